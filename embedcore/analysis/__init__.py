@@ -1,0 +1,1 @@
+"""Evaluation, comparison and projection of any vectors."""

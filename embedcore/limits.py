@@ -1,0 +1,77 @@
+"""Every size limit, for each profile."""
+
+import os
+from dataclasses import dataclass
+
+import psutil
+
+from embedcore.errors import InputError, unknown_choice
+
+MB = 10**6
+
+
+@dataclass(frozen=True)
+class Limits:
+    upload_bytes: int
+    text_bytes: int  # after decompression
+    vector_cells: int  # words × dimensions, in a file or a run
+    run_bytes: int | None  # None: whatever memory is free
+    run_seconds: int | None  # by the estimate, in the app
+    map_words: int
+    results_bytes: int  # finished work that the app keeps in memory
+    disk_cache_bytes: int
+
+
+PROFILES = {
+    "local": Limits(
+        upload_bytes=200 * MB,
+        text_bytes=2000 * MB,
+        vector_cells=1_000_000_000,
+        run_bytes=None,
+        run_seconds=None,
+        map_words=20_000,
+        results_bytes=1500 * MB,
+        disk_cache_bytes=1000 * MB,
+    ),
+    "hosted": Limits(
+        upload_bytes=20 * MB,
+        text_bytes=40 * MB,
+        vector_cells=25_000_000,
+        run_bytes=400 * MB,
+        run_seconds=180,
+        map_words=5_000,
+        results_bytes=400 * MB,
+        disk_cache_bytes=500 * MB,
+    ),
+}
+
+
+def profile() -> str:
+    # Community Cloud checks apps out under /mount/src, so a forgotten secret still gets the safe profile.
+    default = "hosted" if __file__.startswith("/mount/src/") else "local"
+    name = os.environ.get("EMBEDCORE_PROFILE", default)
+    if name not in PROFILES:
+        raise unknown_choice("EMBEDCORE_PROFILE", name, PROFILES)
+    return name
+
+
+def limits() -> Limits:
+    return PROFILES[profile()]
+
+
+def format_bytes(size: float) -> str:
+    for unit in ("bytes", "kB", "MB", "GB"):
+        if size < 999.5:
+            return f"{size:.3g} {unit}"
+        size /= 1000
+    return f"{size:,.1f} TB"
+
+
+def require_memory(needed: float, work: str, advice: str) -> None:
+    """Refuse work that would need more memory than is free, or than the profile allows."""
+    free, cap = psutil.virtual_memory().available, limits().run_bytes
+    allowed, reason = (cap, "the limit on this server is") if cap and cap < free else (free, "free memory is")
+    if needed > allowed:
+        raise InputError(
+            f"{work} would need about {format_bytes(needed)}, and {reason} {format_bytes(allowed)}. {advice}"
+        )

@@ -1,0 +1,1 @@
+"""The torch modules. Each is the definition of its model."""

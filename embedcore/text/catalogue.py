@@ -1,0 +1,102 @@
+"""The corpora that are known by name."""
+
+import os
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+import safetensors.numpy
+
+from embedcore import storage, wordnet
+from embedcore.errors import unknown_choice
+from embedcore.text.corpus import Corpus
+from embedcore.text.tokenise import tokenise
+from embedcore.text.vocabulary import Vocabulary
+
+TOKENISER_VERSION = 1  # raise it when tokenising changes, so that cached corpora are rebuilt
+
+
+@dataclass(frozen=True)
+class Entry:
+    about: str
+    credit: str
+    lines: Callable[[], Iterable[str]]  # one sentence each
+    examples: tuple[str, ...]  # words that show the corpus at its best; the first two are alike
+    lesson: bool = False
+
+
+def _gloss_lines() -> Iterable[str]:
+    return (f"{' '.join(entry.lemmas)} {entry.gloss}" for entry in wordnet.entries())
+
+
+def _lesson_lines(name: str) -> list[str]:
+    return (storage.PACKAGED_DATA / "lessons" / f"{name}.txt").read_text("utf-8").splitlines()
+
+
+def _lesson(name: str, about: str, examples: str) -> Entry:
+    return Entry(about, "Model-written", partial(_lesson_lines, name), tuple(examples.split()), lesson=True)
+
+
+CATALOGUE = {
+    "glosses": Entry(
+        "WordNet's synsets, one a line: the words, then their definition",
+        "WordNet 3.0, Princeton University",
+        _gloss_lines,
+        ("king", "queen", "violin", "guitar", "river", "lake", "hotel", "coffee"),
+    ),
+    "banking": _lesson(
+        "banking", "Ten words around the classic lecture window", "banking debt crises problems"
+    ),
+    "animals": _lesson("animals", "Pets, farm animals and birds", "cat dog cow sheep owl hawk"),
+    "royalty": _lesson("royalty", "Kings, queens, men and women", "king queen man woman prince princess"),
+    "chinese": _lesson("chinese", "中文: pets, meals and school", "猫 狗 老师 学生 米饭 面条"),
+}
+LESSONS = [name for name, entry in CATALOGUE.items() if entry.lesson]
+
+
+def load_corpus(
+    source: str | os.PathLike[str],
+    column: str | int | None = None,
+    encoding: str | None = None,
+    lowercase: bool = True,
+) -> Corpus:
+    """A corpus from the catalogue by name, or from a file or folder."""
+    if isinstance(source, str) and source in CATALOGUE:
+        return catalogue_corpus(source, lowercase)
+    raise unknown_choice("corpus", source, CATALOGUE)
+
+
+def catalogue_corpus(name: str, lowercase: bool = True) -> Corpus:
+    if name not in CATALOGUE:
+        raise unknown_choice("corpus", name, CATALOGUE)
+    entry = CATALOGUE[name]
+    key = f"{name}-{'lower' if lowercase else 'cased'}-{TOKENISER_VERSION}.corpus"
+    if not entry.lesson and (cached := storage.recall(key, partial(_read_arrays, name))):
+        return cached
+    corpus = Corpus.from_sentences((tokenise(line, lowercase) for line in entry.lines()), name)
+    if not entry.lesson:
+        storage.remember(key, partial(_write_arrays, corpus))
+    return corpus
+
+
+def _write_arrays(corpus: Corpus, path: Path) -> None:
+    arrays = {
+        "tokens": corpus.tokens,
+        "offsets": corpus.offsets,
+        "counts": corpus.vocabulary.counts,
+        "words": np.frombuffer(" ".join(corpus.vocabulary.words).encode(), np.uint8),
+        "digest": np.frombuffer(corpus.digest.encode(), np.uint8),
+    }
+    with storage.replacing(path) as temporary:
+        temporary.write_bytes(safetensors.numpy.save(arrays))
+
+
+def _read_arrays(name: str, path: Path) -> Corpus:
+    arrays = safetensors.numpy.load_file(path)
+    vocabulary = Vocabulary(arrays["words"].tobytes().decode().split(" "), arrays["counts"])
+    corpus = Corpus(arrays["tokens"], arrays["offsets"], vocabulary, name)
+    if corpus.digest != arrays["digest"].tobytes().decode() or vocabulary.counts.sum() != corpus.token_count:
+        raise ValueError("its content does not match its digest")
+    return corpus

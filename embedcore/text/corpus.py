@@ -1,0 +1,112 @@
+"""Tokenised text, held as integer arrays."""
+
+import hashlib
+import itertools
+import json
+from array import array
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from embedcore.errors import InputError
+from embedcore.text.vocabulary import Vocabulary
+
+BLOCK = 1 << 20  # tokens handled at once, so that temporary arrays stay small
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Corpus:
+    """Sentence i is `tokens[offsets[i]:offsets[i + 1]]`, as ids into `vocabulary`."""
+
+    tokens: np.ndarray  # int32
+    offsets: np.ndarray  # int64
+    vocabulary: Vocabulary
+    name: str = "corpus"
+
+    @classmethod
+    def from_sentences(cls, sentences: Iterable[Sequence[str]], name: str = "corpus") -> "Corpus":
+        """A corpus of sentences that are already tokenised. The words are kept exactly as given."""
+        ids: dict[str, int] = defaultdict(itertools.count().__next__)
+        tokens, offsets = array("i"), array("q", [0])
+        for sentence in sentences:
+            if isinstance(sentence, str):
+                raise InputError("Each sentence must be a list of words, not one string. Split it first.")
+            tokens.extend(map(ids.__getitem__, sentence))
+            offsets.append(len(tokens))
+        for word in ids:
+            if not isinstance(word, str):
+                raise InputError(f"Words must be strings, but one is {word!r}.")
+        return cls.from_ids(
+            np.frombuffer(tokens, np.int32), np.frombuffer(offsets, np.int64), list(ids), name
+        )
+
+    @classmethod
+    def from_ids(cls, tokens: np.ndarray, offsets: np.ndarray, words: Sequence[str], name: str) -> "Corpus":
+        """Renumber `tokens`, in place, so that the most frequent word is 0."""
+        if len(tokens) == 0:
+            raise InputError(f"{name} contains no words.")
+        blocks = [tokens[start : start + BLOCK] for start in range(0, len(tokens), BLOCK)]
+        counts = np.zeros(len(words), np.int64)
+        for block in blocks:
+            counts += np.bincount(block, minlength=len(words))
+        order = np.argsort(-counts, kind="stable")
+        rank = np.argsort(order).astype(np.int32)
+        for block in blocks:
+            block[:] = rank[block]
+        order = order[: np.count_nonzero(counts)]
+        return cls(tokens, offsets, Vocabulary([words[i] for i in order], counts[order]), name)
+
+    def __repr__(self) -> str:
+        return f"<Corpus {self.name!r}: {self.token_count:,} tokens in {self.sentence_count:,} sentences>"
+
+    @property
+    def token_count(self) -> int:
+        return len(self.tokens)
+
+    @property
+    def sentence_count(self) -> int:
+        return len(self.offsets) - 1
+
+    @property
+    def nbytes(self) -> int:
+        return self.tokens.nbytes + self.offsets.nbytes + 150 * len(self.vocabulary)
+
+    @cached_property
+    def digest(self) -> str:
+        digest = hashlib.sha256(json.dumps(self.vocabulary.words).encode())
+        digest.update(self.tokens.data)
+        digest.update(self.offsets.data)
+        return digest.hexdigest()[:24]
+
+    def sentence_ids(self, i: int) -> np.ndarray:
+        return self.tokens[self.offsets[i] : self.offsets[i + 1]]
+
+    def sentence(self, i: int) -> list[str]:
+        return [self.vocabulary.words[token] for token in self.sentence_ids(i).tolist()]
+
+    def sentences(self) -> Iterator[list[str]]:
+        return map(self.sentence, range(self.sentence_count))
+
+    def sentence_of(self, positions: np.ndarray) -> np.ndarray:
+        return np.searchsorted(self.offsets, positions, side="right") - 1
+
+    def select(self, sentences: np.ndarray, name: str) -> "Corpus":
+        """The sentences with these numbers, as a corpus with a vocabulary of its own."""
+        starts, lengths = self.offsets[sentences], np.diff(self.offsets)[sentences]
+        offsets = np.concatenate([[0], np.cumsum(lengths)])
+        positions = np.repeat(starts - offsets[:-1], lengths) + np.arange(offsets[-1])
+        return Corpus.from_ids(self.tokens[positions], offsets, self.vocabulary.words, name)
+
+    def subset(self, max_tokens: int) -> "Corpus":
+        """At most `max_tokens` tokens: sentences from all over the corpus, the same ones every time."""
+        if self.token_count <= max_tokens:
+            return self
+        name = f"{self.name} (subset of {max_tokens:,} tokens)"
+        order = np.random.default_rng(0).permutation(self.sentence_count)
+        totals = np.cumsum(np.diff(self.offsets)[order])
+        chosen = self.select(order[: np.searchsorted(totals, max_tokens) + 1], name)
+        offsets = np.minimum(chosen.offsets, max_tokens)
+        return Corpus.from_ids(chosen.tokens[:max_tokens].copy(), offsets, chosen.vocabulary.words, name)

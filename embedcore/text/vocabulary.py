@@ -1,0 +1,53 @@
+"""The words of a corpus, most frequent first, with their counts."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from embedcore.errors import InputError
+
+
+def find_word(index: Mapping[str, int], word: str) -> int | None:
+    """Match exactly, then in lower case. Never casefold(), which merges Maße and Masse."""
+    return index.get(word, index.get(word.lower()))
+
+
+@dataclass(frozen=True, eq=False)
+class Vocabulary:
+    """A word's id is its frequency rank, so dropping rare words leaves the other ids as they were."""
+
+    words: list[str]
+    counts: np.ndarray
+
+    def __len__(self) -> int:
+        return len(self.words)
+
+    @cached_property
+    def index(self) -> dict[str, int]:
+        return {word: i for i, word in enumerate(self.words)}
+
+    def size_at(self, min_count: int) -> int:
+        return int(np.count_nonzero(self.counts >= min_count))
+
+    def at_least(self, min_count: int) -> "Vocabulary":
+        size = self.size_at(min_count)
+        if size == 0:
+            raise InputError(
+                f"The vocabulary is empty: the minimum count (min_count) is {min_count}, but the most "
+                f"frequent word has a count of {self.counts[0]}. Lower the minimum count."
+            )
+        return Vocabulary(self.words[:size], self.counts[:size])
+
+    def noise_distribution(self, power: float = 0.75) -> np.ndarray:
+        """P_noise(w) ∝ count(w)^0.75, which draws rare words a little more often than text does."""
+        weights = self.counts.astype(np.float64) ** power
+        return weights / weights.sum()
+
+    def keep_probabilities(self, subsample: float) -> np.ndarray:
+        """The chance that an occurrence survives subsampling, by word2vec's own formula."""
+        if subsample == 0:
+            return np.ones(len(self))
+        ratio = subsample * self.counts.sum() / self.counts
+        return np.minimum(np.sqrt(ratio) + ratio, 1.0)

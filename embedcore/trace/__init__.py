@@ -1,0 +1,1 @@
+"""One update with every intermediate value, and gradients derived by hand."""

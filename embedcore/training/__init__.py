@@ -1,0 +1,1 @@
+"""Settings, devices, the training loop and the compiled CPU kernels."""

@@ -1,0 +1,1 @@
+"""Word vectors, queries on them and their file formats."""

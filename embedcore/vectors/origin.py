@@ -1,0 +1,30 @@
+"""How a set of vectors was made, and what else the making left behind."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+
+
+@dataclass(frozen=True, eq=False)
+class Snapshots:
+    """The most frequent words' vectors at moments through a run."""
+
+    epochs: np.ndarray  # (frames,) epochs done, with fractions
+    frames: np.ndarray  # (frames, words, dim) float16
+
+
+@dataclass(frozen=True, eq=False)
+class Origin:
+    method: str = "imported"
+    source: str = ""  # the name of the corpus or file
+    settings: dict[str, Any] = field(default_factory=dict)
+    device: str = ""
+    seconds: float | None = None
+    losses: list[float] = field(default_factory=list)  # the mean loss of each epoch
+    counts: np.ndarray | None = None  # each word's count in the corpus
+    centre: np.ndarray | None = None  # V
+    outside: np.ndarray | None = None  # U
+    columns: list[str] | None = None  # what the columns stand for, where they are words
+    snapshots: Snapshots | None = None
+    metadata: dict[str, list[str]] = field(default_factory=dict)  # imported labels, one for each word

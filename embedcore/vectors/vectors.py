@@ -1,0 +1,188 @@
+"""What every method returns, and every view takes."""
+
+import difflib
+import hashlib
+import json
+import os
+import unicodedata
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from scipy import sparse
+
+from embedcore.errors import InputError, unknown_choice
+from embedcore.text.vocabulary import find_word
+from embedcore.vectors.origin import Origin
+
+Matrix = Any  # a NumPy array or a SciPy CSR array
+ANALOGY_RULES = ("3cosadd", "3cosmul")
+
+
+def dense(matrix: Matrix) -> np.ndarray:
+    return matrix.toarray() if sparse.issparse(matrix) else np.asarray(matrix)
+
+
+def matrix_bytes(matrix: Matrix) -> int:
+    if sparse.issparse(matrix):
+        return matrix.data.nbytes + matrix.indices.nbytes + matrix.indptr.nbytes
+    return matrix.nbytes
+
+
+def analogy_scores(to_a: Any, to_b: Any, to_c: Any, rule: str) -> np.ndarray:
+    """Score candidates for "a is to b as c is to ?" from their cosines to a, b and c."""
+    if rule == "3cosadd":
+        return to_b - to_a + to_c
+    if rule == "3cosmul":  # Levy and Goldberg (2014), with cosines moved into [0, 1]
+        return (1 + to_b) * (1 + to_c) / (2 * (1 + to_a) + 4e-6)
+    raise unknown_choice("analogy rule", rule, ANALOGY_RULES)
+
+
+class Vectors:
+    """Words and a dense or sparse matrix with one row for each. Treat both as read-only."""
+
+    def __init__(self, words: Iterable[str], matrix: Matrix, origin: Origin | None = None) -> None:
+        self.words = [str(word) for word in words]
+        self.matrix = _checked_matrix(matrix, self.words)
+        self.origin = origin or Origin()
+        self.index = {word: i for i, word in enumerate(self.words)}
+        if len(self.index) < len(self.words):
+            raise InputError(f"The word {Counter(self.words).most_common(1)[0][0]!r} is listed twice.")
+
+    def __len__(self) -> int:
+        return len(self.words)
+
+    def __contains__(self, word: str) -> bool:
+        return self.find(word) is not None
+
+    def __repr__(self) -> str:
+        return f"<Vectors {self.origin.method}: {len(self):,} words × {self.dim:,} dimensions>"
+
+    @property
+    def dim(self) -> int:
+        return self.matrix.shape[1]
+
+    @property
+    def is_sparse(self) -> bool:
+        return sparse.issparse(self.matrix)
+
+    @property
+    def nonzeros(self) -> int:
+        return int(self.matrix.count_nonzero() if self.is_sparse else np.count_nonzero(self.matrix))
+
+    @property
+    def nbytes(self) -> int:
+        """Memory held, with the words and all that training left."""
+        origin = self.origin
+        arrays = [self.matrix, origin.centre, origin.outside, origin.snapshots and origin.snapshots.frames]
+        return 150 * len(self) + sum({id(a): matrix_bytes(a) for a in arrays if a is not None}.values())
+
+    @cached_property
+    def digest(self) -> str:
+        digest = hashlib.sha256(json.dumps([self.words, self.dim]).encode())
+        matrix = self.matrix
+        for part in (matrix.data, matrix.indices, matrix.indptr) if self.is_sparse else (matrix,):
+            digest.update(np.ascontiguousarray(part).data)
+        return digest.hexdigest()[:24]
+
+    @cached_property
+    def norms(self) -> np.ndarray:
+        if self.is_sparse:
+            squares = self.matrix.astype(np.float64).power(2).sum(axis=1)
+        else:
+            squares = np.einsum("ij,ij->i", self.matrix, self.matrix, dtype=np.float64)
+        return np.sqrt(squares).astype(self.matrix.dtype)
+
+    @cached_property
+    def _inverse_norms(self) -> np.ndarray:
+        return np.divide(1, self.norms, out=np.zeros_like(self.norms), where=self.norms > 0)
+
+    @cached_property
+    def is_orthogonal(self) -> bool:
+        """Whether no two words share a column, as with one-hot vectors: every cosine is then 0."""
+        return self.nonzeros <= self.dim and bool((self.matrix != 0).sum(axis=0).max() <= 1)
+
+    def find(self, word: str) -> int | None:
+        row = find_word(self.index, word)
+        return row if row is not None else find_word(self.index, unicodedata.normalize("NFC", word))
+
+    def row(self, word: str) -> int:
+        """The word's row, or an InputError that offers close spellings."""
+        row = self.find(word)
+        if row is None:
+            close = difflib.get_close_matches(word.lower(), self.words[:50_000], n=3, cutoff=0.7)
+            hint = f" Close spellings: {', '.join(close)}." if close else ""
+            raise InputError(f"{word!r} is not in the vocabulary.{hint}")
+        return row
+
+    def vector(self, word: str) -> np.ndarray:
+        return dense(self.matrix[[self.row(word)]])[0]
+
+    def unit_rows(self, rows: Sequence[int] | np.ndarray) -> Matrix:
+        """These rows at length 1, still sparse if the matrix is. A zero row stays zero."""
+        rows = np.asarray(rows, dtype=np.intp)
+        scaled = self.matrix[rows] * self._inverse_norms[rows, None]
+        return scaled.tocsr() if self.is_sparse else scaled
+
+    def cosines_to(self, direction: np.ndarray) -> np.ndarray:
+        """Every word's cosine to one dense vector."""
+        unit = direction / (np.linalg.norm(direction) or 1)
+        return (self.matrix @ unit.astype(self.matrix.dtype)) * self._inverse_norms
+
+    def cosine_table(self, rows: Sequence[int] | np.ndarray) -> np.ndarray:
+        unit = self.unit_rows(rows)
+        return dense(unit @ unit.T)
+
+    def best(self, scores: np.ndarray, k: int, exclude: Iterable[int] = ()) -> list[tuple[str, float]]:
+        """The k words that score highest, ties in vocabulary order."""
+        if k < 1:
+            raise InputError(f"k must be at least 1, not {k}.")
+        excluded = set(exclude)
+        wanted = min(k + len(excluded), len(scores))
+        rows = np.flatnonzero(scores >= np.partition(scores, -wanted)[-wanted])
+        rows = rows[np.argsort(-scores[rows], kind="stable")[:wanted]]
+        return [(self.words[row], float(scores[row])) for row in rows if row not in excluded][:k]
+
+    def similarity(self, first: str, second: str) -> float:
+        """The cosine of two words; 0 if either is a zero vector."""
+        return float(np.clip(self.cosine_table([self.row(first), self.row(second)])[0, 1], -1, 1))
+
+    def neighbours(self, word: str, k: int = 10) -> list[tuple[str, float]]:
+        """The nearest words by cosine. Empty where all other words tie at 0, as one-hot vectors do."""
+        row = self.row(word)
+        cosines = self.cosines_to(self.vector(word))
+        cosines[row] = 0
+        return self.best(cosines, k, [row]) if cosines.any() else []
+
+    def analogy(self, a: str, b: str, c: str, k: int = 10) -> list[tuple[str, float]]:
+        """`a` is to `b` as `c` is to ...: the words nearest b − a + c, without those three."""
+        rows = [self.row(word) for word in (a, b, c)]
+        unit_a, unit_b, unit_c = dense(self.unit_rows(rows))
+        cosines = self.cosines_to(unit_b - unit_a + unit_c)
+        cosines[rows] = 0
+        return self.best(cosines, k, rows) if cosines.any() else []
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Write to a file, in the format that its suffix names."""
+        from embedcore.vectors.formats import save_vectors  # the formats import this class
+
+        save_vectors(self, path)
+
+
+def _checked_matrix(matrix: Matrix, words: list[str]) -> Matrix:
+    try:
+        matrix = sparse.csr_array(matrix) if sparse.issparse(matrix) else np.asarray(matrix)
+        if matrix.dtype not in (np.float32, np.float64):
+            matrix = matrix.astype(np.float64)
+    except (TypeError, ValueError) as error:
+        raise InputError(f"The matrix must be a rectangle of numbers: {error}") from error
+    if matrix.ndim != 2 or 0 in matrix.shape:
+        raise InputError(f"The matrix must have rows and columns, but its shape is {matrix.shape}.")
+    if matrix.shape[0] != len(words):
+        raise InputError(f"There are {len(words)} words but {matrix.shape[0]} rows.")
+    values = matrix.data if sparse.issparse(matrix) else matrix
+    if values.size and not np.isfinite([values.min(), values.max()]).all():
+        raise InputError("The matrix holds NaN or infinite values.")
+    return matrix
