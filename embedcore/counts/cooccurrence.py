@@ -1,0 +1,53 @@
+"""Counting words near words, and words in sentences. The matrices stay sparse."""
+
+import numpy as np
+from scipy import sparse
+
+from embedcore.text.corpus import BLOCK, Corpus
+
+
+def distance_weight(distance: int, window: int, weighting: str) -> float:
+    """`linear` is what word2vec's shrinking window amounts to; `harmonic` is GloVe's."""
+    return {"flat": 1.0, "linear": (window - distance + 1) / window, "harmonic": 1 / distance}[weighting]
+
+
+def cooccurrence(corpus: Corpus, size: int, window: int, weighting: str = "flat") -> sparse.csr_array:
+    """Cell (w, c) counts c within `window` words of w, for the `size` most frequent words.
+
+    A rarer word keeps its place in the sentence, but is not counted.
+    """
+    # Sums of like size are merged as they arise, so that no cell is copied more than log(blocks) times.
+    sums: list[sparse.csr_array] = []
+    for start in range(0, corpus.token_count, BLOCK):
+        part = _count_forwards(corpus, start, size, window, weighting)
+        while sums and sums[-1].nnz <= 1.5 * part.nnz:
+            part = part + sums.pop()
+        sums.append(part)
+    forwards = sum(reversed(sums[:-1]), start=sums[-1])
+    return (forwards + forwards.T).tocsr()
+
+
+def _count_forwards(corpus: Corpus, start: int, size: int, window: int, weighting: str) -> sparse.csr_array:
+    """The pairs whose left word lies in one block."""
+    words = corpus.tokens[start : start + BLOCK + window]
+    sentences = corpus.sentence_of(np.arange(start, start + len(words)))
+    known = words < size
+    # float32 counts whole numbers exactly only up to 2^24.
+    dtype = np.float32 if corpus.vocabulary.counts[0] * 2 * window < 2**24 else np.float64
+    counts = sparse.csr_array((size, size), dtype=dtype)
+    for distance in range(1, min(window, len(words) - 1) + 1):
+        pairs = min(BLOCK, len(words) - distance)
+        left, right = slice(0, pairs), slice(distance, distance + pairs)
+        counted = known[left] & known[right] & (sentences[left] == sentences[right])
+        rows, columns = words[left][counted], words[right][counted]
+        weights = np.full(len(rows), distance_weight(distance, window, weighting), dtype)
+        counts = counts + sparse.csr_array((weights, (rows, columns)), shape=(size, size))
+    return counts
+
+
+def word_by_sentence(corpus: Corpus, size: int) -> sparse.csr_array:
+    ones = np.ones(corpus.token_count, np.float32)
+    shape = (corpus.sentence_count, len(corpus.vocabulary))
+    counts = sparse.csr_array((ones, corpus.tokens, corpus.offsets), shape=shape).T.tocsr()[:size]
+    counts.sum_duplicates()
+    return counts

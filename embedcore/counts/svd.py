@@ -1,0 +1,33 @@
+"""Truncated SVD: from long sparse rows to short dense ones."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy import sparse
+
+
+@dataclass(frozen=True)
+class Factors:
+    left: np.ndarray  # (words, rank)
+    singular_values: np.ndarray  # (rank,), largest first
+
+    def vectors(self, dim: int, exponent: float) -> np.ndarray:
+        """U·Sᵖ. Dimensions past the matrix's rank hold nothing, and are zero."""
+        values = self.singular_values[:dim]
+        weights = np.where(values > 1e-6 * values[0], values**exponent, 0)
+        vectors = np.zeros((len(self.left), dim), np.float32)
+        vectors[:, : len(values)] = self.left[:, :dim] * weights
+        return vectors
+
+
+def factorise(matrix: sparse.csr_array, rank: int, seed: int = 0) -> Factors:
+    from sklearn.utils.extmath import randomized_svd  # scikit-learn takes a second to import
+
+    smaller = min(matrix.shape)
+    # With as many probes as the matrix is wide, the result is exact; small matrices can afford that.
+    spare = smaller if smaller <= 300 else 10
+    left, values, _ = randomized_svd(
+        matrix, min(rank, smaller), n_oversamples=spare, n_iter=4, random_state=seed
+    )
+    left[np.diff(matrix.indptr) == 0] = 0  # rounding must not give a word with no contexts a direction
+    return Factors(left, values)

@@ -1,0 +1,31 @@
+"""Where training runs."""
+
+import os
+import re
+
+from embedcore.errors import InputError
+
+
+def cpu_count() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def choose_device(name: str = "auto") -> str:
+    """`auto` is CUDA where there is one, else the CPU: MPS would bypass the faster compiled kernels."""
+    if name == "cpu":
+        return name
+    if not re.fullmatch(r"auto|mps|cuda(:\d+)?", name):
+        raise InputError(f"Unknown device {name!r}. Choose from: auto, cpu, cuda, cuda:N, mps.")
+    import torch
+
+    gpus = torch.cuda.device_count() if torch.cuda.is_available() else 0
+    if name == "auto":
+        return "cuda" if gpus else "cpu"
+    if name == "mps" and not torch.backends.mps.is_available():
+        raise InputError("The device mps (an Apple GPU) is not available on this machine. Use cpu.")
+    if name.startswith("cuda") and int(name[5:] or 0) >= gpus:
+        raise InputError(
+            f"The device {name} is not available: torch {torch.__version__} finds {gpus} CUDA GPUs. "
+            "Use cpu, or see the README for the CUDA build of torch."
+        )
+    return name

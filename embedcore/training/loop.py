@@ -1,0 +1,115 @@
+"""The one training loop: schedule, progress, cancellation, losses, snapshots and divergence."""
+
+import math
+import time
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Protocol
+
+import numpy as np
+
+from embedcore.errors import InputError
+from embedcore.vectors.origin import Snapshots
+
+MIN_REPORTS = 60
+SNAPSHOT_WORDS = 2000
+# Shares of the run, closer together at the start, where vectors change fastest.
+SNAPSHOT_TIMES = np.linspace(0, 1, 21) ** 2
+
+
+class Trainer(Protocol):
+    """A model with its data. An item is what gets shuffled: a piece of text, a document or a pair."""
+
+    items: int
+    items_per_step: int  # about a tenth of a second's work
+    tokens: int  # in an epoch
+    device: str
+
+    def step(self, items: np.ndarray, lr: float) -> tuple[float, float]:
+        """Train on these items. Returns their summed loss and the number of terms in that sum."""
+
+    def embeddings(self, limit: int | None = None) -> np.ndarray:
+        """A copy of the first `limit` word vectors as they stand."""
+
+
+@dataclass(frozen=True)
+class Progress:
+    fraction: float
+    epoch: float  # epochs done
+    seconds: float
+    tokens_per_second: float
+    loss: float  # the mean since the last report; NaN if there was nothing to learn from
+    device: str
+    embeddings: Callable[[], np.ndarray]  # valid only during the callback
+
+    @property
+    def seconds_left(self) -> float:
+        return self.seconds * (1 - self.fraction) / self.fraction
+
+
+Report = Callable[[Progress], None]  # it may raise Cancelled
+
+
+@dataclass
+class History:
+    losses: list[float] = field(default_factory=list)
+    seconds: float = 0.0
+    snapshots: Snapshots | None = None
+
+
+def fit(
+    trainer: Trainer,
+    epochs: int,
+    lr: float,
+    seed: int = 0,
+    report: Report | None = None,
+    untrained_loss: float = math.inf,
+    after_epoch: Callable[[], None] | None = None,
+) -> History:
+    """Shuffle the items each epoch, and lower the learning rate linearly from `lr` to 0.
+
+    A loss that is not finite, or far above `untrained_loss`, is divergence.
+    """
+    rng, history, started = np.random.default_rng(seed), History(), time.perf_counter()
+    total = epochs * trainer.items
+    steps = math.ceil(trainer.items / min(trainer.items_per_step, math.ceil(total / MIN_REPORTS)))
+    times, frames, done = [0.0], [_frame(trainer)], 0
+    for epoch in range(epochs):
+        epoch_loss = epoch_terms = 0.0
+        for items in np.array_split(rng.permutation(trainer.items), steps):
+            loss, terms = trainer.step(items, lr * (1 - (done + len(items) / 2) / total))
+            if not math.isfinite(loss) or (terms and loss / terms > 20 * untrained_loss):
+                raise _diverged(lr, epoch)
+            epoch_loss, epoch_terms, done = epoch_loss + loss, epoch_terms + terms, done + len(items)
+            history.seconds = time.perf_counter() - started
+            if done / total >= SNAPSHOT_TIMES[min(len(frames), len(SNAPSHOT_TIMES) - 1)]:
+                times.append(done / trainer.items)
+                frames.append(_frame(trainer))
+            if report:
+                speed = done / trainer.items * trainer.tokens / history.seconds
+                mean = loss / terms if terms else math.nan
+                moment = (done / total, done / trainer.items, history.seconds)
+                report(Progress(*moment, speed, mean, trainer.device, trainer.embeddings))
+        if epoch_terms:
+            history.losses.append(epoch_loss / epoch_terms)
+        if after_epoch:
+            after_epoch()
+    if not history.losses:
+        raise InputError(
+            "Nothing was trained: subsampling left no two words in one window. Set subsample to 0."
+        )
+    if history.losses[-1] > 2 * untrained_loss or not np.isfinite(trainer.embeddings()).all():
+        raise _diverged(lr, epochs - 1)
+    history.snapshots = Snapshots(np.array(times), np.stack(frames))
+    return history
+
+
+def _frame(trainer: Trainer) -> np.ndarray:
+    return trainer.embeddings(SNAPSHOT_WORDS).clip(-60_000, 60_000).astype(np.float16)
+
+
+def _diverged(lr: float, epoch: int) -> InputError:
+    return InputError(
+        f"Training diverged in epoch {epoch + 1}: the learning rate (lr) {lr:g} is too high, so each step "
+        "overshoots and the loss grows. Try a tenth of it."
+    )

@@ -1,0 +1,93 @@
+"""The registry of methods. A new method needs a function that builds it, and an entry here."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+from embedcore.training.settings import Settings
+
+
+@dataclass(frozen=True)
+class Method:
+    label: str
+    family: str  # one-hot, count or neural
+    about: str
+    settings: tuple[str, ...]  # those that it uses; it ignores the rest
+    builder: str  # module:function, imported when needed because torch is slow to load
+    defaults: Callable[[Settings], dict[str, Any]] = lambda settings: {}
+    kernel: Callable[[Settings], str | None] = lambda settings: None
+
+
+def _skipgram_kernel(settings: Settings) -> str | None:
+    if settings.loss == "softmax":
+        return None
+    return "positional_skipgram" if settings.positional else "skipgram"
+
+
+def _cbow_kernel(settings: Settings) -> str | None:
+    return None if settings.loss == "softmax" or settings.positional else f"cbow_{settings.combine}"
+
+
+def _skipgram_defaults(settings: Settings) -> dict[str, Any]:
+    return {} if _skipgram_kernel(settings) else {"lr": ADAGRAD_RATE}
+
+
+def _cbow_defaults(settings: Settings) -> dict[str, Any]:
+    if not _cbow_kernel(settings):
+        return {"lr": ADAGRAD_RATE}
+    # The mean's gradient carries a factor 1/n, which word2vec.c and gensim leave out.
+    return {"lr": 0.25 if settings.combine == "mean" else 0.04}
+
+
+ADAGRAD_RATE = 0.15  # for the models with no kernel
+_COUNTING = ("window", "min_count", "basis", "weighting")
+_PMI = (*_COUNTING, "smoothing", "shift")
+_TRAINING = ("dim", "window", "min_count", "epochs", "lr")
+_RUNNING = ("seed", "threads", "device")
+_WORD2VEC = (*_TRAINING, "loss", "negatives", "subsample", "positional", "output", *_RUNNING)
+_COUNTED = "embedcore.counts.methods"
+_PREDICTIVE = "embedcore.training.predictive:train_predictive"
+
+METHODS = {
+    "onehot": Method(
+        "One-hot", "one-hot", "One dimension for each word.", ("min_count",), f"{_COUNTED}:one_hot"
+    ),
+    "count": Method(
+        "Counts", "count", "How often each word stands near each other word.", _COUNTING, f"{_COUNTED}:count"
+    ),
+    "tfidf": Method(
+        "TF-IDF",
+        "count",
+        "The sentences that a word is in, with common words played down.",
+        ("min_count",),
+        f"{_COUNTED}:tfidf",
+    ),
+    "ppmi": Method(
+        "PPMI", "count", "Counts, measured against what chance would give.", _PMI, f"{_COUNTED}:ppmi"
+    ),
+    "svd": Method(
+        "PPMI + SVD",
+        "count",
+        "PPMI, compressed to its strongest directions.",
+        ("dim", *_PMI, "exponent", "seed"),
+        f"{_COUNTED}:svd",
+    ),
+    "skipgram": Method(
+        "Skip-gram",
+        "neural",
+        "The centre word learns to predict the words around it.",
+        _WORD2VEC,
+        _PREDICTIVE,
+        _skipgram_defaults,
+        _skipgram_kernel,
+    ),
+    "cbow": Method(
+        "CBOW",
+        "neural",
+        "The words around learn to predict the centre word.",
+        (*_WORD2VEC, "combine"),
+        _PREDICTIVE,
+        _cbow_defaults,
+        _cbow_kernel,
+    ),
+}

@@ -1,0 +1,48 @@
+"""Trains any torch module by autograd, on any device."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import torch
+
+from embedcore.errors import InputError
+from embedcore.models.base import WordModel
+from embedcore.training.optimisers import Optimiser
+
+
+@dataclass
+class TorchTrainer:
+    model: WordModel  # model(batch) gives the summed loss, and the number of terms in it
+    batches: Callable[[np.ndarray], Iterable[Any]]  # the batches that hold these items
+    optimiser: Optimiser
+    items: int
+    items_per_step: int
+    tokens: int
+    device: str
+
+    def step(self, items: np.ndarray, lr: float) -> tuple[float, float]:
+        try:
+            totals = torch.zeros(2, device=self.device)
+            for batch in self.batches(items):
+                totals += self.learn(batch, lr)
+            loss, terms = totals.tolist()  # the only wait for a GPU
+        except torch.OutOfMemoryError as error:
+            raise out_of_memory(self.device) from error
+        return loss, terms
+
+    def learn(self, batch: Any, lr: float) -> torch.Tensor:
+        loss, terms = self.model(batch)
+        loss.backward()
+        self.optimiser.step(lr)
+        return torch.stack([loss.detach(), terms.to(loss.dtype)])
+
+    def embeddings(self, limit: int | None = None) -> np.ndarray:
+        return self.model.embeddings(limit)
+
+
+def out_of_memory(device: str) -> InputError:
+    return InputError(
+        f"The device {device} ran out of memory. Use fewer dimensions, a higher minimum count, or the cpu."
+    )

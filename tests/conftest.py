@@ -1,0 +1,30 @@
+import os
+
+import pytest
+from hypothesis import settings
+
+import embedcore as ec
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=50)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def private_cache(tmp_path_factory):
+    """Tests never read or fill the user's own cache. TEST_CACHE keeps UMAP compiled between runs."""
+    with pytest.MonkeyPatch.context() as patch:
+        folder = os.environ.get("TEST_CACHE") or str(tmp_path_factory.mktemp("cache"))
+        patch.setenv("EMBEDCORE_CACHE", folder)
+        patch.setenv("NUMBA_CACHE_DIR", f"{folder}/numba")
+        patch.delenv("EMBEDCORE_PROFILE", raising=False)
+        yield
+
+
+@pytest.fixture(scope="session")
+def glosses(private_cache):
+    return ec.load_corpus("glosses")
+
+
+@pytest.fixture(scope="session")
+def animals():
+    return ec.load_corpus("animals")
