@@ -1,7 +1,8 @@
 """The corpora that are known by name."""
 
 import os
-from collections.abc import Callable, Iterable
+import re
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -10,8 +11,10 @@ import numpy as np
 import safetensors.numpy
 
 from embedcore import storage, wordnet
-from embedcore.errors import unknown_choice
+from embedcore.errors import InputError, unknown_choice
+from embedcore.files import Source
 from embedcore.text.corpus import Corpus
+from embedcore.text.reading import read_corpus
 from embedcore.text.tokenise import tokenise
 from embedcore.text.vocabulary import Vocabulary
 
@@ -57,15 +60,17 @@ LESSONS = [name for name, entry in CATALOGUE.items() if entry.lesson]
 
 
 def load_corpus(
-    source: str | os.PathLike[str],
+    source: Source | Sequence[Source],
     column: str | int | None = None,
     encoding: str | None = None,
     lowercase: bool = True,
 ) -> Corpus:
-    """A corpus from the catalogue by name, or from a file or folder."""
+    """A corpus from the catalogue by name, or from a file, a folder or a list of them."""
     if isinstance(source, str) and source in CATALOGUE:
         return catalogue_corpus(source, lowercase)
-    raise unknown_choice("corpus", source, CATALOGUE)
+    if isinstance(source, str) and re.fullmatch(r"[\w-]+", source) and not os.path.lexists(source):
+        raise InputError(f"No such file or folder. {unknown_choice('corpus', source, CATALOGUE)}")
+    return read_corpus(source, column, encoding, lowercase).corpus
 
 
 def catalogue_corpus(name: str, lowercase: bool = True) -> Corpus:

@@ -1,6 +1,8 @@
 """Text to words, in any script."""
 
+import re
 import unicodedata
+from collections.abc import Iterator, Sequence
 
 import regex
 
@@ -9,15 +11,40 @@ import regex
 WORD = regex.compile(
     r"[\p{L}\p{N}][\p{L}\p{M}\p{N}]*(?:(?:['_\u200c\u200d]|(?<=\d)[.,](?=\d))[\p{L}\p{M}\p{N}]+)*"
 )
-HAN = regex.compile(r"\p{Han}")
-SPACE_BETWEEN_HAN = regex.compile(r"\p{Han}[ \t]+\p{Han}")
+# The same rule where all is ASCII, at twice the speed.
+ASCII_WORD = re.compile(r"[a-zA-Z0-9]+(?:['_][a-zA-Z0-9]+|[.,](?<=[0-9].)[0-9][a-zA-Z0-9]*)*")
+INVISIBLE = re.compile("[\u00ad\u2060]")  # a soft hyphen or a word joiner does not end a word
+HAN_RUN = regex.compile(r"\p{Han}+")
+SPACE_BETWEEN_HAN = regex.compile(r"\p{Han}[^\S\n]+(?=\p{Han})")
 
 
 def tokenise(text: str, lowercase: bool = True) -> list[str]:
     """The words of one sentence. Chinese is segmented unless it already has spaces between its words."""
-    text = unicodedata.normalize("NFC", text.lower() if lowercase else text).replace("’", "'")
-    if not text.isascii() and HAN.search(text) and not SPACE_BETWEEN_HAN.search(text):
+    return _words(text, lowercase, needs_segmenting(text))
+
+
+def tokenise_together(sentences: Sequence[str], lowercase: bool = True) -> Iterator[list[str]]:
+    """Tokenise neighbouring sentences, which show better than any one whether their Chinese is segmented."""
+    segment = needs_segmenting("\n".join(sentences))
+    return (words for sentence in sentences if (words := _words(sentence, lowercase, segment)))
+
+
+def needs_segmenting(text: str) -> bool:
+    """Words average under two characters and clauses about eight, so a stray space does not mislead."""
+    if text.isascii() or not (runs := HAN_RUN.findall(text)):
+        return False
+    spaces = len(SPACE_BETWEEN_HAN.findall(text))
+    return spaces < len(runs) / 5 or sum(map(len, runs)) > 4.5 * len(runs)
+
+
+def _words(text: str, lowercase: bool, segment: bool) -> list[str]:
+    text = text.lower() if lowercase else text
+    if text.isascii():
+        return ASCII_WORD.findall(text)
+    text = unicodedata.normalize("NFC", INVISIBLE.sub("", text)).replace("’", "'")
+    if segment:
         import rjieba  # its dictionary takes a moment to load
 
-        text = " ".join(rjieba.cut(text))
+        # Only Han goes to the segmenter, which would cut "café" at the accent.
+        text = HAN_RUN.sub(lambda run: f" {' '.join(rjieba.cut(run[0]))} ", text)
     return WORD.findall(text)

@@ -1,0 +1,170 @@
+"""Files of rated word pairs and of analogy questions."""
+
+import itertools
+import re
+import unicodedata
+from collections import Counter
+
+from embedcore.errors import InputError
+from embedcore.files.archives import is_workbook, only_file
+from embedcore.files.decoding import decode
+from embedcore.files.delimited import Record, records
+from embedcore.files.headers import is_number
+from embedcore.files.records import is_json, workbook_records
+from embedcore.files.source import Source, counted, excerpt, warn
+from embedcore.files.table import read_table
+
+Question = tuple[str, str, str, str]
+SCORE_NAMES = re.compile(r"(?i)score|sim|mean|av(g|erage)|rating|related|gold|human|value")
+SPREAD_NAMES = re.compile(r"(?i)\b(sd|std|stdev|var|variance)(\b|_)|_(sd|std)\b|assoc")
+WORD_NAMES = re.compile(r"(?i)(word|term|w|token|wort)[ _]?[12ab]")
+ANALOGY_HEADER = re.compile(r"(?i)a b c d|a a\* b b\*|(word|w)[ _]?[1a] .*|.* (answer|expected|target)")
+SECTION_NAMES = ("section", "category", "type", "relation")
+UNNAMED_SECTION = "all"
+
+
+def load_word_pairs(path: Source) -> list[tuple[str, str, float]]:
+    """Two words and a score from each row, in their own case."""
+    name, rows = _read_rows(path, least=3)
+    rated = [cells for _, cells in rows if len(cells) >= 3 and any(map(is_number, cells))]
+    if not rated:
+        raise InputError(f"{name} has no word pairs: each row should hold two words and a score.")
+    width = Counter(map(len, rated)).most_common(1)[0][0]
+    columns = list(zip(*(cells for cells in rated if len(cells) == width), strict=True))
+    numeric = [i for i, cells in enumerate(columns) if 2 * sum(map(is_number, cells)) > len(cells)]
+    start = next((i for i, (_, cells) in enumerate(rows) if _is_rated(cells, numeric)), 0)
+    header = rows[start - 1][1] if start and len(rows[start - 1][1]) >= width else [""] * width
+    first, second = _word_columns(name, header[:width], columns, numeric)
+    score = _score_column(name, header, columns, [i for i in numeric if i not in (first, second)], second)
+    pairs, unrated = [], []
+    for line, cells in rows[start:]:
+        if cells == header:
+            continue
+        if len(cells) > width and (not is_number(cells[score]) or width == 3):
+            raise InputError(f"{name}: line {line} has {len(cells)} fields, but other rows have {width}.")
+        cells = cells + [""] * width
+        if not (cells[first] and cells[second]) or cells[score].lower() in ("", "na", "n/a", "nan", "-"):
+            unrated.append(line)
+        elif is_number(cells[score]) and abs(value := _number(cells[score])) < float("inf"):
+            pairs.append((cells[first], cells[second], value))
+        else:
+            raise InputError(f"{name}: line {line} has {excerpt(cells[score])} in place of a score.")
+    if unrated:
+        warn(
+            name, f"skipped {counted(len(unrated), 'row')} lacking a word or a score, from line {unrated[0]}"
+        )
+    return pairs
+
+
+def _number(cell: str) -> float:
+    return float(cell.replace(",", ".").replace("−", "-"))
+
+
+def _is_rated(cells: list[str], numeric: list[int]) -> bool:
+    """A header may number its raters' columns, but it names at least one column of numbers."""
+    present = [cells[i] for i in numeric if i < len(cells) and cells[i]]
+    return len(cells) >= 3 and bool(present) and all(map(is_number, present))
+
+
+def _word_columns(
+    name: str, header: list[str], columns: list[tuple[str, ...]], numeric: list[int]
+) -> tuple[int, int]:
+    named = [i for i, cell in enumerate(header) if WORD_NAMES.fullmatch(cell)]
+    if len(named) == 2:
+        return named[0], named[1]
+    words = [i for i, cells in enumerate(columns) if i not in numeric and any(cells)]
+    if len(words) < 2:
+        raise InputError(f"{name} has no word pairs: each row should hold two words and a score.")
+
+    def variety(i: int) -> int:  # a part of speech has few values, and an id such as "p12" is no word
+        return len({cell for cell in columns[i] if not re.search(r"\d", cell)})
+
+    return max(itertools.pairwise(words), key=lambda pair: variety(pair[0]) * variety(pair[1]))
+
+
+def _score_column(
+    name: str, header: list[str], columns: list[tuple[str, ...]], numeric: list[int], after: int
+) -> int:
+    for i in numeric:
+        if SCORE_NAMES.search(header[i]) and not SPREAD_NAMES.search(header[i]):
+            return i
+    candidates = [i for i in numeric if i > after] or numeric[::-1]
+    if not candidates:
+        raise InputError(f"{name} has no column of scores.")
+    if len(candidates) > 1:
+        chosen = header[candidates[0]] or f"column {candidates[0] + 1}"
+        warn(name, f"it has several columns of numbers and none is named score, so {chosen} was used")
+    return candidates[0]
+
+
+def load_analogies(path: Source) -> dict[str, list[Question]]:
+    """Questions "a is to b as c is to d" by section. A line ": name" starts a section."""
+    name, rows = _read_rows(path, least=4)
+    sections: dict[str, list[Question]] = {}
+    section, section_at = UNNAMED_SECTION, None
+    for line, cells in rows:
+        words = [cell for cell in cells if cell and cell not in (":", "::")]
+        if cells[0].startswith(":") and (len(words) < 4 or cells[0] == ":" or " " in cells[0]):
+            section = " ".join(cells).lstrip(":").strip() or UNNAMED_SECTION
+            continue
+        names = [word.lower() for word in words]
+        if not sections and len(words) == 5 and (named := [n for n in names if n in SECTION_NAMES]):
+            section_at = names.index(named[0])
+            continue
+        if not sections and section == UNNAMED_SECTION:
+            if ANALOGY_HEADER.fullmatch(" ".join(words)):
+                continue
+            if len(words) == 1 and len(rows) > 1:
+                warn(name, f"line {line}, {excerpt(words[0])}, was taken for a title and skipped")
+                continue
+        if section_at is not None and len(words) == 5:
+            section = words.pop(section_at)
+        if len(words) != 4:
+            raise InputError(
+                f"{name}: line {line} has {counted(len(words), 'word')}, but an analogy has 4: a b c d."
+            )
+        sections.setdefault(section, []).append((words[0], words[1], words[2], words[3]))
+    if not sections:
+        raise InputError(f"{name} has no analogies: each line should hold four words.")
+    return sections
+
+
+def _read_rows(source: Source, least: int) -> tuple[str, list[Record]]:
+    """Rows without comments, split by whichever separator most often gives `least` cells or more."""
+    with only_file(source) as file:
+        if is_workbook(file):
+            rows = workbook_records(file)
+        elif is_json(text := decode(file), file.suffix):
+            table = read_table(file)
+            rows = [(0, table.columns), *table.rows()]
+        else:
+            lines = list(text.lines())
+            separator = max("\t;,| ", key=lambda mark: _full_rows(_split(lines[:500], mark), least))
+            rows = _split(lines, separator)
+    cleaned = []
+    for line, cells in rows:
+        cells = [unicodedata.normalize("NFC", cell.strip()) for cell in cells]
+        while not cells[-1]:
+            cells.pop()
+        if not _is_comment(cells):
+            cleaned.append((line, cells))
+        elif not cleaned or cleaned[-1][0] < 0:  # the last comment above the data may name the columns
+            cleaned = [(-line, [cells[0].lstrip("# "), *cells[1:]])] if least == 3 else []
+    return file.name, [row for row in cleaned if row[0] >= 0 or not any(map(is_number, row[1]))]
+
+
+def _is_comment(cells: list[str]) -> bool:
+    """A hashtag with a score is a word."""
+    is_hashtag = re.match(r"#\w+$", cells[0]) and len(cells) == 3 and is_number(cells[2])
+    return cells[0].startswith("#") and not is_hashtag
+
+
+def _split(lines: list[str], separator: str) -> list[Record]:
+    if separator != " ":
+        return list(records(lines, separator))
+    return [(number, line.split()) for number, line in enumerate(lines, 1) if line.strip()]
+
+
+def _full_rows(rows: list[Record], least: int) -> int:
+    data = (cells for _, cells in rows if not cells[0].startswith(("#", ":")))
+    return sum(len(cells) >= least and (least > 3 or any(map(is_number, cells))) for cells in data)

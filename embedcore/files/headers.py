@@ -1,0 +1,97 @@
+"""Telling a table's header from its title rows and its data."""
+
+import re
+from collections import Counter
+from statistics import median
+
+TEXT_NAMES = re.split(
+    r"\|",
+    "text|texts|sentence|sentences|content|body|review|reviews|comment|comments|message|tweet|document|"
+    "abstract|description|utterance|satz|texte|texto|文本|内容|评论|句子",
+)
+LABEL_NAMES = re.split(
+    r"\|",
+    "label|labels|class|category|sentiment|topic|polarity|target|tag|rating|stars|kategorie|标签|类别",
+)
+SOURCE_NAMES = ["source", "src"]
+TARGET_NAMES = ["target", "tgt", "trg", "translation"]
+OTHER_NAMES = re.split(
+    r"\|",
+    "id|index|title|date|author|url|word|word1|word2|word 1|word 2|score|en|de|zh|fr|english|german|chinese|"
+    "french|spanish|deutsch|englisch|中文|英文",
+)
+KNOWN_NAMES = {*TEXT_NAMES, *LABEL_NAMES, *SOURCE_NAMES, *TARGET_NAMES, *OTHER_NAMES}
+NUMBER = re.compile(r"[-+−]?(\d+([.,]\d*)?|[.,]\d+)([eE][-+]?\d+)?")
+WORD_OR_HAN = re.compile(r"[\u3400-\u9fff]{1,2}|[^\W\d_]+")
+MOST_TITLE_ROWS = 20
+
+
+def is_column_name(cell: str) -> bool:
+    return len(cell) < 40 and cell.strip().lower() in KNOWN_NAMES
+
+
+def is_number(cell: str) -> bool:
+    return NUMBER.fullmatch(cell.strip()) is not None
+
+
+def word_count(cell: str) -> int:
+    """Rough, and 0 for a link, so that the column of prose stands out."""
+    return 0 if re.fullmatch(r"\w+://\S+", cell) else len(WORD_OR_HAN.findall(cell[:2000]))
+
+
+def filled(row: list[str]) -> int:
+    return sum(bool(cell.strip()) for cell in row)
+
+
+def find_start(rows: list[list[str]]) -> tuple[int, bool]:
+    """The first row after any titles, and whether it is a header."""
+    usual = Counter(map(filled, reversed(rows))).most_common(1)[0][0]
+    top = rows[:MOST_TITLE_ROWS]
+    first = next((i for i, row in enumerate(top) if filled(row) >= min(usual, max(2, usual - 1))), 0)
+    # Notes such as "Exported,Monday" can be as wide as the table, so look below them for familiar names.
+    named = [i for i, row in enumerate(top) if _could_be_header(row, rows[i + 1 :]) and filled(row) >= usual]
+    for i in named:
+        if sum(map(is_column_name, rows[i])) >= 2 and (i <= first + 6):
+            return i, True
+    if usual == 1:
+        first = next((i for i in named[:4] if i < 4 and rows[i][0].strip().lower() in TEXT_NAMES), first)
+    if not _is_header(rows[first], rows[first + 1 :]):
+        return (
+            (0, True) if first and _is_header(rows[0], rows[1:]) and filled(rows[0]) > 1 else (first, False)
+        )
+    return first, True
+
+
+def column_cells(body: list[list[str]], i: int) -> list[str]:
+    return [row[i].strip() for row in body if i < len(row) and row[i].strip()]
+
+
+def _could_be_header(row: list[str], body: list[list[str]]) -> bool:
+    body = [other for other in body if other != row]
+    return not any(is_number(cell) or cell.strip() in column_cells(body, i) for i, cell in enumerate(row))
+
+
+def _is_header(row: list[str], body: list[list[str]]) -> bool:
+    names = [cell.strip() for cell in row]
+    if len(row) > 1 and [name for name in names if name] == [str(i) for i in range(filled(row))]:
+        return True  # pandas numbers the columns that have no name
+    if not _could_be_header(row, body):
+        return False
+    if any(map(is_column_name, row)):
+        return True
+    unlike = []
+    for i, name in enumerate(names):
+        if not name or not (column := column_cells(body, i)):
+            continue
+        words, usual_words = len(name.split()), median(map(word_count, column))
+        if all(map(is_number, column)):
+            if not re.search(r"\d", name) or len(name) > 3:
+                return True
+        elif name.endswith((".", "!", "。")) or word_count(name) >= max(3, usual_words):
+            return False
+        else:
+            is_category = len(set(column)) <= len(column) / 2
+            unlike.append((words == 1 and usual_words >= 3) or (is_category and len(row) > 1))
+    if len(row) == 1:
+        return any(unlike) and bool(re.search(r"_|[a-z][A-Z]", names[0]))
+    return any(unlike)

@@ -1,0 +1,104 @@
+"""Rows of cells from any kind of table: delimited text, JSON Lines or a workbook."""
+
+import io
+import itertools
+import json
+import re
+import warnings
+from collections.abc import Iterator
+from typing import Any
+
+from embedcore.errors import InputError
+from embedcore.files.archives import unpacked_bytes
+from embedcore.files.decoding import Text
+from embedcore.files.delimited import Record
+from embedcore.files.source import File, check_size, excerpt, warn
+from embedcore.limits import require_memory
+
+JSON_SUFFIXES = (".jsonl", ".ndjson", ".json")
+JSON_START = re.compile(r'\s*(\[\s*)?\{\s*"[^"\n]*"\s*:')
+MOST_COLUMNS = 2000
+
+
+def is_json(text: Text, suffix: str) -> bool:
+    start = next(text.pieces(1000), "")
+    return bool(JSON_START.match(start) or (suffix in JSON_SUFFIXES and re.match(r'\s*[{\["]', start)))
+
+
+def json_objects(text: Text) -> Iterator[tuple[int, dict[str, str]]]:
+    """Flat objects from JSON Lines, or from one JSON document that holds a list."""
+    for number, value in _json_values(text):
+        yield number, _flattened(value if isinstance(value, dict) else {"text": value})
+
+
+def _json_values(text: Text) -> Iterator[tuple[int, Any]]:
+    lines = ((number, line) for number, line in enumerate(text.lines(), 1) if line.strip())
+    top = list(itertools.islice(lines, 2))
+    if len(top) == 2 and re.fullmatch(r'\{.*\},?|\[.*\]|".*"', top[0][1].strip()):
+        for number, line in itertools.chain(top, lines):
+            yield number, _parsed(line.strip().removesuffix(","), text.name, number)
+        return
+    require_memory(10 * len(text.data), f"Reading {text.name}", "Save it as JSON Lines.")
+    document = _parsed("".join(text.lines()), text.name, 1)
+    for value in document.values() if isinstance(document, dict) else ():
+        if isinstance(value, list) and value and all(isinstance(item, dict) for item in value):
+            document = value  # wrapped, as in {"data": [...]}
+            break
+    yield from enumerate(document if isinstance(document, list) else [document], 1)
+
+
+def _parsed(source: str, name: str, first_line: int) -> Any:
+    try:
+        return json.loads(source, strict=False, parse_int=str, parse_float=str, parse_constant=lambda _: None)
+    except json.JSONDecodeError as error:
+        line = first_line + error.lineno - 1
+        raise InputError(f"{name}: line {line} is not valid JSON ({error.msg}).") from error
+    except RecursionError:
+        raise InputError(f"{name}: the JSON on line {first_line} is nested too deeply.") from None
+
+
+def _flattened(record: dict[str, Any], prefix: str = "") -> dict[str, str]:
+    cells = {}
+    for key, value in record.items():
+        if isinstance(value, dict) and prefix.count(".") < 5:
+            cells |= _flattened(value, f"{prefix}{key}.")
+        elif isinstance(value, list):
+            cells[prefix + key] = " ".join(item for item in value if isinstance(item, str))
+        else:
+            cells[prefix + key] = _cell(value)
+    return cells
+
+
+def _cell(value: object) -> str:
+    if isinstance(value, float) and value.is_integer():
+        value = int(value)
+    return "" if value is None else str(value)
+
+
+def workbook_records(file: File) -> list[Record]:
+    """The rows of the fullest visible sheet."""
+    import openpyxl  # slow to import
+
+    size = unpacked_bytes(file)
+    check_size(file.name, size)
+    require_memory(5 * size, f"Reading {file.name}", "Save it as .csv.")
+    stream = io.BytesIO(file.read())
+    try:
+        with warnings.catch_warnings():
+            warnings.filterwarnings("ignore", module="openpyxl")  # about styles, which are not read
+            book = openpyxl.load_workbook(stream, read_only=True, data_only=True)
+            sheets = {s.title: _sheet_records(s) for s in book.worksheets if s.sheet_state == "visible"}
+    except Exception as error:  # openpyxl passes on whatever its XML and zip parsers raise
+        raise InputError(f"{file.name} is a damaged workbook: {excerpt(str(error))}.") from error
+    if not (sheets := {title: rows for title, rows in sheets.items() if rows}):
+        return []
+    title = max(sheets, key=lambda title: sum(len(cells) for _, cells in sheets[title]))
+    if len(sheets) > 1:
+        warn(file.name, f"only the fullest of its {len(sheets)} sheets, {title!r}, was read")
+    return sheets[title]
+
+
+def _sheet_records(sheet: Any) -> list[Record]:
+    sheet.reset_dimensions()  # some writers declare a size that leaves rows out
+    rows = ([_cell(value) for value in row[:MOST_COLUMNS]] for row in sheet.iter_rows(values_only=True))
+    return [(number, cells) for number, cells in enumerate(rows, 1) if any(map(str.strip, cells))]

@@ -1,0 +1,147 @@
+"""A path or an upload, opened as a stream of bytes with any compression taken off."""
+
+import bz2
+import contextlib
+import gzip
+import io
+import lzma
+import os
+import re
+import warnings
+import zipfile
+import zlib
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from functools import cached_property, partial
+from pathlib import Path, PurePath
+from typing import IO, Any
+
+from embedcore.errors import InputError
+from embedcore.limits import format_bytes, limits, require_memory
+
+HEAD_BYTES = 1 << 16
+CHUNK_BYTES = 1 << 20
+COMPRESSIONS: dict[bytes, Callable[[IO[bytes]], Any]] = {
+    rb"\x1f\x8b": gzip.open,
+    rb"BZh\d1AY&SY": bz2.open,
+    rb"\xfd7zXZ\x00": lzma.open,
+}
+DAMAGE = (EOFError, zlib.error, lzma.LZMAError, gzip.BadGzipFile, zipfile.BadZipFile)
+
+
+@dataclass(frozen=True)
+class Upload:
+    """A file that is held in memory. Its name is only ever shown, never opened."""
+
+    name: str
+    data: bytes = field(repr=False)
+
+
+Source = str | os.PathLike[str] | Upload
+
+
+@dataclass(frozen=True, eq=False)
+class File:
+    """Content that can be read from its start any number of times."""
+
+    name: str
+    open_stored: Callable[[], IO[bytes]]
+    stored_bytes: int
+    zipped: bool = False
+
+    @contextlib.contextmanager
+    def _stored(self) -> Iterator[IO[bytes]]:
+        try:
+            with self.open_stored() as stream:
+                yield stream
+        except DAMAGE as error:
+            raise InputError(f"{self.name} is damaged or cut off: {error}.") from error
+        except OSError as error:
+            raise InputError(f"Cannot read {self.name}: {error.strerror or error}.") from error
+
+    @cached_property
+    def _decompressor(self) -> Callable[[IO[bytes]], Any] | None:
+        with self._stored() as stream:
+            start = stream.read(10)
+        return next((opener for magic, opener in COMPRESSIONS.items() if re.match(magic, start)), None)
+
+    @contextlib.contextmanager
+    def opened(self) -> Iterator[IO[bytes]]:
+        with self._stored() as stored, (self._decompressor or contextlib.nullcontext)(stored) as stream:
+            yield stream
+
+    @property
+    def is_packed(self) -> bool:
+        return self.zipped or self._decompressor is not None
+
+    @property
+    def suffix(self) -> str:
+        return PurePath(re.sub(r"\.(gz|gzip|bz2|xz)$", "", self.name.lower())).suffix
+
+    @cached_property
+    def head(self) -> bytes:
+        with self.opened() as stream:
+            return stream.read(HEAD_BYTES)
+
+    @cached_property
+    def size(self) -> int:
+        """Bytes after decompression. They are counted, not kept, so that a bomb costs no memory."""
+        if self._decompressor is None:
+            return self.stored_bytes
+        size = 0
+        with self.opened() as stream:
+            while chunk := stream.read(CHUNK_BYTES):
+                size += len(chunk)
+                check_size(self.name, size)
+        return size
+
+    def read(self) -> bytes:
+        check_size(self.name, self.size)
+        require_memory(2 * self.size, f"Reading {self.name}", "Use a part of it.")
+        with self.opened() as stream:
+            return stream.read()
+
+
+def check_size(name: str, size: int) -> None:
+    if size > (limit := limits().text_bytes):
+        raise InputError(
+            f"{name} is too large: the limit is {format_bytes(limit)} after decompression. Use a part of it."
+        )
+
+
+def open_source(source: Source) -> File:
+    if isinstance(source, Upload):
+        if len(source.data) > (limit := limits().upload_bytes):
+            size = format_bytes(len(source.data))
+            raise InputError(f"{source.name} is {size}, and the upload limit is {format_bytes(limit)}.")
+        return File(source.name, partial(io.BytesIO, source.data), len(source.data))
+    if not isinstance(source, str | os.PathLike):
+        raise InputError(f"Expected the path of a file, not {type(source).__name__}.")
+    path = Path(os.path.expanduser(source))  # noqa: PTH111 (Path.expanduser raises for an unknown user)
+    try:
+        size = path.stat().st_size
+        if path.is_dir():
+            raise InputError(f"{path} is a folder, not a file.")
+        if path.is_file():
+            return File(path.name, partial(path.open, "rb"), size)
+        with path.open("rb") as pipe:  # it can be read only once
+            data = pipe.read(limits().upload_bytes + 1)
+    except FileNotFoundError:
+        raise InputError(f"No such file: {path} does not exist.") from None
+    except OSError as error:
+        raise InputError(f"Cannot read {path}: {error.strerror}.") from error
+    return open_source(Upload(path.name, data))
+
+
+def warn(name: str, message: str) -> None:
+    warnings.warn(f"{name}: {message}.", stacklevel=3)
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def excerpt(text: str | bytes) -> str:
+    """A short, one-line quotation for a message."""
+    text = text.decode(errors="replace") if isinstance(text, bytes) else text
+    return repr(text if len(text) <= 40 else text[:40] + "…")

@@ -1,0 +1,157 @@
+"""A table with named columns, whatever kind of file held it."""
+
+import itertools
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from statistics import fmean
+
+from embedcore.errors import InputError, unknown_choice
+from embedcore.files import headers
+from embedcore.files.archives import is_workbook
+from embedcore.files.decoding import Text, decode
+from embedcore.files.delimited import NO_DELIMITER, Record, guess_delimiter, records
+from embedcore.files.records import MOST_COLUMNS, is_json, json_objects, workbook_records
+from embedcore.files.source import File, counted, warn
+
+TABLE_SUFFIXES = (".csv", ".tsv", ".tab")
+SAMPLE_ROWS = 200
+
+
+@dataclass(frozen=True)
+class Table:
+    name: str
+    columns: list[str]
+    records: Callable[[], Iterable[Record]]  # below the header, of any width
+    encoding: str
+    has_header: bool = True
+    delimiter: str = ""
+
+    @cached_property
+    def sample(self) -> list[list[str]]:
+        """For each column, its first cells that are not empty."""
+        rows = [cells for _, cells in itertools.islice(self.records(), SAMPLE_ROWS)]
+        rows = [cells for cells in rows if not any(cells[len(self.columns) :])] or rows
+        return [headers.column_cells(rows, i) for i in range(len(self.columns))]
+
+    @cached_property
+    def wordiness(self) -> list[float]:
+        return [fmean(map(headers.word_count, cells)) if cells else 0 for cells in self.sample]
+
+    def rows(self) -> Iterator[Record]:
+        """Every row, with one cell for each column."""
+        width, mended = len(self.columns), []
+        for line, cells in self.records():
+            if len(cells) > width and any(map(str.strip, cells[width:])):
+                cells = self._rejoined(line, cells)
+                mended.append(line)
+            yield line, cells if len(cells) == width else (cells + [""] * width)[:width]
+        if mended:
+            rows = f"{counted(len(mended), 'row')} (the first on line {mended[0]})"
+            warn(self.name, f"{rows} had an unquoted {self.delimiter!r}, which was kept as part of the text")
+
+    def _rejoined(self, line: int, cells: list[str]) -> list[str]:
+        """Put surplus cells back into the text, if only one column can have lost them."""
+        prose = [i for i, words in enumerate(self.wordiness) if words > 1.5]
+        if len(prose) != 1 or not self.delimiter:
+            raise InputError(
+                f"{self.name}: line {line} has {len(cells)} cells, but the table has "
+                f"{counted(len(self.columns), 'column')}. Put quotes around text that holds the separator."
+            )
+        start, end = prose[0], prose[0] + len(cells) - len(self.columns) + 1
+        return [*cells[:start], self.delimiter.join(cells[start:end]), *cells[end:]]
+
+    def named(self, names: Sequence[str], besides: int | None = None) -> int | None:
+        """The column that has the earliest of these lower-case names."""
+        found = {name.lower(): i for i, name in reversed(list(enumerate(self.columns))) if i != besides}
+        return next((found[name] for name in names if name in found), None)
+
+    def index(self, column: str | int) -> int:
+        """A column by its name, or by its position from 0."""
+        if column in self.columns:
+            return self.columns.index(str(column))
+        if (named := self.named([str(column).strip().lower()])) is not None:
+            return named
+        if str(column).isdecimal() and int(column) < len(self.columns):
+            return int(column)
+        raise InputError(f"{self.name}: {unknown_choice('column', column, self.columns)}")
+
+    def text_index(self, besides: int | None = None) -> int:
+        """The column named text; else the one with most words, with favour to names such as review."""
+        if (named := self.named(["text"], besides)) is not None:
+            return named
+
+        def merit(i: int) -> float:
+            variety = len(set(self.sample[i])) / max(len(self.sample[i]), 1)
+            favour = 4 if self.columns[i].lower() in headers.TEXT_NAMES else 1
+            return self.wordiness[i] * (1 + variety) * favour
+
+        return max((i for i in range(len(self.columns)) if i != besides), key=merit)
+
+
+def read_table(file: File, encoding: str | None = None) -> Table:
+    content = read_content(file, encoding, expect_table=True)
+    assert isinstance(content, Table)
+    return content
+
+
+def read_content(file: File, encoding: str | None = None, expect_table: bool = False) -> Table | Text:
+    """A table if the file's name or its header says that it is one, else its text."""
+    if is_workbook(file):
+        rows = workbook_records(file)
+        return _with_header(file.name, lambda: rows, "utf-8", "")
+    text = decode(file, encoding)
+    if is_json(text, file.suffix):
+        return _from_json(text)
+    if not (expect_table or file.suffix in TABLE_SUFFIXES or _starts_like_table(text)):
+        return text
+    delimiter = guess_delimiter(text)
+    return _with_header(file.name, lambda: records(text.lines(), delimiter), text.encoding, delimiter)
+
+
+def _starts_like_table(text: Text) -> bool:
+    lines = next(text.pieces(10_000), "").split("\n")[:6]
+    for delimiter in "\t;,":
+        rows = [cells for _, cells in records(filter(None, lines), delimiter)]
+        for row, below in itertools.pairwise(rows):
+            names = sum(headers.is_column_name(cell) for cell in row if not cell.startswith(" "))
+            has_text = any(cell.lower() in headers.TEXT_NAMES for cell in row)
+            if len(row) == len(below) > 1 and has_text and (names > 1 or row is rows[0]):
+                return True
+    return False
+
+
+def _from_json(text: Text) -> Table:
+    columns = list(dict.fromkeys(key for _, cells in json_objects(text) for key in cells))
+    if not 0 < len(columns) <= MOST_COLUMNS:
+        raise InputError(f"{text.name} has {len(columns):,} keys, so it is empty or not a list of records.")
+
+    def rows() -> Iterator[Record]:
+        return ((line, [cells.get(key, "") for key in columns]) for line, cells in json_objects(text))
+
+    return Table(text.name, columns, rows, text.encoding)
+
+
+def _with_header(name: str, source: Callable[[], Iterable[Record]], encoding: str, delimiter: str) -> Table:
+    top = [cells[:MOST_COLUMNS] for _, cells in itertools.islice(source(), SAMPLE_ROWS)]
+    if not top:
+        return Table(name, ["column 1"], list, encoding, has_header=False)
+    start, has_header = headers.find_start(top)
+    if start and not has_header:
+        warn(name, f"{counted(start, 'short row')} at the top, taken for a title, was skipped")
+    if delimiter in ("", NO_DELIMITER):
+        width = max(map(len, top[start:]))
+    else:
+        usual = Counter(map(len, top[start:])).most_common(1)[0][0]
+        width = len(top[start]) if has_header else usual
+    header = top[start] if has_header else None
+    names = [" ".join(cell.split()) for cell in header or []] + [""] * width
+    columns: list[str] = []
+    for i, column in enumerate(names[:width], 1):
+        columns.append(f"{column} ({i})" if column in columns else column or f"column {i}")
+
+    def body() -> Iterator[Record]:  # files joined end to end repeat their header
+        return (row for row in itertools.islice(source(), start, None) if row[1] != header)
+
+    return Table(name, columns, body, encoding, has_header, delimiter)

@@ -1,0 +1,41 @@
+"""Tables as CSV that a spreadsheet opens safely."""
+
+import math
+import numbers
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
+
+# Words that already start with apostrophes get one more, so that taking one off again is never ambiguous.
+FORMULA = re.compile(r"'*(?:[\t\r\n]|\s*[-=+@＝＋－＠])")
+# Any usual separator counts: where Excel expects semicolons, a bare `a;=1` would start a second cell.
+NEEDS_QUOTES = re.compile(r'[",;|\t\r\n]|^\s|\s$|^$')
+
+
+def defused(word: str) -> str:
+    """The word behind an apostrophe, if a spreadsheet would otherwise run it as a formula."""
+    return f"'{word}" if FORMULA.match(word) else word
+
+
+def restored(cell: str) -> str:
+    """The word that `defused` was given."""
+    return cell[1:] if cell.startswith("'") and FORMULA.match(cell) else cell
+
+
+def csv_cell(value: Any) -> str:
+    if value is None or (isinstance(value, numbers.Real) and math.isnan(value)):
+        return ""
+    if isinstance(value, numbers.Real) and math.isfinite(value):
+        return str(value)
+    text = defused(str(value))
+    return '"' + text.replace('"', '""') + '"' if NEEDS_QUOTES.search(text) else text
+
+
+def csv_line(values: Iterable[Any], delimiter: str = ",") -> str:
+    return delimiter.join(map(csv_cell, values)) + "\r\n"
+
+
+def to_csv(columns: Mapping[str, Sequence[Any]], delimiter: str = ",") -> bytes:
+    """UTF-8 with a byte-order mark, without which Excel garbles accents."""
+    rows = [columns, *zip(*columns.values(), strict=True)]
+    return "".join(csv_line(row, delimiter) for row in rows).encode("utf-8-sig", errors="replace")

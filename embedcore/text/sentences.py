@@ -1,0 +1,83 @@
+"""Running text to sentences."""
+
+import itertools
+import re
+from collections.abc import Iterable, Iterator
+
+import regex
+
+from embedcore.text.tokenise import needs_segmenting
+
+BLOCK_CHARS = 100_000
+ABBREVIATIONS = re.split(
+    r"\|",
+    "mr|mrs|ms|dr|prof|st|jr|sr|vs|cf|fig|vol|approx|mt|capt|col|gen|lt|rev|sgt|bzw|ca|nr|vgl",
+)
+STOPS = "!?.…؟۔।॥։።"
+HAN_STOPS = "。！？"
+CLOSERS = r"""["'”’“»«)\]」』）]"""
+NOT_AFTER_ABBREVIATION = "".join(rf"(?<!\b(?i:{word})\.)" for word in ABBREVIATIONS)
+SENTENCE_END = re.compile(
+    rf"[{STOPS}{HAN_STOPS}](?:(?<=[{HAN_STOPS}])"
+    # Not after an initial, "e.g." or "Dr."
+    rf"|(?={CLOSERS}*[^\S\n])(?<!\b[A-HJ-Z]\.)(?<!\.[^\W\d]\.)(?<!\b[zd]\.){NOT_AFTER_ABBREVIATION}"
+    # and not where the sentence goes on in lower case: "Stop!" she said; well... maybe; pens etc. are.
+    rf"(?!{CLOSERS}+\s+[a-z])(?!(?:(?<=\.\.)|(?<=…)|(?<=etc\.))\s+[a-z]))"
+)
+FINISHED = re.compile(rf"[{STOPS}{HAN_STOPS}]{CLOSERS}*$")
+STOP = re.compile(rf"[{STOPS}]{CLOSERS}*(?:\s|$)|[{HAN_STOPS}]")
+PARAGRAPH_END = re.compile(r"\n\s*\n")
+LINE_END_IN_HAN = regex.compile(r"(?<=\p{Han})\n(?=\p{Han})")
+# Where to end a block, best first, so that no sentence or word is cut.
+BLOCK_ENDS = [re.compile(end) for end in (r"\n\n", r"[.!?。]\n", r"\n", r"[.!?] |。", r"\s", r"[，,;]")]
+
+
+def split_paragraphs(text: str) -> list[str]:
+    """The sentences of text in which a single line end is only a space."""
+    if "\r" in text:
+        text = text.replace("\r\n", "\n").replace("\r", "\n")
+    if "\n" in text:
+        if needs_segmenting(text):
+            text = LINE_END_IN_HAN.sub("", text)
+        text = "\n".join(paragraph.replace("\n", " ") for paragraph in PARAGRAPH_END.split(text))
+    return _split_lines(text)
+
+
+def split_sentences(text: str) -> list[str]:
+    """A line end closes a sentence too, unless the text is hard-wrapped."""
+    return split_paragraphs(text) if is_wrapped(text) else _split_lines(text)
+
+
+def _split_lines(text: str) -> list[str]:
+    return SENTENCE_END.sub("\\g<0>\n", text).split("\n")
+
+
+def is_wrapped(text: str) -> bool:
+    """Whether this is punctuated prose whose lines mostly end because they are full."""
+    lines = [line.rstrip() for line in text.split("\n", 400)[:400]]
+    breaks = [(line, after.lstrip()) for line, after in itertools.pairwise(lines) if line and after]
+    unfinished = [(line, after) for line, after in breaks if not FINISHED.search(line[-8:])]
+    if not unfinished or len(unfinished) < 0.4 * len(breaks):
+        return False
+    width = sorted(len(line) for line, _ in breaks)[int(0.9 * len(breaks))]
+    full = sum(len(line) + len(after[:15].split()[0]) >= 0.7 * width for line, after in unfinished)
+    capitals = sum(after[0].isupper() for _, after in unfinished)
+    sample = "\n".join(lines).rstrip()
+    stops, most = len(STOP.findall(sample)), len(unfinished)
+    is_prose = len(sample) < 400 * stops and (stops > 1 or bool(FINISHED.search(sample[-8:])))
+    # Where a line has no stop but the next starts with a capital, each line is probably an item.
+    is_flowing = capitals <= 0.75 * most or (width >= 55 and full >= 0.9 * most and most > 5)
+    return width <= 200 and full >= 0.75 * most and is_prose and is_flowing
+
+
+def blocks(pieces: Iterable[str]) -> Iterator[str]:
+    """Regroup pieces of text so that each block ends at a good place and none is large."""
+    held = ""
+    for piece in pieces:
+        held += piece
+        while len(held) > 2 * BLOCK_CHARS:
+            ends = (end.search(held, BLOCK_CHARS // 2, 3 * BLOCK_CHARS // 2) for end in BLOCK_ENDS)
+            cut = next((found.end() for found in ends if found), BLOCK_CHARS)
+            yield held[:cut]
+            held = held[cut:]
+    yield held
