@@ -58,7 +58,7 @@ def _parsed(source: str, name: str, first_line: int) -> Any:
 
 
 def _flattened(record: dict[str, Any], prefix: str = "") -> dict[str, str]:
-    cells = {}
+    cells: dict[str, str] = {}
     for key, value in record.items():
         if isinstance(value, dict) and prefix.count(".") < 5:
             cells |= _flattened(value, f"{prefix}{key}.")

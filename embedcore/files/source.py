@@ -112,8 +112,8 @@ def check_size(name: str, size: int) -> None:
 def open_source(source: Source) -> File:
     if isinstance(source, Upload):
         if len(source.data) > (limit := limits().upload_bytes):
-            size = format_bytes(len(source.data))
-            raise InputError(f"{source.name} is {size}, and the upload limit is {format_bytes(limit)}.")
+            given = format_bytes(len(source.data))
+            raise InputError(f"{source.name} is {given}, and the upload limit is {format_bytes(limit)}.")
         return File(source.name, partial(io.BytesIO, source.data), len(source.data))
     if not isinstance(source, str | os.PathLike):
         raise InputError(f"Expected the path of a file, not {type(source).__name__}.")
@@ -123,7 +123,7 @@ def open_source(source: Source) -> File:
         if path.is_dir():
             raise InputError(f"{path} is a folder, not a file.")
         if path.is_file():
-            return File(path.name, partial(path.open, "rb"), size)
+            return File(path.name, lambda: path.open("rb"), size)
         with path.open("rb") as pipe:  # it can be read only once
             data = pipe.read(limits().upload_bytes + 1)
     except FileNotFoundError:

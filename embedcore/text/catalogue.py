@@ -13,7 +13,10 @@ import safetensors.numpy
 from embedcore import storage, wordnet
 from embedcore.errors import InputError, unknown_choice
 from embedcore.files import Source
+from embedcore.files.source import open_source
+from embedcore.text import nltk_data
 from embedcore.text.corpus import Corpus
+from embedcore.text.downloads import DOWNLOADS, fetch
 from embedcore.text.reading import read_corpus
 from embedcore.text.tokenise import tokenise
 from embedcore.text.vocabulary import Vocabulary
@@ -28,6 +31,7 @@ class Entry:
     lines: Callable[[], Iterable[str]]  # one sentence each
     examples: tuple[str, ...]  # words that show the corpus at its best; the first two are alike
     lesson: bool = False
+    download: bool = False  # it is in DOWNLOADS under the same name
 
 
 def _gloss_lines() -> Iterable[str]:
@@ -40,6 +44,16 @@ def _lesson_lines(name: str) -> list[str]:
 
 def _lesson(name: str, about: str, examples: str) -> Entry:
     return Entry(about, "Model-written", partial(_lesson_lines, name), tuple(examples.split()), lesson=True)
+
+
+def _text8_lines() -> Iterable[str]:
+    """It is one line without punctuation, so it is cut into runs of about a thousand words."""
+    text = open_source(fetch("text8")).read().decode("ascii")
+    return (run[0] for run in re.finditer(r".{1,6000}\S*", text))
+
+
+def _download(name: str, credit: str, lines: Callable[[], Iterable[str]], examples: str) -> Entry:
+    return Entry(DOWNLOADS[name].about, credit, lines, tuple(examples.split()), download=True)
 
 
 CATALOGUE = {
@@ -55,6 +69,36 @@ CATALOGUE = {
     "animals": _lesson("animals", "Pets, farm animals and birds", "cat dog cow sheep owl hawk"),
     "royalty": _lesson("royalty", "Kings, queens, men and women", "king queen man woman prince princess"),
     "chinese": _lesson("chinese", "中文: pets, meals and school", "猫 狗 老师 学生 米饭 面条"),
+    "reuters": _download(
+        "reuters",
+        "Reuters-21578, Distribution 1.0",
+        nltk_data.reuters_sentences,
+        "wheat corn oil gas dollar yen profit loss",
+    ),
+    "brown": _download(
+        "brown",
+        "W. N. Francis and H. Kučera",
+        nltk_data.brown_sentences,
+        "school college man woman water church money war",
+    ),
+    "gutenberg": _download(
+        "gutenberg",
+        "Project Gutenberg",
+        nltk_data.gutenberg_sentences,
+        "father mother king queen whale ship gold silver",
+    ),
+    "movie_reviews": _download(
+        "movie_reviews",
+        "Bo Pang and Lillian Lee",
+        nltk_data.movie_review_sentences,
+        "film movie actor actress good bad comedy horror",
+    ),
+    "text8": _download(
+        "text8",
+        "Wikipedia, prepared by Matt Mahoney",
+        _text8_lines,
+        "king queen france germany guitar piano river lake",
+    ),
 }
 LESSONS = [name for name, entry in CATALOGUE.items() if entry.lesson]
 
@@ -80,7 +124,8 @@ def catalogue_corpus(name: str, lowercase: bool = True) -> Corpus:
     key = f"{name}-{'lower' if lowercase else 'cased'}-{TOKENISER_VERSION}.corpus"
     if not entry.lesson and (cached := storage.recall(key, partial(_read_arrays, name))):
         return cached
-    corpus = Corpus.from_sentences((tokenise(line, lowercase) for line in entry.lines()), name)
+    sentences = (tokenise(line, lowercase) for line in entry.lines())
+    corpus = Corpus.from_sentences(filter(None, sentences), name)
     if not entry.lesson:
         storage.remember(key, partial(_write_arrays, corpus))
     return corpus
