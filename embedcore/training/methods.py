@@ -39,6 +39,12 @@ def _cbow_defaults(settings: Settings) -> dict[str, Any]:
     return {"lr": 0.25 if settings.combine == "mean" else 0.04}
 
 
+def _cw_defaults(settings: Settings) -> dict[str, Any]:
+    # A window costs far more than word2vec's, so a large corpus gets fewer passes and dimensions.
+    epochs = settings.epochs if settings.epochs > 25 else max(settings.epochs // 8, 1)
+    return {"lr": 0.1, "window": 2, "dim": min(settings.dim, 50), "epochs": epochs}
+
+
 ADAGRAD_RATE = 0.15  # for the models with no kernel
 _COUNTING = ("window", "min_count", "basis", "weighting")
 _PMI = (*_COUNTING, "smoothing", "shift")
@@ -89,5 +95,13 @@ METHODS = {
         _PREDICTIVE,
         _cbow_defaults,
         _cbow_kernel,
+    ),
+    "cw": Method(
+        "C&W",
+        "neural",
+        "A small network learns to score real text above text with one word replaced.",
+        (*_TRAINING, *_RUNNING),
+        "embedcore.tasks.ranking:ranking_vectors",
+        _cw_defaults,
     ),
 }

@@ -69,6 +69,8 @@ class Plan:
     @property
     def untrained_loss(self) -> float:
         """The loss of a model that knows nothing."""
+        if self.method == "cw":
+            return 1.0  # the hinge's margin
         if self.settings.loss == "softmax":
             return math.log(len(self.vocabulary) + 1)
         return (1 + self.settings.negatives) * math.log(2)
@@ -77,7 +79,9 @@ class Plan:
         """Windows in a batch: few enough that an epoch has many steps, and that the scores fit in memory."""
         on_cpu, settings = device == "cpu", self.settings
         slots = 2 * settings.window
-        if settings.loss == "softmax":
+        if self.method == "cw":
+            cells = 6 * settings.dim * slots  # each word in three triples, of two windows
+        elif settings.loss == "softmax":
             cells = len(self.vocabulary) * (slots if settings.positional else 1)
         else:
             cells = settings.dim * slots * (1 + settings.negatives if settings.positional else 2)

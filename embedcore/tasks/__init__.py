@@ -1,0 +1,1 @@
+"""Vectors learned from a task: ranking windows, classifying texts, matching translations."""
