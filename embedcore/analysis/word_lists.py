@@ -17,6 +17,7 @@ from embedcore.files.table import read_table
 Question = tuple[str, str, str, str]
 SCORE_NAMES = re.compile(r"(?i)score|sim|mean|av(g|erage)|rating|related|gold|human|value")
 SPREAD_NAMES = re.compile(r"(?i)\b(sd|std|stdev|var|variance)(\b|_)|_(sd|std)\b|assoc")
+NO_SCORE = re.compile(r"(?i)|n/?a|nan|null|-|[-+]?inf(inity)?|#.*[!?A]")
 WORD_NAMES = re.compile(r"(?i)(word|term|w|token|wort)[ _]?[12ab]")
 ANALOGY_HEADER = re.compile(r"(?i)a b c d|a a\* b b\*|(word|w)[ _]?[1a] .*|.* (answer|expected|target)")
 SECTION_NAMES = ("section", "category", "type", "relation")
@@ -34,6 +35,8 @@ def load_word_pairs(path: Source) -> list[tuple[str, str, float]]:
     numeric = [i for i, cells in enumerate(columns) if 2 * sum(map(is_number, cells)) > len(cells)]
     start = next((i for i, (_, cells) in enumerate(rows) if _is_rated(cells, numeric)), 0)
     header = rows[start - 1][1] if start and len(rows[start - 1][1]) >= width else [""] * width
+    if start > 1:
+        warn(name, f"{counted(start, 'line')} above the first pair were taken for a title and a header")
     first, second = _word_columns(name, header[:width], columns, numeric)
     score = _score_column(name, header, columns, [i for i in numeric if i not in (first, second)], second)
     pairs, unrated = [], []
@@ -43,12 +46,14 @@ def load_word_pairs(path: Source) -> list[tuple[str, str, float]]:
         if len(cells) > width and (not is_number(cells[score]) or width == 3):
             raise InputError(f"{name}: line {line} has {len(cells)} fields, but other rows have {width}.")
         cells = cells + [""] * width
-        if not (cells[first] and cells[second]) or cells[score].lower() in ("", "na", "n/a", "nan", "-"):
+        if not (cells[first] and cells[second]) or NO_SCORE.fullmatch(cells[score]):
             unrated.append(line)
         elif is_number(cells[score]) and abs(value := _number(cells[score])) < float("inf"):
             pairs.append((cells[first], cells[second], value))
         else:
             raise InputError(f"{name}: line {line} has {excerpt(cells[score])} in place of a score.")
+    if not pairs:
+        raise InputError(f"{name} has no row with both words and a score.")
     if unrated:
         warn(
             name, f"skipped {counted(len(unrated), 'row')} lacking a word or a score, from line {unrated[0]}"
@@ -62,8 +67,8 @@ def _number(cell: str) -> float:
 
 def _is_rated(cells: list[str], numeric: list[int]) -> bool:
     """A header may number its raters' columns, but it names at least one column of numbers."""
-    present = [cells[i] for i in numeric if i < len(cells) and cells[i]]
-    return len(cells) >= 3 and bool(present) and all(map(is_number, present))
+    present = [cells[i] for i in numeric if i < len(cells)]
+    return len(cells) >= 3 and all(is_number(cell) or NO_SCORE.fullmatch(cell) for cell in present)
 
 
 def _word_columns(

@@ -22,7 +22,7 @@ MOST_COLUMNS = 2000
 
 def is_json(text: Text, suffix: str) -> bool:
     start = next(text.pieces(1000), "")
-    return bool(JSON_START.match(start) or (suffix in JSON_SUFFIXES and re.match(r'\s*[{\["]', start)))
+    return bool(start.strip()) and (suffix in JSON_SUFFIXES or JSON_START.match(start) is not None)
 
 
 def json_objects(text: Text) -> Iterator[tuple[int, dict[str, str]]]:

@@ -138,6 +138,8 @@ def _with_header(name: str, source: Callable[[], Iterable[Record]], encoding: st
     if not top:
         return Table(name, ["column 1"], list, encoding, has_header=False)
     start, has_header = headers.find_start(top)
+    if not has_header:  # a row with all its separators is data with a cell missing, not a title
+        start = next(i for i, cells in enumerate(top) if i == start or len(cells) == len(top[start]))
     if start and not has_header:
         warn(name, f"{counted(start, 'short row')} at the top, taken for a title, was skipped")
     if delimiter in ("", NO_DELIMITER):

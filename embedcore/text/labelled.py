@@ -42,6 +42,8 @@ def read_labelled(
     text = table.text_index(besides=label) if text_column is None else table.index(text_column)
     if label is None or (label == text and label_column is None):
         label = _label_index(table, text)
+    if text_column is None and table.sample[text] and all(map(headers.is_number, table.sample[text])):
+        raise InputError(f"{table.name} has no column of text among {', '.join(table.columns)}.")
     rows = _cells(table, text, label)
     if incomplete := [line for line, *cells in rows if not all(cells)]:
         skipped = counted(len(incomplete), "row")
@@ -49,6 +51,7 @@ def read_labelled(
     if not (rows := [row for row in rows if all(row)]):
         raise InputError(f"{table.name} has no row with both a text and a label.")
     texts, labels = [row[1] for row in rows], [row[2] for row in rows]
+    _warn_of_respellings(table.name, labels)
     return Labelled(texts, labels, table.columns, table.columns[text], table.columns[label], table.encoding)
 
 
@@ -101,6 +104,15 @@ def _cells(table: Table, first: int, second: int) -> list[tuple[int, str, str]]:
 
 def _tidy(cell: str) -> str:
     return unicodedata.normalize("NFC", " ".join(cell.split()))
+
+
+def _warn_of_respellings(name: str, labels: list[str]) -> None:
+    seen: dict[str, str] = {}
+    for label in dict.fromkeys(labels):
+        plain = unicodedata.normalize("NFKC", label).lower().removesuffix(".0").rstrip(".")
+        if seen.setdefault(plain, label) != label:
+            warn(name, f"the labels {seen[plain]!r} and {label!r} look alike, but count as two classes")
+            return
 
 
 def _label_index(table: Table, text: int) -> int:

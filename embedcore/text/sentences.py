@@ -9,14 +9,13 @@ import regex
 from embedcore.text.tokenise import needs_segmenting
 
 BLOCK_CHARS = 100_000
-ABBREVIATIONS = re.split(
-    r"\|",
-    "mr|mrs|ms|dr|prof|st|jr|sr|vs|cf|fig|vol|approx|mt|capt|col|gen|lt|rev|sgt|bzw|ca|nr|vgl",
-)
+SAMPLE_CHARS = 8000
+# By length, because a look-behind must have one width.
+ABBREVIATIONS = ("mr|ms|dr|st|jr|sr|vs|cf|mt|lt|ca|nr", "mrs|fig|vol|col|gen|rev|sgt|bzw|vgl", "prof|capt")
 STOPS = "!?.…؟۔।॥։።"
 HAN_STOPS = "。！？"
 CLOSERS = r"""["'”’“»«)\]」』）]"""
-NOT_AFTER_ABBREVIATION = "".join(rf"(?<!\b(?i:{word})\.)" for word in ABBREVIATIONS)
+NOT_AFTER_ABBREVIATION = "".join(rf"(?<!\b(?i:{words})\.)" for words in ABBREVIATIONS)
 SENTENCE_END = re.compile(
     rf"[{STOPS}{HAN_STOPS}](?:(?<=[{HAN_STOPS}])"
     # Not after an initial, "e.g." or "Dr."
@@ -29,7 +28,7 @@ STOP = re.compile(rf"[{STOPS}]{CLOSERS}*(?:\s|$)|[{HAN_STOPS}]")
 PARAGRAPH_END = re.compile(r"\n\s*\n")
 LINE_END_IN_HAN = regex.compile(r"(?<=\p{Han})\n(?=\p{Han})")
 # Where to end a block, best first, so that no sentence or word is cut.
-BLOCK_ENDS = [re.compile(end) for end in (r"\n\n", r"[.!?。]\n", r"\n", r"[.!?] |。", r"\s", r"[，,;]")]
+BLOCK_ENDS = [PARAGRAPH_END, SENTENCE_END, re.compile(r"\n"), re.compile(r"\s"), re.compile(r"[，,;]")]
 
 
 def split_paragraphs(text: str) -> list[str]:
@@ -49,12 +48,12 @@ def split_sentences(text: str) -> list[str]:
 
 
 def _split_lines(text: str) -> list[str]:
-    return SENTENCE_END.sub("\\g<0>\n", text).split("\n")
+    return SENTENCE_END.sub(lambda stop: stop[0] + "\n", text).split("\n")
 
 
 def is_wrapped(text: str) -> bool:
     """Whether this is punctuated prose whose lines mostly end because they are full."""
-    lines = [line.rstrip() for line in text.split("\n", 400)[:400]]
+    lines = [line.rstrip() for line in text[:SAMPLE_CHARS].split("\n")]
     breaks = [(line, after.lstrip()) for line, after in itertools.pairwise(lines) if line and after]
     unfinished = [(line, after) for line, after in breaks if not FINISHED.search(line[-8:])]
     if not unfinished or len(unfinished) < 0.4 * len(breaks):
@@ -64,7 +63,8 @@ def is_wrapped(text: str) -> bool:
     capitals = sum(after[0].isupper() for _, after in unfinished)
     sample = "\n".join(lines).rstrip()
     stops, most = len(STOP.findall(sample)), len(unfinished)
-    is_prose = len(sample) < 400 * stops and (stops > 1 or bool(FINISHED.search(sample[-8:])))
+    is_one_sentence = bool(FINISHED.search(sample[-8:])) and not sample.lstrip()[0].islower()
+    is_prose = len(sample) < 400 * stops and (stops > 1 or is_one_sentence)
     # Where a line has no stop but the next starts with a capital, each line is probably an item.
     is_flowing = capitals <= 0.75 * most or (width >= 55 and full >= 0.9 * most and most > 5)
     return width <= 200 and full >= 0.75 * most and is_prose and is_flowing

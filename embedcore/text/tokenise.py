@@ -11,9 +11,10 @@ import regex
 WORD = regex.compile(
     r"[\p{L}\p{N}][\p{L}\p{M}\p{N}]*(?:(?:['_\u200c\u200d]|(?<=\d)[.,](?=\d))[\p{L}\p{M}\p{N}]+)*"
 )
-# The same rule where all is ASCII, at twice the speed.
-ASCII_WORD = re.compile(r"[a-zA-Z0-9]+(?:['_][a-zA-Z0-9]+|[.,](?<=[0-9].)[0-9][a-zA-Z0-9]*)*")
-INVISIBLE = re.compile("[\u00ad\u2060]")  # a soft hyphen or a word joiner does not end a word
+# The same rule at twice the speed, for Latin, Greek and Cyrillic text that has no combining marks.
+LETTER = "[" + "".join(regex.findall(r"[\p{L}\p{N}]", "".join(map(chr, range(0x530))))) + "]"
+SIMPLE_WORD = re.compile(rf"{LETTER}+(?:['_]{LETTER}+|[.,](?<=[0-9].)[0-9]{LETTER}*)*")
+NOT_SIMPLE = re.compile("[^\0-\u02ff\u0370-\u0482\u048a-\u052f\u2000-\u200b\u2010-\u205f\u20a0-\u20bf]")
 HAN_RUN = regex.compile(r"\p{Han}+")
 SPACE_BETWEEN_HAN = regex.compile(r"\p{Han}[^\S\n]+(?=\p{Han})")
 
@@ -40,11 +41,12 @@ def needs_segmenting(text: str) -> bool:
 def _words(text: str, lowercase: bool, segment: bool) -> list[str]:
     text = text.lower() if lowercase else text
     if text.isascii():
-        return ASCII_WORD.findall(text)
-    text = unicodedata.normalize("NFC", INVISIBLE.sub("", text)).replace("’", "'")
+        return SIMPLE_WORD.findall(text)
+    text = text.replace("\u00ad", "").replace("\u2060", "")  # a soft hyphen or a word joiner ends no word
+    text = unicodedata.normalize("NFC", text).replace("’", "'")
     if segment:
         import rjieba  # its dictionary takes a moment to load
 
         # Only Han goes to the segmenter, which would cut "café" at the accent.
         text = HAN_RUN.sub(lambda run: f" {' '.join(rjieba.cut(run[0]))} ", text)
-    return WORD.findall(text)
+    return (WORD if NOT_SIMPLE.search(text) else SIMPLE_WORD).findall(text)

@@ -16,8 +16,8 @@ from embedcore.files.delimited import guess_delimiter, records
 from embedcore.files.kinds import refuse_foreign
 from embedcore.files.records import workbook_records
 from embedcore.files.source import HEAD_BYTES, File, Source, Upload, warn
-from embedcore.vectors.formats.lines import NUMBER, numbered_lines, trailing_numbers
-from embedcore.vectors.formats.projector import metadata_beside, read_projector
+from embedcore.vectors.formats import projector
+from embedcore.vectors.formats.lines import numbered_lines, trailing_numbers
 from embedcore.vectors.formats.saved_run import is_safetensors, read_run
 from embedcore.vectors.formats.spreadsheet import read_spreadsheet
 from embedcore.vectors.formats.word2vec_binary import read_binary
@@ -40,13 +40,15 @@ def load_vectors(path: Source, metadata: Source | None = None, limit: int | None
             data = "".join(decode(file).lines()).encode()
             file = File(file.name, partial(io.BytesIO, data), len(data))
         top = _top_lines(file)
-        if _is_only_numbers(top):
+        if projector.is_tensor(top):
             if metadata is None and not isinstance(path, Upload):
-                metadata = metadata_beside(Path(path).expanduser())
+                metadata = projector.metadata_beside(Path(path).expanduser())
             if metadata is not None:
                 lines = numbered_lines(file, stack.enter_context(file.opened()))
-                return read_projector(lines, file.name, stack.enter_context(only_file(metadata)), limit)
-            if not _starts_with_ids(top):
+                return projector.read_projector(
+                    lines, file.name, stack.enter_context(only_file(metadata)), limit
+                )
+            if not projector.starts_with_ids(top):
                 raise InputError(
                     f"{file.name} has numbers but no words. If it is an Embedding Projector tensor, "
                     "give its metadata file of labels too."
@@ -81,23 +83,6 @@ def _top_lines(file: File) -> list[bytes]:
     if len(lines) > 1 and len(file.head) == HEAD_BYTES:
         lines.pop()  # it is incomplete
     return list(itertools.islice(filter(bytes.strip, lines), 20))
-
-
-def _is_only_numbers(top: list[bytes]) -> bool:
-    """Whether there are no words, and no word2vec header that would make the first numbers words."""
-    rows = [line.split() for line in top]
-    if not rows or not all(NUMBER.fullmatch(field) for row in rows for field in row[: max(1, len(row) - 1)]):
-        return False
-    if HEADER.fullmatch(top[0]):
-        return b"\t" in top[0] and all(len(row) == 2 for row in rows)
-    return all(NUMBER.fullmatch(row[-1]) for row in rows[:-1] or rows) or len(rows[0]) > 1000
-
-
-def _starts_with_ids(top: list[bytes]) -> bool:
-    """Embeddings of a graph's nodes have whole numbers for words."""
-    firsts = [line.split()[0] for line in top]
-    is_fractional = all(b"." in line for line in top)
-    return is_fractional and all(map(bytes.isdigit, firsts)) and len(set(firsts)) == len(firsts) > 1
 
 
 def _is_binary(body: bytes, dim: int) -> bool:

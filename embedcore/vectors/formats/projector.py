@@ -7,10 +7,12 @@ from pathlib import Path
 
 from embedcore.errors import InputError
 from embedcore.files.decoding import decode
+from embedcore.files.delimited import records
 from embedcore.files.headers import is_number
 from embedcore.files.source import File, counted, excerpt, warn
 from embedcore.vectors.formats.lines import NUMBER, Line, batches, parse_block
 from embedcore.vectors.formats.rows import Rows, number_lines, writable_words
+from embedcore.vectors.formats.word2vec_text import HEADER
 from embedcore.vectors.vectors import Vectors
 
 METADATA_ENDING = "_metadata.tsv"
@@ -30,7 +32,36 @@ def metadata_beside(tensor: Path) -> Path | None:
     return next((path for path in paths if path.is_file()), None)
 
 
+def _spaced(line: bytes) -> bytes:
+    """A row of numbers with white space between them, however a spreadsheet saved it."""
+    line = line.replace("−".encode(), b"-")
+    if not (b"," in line or b";" in line or b'"' in line):
+        return line
+    comma = b"." if re.search(rb"[\t;]", line) else b" "
+    return line.replace(b'"', b"").replace(b",", comma).replace(b";", b" ")
+
+
+def is_tensor(top: list[bytes]) -> bool:
+    """Whether these lines start with coordinates rather than words. A few may be faulty."""
+    rows = [_spaced(line[:200]).split() or [b""] for line in top]
+    if not top or re.match(rb"(word|token|)[,;]", top[0]):
+        return False
+    if HEADER.fullmatch(top[0]):
+        return b"\t" in top[0] and all(len(row) == 2 for row in rows)
+    firsts = [row[0] for row in rows if all(map(NUMBER.fullmatch, row[: 1 + (len(row) > 2)]))]
+    return len(firsts) == len(rows) or 2 * sum(b"." in first for first in firsts) > len(rows)
+
+
+def starts_with_ids(top: list[bytes]) -> bool:
+    """Whether the first numbers are words after all, as in embeddings of a graph's nodes or of years."""
+    firsts = [(_spaced(line).split() or [b""])[0] for line in top]
+    if any(NUMBER.fullmatch(first) and not first.isdigit() for first in firsts):
+        return False
+    return all(b"." in line for line in top[1:]) and len(set(firsts)) == len(firsts) > 1
+
+
 def read_projector(lines: Iterator[Line], name: str, metadata: File, limit: int | None) -> Vectors:
+    lines = ((number, _spaced(line)) for number, line in lines)
     first = next(lines)
     rows = Rows(name, len(first[1].split()), limit)
     for batch in batches(itertools.chain([first], lines), rows):
@@ -58,9 +89,13 @@ def _read_labels(file: File, tensor: str, count: int) -> dict[str, list[str]]:
     while len(lines) > count and not lines[-1].strip(" \t"):
         lines.pop()
     if len(lines) > count + 1 or (len(lines) > count and "\t" not in lines[0]):
-        lines = [line for line in lines if line]
-    table = [line.split("\t") for line in lines] or [[]]
+        lines = [line for line in lines if line.strip(" \t")]
+    table = _label_cells(lines) or [[]]
     width = len(table[0])
+    if wide := [row for row in table if any(row[width:])]:
+        raise InputError(
+            f"{file.name}: the row of {excerpt(wide[0][0])} has more columns than the first row."
+        )
     is_named = any(cell.strip().lower() in WORD_NAMES for cell in table[0])
     if width > 1 and (is_named or len(table) != count):
         names = table.pop(0)
@@ -74,6 +109,16 @@ def _read_labels(file: File, tensor: str, count: int) -> dict[str, list[str]]:
         raise InputError(f"{tensor} has {counted(count, 'vector')}, but {file.name} has {found}.")
     names = [f"{name} ({i + 1})" if name in names[:i] else name for i, name in enumerate(names)]
     return {name: [row[i] if i < len(row) else "" for row in table] for i, name in enumerate(names)}
+
+
+def _label_cells(lines: list[str]) -> list[list[str]]:
+    """Split at tabs, unless the first line shows that a spreadsheet saved the file its own way."""
+    header = re.match(rf'(?i)"?(?:{"|".join(WORD_NAMES)})"?([,;])', lines[0]) if lines else None
+    if header and "\t" not in lines[0] and all(header[1] in line for line in lines):
+        return [cells for _, cells in records(lines, header[1])]
+    if len(lines) > 1 and all(re.match(r'"[^\t]+"(\t|$)', line) for line in lines):
+        return [cells for _, cells in records(lines, "\t")]
+    return [line.split("\t") for line in lines]
 
 
 def _word_column(labels: dict[str, list[str]]) -> str:

@@ -70,6 +70,8 @@ class Rows:
         count, metadata = len(self.words), metadata or {}
         if count == 0:
             raise InputError(f"{self.name} holds no vectors: it is empty or cut off.")
+        if not any(self.words):
+            raise InputError(f"{self.name} has numbers, but its words are all empty.")
         if self.promised not in (None, count) and self.room != 0:
             warn(self.name, f"the header says {self.promised:,} words, but the file has {count:,}")
         if self._cut_words:

@@ -66,7 +66,8 @@ def _is_stray(line: bytes, numbers: int, dim: int) -> bool:
 
 
 def _refuse_other_layouts(top: list[Line], counts: list[int], name: str) -> None:
-    body = [(line, count) for (_, line), count in zip(top, counts, strict=True) if not HEADER.fullmatch(line)]
+    body = [(line, count) for (_, line), count in zip(top, counts, strict=True)]
+    body = body[1:] if body and HEADER.fullmatch(body[0][0]) else body
     if not body:
         raise InputError(f"{name} holds no vectors: it is empty or cut off.")
     if 2 * sum(count > 0 for _, count in body) >= len(body):
@@ -118,6 +119,8 @@ def _bad_line(rows: Rows, number: int, line: bytes) -> InputError:
         return InputError(
             f"{rows.name}: line {number} has {excerpt(fields[-found - 1])} in place of a number."
         )
+    if found == rows.dim:
+        return InputError(f"{rows.name}: line {number} has a tab in its word, or a number that is misspelt.")
     cause = " The row is cut off." if found < rows.dim else ""
     return InputError(
         f"{rows.name}: line {number} has {counted(found, 'number')} instead of {rows.dim}.{cause}"

@@ -1,0 +1,113 @@
+"""The real download code, against a server on loopback."""
+
+import dataclasses
+import gzip
+import hashlib
+import http.server
+import threading
+from types import SimpleNamespace
+
+import numpy as np
+import pytest
+
+from embedcore import InputError, load_corpus
+from embedcore.errors import Cancelled
+from embedcore.text import downloads, nltk_data
+from embedcore.text.catalogue import CATALOGUE
+from embedcore.text.downloads import DOWNLOADS, fetch, is_present
+
+BODY = gzip.compress(b" otters swim at dawn" * 20_000, compresslevel=0)
+
+
+@pytest.fixture
+def served(monkeypatch, tmp_path):
+    """Points text8 at a local server, whose answer a test can change."""
+    answer = SimpleNamespace(status=200, body=BODY, requests=0)
+
+    class Handler(http.server.BaseHTTPRequestHandler):
+        def do_GET(self):
+            answer.requests += 1
+            self.send_response(answer.status)
+            self.send_header("Content-Length", str(len(BODY)))
+            self.end_headers()
+            self.wfile.write(answer.body)
+
+    server = http.server.HTTPServer(("127.0.0.1", 0), Handler)
+    threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
+    url, checksum = f"http://127.0.0.1:{server.server_port}/text8.gz", f"md5:{hashlib.md5(BODY).hexdigest()}"
+    local = dataclasses.replace(DOWNLOADS["text8"], url=url, checksum=checksum, size=len(BODY))
+    monkeypatch.setitem(DOWNLOADS, "text8", local)
+    monkeypatch.setenv("EMBEDCORE_CACHE", str(tmp_path))
+    monkeypatch.setenv("no_proxy", "127.0.0.1")
+    answer.stop = lambda: (server.shutdown(), server.server_close())
+    yield answer
+    answer.stop()
+
+
+def files_under(folder):
+    return [path for path in folder.rglob("*") if path.is_file()]
+
+
+def test_a_download_reports_progress_and_is_kept(served):
+    fractions = []
+    assert not is_present("text8")
+    assert fetch("text8", fractions.append).read_bytes() == BODY
+    assert len(fractions) > 3 and fractions[-1] == 1 and (np.diff(fractions) >= 0).all()
+    assert is_present("text8")
+    assert load_corpus("text8").vocabulary.counts.tolist() == [20_000] * 4
+    assert served.requests == 1
+
+
+def test_a_damaged_copy_is_fetched_again(served):
+    fetch("text8").write_bytes(b"damaged")
+    assert fetch("text8").read_bytes() == BODY
+
+
+def test_cancelling_leaves_nothing(served, tmp_path):
+    def cancel(fraction):
+        if fraction > 0.3:
+            raise Cancelled
+
+    with pytest.raises(Cancelled):
+        fetch("text8", cancel)
+    assert files_under(tmp_path) == []
+
+
+@pytest.mark.parametrize(
+    ("status", "body", "cause"),
+    [(200, BODY[:200_000], "broke off"), (200, BODY[::-1], "checksum"), (404, BODY, "answered 404")],
+    ids=["cut off", "altered", "missing"],
+)
+def test_a_failed_download_leaves_nothing(served, tmp_path, status, body, cause):
+    served.status, served.body = status, body
+    with pytest.raises(InputError, match=cause):
+        fetch("text8")
+    assert files_under(tmp_path) == []
+
+
+def test_offline_says_where_a_copy_can_go_and_then_uses_it(served, tmp_path):
+    served.stop()
+    with pytest.raises(InputError, match="offline") as refusal:
+        fetch("text8")
+    place = tmp_path / "downloads" / "text8.gz"
+    assert str(place) in str(refusal.value)
+    place.write_bytes(BODY)
+    assert fetch("text8") == place
+
+
+@pytest.mark.parametrize("is_zipped", [True, False])
+def test_an_nltk_data_folder_is_used_as_it_is(is_zipped, zipped, tmp_path, monkeypatch):
+    members = {"brown/ca01": "\n\tOtters/nns swim/vb 1/2/cd ./.\n", "brown/README": "not this"}
+    for name, data in {"brown.zip": zipped(members).data}.items() if is_zipped else members.items():
+        (path := tmp_path / "corpora" / name).parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(data if is_zipped else data.encode())
+    monkeypatch.setenv("NLTK_DATA", str(tmp_path))
+    assert is_present("brown")
+    assert list(nltk_data.brown_sentences()) == ["Otters swim 1/2 ."]
+
+
+def test_every_corpus_to_download_is_in_the_catalogue():
+    corpora = {name for name, download in DOWNLOADS.items() if download.kind == "corpus"}
+    assert corpora == {name for name, entry in CATALOGUE.items() if entry.download}
+    with pytest.raises(InputError, match="Did you mean 'brown'"):
+        downloads.fetch("brwon")

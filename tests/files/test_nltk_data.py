@@ -1,0 +1,58 @@
+"""The readers on NLTK's real data, where it is installed."""
+
+import pytest
+
+from embedcore import load_corpus
+from embedcore.text import nltk_data
+from embedcore.text.catalogue import CATALOGUE
+from embedcore.text.downloads import is_present
+
+
+@pytest.fixture
+def need(monkeypatch, tmp_path):
+    monkeypatch.setenv("EMBEDCORE_CACHE", str(tmp_path))
+
+    def skip_unless_present(name):
+        if not is_present(name):
+            pytest.skip(f"NLTK's {name} is not installed; set NLTK_DATA to a folder that has it")
+
+    return skip_unless_present
+
+
+@pytest.mark.parametrize(
+    ("name", "millions", "markup"),
+    [
+        ("brown", 1.0, "nns"),
+        ("reuters", 1.4, "lt"),
+        ("gutenberg", 2.2, "_"),
+        ("movie_reviews", 1.3, "\ufffd"),
+    ],
+)
+def test_corpora(name, millions, markup, need):
+    need(name)
+    corpus = load_corpus(name)
+    common = corpus.vocabulary.at_least(20).index
+    assert round(corpus.token_count / 1e6, 1) == millions
+    assert 15 < corpus.token_count / corpus.sentence_count < 30
+    assert set(CATALOGUE[name].examples) <= set(common)
+    assert not any(markup in (word, *word) for word in common)
+
+
+def test_books(need):
+    need("gutenberg")
+    books = nltk_data.gutenberg_books()
+    assert len(books) == 18
+    assert "Call me Ishmael." in books["melville-moby_dick.txt"]
+
+
+def test_polarity(need):
+    need("sentence_polarity")
+    texts, labels = nltk_data.polarity_sentences()
+    assert (len(texts), labels.count("positive"), labels.count("negative")) == (10_662, 5331, 5331)
+
+
+def test_europarl(need):
+    need("comtrans")
+    english, german = nltk_data.europarl_pairs()
+    assert len(english) == len(german) == 33_334
+    assert "Parliament" in english[1] and "Europäischen" in german[1]

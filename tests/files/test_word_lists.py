@@ -1,0 +1,95 @@
+import pytest
+
+from embedcore import InputError
+from embedcore.analysis.word_lists import load_analogies, load_word_pairs
+from embedcore.files import Upload
+from embedcore.storage import PACKAGED_DATA
+
+pytestmark = pytest.mark.filterwarnings("error")
+PAIRS = [("otter", "Beaver", 8.25), ("null", "1987", -1.5), ("Maße", "Größe", 7.0), ("text", "word", 0.5)]
+LAYOUTS = [
+    ("", "{a}|{b}|{score}"),
+    ("word1|word2|score", "{a}|{b}|{score}"),
+    ("# ratings of 2024\n# a|b|c", "{a}|{b}|{score}"),
+    ("id|first|second|sd|similarity", "{i}|{a}|{b}|0.1|{score}"),
+    ("w1|w2|mean|1|2", "{a}|{b}|{score}|3|4"),
+    ("", "{i}|{a}|{b}|{score}"),
+    ("", "{score}|{a}|{b}"),
+    ("", "{a}|{b}|V|{score}|synonyms"),
+    ("", "N|{a}|{b}|{score}"),
+    ("", "p{i}|{a}|{b}|{score}"),
+]
+
+
+def upload(text):
+    return Upload("list.txt", text.encode())
+
+
+@pytest.mark.parametrize("separator", ["\t", ",", ", ", ";", " ", "   "])
+@pytest.mark.parametrize(("header", "row"), LAYOUTS)
+def test_pair_layouts(header, row, separator):
+    rows = [row.format(i=i, a=a, b=b, score=score) for i, (a, b, score) in enumerate(PAIRS)]
+    assert load_word_pairs(upload("\n".join([header, *rows]).replace("|", separator))) == PAIRS
+
+
+@pytest.mark.parametrize("separator", "\t; ")
+def test_decimal_commas(separator):
+    text = "\n".join(separator.join(map(str, pair)).replace(".", ",") for pair in PAIRS)
+    assert load_word_pairs(upload(text)) == PAIRS
+
+
+def test_pairs_from_a_workbook(workbook):
+    assert load_word_pairs(workbook([("Word 1", "Word 2", "Human (mean)"), *PAIRS])) == PAIRS
+
+
+def test_phrases_and_hashtags_are_words():
+    text = "#otter\triver bank\t1\nheron\treed\t2\n"
+    assert load_word_pairs(upload(text)) == [("#otter", "river bank", 1), ("heron", "reed", 2)]
+
+
+def test_a_pair_without_a_score_is_skipped_aloud():
+    with pytest.warns(UserWarning, match="line 1"):
+        assert load_word_pairs(upload("a,b,NA\nc,d,1\ne,f,2\n")) == [("c", "d", 1), ("e", "f", 2)]
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("", "no word pairs"),
+        ("otter,beaver\n", "no word pairs"),
+        ("a,b,1\nc,d,2\ne,f,high\n", "line 3 has 'high'"),
+        ("a b 1\nc d 2\nriver bank shore 3\n", "line 3 has 4 fields"),
+    ],
+)
+def test_refused_pairs(text, cause):
+    with pytest.raises(InputError, match=cause):
+        load_word_pairs(upload(text))
+
+
+@pytest.mark.parametrize("separator", [" ", "\t", ",", ";"])
+@pytest.mark.parametrize(
+    ("text", "section"),
+    [
+        (": royal family\nman|King|woman|queen\n", "royal family"),
+        ("# a comment\n:family\n\nman|King|woman|queen\n", "family"),
+        ("man|King|woman|queen", "all"),
+        ("word1|word2|word3|word4\nman|King|woman|queen", "all"),
+        ("category|a|b|c|d\nfamily|man|King|woman|queen", "family"),
+    ],
+)
+def test_analogy_layouts(text, section, separator):
+    questions = load_analogies(upload(text.replace("|", separator)))
+    assert questions == {section: [("man", "King", "woman", "queen")]}
+
+
+def test_an_analogy_of_three_words_names_its_line():
+    with pytest.raises(InputError, match="line 3 has 3 words"):
+        load_analogies(upload(": family\nman king woman queen\nboy prince girl\n"))
+
+
+def test_the_packaged_benchmarks_are_read_whole():
+    folder = PACKAGED_DATA / "benchmarks"
+    assert len(load_word_pairs(folder / "wordsim353.tsv")) == 353
+    assert len(load_word_pairs(folder / "simlex999.tsv")) == 999
+    sections = load_analogies(folder / "google_analogies.txt")
+    assert (len(sections), sum(map(len, sections.values()))) == (14, 19_544)
