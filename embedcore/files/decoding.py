@@ -59,4 +59,4 @@ def decode(file: File, encoding: str | None = None) -> Text:
         "".encode(name)  # refuses codecs that are not for text, such as zip
     except (LookupError, ValueError):
         raise InputError(f"Unknown encoding {encoding!r}. Try utf-8, cp1252, gb18030 or utf-16.") from None
-    return Text(file.name, data, name)
+    return Text(file.name, data, "utf-8" if name == "ascii" else name)

@@ -1,25 +1,24 @@
 """Telling a table's header from its title rows and its data."""
 
+# ruff: noqa: SIM905 (as literals, the lists of names would take a line a word)
+
 import re
 from collections import Counter
 from statistics import median
 
-TEXT_NAMES = re.split(
-    r"\|",
+TEXT_NAMES = (
     "text|texts|sentence|sentences|content|body|review|reviews|comment|comments|message|tweet|document|"
-    "abstract|description|utterance|satz|texte|texto|文本|内容|评论|句子",
-)
-LABEL_NAMES = re.split(
-    r"\|",
-    "label|labels|class|category|sentiment|topic|polarity|target|tag|rating|stars|kategorie|标签|类别",
-)
+    "abstract|description|utterance|satz|texte|texto|文本|内容|评论|句子"
+).split("|")
+LABEL_NAMES = (
+    "label|labels|class|category|sentiment|topic|polarity|target|tag|rating|stars|kategorie|标签|类别"
+).split("|")
 SOURCE_NAMES = ["source", "src"]
 TARGET_NAMES = ["target", "tgt", "trg", "translation"]
-OTHER_NAMES = re.split(
-    r"\|",
+OTHER_NAMES = (
     "id|index|title|date|author|url|word|word1|word2|word 1|word 2|score|en|de|zh|fr|english|german|chinese|"
-    "french|spanish|deutsch|englisch|中文|英文",
-)
+    "french|spanish|deutsch|englisch|中文|英文"
+).split("|")
 KNOWN_NAMES = {*TEXT_NAMES, *LABEL_NAMES, *SOURCE_NAMES, *TARGET_NAMES, *OTHER_NAMES}
 NUMBER = re.compile(r"[-+−]?(\d+([.,]\d*)?|[.,]\d+)([eE][-+]?\d+)?")
 WORD_OR_HAN = re.compile(r"[\u3400-\u9fff]{1,2}|[^\W\d_]+")
@@ -49,17 +48,30 @@ def find_start(rows: list[list[str]]) -> tuple[int, bool]:
     top = rows[:MOST_TITLE_ROWS]
     first = next((i for i, row in enumerate(top) if filled(row) >= min(usual, max(2, usual - 1))), 0)
     # Notes such as "Exported,Monday" can be as wide as the table, so look below them for familiar names.
-    named = [i for i, row in enumerate(top) if _could_be_header(row, rows[i + 1 :]) and filled(row) >= usual]
-    for i in named:
-        if sum(map(is_column_name, rows[i])) >= 2 and (i <= first + 6):
+    for i in range(min(len(top), first + 7)):
+        names = {cell.strip().lower() for cell in rows[i]}
+        is_named = len(names & KNOWN_NAMES) > 1 or (usual == 1 and i < 4 and not names.isdisjoint(TEXT_NAMES))
+        if is_named and filled(rows[i]) >= usual and _could_be_header(rows[i], rows[i + 1 :]):
             return i, True
-    if usual == 1:
-        first = next((i for i in named[:4] if i < 4 and rows[i][0].strip().lower() in TEXT_NAMES), first)
-    if not _is_header(rows[first], rows[first + 1 :]):
-        return (
-            (0, True) if first and _is_header(rows[0], rows[1:]) and filled(rows[0]) > 1 else (first, False)
-        )
-    return first, True
+    for i in (max(first, _above_numbers(rows)), first, 0 if filled(rows[0]) > 1 else first):
+        if _is_header(rows[i], rows[i + 1 :]):
+            return i, True
+    return first, False
+
+
+def _above_numbers(rows: list[list[str]]) -> int:
+    """The row above the one where the columns of numbers begin, if that is near the top."""
+    lower = rows[len(rows) // 2 + 1 :]
+    columns = {i: column_cells(lower, i) for i in range(len(rows[-1]))}
+    numeric = [i for i, cells in columns.items() if cells and all(map(is_number, cells))]
+    starts = (n for n, row in enumerate(rows[:8]) if all(i < len(row) and is_number(row[i]) for i in numeric))
+    return max(next(starts, 0) - 1, 0)
+
+
+def is_doubtful(header: list[str], body: list[list[str]]) -> bool:
+    """Whether only the shortness of its cells marks this row as a header."""
+    is_namelike = any(is_column_name(cell) or is_number(cell) or "_" in cell for cell in header)
+    return not is_namelike and not any(map(is_number, body[0] if body else []))
 
 
 def column_cells(body: list[list[str]], i: int) -> list[str]:

@@ -13,7 +13,7 @@ from embedcore.files.archives import is_workbook
 from embedcore.files.decoding import Text, decode
 from embedcore.files.delimited import NO_DELIMITER, Record, guess_delimiter, records
 from embedcore.files.records import MOST_COLUMNS, is_json, json_objects, workbook_records
-from embedcore.files.source import File, counted, warn
+from embedcore.files.source import File, counted, excerpt, warn
 
 TABLE_SUFFIXES = (".csv", ".tsv", ".tab")
 SAMPLE_ROWS = 200
@@ -111,15 +111,26 @@ def read_content(file: File, encoding: str | None = None, expect_table: bool = F
 
 
 def _starts_like_table(text: Text) -> bool:
-    lines = next(text.pieces(10_000), "").split("\n")[:6]
+    lines = next(text.pieces(10_000), "").split("\n")
+    if _is_tagged([line.split("\t") for line in lines[:-1] if line]):
+        return True
     for delimiter in "\t;,":
-        rows = [cells for _, cells in records(filter(None, lines), delimiter)]
+        rows = [cells for _, cells in records(filter(None, lines[:6]), delimiter)]
         for row, below in itertools.pairwise(rows):
             names = sum(headers.is_column_name(cell) for cell in row if not cell.startswith(" "))
             has_text = any(cell.lower() in headers.TEXT_NAMES for cell in row)
             if len(row) == len(below) > 1 and has_text and (names > 1 or row is rows[0]):
                 return True
     return False
+
+
+def _is_tagged(rows: list[list[str]]) -> bool:
+    """Whether every line is one text with an id or a label beside it, across a tab."""
+    if len(rows) < 4 or len({len(cells) for cells in rows}) > 1 or len(rows[0]) < 2:
+        return False
+    columns = list(zip(*rows, strict=True))
+    tags = [all(map(headers.is_number, cells)) or 1 < len(set(cells)) <= len(rows) / 2 for cells in columns]
+    return tags.count(False) == 1 and any(" " in cell for cell in columns[tags.index(False)])
 
 
 def _from_json(text: Text) -> Table:
@@ -148,6 +159,11 @@ def _with_header(name: str, source: Callable[[], Iterable[Record]], encoding: st
         usual = Counter(map(len, top[start:])).most_common(1)[0][0]
         width = len(top[start]) if has_header else usual
     header = top[start] if has_header else None
+    if header and headers.is_doubtful(header, top[start + 1 :]):
+        warn(
+            name,
+            f"the row {excerpt(', '.join(header))} was taken for the header; if it is data, add a header",
+        )
     names = [" ".join(cell.split()) for cell in header or []] + [""] * width
     columns: list[str] = []
     for i, column in enumerate(names[:width], 1):

@@ -24,7 +24,7 @@ class Reading:
     """A corpus, and the guesses that were made to read it."""
 
     corpus: Corpus
-    encoding: str  # of the first file that is more than ASCII
+    encoding: str  # of the first file that is not UTF-8, if there is one
     columns: list[str]  # of the first table; empty for plain text
     column: str | None
 
@@ -50,7 +50,7 @@ def read_corpus(
         corpus = Corpus.from_sentences((words for files in groups for words in reader.read(files)), name)
     if column is not None and not reader.columns:
         raise InputError(f"{name} is plain text, so it has no column {column!r}.")
-    used = next((name for name in reader.encodings if name != "ascii"), "utf-8")
+    used = next((name for name in reader.encodings if name != "utf-8"), "utf-8")
     return Reading(corpus, used, reader.columns, reader.chosen)
 
 

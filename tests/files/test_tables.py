@@ -35,13 +35,17 @@ LAYOUTS = {
     "no header": ROWS,
     "label first": [row[::-1] for row in ROWS],
     "unfamiliar names": [("nr", "opinion", "verdict"), *((i, *row) for i, row in enumerate(ROWS))],
-    "unfamiliar names, no numbers": [("what they wrote", "verdict"), *ROWS],
     "ids, no header": [(i, *row) for i, row in enumerate(ROWS)],
     "pandas index": [("", "Text", "Label"), *((i, *row) for i, row in enumerate(ROWS))],
     "pandas without names": [(0, 1), *ROWS],
     "title rows": [("River survey",), (), ("text", "label"), *ROWS],
     "padded title rows": [("River survey", ""), ("Exported", "Monday"), ("", ""), ("text", "label"), *ROWS],
-    "title, unfamiliar names": [("River survey",), ("opinion", "verdict"), *ROWS],
+    "title, unfamiliar names": [("River survey",), ("user_opinion", "verdict"), *ROWS],
+    "wide title": [
+        ("Survey", "March", 2024),
+        ("nr", "opinion", "mood"),
+        *((i, *r) for i, r in enumerate(ROWS)),
+    ],
     "header again": [("text", "label"), *ROWS[:2], ("text", "label"), *ROWS[2:]],
     "links": [
         ("url", "post", "mood"),
@@ -63,6 +67,20 @@ def test_layouts(layout, delimiter):
 def test_workbooks(layout, workbook):
     labelled = read_labelled(workbook([], LAYOUTS[layout]))
     assert (labelled.texts, labelled.labels) == (TEXTS, LABELS)
+
+
+def test_a_header_that_could_be_data_is_pointed_out():
+    with pytest.warns(UserWarning, match="'opinion, verdict' was taken for the header"):
+        assert read_labelled(upload(delimited([("opinion", "verdict"), *ROWS]))).texts == TEXTS
+
+
+def test_a_word_list_that_holds_the_word_text_has_no_header():
+    assert read_pairs(upload("cat\tKatze\ntext\tText\ndog\tHund\n")).source == ["cat", "text", "dog"]
+
+
+def test_labels_across_a_tab_in_a_txt_file_are_not_words():
+    assert "pos" not in read_corpus(upload(delimited(ROWS, "\t"), "a.txt")).corpus.vocabulary.words
+    assert read_corpus(upload("a\tb c\nd\te f\ng\th i\nj\tk l\n", "a.txt")).corpus.token_count == 12
 
 
 def test_a_sheet_that_is_left_out_is_named(workbook):

@@ -12,7 +12,7 @@ from embedcore.files.source import CHUNK_BYTES, File, check_size
 from embedcore.vectors.formats.rows import Rows
 
 Line = tuple[int, bytes]  # its number, and its content with the line end
-NUMBER = re.compile(rb"(?i)[-+]?((\d+\.?\d*|\.\d+)(e[-+]?\d+)?|nan|inf(inity)?)")
+NUMBER = re.compile(rb"(?i)[-+]?((\d+(\.\d*)?|\.\d+)(e[-+]?\d+)?|nan|inf(inity)?)")
 LONGEST_LINE_BYTES = 20 * CHUNK_BYTES
 
 

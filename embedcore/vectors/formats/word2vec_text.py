@@ -14,7 +14,7 @@ from embedcore.vectors.formats.rows import Rows, number_lines, writable_words
 from embedcore.vectors.vectors import Vectors
 
 HEADER = re.compile(rb"(?:\xef\xbb\xbf)?\s*(\d{1,30})[ \t]+(\d{1,30})\s*")
-ENDS_IN_COORDINATE = re.compile(rb" (-\d*\.?\d+|0\.\d+|\d+\.\d{3,}|[\d.]+e-\d+|nan)$")
+ENDS_IN_COORDINATE = re.compile(rb" (-[\d.]+|0\.\d+|\d+\.\d{3,}|[\d.]+e-\d+|nan)$")
 TOP_LINES = 30
 
 
