@@ -6,7 +6,7 @@ from torch.nn import functional as F
 
 from embedcore.models.base import WindowModel, Windows, embedding
 
-HIDDEN = 64
+HIDDEN = 48
 WIDTH = 3  # words that the convolution sees at once
 
 

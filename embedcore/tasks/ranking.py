@@ -18,7 +18,7 @@ from embedcore.training.sampling import Sampling
 from embedcore.training.torch_trainer import TorchTrainer, out_of_memory
 from embedcore.vectors.vectors import Vectors
 
-SCORER_RATE = 0.2  # of the words' learning rate: every window moves the scorer, but few move a given word
+SCORER_RATE = 0.15  # of the words' learning rate: every window moves the scorer, but few move a given word
 
 
 class Ranker(NamedTuple):

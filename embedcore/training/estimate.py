@@ -24,7 +24,7 @@ def _modelled_seconds(plan: Plan) -> float:
         cells = min(words**2, corpus.token_count * settings.window / 2)
         return (counting + (4 * cells * dim if plan.method == "svd" else 0)) / 1e9
     if plan.method == "cw":
-        per_window = slots * (1500 + 55 * dim) + 900_000 / plan.batch_size("cpu")
+        per_window = slots * (700 + 50 * dim) + 900_000 / plan.batch_size("cpu")
         return settings.epochs * vocabulary.counts.sum() * per_window / settings.threads**0.5 / 1e9
     windows = float(vocabulary.counts @ vocabulary.keep_probabilities(settings.subsample))
     targets = 1 + settings.negatives

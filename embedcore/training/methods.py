@@ -28,21 +28,26 @@ def _cbow_kernel(settings: Settings) -> str | None:
     return None if settings.loss == "softmax" or settings.positional else f"cbow_{settings.combine}"
 
 
+def _positional_defaults(settings: Settings) -> dict[str, Any]:
+    # Every offset has weights of its own to learn, and the near ones carry the grammar.
+    return {"window": 2} if settings.positional else {}
+
+
 def _skipgram_defaults(settings: Settings) -> dict[str, Any]:
-    return {} if _skipgram_kernel(settings) else {"lr": ADAGRAD_RATE}
+    return _positional_defaults(settings) | ({} if _skipgram_kernel(settings) else {"lr": ADAGRAD_RATE})
 
 
 def _cbow_defaults(settings: Settings) -> dict[str, Any]:
     if not _cbow_kernel(settings):
-        return {"lr": ADAGRAD_RATE}
+        return _positional_defaults(settings) | {"lr": ADAGRAD_RATE}
     # The mean's gradient carries a factor 1/n, which word2vec.c and gensim leave out.
     return {"lr": 0.25 if settings.combine == "mean" else 0.04}
 
 
 def _cw_defaults(settings: Settings) -> dict[str, Any]:
     # A window costs far more than word2vec's, so a large corpus gets fewer passes and dimensions.
-    epochs = settings.epochs if settings.epochs > 25 else max(settings.epochs // 8, 1)
-    return {"lr": 0.1, "window": 2, "dim": min(settings.dim, 50), "epochs": epochs}
+    epochs = settings.epochs if settings.epochs > 25 else max(settings.epochs // 5, 1)
+    return {"lr": 0.2, "window": 2, "dim": min(settings.dim, 32), "epochs": epochs}
 
 
 ADAGRAD_RATE = 0.15  # for the models with no kernel
