@@ -18,6 +18,7 @@ class Limits:
     run_bytes: int | None  # None: whatever memory is free
     run_seconds: int | None  # by the estimate, in the app
     map_words: int
+    visitor_bytes: int  # one visitor's own corpora and vectors
     results_bytes: int  # finished work that the app keeps in memory
     disk_cache_bytes: int
 
@@ -30,6 +31,7 @@ PROFILES = {
         run_bytes=None,
         run_seconds=None,
         map_words=20_000,
+        visitor_bytes=4000 * MB,
         results_bytes=1500 * MB,
         disk_cache_bytes=1000 * MB,
     ),
@@ -40,6 +42,7 @@ PROFILES = {
         run_bytes=400 * MB,
         run_seconds=180,
         map_words=5_000,
+        visitor_bytes=40 * MB,
         results_bytes=400 * MB,
         disk_cache_bytes=500 * MB,
     ),

@@ -36,10 +36,14 @@ def replacing(path: Path) -> Iterator[Path]:
             temporary.unlink()
 
 
+def is_remembered(name: str) -> bool:
+    return os.access(cache_folder() / "results" / name, os.R_OK)
+
+
 def recall(name: str, load: Callable[[Path], T]) -> T | None:
     """An entry of the disk cache, or None if it is absent or damaged."""
     path = cache_folder() / "results" / name
-    if not os.path.exists(path):  # noqa: PTH110 (Path.exists raises in a folder without permission)
+    if not is_remembered(name):
         return None
     try:
         value = load(path)

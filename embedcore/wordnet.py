@@ -41,7 +41,11 @@ def parse_entry(line: str) -> Entry:
     return Entry(categories()[int(fields[1])], names, gloss.strip())
 
 
-def entries(parts_of_speech: tuple[str, ...] = PARTS_OF_SPEECH) -> Iterator[Entry]:
+def lines(parts_of_speech: tuple[str, ...] = PARTS_OF_SPEECH) -> Iterator[str]:
     for part in parts_of_speech:
-        with (folder() / f"data.{part}").open(encoding="utf-8") as lines:
-            yield from (parse_entry(line) for line in lines if not line.startswith(" "))
+        with (folder() / f"data.{part}").open(encoding="utf-8") as file:
+            yield from (line for line in file if not line.startswith(" "))  # the licence is indented
+
+
+def entries(parts_of_speech: tuple[str, ...] = PARTS_OF_SPEECH) -> Iterator[Entry]:
+    return map(parse_entry, lines(parts_of_speech))

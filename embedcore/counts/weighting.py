@@ -21,7 +21,7 @@ def tfidf(counts: sparse.csr_array) -> sparse.csr_array:
 
 
 def pmi(counts: sparse.csr_array, smoothing: float = 1.0, shift: float = 1.0) -> sparse.csr_array:
-    """log₂ P(w,c) / (P(w) P_α(c)) − log₂ k, in the cells that were seen. Unseen cells, at −∞, are left at 0."""
+    """log₂ P(w,c) / (P(w) P_α(c)) − log₂ k, in the cells that were seen. The rest, at −∞, are left 0."""
     return _with_values(counts, _pmi_values(counts, smoothing, shift))
 
 

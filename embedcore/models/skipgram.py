@@ -15,7 +15,8 @@ class SkipGram(Word2Vec):
     def forward(self, windows: Windows) -> tuple[Tensor, Tensor]:
         centre, outside, present, negatives = windows
         if negatives is None:
-            losses = self.loss(centre[:, None], outside)  # one softmax serves the whole window
+            scores = self.V(centre) @ self.U.weight.T  # (batch, vocab): one softmax serves the whole window
+            losses = -scores.log_softmax(-1).gather(1, outside)
         else:
             # Every pair turns up both ways round, so it may be reversed: a window then shares its targets.
             losses = self.loss(outside, centre[:, None], negatives[:, None])

@@ -43,7 +43,7 @@ def random_word(state: np.uint64) -> np.uint64:
 
 @inlined
 def below(state: np.uint64, bound: int) -> int:
-    return np.int64(((state >> uint64(32)) * uint64(bound)) >> uint64(32))  # type: ignore[return-value]
+    return np.int64(((state >> uint64(32)) * uint64(bound)) >> uint64(32))
 
 
 @inlined

@@ -1,6 +1,6 @@
 """Eight float32 values as one numba value.
 
-They compile to LLVM's generic vector type, which becomes AVX, SSE, NEON or plain scalar code, as the CPU allows.
+They compile to LLVM's generic vector type, which becomes AVX, SSE, NEON or scalar code, as the CPU allows.
 """
 
 import operator

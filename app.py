@@ -1,0 +1,44 @@
+"""The home page."""
+
+import streamlit as st
+
+from embedui import markup, shell, url
+from embedui.figures.tables import strips
+from embedui.literal import quoted
+from embedui.navigation import PAGES
+from embedui.pickers import pick_vectors
+from embedui.runs import Live
+
+with shell.page("home"):
+    st.write(
+        "A word vector is a list of numbers, learned from text, that puts words of like meaning close together. "
+        "Here you can step through how they are learned, train your own in seconds, and explore the result."
+    )
+    demo, path = st.columns([1, 1], gap="large")
+    with path:
+        st.subheader("The path through the lessons", anchor=False)
+        for name, about in list(PAGES.items())[1:]:
+            shell.link(name, f"**{about.title}** · {about.question}")
+    with demo, shell.section():
+        st.subheader("Try a word", anchor=False)
+        left, right = st.columns(2)
+        with right:
+            choice = pick_vectors(resets=["word"])
+        with left:
+            word = url.text("Word", "word", choice.examples[0], live=True)
+
+        def while_training(live: Live) -> None:
+            if word in live.vectors:
+                st.caption(f"So far, after {live.progress.epoch:.1f} epochs:")
+                markup.neighbour_table(live.vectors.neighbours(word), "neighbours-so-far")
+
+        vectors = choice.vectors(while_training)
+        choice.row(vectors, word)
+        nearest = vectors.neighbours(word)
+        markup.neighbour_table(nearest, "neighbours", lambda picked: url.put(word=picked))
+        shown = [word, *(neighbour for neighbour, _ in nearest[:2])]
+        markup.show(strips({name: vectors.vector(name) for name in shown}), "vectors")
+        st.caption(
+            f"{quoted(word)} is {vectors.dim:,} numbers, drawn as stripes: red above zero, blue below. Nobody "
+            f"chose its neighbours: of {len(vectors):,} words, theirs are the most alike. Click one to go on."
+        )

@@ -1,0 +1,5 @@
+import sys
+
+from embedcore.cli import main
+
+sys.exit(main())

@@ -1,0 +1,227 @@
+// An interactive map of words, for the app and for the offline HTML file. A scene holds:
+//   words, dims, points (flat), title      what to draw
+//   view                                   the zoom is kept for as long as this stays the same
+//   shades, palette, legend                a palette index for each word; legend is [colour, text] pairs
+//   selected, neighbours, strangers        word indices: true neighbours, and words near only on the map
+//   nearest                                each word's neighbours, where no server can be asked
+//   frames, captions, followed             a film, and the words that leave trails
+//   labelSize, canIsolate
+class WordMap {
+  constructor(root, { onSelect, onLasso } = {}) {
+    Object.assign(this, { root, onSelect, onLasso, camera: new Camera(), matches: [], pointers: new Map(), time: 0 });
+    root.classList.add("word-map");
+    root.innerHTML = `
+      <canvas role="img" aria-label="Map of words"></canvas>
+      <div class="map-bar">
+        <div class="map-search"><input type="search" placeholder="Search the map" aria-label="Search the map"><ul></ul></div>
+        <div class="map-tools">
+          <button data-tool="lasso" title="Draw round some words to map them alone">Lasso</button>
+          <button data-tool="in" aria-label="Zoom in">+</button><button data-tool="out" aria-label="Zoom out">−</button>
+          <button data-tool="fit">Fit</button><button data-tool="save" title="Save as an image">PNG</button>
+        </div>
+      </div>
+      <div class="map-foot">
+        <div class="map-film"><button data-tool="play">Play</button><input type="range" min="0" step="any" aria-label="Moment in training"><span></span></div>
+        <div class="map-legend"></div><div class="map-title"></div>
+      </div>`;
+    this.canvas = this.part("canvas");
+    this.listen();
+    this.resizing = new ResizeObserver(() => this.redraw());
+    this.resizing.observe(root);
+  }
+
+  part(selector) {
+    return this.root.querySelector(selector);
+  }
+
+  close() {
+    this.resizing.disconnect();
+    this.playing = false;
+  }
+
+  show(scene) {
+    if (!this.scene || scene.view !== this.scene.view) {
+      this.camera.reset();
+      this.time = scene.frames ? scene.frames.length - 1 : 0;
+    }
+    this.scene = scene;
+    this.ids = scene.words.map((_, i) => i);
+    this.lowered = scene.words.map((word) => word.toLowerCase());
+    this.selection = { selected: scene.selected, neighbours: scene.neighbours ?? [], strangers: scene.strangers ?? [] };
+    this.camera.frame(scene.frames ?? [scene.points], scene.dims);
+    this.part(".map-title").textContent = scene.title + (scene.dims === 3 ? " · drag to turn, shift-drag to move" : "");
+    this.part("[data-tool=lasso]").hidden = !scene.canIsolate;
+    this.part(".map-film").hidden = !scene.frames;
+    this.part(".map-film input").max = scene.frames ? scene.frames.length - 1 : 0;
+    this.part(".map-legend").replaceChildren(...(scene.legend ?? []).map(([colour, text]) => {
+      const item = Object.assign(document.createElement("span"), { textContent: text });
+      item.style.setProperty("--swatch", colour);
+      return item;
+    }));
+    this.search(false);
+  }
+
+  marks() {
+    const { selected, neighbours, strangers } = this.selection, marked = new Map();
+    const mark = (ids, colour) => ids.forEach((i) => i != null && !marked.has(i) && marked.set(i, colour));
+    mark([selected], MAP_COLOURS.selected);
+    mark([this.hovered, ...(this.scene.followed ?? [])], MAP_COLOURS.match);
+    mark(neighbours, MAP_COLOURS.neighbour);
+    mark(strangers, MAP_COLOURS.stranger);
+    mark(this.matches, MAP_COLOURS.match);
+    return marked;
+  }
+
+  currentPoints() {
+    const { frames, points } = this.scene;
+    if (!frames) return points;
+    const before = Math.floor(this.time), after = frames[Math.ceil(this.time)];
+    return frames[before].map((value, i) => value + (after[i] - value) * (this.time - before));
+  }
+
+  trails() {
+    const { frames, followed = [], dims } = this.scene;
+    if (!frames) return [];
+    const past = [...frames.slice(0, Math.floor(this.time) + 1), this.points];
+    return followed.map((i) => past.flatMap((frame) => frame.slice(i * dims, (i + 1) * dims)));
+  }
+
+  redraw() {
+    this.pending ??= requestAnimationFrame(() => {
+      this.pending = null;
+      if (!this.scene || !this.canvas.clientWidth) return;
+      if (this.scene.frames) {
+        this.part(".map-film input").value = this.time;
+        this.part(".map-film span").textContent = this.scene.captions[Math.round(this.time)];
+      }
+      this.points = this.currentPoints();
+      this.pixels = this.camera.project(this.points, this.canvas.clientWidth, this.canvas.clientHeight);
+      this.labels = new Painter(this).paint();
+    });
+  }
+
+  // Whole words first, then prefixes, then substrings.
+  search(listed = true) {
+    const query = this.part(".map-search input").value.trim().toLowerCase().normalize("NFC");
+    const rank = (i) => (this.lowered[i] === query ? 0 : this.lowered[i].startsWith(query) ? 1 : 2);
+    this.matches = query ? this.ids.filter((i) => this.lowered[i].includes(query)).sort((a, b) => rank(a) - rank(b)) : [];
+    const items = this.matches.slice(0, 8).map((i) =>
+      Object.assign(document.createElement("li"), { textContent: this.scene.words[i], onclick: () => this.choose(i) }));
+    const summary = `${this.matches.length.toLocaleString("en")} on this map`;
+    items.push(Object.assign(document.createElement("li"), { textContent: summary, className: "map-count" }));
+    this.part(".map-search ul").replaceChildren(...(query && listed ? items : []));
+    this.redraw();
+  }
+
+  choose(i) {
+    const [x, y] = [this.pixels[2 * i], this.pixels[2 * i + 1]], { clientWidth, clientHeight } = this.canvas;
+    if (x < 0 || y < 0 || x > clientWidth || y > clientHeight) this.camera.drag(clientWidth / 2 - x, clientHeight / 2 - y);
+    this.part(".map-search input").value = "";
+    this.selection = { selected: i, neighbours: this.scene.nearest?.[i] ?? [], strangers: [] };
+    this.search();
+    this.onSelect?.(this.scene.words[i]);
+  }
+
+  wordAt(x, y) {
+    let best = null, least = 12 ** 2;
+    for (const i of this.pixels ? this.ids : []) {
+      const distance = (this.pixels[2 * i] - x) ** 2 + (this.pixels[2 * i + 1] - y) ** 2;
+      if (distance < least) [best, least] = [i, distance];
+    }
+    const label = this.labels?.find((l) => x >= l.left && x <= l.left + l.width && y >= l.top && y <= l.top + l.height);
+    return label && least > 4 ** 2 ? this.scene.words.indexOf(label.word) : best;
+  }
+
+  // A point is inside if a ray from it crosses the outline an odd number of times.
+  closeLasso() {
+    const outline = this.lasso, inside = this.ids.filter((i) => {
+      const x = this.pixels[2 * i], y = this.pixels[2 * i + 1];
+      let odd = false;
+      for (let a = 0, b = outline.length - 2; a < outline.length; b = a, a += 2) {
+        const [xa, ya, xb, yb] = [outline[a], outline[a + 1], outline[b], outline[b + 1]];
+        if (ya > y !== yb > y && x < xa + ((y - ya) / (yb - ya)) * (xb - xa)) odd = !odd;
+      }
+      return odd;
+    });
+    this.lasso = null;
+    this.root.classList.remove("lassoing");
+    if (inside.length) this.onLasso?.(inside.map((i) => this.scene.words[i]));
+  }
+
+  play() {
+    this.playing = !this.playing;
+    if (this.playing && this.time >= this.scene.frames.length - 1) this.time = 0;
+    let before = performance.now();
+    const advance = () => {
+      const last = (this.scene.frames?.length ?? 1) - 1, now = performance.now();
+      if (this.playing) this.time = Math.min(this.time + (now - before) / 400, last);
+      before = now;
+      this.playing &&= this.time < last;
+      this.part("[data-tool=play]").textContent = this.playing ? "Pause" : "Play";
+      this.redraw();
+      if (this.playing) requestAnimationFrame(advance);
+    };
+    advance();
+  }
+
+  listen() {
+    const { canvas, camera, pointers } = this;
+    const zoom = (factor, x, y) => camera.zoomAt(factor, x - canvas.clientWidth / 2, y - canvas.clientHeight / 2);
+    const zoomButton = (factor) => () => {
+      const { selected } = this.selection, middle = [canvas.clientWidth / 2, canvas.clientHeight / 2];
+      zoom(factor, ...(selected == null ? middle : this.pixels.slice(2 * selected, 2 * selected + 2)));
+    };
+    const tools = {
+      lasso: () => this.root.classList.toggle("lassoing"),
+      in: zoomButton(1.6),
+      out: zoomButton(1 / 1.6),
+      fit: () => camera.reset(),
+      save: () => Object.assign(document.createElement("a"), { href: canvas.toDataURL(), download: "map.png" }).click(),
+      play: () => this.play(),
+    };
+    for (const button of this.root.querySelectorAll("[data-tool]")) {
+      button.onclick = () => { tools[button.dataset.tool](); this.redraw(); };
+    }
+    this.part(".map-film input").oninput = (event) => { this.playing = false; this.time = +event.target.value; this.redraw(); };
+    this.part(".map-search input").oninput = () => this.search();
+    this.part(".map-search input").onkeydown = (event) => {
+      if (event.key === "Enter" && !event.isComposing && this.matches.length) this.choose(this.matches[0]);
+    };
+    canvas.onwheel = (event) => {
+      event.preventDefault();
+      zoom(Math.exp(-event.deltaY / 400), event.offsetX, event.offsetY);
+      this.redraw();
+    };
+    canvas.onpointerdown = (event) => {
+      canvas.setPointerCapture(event.pointerId);
+      pointers.set(event.pointerId, [event.offsetX, event.offsetY]);
+      this.travelled = 0;
+      if (this.root.classList.contains("lassoing")) this.lasso = [event.offsetX, event.offsetY];
+    };
+    canvas.onpointermove = (event) => {
+      const { offsetX: x, offsetY: y } = event, from = pointers.get(event.pointerId);
+      if (!from) {
+        const hovered = this.wordAt(x, y);
+        canvas.classList.toggle("over-word", hovered != null);
+        const labelled = this.labels?.some((label) => label.word === this.scene.words[hovered]);
+        if (hovered !== this.hovered) { this.hovered = labelled ? null : hovered; this.redraw(); }
+        return;
+      }
+      const other = [...pointers].find(([id]) => id !== event.pointerId)?.[1];
+      const gap = ([px, py]) => Math.hypot(px - other[0], py - other[1]) || 1;
+      if (other) zoom(gap([x, y]) / gap(from), ...other);
+      else if (this.lasso) this.lasso.push(x, y);
+      else camera.drag(x - from[0], y - from[1], this.scene.dims === 3 && !event.shiftKey);
+      this.travelled += Math.hypot(x - from[0], y - from[1]);
+      pointers.set(event.pointerId, [x, y]);
+      this.redraw();
+    };
+    canvas.onpointerup = canvas.onpointercancel = (event) => {
+      pointers.delete(event.pointerId);
+      const word = this.travelled < 5 && event.type === "pointerup" ? this.wordAt(event.offsetX, event.offsetY) : null;
+      if (this.lasso) this.closeLasso();
+      else if (word != null) this.choose(word);
+      this.redraw();
+    };
+  }
+}

@@ -1,0 +1,132 @@
+// Draws one frame of a WordMap. Words reach the canvas only through fillText, so they stay text.
+const MAP_COLOURS = { point: "#7d93ad", selected: "#2f7fd1", neighbour: "#d9780b", stranger: "#b5569b", match: "#0f9a76" };
+
+// Remembers which cells of a coarse grid hold a label, so that no two labels overlap.
+class LabelSpace {
+  constructor(width, height) {
+    Object.assign(this, { width, height, columns: Math.ceil(width / 4) + 1 });
+    this.taken = new Uint8Array(this.columns * (Math.ceil(height / 4) + 1));
+  }
+
+  claim(x, y, width, height, force = false) {
+    if (!force && (x < 0 || y < 0 || x + width > this.width || y + height > this.height)) return false;
+    const [left, right] = [Math.max(x, 0) >> 2, Math.min(x + width, this.width) >> 2];
+    const [top, bottom] = [Math.max(y, 0) >> 2, (y + height) >> 2];
+    for (let row = top; row <= bottom && !force; row++) {
+      for (let column = left; column <= right; column++) if (this.taken[row * this.columns + column]) return false;
+    }
+    for (let row = top; row <= bottom; row++) this.taken.fill(1, row * this.columns + left, row * this.columns + right + 1);
+    return true;
+  }
+}
+
+class Painter {
+  constructor(map) {
+    const ratio = window.devicePixelRatio || 1, { canvas } = map, style = getComputedStyle(map.root);
+    Object.assign(this, { map, width: canvas.clientWidth, height: canvas.clientHeight, pixels: map.pixels });
+    canvas.width = this.width * ratio;
+    canvas.height = this.height * ratio;
+    this.pen = canvas.getContext("2d");
+    this.pen.scale(ratio, ratio);
+    Object.assign(this, { ink: style.color, paper: style.backgroundColor, family: style.fontFamily });
+  }
+
+  visible(i) {
+    const x = this.pixels[2 * i], y = this.pixels[2 * i + 1];
+    return x >= 0 && y >= 0 && x <= this.width && y <= this.height;
+  }
+
+  dots(ids, radius, colourOf) {
+    const { pen, pixels } = this, round = ids.length <= 5000;
+    for (const i of ids) {
+      if (!this.visible(i)) continue;
+      pen.fillStyle = colourOf(i);
+      if (round) {
+        pen.beginPath();
+        pen.arc(pixels[2 * i], pixels[2 * i + 1], radius, 0, 7);
+        pen.fill();
+      } else {
+        pen.fillRect(pixels[2 * i] - radius, pixels[2 * i + 1] - radius, 2 * radius, 2 * radius);
+      }
+    }
+  }
+
+  path(pixels, colour, width, dash = []) {
+    const { pen } = this;
+    Object.assign(pen, { strokeStyle: colour, lineWidth: width });
+    pen.setLineDash(dash);
+    pen.beginPath();
+    for (let i = 0; i < pixels.length; i += 2) pen.lineTo(pixels[i], pixels[i + 1]);
+    pen.stroke();
+    pen.setLineDash([]);
+  }
+
+  at(i) {
+    return [this.pixels[2 * i], this.pixels[2 * i + 1]];
+  }
+
+  // Marked words try rings of places further and further out; the rest get one try, most frequent first.
+  labels(marked, faded) {
+    const { pen, map } = this, size = map.scene.labelSize ?? 13, space = new LabelSpace(this.width, this.height);
+    const origin = map.canvas.getBoundingClientRect(), placed = [];
+    for (const overlay of map.root.querySelectorAll(".map-bar > *, .map-foot > *")) {
+      const box = overlay.getBoundingClientRect();
+      if (box.width) space.claim(box.left - origin.left, box.top - origin.top, box.width, box.height, true);
+    }
+    Object.assign(pen, { textBaseline: "top", lineJoin: "round" });
+    const write = (i, colour, places, margin) => {
+      const word = map.scene.words[i], [x, y] = this.at(i), width = pen.measureText(word).width;
+      for (const [angle, distance] of places) {
+        const [dx, dy] = [Math.cos(angle), Math.sin(angle)];
+        const left = x + dx * distance + ((dx - 1) * width) / 2, top = y + dy * distance + ((dy - 1) * size) / 2;
+        if (!space.claim(left - margin, top - margin / 2, width + 2 * margin, size + margin)) continue;
+        if (distance > 10) this.path([x, y, x + dx * distance, y + dy * distance], colour, 0.5);
+        Object.assign(pen, { strokeStyle: this.paper, lineWidth: 3, fillStyle: colour });
+        pen.strokeText(word, left, top);
+        pen.fillText(word, left, top);
+        placed.push({ word, left, top, width, height: size });
+        return;
+      }
+    };
+    const rings = [7, 20, 36, 54].flatMap((distance) => [0, 4, 6, 2, 7, 1, 5, 3].map((k) => [(k * Math.PI) / 4, distance]));
+    const shown = [...marked].filter(([i]) => this.visible(i)).slice(0, 150);
+    for (const [i] of shown) space.claim(this.at(i)[0] - 1, this.at(i)[1] - 1, 2, 2);
+    pen.font = `600 ${size}px ${this.family}`;
+    shown.forEach(([i, colour], order) => write(i, colour, order < 40 ? rings : rings.slice(0, 4), 0));
+    pen.font = `${size}px ${this.family}`;
+    pen.globalAlpha = faded ? 0.6 : 0.9;
+    const few = map.ids.length <= 150;
+    let tries = 3000;
+    for (const i of map.ids) {
+      if (marked.has(i) || !this.visible(i)) continue;
+      write(i, this.ink, few ? rings.slice(0, 16) : rings.slice(0, 1), few ? 0 : 6);
+      if (!tries--) break;
+    }
+    pen.globalAlpha = 1;
+    return placed;
+  }
+
+  paint() {
+    const { pen, map } = this, { scene, camera } = map, marked = map.marks();
+    pen.fillStyle = this.paper;
+    pen.fillRect(0, 0, this.width, this.height);
+    if (scene.dims === 3) {
+      const ends = camera.project(camera.boxEdges(), this.width, this.height);
+      for (let i = 0; i < ends.length; i += 4) this.path(ends.slice(i, i + 4), "#8885", 1);
+    }
+    const radius = Math.min(Math.max(120 / Math.sqrt(map.ids.length), 1) * camera.zoom ** 0.3, 5);
+    pen.globalAlpha = marked.size && !scene.shades ? 0.4 : 0.8;
+    this.dots(map.ids, radius, (i) => (scene.shades ? scene.palette[scene.shades[i]] : MAP_COLOURS.point));
+    pen.globalAlpha = 1;
+    for (const trail of map.trails()) this.path(camera.project(trail, this.width, this.height), MAP_COLOURS.match, 2);
+    const { selected, neighbours, strangers } = map.selection;
+    if (selected != null) {
+      for (const i of neighbours) this.path([...this.at(selected), ...this.at(i)], MAP_COLOURS.neighbour, 1.2);
+      for (const i of strangers) this.path([...this.at(selected), ...this.at(i)], MAP_COLOURS.stranger, 1, [3, 3]);
+    }
+    this.dots([...marked.keys()].reverse(), Math.min(radius + 1.5, 5), (i) => marked.get(i));
+    const placed = this.labels(marked, marked.size > 0);
+    if (map.lasso) this.path([...map.lasso, ...map.lasso.slice(0, 2)], this.ink, 1.5, [5, 4]);
+    return placed;
+  }
+}

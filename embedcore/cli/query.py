@@ -1,0 +1,108 @@
+"""The commands that read a file of vectors."""
+
+import functools
+import json
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import click
+
+from embedcore import storage
+from embedcore.analysis import evaluation, projection
+from embedcore.analysis.map_files import coordinates_tsv, map_html, map_scene
+from embedcore.analysis.word_lists import load_analogies, load_word_pairs
+from embedcore.errors import InputError, unknown_choice
+from embedcore.vectors.formats import check_suffix, load_vectors
+from embedcore.vectors.vectors import Vectors
+
+
+def reads_vectors(command: Callable[..., None]) -> Callable[..., None]:
+    """Adds the VECTORS argument and its options. The command gets a function that loads the file."""
+
+    @click.argument("vectors")
+    @click.option("--metadata", metavar="FILE", help="The label file of an Embedding Projector pair.")
+    @click.option("--first", type=click.IntRange(1), metavar="N", help="Read only the first N words.")
+    @functools.wraps(command)
+    def with_loader(vectors: str, metadata: str | None, first: int | None, **options: Any) -> None:
+        command(functools.partial(load_vectors, vectors, metadata, first), **options)
+
+    return with_loader
+
+
+@click.command()
+@reads_vectors
+@click.argument("word")
+@click.option("-k", "--k", type=click.IntRange(1), default=10, show_default=True, help="How many to list.")
+def neighbours(load: Callable[[], Vectors], word: str, k: int) -> None:
+    """List the words nearest to WORD, with their cosines."""
+    nearest = load().neighbours(word, k)
+    if not nearest:
+        click.echo(f"No word is nearer to {word!r} than any other: all tie at cosine 0.", err=True)
+    for neighbour, cosine in nearest:
+        click.echo(f"{neighbour}\t{cosine:.4f}")
+
+
+@click.command()
+@reads_vectors
+@click.option("--pairs", metavar="FILE", help="Your own word pairs with ratings.")
+@click.option("--analogies", metavar="FILE", help="Your own analogies, four words a line.")
+@click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+def evaluate(load: Callable[[], Vectors], pairs: str | None, analogies: str | None, as_json: bool) -> None:
+    """Score vectors on WordSim-353, SimLex-999 and the Google analogies."""
+    own = (load_word_pairs(pairs) if pairs else None, load_analogies(analogies) if analogies else None)
+    scores = evaluation.evaluate(load(), *own)
+    if as_json:
+        click.echo(json.dumps(scores, indent=2))
+        return
+    for name, score in scores.items():
+        coverage = f"{score['covered']:,} of {score['total']:,}"
+        if score["interval"] is None:
+            click.echo(f"{name:26}undefined: {score['reason']} ({coverage})")
+        else:
+            low, high = score["interval"]
+            click.echo(f"{name:26}{score['score']:.3f}  95% interval {low:.3f} to {high:.3f}  on {coverage}")
+
+
+@click.command()
+@reads_vectors
+@click.option(
+    "--out",
+    required=True,
+    metavar="FILE",
+    help="map.tsv for coordinates, map.html for a map that works offline.",
+)
+@click.option("--method", type=click.Choice(list(projection.PROJECTIONS)), default="umap", show_default=True)
+@click.option("--limit", default=2000, show_default=True, help="Map the first N words.")
+@click.option("--words", help="Map these words instead, separated by commas.")
+@click.option("--dims", type=click.IntRange(2, 3), default=2, show_default=True)
+@click.option("--seed", default=0, show_default=True)
+@click.option("--neighbours", default=15, show_default=True, help="UMAP's neighbours, or t-SNE's perplexity.")
+@click.option("--min-dist", default=0.1, show_default=True, help="How tightly UMAP may pack points.")
+@click.option("--metric", type=click.Choice(projection.METRICS), default="cosine", show_default=True)
+def project(load: Callable[[], Vectors], out: str, words: str | None, **layout: Any) -> None:
+    """Map vectors to two or three dimensions. UMAP compiles for about a minute on first use."""
+    path = Path(out)
+    if path.suffix.lower() not in (".tsv", ".html"):
+        raise unknown_choice("suffix for a map", path.suffix, (".tsv", ".html"))
+    if not path.parent.is_dir():
+        raise InputError(f"Cannot write {out}: the folder {path.parent} does not exist.")
+    vectors, chosen = load(), [word.strip() for word in words.split(",")] if words else None
+    result = projection.project(vectors, words=chosen, **layout)
+    content = (
+        coordinates_tsv(result) if path.suffix.lower() == ".tsv" else map_html(map_scene(result), vectors)
+    )
+    with storage.replacing(path) as temporary:
+        temporary.write_bytes(content)
+    click.echo("\n".join([*result.notes, f"Wrote {len(result.words):,} words to {out}"]), err=True)
+
+
+@click.command()
+@reads_vectors
+@click.argument("out")
+def convert(load: Callable[[], Vectors], out: str) -> None:
+    """Write VECTORS to OUT, in the format that OUT's suffix names."""
+    check_suffix(out)
+    vectors = load()
+    vectors.save(out)
+    click.echo(f"Wrote {len(vectors):,} words × {vectors.dim:,} dimensions to {out}", err=True)

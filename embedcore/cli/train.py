@@ -1,0 +1,66 @@
+"""`embedcore train`"""
+
+from collections.abc import Callable
+from typing import Any
+
+import click
+
+from embedcore.cli.console import progress_bar
+from embedcore.text.catalogue import load_corpus
+from embedcore.training.methods import METHODS
+from embedcore.training.plan import Plan
+from embedcore.training.settings import SPECS
+from embedcore.training.train import carry_out
+from embedcore.vectors.formats import check_suffix
+
+
+def setting_flags(command: Callable[..., None]) -> Callable[..., None]:
+    for name, spec in reversed(SPECS.items()):
+        kind: Any = (
+            {"is_flag": True}
+            if spec.kind is bool
+            else {"type": click.Choice(spec.choices) if spec.choices else spec.kind}
+        )
+        command = click.option(f"--{name.replace('_', '-')}", default=None, help=spec.about, **kind)(command)
+    return command
+
+
+@click.command()
+@click.argument("corpus", nargs=-1, required=True)
+@click.option("--method", type=click.Choice(list(METHODS)), default="skipgram", show_default=True)
+@click.option(
+    "--out",
+    required=True,
+    metavar="FILE",
+    help="The suffix picks the format: .vec, .bin, .tsv, .csv or .safetensors.",
+)
+@click.option("--column", help="The text column of a table. Guessed if omitted.")
+@click.option("--encoding", help="The text's encoding. Detected if omitted.")
+@click.option("--lowercase/--keep-case", default=True, show_default=True)
+@setting_flags
+def train(
+    corpus: tuple[str, ...],
+    method: str,
+    out: str,
+    column: str | None,
+    encoding: str | None,
+    lowercase: bool,
+    **settings: Any,
+) -> None:
+    """Build vectors from CORPUS: a catalogue name such as glosses, or files, or a folder.
+
+    Omitted settings adapt to the corpus.
+    """
+    check_suffix(out)
+    text = load_corpus(corpus[0] if len(corpus) == 1 else list(corpus), column, encoding, lowercase)
+    plan = Plan.of(text, method, settings)
+    with progress_bar(method) as report:
+        vectors = carry_out(plan, report)
+    vectors.save(out)
+    used = " ".join(f"{name}={value}" for name, value in plan.used_settings.items())
+    origin = vectors.origin
+    click.echo(
+        f"{method} on {text.token_count:,} tokens, {origin.seconds:.1f} s on {origin.device}: {used}",
+        err=True,
+    )
+    click.echo(f"Wrote {len(vectors):,} words × {vectors.dim:,} dimensions to {out}", err=True)

@@ -1,0 +1,163 @@
+"""Skip-gram on a few sentences, one pair at a time. Any update can be revisited exactly."""
+
+import threading
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from embedcore.errors import InputError
+from embedcore.text.corpus import Corpus
+from embedcore.trace.gradients import Trace, trace_prediction
+
+MAX_TOKENS = 2000
+MAX_UPDATES = 20_000
+RUNAWAY = 1e6  # a weight past this has diverged for good
+
+
+class Pair(NamedTuple):
+    """Positions in the corpus."""
+
+    centre: int
+    outside: int
+
+
+class State(NamedTuple):
+    V: np.ndarray
+    U: np.ndarray
+
+
+@dataclass(frozen=True)
+class LessonSettings:
+    dim: int = 2
+    window: int = 2
+    lr: float = 0.3
+    seed: int = 0
+    negatives: int = 0  # 0 is the full softmax
+    picks: tuple[tuple[int, Pair], ...] = ()  # updates whose pair was chosen by hand
+
+
+@dataclass(frozen=True, eq=False)
+class Update:
+    number: int  # how many came before it
+    pair: Pair
+    c: int  # word ids
+    o: int
+    negatives: np.ndarray | None
+    before: State
+    trace: Trace
+    after: State
+
+    @property
+    def v(self) -> np.ndarray:
+        return self.before.V[self.c]
+
+    def retraced(self) -> Trace:
+        """The same prediction, made again after the update."""
+        return trace_prediction(self.after.V[self.c], self.after.U, self.o, self.negatives)
+
+
+def descend(state: State, c: int, trace: Trace, lr: float) -> State:
+    # -- update
+    V, U = state.V.copy(), state.U - lr * trace.grad_U
+    V[c] -= lr * trace.grad_v
+    # -- end
+    return State(V, U)
+
+
+def window_pairs(corpus: Corpus, window: int) -> list[Pair]:
+    return [
+        Pair(centre, outside)
+        for start, stop in zip(corpus.offsets[:-1].tolist(), corpus.offsets[1:].tolist(), strict=True)
+        for centre in range(start, stop)
+        for outside in range(max(centre - window, start), min(centre + window + 1, stop))
+        if outside != centre
+    ]
+
+
+class Lesson:
+    """Updates follow the text from the middle of its first sentence, round and round.
+
+    States are replayed from checkpoints, never computed backwards, so going back undoes exactly.
+    """
+
+    def __init__(self, corpus: Corpus, settings: LessonSettings) -> None:
+        if corpus.token_count > MAX_TOKENS:
+            raise InputError(
+                f"The step-through takes at most {MAX_TOKENS:,} words of text, and this has "
+                f"{corpus.token_count:,}. Longer text belongs on the Train page."
+            )
+        self.corpus, self.settings, self.words = corpus, settings, corpus.vocabulary.words
+        self.pairs = window_pairs(corpus, settings.window)
+        if not self.pairs or len(self.words) < 2:
+            raise InputError(
+                "The step-through needs a sentence of two words or more, and two different words."
+            )
+        middle = int(corpus.offsets[1]) // 2
+        self._first = next(
+            i
+            for i, pair in enumerate(self.pairs)
+            if pair.centre >= middle and pair.outside > pair.centre or i == len(self.pairs) - 1
+        )
+        self.noise = corpus.vocabulary.noise_distribution()
+        self._picks = {number: pair for number, pair in settings.picks if pair in self.pairs}
+        # Two decimals, so that the first update can be checked by hand.
+        V, U = (
+            np.random.default_rng(settings.seed).uniform(-1, 1, (2, len(self.words), settings.dim)).round(2)
+        )
+        self._stride = max(V.size // 20, 4)
+        self._checkpoints, self._lock = [State(V, U)], threading.Lock()
+        self.last = MAX_UPDATES  # lowered to the last update that can be shown, if the run diverges
+
+    def pair(self, number: int) -> Pair:
+        return self._picks.get(number) or self.pairs[(self._first + number) % len(self.pairs)]
+
+    def _step(self, number: int, before: State) -> Update:
+        pair, settings = self.pair(number), self.settings
+        c, o = (int(self.corpus.tokens[position]) for position in pair)
+        negatives = None
+        if settings.negatives:
+            draws = np.random.default_rng([settings.seed, number]).random(settings.negatives)
+            negatives = np.searchsorted(self.noise.cumsum()[:-1], draws)
+        trace = trace_prediction(before.V[c], before.U, o, negatives)
+        return Update(number, pair, c, o, negatives, before, trace, descend(before, c, trace, settings.lr))
+
+    def update(self, number: int) -> Update:
+        """The update that follows `number` others, or the last before the weights run away."""
+        with self._lock:
+            number = min(number, self.last)
+            start = min(number // self._stride, len(self._checkpoints) - 1)
+            state = self._checkpoints[start]
+            for done in range(start * self._stride, number + 1):
+                if done == len(self._checkpoints) * self._stride:
+                    self._checkpoints.append(state)
+                update = self._step(done, state)
+                state = update.after
+                if max(np.abs(state.V[update.c]).max(), np.abs(state.U).max()) > RUNAWAY:
+                    self.last = done
+                    break
+            return update
+
+    def has_diverged(self, update: Update) -> bool:
+        return update.number == self.last < MAX_UPDATES
+
+    def history(self, number: int, points: int = 60) -> tuple[list[int], list[State]]:
+        """At most about `points` states up to and including the one before update `number`."""
+        current = self.update(number)
+        step = 1 << (max(current.number - 1, 0) // points).bit_length()
+        if (
+            current.number >= 16 * self._stride
+        ):  # checkpoints are then close enough together, and cost nothing
+            step = -(-step // self._stride) * self._stride
+            numbers = list(range(0, current.number, step))
+            return [*numbers, current.number], [
+                *(self._checkpoints[n // self._stride] for n in numbers),
+                current.before,
+            ]
+        numbers, states, state = [], [], self._checkpoints[0]
+        for done in range(current.number):
+            if done % step == 0:
+                numbers.append(done)
+                states.append(state)
+            state = self._step(done, state).after
+        return [*numbers, current.number], [*states, current.before]

@@ -1,0 +1,1 @@
+"""What the pages share. Not a public interface."""

@@ -1,0 +1,50 @@
+"""The Plotly charts that several pages draw."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import numpy as np
+import plotly.graph_objects as go
+
+from embedui.figures.colours import CENTRE, SERIES
+from embedui.literal import escape
+
+Values = Sequence[float] | np.ndarray
+
+
+def figure(traces: Sequence[Any], x: str, y: str, height: int = 300, **layout: Any) -> go.Figure:
+    """The house layout: named axes, thin margins, and a legend above if there is more than one series."""
+    base = {
+        "height": height,
+        "margin": {"l": 10, "r": 10, "t": 30, "b": 10},
+        "font": {"size": 14},
+        "colorway": SERIES,
+        "legend": {"orientation": "h", "y": 1.02, "yanchor": "bottom", "x": 0},
+        "xaxis": {"title": {"text": escape(x)}},
+        "yaxis": {"title": {"text": escape(y)}},
+    }
+    return go.Figure(list(traces), base).update_layout(**layout)
+
+
+def lines(
+    series: Mapping[str, tuple[Values, Values]], x: str, y: str, height: int = 300, **layout: Any
+) -> go.Figure:
+    traces = [
+        go.Scatter(
+            x=xs,
+            y=ys,
+            name=escape(name),
+            mode="lines+markers" if len(xs) <= 25 else "lines",
+            line={"color": SERIES[i % len(SERIES)]},
+        )
+        for i, (name, (xs, ys)) in enumerate(series.items())
+    ]
+    return figure(traces, x, y, height, **layout)
+
+
+def bars(
+    labels: Sequence[str], values: Values, x: str, y: str, height: int = 300, **layout: Any
+) -> go.Figure:
+    """Labels are categories, even those that look like numbers."""
+    trace = go.Bar(x=[escape(label) for label in labels], y=values, marker={"color": CENTRE})
+    return figure([trace], x, y, height, xaxis_type="category", **layout)

@@ -1,0 +1,143 @@
+"""Tables, heatmaps and colour strips as HTML."""
+
+import numbers
+from collections.abc import Callable, Collection, Mapping, Sequence
+from typing import Any
+
+import numpy as np
+
+from embedui.figures.colours import signed
+from embedui.literal import escape
+
+
+def number(value: float, digits: int = 3) -> str:
+    """A fixed number of decimals, or an exponent where those would hide the value."""
+    if value != 0 and not 0.5 * 10.0**-digits <= abs(value) < 1e5:
+        return f"{value:.1e}"
+    return f"{value + 0.0:.{digits}f}"
+
+
+def _cell_text(value: Any, digits: int) -> str:
+    if value is None:
+        return "–"
+    if isinstance(value, numbers.Integral):
+        return f"{value:,}"
+    return (
+        number(float(value), digits).replace("-", "−") if isinstance(value, numbers.Real) else escape(value)
+    )
+
+
+def _size(value: Any) -> float:
+    return abs(float(value)) if isinstance(value, numbers.Real) else 0
+
+
+def html_table(
+    columns: Mapping[str, Any],
+    bars: Collection[str] = (),
+    digits: int = 3,
+    colours: Mapping[int, str] | None = None,
+    hints: Sequence[str] = (),
+    pickable: bool = False,
+    height: int | None = None,
+) -> str:
+    """`bars` names columns drawn as bars too; `colours` marks rows by number; `hints` show on hover."""
+    numeric = {
+        name: any(isinstance(value, numbers.Real) for value in cells) or not any(cells)
+        for name, cells in columns.items()
+    }
+    largest = {name: max([1.0, *map(_size, columns[name])]) for name in bars}
+    head = "".join(f'<th class="{"wv-number" * numeric[name]}">{escape(name)}</th>' for name in columns)
+    rows = []
+    for i, values in enumerate(zip(*columns.values(), strict=True)):
+        cells = []
+        for name, value in zip(columns, values, strict=True):
+            bar = f' style="--share:{_size(value) / largest[name]:.1%}"' if name in bars else ""
+            kind = "wv-number" * numeric[name] + " wv-bar" * (name in bars)
+            cells.append(f'<td class="{kind}"{bar}>{_cell_text(value, digits)}</td>')
+        marks = f' class="wv-marked" style="color:{colours[i]}"' if colours and i in colours else ""
+        marks += f' data-hint="{escape(hints[i])}"' if hints else ""
+        marks += f' data-pick="{escape(values[0])}" tabindex="0"' if pickable else ""
+        rows.append(f"<tr{marks}>{''.join(cells)}</tr>")
+    limit = f' style="max-height:{height}px"' if height else ""
+    table = f'<table class="wv-table"><thead><tr>{head}</tr></thead><tbody>{"".join(rows)}</tbody></table>'
+    return f'<div class="wv-scroll"{limit}>{table}</div>' + (
+        hint_line("Hover over a row for its arithmetic.") if hints else ""
+    )
+
+
+def hint_line(text: str) -> str:
+    return f'<div class="wv-hint">{escape(text)}</div>'
+
+
+def heatmap(
+    values: np.ndarray,
+    rows: Sequence[str],
+    columns: Sequence[str],
+    title: str = "",
+    digits: int | None = 2,
+    largest: float | None = None,
+    colours: Mapping[int, str] | None = None,
+    outlined: Collection[tuple[int, int]] = (),
+    cell: Callable[[int, int], str] | None = None,
+) -> str:
+    """Labelled cells on the diverging scale. `digits=None` leaves the numbers to a tooltip.
+
+    `colours` marks rows by number; `cell(i, j)` gives a cell more attributes.
+    """
+    largest = largest or float(np.abs(values).max(initial=0))
+    turned = ' class="wv-turned"' * (max(map(len, columns), default=0) > 3)
+    lines = [
+        "<tr><th></th>"
+        + "".join(f"<th{turned}><span>{escape(name)}</span></th>" for name in columns)
+        + "</tr>"
+    ]
+    for i, name in enumerate(rows):
+        cells = []
+        for j, value in enumerate(values[i].tolist()):
+            text = (
+                "" if digits is None else _cell_text(round(value, digits) if digits else round(value), digits)
+            )
+            faint = "wv-zero" * (value == 0) + " wv-outlined" * ((i, j) in outlined)
+            tip = escape(f"{name}, {columns[j]}: {value:.4g}")
+            more = cell(i, j) if cell else ""
+            cells.append(
+                f'<td class="{faint}" style="background:{signed(value, largest)}" title="{tip}" {more}>{text}</td>'
+            )
+        marks = f' class="wv-marked" style="color:{colours[i]}"' if colours and i in colours else ""
+        lines.append(f"<tr{marks}><th>{escape(name)}</th>{''.join(cells)}</tr>")
+    caption = f"<caption>{escape(title)}</caption>" if title else ""
+    return f'<div class="wv-scroll"><table class="wv-heat">{caption}{"".join(lines)}</table></div>'
+
+
+def side_by_side(*parts: str) -> str:
+    return f'<div class="wv-row">{"".join(f"<div>{part}</div>" for part in parts)}</div>'
+
+
+def strip(vector: np.ndarray, largest: float | None = None, most: int = 300) -> str:
+    """A vector as stripes of colour. In a longer one, a stripe shows the strongest of its run of dimensions."""
+    runs = np.array_split(vector, min(len(vector), most))
+    values = [float(run[np.abs(run).argmax()]) for run in runs]
+    largest = largest or max(map(abs, values))
+    stripes = "".join(
+        f'<rect x="{i}" width="1" height="1" fill="{signed(value, largest * 0.75)}"><title>{value:.3g}</title></rect>'
+        for i, value in enumerate(values)
+        if value
+    )
+    return f'<svg class="wv-strip" viewBox="0 0 {len(values)} 1" preserveAspectRatio="none">{stripes}</svg>'
+
+
+def strips(vectors: Mapping[str, np.ndarray]) -> str:
+    """Several labelled strips on one scale."""
+    largest = max(float(np.abs(vector).max()) for vector in vectors.values())
+    lines = "".join(
+        f"<span>{escape(name)}</span>{strip(vector, largest)}" for name, vector in vectors.items()
+    )
+    return f'<div class="wv-strips">{lines}</div>'
+
+
+def facts(values: Mapping[str, str]) -> str:
+    """A row of large figures, each under its name."""
+    cells = "".join(
+        f"<div><small>{escape(name)}</small>{escape(value)}</div>" for name, value in values.items()
+    )
+    return f'<div class="wv-facts">{cells}</div>'

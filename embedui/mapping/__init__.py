@@ -1,0 +1,1 @@
+"""The map viewer, and the parts of the Map page."""

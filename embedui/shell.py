@@ -1,0 +1,63 @@
+"""The frame around every page: navigation, heading, URL state, and the place where refusals are shown."""
+
+import contextlib
+import os
+from collections.abc import Iterator
+from pathlib import Path
+
+import streamlit as st
+
+from embedcore.errors import InputError
+from embedui import url, waiting, warm_up
+from embedui.literal import plain
+from embedui.navigation import PAGES, script
+
+STYLE = Path(__file__).with_name("style.css")
+
+
+@contextlib.contextmanager
+def section() -> Iterator[None]:
+    """A part of a page that ends early, leaving the rest, if its input is refused or its work is not done."""
+    try:
+        yield
+    except InputError as error:
+        st.error(plain(str(error)))
+    except waiting.NotReady:
+        pass
+
+
+def link(name: str, label: str | None = None, **parameters: object) -> None:
+    if not os.path.exists(Path(__file__).parents[1] / script(name)):
+        return
+    query = {key: str(value) for key, value in parameters.items()} or None
+    page = PAGES[name]
+    st.page_link(script(name), label=label or page.title, icon=f":material/{page.icon}:", query_params=query)
+
+
+@contextlib.contextmanager
+def page(name: str) -> Iterator[None]:
+    about = PAGES[name]
+    title = about.title if name == "home" else f"{about.title} · Word Vector Lab"
+    st.set_page_config(title, "🧭", layout="wide", initial_sidebar_state=200)
+    st.html(STYLE)
+    url.arrive(name)
+    waiting.begin_page()
+    _sidebar()
+    with st.container(horizontal=True, vertical_alignment="bottom", key="heading"):
+        st.title(about.title, anchor=False, width="content")
+        st.markdown(about.question, width="content")
+    with section():
+        yield
+    url.publish()
+    waiting.end_page()
+    warm_up.start()
+
+
+def _sidebar() -> None:
+    with st.sidebar, st.container(gap=None):
+        group = ""
+        for name, about in PAGES.items():
+            if about.group != group:
+                group = about.group
+                st.caption(group)
+            link(name, "Home" if name == "home" else None)

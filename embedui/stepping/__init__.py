@@ -1,0 +1,1 @@
+"""The step-through, for the Skip-gram and Models pages."""

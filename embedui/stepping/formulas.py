@@ -1,0 +1,48 @@
+"""Pieces of LaTeX, with each role in its colour."""
+
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+
+from embedui.figures.colours import CENTRE, GRADIENT, NEGATIVE, OUTSIDE
+from embedui.figures.tables import number
+
+MAX_ENTRIES = 4
+
+
+def tint(colour: str, body: str) -> str:
+    return rf"\textcolor{{{colour}}}{{{body}}}"
+
+
+V_C, U_O, U_K = tint(CENTRE, "v_c"), tint(OUTSIDE, "u_o"), tint(NEGATIVE, "u_k")
+
+
+def partial(of: str) -> str:
+    return tint(GRADIENT, rf"\frac{{\partial J}}{{\partial {of}}}")
+
+
+def num(value: float, digits: int = 3) -> str:
+    mantissa, _, exponent = number(value, digits).partition("e")
+    return rf"{mantissa}{{\cdot}}10^{{{int(exponent)}}}" if exponent else mantissa
+
+
+def term(value: float, digits: int = 3) -> str:
+    """A number that follows an operator."""
+    return f"({num(value, digits)})" if value < 0 else num(value, digits)
+
+
+def vec(vector: np.ndarray, colour: str = "") -> str:
+    entries = [num(value) for value in vector]
+    entries = entries if len(entries) <= MAX_ENTRIES else [*entries[: MAX_ENTRIES - 1], r"\vdots"]
+    column = r"\begin{bmatrix*}[r]" + r"\\".join(entries) + r"\end{bmatrix*}"
+    return tint(colour, column) if colour else column
+
+
+def total(terms: Sequence[str], most: int = 3) -> str:
+    return " + ".join(terms if len(terms) <= most else [*terms[: most - 1], r"\dots"])
+
+
+def lines(*rows: str | Iterable[str]) -> str:
+    """Rows aligned at their &."""
+    flat = [line for row in rows for line in ([row] if isinstance(row, str) else row)]
+    return r"\begin{aligned}" + r"\\".join(flat) + r"\end{aligned}"

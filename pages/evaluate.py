@@ -1,0 +1,51 @@
+"""Scores for any vectors: word pairs, analogies, the visitor's own files, and a downstream task."""
+
+from collections.abc import Callable
+from typing import Any
+
+import streamlit as st
+
+from embedcore.analysis.evaluation import builtin_analogies
+from embedcore.analysis.word_lists import load_analogies, load_word_pairs
+from embedcore.errors import InputError
+from embedui import runs, shell, uploads, url
+from embedui.comparing import benchmarks, scores
+from embedui.pickers import pick_several_vectors
+
+
+def own_file(files: list[uploads.Received], reader: Callable[..., Any]) -> dict[str, Any]:
+    with shell.section():
+        if files:
+            upload = files[0].upload
+            return {
+                f"Your {upload.name}": uploads.read(
+                    "Reading your file", lambda: reader(upload), files, reader.__name__
+                )
+            }
+    return {}
+
+
+with shell.page("evaluate"):
+    view = url.tabs(
+        {"scores": "Scores", "pairs": "Word pairs", "analogies": "Analogies", "task": "A downstream task"}
+    )
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        choices = pick_several_vectors("Models", "models", [runs.DEFAULT, "glosses:svd"], 4)
+        common = url.toggle(
+            "Common items only", "common", True, help="Score every model on the items that all cover."
+        )
+        with st.popover("Your own files"):
+            pair_files = uploads.ask("Word pairs, with a rating for each", "own-pairs")
+            analogy_files = uploads.ask("Analogies, four words a line", "own-analogies")
+    pair_sets = own_file(pair_files, load_word_pairs) | scores.pair_sets()
+    analogy_sets = own_file(analogy_files, load_analogies) | {"Google analogies": builtin_analogies()}
+    if not choices:
+        raise InputError("Choose at least one model.")
+    models = {choice: choice.vectors() for choice in choices}
+    others = list(models.values()) if common else []
+    if view == "scores":
+        benchmarks.overview(models, others, pair_sets, analogy_sets)
+    elif view == "pairs":
+        benchmarks.word_pairs(models, others, pair_sets)
+    elif view == "analogies":
+        benchmarks.analogies(models, others, analogy_sets)

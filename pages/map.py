@@ -1,0 +1,20 @@
+"""Any vectors as a map: UMAP, PCA or t-SNE, with how far to trust it."""
+
+import streamlit as st
+
+from embedui import shell, url
+from embedui.mapping import colouring, views
+from embedui.mapping.controls import layout_controls, scope_controls
+from embedui.pickers import pick_vectors
+
+VIEWS = {"map": views.one_map, "seeds": views.two_seeds, "film": views.training_film}
+
+with shell.page("map"):
+    view = url.tabs({"map": "Map", "seeds": "Two seeds", "film": "Training as a film"})
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        choice = pick_vectors(resets=["word", "isolate", "around", "list", "trails"], width=250)
+        scope = scope_controls(choice)
+        layout = layout_controls()
+        colour = url.select("Colour by", "colour", colouring.options(choice), width=200)
+    vectors = choice.vectors()
+    VIEWS[view](choice, vectors, scope.rows(choice, vectors), layout, colour)

@@ -1,0 +1,32 @@
+"""One skip-gram update in real numbers, and the objective that it serves."""
+
+import streamlit as st
+
+from embedui import shell, url
+from embedui.stepping import checks, transport, whole_corpus
+from embedui.stepping.one_update import one_update
+from embedui.stepping.session import open_session
+
+VIEWS = {
+    "update": ("One update", one_update),
+    "objective": ("The objective", whole_corpus.objective),
+    "batch": ("Full batch", whole_corpus.full_batch),
+    "check": ("Gradient check", checks.gradient_check),
+    "converge": ("u and v", whole_corpus.convergence),
+}
+
+with shell.page("skipgram"):
+    view = url.tabs({name: label for name, (label, _) in VIEWS.items()} | {"homework": "Homework"})
+    if view == "homework":
+        checks.homework_mode()
+    else:
+        with st.container(horizontal=True, horizontal_alignment="distribute"):
+            moves = st.container(horizontal=True, width="content")
+            with st.container(horizontal=True, width="content"):
+                session = open_session()
+        with moves:
+            if view == "update":
+                transport.step_buttons(session)
+            transport.run_buttons(session)
+        VIEWS[view][1](session)
+        transport.keep_playing(session)
