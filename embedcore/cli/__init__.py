@@ -5,7 +5,7 @@ import warnings
 
 import click
 
-from embedcore.cli import app, query, train
+from embedcore.cli import app, query, tasks, train
 from embedcore.errors import InputError
 
 
@@ -16,6 +16,8 @@ def commands() -> None:
 
 
 for command in (app.app, train.train, query.neighbours, query.evaluate, query.project, query.convert):
+    commands.add_command(command)
+for command in (tasks.classify, tasks.align):
     commands.add_command(command)
 
 

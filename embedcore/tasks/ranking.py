@@ -37,7 +37,7 @@ def train_ranker(plan: Plan, report: Report | None = None) -> Ranker:
         batches = WindowBatches(sampling, 1, size, device, settings.seed, shrink=False)
     except torch.OutOfMemoryError as error:
         raise out_of_memory(device) from error
-    rates = {parameter: SCORER_RATE for parameter in model.parameters() if parameter is not model.V.weight}
+    rates: dict[torch.Tensor, float] = dict.fromkeys(model.parameters(), SCORER_RATE) | {model.V.weight: 1.0}
     optimiser = RowwiseAdagrad(model.parameters(), rates)
     per_step = math.ceil(size * (16 if device == "cpu" else 64) / sampling.piece)
     tokens = plan.corpus.token_count

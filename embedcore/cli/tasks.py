@@ -1,0 +1,164 @@
+"""`embedcore classify` and `embedcore align`. Each imports torch only once its input has been accepted."""
+
+import json
+import os
+import warnings
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import click
+
+from embedcore.cli.console import progress_bar
+from embedcore.errors import InputError
+from embedcore.tasks import datasets
+from embedcore.tasks.baselines import majority_accuracy, tfidf_accuracy
+from embedcore.tasks.parallel import split_pairs
+from embedcore.tasks.settings import COMPOSITIONS, LOSSES, AlignSettings, ClassifierSettings
+from embedcore.tasks.task import Task, split_task
+from embedcore.text.labelled import read_labelled, read_pairs
+from embedcore.training.settings import SPECS
+from embedcore.vectors.formats import check_suffix, load_vectors
+
+
+def shared_flags(command: Callable[..., None]) -> Callable[..., None]:
+    for name in ("device", "seed", "lr", "epochs", "dim"):
+        command = click.option(f"--{name}", type=SPECS[name].kind, help=SPECS[name].about)(command)
+    command = click.option("--encoding", help="The file's encoding. Detected if omitted.")(command)
+    return click.option("--json", "as_json", is_flag=True, help="Print JSON.")(command)
+
+
+def _given(settings: dict[str, Any]) -> dict[str, Any]:
+    return {name: value for name, value in settings.items() if value is not None}
+
+
+def _print(results: dict[str, Any], notes: list[str], as_json: bool) -> None:
+    for note in notes:
+        warnings.warn(note, stacklevel=1)
+    if as_json:
+        click.echo(json.dumps(results, indent=2))
+        return
+    for name, value in results.items():
+        if not isinstance(value, list):
+            shown = f"{value:.3f}" if isinstance(value, float) else "undefined" if value is None else value
+            click.echo(f"{name.replace('_', ' '):22}{shown}")
+
+
+def _read_task(data: str, test: str | None, *reading: str | None) -> Task:
+    if data in datasets.TASKS and not os.path.lexists(data):
+        if test:
+            raise InputError(f"{data} has test texts of its own. Use --test with a file as DATA.")
+        return datasets.load_task(data)
+    table, tested = read_labelled(data, *reading), read_labelled(test, *reading) if test else None
+    held_out = (tested.texts, tested.labels) if tested else None
+    return split_task(Path(data).name, table.texts, table.labels, held_out)
+
+
+@click.command(epilog=f"DATA may also be one of: {', '.join(datasets.TASKS)}.")
+@click.argument("data")
+@click.option("--init", metavar="VECTORS", help="Start from these vectors, not from random ones.")
+@click.option("--freeze", is_flag=True, help="Keep the starting vectors as they are.")
+@click.option("--test", metavar="FILE", help="Test on this table, not on a part of DATA.")
+@click.option("--hidden", type=int, help="Units in a hidden layer. Linear if omitted.")
+@click.option("--out", metavar="FILE", help="Write the learned word vectors.")
+@click.option("--text-column", help="Guessed if there is no column named text.")
+@click.option("--label-column", help="Guessed if there is no column named label.")
+@shared_flags
+def classify(
+    data: str,
+    init: str | None,
+    test: str | None,
+    out: str | None,
+    text_column: str | None,
+    label_column: str | None,
+    encoding: str | None,
+    as_json: bool,
+    **given: Any,
+) -> None:
+    """Train a bag-of-vectors classifier on DATA, a table with the columns text and label."""
+    settings = ClassifierSettings(**_given(given))
+    if out:
+        check_suffix(out)
+    if init and given["dim"]:
+        raise InputError("Starting vectors have their own dimensions: give --init or --dim, not both.")
+    task = _read_task(data, test, text_column, label_column, encoding)
+    start, notes = load_vectors(init) if init else None, list(task.notes)
+    if start and datasets.has_seen_test_texts(start, task):
+        notes.append(f"{init} was trained on text that holds the test texts, which may flatter the accuracy.")
+    from embedcore.tasks.classify import train_classifier
+    from embedcore.tasks.starting import coverage
+
+    with progress_bar("classifier") as report:
+        trained = train_classifier(task, settings, start, report)
+    if out:
+        trained.vectors.save(out)
+    results = {
+        "test_accuracy": trained.test_accuracy,
+        "validation_accuracy": trained.validation_accuracy,
+        "majority_accuracy": majority_accuracy(task),
+        "tfidf_accuracy": tfidf_accuracy(task),
+        **({"init_coverage": coverage(start, task)} if start else {}),
+        "train_examples": len(task.train),
+        "validation_examples": len(task.validation),
+        "test_examples": len(task.test),
+        "best_epoch": trained.best_epoch,
+        "seconds": trained.vectors.origin.seconds,
+        "classes": task.classes,
+        "confusion": trained.confusion.tolist(),
+    }
+    _print(results, notes, as_json)
+
+
+@click.command(epilog=f"PAIRS may also be one of: {', '.join(datasets.PAIRS)}.")
+@click.argument("pairs")
+@click.option(
+    "--out-source", required=True, metavar="FILE", help="Where to write the first language's vectors."
+)
+@click.option("--out-target", required=True, metavar="FILE", help="Where to write the second language's.")
+@click.option(
+    "--composition", type=click.Choice(list(COMPOSITIONS)), help="How words make a sentence vector."
+)
+@click.option("--loss", type=click.Choice(LOSSES), help="margin, unless you want to see plain fail.")
+@click.option("--margin", type=float, help="How much nearer a translation must be than its distractor.")
+@click.option("--decay", type=float, help="Weight decay.")
+@click.option("--source-column", help="Guessed if omitted.")
+@click.option("--target-column", help="Guessed if omitted.")
+@shared_flags
+def align(
+    pairs: str,
+    out_source: str,
+    out_target: str,
+    source_column: str | None,
+    target_column: str | None,
+    encoding: str | None,
+    as_json: bool,
+    **given: Any,
+) -> None:
+    """Train two languages' vectors in one space from PAIRS, a table of sentences and their translations."""
+    settings = AlignSettings(**_given(given))
+    check_suffix(out_source)
+    check_suffix(out_target)
+    if Path(out_source).expanduser().resolve() == Path(out_target).expanduser().resolve():
+        raise InputError("--out-source and --out-target are the same file. Each language needs its own.")
+    if pairs in datasets.PAIRS and not os.path.lexists(pairs):
+        parallel = datasets.load_pairs(pairs)
+    else:
+        table = read_pairs(pairs, source_column, target_column, encoding)
+        parallel = split_pairs(Path(pairs).name, table.source, table.target)
+    from embedcore.tasks.align import train_bilingual
+
+    with progress_bar("bilingual") as report:
+        trained = train_bilingual(parallel, settings, report)
+    trained.source.save(out_source)
+    trained.target.save(out_target)
+    results = {
+        "retrieval_accuracy": trained.retrieval,
+        "train_pairs": len(parallel.train),
+        "held_out_pairs": len(parallel.test),
+        "source_words": len(trained.source),
+        "target_words": len(trained.target),
+        "loss": trained.curve[-1].loss,
+        "mean_norm": trained.curve[-1].norm,
+        "seconds": trained.source.origin.seconds,
+    }
+    _print(results, parallel.notes, as_json)

@@ -1,0 +1,124 @@
+"""Training vectors for two languages in one space, and finding translations with them."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import asdict, dataclass
+from typing import NamedTuple
+
+import numpy as np
+import torch
+from torch import Tensor
+from torch.nn import functional as F
+
+from embedcore.models.bilingual import Bilingual
+from embedcore.models.classifier import Texts
+from embedcore.tasks.adagrad import MergingAdagrad
+from embedcore.tasks.encoding import Encoder, in_batches
+from embedcore.tasks.parallel import Parallel
+from embedcore.tasks.settings import AlignSettings, require_room
+from embedcore.training.device import choose_device
+from embedcore.training.loop import Report, fit
+from embedcore.training.torch_trainer import TorchTrainer, out_of_memory
+from embedcore.vectors.origin import Origin
+from embedcore.vectors.vectors import Vectors
+
+BATCH = 128  # each pair's distractor is one of the other sentences of its batch
+STEPS = 600  # updates that small data is repeated to reach
+CURVE_PAIRS = 500  # of the training set, whose loss is measured after each epoch
+CURVE_POINTS = 40
+
+
+class Moment(NamedTuple):
+    epoch: int
+    loss: float
+    norm: float  # the mean length of the word vectors in running text
+    retrieval: float | None  # None if no pairs were held out
+
+
+@dataclass(frozen=True, eq=False)
+class Alignment:
+    source: Vectors
+    target: Vectors
+    curve: list[Moment]  # the first is before training
+    cosines: np.ndarray  # (held-out source sentences, held-out target sentences)
+
+    @property
+    def retrieval(self) -> float | None:
+        return self.curve[-1].retrieval
+
+
+def retrieval_accuracy(cosines: np.ndarray) -> float | None:
+    """How often a sentence's own translation comes first. A tie among n earns 1/n, as a guess would."""
+    if not len(cosines):
+        return None
+    is_best = cosines == cosines.max(1, keepdims=True)
+    return float(np.mean(is_best.diagonal() / is_best.sum(1)))
+
+
+def train_bilingual(
+    pairs: Parallel, settings: AlignSettings | None = None, report: Report | None = None
+) -> Alignment:
+    """The words are those of the training pairs. Held-out pairs only ever measure."""
+    settings = settings or AlignSettings()
+    device = choose_device(settings.device)
+    torch.set_num_threads(1)  # the batches are small, and one thread is repeatable
+    first, second = (side.select(pairs.train, pairs.name).vocabulary for side in pairs.sides)
+    require_room(len(first) + len(second), settings.dim)
+    source = Encoder(pairs.sides[0], first.index, device)
+    target = Encoder(pairs.sides[1], {word: len(first) + i for word, i in second.index.items()}, device)
+    margin = settings.margin if settings.loss == "margin" else None
+    model = Bilingual(len(first) + len(second), settings.dim, settings.seed, settings.composition, margin)
+    try:
+        model.to(device)
+    except torch.OutOfMemoryError as error:
+        raise out_of_memory(device) from error
+    counts = np.concatenate([first.counts, second.counts])
+    size = min(max(len(pairs.train) // 20, 32), BATCH)
+    epochs = settings.epochs_for(len(pairs.train), size, STEPS, fewest=6, most=60)
+    sample = np.random.default_rng(0).permutation(pairs.train)[:CURVE_PAIRS]
+    curve: list[Moment] = []
+    done = iter(range(epochs + 1))
+
+    def batches(items: np.ndarray) -> Iterator[tuple[Texts, Texts]]:
+        if len(items) == 1:  # it needs a distractor
+            items = np.append(items, (items + 1) % len(pairs.train))
+        return ((source(batch), target(batch)) for batch in in_batches(pairs.train[items], size))
+
+    @torch.no_grad()
+    def composed(encode: Encoder, sentences: np.ndarray) -> Tensor:
+        return torch.cat([model.compose(part) for part in encode.in_parts(sentences)])
+
+    def cosines() -> np.ndarray:
+        e, g = (F.normalize(composed(side, pairs.test), eps=1e-30) for side in (source, target))
+        return (e @ g.T).cpu().numpy()
+
+    @torch.no_grad()
+    def record() -> None:
+        if (epoch := next(done)) % math.ceil(epochs / CURVE_POINTS) == 0 or epoch == epochs:
+            loss = float(model.loss(source(sample), target(sample)).mean())
+            norm = float(np.average(model.V.weight.norm(dim=1).cpu().numpy(), weights=counts))
+            curve.append(Moment(epoch, loss, norm, retrieval_accuracy(cosines())))
+
+    optimiser = MergingAdagrad(model.parameters(), decay=settings.decay)
+    trainer = TorchTrainer(model, batches, optimiser, len(pairs.train), 16 * size, int(counts.sum()), device)
+    record()
+    history = fit(trainer, epochs, settings.lr, settings.seed, report, after_epoch=record)
+    used = asdict(settings) | {"epochs": epochs}
+    matrices = np.split(model.embeddings(), [len(first)])
+    left, right = (
+        Vectors(
+            words.words,
+            matrix,
+            Origin(
+                "bilingual",
+                f"{pairs.name} ({language})",
+                used,
+                device,
+                history.seconds,
+                history.losses,
+                words.counts,
+            ),
+        )
+        for words, matrix, language in zip((first, second), matrices, pairs.languages, strict=True)
+    )
+    return Alignment(left, right, curve, cosines())

@@ -1,0 +1,133 @@
+"""Training a classifier, and asking it about new texts."""
+
+from dataclasses import asdict, dataclass, field
+
+import numpy as np
+import torch
+
+from embedcore.errors import InputError
+from embedcore.models.classifier import BagClassifier
+from embedcore.tasks.objective import Objective
+from embedcore.tasks.settings import ClassifierSettings
+from embedcore.tasks.starting import prepared, starting_table
+from embedcore.tasks.task import Task
+from embedcore.training.device import choose_device
+from embedcore.training.loop import Report, fit
+from embedcore.vectors.origin import Origin
+from embedcore.vectors.vectors import Vectors
+
+FINE_TUNING_RATE = 0.25  # of the rate for random vectors, so that what was learned before is not lost
+CURVE_EXAMPLES = 4000  # of the training set, scored after each epoch
+
+
+@dataclass
+class Curve:
+    """Before training, and after each epoch."""
+
+    loss: list[float] = field(default_factory=list)
+    accuracy: list[float] = field(default_factory=list)
+
+    def add(self, loss: float, accuracy: float) -> None:
+        self.loss.append(loss)
+        self.accuracy.append(accuracy)
+
+
+@dataclass(frozen=True, eq=False)
+class Classifier:
+    """The model, on the CPU, as it stood after the epoch that did best on the validation texts."""
+
+    model: BagClassifier
+    vectors: Vectors
+    classes: list[str]
+    training: Curve
+    validation: Curve  # empty if the data is too small for a validation set
+    best_epoch: int
+    predicted: np.ndarray  # for each test text
+    confusion: np.ndarray  # (true class, predicted class), counting test texts
+
+    @property
+    def test_accuracy(self) -> float:
+        return float(self.confusion.trace() / self.confusion.sum())
+
+    @property
+    def validation_accuracy(self) -> float | None:
+        return self.validation.accuracy[self.best_epoch] if self.validation.accuracy else None
+
+    def _embedded(self, words: list[str]) -> torch.Tensor:
+        """(words, dim), with zeros for unknown words."""
+        rows = torch.tensor([self.vectors.index.get(word, -1) for word in words], dtype=torch.long)
+        return self.model.V.weight[rows] * (rows >= 0)[:, None]
+
+    @torch.no_grad()
+    def probabilities(self, words: list[str]) -> np.ndarray:
+        return self.model.scores(self._embedded(words).double().sum(0).float()).softmax(-1).numpy()
+
+    @torch.no_grad()
+    def contributions(self, words: list[str]) -> np.ndarray:
+        """(words, classes): what each class's score loses without that word, relative to the mean class.
+
+        In the linear model that is W_c E[t], whatever the other words are.
+        """
+        if not any(word in self.vectors.index for word in words):
+            raise InputError("The classifier knows none of these words." if words else "Type a sentence.")
+        v = self._embedded(words)
+        lost = self.model.scores(v.sum(0, keepdim=True)) - self.model.scores(v.sum(0) - v)
+        return (lost - lost.mean(1, keepdim=True)).numpy()
+
+    @torch.no_grad()
+    def leanings(self, limit: int) -> np.ndarray:
+        """(words, classes): how each of the first `limit` words, alone, moves the scores."""
+        v = self.model.V.weight[:limit]
+        moved = self.model.scores(v) - self.model.scores(torch.zeros_like(v[:1]))
+        return (moved - moved.mean(1, keepdim=True)).numpy()
+
+
+def attach(task: Task, settings: ClassifierSettings, start: Vectors | None) -> tuple[list[str], Objective]:
+    """An untrained classifier and its words. `start` has been through `starting.prepared`."""
+    device = choose_device(settings.device)
+    torch.set_num_threads(1)  # the batches are small, and one thread is repeatable
+    words, V = starting_table(task, settings, start)
+    index = {word: row for row, word in enumerate(words)}
+    return words, Objective(task, index, V, settings, device, 1.0 if start is None else FINE_TUNING_RATE)
+
+
+def train_classifier(
+    task: Task,
+    settings: ClassifierSettings | None = None,
+    start: Vectors | None = None,
+    report: Report | None = None,
+) -> Classifier:
+    """Learn word vectors and a classifier together, from random vectors or from `start`."""
+    settings = settings or ClassifierSettings()
+    words, objective = attach(task, settings, None if start is None else prepared(start, task))
+    model, training, validation = objective.model, Curve(), Curve()
+    sample = task.with_examples(CURVE_EXAMPLES, seed=0).train
+    best: dict[str, torch.Tensor] = {}
+
+    def best_epoch() -> int:
+        epochs = range(len(training.loss))[1:]
+        if not validation.loss:
+            return len(epochs)
+        return max(epochs, key=lambda i: (validation.accuracy[i], -validation.loss[i]), default=0)
+
+    def record() -> None:
+        training.add(*objective.measure(sample))
+        if len(task.validation):
+            validation.add(*objective.measure(task.validation))
+        if best_epoch() == len(training.loss) - 1:
+            best.update({name: p.detach().clone() for name, p in model.named_parameters() if p.requires_grad})
+
+    record()
+    history = fit(objective.trainer, objective.epochs, settings.lr, settings.seed, report, after_epoch=record)
+    model.load_state_dict(best, strict=False)
+    predicted = objective.predict(task.test)
+    confusion = np.zeros((len(task.classes),) * 2, np.int64)
+    np.add.at(confusion, (task.labels[task.test], predicted), 1)
+    used = asdict(settings) | {"epochs": objective.epochs, "dim": model.V.embedding_dim}
+    counts = task.training_text.vocabulary.counts
+    counts = np.pad(counts, (0, len(words) - len(counts)))
+    origin = Origin("classifier", task.name, used, objective.device, history.seconds, history.losses, counts)
+    vectors = Vectors(words, model.embeddings(), origin)
+    return Classifier(
+        model.cpu(), vectors, task.classes, training, validation, best_epoch(), predicted, confusion
+    )

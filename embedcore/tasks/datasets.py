@@ -1,0 +1,164 @@
+"""The tasks and the parallel texts that are known by name."""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+
+import numpy as np
+
+from embedcore import wordnet
+from embedcore.errors import unknown_choice
+from embedcore.storage import PACKAGED_DATA
+from embedcore.tasks.parallel import Parallel, split_pairs
+from embedcore.tasks.task import Task, split_as_given, split_task
+from embedcore.text import nltk_data
+from embedcore.text.corpus import Corpus
+from embedcore.text.labelled import read_labelled, read_pairs
+from embedcore.vectors.vectors import Vectors
+
+REVIEWS = PACKAGED_DATA / "reviews" / "reviews.tsv"
+TOPICS = ("animal", "artifact", "body", "food", "location", "person", "plant", "substance")
+# A whole book for each part, or the names of its characters would give the author away.
+BOOKS = (
+    ("austen-emma", "chesterton-ball", "shakespeare-hamlet"),
+    ("austen-persuasion", "chesterton-thursday", "shakespeare-macbeth"),
+    ("austen-sense", "chesterton-brown", "shakespeare-caesar"),
+)
+MIN_AUTHOR_WORDS = 8  # "Yes." has no author
+
+
+@dataclass(frozen=True)
+class TaskEntry:
+    label: str
+    about: str
+    build: Callable[[str], Task]
+    example: str  # a sentence to classify
+    download: str | None = None
+    corpus: str | None = None  # the catalogue corpus that holds its texts, test texts and all
+
+
+@dataclass(frozen=True)
+class PairsEntry:
+    label: str
+    about: str
+    build: Callable[[str], Parallel]
+    example: str  # a word to translate
+    download: str | None = None
+
+
+def _reviews(column: str, name: str) -> Task:
+    table = read_labelled(REVIEWS, "en", column)
+    return split_task(name, table.texts, table.labels)
+
+
+def _polarity(name: str) -> Task:
+    return split_task(name, *nltk_data.polarity_sentences())
+
+
+def _topics(name: str) -> Task:
+    labelled = ((entry.gloss, entry.category.removeprefix("noun.")) for entry in wordnet.entries(("noun",)))
+    texts, labels = zip(*(example for example in labelled if example[1] in TOPICS), strict=True)
+    return split_task(name, texts, labels)
+
+
+def _authors(name: str) -> Task:
+    books = nltk_data.gutenberg_books()
+
+    def part(titles: tuple[str, ...]) -> tuple[list[str], list[str]]:
+        lines = [(line, title) for title in titles for line in books[f"{title}.txt"][1:]]  # 0 is its title
+        lines = [(line, title) for line, title in lines if len(line.split()) >= MIN_AUTHOR_WORDS]
+        return [line for line, _ in lines], [title.split("-")[0].title() for _, title in lines]
+
+    return split_as_given(name, *map(part, BOOKS))
+
+
+def _review_pairs(language: str, name: str) -> Parallel:
+    table = read_pairs(REVIEWS, "en", language)
+    return split_pairs(
+        name, table.source, table.target, ("English", {"de": "German", "zh": "Chinese"}[language])
+    )
+
+
+def _europarl(name: str) -> Parallel:
+    return split_pairs(name, *nltk_data.europarl_pairs(), ("English", "German"))
+
+
+TASKS = {
+    "reviews": TaskEntry(
+        "Sentiment · reviews",
+        "Short reviews, model-written and model-labelled.",
+        partial(_reviews, "sentiment"),
+        "The food was excellent but the room was dirty and loud",
+    ),
+    "topic": TaskEntry(
+        "Topic · WordNet glosses",
+        "Definitions of nouns, labelled by WordNet's lexicographers.",
+        _topics,
+        "a small bird that feeds on the seeds of pine trees",
+        corpus="glosses",
+    ),
+    "review_topics": TaskEntry(
+        "Topic · reviews",
+        "What a short review is about; model-written and model-labelled.",
+        partial(_reviews, "topic"),
+        "The waiter brought the soup to our room",
+    ),
+    "sentence_polarity": TaskEntry(
+        "Sentiment · sentence_polarity",
+        "Sentences from film reviews (Pang and Lee).",
+        _polarity,
+        "A warm and funny film with a dull ending",
+        download="sentence_polarity",
+    ),
+    "author": TaskEntry(
+        "Author · gutenberg",
+        "Sentences by three authors, tested on books that were not trained on.",
+        _authors,
+        "She could not be persuaded that he was so very agreeable",
+        download="gutenberg",
+        corpus="gutenberg",
+    ),
+}
+PAIRS = {
+    "reviews_de": PairsEntry(
+        "English–German · reviews", "Short reviews, model-written.", partial(_review_pairs, "de"), "room"
+    ),
+    "reviews_zh": PairsEntry(
+        "English–Chinese · reviews", "Short reviews, model-written.", partial(_review_pairs, "zh"), "room"
+    ),
+    "europarl": PairsEntry(
+        "English–German · Europarl", "Debates of the European Parliament.", _europarl, "peace", "comtrans"
+    ),
+}
+
+
+def load_task(name: str) -> Task:
+    if name not in TASKS:
+        raise unknown_choice("task", name, TASKS)
+    return TASKS[name].build(name)
+
+
+def load_pairs(name: str) -> Parallel:
+    if name not in PAIRS:
+        raise unknown_choice("parallel text", name, PAIRS)
+    return PAIRS[name].build(name)
+
+
+def has_seen_test_texts(vectors: Vectors, task: Task) -> bool:
+    """Whether these vectors were built from the catalogue corpus that the task's texts come from."""
+    corpus = TASKS[task.name].corpus if task.name in TASKS else None
+    return corpus is not None and re.sub(r" \(subset [^)]*\)$", "", vectors.origin.source) == corpus
+
+
+def without_held_out(corpus: Corpus, task: Task) -> Corpus:
+    """The corpus less each line that ends in a validation or test text. (In `glosses`, lemmas come first.)"""
+    ids = np.array([corpus.vocabulary.index.get(word, -1) for word in task.corpus.vocabulary.words], np.int32)
+    held = [ids[task.corpus.sentence_ids(i)] for i in task.held_out]
+    endings: dict[int, set[bytes]] = {}
+    for text in held:
+        endings.setdefault(int(text[-1]), set()).add(text.tobytes())
+    candidates = {last: tuple(texts) for last, texts in endings.items()}
+    lines = map(corpus.sentence_ids, range(corpus.sentence_count))
+    kept = [len(line) and not line.tobytes().endswith(candidates.get(int(line[-1]), ())) for line in lines]
+    return corpus.select(np.flatnonzero(kept), f"{corpus.name} without the test texts")

@@ -1,0 +1,42 @@
+"""From a corpus's sentences to batches of a model's rows."""
+
+import math
+from collections.abc import Iterator, Mapping
+
+import numpy as np
+import torch
+
+from embedcore.models.classifier import Texts
+from embedcore.text.corpus import Corpus
+
+SCORING_TOKENS = 50_000  # looked up at once when nothing is being learned
+
+
+class Encoder:
+    """Words that are not in `index` are dropped: the model has no vector for them."""
+
+    def __init__(self, corpus: Corpus, index: Mapping[str, int], device: str) -> None:
+        rows = np.array([index.get(word, -1) for word in corpus.vocabulary.words])[corpus.tokens]
+        self.rows, self.device = rows[rows >= 0], device
+        self.offsets = np.concatenate([[0], np.cumsum(rows >= 0)])[corpus.offsets]
+        self.lengths = np.diff(self.offsets)
+
+    def __call__(
+        self, sentences: np.ndarray, keep: float = 1, rng: np.random.Generator | None = None
+    ) -> Texts:
+        """With `rng`, each word is kept only with probability `keep`."""
+        lengths = self.lengths[sentences]
+        owner = np.repeat(np.arange(len(sentences)), lengths)
+        positions = np.arange(len(owner)) + (self.offsets[sentences] - (lengths.cumsum() - lengths))[owner]
+        kept = rng.random(len(owner)) < keep if rng else slice(None)
+        words, owners = (torch.as_tensor(a[kept], device=self.device) for a in (self.rows[positions], owner))
+        return Texts(words, owners, len(sentences))
+
+    def in_parts(self, sentences: np.ndarray) -> Iterator[Texts]:
+        parts = math.ceil((1 + self.lengths[sentences].sum()) / SCORING_TOKENS)
+        return map(self, np.array_split(sentences, parts))
+
+
+def in_batches(items: np.ndarray, size: int) -> list[np.ndarray]:
+    """Batches of about `size`, with no small one left over."""
+    return np.array_split(items, max(round(len(items) / size), 1))

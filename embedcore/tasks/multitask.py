@@ -1,0 +1,117 @@
+"""One table of word vectors under several objectives: tasks, and skip-gram on running text."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+import torch
+
+from embedcore.models.base import embedding, small_random
+from embedcore.models.skipgram import SkipGram
+from embedcore.tasks.objective import Objective
+from embedcore.tasks.settings import ClassifierSettings, require_room
+from embedcore.tasks.task import Task
+from embedcore.text.corpus import Corpus
+from embedcore.training.device import choose_device
+from embedcore.training.loop import Report, Trainer, fit
+from embedcore.training.plan import Plan
+from embedcore.training.predictive import torch_trainer
+from embedcore.training.sampling import Sampling
+from embedcore.vectors.origin import Origin
+from embedcore.vectors.vectors import Vectors
+
+ROUNDS = 5  # the joint run's epochs; an objective that wants more repeats its items within a round
+
+
+@dataclass(frozen=True)
+class Part:
+    trainer: Trainer
+    epochs: int
+    lr: float
+
+    @property
+    def items(self) -> int:
+        return self.trainer.items * math.ceil(self.epochs / ROUNDS)
+
+
+class Joint:
+    """Trainers that share V, as one trainer. Their items are shuffled together, so they take turns."""
+
+    def __init__(self, parts: Sequence[Part]) -> None:
+        self.parts, self.device = parts, parts[0].trainer.device
+        self.bounds = np.cumsum([0, *(part.items for part in parts)]).tolist()
+        self.items = self.bounds[-1]
+        self.items_per_step = math.ceil(self.items / sum(p.items / p.trainer.items_per_step for p in parts))
+        self.tokens = sum(part.trainer.tokens * part.items // part.trainer.items for part in parts)
+
+    def step(self, items: np.ndarray, lr: float) -> tuple[float, float]:
+        """`lr` scales each part's own rate. The loss is the first part's: the others are in other units."""
+        results = []
+        for part, start in zip(self.parts, self.bounds, strict=False):
+            own = (items[(items >= start) & (items < start + part.items)] - start) % part.trainer.items
+            results.append(part.trainer.step(own, lr * part.lr) if len(own) else (0.0, 0.0))
+        return results[0]
+
+    def embeddings(self, limit: int | None = None) -> np.ndarray:
+        return self.parts[0].trainer.embeddings(limit)
+
+
+@dataclass(frozen=True, eq=False)
+class Shared:
+    vectors: Vectors
+    accuracy: list[float]  # on each task's test texts
+
+
+def train_together(
+    tasks: Sequence[Task],
+    text: Corpus | None = None,
+    settings: ClassifierSettings | None = None,
+    report: Report | None = None,
+) -> Shared:
+    """Train one V from a random start on every task, and by skip-gram on `text` if there is one.
+
+    `text` should not hold the tasks' test texts: see `datasets.without_held_out`.
+    """
+    settings = replace(settings or ClassifierSettings(), freeze=False)
+    device = choose_device(settings.device)
+    torch.set_num_threads(1)
+    tasks = _unshared(tasks)
+    given = {"dim": settings.dim, "seed": settings.seed, "threads": 1, "device": device}
+    plan = None if text is None else Plan.of(text, "skipgram", given)
+    # Skip-gram's words come first, because it finds them by their ranks in its own corpus.
+    vocabularies = [*([plan.vocabulary] if plan else []), *(task.training_text.vocabulary for task in tasks)]
+    words = list(dict.fromkeys(word for vocabulary in vocabularies for word in vocabulary.words))
+    require_room(len(words), settings.dim)
+    V = embedding(small_random(len(words), settings.dim, torch.Generator().manual_seed(settings.seed)))
+    index = {word: row for row, word in enumerate(words)}
+    objectives = [Objective(task, index, V, settings, device) for task in tasks]
+    parts = [Part(objective.trainer, objective.epochs, settings.lr) for objective in objectives]
+    if plan:
+        parts.append(_skipgram(plan, V))
+    history = fit(Joint(parts), ROUNDS, 1.0, settings.seed, report)
+    name = " + ".join([*(task.name for task in tasks), *(["skip-gram"] if plan else [])])
+    used = {"dim": settings.dim, "hidden": settings.hidden, "seed": settings.seed}
+    origin = Origin("multitask", name, used, device, history.seconds, history.losses)
+    accuracy = [objective.measure(objective.task.test)[1] for objective in objectives]
+    return Shared(Vectors(words, objectives[0].model.embeddings(), origin), accuracy)
+
+
+def _skipgram(plan: Plan, V: torch.nn.Embedding) -> Part:
+    settings = plan.settings
+    model = SkipGram(len(plan.vocabulary), settings.dim)
+    model.V = V
+    sampling = Sampling.of(plan.corpus, plan.vocabulary, settings.window, settings.subsample)
+    if plan.device != "cpu":
+        return Part(torch_trainer(plan, model, sampling, plan.device), settings.epochs, settings.lr)
+    from embedcore.training.kernel_trainer import KernelTrainer  # numba takes a moment to import
+
+    return Part(KernelTrainer(model, sampling, settings, "skipgram"), settings.epochs, settings.lr)
+
+
+def _unshared(tasks: Sequence[Task]) -> list[Task]:
+    """No later task trains on a text that the first holds out: two tasks may label the same texts."""
+    first, *others = tasks
+    held = {tuple(first.corpus.sentence(i)) for i in first.held_out} if others else set()
+    kept = ([tuple(task.corpus.sentence(i)) not in held for i in task.train] for task in others)
+    return [first, *(replace(task, train=task.train[mask]) for task, mask in zip(others, kept, strict=True))]

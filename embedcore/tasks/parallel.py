@@ -1,0 +1,71 @@
+"""Sentences and their translations, with some pairs held out."""
+
+import hashlib
+import json
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from embedcore.errors import InputError
+from embedcore.files.source import counted
+from embedcore.tasks.task import tokenised
+from embedcore.text.corpus import Corpus
+
+MAX_HELD_OUT = 1000
+MIN_TO_HOLD_OUT = 40  # pairs; with fewer, every one is needed for training
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Parallel:
+    """Pair i is sentence i of each side. `train` and `test` list pairs by number."""
+
+    name: str
+    languages: tuple[str, str]
+    sides: tuple[Corpus, Corpus]
+    train: np.ndarray
+    test: np.ndarray
+    test_sentences: list[tuple[str, str]]  # as they were written
+    notes: list[str]
+
+    @property
+    def nbytes(self) -> int:
+        return sum(side.nbytes for side in self.sides) + 500 * len(self.test)
+
+    @cached_property
+    def digest(self) -> str:
+        content = [self.name, self.languages, [side.digest for side in self.sides], self.test_sentences]
+        return hashlib.sha256(json.dumps(content).encode()).hexdigest()[:24]
+
+
+def split_pairs(
+    name: str, source: Sequence[str], target: Sequence[str], languages: tuple[str, str] = ("source", "target")
+) -> Parallel:
+    """Hold out a tenth of the pairs, at most 1,000, none of which shares a sentence with any other pair."""
+    if len(source) != len(target):
+        raise InputError(
+            f"The two sides of {name} are unequal: {len(source):,} source and {len(target):,} target "
+            "sentences. Each sentence needs its translation."
+        )
+    words = list(zip(tokenised(source), tokenised(target), strict=True))
+    lines = {pair: i for i, pair in enumerate(words) if all(pair)}
+    if len(lines) < 2:
+        raise InputError(
+            f"{name} has {counted(len(lines), 'distinct pair')} with words on both sides. The margin loss "
+            "needs at least two, so that a wrong translation can be told from the right one."
+        )
+    empty = sum(not all(pair) for pair in words)
+    left_out = {"for a side with no words": empty, "as repeats": len(words) - empty - len(lines)}
+    notes = [f"Left out, {why}: {counted(count, 'pair')}." for why, count in left_out.items() if count]
+    pairs = list(lines)
+    uses = [Counter(side) for side in zip(*pairs, strict=True)]
+    alone = [i for i, (first, second) in enumerate(pairs) if uses[0][first] == uses[1][second] == 1]
+    wanted = min(len(pairs) // 10, MAX_HELD_OUT) if len(pairs) >= MIN_TO_HOLD_OUT and len(alone) > 1 else 0
+    test = np.random.default_rng(0).permutation(np.array(alone, np.int64))[:wanted]
+    first, second = (Corpus.from_sentences(side, name) for side in zip(*pairs, strict=True))
+    written = [(source[lines[pairs[i]]], target[lines[pairs[i]]]) for i in test]
+    return Parallel(
+        name, languages, (first, second), np.setdiff1d(range(len(pairs)), test), test, written, notes
+    )

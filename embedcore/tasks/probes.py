@@ -1,0 +1,51 @@
+"""Experiments on a trained classifier that show what a bag of vectors can and cannot see."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from embedcore.vectors.vectors import Vectors
+
+if TYPE_CHECKING:  # importing it loads torch
+    from embedcore.tasks.classify import Classifier
+
+FREQUENT = 600
+ADDED = (0, 5, 10, 20, 40, 80, 160, 320)
+DRAWS = 20
+
+
+def reorderings(words: list[str]) -> dict[str, list[str]]:
+    shuffled = [words[i] for i in np.random.default_rng(0).permutation(len(words))]
+    return {"as typed": words, "reversed": words[::-1], "shuffled": shuffled}
+
+
+@dataclass(frozen=True, eq=False)
+class Dilution:
+    neutral: list[str]  # most frequent first
+    added: tuple[int, ...]
+    probability: np.ndarray  # of the class predicted at first: (draws, added)
+    changed: np.ndarray  # the share of draws in which another class wins, for each number added
+
+
+def dilution(classifier: Classifier, words: list[str]) -> Dilution:
+    """Pad a text with words drawn from the half of the frequent words that lean least towards any class."""
+    leaning = np.abs(classifier.leanings(FREQUENT)).max(1)
+    neutral = [classifier.vectors.words[row] for row in np.flatnonzero(leaning <= np.median(leaning))]
+    draws = np.random.default_rng(0).integers(len(neutral), size=(DRAWS, max(ADDED)))
+    padded = ([words + [neutral[i] for i in draw[:count]] for count in ADDED] for draw in draws)
+    table = np.array([[classifier.probabilities(text) for text in texts] for texts in padded])
+    first = table[0, 0].argmax()
+    return Dilution(neutral, ADDED, table[..., first], (table.argmax(-1) != first).mean(0))
+
+
+def nearness(vectors: Vectors, word: str, other: str) -> tuple[float, int] | None:
+    """The cosine of two words, and the other's rank among the word's neighbours. None if either is absent."""
+    if word not in vectors or other not in vectors:
+        return None
+    cosines = vectors.cosines_to(vectors.vector(word))
+    cosine = float(cosines[vectors.row(other)])
+    cosines[vectors.row(word)] = -np.inf
+    return cosine, 1 + int((cosines > cosine).sum())

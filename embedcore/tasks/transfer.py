@@ -1,0 +1,75 @@
+"""Extrinsic evaluation: how much trained vectors help a classifier that has few examples."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from embedcore.errors import InputError
+from embedcore.tasks.classify import attach
+from embedcore.tasks.settings import ClassifierSettings
+from embedcore.tasks.starting import coverage, needs_projecting, prepared
+from embedcore.tasks.task import Task
+from embedcore.training.loop import Progress, Report, fit
+from embedcore.vectors.vectors import Vectors
+
+STARTS = ("random", "frozen", "fine-tuned")
+SIZES = (20, 50, 200, 1000, 5000)
+SEEDS = 3
+
+
+@dataclass(frozen=True, eq=False)
+class Transfer:
+    sizes: list[int]  # training examples
+    accuracy: dict[str, np.ndarray]  # on the test texts, for each start: (sizes, seeds)
+    coverage: float  # the share of the task's tokens that the vectors cover
+    projected: bool  # whether they were too wide to use as they are
+
+    def mean(self, start: str, size: int) -> float:
+        return float(self.accuracy[start][self.sizes.index(size)].mean())
+
+
+def part_of(report: Report | None, done: int, total: int) -> Report | None:
+    """Reports one of `total` runs as its share of the whole."""
+    if report is None:
+        return None
+
+    def scaled(progress: Progress) -> None:
+        report(replace(progress, fraction=(done + progress.fraction) / total))
+
+    return scaled
+
+
+def transfer_curve(
+    vectors: Vectors,
+    task: Task,
+    seeds: int = SEEDS,
+    sizes: Sequence[int] = SIZES,
+    starts: Sequence[str] = STARTS,
+    report: Report | None = None,
+) -> Transfer:
+    """Each start gets the same examples for a given size and seed.
+
+    The last epoch is scored: choosing the best would need far more labels than `sizes` allows.
+    """
+    if seeds < 1 or not sizes or min(sizes) < 2:
+        raise InputError("Transfer needs at least one seed, and at least two training examples.")
+    start = prepared(vectors, task, only_task_words=True)
+    sizes = sorted({min(size, len(task.train)) for size in sizes})
+    accuracy = {name: np.zeros((len(sizes), seeds)) for name in starts}
+    runs = [(i, seed, name) for i in range(len(sizes)) for seed in range(seeds) for name in starts]
+    for done, (i, seed, name) in enumerate(runs):
+        settings = ClassifierSettings(seed=seed, freeze=name == "frozen")
+        _, objective = attach(
+            task.with_examples(sizes[i], seed), settings, None if name == "random" else start
+        )
+        fit(objective.trainer, objective.epochs, settings.lr, seed, part_of(report, done, len(runs)))
+        accuracy[name][i, seed] = objective.measure(task.test)[1]
+    return Transfer(sizes, accuracy, coverage(vectors, task), needs_projecting(vectors))
+
+
+def extrinsic_score(
+    vectors: Vectors, task: Task, examples: int = 200, seeds: int = SEEDS, report: Report | None = None
+) -> Transfer:
+    """Any vectors, frozen under a linear classifier that sees few examples, beside a random start."""
+    return transfer_curve(vectors, task, seeds, [examples], ("random", "frozen"), report)
