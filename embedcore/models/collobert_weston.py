@@ -55,6 +55,14 @@ class CollobertWeston(WindowModel):
         return (self.loss(words, corrupted, present) * usable).sum(), usable.sum()
 
 
+class Uncontrasted(CollobertWeston):
+    """The same scorer with the corruption taken away. Scoring everything highly now solves the task."""
+
+    def loss(self, words: Tensor, corrupted: Tensor, present: Tensor) -> Tensor:
+        """J = max(0, 1 - g(s))"""
+        return F.relu(1 - self.score(words, present))
+
+
 def corrupt(windows: Windows) -> tuple[Tensor, Tensor, Tensor, Tensor]:
     """Each window s, its corruption z, the places that hold a word, and whether s can be told from z.
 

@@ -26,11 +26,13 @@ class Ranker(NamedTuple):
     vectors: Vectors
 
 
-def train_ranker(plan: Plan, report: Report | None = None) -> Ranker:
+def train_ranker(
+    plan: Plan, report: Report | None = None, module: type[CollobertWeston] = CollobertWeston
+) -> Ranker:
     """The trained scorer, on the CPU, and its word vectors."""
     settings, device = plan.settings, plan.device
     torch.set_num_threads(settings.threads)
-    model = CollobertWeston(len(plan.vocabulary), settings.dim, settings.window, settings.seed)
+    model = module(len(plan.vocabulary), settings.dim, settings.window, settings.seed)
     sampling, size = _unigram_sampling(plan.corpus, plan.vocabulary, settings.window), plan.batch_size(device)
     try:
         model.to(device)
