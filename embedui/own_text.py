@@ -16,6 +16,10 @@ from embedui.figures.text import sentence
 from embedui.literal import escape, plain
 from embedui.waiting import Request, need
 
+SAMPLE = (
+    "Paste your own text over this. A line may hold many sentences, and a sentence may run over many lines. "
+    "The preview shows the words that training will see.\n\n中文也可以，句子会自动分成词。"
+)
 ENCODINGS = ["utf-8", "gb18030", "big5", "cp1252", "utf-16", "shift_jis", "euc_kr", "cp1251", "cp1250"]
 
 
@@ -27,7 +31,12 @@ def add_text(on_added: Callable[[str], None]) -> None:
             "Upload text, CSV, TSV, JSON Lines, xlsx, gzip or zip", "corpus-files", several=True
         )
         pasted = st.text_area(
-            "Or paste text", key="pasted-text", height=120, disabled=bool(files), persist_state="session"
+            "Or paste text",
+            SAMPLE,
+            key="pasted-text",
+            height=150,
+            disabled=bool(files),
+            persist_state="session",
         )
         lowercase = st.toggle("Lower-case it", True, key="own-lowercase")
     with preview, shell.section():
@@ -83,11 +92,8 @@ def _read_files(files: Sequence[uploads.Received], lowercase: bool, controls: An
             controls.selectbox(
                 "Text column", columns, columns.index(used) if used in columns else 0, key=f"column-{key}"
             )
-    st.caption(
-        plain(
-            f"Encoding: {reading.encoding}." + (f" Text column: {reading.column}." if reading.column else "")
-        )
-    )
+    column = f", text column **{plain(reading.column)}**" if reading.column else ""
+    st.write(f"Read as **{plain(reading.encoding)}**{column}. If the words below look wrong, choose another.")
     return reading.corpus
 
 

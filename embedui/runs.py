@@ -3,7 +3,7 @@
 import contextlib
 import re
 import time
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from embedcore import storage
@@ -77,8 +77,20 @@ class Recipe:
         corpus = need_corpus(self.corpus)
         return compute("Taking a subset", Corpus.subset, corpus, self.tokens) if self.tokens else corpus
 
+    def within_a_minute(self) -> "Recipe":
+        """On a subset, if the model has no kernel and the whole corpus would take longer."""
+        given = sorted(self.settings.items())
+        return replace(
+            self,
+            tokens=compute("Sizing the run", _quick_subset, need_corpus(self.corpus), self.method, given),
+        )
+
     def request(self) -> Request[Vectors]:
         return run_request(plan_for(self.text(), self.method, self.settings), self.corpus in CATALOGUE)
+
+
+def _quick_subset(corpus: Corpus, method: str, given: list[tuple[str, Any]]) -> int | None:
+    return estimate.quick_subset(corpus, method, {"threads": 1} | dict(given))
 
 
 def corpus_label(name: str) -> str:

@@ -1,7 +1,6 @@
 """The frame around every page: navigation, heading, URL state, and the place where refusals are shown."""
 
 import contextlib
-import os
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -27,8 +26,6 @@ def section() -> Iterator[None]:
 
 
 def link(name: str, label: str | None = None, **parameters: object) -> None:
-    if not os.path.exists(Path(__file__).parents[1] / script(name)):
-        return
     query = {key: str(value) for key, value in parameters.items()} or None
     page = PAGES[name]
     st.page_link(script(name), label=label or page.title, icon=f":material/{page.icon}:", query_params=query)

@@ -83,7 +83,8 @@ def get_choice(name: str, options: Iterable[T], default: T) -> T:
 def _bind(name: str, value: object, resets: Iterable[str] = ()) -> dict[str, Any]:
     """A widget's key and callback. `resets` names the parameters that a change makes meaningless."""
     key = f"{_state().page}.{name}"
-    if key not in st.session_state or st.session_state[key] != value:
+    # The value is also each widget's default, which is all that a widget still loading in the browser gets.
+    if st.session_state.get(key, value) != value:
         st.session_state[key] = value
     return {"key": key, "on_change": lambda: put(**dict.fromkeys(resets) | {name: st.session_state[key]})}
 
@@ -103,7 +104,14 @@ def select(
     """A drop-down list. `options` may map ids to labels."""
     labels = _labelled(options)
     value = get_choice(name, labels, next(iter(labels)) if default is None else default)
-    st.selectbox(label, list(labels), format_func=labels.__getitem__, **_bind(name, value, resets), **style)
+    st.selectbox(
+        label,
+        list(labels),
+        list(labels).index(value),
+        format_func=labels.__getitem__,
+        **_bind(name, value, resets),
+        **style,
+    )
     return value
 
 
@@ -120,7 +128,13 @@ def switch(
     value = get_choice(name, labels, next(iter(labels)) if default is None else default)
     shown: Callable[[T], str] = lambda option: plain(labels[option])  # noqa: E731
     st.segmented_control(
-        label, list(labels), required=True, format_func=shown, **_bind(name, value, resets), **style
+        label,
+        list(labels),
+        default=value,
+        required=True,
+        format_func=shown,
+        **_bind(name, value, resets),
+        **style,
     )
     return value
 
@@ -140,7 +154,7 @@ def several(
     binding = _bind(name, value)
     binding["on_change"] = lambda: put(**{name: "|".join(st.session_state[binding["key"]])})
     st.multiselect(
-        label, list(options), format_func=options.__getitem__, max_selections=most, **binding, **style
+        label, list(options), value, format_func=options.__getitem__, max_selections=most, **binding, **style
     )
     return value
 
@@ -151,7 +165,7 @@ def number(
     value = get_number(name, default, low, high)
     top = None if high == math.inf else type(default)(high)
     style = ({"format": "%g"} if isinstance(default, float) else {}) | style
-    st.number_input(label, low, top, **_bind(name, value, resets), **style)
+    st.number_input(label, low, top, value, **_bind(name, value, resets), **style)
     return value
 
 
@@ -165,18 +179,18 @@ def slider(
     **style: Any,
 ) -> Number:
     value = get_number(name, default, low, high)
-    st.slider(label, low, high, **_bind(name, value, resets), **style)
+    st.slider(label, low, high, value, **_bind(name, value, resets), **style)
     return value
 
 
 def toggle(label: str, name: str, default: bool = False, resets: Iterable[str] = (), **style: Any) -> bool:
     value = bool(get_number(name, int(default), 0, 1))
-    st.toggle(label, **_bind(name, value, resets), **style)
+    st.toggle(label, value, **_bind(name, value, resets), **style)
     return value
 
 
 def text(label: str, name: str, default: str = "", resets: Iterable[str] = (), **style: Any) -> str:
     value = get(name, default)
     widget: Any = st.text_area if "height" in style else st.text_input
-    widget(label, **_bind(name, value, resets), **style)
+    widget(label, value, **_bind(name, value, resets), **style)
     return value.strip()

@@ -131,7 +131,7 @@ def _named(argument: Any) -> object:
     if isinstance(argument, list | tuple):
         return (
             argument
-            if argument and isinstance(argument[0], str | int | tuple)
+            if argument and isinstance(argument[0], str | int | float | tuple)
             else list(map(_named, argument))
         )
     return getattr(argument, "digest", argument)

@@ -61,7 +61,7 @@ CATALOGUE = {
         "WordNet's synsets, one a line: the words, then their definition",
         "WordNet 3.0, Princeton University",
         _gloss_lines,
-        ("king", "queen", "violin", "guitar", "river", "lake", "hotel", "coffee"),
+        ("ship", "boat", "coffee", "tea", "violin", "guitar", "king", "queen"),
     ),
     "banking": _lesson(
         "banking", "Ten words around the classic lecture window", "banking debt crises problems"

@@ -31,8 +31,8 @@ class State(NamedTuple):
 class LessonSettings:
     dim: int = 2
     window: int = 2
-    lr: float = 0.3
-    seed: int = 0
+    lr: float = 0.2
+    seed: int = 9  # its first update on the default corpus makes a clear picture
     negatives: int = 0  # 0 is the full softmax
     picks: tuple[tuple[int, Pair], ...] = ()  # updates whose pair was chosen by hand
 

@@ -38,7 +38,7 @@ def _modelled_seconds(plan: Plan) -> float:
         return settings.epochs * windows * pairs * per_pair / settings.threads**0.85 / 1e9
     if settings.loss == "softmax":
         scored = words * (slots if settings.positional and plan.method == "skipgram" else 1)
-        per_window = scored * (10 + 0.1 * dim) + 8 * dim * slots
+        per_window = scored * (5 + 0.07 * dim) + 8 * dim * slots
     else:
         per_window = dim * slots * (20 + 0.1 * dim) + 30 * dim * targets
     per_window += 700_000 / plan.batch_size("cpu")

@@ -86,7 +86,7 @@ class Plan:
         else:
             cells = settings.dim * slots * (1 + settings.negatives if settings.positional else 2)
         largest = min(1024 if on_cpu else 32_768, (4_000_000 if on_cpu else 128_000_000) // cells)
-        return max(min(largest, self.corpus.token_count // 64), 32)
+        return max(min(largest, self.corpus.token_count // (64 if on_cpu else 400)), 32)
 
     def require_room(self) -> None:
         words, settings = len(self.vocabulary), self.settings

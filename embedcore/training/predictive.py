@@ -18,7 +18,7 @@ from embedcore.training.sampling import Sampling
 from embedcore.training.torch_trainer import TorchTrainer, out_of_memory
 from embedcore.vectors.vectors import Vectors
 
-MAX_ROW_STEPS = 16
+MAX_ROW_STEPS = 12
 
 
 def make_model(plan: Plan) -> WindowModel:
@@ -50,7 +50,13 @@ def torch_trainer(plan: Plan, model: WindowModel, sampling: Sampling, device: st
     return TorchTrainer(model, batches, optimiser, sampling.pieces, per_step, plan.corpus.token_count, device)
 
 
-def train_predictive(plan: Plan, report: Report | None = None, compiled: bool = True) -> Vectors:
+def train_predictive(plan: Plan, report: Report | None = None) -> Vectors:
+    return train_model(plan, report)[1]
+
+
+def train_model(
+    plan: Plan, report: Report | None = None, compiled: bool = True
+) -> tuple[WindowModel, Vectors]:
     """`compiled=False` takes the batched torch path, the GPU's, even on the CPU."""
     settings, device = plan.settings, plan.device
     _require_pairs(plan)
@@ -68,7 +74,7 @@ def train_predictive(plan: Plan, report: Report | None = None, compiled: bool = 
     V = model.embeddings()
     U = model.outside_vectors().cpu().numpy() if isinstance(model, Word2Vec) else None
     matrix = V if U is None or settings.output == "v" else U if settings.output == "u" else V + U
-    return plan.vectors(matrix, device=device, centre=V, outside=U, **vars(history))
+    return model, plan.vectors(matrix, device=device, centre=V, outside=U, **vars(history))
 
 
 def _require_pairs(plan: Plan) -> None:

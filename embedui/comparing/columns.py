@@ -41,7 +41,7 @@ def _column(choice: Choice, word: str, other: str, group: list[str], key: str) -
             f'{drawn}<div class="wv-line">{note(_entries(vectors, vector))}</div><div class="wv-small">{facts(sizes)}</div>',
             f"vector-{key}",
         )
-        with st.container(height=135, border=False):
+        with st.container(height=160, border=False):
             markup.neighbour_table(
                 vectors.neighbours(word, 5), f"neighbours-{key}", lambda picked: url.put(word=picked)
             )

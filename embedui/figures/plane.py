@@ -31,8 +31,10 @@ class Plane:
     """Marks added first get the best places for their labels. Both axes have one scale."""
 
     width: int = 560
-    height: int = 350
+    height: int = 390
     axes: tuple[str, str] = ("dimension 1", "dimension 2")
+    through_origin: bool = True  # False frames the marks alone
+    stretched: bool = False  # True gives each axis a scale of its own
     marks: list[Mark] = field(default_factory=list)
 
     def point(
@@ -60,20 +62,27 @@ class Plane:
         self.marks.append(Mark("trail", path, colour, "", True))
 
     def svg(self) -> str:
-        points = np.concatenate([[ORIGIN], *(mark.path for mark in self.marks)])
+        points = np.concatenate(
+            [mark.path for mark in self.marks] + [np.array([ORIGIN])] * self.through_origin
+        )
         low, high = points.min(axis=0), points.max(axis=0)
-        scale = float(np.min(np.array([self.width - 110, self.height - 70]) / np.maximum(high - low, 1e-9)))
+        scales = np.array([self.width - 110, self.height - 70]) / np.maximum(high - low, 1e-6)
+        scales = scales if self.stretched else np.full(2, scales.min())
+        scale = float(scales[0])
 
         def pixels(path: np.ndarray) -> np.ndarray:
-            return (path - (low + high) / 2) * scale * [1, -1] + [self.width / 2, self.height / 2]
+            return (path - (low + high) / 2) * scales * [1, -1] + [self.width / 2, self.height / 2]
 
         x, y = pixels(ORIGIN)
         unit = 10 ** math.floor(math.log10(120 / scale))
+        across, up = self.axes
+        names = f"across: {across} · up: {up}" if up else across
+        names += ", on another scale" * self.stretched
         shapes = [
-            f'<path d="M0 {y:.1f}H{self.width}M{x:.1f} 0V{self.height}" stroke="#8886"/>',
+            f'<path d="M0 {y:.1f}H{self.width}M{x:.1f} 0V{self.height}" stroke="#8886"/>'
+            * self.through_origin,
             f'<path d="M8 {self.height - 22}h{unit * scale:.1f}" stroke="#888" stroke-width="2"/>',
-            f'<text x="8" y="{self.height - 6}" font-size="12" opacity=".7">length {unit:g} · across: '
-            f"{escape(self.axes[0])} · up: {escape(self.axes[1])}</text>",
+            f'<text x="8" y="{self.height - 6}" font-size="13" opacity=".75">length {unit:g} · {escape(names)}</text>',
         ]
         paths = [pixels(mark.path) for mark in self.marks]
         shapes += reversed([_shape(mark, path) for mark, path in zip(self.marks, paths, strict=True)])
@@ -82,7 +91,7 @@ class Plane:
         shapes += [
             self._label(mark, path, taken) for mark, path in zip(self.marks, paths, strict=True) if mark.label
         ]
-        box = f'viewBox="0 0 {self.width} {self.height}" style="max-height:{self.height / 14.5:.1f}em"'
+        box = f'viewBox="0 0 {self.width} {self.height}" style="max-height:{self.height / 15:.1f}rem"'
         return f'<svg class="wv-drawing" role="img" {box}>{"".join(shapes)}</svg>'
 
     def _label(self, mark: Mark, path: np.ndarray, taken: list[tuple[float, float, float, float]]) -> str:

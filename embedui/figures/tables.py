@@ -23,7 +23,9 @@ def _cell_text(value: Any, digits: int) -> str:
     if isinstance(value, numbers.Integral):
         return f"{value:,}"
     return (
-        number(float(value), digits).replace("-", "−") if isinstance(value, numbers.Real) else escape(value)
+        number(round(float(value), digits), digits).replace("-", "−")
+        if isinstance(value, numbers.Real)
+        else escape(value)
     )
 
 

@@ -22,7 +22,15 @@ def partial(of: str) -> str:
 
 
 def num(value: float, digits: int = 3) -> str:
-    mantissa, _, exponent = number(value, digits).partition("e")
+    return _with_power(number(value, digits))
+
+
+def significant(value: float) -> str:
+    return _with_power(f"{value:.3g}")
+
+
+def _with_power(text: str) -> str:
+    mantissa, _, exponent = text.partition("e")
     return rf"{mantissa}{{\cdot}}10^{{{int(exponent)}}}" if exponent else mantissa
 
 

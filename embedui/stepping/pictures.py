@@ -6,7 +6,7 @@ import numpy as np
 
 from embedcore.trace.gradients import SamplingTrace, SoftmaxTrace
 from embedcore.trace.lesson import State
-from embedui.figures.colours import CENTRE, GRADIENT, NEUTRAL, OUTSIDE
+from embedui.figures.colours import GRADIENT, NEUTRAL
 from embedui.figures.plane import ORIGIN, Plane, flattening
 from embedui.figures.tables import heatmap, html_table, number, side_by_side
 from embedui.figures.text import note
@@ -199,7 +199,11 @@ def movement(p: Prediction, inputs: Sequence[int], states: Sequence[State], afte
     plane, target = Plane(axes=axes), p.trace.target
     for word in sorted(rows, key=lambda word: word not in (*inputs, target)):
         for side, active in ((0, word in inputs), (1, word == target)):
-            colour, old, new = (CENTRE, OUTSIDE)[side], before[side][word] @ flat, after[side][word] @ flat
+            colour, old, new = (
+                (p.input_colour, p.target_colour)[side],
+                before[side][word] @ flat,
+                after[side][word] @ flat,
+            )
             label = f"{'vu'[side]}({p.words[word]})" if active else p.words[word] * (side == 0)
             plane.point(new, colour, label, hollow=bool(side), faint=not active)
             if (old != new).any():

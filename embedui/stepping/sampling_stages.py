@@ -37,8 +37,8 @@ def sampling_stages(p: Prediction, vocabulary: Vocabulary) -> list[Stage]:
             partial(pictures.noise_table, p, counts, noise),
             f"In place of all {size:,} words, {p.target} is set against k = {k} drawn at random: {drawn}. "
             f"The power ¾ gives rare words a little more than their share.{remarks}",
-            "Which word is likeliest to be drawn? Could the true word be?",
             inspect.getsource(Vocabulary.noise_distribution),
+            "Which word is likeliest to be drawn? Could the true word be?",
         ),
         Stage(
             "Dot products",
@@ -46,8 +46,8 @@ def sampling_stages(p: Prediction, vocabulary: Vocabulary) -> list[Stage]:
             dot_product_numbers(p),
             partial(pictures.sampling_columns, p, 1),
             f"Only k + 1 = {k + 1} dot products are needed, however large the vocabulary. The softmax took {size:,}.",
-            "How many dot products are needed now?",
             source("dot products"),
+            "How many dot products are needed now?",
         ),
         Stage(
             "Sigmoids",
@@ -56,8 +56,8 @@ def sampling_stages(p: Prediction, vocabulary: Vocabulary) -> list[Stage]:
             partial(pictures.sampling_columns, p, 2),
             f"Each row asks its own question: is this pair real, or noise? The model is {t.sigmoids[0]:.0%} sure of "
             f"{p.target}. There is no Z, and the column need not sum to 1: here it makes {t.sigmoids.sum():.2f}.",
-            "Will this column sum to 1?",
             source("sigmoids"),
+            "Will this column sum to 1?",
         ),
         Stage(
             "The loss",
@@ -66,8 +66,8 @@ def sampling_stages(p: Prediction, vocabulary: Vocabulary) -> list[Stage]:
             partial(pictures.sampling_columns, p, 3),
             f"The true word's σ should be 1 and each negative's 0. **{plain(p.words[t.rows[t.losses.argmax()]])}** costs "
             f"most. A model that knew nothing would lose {k + 1} × log 2 = {(k + 1) * np.log(2):.2f}.",
-            "Which row will cost the most?",
             source("loss"),
+            "Which row will cost the most?",
         ),
         Stage(
             "The gradient for the centre vector",
@@ -78,8 +78,8 @@ def sampling_stages(p: Prediction, vocabulary: Vocabulary) -> list[Stage]:
             partial(pictures.centre_gradient, p),
             f"Each vector is weighted by how wrong the model was about it; the picture lays the terms head to tail. "
             f"The :violet[negatives] stand in for the softmax's expected term. Against the :green[gradient] is towards {p.target}.",
-            "What takes the place of the softmax's expected term?",
             source("centre gradient"),
+            "What takes the place of the softmax's expected term?",
         ),
         Stage(
             "The gradients for the outside vectors",
@@ -92,7 +92,7 @@ def sampling_stages(p: Prediction, vocabulary: Vocabulary) -> list[Stage]:
             partial(pictures.outside_gradients, p),
             f"{p.target} is pulled and the :violet[negatives] are pushed. Only **{len(set(t.rows))} of the {size:,} rows** "
             f"of U change (k + 1 = {k + 1} at most), where the softmax changes them all.{remarks}",
-            f"How many of the {size:,} outside vectors will move?",
             source("outside gradients"),
+            f"How many of the {size:,} outside vectors will move?",
         ),
     ]

@@ -46,6 +46,10 @@ def _lesson(
     return Lesson(_corpus, _settings), Objective(_corpus, _settings.window)
 
 
+def cached_lesson(corpus: Corpus, settings: LessonSettings) -> tuple[Lesson, Objective]:
+    return _lesson(corpus.digest, repr(settings), corpus, settings)
+
+
 def _picks() -> dict[int, Pair]:
     found = re.findall(r"(\d{1,6})-(\d{1,6})-(\d{1,6})", url.get("picks"))[:MAX_PICKS]
     return {int(number): Pair(int(centre), int(outside)) for number, centre, outside in found}
@@ -120,8 +124,7 @@ def open_session() -> Session:
             seed = url.number("Seed", "seed", usual.seed, 0, 2**31, width=130)
             negatives = url.number("Negatives k", "negatives", 3, 1, 10, disabled=not sampling, width=130)
     settings = LessonSettings(dim, window, lr, seed, negatives * sampling, tuple(_picks().items()))
-    corpus = lesson_corpus(*source)
-    lesson, objective = _lesson(corpus.digest, repr(settings), corpus, settings)
+    lesson, objective = cached_lesson(lesson_corpus(*source), settings)
     number = url.get_number("update", 0, 0, MAX_UPDATES)
     update = lesson.update(number)
     if update.number < number:

@@ -85,9 +85,9 @@ def _update_stage(lesson: Lesson, update: Update, p: Prediction) -> Stage:
             rf"P(o \mid c) &: {num(chances[0])} \to {num(chances[1])} \qquad J: {num(t.loss)} \to {num(again.loss)}",
         ),
         lambda: pictures.movement(p, [update.c], lesson.history(update.number)[1], update.after),
-        f"{verdict} One row of V moved, and {changed:,} of U's {len(p.words):,}.",
-        f"Will the probability of {p.target} rise? Could a step ever lower it?",
+        f"{verdict} One row of V moved, and {changed:,} of the {len(p.words):,} rows of U.",
         source_of(descend, "update"),
+        f"Will the probability of {p.target} rise? Could a step ever lower it?",
     )
 
 
@@ -110,8 +110,8 @@ def stages(lesson: Lesson, update: Update) -> list[Stage]:
             f"The centre word, {centre}, must predict each word within {window} of it. This window gives {pairs} such "
             f"pairs, and the whole text {len(lesson.pairs):,}. One update learns from one: here, {p.target}. The text "
             "labels itself, so nobody has to.",
-            "How many (centre, outside) pairs does this window give?",
             inspect.getsource(window_pairs),
+            "How many (centre, outside) pairs does this window give?",
         ),
         Stage(
             "Look up the centre vector",
@@ -120,8 +120,8 @@ def stages(lesson: Lesson, update: Update) -> list[Stage]:
             partial(pictures.lookup, p, update.before.V, [update.c]),
             f"Multiplying by a one-hot row just picks out the row of {centre}. Every word has two vectors: v for when "
             f"it is the centre and u for when it is outside. Their {2 * p.U.size:,} numbers are all the parameters, θ.",
-            f"With {len(words):,} words and {len(update.v)} dimensions, how many parameters are there?",
             inspect.getsource(SkipGram.loss),
+            f"With {len(words):,} words and {len(update.v)} dimensions, how many parameters are there?",
         ),
         *(
             softmax_stages(p)

@@ -46,8 +46,8 @@ def softmax_stages(p: Prediction) -> list[Stage]:
                 if rank == 1
                 else f"ranks {rank:,} of {size:,}; **{plain(p.words[top])}** scores highest."
             ),
-            f"Where will {p.target} rank among the {size:,} words? What makes a dot product large?",
             source("dot products"),
+            f"Where will {p.target} rank among the {size:,} words? What makes a dot product large?",
         ),
         Stage(
             "Exponents, and their sum Z",
@@ -61,8 +61,8 @@ def softmax_stages(p: Prediction) -> list[Stage]:
             "here and a million in practice: that is what makes the softmax slow."
             + f" **The maximum, M = {number(t.shift)}, is subtracted** from every score so that exp stays in range; it cancels in the next stage."
             * bool(t.shift),
-            "What happens to the negative scores? Over what does Z sum: the text, or the vocabulary?",
             source("exponents"),
+            "What happens to the negative scores? Over what does Z sum: the text, or the vocabulary?",
         ),
         Stage(
             "Probabilities",
@@ -70,8 +70,8 @@ def softmax_stages(p: Prediction) -> list[Stage]:
             rf"{P} = \frac{{{num(t.exponents[o])}}}{{{num(t.Z)}}} = {num(chance)}",
             partial(pictures.softmax_columns, p, 3),
             f"Dividing by Z makes the column sum to 1. The model gives {p.target} **{chance:.1%}**; a blind guess would give {1 / size:.1%}.",
-            f"Will {p.target} get more or less than a blind guess's {1 / size:.1%}?",
             source("probabilities"),
+            f"Will {p.target} get more or less than a blind guess's {1 / size:.1%}?",
         ),
         Stage(
             "The loss",
@@ -84,8 +84,8 @@ def softmax_stages(p: Prediction) -> list[Stage]:
             f"The loss is the model's surprise at {p.target}: 0 for certainty, and without limit as its probability "
             f"nears 0. Here it is {'above' if t.loss > np.log(size) else 'below'} a blind guess's {np.log(size):.2f}. "
             "To lower it, raise the true word's score or lower all the others'.",
-            f"A blind guess loses log {size} = {np.log(size):.2f}. Is this loss higher or lower?",
             source("loss"),
+            f"A blind guess loses log {size} = {np.log(size):.2f}. Is this loss higher or lower?",
         ),
         Stage(
             f"The gradient for {'the centre vector' if p.from_centre else 'the context'}",
@@ -94,8 +94,8 @@ def softmax_stages(p: Prediction) -> list[Stage]:
             partial(pictures.centre_gradient, p),
             f"The model expected the average of all the rings, weighted by their probabilities, and saw {p.target}. "
             f"The :green[gradient] is the gap, {number(np.linalg.norm(t.grad_v), 2)} long. The update goes against it: towards what was observed.",
-            "Which way should the input vector move? When would its gradient be zero?",
             source("centre gradient"),
+            "Which way should the input vector move? When would its gradient be zero?",
         ),
         Stage(
             "The gradients for the outside vectors",
@@ -108,7 +108,7 @@ def softmax_stages(p: Prediction) -> list[Stage]:
             partial(pictures.outside_gradients, p),
             f"{p.target} is pulled along the input vector. The other {size - 1:,} are pushed the opposite way, "
             f"**{plain(p.words[rival])}** hardest, as it took the most probability. The pushes add up to the pull.",
-            f"How many of the {size:,} outside vectors will move? Which one goes a different way from the rest?",
             source("outside gradients"),
+            f"How many of the {size:,} outside vectors will move? Which one goes a different way from the rest?",
         ),
     ]

@@ -10,7 +10,7 @@ import streamlit as st
 
 from embedui import markup
 
-HEIGHT = 385  # fixed, so that nothing below moves from one stage to the next
+HEIGHT = 430  # fixed, so that nothing below moves from one stage to the next
 
 
 @dataclass(frozen=True)
@@ -20,8 +20,8 @@ class Stage:
     numbers: str  # the same formula, with this step's numbers put in
     picture: Callable[[], str]  # markup, drawn only for the stage on screen
     notice: str  # Markdown
-    question: str  # for the class, before the reveal
-    source: str = ""
+    source: str
+    question: str = ""  # for the class, before the reveal
 
 
 def source_of(function: Callable[..., object], part: str) -> str:

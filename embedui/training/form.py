@@ -7,12 +7,10 @@ import streamlit as st
 
 from embedcore.text.corpus import Corpus
 from embedcore.training.device import cpu_count
-from embedcore.training.estimate import quick_subset
 from embedcore.training.methods import METHODS
 from embedcore.training.settings import SPECS, Settings
 from embedui import runs, url
 from embedui.runs import Recipe
-from embedui.waiting import compute
 
 MAIN = ("dim", "window", "epochs", "lr")
 DEVICES = ("auto", "cpu", "cuda", "mps")
@@ -58,14 +56,10 @@ def _usable(corpus: Corpus, given: dict[str, Any]) -> dict[str, Any]:
     return given if corpus.vocabulary.size_at(given.get("min_count", 1)) else given | {"min_count": 1}
 
 
-def _quick_subset(corpus: Corpus, method: str, given: list[tuple[str, Any]]) -> int | None:
-    return quick_subset(corpus, method, {"threads": 1} | dict(given))
-
-
 def settings_form(corpus_name: str, method: str) -> Recipe:
     corpus, given = runs.need_corpus(corpus_name), _given(method)
     recipe = Recipe(corpus_name, method, given)
-    tokens = compute("Sizing the run", _quick_subset, corpus, method, sorted(_usable(corpus, given).items()))
+    tokens = replace(recipe, settings=_usable(corpus, given)).within_a_minute().tokens
     if tokens and url.get("whole") != "1":
         recipe = replace(recipe, tokens=tokens)
     text = recipe.text()

@@ -81,7 +81,7 @@ class Painter {
         const left = x + dx * distance + ((dx - 1) * width) / 2, top = y + dy * distance + ((dy - 1) * size) / 2;
         if (!space.claim(left - margin, top - margin / 2, width + 2 * margin, size + margin)) continue;
         if (distance > 10) this.path([x, y, x + dx * distance, y + dy * distance], colour, 0.5);
-        Object.assign(pen, { strokeStyle: this.paper, lineWidth: 3, fillStyle: colour });
+        Object.assign(pen, { strokeStyle: this.paper, lineWidth: 4, fillStyle: colour });
         pen.strokeText(word, left, top);
         pen.fillText(word, left, top);
         placed.push({ word, left, top, width, height: size });
@@ -94,12 +94,12 @@ class Painter {
     pen.font = `600 ${size}px ${this.family}`;
     shown.forEach(([i, colour], order) => write(i, colour, order < 40 ? rings : rings.slice(0, 4), 0));
     pen.font = `${size}px ${this.family}`;
-    pen.globalAlpha = faded ? 0.6 : 0.9;
+    pen.globalAlpha = faded ? 0.85 : 1;
     const few = map.ids.length <= 150;
     let tries = 3000;
     for (const i of map.ids) {
       if (marked.has(i) || !this.visible(i)) continue;
-      write(i, this.ink, few ? rings.slice(0, 16) : rings.slice(0, 1), few ? 0 : 6);
+      write(i, this.ink, few ? rings.slice(0, 16) : rings.slice(0, 1), few ? 0 : 9);
       if (!tries--) break;
     }
     pen.globalAlpha = 1;
@@ -114,8 +114,8 @@ class Painter {
       const ends = camera.project(camera.boxEdges(), this.width, this.height);
       for (let i = 0; i < ends.length; i += 4) this.path(ends.slice(i, i + 4), "#8885", 1);
     }
-    const radius = Math.min(Math.max(120 / Math.sqrt(map.ids.length), 1) * camera.zoom ** 0.3, 5);
-    pen.globalAlpha = marked.size && !scene.shades ? 0.4 : 0.8;
+    const radius = Math.min(Math.max(100 / Math.sqrt(map.ids.length), 1) * camera.zoom ** 0.3, 5);
+    pen.globalAlpha = marked.size && !scene.shades ? 0.4 : 0.65;
     this.dots(map.ids, radius, (i) => (scene.shades ? scene.palette[scene.shades[i]] : MAP_COLOURS.point));
     pen.globalAlpha = 1;
     for (const trail of map.trails()) this.path(camera.project(trail, this.width, this.height), MAP_COLOURS.match, 2);

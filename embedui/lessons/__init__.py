@@ -1,0 +1,1 @@
+"""The parts of the WordNet, One-hot and Counts pages."""
