@@ -72,6 +72,7 @@ class Classifier:
             raise InputError("The classifier knows none of these words." if words else "Type a sentence.")
         v = self._embedded(words)
         lost = self.model.scores(v.sum(0, keepdim=True)) - self.model.scores(v.sum(0) - v)
+        lost *= v.any(1, keepdim=True)  # an unknown word's share is 0, not a rounding error
         return (lost - lost.mean(1, keepdim=True)).numpy()
 
     @torch.no_grad()

@@ -31,6 +31,7 @@ def train_ranker(
 ) -> Ranker:
     """The trained scorer, on the CPU, and its word vectors."""
     settings, device = plan.settings, plan.device
+    _require_contrast(plan)
     torch.set_num_threads(settings.threads)
     model = module(len(plan.vocabulary), settings.dim, settings.window, settings.seed)
     sampling, size = _unigram_sampling(plan.corpus, plan.vocabulary, settings.window), plan.batch_size(device)
@@ -92,6 +93,16 @@ def ranking_accuracy(ranker: Ranker, held_out: Corpus, seed: int = 0) -> float:
     if not total:
         raise InputError(f"{held_out.name} has no sentence with two words that the model knows.")
     return wins / total
+
+
+def _require_contrast(plan: Plan) -> None:
+    size = len(plan.vocabulary)
+    lines = map(plan.corpus.sentence_ids, range(plan.corpus.sentence_count))
+    if size < 2 or all(np.count_nonzero(line < size) < 2 for line in lines):
+        raise InputError(
+            "There is nothing to rank: C&W needs two different words, and a sentence that holds two words of "
+            "the vocabulary. Use running text, not a list of words, or lower the minimum count."
+        )
 
 
 def _unigram_sampling(corpus: Corpus, vocabulary: Vocabulary, window: int) -> Sampling:

@@ -10,6 +10,7 @@ from embedcore.training.settings import checked
 COMPOSITIONS = {"add": "ADD", "bi": "BI"}
 LOSSES = ("margin", "plain")
 MAX_HIDDEN = 2000
+MAX_RATE = 2.0  # Adagrad bounds each step, so a wild rate gives nonsense without ever overflowing
 
 
 @dataclass(frozen=True)
@@ -24,6 +25,10 @@ class _Training:
         for name in ("dim", "lr", "epochs", "seed"):
             if getattr(self, name) is not None:
                 checked(name, getattr(self, name))
+        if self.lr > MAX_RATE:
+            raise InputError(
+                f"lr (learning rate) must be at most {MAX_RATE:g} for this model, not {self.lr:g}."
+            )
 
     def epochs_for(self, items: int, batch: int, steps: int, fewest: int, most: int) -> int:
         """Those given, or enough for about `steps` updates."""
@@ -60,8 +65,8 @@ class AlignSettings(_Training):
             raise unknown_choice("loss", self.loss, LOSSES)
         if not 0 < self.margin <= 10_000:
             raise InputError(f"margin must be above 0 and at most 10,000, not {self.margin!r}.")
-        if not 0 <= self.decay <= 1:
-            raise InputError(f"decay (weight decay) must be from 0 to 1, not {self.decay!r}.")
+        if not 0 <= self.decay <= 0.4:  # times MAX_RATE it stays below 1, which would zero every vector
+            raise InputError(f"decay (weight decay) must be from 0 to 0.4, not {self.decay!r}.")
 
 
 def require_room(words: int, dim: int) -> None:

@@ -1,0 +1,30 @@
+"""Two languages in one space, learned from sentences and their translations."""
+
+import streamlit as st
+
+from embedcore.tasks.datasets import PAIRS
+from embedui import shell, url
+from embedui.bilingual import views
+from embedui.bilingual.controls import need_alignment, pick_settings
+from embedui.bilingual.losses import show_losses
+from embedui.tasks.sources import need_pairs, pick_data
+
+VIEWS = {"words": views.words, "sentences": views.sentences, "map": views.one_map}
+
+with shell.page("bilingual"):
+    view = url.tabs(
+        {
+            "losses": "Two losses",
+            "words": "Translate a word",
+            "sentences": "Find a sentence",
+            "map": "One map",
+        }
+    )
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        name = pick_data(PAIRS, "reviews_de", resets=["word", "sentence", "mapped"])
+        settings = pick_settings(one_loss=view != "losses")
+    pairs = need_pairs(name)
+    if view == "losses":
+        show_losses(pairs, settings)
+    else:
+        VIEWS[view](pairs, need_alignment(pairs, settings))

@@ -1,0 +1,55 @@
+"""Vectors trained by a task: the bag-of-vectors classifier, transfer, and multi-task learning."""
+
+import streamlit as st
+
+from embedcore.tasks.datasets import TASKS
+from embedui import shell, url
+from embedui.pickers import pick_vectors
+from embedui.tasks.antonyms import show_antonyms
+from embedui.tasks.controls import pick_setup
+from embedui.tasks.multitask import pick_partner, show_multitask
+from embedui.tasks.pretrained import unseen_toggle
+from embedui.tasks.results import show_results
+from embedui.tasks.sentence import show_sentence
+from embedui.tasks.sources import need_task, pick_data
+from embedui.tasks.transfer import show_transfer
+
+VIEWS = {
+    "classifier": "Classifier",
+    "sentence": "Type a sentence",
+    "antonyms": "Antonyms",
+    "transfer": "Transfer",
+    "multitask": "Multi-task",
+}
+
+with shell.page("tasks"):
+    view = url.tabs(VIEWS)
+    controls = st.container(horizontal=True, vertical_alignment="bottom")
+    with controls:
+        # Transfer and multi-task learning show best on real text with a large vocabulary.
+        name = pick_data(
+            TASKS, "topic" if view in ("transfer", "multitask") else "reviews", resets=["sentence"]
+        )
+    if view == "transfer":
+        with controls:
+            choice = pick_vectors("Trained vectors", width=270)
+            seeds = url.number("Seeds", "seeds", 3, 2, 10, width=130)
+            unseen = unseen_toggle(name)
+        show_transfer(need_task(name), choice, unseen, seeds)
+    elif view == "multitask":
+        with controls:
+            partner = pick_partner(name)
+        show_multitask(need_task(name), need_task(partner))
+    else:
+        with controls:
+            setup = pick_setup(name)
+            if view == "antonyms":
+                choice = pick_vectors("Beside", width=200)
+        task = need_task(name)
+        classifier = setup.need(task)
+        if view == "classifier":
+            show_results(task, classifier)
+        elif view == "sentence":
+            show_sentence(task, classifier)
+        else:
+            show_antonyms(task.name, classifier.vectors, choice)

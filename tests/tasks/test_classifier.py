@@ -1,0 +1,132 @@
+import numpy as np
+import pytest
+import torch
+from scipy import sparse
+
+import embedcore as ec
+from embedcore.errors import Cancelled
+from embedcore.models.base import embedding
+from embedcore.models.classifier import BagClassifier, Texts
+from embedcore.tasks import datasets, probes
+from embedcore.tasks.baselines import majority_accuracy, tfidf_accuracy
+from embedcore.tasks.classify import train_classifier
+from embedcore.tasks.multitask import train_together
+from embedcore.tasks.settings import ClassifierSettings
+from embedcore.tasks.task import split_task
+from embedcore.tasks.transfer import extrinsic_score, transfer_curve
+from embedcore.text.downloads import is_present
+
+
+@pytest.fixture(scope="module")
+def sentiment(reviews):
+    return train_classifier(reviews)
+
+
+@pytest.fixture(scope="module")
+def toy(colours_and_animals):
+    texts, labels, vectors = colours_and_animals
+    return split_task("toy", texts, labels), vectors
+
+
+@pytest.mark.parametrize("hidden", [0, 5])
+def test_the_model_is_its_equation(hidden):
+    E = torch.randn(4, 3, generator=torch.Generator().manual_seed(0))
+    model = BagClassifier(embedding(E), classes=2, hidden=hidden)
+    texts = Texts(torch.tensor([0, 1, 1, 3]), torch.tensor([0, 0, 0, 2]), size=3)
+    bags = torch.stack([E[0] + 2 * E[1], torch.zeros(3), E[3]])
+    scores = (torch.tanh(bags @ model.W_h.T) if hidden else bags) @ model.W_c.T + model.b
+    labels = torch.tensor([1, 0, 1])
+    torch.testing.assert_close(model.loss(texts, labels), -scores.softmax(1)[range(3), labels].log())
+
+
+def test_the_best_epoch_is_kept_and_scored(reviews, sentiment):
+    for part, accuracy in [
+        (reviews.validation, max(sentiment.validation.accuracy)),
+        (reviews.test, sentiment.test_accuracy),
+    ]:
+        predicted = [sentiment.probabilities(reviews.corpus.sentence(i)).argmax() for i in part]
+        assert np.mean(predicted == reviews.labels[part]) == pytest.approx(accuracy)
+    assert sentiment.test_accuracy > majority_accuracy(reviews) + 0.2
+    assert train_classifier(reviews).vectors.digest == sentiment.vectors.digest
+
+
+@pytest.mark.parametrize("name", ["topic", "sentence_polarity"])
+def test_it_keeps_up_with_tfidf_on_real_data(name, topic):
+    if name != "topic" and not is_present(name):
+        pytest.skip(f"NLTK's {name} is not installed")
+    task = topic.with_examples(8000, seed=0) if name == "topic" else datasets.load_task(name)
+    baseline = tfidf_accuracy(task)
+    assert baseline > 0.75 and train_classifier(task).test_accuracy > baseline - 0.015
+
+
+def test_contributions_add_up_to_the_log_odds(sentiment):
+    words = ["good", "zzz", "but", "dirty", "dirty"]
+    shares = sentiment.contributions(words)
+    odds = np.diff(np.log(sentiment.probabilities(words))) - np.diff(np.log(sentiment.probabilities([])))
+    assert np.diff(shares.sum(0)) == pytest.approx(odds, abs=1e-4)
+    assert not shares[1].any() and shares[0, 1] > 0 > shares[3, 1]
+    with pytest.raises(ec.InputError, match="knows none"):
+        sentiment.contributions(["zzz"])
+
+
+def test_antonyms_part_order_is_lost_and_neutral_words_add_noise(sentiment):
+    cosine, rank = probes.nearness(sentiment.vectors, "good", "bad")
+    assert cosine < -0.5 and rank > len(sentiment.vectors) / 2
+    words = ["good", "not", "bad"]
+    assert sentiment.probabilities(words) == pytest.approx(sentiment.probabilities(words[::-1]))
+    spread = np.ptp(probes.dilution(sentiment, words).probability, axis=0)
+    assert spread[0] == 0 < spread[1] < spread[-1]
+
+
+@pytest.mark.parametrize("freeze", [True, False])
+def test_starting_vectors_move_only_when_not_frozen(toy, freeze):
+    task, vectors = toy
+    trained = train_classifier(task, ClassifierSettings(freeze=freeze), vectors)
+    assert trained.test_accuracy == 1
+    assert trained.classes[trained.probabilities(["unseen"]).argmax()] == "animal"
+    before, after = (v.unit_rows([v.row("colour0")]) for v in (vectors, trained.vectors))
+    assert np.allclose(before, after, atol=1e-6) == freeze
+
+
+def test_trained_vectors_help_most_with_few_examples(toy):
+    task, vectors = toy
+    curve = transfer_curve(vectors, task, seeds=2, sizes=[10, 10_000])
+    few, many = (curve.mean("frozen", size) - curve.mean("random", size) for size in curve.sizes)
+    assert curve.sizes == [10, len(task.train)] and few > 0.15 and few > many
+
+
+def test_wide_sparse_vectors_are_scored_too(toy):
+    task, vectors = toy
+    wide = ec.Vectors(
+        vectors.words, sparse.hstack([vectors.matrix, sparse.csr_array((len(vectors), 30_000))])
+    )
+    score = extrinsic_score(wide, task, examples=20, seeds=1)
+    assert score.projected and score.coverage == 1 and score.mean("frozen", 20) > 0.9
+
+
+def test_useless_starts_are_refused(reviews):
+    with pytest.raises(ec.InputError, match="cover none of the words"):
+        train_classifier(reviews, start=ec.Vectors(["猫", "狗"], np.eye(2)))
+    with pytest.raises(ec.InputError, match="Only starting vectors can be frozen"):
+        train_classifier(reviews, ClassifierSettings(freeze=True))
+    with pytest.raises(ec.InputError, match="hidden"):
+        ClassifierSettings(hidden=-1)
+
+
+def test_progress_runs_once_through_several_runs_and_can_cancel(toy):
+    fractions = []
+
+    def report(progress):
+        fractions.append(progress.fraction)
+        if progress.fraction > 0.6:
+            raise Cancelled
+
+    with pytest.raises(Cancelled):
+        extrinsic_score(toy[1], toy[0], examples=10, seeds=2, report=report)
+    assert fractions == sorted(fractions) and fractions[-1] < 0.7
+
+
+def test_one_matrix_serves_two_tasks_and_skipgram(reviews, animals):
+    shared = train_together([reviews, datasets.load_task("review_topics")], animals)
+    assert shared.accuracy[0] > 0.7 and shared.accuracy[1] > 0.55  # of two classes, and of six
+    assert shared.vectors.neighbours("cat", 1)[0][0] == "dog"

@@ -1,0 +1,84 @@
+import pytest
+
+from embedcore import InputError
+from embedcore.tasks import datasets
+from embedcore.tasks.parallel import split_pairs
+from embedcore.tasks.task import split_task
+from embedcore.text.downloads import is_present
+
+
+def texts_of(task, part):
+    return {tuple(task.corpus.sentence(i)) for i in part}
+
+
+def assert_disjoint(task):
+    parts = [texts_of(task, part) for part in (task.train, task.validation, task.test)]
+    assert all(parts) and len(set.union(*parts)) == task.corpus.sentence_count
+
+
+def test_no_text_is_in_two_splits_even_when_it_is_repeated():
+    texts = [f"text {i}" for i in range(40)]
+    task = split_task("own", [*texts, *(f"{text.upper()}!" for text in texts), "?"], [*"ab" * 40, "a"])
+    assert_disjoint(task)
+    assert "1 text" in task.notes[0] and "40 texts" in task.notes[1]
+
+
+def test_each_class_is_split_alike_and_the_vocabulary_is_the_training_split_s(reviews):
+    assert_disjoint(reviews)
+    assert reviews.labels[reviews.test].mean() == 0.5
+    trained = {word for text in texts_of(reviews, reviews.train) for word in text}
+    assert set(reviews.training_text.vocabulary.words) == trained < set(reviews.corpus.vocabulary.words)
+
+
+def test_a_test_file_s_texts_leave_the_training_split():
+    task = split_task("own", [f"t {i}" for i in range(20)], [*"ab" * 10], (["t 0", "new"], ["a", "c"]))
+    assert_disjoint(task)
+    assert texts_of(task, task.test) == {("t", "0"), ("new",)}
+    assert "never trained on" in task.notes[-1]
+
+
+@pytest.mark.parametrize(
+    ("texts", "labels", "test", "cause"),
+    [
+        ([*"abc"], [*"xxx"], None, "only one class"),
+        (["", "..."], [*"xy"], None, "empty"),
+        ([*"abc"], [*"xy"], None, "3 texts but 2 labels"),
+        ([*"abc"], [*"xyz"], None, "too few examples"),
+        ([*"abcd"], [*"xyxy"], ([*"abcd"], [*"xyxy"]), "test texts too"),
+        ([*"abcd"], [*"xyxy"], (["e"], ["z"]), "No label of the test texts"),
+        (list(map(str, range(1001))), list(map(str, range(1001))), None, "1,001 different labels"),
+    ],
+)
+def test_unusable_tasks_are_refused(texts, labels, test, cause):
+    with pytest.raises(InputError, match=cause):
+        split_task("own", texts, labels, test)
+
+
+def test_pretraining_text_holds_no_held_out_gloss(glosses, topic):
+    assert_disjoint(topic)
+    clean = datasets.without_held_out(glosses, topic)
+    endings = {tuple(line[start:]) for line in clean.sentences() for start in range(len(line))}
+    assert not endings & texts_of(topic, topic.held_out)
+    assert clean.token_count > 0.9 * glosses.token_count
+
+
+@pytest.mark.skipif(not is_present("gutenberg"), reason="NLTK's gutenberg is not installed")
+def test_authors_are_tested_on_other_books():
+    task = datasets.load_task("author")
+    assert_disjoint(task)
+    assert "elinor" in task.corpus.vocabulary.index and "elinor" not in task.training_text.vocabulary.index
+
+
+def test_held_out_pairs_share_no_sentence_with_any_other():
+    pairs = split_pairs("own", [f"s {i}" for i in range(100)], [f"t {min(i, 30)}" for i in range(100)])
+    assert len(pairs.test) == 10 and pairs.test.max() < 30
+    assert not set(pairs.test) & set(pairs.train)
+
+
+@pytest.mark.parametrize(
+    ("source", "target", "cause"),
+    [([*"abc"], [*"xy"], "unequal: 3 source and 2 target"), ([*"ab"], ["x", "!"], "1 distinct pair")],
+)
+def test_unusable_pairs_are_refused(source, target, cause):
+    with pytest.raises(InputError, match=cause):
+        split_pairs("own", source, target)

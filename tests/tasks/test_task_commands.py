@@ -1,0 +1,65 @@
+import json
+import shlex
+from pathlib import Path
+
+import pytest
+
+import embedcore as ec
+from embedcore.cli import main
+
+
+@pytest.fixture(autouse=True)
+def files(tmp_path, monkeypatch, colours_and_animals):
+    monkeypatch.chdir(tmp_path)
+    texts, labels, vectors = colours_and_animals
+    vectors.save("start.vec")
+    contents = {
+        "train.csv": "text,label\n"
+        + "".join(f"{t},{label}\n" for t, label in zip(texts, labels, strict=True)),
+        "test.csv": "text,label\nunseen filler1,animal\ncolour3,colour\n",
+        "one.csv": "text,label\nfirst text,a\nsecond text,a\n",
+        "pairs.tsv": "source\ttarget\n" + "".join(f"{t}\t{t.replace('l', 'r')}\n" for t in texts),
+        "unequal.tsv": "source\ttarget\nthe cat\tdie Katze\nthe dog\t\n",
+        "other.vec": "2 2\nx 1 0\ny 0 1\n",
+    }
+    for name, content in contents.items():
+        Path(name).write_text(content)
+
+
+def test_classify_with_frozen_vectors_and_a_test_file(capsys):
+    assert (
+        main(shlex.split("classify train.csv --init start.vec --freeze --test test.csv --json --out e.vec"))
+        == 0
+    )
+    results = json.loads(capsys.readouterr().out)
+    assert (results["test_accuracy"], results["test_examples"]) == (1, 2)
+    assert "unseen" in ec.load_vectors("e.vec")
+
+
+def test_align_writes_two_languages_in_one_space(capsys):
+    assert main(shlex.split("align pairs.tsv --out-source a.vec --out-target b.bin --json")) == 0
+    assert json.loads(capsys.readouterr().out)["retrieval_accuracy"] > 0.9
+    source, target = ec.load_vectors("a.vec"), ec.load_vectors("b.bin")
+    assert target.best(target.cosines_to(source.vector("filler7")), 1)[0][0] == "firrer7"
+
+
+@pytest.mark.parametrize(
+    ("command", "cause"),
+    [
+        ("classify one.csv", "only one class"),
+        ("classify absent.csv", "No such file"),
+        ("classify train.csv --init other.vec", "cover none"),
+        ("classify train.csv --freeze", "--init"),
+        ("classify train.csv --epochs 0", "epochs"),
+        ("classify train.csv --lr 1e6", "learning rate"),
+        ("align unequal.tsv --out-source a.vec --out-target b.vec", "one side missing"),
+        ("align pairs.tsv --out-source a.vec --out-target ./a.vec", "the same file"),
+        ("align pairs.tsv --out-source a.vec --out-target b.vec --decay 2", "weight decay"),
+        ("align pairs.tsv --out-source a.vec --out-target b.vec --lr 1e6", "learning rate"),
+    ],
+)
+def test_a_refusal_is_one_line(command, cause, capsys):
+    assert main(command.split()) == 2
+    output = capsys.readouterr()
+    assert output.out == "" and output.err.count("\n") == 1 and cause in output.err
+    assert not Path("a.vec").exists()
