@@ -119,12 +119,12 @@ def sentences(pairs: Parallel, trained: Alignment) -> None:
         "what it translates": [texts[j][0] for j in order[places]],
         "cosine": cosines[i, order[places]].tolist(),
     }
-    markup.table(columns, "candidates", bars=["cosine"], colours={places.index(ranks[i] - 1): GRADIENT})
     st.write(
         f":green[The right translation] is number **{ranks[i]:,}** of {len(texts):,}. Over all the held-out "
         f"sentences it comes first **{trained.retrieval:.1%}** of the time, and in the first five "
         f"{np.mean(ranks <= 5):.1%}. A guess would be right {1 / len(texts):.1%} of the time."
     )
+    markup.table(columns, "candidates", colours={places.index(ranks[i] - 1): GRADIENT}, height=400)
     describe(pairs)
 
 

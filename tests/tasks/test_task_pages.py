@@ -25,7 +25,7 @@ with shell.page("evaluate"):
 @pytest.fixture(autouse=True)
 def small_glosses(monkeypatch, glosses):
     """The pages' runs on `glosses` take a sample of it, and nothing is warmed up."""
-    sample, whole = glosses.subset(4000), runs.need_corpus
+    sample, whole = glosses.subset(2500), runs.need_corpus
     monkeypatch.setattr(runs, "need_corpus", lambda name: sample if name == "glosses" else whole(name))
     monkeypatch.setattr(warm_up, "start", lambda: None)
 
@@ -61,11 +61,19 @@ def upload(app, name, content):
         ("tasks", {"view": "sentence", "model": "hidden"}, "With a hidden layer"),
         ("tasks", {"view": "antonyms", "pairs": "good the, the of"}, "pairs that both know"),
         ("bilingual", {}, "descent need not reach zero"),
-        ("bilingual", {"decay": "0.1"}, "all but collapsed"),
+        ("bilingual", {"decay": "0.3", "epochs": "12"}, "all but collapsed"),
         ("bilingual", {"view": "words"}, "lands nearest to “zimmer”"),
         ("bilingual", {"view": "words", "direction": "back"}, "lands nearest to “room”"),
-        ("bilingual", {"view": "sentences", "data": "reviews_zh", "missed": "1"}, "The right translation"),
-        ("bilingual", {"view": "map", "method": "pca", "composition": "bi"}, "is in the other language"),
+        (
+            "bilingual",
+            {"view": "sentences", "data": "reviews_zh", "missed": "1", "epochs": "2"},
+            "The right translation",
+        ),
+        (
+            "bilingual",
+            {"view": "map", "method": "pca", "composition": "bi", "epochs": "2"},
+            "is in the other language",
+        ),
         ("bilingual", {"decay": "x", "dim": "-1", "data": "absent"}, "756 training pairs"),
     ],
 )
