@@ -8,6 +8,7 @@ from embedui.literal import quoted
 from embedui.navigation import PAGES
 from embedui.pickers import pick_vectors
 from embedui.runs import Live
+from embedui.walkthrough import guide
 
 with shell.page("home"):
     st.write(
@@ -17,6 +18,7 @@ with shell.page("home"):
     demo, path = st.columns([1, 1], gap="large")
     with path:
         st.subheader("The path through the lessons", anchor=False)
+        guide.start_button("home", type="primary")
         for name, about in list(PAGES.items())[1:]:
             shell.link(name, f"**{about.title}** · {about.question}")
     with demo, shell.section():

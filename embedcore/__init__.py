@@ -1,15 +1,22 @@
-"""Word vectors: train them, query them, score them, map them. Only the names in `__all__` are public."""
+"""Word vectors: train them, query them, score them, map them. Only the names in `__all__` are public.
 
-from embedcore.analysis.evaluation import evaluate
-from embedcore.analysis.projection import project
-from embedcore.analysis.word_lists import load_word_pairs
-from embedcore.errors import InputError
-from embedcore.text.catalogue import load_corpus
-from embedcore.text.corpus import Corpus
-from embedcore.trace.skipgram import trace_skipgram
-from embedcore.training.train import train
-from embedcore.vectors.formats import load_vectors
-from embedcore.vectors.vectors import Vectors
+Each name is imported when first used, so training needs none of the libraries that read files.
+"""
+
+import importlib
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from embedcore.analysis.evaluation import evaluate
+    from embedcore.analysis.projection import project
+    from embedcore.analysis.word_lists import load_word_pairs
+    from embedcore.errors import InputError
+    from embedcore.text.catalogue import load_corpus
+    from embedcore.text.corpus import Corpus
+    from embedcore.trace.skipgram import trace_skipgram
+    from embedcore.training.train import train
+    from embedcore.vectors.formats import load_vectors
+    from embedcore.vectors.vectors import Vectors
 
 __all__ = [
     "Corpus",
@@ -23,3 +30,26 @@ __all__ = [
     "trace_skipgram",
     "train",
 ]
+
+_MODULES = {
+    "Corpus": "text.corpus",
+    "InputError": "errors",
+    "Vectors": "vectors.vectors",
+    "evaluate": "analysis.evaluation",
+    "load_corpus": "text.catalogue",
+    "load_vectors": "vectors.formats",
+    "load_word_pairs": "analysis.word_lists",
+    "project": "analysis.projection",
+    "trace_skipgram": "trace.skipgram",
+    "train": "training.train",
+}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _MODULES:
+        raise AttributeError(f"module 'embedcore' has no attribute {name!r}")
+    return getattr(importlib.import_module(f"embedcore.{_MODULES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

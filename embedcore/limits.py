@@ -3,8 +3,6 @@
 import os
 from dataclasses import dataclass
 
-import psutil
-
 from embedcore.errors import InputError, unknown_choice
 
 MB = 10**6
@@ -72,6 +70,8 @@ def format_bytes(size: float) -> str:
 
 def require_memory(needed: float, work: str, advice: str) -> None:
     """Refuse work that would need more memory than is free, or than the profile allows."""
+    import psutil  # here, so that the training loop itself runs without it
+
     free, cap = psutil.virtual_memory().available, limits().run_bytes
     allowed, reason = (cap, "the limit on this server is") if cap and cap < free else (free, "free memory is")
     if needed > allowed:

@@ -7,6 +7,7 @@ from typing import Any
 import streamlit as st
 
 from embedcore.tables import to_csv
+from embedui import url
 from embedui.figures.tables import html_table
 
 SCRIPT = Path(__file__).with_name("markup.js").read_text("utf-8")
@@ -61,4 +62,9 @@ def neighbour_table(
 def chart(figure: Any, key: str, **options: Any) -> Any:
     """A Plotly figure, with a button that saves it as an image."""
     config = {"displaylogo": False, "toImageButtonOptions": {"filename": key, "scale": 2}}
+    if url.presenting():
+        figure.update_layout(font_size=20, height=round(1.25 * (figure.layout.height or 300)))
+        figure.update_xaxes(tickfont_size=17, title_font_size=19).update_yaxes(
+            tickfont_size=17, title_font_size=19
+        )
     return st.plotly_chart(figure, key=key, config=config, **options)

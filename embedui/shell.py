@@ -1,4 +1,4 @@
-"""The frame around every page: navigation, heading, URL state, and the place where refusals are shown."""
+"""The frame around every page: navigation, heading, walkthrough and URL state."""
 
 import contextlib
 from collections.abc import Iterator
@@ -6,23 +6,13 @@ from pathlib import Path
 
 import streamlit as st
 
-from embedcore.errors import InputError
 from embedui import url, waiting, warm_up
-from embedui.literal import plain
 from embedui.navigation import PAGES, script
+from embedui.sections import section
+from embedui.walkthrough import guide
 
+__all__ = ["link", "page", "section"]
 STYLE = Path(__file__).with_name("style.css")
-
-
-@contextlib.contextmanager
-def section() -> Iterator[None]:
-    """A part of a page that ends early, leaving the rest, if its input is refused or its work is not done."""
-    try:
-        yield
-    except InputError as error:
-        st.error(plain(str(error)))
-    except waiting.NotReady:
-        pass
 
 
 def link(name: str, label: str | None = None, **parameters: object) -> None:
@@ -39,11 +29,15 @@ def page(name: str) -> Iterator[None]:
     st.html(STYLE)
     url.arrive(name)
     waiting.begin_page()
-    _sidebar()
-    with st.container(horizontal=True, vertical_alignment="bottom", key="heading"):
+    with section():
+        _sidebar()
+    with st.container(horizontal=True, vertical_alignment="bottom", key="heading"), section():
         st.title(about.title, anchor=False, width="content")
         st.markdown(about.question, width="content")
-    with section():
+        guide.presenter_controls()
+    with st.container(), section():
+        guide.bar()
+    with st.container(key="page"), section():
         yield
     url.publish()
     waiting.end_page()
@@ -51,10 +45,13 @@ def page(name: str) -> Iterator[None]:
 
 
 def _sidebar() -> None:
-    with st.sidebar, st.container(gap=None):
-        group = ""
-        for name, about in PAGES.items():
-            if about.group != group:
-                group = about.group
-                st.caption(group)
-            link(name, "Home" if name == "home" else None)
+    with st.sidebar:
+        with st.container(gap=None):
+            group = ""
+            for name, about in PAGES.items():
+                if about.group != group:
+                    group = about.group
+                    st.caption(group)
+                link(name, "Home" if name == "home" else None)
+        with st.container(gap="xsmall"):
+            guide.sidebar_controls()

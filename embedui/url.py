@@ -18,6 +18,7 @@ T = TypeVar("T")
 Number = TypeVar("Number", int, float)
 ECHO_SECONDS = 3  # a quick second click can still carry the URL from before the first
 MAX_TEXT = 6000
+CARRIED = ("stop", "present", "notes")  # these go with the visitor from page to page
 
 
 @dataclass
@@ -37,12 +38,31 @@ def parameters() -> dict[str, str]:
     return state.chosen.setdefault(state.page, {})
 
 
+def _carried() -> dict[str, str]:
+    return {name: value for name, value in parameters().items() if name in CARRIED}
+
+
+def presenting() -> bool:
+    return get("present") == "1"
+
+
+def prepare(page: str, values: Mapping[str, object]) -> dict[str, str]:
+    """Give a page exactly these parameters, and return them for the link that opens it."""
+    state, carried = _state(), _carried()
+    state.page, state.chosen[page] = page, carried
+    put(**values)
+    return dict(parameters())
+
+
 def arrive(page: str) -> None:
     """Take up the URL, if a link or the browser's Back button set it."""
     state, incoming = _state(), st.query_params.to_dict()
     state.replaced = [entry for entry in state.replaced if time.monotonic() - entry[0] < ECHO_SECONDS]
     own = [state.published, *(query for _, query in state.replaced)]
-    if bool(incoming) if page != state.page else incoming not in own:
+    if page != state.page:
+        carried, kept = _carried(), state.chosen.get(page, {})
+        state.chosen[page] = carried | (incoming or {k: v for k, v in kept.items() if k not in CARRIED})
+    elif incoming not in own:
         state.chosen[page] = dict(incoming)
     state.page, state.published = page, incoming
 

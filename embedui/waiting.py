@@ -15,7 +15,7 @@ from embedui.jobs import QUEUE, Job, Lane
 from embedui.literal import plain
 
 T = TypeVar("T")
-PATIENCE_SECONDS = 0.25  # work this quick is simply waited for, so no progress bar flashes by
+PATIENCE_SECONDS = 0.5  # work this quick is simply waited for, so no progress bar flashes by
 POLL_SECONDS = 0.5
 
 
@@ -92,9 +92,9 @@ def need(request: Request[T], lasting: bool = False, live: Callable[[Any], None]
         st.button("Start again", key=f"resume-{widget}", on_click=resume, args=(request,))
         raise NotReady
     job = submit(request, lasting)
-    if not (
-        job.finished.wait(PATIENCE_SECONDS if request.lane == "short" or not job.running else 0) and job.ended
-    ):
+    if request.lane == "short" and not job.ended and QUEUE.place(job) <= 1:
+        job.finished.wait(PATIENCE_SECONDS)
+    if not job.ended:
         _progress(request, widget, live)
         raise NotReady
     if job.error:

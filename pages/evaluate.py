@@ -11,6 +11,7 @@ from embedcore.errors import InputError
 from embedui import runs, shell, uploads, url
 from embedui.comparing import benchmarks, scores
 from embedui.pickers import pick_several_vectors
+from embedui.tasks.extrinsic import show_extrinsic
 
 
 def own_file(files: list[uploads.Received], reader: Callable[..., Any]) -> dict[str, Any]:
@@ -41,9 +42,11 @@ with shell.page("evaluate"):
     analogy_sets = own_file(analogy_files, load_analogies) | {"Google analogies": builtin_analogies()}
     if not choices:
         raise InputError("Choose at least one model.")
-    models = {choice: choice.vectors() for choice in choices}
+    models = {} if view == "task" else {choice: choice.vectors() for choice in choices}
     others = list(models.values()) if common else []
-    if view == "scores":
+    if view == "task":
+        show_extrinsic(choices)
+    elif view == "scores":
         benchmarks.overview(models, others, pair_sets, analogy_sets)
     elif view == "pairs":
         benchmarks.word_pairs(models, others, pair_sets)

@@ -57,6 +57,6 @@ def map_html(scene: Scene, vectors: Vectors) -> bytes:
         '<!doctype html><html lang="en"><meta charset="utf-8"><title>Word map</title>'
         '<meta name="viewport" content="width=device-width, initial-scale=1">'
         f"<style>{viewer_style()}</style>"
-        '<body style="margin:0;font-family:sans-serif"><div id="map" style="height:100vh"></div>'
-        f'<script>{viewer_script()}\nnew WordMap(document.getElementById("map")).show({data});</script></html>'
+        '<body style="margin:0;font-family:sans-serif"><div id="view" style="height:100vh"></div>'
+        f'<script>{viewer_script()}\nconst map = new WordMap(document.getElementById("view"));\nmap.show({data});</script></html>'
     ).encode()

@@ -156,9 +156,9 @@ def embed(rows: np.ndarray, layout: Layout) -> np.ndarray:
     if layout.method == "tsne":
         from sklearn.manifold import TSNE
 
-        model = TSNE(
-            layout.dims, perplexity=neighbours, init="random", metric=layout.metric, random_state=layout.seed
-        )
+        # scikit-learn never lets its own rate below 50, which tears small maps apart.
+        options = {"learning_rate": max(len(rows) / 48, 2), "metric": layout.metric, "init": "random"}
+        model = TSNE(layout.dims, perplexity=neighbours, random_state=layout.seed, **options)
         return model.fit_transform(rows)
     from embedcore.analysis.umap_layout import umap_points
 

@@ -74,7 +74,9 @@ def overview(
 
 def word_pairs(models: Models, others: list[Vectors], pair_sets: Mapping[str, list[Pair]]) -> None:
     with st.container(horizontal=True):
-        pairs = pair_sets[url.select("Ratings", "ratings", list(pair_sets), width=250)]
+        # WordSim-353 has pairs that few would want on a lecture screen unasked, and they are among the misses.
+        usual = next(name for name in pair_sets if name != evaluation.SIMILARITY_SETS["wordsim353"])
+        pairs = pair_sets[url.select("Ratings", "ratings", list(pair_sets), usual, width=250)]
         choice = Choice(
             url.select(
                 "Model",

@@ -19,7 +19,7 @@ def text_width(text: str, size: float = FONT) -> float:
 
 @dataclass(frozen=True, eq=False)
 class Mark:
-    kind: str  # dot, ring, arrow, dashed or trail
+    kind: str  # dot, ring, arrow, dashed, gap or trail
     path: np.ndarray  # (points, 2); the label goes at the last
     colour: str
     label: str
@@ -58,6 +58,10 @@ class Plane:
     ) -> None:
         self.marks.append(Mark("dashed" if dashed else "arrow", np.array([start, end]), colour, label, faint))
 
+    def gap(self, start: np.ndarray, end: np.ndarray, colour: str, label: str) -> None:
+        """A dashed arrow labelled at its middle, for one whose ends have labels of their own."""
+        self.marks.append(Mark("gap", np.array([start, end]), colour, label, False))
+
     def trail(self, path: np.ndarray, colour: str) -> None:
         self.marks.append(Mark("trail", path, colour, "", True))
 
@@ -95,8 +99,9 @@ class Plane:
         return f'<svg class="wv-drawing" role="img" {box}>{"".join(shapes)}</svg>'
 
     def _label(self, mark: Mark, path: np.ndarray, taken: list[tuple[float, float, float, float]]) -> str:
-        (x, y), size = path[-1], FONT - mark.faint
+        (x, y), size = path.mean(axis=0) if mark.kind == "gap" else path[-1], FONT - mark.faint
         width, onward = text_width(mark.label, size), math.atan2(*(path[-1] - path[0])[::-1])
+        onward -= math.pi / 2 * (mark.kind == "gap") * (1 if math.sin(onward) > 0 else -1)
         for distance in (8, 22, 38, 56)[: 2 if mark.faint else 4]:
             for turn in (0, 1, -1, 2, -2, 3, -3, 4):
                 dx, dy = math.cos(onward + turn * math.pi / 4), math.sin(onward + turn * math.pi / 4)
@@ -131,7 +136,7 @@ def _shape(mark: Mark, path: np.ndarray) -> str:
         back = (path[0] - path[1]) / (length or 1) * min(7 if mark.faint else 11, 0.7 * length)
         wings = [path[1] + back + side * 0.4 * back[::-1] * [1, -1] for side in (1, -1)]
         head = " ".join(f"{a:.1f},{b:.1f}" for a, b in (path[1], *wings))
-        dashes = ' stroke-dasharray="5 4"' * (mark.kind == "dashed")
+        dashes = ' stroke-dasharray="5 4"' * (mark.kind != "arrow")
         shape = f'<polyline points="{corners}" stroke-width="{1.4 if mark.faint else 2.4}"{dashes}/>'
         shape += f'<polygon points="{head}" fill="{colour}"/>'
     opacity = 0.65 if mark.faint else 1

@@ -15,7 +15,12 @@ from embedcore.vectors.vectors import Vectors
 from embedui import url
 from embedui.pickers import Choice, known_words, split_words
 
+LABEL_SIZES = (8, 32)
 SCOPES = {"frequent": "Most frequent", "around": "Around a word", "list": "A typed list"}
+
+
+def label_size() -> int:
+    return url.get_number("labels", 18 if url.presenting() else 13, *LABEL_SIZES)
 
 
 def layout_controls() -> Layout:
@@ -38,7 +43,7 @@ def layout_controls() -> Layout:
         )
         metric = url.switch("Metric", "metric", METRICS)
         seed = url.number("Seed", "seed", 0, 0, 2**31, disabled=method == "pca")
-        url.slider("Label size", "labels", 13, 8, 32)
+        url.slider("Label size", "labels", label_size(), *LABEL_SIZES)
     return Layout(method, dims, seed, neighbours, min_dist, metric)
 
 

@@ -17,7 +17,7 @@ from embedui.figures.colours import OUTSIDE
 from embedui.figures.text import example_sentences
 from embedui.literal import plain, quoted
 from embedui.mapping import colouring
-from embedui.mapping.controls import isolate
+from embedui.mapping.controls import isolate, label_size
 from embedui.mapping.viewer import map_or_stand_in, need_map, show_map
 from embedui.pickers import Choice, known_words, split_words
 from embedui.waiting import compute
@@ -30,7 +30,7 @@ def _select(word: str) -> None:
 
 
 def _labels() -> Scene:
-    return {"labelSize": url.get_number("labels", 13, 8, 32)}
+    return {"labelSize": label_size()}
 
 
 def selection(vectors: Vectors, projection: Projection, word: str | None) -> Scene:
@@ -118,7 +118,7 @@ def one_map(choice: Choice, vectors: Vectors, rows: list[int], layout: Layout, c
                 on_click="ignore",
             )
     with canvas:
-        show_map(scene | marked | _labels(), "map", 490, _select, partial(isolate, vectors))
+        show_map(scene | marked | _labels(), "map", 500, _select, partial(isolate, vectors))
     if word is not None:
         with right:
             _word_panel(choice, vectors, projection, word, marked)

@@ -159,7 +159,7 @@ def centre_gradient(p: Prediction) -> str:
     if isinstance(trace, SoftmaxTrace):
         plane.arrow(ORIGIN, U[target], p.target_colour, f"observed: u({p.words[target]})")
         plane.arrow(ORIGIN, trace.expected @ flat, NEUTRAL, "expected")
-        plane.arrow(U[target], trace.expected @ flat, GRADIENT, "expected − observed", dashed=True)
+        plane.gap(U[target], trace.expected @ flat, GRADIENT, "expected − observed")
     else:  # the terms, laid head to tail
         plane.arrow(ORIGIN, gradient, GRADIENT, "their sum", dashed=True)
         corners = np.vstack([ORIGIN, np.cumsum(trace.errors[:, None] * U[trace.rows], axis=0)])

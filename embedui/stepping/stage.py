@@ -10,8 +10,6 @@ import streamlit as st
 
 from embedui import markup
 
-HEIGHT = 430  # fixed, so that nothing below moves from one stage to the next
-
 
 @dataclass(frozen=True)
 class Stage:
@@ -36,12 +34,13 @@ def show_stage(
 ) -> None:
     """Always the same elements in the same places, so the browser swaps their content and nothing flickers."""
     left, right = st.columns([9, 11], gap="medium")
-    with left, st.container(height=HEIGHT, border=False, key="stage"):
+    with left, st.container(key="stage"):
         st.markdown(f"**{number}. {stage.title}**")
         st.latex(stage.formula)
         st.latex("= \\;?" if hidden else stage.numbers)
-        st.markdown(f"**Predict:** {stage.question}" if hidden else stage.notice)
-    with right, st.container(height=HEIGHT, border=False, key="picture"):
+        with st.container(key="question" if hidden else None):
+            st.markdown(f"**Predict:** {stage.question}" if hidden else stage.notice)
+    with right, st.container(key="picture"):
         markup.show(
             '<div class="wv-covered">?</div>' if hidden else stage.picture(), "stage-picture", on_pick
         )

@@ -67,7 +67,7 @@ def objective(session: Session) -> None:
     with left:
         _likelihood(session)
     with right:
-        numbers, states = lesson.history(session.update.number + 1)
+        numbers, states = lesson.history(max(session.update.number, len(lesson.pairs)))
         values = [goal.value(state) for state in states]
         figure = charts.lines({"J(θ)": (numbers, values)}, "updates done", "J(θ)", 310)
         figure.add_scatter(
@@ -77,9 +77,11 @@ def objective(session: Session) -> None:
             mode="lines",
             line={"dash": "dot", "color": NEUTRAL},
         )
+        now = {"x": [session.update.number], "y": [goal.value(session.update.before)]}
+        figure.add_scatter(**now, name="now", mode="markers", marker={"size": 12, "color": GRADIENT})
         markup.chart(figure, "objective")
         st.write(
-            f"Run some updates. Each lowers one pair's loss and may raise others', so J(θ) need not fall every time. "
+            f"Each update lowers one pair's loss and may raise others', so J(θ) need not fall every time. "
             f"It can never reach 0: a word has many neighbours, and even their exact shares leave {goal.floor:.2f}."
             + " Negative sampling lowers a different loss; this is still the softmax's."
             * bool(lesson.settings.negatives)

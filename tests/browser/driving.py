@@ -64,3 +64,21 @@ def settle(page, seconds=300):
         page.wait_for_timeout(350)
         if page.evaluate(SETTLED):
             return
+
+
+def map_state(page, expression):
+    """Evaluate `expression` on the page's map viewer, which it calls `map`."""
+    return page.evaluate(
+        f"() => {{ const map = document.querySelector('.word-map').map; return {expression}; }}"
+    )
+
+
+def point_of(page, word):
+    """Where a word of the map is on screen."""
+    box = page.locator(".word-map canvas").bounding_box()
+    x, y = page.evaluate(
+        """word => { const map = document.querySelector('.word-map').map, i = map.scene.words.indexOf(word);
+                     return [...map.pixels.slice(2 * i, 2 * i + 2)]; }""",
+        word,
+    )
+    return box["x"] + x, box["y"] + y

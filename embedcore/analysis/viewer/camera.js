@@ -8,15 +8,12 @@ class Camera {
     Object.assign(this, { zoom: 1, panX: 0, panY: 0, yaw: 0.5, pitch: 0.35 });
   }
 
-  // Centre on the points of every frame, so that a film plays on still axes.
-  frame(pointSets, dims) {
+  frame(points, dims) {
     const low = Array(dims).fill(Infinity), high = Array(dims).fill(-Infinity);
-    for (const points of pointSets) {
-      points.forEach((value, i) => {
-        low[i % dims] = Math.min(low[i % dims], value);
-        high[i % dims] = Math.max(high[i % dims], value);
-      });
-    }
+    points.forEach((value, i) => {
+      low[i % dims] = Math.min(low[i % dims], value);
+      high[i % dims] = Math.max(high[i % dims], value);
+    });
     this.dims = dims;
     this.centre = low.map((value, d) => (value + high[d]) / 2);
     this.extent = low.map((value, d) => high[d] - value || 1);
@@ -26,8 +23,8 @@ class Camera {
   project(points, width, height) {
     const { dims, centre, extent } = this, count = points.length / dims, pixels = new Float32Array(2 * count);
     const fit = dims === 2
-      ? Math.min((width - 110) / extent[0], (height - 90) / extent[1])
-      : (Math.min(width, height) - 60) / Math.max(...extent);
+      ? Math.min((width - 110) / extent[0], (height - 40) / extent[1])
+      : (Math.min(width, height) - 40) / Math.max(...extent);
     const scale = Math.max(fit, 1e-9) * this.zoom;
     const [cosYaw, sinYaw] = [Math.cos(this.yaw), Math.sin(this.yaw)];
     const [cosPitch, sinPitch] = [Math.cos(this.pitch), Math.sin(this.pitch)];

@@ -48,7 +48,7 @@ class WordMap {
     this.ids = scene.words.map((_, i) => i);
     this.lowered = scene.words.map((word) => word.toLowerCase());
     this.selection = { selected: scene.selected, neighbours: scene.neighbours ?? [], strangers: scene.strangers ?? [] };
-    this.camera.frame(scene.frames ?? [scene.points], scene.dims);
+    this.camera.frame(scene.frames?.at(-1) ?? scene.points, scene.dims); // a film plays on still axes
     this.part(".map-title").textContent = scene.title + (scene.dims === 3 ? " · drag to turn, shift-drag to move" : "");
     this.part("[data-tool=lasso]").hidden = !scene.canIsolate;
     this.part(".map-film").hidden = !scene.frames;

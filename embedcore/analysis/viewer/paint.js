@@ -69,7 +69,7 @@ class Painter {
   labels(marked, faded) {
     const { pen, map } = this, size = map.scene.labelSize ?? 13, space = new LabelSpace(this.width, this.height);
     const origin = map.canvas.getBoundingClientRect(), placed = [];
-    for (const overlay of map.root.querySelectorAll(".map-bar > *, .map-foot > *")) {
+    for (const overlay of map.root.querySelectorAll(".map-bar > *")) {
       const box = overlay.getBoundingClientRect();
       if (box.width) space.claim(box.left - origin.left, box.top - origin.top, box.width, box.height, true);
     }
@@ -90,7 +90,7 @@ class Painter {
     };
     const rings = [7, 20, 36, 54].flatMap((distance) => [0, 4, 6, 2, 7, 1, 5, 3].map((k) => [(k * Math.PI) / 4, distance]));
     const shown = [...marked].filter(([i]) => this.visible(i)).slice(0, 150);
-    for (const [i] of shown) space.claim(this.at(i)[0] - 1, this.at(i)[1] - 1, 2, 2);
+    for (const [i] of shown.slice(0, 1)) space.claim(this.at(i)[0] - 2, this.at(i)[1] - 2, 4, 4);
     pen.font = `600 ${size}px ${this.family}`;
     shown.forEach(([i, colour], order) => write(i, colour, order < 40 ? rings : rings.slice(0, 4), 0));
     pen.font = `${size}px ${this.family}`;
@@ -118,13 +118,14 @@ class Painter {
     pen.globalAlpha = marked.size && !scene.shades ? 0.4 : 0.65;
     this.dots(map.ids, radius, (i) => (scene.shades ? scene.palette[scene.shades[i]] : MAP_COLOURS.point));
     pen.globalAlpha = 1;
-    for (const trail of map.trails()) this.path(camera.project(trail, this.width, this.height), MAP_COLOURS.match, 2);
+    for (const trail of map.trails()) this.path(camera.project(trail, this.width, this.height), this.ink, 1.2);
     const { selected, neighbours, strangers } = map.selection;
     if (selected != null) {
       for (const i of neighbours) this.path([...this.at(selected), ...this.at(i)], MAP_COLOURS.neighbour, 1.2);
       for (const i of strangers) this.path([...this.at(selected), ...this.at(i)], MAP_COLOURS.stranger, 1, [3, 3]);
     }
     this.dots([...marked.keys()].reverse(), Math.min(radius + 1.5, 5), (i) => marked.get(i));
+    if (selected != null) this.dots([selected], 7, () => MAP_COLOURS.selected);
     const placed = this.labels(marked, marked.size > 0);
     if (map.lasso) this.path([...map.lasso, ...map.lasso.slice(0, 2)], this.ink, 1.5, [5, 4]);
     return placed;

@@ -1,0 +1,90 @@
+import itertools
+
+from playwright.sync_api import expect
+
+from tests.browser.driving import map_state, point_of, settle
+
+
+def overlapping(labels):
+    return [
+        (a["word"], b["word"])
+        for a, b in itertools.combinations(labels, 2)
+        if all(
+            a[at] < b[at] + b[size] and b[at] < a[at] + a[size]
+            for at, size in (("left", "width"), ("top", "height"))
+        )
+    ]
+
+
+def test_search_as_you_type_by_prefix_then_substring(visit):
+    page = visit("map")
+    page.get_by_placeholder("Search the map").press_sequentially("ship")
+    found = page.locator(".map-search li:not(.map-count)").all_inner_texts()
+    assert found[:2] == ["ship", "ships"] and "relationship" in found
+    page.get_by_placeholder("Search the map").fill("coff")
+    page.keyboard.press("Enter")
+    expect(page.get_by_role("row", name="tea")).to_be_visible()
+    assert "word=coffee" in page.url
+
+
+def test_a_click_shows_neighbours_and_keeps_the_zoom(visit):
+    page = visit("map")
+    assert not overlapping(before := map_state(page, "map.labels"))
+    page.mouse.move(*point_of(page, "wine"))
+    page.mouse.wheel(0, -900)
+    settle(page)
+    zoom, labels = map_state(page, "[map.camera.zoom, map.labels]")
+    assert zoom > 4 and not overlapping(labels)
+    assert len({label["word"] for label in labels} - {label["word"] for label in before}) > 10
+    page.mouse.click(*point_of(page, "wine"))
+    expect(page.locator(".wv-example").first).to_contain_text("wine")
+    settle(page)
+    joined = map_state(page, "map.selection.neighbours.map(i => map.scene.words[i])")
+    assert page.locator(".wv-table tbody td:first-child").all_inner_texts() == joined and len(joined) == 10
+    assert map_state(page, "map.camera.zoom") == zoom
+
+
+def test_a_lasso_isolates_and_reprojects_and_the_link_holds_it(visit):
+    page = visit("map")
+    x, y = point_of(page, "wine")
+    page.get_by_role("button", name="Lasso").click()
+    page.mouse.move(x - 40, y - 40)
+    page.mouse.down()
+    for dx, dy in ((40, -40), (40, 40), (-40, 40)):
+        page.mouse.move(x + dx, y + dy, steps=3)
+    page.mouse.up()
+    expect(page.get_by_role("button", name="Show all words again")).to_be_visible()
+    settle(page)
+    words = map_state(page, "map.scene.words")
+    assert "wine" in words and 5 < len(words) < 500
+    assert map_state(visit(page.url), "map.scene.words") == words
+
+
+def test_three_dimensions_turn_and_can_be_clicked(visit):
+    page = visit("map?dims=3&vectors=animals:skipgram")
+    before = point_of(page, "hay")
+    box = page.locator(".word-map canvas").bounding_box()
+    page.mouse.move(box["x"] + 20, box["y"] + 200)
+    page.mouse.down()
+    page.mouse.move(box["x"] + 120, box["y"] + 230, steps=4)
+    page.mouse.up()
+    settle(page)
+    assert point_of(page, "hay") != before
+    page.mouse.click(*point_of(page, "hay"))
+    expect(page.get_by_role("textbox", name="Word", exact=True)).to_have_value("hay")
+
+
+def test_the_film_plays_and_the_saved_map_works_offline(visit, tmp_path):
+    page = visit("map?view=film&vectors=animals:skipgram")
+    page.locator(".map-film input").fill("0")
+    expect(page.locator(".map-film span")).to_have_text("epoch 0.00")
+    page.get_by_role("button", name="Play").click()
+    page.wait_for_function("document.querySelector('.word-map').map.trails()[0].length > 6")
+    page.get_by_role("radio", name="Map", exact=True).click()
+    with page.expect_download() as download:
+        page.get_by_role("button", name="Offline map").click()
+    download.value.save_as(tmp_path / "map.html")
+    offline = visit((tmp_path / "map.html").as_uri())
+    offline.get_by_placeholder("Search the map").fill("owl")
+    offline.keyboard.press("Enter")
+    assert offline.evaluate("map.selection.neighbours.map(i => map.scene.words[i])")[0] == "hawk"

@@ -1,0 +1,109 @@
+import json
+
+import numpy as np
+import pytest
+
+import embedcore as ec
+from embedcore import lexicon, wordnet
+from embedcore.analysis import count_or_predict, evaluation, syntax
+from embedcore.storage import PACKAGED_DATA
+
+
+@pytest.fixture(scope="module")
+def trained(glosses):
+    return ec.train(glosses, "skipgram", dim=32, epochs=4, min_count=40, threads=1, device="cpu")
+
+
+def test_scores_equal_gensims(trained):
+    theirs = pytest.importorskip("gensim.models").KeyedVectors(trained.dim)
+    theirs.add_vectors(trained.words, trained.matrix)
+    ours, folder = ec.evaluate(trained), PACKAGED_DATA / "benchmarks"
+    for name in evaluation.SIMILARITY_SETS:
+        _, spearman, missing = theirs.evaluate_word_pairs(str(folder / f"{name}.tsv"))
+        assert ours[name]["score"] == pytest.approx(spearman.statistic, abs=1e-5)
+        assert 100 * (1 - ours[name]["covered"] / ours[name]["total"]) == pytest.approx(missing)
+        assert ours[name]["interval"][0] < ours[name]["score"] < ours[name]["interval"][1]
+    accuracy, sections = theirs.evaluate_word_analogies(str(folder / "google_analogies.txt"))
+    assert ours["google_analogies"]["score"] == pytest.approx(accuracy)
+    assert ours["google_analogies"]["total"] == 19_544
+    answers = evaluation.answer_analogies(trained, evaluation.builtin_analogies())
+    for section in sections[:-1]:
+        score, right = answers.score(section["section"]), len(section["correct"])
+        assert score["covered"] == right + len(section["incorrect"])
+        assert round((score["score"] or 0) * score["covered"]) == right
+    answers = evaluation.answer_analogies(trained, evaluation.builtin_analogies(), "3cosmul")
+    for (_, (a, b, c, _)), given in list(zip(answers.asked, answers.given, strict=True))[::20]:
+        assert given == theirs.most_similar_cosmul([b.lower(), c.lower()], [a.lower()], topn=1)[0][0]
+
+
+def test_undefined_scores_are_none_with_a_reason(glosses):
+    cases = {
+        "one-hot": ec.train(glosses, "onehot"),
+        "only 0 of": ec.Vectors(["x", "y"], [[1, 2], [2, 1]]),
+        "same cosine": ec.Vectors(glosses.vocabulary.words[:3000], np.ones((3000, 2))),
+    }
+    for reason, vectors in cases.items():
+        scores = ec.evaluate(vectors)
+        assert (scores["wordsim353"]["score"], scores["wordsim353"]["interval"]) == (None, None)
+        assert reason in scores["wordsim353"]["reason"]
+        json.dumps(scores, allow_nan=False)
+    assert ec.evaluate(cases["one-hot"])["google_analogies"]["score"] is None
+
+
+def test_common_items_are_those_that_every_model_covers(trained):
+    smaller, pairs = (
+        ec.Vectors(trained.words[:1500], trained.matrix[:1500]),
+        evaluation.builtin_pairs("simlex999"),
+    )
+    assert evaluation.score_pairs(trained, pairs, [smaller]) == evaluation.score_pairs(smaller, pairs)
+    assert (
+        evaluation.score_pairs(trained, pairs)["covered"] > evaluation.score_pairs(smaller, pairs)["covered"]
+    )
+
+
+def test_sparse_and_dense_copies_score_alike(glosses):
+    sparse = ec.train(glosses, "ppmi", min_count=300)
+    dense = ec.Vectors(sparse.words, sparse.matrix.toarray())
+    for ours, theirs in zip(ec.evaluate(sparse).values(), ec.evaluate(dense).values(), strict=True):
+        assert ours["score"] == pytest.approx(theirs["score"], abs=1e-3)
+
+
+def test_trained_dot_products_follow_the_shifted_pmi(glosses, trained):
+    fit = count_or_predict.dots_against_pmi(glosses, trained)
+    assert fit.correlation > 0.7
+    assert np.mean(fit.dots - fit.shifted_pmi) == pytest.approx(0, abs=0.5)  # so the shift by ln 5 is right
+    with pytest.raises(ec.InputError, match="negative sampling"):
+        count_or_predict.dots_against_pmi(glosses, ec.train(glosses, "onehot"))
+
+
+def test_the_search_gives_each_family_the_same_trials(glosses, animals):
+    trials = count_or_predict.search(count_or_predict.search_plans(glosses.subset(60_000), 2))
+    assert [trial.method for trial in trials] == ["svd", "svd", "skipgram", "skipgram"]
+    assert all(trial.tuning != trial.held_out for trial in trials)
+    with pytest.raises(ec.InputError, match="larger corpus"):
+        count_or_predict.search(count_or_predict.search_plans(animals, 2))
+
+
+def test_wordnets_senses_and_relations():
+    car = lexicon.senses("cars")[0]
+    assert "automobile" in car.synonyms and "bumper" in car.relations["parts"]
+    assert (car.hypernym_paths[0][0], car.hypernym_paths[0][-1]) == ("entity.n.01", "car.n.01")
+    assert lexicon.senses("geese")[0].name == "goose.n.01"
+    assert any("cold" in sense.relations.get("antonyms", ()) for sense in lexicon.senses("hot"))
+    assert any("proficient" in sense.synonyms for sense in lexicon.senses("good"))
+    assert lexicon.senses("selfie") == [] and "receive" in lexicon.close_spellings("recieve")
+    assert lexicon.size()["senses"] == 117_659
+
+
+@pytest.mark.parametrize("part", wordnet.PARTS_OF_SPEECH)
+def test_the_last_sense_of_every_file_is_reachable(part):
+    *_, last = wordnet.entries((part,))
+    assert last.lemmas in [sense.synonyms for sense in lexicon.senses(last.lemmas[0])]
+
+
+def test_tree_similarities_and_categories(trained):
+    (path, wu_palmer), adjectives = lexicon.tree_similarities([("dog", "cat"), ("happy", "cheerful")])
+    assert (path, round(wu_palmer, 3), adjectives) == (0.2, 0.857, None)
+    assert lexicon.categories(["Dogs", "ran", "the"]) == ["noun.animal", "verb.motion", None]
+    noise = ec.Vectors(trained.words, np.random.default_rng(0).normal(size=trained.matrix.shape))
+    assert syntax.part_of_speech_agreement(trained) > syntax.part_of_speech_agreement(noise) + 0.05

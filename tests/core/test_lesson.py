@@ -1,0 +1,114 @@
+import numpy as np
+import pytest
+
+import embedcore as ec
+from embedcore.trace import homework
+from embedcore.trace.gradients import trace_prediction
+from embedcore.trace.lesson import Lesson, LessonSettings, Pair
+from embedcore.trace.objective import Objective
+
+V, U = np.random.default_rng(0).uniform(-1, 1, (2, 4, 3))
+
+
+def lesson(**settings):
+    return Lesson(ec.load_corpus("banking"), LessonSettings(**settings))
+
+
+@pytest.mark.parametrize("negatives", [0, 3])
+def test_any_update_is_the_same_however_it_is_reached(negatives):
+    wandering, direct = lesson(negatives=negatives), lesson(negatives=negatives)
+    updates = {number: wandering.update(number) for number in (500, 3, 131, 130, 0)}
+    np.testing.assert_array_equal(updates[131].before, updates[130].after)
+    np.testing.assert_array_equal(updates[131].before, direct.update(131).before)
+    for end in (0, 40, 500):
+        numbers, states = wandering.history(end)
+        assert (numbers[0], numbers[-1]) == (0, end) and len(numbers) <= 62
+        np.testing.assert_array_equal(states, [direct.update(number).before for number in numbers])
+
+
+def test_an_epoch_visits_every_pair_starting_at_the_classic_window():
+    course = lesson()
+    assert [course.words[word] for word in (course.update(0).c, course.update(0).o)] == ["banking", "crises"]
+    assert sorted(map(course.pair, range(len(course.pairs)))) == course.pairs
+
+
+def test_a_picked_pair_changes_what_follows_and_nothing_before():
+    usual, picked = lesson(), lesson(picks=((2, Pair(0, 1)), (3, Pair(0, 30))))
+    assert picked.update(2).pair == Pair(0, 1)
+    assert picked.update(3).pair == usual.update(3).pair  # those two words share no window
+    np.testing.assert_array_equal(picked.update(2).before, usual.update(2).before)
+    assert not np.array_equal(picked.update(3).before, usual.update(3).before)
+
+
+def test_a_diverging_run_stops_while_its_numbers_are_finite():
+    course = lesson(lr=1000)
+    update = course.update(5000)
+    assert course.has_diverged(update) and update.number < 5000
+    assert np.isfinite([*np.ravel(update.after), update.retraced().loss]).all()
+
+
+def test_the_objective_and_its_gradient_are_the_sums_over_pairs():
+    course = lesson()
+    state, tokens, objective = course.update(7).before, course.corpus.tokens, Objective(course.corpus, 2)
+    steps = [ec.trace_skipgram(*state, tokens[c], [tokens[o]]) for c, o in course.pairs]
+    assert objective.value(state) == pytest.approx(sum(step.loss for step in steps) / len(tokens))
+    np.testing.assert_allclose(
+        objective.gradient(state), sum(np.array([s.grad_V, s.grad_U]) for s in steps) / len(tokens)
+    )
+    assert objective.floor < objective.value(objective.full_batch_step(state, 0.1)) < objective.value(state)
+
+
+@pytest.mark.parametrize(
+    ("sentences", "cause"), [([["a"], ["b"]], "two words"), ([["a", "b"] * 1001], "at most 2,000")]
+)
+def test_text_that_cannot_be_stepped_through(sentences, cause):
+    with pytest.raises(ec.InputError, match=cause):
+        Lesson(ec.Corpus.from_sentences(sentences), LessonSettings())
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "1 -0.5\n2 3",
+        "1, −1/2; 2, 3",
+        "U = np.array([[1., -0.5],\n [2., 3.]], dtype=float32)",
+        "tensor([[1, -.5], [2, 3]])",
+        r"\begin{bmatrix} 1 & -5e-1 \\ 2 & 3 \end{bmatrix}",
+        "[1 -0.5\n2 3]",
+        "1\t-0.5\r\n2\t3\r\n",
+    ],
+)
+def test_matrices_as_people_paste_them(text):
+    assert homework.parse_matrix(text, "U").tolist() == [[1, -0.5], [2, 3]]
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [("", "empty"), ("1 2\n3", "row 2 has 1"), ("1 x", "'x'"), ("nan", "finite"), ("1/0", "not a number")],
+)
+def test_bad_matrices_are_named(text, cause):
+    with pytest.raises(ec.InputError, match=cause):
+        homework.parse_matrix(text, "U")
+
+
+@pytest.mark.parametrize("of_centre", [True, False])
+def test_marking_finds_wrong_cells_and_the_usual_slips(of_centre):
+    def gradient(negatives):
+        trace = trace_prediction(V[0], U, 1, negatives)
+        return trace.grad_v if of_centre else trace.grad_U
+
+    def mark(answer, negatives=None):
+        return homework.mark(answer, trace_prediction(V[0], U, 1, negatives), V[0], U, of_centre)
+
+    right = gradient(None)
+    assert not mark(right.round(3)).wrong.any() and mark(right).slip is None
+    assert "sign is flipped" in mark(-right).slip
+    assert (
+        "observed term is missing" in mark(right + (U[1] if of_centre else np.outer([0, 1, 0, 0], V[0]))).slip
+    )
+    assert "counted once" in mark(gradient(np.array([2, 3])), np.array([2, 3, 3])).slip
+    one_off = right.copy()
+    one_off.flat[2] += 0.3
+    assert np.flatnonzero(mark(one_off).wrong).tolist() == [2] and mark(one_off).slip is None
+    with pytest.raises(ec.InputError, match="shape"):
+        mark(np.zeros(7))

@@ -1,0 +1,119 @@
+import json
+import re
+
+import numpy as np
+import psutil
+import pytest
+from scipy import sparse
+from sklearn.decomposition import PCA
+from sklearn.manifold import trustworthiness
+
+import embedcore as ec
+from embedcore.analysis import map_files
+from embedcore.analysis.film import film
+from embedcore.analysis.map_quality import agreement, aligned, map_quality
+from embedcore.analysis.projection import Layout, project_rows
+from embedcore.analysis.worker import MapWorker
+
+METHODS = ["pca", "tsne", "umap"]
+
+
+def vectors_of(matrix):
+    return ec.Vectors([f"w{i}" for i in range(matrix.shape[0])], matrix)
+
+
+@pytest.fixture(scope="module")
+def blobs():
+    rng = np.random.default_rng(0)
+    return vectors_of(np.repeat(4 * rng.normal(size=(3, 20)), 40, axis=0) + rng.normal(size=(120, 20)))
+
+
+@pytest.mark.parametrize("dims", [2, 3])
+@pytest.mark.parametrize("method", METHODS)
+def test_clusters_stay_together_and_a_seed_gives_one_map(blobs, method, dims):
+    result = ec.project(blobs, method, dims=dims, seed=1)
+    assert (result.words, result.points.shape, result.method) == (blobs.words, (120, dims), method)
+    assert (map_quality(blobs, result).on_map // 40 == np.arange(120)[:, None] // 40).mean() > 0.9
+    np.testing.assert_array_equal(result.points, ec.project(blobs, method, dims=dims, seed=1).points)
+    assert np.array_equal(result.points, ec.project(blobs, method, dims=dims, seed=2).points) == (
+        method == "pca"
+    )
+
+
+@pytest.mark.parametrize("method", METHODS)
+def test_awkward_input_gives_a_picture_or_an_explanation(blobs, method):
+    for count in (1, 2, 3, 6, 7):
+        assert np.isfinite(ec.project(blobs, method, limit=count, dims=3).points).all()
+    assert np.isfinite(ec.project(vectors_of(np.ones((30, 1))), method).points).all()
+    result = ec.project(
+        vectors_of(np.vstack([np.zeros((2, 20)), blobs.matrix[:30], blobs.matrix[:30]])), method
+    )
+    assert len(result.words) == 60 and "zero" in result.notes[0]
+    np.testing.assert_allclose(result.points[:30], result.points[30:], atol=1e-6)
+    wide = vectors_of(sparse.random_array((80, 5000), density=0.05, rng=0))
+    assert ec.project(wide, method).points.shape == (80, 2)
+    for matrix, cause in ((sparse.eye_array(50), "one-hot"), (np.zeros((9, 3)), "zero")):
+        with pytest.raises(ec.InputError, match=cause):
+            ec.project(vectors_of(matrix), method)
+
+
+@pytest.mark.parametrize(
+    "bad", [{"method": "isomap"}, {"dims": 4}, {"limit": 0}, {"min_dist": 2}, {"metric": "odd"}, {"seed": -1}]
+)
+def test_bad_settings_are_refused(blobs, bad):
+    with pytest.raises(ec.InputError, match=str(next(iter(bad.values())))):
+        ec.project(blobs, **bad)
+
+
+def test_variance_and_trustworthiness_equal_scikit_learns(blobs):
+    result, unit = ec.project(blobs, "pca"), blobs.unit_rows(range(120))
+    np.testing.assert_allclose(result.explained, PCA(2).fit(unit).explained_variance_ratio_)
+    quality = map_quality(blobs, result)
+    assert quality.trustworthiness == pytest.approx(
+        trustworthiness(unit, result.points, n_neighbors=10, metric="cosine")
+    )
+    nearest = {word for word, _ in blobs.neighbours("w0", 30)}
+    assert {result.words[i] for i in quality.false_neighbours(0)} == {
+        result.words[i] for i in quality.on_map[0]
+    } - nearest
+
+
+def test_alignment_undoes_a_turn_and_a_mirror():
+    points = np.random.default_rng(0).normal(size=(50, 2))
+    moved = points @ np.array([[0.6, 0.8], [0.8, -0.6]]) + 5
+    np.testing.assert_allclose(aligned(moved, points), points - points.mean(axis=0), atol=1e-9)
+    assert agreement(points, moved) == 1
+
+
+def test_a_film_ends_on_the_runs_own_pca(animals):
+    vectors = ec.train(animals)
+    reel = film(vectors, range(len(vectors)))
+    np.testing.assert_allclose(np.abs(reel.frames[-1]), np.abs(ec.project(vectors, "pca").points), atol=0.01)
+    with pytest.raises(ec.InputError, match="no film"):
+        film(ec.train(animals, "ppmi"), [0, 1])
+
+
+def test_words_stay_text_in_the_exports():
+    words = ["</script><b>x</b>", "=1+1", "猫", "<!--"]
+    vectors = ec.Vectors(words, np.random.default_rng(0).normal(size=(4, 3)))
+    result = ec.project(vectors, "pca")
+    page = map_files.map_html(map_files.map_scene(result), vectors).decode()
+    assert page.count("</script>") == 1 and "http" not in page
+    assert json.loads(re.search(r"\.show\((\{.*\})\);</script>", page)[1])["words"] == words
+    assert "\n'=1+1\t" in map_files.coordinates_tsv(result).decode()
+
+
+def test_the_worker_has_no_torch_and_is_restarted_when_it_dies(blobs):
+    worker = MapWorker()
+    try:
+        first = project_rows(blobs, range(120), Layout(), worker.embed)
+        process = psutil.Process(worker.process.pid)
+        if psutil.LINUX:
+            assert not any("libtorch" in region.path for region in process.memory_maps())
+        process.kill()
+        np.testing.assert_array_equal(
+            project_rows(blobs, range(120), Layout(), worker.embed).points, first.points
+        )
+        assert worker.warm and worker.process.pid != process.pid
+    finally:
+        worker.stop()

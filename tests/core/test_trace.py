@@ -1,0 +1,127 @@
+import json
+from pathlib import Path
+
+import numpy as np
+import pytest
+import torch
+from hypothesis import given
+from hypothesis import strategies as st
+
+import embedcore as ec
+from embedcore.models.base import Windows
+from embedcore.models.cbow import CBOW
+from embedcore.models.skipgram import SkipGram
+from embedcore.trace import checking
+from embedcore.trace.cbow import cbow_update
+from embedcore.trace.gradients import trace_prediction
+from embedcore.trace.lesson import State
+from embedcore.trace.ranking import ranking_update
+
+ORACLE = json.loads((Path(__file__).parents[1] / "oracles" / "skipgram_gradients.json").read_text())
+
+
+@pytest.mark.parametrize("case", ORACLE["cases"])
+def test_the_published_gradients(case):
+    step = ec.trace_skipgram(ORACLE["V"], ORACLE["U"], case["centre"], case["outside"], case["negatives"])
+    for name in ("loss", "grad_V", "grad_U"):
+        np.testing.assert_allclose(getattr(step, name), case[name], atol=ORACLE["atol"], rtol=0)
+
+
+@st.composite
+def windows(draw):
+    size, dim, spread = draw(st.integers(1, 9)), draw(st.integers(1, 6)), draw(st.sampled_from([0.01, 1, 40]))
+    V, U = np.random.default_rng(draw(st.integers(0, 999))).normal(0, spread, (2, size, dim))
+    word = st.integers(0, size - 1)
+    outside = draw(st.lists(word, min_size=1, max_size=5))
+    negatives = draw(st.none() | st.tuples(*[st.lists(word, max_size=6)] * len(outside)))
+    return V, U, draw(word), outside, negatives
+
+
+def loaded(model, V, U):
+    model.V.weight.data, model.U.weight.data = torch.tensor(V), torch.tensor(U)
+    return model
+
+
+def assert_gradients(model, loss, ours):
+    loss.backward()
+    for theirs, mine in zip(
+        (loss.detach(), *(p.grad.to_dense() for p in model.parameters())), ours, strict=True
+    ):
+        np.testing.assert_allclose(mine, theirs, rtol=1e-9, atol=1e-8)
+
+
+@given(windows())
+def test_the_trace_equals_autograd_for_any_sizes_repeats_and_large_scores(window):
+    V, U, centre, outside, negatives = window
+    step, model = ec.trace_skipgram(*window), loaded(SkipGram(*V.shape), V, U)
+    drawn = (
+        [None] * len(outside)
+        if negatives is None
+        else [torch.tensor(row, dtype=torch.long) for row in negatives]
+    )
+    loss = sum(
+        model.loss(torch.tensor(centre), torch.tensor(o), k) for o, k in zip(outside, drawn, strict=True)
+    )
+    assert_gradients(model, loss, (step.loss, step.grad_V, step.grad_U))
+
+
+@given(windows())
+def test_the_trained_softmax_loss_is_the_traced_one(window):
+    V, U, centre, outside, _ = window
+    step, model = ec.trace_skipgram(V, U, centre, outside), loaded(SkipGram(*V.shape), V, U)
+    batch = Windows(
+        torch.tensor([centre]),
+        torch.tensor([[*outside, 0]]),
+        torch.tensor([[*[True] * len(outside), False]]),
+        None,
+    )
+    assert_gradients(model, model(batch)[0], (step.loss, step.grad_V, step.grad_U))
+
+
+@given(windows(), st.sampled_from(["mean", "sum"]))
+def test_cbows_trace_equals_autograd(window, combine):
+    V, U, centre, context, _ = window
+    update, model = (
+        cbow_update(State(V, U), context, centre, combine, 0.1),
+        loaded(CBOW(*V.shape, combine=combine), V, U),
+    )
+    batch = Windows(
+        torch.tensor([centre]), torch.tensor([context]), torch.ones(1, len(context), dtype=torch.bool), None
+    )
+    assert_gradients(model, model(batch)[0], (update.trace.loss, update.grad_V, update.trace.grad_U))
+
+
+@pytest.mark.parametrize("negatives", [None, np.array([3, 3, 0])])
+def test_the_three_gradients_of_the_check_agree(negatives):
+    v, U, rows = np.array(ORACLE["V"][0]), np.array(ORACLE["U"]), [0, 1, 3]
+    trace = trace_prediction(v, U, 1, negatives)
+    hand = checking.Gradients(trace.grad_v, trace.grad_U[rows]).flat()
+    np.testing.assert_allclose(checking.by_autograd(v, U, 1, negatives, rows).flat(), hand, atol=1e-12)
+    np.testing.assert_allclose(checking.by_differences(v, U, 1, negatives, rows).flat(), hand, atol=1e-8)
+
+
+def test_the_scorers_trace_adds_up_and_descends():
+    update = ranking_update(np.array(ORACLE["V"]), [None, 0, 1, 2, 0], 4, lr=0.01)
+    np.testing.assert_allclose(update.hidden @ update.output, update.scores)
+    assert update.loss == pytest.approx(max(0, 1 - update.scores[0] + update.scores[1]))
+    assert update.loss_after < update.loss
+    assert not update.grad_V[3].any()
+
+
+@pytest.mark.parametrize(
+    ("change", "cause"),
+    [
+        ({"centre": 5}, "centre"),
+        ({"centre": -1}, "centre"),
+        ({"outside": [0.5]}, "outside"),
+        ({"outside": 1}, "outside"),
+        ({"negatives": [[1], [2]]}, "one list for each"),
+        ({"negatives": [1]}, "negatives"),
+        ({"U": [[1.0]]}, "one shape"),
+        ({"V": [[1], [1, 2]]}, "rectangle"),
+        ({"V": [[np.nan]]}, "finite"),
+    ],
+)
+def test_bad_input_is_named(change, cause):
+    with pytest.raises(ec.InputError, match=cause):
+        ec.trace_skipgram(**{"V": ORACLE["V"], "U": ORACLE["U"], "centre": 0, "outside": [1]} | change)

@@ -1,0 +1,98 @@
+import html
+import json
+import re
+import time
+from pathlib import Path
+
+import pytest
+from streamlit.testing.v1 import AppTest
+
+from embedui.jobs import QUEUE
+from embedui.navigation import script
+
+APP = Path(__file__).parents[2] / "app.py"
+
+
+class Visitor:
+    """One browser tab, through AppTest."""
+
+    def __init__(self):
+        self.app = AppTest.from_file(str(APP), default_timeout=120)
+
+    def open(self, page, **query):
+        self.page = page
+        self.app.switch_page(script(page))
+        self.app.query_params = {name: str(value) for name, value in query.items()}
+        return self.settle()
+
+    def settle(self):
+        """Run the page until no work is outstanding, as its progress bars would."""
+        self.app.run()
+        deadline = time.monotonic() + 400
+        while self.app.get("progress") and not self.app.exception:
+            assert time.monotonic() < deadline, "the page never finished"
+            for _ in range(20):
+                time.sleep(0 if QUEUE.is_idle() else 0.05)
+            self.app.run()
+        assert not self.app.exception, self.app.exception[0].value + "\n".join(
+            self.app.exception[0].stack_trace
+        )
+        return self
+
+    def set(self, **values):
+        """Change widgets, by the names of their URL parameters."""
+        for name, value in values.items():
+            key = f"{self.page}.{name}"
+            next(widget for widget in self.app if getattr(widget, "key", None) == key).set_value(value)
+        return self.settle()
+
+    def click(self, label):
+        next(button for button in self.app.button if label in (button.label, button.key)).click()
+        return self.settle()
+
+    @property
+    def query(self):
+        return {
+            name: value[-1] if isinstance(value, list) else value
+            for name, value in self.app.query_params.items()
+        }
+
+    @property
+    def errors(self):
+        return unescaped(" ".join(error.value for error in self.app.error))
+
+    @property
+    def components(self):
+        return [json.loads(element.proto.json) for element in self.app.get("bidi_component")]
+
+    def figure(self, name):
+        return next(data["html"] for data in self.components if data.get("name") == name)
+
+    def rows(self, name):
+        rows = re.findall(r"<tr.*?</tr>", self.figure(name))[1:]
+        return [
+            [html.unescape(cell) for cell in re.findall(r"<t[dh][^>]*>(.*?)</t[dh]>", row)] for row in rows
+        ]
+
+    @property
+    def scenes(self):
+        return [data["scene"] for data in self.components if "scene" in data]
+
+    @property
+    def text(self):
+        kinds = ("markdown", "caption", "info", "warning", "success", "latex")
+        return unescaped("\n".join(element.value for kind in kinds for element in getattr(self.app, kind)))
+
+
+def unescaped(markdown):
+    return re.sub(r"\\([^\w\s])|\u2060", r"\1", markdown).replace("\\_", "_")
+
+
+@pytest.fixture
+def visitor():
+    return Visitor()
+
+
+@pytest.fixture
+def stranger():
+    return Visitor()

@@ -1,0 +1,114 @@
+import numpy as np
+import pytest
+
+import embedcore as ec
+from embedcore.trace.lesson import Lesson, LessonSettings
+from embedui.stepping import skipgram_stages, worked
+
+LONG_TEXT = "\n".join(" ".join(f"w{(7 * i + j * j) % 150}" for j in range(12)) for i in range(40))
+
+
+def lesson(**settings):
+    return Lesson(ec.load_corpus("banking"), LessonSettings(**settings))
+
+
+@pytest.mark.parametrize(
+    "settings",
+    [
+        {},
+        {"loss": "negative", "negatives": 1},
+        {"corpus": "chinese", "dim": 7, "update": 90},
+        {"dim": 1, "text": "a b"},
+        {"text": LONG_TEXT, "loss": "negative", "negatives": 10},
+        {"lr": 1000, "update": 500},
+        {"text": "我们喜欢音乐。他们喜欢电影。"},
+    ],
+)
+def test_every_stage_draws_and_back_undoes_exactly(visitor, settings):
+    visitor.open("skipgram", **settings)
+    seen = []
+    for stage in range(1, 10):
+        assert f"**{stage}. " in visitor.text and visitor.errors == ""
+        seen.append((visitor.text, visitor.components))
+        if stage < 9:
+            visitor.click("next")
+    for earlier in reversed(seen[:-1]):
+        assert (visitor.click("back").text, visitor.components) == earlier
+
+
+def test_the_url_reopens_the_very_state(visitor, stranger):
+    visitor.open("skipgram").set(corpus="royalty").set(seed=4, lr=0.5, loss="negative").click(
+        "run+100"
+    ).click("back")
+    assert visitor.query == {
+        "corpus": "royalty",
+        "seed": "4",
+        "lr": "0.5",
+        "loss": "negative",
+        "update": "100",
+        "stage": "8",
+    }
+    stranger.open("skipgram", **visitor.query)
+    assert (stranger.text, stranger.components) == (visitor.text, visitor.components)
+
+
+def test_next_goes_on_to_the_next_update_and_an_epoch_is_every_pair(visitor):
+    assert visitor.open("skipgram", stage=9).click("next").query == {"update": "1", "stage": "1"}
+    assert visitor.click("run+epoch").query["update"] == str(1 + len(lesson().pairs))
+    assert visitor.set(update=3).query["update"] == "3"
+
+
+def test_a_large_vocabulary_shows_all_others_and_exact_sums(visitor):
+    *listed, others, total = visitor.open("skipgram", text=LONG_TEXT, stage=5).rows("stage-picture")
+    assert len(listed) == 11 and others[0].startswith("all ")
+    assert sum(float(row[2]) for row in [*listed, others]) == pytest.approx(float(total[2]), abs=0.01)
+    assert total[3] == "1.000"
+
+
+def test_divergence_is_a_lesson_and_the_subtracted_maximum_is_named(visitor):
+    visitor.open("skipgram", lr=30, update=2000, stage=4)
+    assert "This is divergence" in visitor.text and "learning rate of 30" in visitor.text
+    assert "is subtracted" in visitor.text
+    assert "is subtracted" not in visitor.open("skipgram", stage=4).text
+
+
+def test_predict_then_reveal(visitor):
+    loss = f"{lesson().update(0).trace.loss:.3f}"
+    assert loss not in visitor.open("skipgram", predict=1, stage=6).text and "Predict:" in visitor.text
+    assert loss in visitor.click("Reveal").text
+    assert "**7. " in visitor.click("Next").text and "Predict:" in visitor.text
+
+
+def test_homework_in_columns_with_a_repeated_negative(visitor):
+    V, U = np.array([[1, 0.5], [0, 1]]), np.array([[0.5, 1], [-1, 0.5], [1, -0.5]])
+
+    def typed(matrix):
+        return "\n".join(" ".join(map(str, row)) for row in matrix.T)
+
+    def answer(negatives):
+        return typed(ec.trace_skipgram(np.vstack([V, V[:1]]), U, 0, [1], [negatives]).grad_U.round(3))
+
+    visitor.open(
+        "skipgram", view="homework", layout="columns", V=typed(V), U=typed(U), drawn="0, 2, 2", of="U"
+    )
+    assert "counted once" in visitor.set(answer=answer([0, 2])).text
+    assert visitor.figure("marked").count("data-wrong") == 2
+    assert "All 6 right" in visitor.set(answer=answer([0, 2, 2])).text
+    assert "from 0 to 2" in visitor.set(drawn="5").errors
+    assert "rows, or in columns" in visitor.set(layout="rows", V="1 2").errors
+
+
+@pytest.mark.parametrize("negatives", [0, 2])
+def test_the_worked_step_downloads_with_its_numbers(negatives):
+    course = lesson(negatives=negatives)
+    update = course.update(0)
+    for write in (worked.as_markdown, worked.as_latex):
+        document = write(course, update, skipgram_stages.stages(course, update))
+        assert (
+            f"{update.trace.loss:.3f}" in document and f"{update.trace.grad_U[update.o, 0]:.4f}" in document
+        )
+        assert (
+            document.count("{") == document.count("}")
+            and "textcolor" not in document
+            and ":orange" not in document
+        )
