@@ -12,7 +12,8 @@ from embedui.walkthrough import guide
 
 with shell.page("home"):
     st.write(
-        "A word vector is a list of numbers, learned from text, that puts words of like meaning close together. "
+        "A word vector is a list of numbers, learned from text, that puts words of like meaning close "
+        "together. "
         "Here you can step through how they are learned, train your own in seconds, and explore the result."
     )
     demo, path = st.columns([1, 1], gap="large")
@@ -41,6 +42,7 @@ with shell.page("home"):
         shown = [word, *(neighbour for neighbour, _ in nearest[:2])]
         markup.show(strips({name: vectors.vector(name) for name in shown}), "vectors")
         st.caption(
-            f"{quoted(word)} is {vectors.dim:,} numbers, drawn as stripes: red above zero, blue below. Nobody "
+            f"{quoted(word)} is {vectors.dim:,} numbers, drawn as stripes: red above zero, blue below. "
+            "Nobody "
             f"chose its neighbours: of {len(vectors):,} words, theirs are the most alike. Click one to go on."
         )

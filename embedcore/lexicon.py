@@ -141,7 +141,7 @@ def _commonest_senses() -> dict[str, tuple[int, int, int]]:
 
 @_one_at_a_time
 def categories(words: Sequence[str]) -> list[str | None]:
-    """The category of each word's commonest sense, such as noun.animal; None for a word that WordNet lacks."""
+    """The category of each word's commonest sense, such as noun.animal; None if WordNet lacks it."""
     known, found = _commonest_senses(), []
     for word in map(str.lower, words):
         forms = [word] if word in known else [_reader().morphy(word, part) for part in "nvar"]

@@ -42,7 +42,7 @@ def show(
 def table(
     columns: Mapping[str, Any], key: str, on_pick: Callable[[str], None] | None = None, **style: Any
 ) -> None:
-    """A table that downloads as CSV. `on_pick` gets the first cell of a clicked row; see `html_table` for style."""
+    """An `html_table` that downloads as CSV. `on_pick` gets the first cell of a clicked row."""
     show(html_table(columns, pickable=bool(on_pick), **style), key, on_pick, csv=to_csv(columns))
 
 

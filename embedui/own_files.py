@@ -5,21 +5,20 @@ from functools import partial
 import streamlit as st
 
 from embedcore.files import Source
-from embedcore.limits import format_bytes, limits
+from embedcore.limits import format_bytes, profile
+from embedcore.tasks.datasets import PAIRS, TASKS
 from embedcore.text import downloads
 from embedcore.text.download_list import DOWNLOADS
 from embedcore.vectors.formats import load_vectors
 from embedcore.vectors.vectors import Vectors
 from embedui import markup, shell, uploads, url
+from embedui.downloading import require_download
 from embedui.exports import vector_downloads
 from embedui.figures import charts
 from embedui.figures.tables import strips
 from embedui.literal import plain
 from embedui.pickers import Choice, pick_vectors
 from embedui.shelf import shelf
-from embedui.waiting import Request, need
-
-USED_ON = {"corpus": "train", "labelled": "tasks", "pairs": "bilingual"}
 
 
 def _describe(vectors: Vectors, key: str) -> None:
@@ -81,53 +80,29 @@ def vectors_in_and_out() -> None:
 
 
 def catalogue() -> None:
-    wanted = url.get("get")
     for name, entry in DOWNLOADS.items():
-        about, licence, action = st.columns([5, 4, 2], vertical_alignment="center")
+        about, licence, action = st.columns([5, 4, 3], vertical_alignment="center")
         about.markdown(f"**{plain(name)}** · {format_bytes(entry.size)}  \n{plain(entry.about)}")
-        licence.caption(f"{plain(entry.licence)}  \n`{entry.checksum}`")
-        with action:
-            if downloads.is_present(name) and entry.kind != "vectors":
-                shell.link(
-                    USED_ON[entry.kind],
-                    "Ready: use it",
-                    **({"corpus": name} if entry.kind == "corpus" else {}),
-                )
+        licence.caption(f"{plain(entry.licence)}  \n{plain(entry.checksum)}")
+        with action, shell.section():
+            require_download(name)
+            if entry.kind == "corpus":
+                shell.link("train", "Ready: train on it", corpus=name)
+            elif entry.kind == "vectors":
+                st.button("Ready: load it", key=f"load-{name}", on_click=partial(url.put, load=name))
             else:
-                st.button(
-                    "Load" if downloads.is_present(name) else "Download",
-                    key=f"get-{name}",
-                    on_click=partial(url.put, get=name),
-                )
-        if name == wanted:
+                page, entries = ("tasks", TASKS) if entry.kind == "labelled" else ("bilingual", PAIRS)
+                data = next(key for key, used in entries.items() if used.download == name)
+                shell.link(page, "Ready: use it", data=data)
+        if name == url.get("load") and entry.kind == "vectors" and downloads.is_present(name):
             with shell.section():
-                _fetch(name)
+                _load_downloaded(name)
 
 
-def _fetch(name: str) -> None:
-    if not downloads.is_present(name):
-        size = format_bytes(DOWNLOADS[name].size)
-        need(
-            Request(
-                f"Downloading {name}",
-                ("download", name),
-                lambda job: downloads.fetch(name, lambda done: job.report(done, f"{done:.0%} of {size}")),
-                "long",
-            ),
-            lasting=True,
-        )
-    if DOWNLOADS[name].kind == "vectors":
-        first = _first_words(30_000 if limits().run_bytes else 100_000)
-        _offer(
-            uploads.read(
-                "Reading the vectors",
-                lambda: load_vectors(downloads.fetch(name), limit=first),
-                [],
-                name,
-                first,
-            ),
-            name,
-        )
+def _load_downloaded(name: str) -> None:
+    first = _first_words(30_000 if profile() == "hosted" else 100_000)
+    reader = partial(load_vectors, downloads.fetch(name), limit=first)
+    _offer(uploads.read("Reading the vectors", reader, [], name, first), name)
 
 
 def own_shelf() -> None:
@@ -137,7 +112,8 @@ def own_shelf() -> None:
     }
     names |= {name: f"Vectors: {Choice(name).label}" for name in (*own.vectors, *own.runs)}
     st.write(
-        "What you have added or trained. Every page can pick it, and nobody else can see it. It lasts as long as this browser tab, so download what you want to keep."
+        "What you have added or trained. Every page can pick it, and nobody else can see it. It lasts as "
+        "long as this browser tab, so download what you want to keep."
         if names
         else "Nothing yet. Text and vectors that you add, and runs that you train, are listed here."
     )

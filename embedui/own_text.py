@@ -110,7 +110,8 @@ def show_corpus(corpus: Corpus, min_count: int | None = None, key: str = "previe
             f"{plain(', '.join(vocabulary.words[kept : kept + 5]))}."
         )
     st.write(
-        f"**{corpus.token_count:,} tokens** in {corpus.sentence_count:,} sentences, **{len(vocabulary):,} different words**. {dropped}"
+        f"**{corpus.token_count:,} tokens** in {corpus.sentence_count:,} sentences, **{len(vocabulary):,} "
+        f"different words**. {dropped}"
     )
     first = [
         [vocabulary.words[token] for token in corpus.sentence_ids(i)[:24]]

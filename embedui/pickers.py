@@ -72,7 +72,10 @@ class Choice:
             reason = f"It never occurs in {corpus.name}."
             if known is not None:
                 minimum = vectors.origin.settings.get("min_count")
-                reason = f"Its count in {corpus.name} is {corpus.vocabulary.counts[known]}, below the minimum of {minimum}."
+                reason = (
+                    f"Its count in {corpus.name} is {corpus.vocabulary.counts[known]}, below the minimum of "
+                    f"{minimum}."
+                )
             raise InputError(f"{error} {reason}") from error
 
 
@@ -101,7 +104,7 @@ def _distinct(labels: dict[str, str]) -> dict[str, str]:
 
 
 def vector_options(also: Iterable[str] = ()) -> dict[str, str]:
-    """The visitor's runs and imports, then the ready-made runs, and any valid ids in `also`, as from a link."""
+    """The visitor's runs and imports, the ready-made runs, and any valid ids in `also`, as from a link."""
     options = {}
     for name in (*shelf.shelf().runs, *shelf.shelf().vectors, *READY_MADE, *also):
         with contextlib.suppress(InputError):

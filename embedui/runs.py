@@ -6,9 +6,12 @@ import time
 from dataclasses import dataclass, field, replace
 from typing import Any
 
+from streamlit.logger import get_logger
+
 from embedcore import storage
 from embedcore.errors import InputError, unknown_choice
 from embedcore.limits import limits
+from embedcore.text import downloads
 from embedcore.text.catalogue import CATALOGUE, catalogue_corpus
 from embedcore.text.corpus import Corpus
 from embedcore.training import estimate
@@ -103,6 +106,10 @@ def corpus_label(name: str) -> str:
 def corpus_request(name: str) -> Request[Corpus]:
     if name not in CATALOGUE:
         raise unknown_choice("corpus", name, CATALOGUE)
+    if CATALOGUE[name].download and not downloads.is_present(name):
+        raise InputError(
+            f"{name} is not on this machine yet. Download it under Course data, on the Your files page."
+        )
     return Request(f"Reading {name}", ("corpus", name), lambda job: catalogue_corpus(name))
 
 
@@ -120,7 +127,7 @@ def need_corpus(name: str) -> Corpus:
 
 
 def plan_for(corpus: Corpus, method: str, settings: dict[str, Any]) -> Plan:
-    """One thread unless asked otherwise: a link then gives the same numbers anywhere, and pages keep a core."""
+    """One thread unless asked otherwise: a link then gives the same numbers, and pages keep a core."""
     return Plan.of(corpus, method, {"threads": 1} | settings)
 
 
@@ -130,7 +137,8 @@ def require_within_limits(*plans: Plan) -> None:
     limit, seconds = limits().run_seconds, sum(map(estimate.estimate_seconds, plans))
     if limit and seconds > limit:
         raise InputError(
-            f"This run would take about {duration(seconds)}, and the limit on this server is {duration(limit)}. "
+            f"This run would take about {duration(seconds)}, and the limit on this server is "
+            f"{duration(limit)}. "
             "Use fewer epochs, fewer dimensions or a subset."
         )
 
@@ -161,6 +169,8 @@ def run_request(plan: Plan, public: bool) -> Request[Vectors]:
         if on_disk and (stored := storage.recall(name, load_vectors)):
             return stored
         require_within_limits(plan)
+        if plan.is_predictive:
+            get_logger(__name__).info("Training run %s: %s", plan.key, plan.method)
         job.report(0, "loading PyTorch and compiling" if plan.is_predictive else "counting")
         vectors = carry_out(plan, _Watcher(job, plan))
         estimate.learn_from(plan, vectors.origin.seconds or 0)
@@ -168,7 +178,10 @@ def run_request(plan: Plan, public: bool) -> Request[Vectors]:
             storage.remember(name, vectors.save)
         return vectors
 
-    label = f"{'Training' if plan.is_predictive else 'Building'} {METHODS[plan.method].label} on {plan.corpus.name}"
+    label = (
+        f"{'Training' if plan.is_predictive else 'Building'} {METHODS[plan.method].label} on "
+        f"{plan.corpus.name}"
+    )
     quick = not (slow and plan.is_predictive) or (on_disk and storage.is_remembered(name))
     return Request(label, ("run", plan.key), work, "short" if quick else "long")
 

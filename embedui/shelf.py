@@ -1,4 +1,4 @@
-"""A visitor's own corpora, vectors and runs. They live in that visitor's session, where nobody else can look."""
+"""A visitor's own corpora, vectors and runs. They live in a session, where nobody else can look."""
 
 from dataclasses import dataclass, field
 
@@ -45,7 +45,8 @@ class Shelf:
         if size > limits().visitor_bytes:
             raise InputError(
                 f"With this your own corpora and vectors would take {format_bytes(size)}, past the limit of "
-                f"{format_bytes(limits().visitor_bytes)} for each visitor. Remove some on the Your files page."
+                f"{format_bytes(limits().visitor_bytes)} for each visitor. Remove some on the Your files "
+                "page."
             )
         return name
 

@@ -1,4 +1,4 @@
-"""How a page asks for heavy work: it gets the result, or shows progress and is run again when that is ready."""
+"""How a page asks for heavy work: it gets the result, or shows progress and reruns when that is ready."""
 
 import hashlib
 from collections.abc import Callable
@@ -122,7 +122,7 @@ def _progress(request: Request[T], widget: str, live: Callable[[Any], None] | No
 
 
 def compute(label: str, function: Callable[..., T], *arguments: Any, lane: Lane = "short") -> T:
-    """`function(*arguments)` as a job. An argument is named by its `digest` if it has one, else by its repr."""
+    """`function(*arguments)` as a job. Arguments are named by their `digest`, or else their repr."""
     content = (function.__module__, function.__qualname__, *map(_named, arguments))
     return need(Request(label, content, lambda job: function(*arguments), lane))
 

@@ -1,14 +1,14 @@
 """Skip-gram, CBOW and C&W on the same window, and what position-specific weights change."""
 
 from embedui import shell, url
-from embedui.modelling import experiments, same_window
+from embedui.modelling import corruption, cost, same_window, word_order
 
 VIEWS = {
     "window": ("Three models", same_window.side_by_side),
     "update": ("One update", same_window.one_update),
-    "corrupt": ("C&W: corrupt a sentence", experiments.corruption),
-    "order": ("Word order", experiments.word_order),
-    "cost": ("Cost", experiments.cost),
+    "corrupt": ("C&W: corrupt a sentence", corruption.corruption),
+    "order": ("Word order", word_order.word_order),
+    "cost": ("Cost", cost.cost),
 }
 
 with shell.page("models"):

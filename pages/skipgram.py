@@ -3,7 +3,9 @@
 import streamlit as st
 
 from embedui import shell, url
-from embedui.stepping import checks, transport, whole_corpus
+from embedui.stepping import transport, whole_corpus
+from embedui.stepping.gradient_check import gradient_check
+from embedui.stepping.homework import homework_mode
 from embedui.stepping.one_update import one_update
 from embedui.stepping.session import open_session
 
@@ -11,14 +13,14 @@ VIEWS = {
     "update": ("One update", one_update),
     "objective": ("The objective", whole_corpus.objective),
     "batch": ("Full batch", whole_corpus.full_batch),
-    "check": ("Gradient check", checks.gradient_check),
+    "check": ("Gradient check", gradient_check),
     "converge": ("u and v", whole_corpus.convergence),
 }
 
 with shell.page("skipgram"):
     view = url.tabs({name: label for name, (label, _) in VIEWS.items()} | {"homework": "Homework"})
     if view == "homework":
-        checks.homework_mode()
+        homework_mode()
     else:
         with st.container(horizontal=True, horizontal_alignment="distribute"):
             moves = st.container(horizontal=True, width="content")

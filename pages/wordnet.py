@@ -1,9 +1,11 @@
 """WordNet 3.0: meaning as a dictionary gives it, and where that falls short."""
 
 from embedui import shell, url
-from embedui.lessons import wordnet
+from embedui.lessons.failings import failings
+from embedui.lessons.senses import browse
+from embedui.lessons.tree_similarity import against_people
 
-VIEWS = {"browse": wordnet.browse, "failings": wordnet.failings, "people": wordnet.against_people}
+VIEWS = {"browse": browse, "failings": failings, "people": against_people}
 
 with shell.page("wordnet"):
     VIEWS[

@@ -124,7 +124,8 @@ def _pair_halves(plan: Plan) -> list[list[list[evaluation.Pair]]]:
         ]
         if len(pairs) < 40:
             raise InputError(
-                f"{plan.corpus.name} covers {len(pairs)} pairs of {label}; tuning needs 40. Use a larger corpus."
+                f"{plan.corpus.name} covers {len(pairs)} pairs of {label}; tuning needs 40. Use a larger "
+                "corpus."
             )
         shuffled.append([pairs[i] for i in np.random.default_rng(0).permutation(len(pairs))])
     return [[pairs[half::2] for pairs in shuffled] for half in (0, 1)]

@@ -77,7 +77,8 @@ def score_ratings(predicted: np.ndarray, ratings: np.ndarray, total: int) -> Sco
         return undefined(
             covered,
             total,
-            f"only {covered} of {total} pairs are in the vocabulary, and a rank correlation needs {MIN_PAIRS}",
+            f"only {covered} of {total} pairs are in the vocabulary, and a rank correlation needs "
+            f"{MIN_PAIRS}",
         )
     if np.ptp(ratings) == 0:
         return undefined(

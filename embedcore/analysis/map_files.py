@@ -58,5 +58,6 @@ def map_html(scene: Scene, vectors: Vectors) -> bytes:
         '<meta name="viewport" content="width=device-width, initial-scale=1">'
         f"<style>{viewer_style()}</style>"
         '<body style="margin:0;font-family:sans-serif"><div id="view" style="height:100vh"></div>'
-        f'<script>{viewer_script()}\nconst map = new WordMap(document.getElementById("view"));\nmap.show({data});</script></html>'
+        f"<script>{viewer_script()}\nconst map = new "
+        f'WordMap(document.getElementById("view"));\nmap.show({data});</script></html>'
     ).encode()

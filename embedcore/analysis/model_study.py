@@ -67,7 +67,7 @@ def train_scorer(plan: Plan, corrupted: bool, report: Report | None = None) -> S
 
 @torch.no_grad()
 def sentence_scores(scorer: Scorer, true: Sequence[str], corrupted: Sequence[str]) -> tuple[float, float]:
-    """g(s) and g(z): the mean score of the windows centred where the two differ, or of all if lengths differ."""
+    """g(s) and g(z): the mean over the windows centred where they differ; over all, if lengths differ."""
     model, vectors = scorer.ranker
     if not true or not corrupted:
         raise InputError("Type both sentences.")

@@ -151,7 +151,7 @@ def _distinct_rows(rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
 
 
 def embed(rows: np.ndarray, layout: Layout) -> np.ndarray:
-    """UMAP or t-SNE of distinct dense rows. Importing umap compiles it, which takes a minute the first time."""
+    """UMAP or t-SNE of distinct dense rows. Importing umap compiles it, which at first takes a minute."""
     neighbours = min(layout.neighbours, len(rows) - 1)
     if layout.method == "tsne":
         from sklearn.manifold import TSNE

@@ -16,7 +16,7 @@ def parts_of_speech(words: list[str]) -> list[str | None]:
 
 
 def part_of_speech_agreement(vectors: Vectors, k: int = 10) -> float:
-    """Among the most frequent words that WordNet has: the share of neighbours with a word's own part of speech."""
+    """The share of neighbours with a word's own part of speech, among frequent words that WordNet has."""
     tagged = {row: part for row, part in enumerate(parts_of_speech(vectors.words[:WORDS])) if part}
     if len(tagged) <= k:
         raise InputError(

@@ -1,4 +1,4 @@
-"""The gradient three ways: derived by hand, by autograd through the torch module, and by finite differences."""
+"""The gradient three ways: by hand, by autograd through the torch module, and by finite differences."""
 
 from dataclasses import dataclass
 

@@ -26,7 +26,8 @@ def parse_matrix(text: str, name: str) -> np.ndarray:
     for i, row in enumerate(rows):
         if len(row) != len(rows[0]):
             raise InputError(
-                f"{name} is not a rectangle: row 1 has {len(rows[0])} numbers, and row {i + 1} has {len(row)}."
+                f"{name} is not a rectangle: row 1 has {len(rows[0])} numbers, and row {i + 1} has "
+                f"{len(row)}."
             )
     if len(rows) * len(rows[0]) > MAX_CELLS:
         raise InputError(f"{name} has more than {MAX_CELLS:,} numbers, which is the limit.")
@@ -95,7 +96,8 @@ def mark(
             f"{len(v)} numbers" if of_centre else f"{len(U)} words of {len(v)} numbers each, laid out like U"
         )
         raise InputError(
-            f"The gradient has the shape of its parameter: {expected}. Yours has {' × '.join(map(str, answer.shape))}."
+            f"The gradient has the shape of its parameter: {expected}. Yours has "
+            f"{' × '.join(map(str, answer.shape))}."
         )
     wrong = np.abs(answer - right) > tolerance
     matches = (

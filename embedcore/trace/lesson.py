@@ -94,11 +94,8 @@ class Lesson:
                 "The step-through needs a sentence of two words or more, and two different words."
             )
         middle = int(corpus.offsets[1]) // 2
-        self._first = next(
-            i
-            for i, pair in enumerate(self.pairs)
-            if pair.centre >= middle and pair.outside > pair.centre or i == len(self.pairs) - 1
-        )
+        onward = (i for i, (centre, outside) in enumerate(self.pairs) if middle <= centre < outside)
+        self._first = next(onward, 0)
         self.noise = corpus.vocabulary.noise_distribution()
         self._picks = {number: pair for number, pair in settings.picks if pair in self.pairs}
         # Two decimals, so that the first update can be checked by hand.

@@ -15,7 +15,7 @@ def log_probabilities(V: np.ndarray, U: np.ndarray) -> np.ndarray:
 
 
 class Objective:
-    """J(θ) = -(1/T) Σ_t Σ_j log P(w_t+j | w_t). Equal pairs add equal terms, so counts of pairs say it all."""
+    """J(θ) = -(1/T) Σ_t Σ_j log P(w_t+j | w_t). Equal pairs add equal terms, so their counts suffice."""
 
     def __init__(self, corpus: Corpus, window: int) -> None:
         self.T = corpus.token_count

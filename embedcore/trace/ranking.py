@@ -25,13 +25,13 @@ class RankingUpdate:
 def ranking_update(
     V: np.ndarray, window: list[int | None], replacement: int, lr: float, seed: int = 0
 ) -> RankingUpdate:
-    """`window` holds 2m + 1 word ids, None past the sentence's ends. Its centre gives way to `replacement`."""
+    """`window` holds 2m + 1 word ids, None past the sentence's ends. Its centre is what is replaced."""
     import torch  # slow to import, and pages read this module for its result type
 
     from embedcore.models.collobert_weston import CollobertWeston
 
     reach = len(window) // 2
-    model = CollobertWeston(*V.shape, reach, seed, HIDDEN).double()
+    model = CollobertWeston(len(V), V.shape[1], reach, seed, HIDDEN).double()
     model.V.weight.data = torch.tensor(V)
     model.hidden.bias.data += 0.5  # with so few units, start them all awake
     words = torch.tensor([[word or 0 for word in window]] * 2)
@@ -46,9 +46,11 @@ def ranking_update(
     with torch.no_grad():
         features, scores = model.features(words, present), model.score(words, present)
         hidden, output = model.hidden(features.flatten(1)).relu(), model.output.weight[0].clone()
-        gradients = {p: p.grad.to_dense() for p in model.parameters() if p.grad is not None}
+        gradients: dict[torch.Tensor, torch.Tensor] = {
+            p: p.grad.to_dense() for p in model.parameters() if p.grad is not None
+        }
         for parameter, gradient in gradients.items():
-            parameter -= lr * gradient
+            parameter.sub_(lr * gradient)
         before = (features.numpy(), hidden.numpy(), output.numpy(), scores.numpy(), loss.item())
         after = (model.embeddings(), model.score(words, present).numpy(), hinge().item())
         return RankingUpdate(*before, gradients[model.V.weight].numpy(), *after)

@@ -42,7 +42,7 @@ def random_word(state: np.uint64) -> np.uint64:
 
 
 @inlined
-def below(state: np.uint64, bound: int) -> int:
+def below(state: np.uint64, bound: int) -> np.int64:
     return np.int64(((state >> uint64(32)) * uint64(bound)) >> uint64(32))
 
 

@@ -52,7 +52,8 @@ def _lists(models: dict[Choice, Vectors], word: str) -> None:
                 )
     count = len({name for name in names if names.count(name) > 1})
     st.write(
-        f"Of the {len(set(names))} words listed for {quoted(word)}, :green[**{count} are shared**]. The rest are one representation's own."
+        f"Of the {len(set(names))} words listed for {quoted(word)}, :green[**{count} are shared**]. The "
+        "rest are one representation's own."
     )
 
 
@@ -95,7 +96,8 @@ def _overlap(first: Vectors, second: Vectors) -> None:
 
         markup.chart(figure, "overlap", on_select=clicked, selection_mode="points")
         st.caption(
-            f"Among their {len(overlap.words):,} most frequent words, they share {overlap.shared.mean():.1f} of {overlap.k} neighbours on average. Click a bar."
+            f"Among their {len(overlap.words):,} most frequent words, they share "
+            f"{overlap.shared.mean():.1f} of {overlap.k} neighbours on average. Click a bar."
         )
 
 
@@ -126,7 +128,8 @@ def maps(choices: list[Choice], controls: DeltaGenerator) -> None:
     words = compute("Finding shared words", shared_words, list(models.values()), count) if models else []
     if len(words) < 3:
         raise InputError(
-            "There is nothing to map: these representations share fewer than three words that have neighbours."
+            "There is nothing to map: these representations share fewer than three words that have "
+            "neighbours."
         )
     reference: Projection | None = None
     # The last is drawn first, and the others are turned to fit it: it is usually the best.
@@ -154,5 +157,6 @@ def maps(choices: list[Choice], controls: DeltaGenerator) -> None:
                     _pick_word,
                 )
     st.caption(
-        f"The same {len(words):,} words. Each map is turned or mirrored to fit the last (Procrustes), which changes no distance."
+        f"The same {len(words):,} words. Each map is turned or mirrored to fit the last (Procrustes), which "
+        "changes no distance."
     )

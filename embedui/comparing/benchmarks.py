@@ -65,8 +65,10 @@ def overview(
         )
     markup.table(columns, "scores-table")
     st.caption(
-        "Word pairs: the rank correlation of cosine with people's ratings. WordSim-353 rewards relatedness (coffee, "
-        "cup), SimLex-999 only likeness. Brackets are 95% bootstrap intervals: where they overlap widely, the data "
+        "Word pairs: the rank correlation of cosine with people's ratings. WordSim-353 rewards relatedness "
+        "(coffee, "
+        "cup), SimLex-999 only likeness. Brackets are 95% bootstrap intervals: where they overlap widely, "
+        "the data "
         "cannot say which model is better."
     )
     explain({choice: list(own.values()) for choice, own in scores.items()})
@@ -74,7 +76,7 @@ def overview(
 
 def word_pairs(models: Models, others: list[Vectors], pair_sets: Mapping[str, list[Pair]]) -> None:
     with st.container(horizontal=True):
-        # WordSim-353 has pairs that few would want on a lecture screen unasked, and they are among the misses.
+        # WordSim-353 has a few obscene pairs, which should not reach a lecture screen unasked.
         usual = next(name for name in pair_sets if name != evaluation.SIMILARITY_SETS["wordsim353"])
         pairs = pair_sets[url.select("Ratings", "ratings", list(pair_sets), usual, width=250)]
         choice = Choice(
@@ -120,7 +122,8 @@ def word_pairs(models: Models, others: list[Vectors], pair_sets: Mapping[str, li
         markup.chart(charts.figure([cloud, misses], "human rating", "cosine", 400), "ratings")
     with right:
         st.write(
-            f"Spearman's ρ is **{score_text(score)}** on {score['covered']:,} of {score['total']:,} pairs. These are ranked most differently:"
+            f"Spearman's ρ is **{score_text(score)}** on {score['covered']:,} of {score['total']:,} pairs. "
+            "These are ranked most differently:"
         )
         markup.table(
             {
@@ -165,7 +168,9 @@ def analogies(models: Models, others: list[Vectors], analogy_sets: Mapping[str, 
         if answered and places:
             places = places[:: max(len(places) // 12, 1)][:12]
             st.write(
-                f"Some of **{plain(section)}**, as {plain(next(c.label for c, own in answers.items() if own is answered))} answers them. Click a section for others."
+                f"Some of **{plain(section)}**, as "
+                f"{plain(next(c.label for c, own in answers.items() if own is answered))} answers them. "
+                "Click a section for others."
             )
             questions = [answered.asked[i][1] for i in places]
             shown = {
@@ -176,6 +181,7 @@ def analogies(models: Models, others: list[Vectors], analogy_sets: Mapping[str, 
             markup.table(shown, "answers")
         else:
             st.write(
-                f"No question of **{plain(section)}** can be answered: a question needs all four words in the vocabulary."
+                f"No question of **{plain(section)}** can be answered: a question needs all four words in "
+                "the vocabulary."
             )
     explain({choice: [own.score()] for choice, own in answers.items()})

@@ -38,7 +38,8 @@ def _column(choice: Choice, word: str, other: str, group: list[str], key: str) -
         }
         drawn = strip(np.sign(vector) * np.abs(vector) ** 0.25 if vectors.is_sparse else vector, most=150)
         markup.show(
-            f'{drawn}<div class="wv-line">{note(_entries(vectors, vector))}</div><div class="wv-small">{facts(sizes)}</div>',
+            f'{drawn}<div class="wv-line">{note(_entries(vectors, vector))}</div><div '
+            f'class="wv-small">{facts(sizes)}</div>',
             f"vector-{key}",
         )
         with st.container(height=160, border=False):
@@ -62,7 +63,9 @@ def side_by_side(choices: list[Choice], controls: DeltaGenerator) -> None:
         with column, shell.section():
             _column(choice, word, other, group, str(i))
     st.caption(
-        "One-hot vectors know only that words differ. Raw counts find likeness, but every word stands near the "
-        "same frequent words, so most cosines are high. Trained vectors are short and dense, and set like words "
+        "One-hot vectors know only that words differ. Raw counts find likeness, but every word stands near "
+        "the "
+        "same frequent words, so most cosines are high. Trained vectors are short and dense, and set like "
+        "words "
         "apart from unlike. Sparse strips are drawn to the fourth root, so that small entries show."
     )

@@ -37,8 +37,10 @@ def _pmi(choice: Choice, corpus: Corpus) -> None:
     ]
     markup.chart(charts.figure(traces, "shifted PMI, from counts", "uᵀv, from training", 320), "pmi")
     st.write(
-        f"In {plain(choice.label)} the correlation is **{fit.correlation:.2f}**, over {fit.measured:,} pairs with "
-        f"a count of {fit.min_count} or more. Nothing told the model about PMI: that is simply where its loss is lowest."
+        f"In {plain(choice.label)} the correlation is **{fit.correlation:.2f}**, over {fit.measured:,} "
+        "pairs with "
+        f"a count of {fit.min_count} or more. Nothing told the model about PMI: that is simply where its "
+        "loss is lowest."
     )
 
 
@@ -55,8 +57,10 @@ def _contest(corpus: Corpus) -> None:
         )
     if not url.get("search"):
         st.write(
-            "Early comparisons set a tuned word2vec against untuned counts. Here each family starts from its textbook "
-            "settings and gets the same number of trials. The best is chosen on half of the rated word pairs, and "
+            "Early comparisons set a tuned word2vec against untuned counts. Here each family starts from "
+            "its textbook "
+            "settings and gets the same number of trials. The best is chosen on half of the rated word "
+            "pairs, and "
             "scored on the other half (after Levy, Goldberg and Dagan, 2015)."
         )
         return
@@ -93,9 +97,11 @@ def _results(trials: list[Trial]) -> None:
     }
     before, after = (pair[1].held_out - pair[0].held_out for pair in (first, best))
     st.write(
-        f"On the held-out pairs, skip-gram minus counts is **{before:+.3f}** with textbook settings (each family's "
+        f"On the held-out pairs, skip-gram minus counts is **{before:+.3f}** with textbook settings (each "
+        "family's "
         f"first row) and **{after:+.3f}** with :green[each family's best]. Tuning moved counts by "
-        f"{best[0].held_out - first[0].held_out:+.3f}, and skip-gram by {best[1].held_out - first[1].held_out:+.3f}."
+        f"{best[0].held_out - first[0].held_out:+.3f}, and skip-gram by "
+        f"{best[1].held_out - first[1].held_out:+.3f}."
     )
     markup.table(columns, "trials", colours={trials.index(trial): GRADIENT for trial in best})
     st.caption("ρ is the mean of Spearman's ρ on halves of WordSim-353 and SimLex-999.")
@@ -103,7 +109,7 @@ def _results(trials: list[Trial]) -> None:
 
 def one_idea(choices: list[Choice], controls: DeltaGenerator) -> None:
     choice = next((c for c in choices if c.recipe and c.recipe.method == "skipgram"), None)
-    corpus = choice and choice.corpus()
+    corpus = choice.corpus() if choice else None
     if choice is None or corpus is None:
         raise InputError(
             "Add a skip-gram run trained here to the representations: this needs its corpus too."

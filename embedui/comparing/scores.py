@@ -14,7 +14,10 @@ from embedui.literal import plain
 from embedui.pickers import Choice
 from embedui.waiting import Request, compute, need
 
-DICTIONARY_NOTE = "`glosses` is a dictionary, so synonyms share lines, and SimLex-999 runs higher than on prose of its size."
+DICTIONARY_NOTE = (
+    "`glosses` is a dictionary, so synonyms share lines, and SimLex-999 runs higher than on prose of its "
+    "size."
+)
 
 
 def pair_sets() -> dict[str, list[Pair]]:

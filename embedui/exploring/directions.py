@@ -14,7 +14,10 @@ from embedui.figures.plane import Plane
 from embedui.literal import plain
 from embedui.pickers import Choice, known_words, split_words
 
-PLOTTED = "king, queen, prince, princess, peasant, beggar, maid, servant, banker, nurse, soldier, actress, widow, uncle, aunt, palace, slum"
+PLOTTED = (
+    "king, queen, prince, princess, peasant, beggar, maid, servant, banker, nurse, soldier, actress, widow, "
+    "uncle, aunt, palace, slum"
+)
 BIAS = {
     "x": ("Targets X", "engineer, soldier, mathematics, physics, business, salary, science, machine"),
     "y": ("Targets Y", "nurse, dancer, poetry, art, home, children, wedding, kitchen"),
@@ -49,7 +52,8 @@ def axes(choice: Choice) -> None:
         markup.show(plane.svg(), "axes")
     with right:
         st.write(
-            f"An axis is the difference of its two ends; list several words at an end to steady it. Furthest right is "
+            "An axis is the difference of its two ends; list several words at an end to steady it. "
+            "Furthest right is "
             f"**{plain(words[x.argmax()])}**, and furthest up **{plain(words[y.argmax()])}**."
         )
         markup.table(
@@ -74,7 +78,8 @@ def bias(choice: Choice) -> None:
             figure.update_traces(marker_color=[CENTRE if i < len(x) else OUTSIDE for i in order]), "leanings"
         )
         st.caption(
-            "Each bar is a word's mean cosine to A minus its mean cosine to B. :blue[**X**] and :orange[**Y**] are the two target lists."
+            "Each bar is a word's mean cosine to A minus its mean cosine to B. :blue[**X**] and "
+            ":orange[**Y**] are the two target lists."
         )
     with right:
         tally, edges = np.histogram(result.splits, 30)
@@ -87,9 +92,12 @@ def bias(choice: Choice) -> None:
         markup.chart(figure, "splits")
         verdict = "chance is a poor explanation" if result.p_value < 0.05 else "chance could explain it"
         st.write(
-            f"The **effect size is {result.effect_size:.2f}** standard deviations. Of {'all' if result.exact else 'a random'} "
-            f"{len(result.splits):,} ways to split these words in two, a share of **p = {result.p_value:.2g}** differ as much as "
-            f":blue[the real split], so {verdict}. Vectors absorb the associations of their text, and pass them on."
+            f"The **effect size is {result.effect_size:.2f}** standard deviations. Of "
+            f"{'all' if result.exact else 'a random'} "
+            f"{len(result.splits):,} ways to split these words in two, a share of **p = "
+            f"{result.p_value:.2g}** differ as much as "
+            f":blue[the real split], so {verdict}. Vectors absorb the associations of their text, and pass "
+            "them on."
         )
         st.caption(
             "The test is WEAT (Caliskan, Bryson and Narayanan, 2017); the word lists are model-written."

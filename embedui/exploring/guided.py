@@ -69,7 +69,8 @@ def _two_senses(choice: Choice) -> None:
             inside = f", against **{within.mean():.2f}** within them" if within.size else ""
             st.write(f"Between the groups the mean cosine is **{cosines[~same].mean():.2f}**{inside}.")
         st.write(
-            "A word gets one vector, a blend of its senses. Two red blocks mean two senses; often the commoner sense hides the other. Find a word where it does."
+            "A word gets one vector, a blend of its senses. Two red blocks mean two senses; often the "
+            "commoner sense hides the other. Find a word where it does."
         )
 
 
@@ -98,8 +99,10 @@ def _antonym(choice: Choice) -> None:
             bars=["cosine"],
         )
         st.write(
-            f"The **{'antonym' if cosines[1] > cosines[0] else 'synonym'}** is nearer to {quoted(word)}. Opposites fit the same "
-            "sentences, and sentences are all that the model sees. Vectors trained for sentiment, on the Tasks page, pull them apart."
+            f"The **{'antonym' if cosines[1] > cosines[0] else 'synonym'}** is nearer to {quoted(word)}. "
+            "Opposites fit the same "
+            "sentences, and sentences are all that the model sees. Vectors trained for sentiment, on the "
+            "Tasks page, pull them apart."
         )
     with right:
         markup.neighbour_table(vectors.neighbours(word), "neighbours")
@@ -107,7 +110,8 @@ def _antonym(choice: Choice) -> None:
 
 def _failing_analogy(choice: Choice) -> None:
     st.write(
-        "An analogy needs its relation to recur in the text. A dictionary names each capital once or twice, which is too little to learn a direction from."
+        "An analogy needs its relation to recur in the text. A dictionary names each capital once or twice, "
+        "which is too little to learn a direction from."
     )
     queries.analogy(choice, ("france", "paris", "italy", "rome"))
 

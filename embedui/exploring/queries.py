@@ -47,8 +47,10 @@ def neighbours(choice: Choice) -> None:
             "strips",
         )
         st.caption(
-            f"Each strip is a vector of {vectors.dim:,} numbers: red above zero, blue below. Near words share stripes. The cosine "
-            f"compares directions only; the length of {quoted(word)} is {vectors.norms[vectors.row(word)]:.3g}."
+            f"Each strip is a vector of {vectors.dim:,} numbers: red above zero, blue below. Near words "
+            "share stripes. The cosine "
+            f"compares directions only; the length of {quoted(word)} is "
+            f"{vectors.norms[vectors.row(word)]:.3g}."
         )
         if corpus := choice.corpus():
             markup.show(example_sentences(concordance(corpus, word, 5)), "examples", save=False)
@@ -102,7 +104,8 @@ def analogy(choice: Choice, usual: tuple[str, ...] = ANALOGY) -> None:
         st.latex(
             rf"\arg\max_x\; {B} - {A} + {C}"
             if rule == "3cosadd"
-            else rf"\arg\max_x\; \frac{{{B}\, {C}}}{{{A} + \varepsilon}} \quad \text{{\small with cosines moved into }} [0, 1]"
+            else rf"\arg\max_x\; \frac{{{B}\, {C}}}{{{A} + \varepsilon}} \quad \text{{\small with cosines "
+            r"moved into } [0, 1]"
         )
         markup.show(
             _arrows(
@@ -114,8 +117,8 @@ def analogy(choice: Choice, usual: tuple[str, ...] = ANALOGY) -> None:
         if best:
             unrestricted = queries.rank_analogy(vectors, a, b, c, rule, True).top(1)[0][0]
             caveat = (
-                f" That is only because the query words are left out: with them in, the answer is {quoted(unrestricted)}."
-                * (unrestricted != best[0])
+                " That is only because the query words are left out: with them in, the answer is "
+                f"{quoted(unrestricted)}." * (unrestricted != best[0])
             )
             st.write(
                 f"{plain(a)} is to {plain(b)} as {plain(c)} is to :orange[**{plain(best[0])}**].{caveat}"
@@ -152,7 +155,8 @@ def sums(choice: Choice) -> None:
             strips(drawn | {word: unit_vectors(vectors, [word])[0] for word, _ in ranking.top(1)}), "strips"
         )
         st.caption(
-            "Each word is scaled to length 1 before it is added. The last strip is the word nearest to the sum."
+            "Each word is scaled to length 1 before it is added. The last strip is the word nearest to the "
+            "sum."
         )
 
 
@@ -166,7 +170,8 @@ def odd_one_out(choice: Choice) -> None:
     left, right = st.columns(2, gap="medium")
     with left:
         st.write(
-            f"The odd one out is :orange[**{plain(names[0])}**]: its mean cosine to the others is {means[0]:.2f}, and the next lowest is {means[1]:.2f}."
+            f"The odd one out is :orange[**{plain(names[0])}**]: its mean cosine to the others is "
+            f"{means[0]:.2f}, and the next lowest is {means[1]:.2f}."
         )
         markup.table(
             {"word": names, "mean cosine to the others": means},

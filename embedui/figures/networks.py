@@ -11,7 +11,7 @@ Layer = Sequence[tuple[str, str]]  # each box's text and colour
 
 
 def _diagram(layers: Sequence[Layer]) -> str:
-    """Layers from the top down. Equal layers join box to box, a shorter one in threes, a single box to all."""
+    """From the top down. Equal layers join box to box, a shorter one in threes, a single box to all."""
     step = (HEIGHT - 30) / (len(layers) - 1)
     shapes = []
     for depth, layer in enumerate(layers):
@@ -26,16 +26,22 @@ def _diagram(layers: Sequence[Layer]) -> str:
                 else range(i, i + len(above) - len(layer) + 1)
             )
             shapes += [
-                f'<path d="M{(j + 0.5) * WIDTH / len(above):.0f} {y - step + 12:.0f}L{x:.0f} {y - 12:.0f}" stroke="{NEUTRAL}"/>'
+                f'<path d="M{(j + 0.5) * WIDTH / len(above):.0f} {y - step + 12:.0f}L{x:.0f} {y - 12:.0f}" '
+                f'stroke="{NEUTRAL}"/>'
                 for j in sources
             ]
             shapes.append(
-                f'<rect x="{x - width / 2:.0f}" y="{y - 12:.0f}" width="{width:.0f}" height="24" rx="5" fill="{colour}22" stroke="{colour}"/>'
+                f'<rect x="{x - width / 2:.0f}" y="{y - 12:.0f}" width="{width:.0f}" height="24" rx="5" '
+                f'fill="{colour}22" stroke="{colour}"/>'
             )
             shapes.append(
-                f'<text x="{x:.0f}" y="{y + 5:.0f}" font-size="{size:.1f}" text-anchor="middle" style="stroke:none">{escape(text)}</text>'
+                f'<text x="{x:.0f}" y="{y + 5:.0f}" font-size="{size:.1f}" text-anchor="middle" '
+                f'style="stroke:none">{escape(text)}</text>'
             )
-    return f'<svg class="wv-drawing" role="img" viewBox="0 0 {WIDTH} {HEIGHT}" style="max-height:15rem">{"".join(shapes)}</svg>'
+    return (
+        f'<svg class="wv-drawing" role="img" viewBox="0 0 {WIDTH} {HEIGHT}" '
+        f'style="max-height:15rem">{"".join(shapes)}</svg>'
+    )
 
 
 def diagrams(window: Sequence[str | None]) -> dict[str, str]:

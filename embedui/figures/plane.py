@@ -86,7 +86,8 @@ class Plane:
             f'<path d="M0 {y:.1f}H{self.width}M{x:.1f} 0V{self.height}" stroke="#8886"/>'
             * self.through_origin,
             f'<path d="M8 {self.height - 22}h{unit * scale:.1f}" stroke="#888" stroke-width="2"/>',
-            f'<text x="8" y="{self.height - 6}" font-size="13" opacity=".75">length {unit:g} · {escape(names)}</text>',
+            f'<text x="8" y="{self.height - 6}" font-size="13" opacity=".75">length {unit:g} · '
+            f"{escape(names)}</text>",
         ]
         paths = [pixels(mark.path) for mark in self.marks]
         shapes += reversed([_shape(mark, path) for mark, path in zip(self.marks, paths, strict=True)])
@@ -117,7 +118,10 @@ class Plane:
                 leader = (
                     f'<path d="M{x:.1f} {y:.1f}l{dx * distance:.1f} {dy * distance:.1f}" stroke="#8887"/>'
                 )
-                style = f'font-size="{size}" font-weight="{400 if mark.faint else 600}" style="fill:{mark.colour}"'
+                style = (
+                    f'font-size="{size}" font-weight="{400 if mark.faint else 600}" '
+                    f'style="fill:{mark.colour}"'
+                )
                 label = f'<text x="{left:.1f}" y="{top + 0.8 * size:.1f}" {style}>{escape(mark.label)}</text>'
                 return leader * (distance > 8) + label
         return ""
@@ -128,7 +132,10 @@ def _shape(mark: Mark, path: np.ndarray) -> str:
     corners = " ".join(f"{a:.1f},{b:.1f}" for a, b in path)
     if mark.kind in ("dot", "ring"):
         fill = colour if mark.kind == "dot" else "none"
-        shape = f'<circle cx="{x:.1f}" cy="{y:.1f}" r="{3.5 if mark.faint else 5}" fill="{fill}" stroke-width="1.6"/>'
+        shape = (
+            f'<circle cx="{x:.1f}" cy="{y:.1f}" r="{3.5 if mark.faint else 5}" fill="{fill}" '
+            'stroke-width="1.6"/>'
+        )
     elif mark.kind == "trail":
         shape = f'<polyline points="{corners}" fill="none" stroke-width="1.3"/>'
     else:
@@ -144,7 +151,7 @@ def _shape(mark: Mark, path: np.ndarray) -> str:
 
 
 def flattening(rows: np.ndarray) -> tuple[np.ndarray, tuple[str, str]]:
-    """A (dim, 2) matrix that takes vectors to the plane, and the axes' names. In two dimensions it changes nothing."""
+    """A (dim, 2) matrix that takes vectors to the plane, and the axes' names. 2-D vectors are unchanged."""
     if rows.shape[1] <= 2:
         return np.eye(rows.shape[1], 2), ("dimension 1", "dimension 2" if rows.shape[1] == 2 else "nothing")
     directions = np.linalg.svd(rows, full_matrices=False)[2][:2]

@@ -103,7 +103,8 @@ def heatmap(
             tip = escape(f"{name}, {columns[j]}: {value:.4g}")
             more = cell(i, j) if cell else ""
             cells.append(
-                f'<td class="{faint}" style="background:{signed(value, largest)}" title="{tip}" {more}>{text}</td>'
+                f'<td class="{faint}" style="background:{signed(value, largest)}" title="{tip}" '
+                f"{more}>{text}</td>"
             )
         marks = f' class="wv-marked" style="color:{colours[i]}"' if colours and i in colours else ""
         lines.append(f"<tr{marks}><th>{escape(name)}</th>{''.join(cells)}</tr>")
@@ -116,12 +117,13 @@ def side_by_side(*parts: str) -> str:
 
 
 def strip(vector: np.ndarray, largest: float | None = None, most: int = 300) -> str:
-    """A vector as stripes of colour. In a longer one, a stripe shows the strongest of its run of dimensions."""
+    """A vector as stripes of colour. In a long one, a stripe is the strongest of a run of dimensions."""
     runs = np.array_split(vector, min(len(vector), most))
     values = [float(run[np.abs(run).argmax()]) for run in runs]
     largest = largest or max(map(abs, values))
     stripes = "".join(
-        f'<rect x="{i}" width="1" height="1" fill="{signed(value, largest * 0.75)}"><title>{value:.3g}</title></rect>'
+        f'<rect x="{i}" width="1" height="1" fill="{signed(value, largest * 0.75)}">'
+        f"<title>{value:.3g}</title></rect>"
         for i, value in enumerate(values)
         if value
     )

@@ -21,7 +21,8 @@ def hypernym_tree(paths: Sequence[Sequence[str]], kinds: Sequence[str]) -> str:
     sense, last, depth = paths[0][-1], len(rows) - 1, rows[-1][1] + 1
     rows += [(name, depth, last) for name in kinds[:MAX_KINDS]]
     rows += [(f"… and {len(kinds) - MAX_KINDS} more kinds", depth, last)] * (len(kinds) > MAX_KINDS)
-    shapes, width = [], 300.0
+    shapes: list[str] = []
+    width = 300.0
     for i, (name, depth, parent) in enumerate(rows):
         x, y, label = 8 + depth * INDENT, (i + 0.5) * ROW, name.rsplit(".", 2)[0].replace("_", " ")
         if parent is not None:
@@ -34,4 +35,7 @@ def hypernym_tree(paths: Sequence[Sequence[str]], kinds: Sequence[str]) -> str:
         shapes.append(f'<text x="{x + 9}" y="{y + 5}" font-size="15"{style}{click}>{escape(label)}</text>')
         width = max(width, x + 16 + text_width(label, 15))
     box = f'viewBox="0 0 {width:.0f} {len(rows) * ROW}" style="max-width:{width / 15:.1f}rem;margin:0"'
-    return f'<div class="wv-scroll" style="max-height:32rem"><svg class="wv-drawing" role="img" {box}>{"".join(shapes)}</svg></div>'
+    return (
+        '<div class="wv-scroll" style="max-height:32rem"><svg class="wv-drawing" role="img" '
+        f"{box}>{''.join(shapes)}</svg></div>"
+    )

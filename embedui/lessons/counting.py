@@ -1,5 +1,7 @@
 """The Counts page's controls, and the views that count: company, filling the matrix, the assignment."""
 
+from typing import Any
+
 import numpy as np
 import streamlit as st
 
@@ -53,14 +55,14 @@ def telling_columns(table: CountTable, rows: list[int]) -> list[int]:
 
 
 def chosen_cell(values: np.ndarray) -> tuple[int, int]:
-    """The clicked cell's place in the heatmap; until there is one, the first row's largest past the commonest words."""
+    """The clicked cell; until there is one, the first row's largest past the commonest words."""
     usual = min(2, values.shape[1] - 1)
     usual += int(values[0, usual:].argmax())
     return divmod(url.get_number("cell", usual, 0, values.size - 1), values.shape[1])
 
 
 def clickable_heatmap(
-    values: np.ndarray, rows: list[str], columns: list[str], cell: tuple[int, int], **style: object
+    values: np.ndarray, rows: list[str], columns: list[str], cell: tuple[int, int], **style: Any
 ) -> None:
     digits = 0 if (values == values.round()).all() else 1 if np.abs(values).max() >= 10 else 2
     html = heatmap(
@@ -71,7 +73,7 @@ def clickable_heatmap(
         outlined=[cell],
         cell=lambda i, j: f'data-pick="{i * len(columns) + j}"',
         **style,
-    )  # type: ignore[arg-type]
+    )
     markup.show(f'<div class="wv-large">{html}</div>', "matrix", lambda picked: url.put(cell=picked))
 
 
@@ -99,8 +101,10 @@ def company(table: CountTable, words: list[str]) -> None:
     left, right = st.columns([5, 2], gap="medium")
     with left:
         st.write(
-            "**The distributional hypothesis** (Firth, 1957): a word's meaning shows in the company that it keeps. "
-            "WordNet *denotes* meanings, and a one-hot vector is *localist*. From here on a meaning is *distributed* over many dimensions."
+            "**The distributional hypothesis** (Firth, 1957): a word's meaning shows in the company that it "
+            "keeps. "
+            "WordNet *denotes* meanings, and a one-hot vector is *localist*. From here on a meaning is "
+            "*distributed* over many dimensions."
         )
         hidden, lines = (
             url.toggle("Hide the word, and let the class guess it", "hide"),
@@ -117,7 +121,8 @@ def company(table: CountTable, words: list[str]) -> None:
         order = [column for column in np.argsort(-counts, kind="stable")[:12] if counts[column]]
         names = [table.raw.words[table.basis[column]] for column in order]
         st.write(
-            f"{'It' if hidden else quoted(word)} occurs {table.corpus.vocabulary.counts[row]:,} times. Counting its company makes a vector:"
+            f"{'It' if hidden else quoted(word)} occurs {table.corpus.vocabulary.counts[row]:,} times. "
+            "Counting its company makes a vector:"
         )
         markup.table(
             {"context word": names, "count": counts[order].tolist()},
@@ -151,7 +156,9 @@ def fill(table: CountTable, words: list[str]) -> None:
     line = line_at(table.corpus, int(positions[done - 1]), table.counting.window + 4)
     place = f"window {done:,} of the {len(positions):,} round these words"
     markup.show(
-        f'<div class="wv-banner"><div class="wv-large">{sentence(line.words, window_roles(line.centre, table.counting.window))}</div><span>{place}</span></div>',
+        '<div class="wv-banner"><div '
+        f'class="wv-large">{sentence(line.words, window_roles(line.centre, table.counting.window))}</div>'
+        f"<span>{place}</span></div>",
         "window",
         save=False,
     )
@@ -170,8 +177,10 @@ def fill(table: CountTable, words: list[str]) -> None:
         )
         size = table.raw.matrix.shape
         st.caption(
-            f"Each window adds its words to the centre word's row. Words with like company get like rows. This is a corner "
-            f"of {size[0]:,} × {size[1]:,} cells, of which {1 - table.raw.nonzeros / (size[0] * size[1]):.1%} are 0. Click a cell."
+            "Each window adds its words to the centre word's row. Words with like company get like rows. "
+            "This is a corner "
+            f"of {size[0]:,} × {size[1]:,} cells, of which "
+            f"{1 - table.raw.nonzeros / (size[0] * size[1]):.1%} are 0. Click a cell."
         )
     with right:
         st.caption("The chosen cell, once every window is counted:")
@@ -187,8 +196,10 @@ def assignment(table: CountTable, words: list[str]) -> None:
     left, right = st.columns([3, 2], gap="medium")
     with right:
         st.write(
-            "CS224n's first assignment: put start and end tokens round each sentence, count a window, keep two "
-            "dimensions by truncated SVD (U·S), and plot some words. It uses Reuters or film reviews: get them on the Your files page."
+            "CS224n's first assignment: put start and end tokens round each sentence, count a window, keep "
+            "two "
+            "dimensions by truncated SVD (U·S), and plot some words. It uses Reuters or film reviews: get "
+            "them on the Your files page."
         )
         unit = url.toggle("Scale every vector to length 1", "unit", True)
         points, names = flat.unit_rows(rows) if unit else flat.matrix[rows], [flat.words[row] for row in rows]
@@ -201,5 +212,6 @@ def assignment(table: CountTable, words: list[str]) -> None:
             plane.point(point, CENTRE, name)
         markup.show(plane.svg(), "plot")
         st.caption(
-            "With raw counts the first direction is mostly frequency. Scaling to length 1 leaves only the angle."
+            "With raw counts the first direction is mostly frequency. Scaling to length 1 leaves only the "
+            "angle."
         )

@@ -35,13 +35,16 @@ def vectors() -> None:
     one_hot, places = np.eye(len(words)), [str(i + 1) for i in range(len(words))]
     left, right = st.columns([3, 2], gap="medium")
     with left:
-        markup.show(
-            f'<div class="wv-large">{side_by_side(heatmap(one_hot, words, places, "one-hot vectors", 0), heatmap(one_hot @ one_hot.T, words, words, "their dot products", 0))}</div>',
-            "one-hot",
-        )
+        tables = [
+            heatmap(one_hot, words, places, "one-hot vectors", 0),
+            heatmap(one_hot @ one_hot.T, words, words, "their dot products", 0),
+        ]
+        markup.show(f'<div class="wv-large">{side_by_side(*tables)}</div>', "one-hot")
         st.write(
-            f"Each word gets a dimension of its own: a *localist* representation. So {quoted(words[0])} · {quoted(words[1])} = "
-            f"**{one_hot[0] @ one_hot[1]:.0f}**, and {quoted(words[0])} · {quoted(words[-1])} = **{one_hot[0] @ one_hot[-1]:.0f}** too. "
+            f"Each word gets a dimension of its own: a *localist* representation. So {quoted(words[0])} · "
+            f"{quoted(words[1])} = "
+            f"**{one_hot[0] @ one_hot[1]:.0f}**, and {quoted(words[0])} · {quoted(words[-1])} = "
+            f"**{one_hot[0] @ one_hot[-1]:.0f}** too. "
             "The vectors say that words differ, and never how much."
         )
     with right, shell.section():
@@ -61,8 +64,10 @@ def _memory() -> None:
     )
     markup.chart(figure.update_yaxes(tickvals=[1e3, 1e6, 1e9], ticktext=["1 kB", "1 MB", "1 GB"]), "memory")
     st.write(
-        f"The dimensions grow with the vocabulary. For the {size:,} words of `glosses`, at 4 bytes a number, the vectors "
-        f"would fill **{format_bytes(4 * size**2)}**, against {format_bytes(400 * size)} for 100 dimensions each. "
+        f"The dimensions grow with the vocabulary. For the {size:,} words of `glosses`, at 4 bytes a "
+        "number, the vectors "
+        f"would fill **{format_bytes(4 * size**2)}**, against {format_bytes(400 * size)} for 100 dimensions "
+        "each. "
         "So programs store only where the 1 is."
     )
 
@@ -87,8 +92,10 @@ def lookup() -> None:
     ]
     markup.show(f'<div class="wv-equation wv-large">{side_by_side(*parts)}</div>', "lookup")
     st.write(
-        f"Every row of E is multiplied by 0 except that of :blue[**{plain(word)}**], so the product is just that row. An "
-        f"*embedding layer* skips the multiplying and fetches it. These are {E.shape[1]} of its {model.dim:,} dimensions; "
+        f"Every row of E is multiplied by 0 except that of :blue[**{plain(word)}**], so the product is just "
+        "that row. An "
+        f"*embedding layer* skips the multiplying and fetches it. These are {E.shape[1]} of its "
+        f"{model.dim:,} dimensions; "
         "what they hold is learned, and has no names."
     )
 
@@ -127,7 +134,9 @@ def _ranking(choice: Choice, texts: list[str], query: list[str]) -> None:
     ]
     st.write("\n".join(verdicts))
     st.write(
-        "Each column is the cosine of a document to the query. With counts, a text is the sum of its words' one-hot "
-        "vectors, so only the very same word can match. TF-IDF plays down words that are everywhere (try *the cat*), but "
+        "Each column is the cosine of a document to the query. With counts, a text is the sum of its words' "
+        "one-hot "
+        "vectors, so only the very same word can match. TF-IDF plays down words that are everywhere (try "
+        "*the cat*), but "
         "has the same blind spot. An average of dense vectors also matches words that are merely alike."
     )

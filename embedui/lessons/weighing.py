@@ -1,5 +1,7 @@
 """From raw counts to TF-IDF, PMI, PPMI and SVD, with the neighbours at every stage."""
 
+from typing import Any
+
 import numpy as np
 import streamlit as st
 
@@ -47,21 +49,24 @@ def _pmi_arithmetic(
             + (
                 "PPMI makes that 0."
                 if clipped
-                else "A sparse matrix leaves that as 0, which ranks it above pairs that did meet: one reason for PPMI."
+                else "A sparse matrix leaves that as 0, which ranks it above pairs that did meet: one reason "
+                "for PPMI."
             )
         )
         return
     value = np.log2(joint / (word * context)) - np.log2(shift)
     rows = [
         rf"\text{{PMI}} &= {formula}",
-        rf"&= \log_2 \frac{{{significant(joint)}}}{{{significant(word)} \times {significant(context)}}} - {num(np.log2(shift), 2)} = {num(value, 2)}",
+        rf"&= \log_2 \frac{{{significant(joint)}}}{{{significant(word)} \times {significant(context)}}} - "
+        rf"{num(np.log2(shift), 2)} = {num(value, 2)}",
     ]
     st.latex(
         r"\small"
         + lines(rows, [rf"\text{{PPMI}} &= \max(0, {num(value, 2)}) = {num(max(value, 0), 2)}"] * clipped)
     )
     st.write(
-        f"{quoted(table.raw.words[row])} meets {quoted(table.raw.words[table.basis[column]])} **{joint / (word * context):,.3g} times** as often as chance would have it."
+        f"{quoted(table.raw.words[row])} meets {quoted(table.raw.words[table.basis[column]])} "
+        f"**{joint / (word * context):,.3g} times** as often as chance would have it."
     )
 
 
@@ -70,7 +75,10 @@ def _tfidf_arithmetic(table: CountTable, vectors: Vectors, row: int, sentence: i
     count = int((corpus.sentence_ids(sentence) == row).sum())
     frequency = len(np.unique(corpus.sentence_of(table.occurrences([row]))))
     tf = rf"(1 + \log_{{10}} {count})" if count else "0"
-    numbers = rf"&= {tf} \times \log_{{10}} \frac{{{corpus.sentence_count}}}{{{frequency}}} = {num(vectors.matrix[row, sentence], 2)}"
+    numbers = (
+        rf"&= {tf} \times \log_{{10}} \frac{{{corpus.sentence_count}}}{{{frequency}}} = "
+        rf"{num(vectors.matrix[row, sentence], 2)}"
+    )
     st.latex(
         r"\small"
         + lines(
@@ -78,7 +86,8 @@ def _tfidf_arithmetic(table: CountTable, vectors: Vectors, row: int, sentence: i
         )
     )
     st.write(
-        f"The columns are now sentences, and a word in few of them weighs more. Sentence {sentence + 1:,}: *{plain(' '.join(corpus.sentence(sentence)[:20]))}*"
+        f"The columns are now sentences, and a word in few of them weighs more. Sentence {sentence + 1:,}: "
+        f"*{plain(' '.join(corpus.sentence(sentence)[:20]))}*"
     )
 
 
@@ -86,7 +95,7 @@ def weigh(table: CountTable, words: list[str]) -> None:
     rows, most = rows_of(table, words), min(300, *table.raw.matrix.shape)
     with st.container(horizontal=True, vertical_alignment="bottom"):
         stage = url.switch("Stage", "stage", STAGES, "ppmi")
-        off = {"disabled": stage in ("raw", "tfidf"), "width": 125}
+        off: dict[str, Any] = {"disabled": stage in ("raw", "tfidf"), "width": 125}
         smoothing = url.number("Smoothing α", "smoothing", 0.75, 0.05, 1, step=0.25, **off)
         shift = url.number("Shift k", "shift", 1.0, 1.0, 1000, step=1.0, **off)
         rank = url.number(
@@ -154,5 +163,6 @@ def _spectrum(values: np.ndarray, rank: int, ppmi: Vectors) -> None:
     )
     share = float((values[:rank] ** 2).sum() / ((ppmi.norms.astype(float) ** 2).sum() or 1))
     st.write(
-        f"Vectors are U·Sᵖ. {rank:,} of {ppmi.dim:,} dimensions keep **{share:.0%}** of PPMI's sum of squares. They no longer stand for words."
+        f"Vectors are U·Sᵖ. {rank:,} of {ppmi.dim:,} dimensions keep **{share:.0%}** of PPMI's sum of "
+        "squares. They no longer stand for words."
     )

@@ -71,7 +71,8 @@ def _trust(vectors: Vectors, projection: Projection, marked: Scene) -> Scene:
     if quality is None:
         return {}
     text = (
-        f"**Trustworthiness {quality.trustworthiness:.3f}** (1 is perfect). The map keeps {quality.kept.mean():.0%} "
+        f"**Trustworthiness {quality.trustworthiness:.3f}** (1 is perfect). The map keeps "
+        f"{quality.kept.mean():.0%} "
         f"of each word's {quality.k} true neighbours beside it"
     )
     if not marked:
@@ -81,7 +82,8 @@ def _trust(vectors: Vectors, projection: Projection, marked: Scene) -> Scene:
     names = plain(", ".join(projection.words[i] for i in strangers[:5]))
     misleading = f" :violet[Near it only on the map: {names}.]" if strangers else ""
     st.write(
-        f"{text}, and {quality.kept[marked['selected']]:.0%} for {quoted(projection.words[marked['selected']])}.{misleading}"
+        f"{text}, and {quality.kept[marked['selected']]:.0%} for "
+        f"{quoted(projection.words[marked['selected']])}.{misleading}"
     )
     return {"strangers": strangers}
 
@@ -144,7 +146,8 @@ def two_seeds(choice: Choice, vectors: Vectors, rows: list[int], layout: Layout,
             )
     shared = compute("Comparing the maps", _agreement, first, second)
     st.write(
-        f"The same vectors, laid out twice, and the second turned to fit the first. A word's nearest points are "
+        "The same vectors, laid out twice, and the second turned to fit the first. A word's nearest points "
+        "are "
         f"**{shared:.0%} the same** in both. "
         + (
             "PCA has no seed."

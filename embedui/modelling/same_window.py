@@ -1,6 +1,5 @@
 """Skip-gram, CBOW and C&W on one window: side by side, and one update of each."""
 
-import textwrap
 from typing import Any
 
 import numpy as np
@@ -13,10 +12,10 @@ from embedui.figures.colours import GRADIENT
 from embedui.figures.networks import diagrams
 from embedui.jobs import Job
 from embedui.literal import plain
-from embedui.modelling import stages
+from embedui.modelling import cbow_stages, ranking_stages
 from embedui.modelling.window import REACH, Window, pick, window_controls
 from embedui.stepping import skipgram_stages
-from embedui.stepping.stage import Stage, show_stage
+from embedui.stepping.stage import Stage, show_source, show_stage
 from embedui.waiting import Request, need
 
 FORMULAS = {
@@ -62,10 +61,12 @@ def _losses(window: Window, shuffled: list[int | None]) -> list[tuple[float, flo
     def train(job: Job) -> list[Any]:
         from embedcore.analysis.model_study import trained  # it loads torch
 
-        return [
-            trained(plan, lambda progress, done=i: job.report((done + progress.fraction) / len(plans)))
-            for i, plan in enumerate(plans)
-        ]  # type: ignore[misc]
+        models: list[Any] = []
+        for plan in plans:
+            models.append(
+                trained(plan, lambda progress: job.report((len(models) + progress.fraction) / len(plans)))
+            )
+        return models
 
     models = need(
         Request("Training five small models", ("lesson models", [plan.key for plan in plans]), train)
@@ -92,7 +93,8 @@ def side_by_side() -> None:
         shuffled = _shuffled(window.ids, times)
         st.button("Shuffle the context again", on_click=lambda: url.put(shuffle=times + 1))
         st.write(
-            f"Shuffled: *{plain(' '.join(filter(None, window.names(shuffled))))}*. Each model was trained on this text. Which of them can tell?"
+            f"Shuffled: *{plain(' '.join(filter(None, window.names(shuffled))))}*. Each model was trained "
+            "on this text. Which of them can tell?"
         )
     with right:
         written, mixed = zip(*_losses(window, shuffled), strict=True)
@@ -113,12 +115,12 @@ def _stages(method: str, window: Window) -> list[Stage]:
     if method == "skipgram":
         return skipgram_stages.stages(lesson, lesson.update(0))
     if method == "cbow":
-        return stages.cbow_stages(window, url.get_choice("combine", ("mean", "sum"), "mean"))
+        return cbow_stages.cbow_stages(window, url.get_choice("combine", ("mean", "sum"), "mean"))
     others = _replacements(window)
     replacement = lesson.words.index(url.get_choice("replacement", others, others[0]))
     given = (lesson.update(0).before.V, window.ids, replacement, lesson.settings.lr)
     content = ("C&W update", window.corpus.digest, *given[1:])
-    return stages.ranking_stages(
+    return ranking_stages.ranking_stages(
         window, replacement, need(Request("Running the scorer", content, lambda job: ranking_update(*given)))
     )
 
@@ -130,7 +132,7 @@ def _replacements(window: Window) -> list[str]:
 
 
 def one_update() -> None:
-    names = {"skipgram": skipgram_stages.NAMES, "cbow": stages.CBOW_NAMES, "cw": stages.RANKING_NAMES}
+    names = {"skipgram": skipgram_stages.NAMES, "cbow": cbow_stages.NAMES, "cw": ranking_stages.NAMES}
     with st.container(horizontal=True, vertical_alignment="center"):
         moves = st.container(horizontal=True, width="content")
         method = url.switch(
@@ -169,5 +171,4 @@ def one_update() -> None:
     window.show()
     stage = _stages(method, window)[number - 1]
     show_stage(stage, number, on_pick=pick)
-    with st.expander("The source of this stage"):
-        st.code(textwrap.dedent(stage.source), "python")
+    show_source(stage)

@@ -1,6 +1,5 @@
 """The main view: one update, stage by stage."""
 
-import textwrap
 from functools import partial
 
 import streamlit as st
@@ -8,13 +7,13 @@ import streamlit as st
 from embedui import markup, url
 from embedui.stepping import skipgram_stages, transport, worked
 from embedui.stepping.session import Session
-from embedui.stepping.stage import show_stage
+from embedui.stepping.stage import show_source, show_stage
 
 SOFTMAX_DERIVATION = r"""
 For one pair, $J = -\log P(o \mid c) = -u_o^\top v_c + \log Z$, where $Z = \sum_w \exp(u_w^\top v_c)$.
 
-**Centre vector.** The first term is linear in $v_c$, so it gives $-u_o$. The second needs the chain rule twice,
-through $\log$ and through $\exp$:
+**Centre vector.** The first term is linear in $v_c$, so it gives $-u_o$. The second needs the chain rule
+twice, through $\log$ and through $\exp$:
 
 $$
 \frac{\partial \log Z}{\partial v_c} = \frac{1}{Z} \sum_w \exp(u_w^\top v_c)\, u_w = \sum_w P(w \mid c)\, u_w
@@ -40,7 +39,8 @@ A score changes with $v_c$ by $u_w$, and with $u_w$ by $v_c$. So, by the chain r
 
 $$
 \frac{\partial J}{\partial v_c} = (\sigma(s_o) - 1)\, u_o + \sum_k \sigma(s_k)\, u_k \qquad
-\frac{\partial J}{\partial u_o} = (\sigma(s_o) - 1)\, v_c \qquad \frac{\partial J}{\partial u_k} = \sigma(s_k)\, v_c
+\frac{\partial J}{\partial u_o} = (\sigma(s_o) - 1)\, v_c \qquad
+\frac{\partial J}{\partial u_k} = \sigma(s_k)\, v_c
 $$
 
 A word that fills several of these places gets the sum of their gradients.
@@ -78,8 +78,7 @@ def one_update(session: Session) -> None:
         url.toggle("Predict, then reveal", "predict")
     transport.divergence_lesson(session)
     derivation(sampling)
-    with st.expander("The source of this stage"):
-        st.code(textwrap.dedent(stage.source), "python")
+    show_source(stage)
     with st.container(horizontal=True):
         for label, write, suffix in (
             ("Markdown", worked.as_markdown, "md"),

@@ -1,13 +1,11 @@
-"""The pictures of the step-through."""
+"""The step-through's tables, and its loss curve."""
 
 from collections.abc import Sequence
 
 import numpy as np
 
 from embedcore.trace.gradients import SamplingTrace, SoftmaxTrace
-from embedcore.trace.lesson import State
-from embedui.figures.colours import GRADIENT, NEUTRAL
-from embedui.figures.plane import ORIGIN, Plane, flattening
+from embedui.figures.colours import NEUTRAL
 from embedui.figures.tables import heatmap, html_table, number, side_by_side
 from embedui.figures.text import note
 from embedui.stepping.prediction import Prediction
@@ -15,7 +13,10 @@ from embedui.stepping.prediction import Prediction
 
 def _dot_hint(p: Prediction, word: int) -> str:
     products = [f"{number(a)} × {number(b)}" for a, b in zip(p.U[word], p.v, strict=True)]
-    return f"{p.words[word]}: {' + '.join(products[:4])}{' + …' * (len(products) > 4)} = {number(p.U[word] @ p.v)}"
+    return (
+        f"{p.words[word]}: {' + '.join(products[:4])}{' + …' * (len(products) > 4)} = "
+        f"{number(p.U[word] @ p.v)}"
+    )
 
 
 def softmax_columns(p: Prediction, filled: int) -> str:
@@ -67,7 +68,10 @@ def sampling_columns(p: Prediction, filled: int) -> str:
         * (filled >= 3)
         for i, row in enumerate(rows)
     ]
-    return f'<div class="wv-even">{html_table(columns, ["σ"], colours=p.colours(rows), hints=[*hints, ""])}</div>'
+    return (
+        "<div "
+        f'class="wv-even">{html_table(columns, ["σ"], colours=p.colours(rows), hints=[*hints, ""])}</div>'
+    )
 
 
 def noise_table(p: Prediction, counts: np.ndarray, noise: np.ndarray) -> str:
@@ -116,7 +120,10 @@ def loss_curve(p: Prediction) -> str:
 
     def dot(probability: float, value: float, colour: str, label: str, lift: int) -> str:
         side = 'x="-12" text-anchor="end"' if probability > 0.6 else 'x="12"'
-        return f'<g transform="translate({at(probability, value)})"><circle r="6" fill="{colour}"/><text {side} y="{lift}" font-weight="600" style="fill:{colour}">{label}</text></g>'
+        return (
+            f'<g transform="translate({at(probability, value)})"><circle r="6" fill="{colour}"/><text '
+            f'{side} y="{lift}" font-weight="600" style="fill:{colour}">{label}</text></g>'
+        )
 
     curve = "L".join(at(np.exp(-value), value) for value in np.linspace(0, 1, 80) ** 2 * top)
     ticks = "".join(
@@ -127,7 +134,8 @@ def loss_curve(p: Prediction) -> str:
     )
     return (
         '<svg class="wv-drawing" role="img" viewBox="0 0 560 350" font-size="14" style="max-height:24em">'
-        f'<path d="M50 15V300H535" fill="none" stroke="#888"/><path d="M{curve}" fill="none" stroke="{NEUTRAL}" stroke-width="2.5"/>{ticks}'
+        f'<path d="M50 15V300H535" fill="none" stroke="#888"/><path d="M{curve}" fill="none" '
+        f'stroke="{NEUTRAL}" stroke-width="2.5"/>{ticks}'
         '<text x="290" y="340" text-anchor="middle">probability given to the true word</text>'
         '<text transform="translate(12 160) rotate(-90)" text-anchor="middle">loss J</text>'
         + dot(
@@ -145,71 +153,4 @@ def loss_curve(p: Prediction) -> str:
             -10 if loss >= blind else 6,
         )
         + "</svg>"
-    )
-
-
-def _plane(p: Prediction) -> tuple[Plane, np.ndarray]:
-    flat, axes = flattening(np.vstack([p.U[p.shown()], p.v, p.trace.grad_v]))
-    return Plane(axes=axes), flat
-
-
-def centre_gradient(p: Prediction) -> str:
-    (plane, flat), trace = _plane(p), p.trace
-    U, gradient, target = p.U @ flat, trace.grad_v @ flat, trace.target
-    if isinstance(trace, SoftmaxTrace):
-        plane.arrow(ORIGIN, U[target], p.target_colour, f"observed: u({p.words[target]})")
-        plane.arrow(ORIGIN, trace.expected @ flat, NEUTRAL, "expected")
-        plane.gap(U[target], trace.expected @ flat, GRADIENT, "expected − observed")
-    else:  # the terms, laid head to tail
-        plane.arrow(ORIGIN, gradient, GRADIENT, "their sum", dashed=True)
-        corners = np.vstack([ORIGIN, np.cumsum(trace.errors[:, None] * U[trace.rows], axis=0)])
-        for i, colour in p.colours(trace.rows.tolist()).items():
-            plane.arrow(
-                corners[i], corners[i + 1], colour, f"{trace.errors[i]:.2f} u({p.words[trace.rows[i]]})"
-            )
-    plane.arrow(ORIGIN, p.v @ flat, p.input_colour, p.given)
-    for word in p.shown():
-        if word != target or isinstance(trace, SamplingTrace):
-            plane.point(U[word], label=p.words[word], hollow=True, faint=True)
-    return plane.svg()
-
-
-def outside_gradients(p: Prediction) -> str:
-    """Each u_w with the arrow -∂J/∂u_w, the way that it will move."""
-    plane, flat = _plane(p)
-    rows, U, moves = p.shown(), p.U @ flat, -p.trace.grad_U @ flat
-    colours, target = p.colours(rows), p.trace.target
-    plane.arrow(U[target], U[target] + moves[target], GRADIENT, "pulled")
-    plane.point(U[target], p.target_colour, p.words[target], hollow=True)
-    plane.arrow(ORIGIN, p.v @ flat, p.input_colour, p.given)
-    for place, word in enumerate(rows):
-        if word != target:
-            plane.point(
-                U[word], colours.get(place, NEUTRAL), p.words[word], hollow=True, faint=place not in colours
-            )
-            if moves[word].any():
-                plane.arrow(U[word], U[word] + moves[word], GRADIENT, faint=True)
-    return plane.svg() + note("Rings are outside vectors u. Green arrows are −∂J/∂u, the way each will move.")
-
-
-def movement(p: Prediction, inputs: Sequence[int], states: Sequence[State], after: State) -> str:
-    """Old and new vectors, and the trails that led there."""
-    rows, before = p.shown(*inputs), states[-1]
-    flat, axes = flattening(np.vstack([after.V[rows], after.U[rows]]))
-    plane, target = Plane(axes=axes), p.trace.target
-    for word in sorted(rows, key=lambda word: word not in (*inputs, target)):
-        for side, active in ((0, word in inputs), (1, word == target)):
-            colour, old, new = (
-                (p.input_colour, p.target_colour)[side],
-                before[side][word] @ flat,
-                after[side][word] @ flat,
-            )
-            label = f"{'vu'[side]}({p.words[word]})" if active else p.words[word] * (side == 0)
-            plane.point(new, colour, label, hollow=bool(side), faint=not active)
-            if (old != new).any():
-                plane.arrow(old, new, GRADIENT, faint=not active)
-            if len(states) > 1 and (side == 0 or active):
-                plane.trail(np.array([state[side][word] for state in states]) @ flat, colour)
-    return plane.svg() + note(
-        "Dots are v and rings are u. Green arrows are this update; lines are the trails so far."
     )

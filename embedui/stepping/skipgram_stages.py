@@ -1,19 +1,17 @@
 """The nine stages of one skip-gram update."""
 
-import inspect
 from functools import partial
 
 import numpy as np
 
-from embedcore.models.skipgram import SkipGram
 from embedcore.text.corpus import Corpus
 from embedcore.trace.gradients import SoftmaxTrace
-from embedcore.trace.lesson import Lesson, Pair, Update, descend, window_pairs
+from embedcore.trace.lesson import Lesson, Pair, Update
 from embedcore.trace.objective import log_probabilities
 from embedui.figures.colours import CENTRE, GRADIENT, OUTSIDE
 from embedui.figures.text import note, sentence, window_roles
 from embedui.literal import plain, tex
-from embedui.stepping import formulas, pictures
+from embedui.stepping import arrows, formulas, pictures
 from embedui.stepping.formulas import V_C, lines, num, tint, vec
 from embedui.stepping.prediction import Prediction
 from embedui.stepping.sampling_stages import sampling_stages
@@ -25,7 +23,7 @@ SAMPLING_NAMES = [*NAMES[:2], "Noise", "Dots", "σ", *NAMES[5:]]
 
 
 def current_sentence(corpus: Corpus, pair: Pair, window: int) -> str:
-    """The words around the centre. Clicking one in the window makes it the outside word; any other, the centre."""
+    """The words around the centre. A click in the window picks the outside word; elsewhere, the centre."""
     number = int(corpus.sentence_of(np.array(pair.centre)))
     start = max(int(corpus.offsets[number]), pair.centre - window - 3)
     stop = min(int(corpus.offsets[number + 1]), pair.centre + window + 4)
@@ -74,19 +72,26 @@ def _update_stage(lesson: Lesson, update: Update, p: Prediction) -> Stage:
     changed = int((update.before.U != update.after.U).any(axis=1).sum())
     verdict = "The loss fell: this pair is now less of a surprise."
     if again.loss > t.loss:
-        verdict = f"**The loss rose.** A step of α = {lr:g} overshot: a gradient only tells the slope where you stand."
+        verdict = (
+            f"**The loss rose.** A step of α = {lr:g} overshot: a gradient only tells the slope where you "
+            "stand."
+        )
     return Stage(
         "The update",
-        rf"{V_C} \leftarrow {V_C} - \alpha {formulas.partial('v_c')} \qquad u_w \leftarrow u_w - \alpha {formulas.partial('u_w')}",
+        rf"{V_C} \leftarrow {V_C} - \alpha {formulas.partial('v_c')} \qquad u_w \leftarrow u_w - \alpha "
+        rf"{formulas.partial('u_w')}",
         r"\small"
         + lines(
-            rf"{V_C} &\leftarrow {vec(update.v, CENTRE)} - {lr:g} {vec(t.grad_v, GRADIENT)} = {vec(update.after.V[update.c], CENTRE)}",
-            rf"{formulas.U_O} &\leftarrow {vec(p.U[update.o], OUTSIDE)} - {lr:g} {vec(t.grad_U[update.o], GRADIENT)} = {vec(update.after.U[update.o], OUTSIDE)}",
-            rf"P(o \mid c) &: {num(chances[0])} \to {num(chances[1])} \qquad J: {num(t.loss)} \to {num(again.loss)}",
+            rf"{V_C} &\leftarrow {vec(update.v, CENTRE)} - {lr:g} {vec(t.grad_v, GRADIENT)} = "
+            rf"{vec(update.after.V[update.c], CENTRE)}",
+            rf"{formulas.U_O} &\leftarrow {vec(p.U[update.o], OUTSIDE)} - {lr:g} "
+            rf"{vec(t.grad_U[update.o], GRADIENT)} = {vec(update.after.U[update.o], OUTSIDE)}",
+            rf"P(o \mid c) &: {num(chances[0])} \to {num(chances[1])} \qquad J: {num(t.loss)} \to "
+            rf"{num(again.loss)}",
         ),
-        lambda: pictures.movement(p, [update.c], lesson.history(update.number)[1], update.after),
+        lambda: arrows.movement(p, [update.c], lesson.history(update.number)[1], update.after),
         f"{verdict} One row of V moved, and {changed:,} of the {len(p.words):,} rows of U.",
-        source_of(descend, "update"),
+        source_of("trace.lesson:descend", "update"),
         f"Will the probability of {p.target} rise? Could a step ever lower it?",
     )
 
@@ -107,10 +112,12 @@ def stages(lesson: Lesson, update: Update) -> list[Stage]:
             rf"P({tint(OUTSIDE, tex(words[update.o]))} \mid {tint(CENTRE, tex(words[update.c]))}) \qquad "
             rf"j = {update.pair.outside - update.pair.centre:+},\; m = {window}",
             partial(_window_picture, lesson, update.pair),
-            f"The centre word, {centre}, must predict each word within {window} of it. This window gives {pairs} such "
-            f"pairs, and the whole text {len(lesson.pairs):,}. One update learns from one: here, {p.target}. The text "
+            f"The centre word, {centre}, must predict each word within {window} of it. This window gives "
+            f"{pairs} such "
+            f"pairs, and the whole text {len(lesson.pairs):,}. One update learns from one: here, "
+            f"{p.target}. The text "
             "labels itself, so nobody has to.",
-            inspect.getsource(window_pairs),
+            source_of("trace.lesson:window_pairs"),
             "How many (centre, outside) pairs does this window give?",
         ),
         Stage(
@@ -118,9 +125,11 @@ def stages(lesson: Lesson, update: Update) -> list[Stage]:
             rf"{V_C} = V^\top x_c \qquad x_c \text{{ is one-hot}}",
             rf"{V_C} = V^\top [{row}]^\top = {vec(update.v, CENTRE)}",
             partial(pictures.lookup, p, update.before.V, [update.c]),
-            f"Multiplying by a one-hot row just picks out the row of {centre}. Every word has two vectors: v for when "
-            f"it is the centre and u for when it is outside. Their {2 * p.U.size:,} numbers are all the parameters, θ.",
-            inspect.getsource(SkipGram.loss),
+            f"Multiplying by a one-hot row just picks out the row of {centre}. Every word has two vectors: "
+            "v for when "
+            f"it is the centre and u for when it is outside. Their {2 * p.U.size:,} numbers are all the "
+            "parameters, θ.",
+            source_of("models.skipgram:loss"),
             f"With {len(words):,} words and {len(update.v)} dimensions, how many parameters are there?",
         ),
         *(

@@ -1,13 +1,16 @@
 """A stage of the step-through, and how it is laid out."""
 
-import inspect
+import ast
 import re
 import textwrap
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
 
 import streamlit as st
 
+import embedcore
 from embedui import markup
 
 
@@ -22,17 +25,30 @@ class Stage:
     question: str = ""  # for the class, before the reveal
 
 
-def source_of(function: Callable[..., object], part: str) -> str:
-    """The lines of a function under its comment `# -- part`."""
-    match = re.search(rf"# -- {part}\n(.*?)\n *# --", inspect.getsource(function), re.DOTALL)
-    assert match, f"{function.__name__} has no part {part}"
-    return f"# {function.__module__}.{function.__name__}\n{textwrap.dedent(match[1])}"
+@cache
+def source_of(name: str, part: str = "") -> str:
+    """The real source of `module:function` in embedcore, or just the lines under its comment `# -- part`.
+
+    It is read from the file, not imported, as some of it would load torch.
+    """
+    module, _, function = name.partition(":")
+    text = (Path(embedcore.__file__).parent / f"{module.replace('.', '/')}.py").read_text("utf-8")
+    node = next(n for n in ast.walk(ast.parse(text)) if isinstance(n, ast.FunctionDef) and n.name == function)
+    code = ast.get_source_segment(text, node, padded=True) or ""
+    if part:
+        (code,) = re.findall(rf"# -- {part}\n(.*?)\n *# --", code, re.DOTALL)
+    return f"# embedcore.{module}: {function}\n{textwrap.dedent(code)}"
+
+
+def show_source(stage: Stage) -> None:
+    with st.expander("The source of this stage"):
+        st.code(stage.source, "python")
 
 
 def show_stage(
     stage: Stage, number: int, hidden: bool = False, on_pick: Callable[[str], None] | None = None
 ) -> None:
-    """Always the same elements in the same places, so the browser swaps their content and nothing flickers."""
+    """Always the same elements in the same places, so only their content changes and nothing flickers."""
     left, right = st.columns([9, 11], gap="medium")
     with left, st.container(key="stage"):
         st.markdown(f"**{number}. {stage.title}**")

@@ -68,7 +68,9 @@ def divergence_lesson(session: Session) -> None:
     if lesson.has_diverged(update) or now > 2 * start:
         stopped = " The weights have passed a million, so the run stops here." * lesson.has_diverged(update)
         st.warning(
-            f"**This is divergence.** With a learning rate of {lesson.settings.lr:g}, each step overshoots the "
-            f"minimum, lands somewhere steeper, and so takes a longer step next. J(θ) has gone from {number(start, 2)} "
+            f"**This is divergence.** With a learning rate of {lesson.settings.lr:g}, each step overshoots "
+            "the "
+            "minimum, lands somewhere steeper, and so takes a longer step next. J(θ) has gone from "
+            f"{number(start, 2)} "
             f"to {number(now, 2)}.{stopped} Scrub back to see it begin, or lower α in Settings."
         )

@@ -37,7 +37,8 @@ def _likelihood(session: Session) -> None:
         objective.log_likelihood(update.before),
     )
     st.markdown(
-        f"**One window.** Take the outside words as independent, given :blue[**{plain(lesson.words[update.c])}**]:"
+        "**One window.** Take the outside words as independent, given "
+        f":blue[**{plain(lesson.words[update.c])}**]:"
     )
     factors = [
         rf"\underset{{{tint(OUTSIDE, tex(lesson.words[word]))}}}{{{num(np.exp(log))}}}"
@@ -51,8 +52,10 @@ def _likelihood(session: Session) -> None:
     st.markdown(f"**The whole text**: T = {objective.T:,} windows, {len(lesson.pairs):,} pairs.")
     st.latex(
         lines(
-            rf"L(\theta) &= \prod_{{t=1}}^{{T}} \prod_{{j}} P(w_{{t+j}} \mid w_t) = {_power_of_ten(log_likelihood)}",
-            rf"\log L(\theta) &= \sum_{{t=1}}^{{T}} \sum_{{j}} \log P(w_{{t+j}} \mid w_t) = {num(log_likelihood, 2)}",
+            r"L(\theta) &= \prod_{t=1}^{T} \prod_{j} P(w_{t+j} \mid w_t) = "
+            rf"{_power_of_ten(log_likelihood)}",
+            r"\log L(\theta) &= \sum_{t=1}^{T} \sum_{j} \log P(w_{t+j} \mid w_t) = "
+            rf"{num(log_likelihood, 2)}",
             rf"J(\theta) &= -\tfrac{{1}}{{T}} \log L(\theta) = {num(-log_likelihood / objective.T)}",
         )
     )
@@ -82,7 +85,8 @@ def objective(session: Session) -> None:
         markup.chart(figure, "objective")
         st.write(
             f"Each update lowers one pair's loss and may raise others', so J(θ) need not fall every time. "
-            f"It can never reach 0: a word has many neighbours, and even their exact shares leave {goal.floor:.2f}."
+            "It can never reach 0: a word has many neighbours, and even their exact shares leave "
+            f"{goal.floor:.2f}."
             + " Negative sampling lowers a different loss; this is still the softmax's."
             * bool(lesson.settings.negatives)
         )
@@ -146,7 +150,8 @@ def full_batch(session: Session) -> None:
             else "the full batch does better here: at this α the stochastic steps are mostly noise"
         )
         st.write(
-            f"The full gradient points straight downhill, but must read all {pairs:,} pairs for one step. One pair's gradient "
+            f"The full gradient points straight downhill, but must read all {pairs:,} pairs for one step. "
+            "One pair's gradient "
             f"is a noisy guess at it, and can point quite another way. For the same reading, {better}."
         )
     with right:
@@ -184,14 +189,17 @@ def convergence(session: Session) -> None:
         st.markdown("**Do u and v converge?**")
         st.write(
             f"Some notes claim that a word's two vectors become one. Then every line would climb to 1. After "
-            f"{numbers[-1]:,} updates the mean is **{final:.2f}**, and {int((cosines[-1] < 0).sum())} of {len(lesson.words)} are below 0."
+            f"{numbers[-1]:,} updates the mean is **{final:.2f}**, and {int((cosines[-1] < 0).sum())} of "
+            f"{len(lesson.words)} are below 0."
         )
         st.write(
-            "Their dot product scores a word as its own neighbour, which it seldom is. Nothing pulls them together."
+            "Their dot product scores a word as its own neighbour, which it seldom is. Nothing pulls them "
+            "together."
         )
         with shell.section():
             origin = Choice(runs.DEFAULT).vectors().origin
             assert origin.centre is not None and origin.outside is not None
             st.write(
-                f"After a full run on `glosses` the mean is **{own_cosines(State(origin.centre, origin.outside)).mean():.2f}**."
+                "After a full run on `glosses` the mean is "
+                f"**{own_cosines(State(origin.centre, origin.outside)).mean():.2f}**."
             )

@@ -7,7 +7,6 @@ import streamlit as st
 
 from embedcore.errors import InputError
 from embedcore.files import Upload
-from embedcore.limits import format_bytes
 from embedcore.tasks import datasets
 from embedcore.tasks.datasets import PAIRS, TASKS, PairsEntry, TaskEntry
 from embedcore.tasks.parallel import Parallel, split_pairs
@@ -15,6 +14,7 @@ from embedcore.tasks.task import Task, split_task
 from embedcore.text import downloads
 from embedcore.text.labelled import Labelled, Pairs, read_labelled, read_pairs
 from embedui import uploads, url
+from embedui.downloading import require_download
 from embedui.literal import plain
 from embedui.waiting import NotReady, Request, compute, need
 
@@ -33,19 +33,9 @@ def pick_data(entries: Entries, default: str, resets: Iterable[str] = ()) -> str
 
 
 def _require_download(entry: TaskEntry | PairsEntry) -> None:
-    """A link alone never starts a download."""
-    if not (name := entry.download) or is_ready(entry):
-        return
-    about, asked = downloads.DOWNLOADS[name], st.session_state.setdefault("task-downloads", set())
-    if name not in asked:
-        st.write(f"{about.about}. Licence: {about.licence}.")
-        label = f"Download {plain(name)} ({format_bytes(about.size)})"
-        st.button(label, type="primary", icon=":material/download:", on_click=asked.add, args=(name,))
-        raise NotReady
-    fetching = Request(
-        f"Downloading {name}", ("download", name), lambda job: downloads.fetch(name, job.report), "long"
-    )
-    need(fetching)
+    if (name := entry.download) and not is_ready(entry):
+        st.write(f"{downloads.DOWNLOADS[name].about}. Licence: {downloads.DOWNLOADS[name].licence}.")
+        require_download(name, f"Download {plain(name)}")
 
 
 def _own_table(

@@ -43,7 +43,7 @@ def _widget(name: str, settings: Settings) -> None:
     elif spec.kind is str:
         url.select(spec.label, name, spec.choices or DEVICES, value, help=spec.about)
     else:
-        step = (
+        step: dict[str, Any] = (
             {"step": {"lr": 0.01, "subsample": 1e-4, "shift": 1.0}.get(name, 0.25)}
             if spec.kind is float
             else {}

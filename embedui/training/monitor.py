@@ -67,7 +67,8 @@ def show_finished(choice: Choice, vectors: Vectors, words: list[str]) -> None:
             if frame < last:
                 shown = snapshot(vectors, frame)
                 st.caption(
-                    f"After {origin.snapshots.epochs[frame]:.2f} epochs. A snapshot holds the {len(shown):,} most frequent words."
+                    f"After {origin.snapshots.epochs[frame]:.2f} epochs. A snapshot holds the "
+                    f"{len(shown):,} most frequent words."
                 )
     with table:
         _watched(shown, words)

@@ -33,7 +33,10 @@ def senses(word: str) -> str:
 
 
 def count(word: str, corpus: str = "glosses") -> str:
-    return f"{quoted(word)}, which occurs **{len(positions_of(runs.need_corpus(corpus), word)):,}** times in {corpus}."
+    return (
+        f"{quoted(word)}, which occurs **{len(positions_of(runs.need_corpus(corpus), word)):,}** times in "
+        f"{corpus}."
+    )
 
 
 def neighbours(word: str, vectors: str = runs.DEFAULT, k: int = 5) -> str:
@@ -52,7 +55,8 @@ def cosine(words: Sequence[str], vectors: Sequence[str] = (runs.DEFAULT,)) -> st
 
 def nearer(word: str, to: Sequence[str], vectors: str = runs.DEFAULT) -> str:
     model = Choice(vectors).vectors()
-    return f"By cosine: {_listed(sorted(((other, model.similarity(word, other)) for other in to), key=lambda item: -item[1]))}."
+    cosines = [(other, model.similarity(word, other)) for other in to]
+    return f"By cosine: {_listed(sorted(cosines, key=lambda item: -item[1]))}."
 
 
 def score(vectors: Sequence[str], benchmark: str = "wordsim353") -> str:
@@ -88,7 +92,10 @@ def first_update(show: str, corpus: str = "banking", negatives: int = 0) -> str:
 def objective(epochs: int, corpus: str = "banking") -> str:
     lesson, goal = cached_lesson(runs.need_corpus(corpus), LessonSettings())
     start, end = (goal.value(lesson.update(done * len(lesson.pairs)).before) for done in (0, epochs))
-    return f"It goes from {start:.2f} to **{end:.2f}**. No model can get below **{goal.floor:.2f}** on this text."
+    return (
+        f"It goes from {start:.2f} to **{end:.2f}**. No model can get below **{goal.floor:.2f}** on this "
+        "text."
+    )
 
 
 def translation(word: str, data: str = "reviews_de") -> str:

@@ -2,6 +2,7 @@
 
 import inspect
 from pathlib import Path
+from typing import Any
 
 import streamlit as st
 
@@ -21,13 +22,13 @@ def go_to(number: int) -> None:
     st.switch_page(script(stop.page), query_params=url.prepare(stop.page, stop.state | {"stop": number}))
 
 
-def start_button(key: str, **style: object) -> None:
+def start_button(key: str, **style: Any) -> None:
     if st.button(
         "Walkthrough" if key == "side" else "Start the walkthrough",
         key=f"start-{key}",
         icon=":material/tour:",
         **style,
-    ):  # type: ignore[arg-type]
+    ):
         go_to(1)
 
 

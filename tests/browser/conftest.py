@@ -2,7 +2,7 @@ import os
 
 import pytest
 
-from tests.browser import driving
+from tools import driving
 
 
 @pytest.fixture(scope="package")
@@ -23,7 +23,7 @@ def app(browser, private_cache):
 
 @pytest.fixture
 def visit(browser, app):
-    """Opens a path in a browser profile of its own. A script error, or a request to another host, fails the test."""
+    """Opens a path in a new browser profile. A script error, or a request to another host, fails the test."""
     pages, problems = [], []
 
     def visit(path):

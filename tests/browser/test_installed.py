@@ -9,7 +9,7 @@ import pytest
 from playwright.sync_api import expect
 
 import embedcore as ec
-from tests.browser import driving
+from tools import driving
 
 
 def call(*command, **options):

@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 
 import embedcore as ec
 from embedcore.trace.lesson import Lesson, LessonSettings
-from tests.browser.driving import map_state, settle
+from tools.driving import map_state, settle
 
 expect.set_options(timeout=60_000)
 
@@ -143,9 +143,8 @@ def test_uploads_are_private_stay_text_and_download_again(visit, tmp_path):
 
 def test_a_table_is_previewed_and_its_column_can_be_changed(visit):
     page = visit("files")
-    table = "id;note;text\n1;ein Wort;Die Möwe fliegt über die Straße\n2;noch eins;Der Bär frisst süße Äpfel\n".encode(
-        "cp1252"
-    )
+    table = "id;note;text\n1;ein Wort;Die Möwe fliegt über die Straße\n2;eins;Der Bär frisst süße Äpfel\n"
+    table = table.encode("cp1252")
     page.locator("input[type=file]").set_input_files(
         {"name": "t.csv", "mimeType": "text/csv", "buffer": table}
     )

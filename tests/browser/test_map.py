@@ -2,7 +2,7 @@ import itertools
 
 from playwright.sync_api import expect
 
-from tests.browser.driving import map_state, point_of, settle
+from tools.driving import map_state, point_of, settle
 
 
 def overlapping(labels):
@@ -20,7 +20,7 @@ def test_search_as_you_type_by_prefix_then_substring(visit):
     page = visit("map")
     page.get_by_placeholder("Search the map").press_sequentially("ship")
     found = page.locator(".map-search li:not(.map-count)").all_inner_texts()
-    assert found[:2] == ["ship", "ships"] and "relationship" in found
+    assert found[:2] == ["ship", "ships"] and "worship" in found[2:]
     page.get_by_placeholder("Search the map").fill("coff")
     page.keyboard.press("Enter")
     expect(page.get_by_role("row", name="tea")).to_be_visible()

@@ -59,7 +59,10 @@ def test_the_kernel_and_the_batched_path_reach_like_quality(glosses, method):
 
 
 def test_one_thread_and_a_seed_give_the_same_bits_in_every_process(animals):
-    script = "import embedcore as ec; print(ec.train(ec.load_corpus('animals'), seed=3, threads=1, device='cpu').digest)"
+    script = (
+        "import embedcore as ec; print(ec.train(ec.load_corpus('animals'), seed=3, threads=1, "
+        "device='cpu').digest)"
+    )
     elsewhere = subprocess.run(
         [sys.executable, "-c", script], capture_output=True, text=True, check=True
     ).stdout.strip()

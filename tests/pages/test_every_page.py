@@ -65,6 +65,7 @@ VIEWS = {
         *(f"corpus=chinese&view={view}" for view in ("columns", "neighbours", "maps", "scorecard")),
     ],
     "evaluate": [
+        "view=task&task=reviews&examples=50",
         "view=pairs",
         "view=analogies&rule=3cosmul",
         "models=glosses:onehot|animals:skipgram&common=0",

@@ -64,7 +64,7 @@ def test_train_explains_refusals_and_keeps_its_controls(visitor):
 
 def test_a_model_with_no_kernel_defaults_to_a_labelled_subset(visitor):
     assert "subset of" in visitor.open("train", loss="softmax").text
-    assert "hours" in visitor.set(whole=True).text
+    assert "subset of" not in visitor.set(whole=True).text and "for 1,770,779 tokens" in visitor.text
 
 
 def test_a_link_cannot_start_work_past_the_hosted_limits(visitor, monkeypatch):

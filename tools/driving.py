@@ -1,6 +1,7 @@
-"""Starting the app and driving it in Chromium. The benchmarks and the screenshot script use this too."""
+"""Starting the app and driving it in Chromium, for the browser tests, the benchmarks and the screenshots."""
 
 import contextlib
+import json
 import os
 import shutil
 import socket
@@ -8,11 +9,15 @@ import subprocess
 import sys
 import time
 import urllib.request
+from collections.abc import Iterator, Sequence
 from pathlib import Path
+from typing import IO, Any, Literal
 
-from playwright.sync_api import sync_playwright
+import psutil
+from playwright.sync_api import Browser, Page, sync_playwright
 
-ROOT = Path(__file__).parents[2]
+ROOT = Path(__file__).parents[1]
+STREAMLIT = (sys.executable, "-m", "streamlit", "run", "app.py")
 CHROMIUM = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
 FLAGS = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--no-first-run"]
 SETTLED = """() => document.querySelector('h1')
@@ -21,14 +26,19 @@ SETTLED = """() => document.querySelector('h1')
 
 
 @contextlib.contextmanager
-def server(command=(sys.executable, "-m", "streamlit", "run", "app.py"), folder=ROOT, **environment):
-    """Yields (address, process) of the app on a free loopback port."""
+def server(
+    command: Sequence[str | Path] = STREAMLIT,
+    folder: Path = ROOT,
+    log: IO[bytes] | None = None,
+    **environment: str,
+) -> Iterator[tuple[str, subprocess.Popen[bytes]]]:
+    """Yields the address and the process of the app, on a free loopback port."""
     with socket.socket() as probe:
         probe.bind(("127.0.0.1", 0))
         port = probe.getsockname()[1]
     flags = [f"--server.port={port}", "--server.address=127.0.0.1", "--server.headless=true"]
     process = subprocess.Popen(
-        [*command, *flags], cwd=folder, env=os.environ | environment, stdout=subprocess.DEVNULL
+        [*command, *flags], cwd=folder, env=os.environ | environment, stdout=subprocess.DEVNULL, stderr=log
     )
     address = f"http://127.0.0.1:{port}"
     try:
@@ -39,46 +49,52 @@ def server(command=(sys.executable, "-m", "streamlit", "run", "app.py"), folder=
             time.sleep(0.1)
         yield address, process
     finally:
+        with contextlib.suppress(psutil.Error):
+            for child in psutil.Process(process.pid).children():  # the map worker may be mid-compilation
+                child.kill()
         process.kill()
         process.wait()
 
 
 @contextlib.contextmanager
-def chromium():
+def chromium() -> Iterator[Browser]:
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=CHROMIUM, args=FLAGS)
         yield browser
         browser.close()
 
 
-def new_page(browser, width=1366, height=768, scheme="light"):
+def new_page(
+    browser: Browser, width: int = 1366, height: int = 768, scheme: Literal["light", "dark"] = "light"
+) -> Page:
     page = browser.new_context(viewport={"width": width, "height": height}, color_scheme=scheme).new_page()
     page.set_default_timeout(60_000)
     return page
 
 
-def settle(page, seconds=300):
-    """Wait until the page has run, no progress bar is left, and it stays so."""
+def settle(page: Page, seconds: int = 300) -> float:
+    """Wait until the page has run and no progress bar is left, and it stays so. Returns when that began."""
     while True:
         page.wait_for_function(SETTLED, timeout=seconds * 1000)
+        since = time.perf_counter()
         page.wait_for_timeout(350)
         if page.evaluate(SETTLED):
-            return
+            return since
 
 
-def map_state(page, expression):
+def map_state(page: Page, expression: str) -> Any:
     """Evaluate `expression` on the page's map viewer, which it calls `map`."""
     return page.evaluate(
         f"() => {{ const map = document.querySelector('.word-map').map; return {expression}; }}"
     )
 
 
-def point_of(page, word):
+def point_of(page: Page, word: str) -> tuple[float, float]:
     """Where a word of the map is on screen."""
-    box = page.locator(".word-map canvas").bounding_box()
-    x, y = page.evaluate(
-        """word => { const map = document.querySelector('.word-map').map, i = map.scene.words.indexOf(word);
-                     return [...map.pixels.slice(2 * i, 2 * i + 2)]; }""",
-        word,
+    box, place = (
+        page.locator(".word-map canvas").bounding_box(),
+        map_state(page, f"map.scene.words.indexOf({json.dumps(word)})"),
     )
+    x, y = map_state(page, f"[...map.pixels.slice({2 * place}, {2 * place + 2})]")
+    assert box
     return box["x"] + x, box["y"] + y

@@ -1,52 +1,16 @@
-"""The views that check a gradient: ours against autograd, and a student's against ours."""
+"""Homework mode: a student's own matrices, and their gradient marked."""
 
 import numpy as np
 import streamlit as st
 
 from embedcore.errors import InputError
-from embedcore.trace import checking, homework
+from embedcore.trace import homework
 from embedcore.trace.gradients import SoftmaxTrace, Trace, trace_prediction
 from embedui import markup, shell, url
-from embedui.figures.tables import heatmap, number, side_by_side
+from embedui.figures.tables import heatmap, number
 from embedui.literal import plain
-from embedui.stepping.prediction import Prediction
-from embedui.stepping.session import Session
-from embedui.waiting import Request, need
 
 EXAMPLE_V, EXAMPLE_U = "1 0\n0.5 -1\n-1 0.5", "0.5 1\n-1 0.5\n1 -0.5"
-
-
-def gradient_check(session: Session) -> None:
-    update, words = session.update, session.lesson.words
-    rows = Prediction(words, "", update.v, update.before.U, update.trace).shown()
-    given = (update.v, update.before.U, update.o, update.negatives, rows)
-    st.write(
-        f"The gradient of this pair's loss, three ways: from the formulas, from PyTorch's autograd through the "
-        f"model, and by nudging each number by h = {checking.STEP:g}: $(J(\\theta + h) - J(\\theta - h)) / 2h$."
-    )
-    results = {"derived by hand": checking.Gradients(update.trace.grad_v, update.trace.grad_U[rows])}
-    with shell.section():
-        content = ("autograd", *(np.asarray(part).tolist() for part in given))
-        results["autograd"] = need(
-            Request("Running autograd", content, lambda job: checking.by_autograd(*given))
-        )
-    results["finite differences"] = checking.by_differences(*given)
-    names, dims = (
-        [f"v({words[update.c]})", *(f"u({words[row]})" for row in rows)],
-        [str(d + 1) for d in range(len(update.v))],
-    )
-    tables = [
-        heatmap(np.vstack([g.v, g.U]), names, dims, name, 6 if len(dims) <= 2 else 4)
-        for name, g in results.items()
-    ]
-    markup.show(side_by_side(*tables), "gradients")
-    hand = results.pop("derived by hand").flat()
-    gaps = " and ".join(
-        f"**{np.abs(other.flat() - hand).max():.1e}** from {name}" for name, other in results.items()
-    )
-    st.write(
-        f"The largest difference is {gaps}. Rounding leaves that much; a wrong formula would differ in the first digits."
-    )
 
 
 def _word_numbers(text: str, size: int) -> np.ndarray | None:
@@ -111,7 +75,8 @@ def homework_mode() -> None:
         V, U = (V.T, U.T) if in_columns else (V, U)
         if V.shape[1] != U.shape[1]:
             raise InputError(
-                f"V's vectors have {V.shape[1]} numbers and U's have {U.shape[1]}. Are words in rows, or in columns?"
+                f"V's vectors have {V.shape[1]} numbers and U's have {U.shape[1]}. Are words in rows, or in "
+                "columns?"
             )
         if centre >= len(V) or outside >= len(U):
             raise InputError(
@@ -143,7 +108,8 @@ def _example_slip() -> str:
 def _verdict(given: np.ndarray, wrong: np.ndarray, slip: str | None) -> None:
     if wrong.any():
         st.warning(
-            f"**{int(wrong.sum())} of {wrong.size} wrong.** {plain(slip or 'It matches none of the usual slips; check the arithmetic.')}"
+            f"**{int(wrong.sum())} of {wrong.size} wrong.** "
+            f"{plain(slip or 'It matches none of the usual slips; check the arithmetic.')}"
         )
     else:
         st.success(f"**All {wrong.size} right.**")
