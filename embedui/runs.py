@@ -23,7 +23,7 @@ from embedcore.training.settings import SPECS, checked
 from embedcore.training.train import carry_out
 from embedcore.vectors.formats import load_vectors
 from embedcore.vectors.vectors import Vectors
-from embedui import shelf
+from embedui import keeping, shelf
 from embedui.jobs import Job
 from embedui.waiting import Request, compute, need
 
@@ -165,7 +165,7 @@ def run_request(plan: Plan, public: bool) -> Request[Vectors]:
     on_disk = public and plan.settings.threads == 1 and "dim" in plan.used_settings
     name = f"{plan.key}.safetensors"
 
-    def work(job: Job) -> Vectors:
+    def build(job: Job) -> Vectors:
         if on_disk and (stored := storage.recall(name, load_vectors)):
             return stored
         require_within_limits(plan)
@@ -176,6 +176,12 @@ def run_request(plan: Plan, public: bool) -> Request[Vectors]:
         estimate.learn_from(plan, vectors.origin.seconds or 0)
         if on_disk and (vectors.origin.seconds or 0) > 1:
             storage.remember(name, vectors.save)
+        return vectors
+
+    def work(job: Job) -> Vectors:
+        vectors = build(job)
+        if public:
+            keeping.PUBLIC.add(vectors)
         return vectors
 
     label = (

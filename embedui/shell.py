@@ -1,7 +1,7 @@
 """The frame around every page: navigation, heading, walkthrough and URL state."""
 
 import contextlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
 import streamlit as st
@@ -11,7 +11,7 @@ from embedui.navigation import PAGES, script
 from embedui.sections import section
 from embedui.walkthrough import guide
 
-__all__ = ["link", "page", "section"]
+__all__ = ["link", "on_its_own", "page", "section"]
 STYLE = Path(__file__).with_name("style.css")
 
 
@@ -42,6 +42,14 @@ def page(name: str) -> Iterator[None]:
     url.publish()
     waiting.end_page()
     warm_up.start()
+
+
+@st.fragment
+def on_its_own(draw: Callable[[], None]) -> None:
+    """A part of a page that its widgets rerun alone, for the quickest answer to a key press."""
+    with section():
+        draw()
+    url.publish()
 
 
 def _sidebar() -> None:

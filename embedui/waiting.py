@@ -123,8 +123,11 @@ def _progress(request: Request[T], widget: str, live: Callable[[Any], None] | No
 
 def compute(label: str, function: Callable[..., T], *arguments: Any, lane: Lane = "short") -> T:
     """`function(*arguments)` as a job. Arguments are named by their `digest`, or else their repr."""
-    content = (function.__module__, function.__qualname__, *map(_named, arguments))
-    return need(Request(label, content, lambda job: function(*arguments), lane))
+    return need(Request(label, content_of(function, arguments), lambda job: function(*arguments), lane))
+
+
+def content_of(function: Callable[..., Any], arguments: tuple[Any, ...]) -> tuple[object, ...]:
+    return function.__module__, function.__qualname__, *map(_named, arguments)
 
 
 def _named(argument: Any) -> object:

@@ -2,35 +2,36 @@
 
 import contextlib
 import threading
+import time
 from functools import cache
+from typing import Any
 
 from embedcore.analysis.worker import MapWorker
 from embedcore.errors import InputError
 from embedui import runs
-from embedui.jobs import QUEUE, Job
+from embedui.jobs import QUEUE
 from embedui.waiting import Request
 
 MAP_WORKER = MapWorker()
+PAUSE_SECONDS = 8
 
 
 @cache
 def start() -> None:
-    threading.Thread(target=_default_run, name="warm-up-run", daemon=True).start()
-    threading.Thread(target=_umap, name="warm-up-map", daemon=True).start()
+    threading.Thread(target=_warm_up, name="warm-up", daemon=True).start()
 
 
-def _submit(request: Request) -> Job:
-    return QUEUE.submit(request.key, request.work, "server", request.lane, connected=lambda: True)
+def _finish(request: Request) -> Any:
+    job = QUEUE.submit(request.key, request.work, "server", request.lane, connected=lambda: True)
+    job.finished.wait()
+    return job.result
 
 
-def _default_run() -> None:
+def _warm_up() -> None:
+    """One thing at a time, and UMAP only after a pause: on two cores they would slow the first page."""
     recipe = runs.Recipe.parse(runs.DEFAULT)
-    reading = _submit(runs.corpus_request(recipe.corpus))
-    reading.finished.wait()
-    if reading.result:
-        _submit(runs.run_request(runs.plan_for(reading.result, recipe.method, recipe.settings), public=True))
-
-
-def _umap() -> None:
-    with contextlib.suppress(InputError):  # the Map page reports it, if it happens again
+    with contextlib.suppress(InputError):  # a page reports it, if it happens again
+        if corpus := _finish(runs.corpus_request(recipe.corpus)):
+            _finish(runs.run_request(runs.plan_for(corpus, recipe.method, recipe.settings), public=True))
+        time.sleep(PAUSE_SECONDS)
         MAP_WORKER.warm_up()

@@ -17,18 +17,25 @@ VIEWS = {
     "converge": ("u and v", whole_corpus.convergence),
 }
 
+
+def lesson(view: str) -> None:
+    with st.container(horizontal=True, horizontal_alignment="distribute"):
+        moves = st.container(horizontal=True, width="content")
+        with st.container(horizontal=True, vertical_alignment="center", width="content"):
+            session = open_session()
+    with moves:
+        if view == "update":
+            transport.step_buttons(session)
+        transport.run_buttons(session)
+    VIEWS[view][1](session)
+    transport.keep_playing(session)
+
+
 with shell.page("skipgram"):
     view = url.tabs({name: label for name, (label, _) in VIEWS.items()} | {"homework": "Homework"})
     if view == "homework":
         homework_mode()
+    elif view == "update":
+        shell.on_its_own(lambda: lesson("update"))
     else:
-        with st.container(horizontal=True, horizontal_alignment="distribute"):
-            moves = st.container(horizontal=True, width="content")
-            with st.container(horizontal=True, width="content"):
-                session = open_session()
-        with moves:
-            if view == "update":
-                transport.step_buttons(session)
-            transport.run_buttons(session)
-        VIEWS[view][1](session)
-        transport.keep_playing(session)
+        lesson(view)

@@ -3,7 +3,6 @@
 import math
 from collections.abc import Iterator
 from dataclasses import asdict, dataclass
-from typing import NamedTuple
 
 import numpy as np
 import torch
@@ -14,7 +13,7 @@ from embedcore.models.bilingual import Bilingual
 from embedcore.models.classifier import Texts
 from embedcore.tasks.adagrad import MergingAdagrad
 from embedcore.tasks.encoding import Encoder, in_batches
-from embedcore.tasks.parallel import Parallel
+from embedcore.tasks.parallel import Moment, Parallel
 from embedcore.tasks.settings import AlignSettings, require_room
 from embedcore.training.device import choose_device
 from embedcore.training.loop import Report, fit
@@ -26,13 +25,6 @@ BATCH = 128  # each pair's distractor is one of the other sentences of its batch
 STEPS = 600  # updates that small data is repeated to reach
 CURVE_PAIRS = 500  # of the training set, whose loss is measured after each epoch
 CURVE_POINTS = 40
-
-
-class Moment(NamedTuple):
-    epoch: int
-    loss: float
-    norm: float  # the mean length of the word vectors in running text
-    retrieval: float | None  # None if no pairs were held out
 
 
 @dataclass(frozen=True, eq=False)

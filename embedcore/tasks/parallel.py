@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
@@ -16,6 +17,15 @@ from embedcore.text.corpus import Corpus
 
 MAX_HELD_OUT = 1000
 MIN_TO_HOLD_OUT = 40  # pairs; with fewer, every one is needed for training
+
+
+class Moment(NamedTuple):
+    """How an alignment stands after an epoch."""
+
+    epoch: int
+    loss: float
+    norm: float  # the mean length of the word vectors in running text
+    retrieval: float | None  # None if no pairs were held out
 
 
 @dataclass(frozen=True, eq=False, repr=False)

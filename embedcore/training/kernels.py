@@ -173,7 +173,7 @@ def kernel_for(update: Callable[..., tuple[float, int]]) -> Callable[..., tuple[
                         prefetch_row(U, piece.targets[t + 1, k])
                 prefetch_row(V, piece.words[min(t + m + 1, length - 1)])
                 state = random_word(state)
-                reach, n = 1 + below(state, m), 0
+                reach, n = 1 + below(state, m), np.int64(0)  # a bare 0 would compile the update twice
                 for j in range(max(t - reach, 0), min(t + reach + 1, length)):
                     window.rows[n], window.slots[n] = piece.words[j], j - t + m - (j > t)
                     n += (j != t) & (piece.sentences[j] == piece.sentences[t])

@@ -1,23 +1,18 @@
 """The plain loss beside the margin loss, and the all-zero vectors that the plain one rewards."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
 import streamlit as st
 
-from embedcore.tasks.parallel import Parallel
+from embedcore.tasks.datasets import PAIRS
+from embedcore.tasks.parallel import Moment, Parallel
 from embedcore.tasks.settings import AlignSettings
 from embedui import markup
 from embedui.bilingual.controls import describe, need_alignment
 from embedui.figures import charts
 from embedui.figures.colours import NEUTRAL
 from embedui.figures.tables import number
+from embedui.keeping import kept
 
-if TYPE_CHECKING:  # importing it loads torch
-    from embedcore.tasks.align import Moment
-
-Curves = dict[str, list["Moment"]]
+Curves = dict[str, list[Moment]]
 AXES = {"loss": "loss", "norm": "mean word vector length", "retrieval": "held-out retrieval"}
 
 
@@ -57,8 +52,17 @@ def _reading(curves: Curves, settings: AlignSettings, held_out: int) -> str:
     return text
 
 
+def _curve(pairs: Parallel, settings: AlignSettings, loss: str) -> list[Moment]:
+    def train() -> list[Moment]:
+        return need_alignment(pairs, settings, loss).curve
+
+    if pairs.name not in PAIRS:
+        return train()
+    return [Moment(*moment) for moment in kept(("curve", pairs.digest, settings, loss), train)]
+
+
 def show_losses(pairs: Parallel, settings: AlignSettings) -> None:
-    curves = {loss: need_alignment(pairs, settings, loss).curve for loss in ("margin", "plain")}
+    curves = {loss: _curve(pairs, settings, loss) for loss in ("margin", "plain")}
     chance = 1 / len(pairs.test) if len(pairs.test) else None  # zero vectors tie, so they can only guess
     zeros = {"loss": settings.margin, "norm": 0.0} | ({"retrieval": chance} if chance else {})
     for column, (measure, zero) in zip(st.columns(len(zeros)), zeros.items(), strict=True):

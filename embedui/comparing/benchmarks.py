@@ -11,7 +11,14 @@ from embedcore.analysis.evaluation import Pair, Score, Sections
 from embedcore.errors import InputError
 from embedcore.vectors.vectors import Vectors
 from embedui import markup, url
-from embedui.comparing.scores import explain, labels, need_answers, need_pair_score, score_text
+from embedui.comparing.scores import (
+    explain,
+    labels,
+    need_analogy_score,
+    need_answers,
+    need_pair_score,
+    score_text,
+)
 from embedui.figures import charts
 from embedui.figures.colours import CENTRE, OUTSIDE, SERIES
 from embedui.literal import escape, plain
@@ -32,7 +39,7 @@ def overview(
         scores[choice] = {name: need_pair_score(vectors, pairs, others) for name, pairs in pair_sets.items()}
         for name, sections in analogy_sets.items():
             scores[choice] |= {
-                f"{name}, {label}": need_answers(vectors, sections, rule, others).score()
+                f"{name}, {label}": need_analogy_score(vectors, sections, rule, others)
                 for rule, label in RULES.items()
             }
     names, traces = list(next(iter(scores.values()))), []

@@ -10,6 +10,7 @@ from embedcore.analysis.evaluation import Pair, Score, Sections
 from embedcore.limits import format_bytes
 from embedcore.vectors.vectors import Vectors, matrix_bytes
 from embedui import markup
+from embedui.keeping import compute_and_keep, kept
 from embedui.literal import plain
 from embedui.pickers import Choice
 from embedui.waiting import Request, compute, need
@@ -25,7 +26,10 @@ def pair_sets() -> dict[str, list[Pair]]:
 
 
 def need_pair_score(vectors: Vectors, pairs: Sequence[Pair], others: Sequence[Vectors]) -> Score:
-    return compute("Scoring word pairs", evaluation.score_pairs, vectors, pairs, others)
+    builtin = any(pairs is own for own in pair_sets().values())
+    return (compute_and_keep if builtin else compute)(
+        "Scoring word pairs", evaluation.score_pairs, vectors, pairs, list(others)
+    )
 
 
 def need_answers(
@@ -39,6 +43,17 @@ def need_answers(
             content,
             lambda job: evaluation.answer_analogies(vectors, sections, rule, others),
         )
+    )
+
+
+def need_analogy_score(vectors: Vectors, sections: Sections, rule: str, others: Sequence[Vectors]) -> Score:
+    def score() -> Score:
+        return need_answers(vectors, sections, rule, others).score()
+
+    if sections is not evaluation.builtin_analogies():
+        return score()
+    return kept(
+        ("analogies", rule, [model.digest for model in (vectors, *others)]), score, [vectors, *others]
     )
 
 
@@ -68,7 +83,7 @@ def scorecard(choices: list[Choice], controls: DeltaGenerator) -> None:
     scores = {
         choice: [
             *(need_pair_score(vectors, pairs, models) for pairs in pair_sets().values()),
-            need_answers(vectors, evaluation.builtin_analogies(), "3cosadd", models).score(),
+            need_analogy_score(vectors, evaluation.builtin_analogies(), "3cosadd", models),
         ]
         for choice, vectors in zip(choices, models, strict=True)
     }

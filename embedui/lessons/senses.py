@@ -10,14 +10,20 @@ from embedcore.lexicon import Sense
 from embedui import markup, url
 from embedui.figures.colours import CENTRE
 from embedui.figures.tree import hypernym_tree
+from embedui.keeping import compute_and_keep
 from embedui.literal import plain, quoted
 from embedui.waiting import compute
+
+FIRST_WORD = "car"
 
 
 def need_senses(word: str) -> list[Sense]:
     if not word:
         raise InputError("Type a word.")
-    if senses := compute("Opening WordNet", lexicon.senses, word):
+    # Opening WordNet takes seconds, and the word that the page opens on should not wait for that.
+    if senses := (compute_and_keep if word == FIRST_WORD else compute)(
+        "Opening WordNet", lexicon.senses, word
+    ):
         return senses
     close = compute("Looking for close spellings", lexicon.close_spellings, word)
     raise InputError(
@@ -38,7 +44,9 @@ def sense_table(senses: list[Sense], key: str, **style: Any) -> None:
 def browse() -> None:
     left, right = st.columns([3, 2], gap="medium")
     with left:
-        word = url.text("Word", "word", "car", resets=["sense"], help="Inflected forms work too: try geese.")
+        word = url.text(
+            "Word", "word", FIRST_WORD, resets=["sense"], help="Inflected forms work too: try geese."
+        )
         senses = need_senses(word)
         names = [sense.name for sense in senses]
         sense = senses[names.index(url.get_choice("sense", names, names[0]))]

@@ -1,38 +1,20 @@
 """WordNet's similarities beside learned cosines and human ratings."""
 
-import json
-from pathlib import Path
-
 import numpy as np
 import plotly.graph_objects as go
 import streamlit as st
 
-from embedcore import lexicon, storage
+from embedcore import lexicon
 from embedcore.analysis import evaluation
 from embedcore.errors import InputError
 from embedui import markup, url
 from embedui.comparing.scores import DICTIONARY_NOTE, score_text
 from embedui.figures import charts
 from embedui.figures.colours import CENTRE
+from embedui.keeping import compute_and_keep
 from embedui.literal import escape
 from embedui.pickers import pick_vectors
 from embedui.waiting import compute
-
-
-def _tree_similarities(name: str) -> list[tuple[float, float] | None]:
-    """Kept on disk: they take seconds, and never change."""
-    entry, pairs = f"wordnet-{name}.json", [(a, b) for a, b, _ in evaluation.builtin_pairs(name)]
-    stored = storage.recall(entry, lambda path: dict(zip(pairs, json.loads(path.read_bytes()), strict=True)))
-    if stored:
-        return [stored[pair] for pair in pairs]
-    similarities = lexicon.tree_similarities(pairs)
-
-    def save(path: Path) -> None:
-        with storage.replacing(path) as temporary:
-            temporary.write_text(json.dumps(similarities))
-
-    storage.remember(entry, save)
-    return similarities
 
 
 def against_people() -> None:
@@ -40,7 +22,9 @@ def against_people() -> None:
         name = url.select("Human ratings", "ratings", evaluation.SIMILARITY_SETS, width=200)
         choice = pick_vectors(width=300)
     everything, vectors = evaluation.builtin_pairs(name), choice.vectors()
-    trees = compute("Measuring paths in WordNet", _tree_similarities, name, lane="long")
+    trees = compute_and_keep(
+        "Measuring paths in WordNet", lexicon.tree_similarities, [pair[:2] for pair in everything]
+    )
     both = [
         (pair, tree)
         for pair, tree in zip(everything, trees, strict=True)

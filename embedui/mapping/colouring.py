@@ -13,6 +13,7 @@ from embedcore.analysis.projection import Projection
 from embedcore.errors import InputError
 from embedcore.vectors.vectors import Vectors
 from embedui.figures.colours import ABOVE_ZERO, BELOW_ZERO, SERIES
+from embedui.keeping import compute_and_keep
 from embedui.pickers import Choice
 from embedui.shelf import shelf
 from embedui.waiting import compute
@@ -74,7 +75,7 @@ def colours(kind: str, vectors: Vectors, projection: Projection, word: str | Non
     rows = np.array([vectors.index[name] for name in words])
     if kind == "cluster":
         return _by_name(
-            compute(
+            compute_and_keep(
                 "Finding clusters", clusters, vectors, words, min(max(round(len(words) ** 0.5 / 1.5), 2), 10)
             )
         )
@@ -100,7 +101,7 @@ def colours(kind: str, vectors: Vectors, projection: Projection, word: str | Non
             float(np.sort(np.abs(cosines))[-min(2, len(rows))]) or 1
         )  # the word's own 1 would wash out the rest
         return _by_value(cosines, -reach, reach, [BELOW_ZERO, GREY, ABOVE_ZERO], lambda v: f"cosine {v:.2f}")
-    if kind == "kept" and (quality := compute("Checking the map", map_quality, vectors, projection)):
+    if kind == "kept" and (quality := compute_and_keep("Checking the map", map_quality, vectors, projection)):
         return _by_value(
             quality.kept, 0, 1, [(181, 86, 155), GREY, (15, 154, 118)], lambda v: f"{v:.0%} kept"
         )

@@ -14,6 +14,7 @@ from embedcore.analysis.projection import PROJECTIONS, Layout, Projection, proje
 from embedcore.vectors.vectors import Vectors
 from embedui import markup
 from embedui.jobs import Job
+from embedui.keeping import kept
 from embedui.waiting import NotReady, Request, need
 from embedui.warm_up import MAP_WORKER
 
@@ -70,11 +71,10 @@ def need_map(vectors: Vectors, rows: Sequence[int], layout: Layout) -> Projectio
         return project_rows(vectors, rows, layout, MAP_WORKER.embed)
 
     content = ("map", vectors.digest, hashlib.sha256(np.array(rows).data).hexdigest(), layout)
-    return need(
-        Request(
-            f"{PROJECTIONS[layout.method]} map", content, work, "short" if layout.method == "pca" else "map"
-        )
+    request = Request(
+        f"{PROJECTIONS[layout.method]} map", content, work, "short" if layout.method == "pca" else "map"
     )
+    return kept(content, lambda: need(request), [vectors])
 
 
 def map_or_stand_in(vectors: Vectors, rows: Sequence[int], layout: Layout) -> tuple[Projection, Scene]:

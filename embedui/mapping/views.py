@@ -15,6 +15,7 @@ from embedcore.vectors.vectors import Vectors
 from embedui import markup, shell, url
 from embedui.figures.colours import OUTSIDE
 from embedui.figures.text import example_sentences
+from embedui.keeping import compute_and_keep
 from embedui.literal import plain, quoted
 from embedui.mapping import colouring
 from embedui.mapping.controls import isolate, label_size
@@ -67,7 +68,7 @@ def _word_panel(choice: Choice, vectors: Vectors, projection: Projection, word: 
 
 
 def _trust(vectors: Vectors, projection: Projection, marked: Scene) -> Scene:
-    quality = compute("Checking the map", map_quality, vectors, projection)
+    quality = compute_and_keep("Checking the map", map_quality, vectors, projection)
     if quality is None:
         return {}
     text = (

@@ -1,16 +1,19 @@
 """Skip-gram, CBOW and C&W on one window: side by side, and one update of each."""
 
+from functools import partial
 from typing import Any
 
 import numpy as np
 import streamlit as st
 
+from embedcore.text.catalogue import CATALOGUE
 from embedcore.trace.ranking import ranking_update
 from embedcore.training.methods import METHODS
 from embedui import markup, runs, url
 from embedui.figures.colours import GRADIENT
 from embedui.figures.networks import diagrams
 from embedui.jobs import Job
+from embedui.keeping import kept
 from embedui.literal import plain
 from embedui.modelling import cbow_stages, ranking_stages
 from embedui.modelling.window import REACH, Window, pick, window_controls
@@ -23,6 +26,7 @@ FORMULAS = {
     "cbow": r"J = -\log P(w_t \mid h)",
     "cw": r"J = \max(0,\, 1 - (g(s) - g(z)))",
 }
+LESSON_TRAINING = {"window": REACH, "dim": 8, "loss": "softmax", "device": "cpu"}
 VARIANTS = {
     "Skip-gram": ("skipgram", False),
     "CBOW": ("cbow", False),
@@ -46,13 +50,7 @@ def _shuffled(ids: list[int | None], times: int) -> list[int | None]:
 
 def _losses(window: Window, shuffled: list[int | None]) -> list[tuple[float, float]]:
     """Each variant, trained on the lesson, on the window as written and as shuffled."""
-    usual = {
-        "window": REACH,
-        "dim": 8,
-        "epochs": max(4000 // window.corpus.token_count, 5),
-        "loss": "softmax",
-        "device": "cpu",
-    }
+    usual = LESSON_TRAINING | {"epochs": max(4000 // window.corpus.token_count, 5)}
     plans = [
         runs.plan_for(window.corpus, method, usual | {"positional": positional})
         for method, positional in VARIANTS.values()
@@ -97,7 +95,10 @@ def side_by_side() -> None:
             "on this text. Which of them can tell?"
         )
     with right:
-        written, mixed = zip(*_losses(window, shuffled), strict=True)
+        content = ("window losses", LESSON_TRAINING, window.corpus.digest, window.ids, shuffled)
+        measure = partial(_losses, window, shuffled)
+        losses = kept(content, measure) if window.corpus.name in CATALOGUE else measure()
+        written, mixed = zip(*losses, strict=True)
         notices = [abs(a - b) > 1e-5 for a, b in zip(written, mixed, strict=True)]
         columns = {
             "model": list(VARIANTS),

@@ -41,8 +41,9 @@ def source_of(name: str, part: str = "") -> str:
 
 
 def show_source(stage: Stage) -> None:
-    with st.expander("The source of this stage"):
-        st.code(stage.source, "python")
+    folded = st.expander("The source of this stage", key="source", on_change="rerun")
+    if folded.open:  # highlighting it at every key press would slow the redraw
+        folded.code(stage.source, "python")
 
 
 def show_stage(

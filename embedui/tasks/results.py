@@ -14,6 +14,7 @@ from embedui import markup, shell
 from embedui.figures import charts
 from embedui.figures.colours import NEUTRAL
 from embedui.figures.tables import heatmap
+from embedui.keeping import kept
 from embedui.literal import plain, quoted
 from embedui.tasks.training import QUICK_TOKENS, offer
 from embedui.waiting import Request, need
@@ -73,14 +74,13 @@ def _confusion(classifier: Classifier) -> None:
 def _baselines(task: Task, classifier: Classifier) -> None:
     quick = task.corpus.token_count < QUICK_TOKENS
     content = ("tfidf baseline", task.digest)
-    tfidf = need(
-        Request(
-            "Fitting TF-IDF",
-            content,
-            lambda job: tfidf_accuracy(task, job.report),
-            "short" if quick else "long",
-        )
+    request = Request(
+        "Fitting TF-IDF",
+        content,
+        lambda job: tfidf_accuracy(task, job.report),
+        "short" if quick else "long",
     )
+    tfidf = kept(content, lambda: need(request)) if task.name in TASKS else need(request)
     ours = classifier.test_accuracy
     models = ["bag of vectors", "TF-IDF + logistic regression", "always the commonest class"]
     markup.table(

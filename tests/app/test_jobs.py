@@ -3,10 +3,11 @@ import threading
 import numpy as np
 import pytest
 
+import embedcore as ec
 from embedcore import storage
 from embedcore.errors import InputError
 from embedcore.limits import MB, PROFILES
-from embedui import jobs
+from embedui import jobs, keeping
 from embedui.jobs import JobQueue
 
 
@@ -140,3 +141,18 @@ def test_the_disk_cache_is_bounded_and_may_be_unwritable(tmp_path, monkeypatch):
     monkeypatch.setenv("EMBEDCORE_CACHE", str(next((tmp_path / "results").iterdir())))  # a file, not a folder
     storage.remember("d", save)
     assert storage.recall("d", str) is None
+
+
+def test_public_results_are_kept_whole_and_private_ones_never_touch_the_disk(tmp_path, monkeypatch):
+    monkeypatch.setenv("EMBEDCORE_CACHE", str(tmp_path))
+    vectors = ec.Vectors(["猫", "b", "c"], np.random.default_rng(0).normal(size=(3, 4)))
+    made = ec.project(vectors, "pca")
+    keeping.kept("map", lambda: made, [vectors])
+    assert not list(tmp_path.iterdir())
+    keeping.PUBLIC.add(vectors)
+    keeping.kept("map", lambda: made, [vectors])
+    (entry,) = (tmp_path / "results").iterdir()
+    entry.write_bytes(entry.read_bytes().replace(b'"b"', b'"x"'))
+    assert keeping.kept("map", lambda: made, [vectors]) is made  # the damage was noticed
+    again = keeping.kept("map", lambda: None, [vectors])
+    assert (again.digest, again.explained) == (made.digest, made.explained)

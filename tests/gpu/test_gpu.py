@@ -1,0 +1,94 @@
+"""Needs only torch, NumPy, SciPy and numba: python -m unittest tests.gpu.test_gpu"""
+
+import unittest
+from unittest import mock
+
+import numpy as np
+import torch
+from torch.utils._python_dispatch import TorchDispatchMode
+
+from embedcore.errors import InputError
+from embedcore.text.corpus import Corpus
+from embedcore.training.plan import Plan
+from embedcore.training.predictive import make_model, torch_trainer, train_model
+from embedcore.training.sampling import Sampling
+
+VARIANTS = [
+    (method, {"loss": loss, "positional": positional})
+    for method in ("skipgram", "cbow")
+    for loss in ("negative", "softmax")
+    for positional in (False, True)
+]
+WAITS_FOR_THE_DEVICE = ("_local_scalar_dense", "nonzero", "masked_select", "unique", "coalesce")
+
+
+def topics(sentences=4000):
+    """Each sentence draws on one of 20 topics, and on a few very frequent words."""
+    rng = np.random.default_rng(0)
+    return Corpus.from_sentences(
+        [f"the{w}" if w < 3 else f"{topic}-{w}" for w in rng.integers(13, size=12)]
+        for topic in rng.integers(20, size=sentences)
+    )
+
+
+def trainer_on(device, method, variant):
+    plan = Plan.of(topics(300), method, variant)
+    sampling = Sampling.of(plan.corpus, plan.vocabulary, plan.settings.window, 0)
+    return torch_trainer(plan, make_model(plan), sampling, device)
+
+
+class Operations(TorchDispatchMode):
+    def __init__(self):
+        super().__init__()
+        self.names = set()
+
+    def __torch_dispatch__(self, function, types, arguments=(), keywords=None):
+        self.names.add(function.__name__)
+        return function(*arguments, **(keywords or {}))
+
+
+class WithoutAGpu(unittest.TestCase):
+    def test_every_tensor_is_made_on_the_trainers_device_and_no_step_reads_one_back(self):
+        for method, variant in VARIANTS:
+            trainer = trainer_on("cpu", method, variant)
+            # A tensor made without naming its device now lands on `meta`, and cannot mix with the rest.
+            with self.subTest(method, **variant), torch.device("meta"):
+                batches = trainer.batches(np.arange(trainer.items))
+                next(batches)
+                with Operations() as operations:
+                    totals = trainer.learn(next(batches), 0.05)
+                self.assertEqual(totals.device.type, "cpu")
+                self.assertFalse([name for name in operations.names if name.startswith(WAITS_FOR_THE_DEVICE)])
+
+    def test_running_out_of_memory_is_a_clear_error(self):
+        trainer = trainer_on("cpu", "skipgram", {})
+        with (
+            mock.patch.object(trainer, "learn", side_effect=torch.OutOfMemoryError),
+            self.assertRaisesRegex(InputError, "out of memory"),
+        ):
+            trainer.step(np.arange(3), 0.05)
+
+
+@unittest.skipUnless(torch.cuda.is_available(), "torch finds no CUDA GPU")
+class OnAGpu(unittest.TestCase):
+    def test_every_model_finds_the_topics(self):
+        for method, variant in VARIANTS:
+            with self.subTest(method, **variant):
+                _, vectors = train_model(Plan.of(topics(), method, {"epochs": 10} | variant))
+                self.assertEqual(vectors.origin.device, "cuda")
+                nearest = [
+                    vectors.neighbours(f"{topic}-5", 1)[0][0].split("-")[0] == str(topic)
+                    for topic in range(20)
+                ]
+                self.assertGreaterEqual(sum(nearest), 18)
+
+    def test_the_host_never_waits_inside_a_step(self):
+        for method in ("skipgram", "cbow"):
+            trainer = trainer_on("cuda", method, {})
+            batches = trainer.batches(np.arange(trainer.items))
+            trainer.learn(next(batches), 0.05)
+            torch.cuda.set_sync_debug_mode("error")
+            try:
+                self.assertTrue(trainer.learn(next(batches), 0.05).is_cuda)
+            finally:
+                torch.cuda.set_sync_debug_mode("default")
