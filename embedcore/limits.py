@@ -41,7 +41,7 @@ PROFILES = {
         run_seconds=180,
         map_words=5_000,
         visitor_bytes=40 * MB,
-        results_bytes=400 * MB,
+        results_bytes=250 * MB,
         disk_cache_bytes=500 * MB,
     ),
 }

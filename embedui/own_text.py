@@ -115,7 +115,7 @@ def show_corpus(corpus: Corpus, min_count: int | None = None, key: str = "previe
     )
     first = [
         [vocabulary.words[token] for token in corpus.sentence_ids(i)[:24]]
-        for i in range(min(corpus.sentence_count, 3))
+        for i in range(min(corpus.sentence_count, 4))
     ]
     markup.show(
         "".join(sentence(words, dict.fromkeys(range(len(words)), "token")) for words in first),
@@ -135,4 +135,4 @@ def show_corpus(corpus: Corpus, min_count: int | None = None, key: str = "previe
     figure.add_scatter(
         x=[1, len(vocabulary)], y=[min_count] * 2, name="minimum count", mode="lines", line={"dash": "dot"}
     )
-    markup.chart(figure, f"{key}-frequencies")
+    markup.chart(figure.update_xaxes(dtick=1).update_yaxes(dtick=1), f"{key}-frequencies")

@@ -29,6 +29,9 @@ def ask(label: str, key: str, several: bool = False) -> list[Received]:
     size = limits().upload_bytes // MB
     given: Any = st.file_uploader(label, key=key, accept_multiple_files=several, max_upload_size=size)
     files = given if several else [given] if given else []
+    if sum(file.size for file in files) > limits().upload_bytes:
+        st.error(f"Together these files are past the upload limit of {size} MB. Remove some.")
+        return []
     # Hashing a large file at every rerun would make the whole page slow.
     known = st.session_state.get(f"digests-{key}", {})
     digests = {

@@ -48,11 +48,7 @@ def watch_run() -> None:
         f"**{plain(choice.label)}**" + ("" if started else "  \nThe run that the other pages open on.")
     )
     with watched:
-        words = split_words(
-            url.text(
-                "Words to watch", "watch", ", ".join(choice.examples[:6:2]), label_visibility="collapsed"
-            )
-        )
+        words = split_words(url.text("Words to watch", "watch", ", ".join(choice.examples[:6:2])))
     assert choice.recipe
     request = choice.recipe.request()
     if waiting.is_cancelled(request):

@@ -34,7 +34,12 @@ class MapWorker:
         self._spare_cache: tempfile.TemporaryDirectory[str] | None = None
 
     def warm_up(self) -> None:
+        compiled_before = any(self._numba_cache().iterdir())
         self.embed(WARM_UP_ROWS, Layout())
+        if not compiled_before:  # compiling leaves the process twice the size that it needs to be
+            with self._lock:
+                self.stop()
+            self.embed(WARM_UP_ROWS, Layout())
 
     def embed(self, rows: np.ndarray, layout: Layout) -> np.ndarray:
         with self._lock:

@@ -50,6 +50,10 @@ class Visitor:
         next(button for button in self.app.button if label in (button.label, button.key)).click()
         return self.settle()
 
+    def upload(self, name, text):
+        self.app.file_uploader[0].set_value((name, text.encode(), "text/plain"))
+        return self.settle()
+
     @property
     def query(self):
         return {

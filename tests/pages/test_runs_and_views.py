@@ -4,6 +4,8 @@ import numpy as np
 import pytest
 
 import embedcore as ec
+from embedcore.vectors.origin import Origin
+from embedui import runs
 from embedui.figures.plane import Plane
 from embedui.literal import plain
 from embedui.shelf import Shelf
@@ -180,3 +182,39 @@ def test_labels_in_the_plane_never_overlap():
     boxes = np.array(re.findall(r'<text x="([\d.]+)" y="([\d.]+)"[^>]*>word', plane.svg()), float)
     gaps = np.abs(boxes[:, None] - boxes[None])[np.triu_indices(len(boxes), 1)]
     assert len(boxes) >= 5 and ((gaps[:, 0] > 38) | (gaps[:, 1] > 13)).all()
+
+
+def test_imported_labels_colour_the_map(visitor):
+    shelf, origin = Shelf(), Origin(metadata={"kind": ["bird", "bird", "tree"]})
+    name = shelf.add_vectors(ec.Vectors(["owl", "hawk", "oak"], [[1, 0.1], [1, 0.2], [0, 1]], origin), "mine")
+    visitor.app.session_state["shelf"] = shelf
+    (scene,) = visitor.open("map", vectors=name, colour="label:kind").scenes
+    assert ([text for _, text in scene["legend"]], scene["shades"]) == (["bird", "tree"], [0, 0, 1])
+
+
+def test_a_visitors_own_data_is_bounded_and_a_refusal_loses_nothing(monkeypatch, animals):
+    monkeypatch.setenv("EMBEDCORE_PROFILE", "hosted")
+    shelf = Shelf()
+    name = shelf.add_corpus(animals)
+    with pytest.raises(ec.InputError, match="limit of 40 MB"):
+        shelf.add_vectors(ec.Vectors(["a"], np.ones((1, 6_000_000))), "large")
+    assert (list(shelf.corpora), shelf.vectors) == ([name], {})
+
+
+def test_only_models_with_positions_notice_a_shuffle(visitor):
+    assert [row[-1] for row in visitor.open("models").rows("shuffled")] == ["no", "no", "yes", "yes", "yes"]
+
+
+def test_the_slow_experiments_on_a_sample(visitor, monkeypatch, glosses):
+    sample, whole = glosses.subset(25_000), runs.need_corpus
+    monkeypatch.setattr(runs, "need_corpus", lambda name: sample if name == "glosses" else whole(name))
+    measures = visitor.open("models", view="order", word="water").rows("measures")
+    assert 0.25 < float(measures[0][1]) <= 1 and "Knowing positions" in visitor.text
+    assert [row[1] for row in visitor.open("models", view="cost").rows("costs")].count("compiled kernel") == 3
+    assert "held-out sentences" in visitor.open("models", view="corrupt", corpus="glosses").text
+    assert (
+        "tuning needs 40"
+        in visitor.open("compare", view="one_idea", trials=2, search=1, corpus="animals").errors
+    )
+    visitor.open("compare", view="one_idea", trials=2, search=1, corpus="glosses")
+    assert len(visitor.rows("trials")) == 4 and "Tuning moved counts" in visitor.text

@@ -1,0 +1,106 @@
+import pytest
+
+from embedcore.errors import InputError
+from embedcore.tasks.settings import ClassifierSettings
+from embedcore.text import downloads
+from embedui import runs
+
+
+@pytest.fixture(autouse=True)
+def small_glosses(monkeypatch, glosses):
+    """The pages' runs on `glosses` take a sample of it."""
+    sample, whole = glosses.subset(2500), runs.need_corpus
+    monkeypatch.setattr(runs, "need_corpus", lambda name: sample if name == "glosses" else whole(name))
+
+
+@pytest.mark.parametrize(
+    ("page", "parameters", "expected"),
+    [
+        ("tasks", {}, "The bag of vectors scores"),
+        ("tasks", {"view": "sentence"}, "It says **negative**"),
+        ("tasks", {"view": "sentence", "model": "hidden"}, "With a hidden layer"),
+        ("tasks", {"view": "antonyms", "pairs": "good the, the of"}, "pairs that both know"),
+        ("bilingual", {}, "descent need not reach zero"),
+        ("bilingual", {"decay": "0.3", "epochs": "12"}, "all but collapsed"),
+        ("bilingual", {"view": "words"}, "lands nearest to “zimmer”"),
+        ("bilingual", {"view": "words", "direction": "back"}, "lands nearest to “room”"),
+        (
+            "bilingual",
+            {"view": "sentences", "data": "reviews_zh", "missed": "1", "epochs": "2"},
+            "The right translation",
+        ),
+        (
+            "bilingual",
+            {"view": "map", "method": "pca", "composition": "bi", "epochs": "2"},
+            "is in the other language",
+        ),
+        ("bilingual", {"decay": "x", "dim": "-1", "data": "absent"}, "756 training pairs"),
+    ],
+)
+def test_every_view_opens_on_a_result(visitor, page, parameters, expected):
+    visitor.open(page, **parameters)
+    assert not visitor.errors and expected in visitor.text
+
+
+@pytest.mark.parametrize(
+    ("page", "parameters", "cause"),
+    [
+        ("tasks", {"view": "sentence", "sentence": "zzz"}, "knows none of these words"),
+        ("tasks", {"view": "antonyms", "pairs": "good"}, "Write pairs"),
+        ("tasks", {"start": "chinese:svd"}, "cover none of the words"),
+        ("bilingual", {"view": "words", "word": "**rooom**"}, "**rooom**"),
+    ],
+)
+def test_bad_input_is_explained(visitor, page, parameters, cause):
+    assert cause in visitor.open(page, **parameters).errors
+
+
+@pytest.mark.parametrize(("view", "expected"), [("transfer", "over 2 seeds"), ("multitask", "take turns")])
+def test_the_views_of_many_runs(visitor, view, expected, monkeypatch):
+    monkeypatch.setattr(ClassifierSettings, "epochs_for", lambda *_, **__: 1)
+    visitor.open("tasks", view=view, data="review_topics", seeds="2")
+    assert not visitor.errors and expected in visitor.text
+
+
+def test_an_uploaded_table_trains_and_its_vectors_reach_other_pages(visitor):
+    assert (
+        "only one class"
+        in visitor.open("tasks", data="own").upload("one.csv", "text,label\na b,x\nc d,x\n").errors
+    )
+    rows = "".join(
+        f"{kind}{i % 5} {kind}{i % 7} item{i},*{kind}*\n" for i in range(100) for kind in ("colour", "animal")
+    )
+    assert "scores **100.0%**" in visitor.upload("own.csv", f"text,label\n{rows}").text
+    ((label, vectors),) = visitor.click("keep-classifier").app.session_state["shelf"].vectors.values()
+    assert label == "Classifier · own.csv" and "colour0" in vectors
+
+
+@pytest.mark.parametrize("view", ["losses", "words", "map"])
+def test_a_few_uploaded_pairs_are_enough(visitor, view):
+    visitor.open("bilingual", data="own", view=view, method="pca").upload(
+        "p.csv", "en,fr\na cat,un chat\na dog,un chien\n"
+    )
+    assert not visitor.errors
+    assert [box.value for box in visitor.app.selectbox if "column" in box.label] == ["en", "fr"]
+
+
+def test_absent_course_data_waits_for_a_click_and_offline_is_explained(visitor, monkeypatch):
+    def offline(name, progress):
+        asked.append(name)
+        raise InputError("There is no network.")
+
+    asked = []
+    monkeypatch.setattr(downloads, "is_present", lambda name: False)
+    monkeypatch.setattr(downloads, "fetch", offline)
+    visitor.open("bilingual", data="europarl")
+    assert "not on this machine" in visitor.open("explore", vectors="brown:svd").errors
+    visitor.open("files", view="catalogue", load="glove-wiki-gigaword-50")
+    assert asked == []
+    assert "no network" in visitor.click("download-comtrans").errors and asked == ["comtrans"]
+
+
+@pytest.mark.parametrize("unseen", ["0", "1"])
+def test_the_extrinsic_panel_says_when_vectors_have_seen_the_test_texts(visitor, unseen):
+    visitor.open("evaluate", view="task", models="glosses:svd|chinese:svd", examples=50, unseen=unseen)
+    assert "from a random start" in visitor.text and "cover none" in visitor.errors
+    assert ("has seen this task's test texts" in visitor.text) == (unseen == "0")
