@@ -1,5 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
+# Where PyTorch's wheel page is out of reach, pip would wait on it again for every package.
+INSTALL := $(BIN)/python -m pip install --retries 2
 
 .PHONY: run test lint
 
@@ -18,9 +20,9 @@ $(BIN)/python:
 	$(PYTHON) -m venv .venv
 
 .venv/app-installed: requirements.txt | $(BIN)/python
-	$(BIN)/python -m pip install -r requirements.txt
+	$(INSTALL) -r requirements.txt
 	touch $@
 
 .venv/dev-installed: requirements.txt requirements-dev.txt | $(BIN)/python
-	$(BIN)/python -m pip install -r requirements-dev.txt
+	$(INSTALL) -r requirements-dev.txt
 	touch $@ .venv/app-installed

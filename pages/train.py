@@ -8,7 +8,7 @@ from embedcore.training.methods import METHODS
 from embedcore.training.settings import SPECS
 from embedui import own_text, runs, shell, url, waiting
 from embedui.literal import plain
-from embedui.pickers import Choice, pick_corpus, split_words
+from embedui.pickers import Choice, pick_corpus, split_words, vector_options
 from embedui.shelf import shelf
 from embedui.training import monitor
 from embedui.training.form import settings_form
@@ -41,8 +41,8 @@ def controls() -> None:
 
 
 def watch_run() -> None:
-    started = url.get("run")
-    choice = Choice(started if ":" in started else runs.DEFAULT)
+    started = ":" in url.get("run") and url.get("run") in vector_options([url.get("run")])
+    choice = Choice(url.get("run") if started else runs.DEFAULT)
     heading, watched = st.columns([3, 2], vertical_alignment="center")
     heading.markdown(
         f"**{plain(choice.label)}**" + ("" if started else "  \nThe run that the other pages open on.")

@@ -11,6 +11,11 @@ def distance_weight(distance: int, window: int, weighting: str) -> float:
     return {"flat": 1.0, "linear": (window - distance + 1) / window, "harmonic": 1 / distance}[weighting]
 
 
+def counting_bytes(corpus: Corpus, size: int, window: int) -> float:
+    """Roughly the memory to count and weight. On real text about a quarter of the pairs open a new cell."""
+    return 32 * min(size**2, corpus.token_count * window / 2)
+
+
 def cooccurrence(corpus: Corpus, size: int, window: int, weighting: str = "flat") -> sparse.csr_array:
     """Cell (w, c) counts c within `window` words of w, for the `size` most frequent words.
 

@@ -9,8 +9,9 @@ import numpy as np
 from scipy import sparse
 
 from embedcore.counts import weighting
-from embedcore.counts.cooccurrence import cooccurrence, distance_weight, word_by_sentence
+from embedcore.counts.cooccurrence import cooccurrence, counting_bytes, distance_weight, word_by_sentence
 from embedcore.errors import InputError
+from embedcore.limits import require_memory
 from embedcore.text.corpus import Corpus
 from embedcore.text.vocabulary import find_word
 from embedcore.training.settings import adapted
@@ -55,6 +56,9 @@ class CountTable:
             if absent := [word for word, number in found.items() if number is None]:
                 raise InputError(f"These basis words are not in the vocabulary: {', '.join(absent)}.")
             basis = np.array(list(dict.fromkeys(found.values())))
+        require_memory(
+            counting_bytes(corpus, len(vocabulary), counting.window), "Counting", "Use a smaller window."
+        )
         counts = cooccurrence(corpus, len(vocabulary), counting.window, counting.weighting)
         counts = (
             counts if np.array_equal(basis, np.arange(len(vocabulary))) else counts[:, basis].sorted_indices()

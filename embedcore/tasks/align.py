@@ -53,7 +53,6 @@ def train_bilingual(
     """The words are those of the training pairs. Held-out pairs only ever measure."""
     settings = settings or AlignSettings()
     device = choose_device(settings.device)
-    torch.set_num_threads(1)  # the batches are small, and one thread is repeatable
     first, second = (side.select(pairs.train, pairs.name).vocabulary for side in pairs.sides)
     require_room(len(first) + len(second), settings.dim)
     source = Encoder(pairs.sides[0], first.index, device)

@@ -86,7 +86,6 @@ class Classifier:
 def attach(task: Task, settings: ClassifierSettings, start: Vectors | None) -> tuple[list[str], Objective]:
     """An untrained classifier and its words. `start` has been through `starting.prepared`."""
     device = choose_device(settings.device)
-    torch.set_num_threads(1)  # the batches are small, and one thread is repeatable
     words, V = starting_table(task, settings, start)
     index = {word: row for row, word in enumerate(words)}
     return words, Objective(task, index, V, settings, device, 1.0 if start is None else FINE_TUNING_RATE)

@@ -75,7 +75,6 @@ def train_together(
     """
     settings = replace(settings or ClassifierSettings(), freeze=False)
     device = choose_device(settings.device)
-    torch.set_num_threads(1)
     tasks = _unshared(tasks)
     given = {"dim": settings.dim, "seed": settings.seed, "threads": 1, "device": device}
     plan = None if text is None else Plan.of(text, "skipgram", given)

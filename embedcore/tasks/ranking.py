@@ -32,7 +32,6 @@ def train_ranker(
     """The trained scorer, on the CPU, and its word vectors."""
     settings, device = plan.settings, plan.device
     _require_contrast(plan)
-    torch.set_num_threads(settings.threads)
     model = module(len(plan.vocabulary), settings.dim, settings.window, settings.seed)
     sampling, size = _unigram_sampling(plan.corpus, plan.vocabulary, settings.window), plan.batch_size(device)
     try:
@@ -44,7 +43,9 @@ def train_ranker(
     optimiser = RowwiseAdagrad(model.parameters(), rates)
     per_step = math.ceil(size * (16 if device == "cpu" else 64) / sampling.piece)
     tokens = plan.corpus.token_count
-    trainer = TorchTrainer(model, batches, optimiser, sampling.pieces, per_step, tokens, device)
+    trainer = TorchTrainer(
+        model, batches, optimiser, sampling.pieces, per_step, tokens, device, settings.threads
+    )
     history = fit(trainer, settings.epochs, settings.lr, settings.seed, report, plan.untrained_loss)
     return Ranker(model.cpu(), plan.vectors(model.embeddings(), device=device, **vars(history)))
 

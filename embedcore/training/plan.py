@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
+from embedcore.counts.cooccurrence import counting_bytes
 from embedcore.errors import InputError, unknown_choice
 from embedcore.limits import limits, require_memory
 from embedcore.text.corpus import Corpus
@@ -101,8 +102,7 @@ class Plan:
             tables = 6 + (4 * settings.window if settings.positional else 0)
             needed += 4 * words * settings.dim * tables
         if not self.is_predictive and "window" in METHODS[self.method].settings:
-            # Pairs repeat: on real text about a quarter of them open a new cell.
-            needed += 32 * min(words**2, self.corpus.token_count * settings.window / 2)
+            needed += counting_bytes(self.corpus, words, settings.window)
         require_memory(needed, "This run", advice)
 
     def vectors(self, matrix: Matrix, **made: Any) -> Vectors:

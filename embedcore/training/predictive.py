@@ -47,7 +47,16 @@ def torch_trainer(plan: Plan, model: WindowModel, sampling: Sampling, device: st
         DampedSGD(model.parameters(), MAX_ROW_STEPS) if plan.kernel else RowwiseAdagrad(model.parameters())
     )
     per_step = math.ceil(size * (8 if device == "cpu" else 64) / sampling.piece)
-    return TorchTrainer(model, batches, optimiser, sampling.pieces, per_step, plan.corpus.token_count, device)
+    return TorchTrainer(
+        model,
+        batches,
+        optimiser,
+        sampling.pieces,
+        per_step,
+        plan.corpus.token_count,
+        device,
+        settings.threads,
+    )
 
 
 def train_predictive(plan: Plan, report: Report | None = None) -> Vectors:
@@ -68,7 +77,6 @@ def train_model(
 
         trainer = KernelTrainer(model, sampling, settings, plan.kernel)
     else:
-        torch.set_num_threads(settings.threads)
         trainer = torch_trainer(plan, model, sampling, device)
     history = fit(trainer, settings.epochs, settings.lr, settings.seed, report, plan.untrained_loss)
     V = model.embeddings()

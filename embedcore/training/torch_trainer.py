@@ -21,15 +21,20 @@ class TorchTrainer:
     items_per_step: int
     tokens: int
     device: str
+    threads: int = 1  # on a CPU; one is repeatable
 
     def step(self, items: np.ndarray, lr: float) -> tuple[float, float]:
+        callers_threads = torch.get_num_threads()
         try:
+            torch.set_num_threads(self.threads)
             totals = torch.zeros(2, device=self.device)
             for batch in self.batches(items):
                 totals += self.learn(batch, lr)
             loss, terms = totals.tolist()  # the only wait for a GPU
         except torch.OutOfMemoryError as error:
             raise out_of_memory(self.device) from error
+        finally:
+            torch.set_num_threads(callers_threads)
         return loss, terms
 
     def learn(self, batch: Any, lr: float) -> torch.Tensor:

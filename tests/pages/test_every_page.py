@@ -38,6 +38,7 @@ VIEWS = {
         "view=corpus",
         "view=own",
         "run=animals:count",
+        "run=animals:mangled",
         "run=chinese:cbow&snapshot=2",
         *(f"method={method}" for method in ("onehot", "svd", "cbow", "cw")),
     ],
