@@ -3,18 +3,20 @@ BIN := .venv/bin
 # Where PyTorch's wheel page is out of reach, pip would wait on it again for every package.
 INSTALL := $(BIN)/python -m pip install --retries 2
 
-.PHONY: run test lint
+.PHONY: run test lint setup
 
 run: .venv/app-installed
 	$(BIN)/streamlit run app.py $(FLAGS)
 
 test: .venv/dev-installed
-	$(BIN)/pytest $(FLAGS)
+	$(BIN)/pytest --numprocesses 2 --dist loadgroup $(FLAGS)
 
 lint: .venv/dev-installed
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
+
+setup: .venv/dev-installed
 
 $(BIN)/python:
 	$(PYTHON) -m venv .venv

@@ -6,7 +6,7 @@ does not parse, or is out of range, reads as the default. The URL holds ids, nev
 
 import math
 import time
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
@@ -146,13 +146,12 @@ def switch(
     """A row of buttons, one of them pressed."""
     labels = _labelled(options)
     value = get_choice(name, labels, next(iter(labels)) if default is None else default)
-    shown: Callable[[T], str] = lambda option: plain(labels[option])  # noqa: E731
     st.segmented_control(
         label,
         list(labels),
         default=value,
         required=True,
-        format_func=shown,
+        format_func=lambda option: plain(labels[option]),
         **_bind(name, value, resets),
         **style,
     )

@@ -9,6 +9,14 @@ settings.register_profile("seeded", derandomize=True, deadline=None, database=No
 settings.load_profile("seeded")
 
 
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """Two halves of like length. Each stays in one process, where its tests share runs and servers."""
+    for item in items:
+        first_half = item.path.parent.name in ("pages", "tasks", "files")
+        item.add_marker(pytest.mark.xdist_group("pages" if first_half else "core"))
+
+
 @pytest.fixture(scope="session", autouse=True)
 def private_cache(tmp_path_factory):
     """Tests never read or fill the user's own cache. TEST_CACHE keeps UMAP compiled between runs."""

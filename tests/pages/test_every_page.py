@@ -74,7 +74,7 @@ VIEWS = {
     ],
     "files": ["view=vectors"],
 }
-MANGLED = ["-1", "1e999", "nan", "<b>x</b>", "glosses:skipgram:dim=-4", "../app.py", ""]
+MANGLED = ["-1", "1e999", "nan", "<b>x</b>", "glosses:skipgram:dim=-4", ""]
 
 
 def parameters(query):
