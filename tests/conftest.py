@@ -36,3 +36,8 @@ def glosses(private_cache):
 @pytest.fixture(scope="session")
 def animals():
     return ec.load_corpus("animals")
+
+
+def pytest_make_parametrize_id(val, argname):
+    """Bytes make unreadable names, and gzip's hold the time, so two processes would disagree on them."""
+    return argname if isinstance(val, bytes) else None
