@@ -171,7 +171,7 @@ def run_request(plan: Plan, public: bool) -> Request[Vectors]:
         require_within_limits(plan)
         if plan.is_predictive:
             get_logger(__name__).info("Training run %s: %s", plan.key, plan.method)
-        job.report(0, "loading PyTorch and compiling" if plan.is_predictive else "counting")
+        job.report(0, "preparing the model" if plan.is_predictive else "counting")
         vectors = carry_out(plan, _Watcher(job, plan))
         estimate.learn_from(plan, vectors.origin.seconds or 0)
         if on_disk and (vectors.origin.seconds or 0) > 1:

@@ -11,9 +11,9 @@ from embedcore.errors import Cancelled, InputError
 from embedcore.models.base import WindowModel, Windows
 from embedcore.models.collobert_weston import CollobertWeston, Uncontrasted
 from embedcore.tasks.ranking import Ranker, hold_out, ranking_accuracy, train_ranker
+from embedcore.training.autograd import train_model
 from embedcore.training.loop import Progress, Report
 from embedcore.training.plan import Plan
-from embedcore.training.predictive import train_model
 from embedcore.training.train import carry_out
 
 TIMED_SECONDS = 1.5

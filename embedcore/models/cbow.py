@@ -27,6 +27,16 @@ class CBOW(Word2Vec):
         return (losses * has_context).sum(), has_context.sum()
 
 
+class WholeStepCBOW(CBOW):
+    """The mean, trained as in word2vec.c: each of the n context words takes h's whole step, not 1/n of it."""
+
+    def context(self, outside: Tensor, present: Tensor) -> Tensor:
+        h = super().context(outside, present)
+        if h.requires_grad:
+            h.register_hook(lambda gradient: gradient * present.sum(1, keepdim=True))
+        return h
+
+
 class PositionalCBOW(CBOW):
     """After Ling et al. (2015): h = Σ_j P_j v_j, with one projection for each offset."""
 

@@ -13,10 +13,10 @@ from embedcore.tasks.objective import Objective
 from embedcore.tasks.settings import ClassifierSettings, require_room
 from embedcore.tasks.task import Task
 from embedcore.text.corpus import Corpus
+from embedcore.training.autograd import torch_trainer
 from embedcore.training.device import choose_device
 from embedcore.training.loop import Report, Trainer, fit
 from embedcore.training.plan import Plan
-from embedcore.training.predictive import torch_trainer
 from embedcore.training.sampling import Sampling
 from embedcore.vectors.origin import Origin
 from embedcore.vectors.vectors import Vectors
@@ -98,14 +98,17 @@ def train_together(
 
 def _skipgram(plan: Plan, V: torch.nn.Embedding) -> Part:
     settings = plan.settings
-    model = SkipGram(len(plan.vocabulary), settings.dim)
-    model.V = V
     sampling = Sampling.of(plan.corpus, plan.vocabulary, settings.window, settings.subsample)
     if plan.device != "cpu":
+        model = SkipGram(len(plan.vocabulary), settings.dim)
+        model.V = V
         return Part(torch_trainer(plan, model, sampling, plan.device), settings.epochs, settings.lr)
     from embedcore.training.kernel_trainer import KernelTrainer  # numba takes a moment to import
 
-    return Part(KernelTrainer(model, sampling, settings, "skipgram"), settings.epochs, settings.lr)
+    trainer = KernelTrainer(sampling, V.num_embeddings, settings, "skipgram")
+    shared = torch.from_numpy(trainer.V)[:, : settings.dim]  # torch and the kernel now update one memory
+    V.weight.data = shared.copy_(V.weight.data)
+    return Part(trainer, settings.epochs, settings.lr)
 
 
 def _unshared(tasks: Sequence[Task]) -> list[Task]:

@@ -13,19 +13,18 @@ from embedcore.training.lanes import WIDTH, if_positive, load, splat, store, tot
 
 GROUP = 6  # targets handled at once: their rows and gradients fill the CPU's 16 vector registers
 # The kernels allocate nothing, and counting references to their arrays would make the threads contend.
-compiled: Any = numba.njit(nogil=True, error_model="numpy", _nrt=False, no_cfunc_wrapper=True)
-inlined: Any = numba.njit(
-    error_model="numpy", _nrt=False, forceinline=True, no_cpython_wrapper=True, no_cfunc_wrapper=True
-)
+OPTIONS: dict[str, Any] = {"error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True}
+inlined: Any = numba.njit(forceinline=True, no_cpython_wrapper=True, **OPTIONS)
 
 
 class Scratch(NamedTuple):
     """One thread's working memory."""
 
     inputs: np.ndarray  # (2m, width): the caller puts the input vectors here
-    targets: np.ndarray  # (GROUP * groups, width): copies of the target rows
+    copies: np.ndarray  # (1 + k, width): room for the target rows
+    copy_rows: np.ndarray  # 0, 1, ... k
     signs: np.ndarray  # (groups, WIDTH): +1 for the true word, -1 for a negative, 0 for an unused lane
-    steps: np.ndarray  # (2m, WIDTH * groups): scores, then -lr * dJ/dscore
+    steps: np.ndarray  # (2m, WIDTH): scores, then -lr * dJ/dscore
     loss: np.ndarray  # (2, WIDTH): the loss is sum(loss[0]) + sum(log(loss[1]))
 
 
@@ -44,8 +43,9 @@ def make_scratch(max_inputs: int, negatives: int, dim: int) -> Scratch:
         signs[divmod(target, GROUP)] = -1 if target else 1
     loss = aligned_zeros(2, WIDTH)
     loss[1] = 1
-    inputs, targets = aligned_zeros(max_inputs, dim), aligned_zeros(GROUP * groups, dim)
-    return Scratch(inputs, targets, signs, aligned_zeros(max_inputs, WIDTH * groups), loss)
+    inputs, copies = aligned_zeros(max_inputs, dim), aligned_zeros(1 + negatives, dim)
+    copy_rows = np.arange(1 + negatives, dtype=np.int32)
+    return Scratch(inputs, copies, copy_rows, signs, aligned_zeros(max_inputs, WIDTH), loss)
 
 
 @inlined
@@ -82,50 +82,59 @@ def take_loss(scratch: Scratch) -> float:
 
 
 @inlined
+def six_from(rows: np.ndarray, k: int, count: int) -> tuple[int, int, int, int, int, int]:
+    """rows[k:k + 6]. Past `count` the last is repeated: those lanes carry zeros."""
+    last = count - 1
+    a, b, c = rows[k], rows[min(k + 1, last)], rows[min(k + 2, last)]
+    return a, b, c, rows[min(k + 3, last)], rows[min(k + 4, last)], rows[min(k + 5, last)]
+
+
+@inlined
 def descend(
     scratch: Scratch, n: int, V: np.ndarray, rows: np.ndarray, U: np.ndarray, targets: np.ndarray, lr: float
 ) -> float:
     """Step `U[targets]`, and add the step of input i to `V[rows[i]]`. Returns loss not yet returned."""
-    inputs, copies, signs, steps, loss = scratch
+    inputs, copies, copy_rows, signs, steps, loss = scratch
     zero, one, width, flushed = splat(0), splat(1), U.shape[1], 0.0
-    for k in range(len(targets)):
-        copy_row(U, targets[k], copies, k)
+    old_U, old_rows = U, targets
+    if len(targets) > GROUP:  # one group may move a row that the next must read
+        old_U, old_rows = copies, copy_rows
+        for k in range(len(targets)):
+            copy_row(U, targets[k], copies, k)
 
-    for group in range(len(signs)):
-        k, lane = GROUP * group, WIDTH * group
+    for group in range((len(targets) + GROUP - 1) // GROUP):
+        r0, r1, r2, r3, r4, r5 = six_from(old_rows, GROUP * group, len(targets))
         for i in range(n):  # scores: u_k . v_i
             s0 = s1 = s2 = s3 = s4 = s5 = zero
             for d in range(0, width, WIDTH):
                 v = load(inputs, i, d)
-                s0 += v * load(copies, k, d)
-                s1 += v * load(copies, k + 1, d)
-                s2 += v * load(copies, k + 2, d)
-                s3 += v * load(copies, k + 3, d)
-                s4 += v * load(copies, k + 4, d)
-                s5 += v * load(copies, k + 5, d)
-            store(steps, i, lane, totals((s0, s1, s2, s3, s4, s5)))
+                s0 += v * load(old_U, r0, d)
+                s1 += v * load(old_U, r1, d)
+                s2 += v * load(old_U, r2, d)
+                s3 += v * load(old_U, r3, d)
+                s4 += v * load(old_U, r4, d)
+                s5 += v * load(old_U, r5, d)
+            store(steps, i, 0, totals((s0, s1, s2, s3, s4, s5)))
 
         sign = load(signs, group, 0)
         for i in range(n):  # J = log(1 + e^x) and dJ/dx = σ(x), where x = -sign * score
-            x = zero - sign * load(steps, i, lane)
+            x = zero - sign * load(steps, i, 0)
             small = exp_minus(if_positive(x, x, zero - x)) * sign * sign
-            store(steps, i, lane, splat(lr) * sign * if_positive(x, one, small) / (one + small))
+            store(steps, i, 0, splat(lr) * sign * if_positive(x, one, small) / (one + small))
             add_to(loss, 0, 0, if_positive(x, x, zero))
             store(loss, 1, 0, load(loss, 1, 0) * (one + small))
         if not max(loss[1, 0], loss[1, 1], loss[1, 2], loss[1, 3], loss[1, 4], loss[1, 5]) < 2.0**26:
             flushed += take_loss(scratch)
 
-        last = len(targets) - 1  # unused lanes add their zeros to the last target
-        t0, t1, t2 = targets[k], targets[min(k + 1, last)], targets[min(k + 2, last)]
-        t3, t4, t5 = targets[min(k + 3, last)], targets[min(k + 4, last)], targets[min(k + 5, last)]
+        t0, t1, t2, t3, t4, t5 = six_from(targets, GROUP * group, len(targets))
         for d in range(0, width, WIDTH):  # v_i += sum_k g_ik u_k and u_k += sum_i g_ik v_i
-            u0, u1, u2 = load(copies, k, d), load(copies, k + 1, d), load(copies, k + 2, d)
-            u3, u4, u5 = load(copies, k + 3, d), load(copies, k + 4, d), load(copies, k + 5, d)
+            u0, u1, u2 = load(old_U, r0, d), load(old_U, r1, d), load(old_U, r2, d)
+            u3, u4, u5 = load(old_U, r3, d), load(old_U, r4, d), load(old_U, r5, d)
             s0 = s1 = s2 = s3 = s4 = s5 = zero
             for i in range(n):
                 v = load(inputs, i, d)
-                g0, g1, g2 = splat(steps[i, lane]), splat(steps[i, lane + 1]), splat(steps[i, lane + 2])
-                g3, g4, g5 = splat(steps[i, lane + 3]), splat(steps[i, lane + 4]), splat(steps[i, lane + 5])
+                g0, g1, g2 = splat(steps[i, 0]), splat(steps[i, 1]), splat(steps[i, 2])
+                g3, g4, g5 = splat(steps[i, 3]), splat(steps[i, 4]), splat(steps[i, 5])
                 s0, s1, s2 = s0 + g0 * v, s1 + g1 * v, s2 + g2 * v
                 s3, s4, s5 = s3 + g3 * v, s4 + g4 * v, s5 + g5 * v
                 row = rows[i]

@@ -2,6 +2,8 @@
 
 import os
 import re
+import sys
+from importlib import metadata
 
 from embedcore.errors import InputError
 
@@ -16,6 +18,8 @@ def choose_device(name: str = "auto") -> str:
         return name
     if not re.fullmatch(r"auto|mps|cuda(:\d+)?", name):
         raise InputError(f"Unknown device {name!r}. Choose from: auto, cpu, cuda, cuda:N, mps.")
+    if name == "auto" and "torch" not in sys.modules and metadata.version("torch").endswith("+cpu"):
+        return "cpu"  # spares seconds of importing, since the kernels need no torch
     import torch
 
     gpus = torch.cuda.device_count() if torch.cuda.is_available() else 0

@@ -1,25 +1,19 @@
-"""Runs a compiled kernel on several threads, in the torch module's own memory."""
+"""Runs a compiled kernel on several threads."""
 
 from concurrent.futures import ThreadPoolExecutor
+from typing import Any
 
 import numpy as np
-import torch
 
-from embedcore.models.word2vec import Word2Vec
 from embedcore.training import kernels
+from embedcore.training.compiling import compiled
 from embedcore.training.descent import Scratch, aligned_zeros, make_scratch
+from embedcore.training.replicas import Replicas, merge_weights
 from embedcore.training.sampling import Sampling
 from embedcore.training.settings import Settings
 
 STEP_COST = 400_000_000  # tokens × dimensions × window × targets that one thread takes in one step
-
-
-def share_memory(embedding: torch.nn.Embedding) -> np.ndarray:
-    """Move the weights into padded, aligned rows that torch and the kernel both see."""
-    padded = aligned_zeros(embedding.num_embeddings, embedding.embedding_dim)
-    view = torch.from_numpy(padded)[:, : embedding.embedding_dim]
-    embedding.weight.data = view.copy_(embedding.weight.data)
-    return padded
+TOKENS_FOR_A_MERGE = 5  # for each thread and word, so that merging is a small part of a step
 
 
 def workspace(piece: int, settings: Settings) -> tuple[kernels.Piece, kernels.Window, Scratch]:
@@ -36,36 +30,56 @@ def workspace(piece: int, settings: Settings) -> tuple[kernels.Piece, kernels.Wi
 
 
 class KernelTrainer:
-    """The threads update shared rows without locks (Hogwild), so only one thread is repeatable."""
+    """Two threads train copies of V and U, which is repeatable. More train the same rows without locks."""
 
     device = "cpu"
 
-    def __init__(self, model: Word2Vec, sampling: Sampling, settings: Settings, update: str) -> None:
-        corpus = sampling.corpus
-        self.model, self.items, self.tokens = model, sampling.pieces, corpus.token_count
-        cost = sampling.piece * max(settings.dim, 32) * settings.window * (1 + settings.negatives)
-        self.items_per_step = settings.threads * max(STEP_COST // cost, 1)
-        text = kernels.Text(
+    def __init__(self, sampling: Sampling, words: int, settings: Settings, model: str) -> None:
+        corpus, self.dim, threads = sampling.corpus, settings.dim, settings.threads
+        self._rng = np.random.default_rng([settings.seed, 1])
+        self.V = aligned_zeros(words, self.dim)
+        self.V[:, : self.dim] = (2 * self._rng.random((words, self.dim), np.float32) - 1) / self.dim
+        self.U = aligned_zeros(words * (2 * settings.window if settings.positional else 1), self.dim)
+
+        share = STEP_COST // (max(self.dim, 32) * settings.window * (1 + settings.negatives))
+        self._replicas: list[Replicas] = []
+        if threads == 2:
+            self._replicas = [Replicas(matrix, words) for matrix in (self.V, self.U)]
+            windows = corpus.vocabulary.counts[:words] * sampling.keep[:words] / sampling.pieces
+            self._pairs_in_a_piece = windows * (settings.window + 1)
+            share = max(share, TOKENS_FOR_A_MERGE * words)
+        self.items, self.tokens = sampling.pieces, corpus.token_count
+        self.items_per_step = threads * max(share // sampling.piece, 1)
+
+        self._text = kernels.Text(
             corpus.tokens, corpus.offsets, sampling.keep, sampling.noise, sampling.piece, sampling.window
         )
-        self._shared = (share_memory(model.V), share_memory(model.U), text)
-        self._kernel = kernels.kernel_for(getattr(kernels, update))
-        self._workspaces = [workspace(sampling.piece, settings) for _ in range(settings.threads)]
-        self._pool = ThreadPoolExecutor(settings.threads)  # its threads end when it is collected
-        self._rng = np.random.default_rng([settings.seed, 1])
-        self._run(0, np.zeros(0, np.int64), 0.0, np.uint64(0))  # compile now, before the clock starts
+        self._workspaces = [workspace(sampling.piece, settings) for _ in range(threads)]
+        self._pool = ThreadPoolExecutor(threads)  # its threads end when it is collected
+        idle = self._arguments(0, np.zeros(0, np.int64), 0.0, np.uint64(0))
+        self._kernel = compiled(kernels.define_kernel(model), idle)
 
-    def _run(self, thread: int, pieces: np.ndarray, lr: float, seed: np.uint64) -> tuple[float, int]:
-        return self._kernel(*self._shared, pieces, *self._workspaces[thread], np.float32(lr), seed)
+    def _arguments(self, thread: int, pieces: np.ndarray, lr: float, seed: np.uint64) -> tuple[Any, ...]:
+        V, U = [replicas.of_thread[thread] for replicas in self._replicas] or (self.V, self.U)
+        return V, U, self._text, pieces, *self._workspaces[thread], np.float32(lr), seed
 
     def step(self, items: np.ndarray, lr: float) -> tuple[float, float]:
         threads = len(self._workspaces)
         seeds = self._rng.integers(2**64, size=threads, dtype=np.uint64)
-        shares = np.array_split(items, threads)
-        losses, terms = zip(
-            *self._pool.map(self._run, range(threads), shares, [lr] * threads, seeds), strict=True
-        )
+        running = [
+            self._pool.submit(self._kernel, *self._arguments(thread, share, lr, seeds[thread]))
+            for thread, share in enumerate(np.array_split(items, threads))
+        ]
+        losses, terms = zip(*(work.result() for work in running), strict=True)
+        if self._replicas:
+            weights = merge_weights(self._pairs_in_a_piece * len(items) / threads, lr)
+            for replicas in self._replicas:
+                replicas.merge(weights, self._pool)
         return sum(losses), sum(terms)
 
     def embeddings(self, limit: int | None = None) -> np.ndarray:
-        return self.model.embeddings(limit)
+        return self.V[:limit, : self.dim].copy()
+
+    def trained(self) -> tuple[np.ndarray, np.ndarray]:
+        """V, and U averaged over the offsets where there are several."""
+        return self.embeddings(), self.U.reshape(len(self.V), -1, self.U.shape[1])[..., : self.dim].mean(1)

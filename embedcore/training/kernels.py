@@ -5,9 +5,9 @@ from functools import cache
 from typing import NamedTuple
 
 import numpy as np
-from numba import uint64
+from numba import int64, uint64
 
-from embedcore.training.descent import Scratch, add_to, compiled, copy_row, descend, inlined, take_loss
+from embedcore.training.descent import Scratch, add_to, copy_row, descend, inlined, take_loss
 from embedcore.training.lanes import WIDTH, load, prefetch, splat, store
 
 
@@ -49,20 +49,20 @@ def below(state: np.uint64, bound: int) -> np.int64:
 @inlined
 def skipgram(
     V: np.ndarray, U: np.ndarray, scratch: Scratch, window: Window, n: int, targets: np.ndarray, lr: float
-) -> tuple[float, int]:
+) -> float:
     """Each pair is reversed, as in word2vec.c: the outside word's v predicts the centre's u.
 
     A pair turns up both ways round, so the objective is the same, and a window shares one set of targets.
     """
     for i in range(n):
         copy_row(V, window.rows[i], scratch.inputs, i)
-    return descend(scratch, n, V, window.rows, U, targets, lr), n
+    return descend(scratch, n, V, window.rows, U, targets, lr)
 
 
 @inlined
 def positional_skipgram(
     V: np.ndarray, U: np.ndarray, scratch: Scratch, window: Window, n: int, targets: np.ndarray, lr: float
-) -> tuple[float, int]:
+) -> float:
     """U has 2m rows for each word, one for each offset. Reversing a pair mirrors its offset."""
     slots, loss = len(U) // len(V), 0.0
     for i in range(n):
@@ -70,11 +70,11 @@ def positional_skipgram(
             window.targets[k] = targets[k] * slots + slots - 1 - window.slots[i]
         copy_row(V, window.rows[i], scratch.inputs, 0)
         loss += descend(scratch, 1, V, window.rows[i:], U, window.targets, lr)
-    return loss, n
+    return loss
 
 
 @inlined
-def _cbow(
+def cbow(
     V: np.ndarray,
     U: np.ndarray,
     scratch: Scratch,
@@ -83,7 +83,8 @@ def _cbow(
     targets: np.ndarray,
     lr: float,
     weight: float,
-) -> tuple[float, int]:
+) -> float:
+    """h is the sum of the context's vectors, times `weight`. Each of them takes h's whole step."""
     for d in range(0, V.shape[1], WIDTH):
         total = splat(0)
         for i in range(n):
@@ -95,22 +96,8 @@ def _cbow(
     for i in range(n):
         row = window.rows[i]
         for d in range(0, V.shape[1], WIDTH):
-            add_to(V, row, d, load(window.step, 0, d) * splat(weight))
-    return loss, 1
-
-
-@inlined
-def cbow_mean(
-    V: np.ndarray, U: np.ndarray, scratch: Scratch, window: Window, n: int, targets: np.ndarray, lr: float
-) -> tuple[float, int]:
-    return _cbow(V, U, scratch, window, n, targets, lr, 1 / n)
-
-
-@inlined
-def cbow_sum(
-    V: np.ndarray, U: np.ndarray, scratch: Scratch, window: Window, n: int, targets: np.ndarray, lr: float
-) -> tuple[float, int]:
-    return _cbow(V, U, scratch, window, n, targets, lr, 1.0)
+            add_to(V, row, d, load(window.step, 0, d))
+    return loss
 
 
 @inlined
@@ -149,10 +136,9 @@ def prefetch_row(matrix: np.ndarray, row: int) -> None:
 
 
 @cache
-def kernel_for(update: Callable[..., tuple[float, int]]) -> Callable[..., tuple[float, int]]:
-    """The training kernel around one model's update. It compiles at its first call."""
+def define_kernel(model: str) -> Callable[..., tuple[float, int]]:
+    """The training loop around one model's update. numba keeps only that model's branches."""
 
-    @compiled
     def train_pieces(
         V: np.ndarray,
         U: np.ndarray,
@@ -168,18 +154,28 @@ def kernel_for(update: Callable[..., tuple[float, int]]) -> Callable[..., tuple[
         for number in numbers:
             first, last, length, state = draw_piece(text, number, piece, state)
             for t in range(first, last):
-                if t + 1 < last and len(U) == len(V):
+                if model != "positional_skipgram":
                     for k in range(piece.targets.shape[1]):
-                        prefetch_row(U, piece.targets[t + 1, k])
+                        prefetch_row(U, piece.targets[min(t + 1, last - 1), k])
                 prefetch_row(V, piece.words[min(t + m + 1, length - 1)])
                 state = random_word(state)
-                reach, n = 1 + below(state, m), np.int64(0)  # a bare 0 would compile the update twice
+                reach, n = 1 + below(state, m), int64(0)  # a bare 0 would compile the update twice
                 for j in range(max(t - reach, 0), min(t + reach + 1, length)):
                     window.rows[n], window.slots[n] = piece.words[j], j - t + m - (j > t)
                     n += (j != t) & (piece.sentences[j] == piece.sentences[t])
-                if n:
-                    step_loss, step_terms = update(V, U, scratch, window, n, piece.targets[t], lr)
-                    loss, terms = loss + step_loss, terms + step_terms
+                if n == 0:
+                    continue
+                if model == "skipgram":
+                    loss += skipgram(V, U, scratch, window, n, piece.targets[t], lr)
+                    terms += n
+                elif model == "positional_skipgram":
+                    loss += positional_skipgram(V, U, scratch, window, n, piece.targets[t], lr)
+                    terms += n
+                else:
+                    weight = 1 / n if model == "cbow_mean" else 1.0
+                    loss += cbow(V, U, scratch, window, n, piece.targets[t], lr, weight)
+                    terms += 1
         return loss + take_loss(scratch), terms
 
+    train_pieces.__qualname__ = model
     return train_pieces

@@ -40,8 +40,7 @@ def _skipgram_defaults(settings: Settings) -> dict[str, Any]:
 def _cbow_defaults(settings: Settings) -> dict[str, Any]:
     if not _cbow_kernel(settings):
         return _positional_defaults(settings) | {"lr": ADAGRAD_RATE}
-    # The mean's gradient carries a factor 1/n, which word2vec.c and gensim leave out.
-    return {"lr": 0.25 if settings.combine == "mean" else 0.04}
+    return {"lr": 0.04} if settings.combine == "sum" else {}
 
 
 def _cw_defaults(settings: Settings) -> dict[str, Any]:

@@ -100,6 +100,8 @@ class Plan:
                     f"{limits().vector_cells:,} numbers. {advice}"
                 )
             tables = 6 + (4 * settings.window if settings.positional else 0)
+            if self.kernel and settings.threads == 2:  # each thread has its own V and U
+                tables += 2 * (1 + 2 * settings.window if settings.positional else 2)
             needed += 4 * words * settings.dim * tables
         if not self.is_predictive and "window" in METHODS[self.method].settings:
             needed += counting_bytes(self.corpus, words, settings.window)

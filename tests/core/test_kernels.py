@@ -1,6 +1,8 @@
 """The compiled kernels against the torch modules, which define the models."""
 
-import copy
+import os
+import subprocess
+import sys
 
 import numba
 import numpy as np
@@ -10,22 +12,30 @@ import torch
 import embedcore as ec
 from embedcore.models.base import Windows
 from embedcore.training import kernels
-from embedcore.training.descent import take_loss
-from embedcore.training.kernel_trainer import KernelTrainer, share_memory, workspace
+from embedcore.training.autograd import make_model
+from embedcore.training.descent import aligned_zeros, take_loss
+from embedcore.training.kernel_trainer import KernelTrainer, workspace
 from embedcore.training.plan import Plan
-from embedcore.training.predictive import make_model
 from embedcore.training.sampling import Sampling
 
 MODELS = [("skipgram", {}), ("skipgram", {"positional": True}), ("cbow", {}), ("cbow", {"combine": "sum"})]
 
 
+def padded(parameter):
+    matrix = aligned_zeros(*parameter.shape)
+    matrix[:, : parameter.shape[1]] = parameter.detach()
+    return matrix
+
+
 @pytest.mark.parametrize(("method", "variant"), MODELS)
 def test_one_update_equals_autograd(animals, method, variant):
-    update = getattr(kernels, Plan.of(animals, method, variant).kernel)
+    name = Plan.of(animals, method, variant).kernel
+    update = getattr(kernels, "cbow" if method == "cbow" else name)
+    weight = {"cbow_mean": (1 / 4,), "cbow_sum": (1.0,)}.get(name, ())
 
     @numba.njit
-    def one_update(V, U, scratch, window, n, targets, lr):
-        return update(V, U, scratch, window, n, targets, lr)[0] + take_loss(scratch)
+    def one_update(V, U, scratch, window, n, targets, lr, weight):
+        return update(V, U, scratch, window, n, targets, lr, *weight) + take_loss(scratch)
 
     rng = np.random.default_rng(0)
     for dim, negatives, spread in [(1, 1, 1), (8, 5, 0.5), (100, 5, 0.1), (13, 6, 0.5), (30, 14, 4)]:
@@ -36,30 +46,29 @@ def test_one_update_equals_autograd(animals, method, variant):
         # Words repeat, among the negatives too. Positional pairs step one by one, so theirs must not.
         outside = rng.choice(8, 6, replace=not plan.settings.positional)
         targets, present = rng.integers(6, size=1 + negatives), np.array([0, 1, 1, 1, 0, 1], bool)
-        reference = copy.deepcopy(model).double()
-        loss, _ = reference(
+        loss, _ = model.double()(
             Windows(*(torch.tensor(part)[None] for part in (targets[0], outside, present, targets[1:])))
         )
         loss.backward()
 
         _, window, scratch = workspace(1, plan.settings)
         window.rows[:4], window.slots[:4] = outside[present], np.flatnonzero(present)
-        shared = share_memory(model.V), share_memory(model.U)
+        shared = padded(model.V.weight), padded(model.U.weight)
         assert one_update(
-            *shared, scratch, window, 4, targets.astype(np.int32), np.float32(0.1)
+            *shared, scratch, window, 4, targets.astype(np.int32), np.float32(0.1), weight
         ) == pytest.approx(loss.item(), rel=1e-4)
-        for ours, theirs in zip(model.parameters(), reference.parameters(), strict=True):
+        for ours, theirs in zip(shared, (model.V.weight, model.U.weight), strict=True):
             expected = theirs.detach() - 0.1 * theirs.grad.to_dense()
-            np.testing.assert_allclose(ours.detach(), expected, atol=2e-5 * max(spread, 1) ** 2)
+            np.testing.assert_allclose(ours[:, :dim], expected, atol=2e-5 * max(spread, 1) ** 2)
 
 
 def trainer_for(sentences, **settings):
     plan = Plan.of(ec.Corpus.from_sentences(sentences), "skipgram", settings)
     sampling = Sampling.of(plan.corpus, plan.vocabulary, plan.settings.window, plan.settings.subsample)
-    return KernelTrainer(make_model(plan), sampling, plan.settings, plan.kernel)
+    return KernelTrainer(sampling, len(plan.vocabulary), plan.settings, plan.kernel)
 
 
-@pytest.mark.parametrize("threads", [1, 3])
+@pytest.mark.parametrize("threads", [1, 2, 3])
 def test_every_pair_is_trained_once_and_none_crosses_a_sentence(threads):
     lengths = [1, 0, 700, 2, 1, 33, 0, 0, 5]
     trainer = trainer_for([["a", "b", "c"] * n for n in lengths], window=1, subsample=0, threads=threads)
@@ -74,3 +83,28 @@ def test_windows_shrink_and_frequent_words_are_thinned_at_the_stated_rates():
     trainer = trainer_for([["a", "b"] * 50_000], window=1, subsample=0.02)
     kept = np.sqrt(0.04) + 0.04
     assert trainer.step(np.arange(trainer.items), 0.0)[1] / 100_000 == pytest.approx(2 * kept, rel=0.03)
+
+
+@pytest.mark.parametrize(("method", "variant"), MODELS)
+def test_two_merged_copies_learn_as_much_as_one_thread(glosses, method, variant):
+    text, settings = glosses.subset(300_000), {"dim": 24, "epochs": 5, "device": "cpu"} | variant
+    one, two, again = (ec.train(text, method, threads=threads, **settings) for threads in (1, 2, 2))
+    assert two.digest == again.digest
+    assert two.origin.losses[-1] == pytest.approx(one.origin.losses[-1], rel=0.02)
+
+
+def test_a_kernel_needs_no_torch_and_outlives_damage_to_its_cache(tmp_path):
+    def digest_elsewhere():
+        script = (
+            "import sys, embedcore as ec; "
+            "print(ec.train(ec.load_corpus('animals'), 'cbow', device='cpu').digest); "
+            "assert 'torch' not in sys.modules"
+        )
+        settings = os.environ | {"EMBEDCORE_CACHE": str(tmp_path)}
+        return subprocess.run([sys.executable, "-c", script], env=settings, capture_output=True, check=True)
+
+    first, stored = digest_elsewhere(), list(tmp_path.rglob("*.nbc"))
+    assert stored
+    for path in stored:
+        path.write_bytes(path.read_bytes()[:100])
+    assert digest_elsewhere().stdout == first.stdout

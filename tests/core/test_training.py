@@ -8,11 +8,11 @@ import torch
 import embedcore as ec
 from embedcore.errors import Cancelled
 from embedcore.training import estimate
+from embedcore.training.autograd import train_model
 from embedcore.training.batches import WindowBatches
 from embedcore.training.device import choose_device
 from embedcore.training.methods import METHODS
 from embedcore.training.plan import Plan
-from embedcore.training.predictive import train_model
 from embedcore.training.sampling import Sampling
 from embedcore.training.train import carry_out
 
@@ -46,10 +46,8 @@ def test_the_kernel_and_the_batched_path_reach_like_quality(glosses, method):
         glosses.subset(150_000),
         {"dim": 24, "epochs": 5, "min_count": 10, "threads": 1, "device": "cpu"},
     )
-    kernel, again, batched = (
-        train_model(Plan.of(text, method, settings | {"seed": seed}), compiled=compiled)[1]
-        for seed, compiled in ((0, True), (1, True), (2, False))
-    )
+    kernel, again = (ec.train(text, method, seed=seed, **settings) for seed in (0, 1))
+    _, batched = train_model(Plan.of(text, method, settings | {"seed": 2}))
     assert batched.origin.losses[-1] == pytest.approx(kernel.origin.losses[-1], rel=0.03)
     cosines = [
         vectors.cosine_table(range(50, 350))[np.triu_indices(300, 1)] for vectors in (kernel, again, batched)
@@ -58,15 +56,16 @@ def test_the_kernel_and_the_batched_path_reach_like_quality(glosses, method):
     assert between_paths > between_seeds - 0.04 > 0.7
 
 
-def test_one_thread_and_a_seed_give_the_same_bits_in_every_process(animals):
+@pytest.mark.parametrize("threads", [1, 2])
+def test_a_seed_gives_the_same_bits_in_every_process(animals, threads):
     script = (
-        "import embedcore as ec; print(ec.train(ec.load_corpus('animals'), seed=3, threads=1, "
+        f"import embedcore as ec; print(ec.train(ec.load_corpus('animals'), seed=3, threads={threads}, "
         "device='cpu').digest)"
     )
     elsewhere = subprocess.run(
         [sys.executable, "-c", script], capture_output=True, text=True, check=True
     ).stdout.strip()
-    here = [ec.train(animals, seed=seed, threads=1, device="cpu").digest for seed in (3, 4)]
+    here = [ec.train(animals, seed=seed, threads=threads, device="cpu").digest for seed in (3, 4)]
     assert here[0] == elsewhere != here[1]
 
 
