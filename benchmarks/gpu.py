@@ -1,0 +1,64 @@
+"""The GPU's batched path beside the CPU kernel: python -m benchmarks.gpu TOKENS
+
+It needs only torch, NumPy, SciPy and numba. TOKENS has one sentence a line, with spaces between its words.
+"""
+
+import argparse
+import statistics
+from collections.abc import Iterator
+from pathlib import Path
+
+import embedcore as ec
+from benchmarks.measuring import print_table
+from benchmarks.trials import SCORES
+from embedcore.training.autograd import train_model
+from embedcore.training.plan import Plan
+
+
+class GpuBatches(Plan):
+    """Takes a GPU's large batches on any device, so that a CPU can show what they do to quality."""
+
+    def batch_size(self, device: str) -> int:
+        return super().batch_size("cuda")
+
+
+def figures(vectors: ec.Vectors, tokens: int, scored: bool) -> list[float]:
+    origin, scores = vectors.origin, ec.evaluate(vectors) if scored else {}
+    speed = tokens * origin.settings["epochs"] / (origin.seconds or 0) / 1e6
+    return [speed, origin.losses[-1], *(scores[name]["score"] or 0 for name in SCORES if scored)]
+
+
+def rows(corpus: ec.Corpus, options: argparse.Namespace) -> Iterator[list[str]]:
+    for method in options.methods:
+        kernel: list[list[float]] = []
+        batched: list[list[float]] = []
+        for seed in range(options.repeats):
+            settings = {"dim": options.dim, "seed": seed}
+            plan = GpuBatches.of(corpus, method, settings | {"device": options.device})
+            for own, vectors in (
+                (kernel, ec.train(corpus, method, device="cpu", **settings)),
+                (batched, train_model(plan)[1]),
+            ):
+                own.append(figures(vectors, corpus.token_count, options.scores))
+        path = f"batches of {plan.batch_size(plan.device):,} on {plan.device}"
+        for name, own in (("kernel", kernel), (path, batched)):
+            yield [method, name, *(f"{statistics.median(values):.3f}" for values in zip(*own, strict=True))]
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("tokens", type=Path)
+    parser.add_argument("--device", default="cuda")
+    parser.add_argument("--methods", nargs="+", choices=["skipgram", "cbow"], default=["skipgram", "cbow"])
+    parser.add_argument("--dim", type=int, default=100)
+    parser.add_argument("--repeats", type=int, default=3)
+    parser.add_argument("--scores", action="store_true", help="needs chardet and platformdirs too")
+    options = parser.parse_args()
+    with options.tokens.open(encoding="utf-8") as lines:
+        corpus = ec.Corpus.from_sentences(map(str.split, lines))
+    headings = ["method", "path", "million tokens/s", "last loss", *(SCORES if options.scores else ())]
+    print_table(headings, rows(corpus, options))
+
+
+if __name__ == "__main__":
+    main()
