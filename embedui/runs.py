@@ -162,7 +162,7 @@ class Live:
 def run_request(plan: Plan, public: bool) -> Request[Vectors]:
     """Slow, repeatable runs on `public` text are also kept on disk. Visitors' own never are."""
     slow = estimate.estimate_seconds(plan) > LONG_SECONDS
-    on_disk = public and plan.settings.threads == 1 and "dim" in plan.used_settings
+    on_disk = public and plan.settings.threads <= 2 and "dim" in plan.used_settings
     name = f"{plan.key}.safetensors"
 
     def build(job: Job) -> Vectors:

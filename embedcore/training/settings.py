@@ -60,9 +60,11 @@ class Settings:
     )
     shift: float = _setting(1.0, "Shift k", "log k is taken from every PMI; 1 is none.", low=1)
     exponent: float = _setting(0.5, "Singular value exponent", "The p in U·Sᵖ.", high=2)
-    seed: int = _setting(0, "Seed", "With one thread, a seed always gives the same vectors.", high=2**32 - 1)
+    seed: int = _setting(
+        0, "Seed", "On one or two threads, a seed always gives the same vectors.", high=2**32 - 1
+    )
     threads: int = _setting(
-        1, "Threads", "CPU threads. More are faster, but not repeatable.", low=1, high=256
+        1, "Threads", "CPU threads. More are faster, but three or more are not repeatable.", low=1, high=256
     )
     device: str = _setting(
         "auto", "Device", "auto is CUDA if present, else the CPU; or cpu, cuda, cuda:N, mps."
