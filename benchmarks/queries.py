@@ -20,7 +20,7 @@ def in_gensim(vectors: ec.Vectors) -> KeyedVectors:
 
 def growth(corpus: ec.Corpus) -> list[float]:
     """Tokens, non-zero cells, seconds and peak MB of PPMI with a 100-dimensional SVD."""
-    seconds = median_seconds(lambda: ec.train(corpus, "svd", dim=100, min_count=5))
+    seconds = median_seconds(lambda: ec.train(corpus, "svd", dim=100, min_count=5), 7)
     tracemalloc.start()
     ec.train(corpus, "svd", dim=100, min_count=5)
     peak = tracemalloc.get_traced_memory()[1] / 1e6
@@ -40,7 +40,7 @@ def main() -> None:
     print_table(
         ["", "a tenth", "all", "growth"],
         [
-            [name, f"{a:,.2f}", f"{b:,.2f}", f"{b / a:.1f}×"]
+            [name, *(f"{x:,.2f}".removesuffix(".00") for x in (a, b)), f"{b / a:.1f}×"]
             for name, a, b in zip(names, small, large, strict=True)
         ],
     )
@@ -49,9 +49,9 @@ def main() -> None:
     rows = {
         "the Google analogies": (
             median_seconds(
-                lambda: evaluation.answer_analogies(svd, evaluation.load_analogies(questions)).score()
+                lambda: evaluation.answer_analogies(svd, evaluation.load_analogies(questions)).score(), 7
             ),
-            median_seconds(lambda: theirs.evaluate_word_analogies(questions)),
+            median_seconds(lambda: theirs.evaluate_word_analogies(questions), 7),
         )
     }
     big = ec.Vectors(

@@ -14,7 +14,7 @@ with shell.page("map"):
     with st.container(horizontal=True, vertical_alignment="bottom"):
         choice = pick_vectors(resets=["word", "isolate", "around", "list", "trails"], width=250)
         scope = scope_controls(choice)
-        layout = layout_controls()
+        layout = layout_controls(only_pca=view == "film")
         colour = url.select("Colour by", "colour", colouring.options(choice), width=200)
     vectors = choice.vectors()
     VIEWS[view](choice, vectors, scope.rows(choice, vectors), layout, colour)

@@ -137,9 +137,8 @@ def answer_analogies(
     words = {word for questions in sections.values() for question in questions for word in question}
     rows = {word: vectors.row(word) for word in words if all(word in model for model in (vectors, *others))}
     rows = {word: row for word, row in rows.items() if row < ANALOGY_CANDIDATES}
-    asked = [
-        (name, q) for name, questions in sections.items() for q in questions if all(w in rows for w in q)
-    ]
+    known = set(rows)
+    asked = [(name, q) for name, questions in sections.items() for q in questions if known.issuperset(q)]
     if vectors.is_orthogonal or not asked:
         return Answers(sections, asked, [], np.zeros(len(asked), bool), ALL_TIE)
     ids = np.array([[rows[word] for word in question] for _, question in asked])

@@ -112,8 +112,8 @@ def load_analogies(path: Source) -> dict[str, list[Question]]:
         if cells[0].startswith(":") and (len(words) < 4 or cells[0] == ":" or " " in cells[0]):
             section = " ".join(cells).lstrip(":").strip() or UNNAMED_SECTION
             continue
-        names = [word.lower() for word in words]
-        if not sections and len(words) == 5 and (named := [n for n in names if n in SECTION_NAMES]):
+        names = [word.lower() for word in words] if not sections and len(words) == 5 else []
+        if named := [n for n in names if n in SECTION_NAMES]:
             section_at = names.index(named[0])
             continue
         if not sections and section == UNNAMED_SECTION:
@@ -160,8 +160,9 @@ def _read_rows(source: Source, least: int) -> tuple[str, list[Record]]:
 
 def _is_comment(cells: list[str]) -> bool:
     """A hashtag with a score is a word."""
-    is_hashtag = re.match(r"#\w+$", cells[0]) and len(cells) == 3 and is_number(cells[2])
-    return cells[0].startswith("#") and not is_hashtag
+    if not cells[0].startswith("#"):
+        return False
+    return not (re.match(r"#\w+$", cells[0]) and len(cells) == 3 and is_number(cells[2]))
 
 
 def _split(lines: list[str], separator: str) -> list[Record]:

@@ -34,7 +34,9 @@ def matrix_bytes(matrix: Matrix) -> int:
 def analogy_scores(to_a: Any, to_b: Any, to_c: Any, rule: str) -> np.ndarray:
     """Score candidates for "a is to b as c is to ?" from their cosines to a, b and c."""
     if rule == "3cosadd":
-        return to_b - to_a + to_c
+        scores = to_b - to_a
+        scores += to_c  # in place, as the Google set calls this thousands of times
+        return scores
     if rule == "3cosmul":  # Levy and Goldberg (2014), with cosines moved into [0, 1]
         return (1 + to_b) * (1 + to_c) / (2 * (1 + to_a) + 4e-6)
     raise unknown_choice("analogy rule", rule, ANALOGY_RULES)

@@ -23,8 +23,8 @@ def label_size() -> int:
     return url.get_number("labels", 18 if url.presenting() else 13, *LABEL_SIZES)
 
 
-def layout_controls() -> Layout:
-    method = url.switch("Projection", "method", PROJECTIONS)
+def layout_controls(only_pca: bool) -> Layout:
+    method = "pca" if only_pca else url.switch("Projection", "method", PROJECTIONS)
     dims = url.switch("Dimensions", "dims", {2: "2-D", 3: "3-D"})
     with st.popover("Layout"):
         name = "Perplexity" if method == "tsne" else "Neighbours"
