@@ -4,12 +4,10 @@ A job is named by the content of its request, so visitors who ask for the same t
 for as long as somebody watches it. Each lane has a thread, so that a long run never holds up a short one.
 """
 
-import ctypes
 import dataclasses
 import itertools
 import logging
 import math
-import platform
 import sys
 import threading
 import time
@@ -23,6 +21,7 @@ from scipy import sparse
 from embedcore.errors import Cancelled, InputError
 from embedcore.limits import limits
 from embedcore.vectors.vectors import matrix_bytes
+from embedui import memory
 
 Lane = Literal["short", "long", "map"]
 MAX_WAITING = 200
@@ -83,12 +82,6 @@ def size_of(value: Any) -> int:
         sample = items[:: math.ceil(len(items) / 50)]
         return sys.getsizeof(value) + sum(map(size_of, sample)) * len(items) // len(sample)
     return sys.getsizeof(value)
-
-
-def _return_freed_memory() -> None:
-    """glibc keeps what each thread has freed, which after a few jobs is hundreds of megabytes."""
-    if platform.libc_ver()[0] == "glibc":
-        ctypes.CDLL(None).malloc_trim(0)
 
 
 class JobQueue:
@@ -188,7 +181,7 @@ class JobQueue:
     def _serve(self, lane: Lane) -> None:
         while True:
             self._run(self._take(lane))
-            _return_freed_memory()
+            memory.return_freed()
 
     def _run(self, job: Job) -> None:
         assert job.work

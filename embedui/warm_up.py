@@ -8,7 +8,7 @@ from typing import Any
 
 from embedcore.analysis.worker import MapWorker
 from embedcore.errors import InputError
-from embedui import runs
+from embedui import memory, runs
 from embedui.jobs import QUEUE
 from embedui.waiting import Request
 
@@ -18,6 +18,7 @@ PAUSE_SECONDS = 8
 
 @cache
 def start() -> None:
+    memory.keep_little_spare()
     threading.Thread(target=_warm_up, name="warm-up", daemon=True).start()
 
 

@@ -5,7 +5,7 @@ from scipy import sparse
 
 from embedcore.vectors.vectors import Matrix, dense
 
-BLOCK_CELLS = 4_000_000
+BLOCK_CELLS = 1_000_000
 
 
 def nearest_rows(rows: Matrix, k: int, queries: np.ndarray | None = None) -> tuple[np.ndarray, np.ndarray]:
