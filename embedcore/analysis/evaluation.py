@@ -150,7 +150,7 @@ def _best_answers(vectors: Vectors, queries: np.ndarray, rule: str) -> np.ndarra
     """Questions reuse few words, so each word's cosines are computed once for a run of questions."""
     candidates = vectors.unit_rows(np.arange(min(len(vectors), ANALOGY_CANDIDATES)))
     transposed = candidates.T.tocsr() if vectors.is_sparse else candidates.T
-    room = max(4_000_000 // candidates.shape[0], 3)  # words whose cosines are held at once
+    room = max(8_000_000 // candidates.shape[0], 3)  # words whose cosines are held at once
     best, start = np.zeros(len(queries), np.intp), 0
     while start < len(queries):
         held: dict[int, int] = {}
