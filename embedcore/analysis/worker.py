@@ -85,8 +85,17 @@ class MapWorker:
         return np.array(json.loads(self.process.stdout.readline()), np.float32)
 
 
+class WithoutPandas:
+    """scikit-learn imports pandas if it can, and with it pyarrow: 65 MB that no map uses."""
+
+    def find_spec(self, name: str, path: object, target: object = None) -> None:
+        if name == "pandas":
+            raise ModuleNotFoundError(name=name)
+
+
 def serve() -> None:
     """Answer requests until the parent closes the pipe."""
+    sys.meta_path.insert(0, WithoutPandas())
     if hasattr(os, "nice"):
         os.nice(10)  # pages and training come first
     requests, replies, sys.stdout = sys.stdin.buffer, sys.stdout, sys.stderr

@@ -103,13 +103,15 @@ def test_words_stay_text_in_the_exports():
     assert "\n'=1+1\t" in map_files.coordinates_tsv(result).decode()
 
 
-def test_the_worker_has_no_torch_and_is_restarted_when_it_dies(blobs):
+def test_the_worker_has_no_torch_or_pandas_and_is_restarted_when_it_dies(blobs):
     worker = MapWorker()
     try:
         first = project_rows(blobs, range(120), Layout(), worker.embed)
         process = psutil.Process(worker.process.pid)
         if psutil.LINUX:
-            assert not any("libtorch" in region.path for region in process.memory_maps())
+            loaded = " ".join(region.path for region in process.memory_maps())
+            assert "libtorch" not in loaded and "/pandas/" not in loaded
+        assert worker.embed(blobs.matrix, Layout(method="tsne")).shape == (120, 2)
         process.kill()
         np.testing.assert_array_equal(
             project_rows(blobs, range(120), Layout(), worker.embed).points, first.points
