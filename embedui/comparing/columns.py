@@ -42,7 +42,7 @@ def _column(choice: Choice, word: str, other: str, group: list[str], key: str) -
             f'class="wv-small">{facts(sizes)}</div>',
             f"vector-{key}",
         )
-        with st.container(height=160, border=False):
+        with st.container(height=182 if url.presenting() else 160, border=False):
             markup.neighbour_table(
                 vectors.neighbours(word, 5), f"neighbours-{key}", lambda picked: url.put(word=picked)
             )

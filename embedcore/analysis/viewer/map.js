@@ -21,7 +21,7 @@ class WordMap {
         </div>
       </div>
       <div class="map-foot">
-        <div class="map-film"><button data-tool="play">Play</button><input type="range" min="0" step="any" aria-label="Moment in training"><span></span></div>
+        <div class="map-film"><button data-tool="play">Play</button><input type="range" min="0" aria-label="Moment in training"><span></span></div>
         <div class="map-legend"></div><div class="map-title"></div>
       </div>`;
     this.canvas = this.part("canvas");
