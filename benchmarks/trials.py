@@ -16,7 +16,7 @@ import embedcore as ec
 CORPORA = {"glosses": ["glosses"], "prose": ["brown", "reuters", "gutenberg"]}
 SCORES = ("wordsim353", "simlex999", "google_analogies")
 WINDOW, NEGATIVES, SUBSAMPLE = 5, 5, 1e-3
-RATE = 0.06  # gensim's own default, 0.025, scores far lower on corpora of this size
+RATE = 0.06  # gensim's CBOW scored best at this rate
 
 
 class Case(NamedTuple):
