@@ -4,7 +4,9 @@ It needs only torch, NumPy, SciPy and numba. TOKENS has one sentence a line, wit
 """
 
 import argparse
+import os
 import statistics
+import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -13,6 +15,7 @@ from benchmarks.measuring import print_table
 from benchmarks.trials import SCORES
 from embedcore.training.autograd import train_model
 from embedcore.training.plan import Plan
+from embedcore.training.predictive import train_predictive
 
 
 class GpuBatches(Plan):
@@ -36,7 +39,7 @@ def rows(corpus: ec.Corpus, options: argparse.Namespace) -> Iterator[list[str]]:
             settings = {"dim": options.dim, "seed": seed}
             plan = GpuBatches.of(corpus, method, settings | {"device": options.device})
             for own, vectors in (
-                (kernel, ec.train(corpus, method, device="cpu", **settings)),
+                (kernel, train_predictive(Plan.of(corpus, method, settings | {"device": "cpu"}))),
                 (batched, train_model(plan)[1]),
             ):
                 own.append(figures(vectors, corpus.token_count, options.scores))
@@ -52,12 +55,14 @@ def main() -> None:
     parser.add_argument("--methods", nargs="+", choices=["skipgram", "cbow"], default=["skipgram", "cbow"])
     parser.add_argument("--dim", type=int, default=100)
     parser.add_argument("--repeats", type=int, default=3)
-    parser.add_argument("--scores", action="store_true", help="needs chardet and platformdirs too")
+    parser.add_argument("--scores", action="store_true", help="needs the project's other requirements too")
     options = parser.parse_args()
     with options.tokens.open(encoding="utf-8") as lines:
         corpus = ec.Corpus.from_sentences(map(str.split, lines))
     headings = ["method", "path", "million tokens/s", "last loss", *(SCORES if options.scores else ())]
-    print_table(headings, rows(corpus, options))
+    with tempfile.TemporaryDirectory() as cache:
+        os.environ.setdefault("EMBEDCORE_CACHE", cache)
+        print_table(headings, rows(corpus, options))
 
 
 if __name__ == "__main__":

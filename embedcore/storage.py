@@ -8,8 +8,6 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import TypeVar
 
-import platformdirs
-
 from embedcore.errors import InputError
 from embedcore.limits import limits
 
@@ -19,7 +17,11 @@ log = logging.getLogger(__name__)
 
 
 def cache_folder() -> Path:
-    return Path(os.environ.get("EMBEDCORE_CACHE") or platformdirs.user_cache_dir("embedcore"))
+    if chosen := os.environ.get("EMBEDCORE_CACHE"):
+        return Path(chosen)
+    import platformdirs  # here, so that the GPU benchmark runs without it
+
+    return platformdirs.user_cache_path("embedcore")
 
 
 @contextlib.contextmanager
