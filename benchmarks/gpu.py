@@ -13,9 +13,9 @@ from pathlib import Path
 import embedcore as ec
 from benchmarks.measuring import print_table
 from benchmarks.trials import SCORES
+from embedcore.methods.plan import Plan
+from embedcore.methods.word2vec import train_predictive
 from embedcore.training.autograd import train_model
-from embedcore.training.plan import Plan
-from embedcore.training.predictive import train_predictive
 
 
 class GpuBatches(Plan):

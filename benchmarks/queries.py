@@ -7,7 +7,7 @@ from gensim.models import KeyedVectors
 
 import embedcore as ec
 from benchmarks.measuring import median_seconds, print_table
-from embedcore.analysis import evaluation
+from embedcore.evaluation import intrinsic
 from embedcore.storage import PACKAGED_DATA
 
 
@@ -49,7 +49,7 @@ def main() -> None:
     rows = {
         "the Google analogies": (
             median_seconds(
-                lambda: evaluation.answer_analogies(svd, evaluation.load_analogies(questions)).score(), 7
+                lambda: intrinsic.answer_analogies(svd, intrinsic.load_analogies(questions)).score(), 7
             ),
             median_seconds(lambda: theirs.evaluate_word_analogies(questions), 7),
         )

@@ -7,18 +7,18 @@ import argparse
 import time
 from collections.abc import Iterator
 
-from embedcore.analysis.evaluation import builtin_pairs, score_pairs
+from embedcore.evaluation.intrinsic import builtin_pairs, score_pairs
+from embedcore.evaluation.ranking import hold_out, ranking_accuracy, train_ranker
+from embedcore.methods.plan import Plan
+from embedcore.methods.train import train
 from embedcore.tasks import datasets
 from embedcore.tasks.align import train_bilingual
 from embedcore.tasks.baselines import majority_accuracy, tfidf_accuracy
 from embedcore.tasks.classify import train_classifier
 from embedcore.tasks.multitask import train_together
-from embedcore.tasks.ranking import hold_out, ranking_accuracy, train_ranker
 from embedcore.tasks.settings import AlignSettings, ClassifierSettings
 from embedcore.tasks.transfer import transfer_curve
 from embedcore.text.catalogue import load_corpus
-from embedcore.training.plan import Plan
-from embedcore.training.train import train
 from embedcore.vectors.vectors import Vectors
 
 

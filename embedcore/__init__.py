@@ -7,15 +7,15 @@ import importlib
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from embedcore.analysis.evaluation import evaluate
-    from embedcore.analysis.projection import project
-    from embedcore.analysis.word_lists import load_word_pairs
     from embedcore.errors import InputError
+    from embedcore.evaluation.intrinsic import evaluate
+    from embedcore.evaluation.word_lists import load_word_pairs
+    from embedcore.maps.projection import project
+    from embedcore.methods.train import train
     from embedcore.text.catalogue import load_corpus
     from embedcore.text.corpus import Corpus
     from embedcore.trace.skipgram import trace_skipgram
-    from embedcore.training.train import train
-    from embedcore.vectors.formats import load_vectors
+    from embedcore.vectors.readers.loading import load_vectors
     from embedcore.vectors.vectors import Vectors
 
 __all__ = [
@@ -35,13 +35,13 @@ _MODULES = {
     "Corpus": "text.corpus",
     "InputError": "errors",
     "Vectors": "vectors.vectors",
-    "evaluate": "analysis.evaluation",
+    "evaluate": "evaluation.intrinsic",
     "load_corpus": "text.catalogue",
-    "load_vectors": "vectors.formats",
-    "load_word_pairs": "analysis.word_lists",
-    "project": "analysis.projection",
+    "load_vectors": "vectors.readers.loading",
+    "load_word_pairs": "evaluation.word_lists",
+    "project": "maps.projection",
     "trace_skipgram": "trace.skipgram",
-    "train": "training.train",
+    "train": "methods.train",
 }
 
 

@@ -7,8 +7,8 @@ from functools import partial
 import streamlit as st
 
 from embedcore.limits import format_bytes, limits
-from embedcore.vectors.formats import export
 from embedcore.vectors.vectors import Vectors
+from embedcore.vectors.writers.saving import export
 
 FORMATS = {
     ".safetensors": "Saved run, to open here again",

@@ -6,7 +6,7 @@ from typing import Any
 
 import streamlit as st
 
-from embedcore.tables import to_csv
+from embedcore.files.safe_csv import to_csv
 from embedui import url
 from embedui.figures.tables import html_table
 

@@ -9,7 +9,7 @@ from embedcore.limits import format_bytes, profile
 from embedcore.tasks.datasets import PAIRS, TASKS
 from embedcore.text import downloads
 from embedcore.text.download_list import DOWNLOADS
-from embedcore.vectors.formats import load_vectors
+from embedcore.vectors.readers.loading import load_vectors
 from embedcore.vectors.vectors import Vectors
 from embedui import markup, shell, uploads, url
 from embedui.downloading import require_download

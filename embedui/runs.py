@@ -11,17 +11,17 @@ from streamlit.logger import get_logger
 from embedcore import storage
 from embedcore.errors import InputError, unknown_choice
 from embedcore.limits import limits
+from embedcore.methods import estimate
+from embedcore.methods.plan import Plan
+from embedcore.methods.registry import METHODS
+from embedcore.methods.train import carry_out
 from embedcore.text import downloads
 from embedcore.text.catalogue import CATALOGUE, catalogue_corpus
 from embedcore.text.corpus import Corpus
-from embedcore.training import estimate
 from embedcore.training.device import cpu_count
 from embedcore.training.loop import Progress
-from embedcore.training.methods import METHODS
-from embedcore.training.plan import Plan
 from embedcore.training.settings import SPECS, checked
-from embedcore.training.train import carry_out
-from embedcore.vectors.formats import load_vectors
+from embedcore.vectors.readers.loading import load_vectors
 from embedcore.vectors.vectors import Vectors
 from embedui import keeping, shelf
 from embedui.jobs import Job

@@ -6,8 +6,8 @@ import time
 from functools import cache
 from typing import Any
 
-from embedcore.analysis.worker import MapWorker
 from embedcore.errors import InputError
+from embedcore.maps.worker import MapWorker
 from embedui import memory, runs
 from embedui.jobs import QUEUE
 from embedui.waiting import Request

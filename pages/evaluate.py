@@ -5,9 +5,9 @@ from typing import Any
 
 import streamlit as st
 
-from embedcore.analysis.evaluation import builtin_analogies
-from embedcore.analysis.word_lists import load_analogies, load_word_pairs
 from embedcore.errors import InputError
+from embedcore.evaluation.intrinsic import builtin_analogies
+from embedcore.evaluation.word_lists import load_analogies, load_word_pairs
 from embedui import runs, shell, uploads, url
 from embedui.comparing import benchmarks, scores
 from embedui.pickers import pick_several_vectors

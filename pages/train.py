@@ -2,9 +2,9 @@
 
 import streamlit as st
 
+from embedcore.methods.estimate import estimate_seconds
+from embedcore.methods.registry import METHODS
 from embedcore.text.catalogue import CATALOGUE
-from embedcore.training.estimate import estimate_seconds
-from embedcore.training.methods import METHODS
 from embedcore.training.settings import SPECS
 from embedui import own_text, runs, shell, url, waiting
 from embedui.literal import plain

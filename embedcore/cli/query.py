@@ -9,12 +9,14 @@ from typing import Any
 import click
 
 from embedcore import storage
-from embedcore.analysis import evaluation, projection
-from embedcore.analysis.map_files import coordinates_tsv, map_html, map_scene
-from embedcore.analysis.word_lists import load_analogies, load_word_pairs
 from embedcore.errors import InputError, unknown_choice
-from embedcore.vectors.formats import check_suffix, load_vectors
+from embedcore.evaluation import intrinsic
+from embedcore.evaluation.word_lists import load_analogies, load_word_pairs
+from embedcore.maps import projection
+from embedcore.maps.map_files import coordinates_tsv, map_html, map_scene
+from embedcore.vectors.readers.loading import load_vectors
 from embedcore.vectors.vectors import Vectors
+from embedcore.vectors.writers.saving import check_suffix
 
 
 def reads_vectors(command: Callable[..., None]) -> Callable[..., None]:
@@ -51,7 +53,7 @@ def neighbours(load: Callable[[], Vectors], word: str, k: int) -> None:
 def evaluate(load: Callable[[], Vectors], pairs: str | None, analogies: str | None, as_json: bool) -> None:
     """Score vectors on WordSim-353, SimLex-999 and the Google analogies."""
     own = (load_word_pairs(pairs) if pairs else None, load_analogies(analogies) if analogies else None)
-    scores = evaluation.evaluate(load(), *own)
+    scores = intrinsic.evaluate(load(), *own)
     if as_json:
         click.echo(json.dumps(scores, indent=2))
         return

@@ -18,7 +18,8 @@ from embedcore.tasks.settings import COMPOSITIONS, LOSSES, AlignSettings, Classi
 from embedcore.tasks.task import Task, split_task
 from embedcore.text.labelled import read_labelled, read_pairs
 from embedcore.training.settings import SPECS
-from embedcore.vectors.formats import check_suffix, load_vectors
+from embedcore.vectors.readers.loading import load_vectors
+from embedcore.vectors.writers.saving import check_suffix
 
 
 def shared_flags(command: Callable[..., None]) -> Callable[..., None]:

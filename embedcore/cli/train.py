@@ -6,12 +6,12 @@ from typing import Any
 import click
 
 from embedcore.cli.console import progress_bar
+from embedcore.methods.plan import Plan
+from embedcore.methods.registry import METHODS
+from embedcore.methods.train import carry_out
 from embedcore.text.catalogue import load_corpus
-from embedcore.training.methods import METHODS
-from embedcore.training.plan import Plan
 from embedcore.training.settings import SPECS
-from embedcore.training.train import carry_out
-from embedcore.vectors.formats import check_suffix
+from embedcore.vectors.writers.saving import check_suffix
 
 
 def setting_flags(command: Callable[..., None]) -> Callable[..., None]:

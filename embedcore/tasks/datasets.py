@@ -7,12 +7,11 @@ from functools import partial
 
 import numpy as np
 
-from embedcore import wordnet
 from embedcore.errors import unknown_choice
 from embedcore.storage import PACKAGED_DATA
 from embedcore.tasks.parallel import Parallel, split_pairs
 from embedcore.tasks.task import Task, split_as_given, split_task
-from embedcore.text import nltk_data
+from embedcore.text import nltk_data, wordnet
 from embedcore.text.corpus import Corpus
 from embedcore.text.labelled import read_labelled, read_pairs
 from embedcore.vectors.vectors import Vectors

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 import torch
 
+from embedcore.methods.plan import Plan
 from embedcore.models.base import embedding, small_random
 from embedcore.models.skipgram import SkipGram
 from embedcore.tasks.objective import Objective
@@ -16,7 +17,6 @@ from embedcore.text.corpus import Corpus
 from embedcore.training.autograd import torch_trainer
 from embedcore.training.device import choose_device
 from embedcore.training.loop import Report, Trainer, fit
-from embedcore.training.plan import Plan
 from embedcore.training.sampling import Sampling
 from embedcore.vectors.origin import Origin
 from embedcore.vectors.vectors import Vectors
@@ -103,7 +103,7 @@ def _skipgram(plan: Plan, V: torch.nn.Embedding) -> Part:
         model = SkipGram(len(plan.vocabulary), settings.dim)
         model.V = V
         return Part(torch_trainer(plan, model, sampling, plan.device), settings.epochs, settings.lr)
-    from embedcore.training.kernel_trainer import KernelTrainer  # numba takes a moment to import
+    from embedcore.training.kernel.trainer import KernelTrainer  # numba takes a moment to import
 
     trainer = KernelTrainer(sampling, V.num_embeddings, settings, "skipgram")
     shared = torch.from_numpy(trainer.V)[:, : settings.dim]  # torch and the kernel now update one memory

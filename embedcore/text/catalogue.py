@@ -10,11 +10,11 @@ from pathlib import Path
 import numpy as np
 import safetensors.numpy
 
-from embedcore import storage, wordnet
+from embedcore import storage
 from embedcore.errors import InputError, unknown_choice
 from embedcore.files import Source
 from embedcore.files.source import open_source
-from embedcore.text import nltk_data
+from embedcore.text import nltk_data, wordnet
 from embedcore.text.corpus import Corpus
 from embedcore.text.downloads import DOWNLOADS, fetch
 from embedcore.text.reading import read_corpus

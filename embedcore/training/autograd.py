@@ -4,6 +4,8 @@ import math
 
 import torch
 
+from embedcore.methods.plan import Plan
+from embedcore.methods.word2vec import as_vectors, follow, sampling_for
 from embedcore.models.base import WindowModel
 from embedcore.models.cbow import CBOW, PositionalCBOW, WholeStepCBOW
 from embedcore.models.skipgram import PositionalSkipGram, SkipGram
@@ -11,8 +13,6 @@ from embedcore.models.word2vec import Word2Vec
 from embedcore.training.batches import WindowBatches
 from embedcore.training.loop import Report
 from embedcore.training.optimisers import DampedSGD, Optimiser, RowwiseAdagrad
-from embedcore.training.plan import Plan
-from embedcore.training.predictive import as_vectors, follow, sampling_for
 from embedcore.training.sampling import Sampling
 from embedcore.training.torch_trainer import TorchTrainer, out_of_memory
 from embedcore.vectors.vectors import Vectors

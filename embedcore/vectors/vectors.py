@@ -168,7 +168,7 @@ class Vectors:
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write to a file, in the format that its suffix names."""
-        from embedcore.vectors.formats import save_vectors  # the formats import this class
+        from embedcore.vectors.writers.saving import save_vectors  # the formats import this class
 
         save_vectors(self, path)
 

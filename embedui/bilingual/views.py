@@ -7,13 +7,13 @@ from typing import TYPE_CHECKING
 import numpy as np
 import streamlit as st
 
-from embedcore.analysis.nearest import nearest_rows
-from embedcore.analysis.projection import PROJECTIONS, Layout
 from embedcore.errors import InputError
 from embedcore.files.source import counted
+from embedcore.maps.projection import PROJECTIONS, Layout
 from embedcore.tasks.datasets import PAIRS
 from embedcore.tasks.parallel import MIN_TO_HOLD_OUT, Parallel
 from embedcore.tasks.translation import merged, mutual_translations, translate
+from embedcore.vectors.nearest import nearest_rows
 from embedui import markup, shell, url
 from embedui.bilingual.controls import describe
 from embedui.exports import vector_downloads

@@ -7,11 +7,11 @@ import numpy as np
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from embedcore.analysis.comparison import neighbour_overlap, shared_words
-from embedcore.analysis.map_files import flat_points
-from embedcore.analysis.map_quality import aligned
-from embedcore.analysis.projection import Layout, Projection
 from embedcore.errors import InputError
+from embedcore.evaluation.comparison import neighbour_overlap, shared_words
+from embedcore.maps.map_files import flat_points
+from embedcore.maps.projection import Layout, Projection
+from embedcore.maps.quality import aligned
 from embedcore.vectors.vectors import Vectors
 from embedui import markup, shell, url
 from embedui.figures import charts

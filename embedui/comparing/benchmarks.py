@@ -6,9 +6,9 @@ import numpy as np
 import plotly.graph_objects as go
 import streamlit as st
 
-from embedcore.analysis import evaluation
-from embedcore.analysis.evaluation import Pair, Score, Sections
 from embedcore.errors import InputError
+from embedcore.evaluation import intrinsic
+from embedcore.evaluation.intrinsic import Pair, Score, Sections
 from embedcore.vectors.vectors import Vectors
 from embedui import markup, url
 from embedui.comparing.scores import (
@@ -84,7 +84,7 @@ def overview(
 def word_pairs(models: Models, others: list[Vectors], pair_sets: Mapping[str, list[Pair]]) -> None:
     with st.container(horizontal=True):
         # WordSim-353 has a few obscene pairs, which should not reach a lecture screen unasked.
-        usual = next(name for name in pair_sets if name != evaluation.SIMILARITY_SETS["wordsim353"])
+        usual = next(name for name in pair_sets if name != intrinsic.SIMILARITY_SETS["wordsim353"])
         pairs = pair_sets[url.select("Ratings", "ratings", list(pair_sets), usual, width=250)]
         choice = Choice(
             url.select(
@@ -98,10 +98,10 @@ def word_pairs(models: Models, others: list[Vectors], pair_sets: Mapping[str, li
     score = need_pair_score(vectors, pairs, others)
     if score["reason"]:
         raise InputError(f"The score is undefined: {score['reason']}.")
-    pairs = evaluation.covered_pairs(pairs, [vectors, *others])
-    cosines, ratings = evaluation.pair_cosines(vectors, pairs), np.array([rating for _, _, rating in pairs])
+    pairs = intrinsic.covered_pairs(pairs, [vectors, *others])
+    cosines, ratings = intrinsic.pair_cosines(vectors, pairs), np.array([rating for _, _, rating in pairs])
     worst, names = (
-        evaluation.worst_misses(cosines, ratings)[:12],
+        intrinsic.worst_misses(cosines, ratings)[:12],
         np.array([f"{a} – {b}" for a, b, _ in pairs]),
     )
     left, right = st.columns([3, 2])

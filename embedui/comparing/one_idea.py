@@ -4,12 +4,12 @@ import plotly.graph_objects as go
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from embedcore.analysis import count_or_predict
-from embedcore.analysis.count_or_predict import Trial
 from embedcore.errors import InputError
+from embedcore.experiments import count_or_predict
+from embedcore.experiments.count_or_predict import Trial
+from embedcore.methods.estimate import estimate_seconds
+from embedcore.methods.registry import METHODS
 from embedcore.text.corpus import Corpus
-from embedcore.training.estimate import estimate_seconds
-from embedcore.training.methods import METHODS
 from embedui import markup, runs, shell, url
 from embedui.figures import charts
 from embedui.figures.colours import CENTRE, GRADIENT, NEUTRAL

@@ -5,8 +5,8 @@ from collections.abc import Mapping, Sequence
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from embedcore.analysis import evaluation
-from embedcore.analysis.evaluation import Pair, Score, Sections
+from embedcore.evaluation import intrinsic
+from embedcore.evaluation.intrinsic import Pair, Score, Sections
 from embedcore.limits import format_bytes
 from embedcore.vectors.vectors import Vectors, matrix_bytes
 from embedui import markup
@@ -22,26 +22,26 @@ DICTIONARY_NOTE = (
 
 
 def pair_sets() -> dict[str, list[Pair]]:
-    return {label: evaluation.builtin_pairs(name) for name, label in evaluation.SIMILARITY_SETS.items()}
+    return {label: intrinsic.builtin_pairs(name) for name, label in intrinsic.SIMILARITY_SETS.items()}
 
 
 def need_pair_score(vectors: Vectors, pairs: Sequence[Pair], others: Sequence[Vectors]) -> Score:
     builtin = any(pairs is own for own in pair_sets().values())
     return (compute_and_keep if builtin else compute)(
-        "Scoring word pairs", evaluation.score_pairs, vectors, pairs, list(others)
+        "Scoring word pairs", intrinsic.score_pairs, vectors, pairs, list(others)
     )
 
 
 def need_answers(
     vectors: Vectors, sections: Sections, rule: str, others: Sequence[Vectors]
-) -> evaluation.Answers:
-    named = "google" if sections is evaluation.builtin_analogies() else sections
+) -> intrinsic.Answers:
+    named = "google" if sections is intrinsic.builtin_analogies() else sections
     content = ("analogies", vectors.digest, named, rule, [other.digest for other in others])
     return need(
         Request(
             "Answering analogies",
             content,
-            lambda job: evaluation.answer_analogies(vectors, sections, rule, others),
+            lambda job: intrinsic.answer_analogies(vectors, sections, rule, others),
         )
     )
 
@@ -50,7 +50,7 @@ def need_analogy_score(vectors: Vectors, sections: Sections, rule: str, others: 
     def score() -> Score:
         return need_answers(vectors, sections, rule, others).score()
 
-    if sections is not evaluation.builtin_analogies():
+    if sections is not intrinsic.builtin_analogies():
         return score()
     return kept(
         ("analogies", rule, [model.digest for model in (vectors, *others)]), score, [vectors, *others]
@@ -83,7 +83,7 @@ def scorecard(choices: list[Choice], controls: DeltaGenerator) -> None:
     scores = {
         choice: [
             *(need_pair_score(vectors, pairs, models) for pairs in pair_sets().values()),
-            need_analogy_score(vectors, evaluation.builtin_analogies(), "3cosadd", models),
+            need_analogy_score(vectors, intrinsic.builtin_analogies(), "3cosadd", models),
         ]
         for choice, vectors in zip(choices, models, strict=True)
     }

@@ -3,8 +3,8 @@
 import numpy as np
 import streamlit as st
 
-from embedcore.analysis.bias import association
 from embedcore.errors import InputError
+from embedcore.evaluation.bias import association
 from embedcore.vectors.queries import along_axis
 from embedui import markup, url
 from embedui.exploring.queries import checked_vectors, usual_words

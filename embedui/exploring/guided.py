@@ -3,8 +3,8 @@
 import numpy as np
 import streamlit as st
 
-from embedcore.analysis.clusters import clusters
 from embedcore.errors import InputError
+from embedcore.maps.clusters import clusters
 from embedcore.vectors.queries import Ranking, require_structure
 from embedui import markup, url
 from embedui.exploring import directions, queries

@@ -2,8 +2,8 @@
 
 import streamlit as st
 
-from embedcore import lexicon
 from embedcore.errors import InputError
+from embedcore.text import lexicon
 from embedui import markup, runs, shell, url
 from embedui.figures.colours import CENTRE
 from embedui.lessons.senses import need_senses, sense_table

@@ -4,9 +4,9 @@ from typing import Any
 
 import streamlit as st
 
-from embedcore import lexicon
 from embedcore.errors import InputError
-from embedcore.lexicon import Sense
+from embedcore.text import lexicon
+from embedcore.text.lexicon import Sense
 from embedui import markup, url
 from embedui.figures.colours import CENTRE
 from embedui.figures.tree import hypernym_tree

@@ -4,9 +4,9 @@ import numpy as np
 import plotly.graph_objects as go
 import streamlit as st
 
-from embedcore import lexicon
-from embedcore.analysis import evaluation
 from embedcore.errors import InputError
+from embedcore.evaluation import intrinsic
+from embedcore.text import lexicon
 from embedui import markup, url
 from embedui.comparing.scores import DICTIONARY_NOTE, score_text
 from embedui.figures import charts
@@ -19,9 +19,9 @@ from embedui.waiting import compute
 
 def against_people() -> None:
     with st.container(horizontal=True):
-        name = url.select("Human ratings", "ratings", evaluation.SIMILARITY_SETS, width=200)
+        name = url.select("Human ratings", "ratings", intrinsic.SIMILARITY_SETS, width=200)
         choice = pick_vectors(width=300)
-    everything, vectors = evaluation.builtin_pairs(name), choice.vectors()
+    everything, vectors = intrinsic.builtin_pairs(name), choice.vectors()
     trees = compute_and_keep(
         "Measuring paths in WordNet", lexicon.tree_similarities, [pair[:2] for pair in everything]
     )
@@ -30,7 +30,7 @@ def against_people() -> None:
         for pair, tree in zip(everything, trees, strict=True)
         if tree and pair[0] in vectors and pair[1] in vectors
     ]
-    if len(both) < evaluation.MIN_PAIRS:
+    if len(both) < intrinsic.MIN_PAIRS:
         raise InputError(
             f"WordNet's trees and these vectors have only {len(both)} of the {len(everything)} rated pairs "
             "in common."
@@ -40,7 +40,7 @@ def against_people() -> None:
     measures = {
         "path": np.array([tree[0] for _, tree in both]),
         "Wu-Palmer": np.array([tree[1] for _, tree in both]),
-        "learned cosine": evaluation.pair_cosines(vectors, pairs),
+        "learned cosine": intrinsic.pair_cosines(vectors, pairs),
     }
     for column, (measure, values) in zip(st.columns(3), measures.items(), strict=True):
         with column:
@@ -73,5 +73,5 @@ def against_people() -> None:
     )
 
 
-def _score(values: list[float], ratings: list[float]) -> evaluation.Score:
-    return evaluation.score_ratings(np.array(values), np.array(ratings), len(ratings))
+def _score(values: list[float], ratings: list[float]) -> intrinsic.Score:
+    return intrinsic.score_ratings(np.array(values), np.array(ratings), len(ratings))

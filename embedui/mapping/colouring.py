@@ -5,12 +5,12 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from embedcore import lexicon
-from embedcore.analysis.clusters import clusters
-from embedcore.analysis.map_files import Scene
-from embedcore.analysis.map_quality import map_quality
-from embedcore.analysis.projection import Projection
 from embedcore.errors import InputError
+from embedcore.maps.clusters import clusters
+from embedcore.maps.map_files import Scene
+from embedcore.maps.projection import Projection
+from embedcore.maps.quality import map_quality
+from embedcore.text import lexicon
 from embedcore.vectors.vectors import Vectors
 from embedui.figures.colours import ABOVE_ZERO, BELOW_ZERO, SERIES
 from embedui.keeping import compute_and_keep

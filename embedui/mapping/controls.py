@@ -8,9 +8,9 @@ from dataclasses import dataclass
 import numpy as np
 import streamlit as st
 
-from embedcore.analysis.projection import METRICS, PROJECTIONS, Layout
 from embedcore.errors import InputError
 from embedcore.limits import limits
+from embedcore.maps.projection import METRICS, PROJECTIONS, Layout
 from embedcore.vectors.vectors import Vectors
 from embedui import url
 from embedui.pickers import Choice, known_words, split_words

@@ -8,9 +8,9 @@ from functools import cache
 import numpy as np
 import streamlit as st
 
-from embedcore.analysis import map_files
-from embedcore.analysis.map_files import Scene
-from embedcore.analysis.projection import PROJECTIONS, Layout, Projection, project_rows
+from embedcore.maps import map_files
+from embedcore.maps.map_files import Scene
+from embedcore.maps.projection import PROJECTIONS, Layout, Projection, project_rows
 from embedcore.vectors.vectors import Vectors
 from embedui import markup
 from embedui.jobs import Job

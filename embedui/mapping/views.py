@@ -5,11 +5,11 @@ from functools import partial
 
 import streamlit as st
 
-from embedcore.analysis import map_files
-from embedcore.analysis.film import film
-from embedcore.analysis.map_files import Scene
-from embedcore.analysis.map_quality import agreement, aligned, map_quality
-from embedcore.analysis.projection import Layout, Projection
+from embedcore.maps import map_files
+from embedcore.maps.film import film
+from embedcore.maps.map_files import Scene
+from embedcore.maps.projection import Layout, Projection
+from embedcore.maps.quality import agreement, aligned, map_quality
 from embedcore.text.concordance import concordance
 from embedcore.vectors.vectors import Vectors
 from embedui import markup, shell, url

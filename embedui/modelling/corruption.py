@@ -4,11 +4,11 @@ from typing import TYPE_CHECKING
 
 import streamlit as st
 
-from embedcore.analysis import evaluation
+from embedcore.evaluation import intrinsic
+from embedcore.methods.estimate import estimate_seconds
+from embedcore.methods.plan import Plan
 from embedcore.text.catalogue import CATALOGUE
 from embedcore.text.tokenise import tokenise
-from embedcore.training.estimate import estimate_seconds
-from embedcore.training.plan import Plan
 from embedui import markup, runs, shell, url
 from embedui.comparing.scores import need_pair_score, score_text
 from embedui.figures import charts
@@ -20,7 +20,7 @@ from embedui.stepping.formulas import num, term
 from embedui.waiting import Request, need
 
 if TYPE_CHECKING:
-    from embedcore.analysis.model_study import Scorer
+    from embedcore.experiments.model_study import Scorer
 
 
 SENTENCES = {
@@ -31,7 +31,7 @@ SENTENCES = {
 
 def _need_scorer(plan: Plan, corrupted: bool) -> "Scorer":
     def work(job: Job) -> "Scorer":
-        from embedcore.analysis.model_study import train_scorer  # it loads torch
+        from embedcore.experiments.model_study import train_scorer  # it loads torch
 
         runs.require_within_limits(plan)
         return train_scorer(
@@ -57,7 +57,7 @@ def _scorer_column(plan: Plan, corrupted: bool, true: list[str], false: list[str
     )
     st.latex(r"J = \max(0,\, 1 - (g(s) - g(z)))" if corrupted else r"J = \max(0,\, 1 - g(s))")
     scorer = _need_scorer(plan, corrupted)
-    from embedcore.analysis.model_study import sentence_scores
+    from embedcore.experiments.model_study import sentence_scores
 
     vectors, losses = scorer.ranker.vectors, scorer.ranker.vectors.origin.losses
     with shell.section():
@@ -94,7 +94,7 @@ def _scorer_column(plan: Plan, corrupted: bool, true: list[str], false: list[str
             "where a coin gets 50%. It learned to score anything highly, whatever the input."
         )
         return
-    score = need_pair_score(vectors, evaluation.builtin_pairs("wordsim353"), [])
+    score = need_pair_score(vectors, intrinsic.builtin_pairs("wordsim353"), [])
     neighbours = (
         "Choose `glosses` to score its vectors too."
         if score["reason"]

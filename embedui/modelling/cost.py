@@ -25,7 +25,7 @@ def cost() -> None:
     ]
 
     def work(job: Job) -> list[float]:
-        from embedcore.analysis.model_study import measured_speed  # it loads torch
+        from embedcore.experiments.model_study import measured_speed  # it loads torch
 
         return [
             measured_speed(plan, partial(job.report, i / len(plans), name))

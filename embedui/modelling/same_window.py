@@ -6,9 +6,9 @@ from typing import Any
 import numpy as np
 import streamlit as st
 
+from embedcore.methods.registry import METHODS
 from embedcore.text.catalogue import CATALOGUE
 from embedcore.trace.ranking import ranking_update
-from embedcore.training.methods import METHODS
 from embedui import markup, runs, url
 from embedui.figures.colours import GRADIENT
 from embedui.figures.networks import diagrams
@@ -57,7 +57,7 @@ def _losses(window: Window, shuffled: list[int | None]) -> list[tuple[float, flo
     ]
 
     def train(job: Job) -> list[Any]:
-        from embedcore.analysis.model_study import trained  # it loads torch
+        from embedcore.experiments.model_study import trained  # it loads torch
 
         models: list[Any] = []
         for plan in plans:
@@ -69,7 +69,7 @@ def _losses(window: Window, shuffled: list[int | None]) -> list[tuple[float, flo
     models = need(
         Request("Training five small models", ("lesson models", [plan.key for plan in plans]), train)
     )
-    from embedcore.analysis.model_study import window_loss
+    from embedcore.experiments.model_study import window_loss
 
     return [(window_loss(model, window.ids), window_loss(model, shuffled)) for model in models]
 

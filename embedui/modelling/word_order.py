@@ -4,7 +4,7 @@ from typing import Any
 
 import streamlit as st
 
-from embedcore.analysis import evaluation, syntax
+from embedcore.evaluation import intrinsic, syntax
 from embedui import markup, shell, url
 from embedui.comparing.scores import need_answers, need_pair_score
 from embedui.figures.colours import GRADIENT
@@ -15,7 +15,7 @@ from embedui.shelf import shelf
 from embedui.waiting import compute
 
 SYNTACTIC = {
-    name: questions for name, questions in evaluation.builtin_analogies().items() if name.startswith("gram")
+    name: questions for name, questions in intrinsic.builtin_analogies().items() if name.startswith("gram")
 }
 
 
@@ -48,8 +48,8 @@ def word_order() -> None:
                 compute("Tagging neighbours", syntax.part_of_speech_agreement, vectors),
                 need_answers(vectors, SYNTACTIC, "3cosadd", []).score()["score"],
                 *(
-                    need_pair_score(vectors, evaluation.builtin_pairs(pairs), [])["score"]
-                    for pairs in evaluation.SIMILARITY_SETS
+                    need_pair_score(vectors, intrinsic.builtin_pairs(pairs), [])["score"]
+                    for pairs in intrinsic.SIMILARITY_SETS
                 ),
             ]
         changes = [

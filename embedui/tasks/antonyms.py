@@ -6,7 +6,7 @@ import numpy as np
 import streamlit as st
 
 from embedcore.errors import InputError
-from embedcore.tasks.probes import nearness
+from embedcore.experiments.probes import nearness
 from embedcore.vectors.vectors import Vectors
 from embedui import markup, shell, url
 from embedui.figures.colours import CENTRE, NEUTRAL, OUTSIDE

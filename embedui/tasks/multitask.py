@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 import plotly.graph_objects as go
 import streamlit as st
 
-from embedcore.analysis.evaluation import Score, builtin_pairs
+from embedcore.evaluation.intrinsic import Score, builtin_pairs
 from embedcore.tasks import datasets
 from embedcore.tasks.settings import ClassifierSettings
 from embedcore.tasks.task import Task

@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING
 import numpy as np
 import streamlit as st
 
+from embedcore.experiments.probes import dilution, reorderings
 from embedcore.tasks.datasets import TASKS
-from embedcore.tasks.probes import dilution, reorderings
 from embedcore.tasks.task import Task
 from embedcore.text.tokenise import tokenise
 from embedui import markup, url

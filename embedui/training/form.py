@@ -5,9 +5,9 @@ from typing import Any
 
 import streamlit as st
 
+from embedcore.methods.registry import METHODS
 from embedcore.text.corpus import Corpus
 from embedcore.training.device import cpu_count
-from embedcore.training.methods import METHODS
 from embedcore.training.settings import SPECS, Settings
 from embedui import runs, url
 from embedui.runs import Recipe

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 import streamlit as st
 
-from embedcore.analysis.film import snapshot
+from embedcore.maps.film import snapshot
 from embedcore.vectors.vectors import Vectors
 from embedui import markup, runs, shell, url
 from embedui.exports import vector_downloads

@@ -4,11 +4,11 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from embedcore import lexicon
-from embedcore.analysis import evaluation
 from embedcore.errors import unknown_choice
+from embedcore.evaluation import intrinsic
 from embedcore.tasks.settings import AlignSettings
 from embedcore.tasks.translation import translate
+from embedcore.text import lexicon
 from embedcore.text.concordance import positions_of
 from embedcore.trace.lesson import LessonSettings
 from embedcore.trace.objective import log_probabilities
@@ -60,11 +60,11 @@ def nearer(word: str, to: Sequence[str], vectors: str = runs.DEFAULT) -> str:
 
 
 def score(vectors: Sequence[str], benchmark: str = "wordsim353") -> str:
-    if benchmark not in evaluation.SIMILARITY_SETS:
-        raise unknown_choice("benchmark", benchmark, evaluation.SIMILARITY_SETS)
+    if benchmark not in intrinsic.SIMILARITY_SETS:
+        raise unknown_choice("benchmark", benchmark, intrinsic.SIMILARITY_SETS)
     models, pairs = (
         {Choice(name): Choice(name).vectors() for name in vectors},
-        evaluation.builtin_pairs(benchmark),
+        intrinsic.builtin_pairs(benchmark),
     )
     scores = {
         choice: need_pair_score(model, pairs, list(models.values())) for choice, model in models.items()

@@ -4,9 +4,11 @@ import numpy as np
 import pytest
 
 import embedcore as ec
-from embedcore import lexicon, wordnet
-from embedcore.analysis import count_or_predict, evaluation, syntax
+from embedcore.evaluation import intrinsic as evaluation
+from embedcore.evaluation import syntax
+from embedcore.experiments import count_or_predict
 from embedcore.storage import PACKAGED_DATA
+from embedcore.text import lexicon, wordnet
 
 
 @pytest.fixture(scope="module")

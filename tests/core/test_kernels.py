@@ -10,12 +10,12 @@ import pytest
 import torch
 
 import embedcore as ec
+from embedcore.methods.plan import Plan
 from embedcore.models.base import Windows
-from embedcore.training import kernels
 from embedcore.training.autograd import make_model
-from embedcore.training.descent import aligned_zeros, take_loss
-from embedcore.training.kernel_trainer import KernelTrainer, workspace
-from embedcore.training.plan import Plan
+from embedcore.training.kernel import kernels
+from embedcore.training.kernel.descent import aligned_zeros, take_loss
+from embedcore.training.kernel.trainer import KernelTrainer, workspace
 from embedcore.training.sampling import Sampling
 
 MODELS = [("skipgram", {}), ("skipgram", {"positional": True}), ("cbow", {}), ("cbow", {"combine": "sum"})]

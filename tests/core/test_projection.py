@@ -9,11 +9,11 @@ from sklearn.decomposition import PCA
 from sklearn.manifold import trustworthiness
 
 import embedcore as ec
-from embedcore.analysis import map_files
-from embedcore.analysis.film import film
-from embedcore.analysis.map_quality import agreement, aligned, map_quality
-from embedcore.analysis.projection import Layout, project_rows
-from embedcore.analysis.worker import MapWorker
+from embedcore.maps import map_files
+from embedcore.maps.film import film
+from embedcore.maps.projection import Layout, project_rows
+from embedcore.maps.quality import agreement, aligned, map_quality
+from embedcore.maps.worker import MapWorker
 
 METHODS = ["pca", "tsne", "umap"]
 

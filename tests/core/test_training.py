@@ -7,14 +7,14 @@ import torch
 
 import embedcore as ec
 from embedcore.errors import Cancelled
-from embedcore.training import estimate
+from embedcore.methods import estimate
+from embedcore.methods.plan import Plan
+from embedcore.methods.registry import METHODS
+from embedcore.methods.train import carry_out
 from embedcore.training.autograd import train_model
 from embedcore.training.batches import WindowBatches
 from embedcore.training.device import choose_device
-from embedcore.training.methods import METHODS
-from embedcore.training.plan import Plan
 from embedcore.training.sampling import Sampling
-from embedcore.training.train import carry_out
 
 VARIANTS = [
     (method, {"loss": loss, "positional": positional})

@@ -3,9 +3,9 @@ import pytest
 from scipy import sparse
 
 import embedcore as ec
-from embedcore.analysis.bias import association
-from embedcore.analysis.clusters import clusters
-from embedcore.analysis.comparison import neighbour_overlap
+from embedcore.evaluation.bias import association
+from embedcore.evaluation.comparison import neighbour_overlap
+from embedcore.maps.clusters import clusters
 from embedcore.vectors import queries
 
 WORDS = ["man", "woman", "king", "queen", "pebble", "e-mail", "nothing"]

@@ -9,10 +9,10 @@ import numpy as np
 import pytest
 
 from embedcore import InputError
-from embedcore.analysis.word_lists import load_word_pairs
+from embedcore.evaluation.word_lists import load_word_pairs
 from embedcore.files import Upload
 from embedcore.text.reading import read_corpus
-from embedcore.vectors.formats import load_vectors
+from embedcore.vectors.readers.loading import load_vectors
 
 FOLDER = Path(__file__).parents[1] / "cases"
 CASES = json.loads((FOLDER / "cases.json").read_text("utf-8"))

@@ -12,7 +12,8 @@ from embedcore.files import Upload
 from embedcore.limits import MB
 from embedcore.text.labelled import read_labelled
 from embedcore.text.reading import read_corpus
-from embedcore.vectors.formats import export, load_vectors
+from embedcore.vectors.readers.loading import load_vectors
+from embedcore.vectors.writers.saving import export
 
 
 @contextlib.contextmanager

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 from embedcore import InputError
 from embedcore.files import Upload
-from embedcore.tables import to_csv
+from embedcore.files.safe_csv import to_csv
 from embedcore.text.labelled import read_labelled, read_pairs
 from embedcore.text.reading import read_corpus
 

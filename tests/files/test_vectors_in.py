@@ -9,7 +9,7 @@ import safetensors.numpy
 
 from embedcore import InputError
 from embedcore.files import Upload
-from embedcore.vectors.formats import load_vectors
+from embedcore.vectors.readers.loading import load_vectors
 
 pytestmark = pytest.mark.filterwarnings("error")
 WORDS = ["otter", "möwe", "1987"]

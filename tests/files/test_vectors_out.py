@@ -14,8 +14,9 @@ from scipy import sparse
 
 from embedcore import InputError, Vectors
 from embedcore.files import Upload
-from embedcore.vectors.formats import SUFFIXES, check_suffix, export, load_vectors
 from embedcore.vectors.origin import Origin, Snapshots
+from embedcore.vectors.readers.loading import load_vectors
+from embedcore.vectors.writers.saving import SUFFIXES, check_suffix, export
 
 pytestmark = pytest.mark.filterwarnings("error")
 FORMAT_1 = Path(__file__).parents[1] / "fixtures" / "format_1.safetensors"

@@ -1,7 +1,7 @@
 import pytest
 
 from embedcore import InputError
-from embedcore.analysis.word_lists import load_analogies, load_word_pairs
+from embedcore.evaluation.word_lists import load_analogies, load_word_pairs
 from embedcore.files import Upload
 from embedcore.storage import PACKAGED_DATA
 

@@ -8,9 +8,9 @@ import torch
 from torch.utils._python_dispatch import TorchDispatchMode
 
 from embedcore.errors import InputError
+from embedcore.methods.plan import Plan
 from embedcore.text.corpus import Corpus
 from embedcore.training.autograd import make_model, torch_trainer, train_model
-from embedcore.training.plan import Plan
 from embedcore.training.sampling import Sampling
 
 VARIANTS = [

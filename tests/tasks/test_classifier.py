@@ -5,9 +5,10 @@ from scipy import sparse
 
 import embedcore as ec
 from embedcore.errors import Cancelled
+from embedcore.experiments import probes
 from embedcore.models.base import embedding
 from embedcore.models.classifier import BagClassifier, Texts
-from embedcore.tasks import datasets, probes
+from embedcore.tasks import datasets
 from embedcore.tasks.baselines import majority_accuracy, tfidf_accuracy
 from embedcore.tasks.classify import train_classifier
 from embedcore.tasks.multitask import train_together

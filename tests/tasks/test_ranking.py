@@ -3,11 +3,11 @@ import pytest
 import torch
 
 import embedcore as ec
+from embedcore.evaluation.ranking import hold_out, ranking_accuracy, train_ranker
+from embedcore.methods import estimate
+from embedcore.methods.plan import Plan
 from embedcore.models.base import Windows
 from embedcore.models.collobert_weston import CollobertWeston, corrupt
-from embedcore.tasks.ranking import hold_out, ranking_accuracy, train_ranker
-from embedcore.training import estimate
-from embedcore.training.plan import Plan
 
 WORDS = torch.tensor([[0, 1, 2, 3, 4], [5, 4, 3, 2, 1]])
 ALL = torch.ones(2, 5, dtype=torch.bool)

@@ -1,1 +1,0 @@
-"""Evaluation, comparison and projection of any vectors."""

@@ -1,0 +1,1 @@
+"""How good vectors are: benchmarks, comparison and bias."""

@@ -1,0 +1,189 @@
+"""Intrinsic evaluation: agreement with human ratings of word pairs, and analogies."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cache
+from typing import TypedDict
+
+import numpy as np
+
+from embedcore.errors import unknown_choice
+from embedcore.evaluation.word_lists import load_analogies, load_word_pairs
+from embedcore.storage import PACKAGED_DATA
+from embedcore.vectors.vectors import ANALOGY_RULES, Vectors, analogy_scores, dense
+
+Pair = tuple[str, str, float]
+Question = tuple[str, str, str, str]
+Sections = Mapping[str, Sequence[Question]]
+
+SIMILARITY_SETS = {"wordsim353": "WordSim-353", "simlex999": "SimLex-999"}
+MIN_PAIRS = 5
+RESAMPLES = 1000
+ANALOGY_CANDIDATES = 300_000  # the most frequent words, as in gensim
+ALL_TIE = (
+    "no two words share a dimension, as with one-hot vectors, so every cosine is 0 and nothing is ranked"
+)
+
+
+class Score(TypedDict):
+    score: float | None
+    covered: int
+    total: int
+    interval: tuple[float, float] | None  # 95%, by bootstrap over the items
+    reason: str | None  # why the score is None
+
+
+@cache
+def builtin_pairs(name: str) -> list[Pair]:
+    return load_word_pairs(PACKAGED_DATA / "benchmarks" / f"{name}.tsv")
+
+
+@cache
+def builtin_analogies() -> Sections:
+    return load_analogies(PACKAGED_DATA / "benchmarks" / "google_analogies.txt")
+
+
+def undefined(covered: int, total: int, reason: str) -> Score:
+    return Score(score=None, covered=covered, total=total, interval=None, reason=reason)
+
+
+def covered_pairs(pairs: Iterable[Pair], models: Sequence[Vectors]) -> list[Pair]:
+    return [pair for pair in pairs if all(pair[0] in model and pair[1] in model for model in models)]
+
+
+def pair_cosines(vectors: Vectors, pairs: Sequence[Pair]) -> np.ndarray:
+    first = vectors.unit_rows([vectors.row(word) for word, _, _ in pairs])
+    second = vectors.unit_rows([vectors.row(word) for _, word, _ in pairs])
+    return np.asarray((first * second).sum(axis=1), dtype=np.float64)
+
+
+def spearman(first: np.ndarray, second: np.ndarray) -> np.ndarray:
+    """Spearman's ρ along the last axis; NaN where one side is constant."""
+    from scipy.stats import rankdata  # scipy.stats takes half a second to import
+
+    a, b = (rankdata(values, axis=-1) - (values.shape[-1] + 1) / 2 for values in (first, second))
+    with np.errstate(invalid="ignore"):
+        return (a * b).sum(-1) / np.sqrt((a * a).sum(-1) * (b * b).sum(-1))
+
+
+def worst_misses(predicted: np.ndarray, ratings: np.ndarray) -> np.ndarray:
+    """The pairs' places, those whose two ranks differ most first."""
+    return np.argsort(-np.abs(predicted.argsort().argsort() - ratings.argsort().argsort()), kind="stable")
+
+
+def score_ratings(predicted: np.ndarray, ratings: np.ndarray, total: int) -> Score:
+    covered = len(ratings)
+    if covered < MIN_PAIRS:
+        return undefined(
+            covered,
+            total,
+            f"only {covered} of {total} pairs are in the vocabulary, and a rank correlation needs "
+            f"{MIN_PAIRS}",
+        )
+    if np.ptp(ratings) == 0:
+        return undefined(
+            covered, total, "every pair has the same human rating, so there is no order to match"
+        )
+    if np.ptp(predicted) < 1e-6:
+        return undefined(covered, total, "every pair has the same cosine, so the vectors give no order")
+    rng = np.random.default_rng(0)
+    draws = (rng.integers(covered, size=(RESAMPLES // 20, covered)) for _ in range(20))
+    low, high = np.nanpercentile([spearman(predicted[d], ratings[d]) for d in draws], [2.5, 97.5])
+    rho = float(spearman(predicted, ratings))
+    return Score(score=rho, covered=covered, total=total, interval=(float(low), float(high)), reason=None)
+
+
+def score_pairs(vectors: Vectors, pairs: Sequence[Pair], others: Sequence[Vectors] = ()) -> Score:
+    """Spearman's ρ between cosine and rating, on the pairs that `others` cover too."""
+    covered = covered_pairs(pairs, [vectors, *others])
+    if vectors.is_orthogonal:
+        return undefined(len(covered), len(pairs), ALL_TIE)
+    return score_ratings(pair_cosines(vectors, covered), np.array([pair[2] for pair in covered]), len(pairs))
+
+
+@dataclass(frozen=True, eq=False)
+class Answers:
+    """A model's answers to the analogy questions that it covers."""
+
+    sections: Sections
+    asked: list[tuple[str, Question]]  # with the name of its section
+    given: list[str]
+    correct: np.ndarray
+    reason: str | None  # why nothing could be answered
+
+    def score(self, section: str | None = None) -> Score:
+        total = sum(len(questions) for name, questions in self.sections.items() if section in (None, name))
+        chosen = np.array([section in (None, name) for name, _ in self.asked], dtype=bool)
+        covered = int(chosen.sum())
+        if not covered:
+            return undefined(0, total, "no question has all four of its words in the vocabulary")
+        if self.reason:
+            return undefined(covered, total, self.reason)
+        accuracy = float(self.correct[chosen].mean())
+        # Resampling right-or-wrong answers is drawing from a binomial.
+        draws = np.random.default_rng(0).binomial(covered, accuracy, RESAMPLES) / covered
+        low, high = np.percentile(draws, [2.5, 97.5])
+        return Score(
+            score=accuracy, covered=covered, total=total, interval=(float(low), float(high)), reason=None
+        )
+
+
+def answer_analogies(
+    vectors: Vectors, sections: Sections, rule: str = "3cosadd", others: Sequence[Vectors] = ()
+) -> Answers:
+    """Answer "a is to b as c is to ?" with the three query words left out."""
+    if rule not in ANALOGY_RULES:
+        raise unknown_choice("analogy rule", rule, ANALOGY_RULES)
+    words = {word for questions in sections.values() for question in questions for word in question}
+    rows = {word: vectors.row(word) for word in words if all(word in model for model in (vectors, *others))}
+    rows = {word: row for word, row in rows.items() if row < ANALOGY_CANDIDATES}
+    known = set(rows)
+    asked = [(name, q) for name, questions in sections.items() for q in questions if known.issuperset(q)]
+    if vectors.is_orthogonal or not asked:
+        return Answers(sections, asked, [], np.zeros(len(asked), bool), ALL_TIE)
+    ids = np.array([[rows[word] for word in question] for _, question in asked])
+    best = _best_answers(vectors, ids[:, :3], rule)
+    return Answers(sections, asked, [vectors.words[row] for row in best], best == ids[:, 3], None)
+
+
+def _best_answers(vectors: Vectors, queries: np.ndarray, rule: str) -> np.ndarray:
+    """Questions reuse few words, so each word's cosines are computed once for a run of questions."""
+    candidates = vectors.unit_rows(np.arange(min(len(vectors), ANALOGY_CANDIDATES)))
+    transposed = candidates.T.tocsr() if vectors.is_sparse else candidates.T
+    room = max(8_000_000 // candidates.shape[0], 3)  # words whose cosines are held at once
+    best, start = np.zeros(len(queries), np.intp), 0
+    while start < len(queries):
+        held: dict[int, int] = {}
+        stop = start
+        while stop < len(queries) and len(held) + 3 <= room:
+            for row in queries[stop].tolist():
+                held.setdefault(row, len(held))
+            stop += 1
+        cosines = dense(candidates[list(held)] @ transposed)
+        for i in range(start, stop):
+            a, b, c = (cosines[held[row]] for row in queries[i].tolist())
+            scores = analogy_scores(a, b, c, rule)
+            scores[queries[i]] = -np.inf
+            best[i] = scores.argmax()
+        start = stop
+    return best
+
+
+def evaluate(
+    vectors: Vectors, pairs: Sequence[Pair] | None = None, analogies: Sections | None = None
+) -> dict[str, Score]:
+    """Scores on WordSim-353, SimLex-999 and the Google analogies, and on your own `pairs` and `analogies`.
+
+    An undefined score is None, and has a reason.
+    """
+    pair_sets = {name: builtin_pairs(name) for name in SIMILARITY_SETS}
+    analogy_sets = {"google_analogies": builtin_analogies()}
+    if pairs is not None:
+        pair_sets["pairs"] = list(pairs)
+    if analogies is not None:
+        analogy_sets["analogies"] = analogies
+    scores = {name: score_pairs(vectors, items) for name, items in pair_sets.items()}
+    for name, sections in analogy_sets.items():
+        scores[name] = answer_analogies(vectors, sections, "3cosadd").score()
+        scores[f"{name}_3cosmul"] = answer_analogies(vectors, sections, "3cosmul").score()
+    return scores

@@ -1,0 +1,1 @@
+"""Prepared studies that the lessons show."""

@@ -1,0 +1,131 @@
+"""Counting and predicting are one idea: the evidence of Levy and Goldberg (2014) and Levy et al. (2015)."""
+
+import itertools
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from embedcore.counts.cooccurrence import cooccurrence
+from embedcore.errors import InputError
+from embedcore.evaluation import intrinsic
+from embedcore.methods.plan import Plan
+from embedcore.methods.train import carry_out
+from embedcore.text.corpus import Corpus
+from embedcore.vectors.vectors import Vectors
+
+MAX_PAIRS = 3000
+# Each family's first trial is its textbook form, with no tuning at all.
+TEXTBOOK: dict[str, dict[str, Any]] = {
+    "svd": {"window": 2, "smoothing": 1.0, "exponent": 1.0, "weighting": "flat"},
+    "skipgram": {"window": 2, "negatives": 5, "lr": 0.025, "output": "v"},
+}
+GRIDS: dict[str, dict[str, tuple[Any, ...]]] = {
+    "svd": {
+        "window": (2, 5, 10),
+        "smoothing": (1.0, 0.75),
+        "exponent": (0.0, 0.5),
+        "weighting": ("flat", "linear"),
+    },
+    "skipgram": {"window": (2, 5, 10), "negatives": (2, 5), "lr": (0.04, 0.08), "output": ("v", "sum")},
+}
+
+
+@dataclass(frozen=True, eq=False)
+class PmiFit:
+    pairs: list[tuple[str, str]]
+    shifted_pmi: np.ndarray
+    dots: np.ndarray
+    correlation: float  # Pearson's, over every pair counted often enough, not just those listed
+    measured: int  # how many those are
+    min_count: int
+
+
+def dots_against_pmi(corpus: Corpus, vectors: Vectors) -> PmiFit:
+    """Trained u_o . v_c beside the value that would minimise the loss: ln P(o|c) / P_noise(o) - ln k."""
+    origin, settings = vectors.origin, vectors.origin.settings
+    if origin.method != "skipgram" or settings["loss"] != "negative" or settings["positional"]:
+        raise InputError(
+            "The shifted PMI is the optimum of plain skip-gram with negative sampling. Choose such a run."
+        )
+    assert origin.centre is not None and origin.outside is not None
+    vocabulary = corpus.vocabulary.at_least(settings["min_count"])
+    # Count what training saw: subsampled text, under a window that shrinks at random.
+    keep = np.pad(
+        vocabulary.keep_probabilities(settings["subsample"]), (0, len(corpus.vocabulary) - len(vocabulary))
+    )
+    kept = np.flatnonzero(
+        np.random.default_rng(0).random(corpus.token_count, np.float32)
+        < keep.astype(np.float32)[corpus.tokens]
+    )
+    seen = Corpus(corpus.tokens[kept], np.searchsorted(kept, corpus.offsets), corpus.vocabulary)
+    counts = cooccurrence(seen, len(vocabulary), settings["window"], "linear").tocoo()
+    min_count = 10 if np.count_nonzero(counts.data >= 10) >= 500 else 1  # a rare pair's PMI is mostly luck
+    often = np.flatnonzero(counts.data >= min_count)
+    often = np.random.default_rng(0).permutation(often)[:100_000]
+    c, o = counts.row[often], counts.col[often]
+    conditional = counts.data[often] / counts.sum(axis=1)[c]
+    pmi = np.log(conditional / vocabulary.noise_distribution()[o] / settings["negatives"])
+    dots = np.einsum("ij,ij->i", origin.centre[c], origin.outside[o])
+    if len(often) < 3 or np.ptp(pmi) < 1e-9:
+        raise InputError("This corpus has too few different pairs for a correlation.")
+    pairs = [
+        (vocabulary.words[i], vocabulary.words[j]) for i, j in zip(c[:MAX_PAIRS], o[:MAX_PAIRS], strict=True)
+    ]
+    return PmiFit(
+        pairs, pmi[:MAX_PAIRS], dots[:MAX_PAIRS], float(np.corrcoef(pmi, dots)[0, 1]), len(often), min_count
+    )
+
+
+@dataclass(frozen=True)
+class Trial:
+    method: str
+    settings: dict[str, Any]
+    tuning: float  # mean Spearman's ρ on one half of WordSim-353 and of SimLex-999
+    held_out: float  # on the other halves
+    seconds: float
+
+
+def search_plans(corpus: Corpus, trials: int) -> list[Plan]:
+    """The same number of trials for each family: its textbook form, then draws from its grid."""
+    plans = []
+    for method, grid in GRIDS.items():
+        points = [dict(zip(grid, values, strict=True)) for values in itertools.product(*grid.values())]
+        drawn = [points[i] for i in np.random.default_rng(0).permutation(len(points))[: trials - 1]]
+        plans += [Plan.of(corpus, method, {"threads": 1} | given) for given in (TEXTBOOK[method], *drawn)]
+    return plans
+
+
+def search(plans: list[Plan], report: Callable[[float], None] = lambda fraction: None) -> list[Trial]:
+    halves = _pair_halves(plans[0])
+    trials: list[Trial] = []
+    for plan in plans:
+        report(len(trials) / len(plans))
+        vectors = carry_out(plan, lambda progress: report((len(trials) + progress.fraction) / len(plans)))
+        tuning, held_out = (float(np.mean([_rho(vectors, pairs) for pairs in half])) for half in halves)
+        searched = {name: plan.used_settings[name] for name in GRIDS[plan.method]}
+        trials.append(Trial(plan.method, searched, tuning, held_out, vectors.origin.seconds or 0))
+    return trials
+
+
+def _rho(vectors: Vectors, pairs: list[intrinsic.Pair]) -> float:
+    ratings = np.array([rating for _, _, rating in pairs])
+    return float(intrinsic.spearman(intrinsic.pair_cosines(vectors, pairs), ratings))
+
+
+def _pair_halves(plan: Plan) -> list[list[list[intrinsic.Pair]]]:
+    known, shuffled = plan.vocabulary.index, []
+    for name, label in intrinsic.SIMILARITY_SETS.items():
+        pairs = [
+            pair
+            for pair in intrinsic.builtin_pairs(name)
+            if pair[0].lower() in known and pair[1].lower() in known
+        ]
+        if len(pairs) < 40:
+            raise InputError(
+                f"{plan.corpus.name} covers {len(pairs)} pairs of {label}; tuning needs 40. Use a larger "
+                "corpus."
+            )
+        shuffled.append([pairs[i] for i in np.random.default_rng(0).permutation(len(pairs))])
+    return [[pairs[half::2] for pairs in shuffled] for half in (0, 1)]

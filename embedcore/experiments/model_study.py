@@ -1,0 +1,99 @@
+"""The predictive models side by side: the same window, word order, corruption and cost. Imports torch."""
+
+import contextlib
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import torch
+
+from embedcore.errors import Cancelled, InputError
+from embedcore.evaluation.ranking import Ranker, hold_out, ranking_accuracy, train_ranker
+from embedcore.methods.plan import Plan
+from embedcore.methods.train import carry_out
+from embedcore.models.base import WindowModel, Windows
+from embedcore.models.collobert_weston import CollobertWeston, Uncontrasted
+from embedcore.training.autograd import train_model
+from embedcore.training.loop import Progress, Report
+
+TIMED_SECONDS = 1.5
+
+
+def trained(plan: Plan, report: Report | None = None) -> WindowModel:
+    return (train_ranker(plan, report)[0] if plan.method == "cw" else train_model(plan, report)[0]).cpu()
+
+
+@torch.no_grad()
+def window_loss(model: WindowModel, window: Sequence[int | None]) -> float:
+    """The mean loss on 2m + 1 word ids (None past the sentence's ends), under the full softmax.
+
+    For C&W it is the mean hinge over every other word that could replace the centre.
+    """
+    reach = len(window) // 2
+    around = [*window[:reach], *window[reach + 1 :]]
+    ranks = isinstance(model, CollobertWeston)
+    copies = model.V.num_embeddings if ranks else 1
+    loss, terms = model(
+        Windows(
+            torch.tensor([window[reach]] * copies),
+            torch.tensor([[word or 0 for word in around]] * copies),
+            torch.tensor([[word is not None for word in around]] * copies),
+            torch.arange(copies)[:, None] if ranks else None,
+        )
+    )
+    return float(loss / terms.clamp(min=1))
+
+
+@dataclass(frozen=True, eq=False)
+class Scorer:
+    ranker: Ranker
+    accuracy: float  # the share of windows ranked above their corruption
+    held_out: bool  # whether those windows are from sentences that it never saw
+
+    @property
+    def nbytes(self) -> int:
+        return 2 * self.ranker.vectors.nbytes
+
+
+def train_scorer(plan: Plan, corrupted: bool, report: Report | None = None) -> Scorer:
+    """A lesson corpus has no sentences to spare, so it is tested on what it trained on."""
+    held_out = plan.corpus.sentence_count >= 1000
+    training, test = hold_out(plan.corpus) if held_out else (plan.corpus, plan.corpus)
+    ranker = train_ranker(
+        Plan.of(training, "cw", plan.used_settings), report, CollobertWeston if corrupted else Uncontrasted
+    )
+    return Scorer(ranker, ranking_accuracy(ranker, test), held_out)
+
+
+@torch.no_grad()
+def sentence_scores(scorer: Scorer, true: Sequence[str], corrupted: Sequence[str]) -> tuple[float, float]:
+    """g(s) and g(z): the mean over the windows centred where they differ; over all, if lengths differ."""
+    model, vectors = scorer.ranker
+    if not true or not corrupted:
+        raise InputError("Type both sentences.")
+    reach = vectors.origin.settings["window"]
+    changed = [i for i, (a, b) in enumerate(zip(true, corrupted, strict=False)) if a != b]
+    places = changed if changed and len(true) == len(corrupted) else slice(None)
+
+    def score(words: Sequence[str]) -> float:
+        padded = np.pad([vectors.row(word) for word in words], reach, constant_values=-1)
+        windows = torch.tensor(padded).unfold(0, 2 * reach + 1, 1)[places]
+        return float(model.score(windows.clamp(min=0), windows >= 0).mean())
+
+    return score(true), score(corrupted)
+
+
+def measured_speed(plan: Plan, keep_going: Callable[[], None] = lambda: None) -> float:
+    """Tokens a second over the start of a real run."""
+    speeds = []
+
+    def report(progress: Progress) -> None:
+        keep_going()
+        speeds.append(progress.tokens_per_second)
+        if progress.seconds > TIMED_SECONDS:
+            raise Cancelled
+
+    with contextlib.suppress(Cancelled):
+        carry_out(plan, report)
+    keep_going()  # the caller's own cancellation was swallowed with ours
+    return speeds[-1]

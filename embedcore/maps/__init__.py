@@ -1,0 +1,1 @@
+"""Vectors as a picture: projections, their quality, the film and the viewer."""

@@ -1,0 +1,165 @@
+"""Vectors to points in two or three dimensions."""
+
+import hashlib
+import numbers
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+
+import numpy as np
+from scipy import sparse
+
+from embedcore.errors import InputError, unknown_choice
+from embedcore.vectors.vectors import Matrix, Vectors, dense
+
+PROJECTIONS = {"umap": "UMAP", "pca": "PCA", "tsne": "t-SNE"}
+METRICS = ("cosine", "euclidean")
+MIN_POINTS = 6  # below this, UMAP and t-SNE have no neighbourhoods to keep
+MAX_COLUMNS = 300  # wider sparse rows are compressed to this before UMAP or t-SNE
+
+
+@dataclass(frozen=True)
+class Layout:
+    """How to draw a map."""
+
+    method: str = "umap"
+    dims: int = 2
+    seed: int = 0
+    neighbours: int = 15  # UMAP's neighbours, or t-SNE's perplexity
+    min_dist: float = 0.1
+    metric: str = "cosine"
+
+    def __post_init__(self) -> None:
+        if self.method not in PROJECTIONS:
+            raise unknown_choice("projection", self.method, PROJECTIONS)
+        if self.metric not in METRICS:
+            raise unknown_choice("metric", self.metric, METRICS)
+        for name, low, high in (("dims", 2, 3), ("seed", 0, 2**32 - 1), ("neighbours", 2, 200)):
+            value = getattr(self, name)
+            if not (isinstance(value, numbers.Integral) and low <= int(value) <= high):
+                raise InputError(f"{name} must be a whole number from {low} to {high}, not {value!r}.")
+        if not 0 <= self.min_dist < 1:
+            raise InputError(f"min_dist must be at least 0 and below 1, not {self.min_dist!r}.")
+
+
+@dataclass(frozen=True, eq=False)
+class Projection:
+    words: list[str]
+    points: np.ndarray  # (words, dims)
+    method: str  # the one used: PCA stands in where there are too few points
+    explained: list[float] | None = None  # PCA's share of the variance along each axis
+    notes: list[str] = field(default_factory=list)
+
+    @cached_property
+    def digest(self) -> str:
+        return hashlib.sha256(repr(self.words).encode() + self.points.tobytes()).hexdigest()[:24]
+
+    @property
+    def nbytes(self) -> int:
+        return self.points.nbytes + 8 * len(self.words)
+
+
+Embedder = Callable[[np.ndarray, Layout], np.ndarray]
+
+
+def project(
+    vectors: Vectors,
+    method: str = "umap",
+    limit: int = 2000,
+    dims: int = 2,
+    seed: int = 0,
+    *,
+    words: Sequence[str] | None = None,
+    neighbours: int = 15,
+    min_dist: float = 0.1,
+    metric: str = "cosine",
+) -> Projection:
+    """Map the first `limit` words, or the given `words`, by "umap", "pca" or "tsne"."""
+    if not isinstance(limit, numbers.Integral) or limit < 1:
+        raise InputError(f"limit must be a whole number of at least 1, not {limit!r}.")
+    rows = range(min(limit, len(vectors))) if words is None else dict.fromkeys(map(vectors.row, words))
+    return project_rows(vectors, list(rows), Layout(method, dims, seed, neighbours, min_dist, metric))
+
+
+def project_rows(
+    vectors: Vectors, rows: Sequence[int], layout: Layout, embedder: Embedder | None = None
+) -> Projection:
+    """`embedder` runs UMAP and t-SNE elsewhere: the app has a worker process for them."""
+    kept, notes = [row for row in rows if vectors.norms[row] > 0], []
+    if not kept:
+        raise InputError("There is nothing to map: no chosen word has a vector other than zero.")
+    if len(kept) < len(rows):
+        notes.append(f"Left out, as zero vectors have no direction: {len(rows) - len(kept):,} of the words.")
+    if vectors.is_orthogonal:
+        raise InputError(
+            "These vectors have no map. No two words share a dimension, as with one-hot vectors, so every "
+            "word is equally far from every other, and any clusters in a picture would be an accident."
+        )
+    words = [vectors.words[row] for row in kept]
+    matrix = vectors.unit_rows(kept) if layout.metric == "cosine" else vectors.matrix[kept]
+    if layout.method != "pca":
+        # Equal rows break UMAP's repeatability, so they are laid out once and share a point.
+        distinct, inverse = _distinct_rows(_narrow(matrix, notes))
+        if len(distinct) >= MIN_POINTS:
+            if len(distinct) < len(kept):
+                notes.append(
+                    f"Sharing a point with an identical vector: {len(kept) - len(distinct):,} of the words."
+                )
+            points = (embedder or embed)(distinct, layout)[inverse]
+            if np.isfinite(points).all():
+                return Projection(words, points, layout.method, None, notes)
+        notes.append(
+            f"{PROJECTIONS[layout.method]} cannot lay out {len(distinct)} distinct points, so this is PCA."
+        )
+    points, explained = principal_components(matrix, layout.dims)
+    return Projection(words, points, "pca", explained, notes)
+
+
+def principal_components(matrix: Matrix, dims: int) -> tuple[np.ndarray, list[float]]:
+    """The points, and each axis's share of the variance. Axes that the data does not fill are zero."""
+    rank, points, explained = min(dims, *matrix.shape), np.zeros((matrix.shape[0], dims)), np.zeros(dims)
+    if sparse.issparse(matrix) and min(matrix.shape) > 50:
+        from sklearn.decomposition import PCA  # it centres sparse rows without filling them in
+
+        model = PCA(rank, svd_solver="arpack", random_state=0)
+        points[:, :rank], explained[:rank] = model.fit_transform(matrix), model.explained_variance_ratio_
+    else:
+        rows = dense(matrix).astype(np.float64)
+        left, values, _ = np.linalg.svd(rows - rows.mean(axis=0), full_matrices=False)
+        left *= np.where(left.max(axis=0) < -left.min(axis=0), -1, 1)  # an axis's sign is otherwise arbitrary
+        points[:, :rank] = left[:, :rank] * values[:rank]
+        explained[:rank] = values[:rank] ** 2 / (np.sum(values**2) or 1)
+    return points.astype(np.float32), np.nan_to_num(explained).tolist()
+
+
+def _narrow(matrix: Matrix, notes: list[str]) -> np.ndarray:
+    if not sparse.issparse(matrix) or matrix.shape[1] <= MAX_COLUMNS:
+        return dense(matrix)
+    from embedcore.counts.svd import factorise
+
+    rank = min(100 if matrix.shape[0] > MAX_COLUMNS else MAX_COLUMNS, *matrix.shape)
+    if rank < matrix.shape[0]:
+        notes.append(f"The {matrix.shape[1]:,} sparse dimensions were first compressed to {rank} by SVD.")
+    return factorise(matrix, rank).vectors(rank, exponent=1)
+
+
+def _distinct_rows(rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    rounded = np.round(rows / np.abs(rows).max(), 5)
+    _, first, inverse = np.unique(rounded, axis=0, return_index=True, return_inverse=True)
+    order = np.argsort(first)  # keep the words' own order
+    return rows[first[order]].astype(np.float32), np.argsort(order)[inverse.ravel()]
+
+
+def embed(rows: np.ndarray, layout: Layout) -> np.ndarray:
+    """UMAP or t-SNE of distinct dense rows. Importing umap compiles it, which at first takes a minute."""
+    neighbours = min(layout.neighbours, len(rows) - 1)
+    if layout.method == "tsne":
+        from sklearn.manifold import TSNE
+
+        # scikit-learn never lets its own rate below 50, which tears small maps apart.
+        options = {"learning_rate": max(len(rows) / 48, 2), "metric": layout.metric, "init": "random"}
+        model = TSNE(layout.dims, perplexity=neighbours, random_state=layout.seed, **options)
+        return model.fit_transform(rows)
+    from embedcore.maps.umap_layout import umap_points
+
+    return umap_points(rows, layout, neighbours)

@@ -1,0 +1,1 @@
+"""The compiled CPU kernels. They need numba, and no torch."""

@@ -1,0 +1,46 @@
+"""Compiling a kernel takes seconds, so its machine code is kept in the cache folder."""
+
+import contextlib
+import hashlib
+import inspect
+import logging
+import threading
+from collections.abc import Callable
+from functools import cache
+from typing import Any
+
+import numba
+
+from embedcore.storage import cache_folder
+from embedcore.training.kernel import descent, lanes
+
+log = logging.getLogger(__name__)
+_one_at_a_time = threading.Lock()
+
+
+@cache
+def _kernel(function: Callable[..., Any]) -> Any:
+    # numba names its files after the function, and would miss a change in the modules that it calls.
+    source = "".join(inspect.getsource(module) for module in (descent, lanes))
+    function.__qualname__ += f"_{hashlib.sha256(source.encode()).hexdigest()[:12]}"
+    kernel: Any = numba.njit(function, nogil=True, **descent.OPTIONS)
+    config: Any = numba.config
+    callers_folder, config.CACHE_DIR = config.CACHE_DIR, str(cache_folder() / "kernels")
+    with contextlib.suppress(RuntimeError):  # no folder can be written
+        kernel.enable_caching()
+    config.CACHE_DIR = callers_folder
+    return kernel
+
+
+def compiled(function: Callable[..., Any], idle_arguments: tuple[Any, ...]) -> Any:
+    """The function as a kernel, ready to run. `idle_arguments` show it the types, and give it no work."""
+    with _one_at_a_time:
+        kernel = _kernel(function)
+        try:
+            kernel(*idle_arguments)
+        except Exception as error:  # the cached code is damaged, or the disk is full
+            log.warning("Compiling %s again: %s", function.__qualname__, error)
+            with contextlib.suppress(OSError):
+                kernel.recompile()
+            kernel(*idle_arguments)
+        return kernel

@@ -1,0 +1,148 @@
+"""One step of negative sampling as a small matrix product: n input vectors against 1 + k target rows of U.
+
+Every gradient is taken before any row moves, so the step equals autograd's even when words repeat.
+"""
+
+import math
+from typing import Any, NamedTuple
+
+import numba
+import numpy as np
+
+from embedcore.training.kernel.lanes import WIDTH, if_positive, load, splat, store, totals
+
+GROUP = 6  # targets handled at once: their rows and gradients fill the CPU's 16 vector registers
+# The kernels allocate nothing, and counting references to their arrays would make the threads contend.
+OPTIONS: dict[str, Any] = {"error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True}
+inlined: Any = numba.njit(forceinline=True, no_cpython_wrapper=True, **OPTIONS)
+
+
+class Scratch(NamedTuple):
+    """One thread's working memory."""
+
+    inputs: np.ndarray  # (2m, width): the caller puts the input vectors here
+    copies: np.ndarray  # (1 + k, width): room for the target rows
+    copy_rows: np.ndarray  # 0, 1, ... k
+    signs: np.ndarray  # (groups, WIDTH): +1 for the true word, -1 for a negative, 0 for an unused lane
+    steps: np.ndarray  # (2m, WIDTH): scores, then -lr * dJ/dscore
+    loss: np.ndarray  # (2, WIDTH): the loss is sum(loss[0]) + sum(log(loss[1]))
+
+
+def aligned_zeros(rows: int, columns: int) -> np.ndarray:
+    """A float32 matrix that starts on a cache line, its rows padded to whole lanes."""
+    width = -(-columns // WIDTH) * WIDTH
+    memory = np.zeros(rows * width + 32, np.float32)
+    start = -memory.ctypes.data % 64 // 4
+    return memory[start : start + rows * width].reshape(rows, width)
+
+
+def make_scratch(max_inputs: int, negatives: int, dim: int) -> Scratch:
+    groups = negatives // GROUP + 1
+    signs = aligned_zeros(groups, WIDTH)
+    for target in range(negatives + 1):
+        signs[divmod(target, GROUP)] = -1 if target else 1
+    loss = aligned_zeros(2, WIDTH)
+    loss[1] = 1
+    inputs, copies = aligned_zeros(max_inputs, dim), aligned_zeros(1 + negatives, dim)
+    copy_rows = np.arange(1 + negatives, dtype=np.int32)
+    return Scratch(inputs, copies, copy_rows, signs, aligned_zeros(max_inputs, WIDTH), loss)
+
+
+@inlined
+def copy_row(source: np.ndarray, row: int, destination: np.ndarray, to: int) -> None:
+    for d in range(0, source.shape[1], WIDTH):
+        store(destination, to, d, load(source, row, d))
+
+
+@inlined
+def add_to(matrix: np.ndarray, row: int, column: int, value: Any) -> None:
+    store(matrix, row, column, load(matrix, row, column) + value)
+
+
+@inlined
+def exp_minus(x: Any) -> Any:
+    """e^-x for x ≥ 0, as a Taylor series of e^(-x/32) squared five times."""
+    one = splat(1)
+    y = if_positive(x - splat(20), splat(20), x) * splat(-1 / 32)
+    e = one + y * (one + y * (splat(1 / 2) + y * (splat(1 / 6) + y * (splat(1 / 24) + y * splat(1 / 120)))))
+    for _ in range(5):
+        e = e * e
+    return e
+
+
+@inlined
+def take_loss(scratch: Scratch) -> float:
+    """The loss since the last call. Logarithms are slow, so factors of at most 2 are multiplied up first."""
+    total = 0.0
+    for lane in range(GROUP):
+        total += scratch.loss[0, lane] + math.log(scratch.loss[1, lane])
+    store(scratch.loss, 0, 0, splat(0))
+    store(scratch.loss, 1, 0, splat(1))
+    return total
+
+
+@inlined
+def six_from(rows: np.ndarray, k: int, count: int) -> tuple[int, int, int, int, int, int]:
+    """rows[k:k + 6]. Past `count` the last is repeated: those lanes carry zeros."""
+    last = count - 1
+    a, b, c = rows[k], rows[min(k + 1, last)], rows[min(k + 2, last)]
+    return a, b, c, rows[min(k + 3, last)], rows[min(k + 4, last)], rows[min(k + 5, last)]
+
+
+@inlined
+def descend(
+    scratch: Scratch, n: int, V: np.ndarray, rows: np.ndarray, U: np.ndarray, targets: np.ndarray, lr: float
+) -> float:
+    """Step `U[targets]`, and add the step of input i to `V[rows[i]]`. Returns loss not yet returned."""
+    inputs, copies, copy_rows, signs, steps, loss = scratch
+    zero, one, width, flushed = splat(0), splat(1), U.shape[1], 0.0
+    old_U, old_rows = U, targets
+    if len(targets) > GROUP:  # one group may move a row that the next must read
+        old_U, old_rows = copies, copy_rows
+        for k in range(len(targets)):
+            copy_row(U, targets[k], copies, k)
+
+    for group in range((len(targets) + GROUP - 1) // GROUP):
+        r0, r1, r2, r3, r4, r5 = six_from(old_rows, GROUP * group, len(targets))
+        for i in range(n):  # scores: u_k . v_i
+            s0 = s1 = s2 = s3 = s4 = s5 = zero
+            for d in range(0, width, WIDTH):
+                v = load(inputs, i, d)
+                s0 += v * load(old_U, r0, d)
+                s1 += v * load(old_U, r1, d)
+                s2 += v * load(old_U, r2, d)
+                s3 += v * load(old_U, r3, d)
+                s4 += v * load(old_U, r4, d)
+                s5 += v * load(old_U, r5, d)
+            store(steps, i, 0, totals((s0, s1, s2, s3, s4, s5)))
+
+        sign = load(signs, group, 0)
+        for i in range(n):  # J = log(1 + e^x) and dJ/dx = σ(x), where x = -sign * score
+            x = zero - sign * load(steps, i, 0)
+            small = exp_minus(if_positive(x, x, zero - x)) * sign * sign
+            store(steps, i, 0, splat(lr) * sign * if_positive(x, one, small) / (one + small))
+            add_to(loss, 0, 0, if_positive(x, x, zero))
+            store(loss, 1, 0, load(loss, 1, 0) * (one + small))
+        if not max(loss[1, 0], loss[1, 1], loss[1, 2], loss[1, 3], loss[1, 4], loss[1, 5]) < 2.0**26:
+            flushed += take_loss(scratch)
+
+        t0, t1, t2, t3, t4, t5 = six_from(targets, GROUP * group, len(targets))
+        for d in range(0, width, WIDTH):  # v_i += sum_k g_ik u_k and u_k += sum_i g_ik v_i
+            u0, u1, u2 = load(old_U, r0, d), load(old_U, r1, d), load(old_U, r2, d)
+            u3, u4, u5 = load(old_U, r3, d), load(old_U, r4, d), load(old_U, r5, d)
+            s0 = s1 = s2 = s3 = s4 = s5 = zero
+            for i in range(n):
+                v = load(inputs, i, d)
+                g0, g1, g2 = splat(steps[i, 0]), splat(steps[i, 1]), splat(steps[i, 2])
+                g3, g4, g5 = splat(steps[i, 3]), splat(steps[i, 4]), splat(steps[i, 5])
+                s0, s1, s2 = s0 + g0 * v, s1 + g1 * v, s2 + g2 * v
+                s3, s4, s5 = s3 + g3 * v, s4 + g4 * v, s5 + g5 * v
+                row = rows[i]
+                store(V, row, d, load(V, row, d) + g0 * u0 + g1 * u1 + g2 * u2 + g3 * u3 + g4 * u4 + g5 * u5)
+            add_to(U, t0, d, s0)
+            add_to(U, t1, d, s1)
+            add_to(U, t2, d, s2)
+            add_to(U, t3, d, s3)
+            add_to(U, t4, d, s4)
+            add_to(U, t5, d, s5)
+    return flushed

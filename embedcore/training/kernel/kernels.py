@@ -1,0 +1,181 @@
+"""The compiled CPU kernels: windows are drawn from a piece of the corpus, and each takes one step."""
+
+from collections.abc import Callable
+from functools import cache
+from typing import NamedTuple
+
+import numpy as np
+from numba import int64, uint64
+
+from embedcore.training.kernel.descent import Scratch, add_to, copy_row, descend, inlined, take_loss
+from embedcore.training.kernel.lanes import WIDTH, load, prefetch, splat, store
+
+
+class Text(NamedTuple):
+    tokens: np.ndarray
+    offsets: np.ndarray
+    keep: np.ndarray  # float32: each word's chance to survive subsampling; 0 below the minimum count
+    noise: np.ndarray  # word ids in proportion to the noise distribution
+    piece: int  # tokens in a piece
+    window: int
+
+
+class Piece(NamedTuple):
+    """One thread's current piece, after subsampling."""
+
+    words: np.ndarray
+    sentences: np.ndarray
+    targets: np.ndarray  # (words, 1 + k): each word, then its negatives
+
+
+class Window(NamedTuple):
+    rows: np.ndarray  # the outside words
+    slots: np.ndarray  # the place of each: 0 for offset -m, up to 2m - 1 for offset +m
+    targets: np.ndarray  # room for 1 + k row numbers
+    step: np.ndarray  # room for one vector
+
+
+@inlined
+def random_word(state: np.uint64) -> np.uint64:
+    """Knuth's MMIX generator. Only the high 32 bits are worth using."""
+    return state * uint64(6364136223846793005) + uint64(1442695040888963407)
+
+
+@inlined
+def below(state: np.uint64, bound: int) -> np.int64:
+    return np.int64(((state >> uint64(32)) * uint64(bound)) >> uint64(32))
+
+
+@inlined
+def skipgram(
+    V: np.ndarray, U: np.ndarray, scratch: Scratch, window: Window, n: int, targets: np.ndarray, lr: float
+) -> float:
+    """Each pair is reversed, as in word2vec.c: the outside word's v predicts the centre's u.
+
+    A pair turns up both ways round, so the objective is the same, and a window shares one set of targets.
+    """
+    for i in range(n):
+        copy_row(V, window.rows[i], scratch.inputs, i)
+    return descend(scratch, n, V, window.rows, U, targets, lr)
+
+
+@inlined
+def positional_skipgram(
+    V: np.ndarray, U: np.ndarray, scratch: Scratch, window: Window, n: int, targets: np.ndarray, lr: float
+) -> float:
+    """U has 2m rows for each word, one for each offset. Reversing a pair mirrors its offset."""
+    slots, loss = len(U) // len(V), 0.0
+    for i in range(n):
+        for k in range(len(targets)):
+            window.targets[k] = targets[k] * slots + slots - 1 - window.slots[i]
+        copy_row(V, window.rows[i], scratch.inputs, 0)
+        loss += descend(scratch, 1, V, window.rows[i:], U, window.targets, lr)
+    return loss
+
+
+@inlined
+def cbow(
+    V: np.ndarray,
+    U: np.ndarray,
+    scratch: Scratch,
+    window: Window,
+    n: int,
+    targets: np.ndarray,
+    lr: float,
+    weight: float,
+) -> float:
+    """h is the sum of the context's vectors, times `weight`. Each of them takes h's whole step."""
+    for d in range(0, V.shape[1], WIDTH):
+        total = splat(0)
+        for i in range(n):
+            total += load(V, window.rows[i], d)
+        store(scratch.inputs, 0, d, total * splat(weight))
+        store(window.step, 0, d, splat(0))
+    window.targets[0] = 0
+    loss = descend(scratch, 1, window.step, window.targets, U, targets, lr)
+    for i in range(n):
+        row = window.rows[i]
+        for d in range(0, V.shape[1], WIDTH):
+            add_to(V, row, d, load(window.step, 0, d))
+    return loss
+
+
+@inlined
+def draw_piece(text: Text, number: int, piece: Piece, state: np.uint64) -> tuple[int, int, int, np.uint64]:
+    """Subsample a piece, with a margin on each side so that no window is cut, and draw its negatives.
+
+    Returns the range of centre words in `piece`, its length, and the generator's state.
+    """
+    start, stop = number * text.piece, min((number + 1) * text.piece, len(text.tokens))
+    left, right = max(start - text.window, 0), min(stop + text.window, len(text.tokens))
+    sentence, after = 0, len(text.offsets)
+    while after - sentence > 1:
+        middle = (sentence + after) // 2
+        sentence, after = (middle, after) if text.offsets[middle] <= left else (sentence, middle)
+    first = last = length = 0
+    for position in range(left, right):
+        while text.offsets[sentence + 1] <= position:
+            sentence += 1
+        word, state = text.tokens[position], random_word(state)
+        piece.words[length], piece.sentences[length] = word, sentence
+        length += below(state, 1 << 24) < text.keep[word] * (1 << 24)  # no branch to mispredict
+        first = length if position < start else first
+        last = length if position < stop else last
+    for t in range(first, last):
+        piece.targets[t, 0] = piece.words[t]
+        for k in range(1, piece.targets.shape[1]):
+            state = random_word(state)
+            piece.targets[t, k] = text.noise[below(state, len(text.noise))]
+    return first, last, length, state
+
+
+@inlined
+def prefetch_row(matrix: np.ndarray, row: int) -> None:
+    for d in range(0, matrix.shape[1], 2 * WIDTH):
+        prefetch(matrix, row, d)
+
+
+@cache
+def define_kernel(model: str) -> Callable[..., tuple[float, int]]:
+    """The training loop around one model's update. numba keeps only that model's branches."""
+
+    def train_pieces(
+        V: np.ndarray,
+        U: np.ndarray,
+        text: Text,
+        numbers: np.ndarray,
+        piece: Piece,
+        window: Window,
+        scratch: Scratch,
+        lr: float,
+        state: np.uint64,
+    ) -> tuple[float, int]:
+        loss, terms, m = 0.0, 0, text.window
+        for number in numbers:
+            first, last, length, state = draw_piece(text, number, piece, state)
+            for t in range(first, last):
+                if model != "positional_skipgram":
+                    for k in range(piece.targets.shape[1]):
+                        prefetch_row(U, piece.targets[min(t + 1, last - 1), k])
+                prefetch_row(V, piece.words[min(t + m + 1, length - 1)])
+                state = random_word(state)
+                reach, n = 1 + below(state, m), int64(0)  # a bare 0 would compile the update twice
+                for j in range(max(t - reach, 0), min(t + reach + 1, length)):
+                    window.rows[n], window.slots[n] = piece.words[j], j - t + m - (j > t)
+                    n += (j != t) & (piece.sentences[j] == piece.sentences[t])
+                if n == 0:
+                    continue
+                if model == "skipgram":
+                    loss += skipgram(V, U, scratch, window, n, piece.targets[t], lr)
+                    terms += n
+                elif model == "positional_skipgram":
+                    loss += positional_skipgram(V, U, scratch, window, n, piece.targets[t], lr)
+                    terms += n
+                else:
+                    weight = 1 / n if model == "cbow_mean" else 1.0
+                    loss += cbow(V, U, scratch, window, n, piece.targets[t], lr, weight)
+                    terms += 1
+        return loss + take_loss(scratch), terms
+
+    train_pieces.__qualname__ = model
+    return train_pieces

@@ -1,0 +1,119 @@
+"""A whole run in one .safetensors file. docs/files.md describes the layout."""
+
+import dataclasses
+import hashlib
+import json
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+import safetensors.numpy
+from scipy import sparse
+
+from embedcore.errors import InputError
+from embedcore.files.source import File, excerpt
+from embedcore.limits import require_memory
+from embedcore.vectors.origin import Origin, Snapshots
+from embedcore.vectors.readers.rows import check_cells
+from embedcore.vectors.vectors import Vectors
+
+FORMAT = "embedcore-run"
+VERSION = 1
+SPARSE_PARTS = ("data", "indices", "indptr")
+ONE_ROW_A_WORD = ("counts", "centre", "outside")
+Arrays = dict[str, np.ndarray]
+
+
+def is_safetensors(head: bytes) -> bool:
+    return head[4:10] == b'\0\0\0\0{"'
+
+
+def write_run(vectors: Vectors) -> Iterator[bytes]:
+    origin, matrix = vectors.origin, vectors.matrix
+    arrays = {f"matrix.{p}": getattr(matrix, p) for p in SPARSE_PARTS} if vectors.is_sparse else {}
+    arrays = arrays or {"matrix": matrix}
+    plain, same_as_matrix = {}, []
+    for field in dataclasses.fields(origin):
+        value = getattr(origin, field.name)
+        if isinstance(value, Snapshots):
+            arrays |= {"snapshots.epochs": value.epochs, "snapshots.frames": value.frames}
+        elif not isinstance(value, np.ndarray):
+            plain[field.name] = value
+        elif value is matrix:
+            same_as_matrix.append(field.name)
+        else:
+            arrays[field.name] = value
+    about = {"words": vectors.words, "shape": matrix.shape, "origin": plain, "same_as_matrix": same_as_matrix}
+    arrays["about"] = np.frombuffer(
+        json.dumps(about, default=lambda value: value.tolist()).encode(), np.uint8
+    )
+    arrays = {name: np.ascontiguousarray(array) for name, array in arrays.items()}
+    metadata = {"format": FORMAT, "format_version": str(VERSION), "sha256": _checksum(arrays)}
+    yield safetensors.numpy.save(arrays, metadata)
+
+
+def _checksum(arrays: Arrays) -> str:
+    digest = hashlib.sha256()
+    for name, array in sorted(arrays.items()):
+        digest.update(json.dumps([name, array.dtype.name, array.shape]).encode())
+        digest.update(array.reshape(-1).data)
+    return digest.hexdigest()
+
+
+def read_run(file: File, limit: int | None) -> Vectors:
+    require_memory(2 * file.size, f"Opening {file.name}", "Convert it to .bin on a larger machine.")
+    with file.opened() as stream:
+        data = stream.read()
+    try:
+        metadata = json.loads(data[8 : 8 + int.from_bytes(data[:8], "little")]).get("__metadata__") or {}
+        _check_format(metadata, file.name)
+        arrays = safetensors.numpy.load(data)
+        del data
+        if _checksum(arrays) != metadata["sha256"]:
+            raise ValueError("its content does not match its checksum")
+        vectors = _rebuilt(arrays, file.name)
+    except InputError:
+        raise
+    except (ValueError, LookupError, TypeError, AttributeError, safetensors.SafetensorError) as error:
+        raise InputError(f"The saved run {file.name} is damaged or cut off: {error}.") from error
+    return _first_words(vectors, limit) if limit and limit < len(vectors) else vectors
+
+
+def _check_format(metadata: dict[str, str], name: str) -> None:
+    if metadata.get("format") != FORMAT:
+        raise InputError(f"{name} is a safetensors file from another program, not a saved run with words.")
+    if (version := metadata["format_version"]) != str(VERSION):
+        raise InputError(
+            f"{name} is a saved run of format version {excerpt(version)}, newer than the format {VERSION} "
+            "that this version reads. Upgrade embedcore."
+        )
+
+
+def _rebuilt(arrays: Arrays, name: str) -> Vectors:
+    about = json.loads(arrays.pop("about").tobytes())
+    matrix: Any
+    if "matrix" in arrays:
+        matrix = arrays.pop("matrix")
+        check_cells(name, len(matrix), matrix.shape[1], "Open it under the local profile.")
+    else:
+        parts = tuple(arrays.pop(f"matrix.{part}") for part in SPARSE_PARTS)
+        matrix = sparse.csr_array(parts, shape=tuple(about["shape"]))
+        matrix.check_format(full_check=True)  # SciPy's C code trusts the indices
+        check_cells(name, 1, matrix.shape[1], "Open it under the local profile.")
+    fields = about["origin"] | dict.fromkeys(about["same_as_matrix"], matrix)
+    if "snapshots.frames" in arrays:
+        fields["snapshots"] = Snapshots(arrays.pop("snapshots.epochs"), arrays.pop("snapshots.frames"))
+    return Vectors(about["words"], matrix, Origin(**fields | arrays))
+
+
+def _first_words(vectors: Vectors, count: int) -> Vectors:
+    origin = vectors.origin
+    changes: dict[str, Any] = {"metadata": {name: cells[:count] for name, cells in origin.metadata.items()}}
+    for name in ONE_ROW_A_WORD:
+        if (array := getattr(origin, name)) is not None:
+            changes[name] = array[:count].copy()
+    if origin.snapshots:
+        changes["snapshots"] = Snapshots(origin.snapshots.epochs, origin.snapshots.frames[:, :count])
+    return Vectors(
+        vectors.words[:count], vectors.matrix[:count].copy(), dataclasses.replace(origin, **changes)
+    )

@@ -1,0 +1,90 @@
+"""Vectors as a table: the word in the first column, and one column for each dimension."""
+
+import itertools
+from collections.abc import Iterable, Iterator
+
+from embedcore.errors import InputError
+from embedcore.files.delimited import Record
+from embedcore.files.safe_csv import csv_cell, csv_line, restored
+from embedcore.files.source import counted, excerpt, warn
+from embedcore.vectors.readers.lines import as_block
+from embedcore.vectors.readers.rows import BLOCK_CELLS, Rows, number_lines, writable_words
+from embedcore.vectors.vectors import Vectors
+
+TOP_ROWS = 20
+
+
+def read_spreadsheet(records: Iterable[Record], name: str, limit: int | None) -> Vectors:
+    remaining = ((line, _trimmed(cells)) for line, cells in records)
+    top = list(itertools.islice(remaining, TOP_ROWS))
+    # A spreadsheet may have empty columns on the left, and pandas writes a column of row numbers.
+    words_at = _word_column([cells for _, cells in top[len(top) // 2 :]])
+    top = [(line, cells[words_at:]) for line, cells in top]
+    start = next((i for i, (_, cells) in enumerate(top) if _is_vector(cells, i == 0)), None)
+    if start is None:
+        raise InputError(f"{name} is not a table of word vectors: no row is a word followed by numbers.")
+    dim = len(top[start][1]) - 1
+    if start and len(top[start - 1][1]) > dim + 1:
+        dim = len(top[start - 1][1]) - 1
+    for line, cells in top[:start]:
+        if 2 * sum(_number(cell) is not None and "." in cell for cell in cells[1:]) >= dim:
+            raise _bad_row(name, line, cells, dim)
+    if start > 1:
+        warn(name, f"{counted(start, 'row')} above the vectors were skipped")
+    rows = Rows(name, dim, limit)
+    body = itertools.chain(top[start:], ((line, cells[words_at:]) for line, cells in remaining))
+    body = itertools.islice(body, limit)  # type: ignore[assignment]
+    while batch := list(itertools.islice(body, max(1, BLOCK_CELLS // dim))):
+        numbers = [_numbers(name, line, cells, dim) for line, cells in batch]
+        rows.add([restored(cells[0]) for _, cells in batch], as_block(numbers, dim))
+    return rows.vectors()
+
+
+def _trimmed(cells: list[str]) -> list[str]:
+    while len(cells) > 1 and not cells[-1].strip():
+        cells.pop()
+    return cells
+
+
+def _number(cell: str) -> float | None:
+    try:
+        return float(cell.replace(",", ".").replace("−", "-"))
+    except ValueError:
+        return None
+
+
+def _word_column(rows: list[list[str]]) -> int:
+    """The second column if it holds words and the first holds only numbers or nothing."""
+    if all(len(cells) > 2 and (not cells[0].strip() or cells[0].strip().isdecimal()) for cells in rows):
+        return int(any(_number(cells[1]) is None for cells in rows))
+    return 0
+
+
+def _is_vector(cells: list[str], is_first: bool) -> bool:
+    numbers = [cell.strip() for cell in cells[1:]]
+    is_numbering = numbers in ([str(i + first) for i in range(len(numbers))] for first in (0, 1))
+    if not numbers or (is_first and is_numbering and cells[0].strip().lower() in ("", "word", "token")):
+        return False
+    return all(_number(cell) is not None for cell in numbers)
+
+
+def _numbers(name: str, line: int, cells: list[str], dim: int) -> list[float]:
+    numbers = [number for cell in cells[1:] if (number := _number(cell)) is not None]
+    if len(numbers) != dim or len(cells) != dim + 1:
+        raise _bad_row(name, line, cells, dim)
+    return numbers
+
+
+def _bad_row(name: str, line: int, cells: list[str], dim: int) -> InputError:
+    if odd := [cell for cell in cells[1:] if _number(cell) is None]:
+        found = excerpt(odd[0]) if odd[0].strip() else "an empty cell (NaN)"
+        return InputError(f"{name}: line {line} has {found} in place of a number.")
+    found = counted(max(len(cells) - 1, 0), "number")
+    return InputError(f"{name}: line {line} has {found} instead of {dim}. Is it cut off?")
+
+
+def write_csv(vectors: Vectors) -> Iterator[bytes]:
+    yield csv_line(["word", *(f"dim_{i + 1}" for i in range(vectors.dim))]).encode("utf-8-sig")
+    words = writable_words(vectors.words, "", "CSV")
+    for word, numbers in zip(words, number_lines(vectors, ","), strict=True):
+        yield f"{csv_cell(word)},{numbers}\r\n".encode()

@@ -1,0 +1,1 @@
+"""Words and their matrix to files. `Vectors.save` calls these, so they stand below it."""

@@ -1,0 +1,101 @@
+"""Writing vectors in the format that a suffix names."""
+
+import contextlib
+import gzip
+import io
+import os
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import IO
+
+from embedcore import storage
+from embedcore.errors import InputError
+from embedcore.limits import require_memory
+from embedcore.vectors.readers import projector
+from embedcore.vectors.readers.rows import check_cells
+from embedcore.vectors.readers.saved_run import write_run
+from embedcore.vectors.readers.spreadsheet import write_csv
+from embedcore.vectors.readers.word2vec_binary import write_binary
+from embedcore.vectors.readers.word2vec_text import write_text
+from embedcore.vectors.vectors import Vectors
+
+Writer = Callable[[Vectors], Iterator[bytes]]
+WRITERS: dict[str, Writer] = {
+    ".vec": write_text,
+    ".txt": write_text,
+    ".bin": write_binary,
+    ".tsv": projector.write_tensor,
+    ".csv": write_csv,
+    ".safetensors": write_run,
+}
+SUFFIXES = tuple(WRITERS)
+
+
+def check_suffix(path: str | os.PathLike[str]) -> None:
+    """Refuse a path that could not be saved to, before any work is done for it."""
+    path = Path(path).expanduser()
+    _format(path.name)
+    # os.path answers False where Path would raise for lack of permission.
+    if not os.path.isdir(path.parent):  # noqa: PTH112
+        raise InputError(f"Cannot write {path}: the folder {path.parent} does not exist.")
+    if os.path.isdir(path):  # noqa: PTH112
+        raise InputError(f"Cannot write {path}: it is a folder.")
+    if not os.access(path.parent, os.W_OK):
+        raise InputError(f"Cannot write {path}: permission to write in {path.parent} is denied.")
+
+
+def save_vectors(vectors: Vectors, path: str | os.PathLike[str]) -> None:
+    """Write the file whole or not at all. A Projector tensor gets its labels in a second file beside it."""
+    check_suffix(path)
+    path = Path(path).expanduser()
+    suffix = _checked_format(vectors, path.name)
+    writers = {path: WRITERS[suffix]}
+    if suffix == ".tsv":
+        writers[projector.metadata_path(path)] = projector.write_metadata
+    with contextlib.ExitStack() as renames:  # neither file of a pair appears until both are written
+        for target, writer in writers.items():
+            with renames.enter_context(storage.replacing(target)).open("wb") as stream:
+                _write(writer(vectors), stream, target.name)
+
+
+def export(vectors: Vectors, suffix: str) -> dict[str, bytes]:
+    """What `save_vectors` would write, by the ending of each file's name."""
+    suffix = "." + suffix.removeprefix(".")
+    writers = {suffix: WRITERS[plain := _checked_format(vectors, suffix)]}
+    if plain == ".tsv":
+        writers[projector.METADATA_ENDING] = projector.write_metadata
+    size = {".safetensors": 2 * vectors.nbytes, ".bin": 4 * len(vectors) * vectors.dim}.get(plain)
+    size = size or 2 * len(vectors) * vectors.dim + 11 * vectors.nonzeros
+    require_memory(size, f"A {suffix} file of these vectors", "Choose .safetensors, or fewer words.")
+    contents = {}
+    for ending, writer in writers.items():
+        _write(writer(vectors), stream := io.BytesIO(), ending)
+        contents[ending] = stream.getvalue()
+    return contents
+
+
+def _format(name: str) -> str:
+    plain = name.lower().removesuffix(".gz")
+    for suffix in WRITERS:
+        if plain.endswith(suffix):
+            return suffix
+    raise InputError(
+        f"Cannot tell the format from the suffix of {name!r}. Use {', '.join(WRITERS)}; add .gz to compress."
+    )
+
+
+def _checked_format(vectors: Vectors, name: str) -> str:
+    suffix = _format(name)
+    if suffix != ".safetensors":
+        advice = "A saved run (.safetensors) keeps sparse vectors small."
+        check_cells(f"A {suffix} file", len(vectors), vectors.dim, advice)
+    return suffix
+
+
+def _write(parts: Iterator[bytes], stream: IO[bytes], name: str) -> None:
+    if not name.lower().endswith(".gz"):
+        stream.writelines(parts)
+        return
+    # Without a name or a time in it, the same vectors give the same bytes.
+    with gzip.GzipFile("", "wb", compresslevel=4, fileobj=stream, mtime=0) as packed:
+        packed.writelines(parts)
