@@ -2,13 +2,15 @@
 
 import streamlit as st
 
-from embedui import markup, shell, url
+from embedui import shell
 from embedui.figures.tables import strips
-from embedui.literal import quoted
-from embedui.navigation import PAGES
-from embedui.pickers import pick_vectors
-from embedui.runs import Live
+from embedui.frame import url
+from embedui.frame.literal import quoted
+from embedui.frame.navigation import PAGES
 from embedui.walkthrough import guide
+from embedui.widgets import markup
+from embedui.widgets.pickers import pick_vectors
+from embedui.work.runs import Live
 
 with shell.page("home"):
     st.write(

@@ -12,7 +12,7 @@ from playwright.sync_api import Browser, Page
 
 import embedcore as ec
 from benchmarks.measuring import print_table
-from embedui.navigation import PAGES
+from embedui.frame.navigation import PAGES
 from tools import driving
 
 # Milliseconds from the next `event` until `done` holds, and one more frame has been painted.

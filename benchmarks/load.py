@@ -18,7 +18,7 @@ import psutil
 
 from benchmarks.measuring import print_table
 from benchmarks.visitor import Record, Visitor
-from embedui.navigation import PAGES
+from embedui.frame.navigation import PAGES
 from embedui.walkthrough.stops import load_stops
 from tools import driving
 

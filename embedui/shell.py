@@ -6,10 +6,11 @@ from pathlib import Path
 
 import streamlit as st
 
-from embedui import url, waiting, warm_up
-from embedui.navigation import PAGES, script
-from embedui.sections import section
+from embedui.frame import url
+from embedui.frame.navigation import PAGES, script
+from embedui.frame.sections import section
 from embedui.walkthrough import guide
+from embedui.work import waiting, warm_up
 
 __all__ = ["link", "on_its_own", "page", "section"]
 STYLE = Path(__file__).with_name("style.css")

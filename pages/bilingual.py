@@ -3,11 +3,12 @@
 import streamlit as st
 
 from embedcore.tasks.datasets import PAIRS
-from embedui import shell, url
-from embedui.bilingual import views
-from embedui.bilingual.controls import need_alignment, pick_settings
-from embedui.bilingual.losses import show_losses
-from embedui.tasks.sources import need_pairs, pick_data
+from embedui import shell
+from embedui.frame import url
+from embedui.views.bilingual import views
+from embedui.views.bilingual.controls import need_alignment, pick_settings
+from embedui.views.bilingual.losses import show_losses
+from embedui.widgets.task_data import need_pairs, pick_data
 
 VIEWS = {"words": views.words, "sentences": views.sentences, "map": views.one_map}
 

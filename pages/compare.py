@@ -3,9 +3,11 @@
 import streamlit as st
 
 from embedcore.errors import InputError
-from embedui import shell, url
-from embedui.comparing import agreement, columns, one_idea, scores
-from embedui.pickers import pick_corpus, pick_several_vectors
+from embedui import shell
+from embedui.frame import url
+from embedui.views.compare import agreement, columns, one_idea
+from embedui.widgets import scores
+from embedui.widgets.pickers import pick_corpus, pick_several_vectors
 
 VIEWS = {
     "columns": ("Side by side", columns.side_by_side),

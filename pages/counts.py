@@ -3,10 +3,12 @@
 import streamlit as st
 
 from embedcore.counts.workbench import CountTable
-from embedui import runs, shell, url
-from embedui.lessons import counting, weighing
-from embedui.pickers import corpus_examples, pick_corpus, split_words
-from embedui.waiting import compute
+from embedui import shell
+from embedui.frame import url
+from embedui.views.counts import counting, weighing
+from embedui.widgets.pickers import corpus_examples, pick_corpus, split_words
+from embedui.work import runs
+from embedui.work.waiting import compute
 
 # Each view opens on the corpus that shows it best.
 VIEWS = {

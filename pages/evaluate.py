@@ -8,10 +8,13 @@ import streamlit as st
 from embedcore.errors import InputError
 from embedcore.evaluation.intrinsic import builtin_analogies
 from embedcore.evaluation.word_lists import load_analogies, load_word_pairs
-from embedui import runs, shell, uploads, url
-from embedui.comparing import benchmarks, scores
-from embedui.pickers import pick_several_vectors
-from embedui.tasks.extrinsic import show_extrinsic
+from embedui import shell
+from embedui.frame import url
+from embedui.views.evaluate import benchmarks
+from embedui.views.evaluate.extrinsic import show_extrinsic
+from embedui.widgets import scores, uploads
+from embedui.widgets.pickers import pick_several_vectors
+from embedui.work import runs
 
 
 def own_file(files: list[uploads.Received], reader: Callable[..., Any]) -> dict[str, Any]:

@@ -2,9 +2,10 @@
 
 import streamlit as st
 
-from embedui import shell, url
-from embedui.exploring import directions, guided, queries
-from embedui.pickers import pick_vectors
+from embedui import shell
+from embedui.frame import url
+from embedui.views.explore import directions, guided, queries
+from embedui.widgets.pickers import pick_vectors
 
 VIEWS = {
     "analogy": ("Analogy", queries.analogy),

@@ -1,12 +1,15 @@
 """Text and vectors in, vectors out, and the download catalogue."""
 
-from embedui import own_files, own_text, shell, url
+from embedui import shell
+from embedui.frame import url
+from embedui.views.files import views
+from embedui.widgets import own_text
 
 VIEWS = {
     "text": ("Text", lambda: own_text.add_text(lambda name: url.put(view="shelf", added=name))),
-    "vectors": ("Vectors", own_files.vectors_in_and_out),
-    "catalogue": ("Course data", own_files.catalogue),
-    "shelf": ("What you have added", own_files.own_shelf),
+    "vectors": ("Vectors", views.vectors_in_and_out),
+    "catalogue": ("Course data", views.catalogue),
+    "shelf": ("What you have added", views.own_shelf),
 }
 
 with shell.page("files"):

@@ -2,10 +2,11 @@
 
 import streamlit as st
 
-from embedui import shell, url
-from embedui.mapping import colouring, views
-from embedui.mapping.controls import layout_controls, scope_controls
-from embedui.pickers import pick_vectors
+from embedui import shell
+from embedui.frame import url
+from embedui.views.map import colouring, views
+from embedui.views.map.controls import layout_controls, scope_controls
+from embedui.widgets.pickers import pick_vectors
 
 VIEWS = {"map": views.one_map, "seeds": views.two_seeds, "film": views.training_film}
 

@@ -1,7 +1,8 @@
 """Skip-gram, CBOW and C&W on the same window, and what position-specific weights change."""
 
-from embedui import shell, url
-from embedui.modelling import corruption, cost, same_window, word_order
+from embedui import shell
+from embedui.frame import url
+from embedui.views.models import corruption, cost, same_window, word_order
 
 VIEWS = {
     "window": ("Three models", same_window.side_by_side),

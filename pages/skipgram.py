@@ -2,12 +2,13 @@
 
 import streamlit as st
 
-from embedui import shell, url
-from embedui.stepping import transport, whole_corpus
-from embedui.stepping.gradient_check import gradient_check
-from embedui.stepping.homework import homework_mode
-from embedui.stepping.one_update import one_update
-from embedui.stepping.session import open_session
+from embedui import shell
+from embedui.frame import url
+from embedui.views.skipgram import transport, whole_corpus
+from embedui.views.skipgram.gradient_check import gradient_check
+from embedui.views.skipgram.homework import homework_mode
+from embedui.views.skipgram.one_update import one_update
+from embedui.views.skipgram.session import open_session
 
 VIEWS = {
     "update": ("One update", one_update),

@@ -3,16 +3,17 @@
 import streamlit as st
 
 from embedcore.tasks.datasets import TASKS
-from embedui import shell, url
-from embedui.pickers import pick_vectors
-from embedui.tasks.antonyms import show_antonyms
-from embedui.tasks.controls import pick_setup
-from embedui.tasks.multitask import pick_partner, show_multitask
-from embedui.tasks.pretrained import unseen_toggle
-from embedui.tasks.results import show_results
-from embedui.tasks.sentence import show_sentence
-from embedui.tasks.sources import need_task, pick_data
-from embedui.tasks.transfer import show_transfer
+from embedui import shell
+from embedui.frame import url
+from embedui.views.tasks.antonyms import show_antonyms
+from embedui.views.tasks.controls import pick_setup
+from embedui.views.tasks.multitask import pick_partner, show_multitask
+from embedui.views.tasks.results import show_results
+from embedui.views.tasks.sentence import show_sentence
+from embedui.views.tasks.transfer import show_transfer
+from embedui.widgets.pickers import pick_vectors
+from embedui.widgets.task_data import need_task, pick_data
+from embedui.work.pretrained import unseen_toggle
 
 VIEWS = {
     "classifier": "Classifier",

@@ -6,12 +6,15 @@ from embedcore.methods.estimate import estimate_seconds
 from embedcore.methods.registry import METHODS
 from embedcore.text.catalogue import CATALOGUE
 from embedcore.training.settings import SPECS
-from embedui import own_text, runs, shell, url, waiting
-from embedui.literal import plain
-from embedui.pickers import Choice, pick_corpus, split_words, vector_options
-from embedui.shelf import shelf
-from embedui.training import monitor
-from embedui.training.form import settings_form
+from embedui import shell
+from embedui.frame import url
+from embedui.frame.literal import plain
+from embedui.views.train import monitor
+from embedui.views.train.form import settings_form
+from embedui.widgets import own_text
+from embedui.widgets.pickers import Choice, pick_corpus, split_words, vector_options
+from embedui.work import runs, waiting
+from embedui.work.shelf import shelf
 
 
 def use_corpus(name: str) -> None:

@@ -7,7 +7,7 @@ import numpy as np
 import plotly.graph_objects as go
 
 from embedui.figures.colours import CENTRE, SERIES
-from embedui.literal import escape
+from embedui.frame.literal import escape
 
 Values = Sequence[float] | np.ndarray
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from embedui.figures.colours import CENTRE, NEUTRAL, OUTSIDE
 from embedui.figures.plane import text_width
-from embedui.literal import escape
+from embedui.frame.literal import escape
 
 WIDTH, HEIGHT = 330, 215
 Layer = Sequence[tuple[str, str]]  # each box's text and colour

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from embedui.figures.colours import NEUTRAL
-from embedui.literal import escape
+from embedui.frame.literal import escape
 
 FONT = 14
 ORIGIN = np.zeros(2)

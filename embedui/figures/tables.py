@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from embedui.figures.colours import signed
-from embedui.literal import escape
+from embedui.frame.literal import escape
 
 
 def number(value: float, digits: int = 3) -> str:

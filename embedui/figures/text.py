@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 
 from embedcore.text.concordance import Line
 from embedui.figures.colours import CENTRE, OUTSIDE
-from embedui.literal import escape
+from embedui.frame.literal import escape
 
 
 def sentence(

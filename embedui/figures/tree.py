@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from embedui.figures.colours import CENTRE, NEUTRAL
 from embedui.figures.plane import text_width
-from embedui.literal import escape
+from embedui.frame.literal import escape
 
 ROW, INDENT, MAX_KINDS = 23, 15, 4
 

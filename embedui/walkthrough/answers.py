@@ -12,16 +12,16 @@ from embedcore.text import lexicon
 from embedcore.text.concordance import positions_of
 from embedcore.trace.lesson import LessonSettings
 from embedcore.trace.objective import log_probabilities
-from embedui import runs
-from embedui.bilingual.controls import need_alignment
-from embedui.comparing.scores import need_pair_score, score_text
-from embedui.literal import plain, quoted
-from embedui.pickers import Choice
-from embedui.stepping.session import cached_lesson
-from embedui.tasks.pretrained import need_start
-from embedui.tasks.sources import need_pairs, need_task
-from embedui.tasks.training import need_trained
-from embedui.waiting import compute
+from embedui.frame.literal import plain, quoted
+from embedui.views.bilingual.controls import need_alignment
+from embedui.views.skipgram.session import cached_lesson
+from embedui.widgets.pickers import Choice
+from embedui.widgets.scores import need_pair_score, score_text
+from embedui.widgets.task_data import need_pairs, need_task
+from embedui.work import runs
+from embedui.work.pretrained import need_start
+from embedui.work.tasks import need_trained
+from embedui.work.waiting import compute
 
 
 def _listed(found: Sequence[tuple[str, float]]) -> str:

@@ -7,9 +7,9 @@ from typing import Any
 import streamlit as st
 
 from embedcore.errors import InputError, unknown_choice
-from embedui import url
-from embedui.navigation import script
-from embedui.sections import section
+from embedui.frame import url
+from embedui.frame.navigation import script
+from embedui.frame.sections import section
 from embedui.walkthrough.stops import Stop, load_stops
 
 PRESENTER_STYLE = Path(__file__).with_name("presenter.css")

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from embedcore.errors import InputError
-from embedui.navigation import PAGES
+from embedui.frame.navigation import PAGES
 
 BUILT_IN = Path(__file__).with_name("stops.toml")
 

@@ -7,8 +7,8 @@ import embedcore as ec
 from embedcore import storage
 from embedcore.errors import InputError
 from embedcore.limits import MB, PROFILES
-from embedui import jobs, keeping
-from embedui.jobs import JobQueue
+from embedui.work import jobs, keeping
+from embedui.work.jobs import JobQueue
 
 
 class Work:

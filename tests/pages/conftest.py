@@ -7,8 +7,8 @@ from pathlib import Path
 import pytest
 from streamlit.testing.v1 import AppTest
 
-from embedui.jobs import QUEUE
-from embedui.navigation import script
+from embedui.frame.navigation import script
+from embedui.work.jobs import QUEUE
 
 APP = Path(__file__).parents[2] / "app.py"
 

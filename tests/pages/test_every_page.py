@@ -1,6 +1,6 @@
 import pytest
 
-from embedui.navigation import PAGES
+from embedui.frame.navigation import PAGES
 
 VIEWS = {
     "wordnet": [

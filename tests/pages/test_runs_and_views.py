@@ -5,10 +5,10 @@ import pytest
 
 import embedcore as ec
 from embedcore.vectors.origin import Origin
-from embedui import runs
 from embedui.figures.plane import Plane
-from embedui.literal import plain
-from embedui.shelf import Shelf
+from embedui.frame.literal import plain
+from embedui.work import runs
+from embedui.work.shelf import Shelf
 
 HOSTILE = ["<b>x</b>", "![x](y)", "$x$", "=1+1", "1990", "http://a.example", '"><i>', ":smile:", "猫"]
 

@@ -3,7 +3,8 @@ import pytest
 
 import embedcore as ec
 from embedcore.trace.lesson import Lesson, LessonSettings
-from embedui.stepping import skipgram_stages, worked
+from embedui.views.skipgram import worked
+from embedui.widgets.stepper import skipgram_stages
 
 LONG_TEXT = "\n".join(" ".join(f"w{(7 * i + j * j) % 150}" for j in range(12)) for i in range(40))
 

@@ -3,7 +3,7 @@ import pytest
 from embedcore.errors import InputError
 from embedcore.tasks.settings import ClassifierSettings
 from embedcore.text import downloads
-from embedui import runs
+from embedui.work import runs
 
 
 @pytest.fixture(autouse=True)

@@ -1,0 +1,215 @@
+"""Widgets whose values live in the page's URL, and survive a change of page.
+
+Only what the visitor chose is stored, as text; a default may therefore depend on other choices. A value that
+does not parse, or is out of range, reads as the default. The URL holds ids, never labels.
+"""
+
+import math
+import time
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from typing import Any, TypeVar
+
+import streamlit as st
+
+from embedui.frame.literal import plain
+
+T = TypeVar("T")
+Number = TypeVar("Number", int, float)
+ECHO_SECONDS = 3  # a quick second click can still carry the URL from before the first
+MAX_TEXT = 6000
+CARRIED = ("stop", "present", "notes")  # these go with the visitor from page to page
+
+
+@dataclass
+class _State:
+    page: str = ""
+    chosen: dict[str, dict[str, str]] = field(default_factory=dict)  # by page
+    replaced: list[tuple[float, dict[str, str]]] = field(default_factory=list)  # recent URLs of our own
+    published: dict[str, str] = field(default_factory=dict)
+
+
+def _state() -> _State:
+    return st.session_state.setdefault("url", _State())
+
+
+def parameters() -> dict[str, str]:
+    state = _state()
+    return state.chosen.setdefault(state.page, {})
+
+
+def _carried() -> dict[str, str]:
+    return {name: value for name, value in parameters().items() if name in CARRIED}
+
+
+def presenting() -> bool:
+    return get("present") == "1"
+
+
+def prepare(page: str, values: Mapping[str, object]) -> dict[str, str]:
+    """Give a page exactly these parameters, and return them for the link that opens it."""
+    state, carried = _state(), _carried()
+    state.page, state.chosen[page] = page, carried
+    put(**values)
+    return dict(parameters())
+
+
+def arrive(page: str) -> None:
+    """Take up the URL, if a link or the browser's Back button set it."""
+    state, incoming = _state(), st.query_params.to_dict()
+    state.replaced = [entry for entry in state.replaced if time.monotonic() - entry[0] < ECHO_SECONDS]
+    own = [state.published, *(query for _, query in state.replaced)]
+    if page != state.page:
+        carried, kept = _carried(), state.chosen.get(page, {})
+        state.chosen[page] = carried | (incoming or {k: v for k, v in kept.items() if k not in CARRIED})
+    elif incoming not in own:
+        state.chosen[page] = dict(incoming)
+    state.page, state.published = page, incoming
+
+
+def publish() -> None:
+    state = _state()
+    if parameters() != state.published:
+        state.replaced.append((time.monotonic(), state.published))
+        state.published = dict(parameters())
+        st.query_params.from_dict(state.published)
+
+
+def put(**values: object) -> None:
+    """Set parameters, as from a button's callback. None goes back to the default."""
+    for name, value in values.items():
+        if value is None:
+            parameters().pop(name, None)
+        else:
+            parameters()[name] = str(int(value) if isinstance(value, bool) else value)
+
+
+def get(name: str, default: str = "") -> str:
+    return parameters().get(name, default)[:MAX_TEXT]
+
+
+def get_number(name: str, default: Number, low: float, high: float) -> Number:
+    try:
+        value = type(default)(get(name))
+    except ValueError:
+        return default
+    return value if low <= value <= high and abs(value) < 1e300 else default
+
+
+def get_choice(name: str, options: Iterable[T], default: T) -> T:
+    return next((option for option in options if str(option) == parameters().get(name)), default)
+
+
+def _bind(name: str, value: object, resets: Iterable[str] = ()) -> dict[str, Any]:
+    """A widget's key and callback. `resets` names the parameters that a change makes meaningless."""
+    key = f"{_state().page}.{name}"
+    # The value is also each widget's default, which is all that a widget still loading in the browser gets.
+    if st.session_state.get(key, value) != value:
+        st.session_state[key] = value
+    return {"key": key, "on_change": lambda: put(**dict.fromkeys(resets) | {name: st.session_state[key]})}
+
+
+def _labelled(options: Iterable[T] | Mapping[T, str]) -> dict[T, str]:
+    return dict(options) if isinstance(options, Mapping) else {option: str(option) for option in options}
+
+
+def select(
+    label: str,
+    name: str,
+    options: Iterable[T] | Mapping[T, str],
+    default: T | None = None,
+    resets: Iterable[str] = (),
+    **style: Any,
+) -> T:
+    """A drop-down list. `options` may map ids to labels."""
+    labels = _labelled(options)
+    value = get_choice(name, labels, next(iter(labels)) if default is None else default)
+    st.selectbox(
+        label,
+        list(labels),
+        list(labels).index(value),
+        format_func=labels.__getitem__,
+        **_bind(name, value, resets),
+        **style,
+    )
+    return value
+
+
+def switch(
+    label: str,
+    name: str,
+    options: Iterable[T] | Mapping[T, str],
+    default: T | None = None,
+    resets: Iterable[str] = (),
+    **style: Any,
+) -> T:
+    """A row of buttons, one of them pressed."""
+    labels = _labelled(options)
+    value = get_choice(name, labels, next(iter(labels)) if default is None else default)
+    st.segmented_control(
+        label,
+        list(labels),
+        default=value,
+        required=True,
+        format_func=lambda option: plain(labels[option]),
+        **_bind(name, value, resets),
+        **style,
+    )
+    return value
+
+
+def tabs(options: Mapping[str, str], name: str = "view", resets: Iterable[str] = ()) -> str:
+    """Which part of the page to draw. Unlike st.tabs, the other parts cost nothing."""
+    with st.container(key=f"tabs-{name}"):
+        return switch("Part of the page", name, options, resets=resets, label_visibility="collapsed")
+
+
+def several(
+    label: str, name: str, options: Mapping[str, str], default: Iterable[str], most: int, **style: Any
+) -> list[str]:
+    """A choice of up to `most` ids, which must not hold "|"."""
+    given = [option for option in dict.fromkeys(get(name).split("|")) if option in options][:most]
+    value = given if given or get(name, "unset") == "" else list(default)
+    binding = _bind(name, value)
+    binding["on_change"] = lambda: put(**{name: "|".join(st.session_state[binding["key"]])})
+    st.multiselect(
+        label, list(options), value, format_func=options.__getitem__, max_selections=most, **binding, **style
+    )
+    return value
+
+
+def number(
+    label: str, name: str, default: Number, low: Number, high: float, resets: Iterable[str] = (), **style: Any
+) -> Number:
+    value = get_number(name, default, low, high)
+    top = None if high == math.inf else type(default)(high)
+    style = ({"format": "%g"} if isinstance(default, float) else {}) | style
+    st.number_input(label, low, top, value, **_bind(name, value, resets), **style)
+    return value
+
+
+def slider(
+    label: str,
+    name: str,
+    default: Number,
+    low: Number,
+    high: Number,
+    resets: Iterable[str] = (),
+    **style: Any,
+) -> Number:
+    value = get_number(name, default, low, high)
+    st.slider(label, low, high, value, **_bind(name, value, resets), **style)
+    return value
+
+
+def toggle(label: str, name: str, default: bool = False, resets: Iterable[str] = (), **style: Any) -> bool:
+    value = bool(get_number(name, int(default), 0, 1))
+    st.toggle(label, value, **_bind(name, value, resets), **style)
+    return value
+
+
+def text(label: str, name: str, default: str = "", resets: Iterable[str] = (), **style: Any) -> str:
+    value = get(name, default)
+    widget: Any = st.text_area if "height" in style else st.text_input
+    widget(label, value, **_bind(name, value, resets), **style)
+    return value.strip()

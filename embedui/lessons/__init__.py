@@ -1,1 +1,0 @@
-"""The parts of the WordNet, One-hot and Counts pages."""

@@ -1,1 +1,0 @@
-"""The map viewer, and the parts of the Map page."""

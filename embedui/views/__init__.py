@@ -1,0 +1,1 @@
+"""One folder a page, named as its URL. No page imports another's."""

@@ -1,0 +1,1 @@
+"""What the Counts page draws."""

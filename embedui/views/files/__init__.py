@@ -1,0 +1,1 @@
+"""What the Your files page draws."""

@@ -1,0 +1,177 @@
+"""Skip-gram, CBOW and C&W on one window: side by side, and one update of each."""
+
+from functools import partial
+from typing import Any
+
+import numpy as np
+import streamlit as st
+
+from embedcore.methods.registry import METHODS
+from embedcore.text.catalogue import CATALOGUE
+from embedcore.trace.ranking import ranking_update
+from embedui.figures.colours import GRADIENT
+from embedui.figures.networks import diagrams
+from embedui.frame import url
+from embedui.frame.literal import plain
+from embedui.views.models import cbow_stages, ranking_stages
+from embedui.views.models.window import REACH, Window, pick, window_controls
+from embedui.widgets import markup
+from embedui.widgets.stepper import skipgram_stages
+from embedui.widgets.stepper.stage import Stage, show_source, show_stage
+from embedui.work import runs
+from embedui.work.jobs import Job
+from embedui.work.keeping import kept
+from embedui.work.waiting import Request, need
+
+FORMULAS = {
+    "skipgram": r"J = -\textstyle\sum_j \log P(w_{t+j} \mid w_t)",
+    "cbow": r"J = -\log P(w_t \mid h)",
+    "cw": r"J = \max(0,\, 1 - (g(s) - g(z)))",
+}
+LESSON_TRAINING = {"window": REACH, "dim": 8, "loss": "softmax", "device": "cpu"}
+VARIANTS = {
+    "Skip-gram": ("skipgram", False),
+    "CBOW": ("cbow", False),
+    "Position-specific skip-gram": ("skipgram", True),
+    "Position-specific CBOW": ("cbow", True),
+    "C&W": ("cw", False),
+}
+
+
+def _shuffled(ids: list[int | None], times: int) -> list[int | None]:
+    """The context in another order, if it has one; the centre stays."""
+    places, rng = (
+        [i for i, word in enumerate(ids) if i != REACH and word is not None],
+        np.random.default_rng(times),
+    )
+    orders = (dict(zip(places, rng.permutation(places).tolist(), strict=True)) for _ in range(50))
+    return next(
+        (new for order in orders if (new := [ids[order.get(i, i)] for i in range(len(ids))]) != ids), ids
+    )
+
+
+def _losses(window: Window, shuffled: list[int | None]) -> list[tuple[float, float]]:
+    """Each variant, trained on the lesson, on the window as written and as shuffled."""
+    usual = LESSON_TRAINING | {"epochs": max(4000 // window.corpus.token_count, 5)}
+    plans = [
+        runs.plan_for(window.corpus, method, usual | {"positional": positional})
+        for method, positional in VARIANTS.values()
+    ]
+
+    def train(job: Job) -> list[Any]:
+        from embedcore.experiments.model_study import trained  # it loads torch
+
+        models: list[Any] = []
+        for plan in plans:
+            models.append(
+                trained(plan, lambda progress: job.report((len(models) + progress.fraction) / len(plans)))
+            )
+        return models
+
+    models = need(
+        Request("Training five small models", ("lesson models", [plan.key for plan in plans]), train)
+    )
+    from embedcore.experiments.model_study import window_loss
+
+    return [(window_loss(model, window.ids), window_loss(model, shuffled)) for model in models]
+
+
+def side_by_side() -> None:
+    with st.container(horizontal=True, vertical_alignment="center"):
+        window = window_controls()
+        with st.container():
+            window.show()
+    drawn = diagrams(window.names(window.ids))
+    for column, (method, formula) in zip(st.columns(3, gap="medium"), FORMULAS.items(), strict=True):
+        with column:
+            st.markdown(f"**{plain(METHODS[method].label)}**")
+            markup.show(drawn[method], f"diagram-{method}")
+            st.latex(formula)
+    left, right = st.columns([2, 3], gap="medium")
+    with left:
+        times = url.get_number("shuffle", 0, 0, 10**6)
+        shuffled = _shuffled(window.ids, times)
+        st.button("Shuffle the context again", on_click=lambda: url.put(shuffle=times + 1))
+        st.write(
+            f"Shuffled: *{plain(' '.join(filter(None, window.names(shuffled))))}*. Each model was trained "
+            "on this text. Which of them can tell?"
+        )
+    with right:
+        content = ("window losses", LESSON_TRAINING, window.corpus.digest, window.ids, shuffled)
+        measure = partial(_losses, window, shuffled)
+        losses = kept(content, measure) if window.corpus.name in CATALOGUE else measure()
+        written, mixed = zip(*losses, strict=True)
+        notices = [abs(a - b) > 1e-5 for a, b in zip(written, mixed, strict=True)]
+        columns = {
+            "model": list(VARIANTS),
+            "loss as written": written,
+            "shuffled": mixed,
+            "notices?": ["yes" if n else "no" for n in notices],
+        }
+        markup.table(
+            columns, "shuffled", colours={i: GRADIENT for i, noticed in enumerate(notices) if noticed}
+        )
+
+
+def _stages(method: str, window: Window) -> list[Stage]:
+    lesson = window.lesson
+    if method == "skipgram":
+        return skipgram_stages.stages(lesson, lesson.update(0))
+    if method == "cbow":
+        return cbow_stages.cbow_stages(window, url.get_choice("combine", ("mean", "sum"), "mean"))
+    others = _replacements(window)
+    replacement = lesson.words.index(url.get_choice("replacement", others, others[0]))
+    given = (lesson.update(0).before.V, window.ids, replacement, lesson.settings.lr)
+    content = ("C&W update", window.corpus.digest, *given[1:])
+    return ranking_stages.ranking_stages(
+        window, replacement, need(Request("Running the scorer", content, lambda job: ranking_update(*given)))
+    )
+
+
+def _replacements(window: Window) -> list[str]:
+    """Words outside the window first."""
+    others = [word for word in range(len(window.lesson.words)) if word != window.centre]
+    return [window.lesson.words[word] for word in sorted(others, key=lambda word: word in window.ids)]
+
+
+def one_update() -> None:
+    names = {"skipgram": skipgram_stages.NAMES, "cbow": cbow_stages.NAMES, "cw": ranking_stages.NAMES}
+    with st.container(horizontal=True, vertical_alignment="center"):
+        moves = st.container(horizontal=True, width="content")
+        method = url.switch(
+            "Model",
+            "model",
+            {name: METHODS[name].label for name in names},
+            "cbow",
+            ["stage"],
+            label_visibility="collapsed",
+        )
+        window = window_controls()
+        if method == "cbow":
+            url.switch("Pool by", "combine", ("mean", "sum"), label_visibility="collapsed")
+        elif method == "cw":
+            url.select(
+                "Replace the centre with",
+                "replacement",
+                {word: f"replace with {word}" for word in _replacements(window)},
+                label_visibility="collapsed",
+                width=220,
+            )
+    count = len(names[method])
+
+    def move(by: int) -> None:
+        url.put(stage=min(max(url.get_number("stage", 1, 1, count) + by, 1), count))
+
+    moves.button("Back", shortcut="Left", on_click=move, args=(-1,))
+    moves.button("Next", shortcut="Right", on_click=move, args=(1,), type="primary")
+    number = url.switch(
+        "Stage",
+        "stage",
+        {i + 1: f"{i + 1} {name}" for i, name in enumerate(names[method])},
+        label_visibility="collapsed",
+        width="stretch",
+    )
+    window.show()
+    stage = _stages(method, window)[number - 1]
+    show_stage(stage, number, on_pick=pick)
+    show_source(stage)

@@ -1,0 +1,1 @@
+"""What the Skip-gram page draws."""

@@ -1,0 +1,94 @@
+"""The main view: one update, stage by stage."""
+
+from functools import partial
+
+import streamlit as st
+
+from embedui.frame import url
+from embedui.views.skipgram import transport, worked
+from embedui.views.skipgram.session import Session
+from embedui.widgets import markup
+from embedui.widgets.stepper import skipgram_stages
+from embedui.widgets.stepper.stage import show_source, show_stage
+
+SOFTMAX_DERIVATION = r"""
+For one pair, $J = -\log P(o \mid c) = -u_o^\top v_c + \log Z$, where $Z = \sum_w \exp(u_w^\top v_c)$.
+
+**Centre vector.** The first term is linear in $v_c$, so it gives $-u_o$. The second needs the chain rule
+twice, through $\log$ and through $\exp$:
+
+$$
+\frac{\partial \log Z}{\partial v_c} = \frac{1}{Z} \sum_w \exp(u_w^\top v_c)\, u_w = \sum_w P(w \mid c)\, u_w
+\quad\Longrightarrow\quad \frac{\partial J}{\partial v_c} = \sum_w P(w \mid c)\, u_w - u_o
+$$
+
+**Outside vectors.** Each $u_w$ is in exactly one term of $Z$, and only $u_o$ is in the first term as well:
+
+$$
+\frac{\partial \log Z}{\partial u_w} = \frac{\exp(u_w^\top v_c)}{Z}\, v_c = P(w \mid c)\, v_c
+\quad\Longrightarrow\quad \frac{\partial J}{\partial u_w} = \big(P(w \mid c) - [w = o]\big)\, v_c
+$$
+"""
+SAMPLING_DERIVATION = r"""
+Write $s_w = u_w^\top v_c$. Since $\sigma' = \sigma (1 - \sigma)$ and $\sigma(-s) = 1 - \sigma(s)$,
+
+$$
+\frac{\partial}{\partial s_o} \big[-\log \sigma(s_o)\big] = \sigma(s_o) - 1 \qquad
+\frac{\partial}{\partial s_k} \big[-\log \sigma(-s_k)\big] = \sigma(s_k)
+$$
+
+A score changes with $v_c$ by $u_w$, and with $u_w$ by $v_c$. So, by the chain rule,
+
+$$
+\frac{\partial J}{\partial v_c} = (\sigma(s_o) - 1)\, u_o + \sum_k \sigma(s_k)\, u_k \qquad
+\frac{\partial J}{\partial u_o} = (\sigma(s_o) - 1)\, v_c \qquad
+\frac{\partial J}{\partial u_k} = \sigma(s_k)\, v_c
+$$
+
+A word that fills several of these places gets the sum of their gradients.
+"""
+
+
+def derivation(sampling: bool) -> None:
+    with st.expander("The derivation of both gradients"):
+        st.markdown(SAMPLING_DERIVATION if sampling else SOFTMAX_DERIVATION)
+
+
+def one_update(session: Session) -> None:
+    lesson, update = session.lesson, session.update
+    sampling, stages = update.negatives is not None, skipgram_stages.stages(lesson, update)
+    names = skipgram_stages.SAMPLING_NAMES if sampling else skipgram_stages.NAMES
+    url.switch(
+        "Stage",
+        "stage",
+        {i + 1: f"{i + 1} {name}" for i, name in enumerate(names)},
+        label_visibility="collapsed",
+        width="stretch",
+    )
+    strip = skipgram_stages.current_sentence(lesson.corpus, update.pair, lesson.settings.window)
+    place = f"update {update.number + 1:,} · epoch {update.number // len(lesson.pairs) + 1}"
+    markup.show(
+        f'<div class="wv-banner"><div class="wv-large">{strip}</div><span>{place}</span></div>',
+        "sentence",
+        session.pick,
+        save=False,
+    )
+    stage = stages[session.stage - 1]
+    show_stage(stage, session.stage, session.hidden, session.pick)
+    with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
+        transport.history_slider(session)
+        url.toggle("Predict, then reveal", "predict")
+    transport.divergence_lesson(session)
+    derivation(sampling)
+    show_source(stage)
+    with st.container(horizontal=True):
+        for label, write, suffix in (
+            ("Markdown", worked.as_markdown, "md"),
+            ("LaTeX", worked.as_latex, "tex"),
+        ):
+            st.download_button(
+                f"This step as {label}",
+                partial(write, lesson, update, stages),
+                f"skipgram-step.{suffix}",
+                on_click="ignore",
+            )

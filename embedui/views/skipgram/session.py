@@ -1,0 +1,133 @@
+"""The step-through's state, all of it in the URL, and the moves that change it."""
+
+import re
+from dataclasses import dataclass
+from functools import lru_cache
+
+import streamlit as st
+
+from embedcore.text.catalogue import LESSONS
+from embedcore.text.corpus import Corpus
+from embedcore.text.reading import corpus_from_text
+from embedcore.trace.lesson import MAX_UPDATES, Lesson, LessonSettings, Pair, Update
+from embedcore.trace.objective import Objective
+from embedui.frame import url
+from embedui.widgets.pickers import pick_corpus
+from embedui.work import runs
+
+STAGES = 9
+RESTART = ["update", "picks"]
+MAX_PICKS = 50
+PLAYING, REVEALED = "stepping.playing", "stepping.revealed"
+
+
+def text_controls(resets: list[str]) -> tuple[str, str]:
+    """A lesson corpus's id, and any sentences typed in its place."""
+    typed = url.get("text").strip()
+    name = pick_corpus("banking", among=LESSONS, resets=resets, disabled=bool(typed))
+    about = "One a line; Chinese too. They become part of the page's address."
+    return name, url.text(
+        "Or your own sentences", "text", resets=resets, height=90, help=about, max_chars=url.MAX_TEXT
+    )
+
+
+def lesson_corpus(name: str, typed: str) -> Corpus:
+    return _typed(typed) if typed else runs.need_corpus(name)
+
+
+@lru_cache(32)
+def _typed(text: str) -> Corpus:
+    return corpus_from_text(text, "Your text")
+
+
+@st.cache_resource(max_entries=40, show_spinner=False)
+def _lesson(
+    digest: str, settings: str, _corpus: Corpus, _settings: LessonSettings
+) -> tuple[Lesson, Objective]:
+    return Lesson(_corpus, _settings), Objective(_corpus, _settings.window)
+
+
+def cached_lesson(corpus: Corpus, settings: LessonSettings) -> tuple[Lesson, Objective]:
+    return _lesson(corpus.digest, repr(settings), corpus, settings)
+
+
+def _picks() -> dict[int, Pair]:
+    found = re.findall(r"(\d{1,6})-(\d{1,6})-(\d{1,6})", url.get("picks"))[:MAX_PICKS]
+    return {int(number): Pair(int(centre), int(outside)) for number, centre, outside in found}
+
+
+@dataclass(frozen=True)
+class Session:
+    lesson: Lesson
+    objective: Objective
+    update: Update
+    stage: int  # from 1
+
+    @property
+    def hidden(self) -> bool:
+        return url.get("predict") == "1" and st.session_state.get(REVEALED) != (
+            self.update.number,
+            self.stage,
+        )
+
+    def next(self) -> None:
+        if self.hidden:
+            st.session_state[REVEALED] = (self.update.number, self.stage)
+        else:
+            self._move(1)
+
+    def back(self) -> None:
+        self._move(-1)
+
+    def _move(self, stages: int) -> None:
+        # From the URL's state, not this object's: a quick second key press can arrive before a redraw.
+        number, stage = url.get_number("update", 0, 0, MAX_UPDATES), url.get_number("stage", 1, 1, STAGES)
+        place = min(max(number * STAGES + stage - 1 + stages, 0), (self.lesson.last + 1) * STAGES - 1)
+        url.put(update=place // STAGES, stage=place % STAGES + 1)
+        st.session_state[PLAYING] = False
+
+    def run(self, updates: int) -> None:
+        """Go on, and show the plane where the vectors move."""
+        number = min(url.get_number("update", 0, 0, MAX_UPDATES) + updates, self.lesson.last)
+        url.put(update=number, stage=STAGES)
+        st.session_state[REVEALED] = (number, STAGES)
+
+    def pick(self, value: str) -> None:
+        """A click on a word: `centre:position` or `outside:position`. Later picks are forgotten."""
+        role, _, position = value.partition(":")
+        centre = self.update.pair.centre if role == "outside" else int(position)
+        pairs = [pair for pair in self.lesson.pairs if pair.centre == centre]
+        wanted = Pair(centre, int(position) if role == "outside" else centre + 1)
+        if pairs:
+            picks = {number: pair for number, pair in _picks().items() if number < self.update.number}
+            picks[self.update.number] = wanted if wanted in pairs else pairs[-1]
+            url.put(picks="_".join(f"{number}-{c}-{o}" for number, (c, o) in picks.items()))
+
+
+def open_session() -> Session:
+    """Draws the settings, and returns the lesson as the URL has it."""
+    sampling = (
+        url.switch(
+            "Loss",
+            "loss",
+            {"softmax": "Softmax", "negative": "Negative sampling"},
+            label_visibility="collapsed",
+        )
+        == "negative"
+    )
+    usual = LessonSettings()
+    with st.popover("Settings"):
+        source = text_controls(RESTART)
+        with st.container(horizontal=True):
+            dim = url.number("Dimensions", "dim", usual.dim, 1, 10, width=130)
+            window = url.number("Window", "window", usual.window, 1, 5, resets=RESTART, width=130)
+            lr = url.number("Learning rate α", "lr", usual.lr, 0.0001, 1000, step=0.1, width=130)
+            seed = url.number("Seed", "seed", usual.seed, 0, 2**31, width=130)
+            negatives = url.number("Negatives k", "negatives", 3, 1, 10, disabled=not sampling, width=130)
+    settings = LessonSettings(dim, window, lr, seed, negatives * sampling, tuple(_picks().items()))
+    lesson, objective = cached_lesson(lesson_corpus(*source), settings)
+    number = url.get_number("update", 0, 0, MAX_UPDATES)
+    update = lesson.update(number)
+    if update.number < number:
+        url.put(update=update.number)
+    return Session(lesson, objective, update, url.get_number("stage", 1, 1, STAGES))

@@ -1,0 +1,156 @@
+"""The step-through's tables, and its loss curve."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from embedcore.trace.gradients import SamplingTrace, SoftmaxTrace
+from embedui.figures.colours import NEUTRAL
+from embedui.figures.tables import heatmap, html_table, number, side_by_side
+from embedui.figures.text import note
+from embedui.widgets.stepper.prediction import Prediction
+
+
+def _dot_hint(p: Prediction, word: int) -> str:
+    products = [f"{number(a)} × {number(b)}" for a, b in zip(p.U[word], p.v, strict=True)]
+    return (
+        f"{p.words[word]}: {' + '.join(products[:4])}{' + …' * (len(products) > 4)} = "
+        f"{number(p.U[word] @ p.v)}"
+    )
+
+
+def softmax_columns(p: Prediction, filled: int) -> str:
+    """Scores, exponents and probabilities. The columns past `filled` stand empty, so that none ever moves."""
+    trace, rows = p.trace, p.shown()
+    assert isinstance(trace, SoftmaxTrace)
+    others = np.setdiff1d(np.arange(len(p.words)), rows)
+    names = [p.words[row] for row in rows] + [f"all {len(others):,} others"] * bool(len(others)) + ["sum"]
+    scores: list[float | str] = [*trace.scores[rows], *[""] * (len(names) - len(rows))]
+
+    def summed(values: np.ndarray, stage: int) -> list[float | str]:
+        cells = [*values[rows], *[values[others].sum()] * bool(len(others)), values.sum()]
+        return cells if filled >= stage else [""] * len(names)
+
+    shifted = f" − {number(trace.shift)}" if trace.shift else ""
+    hints = [
+        _dot_hint(p, row)
+        + f";  exp({number(trace.scores[row])}{shifted}) = {number(trace.exponents[row])}" * (filled >= 2)
+        + f";  ÷ {number(trace.Z)} = {number(trace.probabilities[row])}" * (filled >= 3)
+        for row in rows
+    ]
+    hints += [f"The other {len(others):,} words, added up exactly."] * bool(len(others))
+    hints += [f"Z = {number(trace.Z)} is the sum over all {len(p.words):,} words." if filled >= 2 else ""]
+    chance = f"P(w | {p.condition})"
+    columns = {
+        "word w": names,
+        f"u_w · {p.input_name}": scores,
+        "exp": summed(trace.exponents, 2),
+        chance: summed(trace.probabilities, 3),
+    }
+    return f'<div class="wv-even">{html_table(columns, [chance], colours=p.colours(rows), hints=hints)}</div>'
+
+
+def sampling_columns(p: Prediction, filled: int) -> str:
+    trace = p.trace
+    assert isinstance(trace, SamplingTrace)
+    rows, blank = trace.rows.tolist(), [""] * len(trace.rows)
+    columns = {
+        "word w": [p.words[row] for row in rows] + ["sum"],
+        "role": ["true", *["negative"] * (len(rows) - 1), ""],
+        f"u_w · {p.input_name}": [*trace.scores, ""],
+        "σ": [*(trace.sigmoids if filled >= 2 else blank), ""],
+        "loss": [*trace.losses, trace.loss] if filled >= 3 else [*blank, ""],
+    }
+    hints = [
+        _dot_hint(p, row)
+        + f";  1 / (1 + exp({number(-trace.scores[i])})) = {number(trace.sigmoids[i])}" * (filled >= 2)
+        + f";  −log({'1 − ' * bool(i)}{number(trace.sigmoids[i])}) = {number(trace.losses[i])}"
+        * (filled >= 3)
+        for i, row in enumerate(rows)
+    ]
+    return (
+        "<div "
+        f'class="wv-even">{html_table(columns, ["σ"], colours=p.colours(rows), hints=[*hints, ""])}</div>'
+    )
+
+
+def noise_table(p: Prediction, counts: np.ndarray, noise: np.ndarray) -> str:
+    assert isinstance(p.trace, SamplingTrace)
+    rows, drawn = p.shown(), np.bincount(p.trace.rows[1:], minlength=len(p.words))
+    others = np.setdiff1d(np.arange(len(p.words)), rows)
+    values = {"count": counts, "count^¾": counts**0.75, "P_noise": noise, "drawn": drawn}
+    columns: dict[str, list] = {
+        "word w": [p.words[row] for row in rows] + [f"all {len(others):,} others"] * bool(len(others))
+    }
+    columns |= {
+        name: [*cells[rows], *[cells[others].sum()] * bool(len(others))] for name, cells in values.items()
+    }
+    return html_table(columns, ["P_noise"], colours=p.colours(rows))
+
+
+def lookup(p: Prediction, V: np.ndarray, picked: Sequence[int]) -> str:
+    """The one-hot row beside V, and U."""
+    rows, digits = p.shown(*picked), 2 if V.shape[1] <= 3 else None
+    names, dims = [p.words[row] for row in rows], [str(d + 1) for d in range(V.shape[1])]
+    marked = {rows.index(row): p.input_colour for row in picked}
+    largest = float(max(np.abs(V).max(), np.abs(p.U).max()))
+    ones = np.bincount(picked, minlength=len(V))[rows, None].astype(float)
+    parts = [
+        heatmap(ones, names, ["x"], "one-hot", 0, colours=marked),
+        heatmap(V[rows], [""] * len(rows), dims, "V", digits, largest, marked),
+        heatmap(p.U[rows], names, dims, "U", digits, largest, p.colours(rows)),
+    ]
+    return side_by_side(*parts) + note(f"{len(rows)} of the {len(V):,} rows are shown.") * (
+        len(rows) < len(V)
+    )
+
+
+def loss_curve(p: Prediction) -> str:
+    """-log P, with this prediction and a blind guess on it."""
+    assert isinstance(p.trace, SoftmaxTrace)
+    chance, loss, blind = (
+        float(p.trace.probabilities[p.trace.target]),
+        p.trace.loss,
+        float(np.log(len(p.words))),
+    )
+    top = max(loss, blind) * 1.25
+
+    def at(probability: float, value: float) -> str:
+        return f"{50 + 480 * probability:.1f} {300 - 280 * value / top:.1f}"
+
+    def dot(probability: float, value: float, colour: str, label: str, lift: int) -> str:
+        side = 'x="-12" text-anchor="end"' if probability > 0.6 else 'x="12"'
+        return (
+            f'<g transform="translate({at(probability, value)})"><circle r="6" fill="{colour}"/><text '
+            f'{side} y="{lift}" font-weight="600" style="fill:{colour}">{label}</text></g>'
+        )
+
+    curve = "L".join(at(np.exp(-value), value) for value in np.linspace(0, 1, 80) ** 2 * top)
+    ticks = "".join(
+        f'<text x="{50 + 480 * x}" y="318" text-anchor="middle">{x:g}</text>' for x in (0, 0.25, 0.5, 0.75, 1)
+    )
+    ticks += "".join(
+        f'<text x="44" y="{304 - 280 * y}" text-anchor="end">{top * y:.2g}</text>' for y in (0, 0.5, 1)
+    )
+    return (
+        '<svg class="wv-drawing" role="img" viewBox="0 0 560 350" font-size="14" style="max-height:24em">'
+        f'<path d="M50 15V300H535" fill="none" stroke="#888"/><path d="M{curve}" fill="none" '
+        f'stroke="{NEUTRAL}" stroke-width="2.5"/>{ticks}'
+        '<text x="290" y="340" text-anchor="middle">probability given to the true word</text>'
+        '<text transform="translate(12 160) rotate(-90)" text-anchor="middle">loss J</text>'
+        + dot(
+            1 / len(p.words),
+            blind,
+            NEUTRAL,
+            f"a blind guess: log {len(p.words)} = {blind:.2f}",
+            10 if loss >= blind else -10,
+        )
+        + dot(
+            chance,
+            loss,
+            p.target_colour,
+            f"now: P = {number(chance)}, J = {number(loss)}",
+            -10 if loss >= blind else 6,
+        )
+        + "</svg>"
+    )

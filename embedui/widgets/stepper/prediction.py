@@ -1,0 +1,78 @@
+"""One prediction, as the stages see it: an input vector tries to pick out a word."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from embedcore.trace.gradients import SamplingTrace, Trace
+from embedui.figures.colours import CENTRE, NEGATIVE, OUTSIDE
+from embedui.figures.formulas import tint
+from embedui.frame.literal import plain, tex
+
+MAX_ROWS = 11
+
+
+@dataclass(frozen=True, eq=False)
+class Prediction:
+    """Skip-gram's input is the centre's v_c and its target an outside word; CBOW's are h and the centre."""
+
+    words: list[str]
+    given: str  # the input's name in tables
+    v: np.ndarray
+    U: np.ndarray
+    trace: Trace
+    from_centre: bool = True
+
+    @property
+    def input_colour(self) -> str:
+        return CENTRE if self.from_centre else OUTSIDE
+
+    @property
+    def target_colour(self) -> str:
+        return OUTSIDE if self.from_centre else CENTRE
+
+    @property
+    def input_name(self) -> str:
+        return "v_c" if self.from_centre else "h"
+
+    @property
+    def target_name(self) -> str:
+        return "u_o" if self.from_centre else "u_c"
+
+    @property
+    def input_tex(self) -> str:
+        return tint(self.input_colour, self.input_name)
+
+    @property
+    def target_tex(self) -> str:
+        return tint(self.target_colour, self.target_name)
+
+    @property
+    def condition(self) -> str:
+        return "c" if self.from_centre else "h"
+
+    @property
+    def probability_tex(self) -> str:
+        return r"P(o \mid c)" if self.from_centre else r"P(c \mid h)"
+
+    @property
+    def target(self) -> str:
+        """The true word, for prose."""
+        return f":{'orange' if self.from_centre else 'blue'}[**{plain(self.words[self.trace.target])}**]"
+
+    def u_of(self, word: int) -> str:
+        return rf"u_{{{tex(self.words[word])}}}"
+
+    def colours(self, rows: list[int]) -> dict[int, str]:
+        """The colours of these words' places in a table."""
+        drawn = self.trace.rows[1:].tolist() if isinstance(self.trace, SamplingTrace) else []
+        by_word = dict.fromkeys(drawn, NEGATIVE) | {self.trace.target: self.target_colour}
+        return {place: by_word[word] for place, word in enumerate(rows) if word in by_word}
+
+    def shown(self, *also: int) -> list[int]:
+        """The words to list: all of a small vocabulary, else those that matter most to this prediction."""
+        if len(self.words) <= MAX_ROWS + 1:
+            return list(range(len(self.words)))
+        drawn = self.trace.rows.tolist() if isinstance(self.trace, SamplingTrace) else [self.trace.target]
+        likeliest = np.argsort(-(self.U @ self.v), kind="stable")[:MAX_ROWS].tolist()
+        return sorted(list(dict.fromkeys([*also, *drawn, *likeliest]))[:MAX_ROWS])

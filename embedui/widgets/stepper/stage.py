@@ -1,0 +1,63 @@
+"""A stage of the step-through, and how it is laid out."""
+
+import ast
+import re
+import textwrap
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+import streamlit as st
+
+import embedcore
+from embedui.widgets import markup
+
+
+@dataclass(frozen=True)
+class Stage:
+    title: str
+    formula: str  # LaTeX
+    numbers: str  # the same formula, with this step's numbers put in
+    picture: Callable[[], str]  # markup, drawn only for the stage on screen
+    notice: str  # Markdown
+    source: str
+    question: str = ""  # for the class, before the reveal
+
+
+@cache
+def source_of(name: str, part: str = "") -> str:
+    """The real source of `module:function` in embedcore, or just the lines under its comment `# -- part`.
+
+    It is read from the file, not imported, as some of it would load torch.
+    """
+    module, _, function = name.partition(":")
+    text = (Path(embedcore.__file__).parent / f"{module.replace('.', '/')}.py").read_text("utf-8")
+    node = next(n for n in ast.walk(ast.parse(text)) if isinstance(n, ast.FunctionDef) and n.name == function)
+    code = ast.get_source_segment(text, node, padded=True) or ""
+    if part:
+        (code,) = re.findall(rf"# -- {part}\n(.*?)\n *# --", code, re.DOTALL)
+    return f"# embedcore.{module}: {function}\n{textwrap.dedent(code)}"
+
+
+def show_source(stage: Stage) -> None:
+    folded = st.expander("The source of this stage", key="source", on_change="rerun")
+    if folded.open:  # highlighting it at every key press would slow the redraw
+        folded.code(stage.source, "python")
+
+
+def show_stage(
+    stage: Stage, number: int, hidden: bool = False, on_pick: Callable[[str], None] | None = None
+) -> None:
+    """Always the same elements in the same places, so only their content changes and nothing flickers."""
+    left, right = st.columns([9, 11], gap="medium")
+    with left, st.container(key="stage"):
+        st.markdown(f"**{number}. {stage.title}**")
+        st.latex(stage.formula)
+        st.latex("= \\;?" if hidden else stage.numbers)
+        with st.container(key="question" if hidden else None):
+            st.markdown(f"**Predict:** {stage.question}" if hidden else stage.notice)
+    with right, st.container(key="picture"):
+        markup.show(
+            '<div class="wv-covered">?</div>' if hidden else stage.picture(), "stage-picture", on_pick
+        )

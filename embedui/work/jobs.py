@@ -1,0 +1,215 @@
+"""One bounded, fair queue for all heavy work, and a bounded memory of its results.
+
+A job is named by the content of its request, so visitors who ask for the same thing share one job. It runs
+for as long as somebody watches it. Each lane has a thread, so that a long run never holds up a short one.
+"""
+
+import dataclasses
+import itertools
+import logging
+import math
+import sys
+import threading
+import time
+from collections import OrderedDict
+from collections.abc import Callable, Collection
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+from scipy import sparse
+
+from embedcore.errors import Cancelled, InputError
+from embedcore.limits import limits
+from embedcore.vectors.vectors import matrix_bytes
+from embedui.work import memory
+
+Lane = Literal["short", "long", "map"]
+MAX_WAITING = 200
+MAX_WAITING_EACH = 12
+MAX_RESULTS = 2000
+GRACE_SECONDS = 45  # long enough for a reload or a dropped connection
+ERROR_SECONDS = 60  # after this, a failed request may be tried again
+log = logging.getLogger(__name__)
+
+
+@dataclass
+class Watch:
+    until: float
+    connected: Callable[[], bool] | None  # if given, the watch lasts while the visitor is on any page
+
+
+@dataclass(eq=False)
+class Job:
+    key: str
+    work: Callable[["Job"], Any] | None
+    lane: Lane
+    watchers: dict[str, Watch] = field(default_factory=dict)
+    finished: threading.Event = field(default_factory=threading.Event)
+    running: bool = False
+    fraction: float = 0.0
+    note: str = ""
+    live: Any = None  # what the work wants shown while it runs
+    result: Any = None
+    error: str | None = None
+    ended: float = 0.0
+    size: int = 0
+
+    def is_wanted(self) -> bool:
+        now = time.monotonic()
+        for watch in list(self.watchers.values()):
+            if watch.connected and watch.connected():
+                watch.until = now + GRACE_SECONDS
+        return any(watch.until > now for watch in list(self.watchers.values()))
+
+    def report(self, fraction: float, note: str = "") -> None:
+        """Called by the work as it goes. Raises Cancelled once nobody is waiting."""
+        self.fraction, self.note = fraction, note
+        if not self.is_wanted():
+            raise Cancelled
+
+
+def size_of(value: Any) -> int:
+    if sparse.issparse(value):
+        return matrix_bytes(value)
+    if isinstance(getattr(value, "nbytes", None), int):
+        return value.nbytes
+    if hasattr(value, "state_dict"):  # a torch module
+        return size_of(value.state_dict())
+    if dataclasses.is_dataclass(value):
+        value = vars(value)
+    if isinstance(value, dict | list | tuple) and value:
+        items = list(value.values() if isinstance(value, dict) else value)
+        sample = items[:: math.ceil(len(items) / 50)]
+        return sys.getsizeof(value) + sum(map(size_of, sample)) * len(items) // len(sample)
+    return sys.getsizeof(value)
+
+
+class JobQueue:
+    def __init__(self) -> None:
+        self._changed = threading.Condition()
+        self._active: dict[str, Job] = {}
+        self._done: OrderedDict[str, Job] = OrderedDict()
+        self._served: dict[tuple[Lane, str], int] = {}  # when each waiting visitor last had a turn
+        self._turns = itertools.count(1)
+        self._lanes: set[Lane] = set()
+
+    def submit(
+        self,
+        key: str,
+        work: Callable[[Job], Any],
+        visitor: str,
+        lane: Lane = "short",
+        connected: Callable[[], bool] | None = None,
+    ) -> Job:
+        """The job for this request: finished, shared or new. Submitting again renews the visitor's watch."""
+        with self._changed:
+            if (done := self._done.get(key)) and not (
+                done.error and time.monotonic() - done.ended > ERROR_SECONDS
+            ):
+                self._done.move_to_end(key)
+                return done
+            if key not in self._active:
+                self._require_room(visitor)
+                self._active[key] = Job(key, work, lane)
+            job = self._active[key]
+            earlier = job.watchers.get(visitor)
+            job.watchers[visitor] = Watch(
+                time.monotonic() + GRACE_SECONDS, connected or (earlier and earlier.connected) or None
+            )
+            if lane not in self._lanes:
+                self._lanes.add(lane)
+                threading.Thread(target=self._serve, args=(lane,), name=f"jobs-{lane}", daemon=True).start()
+            self._changed.notify_all()
+            return job
+
+    def leave(self, key: str, visitor: str) -> None:
+        with self._changed:
+            if job := self._active.get(key):
+                job.watchers.pop(visitor, None)
+
+    def leave_all_but(self, keys: Collection[str], visitor: str) -> None:
+        """Drop the watches that a visitor's page no longer needs, but not the lasting ones."""
+        with self._changed:
+            for job in self._active.values():
+                if job.key not in keys and (watch := job.watchers.get(visitor)) and not watch.connected:
+                    del job.watchers[visitor]
+
+    def place(self, job: Job) -> int:
+        """How many jobs run before this one."""
+        with self._changed:
+            line = [other for other in self._active.values() if other.lane == job.lane and other.running]
+            line += self._line(job.lane)
+            return line.index(job) if job in line else 0
+
+    def is_idle(self) -> bool:
+        return not self._active
+
+    def _require_room(self, visitor: str) -> None:
+        waiting = [job for job in self._active.values() if not job.running and job.is_wanted()]
+        if len(waiting) >= MAX_WAITING:
+            raise InputError(
+                f"The server is busy: its queue holds {MAX_WAITING} jobs at most. Try again soon."
+            )
+        if sum(visitor in job.watchers for job in waiting) >= MAX_WAITING_EACH:
+            raise InputError(
+                f"You have {MAX_WAITING_EACH} jobs waiting, which is the limit. Let some finish."
+            )
+
+    def _line(self, lane: Lane) -> list[Job]:
+        """The waiting jobs in turn: everyone's first before anyone's second, the longest unserved first."""
+        ahead: dict[str, int] = {}
+        ranks: dict[Job, tuple[int, int]] = {}
+        for job in self._active.values():
+            if job.lane == lane and not job.running and job.watchers:
+                ranks[job] = min((ahead.get(v, 0), self._served.get((lane, v), 0)) for v in job.watchers)
+                ahead |= {visitor: ahead.get(visitor, 0) + 1 for visitor in job.watchers}
+        return sorted(ranks, key=ranks.__getitem__)
+
+    def _take(self, lane: Lane) -> Job:
+        with self._changed:
+            while True:
+                for job in [job for job in self._active.values() if not job.running and not job.is_wanted()]:
+                    del self._active[job.key]
+                    job.finished.set()
+                if line := self._line(lane):
+                    line[0].running = True
+                    self._served |= {(lane, visitor): next(self._turns) for visitor in line[0].watchers}
+                    return line[0]
+                self._served = {key: turn for key, turn in self._served.items() if key[0] != lane}
+                self._changed.wait()
+
+    def _serve(self, lane: Lane) -> None:
+        while True:
+            self._run(self._take(lane))
+            memory.return_freed()
+
+    def _run(self, job: Job) -> None:
+        assert job.work
+        try:
+            job.result = job.work(job)
+            job.size = size_of(job.result)
+        except Cancelled:
+            with self._changed:  # back in line: it is dropped there, unless somebody has just asked again
+                job.running, job.fraction, job.note, job.live = False, 0.0, "", None
+            return
+        except InputError as error:
+            job.error = str(error)
+        except MemoryError:
+            job.error = "The machine ran out of memory. Try a smaller corpus or fewer dimensions."
+        except Exception as error:
+            log.exception("The job %s failed", job.key)
+            job.error = f"This failed unexpectedly ({type(error).__name__}: {error})."
+        with self._changed:
+            job.work, job.live, job.ended, job.watchers = None, None, time.monotonic(), {}
+            self._done[job.key] = self._active.pop(job.key)
+            self._done.move_to_end(job.key)
+            self._evict()
+            job.finished.set()
+
+    def _evict(self) -> None:
+        total = sum(job.size for job in self._done.values())
+        while len(self._done) > 1 and (total > limits().results_bytes or len(self._done) > MAX_RESULTS):
+            total -= self._done.popitem(last=False)[1].size
+
+
+QUEUE = JobQueue()

@@ -1,0 +1,214 @@
+"""Corpora and training runs as requests to the job queue. A recipe names a run in a URL."""
+
+import contextlib
+import re
+import time
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from streamlit.logger import get_logger
+
+from embedcore import storage
+from embedcore.errors import InputError, unknown_choice
+from embedcore.limits import limits
+from embedcore.methods import estimate
+from embedcore.methods.plan import Plan
+from embedcore.methods.registry import METHODS
+from embedcore.methods.train import carry_out
+from embedcore.text import downloads
+from embedcore.text.catalogue import CATALOGUE, catalogue_corpus
+from embedcore.text.corpus import Corpus
+from embedcore.training.device import cpu_count
+from embedcore.training.loop import Progress
+from embedcore.training.settings import SPECS, checked
+from embedcore.vectors.readers.loading import load_vectors
+from embedcore.vectors.vectors import Vectors
+from embedui.work import keeping, shelf
+from embedui.work.jobs import Job
+from embedui.work.waiting import Request, compute, need
+
+DEFAULT = "glosses:skipgram"
+LONG_SECONDS = 3
+PEEK_SECONDS = 0.5
+
+
+@dataclass(frozen=True)
+class Recipe:
+    """Written `corpus:method:setting=value,...`, where the setting `tokens` asks for a subset."""
+
+    corpus: str  # a catalogue name, or an id on the visitor's shelf
+    method: str
+    settings: dict[str, Any] = field(default_factory=dict)
+    tokens: int | None = None
+
+    @classmethod
+    def parse(cls, text: str) -> "Recipe":
+        match = re.fullmatch(r"([\w-]+):(\w+)(?::(.+))?", text)
+        if (
+            not match
+            or match[2] not in METHODS
+            or not (match[1] in CATALOGUE or match[1].startswith(shelf.PRIVATE))
+        ):
+            raise InputError(f"{text!r} does not name a run.")
+        try:
+            given = dict(item.split("=") for item in match[3].split(",")) if match[3] else {}
+            tokens = max(int(given.pop("tokens")), 2) if "tokens" in given else None
+            kinds = {name: SPECS[name].kind for name in given}
+            values = {
+                name: kind(int(given[name]) if kind is bool else given[name]) for name, kind in kinds.items()
+            }
+        except (KeyError, ValueError) as error:
+            raise InputError(f"{text!r} does not name a run.") from error
+        return cls(match[1], match[2], {name: checked(name, value) for name, value in values.items()}, tokens)
+
+    def __str__(self) -> str:
+        given = self.settings | ({"tokens": self.tokens} if self.tokens else {})
+        items = ",".join(
+            f"{name}={int(v) if isinstance(v, bool) else v}" for name, v in sorted(given.items())
+        )
+        return f"{self.corpus}:{self.method}" + (f":{items}" if items else "")
+
+    @property
+    def label(self) -> str:
+        details = [f"{name} {value}" if value is not True else name for name, value in self.settings.items()]
+        details += [f"subset of {self.tokens:,} tokens"] if self.tokens else []
+        return " · ".join(
+            [METHODS[self.method].label, corpus_label(self.corpus), *filter(None, [", ".join(details)])]
+        )
+
+    def text(self) -> Corpus:
+        corpus = need_corpus(self.corpus)
+        return compute("Taking a subset", Corpus.subset, corpus, self.tokens) if self.tokens else corpus
+
+    def within_a_minute(self) -> "Recipe":
+        """On a subset, if the model has no kernel and the whole corpus would take longer."""
+        given = sorted(self.settings.items())
+        return replace(
+            self,
+            tokens=compute("Sizing the run", _quick_subset, need_corpus(self.corpus), self.method, given),
+        )
+
+    def request(self) -> Request[Vectors]:
+        return run_request(plan_for(self.text(), self.method, self.settings), self.corpus in CATALOGUE)
+
+
+def _quick_subset(corpus: Corpus, method: str, given: list[tuple[str, Any]]) -> int | None:
+    return estimate.quick_subset(corpus, method, {"threads": 1} | dict(given))
+
+
+def corpus_label(name: str) -> str:
+    if name in CATALOGUE:
+        return name
+    own = shelf.shelf().corpora.get(name)
+    return own.name if own else "a private upload"
+
+
+def corpus_request(name: str) -> Request[Corpus]:
+    if name not in CATALOGUE:
+        raise unknown_choice("corpus", name, CATALOGUE)
+    if CATALOGUE[name].download and not downloads.is_present(name):
+        raise InputError(
+            f"{name} is not on this machine yet. Download it under Course data, on the Your files page."
+        )
+    return Request(f"Reading {name}", ("corpus", name), lambda job: catalogue_corpus(name))
+
+
+def need_corpus(name: str) -> Corpus:
+    if not name.startswith(shelf.PRIVATE):
+        # A lesson is a few sentences: reading it here keeps it from ever waiting in the queue.
+        return (
+            catalogue_corpus(name)
+            if name in CATALOGUE and CATALOGUE[name].lesson
+            else need(corpus_request(name))
+        )
+    if name not in shelf.shelf().corpora:
+        raise shelf.missing()
+    return shelf.shelf().corpora[name]
+
+
+def plan_for(corpus: Corpus, method: str, settings: dict[str, Any]) -> Plan:
+    """One thread unless asked otherwise: a link then gives the same numbers, and pages keep a core."""
+    return Plan.of(corpus, method, {"threads": 1} | settings)
+
+
+def require_within_limits(*plans: Plan) -> None:
+    if any(plan.settings.threads > cpu_count() for plan in plans):
+        raise InputError(f"This machine has {cpu_count()} cores, which is the limit on threads.")
+    limit, seconds = limits().run_seconds, sum(map(estimate.estimate_seconds, plans))
+    if limit and seconds > limit:
+        raise InputError(
+            f"This run would take about {duration(seconds)}, and the limit on this server is "
+            f"{duration(limit)}. "
+            "Use fewer epochs, fewer dimensions or a subset."
+        )
+
+
+def duration(seconds: float) -> str:
+    if seconds < 90:
+        return f"{max(seconds, 1):.0f} s"
+    return f"{seconds / 60:.0f} min" if seconds < 5400 else f"{seconds / 3600:,.1f} hours"
+
+
+@dataclass
+class Live:
+    """A run in progress, for pages to show."""
+
+    progress: Progress
+    vectors: Vectors
+    epochs: list[float]
+    losses: list[float]
+
+
+def run_request(plan: Plan, public: bool) -> Request[Vectors]:
+    """Slow, repeatable runs on `public` text are also kept on disk. Visitors' own never are."""
+    slow = estimate.estimate_seconds(plan) > LONG_SECONDS
+    on_disk = public and plan.settings.threads <= 2 and "dim" in plan.used_settings
+    name = f"{plan.key}.safetensors"
+
+    def build(job: Job) -> Vectors:
+        if on_disk and (stored := storage.recall(name, load_vectors)):
+            return stored
+        require_within_limits(plan)
+        if plan.is_predictive:
+            get_logger(__name__).info("Training run %s: %s", plan.key, plan.method)
+        job.report(0, "preparing the model" if plan.is_predictive else "counting")
+        vectors = carry_out(plan, _Watcher(job, plan))
+        estimate.learn_from(plan, vectors.origin.seconds or 0)
+        if on_disk and (vectors.origin.seconds or 0) > 1:
+            storage.remember(name, vectors.save)
+        return vectors
+
+    def work(job: Job) -> Vectors:
+        vectors = build(job)
+        if public:
+            keeping.PUBLIC.add(vectors)
+        return vectors
+
+    label = (
+        f"{'Training' if plan.is_predictive else 'Building'} {METHODS[plan.method].label} on "
+        f"{plan.corpus.name}"
+    )
+    quick = not (slow and plan.is_predictive) or (on_disk and storage.is_remembered(name))
+    return Request(label, ("run", plan.key), work, "short" if quick else "long")
+
+
+class _Watcher:
+    """Turns the loop's reports into a job's progress."""
+
+    def __init__(self, job: Job, plan: Plan) -> None:
+        self.job, self.words, self.peeked = job, plan.vocabulary.words, 0.0
+        self.epochs: list[float] = []
+        self.losses: list[float] = []
+
+    def __call__(self, progress: Progress) -> None:
+        speed = f"{progress.tokens_per_second:,.0f} tokens/s on {progress.device}"
+        self.job.report(progress.fraction, f"{duration(progress.seconds_left)} left, {speed}")
+        self.epochs.append(progress.epoch)
+        self.losses.append(progress.loss)
+        if time.monotonic() > self.peeked:
+            started = time.monotonic()
+            with contextlib.suppress(InputError):  # a run about to diverge has no vectors to show
+                stride = len(self.epochs) // 400 + 1
+                vectors = Vectors(self.words, progress.embeddings())
+                self.job.live = Live(progress, vectors, self.epochs[::stride], self.losses[::stride])
+            self.peeked = time.monotonic() + max(PEEK_SECONDS, 30 * (time.monotonic() - started))

@@ -1,0 +1,140 @@
+"""How a page asks for heavy work: it gets the result, or shows progress and reruns when that is ready."""
+
+import hashlib
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from functools import partial
+from typing import Any, Generic, TypeVar
+
+import streamlit as st
+from streamlit import runtime
+from streamlit.runtime.scriptrunner import get_script_run_ctx
+
+from embedcore.errors import InputError
+from embedui.frame.literal import plain
+from embedui.work.jobs import QUEUE, Job, Lane
+
+T = TypeVar("T")
+PATIENCE_SECONDS = 0.5  # work this quick is simply waited for, so no progress bar flashes by
+POLL_SECONDS = 0.5
+
+
+class NotReady(Exception):
+    """Ends a `shell.section` whose work is still running. Its progress is already on screen."""
+
+
+@dataclass(frozen=True)
+class Request(Generic[T]):
+    label: str  # what is being done, such as "Training skip-gram"
+    content: tuple[object, ...]  # all that the result depends on; name arrays by their digest
+    work: Callable[[Job], T]  # runs on another thread, so it must not call Streamlit
+    lane: Lane = "short"
+
+    @property
+    def key(self) -> str:
+        return hashlib.sha256(repr(self.content).encode()).hexdigest()[:24]
+
+
+@dataclass
+class _Visit:
+    asked: list[str] = field(default_factory=list)  # in this run of the page
+    cancelled: set[str] = field(default_factory=set)
+
+
+def _visit() -> _Visit:
+    return st.session_state.setdefault("waiting", _Visit())
+
+
+def visitor() -> str:
+    context = get_script_run_ctx()
+    return context.session_id if context else "server"
+
+
+def _is_connected(session: str) -> bool:
+    return runtime.exists() and bool(runtime.get_instance().is_active_session(session))
+
+
+def begin_page() -> None:
+    _visit().asked.clear()
+
+
+def end_page() -> None:
+    QUEUE.leave_all_but(_visit().asked, visitor())
+
+
+def submit(request: Request[T], lasting: bool = False) -> Job:
+    """Start the work, or join it. A `lasting` job goes on when the visitor changes page."""
+    _visit().asked.append(request.key)
+    connected = partial(_is_connected, visitor()) if lasting else None
+    return QUEUE.submit(request.key, request.work, visitor(), request.lane, connected)
+
+
+def cancel(request: Request[T]) -> None:
+    """Stop waiting. The work itself ends only if nobody else is waiting for it."""
+    QUEUE.leave(request.key, visitor())
+    _visit().cancelled.add(request.key)
+
+
+def resume(request: Request[T]) -> None:
+    _visit().cancelled.discard(request.key)
+
+
+def is_cancelled(request: Request[T]) -> bool:
+    return request.key in _visit().cancelled
+
+
+def need(request: Request[T], lasting: bool = False, live: Callable[[Any], None] | None = None) -> T:
+    """The result of a request. Until there is one: progress, `live(job.live)` and NotReady."""
+    widget = f"{request.key}-{len(_visit().asked)}"  # a page may need one result in two places
+    if is_cancelled(request):
+        _visit().asked.append(request.key)
+        st.info(f"Cancelled: {plain(request.label)}.")
+        st.button("Start again", key=f"resume-{widget}", on_click=resume, args=(request,))
+        raise NotReady
+    job = submit(request, lasting)
+    if request.lane == "short" and not job.ended and QUEUE.place(job) <= 1:
+        job.finished.wait(PATIENCE_SECONDS)
+    if not job.ended:
+        _progress(request, widget, live)
+        raise NotReady
+    if job.error:
+        raise InputError(job.error)
+    return job.result
+
+
+@st.fragment(run_every=POLL_SECONDS)
+def _progress(request: Request[T], widget: str, live: Callable[[Any], None] | None) -> None:
+    if is_cancelled(request):
+        st.rerun()
+    try:
+        job = QUEUE.submit(request.key, request.work, visitor(), request.lane)
+    except InputError:
+        st.rerun()
+    if job.ended:
+        st.rerun()
+    ahead = QUEUE.place(job)
+    note = f"number {ahead} in the queue" if ahead else job.note or "starting"
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.progress(min(job.fraction, 1.0), plain(f"{request.label}: {note}"))
+        st.button("Cancel", key=f"cancel-{widget}", on_click=cancel, args=(request,))
+    if live and (state := job.live) is not None:
+        live(state)
+
+
+def compute(label: str, function: Callable[..., T], *arguments: Any, lane: Lane = "short") -> T:
+    """`function(*arguments)` as a job. Arguments are named by their `digest`, or else their repr."""
+    return need(Request(label, content_of(function, arguments), lambda job: function(*arguments), lane))
+
+
+def content_of(function: Callable[..., Any], arguments: tuple[Any, ...]) -> tuple[object, ...]:
+    return function.__module__, function.__qualname__, *map(_named, arguments)
+
+
+def _named(argument: Any) -> object:
+    if isinstance(argument, list | tuple):
+        return (
+            argument
+            if argument and isinstance(argument[0], str | int | float | tuple)
+            else list(map(_named, argument))
+        )
+    return getattr(argument, "digest", argument)

@@ -1,0 +1,38 @@
+"""What a server starts on its own, once: the run that most pages open on, and UMAP's compilation."""
+
+import contextlib
+import threading
+import time
+from functools import cache
+from typing import Any
+
+from embedcore.errors import InputError
+from embedcore.maps.worker import MapWorker
+from embedui.work import memory, runs
+from embedui.work.jobs import QUEUE
+from embedui.work.waiting import Request
+
+MAP_WORKER = MapWorker()
+PAUSE_SECONDS = 8
+
+
+@cache
+def start() -> None:
+    memory.keep_little_spare()
+    threading.Thread(target=_warm_up, name="warm-up", daemon=True).start()
+
+
+def _finish(request: Request) -> Any:
+    job = QUEUE.submit(request.key, request.work, "server", request.lane, connected=lambda: True)
+    job.finished.wait()
+    return job.result
+
+
+def _warm_up() -> None:
+    """One thing at a time, and UMAP only after a pause: on two cores they would slow the first page."""
+    recipe = runs.Recipe.parse(runs.DEFAULT)
+    with contextlib.suppress(InputError):  # a page reports it, if it happens again
+        if corpus := _finish(runs.corpus_request(recipe.corpus)):
+            _finish(runs.run_request(runs.plan_for(corpus, recipe.method, recipe.settings), public=True))
+        time.sleep(PAUSE_SECONDS)
+        MAP_WORKER.warm_up()
