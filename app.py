@@ -3,14 +3,10 @@
 import streamlit as st
 
 from embedui import shell
-from embedui.figures.tables import strips
-from embedui.frame import url
-from embedui.frame.literal import quoted
-from embedui.frame.navigation import PAGES
+from embedui.frame.navigation import PAGES, link
+from embedui.frame.sections import section
+from embedui.views.home.try_a_word import try_a_word
 from embedui.walkthrough import guide
-from embedui.widgets import markup
-from embedui.widgets.pickers import pick_vectors
-from embedui.work.runs import Live
 
 with shell.page("home"):
     st.write(
@@ -23,28 +19,6 @@ with shell.page("home"):
         st.subheader("The path through the lessons", anchor=False)
         guide.start_button("home", type="primary")
         for name, about in list(PAGES.items())[1:]:
-            shell.link(name, f"**{about.title}** · {about.question}")
-    with demo, shell.section():
-        st.subheader("Try a word", anchor=False)
-        left, right = st.columns(2)
-        with right:
-            choice = pick_vectors(resets=["word"])
-        with left:
-            word = url.text("Word", "word", choice.examples[0], live=True)
-
-        def while_training(live: Live) -> None:
-            if word in live.vectors:
-                st.caption(f"So far, after {live.progress.epoch:.1f} epochs:")
-                markup.neighbour_table(live.vectors.neighbours(word), "neighbours-so-far")
-
-        vectors = choice.vectors(while_training)
-        choice.row(vectors, word)
-        nearest = vectors.neighbours(word)
-        markup.neighbour_table(nearest, "neighbours", lambda picked: url.put(word=picked))
-        shown = [word, *(neighbour for neighbour, _ in nearest[:2])]
-        markup.show(strips({name: vectors.vector(name) for name in shown}), "vectors")
-        st.caption(
-            f"{quoted(word)} is {vectors.dim:,} numbers, drawn as stripes: red above zero, blue below. "
-            "Nobody "
-            f"chose its neighbours: of {len(vectors):,} words, theirs are the most alike. Click one to go on."
-        )
+            link(name, f"**{about.title}** · {about.question}")
+    with demo, section():
+        try_a_word()

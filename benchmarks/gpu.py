@@ -13,16 +13,20 @@ from pathlib import Path
 import embedcore as ec
 from benchmarks.measuring import print_table
 from benchmarks.trials import SCORES
+from embedcore.methods.cbow import CBOW
 from embedcore.methods.plan import Plan
-from embedcore.methods.word2vec import train_predictive
-from embedcore.training.autograd import train_model
+from embedcore.methods.skipgram import SKIPGRAM
+from embedcore.methods.train import train_model
+from embedcore.methods.word2vec import Word2VecMethod
+
+METHODS: dict[str, Word2VecMethod] = {"skipgram": SKIPGRAM, "cbow": CBOW}
 
 
 class GpuBatches(Plan):
     """Takes a GPU's large batches on any device, so that a CPU can show what they do to quality."""
 
-    def batch_size(self, device: str) -> int:
-        return super().batch_size("cuda")
+    def batch_size(self, cells: int, device: str) -> int:
+        return super().batch_size(cells, "cuda")
 
 
 def figures(vectors: ec.Vectors, tokens: int, scored: bool) -> list[float]:
@@ -39,11 +43,11 @@ def rows(corpus: ec.Corpus, options: argparse.Namespace) -> Iterator[list[str]]:
             settings = {"dim": options.dim, "seed": seed}
             plan = GpuBatches.of(corpus, method, settings | {"device": options.device})
             for own, vectors in (
-                (kernel, train_predictive(Plan.of(corpus, method, settings | {"device": "cpu"}))),
+                (kernel, METHODS[method].build(Plan.of(corpus, method, settings | {"device": "cpu"}), None)),
                 (batched, train_model(plan)[1]),
             ):
                 own.append(figures(vectors, corpus.token_count, options.scores))
-        path = f"batches of {plan.batch_size(plan.device):,} on {plan.device}"
+        path = f"batches of {METHODS[method].batch_size(plan, plan.device):,} on {plan.device}"
         for name, own in (("kernel", kernel), (path, batched)):
             yield [method, name, *(f"{statistics.median(values):.3f}" for values in zip(*own, strict=True))]
 
@@ -52,7 +56,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("tokens", type=Path)
     parser.add_argument("--device", default="cuda")
-    parser.add_argument("--methods", nargs="+", choices=["skipgram", "cbow"], default=["skipgram", "cbow"])
+    parser.add_argument("--methods", nargs="+", choices=list(METHODS), default=list(METHODS))
     parser.add_argument("--dim", type=int, default=100)
     parser.add_argument("--repeats", type=int, default=3)
     parser.add_argument("--scores", action="store_true", help="needs the project's other requirements too")

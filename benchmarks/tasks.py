@@ -8,7 +8,8 @@ import time
 from collections.abc import Iterator
 
 from embedcore.evaluation.intrinsic import builtin_pairs, score_pairs
-from embedcore.evaluation.ranking import hold_out, ranking_accuracy, train_ranker
+from embedcore.evaluation.ranking import hold_out, ranking_accuracy
+from embedcore.methods.cw import train_ranker
 from embedcore.methods.plan import Plan
 from embedcore.methods.train import train
 from embedcore.tasks import datasets

@@ -1,6 +1,9 @@
 """Every size limit, for each profile."""
 
+import contextlib
 import os
+import sys
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 from embedcore.errors import InputError, unknown_choice
@@ -78,3 +81,32 @@ def require_memory(needed: float, work: str, advice: str) -> None:
         raise InputError(
             f"{work} would need about {format_bytes(needed)}, and {reason} {format_bytes(allowed)}. {advice}"
         )
+
+
+def require_room(words: int, dim: int, needed: float, advice: str) -> None:
+    """Refuse a run whose vectors would be too large, or that would need too much memory."""
+    if words * dim > limits().vector_cells:
+        raise InputError(
+            f"{words:,} words × {dim:,} dimensions is past the limit of {limits().vector_cells:,} numbers. "
+            f"{advice}"
+        )
+    require_memory(needed, "This run", advice)
+
+
+@contextlib.contextmanager
+def within_memory(device: str = "cpu") -> Iterator[None]:
+    """Running out of memory in this block, on the machine or on a torch device, is an InputError."""
+    try:
+        yield
+    except MemoryError as error:
+        raise InputError(
+            "The machine ran out of memory. Try a smaller corpus or fewer dimensions."
+        ) from error
+    except RuntimeError as error:
+        torch = sys.modules.get("torch")  # if it was never imported, the error is not its own
+        if not (torch and isinstance(error, torch.OutOfMemoryError)):
+            raise
+        raise InputError(
+            f"The device {device} ran out of memory. Use fewer dimensions, a higher minimum count, "
+            "or the cpu."
+        ) from error

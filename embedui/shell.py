@@ -1,25 +1,18 @@
 """The frame around every page: navigation, heading, walkthrough and URL state."""
 
 import contextlib
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from pathlib import Path
 
 import streamlit as st
 
 from embedui.frame import url
-from embedui.frame.navigation import PAGES, script
+from embedui.frame.navigation import PAGES, link
 from embedui.frame.sections import section
 from embedui.walkthrough import guide
 from embedui.work import waiting, warm_up
 
-__all__ = ["link", "on_its_own", "page", "section"]
 STYLE = Path(__file__).with_name("style.css")
-
-
-def link(name: str, label: str | None = None, **parameters: object) -> None:
-    query = {key: str(value) for key, value in parameters.items()} or None
-    page = PAGES[name]
-    st.page_link(script(name), label=label or page.title, icon=f":material/{page.icon}:", query_params=query)
 
 
 @contextlib.contextmanager
@@ -43,14 +36,6 @@ def page(name: str) -> Iterator[None]:
     url.publish()
     waiting.end_page()
     warm_up.start()
-
-
-@st.fragment
-def on_its_own(draw: Callable[[], None]) -> None:
-    """A part of a page that its widgets rerun alone, for the quickest answer to a key press."""
-    with section():
-        draw()
-    url.publish()
 
 
 def _sidebar() -> None:

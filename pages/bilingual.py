@@ -6,9 +6,10 @@ from embedcore.tasks.datasets import PAIRS
 from embedui import shell
 from embedui.frame import url
 from embedui.views.bilingual import views
-from embedui.views.bilingual.controls import need_alignment, pick_settings
+from embedui.views.bilingual.controls import pick_settings
 from embedui.views.bilingual.losses import show_losses
 from embedui.widgets.task_data import need_pairs, pick_data
+from embedui.work.tasks import need_alignment
 
 VIEWS = {"words": views.words, "sentences": views.sentences, "map": views.one_map}
 

@@ -5,18 +5,16 @@ import streamlit as st
 from embedcore.errors import InputError
 from embedui import shell
 from embedui.frame import url
-from embedui.views.compare import agreement, columns, one_idea
-from embedui.widgets import scores
-from embedui.widgets.pickers import pick_corpus, pick_several_vectors
+from embedui.views.compare import agreement, columns, one_idea, scorecard
+from embedui.widgets.pickers import pick_corpus, pick_several_vectors, ready_made
 
 VIEWS = {
     "columns": ("Side by side", columns.side_by_side),
     "neighbours": ("Shared neighbours", agreement.neighbours),
     "maps": ("Maps", agreement.maps),
-    "scorecard": ("Scorecard", scores.scorecard),
+    "scorecard": ("Scorecard", scorecard.scorecard),
     "one_idea": ("Counting and predicting are one idea", one_idea.one_idea),
 }
-METHODS = ("onehot", "count", "tfidf", "ppmi", "svd", "skipgram", "cbow")
 
 with shell.page("compare"):
     view = url.tabs({name: label for name, (label, _) in VIEWS.items()})
@@ -25,8 +23,9 @@ with shell.page("compare"):
         corpus = pick_corpus(resets=["models", "word", "other", "group", "search"], width=150)
         usual = [f"{corpus}:{method}" for method in ("onehot", "count", "skipgram")]
         with st.popover("Representations"):
-            also = [f"{corpus}:{method}" for method in METHODS]
-            choices = pick_several_vectors("Any two to four", "models", usual, 4, also=also, width=480)
+            choices = pick_several_vectors(
+                "Any two to four", "models", usual, 4, also=ready_made(corpus), width=480
+            )
     if len(choices) < 2:
         raise InputError("Choose at least two under Representations.")
     VIEWS[view][1](choices, controls)

@@ -6,8 +6,9 @@ from embedcore.counts.workbench import CountTable
 from embedui import shell
 from embedui.frame import url
 from embedui.views.counts import counting, weighing
-from embedui.widgets.pickers import corpus_examples, pick_corpus, split_words
+from embedui.widgets.pickers import pick_corpus, split_words
 from embedui.work import runs
+from embedui.work.choices import corpus_examples
 from embedui.work.waiting import compute
 
 # Each view opens on the corpus that shows it best.

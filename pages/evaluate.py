@@ -1,8 +1,5 @@
 """Scores for any vectors: word pairs, analogies, the visitor's own files, and a downstream task."""
 
-from collections.abc import Callable
-from typing import Any
-
 import streamlit as st
 
 from embedcore.errors import InputError
@@ -12,22 +9,10 @@ from embedui import shell
 from embedui.frame import url
 from embedui.views.evaluate import benchmarks
 from embedui.views.evaluate.extrinsic import show_extrinsic
-from embedui.widgets import scores, uploads
+from embedui.views.evaluate.own_benchmarks import own_file
+from embedui.widgets import uploads
 from embedui.widgets.pickers import pick_several_vectors
-from embedui.work import runs
-
-
-def own_file(files: list[uploads.Received], reader: Callable[..., Any]) -> dict[str, Any]:
-    with shell.section():
-        if files:
-            upload = files[0].upload
-            return {
-                f"Your {upload.name}": uploads.read(
-                    "Reading your file", lambda: reader(upload), files, reader.__name__
-                )
-            }
-    return {}
-
+from embedui.work import runs, scores
 
 with shell.page("evaluate"):
     view = url.tabs(

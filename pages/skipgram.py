@@ -4,6 +4,7 @@ import streamlit as st
 
 from embedui import shell
 from embedui.frame import url
+from embedui.frame.sections import on_its_own
 from embedui.views.skipgram import transport, whole_corpus
 from embedui.views.skipgram.gradient_check import gradient_check
 from embedui.views.skipgram.homework import homework_mode
@@ -37,6 +38,6 @@ with shell.page("skipgram"):
     if view == "homework":
         homework_mode()
     elif view == "update":
-        shell.on_its_own(lambda: lesson("update"))
+        on_its_own(lambda: lesson("update"))
     else:
         lesson(view)

@@ -13,6 +13,7 @@ from embedcore.errors import InputError, unknown_choice
 from embedcore.evaluation import intrinsic
 from embedcore.evaluation.word_lists import load_analogies, load_word_pairs
 from embedcore.maps import projection
+from embedcore.maps.layout import METRICS, PROJECTIONS
 from embedcore.maps.map_files import coordinates_tsv, map_html, map_scene
 from embedcore.vectors.readers.loading import load_vectors
 from embedcore.vectors.vectors import Vectors
@@ -74,14 +75,14 @@ def evaluate(load: Callable[[], Vectors], pairs: str | None, analogies: str | No
     metavar="FILE",
     help="map.tsv for coordinates, map.html for a map that works offline.",
 )
-@click.option("--method", type=click.Choice(list(projection.PROJECTIONS)), default="umap", show_default=True)
+@click.option("--method", type=click.Choice(list(PROJECTIONS)), default="umap", show_default=True)
 @click.option("--limit", default=2000, show_default=True, help="Map the first N words.")
 @click.option("--words", help="Map these words instead, separated by commas.")
 @click.option("--dims", type=click.IntRange(2, 3), default=2, show_default=True)
 @click.option("--seed", default=0, show_default=True)
 @click.option("--neighbours", default=15, show_default=True, help="UMAP's neighbours, or t-SNE's perplexity.")
 @click.option("--min-dist", default=0.1, show_default=True, help="How tightly UMAP may pack points.")
-@click.option("--metric", type=click.Choice(projection.METRICS), default="cosine", show_default=True)
+@click.option("--metric", type=click.Choice(METRICS), default="cosine", show_default=True)
 def project(load: Callable[[], Vectors], out: str, words: str | None, **layout: Any) -> None:
     """Map vectors to two or three dimensions. UMAP compiles for about a minute on first use."""
     path = Path(out)

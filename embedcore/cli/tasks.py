@@ -10,21 +10,19 @@ from typing import Any
 import click
 
 from embedcore.cli.console import progress_bar
+from embedcore.cli.flags import setting_flags
 from embedcore.errors import InputError
 from embedcore.tasks import datasets
 from embedcore.tasks.baselines import majority_accuracy, tfidf_accuracy
 from embedcore.tasks.parallel import split_pairs
-from embedcore.tasks.settings import COMPOSITIONS, LOSSES, AlignSettings, ClassifierSettings
+from embedcore.tasks.settings import AlignSettings, ClassifierSettings
 from embedcore.tasks.task import Task, split_task
 from embedcore.text.labelled import read_labelled, read_pairs
-from embedcore.training.settings import SPECS
 from embedcore.vectors.readers.loading import load_vectors
 from embedcore.vectors.writers.saving import check_suffix
 
 
 def shared_flags(command: Callable[..., None]) -> Callable[..., None]:
-    for name in ("device", "seed", "lr", "epochs", "dim"):
-        command = click.option(f"--{name}", type=SPECS[name].kind, help=SPECS[name].about)(command)
     command = click.option("--encoding", help="The file's encoding. Detected if omitted.")(command)
     return click.option("--json", "as_json", is_flag=True, help="Print JSON.")(command)
 
@@ -58,12 +56,11 @@ def _read_task(data: str, test: str | None, *reading: str | None) -> Task:
 @click.command(epilog=f"DATA may also be one of: {', '.join(datasets.TASKS)}.")
 @click.argument("data")
 @click.option("--init", metavar="VECTORS", help="Start from these vectors, not from random ones.")
-@click.option("--freeze", is_flag=True, help="Keep the starting vectors as they are.")
 @click.option("--test", metavar="FILE", help="Test on this table, not on a part of DATA.")
-@click.option("--hidden", type=int, help="Units in a hidden layer. Linear if omitted.")
 @click.option("--out", metavar="FILE", help="Write the learned word vectors.")
 @click.option("--text-column", help="Guessed if there is no column named text.")
 @click.option("--label-column", help="Guessed if there is no column named label.")
+@setting_flags(ClassifierSettings.specs())
 @shared_flags
 def classify(
     data: str,
@@ -116,14 +113,9 @@ def classify(
     "--out-source", required=True, metavar="FILE", help="Where to write the first language's vectors."
 )
 @click.option("--out-target", required=True, metavar="FILE", help="Where to write the second language's.")
-@click.option(
-    "--composition", type=click.Choice(list(COMPOSITIONS)), help="How words make a sentence vector."
-)
-@click.option("--loss", type=click.Choice(LOSSES), help="margin, unless you want to see plain fail.")
-@click.option("--margin", type=float, help="How much nearer a translation must be than its distractor.")
-@click.option("--decay", type=float, help="Weight decay.")
 @click.option("--source-column", help="Guessed if omitted.")
 @click.option("--target-column", help="Guessed if omitted.")
+@setting_flags(AlignSettings.specs())
 @shared_flags
 def align(
     pairs: str,

@@ -1,28 +1,16 @@
 """`embedcore train`"""
 
-from collections.abc import Callable
 from typing import Any
 
 import click
 
 from embedcore.cli.console import progress_bar
+from embedcore.cli.flags import setting_flags
 from embedcore.methods.plan import Plan
-from embedcore.methods.registry import METHODS
+from embedcore.methods.registry import METHODS, SPECS
 from embedcore.methods.train import carry_out
 from embedcore.text.catalogue import load_corpus
-from embedcore.training.settings import SPECS
 from embedcore.vectors.writers.saving import check_suffix
-
-
-def setting_flags(command: Callable[..., None]) -> Callable[..., None]:
-    for name, spec in reversed(SPECS.items()):
-        kind: Any = (
-            {"is_flag": True}
-            if spec.kind is bool
-            else {"type": click.Choice(spec.choices) if spec.choices else spec.kind}
-        )
-        command = click.option(f"--{name.replace('_', '-')}", default=None, help=spec.about, **kind)(command)
-    return command
 
 
 @click.command()
@@ -37,7 +25,7 @@ def setting_flags(command: Callable[..., None]) -> Callable[..., None]:
 @click.option("--column", help="The text column of a table. Guessed if omitted.")
 @click.option("--encoding", help="The text's encoding. Detected if omitted.")
 @click.option("--lowercase/--keep-case", default=True, show_default=True)
-@setting_flags
+@setting_flags(SPECS)
 def train(
     corpus: tuple[str, ...],
     method: str,

@@ -5,7 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 
 from embedcore.counts.weighting import idf, tf
-from embedcore.vectors.vectors import Vectors, dense
+from embedcore.vectors.table import dense
+from embedcore.vectors.vectors import Vectors
 
 Words = Sequence[str]
 

@@ -14,7 +14,6 @@ from embedcore.errors import InputError
 from embedcore.limits import require_memory
 from embedcore.text.corpus import Corpus
 from embedcore.text.vocabulary import find_word
-from embedcore.training.settings import adapted
 from embedcore.vectors.origin import Origin
 from embedcore.vectors.vectors import Vectors
 
@@ -48,7 +47,7 @@ class CountTable:
     @classmethod
     def of(cls, corpus: Corpus, counting: Counting) -> "CountTable":
         corpus = with_markers(corpus) if counting.markers else corpus
-        vocabulary = corpus.vocabulary.at_least(adapted(corpus, {})["min_count"])
+        vocabulary = corpus.vocabulary.at_least(corpus.vocabulary.usual_min_count)
         if isinstance(counting.basis, int):
             basis = np.arange(len(vocabulary))[: counting.basis or None]
         else:

@@ -10,7 +10,8 @@ import numpy as np
 from embedcore.errors import unknown_choice
 from embedcore.evaluation.word_lists import load_analogies, load_word_pairs
 from embedcore.storage import PACKAGED_DATA
-from embedcore.vectors.vectors import ANALOGY_RULES, Vectors, analogy_scores, dense
+from embedcore.vectors.table import dense
+from embedcore.vectors.vectors import ANALOGY_RULES, Vectors, analogy_scores
 
 Pair = tuple[str, str, float]
 Question = tuple[str, str, str, str]

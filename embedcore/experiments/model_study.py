@@ -8,19 +8,19 @@ import numpy as np
 import torch
 
 from embedcore.errors import Cancelled, InputError
-from embedcore.evaluation.ranking import Ranker, hold_out, ranking_accuracy, train_ranker
+from embedcore.evaluation.ranking import hold_out, ranking_accuracy
+from embedcore.methods.cw import Ranker, train_ranker
 from embedcore.methods.plan import Plan
-from embedcore.methods.train import carry_out
+from embedcore.methods.train import carry_out, train_model
 from embedcore.models.base import WindowModel, Windows
-from embedcore.models.collobert_weston import CollobertWeston, Uncontrasted
-from embedcore.training.autograd import train_model
+from embedcore.models.collobert_weston import CollobertWeston
 from embedcore.training.loop import Progress, Report
 
 TIMED_SECONDS = 1.5
 
 
 def trained(plan: Plan, report: Report | None = None) -> WindowModel:
-    return (train_ranker(plan, report)[0] if plan.method == "cw" else train_model(plan, report)[0]).cpu()
+    return train_model(plan, report)[0].cpu()
 
 
 @torch.no_grad()
@@ -59,9 +59,7 @@ def train_scorer(plan: Plan, corrupted: bool, report: Report | None = None) -> S
     """A lesson corpus has no sentences to spare, so it is tested on what it trained on."""
     held_out = plan.corpus.sentence_count >= 1000
     training, test = hold_out(plan.corpus) if held_out else (plan.corpus, plan.corpus)
-    ranker = train_ranker(
-        Plan.of(training, "cw", plan.used_settings), report, CollobertWeston if corrupted else Uncontrasted
-    )
+    ranker = train_ranker(Plan.of(training, "cw", plan.used_settings), report, corrupted)
     return Scorer(ranker, ranking_accuracy(ranker, test), held_out)
 
 

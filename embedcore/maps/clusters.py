@@ -4,7 +4,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from embedcore.vectors.vectors import Vectors, dense
+from embedcore.vectors.table import dense
+from embedcore.vectors.vectors import Vectors
 
 
 def clusters(vectors: Vectors, words: Sequence[str], count: int, seed: int = 0) -> list[str]:

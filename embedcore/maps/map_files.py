@@ -7,7 +7,8 @@ from typing import Any
 import numpy as np
 
 from embedcore.files.safe_csv import to_csv
-from embedcore.maps.projection import PROJECTIONS, Projection
+from embedcore.maps.layout import PROJECTIONS
+from embedcore.maps.projection import Projection
 from embedcore.vectors.nearest import nearest_rows
 from embedcore.vectors.vectors import Vectors
 

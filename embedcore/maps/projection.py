@@ -9,37 +9,14 @@ from functools import cached_property
 import numpy as np
 from scipy import sparse
 
-from embedcore.errors import InputError, unknown_choice
-from embedcore.vectors.vectors import Matrix, Vectors, dense
+from embedcore.errors import InputError
+from embedcore.maps.layout import PROJECTIONS, Layout
+from embedcore.maps.pca import principal_components
+from embedcore.vectors.table import Matrix, dense
+from embedcore.vectors.vectors import Vectors
 
-PROJECTIONS = {"umap": "UMAP", "pca": "PCA", "tsne": "t-SNE"}
-METRICS = ("cosine", "euclidean")
 MIN_POINTS = 6  # below this, UMAP and t-SNE have no neighbourhoods to keep
 MAX_COLUMNS = 300  # wider sparse rows are compressed to this before UMAP or t-SNE
-
-
-@dataclass(frozen=True)
-class Layout:
-    """How to draw a map."""
-
-    method: str = "umap"
-    dims: int = 2
-    seed: int = 0
-    neighbours: int = 15  # UMAP's neighbours, or t-SNE's perplexity
-    min_dist: float = 0.1
-    metric: str = "cosine"
-
-    def __post_init__(self) -> None:
-        if self.method not in PROJECTIONS:
-            raise unknown_choice("projection", self.method, PROJECTIONS)
-        if self.metric not in METRICS:
-            raise unknown_choice("metric", self.metric, METRICS)
-        for name, low, high in (("dims", 2, 3), ("seed", 0, 2**32 - 1), ("neighbours", 2, 200)):
-            value = getattr(self, name)
-            if not (isinstance(value, numbers.Integral) and low <= int(value) <= high):
-                raise InputError(f"{name} must be a whole number from {low} to {high}, not {value!r}.")
-        if not 0 <= self.min_dist < 1:
-            raise InputError(f"min_dist must be at least 0 and below 1, not {self.min_dist!r}.")
 
 
 @dataclass(frozen=True, eq=False)
@@ -113,23 +90,6 @@ def project_rows(
         )
     points, explained = principal_components(matrix, layout.dims)
     return Projection(words, points, "pca", explained, notes)
-
-
-def principal_components(matrix: Matrix, dims: int) -> tuple[np.ndarray, list[float]]:
-    """The points, and each axis's share of the variance. Axes that the data does not fill are zero."""
-    rank, points, explained = min(dims, *matrix.shape), np.zeros((matrix.shape[0], dims)), np.zeros(dims)
-    if sparse.issparse(matrix) and min(matrix.shape) > 50:
-        from sklearn.decomposition import PCA  # it centres sparse rows without filling them in
-
-        model = PCA(rank, svd_solver="arpack", random_state=0)
-        points[:, :rank], explained[:rank] = model.fit_transform(matrix), model.explained_variance_ratio_
-    else:
-        rows = dense(matrix).astype(np.float64)
-        left, values, _ = np.linalg.svd(rows - rows.mean(axis=0), full_matrices=False)
-        left *= np.where(left.max(axis=0) < -left.min(axis=0), -1, 1)  # an axis's sign is otherwise arbitrary
-        points[:, :rank] = left[:, :rank] * values[:rank]
-        explained[:rank] = values[:rank] ** 2 / (np.sum(values**2) or 1)
-    return points.astype(np.float32), np.nan_to_num(explained).tolist()
 
 
 def _narrow(matrix: Matrix, notes: list[str]) -> np.ndarray:

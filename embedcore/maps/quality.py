@@ -6,7 +6,8 @@ import numpy as np
 
 from embedcore.maps.projection import Projection
 from embedcore.vectors.nearest import BLOCK_CELLS, nearest_rows
-from embedcore.vectors.vectors import Vectors, dense
+from embedcore.vectors.table import dense
+from embedcore.vectors.vectors import Vectors
 
 
 @dataclass(frozen=True, eq=False)

@@ -18,7 +18,8 @@ from pathlib import Path
 import numpy as np
 
 from embedcore.errors import InputError
-from embedcore.maps.projection import Layout, embed
+from embedcore.maps.layout import Layout
+from embedcore.maps.projection import embed
 from embedcore.storage import cache_folder
 
 WARM_UP_ROWS = np.random.default_rng(0).normal(size=(60, 8)).astype(np.float32)

@@ -1,62 +1,66 @@
-"""The counted methods, each a short chain of stages."""
+"""Raw co-occurrence counts, on which PPMI and SVD build."""
 
-import time
-from collections.abc import Callable
-from typing import Any
+from dataclasses import dataclass
+from typing import TypeVar
 
-import numpy as np
-from scipy import sparse
-
-from embedcore.counts import weighting
-from embedcore.counts.cooccurrence import cooccurrence, word_by_sentence
-from embedcore.counts.svd import factorise
+from embedcore.counts.cooccurrence import cooccurrence, counting_bytes
 from embedcore.errors import InputError
-from embedcore.methods.plan import Plan
-from embedcore.vectors.vectors import Matrix, Vectors
+from embedcore.methods.base import CountedMethod
+from embedcore.training.run import Run
+from embedcore.training.settings import MIN_COUNT, WINDOW, Settings, Spec, setting
+from embedcore.vectors.table import Matrix
 
-Stage = Callable[[Plan], Matrix]
-
-
-def _builder(stage: Stage, columns_are_words: bool) -> Callable[[Plan, Any], Vectors]:
-    def build(plan: Plan, report: Any = None) -> Vectors:
-        started = time.perf_counter()
-        matrix = stage(plan)
-        columns = plan.vocabulary.words[: matrix.shape[1]] if columns_are_words else None
-        return plan.vectors(matrix, columns=columns, seconds=time.perf_counter() - started)
-
-    return build
-
-
-def _identity(plan: Plan) -> Matrix:
-    return sparse.eye_array(len(plan.vocabulary), dtype=np.float32, format="csr")
+BASIS = Spec("Basis words", "Count only the most frequent context words; 0 is all.", int, 0)
+WEIGHTING = Spec(
+    "Window weighting",
+    "A word at distance d counts 1, (m-d+1)/m or 1/d.",
+    str,
+    "flat",
+    choices=("flat", "linear", "harmonic"),
+)
 
 
-def _counts(plan: Plan) -> Matrix:
-    settings = plan.settings
-    counts = cooccurrence(plan.corpus, len(plan.vocabulary), settings.window, settings.weighting)
-    if not counts.nnz:
+@dataclass(frozen=True)
+class CountSettings(Settings):
+    window: int = setting(WINDOW)
+    min_count: int = setting(MIN_COUNT)
+    basis: int = setting(BASIS)
+    weighting: str = setting(WEIGHTING)
+
+
+S = TypeVar("S", bound=CountSettings)
+
+
+def counts(run: Run[CountSettings]) -> Matrix:
+    settings = run.settings
+    matrix = cooccurrence(run.corpus, len(run.vocabulary), settings.window, settings.weighting)
+    if not matrix.nnz:
         raise InputError(
             "There is nothing to count: no window holds two words of the vocabulary, and windows never "
             "cross sentences. Use running text, not a list of words, or lower the minimum count."
         )
-    return counts[:, : settings.basis] if settings.basis else counts
+    return matrix[:, : settings.basis] if settings.basis else matrix
 
 
-def _tfidf(plan: Plan) -> Matrix:
-    return weighting.tfidf(word_by_sentence(plan.corpus, len(plan.vocabulary)))
+class CooccurrenceMethod(CountedMethod[S]):
+    """The cost of any method that starts from `counts`."""
+
+    def memory(self, run: Run[S]) -> float:
+        return counting_bytes(run.corpus, len(run.vocabulary), run.settings.window)
+
+    def seconds(self, run: Run[S]) -> float:
+        return 80 * run.corpus.token_count * run.settings.window / 1e9
 
 
-def _ppmi(plan: Plan) -> Matrix:
-    return weighting.ppmi(_counts(plan), plan.settings.smoothing, plan.settings.shift)
+class Count(CooccurrenceMethod[CountSettings]):
+    name = "count"
+    label = "Counts"
+    about = "How often each word stands near each other word."
+    settings = CountSettings
+    columns_are_words = True
+
+    def matrix(self, run: Run[CountSettings]) -> Matrix:
+        return counts(run)
 
 
-def _svd(plan: Plan) -> Matrix:
-    settings = plan.settings
-    return factorise(_ppmi(plan), settings.dim, settings.seed).vectors(settings.dim, settings.exponent)
-
-
-one_hot = _builder(_identity, columns_are_words=True)
-count = _builder(_counts, columns_are_words=True)
-tfidf = _builder(_tfidf, columns_are_words=False)
-ppmi = _builder(_ppmi, columns_are_words=True)
-svd = _builder(_svd, columns_are_words=False)
+COUNT = Count()

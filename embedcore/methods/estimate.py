@@ -12,37 +12,12 @@ _corrections: dict[tuple[Any, ...], float] = {}
 
 
 def _kind(plan: Plan) -> tuple[Any, ...]:
-    return plan.method, plan.kernel, plan.settings.loss, plan.settings.device
+    """Choices pick the code that runs; numbers only scale it."""
+    return plan.method, *(value for value in plan.used_settings.values() if isinstance(value, str | bool))
 
 
 def _modelled_seconds(plan: Plan) -> float:
-    """The constants are nanoseconds, fitted to runs on one core of a 2.4 GHz server."""
-    settings, corpus, vocabulary = plan.settings, plan.corpus, plan.vocabulary
-    words, dim, slots = len(vocabulary), settings.dim, 2 * settings.window
-    if not plan.is_predictive:
-        counting = 0 if plan.method == "onehot" else 80 * corpus.token_count * settings.window
-        cells = min(words**2, corpus.token_count * settings.window / 2)
-        return (counting + (4 * cells * dim if plan.method == "svd" else 0)) / 1e9
-    if plan.method == "cw":
-        per_window = slots * (700 + 50 * dim) + 900_000 / plan.batch_size("cpu")
-        return settings.epochs * vocabulary.counts.sum() * per_window / settings.threads**0.5 / 1e9
-    windows = float(vocabulary.counts @ vocabulary.keep_probabilities(settings.subsample))
-    targets = 1 + settings.negatives
-    if plan.kernel:
-        length = max(windows / corpus.sentence_count, 1)
-        outside = 1 / (1 / (settings.window + 1) + 0.7 / length)  # short sentences cut windows short
-        per_pair = (60 + 1.0 * dim) * -(-targets // 6)
-        pairs = {"skipgram": outside, "positional_skipgram": 3.5 * outside}.get(
-            plan.kernel, 2.5 + outside / 8
-        )
-        return settings.epochs * windows * pairs * per_pair / settings.threads**0.85 / 1e9
-    if settings.loss == "softmax":
-        scored = words * (slots if settings.positional and plan.method == "skipgram" else 1)
-        per_window = scored * (5 + 0.07 * dim) + 8 * dim * slots
-    else:
-        per_window = dim * slots * (20 + 0.1 * dim) + 30 * dim * targets
-    per_window += 700_000 / plan.batch_size("cpu")
-    return settings.epochs * windows * per_window / settings.threads**0.5 / 1e9
+    return plan.definition.seconds(plan)
 
 
 def estimate_seconds(plan: Plan) -> float:
@@ -60,7 +35,7 @@ def quick_subset(corpus: Corpus, method: str, given: Mapping[str, Any]) -> int |
     It ignores this machine's corrections, so that a link means the same subset everywhere.
     """
     plan = Plan.of(corpus, method, given)
-    if plan.kernel or not plan.is_predictive or _modelled_seconds(plan) <= SUBSET_SECONDS:
+    if plan.has_kernel or not plan.is_predictive or _modelled_seconds(plan) <= SUBSET_SECONDS:
         return None
     sizes = [size * 10**power for power in (6, 5, 4, 3) for size in (5, 3, 2, 1)]
     for size in (size for size in sizes if size < corpus.token_count):

@@ -1,13 +1,16 @@
 """From a corpus to vectors, by any method."""
 
-import pkgutil
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
+from embedcore.limits import within_memory
+from embedcore.methods.base import NeuralMethod
 from embedcore.methods.plan import Plan
-from embedcore.methods.registry import METHODS
 from embedcore.text.corpus import Corpus
 from embedcore.training.loop import Report
 from embedcore.vectors.vectors import Vectors
+
+if TYPE_CHECKING:
+    from embedcore.models.base import WindowModel
 
 
 def train(corpus: Corpus, method: str = "skipgram", **settings: Any) -> Vectors:
@@ -17,5 +20,11 @@ def train(corpus: Corpus, method: str = "skipgram", **settings: Any) -> Vectors:
 
 def carry_out(plan: Plan, report: Report | None = None) -> Vectors:
     plan.require_room()
-    _ = plan.device  # an absent device is refused before any work
-    return pkgutil.resolve_name(METHODS[plan.method].builder)(plan, report)
+    with within_memory(plan.device):  # an absent device is refused here, before any work
+        return plan.definition.build(plan, report)
+
+
+def train_model(plan: Plan, report: Report | None = None) -> tuple["WindowModel", Vectors]:
+    """A neural method's torch module, trained by autograd, and its vectors."""
+    assert isinstance(plan.definition, NeuralMethod)
+    return plan.definition.train_model(plan, report)

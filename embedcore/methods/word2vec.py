@@ -1,42 +1,180 @@
-"""Training skip-gram and CBOW: by a compiled kernel where there is one, else by autograd."""
+"""What skip-gram and CBOW share. They train by a compiled kernel where there is one, else by autograd."""
+
+from __future__ import annotations
+
+import math
+from abc import abstractmethod
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 import numpy as np
 
-from embedcore.errors import InputError
-from embedcore.methods.plan import Plan
+from embedcore.errors import InputError, unknown_choice
+from embedcore.methods.base import NeuralMethod
 from embedcore.training.loop import History, Report, Trainer, fit
+from embedcore.training.run import Run
 from embedcore.training.sampling import Sampling
+from embedcore.training.settings import Spec, WindowSettings, setting
 from embedcore.vectors.vectors import Vectors
 
+if TYPE_CHECKING:  # each path imports its own library: torch takes longer to load than many runs to train
+    from embedcore.models.losses import Loss
+    from embedcore.models.word2vec import Word2Vec
+    from embedcore.training.kernel.kernels import Kernel
+    from embedcore.training.kernel.trainer import KernelTrainer
+    from embedcore.training.optimisers import Optimiser
+    from embedcore.training.torch_trainer import TorchTrainer
 
-def train_predictive(plan: Plan, report: Report | None = None) -> Vectors:
-    # Each path imports its own library: torch alone takes longer to load than many runs take to train.
-    if plan.kernel and plan.device == "cpu":
+ADAGRAD_RATE = 0.15  # for the models with no kernel
+LOSS = Spec(
+    "Loss", "Negative sampling, or the full softmax.", str, "negative", choices=("negative", "softmax")
+)
+NEGATIVES = Spec("Negatives", "Noise words for each true word.", int, 5, low=1, high=100)
+SUBSAMPLE = Spec(
+    "Subsampling", "Words above this share of the text are thinned; 0 is off.", float, 1e-3, high=1, step=1e-4
+)
+POSITIONAL = Spec("Position-specific", "Separate weights for each offset in the window.", bool, False)
+OUTPUT = Spec("Output", "Centre vectors, outside vectors, or their sum.", str, "v", choices=("v", "u", "sum"))
+
+
+@dataclass(frozen=True)
+class Word2VecSettings(WindowSettings):
+    loss: str = setting(LOSS)
+    negatives: int = setting(NEGATIVES)
+    subsample: float = setting(SUBSAMPLE)
+    positional: bool = setting(POSITIONAL)
+    output: str = setting(OUTPUT)
+
+
+S = TypeVar("S", bound=Word2VecSettings)
+
+
+class LossCost(NamedTuple):
+    """What must be known of a loss before torch is loaded."""
+
+    untrained: float  # its value for a model that knows nothing
+    cells: int  # numbers held for each window of a batch
+    nanoseconds: float  # for a window, by autograd
+
+
+class Word2VecMethod(NeuralMethod[S]):
+    @abstractmethod
+    def model(self, run: Run[S], loss: Loss) -> Word2Vec:
+        """Where there is a kernel, the module whose gradient it follows."""
+
+    @abstractmethod
+    def kernel(self, settings: S) -> Kernel: ...
+
+    @abstractmethod
+    def kernel_steps(self, settings: S, outside: float) -> float:
+        """A window's work in the kernel, in pairs, if it holds `outside` words on average."""
+
+    def softmaxes(self, settings: S) -> int:
+        """How many a window needs, under that loss."""
+        return 1
+
+    def max_row_steps(self, settings: S) -> int:
+        """The most steps' worth that a row takes in one batch."""
+        return 12
+
+    def defaults(self, settings: S) -> dict[str, Any]:
+        # Every offset has weights of its own to learn, and the near ones carry the grammar.
+        window: dict[str, Any] = {"window": 2} if settings.positional else {}
+        return window | ({} if self.has_kernel(settings) else {"lr": ADAGRAD_RATE})
+
+    def build(self, run: Run[S], report: Report | None) -> Vectors:
+        if not (self.has_kernel(run.settings) and run.device == "cpu"):
+            return super().build(run, report)
+        trainer = self.kernel_trainer(run, _sampling(run), len(run.vocabulary))
+        return _vectors(run, self._fit(run, trainer, report), *trainer.trained())
+
+    def train_model(self, run: Run[S], report: Report | None = None) -> tuple[Word2Vec, Vectors]:
+        model = self.untrained(run)
+        history = self._fit(run, self.torch_trainer(run, model, _sampling(run), run.device), report)
+        return model, _vectors(run, history, model.embeddings(), model.outside_vectors().cpu().numpy())
+
+    def untrained(self, run: Run[S]) -> Word2Vec:
+        from embedcore.models.losses import make_loss
+
+        return self.model(run, make_loss(run.settings.loss, run.settings.negatives))
+
+    def kernel_trainer(self, run: Run[S], sampling: Sampling, words: int) -> KernelTrainer:
         from embedcore.training.kernel.trainer import KernelTrainer
 
-        trainer = KernelTrainer(sampling_for(plan), len(plan.vocabulary), plan.settings, plan.kernel)
-        return as_vectors(plan, follow(plan, trainer, report), *trainer.trained())
-    from embedcore.training.autograd import train_model
+        settings = run.settings
+        return KernelTrainer(sampling, words, settings, settings.negatives, self.kernel(settings))
 
-    return train_model(plan, report)[1]
+    def torch_trainer(self, run: Run[S], model: Word2Vec, sampling: Sampling, device: str) -> TorchTrainer:
+        from embedcore.training.autograd import window_trainer
+        from embedcore.training.optimisers import DampedSGD, RowwiseAdagrad
+
+        def optimiser() -> Optimiser:
+            if self.has_kernel(run.settings):  # the kernel's own steps, so that a GPU needs no other rate
+                return DampedSGD(model.parameters(), self.max_row_steps(run.settings))
+            return RowwiseAdagrad(model.parameters())
+
+        negatives, size = model.criterion.negatives, self.batch_size(run, device)
+        return window_trainer(
+            model, optimiser, sampling, run.settings, device, negatives=negatives, batch_size=size
+        )
+
+    def batch_size(self, run: Run[S], device: str) -> int:
+        return run.batch_size(self._loss_cost(run).cells, device)
+
+    def memory(self, run: Run[S]) -> float:
+        settings = run.settings
+        tables = 6 + (4 * settings.window if settings.positional else 0)
+        if self.has_kernel(settings) and settings.threads == 2:  # each thread has its own V and U
+            tables += 2 * (1 + 2 * settings.window if settings.positional else 2)
+        return 4 * len(run.vocabulary) * settings.dim * tables
+
+    def seconds(self, run: Run[S]) -> float:
+        settings, vocabulary = run.settings, run.vocabulary
+        windows = float(vocabulary.counts @ vocabulary.keep_probabilities(settings.subsample))
+        if self.has_kernel(settings):
+            length = max(windows / run.corpus.sentence_count, 1)
+            outside = 1 / (1 / (settings.window + 1) + 0.7 / length)  # short sentences cut windows short
+            per_pair = (60 + settings.dim) * math.ceil((1 + settings.negatives) / 6)
+            per_window = self.kernel_steps(settings, outside) * per_pair / settings.threads**0.85
+        else:
+            per_window = self._loss_cost(run).nanoseconds + 700_000 / self.batch_size(run, "cpu")
+            per_window /= settings.threads**0.5
+        return settings.epochs * windows * per_window / 1e9
+
+    def _loss_cost(self, run: Run[S]) -> LossCost:
+        settings, words = run.settings, len(run.vocabulary)
+        dim, slots, targets = settings.dim, 2 * settings.window, 1 + settings.negatives
+        if settings.loss == "negative":
+            return LossCost(
+                untrained=targets * math.log(2),
+                cells=dim * slots * (targets if settings.positional else 2),
+                nanoseconds=dim * slots * (20 + 0.1 * dim) + 30 * dim * targets,
+            )
+        if settings.loss == "softmax":
+            return LossCost(
+                untrained=math.log(words + 1),
+                cells=words * (slots if settings.positional else 1),
+                nanoseconds=words * self.softmaxes(settings) * (5 + 0.07 * dim) + 8 * dim * slots,
+            )
+        raise unknown_choice("loss", settings.loss, LOSS.choices)
+
+    def _fit(self, run: Run[S], trainer: Trainer, report: Report | None) -> History:
+        settings = run.settings
+        return fit(
+            trainer, settings.epochs, settings.lr, settings.seed, report, self._loss_cost(run).untrained
+        )
 
 
-def sampling_for(plan: Plan) -> Sampling:
-    corpus, size = plan.corpus, len(plan.vocabulary)
-    if not any(np.count_nonzero(corpus.sentence_ids(i) < size) > 1 for i in range(corpus.sentence_count)):
+def _sampling(run: Run[Word2VecSettings]) -> Sampling:
+    if not run.has_a_pair:
         raise InputError(
             "There is nothing to learn from: no sentence holds two words of the vocabulary, and windows "
             "never cross sentences. Use running text, not a list of words, or lower the minimum count."
         )
-    return Sampling.of(corpus, plan.vocabulary, plan.settings.window, plan.settings.subsample)
+    return Sampling.of(run.corpus, run.vocabulary, run.settings.window, run.settings.subsample)
 
 
-def follow(plan: Plan, trainer: Trainer, report: Report | None) -> History:
-    settings = plan.settings
-    return fit(trainer, settings.epochs, settings.lr, settings.seed, report, plan.untrained_loss)
-
-
-def as_vectors(plan: Plan, history: History, V: np.ndarray, U: np.ndarray) -> Vectors:
-    output = plan.settings.output
+def _vectors(run: Run[Word2VecSettings], history: History, V: np.ndarray, U: np.ndarray) -> Vectors:
+    output = run.settings.output
     matrix = V if output == "v" else U if output == "u" else V + U
-    return plan.vectors(matrix, device=plan.device, centre=V, outside=U, **vars(history))
+    return run.vectors(matrix, centre=V, outside=U, **vars(history))

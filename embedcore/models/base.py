@@ -11,7 +11,7 @@ class Windows(NamedTuple):
     centre: Tensor  # (batch,)
     outside: Tensor  # (batch, 2m): the words at offsets -m ... -1, 1 ... m
     present: Tensor  # (batch, 2m): False past the end of the sentence, or of the window drawn
-    negatives: Tensor | None  # (batch, k) noise words; None asks for the full softmax
+    negatives: Tensor | None  # (batch, k) noise words; None where the loss asks for none
 
 
 def embedding(initial: Tensor) -> nn.Embedding:

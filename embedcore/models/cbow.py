@@ -4,12 +4,13 @@ import torch
 from torch import Tensor, nn
 
 from embedcore.models.base import Windows
+from embedcore.models.losses import Loss
 from embedcore.models.word2vec import Word2Vec
 
 
 class CBOW(Word2Vec):
-    def __init__(self, vocab: int, dim: int, seed: int = 0, combine: str = "mean") -> None:
-        super().__init__(vocab, dim, seed)
+    def __init__(self, vocab: int, dim: int, criterion: Loss, seed: int = 0, combine: str = "mean") -> None:
+        super().__init__(vocab, dim, criterion, seed)
         self.combine = combine
 
     def embed(self, outside: Tensor) -> Tensor:
@@ -23,7 +24,8 @@ class CBOW(Word2Vec):
     def forward(self, windows: Windows) -> tuple[Tensor, Tensor]:
         centre, outside, present, negatives = windows
         has_context = present.any(1)
-        losses = self.predict(self.context(outside, present), centre, negatives)
+        h = self.context(outside, present)
+        losses = self.criterion(h, self.U, centre[:, None], negatives)[:, 0]
         return (losses * has_context).sum(), has_context.sum()
 
 
@@ -40,8 +42,10 @@ class WholeStepCBOW(CBOW):
 class PositionalCBOW(CBOW):
     """After Ling et al. (2015): h = Σ_j P_j v_j, with one projection for each offset."""
 
-    def __init__(self, vocab: int, dim: int, slots: int, seed: int = 0, combine: str = "mean") -> None:
-        super().__init__(vocab, dim, seed, combine)
+    def __init__(
+        self, vocab: int, dim: int, criterion: Loss, slots: int, seed: int = 0, combine: str = "mean"
+    ) -> None:
+        super().__init__(vocab, dim, criterion, seed, combine)
         self.P = nn.Parameter(torch.eye(dim).repeat(slots, 1, 1))  # it starts out as plain CBOW
 
     def embed(self, outside: Tensor) -> Tensor:

@@ -9,6 +9,7 @@ import torch
 from torch import Tensor
 from torch.nn import functional as F
 
+from embedcore.limits import within_memory
 from embedcore.models.bilingual import Bilingual
 from embedcore.models.classifier import Texts
 from embedcore.tasks.adagrad import MergingAdagrad
@@ -17,7 +18,7 @@ from embedcore.tasks.parallel import Moment, Parallel
 from embedcore.tasks.settings import AlignSettings, require_room
 from embedcore.training.device import choose_device
 from embedcore.training.loop import Report, fit
-from embedcore.training.torch_trainer import TorchTrainer, out_of_memory
+from embedcore.training.torch_trainer import TorchTrainer
 from embedcore.vectors.origin import Origin
 from embedcore.vectors.vectors import Vectors
 
@@ -59,10 +60,8 @@ def train_bilingual(
     target = Encoder(pairs.sides[1], {word: len(first) + i for word, i in second.index.items()}, device)
     margin = settings.margin if settings.loss == "margin" else None
     model = Bilingual(len(first) + len(second), settings.dim, settings.seed, settings.composition, margin)
-    try:
+    with within_memory(device):
         model.to(device)
-    except torch.OutOfMemoryError as error:
-        raise out_of_memory(device) from error
     counts = np.concatenate([first.counts, second.counts])
     size = min(max(len(pairs.train) // 20, 32), BATCH)
     epochs = settings.epochs_for(len(pairs.train), size, STEPS, fewest=6, most=60)

@@ -8,13 +8,12 @@ import numpy as np
 import torch
 
 from embedcore.methods.plan import Plan
+from embedcore.methods.skipgram import SKIPGRAM
 from embedcore.models.base import embedding, small_random
-from embedcore.models.skipgram import SkipGram
 from embedcore.tasks.objective import Objective
 from embedcore.tasks.settings import ClassifierSettings, require_room
 from embedcore.tasks.task import Task
 from embedcore.text.corpus import Corpus
-from embedcore.training.autograd import torch_trainer
 from embedcore.training.device import choose_device
 from embedcore.training.loop import Report, Trainer, fit
 from embedcore.training.sampling import Sampling
@@ -77,7 +76,7 @@ def train_together(
     device = choose_device(settings.device)
     tasks = _unshared(tasks)
     given = {"dim": settings.dim, "seed": settings.seed, "threads": 1, "device": device}
-    plan = None if text is None else Plan.of(text, "skipgram", given)
+    plan = None if text is None else Plan.of(text, SKIPGRAM.name, given)
     # Skip-gram's words come first, because it finds them by their ranks in its own corpus.
     vocabularies = [*([plan.vocabulary] if plan else []), *(task.training_text.vocabulary for task in tasks)]
     words = list(dict.fromkeys(word for vocabulary in vocabularies for word in vocabulary.words))
@@ -100,12 +99,10 @@ def _skipgram(plan: Plan, V: torch.nn.Embedding) -> Part:
     settings = plan.settings
     sampling = Sampling.of(plan.corpus, plan.vocabulary, settings.window, settings.subsample)
     if plan.device != "cpu":
-        model = SkipGram(len(plan.vocabulary), settings.dim)
+        model = SKIPGRAM.untrained(plan)
         model.V = V
-        return Part(torch_trainer(plan, model, sampling, plan.device), settings.epochs, settings.lr)
-    from embedcore.training.kernel.trainer import KernelTrainer  # numba takes a moment to import
-
-    trainer = KernelTrainer(sampling, V.num_embeddings, settings, "skipgram")
+        return Part(SKIPGRAM.torch_trainer(plan, model, sampling, plan.device), settings.epochs, settings.lr)
+    trainer = SKIPGRAM.kernel_trainer(plan, sampling, V.num_embeddings)
     shared = torch.from_numpy(trainer.V)[:, : settings.dim]  # torch and the kernel now update one memory
     V.weight.data = shared.copy_(V.weight.data)
     return Part(trainer, settings.epochs, settings.lr)

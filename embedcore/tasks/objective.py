@@ -8,12 +8,13 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional as F
 
+from embedcore.limits import within_memory
 from embedcore.models.classifier import BagClassifier, Texts
 from embedcore.tasks.adagrad import MergingAdagrad
 from embedcore.tasks.encoding import Encoder, in_batches
 from embedcore.tasks.settings import ClassifierSettings
 from embedcore.tasks.task import Task
-from embedcore.training.torch_trainer import TorchTrainer, out_of_memory
+from embedcore.training.torch_trainer import TorchTrainer
 
 KEEP = 0.6  # each word's chance to stay in a training text, so that no one word is relied on
 LAYER_RATE = 5.0  # times the words' learning rate: with few examples, the layers must do the learning
@@ -34,10 +35,8 @@ class Objective:
         self.task, self.device = task, device
         self.encode, self.rng = Encoder(task.corpus, index, device), np.random.default_rng(settings.seed)
         self.model = BagClassifier(V, len(task.classes), settings.hidden, settings.seed)
-        try:
+        with within_memory(device):
             self.model.to(device)
-        except torch.OutOfMemoryError as error:
-            raise out_of_memory(device) from error
         examples, tokens = len(task.train), int(self.encode.lengths[task.train].sum())
         self.batch = min(max(examples // 100, 16), 256)
         self.epochs = settings.epochs_for(examples, self.batch, STEPS, fewest=10, most=40)

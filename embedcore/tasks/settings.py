@@ -3,32 +3,32 @@
 import math
 from dataclasses import dataclass
 
-from embedcore.errors import InputError, unknown_choice
-from embedcore.limits import limits, require_memory
-from embedcore.training.settings import checked
+from embedcore import limits
+from embedcore.training.settings import DEVICE, DIM, EPOCHS, LR, SEED, Settings, Spec, setting
 
 COMPOSITIONS = {"add": "ADD", "bi": "BI"}
-LOSSES = ("margin", "plain")
-MAX_HIDDEN = 2000
 MAX_RATE = 2.0  # Adagrad bounds each step, so a wild rate gives nonsense without ever overflowing
+
+HIDDEN = Spec("Hidden units", "Units in a hidden layer; 0 is the linear model.", int, 0, high=2000)
+FREEZE = Spec("Frozen", "Keep the starting vectors as they are.", bool, False)
+COMPOSITION = Spec(
+    "Composition", "How words make a sentence vector.", str, "add", choices=tuple(COMPOSITIONS)
+)
+LOSS = Spec("Loss", "margin, unless you want to see plain fail.", str, "margin", choices=("margin", "plain"))
+MARGIN = Spec(
+    "Margin γ", "How much nearer a translation must be than its distractor.", float, 32.0, 1e-12, 10_000
+)
+# Times MAX_RATE it stays below 1, which would zero every vector.
+DECAY = Spec("Weight decay", "Shrinks every vector a little at each step.", float, 0.01, high=0.4)
 
 
 @dataclass(frozen=True)
-class _Training:
-    dim: int
-    lr: float
-    epochs: int | None = None
-    seed: int = 0
-    device: str = "auto"
-
-    def __post_init__(self) -> None:
-        for name in ("dim", "lr", "epochs", "seed"):
-            if getattr(self, name) is not None:
-                checked(name, getattr(self, name))
-        if self.lr > MAX_RATE:
-            raise InputError(
-                f"lr (learning rate) must be at most {MAX_RATE:g} for this model, not {self.lr:g}."
-            )
+class TaskSettings(Settings):
+    dim: int = setting(DIM)
+    lr: float = setting(LR)
+    epochs: int | None = setting(EPOCHS, default=None)
+    seed: int = setting(SEED)
+    device: str = setting(DEVICE)
 
     def epochs_for(self, items: int, batch: int, steps: int, fewest: int, most: int) -> int:
         """Those given, or enough for about `steps` updates."""
@@ -36,44 +36,22 @@ class _Training:
 
 
 @dataclass(frozen=True)
-class ClassifierSettings(_Training):
-    dim: int = 50  # starting vectors bring their own
-    lr: float = 0.02
-    hidden: int = 0  # units; 0 is the linear model
-    freeze: bool = False
-
-    def __post_init__(self) -> None:
-        super().__post_init__()
-        if not 0 <= self.hidden <= MAX_HIDDEN:
-            raise InputError(f"hidden (units) must be from 0 to {MAX_HIDDEN:,}, not {self.hidden!r}.")
+class ClassifierSettings(TaskSettings):
+    dim: int = setting(DIM, default=50)  # starting vectors bring their own
+    lr: float = setting(LR, default=0.02, high=MAX_RATE)
+    hidden: int = setting(HIDDEN)
+    freeze: bool = setting(FREEZE)
 
 
 @dataclass(frozen=True)
-class AlignSettings(_Training):
-    dim: int = 64
-    lr: float = 0.1
-    composition: str = "add"
-    loss: str = "margin"
-    margin: float = 32.0
-    decay: float = 0.01
-
-    def __post_init__(self) -> None:
-        super().__post_init__()
-        if self.composition not in COMPOSITIONS:
-            raise unknown_choice("composition", self.composition, COMPOSITIONS)
-        if self.loss not in LOSSES:
-            raise unknown_choice("loss", self.loss, LOSSES)
-        if not 0 < self.margin <= 10_000:
-            raise InputError(f"margin must be above 0 and at most 10,000, not {self.margin!r}.")
-        if not 0 <= self.decay <= 0.4:  # times MAX_RATE it stays below 1, which would zero every vector
-            raise InputError(f"decay (weight decay) must be from 0 to 0.4, not {self.decay!r}.")
+class AlignSettings(TaskSettings):
+    dim: int = setting(DIM, default=64)
+    lr: float = setting(LR, default=0.1, high=MAX_RATE)
+    composition: str = setting(COMPOSITION)
+    loss: str = setting(LOSS)
+    margin: float = setting(MARGIN)
+    decay: float = setting(DECAY)
 
 
 def require_room(words: int, dim: int) -> None:
-    advice = "Use fewer dimensions or fewer words."
-    if words * dim > limits().vector_cells:
-        raise InputError(
-            f"{words:,} words × {dim:,} dimensions is past the limit of {limits().vector_cells:,} numbers. "
-            f"{advice}"
-        )
-    require_memory(4 * 4 * words * dim, "This run", advice)
+    limits.require_room(words, dim, 4 * 4 * words * dim, "Use fewer dimensions or fewer words.")

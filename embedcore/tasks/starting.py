@@ -9,7 +9,8 @@ from embedcore.models.base import embedding, small_random
 from embedcore.tasks.settings import ClassifierSettings, require_room
 from embedcore.tasks.task import Task
 from embedcore.vectors.origin import Origin
-from embedcore.vectors.vectors import Vectors, dense
+from embedcore.vectors.table import dense
+from embedcore.vectors.vectors import Vectors
 
 PROJECTED_DIM = 300
 MAX_DIM = 2000

@@ -14,6 +14,11 @@ def find_word(index: Mapping[str, int], word: str) -> int | None:
     return index.get(word, index.get(word.lower()))
 
 
+def by_size(size: int, steps: Mapping[int, int], largest: int) -> int:
+    """The value of the first bound that `size` is under."""
+    return next((value for bound, value in steps.items() if size < bound), largest)
+
+
 @dataclass(frozen=True, eq=False)
 class Vocabulary:
     """A word's id is its frequency rank, so dropping rare words leaves the other ids as they were."""
@@ -30,6 +35,14 @@ class Vocabulary:
 
     def size_at(self, min_count: int) -> int:
         return int(np.count_nonzero(self.counts >= min_count))
+
+    @property
+    def usual_min_count(self) -> int:
+        """It grows with the amount of text, but leaves two words wherever there are two."""
+        min_count = by_size(int(self.counts.sum()), {20_000: 1, 100_000: 2, 500_000: 3}, 5)
+        while min_count > 1 and self.size_at(min_count) < 2:
+            min_count -= 1
+        return min_count
 
     def at_least(self, min_count: int) -> "Vocabulary":
         size = self.size_at(min_count)

@@ -23,12 +23,15 @@ def by_autograd(
 ) -> Gradients:
     import torch  # slow to import, and the rest of the step-through does without it
 
+    from embedcore.models.losses import NegativeSampling, Softmax
     from embedcore.models.skipgram import SkipGram
 
-    model = SkipGram(*U.shape).double()
+    model = SkipGram(
+        len(U), len(v), Softmax() if negatives is None else NegativeSampling(len(negatives))
+    ).double()
     model.V.weight.data[0], model.U.weight.data[:] = torch.tensor(v), torch.tensor(U)
     model.loss(
-        torch.tensor(0), torch.tensor(o), None if negatives is None else torch.tensor(negatives)
+        torch.tensor(0), torch.tensor([o]), None if negatives is None else torch.tensor(negatives)
     ).backward()
     assert model.V.weight.grad is not None and model.U.weight.grad is not None
     return Gradients(model.V.weight.grad.to_dense()[0].numpy(), model.U.weight.grad.to_dense()[rows].numpy())

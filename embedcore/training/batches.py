@@ -15,7 +15,7 @@ class WindowBatches:
     def __init__(
         self, sampling: Sampling, negatives: int, size: int, device: str, seed: int, shrink: bool = True
     ) -> None:
-        """No `negatives` means the full softmax. `shrink` draws each window's reach from 1..m."""
+        """`shrink` draws each window's reach from 1..m."""
         corpus, m = sampling.corpus, sampling.window
         self.tokens, self.offsets, self.keep, self.noise = (
             torch.as_tensor(array, device=device)

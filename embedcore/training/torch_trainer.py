@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import torch
 
-from embedcore.errors import InputError
+from embedcore.limits import within_memory
 from embedcore.models.base import WordModel
 from embedcore.training.optimisers import Optimiser
 
@@ -27,12 +27,11 @@ class TorchTrainer:
         callers_threads = torch.get_num_threads()
         try:
             torch.set_num_threads(self.threads)
-            totals = torch.zeros(2, device=self.device)
-            for batch in self.batches(items):
-                totals += self.learn(batch, lr)
-            loss, terms = totals.tolist()  # the only wait for a GPU
-        except torch.OutOfMemoryError as error:
-            raise out_of_memory(self.device) from error
+            with within_memory(self.device):
+                totals = torch.zeros(2, device=self.device)
+                for batch in self.batches(items):
+                    totals += self.learn(batch, lr)
+                loss, terms = totals.tolist()  # the only wait for a GPU
         finally:
             torch.set_num_threads(callers_threads)
         return loss, terms
@@ -45,9 +44,3 @@ class TorchTrainer:
 
     def embeddings(self, limit: int | None = None) -> np.ndarray:
         return self.model.embeddings(limit)
-
-
-def out_of_memory(device: str) -> InputError:
-    return InputError(
-        f"The device {device} ran out of memory. Use fewer dimensions, a higher minimum count, or the cpu."
-    )

@@ -3,7 +3,7 @@
 import numpy as np
 from scipy import sparse
 
-from embedcore.vectors.vectors import Matrix, dense
+from embedcore.vectors.table import Matrix, dense
 
 BLOCK_CELLS = 1_000_000
 

@@ -7,7 +7,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from embedcore.errors import InputError
-from embedcore.vectors.vectors import Vectors, analogy_scores, dense
+from embedcore.vectors.table import dense
+from embedcore.vectors.vectors import Vectors, analogy_scores
 
 TERM = re.compile(r"(?:(\d+\.?\d*|\.\d+)\s*[*×]\s*)?(.+)")
 

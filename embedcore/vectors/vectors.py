@@ -1,34 +1,20 @@
 """What every method returns, and every view takes."""
 
 import difflib
-import hashlib
-import json
 import os
 import unicodedata
-from collections import Counter
 from collections.abc import Iterable, Sequence
 from functools import cached_property
 from typing import Any
 
 import numpy as np
-from scipy import sparse
 
 from embedcore.errors import InputError, unknown_choice
 from embedcore.text.vocabulary import find_word
-from embedcore.vectors.origin import Origin
+from embedcore.vectors.table import Matrix, WordTable, dense
+from embedcore.vectors.writers.saving import save_vectors
 
-Matrix = Any  # a NumPy array or a SciPy CSR array
 ANALOGY_RULES = ("3cosadd", "3cosmul")
-
-
-def dense(matrix: Matrix) -> np.ndarray:
-    return matrix.toarray() if sparse.issparse(matrix) else np.asarray(matrix)
-
-
-def matrix_bytes(matrix: Matrix) -> int:
-    if sparse.issparse(matrix):
-        return matrix.data.nbytes + matrix.indices.nbytes + matrix.indptr.nbytes
-    return matrix.nbytes
 
 
 def analogy_scores(to_a: Any, to_b: Any, to_c: Any, rule: str) -> np.ndarray:
@@ -42,52 +28,14 @@ def analogy_scores(to_a: Any, to_b: Any, to_c: Any, rule: str) -> np.ndarray:
     raise unknown_choice("analogy rule", rule, ANALOGY_RULES)
 
 
-class Vectors:
+class Vectors(WordTable):
     """Words and a dense or sparse matrix with one row for each. Treat both as read-only."""
-
-    def __init__(self, words: Iterable[str], matrix: Matrix, origin: Origin | None = None) -> None:
-        self.words = [str(word) for word in words]
-        self.matrix = _checked_matrix(matrix, self.words)
-        self.origin = origin or Origin()
-        self.index = {word: i for i, word in enumerate(self.words)}
-        if len(self.index) < len(self.words):
-            raise InputError(f"The word {Counter(self.words).most_common(1)[0][0]!r} is listed twice.")
-
-    def __len__(self) -> int:
-        return len(self.words)
 
     def __contains__(self, word: str) -> bool:
         return self.find(word) is not None
 
     def __repr__(self) -> str:
         return f"<Vectors {self.origin.method}: {len(self):,} words × {self.dim:,} dimensions>"
-
-    @property
-    def dim(self) -> int:
-        return self.matrix.shape[1]
-
-    @property
-    def is_sparse(self) -> bool:
-        return sparse.issparse(self.matrix)
-
-    @property
-    def nonzeros(self) -> int:
-        return int(self.matrix.count_nonzero() if self.is_sparse else np.count_nonzero(self.matrix))
-
-    @property
-    def nbytes(self) -> int:
-        """Memory held, with the words and all that training left."""
-        origin = self.origin
-        arrays = [self.matrix, origin.centre, origin.outside, origin.snapshots and origin.snapshots.frames]
-        return 150 * len(self) + sum({id(a): matrix_bytes(a) for a in arrays if a is not None}.values())
-
-    @cached_property
-    def digest(self) -> str:
-        digest = hashlib.sha256(json.dumps([self.words, self.dim]).encode())
-        matrix = self.matrix
-        for part in (matrix.data, matrix.indices, matrix.indptr) if self.is_sparse else (matrix,):
-            digest.update(np.ascontiguousarray(part).data)
-        return digest.hexdigest()[:24]
 
     @cached_property
     def norms(self) -> np.ndarray:
@@ -168,23 +116,4 @@ class Vectors:
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write to a file, in the format that its suffix names."""
-        from embedcore.vectors.writers.saving import save_vectors  # the formats import this class
-
         save_vectors(self, path)
-
-
-def _checked_matrix(matrix: Matrix, words: list[str]) -> Matrix:
-    try:
-        matrix = sparse.csr_array(matrix) if sparse.issparse(matrix) else np.asarray(matrix)
-        if matrix.dtype not in (np.float32, np.float64):
-            matrix = matrix.astype(np.float64)
-    except (TypeError, ValueError) as error:
-        raise InputError(f"The matrix must be a rectangle of numbers: {error}") from error
-    if matrix.ndim != 2 or 0 in matrix.shape:
-        raise InputError(f"The matrix must have rows and columns, but its shape is {matrix.shape}.")
-    if matrix.shape[0] != len(words):
-        raise InputError(f"There are {len(words)} words but {matrix.shape[0]} rows.")
-    values = matrix.data if sparse.issparse(matrix) else matrix
-    if values.size and not np.isfinite([values.min(), values.max()]).all():
-        raise InputError("The matrix holds NaN or infinite values.")
-    return matrix

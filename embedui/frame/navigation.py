@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+import streamlit as st
+
 
 @dataclass(frozen=True)
 class Page:
@@ -33,3 +35,9 @@ PAGES = {
 
 def script(name: str) -> str:
     return "app.py" if name == "home" else f"pages/{name}.py"
+
+
+def link(name: str, label: str | None = None, **parameters: object) -> None:
+    query = {key: str(value) for key, value in parameters.items()} or None
+    page = PAGES[name]
+    st.page_link(script(name), label=label or page.title, icon=f":material/{page.icon}:", query_params=query)

@@ -1,13 +1,17 @@
 """Where refusals are shown, and where a page goes on past work that is not done."""
 
 import contextlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 import streamlit as st
 
 from embedcore.errors import InputError
+from embedui.frame import url
 from embedui.frame.literal import plain
-from embedui.work.waiting import NotReady
+
+
+class NotReady(Exception):
+    """Ends a `section` whose work is still running. Its progress is already on screen."""
 
 
 @contextlib.contextmanager
@@ -19,3 +23,19 @@ def section() -> Iterator[None]:
         st.error(plain(str(error)))
     except NotReady:
         pass
+
+
+@st.fragment
+def on_its_own(draw: Callable[[], None]) -> None:
+    """A part of a page that its widgets rerun alone, for the quickest answer to a key press."""
+    with section():
+        draw()
+    url.publish()
+
+
+def refusable(action: Callable[[], object]) -> None:
+    """For a button's callback, which runs before the page can catch a refusal."""
+    try:
+        action()
+    except InputError as error:
+        st.error(plain(str(error)))

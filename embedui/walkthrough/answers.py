@@ -13,14 +13,17 @@ from embedcore.text.concordance import positions_of
 from embedcore.trace.lesson import LessonSettings
 from embedcore.trace.objective import log_probabilities
 from embedui.frame.literal import plain, quoted
-from embedui.views.bilingual.controls import need_alignment
-from embedui.views.skipgram.session import cached_lesson
-from embedui.widgets.pickers import Choice
-from embedui.widgets.scores import need_pair_score, score_text
+from embedui.widgets.scores import score_text
 from embedui.widgets.task_data import need_pairs, need_task
 from embedui.work import runs
+from embedui.work.choices import Choice
+from embedui.work.lessons import cached_lesson
 from embedui.work.pretrained import need_start
-from embedui.work.tasks import need_trained
+from embedui.work.scores import need_pair_score
+from embedui.work.tasks import (
+    need_alignment,
+    need_extrinsic,
+)
 from embedui.work.waiting import compute
 
 
@@ -106,7 +109,7 @@ def translation(word: str, data: str = "reviews_de") -> str:
 def transfer(examples: int, data: str = "topic", vectors: str = runs.DEFAULT) -> str:
     task = need_task(data)
     start = need_start(Choice(vectors), task, unseen=True)
-    result = need_trained("Training from each start", "transfer:extrinsic_score", start, task, examples)
+    result = need_extrinsic("Training from each start", start, task, examples)
     frozen, random = (result.mean(name, result.sizes[0]) for name in ("frozen", "random"))
     return f"**{frozen:.0%}** against **{random:.0%}**: {100 * (frozen - random):.0f} points."
 

@@ -10,6 +10,7 @@ from embedcore.errors import InputError, unknown_choice
 from embedui.frame import url
 from embedui.frame.navigation import script
 from embedui.frame.sections import section
+from embedui.walkthrough.answers import KINDS
 from embedui.walkthrough.stops import Stop, load_stops
 
 PRESENTER_STYLE = Path(__file__).with_name("presenter.css")
@@ -67,8 +68,6 @@ def presenter_controls() -> None:
 
 
 def _answer(stop: Stop) -> str:
-    from embedui.walkthrough.answers import KINDS  # it draws on every page's parts, which import the shell
-
     arguments = dict(stop.answer)
     if (kind := str(arguments.pop("kind", ""))) not in KINDS:
         raise unknown_choice("kind of answer", kind, KINDS)

@@ -1,23 +1,21 @@
-"""The map viewer in a page, and the requests for the maps that it shows."""
+"""The map viewer in a page."""
 
-import hashlib
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import cache
 
-import numpy as np
 import streamlit as st
 
 from embedcore.maps import map_files
+from embedcore.maps.layout import PROJECTIONS, Layout
 from embedcore.maps.map_files import Scene
-from embedcore.maps.projection import PROJECTIONS, Layout, Projection, project_rows
+from embedcore.maps.projection import Projection
 from embedcore.vectors.vectors import Vectors
+from embedui.frame.sections import NotReady
 from embedui.widgets import markup
-from embedui.work.jobs import Job
-from embedui.work.keeping import kept
-from embedui.work.waiting import NotReady, Request, need
-from embedui.work.warm_up import MAP_WORKER
+from embedui.work.maps import need_map
 
+K = 10  # neighbours marked around the chosen word
 MOUNT = """
 export default function ({ data, parentElement, setTriggerValue }) {
   let root = parentElement.querySelector(".word-map");
@@ -62,21 +60,6 @@ def show_map(
     markup.component("word_map", script)(key=key, data=data, **handlers)
 
 
-def need_map(vectors: Vectors, rows: Sequence[int], layout: Layout) -> Projection:
-    def work(job: Job) -> Projection:
-        if layout.method == "umap" and not MAP_WORKER.warm:
-            job.report(0, "UMAP is starting. After a fresh install it compiles for a minute or two")
-        else:
-            job.report(0, f"laying out {len(rows):,} words")
-        return project_rows(vectors, rows, layout, MAP_WORKER.embed)
-
-    content = ("map", vectors.digest, hashlib.sha256(np.array(rows).data).hexdigest(), layout)
-    request = Request(
-        f"{PROJECTIONS[layout.method]} map", content, work, "short" if layout.method == "pca" else "map"
-    )
-    return kept(content, lambda: need(request), [vectors])
-
-
 def map_or_stand_in(vectors: Vectors, rows: Sequence[int], layout: Layout) -> tuple[Projection, Scene]:
     """The map and its scene; until UMAP or t-SNE is ready, PCA, labelled as such."""
     try:
@@ -88,3 +71,15 @@ def map_or_stand_in(vectors: Vectors, rows: Sequence[int], layout: Layout) -> tu
         waiting = f"Until {PROJECTIONS[layout.method]} is ready: "
     scene = map_files.map_scene(projection)
     return projection, scene | {"title": waiting + scene["title"], "view": projection.digest}
+
+
+def selection(vectors: Vectors, projection: Projection, word: str | None) -> Scene:
+    """The word, and its nearest among the mapped words by cosine in the original space."""
+    if word not in projection.words:
+        return {}
+    place = projection.words.index(word)
+    cosines = vectors.cosines_to(vectors.vector(word))[[vectors.index[name] for name in projection.words]]
+    return {
+        "selected": place,
+        "neighbours": [i for i in (-cosines).argsort(kind="stable")[: K + 1].tolist() if i != place][:K],
+    }

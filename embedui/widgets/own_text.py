@@ -9,11 +9,10 @@ import streamlit as st
 
 from embedcore.text.corpus import Corpus
 from embedcore.text.reading import corpus_from_text, read_corpus
-from embedcore.training.settings import adapted
-from embedui import shell
 from embedui.figures import charts
 from embedui.figures.text import sentence
 from embedui.frame.literal import escape, plain
+from embedui.frame.sections import refusable, section
 from embedui.widgets import markup, uploads
 from embedui.work import shelf
 from embedui.work.waiting import Request, need
@@ -41,7 +40,7 @@ def add_text(on_added: Callable[[str], None]) -> None:
             persist_state="session",
         )
         lowercase = st.toggle("Lower-case it", True, key="own-lowercase")
-    with preview, shell.section():
+    with preview, section():
         if files:
             corpus = _read_files(files, lowercase, inputs)
         elif pasted.strip():
@@ -59,7 +58,7 @@ def add_text(on_added: Callable[[str], None]) -> None:
         st.button(
             "Use this corpus",
             type="primary",
-            on_click=uploads.refusable,
+            on_click=refusable,
             args=(lambda: on_added(shelf.shelf().add_corpus(corpus)),),
         )
         show_corpus(corpus)
@@ -102,7 +101,7 @@ def _read_files(files: Sequence[uploads.Received], lowercase: bool, controls: An
 def show_corpus(corpus: Corpus, min_count: int | None = None, key: str = "preview") -> None:
     """The first sentences as tokens, the counts, the frequency plot, and what the minimum count drops."""
     vocabulary = corpus.vocabulary
-    min_count = min_count or adapted(corpus, {})["min_count"]
+    min_count = min_count or corpus.vocabulary.usual_min_count
     kept = vocabulary.size_at(min_count)
     dropped = f"A minimum count of {min_count} drops nothing."
     if kept < len(vocabulary):

@@ -15,11 +15,16 @@ from embedcore.text import downloads
 from embedcore.text.labelled import Labelled, Pairs, read_labelled, read_pairs
 from embedui.frame import url
 from embedui.frame.literal import plain
+from embedui.frame.sections import NotReady
 from embedui.widgets import uploads
 from embedui.work.downloading import require_download
-from embedui.work.waiting import NotReady, Request, compute, need
+from embedui.work.tasks import need_named_pairs, need_named_task
+from embedui.work.waiting import Request, need
 
 OWN = "own"
+PROJECTED = (
+    "Very wide vectors go through a random projection first, which keeps their cosines nearly as they are."
+)
 Table = TypeVar("Table", Labelled, Pairs)
 Entries = Mapping[str, TaskEntry] | Mapping[str, PairsEntry]
 
@@ -68,7 +73,7 @@ def _own_table(
 def need_task(name: str) -> Task:
     if name != OWN:
         _require_download(TASKS[name])
-        return compute(f"Reading {name}", datasets.load_task, name)
+        return need_named_task(name)
     file, table = _own_table("a text and its label on each row", ("text", "label"), read_labelled)
     content = ("task", file.digest, table.text_column, table.label_column)
     return need(
@@ -83,7 +88,7 @@ def need_task(name: str) -> Task:
 def need_pairs(name: str) -> Parallel:
     if name != OWN:
         _require_download(PAIRS[name])
-        return compute(f"Reading {name}", datasets.load_pairs, name)
+        return need_named_pairs(name)
     file, table = _own_table("a sentence and its translation on each row", ("source", "target"), read_pairs)
     languages = (table.source_column, table.target_column)
     if languages[0] == languages[1]:
@@ -96,3 +101,19 @@ def need_pairs(name: str) -> Parallel:
             lambda job: split_pairs(file.upload.name, table.source, table.target, languages),
         )
     )
+
+
+def describe(task: Task) -> None:
+    about = TASKS[task.name].about if task.name in TASKS else ""
+    st.caption(
+        f"{about} {len(task.classes):,} classes; {len(task.train):,} training, {len(task.validation):,} "
+        f"validation and {len(task.test):,} test texts, none in two splits. {plain(' '.join(task.notes))}"
+    )
+
+
+def unseen_toggle(task: str) -> bool:
+    """Shown only for a task whose texts come from a catalogue corpus."""
+    if task not in datasets.TASKS or not (corpus := datasets.TASKS[task].corpus):
+        return False
+    why = f"This task's texts come from {corpus}. Runs on {corpus} are made again without the held-out ones."
+    return url.toggle("Rebuild without the test texts", "unseen", True, help=why)

@@ -8,7 +8,6 @@ from typing import Any, TypeVar
 
 import streamlit as st
 
-from embedcore.errors import InputError
 from embedcore.files import Upload
 from embedcore.limits import MB, limits
 from embedui.frame.literal import plain
@@ -55,11 +54,3 @@ def read(label: str, reader: Callable[[], T], files: Sequence[Received], *option
     for message in messages:
         st.warning(plain(message))
     return value
-
-
-def refusable(action: Callable[[], object]) -> None:
-    """For a button's callback, which runs before the page can catch a refusal."""
-    try:
-        action()
-    except InputError as error:
-        st.error(plain(str(error)))

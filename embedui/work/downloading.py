@@ -4,8 +4,9 @@ import streamlit as st
 
 from embedcore.limits import format_bytes
 from embedcore.text import downloads
+from embedui.frame.sections import NotReady
 from embedui.work.jobs import Job
-from embedui.work.waiting import NotReady, Request, need
+from embedui.work.waiting import Request, need
 
 
 def require_download(name: str, label: str = "Download") -> None:

@@ -19,8 +19,8 @@ from typing import Any, Literal
 from scipy import sparse
 
 from embedcore.errors import Cancelled, InputError
-from embedcore.limits import limits
-from embedcore.vectors.vectors import matrix_bytes
+from embedcore.limits import limits, within_memory
+from embedcore.vectors.table import matrix_bytes
 from embedui.work import memory
 
 Lane = Literal["short", "long", "map"]
@@ -186,7 +186,8 @@ class JobQueue:
     def _run(self, job: Job) -> None:
         assert job.work
         try:
-            job.result = job.work(job)
+            with within_memory():
+                job.result = job.work(job)
             job.size = size_of(job.result)
         except Cancelled:
             with self._changed:  # back in line: it is dropped there, unless somebody has just asked again
@@ -194,8 +195,6 @@ class JobQueue:
             return
         except InputError as error:
             job.error = str(error)
-        except MemoryError:
-            job.error = "The machine ran out of memory. Try a smaller corpus or fewer dimensions."
         except Exception as error:
             log.exception("The job %s failed", job.key)
             job.error = f"This failed unexpectedly ({type(error).__name__}: {error})."

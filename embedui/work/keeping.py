@@ -1,14 +1,13 @@
 """Small results about public data, kept on disk so that a restarted server draws its pages at once.
 
-They are stored as JSON. Arrays and embedcore's own dataclasses are spelled out, so nothing is unpickled.
+They are stored as JSON. Arrays and a few dataclasses are spelled out, so nothing is unpickled.
 """
 
 import dataclasses
 import hashlib
 import json
-import pkgutil
 import weakref
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Sequence
 from functools import cache, lru_cache, partial
 from pathlib import Path
 from typing import Any, TypeVar
@@ -16,29 +15,48 @@ from typing import Any, TypeVar
 import numpy as np
 
 import embedcore
+import embedui
 from embedcore import storage
-from embedcore.vectors.vectors import Vectors
+from embedcore.maps.projection import Projection
+from embedcore.maps.quality import MapQuality
 from embedui.work import waiting
 
 T = TypeVar("T")
-# Runs on the catalogue. Anything else is some visitor's own, and must never reach the disk.
-PUBLIC: weakref.WeakSet[Vectors] = weakref.WeakSet()
+CODE = [Path(package.__file__ or "").parent for package in (embedcore, embedui)]
+RESULT_TYPES = {kind.__name__: kind for kind in (Projection, MapQuality)}
+# The catalogue's data, and what was made from it alone. Anything else must never reach the disk.
+_public: weakref.WeakValueDictionary[int, Any] = weakref.WeakValueDictionary()
+
+
+def public(item: T) -> T:
+    """Mark data that is nobody's own."""
+    _public[id(item)] = item
+    return item
+
+
+def are_public(inputs: Sequence[object]) -> bool:
+    """With no inputs named, nothing is known, so the answer is no."""
+    return bool(inputs) and all(id(item) in _public for item in inputs)
+
+
+def derived(item: T, inputs: Sequence[object]) -> T:
+    """Mark `item` as public if all that it was made from is."""
+    return public(item) if are_public(inputs) else item
 
 
 @cache
 def _code_digest() -> str:
     """Part of every name, so that a result never outlives the code that computed it."""
-    return hashlib.sha256(
-        b"".join(path.read_bytes() for path in sorted(Path(embedcore.__file__).parent.rglob("*.py")))
-    ).hexdigest()
+    paths = (path for folder in CODE for path in sorted(folder.rglob("*.py")))
+    return hashlib.sha256(b"".join(path.read_bytes() for path in paths)).hexdigest()
 
 
 def _spell(value: Any) -> Any:
     if isinstance(value, np.ndarray):
         return {"__array__": value.tolist(), "dtype": value.dtype.name}
-    if dataclasses.is_dataclass(value):
+    if type(value) in RESULT_TYPES.values():
         fields = {field.name: getattr(value, field.name) for field in dataclasses.fields(value)}
-        return {"__class__": f"{type(value).__module__}:{type(value).__name__}", **fields}
+        return {"__class__": type(value).__name__, **fields}
     raise TypeError(f"{type(value).__name__} cannot be kept")
 
 
@@ -47,10 +65,7 @@ def _revive(entry: dict[str, Any]) -> Any:
         return np.array(entry["__array__"], entry["dtype"])
     if (name := entry.pop("__class__", None)) is None:
         return entry
-    kind = pkgutil.resolve_name(name) if name.startswith("embedcore.") else None
-    if not (isinstance(kind, type) and dataclasses.is_dataclass(kind)):
-        raise ValueError(f"{name} is not a result")
-    return kind(**entry)
+    return RESULT_TYPES[name](**entry)
 
 
 def _write(value: Any, path: Path) -> None:
@@ -74,9 +89,9 @@ def _recalled(folder: Path, name: str) -> Any:
     raise KeyError(name)
 
 
-def kept(content: object, produce: Callable[[], T], about: Iterable[Vectors] = ()) -> T:
-    """`produce()`, from disk if it was produced before. Tuples come back as lists."""
-    if not all(vectors in PUBLIC for vectors in about):
+def kept(content: object, produce: Callable[[], T], inputs: Sequence[object]) -> T:
+    """`produce()`, from disk if all its `inputs` are public and it ran before. Tuples come back as lists."""
+    if not are_public(inputs):
         return produce()
     name = hashlib.sha256(f"{_code_digest()}{content!r}".encode()).hexdigest()[:24] + ".json"
     try:
@@ -87,12 +102,7 @@ def kept(content: object, produce: Callable[[], T], about: Iterable[Vectors] = (
     return value
 
 
-def compute_and_keep(label: str, function: Callable[..., T], *arguments: Any) -> T:
-    """`waiting.compute`, kept if all the vectors among its arguments are public."""
-    flat = (
-        item for argument in arguments for item in (argument if isinstance(argument, list) else [argument])
-    )
-    about = [item for item in flat if isinstance(item, Vectors)]
-    return kept(
-        waiting.content_of(function, arguments), lambda: waiting.compute(label, function, *arguments), about
-    )
+def compute_and_keep(label: str, function: Callable[..., T], *arguments: object) -> T:
+    """`waiting.compute`, kept if every argument is public."""
+    content = waiting.content_of(function, arguments)
+    return kept(content, lambda: waiting.compute(label, function, *arguments), arguments)

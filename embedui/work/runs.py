@@ -12,15 +12,14 @@ from embedcore import storage
 from embedcore.errors import InputError, unknown_choice
 from embedcore.limits import limits
 from embedcore.methods import estimate
-from embedcore.methods.plan import Plan
-from embedcore.methods.registry import METHODS
+from embedcore.methods.plan import Plan, checked
+from embedcore.methods.registry import METHODS, SPECS
 from embedcore.methods.train import carry_out
 from embedcore.text import downloads
 from embedcore.text.catalogue import CATALOGUE, catalogue_corpus
 from embedcore.text.corpus import Corpus
 from embedcore.training.device import cpu_count
 from embedcore.training.loop import Progress
-from embedcore.training.settings import SPECS, checked
 from embedcore.vectors.readers.loading import load_vectors
 from embedcore.vectors.vectors import Vectors
 from embedui.work import keeping, shelf
@@ -78,7 +77,7 @@ class Recipe:
 
     def text(self) -> Corpus:
         corpus = need_corpus(self.corpus)
-        return compute("Taking a subset", Corpus.subset, corpus, self.tokens) if self.tokens else corpus
+        return compute("Taking a subset", _subset, corpus, self.tokens) if self.tokens else corpus
 
     def within_a_minute(self) -> "Recipe":
         """On a subset, if the model has no kernel and the whole corpus would take longer."""
@@ -89,7 +88,11 @@ class Recipe:
         )
 
     def request(self) -> Request[Vectors]:
-        return run_request(plan_for(self.text(), self.method, self.settings), self.corpus in CATALOGUE)
+        return run_request(plan_for(self.text(), self.method, self.settings))
+
+
+def _subset(corpus: Corpus, tokens: int) -> Corpus:
+    return keeping.derived(corpus.subset(tokens), [corpus])
 
 
 def _quick_subset(corpus: Corpus, method: str, given: list[tuple[str, Any]]) -> int | None:
@@ -110,14 +113,14 @@ def corpus_request(name: str) -> Request[Corpus]:
         raise InputError(
             f"{name} is not on this machine yet. Download it under Course data, on the Your files page."
         )
-    return Request(f"Reading {name}", ("corpus", name), lambda job: catalogue_corpus(name))
+    return Request(f"Reading {name}", ("corpus", name), lambda job: keeping.public(catalogue_corpus(name)))
 
 
 def need_corpus(name: str) -> Corpus:
     if not name.startswith(shelf.PRIVATE):
         # A lesson is a few sentences: reading it here keeps it from ever waiting in the queue.
         return (
-            catalogue_corpus(name)
+            keeping.public(catalogue_corpus(name))
             if name in CATALOGUE and CATALOGUE[name].lesson
             else need(corpus_request(name))
         )
@@ -132,7 +135,7 @@ def plan_for(corpus: Corpus, method: str, settings: dict[str, Any]) -> Plan:
 
 
 def require_within_limits(*plans: Plan) -> None:
-    if any(plan.settings.threads > cpu_count() for plan in plans):
+    if any(plan.threads > cpu_count() for plan in plans):
         raise InputError(f"This machine has {cpu_count()} cores, which is the limit on threads.")
     limit, seconds = limits().run_seconds, sum(map(estimate.estimate_seconds, plans))
     if limit and seconds > limit:
@@ -159,10 +162,10 @@ class Live:
     losses: list[float]
 
 
-def run_request(plan: Plan, public: bool) -> Request[Vectors]:
-    """Slow, repeatable runs on `public` text are also kept on disk. Visitors' own never are."""
+def run_request(plan: Plan) -> Request[Vectors]:
+    """Slow, repeatable runs on public text are also kept on disk. Visitors' own never are."""
     slow = estimate.estimate_seconds(plan) > LONG_SECONDS
-    on_disk = public and plan.settings.threads <= 2 and "dim" in plan.used_settings
+    on_disk = keeping.are_public([plan.corpus]) and plan.threads <= 2 and "dim" in plan.used_settings
     name = f"{plan.key}.safetensors"
 
     def build(job: Job) -> Vectors:
@@ -179,10 +182,7 @@ def run_request(plan: Plan, public: bool) -> Request[Vectors]:
         return vectors
 
     def work(job: Job) -> Vectors:
-        vectors = build(job)
-        if public:
-            keeping.PUBLIC.add(vectors)
-        return vectors
+        return keeping.derived(build(job), [plan.corpus])
 
     label = (
         f"{'Training' if plan.is_predictive else 'Building'} {METHODS[plan.method].label} on "

@@ -1,36 +1,105 @@
-"""Training as a job, and handing its vectors to the other pages."""
+"""Requests for the tasks' data and models. Only a job imports torch, so that a page draws at once."""
 
-import pkgutil
+from __future__ import annotations
+
 import time
-from collections.abc import Mapping
-from typing import Any
-
-import streamlit as st
+from collections.abc import Callable
+from typing import TYPE_CHECKING, TypeVar
 
 from embedcore.errors import InputError
 from embedcore.limits import limits
-from embedcore.training.loop import Progress
+from embedcore.tasks import datasets
+from embedcore.tasks.parallel import Parallel
+from embedcore.tasks.settings import AlignSettings, ClassifierSettings
+from embedcore.tasks.task import Task
+from embedcore.text.corpus import Corpus
+from embedcore.training.loop import Progress, Report
 from embedcore.vectors.vectors import Vectors
-from embedui import shell
-from embedui.widgets import uploads
-from embedui.widgets.exports import vector_downloads
 from embedui.work import runs
 from embedui.work.jobs import Job
-from embedui.work.shelf import PRIVATE, shelf
-from embedui.work.waiting import Request, need
+from embedui.work.keeping import public
+from embedui.work.waiting import Request, content_of, need
 
+if TYPE_CHECKING:
+    from embedcore.tasks.align import Alignment
+    from embedcore.tasks.classify import Classifier
+    from embedcore.tasks.multitask import Shared
+    from embedcore.tasks.transfer import Transfer
+
+T = TypeVar("T")
 QUICK_TOKENS = 50_000  # with no more text than this, a run takes about a second
 
 
-def need_trained(label: str, function: str, *arguments: Any, quick: bool = False) -> Any:
-    """The result of `embedcore.tasks.<module:function>`, named so that only the job imports torch."""
+def need_named_task(name: str) -> Task:
+    return need(
+        Request(f"Reading {name}", ("named task", name), lambda job: public(datasets.load_task(name)))
+    )
 
-    def work(job: Job) -> Any:
+
+def need_named_pairs(name: str) -> Parallel:
+    return need(
+        Request(f"Reading {name}", ("named pairs", name), lambda job: public(datasets.load_pairs(name)))
+    )
+
+
+def need_classifier(
+    label: str, task: Task, settings: ClassifierSettings, start: Vectors | None
+) -> Classifier:
+    def train(report: Report) -> Classifier:
+        from embedcore.tasks.classify import train_classifier
+
+        return train_classifier(task, settings, start, report)
+
+    return _need_trained(label, train, (task, settings, start), quick=task.corpus.token_count < QUICK_TOKENS)
+
+
+def need_transfer(vectors: Vectors, task: Task, seeds: int) -> Transfer:
+    def train(report: Report) -> Transfer:
+        from embedcore.tasks.transfer import transfer_curve
+
+        return transfer_curve(vectors, task, seeds, report=report)
+
+    return _need_trained("Training from each start", train, (vectors, task, seeds))
+
+
+def need_extrinsic(label: str, vectors: Vectors, task: Task, examples: int) -> Transfer:
+    def train(report: Report) -> Transfer:
+        from embedcore.tasks.transfer import extrinsic_score
+
+        return extrinsic_score(vectors, task, examples, report=report)
+
+    return _need_trained(label, train, (vectors, task, examples))
+
+
+def need_shared(label: str, tasks: list[Task], text: Corpus | None, settings: ClassifierSettings) -> Shared:
+    def train(report: Report) -> Shared:
+        from embedcore.tasks.multitask import train_together
+
+        return train_together(tasks, text, settings, report)
+
+    return _need_trained(label, train, (tasks, text, settings))
+
+
+def need_alignment(pairs: Parallel, settings: AlignSettings) -> Alignment:
+    def train(report: Report) -> Alignment:
+        from embedcore.tasks.align import train_bilingual
+
+        return train_bilingual(pairs, settings, report)
+
+    quick = sum(side.token_count for side in pairs.sides) < QUICK_TOKENS
+    return _need_trained(f"Training with the {settings.loss} loss", train, (pairs, settings), quick)
+
+
+def _need_trained(
+    label: str, train: Callable[[Report], T], inputs: tuple[object, ...], quick: bool = False
+) -> T:
+    def work(job: Job) -> T:
         job.report(0, "loading PyTorch")
-        train, limit = pkgutil.resolve_name(f"embedcore.tasks.{function}"), limits().run_seconds
-        started = time.monotonic()
+        limit, started = limits().run_seconds, None
 
         def report(progress: Progress) -> None:
+            nonlocal started
+            started = started or time.monotonic() - progress.seconds  # loading torch is not the run's time
             seconds = time.monotonic() - started
             if limit and seconds > limit:
                 raise InputError(
@@ -40,30 +109,6 @@ def need_trained(label: str, function: str, *arguments: Any, quick: bool = False
             left = seconds * (1 - progress.fraction) / progress.fraction
             job.report(progress.fraction, f"{runs.duration(left)} left")
 
-        return train(*arguments, report=report)
+        return train(report)
 
-    parts = (argument if isinstance(argument, list) else [argument] for argument in arguments)
-    content = (function, *([getattr(item, "digest", item) for item in part] for part in parts))
-    return need(Request(label, content, work, "short" if quick else "long"))
-
-
-def offer(trained: Mapping[str, Vectors], key: str, downloads: bool = True) -> None:
-    """A button that puts these vectors, by label, into every page's list; then links to the first of them."""
-    names = [PRIVATE + vectors.digest[:12] for vectors in trained.values()]
-
-    def keep() -> None:
-        for label, vectors in trained.items():
-            shelf().add_vectors(vectors, label)
-
-    with st.container(horizontal=True, vertical_alignment="center"):
-        if downloads:
-            vector_downloads(next(iter(trained.values())), key)
-        if not all(name in shelf().vectors for name in names):
-            label = "Use these vectors on the other pages"
-            st.button(label, key=f"keep-{key}", on_click=uploads.refusable, args=(keep,))
-            return
-        st.caption("Open them in:", width="content")
-        shell.link("map", vectors=names[0])
-        shell.link("explore", vectors=names[0])
-        for page in ("compare", "evaluate"):
-            shell.link(page, models="|".join([*names[:3], runs.DEFAULT]))
+    return need(Request(label, content_of(train, inputs), work, "short" if quick else "long"))

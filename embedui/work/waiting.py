@@ -12,15 +12,12 @@ from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from embedcore.errors import InputError
 from embedui.frame.literal import plain
+from embedui.frame.sections import NotReady
 from embedui.work.jobs import QUEUE, Job, Lane
 
 T = TypeVar("T")
 PATIENCE_SECONDS = 0.5  # work this quick is simply waited for, so no progress bar flashes by
 POLL_SECONDS = 0.5
-
-
-class NotReady(Exception):
-    """Ends a `shell.section` whose work is still running. Its progress is already on screen."""
 
 
 @dataclass(frozen=True)

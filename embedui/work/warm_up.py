@@ -7,12 +7,11 @@ from functools import cache
 from typing import Any
 
 from embedcore.errors import InputError
-from embedcore.maps.worker import MapWorker
 from embedui.work import memory, runs
 from embedui.work.jobs import QUEUE
+from embedui.work.maps import MAP_WORKER
 from embedui.work.waiting import Request
 
-MAP_WORKER = MapWorker()
 PAUSE_SECONDS = 8
 
 
@@ -33,6 +32,6 @@ def _warm_up() -> None:
     recipe = runs.Recipe.parse(runs.DEFAULT)
     with contextlib.suppress(InputError):  # a page reports it, if it happens again
         if corpus := _finish(runs.corpus_request(recipe.corpus)):
-            _finish(runs.run_request(runs.plan_for(corpus, recipe.method, recipe.settings), public=True))
+            _finish(runs.run_request(runs.plan_for(corpus, recipe.method, recipe.settings)))
         time.sleep(PAUSE_SECONDS)
         MAP_WORKER.warm_up()

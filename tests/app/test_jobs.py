@@ -149,10 +149,32 @@ def test_public_results_are_kept_whole_and_private_ones_never_touch_the_disk(tmp
     made = ec.project(vectors, "pca")
     keeping.kept("map", lambda: made, [vectors])
     assert not list(tmp_path.iterdir())
-    keeping.PUBLIC.add(vectors)
+    keeping.public(vectors)
     keeping.kept("map", lambda: made, [vectors])
     (entry,) = (tmp_path / "results").iterdir()
     entry.write_bytes(entry.read_bytes().replace(b'"b"', b'"x"'))
     assert keeping.kept("map", lambda: made, [vectors]) is made  # the damage was noticed
     again = keeping.kept("map", lambda: None, [vectors])
     assert (again.digest, again.explained) == (made.digest, made.explained)
+
+
+def test_a_result_is_private_unless_every_input_is_marked(tmp_path, monkeypatch):
+    monkeypatch.setenv("EMBEDCORE_CACHE", str(tmp_path))
+    catalogue, own = keeping.public(ec.load_corpus("animals")), ec.load_corpus("animals")
+    for inputs in ([], [own], [catalogue, own], [catalogue, ["typed"]], [keeping.derived(own, [])]):
+        assert keeping.kept("score", lambda: 0.5, inputs) == 0.5
+    assert not list(tmp_path.iterdir())
+    keeping.kept("score", lambda: 0.5, [keeping.derived(own, [catalogue])])
+    assert keeping.kept("score", lambda: None, [catalogue]) == 0.5
+
+
+def test_a_kept_result_does_not_outlive_the_code_of_either_package(tmp_path, monkeypatch):
+    assert [folder.name for folder in keeping.CODE] == ["embedcore", "embedui"]
+    monkeypatch.setenv("EMBEDCORE_CACHE", str(tmp_path))
+    monkeypatch.setattr(keeping, "CODE", [tmp_path])
+    monkeypatch.setattr(keeping, "_code_digest", keeping._code_digest.__wrapped__)
+    inputs = [keeping.public(ec.load_corpus("animals"))]
+    (tmp_path / "view.py").write_text("SCALE = 1")
+    assert [keeping.kept("score", lambda n=n: n, inputs) for n in (1, 2)] == [1, 1]
+    (tmp_path / "view.py").write_text("SCALE = 2")
+    assert keeping.kept("score", lambda: 3, inputs) == 3

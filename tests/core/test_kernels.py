@@ -11,11 +11,10 @@ import torch
 
 import embedcore as ec
 from embedcore.methods.plan import Plan
+from embedcore.methods.registry import METHODS
 from embedcore.models.base import Windows
-from embedcore.training.autograd import make_model
-from embedcore.training.kernel import kernels
 from embedcore.training.kernel.descent import aligned_zeros, take_loss
-from embedcore.training.kernel.trainer import KernelTrainer, workspace
+from embedcore.training.kernel.trainer import workspace
 from embedcore.training.sampling import Sampling
 
 MODELS = [("skipgram", {}), ("skipgram", {"positional": True}), ("cbow", {}), ("cbow", {"combine": "sum"})]
@@ -29,18 +28,16 @@ def padded(parameter):
 
 @pytest.mark.parametrize(("method", "variant"), MODELS)
 def test_one_update_equals_autograd(animals, method, variant):
-    name = Plan.of(animals, method, variant).kernel
-    update = getattr(kernels, "cbow" if method == "cbow" else name)
-    weight = {"cbow_mean": (1 / 4,), "cbow_sum": (1.0,)}.get(name, ())
+    update = METHODS[method].kernel(Plan.of(animals, method, variant).settings).step
 
     @numba.njit
-    def one_update(V, U, scratch, window, n, targets, lr, weight):
-        return update(V, U, scratch, window, n, targets, lr, *weight) + take_loss(scratch)
+    def one_update(V, U, scratch, window, n, targets, lr):
+        return update(V, U, scratch, window, n, targets, lr) + take_loss(scratch)
 
     rng = np.random.default_rng(0)
     for dim, negatives, spread in [(1, 1, 1), (8, 5, 0.5), (100, 5, 0.1), (13, 6, 0.5), (30, 14, 4)]:
         plan = Plan.of(animals, method, {"dim": dim, "negatives": negatives, "window": 3} | variant)
-        model = make_model(plan)
+        model = METHODS[method].untrained(plan)
         for parameter in model.parameters():
             parameter.data = torch.tensor(rng.normal(0, spread, parameter.shape), dtype=torch.float32)
         # Words repeat, among the negatives too. Positional pairs step one by one, so theirs must not.
@@ -51,11 +48,11 @@ def test_one_update_equals_autograd(animals, method, variant):
         )
         loss.backward()
 
-        _, window, scratch = workspace(1, plan.settings)
+        _, window, scratch = workspace(1, plan.settings, negatives)
         window.rows[:4], window.slots[:4] = outside[present], np.flatnonzero(present)
         shared = padded(model.V.weight), padded(model.U.weight)
         assert one_update(
-            *shared, scratch, window, 4, targets.astype(np.int32), np.float32(0.1), weight
+            *shared, scratch, window, 4, targets.astype(np.int32), np.float32(0.1)
         ) == pytest.approx(loss.item(), rel=1e-4)
         for ours, theirs in zip(shared, (model.V.weight, model.U.weight), strict=True):
             expected = theirs.detach() - 0.1 * theirs.grad.to_dense()
@@ -65,7 +62,7 @@ def test_one_update_equals_autograd(animals, method, variant):
 def trainer_for(sentences, **settings):
     plan = Plan.of(ec.Corpus.from_sentences(sentences), "skipgram", settings)
     sampling = Sampling.of(plan.corpus, plan.vocabulary, plan.settings.window, plan.settings.subsample)
-    return KernelTrainer(sampling, len(plan.vocabulary), plan.settings, plan.kernel)
+    return plan.definition.kernel_trainer(plan, sampling, len(plan.vocabulary))
 
 
 @pytest.mark.parametrize("threads", [1, 2, 3])

@@ -11,7 +11,8 @@ from sklearn.manifold import trustworthiness
 import embedcore as ec
 from embedcore.maps import map_files
 from embedcore.maps.film import film
-from embedcore.maps.projection import Layout, project_rows
+from embedcore.maps.layout import Layout
+from embedcore.maps.projection import project_rows
 from embedcore.maps.quality import agreement, aligned, map_quality
 from embedcore.maps.worker import MapWorker
 

@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 import embedcore as ec
 from embedcore.models.base import Windows
 from embedcore.models.cbow import CBOW
+from embedcore.models.losses import NegativeSampling, Softmax
 from embedcore.models.skipgram import SkipGram
 from embedcore.trace import checking
 from embedcore.trace.cbow import cbow_update
@@ -53,14 +54,15 @@ def assert_gradients(model, loss, ours):
 @given(windows())
 def test_the_trace_equals_autograd_for_any_sizes_repeats_and_large_scores(window):
     V, U, centre, outside, negatives = window
-    step, model = ec.trace_skipgram(*window), loaded(SkipGram(*V.shape), V, U)
+    criterion = Softmax() if negatives is None else NegativeSampling()
+    step, model = ec.trace_skipgram(*window), loaded(SkipGram(*V.shape, criterion), V, U)
     drawn = (
         [None] * len(outside)
         if negatives is None
         else [torch.tensor(row, dtype=torch.long) for row in negatives]
     )
     loss = sum(
-        model.loss(torch.tensor(centre), torch.tensor(o), k) for o, k in zip(outside, drawn, strict=True)
+        model.loss(torch.tensor(centre), torch.tensor([o]), k)[0] for o, k in zip(outside, drawn, strict=True)
     )
     assert_gradients(model, loss, (step.loss, step.grad_V, step.grad_U))
 
@@ -68,7 +70,7 @@ def test_the_trace_equals_autograd_for_any_sizes_repeats_and_large_scores(window
 @given(windows())
 def test_the_trained_softmax_loss_is_the_traced_one(window):
     V, U, centre, outside, _ = window
-    step, model = ec.trace_skipgram(V, U, centre, outside), loaded(SkipGram(*V.shape), V, U)
+    step, model = ec.trace_skipgram(V, U, centre, outside), loaded(SkipGram(*V.shape, Softmax()), V, U)
     batch = Windows(
         torch.tensor([centre]),
         torch.tensor([[*outside, 0]]),
@@ -83,7 +85,7 @@ def test_cbows_trace_equals_autograd(window, combine):
     V, U, centre, context, _ = window
     update, model = (
         cbow_update(State(V, U), context, centre, combine, 0.1),
-        loaded(CBOW(*V.shape, combine=combine), V, U),
+        loaded(CBOW(*V.shape, Softmax(), combine=combine), V, U),
     )
     batch = Windows(
         torch.tensor([centre]), torch.tensor([context]), torch.ones(1, len(context), dtype=torch.bool), None

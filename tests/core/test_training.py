@@ -10,8 +10,7 @@ from embedcore.errors import Cancelled
 from embedcore.methods import estimate
 from embedcore.methods.plan import Plan
 from embedcore.methods.registry import METHODS
-from embedcore.methods.train import carry_out
-from embedcore.training.autograd import train_model
+from embedcore.methods.train import carry_out, train_model
 from embedcore.training.batches import WindowBatches
 from embedcore.training.device import choose_device
 from embedcore.training.sampling import Sampling

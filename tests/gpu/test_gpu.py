@@ -9,8 +9,8 @@ from torch.utils._python_dispatch import TorchDispatchMode
 
 from embedcore.errors import InputError
 from embedcore.methods.plan import Plan
+from embedcore.methods.train import train_model
 from embedcore.text.corpus import Corpus
-from embedcore.training.autograd import make_model, torch_trainer, train_model
 from embedcore.training.sampling import Sampling
 
 VARIANTS = [
@@ -34,7 +34,7 @@ def topics(sentences=4000):
 def trainer_on(device, method, variant):
     plan = Plan.of(topics(300), method, variant)
     sampling = Sampling.of(plan.corpus, plan.vocabulary, plan.settings.window, 0)
-    return torch_trainer(plan, make_model(plan), sampling, device)
+    return plan.definition.torch_trainer(plan, plan.definition.untrained(plan), sampling, device)
 
 
 class Operations(TorchDispatchMode):

@@ -1,8 +1,11 @@
+import inspect
+
 import numpy as np
 import pytest
 
 import embedcore as ec
 from embedcore.trace.lesson import Lesson, LessonSettings
+from embedcore.training.reference import plain_skipgram
 from embedui.views.skipgram import worked
 from embedui.widgets.stepper import skipgram_stages
 
@@ -35,6 +38,13 @@ def test_every_stage_draws_and_back_undoes_exactly(visitor, settings):
             visitor.click("next")
     for earlier in reversed(seen[:-1]):
         assert (visitor.click("back").text, visitor.components) == earlier
+
+
+def test_the_plain_loop_is_shown_as_it_is_written(visitor):
+    visitor.app.session_state["loop"] = True
+    assert inspect.getsource(plain_skipgram).strip() in [
+        code.value for code in visitor.open("skipgram").app.code
+    ]
 
 
 def test_the_url_reopens_the_very_state(visitor, stranger):

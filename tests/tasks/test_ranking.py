@@ -3,8 +3,9 @@ import pytest
 import torch
 
 import embedcore as ec
-from embedcore.evaluation.ranking import hold_out, ranking_accuracy, train_ranker
+from embedcore.evaluation.ranking import hold_out, ranking_accuracy
 from embedcore.methods import estimate
+from embedcore.methods.cw import train_ranker
 from embedcore.methods.plan import Plan
 from embedcore.models.base import Windows
 from embedcore.models.collobert_weston import CollobertWeston, corrupt

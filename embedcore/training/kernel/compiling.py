@@ -2,17 +2,17 @@
 
 import contextlib
 import hashlib
-import inspect
 import logging
 import threading
 from collections.abc import Callable
 from functools import cache
+from pathlib import Path
 from typing import Any
 
 import numba
 
 from embedcore.storage import cache_folder
-from embedcore.training.kernel import descent, lanes
+from embedcore.training.kernel import descent
 
 log = logging.getLogger(__name__)
 _one_at_a_time = threading.Lock()
@@ -21,8 +21,8 @@ _one_at_a_time = threading.Lock()
 @cache
 def _kernel(function: Callable[..., Any]) -> Any:
     # numba names its files after the function, and would miss a change in the modules that it calls.
-    source = "".join(inspect.getsource(module) for module in (descent, lanes))
-    function.__qualname__ += f"_{hashlib.sha256(source.encode()).hexdigest()[:12]}"
+    source = b"".join(path.read_bytes() for path in sorted(Path(__file__).parent.glob("*.py")))
+    function.__qualname__ += f"_{hashlib.sha256(source).hexdigest()[:12]}"
     kernel: Any = numba.njit(function, nogil=True, **descent.OPTIONS)
     config: Any = numba.config
     callers_folder, config.CACHE_DIR = config.CACHE_DIR, str(cache_folder() / "kernels")

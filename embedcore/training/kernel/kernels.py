@@ -2,13 +2,14 @@
 
 from collections.abc import Callable
 from functools import cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numba import int64, uint64
+from numba.extending import register_jitable
 
-from embedcore.training.kernel.descent import Scratch, add_to, copy_row, descend, inlined, take_loss
-from embedcore.training.kernel.lanes import WIDTH, load, prefetch, splat, store
+from embedcore.training.kernel.descent import OPTIONS, Scratch, inlined, take_loss
+from embedcore.training.kernel.lanes import WIDTH, prefetch
 
 
 class Text(NamedTuple):
@@ -35,6 +36,18 @@ class Window(NamedTuple):
     step: np.ndarray  # room for one vector
 
 
+class Kernel(NamedTuple):
+    """A model's step on one window, and what the loop around it must know."""
+
+    step: Callable[..., float]  # marked with `update`; it returns loss not yet returned
+    predicts_each_word: bool  # of the window, so that its loss has n terms and not one
+    rows_by_offset: bool = False  # U has 2m rows for each word
+
+
+# An update stays a plain function: numba's cache names those, where it would miss on a compiled one.
+update: Any = register_jitable(forceinline=True, no_cpython_wrapper=True, **OPTIONS)
+
+
 @inlined
 def random_word(state: np.uint64) -> np.uint64:
     """Knuth's MMIX generator. Only the high 32 bits are worth using."""
@@ -44,60 +57,6 @@ def random_word(state: np.uint64) -> np.uint64:
 @inlined
 def below(state: np.uint64, bound: int) -> np.int64:
     return np.int64(((state >> uint64(32)) * uint64(bound)) >> uint64(32))
-
-
-@inlined
-def skipgram(
-    V: np.ndarray, U: np.ndarray, scratch: Scratch, window: Window, n: int, targets: np.ndarray, lr: float
-) -> float:
-    """Each pair is reversed, as in word2vec.c: the outside word's v predicts the centre's u.
-
-    A pair turns up both ways round, so the objective is the same, and a window shares one set of targets.
-    """
-    for i in range(n):
-        copy_row(V, window.rows[i], scratch.inputs, i)
-    return descend(scratch, n, V, window.rows, U, targets, lr)
-
-
-@inlined
-def positional_skipgram(
-    V: np.ndarray, U: np.ndarray, scratch: Scratch, window: Window, n: int, targets: np.ndarray, lr: float
-) -> float:
-    """U has 2m rows for each word, one for each offset. Reversing a pair mirrors its offset."""
-    slots, loss = len(U) // len(V), 0.0
-    for i in range(n):
-        for k in range(len(targets)):
-            window.targets[k] = targets[k] * slots + slots - 1 - window.slots[i]
-        copy_row(V, window.rows[i], scratch.inputs, 0)
-        loss += descend(scratch, 1, V, window.rows[i:], U, window.targets, lr)
-    return loss
-
-
-@inlined
-def cbow(
-    V: np.ndarray,
-    U: np.ndarray,
-    scratch: Scratch,
-    window: Window,
-    n: int,
-    targets: np.ndarray,
-    lr: float,
-    weight: float,
-) -> float:
-    """h is the sum of the context's vectors, times `weight`. Each of them takes h's whole step."""
-    for d in range(0, V.shape[1], WIDTH):
-        total = splat(0)
-        for i in range(n):
-            total += load(V, window.rows[i], d)
-        store(scratch.inputs, 0, d, total * splat(weight))
-        store(window.step, 0, d, splat(0))
-    window.targets[0] = 0
-    loss = descend(scratch, 1, window.step, window.targets, U, targets, lr)
-    for i in range(n):
-        row = window.rows[i]
-        for d in range(0, V.shape[1], WIDTH):
-            add_to(V, row, d, load(window.step, 0, d))
-    return loss
 
 
 @inlined
@@ -136,8 +95,9 @@ def prefetch_row(matrix: np.ndarray, row: int) -> None:
 
 
 @cache
-def define_kernel(model: str) -> Callable[..., tuple[float, int]]:
-    """The training loop around one model's update. numba keeps only that model's branches."""
+def define_kernel(kernel: Kernel) -> Callable[..., tuple[float, int]]:
+    """The training loop around one model's update."""
+    step, predicts_each_word, rows_by_offset = kernel
 
     def train_pieces(
         V: np.ndarray,
@@ -154,7 +114,7 @@ def define_kernel(model: str) -> Callable[..., tuple[float, int]]:
         for number in numbers:
             first, last, length, state = draw_piece(text, number, piece, state)
             for t in range(first, last):
-                if model != "positional_skipgram":
+                if not rows_by_offset:
                     for k in range(piece.targets.shape[1]):
                         prefetch_row(U, piece.targets[min(t + 1, last - 1), k])
                 prefetch_row(V, piece.words[min(t + m + 1, length - 1)])
@@ -165,17 +125,9 @@ def define_kernel(model: str) -> Callable[..., tuple[float, int]]:
                     n += (j != t) & (piece.sentences[j] == piece.sentences[t])
                 if n == 0:
                     continue
-                if model == "skipgram":
-                    loss += skipgram(V, U, scratch, window, n, piece.targets[t], lr)
-                    terms += n
-                elif model == "positional_skipgram":
-                    loss += positional_skipgram(V, U, scratch, window, n, piece.targets[t], lr)
-                    terms += n
-                else:
-                    weight = 1 / n if model == "cbow_mean" else 1.0
-                    loss += cbow(V, U, scratch, window, n, piece.targets[t], lr, weight)
-                    terms += 1
+                loss += step(V, U, scratch, window, n, piece.targets[t], lr)
+                terms += n if predicts_each_word else 1
         return loss + take_loss(scratch), terms
 
-    train_pieces.__qualname__ = model
+    train_pieces.__qualname__ = step.__name__
     return train_pieces

@@ -10,22 +10,24 @@ from embedcore.training.kernel.compiling import compiled
 from embedcore.training.kernel.descent import Scratch, aligned_zeros, make_scratch
 from embedcore.training.kernel.replicas import Replicas, merge_weights
 from embedcore.training.sampling import Sampling
-from embedcore.training.settings import Settings
+from embedcore.training.settings import WindowSettings
 
 STEP_COST = 400_000_000  # tokens × dimensions × window × targets that one thread takes in one step
 TOKENS_FOR_A_MERGE = 5  # for each thread and word, so that merging is a small part of a step
 
 
-def workspace(piece: int, settings: Settings) -> tuple[kernels.Piece, kernels.Window, Scratch]:
+def workspace(
+    piece: int, settings: WindowSettings, negatives: int
+) -> tuple[kernels.Piece, kernels.Window, Scratch]:
     def ids(*shape: int) -> np.ndarray:
         # Each gets cache lines of its own: threads that write to one line slow each other down.
         return aligned_zeros(1, int(np.prod(shape)))[0, : np.prod(shape)].view(np.int32).reshape(shape)
 
-    span, targets = 2 * settings.window + 1, 1 + settings.negatives
+    span, targets = 2 * settings.window + 1, 1 + negatives
     return (
         kernels.Piece(ids(piece + span), ids(piece + span), ids(piece + span, targets)),
         kernels.Window(ids(span), ids(span), ids(targets), aligned_zeros(1, settings.dim)),
-        make_scratch(span, settings.negatives, settings.dim),
+        make_scratch(span, negatives, settings.dim),
     )
 
 
@@ -34,14 +36,16 @@ class KernelTrainer:
 
     device = "cpu"
 
-    def __init__(self, sampling: Sampling, words: int, settings: Settings, model: str) -> None:
+    def __init__(
+        self, sampling: Sampling, words: int, settings: WindowSettings, negatives: int, kernel: kernels.Kernel
+    ) -> None:
         corpus, self.dim, threads = sampling.corpus, settings.dim, settings.threads
         self._rng = np.random.default_rng([settings.seed, 1])
         self.V = aligned_zeros(words, self.dim)
         self.V[:, : self.dim] = (2 * self._rng.random((words, self.dim), np.float32) - 1) / self.dim
-        self.U = aligned_zeros(words * (2 * settings.window if settings.positional else 1), self.dim)
+        self.U = aligned_zeros(words * (2 * settings.window if kernel.rows_by_offset else 1), self.dim)
 
-        share = STEP_COST // (max(self.dim, 32) * settings.window * (1 + settings.negatives))
+        share = STEP_COST // (max(self.dim, 32) * settings.window * (1 + negatives))
         self._replicas: list[Replicas] = []
         if threads == 2:
             self._replicas = [Replicas(matrix, words) for matrix in (self.V, self.U)]
@@ -54,10 +58,10 @@ class KernelTrainer:
         self._text = kernels.Text(
             corpus.tokens, corpus.offsets, sampling.keep, sampling.noise, sampling.piece, sampling.window
         )
-        self._workspaces = [workspace(sampling.piece, settings) for _ in range(threads)]
+        self._workspaces = [workspace(sampling.piece, settings, negatives) for _ in range(threads)]
         self._pool = ThreadPoolExecutor(threads)  # its threads end when it is collected
         idle = self._arguments(0, np.zeros(0, np.int64), 0.0, np.uint64(0))
-        self._kernel = compiled(kernels.define_kernel(model), idle)
+        self._kernel = compiled(kernels.define_kernel(kernel), idle)
 
     def _arguments(self, thread: int, pieces: np.ndarray, lr: float, seed: np.uint64) -> tuple[Any, ...]:
         V, U = [replicas.of_thread[thread] for replicas in self._replicas] or (self.V, self.U)

@@ -11,17 +11,12 @@ from embedcore.files.delimited import records
 from embedcore.files.headers import is_number
 from embedcore.files.source import File, counted, excerpt, warn
 from embedcore.vectors.readers.lines import NUMBER, Line, batches, parse_block
-from embedcore.vectors.readers.rows import Rows, number_lines, writable_words
+from embedcore.vectors.readers.rows import Rows
 from embedcore.vectors.readers.word2vec_text import HEADER
 from embedcore.vectors.vectors import Vectors
+from embedcore.vectors.writers.projector import metadata_path
 
-METADATA_ENDING = "_metadata.tsv"
 WORD_NAMES = ("word", "words", "token", "tokens", "term", "name", "text", "label", "labels")
-
-
-def metadata_path(tensor: Path) -> Path:
-    """Where the labels of this tensor file are written."""
-    return tensor.with_name(re.sub(r"(?i)\.tsv(\.gz)?$", "", tensor.name) + METADATA_ENDING)
 
 
 def metadata_beside(tensor: Path) -> Path | None:
@@ -129,15 +124,3 @@ def _word_column(labels: dict[str, list[str]]) -> str:
         return name.strip().lower() in WORD_NAMES[:4], not all(map(is_number, cells)), len(set(cells))
 
     return max(labels, key=merit)
-
-
-def write_tensor(vectors: Vectors) -> Iterator[bytes]:
-    return (f"{numbers}\n".encode() for numbers in number_lines(vectors, "\t"))
-
-
-def write_metadata(vectors: Vectors) -> Iterator[bytes]:
-    words = writable_words(vectors.words, r"\t\n\r", "Projector metadata")
-    labels = vectors.origin.metadata
-    header = [("word", *labels)] if labels else []
-    for row in itertools.chain(header, zip(words, *labels.values(), strict=True)):
-        yield ("\t".join(re.sub(r"[\t\n\r]", " ", cell) for cell in row) + "\n").encode()

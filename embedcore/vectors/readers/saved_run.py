@@ -1,12 +1,9 @@
-"""A whole run in one .safetensors file. docs/files.md describes the layout."""
+"""Reading a whole run from one .safetensors file. docs/files.md describes the layout."""
 
 import dataclasses
-import hashlib
 import json
-from collections.abc import Iterator
 from typing import Any
 
-import numpy as np
 import safetensors.numpy
 from scipy import sparse
 
@@ -14,50 +11,15 @@ from embedcore.errors import InputError
 from embedcore.files.source import File, excerpt
 from embedcore.limits import require_memory
 from embedcore.vectors.origin import Origin, Snapshots
-from embedcore.vectors.readers.rows import check_cells
 from embedcore.vectors.vectors import Vectors
+from embedcore.vectors.writers.rows import check_cells
+from embedcore.vectors.writers.saved_run import FORMAT, SPARSE_PARTS, VERSION, Arrays, checksum
 
-FORMAT = "embedcore-run"
-VERSION = 1
-SPARSE_PARTS = ("data", "indices", "indptr")
 ONE_ROW_A_WORD = ("counts", "centre", "outside")
-Arrays = dict[str, np.ndarray]
 
 
 def is_safetensors(head: bytes) -> bool:
     return head[4:10] == b'\0\0\0\0{"'
-
-
-def write_run(vectors: Vectors) -> Iterator[bytes]:
-    origin, matrix = vectors.origin, vectors.matrix
-    arrays = {f"matrix.{p}": getattr(matrix, p) for p in SPARSE_PARTS} if vectors.is_sparse else {}
-    arrays = arrays or {"matrix": matrix}
-    plain, same_as_matrix = {}, []
-    for field in dataclasses.fields(origin):
-        value = getattr(origin, field.name)
-        if isinstance(value, Snapshots):
-            arrays |= {"snapshots.epochs": value.epochs, "snapshots.frames": value.frames}
-        elif not isinstance(value, np.ndarray):
-            plain[field.name] = value
-        elif value is matrix:
-            same_as_matrix.append(field.name)
-        else:
-            arrays[field.name] = value
-    about = {"words": vectors.words, "shape": matrix.shape, "origin": plain, "same_as_matrix": same_as_matrix}
-    arrays["about"] = np.frombuffer(
-        json.dumps(about, default=lambda value: value.tolist()).encode(), np.uint8
-    )
-    arrays = {name: np.ascontiguousarray(array) for name, array in arrays.items()}
-    metadata = {"format": FORMAT, "format_version": str(VERSION), "sha256": _checksum(arrays)}
-    yield safetensors.numpy.save(arrays, metadata)
-
-
-def _checksum(arrays: Arrays) -> str:
-    digest = hashlib.sha256()
-    for name, array in sorted(arrays.items()):
-        digest.update(json.dumps([name, array.dtype.name, array.shape]).encode())
-        digest.update(array.reshape(-1).data)
-    return digest.hexdigest()
 
 
 def read_run(file: File, limit: int | None) -> Vectors:
@@ -69,7 +31,7 @@ def read_run(file: File, limit: int | None) -> Vectors:
         _check_format(metadata, file.name)
         arrays = safetensors.numpy.load(data)
         del data
-        if _checksum(arrays) != metadata["sha256"]:
+        if checksum(arrays) != metadata["sha256"]:
             raise ValueError("its content does not match its checksum")
         vectors = _rebuilt(arrays, file.name)
     except InputError:

@@ -1,15 +1,16 @@
 """Vectors as a table: the word in the first column, and one column for each dimension."""
 
 import itertools
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 
 from embedcore.errors import InputError
 from embedcore.files.delimited import Record
-from embedcore.files.safe_csv import csv_cell, csv_line, restored
+from embedcore.files.safe_csv import restored
 from embedcore.files.source import counted, excerpt, warn
 from embedcore.vectors.readers.lines import as_block
-from embedcore.vectors.readers.rows import BLOCK_CELLS, Rows, number_lines, writable_words
+from embedcore.vectors.readers.rows import Rows
 from embedcore.vectors.vectors import Vectors
+from embedcore.vectors.writers.rows import BLOCK_CELLS
 
 TOP_ROWS = 20
 
@@ -81,10 +82,3 @@ def _bad_row(name: str, line: int, cells: list[str], dim: int) -> InputError:
         return InputError(f"{name}: line {line} has {found} in place of a number.")
     found = counted(max(len(cells) - 1, 0), "number")
     return InputError(f"{name}: line {line} has {found} instead of {dim}. Is it cut off?")
-
-
-def write_csv(vectors: Vectors) -> Iterator[bytes]:
-    yield csv_line(["word", *(f"dim_{i + 1}" for i in range(vectors.dim))]).encode("utf-8-sig")
-    words = writable_words(vectors.words, "", "CSV")
-    for word, numbers in zip(words, number_lines(vectors, ","), strict=True):
-        yield f"{csv_cell(word)},{numbers}\r\n".encode()

@@ -1,13 +1,12 @@
 """word2vec binary: a header line, then each word, a space and its float32 numbers."""
 
-from collections.abc import Iterator
 from typing import IO
 
 import numpy as np
 
 from embedcore.errors import InputError
 from embedcore.files.source import CHUNK_BYTES, excerpt
-from embedcore.vectors.readers.rows import Rows, dense_rows, writable_words
+from embedcore.vectors.readers.rows import Rows
 from embedcore.vectors.vectors import Vectors
 
 LONGEST_WORD_BYTES = 10_000
@@ -36,10 +35,3 @@ def read_binary(stream: IO[bytes], name: str, count: int, dim: int, limit: int |
         word = excerpt(held.strip().split(b" ")[0])
         raise InputError(f"{name} is cut off (truncated) in vector {len(rows.words) + 1:,}, at {word}.")
     return rows.vectors()
-
-
-def write_binary(vectors: Vectors) -> Iterator[bytes]:
-    yield f"{len(vectors)} {vectors.dim}\n".encode()
-    words = writable_words(vectors.words, r" \t-\r", "word2vec binary")
-    for word, row in zip(words, dense_rows(vectors), strict=True):
-        yield word.encode() + b" " + row.tobytes() + b"\n"

@@ -10,7 +10,7 @@ import numpy as np
 from embedcore.errors import InputError
 from embedcore.files.source import counted, excerpt, warn
 from embedcore.vectors.readers.lines import NUMBER, Line, as_block, batches, parse_block, trailing_numbers
-from embedcore.vectors.readers.rows import Rows, number_lines, writable_words
+from embedcore.vectors.readers.rows import Rows
 from embedcore.vectors.vectors import Vectors
 
 HEADER = re.compile(rb"(?:\xef\xbb\xbf)?\s*(\d{1,30})[ \t]+(\d{1,30})\s*")
@@ -125,10 +125,3 @@ def _bad_line(rows: Rows, number: int, line: bytes) -> InputError:
     return InputError(
         f"{rows.name}: line {number} has {counted(found, 'number')} instead of {rows.dim}.{cause}"
     )
-
-
-def write_text(vectors: Vectors) -> Iterator[bytes]:
-    yield f"{len(vectors)} {vectors.dim}\n".encode()
-    words = writable_words(vectors.words, r" \t-\r", "word2vec text")
-    for word, numbers in zip(words, number_lines(vectors, " "), strict=True):
-        yield f"{word} {numbers}\n".encode()

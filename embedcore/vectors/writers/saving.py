@@ -11,15 +11,13 @@ from typing import IO
 from embedcore import storage
 from embedcore.errors import InputError
 from embedcore.limits import require_memory
-from embedcore.vectors.readers import projector
-from embedcore.vectors.readers.rows import check_cells
-from embedcore.vectors.readers.saved_run import write_run
-from embedcore.vectors.readers.spreadsheet import write_csv
-from embedcore.vectors.readers.word2vec_binary import write_binary
-from embedcore.vectors.readers.word2vec_text import write_text
-from embedcore.vectors.vectors import Vectors
+from embedcore.vectors.table import WordTable
+from embedcore.vectors.writers import projector
+from embedcore.vectors.writers.lines import write_binary, write_csv, write_text
+from embedcore.vectors.writers.rows import check_cells
+from embedcore.vectors.writers.saved_run import write_run
 
-Writer = Callable[[Vectors], Iterator[bytes]]
+Writer = Callable[[WordTable], Iterator[bytes]]
 WRITERS: dict[str, Writer] = {
     ".vec": write_text,
     ".txt": write_text,
@@ -44,7 +42,7 @@ def check_suffix(path: str | os.PathLike[str]) -> None:
         raise InputError(f"Cannot write {path}: permission to write in {path.parent} is denied.")
 
 
-def save_vectors(vectors: Vectors, path: str | os.PathLike[str]) -> None:
+def save_vectors(vectors: WordTable, path: str | os.PathLike[str]) -> None:
     """Write the file whole or not at all. A Projector tensor gets its labels in a second file beside it."""
     check_suffix(path)
     path = Path(path).expanduser()
@@ -58,7 +56,7 @@ def save_vectors(vectors: Vectors, path: str | os.PathLike[str]) -> None:
                 _write(writer(vectors), stream, target.name)
 
 
-def export(vectors: Vectors, suffix: str) -> dict[str, bytes]:
+def export(vectors: WordTable, suffix: str) -> dict[str, bytes]:
     """What `save_vectors` would write, by the ending of each file's name."""
     suffix = "." + suffix.removeprefix(".")
     writers = {suffix: WRITERS[plain := _checked_format(vectors, suffix)]}
@@ -84,7 +82,7 @@ def _format(name: str) -> str:
     )
 
 
-def _checked_format(vectors: Vectors, name: str) -> str:
+def _checked_format(vectors: WordTable, name: str) -> str:
     suffix = _format(name)
     if suffix != ".safetensors":
         advice = "A saved run (.safetensors) keeps sparse vectors small."

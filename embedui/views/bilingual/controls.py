@@ -1,9 +1,4 @@
-"""The bilingual model's settings, and the runs that they ask for."""
-
-from __future__ import annotations
-
-from dataclasses import replace
-from typing import TYPE_CHECKING
+"""The bilingual model's settings."""
 
 import streamlit as st
 
@@ -12,11 +7,7 @@ from embedcore.tasks.parallel import Parallel
 from embedcore.tasks.settings import COMPOSITIONS, AlignSettings
 from embedui.frame import url
 from embedui.frame.literal import plain
-from embedui.views.tasks.controls import training_settings
-from embedui.work.tasks import QUICK_TOKENS, need_trained
-
-if TYPE_CHECKING:  # importing it loads torch
-    from embedcore.tasks.align import Alignment
+from embedui.widgets.task_settings import training_settings
 
 DECAYS = {0.0: "0", 0.01: "0.01", 0.03: "0.03", 0.1: "0.1", 0.3: "0.3"}
 
@@ -31,16 +22,8 @@ def pick_settings(one_loss: bool) -> AlignSettings:
     loss = url.switch("Loss", "loss", {"margin": "Margin", "plain": "Plain"}) if one_loss else usual.loss
     with st.popover("Settings"):
         margin = url.number("Margin γ", "margin", usual.margin, 0.01, 1000, step=4.0)
-        given = training_settings(usual.dim, usual.lr)
+        given = training_settings(usual)
     return AlignSettings(composition=composition, loss=loss, margin=margin, decay=decay, **given)
-
-
-def need_alignment(pairs: Parallel, settings: AlignSettings, loss: str | None = None) -> Alignment:
-    settings = replace(settings, loss=loss or settings.loss)
-    quick = sum(side.token_count for side in pairs.sides) < QUICK_TOKENS
-    return need_trained(
-        f"Training with the {settings.loss} loss", "align:train_bilingual", pairs, settings, quick=quick
-    )
 
 
 def describe(pairs: Parallel) -> None:

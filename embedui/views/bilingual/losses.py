@@ -1,16 +1,18 @@
 """The plain loss beside the margin loss, and the all-zero vectors that the plain one rewards."""
 
+from dataclasses import replace
+
 import streamlit as st
 
-from embedcore.tasks.datasets import PAIRS
 from embedcore.tasks.parallel import Moment, Parallel
 from embedcore.tasks.settings import AlignSettings
 from embedui.figures import charts
 from embedui.figures.colours import NEUTRAL
 from embedui.figures.tables import number
-from embedui.views.bilingual.controls import describe, need_alignment
+from embedui.views.bilingual.controls import describe
 from embedui.widgets import markup
 from embedui.work.keeping import kept
+from embedui.work.tasks import need_alignment
 
 Curves = dict[str, list[Moment]]
 AXES = {"loss": "loss", "norm": "mean word vector length", "retrieval": "held-out retrieval"}
@@ -54,11 +56,9 @@ def _reading(curves: Curves, settings: AlignSettings, held_out: int) -> str:
 
 def _curve(pairs: Parallel, settings: AlignSettings, loss: str) -> list[Moment]:
     def train() -> list[Moment]:
-        return need_alignment(pairs, settings, loss).curve
+        return need_alignment(pairs, replace(settings, loss=loss)).curve
 
-    if pairs.name not in PAIRS:
-        return train()
-    return [Moment(*moment) for moment in kept(("curve", pairs.digest, settings, loss), train)]
+    return [Moment(*moment) for moment in kept(("curve", pairs.digest, settings, loss), train, [pairs])]
 
 
 def show_losses(pairs: Parallel, settings: AlignSettings) -> None:

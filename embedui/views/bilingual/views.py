@@ -9,21 +9,20 @@ import streamlit as st
 
 from embedcore.errors import InputError
 from embedcore.files.source import counted
-from embedcore.maps.projection import PROJECTIONS, Layout
+from embedcore.maps.layout import PROJECTIONS, Layout
 from embedcore.tasks.datasets import PAIRS
 from embedcore.tasks.parallel import MIN_TO_HOLD_OUT, Parallel
 from embedcore.tasks.translation import merged, mutual_translations, translate
 from embedcore.vectors.nearest import nearest_rows
-from embedui import shell
 from embedui.figures.colours import GRADIENT, NEGATIVE
 from embedui.frame import url
 from embedui.frame.literal import plain, quoted
+from embedui.frame.sections import section
 from embedui.views.bilingual.controls import describe
-from embedui.views.map.views import selection
 from embedui.widgets import markup
 from embedui.widgets.exports import vector_downloads
-from embedui.widgets.map_viewer import map_or_stand_in, show_map
-from embedui.work.tasks import offer
+from embedui.widgets.map_viewer import map_or_stand_in, selection, show_map
+from embedui.widgets.offer import offer
 from embedui.work.waiting import compute
 
 if TYPE_CHECKING:  # importing it loads torch
@@ -57,7 +56,7 @@ def _take_away(pairs: Parallel, trained: Alignment) -> None:
 def words(pairs: Parallel, trained: Alignment) -> None:
     first, second = pairs.languages
     left, right = st.columns(2, gap="large")
-    with left, shell.section():
+    with left, section():
         with st.container(horizontal=True, vertical_alignment="bottom"):
             directions = {"forward": f"{first} → {second}", "back": f"{second} → {first}"}
             forward = url.switch("Direction", "direction", directions, resets=["word"]) == "forward"
@@ -139,7 +138,7 @@ def one_map(pairs: Parallel, trained: Alignment) -> None:
         count = url.select("Words of each language", "count", (50, 150, 500, 1000), 150)
         typed = url.text("Word", "mapped", _example(pairs, trained))
     rows, word = list(range(min(2 * count, len(both)))), None
-    with right, shell.section():
+    with right, section():
         word = both.words[both.row(typed)]
         rows = list(dict.fromkeys([*rows, both.row(word)]))
         markup.neighbour_table(both.neighbours(word, 5), "neighbours", lambda name: url.put(mapped=name))

@@ -9,19 +9,19 @@ from streamlit.delta_generator import DeltaGenerator
 
 from embedcore.errors import InputError
 from embedcore.evaluation.comparison import neighbour_overlap, shared_words
+from embedcore.maps.layout import Layout
 from embedcore.maps.map_files import flat_points
-from embedcore.maps.projection import Layout, Projection
+from embedcore.maps.projection import Projection
 from embedcore.maps.quality import aligned
 from embedcore.vectors.vectors import Vectors
-from embedui import shell
 from embedui.figures import charts
 from embedui.figures.colours import CENTRE, GRADIENT, NEUTRAL
 from embedui.frame import url
 from embedui.frame.literal import plain, quoted
-from embedui.views.map.views import selection
+from embedui.frame.sections import section
 from embedui.widgets import markup
-from embedui.widgets.map_viewer import map_or_stand_in, show_map
-from embedui.widgets.pickers import Choice
+from embedui.widgets.map_viewer import map_or_stand_in, selection, show_map
+from embedui.work.choices import Choice
 from embedui.work.waiting import compute
 
 
@@ -116,7 +116,7 @@ def neighbours(choices: list[Choice], controls: DeltaGenerator) -> None:
                 "Overlap of", "pair", {key: f"{a.label}  and  {b.label}" for key, (a, b) in pairs.items()}
             )
         ]
-    with shell.section():
+    with section():
         _lists(models, word)
     _overlap(models[chosen[0]], models[chosen[1]])
 
@@ -138,7 +138,7 @@ def maps(choices: list[Choice], controls: DeltaGenerator) -> None:
     for i, column, (choice, vectors) in reversed(
         list(zip(itertools.count(), st.columns(len(models)), models.items()))
     ):
-        with column, shell.section():
+        with column, section():
             st.markdown(f"**{plain(choice.label)}**")
             canvas = st.container()
             projection, scene = map_or_stand_in(

@@ -5,14 +5,16 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from embedcore.limits import format_bytes
-from embedcore.vectors.vectors import Vectors, matrix_bytes
-from embedui import shell
+from embedcore.vectors.table import matrix_bytes
+from embedcore.vectors.vectors import Vectors
 from embedui.figures.tables import facts, heatmap, number, strip
 from embedui.figures.text import note
 from embedui.frame import url
 from embedui.frame.literal import plain, quoted
+from embedui.frame.sections import section
 from embedui.widgets import markup
-from embedui.widgets.pickers import Choice, known_words, split_words
+from embedui.widgets.pickers import known_words, split_words
+from embedui.work.choices import Choice
 
 
 def _entries(vectors: Vectors, vector: np.ndarray) -> str:
@@ -30,7 +32,7 @@ def _entries(vectors: Vectors, vector: np.ndarray) -> str:
 def _column(choice: Choice, word: str, other: str, group: list[str], key: str) -> None:
     st.markdown(f"**{plain(choice.label)}**")
     vectors = choice.vectors()
-    with shell.section():
+    with section():
         choice.row(vectors, word)
         vector = vectors.vector(word)
         sizes = {
@@ -62,7 +64,7 @@ def side_by_side(choices: list[Choice], controls: DeltaGenerator) -> None:
         other = url.text("Paired with", "other", examples[1], width=130)
         group = split_words(url.text("Heatmap of cosines", "group", ", ".join(examples[:6])))[:12]
     for i, (column, choice) in enumerate(zip(st.columns(len(choices), gap="medium"), choices, strict=True)):
-        with column, shell.section():
+        with column, section():
             _column(choice, word, other, group, str(i))
     st.caption(
         "One-hot vectors know only that words differ. Raw counts find likeness, but every word stands near "

@@ -10,14 +10,14 @@ from embedcore.experiments.count_or_predict import Trial
 from embedcore.methods.estimate import estimate_seconds
 from embedcore.methods.registry import METHODS
 from embedcore.text.corpus import Corpus
-from embedui import shell
 from embedui.figures import charts
 from embedui.figures.colours import CENTRE, GRADIENT, NEUTRAL
 from embedui.frame import url
 from embedui.frame.literal import escape, plain
+from embedui.frame.sections import section
 from embedui.widgets import markup
-from embedui.widgets.pickers import Choice
 from embedui.work import runs
+from embedui.work.choices import Choice
 from embedui.work.waiting import Request, compute, need
 
 
@@ -118,7 +118,7 @@ def one_idea(choices: list[Choice], controls: DeltaGenerator) -> None:
             "Add a skip-gram run trained here to the representations: this needs its corpus too."
         )
     left, right = st.columns(2, gap="medium")
-    with right, shell.section():
+    with right, section():
         _contest(corpus)
-    with left, shell.section():
+    with left, section():
         _pmi(choice, corpus)

@@ -9,9 +9,10 @@ from embedcore.counts.cooccurrence import distance_weight
 from embedcore.counts.svd import factorise
 from embedcore.counts.workbench import Counting, CountTable
 from embedcore.errors import InputError
+from embedcore.methods.registry import SPECS
 from embedcore.text.concordance import Line, concordance, line_at, meetings, spread
-from embedcore.training.settings import SPECS
-from embedcore.vectors.vectors import Vectors, dense
+from embedcore.vectors.table import dense
+from embedcore.vectors.vectors import Vectors
 from embedui.figures.colours import CENTRE
 from embedui.figures.plane import Plane
 from embedui.figures.tables import heatmap

@@ -7,13 +7,14 @@ import streamlit as st
 
 from embedcore.counts.svd import Factors, factorise
 from embedcore.counts.workbench import CountTable
-from embedcore.vectors.vectors import Vectors, dense
-from embedui import shell
+from embedcore.vectors.table import dense
+from embedcore.vectors.vectors import Vectors
 from embedui.figures import charts
 from embedui.figures.colours import CENTRE
 from embedui.figures.formulas import lines, num, significant
 from embedui.frame import url
 from embedui.frame.literal import plain, quoted, tex
+from embedui.frame.sections import section
 from embedui.views.counts.counting import (
     MAX_COLUMNS,
     cell_sentences,
@@ -113,7 +114,7 @@ def weigh(table: CountTable, words: list[str]) -> None:
         name: compute("Weighting", CountTable.weighted, table, name, smoothing, shift)
         for name in ("pmi", "ppmi")
     }
-    with right if stage == "svd" else below, shell.section():
+    with right if stage == "svd" else below, section():
         models["svd"], spectrum = _compressed(models["ppmi"], rank, exponent)
     with below:
         word, nearest = table.raw.words[rows[0]], {}

@@ -15,17 +15,10 @@ from embedui.figures.colours import CENTRE, OUTSIDE, SERIES
 from embedui.frame import url
 from embedui.frame.literal import escape, plain
 from embedui.widgets import markup
-from embedui.widgets.pickers import Choice
-from embedui.widgets.scores import (
-    explain,
-    labels,
-    need_analogy_score,
-    need_answers,
-    need_pair_score,
-    score_text,
-)
+from embedui.widgets.scores import RULES, explain, labels, score_text
+from embedui.work.choices import Choice
+from embedui.work.scores import need_analogy_score, need_answers, need_pair_score
 
-RULES = {"3cosadd": "3CosAdd", "3cosmul": "3CosMul"}
 Models = Mapping[Choice, Vectors]
 
 

@@ -8,17 +8,18 @@ from typing import TYPE_CHECKING
 import streamlit as st
 
 from embedcore.tasks.datasets import TASKS
-from embedui import shell
 from embedui.frame import url
 from embedui.frame.literal import plain
-from embedui.views.tasks.results import describe
-from embedui.views.tasks.transfer import PROJECTED
+from embedui.frame.navigation import link
+from embedui.frame.sections import section
 from embedui.widgets import markup
-from embedui.widgets.pickers import Choice
 from embedui.widgets.scores import labels
-from embedui.widgets.task_data import is_ready, need_task
-from embedui.work.pretrained import need_start, unseen_toggle
-from embedui.work.tasks import need_trained
+from embedui.widgets.task_data import PROJECTED, describe, is_ready, need_task, unseen_toggle
+from embedui.work.choices import Choice
+from embedui.work.pretrained import need_start
+from embedui.work.tasks import (
+    need_extrinsic,
+)
 
 if TYPE_CHECKING:  # importing it loads torch
     from embedcore.tasks.transfer import Transfer
@@ -34,11 +35,9 @@ def show_extrinsic(choices: Sequence[Choice]) -> None:
     task, table = need_task(name), st.container()
     scored: dict[str, Transfer] = {}
     for label, choice in zip(labels(choices), choices, strict=True):
-        with shell.section():  # vectors in another language are refused without hiding the rest
+        with section():  # vectors in another language are refused without hiding the rest
             vectors = need_start(choice, task, unseen)
-            scored[label] = need_trained(
-                f"Scoring {label}", "transfer:extrinsic_score", vectors, task, examples
-            )
+            scored[label] = need_extrinsic(f"Scoring {label}", vectors, task, examples)
     if not scored:
         return
     first = next(iter(scored.values()))
@@ -61,4 +60,4 @@ def show_extrinsic(choices: Sequence[Choice]) -> None:
             f"{PROJECTED * any(score.projected for score in scored.values())}"
         )
         describe(task)
-        shell.link("tasks", "More sizes, and fine-tuning", view="transfer", data=name, vectors=choices[0].id)
+        link("tasks", "More sizes, and fine-tuning", view="transfer", data=name, vectors=choices[0].id)

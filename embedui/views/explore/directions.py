@@ -13,7 +13,8 @@ from embedui.frame import url
 from embedui.frame.literal import plain
 from embedui.views.explore.queries import checked_vectors, usual_words
 from embedui.widgets import markup
-from embedui.widgets.pickers import Choice, known_words, split_words
+from embedui.widgets.pickers import known_words, split_words
+from embedui.work.choices import Choice
 
 PLOTTED = (
     "king, queen, prince, princess, peasant, beggar, maid, servant, banker, nurse, soldier, actress, widow, "

@@ -12,7 +12,7 @@ from embedui.frame import url
 from embedui.frame.literal import plain, quoted
 from embedui.views.explore import directions, queries
 from embedui.widgets import markup
-from embedui.widgets.pickers import Choice
+from embedui.work.choices import Choice
 from embedui.work.waiting import compute
 
 STARTS = {

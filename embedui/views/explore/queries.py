@@ -7,16 +7,17 @@ from embedcore.text.concordance import concordance
 from embedcore.vectors import queries
 from embedcore.vectors.queries import Ranking, unit_vectors
 from embedcore.vectors.vectors import Vectors
-from embedui import shell
 from embedui.figures.colours import CENTRE, GRADIENT, NEUTRAL, OUTSIDE
 from embedui.figures.plane import Plane, flattening
 from embedui.figures.tables import heatmap, strips
 from embedui.figures.text import example_sentences
 from embedui.frame import url
 from embedui.frame.literal import plain, quoted, tex
-from embedui.views.evaluate.benchmarks import RULES
+from embedui.frame.sections import section
 from embedui.widgets import markup
-from embedui.widgets.pickers import Choice, split_words
+from embedui.widgets.pickers import split_words
+from embedui.widgets.scores import RULES
+from embedui.work.choices import Choice
 
 ANALOGY = ("man", "king", "woman", "queen")
 
@@ -125,7 +126,7 @@ def analogy(choice: Choice, usual: tuple[str, ...] = ANALOGY) -> None:
             st.write(
                 f"{plain(a)} is to {plain(b)} as {plain(c)} is to :orange[**{plain(best[0])}**].{caveat}"
             )
-    with right, shell.section():
+    with right, section():
         _answers(ranking, RULES[rule], expected)
 
 

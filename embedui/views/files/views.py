@@ -11,14 +11,16 @@ from embedcore.text import downloads
 from embedcore.text.download_list import DOWNLOADS
 from embedcore.vectors.readers.loading import load_vectors
 from embedcore.vectors.vectors import Vectors
-from embedui import shell
 from embedui.figures import charts
 from embedui.figures.tables import strips
 from embedui.frame import url
 from embedui.frame.literal import plain
+from embedui.frame.navigation import link
+from embedui.frame.sections import refusable, section
 from embedui.widgets import markup, uploads
 from embedui.widgets.exports import vector_downloads
-from embedui.widgets.pickers import Choice, pick_vectors
+from embedui.widgets.pickers import pick_vectors
+from embedui.work.choices import Choice
 from embedui.work.downloading import require_download
 from embedui.work.shelf import shelf
 
@@ -39,9 +41,7 @@ def _describe(vectors: Vectors, key: str) -> None:
 
 
 def _offer(vectors: Vectors, label: str) -> None:
-    keep = partial(
-        uploads.refusable, lambda: url.put(view="shelf", added=shelf().add_vectors(vectors, label))
-    )
+    keep = partial(refusable, lambda: url.put(view="shelf", added=shelf().add_vectors(vectors, label)))
     st.button("Use these vectors", type="primary", on_click=keep)
     _describe(vectors, "imported")
 
@@ -57,7 +57,7 @@ def _first_words(default: int = 0) -> int | None:
 
 def vectors_in_and_out() -> None:
     left, right = st.columns(2, gap="large")
-    with left, shell.section():
+    with left, section():
         st.subheader("In", anchor=False)
         files = uploads.ask(
             "word2vec, GloVe, fastText .vec, CSV, a Projector tensor or a saved run; gzipped or not",
@@ -70,7 +70,7 @@ def vectors_in_and_out() -> None:
             metadata: Source | None = labels[0].upload if labels else None
             reader = partial(load_vectors, files[0].upload, metadata, first)
             _offer(uploads.read("Reading the vectors", reader, files + labels, first), files[0].upload.name)
-    with right, shell.section():
+    with right, section():
         st.subheader("Out", anchor=False)
         row = st.container(horizontal=True, vertical_alignment="bottom")
         with row:
@@ -86,18 +86,18 @@ def catalogue() -> None:
         about, licence, action = st.columns([5, 4, 3], vertical_alignment="center")
         about.markdown(f"**{plain(name)}** · {format_bytes(entry.size)}  \n{plain(entry.about)}")
         licence.caption(f"{plain(entry.licence)}  \n{plain(entry.checksum)}")
-        with action, shell.section():
+        with action, section():
             require_download(name)
             if entry.kind == "corpus":
-                shell.link("train", "Ready: train on it", corpus=name)
+                link("train", "Ready: train on it", corpus=name)
             elif entry.kind == "vectors":
                 st.button("Ready: load it", key=f"load-{name}", on_click=partial(url.put, load=name))
             else:
                 page, entries = ("tasks", TASKS) if entry.kind == "labelled" else ("bilingual", PAIRS)
                 data = next(key for key, used in entries.items() if used.download == name)
-                shell.link(page, "Ready: use it", data=data)
+                link(page, "Ready: use it", data=data)
         if name == url.get("load") and entry.kind == "vectors" and downloads.is_present(name):
-            with shell.section():
+            with section():
                 _load_downloaded(name)
 
 
@@ -123,10 +123,10 @@ def own_shelf() -> None:
         with st.container(horizontal=True, vertical_alignment="center", border=True):
             st.markdown(f"**{plain(label)}**" if name == url.get("added") else plain(label), width="stretch")
             if name in own.corpora:
-                shell.link("train", corpus=name)
-                shell.link("compare", corpus=name)
+                link("train", corpus=name)
+                link("compare", corpus=name)
             else:
-                shell.link("explore", vectors=name, view="neighbours")
-                shell.link("map", vectors=name)
-                shell.link("files", "Download", view="vectors", vectors=name)
+                link("explore", vectors=name, view="neighbours")
+                link("map", vectors=name)
+                link("files", "Download", view="vectors", vectors=name)
             st.button("Remove", key=f"remove-{name}", on_click=own.remove, args=(name,))

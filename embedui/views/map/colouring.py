@@ -13,7 +13,7 @@ from embedcore.maps.quality import map_quality
 from embedcore.text import lexicon
 from embedcore.vectors.vectors import Vectors
 from embedui.figures.colours import ABOVE_ZERO, BELOW_ZERO, SERIES
-from embedui.widgets.pickers import Choice
+from embedui.work.choices import Choice
 from embedui.work.keeping import compute_and_keep
 from embedui.work.shelf import shelf
 from embedui.work.waiting import compute

@@ -10,10 +10,11 @@ import streamlit as st
 
 from embedcore.errors import InputError
 from embedcore.limits import limits
-from embedcore.maps.projection import METRICS, PROJECTIONS, Layout
+from embedcore.maps.layout import METRICS, PROJECTIONS, Layout
 from embedcore.vectors.vectors import Vectors
 from embedui.frame import url
-from embedui.widgets.pickers import Choice, known_words, split_words
+from embedui.widgets.pickers import known_words, split_words
+from embedui.work.choices import Choice
 
 LABEL_SIZES = (8, 32)
 SCOPES = {"frequent": "Most frequent", "around": "Around a word", "list": "A typed list"}

@@ -7,25 +7,26 @@ import streamlit as st
 
 from embedcore.maps import map_files
 from embedcore.maps.film import film
+from embedcore.maps.layout import Layout
 from embedcore.maps.map_files import Scene
-from embedcore.maps.projection import Layout, Projection
+from embedcore.maps.projection import Projection
 from embedcore.maps.quality import agreement, aligned, map_quality
 from embedcore.text.concordance import concordance
 from embedcore.vectors.vectors import Vectors
-from embedui import shell
 from embedui.figures.colours import OUTSIDE
 from embedui.figures.text import example_sentences
 from embedui.frame import url
 from embedui.frame.literal import plain, quoted
+from embedui.frame.sections import section
 from embedui.views.map import colouring
 from embedui.views.map.controls import isolate, label_size
 from embedui.widgets import markup
-from embedui.widgets.map_viewer import map_or_stand_in, need_map, show_map
-from embedui.widgets.pickers import Choice, known_words, split_words
+from embedui.widgets.map_viewer import K, map_or_stand_in, selection, show_map
+from embedui.widgets.pickers import known_words, split_words
+from embedui.work.choices import Choice
 from embedui.work.keeping import compute_and_keep
+from embedui.work.maps import need_map
 from embedui.work.waiting import compute
-
-K = 10
 
 
 def _select(word: str) -> None:
@@ -34,18 +35,6 @@ def _select(word: str) -> None:
 
 def _labels() -> Scene:
     return {"labelSize": label_size()}
-
-
-def selection(vectors: Vectors, projection: Projection, word: str | None) -> Scene:
-    """The word, and its nearest among the mapped words by cosine in the original space."""
-    if word not in projection.words:
-        return {}
-    place = projection.words.index(word)
-    cosines = vectors.cosines_to(vectors.vector(word))[[vectors.index[name] for name in projection.words]]
-    return {
-        "selected": place,
-        "neighbours": [i for i in (-cosines).argsort(kind="stable")[: K + 1].tolist() if i != place][:K],
-    }
 
 
 def _word_panel(choice: Choice, vectors: Vectors, projection: Projection, word: str, marked: Scene) -> None:
@@ -94,16 +83,16 @@ def _trust(vectors: Vectors, projection: Projection, marked: Scene) -> Scene:
 def one_map(choice: Choice, vectors: Vectors, rows: list[int], layout: Layout, colour: str) -> None:
     left, right = st.columns([3, 1])
     canvas, below, word = left.container(), left.container(), None
-    with right, shell.section():
+    with right, section():
         word = vectors.words[
             choice.row(vectors, url.text("Word", "word", choice.examples[0], label_visibility="collapsed"))
         ]
     with below:
         projection, scene = map_or_stand_in(vectors, rows, layout)
         marked = selection(vectors, projection, word)
-        with shell.section():
+        with section():
             marked |= _trust(vectors, projection, marked)
-        with shell.section():
+        with section():
             scene |= colouring.colours(colour, vectors, projection, word)
         for note in projection.notes:
             st.caption(note)
@@ -138,7 +127,7 @@ def two_seeds(choice: Choice, vectors: Vectors, rows: list[int], layout: Layout,
     for column, projection, seed in zip(columns, (first, second), seeds, strict=True):
         scene = map_files.map_scene(projection) | selection(vectors, projection, word) | _labels()
         canvas = column.container()
-        with column, shell.section():
+        with column, section():
             scene |= colouring.colours(colour, vectors, projection, word)
         with canvas:
             show_map(
@@ -185,7 +174,7 @@ def training_film(choice: Choice, vectors: Vectors, rows: list[int], layout: Lay
         "title": "Every moment on the last moment's PCA axes, so all motion is real",
         "view": last.digest,
     }
-    with shell.section():
+    with section():
         scene |= colouring.colours(colour, vectors, last, followed[0] if followed else None)
     with canvas:
         show_map(scene | _labels(), "film", 490)

@@ -9,17 +9,19 @@ from embedcore.methods.estimate import estimate_seconds
 from embedcore.methods.plan import Plan
 from embedcore.text.catalogue import CATALOGUE
 from embedcore.text.tokenise import tokenise
-from embedui import shell
 from embedui.figures import charts
 from embedui.figures.formulas import num, term
 from embedui.figures.tables import facts
 from embedui.frame import url
+from embedui.frame.sections import section
 from embedui.widgets import markup
-from embedui.widgets.pickers import corpus_examples, pick_corpus
-from embedui.widgets.scores import need_pair_score, score_text
+from embedui.widgets.pickers import pick_corpus
+from embedui.widgets.scores import score_text
 from embedui.work import runs
+from embedui.work.choices import corpus_examples
 from embedui.work.jobs import Job
 from embedui.work.runs import Recipe
+from embedui.work.scores import need_pair_score
 from embedui.work.waiting import Request, need
 
 if TYPE_CHECKING:
@@ -63,7 +65,7 @@ def _scorer_column(plan: Plan, corrupted: bool, true: list[str], false: list[str
     from embedcore.experiments.model_study import sentence_scores
 
     vectors, losses = scorer.ranker.vectors, scorer.ranker.vectors.origin.losses
-    with shell.section():
+    with section():
         g_s, g_z = sentence_scores(scorer, true, false)
         markup.show(
             facts(
@@ -130,5 +132,5 @@ def corruption() -> None:
     ).within_a_minute()
     plan = runs.plan_for(recipe.text(), "cw", recipe.settings)
     for column, corrupted in zip(st.columns(2, gap="large"), [True, False][: 1 + both], strict=False):
-        with column, shell.section():
+        with column, section():
             _scorer_column(plan, corrupted, true, false)

@@ -39,7 +39,7 @@ def cost() -> None:
     )
     speeds = need(Request("Timing", ("cost", [plan.key for plan in plans]), work, "long"))
     epochs = [runs.duration(corpus.token_count / speed) for speed in speeds]
-    paths = ["compiled kernel" if plan.kernel else "torch autograd" for plan in plans]
+    paths = ["compiled kernel" if plan.has_kernel else "torch autograd" for plan in plans]
     markup.table(
         {
             "model": list(TIMED),

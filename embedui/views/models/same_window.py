@@ -7,7 +7,6 @@ import numpy as np
 import streamlit as st
 
 from embedcore.methods.registry import METHODS
-from embedcore.text.catalogue import CATALOGUE
 from embedcore.trace.ranking import ranking_update
 from embedui.figures.colours import GRADIENT
 from embedui.figures.networks import diagrams
@@ -99,7 +98,7 @@ def side_by_side() -> None:
     with right:
         content = ("window losses", LESSON_TRAINING, window.corpus.digest, window.ids, shuffled)
         measure = partial(_losses, window, shuffled)
-        losses = kept(content, measure) if window.corpus.name in CATALOGUE else measure()
+        losses = kept(content, measure, [window.corpus])
         written, mixed = zip(*losses, strict=True)
         notices = [abs(a - b) > 1e-5 for a, b in zip(written, mixed, strict=True)]
         columns = {

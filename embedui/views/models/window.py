@@ -9,8 +9,9 @@ from embedcore.text.corpus import Corpus
 from embedcore.trace.lesson import Lesson, LessonSettings, Pair
 from embedui.figures.text import sentence, window_roles
 from embedui.frame import url
-from embedui.views.skipgram.session import cached_lesson, lesson_corpus, text_controls
 from embedui.widgets import markup
+from embedui.widgets.stepper.lesson_text import text_controls
+from embedui.work.lessons import cached_lesson, lesson_corpus
 
 REACH = 2
 

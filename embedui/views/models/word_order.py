@@ -5,14 +5,14 @@ from typing import Any
 import streamlit as st
 
 from embedcore.evaluation import intrinsic, syntax
-from embedui import shell
 from embedui.figures.colours import GRADIENT
 from embedui.frame import url
 from embedui.frame.literal import plain
+from embedui.frame.sections import section
 from embedui.widgets import markup
-from embedui.widgets.pickers import Choice
-from embedui.widgets.scores import need_answers, need_pair_score
+from embedui.work.choices import Choice
 from embedui.work.runs import Recipe
+from embedui.work.scores import need_answers, need_pair_score
 from embedui.work.shelf import shelf
 from embedui.work.waiting import compute
 
@@ -72,7 +72,7 @@ def word_order() -> None:
             f"{', '.join(worse) or 'none of these'}. Each offset's weights see only a quarter of the text."
         )
     for column, (name, vectors) in zip(right.columns(2), models.items(), strict=True):
-        with column, shell.section():
+        with column, section():
             choices[name].row(vectors, word)
             nearest = [found for found, _ in vectors.neighbours(word)]
             own, *parts = compute("Tagging neighbours", syntax.parts_of_speech, [word, *nearest])

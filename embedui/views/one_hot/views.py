@@ -7,16 +7,17 @@ from embedcore.counts import retrieval
 from embedcore.errors import InputError
 from embedcore.limits import format_bytes
 from embedcore.text.tokenise import tokenise
-from embedcore.vectors.vectors import dense
-from embedui import shell
+from embedcore.vectors.table import dense
 from embedui.figures import charts
 from embedui.figures.colours import CENTRE
 from embedui.figures.tables import heatmap, side_by_side
 from embedui.frame import url
 from embedui.frame.literal import plain, quoted
+from embedui.frame.sections import section
 from embedui.widgets import markup
-from embedui.widgets.pickers import Choice, known_words, pick_vectors, split_words
+from embedui.widgets.pickers import known_words, pick_vectors, split_words
 from embedui.work import runs
+from embedui.work.choices import Choice
 
 WORDS = "hotel, motel, inn, cat, dog, violin"
 DOCUMENTS = """a cheap motel with clean rooms beside the highway
@@ -50,7 +51,7 @@ def vectors() -> None:
             f"**{one_hot[0] @ one_hot[-1]:.0f}** too. "
             "The vectors say that words differ, and never how much."
         )
-    with right, shell.section():
+    with right, section():
         _memory()
 
 
@@ -122,7 +123,7 @@ def search() -> None:
 def _ranking(choice: Choice, texts: list[str], query: list[str]) -> None:
     documents = [tokenise(text) for text in texts]
     scores = {"counts": retrieval.by_counts(documents, query), "TF-IDF": retrieval.by_tfidf(documents, query)}
-    with shell.section():
+    with section():
         model = choice.vectors()
         scores["dense"] = retrieval.by_vectors(documents, known_words(query, model), model)
     order = np.argsort(-list(scores.values())[-1], kind="stable")

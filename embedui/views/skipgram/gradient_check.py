@@ -4,8 +4,8 @@ import numpy as np
 import streamlit as st
 
 from embedcore.trace import checking
-from embedui import shell
 from embedui.figures.tables import heatmap, side_by_side
+from embedui.frame.sections import section
 from embedui.views.skipgram.session import Session
 from embedui.widgets import markup
 from embedui.widgets.stepper.prediction import Prediction
@@ -23,7 +23,7 @@ def gradient_check(session: Session) -> None:
         "2h$."
     )
     results = {"derived by hand": checking.Gradients(update.trace.grad_v, update.trace.grad_U[rows])}
-    with shell.section():
+    with section():
         content = ("autograd", *(np.asarray(part).tolist() for part in given))
         results["autograd"] = need(
             Request("Running autograd", content, lambda job: checking.by_autograd(*given))

@@ -6,10 +6,10 @@ import streamlit as st
 from embedcore.errors import InputError
 from embedcore.trace import homework
 from embedcore.trace.gradients import SoftmaxTrace, Trace, trace_prediction
-from embedui import shell
 from embedui.figures.tables import heatmap, number
 from embedui.frame import url
 from embedui.frame.literal import plain
+from embedui.frame.sections import section
 from embedui.widgets import markup
 
 EXAMPLE_V, EXAMPLE_U = "1 0\n0.5 -1\n-1 0.5", "0.5 1\n-1 0.5\n1 -0.5"
@@ -72,7 +72,7 @@ def homework_mode() -> None:
         typed = url.text("Your answer", "answer", _example_slip() if untouched else "", height=150)
         tolerance = url.select("Right to within", "tolerance", [0.01, 0.001, 0.0001, 1e-06])
         show = url.toggle("Show the solution", "solution")
-    with verdict, shell.section():
+    with verdict, section():
         V, U = (homework.parse_matrix(text, name) for text, name in ((typed_v, "V"), (typed_u, "U")))
         V, U = (V.T, U.T) if in_columns else (V, U)
         if V.shape[1] != U.shape[1]:
@@ -85,7 +85,7 @@ def homework_mode() -> None:
                 f"Words are numbered from 0: V has words up to {len(V) - 1}, and U up to {len(U) - 1}."
             )
         trace = trace_prediction(V[centre], U, outside, _word_numbers(drawn, len(U)))
-        with shell.section():
+        with section():
             if not typed:
                 st.write("Work out the gradient, and type it under **Your answer**.")
             else:

@@ -1,9 +1,11 @@
 """The main view: one update, stage by stage."""
 
+import inspect
 from functools import partial
 
 import streamlit as st
 
+from embedcore.training.reference import plain_skipgram
 from embedui.frame import url
 from embedui.views.skipgram import transport, worked
 from embedui.views.skipgram.session import Session
@@ -54,6 +56,16 @@ def derivation(sampling: bool) -> None:
         st.markdown(SAMPLING_DERIVATION if sampling else SOFTMAX_DERIVATION)
 
 
+def whole_loop() -> None:
+    folded = st.expander("The whole training loop, on one screen", key="loop", on_change="rerun")
+    if folded.open:
+        folded.write(
+            "Training is this update, repeated for every pair of the text. Here it is with negative "
+            "sampling. The Train page runs a compiled form, which is tested against this one."
+        )
+        folded.code(inspect.getsource(plain_skipgram), "python")
+
+
 def one_update(session: Session) -> None:
     lesson, update = session.lesson, session.update
     sampling, stages = update.negatives is not None, skipgram_stages.stages(lesson, update)
@@ -81,6 +93,7 @@ def one_update(session: Session) -> None:
     transport.divergence_lesson(session)
     derivation(sampling)
     show_source(stage)
+    whole_loop()
     with st.container(horizontal=True):
         for label, write, suffix in (
             ("Markdown", worked.as_markdown, "md"),

@@ -2,53 +2,19 @@
 
 import re
 from dataclasses import dataclass
-from functools import lru_cache
 
 import streamlit as st
 
-from embedcore.text.catalogue import LESSONS
-from embedcore.text.corpus import Corpus
-from embedcore.text.reading import corpus_from_text
 from embedcore.trace.lesson import MAX_UPDATES, Lesson, LessonSettings, Pair, Update
 from embedcore.trace.objective import Objective
 from embedui.frame import url
-from embedui.widgets.pickers import pick_corpus
-from embedui.work import runs
+from embedui.widgets.stepper.lesson_text import text_controls
+from embedui.work.lessons import cached_lesson, lesson_corpus
 
 STAGES = 9
 RESTART = ["update", "picks"]
 MAX_PICKS = 50
 PLAYING, REVEALED = "stepping.playing", "stepping.revealed"
-
-
-def text_controls(resets: list[str]) -> tuple[str, str]:
-    """A lesson corpus's id, and any sentences typed in its place."""
-    typed = url.get("text").strip()
-    name = pick_corpus("banking", among=LESSONS, resets=resets, disabled=bool(typed))
-    about = "One a line; Chinese too. They become part of the page's address."
-    return name, url.text(
-        "Or your own sentences", "text", resets=resets, height=90, help=about, max_chars=url.MAX_TEXT
-    )
-
-
-def lesson_corpus(name: str, typed: str) -> Corpus:
-    return _typed(typed) if typed else runs.need_corpus(name)
-
-
-@lru_cache(32)
-def _typed(text: str) -> Corpus:
-    return corpus_from_text(text, "Your text")
-
-
-@st.cache_resource(max_entries=40, show_spinner=False)
-def _lesson(
-    digest: str, settings: str, _corpus: Corpus, _settings: LessonSettings
-) -> tuple[Lesson, Objective]:
-    return Lesson(_corpus, _settings), Objective(_corpus, _settings.window)
-
-
-def cached_lesson(corpus: Corpus, settings: LessonSettings) -> tuple[Lesson, Objective]:
-    return _lesson(corpus.digest, repr(settings), corpus, settings)
 
 
 def _picks() -> dict[int, Pair]:

@@ -8,19 +8,19 @@ import streamlit as st
 from embedcore.trace.gradients import trace_softmax
 from embedcore.trace.lesson import State, descend
 from embedcore.trace.objective import log_probabilities, own_cosines
-from embedui import shell
 from embedui.figures import charts
 from embedui.figures.colours import CENTRE, GRADIENT, NEUTRAL, OUTSIDE
 from embedui.figures.formulas import lines, num, tint
 from embedui.figures.plane import ORIGIN, Plane, flattening
 from embedui.figures.text import note
 from embedui.frame.literal import escape, plain, tex
+from embedui.frame.sections import section
 from embedui.views.skipgram import transport
 from embedui.views.skipgram.one_update import derivation
 from embedui.views.skipgram.session import Session
 from embedui.widgets import markup
-from embedui.widgets.pickers import Choice
 from embedui.work import runs
+from embedui.work.choices import Choice
 
 
 def _power_of_ten(log_value: float) -> str:
@@ -198,7 +198,7 @@ def convergence(session: Session) -> None:
             "Their dot product scores a word as its own neighbour, which it seldom is. Nothing pulls them "
             "together."
         )
-        with shell.section():
+        with section():
             origin = Choice(runs.DEFAULT).vectors().origin
             assert origin.centre is not None and origin.outside is not None
             st.write(

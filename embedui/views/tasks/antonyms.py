@@ -8,13 +8,14 @@ import streamlit as st
 from embedcore.errors import InputError
 from embedcore.experiments.probes import nearness
 from embedcore.vectors.vectors import Vectors
-from embedui import shell
 from embedui.figures.colours import CENTRE, NEUTRAL, OUTSIDE
 from embedui.figures.plane import ORIGIN, Plane
 from embedui.frame import url
 from embedui.frame.literal import plain, quoted
+from embedui.frame.sections import section
 from embedui.widgets import markup
-from embedui.widgets.pickers import Choice, split_words
+from embedui.widgets.pickers import split_words
+from embedui.work.choices import Choice
 
 PAIRS = (
     "good bad, best worst, excellent terrible, wonderful awful, clean dirty, friendly rude, positive negative"
@@ -73,7 +74,7 @@ def show_antonyms(task: str, trained: Vectors, choice: Choice) -> None:
             f"{plain(choice.label)} and **{after:.2f}** in the classifier." + why * bool(before > 0 > after)
         )
     pair = shared[url.get_choice("pair", shared, next(iter(shared)))][0]
-    with first, shell.section():
+    with first, section():
         _angle(f"Context: {choice.label}", general, pair, "context")
-    with second, shell.section():
+    with second, section():
         _angle(f"Task: classifier · {task}", trained, pair, "task")

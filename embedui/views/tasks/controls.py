@@ -3,31 +3,26 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import streamlit as st
 
-from embedcore.tasks.settings import MAX_RATE, ClassifierSettings
+from embedcore.tasks.settings import ClassifierSettings
 from embedcore.tasks.task import Task
 from embedui.frame import url
-from embedui.widgets.pickers import Choice, vector_options
-from embedui.work.pretrained import need_start, unseen_toggle
-from embedui.work.tasks import QUICK_TOKENS, need_trained
+from embedui.widgets.pickers import vector_options
+from embedui.widgets.task_data import unseen_toggle
+from embedui.widgets.task_settings import training_settings
+from embedui.work.choices import Choice
+from embedui.work.pretrained import need_start
+from embedui.work.tasks import (
+    need_classifier,
+)
 
 if TYPE_CHECKING:  # importing it loads torch
     from embedcore.tasks.classify import Classifier
 
 RANDOM = "random"
-
-
-def training_settings(dim: int | None, lr: float) -> dict[str, Any]:
-    """The settings that every model here has, from these defaults. No `dim` leaves that one out."""
-    chosen: dict[str, Any] = {} if dim is None else {"dim": url.number("Dimensions", "dim", dim, 2, 300)}
-    return chosen | {
-        "epochs": url.number("Epochs (0 suits them to the data)", "epochs", 0, 0, 200) or None,
-        "lr": url.number("Learning rate", "lr", lr, 1e-5, MAX_RATE, step=0.01),
-        "seed": url.number("Seed", "seed", 0, 0, 2**31),
-    }
 
 
 @dataclass(frozen=True)
@@ -37,10 +32,9 @@ class Setup:
     unseen: bool
 
     def need(self, task: Task) -> Classifier:
-        start = self.start and need_start(self.start, task, self.unseen)
-        quick = task.corpus.token_count < QUICK_TOKENS
+        start = need_start(self.start, task, self.unseen) if self.start else None
         label = f"Training the classifier on {task.name}"
-        return need_trained(label, "classify:train_classifier", task, self.settings, start, quick=quick)
+        return need_classifier(label, task, self.settings, start)
 
 
 def pick_setup(task: str) -> Setup:
@@ -51,7 +45,7 @@ def pick_setup(task: str) -> Setup:
     freeze = start != RANDOM and url.toggle("Frozen", "freeze")
     with st.popover("Settings"):
         hidden = url.number("Hidden units", "units", 50, 1, 500) if deep else 0
-        given = training_settings(usual.dim if start == RANDOM else None, usual.lr)
+        given = training_settings(usual, with_dim=start == RANDOM)
         unseen = start != RANDOM and unseen_toggle(task)
     settings = ClassifierSettings(hidden=hidden, freeze=freeze, **given)
     return Setup(settings, None if start == RANDOM else Choice(start), unseen)

@@ -1,9 +1,5 @@
 """One matrix under several objectives: task accuracy beside general meaning."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
 import plotly.graph_objects as go
 import streamlit as st
 
@@ -16,19 +12,15 @@ from embedui.figures import charts
 from embedui.figures.colours import SERIES
 from embedui.frame import url
 from embedui.frame.literal import escape, plain
-from embedui.views.tasks.results import describe
 from embedui.widgets import markup
-from embedui.widgets.pickers import Choice
-from embedui.widgets.scores import need_pair_score, score_text
-from embedui.widgets.task_data import is_ready, need_task
+from embedui.widgets.offer import offer
+from embedui.widgets.scores import score_text
+from embedui.widgets.task_data import describe, is_ready, need_task
 from embedui.work import runs
-from embedui.work.pretrained import need_start
-from embedui.work.tasks import need_trained, offer
-from embedui.work.waiting import compute
-
-if TYPE_CHECKING:  # importing them loads torch
-    from embedcore.tasks.classify import Classifier
-    from embedcore.tasks.multitask import Shared
+from embedui.work.choices import Choice
+from embedui.work.pretrained import need_start, need_without_held_out
+from embedui.work.scores import need_pair_score
+from embedui.work.tasks import need_classifier, need_shared
 
 ALONE, WITH_TEXT, TEXT_ONLY = "the task alone", "task + skip-gram", "skip-gram alone, frozen"
 
@@ -41,7 +33,7 @@ def pick_partner(task: str) -> str:
 def _need_runs(task: Task, partner: Task) -> dict[str, tuple[Vectors, float]]:
     """Each run's vectors, and its accuracy on `task`."""
     topic = need_task("topic")
-    text = compute("Taking out the test texts", datasets.without_held_out, runs.need_corpus("glosses"), topic)
+    text = need_without_held_out(runs.need_corpus("glosses"), topic)
     general = need_start(Choice(runs.DEFAULT), topic, unseen=True)
     settings, results = ClassifierSettings(dim=general.dim), {}
     for name, tasks, corpus in (
@@ -49,16 +41,10 @@ def _need_runs(task: Task, partner: Task) -> dict[str, tuple[Vectors, float]]:
         (f"task + {partner.name}", [task, partner], None),
         (WITH_TEXT, [task], text),
     ):
-        run: Shared = need_trained(f"Training {name}", "multitask:train_together", tasks, corpus, settings)
+        run = need_shared(f"Training {name}", tasks, corpus, settings)
         results[name] = run.vectors, run.accuracy[0]
     if any(word in general for word in task.training_text.vocabulary.words):
-        frozen: Classifier = need_trained(
-            "Training on frozen vectors",
-            "classify:train_classifier",
-            task,
-            ClassifierSettings(freeze=True),
-            general,
-        )
+        frozen = need_classifier("Training on frozen vectors", task, ClassifierSettings(freeze=True), general)
         results[TEXT_ONLY] = general, frozen.test_accuracy
     return results
 

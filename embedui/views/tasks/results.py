@@ -8,16 +8,17 @@ import numpy as np
 import streamlit as st
 
 from embedcore.tasks.baselines import majority_accuracy, tfidf_accuracy
-from embedcore.tasks.datasets import TASKS
 from embedcore.tasks.task import Task
-from embedui import shell
 from embedui.figures import charts
 from embedui.figures.colours import NEUTRAL
 from embedui.figures.tables import heatmap
-from embedui.frame.literal import plain, quoted
+from embedui.frame.literal import quoted
+from embedui.frame.sections import section
 from embedui.widgets import markup
+from embedui.widgets.offer import offer
+from embedui.widgets.task_data import describe
 from embedui.work.keeping import kept
-from embedui.work.tasks import QUICK_TOKENS, offer
+from embedui.work.tasks import QUICK_TOKENS
 from embedui.work.waiting import Request, need
 
 if TYPE_CHECKING:  # importing it loads torch
@@ -25,14 +26,6 @@ if TYPE_CHECKING:  # importing it loads torch
 
 MAX_CLASSES_SHOWN = 20
 MISTAKES = 40
-
-
-def describe(task: Task) -> None:
-    about = TASKS[task.name].about if task.name in TASKS else ""
-    st.caption(
-        f"{about} {len(task.classes):,} classes; {len(task.train):,} training, {len(task.validation):,} "
-        f"validation and {len(task.test):,} test texts, none in two splits. {plain(' '.join(task.notes))}"
-    )
 
 
 def _curve(classifier: Classifier, measure: str) -> None:
@@ -81,7 +74,7 @@ def _baselines(task: Task, classifier: Classifier) -> None:
         lambda job: tfidf_accuracy(task, job.report),
         "short" if quick else "long",
     )
-    tfidf = kept(content, lambda: need(request)) if task.name in TASKS else need(request)
+    tfidf = kept(content, lambda: need(request), [task])
     ours = classifier.test_accuracy
     models = ["bag of vectors", "TF-IDF + logistic regression", "always the commonest class"]
     markup.table(
@@ -124,7 +117,7 @@ def show_results(task: Task, classifier: Classifier) -> None:
         describe(task)
         offer({f"Classifier · {task.name}": classifier.vectors}, "classifier")
     with right:
-        with shell.section():
+        with section():
             _baselines(task, classifier)
         _confusion(classifier)
     _mistakes(task, classifier)

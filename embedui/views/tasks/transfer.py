@@ -11,18 +11,16 @@ from embedcore.tasks.task import Task
 from embedui.figures import charts
 from embedui.figures.colours import NEUTRAL
 from embedui.frame.literal import plain
-from embedui.views.tasks.results import describe
 from embedui.widgets import markup
-from embedui.widgets.pickers import Choice
+from embedui.widgets.task_data import PROJECTED, describe
+from embedui.work.choices import Choice
 from embedui.work.pretrained import need_start
-from embedui.work.tasks import need_trained
+from embedui.work.tasks import (
+    need_transfer,
+)
 
 if TYPE_CHECKING:  # importing it loads torch
     from embedcore.tasks.transfer import Transfer
-
-PROJECTED = (
-    "Very wide vectors go through a random projection first, which keeps their cosines nearly as they are."
-)
 
 
 def _lead(curve: Transfer, size: int) -> str:
@@ -32,9 +30,7 @@ def _lead(curve: Transfer, size: int) -> str:
 
 def show_transfer(task: Task, choice: Choice, unseen: bool, seeds: int) -> None:
     vectors = need_start(choice, task, unseen)
-    curve: Transfer = need_trained(
-        "Training from each start", "transfer:transfer_curve", vectors, task, seeds
-    )
+    curve = need_transfer(vectors, task, seeds)
     sizes = curve.sizes
     means = {start: (sizes, scores.mean(1)) for start, scores in curve.accuracy.items()}
     axes = {"xaxis_type": "log", "xaxis_tickvals": sizes, "yaxis_tickformat": ".0%"}

@@ -5,15 +5,17 @@ from typing import Any
 
 import streamlit as st
 
-from embedcore.methods.registry import METHODS
+from embedcore.methods.base import NeuralMethod
+from embedcore.methods.registry import METHODS, SPECS
 from embedcore.text.corpus import Corpus
 from embedcore.training.device import cpu_count
-from embedcore.training.settings import SPECS, Settings
+from embedcore.training.settings import Settings, Spec
 from embedui.frame import url
 from embedui.work import runs
 from embedui.work.runs import Recipe
 
 MAIN = ("dim", "window", "epochs", "lr")
+LAST = ("seed", "threads", "device")
 DEVICES = ("auto", "cpu", "cuda", "mps")
 # The pages open on seed 0, so seed 1 makes the first click on Train a run of its own to watch.
 FIRST_SEED = 1
@@ -21,35 +23,33 @@ FIRST_SEED = 1
 
 def _given(method: str) -> dict[str, Any]:
     """The settings in the URL. They are read before the widgets are drawn, as defaults depend on them."""
-    given: dict[str, Any] = {"seed": FIRST_SEED} if METHODS[method].family == "neural" else {}
-    for name in METHODS[method].settings:
-        spec, value = SPECS[name], None
+    given: dict[str, Any] = {"seed": FIRST_SEED} if isinstance(METHODS[method], NeuralMethod) else {}
+    for name, spec in METHODS[method].settings.specs().items():
+        value = None
         if spec.kind is str:
             value = url.get_choice(name, spec.choices or DEVICES, None)
         else:
-            number = url.get_number(name, -1.0 if spec.kind is float else -1, spec.low, _highest(name))
+            number = url.get_number(name, -1.0 if spec.kind is float else -1, spec.low, _highest(name, spec))
             value = None if number < 0 else spec.kind(number)
         given |= {} if value is None else {name: value}
     return given
 
 
-def _highest(name: str) -> float:
-    return {"threads": cpu_count(), "positional": 1}.get(name, SPECS[name].high)
+def _highest(name: str, spec: Spec) -> float:
+    return cpu_count() if name == "threads" else 1 if spec.kind is bool else spec.high
 
 
 def _widget(name: str, settings: Settings) -> None:
-    spec, value = SPECS[name], getattr(settings, name)
+    spec, value = settings.specs()[name], getattr(settings, name)
     if spec.kind is bool:
         url.toggle(spec.label, name, value, help=spec.about)
     elif spec.kind is str:
         url.select(spec.label, name, spec.choices or DEVICES, value, help=spec.about)
     else:
-        step: dict[str, Any] = (
-            {"step": {"lr": 0.01, "subsample": 1e-4, "shift": 1.0}.get(name, 0.25)}
-            if spec.kind is float
-            else {}
+        step: dict[str, Any] = {"step": spec.step} if spec.kind is float else {}
+        url.number(
+            spec.label, name, value, spec.kind(spec.low), _highest(name, spec), help=spec.about, **step
         )
-        url.number(spec.label, name, value, spec.kind(spec.low), _highest(name), help=spec.about, **step)
 
 
 def _usable(corpus: Corpus, given: dict[str, Any]) -> dict[str, Any]:
@@ -64,7 +64,8 @@ def settings_form(corpus_name: str, method: str) -> Recipe:
     if tokens and url.get("whole") != "1":
         recipe = replace(recipe, tokens=tokens)
     text = recipe.text()
-    settings, used = runs.plan_for(text, method, _usable(text, given)).settings, METHODS[method].settings
+    settings = runs.plan_for(text, method, _usable(text, given)).settings
+    used = sorted(settings.specs(), key=lambda name: name in LAST)
     main = [name for name in MAIN if name in used] or ["min_count"]
     _grid(main, settings)
     with st.container(horizontal=True):

@@ -7,14 +7,15 @@ import streamlit as st
 
 from embedcore.maps.film import snapshot
 from embedcore.vectors.vectors import Vectors
-from embedui import shell
 from embedui.figures import charts
 from embedui.figures.tables import facts, strips
 from embedui.frame import url
+from embedui.frame.navigation import link
 from embedui.widgets import markup
 from embedui.widgets.exports import vector_downloads
-from embedui.widgets.pickers import Choice, known_words
+from embedui.widgets.pickers import known_words
 from embedui.work import runs
+from embedui.work.choices import Choice
 
 
 def _facts(values: dict[str, str]) -> None:
@@ -78,6 +79,6 @@ def show_finished(choice: Choice, vectors: Vectors, words: list[str]) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         vector_downloads(vectors)
         for page in ("map", "explore"):
-            shell.link(page, vectors=choice.id)
-        shell.link("compare", models="|".join(dict.fromkeys([choice.id, runs.DEFAULT, "glosses:svd"])))
-        shell.link("evaluate", models=choice.id)
+            link(page, vectors=choice.id)
+        link("compare", models="|".join(dict.fromkeys([choice.id, runs.DEFAULT, "glosses:svd"])))
+        link("evaluate", models=choice.id)

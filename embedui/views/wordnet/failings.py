@@ -4,14 +4,15 @@ import streamlit as st
 
 from embedcore.errors import InputError
 from embedcore.text import lexicon
-from embedui import shell
 from embedui.figures.colours import CENTRE
 from embedui.frame import url
 from embedui.frame.literal import quoted
+from embedui.frame.sections import section
 from embedui.views.wordnet.senses import need_senses, sense_table
 from embedui.widgets import markup
-from embedui.widgets.pickers import Choice, split_words
+from embedui.widgets.pickers import split_words
 from embedui.work import runs
+from embedui.work.choices import Choice
 from embedui.work.waiting import compute
 
 FAILINGS = {
@@ -86,7 +87,7 @@ def _upkeep() -> None:
         f"joined by {size['links']:,} links, each one somebody's decision. That would be **{years:,.0f} "
         "working years** of 1,800 hours, for one language."
     )
-    with shell.section():
+    with section():
         vectors = Choice(runs.DEFAULT).vectors()
         st.write(
             f"Training vectors for {len(vectors):,} words took **{vectors.origin.seconds:.1f} seconds** "
@@ -112,7 +113,7 @@ def _graded() -> None:
         "stand-in, but only nouns and verbs have paths (– marks none). A cosine is a matter of degree for "
         "any pair."
     )
-    with shell.section():
+    with section():
         vectors = Choice(runs.DEFAULT).vectors()
         columns["learned cosine"] = [
             vectors.similarity(word, other) if word in vectors and other in vectors else None

@@ -1,0 +1,62 @@
+"""CBOW as a method. `models/cbow.py` defines the model."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+from embedcore.methods.word2vec import Word2VecMethod, Word2VecSettings
+from embedcore.training.run import Run
+from embedcore.training.settings import Spec, setting
+
+if TYPE_CHECKING:
+    from embedcore.models.losses import Loss
+    from embedcore.models.word2vec import Word2Vec
+    from embedcore.training.kernel.kernels import Kernel
+
+COMBINE = Spec("Combine context", "How CBOW pools its context vectors.", str, "mean", choices=("mean", "sum"))
+
+
+@dataclass(frozen=True)
+class CbowSettings(Word2VecSettings):
+    combine: str = setting(COMBINE)
+
+
+class CbowMethod(Word2VecMethod[CbowSettings]):
+    name = "cbow"
+    label = "CBOW"
+    about = "The words around learn to predict the centre word."
+    settings = CbowSettings
+
+    def defaults(self, settings: CbowSettings) -> dict[str, Any]:
+        if self.has_kernel(settings) and settings.combine == "sum":
+            return {"lr": 0.04}
+        return super().defaults(settings)
+
+    def has_kernel(self, settings: CbowSettings) -> bool:
+        return settings.loss == "negative" and not settings.positional
+
+    def kernel(self, settings: CbowSettings) -> Kernel:
+        from embedcore.training.kernel import updates
+
+        return {"mean": updates.CBOW_MEAN, "sum": updates.CBOW_SUM}[settings.combine]
+
+    def model(self, run: Run[CbowSettings], loss: Loss) -> Word2Vec:
+        from embedcore.models import cbow
+
+        settings, words = run.settings, len(run.vocabulary)
+        if settings.positional:
+            slots = 2 * settings.window
+            return cbow.PositionalCBOW(words, settings.dim, loss, slots, settings.seed, settings.combine)
+        whole_step = self.has_kernel(settings) and settings.combine == "mean"
+        module = cbow.WholeStepCBOW if whole_step else cbow.CBOW
+        return module(words, settings.dim, loss, settings.seed, settings.combine)
+
+    def kernel_steps(self, settings: CbowSettings, outside: float) -> float:
+        return 2.5 + outside / 8
+
+    def max_row_steps(self, settings: CbowSettings) -> int:
+        return 30 if settings.combine == "mean" else 12  # the mean's steps are the smallest
+
+
+CBOW = CbowMethod()

@@ -1,0 +1,97 @@
+"""Collobert and Weston's ranking model as a method. `models/collobert_weston.py` defines the model."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from embedcore.errors import InputError
+from embedcore.methods.base import NeuralMethod
+from embedcore.text.corpus import Corpus
+from embedcore.text.vocabulary import Vocabulary
+from embedcore.training.loop import Report, fit
+from embedcore.training.run import Run
+from embedcore.training.sampling import Sampling
+from embedcore.training.settings import WindowSettings
+from embedcore.vectors.vectors import Vectors
+
+if TYPE_CHECKING:
+    from embedcore.models.collobert_weston import CollobertWeston
+
+SCORER_RATE = 0.15  # of the words' learning rate: every window moves the scorer, but few move a given word
+MARGIN = 1.0  # of the hinge, and so the loss of a model that knows nothing
+
+
+class Ranker(NamedTuple):
+    model: CollobertWeston  # on the CPU
+    vectors: Vectors
+
+
+class RankingMethod(NeuralMethod[WindowSettings]):
+    name = "cw"
+    label = "C&W"
+    about = "A small network learns to score real text above text with one word replaced."
+    settings = WindowSettings
+    ready_made = False
+
+    def defaults(self, settings: WindowSettings) -> dict[str, Any]:
+        # A window costs far more than word2vec's, so a large corpus gets fewer passes and dimensions.
+        epochs = settings.epochs if settings.epochs > 25 else max(settings.epochs // 5, 1)
+        return {"lr": 0.2, "window": 2, "dim": min(settings.dim, 32), "epochs": epochs}
+
+    def memory(self, run: Run[WindowSettings]) -> float:
+        return 6 * 4 * len(run.vocabulary) * run.settings.dim
+
+    def seconds(self, run: Run[WindowSettings]) -> float:
+        settings = run.settings
+        per_window = 2 * settings.window * (700 + 50 * settings.dim) + 900_000 / _batch_size(run, "cpu")
+        return settings.epochs * run.vocabulary.counts.sum() * per_window / settings.threads**0.5 / 1e9
+
+    def train_model(self, run: Run[WindowSettings], report: Report | None = None) -> Ranker:
+        return train_ranker(run, report)
+
+
+def train_ranker(run: Run[WindowSettings], report: Report | None = None, corrupted: bool = True) -> Ranker:
+    """Without `corrupted` windows the scorer sees only real text, which shows why it needs them."""
+    from embedcore.models.collobert_weston import CollobertWeston, Uncontrasted
+    from embedcore.training.autograd import window_trainer
+    from embedcore.training.optimisers import RowwiseAdagrad
+
+    settings, device = run.settings, run.device
+    if len(run.vocabulary) < 2 or not run.has_a_pair:
+        raise InputError(
+            "There is nothing to rank: C&W needs two different words, and a sentence that holds two words of "
+            "the vocabulary. Use running text, not a list of words, or lower the minimum count."
+        )
+    module = CollobertWeston if corrupted else Uncontrasted
+    model = module(len(run.vocabulary), settings.dim, settings.window, settings.seed)
+
+    def optimiser() -> RowwiseAdagrad:
+        rates: dict[Any, float] = dict.fromkeys(model.parameters(), SCORER_RATE)
+        return RowwiseAdagrad(model.parameters(), rates | {model.V.weight: 1.0})
+
+    trainer = window_trainer(
+        model,
+        optimiser,
+        unigram_sampling(run.corpus, run.vocabulary, settings.window),
+        settings,
+        device,
+        negatives=1,
+        batch_size=_batch_size(run, device),
+        cpu_batches=16,
+        shrink=False,
+    )
+    history = fit(trainer, settings.epochs, settings.lr, settings.seed, report, MARGIN)
+    return Ranker(model.cpu(), run.vectors(model.embeddings(), **vars(history)))
+
+
+def unigram_sampling(corpus: Corpus, vocabulary: Vocabulary, window: int) -> Sampling:
+    """No subsampling: the scorer judges word order, which thinning the text would destroy."""
+    return Sampling.of(corpus, vocabulary, window, subsample=0, power=1)
+
+
+def _batch_size(run: Run[WindowSettings], device: str) -> int:
+    cells = 6 * run.settings.dim * 2 * run.settings.window  # each word in three triples, of two windows
+    return run.batch_size(cells, device)
+
+
+CW = RankingMethod()

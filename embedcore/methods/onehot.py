@@ -1,0 +1,30 @@
+"""One-hot vectors: the identity matrix."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy import sparse
+
+from embedcore.methods.base import CountedMethod
+from embedcore.training.run import Run
+from embedcore.training.settings import MIN_COUNT, Settings, setting
+from embedcore.vectors.table import Matrix
+
+
+@dataclass(frozen=True)
+class OneHotSettings(Settings):
+    min_count: int = setting(MIN_COUNT)
+
+
+class OneHot(CountedMethod[OneHotSettings]):
+    name = "onehot"
+    label = "One-hot"
+    about = "One dimension for each word."
+    settings = OneHotSettings
+    columns_are_words = True
+
+    def matrix(self, run: Run[OneHotSettings]) -> Matrix:
+        return sparse.eye_array(len(run.vocabulary), dtype=np.float32, format="csr")
+
+
+ONEHOT = OneHot()

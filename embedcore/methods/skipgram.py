@@ -1,0 +1,48 @@
+"""Skip-gram as a method. `models/skipgram.py` defines the model."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from embedcore.methods.word2vec import Word2VecMethod, Word2VecSettings
+from embedcore.training.run import Run
+
+if TYPE_CHECKING:
+    from embedcore.models.losses import Loss
+    from embedcore.models.word2vec import Word2Vec
+    from embedcore.training.kernel.kernels import Kernel
+
+
+class SkipGramMethod(Word2VecMethod[Word2VecSettings]):
+    name = "skipgram"
+    label = "Skip-gram"
+    about = "The centre word learns to predict the words around it."
+    settings = Word2VecSettings
+
+    def has_kernel(self, settings: Word2VecSettings) -> bool:
+        return settings.loss == "negative"
+
+    def kernel(self, settings: Word2VecSettings) -> Kernel:
+        from embedcore.training.kernel import updates
+
+        return updates.POSITIONAL_SKIPGRAM if settings.positional else updates.SKIPGRAM
+
+    def model(self, run: Run[Word2VecSettings], loss: Loss) -> Word2Vec:
+        from embedcore.models import skipgram
+
+        settings, words = run.settings, len(run.vocabulary)
+        reverse = self.has_kernel(settings)  # a softmax gains nothing: forwards, one serves the whole window
+        if settings.positional:
+            positional = skipgram.ReversedPositionalSkipGram if reverse else skipgram.PositionalSkipGram
+            return positional(words, settings.dim, loss, settings.seed, slots=2 * settings.window)
+        plain = skipgram.ReversedSkipGram if reverse else skipgram.SkipGram
+        return plain(words, settings.dim, loss, settings.seed)
+
+    def kernel_steps(self, settings: Word2VecSettings, outside: float) -> float:
+        return 3.5 * outside if settings.positional else outside
+
+    def softmaxes(self, settings: Word2VecSettings) -> int:
+        return 2 * settings.window if settings.positional else 1
+
+
+SKIPGRAM = SkipGramMethod()

@@ -1,0 +1,31 @@
+"""Words by sentences, weighted by TF-IDF."""
+
+from dataclasses import dataclass
+
+from embedcore.counts.cooccurrence import word_by_sentence
+from embedcore.counts.weighting import tfidf
+from embedcore.methods.base import CountedMethod
+from embedcore.training.run import Run
+from embedcore.training.settings import MIN_COUNT, Settings, setting
+from embedcore.vectors.table import Matrix
+
+
+@dataclass(frozen=True)
+class TfidfSettings(Settings):
+    min_count: int = setting(MIN_COUNT)
+
+
+class Tfidf(CountedMethod[TfidfSettings]):
+    name = "tfidf"
+    label = "TF-IDF"
+    about = "The sentences that a word is in, with common words played down."
+    settings = TfidfSettings
+
+    def seconds(self, run: Run[TfidfSettings]) -> float:
+        return 400 * run.corpus.token_count / 1e9
+
+    def matrix(self, run: Run[TfidfSettings]) -> Matrix:
+        return tfidf(word_by_sentence(run.corpus, len(run.vocabulary)))
+
+
+TFIDF = Tfidf()

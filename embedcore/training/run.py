@@ -1,0 +1,50 @@
+"""A corpus with every setting resolved: all that a method needs to build its vectors."""
+
+from dataclasses import asdict, dataclass
+from functools import cached_property
+from typing import Any, Generic, TypeVar
+
+import numpy as np
+
+from embedcore.text.corpus import Corpus
+from embedcore.text.vocabulary import Vocabulary
+from embedcore.training.device import choose_device
+from embedcore.training.settings import Settings
+from embedcore.vectors.origin import Origin
+from embedcore.vectors.table import Matrix
+from embedcore.vectors.vectors import Vectors
+
+S_co = TypeVar("S_co", bound=Settings, covariant=True)
+
+
+@dataclass(frozen=True, eq=False)
+class Run(Generic[S_co]):
+    corpus: Corpus
+    method: str  # only ever recorded
+    settings: S_co
+    vocabulary: Vocabulary
+
+    @property
+    def used_settings(self) -> dict[str, Any]:
+        return asdict(self.settings)
+
+    @cached_property
+    def device(self) -> str:
+        return choose_device(self.used_settings.get("device", "cpu"))
+
+    @property
+    def has_a_pair(self) -> bool:
+        """Whether some sentence holds two words of the vocabulary."""
+        sentences = map(self.corpus.sentence_ids, range(self.corpus.sentence_count))
+        return any(np.count_nonzero(words < len(self.vocabulary)) > 1 for words in sentences)
+
+    def batch_size(self, cells: int, device: str) -> int:
+        """Windows in a batch: few enough that an epoch has many steps, and that `cells` for each fit."""
+        on_cpu = device == "cpu"
+        largest = min(1024 if on_cpu else 32_768, (4_000_000 if on_cpu else 128_000_000) // cells)
+        return max(min(largest, self.corpus.token_count // (64 if on_cpu else 400)), 32)
+
+    def vectors(self, matrix: Matrix, **made: Any) -> Vectors:
+        facts = {"settings": self.used_settings, "counts": self.vocabulary.counts, **made}
+        origin = Origin(self.method, self.corpus.name, device=self.device, **facts)
+        return Vectors(self.vocabulary.words, matrix, origin)

@@ -1,0 +1,34 @@
+"""Handing vectors that a page trained to the other pages."""
+
+from collections.abc import Mapping
+
+import streamlit as st
+
+from embedcore.vectors.vectors import Vectors
+from embedui.frame.navigation import link
+from embedui.frame.sections import refusable
+from embedui.widgets.exports import vector_downloads
+from embedui.work import runs
+from embedui.work.shelf import PRIVATE, shelf
+
+
+def offer(trained: Mapping[str, Vectors], key: str, downloads: bool = True) -> None:
+    """A button that puts these vectors, by label, into every page's list; then links to the first of them."""
+    names = [PRIVATE + vectors.digest[:12] for vectors in trained.values()]
+
+    def keep() -> None:
+        for label, vectors in trained.items():
+            shelf().add_vectors(vectors, label)
+
+    with st.container(horizontal=True, vertical_alignment="center"):
+        if downloads:
+            vector_downloads(next(iter(trained.values())), key)
+        if not all(name in shelf().vectors for name in names):
+            label = "Use these vectors on the other pages"
+            st.button(label, key=f"keep-{key}", on_click=refusable, args=(keep,))
+            return
+        st.caption("Open them in:", width="content")
+        link("map", vectors=names[0])
+        link("explore", vectors=names[0])
+        for page in ("compare", "evaluate"):
+            link(page, models="|".join([*names[:3], runs.DEFAULT]))
