@@ -1,4 +1,5 @@
 import ast
+import re
 import subprocess
 import sys
 import tomllib
@@ -8,6 +9,8 @@ import pytest
 from packaging.requirements import Requirement
 
 import embedcore as ec
+from embedcore.methods.registry import METHODS
+from embedui.frame import navigation
 
 ROOT = Path(__file__).parents[2]
 
@@ -64,3 +67,21 @@ def test_requirements_are_within_the_packages_ranges():
     assert pinned.keys() == ranges.keys()
     for name, requirement in pinned.items():
         assert next(iter(requirement.specifier)).version in ranges[name].specifier
+
+
+@pytest.mark.parametrize("name", navigation.PAGES)
+def test_a_page_draws_only_from_its_own_folder(name):
+    assert set(re.findall(r"embedui\.views\.(\w+)", (ROOT / navigation.script(name)).read_text("utf-8"))) == {
+        name
+    }
+
+
+def test_nothing_below_the_methods_names_one():
+    named = {
+        (path.name, node.value)
+        for folder in ("training", "models", "vectors", "text", "files")
+        for path in (ROOT / "embedcore" / folder).rglob("*.py")
+        for node in ast.walk(ast.parse(path.read_text("utf-8")))
+        if isinstance(node, ast.Constant) and node.value in METHODS
+    }
+    assert not named
