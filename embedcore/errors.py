@@ -2,10 +2,23 @@
 
 import difflib
 from collections.abc import Iterable
+from typing import Any
+
+from embedcore.messages import Message, msg, sentences
 
 
 class InputError(ValueError):
-    """A file, word or setting was refused. The text names the cause."""
+    """A file, word or setting was refused. The text names the cause.
+
+    It takes a template and its values, as `msg` does, or a message.
+    """
+
+    def __init__(self, template: object = "", /, *more: object, **values: Any) -> None:
+        self.message = template if isinstance(template, Message) else msg(str(template), **values)
+        super().__init__(self.message, *more)
+
+    def __str__(self) -> str:
+        return "".join(self.message)  # a plain str
 
 
 class Cancelled(Exception):
@@ -13,7 +26,13 @@ class Cancelled(Exception):
 
 
 def unknown_choice(kind: str, given: object, choices: Iterable[str]) -> InputError:
+    """`kind` is the name of an argument, or a message."""
     choices = list(choices)
     close = difflib.get_close_matches(str(given), choices, n=1)
-    hint = f"Did you mean {close[0]!r}? " if close else ""
-    return InputError(f"Unknown {kind} {given!r}. {hint}Choose from: {', '.join(choices)}.")
+    return InputError(
+        sentences(
+            msg("Unknown {kind} {given!r}.", kind=kind, given=given),
+            msg("Did you mean {close!r}?", close=close[0]) if close else None,
+            msg("Choose from: {choices}.", choices=choices),
+        )
+    )

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from embedcore.errors import InputError, unknown_choice
+from embedcore.messages import msg, msg_n
 
 MB = 10**6
 
@@ -64,11 +65,13 @@ def limits() -> Limits:
 
 
 def format_bytes(size: float) -> str:
-    for unit in ("bytes", "kB", "MB", "GB"):
+    if size < 999.5:
+        return msg_n("{count} byte", "{count} bytes", round(size))
+    for unit in ("kB", "MB", "GB"):
+        size /= 1000
         if size < 999.5:
             return f"{size:.3g} {unit}"
-        size /= 1000
-    return f"{size:,.1f} TB"
+    return f"{size / 1000:,.1f} TB"
 
 
 def require_memory(needed: float, work: str, advice: str) -> None:
@@ -76,10 +79,18 @@ def require_memory(needed: float, work: str, advice: str) -> None:
     import psutil  # here, so that the training loop itself runs without it
 
     free, cap = psutil.virtual_memory().available, limits().run_bytes
-    allowed, reason = (cap, "the limit on this server is") if cap and cap < free else (free, "free memory is")
-    if needed > allowed:
+    values = {"work": work, "needed": format_bytes(needed), "advice": advice}
+    if cap and cap < min(free, needed):
         raise InputError(
-            f"{work} would need about {format_bytes(needed)}, and {reason} {format_bytes(allowed)}. {advice}"
+            "{work} would need about {needed}, and the limit on this server is {limit}. {advice}",
+            limit=format_bytes(cap),
+            **values,
+        )
+    if needed > free:
+        raise InputError(
+            "{work} would need about {needed}, and free memory is {free}. {advice}",
+            free=format_bytes(free),
+            **values,
         )
 
 
@@ -87,10 +98,13 @@ def require_room(words: int, dim: int, needed: float, advice: str) -> None:
     """Refuse a run whose vectors would be too large, or that would need too much memory."""
     if words * dim > limits().vector_cells:
         raise InputError(
-            f"{words:,} words × {dim:,} dimensions is past the limit of {limits().vector_cells:,} numbers. "
-            f"{advice}"
+            "{words:,} words × {dim:,} dimensions is past the limit of {limit:,} numbers. {advice}",
+            words=words,
+            dim=dim,
+            limit=limits().vector_cells,
+            advice=advice,
         )
-    require_memory(needed, "This run", advice)
+    require_memory(needed, msg("This run"), advice)
 
 
 @contextlib.contextmanager
@@ -107,6 +121,7 @@ def within_memory(device: str = "cpu") -> Iterator[None]:
         if not (torch and isinstance(error, torch.OutOfMemoryError)):
             raise
         raise InputError(
-            f"The device {device} ran out of memory. Use fewer dimensions, a higher minimum count, "
-            "or the cpu."
+            "The device {device} ran out of memory. Use fewer dimensions, a higher minimum count, "
+            "or the cpu.",
+            device=device,
         ) from error

@@ -7,6 +7,7 @@ from pathlib import Path
 import streamlit as st
 
 from embedui.frame import url
+from embedui.frame.language import shown, tr
 from embedui.frame.navigation import PAGES, link
 from embedui.frame.sections import section
 from embedui.walkthrough import guide
@@ -18,7 +19,7 @@ STYLE = Path(__file__).with_name("style.css")
 @contextlib.contextmanager
 def page(name: str) -> Iterator[None]:
     about = PAGES[name]
-    title = about.title if name == "home" else f"{about.title} · Word Vector Lab"
+    title = shown(about.title) if name == "home" else tr("{page} · Word Vector Lab", page=about.title)
     st.set_page_config(title, "🧭", layout="wide", initial_sidebar_state=200)
     st.html(STYLE)
     url.arrive(name)
@@ -26,8 +27,8 @@ def page(name: str) -> Iterator[None]:
     with section():
         _sidebar()
     with st.container(horizontal=True, vertical_alignment="bottom", key="heading"), section():
-        st.title(about.title, anchor=False, width="content")
-        st.markdown(about.question, width="content")
+        st.title(shown(about.title), anchor=False, width="content")
+        st.markdown(shown(about.question), width="content")
         guide.presenter_controls()
     with st.container(), section():
         guide.bar()
@@ -45,7 +46,7 @@ def _sidebar() -> None:
             for name, about in PAGES.items():
                 if about.group != group:
                     group = about.group
-                    st.caption(group)
-                link(name, "Home" if name == "home" else None)
+                    st.caption(shown(group))
+                link(name, tr("Home") if name == "home" else None)
         with st.container(gap="xsmall"):
             guide.sidebar_controls()

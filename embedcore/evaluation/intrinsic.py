@@ -8,6 +8,7 @@ from typing import TypedDict
 import numpy as np
 
 from embedcore.errors import unknown_choice
+from embedcore.evaluation.intervals import RESAMPLES, Difference, paired_bootstrap, wilson
 from embedcore.evaluation.word_lists import load_analogies, load_word_pairs
 from embedcore.storage import PACKAGED_DATA
 from embedcore.vectors.table import dense
@@ -19,7 +20,6 @@ Sections = Mapping[str, Sequence[Question]]
 
 SIMILARITY_SETS = {"wordsim353": "WordSim-353", "simlex999": "SimLex-999"}
 MIN_PAIRS = 5
-RESAMPLES = 1000
 ANALOGY_CANDIDATES = 300_000  # the most frequent words, as in gensim
 ALL_TIE = (
     "no two words share a dimension, as with one-hot vectors, so every cosine is 0 and nothing is ranked"
@@ -30,7 +30,7 @@ class Score(TypedDict):
     score: float | None
     covered: int
     total: int
-    interval: tuple[float, float] | None  # 95%, by bootstrap over the items
+    interval: tuple[float, float] | None  # 95%: by bootstrap for a correlation, Wilson's for an accuracy
     reason: str | None  # why the score is None
 
 
@@ -94,6 +94,13 @@ def score_ratings(predicted: np.ndarray, ratings: np.ndarray, total: int) -> Sco
     return Score(score=rho, covered=covered, total=total, interval=(float(low), float(high)), reason=None)
 
 
+def rho_difference(first: np.ndarray, second: np.ndarray, ratings: np.ndarray) -> Difference:
+    """Between two sets of predictions for the same rated pairs."""
+    return paired_bootstrap(
+        lambda d: spearman(first[d], ratings[d]) - spearman(second[d], ratings[d]), len(ratings)
+    )
+
+
 def score_pairs(vectors: Vectors, pairs: Sequence[Pair], others: Sequence[Vectors] = ()) -> Score:
     """Spearman's ρ between cosine and rating, on the pairs that `others` cover too."""
     covered = covered_pairs(pairs, [vectors, *others])
@@ -120,12 +127,9 @@ class Answers:
             return undefined(0, total, "no question has all four of its words in the vocabulary")
         if self.reason:
             return undefined(covered, total, self.reason)
-        accuracy = float(self.correct[chosen].mean())
-        # Resampling right-or-wrong answers is drawing from a binomial.
-        draws = np.random.default_rng(0).binomial(covered, accuracy, RESAMPLES) / covered
-        low, high = np.percentile(draws, [2.5, 97.5])
+        right = int(self.correct[chosen].sum())
         return Score(
-            score=accuracy, covered=covered, total=total, interval=(float(low), float(high)), reason=None
+            score=right / covered, covered=covered, total=total, interval=wilson(right, covered), reason=None
         )
 
 

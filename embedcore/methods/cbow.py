@@ -5,6 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
+from embedcore.messages import msg
 from embedcore.methods.word2vec import Word2VecMethod, Word2VecSettings
 from embedcore.training.run import Run
 from embedcore.training.settings import Spec, setting
@@ -14,7 +15,9 @@ if TYPE_CHECKING:
     from embedcore.models.word2vec import Word2Vec
     from embedcore.training.kernel.kernels import Kernel
 
-COMBINE = Spec("Combine context", "How CBOW pools its context vectors.", str, "mean", choices=("mean", "sum"))
+COMBINE = Spec(
+    msg("Combine context"), msg("How CBOW pools its context vectors."), str, "mean", choices=("mean", "sum")
+)
 
 
 @dataclass(frozen=True)
@@ -24,8 +27,8 @@ class CbowSettings(Word2VecSettings):
 
 class CbowMethod(Word2VecMethod[CbowSettings]):
     name = "cbow"
-    label = "CBOW"
-    about = "The words around learn to predict the centre word."
+    label = msg("CBOW")
+    about = msg("The words around learn to predict the centre word.")
     settings = CbowSettings
 
     def defaults(self, settings: CbowSettings) -> dict[str, Any]:

@@ -5,15 +5,16 @@ from typing import TypeVar
 
 from embedcore.counts.cooccurrence import cooccurrence, counting_bytes
 from embedcore.errors import InputError
+from embedcore.messages import msg
 from embedcore.methods.base import CountedMethod
 from embedcore.training.run import Run
 from embedcore.training.settings import MIN_COUNT, WINDOW, Settings, Spec, setting
 from embedcore.vectors.table import Matrix
 
-BASIS = Spec("Basis words", "Count only the most frequent context words; 0 is all.", int, 0)
+BASIS = Spec(msg("Basis words"), msg("Count only the most frequent context words; 0 is all."), int, 0)
 WEIGHTING = Spec(
-    "Window weighting",
-    "A word at distance d counts 1, (m-d+1)/m or 1/d.",
+    msg("Window weighting"),
+    msg("A word at distance d counts 1, (m-d+1)/m or 1/d."),
     str,
     "flat",
     choices=("flat", "linear", "harmonic"),
@@ -54,8 +55,8 @@ class CooccurrenceMethod(CountedMethod[S]):
 
 class Count(CooccurrenceMethod[CountSettings]):
     name = "count"
-    label = "Counts"
-    about = "How often each word stands near each other word."
+    label = msg("Counts")
+    about = msg("How often each word stands near each other word.")
     settings = CountSettings
     columns_are_words = True
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from embedcore.errors import InputError
+from embedcore.messages import msg
 from embedcore.methods.base import NeuralMethod
 from embedcore.text.corpus import Corpus
 from embedcore.text.vocabulary import Vocabulary
@@ -28,8 +29,8 @@ class Ranker(NamedTuple):
 
 class RankingMethod(NeuralMethod[WindowSettings]):
     name = "cw"
-    label = "C&W"
-    about = "A small network learns to score real text above text with one word replaced."
+    label = msg("C&W")
+    about = msg("A small network learns to score real text above text with one word replaced.")
     settings = WindowSettings
     ready_made = False
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import sparse
 
+from embedcore.messages import msg
 from embedcore.methods.base import CountedMethod
 from embedcore.training.run import Run
 from embedcore.training.settings import MIN_COUNT, Settings, setting
@@ -18,8 +19,8 @@ class OneHotSettings(Settings):
 
 class OneHot(CountedMethod[OneHotSettings]):
     name = "onehot"
-    label = "One-hot"
-    about = "One dimension for each word."
+    label = msg("One-hot")
+    about = msg("One dimension for each word.")
     settings = OneHotSettings
     columns_are_words = True
 

@@ -9,6 +9,7 @@ from typing import Any, Self
 
 from embedcore import limits
 from embedcore.errors import InputError, unknown_choice
+from embedcore.messages import msg
 from embedcore.methods.base import Method, NeuralMethod
 from embedcore.methods.registry import METHODS, SPECS
 from embedcore.text.corpus import Corpus
@@ -22,7 +23,7 @@ TRAINER_VERSION = 1  # raise it when results change, so that cached runs are tra
 def checked(name: str, value: Any) -> Any:
     """The value of any method's setting, as that setting's own type."""
     if name not in SPECS:
-        raise unknown_choice("setting", name, SPECS)
+        raise unknown_choice(msg("setting"), name, SPECS)
     return SPECS[name].checked(name, value)
 
 
@@ -34,8 +35,11 @@ class Plan(Run[Any]):
     def of(cls, corpus: Corpus, method: str, given: Mapping[str, Any] | None = None) -> Self:
         """Omitted settings adapt to the corpus and the method; given ones never change."""
         if not isinstance(corpus, Corpus):
-            raise InputError("Expected a Corpus: make one with load_corpus or Corpus.from_sentences.")
-        if method not in METHODS:
+            raise InputError(
+                "corpus must be a Corpus, not {kind}: make one with load_corpus or Corpus.from_sentences.",
+                kind=type(corpus).__name__,
+            )
+        if not isinstance(method, str) or method not in METHODS:
             raise unknown_choice("method", method, METHODS)
         definition = METHODS[method]
         used = definition.settings.specs()
@@ -73,5 +77,5 @@ class Plan(Run[Any]):
 
     def require_room(self) -> None:
         dim = self.used_settings.get("dim", 0)  # without that setting the vectors are sparse
-        advice = "Raise the minimum count, or use fewer dimensions or a smaller window."
+        advice = msg("Raise the minimum count, or use fewer dimensions or a smaller window.")
         limits.require_room(len(self.vocabulary), dim, self.definition.memory(self), advice)

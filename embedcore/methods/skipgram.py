@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+from embedcore.messages import msg
 from embedcore.methods.word2vec import Word2VecMethod, Word2VecSettings
 from embedcore.training.run import Run
 
@@ -15,8 +16,8 @@ if TYPE_CHECKING:
 
 class SkipGramMethod(Word2VecMethod[Word2VecSettings]):
     name = "skipgram"
-    label = "Skip-gram"
-    about = "The centre word learns to predict the words around it."
+    label = msg("Skip-gram")
+    about = msg("The centre word learns to predict the words around it.")
     settings = Word2VecSettings
 
     def has_kernel(self, settings: Word2VecSettings) -> bool:

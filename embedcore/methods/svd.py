@@ -3,13 +3,14 @@
 from dataclasses import dataclass
 
 from embedcore.counts.svd import factorise
+from embedcore.messages import msg
 from embedcore.methods.count import CooccurrenceMethod
 from embedcore.methods.ppmi import PPMI, PpmiSettings
 from embedcore.training.run import Run
 from embedcore.training.settings import DIM, SEED, Spec, setting
 from embedcore.vectors.table import Matrix
 
-EXPONENT = Spec("Singular value exponent", "The p in U·Sᵖ.", float, 0.5, high=2)
+EXPONENT = Spec(msg("Singular value exponent"), msg("The p in U·Sᵖ."), float, 0.5, high=2)
 
 
 @dataclass(frozen=True)
@@ -21,8 +22,8 @@ class SvdSettings(PpmiSettings):
 
 class Svd(CooccurrenceMethod[SvdSettings]):
     name = "svd"
-    label = "PPMI + SVD"
-    about = "PPMI, compressed to its strongest directions."
+    label = msg("PPMI + SVD")
+    about = msg("PPMI, compressed to its strongest directions.")
     settings = SvdSettings
 
     def memory(self, run: Run[SvdSettings]) -> float:

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from embedcore.counts.cooccurrence import word_by_sentence
 from embedcore.counts.weighting import tfidf
+from embedcore.messages import msg
 from embedcore.methods.base import CountedMethod
 from embedcore.training.run import Run
 from embedcore.training.settings import MIN_COUNT, Settings, setting
@@ -17,8 +18,8 @@ class TfidfSettings(Settings):
 
 class Tfidf(CountedMethod[TfidfSettings]):
     name = "tfidf"
-    label = "TF-IDF"
-    about = "The sentences that a word is in, with common words played down."
+    label = msg("TF-IDF")
+    about = msg("The sentences that a word is in, with common words played down.")
     settings = TfidfSettings
 
     def seconds(self, run: Run[TfidfSettings]) -> float:

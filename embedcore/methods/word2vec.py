@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 import numpy as np
 
 from embedcore.errors import InputError, unknown_choice
+from embedcore.messages import msg
 from embedcore.methods.base import NeuralMethod
 from embedcore.training.loop import History, Report, Trainer, fit
 from embedcore.training.run import Run
@@ -27,14 +28,27 @@ if TYPE_CHECKING:  # each path imports its own library: torch takes longer to lo
 
 ADAGRAD_RATE = 0.15  # for the models with no kernel
 LOSS = Spec(
-    "Loss", "Negative sampling, or the full softmax.", str, "negative", choices=("negative", "softmax")
+    msg("Loss"),
+    msg("Negative sampling, or the full softmax."),
+    str,
+    "negative",
+    choices=("negative", "softmax"),
 )
-NEGATIVES = Spec("Negatives", "Noise words for each true word.", int, 5, low=1, high=100)
+NEGATIVES = Spec(msg("Negatives"), msg("Noise words for each true word."), int, 5, low=1, high=100)
 SUBSAMPLE = Spec(
-    "Subsampling", "Words above this share of the text are thinned; 0 is off.", float, 1e-3, high=1, step=1e-4
+    msg("Subsampling"),
+    msg("Words above this share of the text are thinned; 0 is off."),
+    float,
+    1e-3,
+    high=1,
+    step=1e-4,
 )
-POSITIONAL = Spec("Position-specific", "Separate weights for each offset in the window.", bool, False)
-OUTPUT = Spec("Output", "Centre vectors, outside vectors, or their sum.", str, "v", choices=("v", "u", "sum"))
+POSITIONAL = Spec(
+    msg("Position-specific"), msg("Separate weights for each offset in the window."), bool, False
+)
+OUTPUT = Spec(
+    msg("Output"), msg("Centre vectors, outside vectors, or their sum."), str, "v", choices=("v", "u", "sum")
+)
 
 
 @dataclass(frozen=True)

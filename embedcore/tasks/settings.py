@@ -4,22 +4,30 @@ import math
 from dataclasses import dataclass
 
 from embedcore import limits
+from embedcore.messages import msg
 from embedcore.training.settings import DEVICE, DIM, EPOCHS, LR, SEED, Settings, Spec, setting
 
 COMPOSITIONS = {"add": "ADD", "bi": "BI"}
 MAX_RATE = 2.0  # Adagrad bounds each step, so a wild rate gives nonsense without ever overflowing
 
-HIDDEN = Spec("Hidden units", "Units in a hidden layer; 0 is the linear model.", int, 0, high=2000)
-FREEZE = Spec("Frozen", "Keep the starting vectors as they are.", bool, False)
+HIDDEN = Spec(msg("Hidden units"), msg("Units in a hidden layer; 0 is the linear model."), int, 0, high=2000)
+FREEZE = Spec(msg("Frozen"), msg("Keep the starting vectors as they are."), bool, False)
 COMPOSITION = Spec(
-    "Composition", "How words make a sentence vector.", str, "add", choices=tuple(COMPOSITIONS)
+    msg("Composition"), msg("How words make a sentence vector."), str, "add", choices=tuple(COMPOSITIONS)
 )
-LOSS = Spec("Loss", "margin, unless you want to see plain fail.", str, "margin", choices=("margin", "plain"))
+LOSS = Spec(
+    msg("Loss"), msg("margin, unless you want to see plain fail."), str, "margin", choices=("margin", "plain")
+)
 MARGIN = Spec(
-    "Margin γ", "How much nearer a translation must be than its distractor.", float, 32.0, 1e-12, 10_000
+    msg("Margin γ"),
+    msg("How much nearer a translation must be than its distractor."),
+    float,
+    32.0,
+    1e-12,
+    10_000,
 )
 # Times MAX_RATE it stays below 1, which would zero every vector.
-DECAY = Spec("Weight decay", "Shrinks every vector a little at each step.", float, 0.01, high=0.4)
+DECAY = Spec(msg("Weight decay"), msg("Shrinks every vector a little at each step."), float, 0.01, high=0.4)
 
 
 @dataclass(frozen=True)
@@ -54,4 +62,4 @@ class AlignSettings(TaskSettings):
 
 
 def require_room(words: int, dim: int) -> None:
-    limits.require_room(words, dim, 4 * 4 * words * dim, "Use fewer dimensions or fewer words.")
+    limits.require_room(words, dim, 4 * 4 * words * dim, msg("Use fewer dimensions or fewer words."))

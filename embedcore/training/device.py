@@ -17,7 +17,7 @@ def choose_device(name: str = "auto") -> str:
     if name == "cpu":
         return name
     if not re.fullmatch(r"auto|mps|cuda(:\d+)?", name):
-        raise InputError(f"Unknown device {name!r}. Choose from: auto, cpu, cuda, cuda:N, mps.")
+        raise InputError("Unknown device {name!r}. Choose from: auto, cpu, cuda, cuda:N, mps.", name=name)
     if name == "auto" and "torch" not in sys.modules and metadata.version("torch").endswith("+cpu"):
         return "cpu"  # spares seconds of importing, since the kernels need no torch
     import torch
@@ -29,7 +29,10 @@ def choose_device(name: str = "auto") -> str:
         raise InputError("The device mps (an Apple GPU) is not available on this machine. Use cpu.")
     if name.startswith("cuda") and int(name[5:] or 0) >= gpus:
         raise InputError(
-            f"The device {name} is not available: torch {torch.__version__} finds {gpus} CUDA GPUs. "
-            "Use cpu, or see the README for the CUDA build of torch."
+            "The device {name} is not available: the number of CUDA GPUs that torch {version} finds is "
+            "{gpus}. Use cpu, or see the README for the CUDA build of torch.",
+            name=name,
+            version=torch.__version__,
+            gpus=gpus,
         )
     return name

@@ -110,6 +110,8 @@ def _frame(trainer: Trainer) -> np.ndarray:
 
 def _diverged(lr: float, epoch: int) -> InputError:
     return InputError(
-        f"Training diverged in epoch {epoch + 1}: the learning rate (lr) {lr:g} is too high, so each step "
-        "overshoots and the loss grows. Try a tenth of it."
+        "Training diverged in epoch {epoch}: the learning rate (lr) {lr:g} is too high, so each step "
+        "overshoots and the loss grows. Try a tenth of it.",
+        epoch=epoch + 1,
+        lr=lr,
     )

@@ -11,6 +11,7 @@ from dataclasses import dataclass, field, fields, replace
 from typing import Any
 
 from embedcore.errors import InputError, unknown_choice
+from embedcore.messages import msg
 from embedcore.text.corpus import Corpus
 from embedcore.text.vocabulary import by_size
 from embedcore.training.device import cpu_count
@@ -29,19 +30,30 @@ class Spec:
 
     def checked(self, name: str, value: Any) -> Any:
         """The value as this setting's own type, or an InputError that names the setting."""
+        if self.kind is str and not isinstance(value, str):
+            raise InputError("{name} must be a string, not {value!r}.", name=name, value=value)
         if self.choices and value not in self.choices:
             raise unknown_choice(name, value, self.choices)
         if self.kind is bool and not isinstance(value, bool):
-            raise InputError(f"{name} must be True or False, not {value!r}.")
+            raise InputError("{name} must be True or False, not {value!r}.", name=name, value=value)
         if self.kind in (int, float) and not self._holds(value):
-            bounds = (
-                f"from {self.low:g} to {self.high:.10g}"
-                if self.high < math.inf
-                else f"of at least {self.low:g}"
+            raise InputError(
+                "{name} ({label:lower}) must be {allowed}, not {value!r}.",
+                name=name,
+                label=self.label,
+                allowed=self._allowed(),
+                value=value,
             )
-            noun = "a whole number" if self.kind is int else "a number"
-            raise InputError(f"{name} ({self.label.lower()}) must be {noun} {bounds}, not {value!r}.")
         return self.kind(value)
+
+    def _allowed(self) -> str:
+        if self.high == math.inf and self.kind is int:
+            return msg("a whole number of at least {low:g}", low=self.low)
+        if self.high == math.inf:
+            return msg("a number of at least {low:g}", low=self.low)
+        if self.kind is int:
+            return msg("a whole number from {low:g} to {high:.10g}", low=self.low, high=self.high)
+        return msg("a number from {low:g} to {high:.10g}", low=self.low, high=self.high)
 
     def _holds(self, value: Any) -> bool:
         is_number: Any = isinstance(value, numbers.Integral if self.kind is int else numbers.Real)
@@ -71,16 +83,32 @@ class Settings:
 
 
 # Those that several models share. The defaults suit about a million tokens; `adapted` fits them to a corpus.
-DIM = Spec("Dimensions", "Numbers in each word's vector.", int, 100, low=1, high=2000)
-WINDOW = Spec("Window", "Words on each side of the centre word.", int, 5, low=1, high=50)
-MIN_COUNT = Spec("Minimum count", "Rarer words are left out.", int, 5, low=1)
-EPOCHS = Spec("Epochs", "Passes over the corpus.", int, 10, low=1, high=100_000)
-LR = Spec("Learning rate", "The first step size; it falls linearly to 0.", float, 0.06, low=1e-12, step=0.01)
-SEED = Spec("Seed", "On one or two threads, a seed always gives the same vectors.", int, 0, high=2**32 - 1)
-THREADS = Spec(
-    "Threads", "CPU threads. More are faster, but three or more are not repeatable.", int, 1, low=1, high=256
+DIM = Spec(msg("Dimensions"), msg("Numbers in each word's vector."), int, 100, low=1, high=2000)
+WINDOW = Spec(msg("Window"), msg("Words on each side of the centre word."), int, 5, low=1, high=50)
+MIN_COUNT = Spec(msg("Minimum count"), msg("Rarer words are left out."), int, 5, low=1)
+EPOCHS = Spec(msg("Epochs"), msg("Passes over the corpus."), int, 10, low=1, high=100_000)
+LR = Spec(
+    msg("Learning rate"),
+    msg("The first step size; it falls linearly to 0."),
+    float,
+    0.06,
+    low=1e-12,
+    step=0.01,
 )
-DEVICE = Spec("Device", "auto is CUDA if present, else the CPU; or cpu, cuda, cuda:N, mps.", str, "auto")
+SEED = Spec(
+    msg("Seed"), msg("On one or two threads, a seed always gives the same vectors."), int, 0, high=2**32 - 1
+)
+THREADS = Spec(
+    msg("Threads"),
+    msg("CPU threads. More are faster, but three or more are not repeatable."),
+    int,
+    1,
+    low=1,
+    high=256,
+)
+DEVICE = Spec(
+    msg("Device"), msg("auto is CUDA if present, else the CPU; or cpu, cuda, cuda:N, mps."), str, "auto"
+)
 
 
 @dataclass(frozen=True)

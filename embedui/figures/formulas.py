@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 
 from embedui.figures.colours import CENTRE, GRADIENT, NEGATIVE, OUTSIDE
-from embedui.figures.tables import number
+from embedui.figures.numbers import amount, number
 
 MAX_ENTRIES = 4
 
@@ -26,11 +26,11 @@ def num(value: float, digits: int = 3) -> str:
 
 
 def significant(value: float) -> str:
-    return _with_power(f"{value:.3g}")
+    return _with_power(amount(value))
 
 
 def _with_power(text: str) -> str:
-    mantissa, _, exponent = text.partition("e")
+    mantissa, _, exponent = text.replace(",", "{,}").partition("e")
     return rf"{mantissa}{{\cdot}}10^{{{int(exponent)}}}" if exponent else mantissa
 
 

@@ -6,15 +6,10 @@ from typing import Any
 
 import numpy as np
 
+from embedcore.messages import msg
 from embedui.figures.colours import signed
+from embedui.figures.numbers import amount, fixed
 from embedui.frame.literal import escape
-
-
-def number(value: float, digits: int = 3) -> str:
-    """A fixed number of decimals, or an exponent where those would hide the value."""
-    if value != 0 and not 0.5 * 10.0**-digits <= abs(value) < 1e5:
-        return f"{value:.1e}"
-    return f"{value + 0.0:.{digits}f}"
 
 
 def _cell_text(value: Any, digits: int) -> str:
@@ -22,11 +17,7 @@ def _cell_text(value: Any, digits: int) -> str:
         return "–"
     if isinstance(value, numbers.Integral):
         return f"{value:,}"
-    return (
-        number(round(float(value), digits), digits).replace("-", "−")
-        if isinstance(value, numbers.Real)
-        else escape(value)
-    )
+    return fixed(float(value), digits).replace("-", "−") if isinstance(value, numbers.Real) else escape(value)
 
 
 def _size(value: Any) -> float:
@@ -63,7 +54,7 @@ def html_table(
     limit = f' style="max-height:{height}px"' if height else ""
     table = f'<table class="wv-table"><thead><tr>{head}</tr></thead><tbody>{"".join(rows)}</tbody></table>'
     return f'<div class="wv-scroll"{limit}>{table}</div>' + (
-        hint_line("Hover over a row for its arithmetic.") if hints else ""
+        hint_line(msg("Hover over a row for its arithmetic.")) if hints else ""
     )
 
 
@@ -100,7 +91,7 @@ def heatmap(
                 "" if digits is None else _cell_text(round(value, digits) if digits else round(value), digits)
             )
             faint = "wv-zero" * (value == 0) + " wv-outlined" * ((i, j) in outlined)
-            tip = escape(f"{name}, {columns[j]}: {value:.4g}")
+            tip = f"{escape(name)}, {escape(columns[j])}: {amount(value, 4)}"
             more = cell(i, j) if cell else ""
             cells.append(
                 f'<td class="{faint}" style="background:{signed(value, largest)}" title="{tip}" '
@@ -123,7 +114,7 @@ def strip(vector: np.ndarray, largest: float | None = None, most: int = 300) -> 
     largest = largest or max(map(abs, values))
     stripes = "".join(
         f'<rect x="{i}" width="1" height="1" fill="{signed(value, largest * 0.75)}">'
-        f"<title>{value:.3g}</title></rect>"
+        f"<title>{amount(value)}</title></rect>"
         for i, value in enumerate(values)
         if value
     )

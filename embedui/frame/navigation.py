@@ -4,6 +4,9 @@ from dataclasses import dataclass
 
 import streamlit as st
 
+from embedcore.messages import msg
+from embedui.frame.language import shown
+
 
 @dataclass(frozen=True)
 class Page:
@@ -14,22 +17,43 @@ class Page:
 
 
 PAGES = {
-    "home": Page("Word Vector Lab", "How can a list of numbers hold what a word means?", "", "home"),
-    "wordnet": Page("WordNet", "How far does a dictionary get us?", "Learn", "account_tree"),
-    "one_hot": Page("One-hot", "What goes wrong when each word is its own dimension?", "Learn", "looks_one"),
-    "counts": Page("Counts", "What do the words around a word say about it?", "Learn", "grid_on"),
-    "skipgram": Page("Skip-gram", "How does one prediction move the vectors?", "Learn", "footprint"),
-    "models": Page("Models", "What else could learn from the same window?", "Learn", "schema"),
-    "train": Page("Train", "What does a model learn from real text?", "Experiment", "model_training"),
-    "map": Page("Map", "Which words end up together?", "Experiment", "scatter_plot"),
-    "explore": Page("Explore", "What do distances and directions mean?", "Experiment", "explore"),
-    "compare": Page(
-        "Compare", "How do one-hot, count and neural vectors differ?", "Experiment", "view_column"
+    "home": Page(
+        msg("Word Vector Lab"), msg("How can a list of numbers hold what a word means?"), "", "home"
     ),
-    "evaluate": Page("Evaluate", "How good are these vectors?", "Experiment", "fact_check"),
-    "tasks": Page("Tasks", "What do vectors learn when a task trains them?", "Go further", "label"),
-    "bilingual": Page("Bilingual", "Can two languages share one space?", "Go further", "translate"),
-    "files": Page("Your files", "How do I bring my own text and vectors?", "Go further", "upload_file"),
+    "wordnet": Page(msg("WordNet"), msg("How far does a dictionary get us?"), msg("Learn"), "account_tree"),
+    "one_hot": Page(
+        msg("One-hot"), msg("What goes wrong when each word is its own dimension?"), msg("Learn"), "looks_one"
+    ),
+    "counts": Page(
+        msg("Counts"), msg("What do the words around a word say about it?"), msg("Learn"), "grid_on"
+    ),
+    "skipgram": Page(
+        msg("Skip-gram"), msg("How does one prediction move the vectors?"), msg("Learn"), "footprint"
+    ),
+    "models": Page(msg("Models"), msg("What else could learn from the same window?"), msg("Learn"), "schema"),
+    "train": Page(
+        msg("Train"), msg("What does a model learn from real text?"), msg("Experiment"), "model_training"
+    ),
+    "map": Page(msg("Map"), msg("Which words end up together?"), msg("Experiment"), "scatter_plot"),
+    "explore": Page(
+        msg("Explore"), msg("What do distances and directions mean?"), msg("Experiment"), "explore"
+    ),
+    "compare": Page(
+        msg("Compare"),
+        msg("How do one-hot, count and neural vectors differ?"),
+        msg("Experiment"),
+        "view_column",
+    ),
+    "evaluate": Page(msg("Evaluate"), msg("How good are these vectors?"), msg("Experiment"), "fact_check"),
+    "tasks": Page(
+        msg("Tasks"), msg("What do vectors learn when a task trains them?"), msg("Go further"), "label"
+    ),
+    "bilingual": Page(
+        msg("Bilingual"), msg("Can two languages share one space?"), msg("Go further"), "translate"
+    ),
+    "files": Page(
+        msg("Your files"), msg("How do I bring my own text and vectors?"), msg("Go further"), "upload_file"
+    ),
 }
 
 
@@ -40,4 +64,6 @@ def script(name: str) -> str:
 def link(name: str, label: str | None = None, **parameters: object) -> None:
     query = {key: str(value) for key, value in parameters.items()} or None
     page = PAGES[name]
-    st.page_link(script(name), label=label or page.title, icon=f":material/{page.icon}:", query_params=query)
+    st.page_link(
+        script(name), label=shown(label or page.title), icon=f":material/{page.icon}:", query_params=query
+    )

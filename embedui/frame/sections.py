@@ -20,7 +20,7 @@ def section() -> Iterator[None]:
     try:
         yield
     except InputError as error:
-        st.error(plain(str(error)))
+        st.error(plain(error.message))
     except NotReady:
         pass
 
@@ -38,4 +38,4 @@ def refusable(action: Callable[[], object]) -> None:
     try:
         action()
     except InputError as error:
-        st.error(plain(str(error)))
+        st.error(plain(error.message))

@@ -1,7 +1,8 @@
 """Widgets whose values live in the page's URL, and survive a change of page.
 
 Only what the visitor chose is stored, as text; a default may therefore depend on other choices. A value that
-does not parse, or is out of range, reads as the default. The URL holds ids, never labels.
+does not parse, or is out of range, reads as the default. The URL holds ids, never labels. Labels may be
+messages.
 """
 
 import math
@@ -12,6 +13,8 @@ from typing import Any, TypeVar
 
 import streamlit as st
 
+from embedcore.messages import msg
+from embedui.frame.language import shown
 from embedui.frame.literal import plain
 
 T = TypeVar("T")
@@ -109,8 +112,15 @@ def _bind(name: str, value: object, resets: Iterable[str] = ()) -> dict[str, Any
     return {"key": key, "on_change": lambda: put(**dict.fromkeys(resets) | {name: st.session_state[key]})}
 
 
+def _styled(style: Mapping[str, Any]) -> dict[str, Any]:
+    """A widget's other arguments, with its help and placeholder translated."""
+    return {name: shown(value) for name, value in style.items()}
+
+
 def _labelled(options: Iterable[T] | Mapping[T, str]) -> dict[T, str]:
-    return dict(options) if isinstance(options, Mapping) else {option: str(option) for option in options}
+    if isinstance(options, Mapping):
+        return {option: shown(label) for option, label in options.items()}
+    return {option: str(option) for option in options}
 
 
 def select(
@@ -125,12 +135,12 @@ def select(
     labels = _labelled(options)
     value = get_choice(name, labels, next(iter(labels)) if default is None else default)
     st.selectbox(
-        label,
+        shown(label),
         list(labels),
         list(labels).index(value),
         format_func=labels.__getitem__,
         **_bind(name, value, resets),
-        **style,
+        **_styled(style),
     )
     return value
 
@@ -147,13 +157,13 @@ def switch(
     labels = _labelled(options)
     value = get_choice(name, labels, next(iter(labels)) if default is None else default)
     st.segmented_control(
-        label,
+        shown(label),
         list(labels),
         default=value,
         required=True,
         format_func=lambda option: plain(labels[option]),
         **_bind(name, value, resets),
-        **style,
+        **_styled(style),
     )
     return value
 
@@ -161,7 +171,7 @@ def switch(
 def tabs(options: Mapping[str, str], name: str = "view", resets: Iterable[str] = ()) -> str:
     """Which part of the page to draw. Unlike st.tabs, the other parts cost nothing."""
     with st.container(key=f"tabs-{name}"):
-        return switch("Part of the page", name, options, resets=resets, label_visibility="collapsed")
+        return switch(msg("Part of the page"), name, options, resets=resets, label_visibility="collapsed")
 
 
 def several(
@@ -173,7 +183,13 @@ def several(
     binding = _bind(name, value)
     binding["on_change"] = lambda: put(**{name: "|".join(st.session_state[binding["key"]])})
     st.multiselect(
-        label, list(options), value, format_func=options.__getitem__, max_selections=most, **binding, **style
+        shown(label),
+        list(options),
+        value,
+        format_func=_labelled(options).__getitem__,
+        max_selections=most,
+        **binding,
+        **_styled(style),
     )
     return value
 
@@ -184,7 +200,7 @@ def number(
     value = get_number(name, default, low, high)
     top = None if high == math.inf else type(default)(high)
     style = ({"format": "%g"} if isinstance(default, float) else {}) | style
-    st.number_input(label, low, top, value, **_bind(name, value, resets), **style)
+    st.number_input(shown(label), low, top, value, **_bind(name, value, resets), **_styled(style))
     return value
 
 
@@ -198,18 +214,18 @@ def slider(
     **style: Any,
 ) -> Number:
     value = get_number(name, default, low, high)
-    st.slider(label, low, high, value, **_bind(name, value, resets), **style)
+    st.slider(shown(label), low, high, value, **_bind(name, value, resets), **_styled(style))
     return value
 
 
 def toggle(label: str, name: str, default: bool = False, resets: Iterable[str] = (), **style: Any) -> bool:
     value = bool(get_number(name, int(default), 0, 1))
-    st.toggle(label, value, **_bind(name, value, resets), **style)
+    st.toggle(shown(label), value, **_bind(name, value, resets), **_styled(style))
     return value
 
 
 def text(label: str, name: str, default: str = "", resets: Iterable[str] = (), **style: Any) -> str:
     value = get(name, default)
     widget: Any = st.text_area if "height" in style else st.text_input
-    widget(label, value, **_bind(name, value, resets), **style)
+    widget(shown(label), value, **_bind(name, value, resets), **_styled(style))
     return value.strip()

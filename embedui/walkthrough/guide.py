@@ -8,6 +8,7 @@ import streamlit as st
 
 from embedcore.errors import InputError, unknown_choice
 from embedui.frame import url
+from embedui.frame.language import tr
 from embedui.frame.navigation import script
 from embedui.frame.sections import section
 from embedui.walkthrough.answers import KINDS
@@ -25,7 +26,7 @@ def go_to(number: int) -> None:
 
 def start_button(key: str, **style: Any) -> None:
     if st.button(
-        "Walkthrough" if key == "side" else "Start the walkthrough",
+        tr("Walkthrough") if key == "side" else tr("Start the walkthrough"),
         key=f"start-{key}",
         icon=":material/tour:",
         **style,
@@ -37,7 +38,7 @@ def sidebar_controls() -> None:
     start_button("side", width="stretch")
     if not url.presenting():
         st.button(
-            "Present",
+            tr("Present"),
             icon=":material/co_present:",
             on_click=lambda: url.put(present=1),
             width="stretch",
@@ -57,13 +58,13 @@ def presenter_controls() -> None:
     if not url.get("stop"):
         start_button("top", shortcut="PageDown", type="tertiary")
     st.button(
-        "Fold prose" if notes else "Prose",
+        tr("Fold prose") if notes else tr("Prose"),
         shortcut="N",
         type="tertiary",
         on_click=lambda: url.put(notes=None if notes else 1),
     )
     st.button(
-        "Leave", shortcut="Shift+Q", type="tertiary", on_click=lambda: url.put(present=None, notes=None)
+        tr("Leave"), shortcut="Shift+Q", type="tertiary", on_click=lambda: url.put(present=None, notes=None)
     )
 
 
@@ -92,26 +93,30 @@ def bar() -> None:
                 f"**{number} of {len(stops)} · {stop.title}** · {stop.minutes:g} min", width="stretch"
             )
             st.button(
-                "Hide" if shown else "Answer",
+                tr("Hide") if shown else tr("Answer"),
                 key="stop-answer",
                 shortcut="A",
                 on_click=lambda: url.put(revealed=None if shown else number),
             )
-            back = st.button("Previous", key="stop-previous", shortcut="PageUp", disabled=number == 1)
+            back = st.button(tr("Previous"), key="stop-previous", shortcut="PageUp", disabled=number == 1)
             onward = st.button(
-                "Next", key="stop-next", shortcut="PageDown", type="primary", disabled=number == len(stops)
+                tr("Next"),
+                key="stop-next",
+                shortcut="PageDown",
+                type="primary",
+                disabled=number == len(stops),
             )
             again = st.button(
                 ":material/replay:",
                 key="stop-reset",
                 type="tertiary",
-                help="Back to this stop's prepared state",
+                help=tr("Back to this stop's prepared state"),
             )
             st.button(
                 ":material/close:",
                 key="stop-leave",
                 type="tertiary",
-                help="Leave the walkthrough",
+                help=tr("Leave the walkthrough"),
                 on_click=lambda: url.put(stop=None, revealed=None),
             )
         if back or onward or again:

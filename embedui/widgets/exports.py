@@ -7,15 +7,17 @@ from functools import partial
 import streamlit as st
 
 from embedcore.limits import format_bytes, limits
+from embedcore.messages import msg
 from embedcore.vectors.vectors import Vectors
 from embedcore.vectors.writers.saving import export
+from embedui.frame.language import shown, tr
 
 FORMATS = {
-    ".safetensors": "Saved run, to open here again",
-    ".vec": "word2vec text",
-    ".bin": "word2vec binary",
-    ".tsv": "Embedding Projector pair",
-    ".csv": "CSV",
+    ".safetensors": msg("Saved run, to open here again"),
+    ".vec": msg("word2vec text"),
+    ".bin": msg("word2vec binary"),
+    ".tsv": msg("Embedding Projector pair"),
+    ".csv": msg("CSV"),
 }
 BYTES_PER_CELL = 12  # of a number as text
 
@@ -35,10 +37,10 @@ def vector_downloads(vectors: Vectors, key: str = "vectors") -> None:
     """A menu of every format. A file is only made when its button is clicked."""
     size = BYTES_PER_CELL * len(vectors) * vectors.dim
     too_large = size > (limits().run_bytes or limits().text_bytes) / 2
-    with st.popover("Download", icon=":material/download:", key=f"download-{key}"):
+    with st.popover(tr("Download"), icon=":material/download:", key=f"download-{key}"):
         for suffix, label in FORMATS.items():
             st.download_button(
-                label,
+                shown(label),
                 partial(_content, vectors, suffix),
                 f"{vectors.origin.method}{'.zip' if suffix == '.tsv' else suffix}",
                 key=f"download-{key}{suffix}",
@@ -48,5 +50,8 @@ def vector_downloads(vectors: Vectors, key: str = "vectors") -> None:
             )
         if too_large:
             st.caption(
-                f"With every number written out this would be about {format_bytes(size)}, too large to send."
+                tr(
+                    "With every number written out this would be about {size}, too large to send.",
+                    size=format_bytes(size),
+                )
             )

@@ -11,6 +11,7 @@ from embedcore.maps.layout import PROJECTIONS, Layout
 from embedcore.maps.map_files import Scene
 from embedcore.maps.projection import Projection
 from embedcore.vectors.vectors import Vectors
+from embedui.frame.language import all_shown
 from embedui.frame.sections import NotReady
 from embedui.widgets import markup
 from embedui.work.maps import need_map
@@ -52,7 +53,7 @@ def show_map(
 
     script, style = _assets()
     data = {
-        "scene": scene | {"canIsolate": bool(on_lasso)},
+        "scene": all_shown(scene) | {"canIsolate": bool(on_lasso)},
         "style": style,
         "height": f"{height / 15:.1f}rem",
     }

@@ -18,7 +18,7 @@ export default function ({ data, parentElement, setTriggerValue }) {
   }
   const [body, save] = root.children;
   if (root.shown !== data.html) body.innerHTML = root.shown = data.html;
-  Object.assign(save, { hidden: !data.save, textContent: data.csv ? "CSV" : "HTML", title: "Download" });
+  Object.assign(save, { hidden: !data.save, textContent: data.csv ? "CSV" : "HTML", title: data.save });
   save.onclick = () => data.csv
     ? download(`${data.name}.csv`, "text/csv", data.csv)
     : download(`${data.name}.html`, "text/html", asPage(data.html));

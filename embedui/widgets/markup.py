@@ -9,6 +9,7 @@ import streamlit as st
 from embedcore.files.safe_csv import to_csv
 from embedui.figures.tables import html_table
 from embedui.frame import url
+from embedui.frame.language import all_shown, tr
 
 SCRIPT = Path(__file__).with_name("markup.js").read_text("utf-8")
 
@@ -30,7 +31,7 @@ def show(
     A click on an element with `data-pick` passes its value to `on_pick`. Hovering over one with `data-hint`
     writes that into the element of class `wv-hint`.
     """
-    data = {"html": html, "name": key, "csv": csv and csv.decode(), "save": save}
+    data = {"html": html, "name": key, "csv": csv and csv.decode(), "save": save and tr("Download")}
 
     def picked() -> None:
         if on_pick and (value := st.session_state[key].get("pick")) is not None:
@@ -43,7 +44,12 @@ def table(
     columns: Mapping[str, Any], key: str, on_pick: Callable[[str], None] | None = None, **style: Any
 ) -> None:
     """An `html_table` that downloads as CSV. `on_pick` gets the first cell of a clicked row."""
-    show(html_table(columns, pickable=bool(on_pick), **style), key, on_pick, csv=to_csv(columns))
+    show(
+        html_table(columns, pickable=bool(on_pick), **style),
+        key,
+        on_pick,
+        csv=to_csv(all_shown(dict(columns))),
+    )
 
 
 def neighbour_table(
@@ -53,10 +59,10 @@ def neighbour_table(
     **style: Any,
 ) -> None:
     if not neighbours:
-        st.info("Every other word ties, at a cosine of exactly 0, so there are no nearest words to list.")
+        st.info(tr("Every other word ties, at a cosine of exactly 0, so there are no nearest words to list."))
         return
     words, cosines = zip(*neighbours, strict=True)
-    table({"nearest words": words, "cosine": cosines}, key, on_pick, bars=["cosine"], **style)
+    table({tr("nearest words"): words, tr("cosine"): cosines}, key, on_pick, bars=[tr("cosine")], **style)
 
 
 def chart(figure: Any, key: str, **options: Any) -> Any:

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 import streamlit as st
 
 from embedcore.vectors.vectors import Vectors
+from embedui.frame.language import tr
 from embedui.frame.navigation import link
 from embedui.frame.sections import refusable
 from embedui.widgets.exports import vector_downloads
@@ -24,10 +25,10 @@ def offer(trained: Mapping[str, Vectors], key: str, downloads: bool = True) -> N
         if downloads:
             vector_downloads(next(iter(trained.values())), key)
         if not all(name in shelf().vectors for name in names):
-            label = "Use these vectors on the other pages"
+            label = tr("Use these vectors on the other pages")
             st.button(label, key=f"keep-{key}", on_click=refusable, args=(keep,))
             return
-        st.caption("Open them in:", width="content")
+        st.caption(tr("Open them in:"), width="content")
         link("map", vectors=names[0])
         link("explore", vectors=names[0])
         for page in ("compare", "evaluate"):

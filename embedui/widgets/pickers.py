@@ -8,14 +8,19 @@ from typing import Any
 import streamlit as st
 
 from embedcore.errors import InputError
+from embedcore.messages import msg
 from embedcore.methods.registry import METHODS
 from embedcore.text import downloads
 from embedcore.text.catalogue import CATALOGUE
 from embedcore.vectors.vectors import Vectors
 from embedui.frame import url
+from embedui.frame.language import tr
 from embedui.frame.literal import plain
 from embedui.work import runs, shelf
 from embedui.work.choices import Choice
+
+VECTORS = msg("Vectors")
+MAX_ABSENT = 12
 
 
 def ready_made(corpus: str) -> list[str]:
@@ -28,7 +33,9 @@ def _distinct(labels: dict[str, str]) -> dict[str, str]:
     seen: dict[str, int] = {}
     for key, label in labels.items():
         seen[label] = seen.get(label, 0) + 1
-        labels[key] = label if seen[label] == 1 else f"{label} ({seen[label]})"
+        labels[key] = (
+            label if seen[label] == 1 else msg("{label} ({number})", label=label, number=seen[label])
+        )
     return labels
 
 
@@ -45,7 +52,7 @@ def vector_options(also: Iterable[str] = ()) -> dict[str, str]:
 
 
 def pick_vectors(
-    label: str = "Vectors", name: str = "vectors", default: str = runs.DEFAULT, **style: Any
+    label: str = VECTORS, name: str = "vectors", default: str = runs.DEFAULT, **style: Any
 ) -> Choice:
     return Choice(url.select(label, name, vector_options([default, url.get(name)]), default, **style))
 
@@ -64,7 +71,7 @@ def pick_corpus(
     ready = [key for key in among or CATALOGUE if not CATALOGUE[key].download or downloads.is_present(key)]
     linked = [url.get(name)] if url.get(name).startswith(shelf.PRIVATE) else []
     options = {key: runs.corpus_label(key) for key in (*shelf.shelf().corpora, *ready, *linked)}
-    return url.select("Corpus", name, _distinct(options), default, **style)
+    return url.select(tr("Corpus"), name, _distinct(options), default, **style)
 
 
 def split_words(text: str) -> list[str]:
@@ -77,5 +84,14 @@ def known_words(words: list[str], *models: Vectors) -> list[str]:
     """The words that all the models have. The others are named on screen."""
     known = [word for word in words if all(word in model for model in models)]
     if absent := [word for word in words if word not in known]:
-        st.caption(f"Not in the vocabulary: {plain(', '.join(absent[:12]))}")
+        st.caption(not_in_vocabulary(absent))
     return known
+
+
+def not_in_vocabulary(absent: list[str]) -> str:
+    words = [plain(word) for word in absent[:MAX_ABSENT]]
+    if len(absent) > MAX_ABSENT:
+        return tr(
+            "Not in the vocabulary: {words} and {more:,} more", words=words, more=len(absent) - MAX_ABSENT
+        )
+    return tr("Not in the vocabulary: {words}", words=words)

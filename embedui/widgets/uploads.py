@@ -10,6 +10,7 @@ import streamlit as st
 
 from embedcore.files import Upload
 from embedcore.limits import MB, limits
+from embedui.frame.language import shown, tr
 from embedui.frame.literal import plain
 from embedui.work.jobs import Job
 from embedui.work.waiting import Request, need
@@ -26,10 +27,10 @@ class Received:
 def ask(label: str, key: str, several: bool = False) -> list[Received]:
     """A file picker. Readers go by content, so any suffix is let through."""
     size = limits().upload_bytes // MB
-    given: Any = st.file_uploader(label, key=key, accept_multiple_files=several, max_upload_size=size)
+    given: Any = st.file_uploader(shown(label), key=key, accept_multiple_files=several, max_upload_size=size)
     files = given if several else [given] if given else []
     if sum(file.size for file in files) > limits().upload_bytes:
-        st.error(f"Together these files are past the upload limit of {size} MB. Remove some.")
+        st.error(tr("Together these files are past the upload limit of {size} MB. Remove some.", size=size))
         return []
     # Hashing a large file at every rerun would make the whole page slow.
     known = st.session_state.get(f"digests-{key}", {})
@@ -48,7 +49,7 @@ def read(label: str, reader: Callable[[], T], files: Sequence[Received], *option
     def work(job: Job) -> tuple[T, list[str]]:
         with warnings.catch_warnings(record=True, action="always", category=UserWarning) as caught:
             value = reader()
-        return value, [str(warning.message) for warning in caught or [] if warning.category is UserWarning]
+        return value, [given.message.args[0] for given in caught or [] if type(given.message) is UserWarning]
 
     value, messages = need(Request(label, (label, [file.digest for file in files], *options), work))
     for message in messages:

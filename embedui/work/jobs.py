@@ -20,6 +20,7 @@ from scipy import sparse
 
 from embedcore.errors import Cancelled, InputError
 from embedcore.limits import limits, within_memory
+from embedcore.messages import msg
 from embedcore.vectors.table import matrix_bytes
 from embedui.work import memory
 
@@ -148,11 +149,11 @@ class JobQueue:
         waiting = [job for job in self._active.values() if not job.running and job.is_wanted()]
         if len(waiting) >= MAX_WAITING:
             raise InputError(
-                f"The server is busy: its queue holds {MAX_WAITING} jobs at most. Try again soon."
+                "The server is busy: its queue holds {most} jobs at most. Try again soon.", most=MAX_WAITING
             )
         if sum(visitor in job.watchers for job in waiting) >= MAX_WAITING_EACH:
             raise InputError(
-                f"You have {MAX_WAITING_EACH} jobs waiting, which is the limit. Let some finish."
+                "You have {most} jobs waiting, which is the limit. Let some finish.", most=MAX_WAITING_EACH
             )
 
     def _line(self, lane: Lane) -> list[Job]:
@@ -194,10 +195,12 @@ class JobQueue:
                 job.running, job.fraction, job.note, job.live = False, 0.0, "", None
             return
         except InputError as error:
-            job.error = str(error)
+            job.error = error.message
         except Exception as error:
             log.exception("The job %s failed", job.key)
-            job.error = f"This failed unexpectedly ({type(error).__name__}: {error})."
+            job.error = msg(
+                "This failed unexpectedly ({kind}: {cause}).", kind=type(error).__name__, cause=str(error)
+            )
         with self._changed:
             job.work, job.live, job.ended, job.watchers = None, None, time.monotonic(), {}
             self._done[job.key] = self._active.pop(job.key)

@@ -1,6 +1,6 @@
 """Small results about public data, kept on disk so that a restarted server draws its pages at once.
 
-They are stored as JSON. Arrays and a few dataclasses are spelled out, so nothing is unpickled.
+They are stored as JSON. Arrays, messages and a few dataclasses are spelled out, so nothing is unpickled.
 """
 
 import dataclasses
@@ -19,6 +19,7 @@ import embedui
 from embedcore import storage
 from embedcore.maps.projection import Projection
 from embedcore.maps.quality import MapQuality
+from embedcore.messages import Message
 from embedui.work import waiting
 
 T = TypeVar("T")
@@ -52,15 +53,23 @@ def _code_digest() -> str:
 
 
 def _spell(value: Any) -> Any:
+    if isinstance(value, Message):
+        return {"__message__": [value.template, value.plural, _spell(value.values)]}
     if isinstance(value, np.ndarray):
         return {"__array__": value.tolist(), "dtype": value.dtype.name}
     if type(value) in RESULT_TYPES.values():
         fields = {field.name: getattr(value, field.name) for field in dataclasses.fields(value)}
-        return {"__class__": type(value).__name__, **fields}
-    raise TypeError(f"{type(value).__name__} cannot be kept")
+        return {"__class__": type(value).__name__, **_spell(fields)}
+    if isinstance(value, dict):
+        return {name: _spell(item) for name, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [_spell(item) for item in value]
+    return value.item() if isinstance(value, np.generic) else value
 
 
 def _revive(entry: dict[str, Any]) -> Any:
+    if "__message__" in entry:
+        return Message(*entry["__message__"])
     if "__array__" in entry:
         return np.array(entry["__array__"], entry["dtype"])
     if (name := entry.pop("__class__", None)) is None:
@@ -69,7 +78,7 @@ def _revive(entry: dict[str, Any]) -> Any:
 
 
 def _write(value: Any, path: Path) -> None:
-    text = json.dumps(value, default=_spell).encode()
+    text = json.dumps(_spell(value)).encode()
     with storage.replacing(path) as temporary:
         temporary.write_bytes(hashlib.sha256(text).hexdigest().encode() + text)
 

@@ -4,6 +4,7 @@ from functools import lru_cache
 
 import streamlit as st
 
+from embedcore.messages import msg
 from embedcore.text.corpus import Corpus
 from embedcore.text.reading import corpus_from_text
 from embedcore.trace.lesson import Lesson, LessonSettings
@@ -17,7 +18,7 @@ def lesson_corpus(name: str, typed: str) -> Corpus:
 
 @lru_cache(32)
 def _typed(text: str) -> Corpus:
-    return corpus_from_text(text, "Your text")
+    return corpus_from_text(text, msg("Your text"))
 
 
 @st.cache_resource(max_entries=40, show_spinner=False)

@@ -11,6 +11,7 @@ from streamlit.logger import get_logger
 from embedcore import storage
 from embedcore.errors import InputError, unknown_choice
 from embedcore.limits import limits
+from embedcore.messages import msg
 from embedcore.methods import estimate
 from embedcore.methods.plan import Plan, checked
 from embedcore.methods.registry import METHODS, SPECS
@@ -48,7 +49,7 @@ class Recipe:
             or match[2] not in METHODS
             or not (match[1] in CATALOGUE or match[1].startswith(shelf.PRIVATE))
         ):
-            raise InputError(f"{text!r} does not name a run.")
+            raise InputError("{text!r} does not name a run.", text=text)
         try:
             given = dict(item.split("=") for item in match[3].split(",")) if match[3] else {}
             tokens = max(int(given.pop("tokens")), 2) if "tokens" in given else None
@@ -57,7 +58,7 @@ class Recipe:
                 name: kind(int(given[name]) if kind is bool else given[name]) for name, kind in kinds.items()
             }
         except (KeyError, ValueError) as error:
-            raise InputError(f"{text!r} does not name a run.") from error
+            raise InputError("{text!r} does not name a run.", text=text) from error
         return cls(match[1], match[2], {name: checked(name, value) for name, value in values.items()}, tokens)
 
     def __str__(self) -> str:
@@ -70,21 +71,24 @@ class Recipe:
     @property
     def label(self) -> str:
         details = [f"{name} {value}" if value is not True else name for name, value in self.settings.items()]
-        details += [f"subset of {self.tokens:,} tokens"] if self.tokens else []
-        return " · ".join(
-            [METHODS[self.method].label, corpus_label(self.corpus), *filter(None, [", ".join(details)])]
+        details += [msg("subset of {tokens:,} tokens", tokens=self.tokens)] if self.tokens else []
+        label = msg(
+            "{method} · {corpus}", method=METHODS[self.method].label, corpus=corpus_label(self.corpus)
         )
+        return msg("{run} · {settings}", run=label, settings=details) if details else label
 
     def text(self) -> Corpus:
         corpus = need_corpus(self.corpus)
-        return compute("Taking a subset", _subset, corpus, self.tokens) if self.tokens else corpus
+        return compute(msg("Taking a subset"), _subset, corpus, self.tokens) if self.tokens else corpus
 
     def within_a_minute(self) -> "Recipe":
         """On a subset, if the model has no kernel and the whole corpus would take longer."""
         given = sorted(self.settings.items())
         return replace(
             self,
-            tokens=compute("Sizing the run", _quick_subset, need_corpus(self.corpus), self.method, given),
+            tokens=compute(
+                msg("Sizing the run"), _quick_subset, need_corpus(self.corpus), self.method, given
+            ),
         )
 
     def request(self) -> Request[Vectors]:
@@ -103,17 +107,20 @@ def corpus_label(name: str) -> str:
     if name in CATALOGUE:
         return name
     own = shelf.shelf().corpora.get(name)
-    return own.name if own else "a private upload"
+    return own.name if own else msg("a private upload")
 
 
 def corpus_request(name: str) -> Request[Corpus]:
     if name not in CATALOGUE:
-        raise unknown_choice("corpus", name, CATALOGUE)
+        raise unknown_choice(msg("corpus"), name, CATALOGUE)
     if CATALOGUE[name].download and not downloads.is_present(name):
         raise InputError(
-            f"{name} is not on this machine yet. Download it under Course data, on the Your files page."
+            "{name} is not on this machine yet. Download it under Course data, on the Your files page.",
+            name=name,
         )
-    return Request(f"Reading {name}", ("corpus", name), lambda job: keeping.public(catalogue_corpus(name)))
+    return Request(
+        msg("Reading {name}", name=name), ("corpus", name), lambda job: keeping.public(catalogue_corpus(name))
+    )
 
 
 def need_corpus(name: str) -> Corpus:
@@ -136,20 +143,25 @@ def plan_for(corpus: Corpus, method: str, settings: dict[str, Any]) -> Plan:
 
 def require_within_limits(*plans: Plan) -> None:
     if any(plan.threads > cpu_count() for plan in plans):
-        raise InputError(f"This machine has {cpu_count()} cores, which is the limit on threads.")
+        raise InputError(
+            "The limit on threads is this machine's number of cores, {cores}.", cores=cpu_count()
+        )
     limit, seconds = limits().run_seconds, sum(map(estimate.estimate_seconds, plans))
     if limit and seconds > limit:
         raise InputError(
-            f"This run would take about {duration(seconds)}, and the limit on this server is "
-            f"{duration(limit)}. "
-            "Use fewer epochs, fewer dimensions or a subset."
+            "This run would take about {time}, and the limit on this server is {limit}. Use fewer epochs, "
+            "fewer dimensions or a subset.",
+            time=duration(seconds),
+            limit=duration(limit),
         )
 
 
 def duration(seconds: float) -> str:
     if seconds < 90:
-        return f"{max(seconds, 1):.0f} s"
-    return f"{seconds / 60:.0f} min" if seconds < 5400 else f"{seconds / 3600:,.1f} hours"
+        return msg("{seconds:.0f} s", seconds=max(seconds, 1))
+    if seconds < 5400:
+        return msg("{minutes:.0f} min", minutes=seconds / 60)
+    return msg("{hours:,.1f} hours", hours=seconds / 3600)
 
 
 @dataclass
@@ -174,7 +186,7 @@ def run_request(plan: Plan) -> Request[Vectors]:
         require_within_limits(plan)
         if plan.is_predictive:
             get_logger(__name__).info("Training run %s: %s", plan.key, plan.method)
-        job.report(0, "preparing the model" if plan.is_predictive else "counting")
+        job.report(0, msg("preparing the model") if plan.is_predictive else msg("counting"))
         vectors = carry_out(plan, _Watcher(job, plan))
         estimate.learn_from(plan, vectors.origin.seconds or 0)
         if on_disk and (vectors.origin.seconds or 0) > 1:
@@ -184,9 +196,11 @@ def run_request(plan: Plan) -> Request[Vectors]:
     def work(job: Job) -> Vectors:
         return keeping.derived(build(job), [plan.corpus])
 
+    names = {"method": plan.definition.label, "corpus": plan.corpus.name}
     label = (
-        f"{'Training' if plan.is_predictive else 'Building'} {METHODS[plan.method].label} on "
-        f"{plan.corpus.name}"
+        msg("Training {method} on {corpus}", **names)
+        if plan.is_predictive
+        else msg("Building {method} on {corpus}", **names)
     )
     quick = not (slow and plan.is_predictive) or (on_disk and storage.is_remembered(name))
     return Request(label, ("run", plan.key), work, "short" if quick else "long")
@@ -201,8 +215,13 @@ class _Watcher:
         self.losses: list[float] = []
 
     def __call__(self, progress: Progress) -> None:
-        speed = f"{progress.tokens_per_second:,.0f} tokens/s on {progress.device}"
-        self.job.report(progress.fraction, f"{duration(progress.seconds_left)} left, {speed}")
+        note = msg(
+            "{time} left, {speed:,.0f} tokens/s on {device}",
+            time=duration(progress.seconds_left),
+            speed=progress.tokens_per_second,
+            device=progress.device,
+        )
+        self.job.report(progress.fraction, note)
         self.epochs.append(progress.epoch)
         self.losses.append(progress.loss)
         if time.monotonic() > self.peeked:

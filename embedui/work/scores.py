@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 
 from embedcore.evaluation import intrinsic
 from embedcore.evaluation.intrinsic import Pair, Score, Sections
+from embedcore.messages import msg
 from embedcore.vectors.vectors import Vectors
 from embedui.work.keeping import kept
 from embedui.work.waiting import Request, compute, content_of, need
@@ -20,7 +21,7 @@ def need_answers(
     content = ("analogies", vectors.digest, named, rule, [other.digest for other in others])
     return need(
         Request(
-            "Answering analogies",
+            msg("Answering analogies"),
             content,
             lambda job: intrinsic.answer_analogies(vectors, sections, rule, others),
         )
@@ -31,7 +32,7 @@ def need_pair_score(vectors: Vectors, pairs: Sequence[Pair], others: Sequence[Ve
     arguments = (vectors, pairs, list(others))
     return kept(
         content_of(intrinsic.score_pairs, arguments),
-        lambda: compute("Scoring word pairs", intrinsic.score_pairs, *arguments),
+        lambda: compute(msg("Scoring word pairs"), intrinsic.score_pairs, *arguments),
         [vectors, *others, *_unless_built_in(pairs, pair_sets().values())],
     )
 

@@ -11,6 +11,8 @@ from streamlit import runtime
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from embedcore.errors import InputError
+from embedcore.messages import msg
+from embedui.frame.language import tr
 from embedui.frame.literal import plain
 from embedui.frame.sections import NotReady
 from embedui.work.jobs import QUEUE, Job, Lane
@@ -22,7 +24,7 @@ POLL_SECONDS = 0.5
 
 @dataclass(frozen=True)
 class Request(Generic[T]):
-    label: str  # what is being done, such as "Training skip-gram"
+    label: str  # a message that says what is being done, such as "Training skip-gram"
     content: tuple[object, ...]  # all that the result depends on; name arrays by their digest
     work: Callable[[Job], T]  # runs on another thread, so it must not call Streamlit
     lane: Lane = "short"
@@ -85,8 +87,8 @@ def need(request: Request[T], lasting: bool = False, live: Callable[[Any], None]
     widget = f"{request.key}-{len(_visit().asked)}"  # a page may need one result in two places
     if is_cancelled(request):
         _visit().asked.append(request.key)
-        st.info(f"Cancelled: {plain(request.label)}.")
-        st.button("Start again", key=f"resume-{widget}", on_click=resume, args=(request,))
+        st.info(tr("Cancelled: {work}.", work=plain(request.label)))
+        st.button(tr("Start again"), key=f"resume-{widget}", on_click=resume, args=(request,))
         raise NotReady
     job = submit(request, lasting)
     if request.lane == "short" and not job.ended and QUEUE.place(job) <= 1:
@@ -110,10 +112,10 @@ def _progress(request: Request[T], widget: str, live: Callable[[Any], None] | No
     if job.ended:
         st.rerun()
     ahead = QUEUE.place(job)
-    note = f"number {ahead} in the queue" if ahead else job.note or "starting"
+    note = msg("number {place} in the queue", place=ahead) if ahead else job.note or msg("starting")
     with st.container(horizontal=True, vertical_alignment="center"):
-        st.progress(min(job.fraction, 1.0), plain(f"{request.label}: {note}"))
-        st.button("Cancel", key=f"cancel-{widget}", on_click=cancel, args=(request,))
+        st.progress(min(job.fraction, 1.0), plain(msg("{work}: {state}", work=request.label, state=note)))
+        st.button(tr("Cancel"), key=f"cancel-{widget}", on_click=cancel, args=(request,))
     if live and (state := job.live) is not None:
         live(state)
 

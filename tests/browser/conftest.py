@@ -1,8 +1,11 @@
 import os
 
 import pytest
+from playwright.sync_api import expect
 
 from tools import driving
+
+expect.set_options(timeout=60_000)
 
 
 @pytest.fixture(scope="package")

@@ -7,8 +7,10 @@ from pathlib import Path
 import pytest
 from streamlit.testing.v1 import AppTest
 
+from embedcore import messages
 from embedui.frame.navigation import script
 from embedui.work.jobs import QUEUE
+from tests.pages import screen
 
 APP = Path(__file__).parents[2] / "app.py"
 
@@ -87,6 +89,14 @@ class Visitor:
         kinds = ("markdown", "caption", "info", "warning", "success", "latex")
         return unescaped("\n".join(element.value for kind in kinds for element in getattr(self.app, kind)))
 
+    @property
+    def untranslated(self):
+        return screen.untranslated(self)
+
+    @property
+    def ill_written_numbers(self):
+        return screen.ill_written_numbers(self)
+
 
 def unescaped(markdown):
     return re.sub(r"\\([^\w\s])|\u2060", r"\1", markdown).replace("\\_", "_")
@@ -100,3 +110,13 @@ def visitor():
 @pytest.fixture
 def stranger():
     return Visitor()
+
+
+@pytest.fixture
+def foreigner(monkeypatch):
+    """A visitor whose language is the pseudo-locale."""
+    english = messages.catalogue
+    monkeypatch.setattr(messages, "catalogue", lambda name: screen.PSEUDO if name == "qps" else english(name))
+    visitor = Visitor()
+    visitor.app.session_state["language"] = "qps"
+    return visitor

@@ -90,6 +90,7 @@ def test_it_opens_on_a_live_example(visitor, page, query):
     assert visitor.errors == ""
     assert visitor.components or visitor.app.get("plotly_chart") or "working years" in visitor.text
     assert " nan" not in visitor.text.lower()
+    assert not visitor.ill_written_numbers
 
 
 @pytest.mark.parametrize("page", PAGES)
@@ -104,3 +105,10 @@ def test_a_mangled_link_falls_back_to_defaults(visitor, page):
         visitor.open(page, **{key.partition(".")[2]: junk for key in before})
         assert {key: visitor.app.session_state[key] for key in before} == before
         assert visitor.errors == ""
+
+
+@pytest.mark.parametrize(
+    ("page", "query"), [(page, query) for page in PAGES for query in ["", *VIEWS.get(page, [])]]
+)
+def test_no_text_escapes_translation(foreigner, page, query):
+    assert not foreigner.open(page, **parameters(query)).untranslated

@@ -21,7 +21,7 @@ class LanesType(types.Type):
     pass
 
 
-LANES = LanesType("Lanes")
+LANES = LanesType("Lanes")  # not translated
 register_model(LanesType)(lambda manager, kind: models.PrimitiveModel(manager, kind, VECTOR))
 
 

@@ -8,7 +8,7 @@ from embedcore.tasks.parallel import Moment, Parallel
 from embedcore.tasks.settings import AlignSettings
 from embedui.figures import charts
 from embedui.figures.colours import NEUTRAL
-from embedui.figures.tables import number
+from embedui.figures.numbers import number
 from embedui.views.bilingual.controls import describe
 from embedui.widgets import markup
 from embedui.work.keeping import kept

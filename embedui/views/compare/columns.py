@@ -7,7 +7,8 @@ from streamlit.delta_generator import DeltaGenerator
 from embedcore.limits import format_bytes
 from embedcore.vectors.table import matrix_bytes
 from embedcore.vectors.vectors import Vectors
-from embedui.figures.tables import facts, heatmap, number, strip
+from embedui.figures.numbers import number
+from embedui.figures.tables import facts, heatmap, strip
 from embedui.figures.text import note
 from embedui.frame import url
 from embedui.frame.literal import plain, quoted

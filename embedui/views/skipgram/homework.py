@@ -6,7 +6,8 @@ import streamlit as st
 from embedcore.errors import InputError
 from embedcore.trace import homework
 from embedcore.trace.gradients import SoftmaxTrace, Trace, trace_prediction
-from embedui.figures.tables import heatmap, number
+from embedui.figures.numbers import number
+from embedui.figures.tables import heatmap
 from embedui.frame import url
 from embedui.frame.literal import plain
 from embedui.frame.sections import section

@@ -5,7 +5,7 @@ import time
 import streamlit as st
 
 from embedcore.trace.lesson import MAX_UPDATES
-from embedui.figures.tables import number
+from embedui.figures.numbers import number
 from embedui.frame import url
 from embedui.views.skipgram.session import PLAYING, Session
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from embedcore.trace.gradients import SoftmaxTrace
 from embedcore.trace.lesson import Lesson, Update
-from embedui.figures.tables import number
+from embedui.figures.numbers import number
 from embedui.frame.literal import JOINER, plain, tex
 from embedui.widgets.stepper.stage import Stage
 

@@ -6,7 +6,8 @@ import numpy as np
 
 from embedcore.trace.gradients import SamplingTrace, SoftmaxTrace
 from embedui.figures.colours import NEUTRAL
-from embedui.figures.tables import heatmap, html_table, number, side_by_side
+from embedui.figures.numbers import number
+from embedui.figures.tables import heatmap, html_table, side_by_side
 from embedui.figures.text import note
 from embedui.widgets.stepper.prediction import Prediction
 

@@ -8,7 +8,7 @@ from embedcore.trace.gradients import SoftmaxTrace
 from embedui.figures import formulas
 from embedui.figures.colours import GRADIENT
 from embedui.figures.formulas import lines, num, term, total, vec
-from embedui.figures.tables import number
+from embedui.figures.numbers import number
 from embedui.frame.literal import plain
 from embedui.widgets.stepper import arrows, pictures
 from embedui.widgets.stepper.prediction import Prediction

@@ -1,0 +1,51 @@
+"""How far chance alone moves a score. Every interval is 95%."""
+
+import math
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+
+Z = 1.959964
+RESAMPLES = 1000
+
+
+def wilson(right: float, total: int) -> tuple[float, float]:
+    """For an accuracy (Wilson, 1927). Unlike the normal interval, it has a width at 0% and at 100%."""
+    middle = (right + Z**2 / 2) / (total + Z**2)
+    half = Z * math.sqrt(right * (total - right) / total + Z**2 / 4) / (total + Z**2)
+    return (middle - half if right else 0.0), (middle + half if right < total else 1.0)
+
+
+class Difference(NamedTuple):
+    """The first score minus the second."""
+
+    value: float
+    low: float
+    high: float
+
+    @property
+    def sign(self) -> int:
+        """1 if the first is clearly ahead, -1 if the second is, and 0 if chance could explain the gap."""
+        return int(self.low > 0) - int(self.high < 0)
+
+
+def paired_bootstrap(gap: Callable[[np.ndarray], np.ndarray], items: int) -> Difference:
+    """For two scores on the same items. `gap` takes (draws, items) of item numbers, and gives each draw's."""
+    rng = np.random.default_rng(0)
+    gaps = np.concatenate([gap(rng.integers(items, size=(RESAMPLES // 20, items))) for _ in range(20)])
+    low, high = np.nanpercentile(gaps, [2.5, 97.5]) if np.isfinite(gaps).any() else (math.nan, math.nan)
+    return Difference(float(gap(np.arange(items)[None])[0]), float(low), float(high))
+
+
+def accuracy_difference(first: np.ndarray, second: np.ndarray) -> Difference:
+    """From which of the same items each got right, by Agresti and Min's (2005) interval.
+
+    A bootstrap would be sure of any gap where the items are few and all agree.
+    """
+    only_first = np.count_nonzero(first & ~second)
+    only_second = np.count_nonzero(second & ~first)
+    total = len(first) + 2  # half an item is added to each of the four outcomes
+    middle = (only_first - only_second) / total
+    half = Z * math.sqrt(only_first + only_second + 1 - total * middle**2) / total
+    return Difference((only_first - only_second) / len(first), max(middle - half, -1), min(middle + half, 1))

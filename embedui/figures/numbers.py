@@ -1,0 +1,28 @@
+"""How numbers are written. None is ever "-0.00", and only the tiny and the huge get an exponent."""
+
+import math
+
+HUGE = 1e12
+
+
+def fixed(value: float, digits: int = 3) -> str:
+    """A fixed number of decimals."""
+    return f"{value:z,.{digits}f}" if abs(value) < HUGE else f"{value:.1e}"
+
+
+def number(value: float, digits: int = 3) -> str:
+    """`fixed`, or an exponent where its decimals would hide the value."""
+    return f"{value:.1e}" if 0 < abs(value) < 0.5 * 10.0**-digits else fixed(value, digits)
+
+
+def amount(value: float, figures: int = 3) -> str:
+    """Of any size, as for a count or a ratio: 35,506, 2,630, 1.85, 0.465, 0.000123. Whole digits all stay."""
+    if not 1e-6 <= abs(value) < HUGE:
+        return f"{value:z.{figures}g}"
+    decimals = max(figures - 1 - math.floor(math.log10(abs(value))), 0)
+    return fixed(value, decimals).rstrip("0").removesuffix(".") if decimals else fixed(value, 0)
+
+
+def same_as_shown(first: float, second: float, digits: int = 3) -> bool:
+    """Whether a reader sees two equal numbers, so that no sentence may call one of them larger."""
+    return fixed(first, digits) == fixed(second, digits)

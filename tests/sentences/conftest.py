@@ -1,0 +1,30 @@
+"""Real inputs to sweep the sentences over. Each is built once."""
+
+from functools import cache
+
+import pytest
+
+import embedcore as ec
+from embedcore.tasks.datasets import REVIEWS
+from embedcore.text.catalogue import LESSONS
+
+
+@pytest.fixture(scope="session")
+def corpora(glosses):
+    """The lessons, English and Chinese reviews, and a part of the glosses, by name."""
+    return {
+        **{name: ec.load_corpus(name) for name in LESSONS},
+        **{f"reviews_{language}": ec.load_corpus(REVIEWS, column=language) for language in ("en", "zh")},
+        "glosses": glosses.subset(150_000),
+    }
+
+
+@pytest.fixture(scope="session")
+def run(corpora):
+    """run("reviews_zh", "cbow", seed=1) gives those vectors."""
+
+    @cache
+    def run(corpus, method, **settings):
+        return ec.train(corpora[corpus], method, **{"threads": 1, "device": "cpu"} | settings)
+
+    return run
