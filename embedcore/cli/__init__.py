@@ -1,5 +1,6 @@
 """The `embedcore` command."""
 
+import io
 import sys
 import warnings
 
@@ -23,6 +24,8 @@ for command in (tasks.classify, tasks.align):
 
 def main(arguments: list[str] | None = None) -> int:
     """Run a command. A refusal is one line on standard error, and exit status 2."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # as standard error does: cp1252 has no 猫
     with warnings.catch_warnings():
         warnings.showwarning = lambda message, *_, **__: click.echo(f"warning: {message}", err=True)
         try:

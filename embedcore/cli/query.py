@@ -3,13 +3,15 @@
 import functools
 import json
 from collections.abc import Callable
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 import click
 
 from embedcore import storage
-from embedcore.errors import InputError, unknown_choice
+from embedcore.cli.outputs import protect_inputs, vector_files
+from embedcore.errors import unknown_choice
 from embedcore.evaluation import intrinsic
 from embedcore.evaluation.word_lists import load_analogies, load_word_pairs
 from embedcore.maps import projection
@@ -20,26 +22,39 @@ from embedcore.vectors.vectors import Vectors
 from embedcore.vectors.writers.saving import check_suffix
 
 
+@dataclass(frozen=True)
+class VectorsArgument:
+    path: str
+    metadata: str | None
+    first: int | None
+
+    def load(self) -> Vectors:
+        return load_vectors(self.path, self.metadata, self.first)
+
+    def files(self) -> list[Path]:
+        return vector_files(self.path, self.metadata)
+
+
 def reads_vectors(command: Callable[..., None]) -> Callable[..., None]:
-    """Adds the VECTORS argument and its options. The command gets a function that loads the file."""
+    """Adds the VECTORS argument and its options. The command gets them as one `VectorsArgument`."""
 
     @click.argument("vectors")
     @click.option("--metadata", metavar="FILE", help="The label file of an Embedding Projector pair.")
     @click.option("--first", type=click.IntRange(1), metavar="N", help="Read only the first N words.")
     @functools.wraps(command)
-    def with_loader(vectors: str, metadata: str | None, first: int | None, **options: Any) -> None:
-        command(functools.partial(load_vectors, vectors, metadata, first), **options)
+    def with_source(vectors: str, metadata: str | None, first: int | None, **options: Any) -> None:
+        command(VectorsArgument(vectors, metadata, first), **options)
 
-    return with_loader
+    return with_source
 
 
 @click.command()
 @reads_vectors
 @click.argument("word")
 @click.option("-k", "--k", type=click.IntRange(1), default=10, show_default=True, help="How many to list.")
-def neighbours(load: Callable[[], Vectors], word: str, k: int) -> None:
+def neighbours(source: VectorsArgument, word: str, k: int) -> None:
     """List the words nearest to WORD, with their cosines."""
-    nearest = load().neighbours(word, k)
+    nearest = source.load().neighbours(word, k)
     if not nearest:
         click.echo(f"No word is nearer to {word!r} than any other: all tie at cosine 0.", err=True)
     for neighbour, cosine in nearest:
@@ -51,10 +66,10 @@ def neighbours(load: Callable[[], Vectors], word: str, k: int) -> None:
 @click.option("--pairs", metavar="FILE", help="Your own word pairs with ratings.")
 @click.option("--analogies", metavar="FILE", help="Your own analogies, four words a line.")
 @click.option("--json", "as_json", is_flag=True, help="Print JSON.")
-def evaluate(load: Callable[[], Vectors], pairs: str | None, analogies: str | None, as_json: bool) -> None:
+def evaluate(source: VectorsArgument, pairs: str | None, analogies: str | None, as_json: bool) -> None:
     """Score vectors on WordSim-353, SimLex-999 and the Google analogies."""
     own = (load_word_pairs(pairs) if pairs else None, load_analogies(analogies) if analogies else None)
-    scores = intrinsic.evaluate(load(), *own)
+    scores = intrinsic.evaluate(source.load(), *own)
     if as_json:
         click.echo(json.dumps(scores, indent=2))
         return
@@ -83,14 +98,14 @@ def evaluate(load: Callable[[], Vectors], pairs: str | None, analogies: str | No
 @click.option("--neighbours", default=15, show_default=True, help="UMAP's neighbours, or t-SNE's perplexity.")
 @click.option("--min-dist", default=0.1, show_default=True, help="How tightly UMAP may pack points.")
 @click.option("--metric", type=click.Choice(METRICS), default="cosine", show_default=True)
-def project(load: Callable[[], Vectors], out: str, words: str | None, **layout: Any) -> None:
+def project(source: VectorsArgument, out: str, words: str | None, **layout: Any) -> None:
     """Map vectors to two or three dimensions. UMAP compiles for about a minute on first use."""
-    path = Path(out)
+    path = storage.as_path(out)
     if path.suffix.lower() not in (".tsv", ".html"):
         raise unknown_choice("suffix for a map", path.suffix, (".tsv", ".html"))
-    if not path.parent.is_dir():
-        raise InputError(f"Cannot write {out}: the folder {path.parent} does not exist.")
-    vectors, chosen = load(), [word.strip() for word in words.split(",")] if words else None
+    storage.check_writable(path)
+    protect_inputs([path], source.files())
+    vectors, chosen = source.load(), [word.strip() for word in words.split(",")] if words else None
     result = projection.project(vectors, words=chosen, **layout)
     content = (
         coordinates_tsv(result) if path.suffix.lower() == ".tsv" else map_html(map_scene(result), vectors)
@@ -103,9 +118,9 @@ def project(load: Callable[[], Vectors], out: str, words: str | None, **layout: 
 @click.command()
 @reads_vectors
 @click.argument("out")
-def convert(load: Callable[[], Vectors], out: str) -> None:
+def convert(source: VectorsArgument, out: str) -> None:
     """Write VECTORS to OUT, in the format that OUT's suffix names."""
-    check_suffix(out)
-    vectors = load()
+    protect_inputs(check_suffix(out), source.files())
+    vectors = source.load()
     vectors.save(out)
     click.echo(f"Wrote {len(vectors):,} words × {vectors.dim:,} dimensions to {out}", err=True)

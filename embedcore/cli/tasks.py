@@ -11,6 +11,7 @@ import click
 
 from embedcore.cli.console import progress_bar
 from embedcore.cli.flags import setting_flags
+from embedcore.cli.outputs import protect_inputs, vector_files
 from embedcore.errors import InputError
 from embedcore.tasks import datasets
 from embedcore.tasks.baselines import majority_accuracy, tfidf_accuracy
@@ -76,7 +77,7 @@ def classify(
     """Train a bag-of-vectors classifier on DATA, a table with the columns text and label."""
     settings = ClassifierSettings(**_given(given))
     if out:
-        check_suffix(out)
+        protect_inputs(check_suffix(out), [data, test, *vector_files(init)])
     if init and given["dim"]:
         raise InputError("Starting vectors have their own dimensions: give --init or --dim, not both.")
     task = _read_task(data, test, text_column, label_column, encoding)
@@ -129,10 +130,7 @@ def align(
 ) -> None:
     """Train two languages' vectors in one space from PAIRS, a table of sentences and their translations."""
     settings = AlignSettings(**_given(given))
-    check_suffix(out_source)
-    check_suffix(out_target)
-    if Path(out_source).expanduser().resolve() == Path(out_target).expanduser().resolve():
-        raise InputError("--out-source and --out-target are the same file. Each language needs its own.")
+    protect_inputs([*check_suffix(out_source), *check_suffix(out_target)], [pairs])
     if pairs in datasets.PAIRS and not os.path.lexists(pairs):
         parallel = datasets.load_pairs(pairs)
     else:

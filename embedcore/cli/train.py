@@ -6,10 +6,11 @@ import click
 
 from embedcore.cli.console import progress_bar
 from embedcore.cli.flags import setting_flags
+from embedcore.cli.outputs import protect_inputs
 from embedcore.methods.plan import Plan
 from embedcore.methods.registry import METHODS, SPECS
 from embedcore.methods.train import carry_out
-from embedcore.text.catalogue import load_corpus
+from embedcore.text.catalogue import CATALOGUE, load_corpus
 from embedcore.vectors.writers.saving import check_suffix
 
 
@@ -39,7 +40,8 @@ def train(
 
     Omitted settings adapt to the corpus.
     """
-    check_suffix(out)
+    is_built_in = len(corpus) == 1 and corpus[0] in CATALOGUE
+    protect_inputs(check_suffix(out), [] if is_built_in else corpus)
     text = load_corpus(corpus[0] if len(corpus) == 1 else list(corpus), column, encoding, lowercase)
     plan = Plan.of(text, method, settings)
     with progress_bar(method) as report:

@@ -12,7 +12,7 @@ from typing import IO
 
 from embedcore.errors import InputError
 from embedcore.files.kinds import refuse_foreign_zip
-from embedcore.files.source import File, Source, Upload, check_size, open_source
+from embedcore.files.source import File, Source, Upload, cannot_read, check_size, open_source
 
 HIDDEN = re.compile(r"(^|[/\\])(\.(?!\.?[/\\])|__MACOSX|~\$|Thumbs\.db$|desktop\.ini$)")
 
@@ -70,17 +70,23 @@ def only_file(source: Source) -> Iterator[File]:
         yield files[0]
 
 
-def _folder_files(folder: Path) -> list[File]:
+def folder_paths(folder: Path) -> list[Path]:
+    """The visible files at any depth, in order of name."""
+
     def refuse(error: OSError) -> None:
-        raise InputError(f"Cannot read {error.filename}: {error.strerror}.") from error
+        raise cannot_read(error.filename, error) from error
 
     paths: list[Path] = []
     for parent, folders, names in os.walk(folder, onerror=refuse):
         folders[:] = [name for name in folders if not HIDDEN.search(name)]
         paths += [Path(parent, name) for name in names if not HIDDEN.search(name)]
-    if not (files := [open_source(path) for path in sorted(paths) if path.is_file()]):
-        raise InputError(f"The folder {folder} is empty.")
-    return files
+    return [path for path in sorted(paths) if path.is_file()]
+
+
+def _folder_files(folder: Path) -> list[File]:
+    if not (paths := folder_paths(folder)):
+        raise InputError("The folder {folder} is empty, or has only hidden files.", folder=folder)
+    return [open_source(path) for path in paths]
 
 
 def _zip_files(name: str, archive: zipfile.ZipFile) -> list[File]:

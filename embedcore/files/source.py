@@ -18,6 +18,7 @@ from typing import IO, Any
 
 from embedcore.errors import InputError
 from embedcore.limits import format_bytes, limits, require_memory
+from embedcore.storage import as_path
 
 HEAD_BYTES = 1 << 16
 CHUNK_BYTES = 1 << 20
@@ -57,7 +58,7 @@ class File:
         except DAMAGE as error:
             raise InputError(f"{self.name} is damaged or cut off: {error}.") from error
         except OSError as error:
-            raise InputError(f"Cannot read {self.name}: {error.strerror or error}.") from error
+            raise cannot_read(self.name, error) from error
 
     @cached_property
     def _decompressor(self) -> Callable[[IO[bytes]], Any] | None:
@@ -102,6 +103,10 @@ class File:
             return stream.read()
 
 
+def cannot_read(name: str | Path, error: OSError) -> InputError:
+    return InputError("Cannot read {name}: {cause}.", name=str(name), cause=error.strerror or str(error))
+
+
 def check_size(name: str, size: int) -> None:
     if size > (limit := limits().text_bytes):
         raise InputError(
@@ -117,7 +122,7 @@ def open_source(source: Source) -> File:
         return File(source.name, partial(io.BytesIO, source.data), len(source.data))
     if not isinstance(source, str | os.PathLike):
         raise InputError(f"Expected the path of a file, not {type(source).__name__}.")
-    path = Path(os.path.expanduser(source))  # noqa: PTH111 (Path.expanduser raises for an unknown user)
+    path = as_path(source)
     try:
         size = path.stat().st_size
         if path.is_dir():
@@ -129,7 +134,7 @@ def open_source(source: Source) -> File:
     except FileNotFoundError:
         raise InputError(f"No such file: {path} does not exist.") from None
     except OSError as error:
-        raise InputError(f"Cannot read {path}: {error.strerror}.") from error
+        raise cannot_read(path, error) from error
     return open_source(Upload(path.name, data))
 
 

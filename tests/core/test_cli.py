@@ -1,10 +1,13 @@
+import io
 import json
+import sys
+from pathlib import Path
 
 import numpy as np
 import pytest
 
 import embedcore as ec
-from embedcore.cli import main
+from embedcore.cli import commands, main
 
 
 @pytest.fixture
@@ -78,3 +81,99 @@ def test_a_refusal_is_one_line_and_status_2_and_loses_nothing(run, tmp_path, lin
     assert (status, out, len(err.splitlines())) == (2, "", 1)
     assert cause in err
     assert {path: path.read_bytes() for path in tmp_path.iterdir()} == before
+
+
+@pytest.fixture
+def inputs(run, tmp_path, monkeypatch):
+    """Inputs of every kind, and other names for them."""
+    Path("texts/deep").mkdir(parents=True)
+    for name in ("own.txt", "texts/deep/b.txt", "data.csv", "test.csv", "pairs.tsv", "t_metadata.tsv"):
+        Path(name).write_text("Cats drink milk. Dogs drink water.\n")
+    for name in ("p.tsv", "q.tsv.gz", "vectors.tsv"):
+        ec.load_vectors("a.vec").save(name)
+    Path("vectors_metadata.tsv").rename("metadata.tsv")
+    Path("soft.txt").symlink_to("own.txt")
+    Path("hard.txt").hardlink_to("own.txt")
+    Path("inner.vec").hardlink_to("texts/deep/b.txt")
+    Path("here").symlink_to(".")
+    Path("map.html").symlink_to("a.vec")
+    Path("later.vec").symlink_to("new.vec")
+    monkeypatch.setenv("HOME", str(tmp_path))
+    return lambda: {path: path.read_bytes() for path in tmp_path.rglob("*") if path.is_file()}
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "train own.txt --out own.txt",
+        "train own.txt --out texts/../own.txt",
+        "train ~/own.txt --out here/own.txt",
+        "train own.txt --out soft.txt",
+        "train soft.txt --out ~/own.txt",
+        "train data.csv own.txt --out hard.txt",
+        "train texts --out texts/deep/b.txt",
+        "train texts --out inner.vec",
+        "train t_metadata.tsv --out t.tsv",
+        "convert a.vec a.vec --first 2",
+        "convert p.tsv p_metadata.tsv",
+        "convert q.tsv.gz q_metadata.tsv.gz",
+        "convert vectors.tsv metadata.tsv",
+        "convert vectors.tsv --metadata p_metadata.tsv p.tsv",
+        "project p.tsv --out p.tsv",
+        "project p.tsv --out p_metadata.tsv",
+        "project p.tsv --metadata metadata.tsv --out metadata.tsv",
+        "project a.vec --out map.html",
+        "classify data.csv --out data.csv",
+        "classify data.csv --test test.csv --out test.csv",
+        "classify data.csv --init a.vec --out a.vec",
+        "classify data.csv --init p.tsv --out p_metadata.tsv",
+        "align pairs.tsv --out-source pairs.tsv --out-target new.vec",
+        "align t_metadata.tsv --out-source new.vec --out-target t.tsv",
+    ],
+)
+def test_an_output_never_replaces_an_input(run, inputs, line):
+    before = inputs()
+    status, _, err = run(line)
+    assert (status, inputs()) == (2, before)
+    assert "would replace the input" in err
+
+
+@pytest.mark.parametrize("outputs", ["new.vec here/new.vec", "new.vec later.vec", "n.tsv n_metadata.tsv"])
+def test_an_output_never_replaces_another(run, inputs, outputs):
+    status, _, err = run("align pairs.tsv --out-source {} --out-target {}".format(*outputs.split()))
+    assert status == 2 and "same file" in err
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "train texts --method count --out texts/new.vec",
+        "train own.txt --method count --out a.vec",
+        "convert p.tsv p.tsv.gz",
+        "convert q.tsv.gz q.tsv",
+    ],
+)
+def test_an_output_that_is_no_input_is_written(run, inputs, line):
+    before = inputs()
+    assert run(line)[0] == 0
+    assert {path.name for path, data in inputs().items() if data != before.get(path, data)} <= {
+        "a.vec",
+        "map.html",
+    }
+    assert len(ec.load_vectors(line.split()[-1])) > 2
+
+
+@pytest.mark.parametrize("line", ["train absent.txt --out m.tsv", "project absent.vec --out m.tsv"])
+def test_a_read_only_output_is_refused_before_any_reading(run, line):
+    Path("m.tsv").touch(0o444)
+    assert run(line) == (2, "", "error: Cannot write m.tsv: it is read-only.\n")
+
+
+def test_words_that_standard_output_cannot_encode_are_escaped(run, monkeypatch):
+    ec.Vectors(["cat", "猫", "café"], [[1, 0], [1, 0], [0, 1]]).save("z.vec")
+    monkeypatch.setattr(sys, "stdout", stream := io.TextIOWrapper(io.BytesIO(), "cp1252", newline="\n"))
+    assert main(["neighbours", "z.vec", "cat"]) == 0
+    assert stream.buffer.getvalue() == b"\\u732b\t1.0000\ncaf\xe9\t0.0000\n"
+    for line in (["evaluate", "z.vec"], *([name, "--help"] for name in commands.commands)):
+        written = stream.buffer.tell()
+        assert main(line) == 0 and stream.buffer.tell() > written

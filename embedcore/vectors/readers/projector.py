@@ -1,6 +1,7 @@
 """The Embedding Projector's pair: one file of numbers, and one of labels in the same order."""
 
 import itertools
+import os
 import re
 from collections.abc import Iterator
 from pathlib import Path
@@ -14,17 +15,22 @@ from embedcore.vectors.readers.lines import NUMBER, Line, batches, parse_block
 from embedcore.vectors.readers.rows import Rows
 from embedcore.vectors.readers.word2vec_text import HEADER
 from embedcore.vectors.vectors import Vectors
-from embedcore.vectors.writers.projector import metadata_path
+from embedcore.vectors.writers.projector import metadata_path, plain_metadata_path
 
 WORD_NAMES = ("word", "words", "token", "tokens", "term", "name", "text", "label", "labels")
 
 
 def metadata_beside(tensor: Path) -> Path | None:
     """The labels under our name for them, gensim's, TensorBoard's or the TensorFlow tutorials'."""
+    if not tensor.name:
+        return None
+    ours = [metadata_path(tensor).name, plain_metadata_path(tensor).name]
     usual = re.sub(r"(tensors?|vectors|vecs)\.tsv(\.gz)?$", "metadata.tsv", tensor.name)
-    names = [metadata_path(tensor).name, usual, tensor.name.replace("vecs.tsv", "meta.tsv")]
+    names = [*ours, usual, tensor.name.replace("vecs.tsv", "meta.tsv")]
+    if not os.path.lexists(f"{tensor}.gz"):  # the tensor may have been unpacked without its labels
+        names.append(f"{ours[0]}.gz")
     paths = (tensor.with_name(name) for name in names if name != tensor.name)
-    return next((path for path in paths if path.is_file()), None)
+    return next(filter(os.path.isfile, paths), None)
 
 
 def _spaced(line: bytes) -> bytes:

@@ -8,12 +8,18 @@ from pathlib import Path
 from embedcore.vectors.table import WordTable
 from embedcore.vectors.writers.rows import number_lines, writable_words
 
-METADATA_ENDING = "_metadata.tsv"
+METADATA_MARK = "_metadata"
+TENSOR_SUFFIX = re.compile(r"(?i)(\.tsv(\.gz)?)?$")
 
 
 def metadata_path(tensor: Path) -> Path:
-    """Where the labels of this tensor file are written."""
-    return tensor.with_name(re.sub(r"(?i)\.tsv(\.gz)?$", "", tensor.name) + METADATA_ENDING)
+    """Where this tensor's labels are written. They share its suffix, so p.tsv.gz leaves p.tsv's alone."""
+    return tensor.with_name(TENSOR_SUFFIX.sub(rf"{METADATA_MARK}\g<0>", tensor.name, count=1))
+
+
+def plain_metadata_path(tensor: Path) -> Path:
+    """Where release 0.1.0 wrote the labels, even those of a compressed tensor."""
+    return tensor.with_name(TENSOR_SUFFIX.sub(f"{METADATA_MARK}.tsv", tensor.name, count=1))
 
 
 def write_tensor(vectors: WordTable) -> Iterator[bytes]:

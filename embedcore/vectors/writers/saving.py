@@ -29,31 +29,44 @@ WRITERS: dict[str, Writer] = {
 SUFFIXES = tuple(WRITERS)
 
 
-def check_suffix(path: str | os.PathLike[str]) -> None:
-    """Refuse a path that could not be saved to, before any work is done for it."""
-    path = Path(path).expanduser()
-    _format(path.name)
-    # os.path answers False where Path would raise for lack of permission.
-    if not os.path.isdir(path.parent):  # noqa: PTH112
-        raise InputError(f"Cannot write {path}: the folder {path.parent} does not exist.")
-    if os.path.isdir(path):  # noqa: PTH112
-        raise InputError(f"Cannot write {path}: it is a folder.")
-    if not os.access(path.parent, os.W_OK):
-        raise InputError(f"Cannot write {path}: permission to write in {path.parent} is denied.")
+def check_suffix(path: str | os.PathLike[str]) -> list[Path]:
+    """The files that saving to `path` writes. One that cannot be written is refused, before any work."""
+    targets = list(_writers(storage.as_path(path)))
+    for target in targets:
+        storage.check_writable(target)
+    return targets
 
 
 def save_vectors(vectors: WordTable, path: str | os.PathLike[str]) -> None:
     """Write the file whole or not at all. A Projector tensor gets its labels in a second file beside it."""
-    check_suffix(path)
-    path = Path(path).expanduser()
-    suffix = _checked_format(vectors, path.name)
-    writers = {path: WRITERS[suffix]}
-    if suffix == ".tsv":
-        writers[projector.metadata_path(path)] = projector.write_metadata
+    path, *labels = check_suffix(path)
+    _checked_format(vectors, path.name)
+    if labels:
+        _spare_shared_labels(vectors, path, labels[0])
     with contextlib.ExitStack() as renames:  # neither file of a pair appears until both are written
-        for target, writer in writers.items():
+        for target, writer in _writers(path).items():
             with renames.enter_context(storage.replacing(target)).open("wb") as stream:
                 _write(writer(vectors), stream, target.name)
+
+
+def _writers(path: Path) -> dict[Path, Writer]:
+    suffix = _format(path.name)
+    labels = {projector.metadata_path(path): projector.write_metadata} if suffix == ".tsv" else {}
+    return {path: WRITERS[suffix], **labels}
+
+
+def _spare_shared_labels(vectors: WordTable, tensor: Path, labels: Path) -> None:
+    """A p.tsv.gz without labels of its own is read with p.tsv's, so other words there would mislabel it."""
+    packed = Path(f"{tensor}.gz")
+    is_shared = os.path.lexists(packed) and not os.path.lexists(projector.metadata_path(packed))
+    with contextlib.suppress(OSError):  # then there are no labels to spare
+        if is_shared and labels.read_bytes() != b"".join(projector.write_metadata(vectors)):
+            raise InputError(
+                "Cannot write {path}: {labels} holds the labels of {other}. Choose another name.",
+                path=tensor,
+                labels=labels.name,
+                other=packed.name,
+            )
 
 
 def export(vectors: WordTable, suffix: str) -> dict[str, bytes]:
@@ -61,7 +74,7 @@ def export(vectors: WordTable, suffix: str) -> dict[str, bytes]:
     suffix = "." + suffix.removeprefix(".")
     writers = {suffix: WRITERS[plain := _checked_format(vectors, suffix)]}
     if plain == ".tsv":
-        writers[projector.METADATA_ENDING] = projector.write_metadata
+        writers[projector.METADATA_MARK + suffix] = projector.write_metadata
     size = {".safetensors": 2 * vectors.nbytes, ".bin": 4 * len(vectors) * vectors.dim}.get(plain)
     size = size or 2 * len(vectors) * vectors.dim + 11 * vectors.nonzeros
     require_memory(size, f"A {suffix} file of these vectors", "Choose .safetensors, or fewer words.")
