@@ -1,5 +1,6 @@
 """Intrinsic evaluation: agreement with human ratings of word pairs, and analogies."""
 
+from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
@@ -10,6 +11,7 @@ import numpy as np
 from embedcore.errors import unknown_choice
 from embedcore.evaluation.intervals import RESAMPLES, Difference, paired_bootstrap, wilson
 from embedcore.evaluation.word_lists import load_analogies, load_word_pairs
+from embedcore.messages import msg
 from embedcore.storage import PACKAGED_DATA
 from embedcore.vectors.table import dense
 from embedcore.vectors.vectors import ANALOGY_RULES, Vectors, analogy_scores
@@ -21,7 +23,7 @@ Sections = Mapping[str, Sequence[Question]]
 SIMILARITY_SETS = {"wordsim353": "WordSim-353", "simlex999": "SimLex-999"}
 MIN_PAIRS = 5
 ANALOGY_CANDIDATES = 300_000  # the most frequent words, as in gensim
-ALL_TIE = (
+ALL_TIE = msg(
     "no two words share a dimension, as with one-hot vectors, so every cosine is 0 and nothing is ranked"
 )
 
@@ -31,7 +33,7 @@ class Score(TypedDict):
     covered: int
     total: int
     interval: tuple[float, float] | None  # 95%: by bootstrap for a correlation, Wilson's for an accuracy
-    reason: str | None  # why the score is None
+    reason: str | None  # why the score is None: a clause, to follow a colon
 
 
 @cache
@@ -72,21 +74,29 @@ def worst_misses(predicted: np.ndarray, ratings: np.ndarray) -> np.ndarray:
     return np.argsort(-np.abs(predicted.argsort().argsort() - ratings.argsort().argsort()), kind="stable")
 
 
+def _too_few_pairs(known: int, total: int) -> str:
+    if total < MIN_PAIRS:
+        return msg(
+            "a rank correlation needs {needed} pairs, and the list has {total}", needed=MIN_PAIRS, total=total
+        )
+    return msg(
+        "the vocabulary covers only {known} of {total:,} pairs, and a rank correlation needs {needed}",
+        known=known,
+        total=total,
+        needed=MIN_PAIRS,
+    )
+
+
 def score_ratings(predicted: np.ndarray, ratings: np.ndarray, total: int) -> Score:
     covered = len(ratings)
     if covered < MIN_PAIRS:
-        return undefined(
-            covered,
-            total,
-            f"only {covered} of {total} pairs are in the vocabulary, and a rank correlation needs "
-            f"{MIN_PAIRS}",
-        )
+        return undefined(covered, total, _too_few_pairs(covered, total))
     if np.ptp(ratings) == 0:
-        return undefined(
-            covered, total, "every pair has the same human rating, so there is no order to match"
-        )
+        reason = msg("every pair scored has the same human rating, so there is no order to match")
+        return undefined(covered, total, reason)
     if np.ptp(predicted) < 1e-6:
-        return undefined(covered, total, "every pair has the same cosine, so the vectors give no order")
+        reason = msg("every pair scored has the same cosine, so the vectors give no order")
+        return undefined(covered, total, reason)
     rng = np.random.default_rng(0)
     draws = (rng.integers(covered, size=(RESAMPLES // 20, covered)) for _ in range(20))
     low, high = np.nanpercentile([spearman(predicted[d], ratings[d]) for d in draws], [2.5, 97.5])
@@ -106,6 +116,19 @@ def score_pairs(vectors: Vectors, pairs: Sequence[Pair], others: Sequence[Vector
     covered = covered_pairs(pairs, [vectors, *others])
     if vectors.is_orthogonal:
         return undefined(len(covered), len(pairs), ALL_TIE)
+    if len(covered) < MIN_PAIRS:
+        known = len(covered_pairs(pairs, [vectors]))
+        if known < MIN_PAIRS:
+            return undefined(len(covered), len(pairs), _too_few_pairs(known, len(pairs)))
+        reason = msg(
+            "it covers {known:,} of {total:,} pairs, but the models have only {common} in common, and a rank "
+            "correlation needs {needed}",
+            known=known,
+            total=len(pairs),
+            common=len(covered),
+            needed=MIN_PAIRS,
+        )
+        return undefined(len(covered), len(pairs), reason)
     return score_ratings(pair_cosines(vectors, covered), np.array([pair[2] for pair in covered]), len(pairs))
 
 
@@ -118,13 +141,15 @@ class Answers:
     given: list[str]
     correct: np.ndarray
     reason: str | None  # why nothing could be answered
+    known: Mapping[str, int]  # the questions of each section that it covers, whatever other models do
 
     def score(self, section: str | None = None) -> Score:
         total = sum(len(questions) for name, questions in self.sections.items() if section in (None, name))
         chosen = np.array([section in (None, name) for name, _ in self.asked], dtype=bool)
         covered = int(chosen.sum())
         if not covered:
-            return undefined(0, total, "no question has all four of its words in the vocabulary")
+            known = sum(count for name, count in self.known.items() if section in (None, name))
+            return undefined(0, total, _no_questions(known, total))
         if self.reason:
             return undefined(covered, total, self.reason)
         right = int(self.correct[chosen].sum())
@@ -133,22 +158,37 @@ class Answers:
         )
 
 
+def _no_questions(known: int, total: int) -> str:
+    if not known:
+        return msg("no question has all four of its words in the vocabulary")
+    return msg(
+        "it covers {known:,} of {total:,} questions, but the models have none in common",
+        known=known,
+        total=total,
+    )
+
+
+def covered_questions(sections: Sections, models: Sequence[Vectors]) -> list[tuple[str, Question]]:
+    """Those whose four words are among every model's candidates, each with the name of its section."""
+    words = {word for questions in sections.values() for question in questions for word in question}
+    for model in models:
+        words = {word for word in words if (row := model.find(word)) is not None and row < ANALOGY_CANDIDATES}
+    return [(name, q) for name, questions in sections.items() for q in questions if words.issuperset(q)]
+
+
 def answer_analogies(
     vectors: Vectors, sections: Sections, rule: str = "3cosadd", others: Sequence[Vectors] = ()
 ) -> Answers:
     """Answer "a is to b as c is to ?" with the three query words left out."""
     if rule not in ANALOGY_RULES:
-        raise unknown_choice("analogy rule", rule, ANALOGY_RULES)
-    words = {word for questions in sections.values() for question in questions for word in question}
-    rows = {word: vectors.row(word) for word in words if all(word in model for model in (vectors, *others))}
-    rows = {word: row for word, row in rows.items() if row < ANALOGY_CANDIDATES}
-    known = set(rows)
-    asked = [(name, q) for name, questions in sections.items() for q in questions if known.issuperset(q)]
+        raise unknown_choice(msg("analogy rule"), rule, ANALOGY_RULES)
+    asked = covered_questions(sections, [vectors, *others])
+    known = Counter(name for name, _ in covered_questions(sections, [vectors]))
     if vectors.is_orthogonal or not asked:
-        return Answers(sections, asked, [], np.zeros(len(asked), bool), ALL_TIE)
-    ids = np.array([[rows[word] for word in question] for _, question in asked])
+        return Answers(sections, asked, [], np.zeros(len(asked), bool), ALL_TIE, known)
+    ids = np.array([[vectors.row(word) for word in question] for _, question in asked])
     best = _best_answers(vectors, ids[:, :3], rule)
-    return Answers(sections, asked, [vectors.words[row] for row in best], best == ids[:, 3], None)
+    return Answers(sections, asked, [vectors.words[row] for row in best], best == ids[:, 3], None, known)
 
 
 def _best_answers(vectors: Vectors, queries: np.ndarray, rule: str) -> np.ndarray:

@@ -5,11 +5,13 @@ from collections.abc import Mapping, Sequence
 import streamlit as st
 
 from embedcore.evaluation.intrinsic import Score
+from embedcore.messages import msg
+from embedui.frame.language import shown, tr
 from embedui.frame.literal import plain
 from embedui.work.choices import Choice
 
 RULES = {"3cosadd": "3CosAdd", "3cosmul": "3CosMul"}
-DICTIONARY_NOTE = (
+DICTIONARY_NOTE = msg(
     "`glosses` is a dictionary, so synonyms share lines, and SimLex-999 runs higher than on prose of its "
     "size."
 )
@@ -17,20 +19,25 @@ DICTIONARY_NOTE = (
 
 def score_text(score: Score) -> str:
     if score["score"] is None or score["interval"] is None:
-        return "undefined"
-    return f"{score['score']:.3f} ({score['interval'][0]:.2f} to {score['interval'][1]:.2f})"
+        return msg("undefined")
+    low, high = score["interval"]
+    return msg("{score:.3f} ({low:.2f} to {high:.2f})", score=score["score"], low=low, high=high)
 
 
-def explain(scores: Mapping[Choice, Sequence[Score]]) -> None:
-    """Why scores are undefined, and the warning that goes with any score from a dictionary."""
-    for choice, own in scores.items():
+def explain(scores: Mapping[Choice, Sequence[Score]], simlex: bool = True) -> None:
+    """Why scores are undefined, and the warning that goes with a dictionary's score on SimLex-999."""
+    for label, own in zip(labels(list(scores)), scores.values(), strict=True):
         for reason in dict.fromkeys(score["reason"] for score in own if score["reason"]):
-            st.caption(f"Undefined for {plain(choice.label)}: {plain(reason)}.")
-    if any(choice.id.startswith("glosses:") for choice in scores):
-        st.caption(DICTIONARY_NOTE)
+            st.caption(tr("Undefined for {model}: {reason}.", model=plain(label), reason=plain(reason)))
+    scored = (choice for choice, own in scores.items() if any(score["score"] is not None for score in own))
+    if simlex and any(choice.id.startswith("glosses:") for choice in scored):
+        st.caption(shown(DICTIONARY_NOTE))
 
 
 def labels(choices: Sequence[Choice]) -> list[str]:
     """Distinct, to head columns with."""
     names = [choice.label for choice in choices]
-    return [name if names.count(name) == 1 else f"{name} ({i + 1})" for i, name in enumerate(names)]
+    return [
+        name if names.count(name) == 1 else msg("{label} ({number})", label=name, number=number)
+        for number, name in enumerate(names, 1)
+    ]
