@@ -3,6 +3,7 @@
 import streamlit as st
 
 from embedui import shell
+from embedui.frame.language import tr
 from embedui.frame.navigation import PAGES, link
 from embedui.frame.sections import section
 from embedui.views.home.try_a_word import try_a_word
@@ -10,15 +11,17 @@ from embedui.walkthrough import guide
 
 with shell.page("home"):
     st.write(
-        "A word vector is a list of numbers, learned from text, that puts words of like meaning close "
-        "together. "
-        "Here you can step through how they are learned, train your own in seconds, and explore the result."
+        tr(
+            "A word vector is a list of numbers, learned from text, that puts words of like meaning close "
+            "together. Here you can step through how they are learned, train your own in seconds, and "
+            "explore the result."
+        )
     )
     demo, path = st.columns([1, 1], gap="large")
     with path:
-        st.subheader("The path through the lessons", anchor=False)
+        st.subheader(tr("The path through the lessons"), anchor=False)
         guide.start_button("home", type="primary")
         for name, about in list(PAGES.items())[1:]:
-            link(name, f"**{about.title}** · {about.question}")
+            link(name, tr("**{page}** · {question}", page=about.title, question=about.question))
     with demo, section():
         try_a_word()

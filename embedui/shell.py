@@ -14,6 +14,7 @@ from embedui.walkthrough import guide
 from embedui.work import waiting, warm_up
 
 STYLE = Path(__file__).with_name("style.css")
+KEYS = (Path(__file__).parent / "frame" / "keys.js").read_text("utf-8")
 
 
 @contextlib.contextmanager
@@ -22,6 +23,8 @@ def page(name: str) -> Iterator[None]:
     title = shown(about.title) if name == "home" else tr("{page} · Word Vector Lab", page=about.title)
     st.set_page_config(title, "🧭", layout="wide", initial_sidebar_state=200)
     st.html(STYLE)
+    with st.container(key="unseen"):
+        st.html(f"<script>{KEYS}</script>", unsafe_allow_javascript=True)
     url.arrive(name)
     waiting.begin_page()
     with section():

@@ -5,15 +5,25 @@ import functools
 import io
 import threading
 import warnings
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, ParamSpec, TypeVar
 
+from embedcore.messages import msg
 from embedcore.text import wordnet
 
 P = ParamSpec("P")
 T = TypeVar("T")
-PARTS = {"n": "noun", "v": "verb", "a": "adjective", "s": "adjective", "r": "adverb"}
+PARTS = {"n": msg("noun"), "v": msg("verb"), "a": msg("adjective"), "s": msg("adjective"), "r": msg("adverb")}
+RELATIONS = {
+    "antonyms": msg("antonyms"),
+    "parts": msg("parts"),
+    "wholes": msg("part of"),
+    "similar": msg("similar to"),
+    "entails": msg("entails"),
+}
+# A link is written at both its ends. These are the symbols of the way back.
+WAY_BACK = {"~": "@", "~i": "@i", "%m": "#m", "%s": "#s", "%p": "#p", "-c": ";c", "-r": ";r", "-u": ";u"}
 _lock = threading.RLock()
 
 
@@ -50,13 +60,19 @@ def _one_at_a_time(function: Callable[P, T]) -> Callable[P, T]:
 @dataclass(frozen=True)
 class Sense:
     name: str  # such as bank.n.01
+    headword: str  # the synonym that was looked up, or that it is a form of
     part_of_speech: str
     definition: str
     examples: list[str]
     synonyms: list[str]
-    relations: dict[str, list[str]]  # only those that it has
+    relations: dict[str, list[str]]  # those of RELATIONS that it has
     hypernym_paths: list[list[str]]  # the names of senses, from a root down to this one
-    kinds: list[str]  # the names of its hyponyms
+    kinds: list[str]  # the names of its hyponyms and instances
+    is_instance: bool  # one particular thing, such as Paris, and not a kind
+
+    @property
+    def is_in_a_tree(self) -> bool:
+        return self.part_of_speech in (PARTS["n"], PARTS["v"])
 
 
 def _lemmas(synsets: Sequence[Any]) -> list[str]:
@@ -67,17 +83,25 @@ def _synsets(word: str) -> list[Any]:
     return list(dict.fromkeys(_reader().synsets("_".join(word.split()))))  # NLTK undoes inflections here
 
 
-def _sense(synset: Any) -> Sense:
+def _headword(word: str, synset: Any) -> str:
+    typed = "_".join(word.lower().split())
+    names = {name.lower(): name for name in reversed(synset.lemma_names())}
+    forms = [typed, *_reader()._morphy(typed, synset.pos().replace("s", "a"))]
+    return next(names[form] for form in forms if form in names).replace("_", " ")
+
+
+def _sense(word: str, synset: Any) -> Sense:
     antonyms = [other.name().replace("_", " ") for lemma in synset.lemmas() for other in lemma.antonyms()]
     relations = {
         "antonyms": list(dict.fromkeys(antonyms)),
         "parts": _lemmas(synset.part_meronyms() + synset.member_meronyms() + synset.substance_meronyms()),
-        "part of": _lemmas(synset.part_holonyms() + synset.member_holonyms() + synset.substance_holonyms()),
-        "similar to": _lemmas(synset.similar_tos()),
+        "wholes": _lemmas(synset.part_holonyms() + synset.member_holonyms() + synset.substance_holonyms()),
+        "similar": _lemmas(synset.similar_tos()),
         "entails": _lemmas(synset.entailments()),
     }
     return Sense(
         synset.name(),
+        _headword(word, synset),
         PARTS[synset.pos()],
         synset.definition(),
         synset.examples(),
@@ -85,13 +109,14 @@ def _sense(synset: Any) -> Sense:
         {name: words for name, words in relations.items() if words},
         sorted([step.name() for step in path] for path in synset.hypernym_paths()),
         sorted(kind.name() for kind in synset.hyponyms() + synset.instance_hyponyms()),
+        bool(synset.instance_hypernyms()),
     )
 
 
 @_one_at_a_time
 def senses(word: str) -> list[Sense]:
     """Every sense of a word, or of the words that it is an inflected form of."""
-    return [_sense(synset) for synset in _synsets(word)]
+    return [_sense(word, synset) for synset in _synsets(word)]
 
 
 @_one_at_a_time
@@ -107,10 +132,23 @@ def close_spellings(word: str) -> list[str]:
 
 @_one_at_a_time
 def size() -> dict[str, int]:
-    """What its makers had to write: senses, words, and links between senses."""
-    heads = [line.partition("|")[0].split() for line in wordnet.lines()]
-    links = sum(int(head[4 + 2 * int(head[3], 16)]) for head in heads)
-    return {"senses": len(heads), "words": sum(1 for _ in _reader().all_lemma_names()), "links": links}
+    """What its makers had to write: senses, words, and links, each counted once."""
+    return {
+        "senses": sum(1 for _ in wordnet.lines()),
+        "words": len(set(_reader().all_lemma_names())),
+        "links": len({link for line in wordnet.lines() for link in _links(line)}),
+    }
+
+
+def _links(line: str) -> Iterator[int]:
+    """A hash of each link of a data file's line, which is the same from either end."""
+    fields = line.partition("|")[0].split()
+    start = 5 + 2 * int(fields[3], 16)
+    for at in range(start, start + 4 * int(fields[start - 1]), 4):
+        symbol, offset, part, lemmas = fields[at : at + 4]
+        ends = [(fields[0], fields[2], lemmas[:2]), (offset, part, lemmas[2:])]
+        ends = [(offset, part.replace("s", "a"), lemma) for offset, part, lemma in ends]
+        yield hash((WAY_BACK.get(symbol, symbol), *sorted(ends)))
 
 
 @_one_at_a_time

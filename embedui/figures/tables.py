@@ -11,6 +11,8 @@ from embedui.figures.colours import signed
 from embedui.figures.numbers import amount, fixed
 from embedui.frame.literal import escape
 
+MAX_STRIPES = 300
+
 
 def _cell_text(value: Any, digits: int) -> str:
     if value is None:
@@ -107,7 +109,7 @@ def side_by_side(*parts: str) -> str:
     return f'<div class="wv-row">{"".join(f"<div>{part}</div>" for part in parts)}</div>'
 
 
-def strip(vector: np.ndarray, largest: float | None = None, most: int = 300) -> str:
+def strip(vector: np.ndarray, largest: float | None = None, most: int = MAX_STRIPES) -> str:
     """A vector as stripes of colour. In a long one, a stripe is the strongest of a run of dimensions."""
     runs = np.array_split(vector, min(len(vector), most))
     values = [float(run[np.abs(run).argmax()]) for run in runs]

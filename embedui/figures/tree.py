@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from embedui.figures.colours import CENTRE, NEUTRAL
 from embedui.figures.plane import text_width
+from embedui.frame.language import tr
 from embedui.frame.literal import escape
 
 ROW, INDENT, MAX_KINDS = 23, 15, 4
@@ -20,7 +21,9 @@ def hypernym_tree(paths: Sequence[Sequence[str]], kinds: Sequence[str]) -> str:
                 rows.append((name, depth, seen.get(tuple(path[:depth]))))
     sense, last, depth = paths[0][-1], len(rows) - 1, rows[-1][1] + 1
     rows += [(name, depth, last) for name in kinds[:MAX_KINDS]]
-    rows += [(f"… and {len(kinds) - MAX_KINDS} more kinds", depth, last)] * (len(kinds) > MAX_KINDS)
+    rows += [("… " + tr("and {more} more", more=len(kinds) - MAX_KINDS), depth, last)] * (
+        len(kinds) > MAX_KINDS
+    )
     shapes: list[str] = []
     width = 300.0
     for i, (name, depth, parent) in enumerate(rows):

@@ -12,15 +12,18 @@ from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
 import streamlit as st
+from streamlit.runtime.scriptrunner import get_script_run_ctx
 
+from embedcore.errors import InputError
 from embedcore.messages import msg
-from embedui.frame.language import shown
+from embedui.frame.language import shown, tr
 from embedui.frame.literal import plain
 
 T = TypeVar("T")
 Number = TypeVar("Number", int, float)
 ECHO_SECONDS = 3  # a quick second click can still carry the URL from before the first
-MAX_TEXT = 6000
+MAX_TEXT = 50_000
+MAX_IN_LINK = 6000  # longer text stays in the tab, as servers refuse a very long address
 CARRIED = ("stop", "present", "notes")  # these go with the visitor from page to page
 
 
@@ -30,6 +33,7 @@ class _State:
     chosen: dict[str, dict[str, str]] = field(default_factory=dict)  # by page
     replaced: list[tuple[float, dict[str, str]]] = field(default_factory=list)  # recent URLs of our own
     published: dict[str, str] = field(default_factory=dict)
+    typed: set[str] = field(default_factory=set)  # the parameters of text boxes
 
 
 def _state() -> _State:
@@ -57,6 +61,12 @@ def prepare(page: str, values: Mapping[str, object]) -> dict[str, str]:
     return dict(parameters())
 
 
+def _went_back() -> bool:
+    """Whether Back or Forward began this run. Its URL is then no echo, however recently it was ours."""
+    context = get_script_run_ctx()
+    return context is not None and context.is_history_navigation
+
+
 def arrive(page: str) -> None:
     """Take up the URL, if a link or the browser's Back button set it."""
     state, incoming = _state(), st.query_params.to_dict()
@@ -65,16 +75,21 @@ def arrive(page: str) -> None:
     if page != state.page:
         carried, kept = _carried(), state.chosen.get(page, {})
         state.chosen[page] = carried | (incoming or {k: v for k, v in kept.items() if k not in CARRIED})
-    elif incoming not in own:
+    elif incoming not in own or (incoming != state.published and _went_back()):
         state.chosen[page] = dict(incoming)
     state.page, state.published = page, incoming
 
 
 def publish() -> None:
     state = _state()
-    if parameters() != state.published:
+    linked = {
+        name: value
+        for name, value in parameters().items()
+        if len(value) <= MAX_IN_LINK or name not in state.typed
+    }
+    if linked != state.published:
         state.replaced.append((time.monotonic(), state.published))
-        state.published = dict(parameters())
+        state.published = linked
         st.query_params.from_dict(state.published)
 
 
@@ -225,7 +240,19 @@ def toggle(label: str, name: str, default: bool = False, resets: Iterable[str] =
 
 
 def text(label: str, name: str, default: str = "", resets: Iterable[str] = (), **style: Any) -> str:
-    value = get(name, default)
+    """Text is never cut: the box keeps all of it, and says what becomes of a long one."""
+    value = parameters().get(name, default)
+    _state().typed.add(name)
     widget: Any = st.text_area if "height" in style else st.text_input
     widget(shown(label), value, **_bind(name, value, resets), **_styled(style))
+    if len(value) > MAX_TEXT:
+        raise InputError(
+            "This text has {length:,} characters, and the limit here is {limit:,}. Shorten it.",
+            length=len(value),
+            limit=MAX_TEXT,
+        )
+    if len(value) > MAX_IN_LINK:
+        st.caption(
+            tr("This text is too long for the page's address, so a link or a reload will not keep it.")
+        )
     return value.strip()

@@ -7,12 +7,14 @@ from typing import Any
 import streamlit as st
 
 from embedcore.errors import InputError, unknown_choice
+from embedcore.messages import msg
 from embedui.frame import url
-from embedui.frame.language import tr
+from embedui.frame.language import shown, tr
 from embedui.frame.navigation import script
 from embedui.frame.sections import section
 from embedui.walkthrough.answers import KINDS
 from embedui.walkthrough.stops import Stop, load_stops
+from embedui.work import waiting
 
 PRESENTER_STYLE = Path(__file__).with_name("presenter.css")
 FOLDED_STYLE = Path(__file__).with_name("folded.css")
@@ -21,6 +23,7 @@ FOLDED_STYLE = Path(__file__).with_name("folded.css")
 def go_to(number: int) -> None:
     """Open a stop's page in its prepared state."""
     stop = load_stops()[number - 1]
+    waiting.stop_timers()
     st.switch_page(script(stop.page), query_params=url.prepare(stop.page, stop.state | {"stop": number}))
 
 
@@ -71,11 +74,13 @@ def presenter_controls() -> None:
 def _answer(stop: Stop) -> str:
     arguments = dict(stop.answer)
     if (kind := str(arguments.pop("kind", ""))) not in KINDS:
-        raise unknown_choice("kind of answer", kind, KINDS)
+        raise unknown_choice(msg("kind of answer"), kind, KINDS)
     try:
         inspect.signature(KINDS[kind]).bind(**arguments)
     except TypeError as error:
-        raise InputError(f"The answer of {stop.title!r} is written wrongly: {error}.") from error
+        raise InputError(
+            "The answer of {title!r} is written wrongly: {cause}.", title=stop.title, cause=str(error)
+        ) from error
     return KINDS[kind](**arguments)
 
 
@@ -86,17 +91,24 @@ def bar() -> None:
     if not (number := url.get_number("stop", 0, 1, len(stops))):
         url.put(stop=None)
         return
-    stop, shown = stops[number - 1], url.get("revealed") == str(number)
+    stop, revealed = stops[number - 1], url.get("revealed") == str(number)
     with st.container(border=True, key="walkthrough"):
         with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
             st.markdown(
-                f"**{number} of {len(stops)} · {stop.title}** · {stop.minutes:g} min", width="stretch"
+                tr(
+                    "**{number} of {total} · {title}** · {minutes:g} min",
+                    number=number,
+                    total=len(stops),
+                    title=stop.title,
+                    minutes=stop.minutes,
+                ),
+                width="stretch",
             )
             st.button(
-                tr("Hide") if shown else tr("Answer"),
+                tr("Hide") if revealed else tr("Answer"),
                 key="stop-answer",
                 shortcut="A",
-                on_click=lambda: url.put(revealed=None if shown else number),
+                on_click=lambda: url.put(revealed=None if revealed else number),
             )
             back = st.button(tr("Previous"), key="stop-previous", shortcut="PageUp", disabled=number == 1)
             onward = st.button(
@@ -121,7 +133,7 @@ def bar() -> None:
             )
         if back or onward or again:
             go_to(number + onward - back)
-        st.markdown(f"{stop.notice} :primary[**Ask:**] {stop.question}")
-        if shown:
+        st.markdown(tr("{notice} :primary[**Ask:**] {question}", notice=stop.notice, question=stop.question))
+        if revealed:
             with section():
-                st.success(_answer(stop))
+                st.success(shown(_answer(stop)))

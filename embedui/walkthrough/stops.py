@@ -2,11 +2,12 @@
 
 import os
 import tomllib
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
 from embedcore.errors import InputError
+from embedcore.messages import msg
 from embedui.frame.navigation import PAGES
 
 BUILT_IN = Path(__file__).with_name("stops.toml")
@@ -29,25 +30,43 @@ def load_stops() -> list[Stop]:
     try:
         entries = tomllib.loads(path.read_text("utf-8-sig")).get("stop")
     except (OSError, ValueError) as error:
+        cause = str(getattr(error, "strerror", error))
         raise InputError(
-            f"The walkthrough {path.name} cannot be read: {getattr(error, 'strerror', error)}"
+            "The walkthrough {file} cannot be read: {cause}", file=path.name, cause=cause
         ) from error
     if not isinstance(entries, list) or not entries:
-        raise InputError(f"The walkthrough {path.name} has no [[stop]] tables.")
-    return [_stop(entry, f"Stop {number} of {path.name}") for number, entry in enumerate(entries, 1)]
+        raise InputError("The walkthrough {file} has no [[stop]] tables.", file=path.name)
+    stops = [_stop(entry, number=number, file=path.name) for number, entry in enumerate(entries, 1)]
+    return list(map(_translatable, stops)) if path == BUILT_IN else stops
 
 
-def _stop(entry: Any, where: str) -> Stop:
+def _translatable(stop: Stop) -> Stop:
+    """An instructor's own words are shown as written."""
+    return replace(stop, title=msg(stop.title), notice=msg(stop.notice), question=msg(stop.question))
+
+
+def _stop(entry: Any, **where: object) -> Stop:
     try:
         stop = Stop(**entry)
     except TypeError as error:
-        raise InputError(f"{where} has a wrong field: {str(error).partition('() ')[2] or error}.") from error
+        cause = str(error).partition("() ")[2] or str(error)
+        raise InputError(
+            "Stop {number} of {file} has a wrong field: {cause}.", cause=cause, **where
+        ) from error
     if str(stop.page) not in PAGES:
-        raise InputError(f"{where} names the page {stop.page!r}. Choose from: {', '.join(PAGES)}.")
+        raise InputError(
+            "Stop {number} of {file} names the page {page!r}. Choose from: {pages}.",
+            page=stop.page,
+            pages=list(PAGES),
+            **where,
+        )
     if not (
         isinstance(stop.answer, dict)
         and isinstance(stop.state, dict)
         and isinstance(stop.minutes, int | float)
     ):
-        raise InputError(f"{where}: answer and state must be tables in braces, and minutes a number.")
+        raise InputError(
+            "Stop {number} of {file}: answer and state must be tables in braces, and minutes a number.",
+            **where,
+        )
     return stop

@@ -80,6 +80,16 @@ def split_words(text: str) -> list[str]:
     return list(dict.fromkeys(part.strip() for part in parts if part.strip()))
 
 
+def typed_words(text: str, most: int) -> list[str]:
+    """`split_words`, as many as there is room for. If any are left out, the page says so."""
+    words = split_words(text)
+    if len(words) > most:
+        st.caption(
+            tr("There is room for the first {most} of these {given:,} words.", most=most, given=len(words))
+        )
+    return words[:most]
+
+
 def known_words(words: list[str], *models: Vectors) -> list[str]:
     """The words that all the models have. The others are named on screen."""
     known = [word for word in words if all(word in model for model in models)]

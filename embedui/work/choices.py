@@ -4,8 +4,11 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from embedcore.errors import InputError
+from embedcore.messages import msg, sentences
 from embedcore.text.catalogue import CATALOGUE
 from embedcore.text.corpus import Corpus
+from embedcore.text.tokenise import tokenise
+from embedcore.text.vocabulary import find_word
 from embedcore.vectors.vectors import Vectors
 from embedui.work import runs, shelf
 from embedui.work.runs import Recipe
@@ -26,7 +29,7 @@ class Choice:
     def label(self) -> str:
         if self.recipe:
             return self.recipe.label
-        return shelf.shelf().vectors.get(self.id, ("a private upload",))[0]
+        return shelf.shelf().vectors.get(self.id, (msg("a private upload"),))[0]
 
     def vectors(self, live: Callable[[runs.Live], None] | None = None) -> Vectors:
         """Raises NotReady, with progress on screen, until they are built."""
@@ -56,15 +59,33 @@ class Choice:
         except InputError as error:
             if (corpus := self.corpus()) is None:
                 raise
-            known = corpus.vocabulary.index.get(word, corpus.vocabulary.index.get(word.lower()))
-            reason = f"It never occurs in {corpus.name}."
-            if known is not None:
-                minimum = vectors.origin.settings.get("min_count")
-                reason = (
-                    f"Its count in {corpus.name} is {corpus.vocabulary.counts[known]}, below the minimum of "
-                    f"{minimum}."
-                )
-            raise InputError(f"{error} {reason}") from error
+            reason = why_unknown(word, corpus, vectors.origin.settings.get("min_count"))
+            raise InputError(sentences(error.message, reason)) from error
+
+
+def why_unknown(word: str, corpus: Corpus, min_count: int | None) -> str:
+    vocabulary = corpus.vocabulary
+    if (known := find_word(vocabulary.index, word)) is not None:
+        return msg(
+            "Its count in {corpus} is {times:,}, below the minimum of {minimum}.",
+            corpus=corpus.name,
+            times=vocabulary.counts[known],
+            minimum=min_count,
+        )
+    pieces = tokenise(word)
+    if len(pieces) > 1:
+        return msg(
+            "Text is cut into words, and this is {number} of them: {words}. Type one.",
+            number=len(pieces),
+            words=pieces[:8] + ["…"] * (len(pieces) > 8),
+        )
+    if not pieces:
+        return msg("Only letters and digits make words.")
+    if pieces != [word.lower()]:
+        return msg("In text it is read as {word!r}. Type that.", word=pieces[0])
+    if cased := [other for other in vocabulary.words if other.lower() == pieces[0]]:
+        return msg("{corpus} keeps its capitals, and has {words}.", corpus=corpus.name, words=cased)
+    return msg("It never occurs in {corpus}.", corpus=corpus.name)
 
 
 def _examples_among(words: list[str]) -> list[str]:

@@ -20,11 +20,12 @@ from embedcore import storage
 from embedcore.maps.projection import Projection
 from embedcore.maps.quality import MapQuality
 from embedcore.messages import Message
+from embedcore.text.lexicon import Sense
 from embedui.work import waiting
 
 T = TypeVar("T")
 CODE = [Path(package.__file__ or "").parent for package in (embedcore, embedui)]
-RESULT_TYPES = {kind.__name__: kind for kind in (Projection, MapQuality)}
+RESULT_TYPES = {kind.__name__: kind for kind in (Projection, MapQuality, Sense)}
 # The catalogue's data, and what was made from it alone. Anything else must never reach the disk.
 _public: weakref.WeakValueDictionary[int, Any] = weakref.WeakValueDictionary()
 

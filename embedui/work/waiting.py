@@ -61,6 +61,12 @@ def end_page() -> None:
     QUEUE.leave_all_but(_visit().asked, visitor())
 
 
+def stop_timers() -> None:
+    """Before `st.switch_page`: a tick still on its way names the old page, and would blank the new one."""
+    if context := get_script_run_ctx():
+        context.fragment_storage.clear()
+
+
 def submit(request: Request[T], lasting: bool = False) -> Job:
     """Start the work, or join it. A `lasting` job goes on when the visitor changes page."""
     _visit().asked.append(request.key)

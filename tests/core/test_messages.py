@@ -123,6 +123,8 @@ def faults(node, lines):
     )
     if isinstance(node, ast.Assign) and ast.unparse(node.targets[0]) == "__all__":
         return
+    if isinstance(node, ast.keyword) and node.arg == "shortcut":
+        return
     if is_log or isinstance(node, ast.Assert) or (isinstance(node, ast.Expr) and is_text(node.value)):
         return
     children = [

@@ -6,30 +6,38 @@ import streamlit as st
 from embedcore.counts import retrieval
 from embedcore.errors import InputError
 from embedcore.limits import format_bytes
+from embedcore.messages import msg, sentences
 from embedcore.text.tokenise import tokenise
 from embedcore.vectors.table import dense
 from embedui.figures import charts
 from embedui.figures.colours import CENTRE
 from embedui.figures.tables import heatmap, side_by_side
 from embedui.frame import url
-from embedui.frame.literal import plain, quoted
+from embedui.frame.language import shown, tr
+from embedui.frame.literal import plain
 from embedui.frame.sections import section
+from embedui.views.one_hot.sentences import (
+    about_averages,
+    about_dimensions,
+    about_dot_products,
+    about_ranking,
+)
 from embedui.widgets import markup
-from embedui.widgets.pickers import known_words, pick_vectors, split_words
+from embedui.widgets.pickers import known_words, pick_vectors, typed_words
 from embedui.work import runs
 from embedui.work.choices import Choice
 
-WORDS = "hotel, motel, inn, cat, dog, violin"
+WORDS = "hotel, motel, inn, cat, dog, violin"  # not translated
 DOCUMENTS = """a cheap motel with clean rooms beside the highway
 the violin and the cello play a slow sonata
 a hungry dog chased the cat across the garden
 bake the bread until the crust is brown
-the ship sailed from the harbor in a storm"""
+the ship sailed from the harbor in a storm"""  # not translated
 MAX_DOCUMENTS = 30
 
 
 def _words() -> list[str]:
-    if len(words := split_words(url.text("A vocabulary", "words", WORDS))[:12]) < 2:
+    if len(words := typed_words(url.text(tr("A vocabulary"), "words", WORDS), 12)) < 2:
         raise InputError("Type at least two different words.")
     return words
 
@@ -40,17 +48,11 @@ def vectors() -> None:
     left, right = st.columns([3, 2], gap="medium")
     with left:
         tables = [
-            heatmap(one_hot, words, places, "one-hot vectors", 0),
-            heatmap(one_hot @ one_hot.T, words, words, "their dot products", 0),
+            heatmap(one_hot, words, places, tr("one-hot vectors"), 0),
+            heatmap(one_hot @ one_hot.T, words, words, tr("their dot products"), 0),
         ]
         markup.show(f'<div class="wv-large">{side_by_side(*tables)}</div>', "one-hot")
-        st.write(
-            f"Each word gets a dimension of its own: a *localist* representation. So {quoted(words[0])} · "
-            f"{quoted(words[1])} = "
-            f"**{one_hot[0] @ one_hot[1]:.0f}**, and {quoted(words[0])} · {quoted(words[-1])} = "
-            f"**{one_hot[0] @ one_hot[-1]:.0f}** too. "
-            "The vectors say that words differ, and never how much."
-        )
+        st.write(shown(about_dot_products(words, one_hot @ one_hot.T)))
     with right, section():
         _memory()
 
@@ -59,88 +61,90 @@ def _memory() -> None:
     size = len(runs.need_corpus("glosses").vocabulary)
     sizes = np.geomspace(10, size, 30).round()
     series = {
-        "one-hot, written out": (sizes, 4 * sizes**2),
-        "100 dimensions": (sizes, 4 * 100 * sizes),
-        "only the 1s": (sizes, 12 * sizes),
+        tr("one-hot, written out"): (sizes, 4 * sizes**2),
+        tr("100 dimensions"): (sizes, 4 * 100 * sizes),
+        tr("only the 1s"): (sizes, 12 * sizes),
     }
     figure = charts.lines(
-        series, "words in the vocabulary", "memory", 320, xaxis_type="log", yaxis_type="log"
+        series, tr("words in the vocabulary"), tr("memory"), 320, xaxis_type="log", yaxis_type="log"
     )
     markup.chart(figure.update_yaxes(tickvals=[1e3, 1e6, 1e9], ticktext=["1 kB", "1 MB", "1 GB"]), "memory")
     st.write(
-        f"The dimensions grow with the vocabulary. For the {size:,} words of `glosses`, at 4 bytes a "
-        "number, the vectors "
-        f"would fill **{format_bytes(4 * size**2)}**, against {format_bytes(400 * size)} for 100 dimensions "
-        "each. "
-        "So programs store only where the 1 is."
+        tr(
+            "The dimensions grow with the vocabulary. For the {size:,} words of `glosses`, at 4 bytes a "
+            "number, the vectors would fill **{one_hot}**, against {dense} for 100 dimensions each. So "
+            "programs store only where the 1 is.",
+            size=size,
+            one_hot=format_bytes(4 * size**2),
+            dense=format_bytes(400 * size),
+        )
     )
 
 
 def lookup() -> None:
     with st.container(horizontal=True):
         typed = _words()
-        choice = pick_vectors("E comes from", width=280)
+        choice = pick_vectors(tr("E comes from"), width=280)
     model = choice.vectors()
     if not (words := known_words(typed, model)):
         raise InputError("None of these words has a vector. Type others.")
-    word = url.switch("The word to look up", "word", words, words[min(1, len(words) - 1)])
+    word = url.switch(tr("The word to look up"), "word", words, words[min(1, len(words) - 1)])
     one_hot = np.array([[name == word for name in words]], float)
     E, marked = dense(model.matrix[[model.row(name) for name in words]][:, :6]), {words.index(word): CENTRE}
-    dims, largest = [str(d + 1) for d in range(E.shape[1])], float(np.abs(E).max())
+    dims = (model.origin.columns or [str(d + 1) for d in range(E.shape[1])])[: E.shape[1]]
+    largest = float(np.abs(E).max())
     parts = [
-        heatmap(one_hot, [""], words, "one-hot x", 0),
+        heatmap(one_hot, [""], words, tr("one-hot x"), 0),
         "×",
         heatmap(E, words, dims, "E", largest=largest, colours=marked),
         "=",
         heatmap(one_hot @ E, [""], dims, "xE", largest=largest),
     ]
     markup.show(f'<div class="wv-equation wv-large">{side_by_side(*parts)}</div>', "lookup")
-    st.write(
-        f"Every row of E is multiplied by 0 except that of :blue[**{plain(word)}**], so the product is just "
-        "that row. An "
-        f"*embedding layer* skips the multiplying and fetches it. These are {E.shape[1]} of its "
-        f"{model.dim:,} dimensions; "
-        "what they hold is learned, and has no names."
+    product = msg(
+        "Every row of E is multiplied by 0 except that of :blue[**{word}**], so the product is just that "
+        "row. An *embedding layer* skips the multiplying and fetches it.",
+        word=plain(word),
     )
+    st.write(shown(sentences(product, about_dimensions(model, E.shape[1]))))
 
 
 def search() -> None:
     left, right = st.columns([2, 3], gap="medium")
     with left:
-        query = tokenise(url.text("Query", "query", "hotel", live=True))
+        query = tokenise(url.text(tr("Query"), "query", "hotel", live=True))
         texts = [
             line
-            for line in url.text("Documents, one a line", "documents", DOCUMENTS, height=200).splitlines()
+            for line in url.text(tr("Documents, one a line"), "documents", DOCUMENTS, height=200).splitlines()
             if line.strip()
         ]
-        choice = pick_vectors("Dense vectors")
+        choice = pick_vectors(tr("Word vectors"))
     if not query or not 0 < len(texts) <= MAX_DOCUMENTS:
-        raise InputError(f"Type a query, and from 1 to {MAX_DOCUMENTS} documents.")
+        raise InputError("Type a query, and from 1 to {most} documents.", most=MAX_DOCUMENTS)
     with right:
         _ranking(choice, texts, query)
 
 
 def _ranking(choice: Choice, texts: list[str], query: list[str]) -> None:
     documents = [tokenise(text) for text in texts]
-    scores = {"counts": retrieval.by_counts(documents, query), "TF-IDF": retrieval.by_tfidf(documents, query)}
+    scores = {
+        tr("counts"): retrieval.by_counts(documents, query),
+        "TF-IDF": retrieval.by_tfidf(documents, query),
+    }
+    model = None
     with section():
         model = choice.vectors()
-        scores["dense"] = retrieval.by_vectors(documents, known_words(query, model), model)
+        scores[tr("word vectors")] = retrieval.by_vectors(documents, known_words(query, model), model)
     order = np.argsort(-list(scores.values())[-1], kind="stable")
-    columns = {"document": [texts[i] for i in order]} | {
+    columns = {tr("document"): [texts[i] for i in order]} | {
         name: values[order].tolist() for name, values in scores.items()
     }
-    markup.table(columns, "ranking", bars=list(scores))
-    verdicts = [
-        f"- **{name}** "
-        + (f"ranks first: *{plain(texts[values.argmax()])}*" if values.any() else "scores every document 0.")
-        for name, values in scores.items()
-    ]
-    st.write("\n".join(verdicts))
-    st.write(
+    markup.table(columns, "ranking", bars=list(scores), height=400)
+    st.write("\n".join(shown(about_ranking(name, values, texts)) for name, values in scores.items()))
+    counting = msg(
         "Each column is the cosine of a document to the query. With counts, a text is the sum of its words' "
-        "one-hot "
-        "vectors, so only the very same word can match. TF-IDF plays down words that are everywhere (try "
-        "*the cat*), but "
-        "has the same blind spot. An average of dense vectors also matches words that are merely alike."
+        "one-hot vectors, so only the very same word can match. TF-IDF plays down words that are "
+        "everywhere, but has the same blind spot."
     )
+    hint = msg("Try the query *the cat*.") if texts == DOCUMENTS.splitlines() else None
+    st.write(shown(sentences(counting, about_averages(model), hint)))

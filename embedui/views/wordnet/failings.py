@@ -3,119 +3,122 @@
 import streamlit as st
 
 from embedcore.errors import InputError
+from embedcore.messages import msg
 from embedcore.text import lexicon
+from embedcore.text.lexicon import Sense
 from embedui.figures.colours import CENTRE
 from embedui.frame import url
-from embedui.frame.literal import quoted
+from embedui.frame.language import shown, tr
 from embedui.frame.sections import section
 from embedui.views.wordnet.senses import need_senses, sense_table
+from embedui.views.wordnet.sentences import about_divisions, about_new_words, about_nuance, is_a_synonym
 from embedui.widgets import markup
-from embedui.widgets.pickers import split_words
-from embedui.work import runs
+from embedui.widgets.pickers import typed_words
+from embedui.widgets.word_senses import by_headword, spelling
+from embedui.work import runs, wordnet
 from embedui.work.choices import Choice
 from embedui.work.waiting import compute
 
 FAILINGS = {
-    "nuance": "1 Nuance",
-    "new": "2 New words",
-    "subjective": "3 Subjective",
-    "upkeep": "4 Upkeep",
-    "graded": "5 No degrees",
+    "nuance": msg("1 Nuance"),
+    "new": msg("2 New words"),
+    "subjective": msg("3 Subjective"),
+    "upkeep": msg("4 Upkeep"),
+    "graded": msg("5 No degrees"),
 }
+NEW_WORDS = "selfie, emoji, smartphone, blockchain, tweet, ninja, wicked, cloud"  # not translated
+MORE_OR_LESS_HAPPY = "glad, cheerful, joyful, pleased, sad, wooden"  # not translated
+WORKING_YEAR = 1800  # hours
 
 
 def _nuance() -> None:
-    word = url.text("Word", "nuance", "good", width=250)
-    senses = [sense for sense in need_senses(word) if len(sense.synonyms) > 1]
-    if not senses:
-        raise InputError(f"WordNet lists no synonyms of {word!r}. Try another word.")
-    senses.sort(key=lambda sense: "proficient" not in sense.synonyms)
-    other = next(
-        name for name in ("proficient", *senses[0].synonyms) if name in senses[0].synonyms and name != word
-    )
-    st.write(
-        f"**Nuance is lost.** WordNet lists {quoted(other)} with {quoted(word)}, with no note of when, or "
-        "how nearly, one can stand for the other."
-    )
-    sense_table(senses, "synonyms", colours={0: CENTRE}, height=350)
+    word = url.text(tr("Word"), "nuance", "good", width=250)
+    text, senses = about_nuance(word, need_senses(word))
+    st.write(shown(text))
+    if senses:
+        sense_table(senses, "synonyms", colours={0: CENTRE}, height=350)
+
+
+def _meanings(senses: list[Sense]) -> str:
+    meanings = "; ".join(sense.definition.split(";")[0] for sense in senses[:3])
+    return meanings + " …" * (len(senses) > 3) or tr("absent")
 
 
 def _new_words() -> None:
-    words = split_words(
-        url.text("Words", "new", "selfie, emoji, smartphone, blockchain, tweet, ninja, wicked, cloud")
-    )[:20]
-    found = [compute("Opening WordNet", lexicon.senses, word) for word in words]
-    st.write(
-        "**New words and senses are missing.** WordNet 3.0 dates from 2006, and lacks "
-        f"{sum(not senses for senses in found)} of these {len(words)} outright. For the rest, look for "
-        "today's sense."
-    )
-    meanings = [
-        "; ".join(sense.definition.split(";")[0] for sense in senses[:3]) + " …" * (len(senses) > 3)
-        or "absent"
-        for senses in found
+    if not (words := typed_words(url.text(tr("Words"), "new", NEW_WORDS), 20)):
+        raise InputError("Type a word.")
+    found = {word: by_headword(word, wordnet.need_senses(word)) for word in words}
+    st.write(shown(about_new_words(sum(not groups for groups in found.values()), len(words))))
+    rows = [
+        (word if base == spelling(word) else tr("{word}, as a form of {base}", word=word, base=base), senses)
+        for word, groups in found.items()
+        for base, senses in (groups or {spelling(word): []}).items()
     ]
-    markup.table(
-        {"word": words, "senses": [len(senses) for senses in found], "what WordNet says": meanings},
-        "new-words",
-    )
+    columns: dict[str, list] = {
+        tr("word"): [name for name, _ in rows],
+        tr("senses"): [len(senses) for _, senses in rows],
+        tr("what WordNet says"): [_meanings(senses) for _, senses in rows],
+    }
+    markup.table(columns, "new-words")
 
 
 def _subjective() -> None:
-    word = url.text("Word", "divided", "break", width=250)
-    senses = need_senses(word)
-    st.write(
-        f"**The divisions are subjective.** Its makers split {quoted(word)} into {len(senses)} senses. "
-        "Would you have drawn the same lines?"
-    )
+    word = url.text(tr("Word"), "divided", "break", width=250)
+    text, senses = about_divisions(word, need_senses(word))
+    st.write(shown(text))
     sense_table(senses, "divisions", height=350)
 
 
 def _upkeep() -> None:
-    size = compute("Counting WordNet", lexicon.size)
-    minutes = url.slider(
-        "If each sense and each link took this many minutes to write and check",
-        "minutes",
-        5,
-        1,
-        30,
-        width=450,
-    )
-    years = (size["senses"] + size["links"]) * minutes / 60 / 1800
+    size = wordnet.need_size()
+    label = tr("If each sense and each link took this many minutes to write and check")
+    minutes = url.slider(label, "minutes", 5, 1, 30, width=450)
     st.write(
-        f"**It needs people to keep it up.** It has {size['senses']:,} senses of {size['words']:,} words, "
-        f"joined by {size['links']:,} links, each one somebody's decision. That would be **{years:,.0f} "
-        "working years** of 1,800 hours, for one language."
+        tr(
+            "**It needs people to keep it up.** It has {senses:,} senses of {words:,} words, joined by "
+            "{links:,} links, each one somebody's decision. That would be **{years:,.0f} working years** of "
+            "{hours:,} hours, for one language.",
+            years=(size["senses"] + size["links"]) * minutes / 60 / WORKING_YEAR,
+            hours=WORKING_YEAR,
+            **size,
+        )
     )
     with section():
         vectors = Choice(runs.DEFAULT).vectors()
         st.write(
-            f"Training vectors for {len(vectors):,} words took **{vectors.origin.seconds:.1f} seconds** "
-            "here, and needs nothing but text."
+            tr(
+                "Training vectors for {words:,} words took **{seconds:.1f} seconds** here, and needs nothing "
+                "but text.",
+                words=len(vectors),
+                seconds=vectors.origin.seconds,
+            )
         )
 
 
 def _graded() -> None:
     with st.container(horizontal=True):
-        word = url.text("Word", "graded", "happy", width=200)
-        others = split_words(
-            url.text("Compared with", "others", "glad, cheerful, joyful, pleased, sad, wooden")
-        )[:12]
-    synonyms = {name for sense in need_senses(word) for name in sense.synonyms}
-    trees = compute("Measuring paths", lexicon.tree_similarities, [(word, other) for other in others])
+        word = url.text(tr("Word"), "graded", "happy", width=200)
+        typed = url.text(tr("Compared with"), "others", MORE_OR_LESS_HAPPY)
+    senses = need_senses(word)
+    if not (others := typed_words(typed, 12)):
+        raise InputError("Type some words to compare it with.")
+    pairs = [(word, other) for other in others]
+    trees = compute(msg("Measuring paths in WordNet"), lexicon.tree_similarities, pairs)
     columns: dict[str, list] = {
-        "word": others,
-        "a synonym?": ["yes" if other in synonyms else "no" for other in others],
-        "path similarity": [tree and tree[0] for tree in trees],
+        tr("word"): others,
+        tr("a synonym?"): [is_a_synonym(word, senses, other, wordnet.need_senses(other)) for other in others],
+        tr("path similarity"): [tree and tree[0] for tree in trees],
     }
     st.write(
-        "**It has no degrees of likeness.** Two words share a synset or they do not. Path lengths are a "
-        "stand-in, but only nouns and verbs have paths (– marks none). A cosine is a matter of degree for "
-        "any pair."
+        tr(
+            "**It has no degrees of likeness.** Two words share a synset or they do not. Path lengths are a "
+            "stand-in, but only join two nouns or two verbs. A cosine is a matter of degree for any two "
+            "words that have vectors. A dash marks no value."
+        )
     )
     with section():
         vectors = Choice(runs.DEFAULT).vectors()
-        columns["learned cosine"] = [
+        columns[tr("learned cosine")] = [
             vectors.similarity(word, other) if word in vectors and other in vectors else None
             for other in others
         ]
@@ -124,4 +127,4 @@ def _graded() -> None:
 
 def failings() -> None:
     shows = dict(zip(FAILINGS, (_nuance, _new_words, _subjective, _upkeep, _graded), strict=True))
-    shows[url.switch("Failing", "failing", FAILINGS, label_visibility="collapsed")]()
+    shows[url.switch(tr("Failing"), "failing", FAILINGS, label_visibility="collapsed")]()

@@ -6,26 +6,25 @@ import streamlit as st
 
 from embedcore.errors import InputError
 from embedcore.evaluation import intrinsic
-from embedcore.text import lexicon
+from embedcore.messages import msg, sentences
 from embedui.figures import charts
 from embedui.figures.colours import CENTRE
 from embedui.frame import url
-from embedui.frame.literal import escape
+from embedui.frame.language import shown, tr
+from embedui.frame.literal import escape, plain
 from embedui.widgets import markup
 from embedui.widgets.pickers import pick_vectors
 from embedui.widgets.scores import DICTIONARY_NOTE, score_text
-from embedui.work.keeping import compute_and_keep
+from embedui.work import wordnet
 from embedui.work.waiting import compute
 
 
 def against_people() -> None:
     with st.container(horizontal=True):
-        name = url.select("Human ratings", "ratings", intrinsic.SIMILARITY_SETS, width=200)
+        name = url.select(tr("Human ratings"), "ratings", intrinsic.SIMILARITY_SETS, width=200)
         choice = pick_vectors(width=300)
     everything, vectors = intrinsic.builtin_pairs(name), choice.vectors()
-    trees = compute_and_keep(
-        "Measuring paths in WordNet", lexicon.tree_similarities, [pair[:2] for pair in everything]
-    )
+    trees = wordnet.need_benchmark_paths(name)
     both = [
         (pair, tree)
         for pair, tree in zip(everything, trees, strict=True)
@@ -33,22 +32,26 @@ def against_people() -> None:
     ]
     if len(both) < intrinsic.MIN_PAIRS:
         raise InputError(
-            f"WordNet's trees and these vectors have only {len(both)} of the {len(everything)} rated pairs "
-            "in common."
+            "WordNet's trees and these vectors have only {common} of the {total} rated pairs in common.",
+            common=len(both),
+            total=len(everything),
         )
     pairs = [pair for pair, _ in both]
     ratings, names = np.array([pair[2] for pair in pairs]), [f"{a} – {b}" for a, b, _ in pairs]
     measures = {
-        "path": np.array([tree[0] for _, tree in both]),
-        "Wu-Palmer": np.array([tree[1] for _, tree in both]),
-        "learned cosine": intrinsic.pair_cosines(vectors, pairs),
+        tr("path"): np.array([tree[0] for _, tree in both]),
+        tr("Wu-Palmer"): np.array([tree[1] for _, tree in both]),
+        tr("cosine"): intrinsic.pair_cosines(vectors, pairs),
     }
-    for column, (measure, values) in zip(st.columns(3), measures.items(), strict=True):
+    for i, (column, (measure, values)) in enumerate(zip(st.columns(3), measures.items(), strict=True)):
         with column:
-            score = compute("Scoring", _score, values.tolist(), ratings.tolist())
-            st.write(
-                f"**{measure}**: ρ = {score_text(score)}" + f": {score['reason']}" * bool(score["reason"])
-            )
+            score = compute(msg("Scoring"), _score, values.tolist(), ratings.tolist())
+            if reason := score["reason"]:
+                st.write(
+                    tr("**{measure}**: ρ is undefined: {reason}.", measure=measure, reason=plain(reason))
+                )
+            else:
+                st.write(tr("**{measure}**: ρ = {score}", measure=measure, score=score_text(score)))
             cloud = go.Scatter(
                 x=ratings,
                 y=values,
@@ -57,21 +60,23 @@ def against_people() -> None:
                 marker={"color": CENTRE, "opacity": 0.4},
             )
             markup.chart(
-                charts.figure([cloud], "human rating", measure, 220, margin_t=5), f"against-{measure}"
+                charts.figure([cloud], tr("human rating"), measure, 220, margin_t=5), f"against-{i + 1}"
             )
     markup.table(
-        {"pair": names, "human rating": ratings.tolist()}
+        {tr("pair"): names, tr("human rating"): ratings.tolist()}
         | {measure: values.tolist() for measure, values in measures.items()},
         "pairs",
         digits=2,
         height=180,
     )
-    st.caption(
-        f"On the {len(pairs):,} of {len(everything):,} pairs that all three cover. Path is 1 / (1 + steps) "
-        "between the closest "
-        "senses; Wu-Palmer also rewards a deep common ancestor. "
-        f"{DICTIONARY_NOTE * choice.id.startswith('glosses')}"
+    about = msg(
+        "On the {covered:,} of {total:,} pairs that all three cover. Path is 1 / (1 + steps) between the "
+        "closest senses; Wu-Palmer also rewards a deep common ancestor.",
+        covered=len(pairs),
+        total=len(everything),
     )
+    is_flattered = choice.id.startswith("glosses:") and name == "simlex999"
+    st.caption(shown(sentences(about, DICTIONARY_NOTE if is_flattered else None)))
 
 
 def _score(values: list[float], ratings: list[float]) -> intrinsic.Score:

@@ -1,0 +1,27 @@
+// Streamlit ignores a shortcut while a control holds the keyboard. These two listeners hand the keys back.
+if (!window.keysHandedBack) {
+  window.keysHandedBack = true;
+  const CHOICES = ["stButtonGroup", "stCheckbox", "stRadio"].map((name) => `[data-testid=${name}]`).join();
+
+  // After a choice made by pointer. Whoever came by Tab keeps the focus, and the arrows within the row.
+  addEventListener("pointerup", ({ target }) => {
+    const isListed = target.closest?.("[role=option]");
+    if (!isListed && !target.closest?.(CHOICES)) return;
+    setTimeout(() => {
+      const holder = document.activeElement;
+      if (holder.closest("[data-testid=stPopoverBody]")) return;
+      if (holder.closest(isListed ? "[data-testid=stSelectbox]" : CHOICES)) holder.blur();
+    }, 30);
+  }, true);
+
+  // A clicker's keys change the stop from anywhere, even from a text box or a slider.
+  addEventListener("keydown", (event) => {
+    const isClicker = event.key === "PageDown" || event.key === "PageUp";
+    if (!isClicker || !event.target.matches("input") || !document.querySelector(".st-key-walkthrough")) return;
+    event.preventDefault();
+    event.stopPropagation();
+    event.target.blur();
+    const { key, code, keyCode } = event;
+    document.body.dispatchEvent(new KeyboardEvent("keydown", { key, code, keyCode, bubbles: true }));
+  }, true);
+}

@@ -1,0 +1,80 @@
+"""What the WordNet page concludes."""
+
+from collections.abc import Sequence
+
+from embedcore.messages import msg, msg_n, sentences
+from embedcore.text.lexicon import Sense
+from embedui.frame.literal import quoted
+from embedui.widgets.word_senses import by_headword, spelling
+
+LECTURES_EXAMPLE = "proficient"  # which WordNet lists with "good"
+
+
+def of_one_word(word: str, senses: Sequence[Sense]) -> tuple[str, list[Sense], str | None]:
+    """The word and its own senses; if it has none, its base form and those, with a sentence that says so."""
+    base, own = next(iter(by_headword(word, senses).items()))
+    if base == spelling(word):
+        return word, own, None
+    return base, own, msg("WordNet reads {word} as a form of {base}.", word=quoted(word), base=quoted(base))
+
+
+def other_words(sense: Sense) -> list[str]:
+    return [name for name in sense.synonyms if spelling(name) != spelling(sense.headword)]
+
+
+def about_nuance(word: str, senses: Sequence[Sense]) -> tuple[str, list[Sense]]:
+    """The sentence, and the senses that have synonyms. Its example is in the first of them."""
+    word, own, reading = of_one_word(word, senses)
+    shared = sorted(filter(other_words, own), key=lambda sense: LECTURES_EXAMPLE not in other_words(sense))
+    if not shared:
+        return sentences(
+            reading, msg("WordNet lists no synonyms of {word}. Try another word.", word=quoted(word))
+        ), []
+    other = min(other_words(shared[0]), key=lambda name: name != LECTURES_EXAMPLE)
+    lost = msg(
+        "**Nuance is lost.** WordNet lists {other} with {word}, and does not say how nearly one can stand "
+        "for the other.",
+        other=quoted(other),
+        word=quoted(word),
+    )
+    return sentences(lost, reading), shared
+
+
+def about_new_words(absent: int, total: int) -> str:
+    if not absent:
+        found = msg("It lacks none of the words typed, but look for today's sense.")
+    elif absent == total:
+        found = msg("It has none of the words typed.")
+    else:
+        found = msg(
+            "It lacks {absent} of these {total} outright. For the rest, look for today's sense.",
+            absent=absent,
+            total=total,
+        )
+    return sentences(msg("**New words and senses are missing.** WordNet 3.0 dates from 2006."), found)
+
+
+def about_divisions(word: str, senses: Sequence[Sense]) -> tuple[str, list[Sense]]:
+    """The sentence, and the senses that it counts."""
+    _, own, reading = of_one_word(word, senses)
+    if len(own) == 1:
+        lines = msg("Its makers gave {word} a single sense. Would you have split it?", word=quoted(word))
+    else:
+        lines = msg_n(
+            "Its makers split {word} into {count} sense. Would you have drawn the same lines?",
+            "Its makers split {word} into {count} senses. Would you have drawn the same lines?",
+            len(own),
+            word=quoted(word),
+        )
+    return sentences(msg("**The divisions are subjective.**"), reading, lines), own
+
+
+def is_a_synonym(word: str, senses: Sequence[Sense], other: str, others: Sequence[Sense]) -> str:
+    """A cell of the table: whether two words share a synset, in any case or inflection."""
+    if not others:
+        return msg("not in WordNet")
+    ours = {sense.name: spelling(sense.headword) for sense in senses}
+    shared = [ours[sense.name] != spelling(sense.headword) for sense in others if sense.name in ours]
+    if any(shared):
+        return msg("yes")
+    return msg("the same word") if shared or spelling(word) == spelling(other) else msg("no")

@@ -1,0 +1,34 @@
+"""Requests to WordNet. Opening it takes seconds, so what a page opens on is kept."""
+
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+from embedcore.evaluation import intrinsic
+from embedcore.messages import msg
+from embedcore.text import lexicon
+from embedcore.text.lexicon import Sense
+from embedui.work.keeping import kept, public
+from embedui.work.waiting import compute, content_of
+
+T = TypeVar("T")
+FIRST_WORD = "car"
+
+
+def _kept(label: str, function: Callable[..., T], *arguments: Any) -> T:
+    """For arguments that no visitor typed."""
+    return kept(
+        content_of(function, arguments), lambda: compute(label, function, *arguments), [public(lexicon)]
+    )
+
+
+def need_senses(word: str) -> list[Sense]:
+    return (_kept if word == FIRST_WORD else compute)(msg("Opening WordNet"), lexicon.senses, word)
+
+
+def need_size() -> dict[str, int]:
+    return _kept(msg("Counting WordNet"), lexicon.size)
+
+
+def need_benchmark_paths(benchmark: str) -> list[tuple[float, float] | None]:
+    pairs = [pair[:2] for pair in intrinsic.builtin_pairs(benchmark)]
+    return _kept(msg("Measuring paths in WordNet"), lexicon.tree_similarities, pairs)
