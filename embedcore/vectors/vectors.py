@@ -9,7 +9,9 @@ from typing import Any
 
 import numpy as np
 
+from embedcore.arguments import instance_of
 from embedcore.errors import InputError, unknown_choice
+from embedcore.messages import msg
 from embedcore.text.vocabulary import find_word
 from embedcore.vectors.table import Matrix, WordTable, dense
 from embedcore.vectors.writers.saving import save_vectors
@@ -117,3 +119,8 @@ class Vectors(WordTable):
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write to a file, in the format that its suffix names."""
         save_vectors(self, path)
+
+
+VECTORS = instance_of(
+    Vectors, msg("{name} must be Vectors, not {given}: make them with train, load_vectors or Vectors.")
+)
