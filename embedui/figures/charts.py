@@ -10,6 +10,8 @@ from embedui.figures.colours import CENTRE, SERIES
 from embedui.frame.literal import escape
 
 Values = Sequence[float] | np.ndarray
+# Plotly would write a count of 35,506 as "35.506k", and a small loss with a "µ".
+NUMBERS = {"exponentformat": "power", "minexponent": 7, "separatethousands": True}
 
 
 def figure(traces: Sequence[Any], x: str, y: str, height: int = 300, **layout: Any) -> go.Figure:
@@ -20,8 +22,8 @@ def figure(traces: Sequence[Any], x: str, y: str, height: int = 300, **layout: A
         "font": {"size": 14},
         "colorway": SERIES,
         "legend": {"orientation": "h", "y": 1.02, "yanchor": "bottom", "x": 0},
-        "xaxis": {"title": {"text": escape(x)}},
-        "yaxis": {"title": {"text": escape(y)}},
+        "xaxis": {"title": {"text": escape(x)}, **NUMBERS},
+        "yaxis": {"title": {"text": escape(y)}, **NUMBERS},
     }
     return go.Figure(list(traces), base).update_layout(**layout)
 

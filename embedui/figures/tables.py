@@ -1,5 +1,6 @@
 """Tables, heatmaps and colour strips as HTML."""
 
+import math
 import numbers
 from collections.abc import Callable, Collection, Mapping, Sequence
 from typing import Any
@@ -9,21 +10,22 @@ import numpy as np
 from embedcore.messages import msg
 from embedui.figures.colours import signed
 from embedui.figures.numbers import amount, fixed
+from embedui.frame.language import shown
 from embedui.frame.literal import escape
 
 MAX_STRIPES = 300
 
 
 def _cell_text(value: Any, digits: int) -> str:
-    if value is None:
+    if not isinstance(value, numbers.Real):
+        return "–" if value is None else escape(value)
+    if math.isnan(value):
         return "–"
-    if isinstance(value, numbers.Integral):
-        return f"{value:,}"
-    return fixed(float(value), digits).replace("-", "−") if isinstance(value, numbers.Real) else escape(value)
+    return fixed(float(value), 0 if isinstance(value, numbers.Integral) else digits).replace("-", "−")
 
 
 def _size(value: Any) -> float:
-    return abs(float(value)) if isinstance(value, numbers.Real) else 0
+    return abs(float(value)) if isinstance(value, numbers.Real) and math.isfinite(value) else 0
 
 
 def html_table(
@@ -80,7 +82,7 @@ def heatmap(
     `colours` marks rows by number; `cell(i, j)` gives a cell more attributes.
     """
     largest = largest or float(np.abs(values).max(initial=0))
-    turned = ' class="wv-turned"' * (max(map(len, columns), default=0) > 3)
+    turned = ' class="wv-turned"' * (any(len(shown(name)) > 3 for name in columns))
     lines = [
         "<tr><th></th>"
         + "".join(f"<th{turned}><span>{escape(name)}</span></th>" for name in columns)
@@ -89,9 +91,7 @@ def heatmap(
     for i, name in enumerate(rows):
         cells = []
         for j, value in enumerate(values[i].tolist()):
-            text = (
-                "" if digits is None else _cell_text(round(value, digits) if digits else round(value), digits)
-            )
+            text = "" if digits is None else _cell_text(value, digits)
             faint = "wv-zero" * (value == 0) + " wv-outlined" * ((i, j) in outlined)
             tip = f"{escape(name)}, {escape(columns[j])}: {amount(value, 4)}"
             more = cell(i, j) if cell else ""
