@@ -83,5 +83,12 @@ def trace_sampling(v: np.ndarray, U: np.ndarray, o: int, negatives: np.ndarray) 
     return SamplingTrace(o, rows, scores, sigmoids, losses, float(losses.sum()), errors, grad_v, grad_U)
 
 
+def errors_by_word(trace: Trace) -> np.ndarray:
+    """dJ/dscore for every word. One that fills several places gets their sum."""
+    if isinstance(trace, SoftmaxTrace):
+        return trace.errors
+    return np.bincount(trace.rows, trace.errors, len(trace.grad_U))
+
+
 def trace_prediction(v: np.ndarray, U: np.ndarray, o: int, negatives: np.ndarray | None) -> Trace:
     return trace_softmax(v, U, o) if negatives is None else trace_sampling(v, U, o, negatives)

@@ -1,5 +1,6 @@
 """Pieces of LaTeX, with each role in its colour."""
 
+import math
 from collections.abc import Iterable, Sequence
 
 import numpy as np
@@ -27,6 +28,15 @@ def num(value: float, digits: int = 3) -> str:
 
 def significant(value: float) -> str:
     return _with_power(amount(value))
+
+
+def from_log(log_value: float) -> str:
+    """A probability, given as its logarithm because it may be too small for a float."""
+    if log_value > math.log(1e-6):
+        return significant(math.exp(log_value))
+    exponent, fraction = divmod(log_value / math.log(10), 1)
+    mantissa, _, carried = f"{10**fraction:.2e}".partition("e")  # 9.999 rounds to the next power
+    return rf"{mantissa}{{\cdot}}10^{{{int(exponent) + int(carried)}}}"
 
 
 def _with_power(text: str) -> str:

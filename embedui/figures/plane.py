@@ -6,11 +6,15 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
+from embedcore.messages import msg
 from embedui.figures.colours import NEUTRAL
+from embedui.figures.numbers import amount
+from embedui.frame.language import shown
 from embedui.frame.literal import escape
 
 FONT = 14
 ORIGIN = np.zeros(2)
+DIMENSIONS = (msg("dimension 1"), msg("dimension 2"))
 
 
 def text_width(text: str, size: float = FONT) -> float:
@@ -32,7 +36,7 @@ class Plane:
 
     width: int = 560
     height: int = 390
-    axes: tuple[str, str] = ("dimension 1", "dimension 2")
+    axes: tuple[str, str] = DIMENSIONS
     through_origin: bool = True  # False frames the marks alone
     stretched: bool = False  # True gives each axis a scale of its own
     marks: list[Mark] = field(default_factory=list)
@@ -79,15 +83,12 @@ class Plane:
 
         x, y = pixels(ORIGIN)
         unit = 10 ** math.floor(math.log10(120 / scale))
-        across, up = self.axes
-        names = f"across: {across} · up: {up}" if up else across
-        names += ", on another scale" * self.stretched
+        key = escape(self._key(unit))
         shapes = [
             f'<path d="M0 {y:.1f}H{self.width}M{x:.1f} 0V{self.height}" stroke="#8886"/>'
             * self.through_origin,
             f'<path d="M8 {self.height - 22}h{unit * scale:.1f}" stroke="#888" stroke-width="2"/>',
-            f'<text x="8" y="{self.height - 6}" font-size="13" opacity=".75">length {unit:g} · '
-            f"{escape(names)}</text>",
+            f'<text x="8" y="{self.height - 6}" font-size="13" opacity=".75">{key}</text>',
         ]
         paths = [pixels(mark.path) for mark in self.marks]
         shapes += reversed([_shape(mark, path) for mark, path in zip(self.marks, paths, strict=True)])
@@ -99,9 +100,20 @@ class Plane:
         box = f'viewBox="0 0 {self.width} {self.height}" style="max-height:{self.height / 15:.1f}rem"'
         return f'<svg class="wv-drawing" role="img" {box}>{"".join(shapes)}</svg>'
 
+    def _key(self, unit: float) -> str:
+        """What the scale bar and the axes stand for."""
+        values = {"unit": amount(unit), "across": self.axes[0]}
+        if not self.axes[1]:
+            return msg("length {unit} · {across}", **values)
+        if self.stretched:
+            return msg(
+                "length {unit} · across: {across} · up: {up}, on another scale", up=self.axes[1], **values
+            )
+        return msg("length {unit} · across: {across} · up: {up}", up=self.axes[1], **values)
+
     def _label(self, mark: Mark, path: np.ndarray, taken: list[tuple[float, float, float, float]]) -> str:
         (x, y), size = path.mean(axis=0) if mark.kind == "gap" else path[-1], FONT - mark.faint
-        width, onward = text_width(mark.label, size), math.atan2(*(path[-1] - path[0])[::-1])
+        width, onward = text_width(shown(mark.label), size), math.atan2(*(path[-1] - path[0])[::-1])
         onward -= math.pi / 2 * (mark.kind == "gap") * (1 if math.sin(onward) > 0 else -1)
         for distance in (8, 22, 38, 56)[: 2 if mark.faint else 4]:
             for turn in (0, 1, -1, 2, -2, 3, -3, 4):
@@ -153,10 +165,10 @@ def _shape(mark: Mark, path: np.ndarray) -> str:
 def flattening(rows: np.ndarray) -> tuple[np.ndarray, tuple[str, str]]:
     """A (dim, 2) matrix that takes vectors to the plane, and the axes' names. 2-D vectors are unchanged."""
     if rows.shape[1] <= 2:
-        return np.eye(rows.shape[1], 2), ("dimension 1", "dimension 2" if rows.shape[1] == 2 else "nothing")
+        return np.eye(rows.shape[1], 2), DIMENSIONS if rows.shape[1] == 2 else (DIMENSIONS[0], msg("nothing"))
     directions = np.linalg.svd(rows, full_matrices=False)[2][:2]
     directions = directions * np.where(directions.sum(axis=1) < 0, -1, 1)[:, None]
     return np.pad(directions, ((0, 2 - len(directions)), (0, 0))).T, (
-        "main direction",
-        f"second (a projection of {rows.shape[1]}-D)",
+        msg("main direction"),
+        msg("second (a projection of {dim}-D)", dim=rows.shape[1]),
     )

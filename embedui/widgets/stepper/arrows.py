@@ -4,12 +4,14 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from embedcore.trace.gradients import SamplingTrace, SoftmaxTrace
+from embedcore.messages import msg, sentences
+from embedcore.trace.gradients import SamplingTrace, SoftmaxTrace, errors_by_word
 from embedcore.trace.lesson import State
 from embedui.figures.colours import GRADIENT, NEUTRAL
+from embedui.figures.numbers import fixed
 from embedui.figures.plane import ORIGIN, Plane, flattening
 from embedui.figures.text import note
-from embedui.widgets.stepper.prediction import Prediction
+from embedui.widgets.stepper.prediction import Prediction, is_negligible
 
 
 def _plane(p: Prediction) -> tuple[Plane, np.ndarray]:
@@ -21,15 +23,15 @@ def centre_gradient(p: Prediction) -> str:
     (plane, flat), trace = _plane(p), p.trace
     U, gradient, target = p.U @ flat, trace.grad_v @ flat, trace.target
     if isinstance(trace, SoftmaxTrace):
-        plane.arrow(ORIGIN, U[target], p.target_colour, f"observed: u({p.words[target]})")
-        plane.arrow(ORIGIN, trace.expected @ flat, NEUTRAL, "expected")
-        plane.gap(U[target], trace.expected @ flat, GRADIENT, "expected − observed")
+        plane.arrow(ORIGIN, U[target], p.target_colour, msg("observed: u({word})", word=p.words[target]))
+        plane.arrow(ORIGIN, trace.expected @ flat, NEUTRAL, msg("expected"))
+        plane.gap(U[target], trace.expected @ flat, GRADIENT, msg("expected − observed"))
     else:  # the terms, laid head to tail
-        plane.arrow(ORIGIN, gradient, GRADIENT, "their sum", dashed=True)
+        plane.arrow(ORIGIN, gradient, GRADIENT, msg("their sum"), dashed=True)
         corners = np.vstack([ORIGIN, np.cumsum(trace.errors[:, None] * U[trace.rows], axis=0)])
         for i, colour in p.colours(trace.rows.tolist()).items():
             plane.arrow(
-                corners[i], corners[i + 1], colour, f"{trace.errors[i]:.2f} u({p.words[trace.rows[i]]})"
+                corners[i], corners[i + 1], colour, f"{fixed(trace.errors[i], 2)} u({p.words[trace.rows[i]]})"
             )
     plane.arrow(ORIGIN, p.v @ flat, p.input_colour, p.given)
     for word in p.shown():
@@ -43,7 +45,8 @@ def outside_gradients(p: Prediction) -> str:
     plane, flat = _plane(p)
     rows, U, moves = p.shown(), p.U @ flat, -p.trace.grad_U @ flat
     colours, target = p.colours(rows), p.trace.target
-    plane.arrow(U[target], U[target] + moves[target], GRADIENT, "pulled")
+    way = msg("pulled") if errors_by_word(p.trace)[target] < 0 else msg("pushed")
+    plane.arrow(U[target], U[target] + moves[target], GRADIENT, "" if is_negligible(moves[target]) else way)
     plane.point(U[target], p.target_colour, p.words[target], hollow=True)
     plane.arrow(ORIGIN, p.v @ flat, p.input_colour, p.given)
     for place, word in enumerate(rows):
@@ -53,7 +56,9 @@ def outside_gradients(p: Prediction) -> str:
             )
             if moves[word].any():
                 plane.arrow(U[word], U[word] + moves[word], GRADIENT, faint=True)
-    return plane.svg() + note("Rings are outside vectors u. Green arrows are −∂J/∂u, the way each will move.")
+    return plane.svg() + note(
+        msg("Rings are outside vectors u. Green arrows are −∂J/∂u, the way each will move.")
+    )
 
 
 def movement(p: Prediction, inputs: Sequence[int], states: Sequence[State], after: State) -> str:
@@ -74,6 +79,7 @@ def movement(p: Prediction, inputs: Sequence[int], states: Sequence[State], afte
                 plane.arrow(old, new, GRADIENT, faint=not active)
             if len(states) > 1 and (side == 0 or active):
                 plane.trail(np.array([state[side][word] for state in states]) @ flat, colour)
+    key = msg("Dots are v and rings are u. Green arrows are this update.")
     return plane.svg() + note(
-        "Dots are v and rings are u. Green arrows are this update; lines are the trails so far."
+        sentences(key, msg("Lines are the trails so far.") if len(states) > 1 else None)
     )

@@ -4,12 +4,22 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from embedcore.messages import msg
 from embedcore.trace.gradients import SamplingTrace, SoftmaxTrace
 from embedui.figures.colours import NEUTRAL
-from embedui.figures.numbers import number
+from embedui.figures.numbers import amount, number
 from embedui.figures.tables import heatmap, html_table, side_by_side
 from embedui.figures.text import note
+from embedui.frame.literal import escape
 from embedui.widgets.stepper.prediction import Prediction
+
+WORD, SUM = msg("word w"), msg("sum")
+
+
+def _names(p: Prediction, rows: list[int]) -> list[str]:
+    """The words listed, and a line for the rest."""
+    others = len(p.words) - len(rows)
+    return [p.words[row] for row in rows] + [msg("all {others:,} others", others=others)] * bool(others)
 
 
 def _dot_hint(p: Prediction, word: int) -> str:
@@ -25,25 +35,26 @@ def softmax_columns(p: Prediction, filled: int) -> str:
     trace, rows = p.trace, p.shown()
     assert isinstance(trace, SoftmaxTrace)
     others = np.setdiff1d(np.arange(len(p.words)), rows)
-    names = [p.words[row] for row in rows] + [f"all {len(others):,} others"] * bool(len(others)) + ["sum"]
+    names = [*_names(p, rows), SUM]
     scores: list[float | str] = [*trace.scores[rows], *[""] * (len(names) - len(rows))]
 
     def summed(values: np.ndarray, stage: int) -> list[float | str]:
         cells = [*values[rows], *[values[others].sum()] * bool(len(others)), values.sum()]
         return cells if filled >= stage else [""] * len(names)
 
-    shifted = f" − {number(trace.shift)}" if trace.shift else ""
+    shifted = f" {'−' if trace.shift > 0 else '+'} {number(abs(trace.shift))}" if trace.shift else ""
     hints = [
         _dot_hint(p, row)
         + f";  exp({number(trace.scores[row])}{shifted}) = {number(trace.exponents[row])}" * (filled >= 2)
         + f";  ÷ {number(trace.Z)} = {number(trace.probabilities[row])}" * (filled >= 3)
         for row in rows
     ]
-    hints += [f"The other {len(others):,} words, added up exactly."] * bool(len(others))
-    hints += [f"Z = {number(trace.Z)} is the sum over all {len(p.words):,} words." if filled >= 2 else ""]
+    hints += [msg("The other {others:,} words, added up exactly.", others=len(others))] * bool(len(others))
+    about_sum = msg("Z = {Z} is the sum over all {size:,} words.", Z=number(trace.Z), size=len(p.words))
+    hints += [about_sum if filled >= 2 else ""]
     chance = f"P(w | {p.condition})"
     columns = {
-        "word w": names,
+        WORD: names,
         f"u_w · {p.input_name}": scores,
         "exp": summed(trace.exponents, 2),
         chance: summed(trace.probabilities, 3),
@@ -56,11 +67,11 @@ def sampling_columns(p: Prediction, filled: int) -> str:
     assert isinstance(trace, SamplingTrace)
     rows, blank = trace.rows.tolist(), [""] * len(trace.rows)
     columns = {
-        "word w": [p.words[row] for row in rows] + ["sum"],
-        "role": ["true", *["negative"] * (len(rows) - 1), ""],
+        WORD: [p.words[row] for row in rows] + [SUM],
+        msg("role"): [msg("true"), *[msg("negative")] * (len(rows) - 1), ""],
         f"u_w · {p.input_name}": [*trace.scores, ""],
         "σ": [*(trace.sigmoids if filled >= 2 else blank), ""],
-        "loss": [*trace.losses, trace.loss] if filled >= 3 else [*blank, ""],
+        msg("loss"): [*trace.losses, trace.loss] if filled >= 3 else [*blank, ""],
     }
     hints = [
         _dot_hint(p, row)
@@ -69,24 +80,21 @@ def sampling_columns(p: Prediction, filled: int) -> str:
         * (filled >= 3)
         for i, row in enumerate(rows)
     ]
-    return (
-        "<div "
-        f'class="wv-even">{html_table(columns, ["σ"], colours=p.colours(rows), hints=[*hints, ""])}</div>'
-    )
+    table = html_table(columns, ["σ"], colours=p.colours(rows), hints=[*hints, ""])
+    return f'<div class="wv-even">{table}</div>'
 
 
 def noise_table(p: Prediction, counts: np.ndarray, noise: np.ndarray) -> str:
     assert isinstance(p.trace, SamplingTrace)
     rows, drawn = p.shown(), np.bincount(p.trace.rows[1:], minlength=len(p.words))
     others = np.setdiff1d(np.arange(len(p.words)), rows)
-    values = {"count": counts, "count^¾": counts**0.75, "P_noise": noise, "drawn": drawn}
-    columns: dict[str, list] = {
-        "word w": [p.words[row] for row in rows] + [f"all {len(others):,} others"] * bool(len(others))
-    }
+    chance = msg("P_noise")
+    values = {msg("count"): counts, msg("count^¾"): counts**0.75, chance: noise, msg("drawn"): drawn}
+    columns: dict[str, list] = {WORD: _names(p, rows)}
     columns |= {
         name: [*cells[rows], *[cells[others].sum()] * bool(len(others))] for name, cells in values.items()
     }
-    return html_table(columns, ["P_noise"], colours=p.colours(rows))
+    return html_table(columns, [chance], colours=p.colours(rows))
 
 
 def lookup(p: Prediction, V: np.ndarray, picked: Sequence[int]) -> str:
@@ -97,13 +105,12 @@ def lookup(p: Prediction, V: np.ndarray, picked: Sequence[int]) -> str:
     largest = float(max(np.abs(V).max(), np.abs(p.U).max()))
     ones = np.bincount(picked, minlength=len(V))[rows, None].astype(float)
     parts = [
-        heatmap(ones, names, ["x"], "one-hot", 0, colours=marked),
+        heatmap(ones, names, ["x"], msg("one-hot"), 0, colours=marked),
         heatmap(V[rows], [""] * len(rows), dims, "V", digits, largest, marked),
         heatmap(p.U[rows], names, dims, "U", digits, largest, p.colours(rows)),
     ]
-    return side_by_side(*parts) + note(f"{len(rows)} of the {len(V):,} rows are shown.") * (
-        len(rows) < len(V)
-    )
+    cut = msg("{listed} of the {size:,} rows are shown.", listed=len(rows), size=len(V))
+    return side_by_side(*parts) + note(cut) * (len(rows) < len(V))
 
 
 def loss_curve(p: Prediction) -> str:
@@ -123,7 +130,7 @@ def loss_curve(p: Prediction) -> str:
         side = 'x="-12" text-anchor="end"' if probability > 0.6 else 'x="12"'
         return (
             f'<g transform="translate({at(probability, value)})"><circle r="6" fill="{colour}"/><text '
-            f'{side} y="{lift}" font-weight="600" style="fill:{colour}">{label}</text></g>'
+            f'{side} y="{lift}" font-weight="600" style="fill:{colour}">{escape(label)}</text></g>'
         )
 
     curve = "L".join(at(np.exp(-value), value) for value in np.linspace(0, 1, 80) ** 2 * top)
@@ -131,26 +138,27 @@ def loss_curve(p: Prediction) -> str:
         f'<text x="{50 + 480 * x}" y="318" text-anchor="middle">{x:g}</text>' for x in (0, 0.25, 0.5, 0.75, 1)
     )
     ticks += "".join(
-        f'<text x="44" y="{304 - 280 * y}" text-anchor="end">{top * y:.2g}</text>' for y in (0, 0.5, 1)
+        f'<text x="44" y="{304 - 280 * y}" text-anchor="end">{amount(top * y, 2)}</text>' for y in (0, 0.5, 1)
     )
+    across, up = escape(msg("probability given to the true word")), escape(msg("loss J"))
     return (
         '<svg class="wv-drawing" role="img" viewBox="0 0 560 350" font-size="14" style="max-height:24em">'
         f'<path d="M50 15V300H535" fill="none" stroke="#888"/><path d="M{curve}" fill="none" '
         f'stroke="{NEUTRAL}" stroke-width="2.5"/>{ticks}'
-        '<text x="290" y="340" text-anchor="middle">probability given to the true word</text>'
-        '<text transform="translate(12 160) rotate(-90)" text-anchor="middle">loss J</text>'
+        f'<text x="290" y="340" text-anchor="middle">{across}</text>'
+        f'<text transform="translate(12 160) rotate(-90)" text-anchor="middle">{up}</text>'
         + dot(
             1 / len(p.words),
             blind,
             NEUTRAL,
-            f"a blind guess: log {len(p.words)} = {blind:.2f}",
+            msg("a blind guess: log {size} = {blind:.2f}", size=len(p.words), blind=blind),
             10 if loss >= blind else -10,
         )
         + dot(
             chance,
             loss,
             p.target_colour,
-            f"now: P = {number(chance)}, J = {number(loss)}",
+            msg("now: P = {chance}, J = {loss}", chance=number(chance), loss=number(loss)),
             -10 if loss >= blind else 6,
         )
         + "</svg>"

@@ -7,9 +7,21 @@ import numpy as np
 from embedcore.trace.gradients import SamplingTrace, Trace
 from embedui.figures.colours import CENTRE, NEGATIVE, OUTSIDE
 from embedui.figures.formulas import tint
+from embedui.figures.numbers import same_as_shown
 from embedui.frame.literal import plain, tex
 
 MAX_ROWS = 11
+
+
+def is_negligible(values: np.ndarray) -> bool:
+    """Whether every entry rounds to 0.000."""
+    return same_as_shown(float(np.abs(values).max()), 0)
+
+
+def joint_highest(values: np.ndarray) -> list[int]:
+    """The places of the largest value, and of those that look equal to it in a table."""
+    highest = values.max()
+    return [i for i, value in enumerate(values) if same_as_shown(value, highest)]
 
 
 @dataclass(frozen=True, eq=False)

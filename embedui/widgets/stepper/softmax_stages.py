@@ -4,15 +4,24 @@ from functools import partial
 
 import numpy as np
 
+from embedcore.messages import msg, sentences
 from embedcore.trace.gradients import SoftmaxTrace
 from embedui.figures import formulas
 from embedui.figures.colours import GRADIENT
-from embedui.figures.formulas import lines, num, term, total, vec
-from embedui.figures.numbers import number
-from embedui.frame.literal import plain
+from embedui.figures.formulas import from_log, lines, num, term, total, vec
+from embedui.figures.numbers import amount
+from embedui.frame.language import tr
+from embedui.frame.literal import tex
 from embedui.widgets.stepper import arrows, pictures
+from embedui.widgets.stepper import softmax_sentences as say
 from embedui.widgets.stepper.prediction import Prediction
 from embedui.widgets.stepper.stage import Stage, source_of
+
+source = partial(source_of, "trace.gradients:trace_softmax")
+
+
+def percent(share: float) -> str:
+    return f"{amount(100 * share)}%"
 
 
 def dot_product_numbers(p: Prediction) -> str:
@@ -22,111 +31,135 @@ def dot_product_numbers(p: Prediction) -> str:
 
 
 def softmax_stages(p: Prediction) -> list[Stage]:
-    t = p.trace
-    assert isinstance(t, SoftmaxTrace)
-    o, size, v, u, P, given = (
-        t.target,
-        len(p.words),
-        p.input_tex,
-        p.target_tex,
-        p.probability_tex,
-        p.condition,
+    assert isinstance(p.trace, SoftmaxTrace)
+    builders = (_dot_products, _exponents, _probabilities, _loss, _input_gradient, _outside_gradients)
+    return [build(p, p.trace) for build in builders]
+
+
+def _dot_products(p: Prediction, t: SoftmaxTrace) -> Stage:
+    return Stage(
+        msg("Dot products"),
+        rf"s_w = u_w^\top {p.input_tex} \quad {tex(tr('for every word w'))}",
+        dot_product_numbers(p),
+        partial(pictures.softmax_columns, p, 1),
+        sentences(
+            msg("A dot product is large when two vectors are long and point the same way."),
+            say.about_rank(p, t.scores),
+        ),
+        source("dot products"),  # not translated
+        msg(
+            "Where will {word} rank among the {size:,} words? What makes a dot product large?",
+            word=p.target,
+            size=len(p.words),
+        ),
     )
-    chance, rank, top = t.probabilities[o], 1 + int((t.scores > t.scores[o]).sum()), int(t.scores.argmax())
-    rival = int(np.where(np.arange(size) == o, -np.inf, t.scores).argmax())
-    source, less = (
-        partial(source_of, "trace.gradients:trace_softmax"),
-        f" - {term(t.shift)}" if t.shift else "",
+
+
+def _exponents(p: Prediction, t: SoftmaxTrace) -> Stage:
+    less = f" - {term(t.shift)}" if t.shift else ""
+    return Stage(
+        msg("Exponents, and their sum Z"),
+        rf"Z = \sum_{{w \in V}} \exp(u_w^\top {p.input_tex}{' - M' * bool(t.shift)})",
+        lines(
+            rf"\exp({num(t.scores[t.target])}{less}) &= {num(t.exponents[t.target])}",
+            rf"Z &= {total([num(e) for e in t.exponents[:4]])} = {num(t.Z)}",
+        ),
+        partial(pictures.softmax_columns, p, 2),
+        say.about_exponents(t),
+        source("exponents"),
+        msg("What happens to a negative score? Over what does Z sum: the text, or the vocabulary?"),
     )
-    return [
-        Stage(
-            "Dot products",
-            rf"s_w = u_w^\top {v} \quad \text{{for every word }} w",
-            dot_product_numbers(p),
-            partial(pictures.softmax_columns, p, 1),
-            "A dot product is large when two vectors are long and point the same way. The true word, "
-            f"{p.target}, "
-            + (
-                f"scores highest of all {size:,}."
-                if rank == 1
-                else f"ranks {rank:,} of {size:,}; **{plain(p.words[top])}** scores highest."
+
+
+def _probabilities(p: Prediction, t: SoftmaxTrace) -> Stage:
+    chance, blind = t.probabilities[t.target], percent(1 / len(p.words))
+    score = rf"{p.target_tex}^\top {p.input_tex}{' - M' * bool(t.shift)}"
+    return Stage(
+        msg("Probabilities"),
+        rf"{p.probability_tex} = \frac{{\exp({score})}}{{Z}}",
+        rf"{p.probability_tex} = \frac{{{num(t.exponents[t.target])}}}{{{num(t.Z)}}} = {num(chance)}",
+        partial(pictures.softmax_columns, p, 3),
+        msg(
+            "Dividing by Z makes the column sum to 1. The model gives {word} **{chance}**; a blind guess "
+            "would give {blind}.",
+            word=p.target,
+            chance=percent(chance),
+            blind=blind,
+        ),
+        source("probabilities"),
+        msg("Will {word} get more or less than a blind guess's {blind}?", word=p.target, blind=blind),
+    )
+
+
+def _loss(p: Prediction, t: SoftmaxTrace) -> Stage:
+    size, chance = len(p.words), t.probabilities[t.target]
+    return Stage(
+        msg("The loss"),
+        rf"J = -\log {p.probability_tex} = {'M ' * bool(t.shift)}-{p.target_tex}^\top {p.input_tex} + \log Z",
+        lines(
+            rf"J &= -\log {num(chance) if chance else from_log(-t.loss)}",
+            rf"&= {num(t.shift - t.scores[t.target])} + {term(np.log(t.Z))} = {num(t.loss)}",
+        ),
+        partial(pictures.loss_curve, p),
+        sentences(
+            msg(
+                "The loss is the model's surprise at {word}: 0 for certainty, and without limit as its "
+                "probability nears 0.",
+                word=p.target,
             ),
-            source("dot products"),
-            f"Where will {p.target} rank among the {size:,} words? What makes a dot product large?",
+            say.about_loss(t.loss, size),
+            msg("To lower it, raise the true word's score or lower all the others'."),
         ),
-        Stage(
-            "Exponents, and their sum Z",
-            rf"Z = \sum_{{w \in V}} \exp(u_w^\top {v}{' - M' * bool(t.shift)})",
-            lines(
-                rf"\exp({num(t.scores[o])}{less}) &= {num(t.exponents[o])}",
-                rf"Z &= {total([num(e) for e in t.exponents[:4]])} = {num(t.Z)}",
+        source("loss"),
+        msg(
+            "A blind guess loses log {size} = {blind:.2f}. Is this loss higher or lower?",
+            size=size,
+            blind=np.log(size),
+        ),
+    )
+
+
+def _input_gradient(p: Prediction, t: SoftmaxTrace) -> Stage:
+    expected = rf"\underbrace{{\sum_w P(w \mid {p.condition})\, u_w}}_{{{tex(tr('expected'))}}}"
+    observed = rf"\underbrace{{{p.target_tex}}}_{{{tex(tr('observed'))}}}"
+    return Stage(
+        msg("The gradient for the centre vector") if p.from_centre else msg("The gradient for the context"),
+        f"{formulas.partial(p.input_name)} = {expected} - {observed}",
+        f"= {vec(t.expected)} - {vec(p.U[t.target], p.target_colour)} = {vec(t.grad_v, GRADIENT)}",
+        partial(arrows.centre_gradient, p),
+        sentences(
+            msg(
+                "The model expected the average of all the outside vectors, weighted by their probabilities, "
+                "and saw {word}.",
+                word=p.target,
             ),
-            partial(pictures.softmax_columns, p, 2),
-            "exp makes every score positive and widens the gaps. Z runs over the whole vocabulary, "
-            f"{size:,} words "
-            "here and a million in practice: that is what makes the softmax slow."
-            + f" **The maximum, M = {number(t.shift)}, is subtracted** from every score so that exp stays "
-            "in range; it cancels in the next stage." * bool(t.shift),
-            source("exponents"),
-            "What happens to the negative scores? Over what does Z sum: the text, or the vocabulary?",
+            say.about_gap(t.grad_v),
         ),
-        Stage(
-            "Probabilities",
-            rf"{P} = \frac{{\exp({u}^\top {v}{' - M' * bool(t.shift)})}}{{Z}}",
-            rf"{P} = \frac{{{num(t.exponents[o])}}}{{{num(t.Z)}}} = {num(chance)}",
-            partial(pictures.softmax_columns, p, 3),
-            f"Dividing by Z makes the column sum to 1. The model gives {p.target} **{chance:.1%}**; a blind "
-            f"guess would give {1 / size:.1%}.",
-            source("probabilities"),
-            f"Will {p.target} get more or less than a blind guess's {1 / size:.1%}?",
+        source("centre gradient"),  # not translated
+        msg("Which way should the input vector move? When would its gradient be zero?"),
+    )
+
+
+def _outside_gradients(p: Prediction, t: SoftmaxTrace) -> Stage:
+    rival = int(np.where(np.arange(len(p.words)) == t.target, -np.inf, t.scores).argmax())
+    chance, v = rf"P(w \mid {p.condition})", p.input_tex
+    if_true = rf"({chance} - 1)\, {v} & {tex(tr('w is the true word'))}"
+    otherwise = rf"{chance}\, {v} & {tex(tr('otherwise'))}"
+    return Stage(
+        msg("The gradients for the outside vectors"),
+        rf"{formulas.partial('u_w')} = \begin{{cases}}{if_true} \\ {otherwise}\end{{cases}}",
+        r"\small"
+        + lines(
+            rf"{p.u_of(word)}:\; {num(t.errors[word])} {vec(p.v, p.input_colour)} &= "
+            rf"{vec(t.grad_U[word], GRADIENT)}"
+            for word in (t.target, rival)
         ),
-        Stage(
-            "The loss",
-            rf"J = -\log {P} = -{u}^\top {v} + \log Z",
-            lines(
-                rf"J &= -\log {num(chance)}",
-                rf"&= {num(t.shift - t.scores[o])} + {term(np.log(t.Z))} = {num(t.loss)}",
-            ),
-            partial(pictures.loss_curve, p),
-            f"The loss is the model's surprise at {p.target}: 0 for certainty, and without limit as its "
-            "probability "
-            f"nears 0. Here it is {'above' if t.loss > np.log(size) else 'below'} a blind guess's "
-            f"{np.log(size):.2f}. "
-            "To lower it, raise the true word's score or lower all the others'.",
-            source("loss"),
-            f"A blind guess loses log {size} = {np.log(size):.2f}. Is this loss higher or lower?",
-        ),
-        Stage(
-            f"The gradient for {'the centre vector' if p.from_centre else 'the context'}",
-            rf"{formulas.partial(p.input_name)} = \underbrace{{\sum_w P(w \mid {given})\, "
-            rf"u_w}}_{{\text{{expected}}}} - \underbrace{{{u}}}_{{\text{{observed}}}}",
-            rf"= {vec(t.expected)} - {vec(p.U[o], p.target_colour)} = {vec(t.grad_v, GRADIENT)}",
-            partial(arrows.centre_gradient, p),
-            "The model expected the average of all the rings, weighted by their probabilities, and saw "
-            f"{p.target}. "
-            f"The :green[gradient] is the gap, {number(float(np.linalg.norm(t.grad_v)), 2)} long. The "
-            "update goes "
-            "against it: towards what was observed.",
-            source("centre gradient"),
-            "Which way should the input vector move? When would its gradient be zero?",
-        ),
-        Stage(
-            "The gradients for the outside vectors",
-            rf"{formulas.partial('u_w')} = \begin{{cases}} (P(w \mid {given}) - 1)\, {v} & w \text{{ is the "
-            rf"true word}} \\ P(w \mid {given})\, {v} & \text{{otherwise}} \end{{cases}}",
-            r"\small"
-            + lines(
-                rf"{p.u_of(word)}:\; {num(t.errors[word])} {vec(p.v, p.input_colour)} &= "
-                rf"{vec(t.grad_U[word], GRADIENT)}"
-                for word in (o, rival)
-            ),
-            partial(arrows.outside_gradients, p),
-            f"{p.target} is pulled along the input vector. The other {size - 1:,} are pushed the opposite "
-            "way, "
-            f"**{plain(p.words[rival])}** hardest, as it took the most probability. The pushes add up to "
-            "the pull.",
-            source("outside gradients"),
-            f"How many of the {size:,} outside vectors will move? Which one goes a different way from the "
+        partial(arrows.outside_gradients, p),
+        say.about_pushes(p, t),
+        source("outside gradients"),  # not translated
+        msg(
+            "How many of the {size:,} outside vectors will move? Which one goes a different way from the "
             "rest?",
+            size=len(p.words),
         ),
-    ]
+    )

@@ -11,11 +11,14 @@ from pathlib import Path
 import streamlit as st
 
 import embedcore
+from embedui.frame.language import shown, tr
 from embedui.widgets import markup
 
 
 @dataclass(frozen=True)
 class Stage:
+    """Its title, notice and question may be messages."""
+
     title: str
     formula: str  # LaTeX
     numbers: str  # the same formula, with this step's numbers put in
@@ -41,7 +44,7 @@ def source_of(name: str, part: str = "") -> str:
 
 
 def show_source(stage: Stage) -> None:
-    folded = st.expander("The source of this stage", key="source", on_change="rerun")
+    folded = st.expander(tr("The source of this stage"), key="source", on_change="rerun")
     if folded.open:  # highlighting it at every key press would slow the redraw
         folded.code(stage.source, "python")
 
@@ -52,11 +55,13 @@ def show_stage(
     """Always the same elements in the same places, so only their content changes and nothing flickers."""
     left, right = st.columns([9, 11], gap="medium")
     with left, st.container(key="stage"):
-        st.markdown(f"**{number}. {stage.title}**")
+        st.markdown(f"**{number}. {shown(stage.title)}**")
         st.latex(stage.formula)
         st.latex("= \\;?" if hidden else stage.numbers)
         with st.container(key="question" if hidden else None):
-            st.markdown(f"**Predict:** {stage.question}" if hidden else stage.notice)
+            st.markdown(
+                tr("**Predict:** {question}", question=stage.question) if hidden else shown(stage.notice)
+            )
     with right, st.container(key="picture"):
         markup.show(
             '<div class="wv-covered">?</div>' if hidden else stage.picture(), "stage-picture", on_pick
