@@ -120,11 +120,6 @@ def senses(word: str) -> list[Sense]:
 
 
 @_one_at_a_time
-def sense_counts(words: Sequence[str]) -> list[int]:
-    return [len(_synsets(word)) for word in words]
-
-
-@_one_at_a_time
 def close_spellings(word: str) -> list[str]:
     alike = [name for name in _reader().all_lemma_names() if name[0] == word[:1].lower()]
     return [name.replace("_", " ") for name in difflib.get_close_matches(word.lower(), alike, cutoff=0.75)]

@@ -4,88 +4,129 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from embedcore.errors import unknown_choice
+from embedcore.errors import InputError, unknown_choice
 from embedcore.evaluation import intrinsic
+from embedcore.evaluation.intervals import Difference
+from embedcore.messages import msg, msg_n, sentences
 from embedcore.tasks.settings import AlignSettings
 from embedcore.tasks.translation import translate
-from embedcore.text import lexicon
 from embedcore.text.concordance import positions_of
 from embedcore.trace.lesson import LessonSettings
 from embedcore.trace.objective import log_probabilities
+from embedcore.vectors.vectors import Vectors
+from embedui.figures.numbers import fixed
 from embedui.frame.literal import plain, quoted
-from embedui.widgets.scores import score_text
+from embedui.walkthrough import sentences as say
+from embedui.widgets.scores import labels, score_text
 from embedui.widgets.task_data import need_pairs, need_task
-from embedui.work import runs
+from embedui.widgets.word_senses import about_senses
+from embedui.work import runs, wordnet
 from embedui.work.choices import Choice
 from embedui.work.lessons import cached_lesson
 from embedui.work.pretrained import need_start
 from embedui.work.scores import need_pair_score
-from embedui.work.tasks import (
-    need_alignment,
-    need_extrinsic,
-)
+from embedui.work.tasks import need_alignment, need_extrinsic
 from embedui.work.waiting import compute
 
 
-def _listed(found: Sequence[tuple[str, float]]) -> str:
-    return ", ".join(f"**{plain(word)}** ({cosine:.2f})" for word, cosine in found) or "None: every word ties"
+def _models(vectors: str | Sequence[str]) -> dict[str, Vectors]:
+    """One recipe or several, by label."""
+    choices = [Choice(name) for name in ([vectors] if isinstance(vectors, str) else vectors)]
+    if not choices:
+        raise InputError("The answer names no vectors.")
+    return {label: choice.vectors() for label, choice in zip(labels(choices), choices, strict=True)}
+
+
+def _exactly(count: int, words: Sequence[str]) -> Sequence[str]:
+    if isinstance(words, str) or len(words) != count:
+        raise InputError(
+            "The answer needs a list of {number} words, not {words!r}.", number=count, words=words
+        )
+    return words
 
 
 def senses(word: str) -> str:
-    return f"{quoted(word)} has **{len(compute('Opening WordNet', lexicon.senses, word))}** senses."
+    return about_senses(word, wordnet.need_senses(word))
 
 
 def count(word: str, corpus: str = "glosses") -> str:
-    return (
-        f"{quoted(word)}, which occurs **{len(positions_of(runs.need_corpus(corpus), word)):,}** times in "
-        f"{corpus}."
+    return msg_n(
+        "{word}, which occurs **{count:,}** time in {corpus}.",
+        "{word}, which occurs **{count:,}** times in {corpus}.",
+        len(positions_of(runs.need_corpus(corpus), word)),
+        word=quoted(word),
+        corpus=plain(runs.corpus_label(corpus)),
     )
 
 
-def neighbours(word: str, vectors: str = runs.DEFAULT, k: int = 5) -> str:
-    return f"{_listed(Choice(vectors).vectors().neighbours(word, k))}."
+def _nearest(model: Vectors, word: str, k: int, among: int | Sequence[str] | None) -> say.Found:
+    if among is None:
+        return model.neighbours(word, k)
+    rows = range(min(among, len(model))) if isinstance(among, int) else map(model.row, among)
+    others = set(rows) - {model.row(word)}
+    cosines = model.cosines_to(model.vector(word))
+    if not cosines[list(others)].any():
+        return []
+    return model.best(cosines, k, set(range(len(model))) - others)
+
+
+def neighbours(
+    word: str,
+    vectors: str | Sequence[str] = runs.DEFAULT,
+    k: int = 5,
+    among: int | Sequence[str] | None = None,
+) -> str:
+    """`among` is a list of words, or a number of the most frequent."""
+    lists = {label: _nearest(model, word, k, among) for label, model in _models(vectors).items()}
+    return say.about_lists(lists) if len(lists) > 1 else say.listed(*lists.values())
 
 
 def analogy(words: Sequence[str], vectors: str = runs.DEFAULT) -> str:
-    a, b, c = words
-    return f"{_listed(Choice(vectors).vectors().analogy(a, b, c, 3))}."
+    a, b, c = _exactly(3, words)
+    return say.listed(Choice(vectors).vectors().analogy(a, b, c, 3))
 
 
-def cosine(words: Sequence[str], vectors: Sequence[str] = (runs.DEFAULT,)) -> str:
-    choices = map(Choice, vectors)
-    return "; ".join(f"{plain(c.label)}: **{c.vectors().similarity(*words):.2f}**" for c in choices) + "."
+def cosine(words: Sequence[str], vectors: str | Sequence[str] = runs.DEFAULT) -> str:
+    first, second = _exactly(2, words)
+    models = _models(vectors).items()
+    return say.side_by_side([(label, fixed(model.similarity(first, second), 2)) for label, model in models])
 
 
 def nearer(word: str, to: Sequence[str], vectors: str = runs.DEFAULT) -> str:
     model = Choice(vectors).vectors()
-    cosines = [(other, model.similarity(word, other)) for other in to]
-    return f"By cosine: {_listed(sorted(cosines, key=lambda item: -item[1]))}."
+    return say.about_nearer(word, [(other, model.similarity(word, other)) for other in to])
+
+
+def _gap(first: Vectors, second: Vectors, benchmark: str) -> Difference:
+    pairs = intrinsic.covered_pairs(intrinsic.builtin_pairs(benchmark), [first, second])
+    cosines = (intrinsic.pair_cosines(model, pairs) for model in (first, second))
+    return intrinsic.rho_difference(next(cosines), next(cosines), np.array([pair[2] for pair in pairs]))
 
 
 def score(vectors: Sequence[str], benchmark: str = "wordsim353") -> str:
     if benchmark not in intrinsic.SIMILARITY_SETS:
-        raise unknown_choice("benchmark", benchmark, intrinsic.SIMILARITY_SETS)
-    models, pairs = (
-        {Choice(name): Choice(name).vectors() for name in vectors},
-        intrinsic.builtin_pairs(benchmark),
-    )
-    scores = {
-        choice: need_pair_score(model, pairs, list(models.values())) for choice, model in models.items()
-    }
-    return (
-        "; ".join(f"{plain(choice.label)}: **{score_text(result)}**" for choice, result in scores.items())
-        + "."
-    )
+        raise unknown_choice(msg("benchmark"), benchmark, intrinsic.SIMILARITY_SETS)
+    models, pairs = _models(vectors), intrinsic.builtin_pairs(benchmark)
+    scores = {label: need_pair_score(model, pairs, list(models.values())) for label, model in models.items()}
+    table = say.side_by_side([(label, score_text(result)) for label, result in scores.items()])
+    if len(models) != 2 or any(result["score"] is None for result in scores.values()):
+        return table
+    first, second = models
+    gap = compute(msg("Scoring word pairs"), _gap, models[first], models[second], benchmark)
+    return sentences(table, say.about_lead(first, second, gap))
 
 
 def first_update(show: str, corpus: str = "banking", negatives: int = 0) -> str:
     lesson, _ = cached_lesson(runs.need_corpus(corpus), LessonSettings(negatives=negatives))
     update, size = lesson.update(0), len(lesson.words)
     chance = np.exp(log_probabilities(update.v, update.before.U)[update.o])
+    rows = int(update.trace.grad_U.any(axis=1).sum())
     texts = {
-        "probability": f"**{chance:.1%}**, where a blind guess gives {1 / size:.1%}.",
-        "loss": f"From **{update.trace.loss:.3f}** to **{update.retraced().loss:.3f}**.",
-        "rows": f"**{int(update.trace.grad_U.any(axis=1).sum())}** of the {size}.",
+        "probability": msg(
+            "**{chance:.1%}**, where a blind guess gives {blind:.1%}.", chance=chance, blind=1 / size
+        ),
+        "loss": say.about_loss(update.trace.loss, update.retraced().loss),
+        "rows": msg("**{rows:,}** of the {size:,}.", rows=rows, size=size),
     }
     if show not in texts:
         raise unknown_choice("show", show, texts)
@@ -95,23 +136,20 @@ def first_update(show: str, corpus: str = "banking", negatives: int = 0) -> str:
 def objective(epochs: int, corpus: str = "banking") -> str:
     lesson, goal = cached_lesson(runs.need_corpus(corpus), LessonSettings())
     start, end = (goal.value(lesson.update(done * len(lesson.pairs)).before) for done in (0, epochs))
-    return (
-        f"It goes from {start:.2f} to **{end:.2f}**. No model can get below **{goal.floor:.2f}** on this "
-        "text."
-    )
+    return say.about_objective(start, end, goal.floor)
 
 
 def translation(word: str, data: str = "reviews_de") -> str:
     alignment = need_alignment(need_pairs(data), AlignSettings())
-    return f"{_listed(translate(word, alignment.source, alignment.target, 3))}."
+    return say.listed(translate(word, alignment.source, alignment.target, 3))
 
 
 def transfer(examples: int, data: str = "topic", vectors: str = runs.DEFAULT) -> str:
     task = need_task(data)
     start = need_start(Choice(vectors), task, unseen=True)
-    result = need_extrinsic("Training from each start", start, task, examples)
+    result = need_extrinsic(msg("Training from each start"), start, task, examples)
     frozen, random = (result.mean(name, result.sizes[0]) for name in ("frozen", "random"))
-    return f"**{frozen:.0%}** against **{random:.0%}**: {100 * (frozen - random):.0f} points."
+    return say.about_head_start(frozen, random)
 
 
 KINDS: dict[str, Callable[..., str]] = {

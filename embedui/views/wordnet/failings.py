@@ -33,7 +33,7 @@ WORKING_YEAR = 1800  # hours
 
 def _nuance() -> None:
     word = url.text(tr("Word"), "nuance", "good", width=250)
-    text, senses = about_nuance(word, need_senses(word))
+    text, senses = about_nuance(word, need_senses)
     st.write(shown(text))
     if senses:
         sense_table(senses, "synonyms", colours={0: CENTRE}, height=350)
@@ -64,7 +64,7 @@ def _new_words() -> None:
 
 def _subjective() -> None:
     word = url.text(tr("Word"), "divided", "break", width=250)
-    text, senses = about_divisions(word, need_senses(word))
+    text, senses = about_divisions(word, need_senses)
     st.write(shown(text))
     sense_table(senses, "divisions", height=350)
 

@@ -1,20 +1,22 @@
 """What the WordNet page concludes."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from embedcore.messages import msg, msg_n, sentences
 from embedcore.text.lexicon import Sense
 from embedui.frame.literal import quoted
 from embedui.widgets.word_senses import by_headword, spelling
 
+LookUp = Callable[[str], Sequence[Sense]]
 LECTURES_EXAMPLE = "proficient"  # which WordNet lists with "good"
 
 
-def of_one_word(word: str, senses: Sequence[Sense]) -> tuple[str, list[Sense], str | None]:
+def of_one_word(word: str, look_up: LookUp) -> tuple[str, list[Sense], str | None]:
     """The word and its own senses; if it has none, its base form and those, with a sentence that says so."""
-    base, own = next(iter(by_headword(word, senses).items()))
+    base, own = next(iter(by_headword(word, look_up(word)).items()))
     if base == spelling(word):
         return word, own, None
+    own = by_headword(base, look_up(base))[base]  # the form had only those of its own part of speech
     return base, own, msg("WordNet reads {word} as a form of {base}.", word=quoted(word), base=quoted(base))
 
 
@@ -22,9 +24,9 @@ def other_words(sense: Sense) -> list[str]:
     return [name for name in sense.synonyms if spelling(name) != spelling(sense.headword)]
 
 
-def about_nuance(word: str, senses: Sequence[Sense]) -> tuple[str, list[Sense]]:
+def about_nuance(word: str, look_up: LookUp) -> tuple[str, list[Sense]]:
     """The sentence, and the senses that have synonyms. Its example is in the first of them."""
-    word, own, reading = of_one_word(word, senses)
+    word, own, reading = of_one_word(word, look_up)
     shared = sorted(filter(other_words, own), key=lambda sense: LECTURES_EXAMPLE not in other_words(sense))
     if not shared:
         return sentences(
@@ -54,9 +56,9 @@ def about_new_words(absent: int, total: int) -> str:
     return sentences(msg("**New words and senses are missing.** WordNet 3.0 dates from 2006."), found)
 
 
-def about_divisions(word: str, senses: Sequence[Sense]) -> tuple[str, list[Sense]]:
+def about_divisions(word: str, look_up: LookUp) -> tuple[str, list[Sense]]:
     """The sentence, and the senses that it counts."""
-    _, own, reading = of_one_word(word, senses)
+    word, own, reading = of_one_word(word, look_up)
     if len(own) == 1:
         lines = msg("Its makers gave {word} a single sense. Would you have split it?", word=quoted(word))
     else:
