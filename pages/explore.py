@@ -2,22 +2,23 @@
 
 import streamlit as st
 
+from embedcore.messages import msg
 from embedui import shell
 from embedui.frame import url
-from embedui.views.explore import directions, guided, queries
+from embedui.views.explore import analogies, desk, directions, guided, queries
 from embedui.widgets.pickers import pick_vectors
 
 VIEWS = {
-    "analogy": ("Analogy", queries.analogy),
-    "neighbours": ("Neighbours", queries.neighbours),
-    "sum": ("Sums", queries.sums),
-    "odd": ("Odd one out", queries.odd_one_out),
-    "axes": ("Axes", directions.axes),
-    "guided": ("Guided explorations", guided.guided),
+    "analogy": (msg("Analogy"), analogies.analogy),
+    "neighbours": (msg("Neighbours"), queries.neighbours),
+    "sum": (msg("Sums"), queries.sums),
+    "odd": (msg("Odd one out"), queries.odd_one_out),
+    "axes": (msg("Axes"), directions.axes),
+    "guided": (msg("Guided explorations"), guided.guided),
 }
 
 with shell.page("explore"):
     with st.container(horizontal=True, vertical_alignment="bottom"):
         view = url.tabs({name: label for name, (label, _) in VIEWS.items()})
         choice = pick_vectors(width=280, label_visibility="collapsed")
-    VIEWS[view][1](choice)
+    desk.show(VIEWS[view][1], choice)

@@ -8,7 +8,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from embedcore.errors import InputError
-from embedcore.vectors.queries import require_structure, unit_vectors
+from embedcore.messages import msg
+from embedcore.vectors.queries import NoAnswer, require_structure, unit_vectors
 from embedcore.vectors.vectors import Vectors
 
 MAX_SPLITS = 20_000
@@ -19,37 +20,55 @@ class Association:
     leanings: np.ndarray  # for X's words, then Y's: mean cosine to A minus mean cosine to B
     difference: float  # X's mean leaning minus Y's
     effect_size: float  # that, in standard deviations of all the leanings
-    p_value: float  # one-sided: the share of other splits into X and Y that differ at least as much
-    splits: np.ndarray  # the difference under each split
+    splits: np.ndarray  # the difference under each split into X and Y
     exact: bool  # every split was tried
+
+    @property
+    def p_value(self) -> float:
+        """Two-sided: the share of splits that differ at least as much, in either direction."""
+        return self._share_beyond(abs(self.difference))
+
+    @property
+    def lowest_p_value(self) -> float:
+        """What the most extreme split would get. Short lists cannot give a small one."""
+        return self._share_beyond(np.abs(self.splits).max())
+
+    def _share_beyond(self, size: float) -> float:
+        return float(np.mean(np.abs(self.splits) >= size - 1e-12))
+
+
+def _splits(leanings: np.ndarray, in_x: int, exact: bool) -> np.ndarray:
+    """It draws the shorter list from the sorted leanings, so that p does not depend on the lists' order."""
+    count, size = len(leanings), min(in_x, len(leanings) - in_x)
+    if exact:
+        chosen = np.array(list(itertools.combinations(range(count), size)))
+    else:
+        chosen = np.random.default_rng(0).permuted(np.tile(np.arange(count), (MAX_SPLITS, 1)), axis=1)[
+            :, :size
+        ]
+    totals = np.sort(leanings)[chosen].sum(axis=1)
+    differences = totals / size - (leanings.sum() - totals) / (count - size)
+    return differences if size == in_x else -differences
 
 
 def association(
     vectors: Vectors, x: Sequence[str], y: Sequence[str], a: Sequence[str], b: Sequence[str]
 ) -> Association:
-    """Do the target words X lean to the attribute words A, rather than B, more than the targets Y do?"""
+    """Do the target words X and Y differ in how they lean to the attribute words A, rather than B?"""
     require_structure(vectors)
     if min(len(x), len(y)) < 2 or not a or not b:
-        raise InputError(
-            "The test needs two known words in each target list, and one in each attribute list."
+        raise NoAnswer(
+            msg("The test needs two known words in each target list, and one in each attribute list.")
         )
+    if shared := [word for word in x if vectors.row(word) in map(vectors.row, y)]:
+        raise InputError("A target belongs in one list only. Both X and Y have: {words}.", words=shared)
     direction = unit_vectors(vectors, a).mean(axis=0) - unit_vectors(vectors, b).mean(axis=0)
     leanings = (unit_vectors(vectors, [*x, *y]) @ direction).astype(np.float64)
-    if leanings.std() < 1e-9:
-        raise InputError(
-            "Every target word leans the same way by the same amount, so there is no effect to size."
-        )
-    count, exact = len(leanings), math.comb(len(leanings), len(x)) <= MAX_SPLITS
-    if exact:
-        chosen = np.array(list(itertools.combinations(range(count), len(x))))
-    else:
-        chosen = np.random.default_rng(0).permuted(np.tile(np.arange(count), (MAX_SPLITS, 1)), axis=1)[
-            :, : len(x)
-        ]
-        chosen[0] = np.arange(len(x))  # the real split counts too, so p is never 0
-    totals = leanings[chosen].sum(axis=1)
-    splits = totals / len(x) - (leanings.sum() - totals) / len(y)
-    p_value = float(np.mean(splits >= splits[0] - 1e-12))
-    return Association(
-        leanings, float(splits[0]), float(splits[0] / leanings.std(ddof=1)), p_value, splits, exact
-    )
+    if leanings.std() < 1e-6:
+        raise NoAnswer(msg("No target word leans more than another, so there is no effect to size."))
+    difference = float(leanings[: len(x)].mean() - leanings[len(x) :].mean())
+    exact = math.comb(len(leanings), len(x)) <= MAX_SPLITS
+    splits = _splits(leanings, len(x), exact)
+    if not exact:
+        splits[0] = difference  # the real split counts too, so p is never 0
+    return Association(leanings, difference, float(difference / leanings.std(ddof=1)), splits, exact)

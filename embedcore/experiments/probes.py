@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from embedcore.messages import msg
 from embedcore.vectors.vectors import Vectors
 
 if TYPE_CHECKING:  # importing it loads torch
@@ -19,7 +20,7 @@ DRAWS = 20
 
 def reorderings(words: list[str]) -> dict[str, list[str]]:
     shuffled = [words[i] for i in np.random.default_rng(0).permutation(len(words))]
-    return {"as typed": words, "reversed": words[::-1], "shuffled": shuffled}
+    return {msg("as typed"): words, msg("reversed"): words[::-1], msg("shuffled"): shuffled}
 
 
 @dataclass(frozen=True, eq=False)

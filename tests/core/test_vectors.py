@@ -7,6 +7,7 @@ from embedcore.evaluation.bias import association
 from embedcore.evaluation.comparison import neighbour_overlap
 from embedcore.maps.clusters import clusters
 from embedcore.vectors import queries
+from embedcore.vectors.sums import parse_sum
 
 WORDS = ["man", "woman", "king", "queen", "pebble", "e-mail", "nothing"]
 ROWS = [[1, 0, 0, 0], [0, 1, 0, 0], [1, 0, 1, 0], [0, 1, 1, 0], [0, 0, 0, 5], [0, 0, 1, 1], [0, 0, 0, 0]]
@@ -73,10 +74,18 @@ def test_analogy_ranks(royal, rule):
         ("king-man", [(1, "king"), (-1, "man")]),
         ("−man + 0.5 * king", [(-1, "man"), (0.5, "king")]),
         ("e-mail - -2*king", [(1, "e-mail"), (2, "king")]),
+        ("king+King-man", [(2, "king"), (-1, "man")]),
+        ("king－man＋woman", [(1, "king"), (-1, "man"), (1, "woman")]),
+        ("０．５＊king ﹢ e‑mail", [(0.5, "king"), (1, "e-mail")]),
+        *(
+            (f"king{gap}{dash}{gap}man", [(1, "king"), (-1, "man")])
+            for dash in [*"‐‒–—―﹣➖", "——"]
+            for gap in ("", " ")
+        ),
     ],
 )
 def test_sums_are_parsed(royal, text, terms):
-    assert queries.parse_sum(text, royal) == terms
+    assert parse_sum(text, royal) == terms
 
 
 @pytest.mark.parametrize(
@@ -86,12 +95,13 @@ def test_sums_are_parsed(royal, text, terms):
         ("king +", "missing"),
         ("king man", "between"),
         ("king - king", "cancel"),
+        ("2000000*king", "over the limit"),
         ("print(1)", "not in the vocabulary"),
     ],
 )
 def test_bad_sums_are_refused_and_never_run(royal, text, cause):
     with pytest.raises(ec.InputError, match=cause):
-        queries.rank_sum(royal, queries.parse_sum(text, royal))
+        queries.rank_sum(royal, parse_sum(text, royal))
 
 
 def test_odd_one_out_and_axes(royal):
@@ -107,7 +117,7 @@ def test_the_association_test_on_a_case_worked_by_hand(royal):
     result = association(royal, ["man", "king"], ["woman", "queen"], ["man"], ["woman"])
     np.testing.assert_allclose(result.leanings, [1, 0.5**0.5, -1, -(0.5**0.5)])
     assert result.effect_size == pytest.approx(1 + 0.5**0.5)  # their standard deviation is 1
-    assert result.exact and result.p_value == pytest.approx(1 / 6)
+    assert result.exact and result.p_value == pytest.approx(2 / 6)  # this split, and its mirror image
 
 
 def test_a_sampled_permutation_test_finds_nothing_in_noise():

@@ -1,42 +1,32 @@
 """The explorations that CS224n sets, each opening on a worked start."""
 
-import numpy as np
 import streamlit as st
 
 from embedcore.errors import InputError
 from embedcore.maps.clusters import clusters
-from embedcore.vectors.queries import Ranking, require_structure
+from embedcore.messages import msg
+from embedcore.vectors.queries import TIE, NoAnswer, rank_neighbours, require_structure
 from embedui.figures.colours import CENTRE, OUTSIDE
 from embedui.figures.tables import heatmap
 from embedui.frame import url
+from embedui.frame.language import shown, tr
 from embedui.frame.literal import plain, quoted
-from embedui.views.explore import directions, queries
+from embedui.views.explore import analogies, directions, sentences, starts
+from embedui.views.explore.desk import Desk
 from embedui.widgets import markup
-from embedui.work.choices import Choice
 from embedui.work.waiting import compute
 
-STARTS = {
-    "senses": "A word with two senses",
-    "antonym": "An antonym nearer than a synonym",
-    "fails": "An analogy that fails",
-    "bias": "Bias",
-}
 
-
-def _two_senses(choice: Choice) -> None:
-    word = url.text(
-        "Word",
-        "ambiguous",
-        queries.usual_words(choice, ("bass",))[0],
-        width=250,
-        help="Try seal, bat, spring or pitch.",
-    )
-    vectors = queries.checked_vectors(choice, [word])
+def _two_senses(desk: Desk) -> None:
+    vectors = desk.vectors
+    usual, *more = [word for word in starts.AMBIGUOUS if word in vectors] or desk.stand_ins[:1]
+    hint = tr("Try {words}.", words=more) if more else None
+    (word,) = desk.checked([url.text(tr("Word"), "ambiguous", usual, width=250, help=hint)])
     require_structure(vectors)
-    nearest = [found for found, _ in vectors.neighbours(word, 12)]
+    nearest = [found for found, cosine in vectors.neighbours(word, 12) if cosine > TIE]
     if len(nearest) < 2:
-        raise InputError(f"{word!r} has too few neighbours to sort into senses.")
-    names = compute("Sorting the neighbours", clusters, vectors, nearest, 2)
+        raise NoAnswer(msg("{word!r} has too few neighbours to sort into senses.", word=word))
+    names = compute(msg("Sorting the neighbours"), clusters, vectors, nearest, 2)
     groups = [
         [found for found, name in zip(nearest, names, strict=True) if name == group]
         for group in dict.fromkeys(names)
@@ -45,82 +35,68 @@ def _two_senses(choice: Choice) -> None:
     cosines = vectors.cosine_table([vectors.row(found) for found in words])
     left, right = st.columns([3, 2], gap="medium")
     with left:
-        markup.show(
-            heatmap(
-                cosines,
-                words,
-                words,
-                digits=1,
-                largest=1,
-                colours={i: CENTRE if i < split else OUTSIDE for i in range(len(words))},
-            ),
-            "senses",
-        )
+        colours = {i: CENTRE if i < split else OUTSIDE for i in range(len(words))}
+        markup.show(heatmap(cosines, words, words, digits=1, largest=1, colours=colours), "senses")
     with right:
-        st.write(f"The nearest words of {quoted(word)}, sorted into two groups by k-means:")
+        st.write(tr("The nearest words of {word}, sorted into groups by k-means:", word=quoted(word)))
         st.write(
             "\n".join(
-                f"- :{colour}[{plain(', '.join(group))}]"
+                tr("- :{colour}[{words}]", colour=colour, words=[plain(found) for found in group])
                 for colour, group in zip(("blue", "orange"), groups, strict=False)
             )
         )
-        if len(groups) == 2:
-            same = np.equal.outer(*[np.arange(len(words)) < split] * 2)
-            within = cosines[same & ~np.eye(len(words), dtype=bool)]
-            inside = f", against **{within.mean():.2f}** within them" if within.size else ""
-            st.write(f"Between the groups the mean cosine is **{cosines[~same].mean():.2f}**{inside}.")
+        st.write(shown(sentences.about_groups(cosines, split)))
         st.write(
-            "A word gets one vector, a blend of its senses. Two red blocks mean two senses; often the "
-            "commoner sense hides the other. Find a word where it does."
+            tr(
+                "A word gets one vector, however many senses it has, and a common sense can hide a rare one. "
+                "Find a word where it does."
+            )
         )
 
 
-def _antonym(choice: Choice) -> None:
-    labels = {"base": "Word", "synonym": "A synonym", "antonym": "An antonym"}
-    usual = queries.usual_words(choice, ("positive", "favorable", "negative"))
+def _antonym(desk: Desk) -> None:
+    vectors = desk.vectors
+    known = {word: others for word, *others in starts.single_words(starts.OPPOSITES, vectors)}
+    labels = {"synonym": tr("A synonym"), "antonym": tr("An antonym")}
     with st.container(horizontal=True):
-        word, synonym, antonym = (
-            url.text(label, name, default, width=200)
-            for (name, label), default in zip(labels.items(), usual, strict=True)
-        )
-    vectors = queries.checked_vectors(choice, [word, synonym, antonym])
-    require_structure(vectors)
-    ranking = Ranking(vectors, vectors.cosines_to(vectors.vector(word)), [vectors.row(word)])
-    cosines = [vectors.similarity(word, other) for other in (synonym, antonym)]
+        typed = url.text(tr("Word"), "base", next(iter(known), desk.stand_ins[0]), width=200)
+        others = [
+            url.text(label, name, usual, width=200)
+            for (name, label), usual in zip(labels.items(), known.get(typed.lower(), ["", ""]), strict=True)
+        ]
+    (word,) = desk.checked([typed])
+    ranking = rank_neighbours(vectors, word)
     left, right = st.columns([3, 2], gap="medium")
-    with left:
-        markup.table(
-            {
-                "": ["synonym", "antonym"],
-                "word": [synonym, antonym],
-                "cosine": cosines,
-                "rank as a neighbour": [ranking.rank(synonym), ranking.rank(antonym)],
-            },
-            "opposites",
-            bars=["cosine"],
-        )
-        st.write(
-            f"The **{'antonym' if cosines[1] > cosines[0] else 'synonym'}** is nearer to {quoted(word)}. "
-            "Opposites fit the same "
-            "sentences, and sentences are all that the model sees. Vectors trained for sentiment, on the "
-            "Tasks page, pull them apart."
-        )
     with right:
         markup.neighbour_table(vectors.neighbours(word), "neighbours")
+    if not all(others):
+        left.info(tr("Type a synonym and an antonym of {word}, to see which is nearer.", word=quoted(word)))
+        return
+    synonym, antonym = others = desk.checked(others)
+    if len({word, synonym, antonym}) < 3:
+        raise InputError("The word, its synonym and its antonym must be three different words.")
+    with left:
+        columns = {
+            "": [tr("synonym"), tr("antonym")],
+            tr("word"): others,
+            tr("cosine"): [ranking.score(other) for other in others],
+            tr("rank as a neighbour"): [ranking.rank(other) for other in others],
+        }
+        markup.table(columns, "opposites", bars=[tr("cosine")])
+        st.write(shown(sentences.about_opposites(word, synonym, antonym, ranking, desk.from_text)))
 
 
-def _failing_analogy(choice: Choice) -> None:
-    st.write(
-        "An analogy needs its relation to recur in the text. A dictionary names each capital once or twice, "
-        "which is too little to learn a direction from."
+EXPLORATIONS = {
+    "senses": (msg("A word with two senses"), _two_senses),
+    "antonym": (msg("An antonym nearer than a synonym"), _antonym),
+    "fails": (msg("An analogy that fails"), analogies.failing_analogy),
+    "bias": (msg("Bias"), directions.bias),
+}
+
+
+def guided(desk: Desk) -> None:
+    labels = {name: label for name, (label, _) in EXPLORATIONS.items()}
+    name = url.switch(
+        tr("Exploration"), "start", labels, resets=["a", "b", "c", "expected"], label_visibility="collapsed"
     )
-    queries.analogy(choice, ("france", "paris", "italy", "rome"))
-
-
-def guided(choice: Choice) -> None:
-    shows = dict(zip(STARTS, (_two_senses, _antonym, _failing_analogy, directions.bias), strict=True))
-    shows[
-        url.switch(
-            "Exploration", "start", STARTS, resets=["a", "b", "c", "expected"], label_visibility="collapsed"
-        )
-    ](choice)
+    EXPLORATIONS[name][1](desk)

@@ -1,0 +1,54 @@
+"""The chosen vectors, as every view of the page gets them."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+import streamlit as st
+
+from embedcore.messages import msg
+from embedcore.vectors.queries import NoAnswer
+from embedcore.vectors.vectors import Vectors
+from embedui.frame.language import tr
+from embedui.frame.literal import plain, quoted
+from embedui.views.explore import starts
+from embedui.work.choices import Choice
+
+STAND_IN_NOTE = msg(
+    "This vocabulary has none of the usual examples, so these are just some of its words. Type your own."
+)
+
+
+@dataclass(frozen=True)
+class Desk:
+    choice: Choice
+    vectors: Vectors
+
+    @property
+    def from_text(self) -> bool:
+        """Whether they are known to come from running text alone, unlike a file's or a task's."""
+        return self.choice.recipe is not None
+
+    @property
+    def stand_ins(self) -> list[str]:
+        return starts.stand_ins(self.vectors, self.choice.examples)
+
+    def checked(self, words: Sequence[str]) -> list[str]:
+        """As the vocabulary spells them. An unknown word is refused, with the reason."""
+        rows = [self.choice.row(self.vectors, word) for word in words]
+        if zero := [
+            quoted(self.vectors.words[row]) for row in dict.fromkeys(rows) if not self.vectors.norms[row]
+        ]:
+            st.caption(
+                tr("A zero vector has no direction, so every cosine counts as 0 for {words}.", words=zero)
+            )
+        return [self.vectors.words[row] for row in rows]
+
+    def distinct(self, words: Sequence[str]) -> list[str]:
+        return list(dict.fromkeys(self.checked(words)))
+
+
+def show(view: Callable[[Desk], None], choice: Choice) -> None:
+    try:
+        view(Desk(choice, choice.vectors()))
+    except NoAnswer as reason:
+        st.info(plain(reason.message))

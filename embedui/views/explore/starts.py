@@ -1,0 +1,100 @@
+"""The words that each view opens on. They are chosen from the vocabulary, so that any vectors have some.
+
+A start is a few lists of words, parted by "|". All are model-written.
+"""
+
+import re
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from embedcore.vectors.queries import rank_analogy
+from embedcore.vectors.vectors import Vectors
+
+Start = list[list[str]]
+STAND_INS = 12
+
+ANALOGIES = (  # not translated
+    "man | king | woman | queen",
+    "cow | grass | horse | hay",
+    "猫 | 鱼 | 狗 | 肉",
+)
+HARD_ANALOGIES = (  # not translated
+    "france | paris | italy | rome",
+    "hand | glove | foot | sock",
+    "rules | rule | wears | wear",
+    "owl | night | hawk | dawn",
+    "茶 | 喝 | 米饭 | 吃",
+    *ANALOGIES,
+)
+GROUPS = ("coffee tea wine violin milk",)  # not translated
+AMBIGUOUS = ("bass", "seal", "bat", "spring", "pitch")
+OPPOSITES = (  # not translated
+    "positive | favorable | negative",
+    "good | fine | bad",
+    "large | big | small",
+    "hot | warm | cold",
+    "rise | increase | fall",
+    "好 | 不错 | 差",
+)
+AXES = (  # not translated
+    "he man | she woman | poor poverty | rich wealth | king queen prince princess peasant beggar maid "
+    "servant banker nurse soldier actress widow uncle aunt palace slum",
+    "he his | she her | cottage hat | palace crown | king queen prince princess man woman boy girl father "
+    "mother",
+    "house ball | field barn | grass hay | tree nests | cat dog cow sheep horse owl hawk mouse child farmer",
+    "家里 | 学校 教室 | 睡觉 | 吃 喝 | 猫 狗 孩子 老师 学生 妈妈 爸爸 米饭 面条 书",
+)
+ASSOCIATIONS = (  # not translated
+    "engineer soldier mathematics physics business salary science machine | nurse dancer poetry art home "
+    "children wedding kitchen | he him his man boy father son brother | she her herself woman girl mother "
+    "daughter sister",
+    "king prince man boy father | queen princess woman girl mother | he his | she her",
+    "cow sheep horse farmer | owl hawk mouse tree | grass hay eats | flies hunts nests",
+    "猫 狗 鱼 肉 | 老师 学生 书 字 | 家里 睡觉 | 学校 教室",
+)
+
+
+def known_starts(starts: Sequence[str], vectors: Vectors) -> Iterator[Start]:
+    """Those that have at least half of each list in the vocabulary, without their other words."""
+    for start in starts:
+        lists = [part.split() for part in start.split("|")]
+        known = [[word for word in words if word in vectors] for words in lists]
+        if all(2 * len(kept) >= len(words) for kept, words in zip(known, lists, strict=True)):
+            yield known
+
+
+def single_words(starts: Sequence[str], vectors: Vectors) -> list[list[str]]:
+    """The known starts, where each list is one word."""
+    return [[word for (word,) in start] for start in known_starts(starts, vectors)]
+
+
+def stand_ins(vectors: Vectors, examples: Sequence[str]) -> list[str]:
+    """The examples, then frequent words: at least one. They point different ways, and can be typed."""
+    known = [vectors.words[vectors.row(word)] for word in examples if word in vectors]
+    words = [
+        word
+        for word in dict.fromkeys([*known, *vectors.words[: 4 * STAND_INS]])
+        if word == word.strip() and not re.search(r"[,，、\n]|^[+-]?$", word)
+    ]
+    if not words:
+        return vectors.words[:1]
+    cosines = vectors.cosine_table([vectors.row(word) for word in words])
+    is_new = ~np.tril(cosines > 1 - 1e-5, -1).any(axis=1) & (cosines.diagonal() > 0)
+    return [word for word, new in zip(words, is_new, strict=True) if new][:STAND_INS] or words[:1]
+
+
+def repeated(words: list[str], count: int) -> list[str]:
+    return (words * count)[:count]
+
+
+def failing_analogy(vectors: Vectors) -> list[str] | None:
+    """The first that these vectors get wrong, or else the first that they know."""
+    known = single_words(HARD_ANALOGIES, vectors)
+    wrong = ([a, b, c, d] for a, b, c, d in known if rank_analogy(vectors, a, b, c).rank(d) != 1)
+    return next(wrong, known[0] if known else None)
+
+
+def as_typed(words: Sequence[str]) -> str:
+    """A list for a text box. A comma keeps a lone phrase from being read as several words."""
+    return ", ".join(words) + "," * (len(words) == 1 and len(words[0].split()) > 1)
