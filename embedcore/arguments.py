@@ -3,15 +3,19 @@
 A kind asks what a value can do, not what it is, so NumPy's scalars and any iterator pass.
 """
 
-import contextlib
 import operator
 import os
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any, Self
+
+import numpy as np
 
 from embedcore.errors import InputError
 from embedcore.messages import Message, msg
+
+SHORT = 40  # characters
 
 
 @dataclass(frozen=True)
@@ -34,19 +38,20 @@ def instance_of(types: Any, refusal: Message) -> Kind:
 
 def described(value: object) -> str:
     """A short value as it is written in Python, and any other by its type."""
-    is_short = isinstance(value, str | bytes | int | float | list | tuple | None) and _is_small(value)
-    return repr(value) if is_short and len(repr(value)) <= 40 else type(value).__name__
-
-
-def _is_small(value: object) -> bool:
-    return operator.length_hint(value) <= 40
+    if (
+        isinstance(value, str | bytes | int | float | list | tuple | None)
+        and operator.length_hint(value) <= SHORT
+    ):
+        return repr(value) if len(repr(value)) <= SHORT else type(value).__name__
+    return type(value).__name__
 
 
 def _does(action: Callable[[Any], object], value: object) -> bool:
-    with contextlib.suppress(TypeError):
+    try:
         action(value)
-        return True
-    return False
+    except (TypeError, ValueError):
+        return False
+    return True
 
 
 def is_whole(value: object) -> bool:
@@ -56,6 +61,13 @@ def is_whole(value: object) -> bool:
 def is_iterable(value: object) -> bool:
     """It takes no item, so an iterator is left whole."""
     return _does(iter, value)
+
+
+def is_numeric(value: object) -> bool:
+    """A number, or an array or list of them."""
+    if isinstance(value, np.ndarray) and value.dtype.kind in "biuf":
+        return True
+    return not isinstance(value, str | bytes | None) and _does(partial(np.asarray, dtype=float), value)
 
 
 def is_path(value: Any) -> bool:
@@ -71,6 +83,8 @@ NUMBER = Kind(
 FLAG = Kind(
     lambda value: value is None or NUMBER.accepts(value), msg("{name} must be True or False, not {given}.")
 )
+NUMBERS = Kind(is_numeric, msg("{name} must be an array or a list of numbers, not {given}."))
+FLAT_NUMBERS = Kind(lambda value: is_numeric(value) and np.ndim(value) == 1, NUMBERS.refusal)
 PATH = Kind(is_path, msg("{name} must be the path of a file, not {given}."))
 ITERABLE = Kind(is_iterable, msg("{name} must be a list, not {given}."))
 LIST = Kind(  # a string would be taken letter by letter

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from embedcore.errors import InputError, unknown_choice
-from embedcore.messages import msg, msg_n
+from embedcore.messages import msg, msg_n, sentences
 
 MB = 10**6
 
@@ -94,16 +94,21 @@ def require_memory(needed: float, work: str, advice: str) -> None:
         )
 
 
-def require_room(words: int, dim: int, needed: float, advice: str) -> None:
-    """Refuse a run whose vectors would be too large, or that would need too much memory."""
-    if words * dim > limits().vector_cells:
-        raise InputError(
-            "{words:,} words × {dim:,} dimensions is past the limit of {limit:,} numbers. {advice}",
+def require_cells(words: int, dim: int, advice: str | None, refusal: str | None = None) -> None:
+    """Refuse vectors with too many numbers. `refusal` is a sentence that says which vectors."""
+    if words * dim > (limit := limits().vector_cells):
+        size = msg(
+            "{words:,} words × {dim:,} dimensions is past the limit of {limit:,} numbers.",
             words=words,
             dim=dim,
-            limit=limits().vector_cells,
-            advice=advice,
+            limit=limit,
         )
+        raise InputError(sentences(refusal, size, advice))
+
+
+def require_room(words: int, dim: int, needed: float, advice: str) -> None:
+    """Refuse a run whose vectors would be too large, or that would need too much memory."""
+    require_cells(words, dim, advice)
     require_memory(needed, msg("This run"), advice)
 
 

@@ -11,8 +11,9 @@ from embedcore.files.decoding import decode
 from embedcore.files.delimited import Record, records
 from embedcore.files.headers import is_number
 from embedcore.files.records import is_json, workbook_records
-from embedcore.files.source import Source, counted, excerpt, warn
-from embedcore.files.table import read_table
+from embedcore.files.source import SOURCE, Source, excerpt, warn
+from embedcore.files.table import read_table, unnamed_column
+from embedcore.messages import msg, msg_n
 
 Question = tuple[str, str, str, str]
 SCORE_NAMES = re.compile(r"(?i)score|sim|mean|av(g|erage)|rating|related|gold|human|value")
@@ -26,17 +27,25 @@ UNNAMED_SECTION = "all"
 
 def load_word_pairs(path: Source) -> list[tuple[str, str, float]]:
     """Two words and a score from each row, in their own case."""
+    SOURCE.require(path=path)
     name, rows = _read_rows(path, least=3)
     rated = [cells for _, cells in rows if len(cells) >= 3 and any(map(is_number, cells))]
     if not rated:
-        raise InputError(f"{name} has no word pairs: each row should hold two words and a score.")
+        raise _no_pairs(name)
     width = Counter(map(len, rated)).most_common(1)[0][0]
     columns = list(zip(*(cells for cells in rated if len(cells) == width), strict=True))
     numeric = [i for i, cells in enumerate(columns) if 2 * sum(map(is_number, cells)) > len(cells)]
     start = next((i for i, (_, cells) in enumerate(rows) if _is_rated(cells, numeric)), 0)
     header = rows[start - 1][1] if start and len(rows[start - 1][1]) >= width else [""] * width
     if start > 1:
-        warn(name, f"{counted(start, 'line')} above the first pair were taken for a title and a header")
+        warn(
+            msg_n(
+                "{name}: {count:,} line above the first pair was taken for a header.",
+                "{name}: {count:,} lines above the first pair were taken for a title and a header.",
+                start,
+                name=name,
+            )
+        )
     first, second = _word_columns(name, header[:width], columns, numeric)
     score = _score_column(name, header, columns, [i for i in numeric if i not in (first, second)], second)
     pairs, unrated = [], []
@@ -44,21 +53,42 @@ def load_word_pairs(path: Source) -> list[tuple[str, str, float]]:
         if cells == header:
             continue
         if len(cells) > width and (not is_number(cells[score]) or width == 3):
-            raise InputError(f"{name}: line {line} has {len(cells)} fields, but other rows have {width}.")
+            raise InputError(
+                "{name}: line {line} has {found} fields, but other rows have {width}.",
+                name=name,
+                line=line,
+                found=len(cells),
+                width=width,
+            )
         cells = cells + [""] * width
         if not (cells[first] and cells[second]) or NO_SCORE.fullmatch(cells[score]):
             unrated.append(line)
         elif is_number(cells[score]) and abs(value := _number(cells[score])) < float("inf"):
             pairs.append((cells[first], cells[second], value))
         else:
-            raise InputError(f"{name}: line {line} has {excerpt(cells[score])} in place of a score.")
+            raise InputError(
+                "{name}: line {line} has {found} in place of a score.",
+                name=name,
+                line=line,
+                found=excerpt(cells[score]),
+            )
     if not pairs:
-        raise InputError(f"{name} has no row with both words and a score.")
+        raise InputError("{name} has no row with both words and a score.", name=name)
     if unrated:
         warn(
-            name, f"skipped {counted(len(unrated), 'row')} lacking a word or a score, from line {unrated[0]}"
+            msg_n(
+                "{name}: skipped {count:,} row lacking a word or a score, on line {line}.",
+                "{name}: skipped {count:,} rows lacking a word or a score, from line {line}.",
+                len(unrated),
+                name=name,
+                line=unrated[0],
+            )
         )
     return pairs
+
+
+def _no_pairs(name: str) -> InputError:
+    return InputError("{name} has no word pairs: each row should hold two words and a score.", name=name)
 
 
 def _number(cell: str) -> float:
@@ -79,7 +109,7 @@ def _word_columns(
         return named[0], named[1]
     words = [i for i, cells in enumerate(columns) if i not in numeric and any(cells)]
     if len(words) < 2:
-        raise InputError(f"{name} has no word pairs: each row should hold two words and a score.")
+        raise _no_pairs(name)
 
     def variety(i: int) -> int:  # a part of speech has few values, and an id such as "p12" is no word
         return len({cell for cell in columns[i] if not re.search(r"\d", cell)})
@@ -95,10 +125,16 @@ def _score_column(
             return i
     candidates = [i for i in numeric if i > after] or numeric[::-1]
     if not candidates:
-        raise InputError(f"{name} has no column of scores.")
+        raise InputError("{name} has no column of scores.", name=name)
     if len(candidates) > 1:
-        chosen = header[candidates[0]] or f"column {candidates[0] + 1}"
-        warn(name, f"it has several columns of numbers and none is named score, so {chosen} was used")
+        chosen = header[candidates[0]] or unnamed_column(candidates[0] + 1)
+        warn(
+            msg(
+                "{name}: it has several columns of numbers and none is named score, so {column} was used.",
+                name=name,
+                column=chosen,
+            )
+        )
     return candidates[0]
 
 
@@ -120,17 +156,30 @@ def load_analogies(path: Source) -> dict[str, list[Question]]:
             if ANALOGY_HEADER.fullmatch(" ".join(words)):
                 continue
             if len(words) == 1 and len(rows) > 1:
-                warn(name, f"line {line}, {excerpt(words[0])}, was taken for a title and skipped")
+                warn(
+                    msg(
+                        "{name}: line {line}, {text}, was taken for a title and skipped.",
+                        name=name,
+                        line=line,
+                        text=excerpt(words[0]),
+                    )
+                )
                 continue
         if section_at is not None and len(words) == 5:
             section = words.pop(section_at)
         if len(words) != 4:
             raise InputError(
-                f"{name}: line {line} has {counted(len(words), 'word')}, but an analogy has 4: a b c d."
+                msg_n(
+                    "{name}: line {line} has {count:,} word, but an analogy has 4: a b c d.",
+                    "{name}: line {line} has {count:,} words, but an analogy has 4: a b c d.",
+                    len(words),
+                    name=name,
+                    line=line,
+                )
             )
         sections.setdefault(section, []).append((words[0], words[1], words[2], words[3]))
     if not sections:
-        raise InputError(f"{name} has no analogies: each line should hold four words.")
+        raise InputError("{name} has no analogies: each line should hold four words.", name=name)
     return sections
 
 

@@ -13,6 +13,7 @@ from typing import IO
 from embedcore.errors import InputError
 from embedcore.files.kinds import refuse_foreign_zip
 from embedcore.files.source import File, Source, Upload, cannot_read, check_size, open_source
+from embedcore.messages import msg_n
 
 HIDDEN = re.compile(r"(^|[/\\])(\.(?!\.?[/\\])|__MACOSX|~\$|Thumbs\.db$|desktop\.ini$)")
 
@@ -62,11 +63,17 @@ def files_in(source: Source) -> Iterator[list[File]]:
 def only_file(source: Source) -> Iterator[File]:
     """The file itself, or the single file of a zip archive."""
     if is_folder(source):
-        raise InputError(f"{source} is a folder, not a file.")
+        raise InputError("{path} is a folder, not a file.", path=source)
     with files_in(source) as files:
         if len(files) > 1:
-            names = ", ".join(file.name for file in files[:4])
-            raise InputError(f"The zip archive holds {len(files)} files ({names}). Unpack it and choose one.")
+            raise InputError(
+                msg_n(
+                    "The zip archive holds {count:,} file, {names}. Unpack it.",
+                    "The zip archive holds {count:,} files, including {names}. Unpack it and choose one.",
+                    len(files),
+                    names=[file.name for file in files[:4]],
+                )
+            )
         yield files[0]
 
 
@@ -93,9 +100,9 @@ def _zip_files(name: str, archive: zipfile.ZipFile) -> list[File]:
     refuse_foreign_zip(name, archive.namelist())
     members = [m for m in archive.infolist() if not m.is_dir() and not HIDDEN.search(m.filename)]
     if not members:
-        raise InputError(f"The zip archive {name} is empty.")
+        raise InputError("The zip archive {name} is empty, or has only hidden files.", name=name)
     if any(member.flag_bits & 1 for member in members):
-        raise InputError(f"{name} is encrypted with a password. Unpack it first.")
+        raise InputError("{name} is encrypted with a password. Unpack it first.", name=name)
     check_size(name, sum(member.file_size for member in members))
     return [
         File(f"{name}/{member.filename}", partial(_open_member, archive, member), member.file_size, True)
@@ -106,5 +113,7 @@ def _zip_files(name: str, archive: zipfile.ZipFile) -> list[File]:
 def _open_member(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> IO[bytes]:
     # zipfile inflates the other methods without bound, whatever size was declared.
     if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
-        raise InputError(f"{member.filename} is zipped by a method other than Deflate. Unpack it first.")
+        raise InputError(
+            "{name} is zipped by a method other than Deflate. Unpack it first.", name=member.filename
+        )
     return archive.open(member)

@@ -10,6 +10,7 @@ import chardet
 from embedcore.errors import InputError
 from embedcore.files.kinds import NotText, refuse_foreign
 from embedcore.files.source import File
+from embedcore.messages import msg
 
 # Ordinary ASCII such as "+AGE-" or "~{" would pass for these.
 UNLIKELY_ENCODINGS = ("utf-7", "hz")
@@ -39,12 +40,23 @@ class Text:
         try:
             for number, part in enumerate(parts):
                 if "\0" in part:
-                    raise NotText(f"{self.name} is binary data, not {self.encoding} text: it has NUL bytes.")
+                    raise NotText(
+                        msg(
+                            "{name} is binary data, not {encoding} text: it has NUL bytes.",
+                            name=self.name,
+                            encoding=self.encoding,
+                        )
+                    )
                 yield part if number else part.removeprefix("\ufeff")
         except UnicodeError as error:
             raise NotText(
-                f"{self.name} is not {self.encoding} text ({getattr(error, 'reason', error)}): "
-                "it is binary, cut off, or needs another encoding."
+                msg(
+                    "{name} is not {encoding} text ({cause}). "
+                    "It is binary, cut off, or needs another encoding.",
+                    name=self.name,
+                    encoding=self.encoding,
+                    cause=str(getattr(error, "reason", error)),
+                )
             ) from error
 
 
@@ -58,5 +70,7 @@ def decode(file: File, encoding: str | None = None) -> Text:
         name = codecs.lookup(encoding or "utf-8").name
         "".encode(name)  # refuses codecs that are not for text, such as zip
     except (LookupError, ValueError):
-        raise InputError(f"Unknown encoding {encoding!r}. Try utf-8, cp1252, gb18030 or utf-16.") from None
+        raise InputError(
+            "Unknown encoding {encoding!r}. Try utf-8, cp1252, gb18030 or utf-16.", encoding=encoding
+        ) from None
     return Text(file.name, data, "utf-8" if name == "ascii" else name)

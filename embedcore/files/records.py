@@ -12,8 +12,8 @@ from embedcore.errors import InputError
 from embedcore.files.archives import unpacked_bytes
 from embedcore.files.decoding import Text
 from embedcore.files.delimited import Record
-from embedcore.files.source import File, check_size, excerpt, warn
-from embedcore.limits import require_memory
+from embedcore.files.source import File, check_size, excerpt, require_memory_to_read, warn
+from embedcore.messages import msg, msg_n
 
 JSON_SUFFIXES = (".jsonl", ".ndjson", ".json")
 JSON_START = re.compile(r'\s*(\[\s*)?\{\s*"[^"\n]*"\s*:')
@@ -38,7 +38,7 @@ def _json_values(text: Text) -> Iterator[tuple[int, Any]]:
         for number, line in itertools.chain(top, lines):
             yield number, _parsed(line.strip().removesuffix(","), text.name, number)
         return
-    require_memory(10 * len(text.data), f"Reading {text.name}", "Save it as JSON Lines.")
+    require_memory_to_read(text.name, 10 * len(text.data), msg("Save it as JSON Lines."))
     document = _parsed("".join(text.lines()), text.name, 1)
     for value in document.values() if isinstance(document, dict) else ():
         if isinstance(value, list) and value and all(isinstance(item, dict) for item in value):
@@ -52,9 +52,13 @@ def _parsed(source: str, name: str, first_line: int) -> Any:
         return json.loads(source, strict=False, parse_int=str, parse_float=str, parse_constant=lambda _: None)
     except json.JSONDecodeError as error:
         line = first_line + error.lineno - 1
-        raise InputError(f"{name}: line {line} is not valid JSON ({error.msg}).") from error
+        raise InputError(
+            "{name}: line {line} is not valid JSON ({cause}).", name=name, line=line, cause=error.msg
+        ) from error
     except RecursionError:
-        raise InputError(f"{name}: the JSON on line {first_line} is nested too deeply.") from None
+        raise InputError(
+            "{name}: the JSON on line {line} is nested too deeply.", name=name, line=first_line
+        ) from None
 
 
 def _flattened(record: dict[str, Any], prefix: str = "") -> dict[str, str]:
@@ -81,7 +85,7 @@ def workbook_records(file: File) -> list[Record]:
 
     size = unpacked_bytes(file)
     check_size(file.name, size)
-    require_memory(5 * size, f"Reading {file.name}", "Save it as .csv.")
+    require_memory_to_read(file.name, 5 * size, msg("Save it as .csv."))
     stream = io.BytesIO(file.read())
     try:
         with warnings.catch_warnings():
@@ -89,12 +93,22 @@ def workbook_records(file: File) -> list[Record]:
             book = openpyxl.load_workbook(stream, read_only=True, data_only=True)
             sheets = {s.title: _sheet_records(s) for s in book.worksheets if s.sheet_state == "visible"}
     except Exception as error:  # openpyxl passes on whatever its XML and zip parsers raise
-        raise InputError(f"{file.name} is a damaged workbook: {excerpt(str(error))}.") from error
+        raise InputError(
+            "{name} is a damaged workbook: {cause}.", name=file.name, cause=excerpt(str(error))
+        ) from error
     if not (sheets := {title: rows for title, rows in sheets.items() if rows}):
         return []
     title = max(sheets, key=lambda title: sum(len(cells) for _, cells in sheets[title]))
     if len(sheets) > 1:
-        warn(file.name, f"only the fullest of its {len(sheets)} sheets, {title!r}, was read")
+        warn(
+            msg_n(
+                "{name}: its {count} sheet, {title!r}, was read.",
+                "{name}: only the fullest of its {count} sheets, {title!r}, was read.",
+                len(sheets),
+                name=file.name,
+                title=title,
+            )
+        )
     return sheets[title]
 
 

@@ -16,8 +16,10 @@ from functools import cached_property, partial
 from pathlib import Path, PurePath
 from typing import IO, Any
 
+from embedcore.arguments import PATH, Kind, is_path
 from embedcore.errors import InputError
 from embedcore.limits import format_bytes, limits, require_memory
+from embedcore.messages import Message, msg
 from embedcore.storage import as_path
 
 HEAD_BYTES = 1 << 16
@@ -28,6 +30,7 @@ COMPRESSIONS: dict[bytes, Callable[[IO[bytes]], Any]] = {
     rb"\xfd7zXZ\x00": lzma.open,
 }
 DAMAGE = (EOFError, zlib.error, lzma.LZMAError, gzip.BadGzipFile, zipfile.BadZipFile)
+USE_A_PART = msg("Use a part of it.")
 
 
 @dataclass(frozen=True)
@@ -39,6 +42,7 @@ class Upload:
 
 
 Source = str | os.PathLike[str] | Upload
+SOURCE = Kind(lambda value: isinstance(value, Upload) or is_path(value), PATH.refusal)
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,7 +60,9 @@ class File:
             with self.open_stored() as stream:
                 yield stream
         except DAMAGE as error:
-            raise InputError(f"{self.name} is damaged or cut off: {error}.") from error
+            raise InputError(
+                "{name} is damaged or cut off: {cause}.", name=self.name, cause=str(error)
+            ) from error
         except OSError as error:
             raise cannot_read(self.name, error) from error
 
@@ -98,7 +104,7 @@ class File:
 
     def read(self) -> bytes:
         check_size(self.name, self.size)
-        require_memory(2 * self.size, f"Reading {self.name}", "Use a part of it.")
+        require_memory_to_read(self.name, 2 * self.size)
         with self.opened() as stream:
             return stream.read()
 
@@ -107,39 +113,48 @@ def cannot_read(name: str | Path, error: OSError) -> InputError:
     return InputError("Cannot read {name}: {cause}.", name=str(name), cause=error.strerror or str(error))
 
 
+def require_memory_to_read(name: str, needed: float, advice: str = USE_A_PART) -> None:
+    require_memory(needed, msg("Reading {name}", name=name), advice)
+
+
 def check_size(name: str, size: int) -> None:
     if size > (limit := limits().text_bytes):
         raise InputError(
-            f"{name} is too large: the limit is {format_bytes(limit)} after decompression. Use a part of it."
+            "{name} is too large: the limit is {limit} after decompression. Use a part of it.",
+            name=name,
+            limit=format_bytes(limit),
         )
 
 
 def open_source(source: Source) -> File:
     if isinstance(source, Upload):
         if len(source.data) > (limit := limits().upload_bytes):
-            given = format_bytes(len(source.data))
-            raise InputError(f"{source.name} is {given}, and the upload limit is {format_bytes(limit)}.")
+            raise InputError(
+                "{name} is too large: the upload limit is {limit}.",
+                name=source.name,
+                limit=format_bytes(limit),
+            )
         return File(source.name, partial(io.BytesIO, source.data), len(source.data))
-    if not isinstance(source, str | os.PathLike):
-        raise InputError(f"Expected the path of a file, not {type(source).__name__}.")
+    SOURCE.require(source=source)
     path = as_path(source)
     try:
         size = path.stat().st_size
         if path.is_dir():
-            raise InputError(f"{path} is a folder, not a file.")
+            raise InputError("{path} is a folder, not a file.", path=path)
         if path.is_file():
             return File(path.name, lambda: path.open("rb"), size)
         with path.open("rb") as pipe:  # it can be read only once
             data = pipe.read(limits().upload_bytes + 1)
     except FileNotFoundError:
-        raise InputError(f"No such file: {path} does not exist.") from None
+        raise InputError("No such file: {path} does not exist.", path=path) from None
     except OSError as error:
         raise cannot_read(path, error) from error
     return open_source(Upload(path.name, data))
 
 
-def warn(name: str, message: str) -> None:
-    warnings.warn(f"{name}: {message}.", stacklevel=3)
+def warn(message: Message) -> None:
+    """The warning's first argument is the message itself, so the app can translate it."""
+    warnings.warn(message, stacklevel=3)
 
 
 def counted(count: int, noun: str) -> str:

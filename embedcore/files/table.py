@@ -13,7 +13,8 @@ from embedcore.files.archives import is_workbook
 from embedcore.files.decoding import Text, decode
 from embedcore.files.delimited import NO_DELIMITER, Record, guess_delimiter, records
 from embedcore.files.records import MOST_COLUMNS, is_json, json_objects, workbook_records
-from embedcore.files.source import File, counted, excerpt, warn
+from embedcore.files.source import File, excerpt, warn
+from embedcore.messages import msg, msg_n, sentences
 
 TABLE_SUFFIXES = (".csv", ".tsv", ".tab")
 SAMPLE_ROWS = 200
@@ -48,17 +49,31 @@ class Table:
                 mended.append(line)
             yield line, cells if len(cells) == width else (cells + [""] * width)[:width]
         if mended:
-            rows = f"{counted(len(mended), 'row')} (the first on line {mended[0]})"
-            warn(self.name, f"{rows} had an unquoted {self.delimiter!r}, which was kept as part of the text")
+            warn(
+                msg_n(
+                    "{name}: {count:,} row (on line {line}) had an unquoted {mark!r}, kept as text.",
+                    "{name}: {count:,} rows (from line {line}) had an unquoted {mark!r}, kept as text.",
+                    len(mended),
+                    name=self.name,
+                    line=mended[0],
+                    mark=self.delimiter,
+                )
+            )
 
     def _rejoined(self, line: int, cells: list[str]) -> list[str]:
         """Put surplus cells back into the text, if only one column can have lost them."""
         prose = [i for i, words in enumerate(self.wordiness) if words > 1.5]
         if len(prose) != 1 or not self.delimiter:
-            raise InputError(
-                f"{self.name}: line {line} has {len(cells)} cells, but the table has "
-                f"{counted(len(self.columns), 'column')}. Put quotes around text that holds the separator."
+            surplus = msg_n(
+                "{name}: line {line} has {cells} cells, but the table has {count:,} column.",
+                "{name}: line {line} has {cells} cells, but the table has {count:,} columns.",
+                len(self.columns),
+                name=self.name,
+                line=line,
+                cells=len(cells),
             )
+            advice = msg("Put quotes around text that holds the separator.") if self.delimiter else None
+            raise InputError(sentences(surplus, advice))
         start, end = prose[0], prose[0] + len(cells) - len(self.columns) + 1
         return [*cells[:start], self.delimiter.join(cells[start:end]), *cells[end:]]
 
@@ -75,7 +90,8 @@ class Table:
             return named
         if str(column).isdecimal() and int(column) < len(self.columns):
             return int(column)
-        raise InputError(f"{self.name}: {unknown_choice('column', column, self.columns)}")
+        refusal = unknown_choice(msg("column"), column, self.columns).message
+        raise InputError("{name}: {refusal}", name=self.name, refusal=refusal)
 
     def text_index(self, besides: int | None = None) -> int:
         """The column named text; else the one with most words, with favour to names such as review."""
@@ -88,6 +104,10 @@ class Table:
             return self.wordiness[i] * (1 + variety) * favour
 
         return max((i for i in range(len(self.columns)) if i != besides), key=merit)
+
+
+def unnamed_column(number: int) -> str:
+    return msg("column {number}", number=number)
 
 
 def read_table(file: File, encoding: str | None = None) -> Table:
@@ -135,8 +155,14 @@ def _is_tagged(rows: list[list[str]]) -> bool:
 
 def _from_json(text: Text) -> Table:
     columns = list(dict.fromkeys(key for _, cells in json_objects(text) for key in cells))
-    if not 0 < len(columns) <= MOST_COLUMNS:
-        raise InputError(f"{text.name} has {len(columns):,} keys, so it is empty or not a list of records.")
+    if not columns:
+        raise InputError("{name} has no keys, so it is empty or not a list of records.", name=text.name)
+    if len(columns) > MOST_COLUMNS:
+        raise InputError(
+            "{name} has more than {most:,} keys, too many for a list of records.",
+            name=text.name,
+            most=MOST_COLUMNS,
+        )
 
     def rows() -> Iterator[Record]:
         return ((line, [cells.get(key, "") for key in columns]) for line, cells in json_objects(text))
@@ -147,12 +173,19 @@ def _from_json(text: Text) -> Table:
 def _with_header(name: str, source: Callable[[], Iterable[Record]], encoding: str, delimiter: str) -> Table:
     top = [cells[:MOST_COLUMNS] for _, cells in itertools.islice(source(), SAMPLE_ROWS)]
     if not top:
-        return Table(name, ["column 1"], list, encoding, has_header=False)
+        return Table(name, [unnamed_column(1)], list, encoding, has_header=False)
     start, has_header = headers.find_start(top)
     if not has_header:  # a row with all its separators is data with a cell missing, not a title
         start = next(i for i, cells in enumerate(top) if i == start or len(cells) == len(top[start]))
     if start and not has_header:
-        warn(name, f"{counted(start, 'short row')} at the top, taken for a title, was skipped")
+        warn(
+            msg_n(
+                "{name}: {count:,} short row at the top, taken for a title, was skipped.",
+                "{name}: {count:,} short rows at the top, taken for a title, were skipped.",
+                start,
+                name=name,
+            )
+        )
     if delimiter in ("", NO_DELIMITER):
         width = max(map(len, top[start:]))
     else:
@@ -161,13 +194,16 @@ def _with_header(name: str, source: Callable[[], Iterable[Record]], encoding: st
     header = top[start] if has_header else None
     if header and headers.is_doubtful(header, top[start + 1 :]):
         warn(
-            name,
-            f"the row {excerpt(', '.join(header))} was taken for the header; if it is data, add a header",
+            msg(
+                "{name}: the row {row} was taken for the header; if it is data, add a header.",
+                name=name,
+                row=excerpt(", ".join(header)),
+            )
         )
     names = [" ".join(cell.split()) for cell in header or []] + [""] * width
     columns: list[str] = []
     for i, column in enumerate(names[:width], 1):
-        columns.append(f"{column} ({i})" if column in columns else column or f"column {i}")
+        columns.append(f"{column} ({i})" if column in columns else column or unnamed_column(i))
 
     def body() -> Iterator[Record]:  # files joined end to end repeat their header
         return (row for row in itertools.islice(source(), start, None) if row[1] != header)

@@ -3,6 +3,8 @@
 import hashlib
 import itertools
 import json
+import numbers
+import os
 from array import array
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
@@ -11,10 +13,16 @@ from functools import cached_property
 
 import numpy as np
 
+from embedcore.arguments import LIST, NUMBER, NUMBERS, STRING, WHOLE_NUMBER, Kind, described, instance_of
 from embedcore.errors import InputError
+from embedcore.messages import msg, msg_n
 from embedcore.text.vocabulary import Vocabulary
 
 BLOCK = 1 << 20  # tokens handled at once, so that temporary arrays stay small
+NAME = instance_of(str | os.PathLike | numbers.Real | None, STRING.refusal)
+ARRAY = instance_of(np.ndarray, msg("{name} must be a NumPy array, not {given}."))
+VOCABULARY = instance_of(Vocabulary, msg("{name} must be another corpus's vocabulary, not {given}."))
+SELECTION = Kind(lambda value: isinstance(value, slice) or NUMBERS.accepts(value), NUMBERS.refusal)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -26,19 +34,36 @@ class Corpus:
     vocabulary: Vocabulary
     name: str = "corpus"
 
+    def __post_init__(self) -> None:
+        ARRAY.require(tokens=self.tokens, offsets=self.offsets)
+        VOCABULARY.require(vocabulary=self.vocabulary)
+        NAME.require(name=self.name)
+        if isinstance(self.name, os.PathLike):  # a saved run holds the name as text
+            object.__setattr__(self, "name", os.fspath(self.name))
+
     @classmethod
     def from_sentences(cls, sentences: Iterable[Sequence[str]], name: str = "corpus") -> "Corpus":
         """A corpus of sentences that are already tokenised. The words are kept exactly as given."""
+        LIST.require(sentences=sentences)
         ids: dict[str, int] = defaultdict(itertools.count().__next__)
         tokens, offsets = array("i"), array("q", [0])
         for sentence in sentences:
             if isinstance(sentence, str):
-                raise InputError("Each sentence must be a list of words, not one string. Split it first.")
-            tokens.extend(map(ids.__getitem__, sentence))
+                raise InputError(
+                    "Each of the sentences must be a list of words, not one string. Split it first."
+                )
+            try:
+                tokens.extend(map(ids.__getitem__, sentence))
+            except TypeError as error:
+                raise InputError(
+                    "Each of the sentences must be a list of words, not {given}.", given=described(sentence)
+                ) from error
             offsets.append(len(tokens))
         for word in ids:
             if not isinstance(word, str):
-                raise InputError(f"Words must be strings, but one is {word!r}.")
+                raise InputError(
+                    "The words of sentences must be strings, but one is {given}.", given=described(word)
+                )
         return cls.from_ids(
             np.frombuffer(tokens, np.int32), np.frombuffer(offsets, np.int64), list(ids), name
         )
@@ -46,8 +71,10 @@ class Corpus:
     @classmethod
     def from_ids(cls, tokens: np.ndarray, offsets: np.ndarray, words: Sequence[str], name: str) -> "Corpus":
         """Renumber `tokens`, in place, so that the most frequent word is 0."""
+        ARRAY.require(tokens=tokens)
+        LIST.require(words=words)
         if len(tokens) == 0:
-            raise InputError(f"{name} contains no words.")
+            raise InputError("{name} contains no words.", name=name)
         blocks = [tokens[start : start + BLOCK] for start in range(0, len(tokens), BLOCK)]
         counts = np.zeros(len(words), np.int64)
         for block in blocks:
@@ -60,7 +87,8 @@ class Corpus:
         return cls(tokens, offsets, Vocabulary([words[i] for i in order], counts[order]), name)
 
     def __repr__(self) -> str:
-        return f"<Corpus {self.name!r}: {self.token_count:,} tokens in {self.sentence_count:,} sentences>"
+        size = f"{self.token_count:,} tokens in {self.sentence_count:,} sentences"  # not translated
+        return f"<Corpus {self.name!r}: {size}>"
 
     @property
     def token_count(self) -> int:
@@ -82,6 +110,7 @@ class Corpus:
         return digest.hexdigest()[:24]
 
     def sentence_ids(self, i: int) -> np.ndarray:
+        WHOLE_NUMBER.require(i=i)
         return self.tokens[self.offsets[i] : self.offsets[i + 1]]
 
     def sentence(self, i: int) -> list[str]:
@@ -91,10 +120,12 @@ class Corpus:
         return map(self.sentence, range(self.sentence_count))
 
     def sentence_of(self, positions: np.ndarray) -> np.ndarray:
+        NUMBERS.require(positions=positions)
         return np.searchsorted(self.offsets, positions, side="right") - 1
 
     def select(self, sentences: np.ndarray, name: str) -> "Corpus":
         """The sentences with these numbers, as a corpus with a vocabulary of its own."""
+        SELECTION.require(sentences=sentences)
         starts, lengths = self.offsets[sentences], np.diff(self.offsets)[sentences]
         offsets = np.concatenate([[0], np.cumsum(lengths)])
         positions = np.repeat(starts - offsets[:-1], lengths) + np.arange(offsets[-1])
@@ -102,9 +133,16 @@ class Corpus:
 
     def subset(self, max_tokens: int) -> "Corpus":
         """At most `max_tokens` tokens: sentences from all over the corpus, the same ones every time."""
+        NUMBER.require(max_tokens=max_tokens)
         if self.token_count <= max_tokens:
             return self
-        name = f"{self.name} (subset of {max_tokens:,} tokens)"
+        max_tokens = int(max_tokens)
+        name = msg_n(
+            "{name} (subset of {count:,} token)",
+            "{name} (subset of {count:,} tokens)",
+            max_tokens,
+            name=self.name,
+        )
         order = np.random.default_rng(0).permutation(self.sentence_count)
         totals = np.cumsum(np.diff(self.offsets)[order])
         chosen = self.select(order[: np.searchsorted(totals, max_tokens) + 1], name)

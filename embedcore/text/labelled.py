@@ -6,8 +6,9 @@ from dataclasses import dataclass
 from embedcore.errors import InputError
 from embedcore.files import headers
 from embedcore.files.archives import only_file
-from embedcore.files.source import Source, counted, warn
+from embedcore.files.source import Source, warn
 from embedcore.files.table import Table, read_table
+from embedcore.messages import msg, msg_n, sentences
 
 
 @dataclass(frozen=True)
@@ -37,19 +38,30 @@ def read_labelled(
     encoding: str | None = None,
 ) -> Labelled:
     """Texts and their labels. A row that lacks either is skipped, with a warning."""
-    table = _two_columns_or_more(source, encoding, "a text and its label")
+    table = _two_columns_or_more(
+        source, encoding, msg("It needs a text and its label, separated by a tab or a comma.")
+    )
     label = table.named(["label"]) if label_column is None else table.index(label_column)
     text = table.text_index(besides=label) if text_column is None else table.index(text_column)
     if label is None or (label == text and label_column is None):
         label = _label_index(table, text)
     if text_column is None and table.sample[text] and all(map(headers.is_number, table.sample[text])):
-        raise InputError(f"{table.name} has no column of text among {', '.join(table.columns)}.")
+        raise InputError(
+            "{name} has no column of text among {columns}.", name=table.name, columns=table.columns
+        )
     rows = _cells(table, text, label)
     if incomplete := [line for line, *cells in rows if not all(cells)]:
-        skipped = counted(len(incomplete), "row")
-        warn(table.name, f"skipped {skipped} with no text or no label, the first on line {incomplete[0]}")
+        warn(
+            msg_n(
+                "{name}: skipped {count:,} row with no text or no label, on line {line}.",
+                "{name}: skipped {count:,} rows with no text or no label, the first on line {line}.",
+                len(incomplete),
+                name=table.name,
+                line=incomplete[0],
+            )
+        )
     if not (rows := [row for row in rows if all(row)]):
-        raise InputError(f"{table.name} has no row with both a text and a label.")
+        raise InputError("{name} has no row with both a text and a label.", name=table.name)
     texts, labels = [row[1] for row in rows], [row[2] for row in rows]
     _warn_of_respellings(table.name, labels)
     return Labelled(texts, labels, table.columns, table.columns[text], table.columns[label], table.encoding)
@@ -62,7 +74,9 @@ def read_pairs(
     encoding: str | None = None,
 ) -> Pairs:
     """Sentence pairs. One with a side missing is refused: every later pair may be out of step."""
-    table = _two_columns_or_more(source, encoding, "a sentence and its translation")
+    table = _two_columns_or_more(
+        source, encoding, msg("It needs a sentence and its translation, separated by a tab or a comma.")
+    )
     left = None if source_column is None else table.index(source_column)
     right = None if target_column is None else table.index(target_column)
     sides = _sentence_columns(table)
@@ -70,34 +84,41 @@ def read_pairs(
     right = next(i for i in reversed(sides) if i != left) if right is None else right
     rows = _cells(table, left, right)
     if not rows:
-        raise InputError(f"{table.name} has no sentence pairs.")
+        raise InputError("{name} has no sentence pairs.", name=table.name)
     sources, targets = [row[1] for row in rows], [row[2] for row in rows]
     for line, *cells in rows:
         if not all(cells):
             raise InputError(
-                f"{table.name}: line {line} has one side missing, in column "
-                f"{table.columns[right if cells[0] else left]!r}. There are {sum(map(bool, sources)):,} "
-                f"source and {sum(map(bool, targets)):,} target sentences; fill in or remove such rows."
+                "{name}: line {line} has one side missing, in column {column!r}. "
+                "The columns have {sources:,} source and {targets:,} target sentences; "
+                "fill in or remove such rows.",
+                name=table.name,
+                line=line,
+                column=table.columns[right if cells[0] else left],
+                sources=sum(map(bool, sources)),
+                targets=sum(map(bool, targets)),
             )
     return Pairs(sources, targets, table.columns, table.columns[left], table.columns[right], table.encoding)
 
 
-def _two_columns_or_more(source: Source, encoding: str | None, content: str) -> Table:
+def _two_columns_or_more(source: Source, encoding: str | None, advice: str) -> Table:
     with only_file(source) as file:
         table = read_table(file, encoding)
     if not any(table.sample):
-        raise InputError(f"{table.name} is empty: it has no rows of data.")
+        raise InputError("{name} is empty: it has no rows of data.", name=table.name)
     if len(table.columns) < 2:
-        raise InputError(
-            f"{table.name} has one column, but it needs two: {content}, separated by a tab or a comma."
-        )
+        raise InputError(sentences(msg("{name} has one column, but it needs two.", name=table.name), advice))
     return table
 
 
 def _cells(table: Table, first: int, second: int) -> list[tuple[int, str, str]]:
     """The line and both cells of each row that has either."""
     if first == second:
-        raise InputError(f"Choose two different columns of {table.name}, not {table.columns[first]!r} twice.")
+        raise InputError(
+            "Choose two different columns of {name}, not {column!r} twice.",
+            name=table.name,
+            column=table.columns[first],
+        )
     rows = ((line, _tidy(cells[first]), _tidy(cells[second])) for line, cells in table.rows())
     return [row for row in rows if row[1] or row[2]]
 
@@ -111,7 +132,14 @@ def _warn_of_respellings(name: str, labels: list[str]) -> None:
     for label in dict.fromkeys(labels):
         plain = unicodedata.normalize("NFKC", label).lower().removesuffix(".0").rstrip(".")
         if seen.setdefault(plain, label) != label:
-            warn(name, f"the labels {seen[plain]!r} and {label!r} look alike, but count as two classes")
+            warn(
+                msg(
+                    "{name}: the labels {first!r} and {second!r} look alike, but count as two classes.",
+                    name=name,
+                    first=seen[plain],
+                    second=label,
+                )
+            )
             return
 
 

@@ -1,22 +1,35 @@
 """Files, folders and pasted text to a Corpus."""
 
 import contextlib
-import os
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from embedcore.arguments import FLAG, STRING, Kind, is_whole
 from embedcore.errors import InputError
 from embedcore.files.archives import files_in, is_folder
 from embedcore.files.kinds import NotText
-from embedcore.files.source import File, Source, Upload, check_size, counted, warn
+from embedcore.files.source import (
+    SOURCE,
+    File,
+    Source,
+    Upload,
+    check_size,
+    require_memory_to_read,
+    warn,
+)
 from embedcore.files.table import Table, read_content
-from embedcore.limits import require_memory
+from embedcore.messages import msg, msg_n
 from embedcore.text.corpus import Corpus
 from embedcore.text.sentences import BLOCK_CHARS, blocks, split_paragraphs, split_sentences
 from embedcore.text.tokenise import tokenise_together
 
 CELLS_TOGETHER = 500
+PASTED = msg("pasted text")
+COLUMN = Kind(
+    lambda value: isinstance(value, str) or is_whole(value),
+    msg("{name} must be a column's name or its position from 0, not {given}."),
+)
 
 
 @dataclass(frozen=True)
@@ -29,6 +42,12 @@ class Reading:
     column: str | None
 
 
+def check_options(column: object, encoding: object, lowercase: object) -> None:
+    COLUMN.or_none().require(column=column)
+    STRING.or_none().require(encoding=encoding)
+    FLAG.require(lowercase=lowercase)
+
+
 def read_corpus(
     sources: Source | Sequence[Source],
     column: str | int | None = None,
@@ -39,22 +58,24 @@ def read_corpus(
     sources = list(sources) if isinstance(sources, list | tuple) else [sources]  # type: ignore[list-item]
     if not sources:
         raise InputError("No files were given.")
-    name = _name(sources[0]) + (f" and {len(sources) - 1} more" if len(sources) > 1 else "")
+    name, *others = map(_name, sources)
+    if others:
+        name = msg_n("{name} and {count} more", "{name} and {count} more", len(others), name=name)
     reader = _Reader(column, encoding, lowercase)
     with contextlib.ExitStack() as stack:
         groups = [stack.enter_context(files_in(source)) for source in sources]
         size = 0
         for file in (file for files in groups for file in files):
             check_size(name, size := size + file.size)
-        require_memory(3 * size, f"Reading {name}", "Use a part of it.")
+        require_memory_to_read(name, 3 * size)
         corpus = Corpus.from_sentences((words for files in groups for words in reader.read(files)), name)
     if column is not None and not reader.columns:
-        raise InputError(f"{name} is plain text, so it has no column {column!r}.")
+        raise InputError("{name} is plain text, so it has no column {column!r}.", name=name, column=column)
     used = next((name for name in reader.encodings if name != "utf-8"), "utf-8")
     return Reading(corpus, used, reader.columns, reader.chosen)
 
 
-def corpus_from_text(text: str, name: str = "pasted text", lowercase: bool = True) -> Corpus:
+def corpus_from_text(text: str, name: str = PASTED, lowercase: bool = True) -> Corpus:
     check_size(name, len(text))
     text = text.replace("\r\n", "\n").replace("\r", "\n")
     pieces = (text[start : start + BLOCK_CHARS] for start in range(0, len(text), BLOCK_CHARS))
@@ -67,10 +88,9 @@ def prose_sentences(pieces: Iterable[str], lowercase: bool) -> Iterator[list[str
 
 
 def _name(source: Source) -> str:
+    SOURCE.require(source=source)
     if isinstance(source, Upload):
         return source.name
-    if not isinstance(source, str | os.PathLike):
-        raise InputError(f"Expected the path of a file, not {type(source).__name__}.")
     return (Path(source).resolve() if is_folder(source) else Path(source)).name
 
 
@@ -99,7 +119,12 @@ class _Reader:
                     raise
         if skipped:
             warn(
-                f"Skipped {counted(len(skipped), 'file')} without readable text", str(skipped[0]).rstrip(".")
+                msg_n(
+                    "Skipped {count:,} file without readable text: {refusal}",
+                    "Skipped {count:,} files without readable text. The first: {refusal}",
+                    len(skipped),
+                    refusal=skipped[0].message,
+                )
             )
 
     def _sentences(self, file: File) -> Iterator[list[str]]:

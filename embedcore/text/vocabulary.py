@@ -48,8 +48,10 @@ class Vocabulary:
         size = self.size_at(min_count)
         if size == 0:
             raise InputError(
-                f"The vocabulary is empty: the minimum count (min_count) is {min_count}, but the most "
-                f"frequent word has a count of {self.counts[0]}. Lower the minimum count."
+                "The vocabulary is empty: the minimum count (min_count) is {least}, "
+                "but the most frequent word has a count of {most}. Lower the minimum count.",
+                least=min_count,
+                most=int(self.counts[0]),
             )
         return Vocabulary(self.words[:size], self.counts[:size])
 

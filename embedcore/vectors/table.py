@@ -10,10 +10,13 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
+from embedcore.arguments import ITERABLE, instance_of
 from embedcore.errors import InputError
+from embedcore.messages import msg, msg_n
 from embedcore.vectors.origin import Origin
 
 Matrix = Any  # a NumPy array or a SciPy CSR array
+ORIGIN = instance_of(Origin | None, msg("{name} must be the origin of other vectors, or None, not {given}."))
 
 
 def dense(matrix: Matrix) -> np.ndarray:
@@ -28,12 +31,16 @@ def matrix_bytes(matrix: Matrix) -> int:
 
 class WordTable:
     def __init__(self, words: Iterable[str], matrix: Matrix, origin: Origin | None = None) -> None:
+        ITERABLE.require(words=words)
+        ORIGIN.require(origin=origin)
         self.words = [str(word) for word in words]
         self.matrix = _checked_matrix(matrix, self.words)
         self.origin = origin or Origin()
         self.index = {word: i for i, word in enumerate(self.words)}
         if len(self.index) < len(self.words):
-            raise InputError(f"The word {Counter(self.words).most_common(1)[0][0]!r} is listed twice.")
+            raise InputError(
+                "The word {word!r} is listed twice.", word=Counter(self.words).most_common(1)[0][0]
+            )
 
     def __len__(self) -> int:
         return len(self.words)
@@ -72,11 +79,17 @@ def _checked_matrix(matrix: Matrix, words: list[str]) -> Matrix:
         if matrix.dtype not in (np.float32, np.float64):
             matrix = matrix.astype(np.float64)
     except (TypeError, ValueError) as error:
-        raise InputError(f"The matrix must be a rectangle of numbers: {error}") from error
+        raise InputError("The matrix must be a rectangle of numbers: {cause}", cause=str(error)) from error
     if matrix.ndim != 2 or 0 in matrix.shape:
-        raise InputError(f"The matrix must have rows and columns, but its shape is {matrix.shape}.")
+        raise InputError(
+            "The matrix must have rows and columns, but its shape is {shape}.", shape=matrix.shape
+        )
     if matrix.shape[0] != len(words):
-        raise InputError(f"There are {len(words)} words but {matrix.shape[0]} rows.")
+        raise InputError(
+            "The matrix needs one row for each word, and was given {words} but {rows}.",
+            words=msg_n("{count:,} word", "{count:,} words", len(words)),
+            rows=msg_n("{count:,} row", "{count:,} rows", matrix.shape[0]),
+        )
     values = matrix.data if sparse.issparse(matrix) else matrix
     if values.size and not np.isfinite([values.min(), values.max()]).all():
         raise InputError("The matrix holds NaN or infinite values.")

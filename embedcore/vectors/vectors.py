@@ -9,9 +9,9 @@ from typing import Any
 
 import numpy as np
 
-from embedcore.arguments import instance_of
+from embedcore.arguments import FLAT_NUMBERS, LIST, NUMBERS, STRING, WHOLE_NUMBER, instance_of
 from embedcore.errors import InputError, unknown_choice
-from embedcore.messages import msg
+from embedcore.messages import msg, sentences
 from embedcore.text.vocabulary import find_word
 from embedcore.vectors.table import Matrix, WordTable, dense
 from embedcore.vectors.writers.saving import save_vectors
@@ -27,7 +27,7 @@ def analogy_scores(to_a: Any, to_b: Any, to_c: Any, rule: str) -> np.ndarray:
         return scores
     if rule == "3cosmul":  # Levy and Goldberg (2014), with cosines moved into [0, 1]
         return (1 + to_b) * (1 + to_c) / (2 * (1 + to_a) + 4e-6)
-    raise unknown_choice("analogy rule", rule, ANALOGY_RULES)
+    raise unknown_choice(msg("analogy rule"), rule, ANALOGY_RULES)
 
 
 class Vectors(WordTable):
@@ -37,7 +37,9 @@ class Vectors(WordTable):
         return self.find(word) is not None
 
     def __repr__(self) -> str:
-        return f"<Vectors {self.origin.method}: {len(self):,} words × {self.dim:,} dimensions>"
+        return (
+            f"<Vectors {self.origin.method}: {len(self):,} words × {self.dim:,} dimensions>"  # not translated
+        )
 
     @cached_property
     def norms(self) -> np.ndarray:
@@ -57,6 +59,7 @@ class Vectors(WordTable):
         return self.nonzeros <= self.dim and bool((self.matrix != 0).sum(axis=0).max() <= 1)
 
     def find(self, word: str) -> int | None:
+        STRING.require(word=word)
         row = find_word(self.index, word)
         return row if row is not None else find_word(self.index, unicodedata.normalize("NFC", word))
 
@@ -65,8 +68,8 @@ class Vectors(WordTable):
         row = self.find(word)
         if row is None:
             close = difflib.get_close_matches(word.lower(), self.words[:50_000], n=3, cutoff=0.7)
-            hint = f" Close spellings: {', '.join(close)}." if close else ""
-            raise InputError(f"{word!r} is not in the vocabulary.{hint}")
+            hint = msg("Close spellings: {words}.", words=close) if close else None
+            raise InputError(sentences(msg("{word!r} is not in the vocabulary.", word=str(word)), hint))
         return row
 
     def vector(self, word: str) -> np.ndarray:
@@ -74,12 +77,14 @@ class Vectors(WordTable):
 
     def unit_rows(self, rows: Sequence[int] | np.ndarray) -> Matrix:
         """These rows at length 1, still sparse if the matrix is. A zero row stays zero."""
+        NUMBERS.require(rows=rows)
         rows = np.asarray(rows, dtype=np.intp)
         scaled = self.matrix[rows] * self._inverse_norms[rows, None]
         return scaled.tocsr() if self.is_sparse else scaled
 
     def cosines_to(self, direction: np.ndarray) -> np.ndarray:
         """Every word's cosine to one dense vector."""
+        FLAT_NUMBERS.require(direction=direction)
         unit = direction / (np.linalg.norm(direction) or 1)
         return (self.matrix @ unit.astype(self.matrix.dtype)) * self._inverse_norms
 
@@ -89,8 +94,12 @@ class Vectors(WordTable):
 
     def best(self, scores: np.ndarray, k: int, exclude: Iterable[int] = ()) -> list[tuple[str, float]]:
         """The k words that score highest, ties in vocabulary order."""
+        FLAT_NUMBERS.require(scores=scores)
+        WHOLE_NUMBER.require(k=k)
+        LIST.require(exclude=exclude)
         if k < 1:
-            raise InputError(f"k must be at least 1, not {k}.")
+            raise InputError("k must be at least 1, not {k}.", k=k)
+        scores = np.asarray(scores)
         excluded = set(exclude)
         wanted = min(k + len(excluded), len(scores))
         rows = np.flatnonzero(scores >= np.partition(scores, -wanted)[-wanted])
@@ -99,10 +108,12 @@ class Vectors(WordTable):
 
     def similarity(self, first: str, second: str) -> float:
         """The cosine of two words; 0 if either is a zero vector."""
+        STRING.require(first=first, second=second)
         return float(np.clip(self.cosine_table([self.row(first), self.row(second)])[0, 1], -1, 1))
 
     def neighbours(self, word: str, k: int = 10) -> list[tuple[str, float]]:
         """The nearest words by cosine. Empty where all other words tie at 0, as one-hot vectors do."""
+        WHOLE_NUMBER.require(k=k)
         row = self.row(word)
         cosines = self.cosines_to(self.vector(word))
         cosines[row] = 0
@@ -110,6 +121,8 @@ class Vectors(WordTable):
 
     def analogy(self, a: str, b: str, c: str, k: int = 10) -> list[tuple[str, float]]:
         """`a` is to `b` as `c` is to ...: the words nearest b − a + c, without those three."""
+        STRING.require(a=a, b=b, c=c)
+        WHOLE_NUMBER.require(k=k)
         rows = [self.row(word) for word in (a, b, c)]
         unit_a, unit_b, unit_c = dense(self.unit_rows(rows))
         cosines = self.cosines_to(unit_b - unit_a + unit_c)

@@ -39,7 +39,7 @@ def test_words_match_exactly_then_in_lower_case_only():
 @pytest.mark.parametrize(
     ("words", "matrix", "cause"),
     [
-        ("ab", [[1]], "2 words but 1 rows"),
+        ("ab", [[1]], "2 words but 1 row\\."),
         ("aa", [[1], [2]], "twice"),
         ("a", [[np.nan]], "NaN"),
         ("a", [1], "shape"),

@@ -166,3 +166,8 @@ def test_a_failed_save_leaves_the_old_file(tmp_path):
     with pytest.raises(InputError, match="too large for 32 bits"):
         Vectors(["a"], [[1e300]]).save(path)
     assert [(file.name, file.read_text()) for file in tmp_path.iterdir()] == [("a.tsv", "old")]
+
+
+def test_a_line_end_alone_is_a_word_that_csv_holds():
+    vectors = Vectors(["\n", "a"], np.float32([[0.5], [1.5]]))
+    assert_same(reloaded(vectors, ".csv"), vectors)

@@ -8,7 +8,8 @@ from typing import IO
 import numpy as np
 
 from embedcore.errors import InputError
-from embedcore.files.source import CHUNK_BYTES, File, check_size
+from embedcore.files.source import CHUNK_BYTES, File, check_size, excerpt
+from embedcore.messages import msg, msg_n, sentences
 from embedcore.vectors.readers.rows import Rows
 
 Line = tuple[int, bytes]  # its number, and its content with the line end
@@ -27,7 +28,11 @@ def numbered_lines(file: File, stream: IO[bytes]) -> Iterator[Line]:
         if file.is_packed:
             check_size(file.name, size)
         if len(held) > LONGEST_LINE_BYTES:
-            raise InputError(f"{file.name}: line {number} is past the limit of 20 MB, so it is not a vector.")
+            raise InputError(
+                "{name}: line {line} is past the limit of 20 MB, so it is not a vector.",
+                name=file.name,
+                line=number,
+            )
         if len(chunk.strip()) or any(map(bytes.strip, lines[:1])):
             yield from ((i, line + b"\n") for i, line in enumerate(lines, number) if line.strip())
         number += len(lines)
@@ -67,3 +72,21 @@ def parse_block(lines: Sequence[bytes], dim: int) -> np.ndarray | None:
 def as_block(rows: Sequence[Sequence[float]], dim: int) -> np.ndarray:
     with np.errstate(over="ignore"):  # what overflows is refused later, as infinite
         return np.array(rows, np.float32).reshape(-1, dim)
+
+
+def not_a_number(name: str, line: int, field: str | bytes) -> InputError:
+    return InputError(
+        "{name}: line {line} has {found} in place of a number.", name=name, line=line, found=excerpt(field)
+    )
+
+
+def wrong_width(name: str, line: int, found: int, dim: int) -> InputError:
+    width = msg_n(
+        "{name}: line {line} has {count:,} number instead of {dim:,}.",
+        "{name}: line {line} has {count:,} numbers instead of {dim:,}.",
+        found,
+        name=name,
+        line=line,
+        dim=dim,
+    )
+    return InputError(sentences(width, msg("Is it cut off?") if found < dim else None))

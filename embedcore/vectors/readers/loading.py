@@ -9,13 +9,15 @@ import re
 from functools import partial
 from pathlib import Path
 
+from embedcore.arguments import described
 from embedcore.errors import InputError
 from embedcore.files.archives import is_workbook, only_file
 from embedcore.files.decoding import decode
 from embedcore.files.delimited import guess_delimiter, records
 from embedcore.files.kinds import refuse_foreign
 from embedcore.files.records import workbook_records
-from embedcore.files.source import HEAD_BYTES, File, Source, Upload, warn
+from embedcore.files.source import HEAD_BYTES, SOURCE, File, Source, Upload, warn
+from embedcore.messages import msg
 from embedcore.vectors.readers import projector
 from embedcore.vectors.readers.lines import numbered_lines, trailing_numbers
 from embedcore.vectors.readers.saved_run import is_safetensors, read_run
@@ -32,8 +34,12 @@ SPACED_DECIMAL_COMMAS = re.compile(rb"[^,;] -?\d+,\d+( +-?\d+(,\d+)?)+\s*$")
 
 def load_vectors(path: Source, metadata: Source | None = None, limit: int | None = None) -> Vectors:
     """Read any supported format. `metadata` labels a Projector tensor; `limit` keeps the first words."""
+    SOURCE.require(path=path)
+    SOURCE.or_none().require(metadata=metadata)
     if limit is not None and (not isinstance(limit, numbers.Integral) or limit < 1):
-        raise InputError(f"The limit must be a whole number of words, at least 1, not {limit!r}.")
+        raise InputError(
+            "limit must be a whole number of words, at least 1, not {given}.", given=described(limit)
+        )
     with contextlib.ExitStack() as stack:
         file = stack.enter_context(only_file(path))
         if file.head.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
@@ -50,12 +56,13 @@ def load_vectors(path: Source, metadata: Source | None = None, limit: int | None
                 )
             if not projector.starts_with_ids(top):
                 raise InputError(
-                    f"{file.name} has numbers but no words. If it is an Embedding Projector tensor, "
-                    "give its metadata file of labels too."
+                    "{name} has numbers but no words. "
+                    "If it is an Embedding Projector tensor, give its metadata file of labels too.",
+                    name=file.name,
                 )
         vectors = _read_with_words(file, top, limit)
     if metadata is not None:
-        warn(file.name, "it has its own words, so the metadata file was not used")
+        warn(msg("{name}: it has its own words, so the metadata file was not used.", name=file.name))
     return vectors
 
 
@@ -70,7 +77,7 @@ def _read_with_words(file: File, top: list[bytes], limit: int | None) -> Vectors
         with file.opened() as stream:
             return read_binary(stream, file.name, int(header[1]), int(header[2]), limit)
     if b"\0" in file.head:
-        raise InputError(f"{file.name} is binary data, but not word2vec binary or a saved run.")
+        raise InputError("{name} is binary data, but not word2vec binary or a saved run.", name=file.name)
     if not header and _is_table(top):
         text = decode(file)
         return read_spreadsheet(records(text.lines(), guess_delimiter(text)), file.name, limit)

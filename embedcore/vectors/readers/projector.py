@@ -10,8 +10,10 @@ from embedcore.errors import InputError
 from embedcore.files.decoding import decode
 from embedcore.files.delimited import records
 from embedcore.files.headers import is_number
-from embedcore.files.source import File, counted, excerpt, warn
-from embedcore.vectors.readers.lines import NUMBER, Line, batches, parse_block
+from embedcore.files.source import File, excerpt, warn
+from embedcore.files.table import unnamed_column
+from embedcore.messages import msg, msg_n
+from embedcore.vectors.readers.lines import NUMBER, Line, batches, not_a_number, parse_block, wrong_width
 from embedcore.vectors.readers.rows import Rows
 from embedcore.vectors.readers.word2vec_text import HEADER
 from embedcore.vectors.vectors import Vectors
@@ -79,9 +81,8 @@ def read_projector(lines: Iterator[Line], name: str, metadata: File, limit: int 
 def _bad_line(batch: list[Line], rows: Rows) -> InputError:
     number, line = next(line for line in batch if parse_block([line[1]], rows.dim) is None)
     if odd := [field for field in line.split() if not NUMBER.fullmatch(field)]:
-        return InputError(f"{rows.name}: line {number} has {excerpt(odd[0])} in place of a number.")
-    found = counted(len(line.split()), "number")
-    return InputError(f"{rows.name}: line {number} has {found} instead of {rows.dim}. Is it cut off?")
+        return not_a_number(rows.name, number, odd[0])
+    return wrong_width(rows.name, number, len(line.split()), rows.dim)
 
 
 def _read_labels(file: File, tensor: str, count: int) -> dict[str, list[str]]:
@@ -95,19 +96,34 @@ def _read_labels(file: File, tensor: str, count: int) -> dict[str, list[str]]:
     width = len(table[0])
     if wide := [row for row in table if any(row[width:])]:
         raise InputError(
-            f"{file.name}: the row of {excerpt(wide[0][0])} has more columns than the first row."
+            "{name}: the row of {word} has more columns than the first row.",
+            name=file.name,
+            word=excerpt(wide[0][0]),
         )
     is_named = any(cell.strip().lower() in WORD_NAMES for cell in table[0])
     if width > 1 and (is_named or len(table) != count):
         names = table.pop(0)
     elif is_named and len(table) == count + 1:
         names = table.pop(0)
-        warn(file.name, f"its first line, {excerpt(names[0])}, was taken for a header and skipped")
+        warn(
+            msg(
+                "{name}: its first line, {text}, was taken for a header and skipped.",
+                name=file.name,
+                text=excerpt(names[0]),
+            )
+        )
     else:
-        names = [f"column {i + 1}" for i in range(width)]
+        names = [unnamed_column(i + 1) for i in range(width)]
     if len(table) != count or not width:
-        found = counted(len(table) if width else 0, "label")
-        raise InputError(f"{tensor} has {counted(count, 'vector')}, but {file.name} has {found}.")
+        vectors = msg_n("{count:,} vector", "{count:,} vectors", count)
+        labels = msg_n("{count:,} label", "{count:,} labels", len(table) if width else 0)
+        raise InputError(
+            "{tensor} has {vectors}, but {name} has {labels}.",
+            tensor=tensor,
+            vectors=vectors,
+            name=file.name,
+            labels=labels,
+        )
     names = [f"{name} ({i + 1})" if name in names[:i] else name for i, name in enumerate(names)]
     return {name: [row[i] if i < len(row) else "" for row in table] for i, name in enumerate(names)}
 

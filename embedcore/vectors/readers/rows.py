@@ -6,13 +6,13 @@ from collections.abc import Sequence
 import numpy as np
 
 from embedcore.errors import InputError
-from embedcore.files.source import counted, excerpt, warn
-from embedcore.limits import require_memory
+from embedcore.files.source import excerpt, require_memory_to_read, warn
+from embedcore.limits import require_cells
+from embedcore.messages import msg, msg_n
 from embedcore.vectors.origin import Origin
 from embedcore.vectors.vectors import Vectors
-from embedcore.vectors.writers.rows import check_cells
 
-FEWER_WORDS = "Read only the first words, with the limit option."
+FEWER_WORDS = msg("Read only its first words (limit= in Python, --first in a command).")
 
 
 class Rows:
@@ -24,7 +24,8 @@ class Rows:
         self._numbers = bytearray()
         self._cut_words = 0
         if promised is not None:
-            check_cells(f"By its header, {name}", min(promised, limit or promised), dim, FEWER_WORDS)
+            refusal = msg("By its header, {name} is too large.", name=name)
+            require_cells(min(promised, limit or promised), dim, FEWER_WORDS, refusal)
 
     @property
     def room(self) -> int | None:
@@ -32,16 +33,25 @@ class Rows:
 
     def add(self, words: Sequence[bytes | str], block: np.ndarray) -> None:
         count = len(self.words) + len(words)
-        check_cells(self.name, count, self.dim, FEWER_WORDS)
-        require_memory(count * (4 * self.dim + 200), f"Reading {self.name}", FEWER_WORDS)
+        require_cells(count, self.dim, FEWER_WORDS, msg("{name} is too large.", name=self.name))
+        require_memory_to_read(self.name, count * (4 * self.dim + 200), FEWER_WORDS)
         if not (finite := np.isfinite(block).all(axis=1)).all():
             row = int(finite.argmin())
-            place = f"vector {len(self.words) + row + 1}" + (
-                f", {excerpt(words[row])}," if words[row] else ""
-            )
-            raise InputError(f"{self.name}: {place} holds NaN or an infinite number.")
+            raise self._not_finite(len(self.words) + row + 1, words[row])
         self.words += [word if isinstance(word, str) else self._decoded(word) for word in words]
         self._numbers += block.astype(np.float32, copy=False).tobytes()
+
+    def _not_finite(self, number: int, word: bytes | str) -> InputError:
+        if not word:
+            return InputError(
+                "{name}: vector {number} holds NaN or an infinite number.", name=self.name, number=number
+            )
+        return InputError(
+            "{name}: vector {number}, {word}, holds NaN or an infinite number.",
+            name=self.name,
+            number=number,
+            word=excerpt(word),
+        )
 
     def _decoded(self, word: bytes) -> str:
         try:
@@ -49,10 +59,13 @@ class Rows:
         except UnicodeDecodeError as error:
             # word2vec.c cuts long words at a byte count. Latin-1 "café" ends the same way, but is short.
             is_latin = word[:-1].isascii() and len(word) < 40 and word[-1] >= 0xDF
-            if error.reason != "unexpected end of data" or is_latin:
+            is_cut = error.reason == "unexpected end of data"  # not translated
+            if is_latin or not is_cut:
                 raise InputError(
-                    f"{self.name}: the word {excerpt(word)} is not in the UTF-8 encoding, which this format "
-                    "uses. Save the file as UTF-8."
+                    "{name}: the word {word} is not in the UTF-8 encoding, which this format uses. "
+                    "Save the file as UTF-8.",
+                    name=self.name,
+                    word=excerpt(word),
                 ) from None
         self._cut_words += 1
         return codecs.utf_8_decode(word, "strict", False)[0]
@@ -60,21 +73,41 @@ class Rows:
     def vectors(self, metadata: dict[str, list[str]] | None = None) -> Vectors:
         count, metadata = len(self.words), metadata or {}
         if count == 0:
-            raise InputError(f"{self.name} holds no vectors: it is empty or cut off.")
+            raise InputError("{name} holds no vectors: it is empty or cut off.", name=self.name)
         if not any(self.words):
-            raise InputError(f"{self.name} has numbers, but its words are all empty.")
-        if self.promised not in (None, count) and self.room != 0:
-            warn(self.name, f"the header says {self.promised:,} words, but the file has {count:,}")
+            raise InputError("{name} has numbers, but its words are all empty.", name=self.name)
+        if self.promised is not None and self.promised != count and self.room != 0:
+            warn(
+                msg_n(
+                    "{name}: the header says {count:,} word, but the file has {found:,}.",
+                    "{name}: the header says {count:,} words, but the file has {found:,}.",
+                    self.promised,
+                    name=self.name,
+                    found=count,
+                )
+            )
         if self._cut_words:
             warn(
-                self.name, f"{counted(self._cut_words, 'word')} ended in an incomplete character, now dropped"
+                msg_n(
+                    "{name}: {count:,} word ended in an incomplete character, now dropped.",
+                    "{name}: {count:,} words ended in an incomplete character, now dropped.",
+                    self._cut_words,
+                    name=self.name,
+                )
             )
         words, matrix = self.words, np.frombuffer(self._numbers, np.float32).reshape(count, self.dim)
         first_rows = {word: row for row, word in zip(range(count)[::-1], reversed(words), strict=True)}
         if len(first_rows) < count:
             example = next(word for row, word in enumerate(words) if first_rows[word] != row)
-            dropped = counted(count - len(first_rows), "duplicate word")
-            warn(self.name, f"{dropped} dropped, such as {excerpt(example)}; the first vector is kept")
+            warn(
+                msg_n(
+                    "{name}: {count:,} duplicate word dropped, {word}; the first vector is kept.",
+                    "{name}: {count:,} duplicate words dropped, such as {word}; the first vector is kept.",
+                    count - len(first_rows),
+                    name=self.name,
+                    word=excerpt(example),
+                )
+            )
             kept = sorted(first_rows.values())
             words, matrix = [words[row] for row in kept], matrix[kept]
             metadata = {name: [labels[row] for row in kept] for name, labels in metadata.items()}

@@ -8,11 +8,11 @@ import safetensors.numpy
 from scipy import sparse
 
 from embedcore.errors import InputError
-from embedcore.files.source import File, excerpt
-from embedcore.limits import require_memory
+from embedcore.files.source import File, excerpt, require_memory_to_read
+from embedcore.limits import profile, require_cells
+from embedcore.messages import msg
 from embedcore.vectors.origin import Origin, Snapshots
 from embedcore.vectors.vectors import Vectors
-from embedcore.vectors.writers.rows import check_cells
 from embedcore.vectors.writers.saved_run import FORMAT, SPARSE_PARTS, VERSION, Arrays, checksum
 
 ONE_ROW_A_WORD = ("counts", "centre", "outside")
@@ -23,7 +23,7 @@ def is_safetensors(head: bytes) -> bool:
 
 
 def read_run(file: File, limit: int | None) -> Vectors:
-    require_memory(2 * file.size, f"Opening {file.name}", "Convert it to .bin on a larger machine.")
+    require_memory_to_read(file.name, 2 * file.size, msg("Convert it to .bin on a larger machine."))
     with file.opened() as stream:
         data = stream.read()
     try:
@@ -32,23 +32,43 @@ def read_run(file: File, limit: int | None) -> Vectors:
         arrays = safetensors.numpy.load(data)
         del data
         if checksum(arrays) != metadata["sha256"]:
-            raise ValueError("its content does not match its checksum")
+            raise InputError(
+                "The saved run {name} is damaged: its content does not match its checksum.", name=file.name
+            )
         vectors = _rebuilt(arrays, file.name)
     except InputError:
         raise
     except (ValueError, LookupError, TypeError, AttributeError, safetensors.SafetensorError) as error:
-        raise InputError(f"The saved run {file.name} is damaged or cut off: {error}.") from error
+        raise InputError(
+            "The saved run {name} is damaged or cut off: {cause}.", name=file.name, cause=str(error)
+        ) from error
     return _first_words(vectors, limit) if limit and limit < len(vectors) else vectors
 
 
 def _check_format(metadata: dict[str, str], name: str) -> None:
     if metadata.get("format") != FORMAT:
-        raise InputError(f"{name} is a safetensors file from another program, not a saved run with words.")
-    if (version := metadata["format_version"]) != str(VERSION):
         raise InputError(
-            f"{name} is a saved run of format version {excerpt(version)}, newer than the format {VERSION} "
-            "that this version reads. Upgrade embedcore."
+            "{name} is a safetensors file from another program, not a saved run with words.", name=name
         )
+    if (version := metadata["format_version"]) == str(VERSION):
+        return
+    if not (version.isdecimal() and int(version) > VERSION):
+        raise InputError(
+            "The saved run {name} is damaged: there is no format version {version}.",
+            name=name,
+            version=excerpt(version),
+        )
+    raise InputError(
+        "{name} is a saved run of format version {version}, newer than format {known}. Upgrade embedcore.",
+        name=name,
+        version=excerpt(version),
+        known=VERSION,
+    )
+
+
+def _check_cells(name: str, words: int, dim: int) -> None:
+    advice = msg("Open it under the local profile.") if profile() != "local" else None
+    require_cells(words, dim, advice, msg("{name} is too large.", name=name))
 
 
 def _rebuilt(arrays: Arrays, name: str) -> Vectors:
@@ -56,12 +76,12 @@ def _rebuilt(arrays: Arrays, name: str) -> Vectors:
     matrix: Any
     if "matrix" in arrays:
         matrix = arrays.pop("matrix")
-        check_cells(name, len(matrix), matrix.shape[1], "Open it under the local profile.")
+        _check_cells(name, len(matrix), matrix.shape[1])
     else:
         parts = tuple(arrays.pop(f"matrix.{part}") for part in SPARSE_PARTS)
         matrix = sparse.csr_array(parts, shape=tuple(about["shape"]))
         matrix.check_format(full_check=True)  # SciPy's C code trusts the indices
-        check_cells(name, 1, matrix.shape[1], "Open it under the local profile.")
+        _check_cells(name, 1, matrix.shape[1])
     fields = about["origin"] | dict.fromkeys(about["same_as_matrix"], matrix)
     if "snapshots.frames" in arrays:
         fields["snapshots"] = Snapshots(arrays.pop("snapshots.epochs"), arrays.pop("snapshots.frames"))

@@ -6,8 +6,9 @@ from collections.abc import Iterable
 from embedcore.errors import InputError
 from embedcore.files.delimited import Record
 from embedcore.files.safe_csv import restored
-from embedcore.files.source import counted, excerpt, warn
-from embedcore.vectors.readers.lines import as_block
+from embedcore.files.source import warn
+from embedcore.messages import msg_n
+from embedcore.vectors.readers.lines import as_block, not_a_number, wrong_width
 from embedcore.vectors.readers.rows import Rows
 from embedcore.vectors.vectors import Vectors
 from embedcore.vectors.writers.rows import BLOCK_CELLS
@@ -23,7 +24,9 @@ def read_spreadsheet(records: Iterable[Record], name: str, limit: int | None) ->
     top = [(line, cells[words_at:]) for line, cells in top]
     start = next((i for i, (_, cells) in enumerate(top) if _is_vector(cells, i == 0)), None)
     if start is None:
-        raise InputError(f"{name} is not a table of word vectors: no row is a word followed by numbers.")
+        raise InputError(
+            "{name} is not a table of word vectors: no row is a word followed by numbers.", name=name
+        )
     dim = len(top[start][1]) - 1
     if start and len(top[start - 1][1]) > dim + 1:
         dim = len(top[start - 1][1]) - 1
@@ -31,7 +34,14 @@ def read_spreadsheet(records: Iterable[Record], name: str, limit: int | None) ->
         if 2 * sum(_number(cell) is not None and "." in cell for cell in cells[1:]) >= dim:
             raise _bad_row(name, line, cells, dim)
     if start > 1:
-        warn(name, f"{counted(start, 'row')} above the vectors were skipped")
+        warn(
+            msg_n(
+                "{name}: {count:,} row above the vectors was skipped.",
+                "{name}: {count:,} rows above the vectors were skipped.",
+                start,
+                name=name,
+            )
+        )
     rows = Rows(name, dim, limit)
     body = itertools.chain(top[start:], ((line, cells[words_at:]) for line, cells in remaining))
     body = itertools.islice(body, limit)  # type: ignore[assignment]
@@ -77,8 +87,11 @@ def _numbers(name: str, line: int, cells: list[str], dim: int) -> list[float]:
 
 
 def _bad_row(name: str, line: int, cells: list[str], dim: int) -> InputError:
-    if odd := [cell for cell in cells[1:] if _number(cell) is None]:
-        found = excerpt(odd[0]) if odd[0].strip() else "an empty cell (NaN)"
-        return InputError(f"{name}: line {line} has {found} in place of a number.")
-    found = counted(max(len(cells) - 1, 0), "number")
-    return InputError(f"{name}: line {line} has {found} instead of {dim}. Is it cut off?")
+    odd = next((cell for cell in cells[1:] if _number(cell) is None), None)
+    if odd is None:
+        return wrong_width(name, line, max(len(cells) - 1, 0), dim)
+    if odd.strip():
+        return not_a_number(name, line, odd)
+    return InputError(
+        "{name}: line {line} has an empty cell (NaN) in place of a number.", name=name, line=line
+    )

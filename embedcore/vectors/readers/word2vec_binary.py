@@ -27,11 +27,19 @@ def read_binary(stream: IO[bytes], name: str, count: int, dim: int, limit: int |
         is_lost = len(words) != room and len(held) > size + LONGEST_WORD_BYTES
         if is_lost or not all(word and b"\0" not in word and b"\n" not in word for word in words):
             raise InputError(
-                f"{name} is damaged, or not word2vec binary: its rows do not fit the header's "
-                f"{dim:,} numbers of 32 bits. A word with a space in it has this effect too."
+                "{name} is damaged, or not word2vec binary: "
+                "its rows do not fit the header's {dim:,} × 32 bits. "
+                "A word with a space in it has this effect too.",
+                name=name,
+                dim=dim,
             )
         rows.add(words, np.frombuffer(b"".join(numbers), "<f4").reshape(-1, dim))
     if rows.room != 0 and held.strip():
         word = excerpt(held.strip().split(b" ")[0])
-        raise InputError(f"{name} is cut off (truncated) in vector {len(rows.words) + 1:,}, at {word}.")
+        raise InputError(
+            "{name} is cut off (truncated) in vector {number:,}, at {word}.",
+            name=name,
+            number=len(rows.words) + 1,
+            word=word,
+        )
     return rows.vectors()

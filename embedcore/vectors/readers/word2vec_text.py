@@ -8,8 +8,18 @@ from collections.abc import Iterator
 import numpy as np
 
 from embedcore.errors import InputError
-from embedcore.files.source import counted, excerpt, warn
-from embedcore.vectors.readers.lines import NUMBER, Line, as_block, batches, parse_block, trailing_numbers
+from embedcore.files.source import excerpt, warn
+from embedcore.messages import msg, msg_n
+from embedcore.vectors.readers.lines import (
+    NUMBER,
+    Line,
+    as_block,
+    batches,
+    not_a_number,
+    parse_block,
+    trailing_numbers,
+    wrong_width,
+)
 from embedcore.vectors.readers.rows import Rows
 from embedcore.vectors.vectors import Vectors
 
@@ -28,7 +38,12 @@ def read_text(lines: Iterator[Line], name: str, limit: int | None) -> Vectors:
         rows.add(*(_parse_slowly(batch, rows) if block is None else ([parts[0] for parts in fields], block)))
         last = batch[-1]
     if rows.room != 0 and len(rows.words) < (promised or 0) - 1 and not last[1].endswith(b"\n"):
-        raise InputError(f"{name} is cut off in line {last[0]}: its header says {promised:,} words.")
+        raise InputError(
+            "{name} is cut off in line {line}: its header says {promised:,} words.",
+            name=name,
+            line=last[0],
+            promised=promised,
+        )
     return rows.vectors()
 
 
@@ -44,15 +59,30 @@ def _layout(top: list[Line], name: str) -> tuple[list[Line], int | None, int]:
             if below and dim not in below and len(below) > 1 and min(below) == max(below) > 0:
                 if below[0] == 1 and start + 1 < len(top) and promised != len(below):
                     return top[start:], None, 1  # no header: a word that is a number, with one coordinate
-                warn(name, f"the header says {dim:,} dimensions, but the rows have {below[0]:,}")
+                warn(
+                    msg_n(
+                        "{name}: the header says {count:,} dimension, but the rows have {found:,}.",
+                        "{name}: the header says {count:,} dimensions, but the rows have {found:,}.",
+                        dim,
+                        name=name,
+                        found=below[0],
+                    )
+                )
                 dim = below[0]
             if dim == 0:
-                raise InputError(f"{name} holds no vectors: its header says 0 dimensions.")
+                raise InputError("{name} holds no vectors: its header says 0 dimensions.", name=name)
             return top[start + 1 :], promised, dim
         if not _is_stray(line, counts[start], usual):
             return top[start:], None, usual
-        warn(name, f"line {number}, {excerpt(line.strip())}, was taken for a header and skipped")
-    raise InputError(f"{name} holds no vectors.")
+        warn(
+            msg(
+                "{name}: line {line}, {text}, was taken for a header and skipped.",
+                name=name,
+                line=number,
+                text=excerpt(line.strip()),
+            )
+        )
+    raise InputError("{name} holds no vectors.", name=name)
 
 
 def _is_stray(line: bytes, numbers: int, dim: int) -> bool:
@@ -69,16 +99,19 @@ def _refuse_other_layouts(top: list[Line], counts: list[int], name: str) -> None
     body = [(line, count) for (_, line), count in zip(top, counts, strict=True)]
     body = body[1:] if body and HEADER.fullmatch(body[0][0]) else body
     if not body:
-        raise InputError(f"{name} holds no vectors: it is empty or cut off.")
+        raise InputError("{name} holds no vectors: it is empty or cut off.", name=name)
     if 2 * sum(count > 0 for _, count in body) >= len(body):
         return
     if any(re.search(rb"\s\d+:[-+.\d][-+.\deE]*\s*$", line) for line, _ in body):
-        raise InputError(f"{name} is in a sparse index:value format. Write every number of each vector.")
+        raise InputError(
+            "{name} is in a sparse index:value format. Write every number of each vector.", name=name
+        )
     if any(re.search(rb"\s-?\d+,\d+\s+-?\d+(,\d+)?\s", line) for line, _ in body):
-        raise InputError(f"{name} has decimal commas. Write its numbers with points, as in 0.5.")
+        raise InputError("{name} has decimal commas. Write its numbers with points, as in 0.5.", name=name)
     raise InputError(
-        f"{name} is not a file of word vectors: each line should be a word and its numbers, "
-        f"but one is {excerpt(body[0][0].strip())}."
+        "{name} is not a file of word vectors: each line should be a word and its numbers, not {text}.",
+        name=name,
+        text=excerpt(next(line for line, count in body if not count).strip()),
     )
 
 
@@ -92,11 +125,18 @@ def _parse_slowly(batch: list[Line], rows: Rows) -> tuple[list[bytes], np.ndarra
             if b"\t" in word or (ENDS_IN_COORDINATE.search(word) and not line.startswith(word + b"\t")):
                 raise _bad_line(rows, number, line)
             if re.search(rb" \d+\.\d+$", word):
-                warn(rows.name, f"line {number} was read as the word {excerpt(word)}; check it")
+                warn(
+                    msg(
+                        "{name}: line {line} was read as the word {word}; check it.",
+                        name=rows.name,
+                        line=number,
+                        word=excerpt(word),
+                    )
+                )
         elif line[:1] == b" " and len(fields) == dim - 1 and (values := _floats([word, *fields])):
             word = b" "  # models of characters have a vector for the space
         elif (header := HEADER.fullmatch(line)) and int(header[2]) == dim:
-            warn(rows.name, f"line {number} is a stray header and was skipped")
+            warn(msg("{name}: line {line} is a stray header and was skipped.", name=rows.name, line=number))
             rows.promised = rows.promised and rows.promised + int(header[1])
             continue
         else:
@@ -116,12 +156,11 @@ def _floats(fields: list[bytes]) -> list[float] | None:
 def _bad_line(rows: Rows, number: int, line: bytes) -> InputError:
     fields, found = line.split(), trailing_numbers(line)
     if found < rows.dim < len(fields) and line.endswith(b"\n"):
-        return InputError(
-            f"{rows.name}: line {number} has {excerpt(fields[-found - 1])} in place of a number."
-        )
+        return not_a_number(rows.name, number, fields[-found - 1])
     if found == rows.dim:
-        return InputError(f"{rows.name}: line {number} has a tab in its word, or a number that is misspelt.")
-    cause = " The row is cut off." if found < rows.dim else ""
-    return InputError(
-        f"{rows.name}: line {number} has {counted(found, 'number')} instead of {rows.dim}.{cause}"
-    )
+        return InputError(
+            "{name}: line {line} has a tab in its word, or a number that is misspelt.",
+            name=rows.name,
+            line=number,
+        )
+    return wrong_width(rows.name, number, found, rows.dim)

@@ -3,20 +3,21 @@
 from collections.abc import Iterator
 
 from embedcore.files.safe_csv import csv_cell, csv_line
+from embedcore.messages import msg
 from embedcore.vectors.table import WordTable
 from embedcore.vectors.writers.rows import dense_rows, number_lines, writable_words
 
 
 def write_text(vectors: WordTable) -> Iterator[bytes]:
     yield f"{len(vectors)} {vectors.dim}\n".encode()
-    words = writable_words(vectors.words, r" \t-\r", "word2vec text")
+    words = writable_words(vectors.words, r" \t-\r", msg("word2vec text"))
     for word, numbers in zip(words, number_lines(vectors, " "), strict=True):
         yield f"{word} {numbers}\n".encode()
 
 
 def write_binary(vectors: WordTable) -> Iterator[bytes]:
     yield f"{len(vectors)} {vectors.dim}\n".encode()
-    words = writable_words(vectors.words, r" \t-\r", "word2vec binary")
+    words = writable_words(vectors.words, r" \t-\r", msg("word2vec binary"))
     for word, row in zip(words, dense_rows(vectors), strict=True):
         yield word.encode() + b" " + row.tobytes() + b"\n"
 

@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
+from embedcore.messages import msg
 from embedcore.vectors.table import WordTable
 from embedcore.vectors.writers.rows import number_lines, writable_words
 
@@ -27,7 +28,7 @@ def write_tensor(vectors: WordTable) -> Iterator[bytes]:
 
 
 def write_metadata(vectors: WordTable) -> Iterator[bytes]:
-    words = writable_words(vectors.words, r"\t\n\r", "Projector metadata")
+    words = writable_words(vectors.words, r"\t\n\r", msg("Projector metadata"))
     labels = vectors.origin.metadata
     header = [("word", *labels)] if labels else []
     for row in itertools.chain(header, zip(words, *labels.values(), strict=True)):

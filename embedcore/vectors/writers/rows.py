@@ -6,19 +6,11 @@ from collections.abc import Iterator
 import numpy as np
 
 from embedcore.errors import InputError
-from embedcore.files.source import counted, excerpt, warn
-from embedcore.limits import limits
+from embedcore.files.source import excerpt, warn
+from embedcore.messages import msg, msg_n
 from embedcore.vectors.table import WordTable, dense
 
 BLOCK_CELLS = 1 << 18
-
-
-def check_cells(name: str, words: int, dim: int, advice: str) -> None:
-    if words * dim > (limit := limits().vector_cells):
-        raise InputError(
-            f"{name} is too large: {words:,} words × {dim:,} dimensions is past the limit of "
-            f"{limit:,} numbers. {advice}"
-        )
 
 
 def dense_rows(vectors: WordTable) -> Iterator[np.ndarray]:
@@ -38,7 +30,7 @@ def number_lines(vectors: WordTable, separator: str) -> Iterator[str]:
 
 def writable_words(words: list[str], separators: str, format_name: str) -> list[str]:
     """Words with an underscore for each character that the format keeps for itself, still all different."""
-    forbidden = re.compile(f"[{separators}\0\ud800-\udfff]|^$")
+    forbidden = re.compile(f"[{separators}\0\ud800-\udfff]|^\\Z")
     taken, written, changed = set(words), [], []
     for word in words:
         if forbidden.search(word):
@@ -49,9 +41,12 @@ def writable_words(words: list[str], separators: str, format_name: str) -> list[
             taken.add(word)
         written.append(word)
     if changed:
-        warn(
-            format_name,
-            f"{counted(len(changed), 'word')}, such as {excerpt(changed[0])}, got underscores for white "
-            "space that the format cannot hold; .safetensors keeps every word as it is",
+        change = msg_n(
+            "{format}: {count:,} word, {word}, got underscores for what the format cannot hold.",
+            "{format}: {count:,} words, such as {word}, got underscores for what the format cannot hold.",
+            len(changed),
+            format=format_name,
+            word=excerpt(changed[0]),
         )
+        warn(msg("{change} A saved run (.safetensors) keeps every word as it is.", change=change))
     return written

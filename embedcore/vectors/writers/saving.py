@@ -9,12 +9,13 @@ from pathlib import Path
 from typing import IO
 
 from embedcore import storage
+from embedcore.arguments import PATH
 from embedcore.errors import InputError
-from embedcore.limits import require_memory
+from embedcore.limits import require_cells, require_memory
+from embedcore.messages import msg
 from embedcore.vectors.table import WordTable
 from embedcore.vectors.writers import projector
 from embedcore.vectors.writers.lines import write_binary, write_csv, write_text
-from embedcore.vectors.writers.rows import check_cells
 from embedcore.vectors.writers.saved_run import write_run
 
 Writer = Callable[[WordTable], Iterator[bytes]]
@@ -31,6 +32,7 @@ SUFFIXES = tuple(WRITERS)
 
 def check_suffix(path: str | os.PathLike[str]) -> list[Path]:
     """The files that saving to `path` writes. One that cannot be written is refused, before any work."""
+    PATH.require(path=path)
     targets = list(_writers(storage.as_path(path)))
     for target in targets:
         storage.check_writable(target)
@@ -77,7 +79,9 @@ def export(vectors: WordTable, suffix: str) -> dict[str, bytes]:
         writers[projector.METADATA_MARK + suffix] = projector.write_metadata
     size = {".safetensors": 2 * vectors.nbytes, ".bin": 4 * len(vectors) * vectors.dim}.get(plain)
     size = size or 2 * len(vectors) * vectors.dim + 11 * vectors.nonzeros
-    require_memory(size, f"A {suffix} file of these vectors", "Choose .safetensors, or fewer words.")
+    is_smaller_as_run = 2 * vectors.nbytes < size
+    advice = msg("Choose .safetensors, or fewer words.") if is_smaller_as_run else msg("Use fewer words.")
+    require_memory(size, msg("A {suffix} file of these vectors", suffix=suffix), advice)
     contents = {}
     for ending, writer in writers.items():
         _write(writer(vectors), stream := io.BytesIO(), ending)
@@ -91,15 +95,17 @@ def _format(name: str) -> str:
         if plain.endswith(suffix):
             return suffix
     raise InputError(
-        f"Cannot tell the format from the suffix of {name!r}. Use {', '.join(WRITERS)}; add .gz to compress."
+        "Cannot tell the format from the suffix of {name!r}. Use {suffixes}; add .gz to compress.",
+        name=name,
+        suffixes=list(WRITERS),
     )
 
 
 def _checked_format(vectors: WordTable, name: str) -> str:
     suffix = _format(name)
     if suffix != ".safetensors":
-        advice = "A saved run (.safetensors) keeps sparse vectors small."
-        check_cells(f"A {suffix} file", len(vectors), vectors.dim, advice)
+        advice = msg("A saved run (.safetensors) keeps sparse vectors small.") if vectors.is_sparse else None
+        require_cells(len(vectors), vectors.dim, advice, msg("A {suffix} file is too large.", suffix=suffix))
     return suffix
 
 
