@@ -56,7 +56,7 @@ def test_evaluate_own_files(run, tmp_path):
     scores = json.loads(run("evaluate a.vec --pairs p.csv --analogies q.txt --json")[1])
     assert (scores["pairs"]["covered"], scores["pairs"]["total"], scores["analogies"]["score"]) == (5, 6, 1)
     assert scores["pairs"]["score"] > 0.5 and scores["wordsim353"]["score"] is None
-    assert "undefined: only" in run("evaluate a.vec")[1]
+    assert "undefined: the vocabulary covers only 0 of 353 pairs" in run("evaluate a.vec")[1]
 
 
 @pytest.mark.parametrize(
