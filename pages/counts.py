@@ -2,31 +2,42 @@
 
 import streamlit as st
 
+from embedcore.counts.corner import opening_words
 from embedcore.counts.workbench import CountTable
+from embedcore.messages import msg
 from embedui import shell
 from embedui.frame import url
-from embedui.views.counts import counting, weighing
-from embedui.widgets.pickers import pick_corpus, split_words
+from embedui.views.counts import assignment, company, controls, filling, weighing
+from embedui.widgets.pickers import pick_corpus
 from embedui.work import runs
 from embedui.work.choices import corpus_examples
 from embedui.work.waiting import compute
 
-# Each view opens on the corpus that shows it best.
 VIEWS = {
-    "company": ("The company a word keeps", counting.company, "glosses"),
-    "fill": ("Fill the matrix", counting.fill, "animals"),
-    "weigh": ("Weight and compress it", weighing.weigh, "glosses"),
-    "assignment": ("CS224n's first assignment", counting.assignment, "animals"),
+    "company": msg("The company a word keeps"),
+    "fill": msg("Fill the matrix"),
+    "weigh": msg("Weight and compress it"),
+    "assignment": msg("CS224n's first assignment"),
 }
+# A link opens each view on the corpus that shows it best. A change of tab keeps the corpus on screen.
+BEST_CORPUS = {"company": "glosses", "fill": "animals", "weigh": "glosses", "assignment": "animals"}
 
 with shell.page("counts"):
-    view = url.tabs({name: label for name, (label, _, _) in VIEWS.items()}, resets=["cell"])
-    _, show, usual = VIEWS[view]
-    with st.container(horizontal=True, vertical_alignment="bottom"):
-        corpus = pick_corpus(usual, resets=["words", "cell", "windows", "basis_words"], width=160)
-        settings = counting.counting_controls()
-        examples = corpus_examples(corpus)[: 1 if view == "company" else 6]
-        kind = "password" if view == "company" and url.get("hide") == "1" else "default"
-        label = "Word" if view == "company" else "Words"
-        words = split_words(url.text(label, "words", ", ".join(examples), ["cell", "windows"], type=kind))
-    show(compute("Counting", CountTable.of, runs.need_corpus(corpus), settings), words)
+    usual = BEST_CORPUS[url.get_choice("view", VIEWS, "company")]
+    view = url.tabs(VIEWS, keeps={"corpus": url.get("corpus", usual)})
+    with (toolbar := st.container(horizontal=True, vertical_alignment="bottom")):
+        name = pick_corpus(usual, resets=["words", "basis_words", *controls.PLACES], width=160)
+        counting = controls.counting_controls(markers=view == "assignment")
+    corpus = runs.need_corpus(name)
+    table = compute(msg("Counting"), CountTable.of, corpus, counting)
+    opening = opening_words(table.raw, corpus_examples(name))
+    with toolbar:
+        words = company.ask_word(opening[0]) if view == "company" else controls.ask_words(opening)
+    if view == "company":
+        company.show(table, words)
+    elif view == "fill":
+        filling.show(table, words)
+    elif view == "weigh":
+        weighing.show(table, words)
+    else:
+        assignment.show(corpus, table, words)

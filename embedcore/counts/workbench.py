@@ -12,6 +12,7 @@ from embedcore.counts import weighting
 from embedcore.counts.cooccurrence import cooccurrence, counting_bytes, distance_weight, word_by_sentence
 from embedcore.errors import InputError
 from embedcore.limits import require_memory
+from embedcore.messages import msg
 from embedcore.text.corpus import Corpus
 from embedcore.text.vocabulary import find_word
 from embedcore.vectors.origin import Origin
@@ -26,6 +27,12 @@ class Counting:
     weighting: str = "flat"
     basis: int | tuple[str, ...] = 0  # the most frequent n words (0 is all), or these words
     markers: bool = False  # put START and END round every sentence
+    min_count: int = 0  # 0 is the usual one for so much text
+    first: int = 0  # count only so many sentences; 0 is all
+
+
+def first_sentences(corpus: Corpus, count: int) -> Corpus:
+    return corpus.select(np.arange(count), corpus.name) if 0 < count < corpus.sentence_count else corpus
 
 
 def with_markers(corpus: Corpus) -> Corpus:
@@ -43,20 +50,25 @@ class CountTable:
     counting: Counting
     basis: np.ndarray  # the word of each column
     raw: Vectors
+    min_count: int
 
     @classmethod
     def of(cls, corpus: Corpus, counting: Counting) -> "CountTable":
+        corpus = first_sentences(corpus, counting.first)
         corpus = with_markers(corpus) if counting.markers else corpus
-        vocabulary = corpus.vocabulary.at_least(corpus.vocabulary.usual_min_count)
+        min_count = counting.min_count or corpus.vocabulary.usual_min_count
+        vocabulary = corpus.vocabulary.at_least(min_count)
         if isinstance(counting.basis, int):
             basis = np.arange(len(vocabulary))[: counting.basis or None]
         else:
             found = {word: find_word(vocabulary.index, word) for word in counting.basis}
             if absent := [word for word, number in found.items() if number is None]:
-                raise InputError(f"These basis words are not in the vocabulary: {', '.join(absent)}.")
+                raise InputError("These basis words are not in the vocabulary: {words}.", words=absent)
             basis = np.array(list(dict.fromkeys(found.values())))
         require_memory(
-            counting_bytes(corpus, len(vocabulary), counting.window), "Counting", "Use a smaller window."
+            counting_bytes(corpus, len(vocabulary), counting.window),
+            msg("Counting"),
+            msg("Use a smaller window."),
         )
         counts = cooccurrence(corpus, len(vocabulary), counting.window, counting.weighting)
         counts = (
@@ -65,11 +77,14 @@ class CountTable:
         if not counts.nnz:
             raise InputError("Nothing was counted: no basis word stands within the window of any word.")
         origin = Origin("count", corpus.name, columns=[vocabulary.words[word] for word in basis])
-        return cls(corpus, counting, basis, Vectors(vocabulary.words, counts, origin))
+        return cls(corpus, counting, basis, Vectors(vocabulary.words, counts, origin), min_count)
 
     @cached_property
     def digest(self) -> str:
         return hashlib.sha256(f"{self.corpus.digest}{self.counting}".encode()).hexdigest()[:24]
+
+    def context(self, column: int) -> str:
+        return self.raw.words[self.basis[column]]
 
     def weighted(self, stage: str, smoothing: float = 1.0, shift: float = 1.0) -> Vectors:
         """`stage` is tfidf, pmi or ppmi. TF-IDF's columns are sentences, not words."""
@@ -93,6 +108,11 @@ class CountTable:
             weights = np.full(known.sum(), distance_weight(abs(offset), window, self.counting.weighting))
             counts += sparse.csr_array((weights, (words[known], contexts[known])), shape=(size, size))
         return counts[:, self.basis]
+
+    def times_chance(self, row: int, column: int, smoothing: float = 1.0) -> float:
+        """P(w, c) / P(w) P_α(c). Only at α = 1 is the divisor what chance gives. NaN where it is 0."""
+        joint, word, context = self.pmi_parts(row, column, smoothing)
+        return joint / (word * context) if word * context else np.nan
 
     def pmi_parts(self, row: int, column: int, smoothing: float) -> tuple[float, float, float]:
         """P(w, c), P(w) and P_α(c)."""

@@ -7,6 +7,9 @@ import numpy as np
 from embedcore.text.corpus import Corpus
 from embedcore.text.vocabulary import find_word
 
+BLANK, WITHHELD = "_____", "[…]"
+SHORTEST_STEM = 4
+
 
 class Line(NamedTuple):
     words: list[str]
@@ -47,3 +50,12 @@ def meetings(corpus: Corpus, word: str, context: str, window: int) -> tuple[np.n
     )
     rows, columns = np.nonzero(met)
     return positions[rows, 0], offsets[columns]
+
+
+def concealed(token: str, secret: str) -> str:
+    """A blank for the secret, and dots for a word that would give it away, as "coffeepot" does "coffee"."""
+    token_form, secret_form = token.lower(), secret.lower()
+    if token_form == secret_form:
+        return BLANK
+    is_stem = len(token_form) >= SHORTEST_STEM and token_form in secret_form
+    return WITHHELD if is_stem or secret_form in token_form else token

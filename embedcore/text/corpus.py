@@ -33,6 +33,7 @@ class Corpus:
     offsets: np.ndarray  # int64
     vocabulary: Vocabulary
     name: str = "corpus"
+    whole_rows: bool = False  # each sentence is really a row or line of a file, such as a whole review
 
     def __post_init__(self) -> None:
         ARRAY.require(tokens=self.tokens, offsets=self.offsets)

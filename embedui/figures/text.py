@@ -28,25 +28,26 @@ def note(text: str) -> str:
     return f'<div class="wv-note">{escape(text)}</div>'
 
 
-def _run(words: Sequence[str], marked: str | None) -> str:
-    return " ".join(
-        f'<b style="color:{OUTSIDE}">{escape(w)}</b>' if w == marked else escape(w) for w in words
-    )
+def _three_parts(line: Line, marked: str | None = None, window: int = 0) -> tuple[str, str, str]:
+    """What stands before the word, the word, and what stands after it."""
+    words = [
+        f'<b style="color:{OUTSIDE}">{escape(word)}</b>'
+        if word == marked and abs(i - line.centre) <= window
+        else escape(word)
+        for i, word in enumerate(line.words)
+    ]
+    centre = f'<b style="color:{CENTRE}">{escape(line.words[line.centre])}</b>'
+    return " ".join(words[: line.centre]), centre, " ".join(words[line.centre + 1 :])
 
 
-def concordance_lines(lines: Sequence[Line], marked: str | None = None) -> str:
-    """The word down the middle, as a concordance is printed."""
+def concordance_lines(lines: Sequence[Line], marked: str | None = None, window: int = 0) -> str:
+    """The word down the middle, as a concordance is printed. `marked` stands out within the window."""
     rows = "".join(
-        f'<div class="wv-left"><span>{_run(words[:at], marked)}</span></div>'
-        f'<b style="color:{CENTRE}">{escape(words[at])}</b><div>{_run(words[at + 1 :], marked)}</div>'
-        for words, at in lines
+        f'<div class="wv-left"><span>{before}</span></div>{word}<div>{after}</div>'
+        for before, word, after in (_three_parts(line, marked, window) for line in lines)
     )
     return f'<div class="wv-concordance">{rows}</div>'
 
 
 def example_sentences(lines: Sequence[Line]) -> str:
-    return "".join(
-        f'<div class="wv-example">{_run(words[:at], None)} <b style="color:{CENTRE}">{escape(words[at])}</b> '
-        f"{_run(words[at + 1 :], None)}</div>"
-        for words, at in lines
-    )
+    return "".join(f'<div class="wv-example">{" ".join(_three_parts(line))}</div>' for line in lines)

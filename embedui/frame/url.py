@@ -118,13 +118,19 @@ def get_choice(name: str, options: Iterable[T], default: T) -> T:
     return next((option for option in options if str(option) == parameters().get(name)), default)
 
 
-def _bind(name: str, value: object, resets: Iterable[str] = ()) -> dict[str, Any]:
-    """A widget's key and callback. `resets` names the parameters that a change makes meaningless."""
+def _bind(
+    name: str, value: object, resets: Iterable[str] = (), keeps: Mapping[str, object] | None = None
+) -> dict[str, Any]:
+    """A widget's key and callback. `resets` names the parameters that a change makes meaningless.
+
+    `keeps` gives the present values of those whose default a change would alter.
+    """
+    others = {**dict.fromkeys(resets), **(keeps or {})}
     key = f"{_state().page}.{name}"
     # The value is also each widget's default, which is all that a widget still loading in the browser gets.
     if st.session_state.get(key, value) != value:
         st.session_state[key] = value
-    return {"key": key, "on_change": lambda: put(**dict.fromkeys(resets) | {name: st.session_state[key]})}
+    return {"key": key, "on_change": lambda: put(**others | {name: st.session_state[key]})}
 
 
 def _styled(style: Mapping[str, Any]) -> dict[str, Any]:
@@ -166,6 +172,7 @@ def switch(
     options: Iterable[T] | Mapping[T, str],
     default: T | None = None,
     resets: Iterable[str] = (),
+    keeps: Mapping[str, object] | None = None,
     **style: Any,
 ) -> T:
     """A row of buttons, one of them pressed."""
@@ -177,16 +184,23 @@ def switch(
         default=value,
         required=True,
         format_func=lambda option: plain(labels[option]),
-        **_bind(name, value, resets),
+        **_bind(name, value, resets, keeps),
         **_styled(style),
     )
     return value
 
 
-def tabs(options: Mapping[str, str], name: str = "view", resets: Iterable[str] = ()) -> str:
+def tabs(
+    options: Mapping[str, str],
+    name: str = "view",
+    resets: Iterable[str] = (),
+    keeps: Mapping[str, object] | None = None,
+) -> str:
     """Which part of the page to draw. Unlike st.tabs, the other parts cost nothing."""
     with st.container(key=f"tabs-{name}"):
-        return switch(msg("Part of the page"), name, options, resets=resets, label_visibility="collapsed")
+        return switch(
+            msg("Part of the page"), name, options, resets=resets, keeps=keeps, label_visibility="collapsed"
+        )
 
 
 def several(

@@ -10,7 +10,9 @@ from scipy import sparse
 
 import embedcore as ec
 from embedcore.counts import cooccurrence, retrieval, weighting
+from embedcore.counts.corner import opening_words
 from embedcore.counts.workbench import END, START, Counting, CountTable
+from embedcore.text.concordance import BLANK, WITHHELD, concealed
 from embedcore.text.vocabulary import Vocabulary
 
 ORACLE = json.loads((Path(__file__).parents[1] / "oracles" / "count_weightings.json").read_text())
@@ -121,3 +123,25 @@ def test_glosses_is_counted_and_compressed_without_a_dense_square(glosses):
         tracemalloc.stop()
     assert peak < len(vectors) ** 2  # even one byte a cell would be more
     assert ec.evaluate(vectors)["wordsim353"]["score"] >= 0.65
+
+
+def test_the_rows_that_open_are_known_examples_or_else_ordinary_words(animals):
+    vectors = ec.train(animals, "count")
+    assert opening_words(vectors, ["Cat", "zebra", "cat", "dog"]) == ["cat", "dog"]
+    assert opening_words(vectors, vectors.words) == vectors.words[:6]
+    fallback = opening_words(vectors, ["zebra"])
+    assert len(fallback) == 6 and set(fallback) <= set(vectors.words[1:])
+
+
+@pytest.mark.parametrize(
+    ("token", "secret", "expected"),
+    [
+        ("Coffee", "coffee", BLANK),
+        ("coffeepot", "coffee", WITHHELD),
+        ("ship", "ships", WITHHELD),
+        ("小猫", "猫", WITHHELD),
+        ("of", "coffee", "of"),
+    ],
+)
+def test_no_word_gives_a_secret_away(token, secret, expected):
+    assert concealed(token, secret) == expected

@@ -1,171 +1,150 @@
 """From raw counts to TF-IDF, PMI, PPMI and SVD, with the neighbours at every stage."""
 
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 import streamlit as st
 
+from embedcore.counts.corner import sentence_columns
 from embedcore.counts.svd import Factors, factorise
 from embedcore.counts.workbench import CountTable
+from embedcore.messages import msg
 from embedcore.vectors.table import dense
 from embedcore.vectors.vectors import Vectors
 from embedui.figures import charts
 from embedui.figures.colours import CENTRE
-from embedui.figures.formulas import lines, num, significant
 from embedui.frame import url
-from embedui.frame.literal import plain, quoted, tex
+from embedui.frame.language import shown, tr
 from embedui.frame.sections import section
-from embedui.views.counts.counting import (
-    MAX_COLUMNS,
-    cell_sentences,
-    chosen_cell,
-    clickable_heatmap,
-    rows_of,
-    telling_columns,
-)
+from embedui.views.counts import arithmetic
+from embedui.views.counts.controls import known_rows
+from embedui.views.counts.matrix import PANES, Corner, cell_sentences, fitted_heatmap
+from embedui.views.counts.sentences import about_compression, about_cosines, about_nearest
 from embedui.widgets import markup
 from embedui.work.waiting import compute
 
-STAGES = {"raw": "Raw counts", "tfidf": "TF-IDF", "pmi": "PMI", "ppmi": "PPMI", "svd": "SVD"}
+STAGES = {
+    "raw": msg("Raw counts"),
+    "tfidf": msg("TF-IDF"),
+    "pmi": msg("PMI"),
+    "ppmi": msg("PPMI"),
+    "svd": msg("SVD"),
+}
+NEIGHBOURS, DIMENSIONS_DRAWN = 8, 10
+
+
+@dataclass(frozen=True)
+class Weighing:
+    stage: str
+    smoothing: float
+    shift: float
+    rank: int
+    exponent: float
+
+
+def _ask_stage() -> str:
+    stage, order = url.switch(tr("Stage"), "stage", STAGES, "ppmi"), list(STAGES)
+
+    def step(by: int) -> None:
+        url.put(stage=order[min(max(order.index(stage) + by, 0), len(order) - 1)])
+
+    st.button(tr("Back"), shortcut="Left", on_click=step, args=(-1,))
+    st.button(tr("Next"), shortcut="Right", on_click=step, args=(1,), type="primary")
+    return stage
+
+
+def _controls(table: CountTable) -> Weighing:
+    most = min(300, *table.raw.matrix.shape)
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        stage = _ask_stage()
+        style: dict[str, Any] = {"disabled": stage in ("raw", "tfidf"), "width": 125}
+        smoothing = url.number(tr("Smoothing α"), "smoothing", 0.75, 0.05, 1, step=0.25, **style)
+        style["disabled"] = stage != "svd"
+        rank = url.number(tr("Rank"), "rank", 100 if most > 200 else min(8, most), 1, most, **style)
+        with st.popover(tr("More")):
+            shift = url.number(tr("Shift k, for PMI"), "shift", 1.0, 1.0, 1000, step=1.0)
+            exponent = url.number(tr("Exponent p, for SVD"), "exponent", 0.5, 0.0, 2, step=0.5)
+    return Weighing(stage, smoothing, shift, rank, exponent)
 
 
 def _factors(ppmi: Vectors, rank: int) -> Factors:
     return factorise(ppmi.matrix, rank)
 
 
-def _compressed(ppmi: Vectors, rank: int, exponent: float) -> tuple[Vectors, np.ndarray]:
-    # One factorisation serves every smaller rank, so the slider answers at once.
-    factors = compute("Taking the SVD", _factors, ppmi, 100 if rank <= 100 else 300)
-    return Vectors(ppmi.words, factors.vectors(rank, exponent)), factors.singular_values
-
-
-def _pmi_arithmetic(
-    table: CountTable, row: int, column: int, smoothing: float, shift: float, clipped: bool
-) -> None:
-    joint, word, context = table.pmi_parts(row, column, smoothing)
-    pair = f"{tex(table.raw.words[row])}, {tex(table.raw.words[table.basis[column]])}"
-    formula = r"\log_2 \frac{P(w, c)}{P(w)\, P_\alpha(c)} - \log_2 k"
-    if not joint:
-        st.latex(rf"\text{{PMI}}({pair}) = \log_2 0 = -\infty")
-        st.write(
-            "They never meet. "
-            + (
-                "PPMI makes that 0."
-                if clipped
-                else "A sparse matrix leaves that as 0, which ranks it above pairs that did meet: one reason "
-                "for PPMI."
-            )
-        )
-        return
-    value = np.log2(joint / (word * context)) - np.log2(shift)
-    rows = [
-        rf"\text{{PMI}} &= {formula}",
-        rf"&= \log_2 \frac{{{significant(joint)}}}{{{significant(word)} \times {significant(context)}}} - "
-        rf"{num(np.log2(shift), 2)} = {num(value, 2)}",
-    ]
-    st.latex(
-        r"\small"
-        + lines(rows, [rf"\text{{PPMI}} &= \max(0, {num(value, 2)}) = {num(max(value, 0), 2)}"] * clipped)
-    )
-    st.write(
-        f"{quoted(table.raw.words[row])} meets {quoted(table.raw.words[table.basis[column]])} "
-        f"**{joint / (word * context):,.3g} times** as often as chance would have it."
-    )
-
-
-def _tfidf_arithmetic(table: CountTable, vectors: Vectors, row: int, sentence: int) -> None:
-    corpus = table.corpus
-    count = int((corpus.sentence_ids(sentence) == row).sum())
-    frequency = len(np.unique(corpus.sentence_of(table.occurrences([row]))))
-    tf = rf"(1 + \log_{{10}} {count})" if count else "0"
-    numbers = (
-        rf"&= {tf} \times \log_{{10}} \frac{{{corpus.sentence_count}}}{{{frequency}}} = "
-        rf"{num(vectors.matrix[row, sentence], 2)}"
-    )
-    st.latex(
-        r"\small"
-        + lines(
-            r"\text{TF-IDF} &= (1 + \log_{10} \text{count}) \times \log_{10} \frac{N}{\text{df}}", numbers
-        )
-    )
-    st.write(
-        f"The columns are now sentences, and a word in few of them weighs more. Sentence {sentence + 1:,}: "
-        f"*{plain(' '.join(corpus.sentence(sentence)[:20]))}*"
-    )
-
-
-def weigh(table: CountTable, words: list[str]) -> None:
-    rows, most = rows_of(table, words), min(300, *table.raw.matrix.shape)
-    with st.container(horizontal=True, vertical_alignment="bottom"):
-        stage = url.switch("Stage", "stage", STAGES, "ppmi")
-        off: dict[str, Any] = {"disabled": stage in ("raw", "tfidf"), "width": 125}
-        smoothing = url.number("Smoothing α", "smoothing", 0.75, 0.05, 1, step=0.25, **off)
-        shift = url.number("Shift k", "shift", 1.0, 1.0, 1000, step=1.0, **off)
-        rank = url.number(
-            "Rank", "rank", 100 if most > 200 else min(8, most), 1, most, disabled=stage != "svd", width=125
-        )
-        exponent = url.number(
-            "Exponent p", "exponent", 0.5, 0.0, 2, step=0.5, disabled=stage != "svd", width=125
-        )
-    left, right = st.columns([11, 9], gap="medium")
+def show(table: CountTable, text: str) -> None:
+    corner, chosen = Corner.of(table, known_rows(table, text)), _controls(table)
+    left, right = st.columns(PANES, gap="medium")
     below = st.container()
-    models = {"raw": table.raw, "tfidf": compute("Weighting", CountTable.weighted, table, "tfidf")}
-    models |= {
-        name: compute("Weighting", CountTable.weighted, table, name, smoothing, shift)
-        for name in ("pmi", "ppmi")
-    }
-    with right if stage == "svd" else below, section():
-        models["svd"], spectrum = _compressed(models["ppmi"], rank, exponent)
+    label = msg("Weighting the counts")
+    models = {"raw": table.raw, "tfidf": compute(label, CountTable.weighted, table, "tfidf")}
+    for name in ("pmi", "ppmi"):
+        models[name] = compute(label, CountTable.weighted, table, name, chosen.smoothing, chosen.shift)
+    with right if chosen.stage == "svd" else below, section():
+        # One factorisation serves every smaller rank, so a change of rank shows at once.
+        factors = compute(msg("Taking the SVD"), _factors, models["ppmi"], 100 if chosen.rank <= 100 else 300)
+        models["svd"] = Vectors(table.raw.words, factors.vectors(chosen.rank, chosen.exponent))
     with below:
-        word, nearest = table.raw.words[rows[0]], {}
-        for name, vectors in models.items():
-            nearest[STAGES[name]] = (
-                ", ".join(found for found, _ in vectors.neighbours(word, 8)) or "none: every other word ties"
-            )
-        markup.table(
-            {"stage": list(nearest), f"nearest to “{word}”": list(nearest.values())},
-            "neighbours",
-            colours={list(STAGES).index(stage): CENTRE},
-        )
-    if stage not in models:
+        _nearest_at_each_stage(models, corner.words[0], chosen.stage)
+    if (vectors := models.get(chosen.stage)) is None:
         return
-    vectors, columns = models[stage], telling_columns(table, rows)
-    labels = [table.raw.words[table.basis[j]] for j in columns]
-    if stage == "tfidf":
-        columns = sorted(
-            {int(j) for row in rows for j in vectors.matrix[[row]].indices[: MAX_COLUMNS // len(rows)]}
-        ) or [0]
-        labels = [f"sent. {j + 1}" for j in columns]
-    elif stage == "svd":
-        columns = list(range(min(rank, 10)))
-        labels = [str(j + 1) for j in columns]
-    values = dense(vectors.matrix[rows])[:, columns]
-    i, j = chosen_cell(values)
     with left:
-        clickable_heatmap(values, [table.raw.words[row] for row in rows], labels, (i, j))
+        _matrix(corner, vectors, chosen.stage)
+        if cosines := about_cosines(vectors, corner.rows):
+            st.caption(shown(cosines))
+    row, column = corner.rows[corner.cell[0]], corner.columns[corner.cell[1]]
     with right:
-        if stage == "raw":
-            cell_sentences(table, table.raw.words[rows[i]], labels[j])
-        elif stage == "tfidf":
-            _tfidf_arithmetic(table, vectors, rows[i], columns[j])
-        elif stage == "svd":
-            _spectrum(spectrum, rank, models["ppmi"])
+        if chosen.stage == "raw":
+            cell_sentences(corner)
+        elif chosen.stage == "tfidf":
+            arithmetic.tfidf(table, vectors, row, _chosen_sentence(corner, vectors))
+        elif chosen.stage == "svd":
+            _spectrum(factors.singular_values, chosen.rank, models["ppmi"])
         else:
-            _pmi_arithmetic(table, rows[i], columns[j], smoothing, shift, stage == "ppmi")
+            clipped = chosen.stage == "ppmi"
+            arithmetic.pmi(table, vectors, row, column, chosen.smoothing, chosen.shift, clipped)
+
+
+def _nearest_at_each_stage(models: dict[str, Vectors], word: str, stage: str) -> None:
+    columns = {
+        tr("stage"): [STAGES[name] for name in models],
+        tr("nearest to “{word}”", word=word): [about_nearest(v, word, NEIGHBOURS) for v in models.values()],
+    }
+    markup.table(columns, "neighbours", colours={list(STAGES).index(stage): CENTRE})
+
+
+def _chosen_sentence(corner: Corner, tfidf: Vectors) -> int:
+    """Until one is clicked, the one in which the chosen row weighs most."""
+    sentences = sentence_columns(tfidf, corner.rows)
+    weights = dense(tfidf.matrix[[corner.rows[corner.cell[0]]]])[0, sentences]
+    return url.get_choice("sentence", sentences, sentences[weights.argmax()])
+
+
+def _matrix(corner: Corner, vectors: Vectors, stage: str) -> None:
+    """Where the columns are not context words, the chosen row stays, and its context waits."""
+    chosen_row, chosen_context = corner.cell
+    if stage == "tfidf":
+        sentences = sentence_columns(vectors, corner.rows)
+
+        def choose(i: int, j: int) -> None:
+            corner.choose(i, chosen_context)
+            url.put(sentence=sentences[j])
+
+        values = dense(vectors.matrix[corner.rows][:, sentences])
+        labels = [tr("sent. {number:,}", number=j + 1) for j in sentences]
+        cell = chosen_row, sentences.index(_chosen_sentence(corner, vectors))
+        fitted_heatmap(values, corner.words, labels, [cell], choose)
+    elif stage == "svd":
+        values = dense(vectors.matrix[corner.rows])[:, :DIMENSIONS_DRAWN]
+        labels = [str(j + 1) for j in range(values.shape[1])]
+        fitted_heatmap(values, corner.words, labels, colours={chosen_row: CENTRE})
+    else:
+        corner.draw(vectors.matrix)
 
 
 def _spectrum(values: np.ndarray, rank: int, ppmi: Vectors) -> None:
-    figure = charts.lines(
-        {"singular value": (np.arange(1, len(values) + 1), values)}, "dimension", "singular value", 170
-    )
-    markup.chart(
-        figure.add_vrect(0.5, rank + 0.5, fillcolor=CENTRE, opacity=0.1, line_width=0).update_layout(
-            margin_t=5
-        ),
-        "spectrum",
-    )
-    share = float((values[:rank] ** 2).sum() / ((ppmi.norms.astype(float) ** 2).sum() or 1))
-    st.write(
-        f"Vectors are U·Sᵖ. {rank:,} of {ppmi.dim:,} dimensions keep **{share:.0%}** of PPMI's sum of "
-        "squares. They no longer stand for words."
-    )
+    name = tr("singular value")
+    figure = charts.lines({name: (np.arange(1, len(values) + 1), values)}, tr("dimension"), name, 170)
+    figure.add_vrect(0.5, rank + 0.5, fillcolor=CENTRE, opacity=0.1, line_width=0)
+    markup.chart(figure.update_layout(margin_t=5), "spectrum")
+    st.write(shown(about_compression(ppmi, values, rank)))

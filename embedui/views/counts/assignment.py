@@ -1,0 +1,66 @@
+"""CS224n's first assignment: raw counts in two dimensions."""
+
+from dataclasses import asdict
+
+import streamlit as st
+
+from embedcore.counts.assignment import COUNTING, WORDS, two_dimensions
+from embedcore.counts.workbench import CountTable, first_sentences
+from embedcore.messages import msg
+from embedcore.text.corpus import Corpus
+from embedui.figures.colours import CENTRE
+from embedui.figures.plane import Plane
+from embedui.frame import url
+from embedui.frame.language import shown, tr
+from embedui.frame.sections import section
+from embedui.views.counts.controls import PLACES, known_rows
+from embedui.views.counts.sentences import about_first_direction, about_recipe
+from embedui.widgets import markup
+from embedui.work.waiting import compute
+
+MAX_POINTS = 30
+
+
+def _take_its_settings(corpus: Corpus) -> None:
+    """Its words too, if this corpus has enough of them for a plot."""
+    index = first_sentences(corpus, COUNTING.first).vocabulary.index
+    words = ", ".join(WORDS) if sum(word in index for word in WORDS) >= len(WORDS) / 2 else None
+    url.put(**asdict(COUNTING), words=words, basis_words=None, **dict.fromkeys(PLACES))
+
+
+def _recipe(corpus: Corpus, table: CountTable) -> None:
+    st.write(shown(about_recipe(corpus, table)))
+    if table.counting != COUNTING:
+        st.button(tr("Use the assignment's settings"), on_click=_take_its_settings, args=(corpus,))
+    with st.expander(tr("With your own copy of the reviews")):
+        st.write(
+            tr(
+                "The assignment takes the first {reviews} IMDB reviews, puts start and end tokens round "
+                "each, counts every word in a window of {window}, and keeps two dimensions by truncated "
+                "SVD. On the Your files page, upload the reviews, one to a row or line. Under **More**, "
+                "switch on **Keep each row or line whole**. Then choose that corpus here, and use the "
+                "assignment's settings.",
+                reviews=COUNTING.first,
+                window=COUNTING.window,
+            )
+        )
+
+
+def show(corpus: Corpus, table: CountTable, text: str) -> None:
+    left, right = st.columns([3, 2], gap="medium")
+    with right:
+        _recipe(corpus, table)
+        unit = url.toggle(tr("Scale every vector to length 1, which leaves only its angle"), "unit", True)
+    with left, section():
+        rows = known_rows(table, text, MAX_POINTS)
+        flat = compute(msg("Taking the SVD"), two_dimensions, table)
+        points, names = flat.unit_rows(rows) if unit else flat.matrix[rows], [flat.words[row] for row in rows]
+        axes = tr("first singular direction"), tr("second")
+        plane = Plane(height=430, axes=axes, through_origin=not unit, stretched=True)
+        for name, point in zip(names, points, strict=True):
+            plane.point(point, CENTRE, name)
+        markup.show(plane.svg(), "plot")
+        st.caption(shown(about_first_direction(table, flat)))
+        with right:
+            columns = {tr("word"): names, "x": points[:, 0].tolist(), "y": points[:, 1].tolist()}
+            markup.table(columns, "coordinates")

@@ -1,0 +1,46 @@
+"""What is counted, and for which words."""
+
+import streamlit as st
+
+from embedcore.counts.corner import MAX_ROWS, rows_of
+from embedcore.counts.workbench import Counting, CountTable
+from embedcore.errors import InputError
+from embedcore.methods.registry import SPECS
+from embedui.frame import url
+from embedui.frame.language import tr
+from embedui.views.counts.sentences import about_unknown
+from embedui.widgets.pickers import known_words, split_words, typed_words
+
+PLACES = ("cell", "sentence", "windows")  # places in the matrix and the text, which other words do not share
+MOST = 10**6
+
+
+def counting_controls(markers: bool) -> Counting:
+    window = url.number(tr("Window"), "window", 2, 1, 10, width=110)
+    weights = {"flat": tr("Flat: 1"), "linear": tr("Linear"), "harmonic": tr("1 / distance")}
+    weighting = url.select(tr("Weighting"), "weighting", weights, width=140, help=SPECS["weighting"].about)
+    with st.popover(tr("Basis and more")):
+        st.write(tr("The basis vocabulary is the context words that get a column."))
+        typed = tuple(split_words(url.text(tr("These words"), "basis_words", resets=["cell"])))
+        label = tr("Or the most frequent (0 is all)")
+        basis = url.number(label, "basis", 0, 0, MOST, ["cell"], disabled=bool(typed), step=10)
+        markers = url.toggle(tr("Add start and end tokens"), "markers", markers, ["cell"])
+        label = tr("Minimum count (0 suits it to the corpus's size)")
+        min_count = url.number(label, "min_count", 0, 0, MOST, PLACES)
+        label = tr("Count only the first sentences or rows (0 is all)")
+        first = url.number(label, "first", 0, 0, MOST, PLACES, step=50)
+    return Counting(window, weighting, typed or basis, markers, min_count, first)
+
+
+def ask_words(opening: list[str]) -> str:
+    return url.text(tr("Words"), "words", ", ".join(opening), PLACES)
+
+
+def known_rows(table: CountTable, text: str, most: int = MAX_ROWS) -> list[int]:
+    """The rows of the typed words. Any that are left out are named on screen."""
+    words = typed_words(text, most)
+    if not words:
+        raise InputError("Type a word.")
+    if not any(word in table.raw for word in words):
+        raise InputError(about_unknown(table, words[0]))
+    return rows_of(table.raw, known_words(words, table.raw))
