@@ -3,17 +3,19 @@
 import streamlit as st
 
 from embedcore.errors import InputError
+from embedcore.messages import msg
 from embedui import shell
 from embedui.frame import url
+from embedui.frame.language import tr
 from embedui.views.compare import agreement, columns, one_idea, scorecard
 from embedui.widgets.pickers import pick_corpus, pick_several_vectors, ready_made
 
 VIEWS = {
-    "columns": ("Side by side", columns.side_by_side),
-    "neighbours": ("Shared neighbours", agreement.neighbours),
-    "maps": ("Maps", agreement.maps),
-    "scorecard": ("Scorecard", scorecard.scorecard),
-    "one_idea": ("Counting and predicting are one idea", one_idea.one_idea),
+    "columns": (msg("Side by side"), columns.side_by_side),
+    "neighbours": (msg("Shared neighbours"), agreement.neighbours),
+    "maps": (msg("Maps"), agreement.maps),
+    "scorecard": (msg("Scorecard"), scorecard.scorecard),
+    "one_idea": (msg("Counting and predicting are one idea"), one_idea.one_idea),
 }
 
 with shell.page("compare"):
@@ -22,9 +24,9 @@ with shell.page("compare"):
     with controls:
         corpus = pick_corpus(resets=["models", "word", "other", "group", "search"], width=150)
         usual = [f"{corpus}:{method}" for method in ("onehot", "count", "skipgram")]
-        with st.popover("Representations"):
+        with st.popover(tr("Representations")):
             choices = pick_several_vectors(
-                "Any two to four", "models", usual, 4, also=ready_made(corpus), width=480
+                tr("Any two to four"), "models", usual, 4, also=ready_made(corpus), width=480
             )
     if len(choices) < 2:
         raise InputError("Choose at least two under Representations.")

@@ -2,20 +2,22 @@
 
 import streamlit as st
 
+from embedcore.messages import msg
 from embedui import shell
 from embedui.frame import url
 from embedui.views.map import colouring, views
-from embedui.views.map.controls import layout_controls, scope_controls
+from embedui.views.map.controls import layout_controls
+from embedui.views.map.scope import scope_controls
 from embedui.widgets.pickers import pick_vectors
 
 VIEWS = {"map": views.one_map, "seeds": views.two_seeds, "film": views.training_film}
 
 with shell.page("map"):
-    view = url.tabs({"map": "Map", "seeds": "Two seeds", "film": "Training as a film"})
+    view = url.tabs({"map": msg("Map"), "seeds": msg("Two seeds"), "film": msg("Training as a film")})
     with st.container(horizontal=True, vertical_alignment="bottom"):
         choice = pick_vectors(resets=["word", "isolate", "around", "list", "trails"], width=250)
         scope = scope_controls(choice)
-        layout = layout_controls(only_pca=view == "film")
-        colour = url.select("Colour by", "colour", colouring.options(choice), width=200)
+        layout = layout_controls(for_film=view == "film")
+        colour = url.select(msg("Colour by"), "colour", colouring.options(choice), width=200)
     vectors = choice.vectors()
-    VIEWS[view](choice, vectors, scope.rows(choice, vectors), layout, colour)
+    VIEWS[view](choice, vectors, scope.words(choice, vectors), layout, colour)

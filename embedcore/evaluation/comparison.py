@@ -6,9 +6,27 @@ from dataclasses import dataclass
 import numpy as np
 
 from embedcore.errors import InputError
+from embedcore.messages import msg_n
 from embedcore.vectors.nearest import nearest_rows
 from embedcore.vectors.queries import require_structure
 from embedcore.vectors.vectors import Vectors
+
+NO_WORD = -1
+
+
+def real_neighbours(vectors: Vectors, word: str, k: int) -> list[tuple[str, float]]:
+    """Up to k. Sparse rows that share no dimension with the word's all tie at 0, and are left out."""
+    return [(name, cosine) for name, cosine in vectors.neighbours(word, k) if cosine or not vectors.is_sparse]
+
+
+def nearest_places(vectors: Vectors, words: Sequence[str], k: int) -> np.ndarray:
+    """Each word's `real_neighbours` among `words`, as (words, k) places in it, filled out by NO_WORD."""
+    unit = vectors.unit_rows([vectors.index[word] for word in words])
+    places, _ = nearest_rows(unit, k)
+    if vectors.is_sparse:
+        for column in places.T:
+            column[(unit * unit[column]).sum(axis=1) == 0] = NO_WORD
+    return places
 
 
 def shared_words(models: Sequence[Vectors], limit: int) -> list[str]:
@@ -25,12 +43,18 @@ def shared_words(models: Sequence[Vectors], limit: int) -> list[str]:
 @dataclass(frozen=True, eq=False)
 class Overlap:
     words: list[str]
-    nearest: tuple[np.ndarray, np.ndarray]  # in each model, (words, k) places in `words`
+    nearest: tuple[np.ndarray, np.ndarray]  # in each model, (words, k) places in `words`, or NO_WORD
     shared: np.ndarray  # for each word, how many of its k neighbours both models list
 
     @property
     def k(self) -> int:
         return self.nearest[0].shape[1]
+
+    @property
+    def by_chance(self) -> np.ndarray:
+        """How many each word would share on average, if lists of the same lengths were drawn at random."""
+        first, second = (np.count_nonzero(places != NO_WORD, axis=1) for places in self.nearest)
+        return first * second / (len(self.words) - 1)
 
 
 def neighbour_overlap(first: Vectors, second: Vectors, limit: int = 2000, k: int = 10) -> Overlap:
@@ -39,10 +63,14 @@ def neighbour_overlap(first: Vectors, second: Vectors, limit: int = 2000, k: int
     require_structure(second)
     words = shared_words([first, second], limit)
     if len(words) < 3:
-        raise InputError(f"These two share {len(words)} words, too few to compare neighbours.")
+        raise InputError(
+            msg_n(
+                "These two share {count} word, too few to compare neighbours.",
+                "These two share {count} words, too few to compare neighbours.",
+                len(words),
+            )
+        )
     k = min(k, (len(words) - 1) // 2)
-    a, b = (
-        nearest_rows(model.unit_rows([model.index[word] for word in words]), k)[0]
-        for model in (first, second)
-    )
-    return Overlap(words, (a, b), (a[:, :, None] == b[:, None, :]).sum(axis=(1, 2)))
+    a, b = (nearest_places(model, words, k) for model in (first, second))
+    in_both = (a[:, :, None] == b[:, None, :]).any(axis=2) & (a != NO_WORD)
+    return Overlap(words, (a, b), in_both.sum(axis=1))

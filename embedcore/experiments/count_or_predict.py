@@ -10,12 +10,15 @@ import numpy as np
 from embedcore.counts.cooccurrence import cooccurrence
 from embedcore.errors import InputError
 from embedcore.evaluation import intrinsic
+from embedcore.evaluation.intervals import RESAMPLES, Difference
+from embedcore.messages import msg_n
 from embedcore.methods.plan import Plan
 from embedcore.methods.train import carry_out
 from embedcore.text.corpus import Corpus
 from embedcore.vectors.vectors import Vectors
 
 MAX_PAIRS = 3000
+MIN_RATED = 40
 # Each family's first trial is its textbook form, with no tuning at all.
 TEXTBOOK: dict[str, dict[str, Any]] = {
     "svd": {"window": 2, "smoothing": 1.0, "exponent": 1.0, "weighting": "flat"},
@@ -68,7 +71,7 @@ def dots_against_pmi(corpus: Corpus, vectors: Vectors) -> PmiFit:
     conditional = counts.data[often] / counts.sum(axis=1)[c]
     pmi = np.log(conditional / vocabulary.noise_distribution()[o] / settings["negatives"])
     dots = np.einsum("ij,ij->i", origin.centre[c], origin.outside[o])
-    if len(often) < 3 or np.ptp(pmi) < 1e-9:
+    if len(often) < 4 or np.ptp(pmi) < 1e-9 or np.ptp(dots) == 0:
         raise InputError("This corpus has too few different pairs for a correlation.")
     pairs = [
         (vocabulary.words[i], vocabulary.words[j]) for i, j in zip(c[:MAX_PAIRS], o[:MAX_PAIRS], strict=True)
@@ -78,13 +81,14 @@ def dots_against_pmi(corpus: Corpus, vectors: Vectors) -> PmiFit:
     )
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Trial:
     method: str
     settings: dict[str, Any]
     tuning: float  # mean Spearman's ρ on one half of WordSim-353 and of SimLex-999
     held_out: float  # on the other halves
     seconds: float
+    answers: list[np.ndarray]  # for each benchmark's held-out half, (2, pairs): cosines, and ratings
 
 
 def search_plans(corpus: Corpus, trials: int) -> list[Plan]:
@@ -103,15 +107,48 @@ def search(plans: list[Plan], report: Callable[[float], None] = lambda fraction:
     for plan in plans:
         report(len(trials) / len(plans))
         vectors = carry_out(plan, lambda progress: report((len(trials) + progress.fraction) / len(plans)))
-        tuning, held_out = (float(np.mean([_rho(vectors, pairs) for pairs in half])) for half in halves)
+        answers = [[_answers(vectors, pairs) for pairs in half] for half in halves]
+        tuning, held_out = (float(np.mean([intrinsic.spearman(*both) for both in half])) for half in answers)
         searched = {name: plan.used_settings[name] for name in GRIDS[plan.method]}
-        trials.append(Trial(plan.method, searched, tuning, held_out, vectors.origin.seconds or 0))
+        trials.append(Trial(plan.method, searched, tuning, held_out, vectors.origin.seconds or 0, answers[1]))
     return trials
 
 
-def _rho(vectors: Vectors, pairs: list[intrinsic.Pair]) -> float:
-    ratings = np.array([rating for _, _, rating in pairs])
-    return float(intrinsic.spearman(intrinsic.pair_cosines(vectors, pairs), ratings))
+def _answers(vectors: Vectors, pairs: list[intrinsic.Pair]) -> np.ndarray:
+    return np.array([intrinsic.pair_cosines(vectors, pairs), [rating for _, _, rating in pairs]])
+
+
+def held_out_gap(first: Trial, second: Trial) -> Difference:
+    """The first's held-out score minus the second's. Each benchmark's pairs are resampled apart."""
+    sizes = [answers.shape[1] for answers in first.answers]
+
+    def score(trial: Trial, draws: list[np.ndarray]) -> np.ndarray:
+        rhos = [intrinsic.spearman(*both[:, drawn]) for both, drawn in zip(trial.answers, draws, strict=True)]
+        return np.mean(rhos, axis=0)
+
+    rng = np.random.default_rng(0)
+    draws = [rng.integers(size, size=(RESAMPLES, size)) for size in sizes]
+    low, high = np.nanpercentile(score(first, draws) - score(second, draws), [2.5, 97.5])
+    return Difference(first.held_out - second.held_out, float(low), float(high))
+
+
+@dataclass(frozen=True, eq=False)
+class Contest:
+    """Pairs of trials are (counts, skip-gram), and gaps are skip-gram's score minus that of counts."""
+
+    trials: list[Trial]
+    textbook: list[Trial]
+    best: list[Trial]  # on the tuning half
+    textbook_gap: Difference
+    best_gap: Difference
+
+
+def judge(trials: list[Trial]) -> Contest:
+    families = [[trial for trial in trials if trial.method == method] for method in GRIDS]
+    textbook = [family[0] for family in families]
+    best = [max(family, key=lambda trial: trial.tuning) for family in families]
+    gaps = (held_out_gap(skipgram, counts) for counts, skipgram in (textbook, best))
+    return Contest(trials, textbook, best, *gaps)
 
 
 def _pair_halves(plan: Plan) -> list[list[list[intrinsic.Pair]]]:
@@ -122,10 +159,18 @@ def _pair_halves(plan: Plan) -> list[list[list[intrinsic.Pair]]]:
             for pair in intrinsic.builtin_pairs(name)
             if pair[0].lower() in known and pair[1].lower() in known
         ]
-        if len(pairs) < 40:
+        if len(pairs) < MIN_RATED:
             raise InputError(
-                f"{plan.corpus.name} covers {len(pairs)} pairs of {label}; tuning needs 40. Use a larger "
-                "corpus."
+                msg_n(
+                    "{corpus} covers {count} pair of {benchmark}; tuning needs {needed}. Use a larger "
+                    "corpus, in English.",
+                    "{corpus} covers {count} pairs of {benchmark}; tuning needs {needed}. Use a larger "
+                    "corpus, in English.",
+                    len(pairs),
+                    corpus=plan.corpus.name,
+                    benchmark=label,
+                    needed=MIN_RATED,
+                )
             )
         shuffled.append([pairs[i] for i in np.random.default_rng(0).permutation(len(pairs))])
     return [[pairs[half::2] for pairs in shuffled] for half in (0, 1)]

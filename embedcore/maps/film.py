@@ -14,12 +14,13 @@ class Film:
     words: list[str]
     epochs: np.ndarray
     frames: np.ndarray  # (frames, words, dims)
+    recorded: int  # how many of the most frequent words the snapshots hold
 
 
 def film(vectors: Vectors, rows: Sequence[int], dims: int = 2) -> Film:
-    """Every frame's unit vectors, seen along the last frame's principal axes.
+    """Every frame's unit vectors, less their mean, seen along the last frame's principal axes.
 
-    The view is linear and fixed, so whatever moves on screen moved in training.
+    The view is linear and fixed, so words that move apart or together on screen did so in training.
     """
     snapshots = vectors.origin.snapshots
     if snapshots is None:
@@ -30,14 +31,15 @@ def film(vectors: Vectors, rows: Sequence[int], dims: int = 2) -> Film:
     rows = [row for row in rows if row < recorded]
     if len(rows) < 2:
         raise InputError(
-            f"Snapshots hold the {recorded:,} most frequent words, and a film needs two of those."
+            "Snapshots hold the {recorded:,} most frequent words, and a film needs two of those.",
+            recorded=recorded,
         )
     frames = snapshots.frames[:, rows].astype(np.float32)
     frames /= np.linalg.norm(frames, axis=2, keepdims=True).clip(1e-12)
     frames -= frames.mean(axis=1, keepdims=True)  # all words drift together at first, which hides the rest
     axes = np.linalg.svd(frames[-1], full_matrices=False)[2][:dims]
     points = np.pad(frames @ axes.T, ((0, 0), (0, 0), (0, dims - len(axes))))
-    return Film([vectors.words[row] for row in rows], snapshots.epochs, points)
+    return Film([vectors.words[row] for row in rows], snapshots.epochs, points, recorded)
 
 
 def snapshot(vectors: Vectors, frame: int) -> Vectors:

@@ -26,6 +26,12 @@ class Layout:
         for name, low, high in (("dims", 2, 3), ("seed", 0, 2**32 - 1), ("neighbours", 2, 200)):
             value = getattr(self, name)
             if not (isinstance(value, numbers.Integral) and low <= int(value) <= high):
-                raise InputError(f"{name} must be a whole number from {low} to {high}, not {value!r}.")
+                raise InputError(
+                    "{name} must be a whole number from {low} to {high}, not {value!r}.",
+                    name=name,
+                    low=low,
+                    high=high,
+                    value=value,
+                )
         if not 0 <= self.min_dist < 1:
-            raise InputError(f"min_dist must be at least 0 and below 1, not {self.min_dist!r}.")
+            raise InputError("min_dist must be at least 0 and below 1, not {value!r}.", value=self.min_dist)

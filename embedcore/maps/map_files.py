@@ -1,18 +1,22 @@
 """A map as the viewer takes it, and as files."""
 
+import html
 import json
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
+from embedcore.evaluation.comparison import nearest_places
 from embedcore.files.safe_csv import to_csv
 from embedcore.maps.layout import PROJECTIONS
 from embedcore.maps.projection import Projection
-from embedcore.vectors.nearest import nearest_rows
+from embedcore.maps.viewer_text import VIEWER_TEXT
+from embedcore.messages import msg
 from embedcore.vectors.vectors import Vectors
 
 VIEWER = Path(__file__).with_name("viewer")
+PAGE = (VIEWER / "offline.html").read_text("utf-8")
 Scene = dict[str, Any]  # described at the top of viewer/map.js
 
 
@@ -35,14 +39,14 @@ def flat_points(points: np.ndarray) -> list[float]:
 
 
 def map_scene(projection: Projection) -> Scene:
-    dims, title = projection.points.shape[1], PROJECTIONS[projection.method]
+    method = PROJECTIONS[projection.method]
     if projection.explained:
-        title += (
-            " · axes hold " + ", ".join(f"{share:.1%}" for share in projection.explained) + " of the variance"
-        )
+        shares = [f"{share:.1%}" for share in projection.explained]
+        title = msg("{method} · axes hold {shares} of the variance", method=method, shares=shares)
     else:
-        title += " · the axes have no meaning"
-    return {"words": projection.words, "dims": dims, "points": flat_points(projection.points), "title": title}
+        title = msg("{method} · the axes have no meaning", method=method)
+    points = projection.points
+    return {"words": projection.words, "dims": points.shape[1], "points": flat_points(points), "title": title}
 
 
 def coordinates_tsv(projection: Projection) -> bytes:
@@ -50,15 +54,18 @@ def coordinates_tsv(projection: Projection) -> bytes:
     return to_csv({"word": projection.words, **axes}, delimiter="\t")
 
 
-def map_html(scene: Scene, vectors: Vectors) -> bytes:
-    """One file that needs no network. It carries each word's nearest mapped words, for clicks."""
-    nearest, _ = nearest_rows(vectors.unit_rows([vectors.row(word) for word in scene["words"]]), 10)
-    data = json.dumps(scene | {"nearest": nearest.tolist()}).replace("<", "\\u003c")
-    return (
-        '<!doctype html><html lang="en"><meta charset="utf-8"><title>Word map</title>'
-        '<meta name="viewport" content="width=device-width, initial-scale=1">'
-        f"<style>{viewer_style()}</style>"
-        '<body style="margin:0;font-family:sans-serif"><div id="view" style="height:100vh"></div>'
-        f"<script>{viewer_script()}\nconst map = new "
-        f'WordMap(document.getElementById("view"));\nmap.show({data});</script></html>'
+def map_html(scene: Scene, vectors: Vectors, language: str = "en") -> bytes:
+    """One file that needs no network. It carries each word's nearest mapped words, for clicks.
+
+    For another `language`, the scene comes translated, with its `text`.
+    """
+    nearest = [row[row >= 0].tolist() for row in nearest_places(vectors, scene["words"], 10)]
+    scene = {"text": VIEWER_TEXT} | scene | {"nearest": nearest}
+    data = json.dumps(scene).replace("<", "\\u003c")
+    return PAGE.format(
+        language=html.escape(language),
+        title=html.escape(scene["text"]["map"]),
+        style=viewer_style(),
+        script=viewer_script(),
+        data=data,
     ).encode()

@@ -12,6 +12,7 @@ from scipy import sparse
 from embedcore.errors import InputError
 from embedcore.maps.layout import PROJECTIONS, Layout
 from embedcore.maps.pca import principal_components
+from embedcore.messages import msg, msg_n
 from embedcore.vectors.table import Matrix, dense
 from embedcore.vectors.vectors import Vectors
 
@@ -53,7 +54,7 @@ def project(
 ) -> Projection:
     """Map the first `limit` words, or the given `words`, by "umap", "pca" or "tsne"."""
     if not isinstance(limit, numbers.Integral) or limit < 1:
-        raise InputError(f"limit must be a whole number of at least 1, not {limit!r}.")
+        raise InputError("limit must be a whole number of at least 1, not {limit!r}.", limit=limit)
     rows = range(min(limit, len(vectors))) if words is None else dict.fromkeys(map(vectors.row, words))
     return project_rows(vectors, list(rows), Layout(method, dims, seed, neighbours, min_dist, metric))
 
@@ -62,11 +63,18 @@ def project_rows(
     vectors: Vectors, rows: Sequence[int], layout: Layout, embedder: Embedder | None = None
 ) -> Projection:
     """`embedder` runs UMAP and t-SNE elsewhere: the app has a worker process for them."""
-    kept, notes = [row for row in rows if vectors.norms[row] > 0], []
+    kept = [row for row in rows if vectors.norms[row] > 0]
+    notes: list[str] = []
     if not kept:
         raise InputError("There is nothing to map: no chosen word has a vector other than zero.")
     if len(kept) < len(rows):
-        notes.append(f"Left out, as zero vectors have no direction: {len(rows) - len(kept):,} of the words.")
+        notes.append(
+            msg_n(
+                "{count:,} word is left out, as its vector is zero and has no direction.",
+                "{count:,} words are left out, as their vectors are zero and have no direction.",
+                len(rows) - len(kept),
+            )
+        )
     if vectors.is_orthogonal:
         raise InputError(
             "These vectors have no map. No two words share a dimension, as with one-hot vectors, so every "
@@ -76,31 +84,47 @@ def project_rows(
     matrix = vectors.unit_rows(kept) if layout.metric == "cosine" else vectors.matrix[kept]
     if layout.method != "pca":
         # Equal rows break UMAP's repeatability, so they are laid out once and share a point.
-        distinct, inverse = _distinct_rows(_narrow(matrix, notes))
+        narrow, narrowing = _narrow(matrix)
+        distinct, inverse = _distinct_rows(narrow)
         if len(distinct) >= MIN_POINTS:
-            if len(distinct) < len(kept):
-                notes.append(
-                    f"Sharing a point with an identical vector: {len(kept) - len(distinct):,} of the words."
-                )
             points = (embedder or embed)(distinct, layout)[inverse]
             if np.isfinite(points).all():
-                return Projection(words, points, layout.method, None, notes)
+                return Projection(words, points, layout.method, None, notes + narrowing + _sharing(inverse))
         notes.append(
-            f"{PROJECTIONS[layout.method]} cannot lay out {len(distinct)} distinct points, so this is PCA."
+            msg_n(
+                "{method} cannot lay out {count:,} distinct point, so this is PCA.",
+                "{method} cannot lay out {count:,} distinct points, so this is PCA.",
+                len(distinct),
+                method=PROJECTIONS[layout.method],
+            )
         )
     points, explained = principal_components(matrix, layout.dims)
     return Projection(words, points, "pca", explained, notes)
 
 
-def _narrow(matrix: Matrix, notes: list[str]) -> np.ndarray:
+def _narrow(matrix: Matrix) -> tuple[np.ndarray, list[str]]:
+    """Dense rows, and a note if that lost anything."""
     if not sparse.issparse(matrix) or matrix.shape[1] <= MAX_COLUMNS:
-        return dense(matrix)
+        return dense(matrix), []
     from embedcore.counts.svd import factorise
 
     rank = min(100 if matrix.shape[0] > MAX_COLUMNS else MAX_COLUMNS, *matrix.shape)
-    if rank < matrix.shape[0]:
-        notes.append(f"The {matrix.shape[1]:,} sparse dimensions were first compressed to {rank} by SVD.")
-    return factorise(matrix, rank).vectors(rank, exponent=1)
+    note = msg(
+        "The {dim:,} sparse dimensions were first compressed to {rank} by SVD.",
+        dim=matrix.shape[1],
+        rank=rank,
+    )
+    return factorise(matrix, rank).vectors(rank, exponent=1), [note] if rank < matrix.shape[0] else []
+
+
+def _sharing(point_of_word: np.ndarray) -> list[str]:
+    count = int(np.count_nonzero(np.bincount(point_of_word)[point_of_word] > 1))
+    note = msg_n(
+        "{count:,} word shares a point with another, as the layout cannot tell their vectors apart.",
+        "{count:,} words share a point with another, as the layout cannot tell their vectors apart.",
+        count,
+    )
+    return [note] if count else []
 
 
 def _distinct_rows(rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

@@ -1,7 +1,6 @@
 """The map viewer in a page."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 from functools import cache
 
 import streamlit as st
@@ -10,8 +9,10 @@ from embedcore.maps import map_files
 from embedcore.maps.layout import PROJECTIONS, Layout
 from embedcore.maps.map_files import Scene
 from embedcore.maps.projection import Projection
+from embedcore.maps.viewer_text import VIEWER_TEXT
+from embedcore.messages import msg
 from embedcore.vectors.vectors import Vectors
-from embedui.frame.language import all_shown
+from embedui.frame import language
 from embedui.frame.sections import NotReady
 from embedui.widgets import markup
 from embedui.work.maps import need_map
@@ -31,12 +32,23 @@ export default function ({ data, parentElement, setTriggerValue }) {
   root.map.show(data.scene);
   return () => root.map.close();
 }
-"""
+"""  # not translated
 
 
 @cache
 def _assets() -> tuple[str, str]:
     return map_files.viewer_script() + MOUNT, map_files.viewer_style()
+
+
+def _translated(scene: Scene) -> Scene:
+    return language.all_shown(scene | {"text": VIEWER_TEXT})
+
+
+def offline_map(scene: Scene, vectors: Vectors) -> Callable[[], bytes]:
+    """The content of a download: the scene as one HTML file, in the visitor's language."""
+    return language.in_this_language(
+        lambda: map_files.map_html(_translated(scene), vectors, language.current())
+    )
 
 
 def show_map(
@@ -53,7 +65,7 @@ def show_map(
 
     script, style = _assets()
     data = {
-        "scene": all_shown(scene) | {"canIsolate": bool(on_lasso)},
+        "scene": _translated(scene) | {"canIsolate": bool(on_lasso)},
         "style": style,
         "height": f"{height / 15:.1f}rem",
     }
@@ -61,26 +73,35 @@ def show_map(
     markup.component("word_map", script)(key=key, data=data, **handlers)
 
 
-def map_or_stand_in(vectors: Vectors, rows: Sequence[int], layout: Layout) -> tuple[Projection, Scene]:
-    """The map and its scene; until UMAP or t-SNE is ready, PCA, labelled as such."""
+def map_or_stand_in(
+    vectors: Vectors, rows: Sequence[int], layout: Layout, brief: bool = False
+) -> tuple[Projection, Scene]:
+    """The map and its scene; until UMAP or t-SNE is ready, PCA, labelled as such.
+
+    A `brief` title says nothing of the axes, as for a map that will be turned.
+    """
     try:
-        projection, waiting = need_map(vectors, rows, layout), ""
+        projection, ready = need_map(vectors, rows, layout), True
     except NotReady:
         if layout.method == "pca":
             raise
-        projection = need_map(vectors, rows, replace(Layout("pca"), dims=layout.dims, metric=layout.metric))
-        waiting = f"Until {PROJECTIONS[layout.method]} is ready: "
+        projection, ready = need_map(vectors, rows, Layout("pca", layout.dims, metric=layout.metric)), False
     scene = map_files.map_scene(projection)
-    return projection, scene | {"title": waiting + scene["title"], "view": projection.digest}
+    title = PROJECTIONS[projection.method] if brief else scene["title"]
+    if not ready:
+        title = msg("Until {method} is ready: {title}", method=PROJECTIONS[layout.method], title=title)
+    return projection, scene | {"title": title, "view": projection.digest}
 
 
 def selection(vectors: Vectors, projection: Projection, word: str | None) -> Scene:
-    """The word, and its nearest among the mapped words by cosine in the original space."""
+    """The word, and its nearest among the mapped words by cosine in the original space.
+
+    Sparse rows that share no dimension with it all tie at 0, and are left out.
+    """
     if word not in projection.words:
         return {}
     place = projection.words.index(word)
     cosines = vectors.cosines_to(vectors.vector(word))[[vectors.index[name] for name in projection.words]]
-    return {
-        "selected": place,
-        "neighbours": [i for i in (-cosines).argsort(kind="stable")[: K + 1].tolist() if i != place][:K],
-    }
+    nearest = (-cosines).argsort(kind="stable")[: K + 1].tolist()
+    neighbours = [i for i in nearest if i != place and (cosines[i] or not vectors.is_sparse)]
+    return {"selected": place, "neighbours": neighbours[:K]}

@@ -8,6 +8,7 @@ import numpy as np
 from embedcore.maps.layout import PROJECTIONS, Layout
 from embedcore.maps.projection import Projection, project_rows
 from embedcore.maps.worker import MapWorker
+from embedcore.messages import msg, msg_n
 from embedcore.vectors.vectors import Vectors
 from embedui.work.jobs import Job
 from embedui.work.keeping import derived, kept
@@ -19,13 +20,12 @@ MAP_WORKER = MapWorker()
 def need_map(vectors: Vectors, rows: Sequence[int], layout: Layout) -> Projection:
     def work(job: Job) -> Projection:
         if layout.method == "umap" and not MAP_WORKER.warm:
-            job.report(0, "UMAP is starting. After a fresh install it compiles for a minute or two")
+            job.report(0, msg("UMAP is starting. After a fresh install it compiles for a minute or two"))
         else:
-            job.report(0, f"laying out {len(rows):,} words")
+            job.report(0, msg_n("laying out {count:,} word", "laying out {count:,} words", len(rows)))
         return project_rows(vectors, rows, layout, MAP_WORKER.embed)
 
     content = ("map", vectors.digest, hashlib.sha256(np.array(rows).data).hexdigest(), layout)
-    request = Request(
-        f"{PROJECTIONS[layout.method]} map", content, work, "short" if layout.method == "pca" else "map"
-    )
+    label = msg("{method} map", method=PROJECTIONS[layout.method])
+    request = Request(label, content, work, "short" if layout.method == "pca" else "map")
     return derived(kept(content, lambda: need(request), [vectors]), [vectors])

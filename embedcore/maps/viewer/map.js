@@ -1,5 +1,6 @@
 // An interactive map of words, for the app and for the offline HTML file. A scene holds:
 //   words, dims, points (flat), title      what to draw
+//   text                                   the viewer's own words, named as in viewer_text.py
 //   view                                   the zoom is kept for as long as this stays the same
 //   shades, palette, legend                a palette index for each word; legend is [colour, text] pairs
 //   selected, neighbours, strangers        word indices: true neighbours, and words near only on the map
@@ -11,18 +12,19 @@ class WordMap {
     Object.assign(this, { root, onSelect, onLasso, camera: new Camera(), matches: [], pointers: new Map(), time: 0 });
     root.classList.add("word-map");
     root.innerHTML = `
-      <canvas role="img" aria-label="Map of words"></canvas>
+      <canvas role="img" data-label="map"></canvas>
       <div class="map-bar">
-        <div class="map-search"><input type="search" placeholder="Search the map" aria-label="Search the map"><ul></ul></div>
+        <div class="map-search"><input type="search" data-label="search" data-placeholder="search"><ul></ul></div>
         <div class="map-tools">
-          <button data-tool="lasso" title="Draw round some words to map them alone">Lasso</button>
-          <button data-tool="in" aria-label="Zoom in">+</button><button data-tool="out" aria-label="Zoom out">−</button>
-          <button data-tool="fit">Fit</button><button data-tool="save" title="Save as an image">PNG</button>
+          <button data-tool="lasso" data-text="lasso" data-title="lassoHint"></button>
+          <button data-tool="in" data-label="zoomIn">+</button><button data-tool="out" data-label="zoomOut">−</button>
+          <button data-tool="fit" data-text="fit"></button><button data-tool="save" data-title="saveHint">PNG</button>
         </div>
       </div>
       <div class="map-foot">
-        <div class="map-film"><button data-tool="play">Play</button><input type="range" min="0" aria-label="Moment in training"><span></span></div>
-        <div class="map-legend"></div><div class="map-title"></div>
+        <div class="map-film"><button data-tool="play"></button><input type="range" min="0" data-label="moment"><span></span></div>
+        <div class="map-legend"></div>
+        <span class="map-title"></span><span class="map-turning" data-text="turning"></span>
       </div>`;
     this.canvas = this.part("canvas");
     this.listen();
@@ -42,14 +44,16 @@ class WordMap {
   show(scene) {
     if (!this.scene || scene.view !== this.scene.view) {
       this.camera.reset();
-      this.time = scene.frames ? scene.frames.length - 1 : 0;
+      Object.assign(this, { time: 0, playing: false, hovered: null });
     }
     this.scene = scene;
     this.ids = scene.words.map((_, i) => i);
     this.lowered = scene.words.map((word) => word.toLowerCase());
     this.selection = { selected: scene.selected, neighbours: scene.neighbours ?? [], strangers: scene.strangers ?? [] };
     this.camera.frame(scene.frames?.at(-1) ?? scene.points, scene.dims); // a film plays on still axes
-    this.part(".map-title").textContent = scene.title + (scene.dims === 3 ? " · drag to turn, shift-drag to move" : "");
+    this.nameControls();
+    this.part(".map-title").textContent = scene.title;
+    this.part(".map-turning").hidden = scene.dims !== 3;
     this.part("[data-tool=lasso]").hidden = !scene.canIsolate;
     this.part(".map-film").hidden = !scene.frames;
     this.part(".map-film input").max = scene.frames ? scene.frames.length - 1 : 0;
@@ -61,11 +65,29 @@ class WordMap {
     this.search(false);
   }
 
+  nameControls() {
+    const properties = { text: "textContent", label: "ariaLabel", title: "title", placeholder: "placeholder" };
+    for (const [attribute, property] of Object.entries(properties)) {
+      for (const element of this.root.querySelectorAll(`[data-${attribute}]`)) {
+        element[property] = this.scene.text[element.dataset[attribute]];
+      }
+    }
+    if (this.scene.frames) this.showMoment();
+  }
+
+  showMoment() {
+    const { captions, text } = this.scene;
+    this.part(".map-film input").value = this.time;
+    this.part(".map-film span").textContent = captions[Math.round(this.time)];
+    const button = this.part("[data-tool=play]"), label = this.playing ? text.pause : text.play;
+    if (button.textContent !== label) button.textContent = label; // replacing it at every frame would swallow clicks
+  }
+
   marks() {
     const { selected, neighbours, strangers } = this.selection, marked = new Map();
     const mark = (ids, colour) => ids.forEach((i) => i != null && !marked.has(i) && marked.set(i, colour));
     mark([selected], MAP_COLOURS.selected);
-    mark([this.hovered, ...(this.scene.followed ?? [])], MAP_COLOURS.match);
+    mark(this.scene.followed ?? [], MAP_COLOURS.match);
     mark(neighbours, MAP_COLOURS.neighbour);
     mark(strangers, MAP_COLOURS.stranger);
     mark(this.matches, MAP_COLOURS.match);
@@ -90,10 +112,7 @@ class WordMap {
     this.pending ??= requestAnimationFrame(() => {
       this.pending = null;
       if (!this.scene || !this.canvas.clientWidth) return;
-      if (this.scene.frames) {
-        this.part(".map-film input").value = this.time;
-        this.part(".map-film span").textContent = this.scene.captions[Math.round(this.time)];
-      }
+      if (this.scene.frames) this.showMoment();
       this.points = this.currentPoints();
       this.pixels = this.camera.project(this.points, this.canvas.clientWidth, this.canvas.clientHeight);
       this.labels = new Painter(this).paint();
@@ -107,7 +126,7 @@ class WordMap {
     this.matches = query ? this.ids.filter((i) => this.lowered[i].includes(query)).sort((a, b) => rank(a) - rank(b)) : [];
     const items = this.matches.slice(0, 8).map((i) =>
       Object.assign(document.createElement("li"), { textContent: this.scene.words[i], onclick: () => this.choose(i) }));
-    const summary = `${this.matches.length.toLocaleString("en")} on this map`;
+    const summary = this.scene.text.matches.replace("{count}", this.matches.length.toLocaleString("en"));
     items.push(Object.assign(document.createElement("li"), { textContent: summary, className: "map-count" }));
     this.part(".map-search ul").replaceChildren(...(query && listed ? items : []));
     this.redraw();
@@ -122,14 +141,27 @@ class WordMap {
     this.onSelect?.(this.scene.words[i]);
   }
 
+  labelAt(x, y) {
+    return this.labels?.find((l) => x >= l.left && x <= l.left + l.width && y >= l.top && y <= l.top + l.height);
+  }
+
+  // Labels are painted over the dots, so a label comes before any dot beneath it.
   wordAt(x, y) {
+    const label = this.labelAt(x, y);
+    if (label) return label.id;
     let best = null, least = 12 ** 2;
     for (const i of this.pixels ? this.ids : []) {
       const distance = (this.pixels[2 * i] - x) ** 2 + (this.pixels[2 * i + 1] - y) ** 2;
       if (distance < least) [best, least] = [i, distance];
     }
-    const label = this.labels?.find((l) => x >= l.left && x <= l.left + l.width && y >= l.top && y <= l.top + l.height);
-    return label && least > 4 ** 2 ? this.scene.words.indexOf(label.word) : best;
+    return best;
+  }
+
+  hover(i) {
+    if (i === this.hovered) return;
+    this.hovered = i;
+    this.canvas.classList.toggle("over-word", i != null);
+    this.redraw();
   }
 
   // A point is inside if a ray from it crosses the outline an odd number of times.
@@ -157,7 +189,6 @@ class WordMap {
       if (this.playing) this.time = Math.min(this.time + (now - before) / 400, last);
       before = now;
       this.playing &&= this.time < last;
-      this.part("[data-tool=play]").textContent = this.playing ? "Pause" : "Play";
       this.redraw();
       if (this.playing) requestAnimationFrame(advance);
     };
@@ -200,13 +231,8 @@ class WordMap {
     };
     canvas.onpointermove = (event) => {
       const { offsetX: x, offsetY: y } = event, from = pointers.get(event.pointerId);
-      if (!from) {
-        const hovered = this.wordAt(x, y);
-        canvas.classList.toggle("over-word", hovered != null);
-        const labelled = this.labels?.some((label) => label.word === this.scene.words[hovered]);
-        if (hovered !== this.hovered) { this.hovered = labelled ? null : hovered; this.redraw(); }
-        return;
-      }
+      this.hover(from ? null : this.wordAt(x, y));
+      if (!from) return;
       const other = [...pointers].find(([id]) => id !== event.pointerId)?.[1];
       const gap = ([px, py]) => Math.hypot(px - other[0], py - other[1]) || 1;
       if (other) zoom(gap([x, y]) / gap(from), ...other);
@@ -216,6 +242,7 @@ class WordMap {
       pointers.set(event.pointerId, [x, y]);
       this.redraw();
     };
+    canvas.onpointerleave = () => this.hover(null);
     canvas.onpointerup = canvas.onpointercancel = (event) => {
       pointers.delete(event.pointerId);
       const word = this.travelled < 5 && event.type === "pointerup" ? this.wordAt(event.offsetX, event.offsetY) : null;

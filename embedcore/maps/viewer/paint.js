@@ -84,7 +84,7 @@ class Painter {
         Object.assign(pen, { strokeStyle: this.paper, lineWidth: 4, fillStyle: colour });
         pen.strokeText(word, left, top);
         pen.fillText(word, left, top);
-        placed.push({ word, left, top, width, height: size });
+        placed.push({ id: i, word, left, top, width, height: size });
         return;
       }
     };
@@ -104,6 +104,20 @@ class Painter {
     }
     pen.globalAlpha = 1;
     return placed;
+  }
+
+  // The word under the pointer is named over the labels. Making room for it would move the one being aimed at.
+  pointedAt(i, placed) {
+    const { pen, map } = this, size = map.scene.labelSize ?? 13, word = map.scene.words[i], [x, y] = this.at(i);
+    this.dots([i], 4, () => MAP_COLOURS.match);
+    const label = placed.find(({ id }) => id === i);
+    if (label) return pen.fillRect(label.left, label.top + label.height, label.width, 2);
+    pen.font = `600 ${size}px ${this.family}`;
+    const { width } = pen.measureText(word), left = Math.max(Math.min(x - width / 2, this.width - width - 3), 3);
+    const top = y < size + 20 ? y + 16 : y - size - 16;
+    pen.fillRect(left - 3, top - 2, width + 6, size + 4);
+    pen.fillStyle = "#fff";
+    pen.fillText(word, left, top);
   }
 
   paint() {
@@ -127,6 +141,7 @@ class Painter {
     this.dots([...marked.keys()].reverse(), Math.min(radius + 1.5, 5), (i) => marked.get(i));
     if (selected != null) this.dots([selected], 7, () => MAP_COLOURS.selected);
     const placed = this.labels(marked, marked.size > 0);
+    if (map.hovered != null) this.pointedAt(map.hovered, placed);
     if (map.lasso) this.path([...map.lasso, ...map.lasso.slice(0, 2)], this.ink, 1.5, [5, 4]);
     return placed;
   }

@@ -8,28 +8,41 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from embedcore.errors import InputError
-from embedcore.evaluation.comparison import neighbour_overlap, shared_words
+from embedcore.evaluation.comparison import NO_WORD, Overlap, neighbour_overlap, real_neighbours, shared_words
 from embedcore.maps.layout import Layout
 from embedcore.maps.map_files import flat_points
 from embedcore.maps.projection import Projection
 from embedcore.maps.quality import aligned
+from embedcore.messages import msg
 from embedcore.vectors.vectors import Vectors
 from embedui.figures import charts
 from embedui.figures.colours import CENTRE, GRADIENT, NEUTRAL
 from embedui.frame import url
+from embedui.frame.language import shown, tr, tr_n
 from embedui.frame.literal import plain, quoted
 from embedui.frame.sections import section
+from embedui.views.compare import sentences
 from embedui.widgets import markup
 from embedui.widgets.map_viewer import map_or_stand_in, selection, show_map
+from embedui.widgets.scores import labels
 from embedui.work.choices import Choice
 from embedui.work.waiting import compute
+
+MAX_ROWS = 40
 
 
 def _structured(choices: list[Choice]) -> dict[Choice, Vectors]:
     """The models that have neighbours at all."""
     models = {choice: choice.vectors() for choice in choices}
-    if flat := [choice.label for choice, vectors in models.items() if vectors.is_orthogonal]:
-        st.caption(f"Left out, since all of its words are equally far apart: {plain(', '.join(flat))}.")
+    if flat := [plain(choice.label) for choice, vectors in models.items() if vectors.is_orthogonal]:
+        st.caption(
+            tr_n(
+                "Left out, since all of its words are equally far apart: {models}.",
+                "Left out, since all of their words are equally far apart: {models}.",
+                len(flat),
+                models=flat,
+            )
+        )
     return {choice: vectors for choice, vectors in models.items() if not vectors.is_orthogonal}
 
 
@@ -40,100 +53,104 @@ def _pick_word(word: str) -> None:
 def _lists(models: dict[Choice, Vectors], word: str) -> None:
     for choice, vectors in models.items():
         choice.row(vectors, word)
-    nearest = [vectors.neighbours(word, 8) for vectors in models.values()]
-    names = [name for found in nearest for name, _ in found]
+    nearest = [dict(real_neighbours(vectors, word, 8)) for vectors in models.values()]
+    names = [name for found in nearest for name in found]
     for i, (column, choice, found) in enumerate(zip(st.columns(len(models)), models, nearest, strict=True)):
         with column:
-            shared = {place: GRADIENT for place, (name, _) in enumerate(found) if names.count(name) > 1}
-            if found:
-                markup.table(
-                    {choice.label: [name for name, _ in found], "cosine": [cosine for _, cosine in found]},
-                    f"listed-{i}",
-                    _pick_word,
-                    colours=shared,
-                )
-    count = len({name for name in names if names.count(name) > 1})
-    st.write(
-        f"Of the {len(set(names))} words listed for {quoted(word)}, :green[**{count} are shared**]. The "
-        "rest are one representation's own."
+            if not found:
+                st.caption(tr("In {model}, every other word ties at 0.", model=plain(choice.label)))
+                continue
+            shared = {place: GRADIENT for place, name in enumerate(found) if names.count(name) > 1}
+            columns = {choice.label: list(found), tr("cosine"): list(found.values())}
+            markup.table(columns, f"listed-{i}", _pick_word, colours=shared)
+    st.write(shown(sentences.about_lists(word, [list(found) for found in nearest])))
+
+
+def _words_sharing(overlap: Overlap, level: int) -> None:
+    # The most frequent words are function words, on which any two models differ dully.
+    places = np.flatnonzero(overlap.shared == level)[::-1]
+    first, second = (
+        [", ".join(overlap.words[j] for j in nearest[i, :3] if j != NO_WORD) for i in places[:MAX_ROWS]]
+        for nearest in overlap.nearest
     )
+    columns = {
+        tr("word"): [overlap.words[i] for i in places[:MAX_ROWS]],
+        tr("nearest in the first"): first,
+        tr("nearest in the second"): second,
+    }
+    markup.table(columns, "disagreements", _pick_word, height=190)
+    if len(places) > MAX_ROWS:
+        st.caption(tr("The table lists {listed} of the {total:,}.", listed=MAX_ROWS, total=len(places)))
 
 
 def _overlap(first: Vectors, second: Vectors) -> None:
-    overlap = compute("Comparing every word's neighbours", neighbour_overlap, first, second)
+    overlap = compute(msg("Comparing the words' neighbours"), neighbour_overlap, first, second)
     tally = np.bincount(overlap.shared, minlength=overlap.k + 1)
+    levels = {
+        n: tr_n("{n} of {k} ({count:,} word)", "{n} of {k} ({count:,} words)", tally[n], n=n, k=overlap.k)
+        for n in np.flatnonzero(tally).tolist()
+    }
     left, right = st.columns([2, 3])
     with right:
-        level = url.select(
-            "Words that share",
-            "shared",
-            {
-                n: f"{n} of {overlap.k} neighbours ({tally[n]:,} words)"
-                for n in np.flatnonzero(tally).tolist()
-            },
-        )
-        # The most frequent words are function words, on which any two models differ dully.
-        places = np.flatnonzero(overlap.shared == level)[::-1][:40]
-        listed = [
-            [", ".join(overlap.words[j] for j in nearest[i, :3]) for i in places]
-            for nearest in overlap.nearest
-        ]
-        markup.table(
-            {
-                "word": [overlap.words[i] for i in places],
-                "in the first": listed[0],
-                "in the second": listed[1],
-            },
-            "disagreements",
-            _pick_word,
-            height=190,
-        )
+        level = url.select(tr("Words by the neighbours that they share"), "shared", levels)
+        _words_sharing(overlap, level)
     with left:
-        figure = charts.bars([str(n) for n in range(overlap.k + 1)], tally, "neighbours shared", "words", 230)
-        figure.update_traces(marker_color=[CENTRE if n == level else NEUTRAL for n in range(overlap.k + 1)])
+        every = range(overlap.k + 1)
+        figure = charts.bars([str(n) for n in every], tally, tr("neighbours shared"), tr("words"), 230)
+        figure.update_traces(marker_color=[CENTRE if n == level else NEUTRAL for n in every])
 
         def clicked() -> None:
             if points := st.session_state["overlap"].selection.points:
                 url.put(shared=points[0]["point_index"])
 
         markup.chart(figure, "overlap", on_select=clicked, selection_mode="points")
-        st.caption(
-            f"Among their {len(overlap.words):,} most frequent words, they share "
-            f"{overlap.shared.mean():.1f} of {overlap.k} neighbours on average. Click a bar."
-        )
+        st.caption(tr("{verdict} Click a bar.", verdict=sentences.about_overlap(overlap)))
 
 
 def neighbours(choices: list[Choice], controls: DeltaGenerator) -> None:
     with controls:
-        word = url.text("Word", "word", choices[0].examples[0], width=130)
+        word = url.text(tr("Word"), "word", choices[0].examples[0], width=130)
     models = _structured(choices)
     if len(models) < 2:
-        raise InputError("Choose at least two representations other than one-hot.")
+        raise InputError("Choose at least two representations in which words have neighbours.")
+    label = dict(zip(models, labels(list(models)), strict=True))
     pairs = {f"{a.id}|{b.id}": (a, b) for a, b in itertools.combinations(models, 2)}
+    options = {
+        key: tr("{first}  and  {second}", first=label[a], second=label[b]) for key, (a, b) in pairs.items()
+    }
     with controls:
-        chosen = pairs[
-            url.select(
-                "Overlap of", "pair", {key: f"{a.label}  and  {b.label}" for key, (a, b) in pairs.items()}
-            )
-        ]
+        first, second = pairs[url.select(tr("Overlap of"), "pair", options)]
     with section():
         _lists(models, word)
-    _overlap(models[chosen[0]], models[chosen[1]])
+    _overlap(models[first], models[second])
+
+
+def _mapped_word(models: dict[Choice, Vectors], typed: str, words: list[str]) -> str | None:
+    """The typed word as the maps spell it. If it is not on them, the page says why."""
+    with section():
+        spellings = [vectors.words[choice.row(vectors, typed)] for choice, vectors in models.items()]
+        if mapped := [word for word in spellings if word in words]:
+            return mapped[0]
+        st.info(tr("{word} is not among the {words:,} words mapped.", word=quoted(typed), words=len(words)))
+    return None
 
 
 def maps(choices: list[Choice], controls: DeltaGenerator) -> None:
     with controls:
-        word = url.text("Word", "word", choices[0].examples[0], width=130)
-        method = url.switch("Projection", "method", {"umap": "UMAP", "pca": "PCA"})
-        count = url.number("Words", "count", 1000, 10, 3000, step=250, width=130)
+        typed = url.text(tr("Word"), "word", choices[0].examples[0], width=130)
+        method = url.switch(tr("Projection"), "method", {"umap": "UMAP", "pca": "PCA"})
+        count = url.number(tr("Words"), "count", 1000, 10, 3000, step=250, width=130)
     models = _structured(choices)
-    words = compute("Finding shared words", shared_words, list(models.values()), count) if models else []
+    words = compute(msg("Finding shared words"), shared_words, list(models.values()), count) if models else []
     if len(words) < 3:
         raise InputError(
             "There is nothing to map: these representations share fewer than three words that have "
             "neighbours."
         )
+    with st.container():  # so that the maps keep their place, and their zoom, when a notice comes or goes
+        word = _mapped_word(models, typed, words)
     reference: Projection | None = None
+    drawn = []
     # The last is drawn first, and the others are turned to fit it: it is usually the best.
     for i, column, (choice, vectors) in reversed(
         list(zip(itertools.count(), st.columns(len(models)), models.items()))
@@ -141,24 +158,15 @@ def maps(choices: list[Choice], controls: DeltaGenerator) -> None:
         with column, section():
             st.markdown(f"**{plain(choice.label)}**")
             canvas = st.container()
-            projection, scene = map_or_stand_in(
-                vectors, [vectors.index[name] for name in words], Layout(method)
-            )
+            rows = [vectors.index[name] for name in words]
+            projection, scene = map_or_stand_in(vectors, rows, Layout(method), brief=True)
             reference = reference or projection
             turned = replace(projection, points=aligned(projection.points, reference.points))
-            scene |= {
-                "points": flat_points(turned.points),
-                "view": turned.digest,
-                "title": scene["title"].split(" · ")[0],
-            }
+            scene |= {"points": flat_points(turned.points), "view": turned.digest}
             with canvas:
-                show_map(
-                    scene | selection(vectors, turned, word.lower() if word not in words else word),
-                    f"map-{i}",
-                    440,
-                    _pick_word,
-                )
-    st.caption(
-        f"The same {len(words):,} words. Each map is turned or mirrored to fit the last (Procrustes), which "
-        "changes no distance."
-    )
+                show_map(scene | selection(vectors, turned, word), f"map-{i}", 440, _pick_word)
+            for note in projection.notes:
+                st.caption(shown(note))
+            drawn.append(choice.label)
+    if drawn:
+        st.caption(shown(sentences.about_alignment(len(words), drawn)))

@@ -4,73 +4,80 @@ import numpy as np
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
+from embedcore.evaluation.comparison import real_neighbours
 from embedcore.limits import format_bytes
 from embedcore.vectors.table import matrix_bytes
 from embedcore.vectors.vectors import Vectors
-from embedui.figures.numbers import number
 from embedui.figures.tables import facts, heatmap, strip
 from embedui.figures.text import note
 from embedui.frame import url
+from embedui.frame.language import shown, tr
 from embedui.frame.literal import plain, quoted
 from embedui.frame.sections import section
+from embedui.views.compare import sentences
 from embedui.widgets import markup
-from embedui.widgets.pickers import known_words, split_words
+from embedui.widgets.pickers import known_words, typed_words
 from embedui.work.choices import Choice
 
-
-def _entries(vectors: Vectors, vector: np.ndarray) -> str:
-    """The first numbers of a dense vector; the largest of a sparse one, by the name of their column."""
-    if not vectors.is_sparse:
-        return (
-            "[" + ", ".join(number(value, 2) for value in vector[:5]) + (", …]" if len(vector) > 5 else "]")
-        )
-    names = vectors.origin.columns
-    largest = [j for j in np.argsort(-vector, kind="stable")[:4] if vector[j]]
-    listed = ", ".join(f"{names[j] if names else f'sentence {j + 1}'} {vector[j]:.4g}" for j in largest)
-    return f"{listed}, …" if np.count_nonzero(vector) > 4 else f"{listed}; all else 0" if listed else "all 0"
+MAX_GROUP = 12
 
 
-def _column(choice: Choice, word: str, other: str, group: list[str], key: str) -> None:
-    st.markdown(f"**{plain(choice.label)}**")
-    vectors = choice.vectors()
+def _vector(vectors: Vectors, word: str, key: str) -> None:
+    vector = vectors.vector(word)
+    sizes = {
+        tr("dimensions"): f"{vectors.dim:,}",
+        tr("non-zero"): f"{np.count_nonzero(vector):,}",
+        tr("memory"): format_bytes(matrix_bytes(vectors.matrix)),
+    }
+    if window := vectors.origin.settings.get("window"):
+        sizes[tr("window")] = str(window)
+    drawn = strip(np.sign(vector) * np.abs(vector) ** 0.25 if vectors.is_sparse else vector, most=150)
+    listed = note(sentences.entries(vectors, vector))
+    markup.show(
+        f'{drawn}<div class="wv-line">{listed}</div><div class="wv-small">{facts(sizes)}</div>',
+        f"vector-{key}",
+    )
+
+
+def _column(choice: Choice, vectors: Vectors, word: str, other: str, group: list[str], key: str) -> None:
     with section():
         choice.row(vectors, word)
-        vector = vectors.vector(word)
-        sizes = {
-            "dimensions": f"{vectors.dim:,}",
-            "non-zero": f"{np.count_nonzero(vector):,}",
-            "matrix memory": format_bytes(matrix_bytes(vectors.matrix)),
-        }
-        drawn = strip(np.sign(vector) * np.abs(vector) ** 0.25 if vectors.is_sparse else vector, most=150)
-        markup.show(
-            f'{drawn}<div class="wv-line">{note(_entries(vectors, vector))}</div><div '
-            f'class="wv-small">{facts(sizes)}</div>',
-            f"vector-{key}",
-        )
+        _vector(vectors, word, key)
         with st.container(height=182 if url.presenting() else 160, border=False):
             markup.neighbour_table(
-                vectors.neighbours(word, 5), f"neighbours-{key}", lambda picked: url.put(word=picked)
+                real_neighbours(vectors, word, 5), f"neighbours-{key}", lambda picked: url.put(word=picked)
             )
         choice.row(vectors, other)
-        st.write(f"cos({quoted(word)}, {quoted(other)}) = **{vectors.similarity(word, other):.3f}**")
-    if words := known_words(group, vectors):
-        cosines = vectors.cosine_table([vectors.row(name) for name in words])
-        markup.show(heatmap(cosines, words, words, largest=1), f"cosines-{key}")
+        cosine = vectors.similarity(word, other)
+        st.write(
+            tr(
+                "cos({word}, {other}) = **{cosine:.3f}**",
+                word=quoted(word),
+                other=quoted(other),
+                cosine=cosine,
+            )
+        )
+    rows = list(dict.fromkeys(map(vectors.row, known_words(group, vectors))))
+    if words := [vectors.words[row] for row in rows]:
+        markup.show(heatmap(vectors.cosine_table(rows), words, words, largest=1), f"cosines-{key}")
+    if verdict := sentences.about_cosines(vectors, rows):
+        st.caption(shown(verdict))
 
 
 def side_by_side(choices: list[Choice], controls: DeltaGenerator) -> None:
     examples = choices[0].examples
     with controls:
-        word = url.text("Word", "word", examples[0], width=130)
-        other = url.text("Paired with", "other", examples[1], width=130)
-        group = split_words(url.text("Heatmap of cosines", "group", ", ".join(examples[:6])))[:12]
+        word = url.text(tr("Word"), "word", examples[0], width=130)
+        other = url.text(tr("Paired with"), "other", examples[1], width=130)
+        typed = url.text(tr("Heatmap of cosines"), "group", ", ".join(examples[:6]))
+    group = typed_words(typed, MAX_GROUP)
+    models = []
     for i, (column, choice) in enumerate(zip(st.columns(len(choices), gap="medium"), choices, strict=True)):
         with column, section():
-            _column(choice, word, other, group, str(i))
-    st.caption(
-        "One-hot vectors know only that words differ. Raw counts find likeness, but every word stands near "
-        "the "
-        "same frequent words, so most cosines are high. Trained vectors are short and dense, and set like "
-        "words "
-        "apart from unlike. Sparse strips are drawn to the fourth root, so that small entries show."
-    )
+            st.markdown(f"**{plain(choice.label)}**")
+            models.append(choice.vectors())
+            _column(choice, models[-1], word, other, group, str(i))
+    if windows := sentences.about_windows([model.origin.settings.get("window") for model in models]):
+        st.caption(shown(windows))
+    if any(model.is_sparse for model in models):
+        st.caption(tr("Sparse strips are drawn to the fourth root, so that small entries show."))

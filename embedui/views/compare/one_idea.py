@@ -6,25 +6,29 @@ from streamlit.delta_generator import DeltaGenerator
 
 from embedcore.errors import InputError
 from embedcore.experiments import count_or_predict
-from embedcore.experiments.count_or_predict import Trial
+from embedcore.experiments.count_or_predict import Contest
+from embedcore.messages import msg
 from embedcore.methods.estimate import estimate_seconds
 from embedcore.methods.registry import METHODS
 from embedcore.text.corpus import Corpus
 from embedui.figures import charts
 from embedui.figures.colours import CENTRE, GRADIENT, NEUTRAL
 from embedui.frame import url
-from embedui.frame.literal import escape, plain
+from embedui.frame.language import shown, tr
+from embedui.frame.literal import escape, tex
 from embedui.frame.sections import section
+from embedui.views.compare import sentences
 from embedui.widgets import markup
 from embedui.work import runs
 from embedui.work.choices import Choice
+from embedui.work.jobs import Job
 from embedui.work.waiting import Request, compute, need
 
 
 def _pmi(choice: Choice, corpus: Corpus) -> None:
-    st.subheader("Skip-gram learns a count statistic", anchor=False)
-    st.latex(r"u_o^\top v_c \;\approx\; \ln\frac{P(o \mid c)}{P_\text{noise}(o)} - \ln k")
-    fit = compute("Counting the pairs", count_or_predict.dots_against_pmi, corpus, choice.vectors())
+    st.subheader(tr("Skip-gram aims at a count statistic"), anchor=False)
+    st.latex(rf"u_o^\top v_c \;\approx\; \ln\frac{{P(o \mid c)}}{{P_{{{tex(tr('noise'))}}}(o)}} - \ln k")
+    fit = compute(msg("Counting the pairs"), count_or_predict.dots_against_pmi, corpus, choice.vectors())
     ends = [float(fit.shifted_pmi.min()), float(fit.shifted_pmi.max())]
     names = [escape(f"{centre} → {outside}") for centre, outside in fit.pairs]
     traces = [
@@ -33,81 +37,70 @@ def _pmi(choice: Choice, corpus: Corpus) -> None:
             y=fit.dots,
             text=names,
             mode="markers",
-            name="a pair of words",
+            name=tr("a pair of words"),
             marker={"size": 4, "opacity": 0.4, "color": CENTRE},
         ),
-        go.Scatter(x=ends, y=ends, mode="lines", name="equal", line={"dash": "dash", "color": NEUTRAL}),
+        go.Scatter(x=ends, y=ends, mode="lines", name=tr("equal"), line={"dash": "dash", "color": NEUTRAL}),
     ]
-    markup.chart(charts.figure(traces, "shifted PMI, from counts", "uᵀv, from training", 320), "pmi")
-    st.write(
-        f"In {plain(choice.label)} the correlation is **{fit.correlation:.2f}**, over {fit.measured:,} "
-        "pairs with "
-        f"a count of {fit.min_count} or more. Nothing told the model about PMI: that is simply where its "
-        "loss is lowest."
-    )
+    figure = charts.figure(traces, tr("shifted PMI, from counts"), tr("uᵀv, from training"), 320)
+    markup.chart(figure, "pmi")
+    st.write(shown(sentences.about_pmi(fit, choice.label)))
+    if len(fit.pairs) < fit.measured:
+        st.caption(tr("The chart shows {drawn:,} of them, drawn at random.", drawn=len(fit.pairs)))
 
 
 def _contest(corpus: Corpus) -> None:
-    st.subheader("Tune both, and see what is left of the gap", anchor=False)
+    st.subheader(tr("Tune both, and see which is ahead"), anchor=False)
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        count = url.number("Trials for each family", "trials", 4, 2, 8, resets=["search"], width=170)
+        count = url.number(tr("Trials for each family"), "trials", 4, 2, 8, resets=["search"], width=170)
         plans = count_or_predict.search_plans(corpus, count)
         seconds = sum(map(estimate_seconds, plans))
         st.button(
-            f"Run the search (about {runs.duration(seconds)})",
+            tr("Run the search (about {time})", time=runs.duration(seconds)),
             type="primary",
             on_click=lambda: url.put(search=1),
         )
     if not url.get("search"):
         st.write(
-            "Early comparisons set a tuned word2vec against untuned counts. Here each family starts from "
-            "its textbook "
-            "settings and gets the same number of trials. The best is chosen on half of the rated word "
-            "pairs, and "
-            "scored on the other half (after Levy, Goldberg and Dagan, 2015)."
+            tr(
+                "Early comparisons set a tuned word2vec against untuned counts. Here each family starts from "
+                "its textbook settings and gets the same number of trials. The best is chosen on half of the "
+                "rated word pairs, and scored on the other half (after Levy, Goldberg and Dagan, 2015)."
+            )
         )
         return
     runs.require_within_limits(*plans)
+
+    def search(job: Job) -> Contest:
+        def report(done: float) -> None:
+            trial = min(int(done * len(plans)) + 1, len(plans))
+            job.report(done, msg("trial {trial} of {trials}", trial=trial, trials=len(plans)))
+
+        return count_or_predict.judge(count_or_predict.search(plans, report))
+
     content = ("search", [plan.key for plan in plans])
-    trials = need(
-        Request(
-            "Searching",
-            content,
-            lambda job: count_or_predict.search(
-                plans, lambda done: job.report(done, f"trial {int(done * len(plans)) + 1} of {len(plans)}")
-            ),
-            "long",
-        ),
-        lasting=True,
-    )
-    _results(trials)
+    _results(need(Request(msg("Searching"), content, search, "long"), lasting=True))
 
 
-def _results(trials: list[Trial]) -> None:
-    families = [[trial for trial in trials if trial.method == method] for method in count_or_predict.GRIDS]
-    first, best = (
-        [family[0] for family in families],
-        [max(family, key=lambda t: t.tuning) for family in families],
-    )
+def _results(contest: Contest) -> None:
+    trials = contest.trials
     columns = {
-        "method": [METHODS[trial.method].label for trial in trials],
-        "settings": [
+        tr("method"): [METHODS[trial.method].label for trial in trials],
+        tr("settings"): [
             ", ".join(f"{name} {value}" for name, value in trial.settings.items()) for trial in trials
         ],
-        "tuning ρ": [trial.tuning for trial in trials],
-        "held-out ρ": [trial.held_out for trial in trials],
-        "seconds": [round(trial.seconds) for trial in trials],
+        tr("tuning ρ"): [trial.tuning for trial in trials],
+        tr("held-out ρ"): [trial.held_out for trial in trials],
+        tr("seconds"): [round(trial.seconds) for trial in trials],
     }
-    before, after = (pair[1].held_out - pair[0].held_out for pair in (first, best))
-    st.write(
-        f"On the held-out pairs, skip-gram minus counts is **{before:+.3f}** with textbook settings (each "
-        "family's "
-        f"first row) and **{after:+.3f}** with :green[each family's best]. Tuning moved counts by "
-        f"{best[0].held_out - first[0].held_out:+.3f}, and skip-gram by "
-        f"{best[1].held_out - first[1].held_out:+.3f}."
+    st.write(shown(sentences.about_contest(contest)))
+    markup.table(columns, "trials", colours={trials.index(trial): GRADIENT for trial in contest.best})
+    st.caption(
+        tr(
+            "ρ is the mean of Spearman's ρ on halves of WordSim-353 and SimLex-999. The 95% intervals "
+            "resample those pairs, and leave out what another seed would change."
+        )
     )
-    markup.table(columns, "trials", colours={trials.index(trial): GRADIENT for trial in best})
-    st.caption("ρ is the mean of Spearman's ρ on halves of WordSim-353 and SimLex-999.")
 
 
 def one_idea(choices: list[Choice], controls: DeltaGenerator) -> None:

@@ -5,11 +5,27 @@ from streamlit.delta_generator import DeltaGenerator
 
 from embedcore.evaluation import intrinsic
 from embedcore.limits import format_bytes
+from embedcore.messages import msg
 from embedcore.vectors.table import matrix_bytes
+from embedcore.vectors.vectors import Vectors
+from embedui.frame.language import tr
 from embedui.widgets import markup
 from embedui.widgets.scores import explain, labels, score_text
 from embedui.work.choices import Choice
 from embedui.work.scores import need_analogy_score, need_pair_score, pair_sets
+
+
+def _costs(vectors: Vectors) -> dict[str, str]:
+    seconds = vectors.origin.seconds
+    return {
+        msg("words"): f"{len(vectors):,}",
+        msg("dimensions"): f"{vectors.dim:,}",
+        msg("window, on each side"): str(vectors.origin.settings.get("window", "–")),
+        msg("non-zero cells"): f"{vectors.nonzeros:,}",
+        msg("memory"): format_bytes(matrix_bytes(vectors.matrix)),
+        msg("memory if dense"): format_bytes(vectors.matrix.dtype.itemsize * len(vectors) * vectors.dim),
+        msg("build time"): msg("not known") if seconds is None else msg("{time:,.3f} s", time=seconds),
+    }
 
 
 def scorecard(choices: list[Choice], controls: DeltaGenerator) -> None:
@@ -21,25 +37,21 @@ def scorecard(choices: list[Choice], controls: DeltaGenerator) -> None:
         ]
         for choice, vectors in zip(choices, models, strict=True)
     }
-    names = [f"{name}: Spearman's ρ" for name in pair_sets()] + ["Google analogies: accuracy"]
+    names = [msg("{benchmark}: Spearman's ρ", benchmark=name) for name in pair_sets()]
+    names.append(msg("Google analogies: accuracy"))
     covered = [
-        f"{name}, on {s['covered']:,} of {s['total']:,}"
+        msg("{score}, on {covered:,} of {total:,}", score=name, covered=s["covered"], total=s["total"])
         for name, s in zip(names, scores[choices[0]], strict=True)
     ]
-    columns = {
-        "": ["words", "dimensions", "non-zero cells", "memory", "memory if dense", "build time", *covered]
-    }
-    for label, choice, vectors in zip(labels(choices), choices, models, strict=True):
-        seconds = vectors.origin.seconds
-        columns[label] = [
-            f"{len(vectors):,}",
-            f"{vectors.dim:,}",
-            f"{vectors.nonzeros:,}",
-            format_bytes(matrix_bytes(vectors.matrix)),
-            format_bytes(4 * len(vectors) * vectors.dim),
-            "not known" if seconds is None else f"{seconds:.3f} s",
-            *map(score_text, scores[choice]),
-        ]
+    costs = [_costs(vectors) for vectors in models]
+    columns = {"": [*costs[0], *covered]}
+    for label, choice, own in zip(labels(choices), choices, costs, strict=True):
+        columns[label] = [*own.values(), *map(score_text, scores[choice])]
     markup.table(columns, "scorecard")
-    st.caption("Scores are on the items that all of them cover, with 95% bootstrap intervals.")
+    st.caption(
+        tr(
+            "Scores are on the items that all of them cover, with 95% intervals: by bootstrap for ρ, and "
+            "Wilson's for accuracy."
+        )
+    )
     explain(scores)

@@ -9,22 +9,24 @@ from embedcore.errors import InputError
 from embedcore.maps.clusters import clusters
 from embedcore.maps.map_files import Scene
 from embedcore.maps.projection import Projection
-from embedcore.maps.quality import map_quality
+from embedcore.maps.quality import MapQuality, map_quality
+from embedcore.messages import msg
 from embedcore.text import lexicon
 from embedcore.vectors.vectors import Vectors
 from embedui.figures.colours import ABOVE_ZERO, BELOW_ZERO, SERIES
+from embedui.views.map.scope import is_by_frequency
 from embedui.work.choices import Choice
 from embedui.work.keeping import compute_and_keep
 from embedui.work.shelf import shelf
 from embedui.work.waiting import compute
 
 COLOURINGS = {
-    "cluster": "Cluster",
-    "frequency": "Frequency",
-    "category": "WordNet category",
-    "similarity": "Similarity to the word",
-    "kept": "True neighbours kept",
-    "none": "One colour",
+    "cluster": msg("Cluster"),
+    "frequency": msg("Frequency"),
+    "category": msg("WordNet category"),
+    "similarity": msg("Similarity to the word"),
+    "kept": msg("True neighbours kept"),
+    "none": msg("One colour"),
 }
 LABEL = "label:"  # starts the id of a column of imported metadata
 GREY = (165, 170, 180)
@@ -33,22 +35,34 @@ STEPS = 21
 
 def options(choice: Choice) -> dict[str, str]:
     own = shelf().vectors.get(choice.id)
-    return COLOURINGS | {
-        LABEL + name: f"Imported: {name}" for name in (own[1].origin.metadata if own else ())
-    }
+    labels: dict[str, str] = dict(COLOURINGS)
+    if not is_by_frequency(choice):
+        labels["frequency"] = msg("Place in the list")
+    for name in own[1].origin.metadata if own else ():
+        labels[LABEL + name] = msg("Imported: {name}", name=name)
+    return labels
 
 
-def _by_name(names: Sequence[str | None]) -> Scene:
+def need_quality(vectors: Vectors, projection: Projection) -> MapQuality | None:
+    return compute_and_keep(msg("Checking the map"), map_quality, vectors, projection)
+
+
+def _by_name(names: Sequence[str | None], nameless: str) -> Scene:
+    """The commonest names get a colour each, and the rest are grey."""
     common = [name for name, _ in Counter(filter(None, names)).most_common(len(SERIES))]
     shade = {name: i for i, name in enumerate(common)}
-    shades, palette = (
-        [shade.get(name or "", len(common)) for name in names],
-        [*SERIES[: len(common)], f"rgb{GREY}"],
-    )
+    palette = [*SERIES[: len(common)], f"rgb{GREY}"]
+    rest = [name for name in names if name not in shade]
+    if not rest:
+        grey = []
+    elif not any(rest):
+        grey = [nameless]
+    else:
+        grey = [msg("other") if all(rest) else msg("other, or {nameless}", nameless=nameless)]
     return {
-        "shades": shades,
+        "shades": [shade.get(name or "", len(common)) for name in names],
         "palette": palette,
-        "legend": list(zip(palette, common + ["other"] * (len(common) in shades), strict=False)),
+        "legend": list(zip(palette, common + grey, strict=False)),
     }
 
 
@@ -66,46 +80,65 @@ def _by_value(
     ]
     palette = [f"rgb{colour}" for colour in zip(*channels, strict=True)]
     shades = np.rint(((values - low) / (high - low or 1)).clip(0, 1) * (STEPS - 1)).astype(int)
-    legend = [(palette[i], name(low + (high - low) * i / (STEPS - 1))) for i in range(0, STEPS, 5)]
-    return {"shades": shades.tolist(), "palette": palette, "legend": legend}
+    legend: dict[str, str] = {}  # over a narrow range, several shades read the same
+    for i in range(0, STEPS, 5):
+        legend.setdefault(name(low + (high - low) * i / (STEPS - 1)), palette[i])
+    return {
+        "shades": shades.tolist(),
+        "palette": palette,
+        "legend": [(c, text) for text, c in legend.items()],
+    }
+
+
+def _by_frequency(counts: np.ndarray | None, rows: np.ndarray) -> Scene:
+    logs = -np.log(rows + 1.0) if counts is None else np.log(counts[rows].clip(1))
+
+    def name(log: float) -> str:
+        if counts is None:
+            return msg("place {place:,.0f}", place=np.exp(-log))
+        return msg("count {times:,.0f}", times=np.exp(log))
+
+    return _by_value(logs, logs.min(), logs.max(), [(190, 200, 90), (40, 160, 150), (90, 60, 170)], name)
+
+
+def _by_similarity(vectors: Vectors, rows: np.ndarray, word: str | None) -> Scene:
+    if word is None:
+        raise InputError("Choose a word to colour by similarity to it.")
+    cosines = vectors.cosines_to(vectors.vector(word))[rows]
+    others = cosines[rows != vectors.index[word]]  # the word's own 1 would wash out the rest
+    reach = float(np.abs(others).max(initial=0)) or 1
+    return _by_value(
+        cosines,
+        -reach,
+        reach,
+        [BELOW_ZERO, GREY, ABOVE_ZERO],
+        lambda cosine: msg("cosine {cosine:.2f} with {word}", cosine=cosine, word=word),
+    )
+
+
+def _by_neighbours_kept(quality: MapQuality | None) -> Scene:
+    if quality is None:
+        raise InputError("It takes four words to colour by the neighbours that a map keeps.")
+    stops = [(181, 86, 155), GREY, (15, 154, 118)]
+    return _by_value(quality.kept, 0, 1, stops, lambda share: msg("{share:.0%} kept", share=share))
 
 
 def colours(kind: str, vectors: Vectors, projection: Projection, word: str | None) -> Scene:
     words = projection.words
     rows = np.array([vectors.index[name] for name in words])
     if kind == "cluster":
-        return _by_name(
-            compute_and_keep(
-                "Finding clusters", clusters, vectors, words, min(max(round(len(words) ** 0.5 / 1.5), 2), 10)
-            )
-        )
+        count = min(max(round(len(words) ** 0.5 / 1.5), 2), 10)
+        names = compute_and_keep(msg("Finding clusters"), clusters, vectors, words, count)
+        return _by_name(names, msg("no cluster"))
     if kind == "category":
-        return _by_name(compute("Looking up WordNet", lexicon.categories, words))
+        return _by_name(compute(msg("Looking up WordNet"), lexicon.categories, words), msg("not in WordNet"))
     if kind == "frequency":
-        counts = vectors.origin.counts
-        logs, noun = (
-            (-np.log(rows + 1.0), "rank") if counts is None else (np.log(counts[rows].clip(1)), "count")
-        )
-        return _by_value(
-            logs,
-            logs.min(),
-            logs.max(),
-            [(190, 200, 90), (40, 160, 150), (90, 60, 170)],
-            lambda v: f"{noun} {np.exp(abs(v)):,.0f}",
-        )
+        return _by_frequency(vectors.origin.counts, rows)
     if kind == "similarity":
-        if word is None:
-            raise InputError("Choose a word to colour by similarity to it.")
-        cosines = vectors.cosines_to(vectors.vector(word))[rows]
-        reach = (
-            float(np.sort(np.abs(cosines))[-min(2, len(rows))]) or 1
-        )  # the word's own 1 would wash out the rest
-        return _by_value(cosines, -reach, reach, [BELOW_ZERO, GREY, ABOVE_ZERO], lambda v: f"cosine {v:.2f}")
-    if kind == "kept" and (quality := compute_and_keep("Checking the map", map_quality, vectors, projection)):
-        return _by_value(
-            quality.kept, 0, 1, [(181, 86, 155), GREY, (15, 154, 118)], lambda v: f"{v:.0%} kept"
-        )
+        return _by_similarity(vectors, rows, word)
+    if kind == "kept":
+        return _by_neighbours_kept(need_quality(vectors, projection))
     if kind.startswith(LABEL):
         labels = vectors.origin.metadata[kind.removeprefix(LABEL)]
-        return _by_name([labels[row] for row in rows])
+        return _by_name([labels[row] for row in rows], msg("no label"))
     return {}

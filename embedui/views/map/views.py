@@ -5,26 +5,29 @@ from functools import partial
 
 import streamlit as st
 
+from embedcore.evaluation.comparison import real_neighbours
 from embedcore.maps import map_files
 from embedcore.maps.film import film
 from embedcore.maps.layout import Layout
 from embedcore.maps.map_files import Scene
 from embedcore.maps.projection import Projection
-from embedcore.maps.quality import agreement, aligned, map_quality
+from embedcore.maps.quality import agreement, aligned
+from embedcore.messages import msg, msg_n
 from embedcore.text.concordance import concordance
 from embedcore.vectors.vectors import Vectors
 from embedui.figures.colours import OUTSIDE
 from embedui.figures.text import example_sentences
 from embedui.frame import url
+from embedui.frame.language import shown, tr
 from embedui.frame.literal import plain, quoted
 from embedui.frame.sections import section
-from embedui.views.map import colouring
-from embedui.views.map.controls import isolate, label_size
+from embedui.views.map import colouring, sentences
+from embedui.views.map.controls import label_size
+from embedui.views.map.scope import Mapped, isolate
 from embedui.widgets import markup
-from embedui.widgets.map_viewer import K, map_or_stand_in, selection, show_map
+from embedui.widgets.map_viewer import K, map_or_stand_in, offline_map, selection, show_map
 from embedui.widgets.pickers import known_words, split_words
 from embedui.work.choices import Choice
-from embedui.work.keeping import compute_and_keep
 from embedui.work.maps import need_map
 from embedui.work.waiting import compute
 
@@ -37,141 +40,148 @@ def _labels() -> Scene:
     return {"labelSize": label_size()}
 
 
-def _word_panel(choice: Choice, vectors: Vectors, projection: Projection, word: str, marked: Scene) -> None:
+def _mapped_neighbours(vectors: Vectors, words: list[str], marked: Scene, chosen_by: str) -> None:
+    word = words[marked["selected"]]
+    nearest = [words[i] for i in marked["neighbours"]]
+    if not nearest:
+        st.caption(shown(sentences.about_no_neighbours(word, len(words))))
+        return
+    cosine = tr("cosine")
+    columns = {
+        tr("nearest of the {mapped:,} mapped", mapped=len(words)): nearest,
+        cosine: [vectors.similarity(word, other) for other in nearest],
+    }
+    markup.table(columns, "neighbours", _select, bars=[cosine], colours=dict.fromkeys(range(K), OUTSIDE))
+    searched = sentences.about_search(chosen_by, len(words), len(vectors))
+    measured = msg_n(
+        "Cosines are in the vectors' {count:,} dimension, not on the map.",
+        "Cosines are in all {count:,} dimensions, not on the map.",
+        vectors.dim,
+    )
+    st.caption(tr("{first} {second}", first=searched, second=measured))
+
+
+def _word_panel(
+    choice: Choice, vectors: Vectors, words: list[str], word: str, marked: Scene, chosen_by: str
+) -> None:
     if marked:
-        nearest = [
-            (projection.words[i], vectors.similarity(word, projection.words[i])) for i in marked["neighbours"]
-        ]
-        st.caption(f"Nearest among the mapped words, in all {vectors.dim:,} dimensions:")
+        _mapped_neighbours(vectors, words, marked, chosen_by)
     else:
-        nearest = vectors.neighbours(word, K)
-        st.caption(f"{quoted(word)} is not on this map. Its nearest words are:")
-    if nearest:
-        markup.neighbour_table(
-            nearest, "neighbours", _select, colours=dict.fromkeys(range(K), OUTSIDE) if marked else None
+        st.caption(
+            tr(
+                "{word} is not on this map, so its neighbours are sought among all {total:,} words.",
+                word=quoted(word),
+                total=len(vectors),
+            )
         )
+        markup.neighbour_table(real_neighbours(vectors, word, K), "neighbours", _select)
     st.button(
-        "Map its neighbourhood",
+        tr("Map its neighbourhood"),
         on_click=lambda: url.put(scope="around", around=word, count=None, isolate=None),
     )
     if corpus := choice.corpus():
         markup.show(example_sentences(concordance(corpus, word, 3, 5)), "examples", save=False)
 
 
-def _trust(vectors: Vectors, projection: Projection, marked: Scene) -> Scene:
-    quality = compute_and_keep("Checking the map", map_quality, vectors, projection)
-    if quality is None:
+def _trust(vectors: Vectors, projection: Projection, selected: int | None) -> Scene:
+    quality = colouring.need_quality(vectors, projection)
+    st.write(shown(sentences.about_trust(quality, projection.words, selected)))
+    if quality is None or selected is None:
         return {}
-    text = (
-        f"**Trustworthiness {quality.trustworthiness:.3f}** (1 is perfect). The map keeps "
-        f"{quality.kept.mean():.0%} "
-        f"of each word's {quality.k} true neighbours beside it"
-    )
-    if not marked:
-        st.write(f"{text}.")
-        return {}
-    strangers = quality.false_neighbours(marked["selected"]).tolist()
-    names = plain(", ".join(projection.words[i] for i in strangers[:5]))
-    misleading = f" :violet[Near it only on the map: {names}.]" if strangers else ""
-    st.write(
-        f"{text}, and {quality.kept[marked['selected']]:.0%} for "
-        f"{quoted(projection.words[marked['selected']])}.{misleading}"
-    )
-    return {"strangers": strangers}
+    return {"strangers": quality.false_neighbours(selected).tolist()}
 
 
-def one_map(choice: Choice, vectors: Vectors, rows: list[int], layout: Layout, colour: str) -> None:
+def _notes(projection: Projection) -> None:
+    for note in projection.notes:
+        st.caption(shown(note))
+
+
+def _downloads(vectors: Vectors, projection: Projection, scene: Scene) -> None:
+    coordinates = partial(map_files.coordinates_tsv, projection)
+    with st.container(horizontal=True):
+        st.download_button(tr("Coordinates (TSV)"), coordinates, "map.tsv", on_click="ignore")
+        st.download_button(
+            tr("Offline map (HTML)"), offline_map(scene, vectors), "map.html", on_click="ignore"
+        )
+
+
+def one_map(choice: Choice, vectors: Vectors, mapped: Mapped, layout: Layout, colour: str) -> None:
     left, right = st.columns([3, 1])
     canvas, below, word = left.container(), left.container(), None
     with right, section():
-        word = vectors.words[
-            choice.row(vectors, url.text("Word", "word", choice.examples[0], label_visibility="collapsed"))
-        ]
+        typed = url.text(tr("Word"), "word", choice.examples[0], label_visibility="collapsed")
+        word = vectors.words[choice.row(vectors, typed)]
     with below:
-        projection, scene = map_or_stand_in(vectors, rows, layout)
+        projection, scene = map_or_stand_in(vectors, mapped.rows, layout)
         marked = selection(vectors, projection, word)
         with section():
-            marked |= _trust(vectors, projection, marked)
+            marked |= _trust(vectors, projection, marked.get("selected"))
         with section():
             scene |= colouring.colours(colour, vectors, projection, word)
-        for note in projection.notes:
-            st.caption(note)
-        with st.container(horizontal=True):
-            if url.get("isolate"):
-                st.button("Show all words again", type="primary", on_click=lambda: url.put(isolate=None))
-            st.download_button(
-                "Coordinates (TSV)",
-                partial(map_files.coordinates_tsv, projection),
-                "map.tsv",
-                on_click="ignore",
-            )
-            st.download_button(
-                "Offline map (HTML)",
-                partial(map_files.map_html, scene | marked, vectors),
-                "map.html",
-                on_click="ignore",
-            )
+        _notes(projection)
+        _downloads(vectors, projection, scene | marked)
     with canvas:
         show_map(scene | marked | _labels(), "map", 500, _select, partial(isolate, vectors))
     if word is not None:
+        # Where zero vectors were left out, the rest are no longer just the first so many.
+        chosen_by = mapped.chosen_by if len(projection.words) == len(mapped.rows) else "list"
         with right:
-            _word_panel(choice, vectors, projection, word, marked)
+            _word_panel(choice, vectors, projection.words, word, marked, chosen_by)
 
 
-def two_seeds(choice: Choice, vectors: Vectors, rows: list[int], layout: Layout, colour: str) -> None:
+def two_seeds(choice: Choice, vectors: Vectors, mapped: Mapped, layout: Layout, colour: str) -> None:
     seeds = (layout.seed, layout.seed + 1)
-    first, second = (need_map(vectors, rows, replace(layout, seed=seed)) for seed in seeds)
-    second = replace(second, points=aligned(second.points, first.points))
-    row = vectors.find(url.get("word", choice.examples[0]))
-    word, columns = None if row is None else vectors.words[row], st.columns(2)
-    for column, projection, seed in zip(columns, (first, second), seeds, strict=True):
+    first, second = (need_map(vectors, mapped.rows, replace(layout, seed=seed)) for seed in seeds)
+    turned = replace(second, points=aligned(second.points, first.points))
+    columns, summary, word = st.columns(2), st.container(), None
+    with section():
+        typed = url.text(tr("Word"), "word", choice.examples[0], width=250)
+        word = vectors.words[choice.row(vectors, typed)]
+        if word not in first.words:
+            st.caption(tr("{word} is not among the mapped words.", word=quoted(word)))
+    for i, (column, projection) in enumerate(zip(columns, (first, turned), strict=True)):
         scene = map_files.map_scene(projection) | selection(vectors, projection, word) | _labels()
+        scene["title"] = msg("Seed {seed} · {title}", seed=seeds[i], title=scene["title"])
         canvas = column.container()
         with column, section():
             scene |= colouring.colours(colour, vectors, projection, word)
         with canvas:
-            show_map(
-                scene | {"title": f"Seed {seed} · {scene['title']}", "view": projection.digest},
-                f"map-{seed - seeds[0]}",
-                500,
-                _select,
-            )
-    shared = compute("Comparing the maps", _agreement, first, second)
-    st.write(
-        "The same vectors, laid out twice, and the second turned to fit the first. A word's nearest points "
-        "are "
-        f"**{shared:.0%} the same** in both. "
-        + (
-            "PCA has no seed."
-            if first.method == "pca"
-            else "Whatever differs is an accident of the layout, not a fact about words."
-        )
-    )
+            show_map(scene | {"view": projection.digest}, f"map-{i}", 500, _select)
+    with summary:
+        shared = compute(msg("Comparing the maps"), _agreement, first, second)
+        seeded = {first.method, second.method} != {"pca"}
+        st.write(shown(sentences.about_seeds(shared, len(first.words), seeded)))
+        _notes(first)
 
 
 def _agreement(first: Projection, second: Projection) -> float:
     return agreement(first.points, second.points, min(K, len(first.words) // 2))
 
 
-def training_film(choice: Choice, vectors: Vectors, rows: list[int], layout: Layout, colour: str) -> None:
-    reel = compute("Making the film", film, vectors, rows, layout.dims)
+def _followed(choice: Choice, vectors: Vectors, filmed: list[str]) -> list[str]:
+    usual = [word for word in choice.examples if word in filmed][:4] or filmed[:2]
+    typed = split_words(url.text(tr("Words that leave trails"), "trails", ", ".join(usual)))
+    followed = [vectors.words[vectors.row(word)] for word in known_words(typed, vectors)]
+    if absent := [plain(word) for word in followed if word not in filmed]:
+        st.caption(tr("Not among this film's {filmed:,} words: {words}", filmed=len(filmed), words=absent))
+    return followed
+
+
+def training_film(choice: Choice, vectors: Vectors, mapped: Mapped, layout: Layout, colour: str) -> None:
+    reel = compute(msg("Making the film"), film, vectors, mapped.rows, layout.dims)
     canvas = st.container()
-    usual = [word for word in choice.examples if word in reel.words][:4] or reel.words[:2]
-    followed = known_words(
-        split_words(url.text("Words that leave trails", "trails", ", ".join(usual))), vectors
-    )
-    followed = [vectors.words[vectors.row(word)] for word in followed]
-    if absent := [word for word in followed if word not in reel.words]:
-        st.caption(f"Not among this film's {len(reel.words):,} words: {plain(', '.join(absent))}")
+    followed = _followed(choice, vectors, reel.words)
+    if missing := sentences.about_cast(len(reel.words), len(mapped.rows), reel.recorded):
+        st.caption(shown(missing))
     last, flat = Projection(reel.words, reel.frames[-1], "pca"), map_files.flat_points(reel.frames)
     size = len(flat) // len(reel.frames)
     scene = {
         "words": reel.words,
         "dims": layout.dims,
         "frames": [flat[start : start + size] for start in range(0, len(flat), size)],
-        "captions": [f"epoch {epoch:.2f}" for epoch in reel.epochs],
+        "captions": [msg("epoch {epoch:.2f}", epoch=epoch) for epoch in reel.epochs],
         "followed": [reel.words.index(word) for word in followed if word in reel.words],
-        "title": "Every moment on the last moment's PCA axes, so all motion is real",
+        "title": msg("Unit vectors, less their mean. The PCA axes and the colours are the last moment's"),
         "view": last.digest,
     }
     with section():

@@ -1,0 +1,103 @@
+"""Which words are mapped."""
+
+import base64
+import contextlib
+import zlib
+from dataclasses import dataclass
+
+import numpy as np
+import streamlit as st
+
+from embedcore.errors import InputError
+from embedcore.evaluation.comparison import real_neighbours
+from embedcore.limits import limits
+from embedcore.vectors.vectors import Vectors
+from embedui.frame import url
+from embedui.frame.language import tr, tr_n
+from embedui.widgets.pickers import known_words, typed_words
+from embedui.work.choices import Choice
+from embedui.work.shelf import shelf
+
+
+@dataclass(frozen=True)
+class Mapped:
+    rows: list[int]
+    chosen_by: str  # frequent, first, around, list or lasso
+
+
+@dataclass(frozen=True)
+class Scope:
+    kind: str
+    count: int
+    text: str
+
+    def words(self, choice: Choice, vectors: Vectors) -> Mapped:
+        """A lasso overrides the controls, so the page says when there is one."""
+        if isolated := _isolated_rows(vectors):
+            _announce_lasso(len(isolated))
+            return Mapped(isolated, "lasso")
+        if self.kind == "frequent":
+            rows = list(range(min(self.count, len(vectors))))
+            return Mapped(rows, "frequent" if is_by_frequency(choice) else "first")
+        if self.kind == "around":
+            row = choice.row(vectors, self.text)
+            nearest = real_neighbours(vectors, self.text, self.count)
+            return Mapped([row, *(vectors.index[word] for word, _ in nearest)], "around")
+        if words := known_words(typed_words(self.text, limits().map_words), vectors):
+            return Mapped(list(dict.fromkeys(map(vectors.row, words))), "list")
+        raise InputError("Type some words that are in the vocabulary, under Words.")
+
+
+def is_by_frequency(choice: Choice) -> bool:
+    """A file without counts may list its words in any order."""
+    own = shelf().vectors.get(choice.id)
+    return own is None or own[1].origin.counts is not None
+
+
+def scope_controls(choice: Choice) -> Scope:
+    scopes = {
+        "frequent": tr("Most frequent") if is_by_frequency(choice) else tr("The first"),
+        "around": tr("Around a word"),
+        "list": tr("A typed list"),
+    }
+    with st.popover(tr("Words")):
+        kind = url.switch(tr("Which words"), "scope", scopes, resets=["isolate", "count"])
+        count, text = 0, ""
+        if kind == "around":
+            text = url.text(tr("The word"), "around", url.get("word", choice.examples[0]), resets=["isolate"])
+        if kind == "list":
+            text = url.text(tr("Words"), "list", ", ".join(choice.examples), resets=["isolate"], height=120)
+        else:
+            default = 2000 if kind == "frequent" else 100
+            count = url.number(
+                tr("How many"), "count", default, 3, limits().map_words, resets=["isolate"], step=default // 2
+            )
+    return Scope(kind, count, text)
+
+
+def _announce_lasso(count: int) -> None:
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.markdown(
+            tr_n(
+                "Only the **{count:,} word inside your lasso** is used.",
+                "Only the **{count:,} words inside your lasso** are used.",
+                count,
+            ),
+            width="content",
+        )
+        st.button(tr("Show all words again"), type="primary", on_click=lambda: url.put(isolate=None))
+
+
+def isolate(vectors: Vectors, words: list[str]) -> None:
+    """Put a lassoed set in the URL, as a compressed bit for each row."""
+    chosen = np.zeros(len(vectors), bool)
+    chosen[[vectors.index[word] for word in words if word in vectors.index]] = True
+    url.put(isolate=base64.urlsafe_b64encode(zlib.compress(np.packbits(chosen).tobytes())).decode())
+
+
+def _isolated_rows(vectors: Vectors) -> list[int]:
+    with contextlib.suppress(ValueError, zlib.error):
+        packed = base64.urlsafe_b64decode(url.parameters().get("isolate", ""))
+        bits = np.frombuffer(zlib.decompressobj().decompress(packed, len(vectors) // 8 + 1), np.uint8)
+        return np.flatnonzero(np.unpackbits(bits)[: len(vectors)])[: limits().map_words].tolist()
+    return []
