@@ -1,15 +1,16 @@
 """Skip-gram, CBOW and C&W on the same window, and what position-specific weights change."""
 
+from embedcore.messages import msg
 from embedui import shell
 from embedui.frame import url
 from embedui.views.models import corruption, cost, same_window, word_order
 
 VIEWS = {
-    "window": ("Three models", same_window.side_by_side),
-    "update": ("One update", same_window.one_update),
-    "corrupt": ("C&W: corrupt a sentence", corruption.corruption),
-    "order": ("Word order", word_order.word_order),
-    "cost": ("Cost", cost.cost),
+    "window": (msg("Three models"), same_window.side_by_side),
+    "update": (msg("One update"), same_window.one_update),
+    "corrupt": (msg("C&W: corrupt a sentence"), corruption.corruption),
+    "order": (msg("Word order"), word_order.word_order),
+    "cost": (msg("Cost"), cost.cost),
 }
 
 with shell.page("models"):

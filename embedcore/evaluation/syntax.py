@@ -15,13 +15,13 @@ def parts_of_speech(words: list[str]) -> list[str | None]:
     return [category and category.partition(".")[0] for category in lexicon.categories(words)]
 
 
-def part_of_speech_agreement(vectors: Vectors, k: int = 10) -> float:
-    """The share of neighbours with a word's own part of speech, among frequent words that WordNet has."""
+def part_of_speech_shares(vectors: Vectors, k: int = 10) -> np.ndarray:
+    """For each frequent word that WordNet has, the share of its neighbours with its own part of speech."""
     tagged = {row: part for row, part in enumerate(parts_of_speech(vectors.words[:WORDS])) if part}
     if len(tagged) <= k:
         raise InputError(
-            f"Only {len(tagged)} of these words are in WordNet, too few to compare parts of speech."
+            "WordNet has only {known} of these words, too few to compare parts of speech.", known=len(tagged)
         )
     parts = np.array(list(tagged.values()))
     nearest, _ = nearest_rows(vectors.unit_rows(list(tagged)), k)
-    return float((parts[nearest] == parts[:, None]).mean())
+    return (parts[nearest] == parts[:, None]).mean(axis=1)

@@ -4,11 +4,10 @@ import contextlib
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-import numpy as np
 import torch
 
-from embedcore.errors import Cancelled, InputError
-from embedcore.evaluation.ranking import hold_out, ranking_accuracy
+from embedcore.errors import Cancelled
+from embedcore.evaluation.ranking import Contest, contest, hold_out
 from embedcore.methods.cw import Ranker, train_ranker
 from embedcore.methods.plan import Plan
 from embedcore.methods.train import carry_out, train_model
@@ -47,8 +46,8 @@ def window_loss(model: WindowModel, window: Sequence[int | None]) -> float:
 @dataclass(frozen=True, eq=False)
 class Scorer:
     ranker: Ranker
-    accuracy: float  # the share of windows ranked above their corruption
-    held_out: bool  # whether those windows are from sentences that it never saw
+    contest: Contest
+    held_out: bool  # whether its windows are from sentences that it never saw
 
     @property
     def nbytes(self) -> int:
@@ -60,25 +59,17 @@ def train_scorer(plan: Plan, corrupted: bool, report: Report | None = None) -> S
     held_out = plan.corpus.sentence_count >= 1000
     training, test = hold_out(plan.corpus) if held_out else (plan.corpus, plan.corpus)
     ranker = train_ranker(Plan.of(training, "cw", plan.used_settings), report, corrupted)
-    return Scorer(ranker, ranking_accuracy(ranker, test), held_out)
+    return Scorer(ranker, contest(ranker, test), held_out)
 
 
 @torch.no_grad()
-def sentence_scores(scorer: Scorer, true: Sequence[str], corrupted: Sequence[str]) -> tuple[float, float]:
-    """g(s) and g(z): the mean over the windows centred where they differ; over all, if lengths differ."""
+def window_scores(scorer: Scorer, windows: Sequence[Sequence[str | None]]) -> list[float]:
+    """g of each window of 2m + 1 words, None past the sentence's ends."""
     model, vectors = scorer.ranker
-    if not true or not corrupted:
-        raise InputError("Type both sentences.")
-    reach = vectors.origin.settings["window"]
-    changed = [i for i, (a, b) in enumerate(zip(true, corrupted, strict=False)) if a != b]
-    places = changed if changed and len(true) == len(corrupted) else slice(None)
-
-    def score(words: Sequence[str]) -> float:
-        padded = np.pad([vectors.row(word) for word in words], reach, constant_values=-1)
-        windows = torch.tensor(padded).unfold(0, 2 * reach + 1, 1)[places]
-        return float(model.score(windows.clamp(min=0), windows >= 0).mean())
-
-    return score(true), score(corrupted)
+    rows = torch.tensor(
+        [[-1 if word is None else vectors.row(word) for word in window] for window in windows]
+    )
+    return model.score(rows.clamp(min=0), rows >= 0).tolist()
 
 
 def measured_speed(plan: Plan, keep_going: Callable[[], None] = lambda: None) -> float:

@@ -25,7 +25,7 @@ def cbow_update(state: State, context: list[int], centre: int, combine: str, lr:
     trace = trace_softmax(h, state.U, centre)  # just as skip-gram predicts from v_c
     # -- update
     grad_V = np.zeros_like(state.V)
-    np.add.at(grad_V, context, weight * trace.grad_v)  # every context word gets the same share
+    np.add.at(grad_V, context, weight * trace.grad_v)  # one share for each place that a word fills
     after = State(state.V - lr * grad_V, state.U - lr * trace.grad_U)
     # -- end
     return CbowUpdate(weight, h, trace, grad_V, after)

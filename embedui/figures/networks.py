@@ -2,8 +2,10 @@
 
 from collections.abc import Sequence
 
+from embedcore.messages import msg
 from embedui.figures.colours import CENTRE, NEUTRAL, OUTSIDE
 from embedui.figures.plane import text_width
+from embedui.frame.language import shown
 from embedui.frame.literal import escape
 
 WIDTH, HEIGHT = 330, 215
@@ -17,8 +19,8 @@ def _diagram(layers: Sequence[Layer]) -> str:
     for depth, layer in enumerate(layers):
         y, room = 15 + depth * step, WIDTH / len(layer)
         for i, (text, colour) in enumerate(layer):
-            x, size = (i + 0.5) * room, min(14.0, 14 * (room - 8) / text_width(text))
-            width = max(text_width(text, size) + 6, min(room - 8, 56))
+            x, size = (i + 0.5) * room, min(14.0, 14 * (room - 8) / text_width(shown(text)))
+            width = max(text_width(shown(text), size) + 6, min(room - 8, 56))
             above = layers[depth - 1] if depth else ()
             sources = (
                 range(len(above))
@@ -49,19 +51,19 @@ def diagrams(window: Sequence[str | None]) -> dict[str, str]:
     reach = len(window) // 2
     boxes = [(word or "–", CENTRE if i == reach else OUTSIDE) for i, word in enumerate(window)]
     centre, around = [boxes[reach]], [box for i, box in enumerate(boxes) if i != reach and window[i]]
-    softmax = [("softmax over all u", NEUTRAL)]
+    softmax = [(msg("softmax over all u"), NEUTRAL)]
     return {
         "skipgram": _diagram([centre, [("v", CENTRE)], softmax, around]),
         "cbow": _diagram(
-            [around, [("v", OUTSIDE)] * len(around), [("sum or mean: h", NEUTRAL)], softmax, centre]
+            [around, [("v", OUTSIDE)] * len(around), [(msg("sum or mean: h"), NEUTRAL)], softmax, centre]
         ),
         "cw": _diagram(
             [
                 boxes,
                 [("v", colour) for _, colour in boxes],
-                [("convolution", NEUTRAL)] * (len(boxes) - 2),
-                [("hidden layer", NEUTRAL)],
-                [("score g(s)", NEUTRAL)],
+                [(msg("convolution"), NEUTRAL)] * (len(boxes) - 2),
+                [(msg("hidden layer"), NEUTRAL)],
+                [(msg("score g(s)"), NEUTRAL)],
             ]
         ),
     }

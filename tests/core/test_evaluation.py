@@ -108,4 +108,4 @@ def test_tree_similarities_and_categories(trained):
     assert (path, round(wu_palmer, 3), adjectives) == (0.2, 0.857, None)
     assert lexicon.categories(["Dogs", "ran", "the"]) == ["noun.animal", "verb.motion", None]
     noise = ec.Vectors(trained.words, np.random.default_rng(0).normal(size=trained.matrix.shape))
-    assert syntax.part_of_speech_agreement(trained) > syntax.part_of_speech_agreement(noise) + 0.05
+    assert syntax.part_of_speech_shares(trained).mean() > syntax.part_of_speech_shares(noise).mean() + 0.05

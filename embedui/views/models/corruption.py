@@ -4,16 +4,25 @@ from typing import TYPE_CHECKING
 
 import streamlit as st
 
+from embedcore.errors import InputError
 from embedcore.evaluation import intrinsic
+from embedcore.messages import msg, sentences
 from embedcore.methods.estimate import estimate_seconds
 from embedcore.methods.plan import Plan
 from embedcore.text.catalogue import CATALOGUE
-from embedcore.text.tokenise import tokenise
+from embedcore.training.loop import Progress
+from embedcore.vectors.vectors import Vectors
 from embedui.figures import charts
 from embedui.figures.formulas import num, term
-from embedui.figures.tables import facts
+from embedui.figures.numbers import fixed
+from embedui.figures.tables import facts, side_by_side
+from embedui.figures.text import note, sentence, window_roles
 from embedui.frame import url
+from embedui.frame.language import shown, tr
+from embedui.frame.literal import tex
 from embedui.frame.sections import section
+from embedui.views.models.sentence_pair import SentencePair, opening_sentence, with_a_word_replaced, words_of
+from embedui.views.models.sentences import about_scored_windows, about_scorer, about_uncontrasted
 from embedui.widgets import markup
 from embedui.widgets.pickers import pick_corpus
 from embedui.widgets.scores import score_text
@@ -28,7 +37,7 @@ if TYPE_CHECKING:
     from embedcore.experiments.model_study import Scorer
 
 
-SENTENCES = {
+SENTENCES = {  # not translated
     "animals": ("the cat sleeps in the house", "the hay sleeps in the house"),
     "glosses": ("a large body of water", "a large quickly of water"),
 }
@@ -38,14 +47,16 @@ def _need_scorer(plan: Plan, corrupted: bool) -> "Scorer":
     def work(job: Job) -> "Scorer":
         from embedcore.experiments.model_study import train_scorer  # it loads torch
 
-        runs.require_within_limits(plan)
-        return train_scorer(
-            plan,
-            corrupted,
-            lambda progress: job.report(progress.fraction, f"{runs.duration(progress.seconds_left)} left"),
-        )
+        def report(progress: Progress) -> None:
+            job.report(progress.fraction, msg("{time} left", time=runs.duration(progress.seconds_left)))
 
-    label = f"Training C&W {'with' if corrupted else 'without'} corruption on {plan.corpus.name}"
+        runs.require_within_limits(plan)
+        return train_scorer(plan, corrupted, report)
+
+    if corrupted:
+        label = msg("Training C&W with corruption on {corpus}", corpus=plan.corpus.name)
+    else:
+        label = msg("Training C&W without corruption on {corpus}", corpus=plan.corpus.name)
     return need(
         Request(
             label,
@@ -56,81 +67,87 @@ def _need_scorer(plan: Plan, corrupted: bool) -> "Scorer":
     )
 
 
-def _scorer_column(plan: Plan, corrupted: bool, true: list[str], false: list[str]) -> None:
+def _scores(scorer: "Scorer", pair: SentencePair, key: str) -> None:
+    from embedcore.experiments.model_study import window_scores
+
+    g_s, g_z = window_scores(scorer, pair.windows)
+    values = {
+        tr("g(s), true"): fixed(g_s, 2),
+        tr("g(z), corrupted"): fixed(g_z, 2),
+        tr("windows ranked rightly"): f"{scorer.contest.accuracy:.0%}",
+    }
+    markup.show(facts(values), key, save=False)
+    g_s, g_z = round(g_s, 2), round(g_z, 2)  # so that the line can be checked by hand
+    st.latex(
+        rf"\small {tex(tr('hinge'))} = \max(0,\, 1 - ({num(g_s, 2)} - {term(g_z, 2)})) = "
+        rf"{num(max(0, round(1 - g_s + g_z, 2)), 2)}"
+    )
+
+
+def _about_vectors(vectors: Vectors) -> str:
+    score = need_pair_score(vectors, intrinsic.builtin_pairs("wordsim353"), [])
+    if score["reason"]:
+        return msg("Its vectors need a larger English corpus, such as `glosses`, to be scored too.")
+    return msg("Its vectors score {score} on WordSim-353.", score=score_text(score))
+
+
+def _scorer_column(plan: Plan, corrupted: bool, pair: SentencePair) -> None:
     st.subheader(
-        "Trained against corruptions" if corrupted else "With the corruption taken away", anchor=False
+        tr("Trained against corruptions") if corrupted else tr("With the corruption taken away"), anchor=False
     )
     st.latex(r"J = \max(0,\, 1 - (g(s) - g(z)))" if corrupted else r"J = \max(0,\, 1 - g(s))")
     scorer = _need_scorer(plan, corrupted)
-    from embedcore.experiments.model_study import sentence_scores
-
     vectors, losses = scorer.ranker.vectors, scorer.ranker.vectors.origin.losses
     with section():
-        g_s, g_z = sentence_scores(scorer, true, false)
-        markup.show(
-            facts(
-                {
-                    "g(s), true": f"{g_s:.2f}",
-                    "g(z), corrupted": f"{g_z:.2f}",
-                    "windows ranked rightly": f"{scorer.accuracy:.0%}",
-                }
-            ),
-            f"scores-{corrupted}",
-            save=False,
-        )
-        st.latex(
-            rf"\small \text{{hinge}} = \max(0,\, 1 - ({num(g_s, 2)} - {term(g_z, 2)})) = "
-            rf"{num(max(0, 1 - g_s + g_z), 2)}"
-        )
+        _scores(scorer, pair, f"scores-{corrupted}")
+    name, epochs = tr("its own loss"), list(range(1, len(losses) + 1))
     markup.chart(
-        charts.lines(
-            {"its own loss": (list(range(1, len(losses) + 1)), losses)},
-            "epoch",
-            "its own loss",
-            150,
-            margin_t=5,
-        ),
-        f"losses-{corrupted}",
+        charts.lines({name: (epochs, losses)}, tr("epoch"), name, 150, margin_t=5), f"losses-{corrupted}"
     )
-    windows = "windows of held-out sentences" if scorer.held_out else "its own training windows"
-    if not corrupted:
-        st.write(
-            f"Its loss fell to {losses[-1]:.3f}, yet it ranks {scorer.accuracy:.0%} of {windows} rightly, "
-            "where a coin gets 50%. It learned to score anything highly, whatever the input."
-        )
-        return
-    score = need_pair_score(vectors, intrinsic.builtin_pairs("wordsim353"), [])
-    neighbours = (
-        "Choose `glosses` to score its vectors too."
-        if score["reason"]
-        else f"Its vectors score {score_text(score)} on WordSim-353."
-    )
-    st.write(
-        f"It ranks {scorer.accuracy:.0%} of {windows} above a corruption. Good ranking need not mean good "
-        f"neighbours: telling a noun from a verb is often enough. {neighbours}"
-    )
+    if corrupted:
+        st.write(shown(sentences(about_scorer(scorer.contest, scorer.held_out), _about_vectors(vectors))))
+    else:
+        st.write(shown(about_uncontrasted(scorer.contest, scorer.held_out, losses[-1])))
+
+
+def _typed_pair(name: str, plan: Plan) -> SentencePair:
+    corpus = plan.corpus
+    usual, partner = SENTENCES.get(name) or (" ".join(opening_sentence(corpus)), "")
+    true = words_of(url.text(tr("The true sentence"), "true", usual), corpus)
+    if not partner or true != usual.split():
+        examples = [word for word in reversed(corpus_examples(name)) if word in plan.vocabulary.index]
+        partner = " ".join(with_a_word_replaced(true, [*examples, *plan.vocabulary.words[:2]]))
+    corrupted = words_of(url.text(tr("The corrupted sentence"), "corrupted", partner), corpus)
+    return SentencePair(true, corrupted, plan.used_settings["window"])
+
+
+def _show_windows(pair: SentencePair) -> None:
+    true, corrupted = ([word or "–" for word in window] for window in pair.windows)
+    roles = window_roles(pair.reach, pair.reach)
+    changed = {i: "negative" for i, word in enumerate(corrupted) if word != true[i]}
+    strips = side_by_side(note("s") + sentence(true, roles), note("z") + sentence(corrupted, roles | changed))
+    left, right = st.columns(2, gap="large", vertical_alignment="center")
+    with left:
+        markup.show(strips, "windows", save=False)
+    right.caption(shown(about_scored_windows(pair)))
 
 
 def corruption() -> None:
-    with st.container(horizontal=True, vertical_alignment="bottom"):
+    controls = st.container(horizontal=True, vertical_alignment="bottom")
+    with controls:
         name = pick_corpus("animals", resets=["true", "corrupted"], width=160)
-        examples = corpus_examples(name)
-        usual = SENTENCES.get(name) or (" ".join(runs.need_corpus(name).sentence(0)[:8]), "")
-        true = tokenise(url.text("The true sentence", "true", usual[0]))[:50]
-        false = tokenise(
-            url.text(
-                "The corrupted sentence",
-                "corrupted",
-                usual[1] or " ".join([*true[:1], examples[-1], *true[2:]]),
-            )
-        )[:50]
-        both = url.toggle(
-            "Take the corruption away", "uncorrupted", name in CATALOGUE and CATALOGUE[name].lesson
-        )
     recipe = Recipe(
         name, "cw", {"epochs": 60} if runs.need_corpus(name).token_count < 2000 else {}
     ).within_a_minute()
     plan = runs.plan_for(recipe.text(), "cw", recipe.settings)
+    with controls:
+        pair = _typed_pair(name, plan)
+        both = url.toggle(
+            tr("Take the corruption away"), "uncorrupted", name in CATALOGUE and CATALOGUE[name].lesson
+        )
+    if not pair.true or not pair.corrupted:
+        raise InputError("Type both sentences.")
+    _show_windows(pair)
     for column, corrupted in zip(st.columns(2, gap="large"), [True, False][: 1 + both], strict=False):
         with column, section():
-            _scorer_column(plan, corrupted, true, false)
+            _scorer_column(plan, corrupted, pair)

@@ -5,15 +5,18 @@ from typing import Any
 
 import streamlit as st
 
+from embedcore.messages import msg, sentences
+from embedui.frame.language import shown, tr
 from embedui.views.models.same_window import VARIANTS
+from embedui.views.models.sentences import about_cbow_speed, about_sampling_speed
 from embedui.widgets import markup
 from embedui.work import runs
 from embedui.work.jobs import Job
 from embedui.work.waiting import Request, need
 
 TIMED: dict[str, tuple[str, dict[str, Any]]] = {
-    "Skip-gram, full softmax": ("skipgram", {"loss": "softmax"}),
-    "CBOW, full softmax": ("cbow", {"loss": "softmax"}),
+    msg("Skip-gram, full softmax"): ("skipgram", {"loss": "softmax"}),
+    msg("CBOW, full softmax"): ("cbow", {"loss": "softmax"}),
     **{name: (method, {"positional": positional}) for name, (method, positional) in VARIANTS.items()},
 }
 
@@ -34,25 +37,27 @@ def cost() -> None:
         ]
 
     st.write(
-        f"Each model really trains for a moment on `glosses`, on this machine: {len(plans[0].vocabulary):,} "
-        "words, 100 dimensions, a window of 2, one thread."
+        tr(
+            "Each model really trains for a moment on `glosses`, on this machine: {words:,} words, 100 "
+            "dimensions, a window of 2, one thread.",
+            words=len(plans[0].vocabulary),
+        )
     )
-    speeds = need(Request("Timing", ("cost", [plan.key for plan in plans]), work, "long"))
+    speeds = need(Request(msg("Timing"), ("cost", [plan.key for plan in plans]), work, "long"))
     epochs = [runs.duration(corpus.token_count / speed) for speed in speeds]
-    paths = ["compiled kernel" if plan.has_kernel else "torch autograd" for plan in plans]
+    paths = [tr("compiled kernel") if plan.has_kernel else tr("torch autograd") for plan in plans]
     markup.table(
         {
-            "model": list(TIMED),
-            "trained by": paths,
-            "tokens a second": [round(speed) for speed in speeds],
-            "one epoch": epochs,
+            tr("model"): list(TIMED),
+            tr("trained by"): paths,
+            tr("tokens a second"): [round(speed) for speed in speeds],
+            tr("one epoch"): epochs,
         },
         "costs",
-        bars=["tokens a second"],
+        bars=[tr("tokens a second")],
     )
+    softmax, _, skipgram, cbow, *_ = speeds
+    scored = 1 + plans[2].used_settings["negatives"]
     st.write(
-        "The full softmax scores every word for every window. Negative sampling scores six, and with a "
-        "compiled kernel skip-gram is "
-        f"**{speeds[2] / speeds[0]:,.0f} times** as fast. CBOW makes one prediction for a window, and runs "
-        f"{speeds[3] / speeds[2]:.1f} times as fast as skip-gram."
+        shown(sentences(about_sampling_speed(softmax, skipgram, scored), about_cbow_speed(skipgram, cbow)))
     )

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from embedcore.messages import msg
 from embedcore.trace.ranking import RankingUpdate
 from embedui.figures import formulas
 from embedui.figures.colours import CENTRE, GRADIENT, NEGATIVE, OUTSIDE
@@ -9,11 +10,13 @@ from embedui.figures.formulas import lines, num, term, tint, total, vec
 from embedui.figures.plane import Plane
 from embedui.figures.tables import heatmap, html_table, side_by_side
 from embedui.figures.text import sentence, window_roles
+from embedui.frame.language import tr
 from embedui.frame.literal import plain, tex
+from embedui.views.models.sentences import about_margin, about_ranking_update
 from embedui.views.models.window import REACH, Window
 from embedui.widgets.stepper.stage import Stage, source_of
 
-NAMES = ["Corrupt", "Convolve", "Score", "Hinge", "Update"]
+NAMES = [msg("Corrupt"), msg("Convolve"), msg("Score"), msg("Hinge"), msg("Update")]
 
 
 def ranking_stages(window: Window, replacement: int, update: RankingUpdate) -> list[Stage]:
@@ -21,7 +24,7 @@ def ranking_stages(window: Window, replacement: int, update: RankingUpdate) -> l
     true = [name or "–" for name in window.names(window.ids)]
     false = [*true[:REACH], words[replacement], *true[REACH + 1 :]]
     sides, units = (
-        {"true s": true, "corrupted z": false},
+        {tr("true s"): true, tr("corrupted z"): false},
         [str(unit + 1) for unit in range(len(update.output))],
     )
     rows = np.array([V[word] if word is not None else np.zeros(V.shape[1]) for word in window.ids])
@@ -51,7 +54,7 @@ def ranking_stages(window: Window, replacement: int, update: RankingUpdate) -> l
                 features,
                 [" ".join(names[i : i + 3]) for i in range(len(features))],
                 units,
-                f"{title}: filters",
+                tr("{window}: filters", window=title),
             )
             for features, (title, names) in zip(update.features, sides.items(), strict=True)
         )
@@ -69,36 +72,43 @@ def ranking_stages(window: Window, replacement: int, update: RankingUpdate) -> l
 
     def margins() -> str:
         columns = {
-            "": ["before the update", "after it"],
+            "": [tr("before the update"), tr("after it")],
             "g(s)": [g_s, update.scores_after[0]],
             "g(z)": [g_z, update.scores_after[1]],
-            "loss": [update.loss, update.loss_after],
+            tr("loss"): [update.loss, update.loss_after],
         }
-        return html_table(columns, ["loss"])
+        return html_table(columns, [tr("loss")])
 
     return [
         Stage(
-            "Corrupt the window, and embed both",
+            msg("Corrupt the window, and embed both"),
             rf"s = (w_{{t-m}}, …, {tint(CENTRE, 'w_t')}, …, w_{{t+m}}) \qquad z = (…, "
             rf"{tint(NEGATIVE, 'w')}, …)",
             rf"{vec(V[window.centre], CENTRE)} \;\to\; {vec(V[replacement], NEGATIVE)}",
             embedded,
-            f"C&W predicts no word. It learns to tell real text from text in which {centre} became {noise}. "
-            "In training, replacements are drawn by frequency, or rarity alone would give them away.",
+            msg(
+                "C&W predicts no word. It learns to tell real text from text in which {centre} "
+                "became {noise}. In training, replacements are drawn by frequency, or rarity alone would give them away.",
+                centre=centre,
+                noise=noise,
+            ),
             source_of("models.collobert_weston:corrupt"),
         ),
         Stage(
-            "A shallow convolution",
+            msg("A shallow convolution"),
             r"c_t = \max(0,\; W_c\, [v_t; v_{t+1}; v_{t+2}] + b_c)",
             rf"c_1(s) = {vec(update.features[0, 0], CENTRE)} \qquad c_1(z) = "
             rf"{vec(update.features[1, 0], NEGATIVE)}",
             convolved,
-            f"The same {len(units)} filters slide over every three words in a row. The vectors are laid end "
-            "to end, not added, so word order counts.",
+            msg(
+                "The same {filters} filters slide over every three words in a row. The vectors are laid end "
+                "to end, not added, so word order counts.",
+                filters=len(units),
+            ),
             source_of("models.collobert_weston:features"),
         ),
         Stage(
-            "A small network scores it",
+            msg("A small network scores it"),
             r"g = w^\top \max(0,\; W_h\, [c_1; c_2; …] + b_h)",
             r"\small"
             + lines(
@@ -108,23 +118,27 @@ def ranking_stages(window: Window, replacement: int, update: RankingUpdate) -> l
                 for name, hidden, score in zip("sz", update.hidden, update.scores, strict=True)
             ),
             lambda: heatmap(
-                np.vstack([update.hidden, update.output]), [*sides, "weights w"], units, "hidden units"
+                np.vstack([update.hidden, update.output]),
+                [*sides, tr("weights w")],
+                units,
+                tr("hidden units"),
             ),
-            "One number says how much like real text a window is. Nothing is summed over the vocabulary, so "
-            "there is no Z to pay for.",
+            msg(
+                "One number is trained to say how much like real text a window is. Nothing is summed over "
+                "the vocabulary, so there is no Z to pay for."
+            ),
             source_of("models.collobert_weston:score"),
         ),
         Stage(
-            "The hinge loss",
+            msg("The hinge loss"),
             r"J = \max(0,\; 1 - (g(s) - g(z)))",
             rf"J = \max(0,\; 1 - ({num(g_s)} - {term(g_z)})) = {num(update.loss)}",
             margins,
-            f"The true window must win by a margin of 1, and here it {'leads' if g_s > g_z else 'trails'} "
-            f"by {abs(g_s - g_z):.3f}. Once it has that margin, the loss and every gradient are 0.",
+            about_margin(g_s, g_z),
             source_of("models.collobert_weston:loss"),
         ),
         Stage(
-            "The update",
+            msg("The update"),
             r"\theta \leftarrow \theta - \alpha" + formulas.partial(r"\theta"),
             r"\small"
             + lines(
@@ -136,8 +150,7 @@ def ranking_stages(window: Window, replacement: int, update: RankingUpdate) -> l
                 rf"J &: {num(update.loss)} \to {num(update.loss_after)}",
             ),
             moved,
-            f"Autograd carries the loss back through the network to the vectors of {centre}, {noise} and "
-            "the context. The filters and the scorer learn in the same step.",
+            about_ranking_update(update, words),
             source_of("trace.ranking:ranking_update"),
         ),
     ]

@@ -6,13 +6,16 @@ from typing import Any
 import numpy as np
 import streamlit as st
 
+from embedcore.messages import msg
 from embedcore.methods.registry import METHODS
 from embedcore.trace.ranking import ranking_update
 from embedui.figures.colours import GRADIENT
 from embedui.figures.networks import diagrams
 from embedui.frame import url
+from embedui.frame.language import shown, tr
 from embedui.frame.literal import plain
 from embedui.views.models import cbow_stages, ranking_stages
+from embedui.views.models.sentences import about_shuffle, notices
 from embedui.views.models.window import REACH, Window, pick, window_controls
 from embedui.widgets import markup
 from embedui.widgets.stepper import skipgram_stages
@@ -27,13 +30,14 @@ FORMULAS = {
     "cbow": r"J = -\log P(w_t \mid h)",
     "cw": r"J = \max(0,\, 1 - (g(s) - g(z)))",
 }
+POOLINGS = {"mean": msg("mean"), "sum": msg("sum")}
 LESSON_TRAINING = {"window": REACH, "dim": 8, "loss": "softmax", "device": "cpu"}
-VARIANTS = {
-    "Skip-gram": ("skipgram", False),
-    "CBOW": ("cbow", False),
-    "Position-specific skip-gram": ("skipgram", True),
-    "Position-specific CBOW": ("cbow", True),
-    "C&W": ("cw", False),
+VARIANTS: dict[str, tuple[str, bool]] = {
+    METHODS["skipgram"].label: ("skipgram", False),
+    METHODS["cbow"].label: ("cbow", False),
+    msg("Position-specific skip-gram"): ("skipgram", True),
+    msg("Position-specific CBOW"): ("cbow", True),
+    METHODS["cw"].label: ("cw", False),
 }
 
 
@@ -68,11 +72,40 @@ def _losses(window: Window, shuffled: list[int | None]) -> list[tuple[float, flo
         return models
 
     models = need(
-        Request("Training five small models", ("lesson models", [plan.key for plan in plans]), train)
+        Request(msg("Training five small models"), ("lesson-models", [plan.key for plan in plans]), train)
     )
     from embedcore.experiments.model_study import window_loss
 
     return [(window_loss(model, window.ids), window_loss(model, shuffled)) for model in models]
+
+
+def _shuffle_test(window: Window) -> None:
+    times = url.get_number("shuffle", 0, 0, 10**6)
+    shuffled = _shuffled(window.ids, times)
+    left, right = st.columns([2, 3], gap="medium")
+    left.button(
+        tr("Shuffle the context again"),
+        on_click=lambda: url.put(shuffle=times + 1),
+        disabled=shuffled == window.ids,
+    )
+    with right:
+        content = ("shuffle-losses", LESSON_TRAINING, window.corpus.digest, window.ids, shuffled)
+        losses = kept(content, partial(_losses, window, shuffled), [window.corpus])
+        written, mixed = zip(*losses, strict=True)
+        noticed = list(map(notices, written, mixed))
+        columns = {
+            tr("model"): list(VARIANTS),
+            tr("loss as written"): written,
+            tr("shuffled"): mixed,
+            tr("notices?"): [tr("yes") if told else tr("no") for told in noticed],
+        }
+        markup.table(columns, "shuffled", colours={i: GRADIENT for i, told in enumerate(noticed) if told})
+    missed = [
+        name
+        for (name, (method, positional)), told in zip(VARIANTS.items(), noticed, strict=True)
+        if (positional or method == "cw") and not told
+    ]
+    left.write(shown(about_shuffle(window.names(window.ids), window.names(shuffled), missed)))
 
 
 def side_by_side() -> None:
@@ -86,30 +119,7 @@ def side_by_side() -> None:
             st.markdown(f"**{plain(METHODS[method].label)}**")
             markup.show(drawn[method], f"diagram-{method}")
             st.latex(formula)
-    left, right = st.columns([2, 3], gap="medium")
-    with left:
-        times = url.get_number("shuffle", 0, 0, 10**6)
-        shuffled = _shuffled(window.ids, times)
-        st.button("Shuffle the context again", on_click=lambda: url.put(shuffle=times + 1))
-        st.write(
-            f"Shuffled: *{plain(' '.join(filter(None, window.names(shuffled))))}*. Each model was trained "
-            "on this text. Which of them can tell?"
-        )
-    with right:
-        content = ("window losses", LESSON_TRAINING, window.corpus.digest, window.ids, shuffled)
-        measure = partial(_losses, window, shuffled)
-        losses = kept(content, measure, [window.corpus])
-        written, mixed = zip(*losses, strict=True)
-        notices = [abs(a - b) > 1e-5 for a, b in zip(written, mixed, strict=True)]
-        columns = {
-            "model": list(VARIANTS),
-            "loss as written": written,
-            "shuffled": mixed,
-            "notices?": ["yes" if n else "no" for n in notices],
-        }
-        markup.table(
-            columns, "shuffled", colours={i: GRADIENT for i, noticed in enumerate(notices) if noticed}
-        )
+    _shuffle_test(window)
 
 
 def _stages(method: str, window: Window) -> list[Stage]:
@@ -117,13 +127,15 @@ def _stages(method: str, window: Window) -> list[Stage]:
     if method == "skipgram":
         return skipgram_stages.stages(lesson, lesson.update(0))
     if method == "cbow":
-        return cbow_stages.cbow_stages(window, url.get_choice("combine", ("mean", "sum"), "mean"))
+        return cbow_stages.cbow_stages(window, url.get_choice("combine", POOLINGS, "mean"))
     others = _replacements(window)
     replacement = lesson.words.index(url.get_choice("replacement", others, others[0]))
     given = (lesson.update(0).before.V, window.ids, replacement, lesson.settings.lr)
-    content = ("C&W update", window.corpus.digest, *given[1:])
+    content = ("cw-update", window.corpus.digest, *given[1:])
     return ranking_stages.ranking_stages(
-        window, replacement, need(Request("Running the scorer", content, lambda job: ranking_update(*given)))
+        window,
+        replacement,
+        need(Request(msg("Running the scorer"), content, lambda job: ranking_update(*given))),
     )
 
 
@@ -138,7 +150,7 @@ def one_update() -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         moves = st.container(horizontal=True, width="content")
         method = url.switch(
-            "Model",
+            tr("Model"),
             "model",
             {name: METHODS[name].label for name in names},
             "cbow",
@@ -147,12 +159,12 @@ def one_update() -> None:
         )
         window = window_controls()
         if method == "cbow":
-            url.switch("Pool by", "combine", ("mean", "sum"), label_visibility="collapsed")
+            url.switch(tr("Pool by"), "combine", POOLINGS, label_visibility="collapsed")
         elif method == "cw":
             url.select(
-                "Replace the centre with",
+                tr("Replace the centre with"),
                 "replacement",
-                {word: f"replace with {word}" for word in _replacements(window)},
+                {word: tr("replace with {word}", word=word) for word in _replacements(window)},
                 label_visibility="collapsed",
                 width=220,
             )
@@ -161,12 +173,12 @@ def one_update() -> None:
     def move(by: int) -> None:
         url.put(stage=min(max(url.get_number("stage", 1, 1, count) + by, 1), count))
 
-    moves.button("Back", shortcut="Left", on_click=move, args=(-1,))
-    moves.button("Next", shortcut="Right", on_click=move, args=(1,), type="primary")
+    moves.button(tr("Back"), shortcut="Left", on_click=move, args=(-1,))
+    moves.button(tr("Next"), shortcut="Right", on_click=move, args=(1,), type="primary")
     number = url.switch(
-        "Stage",
+        tr("Stage"),
         "stage",
-        {i + 1: f"{i + 1} {name}" for i, name in enumerate(names[method])},
+        {i + 1: f"{i + 1} {shown(name)}" for i, name in enumerate(names[method])},
         label_visibility="collapsed",
         width="stretch",
     )

@@ -9,6 +9,8 @@ from embedcore.text.corpus import Corpus
 from embedcore.trace.lesson import Lesson, LessonSettings, Pair
 from embedui.figures.text import sentence, window_roles
 from embedui.frame import url
+from embedui.frame.language import tr
+from embedui.frame.literal import escape
 from embedui.widgets import markup
 from embedui.widgets.stepper.lesson_text import text_controls
 from embedui.work.lessons import cached_lesson, lesson_corpus
@@ -51,7 +53,7 @@ class Window:
         first = max(int(self.corpus.offsets[number]), self.position - 7)
         words = self.corpus.sentence(number)[first - self.corpus.offsets[number] :][:15]
         strip = sentence(words, window_roles(self.position - first, REACH), lambda i: f"centre:{first + i}")
-        hint = "click a word to move the window"
+        hint = escape(tr("click a word to move the window"))
         markup.show(
             f'<div class="wv-banner"><div class="wv-large">{strip}</div><span>{hint}</span></div>',
             "sentence",
@@ -66,7 +68,7 @@ def pick(value: str) -> None:
 
 
 def window_controls() -> Window:
-    with st.popover("Text"):
+    with st.popover(tr("Text")):
         corpus = lesson_corpus(*text_controls(["centre", "outside"]))
     lesson, _ = cached_lesson(corpus, LessonSettings(window=REACH))
     centre = url.get_choice("centre", {pair.centre for pair in lesson.pairs}, lesson.pair(0).centre)

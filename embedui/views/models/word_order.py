@@ -1,83 +1,121 @@
 """What position-specific weights change, for better and worse."""
 
-from typing import Any
+from typing import NamedTuple
 
+import numpy as np
 import streamlit as st
 
 from embedcore.evaluation import intrinsic, syntax
+from embedcore.evaluation.intervals import Difference, accuracy_difference, paired_bootstrap
+from embedcore.messages import msg
+from embedcore.methods.registry import METHODS
+from embedcore.text.lexicon import PARTS
+from embedcore.vectors.vectors import Vectors
 from embedui.figures.colours import GRADIENT
 from embedui.frame import url
+from embedui.frame.language import shown, tr
 from embedui.frame.literal import plain
 from embedui.frame.sections import section
+from embedui.views.models.sentences import about_positions
 from embedui.widgets import markup
+from embedui.work import runs
 from embedui.work.choices import Choice
 from embedui.work.runs import Recipe
-from embedui.work.scores import need_answers, need_pair_score
+from embedui.work.scores import need_answers
 from embedui.work.shelf import shelf
 from embedui.work.waiting import compute
 
 SYNTACTIC = {
     name: questions for name, questions in intrinsic.builtin_analogies().items() if name.startswith("gram")
 }
+NAMES = {"plain": msg("plain"), "position-specific": msg("position-specific")}
+PART_NAMES = {"noun": PARTS["n"], "verb": PARTS["v"], "adj": PARTS["a"], "adv": PARTS["r"]}
+TAGGING = msg("Tagging neighbours")
+
+
+class Measure(NamedTuple):
+    """Of two models with one vocabulary, on the same items."""
+
+    plain: float | None = None
+    positional: float | None = None
+    change: Difference | None = None
+
+
+def _grammar(plain: Vectors, positional: Vectors) -> Measure:
+    before, after = map(syntax.part_of_speech_shares, (plain, positional))
+    change = paired_bootstrap(lambda draws: (after - before)[draws].mean(axis=1), len(before))
+    return Measure(float(before.mean()), float(after.mean()), change)
+
+
+def _analogies(plain: Vectors, positional: Vectors) -> Measure:
+    before, after = (need_answers(model, SYNTACTIC, "3cosadd", []).correct for model in (plain, positional))
+    if not len(before):
+        return Measure()
+    return Measure(float(before.mean()), float(after.mean()), accuracy_difference(after, before))
+
+
+def _similarity(plain: Vectors, positional: Vectors, benchmark: str) -> Measure:
+    pairs = intrinsic.covered_pairs(intrinsic.builtin_pairs(benchmark), [plain, positional])
+    if len(pairs) < intrinsic.MIN_PAIRS:
+        return Measure()
+    ratings = np.array([rating for _, _, rating in pairs])
+    before, after = (intrinsic.pair_cosines(model, pairs) for model in (plain, positional))
+    scores = (float(intrinsic.spearman(cosines, ratings)) for cosines in (before, after))
+    return Measure(next(scores), next(scores), intrinsic.rho_difference(after, before, ratings))
+
+
+def _measures_table(models: list[Vectors], same_optimiser: bool) -> None:
+    measures: dict[str, Measure] = {
+        msg("neighbours with the word's part of speech"): compute(TAGGING, _grammar, *models),
+        msg("syntactic analogies"): _analogies(*models),
+    }
+    for benchmark, name in intrinsic.SIMILARITY_SETS.items():
+        measures[name] = compute(msg("Scoring word pairs"), _similarity, *models, benchmark)
+    before, after, changes = zip(*measures.values(), strict=True)
+    columns = {
+        tr("measure"): list(measures),
+        **dict(zip(NAMES.values(), (before, after), strict=True)),
+        tr("change"): [change and change.value for change in changes],
+        tr("95% interval"): [
+            change and tr("{low:+.3f} to {high:+.3f}", low=change.low, high=change.high) for change in changes
+        ],
+    }
+    markup.table(columns, "measures")
+    st.write(shown(about_positions(dict(zip(measures, changes, strict=True)), same_optimiser)))
+
+
+def _neighbours_table(name: str, vectors: Vectors, word: str) -> None:
+    nearest = [found for found, _ in vectors.neighbours(word)]
+    own, *parts = compute(TAGGING, syntax.parts_of_speech, [word, *nearest])
+    markup.table(
+        {NAMES[name]: nearest, tr("part"): [part and PART_NAMES[part] for part in parts]},
+        f"nearest-{name}",
+        colours={i: GRADIENT for i, part in enumerate(parts) if part and part == own},
+    )
 
 
 def word_order() -> None:
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        method = url.switch("Model", "family", {"skipgram": "Skip-gram", "cbow": "CBOW"})
-        word = url.text("Word", "word", "quickly", width=200)
+        method = url.switch(
+            tr("Model"), "family", {name: METHODS[name].label for name in ("skipgram", "cbow")}
+        )
+        word = url.text(tr("Word"), "word", "quickly", width=200)
     positional = Recipe("glosses", method, {"positional": True}).within_a_minute()
-    plain_twin = Recipe("glosses", method, {"window": 2}, positional.tokens)
+    recipes = [Recipe("glosses", method, {"window": 2}, positional.tokens), positional]
     st.write(
-        "A position-specific model has separate weights for each offset (Ling et al., 2015), so *before* "
-        "and *after* are different "
-        f"contexts. Both models here have a window of 2, on {plain(positional.text().name)}."
+        tr(
+            "A position-specific model has separate weights for each offset (Ling et al., 2015), so *before* "
+            "and *after* are different contexts. Both models here have a window of 2, on {corpus}.",
+            corpus=plain(positional.text().name),
+        )
     )
-    choices = {"plain": Choice(str(plain_twin)), "position-specific": Choice(str(positional))}
-    models = {name: choice.vectors() for name, choice in choices.items()}
+    choices = [Choice(str(recipe)) for recipe in recipes]
+    models = [choice.vectors() for choice in choices]
     shelf().add_run(str(positional))
     left, right = st.columns([3, 2], gap="medium")
     with left:
-        measures: dict[str, list[Any]] = {
-            "measure": [
-                "neighbours with the word's part of speech",
-                "syntactic analogies",
-                "WordSim-353",
-                "SimLex-999",
-            ]
-        }
-        for name, vectors in models.items():
-            measures[name] = [
-                compute("Tagging neighbours", syntax.part_of_speech_agreement, vectors),
-                need_answers(vectors, SYNTACTIC, "3cosadd", []).score()["score"],
-                *(
-                    need_pair_score(vectors, intrinsic.builtin_pairs(pairs), [])["score"]
-                    for pairs in intrinsic.SIMILARITY_SETS
-                ),
-            ]
-        changes = [
-            None if None in pair else pair[1] - pair[0]
-            for pair in zip(*(measures[name] for name in models), strict=True)
-        ]
-        markup.table(measures | {"change": changes}, "measures")
-        better, worse = (
-            [
-                name
-                for name, change in zip(measures["measure"], changes, strict=True)
-                if sign * (change or 0) > 0
-            ]
-            for sign in (1, -1)
-        )
-        st.write(
-            f"Knowing positions helps with: {', '.join(better) or 'none of these'}. It hurts: "
-            f"{', '.join(worse) or 'none of these'}. Each offset's weights see only a quarter of the text."
-        )
-    for column, (name, vectors) in zip(right.columns(2), models.items(), strict=True):
+        _measures_table(models, runs.plan_for(positional.text(), method, positional.settings).has_kernel)
+    for column, name, choice, vectors in zip(right.columns(2), NAMES, choices, models, strict=True):
         with column, section():
-            choices[name].row(vectors, word)
-            nearest = [found for found, _ in vectors.neighbours(word)]
-            own, *parts = compute("Tagging neighbours", syntax.parts_of_speech, [word, *nearest])
-            markup.table(
-                {name: nearest, "part": parts},
-                f"nearest-{name}",
-                colours={i: GRADIENT for i, part in enumerate(parts) if part and part == own},
-            )
+            choice.row(vectors, word)
+            _neighbours_table(name, vectors, word)
