@@ -2,6 +2,7 @@
 
 import streamlit as st
 
+from embedcore.messages import msg
 from embedui import shell
 from embedui.frame import url
 from embedui.frame.sections import on_its_own
@@ -12,11 +13,11 @@ from embedui.views.skipgram.one_update import one_update
 from embedui.views.skipgram.session import open_session
 
 VIEWS = {
-    "update": ("One update", one_update),
-    "objective": ("The objective", whole_corpus.objective),
-    "batch": ("Full batch", whole_corpus.full_batch),
-    "check": ("Gradient check", gradient_check),
-    "converge": ("u and v", whole_corpus.convergence),
+    "update": (msg("One update"), one_update),
+    "objective": (msg("The objective"), whole_corpus.objective),
+    "batch": (msg("Full batch"), whole_corpus.full_batch),
+    "check": (msg("Gradient check"), gradient_check),
+    "converge": (msg("u and v"), whole_corpus.convergence),
 }
 
 
@@ -34,7 +35,7 @@ def lesson(view: str) -> None:
 
 
 with shell.page("skipgram"):
-    view = url.tabs({name: label for name, (label, _) in VIEWS.items()} | {"homework": "Homework"})
+    view = url.tabs({name: label for name, (label, _) in VIEWS.items()} | {"homework": msg("Homework")})
     if view == "homework":
         homework_mode()
     elif view == "update":

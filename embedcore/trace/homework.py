@@ -1,48 +1,21 @@
 """Marking a gradient worked by hand, and recognising the usual slips."""
 
-import re
 from dataclasses import dataclass
 
 import numpy as np
 
 from embedcore.errors import InputError
-from embedcore.trace.gradients import SamplingTrace, SoftmaxTrace, Trace, trace_sampling
+from embedcore.messages import msg, msg_n
+from embedcore.trace.gradients import SoftmaxTrace, Trace, errors_by_word, trace_sampling
 
-MAX_CELLS = 2000
-DECORATION = re.compile(
-    r"\\(?:begin|end)\{\w+\}|\b(?:np\.|numpy\.|torch\.)?(?:array|tensor)\b|dtype=[\w.]+|^\s*\w+\s*="
-)
-ROW_END = re.compile(r"\\\\|[\n;；\]\)]")
-
-
-def parse_matrix(text: str, name: str) -> np.ndarray:
-    """Numbers as people type or paste them: plain rows, or Python, NumPy, MATLAB or LaTeX. 1/3 is allowed."""
-    text = DECORATION.sub(" ", text.replace("−", "-"))
-    if "[" in text and text.count("]") > 1:
-        text = text.replace("\n", " ")  # NumPy wraps long rows
-    rows = [cells for line in ROW_END.split(text) if (cells := re.findall(r"[^\s,，&\[\(]+", line))]
-    if not rows:
-        raise InputError(f"{name} is empty. Type numbers, with one row a line.")
-    for i, row in enumerate(rows):
-        if len(row) != len(rows[0]):
-            raise InputError(
-                f"{name} is not a rectangle: row 1 has {len(rows[0])} numbers, and row {i + 1} has "
-                f"{len(row)}."
-            )
-    if len(rows) * len(rows[0]) > MAX_CELLS:
-        raise InputError(f"{name} has more than {MAX_CELLS:,} numbers, which is the limit.")
-    return np.array([[_number(cell, name) for cell in row] for row in rows])
-
-
-def _number(cell: str, name: str) -> float:
-    top, slash, bottom = cell.partition("/")
-    try:
-        value = float(top) / float(bottom) if slash else float(top)
-    except (ValueError, ZeroDivisionError):
-        raise InputError(f"{name} holds {cell!r}, which is not a number.") from None
-    if not abs(value) < 1e50:
-        raise InputError(f"{name} holds {cell!r}, which is not a finite number below 1e50.")
-    return value
+ROUNDING_NOISE = 1e-12  # of the terms that a gradient sums, which may cancel to 0
+FLIPPED = msg("The sign is flipped. That is the gradient of the log-likelihood; the loss is its negative.")
+ONLY_TRUE_WORD = msg("Only the true outside word is counted. The other words are in the loss too.")
+NOT_DIVIDED = msg("The exponents were not divided by Z.")
+ONLY_OBSERVED = msg("Only the observed term is there. log Z has a gradient too: the expected term.")
+COUNTED_ONCE = msg("A repeated negative is counted once. It counts as often as it was drawn.")
+WRONG_SIGMOID = msg("A negative's weight is σ(u_k·v_c), not σ(−u_k·v_c).")
+ROUNDED = msg("That is the gradient rounded too far for its size. Give more decimals.")
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,50 +32,66 @@ def _slips(trace: Trace, v: np.ndarray, U: np.ndarray, of_centre: bool) -> dict[
         return errors @ U if of_centre else np.outer(errors, v)
 
     true_word = np.eye(len(U))[trace.target]
-    errors = _errors_by_word(trace, len(U))
-    missing = "−u_o" if of_centre else "−v_c in the true word's row"
-    slips = {
-        "The sign is flipped. That is the gradient of the log-likelihood; the loss is its negative.": -errors,
-        f"The observed term is missing: add {missing}.": errors + true_word,
-        f"The observed term has the wrong sign: it should be {missing}.": errors + 2 * true_word,
-        "Only the true outside word is counted. The other words are in the loss too.": errors * true_word,
+    errors = errors_by_word(trace)
+    if of_centre:
+        missing = msg("The observed term is missing: add −u_o.")
+        added = msg("The observed term has the wrong sign: it should be −u_o.")
+    else:
+        missing = msg("The observed term is missing: add −v_c in the true word's row.")
+        added = msg("The observed term has the wrong sign: it should be −v_c in the true word's row.")
+    slips: dict[str, np.ndarray] = {
+        FLIPPED: -errors,
+        missing: errors + true_word,
+        added: errors + 2 * true_word,
+        ONLY_TRUE_WORD: errors * true_word,
     }
     if isinstance(trace, SoftmaxTrace):
-        slips["The exponents were not divided by Z."] = trace.exponents - true_word
-        slips["Only the observed term is there. log Z has a gradient too: the expected term."] = -true_word
+        slips[NOT_DIVIDED] = trace.exponents - true_word
+        slips[ONLY_OBSERVED] = -true_word
     else:
-        once = trace_sampling(v, U, trace.target, np.unique(trace.rows[1:]))
-        slips["A repeated negative is counted once. It counts as often as it was drawn."] = _errors_by_word(
-            once, len(U)
-        )
+        slips[COUNTED_ONCE] = errors_by_word(trace_sampling(v, U, trace.target, np.unique(trace.rows[1:])))
         flipped = np.where(np.arange(len(trace.rows)) == 0, trace.errors, 1 - trace.errors)
-        slips["A negative's weight is σ(u_k·v_c), not σ(−u_k·v_c)."] = np.bincount(
-            trace.rows, flipped, len(U)
-        )
+        slips[WRONG_SIGMOID] = np.bincount(trace.rows, flipped, len(U))
     return {slip: gradient(wrong) for slip, wrong in slips.items()}
 
 
-def _errors_by_word(trace: Trace, size: int) -> np.ndarray:
-    return np.bincount(trace.rows, trace.errors, size) if isinstance(trace, SamplingTrace) else trace.errors
+def _check_shape(answer: np.ndarray, right: np.ndarray) -> None:
+    if answer.shape == right.shape:
+        return
+    given = " × ".join(map(str, answer.shape))
+    if right.ndim == 1:
+        raise InputError(
+            msg_n(
+                "The gradient has the shape of its parameter: {count} number. Yours has {given}.",
+                "The gradient has the shape of its parameter: {count} numbers. Yours has {given}.",
+                len(right),
+                given=given,
+            )
+        )
+    raise InputError(
+        "The gradient has the shape of its parameter, laid out like U. In words × dimensions that is "
+        "{words} × {dim}, and yours is {given}.",
+        words=right.shape[0],
+        dim=right.shape[1],
+        given=given,
+    )
 
 
 def mark(
     answer: np.ndarray, trace: Trace, v: np.ndarray, U: np.ndarray, of_centre: bool, tolerance: float = 0.01
 ) -> Marking:
-    """Mark ∂J/∂v_c, or ∂J/∂U with one row a word."""
+    """Mark ∂J/∂v_c, or ∂J/∂U with one row a word. `tolerance` is a share of the gradient's largest entry."""
     right = trace.grad_v if of_centre else trace.grad_U
-    if answer.shape != right.shape:
-        expected = (
-            f"{len(v)} numbers" if of_centre else f"{len(U)} words of {len(v)} numbers each, laid out like U"
-        )
-        raise InputError(
-            f"The gradient has the shape of its parameter: {expected}. Yours has "
-            f"{' × '.join(map(str, answer.shape))}."
-        )
-    wrong = np.abs(answer - right) > tolerance
-    matches = (
-        slip
-        for slip, result in _slips(trace, v, U, of_centre).items()
-        if np.abs(answer - result).max() <= tolerance
-    )
-    return Marking(wrong, next(matches, None) if wrong.any() else None)
+    _check_shape(answer, right)
+    noise = ROUNDING_NOISE * np.abs(U if of_centre else v).max()
+
+    def misses(gradient: np.ndarray) -> np.ndarray:
+        return np.abs(answer - gradient) > tolerance * np.abs(gradient).max() + noise
+
+    wrong = misses(right)
+    if not wrong.any():
+        return Marking(wrong, None)
+    if any(np.array_equal(answer, right.round(decimals)) for decimals in range(12)):
+        return Marking(wrong, ROUNDED)
+    matches = (slip for slip, result in _slips(trace, v, U, of_centre).items() if not misses(result).any())
+    return Marking(wrong, next(matches, None))

@@ -84,8 +84,10 @@ class Lesson:
     def __init__(self, corpus: Corpus, settings: LessonSettings) -> None:
         if corpus.token_count > MAX_TOKENS:
             raise InputError(
-                f"The step-through takes at most {MAX_TOKENS:,} words of text, and this has "
-                f"{corpus.token_count:,}. Longer text belongs on the Train page."
+                "The step-through takes at most {limit:,} words of text, and this has {size:,}. Longer text "
+                "belongs on the Train page.",
+                limit=MAX_TOKENS,
+                size=corpus.token_count,
             )
         self.corpus, self.settings, self.words = corpus, settings, corpus.vocabulary.words
         self.pairs = window_pairs(corpus, settings.window)

@@ -31,7 +31,7 @@ class Objective:
     @property
     def floor(self) -> float:
         """The least J that any model can reach: that of P(o | c) equal to the text's own shares."""
-        return float(-self.counts.data @ np.log(self.counts.data / self.totals[self.counts.row]) / self.T)
+        return float(self.counts.data @ np.log(self.totals[self.counts.row] / self.counts.data) / self.T)
 
     def gradient(self, state: State) -> State:
         """∇J(θ): every pair's gradient, summed, over T."""

@@ -1,11 +1,12 @@
 """One skip-gram window: its loss and both gradients, with every value on the way."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
+from embedcore.arguments import LIST, WHOLE_NUMBER, described, is_whole
 from embedcore.errors import InputError
 from embedcore.trace.gradients import Trace, trace_prediction
 
@@ -19,7 +20,7 @@ class Step:
 
 
 def trace_skipgram(
-    V: Any, U: Any, centre: int, outside: Sequence[int], negatives: Sequence[Sequence[int]] | None = None
+    V: Any, U: Any, centre: int, outside: Iterable[int], negatives: Iterable[Iterable[int]] | None = None
 ) -> Step:
     """The loss and its gradients, summed over the outside words, in float64.
 
@@ -28,15 +29,12 @@ def trace_skipgram(
     """
     V, U = _table("V", V), _table("U", U)
     if V.shape != U.shape:
-        raise InputError(f"V and U must have one shape, a row for each word, not {V.shape} and {U.shape}.")
-    (c,), words = _ids("centre", [centre], len(V)), _ids("outside", outside, len(V))
-    if negatives is not None and len(negatives) != len(words):
         raise InputError(
-            f"negatives needs one list for each of the {len(words)} outside words, but has {len(negatives)}."
+            "V and U must have one shape, a row for each word, not {V} and {U}.", V=V.shape, U=U.shape
         )
-    drawn = [
-        None if negatives is None else _ids("negatives", negatives[i], len(V)) for i in range(len(words))
-    ]
+    WHOLE_NUMBER.require(centre=centre)
+    (c,), words = _ids("centre", [centre], len(V)), _ids("outside", outside, len(V))
+    drawn = [None] * len(words) if negatives is None else _drawn(negatives, len(words), len(V))
     pairs = [trace_prediction(V[c], U, int(o), noise) for o, noise in zip(words, drawn, strict=True)]
     grad_V, grad_U = np.zeros_like(V), np.zeros_like(U)
     for pair in pairs:
@@ -46,18 +44,43 @@ def trace_skipgram(
 
 
 def _table(name: str, values: Any) -> np.ndarray:
+    if hasattr(values, "detach"):  # a torch tensor, which may need a gradient or be on a GPU
+        values = values.detach().cpu().tolist()
     try:
-        table = np.array(values, dtype=np.float64)
-    except (TypeError, ValueError) as error:
-        raise InputError(f"{name} must be a rectangle of numbers: {error}") from error
-    if table.ndim != 2 or not table.size or not np.isfinite(table).all():
-        raise InputError(f"{name} must be a matrix of finite numbers, with one row for each word.")
+        given = np.asarray(list(values) if isinstance(values, Iterator) else values)
+        table = given if np.iscomplexobj(given) else given.astype(np.float64)
+    except (TypeError, ValueError, OverflowError, RuntimeError) as error:
+        raise InputError(
+            "{name} must be a rectangle of numbers: {cause}", name=name, cause=str(error)
+        ) from error
+    if table.ndim != 2 or not table.size or np.iscomplexobj(table) or not np.isfinite(table).all():
+        raise InputError(
+            "{name} must be a matrix of finite real numbers, with one row for each word.", name=name
+        )
     return table
 
 
 def _ids(name: str, values: Any, size: int) -> np.ndarray:
-    if not np.iterable(values) or not all(isinstance(i, int | np.integer) and 0 <= i < size for i in values):
+    LIST.require(**{name: values})
+    ids = list(values)  # an iterator can be read only once
+    for word in ids:
+        if not is_whole(word) or not 0 <= word < size:
+            raise InputError(
+                "{name} takes word ids from 0 to {last}, not {given}.",
+                name=name,
+                last=size - 1,
+                given=int(word) if is_whole(word) else described(word),
+            )
+    return np.array([int(word) for word in ids], dtype=np.intp)
+
+
+def _drawn(negatives: Any, outside_words: int, size: int) -> list[np.ndarray]:
+    LIST.require(negatives=negatives)
+    lists = list(negatives)
+    if len(lists) != outside_words:
         raise InputError(
-            f"{name} takes word ids from 0 to {size - 1} (in a list, but for centre), not {values!r}."
+            "negatives needs one list for each outside word, so {needed}, but has {given}.",
+            needed=outside_words,
+            given=len(lists),
         )
-    return np.array(list(values), dtype=np.intp)
+    return [_ids(f"negatives[{i}]", words, size) for i, words in enumerate(lists)]

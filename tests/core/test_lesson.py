@@ -1,11 +1,13 @@
 import numpy as np
 import pytest
+import torch
 
 import embedcore as ec
 from embedcore.trace import homework
 from embedcore.trace.gradients import trace_prediction
 from embedcore.trace.lesson import Lesson, LessonSettings, Pair
 from embedcore.trace.objective import Objective
+from embedcore.trace.pasted import parse_matrix
 
 V, U = np.random.default_rng(0).uniform(-1, 1, (2, 4, 3))
 
@@ -75,11 +77,22 @@ def test_text_that_cannot_be_stepped_through(sentences, cause):
         "tensor([[1, -.5], [2, 3]])",
         r"\begin{bmatrix} 1 & -5e-1 \\ 2 & 3 \end{bmatrix}",
         "[1 -0.5\n2 3]",
+        "tensor([[1, -.5],\n [2, 3]], device='cuda:0', dtype=torch.float64,\n grad_fn=<AddmmBackward0>)",
+        "U.grad = torch.tensor([[1, -.5], [2, 3]], device=torch.device('cuda', 0), requires_grad=True)",
+        "[[np.float64(1.0), np.float64(-0.5)], [np.int64(2), np.float32(3.0)]]",
         "1\t-0.5\r\n2\t3\r\n",
     ],
 )
 def test_matrices_as_people_paste_them(text):
-    assert homework.parse_matrix(text, "U").tolist() == [[1, -0.5], [2, 3]]
+    assert parse_matrix(text, "U").tolist() == [[1, -0.5], [2, 3]]
+
+
+@pytest.mark.parametrize("shape", [(3,), (30,), (2, 3), (2, 30)])
+def test_whatever_torch_and_numpy_print_is_read_back(shape):
+    values = np.random.default_rng(0).uniform(-1, 1, shape)
+    leaf = torch.tensor(values, requires_grad=True)
+    for printed in (leaf, leaf * 1, leaf.float(), torch.nn.Parameter(leaf), values.astype(np.float32)):
+        np.testing.assert_allclose(parse_matrix(repr(printed), "U"), np.atleast_2d(values), atol=1e-4)
 
 
 @pytest.mark.parametrize(
@@ -88,7 +101,7 @@ def test_matrices_as_people_paste_them(text):
 )
 def test_bad_matrices_are_named(text, cause):
     with pytest.raises(ec.InputError, match=cause):
-        homework.parse_matrix(text, "U")
+        parse_matrix(text, "U")
 
 
 @pytest.mark.parametrize("of_centre", [True, False])
@@ -112,3 +125,25 @@ def test_marking_finds_wrong_cells_and_the_usual_slips(of_centre):
     assert np.flatnonzero(mark(one_off).wrong).tolist() == [2] and mark(one_off).slip is None
     with pytest.raises(ec.InputError, match="shape"):
         mark(np.zeros(7))
+
+
+@pytest.mark.parametrize("scale", [1e-5, 0.005, 1, 300])
+def test_the_tolerance_follows_the_gradients_size(scale):
+    v, scaled = V[0] / max(scale, 1), U * scale
+    trace = trace_prediction(v, scaled, 1, None)
+
+    def mark(answer):
+        return homework.mark(np.array(answer), trace, v, scaled, of_centre=True)
+
+    assert mark([0, 0, 0]).wrong.any()
+    assert not mark([float(f"{value:.3g}") for value in trace.grad_v]).wrong.any()
+    assert mark(1.02 * trace.grad_v).wrong.any() and mark(1.02 * trace.grad_v).slip is None
+    assert "sign is flipped" in mark(-trace.grad_v).slip
+
+
+def test_zeros_are_right_for_a_gradient_that_cancels_and_rounded_too_far_for_a_small_one():
+    def mark(outside):
+        return homework.mark(np.zeros(3), trace_prediction(V[0], outside, 1, None), V[0], outside, True)
+
+    assert not mark(np.tile(U[0], (7, 1))).wrong.any()
+    assert "Give more decimals" in mark(U * 0.005).slip

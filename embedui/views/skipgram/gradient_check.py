@@ -3,13 +3,19 @@
 import numpy as np
 import streamlit as st
 
+from embedcore.messages import msg
 from embedcore.trace import checking
+from embedui.figures.numbers import amount
 from embedui.figures.tables import heatmap, side_by_side
+from embedui.frame.language import shown, tr
 from embedui.frame.sections import section
+from embedui.views.skipgram.sentences import about_agreement
 from embedui.views.skipgram.session import Session
 from embedui.widgets import markup
 from embedui.widgets.stepper.prediction import Prediction
 from embedui.work.waiting import Request, need
+
+CENTRAL_DIFFERENCE = r"$(J(\theta + h) - J(\theta - h)) / 2h$"
 
 
 def gradient_check(session: Session) -> None:
@@ -17,18 +23,23 @@ def gradient_check(session: Session) -> None:
     rows = Prediction(words, "", update.v, update.before.U, update.trace).shown()
     given = (update.v, update.before.U, update.o, update.negatives, rows)
     st.write(
-        "The gradient of this pair's loss, three ways: from the formulas, from PyTorch's autograd through "
-        "the "
-        f"model, and by nudging each number by h = {checking.STEP:g}: $(J(\\theta + h) - J(\\theta - h)) / "
-        "2h$."
+        tr(
+            "The gradient of this pair's loss, three ways: from the formulas, from PyTorch's autograd "
+            "through the model, and by nudging each number by h = {step}: {formula}.",
+            step=amount(checking.STEP),
+            formula=CENTRAL_DIFFERENCE,
+        )
     )
-    results = {"derived by hand": checking.Gradients(update.trace.grad_v, update.trace.grad_U[rows])}
+    hand, autograd = checking.Gradients(update.trace.grad_v, update.trace.grad_U[rows]), None
     with section():
         content = ("autograd", *(np.asarray(part).tolist() for part in given))
-        results["autograd"] = need(
-            Request("Running autograd", content, lambda job: checking.by_autograd(*given))
-        )
-    results["finite differences"] = checking.by_differences(*given)
+        autograd = need(Request(msg("Running autograd"), content, lambda job: checking.by_autograd(*given)))
+    differences = checking.by_differences(*given)
+    results = {
+        msg("derived by hand"): hand,
+        msg("autograd"): autograd,
+        msg("finite differences"): differences,
+    }
     names, dims = (
         [f"v({words[update.c]})", *(f"u({words[row]})" for row in rows)],
         [str(d + 1) for d in range(len(update.v))],
@@ -36,13 +47,7 @@ def gradient_check(session: Session) -> None:
     tables = [
         heatmap(np.vstack([g.v, g.U]), names, dims, name, 6 if len(dims) <= 2 else 4)
         for name, g in results.items()
+        if g
     ]
     markup.show(side_by_side(*tables), "gradients")
-    hand = results.pop("derived by hand").flat()
-    gaps = " and ".join(
-        f"**{np.abs(other.flat() - hand).max():.1e}** from {name}" for name, other in results.items()
-    )
-    st.write(
-        f"The largest difference is {gaps}. Rounding leaves that much; a wrong formula would differ in the "
-        "first digits."
-    )
+    st.write(shown(about_agreement(hand.flat(), autograd.flat() if autograd else None, differences.flat())))

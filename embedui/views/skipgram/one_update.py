@@ -5,15 +5,18 @@ from functools import partial
 
 import streamlit as st
 
+from embedcore.messages import msg
 from embedcore.training.reference import plain_skipgram
 from embedui.frame import url
+from embedui.frame.language import in_this_language, shown, tr
+from embedui.frame.literal import escape
 from embedui.views.skipgram import transport, worked
 from embedui.views.skipgram.session import Session
 from embedui.widgets import markup
 from embedui.widgets.stepper import skipgram_stages
 from embedui.widgets.stepper.stage import show_source, show_stage
 
-SOFTMAX_DERIVATION = r"""
+SOFTMAX_DERIVATION = msg(r"""
 For one pair, $J = -\log P(o \mid c) = -u_o^\top v_c + \log Z$, where $Z = \sum_w \exp(u_w^\top v_c)$.
 
 **Centre vector.** The first term is linear in $v_c$, so it gives $-u_o$. The second needs the chain rule
@@ -30,8 +33,8 @@ $$
 \frac{\partial \log Z}{\partial u_w} = \frac{\exp(u_w^\top v_c)}{Z}\, v_c = P(w \mid c)\, v_c
 \quad\Longrightarrow\quad \frac{\partial J}{\partial u_w} = \big(P(w \mid c) - [w = o]\big)\, v_c
 $$
-"""
-SAMPLING_DERIVATION = r"""
+""")
+SAMPLING_DERIVATION = msg(r"""
 Write $s_w = u_w^\top v_c$. Since $\sigma' = \sigma (1 - \sigma)$ and $\sigma(-s) = 1 - \sigma(s)$,
 
 $$
@@ -48,20 +51,23 @@ $$
 $$
 
 A word that fills several of these places gets the sum of their gradients.
-"""
+""")
 
 
 def derivation(sampling: bool) -> None:
-    with st.expander("The derivation of both gradients"):
-        st.markdown(SAMPLING_DERIVATION if sampling else SOFTMAX_DERIVATION)
+    with st.expander(tr("The derivation of both gradients")):
+        st.markdown(shown(SAMPLING_DERIVATION if sampling else SOFTMAX_DERIVATION))
 
 
 def whole_loop() -> None:
-    folded = st.expander("The whole training loop, on one screen", key="loop", on_change="rerun")
+    folded = st.expander(tr("The whole training loop, on one screen"), key="loop", on_change="rerun")
     if folded.open:
         folded.write(
-            "Training is this update, repeated for every pair of the text. Here it is with negative "
-            "sampling. The Train page runs a compiled form, which is tested against this one."
+            tr(
+                "Training is this update, repeated along the text. Here it is with negative sampling, a "
+                "window of random width and a falling learning rate. The Train page runs a compiled form, "
+                "which is tested against this one."
+            )
         )
         folded.code(inspect.getsource(plain_skipgram), "python")
 
@@ -71,16 +77,20 @@ def one_update(session: Session) -> None:
     sampling, stages = update.negatives is not None, skipgram_stages.stages(lesson, update)
     names = skipgram_stages.SAMPLING_NAMES if sampling else skipgram_stages.NAMES
     url.switch(
-        "Stage",
+        tr("Stage"),
         "stage",
-        {i + 1: f"{i + 1} {name}" for i, name in enumerate(names)},
+        {i + 1: f"{i + 1} {shown(name)}" for i, name in enumerate(names)},
         label_visibility="collapsed",
         width="stretch",
     )
     strip = skipgram_stages.current_sentence(lesson.corpus, update.pair, lesson.settings.window)
-    place = f"update {update.number + 1:,} · epoch {update.number // len(lesson.pairs) + 1}"
+    place = msg(
+        "update {update:,} · epoch {epoch:,}",
+        update=update.number + 1,
+        epoch=update.number // len(lesson.pairs) + 1,
+    )
     markup.show(
-        f'<div class="wv-banner"><div class="wv-large">{strip}</div><span>{place}</span></div>',
+        f'<div class="wv-banner"><div class="wv-large">{strip}</div><span>{escape(place)}</span></div>',
         "sentence",
         session.pick,
         save=False,
@@ -89,19 +99,19 @@ def one_update(session: Session) -> None:
     show_stage(stage, session.stage, session.hidden, session.pick)
     with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
         transport.history_slider(session)
-        url.toggle("Predict, then reveal", "predict")
+        url.toggle(tr("Predict, then reveal"), "predict")
     transport.divergence_lesson(session)
     derivation(sampling)
     show_source(stage)
     whole_loop()
     with st.container(horizontal=True):
         for label, write, suffix in (
-            ("Markdown", worked.as_markdown, "md"),
-            ("LaTeX", worked.as_latex, "tex"),
+            (tr("This step as Markdown"), worked.as_markdown, "md"),
+            (tr("This step as LaTeX"), worked.as_latex, "tex"),
         ):
             st.download_button(
-                f"This step as {label}",
-                partial(write, lesson, update, stages),
+                label,
+                in_this_language(partial(write, lesson, update, stages)),
                 f"skipgram-step.{suffix}",
                 on_click="ignore",
             )

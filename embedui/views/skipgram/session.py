@@ -5,9 +5,11 @@ from dataclasses import dataclass
 
 import streamlit as st
 
+from embedcore.messages import msg
 from embedcore.trace.lesson import MAX_UPDATES, Lesson, LessonSettings, Pair, Update
 from embedcore.trace.objective import Objective
 from embedui.frame import url
+from embedui.frame.language import tr
 from embedui.widgets.stepper.lesson_text import text_controls
 from embedui.work.lessons import cached_lesson, lesson_corpus
 
@@ -74,22 +76,24 @@ def open_session() -> Session:
     """Draws the settings, and returns the lesson as the URL has it."""
     sampling = (
         url.switch(
-            "Loss",
+            msg("Loss"),
             "loss",
-            {"softmax": "Softmax", "negative": "Negative sampling"},
+            {"softmax": msg("Softmax"), "negative": msg("Negative sampling")},
             label_visibility="collapsed",
         )
         == "negative"
     )
     usual = LessonSettings()
-    with st.popover("Settings"):
+    with st.popover(tr("Settings")):
         source = text_controls(RESTART)
         with st.container(horizontal=True):
-            dim = url.number("Dimensions", "dim", usual.dim, 1, 10, width=130)
-            window = url.number("Window", "window", usual.window, 1, 5, resets=RESTART, width=130)
-            lr = url.number("Learning rate α", "lr", usual.lr, 0.0001, 1000, step=0.1, width=130)
-            seed = url.number("Seed", "seed", usual.seed, 0, 2**31, width=130)
-            negatives = url.number("Negatives k", "negatives", 3, 1, 10, disabled=not sampling, width=130)
+            dim = url.number(msg("Dimensions"), "dim", usual.dim, 1, 10, width=130)
+            window = url.number(msg("Window"), "window", usual.window, 1, 5, resets=RESTART, width=130)
+            lr = url.number(msg("Learning rate α"), "lr", usual.lr, 0.0001, 1000, step=0.1, width=130)
+            seed = url.number(msg("Seed"), "seed", usual.seed, 0, 2**31, width=130)
+            negatives = url.number(
+                msg("Negatives k"), "negatives", 3, 1, 10, disabled=not sampling, width=130
+            )
     settings = LessonSettings(dim, window, lr, seed, negatives * sampling, tuple(_picks().items()))
     lesson, objective = cached_lesson(lesson_corpus(*source), settings)
     number = url.get_number("update", 0, 0, MAX_UPDATES)

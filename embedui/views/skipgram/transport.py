@@ -5,8 +5,10 @@ import time
 import streamlit as st
 
 from embedcore.trace.lesson import MAX_UPDATES
-from embedui.figures.numbers import number
 from embedui.frame import url
+from embedui.frame.language import shown, tr
+from embedui.frame.literal import plain
+from embedui.views.skipgram.sentences import about_divergence
 from embedui.views.skipgram.session import PLAYING, Session
 
 PLAY_SECONDS = 0.6
@@ -14,9 +16,9 @@ _TICKED, _FURTHEST = "stepping.ticked", "stepping.furthest"
 
 
 def step_buttons(session: Session) -> None:
-    st.button("Back", shortcut="Left", on_click=session.back, key="back")
+    st.button(tr("Back"), shortcut="Left", on_click=session.back, key="back")
     st.button(
-        "Reveal" if session.hidden else "Next",
+        tr("Reveal") if session.hidden else tr("Next"),
         shortcut="Right",
         on_click=session.next,
         key="next",
@@ -30,9 +32,10 @@ def run_buttons(session: Session) -> None:
     if playing and session.update.number >= session.lesson.last:
         playing = st.session_state[PLAYING] = False
     with st.container(horizontal=True, gap="xxsmall", width="content"):
-        for label, updates in (("\\+1", 1), ("\\+10", 10), ("\\+100", 100), ("\\+epoch", epoch)):
-            st.button(label, on_click=session.run, args=(updates,), key=f"run{label[1:]}")
-        st.button("Pause" if playing else "Play", on_click=_toggle_play, key="play", width=68)
+        for updates in (1, 10, 100):
+            st.button(plain(f"+{updates}"), on_click=session.run, args=(updates,), key=f"run+{updates}")
+        st.button(plain(tr("+epoch")), on_click=session.run, args=(epoch,), key="run+epoch")
+        st.button(tr("Pause") if playing else tr("Play"), on_click=_toggle_play, key="play", width=68)
 
 
 def _toggle_play() -> None:
@@ -59,18 +62,11 @@ def history_slider(session: Session) -> None:
     known, furthest = st.session_state.get(_FURTHEST, (None, 0))
     furthest = max(furthest if known == lesson.corpus.digest else 0, done, len(lesson.pairs))
     st.session_state[_FURTHEST] = (lesson.corpus.digest, furthest)
-    url.slider("Updates done", "update", 0, 0, min(furthest, MAX_UPDATES), label_visibility="collapsed")
+    url.slider(tr("Updates done"), "update", 0, 0, min(furthest, MAX_UPDATES), label_visibility="collapsed")
 
 
 def divergence_lesson(session: Session) -> None:
     lesson, update = session.lesson, session.update
     start, now = session.objective.value(lesson.update(0).before), session.objective.value(update.before)
-    if lesson.has_diverged(update) or now > 2 * start:
-        stopped = " The weights have passed a million, so the run stops here." * lesson.has_diverged(update)
-        st.warning(
-            f"**This is divergence.** With a learning rate of {lesson.settings.lr:g}, each step overshoots "
-            "the "
-            "minimum, lands somewhere steeper, and so takes a longer step next. J(θ) has gone from "
-            f"{number(start, 2)} "
-            f"to {number(now, 2)}.{stopped} Scrub back to see it begin, or lower α in Settings."
-        )
+    if warning := about_divergence(start, now, lesson.settings.lr, lesson.has_diverged(update)):
+        st.warning(shown(warning))

@@ -1,20 +1,22 @@
 """The views that look past one pair: the objective, and whether u and v converge."""
 
-import math
-
 import numpy as np
 import streamlit as st
 
+from embedcore.messages import msg, msg_n, sentences
 from embedcore.trace.gradients import trace_softmax
-from embedcore.trace.lesson import State, descend
+from embedcore.trace.lesson import State
 from embedcore.trace.objective import log_probabilities, own_cosines
 from embedui.figures import charts
 from embedui.figures.colours import CENTRE, GRADIENT, NEUTRAL, OUTSIDE
-from embedui.figures.formulas import lines, num, tint
+from embedui.figures.formulas import from_log, lines, num, tint
+from embedui.figures.numbers import fixed
 from embedui.figures.plane import ORIGIN, Plane, flattening
 from embedui.figures.text import note
+from embedui.frame.language import shown, tr
 from embedui.frame.literal import escape, plain, tex
 from embedui.frame.sections import section
+from embedui.views.skipgram import sentences as say
 from embedui.views.skipgram import transport
 from embedui.views.skipgram.one_update import derivation
 from embedui.views.skipgram.session import Session
@@ -22,11 +24,7 @@ from embedui.widgets import markup
 from embedui.work import runs
 from embedui.work.choices import Choice
 
-
-def _power_of_ten(log_value: float) -> str:
-    """L(θ) itself is too small for a float."""
-    exponent = math.floor(log_value / math.log(10))
-    return rf"{10 ** (log_value / math.log(10) - exponent):.2f} \times 10^{{{exponent}}}"
+MAX_CURVES = 20
 
 
 def _likelihood(session: Session) -> None:
@@ -39,30 +37,34 @@ def _likelihood(session: Session) -> None:
         objective.log_likelihood(update.before),
     )
     st.markdown(
-        "**One window.** Take the outside words as independent, given "
-        f":blue[**{plain(lesson.words[update.c])}**]:"
+        tr(
+            "**One window.** Take the outside words as independent, given :blue[**{word}**]:",
+            word=plain(lesson.words[update.c]),
+        )
     )
     factors = [
-        rf"\underset{{{tint(OUTSIDE, tex(lesson.words[word]))}}}{{{num(np.exp(log))}}}"
+        rf"\underset{{{tint(OUTSIDE, tex(lesson.words[word]))}}}{{{from_log(log)}}}"
         for word, log in zip(around, logs, strict=True)
     ]
     st.latex(
         r"\small \prod_j P(w_{t+j} \mid w_t) = "
         + r" \times ".join(factors[:4] + [r"\dots"] * (len(factors) > 4))
-        + f" = {_power_of_ten(logs.sum())}"
+        + f" = {from_log(logs.sum())}"
     )
-    st.markdown(f"**The whole text**: T = {objective.T:,} windows, {len(lesson.pairs):,} pairs.")
+    st.markdown(
+        tr("**The whole text**: T = {T:,} windows, {pairs:,} pairs.", T=objective.T, pairs=len(lesson.pairs))
+    )
     st.latex(
         lines(
             r"L(\theta) &= \prod_{t=1}^{T} \prod_{j} P(w_{t+j} \mid w_t) = "
-            rf"{_power_of_ten(log_likelihood)}",
+            rf"{from_log(log_likelihood)}",
             r"\log L(\theta) &= \sum_{t=1}^{T} \sum_{j} \log P(w_{t+j} \mid w_t) = "
             rf"{num(log_likelihood, 2)}",
             rf"J(\theta) &= -\tfrac{{1}}{{T}} \log L(\theta) = {num(-log_likelihood / objective.T)}",
         )
     )
     st.write(
-        "The log turns a vanishing product into a sum, so each pair adds its own loss, and its own gradient."
+        tr("The log turns the product into a sum, so each pair adds its own loss, and its own gradient.")
     )
 
 
@@ -74,24 +76,24 @@ def objective(session: Session) -> None:
     with right:
         numbers, states = lesson.history(max(session.update.number, len(lesson.pairs)))
         values = [goal.value(state) for state in states]
-        figure = charts.lines({"J(θ)": (numbers, values)}, "updates done", "J(θ)", 310)
+        figure = charts.lines({"J(θ)": (numbers, values)}, tr("updates done"), "J(θ)", 310)
         figure.add_scatter(
             x=[0, numbers[-1]],
             y=[goal.floor] * 2,
-            name="the least possible",
+            name=tr("the least possible"),
             mode="lines",
             line={"dash": "dot", "color": NEUTRAL},
         )
         now = {"x": [session.update.number], "y": [goal.value(session.update.before)]}
-        figure.add_scatter(**now, name="now", mode="markers", marker={"size": 12, "color": GRADIENT})
+        figure.add_scatter(**now, name=tr("now"), mode="markers", marker={"size": 12, "color": GRADIENT})
         markup.chart(figure, "objective")
-        st.write(
-            f"Each update lowers one pair's loss and may raise others', so J(θ) need not fall every time. "
-            "It can never reach 0: a word has many neighbours, and even their exact shares leave "
-            f"{goal.floor:.2f}."
-            + " Negative sampling lowers a different loss; this is still the softmax's."
-            * bool(lesson.settings.negatives)
+        other_loss = msg("Negative sampling lowers a different loss; this is still the softmax's.")
+        notice = sentences(
+            msg("Each update aims to lower one pair's loss and may raise others', so J(θ) need not fall."),
+            say.about_floor(goal.floor),
+            other_loss if lesson.settings.negatives else None,
         )
+        st.write(shown(notice))
     transport.history_slider(session)
     transport.divergence_lesson(session)
     derivation(sampling=False)
@@ -110,7 +112,7 @@ def _summed_gradients(session: Session, full: State) -> str:
     )
     flat, axes = flattening(parts)
     plane, corners = Plane(axes=axes), np.vstack([ORIGIN, parts.cumsum(axis=0) @ flat])
-    plane.arrow(ORIGIN, full.V[update.c] @ flat, GRADIENT, "the sum: ∇J(θ)")
+    plane.arrow(ORIGIN, full.V[update.c] @ flat, GRADIENT, msg("the sum: ∇J(θ)"))
     for i, (word, count) in enumerate(zip(words, counts, strict=True)):
         current = word == update.o
         plane.arrow(
@@ -121,41 +123,54 @@ def _summed_gradients(session: Session, full: State) -> str:
             faint=not current,
         )
     return plane.svg() + note(
-        f"∂J/∂v({lesson.words[update.c]}) from each of its {counts.sum():.0f} pairs, over T, head to tail."
+        msg_n(
+            "∂J/∂v({word}) from its one pair, over T.",
+            "∂J/∂v({word}) from each of its {count:,} pairs, over T, head to tail.",
+            int(counts.sum()),
+            word=lesson.words[update.c],
+        )
     )
 
 
 def full_batch(session: Session) -> None:
     lesson, update, goal = session.lesson, session.update, session.objective
     before, lr, pairs = update.before, lesson.settings.lr, len(lesson.pairs)
-    stochastic = descend(before, update.c, trace_softmax(update.v, before.U, update.o), lr)
-    now, after = goal.value(before), [goal.value(stochastic), goal.value(goal.full_batch_step(before, lr))]
-    epoch = goal.value(lesson.update(update.number + pairs).before)
+    later = lesson.update(update.number + pairs)
+    read = later.number - update.number  # fewer than all, if the run ends first
+    now = goal.value(before)
+    one = goal.value(update.after)
+    full = goal.value(goal.full_batch_step(before, lr))
+    epoch = goal.value(later.before)
     left, right = st.columns([9, 11], gap="medium")
     with left:
-        st.latex(r"\nabla J(\theta) = \frac{1}{T} \sum_{\text{pairs } (c,\, o)} \nabla J_{c,o}(\theta)")
-        st.write(f"From the present J(θ) = **{now:.4f}**, with α = {lr:g}:")
-        values = [*after, epoch]
+        every_pair = rf"{tex(tr('pairs'))}\; (c,\, o)"
+        st.latex(rf"\nabla J(\theta) = \frac{{1}}{{T}} \sum_{{{every_pair}}} \nabla J_{{c,o}}(\theta)")
+        st.write(
+            tr("From the present J(θ) = **{now}**, with α = {lr:g}:", now=fixed(now, say.STEP_DIGITS), lr=lr)
+        )
+        many = tr("an epoch of stochastic") if read == pairs else tr("stochastic, to the run's end")
         markup.table(
             {
-                "step": ["one stochastic", "one full-batch", "an epoch of stochastic"],
-                "pairs read": [1, pairs, pairs],
-                "J(θ) after": values,
-                "change": [value - now for value in values],
+                tr("step"): [tr("one stochastic"), tr("one full-batch"), many],
+                tr("pairs read"): [1, pairs, read],
+                tr("J(θ) after"): [one, full, epoch],
+                tr("change"): [value - now for value in (one, full, epoch)],
             },
             "steps",
-            digits=4,
+            digits=say.STEP_DIGITS,
         )
-        better = (
-            "the stochastic steps get further"
-            if epoch < after[1]
-            else "the full batch does better here: at this α the stochastic steps are mostly noise"
+        other_loss = msg("The stochastic steps use negative sampling; the rest is the softmax's.")
+        notice = sentences(
+            msg(
+                "A full-batch step heads straight downhill, but it must read all {pairs:,} "
+                "pairs. One pair's gradient is a noisy guess at the full one, and can point quite another "
+                "way.",
+                pairs=pairs,
+            ),
+            say.about_race(now, full, epoch, read, pairs),
+            other_loss if lesson.settings.negatives else None,
         )
-        st.write(
-            f"The full gradient points straight downhill, but must read all {pairs:,} pairs for one step. "
-            "One pair's gradient "
-            f"is a noisy guess at it, and can point quite another way. For the same reading, {better}."
-        )
+        st.write(shown(notice))
     with right:
         markup.show(_summed_gradients(session, goal.gradient(before)), "summed")
     transport.history_slider(session)
@@ -168,40 +183,43 @@ def convergence(session: Session) -> None:
     left, right = st.columns([3, 1], gap="medium")
     with left:
         figure = charts.lines(
-            {"mean over all words": (numbers, cosines.mean(axis=1))},
-            "updates done",
-            "cos(u, v) of one word",
+            {tr("mean over all words"): (numbers, cosines.mean(axis=1))},
+            tr("updates done"),
+            tr("cos(u, v) of one word"),
             440,
             yaxis_range=[-1.05, 1.05],
         )
         figure.update_traces(line={"width": 4, "color": CENTRE})
-        for word, curve in list(zip(lesson.words, cosines.T, strict=True))[:20]:
+        for word, curve in list(zip(lesson.words, cosines.T, strict=True))[:MAX_CURVES]:
             figure.add_scatter(
                 x=numbers,
                 y=curve,
-                name=escape(word),
+                hovertext=escape(word),
+                hoverinfo="x+y+text",
                 mode="lines",
                 showlegend=False,
                 opacity=0.5,
                 line={"width": 1, "color": NEUTRAL},
             )
         markup.chart(figure.update_layout(showlegend=True), "cosines")
+        if len(lesson.words) > MAX_CURVES:
+            st.caption(
+                tr(
+                    "The thin lines are the {drawn} commonest of the {size:,} words.",
+                    drawn=MAX_CURVES,
+                    size=len(lesson.words),
+                )
+            )
     with right:
-        final = float(cosines[-1].mean())
-        st.markdown("**Do u and v converge?**")
-        st.write(
-            f"Some notes claim that a word's two vectors become one. Then every line would climb to 1. After "
-            f"{numbers[-1]:,} updates the mean is **{final:.2f}**, and {int((cosines[-1] < 0).sum())} of "
-            f"{len(lesson.words)} are below 0."
+        st.markdown(tr("**Do u and v converge?**"))
+        claim = msg(
+            "Some notes claim that a word's two vectors become one. Then every line would climb to 1."
         )
-        st.write(
-            "Their dot product scores a word as its own neighbour, which it seldom is. Nothing pulls them "
-            "together."
-        )
+        st.write(shown(sentences(claim, say.about_alignment(cosines[-1], numbers[-1]))))
+        own = int(session.objective.counts.diagonal().sum())
+        st.write(shown(say.about_own_pairs(own, len(lesson.pairs))))
         with section():
             origin = Choice(runs.DEFAULT).vectors().origin
             assert origin.centre is not None and origin.outside is not None
-            st.write(
-                "After a full run on `glosses` the mean is "
-                f"**{own_cosines(State(origin.centre, origin.outside)).mean():.2f}**."
-            )
+            mean = own_cosines(State(origin.centre, origin.outside)).mean()
+            st.write(tr("After a full run on `glosses` the mean is **{mean:.2f}**.", mean=mean))

@@ -8,6 +8,7 @@ import numpy as np
 from embedcore.trace.gradients import SoftmaxTrace
 from embedcore.trace.lesson import Lesson, Update
 from embedui.figures.numbers import number
+from embedui.frame.language import shown, tr
 from embedui.frame.literal import JOINER, plain, tex
 from embedui.widgets.stepper.stage import Stage
 
@@ -24,8 +25,12 @@ def _columns(lesson: Lesson, update: Update) -> dict[str, list[str]]:
     )
     if isinstance(trace, SoftmaxTrace):
         arrays[r"P(w \mid c)"] = trace.probabilities
-    arrays |= {r"\partial J / \partial u_w": trace.grad_U, r"\text{new } u_w": update.after.U}
+    arrays |= {r"\partial J / \partial u_w": trace.grad_U, rf"{tex(tr('new'))}\; u_w": update.after.U}
     return {name: cells(values) for name, values in arrays.items()}
+
+
+def _title(update: Update) -> str:
+    return tr("Skip-gram, update {update:,}", update=update.number + 1)
 
 
 def _uncoloured(formula: str) -> str:
@@ -35,39 +40,48 @@ def _uncoloured(formula: str) -> str:
 
 
 def as_markdown(lesson: Lesson, update: Update, stages: Sequence[Stage]) -> str:
-    parts = [f"# Skip-gram, update {update.number + 1}"]
+    parts = [f"# {_title(update)}"]
     for i, stage in enumerate(stages):
-        notice = re.sub(r":(?:blue|orange|violet|green)\[(.*?)(?<!\\)\]", r"\1", stage.notice).replace(
+        notice = re.sub(r":(?:blue|orange|violet|green)\[(.*?)(?<!\\)\]", r"\1", shown(stage.notice)).replace(
             JOINER, ""
         )
         parts += [
-            f"## {i + 1}. {stage.title}",
+            f"## {i + 1}. {shown(stage.title)}",
             *(f"$$\n{_uncoloured(f)}\n$$" for f in (stage.formula, stage.numbers)),
             notice,
         ]
     columns = _columns(lesson, update)
-    rows = [["word", *(f"${name}$" for name in columns)], ["---"] * (len(columns) + 1)]
+    rows = [[tr("word"), *(f"${name}$" for name in columns)], ["---"] * (len(columns) + 1)]
     rows += [[plain(word), *cells] for word, *cells in zip(lesson.words, *columns.values(), strict=True)]
-    return "\n\n".join([*parts, "## Every word", "\n".join(f"| {' | '.join(row)} |" for row in rows)]) + "\n"
+    return (
+        "\n\n".join([*parts, f"## {tr('Every word')}", "\n".join(f"| {' | '.join(row)} |" for row in rows)])
+        + "\n"
+    )
 
 
 def as_latex(lesson: Lesson, update: Update, stages: Sequence[Stage]) -> str:
     chinese = any(re.search("[\u4e00-\u9fff]", word) for word in lesson.words)
     parts = [
-        r"\documentclass{ctexart} % compile with xelatex" if chinese else r"\documentclass{article}",
+        rf"\documentclass{{ctexart}} % {tr('compile with xelatex')}"
+        if chinese
+        else r"\documentclass{article}",
         r"\usepackage{amsmath,longtable}",
         r"\usepackage[margin=2cm]{geometry}",
         r"\begin{document}",
-        rf"\section*{{Skip-gram, update {update.number + 1}}}",
+        rf"\section*{{{_title(update)}}}",
     ]
     for i, stage in enumerate(stages):
         parts += [
-            rf"\subsection*{{{i + 1}. {stage.title}}}",
+            rf"\subsection*{{{i + 1}. {shown(stage.title)}}}",
             *(rf"\[ {_uncoloured(f)} \]" for f in (stage.formula, stage.numbers)),
         ]
     columns = _columns(lesson, update)
-    parts += [r"\subsection*{Every word}", r"\small", rf"\begin{{longtable}}{{l{'r' * len(columns)}}}"]
-    parts += [" & ".join(["word", *(f"${name}$" for name in columns)]) + r" \\ \hline"]
+    parts += [
+        rf"\subsection*{{{tr('Every word')}}}",
+        r"\small",
+        rf"\begin{{longtable}}{{l{'r' * len(columns)}}}",
+    ]
+    parts += [" & ".join([tr("word"), *(f"${name}$" for name in columns)]) + r" \\ \hline"]
     parts += [
         " & ".join([tex(word), *(f"${cell}$" for cell in cells)]) + r" \\"
         for word, *cells in zip(lesson.words, *columns.values(), strict=True)
