@@ -41,6 +41,20 @@ def test_every_stage_by_keyboard_shows_the_cores_numbers(visit):
     expect(stage).to_contain_text(f"{update.retraced().loss:.3f}")
 
 
+def test_the_arrows_still_step_after_a_click_on_a_row_of_switches(visit):
+    page = visit("skipgram")
+    stage = page.locator(".st-key-stage")
+    for switch, key, title in (
+        ("6 Loss", "ArrowLeft", "5. Probabilities"),
+        ("Negative sampling", "ArrowRight", "6. The loss"),
+    ):
+        page.get_by_test_id("stButtonGroup").get_by_text(switch).click()
+        settle(page)
+        page.keyboard.press(key)
+        expect(stage).to_contain_text(title)
+    assert "loss=negative" in page.url
+
+
 def test_picking_words_playing_and_reopening_the_link(visit):
     page = visit("skipgram")
     page.locator(".st-key-picture").get_by_role("button", name="spread").first.click()

@@ -110,6 +110,18 @@ def test_the_scorers_trace_adds_up_and_descends():
     assert not update.grad_V[3].any()
 
 
+def test_iterators_and_tensors_give_what_lists_give():
+    V, U = ORACLE["V"], ORACLE["U"]
+    expected = ec.trace_skipgram(V, U, 0, [1, 2], [[3, 3], [0]])
+    weights = [torch.tensor(table, dtype=torch.float64, requires_grad=True) for table in (V, U)]
+    for step in (
+        ec.trace_skipgram(iter(V), U, 0, iter([1, 2]), map(iter, [[3, 3], [0]])),
+        ec.trace_skipgram(*weights, torch.tensor(0), torch.tensor([1, 2]), [torch.tensor([3, 3]), [0]]),
+    ):
+        assert step.loss == expected.loss > 0
+        np.testing.assert_array_equal(step.grad_U, expected.grad_U)
+
+
 @pytest.mark.parametrize(
     ("change", "cause"),
     [
@@ -122,6 +134,11 @@ def test_the_scorers_trace_adds_up_and_descends():
         ({"U": [[1.0]]}, "one shape"),
         ({"V": [[1], [1, 2]]}, "rectangle"),
         ({"V": [[np.nan]]}, "finite"),
+        *(({"V": value}, "^V must") for value in (None, "V", 3, {0: [1]}, [[1j]], [[10**400]], object())),
+        ({"U": [torch.ones(2, requires_grad=True)]}, "^U must"),
+        *(({"centre": value}, "^centre must") for value in (None, "0", 0.0, [0])),
+        *(({"outside": value}, "^outside") for value in (None, "", b"\x01", [[1]], np.array(1), iter(["a"]))),
+        *(({"negatives": value}, "^negatives") for value in (3, "1", [None], ["1"], [[0.5]], iter([1]))),
     ],
 )
 def test_bad_input_is_named(change, cause):

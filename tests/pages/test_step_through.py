@@ -40,6 +40,44 @@ def test_every_stage_draws_and_back_undoes_exactly(visitor, settings):
         assert (visitor.click("back").text, visitor.components) == earlier
 
 
+@pytest.mark.parametrize(
+    "settings",
+    [
+        *({"stage": stage, "text": LONG_TEXT, "dim": 5} for stage in range(2, 10)),
+        *({"stage": stage, "loss": "negative", "text": "hello world", "dim": 1} for stage in range(3, 10)),
+        *({"stage": stage, "lr": 30, "update": 500} for stage in (4, 6, 9)),
+        *({"view": view, "lr": 30, "update": 500} for view in ("objective", "batch", "check")),
+        {"view": "converge", "text": LONG_TEXT, "window": 1},
+        {"stage": 7, "predict": 1},
+        {"view": "homework", "solution": 1, "drawn": "0 2", "of": "U", "answer": "1 x"},
+        {"view": "homework", "solution": 1, "answer": "1 2 3"},
+    ],
+)
+def test_off_the_defaults_all_is_translated_and_numbers_are_well_written(foreigner, settings):
+    foreigner.app.session_state["loop"] = True
+    foreigner.open("skipgram", **settings)
+    assert not foreigner.untranslated and not foreigner.ill_written_numbers
+
+
+def test_a_probability_that_fell_is_no_less_of_a_surprise(visitor):
+    text = visitor.open("skipgram", loss="negative", update=2, stage=9).text
+    assert r"0.177 \to 0.150" in text
+    assert "The probability fell" in text and "less of a surprise" not in text
+
+
+def test_the_objective_has_a_floor_only_where_a_word_has_several_neighbours(visitor):
+    assert "exact shares leave 5.21." in visitor.open("skipgram", view="objective").text
+    text = visitor.open("skipgram", view="objective", text="hello world").text
+    assert "never reach 0" not in text and "nothing in the text keeps it above 0" in text
+
+
+def test_homework_with_small_printed_tensors(visitor):
+    U = "tensor([[0.005, 0.004, -0.006],\n [-0.005, 0.006, 0.004]], requires_grad=True)"
+    visitor.open("skipgram", view="homework", V="1 0 1", U=U, answer="0 0 0", solution=1)
+    assert "3 of 3 wrong" in visitor.text and "0.00500" in visitor.figure("solution")
+    assert "All 3 right" in visitor.set(answer="tensor([0.005, -0.001, -0.005], grad_fn=<MvBackward0>)").text
+
+
 def test_the_plain_loop_is_shown_as_it_is_written(visitor):
     visitor.app.session_state["loop"] = True
     assert inspect.getsource(plain_skipgram).strip() in [
