@@ -3,9 +3,12 @@
 import contextlib
 from collections.abc import Iterator
 
+import click
 from tqdm import tqdm
 
+from embedcore.messages import msg_n
 from embedcore.training.loop import Progress, Report
+from embedcore.vectors.vectors import Vectors
 
 
 @contextlib.contextmanager
@@ -20,3 +23,9 @@ def progress_bar(label: str) -> Iterator[Report]:
             bar.update(progress.fraction - bar.n)
 
         yield report
+
+
+def announce_saved(vectors: Vectors, out: str) -> None:
+    words = msg_n("{count:,} word", "{count:,} words", len(vectors))
+    dimensions = msg_n("{count:,} dimension", "{count:,} dimensions", vectors.dim)
+    click.echo(f"Wrote {words} × {dimensions} to {out}", err=True)

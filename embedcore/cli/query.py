@@ -10,6 +10,7 @@ from typing import Any
 import click
 
 from embedcore import storage
+from embedcore.cli.console import announce_saved
 from embedcore.cli.outputs import protect_inputs, vector_files
 from embedcore.errors import unknown_choice
 from embedcore.evaluation import intrinsic
@@ -17,6 +18,7 @@ from embedcore.evaluation.word_lists import load_analogies, load_word_pairs
 from embedcore.maps import projection
 from embedcore.maps.layout import METRICS, PROJECTIONS
 from embedcore.maps.map_files import coordinates_tsv, map_html, map_scene
+from embedcore.messages import msg_n
 from embedcore.vectors.readers.loading import load_vectors
 from embedcore.vectors.vectors import Vectors
 from embedcore.vectors.writers.saving import check_suffix
@@ -54,8 +56,11 @@ def reads_vectors(command: Callable[..., None]) -> Callable[..., None]:
 @click.option("-k", "--k", type=click.IntRange(1), default=10, show_default=True, help="How many to list.")
 def neighbours(source: VectorsArgument, word: str, k: int) -> None:
     """List the words nearest to WORD, with their cosines."""
-    nearest = source.load().neighbours(word, k)
-    if not nearest:
+    vectors = source.load()
+    nearest = vectors.neighbours(word, k)
+    if len(vectors) == 1:
+        click.echo(f"{word!r} is the only word, so it has no neighbours.", err=True)
+    elif not nearest:
         click.echo(f"No word is nearer to {word!r} than any other: all tie at cosine 0.", err=True)
     for neighbour, cosine in nearest:
         click.echo(f"{neighbour}\t{cosine:.4f}")
@@ -105,14 +110,16 @@ def project(source: VectorsArgument, out: str, words: str | None, **layout: Any)
         raise unknown_choice("suffix for a map", path.suffix, (".tsv", ".html"))
     storage.check_writable(path)
     protect_inputs([path], source.files())
-    vectors, chosen = source.load(), [word.strip() for word in words.split(",")] if words else None
+    vectors = source.load()
+    chosen = [word.strip() for word in words.split(",") if word.strip()] if words else None
     result = projection.project(vectors, words=chosen, **layout)
     content = (
         coordinates_tsv(result) if path.suffix.lower() == ".tsv" else map_html(map_scene(result), vectors)
     )
     with storage.replacing(path) as temporary:
         temporary.write_bytes(content)
-    click.echo("\n".join([*result.notes, f"Wrote {len(result.words):,} words to {out}"]), err=True)
+    mapped = msg_n("{count:,} word", "{count:,} words", len(result.words))
+    click.echo("\n".join([*result.notes, f"Wrote {mapped} to {out}"]), err=True)
 
 
 @click.command()
@@ -123,4 +130,4 @@ def convert(source: VectorsArgument, out: str) -> None:
     protect_inputs(check_suffix(out), source.files())
     vectors = source.load()
     vectors.save(out)
-    click.echo(f"Wrote {len(vectors):,} words × {vectors.dim:,} dimensions to {out}", err=True)
+    announce_saved(vectors, out)

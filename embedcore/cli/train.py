@@ -4,7 +4,7 @@ from typing import Any
 
 import click
 
-from embedcore.cli.console import progress_bar
+from embedcore.cli.console import announce_saved, progress_bar
 from embedcore.cli.flags import setting_flags
 from embedcore.cli.outputs import protect_inputs
 from embedcore.methods.plan import Plan
@@ -53,4 +53,4 @@ def train(
         f"{method} on {text.token_count:,} tokens, {origin.seconds:.1f} s on {origin.device}: {used}",
         err=True,
     )
-    click.echo(f"Wrote {len(vectors):,} words × {vectors.dim:,} dimensions to {out}", err=True)
+    announce_saved(vectors, out)

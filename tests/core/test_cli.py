@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 
 import embedcore as ec
+from embedcore import storage
 from embedcore.cli import commands, main
 
 
@@ -161,6 +162,28 @@ def test_an_output_that_is_no_input_is_written(run, inputs, line):
         "map.html",
     }
     assert len(ec.load_vectors(line.split()[-1])) > 2
+
+
+def test_a_file_that_only_has_the_name_of_labels_is_no_input(run):
+    assert [run("convert a.vec a.vec.tsv")[0] for _ in range(2)] == [0, 0]
+
+
+def test_built_in_data_is_an_input_too(run):
+    Path("lesson.txt").symlink_to(storage.PACKAGED_DATA / "lessons" / "animals.txt")
+    status, _, err = run("train animals --dim 0 --out lesson.txt")  # the bad setting spares it in any case
+    assert status == 2 and "would replace the input" in err
+
+
+def test_one_word_is_spoken_of_as_one(run):
+    ec.Vectors(["cat"], [[0.5]]).save("one.bin")
+    assert run("convert one.bin one.vec")[2] == "Wrote 1 word × 1 dimension to one.vec\n"
+    assert run("neighbours one.vec cat") == (0, "", "'cat' is the only word, so it has no neighbours.\n")
+
+
+def test_a_spare_comma_among_the_words_to_map_is_no_word(run):
+    assert run("project a.vec --method pca --words cat,,dog,owl, --out m.tsv")[2].endswith(
+        "3 words to m.tsv\n"
+    )
 
 
 @pytest.mark.parametrize("line", ["train absent.txt --out m.tsv", "project absent.vec --out m.tsv"])

@@ -41,10 +41,7 @@ def load_vectors(path: Source, metadata: Source | None = None, limit: int | None
             "limit must be a whole number of words, at least 1, not {given}.", given=described(limit)
         )
     with contextlib.ExitStack() as stack:
-        file = stack.enter_context(only_file(path))
-        if file.head.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-            data = "".join(decode(file).lines()).encode()
-            file = File(file.name, partial(io.BytesIO, data), len(data))
+        file = _without_utf16(stack.enter_context(only_file(path)))
         top = _top_lines(file)
         if projector.is_tensor(top):
             if metadata is None and not isinstance(path, Upload):
@@ -56,7 +53,7 @@ def load_vectors(path: Source, metadata: Source | None = None, limit: int | None
                 )
             if not projector.starts_with_ids(top):
                 raise InputError(
-                    "{name} has numbers but no words. "
+                    "{name} has numbers but no words in its first column. "
                     "If it is an Embedding Projector tensor, give its metadata file of labels too.",
                     name=file.name,
                 )
@@ -64,6 +61,22 @@ def load_vectors(path: Source, metadata: Source | None = None, limit: int | None
     if metadata is not None:
         warn(msg("{name}: it has its own words, so the metadata file was not used.", name=file.name))
     return vectors
+
+
+def labels_read_with(path: Path) -> Path | None:
+    """The second file that loading `path` would read: only a Projector tensor has one."""
+    labels = projector.metadata_beside(path)
+    if labels is None or not path.is_file():  # a pipe can be read only once
+        return labels
+    with only_file(path) as file:
+        return labels if projector.is_tensor(_top_lines(_without_utf16(file))) else None
+
+
+def _without_utf16(file: File) -> File:
+    if not file.head.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        return file
+    data = "".join(decode(file).lines()).encode()
+    return File(file.name, partial(io.BytesIO, data), len(data))
 
 
 def _read_with_words(file: File, top: list[bytes], limit: int | None) -> Vectors:
