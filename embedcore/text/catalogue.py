@@ -17,7 +17,7 @@ from embedcore.files.source import open_source
 from embedcore.text import nltk_data, wordnet
 from embedcore.text.corpus import Corpus
 from embedcore.text.downloads import DOWNLOADS, fetch
-from embedcore.text.reading import read_corpus
+from embedcore.text.reading import check_options, read_corpus
 from embedcore.text.tokenise import tokenise
 from embedcore.text.vocabulary import Vocabulary
 
@@ -110,6 +110,7 @@ def load_corpus(
     lowercase: bool = True,
 ) -> Corpus:
     """A corpus from the catalogue by name, or from a file, a folder or a list of them."""
+    check_options(column, encoding, lowercase)
     if isinstance(source, str) and source in CATALOGUE:
         return catalogue_corpus(source, lowercase)
     if isinstance(source, str) and re.fullmatch(r"[\w-]+", source) and not os.path.lexists(source):

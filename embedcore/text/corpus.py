@@ -13,7 +13,17 @@ from functools import cached_property
 
 import numpy as np
 
-from embedcore.arguments import LIST, NUMBER, NUMBERS, STRING, WHOLE_NUMBER, Kind, described, instance_of
+from embedcore.arguments import (
+    FLAG,
+    LIST,
+    NUMBER,
+    NUMBERS,
+    STRING,
+    WHOLE_NUMBER,
+    Kind,
+    described,
+    instance_of,
+)
 from embedcore.errors import InputError
 from embedcore.messages import msg, msg_n
 from embedcore.text.vocabulary import Vocabulary
@@ -22,7 +32,13 @@ BLOCK = 1 << 20  # tokens handled at once, so that temporary arrays stay small
 NAME = instance_of(str | os.PathLike | numbers.Real | None, STRING.refusal)
 ARRAY = instance_of(np.ndarray, msg("{name} must be a NumPy array, not {given}."))
 VOCABULARY = instance_of(Vocabulary, msg("{name} must be another corpus's vocabulary, not {given}."))
-SELECTION = Kind(lambda value: isinstance(value, slice) or NUMBERS.accepts(value), NUMBERS.refusal)
+SELECTION = Kind(
+    lambda value: (
+        isinstance(value, slice)
+        or (NUMBERS.accepts(value) and (np.asarray(value).dtype.kind != "f" or not np.size(value)))
+    ),
+    msg("{name} must be a list of whole numbers, not {given}."),
+)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -39,6 +55,7 @@ class Corpus:
         ARRAY.require(tokens=self.tokens, offsets=self.offsets)
         VOCABULARY.require(vocabulary=self.vocabulary)
         NAME.require(name=self.name)
+        FLAG.require(whole_rows=self.whole_rows)
         if isinstance(self.name, os.PathLike):  # a saved run holds the name as text
             object.__setattr__(self, "name", os.fspath(self.name))
 

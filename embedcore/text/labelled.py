@@ -39,7 +39,7 @@ def read_labelled(
 ) -> Labelled:
     """Texts and their labels. A row that lacks either is skipped, with a warning."""
     table = _two_columns_or_more(
-        source, encoding, msg("It needs a text and its label, separated by a tab or a comma.")
+        source, encoding, msg("It needs two: a text and its label, separated by a tab or a comma.")
     )
     label = table.named(["label"]) if label_column is None else table.index(label_column)
     text = table.text_index(besides=label) if text_column is None else table.index(text_column)
@@ -75,7 +75,7 @@ def read_pairs(
 ) -> Pairs:
     """Sentence pairs. One with a side missing is refused: every later pair may be out of step."""
     table = _two_columns_or_more(
-        source, encoding, msg("It needs a sentence and its translation, separated by a tab or a comma.")
+        source, encoding, msg("It needs two: a sentence and its translation, separated by a tab or a comma.")
     )
     left = None if source_column is None else table.index(source_column)
     right = None if target_column is None else table.index(target_column)
@@ -107,7 +107,7 @@ def _two_columns_or_more(source: Source, encoding: str | None, advice: str) -> T
     if not any(table.sample):
         raise InputError("{name} is empty: it has no rows of data.", name=table.name)
     if len(table.columns) < 2:
-        raise InputError(sentences(msg("{name} has one column, but it needs two.", name=table.name), advice))
+        raise InputError(sentences(msg("{name} has only one column.", name=table.name), advice))
     return table
 
 
