@@ -5,21 +5,22 @@ import streamlit as st
 from embedcore.tasks.datasets import PAIRS
 from embedui import shell
 from embedui.frame import url
+from embedui.frame.language import tr
 from embedui.views.bilingual import views
 from embedui.views.bilingual.controls import pick_settings
 from embedui.views.bilingual.losses import show_losses
 from embedui.widgets.task_data import need_pairs, pick_data
 from embedui.work.tasks import need_alignment
 
-VIEWS = {"words": views.words, "sentences": views.sentences, "map": views.one_map}
+VIEWS = {"words": views.words, "sentences": views.find_sentence, "map": views.one_map}
 
 with shell.page("bilingual"):
     view = url.tabs(
         {
-            "losses": "Two losses",
-            "words": "Translate a word",
-            "sentences": "Find a sentence",
-            "map": "One map",
+            "losses": tr("Two losses"),
+            "words": tr("Translate a word"),
+            "sentences": tr("Find a sentence"),
+            "map": tr("One map"),
         }
     )
     with st.container(horizontal=True, vertical_alignment="bottom"):

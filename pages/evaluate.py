@@ -5,9 +5,11 @@ import streamlit as st
 from embedcore.errors import InputError
 from embedcore.evaluation.intrinsic import builtin_analogies
 from embedcore.evaluation.word_lists import load_analogies, load_word_pairs
+from embedcore.messages import msg
 from embedui import shell
 from embedui.frame import url
-from embedui.views.evaluate import benchmarks
+from embedui.frame.language import tr
+from embedui.views.evaluate import analogies, overview, word_pairs
 from embedui.views.evaluate.extrinsic import show_extrinsic
 from embedui.views.evaluate.own_benchmarks import own_file
 from embedui.widgets import uploads
@@ -16,18 +18,23 @@ from embedui.work import runs, scores
 
 with shell.page("evaluate"):
     view = url.tabs(
-        {"scores": "Scores", "pairs": "Word pairs", "analogies": "Analogies", "task": "A downstream task"}
+        {
+            "scores": tr("Scores"),
+            "pairs": tr("Word pairs"),
+            "analogies": tr("Analogies"),
+            "task": tr("A downstream task"),
+        }
     )
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        choices = pick_several_vectors("Models", "models", [runs.DEFAULT, "glosses:svd"], 4)
+        choices = pick_several_vectors(tr("Models"), "models", [runs.DEFAULT, "glosses:svd"], 4)
         common = url.toggle(
-            "Common items only", "common", True, help="Score every model on the items that all cover."
+            tr("Common items only"), "common", True, help=tr("Score every model on the items that all cover.")
         )
-        with st.popover("Your own files"):
-            pair_files = uploads.ask("Word pairs, with a rating for each", "own-pairs")
-            analogy_files = uploads.ask("Analogies, four words a line", "own-analogies")
+        with st.popover(tr("Your own files")):
+            pair_files = uploads.ask(tr("Word pairs, with a rating for each"), "own-pairs")
+            analogy_files = uploads.ask(tr("Analogies, four words a line"), "own-analogies")
     pair_sets = own_file(pair_files, load_word_pairs) | scores.pair_sets()
-    analogy_sets = own_file(analogy_files, load_analogies) | {"Google analogies": builtin_analogies()}
+    analogy_sets = own_file(analogy_files, load_analogies) | {msg("Google analogies"): builtin_analogies()}
     if not choices:
         raise InputError("Choose at least one model.")
     models = {} if view == "task" else {choice: choice.vectors() for choice in choices}
@@ -35,8 +42,8 @@ with shell.page("evaluate"):
     if view == "task":
         show_extrinsic(choices)
     elif view == "scores":
-        benchmarks.overview(models, others, pair_sets, analogy_sets)
+        overview.show_scores(models, others, pair_sets, analogy_sets)
     elif view == "pairs":
-        benchmarks.word_pairs(models, others, pair_sets)
+        word_pairs.show_pairs(models, others, pair_sets)
     elif view == "analogies":
-        benchmarks.analogies(models, others, analogy_sets)
+        analogies.show_analogies(models, others, analogy_sets)

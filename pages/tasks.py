@@ -2,9 +2,11 @@
 
 import streamlit as st
 
+from embedcore.messages import msg
 from embedcore.tasks.datasets import TASKS
 from embedui import shell
 from embedui.frame import url
+from embedui.frame.language import tr
 from embedui.views.tasks.antonyms import show_antonyms
 from embedui.views.tasks.controls import pick_setup
 from embedui.views.tasks.multitask import pick_partner, show_multitask
@@ -15,11 +17,11 @@ from embedui.widgets.pickers import pick_vectors
 from embedui.widgets.task_data import need_task, pick_data, unseen_toggle
 
 VIEWS = {
-    "classifier": "Classifier",
-    "sentence": "Type a sentence",
-    "antonyms": "Antonyms",
-    "transfer": "Transfer",
-    "multitask": "Multi-task",
+    "classifier": msg("Classifier"),
+    "sentence": msg("Type a sentence"),
+    "antonyms": msg("Antonyms"),
+    "transfer": msg("Transfer"),
+    "multitask": msg("Multi-task"),
 }
 
 with shell.page("tasks"):
@@ -32,8 +34,8 @@ with shell.page("tasks"):
         )
     if view == "transfer":
         with controls:
-            choice = pick_vectors("Trained vectors", width=270)
-            seeds = url.number("Seeds", "seeds", 3, 2, 10, width=130)
+            choice = pick_vectors(tr("Trained vectors"), width=270)
+            seeds = url.number(tr("Seeds"), "seeds", 3, 2, 10, width=130)
             unseen = unseen_toggle(name)
         show_transfer(need_task(name), choice, unseen, seeds)
     elif view == "multitask":
@@ -44,7 +46,7 @@ with shell.page("tasks"):
         with controls:
             setup = pick_setup(name)
             if view == "antonyms":
-                choice = pick_vectors("Beside", width=200)
+                choice = pick_vectors(tr("Beside"), width=200)
         task = need_task(name)
         classifier = setup.need(task)
         if view == "classifier":
@@ -52,4 +54,4 @@ with shell.page("tasks"):
         elif view == "sentence":
             show_sentence(task, classifier)
         else:
-            show_antonyms(task.name, classifier.vectors, choice)
+            show_antonyms(task.name, classifier, choice)

@@ -17,7 +17,8 @@ from embedcore.tasks import datasets
 from embedcore.tasks.baselines import majority_accuracy, tfidf_accuracy
 from embedcore.tasks.parallel import split_pairs
 from embedcore.tasks.settings import AlignSettings, ClassifierSettings
-from embedcore.tasks.task import Task, split_task
+from embedcore.tasks.splits import read_sizes, split_in_order, split_task
+from embedcore.tasks.task import Task
 from embedcore.text.labelled import read_labelled, read_pairs
 from embedcore.vectors.readers.loading import load_vectors
 from embedcore.vectors.writers.saving import check_suffix
@@ -44,12 +45,18 @@ def _print(results: dict[str, Any], notes: list[str], as_json: bool) -> None:
             click.echo(f"{name.replace('_', ' '):22}{shown}")
 
 
-def _read_task(data: str, test: str | None, *reading: str | None) -> Task:
+def _read_task(data: str, test: str | None, split: str | None, *reading: str | None) -> Task:
+    if test and split:
+        raise InputError("--test and --split both choose the test texts: give one of them.")
+    sizes = None if split is None else read_sizes(split)
     if data in datasets.TASKS and not os.path.lexists(data):
-        if test:
-            raise InputError(f"{data} has test texts of its own. Use --test with a file as DATA.")
+        if test or sizes:
+            flag = "--test" if test else "--split"
+            raise InputError(f"{data} has test texts of its own. Use {flag} with a file as DATA.")
         return datasets.load_task(data)
     table, tested = read_labelled(data, *reading), read_labelled(test, *reading) if test else None
+    if sizes:
+        return split_in_order(Path(data).name, table.texts, table.labels, sizes)
     held_out = (tested.texts, tested.labels) if tested else None
     return split_task(Path(data).name, table.texts, table.labels, held_out)
 
@@ -58,6 +65,9 @@ def _read_task(data: str, test: str | None, *reading: str | None) -> Task:
 @click.argument("data")
 @click.option("--init", metavar="VECTORS", help="Start from these vectors, not from random ones.")
 @click.option("--test", metavar="FILE", help="Test on this table, not on a part of DATA.")
+@click.option(
+    "--split", metavar="TRAIN/VALIDATION/TEST", help="Split DATA's rows in order, such as 1585/250/250."
+)
 @click.option("--out", metavar="FILE", help="Write the learned word vectors.")
 @click.option("--text-column", help="Guessed if there is no column named text.")
 @click.option("--label-column", help="Guessed if there is no column named label.")
@@ -67,6 +77,7 @@ def classify(
     data: str,
     init: str | None,
     test: str | None,
+    split: str | None,
     out: str | None,
     text_column: str | None,
     label_column: str | None,
@@ -80,10 +91,12 @@ def classify(
         protect_inputs(check_suffix(out), [data, test, *vector_files(init)])
     if init and given["dim"]:
         raise InputError("Starting vectors have their own dimensions: give --init or --dim, not both.")
-    task = _read_task(data, test, text_column, label_column, encoding)
+    task = _read_task(data, test, split, text_column, label_column, encoding)
     start, notes = load_vectors(init) if init else None, list(task.notes)
     if start and datasets.has_seen_test_texts(start, task):
         notes.append(f"{init} was trained on text that holds the test texts, which may flatter the accuracy.")
+    if start and datasets.has_learned_labels(start, task):
+        notes.append(f"{init} was trained on the labels of {task.name}, which may flatter the accuracy.")
     from embedcore.tasks.classify import train_classifier
     from embedcore.tasks.starting import coverage
 

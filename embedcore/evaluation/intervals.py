@@ -41,11 +41,17 @@ def paired_bootstrap(gap: Callable[[np.ndarray], np.ndarray], items: int) -> Dif
 def accuracy_difference(first: np.ndarray, second: np.ndarray) -> Difference:
     """From which of the same items each got right, by Agresti and Min's (2005) interval.
 
-    A bootstrap would be sure of any gap where the items are few and all agree.
+    A bootstrap would be sure of any gap where the items are few and all agree. An item may be partly right,
+    as in a tie or a mean over seeds.
     """
-    only_first = np.count_nonzero(first & ~second)
-    only_second = np.count_nonzero(second & ~first)
-    total = len(first) + 2  # half an item is added to each of the four outcomes
-    middle = (only_first - only_second) / total
-    half = Z * math.sqrt(only_first + only_second + 1 - total * middle**2) / total
-    return Difference((only_first - only_second) / len(first), max(middle - half, -1), min(middle + half, 1))
+    gaps = first.astype(float) - second
+    total = len(gaps) + 2  # half an item is added to each of the four outcomes
+    middle = float(gaps.sum()) / total
+    half = Z * math.sqrt(gaps @ gaps + 1 - total * middle**2) / total
+    return Difference(float(gaps.mean()), max(middle - half, -1), min(middle + half, 1))
+
+
+def steady_lead(first: np.ndarray, second: np.ndarray) -> int:
+    """As `Difference.sign`, for (seeds, items) of right answers. A lead must also hold with every seed."""
+    sign = accuracy_difference(first.mean(0), second.mean(0)).sign
+    return sign if (np.sign(first.mean(1) - second.mean(1)) == sign).all() else 0

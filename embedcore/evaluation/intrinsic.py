@@ -10,18 +10,19 @@ import numpy as np
 
 from embedcore.errors import unknown_choice
 from embedcore.evaluation.intervals import RESAMPLES, Difference, paired_bootstrap, wilson
-from embedcore.evaluation.word_lists import load_analogies, load_word_pairs
+from embedcore.evaluation.own_items import Frame, Pair, given_analogies, given_pairs
+from embedcore.evaluation.word_lists import Question, load_analogies, load_word_pairs
+from embedcore.files import Source
 from embedcore.messages import msg
 from embedcore.storage import PACKAGED_DATA
 from embedcore.vectors.table import dense
-from embedcore.vectors.vectors import ANALOGY_RULES, Vectors, analogy_scores
+from embedcore.vectors.vectors import ANALOGY_RULES, VECTORS, Vectors, analogy_scores
 
-Pair = tuple[str, str, float]
-Question = tuple[str, str, str, str]
 Sections = Mapping[str, Sequence[Question]]
 
 SIMILARITY_SETS = {"wordsim353": "WordSim-353", "simlex999": "SimLex-999"}
 MIN_PAIRS = 5
+ENOUGH_PAIRS = 30  # with fewer, a bootstrap is too sure of itself to conclude anything from
 ANALOGY_CANDIDATES = 300_000  # the most frequent words, as in gensim
 ALL_TIE = msg(
     "no two words share a dimension, as with one-hot vectors, so every cosine is 0 and nothing is ranked"
@@ -70,8 +71,11 @@ def spearman(first: np.ndarray, second: np.ndarray) -> np.ndarray:
 
 
 def worst_misses(predicted: np.ndarray, ratings: np.ndarray) -> np.ndarray:
-    """The pairs' places, those whose two ranks differ most first."""
-    return np.argsort(-np.abs(predicted.argsort().argsort() - ratings.argsort().argsort()), kind="stable")
+    """The places of the pairs whose two ranks differ, the widest gap first. Equal values share a rank."""
+    from scipy.stats import rankdata
+
+    gaps = np.abs(rankdata(predicted) - rankdata(ratings))
+    return np.argsort(-gaps, kind="stable")[: np.count_nonzero(gaps)]
 
 
 def _too_few_pairs(known: int, total: int) -> str:
@@ -215,18 +219,21 @@ def _best_answers(vectors: Vectors, queries: np.ndarray, rule: str) -> np.ndarra
 
 
 def evaluate(
-    vectors: Vectors, pairs: Sequence[Pair] | None = None, analogies: Sections | None = None
+    vectors: Vectors,
+    pairs: Iterable[Pair] | Source | Frame | None = None,
+    analogies: Sections | Source | None = None,
 ) -> dict[str, Score]:
     """Scores on WordSim-353, SimLex-999 and the Google analogies, and on your own `pairs` and `analogies`.
 
-    An undefined score is None, and has a reason.
+    Either may be the path of a file, and `pairs` a DataFrame. An undefined score is None, and has a reason.
     """
+    VECTORS.require(vectors=vectors)
     pair_sets = {name: builtin_pairs(name) for name in SIMILARITY_SETS}
     analogy_sets = {"google_analogies": builtin_analogies()}
     if pairs is not None:
-        pair_sets["pairs"] = list(pairs)
+        pair_sets["pairs"] = given_pairs(pairs)
     if analogies is not None:
-        analogy_sets["analogies"] = analogies
+        analogy_sets["analogies"] = given_analogies(analogies)
     scores = {name: score_pairs(vectors, items) for name, items in pair_sets.items()}
     for name, sections in analogy_sets.items():
         scores[name] = answer_analogies(vectors, sections, "3cosadd").score()

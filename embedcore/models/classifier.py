@@ -22,23 +22,39 @@ class Texts(NamedTuple):
 
 
 class BagClassifier(WordModel):
-    """P(C | D) = softmax(W_c Σ_t E[t] + b), or with `hidden` units softmax(W_c tanh(W_h Σ_t E[t]) + b)."""
+    """P(C | D) = softmax(W_c x + b), or with `hidden` units softmax(W_c tanh(W_h x + b_h) + b).
 
-    def __init__(self, V: nn.Embedding, classes: int, hidden: int = 0, seed: int = 0) -> None:
+    x is Σ_t E[t], or with `mean` that sum over the number of words. There is a b_h only with `hidden_bias`.
+    """
+
+    def __init__(
+        self,
+        V: nn.Embedding,
+        classes: int,
+        hidden: int = 0,
+        seed: int = 0,
+        mean: bool = False,
+        hidden_bias: bool = False,
+    ) -> None:
         """V is E in the equations. It is given, because it may be pretrained, or shared with other models."""
         super().__init__()
         dim, generator = V.embedding_dim, torch.Generator().manual_seed(seed)
-        self.V = V
+        self.V, self.mean = V, mean
         self.W_h = nn.Parameter(0.1 * torch.randn(hidden, dim, generator=generator)) if hidden else None
+        self.b_h = nn.Parameter(torch.zeros(hidden)) if hidden_bias else None
         self.W_c = nn.Parameter(0.01 * torch.randn(classes, hidden or dim, generator=generator))
         self.b = nn.Parameter(torch.zeros(classes))
 
     def bag(self, texts: Texts) -> Tensor:
-        """Σ_t E[t]. Word order is lost here, and nothing after can recover it."""
-        return texts.add_up(self.V(texts.words))  # (batch, dim)
+        """x. Word order is lost here, and nothing after can recover it."""
+        total = texts.add_up(self.V(texts.words))  # (batch, dim)
+        if not self.mean:
+            return total
+        lengths = texts.add_up(total.new_ones(len(texts.words), 1))
+        return total / lengths.clamp(min=1)
 
     def scores(self, bag: Tensor) -> Tensor:
-        h = bag if self.W_h is None else torch.tanh(bag @ self.W_h.T)
+        h = bag if self.W_h is None else torch.tanh(F.linear(bag, self.W_h, self.b_h))
         return h @ self.W_c.T + self.b  # (batch, classes)
 
     def loss(self, texts: Texts, labels: Tensor) -> Tensor:

@@ -16,6 +16,7 @@ from embedcore.tasks.adagrad import MergingAdagrad
 from embedcore.tasks.encoding import Encoder, in_batches
 from embedcore.tasks.parallel import Moment, Parallel
 from embedcore.tasks.settings import AlignSettings, require_room
+from embedcore.tasks.translation import retrieved
 from embedcore.training.device import choose_device
 from embedcore.training.loop import Report, fit
 from embedcore.training.torch_trainer import TorchTrainer
@@ -42,10 +43,7 @@ class Alignment:
 
 def retrieval_accuracy(cosines: np.ndarray) -> float | None:
     """How often a sentence's own translation comes first. A tie among n earns 1/n, as a guess would."""
-    if not len(cosines):
-        return None
-    is_best = cosines == cosines.max(1, keepdims=True)
-    return float(np.mean(is_best.diagonal() / is_best.sum(1)))
+    return float(retrieved(cosines).mean()) if len(cosines) else None
 
 
 def train_bilingual(

@@ -14,8 +14,12 @@ def majority_accuracy(task: Task) -> float:
     return float(np.mean(task.labels[task.test] == np.bincount(task.labels[task.train]).argmax()))
 
 
-def tfidf_accuracy(task: Task, progress: Callable[[float], None] | None = None) -> float:
-    """On the same tokens and the same split, with the penalty that does best on the validation texts."""
+def tfidf_accuracy(task: Task) -> float:
+    return float(tfidf_right(task).mean())
+
+
+def tfidf_right(task: Task, progress: Callable[[float], None] | None = None) -> np.ndarray:
+    """Whether each test text gets its label, with the penalty that does best on the validation texts."""
     from sklearn.feature_extraction.text import TfidfTransformer  # scikit-learn is slow to import
     from sklearn.linear_model import LogisticRegression
 
@@ -25,11 +29,12 @@ def tfidf_accuracy(task: Task, progress: Callable[[float], None] | None = None) 
     counts = counts[:, np.unique(counts[task.train].indices)]
     features = TfidfTransformer(sublinear_tf=True).fit(counts[task.train]).transform(counts)
     judge = task.validation if len(task.validation) else task.train
-    scores = []
+    results = []
     for i, strength in enumerate(STRENGTHS):
         if progress:
             progress(i / len(STRENGTHS))
         model = LogisticRegression(C=strength, solver="newton-cg", max_iter=200)
         model.fit(features[task.train], labels[task.train])
-        scores.append([model.score(features[part], labels[part]) for part in (judge, task.test)])
-    return float(max(scores, key=lambda pair: pair[0])[1])
+        right = model.predict(features[task.test]) == labels[task.test]
+        results.append((model.score(features[judge], labels[judge]), right))
+    return max(results, key=lambda result: result[0])[1]

@@ -53,27 +53,46 @@ class Classifier:
     def validation_accuracy(self) -> float | None:
         return self.validation.accuracy[self.best_epoch] if self.validation.accuracy else None
 
-    def _embedded(self, words: list[str]) -> torch.Tensor:
-        """(words, dim), with zeros for unknown words."""
-        rows = torch.tensor([self.vectors.index.get(word, -1) for word in words], dtype=torch.long)
-        return self.model.V.weight[rows] * (rows >= 0)[:, None]
+    def _known(self, words: list[str]) -> torch.Tensor:
+        """(known words, dim). The others are dropped, as in training."""
+        rows = [self.vectors.index[word] for word in words if word in self.vectors.index]
+        return self.model.V.weight[rows]
+
+    def _divisor(self, words: int) -> int:
+        return max(words, 1) if self.model.mean else 1
 
     @torch.no_grad()
     def probabilities(self, words: list[str]) -> np.ndarray:
-        return self.model.scores(self._embedded(words).double().sum(0).float()).softmax(-1).numpy()
+        v = self._known(words)
+        return self.model.scores((v.double().sum(0) / self._divisor(len(v))).float()).softmax(-1).numpy()
+
+    @property
+    @torch.no_grad()
+    def bias(self) -> np.ndarray:
+        """Each class's score for a text with no words, relative to the mean class."""
+        scores = self.model.scores(torch.zeros(self.vectors.dim))
+        return (scores - scores.mean()).numpy()
 
     @torch.no_grad()
     def contributions(self, words: list[str]) -> np.ndarray:
-        """(words, classes): what each class's score loses without that word, relative to the mean class.
+        """(words, classes): each word's part in each class's score, relative to the mean class.
 
-        In the linear model that is W_c E[t], whatever the other words are.
+        In the linear model the parts and the bias add up to the score. With a hidden layer nothing adds up,
+        and a word's part is what the score loses without it. An unknown word's is 0.
         """
-        if not any(word in self.vectors.index for word in words):
-            raise InputError("The classifier knows none of these words." if words else "Type a sentence.")
-        v = self._embedded(words)
-        lost = self.model.scores(v.sum(0, keepdim=True)) - self.model.scores(v.sum(0) - v)
-        lost *= v.any(1, keepdim=True)  # an unknown word's share is 0, not a rounding error
-        return (lost - lost.mean(1, keepdim=True)).numpy()
+        if not words:
+            raise InputError("Type a sentence.")
+        v = self._known(words)
+        if not len(v):
+            raise InputError("The classifier knows none of these words.")
+        if self.model.W_h is None:
+            parts = v @ self.model.W_c.T / self._divisor(len(v))
+        else:
+            whole = self.model.scores(v.sum(0) / self._divisor(len(v)))
+            parts = whole - self.model.scores((v.sum(0) - v) / self._divisor(len(v) - 1))
+        shares = np.zeros((len(words), len(self.classes)), np.float32)
+        shares[[word in self.vectors.index for word in words]] = (parts - parts.mean(1, keepdim=True)).numpy()
+        return shares
 
     @torch.no_grad()
     def leanings(self, limit: int) -> np.ndarray:

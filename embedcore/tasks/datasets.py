@@ -8,9 +8,11 @@ from functools import partial
 import numpy as np
 
 from embedcore.errors import unknown_choice
+from embedcore.messages import msg
 from embedcore.storage import PACKAGED_DATA
 from embedcore.tasks.parallel import Parallel, split_pairs
-from embedcore.tasks.task import Task, split_as_given, split_task
+from embedcore.tasks.splits import split_as_given, split_task
+from embedcore.tasks.task import Task
 from embedcore.text import nltk_data, wordnet
 from embedcore.text.corpus import Corpus
 from embedcore.text.labelled import read_labelled, read_pairs
@@ -24,6 +26,7 @@ BOOKS = (
     ("austen-persuasion", "chesterton-thursday", "shakespeare-macbeth"),
     ("austen-sense", "chesterton-brown", "shakespeare-caesar"),
 )
+LANGUAGES = {"en": msg("English"), "de": msg("German"), "zh": msg("Chinese")}
 MIN_AUTHOR_WORDS = 8  # "Yes." has no author
 
 
@@ -74,73 +77,81 @@ def _authors(name: str) -> Task:
 
 def _review_pairs(language: str, name: str) -> Parallel:
     table = read_pairs(REVIEWS, "en", language)
-    return split_pairs(
-        name, table.source, table.target, ("English", {"de": "German", "zh": "Chinese"}[language])
-    )
+    return split_pairs(name, table.source, table.target, (LANGUAGES["en"], LANGUAGES[language]))
 
 
 def _europarl(name: str) -> Parallel:
-    return split_pairs(name, *nltk_data.europarl_pairs(), ("English", "German"))
+    return split_pairs(name, *nltk_data.europarl_pairs(), (LANGUAGES["en"], LANGUAGES["de"]))
 
 
 TASKS = {
     "reviews": TaskEntry(
-        "Sentiment · reviews",
-        "Short reviews, model-written and model-labelled.",
+        msg("Sentiment · reviews"),
+        msg("Short reviews, model-written and model-labelled."),
         partial(_reviews, "sentiment"),
-        "The food was excellent but the room was dirty and loud",
+        "The food was excellent but the room was dirty and loud",  # not translated
     ),
     "topic": TaskEntry(
-        "Topic · WordNet glosses",
-        "Definitions of nouns, labelled by WordNet's lexicographers.",
+        msg("Topic · WordNet glosses"),
+        msg("Definitions of nouns, labelled by WordNet's lexicographers."),
         _topics,
-        "a small bird that feeds on the seeds of pine trees",
+        "a small bird that feeds on the seeds of pine trees",  # not translated
         corpus="glosses",
     ),
     "review_topics": TaskEntry(
-        "Topic · reviews",
-        "What a short review is about; model-written and model-labelled.",
+        msg("Topic · reviews"),
+        msg("What a short review is about; model-written and model-labelled."),
         partial(_reviews, "topic"),
-        "The waiter brought the soup to our room",
+        "The waiter brought the soup to our room",  # not translated
     ),
     "sentence_polarity": TaskEntry(
-        "Sentiment · sentence_polarity",
-        "Sentences from film reviews (Pang and Lee).",
+        msg("Sentiment · sentence_polarity"),
+        msg("Sentences from film reviews (Pang and Lee)."),
         _polarity,
-        "A warm and funny film with a dull ending",
+        "A warm and funny film with a dull ending",  # not translated
         download="sentence_polarity",
     ),
     "author": TaskEntry(
-        "Author · gutenberg",
-        "Sentences by three authors, tested on books that were not trained on.",
+        msg("Author · gutenberg"),
+        msg("Sentences by three authors, tested on books that were not trained on."),
         _authors,
-        "She could not be persuaded that he was so very agreeable",
+        "She could not be persuaded that he was so very agreeable",  # not translated
         download="gutenberg",
         corpus="gutenberg",
     ),
 }
 PAIRS = {
     "reviews_de": PairsEntry(
-        "English–German · reviews", "Short reviews, model-written.", partial(_review_pairs, "de"), "room"
+        msg("English–German · reviews"),
+        msg("Short reviews, model-written."),
+        partial(_review_pairs, "de"),
+        "room",
     ),
     "reviews_zh": PairsEntry(
-        "English–Chinese · reviews", "Short reviews, model-written.", partial(_review_pairs, "zh"), "room"
+        msg("English–Chinese · reviews"),
+        msg("Short reviews, model-written."),
+        partial(_review_pairs, "zh"),
+        "room",
     ),
     "europarl": PairsEntry(
-        "English–German · Europarl", "Debates of the European Parliament.", _europarl, "peace", "comtrans"
+        msg("English–German · Europarl"),
+        msg("Debates of the European Parliament."),
+        _europarl,
+        "peace",
+        "comtrans",
     ),
 }
 
 
 def load_task(name: str) -> Task:
     if name not in TASKS:
-        raise unknown_choice("task", name, TASKS)
+        raise unknown_choice(msg("task"), name, TASKS)
     return TASKS[name].build(name)
 
 
 def load_pairs(name: str) -> Parallel:
     if name not in PAIRS:
-        raise unknown_choice("parallel text", name, PAIRS)
+        raise unknown_choice(msg("parallel text"), name, PAIRS)
     return PAIRS[name].build(name)
 
 
@@ -148,6 +159,12 @@ def has_seen_test_texts(vectors: Vectors, task: Task) -> bool:
     """Whether these vectors were built from the catalogue corpus that the task's texts come from."""
     corpus = TASKS[task.name].corpus if task.name in TASKS else None
     return corpus is not None and re.sub(r" \(subset [^)]*\)$", "", vectors.origin.source) == corpus
+
+
+def has_learned_labels(vectors: Vectors, task: Task) -> bool:
+    """Whether these vectors were trained on the task itself."""
+    origin = vectors.origin
+    return origin.method in ("classifier", "multitask") and task.name in origin.source.split(" + ")
 
 
 def without_held_out(corpus: Corpus, task: Task) -> Corpus:
@@ -160,4 +177,4 @@ def without_held_out(corpus: Corpus, task: Task) -> Corpus:
     candidates = {last: tuple(texts) for last, texts in endings.items()}
     lines = map(corpus.sentence_ids, range(corpus.sentence_count))
     kept = [len(line) and not line.tobytes().endswith(candidates.get(int(line[-1]), ())) for line in lines]
-    return corpus.select(np.flatnonzero(kept), f"{corpus.name} without the test texts")
+    return corpus.select(np.flatnonzero(kept), msg("{corpus} without the test texts", corpus=corpus.name))

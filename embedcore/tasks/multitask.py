@@ -59,7 +59,11 @@ class Joint:
 @dataclass(frozen=True, eq=False)
 class Shared:
     vectors: Vectors
-    accuracy: list[float]  # on each task's test texts
+    right: list[np.ndarray]  # for each task, whether each test text gets its label
+
+    @property
+    def accuracy(self) -> list[float]:
+        return [float(right.mean()) for right in self.right]
 
 
 def train_together(
@@ -91,8 +95,8 @@ def train_together(
     name = " + ".join([*(task.name for task in tasks), *(["skip-gram"] if plan else [])])
     used = {"dim": settings.dim, "hidden": settings.hidden, "seed": settings.seed}
     origin = Origin("multitask", name, used, device, history.seconds, history.losses)
-    accuracy = [objective.measure(objective.task.test)[1] for objective in objectives]
-    return Shared(Vectors(words, objectives[0].model.embeddings(), origin), accuracy)
+    right = [objective.right() for objective in objectives]
+    return Shared(Vectors(words, objectives[0].model.embeddings(), origin), right)
 
 
 def _skipgram(plan: Plan, V: torch.nn.Embedding) -> Part:

@@ -34,7 +34,14 @@ class Objective:
         """`index` gives each word's row of V, whose learning rate is multiplied by `word_rate`."""
         self.task, self.device = task, device
         self.encode, self.rng = Encoder(task.corpus, index, device), np.random.default_rng(settings.seed)
-        self.model = BagClassifier(V, len(task.classes), settings.hidden, settings.seed)
+        self.model = BagClassifier(
+            V,
+            len(task.classes),
+            settings.hidden,
+            settings.seed,
+            settings.combine == "mean",
+            settings.hidden_bias,
+        )
         with within_memory(device):
             self.model.to(device)
         examples, tokens = len(task.train), int(self.encode.lengths[task.train].sum())
@@ -62,6 +69,10 @@ class Objective:
 
     def predict(self, examples: np.ndarray) -> np.ndarray:
         return self.scores(examples).argmax(1).numpy()
+
+    def right(self) -> np.ndarray:
+        """Whether each test text gets its label."""
+        return self.predict(self.task.test) == self.task.labels[self.task.test]
 
     def measure(self, examples: np.ndarray) -> tuple[float, float]:
         """The mean loss and the accuracy."""

@@ -11,8 +11,8 @@ from typing import NamedTuple
 import numpy as np
 
 from embedcore.errors import InputError
-from embedcore.files.source import counted
-from embedcore.tasks.task import tokenised
+from embedcore.messages import msg_n
+from embedcore.tasks.splits import tokenised
 from embedcore.text.corpus import Corpus
 
 MAX_HELD_OUT = 1000
@@ -56,19 +56,27 @@ def split_pairs(
     """Hold out a tenth of the pairs, at most 1,000, none of which shares a sentence with any other pair."""
     if len(source) != len(target):
         raise InputError(
-            f"The two sides of {name} are unequal: {len(source):,} source and {len(target):,} target "
-            "sentences. Each sentence needs its translation."
+            "The two sides of {name} are unequal: {source:,} source and {target:,} target sentences. Each "
+            "sentence needs its translation.",
+            name=name,
+            source=len(source),
+            target=len(target),
         )
     words = list(zip(tokenised(source), tokenised(target), strict=True))
     lines = {pair: i for i, pair in enumerate(words) if all(pair)}
     if len(lines) < 2:
         raise InputError(
-            f"{name} has {counted(len(lines), 'distinct pair')} with words on both sides. The margin loss "
-            "needs at least two, so that a wrong translation can be told from the right one."
+            msg_n(
+                "{name} has {count} distinct pair with words on both sides. The margin loss needs at least "
+                "two, so that a wrong translation can be told from the right one.",
+                "{name} has {count} distinct pairs with words on both sides. The margin loss needs at least "
+                "two, so that a wrong translation can be told from the right one.",
+                len(lines),
+                name=name,
+            )
         )
     empty = sum(not all(pair) for pair in words)
-    left_out = {"for a side with no words": empty, "as repeats": len(words) - empty - len(lines)}
-    notes = [f"Left out, {why}: {counted(count, 'pair')}." for why, count in left_out.items() if count]
+    notes = _left_out(empty, repeats=len(words) - empty - len(lines))
     pairs = list(lines)
     uses = [Counter(side) for side in zip(*pairs, strict=True)]
     alone = [i for i, (first, second) in enumerate(pairs) if uses[0][first] == uses[1][second] == 1]
@@ -79,3 +87,15 @@ def split_pairs(
     return Parallel(
         name, languages, (first, second), np.setdiff1d(range(len(pairs)), test), test, written, notes
     )
+
+
+def _left_out(empty: int, repeats: int) -> list[str]:
+    notes = [
+        msg_n(
+            "Left out, for a side with no words: {count:,} pair.",
+            "Left out, for a side with no words: {count:,} pairs.",
+            empty,
+        ),
+        msg_n("Left out, as repeats: {count:,} pair.", "Left out, as repeats: {count:,} pairs.", repeats),
+    ]
+    return [note for note in notes if note.values["count"]]

@@ -4,13 +4,23 @@ import math
 from dataclasses import dataclass
 
 from embedcore import limits
+from embedcore.errors import InputError
 from embedcore.messages import msg
 from embedcore.training.settings import DEVICE, DIM, EPOCHS, LR, SEED, Settings, Spec, setting
 
 COMPOSITIONS = {"add": "ADD", "bi": "BI"}
+COMBINATIONS = {"sum": msg("Sum"), "mean": msg("Mean")}
 MAX_RATE = 2.0  # Adagrad bounds each step, so a wild rate gives nonsense without ever overflowing
 
 HIDDEN = Spec(msg("Hidden units"), msg("Units in a hidden layer; 0 is the linear model."), int, 0, high=2000)
+HIDDEN_BIAS = Spec(msg("Hidden bias"), msg("Give the hidden layer a bias of its own."), bool, False)
+COMBINE = Spec(
+    msg("Combine words"),
+    msg("How a text's word vectors become one."),
+    str,
+    "sum",
+    choices=tuple(COMBINATIONS),
+)
 FREEZE = Spec(msg("Frozen"), msg("Keep the starting vectors as they are."), bool, False)
 COMPOSITION = Spec(
     msg("Composition"), msg("How words make a sentence vector."), str, "add", choices=tuple(COMPOSITIONS)
@@ -49,6 +59,13 @@ class ClassifierSettings(TaskSettings):
     lr: float = setting(LR, default=0.02, high=MAX_RATE)
     hidden: int = setting(HIDDEN)
     freeze: bool = setting(FREEZE)
+    combine: str = setting(COMBINE)
+    hidden_bias: bool = setting(HIDDEN_BIAS)
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self.hidden_bias and not self.hidden:
+            raise InputError("A hidden bias needs a hidden layer: give its number of units (--hidden).")
 
 
 @dataclass(frozen=True)

@@ -37,9 +37,11 @@ def prepared(vectors: Vectors, task: Task, only_task_words: bool = False) -> Vec
         word in vectors and vectors.norms[vectors.row(word)] for word in task.training_text.vocabulary.words
     ):
         raise InputError(
-            f"The starting vectors cover none of the words of {task.name}: they have words such as "
-            f"{vectors.words[0]!r}, and its training texts have {task.training_text.vocabulary.words[0]!r}. "
-            "Are they in the same language, and in lower case?"
+            "The starting vectors cover none of the words of {task}: they have words such as {theirs!r}, and "
+            "its training texts have {ours!r}. Are they in the same language, and in lower case?",
+            task=task.name,
+            theirs=vectors.words[0],
+            ours=task.training_text.vocabulary.words[0],
         )
     rows = np.unique(used) if only_task_words else np.arange(len(vectors))
     require_room(len(rows), PROJECTED_DIM if needs_projecting(vectors) else vectors.dim)

@@ -21,12 +21,21 @@ SEEDS = 3
 @dataclass(frozen=True, eq=False)
 class Transfer:
     sizes: list[int]  # training examples
-    accuracy: dict[str, np.ndarray]  # on the test texts, for each start: (sizes, seeds)
+    right: dict[str, np.ndarray]  # for each start, which texts get their label: (sizes, seeds, test texts)
     coverage: float  # the share of the task's tokens that the vectors cover
     projected: bool  # whether they were too wide to use as they are
 
+    @property
+    def accuracy(self) -> dict[str, np.ndarray]:
+        """For each start: (sizes, seeds)."""
+        return {start: right.mean(-1) for start, right in self.right.items()}
+
+    def runs(self, start: str, size: int) -> np.ndarray:
+        """(seeds, test texts), for `intervals.steady_lead`."""
+        return self.right[start][self.sizes.index(size)]
+
     def mean(self, start: str, size: int) -> float:
-        return float(self.accuracy[start][self.sizes.index(size)].mean())
+        return float(self.runs(start, size).mean())
 
 
 def part_of(report: Report | None, done: int, total: int) -> Report | None:
@@ -56,7 +65,7 @@ def transfer_curve(
         raise InputError("Transfer needs at least one seed, and at least two training examples.")
     start = prepared(vectors, task, only_task_words=True)
     sizes = sorted({min(size, len(task.train)) for size in sizes})
-    accuracy = {name: np.zeros((len(sizes), seeds)) for name in starts}
+    right = {name: np.zeros((len(sizes), seeds, len(task.test)), bool) for name in starts}
     runs = [(i, seed, name) for i in range(len(sizes)) for seed in range(seeds) for name in starts]
     for done, (i, seed, name) in enumerate(runs):
         settings = ClassifierSettings(seed=seed, freeze=name == "frozen")
@@ -64,8 +73,8 @@ def transfer_curve(
             task.with_examples(sizes[i], seed), settings, None if name == "random" else start
         )
         fit(objective.trainer, objective.epochs, settings.lr, seed, part_of(report, done, len(runs)))
-        accuracy[name][i, seed] = objective.measure(task.test)[1]
-    return Transfer(sizes, accuracy, coverage(vectors, task), needs_projecting(vectors))
+        right[name][i, seed] = objective.right()
+    return Transfer(sizes, right, coverage(vectors, task), needs_projecting(vectors))
 
 
 def extrinsic_score(

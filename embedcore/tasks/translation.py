@@ -12,6 +12,18 @@ def translate(word: str, source: Vectors, target: Vectors, k: int = 10) -> list[
     return target.best(cosines, k) if cosines.any() else []
 
 
+def places(cosines: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The first and last rank that each sentence's own translation shares. They differ only in a tie."""
+    own = cosines.diagonal()[:, None]
+    return (cosines > own).sum(1) + 1, (cosines >= own).sum(1)
+
+
+def retrieved(cosines: np.ndarray, among: int = 1) -> np.ndarray:
+    """For each sentence, 1 if its translation is among the first few. A tie earns what a guess would."""
+    first, last = places(cosines)
+    return np.clip((among - first + 1) / (last - first + 1), 0, 1)
+
+
 def mutual_translations(source: Vectors, target: Vectors, limit: int) -> list[tuple[int, int, float]]:
     """Among each side's first `limit` words, those that are each other's nearest: rows and cosine."""
     first, second = (side.unit_rows(range(min(limit, len(side)))) for side in (source, target))

@@ -13,8 +13,13 @@ from embedui.work import runs
 from embedui.work.shelf import PRIVATE, shelf
 
 
-def offer(trained: Mapping[str, Vectors], key: str, downloads: bool = True) -> None:
-    """A button that puts these vectors, by label, into every page's list; then links to the first of them."""
+def offer(
+    trained: Mapping[str, Vectors], key: str, downloads: bool = True, one_vocabulary: bool = True
+) -> None:
+    """A button that puts these vectors, by label, into every page's list; then links to the first of them.
+
+    Without `one_vocabulary` they have few words in common, so Evaluate scores each on its own items.
+    """
     names = [PRIVATE + vectors.digest[:12] for vectors in trained.values()]
 
     def keep() -> None:
@@ -31,5 +36,6 @@ def offer(trained: Mapping[str, Vectors], key: str, downloads: bool = True) -> N
         st.caption(tr("Open them in:"), width="content")
         link("map", vectors=names[0])
         link("explore", vectors=names[0])
-        for page in ("compare", "evaluate"):
-            link(page, models="|".join([*names[:3], runs.DEFAULT]))
+        models = "|".join([*names[:3], runs.DEFAULT])
+        link("compare", models=models)
+        link("evaluate", models=models, common=int(one_vocabulary))

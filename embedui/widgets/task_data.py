@@ -7,24 +7,37 @@ import streamlit as st
 
 from embedcore.errors import InputError
 from embedcore.files import Upload
+from embedcore.messages import msg, sentences
 from embedcore.tasks import datasets
 from embedcore.tasks.datasets import PAIRS, TASKS, PairsEntry, TaskEntry
 from embedcore.tasks.parallel import Parallel, split_pairs
-from embedcore.tasks.task import Task, split_task
+from embedcore.tasks.splits import read_sizes, split_in_order, split_task
+from embedcore.tasks.task import Task
 from embedcore.text import downloads
 from embedcore.text.labelled import Labelled, Pairs, read_labelled, read_pairs
 from embedui.frame import url
+from embedui.frame.language import shown, tr
 from embedui.frame.literal import plain
 from embedui.frame.sections import NotReady
 from embedui.widgets import uploads
 from embedui.work.downloading import require_download
+from embedui.work.jobs import Job
 from embedui.work.tasks import need_named_pairs, need_named_task
 from embedui.work.waiting import Request, need
 
 OWN = "own"
-PROJECTED = (
+PROJECTED = msg(
     "Very wide vectors go through a random projection first, which keeps their cosines nearly as they are."
 )
+CLEAR_LEAD = msg(
+    "A lead is clear if it holds with every seed, and the choice of test texts cannot explain it."
+)
+COLUMNS = {
+    "text": msg("Text column"),
+    "label": msg("Label column"),
+    "source": msg("Source column"),
+    "target": msg("Target column"),
+}
 Table = TypeVar("Table", Labelled, Pairs)
 Entries = Mapping[str, TaskEntry] | Mapping[str, PairsEntry]
 
@@ -34,38 +47,44 @@ def is_ready(entry: TaskEntry | PairsEntry) -> bool:
 
 
 def pick_data(entries: Entries, default: str, resets: Iterable[str] = ()) -> str:
-    options = {name: entry.label + " (download)" * (not is_ready(entry)) for name, entry in entries.items()}
-    return url.select("Data", "data", options | {OWN: "Your own table"}, default, resets, width=270)
+    options = {
+        name: entry.label if is_ready(entry) else msg("{label} (download)", label=entry.label)
+        for name, entry in entries.items()
+    }
+    return url.select(tr("Data"), "data", options | {OWN: tr("Your own table")}, default, resets, width=270)
 
 
 def _require_download(entry: TaskEntry | PairsEntry) -> None:
     if (name := entry.download) and not is_ready(entry):
-        st.write(f"{downloads.DOWNLOADS[name].about}. Licence: {downloads.DOWNLOADS[name].licence}.")
-        require_download(name, f"Download {plain(name)}")
+        download = downloads.DOWNLOADS[name]
+        st.write(tr("{about}. Licence: {licence}.", about=download.about, licence=download.licence))
+        require_download(name, tr("Download {name}", name=plain(name)))
 
 
 def _own_table(
-    about: str, roles: tuple[str, str], reader: Callable[[Upload, str | None, str | None], Table]
+    label: str, roles: tuple[str, str], reader: Callable[[Upload, str | None, str | None], Table]
 ) -> tuple[uploads.Received, Table]:
     """An uploaded table, read by the two columns that the visitor chooses or the reader guesses."""
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        files = uploads.ask(f"CSV, TSV, JSON Lines or xlsx, with {about}", f"own-{roles[0]}")
+        files = uploads.ask(label, f"own-{roles[0]}")
         pickers = st.container(horizontal=True, width="content")
     if not files:
-        st.caption("The columns are guessed, and you can change them. Your table is visible to you alone.")
+        st.caption(
+            tr("The columns are guessed, and you can change them. Your table is visible to you alone.")
+        )
         raise NotReady
     file, key = files[0], f"columns-{roles[0]}-{files[0].digest[:8]}"
     first, second = (st.session_state.get(f"{key}-{role}") for role in roles)
     try:
         table = uploads.read(
-            "Reading the table", lambda: reader(file.upload, first, second), files, roles, first, second
+            msg("Reading the table"), lambda: reader(file.upload, first, second), files, roles, first, second
         )
         st.session_state[key] = (table.columns, [getattr(table, f"{role}_column") for role in roles])
     finally:  # a refused column must not take away the means to choose another
         columns, used = st.session_state.get(key, ([], []))
         for role, column in zip(roles, used, strict=False):
             pickers.selectbox(
-                f"{role.title()} column", columns, columns.index(column), key=f"{key}-{role}", width=160
+                shown(COLUMNS[role]), columns, columns.index(column), key=f"{key}-{role}", width=160
             )
     return file, table
 
@@ -74,29 +93,48 @@ def need_task(name: str) -> Task:
     if name != OWN:
         _require_download(TASKS[name])
         return need_named_task(name)
-    file, table = _own_table("a text and its label on each row", ("text", "label"), read_labelled)
-    content = ("task", file.digest, table.text_column, table.label_column)
-    return need(
-        Request(
-            "Splitting the table",
-            content,
-            lambda job: split_task(file.upload.name, table.texts, table.labels),
-        )
+    file, table = _own_table(
+        tr("CSV, TSV, JSON Lines or xlsx, with a text and its label on each row"),
+        ("text", "label"),
+        read_labelled,
     )
+    sizes = _pick_sizes()
+
+    def split(job: Job) -> Task:
+        given = (file.upload.name, table.texts, table.labels)
+        return split_in_order(*given, sizes) if sizes else split_task(*given)
+
+    content = ("task", file.digest, table.text_column, table.label_column, sizes)
+    return need(Request(msg("Splitting the table"), content, split))
+
+
+def _pick_sizes() -> tuple[int, int, int] | None:
+    with st.popover(tr("Split")):
+        typed = url.text(
+            tr("Training / validation / test rows, in the file's order"), "split", placeholder="1585/250/250"
+        )
+        st.caption(tr("Leave it empty to split each class at random."))
+    return read_sizes(typed) if typed else None
 
 
 def need_pairs(name: str) -> Parallel:
     if name != OWN:
         _require_download(PAIRS[name])
         return need_named_pairs(name)
-    file, table = _own_table("a sentence and its translation on each row", ("source", "target"), read_pairs)
+    file, table = _own_table(
+        tr("CSV, TSV, JSON Lines or xlsx, with a sentence and its translation on each row"),
+        ("source", "target"),
+        read_pairs,
+    )
     languages = (table.source_column, table.target_column)
     if languages[0] == languages[1]:
-        raise InputError(f"Both columns are named {languages[0]!r}. Give each language its own name.")
+        raise InputError(
+            "Both columns are named {name!r}. Give each language its own name.", name=languages[0]
+        )
     content = ("pairs", file.digest, languages)
     return need(
         Request(
-            "Splitting the pairs",
+            msg("Splitting the pairs"),
             content,
             lambda job: split_pairs(file.upload.name, table.source, table.target, languages),
         )
@@ -105,15 +143,23 @@ def need_pairs(name: str) -> Parallel:
 
 def describe(task: Task) -> None:
     about = TASKS[task.name].about if task.name in TASKS else ""
-    st.caption(
-        f"{about} {len(task.classes):,} classes; {len(task.train):,} training, {len(task.validation):,} "
-        f"validation and {len(task.test):,} test texts, none in two splits. {plain(' '.join(task.notes))}"
+    sizes = msg(
+        "{classes:,} classes. Texts for training: {train:,}; for validation: {validation:,}; for testing: "
+        "{test:,}. None is in two splits.",
+        classes=len(task.classes),
+        train=len(task.train),
+        validation=len(task.validation),
+        test=len(task.test),
     )
+    st.caption(plain(sentences(about, sizes, *task.notes)))
 
 
 def unseen_toggle(task: str) -> bool:
     """Shown only for a task whose texts come from a catalogue corpus."""
     if task not in datasets.TASKS or not (corpus := datasets.TASKS[task].corpus):
         return False
-    why = f"This task's texts come from {corpus}. Runs on {corpus} are made again without the held-out ones."
-    return url.toggle("Rebuild without the test texts", "unseen", True, help=why)
+    why = tr(
+        "This task's texts come from {corpus}. Runs on {corpus} are made again without the held-out ones.",
+        corpus=corpus,
+    )
+    return url.toggle(tr("Rebuild without the test texts"), "unseen", True, help=why)

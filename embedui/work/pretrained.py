@@ -2,10 +2,12 @@
 
 import streamlit as st
 
+from embedcore.messages import msg
 from embedcore.tasks import datasets
 from embedcore.tasks.task import Task
 from embedcore.text.corpus import Corpus
 from embedcore.vectors.vectors import Vectors
+from embedui.frame.language import tr
 from embedui.frame.literal import plain
 from embedui.work import runs
 from embedui.work.choices import Choice
@@ -22,14 +24,25 @@ def need_start(choice: Choice, task: Task, unseen: bool) -> Vectors:
     vectors = choice.vectors()
     if datasets.has_seen_test_texts(vectors, task):
         st.warning(
-            f"{plain(choice.label)} has seen this task's test texts, though not their labels, so its score "
-            "may be flattered."
+            tr(
+                "{label} has seen this task's test texts, though not their labels, so its score may be "
+                "flattered.",
+                label=plain(choice.label),
+            )
+        )
+    if datasets.has_learned_labels(vectors, task):
+        st.warning(
+            tr(
+                "{label} was trained on this task's labels, so it has had more examples than are counted "
+                "here.",
+                label=plain(choice.label),
+            )
         )
     return vectors
 
 
 def need_without_held_out(corpus: Corpus, task: Task) -> Corpus:
-    return compute("Taking out the test texts", _without_held_out, corpus, task)
+    return compute(msg("Taking out the test texts"), _without_held_out, corpus, task)
 
 
 def _without_held_out(corpus: Corpus, task: Task) -> Corpus:

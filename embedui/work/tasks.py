@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, TypeVar
 
 from embedcore.errors import InputError
 from embedcore.limits import limits
+from embedcore.messages import msg
 from embedcore.tasks import datasets
 from embedcore.tasks.parallel import Parallel
 from embedcore.tasks.settings import AlignSettings, ClassifierSettings
@@ -28,17 +29,26 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 QUICK_TOKENS = 50_000  # with no more text than this, a run takes about a second
+ALIGNING = {"margin": msg("Training with the margin loss"), "plain": msg("Training with the plain loss")}
 
 
 def need_named_task(name: str) -> Task:
     return need(
-        Request(f"Reading {name}", ("named task", name), lambda job: public(datasets.load_task(name)))
+        Request(
+            msg("Reading {name}", name=name),
+            ("named-task", name),
+            lambda job: public(datasets.load_task(name)),
+        )
     )
 
 
 def need_named_pairs(name: str) -> Parallel:
     return need(
-        Request(f"Reading {name}", ("named pairs", name), lambda job: public(datasets.load_pairs(name)))
+        Request(
+            msg("Reading {name}", name=name),
+            ("named-pairs", name),
+            lambda job: public(datasets.load_pairs(name)),
+        )
     )
 
 
@@ -59,7 +69,7 @@ def need_transfer(vectors: Vectors, task: Task, seeds: int) -> Transfer:
 
         return transfer_curve(vectors, task, seeds, report=report)
 
-    return _need_trained("Training from each start", train, (vectors, task, seeds))
+    return _need_trained(msg("Training from each start"), train, (vectors, task, seeds))
 
 
 def need_extrinsic(label: str, vectors: Vectors, task: Task, examples: int) -> Transfer:
@@ -87,14 +97,14 @@ def need_alignment(pairs: Parallel, settings: AlignSettings) -> Alignment:
         return train_bilingual(pairs, settings, report)
 
     quick = sum(side.token_count for side in pairs.sides) < QUICK_TOKENS
-    return _need_trained(f"Training with the {settings.loss} loss", train, (pairs, settings), quick)
+    return _need_trained(ALIGNING[settings.loss], train, (pairs, settings), quick)
 
 
 def _need_trained(
     label: str, train: Callable[[Report], T], inputs: tuple[object, ...], quick: bool = False
 ) -> T:
     def work(job: Job) -> T:
-        job.report(0, "loading PyTorch")
+        job.report(0, msg("loading PyTorch"))
         limit, started = limits().run_seconds, None
 
         def report(progress: Progress) -> None:
@@ -103,11 +113,12 @@ def _need_trained(
             seconds = time.monotonic() - started
             if limit and seconds > limit:
                 raise InputError(
-                    f"This run passed the limit on this server, {runs.duration(limit)}. Use fewer epochs, "
-                    "fewer dimensions or less data."
+                    "This run passed the limit on this server, {limit}. Use fewer epochs, fewer dimensions "
+                    "or less data.",
+                    limit=runs.duration(limit),
                 )
             left = seconds * (1 - progress.fraction) / progress.fraction
-            job.report(progress.fraction, f"{runs.duration(left)} left")
+            job.report(progress.fraction, msg("{time} left", time=runs.duration(left)))
 
         return train(report)
 

@@ -19,7 +19,7 @@ def small_glosses(monkeypatch, glosses):
         ("tasks", {}, "The bag of vectors scores"),
         ("tasks", {"view": "sentence"}, "It says **negative**"),
         ("tasks", {"view": "sentence", "model": "hidden"}, "With a hidden layer"),
-        ("tasks", {"view": "antonyms", "pairs": "good the, the of"}, "pairs that both know"),
+        ("tasks", {"view": "antonyms", "pairs": "good the, the of"}, "one pair that both know"),
         ("bilingual", {}, "descent need not reach zero"),
         ("bilingual", {"decay": "0.3", "epochs": "12"}, "all but collapsed"),
         ("bilingual", {"view": "words"}, "lands nearest to “zimmer”"),

@@ -13,7 +13,7 @@ from embedcore.tasks.baselines import majority_accuracy, tfidf_accuracy
 from embedcore.tasks.classify import train_classifier
 from embedcore.tasks.multitask import train_together
 from embedcore.tasks.settings import ClassifierSettings
-from embedcore.tasks.task import split_task
+from embedcore.tasks.splits import split_task
 from embedcore.tasks.transfer import extrinsic_score, transfer_curve
 from embedcore.text.downloads import is_present
 

@@ -3,7 +3,7 @@ import pytest
 from embedcore import InputError
 from embedcore.tasks import datasets
 from embedcore.tasks.parallel import split_pairs
-from embedcore.tasks.task import split_task
+from embedcore.tasks.splits import split_task
 from embedcore.text.downloads import is_present
 
 

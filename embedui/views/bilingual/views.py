@@ -8,17 +8,19 @@ import numpy as np
 import streamlit as st
 
 from embedcore.errors import InputError
-from embedcore.files.source import counted
 from embedcore.maps.layout import PROJECTIONS, Layout
+from embedcore.messages import msg, sentences
 from embedcore.tasks.datasets import PAIRS
-from embedcore.tasks.parallel import MIN_TO_HOLD_OUT, Parallel
-from embedcore.tasks.translation import merged, mutual_translations, translate
+from embedcore.tasks.parallel import Parallel
+from embedcore.tasks.translation import merged, mutual_translations, places, translate
 from embedcore.vectors.nearest import nearest_rows
 from embedui.figures.colours import GRADIENT, NEGATIVE
 from embedui.frame import url
-from embedui.frame.literal import plain, quoted
+from embedui.frame.language import shown, tr, tr_n
+from embedui.frame.literal import plain
 from embedui.frame.sections import section
-from embedui.views.bilingual.controls import describe
+from embedui.views.bilingual import sentences as says
+from embedui.views.bilingual.controls import NONE_HELD_OUT, describe
 from embedui.widgets import markup
 from embedui.widgets.exports import vector_downloads
 from embedui.widgets.map_viewer import map_or_stand_in, selection, show_map
@@ -29,7 +31,6 @@ if TYPE_CHECKING:  # importing it loads torch
     from embedcore.tasks.align import Alignment
 
 FREQUENT = 200
-RARE = 10
 CANDIDATES = 10
 SHADES = [GRADIENT, NEGATIVE]  # of the two languages: on a map, blue and orange mark the chosen word
 
@@ -41,15 +42,24 @@ def _example(pairs: Parallel, trained: Alignment) -> str:
 
 def _take_away(pairs: Parallel, trained: Alignment) -> None:
     sides = (trained.source, trained.target)
-    both = compute("Joining the languages", merged, *sides, pairs.languages)
+    both = compute(msg("Joining the languages"), merged, *sides, pairs.languages)
     offer(
-        {f"Bilingual · {vectors.origin.source}": vectors for vectors in (both, *sides)},
+        {msg("Bilingual · {source}", source=vectors.origin.source): vectors for vectors in (both, *sides)},
         "both",
         downloads=False,
+        one_vocabulary=False,
     )
     with st.container(horizontal=True, vertical_alignment="center"):
         for key, language, vectors in zip(("source", "target"), pairs.languages, sides, strict=True):
-            st.caption(f"{plain(language)}: {len(vectors):,} words", width="content")
+            st.caption(
+                tr_n(
+                    "{language}: {count:,} word",
+                    "{language}: {count:,} words",
+                    len(vectors),
+                    language=plain(language),
+                ),
+                width="content",
+            )
             vector_downloads(vectors, key)
 
 
@@ -58,85 +68,78 @@ def words(pairs: Parallel, trained: Alignment) -> None:
     left, right = st.columns(2, gap="large")
     with left, section():
         with st.container(horizontal=True, vertical_alignment="bottom"):
-            directions = {"forward": f"{first} → {second}", "back": f"{second} → {first}"}
-            forward = url.switch("Direction", "direction", directions, resets=["word"]) == "forward"
+            directions = {
+                "forward": f"{shown(first)} → {shown(second)}",
+                "back": f"{shown(second)} → {shown(first)}",
+            }
+            forward = url.switch(tr("Direction"), "direction", directions, resets=["word"]) == "forward"
             source, target = (trained.source, trained.target)[:: 1 if forward else -1]
             usual = _example(pairs, trained)
             if not forward:
                 usual = next((word for word, _ in translate(usual, target, source, 1)), source.words[0])
-            word = url.text("Word", "word", usual)
+            word = url.text(tr("Word"), "word", usual)
         if not word:
             raise InputError("Type a word.")
         nearest, counts = translate(word, source, target), source.origin.counts
         markup.neighbour_table(nearest, "translations")
-        if nearest and counts is not None:
-            count = int(counts[source.row(word)])
-            rare = " So rare a word is hard to tell from the others in its sentences." * (count < RARE)
-            st.write(
-                f"{quoted(word)} lands nearest to {quoted(nearest[0][0])}, at a cosine of "
-                f"{nearest[0][1]:.2f}. No dictionary was given, only whole sentences, with "
-                f"{counted(count, 'use')} of it.{rare}"
-            )
+        if counts is not None and (found := says.about_translation(word, nearest, counts[source.row(word)])):
+            st.write(shown(found))
     with right:
         mutual = mutual_translations(trained.source, trained.target, FREQUENT)
-        st.write(
-            f"Among each language's {FREQUENT} most frequent words, **{len(mutual)} pairs** are each other's "
-            "nearest."
-        )
+        st.write(shown(says.about_mutual(len(mutual), FREQUENT, (len(trained.source), len(trained.target)))))
         columns: dict[str, list] = {
             first: [trained.source.words[i] for i, _, _ in mutual],
             second: [trained.target.words[j] for _, j, _ in mutual],
-            "their cosine": [cosine for _, _, cosine in mutual],
+            tr("their cosine"): [cosine for _, _, cosine in mutual],
         }
         markup.table(
             columns,
             "mutual",
             lambda word: url.put(word=word, direction=None),
-            bars=["their cosine"],
+            bars=[tr("their cosine")],
             height=310,
         )
         _take_away(pairs, trained)
 
 
-def sentences(pairs: Parallel, trained: Alignment) -> None:
+def find_sentence(pairs: Parallel, trained: Alignment) -> None:
     cosines, texts = trained.cosines, pairs.test_sentences
     if not texts:
-        raise InputError(
-            f"No pairs were held out: that takes {MIN_TO_HOLD_OUT} pairs that share no sentence."
-        )
-    ranks = (cosines >= cosines.diagonal()[:, None]).sum(1)
+        raise InputError(NONE_HELD_OUT)
+    _, ranks = places(cosines)  # in a tie, the right one comes last
     missed = np.flatnonzero(ranks > 1).tolist()
     with st.container(horizontal=True, vertical_alignment="bottom"):
         only_missed = url.toggle(
-            f"Only the {len(missed):,} misses", "missed", resets=["sentence"], disabled=not missed
+            tr_n("Only the {count} miss", "Only the {count:,} misses", len(missed)),
+            "missed",
+            resets=["sentence"],
+            disabled=not missed,
         )
         listed = missed if only_missed and missed else range(len(texts))
-        i = url.select("Held-out sentence", "sentence", {i: f"{i + 1}. {texts[i][0][:160]}" for i in listed})
-    order = np.lexsort((np.arange(len(texts)) == i, -cosines[i]))  # in a tie, the right one comes last
-    places = sorted({*range(min(CANDIDATES, len(texts))), int(ranks[i]) - 1})
+        i = url.select(
+            tr("Held-out sentence"), "sentence", {i: f"{i + 1}. {texts[i][0][:160]}" for i in listed}
+        )
+    order = np.lexsort((np.arange(len(texts)) == i, -cosines[i]))
+    rows = sorted({*range(min(CANDIDATES, len(texts))), int(ranks[i]) - 1})
     columns: dict[str, list] = {
-        "rank": [place + 1 for place in places],
-        f"sentence in {pairs.languages[1]}": [texts[j][1] for j in order[places]],
-        "what it translates": [texts[j][0] for j in order[places]],
-        "cosine": cosines[i, order[places]].tolist(),
+        tr("rank"): [row + 1 for row in rows],
+        tr("sentence in {language}", language=pairs.languages[1]): [texts[j][1] for j in order[rows]],
+        tr("what it translates"): [texts[j][0] for j in order[rows]],
+        tr("cosine"): cosines[i, order[rows]].tolist(),
     }
-    st.write(
-        f":green[The right translation] is number **{ranks[i]:,}** of {len(texts):,}. Over all the held-out "
-        f"sentences it comes first **{trained.retrieval:.1%}** of the time, and in the first five "
-        f"{np.mean(ranks <= 5):.1%}. A guess would be right {1 / len(texts):.1%} of the time."
-    )
-    markup.table(columns, "candidates", colours={places.index(ranks[i] - 1): GRADIENT}, height=400)
+    st.write(shown(sentences(says.about_place(cosines, i), says.about_retrieval(cosines))))
+    markup.table(columns, "candidates", colours={rows.index(ranks[i] - 1): GRADIENT}, height=400)
     describe(pairs)
 
 
 def one_map(pairs: Parallel, trained: Alignment) -> None:
-    both = compute("Joining the languages", merged, trained.source, trained.target, pairs.languages)
+    both = compute(msg("Joining the languages"), merged, trained.source, trained.target, pairs.languages)
     language = np.array(both.origin.metadata["language"])
     left, right = st.columns([3, 1], gap="medium")
     with right:
-        method = url.switch("Layout", "method", PROJECTIONS)
-        count = url.select("Words of each language", "count", (50, 150, 500, 1000), 150)
-        typed = url.text("Word", "mapped", _example(pairs, trained))
+        method = url.switch(tr("Layout"), "method", PROJECTIONS)
+        count = url.select(tr("Words of each language"), "count", (50, 150, 500, 1000), 150)
+        typed = url.text(tr("Word"), "mapped", _example(pairs, trained))
     rows, word = list(range(min(2 * count, len(both)))), None
     with right, section():
         word = both.words[both.row(typed)]
@@ -146,12 +149,9 @@ def one_map(pairs: Parallel, trained: Alignment) -> None:
         projection, scene = map_or_stand_in(both, rows, Layout(method, neighbours=10))
         if marked := selection(both, projection, word):
             scene |= marked | {"neighbours": marked["neighbours"][:3]}
-        scene |= {"palette": SHADES, "legend": list(zip(SHADES, pairs.languages, strict=True))}
+        scene |= {"palette": SHADES, "legend": list(zip(SHADES, map(shown, pairs.languages), strict=True))}
         scene["shades"] = [pairs.languages.index(language[both.index[name]]) for name in projection.words]
         show_map(scene, "map", 470, lambda name: url.put(mapped=name))
     nearest = np.array(rows)[nearest_rows(both.unit_rows(rows), 1)[0][:, 0]]
-    across = np.mean(language[nearest] != language[rows])
-    right.write(
-        f"For **{across:.0%}** of these words, the nearest of them all, in {both.dim} dimensions, is in the "
-        "other language."
-    )
+    is_second = language == pairs.languages[1]
+    right.write(shown(says.about_mixing(is_second[rows], is_second[nearest], both.dim)))

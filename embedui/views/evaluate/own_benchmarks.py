@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
+from embedcore.messages import msg
 from embedui.frame.sections import section
 from embedui.widgets import uploads
 
@@ -12,8 +13,8 @@ def own_file(files: list[uploads.Received], reader: Callable[..., Any]) -> dict[
         if files:
             upload = files[0].upload
             return {
-                f"Your {upload.name}": uploads.read(
-                    "Reading your file", lambda: reader(upload), files, reader.__name__
+                msg("Your {name}", name=upload.name): uploads.read(
+                    msg("Reading your file"), lambda: reader(upload), files, reader.__name__
                 )
             }
     return {}

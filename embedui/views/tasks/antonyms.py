@@ -1,23 +1,32 @@
 """Opposites under two objectives: near when contexts train them, apart when sentiment does."""
 
+from __future__ import annotations
+
 import math
+from typing import TYPE_CHECKING
 
 import numpy as np
 import streamlit as st
 
 from embedcore.errors import InputError
 from embedcore.experiments.probes import nearness
+from embedcore.messages import msg
 from embedcore.vectors.vectors import Vectors
 from embedui.figures.colours import CENTRE, NEUTRAL, OUTSIDE
 from embedui.figures.plane import ORIGIN, Plane
 from embedui.frame import url
+from embedui.frame.language import shown, tr
 from embedui.frame.literal import plain, quoted
 from embedui.frame.sections import section
+from embedui.views.tasks.sentences.antonyms import NEAR, Contrast, about_pairs, is_from_contexts
 from embedui.widgets import markup
 from embedui.widgets.pickers import split_words
 from embedui.work.choices import Choice
 
-PAIRS = (
+if TYPE_CHECKING:  # importing it loads torch
+    from embedcore.tasks.classify import Classifier
+
+PAIRS = (  # not translated
     "good bad, best worst, excellent terrible, wonderful awful, clean dirty, friendly rude, positive negative"
 )
 MAX_PAIRS = 12
@@ -25,56 +34,85 @@ Pair = tuple[str, str]
 
 
 def _pairs(text: str) -> list[Pair]:
-    parts = [part.split() for part in split_words(f"{text},")][:MAX_PAIRS]
-    if not parts or any(len(part) != 2 or part[0] == part[1] for part in parts):
+    parts = [part.split() for part in split_words(f"{text},")]
+    if not parts or any(len(part) != 2 or part[0].lower() == part[1].lower() for part in parts):
         raise InputError("Write pairs of different words, with commas between the pairs: good bad, hot cold.")
-    return [(first, second) for first, second in parts]
+    if len(parts) > MAX_PAIRS:
+        st.caption(tr("Only the first {most} pairs are used.", most=MAX_PAIRS))
+    return [(first, second) for first, second in parts[:MAX_PAIRS]]
 
 
 def _angle(title: str, vectors: Vectors, pair: Pair, key: str) -> None:
     st.markdown(f"**{plain(title)}**")
     cosine = vectors.similarity(*pair)
     half = math.acos(cosine) / 2
-    plane = Plane(300, 190, ("difference", "sum"))
+    plane = Plane(300, 190, (tr("difference"), tr("sum")))
     turn = np.linspace(0, math.pi, 40)
     plane.trail(np.column_stack([np.cos(turn), np.sin(turn)]), NEUTRAL)  # it also fixes the scale
     for word, side, colour in zip(pair, (-1, 1), (CENTRE, OUTSIDE), strict=True):
         plane.arrow(ORIGIN, np.array([side * math.sin(half), math.cos(half)]), colour, word)
     markup.show(plane.svg(), f"angle-{key}")
-    st.caption(f"Cosine {cosine:.2f}, or {math.degrees(2 * half):.0f}°. Nearest to {quoted(pair[0])}:")
+    st.caption(
+        tr(
+            "Cosine {cosine:.2f}, or {angle:.0f}°. Nearest to {word}:",
+            cosine=cosine,
+            angle=math.degrees(2 * half),
+            word=quoted(pair[0]),
+        )
+    )
     markup.neighbour_table(vectors.neighbours(pair[0], 6), f"near-{key}")
 
 
-def show_antonyms(task: str, trained: Vectors, choice: Choice) -> None:
-    pairs = _pairs(url.text("Pairs of opposites", "pairs", PAIRS, ["pair"], label_visibility="collapsed"))
-    general = choice.vectors()
-    found = [[nearness(vectors, *pair) for pair in pairs] for vectors in (general, trained)]
-    names = [" – ".join(pair) for pair in pairs]
-    shared = {name: (pair, a, b) for name, pair, a, b in zip(names, pairs, *found, strict=True) if a and b}
+def contrast(pair: Pair, general: Vectors, classifier: Classifier) -> Contrast | None:
+    """None unless both know both words."""
+    trained = classifier.vectors
+    before, after = nearness(general, *pair), nearness(trained, *pair)
+    if not before or not after:
+        return None
+    first, second = (classifier.contributions([trained.words[trained.row(word)]]).argmax() for word in pair)
+    return Contrast(before[0], after[0], before[0] > 0 and before[1] <= NEAR * len(general), first != second)
+
+
+def _table(pairs: dict[str, Pair], general: Vectors, trained: Vectors) -> None:
+    headings = [
+        (tr("context cos"), tr("context rank"))
+        if is_from_contexts(general)
+        else (tr("other cos"), tr("other rank")),
+        (tr("task cos"), tr("task rank")),
+    ]
+    columns: dict[str, list] = {tr("pair"): list(pairs)}
+    for (cosine, rank), vectors in zip(headings, (general, trained), strict=True):
+        found = [nearness(vectors, *pair) for pair in pairs.values()]
+        columns[cosine] = [value and value[0] for value in found]
+        columns[rank] = [value[1] if value and value[0] else None for value in found]
+    markup.table(columns, "antonyms", lambda name: url.put(pair=name), digits=2)
+    st.caption(
+        tr(
+            "Rank 1 is the first word's nearest neighbour. A dash is an unknown word, or a tie at cosine 0. "
+            "Click a row to draw it."
+        )
+    )
+
+
+def show_antonyms(task: str, classifier: Classifier, choice: Choice) -> None:
+    typed = url.text(tr("Pairs of opposites"), "pairs", PAIRS, ["pair"], label_visibility="collapsed")
+    pairs = {" – ".join(pair): pair for pair in _pairs(typed)}
+    general, trained = choice.vectors(), classifier.vectors
+    shared = {name: found for name, pair in pairs.items() if (found := contrast(pair, general, classifier))}
+    from_contexts, frozen = is_from_contexts(general), trained.origin.settings["freeze"]
     first, second, table = st.columns([1, 1, 1.9], gap="medium")
     with table:
-        columns: dict[str, list] = {"pair": names}
-        for model, values in zip(("context", "task"), found, strict=True):
-            columns[f"{model} cos"] = [value and value[0] for value in values]
-            columns[f"{model} rank"] = [value and value[1] for value in values]
-        markup.table(columns, "antonyms", lambda name: url.put(pair=name), digits=2)
-        st.caption(
-            "Rank 1 is the first word's nearest neighbour; a dash is an unknown word. Click a row to draw it."
-        )
+        _table(pairs, general, trained)
         if not shared:
             raise InputError("No pair has both its words in both vocabularies. Type other pairs.")
-        before, after = np.mean([(a[0], b[0]) for _, a, b in shared.values()], axis=0)
-        why = (
-            " Opposites fit the same contexts, which draws them together; but they predict opposite labels, "
-            "which drives them apart. Meaning is whatever the objective needs, so a word's neighbours "
-            "are any words that lean to the same label."
-        )
-        st.write(
-            f"Over the {len(shared)} pairs that both know, the mean cosine is **{before:.2f}** in "
-            f"{plain(choice.label)} and **{after:.2f}** in the classifier." + why * bool(before > 0 > after)
-        )
-    pair = shared[url.get_choice("pair", shared, next(iter(shared)))][0]
+        st.write(shown(about_pairs(list(shared.values()), choice.label, from_contexts, frozen)))
+    pair = pairs[url.get_choice("pair", shared, next(iter(shared)))]
     with first, section():
-        _angle(f"Context: {choice.label}", general, pair, "context")
+        title = (
+            msg("Context: {label}", label=choice.label)
+            if from_contexts
+            else msg("Other: {label}", label=choice.label)
+        )
+        _angle(title, general, pair, "context")
     with second, section():
-        _angle(f"Task: classifier · {task}", trained, pair, "task")
+        _angle(msg("Task: classifier · {task}", task=task), trained, pair, "task")

@@ -7,17 +7,17 @@ from typing import TYPE_CHECKING
 
 import streamlit as st
 
-from embedcore.tasks.settings import ClassifierSettings
+from embedcore.messages import msg
+from embedcore.tasks.settings import COMBINATIONS, COMBINE, HIDDEN_BIAS, ClassifierSettings
 from embedcore.tasks.task import Task
 from embedui.frame import url
+from embedui.frame.language import tr
 from embedui.widgets.pickers import vector_options
 from embedui.widgets.task_data import unseen_toggle
 from embedui.widgets.task_settings import training_settings
 from embedui.work.choices import Choice
 from embedui.work.pretrained import need_start
-from embedui.work.tasks import (
-    need_classifier,
-)
+from embedui.work.tasks import need_classifier
 
 if TYPE_CHECKING:  # importing it loads torch
     from embedcore.tasks.classify import Classifier
@@ -33,19 +33,25 @@ class Setup:
 
     def need(self, task: Task) -> Classifier:
         start = need_start(self.start, task, self.unseen) if self.start else None
-        label = f"Training the classifier on {task.name}"
+        label = msg("Training the classifier on {task}", task=task.name)
         return need_classifier(label, task, self.settings, start)
 
 
 def pick_setup(task: str) -> Setup:
     usual = ClassifierSettings()
-    deep = url.switch("Model", "model", {"linear": "Linear", "hidden": "Hidden layer"}) == "hidden"
-    options = {RANDOM: "Random vectors"} | vector_options([url.get("start")])
-    start = url.select("Start from", "start", options, width=230)
-    freeze = start != RANDOM and url.toggle("Frozen", "freeze")
-    with st.popover("Settings"):
-        hidden = url.number("Hidden units", "units", 50, 1, 500) if deep else 0
+    deep = (
+        url.switch(tr("Model"), "model", {"linear": tr("Linear"), "hidden": tr("Hidden layer")}) == "hidden"
+    )
+    options = {RANDOM: tr("Random vectors")} | vector_options([url.get("start")])
+    start = url.select(tr("Start from"), "start", options, width=230)
+    freeze = start != RANDOM and url.toggle(tr("Frozen"), "freeze")
+    with st.popover(tr("Settings")):
+        combine = url.switch(COMBINE.label, "combine", COMBINATIONS, help=COMBINE.about)
+        hidden = url.number(tr("Hidden units"), "units", 50, 1, 500) if deep else 0
+        hidden_bias = deep and url.toggle(HIDDEN_BIAS.label, "hidden_bias", help=HIDDEN_BIAS.about)
         given = training_settings(usual, with_dim=start == RANDOM)
         unseen = start != RANDOM and unseen_toggle(task)
-    settings = ClassifierSettings(hidden=hidden, freeze=freeze, **given)
+    settings = ClassifierSettings(
+        hidden=hidden, freeze=freeze, combine=combine, hidden_bias=hidden_bias, **given
+    )
     return Setup(settings, None if start == RANDOM else Choice(start), unseen)

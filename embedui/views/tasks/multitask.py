@@ -1,9 +1,14 @@
 """One matrix under several objectives: task accuracy beside general meaning."""
 
+from typing import NamedTuple
+
+import numpy as np
 import plotly.graph_objects as go
 import streamlit as st
 
-from embedcore.evaluation.intrinsic import Score, builtin_pairs
+from embedcore.evaluation.intervals import wilson
+from embedcore.evaluation.intrinsic import SIMILARITY_SETS, Score, builtin_pairs, covered_pairs
+from embedcore.messages import msg, sentences
 from embedcore.tasks import datasets
 from embedcore.tasks.settings import ClassifierSettings
 from embedcore.tasks.task import Task
@@ -11,7 +16,9 @@ from embedcore.vectors.vectors import Vectors
 from embedui.figures import charts
 from embedui.figures.colours import SERIES
 from embedui.frame import url
+from embedui.frame.language import shown, tr
 from embedui.frame.literal import escape, plain
+from embedui.views.tasks.sentences.multitask import about_cost, about_meaning
 from embedui.widgets import markup
 from embedui.widgets.offer import offer
 from embedui.widgets.scores import score_text
@@ -22,89 +29,107 @@ from embedui.work.pretrained import need_start, need_without_held_out
 from embedui.work.scores import need_pair_score
 from embedui.work.tasks import need_classifier, need_shared
 
-ALONE, WITH_TEXT, TEXT_ONLY = "the task alone", "task + skip-gram", "skip-gram alone, frozen"
+ALONE, WITH_TEXT, TEXT_ONLY = msg("the task alone"), msg("task + skip-gram"), msg("skip-gram alone, frozen")
+
+
+class Run(NamedTuple):
+    vectors: Vectors
+    right: np.ndarray  # whether each test text of the first task gets its label
 
 
 def pick_partner(task: str) -> str:
     others = {name: entry.label for name, entry in datasets.TASKS.items() if name != task and is_ready(entry)}
-    return url.select("Second task", "partner", others, width=270)
+    return url.select(tr("Second task"), "partner", others, width=270)
 
 
-def _need_runs(task: Task, partner: Task) -> dict[str, tuple[Vectors, float]]:
-    """Each run's vectors, and its accuracy on `task`."""
+def _need_runs(task: Task, partner: Task) -> dict[str, Run]:
     topic = need_task("topic")
     text = need_without_held_out(runs.need_corpus("glosses"), topic)
     general = need_start(Choice(runs.DEFAULT), topic, unseen=True)
     settings, results = ClassifierSettings(dim=general.dim), {}
     for name, tasks, corpus in (
         (ALONE, [task], None),
-        (f"task + {partner.name}", [task, partner], None),
+        (msg("task + {partner}", partner=partner.name), [task, partner], None),
         (WITH_TEXT, [task], text),
     ):
-        run = need_shared(f"Training {name}", tasks, corpus, settings)
-        results[name] = run.vectors, run.accuracy[0]
+        run = need_shared(msg("Training {run}", run=name), tasks, corpus, settings)
+        results[name] = Run(run.vectors, run.right[0])
     if any(word in general for word in task.training_text.vocabulary.words):
-        frozen = need_classifier("Training on frozen vectors", task, ClassifierSettings(freeze=True), general)
-        results[TEXT_ONLY] = general, frozen.test_accuracy
+        frozen = need_classifier(
+            msg("Training on frozen vectors"), task, ClassifierSettings(freeze=True), general
+        )
+        results[TEXT_ONLY] = Run(general, frozen.predicted == task.labels[task.test])
     return results
 
 
-def _figure(accuracy: dict[str, float], scores: dict[str, Score]) -> go.Figure:
+def _whiskers(value: float, interval: tuple[float, float]) -> dict[str, list[float]]:
+    return {"array": [interval[1] - value], "arrayminus": [value - interval[0]]}
+
+
+def _figure(results: dict[str, Run], scores: dict[str, Score]) -> go.Figure:
     points = []
     for colour, (name, score) in zip(SERIES, scores.items(), strict=False):
         if (rho := score["score"]) is not None and (interval := score["interval"]):
-            spread = {"array": [interval[1] - rho], "arrayminus": [rho - interval[0]]}
-            marker = {"size": 14, "color": colour}
+            right = results[name].right
             points.append(
                 go.Scatter(
                     x=[rho],
-                    y=[accuracy[name]],
+                    y=[right.mean()],
                     name=escape(name),
                     mode="markers",
-                    marker=marker,
-                    error_x=spread,
+                    marker={"size": 14, "color": colour},
+                    error_x=_whiskers(rho, interval),
+                    error_y=_whiskers(right.mean(), wilson(right.sum(), len(right))),
                 )
             )
-    return charts.figure(
-        points, "general meaning: WordSim-353 (Spearman's ρ)", "test accuracy", 430, yaxis_tickformat=".1%"
-    )
+    meaning = tr("general meaning: WordSim-353 (Spearman's ρ)")
+    return charts.figure(points, meaning, tr("test accuracy"), 430, yaxis_tickformat=".1%")
+
+
+def _reading(results: dict[str, Run], scores: dict[str, Score]) -> str:
+    alone, joint = results[ALONE], results[WITH_TEXT]
+    pairs = covered_pairs(builtin_pairs("wordsim353"), [run.vectors for run in results.values()])
+    meaning = about_meaning((scores[ALONE], scores[WITH_TEXT]), (alone.vectors, joint.vectors), pairs)
+    return sentences(meaning, about_cost(alone.right, joint.right))
 
 
 def show_multitask(task: Task, partner: Task) -> None:
     results = _need_runs(task, partner)
-    models = [vectors for vectors, _ in results.values()]
-    accuracy = {name: share for name, (_, share) in results.items()}
+    models = [run.vectors for run in results.values()]
     scores = {
-        name: need_pair_score(vectors, builtin_pairs("wordsim353"), models)
-        for name, (vectors, _) in results.items()
+        name: need_pair_score(run.vectors, builtin_pairs("wordsim353"), models)
+        for name, run in results.items()
     }
-    alone, joint = scores[ALONE], scores[WITH_TEXT]
+    alone = scores[ALONE]
     left, right = st.columns([1.1, 1], gap="medium")
     with left:
         if alone["reason"]:
-            st.info(f"WordSim-353 is undefined here: {plain(alone['reason'])}.")
+            st.info(
+                tr("WordSim-353 is undefined for the task alone: {reason}.", reason=plain(alone["reason"]))
+            )
         else:
-            markup.chart(_figure(accuracy, scores), "multitask")
+            markup.chart(_figure(results, scores), "multitask")
     with right:
         columns: dict[str, list] = {
-            "what trains the matrix": list(results),
-            "accuracy": list(accuracy.values()),
-            "WordSim-353": [score_text(score) for score in scores.values()],
+            tr("what trains the matrix"): list(results),
+            tr("accuracy"): [run.right.mean() for run in results.values()],
+            SIMILARITY_SETS["wordsim353"]: [score_text(score) for score in scores.values()],
         }
         markup.table(columns, "objectives")
-        if alone["score"] is not None and joint["score"] is not None:
-            lesson = " A task keeps only the distinctions that it needs." * (alone["score"] < joint["score"])
-            st.write(
-                f"Trained by the task alone, the vectors score **{alone['score']:.2f}** on WordSim-353. With "
-                f"skip-gram training the same matrix they score **{joint['score']:.2f}**, and accuracy goes "
-                f"from {accuracy[ALONE]:.1%} to {accuracy[WITH_TEXT]:.1%}.{lesson}"
-            )
+        st.write(shown(_reading(results, scores)))
         st.caption(
-            f"Every run starts from random vectors of {models[0].dim} dimensions, and its objectives take "
-            f"turns. WordSim-353 is scored on the {alone['covered']} of {alone['total']} pairs that all of "
-            "them cover, with 95% intervals. Skip-gram reads the glosses, less the topic task's held-out "
-            "ones."
+            tr(
+                "Every run starts from random vectors of {dim} dimensions, and its objectives take turns. "
+                "WordSim-353 is scored on the {covered} of {total} pairs that all of them cover. Intervals "
+                "are 95%. Skip-gram reads the glosses, less the topic task's held-out ones.",
+                dim=models[0].dim,
+                covered=alone["covered"],
+                total=alone["total"],
+            )
         )
         describe(task)
-        trained = [(name, results[name][0]) for name in results if name != TEXT_ONLY]
-        offer({f"Multi-task · {vectors.origin.source}": vectors for _, vectors in trained[::-1]}, "multitask")
+        trained = [run.vectors for name, run in reversed(results.items()) if name != TEXT_ONLY]
+        offer(
+            {msg("Multi-task · {tasks}", tasks=vectors.origin.source): vectors for vectors in trained},
+            "multitask",
+        )

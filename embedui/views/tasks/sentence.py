@@ -8,13 +8,16 @@ import numpy as np
 import streamlit as st
 
 from embedcore.experiments.probes import dilution, reorderings
+from embedcore.messages import sentences
 from embedcore.tasks.datasets import TASKS
 from embedcore.tasks.task import Task
 from embedcore.text.tokenise import tokenise
 from embedui.figures import charts
 from embedui.figures.colours import ABOVE_ZERO, BELOW_ZERO, CENTRE, NEUTRAL
 from embedui.frame import url
-from embedui.frame.literal import escape, plain, quoted
+from embedui.frame.language import shown, tr
+from embedui.frame.literal import escape
+from embedui.views.tasks.sentences import sentence as says
 from embedui.widgets import markup
 from embedui.widgets.pickers import known_words
 
@@ -25,9 +28,11 @@ MAX_WORDS = 60
 
 
 def _contributions(classifier: Classifier, words: list[str], shares: np.ndarray, winner: int) -> None:
-    name = classifier.classes[winner]
-    figure = charts.bars(words, shares, "word", f"push towards {name[:16]}", 230, margin_t=10)
-    colours = [f"rgb{ABOVE_ZERO if share > 0 else BELOW_ZERO}" for share in shares]
+    """A bar for each word, and a last one for the bias."""
+    words, pushes = [*words, tr("(bias)")], np.append(shares, classifier.bias[winner])
+    towards = tr("push towards {label}", label=classifier.classes[winner][:16])
+    figure = charts.bars(words, pushes, "", towards, 230, margin_t=10)
+    colours = [*(f"rgb{ABOVE_ZERO if share > 0 else BELOW_ZERO}" for share in shares), NEUTRAL]
     places = list(range(len(words)))  # a repeated word gets a bar for each place
     figure.update_traces(x=places, marker_color=colours, hovertemplate="%{y:.3f}<extra></extra>")
     figure.update_xaxes(type="linear", tickvals=places, ticktext=[escape(word) for word in words], title=None)
@@ -35,39 +40,34 @@ def _contributions(classifier: Classifier, words: list[str], shares: np.ndarray,
 
 
 def _about_contributions(classifier: Classifier, words: list[str], shares: np.ndarray, winner: int) -> str:
-    against = f", and {quoted(words[shares.argmin()])} hardest against ({shares.min():+.2f})" * bool(
-        shares.min() < 0
-    )
-    rule = (
-        "The model is linear, so a word adds the same to the score in any sentence."
-        if classifier.model.W_h is None
-        else "With a hidden layer a word's push depends on the others: it is what the score loses without it."
-    )
-    return (
-        f"It says **{plain(classifier.classes[winner])}**. {quoted(words[shares.argmax()])} pushes hardest "
-        f"for that ({shares.max():+.2f}){against}. {rule}"
-    )
+    if classifier.model.W_h is None:
+        rule = sentences(
+            says.about_bias(classifier.classes, shares, classifier.bias),
+            says.about_linear_model(classifier.model.mean),
+        )
+    else:
+        rule = says.about_hidden_layer(classifier.bias[winner])
+    return sentences(says.about_words(words, shares[:, winner]), rule)
 
 
 def _word_order(classifier: Classifier, words: list[str], winner: int) -> None:
-    st.subheader("Word order is lost", anchor=False)
+    st.subheader(tr("Word order is lost"), anchor=False)
     orders = reorderings(words)
     chances = [float(classifier.probabilities(order)[winner]) for order in orders.values()]
-    texts = [" ".join(order) for order in orders.values()]
-    columns = {"order": list(orders), "sentence": texts, f"P({classifier.classes[winner]})": chances}
+    columns = {
+        tr("order"): list(orders),
+        tr("sentence"): [" ".join(order) for order in orders.values()],
+        tr("P({label})", label=classifier.classes[winner]): chances,
+    }
     markup.table(columns, "orders", digits=4)
-    st.write(
-        f"The largest difference is {np.ptp(chances):.4f}: a sum is the same in any order, so “good, not "
-        "bad” and “bad, not good” are one text to this model."
-    )
+    st.write(shown(says.about_order(words, chances)))
 
 
 def _neutral_words(classifier: Classifier, words: list[str], winner: int) -> None:
-    st.subheader("Neutral words add noise", anchor=False)
+    st.subheader(tr("Adding neutral words"), anchor=False)
     found = dilution(classifier, words)
-    figure = charts.figure(
-        [], "neutral words added", f"P({classifier.classes[winner][:16]})", 190, showlegend=False, margin_t=5
-    )
+    chance = tr("P({label})", label=classifier.classes[winner][:16])
+    figure = charts.figure([], tr("neutral words added"), chance, 190, showlegend=False, margin_t=5)
     for draw in found.probability:
         figure.add_scatter(
             x=found.added,
@@ -78,25 +78,19 @@ def _neutral_words(classifier: Classifier, words: list[str], winner: int) -> Non
             hoverinfo="skip",
         )
     figure.add_scatter(
-        x=found.added, y=found.probability.mean(0), name="mean", line={"color": CENTRE, "width": 3}
+        x=found.added, y=found.probability.mean(0), name=tr("mean"), line={"color": CENTRE, "width": 3}
     )
     markup.chart(figure.update_yaxes(range=[-0.03, 1.03]), "neutral")
-    last = found.probability[:, -1]
-    st.write(
-        "Each grey line adds random words that lean little to any class "
-        f"({plain(', '.join(found.neutral[:3]))}, …). After {found.added[-1]} of them the probability is "
-        f"anywhere from {last.min():.2f} to {last.max():.2f}, and the answer has changed in "
-        f"{found.changed[-1]:.0%} of the draws."
-    )
+    st.write(shown(says.about_dilution(found)))
 
 
 def show_sentence(task: Task, classifier: Classifier) -> None:
     example = (
         TASKS[task.name].example if task.name in TASKS else " ".join(task.corpus.sentence(task.test[0])[:30])
     )
-    words = tokenise(url.text("Sentence", "sentence", example, label_visibility="collapsed"))
+    words = tokenise(url.text(tr("Sentence"), "sentence", example, label_visibility="collapsed"))
     if len(words) > MAX_WORDS:
-        st.caption(f"Only the first {MAX_WORDS} words are used.")
+        st.caption(tr("Only the first {most} words are used.", most=MAX_WORDS))
         words = words[:MAX_WORDS]
     shares, chances = classifier.contributions(words), classifier.probabilities(words)
     winner = int(chances.argmax())
@@ -106,12 +100,13 @@ def show_sentence(task: Task, classifier: Classifier) -> None:
     with right:
         likeliest = np.argsort(-chances, kind="stable")[:4]
         columns = {
-            "class": [classifier.classes[i] for i in likeliest],
-            "probability": chances[likeliest].tolist(),
+            tr("class"): [classifier.classes[i] for i in likeliest],
+            tr("probability"): chances[likeliest].tolist(),
         }
-        markup.table(columns, "probabilities", bars=["probability"])
-        st.write(_about_contributions(classifier, words, shares[:, winner], winner))
+        markup.table(columns, "probabilities", bars=[tr("probability")])
         known_words(list(dict.fromkeys(words)), classifier.vectors)
+    answer = says.about_answer(classifier.classes, chances)
+    st.write(shown(sentences(answer, _about_contributions(classifier, words, shares, winner))))
     left, right = st.columns(2, gap="medium")
     with left:
         _word_order(classifier, words, winner)

@@ -1,0 +1,241 @@
+"""The ways to split labelled texts: at random within each class, in the file's order, or as given."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from itertools import islice
+
+import numpy as np
+
+from embedcore.arguments import LIST, described, is_whole
+from embedcore.errors import InputError
+from embedcore.files.source import excerpt
+from embedcore.messages import msg, msg_n
+from embedcore.tasks.task import Task
+from embedcore.text.corpus import Corpus
+from embedcore.text.tokenise import tokenise
+
+MAX_CLASSES = 1000
+Example = tuple[tuple[str, ...], str]  # words, and a label
+
+
+def tokenised(texts: Sequence[str]) -> list[tuple[str, ...]]:
+    """One entry for each text, even if it has no words."""
+    return [tuple(tokenise(text)) for text in texts]
+
+
+def split_task(
+    name: str,
+    texts: Sequence[str],
+    labels: Sequence[str],
+    test: tuple[Sequence[str], Sequence[str]] | None = None,
+) -> Task:
+    """Split each class at random, the same way every time. `test` gives the test texts and labels instead."""
+    notes: list[str] = []
+    examples = _distinct(_examples(name, texts, labels, notes), notes)
+    _require_classes(name, examples)
+    share = 0.1 if len(examples) >= 5000 else 0.15
+    if test is None:
+        examples, tested = _set_aside(examples, share)
+    else:
+        tested = _examples(msg("the test file"), *test, notes)
+    return task_from_parts(name, *_set_aside(examples, share / (1 - share)), tested, notes)
+
+
+def split_as_given(name: str, *parts: tuple[Sequence[str], Sequence[str]]) -> Task:
+    """From the texts and labels of the training, validation and test parts, such as whole books."""
+    notes: list[str] = []
+    train, validation, test = (_distinct(_examples(name, *part, notes), []) for part in parts)
+    return task_from_parts(name, train, validation, test, notes)
+
+
+def split_in_order(name: str, texts: Sequence[str], labels: Sequence[str], sizes: Sequence[int]) -> Task:
+    """The first rows train, the next validate, and the next test. `sizes` counts each, and repeats stay."""
+    train, validation, test = _checked_sizes(sizes)
+    notes: list[str] = []
+    rows = _rows(name, texts, labels)
+    if (spare := len(texts) - train - validation - test) < 0:
+        raise InputError(
+            "The split takes {needed:,} rows, but {name} has only {rows:,} with a text and a label.",
+            needed=train + validation + test,
+            name=name,
+            rows=len(texts),
+        )
+    if spare:
+        notes.append(
+            msg_n(
+                "Left out, after the test texts: {count:,} row.",
+                "Left out, after the test texts: {count:,} rows.",
+                spare,
+            )
+        )
+    _require_classes(name, _with_words(name, rows[: len(rows) - spare], notes))
+    rest = iter(rows)
+    first, second, third = (
+        [row for row in islice(rest, size) if row[0]] for size in (train, validation, test)
+    )
+    if len({label for _, label in first}) < 2:
+        raise InputError(
+            "The training rows of {name} have fewer than two classes. If the file is sorted by label, "
+            "shuffle it.",
+            name=name,
+        )
+    if not third:
+        raise InputError("No test row of {name} has any words.", name=name)
+    return task_from_parts(name, first, second, third, notes)
+
+
+def read_sizes(text: str) -> tuple[int, int, int]:
+    """Those of `split_in_order`, from text such as "1,585 / 250 / 250"."""
+    parts = [part.strip().replace(",", "") for part in re.split("[/／]", text)]
+    if len(parts) != 3 or not all(re.fullmatch(r"\d{1,12}", part) for part in parts):
+        raise InputError(
+            "Write the split as the numbers of training, validation and test texts, such as 1585/250/250, "
+            "not {given}.",
+            given=excerpt(text),
+        )
+    return _checked_sizes([int(part) for part in parts])
+
+
+def _checked_sizes(sizes: Sequence[int]) -> tuple[int, int, int]:
+    LIST.require(sizes=sizes)
+    if len(sizes := list(sizes)) != 3 or not all(map(is_whole, sizes)):
+        raise InputError("sizes must be three whole numbers, not {given}.", given=described(sizes))
+    train, validation, test = sizes
+    if train < 2 or validation < 0 or test < 1:
+        raise InputError("A split needs at least two training texts and a test text, and no negative size.")
+    return train, validation, test
+
+
+def task_from_parts(
+    name: str, train: list[Example], validation: list[Example], test: list[Example], notes: list[str]
+) -> Task:
+    given = len(train) + len(validation)
+    validation = _without(validation, test)
+    train = _without(train, validation + test)
+    if shared := given - len(train) - len(validation):
+        notes.append(
+            msg_n(
+                "Left out of training, being held out as well: {count:,} text.",
+                "Left out of training, being held out as well: {count:,} texts.",
+                shared,
+            )
+        )
+    trained, tested = {label for _, label in train}, {label for _, label in test}
+    if shared and len(trained) < 2:
+        raise InputError(
+            msg_n(
+                "Too little of {name} is left to train on: {count:,} of its texts is a test text too. Test "
+                "on texts that the model has not seen.",
+                "Too little of {name} is left to train on: {count:,} of its texts are test texts too. Test "
+                "on texts that the model has not seen.",
+                shared,
+                name=name,
+            )
+        )
+    if not test:
+        raise InputError(
+            "{name} has too few examples to test on: some class needs 3 different texts.", name=name
+        )
+    if not tested & trained:
+        raise InputError(
+            "No label of the test texts, such as {label}, occurs in the training texts of {name}.",
+            label=excerpt(min(tested)),
+            name=name,
+        )
+    if unseen := sorted(tested - trained):
+        notes.append(
+            msg_n(
+                "Tested but never trained on: {count} label, {label!r}.",
+                "Tested but never trained on: {count:,} labels, such as {label!r}.",
+                len(unseen),
+                label=unseen[0],
+            )
+        )
+    examples = train + validation + test
+    classes = sorted({label for _, label in examples})
+    number = {label: i for i, label in enumerate(classes)}
+    parts = np.split(np.arange(len(examples)), [len(train), len(train) + len(validation)])
+    corpus = Corpus.from_sentences((words for words, _ in examples), name)
+    labels = np.array([number[label] for _, label in examples], np.int64)
+    return Task(corpus, labels, classes, parts[0], parts[1], parts[2], notes)
+
+
+def _examples(name: str, texts: Sequence[str], labels: Sequence[str], notes: list[str]) -> list[Example]:
+    return _with_words(name, _rows(name, texts, labels), notes)
+
+
+def _rows(name: str, texts: Sequence[str], labels: Sequence[str]) -> list[Example]:
+    if len(texts) != len(labels):
+        raise InputError(
+            "There are {texts:,} texts but {labels:,} labels in {name}.",
+            texts=len(texts),
+            labels=len(labels),
+            name=name,
+        )
+    return list(zip(tokenised(texts), labels, strict=True))
+
+
+def _with_words(name: str, rows: list[Example], notes: list[str]) -> list[Example]:
+    examples = [(words, label) for words, label in rows if words]
+    if not examples:
+        raise InputError("Every text in {name} is empty, or has no words in it.", name=name)
+    if empty := len(rows) - len(examples):
+        notes.append(
+            msg_n(
+                "Left out of {name}, for having no words: {count:,} text.",
+                "Left out of {name}, for having no words: {count:,} texts.",
+                empty,
+                name=name,
+            )
+        )
+    return examples
+
+
+def _distinct(examples: list[Example], notes: list[str]) -> list[Example]:
+    """One copy of each text, with the label that it has most often."""
+    labels: dict[tuple[str, ...], list[str]] = {}
+    for words, label in examples:
+        labels.setdefault(words, []).append(label)
+    if repeats := len(examples) - len(labels):
+        notes.append(
+            msg_n("Left out, as repeats: {count:,} text.", "Left out, as repeats: {count:,} texts.", repeats)
+        )
+    return [(words, max(dict.fromkeys(given), key=given.count)) for words, given in labels.items()]
+
+
+def _require_classes(name: str, examples: list[Example]) -> None:
+    sizes = Counter(label for _, label in examples)
+    if len(sizes) < 2:
+        raise InputError(
+            "{name} has only one class, {label}, among its distinct texts. A classifier needs at least two "
+            "different labels.",
+            name=name,
+            label=excerpt(examples[0][1]),
+        )
+    if len(sizes) > MAX_CLASSES:
+        raise InputError(
+            "{name} has {labels:,} different labels, and the limit is {limit:,}. Is the right column chosen "
+            "as the label?",
+            name=name,
+            labels=len(sizes),
+            limit=MAX_CLASSES,
+        )
+
+
+def _set_aside(examples: list[Example], share: float) -> tuple[list[Example], list[Example]]:
+    """The rest, and `share` of each class. A class of one or two examples is all kept for training."""
+    by_label: dict[str, list[Example]] = {}
+    for i in np.random.default_rng(0).permutation(len(examples)).tolist():
+        by_label.setdefault(examples[i][1], []).append(examples[i])
+    rest, aside = [], []
+    for members in by_label.values():
+        count = max(round(share * len(members)), 1) if len(members) >= 3 else 0
+        aside += members[:count]
+        rest += members[count:]
+    return rest, aside
+
+
+def _without(examples: list[Example], others: list[Example]) -> list[Example]:
+    taken = {words for words, _ in others}
+    return [example for example in examples if example[0] not in taken]

@@ -1,0 +1,102 @@
+"""What the Evaluate page concludes."""
+
+from collections.abc import Mapping
+
+import numpy as np
+
+from embedcore.evaluation.intervals import steady_lead
+from embedcore.evaluation.intrinsic import ENOUGH_PAIRS, Score
+from embedcore.messages import msg, sentences
+from embedui.frame.literal import plain
+from embedui.widgets.scores import score_text
+
+PAIRS, QUESTIONS = "pairs", "questions"
+
+
+def is_mostly_lost(known: Mapping[str, int], common: int | None) -> bool:
+    return common is not None and 2 * common < max(known.values())
+
+
+def about_common_items(known: Mapping[str, int], common: int | None, items: str) -> str | None:
+    """`known` counts what each model covers by itself. `common` is None if each is scored on just that."""
+    most, least = max(known, key=known.__getitem__), min(known, key=known.__getitem__)
+    if common is None:
+        unequal = msg("The models are scored on different items, so their scores do not compare directly.")
+        return unequal if known[most] > known[least] else None
+    if common == known[most]:
+        return None
+    values = {"common": common, "known": known[most], "model": plain(most)}
+    if items == PAIRS:
+        left = msg(
+            "**Common items only** keeps {common:,} of the word pairs, and {model} covers {known:,}.",
+            **values,
+        )
+    else:
+        left = msg(
+            "**Common items only** keeps {common:,} of the questions, and {model} covers {known:,}.", **values
+        )
+    if not is_mostly_lost(known, common):
+        return left
+    if known[least] == known[most]:
+        return sentences(left, msg("Turn it off to score each model on its own items."))
+    advice = msg(
+        "Turn it off, or remove {model}, which covers {known:,}.", model=plain(least), known=known[least]
+    )
+    return sentences(left, advice)
+
+
+def about_pair_score(score: Score, misses: int) -> str:
+    found = msg(
+        "Spearman's ρ is **{score}** on {covered:,} of {total:,} pairs.",
+        score=score_text(score),
+        covered=score["covered"],
+        total=score["total"],
+    )
+    low, high = score["interval"] or (0, 0)
+    if score["covered"] < ENOUGH_PAIRS:
+        doubt = msg("With so few pairs, even the interval is rough.")
+    elif low <= 0 <= high:
+        doubt = msg("Vectors that knew nothing of these words could score that.")
+    else:
+        doubt = msg("The vectors tend to reverse the order of the ratings.") if high < 0 else None
+    listed = msg("These are ranked most differently:") if misses else msg("The two rankings are the same.")
+    return sentences(found, doubt, listed)
+
+
+def about_answers(scores: Mapping[str, Score], section: str, answering: str | None) -> str:
+    """`scores` are on that section. `answering` is the model whose answers are listed, if one has any."""
+    if answering is not None:
+        return msg(
+            "Questions from **{section}**, as {model} answers them. Click a section for its own.",
+            section=plain(section),
+            model=plain(answering),
+        )
+    reasons = (
+        msg("For {model}: {reason}.", model=plain(label), reason=plain(score["reason"]))
+        for label, score in scores.items()
+    )
+    return sentences(msg("No question of **{section}** was answered.", section=plain(section)), *reasons)
+
+
+def about_downstream(frozen: Mapping[str, np.ndarray], random: np.ndarray) -> str:
+    """From which test texts each start gets right: (seeds, test texts)."""
+    best = max(frozen, key=lambda label: frozen[label].mean())
+    found = msg(
+        "{model} scores **{score:.1%}**, against {random:.1%} from a random start.",
+        model=plain(best),
+        score=frozen[best].mean(),
+        random=random.mean(),
+    )
+    verdicts = {
+        1: msg("That lead is clear."),
+        0: msg("Those two are too close to call."),
+        -1: msg("The random start is clearly better."),
+    }
+    close = [
+        plain(label) for label in frozen if label != best and steady_lead(frozen[best], frozen[label]) <= 0
+    ]
+    if close:
+        rivals = msg("{model} is not clearly ahead of {others}.", model=plain(best), others=close)
+    else:
+        rivals = msg("{model} is clearly the best of the chosen vectors.", model=plain(best))
+    return sentences(found, verdicts[steady_lead(frozen[best], random)], rivals if len(frozen) > 1 else None)

@@ -1,0 +1,1 @@
+"""What the Tasks page concludes, one file a view."""

@@ -1,0 +1,52 @@
+"""What a second objective does to general meaning, and to the task."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from embedcore.evaluation.intervals import accuracy_difference
+from embedcore.evaluation.intrinsic import ENOUGH_PAIRS, Pair, Score, pair_cosines, rho_difference
+from embedcore.messages import msg, sentences
+from embedcore.vectors.vectors import Vectors
+
+
+def about_meaning(
+    scores: tuple[Score, Score], models: tuple[Vectors, Vectors], pairs: Sequence[Pair]
+) -> str | None:
+    """Of the task alone, then of the task with skip-gram. `pairs` are those that were scored."""
+    alone, joint = (score["score"] for score in scores)
+    if alone is None or joint is None:
+        return None
+    found = msg(
+        "Trained by the task alone, the vectors score **{alone:.2f}** on WordSim-353. With skip-gram "
+        "training the same matrix they score **{joint:.2f}**.",
+        alone=alone,
+        joint=joint,
+    )
+    if len(pairs) < ENOUGH_PAIRS:
+        too_few = msg(
+            "But the runs have only {pairs} pairs in common, too few to say which is better.",
+            pairs=len(pairs),
+        )
+        return sentences(found, too_few)
+    before, after = (pair_cosines(vectors, pairs) for vectors in models)
+    sign = rho_difference(after, before, np.array([rating for _, _, rating in pairs])).sign
+    if sign > 0:
+        return sentences(found, msg("A task keeps only the distinctions that it needs."))
+    if sign < 0:
+        return sentences(found, msg("Here the task alone matches people's ratings better."))
+    return sentences(found, msg("Chance could explain that gap."))
+
+
+def about_cost(alone: np.ndarray, joint: np.ndarray) -> str:
+    """From which test texts each run gets right."""
+    gap, values = accuracy_difference(joint, alone), {"alone": alone.mean(), "joint": joint.mean()}
+    if gap.sign > 0:
+        return msg("Skip-gram helps the task: accuracy rises from {alone:.1%} to {joint:.1%}.", **values)
+    if gap.sign < 0:
+        return msg(
+            "Skip-gram costs the task something: accuracy falls from {alone:.1%} to {joint:.1%}.", **values
+        )
+    if not gap.value:
+        return msg("Accuracy is {alone:.1%} either way.", alone=alone.mean())
+    return msg("Accuracy goes from {alone:.1%} to {joint:.1%}, which chance could explain.", **values)
