@@ -14,6 +14,7 @@ from embedcore import storage
 from embedcore.errors import InputError, unknown_choice
 from embedcore.files import Source
 from embedcore.files.source import open_source
+from embedcore.messages import msg, sentences
 from embedcore.text import nltk_data, wordnet
 from embedcore.text.corpus import Corpus
 from embedcore.text.downloads import DOWNLOADS, fetch
@@ -43,7 +44,8 @@ def _lesson_lines(name: str) -> list[str]:
 
 
 def _lesson(name: str, about: str, examples: str) -> Entry:
-    return Entry(about, "Model-written", partial(_lesson_lines, name), tuple(examples.split()), lesson=True)
+    lines = partial(_lesson_lines, name)
+    return Entry(about, msg("Model-written"), lines, tuple(examples.split()), lesson=True)
 
 
 def _text8_lines() -> Iterable[str]:
@@ -58,46 +60,56 @@ def _download(name: str, credit: str, lines: Callable[[], Iterable[str]], exampl
 
 CATALOGUE = {
     "glosses": Entry(
-        "WordNet's synsets, one a line: the words, then their definition",
-        "WordNet 3.0, Princeton University",
+        msg("WordNet's synsets, one a line: the words, then their definition"),
+        msg("WordNet 3.0, Princeton University"),
         _gloss_lines,
         ("ship", "boat", "coffee", "tea", "violin", "guitar", "king", "queen"),
     ),
     "banking": _lesson(
-        "banking", "Ten words around the classic lecture window", "banking debt crises problems"
+        "banking",
+        msg("Ten words around the classic lecture window"),
+        "banking debt crises problems",  # not translated
     ),
-    "animals": _lesson("animals", "Pets, farm animals and birds", "cat dog cow sheep owl hawk"),
-    "royalty": _lesson("royalty", "Kings, queens, men and women", "king queen man woman prince princess"),
-    "chinese": _lesson("chinese", "中文: pets, meals and school", "猫 狗 老师 学生 米饭 面条"),
+    "animals": _lesson(
+        "animals",
+        msg("Pets, farm animals and birds"),
+        "cat dog cow sheep owl hawk",  # not translated
+    ),
+    "royalty": _lesson(
+        "royalty",
+        msg("Kings, queens, men and women"),
+        "king queen man woman prince princess",  # not translated
+    ),
+    "chinese": _lesson("chinese", msg("中文: pets, meals and school"), "猫 狗 老师 学生 米饭 面条"),
     "reuters": _download(
         "reuters",
-        "Reuters-21578, Distribution 1.0",
+        msg("Reuters-21578, Distribution 1.0"),
         nltk_data.reuters_sentences,
-        "wheat corn oil gas dollar yen profit loss",
+        "wheat corn oil gas dollar yen profit loss",  # not translated
     ),
     "brown": _download(
         "brown",
-        "W. N. Francis and H. Kučera",
+        msg("W. N. Francis and H. Kučera"),
         nltk_data.brown_sentences,
-        "school college man woman water church money war",
+        "school college man woman water church money war",  # not translated
     ),
     "gutenberg": _download(
         "gutenberg",
-        "Project Gutenberg",
+        msg("Project Gutenberg"),
         nltk_data.gutenberg_sentences,
-        "father mother king queen whale ship gold silver",
+        "father mother king queen whale ship gold silver",  # not translated
     ),
     "movie_reviews": _download(
         "movie_reviews",
-        "Bo Pang and Lillian Lee",
+        msg("Bo Pang and Lillian Lee"),
         nltk_data.movie_review_sentences,
-        "film movie actor actress good bad comedy horror",
+        "film movie actor actress good bad comedy horror",  # not translated
     ),
     "text8": _download(
         "text8",
-        "Wikipedia, prepared by Matt Mahoney",
+        msg("Wikipedia, prepared by Matt Mahoney"),
         _text8_lines,
-        "king queen france germany guitar piano river lake",
+        "king queen france germany guitar piano river lake",  # not translated
     ),
 }
 LESSONS = [name for name, entry in CATALOGUE.items() if entry.lesson]
@@ -114,19 +126,20 @@ def load_corpus(
     if isinstance(source, str) and source in CATALOGUE:
         return catalogue_corpus(source, lowercase)
     if isinstance(source, str) and re.fullmatch(r"[\w-]+", source) and not os.path.lexists(source):
-        raise InputError(f"No such file or folder. {unknown_choice('corpus', source, CATALOGUE)}")
+        unknown = unknown_choice(msg("corpus"), source, CATALOGUE)
+        raise InputError(sentences(msg("No such file or folder."), unknown.message))
     return read_corpus(source, column, encoding, lowercase).corpus
 
 
 def catalogue_corpus(name: str, lowercase: bool = True) -> Corpus:
     if name not in CATALOGUE:
-        raise unknown_choice("corpus", name, CATALOGUE)
+        raise unknown_choice(msg("corpus"), name, CATALOGUE)
     entry = CATALOGUE[name]
     key = f"{name}-{'lower' if lowercase else 'cased'}-{TOKENISER_VERSION}.corpus"
     if not entry.lesson and (cached := storage.recall(key, partial(_read_arrays, name))):
         return cached
-    sentences = (tokenise(line, lowercase) for line in entry.lines())
-    corpus = Corpus.from_sentences(filter(None, sentences), name)
+    tokenised = (tokenise(line, lowercase) for line in entry.lines())
+    corpus = Corpus.from_sentences(filter(None, tokenised), name)
     if not entry.lesson:
         storage.remember(key, partial(_write_arrays, corpus))
     return corpus

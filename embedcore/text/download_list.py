@@ -3,11 +3,13 @@
 from dataclasses import dataclass
 from typing import Literal
 
+from embedcore.messages import msg
+
 Kind = Literal["corpus", "vectors", "labelled", "pairs"]
 NLTK_URL = "https://raw.githubusercontent.com/nltk/nltk_data/gh-pages/packages/corpora/{0}.zip"
 GENSIM_URL = "https://github.com/RaRe-Technologies/gensim-data/releases/download/{0}/{0}.gz"
-CC_BY = "Creative Commons Attribution 4.0"
-PDDL = "Open Data Commons Public Domain Dedication and License"
+CC_BY = msg("Creative Commons Attribution 4.0")
+PDDL = msg("Open Data Commons Public Domain Dedication and License")
 
 
 @dataclass(frozen=True)
@@ -24,34 +26,39 @@ class Download:
         return self.url.rsplit("/", 1)[1]
 
 
+def _glove(dim: int, size: int, checksum: str) -> Download:
+    about = msg("GloVe from Wikipedia and Gigaword: 400,000 words, {dim} dimensions", dim=dim)
+    return Download(about, "vectors", size, PDDL, checksum, GENSIM_URL.format(f"glove-wiki-gigaword-{dim}"))
+
+
 # Sizes and checksums are those that NLTK's index and gensim-data publish.
 DOWNLOADS = {
     "reuters": Download(
-        "Reuters-21578: financial news of 1987",
+        msg("Reuters-21578: financial news of 1987"),
         "corpus",
         6_378_691,
-        "Copyright Reuters Ltd; for research only",
+        msg("Copyright Reuters Ltd; for research only"),
         "md5:c2acb24d5cccf8035e0fe8d29f440a68",
         NLTK_URL.format("reuters"),
     ),
     "brown": Download(
-        "The Brown Corpus: American English of 1961, in 15 genres",
+        msg("The Brown Corpus: American English of 1961, in 15 genres"),
         "corpus",
         3_314_357,
-        "For non-commercial use",
+        msg("For non-commercial use"),
         "md5:a0a8630959d3d937873b1265b0a05497",
         NLTK_URL.format("brown"),
     ),
     "gutenberg": Download(
-        "18 books from Project Gutenberg, with Austen, Melville and Shakespeare",
+        msg("18 books from Project Gutenberg, with Austen, Melville and Shakespeare"),
         "corpus",
         4_251_829,
-        "Public domain",
+        msg("Public domain"),
         "md5:48c9c8605cd70b0230687557ee543633",
         NLTK_URL.format("gutenberg"),
     ),
     "movie_reviews": Download(
-        "2,000 film reviews",
+        msg("2,000 film reviews"),
         "corpus",
         4_004_848,
         CC_BY,
@@ -59,15 +66,15 @@ DOWNLOADS = {
         NLTK_URL.format("movie_reviews"),
     ),
     "text8": Download(
-        "The first 100 MB of cleaned English Wikipedia",
+        msg("The first 100 MB of cleaned English Wikipedia"),
         "corpus",
         33_182_058,
-        "None stated; the text is Wikipedia's",
+        msg("None stated; the text is Wikipedia's"),
         "md5:68799af40b6bda07dfa47a32612e5364",
         GENSIM_URL.format("text8"),
     ),
     "sentence_polarity": Download(
-        "10,662 sentences about films, labelled positive or negative (Pang and Lee)",
+        msg("10,662 sentences about films, labelled positive or negative (Pang and Lee)"),
         "labelled",
         490_256,
         CC_BY,
@@ -75,27 +82,14 @@ DOWNLOADS = {
         NLTK_URL.format("sentence_polarity"),
     ),
     "comtrans": Download(
-        "33,334 English–German sentence pairs from Europarl (Reinhard Rapp's ComTrans)",
+        msg("33,334 English–German sentence pairs from Europarl (Reinhard Rapp's ComTrans)"),
         "pairs",
         11_904_518,
-        "None stated; proceedings of the European Parliament",
+        msg("None stated; proceedings of the European Parliament"),
         "md5:8e1e34e2f052d8188fd877b2c821b42d",
         NLTK_URL.format("comtrans"),
     ),
-    "glove-wiki-gigaword-50": Download(
-        "GloVe from Wikipedia and Gigaword: 400,000 words, 50 dimensions",
-        "vectors",
-        69_182_535,
-        PDDL,
-        "md5:c289bc5d7f2f02c6dc9f2f9b67641813",
-        GENSIM_URL.format("glove-wiki-gigaword-50"),
-    ),
-    "glove-wiki-gigaword-100": Download(
-        "GloVe from Wikipedia and Gigaword: 400,000 words, 100 dimensions",
-        "vectors",
-        134_300_434,
-        PDDL,
-        "md5:40ec481866001177b8cd4cb0df92924f",
-        GENSIM_URL.format("glove-wiki-gigaword-100"),
-    ),
+    "glove-wiki-gigaword-50": _glove(50, 69_182_535, "md5:c289bc5d7f2f02c6dc9f2f9b67641813"),
+    "glove-wiki-gigaword-100": _glove(100, 134_300_434, "md5:40ec481866001177b8cd4cb0df92924f"),
+    "glove-wiki-gigaword-200": _glove(200, 264_336_934, "md5:59652db361b7a87ee73834a6c391dfc1"),
 }

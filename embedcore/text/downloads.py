@@ -6,15 +6,18 @@ import sys
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from embedcore import storage
 from embedcore.errors import InputError, unknown_choice
+from embedcore.messages import msg, sentences
 from embedcore.text.download_list import DOWNLOADS, Download
 
 __all__ = ["DOWNLOADS", "Download", "fetch", "is_present"]
 
 Progress = Callable[[float], None]
 TIMEOUT_SECONDS = 20
+RETRIES = 2
 
 
 def is_present(name: str) -> bool:
@@ -25,34 +28,55 @@ def fetch(name: str, progress: Progress | None = None) -> Path:
     """The file or folder that holds this data, downloaded unless a sound copy is already here."""
     if found := _in_nltk_data(name):
         return found
-    import pooch  # slow to import, as is requests
-    import requests
+    import requests  # slow to import, as is pooch
 
-    pooch.get_logger().setLevel(logging.WARNING)
     download, path = DOWNLOADS[name], _cached(name)
     bar = _Bar(progress or (lambda _: None), download.size)
-    downloader = pooch.HTTPDownloader(progressbar=bar, chunk_size=1 << 16, timeout=TIMEOUT_SECONDS)
-    by_hand = f"You can save a copy of {download.url} as {path}."
     try:
-        pooch.retrieve(download.url, download.checksum, path.name, path.parent, downloader=downloader)
+        _retrieve(download, path, bar)
     except requests.HTTPError as error:
-        status = getattr(error.response, "status_code", "an error")
-        raise InputError(f"Could not download {name}: the server answered {status}. {by_hand}") from error
+        status = getattr(error.response, "status_code", "?")
+        cause = msg("Could not download {name}: the server answered {status}.", name=name, status=status)
+        raise _failure(name, cause) from error
     except requests.RequestException as error:
-        cause = "the connection broke off." if bar.done else "no connection. Are you offline?"
-        raise InputError(f"Could not download {name}: {cause} {by_hand}") from error
+        if bar.done:
+            cause = msg("Could not download {name}: the connection broke off.", name=name)
+        else:
+            cause = msg("Could not download {name}: no connection. Are you offline?", name=name)
+        raise _failure(name, cause) from error
     except InputError:
         raise
     except ValueError as error:
-        raise InputError(
-            f"The download of {name} failed its checksum and was discarded. {by_hand}"
-        ) from error
+        cause = msg("The download of {name} failed its checksum and was discarded.", name=name)
+        raise _failure(name, cause) from error
     except OSError as error:
         raise InputError(
-            f"Cannot save {name} in {path.parent}: {error.strerror or error}. Set EMBEDCORE_CACHE to a "
-            "folder that can be written to."
+            "Cannot save {name} in {folder}: {cause}. Set EMBEDCORE_CACHE to a folder that can be "
+            "written to.",
+            name=name,
+            folder=path.parent,
+            cause=error.strerror or str(error),
         ) from error
     return path
+
+
+def _retrieve(download: Download, path: Path, bar: "_Bar") -> None:
+    import pooch
+
+    def attempt(url: str, file: Any, _: object) -> None:
+        bar.done = 0
+        pooch.HTTPDownloader(progressbar=bar, chunk_size=1 << 16, timeout=TIMEOUT_SECONDS)(url, file, None)
+
+    pooch.get_logger().setLevel(logging.WARNING)
+    store = pooch.Pooch(
+        path.parent, "", {path.name: download.checksum}, {path.name: download.url}, retry_if_failed=RETRIES
+    )
+    store.fetch(path.name, downloader=attempt)
+
+
+def _failure(name: str, cause: str) -> InputError:
+    by_hand = msg("You can save a copy of {url} as {path}.", url=DOWNLOADS[name].url, path=_cached(name))
+    return InputError(sentences(cause, by_hand))
 
 
 def _cached(name: str) -> Path:
@@ -70,7 +94,7 @@ def _nltk_folders() -> list[Path]:
 
 def _in_nltk_data(name: str) -> Path | None:
     if name not in DOWNLOADS:
-        raise unknown_choice("download", name, DOWNLOADS)
+        raise unknown_choice(msg("download"), name, DOWNLOADS)
     copies = (folder / "corpora" / copy for folder in _nltk_folders() for copy in (f"{name}.zip", name))
     return next((path for path in copies if os.access(path, os.R_OK)), None)
 

@@ -21,7 +21,11 @@ def _documents(corpus: str, file_names: str, encoding: str = "latin-1") -> dict[
             if re.fullmatch(file_names, name)
         }
     if not documents:
-        raise InputError(f"{path} lacks the files of {corpus}. Remove it, and it will be downloaded again.")
+        raise InputError(
+            "{path} lacks the files of {corpus}. Remove it, and it will be downloaded again.",
+            path=path,
+            corpus=corpus,
+        )
     return documents
 
 
