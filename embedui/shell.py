@@ -11,6 +11,7 @@ from embedui.frame.language import shown, tr
 from embedui.frame.navigation import PAGES, link
 from embedui.frame.sections import section
 from embedui.walkthrough import guide
+from embedui.widgets import first_words
 from embedui.work import waiting, warm_up
 
 STYLE = Path(__file__).with_name("style.css")
@@ -35,6 +36,7 @@ def page(name: str) -> Iterator[None]:
         guide.presenter_controls()
     with st.container(), section():
         guide.bar()
+        first_words.note_those_in_use()
     with st.container(key="page"), section():
         yield
     url.publish()

@@ -1,16 +1,17 @@
 """Text and vectors in, vectors out, and the download catalogue."""
 
+from embedcore.messages import msg
 from embedui import shell
 from embedui.frame import url
-from embedui.views.files import views
+from embedui.views.files import course_data, own_shelf, vector_files
 from embedui.widgets import own_text
 
 VIEWS = {
-    "text": ("Text", lambda: own_text.add_text(lambda name: url.put(view="shelf", added=name))),
-    "vectors": ("Vectors", views.vectors_in_and_out),
-    "catalogue": ("Course data", views.catalogue),
-    "shelf": ("What you have added", views.own_shelf),
+    "text": (msg("Text"), lambda: own_text.add_text(lambda name: url.put(view="shelf", added=name))),
+    "vectors": (msg("Vectors"), vector_files.vectors_in_and_out),
+    "catalogue": (msg("Course data"), course_data.catalogue),
+    "shelf": (msg("What you have added"), own_shelf.list_shelf),
 }
 
 with shell.page("files"):
-    VIEWS[url.tabs({name: label for name, (label, _) in VIEWS.items()})][1]()
+    VIEWS[url.tabs({name: label for name, (label, _) in VIEWS.items()}, resets=["added"])][1]()

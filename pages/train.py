@@ -1,13 +1,14 @@
 """Train any method on any corpus, in the background."""
 
+from embedcore.messages import msg
 from embedui import shell
 from embedui.frame import url
 from embedui.views.train import views
 
 VIEWS = {
-    "train": ("Train", views.train_and_watch),
-    "corpus": ("Look at the corpus", views.look_at_corpus),
-    "own": ("Add your own text", views.add_text),
+    "train": (msg("Train"), views.train_and_watch),
+    "corpus": (msg("Look at the corpus"), views.look_at_corpus),
+    "own": (msg("Add your own text"), views.add_text),
 }
 
 with shell.page("train"):

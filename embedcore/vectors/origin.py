@@ -5,6 +5,8 @@ from typing import Any
 
 import numpy as np
 
+FIRST_WORDS = "first_words"  # in the settings, where reading a file stopped at a limit: that limit
+
 
 @dataclass(frozen=True, eq=False)
 class Snapshots:

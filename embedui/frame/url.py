@@ -7,7 +7,7 @@ messages.
 
 import math
 import time
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
@@ -100,6 +100,13 @@ def put(**values: object) -> None:
             parameters().pop(name, None)
         else:
             parameters()[name] = str(int(value) if isinstance(value, bool) else value)
+
+
+def forget(is_gone: Callable[[str], bool]) -> None:
+    """On every page, a control that has chosen an id which is gone goes back to its default."""
+    for chosen in _state().chosen.values():
+        for name in [name for name, value in chosen.items() if any(map(is_gone, value.split("|")))]:
+            del chosen[name]
 
 
 def get(name: str, default: str = "") -> str:

@@ -19,7 +19,7 @@ FORMATS = {
     ".tsv": msg("Embedding Projector pair"),
     ".csv": msg("CSV"),
 }
-BYTES_PER_CELL = 12  # of a number as text
+BYTES_PER_CELL = {".vec": 12, ".bin": 4, ".tsv": 12, ".csv": 12}  # a saved run stays sparse
 
 
 def _content(vectors: Vectors, suffix: str) -> bytes:
@@ -35,8 +35,9 @@ def _content(vectors: Vectors, suffix: str) -> bytes:
 
 def vector_downloads(vectors: Vectors, key: str = "vectors") -> None:
     """A menu of every format. A file is only made when its button is clicked."""
-    size = BYTES_PER_CELL * len(vectors) * vectors.dim
-    too_large = size > (limits().run_bytes or limits().text_bytes) / 2
+    sizes = {suffix: each * len(vectors) * vectors.dim for suffix, each in BYTES_PER_CELL.items()}
+    most = (limits().run_bytes or limits().text_bytes) / 2
+    too_large = {suffix: size for suffix, size in sizes.items() if size > most}
     with st.popover(tr("Download"), icon=":material/download:", key=f"download-{key}"):
         for suffix, label in FORMATS.items():
             st.download_button(
@@ -45,13 +46,13 @@ def vector_downloads(vectors: Vectors, key: str = "vectors") -> None:
                 f"{vectors.origin.method}{'.zip' if suffix == '.tsv' else suffix}",
                 key=f"download-{key}{suffix}",
                 on_click="ignore",
-                disabled=too_large and suffix != ".safetensors",
+                disabled=suffix in too_large,
                 width="stretch",
             )
         if too_large:
             st.caption(
                 tr(
-                    "With every number written out this would be about {size}, too large to send.",
-                    size=format_bytes(size),
+                    "The formats in grey write every number out: about {size} or more, too large to send.",
+                    size=format_bytes(min(too_large.values())),
                 )
             )

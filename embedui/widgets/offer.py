@@ -7,7 +7,7 @@ import streamlit as st
 from embedcore.vectors.vectors import Vectors
 from embedui.frame.language import tr
 from embedui.frame.navigation import link
-from embedui.frame.sections import refusable
+from embedui.frame.sections import section
 from embedui.widgets.exports import vector_downloads
 from embedui.work import runs
 from embedui.work.shelf import PRIVATE, shelf
@@ -22,16 +22,16 @@ def offer(
     """
     names = [PRIVATE + vectors.digest[:12] for vectors in trained.values()]
 
-    def keep() -> None:
-        for label, vectors in trained.items():
-            shelf().add_vectors(vectors, label)
-
     with st.container(horizontal=True, vertical_alignment="center"):
         if downloads:
             vector_downloads(next(iter(trained.values())), key)
         if not all(name in shelf().vectors for name in names):
-            label = tr("Use these vectors on the other pages")
-            st.button(label, key=f"keep-{key}", on_click=refusable, args=(keep,))
+            # Not in a callback, which would keep the vectors from before a setting that was just typed.
+            if st.button(tr("Use these vectors on the other pages"), key=f"keep-{key}"):
+                with section():
+                    for label, vectors in trained.items():
+                        shelf().add_vectors(vectors, label)
+                    st.rerun()
             return
         st.caption(tr("Open them in:"), width="content")
         link("map", vectors=names[0])

@@ -1,33 +1,57 @@
 """Getting course data. A click starts a download; a link alone never does."""
 
-import streamlit as st
+from functools import partial
 
+import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
+
+from embedcore.errors import InputError
 from embedcore.limits import format_bytes
+from embedcore.messages import msg
 from embedcore.text import downloads
+from embedui.frame.language import tr
+from embedui.frame.literal import plain
 from embedui.frame.sections import NotReady
-from embedui.work.jobs import Job
+from embedui.work.jobs import QUEUE, Job
 from embedui.work.waiting import Request, need
 
 
-def require_download(name: str, label: str = "Download") -> None:
-    """Returns once the data is here. Until then: a button, and after it the download's progress."""
+def _fetch(name: str, job: Job) -> None:
+    size = format_bytes(downloads.DOWNLOADS[name].size)
+    downloads.fetch(name, lambda done: job.report(done, msg("{done:.0%} of {size}", done=done, size=size)))
+
+
+def require_download(name: str, label: str | None = None, failures: DeltaGenerator | None = None) -> None:
+    """Returns once the data is here. Until then: a button, and after it the download's progress.
+
+    `failures` is a roomier place for the cause, if it fails.
+    """
+    asked: set[str] = st.session_state.setdefault("downloads", set())
+    failed: dict[str, str] = st.session_state.setdefault("failed-downloads", {})
     if downloads.is_present(name):
+        asked.discard(name)
         return
-    asked, size = (
-        st.session_state.setdefault("downloads", set()),
-        format_bytes(downloads.DOWNLOADS[name].size),
+    request = Request(msg("Downloading {name}", name=name), ("download", name), partial(_fetch, name), "long")
+
+    def ask() -> None:
+        QUEUE.forget(request.key)
+        failed.pop(name, None)
+        asked.add(name)
+
+    if name in asked:
+        try:
+            return need(request, lasting=True)
+        except InputError as error:
+            asked.discard(name)
+            failed[name] = error.message
+    if name in failed:
+        (failures or st).error(plain(failed[name]))
+        label = tr("Try again")
+    size = format_bytes(downloads.DOWNLOADS[name].size)
+    st.button(
+        tr("{action} ({size})", action=label or tr("Download"), size=size),
+        key=f"download-{name}",
+        icon=":material/download:",
+        on_click=ask,
     )
-    if name not in asked:
-        st.button(
-            f"{label} ({size})",
-            key=f"download-{name}",
-            icon=":material/download:",
-            on_click=asked.add,
-            args=(name,),
-        )
-        raise NotReady
-
-    def work(job: Job) -> None:
-        downloads.fetch(name, lambda done: job.report(done, f"{done:.0%} of {size}"))
-
-    need(Request(f"Downloading {name}", ("download", name), work, "long"), lasting=True)
+    raise NotReady

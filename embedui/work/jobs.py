@@ -124,9 +124,14 @@ class JobQueue:
             return job
 
     def leave(self, key: str, visitor: str) -> None:
+        """Visitors whose tab is gone leave too: one of them may be this visitor, from before a reload."""
         with self._changed:
             if job := self._active.get(key):
-                job.watchers.pop(visitor, None)
+                job.watchers = {
+                    other: watch
+                    for other, watch in job.watchers.items()
+                    if other != visitor and (watch.connected is None or watch.connected())
+                }
 
     def leave_all_but(self, keys: Collection[str], visitor: str) -> None:
         """Drop the watches that a visitor's page no longer needs, but not the lasting ones."""
@@ -141,6 +146,15 @@ class JobQueue:
             line = [other for other in self._active.values() if other.lane == job.lane and other.running]
             line += self._line(job.lane)
             return line.index(job) if job in line else 0
+
+    def has_result(self, key: str) -> bool:
+        job = self._done.get(key)
+        return job is not None and not job.error
+
+    def forget(self, key: str) -> None:
+        """Drop a finished job, so that the next request does the work again."""
+        with self._changed:
+            self._done.pop(key, None)
 
     def is_idle(self) -> bool:
         return not self._active

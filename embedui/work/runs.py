@@ -11,7 +11,7 @@ from streamlit.logger import get_logger
 from embedcore import storage
 from embedcore.errors import InputError, unknown_choice
 from embedcore.limits import limits
-from embedcore.messages import msg
+from embedcore.messages import msg, sentences
 from embedcore.methods import estimate
 from embedcore.methods.plan import Plan, checked
 from embedcore.methods.registry import METHODS, SPECS
@@ -100,7 +100,8 @@ def _subset(corpus: Corpus, tokens: int) -> Corpus:
 
 
 def _quick_subset(corpus: Corpus, method: str, given: list[tuple[str, Any]]) -> int | None:
-    return estimate.quick_subset(corpus, method, {"threads": 1} | dict(given))
+    tokens = estimate.quick_subset(corpus, method, {"threads": 1} | dict(given))
+    return tokens if tokens and tokens < corpus.token_count else None
 
 
 def corpus_label(name: str) -> str:
@@ -148,12 +149,22 @@ def require_within_limits(*plans: Plan) -> None:
         )
     limit, seconds = limits().run_seconds, sum(map(estimate.estimate_seconds, plans))
     if limit and seconds > limit:
-        raise InputError(
-            "This run would take about {time}, and the limit on this server is {limit}. Use fewer epochs, "
-            "fewer dimensions or a subset.",
-            time=duration(seconds),
-            limit=duration(limit),
+        raise InputError(about_too_long(seconds, limit, any(plan.is_predictive for plan in plans)))
+
+
+def about_too_long(seconds: float, limit: float, has_epochs: bool) -> str:
+    time, most = duration(seconds), duration(limit)
+    if time == most:
+        cause = msg("This run would take a little longer than the limit on this server, {limit}.", limit=most)
+    else:
+        cause = msg(
+            "This run would take about {time}, and the limit on this server is {limit}.",
+            time=time,
+            limit=most,
         )
+    if has_epochs:
+        return sentences(cause, msg("Use fewer epochs, fewer dimensions or less text."))
+    return sentences(cause, msg("Use smaller settings or less text."))
 
 
 def duration(seconds: float) -> str:
@@ -186,7 +197,7 @@ def run_request(plan: Plan) -> Request[Vectors]:
         require_within_limits(plan)
         if plan.is_predictive:
             get_logger(__name__).info("Training run %s: %s", plan.key, plan.method)
-        job.report(0, msg("preparing the model") if plan.is_predictive else msg("counting"))
+        job.report(0, msg("preparing the model") if plan.is_predictive else msg("computing the matrix"))
         vectors = carry_out(plan, _Watcher(job, plan))
         estimate.learn_from(plan, vectors.origin.seconds or 0)
         if on_disk and (vectors.origin.seconds or 0) > 1:

@@ -80,6 +80,15 @@ def test_a_lasting_job_outlives_a_change_of_page_but_not_the_visitor(busy, monke
     assert work.stopped.wait(20)
 
 
+def test_leaving_also_ends_the_watch_from_before_a_reload(busy):
+    queue, work, job = busy
+    queue.submit("blocker", work, "ann", connected=lambda: False)
+    queue.submit("blocker", work, "ann, reloaded", connected=lambda: True)
+    queue.submit("blocker", work, "bo", connected=lambda: True)
+    queue.leave("blocker", "ann, reloaded")
+    assert list(job.watchers) == ["bo"]
+
+
 def test_turns_are_fair_and_places_are_shown(busy):
     queue, work, _ = busy
     order = []

@@ -67,3 +67,15 @@ def test_a_table_is_previewed_and_its_column_can_be_changed(visit):
     page.get_by_role("combobox", name="Text column").click()
     page.get_by_role("option", name="note").click()
     expect(page.locator(".wv-sentence").first).to_have_text("einwort")
+
+
+def test_text_typed_right_up_to_the_click_is_added_and_the_right_arrow_trains_it(visit):
+    page = visit("train?view=own&run=animals:count")
+    for tokens, held_ms in ((40, 0), (41, 30), (42, 0)):
+        page.get_by_role("radio", name="Add your own text").click()
+        expect(page.get_by_text("different words")).to_be_visible()
+        page.get_by_role("textbox", name="Or paste text").fill(" ".join(f"w{i}" for i in range(tokens)))
+        page.get_by_role("button", name="Use this corpus").click(delay=held_ms)
+        expect(page.get_by_text("Estimated time")).to_contain_text(f"for {tokens} tokens")
+    page.keyboard.press("ArrowRight")
+    expect(page.locator(".wv-facts")).to_contain_text("42 × 8")

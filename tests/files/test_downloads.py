@@ -1,11 +1,6 @@
 """The real download code, against a server on loopback."""
 
-import dataclasses
 import gzip
-import hashlib
-import http.server
-import threading
-from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -14,34 +9,16 @@ from embedcore import InputError, load_corpus
 from embedcore.errors import Cancelled
 from embedcore.text import downloads, nltk_data
 from embedcore.text.catalogue import CATALOGUE
-from embedcore.text.downloads import DOWNLOADS, fetch, is_present
+from embedcore.text.downloads import DOWNLOADS, RETRIES, fetch, is_present
+from tests.course_server import serving
 
 BODY = gzip.compress(b" otters swim at dawn" * 20_000, compresslevel=0)
 
 
 @pytest.fixture
 def served(monkeypatch, tmp_path):
-    """Points text8 at a local server, whose answer a test can change."""
-    answer = SimpleNamespace(status=200, body=BODY, requests=0)
-
-    class Handler(http.server.BaseHTTPRequestHandler):
-        def do_GET(self):
-            answer.requests += 1
-            self.send_response(answer.status)
-            self.send_header("Content-Length", str(len(BODY)))
-            self.end_headers()
-            self.wfile.write(answer.body)
-
-    server = http.server.HTTPServer(("127.0.0.1", 0), Handler)
-    threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
-    url, checksum = f"http://127.0.0.1:{server.server_port}/text8.gz", f"md5:{hashlib.md5(BODY).hexdigest()}"
-    local = dataclasses.replace(DOWNLOADS["text8"], url=url, checksum=checksum, size=len(BODY))
-    monkeypatch.setitem(DOWNLOADS, "text8", local)
-    monkeypatch.setenv("EMBEDCORE_CACHE", str(tmp_path))
-    monkeypatch.setenv("no_proxy", "127.0.0.1")
-    answer.stop = lambda: (server.shutdown(), server.server_close())
-    yield answer
-    answer.stop()
+    with serving({"text8": BODY}, monkeypatch, tmp_path) as server:
+        yield server
 
 
 def files_under(folder):
@@ -79,10 +56,18 @@ def test_cancelling_leaves_nothing(served, tmp_path):
     ids=["cut off", "altered", "missing"],
 )
 def test_a_failed_download_leaves_nothing(served, tmp_path, status, body, cause):
-    served.status, served.body = status, body
+    served.faults.append((status, body))
     with pytest.raises(InputError, match=cause):
         fetch("text8")
     assert files_under(tmp_path) == []
+
+
+def test_a_failed_download_is_tried_again_and_its_progress_starts_afresh(served, monkeypatch):
+    monkeypatch.setattr(downloads, "RETRIES", RETRIES)
+    served.faults.append((200, BODY[:200_000]))
+    fractions = []
+    assert fetch("text8", fractions.append).read_bytes() == BODY
+    assert served.requests == 2 and fractions.count(fractions[0]) == 2
 
 
 def test_offline_says_where_a_copy_can_go_and_then_uses_it(served, tmp_path):
@@ -111,3 +96,9 @@ def test_every_corpus_to_download_is_in_the_catalogue():
     assert corpora == {name for name, entry in CATALOGUE.items() if entry.download}
     with pytest.raises(InputError, match="Did you mean 'brown'"):
         downloads.fetch("brwon")
+
+
+def test_glove_in_200_dimensions_is_pinned_as_gensim_data_lists_it():
+    glove = DOWNLOADS["glove-wiki-gigaword-200"]
+    assert (glove.size, glove.checksum) == (264_336_934, "md5:59652db361b7a87ee73834a6c391dfc1")
+    assert glove.url.endswith("/glove-wiki-gigaword-200/glove-wiki-gigaword-200.gz")

@@ -1,8 +1,45 @@
+import threading
+
 import numpy as np
 import pytest
 
 import embedcore as ec
+from embedui.work import runs
+from embedui.work.jobs import QUEUE
 from embedui.work.shelf import Shelf
+
+ENDLESS = {"corpus": "animals", "epochs": 100_000, "dim": 2000, "run": "animals:count"}
+
+
+def press(visitor, label):
+    """A click, with no wait for the work that it starts."""
+    next(button for button in visitor.app.button if button.label == label).click()
+    visitor.app.run()
+    assert not visitor.app.exception
+    return visitor
+
+
+def shelf_of(visitor):
+    return visitor.app.session_state["shelf"]
+
+
+def glance(visitor, page, **query):
+    visitor.page = page
+    visitor.app.switch_page(f"pages/{page}.py")
+    visitor.app.query_params = query
+    visitor.app.run()
+    return visitor
+
+
+@pytest.fixture
+def training(visitor):
+    """The job of a run that the visitor has started, and that would take many minutes."""
+    press(visitor.open("train", **ENDLESS), "Train")
+    job = shelf_of(visitor)._job
+    assert job.is_wanted() and not job.ended
+    yield job
+    for watcher in list(job.watchers):
+        QUEUE.leave(job.key, watcher)
 
 
 def test_pasted_text_is_trained_and_every_page_can_pick_it(visitor, stranger):
@@ -53,6 +90,129 @@ def test_a_visitors_own_data_is_bounded_and_a_refusal_loses_nothing(monkeypatch,
     monkeypatch.setenv("EMBEDCORE_PROFILE", "hosted")
     shelf = Shelf()
     name = shelf.add_corpus(animals)
-    with pytest.raises(ec.InputError, match="limit of 40 MB"):
+    with pytest.raises(ec.InputError, match="alone is past the limit of 40 MB"):
         shelf.add_vectors(ec.Vectors(["a"], np.ones((1, 6_000_000))), "large")
     assert (list(shelf.corpora), shelf.vectors) == ([name], {})
+
+
+def test_a_button_acts_on_what_was_typed_just_before_its_click(visitor):
+    visitor.open("files").app.text_area(key="pasted-text").set_value("Otters swim fast.")
+    assert "Corpus: pasted text, 3 tokens" in visitor.click("Use this corpus").text
+    visitor.open("files", view="vectors", vectors="animals:count").upload("few.txt", "a 1 2\nb 3 4\nc 5 6\n")
+    visitor.app.number_input(key="files.first").set_value(2)
+    ((_, vectors),) = shelf_of(visitor.click("Use these vectors")).vectors.values()
+    assert vectors.words == ["a", "b"]
+
+
+@pytest.mark.parametrize(("typed_since", "added"), [(None, [2]), ("Herons wait for fish.", [])])
+def test_a_click_outlasts_slow_reading_but_not_other_text(visitor, typed_since, added):
+    visitor.open("files")
+    released = threading.Event()
+    QUEUE.submit(f"in the way of {added}", lambda job: released.wait(60), "another")
+    visitor.app.text_area(key="pasted-text").set_value(f"Otters {len(added)}")
+    try:
+        assert press(visitor, "Use this corpus").app.get("progress")
+    finally:
+        released.set()
+    if typed_since:
+        visitor.app.text_area(key="pasted-text").set_value(typed_since)
+    assert [corpus.token_count for corpus in shelf_of(visitor.settle()).corpora.values()] == added
+
+
+def test_a_new_run_stops_the_unfinished_one(visitor, training):
+    visitor.app.number_input(key="train.epochs").set_value(2)
+    press(visitor, "Train")
+    assert "unfinished run was stopped" in visitor.app.toast[0].value
+    assert training.finished.wait(60) and training.result is None
+    assert shelf_of(visitor.settle()).runs == [visitor.query["run"], "animals:count"]
+    assert "epochs=2," in visitor.query["run"]
+
+
+def test_an_unfinished_run_is_shown_until_remove_stops_it(visitor, training):
+    run = visitor.query["run"]
+    glance(visitor, "files", view="shelf")
+    assert glance(visitor, "train", corpus="royalty").query["run"] == run
+    assert "Unfinished run: Skip-gram · animals" in visitor.open("files", view="shelf").text
+    visitor.click(f"remove-{run}")
+    assert training.finished.wait(60) and training.result is None
+    assert "run" not in visitor.open("train").query and shelf_of(visitor).runs == ["animals:count"]
+
+
+def test_a_cancelled_run_leaves_the_shelf(visitor, training):
+    assert "Cancelled" in press(visitor, "Cancel").text
+    assert shelf_of(visitor).runs == ["animals:count"]
+
+
+def test_a_diverged_run_leaves_the_shelf_wherever_the_visitor_is(visitor):
+    released = threading.Event()
+    visitor.open("train", corpus="animals", lr=81, run="animals:count")
+    QUEUE.submit("in the way of a run", lambda job: released.wait(60), "another")
+    try:
+        job = shelf_of(press(visitor, "Train"))._job
+        assert "lr 81" in glance(visitor, "files", view="shelf").text
+    finally:
+        released.set()
+    assert job.finished.wait(60) and "diverged" in job.error
+    assert "lr 81" not in visitor.settle().text
+    assert "diverged" in visitor.open("train").errors and shelf_of(visitor).runs == ["animals:count"]
+
+
+def test_a_removed_corpus_takes_its_runs_and_no_page_stays_on_them(visitor):
+    corpus = visitor.open("train", view="own").click("Use this corpus").query["corpus"]
+    visitor.set(method="count").click("Train").open("files", view="shelf").click(f"remove-{corpus}")
+    assert "Nothing yet" in visitor.text
+    assert (visitor.open("train").errors, shelf_of(visitor).runs) == ("", [])
+
+
+def test_only_a_run_that_was_there_before_is_called_reused(visitor):
+    visitor.open("train", corpus="royalty", method="onehot", min_count=3, run="animals:count")
+    assert not press(visitor, "Train").app.toast
+    (toast,) = press(visitor.settle(), "Train").app.toast
+    assert toast.value == "These very vectors were built before, so they are reused."
+
+
+def test_a_word_too_rare_for_a_snapshot_is_not_called_unknown(visitor):
+    text = visitor.open("train", run=runs.DEFAULT, snapshot=3, watch="water, violin, zzz").text
+    assert "Too rare to be in it: violin." in text and "Not in the vocabulary: zzz" in text
+    assert [row[0] for row in visitor.rows("watched")] == ["water"]
+
+
+def test_a_subset_is_never_the_whole_corpus(visitor):
+    assert "subset" not in visitor.open("train", **ENDLESS, loss="softmax").text
+
+
+@pytest.mark.parametrize(("first", "is_cut"), [(2, True), (3, False), (0, False)])
+def test_pages_say_when_only_a_files_first_words_are_loaded(visitor, first, is_cut):
+    note = "Only the **first 2 words** of few.vec are loaded."
+    visitor.open("files", view="vectors", vectors="animals:count", first=first)
+    assert (note in visitor.upload("few.vec", "3 2\na 1 2\nb 3 4\nc 5 6\n").text) == is_cut
+    name = visitor.click("Use these vectors").query["added"]
+    assert ("Only the" in visitor.open("explore", view="neighbours", vectors=name).text) == is_cut
+    assert (note in visitor.open("compare", models=f"animals:count|{name}").text) == is_cut
+    assert note not in visitor.open("explore", view="neighbours", vectors="animals:count").text
+
+
+def test_a_saved_run_remembers_that_it_was_cut(animals, tmp_path):
+    ec.train(animals, "count").save(tmp_path / "whole.safetensors")
+    ec.load_vectors(tmp_path / "whole.safetensors", limit=5).save(tmp_path / "cut.safetensors")
+    assert ec.load_vectors(tmp_path / "cut.safetensors").origin.settings["first_words"] == 5
+
+
+def test_nothing_escapes_translation_off_the_defaults(foreigner):
+    def check():
+        assert (foreigner.untranslated, foreigner.ill_written_numbers) == ([], [])
+
+    for query in ({"view": "catalogue"}, {"view": "shelf"}, {"view": "vectors", "first": 1}):
+        foreigner.open("files", vectors="animals:svd", **query)
+        check()
+    foreigner.upload("few.vec", "3 2\na 1 2\nb 3 4\nc 5 6\n")
+    check()
+    foreigner.click("use-vectors").open("files", view="text").upload("t.csv", "id,text\n1,owls hunt mice\n")
+    check()
+    foreigner.click("use-corpus")
+    check()
+    for query in ({"view": "corpus", "min_count": 3}, {"min_count": 99}, {"lr": 80, "device": "cpu"}):
+        foreigner.open("train", corpus="chinese", run="chinese:cbow", snapshot=0, watch="猫 zzz", **query)
+        check()
+    foreigner.click("start-run")
+    check()

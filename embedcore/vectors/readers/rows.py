@@ -9,7 +9,7 @@ from embedcore.errors import InputError
 from embedcore.files.source import excerpt, require_memory_to_read, warn
 from embedcore.limits import require_cells
 from embedcore.messages import msg, msg_n
-from embedcore.vectors.origin import Origin
+from embedcore.vectors.origin import FIRST_WORDS, Origin
 from embedcore.vectors.vectors import Vectors
 
 FEWER_WORDS = msg("Read only its first words (limit= in Python, --first in a command).")
@@ -111,4 +111,5 @@ class Rows:
             kept = sorted(first_rows.values())
             words, matrix = [words[row] for row in kept], matrix[kept]
             metadata = {name: [labels[row] for row in kept] for name, labels in metadata.items()}
-        return Vectors(words, matrix, Origin(source=self.name, metadata=metadata))
+        settings = {FIRST_WORDS: count} if self.room == 0 and self.promised != count else {}
+        return Vectors(words, matrix, Origin(source=self.name, settings=settings, metadata=metadata))

@@ -11,7 +11,7 @@ from embedcore.errors import InputError
 from embedcore.files.source import File, excerpt, require_memory_to_read
 from embedcore.limits import profile, require_cells
 from embedcore.messages import msg
-from embedcore.vectors.origin import Origin, Snapshots
+from embedcore.vectors.origin import FIRST_WORDS, Origin, Snapshots
 from embedcore.vectors.vectors import Vectors
 from embedcore.vectors.writers.saved_run import FORMAT, SPARSE_PARTS, VERSION, Arrays, checksum
 
@@ -91,6 +91,7 @@ def _rebuilt(arrays: Arrays, name: str) -> Vectors:
 def _first_words(vectors: Vectors, count: int) -> Vectors:
     origin = vectors.origin
     changes: dict[str, Any] = {"metadata": {name: cells[:count] for name, cells in origin.metadata.items()}}
+    changes["settings"] = origin.settings | {FIRST_WORDS: int(count)}
     for name in ONE_ROW_A_WORD:
         if (array := getattr(origin, name)) is not None:
             changes[name] = array[:count].copy()

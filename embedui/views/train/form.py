@@ -11,6 +11,7 @@ from embedcore.text.corpus import Corpus
 from embedcore.training.device import cpu_count
 from embedcore.training.settings import Settings, Spec
 from embedui.frame import url
+from embedui.frame.language import tr
 from embedui.work import runs
 from embedui.work.runs import Recipe
 
@@ -70,15 +71,23 @@ def settings_form(corpus_name: str, method: str) -> Recipe:
     _grid(main, settings)
     with st.container(horizontal=True):
         if rest := [name for name in used if name not in main]:
-            with st.popover("More settings", width="stretch"):
+            with st.popover(tr("More settings"), width="stretch"):
                 _grid(rest, settings)
         st.button(
-            "Reset", on_click=lambda: url.put(**dict.fromkeys(SPECS)), help="Fit every setting to the corpus."
+            tr("Reset"),
+            on_click=lambda: url.put(**dict.fromkeys(SPECS)),
+            help=tr("Fit every setting to the corpus."),
         )
     if tokens:
-        url.toggle(f"Use all {corpus.token_count:,} tokens", "whole")
+        url.toggle(tr("Use all {tokens:,} tokens", tokens=corpus.token_count), "whole")
     if recipe.tokens:
-        st.caption(f"No compiled kernel trains this model, so it gets a **subset of {tokens:,} tokens**.")
+        st.caption(
+            tr(
+                "No compiled kernel trains this model, so to save time it gets a "
+                "**subset of {tokens:,} tokens**.",
+                tokens=tokens,
+            )
+        )
     return recipe
 
 

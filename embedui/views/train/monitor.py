@@ -8,9 +8,13 @@ import streamlit as st
 from embedcore.maps.film import snapshot
 from embedcore.vectors.vectors import Vectors
 from embedui.figures import charts
+from embedui.figures.numbers import amount, fixed
 from embedui.figures.tables import facts, strips
 from embedui.frame import url
+from embedui.frame.language import shown, tr
+from embedui.frame.literal import plain
 from embedui.frame.navigation import link
+from embedui.views.train.sentences import about_snapshot, nearest_words
 from embedui.widgets import markup
 from embedui.widgets.exports import vector_downloads
 from embedui.widgets.pickers import known_words
@@ -23,16 +27,14 @@ def _facts(values: dict[str, str]) -> None:
 
 
 def _loss_curve(epochs: Sequence[float], losses: Sequence[float], total: int, name: str) -> None:
-    markup.chart(
-        charts.lines({name: (epochs, losses)}, "epoch", name, 220, xaxis_range=[0, total * 1.02]), "loss"
-    )
+    figure = charts.lines({name: (epochs, losses)}, tr("epoch"), name, 220, xaxis_range=[0, total * 1.02])
+    markup.chart(figure, "loss")
 
 
 def _watched(vectors: Vectors, words: list[str]) -> None:
-    if words := known_words(words[:6], vectors):
-        nearest = [vectors.neighbours(word, 6) for word in words]
-        listed = [", ".join(word for word, _ in found) or "none: every other word ties" for found in nearest]
-        markup.table({"watched word": words, "its nearest words": listed}, "watched")
+    if words:
+        nearest = [shown(nearest_words(vectors, word)) for word in words]
+        markup.table({tr("watched word"): words, tr("its nearest words"): nearest}, "watched")
 
 
 def show_live(live: runs.Live, words: list[str]) -> None:
@@ -40,45 +42,63 @@ def show_live(live: runs.Live, words: list[str]) -> None:
     epochs = round(progress.epoch / progress.fraction)
     _facts(
         {
-            "epoch": f"{progress.epoch:.1f} of {epochs}",
-            "time left": runs.duration(progress.seconds_left),
-            "tokens a second": f"{progress.tokens_per_second:,.0f}",
-            "device": progress.device,
+            tr("epoch"): tr("{done:,.1f} of {total:,}", done=progress.epoch, total=epochs),
+            tr("time left"): runs.duration(progress.seconds_left),
+            tr("tokens a second"): fixed(progress.tokens_per_second, 0),
+            tr("device"): progress.device,
         }
     )
-    _loss_curve(live.epochs, live.losses, epochs, "loss")
-    _watched(live.vectors, words)
+    _loss_curve(live.epochs, live.losses, epochs, tr("loss"))
+    _watched(live.vectors, known_words(words, live.vectors))
 
 
-def show_finished(choice: Choice, vectors: Vectors, words: list[str]) -> None:
+def _summary(choice: Choice, vectors: Vectors) -> None:
     origin, corpus = vectors.origin, choice.corpus()
-    summary = {"vectors": f"{len(vectors):,} × {vectors.dim:,}", "time": f"{origin.seconds:.2f} s"}
+    summary = {
+        tr("vectors"): f"{len(vectors):,} × {vectors.dim:,}",
+        tr("time"): tr("{seconds} s", seconds=amount(origin.seconds or 0, 2)),
+    }
     if origin.losses and corpus and origin.seconds:
-        summary["tokens a second"] = f"{corpus.token_count * origin.settings['epochs'] / origin.seconds:,.0f}"
-    _facts(summary | {"device": origin.device})
-    shown = vectors
-    if origin.losses:
-        _loss_curve(
-            np.arange(1, len(origin.losses) + 1).tolist(), origin.losses, len(origin.losses), "mean loss"
-        )
-    elif drawn := [word for word in words[:6] if word in vectors]:
-        markup.show(strips({word: vectors.vector(word) for word in drawn}), "vectors")
-    table, rewind = st.container(), st.container()
-    if origin.snapshots:
-        last = len(origin.snapshots.epochs) - 1
-        with rewind:
-            frame = url.slider("Rewind through the run's snapshots", "snapshot", last, 0, last)
-            if frame < last:
-                shown = snapshot(vectors, frame)
-                st.caption(
-                    f"After {origin.snapshots.epochs[frame]:.2f} epochs. A snapshot holds the "
-                    f"{len(shown):,} most frequent words."
-                )
-    with table:
-        _watched(shown, words)
+        speed = corpus.token_count * origin.settings["epochs"] / origin.seconds
+        summary[tr("tokens a second")] = fixed(speed, 0)
+    _facts(summary | {tr("device"): origin.device})
+
+
+def _rewound(vectors: Vectors, words: list[str]) -> Vectors:
+    """The vectors at the moment that the slider chooses."""
+    if not (snapshots := vectors.origin.snapshots):
+        return vectors
+    last = len(snapshots.epochs) - 1
+    frame = url.slider(tr("Rewind through the run's snapshots"), "snapshot", last, 0, last)
+    if frame == last:
+        return vectors
+    earlier = snapshot(vectors, frame)
+    missed = [plain(word) for word in words if word in vectors and word not in earlier]
+    st.caption(shown(about_snapshot(snapshots.epochs[frame], len(earlier), len(vectors), missed)))
+    return earlier
+
+
+def _onward(choice: Choice, vectors: Vectors) -> None:
+    assert choice.recipe
+    corpus = choice.recipe.corpus
+    beside = runs.DEFAULT if runs.DEFAULT.startswith(f"{corpus}:") else f"{corpus}:count"
     with st.container(horizontal=True, vertical_alignment="center"):
         vector_downloads(vectors)
         for page in ("map", "explore"):
             link(page, vectors=choice.id)
-        link("compare", models="|".join(dict.fromkeys([choice.id, runs.DEFAULT, "glosses:svd"])))
+        link("compare", corpus=corpus, models="|".join(dict.fromkeys([choice.id, beside, f"{corpus}:svd"])))
         link("evaluate", models=choice.id)
+
+
+def show_finished(choice: Choice, vectors: Vectors, words: list[str]) -> None:
+    _summary(choice, vectors)
+    if losses := vectors.origin.losses:
+        _loss_curve(np.arange(1, len(losses) + 1).tolist(), losses, len(losses), tr("mean loss"))
+    elif drawn := [word for word in words if word in vectors]:
+        markup.show(strips({word: vectors.vector(word) for word in drawn}), "vectors")
+    table = st.container()
+    with st.container():
+        chosen = _rewound(vectors, words)
+    with table:
+        _watched(chosen, [word for word in known_words(words, vectors) if word in chosen])
+    _onward(choice, vectors)

@@ -1,64 +1,111 @@
 """The Train page's views."""
 
+from functools import partial
+
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from embedcore.methods.estimate import estimate_seconds
+from embedcore.methods.plan import Plan
 from embedcore.methods.registry import METHODS, SPECS
 from embedcore.text.catalogue import CATALOGUE
 from embedui.frame import url
+from embedui.frame.language import shown, tr
 from embedui.frame.literal import plain
 from embedui.frame.sections import section
 from embedui.views.train import monitor
 from embedui.views.train.form import settings_form
+from embedui.views.train.sentences import about_estimate, about_reuse
 from embedui.widgets import own_text
-from embedui.widgets.pickers import pick_corpus, split_words, vector_options
+from embedui.widgets.commit_button import commit_button
+from embedui.widgets.pickers import pick_corpus, typed_words, vector_options
 from embedui.work import runs, waiting
 from embedui.work.choices import Choice
+from embedui.work.jobs import QUEUE, Job
+from embedui.work.runs import Recipe
 from embedui.work.shelf import shelf
+
+MAX_WATCHED = 6
+_NEWS = "train-news"  # toasts for the next run of the page, as one sent before a rerun can be lost
 
 
 def use_corpus(name: str) -> None:
-    url.put(corpus=name, view=None, **dict.fromkeys(SPECS))
+    url.put(corpus=name, view=None, whole=None, watch=None, **dict.fromkeys(SPECS))
+
+
+def _plan(form: DeltaGenerator, corpus: str, method: str) -> tuple[Recipe, Plan]:
+    with form:
+        recipe = settings_form(corpus, method)
+    plan = runs.plan_for(recipe.text(), method, recipe.settings)
+    plan.require_room()
+    runs.require_within_limits(plan)
+    return recipe, plan
+
+
+def _follow(run: str, job: Job) -> None:
+    if stopped := shelf().follow(run, job):
+        news = tr("Your unfinished run was stopped: {run}.", run=plain(Choice(stopped).label))
+        st.session_state.setdefault(_NEWS, []).append(news)
+
+
+def _start(planned: tuple[Recipe, Plan]) -> None:
+    recipe, plan = planned
+    request = runs.run_request(plan)
+    if QUEUE.has_result(request.key):
+        st.session_state.setdefault(_NEWS, []).append(shown(about_reuse(plan)))
+    waiting.resume(request)
+    _follow(str(recipe), waiting.submit(request, lasting=True))
+    url.put(run=recipe, snapshot=None)
 
 
 def controls() -> None:
     corpus = pick_corpus(resets=[*SPECS, "whole", "watch"])
     labels = {name: method.label for name, method in METHODS.items()}
-    method = url.select("Method", "method", labels, "skipgram", resets=["lr", "whole"])
-    st.caption(METHODS[method].about + (f" Text: {CATALOGUE[corpus].about}." if corpus in CATALOGUE else ""))
-    recipe = settings_form(corpus, method)
-    plan = runs.plan_for(recipe.text(), method, recipe.settings)
-    plan.require_room()
-    runs.require_within_limits(plan)
-    if st.button("Train", type="primary", icon=":material/play_arrow:", width="stretch"):
-        request = recipe.request()
-        waiting.resume(request)
-        if waiting.submit(request, lasting=True).result is not None:
-            st.toast("This very run was trained before, so it is reused. Change the seed to watch a new one.")
-        shelf().add_run(str(recipe))
-        url.put(run=recipe, snapshot=None)
-    st.caption(
-        f"Estimated time: **about {runs.duration(estimate_seconds(plan))}** for {plan.corpus.token_count:,} "
-        f"tokens and {len(plan.vocabulary):,} words."
+    method = url.select(tr("Method"), "method", labels, "skipgram", resets=["lr", "whole"])
+    about = METHODS[method].about
+    if corpus in CATALOGUE:
+        about = tr("{method} Text: {corpus}.", method=about, corpus=CATALOGUE[corpus].about)
+    st.caption(shown(about))
+    _, plan = commit_button(
+        tr("Train"),
+        "start-run",
+        dict(url.parameters()),
+        partial(_plan, st.container(), corpus, method),
+        _start,
+        icon=":material/play_arrow:",
+        shortcut="Right",
+        width="stretch",
     )
+    st.caption(shown(about_estimate(plan, estimate_seconds(plan))))
+
+
+def _own_run() -> str | None:
+    """The run that the address names, or else the one that the visitor has under way."""
+    if ":" in (linked := url.get("run")) and linked in vector_options([linked]):
+        return linked
+    url.put(run=shelf().unfinished)
+    return shelf().unfinished
 
 
 def watch_run() -> None:
-    started = ":" in url.get("run") and url.get("run") in vector_options([url.get("run")])
-    choice = Choice(url.get("run") if started else runs.DEFAULT)
+    own = _own_run()
+    choice = Choice(own or runs.DEFAULT)
     heading, watched = st.columns([3, 2], vertical_alignment="center")
-    heading.markdown(
-        f"**{plain(choice.label)}**" + ("" if started else "  \nThe run that the other pages open on.")
-    )
+    if own:
+        heading.markdown(tr("**{run}**", run=plain(choice.label)))
+    else:
+        heading.markdown(tr("**{run}**  \nThe run that Map and Explore open on.", run=plain(choice.label)))
     with watched:
-        words = split_words(url.text("Words to watch", "watch", ", ".join(choice.examples[:6:2])))
+        typed = url.text(tr("Words to watch"), "watch", ", ".join(choice.examples[:6:2]))
+        words = typed_words(typed, MAX_WATCHED)
     assert choice.recipe
     request = choice.recipe.request()
-    if waiting.is_cancelled(request):
-        shelf().remove(choice.id)
-    vectors = waiting.need(request, lasting=True, live=lambda live: monitor.show_live(live, words))
-    if started:
-        shelf().add_run(choice.id)
+    if own and not waiting.is_cancelled(request) and not (job := waiting.submit(request, True)).error:
+        if job.ended:
+            shelf().add_run(own)
+        else:
+            _follow(own, job)
+    vectors = waiting.need(request, lasting=bool(own), live=lambda live: monitor.show_live(live, words))
     monitor.show_finished(choice, vectors, words)
 
 
@@ -68,12 +115,14 @@ def train_and_watch() -> None:
         controls()
     with right, section():
         watch_run()
+    for news in st.session_state.pop(_NEWS, []):
+        st.toast(news)
 
 
 def look_at_corpus() -> None:
-    name = pick_corpus(resets=[*SPECS, "whole"], width=300)
-    if name in CATALOGUE:
-        st.caption(f"{CATALOGUE[name].about}. Source: {CATALOGUE[name].credit}.")
+    name = pick_corpus(resets=[*SPECS, "whole", "watch"], width=300)
+    if entry := CATALOGUE.get(name):
+        st.caption(tr("{about}. Source: {credit}.", about=entry.about, credit=entry.credit))
     own_text.show_corpus(runs.need_corpus(name), url.get_number("min_count", 0, 1, 1e9))
 
 

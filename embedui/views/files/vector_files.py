@@ -1,0 +1,80 @@
+"""Vectors in and out."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+
+import streamlit as st
+
+from embedcore.files import Source
+from embedcore.messages import msg
+from embedcore.vectors.readers.loading import load_vectors
+from embedcore.vectors.vectors import Vectors
+from embedui.figures import charts
+from embedui.figures.tables import strips
+from embedui.frame import url
+from embedui.frame.language import shown, tr
+from embedui.frame.sections import section
+from embedui.views.files.sentences import about_settings, about_vectors
+from embedui.widgets import markup, uploads
+from embedui.widgets.commit_button import commit_button
+from embedui.widgets.exports import vector_downloads
+from embedui.widgets.first_words import note_first_words
+from embedui.widgets.pickers import pick_vectors
+from embedui.work.shelf import shelf
+
+
+def _describe(vectors: Vectors, key: str) -> None:
+    st.write(shown(about_vectors(vectors)))
+    markup.show(strips({word: vectors.vector(word) for word in vectors.words[:6]}), f"{key}-strips")
+    if settings := about_settings(vectors.origin.settings):
+        st.caption(shown(settings))
+    if losses := vectors.origin.losses:
+        name = tr("mean loss")
+        curve = {name: (list(range(1, len(losses) + 1)), losses)}
+        markup.chart(charts.lines(curve, tr("epoch"), name, 170), f"{key}-losses")
+
+
+def ask_first_words(default: int = 0) -> int | None:
+    label = tr("Read only the first N words (0 is all)")
+    return url.number(label, "first", default, 0, 10**9, step=10_000, width=280) or None
+
+
+def offer_file(
+    name: str, reader: Callable[[], Vectors], files: Sequence[uploads.Received], first: int | None
+) -> None:
+    """Read the vectors, show them, and let a button put them on the shelf."""
+    vectors = commit_button(
+        tr("Use these vectors"),
+        "use-vectors",
+        (name, [file.digest for file in files], first),
+        partial(uploads.read, msg("Reading the vectors"), reader, files, name, first),
+        lambda read: url.put(view="shelf", added=shelf().add_vectors(read, name)),
+    )
+    note_first_words(vectors, name)
+    _describe(vectors, "imported")
+
+
+def vectors_in_and_out() -> None:
+    left, right = st.columns(2, gap="large")
+    with left, section():
+        st.subheader(tr("In"), anchor=False)
+        files = uploads.ask(
+            tr("word2vec, GloVe, fastText .vec, CSV, a Projector tensor or a saved run; gzipped or not"),
+            "vector-file",
+        )
+        with st.expander(tr("Labels, for an Embedding Projector tensor")):
+            labels = uploads.ask(tr("The metadata file"), "label-file")
+        first = ask_first_words()
+        if files:
+            metadata: Source | None = labels[0].upload if labels else None
+            reader = partial(load_vectors, files[0].upload, metadata, first)
+            offer_file(files[0].upload.name, reader, files + labels, first)
+    with right, section():
+        st.subheader(tr("Out"), anchor=False)
+        row = st.container(horizontal=True, vertical_alignment="bottom")
+        with row:
+            choice = pick_vectors()
+        vectors = choice.vectors()
+        with row:
+            vector_downloads(vectors)
+        _describe(vectors, "exported")

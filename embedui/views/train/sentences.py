@@ -1,0 +1,47 @@
+"""What the Train page says of a run, before it and after."""
+
+from collections.abc import Sequence
+
+from embedcore.messages import msg, msg_n, sentences
+from embedcore.methods.plan import Plan
+from embedcore.vectors.vectors import Vectors
+from embedui.work.runs import duration
+
+NEAREST = 6
+
+
+def about_estimate(plan: Plan, seconds: float) -> str:
+    sizes = {
+        "tokens": msg_n("{count:,} token", "{count:,} tokens", plan.corpus.token_count),
+        "words": msg_n("{count:,} word", "{count:,} words", len(plan.vocabulary)),
+    }
+    time = msg("under a second") if seconds < 1 else msg("about {time}", time=duration(seconds))
+    if plan.used_settings.get("device", "cpu") in ("auto", "cpu"):
+        return msg("Estimated time: **{time}** for {tokens} and {words}.", time=time, **sizes)
+    return msg("Estimated time on a CPU: **{time}** for {tokens} and {words}.", time=time, **sizes)
+
+
+def about_reuse(plan: Plan) -> str:
+    if plan.is_predictive:
+        return msg("This very run was trained before, so it is reused. Change the seed to watch a new one.")
+    return msg("These very vectors were built before, so they are reused.")
+
+
+def nearest_words(vectors: Vectors, word: str) -> str:
+    """Words at a cosine of exactly 0 all tie, so none of them is listed."""
+    if len(vectors) == 1:
+        return msg("none: there is no other word")
+    nearest = [other for other, cosine in vectors.neighbours(word, NEAREST) if cosine]
+    return msg("{words}", words=nearest) if nearest else msg("none: the nearest all tie, at a cosine of 0")
+
+
+def about_snapshot(epochs: float, held: int, total: int, missed: Sequence[str]) -> str:
+    """`missed` are watched words that the run knows and the snapshot does not hold, as Markdown."""
+    moment = msg("After {epochs:,.2f} epochs.", epochs=epochs) if epochs else msg("Before any training.")
+    if held == total:
+        return moment
+    return sentences(
+        moment,
+        msg("A snapshot holds the {held:,} most frequent words, so the nearest are among those.", held=held),
+        msg("Too rare to be in it: {words}.", words=list(missed)) if missed else None,
+    )

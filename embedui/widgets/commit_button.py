@@ -1,0 +1,44 @@
+"""A button that acts on what the controls hold when it is clicked.
+
+A callback would act on the values of the run before, and so miss text that was typed just ahead of the click.
+"""
+
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+import streamlit as st
+
+from embedcore.errors import InputError
+from embedui.frame.sections import section
+
+T = TypeVar("T")
+
+
+def commit_button(
+    label: str, key: str, inputs: object, prepare: Callable[[], T], act: Callable[[T], None], **style: Any
+) -> T:
+    """Draws the button and returns `prepare()`. After a click, that goes to `act` and the page runs again.
+
+    A click outlasts the wait for slow preparation, unless the `inputs` change meanwhile.
+    """
+    clicked, asked = f"{key}-clicked", f"{key}-asked"
+    state = st.session_state
+    # Drawn first, as a button that made way for a progress bar would vanish under the pointer.
+    st.button(label, key=key, type="primary", on_click=lambda: state.update({clicked: True}), **style)
+    if state.get(clicked):
+        state.update({asked: [inputs], clicked: False})
+    elif state.get(asked) != [inputs]:
+        state[asked] = None
+    try:
+        prepared = prepare()
+    except InputError:
+        state[asked] = None
+        raise
+    if state[asked]:
+        with section():
+            try:
+                act(prepared)
+            finally:
+                state[asked] = None
+            st.rerun()
+    return prepared
