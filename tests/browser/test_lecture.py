@@ -1,6 +1,19 @@
+import re
+
 from playwright.sync_api import expect
 
+from embedui.frame.navigation import PAGES
+from embedui.walkthrough.stops import load_stops
 from tools.driving import settle
+
+# What the right arrow leads to, at the stops whose notice tells of stepping.
+STEPS = {6: "windows=2", 7: "stage=tfidf", 8: "stage=2", 11: "stage=4", 12: "run="}
+
+
+def arrive(page, number):
+    expect(page.locator(".st-key-walkthrough")).to_contain_text(f"{number} of ")
+    expect(page.locator("h1")).to_have_text(PAGES[load_stops()[number - 1].page].title)
+    expect(page.get_by_test_id("stApp")).to_have_attribute("data-test-script-state", "notRunning")
 
 
 def test_presenting_the_walkthrough_by_keyboard_alone(visit):
@@ -19,3 +32,59 @@ def test_presenting_the_walkthrough_by_keyboard_alone(visit):
     assert "failing=new" in page.url and "present=1" in page.url
     page.keyboard.press("Shift+Q")
     expect(page.get_by_test_id("stSidebar")).to_be_visible()
+
+
+def test_the_whole_lecture_by_clicker_without_waiting_for_work(visit):
+    page = visit("?present=1")
+    for number in range(1, len(load_stops()) + 1):
+        page.keyboard.press("PageDown")
+        arrive(page, number)
+        expect(page.locator(".st-key-page")).not_to_be_empty()
+        expect(page.get_by_test_id("stException")).to_have_count(0)
+        if number in STEPS:
+            settle(page)
+            page.keyboard.press("ArrowRight")
+            expect(page).to_have_url(re.compile(STEPS[number]))
+        if number == 3:  # folded prose, with code in it, is one line
+            settle(page)
+            prose = page.locator(".st-key-page p", has=page.locator("code"))
+            assert prose.evaluate("p => p.offsetHeight / parseFloat(getComputedStyle(p).lineHeight)") < 1.5
+            page.get_by_role("textbox").click()  # a clicker must work from inside a box too
+    page.keyboard.press("PageUp")
+    arrive(page, len(load_stops()) - 1)
+
+
+def test_changing_stop_while_work_runs_over_a_slow_link(visit):
+    """The old page's progress timer ticks on until the browser hears of the new page."""
+    page, held, link = visit("files"), [], {"is_slow": False}
+
+    def connect(browser):
+        browser.connect_to_server().on_message(
+            lambda message: held.append((browser, message)) if link["is_slow"] else browser.send(message)
+        )
+
+    page.route_web_socket("**/_stcore/stream", connect)
+    page.goto(page.url.replace("files", "?present=1&stop=2&vectors=glosses:skipgram:epochs=300"))
+    expect(page.get_by_test_id("stProgress")).to_be_visible()
+    expect(page.get_by_test_id("stApp")).to_have_attribute("data-test-script-state", "notRunning")
+    link["is_slow"] = True
+    page.keyboard.press("PageDown")
+    page.wait_for_timeout(2000)
+    while held:
+        browser, message = held.pop(0)
+        browser.send(message)
+    link["is_slow"] = False
+    arrive(page, 3)
+    settle(page)
+    expect(page.locator(".wv-heat")).to_have_count(2)
+
+
+def test_back_undoes_a_click_at_once(visit):
+    page = visit("?vectors=animals:svd&word=owl")
+    word = page.get_by_role("textbox", name="Word")
+    page.get_by_role("row", name="hawk").click()
+    expect(page).to_have_url(re.compile("word=hawk"))
+    page.go_back()
+    expect(word).to_have_value("owl", timeout=20_000)
+    page.go_forward()
+    expect(word).to_have_value("hawk", timeout=20_000)
