@@ -33,7 +33,7 @@ def given_pairs(pairs: Any) -> list[Pair]:
         return load_word_pairs(pairs)
     if isinstance(pairs, Frame):
         pairs = _frame_rows(pairs)
-    if not LIST.accepts(pairs) or isinstance(pairs, Mapping):
+    if not LIST.accepts(pairs):
         raise InputError(
             "pairs must be a list of (word, word, score), a DataFrame or the path of a file, not {given}.",
             given=described(pairs),

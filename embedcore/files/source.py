@@ -157,10 +157,6 @@ def warn(message: Message) -> None:
     warnings.warn(message, stacklevel=3)
 
 
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
-
-
 def excerpt(text: str | bytes) -> str:
     """A short, one-line quotation for a message."""
     text = text.decode(errors="replace") if isinstance(text, bytes) else text

@@ -15,6 +15,7 @@ import numpy as np
 
 from embedcore.arguments import (
     FLAG,
+    FLAT_NUMBERS,
     LIST,
     NUMBER,
     NUMBERS,
@@ -30,7 +31,6 @@ from embedcore.text.vocabulary import Vocabulary
 
 BLOCK = 1 << 20  # tokens handled at once, so that temporary arrays stay small
 NAME = instance_of(str | os.PathLike | numbers.Real | None, STRING.refusal)
-ARRAY = instance_of(np.ndarray, msg("{name} must be a NumPy array, not {given}."))
 VOCABULARY = instance_of(Vocabulary, msg("{name} must be another corpus's vocabulary, not {given}."))
 SELECTION = Kind(
     lambda value: (
@@ -52,10 +52,12 @@ class Corpus:
     whole_rows: bool = False  # each sentence is really a row or line of a file, such as a whole review
 
     def __post_init__(self) -> None:
-        ARRAY.require(tokens=self.tokens, offsets=self.offsets)
+        FLAT_NUMBERS.require(tokens=self.tokens, offsets=self.offsets)
         VOCABULARY.require(vocabulary=self.vocabulary)
         NAME.require(name=self.name)
         FLAG.require(whole_rows=self.whole_rows)
+        for name in ("tokens", "offsets"):
+            object.__setattr__(self, name, np.asarray(getattr(self, name)))
         if isinstance(self.name, os.PathLike):  # a saved run holds the name as text
             object.__setattr__(self, "name", os.fspath(self.name))
 
@@ -89,8 +91,9 @@ class Corpus:
     @classmethod
     def from_ids(cls, tokens: np.ndarray, offsets: np.ndarray, words: Sequence[str], name: str) -> "Corpus":
         """Renumber `tokens`, in place, so that the most frequent word is 0."""
-        ARRAY.require(tokens=tokens)
+        FLAT_NUMBERS.require(tokens=tokens)
         LIST.require(words=words)
+        tokens, words = np.asarray(tokens), list(words)
         if len(tokens) == 0:
             raise InputError("{name} contains no words.", name=name)
         blocks = [tokens[start : start + BLOCK] for start in range(0, len(tokens), BLOCK)]

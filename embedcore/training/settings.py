@@ -10,6 +10,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, fields, replace
 from typing import Any
 
+import numpy as np
+
 from embedcore.errors import InputError, unknown_choice
 from embedcore.messages import msg
 from embedcore.text.corpus import Corpus
@@ -34,7 +36,7 @@ class Spec:
             raise InputError("{name} must be a string, not {value!r}.", name=name, value=value)
         if self.choices and value not in self.choices:
             raise unknown_choice(name, value, self.choices)
-        if self.kind is bool and not isinstance(value, bool):
+        if self.kind is bool and not isinstance(value, bool | np.bool_):
             raise InputError("{name} must be True or False, not {value!r}.", name=name, value=value)
         if self.kind in (int, float) and not self._holds(value):
             raise InputError(

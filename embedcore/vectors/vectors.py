@@ -101,7 +101,7 @@ class Vectors(WordTable):
             raise InputError("k must be at least 1, not {k}.", k=k)
         scores = np.asarray(scores)
         excluded = set(exclude)
-        wanted = min(k + len(excluded), len(scores))
+        wanted = min(int(k) + len(excluded), len(scores))
         rows = np.flatnonzero(scores >= np.partition(scores, -wanted)[-wanted])
         rows = rows[np.argsort(-scores[rows], kind="stable")[:wanted]]
         return [(self.words[row], float(scores[row])) for row in rows if row not in excluded][:k]
