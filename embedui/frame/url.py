@@ -12,6 +12,7 @@ from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
 import streamlit as st
+from streamlit.delta_generator_singletons import get_last_dg_added_to_context_stack
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from embedcore.errors import InputError
@@ -34,6 +35,7 @@ class _State:
     replaced: list[tuple[float, dict[str, str]]] = field(default_factory=list)  # recent URLs of our own
     published: dict[str, str] = field(default_factory=dict)
     typed: set[str] = field(default_factory=set)  # the parameters of text boxes
+    renewed: dict[str, str] = field(default_factory=dict)  # the present keys of widgets that were replaced
 
 
 def _state() -> _State:
@@ -125,6 +127,26 @@ def get_choice(name: str, options: Iterable[T], default: T) -> T:
     return next((option for option in options if str(option) == parameters().get(name)), default)
 
 
+def _in_popover() -> bool:
+    block = get_last_dg_added_to_context_stack()
+    return block is not None and "popover" in block._ancestor_block_types
+
+
+def _key(name: str, value: object) -> str:
+    """A widget in a closed popover hears of no new value, and would send its old one back as a change.
+
+    So when the page changes the value of one, a new widget takes its place.
+    """
+    state = _state()
+    first = f"{state.page}.{name}"
+    if not _in_popover():
+        return first
+    key = state.renewed.get(first, first)
+    if st.session_state.get(key, value) != value:
+        key = state.renewed[first] = f"{first}#{int(key.partition('#')[2] or 0) + 1}"
+    return key
+
+
 def _bind(
     name: str, value: object, resets: Iterable[str] = (), keeps: Mapping[str, object] | None = None
 ) -> dict[str, Any]:
@@ -133,7 +155,7 @@ def _bind(
     `keeps` gives the present values of those whose default a change would alter.
     """
     others = {**dict.fromkeys(resets), **(keeps or {})}
-    key = f"{_state().page}.{name}"
+    key = _key(name, value)
     # The value is also each widget's default, which is all that a widget still loading in the browser gets.
     if st.session_state.get(key, value) != value:
         st.session_state[key] = value

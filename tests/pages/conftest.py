@@ -44,9 +44,12 @@ class Visitor:
     def set(self, **values):
         """Change widgets, by the names of their URL parameters."""
         for name, value in values.items():
-            key = f"{self.page}.{name}"
-            next(widget for widget in self.app if getattr(widget, "key", None) == key).set_value(value)
+            self.widget(name).set_value(value)
         return self.settle()
+
+    def widget(self, name):
+        keys = ((widget, getattr(widget, "key", None) or "") for widget in self.app)
+        return next(widget for widget, key in keys if key.partition("#")[0] == f"{self.page}.{name}")
 
     def click(self, label):
         next(button for button in self.app.button if label in (button.label, button.key)).click()
