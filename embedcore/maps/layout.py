@@ -1,8 +1,8 @@
 """How to draw a map."""
 
-import numbers
 from dataclasses import dataclass
 
+from embedcore.arguments import is_whole
 from embedcore.errors import InputError, unknown_choice
 
 PROJECTIONS = {"umap": "UMAP", "pca": "PCA", "tsne": "t-SNE"}
@@ -25,7 +25,7 @@ class Layout:
             raise unknown_choice("metric", self.metric, METRICS)
         for name, low, high in (("dims", 2, 3), ("seed", 0, 2**32 - 1), ("neighbours", 2, 200)):
             value = getattr(self, name)
-            if not (isinstance(value, numbers.Integral) and low <= int(value) <= high):
+            if not (is_whole(value) and low <= int(value) <= high):
                 raise InputError(
                     "{name} must be a whole number from {low} to {high}, not {value!r}.",
                     name=name,

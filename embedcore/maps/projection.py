@@ -1,7 +1,6 @@
 """Vectors to points in two or three dimensions."""
 
 import hashlib
-import numbers
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -9,14 +8,16 @@ from functools import cached_property
 import numpy as np
 from scipy import sparse
 
+from embedcore.arguments import LIST, NUMBER, STRING, WHOLE_NUMBER
 from embedcore.errors import InputError
 from embedcore.maps.layout import PROJECTIONS, Layout
 from embedcore.maps.pca import principal_components
 from embedcore.messages import msg, msg_n
 from embedcore.vectors.table import Matrix, dense
-from embedcore.vectors.vectors import Vectors
+from embedcore.vectors.vectors import VECTORS, Vectors
 
 MIN_POINTS = 6  # below this, UMAP and t-SNE have no neighbourhoods to keep
+COLLAPSED = 1e-3  # the spread of a t-SNE map that is only rounding error
 MAX_COLUMNS = 300  # wider sparse rows are compressed to this before UMAP or t-SNE
 
 
@@ -53,10 +54,23 @@ def project(
     metric: str = "cosine",
 ) -> Projection:
     """Map the first `limit` words, or the given `words`, by "umap", "pca" or "tsne"."""
-    if not isinstance(limit, numbers.Integral) or limit < 1:
+    VECTORS.require(vectors=vectors)
+    STRING.require(method=method, metric=metric)
+    WHOLE_NUMBER.require(limit=limit, dims=dims, seed=seed, neighbours=neighbours)
+    NUMBER.require(min_dist=min_dist)
+    LIST.or_none().require(words=words)
+    if limit < 1:
         raise InputError("limit must be a whole number of at least 1, not {limit!r}.", limit=limit)
-    rows = range(min(limit, len(vectors))) if words is None else dict.fromkeys(map(vectors.row, words))
-    return project_rows(vectors, list(rows), Layout(method, dims, seed, neighbours, min_dist, metric))
+    rows = list(range(min(limit, len(vectors)))) if words is None else _rows_of(vectors, list(words))
+    layout = Layout(method, int(dims), int(seed), int(neighbours), float(min_dist), metric)
+    return project_rows(vectors, rows, layout)
+
+
+def _rows_of(vectors: Vectors, words: list[str]) -> list[int]:
+    if not words:
+        raise InputError("There is nothing to map: words is empty.")
+    STRING.require(**{f"words[{place}]": word for place, word in enumerate(words)})
+    return list(dict.fromkeys(map(vectors.row, words)))
 
 
 def project_rows(
@@ -134,16 +148,24 @@ def _distinct_rows(rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     return rows[first[order]].astype(np.float32), np.argsort(order)[inverse.ravel()]
 
 
+def _tsne_points(rows: np.ndarray, layout: Layout, perplexity: int) -> np.ndarray:
+    from sklearn.manifold import TSNE
+
+    # scikit-learn never lets its own rate below 50, which tears small maps apart.
+    options = {"learning_rate": max(len(rows) / 48, 2), "metric": layout.metric, "init": "random"}
+    model = TSNE(layout.dims, perplexity=perplexity, random_state=layout.seed, **options)
+    points = model.fit_transform(rows)
+    # Early exaggeration can pull a small map into one point, from which it never recovers.
+    if points.std(axis=0).max() < COLLAPSED:
+        return model.set_params(early_exaggeration=1).fit_transform(rows)
+    return points
+
+
 def embed(rows: np.ndarray, layout: Layout) -> np.ndarray:
     """UMAP or t-SNE of distinct dense rows. Importing umap compiles it, which at first takes a minute."""
     neighbours = min(layout.neighbours, len(rows) - 1)
     if layout.method == "tsne":
-        from sklearn.manifold import TSNE
-
-        # scikit-learn never lets its own rate below 50, which tears small maps apart.
-        options = {"learning_rate": max(len(rows) / 48, 2), "metric": layout.metric, "init": "random"}
-        model = TSNE(layout.dims, perplexity=neighbours, random_state=layout.seed, **options)
-        return model.fit_transform(rows)
+        return _tsne_points(rows, layout, neighbours)
     from embedcore.maps.umap_layout import umap_points
 
     return umap_points(rows, layout, neighbours)

@@ -66,6 +66,38 @@ def test_bad_settings_are_refused(blobs, bad):
         ec.project(blobs, **bad)
 
 
+@pytest.mark.parametrize(
+    ("name", "values"),
+    {
+        "vectors": [None, "run.vec", np.eye(3)],
+        "method": [None, ["pca"]],
+        "metric": [3, {}],
+        "words": ["w1", 5, ["w1", 2], [["w1"]], []],
+        "min_dist": ["0.1", None, [0.1]],
+        **dict.fromkeys(("limit", "dims", "seed", "neighbours"), ("2", 2.0, None, [2])),
+    }.items(),
+)
+def test_a_wrong_type_is_refused_by_name(blobs, name, values):
+    for value in values:
+        with pytest.raises(ec.InputError, match=rf"\b{name}(\[\d\])? (must be|is empty)"):
+            ec.project(**{"vectors": blobs, "method": "pca", name: value})
+
+
+def test_numpys_numbers_and_an_iterator_are_taken(blobs):
+    result = ec.project(
+        blobs, "pca", dims=np.int8(3), min_dist=np.float32(0.5), words=iter(np.array(["w2", "w1"]))
+    )
+    assert (result.words, result.points.shape) == (["w2", "w1"], (2, 3))
+
+
+def test_notes_count_every_word_that_shares_a_point(blobs):
+    result = ec.project(vectors_of(np.vstack([blobs.matrix[:9], 2 * blobs.matrix[:1], np.zeros(20)])), "tsne")
+    assert [note.split(",")[0] for note in result.notes] == [
+        "1 word is left out",
+        "2 words share a point with another",
+    ]
+
+
 def test_variance_and_trustworthiness_equal_scikit_learns(blobs):
     result, unit = ec.project(blobs, "pca"), blobs.unit_rows(range(120))
     np.testing.assert_allclose(result.explained, PCA(2).fit(unit).explained_variance_ratio_)
