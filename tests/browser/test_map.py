@@ -44,6 +44,45 @@ def test_a_click_shows_neighbours_and_keeps_the_zoom(visit):
     assert map_state(page, "map.camera.zoom") == zoom
 
 
+def test_a_click_on_a_label_selects_that_word_however_the_pointer_came(visit):
+    page = visit("map?method=pca")  # its middle is crowded, so most labels lie over other words' dots
+    missed = "map.labels.filter(l => map.scene.words[map.wordAt(l.left + l.width / 2, l.top + 6)] !== l.word)"
+    assert map_state(page, "map.labels.length") > 50 and not map_state(page, missed)
+    box = page.locator(".word-map canvas").bounding_box()
+    for place in (1, 20):
+        label = map_state(page, f"map.labels[{place}]")
+        x, y = box["x"] + label["left"] + label["width"] / 2, box["y"] + label["top"] + label["height"] / 2
+        before = map_state(page, "map.labels")
+        for away in (30, 20, 10, 0):
+            page.mouse.move(x, y + away)
+            assert (
+                map_state(page, "new Promise(done => requestAnimationFrame(() => done(map.labels)))")
+                == before
+            )
+        page.mouse.click(x, y)
+        expect(page.get_by_role("textbox", name="Word", exact=True)).to_have_value(label["word"])
+        settle(page)
+
+
+def test_a_closed_popover_never_undoes_what_the_page_changed(visit):
+    page = visit("compare?corpus=royalty")
+    page.get_by_role("button", name="Representations").click()
+    expect(page.get_by_text("Any two to four")).to_be_visible()
+    page.keyboard.press("Escape")
+    expect(page.get_by_text("Any two to four")).to_be_hidden()
+    page.get_by_role("combobox", name="Corpus").click()
+    page.get_by_role("option", name="animals").click()
+    word = page.get_by_role("textbox", name="Word", exact=True)
+    expect(word).to_have_value("cat")
+    settle(page)
+    word.fill("cow")
+    word.press("Enter")
+    expect(page.get_by_text("cos(“cow”, “dog”)")).to_have_count(3)
+    assert "models" not in page.url
+    page.get_by_role("button", name="Representations").click()
+    expect(page.get_by_test_id("stPopoverBody")).to_contain_text("Counts · animals")
+
+
 def test_a_lasso_isolates_and_reprojects_and_the_link_holds_it(visit):
     page = visit("map")
     x, y = point_of(page, "wine")
@@ -76,8 +115,8 @@ def test_three_dimensions_turn_and_can_be_clicked(visit):
 
 def test_the_film_plays_and_the_saved_map_works_offline(visit, tmp_path):
     page = visit("map?view=film&vectors=animals:skipgram")
-    page.locator(".map-film input").fill("0")
     expect(page.locator(".map-film span")).to_have_text("epoch 0.00")
+    expect(page.locator(".map-film input")).to_have_value("0")
     page.get_by_role("button", name="Play").click()
     page.wait_for_function("document.querySelector('.word-map').map.trails()[0].length > 6")
     page.get_by_role("radio", name="Map", exact=True).click()

@@ -1,5 +1,7 @@
 import re
 
+import pytest
+
 import embedcore as ec
 from embedui.work import runs
 
@@ -28,3 +30,36 @@ def test_the_contest_on_a_sample(visitor, monkeypatch, glosses):
     )
     visitor.open("compare", view="one_idea", trials=2, search=1, corpus="glosses")
     assert len(visitor.rows("trials")) == 4 and "Tuning moved counts" in visitor.text
+    assert re.search(r"first row\), skip-gram minus counts is \*\*[+-]0\.\d+\*\* \(.* to .*\)", visitor.text)
+
+
+def test_the_window_is_stated_and_counts_are_written_in_full(visitor):
+    visitor.open("compare", word="the", models="glosses:count|glosses:onehot")
+    assert "The window here is 5 words on each side." in visitor.text
+    assert "<small>window</small>5<" in visitor.figure("vector-0") and "window" not in visitor.figure(
+        "vector-1"
+    )
+    assert re.search(r"of \d\d,\d\d\d,", visitor.figure("vector-0"))
+    visitor.open("compare", corpus="animals", models="animals:count:window=1|animals:count:window=3")
+    assert "Their windows differ" in visitor.text and "know only that words differ" not in visitor.text
+    assert ["window, on each side", "1", "3"] in visitor.set(view="scorecard").rows("scorecard")
+
+
+def test_maps_say_why_a_word_is_not_marked(visitor):
+    visitor.open("compare", corpus="animals", view="maps", method="pca", word="coww")
+    assert "'coww' is not in the vocabulary" in visitor.errors and len(visitor.scenes) == 2
+    assert [scene["words"][scene["selected"]] for scene in visitor.set(word="Cow").scenes] == ["cow", "cow"]
+    assert "“hay” is not among the 10 words mapped" in visitor.set(word="hay", count=10).text
+
+
+@pytest.mark.parametrize(
+    "query",
+    [
+        {"models": "animals:tfidf|animals:ppmi|animals:svd:dim=2", "group": "cat cow owl zzz"},
+        {"view": "neighbours", "models": "animals:tfidf|animals:svd|animals:onehot|royalty:onehot"},
+        {"view": "maps", "method": "pca", "models": "animals:onehot|animals:svd", "word": "hay", "count": 10},
+    ],
+)
+def test_no_text_escapes_translation_off_the_defaults(foreigner, query):
+    foreigner.open("compare", corpus="animals", **query)
+    assert foreigner.components and not foreigner.untranslated and not foreigner.ill_written_numbers

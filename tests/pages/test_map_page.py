@@ -1,3 +1,10 @@
+import base64
+import zlib
+
+import numpy as np
+import pytest
+from scipy import sparse
+
 import embedcore as ec
 from embedcore.vectors.origin import Origin
 from embedui.work.shelf import Shelf
@@ -23,3 +30,69 @@ def test_imported_labels_colour_the_map(visitor):
     visitor.app.session_state["shelf"] = shelf
     (scene,) = visitor.open("map", vectors=name, colour="label:kind").scenes
     assert ([text for _, text in scene["legend"]], scene["shades"]) == (["bird", "tree"], [0, 0, 1])
+
+
+def shelve(visitor, vectors):
+    shelf = visitor.app.session_state["shelf"] = Shelf()
+    return shelf.add_vectors(vectors, "mine")
+
+
+@pytest.mark.parametrize("view", ["map", "seeds", "film"])
+def test_a_lasso_is_announced_in_every_view_and_can_be_undone(visitor, view):
+    first_eight = base64.urlsafe_b64encode(zlib.compress(b"\xff")).decode()
+    visitor.open("map", vectors="animals:skipgram", method="pca", view=view, isolate=first_eight)
+    assert "Only the **8 words inside your lasso**" in visitor.text and len(visitor.scenes[0]["words"]) == 8
+    visitor.click("Show all words again")
+    assert "lasso" not in visitor.text and len(visitor.scenes[0]["words"]) > 8
+
+
+def test_the_table_says_among_which_words_it_looks(visitor):
+    visitor.open("map", word="coffee", method="pca", colour="none")
+    assert "only among the mapped words: the 2,000 most frequent of 27,572" in visitor.text
+    assert "nearest of the 2,000 mapped" in visitor.figure("neighbours")
+    name = shelve(visitor, ec.Vectors(list("abcde"), np.random.default_rng(0).normal(size=(5, 3))))
+    visitor.open("map", vectors=name, method="pca", count=4, word="a", colour="frequency")
+    assert "the first 4 of 5" in visitor.text and "frequent" not in visitor.text
+    assert [text for _, text in visitor.scenes[0]["legend"]] == [f"place {n}" for n in (4, 3, 2, 1)]
+
+
+def test_words_that_share_no_dimension_are_nobodys_neighbours(visitor):
+    matrix = sparse.csr_array([[1.0, 0, 0], [1, 1, 0], [0, 1, 0], [0, 0, 1]])
+    name = shelve(visitor, ec.Vectors(list("abcd"), matrix))
+    assert visitor.open("map", vectors=name, method="pca", word="a").rows("neighbours") == [["b", "0.707"]]
+    assert "Every other mapped word ties" in visitor.set(word="d").text
+    assert visitor.scenes[0]["neighbours"] == []
+
+
+def test_two_seeds_names_a_misspelt_word(visitor):
+    visitor.open("map", vectors="animals:skipgram", method="pca", view="seeds", word="owll")
+    assert "'owll' is not in the vocabulary" in visitor.errors and len(visitor.scenes) == 2
+
+
+def test_grey_is_named_for_what_it_holds(visitor):
+    origin = Origin(metadata={"kind": ["bird", "", ""]})
+    name = shelve(visitor, ec.Vectors(["owl", "猫", "oak"], [[1, 0.1], [1, 0.2], [0, 1]], origin))
+    (scene,) = visitor.open("map", vectors=name, method="pca", colour="label:kind").scenes
+    assert [text for _, text in scene["legend"]] == ["bird", "no label"]
+
+
+def test_a_widget_in_a_popover_is_replaced_only_when_the_page_changes_it(visitor):
+    before = visitor.open("map", vectors="animals:skipgram", method="pca").widget("count").key
+    assert visitor.set(count=20).widget("count").key == before
+    count = visitor.click("Map its neighbourhood").widget("count")
+    assert count.key != before and count.value == 100
+
+
+@pytest.mark.parametrize(
+    "query",
+    [
+        {"scope": "list", "list": "cat, zzz", "colour": "kept"},
+        {"vectors": "animals:tfidf", "word": "hay", "count": 5, "dims": 3},
+        {"view": "seeds", "count": 3, "word": "hay"},
+        {"view": "film", "count": 5, "trails": "hay", "colour": "similarity"},
+    ],
+)
+def test_no_text_escapes_translation_off_the_defaults(foreigner, query):
+    foreigner.open("map", **{"vectors": "animals:skipgram", "method": "pca"} | query)
+    assert foreigner.scenes[0]["text"]["play"] == "⟦Play⟧"
+    assert not foreigner.untranslated and not foreigner.ill_written_numbers

@@ -56,7 +56,11 @@ def about_cosines(vectors: Vectors, rows: Sequence[int]) -> str:
         return sentences(verdict, _about_shared_contexts(vectors, rows))
     closest = np.flatnonzero([same_as_shown(cosine, high, 2) for cosine in cosines])
     if len(closest) > 1:
-        return msg("These cosines run from {low:.2f} to {high:.2f}, where pairs tie.", low=low, high=high)
+        return msg(
+            "These cosines run from {low:.2f} to {high:.2f}, and at the top some pairs tie.",
+            low=low,
+            high=high,
+        )
     return msg(
         "These cosines run from {low:.2f} up to {high:.2f}, for {first} and {second}.",
         low=low,
