@@ -2,12 +2,13 @@
 
 import contextlib
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from embedcore.arguments import FLAG, STRING, Kind, is_whole
 from embedcore.errors import InputError
 from embedcore.files.archives import files_in, is_folder
+from embedcore.files.decoding import Text
 from embedcore.files.kinds import NotText
 from embedcore.files.source import (
     SOURCE,
@@ -22,7 +23,7 @@ from embedcore.files.table import Table, read_content
 from embedcore.messages import msg, msg_n
 from embedcore.text.corpus import Corpus
 from embedcore.text.sentences import BLOCK_CHARS, blocks, split_paragraphs, split_sentences
-from embedcore.text.tokenise import tokenise_together
+from embedcore.text.tokenise import split_at_spaces, tokenise_together
 
 CELLS_TOGETHER = 500
 PASTED = msg("pasted text")
@@ -53,15 +54,19 @@ def read_corpus(
     column: str | int | None = None,
     encoding: str | None = None,
     lowercase: bool = True,
+    whole_rows: bool = False,
 ) -> Reading:
-    """Read text files, tables, archives and folders as one corpus."""
+    """Read text files, tables, archives and folders as one corpus.
+
+    With `whole_rows`, each row or line stands for a sentence, and its words are cut by `split_at_spaces`.
+    """
     sources = list(sources) if isinstance(sources, list | tuple) else [sources]  # type: ignore[list-item]
     if not sources:
         raise InputError("No files were given.")
     name, *others = map(_name, sources)
     if others:
         name = msg_n("{name} and {count} more", "{name} and {count} more", len(others), name=name)
-    reader = _Reader(column, encoding, lowercase)
+    reader = _Reader(column, encoding, lowercase, whole_rows)
     with contextlib.ExitStack() as stack:
         groups = [stack.enter_context(files_in(source)) for source in sources]
         size = 0
@@ -72,7 +77,7 @@ def read_corpus(
     if column is not None and not reader.columns:
         raise InputError("{name} is plain text, so it has no column {column!r}.", name=name, column=column)
     used = next((name for name in reader.encodings if name != "utf-8"), "utf-8")
-    return Reading(corpus, used, reader.columns, reader.chosen)
+    return Reading(replace(corpus, whole_rows=whole_rows), used, reader.columns, reader.chosen)
 
 
 def corpus_from_text(text: str, name: str = PASTED, lowercase: bool = True) -> Corpus:
@@ -101,6 +106,7 @@ class _Reader:
     column: str | int | None
     encoding: str | None
     lowercase: bool
+    whole_rows: bool
     encodings: list[str] = field(default_factory=list)
     columns: list[str] = field(default_factory=list)
     chosen: str | None = None
@@ -129,11 +135,19 @@ class _Reader:
 
     def _sentences(self, file: File) -> Iterator[list[str]]:
         content = read_content(file, self.encoding)
-        if isinstance(content, Table):
+        if self.whole_rows:
+            yield from (split_at_spaces(row, self.lowercase) for row in self._rows(content) if row.strip())
+        elif isinstance(content, Table):
             yield from self._cell_sentences(content)
         else:
             yield from prose_sentences(content.pieces(BLOCK_CHARS), self.lowercase)
         self.encodings.append(content.encoding)
+
+    def _rows(self, content: Table | Text) -> Iterator[str]:
+        if not isinstance(content, Table):
+            return content.lines()
+        index = self._choose(content)
+        return (cells[index] for _, cells in content.rows())
 
     def _cell_sentences(self, table: Table) -> Iterator[list[str]]:
         index = self._choose(table)

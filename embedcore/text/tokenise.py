@@ -17,6 +17,8 @@ SIMPLE_WORD = re.compile(rf"{LETTER}+(?:['_]{LETTER}+|[.,](?<=[0-9].)[0-9]{LETTE
 NOT_SIMPLE = re.compile("[^\0-\u02ff\u0370-\u0482\u048a-\u052f\u2000-\u200b\u2010-\u205f\u20a0-\u20bf]")
 HAN_RUN = regex.compile(r"\p{Han}+")
 SPACE_BETWEEN_HAN = regex.compile(r"\p{Han}[^\S\n]+(?=\p{Han})")
+NOT_IN_A_WORD = re.compile(r"[^\w ]")
+EMPTY = "<EMPTY>"
 
 
 def tokenise(text: str, lowercase: bool = True) -> list[str]:
@@ -28,6 +30,12 @@ def tokenise_together(sentences: Sequence[str], lowercase: bool = True) -> Itera
     """Tokenise neighbouring sentences, which show better than any one whether their Chinese is segmented."""
     segment = needs_segmenting("\n".join(sentences))
     return (words for sentence in sentences if (words := _words(sentence, lowercase, segment)))
+
+
+def split_at_spaces(text: str, lowercase: bool = True) -> list[str]:
+    """The rule of CS224n's first assignment. What had only punctuation stays, as a word with no letters."""
+    kept = NOT_IN_A_WORD.sub("", text.lower() if lowercase else text)
+    return [word or EMPTY for word in kept.split(" ")]
 
 
 def needs_segmenting(text: str) -> bool:

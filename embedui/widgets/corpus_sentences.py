@@ -10,10 +10,14 @@ EXAMPLES = 5
 
 
 def about_size(corpus: Corpus) -> str:
+    if corpus.whole_rows:
+        pieces = msg_n("{count:,} row", "{count:,} rows", corpus.sentence_count)
+    else:
+        pieces = msg_n("{count:,} sentence", "{count:,} sentences", corpus.sentence_count)
     return msg(
         "**{tokens}** in {sentences}, **{words}**.",
         tokens=msg_n("{count:,} token", "{count:,} tokens", corpus.token_count),
-        sentences=msg_n("{count:,} sentence", "{count:,} sentences", corpus.sentence_count),
+        sentences=pieces,
         words=msg_n("{count:,} different word", "{count:,} different words", len(corpus.vocabulary)),
     )
 

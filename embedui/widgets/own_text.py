@@ -78,22 +78,32 @@ def _read_files(files: Sequence[uploads.Received], lowercase: bool, controls: An
             placeholder=tr("detect it"),
             accept_new_options=True,
         )
+        column_place = st.container()
+        whole_rows = st.expander(tr("More")).toggle(
+            tr("Keep each row or line whole"),
+            key="own-whole-rows",
+            help=tr(
+                "As CS224n's first assignment reads its reviews: a window crosses the end of a sentence, and "
+                "words are cut at spaces and lose their punctuation."
+            ),
+        )
     sources = [file.upload for file in files]
     column = st.session_state.get(f"column-{key}")
     try:
         reading = uploads.read(
             READING,
-            lambda: read_corpus(sources, column, encoding, lowercase),
+            lambda: read_corpus(sources, column, encoding, lowercase, whole_rows),
             files,
             column,
             encoding,
             lowercase,
+            whole_rows,
         )
         st.session_state[f"columns-{key}"] = (reading.columns, reading.column)
     finally:  # a column without words must not take away the means to choose another
         columns, used = st.session_state.get(f"columns-{key}", ([], None))
         if columns:
-            controls.selectbox(
+            column_place.selectbox(
                 tr("Text column"), columns, columns.index(used) if used in columns else 0, key=f"column-{key}"
             )
     st.write(shown(about_reading(reading)))

@@ -1,6 +1,11 @@
+import csv
+import io
+import random
 import re
 
+import numpy as np
 import pytest
+from sklearn.decomposition import TruncatedSVD
 
 from tests.pages import screen
 
@@ -59,9 +64,9 @@ def test_the_arrows_step_through_the_stages_and_the_chosen_cell_stays(visitor, c
     visitor.open("counts", view="weigh", stage="raw", corpus="animals", **cell)
     [(word, context)] = outlined(visitor)
     keys = {button.label: button.proto.shortcut.lower() for button in visitor.app.button}
-    assert (keys["Back"], keys["Next"]) == ("left", "right")
+    assert (keys["Back"], keys["Next stage"]) == ("left", "right")
     for stage in [*STAGES[1:], "svd"]:
-        assert visitor.click("Next").query["stage"] == stage
+        assert visitor.click("Next stage").query["stage"] == stage
         if stage == "svd":
             assert not outlined(visitor)
             assert re.findall(r"wv-marked[^>]*><th>(\w+)", visitor.figure("matrix")) == [word]
@@ -97,3 +102,53 @@ def test_off_the_defaults_all_is_translated_and_well_written(foreigner, query):
     foreigner.open("counts", **{"corpus": "animals"} | query)
     assert bool(foreigner.errors) == ("zebra" in query.values())
     assert not foreigner.untranslated and not foreigner.ill_written_numbers
+
+
+def model_written_reviews(count):
+    """With what IMDB's have: several sentences, line-break tags, hyphens, apostrophes and lone dashes."""
+    choose = random.Random(0).choice
+    things = ["movie", "book", "story", "cast", "ending"]
+    qualities = ["mysterious", "fascinating", "good", "interesting", "large", "massive", "huge", "so-so"]
+    patterns = [
+        "The {thing} is {quality}.",
+        "I didn't expect a {quality} {thing} - but, well, here it is!",
+        '"{quality}" sums up the {thing}.<br /><br />See it.',
+        "What a {thing}...  {quality}, 7/10.",
+    ]
+    return [
+        " ".join(choose(patterns).format(thing=choose(things), quality=choose(qualities)) for _ in range(3))
+        + f" Viewer{number}"
+        for number in range(count)
+    ]
+
+
+def assignments_points(reviews):
+    """Its recipe, counted in NumPy."""
+    texts = [["<START>", *re.sub(r"[^\w ]", "", review.lower()).split(" "), "<END>"] for review in reviews]
+    words, counts = np.unique(np.concatenate(texts)), 0
+    for text in texts:
+        places, one_hot = np.arange(len(text)), np.array(text)[:, None] == words
+        near = np.isin(np.abs(places[:, None] - places), [1, 2, 3, 4]).astype(float)
+        counts += one_hot.T @ near @ one_hot
+    points = TruncatedSVD(2, n_iter=10, random_state=0).fit_transform(counts)
+    return dict(zip(words.tolist(), points, strict=True))
+
+
+def test_the_first_assignment_on_ones_own_reviews(visitor):
+    reviews, table = model_written_reviews(170), io.StringIO()
+    csv.writer(table).writerows([("text", "label"), *((review, 0) for review in reviews)])
+    visitor.open("files").upload("reviews.csv", table.getvalue())
+    visitor.app.toggle(key="own-whole-rows").set_value(True)
+    corpus = visitor.settle().click("Use this corpus").query["added"]
+
+    visitor.open("counts", view="assignment", corpus=corpus).click("Use the assignment's settings")
+    expected = assignments_points(reviews[:150])
+    assert f"150 rows, for a vocabulary of {len(expected)}." in visitor.text
+    assert "windows span whole rows" in visitor.text
+    for unit in (True, False):
+        rows = visitor.set(unit=unit).rows("coordinates")
+        assert len(rows) == 10
+        for word, *cells in rows:
+            point = [float(cell.replace("−", "-").replace(",", "")) for cell in cells]
+            length = np.linalg.norm(expected[word]) if unit else 1
+            assert point == pytest.approx(expected[word] / length, abs=0.002)

@@ -11,6 +11,7 @@ from embedui.frame.literal import tex
 from embedui.views.counts.sentences import about_chance, about_empty_cell, about_sentence, about_tfidf
 
 PMI = r"\text{PMI} &= \log_2 \frac{P(w, c)}{P(w)\, P_\alpha(c)} - \log_2 k"
+IDF = r"\log_{10} \frac{N}{\mathrm{df}}"
 
 
 def pmi(
@@ -36,7 +37,7 @@ def tfidf(table: CountTable, weighted: Vectors, row: int, sentence: int) -> None
     corpus = table.corpus
     count = int((corpus.sentence_ids(sentence) == row).sum())
     frequency = len(np.unique(corpus.sentence_of(table.occurrences([row]))))
-    formula = rf"\text{{TF-IDF}} &= (1 + \log_{{10}} {tex(tr('count'))}) \times \log_{{10}} \frac{{N}}{{df}}"
+    formula = rf"\text{{TF-IDF}} &= (1 + \log_{{10}} {tex(tr('count'))}) \times {IDF}"
     tf = rf"(1 + \log_{{10}} {significant(count)})" if count else "0"
     idf = rf"\log_{{10}} \frac{{{significant(corpus.sentence_count)}}}{{{significant(frequency)}}}"
     st.latex(r"\small" + lines(formula, rf"&= {tf} \times {idf} = {num(weighted.matrix[row, sentence], 2)}"))

@@ -64,14 +64,14 @@ def digits_for(values: np.ndarray) -> int:
 
 
 def _width_in_letters(values: np.ndarray, rows: list[str], columns: list[str], digits: int) -> float:
-    """A heatmap's width in ems, by the padding that style.css gives its cells."""
+    """A heatmap's width in ems, by the type size and padding that style.css gives it."""
     numbers = (max(len(fixed(value, digits)) for value in column) for column in values.T.tolist())
     upright = all(len(name) <= 3 for name in columns)
     cells = (
-        max(1.7, 0.56 * length + 0.5, text_width(name, 1) * upright) + 0.1
+        max(1.7, 0.5 * length + 0.5, text_width(name, 1) * upright) + 0.1
         for length, name in zip(numbers, columns, strict=True)
     )
-    return max(text_width(name, 1) for name in rows) + 1 + sum(cells)
+    return 0.93 * (max(text_width(name, 1) for name in rows) + 1 + sum(cells))
 
 
 def fitted_heatmap(

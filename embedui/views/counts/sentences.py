@@ -265,4 +265,4 @@ def about_recipe(corpus: Corpus, table: CountTable) -> str:
             "The settings are the assignment's, but here a window stops at the end of a sentence, and there "
             "it spans a whole review."
         )
-    return sentences(size, verdict)
+    return sentences(msg("Truncated SVD keeps two dimensions of the raw counts (U·S)."), size, verdict)

@@ -50,7 +50,7 @@ def _ask_stage() -> str:
         url.put(stage=order[min(max(order.index(stage) + by, 0), len(order) - 1)])
 
     st.button(tr("Back"), shortcut="Left", on_click=step, args=(-1,))
-    st.button(tr("Next"), shortcut="Right", on_click=step, args=(1,), type="primary")
+    st.button(tr("Next stage"), shortcut="Right", on_click=step, args=(1,), type="primary")
     return stage
 
 
