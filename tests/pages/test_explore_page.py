@@ -1,4 +1,102 @@
+import html
+import re
+
+import numpy as np
+import pytest
+
+import embedcore as ec
+from embedui.work.shelf import Shelf
+from tests.pages.test_every_page import parameters
+
+VIEWS = [
+    *({"view": view} for view in ("analogy", "neighbours", "sum", "odd", "axes")),
+    *({"view": "guided", "start": start} for start in ("senses", "antonym", "fails", "bias")),
+]
+WORDS = ["one two", ",", "-", "nil", "Twin", "twin", *(f"w{i}" for i in range(20))]
+
+
+def shelve(visitor, words, matrix):
+    shelf = visitor.app.session_state["shelf"] = Shelf()
+    return shelf.add_vectors(ec.Vectors(words, matrix), "mine")
+
+
+def awkward_rows():
+    """For WORDS: a zero vector, and two that point the same way."""
+    rows = np.random.default_rng(0).normal(size=(len(WORDS), 4))
+    rows[3], rows[5] = 0, 2 * rows[4]
+    return rows
+
+
 def test_the_guided_starts_show_what_they_claim(visitor):
     assert "The **antonym** is nearer" in visitor.open("explore", view="guided", start="antonym").text
-    assert "“rome” ranks **1**" not in visitor.set(start="fails").text
+    assert "“rome” ranks **1**" not in visitor.set(start="fails").text and "**fails**" in visitor.text
+    assert "They stand apart" in visitor.set(start="senses").text
     assert "“queen” ranks **1**" in visitor.open("explore", view="analogy").text
+
+
+def test_swapped_targets_are_a_reversed_association(visitor):
+    def result():
+        return [float(re.search(rf"{name} ([-\d.]+)\*\*", visitor.text)[1]) for name in ("size is", "p =")]
+
+    assert "X leans towards A more" in visitor.open("explore", view="guided", start="bias").text
+    size, p = result()
+    x, y = (visitor.app.text_input(f"explore.{name}").value for name in "xy")
+    assert "**reversed**" in visitor.set(x=y, y=x).text
+    assert result() == [-size, p] and p < 0.05
+
+
+def test_a_sum_draws_a_repeated_word_at_its_whole_weight(visitor):
+    visitor.open("explore", view="sum", sum="king＋king－man")
+    labels = [html.unescape(label) for label in re.findall(r"<span>(.*?)</span>", visitor.figure("strips"))]
+    assert labels[:3] == ["+2 × king", "−1 × man", "their sum"]
+    visitor.set(sum="king - man + woman")
+    assert "“queen”, the nearest apart from the query words. The nearest of all is “king”" in visitor.text
+    assert "“king”, the word nearest to the sum" in visitor.set(allow=True).text
+
+
+def test_an_answer_is_supplied_only_with_its_own_question(visitor):
+    assert "“queen”" not in visitor.open("explore", a="walk", b="walking", c="swim").text
+    assert "Type a synonym" in visitor.open("explore", view="guided", start="antonym", base="coffee").text
+
+
+@pytest.mark.parametrize("vectors", ["royalty:skipgram", "chinese:skipgram", "banking:count", "own"])
+def test_every_view_opens_on_a_figure(foreigner, vectors):
+    vectors = shelve(foreigner, WORDS, awkward_rows()) if vectors == "own" else vectors
+    for view in VIEWS:
+        assert foreigner.open("explore", vectors=vectors, **view).errors == "", view
+        assert foreigner.components or foreigner.app.get("plotly_chart"), view
+        assert not foreigner.untranslated and not foreigner.ill_written_numbers
+
+
+@pytest.mark.parametrize("matrix", [np.eye(5), [[1, 2]], [[1], [2], [-1]], np.zeros((3, 2))])
+def test_vectors_with_no_answers_say_why_and_blame_nobody(visitor, matrix):
+    vectors = shelve(visitor, list("abcde")[: len(matrix)], matrix)
+    for view in VIEWS:
+        assert visitor.open("explore", vectors=vectors, **view).errors == "", view
+        assert visitor.components or visitor.app.info, view
+
+
+def test_a_visitors_words_are_given_no_roles(visitor):
+    vectors = shelve(visitor, WORDS, awkward_rows())
+    visitor.open("explore", vectors=vectors, view="guided", start="antonym")
+    assert [box.value for box in visitor.app.text_input][1:] == [
+        "",
+        "",
+    ] and "is nearer to" not in visitor.text
+    assert "just some of its words" in visitor.set(start="fails").text and "**fails**" not in visitor.text
+    assert "every cosine counts as 0 for “nil”" in visitor.set(a="nil").text
+
+
+@pytest.mark.parametrize(
+    "query",
+    [
+        "view=neighbours&vectors=glosses:count&word=the",
+        "view=sum&vectors=royalty:skipgram&sum=1000000*king-0.00001*man",
+        "view=guided&start=antonym&vectors=royalty:skipgram&base=boy&synonym=man&antonym=girl",
+        "view=guided&start=bias&vectors=royalty:skipgram&x=king,man&y=queen,woman,nobody",
+        "view=axes&vectors=royalty:skipgram&plot=king",
+    ],
+)
+def test_off_the_defaults_all_is_translated(foreigner, query):
+    assert foreigner.open("explore", **parameters(query)).errors == ""
+    assert not foreigner.untranslated and not foreigner.ill_written_numbers

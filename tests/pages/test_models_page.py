@@ -1,14 +1,76 @@
+import re
+
+import pytest
+
+import embedcore as ec
 from embedui.work import runs
+from embedui.work.shelf import Shelf
+from tests.pages.test_every_page import parameters
 
 
 def test_only_models_with_positions_notice_a_shuffle(visitor):
     assert [row[-1] for row in visitor.open("models").rows("shuffled")] == ["no", "no", "yes", "yes", "yes"]
 
 
-def test_the_slow_experiments_on_a_sample(visitor, monkeypatch, glosses):
+def test_the_slow_experiments_on_a_sample(visitor, foreigner, monkeypatch, glosses):
     sample, whole = glosses.subset(25_000), runs.need_corpus
     monkeypatch.setattr(runs, "need_corpus", lambda name: sample if name == "glosses" else whole(name))
     measures = visitor.open("models", view="order", word="water").rows("measures")
-    assert 0.25 < float(measures[0][1]) <= 1 and "Knowing positions" in visitor.text
+    assert 0.25 < float(measures[0][1]) <= 1 and len(measures) == 4
+    for name, *_, interval in measures:
+        low, high = map(float, interval.split(" to "))
+        verdict = next(part for part in visitor.text.split(". ") if name in part)
+        assert low * high == 0 or ("Chance could explain" in verdict) == (low < 0 < high)
     assert [row[1] for row in visitor.open("models", view="cost").rows("costs")].count("compiled kernel") == 3
     assert "held-out sentences" in visitor.open("models", view="corrupt", corpus="glosses").text
+    for view in ("order&word=water", "cost", "corrupt&corpus=glosses"):
+        foreigner.open("models", **parameters(f"view={view}"))
+        assert not foreigner.untranslated and not foreigner.ill_written_numbers
+
+
+def test_a_repeated_context_word_takes_a_step_for_each_place(visitor):
+    text = visitor.open("models", view="update", text="The cat sat on the mat", centre=2, stage=9).text
+    assert "“the” fills 2 places, so it takes **2 steps**" in text and "very same step" not in text
+    worked = re.search(r"v_\{\\text\{the\}\}.*", text)[0]
+    x, y, dx, dy, new_x, new_y = map(float, re.findall(r"-?\d\.\d{3}", worked)[:6])
+    assert r"2 \times 0.2" in worked
+    assert (new_x, new_y) == pytest.approx((x - 2 * 0.2 * dx, y - 2 * 0.2 * dy), abs=0.002)
+
+
+def test_the_true_score_changes_only_with_the_window_on_screen(visitor):
+    def scored(corrupted):
+        visitor.open("models", view="corrupt", corrupted=corrupted)
+        window = re.findall(r"wv-word[^>]*>([^<]*)<", visitor.figure("windows"))[:5]
+        return " ".join(window), re.search(r"true</small>([^<]*)", visitor.figure("scores-True"))[1]
+
+    first = scored("the hay sleeps in the house")
+    assert first[0] == "– the cat sleeps in"
+    assert scored("the owl sleeps") == scored("the hay sleeps in the barn") == first
+    assert "Changes past the window are not scored" in visitor.text
+    window, score = scored("the cat sleeps in the barn")
+    assert window == "in the house – –" and score != first[1] and "the one around “house”" in visitor.text
+
+
+def test_corruption_opens_on_a_visitors_text_with_capitals(visitor):
+    shelf = visitor.app.session_state["shelf"] = Shelf()
+    name = shelf.add_corpus(
+        ec.Corpus.from_sentences([["Hello"], ["Ann", "met", "Bob"], ["Bob", "met", "Eve"]])
+    )
+    assert visitor.open("models", view="corrupt", corpus=name).errors == ""
+    assert "where the two first part" in visitor.text and visitor.figure("scores-True")
+
+
+@pytest.mark.parametrize(
+    "query",
+    [
+        "view=update&text=hello world&stage=1",
+        "view=update&text=a b a a a&centre=2&stage=2&combine=sum",
+        "view=update&text=a b a a a&centre=2&stage=9",
+        "view=update&corpus=chinese&model=cw&stage=5",
+        "view=corrupt&corrupted=the cat sleeps in the house",
+        "view=corrupt&true=",
+    ],
+)
+def test_off_the_defaults_all_is_translated(foreigner, query):
+    foreigner.open("models", **parameters(query))
+    assert not foreigner.untranslated and not foreigner.ill_written_numbers

@@ -16,7 +16,7 @@ Scored = Sequence[tuple[str, float]]
 AXIS_DIGITS = 2
 MAX_DRAWN_TERMS = 10
 MAX_NAMED = 4  # words of a tie
-CLEAR_GAP = 0.2  # in mean cosine; k-means finds a smaller one among the neighbours of most words
+CLEAR_GAP = 0.15  # in mean cosine; for most words of the glosses, k-means finds a smaller one
 NEAR = 10  # the last rank that makes a close neighbour, or a tenth of a small vocabulary
 SIGNIFICANT = 0.05
 
@@ -241,9 +241,9 @@ def about_groups(cosines: np.ndarray, split: int) -> str:
     )
     if round(within - between, 2) >= CLEAR_GAP:
         return sentences(
-            means, msg("They stand well apart. Read them: they may be two senses, or two topics of one.")
+            means, msg("They stand apart. Read them: they may be two senses, or two topics of one.")
         )
-    return sentences(means, msg("So small a gap is no sign of two senses: k-means splits any list."))
+    return sentences(means, msg("k-means splits any list, and so small a gap does not show two senses."))
 
 
 def about_opposites(word: str, synonym: str, antonym: str, ranking: Ranking, from_text: bool) -> str:

@@ -87,8 +87,9 @@ def ranking_stages(window: Window, replacement: int, update: RankingUpdate) -> l
             rf"{vec(V[window.centre], CENTRE)} \;\to\; {vec(V[replacement], NEGATIVE)}",
             embedded,
             msg(
-                "C&W predicts no word. It learns to tell real text from text in which {centre} "
-                "became {noise}. In training, replacements are drawn by frequency, or rarity alone would give them away.",
+                "C&W predicts no word. It learns to tell real text from text in which {centre} became "
+                "{noise}. In training, replacements are drawn by frequency, or rarity alone would "
+                "give them away.",
                 centre=centre,
                 noise=noise,
             ),

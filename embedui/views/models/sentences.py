@@ -28,7 +28,7 @@ def about_shuffle(
 ) -> str:
     """`missed` names the models that have positions, but whose loss stayed the same."""
     if written == shuffled:
-        return msg("This context has no other order, so there is nothing to notice. Move the window.")
+        return msg("This context has no other order, so there is nothing to notice. Try another window.")
     return sentences(
         msg(
             "Shuffled: *{words}*. Each model was trained on this text. Which of them can tell?",
@@ -144,8 +144,8 @@ def about_scored_windows(pair: SentencePair) -> str:
         return msg("The two sentences are the same, so their scores are too. Replace a word in one of them.")
     return sentences(
         msg(
-            "C&W scores a window, not a sentence: here the one around {word}, where the two part. Corrupt "
-            "another place and both windows move, so g(s) is that of another window.",
+            "C&W scores a window, not a sentence: here the one around {word}, where the two first part. "
+            "If they part elsewhere, both windows move, and g(s) is that of another window.",
             word=quoted(pair.true[pair.place]),
         ),
         msg("Changes past the window are not scored.")
@@ -155,7 +155,7 @@ def about_scored_windows(pair: SentencePair) -> str:
 
 
 def _against_a_coin(contest: "Contest") -> int:
-    low, high = wilson(contest.wins + contest.ties / 2, contest.total)
+    low, high = wilson(contest.accuracy * contest.total, contest.total)
     return int(low > 0.5) - int(high < 0.5)
 
 
@@ -246,12 +246,12 @@ def about_cbow_speed(skipgram: float, cbow: float) -> str:
     ratio = cbow / skipgram
     if ratio > TIMING_NOISE:
         return msg(
-            "CBOW makes one prediction for a window, and runs {ratio:.1f} times as fast as skip-gram.",
+            "CBOW makes one prediction for a window, and runs {ratio:,.1f} times as fast as skip-gram.",
             ratio=ratio,
         )
     if ratio < 1 / TIMING_NOISE:
         return msg(
-            "CBOW makes only one prediction for a window, yet skip-gram ran {ratio:.1f} times as fast here.",
+            "CBOW makes only one prediction for a window, yet skip-gram ran {ratio:,.1f} times as fast here.",
             ratio=1 / ratio,
         )
     return msg("CBOW makes only one prediction for a window, yet it ran at about skip-gram's speed here.")
