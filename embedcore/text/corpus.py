@@ -93,7 +93,8 @@ class Corpus:
         """Renumber `tokens`, in place, so that the most frequent word is 0."""
         FLAT_NUMBERS.require(tokens=tokens)
         LIST.require(words=words)
-        tokens, words = np.asarray(tokens), list(words)
+        tokens = np.require(tokens, requirements="W")
+        words = list(words)
         if len(tokens) == 0:
             raise InputError("{name} contains no words.", name=name)
         blocks = [tokens[start : start + BLOCK] for start in range(0, len(tokens), BLOCK)]
