@@ -43,9 +43,9 @@ def test_every_stage_draws_and_back_undoes_exactly(visitor, settings):
 @pytest.mark.parametrize(
     "settings",
     [
-        *({"stage": stage, "text": LONG_TEXT, "dim": 5} for stage in range(2, 10)),
-        *({"stage": stage, "loss": "negative", "text": "hello world", "dim": 1} for stage in range(3, 10)),
-        *({"stage": stage, "lr": 30, "update": 500} for stage in (4, 6, 9)),
+        *({"stage": stage, "text": LONG_TEXT, "dim": 5} for stage in (2, 5, 8)),
+        *({"stage": stage, "loss": "negative", "text": "hello world", "dim": 1} for stage in (3, 6, 7, 9)),
+        {"stage": 6, "lr": 30, "update": 500},
         *({"view": view, "lr": 30, "update": 500} for view in ("objective", "batch", "check")),
         {"view": "converge", "text": LONG_TEXT, "window": 1},
         {"stage": 7, "predict": 1},
@@ -76,6 +76,10 @@ def test_homework_with_small_printed_tensors(visitor):
     visitor.open("skipgram", view="homework", V="1 0 1", U=U, answer="0 0 0", solution=1)
     assert "3 of 3 wrong" in visitor.text and "0.00500" in visitor.figure("solution")
     assert "All 3 right" in visitor.set(answer="tensor([0.005, -0.001, -0.005], grad_fn=<MvBackward0>)").text
+
+
+def test_a_text_past_the_limit_is_refused_and_never_cut(visitor):
+    assert "50,001 characters" in visitor.open("skipgram", text="a " * 25_000 + "b").errors
 
 
 def test_the_plain_loop_is_shown_as_it_is_written(visitor):

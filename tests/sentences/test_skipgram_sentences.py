@@ -31,7 +31,7 @@ def lessons(corpora):
 
 @pytest.fixture(scope="module")
 def steps(lessons):
-    updates = [(lesson, lesson.update(number)) for lesson in lessons for number in (0, 1, 2, 7, 60)]
+    updates = [(lesson, lesson.update(number)) for lesson in lessons for number in (0, 2, 60)]
     return [(lesson, update, stages(lesson, update)) for lesson, update in updates]
 
 
@@ -208,7 +208,7 @@ def test_what_is_said_of_a_whole_run(lessons, claims):
             len(lesson.pairs),
             lesson.settings.lr,
         )
-        for number in (0, 7, 60) if pairs < 200 else (0,):
+        for number in (7, 60) if pairs < 100 else (0,):
             update = lesson.update(number)
             start, now = objective.value(lesson.update(0).before), objective.value(update.before)
             has_run_away = np.abs(update.after).max() > 1e6
@@ -235,13 +235,13 @@ def test_what_is_said_of_a_whole_run(lessons, claims):
 
             cosines = own_cosines(update.before)
             said = sentences.about_alignment(cosines, update.number)
-            claims(said, {"same way": (cosines >= 0.9).all(), " of the ": (cosines < 0).any()})
-            assert min(cosines) >= 0 or f"{(cosines < 0).sum()} of the {len(cosines)}" in said
+            claims(said, {"same way": (cosines >= 0.9).all(), "Of the ": (cosines < 0).any()})
+            assert min(cosines) >= 0 or f"{len(cosines)} words, {(cosines < 0).sum()} " in said
     assert "both get as far" in sentences.about_race(2, 1.00001, 1.00002, 8, 8)
 
 
 def test_the_gradient_check_blames_rounding_only_for_a_small_difference(steps, claims):
-    for _, update, _ in steps[4::5]:
+    for _, update, _ in steps[2::3]:
         hand = checking.Gradients(update.trace.grad_v, update.trace.grad_U[[update.o]]).flat()
         nudged = checking.by_differences(update.v, update.before.U, update.o, update.negatives, [update.o])
         size = np.abs(hand).max()

@@ -15,7 +15,7 @@ from embedui.widgets import markup
 from embedui.widgets.stepper.prediction import Prediction
 from embedui.work.waiting import Request, need
 
-CENTRAL_DIFFERENCE = r"$(J(\theta + h) - J(\theta - h)) / 2h$"
+CENTRAL_DIFFERENCE = r"${(J(\theta + h) - J(\theta - h)) / 2h}$"  # the braces keep it on one line
 
 
 def gradient_check(session: Session) -> None:

@@ -70,8 +70,8 @@ def about_alignment(cosines: np.ndarray, updates: int) -> str:
     if not (cosines < 0).any():
         return sentences(state, msg("None is below 0, and the lowest is {lowest:.2f}.", lowest=cosines.min()))
     opposed = msg_n(
-        "{count:,} of the {size:,} is below 0.",
-        "{count:,} of the {size:,} are below 0.",
+        "Of the {size:,} words, {count:,} is below 0.",
+        "Of the {size:,} words, {count:,} are below 0.",
         int((cosines < 0).sum()),
         size=len(cosines),
     )

@@ -137,8 +137,9 @@ def loss_curve(p: Prediction) -> str:
     ticks = "".join(
         f'<text x="{50 + 480 * x}" y="318" text-anchor="middle">{x:g}</text>' for x in (0, 0.25, 0.5, 0.75, 1)
     )
+    heights = (0, 0.5, 1) if top < 1000 else (0, 1)  # a long number would run into the axis's name
     ticks += "".join(
-        f'<text x="44" y="{304 - 280 * y}" text-anchor="end">{amount(top * y, 2)}</text>' for y in (0, 0.5, 1)
+        f'<text x="44" y="{304 - 280 * y}" text-anchor="end">{amount(top * y, 2)}</text>' for y in heights
     )
     across, up = escape(msg("probability given to the true word")), escape(msg("loss J"))
     return (
@@ -152,7 +153,7 @@ def loss_curve(p: Prediction) -> str:
             blind,
             NEUTRAL,
             msg("a blind guess: log {size} = {blind:.2f}", size=len(p.words), blind=blind),
-            10 if loss >= blind else -10,
+            10 if blind <= loss < 10 * blind else -10,
         )
         + dot(
             chance,

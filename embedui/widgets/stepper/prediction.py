@@ -18,10 +18,14 @@ def is_negligible(values: np.ndarray) -> bool:
     return same_as_shown(float(np.abs(values).max()), 0)
 
 
+def tied_with(value: float, values: np.ndarray) -> list[int]:
+    """The places of those that look equal to `value` in a table."""
+    near = np.flatnonzero(np.abs(values - value) <= 0.001).tolist()
+    return [i for i in near if same_as_shown(values[i], value)]
+
+
 def joint_highest(values: np.ndarray) -> list[int]:
-    """The places of the largest value, and of those that look equal to it in a table."""
-    highest = values.max()
-    return [i for i, value in enumerate(values) if same_as_shown(value, highest)]
+    return tied_with(values.max(), values)
 
 
 @dataclass(frozen=True, eq=False)

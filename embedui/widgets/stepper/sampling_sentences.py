@@ -96,7 +96,7 @@ def _about_true_word(p: Prediction, trace: SamplingTrace) -> str:
 
 def _about_rows(used: int, size: int, most: int) -> str:
     if used == size:
-        return msg("In so small a vocabulary that reaches **all {size} rows** of U.", size=size)
+        return msg("The vocabulary is so small that **all {size} rows** of U change.", size=size)
     return msg_n(
         "Only **{count} of the {size:,} rows** of U changes (k + 1 = {most} at most), where the softmax "
         "changes them all.",

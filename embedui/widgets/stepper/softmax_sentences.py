@@ -6,14 +6,14 @@ from embedcore.messages import msg, msg_n, sentences
 from embedcore.trace.gradients import SoftmaxTrace
 from embedui.figures.numbers import amount, number, same_as_shown
 from embedui.frame.literal import plain
-from embedui.widgets.stepper.prediction import Prediction, is_negligible, joint_highest
+from embedui.widgets.stepper.prediction import Prediction, is_negligible, joint_highest, tied_with
 
 
 def about_rank(p: Prediction, scores: np.ndarray) -> str:
     own, best = scores[p.trace.target], joint_highest(scores)
-    equal = np.array([same_as_shown(score, own) for score in scores])
-    rank, tied = 1 + int((scores[~equal] > own).sum()), int(equal.sum()) - 1
-    if equal.all():
+    equal = tied_with(own, scores)
+    rank, tied = 1 + int((np.delete(scores, equal) > own).sum()), len(equal) - 1
+    if len(equal) == len(scores):
         return msg("Here all {size:,} words score the same.", size=len(scores))
     if tied:
         place = msg_n(
