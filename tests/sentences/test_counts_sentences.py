@@ -107,8 +107,8 @@ def test_a_cells_count_adds_up(cases):
             offsets = meetings(table.corpus, *pair, table.counting.window)[1]
             text = sentences.about_count(*pair, offsets, table.counting).partition(") = ")[2]
             *terms, total = numbers(text)
-            assert total == pytest.approx(counts[row, column], rel=1e-3)
-            assert np.dot(terms[::3], terms[1::3]) == pytest.approx(total, rel=2e-3)
+            assert total == pytest.approx(counts[row, column], abs=0.006)
+            assert np.dot(terms[::3], terms[1::3]) == pytest.approx(total, rel=2e-3, abs=0.006)
             assert ("never" in text) == (total == 0)
 
 

@@ -12,7 +12,7 @@ from embedcore.messages import msg, msg_n, sentences
 from embedcore.text.corpus import Corpus
 from embedcore.text.vocabulary import find_word
 from embedcore.vectors.vectors import Vectors
-from embedui.figures.numbers import amount
+from embedui.figures.numbers import amount, fixed
 from embedui.frame.literal import plain, quoted
 from embedui.work.choices import why_unknown
 
@@ -77,7 +77,8 @@ def about_count(word: str, context: str, offsets: np.ndarray, counting: Counting
     added = terms[0]
     for term in terms[1:]:
         added = msg("{first} + {second}", first=added, second=term)
-    return msg("count({pair}) = {terms} = **{total}**", pair=pair, terms=added, total=amount(total, 4))
+    written = fixed(total, 2).removesuffix(".00")
+    return msg("count({pair}) = {terms} = **{total}**", pair=pair, terms=added, total=written)
 
 
 def about_corner(table: CountTable, rows_drawn: int, columns_drawn: int) -> str:
