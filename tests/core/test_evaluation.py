@@ -1,11 +1,13 @@
 import json
 
 import numpy as np
+import pandas as pd
 import pytest
+from scipy import stats
 
 import embedcore as ec
+from embedcore.evaluation import intervals, syntax
 from embedcore.evaluation import intrinsic as evaluation
-from embedcore.evaluation import syntax
 from embedcore.experiments import count_or_predict
 from embedcore.storage import PACKAGED_DATA
 from embedcore.text import lexicon, wordnet
@@ -14,6 +16,12 @@ from embedcore.text import lexicon, wordnet
 @pytest.fixture(scope="module")
 def trained(glosses):
     return ec.train(glosses, "skipgram", dim=32, epochs=4, min_count=40, threads=1, device="cpu")
+
+
+@pytest.fixture(scope="module")
+def few_words():
+    words = ["cat", "dog", "car", "water", "king", "queen", "man", "woman"]
+    return ec.Vectors(words, np.random.default_rng(0).normal(size=(len(words), 4)))
 
 
 def test_scores_equal_gensims(trained):
@@ -61,6 +69,71 @@ def test_common_items_are_those_that_every_model_covers(trained):
     assert (
         evaluation.score_pairs(trained, pairs)["covered"] > evaluation.score_pairs(smaller, pairs)["covered"]
     )
+
+
+PAIRS = [
+    ("cat", "dog", 9.0),
+    ("cat", "car", 2.0),
+    ("dog", "water", 1.5),
+    ("king", "queen", 8.0),
+    ("man", "woman", 7.0),
+]
+
+
+def test_own_pairs_score_alike_in_every_form(few_words, tmp_path):
+    frame = pd.DataFrame(PAIRS)
+    wide = pd.DataFrame(
+        {"id": range(5), "POS": "N", "word1": frame[0], "word2": frame[1], "SD(sim)": 1, "sim": frame[2]}
+    )
+    wide.to_csv(path := tmp_path / "pairs.csv", index=False)
+    cosines = [few_words.similarity(first, second) for first, second, _ in PAIRS]
+    for given in (PAIRS, iter(PAIRS), frame, frame[[2, 0, 1]], frame.to_numpy(), wide, path, str(path)):
+        score = ec.evaluate(few_words, given)["pairs"]
+        assert (score["score"], score["covered"]) == (
+            pytest.approx(stats.spearmanr(cosines, frame[2]).statistic),
+            5,
+        )
+    (path := tmp_path / "questions.txt").write_text("man woman king queen\n")
+    assert ec.evaluate(few_words, analogies=path)["analogies"]["covered"] == 1
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        ({"vectors": "run.vec"}, "vectors must be Vectors"),
+        ({"pairs": 3}, "pairs must be a list"),
+        ({"pairs": {("cat", "dog"): 1}}, "pairs[0] must be two words and a score"),
+        ({"pairs": ["cat", "dog", 1]}, "pairs[0] must be two words and a score, not 'cat'"),
+        ({"pairs": [*PAIRS, ("cat", "owl", float("nan"))]}, "pairs[5], 'cat' and 'owl', has the score nan"),
+        (
+            {"pairs": pd.DataFrame([*PAIRS, ("cat", "owl", None)])},
+            "pairs[5], 'cat' and 'owl', has the score nan",
+        ),
+        ({"pairs": pd.DataFrame(PAIRS).convert_dtypes().replace(8.0, pd.NA)}, "pairs[3], 'king' and 'queen'"),
+        ({"pairs": [("cat", "dog", "high")]}, "has the score 'high'"),
+        ({"pairs": pd.DataFrame({"a": ["cat"], "b": [1]})}, "pairs has the columns a, b"),
+        ({"pairs": "absent.tsv"}, "absent.tsv"),
+        ({"analogies": [("a", "b", "c", "d")]}, "analogies must be a dict"),
+        ({"analogies": {"own": ["abcd"]}}, "analogies['own'] must be four words"),
+    ],
+)
+def test_evaluate_names_what_it_refuses(few_words, arguments, cause):
+    with pytest.raises(ec.InputError) as refusal:
+        ec.evaluate(**{"vectors": few_words} | arguments)
+    assert cause in str(refusal.value)
+
+
+@pytest.mark.parametrize(("right", "total"), [(0, 2), (2, 2), (81, 263)])
+def test_wilson_intervals_equal_scipys(right, total):
+    assert intervals.wilson(right, total) == pytest.approx(
+        stats.binomtest(right, total).proportion_ci(method="wilson")
+    )
+
+
+def test_equal_models_seldom_seem_to_differ():
+    draws = np.random.default_rng(0).random((1000, 2, 3, 60)) < 0.7
+    assert 0.02 < np.mean([intervals.accuracy_difference(a[0], b[0]).sign != 0 for a, b in draws]) < 0.07
+    assert np.mean([intervals.steady_lead(a, b) != 0 for a, b in draws]) < 0.05
 
 
 def test_sparse_and_dense_copies_score_alike(glosses):

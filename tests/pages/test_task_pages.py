@@ -1,3 +1,5 @@
+from urllib.parse import parse_qsl
+
 import pytest
 
 from embedcore.errors import InputError
@@ -20,6 +22,8 @@ def small_glosses(monkeypatch, glosses):
         ("tasks", {"view": "sentence"}, "It says **negative**"),
         ("tasks", {"view": "sentence", "model": "hidden"}, "With a hidden layer"),
         ("tasks", {"view": "antonyms", "pairs": "good the, the of"}, "one pair that both know"),
+        ("tasks", {"view": "sentence", "sentence": "zzz the"}, "The bias b adds"),
+        ("tasks", {"model": "hidden", "combine": "mean", "hidden_bias": "1", "epochs": "2"}, r"\frac{1}{N}"),
         ("bilingual", {}, "descent need not reach zero"),
         ("bilingual", {"decay": "0.3", "epochs": "12"}, "all but collapsed"),
         ("bilingual", {"view": "words"}, "lands nearest to “zimmer”"),
@@ -37,9 +41,10 @@ def small_glosses(monkeypatch, glosses):
         ("bilingual", {"decay": "x", "dim": "-1", "data": "absent"}, "756 training pairs"),
     ],
 )
-def test_every_view_opens_on_a_result(visitor, page, parameters, expected):
+def test_every_view_opens_on_a_result(visitor, foreigner, page, parameters, expected):
     visitor.open(page, **parameters)
-    assert not visitor.errors and expected in visitor.text
+    assert not visitor.errors and expected in visitor.text and not visitor.ill_written_numbers
+    assert not foreigner.open(page, **parameters).untranslated
 
 
 @pytest.mark.parametrize(
@@ -56,10 +61,12 @@ def test_bad_input_is_explained(visitor, page, parameters, cause):
 
 
 @pytest.mark.parametrize(("view", "expected"), [("transfer", "over 2 seeds"), ("multitask", "take turns")])
-def test_the_views_of_many_runs(visitor, view, expected, monkeypatch):
+def test_the_views_of_many_runs(visitor, foreigner, view, expected, monkeypatch):
     monkeypatch.setattr(ClassifierSettings, "epochs_for", lambda *_, **__: 1)
     visitor.open("tasks", view=view, data="review_topics", seeds="2")
-    assert not visitor.errors and expected in visitor.text
+    assert not visitor.errors and expected in visitor.text and not visitor.ill_written_numbers
+    assert "only the distinctions" not in visitor.text  # the reviews cover too few of WordSim's pairs
+    assert not foreigner.open("tasks", view=view, data="review_topics", seeds="2").untranslated
 
 
 def test_an_uploaded_table_trains_and_its_vectors_reach_other_pages(visitor):
@@ -73,6 +80,8 @@ def test_an_uploaded_table_trains_and_its_vectors_reach_other_pages(visitor):
     assert "scores **100.0%**" in visitor.upload("own.csv", f"text,label\n{rows}").text
     ((label, vectors),) = visitor.click("keep-classifier").app.session_state["shelf"].vectors.values()
     assert label == "Classifier · own.csv" and "colour0" in vectors
+    assert "for training: 150; for validation: 30; for testing: 20" in visitor.set(split="150/30/20").text
+    assert "has only 200" in visitor.set(split="1585/250/250").errors
 
 
 @pytest.mark.parametrize("view", ["losses", "words", "map"])
@@ -104,3 +113,23 @@ def test_the_extrinsic_panel_says_when_vectors_have_seen_the_test_texts(visitor,
     visitor.open("evaluate", view="task", models="glosses:svd|chinese:svd", examples=50, unseen=unseen)
     assert "from a random start" in visitor.text and "cover none" in visitor.errors
     assert ("has seen this task's test texts" in visitor.text) == (unseen == "0")
+
+
+@pytest.mark.parametrize("view", ["scores", "pairs", "analogies"])
+def test_evaluate_says_what_common_items_took_away(visitor, foreigner, view):
+    query = {"view": view, "models": "glosses:svd|chinese:svd"}
+    assert "**Common items only** keeps 0" in visitor.open("evaluate", **query).text
+    assert not foreigner.open("evaluate", **query).untranslated
+    assert "Common items only" not in visitor.set(common=False).text and not visitor.errors
+
+
+def test_two_languages_reach_evaluate_with_their_own_items(visitor):
+    visitor.open("bilingual", view="words").click("keep-both")
+    links = [
+        link.proto.query_string
+        for link in visitor.app.get("page_link")
+        if "common" in link.proto.query_string
+    ]
+    (query,) = (dict(parse_qsl(link)) for link in links)
+    english = [row[2] for row in visitor.open("evaluate", **query).rows("scores-table")]
+    assert "undefined" not in english[0] and "scored on different items" in visitor.text

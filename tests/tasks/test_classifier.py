@@ -40,6 +40,27 @@ def test_the_model_is_its_equation(hidden):
     torch.testing.assert_close(model.loss(texts, labels), -scores.softmax(1)[range(3), labels].log())
 
 
+def test_the_mean_and_the_hidden_bias_follow_their_equation():
+    E = torch.randn(4, 3, generator=torch.Generator().manual_seed(0))
+    model = BagClassifier(embedding(E), classes=2, hidden=5, mean=True, hidden_bias=True)
+    model.b_h.data += torch.arange(5) / 5
+    texts = Texts(torch.tensor([0, 1, 1, 3]), torch.tensor([0, 0, 0, 2]), size=3)
+    bags = torch.stack([(E[0] + 2 * E[1]) / 3, torch.zeros(3), E[3]])
+    expected = torch.tanh(bags @ model.W_h.T + model.b_h) @ model.W_c.T + model.b
+    torch.testing.assert_close(model.scores(model.bag(texts)), expected)
+
+
+def test_a_mean_learns_its_hidden_bias_and_answers_as_it_was_tested(reviews):
+    trained = train_classifier(
+        reviews, ClassifierSettings(combine="mean", hidden=10, hidden_bias=True, epochs=4)
+    )
+    assert trained.model.b_h.abs().min() > 0 and trained.test_accuracy > 0.7
+    answers = [trained.probabilities(reviews.corpus.sentence(i)).argmax() for i in reviews.test]
+    assert answers == trained.predicted.tolist()
+    assert trained.probabilities(["good", "zzz", "good"]) == pytest.approx(trained.probabilities(["good"]))
+    assert datasets.has_learned_labels(trained.vectors, reviews)
+
+
 def test_the_best_epoch_is_kept_and_scored(reviews, sentiment):
     for part, accuracy in [
         (reviews.validation, max(sentiment.validation.accuracy)),

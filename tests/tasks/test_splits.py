@@ -3,7 +3,7 @@ import pytest
 from embedcore import InputError
 from embedcore.tasks import datasets
 from embedcore.tasks.parallel import split_pairs
-from embedcore.tasks.splits import split_task
+from embedcore.tasks.splits import read_sizes, split_in_order, split_task
 from embedcore.text.downloads import is_present
 
 
@@ -52,6 +52,38 @@ def test_a_test_file_s_texts_leave_the_training_split():
 def test_unusable_tasks_are_refused(texts, labels, test, cause):
     with pytest.raises(InputError, match=cause):
         split_task("own", texts, labels, test)
+
+
+def test_a_split_in_order_takes_the_rows_as_they_come():
+    texts = [f"talk {i}" for i in range(2086)]
+    task = split_in_order("ted", texts, [*"ab" * 1043], read_sizes("1,585 / 250 / 250"))
+    parts = [
+        [" ".join(task.corpus.sentence(i)) for i in part] for part in (task.train, task.validation, task.test)
+    ]
+    assert parts == [texts[:1585], texts[1585:1835], texts[1835:2085]]
+    assert task.notes == ["Left out, after the test texts: 1 row."]
+
+
+def test_a_row_with_no_words_keeps_its_place_and_a_test_text_is_never_trained_on():
+    task = split_in_order("own", ["a", "b", "?", "c", "d", "c"], [*"xyxyxy"], (4, 0, 2))
+    assert (texts_of(task, task.train), texts_of(task, task.test)) == ({("a",), ("b",)}, {("c",), ("d",)})
+    assert len(task.notes) == 2
+
+
+@pytest.mark.parametrize(
+    ("sizes", "cause"),
+    [
+        ((4, 2, 2), "takes 8 rows, but own has only 7"),
+        ((3, 1, 1), "sorted by label"),
+        ((4, 2, 1), "No test row"),
+        ((4, 1, 0), "a test text"),
+        ((0.8, 0.1, 0.1), "sizes must be three whole numbers"),
+        ("4/1/1", "sizes must be a list"),
+    ],
+)
+def test_unusable_sizes_are_refused(sizes, cause):
+    with pytest.raises(InputError, match=cause):
+        split_in_order("own", [*"abcdef?"], [*"xxxyyyy"], sizes)
 
 
 def test_pretraining_text_holds_no_held_out_gloss(glosses, topic):

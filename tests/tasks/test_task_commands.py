@@ -36,6 +36,17 @@ def test_classify_with_frozen_vectors_and_a_test_file(capsys):
     assert "unseen" in ec.load_vectors("e.vec")
 
 
+def test_classify_with_the_mean_a_hidden_bias_and_a_split_in_order(capsys):
+    rows = "".join(f"{kind} item{i},{kind}\n" for i in range(30) for kind in ("colour", "animal"))
+    Path("mixed.csv").write_text(f"text,label\n{rows}")
+    flags = "--combine mean --hidden 5 --hidden-bias --split 40/12/8 --out e.safetensors --json"
+    assert main(["classify", "mixed.csv", *flags.split()]) == 0
+    results, vectors = json.loads(capsys.readouterr().out), ec.load_vectors("e.safetensors")
+    assert [results[f"{part}_examples"] for part in ("train", "validation", "test")] == [40, 12, 8]
+    assert results["test_accuracy"] == 1 and "item19" in vectors and "item20" not in vectors
+    assert vectors.origin.settings.items() >= {"combine": "mean", "hidden_bias": True}.items()
+
+
 def test_align_writes_two_languages_in_one_space(capsys):
     assert main(shlex.split("align pairs.tsv --out-source a.vec --out-target b.bin --json")) == 0
     assert json.loads(capsys.readouterr().out)["retrieval_accuracy"] > 0.9
@@ -50,6 +61,10 @@ def test_align_writes_two_languages_in_one_space(capsys):
         ("classify absent.csv", "No such file"),
         ("classify train.csv --init other.vec", "cover none"),
         ("classify train.csv --freeze", "--init"),
+        ("classify train.csv --hidden-bias", "needs a hidden layer"),
+        ("classify train.csv --split 80,10", "such as 1585/250/250"),
+        ("classify train.csv --split 8/1/1 --test test.csv", "give one of them"),
+        ("classify reviews --split 8/1/1", "Use --split with a file"),
         ("classify train.csv --epochs 0", "epochs"),
         ("classify train.csv --lr 1e6", "learning rate"),
         ("align unequal.tsv --out-source a.vec --out-target b.vec", "one side missing"),
