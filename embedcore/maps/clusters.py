@@ -13,6 +13,9 @@ def clusters(vectors: Vectors, words: Sequence[str], count: int, seed: int = 0) 
     from sklearn.cluster import KMeans  # scikit-learn takes a second to import
 
     unit = vectors.unit_rows([vectors.row(word) for word in words])
+    if vectors.is_sparse:  # k-means takes only 32-bit indices
+        unit.indices = unit.indices.astype(np.int32)
+        unit.indptr = unit.indptr.astype(np.int32)
     probe = dense(unit @ np.random.default_rng(0).normal(size=vectors.dim))
     count = min(count, len(np.unique(probe.round(5))))  # equal rows cannot be told apart
     model = KMeans(count, n_init=1 if len(words) > 200 else 10, random_state=seed).fit(unit)

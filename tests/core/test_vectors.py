@@ -137,6 +137,13 @@ def test_clusters_are_named_after_their_members(animals):
     assert [set(name.split(", ")) for name in names] == [{"cat", "dog"}, {"owl", "hawk"}] * 2
 
 
+def test_clusters_take_sparse_rows_with_wide_indices():
+    matrix = sparse.csr_array([[1.0, 0.1], [0.1, 1], [1, 0], [0, 1]])
+    matrix.indices, matrix.indptr = matrix.indices.astype(np.int64), matrix.indptr.astype(np.int64)
+    names = clusters(ec.Vectors(list("abcd"), matrix), list("abcd"), 2)
+    assert [set(name.split(", ")) for name in names] == [{"a", "c"}, {"b", "d"}] * 2
+
+
 def test_overlap_is_total_under_rotation_and_reordering_and_slight_for_noise():
     rng, words = np.random.default_rng(0), [str(i) for i in range(200)]
     matrix, turn = rng.normal(size=(200, 8)), np.linalg.qr(rng.normal(size=(8, 8)))[0]

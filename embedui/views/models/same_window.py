@@ -1,5 +1,6 @@
 """Skip-gram, CBOW and C&W on one window: side by side, and one update of each."""
 
+from collections.abc import Sequence
 from functools import partial
 from typing import Any
 
@@ -146,7 +147,11 @@ def _replacements(window: Window) -> list[str]:
 
 
 def one_update() -> None:
-    names = {"skipgram": skipgram_stages.NAMES, "cbow": cbow_stages.NAMES, "cw": ranking_stages.NAMES}
+    names: dict[str, Sequence[str]] = {
+        "skipgram": skipgram_stages.NAMES,
+        "cbow": cbow_stages.NAMES,
+        "cw": ranking_stages.NAMES,
+    }
     with st.container(horizontal=True, vertical_alignment="center"):
         moves = st.container(horizontal=True, width="content")
         method = url.switch(

@@ -84,7 +84,7 @@ def about_pooling(context: Sequence[str]) -> str:
 
 def about_cbow_steps(context: Sequence[str], parameters: int) -> str:
     if len(context) == 1:
-        steps = msg("The only context word takes the whole step.")
+        steps: str = msg("The only context word takes the whole step.")
     elif repeated := _repeated(context):
         steps = sentences(
             msg(
