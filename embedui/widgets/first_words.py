@@ -24,7 +24,7 @@ def about_first_words(vectors: Vectors, name: str) -> str | None:
 
 def note_first_words(vectors: Vectors, name: str) -> None:
     if note := about_first_words(vectors, name):
-        st.caption(shown(note))
+        st.markdown(shown(note))  # presenter mode would hide a caption
 
 
 def note_those_in_use() -> None:

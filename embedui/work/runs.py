@@ -226,19 +226,24 @@ class _Watcher:
         self.losses: list[float] = []
 
     def __call__(self, progress: Progress) -> None:
-        note = msg(
-            "{time} left, {speed:,.0f} tokens/s on {device}",
-            time=duration(progress.seconds_left),
-            speed=progress.tokens_per_second,
-            device=progress.device,
-        )
-        self.job.report(progress.fraction, note)
         self.epochs.append(progress.epoch)
         self.losses.append(progress.loss)
-        if time.monotonic() > self.peeked:
+        is_due = time.monotonic() > self.peeked
+        # The note changes along with the figures under it, so that the two never disagree.
+        self.job.report(progress.fraction, _note(progress) if is_due else self.job.note)
+        if is_due:
             started = time.monotonic()
             with contextlib.suppress(InputError):  # a run about to diverge has no vectors to show
                 stride = len(self.epochs) // 400 + 1
                 vectors = Vectors(self.words, progress.embeddings())
                 self.job.live = Live(progress, vectors, self.epochs[::stride], self.losses[::stride])
             self.peeked = time.monotonic() + max(PEEK_SECONDS, 30 * (time.monotonic() - started))
+
+
+def _note(progress: Progress) -> str:
+    return msg(
+        "{time} left, {speed:,.0f} tokens/s on {device}",
+        time=duration(progress.seconds_left),
+        speed=progress.tokens_per_second,
+        device=progress.device,
+    )

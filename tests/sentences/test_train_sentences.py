@@ -14,7 +14,8 @@ from embedcore.methods.registry import METHODS
 from embedui.views.files.sentences import about_settings, about_vectors
 from embedui.views.train.sentences import about_estimate, about_reuse, about_snapshot, nearest_words
 from embedui.widgets.corpus_sentences import about_minimum, about_size
-from embedui.work.runs import about_too_long
+from embedui.work.jobs import Job, Watch
+from embedui.work.runs import about_too_long, run_request
 from embedui.work.shelf import about_no_room
 
 ONE_WORD = ec.Corpus.from_sentences([["owl"]])
@@ -66,6 +67,12 @@ def test_the_estimate_and_the_advice_fit_the_method(corpora, method):
         == ("epochs" in about_too_long(999, 180, plan.is_predictive))
         == has_epochs
     )
+
+
+def test_the_progress_bar_agrees_with_the_figures_under_it(animals):
+    job = Job("run", None, "short", {"ann": Watch(np.inf, None)})
+    run_request(Plan.of(animals, "skipgram", {"device": "cpu"})).work(job)
+    assert job.fraction == 1 and job.note.values["speed"] == job.live.progress.tokens_per_second
 
 
 def test_the_estimate_does_not_speak_for_a_gpu(animals):
