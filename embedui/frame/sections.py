@@ -31,11 +31,3 @@ def on_its_own(draw: Callable[[], None]) -> None:
     with section():
         draw()
     url.publish()
-
-
-def refusable(action: Callable[[], object]) -> None:
-    """For a button's callback, which runs before the page can catch a refusal."""
-    try:
-        action()
-    except InputError as error:
-        st.error(plain(error.message))

@@ -102,6 +102,8 @@ def test_a_button_acts_on_what_was_typed_just_before_its_click(visitor):
     visitor.app.number_input(key="files.first").set_value(2)
     ((_, vectors),) = shelf_of(visitor.click("Use these vectors")).vectors.values()
     assert vectors.words == ["a", "b"]
+    visitor.open("map", vectors="animals:count", method="pca").app.text_input(key="map.word").set_value("owl")
+    assert visitor.click("Map its neighbourhood").query["around"] == "owl"
 
 
 @pytest.mark.parametrize(("typed_since", "added"), [(None, [2]), ("Herons wait for fish.", [])])

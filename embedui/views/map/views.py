@@ -75,10 +75,9 @@ def _word_panel(
             )
         )
         markup.neighbour_table(real_neighbours(vectors, word, K), "neighbours", _select)
-    st.button(
-        tr("Map its neighbourhood"),
-        on_click=lambda: url.put(scope="around", around=word, count=None, isolate=None),
-    )
+    if st.button(tr("Map its neighbourhood")):  # a callback would miss a word that was just typed
+        url.put(scope="around", around=word, count=None, isolate=None)
+        st.rerun()
     if corpus := choice.corpus():
         markup.show(example_sentences(concordance(corpus, word, 3, 5)), "examples", save=False)
 
