@@ -50,7 +50,8 @@ class WordMap {
     this.ids = scene.words.map((_, i) => i);
     this.lowered = scene.words.map((word) => word.toLowerCase());
     this.selection = { selected: scene.selected, neighbours: scene.neighbours ?? [], strangers: scene.strangers ?? [] };
-    this.camera.frame(scene.frames?.at(-1) ?? scene.points, scene.dims); // a film plays on still axes
+    // A film plays on still axes, which hold its first and last frames.
+    this.camera.frame(scene.frames?.[0].concat(scene.frames.at(-1)) ?? scene.points, scene.dims);
     this.nameControls();
     this.part(".map-title").textContent = scene.title;
     this.part(".map-turning").hidden = scene.dims !== 3;

@@ -22,15 +22,19 @@ from embedui.work.choices import Choice
 MAX_GROUP = 12
 
 
+def _heading(choice: Choice, window: int | None = None) -> str:
+    if window is None or (choice.recipe and "window" in choice.recipe.settings):  # its label has it
+        return f"**{plain(choice.label)}**"
+    return tr("**{model}** · window {window}", model=plain(choice.label), window=window)
+
+
 def _vector(vectors: Vectors, word: str, key: str) -> None:
     vector = vectors.vector(word)
     sizes = {
         tr("dimensions"): f"{vectors.dim:,}",
         tr("non-zero"): f"{np.count_nonzero(vector):,}",
-        tr("memory"): format_bytes(matrix_bytes(vectors.matrix)),
+        tr("matrix memory"): format_bytes(matrix_bytes(vectors.matrix)),
     }
-    if window := vectors.origin.settings.get("window"):
-        sizes[tr("window")] = str(window)
     drawn = strip(np.sign(vector) * np.abs(vector) ** 0.25 if vectors.is_sparse else vector, most=150)
     listed = note(sentences.entries(vectors, vector))
     markup.show(
@@ -74,8 +78,10 @@ def side_by_side(choices: list[Choice], controls: DeltaGenerator) -> None:
     models = []
     for i, (column, choice) in enumerate(zip(st.columns(len(choices), gap="medium"), choices, strict=True)):
         with column, section():
-            st.markdown(f"**{plain(choice.label)}**")
+            heading = st.empty()
+            heading.markdown(_heading(choice))
             models.append(choice.vectors())
+            heading.markdown(_heading(choice, models[-1].origin.settings.get("window")))
             _column(choice, models[-1], word, other, group, str(i))
     if windows := sentences.about_windows([model.origin.settings.get("window") for model in models]):
         st.caption(shown(windows))
