@@ -20,7 +20,7 @@ def test_the_slow_experiments_on_a_sample(visitor, foreigner, monkeypatch, gloss
     for name, *_, interval in measures:
         low, high = map(float, interval.split(" to "))
         verdict = next(part for part in visitor.text.split(". ") if name in part)
-        assert low * high == 0 or ("Chance could explain" in verdict) == (low < 0 < high)
+        assert ("Chance could explain" in verdict) == (low <= 0 <= high)
     assert [row[1] for row in visitor.open("models", view="cost").rows("costs")].count("compiled kernel") == 3
     assert "held-out sentences" in visitor.open("models", view="corrupt", corpus="glosses").text
     for view in ("order&word=water", "cost", "corrupt&corpus=glosses"):

@@ -127,7 +127,7 @@ def test_positions_help_or_hurt_only_beyond_chance():
     changes = {
         "up": Difference(0.1, 0.05, 0.15),
         "down": Difference(-0.1, -0.15, -0.05),
-        "noise": Difference(0.1, -0.05, 0.25),
+        "noise": Difference(-0.008, -0.016, -0.0002),
         "absent": None,
     }
     for size, same_optimiser in itertools.product(range(1, 5), [True, False]):

@@ -204,10 +204,11 @@ def about_uncontrasted(contest: "Contest", held_out: bool, loss: float) -> str:
 
 def about_positions(changes: Mapping[str, Difference | None], same_optimiser: bool) -> str:
     """Each change is the position-specific model's score minus the plain one's."""
-    better, worse, level = (
-        [name for name, change in changes.items() if change is not None and change.sign == sign]
-        for sign in (1, -1, 0)
-    )
+    # Rounded as in the table, where an interval that ends at 0.000 must not count as clear of 0.
+    signs = {
+        name: Difference(*(round(x, 3) for x in change)).sign for name, change in changes.items() if change
+    }
+    better, worse, level = ([name for name in signs if signs[name] == sign] for sign in (1, -1, 0))
     if not (better or worse or level):
         return msg("None of these measures could be taken.")
     return sentences(
