@@ -1,17 +1,21 @@
-"""The files inside folders and zip archives."""
+"""The files inside folders, and zip and tar archives."""
 
 import contextlib
 import io
 import os
 import re
+import shutil
+import tarfile
+import tempfile
 import zipfile
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import IO
+from typing import IO, cast
 
 from embedcore.errors import InputError
-from embedcore.files.kinds import refuse_foreign_zip
+from embedcore.files.kinds import TAR, NotText, refuse_foreign_zip, starts_as
 from embedcore.files.source import File, Source, Upload, cannot_read, check_size, open_source
 from embedcore.messages import msg_n
 
@@ -22,11 +26,28 @@ def is_zip(file: File) -> bool:
     return file.head.startswith((b"PK\x03\x04", b"PK\x05\x06"))
 
 
+def is_tar(file: File) -> bool:
+    # The oldest format has no signature.
+    return starts_as(TAR, file.head) or (file.suffix in (".tar", ".tgz") and file.head[99:100] == b"\0")
+
+
 def is_workbook(file: File) -> bool:
+    return _zip_holds(file, "xl/workbook.xml")
+
+
+def is_word_document(file: File) -> bool:
+    return _zip_holds(file, "word/document.xml")
+
+
+def is_archive(file: File) -> bool:
+    return is_tar(file) or (is_zip(file) and not is_workbook(file) and not is_word_document(file))
+
+
+def _zip_holds(file: File, member: str) -> bool:
     if not is_zip(file):
         return False
     with _archive(file) as archive:
-        return "xl/workbook.xml" in archive.namelist()
+        return member in archive.namelist()
 
 
 def is_folder(source: Source) -> bool:
@@ -43,33 +64,46 @@ def _archive(file: File) -> Iterator[zipfile.ZipFile]:
 def unpacked_bytes(file: File) -> int:
     """What a zip archive declares. zipfile never yields more than that, so a false size does no harm."""
     with _archive(file) as archive:
+        for member in archive.infolist():
+            _require_deflate(file.name, member)
         return sum(member.file_size for member in archive.infolist())
 
 
 @contextlib.contextmanager
 def files_in(source: Source) -> Iterator[list[File]]:
-    """The visible files of a folder or a zip archive in order of name, or else the one file itself."""
+    """The visible files of a folder or an archive in order of name, or else the one file itself."""
     with contextlib.ExitStack() as stack:
         if not isinstance(source, Upload) and is_folder(source):
             files = _folder_files(Path(source).expanduser())
         else:
             files = [open_source(source)]
-            if is_zip(files[0]) and not is_workbook(files[0]):
-                files = _zip_files(files[0].name, stack.enter_context(_archive(files[0])))
+            if is_archive(files[0]):
+                files = stack.enter_context(members_of(files[0]))
         yield files
 
 
 @contextlib.contextmanager
+def members_of(archive: File) -> Iterator[list[File]]:
+    """The visible files of a zip or tar archive, in order of name."""
+    if is_tar(archive):
+        with _tar(archive) as tar:
+            yield _tar_files(archive.name, tar)
+    else:
+        with _archive(archive) as zipped:
+            yield _zip_files(archive.name, zipped)
+
+
+@contextlib.contextmanager
 def only_file(source: Source) -> Iterator[File]:
-    """The file itself, or the single file of a zip archive."""
+    """The file itself, or the single file of an archive."""
     if is_folder(source):
         raise InputError("{path} is a folder, not a file.", path=source)
     with files_in(source) as files:
         if len(files) > 1:
             raise InputError(
                 msg_n(
-                    "The zip archive holds {count:,} file, {names}. Unpack it.",
-                    "The zip archive holds {count:,} files, including {names}. Unpack it and choose one.",
+                    "The archive holds {count:,} file, {names}. Unpack it.",
+                    "The archive holds {count:,} files, including {names}. Unpack it and choose one.",
                     len(files),
                     names=[file.name for file in files[:4]],
                 )
@@ -93,16 +127,16 @@ def folder_paths(folder: Path) -> list[Path]:
 def _folder_files(folder: Path) -> list[File]:
     if not (paths := folder_paths(folder)):
         raise InputError("The folder {folder} is empty, or has only hidden files.", folder=folder)
-    return [open_source(path) for path in paths]
+    return [replace(open_source(path), name=path.relative_to(folder).as_posix()) for path in paths]
 
 
 def _zip_files(name: str, archive: zipfile.ZipFile) -> list[File]:
     refuse_foreign_zip(name, archive.namelist())
     members = [m for m in archive.infolist() if not m.is_dir() and not HIDDEN.search(m.filename)]
     if not members:
-        raise InputError("The zip archive {name} is empty, or has only hidden files.", name=name)
+        raise NotText("The zip archive {name} is empty, or has only hidden files.", name=name)
     if any(member.flag_bits & 1 for member in members):
-        raise InputError("{name} is encrypted with a password. Unpack it first.", name=name)
+        raise NotText("{name} is encrypted with a password. Unpack it first.", name=name)
     check_size(name, sum(member.file_size for member in members))
     return [
         File(f"{name}/{member.filename}", partial(_open_member, archive, member), member.file_size, True)
@@ -111,9 +145,44 @@ def _zip_files(name: str, archive: zipfile.ZipFile) -> list[File]:
 
 
 def _open_member(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> IO[bytes]:
+    _require_deflate(member.filename, member)
+    return archive.open(member)
+
+
+def _require_deflate(name: str, member: zipfile.ZipInfo) -> None:
     # zipfile inflates the other methods without bound, whatever size was declared.
     if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
-        raise InputError(
-            "{name} is zipped by a method other than Deflate. Unpack it first.", name=member.filename
-        )
-    return archive.open(member)
+        raise InputError("{name} is zipped by a method other than Deflate. Unpack it first.", name=name)
+
+
+@contextlib.contextmanager
+def _tar(file: File) -> Iterator[tarfile.TarFile]:
+    check_size(file.name, file.size)
+    with contextlib.ExitStack() as stack:
+        stream = stack.enter_context(file.opened())
+        if file.is_packed:  # every step back in a compressed stream would start it again
+            copy = stack.enter_context(tempfile.TemporaryFile())
+            shutil.copyfileobj(stream, copy)
+            stream = copy
+            stream.seek(0)
+        tar = stack.enter_context(tarfile.open(fileobj=stream, mode="r:", errors="replace"))
+        tar.getmembers()
+        stream.seek(tar.offset)
+        if any(stream.read(tarfile.BLOCKSIZE)):  # tarfile takes a broken header for the end
+            raise InputError("{name} is a tar archive that is damaged or cut off.", name=file.name)
+        yield tar
+
+
+def _tar_files(name: str, tar: tarfile.TarFile) -> list[File]:
+    members = {m.name.removeprefix("./"): m for m in tar if m.isfile() and not HIDDEN.search(m.name)}
+    if not members:
+        raise NotText("The tar archive {name} is empty, or has only hidden files and links.", name=name)
+    check_size(name, sum(member.size for member in members.values()))
+    return [
+        File(f"{name}/{path}", partial(_open_tar_member, tar, members[path]), members[path].size, True)
+        for path in sorted(members)
+    ]
+
+
+def _open_tar_member(tar: tarfile.TarFile, member: tarfile.TarInfo) -> IO[bytes]:
+    return cast(IO[bytes], tar.extractfile(member))

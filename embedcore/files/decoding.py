@@ -2,18 +2,22 @@
 
 import codecs
 import io
-from collections.abc import Iterator
-from dataclasses import dataclass, field
+from collections.abc import Container, Iterator
+from dataclasses import dataclass, field, replace
 
 import chardet
 
 from embedcore.errors import InputError
 from embedcore.files.kinds import NotText, refuse_foreign
-from embedcore.files.source import File
-from embedcore.messages import msg
+from embedcore.files.source import CHUNK_BYTES, File, warn
+from embedcore.messages import msg, msg_n
 
 # Ordinary ASCII such as "+AGE-" or "~{" would pass for these.
 UNLIKELY_ENCODINGS = ("utf-7", "hz")
+MOST_REPLACED = 0.01
+NO_OPTION = ""
+SET_ENCODING = msg("If letters look wrong, name the right one with the option encoding.")
+SAVE_AS_UTF8 = msg("If letters look wrong, save the file as UTF-8.")
 
 
 @dataclass(frozen=True)
@@ -23,6 +27,7 @@ class Text:
     name: str
     data: bytes = field(repr=False)
     encoding: str
+    errors: str = "strict"
 
     def pieces(self, size: int) -> Iterator[str]:
         """Runs of `size` characters, with every real line end as a newline."""
@@ -33,8 +38,12 @@ class Text:
         """Lines with their own ends. Unlike str.splitlines(), only CR and LF end one."""
         return self._checked(self._stream(newline=""))
 
+    def length(self) -> int:
+        stream = self._stream(newline="")
+        return sum(map(len, self._checked(iter(lambda: stream.read(CHUNK_BYTES), ""))))
+
     def _stream(self, newline: str | None) -> io.TextIOWrapper:
-        return io.TextIOWrapper(io.BytesIO(self.data), self.encoding, newline=newline)
+        return io.TextIOWrapper(io.BytesIO(self.data), self.encoding, self.errors, newline=newline)
 
     def _checked(self, parts: Iterator[str]) -> Iterator[str]:
         try:
@@ -60,17 +69,91 @@ class Text:
             ) from error
 
 
-def decode(file: File, encoding: str | None = None) -> Text:
-    refuse_foreign(file)
-    data = file.read()
-    encoding = encoding or chardet.detect(
-        data, max_bytes=len(data) + 1, prefer_superset=False, exclude_encodings=UNLIKELY_ENCODINGS
-    ).get("encoding")
+@dataclass
+class Decoder:
+    """Decodes any number of files, and warns once for them all."""
+
+    encoding: str | None = None
+    guessed: list[tuple[str, str]] = field(default_factory=list)  # a file, and what it was taken for
+    mended: list[tuple[str, int]] = field(default_factory=list)  # a file, and the characters that it lost
+
+    def decode(self, file: File, besides: Container[bytes] = ()) -> Text:
+        """`besides` holds the signatures of kinds that are not to be refused."""
+        refuse_foreign(file, besides)
+        data = file.read()
+        if self.encoding:
+            return self._as_given(Text(file.name, data, _codec(self.encoding), "replace"))
+        found = chardet.detect(
+            data, max_bytes=len(data) + 1, prefer_superset=False, exclude_encodings=UNLIKELY_ENCODINGS
+        ).get("encoding")
+        text = Text(file.name, data, _codec(found or "utf-8"))
+        if not found:
+            text.length()  # binary data is refused now, not after some of it was read
+        if not text.encoding.startswith("utf"):
+            self.guessed.append((file.name, text.encoding))
+        return text
+
+    def _as_given(self, text: Text) -> Text:
+        length = text.length()
+        # Counting U+FFFD would also count those that the file really holds.
+        lost = length - replace(text, errors="ignore").length()
+        if lost > MOST_REPLACED * length:
+            raise NotText(
+                "{name} is not {encoding} text: {lost:,} of {length:,} characters could not be decoded, "
+                "which is more than {most:.0%}. Choose another encoding.",
+                name=text.name,
+                encoding=text.encoding,
+                lost=lost,
+                length=length,
+                most=MOST_REPLACED,
+            )
+        if lost:
+            self.mended.append((text.name, lost))
+        return text
+
+    def report(self, advice: str = SET_ENCODING) -> None:
+        if self.guessed:
+            warn(msg("{guess} {advice}", guess=self._guesses(), advice=advice))
+        if self.mended:
+            warn(
+                msg_n(
+                    "{count:,} character, in {name}, was not valid {encoding} and was replaced by �.",
+                    "{count:,} characters, the first in {name}, were not valid {encoding} "
+                    "and were replaced by �.",
+                    sum(lost for _, lost in self.mended),
+                    name=self.mended[0][0],
+                    encoding=self.encoding,
+                )
+            )
+        self.guessed, self.mended = [], []
+
+    def _guesses(self) -> str:
+        (name, encoding), *others = self.guessed
+        if not others:
+            return msg("{name} was read in the encoding {encoding}.", name=name, encoding=encoding)
+        return msg_n(
+            "{name} and {count:,} more file were read in an encoding other than Unicode: {encodings}.",
+            "{name} and {count:,} more files were read in an encoding other than Unicode: {encodings}.",
+            len(others),
+            name=name,
+            encodings=list(dict.fromkeys(encoding for _, encoding in self.guessed)),
+        )
+
+
+def decode(file: File, encoding: str | None = NO_OPTION) -> Text:
+    """One file, with its warnings. A reader that has no option for the encoding leaves it out."""
+    decoder = Decoder(encoding)
+    text = decoder.decode(file)
+    decoder.report(SAVE_AS_UTF8 if encoding == NO_OPTION else SET_ENCODING)
+    return text
+
+
+def _codec(encoding: str) -> str:
     try:
-        name = codecs.lookup(encoding or "utf-8").name
+        name = codecs.lookup(encoding).name
         "".encode(name)  # refuses codecs that are not for text, such as zip
     except (LookupError, ValueError):
         raise InputError(
             "Unknown encoding {encoding!r}. Try utf-8, cp1252, gb18030 or utf-16.", encoding=encoding
         ) from None
-    return Text(file.name, data, "utf-8" if name == "ascii" else name)
+    return "utf-8" if name == "ascii" else name

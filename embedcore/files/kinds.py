@@ -1,6 +1,7 @@
-"""Files that no reader here takes, known by their first bytes so that a refusal can name them."""
+"""Kinds of file, known by their first bytes, so that a reader that does not take one can name it."""
 
 import re
+from collections.abc import Container
 
 from embedcore.errors import InputError
 from embedcore.files.source import File
@@ -9,9 +10,16 @@ from embedcore.messages import msg, sentences
 AS_TEXT = msg("Save its text as .txt or .csv.")
 AS_WORD2VEC = msg("Export its vectors in word2vec format.")
 UNPACK = msg("Unpack it, or use zip.")
+PDF = rb"%PDF-\d"
+TAR = rb".{257}ustar(\x00|  \x00)"
+WEB_PAGE = (
+    rb"(?i)(\xef\xbb\xbf)?\s*(<\?xml[^>]*>\s*|<!--.{0,999}?-->\s*){0,3}"
+    rb"(<!doctype html|<html[\s>].*<(head|body|/html)[\s>])"
+)
+XML = rb"(\xef\xbb\xbf)?\s*<\?xml\s+version"
 # For each signature: what the file is, and what to do about it.
 FOREIGN = {
-    rb"%PDF-\d": (msg("{name} is a PDF."), AS_TEXT),
+    PDF: (msg("{name} is a PDF."), AS_TEXT),
     rb"\{\\rtf": (msg("{name} is an RTF document."), AS_TEXT),
     rb"\xd0\xcf\x11\xe0": (
         msg("{name} is an old or password-protected Office file (.doc, .xls)."),
@@ -21,12 +29,11 @@ FOREIGN = {
         msg("{name} is an image, not text."),
         None,
     ),
-    rb"(?i)(\xef\xbb\xbf)?\s*(<\?xml[^>]*>\s*|<!--.{0,999}?-->\s*){0,3}"
-    rb"(<!doctype html|<html[\s>].*<(head|body|/html)[\s>])": (
+    WEB_PAGE: (
         msg("{name} is a web page (HTML)."),
         msg("Download the raw file itself, or save the page's text as .txt."),
     ),
-    rb"(\xef\xbb\xbf)?<\?xml\s+version": (msg("{name} is an XML document."), AS_TEXT),
+    XML: (msg("{name} is an XML document."), AS_TEXT),
     rb"version https://git-lfs": (
         msg("{name} is a Git LFS pointer, not the file itself."),
         msg("Run git lfs pull."),
@@ -40,15 +47,15 @@ FOREIGN = {
     rb"\x89HDF": (msg("{name} is an HDF5 file."), AS_WORD2VEC),
     rb"PAR1\x15": (msg("{name} is a Parquet table."), msg("Save it as .csv.")),
     rb"SQLite format 3\x00": (msg("{name} is an SQLite database."), msg("Save its table as .csv.")),
-    rb".{257}ustar(\x00|  \x00)": (msg("{name} is a tar archive."), UNPACK),
+    TAR: (msg("{name} is a tar archive."), msg("Unpack it.")),
     rb"7z\xbc\xaf|Rar!\x1a|\x28\xb5\x2f\xfd": (msg("{name} is a 7z, RAR or Zstandard archive."), UNPACK),
+    rb"PK\x03\x04.*word/document\.xml": (msg("{name} is a Word document (.docx)."), AS_TEXT),
     rb"PK\x03\x04": (
         msg("{name} is a zip archive or an Office document, which cannot be used here."),
         msg("Unpack or export it."),
     ),
 }
 FOREIGN_ZIPS = {
-    r"word/document\.xml": (msg("{name} is a Word document (.docx)."), AS_TEXT),
     r"ppt/presentation\.xml": (msg("{name} is a PowerPoint file."), AS_TEXT),
     r"META-INF/(manifest|container)\.xml": (msg("{name} is an OpenDocument or EPUB file."), AS_TEXT),
     r"Index/Document\.iwa": (msg("{name} is a Pages or Numbers file."), AS_TEXT),
@@ -63,9 +70,13 @@ class NotText(InputError):
     """Refused when it is given alone, and skipped when it is one file of a folder or an archive."""
 
 
-def refuse_foreign(file: File) -> None:
+def starts_as(signature: bytes, head: bytes) -> bool:
+    return re.match(signature, head, re.DOTALL) is not None
+
+
+def refuse_foreign(file: File, besides: Container[bytes] = ()) -> None:
     for signature, (kind, advice) in FOREIGN.items():
-        if re.match(signature, file.head, re.DOTALL):
+        if signature not in besides and starts_as(signature, file.head):
             raise NotText(sentences(msg(kind.template, name=file.name), advice))
 
 

@@ -91,7 +91,11 @@ def workbook_records(file: File) -> list[Record]:
         with warnings.catch_warnings():
             warnings.filterwarnings("ignore", module="openpyxl")  # about styles, which are not read
             book = openpyxl.load_workbook(stream, read_only=True, data_only=True)
-            sheets = {s.title: _sheet_records(s) for s in book.worksheets if s.sheet_state == "visible"}
+            sheets = {
+                s.title: _sheet_records(file.name, s) for s in book.worksheets if s.sheet_state == "visible"
+            }
+    except InputError:
+        raise
     except Exception as error:  # openpyxl passes on whatever its XML and zip parsers raise
         raise InputError(
             "{name} is a damaged workbook: {cause}.", name=file.name, cause=excerpt(str(error))
@@ -112,7 +116,15 @@ def workbook_records(file: File) -> list[Record]:
     return sheets[title]
 
 
-def _sheet_records(sheet: Any) -> list[Record]:
+def _sheet_records(name: str, sheet: Any) -> list[Record]:
     sheet.reset_dimensions()  # some writers declare a size that leaves rows out
-    rows = ([_cell(value) for value in row[:MOST_COLUMNS]] for row in sheet.iter_rows(values_only=True))
-    return [(number, cells) for number, cells in enumerate(rows, 1) if any(map(str.strip, cells))]
+    rows, wide_cells = [], 0
+    for number, row in enumerate(sheet.iter_rows(values_only=True), 1):
+        if any(value is not None for value in row[MOST_COLUMNS:]):
+            wide_cells += len(row)  # the gaps in a row cost memory, but nothing in the file
+            check_size(name, 8 * wide_cells)
+        else:
+            row = row[:MOST_COLUMNS]
+        if any(map(str.strip, cells := [_cell(value) for value in row])):
+            rows.append((number, cells))
+    return rows

@@ -7,6 +7,7 @@ import io
 import lzma
 import os
 import re
+import tarfile
 import warnings
 import zipfile
 import zlib
@@ -29,7 +30,7 @@ COMPRESSIONS: dict[bytes, Callable[[IO[bytes]], Any]] = {
     rb"BZh\d1AY&SY": bz2.open,
     rb"\xfd7zXZ\x00": lzma.open,
 }
-DAMAGE = (EOFError, zlib.error, lzma.LZMAError, gzip.BadGzipFile, zipfile.BadZipFile)
+DAMAGE = (EOFError, zlib.error, lzma.LZMAError, gzip.BadGzipFile, zipfile.BadZipFile, tarfile.TarError)
 USE_A_PART = msg("Use a part of it.")
 
 

@@ -28,6 +28,7 @@ class Table:
     encoding: str
     has_header: bool = True
     delimiter: str = ""
+    breaks_above: int = 0  # line ends inside the cells of the title and the header
 
     @cached_property
     def sample(self) -> list[list[str]]:
@@ -59,6 +60,14 @@ class Table:
                     mark=self.delimiter,
                 )
             )
+
+    def numbered_rows(self) -> Iterator[Record]:
+        """As `rows`, but numbered as in a spreadsheet, where a cell of several lines takes one row."""
+        breaks = self.breaks_above
+        for line, cells in self.rows():
+            yield line - breaks, cells
+            if self.delimiter:
+                breaks += _line_ends(cells)
 
     def _rejoined(self, line: int, cells: list[str]) -> list[str]:
         """Put surplus cells back into the text, if only one column can have lost them."""
@@ -106,6 +115,19 @@ class Table:
         return max((i for i in range(len(self.columns)) if i != besides), key=merit)
 
 
+def _line_ends(cells: Iterable[str]) -> int:
+    text = " ".join(cells)
+    return text.count("\n") + text.count("\r") - text.count("\r\n")
+
+
+def _too_wide(name: str) -> InputError:
+    return InputError(
+        "{name} has more than {most:,} columns, too many for a table of texts. Keep only those needed.",
+        name=name,
+        most=MOST_COLUMNS,
+    )
+
+
 def unnamed_column(number: int) -> str:
     return msg("column {number}", number=number)
 
@@ -121,13 +143,16 @@ def read_content(file: File, encoding: str | None = None, expect_table: bool = F
     if is_workbook(file):
         rows = workbook_records(file)
         return _with_header(file.name, lambda: rows, "utf-8", "")
-    text = decode(file, encoding)
-    if is_json(text, file.suffix):
+    return table_or_text(decode(file, encoding), file.suffix, expect_table)
+
+
+def table_or_text(text: Text, suffix: str, expect_table: bool = False) -> Table | Text:
+    if is_json(text, suffix):
         return _from_json(text)
-    if not (expect_table or file.suffix in TABLE_SUFFIXES or _starts_like_table(text)):
+    if not (expect_table or suffix in TABLE_SUFFIXES or _starts_like_table(text)):
         return text
     delimiter = guess_delimiter(text)
-    return _with_header(file.name, lambda: records(text.lines(), delimiter), text.encoding, delimiter)
+    return _with_header(text.name, lambda: records(text.lines(), delimiter), text.encoding, delimiter)
 
 
 def _starts_like_table(text: Text) -> bool:
@@ -159,7 +184,7 @@ def _from_json(text: Text) -> Table:
         raise InputError("{name} has no keys, so it is empty or not a list of records.", name=text.name)
     if len(columns) > MOST_COLUMNS:
         raise InputError(
-            "{name} has more than {most:,} keys, too many for a list of records.",
+            "{name} has more than {most:,} keys, too many columns for a list of records.",
             name=text.name,
             most=MOST_COLUMNS,
         )
@@ -171,7 +196,10 @@ def _from_json(text: Text) -> Table:
 
 
 def _with_header(name: str, source: Callable[[], Iterable[Record]], encoding: str, delimiter: str) -> Table:
-    top = [cells[:MOST_COLUMNS] for _, cells in itertools.islice(source(), SAMPLE_ROWS)]
+    top, is_cut = [], False
+    for _, cells in itertools.islice(source(), SAMPLE_ROWS):
+        top.append(cells[:MOST_COLUMNS])
+        is_cut |= any(map(str.strip, cells[MOST_COLUMNS:]))
     if not top:
         return Table(name, [unnamed_column(1)], list, encoding, has_header=False)
     start, has_header = headers.find_start(top)
@@ -191,6 +219,8 @@ def _with_header(name: str, source: Callable[[], Iterable[Record]], encoding: st
     else:
         usual = Counter(map(len, top[start:])).most_common(1)[0][0]
         width = len(top[start]) if has_header else usual
+    if is_cut and width == MOST_COLUMNS:
+        raise _too_wide(name)
     header = top[start] if has_header else None
     if header and headers.is_doubtful(header, top[start + 1 :]):
         warn(
@@ -206,6 +236,7 @@ def _with_header(name: str, source: Callable[[], Iterable[Record]], encoding: st
         columns.append(f"{column} ({i})" if column in columns else column or unnamed_column(i))
 
     def body() -> Iterator[Record]:  # files joined end to end repeat their header
-        return (row for row in itertools.islice(source(), start, None) if row[1] != header)
+        return (row for row in itertools.islice(source(), start, None) if row[1][:MOST_COLUMNS] != header)
 
-    return Table(name, columns, body, encoding, has_header, delimiter)
+    breaks = sum(map(_line_ends, top[: start + has_header])) if delimiter else 0
+    return Table(name, columns, body, encoding, has_header, delimiter, breaks)

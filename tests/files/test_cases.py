@@ -54,7 +54,9 @@ def test_refused_vectors(case, source):
 
 @cases("corpus")
 def test_corpora(case, source):
-    corpus, expect = read_corpus(source(case["file"])).corpus, case["expect"]
+    is_legacy = re.search("cp1252|gbk", case["file"])
+    with pytest.warns(UserWarning, match="encoding") if is_legacy else contextlib.nullcontext():
+        corpus, expect = read_corpus(source(case["file"])).corpus, case["expect"]
     if "sentences" in expect:
         assert list(corpus.sentences()) == expect["sentences"]
     assert set(expect.get("contains", [])) <= set(corpus.vocabulary.words)

@@ -1,6 +1,7 @@
 """Plain text: encodings, sentences, scripts, and what is not text at all."""
 
 import bz2
+import contextlib
 import gzip
 import lzma
 import os
@@ -38,7 +39,9 @@ def pasted(text):
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-be", "utf-32", "cp1252"])
 @pytest.mark.parametrize("end", ["\n", "\r\n", "\r"])
 def test_encodings_and_line_ends_change_nothing(encoding, end):
-    assert lines(Upload("a.txt", GERMAN.replace("\n", end).encode(encoding))) == GERMAN.lower().splitlines()
+    upload = Upload("a.txt", GERMAN.replace("\n", end).encode(encoding))
+    with pytest.warns(UserWarning, match="encoding") if encoding == "cp1252" else contextlib.nullcontext():
+        assert lines(upload) == GERMAN.lower().splitlines()
 
 
 def test_an_accent_far_into_the_file_decides_the_encoding():
@@ -155,7 +158,8 @@ def test_folder_in_order_without_hidden_files(tmp_path):
 def test_several_files_each_in_its_own_encoding(zipped):
     archive = zipped({"./a.csv.gz": gzip.compress(b"id,text\n1,Otters swim\n"), "b/.c.txt": "no"})
     sources = [Upload("a.txt", GERMAN.encode("cp1252")), Upload("b.txt", GERMAN.encode("utf-16")), archive]
-    assert lines(sources, lowercase=False) == [*GERMAN.splitlines() * 2, "Otters swim"]
+    with pytest.warns(UserWarning, match="a.txt was read in the encoding"):
+        assert lines(sources, lowercase=False) == [*GERMAN.splitlines() * 2, "Otters swim"]
 
 
 @pytest.mark.parametrize(

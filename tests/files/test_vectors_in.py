@@ -55,6 +55,7 @@ CLEAN = {
 }
 
 
+@pytest.mark.filterwarnings("ignore:.*was read in the encoding")
 @pytest.mark.parametrize("form", CLEAN)
 def test_forms_plain_gzipped_and_limited(form):
     data = upload(CLEAN[form]).data
