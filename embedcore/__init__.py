@@ -9,11 +9,13 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from embedcore.errors import InputError
     from embedcore.evaluation.intrinsic import evaluate
-    from embedcore.evaluation.word_lists import load_word_pairs
+    from embedcore.evaluation.word_lists import load_analogies, load_word_pairs
     from embedcore.maps.projection import project
     from embedcore.methods.train import train
     from embedcore.text.catalogue import load_corpus
     from embedcore.text.corpus import Corpus
+    from embedcore.text.labelled import load_labelled
+    from embedcore.text.parallel import load_parallel
     from embedcore.trace.skipgram import trace_skipgram
     from embedcore.vectors.readers.loading import load_vectors
     from embedcore.vectors.vectors import Vectors
@@ -23,7 +25,10 @@ __all__ = [
     "InputError",
     "Vectors",
     "evaluate",
+    "load_analogies",
     "load_corpus",
+    "load_labelled",
+    "load_parallel",
     "load_vectors",
     "load_word_pairs",
     "project",
@@ -36,7 +41,10 @@ _MODULES = {
     "InputError": "errors",
     "Vectors": "vectors.vectors",
     "evaluate": "evaluation.intrinsic",
+    "load_analogies": "evaluation.word_lists",
     "load_corpus": "text.catalogue",
+    "load_labelled": "text.labelled",
+    "load_parallel": "text.parallel",
     "load_vectors": "vectors.readers.loading",
     "load_word_pairs": "evaluation.word_lists",
     "project": "maps.projection",

@@ -19,7 +19,8 @@ from embedcore.tasks.parallel import split_pairs
 from embedcore.tasks.settings import AlignSettings, ClassifierSettings
 from embedcore.tasks.splits import read_sizes, split_in_order, split_task
 from embedcore.tasks.task import Task
-from embedcore.text.labelled import read_labelled, read_pairs
+from embedcore.text.labelled import load_labelled
+from embedcore.text.parallel import load_parallel
 from embedcore.vectors.readers.loading import load_vectors
 from embedcore.vectors.writers.saving import check_suffix
 
@@ -54,7 +55,7 @@ def _read_task(data: str, test: str | None, split: str | None, *reading: str | N
             flag = "--test" if test else "--split"
             raise InputError(f"{data} has test texts of its own. Use {flag} with a file as DATA.")
         return datasets.load_task(data)
-    table, tested = read_labelled(data, *reading), read_labelled(test, *reading) if test else None
+    table, tested = load_labelled(data, *reading), load_labelled(test, *reading) if test else None
     if sizes:
         return split_in_order(Path(data).name, table.texts, table.labels, sizes)
     held_out = (tested.texts, tested.labels) if tested else None
@@ -64,7 +65,7 @@ def _read_task(data: str, test: str | None, split: str | None, *reading: str | N
 @click.command(epilog=f"DATA may also be one of: {', '.join(datasets.TASKS)}.")
 @click.argument("data")
 @click.option("--init", metavar="VECTORS", help="Start from these vectors, not from random ones.")
-@click.option("--test", metavar="FILE", help="Test on this table, not on a part of DATA.")
+@click.option("--test", metavar="FILE", help="Test on these texts, not on a part of DATA.")
 @click.option(
     "--split", metavar="TRAIN/VALIDATION/TEST", help="Split DATA's rows in order, such as 1585/250/250."
 )
@@ -85,7 +86,11 @@ def classify(
     as_json: bool,
     **given: Any,
 ) -> None:
-    """Train a bag-of-vectors classifier on DATA, a table with the columns text and label."""
+    """Train a bag-of-vectors classifier on labelled texts.
+
+    DATA is a table with the columns text and label, a fastText file, or a folder or archive with one folder
+    for each class.
+    """
     settings = ClassifierSettings(**_given(given))
     if out:
         protect_inputs(check_suffix(out), [data, test, *vector_files(init)])
@@ -123,6 +128,7 @@ def classify(
 
 @click.command(epilog=f"PAIRS may also be one of: {', '.join(datasets.PAIRS)}.")
 @click.argument("pairs")
+@click.argument("second", required=False)
 @click.option(
     "--out-source", required=True, metavar="FILE", help="Where to write the first language's vectors."
 )
@@ -133,6 +139,7 @@ def classify(
 @shared_flags
 def align(
     pairs: str,
+    second: str | None,
     out_source: str,
     out_target: str,
     source_column: str | None,
@@ -141,13 +148,17 @@ def align(
     as_json: bool,
     **given: Any,
 ) -> None:
-    """Train two languages' vectors in one space from PAIRS, a table of sentences and their translations."""
+    """Train two languages' vectors in one space from sentences and their translations.
+
+    PAIRS is a table, lines of "a ||| b", or an archive of two files. With SECOND, each file holds one
+    language, line for line.
+    """
     settings = AlignSettings(**_given(given))
-    protect_inputs([*check_suffix(out_source), *check_suffix(out_target)], [pairs])
-    if pairs in datasets.PAIRS and not os.path.lexists(pairs):
+    protect_inputs([*check_suffix(out_source), *check_suffix(out_target)], [pairs, second])
+    if pairs in datasets.PAIRS and second is None and not os.path.lexists(pairs):
         parallel = datasets.load_pairs(pairs)
     else:
-        table = read_pairs(pairs, source_column, target_column, encoding)
+        table = load_parallel(pairs, second, source_column, target_column, encoding)
         parallel = split_pairs(Path(pairs).name, table.source, table.target)
     from embedcore.tasks.align import train_bilingual
 

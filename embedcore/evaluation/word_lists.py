@@ -140,6 +140,7 @@ def _score_column(
 
 def load_analogies(path: Source) -> dict[str, list[Question]]:
     """Questions "a is to b as c is to d" by section. A line ": name" starts a section."""
+    SOURCE.require(path=path)
     name, rows = _read_rows(path, least=4)
     sections: dict[str, list[Question]] = {}
     section, section_at = UNNAMED_SECTION, None

@@ -15,7 +15,8 @@ from embedcore.tasks.splits import split_as_given, split_task
 from embedcore.tasks.task import Task
 from embedcore.text import nltk_data, wordnet
 from embedcore.text.corpus import Corpus
-from embedcore.text.labelled import read_labelled, read_pairs
+from embedcore.text.labelled import load_labelled
+from embedcore.text.parallel import load_parallel
 from embedcore.vectors.vectors import Vectors
 
 REVIEWS = PACKAGED_DATA / "reviews" / "reviews.tsv"
@@ -50,7 +51,7 @@ class PairsEntry:
 
 
 def _reviews(column: str, name: str) -> Task:
-    table = read_labelled(REVIEWS, "en", column)
+    table = load_labelled(REVIEWS, "en", column)
     return split_task(name, table.texts, table.labels)
 
 
@@ -76,7 +77,7 @@ def _authors(name: str) -> Task:
 
 
 def _review_pairs(language: str, name: str) -> Parallel:
-    table = read_pairs(REVIEWS, "en", language)
+    table = load_parallel(REVIEWS, source_column="en", target_column=language)
     return split_pairs(name, table.source, table.target, (LANGUAGES["en"], LANGUAGES[language]))
 
 

@@ -1,55 +1,98 @@
-"""Tables of labelled texts, and of sentences with their translations."""
+"""Labelled texts: a table, fastText's format, or one folder a class."""
 
+import re
 import unicodedata
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
+from embedcore.arguments import STRING
 from embedcore.errors import InputError
 from embedcore.files import headers
-from embedcore.files.archives import only_file
-from embedcore.files.source import Source, warn
-from embedcore.files.table import Table, read_table
-from embedcore.messages import msg, msg_n, sentences
+from embedcore.files.archives import files_in
+from embedcore.files.decoding import decode
+from embedcore.files.notes import without_notes
+from embedcore.files.source import SOURCE, File, Source, Upload, warn
+from embedcore.files.table import Table
+from embedcore.messages import msg, msg_n
+from embedcore.storage import as_path
+from embedcore.text.class_folders import read_class_folders
+from embedcore.text.label_column import label_index
+from embedcore.text.two_columns import COLUMN, Column, cells_of, first_lines, two_columns_or_more, whole_lines
+
+PREFIX = "__label__"
+# fastText's own example script leaves a comma between the label and the text.
+FASTTEXT_LABEL = re.compile(rf'(?<!\S){PREFIX}([^\s,;"]+)(?: ?,)?(?!\S)')
 
 
 @dataclass(frozen=True)
 class Labelled:
-    texts: list[str]
-    labels: list[str]
-    columns: list[str]
+    texts: list[str] = field(repr=False)
+    labels: list[str] = field(repr=False)
+    columns: list[str]  # none for folders
     text_column: str
     label_column: str
     encoding: str
 
 
-@dataclass(frozen=True)
-class Pairs:
-    source: list[str]
-    target: list[str]
-    columns: list[str]
-    source_column: str
-    target_column: str
-    encoding: str
-
-
-def read_labelled(
-    source: Source,
-    text_column: str | int | None = None,
-    label_column: str | int | None = None,
-    encoding: str | None = None,
+def load_labelled(
+    path: Source, text_column: Column = None, label_column: Column = None, encoding: str | None = None
 ) -> Labelled:
-    """Texts and their labels. A row that lacks either is skipped, with a warning."""
-    table = _two_columns_or_more(
-        source, encoding, msg("It needs two: a text and its label, separated by a tab or a comma.")
-    )
+    """Texts and labels from a table, a fastText file, or a folder or archive with one folder a class."""
+    SOURCE.require(path=path)
+    COLUMN.require(text_column=text_column, label_column=label_column)
+    STRING.or_none().require(encoding=encoding)
+    with files_in(path) as files:
+        if len(data := without_notes(files)) == 1:
+            return _from_table(_table(data[0], encoding), text_column, label_column)
+        name = path.name if isinstance(path, Upload) else as_path(path).absolute().name
+        if text_column is not None or label_column is not None:
+            raise InputError("{name} holds several files, so it has no columns to choose from.", name=name)
+        texts, labels, used = read_class_folders(name, files, encoding)
+    _warn_of_respellings(name, labels)
+    return Labelled(texts, labels, [], "", "", used)
+
+
+def _table(file: File, encoding: str | None) -> Table:
+    top = first_lines(file)
+    marked = [bool(FASTTEXT_LABEL.search(line.lstrip('"'))) for line in top]
+    if 2 * sum(marked) > len(top) and (marked[0] or "\t" not in top[0]):  # else it is a TSV file's header
+        return _fasttext_table(file, encoding)
+    advice = msg("It needs two: a text and its label, separated by a tab or a comma.")
+    return two_columns_or_more(file, encoding, advice)
+
+
+def _fasttext_table(file: File, encoding: str | None) -> Table:
+    text, rows, several = decode(file, encoding), [], []
+    for number, line in enumerate(whole_lines(text), 1):
+        if line.startswith(f'"{PREFIX}') and line.endswith('"'):  # saved as a CSV file of one column
+            line = line[1:-1].replace('""', '"')
+        labels = FASTTEXT_LABEL.findall(line) or [""]
+        rows.append((number, [labels[0], FASTTEXT_LABEL.sub("", line)]))
+        if len(set(labels)) > 1:
+            several.append(number)
+    if several:
+        warn(
+            msg_n(
+                "{name}: {count:,} text, on line {line}, has several labels. Its first was taken.",
+                "{name}: {count:,} texts, from line {line}, have several labels. Their first was taken.",
+                len(several),
+                name=file.name,
+                line=several[0],
+            )
+        )
+    return Table(file.name, ["label", "text"], lambda: rows, text.encoding, has_header=False)
+
+
+def _from_table(table: Table, text_column: Column, label_column: Column) -> Labelled:
+    """A row that lacks its text or its label is skipped, with a warning."""
     label = table.named(["label"]) if label_column is None else table.index(label_column)
     text = table.text_index(besides=label) if text_column is None else table.index(text_column)
     if label is None or (label == text and label_column is None):
-        label = _label_index(table, text)
+        label = label_index(table, text)
     if text_column is None and table.sample[text] and all(map(headers.is_number, table.sample[text])):
         raise InputError(
             "{name} has no column of text among {columns}.", name=table.name, columns=table.columns
         )
-    rows = _cells(table, text, label)
+    rows = cells_of(table, text, label)
     if incomplete := [line for line, *cells in rows if not all(cells)]:
         warn(
             msg_n(
@@ -62,69 +105,9 @@ def read_labelled(
         )
     if not (rows := [row for row in rows if all(row)]):
         raise InputError("{name} has no row with both a text and a label.", name=table.name)
-    texts, labels = [row[1] for row in rows], [row[2] for row in rows]
+    texts, labels = [row[1] for row in rows], [row[2].removeprefix(PREFIX) or row[2] for row in rows]
     _warn_of_respellings(table.name, labels)
     return Labelled(texts, labels, table.columns, table.columns[text], table.columns[label], table.encoding)
-
-
-def read_pairs(
-    source: Source,
-    source_column: str | int | None = None,
-    target_column: str | int | None = None,
-    encoding: str | None = None,
-) -> Pairs:
-    """Sentence pairs. One with a side missing is refused: every later pair may be out of step."""
-    table = _two_columns_or_more(
-        source, encoding, msg("It needs two: a sentence and its translation, separated by a tab or a comma.")
-    )
-    left = None if source_column is None else table.index(source_column)
-    right = None if target_column is None else table.index(target_column)
-    sides = _sentence_columns(table)
-    left = next(i for i in sides if i != right) if left is None else left
-    right = next(i for i in reversed(sides) if i != left) if right is None else right
-    rows = _cells(table, left, right)
-    if not rows:
-        raise InputError("{name} has no sentence pairs.", name=table.name)
-    sources, targets = [row[1] for row in rows], [row[2] for row in rows]
-    for line, *cells in rows:
-        if not all(cells):
-            raise InputError(
-                "{name}: line {line} has one side missing, in column {column!r}. "
-                "The columns have {sources:,} source and {targets:,} target sentences; "
-                "fill in or remove such rows.",
-                name=table.name,
-                line=line,
-                column=table.columns[right if cells[0] else left],
-                sources=sum(map(bool, sources)),
-                targets=sum(map(bool, targets)),
-            )
-    return Pairs(sources, targets, table.columns, table.columns[left], table.columns[right], table.encoding)
-
-
-def _two_columns_or_more(source: Source, encoding: str | None, advice: str) -> Table:
-    with only_file(source) as file:
-        table = read_table(file, encoding)
-    if not any(table.sample):
-        raise InputError("{name} is empty: it has no rows of data.", name=table.name)
-    if len(table.columns) < 2:
-        raise InputError(sentences(msg("{name} has only one column.", name=table.name), advice))
-    return table
-
-
-def _cells(table: Table, first: int, second: int) -> list[tuple[int, str, str]]:
-    """The line and both cells of each row that has either."""
-    if first == second:
-        raise InputError(
-            "Choose two different columns of {name}, not {column!r} twice.",
-            name=table.name,
-            column=table.columns[first],
-        )
-    rows = ((line, _tidy(cells[first]), _tidy(cells[second])) for line, cells in table.rows())
-    return [row for row in rows if row[1] or row[2]]
-
-
-def _tidy(cell: str) -> str:
-    return unicodedata.normalize("NFC", " ".join(cell.split()))
 
 
 def _warn_of_respellings(name: str, labels: list[str]) -> None:
@@ -141,27 +124,3 @@ def _warn_of_respellings(name: str, labels: list[str]) -> None:
                 )
             )
             return
-
-
-def _label_index(table: Table, text: int) -> int:
-    """A column with a name such as sentiment, or else the one with the fewest values that still vary."""
-    if (named := table.named(headers.LABEL_NAMES, besides=text)) is not None:
-        return named
-
-    def unlikeliness(i: int) -> tuple[bool, bool, int, int]:
-        distinct = len(set(table.sample[i]))
-        # Sorted data can show one label all through the sample, which is still likelier than an id.
-        return distinct in (0, len(table.sample[i])), distinct == 1, distinct, -i
-
-    return min((i for i in range(len(table.columns)) if i != text), key=unlikeliness)
-
-
-def _sentence_columns(table: Table) -> list[int]:
-    """Those named source and target, or else the first two of varied prose."""
-    source, target = table.named(headers.SOURCE_NAMES), table.named(headers.TARGET_NAMES)
-    if source is not None and target is not None:
-        return [source, target]
-    merits = [words * len(set(cells)) for words, cells in zip(table.wordiness, table.sample, strict=True)]
-    ranked = sorted(range(len(merits)), key=lambda i: -merits[i])
-    # Tatoeba's third column, the attribution, is longer than the sentences.
-    return [i for i in sorted(ranked) if merits[i] >= merits[ranked[1]] / 2][:2]

@@ -1,12 +1,12 @@
 """Choosing the data: installed, one download away, or the visitor's own table."""
 
 from collections.abc import Callable, Iterable, Mapping
+from functools import partial
 from typing import TypeVar
 
 import streamlit as st
 
 from embedcore.errors import InputError
-from embedcore.files import Upload
 from embedcore.messages import msg, sentences
 from embedcore.tasks import datasets
 from embedcore.tasks.datasets import PAIRS, TASKS, PairsEntry, TaskEntry
@@ -14,7 +14,8 @@ from embedcore.tasks.parallel import Parallel, split_pairs
 from embedcore.tasks.splits import read_sizes, split_in_order, split_task
 from embedcore.tasks.task import Task
 from embedcore.text import downloads
-from embedcore.text.labelled import Labelled, Pairs, read_labelled, read_pairs
+from embedcore.text.labelled import Labelled, load_labelled
+from embedcore.text.parallel import Pairs, load_parallel
 from embedui.frame import url
 from embedui.frame.language import shown, tr
 from embedui.frame.literal import plain
@@ -62,41 +63,42 @@ def _require_download(entry: TaskEntry | PairsEntry) -> None:
 
 
 def _own_table(
-    label: str, roles: tuple[str, str], reader: Callable[[Upload, str | None, str | None], Table]
-) -> tuple[uploads.Received, Table]:
+    label: str, roles: tuple[str, str], reader: Callable[..., Table], most_files: int = 1
+) -> tuple[list[uploads.Received], Table]:
     """An uploaded table, read by the two columns that the visitor chooses or the reader guesses."""
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        files = uploads.ask(label, f"own-{roles[0]}")
+        files: list[uploads.Received] = uploads.ask(label, f"own-{roles[0]}", several=most_files > 1)
         pickers = st.container(horizontal=True, width="content")
     if not files:
         st.caption(
             tr("The columns are guessed, and you can change them. Your table is visible to you alone.")
         )
         raise NotReady
-    file, key = files[0], f"columns-{roles[0]}-{files[0].digest[:8]}"
-    first, second = (st.session_state.get(f"{key}-{role}") for role in roles)
+    if len(files) > most_files:
+        raise InputError("Give one file of pairs, or two files with one language in each. Remove the others.")
+    key = "-".join(["columns", roles[0], *(file.digest[:8] for file in files)])
+    chosen = {f"{role}_column": st.session_state.get(f"{key}-{role}") for role in roles}
+    read = partial(reader, *(file.upload for file in files), **chosen)
     try:
-        table = uploads.read(
-            msg("Reading the table"), lambda: reader(file.upload, first, second), files, roles, first, second
-        )
+        table = uploads.read(msg("Reading the table"), read, files, roles, *chosen.values())
         st.session_state[key] = (table.columns, [getattr(table, f"{role}_column") for role in roles])
     finally:  # a refused column must not take away the means to choose another
         columns, used = st.session_state.get(key, ([], []))
-        for role, column in zip(roles, used, strict=False):
+        for role, column in zip(roles, used if columns else [], strict=False):
             pickers.selectbox(
                 shown(COLUMNS[role]), columns, columns.index(column), key=f"{key}-{role}", width=160
             )
-    return file, table
+    return files, table
 
 
 def need_task(name: str) -> Task:
     if name != OWN:
         _require_download(TASKS[name])
         return need_named_task(name)
-    file, table = _own_table(
-        tr("CSV, TSV, JSON Lines or xlsx, with a text and its label on each row"),
+    (file,), table = _own_table(
+        tr("A table of texts and labels, a fastText file, or a zip or tar with one folder for each class"),
         ("text", "label"),
-        read_labelled,
+        load_labelled,
     )
     sizes = _pick_sizes()
 
@@ -121,22 +123,23 @@ def need_pairs(name: str) -> Parallel:
     if name != OWN:
         _require_download(PAIRS[name])
         return need_named_pairs(name)
-    file, table = _own_table(
-        tr("CSV, TSV, JSON Lines or xlsx, with a sentence and its translation on each row"),
+    files, table = _own_table(
+        tr("A table of sentence pairs, lines of a ||| b, or two files aligned by line, zipped or not"),
         ("source", "target"),
-        read_pairs,
+        load_parallel,
+        most_files=2,
     )
     languages = (table.source_column, table.target_column)
     if languages[0] == languages[1]:
         raise InputError(
             "Both columns are named {name!r}. Give each language its own name.", name=languages[0]
         )
-    content = ("pairs", file.digest, languages)
+    content = ("pairs", [file.digest for file in files], languages)
     return need(
         Request(
             msg("Splitting the pairs"),
             content,
-            lambda job: split_pairs(file.upload.name, table.source, table.target, languages),
+            lambda job: split_pairs(files[0].upload.name, table.source, table.target, languages),
         )
     )
 

@@ -28,6 +28,7 @@ NUMBERS = [None, "cat", ["cat"], {"cat": 1}]
 SECOND_PATH = [5, b"a.vec", {"a.vec": 1}, np.ones(2)]
 PATH = [None, *SECOND_PATH]
 NAME = [b"name", ["name"], np.ones(2)]
+COLUMN = [2.5, *NAME]
 INSTANCE = [None, "animals", [["cat"]], np.ones((2, 2))]
 
 # For each callable and argument: a right value, and wrong ones.
@@ -40,6 +41,20 @@ CALLS = {
     },
     "load_vectors": {"path": ("a.vec", PATH), "metadata": (None, SECOND_PATH), "limit": (None, LIMIT)},
     "load_word_pairs": {"path": ("pairs.txt", PATH)},
+    "load_analogies": {"path": ("questions.txt", PATH)},
+    "load_labelled": {
+        "path": ("own.csv", PATH),
+        "text_column": (None, COLUMN),
+        "label_column": (None, COLUMN),
+        "encoding": (None, TEXT),
+    },
+    "load_parallel": {
+        "path": ("own.csv", PATH),
+        "second": (None, SECOND_PATH),
+        "source_column": (None, COLUMN),
+        "target_column": (None, COLUMN),
+        "encoding": (None, TEXT),
+    },
     "train": {"corpus": (CORPUS, [*INSTANCE, VECTORS]), "method": ("count", WORD)},
     "evaluate": {
         "vectors": (VECTORS, [*INSTANCE, CORPUS]),
@@ -111,6 +126,7 @@ def files(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     VECTORS.save("a.vec")
     Path("pairs.txt").write_text("cat dog 9\n")
+    Path("questions.txt").write_text("cat dog owl hawk\n")
     Path("own.csv").write_text("id,text\n1,The cat sat\n")
 
 

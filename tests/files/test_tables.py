@@ -12,7 +12,8 @@ from hypothesis import strategies as st
 from embedcore import InputError
 from embedcore.files import Upload
 from embedcore.files.safe_csv import to_csv
-from embedcore.text.labelled import read_labelled, read_pairs
+from embedcore.text.labelled import load_labelled
+from embedcore.text.parallel import load_parallel
 from embedcore.text.reading import read_corpus
 
 pytestmark = pytest.mark.filterwarnings("error")
@@ -58,24 +59,24 @@ LAYOUTS = {
 @pytest.mark.parametrize("layout", LAYOUTS)
 def test_layouts(layout, delimiter):
     table = upload(delimited(LAYOUTS[layout], delimiter))
-    labelled = read_labelled(table)
+    labelled = load_labelled(table)
     assert (labelled.texts, labelled.labels) == (TEXTS, LABELS)
     assert list(read_corpus(table).corpus.sentences()) == [text.replace(",", "").split() for text in TEXTS]
 
 
 @pytest.mark.parametrize("layout", LAYOUTS)
 def test_workbooks(layout, workbook):
-    labelled = read_labelled(workbook([], LAYOUTS[layout]))
+    labelled = load_labelled(workbook([], LAYOUTS[layout]))
     assert (labelled.texts, labelled.labels) == (TEXTS, LABELS)
 
 
 def test_a_header_that_could_be_data_is_pointed_out():
     with pytest.warns(UserWarning, match="'opinion, verdict' was taken for the header"):
-        assert read_labelled(upload(delimited([("opinion", "verdict"), *ROWS]))).texts == TEXTS
+        assert load_labelled(upload(delimited([("opinion", "verdict"), *ROWS]))).texts == TEXTS
 
 
 def test_a_word_list_that_holds_the_word_text_has_no_header():
-    assert read_pairs(upload("cat\tKatze\ntext\tText\ndog\tHund\n")).source == ["cat", "text", "dog"]
+    assert load_parallel(upload("cat\tKatze\ntext\tText\ndog\tHund\n")).source == ["cat", "text", "dog"]
 
 
 def test_labels_across_a_tab_in_a_txt_file_are_not_words():
@@ -85,14 +86,14 @@ def test_labels_across_a_tab_in_a_txt_file_are_not_words():
 
 def test_a_sheet_that_is_left_out_is_named(workbook):
     with pytest.warns(UserWarning, match="2 sheets"):
-        assert read_labelled(workbook([("notes",)], ROWS)).texts == TEXTS
+        assert load_labelled(workbook([("notes",)], ROWS)).texts == TEXTS
 
 
 @pytest.mark.parametrize("name", ["a.jsonl", "a.txt"])
 @pytest.mark.parametrize("dump", [lambda rows: "\n\n".join(map(json.dumps, rows)), json.dumps])
 def test_json(name, dump):
     rows = [{"label": label, "post": {"body": text.replace(" ", "\u2028")}} for text, label in ROWS]
-    labelled = read_labelled(upload(dump(rows).replace("\\u2028", "\u2028"), name))
+    labelled = load_labelled(upload(dump(rows).replace("\\u2028", "\u2028"), name))
     assert (labelled.texts, labelled.labels, labelled.text_column) == (TEXTS, LABELS, "post.body")
 
 
@@ -130,14 +131,14 @@ def test_a_stray_quote_harms_no_other_row(cell, delimiter):
         ('"willows bend"', "pos"),
         (cell, "neg"),
     ]
-    labelled = read_labelled(upload("\n".join(map(delimiter.join, rows))))
+    labelled = load_labelled(upload("\n".join(map(delimiter.join, rows))))
     assert labelled.labels == ["neg", "pos", "pos", "neg"]
     assert labelled.texts[1:3] == ["otters swim", "willows bend"]
 
 
 def test_two_stray_quotes_do_not_pair_up_in_tsv():
     table = upload('text\tlabel\n"otters swim\tpos\nherons wait\tneg\nsix foot 2"\tpos\n')
-    assert read_labelled(table).labels == ["pos", "neg", "pos"]
+    assert load_labelled(table).labels == ["pos", "neg", "pos"]
 
 
 def test_very_long_cell():
@@ -150,7 +151,7 @@ def test_unquoted_commas_go_back_into_the_text():
         "id,text,label\n" + "".join(f"{i},{text},{label}\n" for i, (text, label) in enumerate(ROWS))
     )
     with pytest.warns(UserWarning, match="line 3"):
-        labelled = read_labelled(table)
+        labelled = load_labelled(table)
     assert (labelled.texts, labelled.labels) == (TEXTS, LABELS)
 
 
@@ -158,34 +159,34 @@ def test_unquoted_commas_go_back_into_the_text():
 @given(st.lists(st.text('abé ,;"\n', min_size=1).filter(str.strip), min_size=1), st.sampled_from(",;"))
 def test_whatever_csv_writes_is_read_back(texts, delimiter):
     rows = [("text", "label"), *((text, "x") for text in texts)]
-    assert read_labelled(upload(delimited(rows, delimiter))).texts == [" ".join(t.split()) for t in texts]
+    assert load_labelled(upload(delimited(rows, delimiter))).texts == [" ".join(t.split()) for t in texts]
 
 
 def test_rows_without_a_label_are_skipped_aloud_and_null_is_a_label():
     with pytest.warns(UserWarning, match="1 row .* line 3"):
-        labelled = read_labelled(upload("text,label\notters swim,null\nherons wait,\nnull,NA\n"))
+        labelled = load_labelled(upload("text,label\notters swim,null\nherons wait,\nnull,NA\n"))
     assert (labelled.texts, labelled.labels) == (["otters swim", "null"], ["null", "NA"])
 
 
 def test_labels_that_differ_only_in_case_are_pointed_out():
     with pytest.warns(UserWarning, match="'pos' and 'POS'"):
-        read_labelled(upload("text,label\notters swim,pos\nherons wait,POS\n"))
+        load_labelled(upload("text,label\notters swim,pos\nherons wait,POS\n"))
 
 
 @pytest.mark.parametrize("header", ["", "source\ttarget\n", "English\tGerman\n", "left_side\tright_side\n"])
 def test_pairs(header):
     body = "Good morning, otter.\tGuten Morgen, Otter.\nThe heron waits here.\tDer Reiher wartet hier.\n"
-    pairs = read_pairs(upload(header + body, "pairs.txt"))
+    pairs = load_parallel(upload(header + body, "pairs.txt"))
     assert pairs.source == ["Good morning, otter.", "The heron waits here."]
     assert pairs.target == ["Guten Morgen, Otter.", "Der Reiher wartet hier."]
 
 
 def test_pair_columns_by_name_and_by_choice():
     table = upload("id,target,source,fr\n1,der Otter,the otter,la loutre\n2,der Reiher,the heron,le héron\n")
-    assert (read_pairs(table).source[0], read_pairs(table).target[0]) == ("the otter", "der Otter")
-    assert read_pairs(table, target_column="fr").target == ["la loutre", "le héron"]
+    assert (load_parallel(table).source[0], load_parallel(table).target[0]) == ("the otter", "der Otter")
+    assert load_parallel(table, target_column="fr").target == ["la loutre", "le héron"]
     with pytest.raises(InputError, match="different columns"):
-        read_pairs(table, "fr", "fr")
+        load_parallel(table, None, "fr", "fr")
 
 
 @pytest.mark.parametrize(
@@ -200,7 +201,7 @@ def test_pair_columns_by_name_and_by_choice():
 )
 def test_refused_pairs(text, cause):
     with pytest.raises(InputError, match=cause):
-        read_pairs(upload(text))
+        load_parallel(upload(text))
 
 
 @pytest.mark.parametrize("delimiter", ",\t")

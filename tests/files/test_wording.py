@@ -9,7 +9,7 @@ from scipy import sparse
 
 from embedcore import InputError, Vectors, load_corpus, load_vectors, load_word_pairs
 from embedcore.files import Upload
-from embedcore.text.labelled import read_labelled
+from embedcore.text.labelled import load_labelled
 from embedcore.vectors.writers.saving import export
 
 
@@ -55,7 +55,7 @@ def said(reader, *arguments):
             "{f}: skipped 1 row lacking a word or a score, on line 2.",
         ),
         (
-            read_labelled,
+            load_labelled,
             b"text,label\na b,x\nc d,\ne f,\n",
             "{f}: skipped 2 rows with no text or no label, the first on line 3.",
         ),

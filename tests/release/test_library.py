@@ -11,6 +11,7 @@ import embedcore as ec
 NAMES = [
     *("Corpus", "InputError", "Vectors", "evaluate", "load_corpus", "load_vectors", "load_word_pairs"),
     *("project", "trace_skipgram", "train"),
+    *("load_analogies", "load_labelled", "load_parallel"),
 ]
 SIGNATURES = {
     "load_corpus": lambda source, column=None, encoding=None, lowercase=True: ...,
@@ -24,6 +25,9 @@ SIGNATURES = {
     "Vectors.save": lambda self, path: ...,
     "load_vectors": lambda path, metadata=None, limit=None: ...,
     "load_word_pairs": lambda path: ...,
+    "load_analogies": lambda path: ...,
+    "load_labelled": lambda path, text_column=None, label_column=None, encoding=None: ...,
+    "load_parallel": lambda path, second=None, source_column=None, target_column=None, encoding=None: ...,
     "evaluate": lambda vectors, pairs=None, analogies=None: ...,
     "project": (
         lambda vectors, method="umap", limit=2000, dims=2, seed=0, *,

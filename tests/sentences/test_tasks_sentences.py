@@ -15,7 +15,7 @@ from embedcore.tasks.datasets import REVIEWS
 from embedcore.tasks.settings import ClassifierSettings
 from embedcore.tasks.splits import split_task
 from embedcore.tasks.transfer import Transfer, transfer_curve
-from embedcore.text.labelled import read_labelled
+from embedcore.text.labelled import load_labelled
 from embedui.views.tasks.antonyms import contrast
 from embedui.views.tasks.sentences import antonyms, multitask, results, sentence, transfer
 
@@ -31,7 +31,7 @@ CASES = [
 
 @cache
 def task_of(language, label):
-    table = read_labelled(REVIEWS, language, label)
+    table = load_labelled(REVIEWS, language, label)
     return split_task("reviews", table.texts, table.labels)
 
 

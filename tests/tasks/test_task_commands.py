@@ -78,3 +78,23 @@ def test_a_refusal_is_one_line(command, cause, capsys):
     output = capsys.readouterr()
     assert output.out == "" and output.err.count("\n") == 1 and cause in output.err
     assert not Path("a.vec").exists()
+
+
+def test_classify_takes_a_folder_a_class_and_fasttexts_format(capsys):
+    for kind in ("colour", "animal"):
+        Path("texts", kind).mkdir(parents=True)
+        for i in range(20):
+            Path("texts", kind, f"{i}.txt").write_text(f"{kind} item{i}")
+    Path("test.txt").write_text("__label__colour colour new\n__label__animal animal new\n")
+    assert main(shlex.split("classify texts --test test.txt --json")) == 0
+    results = json.loads(capsys.readouterr().out)
+    assert (results["test_accuracy"], results["test_examples"]) == (1, 2)
+
+
+def test_align_takes_two_files_and_overwrites_neither():
+    Path("en.txt").write_text("a cat\na dog\n")
+    Path("fr.txt").write_text("un chat\nun chien\n")
+    command = shlex.split("align en.txt fr.txt --epochs 1 --out-source en.vec --out-target")
+    assert main([*command, "fr.txt"]) != 0
+    assert main([*command, "fr.vec"]) == 0
+    assert sorted(ec.load_vectors("fr.vec").words) == ["chat", "chien", "un"]

@@ -1,0 +1,57 @@
+"""What labelled texts and sentence pairs share: each is two columns of a table."""
+
+import re
+import unicodedata
+from collections.abc import Iterator
+
+from embedcore.arguments import STRING, Kind, is_whole
+from embedcore.errors import InputError
+from embedcore.files.decoding import Text
+from embedcore.files.source import File, require_memory_to_read
+from embedcore.files.table import Table, read_table
+from embedcore.messages import msg, sentences
+
+Column = str | int | None
+COLUMN = Kind(
+    lambda value: value is None or STRING.accepts(value) or is_whole(value),
+    msg("{name} must be a column's name or its position, not {given}."),
+)
+
+
+def first_lines(file: File) -> list[str]:
+    """Enough to find an ASCII marker in any encoding, before the file is decoded."""
+    lines = file.head.replace(b"\0", b"").decode(errors="replace").lstrip("\ufeff\ufffd")
+    return [line for line in re.split(r"[\r\n]+", lines) if line.strip()][:20]
+
+
+def whole_lines(text: Text) -> Iterator[str]:
+    """A lone CR ends lines only in a file without LF: elsewhere it is a stray inside a sentence."""
+    require_memory_to_read(text.name, 8 * len(text.data))
+    whole = "".join(text.lines()).removesuffix("\x1a")
+    end = "\n" if "\n" in whole else "\r"
+    return map(tidy, whole.removesuffix(end).split(end) if whole else [])
+
+
+def two_columns_or_more(file: File, encoding: str | None, advice: str) -> Table:
+    table = read_table(file, encoding)
+    if not any(table.sample):
+        raise InputError("{name} is empty: it has no rows of data.", name=table.name)
+    if len(table.columns) < 2:
+        raise InputError(sentences(msg("{name} has only one column.", name=table.name), advice))
+    return table
+
+
+def cells_of(table: Table, first: int, second: int) -> list[tuple[int, str, str]]:
+    """The line and both cells of each row that has either."""
+    if first == second:
+        raise InputError(
+            "Choose two different columns of {name}, not {column!r} twice.",
+            name=table.name,
+            column=table.columns[first],
+        )
+    rows = ((line, tidy(cells[first]), tidy(cells[second])) for line, cells in table.rows())
+    return [row for row in rows if row[1] or row[2]]
+
+
+def tidy(cell: str) -> str:
+    return unicodedata.normalize("NFC", " ".join(cell.split()))
