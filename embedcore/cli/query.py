@@ -41,7 +41,7 @@ def reads_vectors(command: Callable[..., None]) -> Callable[..., None]:
     """Adds the VECTORS argument and its options. The command gets them as one `VectorsArgument`."""
 
     @click.argument("vectors")
-    @click.option("--metadata", metavar="FILE", help="The label file of an Embedding Projector pair.")
+    @click.option("--metadata", metavar="FILE", help="The words of a Projector tensor or NumPy matrix.")
     @click.option("--first", type=click.IntRange(1), metavar="N", help="Read only the first N words.")
     @functools.wraps(command)
     def with_source(vectors: str, metadata: str | None, first: int | None, **options: Any) -> None:

@@ -15,6 +15,7 @@ from embedcore.evaluation.word_lists import Question, load_analogies, load_word_
 from embedcore.files import Source
 from embedcore.messages import msg
 from embedcore.storage import PACKAGED_DATA
+from embedcore.vectors.spellings import rows_in_any_case
 from embedcore.vectors.table import dense
 from embedcore.vectors.vectors import ANALOGY_RULES, VECTORS, Vectors, analogy_scores
 
@@ -172,30 +173,40 @@ def _no_questions(known: int, total: int) -> str:
     )
 
 
+def _spellings(vectors: Vectors, word: str) -> list[int]:
+    """The candidates that differ from the word only in case. As in gensim, the first stands for them all."""
+    row = vectors.find(word)
+    rows = rows_in_any_case(vectors, word if row is None else vectors.words[row])
+    return [row for row in rows if row < ANALOGY_CANDIDATES]
+
+
 def covered_questions(sections: Sections, models: Sequence[Vectors]) -> list[tuple[str, Question]]:
     """Those whose four words are among every model's candidates, each with the name of its section."""
     words = {word for questions in sections.values() for question in questions for word in question}
     for model in models:
-        words = {word for word in words if (row := model.find(word)) is not None and row < ANALOGY_CANDIDATES}
+        words = {word for word in words if _spellings(model, word)}
     return [(name, q) for name, questions in sections.items() for q in questions if words.issuperset(q)]
 
 
 def answer_analogies(
     vectors: Vectors, sections: Sections, rule: str = "3cosadd", others: Sequence[Vectors] = ()
 ) -> Answers:
-    """Answer "a is to b as c is to ?" with the three query words left out."""
+    """Answer "a is to b as c is to ?" without regard to case, with the three query words left out."""
     if rule not in ANALOGY_RULES:
         raise unknown_choice(msg("analogy rule"), rule, ANALOGY_RULES)
     asked = covered_questions(sections, [vectors, *others])
     known = Counter(name for name, _ in covered_questions(sections, [vectors]))
     if vectors.is_orthogonal or not asked:
         return Answers(sections, asked, [], np.zeros(len(asked), bool), ALL_TIE, known)
-    ids = np.array([[vectors.row(word) for word in question] for _, question in asked])
-    best = _best_answers(vectors, ids[:, :3], rule)
-    return Answers(sections, asked, [vectors.words[row] for row in best], best == ids[:, 3], None, known)
+    rows = {word: _spellings(vectors, word) for word in {word for _, question in asked for word in question}}
+    questions = [[rows[word] for word in question] for _, question in asked]
+    queries = np.array([[a[0], b[0], c[0]] for a, b, c, _ in questions])
+    best = _best_answers(vectors, queries, [a + b + c for a, b, c, _ in questions], rule).tolist()
+    correct = np.array([row in question[3] for row, question in zip(best, questions, strict=True)])
+    return Answers(sections, asked, [vectors.words[row] for row in best], correct, None, known)
 
 
-def _best_answers(vectors: Vectors, queries: np.ndarray, rule: str) -> np.ndarray:
+def _best_answers(vectors: Vectors, queries: np.ndarray, excluded: list[list[int]], rule: str) -> np.ndarray:
     """Questions reuse few words, so each word's cosines are computed once for a run of questions."""
     candidates = vectors.unit_rows(np.arange(min(len(vectors), ANALOGY_CANDIDATES)))
     transposed = candidates.T.tocsr() if vectors.is_sparse else candidates.T
@@ -212,7 +223,7 @@ def _best_answers(vectors: Vectors, queries: np.ndarray, rule: str) -> np.ndarra
         for i in range(start, stop):
             a, b, c = (cosines[held[row]] for row in queries[i].tolist())
             scores = analogy_scores(a, b, c, rule)
-            scores[queries[i]] = -np.inf
+            scores[excluded[i]] = -np.inf
             best[i] = scores.argmax()
         start = stop
     return best

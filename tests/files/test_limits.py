@@ -2,15 +2,17 @@
 
 import contextlib
 import gzip
+import io
 import tracemalloc
 
+import numpy as np
 import pytest
 from scipy import sparse
 
 from embedcore import InputError, Vectors
 from embedcore.files import Upload
 from embedcore.limits import MB
-from embedcore.text.labelled import read_labelled
+from embedcore.text.labelled import load_labelled
 from embedcore.text.reading import read_corpus
 from embedcore.vectors.readers.loading import load_vectors
 from embedcore.vectors.writers.saving import export
@@ -27,7 +29,7 @@ def refused_cheaply(cause, memory=10 * MB):
         tracemalloc.stop()
 
 
-@pytest.mark.parametrize("read", [read_corpus, read_labelled])
+@pytest.mark.parametrize("read", [read_corpus, load_labelled])
 def test_gzip_bomb(read, lower_limits):
     lower_limits(text_bytes=40 * MB)
     bomb = Upload("a.gz", gzip.compress(b"a " * MB) * 5000)
@@ -91,3 +93,31 @@ def test_sparse_vectors_too_large_to_fill_in():
     with refused_cheaply("safetensors"):
         export(vectors, ".vec")
     assert len(export(vectors, ".safetensors")[".safetensors"]) < 2 * MB
+
+
+def matrix_header(*shape, fortran_order=False):
+    header = {"descr": "<f4", "fortran_order": fortran_order, "shape": shape}
+    np.lib.format.write_array_header_1_0(stream := io.BytesIO(), header)
+    return stream.getvalue()
+
+
+@pytest.mark.parametrize("fortran_order", [False, True])
+@pytest.mark.parametrize(("dim", "cause"), [(10**12, "past the limit of"), (4 * 10**8, "cut off")])
+def test_a_lying_numpy_header(dim, cause, fortran_order):
+    matrix = Upload("a.npy", matrix_header(2, dim, fortran_order=fortran_order) + bytes(16))
+    with refused_cheaply(cause):
+        load_vectors(matrix, Upload("words.txt", b"a\nb\n"))
+
+
+def test_numpy_bombs(lower_limits, zipped):
+    lower_limits(text_bytes=4 * MB)
+    matrix = matrix_header(2, 2 * MB) + bytes(16 * MB)
+    for bomb in (zipped({"a.npy": matrix}, "a.npz"), Upload("a.npy.gz", gzip.compress(matrix))):
+        with refused_cheaply("limit is 4 MB"):
+            load_vectors(bomb, Upload("words.txt", b"a\nb\n"))
+
+
+def test_too_many_numbers_in_cells(lower_limits):
+    lower_limits(vector_cells=5)
+    with pytest.raises(InputError, match="3 words × 2 dimensions"):
+        load_vectors(Upload("a.csv", b"a,[1 2]\nb,[1 2]\nc,[1 2]\n"))

@@ -2,6 +2,7 @@
 
 import gzip
 import pickle
+import warnings
 
 import numpy as np
 import pytest
@@ -55,9 +56,9 @@ CLEAN = {
 }
 
 
-@pytest.mark.filterwarnings("ignore:.*was read in the encoding")
 @pytest.mark.parametrize("form", CLEAN)
 def test_forms_plain_gzipped_and_limited(form):
+    warnings.filterwarnings("ignore", ".*was read in the encoding")
     data = upload(CLEAN[form]).data
     assert_whole(load_vectors(upload(data)))
     assert_whole(load_vectors(upload(gzip.compress(data))))

@@ -70,6 +70,9 @@ class Rows:
         self._cut_words += 1
         return codecs.utf_8_decode(word, "strict", False)[0]
 
+    def matrix(self) -> np.ndarray:
+        return np.frombuffer(self._numbers, np.float32).reshape(-1, self.dim)
+
     def vectors(self, metadata: dict[str, list[str]] | None = None) -> Vectors:
         count, metadata = len(self.words), metadata or {}
         if count == 0:
@@ -95,7 +98,7 @@ class Rows:
                     name=self.name,
                 )
             )
-        words, matrix = self.words, np.frombuffer(self._numbers, np.float32).reshape(count, self.dim)
+        words, matrix = self.words, self.matrix()
         first_rows = {word: row for row, word in zip(range(count)[::-1], reversed(words), strict=True)}
         if len(first_rows) < count:
             example = next(word for row, word in enumerate(words) if first_rows[word] != row)

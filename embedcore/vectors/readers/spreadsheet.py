@@ -1,23 +1,38 @@
 """Vectors as a table: the word in the first column, and one column for each dimension."""
 
 import itertools
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 
 from embedcore.errors import InputError
-from embedcore.files.delimited import Record
+from embedcore.files.decoding import Text
+from embedcore.files.delimited import Record, guess_delimiter, records
 from embedcore.files.safe_csv import restored
 from embedcore.files.source import warn
 from embedcore.messages import msg_n
 from embedcore.vectors.readers.lines import as_block, not_a_number, wrong_width
 from embedcore.vectors.readers.rows import Rows
+from embedcore.vectors.readers.tidying import is_total, skip_total, trim_words, warn_of_total
 from embedcore.vectors.vectors import Vectors
+from embedcore.vectors.writers.lines import csv_header
 from embedcore.vectors.writers.rows import BLOCK_CELLS
 
 TOP_ROWS = 20
 
 
-def read_spreadsheet(records: Iterable[Record], name: str, limit: int | None) -> Vectors:
-    remaining = ((line, _trimmed(cells)) for line, cells in records)
+def read_csv(text: Text, limit: int | None) -> Vectors:
+    names = next(text.lines(), "").rstrip("\r\n").split(",")
+    if len(names) < 2 or names != csv_header(len(names) - 1):
+        return read_spreadsheet(records(text.lines(), guess_delimiter(text)), text.name, limit)
+    # embedcore quotes a word that has spaces at an end, so bare padding is another program's.
+    quoted = {number for number, line in enumerate(text.lines(), 1) if line.startswith('"')}
+    return read_spreadsheet(records(text.lines(), ","), text.name, limit, quoted)
+
+
+def read_spreadsheet(
+    table: Iterable[Record], name: str, limit: int | None, exact_lines: Container[int] | None = None
+) -> Vectors:
+    """`exact_lines` is for a file that embedcore wrote: the lines whose words are not to be trimmed."""
+    remaining = ((line, _trimmed(cells)) for line, cells in table)
     top = list(itertools.islice(remaining, TOP_ROWS))
     # A spreadsheet may have empty columns on the left, and pandas writes a column of row numbers.
     words_at = _word_column([cells for _, cells in top[len(top) // 2 :]])
@@ -33,22 +48,44 @@ def read_spreadsheet(records: Iterable[Record], name: str, limit: int | None) ->
     for line, cells in top[:start]:
         if 2 * sum(_number(cell) is not None and "." in cell for cell in cells[1:]) >= dim:
             raise _bad_row(name, line, cells, dim)
-    if start > 1:
+    warn_of_rows_above(name, start)
+    rows, exact_rows = Rows(name, dim, limit), set()
+    body = itertools.chain(top[start:], ((line, cells[words_at:]) for line, cells in remaining))
+    body = itertools.islice(body, limit)  # type: ignore[assignment]
+    while batch := list(itertools.islice(body, max(1, BLOCK_CELLS // dim))):
+        words: list[str] = []
+        numbers = []
+        for line, cells in batch:
+            if _is_partial_total(cells, dim):
+                skip_total(name, line, cells[0])
+                continue
+            if exact_lines and line in exact_lines:
+                exact_rows.add(len(rows.words) + len(words))
+            numbers.append(_numbers(name, line, cells, dim))
+            words.append(cells[0])
+        rows.add(words, as_block(numbers, dim))
+    rows.words = list(map(restored, trim_words(name, rows.words, exact_rows)))
+    warn_of_total(rows, in_spreadsheet=exact_lines is None)
+    return rows.vectors()
+
+
+def warn_of_rows_above(name: str, count: int) -> None:
+    """One row is a header."""
+    if count > 1:
         warn(
             msg_n(
                 "{name}: {count:,} row above the vectors was skipped.",
                 "{name}: {count:,} rows above the vectors were skipped.",
-                start,
+                count,
                 name=name,
             )
         )
-    rows = Rows(name, dim, limit)
-    body = itertools.chain(top[start:], ((line, cells[words_at:]) for line, cells in remaining))
-    body = itertools.islice(body, limit)  # type: ignore[assignment]
-    while batch := list(itertools.islice(body, max(1, BLOCK_CELLS // dim))):
-        numbers = [_numbers(name, line, cells, dim) for line, cells in batch]
-        rows.add([restored(cells[0]) for _, cells in batch], as_block(numbers, dim))
-    return rows.vectors()
+
+
+def _is_partial_total(cells: list[str], dim: int) -> bool:
+    """A row of totals with empty cells cannot be a word's vector."""
+    is_named = bool(cells) and is_total(cells[0]) and not cells[0].islower()
+    return is_named and sum(map(bool, map(str.strip, cells[1:]))) < dim
 
 
 def _trimmed(cells: list[str]) -> list[str]:

@@ -21,10 +21,12 @@ from embedcore.vectors.readers.lines import (
     wrong_width,
 )
 from embedcore.vectors.readers.rows import Rows
+from embedcore.vectors.readers.tidying import R_WORD, unquoted, warn_of_total
 from embedcore.vectors.vectors import Vectors
 
 HEADER = re.compile(rb"(?:\xef\xbb\xbf)?\s*(\d{1,30})[ \t]+(\d{1,30})\s*")
 ENDS_IN_COORDINATE = re.compile(rb" (-[\d.]+|0\.\d+|\d+\.\d{3,}|[\d.]+e-\d+|nan)$")
+R_HEADER = re.compile(rb'"[^"]*"([ \t]+"[^"]*")*\s*')
 TOP_LINES = 30
 
 
@@ -44,6 +46,9 @@ def read_text(lines: Iterator[Line], name: str, limit: int | None) -> Vectors:
             line=last[0],
             promised=promised,
         )
+    if promised is None:
+        rows.words = unquoted(rows.words)
+        warn_of_total(rows, in_spreadsheet=False)
     return rows.vectors()
 
 
@@ -72,6 +77,8 @@ def _layout(top: list[Line], name: str) -> tuple[list[Line], int | None, int]:
             if dim == 0:
                 raise InputError("{name} holds no vectors: its header says 0 dimensions.", name=name)
             return top[start + 1 :], promised, dim
+        if R_HEADER.fullmatch(line) and line.count(b'"') >= 2 * usual:
+            continue
         if not _is_stray(line, counts[start], usual):
             return top[start:], None, usual
         warn(
@@ -122,7 +129,8 @@ def _parse_slowly(batch: list[Line], rows: Rows) -> tuple[list[bytes], np.ndarra
         word, *fields = line.rsplit(None, dim)
         if len(fields) == dim and (values := _floats(fields)) is not None:
             word = word.strip()
-            if b"\t" in word or (ENDS_IN_COORDINATE.search(word) and not line.startswith(word + b"\t")):
+            has_tab = b"\t" in word and not R_WORD.fullmatch(word.decode(errors="replace"))
+            if has_tab or (ENDS_IN_COORDINATE.search(word) and not line.startswith(word + b"\t")):
                 raise _bad_line(rows, number, line)
             if re.search(rb" \d+\.\d+$", word):
                 warn(

@@ -22,8 +22,12 @@ def write_binary(vectors: WordTable) -> Iterator[bytes]:
         yield word.encode() + b" " + row.tobytes() + b"\n"
 
 
+def csv_header(dim: int) -> list[str]:
+    return ["word", *(f"dim_{i + 1}" for i in range(dim))]
+
+
 def write_csv(vectors: WordTable) -> Iterator[bytes]:
-    yield csv_line(["word", *(f"dim_{i + 1}" for i in range(vectors.dim))]).encode("utf-8-sig")
+    yield csv_line(csv_header(vectors.dim)).encode("utf-8-sig")
     words = writable_words(vectors.words, "", "CSV")
     for word, numbers in zip(words, number_lines(vectors, ","), strict=True):
         yield f"{csv_cell(word)},{numbers}\r\n".encode()

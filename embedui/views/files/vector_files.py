@@ -59,11 +59,11 @@ def vectors_in_and_out() -> None:
     with left, section():
         st.subheader(tr("In"), anchor=False)
         files = uploads.ask(
-            tr("word2vec, GloVe, fastText .vec, CSV, a Projector tensor or a saved run; gzipped or not"),
+            tr("word2vec, GloVe, fastText .vec, CSV, NumPy, Projector or a saved run; zipped or not"),
             "vector-file",
         )
-        with st.expander(tr("Labels, for an Embedding Projector tensor")):
-            labels = uploads.ask(tr("The metadata file"), "label-file")
+        with st.expander(tr("Words, for a Projector tensor or a NumPy matrix")):
+            labels = uploads.ask(tr("The metadata file: one word a line"), "label-file")
         first = ask_first_words()
         if files:
             metadata: Source | None = labels[0].upload if labels else None

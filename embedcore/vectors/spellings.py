@@ -1,0 +1,35 @@
+"""Other spellings of a word: Cat, or with a mark for its language or part of speech, /c/en/cat, cat_NOUN."""
+
+import re
+from collections.abc import Sequence
+from weakref import WeakKeyDictionary
+
+from embedcore.vectors.table import WordTable
+
+PREFIX = r"(/c)?/[a-z]{2,3}/|[a-z]{2,3}[:/]|[A-Z]+/"
+SUFFIX = r"[_/|#][A-Z][A-Z$]*|/[nvars]|[-_][nvj]|\.[nvars]\.\d+"  # not cat_food, which is another word
+MOST_FORMS = 5
+_rows_with_capitals: WeakKeyDictionary[WordTable, dict[str, list[int]]] = WeakKeyDictionary()
+
+
+def rows_in_any_case(table: WordTable, word: str) -> list[int]:
+    """The rows of paris, Paris and PARIS, the earliest first."""
+    if (cased := _rows_with_capitals.get(table)) is None:
+        cased = {}
+        for row, other in enumerate(table.words):
+            if other.lower() != other:
+                cased.setdefault(other.lower(), []).append(row)
+        _rows_with_capitals[table] = cased
+    lower = word.lower()
+    plain = [table.index[lower]] if lower in table.index else []
+    return sorted(plain + cased.get(lower, []))
+
+
+def marked_forms(words: Sequence[str], word: str) -> list[str]:
+    """The word with such marks, or in another case. English comes first, as Numberbatch sorts by language."""
+    if not (parts := word.lower().replace("_", " ").split()):
+        return []
+    bare = "(?:[ _]|::)".join(map(re.escape, parts))
+    form = re.compile(f"({PREFIX})?(?i:{bare})({SUFFIX})?")
+    found = [other for other in words if parts[0] in other.lower() and form.fullmatch(other)]
+    return sorted(found, key=lambda other: "/en/" not in other)[:MOST_FORMS]
