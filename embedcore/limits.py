@@ -16,6 +16,7 @@ MB = 10**6
 class Limits:
     upload_bytes: int
     text_bytes: int  # after decompression
+    archive_files: int
     vector_cells: int  # words × dimensions, in a file or a run
     run_bytes: int | None  # None: whatever memory is free
     run_seconds: int | None  # by the estimate, in the app
@@ -29,6 +30,7 @@ PROFILES = {
     "local": Limits(
         upload_bytes=200 * MB,
         text_bytes=2000 * MB,
+        archive_files=1_000_000,
         vector_cells=1_000_000_000,
         run_bytes=None,
         run_seconds=None,
@@ -40,6 +42,7 @@ PROFILES = {
     "hosted": Limits(
         upload_bytes=20 * MB,
         text_bytes=40 * MB,
+        archive_files=50_000,
         vector_cells=25_000_000,
         run_bytes=400 * MB,
         run_seconds=180,

@@ -11,7 +11,10 @@ from babel.messages.extract import extract_from_file
 
 ROOT = Path(__file__).parents[1]
 # The calls that take a template, and where.
-KEYWORDS: dict[str, Any] = {"msg": (1,), "tr": (1,), "InputError": (1,), "msg_n": (1, 2), "tr_n": (1, 2)}
+KEYWORDS: dict[str, Any] = {
+    **dict.fromkeys(("msg", "tr", "InputError", "NotText"), (1,)),
+    **dict.fromkeys(("msg_n", "tr_n"), (1, 2)),
+}
 STOPS = ROOT / "embedui" / "walkthrough" / "stops.toml"
 
 

@@ -17,6 +17,7 @@ from typing import IO, cast
 from embedcore.errors import InputError
 from embedcore.files.kinds import TAR, NotText, refuse_foreign_zip, starts_as
 from embedcore.files.source import File, Source, Upload, cannot_read, check_size, open_source
+from embedcore.limits import limits
 from embedcore.messages import msg_n
 
 HIDDEN = re.compile(r"(^|[/\\])(\.(?!\.?[/\\])|__MACOSX|~\$|Thumbs\.db$|desktop\.ini$)")
@@ -32,22 +33,22 @@ def is_tar(file: File) -> bool:
 
 
 def is_workbook(file: File) -> bool:
-    return _zip_holds(file, "xl/workbook.xml")
+    return _zip_holds(file, r"xl/workbook\.xml")
 
 
 def is_word_document(file: File) -> bool:
-    return _zip_holds(file, "word/document.xml")
+    return _zip_holds(file, r"word/document\d*\.xml")  # Word on the web numbers it
 
 
 def is_archive(file: File) -> bool:
     return is_tar(file) or (is_zip(file) and not is_workbook(file) and not is_word_document(file))
 
 
-def _zip_holds(file: File, member: str) -> bool:
+def _zip_holds(file: File, pattern: str) -> bool:
     if not is_zip(file):
         return False
     with _archive(file) as archive:
-        return member in archive.namelist()
+        return any(re.fullmatch(pattern, member) for member in archive.namelist())
 
 
 def is_folder(source: Source) -> bool:
@@ -57,8 +58,22 @@ def is_folder(source: Source) -> bool:
 
 @contextlib.contextmanager
 def _archive(file: File) -> Iterator[zipfile.ZipFile]:
-    with file.opened() as stream, zipfile.ZipFile(io.BytesIO(file.read()) if file.is_packed else stream) as z:
-        yield z
+    with file.opened() as stream:
+        with _as_damage():
+            archive = zipfile.ZipFile(io.BytesIO(file.read()) if file.is_packed else stream)
+        with archive:
+            yield archive
+
+
+@contextlib.contextmanager
+def _as_damage() -> Iterator[None]:
+    """zipfile raises these where an offset, a name or a version in a header is damaged."""
+    try:
+        yield
+    except InputError:
+        raise
+    except (ValueError, NotImplementedError, RuntimeError) as error:
+        raise zipfile.BadZipFile(str(error)) from error
 
 
 def unpacked_bytes(file: File) -> int:
@@ -130,7 +145,16 @@ def _folder_files(folder: Path) -> list[File]:
     return [replace(open_source(path), name=path.relative_to(folder).as_posix()) for path in paths]
 
 
+def check_file_count(name: str, count: int) -> None:
+    """Empty files cost time and memory, but count nothing towards the limit on size."""
+    if count > (limit := limits().archive_files):
+        raise InputError(
+            "{name} holds too many files: the limit is {limit:,}. Use a part of it.", name=name, limit=limit
+        )
+
+
 def _zip_files(name: str, archive: zipfile.ZipFile) -> list[File]:
+    check_file_count(name, len(archive.infolist()))
     refuse_foreign_zip(name, archive.namelist())
     members = [m for m in archive.infolist() if not m.is_dir() and not HIDDEN.search(m.filename)]
     if not members:
@@ -146,7 +170,8 @@ def _zip_files(name: str, archive: zipfile.ZipFile) -> list[File]:
 
 def _open_member(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> IO[bytes]:
     _require_deflate(member.filename, member)
-    return archive.open(member)
+    with _as_damage():
+        return archive.open(member)
 
 
 def _require_deflate(name: str, member: zipfile.ZipInfo) -> None:
@@ -166,7 +191,8 @@ def _tar(file: File) -> Iterator[tarfile.TarFile]:
             stream = copy
             stream.seek(0)
         tar = stack.enter_context(tarfile.open(fileobj=stream, mode="r:", errors="replace"))
-        tar.getmembers()
+        for count, _ in enumerate(tar, 1):
+            check_file_count(file.name, count)
         stream.seek(tar.offset)
         if any(stream.read(tarfile.BLOCKSIZE)):  # tarfile takes a broken header for the end
             raise InputError("{name} is a tar archive that is damaged or cut off.", name=file.name)

@@ -3,7 +3,7 @@
 import itertools
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from statistics import fmean
 
@@ -11,7 +11,7 @@ from embedcore.errors import InputError, unknown_choice
 from embedcore.files import headers
 from embedcore.files.archives import is_workbook
 from embedcore.files.decoding import Text, decode
-from embedcore.files.delimited import NO_DELIMITER, Record, guess_delimiter, records
+from embedcore.files.delimited import EXCEL_HINT, NO_DELIMITER, Record, guess_delimiter, records
 from embedcore.files.records import MOST_COLUMNS, is_json, json_objects, workbook_records
 from embedcore.files.source import File, excerpt, warn
 from embedcore.messages import msg, msg_n, sentences
@@ -28,7 +28,7 @@ class Table:
     encoding: str
     has_header: bool = True
     delimiter: str = ""
-    breaks_above: int = 0  # line ends inside the cells of the title and the header
+    breaks_above: int = 0  # lines above the data that take no row in a spreadsheet
 
     @cached_property
     def sample(self) -> list[list[str]]:
@@ -152,7 +152,9 @@ def table_or_text(text: Text, suffix: str, expect_table: bool = False) -> Table 
     if not (expect_table or suffix in TABLE_SUFFIXES or _starts_like_table(text)):
         return text
     delimiter = guess_delimiter(text)
-    return _with_header(text.name, lambda: records(text.lines(), delimiter), text.encoding, delimiter)
+    table = _with_header(text.name, lambda: records(text.lines(), delimiter), text.encoding, delimiter)
+    has_hint = EXCEL_HINT.fullmatch(next(text.lines(), "")) is not None
+    return replace(table, breaks_above=table.breaks_above + has_hint)
 
 
 def _starts_like_table(text: Text) -> bool:

@@ -1,15 +1,28 @@
 """Choosing how each file is read."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
-from itertools import chain
 
+from embedcore.files import archives, kinds
+from embedcore.files.decoding import Decoder, Text
 from embedcore.files.kinds import NotText
-from embedcore.files.source import File, warn
-from embedcore.files.table import Table, read_content
-from embedcore.messages import msg_n
-from embedcore.text.documents import Document, passages_at, passages_of_lines
-from embedcore.text.sentences import BLOCK_CHARS
+from embedcore.files.records import JSON_SUFFIXES
+from embedcore.files.source import File, check_size, require_memory_to_read, warn
+from embedcore.files.table import TABLE_SUFFIXES, Table, read_table, table_or_text
+from embedcore.messages import Message, msg, msg_n
+from embedcore.text.documents import Document, Passage, passages_at
+from embedcore.text.sources.conll import FIELDS, ConllFile, is_conll
+from embedcore.text.sources.gutenberg import with_licence_marked
+from embedcore.text.sources.pdf import is_pdf, read_pdf
+from embedcore.text.sources.plain import has_articles, read_articles, read_plain
+from embedcore.text.sources.subtitles import is_subtitles, read_subtitles
+from embedcore.text.sources.web_page import is_web_page, read_web_page
+from embedcore.text.sources.word_document import read_word_document
+from embedcore.text.sources.xml_document import XmlFile, is_xml
+
+START_CHARS = 20_000
+PROSE_WORDS = 3  # in a cell, on average
+RIVAL_SHARE = 0.5  # of the chosen column's words, for another column to be worth naming
 
 
 @dataclass
@@ -19,42 +32,130 @@ class Reader:
     column: str | int | None = None
     encoding: str | None = None
     encodings: list[str] = field(default_factory=list)
-    columns: list[str] = field(default_factory=list)  # of the first table
+    columns: list[str] = field(default_factory=list)  # of the first file that has any; for XML, its elements
     chosen: str | None = None  # the one of them that holds the text
 
+    def __post_init__(self) -> None:
+        self._decoder = Decoder(self.encoding)
+        self._size = self._file_count = 0  # of all that was read, with what only opening a file brings out
+        self._skipped: list[NotText] = []
+        self._choices: dict[str, Message] = {}  # of each kind, the first
+        self._has_read = False
+
     def read(self, files: list[File]) -> Iterator[Document]:
-        skipped = []
-        for file in files:
-            try:
-                documents = self._documents(file)
-            except NotText as refusal:
-                skipped.append(refusal)
-                if len(skipped) == len(files):
-                    raise
-            else:
-                yield from documents
-        if skipped:
+        self._skipped, self._has_read = [], False
+        yield from self._each(files, opens_archives=True)
+        if self._skipped and not self._has_read:
+            raise self._skipped[-1]
+        if self._skipped:
             warn(
                 msg_n(
                     "Skipped {count:,} file without readable text: {refusal}",
                     "Skipped {count:,} files without readable text. The first: {refusal}",
-                    len(skipped),
-                    refusal=skipped[0].message,
+                    len(self._skipped),
+                    refusal=self._skipped[0].message,
                 )
             )
 
-    def _documents(self, file: File) -> Iterator[Document]:
-        """A file that is not text is refused here, before its first document."""
-        content = read_content(file, self.encoding)
-        self.encodings.append(content.encoding)
-        if isinstance(content, Table):
-            return self._rows(content)
-        pieces = content.pieces(BLOCK_CHARS)
-        return iter([Document(file.name, passages_of_lines(chain([next(pieces, "")], pieces)))])
+    def report(self) -> None:
+        """Warn of what was guessed, once for all the files that were read."""
+        self._decoder.report()
+        for choice in self._choices.values():
+            warn(choice)
+        self._choices = {}
+
+    def _each(self, files: list[File], opens_archives: bool) -> Iterator[Document]:
+        for file in files:
+            started = False
+            try:
+                for document in self._documents(file, opens_archives):
+                    started = True
+                    yield document
+            except NotText as refusal:
+                if started:
+                    raise
+                self._skipped.append(NotText(refusal.message))  # without the frames that hold the file
+
+    def _documents(self, file: File, opens_archives: bool) -> Iterator[Document]:
+        if opens_archives and archives.is_archive(file):
+            with archives.members_of(file) as members:
+                self._file_count += len(members)
+                archives.check_file_count(msg("The text up to {name}", name=file.name), self._file_count)
+                yield from self._each(members, opens_archives=False)
+            return
+        self._count(file.name, file.size)
+        if archives.is_workbook(file):
+            documents: Iterable[Document] = self._rows(read_table(file))
+        elif archives.is_word_document(file):
+            documents = self._unpacked(file, read_word_document(file))
+        elif is_pdf(file):
+            documents = self._unpacked(file, read_pdf(file))
+        else:
+            # A web page under a table's name is a download that went wrong.
+            markup = () if file.suffix in TABLE_SUFFIXES + JSON_SUFFIXES else (kinds.WEB_PAGE, kinds.XML)
+            text = self._decoder.decode(file, besides=markup)
+            documents = self._of_text(text, file.suffix)
+            self.encodings.append(text.encoding)
+        yield from documents
+        self._has_read = True
+
+    def _count(self, name: str, size: int) -> None:
+        self._size += size
+        check_size(msg("The text up to {name}", name=name), self._size)
+        require_memory_to_read(name, 3 * size)
+
+    def _unpacked(self, file: File, passages: list[Passage]) -> list[Document]:
+        self._count(file.name, max(0, sum(len(passage.text) for passage in passages) - file.size))
+        return [Document(file.name, with_licence_marked(passages))]
+
+    def _of_text(self, text: Text, suffix: str) -> Iterable[Document]:
+        start = next(text.pieces(START_CHARS), "")
+        if is_web_page(start, suffix):
+            return [read_web_page(text)]
+        if suffix not in TABLE_SUFFIXES and has_articles(start):
+            return read_articles(text)
+        if is_xml(start, suffix):
+            return self._elements(XmlFile(text))
+        if is_subtitles(start, suffix):
+            return [Document(text.name, read_subtitles(text))]
+        if is_conll(start, suffix):
+            return self._tokens(ConllFile(text), text.name, suffix)
+        content = table_or_text(text, suffix)
+        return self._rows(content) if isinstance(content, Table) else [read_plain(text)]
+
+    def _elements(self, xml: XmlFile) -> Iterator[Document]:
+        element = xml.choose(self.column)
+        self._count(xml.name, max(0, xml.root.length - xml.size))
+        if xml.lengths[element] < xml.root.length:
+            self._note(
+                msg(
+                    "{name}: only the text of its {element!r} elements was read. "
+                    "The option column names another element, or {root!r} for all the text.",
+                    name=xml.name,
+                    element=element,
+                    root=xml.root.name,
+                )
+            )
+        self._offer(list(xml.lengths), element)
+        return xml.documents(element)
+
+    def _tokens(self, conll: ConllFile, name: str, suffix: str) -> Iterator[Document]:
+        index = conll.choose(self.column)
+        if conll.columns != FIELDS and not suffix.startswith(".conll"):
+            self._note(
+                msg(
+                    "{name} was read as CoNLL, with one token a line in {column}. "
+                    "The option column names another.",
+                    name=name,
+                    column=conll.columns[index],
+                )
+            )
+        self._offer(conll.columns, conll.columns[index])
+        return conll.documents(index)
 
     def _rows(self, table: Table) -> Iterator[Document]:
         index = self._choose(table)
-        for number, (_, cells) in enumerate(table.rows(), 1):
+        for number, cells in table.numbered_rows():
             fields = dict(zip(table.columns, cells, strict=True))
             yield Document(table.name, passages_at(fields.pop(table.columns[index]), "row", number), fields)
 
@@ -65,6 +166,29 @@ class Reader:
             index = table.index(str(self.chosen))
         else:
             index = table.text_index()
-        if not self.columns:
-            self.columns, self.chosen = table.columns, table.columns[index]
+            self._note_rival(table, index)
+        self._offer(table.columns, table.columns[index])
         return index
+
+    def _note_rival(self, table: Table, index: int) -> None:
+        if len(table.columns) == 1 or table.named(["text"]) == index:
+            return
+        rival = table.text_index(besides=index)
+        if table.wordiness[rival] > max(PROSE_WORDS, RIVAL_SHARE * table.wordiness[index]):
+            self._note(
+                msg(
+                    "{name}: the text was taken from {column!r}, but {rival!r} holds text too. "
+                    "The option column chooses.",
+                    name=table.name,
+                    column=table.columns[index],
+                    rival=table.columns[rival],
+                )
+            )
+
+    def _note(self, choice: Message) -> None:
+        if self.column is None:
+            self._choices.setdefault(choice.template, choice)
+
+    def _offer(self, columns: list[str], chosen: str) -> None:
+        if not self.columns:
+            self.columns, self.chosen = columns, chosen
