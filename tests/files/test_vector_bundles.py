@@ -131,6 +131,7 @@ def test_a_matrix_of_several_blocks():
     ("labels", "name"),
     [
         (LIST.encode("utf-16"), "a.txt"),
+        ("otter \nmöwe \n1987 \n\n", "a.txt"),
         (",word\n0,otter\n1,möwe\n2,1987\n", "a.csv"),
         (json.dumps({"1987": 2, "otter": 0, "möwe": 1}, indent=1), "a.json"),
         (saved(np.save, np.array(WORDS, ">U9")), "a.npy"),

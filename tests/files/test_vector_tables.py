@@ -90,6 +90,14 @@ def test_other_columns_beside_the_cell_are_kept_as_labels(workbook):
     assert_whole(load_vectors(workbook(zip(WORDS, map(str, MATRIX), strict=True))))
 
 
+@pytest.mark.parametrize("options", [{}, {"index": False, "sep": "\t"}, {"sep": ";", "decimal": ","}])
+def test_a_column_named_word_may_stand_anywhere(options):
+    frame = pd.DataFrame(MATRIX).assign(word=WORDS)
+    assert_whole(load(frame.to_csv(**options)))
+    with pytest.warns(UserWarning, match="columns of text were left out: kind"):
+        assert_whole(load(frame.assign(kind=list("aab")).to_csv(**options)))
+
+
 def test_two_columns_of_vectors():
     with pytest.warns(UserWarning, match="from 'u', not from v"):
         assert_whole(load(pd.DataFrame({"word": WORDS, "u": list(MATRIX), "v": list(-MATRIX)}).to_csv()))

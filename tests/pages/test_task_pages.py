@@ -93,6 +93,15 @@ def test_a_few_uploaded_pairs_are_enough(visitor, view):
     assert [box.value for box in visitor.app.selectbox if "column" in box.label] == ["en", "fr"]
 
 
+def test_two_uploaded_files_are_the_two_languages(visitor):
+    files = [("t.en", b"a cat\na dog\n", "text/plain"), ("t.fr", b"un chat\nun chien\n", "text/plain")]
+    visitor.open("bilingual", data="own", view="words").app.file_uploader[0].set_value(files)
+    assert not visitor.settle().errors
+    assert [box.value for box in visitor.app.selectbox if "column" in box.label] == ["en", "fr"]
+    visitor.app.file_uploader[0].set_value([*files, ("t.de", b"Katze\nHund\n", "text/plain")])
+    assert "Remove the others" in visitor.settle().errors
+
+
 def test_absent_course_data_waits_for_a_click_and_offline_is_explained(visitor, monkeypatch):
     def offline(name, progress):
         asked.append(name)

@@ -14,7 +14,8 @@ from embedcore.files.table import unnamed_column
 from embedcore.messages import msg, msg_n
 from embedcore.vectors.readers.arrays import array_in, is_array
 
-WORD_NAMES = ("word", "words", "token", "tokens", "term", "name", "text", "label", "labels")
+WORD_COLUMNS = ("word", "words", "token", "tokens")
+WORD_NAMES = (*WORD_COLUMNS, "term", "name", "text", "label", "labels")
 Columns = dict[str, list[str]]
 
 
@@ -142,7 +143,7 @@ def word_column(labels: Columns) -> str:
 
     def merit(name: str) -> tuple[bool, bool, int]:
         cells = labels[name]
-        return name.strip().lower() in WORD_NAMES[:4], not all(map(is_number, cells)), len(set(cells))
+        return name.strip().lower() in WORD_COLUMNS, not all(map(is_number, cells)), len(set(cells))
 
     return max(labels, key=merit)
 

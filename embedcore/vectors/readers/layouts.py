@@ -12,6 +12,7 @@ from embedcore.files.source import CHUNK_BYTES, File
 from embedcore.vectors.readers import one_cell, projector
 from embedcore.vectors.readers.lines import trailing_numbers
 from embedcore.vectors.readers.word2vec_text import HEADER
+from embedcore.vectors.readers.word_first import named_word_column
 
 CONTROL_BYTE = re.compile(rb"[\x00-\x08\x0e-\x19\x1b-\x1f]")
 ENDS_IN_CELL = re.compile(rb'[,;|] *"?[-+]?[\d.][-+\d.,eE]*"?[,;\s]*$|\t"[-+\d.eE]+"\s*$')
@@ -45,7 +46,7 @@ class Layout:
 
     @property
     def is_tensor(self) -> bool:
-        return projector.is_tensor(self.top) and not self.cell_delimiter
+        return projector.is_tensor(self.top) and not self.cell_delimiter and not self._names_its_words
 
     @property
     def is_binary(self) -> bool:
@@ -62,7 +63,7 @@ class Layout:
     def is_table(self) -> bool:
         if self.header or not self.top:
             return False
-        if self._has_our_header or re.match(rb'"?sep=', self.top[0]):
+        if self._has_our_header or self._names_its_words or re.match(rb'"?sep=', self.top[0]):
             return True
         ends = [line[-200:] for line in self.top if ENDS_IN_CELL.search(line[-200:])]
         return 2 * len(ends) >= len(self.top) and not any(map(SPACED_DECIMAL_COMMAS.search, ends))
@@ -74,6 +75,18 @@ class Layout:
             return True
         ends = (re.sub(rb'[,;|"]', b" ", line[-200:]) for line in self.top)
         return 2 * sum(trailing_numbers(b"word " + end) > 1 for end in ends) >= len(self.top) > 0
+
+    @property
+    def _names_its_words(self) -> bool:
+        """Whether it starts with a table's header that has a column named word."""
+        for mark in "\t;,":
+            rows = [line.decode("latin-1").split(mark) for line in self.top[:2]]
+            if len(rows) == 2 and 2 < len(rows[0]) <= len(rows[1]):
+                place = named_word_column(rows[0])
+                # With tabs and the word first, it is GloVe's format.
+                if place is not None and (place > 0 or mark != "\t"):
+                    return True
+        return False
 
     @property
     def _has_our_header(self) -> bool:

@@ -4,9 +4,10 @@ import numpy as np
 
 from embedcore.errors import InputError
 from embedcore.files.source import File
-from embedcore.vectors.readers.arrays import array_in
+from embedcore.vectors.readers.arrays import array_in, is_array
 from embedcore.vectors.readers.labels import read_labels, without_counts
 from embedcore.vectors.readers.rows import Rows
+from embedcore.vectors.readers.tidying import trim_words
 from embedcore.vectors.vectors import Vectors
 
 
@@ -29,8 +30,8 @@ def read_matrix(file: File, labels: File | None, limit: int | None) -> Vectors:
     count, dim = array.shape
     rows = Rows(file.name, dim, limit, count)
     words, columns = read_labels(labels, file.name, count)
-    if not columns:
-        words = without_counts(labels.name, words)
+    if not is_array(labels) and labels.suffix != ".json":
+        words = without_counts(labels.name, trim_words(labels.name, words))
     for block in array.blocks(min(count, limit or count)):
         done = len(rows.words)
         with np.errstate(over="ignore"):  # what overflows is refused, as infinite

@@ -12,11 +12,12 @@ from embedcore.files.safe_csv import restored
 from embedcore.files.source import warn
 from embedcore.files.table import unnamed_column
 from embedcore.messages import msg
-from embedcore.vectors.readers.labels import WORD_NAMES, distinct_names, word_column
+from embedcore.vectors.readers.labels import WORD_COLUMNS, distinct_names, word_column
 from embedcore.vectors.readers.lines import NUMBER, as_block, not_a_number, wrong_width
 from embedcore.vectors.readers.rows import Rows
-from embedcore.vectors.readers.spreadsheet import TOP_ROWS, warn_of_rows_above
+from embedcore.vectors.readers.spreadsheet import warn_of_rows_above
 from embedcore.vectors.readers.tidying import is_total, skip_total, trim_words, warn_of_total
+from embedcore.vectors.readers.word_first import TOP_ROWS
 from embedcore.vectors.vectors import Vectors
 from embedcore.vectors.writers.rows import BLOCK_CELLS
 
@@ -135,7 +136,7 @@ def _chosen_words(name: str, labels: dict[str, list[str]]) -> str:
         for column, cells in labels.items()
         if column != chosen and any(cells) and not all(map(is_number, cells))
     ]
-    if others and chosen.lower() not in WORD_NAMES[:4]:
+    if others and chosen.lower() not in WORD_COLUMNS:
         warn(
             msg(
                 "{name}: the words were taken from {column!r}, not from {others}. "

@@ -12,11 +12,10 @@ from embedcore.messages import msg_n
 from embedcore.vectors.readers.lines import as_block, not_a_number, wrong_width
 from embedcore.vectors.readers.rows import Rows
 from embedcore.vectors.readers.tidying import is_total, skip_total, trim_words, warn_of_total
+from embedcore.vectors.readers.word_first import TOP_ROWS, word_first
 from embedcore.vectors.vectors import Vectors
 from embedcore.vectors.writers.lines import csv_header
 from embedcore.vectors.writers.rows import BLOCK_CELLS
-
-TOP_ROWS = 20
 
 
 def read_csv(text: Text, limit: int | None) -> Vectors:
@@ -32,7 +31,7 @@ def read_spreadsheet(
     table: Iterable[Record], name: str, limit: int | None, exact_lines: Container[int] | None = None
 ) -> Vectors:
     """`exact_lines` is for a file that embedcore wrote: the lines whose words are not to be trimmed."""
-    remaining = ((line, _trimmed(cells)) for line, cells in table)
+    remaining = ((line, _trimmed(cells)) for line, cells in word_first(table, name))
     top = list(itertools.islice(remaining, TOP_ROWS))
     # A spreadsheet may have empty columns on the left, and pandas writes a column of row numbers.
     words_at = _word_column([cells for _, cells in top[len(top) // 2 :]])
