@@ -47,7 +47,7 @@ PROFILES = {
         run_bytes=400 * MB,
         run_seconds=180,
         map_words=5_000,
-        visitor_bytes=40 * MB,
+        visitor_bytes=60 * MB,
         results_bytes=250 * MB,
         disk_cache_bytes=500 * MB,
     ),

@@ -11,6 +11,7 @@ from embedcore.methods.plan import Plan
 from embedcore.methods.registry import METHODS, SPECS
 from embedcore.methods.train import carry_out
 from embedcore.text.catalogue import CATALOGUE, load_corpus
+from embedcore.text.preparation import SPLITS
 from embedcore.vectors.writers.saving import check_suffix
 
 
@@ -26,6 +27,16 @@ from embedcore.vectors.writers.saving import check_suffix
 @click.option("--column", help="The text column of a table. Guessed if omitted.")
 @click.option("--encoding", help="The text's encoding. Detected if omitted.")
 @click.option("--lowercase/--keep-case", default=True, show_default=True)
+@click.option(
+    "--split",
+    type=click.Choice(list(SPLITS)),
+    default="words",
+    show_default=True,
+    help="How text is cut into tokens. spaces takes them as they are, and cleans nothing.",
+)
+@click.option("--stop-words", metavar="CODE|FILE", help="Leave these out: en, zh, de, es, fr, or a file.")
+@click.option("--dictionary", metavar="FILE", help="Terms to keep whole, one a line.")
+@click.option("--phrases/--no-phrases", default=False, help="Join collocations, such as new_zealand.")
 @setting_flags(SPECS)
 def train(
     corpus: tuple[str, ...],
@@ -34,6 +45,10 @@ def train(
     column: str | None,
     encoding: str | None,
     lowercase: bool,
+    split: str,
+    stop_words: str | None,
+    dictionary: str | None,
+    phrases: bool,
     **settings: Any,
 ) -> None:
     """Build vectors from CORPUS: a catalogue name such as glosses, or files, or a folder.
@@ -41,8 +56,10 @@ def train(
     Omitted settings adapt to the corpus.
     """
     is_built_in = len(corpus) == 1 and corpus[0] in CATALOGUE
-    protect_inputs(check_suffix(out), [] if is_built_in else corpus)
-    text = load_corpus(corpus[0] if len(corpus) == 1 else list(corpus), column, encoding, lowercase)
+    lists = filter(None, (stop_words, dictionary))
+    protect_inputs(check_suffix(out), [*([] if is_built_in else corpus), *lists])
+    source = corpus[0] if len(corpus) == 1 else list(corpus)
+    text = load_corpus(source, column, encoding, lowercase, split, stop_words, dictionary, phrases)
     plan = Plan.of(text, method, settings)
     with progress_bar(method) as report:
         vectors = carry_out(plan, report)

@@ -13,7 +13,8 @@ from embedcore.files.source import excerpt
 from embedcore.messages import msg, msg_n
 from embedcore.tasks.task import Task
 from embedcore.text.corpus import Corpus
-from embedcore.text.tokenise import tokenise
+from embedcore.text.cutting import prepared_tokens
+from embedcore.text.preparation import USUAL
 
 MAX_CLASSES = 1000
 Example = tuple[tuple[str, ...], str]  # words, and a label
@@ -21,7 +22,7 @@ Example = tuple[tuple[str, ...], str]  # words, and a label
 
 def tokenised(texts: Sequence[str]) -> list[tuple[str, ...]]:
     """One entry for each text, even if it has no words."""
-    return [tuple(tokenise(text)) for text in texts]
+    return [tuple(prepared_tokens(text, USUAL)) for text in texts]
 
 
 def split_task(

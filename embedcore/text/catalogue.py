@@ -4,7 +4,7 @@ import os
 import re
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from functools import partial
+from functools import lru_cache, partial
 from pathlib import Path
 
 import numpy as np
@@ -16,13 +16,18 @@ from embedcore.files import Source
 from embedcore.files.source import open_source
 from embedcore.messages import msg, sentences
 from embedcore.text import nltk_data, wordnet
-from embedcore.text.corpus import Corpus
+from embedcore.text.archive import Archive
+from embedcore.text.corpus import Corpus, corpus_of, with_history
+from embedcore.text.documents import Document, Passage
 from embedcore.text.downloads import DOWNLOADS, fetch
+from embedcore.text.originals import Originals
+from embedcore.text.preparation import USUAL, Preparation
+from embedcore.text.preparing import preparation_of, prepare_again
 from embedcore.text.reading import check_options, read_corpus
-from embedcore.text.tokenise import tokenise
 from embedcore.text.vocabulary import Vocabulary
+from embedcore.text.word_files import Words
 
-TOKENISER_VERSION = 1  # raise it when tokenising changes, so that cached corpora are rebuilt
+TOKENISER_VERSION = 2  # raise it when tokenising changes, so that cached corpora are rebuilt
 
 
 @dataclass(frozen=True)
@@ -36,7 +41,7 @@ class Entry:
 
 
 def _gloss_lines() -> Iterable[str]:
-    return (f"{' '.join(entry.lemmas)} {entry.gloss}" for entry in wordnet.entries())
+    return (f"{', '.join(entry.lemmas)}: {entry.gloss}" for entry in wordnet.entries())
 
 
 def _lesson_lines(name: str) -> list[str]:
@@ -120,47 +125,81 @@ def load_corpus(
     column: str | int | None = None,
     encoding: str | None = None,
     lowercase: bool = True,
+    split: str = "words",
+    stop_words: Words = None,
+    dictionary: Words = None,
+    phrases: bool = False,
 ) -> Corpus:
     """A corpus from the catalogue by name, or from a file, a folder or a list of them."""
-    check_options(column, encoding, lowercase)
+    check_options(column, encoding)
+    preparation = preparation_of(lowercase, split, stop_words, dictionary, phrases)
     if isinstance(source, str) and source in CATALOGUE:
-        return catalogue_corpus(source, lowercase)
+        return catalogue_corpus(source, preparation)
     if isinstance(source, str) and re.fullmatch(r"[\w-]+", source) and not os.path.lexists(source):
         unknown = unknown_choice(msg("corpus"), source, CATALOGUE)
         raise InputError(sentences(msg("No such file or folder."), unknown.message))
-    return read_corpus(source, column, encoding, lowercase).corpus
+    return read_corpus(source, column, encoding, preparation).corpus
 
 
-def catalogue_corpus(name: str, lowercase: bool = True) -> Corpus:
+@dataclass(frozen=True)
+class _Lines:
+    """A catalogue corpus's text, which is read only when somebody asks for its sentences."""
+
+    name: str
+
+    @property
+    def digest(self) -> str:
+        return f"{self.name}-{TOKENISER_VERSION}"
+
+    def open(self) -> Archive:
+        entry = CATALOGUE[self.name]
+        return (_archive.__wrapped__ if entry.lesson else _archive)(self.name, entry.lines)
+
+
+@lru_cache(maxsize=2)
+def _archive(name: str, lines: Callable[[], Iterable[str]]) -> Archive:
+    passages = (Passage(line, "verbatim", "line", number) for number, line in enumerate(lines(), 1))
+    return Archive([Document(name, passages)])
+
+
+def catalogue_corpus(name: str, preparation: Preparation = USUAL) -> Corpus:
     if name not in CATALOGUE:
         raise unknown_choice(msg("corpus"), name, CATALOGUE)
-    entry = CATALOGUE[name]
-    key = f"{name}-{'lower' if lowercase else 'cased'}-{TOKENISER_VERSION}.corpus"
-    if not entry.lesson and (cached := storage.recall(key, partial(_read_arrays, name))):
+    is_kept = not CATALOGUE[name].lesson and preparation == Preparation(preparation.lowercase)
+    key = f"{name}-{'lower' if preparation.lowercase else 'cased'}-{TOKENISER_VERSION}.corpus"
+    if is_kept and (cached := storage.recall(key, partial(_read_arrays, name, preparation))):
         return cached
-    tokenised = (tokenise(line, lowercase) for line in entry.lines())
-    corpus = Corpus.from_sentences(filter(None, tokenised), name)
-    if not entry.lesson:
+    corpus = corpus_of(prepare_again(_Lines(name), preparation, name), name)
+    if is_kept:
+        _archive.cache_clear()  # most runs never look back, and text8 is large
         storage.remember(key, partial(_write_arrays, corpus))
     return corpus
 
 
 def _write_arrays(corpus: Corpus, path: Path) -> None:
+    assert corpus.originals
     arrays = {
         "tokens": corpus.tokens,
         "offsets": corpus.offsets,
+        "lines": corpus.originals.passages,
         "counts": corpus.vocabulary.counts,
         "words": np.frombuffer(" ".join(corpus.vocabulary.words).encode(), np.uint8),
-        "digest": np.frombuffer(corpus.digest.encode(), np.uint8),
+        "digest": np.frombuffer(corpus.text_digest.encode(), np.uint8),
     }
     with storage.replacing(path) as temporary:
         temporary.write_bytes(safetensors.numpy.save(arrays))
 
 
-def _read_arrays(name: str, path: Path) -> Corpus:
+def _read_arrays(name: str, preparation: Preparation, path: Path) -> Corpus:
     arrays = safetensors.numpy.load_file(path)
     vocabulary = Vocabulary(arrays["words"].tobytes().decode().split(" "), arrays["counts"])
     corpus = Corpus(arrays["tokens"], arrays["offsets"], vocabulary, name)
-    if corpus.digest != arrays["digest"].tobytes().decode() or vocabulary.counts.sum() != corpus.token_count:
+    with_history(
+        corpus, preparation, Originals(_Lines(name), arrays["lines"], np.zeros_like(arrays["lines"]))
+    )
+    if (
+        corpus.text_digest != arrays["digest"].tobytes().decode()
+        or vocabulary.counts.sum() != corpus.token_count
+    ):
         raise ValueError("its content does not match its digest")
     return corpus

@@ -1,4 +1,7 @@
-"""Tokenised text, held as integer arrays."""
+"""Tokenised text, held as integer arrays, with the way back to what was written.
+
+Training needs only the arrays, so whatever reads or cuts text is imported where it is used.
+"""
 
 import hashlib
 import itertools
@@ -7,14 +10,14 @@ import numbers
 import os
 from array import array
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from embedcore.arguments import (
-    FLAG,
     FLAT_NUMBERS,
     LIST,
     NUMBER,
@@ -27,7 +30,15 @@ from embedcore.arguments import (
 )
 from embedcore.errors import InputError
 from embedcore.messages import msg, msg_n
-from embedcore.text.vocabulary import Vocabulary
+from embedcore.text.preparation import Preparation
+from embedcore.text.vocabulary import Vocabulary, find_word
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+    from embedcore.text.originals import Originals, Written
+    from embedcore.text.preparing import Prepared
+    from embedcore.text.word_files import Words
 
 BLOCK = 1 << 20  # tokens handled at once, so that temporary arrays stay small
 NAME = instance_of(str | os.PathLike | numbers.Real | None, STRING.refusal)
@@ -49,17 +60,38 @@ class Corpus:
     offsets: np.ndarray  # int64
     vocabulary: Vocabulary
     name: str = "corpus"
-    whole_rows: bool = False  # each sentence is really a row or line of a file, such as a whole review
+    # A corpus made from tokens has none of these.
+    preparation: Preparation | None = field(default=None, init=False)
+    originals: "Originals | None" = field(default=None, init=False)
+    removed: Mapping[str, int] = field(default_factory=dict, init=False)  # by cleaning, and as stop words
 
     def __post_init__(self) -> None:
         FLAT_NUMBERS.require(tokens=self.tokens, offsets=self.offsets)
         VOCABULARY.require(vocabulary=self.vocabulary)
         NAME.require(name=self.name)
-        FLAG.require(whole_rows=self.whole_rows)
         for name in ("tokens", "offsets"):
             object.__setattr__(self, name, np.asarray(getattr(self, name)))
         if isinstance(self.name, os.PathLike):  # a saved run holds the name as text
             object.__setattr__(self, "name", os.fspath(self.name))
+
+    @classmethod
+    def from_texts(
+        cls,
+        texts: Iterable[str],
+        lowercase: bool = True,
+        split: str = "words",
+        stop_words: "Words" = None,
+        dictionary: "Words" = None,
+        phrases: bool = False,
+        name: str = "texts",
+    ) -> "Corpus":
+        """Each string is a document, and is prepared as `load_corpus` prepares a file."""
+        from embedcore.text.documents import documents_of_texts
+        from embedcore.text.preparing import preparation_of, prepare
+
+        NAME.require(name=name)
+        preparation = preparation_of(lowercase, split, stop_words, dictionary, phrases)
+        return corpus_of(prepare(documents_of_texts(texts, str(name)), preparation, name), name)
 
     @classmethod
     def from_sentences(cls, sentences: Iterable[Sequence[str]], name: str = "corpus") -> "Corpus":
@@ -122,7 +154,13 @@ class Corpus:
 
     @property
     def nbytes(self) -> int:
-        return self.tokens.nbytes + self.offsets.nbytes + 150 * len(self.vocabulary)
+        originals = self.originals.nbytes if self.originals else 0
+        return self.tokens.nbytes + self.offsets.nbytes + 150 * len(self.vocabulary) + originals
+
+    @property
+    def whole_rows(self) -> bool:
+        """Whether each sentence is really a row or line of a file, such as a whole review."""
+        return self.preparation is not None and self.preparation.split == "rows"
 
     @cached_property
     def digest(self) -> str:
@@ -130,6 +168,52 @@ class Corpus:
         digest.update(self.tokens.data)
         digest.update(self.offsets.data)
         return digest.hexdigest()[:24]
+
+    @cached_property
+    def text_digest(self) -> str:
+        """Names what `digest` does not: the originals, their sources and documents, and the preparation."""
+        parts = [self.digest, self.originals and self.originals.digest, self._preparation.digest, self.name]
+        return hashlib.sha256(json.dumps(parts).encode()).hexdigest()[:24]
+
+    @cached_property
+    def _preparation(self) -> Preparation:
+        return self.preparation or Preparation(all(word == word.lower() for word in self.vocabulary.words))
+
+    def tokenise(self, text: str) -> list[str]:
+        """One flat list, prepared as the corpus was."""
+        from embedcore.text.cutting import prepared_tokens
+
+        STRING.require(text=text)
+        return prepared_tokens(text, self._preparation)
+
+    def concordance(self, word: str, other: str | None = None) -> "pd.DataFrame":
+        """The sentences that hold the word, or both words, as written and with their sources."""
+        import pandas as pd
+
+        STRING.require(word=word)
+        STRING.or_none().require(other=other)
+        numbers = sentences_with(self, [word] if other is None else [word, other])
+        rows = [(sentence, "".join(source)) for sentence, source in written(self, numbers)]
+        return pd.DataFrame(rows, columns=["sentence", "source"], dtype=str)
+
+    @property
+    def documents(self) -> "pd.DataFrame":
+        """A row for each: its `file`, and the other columns of its table."""
+        import pandas as pd
+
+        if self.originals is None:
+            return pd.DataFrame({"file": ["".join(self.name)]})
+        archive = self.originals.archive
+        numbers = range(archive.document_count)
+        table = pd.DataFrame([archive.fields(number) for number in numbers], numbers)
+        table = table.rename(columns={"file": "file (column)"})  # not translated
+        table.insert(0, "file", [archive.file(number) for number in numbers])
+        return table
+
+    @property
+    def sentence_documents(self) -> np.ndarray:
+        """For each sentence, its row of `documents`."""
+        return self.originals.documents() if self.originals else np.zeros(self.sentence_count, np.int32)
 
     def sentence_ids(self, i: int) -> np.ndarray:
         WHOLE_NUMBER.require(i=i)
@@ -151,7 +235,8 @@ class Corpus:
         starts, lengths = self.offsets[sentences], np.diff(self.offsets)[sentences]
         offsets = np.concatenate([[0], np.cumsum(lengths)])
         positions = np.repeat(starts - offsets[:-1], lengths) + np.arange(offsets[-1])
-        return Corpus.from_ids(self.tokens[positions], offsets, self.vocabulary.words, name)
+        part = Corpus.from_ids(self.tokens[positions], offsets, self.vocabulary.words, name)
+        return with_history(part, self.preparation, self.originals and self.originals.select(sentences))
 
     def subset(self, max_tokens: int) -> "Corpus":
         """At most `max_tokens` tokens: sentences from all over the corpus, the same ones every time."""
@@ -169,4 +254,51 @@ class Corpus:
         totals = np.cumsum(np.diff(self.offsets)[order])
         chosen = self.select(order[: np.searchsorted(totals, max_tokens) + 1], name)
         offsets = np.minimum(chosen.offsets, max_tokens)
-        return Corpus.from_ids(chosen.tokens[:max_tokens].copy(), offsets, chosen.vocabulary.words, name)
+        part = Corpus.from_ids(chosen.tokens[:max_tokens].copy(), offsets, chosen.vocabulary.words, name)
+        return with_history(part, chosen.preparation, chosen.originals)
+
+
+def with_history(
+    corpus: Corpus,
+    preparation: Preparation | None,
+    originals: "Originals | None",
+    removed: Mapping[str, int] | None = None,
+) -> Corpus:
+    """Completes a corpus that has just been made."""
+    vars(corpus).update(preparation=preparation, originals=originals, removed=removed or {})
+    return corpus
+
+
+def corpus_of(prepared: "Prepared", name: str) -> Corpus:
+    if not len(prepared.tokens) and prepared.removed.get("stop_words"):
+        raise InputError("{name} contains no words but stop words.", name=name)
+    corpus = Corpus.from_ids(prepared.tokens, prepared.offsets, prepared.words, name)
+    return with_history(corpus, prepared.preparation, prepared.originals, prepared.removed)
+
+
+def sentences_with(corpus: Corpus, typed: Iterable[str]) -> np.ndarray:
+    """The numbers of the sentences that hold all of these. One of several tokens must stand in that order."""
+    numbers, index = np.arange(corpus.sentence_count), corpus.vocabulary.index
+    for text in typed:
+        known = find_word(index, text)
+        ids = [known] if known is not None else [index.get(token, -1) for token in corpus.tokenise(text)]
+        starts = np.flatnonzero(corpus.tokens == (ids or [-1])[0])
+        starts = starts[starts + len(ids) <= corpus.offsets[corpus.sentence_of(starts) + 1]]
+        for step, token in enumerate(ids[1:], 1):
+            starts = starts[corpus.tokens[starts + step] == token]
+        numbers = np.intersect1d(numbers, corpus.sentence_of(starts))
+    return numbers
+
+
+def written(corpus: Corpus, numbers: np.ndarray) -> Iterator["Written"]:
+    """These sentences as written. A corpus that was made from tokens has only those."""
+    from embedcore.text.originals import Written
+
+    if corpus.originals:
+        return corpus.originals.written(numbers, corpus._preparation.split)
+    return (
+        Written(
+            " ".join(corpus.sentence(i)), msg("{name}, sentence {number}", name=corpus.name, number=i + 1)
+        )
+        for i in numbers.tolist()
+    )

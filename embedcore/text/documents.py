@@ -3,12 +3,17 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Literal, NamedTuple
 
+from embedcore.arguments import LIST, described
+from embedcore.errors import InputError
+from embedcore.files.source import check_size, warn
+from embedcore.messages import msg_n
 from embedcore.text.sentences import blocks
 
 Layout = Literal[
     "prose",  # a line end closes a sentence, unless the text is hard-wrapped
     "paragraphs",  # a single line end is only a space
     "sentence",  # exactly one
+    "verbatim",  # one sentence that needs no cleaning, as the catalogue's are
     "licence",  # Project Gutenberg's header or licence, which cleaning removes
     "wrapper",  # a line that only marks where a document starts or ends, which cleaning removes
 ]
@@ -41,3 +46,25 @@ def passages_of_lines(pieces: Iterable[str], layout: Layout = "prose", line: int
 def passages_at(text: str, unit: Unit, number: int, layout: Layout = "paragraphs") -> list[Passage]:
     """Text of any length from one cell, page or paragraph."""
     return [Passage(block, layout, unit, number) for block in blocks([text])]
+
+
+def documents_of_texts(texts: Iterable[str], name: str) -> Iterator[Document]:
+    """A missing value, as a table has for an empty cell, is an empty document."""
+    LIST.require(texts=texts)
+    if hasattr(texts, "columns"):
+        raise InputError("texts must be one column of the table, not the whole table.")
+    size = missing = 0
+    for number, text in enumerate(texts, 1):
+        if not isinstance(text, str):
+            if str(text) not in ("None", "nan", "<NA>"):  # not translated
+                raise InputError(
+                    "Each of the texts must be a string, but text {number} is {given}.",
+                    number=number,
+                    given=described(text),
+                )
+            text = ""
+            missing += 1
+        check_size(name, size := size + len(text))
+        yield Document(name, passages_at(text, "text", number, "prose"))
+    if missing:
+        warn(msg_n("{count:,} of the texts is missing.", "{count:,} of the texts are missing.", missing))

@@ -6,29 +6,43 @@ from collections.abc import Iterable, Iterator
 
 import regex
 
-from embedcore.text.tokenise import needs_segmenting
+from embedcore.text.scripts import needs_segmenting
 
 BLOCK_CHARS = 100_000
 SAMPLE_CHARS = 8000
+# Cleaning leaves these, so that lines keep their numbers.
+BREAK = "\u2029"  # ends a sentence, but no line
+SOFT_LINE_END = "\v"  # ends a line, but no sentence
 # By length, because a look-behind must have one width.
 ABBREVIATIONS = ("mr|ms|dr|st|jr|sr|vs|cf|mt|lt|ca|nr", "mrs|fig|vol|col|gen|rev|sgt|bzw|vgl", "prof|capt")
 STOPS = "!?.…؟۔।॥։።"
 HAN_STOPS = "。！？"
 CLOSERS = r"""["'”’“»«)\]」』）]"""
-NOT_AFTER_ABBREVIATION = "".join(rf"(?<!\b(?i:{words})\.)" for words in ABBREVIATIONS)
+# Not after an initial, "e.g." or "Dr."
+NOT_AFTER_ABBREVIATION = r"(?<!\b[A-HJ-Z]\.)(?<!\.[^\W\d]\.)(?<!\b[zd]\.)" + "".join(
+    rf"(?<!\b(?i:{words})\.)" for words in ABBREVIATIONS
+)
 SENTENCE_END = re.compile(
     rf"[{STOPS}{HAN_STOPS}](?:(?<=[{HAN_STOPS}])"
-    # Not after an initial, "e.g." or "Dr."
-    rf"|(?={CLOSERS}*[^\S\n])(?<!\b[A-HJ-Z]\.)(?<!\.[^\W\d]\.)(?<!\b[zd]\.){NOT_AFTER_ABBREVIATION}"
-    # and not where the sentence goes on in lower case: "Stop!" she said; well... maybe; pens etc. are.
+    rf"|(?={CLOSERS}*[^\S\n]){NOT_AFTER_ABBREVIATION}"
+    # Not where the sentence goes on in lower case: "Stop!" she said; well... maybe; pens etc. are.
     rf"(?!{CLOSERS}+\s+[a-z])(?!(?:(?<=\.\.)|(?<=…)|(?<=etc\.))\s+[a-z]))"
+    # A closing quote stays with its sentence. Only Chinese has no space to tell it from an opening one.
+    rf"(?:{CLOSERS}+(?=\s)|[”’」』）]+)?"
 )
 FINISHED = re.compile(rf"[{STOPS}{HAN_STOPS}]{CLOSERS}*$")
 STOP = re.compile(rf"[{STOPS}]{CLOSERS}*(?:\s|$)|[{HAN_STOPS}]")
 PARAGRAPH_END = re.compile(r"\n\s*\n")
 LINE_END_IN_HAN = regex.compile(r"(?<=\p{Han})\n(?=\p{Han})")
 # Where to end a block, best first, so that no sentence or word is cut.
-BLOCK_ENDS = [PARAGRAPH_END, SENTENCE_END, re.compile(r"\n"), re.compile(r"\s"), re.compile(r"[，,;]")]
+BLOCK_ENDS = [
+    PARAGRAPH_END,
+    re.compile(rf"[{STOPS}{HAN_STOPS}]{NOT_AFTER_ABBREVIATION}{CLOSERS}* *\n"),
+    re.compile(r"\n"),
+    SENTENCE_END,
+    re.compile(r"\s"),
+    re.compile(r"[，,;]"),
+]
 
 
 def split_paragraphs(text: str) -> list[str]:
@@ -39,20 +53,17 @@ def split_paragraphs(text: str) -> list[str]:
         if needs_segmenting(text):
             text = LINE_END_IN_HAN.sub("", text)
         text = "\n".join(paragraph.replace("\n", " ") for paragraph in PARAGRAPH_END.split(text))
-    return _split_lines(text)
+    return split_lines(text)
 
 
-def split_sentences(text: str) -> list[str]:
-    """A line end closes a sentence too, unless the text is hard-wrapped."""
-    return split_paragraphs(text) if is_wrapped(text) else _split_lines(text)
-
-
-def _split_lines(text: str) -> list[str]:
-    return SENTENCE_END.sub(lambda stop: stop[0] + "\n", text).split("\n")
+def split_lines(text: str) -> list[str]:
+    return SENTENCE_END.sub(lambda stop: stop[0] + "\n", text).replace(BREAK, "\n").split("\n")
 
 
 def is_wrapped(text: str) -> bool:
     """Whether this is punctuated prose whose lines mostly end because they are full."""
+    if "\n" not in text:
+        return False
     lines = [line.rstrip() for line in text[:SAMPLE_CHARS].split("\n")]
     breaks = [(line, after.lstrip()) for line, after in itertools.pairwise(lines) if line and after]
     unfinished = [(line, after) for line, after in breaks if not FINISHED.search(line[-8:])]

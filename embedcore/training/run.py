@@ -46,5 +46,7 @@ class Run(Generic[S_co]):
 
     def vectors(self, matrix: Matrix, **made: Any) -> Vectors:
         facts = {"settings": self.used_settings, "counts": self.vocabulary.counts, **made}
-        origin = Origin(self.method, self.corpus.name, device=self.device, **facts)
+        origin = Origin(
+            self.method, self.corpus.name, device=self.device, preparation=self.corpus.preparation, **facts
+        )
         return Vectors(self.vocabulary.words, matrix, origin)

@@ -5,6 +5,8 @@ from typing import Any
 
 import numpy as np
 
+from embedcore.text.preparation import Preparation
+
 FIRST_WORDS = "first_words"  # in the settings, where reading a file stopped at a limit: that limit
 
 
@@ -30,3 +32,4 @@ class Origin:
     columns: list[str] | None = None  # what the columns stand for, where they are words
     snapshots: Snapshots | None = None
     metadata: dict[str, list[str]] = field(default_factory=dict)  # imported labels, one for each word
+    preparation: Preparation | None = None  # of the corpus

@@ -61,7 +61,14 @@ class Vectors(WordTable):
     def find(self, word: str) -> int | None:
         STRING.require(word=word)
         row = find_word(self.index, word)
-        return row if row is not None else find_word(self.index, unicodedata.normalize("NFC", word))
+        if row is not None or (word.isascii() and word.isalnum()):
+            return row
+        row = find_word(self.index, unicodedata.normalize("NFC", word))
+        if row is None and self.origin.preparation:
+            from embedcore.text.cutting import prepared_word  # here, so that training runs without it
+
+            return self.index.get(prepared_word(word, self.origin.preparation) or "")
+        return row
 
     def row(self, word: str) -> int:
         """The word's row, or an InputError that offers close spellings."""

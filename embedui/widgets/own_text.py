@@ -9,6 +9,7 @@ import streamlit as st
 
 from embedcore.messages import msg, sentences
 from embedcore.text.corpus import Corpus
+from embedcore.text.preparation import Preparation
 from embedcore.text.reading import corpus_from_text, read_corpus
 from embedui.figures import charts
 from embedui.figures.text import sentence
@@ -64,7 +65,9 @@ def _read_pasted(text: str, lowercase: bool) -> Corpus:
         )
         raise NotReady
     content = ("pasted", hashlib.sha256(text.encode(errors="replace")).hexdigest(), lowercase)
-    return need(Request(READING, content, lambda job: corpus_from_text(text, lowercase=lowercase)))
+    return need(
+        Request(READING, content, lambda job: corpus_from_text(text, preparation=Preparation(lowercase)))
+    )
 
 
 def _read_files(files: Sequence[uploads.Received], lowercase: bool, controls: Any) -> Corpus:
@@ -92,7 +95,9 @@ def _read_files(files: Sequence[uploads.Received], lowercase: bool, controls: An
     try:
         reading = uploads.read(
             READING,
-            lambda: read_corpus(sources, column, encoding, lowercase, whole_rows),
+            lambda: read_corpus(
+                sources, column, encoding, Preparation(lowercase, "rows" if whole_rows else "words")
+            ),
             files,
             column,
             encoding,

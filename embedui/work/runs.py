@@ -1,9 +1,11 @@
 """Corpora and training runs as requests to the job queue. A recipe names a run in a URL."""
 
 import contextlib
+import copy
 import re
 import time
 from dataclasses import dataclass, field, replace
+from functools import partial
 from typing import Any
 
 from streamlit.logger import get_logger
@@ -214,7 +216,18 @@ def run_request(plan: Plan) -> Request[Vectors]:
         else msg("Building {method} on {corpus}", **names)
     )
     quick = not (slow and plan.is_predictive) or (on_disk and storage.is_remembered(name))
-    return Request(label, ("run", plan.key), work, "short" if quick else "long")
+    own = partial(_with_preparation, plan.corpus)
+    return Request(label, ("run", plan.key), work, "short" if quick else "long", own)
+
+
+def _with_preparation(corpus: Corpus, shared: Vectors) -> Vectors:
+    """Two visitors can reach the same tokens by different word lists, and neither may see the other's."""
+    if shared.origin.preparation == corpus.preparation:
+        return shared
+    own = copy.copy(shared)
+    own.origin = replace(shared.origin, preparation=corpus.preparation)
+    vars(own).update(digest=shared.digest, norms=shared.norms)  # which would be computed at every rerun
+    return own
 
 
 class _Watcher:

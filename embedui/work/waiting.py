@@ -28,6 +28,7 @@ class Request(Generic[T]):
     content: tuple[object, ...]  # all that the result depends on; name arrays by their digest
     work: Callable[[Job], T]  # runs on another thread, so it must not call Streamlit
     lane: Lane = "short"
+    personal: Callable[[T], T] = lambda shared: shared  # adds what is this visitor's own to the result
 
     @property
     def key(self) -> str:
@@ -104,7 +105,7 @@ def need(request: Request[T], lasting: bool = False, live: Callable[[Any], None]
         raise NotReady
     if job.error:
         raise InputError(job.error)
-    return job.result
+    return request.personal(job.result)
 
 
 @st.fragment(run_every=POLL_SECONDS)
@@ -142,4 +143,5 @@ def _named(argument: Any) -> object:
             if argument and isinstance(argument[0], str | int | float | tuple)
             else list(map(_named, argument))
         )
-    return getattr(argument, "digest", argument)
+    # What is made from a corpus may carry its name or its sentences as written.
+    return getattr(argument, "text_digest", None) or getattr(argument, "digest", argument)

@@ -30,6 +30,13 @@ PATH = [None, *SECOND_PATH]
 NAME = [b"name", ["name"], np.ones(2)]
 COLUMN = [2.5, *NAME]
 INSTANCE = [None, "animals", [["cat"]], np.ones((2, 2))]
+PREPARING = {
+    "lowercase": (True, FLAG),
+    "split": ("words", WORD),
+    "stop_words": (None, [5, b"en", [5], [["cat"]]]),
+    "dictionary": (None, [5, b"cat", [5], [["cat"]]]),
+    "phrases": (False, FLAG),
+}
 
 # For each callable and argument: a right value, and wrong ones.
 CALLS = {
@@ -37,8 +44,11 @@ CALLS = {
         "source": ("animals", [*PATH, [5], [["cat", "dog"]]]),
         "column": (None, [2.5, b"text", ["text"]]),
         "encoding": (None, TEXT),
-        "lowercase": (True, FLAG),
+        **PREPARING,
     },
+    "Corpus.from_texts": {"texts": (["a cat"], [*LIST, [5], [["cat"]]]), **PREPARING, "name": ("own", NAME)},
+    "Corpus.tokenise": {"text": ("a cat", WORD)},
+    "Corpus.concordance": {"word": ("cat", WORD), "other": (None, TEXT)},
     "load_vectors": {"path": ("a.vec", PATH), "metadata": (None, SECOND_PATH), "limit": (None, LIMIT)},
     "load_word_pairs": {"path": ("pairs.txt", PATH)},
     "load_analogies": {"path": ("questions.txt", PATH)},
@@ -84,7 +94,6 @@ CALLS = {
         "offsets": (CORPUS.offsets, NUMBERS),
         "vocabulary": (CORPUS.vocabulary, INSTANCE),
         "name": ("own", NAME),
-        "whole_rows": (False, FLAG),
     },
     "Corpus.from_sentences": {
         "sentences": ([["cat"]], [*LIST, ["cat"], [None], [[5]], [[["cat"]]]]),

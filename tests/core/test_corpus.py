@@ -4,7 +4,7 @@ import pytest
 import embedcore as ec
 from embedcore import storage
 from embedcore.text import concordance
-from embedcore.text.catalogue import CATALOGUE, LESSONS
+from embedcore.text.catalogue import CATALOGUE, LESSONS, TOKENISER_VERSION
 from embedcore.text.tokenise import tokenise
 
 
@@ -51,7 +51,7 @@ def test_glosses_has_every_synset(glosses):
 
 
 def test_a_damaged_cached_corpus_is_rebuilt(glosses):
-    (path,) = (storage.cache_folder() / "results").glob("glosses-lower-*")
+    (path,) = (storage.cache_folder() / "results").glob(f"glosses-lower-{TOKENISER_VERSION}.*")
     content = bytearray(path.read_bytes())
     content[len(content) // 2] ^= 1
     path.write_bytes(content)

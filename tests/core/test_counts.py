@@ -13,7 +13,6 @@ from embedcore.counts import cooccurrence, retrieval, weighting
 from embedcore.counts.corner import opening_words
 from embedcore.counts.workbench import END, START, Counting, CountTable
 from embedcore.text.concordance import BLANK, WITHHELD, concealed
-from embedcore.text.reading import read_corpus
 from embedcore.text.vocabulary import Vocabulary
 
 ORACLE = json.loads((Path(__file__).parents[1] / "oracles" / "count_weightings.json").read_text())
@@ -150,7 +149,7 @@ def test_no_word_gives_a_secret_away(token, secret, expected):
 
 def test_whole_lines_are_cut_at_spaces_and_not_at_full_stops(tmp_path):
     (path := tmp_path / "reviews.txt").write_bytes(b"It's so-so. Why?<br />No - never.\r\n\r\nFine.\r\n")
-    assert list(read_corpus(path, whole_rows=True).corpus.sentences()) == [
+    assert list(ec.load_corpus(path, split="rows").sentences()) == [
         ["its", "soso", "whybr", "no", "<EMPTY>", "never"],
         ["fine"],
     ]

@@ -12,6 +12,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+import embedcore as ec
 from embedcore import InputError, load_corpus
 from embedcore.files import Upload
 from embedcore.text.catalogue import catalogue_corpus
@@ -29,7 +30,7 @@ PROSE = [
 
 
 def lines(source, **options):
-    return [" ".join(sentence) for sentence in read_corpus(source, **options).corpus.sentences()]
+    return [" ".join(sentence) for sentence in load_corpus(source, **options).sentences()]
 
 
 def pasted(text):
@@ -65,7 +66,7 @@ def test_unknown_encoding(encoding):
 
 @pytest.mark.parametrize("text", ["BMW cars", "MZ bikes", "ID3 trees", "a +AGE- b", "<html> is a tag"])
 def test_text_that_starts_like_another_kind_of_file(text):
-    assert lines(Upload("a.txt", text.encode())) == [" ".join(tokenise(text))]
+    assert ec.load_corpus(Upload("a.txt", text.encode()), split="spaces").sentence(0) == text.lower().split()
 
 
 def test_unicode_spaces_separate_words_but_end_no_sentence():

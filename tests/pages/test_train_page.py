@@ -90,8 +90,8 @@ def test_a_visitors_own_data_is_bounded_and_a_refusal_loses_nothing(monkeypatch,
     monkeypatch.setenv("EMBEDCORE_PROFILE", "hosted")
     shelf = Shelf()
     name = shelf.add_corpus(animals)
-    with pytest.raises(ec.InputError, match="alone is past the limit of 40 MB"):
-        shelf.add_vectors(ec.Vectors(["a"], np.ones((1, 6_000_000))), "large")
+    with pytest.raises(ec.InputError, match="alone is past the limit of 60 MB"):
+        shelf.add_vectors(ec.Vectors(["a"], np.ones((1, 9_000_000))), "large")
     assert (list(shelf.corpora), shelf.vectors) == ([name], {})
 
 

@@ -217,7 +217,7 @@ def test_a_words_tfidf_and_the_sentence_that_is_quoted():
 
 def test_only_whole_rows_with_its_settings_are_called_the_assignments(animals):
     for whole_rows, counting in itertools.product((False, True), (COUNTING, replace(COUNTING, window=2))):
-        corpus = replace(animals, whole_rows=whole_rows)
+        corpus = ec.load_corpus("animals", split="rows" if whole_rows else "words")
         text = sentences.about_recipe(corpus, CountTable.of(corpus, counting))
         assert ("as they do there" in text) == (whole_rows and counting.window == 4)
         assert ("not the assignment's" in text) == (counting.window != 4)

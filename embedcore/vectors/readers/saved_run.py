@@ -11,6 +11,7 @@ from embedcore.errors import InputError
 from embedcore.files.source import File, excerpt, require_memory_to_read
 from embedcore.limits import profile, require_cells
 from embedcore.messages import msg
+from embedcore.text.preparation import Preparation
 from embedcore.vectors.origin import FIRST_WORDS, Origin, Snapshots
 from embedcore.vectors.vectors import Vectors
 from embedcore.vectors.writers.saved_run import FORMAT, SPARSE_PARTS, VERSION, Arrays, checksum
@@ -83,6 +84,8 @@ def _rebuilt(arrays: Arrays, name: str) -> Vectors:
         matrix.check_format(full_check=True)  # SciPy's C code trusts the indices
         _check_cells(name, 1, matrix.shape[1])
     fields = about["origin"] | dict.fromkeys(about["same_as_matrix"], matrix)
+    if "preparation" in about:
+        fields["preparation"] = Preparation.from_json(about["preparation"])
     if "snapshots.frames" in arrays:
         fields["snapshots"] = Snapshots(arrays.pop("snapshots.epochs"), arrays.pop("snapshots.frames"))
     return Vectors(about["words"], matrix, Origin(**fields | arrays))

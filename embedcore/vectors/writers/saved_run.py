@@ -27,6 +27,8 @@ def write_run(vectors: WordTable) -> Iterator[bytes]:
         value = getattr(origin, field.name)
         if isinstance(value, Snapshots):
             arrays |= {"snapshots.epochs": value.epochs, "snapshots.frames": value.frames}
+        elif field.name == "preparation":
+            continue
         elif not isinstance(value, np.ndarray):
             plain[field.name] = value
         elif value is matrix:
@@ -34,6 +36,8 @@ def write_run(vectors: WordTable) -> Iterator[bytes]:
         else:
             arrays[field.name] = value
     about = {"words": vectors.words, "shape": matrix.shape, "origin": plain, "same_as_matrix": same_as_matrix}
+    if origin.preparation:  # apart from the origin, where an earlier release passes over it
+        about["preparation"] = origin.preparation.to_json()
     arrays["about"] = np.frombuffer(
         json.dumps(about, default=lambda value: value.tolist()).encode(), np.uint8
     )

@@ -1,0 +1,89 @@
+"""Documents as they were read, held compactly: a list of str would take several times the file's size."""
+
+import hashlib
+import json
+from array import array
+from collections.abc import Iterable, Iterator, Mapping
+from functools import cached_property
+from typing import get_args
+
+from embedcore.text.documents import Document, Layout, Passage, Unit
+
+LAYOUTS, UNITS = get_args(Layout), get_args(Unit)
+
+
+class Strings:
+    def __init__(self) -> None:
+        self.data, self.ends = bytearray(), array("q", [0])
+
+    def append(self, text: str) -> None:
+        self.data += text.encode(errors="surrogatepass")
+        self.ends.append(len(self.data))
+
+    def __getitem__(self, i: int) -> str:
+        return self.data[self.ends[i] : self.ends[i + 1]].decode(errors="surrogatepass")
+
+
+class Archive:
+    """Uncleaned, so that the text can be prepared again in another way."""
+
+    def __init__(self, documents: Iterable[Document] = ()) -> None:
+        self._texts, self._tokens = Strings(), Strings()  # of each passage
+        self._layouts, self._units, self._numbers = array("b"), array("b"), array("q")
+        self.document_of = array("i")
+        self._files, self._fields = Strings(), Strings()  # of each document
+        for _ in self.taking(documents):
+            pass
+
+    def taking(self, documents: Iterable[Document]) -> Iterator[tuple[str, Passage]]:
+        """Keeps each passage, and yields it with its file's name."""
+        for document in documents:
+            number = self.document_count
+            self._files.append(document.file)
+            self._fields.append(json.dumps(document.fields, ensure_ascii=False) if document.fields else "")
+            for passage in document.passages:
+                self._texts.append(passage.text)
+                self._tokens.append("" if passage.tokens is None else "\t".join(["", *passage.tokens]))
+                self._layouts.append(LAYOUTS.index(passage.layout))
+                self._units.append(UNITS.index(passage.unit))
+                self._numbers.append(passage.number)
+                self.document_of.append(number)
+                yield document.file, passage
+
+    @property
+    def document_count(self) -> int:
+        return len(self._files.ends) - 1
+
+    def passage(self, i: int) -> Passage:
+        tokens = self._tokens[i].split("\t")[1:] or None
+        return Passage(
+            self._texts[i], LAYOUTS[self._layouts[i]], UNITS[self._units[i]], self._numbers[i], tokens
+        )
+
+    def file(self, document: int) -> str:
+        return self._files[document]
+
+    def fields(self, document: int) -> Mapping[str, str]:
+        return json.loads(self._fields[document] or "{}")
+
+    def passages(self) -> Iterator[tuple[str, Passage]]:
+        return ((self.file(document), self.passage(i)) for i, document in enumerate(self.document_of))
+
+    def _buffers(self) -> Iterator[memoryview]:
+        strings = (self._texts, self._tokens, self._files, self._fields)
+        arrays = (self._layouts, self._units, self._numbers, self.document_of)
+        yield from (memoryview(held.data) for held in strings)
+        yield from (memoryview(held.ends) for held in strings)
+        yield from (memoryview(numbers) for numbers in arrays)
+
+    @property
+    def nbytes(self) -> int:
+        return sum(buffer.nbytes for buffer in self._buffers())
+
+    @cached_property
+    def digest(self) -> str:
+        digest = hashlib.sha256()
+        for buffer in self._buffers():
+            digest.update(buffer.nbytes.to_bytes(8))
+            digest.update(buffer)
+        return digest.hexdigest()[:24]

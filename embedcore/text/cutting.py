@@ -1,0 +1,122 @@
+"""A passage to its sentences, and a sentence to its tokens, as a preparation asks."""
+
+import itertools
+import re
+from collections import Counter
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+
+from embedcore.text.cleaning import clean, without_parts_of_speech
+from embedcore.text.documents import Passage, passages_at
+from embedcore.text.phrases import join_phrases
+from embedcore.text.preparation import Preparation
+from embedcore.text.scripts import needs_segmenting, normalise
+from embedcore.text.sentences import SOFT_LINE_END, is_wrapped, split_lines, split_paragraphs
+from embedcore.text.terms import Terms
+from embedcore.text.tokenise import RULES
+
+AS_WRITTEN = ("spaces", "rows")  # the splits that clean nothing
+LINE_END = re.compile(f"[\n{SOFT_LINE_END}]")
+JOINT = re.compile(r"[\s_]")
+
+
+class Split(NamedTuple):
+    cleaned: str
+    sentences: list[str]  # they differ from `cleaned` only in white space
+
+    def lines(self) -> list[int]:
+        """For each sentence, how many lines come before it."""
+        ends = np.cumsum([_visible(line) for line in LINE_END.split(self.cleaned)])
+        starts = np.cumsum([0, *map(_visible, self.sentences[:-1])])
+        return np.searchsorted(ends, starts, side="right").tolist()
+
+
+def _visible(text: str) -> int:
+    return sum(map(len, text.split()))
+
+
+def split_passage(passage: Passage, split: str, removed: Counter[str]) -> Split:
+    text, layout = passage.text, passage.layout
+    if layout == "verbatim" or passage.tokens is not None:
+        return Split(text, [text])
+    if "\r" in text or SOFT_LINE_END in text:
+        text = text.replace("\r\n", "\n").replace("\r", "\n").replace(SOFT_LINE_END, " ")
+    if split in AS_WRITTEN:
+        is_whole = layout == "sentence" or (split == "rows" and passage.unit != "line")
+        return Split(text, [text] if is_whole else text.split("\n"))
+    if layout in ("licence", "wrapper"):
+        removed[layout] += sum(1 for line in text.split("\n") if line.strip())
+        return Split("", [])
+    if split == "tagged":
+        text = without_parts_of_speech(text, removed)
+        return Split(text, split_lines(text))
+    flows = layout == "paragraphs" or is_wrapped(text)
+    text = clean(text, removed)
+    if layout == "sentence":
+        return Split(text, [text])
+    return Split(text, split_paragraphs(text) if flows else split_lines(text))
+
+
+class Cutter:
+    """Sentences to tokens, with the dictionary's terms whole. Phrases and stop words come after."""
+
+    def __init__(self, lowercase: bool, split: str, dictionary: Sequence[str]) -> None:
+        self.lowercase, self.split = lowercase, split
+        self.spell, self.cut = RULES[split]
+        terms = (self.spell(term, lowercase) for term in dictionary)
+        self.terms = Terms(terms, is_cut=split not in ("words", "social")) if dictionary else None
+
+    def words(self, sentence: str, segment: bool) -> list[str]:
+        text = self.spell(sentence, self.lowercase)
+        if self.terms is None:
+            return self.cut(text, segment)
+        return self.terms.words(text, lambda part: self.cut(part, segment))
+
+    def given_words(self, tokens: Sequence[str]) -> list[str]:
+        """Those of a file that has cut them already."""
+        cut = RULES["spaces" if self.split in AS_WRITTEN else "tagged"][1]
+        text = self.spell(" ".join("_".join(token.split()) for token in tokens), self.lowercase)
+        return self.terms.words(text, lambda part: cut(part, False)) if self.terms else cut(text, False)
+
+
+def cutter_for(preparation: Preparation) -> Cutter:
+    return _cutter(preparation.lowercase, preparation.split, preparation.dictionary)
+
+
+_cutter = lru_cache(maxsize=4)(Cutter)
+
+
+def is_stop_word(word: str, preparation: Preparation) -> bool:
+    return normalise(word, True) in preparation.stop_words
+
+
+def _with_phrases(words: list[str], preparation: Preparation) -> list[str]:
+    pairs = itertools.pairwise(words)
+    if not (phrases := {pair: preparation.found[pair] for pair in pairs if pair in preparation.found}):
+        return words
+    ids: dict[str, int] = {}
+    tokens = np.array([ids.setdefault(word, len(ids)) for word in words], np.int32)
+    seconds = join_phrases(tokens, np.array([0, len(tokens)]), ids, phrases)
+    return list(map(list(ids).__getitem__, np.delete(tokens, seconds).tolist()))
+
+
+def prepared_tokens(text: str, preparation: Preparation) -> list[str]:
+    """All of a text's tokens, as a corpus with this preparation would have them."""
+    cutter, segment, tokens = cutter_for(preparation), needs_segmenting(text), []
+    for passage in passages_at(text, "text", 1):
+        for sentence in split_passage(passage, preparation.split, Counter()).sentences:
+            tokens += _with_phrases(cutter.words(sentence, segment), preparation)
+    return (
+        [word for word in tokens if not is_stop_word(word, preparation)] if preparation.stop_words else tokens
+    )
+
+
+def prepared_word(typed: str, preparation: Preparation) -> str | None:
+    """The one token that this spells, as "New Zealand" does new_zealand. Nothing of it may be lost."""
+    cutter = cutter_for(preparation)
+    tokens = _with_phrases(cutter.words(typed, False), preparation)
+    spelled = cutter.spell(typed, preparation.lowercase)
+    return tokens[0] if len(tokens) == 1 and JOINT.sub("", tokens[0]) == JOINT.sub("", spelled) else None

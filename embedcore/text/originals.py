@@ -1,0 +1,90 @@
+"""The way back from a corpus's sentences to the text that they were cut from."""
+
+import hashlib
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import lru_cache
+from typing import NamedTuple, Protocol, Self
+
+import numpy as np
+
+from embedcore.messages import msg
+from embedcore.text.archive import Archive
+from embedcore.text.cutting import split_passage
+
+PLACES = {
+    "line": msg("{file}, line {number}"),
+    "row": msg("{file}, row {number}"),
+    "page": msg("{file}, page {number}"),
+    "paragraph": msg("{file}, paragraph {number}"),
+    "text": msg("{file}, text {number}"),
+}
+
+
+class Shelved(Protocol):
+    """An archive that is read again when it is wanted, as the catalogue's are."""
+
+    @property
+    def digest(self) -> str: ...
+
+    def open(self) -> Archive: ...
+
+
+def opened(held: Archive | Shelved) -> Archive:
+    return held if isinstance(held, Archive) else held.open()
+
+
+class Written(NamedTuple):
+    sentence: str
+    source: str
+
+
+@dataclass(frozen=True, eq=False)
+class Originals:
+    """Sentence i is number `places[i]` of passage `passages[i]`. It is cut out again when asked for."""
+
+    held: Archive | Shelved
+    passages: np.ndarray
+    places: np.ndarray
+
+    @property
+    def archive(self) -> Archive:
+        return opened(self.held)
+
+    @property
+    def nbytes(self) -> int:
+        held = self.held.nbytes if isinstance(self.held, Archive) else 0
+        return held + self.passages.nbytes + self.places.nbytes
+
+    @property
+    def digest(self) -> str:
+        digest = hashlib.sha256(self.held.digest.encode())
+        digest.update(self.passages.tobytes())
+        digest.update(self.places.tobytes())
+        return digest.hexdigest()[:24]
+
+    def select(self, sentences: np.ndarray) -> Self:
+        return replace(self, passages=self.passages[sentences], places=self.places[sentences])
+
+    def documents(self) -> np.ndarray:
+        """The number of each sentence's document."""
+        return np.asarray(self.archive.document_of)[self.passages]
+
+    def written(self, sentences: Sequence[int] | np.ndarray, split: str) -> Iterator[Written]:
+        archive = self.archive
+
+        @lru_cache(maxsize=1)
+        def cut_again(number: int) -> tuple[list[str], list[int], str]:
+            passage = archive.passage(number)
+            cut = split_passage(passage, split, Counter())
+            lines = cut.lines() if passage.unit == "line" else [0] * len(cut.sentences)
+            return cut.sentences, [passage.number + line for line in lines], passage.unit
+
+        for passage, place in zip(
+            self.passages[sentences].tolist(), self.places[sentences].tolist(), strict=True
+        ):
+            texts, numbers, unit = cut_again(passage)
+            file = archive.file(archive.document_of[passage])
+            source = msg(PLACES[unit].template, file=file, number=numbers[place])
+            yield Written(" ".join(texts[place].split()), source)

@@ -1,0 +1,59 @@
+"""How text became tokens. A corpus and its runs keep this, so that more text can be treated alike."""
+
+import hashlib
+import json
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any, Self
+
+from embedcore.messages import msg
+
+SPLITS = {
+    "words": msg("Words"),
+    "social": msg("Words, hashtags, @names and emoji"),
+    "spaces": msg("At spaces, as they are"),
+    "tagged": msg("Tagged as word/tag"),
+    "rows": msg("Whole rows, as in CS224n's first assignment"),
+}
+Pair = tuple[str, str]
+
+
+@dataclass(frozen=True)
+class Preparation:
+    lowercase: bool = True
+    split: str = "words"
+    stop_words: frozenset[str] = frozenset()  # in lower case
+    dictionary: tuple[str, ...] = ()
+    phrases: bool = False
+    found: Mapping[Pair, float] = field(default_factory=dict, hash=False)  # each phrase's score
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            "lowercase": self.lowercase,
+            "split": self.split,
+            "stop_words": sorted(self.stop_words),
+            "dictionary": list(self.dictionary),
+            "phrases": self.phrases,
+            "found": [[*pair, score] for pair, score in self.found.items()],
+        }
+
+    @classmethod
+    def from_json(cls, stored: Mapping[str, Any]) -> Self:
+        if stored["split"] not in SPLITS:
+            raise ValueError(f"no split is called {stored['split']!r}")
+        return cls(
+            bool(stored["lowercase"]),
+            stored["split"],
+            frozenset(map(str, stored["stop_words"])),
+            tuple(map(str, stored["dictionary"])),
+            bool(stored["phrases"]),
+            {(first, second): float(score) for first, second, score in stored["found"]},
+        )
+
+    @cached_property
+    def digest(self) -> str:
+        return hashlib.sha256(json.dumps(self.to_json()).encode()).hexdigest()[:24]
+
+
+USUAL = Preparation()

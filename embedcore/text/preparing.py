@@ -1,0 +1,165 @@
+"""Passages to arrays of tokens: cleaned, cut, joined into phrases, and rid of stop words."""
+
+import itertools
+from array import array
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from embedcore.arguments import FLAG, STRING
+from embedcore.errors import unknown_choice
+from embedcore.files.source import warn
+from embedcore.messages import msg
+from embedcore.text.archive import Archive
+from embedcore.text.cleaning import looks_tagged, removals
+from embedcore.text.cutting import cutter_for, is_stop_word, split_passage
+from embedcore.text.documents import Document, Passage
+from embedcore.text.originals import Originals, Shelved, opened
+from embedcore.text.phrases import find_phrases, join_phrases
+from embedcore.text.preparation import SPLITS, Preparation
+from embedcore.text.scripts import needs_segmenting, unsegmented_scripts
+from embedcore.text.word_files import Words, read_dictionary, read_stop_words
+
+# Neighbouring sentences show better than any one whether their Chinese is segmented.
+SENTENCES_TOGETHER = 500
+CHARS_TOGETHER = 50_000
+
+
+def preparation_of(
+    lowercase: bool = True,
+    split: str = "words",
+    stop_words: Words = None,
+    dictionary: Words = None,
+    phrases: bool = False,
+) -> Preparation:
+    """From the options as a user gives them."""
+    FLAG.require(lowercase=lowercase, phrases=phrases)
+    STRING.require(split=split)
+    if split not in SPLITS:
+        raise unknown_choice("split", split, SPLITS)
+    return Preparation(
+        bool(lowercase), split, read_stop_words(stop_words), read_dictionary(dictionary), bool(phrases)
+    )
+
+
+@dataclass
+class Prepared:
+    tokens: np.ndarray
+    offsets: np.ndarray
+    words: list[str]
+    originals: Originals
+    preparation: Preparation  # with the phrases that were found
+    removed: dict[str, int]
+
+    def drop(self, places: np.ndarray) -> None:
+        """These tokens go, and any sentence that they leave empty."""
+        self.tokens = np.delete(self.tokens, places)
+        offsets = self.offsets - np.searchsorted(places, self.offsets)
+        kept = np.flatnonzero(np.diff(offsets))
+        self.offsets = np.append(offsets[kept], offsets[-1])
+        self.originals = self.originals.select(kept)
+
+
+class _Collector:
+    def __init__(self, preparation: Preparation) -> None:
+        self.cutter = cutter_for(preparation)
+        self.ids: dict[str, int] = defaultdict(itertools.count().__next__)
+        self.tokens, self.offsets = array("i"), array("q", [0])
+        self.passages, self.places = array("i"), array("i")
+        self.removed: Counter[str] = Counter()
+        self.scripts: dict[str, None] = {}
+        self.looks_tagged = False
+
+    def read(self, passages: Iterable[tuple[str, Passage]]) -> None:
+        for _, of_a_file in itertools.groupby(enumerate(passages), key=lambda item: item[1][0]):
+            batch, sentences, size = [], 0, 0
+            for number, (_, passage) in of_a_file:
+                cut = split_passage(passage, self.cutter.split, self.removed).sentences
+                batch.append((number, passage, cut))
+                sentences += len(cut)
+                size += len(passage.text)
+                if sentences >= SENTENCES_TOGETHER or size >= CHARS_TOGETHER:
+                    self._add(batch)
+                    batch, sentences, size = [], 0, 0
+            self._add(batch)
+
+    def _add(self, batch: list[tuple[int, Passage, list[str]]]) -> None:
+        text = "\n".join(s for _, passage, sentences in batch if passage.tokens is None for s in sentences)
+        segment = needs_segmenting(text)
+        if self.cutter.split in ("words", "social"):
+            self.scripts |= dict.fromkeys(unsegmented_scripts(text))
+            self.looks_tagged |= looks_tagged(text)
+        words_of, number_of, tokens = self.cutter.words, self.ids.__getitem__, self.tokens
+        for number, passage, sentences in batch:
+            given = None if passage.tokens is None else self.cutter.given_words(passage.tokens)
+            for place, sentence in enumerate(sentences):
+                if words := words_of(sentence, segment) if given is None else given:
+                    tokens.extend(map(number_of, words))
+                    self.offsets.append(len(tokens))
+                    self.passages.append(number)
+                    self.places.append(place)
+
+    def report(self, name: str) -> None:
+        if (kinds := removals(self.removed)) and self.cutter.split != "tagged":
+            warn(
+                msg(
+                    '{name}: cleaning removed {kinds}. The split "spaces" cleans nothing.',
+                    name=name,
+                    kinds=kinds,
+                )
+            )
+        if self.looks_tagged:
+            warn(
+                msg(
+                    '{name} looks like word/tag text, so its tags became words. Use the split "tagged".',
+                    name=name,
+                )
+            )
+        if self.scripts:
+            warn(
+                msg(
+                    "{name} has {scripts} text without spaces between its words, and no segmenter for that "
+                    "is included, so its tokens are not true words. Cut it into words first.",
+                    name=name,
+                    scripts=list(self.scripts),
+                )
+            )
+
+
+def prepare(documents: Iterable[Document], preparation: Preparation, name: str) -> Prepared:
+    archive = Archive()
+    return _prepared(archive.taking(documents), archive, preparation, name)
+
+
+def prepare_again(held: Archive | Shelved, preparation: Preparation, name: str) -> Prepared:
+    return _prepared(opened(held).passages(), held, preparation, name)
+
+
+def _prepared(
+    passages: Iterable[tuple[str, Passage]], held: Archive | Shelved, preparation: Preparation, name: str
+) -> Prepared:
+    collector = _Collector(preparation)
+    collector.read(passages)
+    collector.report(name)
+    ids = dict(collector.ids)
+    result = Prepared(
+        np.asarray(collector.tokens),
+        np.asarray(collector.offsets),
+        list(ids),
+        Originals(held, np.asarray(collector.passages), np.asarray(collector.places)),
+        replace(preparation, found={}),
+        dict(+collector.removed),
+    )
+    if preparation.phrases and ids:
+        found = find_phrases(result.tokens, result.offsets, result.words)
+        result.drop(join_phrases(result.tokens, result.offsets, ids, found))
+        result.words = list(ids)
+        result.preparation = replace(preparation, found=found)
+    if preparation.stop_words and ids:
+        goes = np.array([is_stop_word(word, preparation) for word in result.words])
+        if len(places := np.flatnonzero(goes[result.tokens])):
+            result.drop(places)
+            result.removed["stop_words"] = len(places)
+    return result

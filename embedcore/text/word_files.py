@@ -1,0 +1,72 @@
+"""Stop words and dictionaries, from a language's code, a list or a file."""
+
+import re
+from collections.abc import Iterable
+from functools import cache
+
+from embedcore import storage
+from embedcore.arguments import Kind, described, is_iterable
+from embedcore.errors import InputError, unknown_choice
+from embedcore.files.decoding import decode
+from embedcore.files.source import SOURCE, Source, Upload, open_source
+from embedcore.messages import msg
+from embedcore.text.scripts import normalise
+
+Words = Source | Iterable[str] | None
+LANGUAGES = {
+    "en": msg("English"),
+    "zh": msg("Chinese"),
+    "de": msg("German"),
+    "es": msg("Spanish"),
+    "fr": msg("French"),
+}
+WORDS = Kind(
+    lambda value: value is None or SOURCE.accepts(value) or is_iterable(value),
+    msg("{name} must be a list of words or the path of a file, not {given}."),
+)
+BETWEEN_ENTRIES = re.compile(r"[\r\n\t;、，；]|(?<!\d),|,(?!\d)")
+FREQUENCY_AND_TAG = re.compile(r"(?<=[^\0-\u2e7f]) \d+( [a-z]+)?$")  # jieba's dictionaries have them
+
+
+@cache
+def _built_in(language: str) -> frozenset[str]:
+    return frozenset((storage.PACKAGED_DATA / "stop_words" / f"{language}.txt").read_text("utf-8").split())
+
+
+@cache
+def function_words() -> frozenset[str]:
+    """English and Chinese ones. Those of the other lists, such as "los" and "die", are English words too."""
+    return _built_in("en") | _built_in("zh")
+
+
+def entries_of(text: str) -> list[str]:
+    """One a line, or between commas."""
+    entries = (FREQUENCY_AND_TAG.sub("", entry.strip().strip('"')) for entry in BETWEEN_ENTRIES.split(text))
+    return list(filter(None, entries))
+
+
+def _entries(name: str, given: Words) -> list[str]:
+    WORDS.require(**{name: given})
+    if isinstance(given, Upload | str) or SOURCE.accepts(given):
+        return entries_of("".join(decode(open_source(given)).lines()))  # type: ignore[arg-type]
+    entries = list(() if given is None else given)  # type: ignore[arg-type]
+    for entry in entries:
+        if not isinstance(entry, str):
+            raise InputError(
+                "Each of {name} must be a string, not {given}.", name=name, given=described(entry)
+            )
+    return entries
+
+
+def read_stop_words(given: Words) -> frozenset[str]:
+    if isinstance(given, str) and given.lower() in LANGUAGES:
+        return _built_in(given.lower())
+    if isinstance(given, str) and given.isalpha() and not storage.as_path(given).exists():
+        raise unknown_choice(msg("language or file of stop_words"), given, LANGUAGES)
+    return frozenset(
+        word for entry in _entries("stop_words", given) for word in normalise(entry, True).split()
+    )
+
+
+def read_dictionary(given: Words) -> tuple[str, ...]:
+    return tuple(sorted({" ".join(entry.split()) for entry in _entries("dictionary", given)} - {""}))
