@@ -1,5 +1,6 @@
 """Gather every message for translators: python -m tools.messages OUT.pot"""
 
+import ast
 import sys
 import tomllib
 from collections.abc import Iterator
@@ -23,6 +24,16 @@ def sources() -> list[Path]:
     return [ROOT / "app.py", *(path for folder in folders for path in sorted(folder.rglob("*.py")))]
 
 
+def _python(file: IO[bytes], *_: Any, **__: Any) -> Iterator[tuple[int, str, tuple[str, ...], list[str]]]:
+    """By the syntax tree, as Babel's own reader misses messages that stand inside other messages."""
+    for call in ast.walk(ast.parse(file.read())):
+        if isinstance(call, ast.Call) and isinstance(call.func, ast.Name) and call.func.id in KEYWORDS:
+            given = call.args[: len(KEYWORDS[call.func.id])]
+            texts = tuple(str(text.value) for text in given if isinstance(text, ast.Constant))
+            if texts and all(texts):
+                yield call.lineno, call.func.id, texts, []
+
+
 def _stops(file: IO[bytes], *_: Any, **__: Any) -> Iterator[tuple[int, str, str, list[str]]]:
     for stop in tomllib.load(file)["stop"]:
         yield from ((0, "msg", stop[name], []) for name in ("title", "notice", "question"))
@@ -30,10 +41,10 @@ def _stops(file: IO[bytes], *_: Any, **__: Any) -> Iterator[tuple[int, str, str,
 
 def extract() -> Catalog:
     catalog = Catalog(project="Word Vector Lab", domain="embedcore", charset="utf-8")
-    readers: dict[Path, Any] = dict.fromkeys(sources(), "python") | {STOPS: _stops}
+    readers: dict[Path, Any] = dict.fromkeys(sources(), _python) | {STOPS: _stops}
     for path, reader in readers.items():
-        for _, message, comments, _ in extract_from_file(reader, path, KEYWORDS, ["Translators:"]):
-            catalog.add(message, locations=[(path.relative_to(ROOT).as_posix(), 0)], auto_comments=comments)
+        for _, message, *_ in extract_from_file(reader, path, KEYWORDS):
+            catalog.add(message, locations=[(path.relative_to(ROOT).as_posix(), 0)])
     return catalog
 
 
