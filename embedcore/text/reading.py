@@ -60,7 +60,9 @@ def read_corpus(
             check_size(name, size := size + file.size)
         require_memory_to_read(name, 4 * size)
         documents = (document for files in groups for document in reader.read(files))
-        corpus = corpus_of(prepare(documents, preparation, name), name)
+        prepared = prepare(documents, preparation, name)
+    reader.report()
+    corpus = corpus_of(prepared, name)
     if column is not None and not reader.columns:
         raise InputError("{name} is plain text, so it has no column {column!r}.", name=name, column=column)
     used = next((name for name in reader.encodings if name != "utf-8"), "utf-8")

@@ -12,8 +12,6 @@ from embedcore.files import Upload
 
 FOLDER = Path(__file__).parents[1] / "cases" / "raw"
 CASES = [case for case in json.loads((FOLDER / "cases.json").read_text("utf-8")) if case["kind"] == "corpus"]
-AWAITING = {"gutenberg.txt", "ted_talks.zip", "subtitles.srt", "treebank.conllu"}
-CASES = [case for case in CASES if case["file"] not in AWAITING]
 
 
 @pytest.mark.parametrize("uploaded", [False, True], ids=["path", "upload"])
