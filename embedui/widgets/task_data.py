@@ -77,18 +77,30 @@ def _own_table(
     if len(files) > most_files:
         raise InputError("Give one file of pairs, or two files with one language in each. Remove the others.")
     key = "-".join(["columns", roles[0], *(file.digest[:8] for file in files)])
-    chosen = {f"{role}_column": st.session_state.get(f"{key}-{role}") for role in roles}
-    read = partial(reader, *(file.upload for file in files), **chosen)
+    # The guess is not passed back as a choice, or the warning that explains it would go.
+    chosen = st.session_state.get(f"{key}-chosen", [None, None])
+    options = {f"{role}_column": column for role, column in zip(roles, chosen, strict=True)}
+    read = partial(reader, *(file.upload for file in files), **options)
     try:
-        table = uploads.read(msg("Reading the table"), read, files, roles, *chosen.values())
-        st.session_state[key] = (table.columns, [getattr(table, f"{role}_column") for role in roles])
+        table = uploads.read(msg("Reading the table"), read, files, roles, *chosen)
+        st.session_state[key] = (table.columns, [getattr(table, option) for option in options])
     finally:  # a refused column must not take away the means to choose another
         columns, used = st.session_state.get(key, ([], []))
-        for role, column in zip(roles, used if columns else [], strict=False):
+        used = chosen if any(chosen) else used
+        for place, role in enumerate(roles if columns else ()):
+            st.session_state[f"{key}-{place}"] = used[place]
+            change = partial(_choose_column, key, place, used)
             pickers.selectbox(
-                shown(COLUMNS[role]), columns, columns.index(column), key=f"{key}-{role}", width=160
+                shown(COLUMNS[role]), columns, key=f"{key}-{place}", on_change=change, width=160
             )
     return files, table
+
+
+def _choose_column(key: str, place: int, before: list[str]) -> None:
+    """Choosing the other role's column swaps the two."""
+    chosen = list(before)
+    chosen[place] = st.session_state[f"{key}-{place}"]
+    st.session_state[f"{key}-chosen"] = before[::-1] if chosen[0] == chosen[1] else chosen
 
 
 def need_task(name: str) -> Task:

@@ -93,11 +93,23 @@ def test_a_few_uploaded_pairs_are_enough(visitor, view):
     assert [box.value for box in visitor.app.selectbox if "column" in box.label] == ["en", "fr"]
 
 
+def test_a_guess_among_label_columns_is_shown_until_the_visitor_chooses(visitor):
+    rows = "".join(f"otters swim at dawn {i},{i % 2},{i % 3}\n" for i in range(30))
+    visitor.open("tasks", data="own").upload("a.csv", f"text,sentiment,rating\n{rows}").settle()
+    assert ["labels were taken from" in warning.value for warning in visitor.app.warning].count(True) == 1
+    next(box for box in visitor.app.selectbox if box.label == "Label column").select("rating")
+    assert "3 classes" in visitor.settle().text
+    assert not any("labels were taken from" in warning.value for warning in visitor.app.warning)
+
+
 def test_two_uploaded_files_are_the_two_languages(visitor):
     files = [("t.en", b"a cat\na dog\n", "text/plain"), ("t.fr", b"un chat\nun chien\n", "text/plain")]
     visitor.open("bilingual", data="own", view="words").app.file_uploader[0].set_value(files)
     assert not visitor.settle().errors
     assert [box.value for box in visitor.app.selectbox if "column" in box.label] == ["en", "fr"]
+    next(box for box in visitor.app.selectbox if box.label == "Source column").select("fr")
+    assert not visitor.settle().errors
+    assert [box.value for box in visitor.app.selectbox if "column" in box.label] == ["fr", "en"]
     visitor.app.file_uploader[0].set_value([*files, ("t.de", b"Katze\nHund\n", "text/plain")])
     assert "Remove the others" in visitor.settle().errors
 
