@@ -1,9 +1,11 @@
 """Other spellings of a word: Cat, or with a mark for its language or part of speech, /c/en/cat, cat_NOUN."""
 
+import difflib
 import re
 from collections.abc import Sequence
 from weakref import WeakKeyDictionary
 
+from embedcore.messages import msg
 from embedcore.vectors.table import WordTable
 
 PREFIX = r"(/c)?/[a-z]{2,3}/|[a-z]{2,3}[:/]|[A-Z]+/"
@@ -23,6 +25,14 @@ def rows_in_any_case(table: WordTable, word: str) -> list[int]:
     lower = word.lower()
     plain = [table.index[lower]] if lower in table.index else []
     return sorted(plain + cased.get(lower, []))
+
+
+def spelling_hint(words: Sequence[str], word: str) -> str | None:
+    """What to try in place of a word that is not among `words`."""
+    if forms := marked_forms(words, word):
+        return msg("These vectors have {words}.", words=forms)
+    close = difflib.get_close_matches(word.lower(), words[:50_000], n=3, cutoff=0.7)
+    return msg("Close spellings: {words}.", words=close) if close else None
 
 
 def marked_forms(words: Sequence[str], word: str) -> list[str]:

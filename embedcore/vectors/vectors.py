@@ -1,6 +1,5 @@
 """What every method returns, and every view takes."""
 
-import difflib
 import os
 import unicodedata
 from collections.abc import Iterable, Sequence
@@ -13,6 +12,7 @@ from embedcore.arguments import FLAT_NUMBERS, LIST, NUMBERS, STRING, WHOLE_NUMBE
 from embedcore.errors import InputError, unknown_choice
 from embedcore.messages import msg, sentences
 from embedcore.text.vocabulary import find_word
+from embedcore.vectors.spellings import spelling_hint
 from embedcore.vectors.table import Matrix, WordTable, dense
 from embedcore.vectors.writers.saving import save_vectors
 
@@ -74,8 +74,7 @@ class Vectors(WordTable):
         """The word's row, or an InputError that offers close spellings."""
         row = self.find(word)
         if row is None:
-            close = difflib.get_close_matches(word.lower(), self.words[:50_000], n=3, cutoff=0.7)
-            hint = msg("Close spellings: {words}.", words=close) if close else None
+            hint = spelling_hint(self.words, word)
             raise InputError(sentences(msg("{word!r} is not in the vocabulary.", word=str(word)), hint))
         return row
 

@@ -67,7 +67,7 @@ def warn_of_total(rows: Rows, in_spreadsheet: bool) -> None:
         warn(
             msg(
                 "{name}: the last row, {word}, looks like a row of totals, but was read as a word. "
-                "If it is none, delete it or read only the first {count:,} (limit= in Python).",
+                "To leave it out, delete it or read only the first {count:,} (limit= in Python).",
                 name=rows.name,
                 word=excerpt(word),
                 count=len(above),
