@@ -9,7 +9,7 @@ from embedcore.files.table import Table
 from embedcore.messages import msg
 
 LABEL_WORDS = ("label", "sentiment", "class", "rating")
-ABOUT_LABELS = {"confidence", "probability", "prob", "count", "num", "date", "time"}  # as in rating_count
+ABOUT_LABELS = re.compile(r"confidence|prob(ability)?|counts?|num|date|time")  # as in rating_count
 MOST_CLASSES = 1000  # further values are not counted
 UNNAMED = (3, 0)
 
@@ -26,7 +26,7 @@ class Candidate:
         """Lower is likelier: airline_sentiment, then topic, then starrating, then any other name."""
         name = self.name.lower()
         words = {word.lower() for word in re.findall(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+", self.name)}
-        if words & ABOUT_LABELS or not self.filled:
+        if any(map(ABOUT_LABELS.fullmatch, words)) or not self.filled:
             return UNNAMED
         ranks = [(0, i) for i, word in enumerate(LABEL_WORDS) if words & {word, word + "s", word + "es"}]
         ranks += [(1, i) for i, known in enumerate(headers.LABEL_NAMES) if name == known]
