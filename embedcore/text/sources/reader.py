@@ -9,6 +9,7 @@ from embedcore.files.kinds import NotText
 from embedcore.files.records import JSON_SUFFIXES
 from embedcore.files.source import File, check_size, require_memory_to_read, warn
 from embedcore.files.table import TABLE_SUFFIXES, Table, read_table, table_or_text
+from embedcore.limits import MB
 from embedcore.messages import Message, msg, msg_n
 from embedcore.text.documents import Document, Passage, passages_at
 from embedcore.text.sources.conll import FIELDS, ConllFile, is_conll
@@ -102,7 +103,8 @@ class Reader:
     def _count(self, name: str, size: int) -> None:
         self._size += size
         check_size(msg("The text up to {name}", name=name), self._size)
-        require_memory_to_read(name, 3 * size)
+        if size > MB:  # asking the system takes longer than reading a small file
+            require_memory_to_read(name, 3 * size)
 
     def _unpacked(self, file: File, passages: list[Passage]) -> list[Document]:
         self._count(file.name, max(0, sum(len(passage.text) for passage in passages) - file.size))

@@ -70,6 +70,8 @@ def _found(element: Element, name: str) -> list[tuple[Element, Element]]:
     """The outermost elements of this name, each with the largest element that holds no other."""
     if element.name == name:
         return [(element, element)]
+    if element.is_leaf:
+        return []
     found = [pair for child in element.children for pair in _found(child, name)]
     return [(found[0][0], element)] if len(found) == 1 else found
 
@@ -77,22 +79,21 @@ def _found(element: Element, name: str) -> list[tuple[Element, Element]]:
 def _fields(taken: Element, record: Element) -> dict[str, str]:
     """The attributes around the text, and each short value that its record has once."""
     fields: dict[str, str] = {}
-    values: list[tuple[str, str]] = []
+    leaves: dict[str, Element | None] = {}  # None for a name that repeats
 
     def gather(element: Element) -> bool:
-        children = [] if element is taken else element.children
-        holds_text = any([element is taken, *map(gather, children)])
-        if holds_text:
+        if element.is_leaf and element is not taken:
+            leaves[element.name] = None if element.name in leaves else element
+            return False
+        if holds_text := element is taken or sum(map(gather, element.children)) > 0:
             fields.update(
                 (local_name(k), v) for k, v in element.attributes.items() if not k.startswith("xmlns")
             )
-        elif not children and 0 < element.length <= LONGEST_FIELD:
-            values.append((element.name, " ".join("".join(map(str, element.parts)).split())))
         return holds_text
 
     gather(record)
-    counts = Counter(name for name, _ in values)
-    return fields | {name: value for name, value in values if counts[name] == 1}
+    short = (leaf for leaf in leaves.values() if leaf and 0 < leaf.length <= LONGEST_FIELD)
+    return fields | {leaf.name: " ".join("".join(map(str, leaf.parts)).split()) for leaf in short}
 
 
 def _passages(element: Element, layout: Layout) -> Iterator[Passage]:

@@ -7,7 +7,7 @@ import html.entities
 import re
 from collections import Counter
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, lru_cache
 from xml.parsers import expat
 
 from embedcore.files.decoding import Text
@@ -30,16 +30,18 @@ class Element:
     last_line: int = 0
     parts: list["Element | str"] = field(default_factory=list)
     length: int = 0  # of all the text inside it, without the space around each part
+    is_leaf: bool = True
 
     @property
     def children(self) -> list["Element"]:
-        return [part for part in self.parts if isinstance(part, Element)]
+        return [] if self.is_leaf else [part for part in self.parts if isinstance(part, Element)]
 
     @property
     def has_own_text(self) -> bool:
         return any(isinstance(part, str) and not part.isspace() for part in self.parts)
 
 
+@lru_cache(maxsize=1000)  # so that elements of one name share it
 def local_name(name: str) -> str:
     return name.rpartition(":")[2]
 
@@ -129,6 +131,7 @@ class _Builder:
             raise NotText("{name}: its XML is nested too deeply.", name=self.text.name)
         element = Element(local_name(name), attributes, self._parser.CurrentLineNumber + self._lines_above)
         self.open[-1].parts.append(element)
+        self.open[-1].is_leaf = False
         self.open.append(element)
 
     def _end(self, name: str) -> None:
