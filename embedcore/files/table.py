@@ -133,20 +133,16 @@ def unnamed_column(number: int) -> str:
 
 
 def read_table(file: File, encoding: str | None = None) -> Table:
-    content = read_content(file, encoding, expect_table=True)
-    assert isinstance(content, Table)
-    return content
-
-
-def read_content(file: File, encoding: str | None = None, expect_table: bool = False) -> Table | Text:
-    """A table if the file's name or its header says that it is one, else its text."""
     if is_workbook(file):
         rows = workbook_records(file)
         return _with_header(file.name, lambda: rows, "utf-8", "")
-    return table_or_text(decode(file, encoding), file.suffix, expect_table)
+    table = table_or_text(decode(file, encoding), file.suffix, expect_table=True)
+    assert isinstance(table, Table)
+    return table
 
 
 def table_or_text(text: Text, suffix: str, expect_table: bool = False) -> Table | Text:
+    """A table if the file's name or its header says that it is one, else its text."""
     if is_json(text, suffix):
         return _from_json(text)
     if not (expect_table or suffix in TABLE_SUFFIXES or _starts_like_table(text)):

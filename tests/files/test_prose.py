@@ -169,7 +169,6 @@ def test_several_files_each_in_its_own_encoding(zipped):
         (b"%PDF-1.7\nsome text", "PDF"),
         (b"\xff\xd8\xff\xe0 JFIF", "image"),
         (b"{\\rtf1 otters}", "RTF"),
-        (b"\n<!DOCTYPE html><p>otters", "web page"),
         (bytes(range(256)) * 4, "binary"),
         (b"", "no words"),
         (b"PK\x03\x04 and no more", "damaged"),

@@ -48,7 +48,7 @@ def said(reader, *arguments):
             b"in 1990\nit rained\nall day\n",
             "{f} is not a file of word vectors: each line should be a word and its numbers, not 'it rained'.",
         ),
-        (load_corpus, b"%PDF-1.7", "{f} is a PDF. Save its text as .txt or .csv."),
+        (load_corpus, b"{\\rtf1", "{f} is an RTF document. Save its text as .txt or .csv."),
         (
             load_word_pairs,
             b"a b 1\nc d n/a\ne f 2\n",

@@ -84,6 +84,11 @@ def test_a_second_column_of_prose_is_named():
     assert texts("a.csv", table.replace("answer", "text")) == ["They swim in the cold river."]
 
 
+def test_a_table_without_prose_says_what_was_taken():
+    with pytest.warns(UserWarning, match="no column of prose, so 'town' was taken"):
+        assert texts("a.csv", "id,town\n1,Leeds\n2,York\n") == ["Leeds", "York"]
+
+
 def test_one_warning_speaks_for_many_files():
     data = "Die Möwe fliegt über die Straße".encode("cp1252")
     with pytest.warns(UserWarning, match="z/a and 2 more files were read in an encoding") as said:

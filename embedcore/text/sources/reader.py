@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 from embedcore.files import archives, kinds
 from embedcore.files.decoding import Decoder, Text
+from embedcore.files.headers import TEXT_NAMES
 from embedcore.files.kinds import NotText
 from embedcore.files.records import JSON_SUFFIXES
 from embedcore.files.source import File, check_size, require_memory_to_read, warn
@@ -168,11 +169,11 @@ class Reader:
             index = table.index(str(self.chosen))
         else:
             index = table.text_index()
-            self._note_rival(table, index)
+            self._note_doubt(table, index)
         self._offer(table.columns, table.columns[index])
         return index
 
-    def _note_rival(self, table: Table, index: int) -> None:
+    def _note_doubt(self, table: Table, index: int) -> None:
         if len(table.columns) == 1 or table.named(["text"]) == index:
             return
         rival = table.text_index(besides=index)
@@ -184,6 +185,15 @@ class Reader:
                     name=table.name,
                     column=table.columns[index],
                     rival=table.columns[rival],
+                )
+            )
+        elif table.sample[index] and table.wordiness[index] <= 1 and table.named(TEXT_NAMES) != index:
+            self._note(
+                msg(
+                    "{name} seems to have no column of prose, so {column!r} was taken for its text. "
+                    "The option column chooses.",
+                    name=table.name,
+                    column=table.columns[index],
                 )
             )
 
