@@ -1,6 +1,7 @@
 """Scores as pages show them."""
 
 from collections.abc import Mapping, Sequence
+from functools import reduce
 
 import streamlit as st
 
@@ -27,8 +28,11 @@ def score_text(score: Score) -> str:
 def explain(scores: Mapping[Choice, Sequence[Score]], simlex: bool = True) -> None:
     """Why scores are undefined, and the warning that goes with a dictionary's score on SimLex-999."""
     for label, own in zip(labels(list(scores)), scores.values(), strict=True):
-        for reason in dict.fromkeys(score["reason"] for score in own if score["reason"]):
-            st.caption(tr("Undefined for {model}: {reason}.", model=plain(label), reason=plain(reason)))
+        if reasons := list(dict.fromkeys(score["reason"] for score in own if score["reason"])):
+            listed = reduce(
+                lambda first, second: msg("{first}; {second}", first=first, second=second), reasons
+            )
+            st.caption(tr("Undefined for {model}: {reason}.", model=plain(label), reason=plain(listed)))
     scored = (choice for choice, own in scores.items() if any(score["score"] is not None for score in own))
     if simlex and any(choice.id.startswith("glosses:") for choice in scored):
         st.caption(shown(DICTIONARY_NOTE))

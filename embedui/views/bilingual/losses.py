@@ -27,7 +27,7 @@ LOSSES = {"margin": msg("margin"), "plain": msg("plain")}
 def _chart(curves: Curves, measure: str, zero: float) -> None:
     """`zero` is what all-zero vectors score."""
     series = {
-        LOSSES[name]: ([m.epoch for m in curve], [getattr(m, measure) for m in curve])
+        shown(LOSSES[name]): ([m.epoch for m in curve], [getattr(m, measure) for m in curve])
         for name, curve in curves.items()
     }
     figure = charts.lines(

@@ -20,7 +20,7 @@ def about_plain_loss(start: float, end: float) -> str:
     if end < COLLAPSED * start:
         fate = msg("They have all but collapsed.")
     elif same_as_shown(start, end, 2):
-        fate = msg("They have hardly moved: descent need not reach zero.")
+        fate = msg("Their length has hardly changed: descent need not reach zero.")
     elif end < start:
         fate = msg("They shrank, but descent need not reach zero. Weight decay takes them closer.")
     else:
@@ -36,7 +36,7 @@ def about_plain_loss(start: float, end: float) -> str:
 
 def about_margin_loss(margin: float, start: float, end: float) -> str:
     charge = msg(
-        "The margin loss charges zero vectors γ = {margin:g}, and its own end at length **{end}**.",
+        "The margin loss charges zero vectors γ = {margin:g}, and under it the length ends at **{end}**.",
         margin=margin,
         end=number(end, 2),
     )

@@ -57,8 +57,10 @@ def about_pair_score(score: Score, misses: int) -> str:
         doubt = msg("With so few pairs, even the interval is rough.")
     elif low <= 0 <= high:
         doubt = msg("Vectors that knew nothing of these words could score that.")
+    elif high < 0:
+        doubt = msg("The vectors tend to reverse the order of the ratings.")
     else:
-        doubt = msg("The vectors tend to reverse the order of the ratings.") if high < 0 else None
+        doubt = None
     listed = msg("These are ranked most differently:") if misses else msg("The two rankings are the same.")
     return sentences(found, doubt, listed)
 

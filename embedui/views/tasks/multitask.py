@@ -46,7 +46,8 @@ def _need_runs(task: Task, partner: Task) -> dict[str, Run]:
     topic = need_task("topic")
     text = need_without_held_out(runs.need_corpus("glosses"), topic)
     general = need_start(Choice(runs.DEFAULT), topic, unseen=True)
-    settings, results = ClassifierSettings(dim=general.dim), {}
+    settings = ClassifierSettings(dim=general.dim)
+    results: dict[str, Run] = {}
     for name, tasks, corpus in (
         (ALONE, [task], None),
         (msg("task + {partner}", partner=partner.name), [task, partner], None),

@@ -104,9 +104,9 @@ def show_sentence(task: Task, classifier: Classifier) -> None:
             tr("probability"): chances[likeliest].tolist(),
         }
         markup.table(columns, "probabilities", bars=[tr("probability")])
+        answer = says.about_answer(classifier.classes, chances)
+        st.write(shown(sentences(answer, _about_contributions(classifier, words, shares, winner))))
         known_words(list(dict.fromkeys(words)), classifier.vectors)
-    answer = says.about_answer(classifier.classes, chances)
-    st.write(shown(sentences(answer, _about_contributions(classifier, words, shares, winner))))
     left, right = st.columns(2, gap="medium")
     with left:
         _word_order(classifier, words, winner)

@@ -23,7 +23,7 @@ def show_transfer(task: Task, choice: Choice, unseen: bool, seeds: int) -> None:
     vectors = need_start(choice, task, unseen)
     curve = need_transfer(vectors, task, seeds)
     sizes = curve.sizes
-    means = {STARTS[start]: (sizes, scores.mean(1)) for start, scores in curve.accuracy.items()}
+    means = {shown(STARTS[start]): (sizes, scores.mean(1)) for start, scores in curve.accuracy.items()}
     axes = {"xaxis_type": "log", "xaxis_tickvals": sizes, "yaxis_tickformat": ".0%"}
     figure = charts.lines(means, tr("training examples"), tr("test accuracy"), 440, **axes)
     for trace, scores in zip(figure.data, curve.accuracy.values(), strict=True):

@@ -57,7 +57,10 @@ def about_pairs(pairs: Sequence[Contrast], label: str, from_contexts: bool, froz
         means,
         msg("Such words fit the same contexts, which draws them together."),
         apart,
-        msg("Meaning is whatever the objective needs."),
+        msg(
+            "Meaning is whatever the objective needs, so a word's neighbours tend to be any words that lean "
+            "to the same label."
+        ),
     )
 
 
