@@ -1,13 +1,18 @@
 import re
+import sys
 
 from playwright.sync_api import expect
 
 from embedui.frame.navigation import PAGES
 from embedui.walkthrough.stops import load_stops
-from tools.driving import settle
+from tools.driving import new_page, server, settle
 
 # What the right arrow leads to, at the stops whose notice tells of stepping.
 STEPS = {6: "windows=2", 7: "stage=tfidf", 8: "stage=2", 11: "stage=4", 12: "run="}
+LONG_ECHO = """from streamlit.web.cli import main
+from embedui.frame import url
+url.ECHO_SECONDS += 600
+main()"""
 
 
 def arrive(page, number):
@@ -79,12 +84,17 @@ def test_changing_stop_while_work_runs_over_a_slow_link(visit):
     expect(page.locator(".wv-heat")).to_have_count(2)
 
 
-def test_back_undoes_a_click_at_once(visit):
-    page = visit("?vectors=animals:svd&word=owl")
-    word = page.get_by_role("textbox", name="Word")
-    page.get_by_role("row", name="hawk").click()
-    expect(page).to_have_url(re.compile("word=hawk"))
-    page.go_back()
-    expect(word).to_have_value("owl", timeout=20_000)
-    page.go_forward()
-    expect(word).to_have_value("hawk", timeout=20_000)
+def test_back_undoes_a_click_at_once(browser, private_cache):
+    """Its server takes any earlier address for a recent one, so that a slow machine tests the same case."""
+    with server([sys.executable, "-c", LONG_ECHO, "run", "app.py"]) as (address, _):
+        page = new_page(browser)
+        page.goto(f"{address}/?vectors=animals:svd&word=owl")
+        word = page.get_by_role("textbox", name="Word")
+        page.get_by_role("row", name="hawk").click()
+        expect(page).to_have_url(re.compile("word=hawk"))
+        expect(word).to_have_value("hawk")
+        page.go_back()
+        expect(word).to_have_value("owl")
+        page.go_forward()
+        expect(word).to_have_value("hawk")
+        page.context.close()
