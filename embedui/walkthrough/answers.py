@@ -13,10 +13,12 @@ from embedcore.tasks.translation import translate
 from embedcore.text.concordance import positions_of
 from embedcore.trace.lesson import LessonSettings
 from embedcore.trace.objective import log_probabilities
+from embedcore.vectors.queries import rank_analogy
 from embedcore.vectors.vectors import Vectors
 from embedui.figures.numbers import fixed
 from embedui.frame.literal import plain, quoted
 from embedui.walkthrough import sentences as say
+from embedui.widgets.head_start import about_head_start
 from embedui.widgets.scores import labels, score_text
 from embedui.widgets.task_data import need_pairs, need_task
 from embedui.widgets.word_senses import about_senses
@@ -82,8 +84,9 @@ def neighbours(
 
 
 def analogy(words: Sequence[str], vectors: str = runs.DEFAULT) -> str:
+    """With the scores that Explore shows: 3CosAdd's."""
     a, b, c = _exactly(3, words)
-    return say.listed(Choice(vectors).vectors().analogy(a, b, c, 3))
+    return say.listed(rank_analogy(Choice(vectors).vectors(), a, b, c).top(3))
 
 
 def cosine(words: Sequence[str], vectors: str | Sequence[str] = runs.DEFAULT) -> str:
@@ -148,8 +151,7 @@ def transfer(examples: int, data: str = "topic", vectors: str = runs.DEFAULT) ->
     task = need_task(data)
     start = need_start(Choice(vectors), task, unseen=True)
     result = need_extrinsic(msg("Training from each start"), start, task, examples)
-    frozen, random = (result.mean(name, result.sizes[0]) for name in ("frozen", "random"))
-    return say.about_head_start(frozen, random)
+    return about_head_start(result, result.sizes[0])
 
 
 KINDS: dict[str, Callable[..., str]] = {

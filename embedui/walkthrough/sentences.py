@@ -70,16 +70,3 @@ def about_objective(start: float, end: float, floor: float) -> str:
     if same_as_shown(floor, 0, 2):
         return sentences(course, msg("On this text it can come as near to 0 as you can see."))
     return sentences(course, msg("No model can get below **{floor:.2f}** on this text.", floor=floor))
-
-
-def about_head_start(trained: float, random: float) -> str:
-    """The gap is that of the two percentages as they are written."""
-    points = round(100 * trained, 1) - round(100 * random, 1)
-    values = {"trained": trained, "random": random}
-    if same_as_shown(points, 0, 1):
-        return msg("They are level: **{trained:.1%}** against **{random:.1%}**.", **values)
-    if points > 0:
-        return msg(
-            "**{trained:.1%}** against **{random:.1%}**: {gap:.1f} points ahead.", gap=points, **values
-        )
-    return msg("**{trained:.1%}** against **{random:.1%}**: {gap:.1f} points behind.", gap=-points, **values)

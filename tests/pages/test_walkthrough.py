@@ -1,8 +1,48 @@
+import html
 import re
+from urllib.parse import parse_qsl
 
 import pytest
 
 from embedui.walkthrough.stops import load_stops
+from tests.pages.conftest import unescaped
+
+STOPS = load_stops()
+NOUNS = "\n".join(STOPS[3].answer["among"])
+SECOND_SEED = "glosses:skipgram:seed=1"
+# For each stop: words that mark the lines with its answer's numbers, then what to change on its page to see
+# them. A whole address is for numbers that its page leaves out.
+SHOWN = {
+    1: ("senses", "word=break"),
+    2: ("selfie", ""),
+    3: ("motel", "", "view=search&documents=motel"),
+    4: ("", "", f"documents={NOUNS}"),
+    5: ("occurs", "hide=0"),
+    6: ("", "windows="),
+    7: ("Cosine to “ship”", "", "stage=ppmi"),
+    8: ("crises|guess", "stage=5", "stage=6"),
+    9: ("J:", "stage=9&predict=0"),
+    10: (r"log L\(|never reach", "", "update=580"),
+    11: ("rows of U", "stage=8"),
+    12: (
+        "",
+        "",
+        f"run={SECOND_SEED}",
+        "explore?view=neighbours&word=violin",
+        f"explore?view=neighbours&word=violin&vectors={SECOND_SEED}",
+    ),
+    13: ("", ""),
+    14: ("", "a=walk&b=walking&c=swim"),
+    15: ("", "view=odd&group=nurse,he,she"),
+    16: ("WordSim", "view=scorecard&models=glosses:skipgram|glosses:svd"),
+    17: ("", "explore?view=neighbours", "explore?view=neighbours&vectors=glosses:cbow"),
+    18: ("", "pairs=positive negative, positive favorable"),
+    19: ("", "view=words&word=friendly"),
+    20: ("With 200 examples", ""),
+}
+NUMBER = r"(?<![\w.])-?\d[\d,]*(?:\.\d+)?%?"
+WORD_AND_COSINE = r"(\S+) \((-?\d\.\d\d)\)"
+LABEL_OR_TALLY = r"[^;:\n]+ · [^:]+:|The lists share \d+"
 
 OWN = """[[stop]]
 title = "Owls"
@@ -15,17 +55,60 @@ answer = { kind = "neighbours", word = "owl", vectors = "animals:skipgram", k = 
 """
 
 
-def test_every_stop_opens_in_its_state_and_computes_its_answer(visitor):
-    stops = load_stops()
-    assert 70 <= sum(stop.minutes for stop in stops) <= 80
+def as_read(markdown):
+    return unescaped(markdown).replace("**", "").replace("−", "-")
+
+
+def lines_of(visitor):
+    """Each paragraph, formula and table row of the page."""
+    figures = "\n".join(data.get("html", "") for data in visitor.components)
+    rows = html.unescape(re.sub(r"<[^>]*>", " ", re.sub(r"</(tr|div)>", "\n", figures)))
+    return as_read(f"{visitor.text}\n{rows}").splitlines()
+
+
+def agree(first, second):
+    """Whether one number could be written in both ways."""
+    values, slack = [], 1e-9
+    for text in (first, second):
+        digits, unit = text.rstrip("%").replace(",", ""), 0.01 if text.endswith("%") else 1
+        values.append(unit * float(digits))
+        slack = max(slack, unit * 0.5001 * 10 ** -len(digits.partition(".")[2]) * ("." in digits))
+    return abs(values[0] - values[1]) <= slack
+
+
+def check_against_its_page(answer, number, viewer):
+    stop, (mark, *changes) = STOPS[number - 1], SHOWN[number]
+    own, others = [], []
+    for change in changes:
+        page, _, query = change.rpartition("?")
+        state = ({} if page else stop.state) | dict(parse_qsl(query, keep_blank_values=True))
+        lines = lines_of(viewer.open(page or stop.page, **state or {"stop": ""}))
+        (others if page else own).extend(lines)
+
+    pairs = re.findall(WORD_AND_COSINE, answer)
+    words = {word for word, _ in pairs} | set(re.findall(r"“(.*?)”", answer))
+    assert words <= set(re.findall(r"[\w']+", " ".join(own or others))), number
+    for word, cosine in pairs:  # the search's table has two columns of zeros first
+        beside = re.findall(rf"\b{word}\s+(?:0\.000\s+)*({NUMBER})", "\n".join(own + others))
+        assert any(agree(cosine, shown) for shown in beside), (number, word, cosine, beside)
+    values = re.findall(NUMBER, re.sub(f"{LABEL_OR_TALLY}|{WORD_AND_COSINE}", "", answer))
+    marked = re.findall(NUMBER, " ".join(line for line in own if re.search(mark, line)))
+    for value in values:
+        assert any(agree(value, shown) for shown in marked), (number, value, marked)
+    assert pairs or values
+
+
+def test_every_stop_opens_in_its_state_and_its_answer_is_what_the_page_shows(visitor, stranger):
+    assert 70 <= sum(stop.minutes for stop in STOPS) <= 80
     visitor.open("home").click("start-home")
-    for number, stop in enumerate(stops, 1):
+    for number, stop in enumerate(STOPS, 1):
         visitor.open(stop.page, **visitor.query)  # AppTest does not follow a change of page by itself
         assert visitor.query == {name: str(value) for name, value in (stop.state | {"stop": number}).items()}
         assert stop.question in visitor.text and not visitor.app.success
-        assert re.search(r"\d", visitor.click("stop-answer").app.success[0].value)
+        answer = as_read(visitor.click("stop-answer").app.success[0].value)
         assert visitor.errors == ""
-        if number < len(stops):
+        check_against_its_page(answer, number, stranger)
+        if number < len(STOPS):
             visitor.app.button(key="stop-next").click().run()
 
 

@@ -42,14 +42,6 @@ def test_nearer_names_a_winner_only_where_the_cosines_differ(run, method):
         assert ("a tie" if high == low else f"nearer to “{others[np.argmax(cosines)]}”") in text
 
 
-def test_a_head_start_has_the_sign_and_size_of_its_two_scores():
-    for trained, random in itertools.product(np.linspace(0, 1, 28), repeat=2):
-        text = say.about_head_start(trained, random)
-        first, second, *gap = numbers(text)
-        assert ("level" if first == second else "ahead" if first > second else "behind") in text
-        assert sum(gap) == pytest.approx(abs(first - second))
-
-
 @pytest.mark.parametrize(("after", "verb"), [(0.9, "falls"), (1.0002, "stays"), (1.1, "rises")])
 def test_a_loss_may_fail_to_fall(after, verb):
     assert verb in say.about_loss(1.0, after)

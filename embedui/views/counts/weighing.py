@@ -91,7 +91,7 @@ def show(table: CountTable, text: str) -> None:
     with left:
         _matrix(corner, vectors, chosen.stage)
         if cosines := about_cosines(vectors, corner.rows):
-            st.caption(shown(cosines))
+            st.write(shown(cosines))
     row, column = corner.rows[corner.cell[0]], corner.columns[corner.cell[1]]
     with right:
         if chosen.stage == "raw":

@@ -6,39 +6,17 @@ from typing import TYPE_CHECKING
 
 from embedcore.evaluation.intervals import steady_lead
 from embedcore.messages import msg, sentences
+from embedui.widgets.head_start import about_head_start
 
 if TYPE_CHECKING:  # importing it loads torch
     from embedcore.tasks.transfer import Transfer
 
 FEW = 200
 BEST = {
-    "random": msg("There the random start does best."),
-    "frozen": msg("There the frozen start does best."),
-    "fine-tuned": msg("There the fine-tuned start does best."),
+    "random": msg("At that size the random start does best."),
+    "frozen": msg("At that size the frozen start does best."),
+    "fine-tuned": msg("At that size the fine-tuned start does best."),
 }
-
-
-def about_lead(curve: Transfer, size: int) -> str:
-    lead = steady_lead(curve.runs("frozen", size), curve.runs("random", size))
-    frozen, random = curve.mean("frozen", size), curve.mean("random", size)
-    values = {"size": size, "points": 100 * abs(frozen - random)}
-    if lead > 0:
-        return msg(
-            "With {size:,} examples, frozen vectors are **{points:.1f} points ahead of** a random start.",
-            **values,
-        )
-    if lead < 0:
-        return msg(
-            "With {size:,} examples, frozen vectors are **{points:.1f} points behind** a random start.",
-            **values,
-        )
-    return msg(
-        "With {size:,} examples, frozen vectors ({frozen:.1%}) and a random start ({random:.1%}) are **too "
-        "close to call**.",
-        size=size,
-        frozen=frozen,
-        random=random,
-    )
 
 
 def about_best(curve: Transfer, size: int) -> str:
@@ -46,7 +24,7 @@ def about_best(curve: Transfer, size: int) -> str:
     rivals = (curve.runs(start, size) for start in curve.right if start != best)
     if all(steady_lead(curve.runs(best, size), rival) > 0 for rival in rivals):
         return BEST[best]
-    return msg("There no start clearly beats both the others.")
+    return msg("At that size no start clearly beats both the others.")
 
 
 def about_transfer(curve: Transfer, places_words: bool) -> str:
@@ -58,8 +36,8 @@ def about_transfer(curve: Transfer, places_words: bool) -> str:
         "example held."
     )
     return sentences(
-        about_lead(curve, few),
+        about_head_start(curve, few),
         why if helped else None,
-        about_lead(curve, most) if most > few else None,
+        about_head_start(curve, most) if most > few else None,
         about_best(curve, most),
     )
