@@ -12,6 +12,7 @@ import warnings
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator
+from contextvars import ContextVar
 from dataclasses import dataclass, field
 from functools import cached_property, partial
 from pathlib import Path, PurePath
@@ -154,8 +155,24 @@ def open_source(source: Source) -> File:
 
 
 def warn(message: Message) -> None:
-    """The warning's first argument is the message itself, so the app can translate it."""
-    warnings.warn(message, stacklevel=3)
+    if (collected := _collected.get()) is None:
+        warnings.warn(message, stacklevel=3)
+    else:
+        collected.append(message)
+
+
+_collected: ContextVar[list[Message] | None] = ContextVar("warnings", default=None)
+
+
+@contextlib.contextmanager
+def collected_warnings() -> Iterator[list[Message]]:
+    """Those of this thread alone. `warnings.catch_warnings` would also take another visitor's."""
+    collected: list[Message] = []
+    token = _collected.set(collected)
+    try:
+        yield collected
+    finally:
+        _collected.reset(token)
 
 
 def excerpt(text: str | bytes) -> str:

@@ -105,6 +105,7 @@ def train_bilingual(
                 history.seconds,
                 history.losses,
                 words.counts,
+                preparation=pairs.sides[0].preparation,
             ),
         )
         for words, matrix, language in zip((first, second), matrices, pairs.languages, strict=True)

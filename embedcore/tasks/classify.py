@@ -1,6 +1,6 @@
 """Training a classifier, and asking it about new texts."""
 
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 
 import numpy as np
 import torch
@@ -146,7 +146,7 @@ def train_classifier(
     counts = task.training_text.vocabulary.counts
     counts = np.pad(counts, (0, len(words) - len(counts)))
     origin = Origin("classifier", task.name, used, objective.device, history.seconds, history.losses, counts)
-    vectors = Vectors(words, model.embeddings(), origin)
+    vectors = Vectors(words, model.embeddings(), replace(origin, preparation=task.corpus.preparation))
     return Classifier(
         model.cpu(), vectors, task.classes, training, validation, best_epoch(), predicted, confusion
     )

@@ -13,7 +13,8 @@ import numpy as np
 from embedcore.errors import InputError
 from embedcore.messages import msg_n
 from embedcore.tasks.splits import tokenised
-from embedcore.text.corpus import Corpus
+from embedcore.text.corpus import Corpus, with_history
+from embedcore.text.preparation import USUAL, Preparation
 
 MAX_HELD_OUT = 1000
 MIN_TO_HOLD_OUT = 40  # pairs; with fewer, every one is needed for training
@@ -46,12 +47,16 @@ class Parallel:
 
     @cached_property
     def digest(self) -> str:
-        content = [self.name, self.languages, [side.digest for side in self.sides], self.test_sentences]
+        content = [self.name, self.languages, [side.text_digest for side in self.sides], self.test_sentences]
         return hashlib.sha256(json.dumps(content).encode()).hexdigest()[:24]
 
 
 def split_pairs(
-    name: str, source: Sequence[str], target: Sequence[str], languages: tuple[str, str] = ("source", "target")
+    name: str,
+    source: Sequence[str],
+    target: Sequence[str],
+    languages: tuple[str, str] = ("source", "target"),
+    preparation: Preparation = USUAL,
 ) -> Parallel:
     """Hold out a tenth of the pairs, at most 1,000, none of which shares a sentence with any other pair."""
     if len(source) != len(target):
@@ -62,7 +67,9 @@ def split_pairs(
             source=len(source),
             target=len(target),
         )
-    words = list(zip(tokenised(source), tokenised(target), strict=True))
+    notes: list[str] = []
+    sides = zip((source, target), languages, strict=True)
+    words = list(zip(*(tokenised(texts, side, notes, preparation) for texts, side in sides), strict=True))
     lines = {pair: i for i, pair in enumerate(words) if all(pair)}
     if len(lines) < 2:
         raise InputError(
@@ -76,13 +83,16 @@ def split_pairs(
             )
         )
     empty = sum(not all(pair) for pair in words)
-    notes = _left_out(empty, repeats=len(words) - empty - len(lines))
+    notes += _left_out(empty, repeats=len(words) - empty - len(lines))
     pairs = list(lines)
     uses = [Counter(side) for side in zip(*pairs, strict=True)]
     alone = [i for i, (first, second) in enumerate(pairs) if uses[0][first] == uses[1][second] == 1]
     wanted = min(len(pairs) // 10, MAX_HELD_OUT) if len(pairs) >= MIN_TO_HOLD_OUT and len(alone) > 1 else 0
     test = np.random.default_rng(0).permutation(np.array(alone, np.int64))[:wanted]
-    first, second = (Corpus.from_sentences(side, name) for side in zip(*pairs, strict=True))
+    first, second = (
+        with_history(Corpus.from_sentences(side, name), preparation, None)
+        for side in zip(*pairs, strict=True)
+    )
     written = [(source[lines[pairs[i]]], target[lines[pairs[i]]]) for i in test]
     return Parallel(
         name, languages, (first, second), np.setdiff1d(range(len(pairs)), test), test, written, notes

@@ -12,17 +12,24 @@ from embedcore.errors import InputError
 from embedcore.files.source import excerpt
 from embedcore.messages import msg, msg_n
 from embedcore.tasks.task import Task
-from embedcore.text.corpus import Corpus
+from embedcore.text.cleaning import removals
+from embedcore.text.corpus import Corpus, with_history
 from embedcore.text.cutting import prepared_tokens
-from embedcore.text.preparation import USUAL
+from embedcore.text.preparation import USUAL, Preparation
 
 MAX_CLASSES = 1000
 Example = tuple[tuple[str, ...], str]  # words, and a label
 
 
-def tokenised(texts: Sequence[str]) -> list[tuple[str, ...]]:
+def tokenised(
+    texts: Sequence[str], name: str, notes: list[str], preparation: Preparation
+) -> list[tuple[str, ...]]:
     """One entry for each text, even if it has no words."""
-    return [tuple(prepared_tokens(text, USUAL)) for text in texts]
+    removed: Counter[str] = Counter()
+    words = [tuple(prepared_tokens(text, preparation, removed)) for text in texts]
+    if kinds := removals(removed):
+        notes.append(msg("Cleaned out of {name}: {kinds}.", name=name, kinds=kinds))
+    return words
 
 
 def split_task(
@@ -30,31 +37,38 @@ def split_task(
     texts: Sequence[str],
     labels: Sequence[str],
     test: tuple[Sequence[str], Sequence[str]] | None = None,
+    preparation: Preparation = USUAL,
 ) -> Task:
     """Split each class at random, the same way every time. `test` gives the test texts and labels instead."""
     notes: list[str] = []
-    examples = _distinct(_examples(name, texts, labels, notes), notes)
+    examples = _distinct(_examples(name, texts, labels, notes, preparation), notes)
     _require_classes(name, examples)
     share = 0.1 if len(examples) >= 5000 else 0.15
     if test is None:
         examples, tested = _set_aside(examples, share)
     else:
-        tested = _examples(msg("the test file"), *test, notes)
-    return task_from_parts(name, *_set_aside(examples, share / (1 - share)), tested, notes)
+        tested = _examples(msg("the test file"), *test, notes, preparation)
+    return task_from_parts(name, *_set_aside(examples, share / (1 - share)), tested, notes, preparation)
 
 
 def split_as_given(name: str, *parts: tuple[Sequence[str], Sequence[str]]) -> Task:
     """From the texts and labels of the training, validation and test parts, such as whole books."""
     notes: list[str] = []
-    train, validation, test = (_distinct(_examples(name, *part, notes), []) for part in parts)
+    train, validation, test = (_distinct(_examples(name, *part, notes, USUAL), []) for part in parts)
     return task_from_parts(name, train, validation, test, notes)
 
 
-def split_in_order(name: str, texts: Sequence[str], labels: Sequence[str], sizes: Sequence[int]) -> Task:
+def split_in_order(
+    name: str,
+    texts: Sequence[str],
+    labels: Sequence[str],
+    sizes: Sequence[int],
+    preparation: Preparation = USUAL,
+) -> Task:
     """The first rows train, the next validate, and the next test. `sizes` counts each, and repeats stay."""
     train, validation, test = _checked_sizes(sizes)
     notes: list[str] = []
-    rows = _rows(name, texts, labels)
+    rows = _rows(name, texts, labels, notes, preparation)
     if (spare := len(texts) - train - validation - test) < 0:
         raise InputError(
             "The split takes {needed:,} rows, but {name} has only {rows:,} with a text and a label.",
@@ -83,7 +97,7 @@ def split_in_order(name: str, texts: Sequence[str], labels: Sequence[str], sizes
         )
     if not third:
         raise InputError("No test row of {name} has any words.", name=name)
-    return task_from_parts(name, first, second, third, notes)
+    return task_from_parts(name, first, second, third, notes, preparation)
 
 
 def read_sizes(text: str) -> tuple[int, int, int]:
@@ -109,7 +123,12 @@ def _checked_sizes(sizes: Sequence[int]) -> tuple[int, int, int]:
 
 
 def task_from_parts(
-    name: str, train: list[Example], validation: list[Example], test: list[Example], notes: list[str]
+    name: str,
+    train: list[Example],
+    validation: list[Example],
+    test: list[Example],
+    notes: list[str],
+    preparation: Preparation = USUAL,
 ) -> Task:
     given = len(train) + len(validation)
     validation = _without(validation, test)
@@ -157,16 +176,20 @@ def task_from_parts(
     classes = sorted({label for _, label in examples})
     number = {label: i for i, label in enumerate(classes)}
     parts = np.split(np.arange(len(examples)), [len(train), len(train) + len(validation)])
-    corpus = Corpus.from_sentences((words for words, _ in examples), name)
+    corpus = with_history(Corpus.from_sentences((words for words, _ in examples), name), preparation, None)
     labels = np.array([number[label] for _, label in examples], np.int64)
     return Task(corpus, labels, classes, parts[0], parts[1], parts[2], notes)
 
 
-def _examples(name: str, texts: Sequence[str], labels: Sequence[str], notes: list[str]) -> list[Example]:
-    return _with_words(name, _rows(name, texts, labels), notes)
+def _examples(
+    name: str, texts: Sequence[str], labels: Sequence[str], notes: list[str], preparation: Preparation
+) -> list[Example]:
+    return _with_words(name, _rows(name, texts, labels, notes, preparation), notes)
 
 
-def _rows(name: str, texts: Sequence[str], labels: Sequence[str]) -> list[Example]:
+def _rows(
+    name: str, texts: Sequence[str], labels: Sequence[str], notes: list[str], preparation: Preparation
+) -> list[Example]:
     if len(texts) != len(labels):
         raise InputError(
             "There are {texts:,} texts but {labels:,} labels in {name}.",
@@ -174,7 +197,7 @@ def _rows(name: str, texts: Sequence[str], labels: Sequence[str]) -> list[Exampl
             labels=len(labels),
             name=name,
         )
-    return list(zip(tokenised(texts), labels, strict=True))
+    return list(zip(tokenised(texts, name, notes, preparation), labels, strict=True))
 
 
 def _with_words(name: str, rows: list[Example], notes: list[str]) -> list[Example]:

@@ -32,7 +32,7 @@ class Task:
 
     @cached_property
     def digest(self) -> str:
-        digest = hashlib.sha256(json.dumps([self.name, self.corpus.digest, self.classes]).encode())
+        digest = hashlib.sha256(json.dumps([self.corpus.text_digest, self.classes]).encode())
         for part in (self.labels, self.train, self.validation, self.test):
             digest.update(part.tobytes() + b"|")
         return digest.hexdigest()[:24]

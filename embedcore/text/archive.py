@@ -27,18 +27,12 @@ class Strings:
 class Archive:
     """Uncleaned, so that the text can be prepared again in another way."""
 
-    def __init__(self, documents: Iterable[Document] = ()) -> None:
+    def __init__(self, documents: Iterable[Document]) -> None:
         self._texts, self._tokens = Strings(), Strings()  # of each passage
         self._layouts, self._units, self._numbers = array("b"), array("b"), array("q")
         self.document_of = array("i")
         self._files, self._fields = Strings(), Strings()  # of each document
-        for _ in self.taking(documents):
-            pass
-
-    def taking(self, documents: Iterable[Document]) -> Iterator[tuple[str, Passage]]:
-        """Keeps each passage, and yields it with its file's name."""
-        for document in documents:
-            number = self.document_count
+        for number, document in enumerate(documents):
             self._files.append(document.file)
             self._fields.append(json.dumps(document.fields, ensure_ascii=False) if document.fields else "")
             for passage in document.passages:
@@ -48,7 +42,6 @@ class Archive:
                 self._units.append(UNITS.index(passage.unit))
                 self._numbers.append(passage.number)
                 self.document_of.append(number)
-                yield document.file, passage
 
     @property
     def document_count(self) -> int:

@@ -22,8 +22,8 @@ from embedcore.text.documents import Document, Passage
 from embedcore.text.downloads import DOWNLOADS, fetch
 from embedcore.text.originals import Originals
 from embedcore.text.preparation import USUAL, Preparation
-from embedcore.text.preparing import preparation_of, prepare_again
-from embedcore.text.reading import check_options, read_corpus
+from embedcore.text.preparing import preparation_of
+from embedcore.text.reading import check_options, read_text
 from embedcore.text.vocabulary import Vocabulary
 from embedcore.text.word_files import Words
 
@@ -138,7 +138,8 @@ def load_corpus(
     if isinstance(source, str) and re.fullmatch(r"[\w-]+", source) and not os.path.lexists(source):
         unknown = unknown_choice(msg("corpus"), source, CATALOGUE)
         raise InputError(sentences(msg("No such file or folder."), unknown.message))
-    return read_corpus(source, column, encoding, preparation).corpus
+    reading = read_text(source, column, encoding)
+    return corpus_of(reading.archive, preparation, reading.name)
 
 
 @dataclass(frozen=True)
@@ -169,7 +170,7 @@ def catalogue_corpus(name: str, preparation: Preparation = USUAL) -> Corpus:
     key = f"{name}-{'lower' if preparation.lowercase else 'cased'}-{TOKENISER_VERSION}.corpus"
     if is_kept and (cached := storage.recall(key, partial(_read_arrays, name, preparation))):
         return cached
-    corpus = corpus_of(prepare_again(_Lines(name), preparation, name), name)
+    corpus = corpus_of(_Lines(name), preparation, name)
     if is_kept:
         _archive.cache_clear()  # most runs never look back, and text8 is large
         storage.remember(key, partial(_write_arrays, corpus))

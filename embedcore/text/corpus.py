@@ -36,8 +36,8 @@ from embedcore.text.vocabulary import Vocabulary, find_word
 if TYPE_CHECKING:
     import pandas as pd
 
-    from embedcore.text.originals import Originals, Written
-    from embedcore.text.preparing import Prepared
+    from embedcore.text.archive import Archive
+    from embedcore.text.originals import Originals, Shelved, Written
     from embedcore.text.word_files import Words
 
 BLOCK = 1 << 20  # tokens handled at once, so that temporary arrays stay small
@@ -86,12 +86,13 @@ class Corpus:
         name: str = "texts",
     ) -> "Corpus":
         """Each string is a document, and is prepared as `load_corpus` prepares a file."""
+        from embedcore.text.archive import Archive
         from embedcore.text.documents import documents_of_texts
-        from embedcore.text.preparing import preparation_of, prepare
+        from embedcore.text.preparing import preparation_of
 
         NAME.require(name=name)
         preparation = preparation_of(lowercase, split, stop_words, dictionary, phrases)
-        return corpus_of(prepare(documents_of_texts(texts, str(name)), preparation, name), name)
+        return corpus_of(Archive(documents_of_texts(texts, str(name))), preparation, name)
 
     @classmethod
     def from_sentences(cls, sentences: Iterable[Sequence[str]], name: str = "corpus") -> "Corpus":
@@ -193,7 +194,7 @@ class Corpus:
         STRING.require(word=word)
         STRING.or_none().require(other=other)
         numbers = sentences_with(self, [word] if other is None else [word, other])
-        rows = [(sentence, "".join(source)) for sentence, source in written(self, numbers)]
+        rows = [(sentence, "".join(source)) for sentence, source, _ in written(self, numbers)]
         return pd.DataFrame(rows, columns=["sentence", "source"], dtype=str)
 
     @property
@@ -269,7 +270,10 @@ def with_history(
     return corpus
 
 
-def corpus_of(prepared: "Prepared", name: str) -> Corpus:
+def corpus_of(held: "Archive | Shelved", preparation: Preparation, name: str) -> Corpus:
+    from embedcore.text.preparing import prepare
+
+    prepared = prepare(held, preparation, name)
     if not len(prepared.tokens) and prepared.removed.get("stop_words"):
         raise InputError("{name} contains no words but stop words.", name=name)
     corpus = Corpus.from_ids(prepared.tokens, prepared.offsets, prepared.words, name)

@@ -103,11 +103,12 @@ def _with_phrases(words: list[str], preparation: Preparation) -> list[str]:
     return list(map(list(ids).__getitem__, np.delete(tokens, seconds).tolist()))
 
 
-def prepared_tokens(text: str, preparation: Preparation) -> list[str]:
+def prepared_tokens(text: str, preparation: Preparation, removed: Counter[str] | None = None) -> list[str]:
     """All of a text's tokens, as a corpus with this preparation would have them."""
     cutter, segment, tokens = cutter_for(preparation), needs_segmenting(text), []
+    removed = Counter() if removed is None else removed
     for passage in passages_at(text, "text", 1):
-        for sentence in split_passage(passage, preparation.split, Counter()).sentences:
+        for sentence in split_passage(passage, preparation.split, removed).sentences:
             tokens += _with_phrases(cutter.words(sentence, segment), preparation)
     return (
         [word for word in tokens if not is_stop_word(word, preparation)] if preparation.stop_words else tokens

@@ -2,7 +2,7 @@
 
 import hashlib
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import NamedTuple, Protocol, Self
@@ -38,6 +38,7 @@ def opened(held: Archive | Shelved) -> Archive:
 class Written(NamedTuple):
     sentence: str
     source: str
+    fields: Mapping[str, str] = {}  # of its document
 
 
 @dataclass(frozen=True, eq=False)
@@ -85,6 +86,6 @@ class Originals:
             self.passages[sentences].tolist(), self.places[sentences].tolist(), strict=True
         ):
             texts, numbers, unit = cut_again(passage)
-            file = archive.file(archive.document_of[passage])
-            source = msg(PLACES[unit].template, file=file, number=numbers[place])
-            yield Written(" ".join(texts[place].split()), source)
+            document = archive.document_of[passage]
+            source = msg(PLACES[unit].template, file=archive.file(document), number=numbers[place])
+            yield Written(" ".join(texts[place].split()), source, archive.fields(document))

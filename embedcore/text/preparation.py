@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, Self
 
-from embedcore.messages import msg
+from embedcore.messages import msg, msg_n
 
 SPLITS = {
     "words": msg("Words"),
@@ -50,6 +50,18 @@ class Preparation:
             bool(stored["phrases"]),
             {(first, second): float(score) for first, second, score in stored["found"]},
         )
+
+    @property
+    def differences(self) -> list[str]:
+        """From the usual preparation, a few words each."""
+        said = {
+            msg("cased"): not self.lowercase,
+            msg("split: {split}", split=self.split): self.split != USUAL.split,
+            msg("no stop words"): self.stop_words,
+            msg_n("{count:,} term", "{count:,} terms", len(self.dictionary)): self.dictionary,
+            msg("phrases"): self.phrases,
+        }
+        return [words for words, differs in said.items() if differs]
 
     @cached_property
     def digest(self) -> str:

@@ -15,7 +15,7 @@ from embedcore.messages import msg
 from embedcore.text.archive import Archive
 from embedcore.text.cleaning import looks_tagged, removals
 from embedcore.text.cutting import cutter_for, is_stop_word, split_passage
-from embedcore.text.documents import Document, Passage
+from embedcore.text.documents import Passage
 from embedcore.text.originals import Originals, Shelved, opened
 from embedcore.text.phrases import find_phrases, join_phrases
 from embedcore.text.preparation import SPLITS, Preparation
@@ -25,6 +25,7 @@ from embedcore.text.word_files import Words, read_dictionary, read_stop_words
 # Neighbouring sentences show better than any one whether their Chinese is segmented.
 SENTENCES_TOGETHER = 500
 CHARS_TOGETHER = 50_000
+CLEANED = msg('{name}: cleaning removed {kinds}. The split "spaces" cleans nothing.')
 
 
 def preparation_of(
@@ -103,13 +104,7 @@ class _Collector:
 
     def report(self, name: str) -> None:
         if (kinds := removals(self.removed)) and self.cutter.split != "tagged":
-            warn(
-                msg(
-                    '{name}: cleaning removed {kinds}. The split "spaces" cleans nothing.',
-                    name=name,
-                    kinds=kinds,
-                )
-            )
+            warn(msg(CLEANED.template, name=name, kinds=kinds))
         if self.looks_tagged:
             warn(
                 msg(
@@ -128,20 +123,9 @@ class _Collector:
             )
 
 
-def prepare(documents: Iterable[Document], preparation: Preparation, name: str) -> Prepared:
-    archive = Archive()
-    return _prepared(archive.taking(documents), archive, preparation, name)
-
-
-def prepare_again(held: Archive | Shelved, preparation: Preparation, name: str) -> Prepared:
-    return _prepared(opened(held).passages(), held, preparation, name)
-
-
-def _prepared(
-    passages: Iterable[tuple[str, Passage]], held: Archive | Shelved, preparation: Preparation, name: str
-) -> Prepared:
+def prepare(held: Archive | Shelved, preparation: Preparation, name: str) -> Prepared:
     collector = _Collector(preparation)
-    collector.read(passages)
+    collector.read(opened(held).passages())
     collector.report(name)
     ids = dict(collector.ids)
     result = Prepared(

@@ -1,4 +1,4 @@
-"""Files, folders and pasted text to a Corpus."""
+"""Files, folders and pasted text to documents, ready to be prepared."""
 
 import contextlib
 from collections.abc import Sequence
@@ -10,10 +10,10 @@ from embedcore.errors import InputError
 from embedcore.files.archives import files_in, is_folder
 from embedcore.files.source import SOURCE, Source, Upload, check_size, require_memory_to_read
 from embedcore.messages import msg, msg_n
+from embedcore.text.archive import Archive
 from embedcore.text.corpus import Corpus, corpus_of
 from embedcore.text.documents import Document, passages_of_lines
-from embedcore.text.preparation import USUAL, Preparation
-from embedcore.text.preparing import prepare, prepare_again
+from embedcore.text.preparation import USUAL
 from embedcore.text.sentences import BLOCK_CHARS
 from embedcore.text.sources.reader import Reader
 
@@ -26,9 +26,10 @@ COLUMN = Kind(
 
 @dataclass(frozen=True)
 class Reading:
-    """A corpus, and the guesses that were made to read it."""
+    """Text, and the guesses that were made to read it."""
 
-    corpus: Corpus
+    name: str
+    archive: Archive
     encoding: str  # of the first file that is not UTF-8, if there is one
     columns: list[str]  # of the first table; empty for plain text
     column: str | None
@@ -39,11 +40,10 @@ def check_options(column: object, encoding: object) -> None:
     STRING.or_none().require(encoding=encoding)
 
 
-def read_corpus(
+def read_text(
     sources: Source | Sequence[Source],
     column: str | int | None = None,
     encoding: str | None = None,
-    preparation: Preparation = USUAL,
 ) -> Reading:
     """Read text files, tables, archives and folders as one corpus."""
     sources = list(sources) if isinstance(sources, list | tuple) else [sources]  # type: ignore[list-item]
@@ -59,28 +59,23 @@ def read_corpus(
         for file in (file for files in groups for file in files):
             check_size(name, size := size + file.size)
         require_memory_to_read(name, 4 * size)
-        documents = (document for files in groups for document in reader.read(files))
-        prepared = prepare(documents, preparation, name)
+        archive = Archive(document for files in groups for document in reader.read(files))
     reader.report()
-    corpus = corpus_of(prepared, name)
     if column is not None and not reader.columns:
         raise InputError("{name} is plain text, so it has no column {column!r}.", name=name, column=column)
     used = next((name for name in reader.encodings if name != "utf-8"), "utf-8")
-    return Reading(corpus, used, reader.columns, reader.chosen)
+    return Reading(name, archive, used, reader.columns, reader.chosen)
 
 
-def corpus_from_text(text: str, name: str = PASTED, preparation: Preparation = USUAL) -> Corpus:
+def pasted_text(text: str, name: str = PASTED) -> Archive:
     check_size(name, len(text))
     text = text.replace("\r\n", "\n").replace("\r", "\n")
     pieces = (text[start : start + BLOCK_CHARS] for start in range(0, len(text), BLOCK_CHARS))
-    return corpus_of(prepare([Document(name, passages_of_lines(pieces))], preparation, name), name)
+    return Archive([Document(name, passages_of_lines(pieces))])
 
 
-def prepared_again(corpus: Corpus, preparation: Preparation) -> Corpus:
-    """All the text that a corpus was read from, prepared in another way."""
-    if corpus.originals is None:
-        raise InputError("{name} was made from tokens, so it has no text to prepare again.", name=corpus.name)
-    return corpus_of(prepare_again(corpus.originals.held, preparation, corpus.name), corpus.name)
+def corpus_from_text(text: str, name: str = PASTED) -> Corpus:
+    return corpus_of(pasted_text(text, name), USUAL, name)
 
 
 def _name(source: Source) -> str:

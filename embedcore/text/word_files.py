@@ -29,14 +29,14 @@ FREQUENCY_AND_TAG = re.compile(r"(?<=[^\0-\u2e7f]) \d+( [a-z]+)?$")  # jieba's d
 
 
 @cache
-def _built_in(language: str) -> frozenset[str]:
+def stop_words_of(language: str) -> frozenset[str]:
     return frozenset((storage.PACKAGED_DATA / "stop_words" / f"{language}.txt").read_text("utf-8").split())
 
 
 @cache
 def function_words() -> frozenset[str]:
     """English and Chinese ones. Those of the other lists, such as "los" and "die", are English words too."""
-    return _built_in("en") | _built_in("zh")
+    return stop_words_of("en") | stop_words_of("zh")
 
 
 def entries_of(text: str) -> list[str]:
@@ -60,7 +60,7 @@ def _entries(name: str, given: Words) -> list[str]:
 
 def read_stop_words(given: Words) -> frozenset[str]:
     if isinstance(given, str) and given.lower() in LANGUAGES:
-        return _built_in(given.lower())
+        return stop_words_of(given.lower())
     if isinstance(given, str) and given.isalpha() and not storage.as_path(given).exists():
         raise unknown_choice(msg("language or file of stop_words"), given, LANGUAGES)
     return frozenset(

@@ -1,10 +1,17 @@
 """Running text, with words marked by their role."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 
+import regex
+
+from embedcore.messages import msg
 from embedcore.text.concordance import Line
+from embedcore.text.originals import Written
 from embedui.figures.colours import CENTRE, OUTSIDE
 from embedui.frame.literal import escape
+
+MAX_CHARS = 500
+LETTER = r"[[\p{L}\p{N}]--\p{Han}]"  # Chinese words have no edges to look for
 
 
 def sentence(
@@ -51,3 +58,50 @@ def concordance_lines(lines: Sequence[Line], marked: str | None = None, window: 
 
 def example_sentences(lines: Sequence[Line]) -> str:
     return "".join(f'<div class="wv-example">{" ".join(_three_parts(line))}</div>' for line in lines)
+
+
+def _spellings(words: Sequence[str]) -> regex.Pattern[str]:
+    """How these words may stand in text: in any case, and with spaces where a token has none."""
+    patterns = []
+    for word in sorted(words, key=len, reverse=True):
+        parts = regex.findall(r"\p{Han}|[^\p{Han}\s_]+", word) or [word]
+        spelled = r"[\W_]*".join(map(regex.escape, parts)).replace("'", "['’]")
+        patterns.append(rf"(?<!{LETTER}(?={LETTER})){spelled}(?!(?<={LETTER}){LETTER})")
+    return regex.compile("|".join(patterns), regex.IGNORECASE | regex.V1)
+
+
+def _with_marks(text: str, spellings: regex.Pattern[str]) -> str:
+    """A long one is cut around its first mark."""
+    first = spellings.search(text)
+    start = max(first.start() - MAX_CHARS // 2, 0) if first and len(text) > MAX_CHARS else 0
+    end, parts = start + MAX_CHARS, ["… "] * (start > 0)
+    for found in spellings.finditer(text, start):
+        if found.end() > end:
+            break
+        parts += [escape(text[start : found.start()]), f'<b style="color:{CENTRE}">{escape(found[0])}</b>']
+        start = found.end()
+    return "".join([*parts, escape(text[start:end]), " …" * (len(text) > end)])
+
+
+def _two_columns(headings: tuple[str, str], rows: Iterable[tuple[str, str]], kind: str) -> str:
+    head = "".join(f"<th>{escape(heading)}</th>" for heading in headings)
+    body = "".join(f'<tr><td dir="auto">{first}</td><td>{second}</td></tr>' for first, second in rows)
+    table = f'<table class="wv-table"><thead><tr>{head}</tr></thead><tbody>{body}</tbody></table>'
+    return f'<div class="wv-scroll {kind}">{table}</div>'
+
+
+def written_sentences(found: Sequence[Written], words: Sequence[str]) -> str:
+    spellings = _spellings(words)
+    rows = ((_with_marks(row.sentence, spellings), escape(row.source)) for row in found)
+    return _two_columns((msg("sentence"), msg("source")), rows, "wv-written")
+
+
+def beside_tokens(samples: Sequence[tuple[Written, list[str]]]) -> str:
+    rows = (
+        (
+            escape(row.sentence[: MAX_CHARS // 3] + " …" * (len(row.sentence) > MAX_CHARS // 3)),
+            sentence(tokens, dict.fromkeys(range(len(tokens)), "token")),
+        )
+        for row, tokens in samples
+    )
+    return _two_columns((msg("as written"), msg("as tokens")), rows, "wv-beside")

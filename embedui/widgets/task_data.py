@@ -20,7 +20,7 @@ from embedui.frame import url
 from embedui.frame.language import shown, tr
 from embedui.frame.literal import plain
 from embedui.frame.sections import NotReady
-from embedui.widgets import uploads
+from embedui.widgets import preparing, uploads
 from embedui.work.downloading import require_download
 from embedui.work.jobs import Job
 from embedui.work.tasks import need_named_pairs, need_named_task
@@ -113,13 +113,14 @@ def need_task(name: str) -> Task:
         load_labelled,
     )
     sizes = _pick_sizes()
+    content = ("task", file.digest, table.text_column, table.label_column)
+    preparation = preparing.for_table("own-task", file.upload.name, table.texts, content)
 
     def split(job: Job) -> Task:
         given = (file.upload.name, table.texts, table.labels)
-        return split_in_order(*given, sizes) if sizes else split_task(*given)
+        return split_in_order(*given, sizes, preparation) if sizes else split_task(*given, None, preparation)
 
-    content = ("task", file.digest, table.text_column, table.label_column, sizes)
-    return need(Request(msg("Splitting the table"), content, split))
+    return need(Request(msg("Splitting the table"), (*content, sizes, preparation.digest), split))
 
 
 def _pick_sizes() -> tuple[int, int, int] | None:
@@ -147,11 +148,13 @@ def need_pairs(name: str) -> Parallel:
             "Both columns are named {name!r}. Give each language its own name.", name=languages[0]
         )
     content = ("pairs", [file.digest for file in files], languages)
+    name = files[0].upload.name
+    preparation = preparing.for_table("own-pairs", name, [*table.source, *table.target], content)
     return need(
         Request(
             msg("Splitting the pairs"),
-            content,
-            lambda job: split_pairs(files[0].upload.name, table.source, table.target, languages),
+            (*content, preparation.digest),
+            lambda job: split_pairs(name, table.source, table.target, languages, preparation),
         )
     )
 

@@ -1,7 +1,6 @@
 """Files from the browser: received, read in the background, and their warnings shown."""
 
 import hashlib
-import warnings
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any, TypeVar
@@ -9,7 +8,10 @@ from typing import Any, TypeVar
 import streamlit as st
 
 from embedcore.files import Upload
+from embedcore.files.source import collected_warnings
 from embedcore.limits import MB, limits
+from embedcore.messages import Message
+from embedcore.text.preparing import CLEANED
 from embedui.frame.language import shown, tr
 from embedui.frame.literal import plain
 from embedui.work.jobs import Job
@@ -24,10 +26,12 @@ class Received:
     digest: str  # of the name and the content
 
 
-def ask(label: str, key: str, several: bool = False) -> list[Received]:
+def ask(label: str, key: str, several: bool = False, help: str | None = None) -> list[Received]:
     """A file picker. Readers go by content, so any suffix is let through."""
     size = limits().upload_bytes // MB
-    given: Any = st.file_uploader(shown(label), key=key, accept_multiple_files=several, max_upload_size=size)
+    given: Any = st.file_uploader(
+        shown(label), key=key, accept_multiple_files=several, max_upload_size=size, help=shown(help)
+    )
     files = given if several else [given] if given else []
     if sum(file.size for file in files) > limits().upload_bytes:
         st.error(tr("Together these files are past the upload limit of {size} MB. Remove some.", size=size))
@@ -46,12 +50,12 @@ def ask(label: str, key: str, several: bool = False) -> list[Received]:
 def read(label: str, reader: Callable[[], T], files: Sequence[Received], *options: object) -> T:
     """Run `reader` as a job, named by the label, the files and the `options` that it depends on."""
 
-    def work(job: Job) -> tuple[T, list[str]]:
-        with warnings.catch_warnings(record=True, action="always", category=UserWarning) as caught:
-            value = reader()
-        return value, [given.message.args[0] for given in caught or [] if type(given.message) is UserWarning]
+    def work(job: Job) -> tuple[T, list[Message]]:
+        with collected_warnings() as said:
+            return reader(), said
 
     value, messages = need(Request(label, (label, [file.digest for file in files], *options), work))
     for message in messages:
-        st.warning(plain(message))
+        if message.template != CLEANED.template:  # which the preview says
+            st.warning(plain(message))
     return value

@@ -7,6 +7,9 @@ from embedcore.errors import InputError
 from embedcore.messages import msg, sentences
 from embedcore.text.catalogue import CATALOGUE
 from embedcore.text.corpus import Corpus
+from embedcore.text.cutting import is_stop_word
+from embedcore.text.scripts import normalise
+from embedcore.text.terms import joined
 from embedcore.text.tokenise import tokenise
 from embedcore.text.vocabulary import find_word
 from embedcore.vectors.vectors import Vectors
@@ -72,7 +75,9 @@ def why_unknown(word: str, corpus: Corpus, min_count: int | None) -> str:
             times=vocabulary.counts[known],
             minimum=min_count,
         )
-    pieces = tokenise(word)
+    pieces = corpus.tokenise(word)
+    if corpus.preparation and is_stop_word(word, corpus.preparation):
+        return msg("It is a stop word, left out when {corpus} was prepared.", corpus=corpus.name)
     if len(pieces) > 1:
         return msg(
             "Text is cut into words, and this is {number} of them: {words}. Type one.",
@@ -80,12 +85,31 @@ def why_unknown(word: str, corpus: Corpus, min_count: int | None) -> str:
             words=pieces[:8] + ["…"] * (len(pieces) > 8),
         )
     if not pieces:
+        if tokenise(word):
+            return msg("Preparing {corpus} leaves it out.", corpus=corpus.name)
         return msg("Only letters and digits make words.")
-    if pieces != [word.lower()]:
+    if (piece := pieces[0].lower()) != word.lower():
+        if pieces[0] in vocabulary.index and vocabulary.counts[vocabulary.index[pieces[0]]] < (
+            min_count or 0
+        ):
+            return why_unknown(pieces[0], corpus, min_count)
         return msg("In text it is read as {word!r}. Type that.", word=pieces[0])
-    if cased := [other for other in vocabulary.words if other.lower() == pieces[0]]:
+    if cased := [other for other in vocabulary.words if other.lower() == piece]:
         return msg("{corpus} keeps its capitals, and has {words}.", corpus=corpus.name, words=cased)
+    if wholes := _joined_with(piece, corpus):
+        return msg("In {corpus} it stands only inside {words}.", corpus=corpus.name, words=wholes[:5])
     return msg("It never occurs in {corpus}.", corpus=corpus.name)
+
+
+def _joined_with(word: str, corpus: Corpus) -> list[str]:
+    """The phrases and terms of the corpus that the word is a part of."""
+    if not (preparation := corpus.preparation):
+        return []
+    wholes = [
+        *preparation.found,
+        *(normalise(term, preparation.lowercase).split() for term in preparation.dictionary),
+    ]
+    return [joined(*parts) for parts in wholes if word in parts and joined(*parts) in corpus.vocabulary.index]
 
 
 def _examples_among(words: list[str]) -> list[str]:

@@ -110,7 +110,10 @@ def corpus_label(name: str) -> str:
     if name in CATALOGUE:
         return name
     own = shelf.shelf().corpora.get(name)
-    return own.name if own else msg("a private upload")
+    if not own:
+        return msg("a private upload")
+    differences = own.preparation and own.preparation.differences
+    return msg("{name} ({options})", name=own.name, options=differences) if differences else own.name
 
 
 def corpus_request(name: str) -> Request[Corpus]:

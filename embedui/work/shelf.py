@@ -77,6 +77,8 @@ class Shelf:
 
     def _admit(self, item: Corpus | Vectors) -> str:
         name = PRIVATE + item.digest[:12]
+        if isinstance(item, Corpus) and self.corpora.get(name, item).text_digest != item.text_digest:
+            name = PRIVATE + item.text_digest[:12]  # the same tokens, from other text
         held = self.corpora | {key: vectors for key, (_, vectors) in self.vectors.items()} | {name: item}
         size = sum(entry.nbytes for entry in held.values())
         if size > limits().visitor_bytes:

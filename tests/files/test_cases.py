@@ -8,10 +8,9 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from embedcore import InputError
+from embedcore import InputError, load_corpus
 from embedcore.evaluation.word_lists import load_word_pairs
 from embedcore.files import Upload
-from embedcore.text.reading import read_corpus
 from embedcore.vectors.readers.loading import load_vectors
 
 FOLDER = Path(__file__).parents[1] / "cases"
@@ -56,7 +55,7 @@ def test_refused_vectors(case, source):
 def test_corpora(case, source):
     is_legacy = re.search("cp1252|gbk", case["file"])
     with pytest.warns(UserWarning, match="encoding") if is_legacy else contextlib.nullcontext():
-        corpus, expect = read_corpus(source(case["file"])).corpus, case["expect"]
+        corpus, expect = load_corpus(source(case["file"])), case["expect"]
     if "sentences" in expect:
         assert list(corpus.sentences()) == expect["sentences"]
     assert set(expect.get("contains", [])) <= set(corpus.vocabulary.words)
@@ -67,7 +66,7 @@ def test_corpora(case, source):
 @cases("corpus", refused=True)
 def test_refused_corpora(case, source):
     with pytest.raises(InputError, match=case["expect"]["message_matches"]):
-        read_corpus(source(case["file"]))
+        load_corpus(source(case["file"]))
 
 
 @cases("similarity")
@@ -77,4 +76,4 @@ def test_word_pairs(case, source):
 
 def test_words_that_occur_once_blame_the_minimum_count():
     with pytest.raises(InputError, match="minimum count"):
-        read_corpus(FOLDER / "corpora/every_word_once.txt").corpus.vocabulary.at_least(2)
+        load_corpus(FOLDER / "corpora/every_word_once.txt").vocabulary.at_least(2)

@@ -9,11 +9,10 @@ import numpy as np
 import pytest
 from scipy import sparse
 
-from embedcore import InputError, Vectors
+from embedcore import InputError, Vectors, load_corpus
 from embedcore.files import Upload
 from embedcore.limits import MB
 from embedcore.text.labelled import load_labelled
-from embedcore.text.reading import read_corpus
 from embedcore.vectors.readers.loading import load_vectors
 from embedcore.vectors.writers.saving import export
 
@@ -29,7 +28,7 @@ def refused_cheaply(cause, memory=10 * MB):
         tracemalloc.stop()
 
 
-@pytest.mark.parametrize("read", [read_corpus, load_labelled])
+@pytest.mark.parametrize("read", [load_corpus, load_labelled])
 def test_gzip_bomb(read, lower_limits):
     lower_limits(text_bytes=40 * MB)
     bomb = Upload("a.gz", gzip.compress(b"a " * MB) * 5000)
@@ -53,13 +52,13 @@ def test_zip_bomb(member, lower_limits, zipped):
     import openpyxl  # noqa: F401 (its own memory is not the reader's)
 
     with refused_cheaply("limit is 15 MB", memory=5 * MB):
-        read_corpus(bomb)
+        load_corpus(bomb)
 
 
 def test_files_count_together(lower_limits):
     lower_limits(text_bytes=100)
     with pytest.raises(InputError, match="limit is 100 bytes"):
-        read_corpus([Upload("a.txt", b"a " * 30)] * 2)
+        load_corpus([Upload("a.txt", b"a " * 30)] * 2)
 
 
 def test_upload_size(lower_limits):

@@ -16,7 +16,7 @@ import embedcore as ec
 from embedcore import InputError, load_corpus
 from embedcore.files import Upload
 from embedcore.text.catalogue import catalogue_corpus
-from embedcore.text.reading import corpus_from_text, read_corpus
+from embedcore.text.reading import corpus_from_text, read_text
 from embedcore.text.tokenise import WORD, tokenise
 
 pytestmark = pytest.mark.filterwarnings("error")
@@ -53,15 +53,15 @@ def test_an_accent_far_into_the_file_decides_the_encoding():
 def test_the_encoding_can_be_given_and_is_reported():
     upload = Upload("a.txt", "выдра плывёт".encode("koi8-r"))
     assert lines(upload, encoding="KOI8-R") == ["выдра плывёт"]
-    assert read_corpus(upload, encoding="KOI8-R").encoding == "koi8-r"
+    assert read_text(upload, encoding="KOI8-R").encoding == "koi8-r"
     with pytest.raises(InputError, match="not utf-8 text"):
-        read_corpus(upload, encoding="utf-8")
+        load_corpus(upload, encoding="utf-8")
 
 
 @pytest.mark.parametrize("encoding", ["klingon", "zip"])
 def test_unknown_encoding(encoding):
     with pytest.raises(InputError, match="Unknown encoding"):
-        read_corpus(Upload("a.txt", b"otters"), encoding=encoding)
+        load_corpus(Upload("a.txt", b"otters"), encoding=encoding)
 
 
 @pytest.mark.parametrize("text", ["BMW cars", "MZ bikes", "ID3 trees", "a +AGE- b", "<html> is a tag"])
@@ -144,7 +144,7 @@ def test_latin_words_among_chinese_stay_whole():
 def test_compression_is_known_by_content(pack):
     assert lines(Upload("a.txt", pack(GERMAN.encode()))) == GERMAN.lower().splitlines()
     with pytest.raises(InputError, match="cut off"):
-        read_corpus(Upload("a.txt", pack(GERMAN.encode())[:-12]))
+        load_corpus(Upload("a.txt", pack(GERMAN.encode())[:-12]))
 
 
 def test_folder_in_order_without_hidden_files(tmp_path):
@@ -176,12 +176,12 @@ def test_several_files_each_in_its_own_encoding(zipped):
 )
 def test_refusals_name_the_cause(data, cause):
     with pytest.raises(InputError, match=cause):
-        read_corpus(Upload("a.txt", data))
+        load_corpus(Upload("a.txt", data))
 
 
 def test_a_word_document_is_not_read_as_an_archive(zipped):
     with pytest.raises(InputError, match="Word document"):
-        read_corpus(zipped({"word/document.xml": "<w:p>otters</w:p>"}))
+        load_corpus(zipped({"word/document.xml": "<w:p>otters</w:p>"}))
 
 
 def test_paths_that_cannot_be_read(tmp_path):

@@ -9,12 +9,12 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from embedcore import InputError
+from embedcore import InputError, load_corpus
 from embedcore.files import Upload
 from embedcore.files.safe_csv import to_csv
 from embedcore.text.labelled import load_labelled
 from embedcore.text.parallel import load_parallel
-from embedcore.text.reading import read_corpus
+from embedcore.text.reading import read_text
 
 pytestmark = pytest.mark.filterwarnings("error")
 TEXTS = ["otters swim at dawn", "herons wait, in reeds", "willows bend very low", "pebbles sink so slowly"]
@@ -61,7 +61,7 @@ def test_layouts(layout, delimiter):
     table = upload(delimited(LAYOUTS[layout], delimiter))
     labelled = load_labelled(table)
     assert (labelled.texts, labelled.labels) == (TEXTS, LABELS)
-    assert list(read_corpus(table).corpus.sentences()) == [text.replace(",", "").split() for text in TEXTS]
+    assert list(load_corpus(table).sentences()) == [text.replace(",", "").split() for text in TEXTS]
 
 
 @pytest.mark.parametrize("layout", LAYOUTS)
@@ -80,8 +80,8 @@ def test_a_word_list_that_holds_the_word_text_has_no_header():
 
 
 def test_labels_across_a_tab_in_a_txt_file_are_not_words():
-    assert "pos" not in read_corpus(upload(delimited(ROWS, "\t"), "a.txt")).corpus.vocabulary.words
-    assert read_corpus(upload("a\tb c\nd\te f\ng\th i\nj\tk l\n", "a.txt")).corpus.token_count == 12
+    assert "pos" not in load_corpus(upload(delimited(ROWS, "\t"), "a.txt")).vocabulary.words
+    assert load_corpus(upload("a\tb c\nd\te f\ng\th i\nj\tk l\n", "a.txt")).token_count == 12
 
 
 def test_a_sheet_that_is_left_out_is_named(workbook):
@@ -99,26 +99,26 @@ def test_json(name, dump):
 
 def test_broken_json_names_its_line():
     with pytest.raises(InputError, match="line 3 is not valid JSON"):
-        read_corpus(upload('{"text": "a"}\n{"text": "b"}\n{"text": "c', "a.jsonl"))
+        load_corpus(upload('{"text": "a"}\n{"text": "b"}\n{"text": "c', "a.jsonl"))
 
 
 @pytest.mark.parametrize("header", ["", "text\n", "Survey\n\ntext\n", "review_body\n"])
 def test_one_column_keeps_its_commas(header):
     body = "otters swim, herons wait\nwillows bend, and pebbles sink, slowly\nreeds sway, all day\n"
-    corpus = read_corpus(upload(header + body)).corpus
+    corpus = load_corpus(upload(header + body))
     assert list(corpus.sentences()) == [line.split() for line in body.replace(",", "").splitlines()]
 
 
 def test_the_column_is_shown_and_can_be_changed():
     table = upload(delimited(LAYOUTS["header"]), "saved_as.txt")
-    reading = read_corpus(table)
+    reading = read_text(table)
     assert (reading.columns, reading.column, reading.encoding) == (["text", "label"], "text", "utf-8")
     for column in ("label", "LABEL", 1, "1"):
-        assert read_corpus(table, column).corpus.vocabulary.words == ["pos", "neg"]
+        assert load_corpus(table, column).vocabulary.words == ["pos", "neg"]
     with pytest.raises(InputError, match="Choose from: text, label"):
-        read_corpus(table, "body")
+        load_corpus(table, "body")
     with pytest.raises(InputError, match="plain text"):
-        read_corpus(upload("otters swim", "a.txt"), "body")
+        load_corpus(upload("otters swim", "a.txt"), "body")
 
 
 @pytest.mark.parametrize("delimiter", ",\t")
@@ -143,7 +143,7 @@ def test_two_stray_quotes_do_not_pair_up_in_tsv():
 
 def test_very_long_cell():
     table = upload(delimited([("id", "text"), (1, "otters, swim\n" * 30_000), (2, "herons wait")]))
-    assert read_corpus(table).corpus.token_count == 60_002
+    assert load_corpus(table).token_count == 60_002
 
 
 def test_unquoted_commas_go_back_into_the_text():

@@ -138,7 +138,7 @@ def test_the_first_assignment_on_ones_own_reviews(visitor):
     reviews, table = model_written_reviews(170), io.StringIO()
     csv.writer(table).writerows([("text", "label"), *((review, 0) for review in reviews)])
     visitor.open("files").upload("reviews.csv", table.getvalue())
-    visitor.app.toggle(key="own-whole-rows").set_value(True)
+    visitor.app.selectbox(key="own-split").set_value("rows")
     corpus = visitor.settle().click("Use this corpus").query["added"]
 
     visitor.open("counts", view="assignment", corpus=corpus).click("Use the assignment's settings")

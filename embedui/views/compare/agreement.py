@@ -22,7 +22,7 @@ from embedui.frame.language import shown, tr, tr_n
 from embedui.frame.literal import plain, quoted
 from embedui.frame.sections import section
 from embedui.views.compare import sentences
-from embedui.widgets import markup
+from embedui.widgets import as_written, markup
 from embedui.widgets.map_viewer import map_or_stand_in, selection, show_map
 from embedui.widgets.scores import labels
 from embedui.work.choices import Choice
@@ -122,6 +122,7 @@ def neighbours(choices: list[Choice], controls: DeltaGenerator) -> None:
         first, second = pairs[url.select(tr("Overlap of"), "pair", options)]
     with section():
         _lists(models, word)
+    as_written.offer(choices, [word])
     _overlap(models[first], models[second])
 
 
@@ -170,3 +171,4 @@ def maps(choices: list[Choice], controls: DeltaGenerator) -> None:
             drawn.append(choice.label)
     if drawn:
         st.caption(shown(sentences.about_alignment(len(words), drawn)))
+    as_written.offer(choices, [typed])

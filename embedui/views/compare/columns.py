@@ -15,7 +15,7 @@ from embedui.frame.language import shown, tr
 from embedui.frame.literal import plain, quoted
 from embedui.frame.sections import section
 from embedui.views.compare import sentences
-from embedui.widgets import markup
+from embedui.widgets import as_written, markup
 from embedui.widgets.pickers import known_words, typed_words
 from embedui.work.choices import Choice
 
@@ -83,6 +83,7 @@ def side_by_side(choices: list[Choice], controls: DeltaGenerator) -> None:
             models.append(choice.vectors())
             heading.markdown(_heading(choice, models[-1].origin.settings.get("window")))
             _column(choice, models[-1], word, other, group, str(i))
+    as_written.offer(choices, [word, other])
     if windows := sentences.about_windows([model.origin.settings.get("window") for model in models]):
         st.caption(shown(windows))
     if any(model.is_sparse for model in models):

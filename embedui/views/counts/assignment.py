@@ -37,8 +37,8 @@ def _recipe(corpus: Corpus, table: CountTable) -> None:
             tr(
                 "The assignment takes the first {reviews} IMDB reviews, puts start and end tokens round "
                 "each, counts every word in a window of {window}, and keeps two dimensions by truncated "
-                "SVD. On the Your files page, upload the reviews, one to a row or line. Under **More**, "
-                "switch on **Keep each row or line whole**. Then choose that corpus here, and use the "
+                "SVD. On the Your files page, upload the reviews, one to a row or line. Under "
+                "**Split into**, choose **Whole rows**. Then choose that corpus here, and use the "
                 "assignment's settings.",
                 reviews=COUNTING.first,
                 window=COUNTING.window,

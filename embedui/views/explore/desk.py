@@ -1,7 +1,7 @@
 """The chosen vectors, as every view of the page gets them."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import streamlit as st
 
@@ -10,7 +10,9 @@ from embedcore.vectors.queries import NoAnswer
 from embedcore.vectors.vectors import Vectors
 from embedui.frame.language import tr
 from embedui.frame.literal import plain, quoted
+from embedui.frame.sections import section
 from embedui.views.explore import starts
+from embedui.widgets import as_written
 from embedui.work.choices import Choice
 
 STAND_IN_NOTE = msg(
@@ -22,6 +24,7 @@ STAND_IN_NOTE = msg(
 class Desk:
     choice: Choice
     vectors: Vectors
+    chosen: list[str] = field(default_factory=list)  # the words that the view has asked about
 
     @property
     def from_text(self) -> bool:
@@ -34,6 +37,7 @@ class Desk:
 
     def checked(self, words: Sequence[str]) -> list[str]:
         """As the vocabulary spells them. An unknown word is refused, with the reason."""
+        self.chosen.extend(words)
         rows = [self.choice.row(self.vectors, word) for word in words]
         if zero := [
             quoted(self.vectors.words[row]) for row in dict.fromkeys(rows) if not self.vectors.norms[row]
@@ -48,7 +52,10 @@ class Desk:
 
 
 def show(view: Callable[[Desk], None], choice: Choice) -> None:
-    try:
-        view(Desk(choice, choice.vectors()))
-    except NoAnswer as reason:
-        st.info(plain(reason.message))
+    desk = Desk(choice, choice.vectors())
+    with section():
+        try:
+            view(desk)
+        except NoAnswer as reason:
+            st.info(plain(reason.message))
+    as_written.offer([choice], desk.chosen)

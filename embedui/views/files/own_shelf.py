@@ -7,6 +7,7 @@ from embedui.frame.language import tr, tr_n
 from embedui.frame.literal import plain
 from embedui.frame.navigation import link
 from embedui.work.choices import Choice
+from embedui.work.runs import corpus_label
 from embedui.work.shelf import MAX_RUNS, Shelf, shelf
 
 
@@ -16,7 +17,7 @@ def _label(own: Shelf, name: str) -> str:
             "Corpus: {name}, {count:,} token",
             "Corpus: {name}, {count:,} tokens",
             corpus.token_count,
-            name=plain(corpus.name),
+            name=plain(corpus_label(name)),
         )
     if name == own.unfinished:
         return tr("Unfinished run: {name}", name=plain(Choice(name).label))
@@ -27,6 +28,7 @@ def _links(own: Shelf, name: str) -> None:
     if name in own.corpora:
         link("train", corpus=name)
         link("compare", corpus=name)
+        link("train", tr("Prepare again"), corpus=name, view="corpus")
     elif name == own.unfinished:
         link("train", tr("Watch it"), run=name)
     else:

@@ -24,7 +24,7 @@ from embedui.frame.sections import section
 from embedui.views.map import colouring, sentences
 from embedui.views.map.controls import label_size
 from embedui.views.map.scope import Mapped, isolate
-from embedui.widgets import markup
+from embedui.widgets import as_written, markup
 from embedui.widgets.map_viewer import K, map_or_stand_in, offline_map, selection, show_map
 from embedui.widgets.pickers import known_words, split_words
 from embedui.work.choices import Choice
@@ -78,6 +78,7 @@ def _word_panel(
     if st.button(tr("Map its neighbourhood")):  # a callback would miss a word that was just typed
         url.put(scope="around", around=word, count=None, isolate=None)
         st.rerun()
+    as_written.offer([choice], [word])
     if corpus := choice.corpus():
         markup.show(example_sentences(concordance(corpus, word, 3, 5)), "examples", save=False)
 
@@ -138,6 +139,7 @@ def two_seeds(choice: Choice, vectors: Vectors, mapped: Mapped, layout: Layout, 
         word = vectors.words[choice.row(vectors, typed)]
         if word not in first.words:
             st.caption(tr("{word} is not among the mapped words.", word=quoted(word)))
+        as_written.offer([choice], [word])
     for i, (column, projection) in enumerate(zip(columns, (first, turned), strict=True)):
         scene = map_files.map_scene(projection) | selection(vectors, projection, word) | _labels()
         scene["title"] = msg("Seed {seed} · {title}", seed=seeds[i], title=scene["title"])
@@ -170,6 +172,7 @@ def training_film(choice: Choice, vectors: Vectors, mapped: Mapped, layout: Layo
     reel = compute(msg("Making the film"), film, vectors, mapped.rows, layout.dims)
     canvas = st.container()
     followed = _followed(choice, vectors, reel.words)
+    as_written.offer([choice], followed)
     if missing := sentences.about_cast(len(reel.words), len(mapped.rows), reel.recorded):
         st.caption(shown(missing))
     last, flat = Projection(reel.words, reel.frames[-1], "pca"), map_files.flat_points(reel.frames)

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from itertools import zip_longest
 
 from embedcore.text.corpus import Corpus
-from embedcore.text.tokenise import tokenise
 
 OPENING_WORDS = 8
 SEARCHED = 2000  # sentences
@@ -39,9 +38,7 @@ class SentencePair:
 
 def words_of(text: str, corpus: Corpus) -> list[str]:
     """With capitals only where the corpus has them."""
-    return [
-        word if word in corpus.vocabulary.index else word.lower() for word in tokenise(text, lowercase=False)
-    ]
+    return [word if word in corpus.vocabulary.index else word.lower() for word in corpus.tokenise(text)]
 
 
 def opening_sentence(corpus: Corpus) -> list[str]:

@@ -11,7 +11,6 @@ from embedcore.experiments.probes import dilution, reorderings
 from embedcore.messages import sentences
 from embedcore.tasks.datasets import TASKS
 from embedcore.tasks.task import Task
-from embedcore.text.tokenise import tokenise
 from embedui.figures import charts
 from embedui.figures.colours import ABOVE_ZERO, BELOW_ZERO, CENTRE, NEUTRAL
 from embedui.frame import url
@@ -88,7 +87,7 @@ def show_sentence(task: Task, classifier: Classifier) -> None:
     example = (
         TASKS[task.name].example if task.name in TASKS else " ".join(task.corpus.sentence(task.test[0])[:30])
     )
-    words = tokenise(url.text(tr("Sentence"), "sentence", example, label_visibility="collapsed"))
+    words = task.corpus.tokenise(url.text(tr("Sentence"), "sentence", example, label_visibility="collapsed"))
     if len(words) > MAX_WORDS:
         st.caption(tr("Only the first {most} words are used.", most=MAX_WORDS))
         words = words[:MAX_WORDS]

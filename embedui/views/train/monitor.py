@@ -15,7 +15,7 @@ from embedui.frame.language import shown, tr
 from embedui.frame.literal import plain
 from embedui.frame.navigation import link
 from embedui.views.train.sentences import about_snapshot, nearest_words
-from embedui.widgets import markup
+from embedui.widgets import as_written, markup
 from embedui.widgets.exports import vector_downloads
 from embedui.widgets.pickers import known_words
 from embedui.work import runs
@@ -101,4 +101,5 @@ def show_finished(choice: Choice, vectors: Vectors, words: list[str]) -> None:
         chosen = _rewound(vectors, words)
     with table:
         _watched(chosen, [word for word in known_words(words, vectors) if word in chosen])
+    as_written.offer([choice], words)
     _onward(choice, vectors)

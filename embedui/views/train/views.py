@@ -123,7 +123,7 @@ def look_at_corpus() -> None:
     name = pick_corpus(resets=[*SPECS, "whole", "watch"], width=300)
     if entry := CATALOGUE.get(name):
         st.caption(tr("{about}. Source: {credit}.", about=entry.about, credit=entry.credit))
-    own_text.show_corpus(runs.need_corpus(name), url.get_number("min_count", 0, 1, 1e9))
+    own_text.prepare_again(runs.need_corpus(name), url.get_number("min_count", 0, 1, 1e9), use_corpus)
 
 
 def add_text() -> None:

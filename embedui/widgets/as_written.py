@@ -1,0 +1,106 @@
+"""The way back: from a word to its sentences as they were written, and where they came from."""
+
+from collections.abc import Sequence
+from functools import partial
+
+import numpy as np
+import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
+
+from embedcore.files.safe_csv import to_csv
+from embedcore.messages import msg
+from embedcore.text.corpus import Corpus, sentences_with, written
+from embedcore.text.originals import Written
+from embedui.figures.text import written_sentences
+from embedui.frame import url
+from embedui.frame.language import shown, tr
+from embedui.frame.literal import plain
+from embedui.frame.sections import section
+from embedui.widgets import markup
+from embedui.widgets.corpus_sentences import about_found
+from embedui.work.choices import Choice
+from embedui.work.waiting import compute
+
+PAGE = 50
+MAX_OFFERED = 8
+FINDING = msg("Finding sentences")
+WORD, OTHER, SOURCE, PART = "sentences", "sentences_with", "sentences_in", "sentences_page"
+
+
+def _ask(word: str | None = None, other: str | None = None) -> None:
+    url.put(**{WORD: word, OTHER: other, SOURCE: None, PART: None})
+
+
+def offer(choices: Sequence[Choice], words: Sequence[str]) -> None:
+    """A button for each word, and for both of two. It also draws what they open, so call it once a page."""
+    texts = {(c.recipe.corpus, c.recipe.tokens): c for c in reversed(choices) if c.recipe}
+    if not texts:
+        st.caption(tr("These vectors came without their text, so there are no sentences to show."))
+        return
+    words = list(dict.fromkeys(filter(None, words)))[:MAX_OFFERED]
+    asked = [(plain(word), [word]) for word in words]
+    if len(words) == 2:
+        asked.append((tr("{first} with {second}", first=plain(words[0]), second=plain(words[1])), words))
+    if asked:
+        with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", key="as-written"):
+            st.caption(tr("Sentences as written:"), width="content")
+            for i, (label, given) in enumerate(asked):
+                st.button(label, key=f"as-written-{i}", on_click=_ask, args=given)
+    if WORD in url.parameters():
+        dialog = st.dialog(tr("Sentences as written"), width="large", on_dismiss=_ask)
+        dialog(_dialog)(list(reversed(texts.values())))
+
+
+def _dialog(choices: list[Choice]) -> None:
+    with section():
+        with st.container(horizontal=True, vertical_alignment="bottom"):
+            words = [
+                url.text(tr("Word"), WORD, resets=[PART], width=200),
+                url.text(tr("Together with"), OTHER, resets=[PART], width=200),
+            ]
+            corpus = _pick_corpus(choices)
+            more = st.container(horizontal=True, vertical_alignment="bottom", width="content")
+        _show(corpus, list(filter(None, words)), more)
+    url.publish()
+
+
+def _pick_corpus(choices: list[Choice]) -> Corpus:
+    place = 0
+    if len(choices) > 1:
+        labels = {i: choice.label for i, choice in enumerate(choices)}
+        place = url.select(tr("In the text of"), SOURCE, labels, resets=[PART], width=260)
+    corpus = choices[place].corpus()
+    assert corpus
+    return corpus
+
+
+def _listed(corpus: Corpus, words: list[str], page: int) -> list[Written]:
+    return list(written(corpus, sentences_with(corpus, words)[(page - 1) * PAGE : page * PAGE]))
+
+
+def _show(corpus: Corpus, words: list[str], controls: DeltaGenerator) -> None:
+    if not words:
+        st.caption(tr("Type a word."))
+        return
+    numbers, page = compute(FINDING, sentences_with, corpus, words), 1
+    if len(numbers):
+        with controls:
+            if len(numbers) > PAGE:
+                page = url.number(tr("Page"), PART, 1, 1, -(-len(numbers) // PAGE), width=130)
+            st.download_button(
+                tr("Save all as CSV"), partial(as_csv, corpus, numbers), "sentences.csv", on_click="ignore"
+            )
+    listed = range(len(numbers))[(page - 1) * PAGE : page * PAGE]
+    st.write(shown(about_found(corpus, words, len(numbers), listed)))
+    if len(numbers):
+        found = compute(FINDING, _listed, corpus, words, page)
+        markup.show(written_sentences(found, words), "written", save=False)
+
+
+def as_csv(corpus: Corpus, numbers: np.ndarray) -> bytes:
+    """With the other columns of a table, under their own names unless those are taken."""
+    rows = list(written(corpus, numbers))
+    columns = {"sentence": [row.sentence for row in rows], "source": [row.source for row in rows]}
+    for name in dict.fromkeys(name for row in rows for name in row.fields):
+        columns[f"{name}_2" if name in columns else name] = [row.fields.get(name, "") for row in rows]
+    return to_csv(columns)

@@ -1,0 +1,97 @@
+"""The one panel that prepares text: its options on the left, and what they make of it on the right."""
+
+from typing import Any
+
+import streamlit as st
+
+from embedcore.messages import msg
+from embedcore.text.archive import Archive
+from embedcore.text.corpus import Corpus, corpus_of
+from embedcore.text.documents import Document, passages_at
+from embedcore.text.originals import Shelved
+from embedcore.text.preparation import SPLITS, USUAL, Preparation
+from embedcore.text.preparing import preparation_of
+from embedcore.text.word_files import LANGUAGES, entries_of, stop_words_of
+from embedui.frame.language import shown, tr
+from embedui.frame.sections import section
+from embedui.widgets import uploads
+from embedui.widgets.corpus_preview import show_corpus
+
+PREPARING = msg("Preparing the text")
+
+
+def _kept(key: str, name: str) -> dict[str, Any]:
+    return {"key": f"{key}-{name}", "persist_state": "session"}
+
+
+def _stop_words(key: str, start: frozenset[str]) -> list[str]:
+    whole = [code for code in LANGUAGES if stop_words_of(code) <= start]
+    languages = st.multiselect(
+        tr("Leave out the function words of"),
+        list(LANGUAGES),
+        whole,
+        format_func=lambda code: shown(LANGUAGES[code]),
+        placeholder=tr("no language"),
+        **_kept(key, "languages"),
+    )
+    own = sorted(start.difference(*map(stop_words_of, whole)))
+    typed = st.text_area(
+        tr("Other words to leave out"), ", ".join(own), height=68, **_kept(key, "stop-words")
+    )
+    return [*(word for code in languages for word in stop_words_of(code)), *entries_of(typed)]
+
+
+def options(key: str, start: Preparation = USUAL) -> Preparation:
+    """The controls, which open on `start`."""
+    split = st.selectbox(
+        tr("Split into"),
+        list(SPLITS),
+        list(SPLITS).index(start.split),
+        format_func=lambda name: shown(SPLITS[name]),
+        **_kept(key, "split"),
+    )
+    with st.container(horizontal=True):
+        lowercase = st.toggle(tr("Lower-case it"), start.lowercase, **_kept(key, "lowercase"))
+        phrases = st.toggle(
+            tr("Join phrases"),
+            start.phrases,
+            help=tr("Two words that stand together far more often than chance become one, as new\\_zealand."),
+            **_kept(key, "phrases"),
+        )
+    with st.expander(tr("Stop words and terms"), bool(start.stop_words or start.dictionary)):
+        stop_words = _stop_words(key, start.stop_words)
+        terms = st.text_area(
+            tr("Terms to keep whole, one a line"),
+            "\n".join(start.dictionary),
+            height=68,
+            placeholder="tide mill\n词向量",  # not translated
+            **_kept(key, "terms"),
+        )
+    return preparation_of(lowercase, split, stop_words, entries_of(terms), phrases)
+
+
+def need_prepared(name: str, held: Archive | Shelved, preparation: Preparation) -> Corpus:
+    return uploads.read(
+        PREPARING, lambda: corpus_of(held, preparation, name), [], name, held.digest, preparation.digest
+    )
+
+
+def for_table(key: str, name: str, texts: list[str], content: object) -> Preparation:
+    """The panel, folded away, for the texts of a table that `content` names. The result has their phrases."""
+    panel = st.expander(tr("Prepare the text"), key=f"{key}-panel", on_change="rerun")
+    controls, preview = panel.columns([2, 3], gap="medium")
+    with controls:
+        preparation = options(key)
+
+    def prepared() -> Corpus:
+        documents = (Document(name, passages_at(text, "text", i)) for i, text in enumerate(texts, 1))
+        return corpus_of(Archive(documents), preparation, name)
+
+    if not (panel.open or preparation.phrases):
+        return preparation
+    with preview if panel.open else st.container():
+        corpus = uploads.read(PREPARING, prepared, [], content, preparation.digest)
+    if panel.open:
+        with preview, section():
+            show_corpus(corpus, min_count=1)
+    return corpus.preparation or preparation
