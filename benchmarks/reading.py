@@ -7,14 +7,39 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Callable
+import warnings
+from collections.abc import Callable, Iterator
 from pathlib import Path
+from string import ascii_lowercase as LETTERS
 
 import numpy as np
 
-MB = 10**6
+from benchmarks.measuring import print_table
+from benchmarks.samples import MB, WRITERS
+
 WORDS, DIM = 400_000, 50
-CORPUS_MEGABYTES = (10, 30, 100)
+CORPUS_MEGABYTES = (10, 100)
+PATH_MEGABYTES = (1, 10)
+PATHS: dict[str, tuple[str, dict[str, object]]] = {
+    "Prose": ("prose.txt", {}),
+    "Split at spaces": ("prose.txt", {"split": "spaces"}),
+    "Social": ("prose.txt", {"split": "social"}),
+    "Tagged": ("tagged.txt", {"split": "tagged"}),
+    "Phrases and stop words": ("prose.txt", {"phrases": True, "stop_words": "en"}),
+    "A dictionary of 676 terms": (
+        "prose.txt",
+        {"dictionary": [f"{a}e t{b}" for a in LETTERS for b in LETTERS]},
+    ),
+    "Traditional Chinese": ("chinese.txt", {}),
+    "CSV with tags and links": ("reviews.csv", {}),
+    "HTML": ("page.html", {}),
+    "XML": ("talks.xml", {}),
+    "PDF": ("book.pdf", {}),
+    "docx": ("book.docx", {}),
+    "SRT": ("film.srt", {}),
+    "CoNLL-U": ("treebank.conllu", {}),
+    "tar of short files": ("texts.tar.gz", {}),
+}
 
 
 def write_vectors(path: Path) -> None:
@@ -25,23 +50,7 @@ def write_vectors(path: Path) -> None:
         stream.writelines(f"w{i} {template % tuple(rng.normal(size=DIM).tolist())}\n" for i in range(WORDS))
 
 
-def write_corpus(path: Path, megabytes: int) -> None:
-    """Hard-wrapped, punctuated prose over 200,000 words with Zipf's frequencies, some with accents."""
-    rng = np.random.default_rng(0)
-    letters = np.array(list("etaoinshrdlucmfwypvbgk" * 8 + "é"))
-    words = np.array(
-        ["".join(rng.choice(letters, 2 + int(np.log(rank) / 1.8))) for rank in range(1, 200_001)]
-    )
-    weights = 1 / np.arange(1, len(words) + 1)
-    with path.open("wb") as stream:
-        while stream.tell() < megabytes * MB:
-            tokens = rng.choice(words, 60_000, p=weights / weights.sum()).tolist()
-            tokens[19::20] = [f"{token}." for token in tokens[19::20]]
-            lines = (" ".join(tokens[start : start + 12]) for start in range(0, len(tokens), 12))
-            stream.write(("\n".join(lines) + "\n").encode())
-
-
-def reader(name: str) -> Callable[[str], object]:
+def reader(name: str) -> Callable[..., object]:
     """Imports are made here, outside the time that is measured."""
     if name == "gensim vectors":
         from gensim.models import KeyedVectors
@@ -68,41 +77,74 @@ def peak_bytes() -> int:
     return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
 
 
-def measure(name: str, path: Path) -> tuple[float, float]:
+def measure(name: str, path: Path, options: dict[str, object] | None = None) -> tuple[float, float]:
     """Seconds and peak megabytes of one reading, in a process of its own."""
-    command = [sys.executable, "-m", "benchmarks.reading", "--one", name, str(path)]
+    command = [
+        sys.executable,
+        "-m",
+        "benchmarks.reading",
+        "--one",
+        name,
+        str(path),
+        json.dumps(options or {}),
+    ]
     seconds, peak = json.loads(subprocess.run(command, stdout=subprocess.PIPE, check=True).stdout)
     return seconds, peak / MB
 
 
-def compare(task: str, path: Path, title: str) -> None:
-    (seconds, peak), (their_seconds, their_peak) = measure(task, path), measure(f"gensim {task}", path)
-    print(
-        f"| {title} | {seconds:.1f} | {seconds / path.stat().st_size * MB:.3f} | {peak:.0f} "
-        f"| {their_seconds:.1f} | {their_peak:.0f} | {their_seconds / seconds:.1f}× |",
-        flush=True,
-    )
+def beside_gensim(folder: Path) -> Iterator[list[str]]:
+    path = folder / "input.txt"
+    for megabytes in (0, *CORPUS_MEGABYTES):
+        if megabytes:
+            WRITERS["prose.txt"](path, megabytes)
+            task, title = "corpus", f"Prose, {megabytes} MB"
+        else:
+            write_vectors(path)
+            task, title = "vectors", f"Vectors, {WORDS:,} × {DIM}"
+        (seconds, peak), (theirs, their_peak) = measure(task, path), measure(f"gensim {task}", path)
+        yield [
+            title,
+            f"{seconds:.1f}",
+            f"{peak:.0f}",
+            f"{theirs:.1f}",
+            f"{their_peak:.0f}",
+            f"{theirs / seconds:.1f}×",
+        ]
+
+
+def beside_plain_prose(folder: Path) -> Iterator[list[str]]:
+    """Each path at two sizes. The first is plain prose, which the others are measured against."""
+    plain = 0.0
+    for title, (file, options) in PATHS.items():
+        runs = []
+        for megabytes in PATH_MEGABYTES:
+            WRITERS[file](folder / file, megabytes)
+            runs.append(measure("corpus", folder / file, options))
+        (small, _), (seconds, peak) = runs
+        plain = plain or seconds
+        yield [title, f"{seconds:.1f}", f"{peak:.0f}", f"{seconds / plain:.1f}×", f"{seconds / small:.1f}×"]
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--one", nargs=2, metavar=("READER", "FILE"), help=argparse.SUPPRESS)
-    if one := parser.parse_args().one:
+    parser.add_argument("--only", choices=["gensim", "paths"], help="print one of the two tables")
+    parser.add_argument("--one", nargs=3, metavar=("READER", "FILE", "OPTIONS"), help=argparse.SUPPRESS)
+    given = parser.parse_args()
+    if one := given.one:
         read, start = reader(one[0]), time.perf_counter()
-        read(one[1])
+        with warnings.catch_warnings(action="ignore"):
+            read(one[1], **json.loads(one[2]))
         print(json.dumps([time.perf_counter() - start, peak_bytes()]))
         return
-    print("| File | Seconds | Seconds per MB | Peak MB | gensim seconds | gensim peak MB | Speed-up |")
-    print("|---|---|---|---|---|---|---|")
     with tempfile.TemporaryDirectory() as folder:
-        path = Path(folder, "input.txt")
-        write_vectors(path)
-        compare("vectors", path, f"Vectors, {WORDS:,} × {DIM}")
-        for megabytes in CORPUS_MEGABYTES:
-            write_corpus(path, megabytes)
-            compare("corpus", path, f"Corpus, {megabytes} MB")
-    print("\nTargets: vectors at least 3× as fast; 100 MB in under 30 s and 600 MB; linear from 10 MB.")
-    print("For a corpus, gensim tokenises and counts the words, but keeps no tokens.")
+        if given.only != "paths":
+            headings = ["File", "Seconds", "Peak MB", "gensim seconds", "gensim peak MB", "Speed-up"]
+            print_table(headings, beside_gensim(Path(folder)))
+            print("\nFor prose, gensim tokenises and counts the words, but keeps neither tokens nor text.\n")
+        if given.only != "gensim":
+            small, large = PATH_MEGABYTES
+            headings = [f"{large} MB of words", "Seconds", "Peak MB", "Against prose", f"Against {small} MB"]
+            print_table(headings, beside_plain_prose(Path(folder)))
 
 
 if __name__ == "__main__":
