@@ -62,7 +62,9 @@ def read_text(
         archive = Archive(document for files in groups for document in reader.read(files))
     reader.report()
     if column is not None and not reader.columns:
-        raise InputError("{name} is plain text, so it has no column {column!r}.", name=name, column=column)
+        raise InputError(
+            "{name} is plain text or a document, so it has no column {column!r}.", name=name, column=column
+        )
     used = next((name for name in reader.encodings if name != "utf-8"), "utf-8")
     return Reading(name, archive, used, reader.columns, reader.chosen)
 

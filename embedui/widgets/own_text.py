@@ -103,7 +103,7 @@ def _read_files(files: Sequence[uploads.Received], controls: DeltaGenerator) -> 
         placeholder=tr("detect it"),
         accept_new_options=True,
     )
-    sources, column = [file.upload for file in files], st.session_state.get(f"column-{key}")
+    sources, column = [file.upload for file in files], st.session_state.get(f"chosen-{key}")
     try:
         reading = uploads.read(
             msg("Reading the text"), lambda: read_text(sources, column, encoding), files, column, encoding
@@ -113,7 +113,14 @@ def _read_files(files: Sequence[uploads.Received], controls: DeltaGenerator) -> 
         columns, used = st.session_state.get(f"columns-{key}", ([], None))
         if columns:
             row.selectbox(
-                tr("Text column"), columns, columns.index(used) if used in columns else 0, key=f"column-{key}"
+                tr("Text column"),
+                columns,
+                columns.index(used) if used in columns else 0,
+                key=f"column-{key}",
+                # Only a choice is passed on: a guess that came back as one would lose its warnings.
+                on_change=lambda: st.session_state.update(
+                    {f"chosen-{key}": st.session_state[f"column-{key}"]}
+                ),
             )
     controls.caption(shown(about_reading(reading)))
     return reading

@@ -146,3 +146,10 @@ def test_a_word_that_preparing_took_away_gets_that_reason():
     assert "only inside new_zealand" in why_unknown("zealand", corpus, 1)
     assert "only inside weir_broke" in why_unknown("weir", corpus, 1)
     assert "is 60, below the minimum of 99" in why_unknown("New Zealand", corpus, 99)
+
+
+def test_a_guessed_column_keeps_its_warning_until_one_is_chosen(visitor):
+    table = "first,second\n" + "the otter swam across the river,a heron stood in the reeds\n" * 5
+    assert "second" in visitor.open("files").upload("two.csv", table).settle().app.warning[0].value
+    next(box for box in visitor.app.selectbox if box.label == "Text column").set_value("second")
+    assert not visitor.settle().app.warning and "heron" in visitor.figure("tokens")
