@@ -47,11 +47,10 @@ def test_the_whole_lecture_by_clicker_without_waiting_for_work(visit):
         expect(page.locator(".st-key-page")).not_to_be_empty()
         expect(page.get_by_test_id("stException")).to_have_count(0)
         if number in STEPS:
-            settle(page)
+            expect(page.locator(".st-key-page button:visible", has_text="→")).to_be_enabled()
             page.keyboard.press("ArrowRight")
             expect(page).to_have_url(re.compile(STEPS[number]))
         if number == 3:  # folded prose, with code in it, is one line
-            settle(page)
             prose = page.locator(".st-key-page p", has=page.locator("code"))
             assert prose.evaluate("p => p.offsetHeight / parseFloat(getComputedStyle(p).lineHeight)") < 1.5
             page.get_by_role("textbox").click()  # a clicker must work from inside a box too
