@@ -82,7 +82,7 @@ def _word_document(path: Path, megabytes: float) -> None:
 
 def _pdf(path: Path, megabytes: float) -> None:
     from pypdf import PdfWriter
-    from pypdf.generic import DictionaryObject, NameObject, StreamObject
+    from pypdf.generic import ContentStream, DictionaryObject, NameObject
 
     def entries(**values: object) -> DictionaryObject:
         named = {name: NameObject(f"/{v}") if isinstance(v, str) else v for name, v in values.items()}
@@ -91,7 +91,7 @@ def _pdf(path: Path, megabytes: float) -> None:
     font = entries(Type="Font", Subtype="Type1", BaseFont="Helvetica", Encoding="WinAnsiEncoding")
     writer, lines = PdfWriter(), [line for paragraph in paragraphs(megabytes) for line in _wrapped(paragraph)]
     for start in range(0, len(lines), 50):
-        page, content = writer.add_blank_page(595, 842), StreamObject()
+        page, content = writer.add_blank_page(595, 842), ContentStream(None, None)
         page[NameObject("/Resources")] = entries(Font=entries(F=font))
         shown = " ".join(f"({line}) Tj T*" for line in lines[start : start + 50])
         content.set_data(f"BT /F 10 Tf 14 TL 50 790 Td {shown} ET".encode("cp1252"))
