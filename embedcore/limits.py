@@ -21,7 +21,10 @@ class Limits:
     run_bytes: int | None  # None: whatever memory is free
     run_seconds: int | None  # by the estimate, in the app
     map_words: int
-    visitor_bytes: int  # one visitor's own corpora and vectors
+    visitor_bytes: int  # one workspace
+    workspace_items: int
+    workspaces_bytes: int  # all of them together
+    idle_seconds: int | None  # how long an unused workspace stays in memory; None keeps it on disk
     results_bytes: int  # finished work that the app keeps in memory
     disk_cache_bytes: int
 
@@ -36,6 +39,9 @@ PROFILES = {
         run_seconds=None,
         map_words=20_000,
         visitor_bytes=4000 * MB,
+        workspace_items=2000,
+        workspaces_bytes=20_000 * MB,
+        idle_seconds=None,
         results_bytes=1500 * MB,
         disk_cache_bytes=1000 * MB,
     ),
@@ -48,6 +54,9 @@ PROFILES = {
         run_seconds=180,
         map_words=5_000,
         visitor_bytes=60 * MB,
+        workspace_items=200,
+        workspaces_bytes=500 * MB,
+        idle_seconds=3 * 3600,
         results_bytes=250 * MB,
         disk_cache_bytes=500 * MB,
     ),

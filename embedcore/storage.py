@@ -30,6 +30,15 @@ def cache_folder() -> Path:
     return platformdirs.user_cache_path("embedcore")
 
 
+def data_folder() -> Path:
+    """For what cannot be made again, unlike the cache."""
+    if chosen := os.environ.get("EMBEDCORE_DATA"):
+        return Path(chosen)
+    import platformdirs
+
+    return platformdirs.user_data_path("embedcore")
+
+
 def as_path(path: str | os.PathLike[str]) -> Path:
     return Path(os.path.expanduser(path))  # noqa: PTH111 (Path.expanduser raises for an unknown user)
 

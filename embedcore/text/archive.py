@@ -5,7 +5,9 @@ import json
 from array import array
 from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property
-from typing import get_args
+from typing import Any, Self, get_args
+
+import numpy as np
 
 from embedcore.text.documents import Document, Layout, Passage, Unit
 
@@ -62,21 +64,45 @@ class Archive:
     def passages(self) -> Iterator[tuple[str, Passage]]:
         return ((self.file(document), self.passage(i)) for i, document in enumerate(self.document_of))
 
-    def _buffers(self) -> Iterator[memoryview]:
-        strings = (self._texts, self._tokens, self._files, self._fields)
-        arrays = (self._layouts, self._units, self._numbers, self.document_of)
-        yield from (memoryview(held.data) for held in strings)
-        yield from (memoryview(held.ends) for held in strings)
-        yield from (memoryview(numbers) for numbers in arrays)
+    def _buffers(self) -> dict[str, Any]:
+        strings = {
+            "passages.text": self._texts,
+            "passages.tokens": self._tokens,
+            "documents.file": self._files,
+            "documents.fields": self._fields,
+        }
+        return {
+            **{name: held.data for name, held in strings.items()},
+            **{f"{name}.ends": held.ends for name, held in strings.items()},
+            "passages.layout": self._layouts,
+            "passages.unit": self._units,
+            "passages.number": self._numbers,
+            "passages.document": self.document_of,
+        }
+
+    def arrays(self) -> dict[str, np.ndarray]:
+        """All that it holds. A stored corpus has these names, and the places in LAYOUTS and UNITS."""
+        return {name: np.asarray(memoryview(buffer)) for name, buffer in self._buffers().items()}
+
+    @classmethod
+    def from_arrays(cls, arrays: Mapping[str, np.ndarray]) -> Self:
+        archive = cls([])
+        for name, buffer in archive._buffers().items():
+            del buffer[:]
+            if isinstance(buffer, array):
+                buffer.frombytes(arrays[name].astype(buffer.typecode).tobytes())
+            else:
+                buffer.extend(arrays[name].data)
+        return archive
 
     @property
     def nbytes(self) -> int:
-        return sum(buffer.nbytes for buffer in self._buffers())
+        return sum(buffer.nbytes for buffer in self.arrays().values())
 
     @cached_property
     def digest(self) -> str:
         digest = hashlib.sha256()
-        for buffer in self._buffers():
+        for buffer in self.arrays().values():
             digest.update(buffer.nbytes.to_bytes(8))
-            digest.update(buffer)
+            digest.update(buffer.data)
         return digest.hexdigest()[:24]

@@ -3,6 +3,7 @@
 Training needs only the arrays, so whatever reads or cuts text is imported where it is used.
 """
 
+import copy
 import hashlib
 import itertools
 import json
@@ -257,6 +258,14 @@ class Corpus:
         offsets = np.minimum(chosen.offsets, max_tokens)
         part = Corpus.from_ids(chosen.tokens[:max_tokens].copy(), offsets, chosen.vocabulary.words, name)
         return with_history(part, chosen.preparation, chosen.originals)
+
+
+def renamed(corpus: Corpus, name: str) -> Corpus:
+    """It shares the arrays, and all that was computed from them."""
+    other = copy.copy(corpus)
+    vars(other).update(name=name)
+    vars(other).pop("text_digest", None)
+    return other
 
 
 def with_history(

@@ -52,16 +52,14 @@ class Preparation:
         )
 
     @property
+    def outline(self) -> dict[str, Any]:
+        """Its options, with each list as a length."""
+        sizes = {"stop_words": len(self.stop_words), "dictionary": len(self.dictionary)}
+        return {"lowercase": self.lowercase, "split": self.split, "phrases": self.phrases} | sizes
+
+    @property
     def differences(self) -> list[str]:
-        """From the usual preparation, a few words each."""
-        said = {
-            msg("cased"): not self.lowercase,
-            msg("split: {split}", split=self.split): self.split != USUAL.split,
-            msg("no stop words"): self.stop_words,
-            msg_n("{count:,} term", "{count:,} terms", len(self.dictionary)): self.dictionary,
-            msg("phrases"): self.phrases,
-        }
-        return [words for words, differs in said.items() if differs]
+        return differences_of(self.outline)
 
     @cached_property
     def digest(self) -> str:
@@ -69,3 +67,16 @@ class Preparation:
 
 
 USUAL = Preparation()
+
+
+def differences_of(outline: Mapping[str, Any]) -> list[str]:
+    """From the usual preparation, a few words each."""
+    outline = USUAL.outline | dict(outline)
+    said = {
+        msg("cased"): not outline["lowercase"],
+        msg("split: {split}", split=outline["split"]): outline["split"] != USUAL.split,
+        msg("no stop words"): outline["stop_words"],
+        msg_n("{count:,} term", "{count:,} terms", outline["dictionary"]): outline["dictionary"],
+        msg("phrases"): outline["phrases"],
+    }
+    return [words for words, differs in said.items() if differs]

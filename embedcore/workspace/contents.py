@@ -1,0 +1,84 @@
+"""Each kind of item as bytes in an open format, and back. Nothing is pickled."""
+
+import io
+import json
+import zipfile
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple
+
+import safetensors
+
+from embedcore.errors import InputError
+from embedcore.files.source import DAMAGE, Upload, open_source
+from embedcore.vectors.readers.saved_run import read_run
+from embedcore.vectors.writers.saved_run import write_run
+from embedcore.workspace.stored_corpus import corpus_bytes, read_stored_corpus
+
+
+class Format(NamedTuple):
+    suffix: str
+    write: Callable[[Any], bytes]
+    read: Callable[[bytes, str], Any]  # also takes the item's name, for its refusals
+    memory: Callable[[Any], int]
+
+
+def _zipped(uploads: Sequence[Upload]) -> bytes:
+    """Uncompressed, so that its size is what it takes to open."""
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w") as archive:
+        for place, upload in enumerate(uploads, 1):
+            archive.writestr(zipfile.ZipInfo(f"{place}/{upload.name}"), upload.data)
+    return buffer.getvalue()
+
+
+def _unzipped(data: bytes, name: str) -> list[Upload]:
+    with zipfile.ZipFile(io.BytesIO(data)) as archive:
+        members = archive.infolist()
+        is_packed = any(member.compress_type != zipfile.ZIP_STORED for member in members)
+        if not members or is_packed or sum(member.file_size for member in members) > len(data):
+            raise ValueError("members")
+        return [Upload(member.filename.partition("/")[2], archive.read(member)) for member in members]
+
+
+def _json(value: Any) -> bytes:
+    return json.dumps(value).encode()
+
+
+_VECTORS = Format(
+    ".safetensors",
+    lambda vectors: b"".join(write_run(vectors)),
+    lambda data, name: read_run(open_source(Upload(name, data)), None),
+    lambda vectors: vectors.nbytes,
+)
+# Tables and word lists stay as their files came, so that another column can still be chosen.
+_FILES = Format(".zip", _zipped, _unzipped, lambda uploads: sum(len(upload.data) for upload in uploads))
+FORMATS = {
+    "corpus": Format(".corpus", corpus_bytes, lambda data, _: read_stored_corpus(data), lambda c: c.nbytes),
+    "vectors": _VECTORS,
+    "run": _VECTORS,
+    "labelled": _FILES,
+    "pairs": _FILES,
+    "word_pairs": _FILES,
+    "analogies": _FILES,
+    "figure": Format(".figure", _json, lambda data, _: dict(json.loads(data)), lambda v: len(_json(v))),
+}
+
+
+def damaged(name: str) -> InputError:
+    return InputError("{name} is damaged, and cannot be opened. Your other items are unharmed.", name=name)
+
+
+def decoded(kind: str, data: bytes, name: str) -> Any:
+    try:
+        return FORMATS[kind].read(data, name)
+    except InputError:
+        raise
+    except (
+        ValueError,
+        LookupError,
+        TypeError,
+        AttributeError,
+        safetensors.SafetensorError,
+        *DAMAGE,
+    ) as error:
+        raise damaged(name) from error

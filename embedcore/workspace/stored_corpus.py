@@ -1,0 +1,65 @@
+"""A corpus, with the text that it was read from, as one safetensors file."""
+
+import json
+
+import numpy as np
+import safetensors.numpy
+
+from embedcore.text.archive import Archive
+from embedcore.text.catalogue import TOKENISER_VERSION
+from embedcore.text.corpus import Corpus, corpus_of, with_history
+from embedcore.text.originals import Originals
+from embedcore.text.preparation import Preparation
+from embedcore.text.vocabulary import Vocabulary
+
+
+def corpus_bytes(corpus: Corpus) -> bytes:
+    about = {
+        "name": corpus.name,
+        "words": corpus.vocabulary.words,
+        "preparation": corpus.preparation and corpus.preparation.to_json(),
+        "removed": corpus.removed,
+        "tokeniser": TOKENISER_VERSION,
+    }
+    arrays = {
+        "about": np.frombuffer(json.dumps(about).encode(), np.uint8),
+        "tokens": corpus.tokens.astype(np.int32, copy=False),
+        "offsets": corpus.offsets.astype(np.int64, copy=False),
+    }
+    if originals := corpus.originals:
+        arrays |= {"sentences.passage": originals.passages, "sentences.place": originals.places}
+        arrays |= originals.archive.arrays()
+    return safetensors.numpy.save({name: np.ascontiguousarray(array) for name, array in arrays.items()})
+
+
+def read_stored_corpus(data: bytes) -> Corpus:
+    arrays = safetensors.numpy.load(data)
+    about = json.loads(arrays["about"].tobytes())
+    preparation = about["preparation"] and Preparation.from_json(about["preparation"])
+    corpus = _checked(arrays["tokens"], arrays["offsets"], about["words"], str(about["name"]))
+    if "sentences.passage" not in arrays:
+        return with_history(corpus, preparation, None)
+    archive = Archive.from_arrays(arrays)
+    if about["tokeniser"] != TOKENISER_VERSION:  # its sentences may now end elsewhere
+        return corpus_of(archive, preparation, corpus.name)
+    passages, places = (arrays[f"sentences.{name}"].astype(np.int32) for name in ("passage", "place"))
+    if not len(passages) == len(places) == corpus.sentence_count or passages.max() >= len(
+        archive.document_of
+    ):
+        raise ValueError("sentences")
+    removed = {str(kind): int(count) for kind, count in about["removed"].items()}
+    return with_history(corpus, preparation, Originals(archive, passages, places), removed)
+
+
+def _checked(tokens: np.ndarray, offsets: np.ndarray, words: list[str], name: str) -> Corpus:
+    """The compiled kernels trust these arrays, and a project file may come from anywhere."""
+    if (tokens.dtype, offsets.dtype) != (np.int32, np.int64) or not 0 <= tokens.min() <= tokens.max() < len(
+        words
+    ):
+        raise ValueError("tokens")
+    if offsets[0] or offsets[-1] != len(tokens) or (np.diff(offsets) < 0).any():
+        raise ValueError("offsets")
+    counts = np.bincount(tokens, minlength=len(words))
+    if (np.diff(counts) > 0).any() or not counts[-1] or len(set(words)) < len(words):
+        raise ValueError("words")
+    return Corpus(tokens, offsets, Vocabulary(list(map(str, words)), counts), name)
