@@ -6,13 +6,13 @@ from pathlib import Path
 
 import streamlit as st
 
-from embedui.frame import url
+from embedui.frame import news, url
 from embedui.frame.language import shown, tr
 from embedui.frame.navigation import PAGES, link
 from embedui.frame.sections import section
 from embedui.walkthrough import guide
-from embedui.widgets import first_words
-from embedui.work import waiting, warm_up
+from embedui.widgets import first_words, workspace_notices
+from embedui.work import shelf, waiting, warm_up
 
 STYLE = Path(__file__).with_name("style.css")
 KEYS = (Path(__file__).parent / "frame" / "keys.js").read_text("utf-8")
@@ -26,6 +26,7 @@ def page(name: str) -> Iterator[None]:
     st.html(STYLE)
     with st.container(key="unseen"):
         st.html(f"<script>{KEYS}</script>", unsafe_allow_javascript=True)
+        shelf.open_shelf()
     url.arrive(name)
     waiting.begin_page()
     with section():
@@ -40,6 +41,8 @@ def page(name: str) -> Iterator[None]:
     with st.container(key="page"), section():
         yield
     url.publish()
+    workspace_notices.gather()
+    news.show()
     waiting.end_page()
     warm_up.start()
 

@@ -24,6 +24,7 @@ def private_cache(tmp_path_factory):
         folder = os.environ.get("TEST_CACHE") or str(tmp_path_factory.mktemp("cache"))
         patch.setenv("EMBEDCORE_CACHE", folder)
         patch.setenv("NUMBA_CACHE_DIR", f"{folder}/numba")
+        patch.setenv("EMBEDCORE_DATA", str(tmp_path_factory.mktemp("data")))
         patch.delenv("EMBEDCORE_PROFILE", raising=False)
         yield
 

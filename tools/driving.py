@@ -7,6 +7,7 @@ import shutil
 import socket
 import subprocess
 import sys
+import tempfile
 import time
 import urllib.request
 from collections.abc import Iterator, Sequence
@@ -37,8 +38,10 @@ def server(
         probe.bind(("127.0.0.1", 0))
         port = probe.getsockname()[1]
     flags = [f"--server.port={port}", "--server.address=127.0.0.1", "--server.headless=true"]
+    data = tempfile.TemporaryDirectory()  # never the user's own workspaces
+    variables = os.environ | {"EMBEDCORE_DATA": data.name} | environment
     process = subprocess.Popen(
-        [*command, *flags], cwd=folder, env=os.environ | environment, stdout=subprocess.DEVNULL, stderr=log
+        [*command, *flags], cwd=folder, env=variables, stdout=subprocess.DEVNULL, stderr=log
     )
     address = f"http://127.0.0.1:{port}"
     try:
@@ -54,6 +57,7 @@ def server(
                 child.kill()
         process.kill()
         process.wait()
+        data.cleanup()
 
 
 @contextlib.contextmanager

@@ -82,6 +82,11 @@ def arrive(page: str) -> None:
     state.page, state.published = page, incoming
 
 
+def arrive_again() -> None:
+    """Have the next run take the URL as if it had just been opened."""
+    st.session_state.pop("url", None)
+
+
 def publish() -> None:
     state = _state()
     linked = {

@@ -30,6 +30,6 @@ def note_first_words(vectors: Vectors, name: str) -> None:
 def note_those_in_use() -> None:
     """For the visitor's own vectors that this page's controls have chosen."""
     chosen = {name for value in url.parameters().values() for name in value.split("|")}
-    for name, (label, vectors) in shelf().vectors.items():
-        if name in chosen:
-            note_first_words(vectors, label)
+    for item in shelf().workspace.items("vectors"):
+        if item.id in chosen and item.about.get(FIRST_WORDS):
+            note_first_words(shelf().workspace.load(item), item.name)

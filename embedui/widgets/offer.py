@@ -10,7 +10,7 @@ from embedui.frame.navigation import link
 from embedui.frame.sections import section
 from embedui.widgets.exports import vector_downloads
 from embedui.work import runs
-from embedui.work.shelf import PRIVATE, shelf
+from embedui.work.shelf import shelf
 
 
 def offer(
@@ -20,12 +20,12 @@ def offer(
 
     Without `one_vocabulary` they have few words in common, so Evaluate scores each on its own items.
     """
-    names = [PRIVATE + vectors.digest[:12] for vectors in trained.values()]
+    names = [shelf().id_of(vectors, label) or "" for label, vectors in trained.items()]
 
     with st.container(horizontal=True, vertical_alignment="center"):
         if downloads:
             vector_downloads(next(iter(trained.values())), key)
-        if not all(name in shelf().vectors for name in names):
+        if not all(names):
             # Not in a callback, which would keep the vectors from before a setting that was just typed.
             if st.button(tr("Use these vectors on the other pages"), key=f"keep-{key}"):
                 with section():

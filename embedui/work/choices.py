@@ -1,5 +1,6 @@
 """Vectors by id, and the words to open them on."""
 
+import contextlib
 from collections.abc import Callable
 from dataclasses import dataclass
 
@@ -15,7 +16,6 @@ from embedcore.text.vocabulary import find_word
 from embedcore.vectors.vectors import Vectors
 from embedui.work import runs, shelf
 from embedui.work.runs import Recipe
-from embedui.work.waiting import need
 
 
 @dataclass(frozen=True)
@@ -31,13 +31,13 @@ class Choice:
     @property
     def label(self) -> str:
         if self.recipe:
-            return self.recipe.label
-        return shelf.shelf().vectors.get(self.id, (msg("a private upload"),))[0]
+            return runs.run_label(self.id)
+        return shelf.shelf().name_of(self.id) or shelf.UNKNOWN
 
     def vectors(self, live: Callable[[runs.Live], None] | None = None) -> Vectors:
         """Raises NotReady, with progress on screen, until they are built."""
         if self.recipe:
-            return need(self.recipe.request(), live=live)
+            return self.recipe.vectors(live=live)
         if self.id not in shelf.shelf().vectors:
             raise shelf.missing()
         return shelf.shelf().vectors[self.id][1]
@@ -50,8 +50,14 @@ class Choice:
         """Words to open on, known before the vectors are. The first two are alike."""
         if self.recipe:
             return corpus_examples(self.recipe.corpus)
-        own = shelf.shelf().vectors.get(self.id)
-        return _examples_among(own[1].words if own else [])
+        own = self.imported()
+        return _examples_among([] if own is None else own.words)
+
+    def imported(self) -> Vectors | None:
+        """If these are vectors of the visitor's own that open. `vectors` says why others do not."""
+        with contextlib.suppress(InputError, KeyError):
+            return shelf.shelf().vectors[self.id][1]
+        return None
 
     def row(self, vectors: Vectors, word: str) -> int:
         """The word's row, or an InputError that says whether it is too rare or absent."""
@@ -123,5 +129,6 @@ def _examples_among(words: list[str]) -> list[str]:
 def corpus_examples(name: str) -> list[str]:
     if name in CATALOGUE:
         return list(CATALOGUE[name].examples)
-    own = shelf.shelf().corpora.get(name)
-    return _examples_among(own.vocabulary.words if own else [])
+    with contextlib.suppress(InputError, KeyError):
+        return _examples_among(shelf.shelf().corpora[name].vocabulary.words)
+    return _examples_among([])

@@ -37,6 +37,7 @@ log = logging.getLogger(__name__)
 class Watch:
     until: float
     connected: Callable[[], bool] | None  # if given, the watch lasts while the visitor is on any page
+    on_end: Callable[["Job"], None] | None = None  # called on the job's thread, before any page sees the end
 
 
 @dataclass(eq=False)
@@ -101,6 +102,7 @@ class JobQueue:
         visitor: str,
         lane: Lane = "short",
         connected: Callable[[], bool] | None = None,
+        on_end: Callable[[Job], None] | None = None,
     ) -> Job:
         """The job for this request: finished, shared or new. Submitting again renews the visitor's watch."""
         with self._changed:
@@ -114,9 +116,8 @@ class JobQueue:
                 self._active[key] = Job(key, work, lane)
             job = self._active[key]
             earlier = job.watchers.get(visitor)
-            job.watchers[visitor] = Watch(
-                time.monotonic() + GRACE_SECONDS, connected or (earlier and earlier.connected) or None
-            )
+            connected = connected or (earlier and earlier.connected) or None
+            job.watchers[visitor] = Watch(time.monotonic() + GRACE_SECONDS, connected, on_end)
             if lane not in self._lanes:
                 self._lanes.add(lane)
                 threading.Thread(target=self._serve, args=(lane,), name=f"jobs-{lane}", daemon=True).start()
@@ -215,6 +216,12 @@ class JobQueue:
             job.error = msg(
                 "This failed unexpectedly ({kind}: {cause}).", kind=type(error).__name__, cause=str(error)
             )
+        for watch in list(job.watchers.values()):
+            try:
+                if watch.on_end:
+                    watch.on_end(job)
+            except Exception:  # the lane must go on
+                log.exception("Keeping the result of the job %s failed", job.key)
         with self._changed:
             job.work, job.live, job.ended, job.watchers = None, None, time.monotonic(), {}
             self._done[job.key] = self._active.pop(job.key)

@@ -4,6 +4,7 @@ import contextlib
 import copy
 import re
 import time
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Any
@@ -20,12 +21,13 @@ from embedcore.methods.registry import METHODS, SPECS
 from embedcore.methods.train import carry_out
 from embedcore.text import downloads
 from embedcore.text.catalogue import CATALOGUE, catalogue_corpus
-from embedcore.text.corpus import Corpus
+from embedcore.text.corpus import Corpus, renamed
+from embedcore.text.preparation import differences_of
 from embedcore.training.device import cpu_count
 from embedcore.training.loop import Progress
 from embedcore.vectors.readers.loading import load_vectors
 from embedcore.vectors.vectors import Vectors
-from embedui.work import keeping, shelf
+from embedui.work import keeping, shelf, under_way
 from embedui.work.jobs import Job
 from embedui.work.waiting import Request, compute, need
 
@@ -94,7 +96,19 @@ class Recipe:
         )
 
     def request(self) -> Request[Vectors]:
-        return run_request(plan_for(self.text(), self.method, self.settings))
+        request = run_request(plan_for(self.text(), self.method, self.settings))
+        return replace(request, on_cancel=partial(under_way.cancel, shelf.shelf().workspace, request.key))
+
+    def vectors(self, lasting: bool = False, live: Callable[["Live"], None] | None = None) -> Vectors:
+        """As the workspace keeps them, or else built. Until then: progress and NotReady."""
+        stored = shelf.shelf().stored_run(str(self), run_label(str(self)))
+        return need(self.request(), lasting, live) if stored is None else stored
+
+
+def run_label(run: str) -> str:
+    """The name that the visitor gave it, or else its settings."""
+    recipe = Recipe.parse(run)
+    return shelf.shelf().name_of(str(recipe)) or recipe.label
 
 
 def _subset(corpus: Corpus, tokens: int) -> Corpus:
@@ -109,11 +123,11 @@ def _quick_subset(corpus: Corpus, method: str, given: list[tuple[str, Any]]) -> 
 def corpus_label(name: str) -> str:
     if name in CATALOGUE:
         return name
-    own = shelf.shelf().corpora.get(name)
-    if not own:
-        return msg("a private upload")
-    differences = own.preparation and own.preparation.differences
-    return msg("{name} ({options})", name=own.name, options=differences) if differences else own.name
+    item = shelf.shelf().workspace.get(name)
+    if not item or item.kind != "corpus":
+        return shelf.UNKNOWN
+    own, differences = shelf.shelf().name_of(name), differences_of(item.about.get("preparation", {}))
+    return msg("{name} ({options})", name=own, options=differences) if differences else own
 
 
 def corpus_request(name: str) -> Request[Corpus]:
@@ -193,7 +207,8 @@ class Live:
 def run_request(plan: Plan) -> Request[Vectors]:
     """Slow, repeatable runs on public text are also kept on disk. Visitors' own never are."""
     slow = estimate.estimate_seconds(plan) > LONG_SECONDS
-    on_disk = keeping.are_public([plan.corpus]) and plan.threads <= 2 and "dim" in plan.used_settings
+    is_public = keeping.are_public([plan.corpus])
+    on_disk = is_public and plan.threads <= 2 and "dim" in plan.used_settings
     name = f"{plan.key}.safetensors"
 
     def build(job: Job) -> Vectors:
@@ -203,7 +218,9 @@ def run_request(plan: Plan) -> Request[Vectors]:
         if plan.is_predictive:
             get_logger(__name__).info("Training run %s: %s", plan.key, plan.method)
         job.report(0, msg("preparing the model") if plan.is_predictive else msg("computing the matrix"))
-        vectors = carry_out(plan, _Watcher(job, plan))
+        # Others with the same text share the result and any refusal, so neither may hold this one's name.
+        nameless = plan if is_public else replace(plan, corpus=renamed(plan.corpus, msg("this corpus")))
+        vectors = carry_out(nameless, _Watcher(job, plan))
         estimate.learn_from(plan, vectors.origin.seconds or 0)
         if on_disk and (vectors.origin.seconds or 0) > 1:
             storage.remember(name, vectors.save)
@@ -219,16 +236,16 @@ def run_request(plan: Plan) -> Request[Vectors]:
         else msg("Building {method} on {corpus}", **names)
     )
     quick = not (slow and plan.is_predictive) or (on_disk and storage.is_remembered(name))
-    own = partial(_with_preparation, plan.corpus)
+    own = partial(_as_own, plan.corpus)
     return Request(label, ("run", plan.key), work, "short" if quick else "long", own)
 
 
-def _with_preparation(corpus: Corpus, shared: Vectors) -> Vectors:
-    """Two visitors can reach the same tokens by different word lists, and neither may see the other's."""
-    if shared.origin.preparation == corpus.preparation:
+def _as_own(corpus: Corpus, shared: Vectors) -> Vectors:
+    """Two visitors can reach the same tokens by other names and word lists. Neither may see the other's."""
+    if (shared.origin.source, shared.origin.preparation) == (corpus.name, corpus.preparation):
         return shared
     own = copy.copy(shared)
-    own.origin = replace(shared.origin, preparation=corpus.preparation)
+    own.origin = replace(shared.origin, source=corpus.name, preparation=corpus.preparation)
     vars(own).update(digest=shared.digest, norms=shared.norms)  # which would be computed at every rerun
     return own
 

@@ -1,114 +1,204 @@
-"""A visitor's own corpora, vectors and runs. They live in a session, where nobody else can look."""
+"""A visitor's workspace as the pages use it: corpora, vectors and runs by id, each loaded when it is used."""
 
-from dataclasses import dataclass, field
+import contextlib
+import hashlib
+import json
+import weakref
+from collections.abc import Callable, Iterator, Mapping
+from typing import Any, Generic, TypeVar
 
 import streamlit as st
 
 from embedcore.errors import InputError
-from embedcore.limits import format_bytes, limits
-from embedcore.messages import msg, sentences
-from embedcore.text.corpus import Corpus
+from embedcore.messages import msg
+from embedcore.text.corpus import Corpus, renamed
+from embedcore.text.reading import PASTED
+from embedcore.vectors.origin import FIRST_WORDS
 from embedcore.vectors.vectors import Vectors
+from embedcore.workspace.base import Workspace
+from embedcore.workspace.finding import workspace_of
+from embedcore.workspace.in_memory import MemoryWorkspace
+from embedcore.workspace.item import Item
 from embedui.frame import url
-from embedui.work.jobs import QUEUE, Job
+from embedui.work import browser_key, under_way
+from embedui.work.jobs import QUEUE
 from embedui.work.waiting import visitor
 
-PRIVATE = "own-"  # starts the id of anything that exists only on a shelf
-MAX_RUNS = 30
+T = TypeVar("T")
+PRIVATE = "own-"  # starts the id of anything that exists only in a workspace
+UNKNOWN = msg("a private upload")  # the label of somebody else's
+MAX_SEEN = 30
+_renamed: weakref.WeakKeyDictionary[Corpus, Corpus] = weakref.WeakKeyDictionary()  # keeps their digests
 
 
-@dataclass
+class _Contents(Mapping[str, T], Generic[T]):
+    """The items of one kind. Only looking one up loads it."""
+
+    def __init__(self, workspace: Workspace, kind: str, load: Callable[[Item], T]) -> None:
+        self._items = {item.id: item for item in workspace.items(kind)}
+        self._load = load
+
+    def __getitem__(self, name: str) -> T:
+        return self._load(self._items[name])
+
+    def __contains__(self, name: object) -> bool:
+        return name in self._items
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._items)
+
+    def __len__(self) -> int:
+        return len(self._items)
+
+
 class Shelf:
-    corpora: dict[str, Corpus] = field(default_factory=dict)
-    vectors: dict[str, tuple[str, Vectors]] = field(default_factory=dict)  # with a label
-    runs: list[str] = field(default_factory=list)  # recipes, so a run dropped from memory can be rebuilt
-    unfinished: str | None = None  # the one of them that is under way
-    _job: Job | None = None  # which builds that one
+    """One tab's view of a workspace."""
+
+    def __init__(self, workspace: Workspace | None = None) -> None:
+        self.workspace = workspace or MemoryWorkspace()
+        self.seen: list[str] = []  # runs that a link or a lesson showed; looking at a page stores nothing
+        self.followed: str | None = None  # the run that this tab last started or watched
+        self._linked: tuple[str, str] | None = None  # a seen run that goes on from page to page, and its job
+
+    @property
+    def corpora(self) -> Mapping[str, Corpus]:
+        return _Contents(self.workspace, "corpus", self._corpus)
+
+    @property
+    def vectors(self) -> Mapping[str, tuple[str, Vectors]]:
+        """Each with its name."""
+        return _Contents(self.workspace, "vectors", lambda item: (item.name, self.workspace.load(item)))
+
+    @property
+    def runs(self) -> list[str]:
+        """Recipes, the latest first: those of the workspace, then those that were only seen."""
+        kept = [item.id for item in reversed(self.workspace.items("run"))]
+        return kept + [run for run in self.seen if run not in kept]
+
+    @property
+    def unfinished(self) -> str | None:
+        """The run under way that this tab follows, or else the latest in the workspace."""
+        going = under_way.runs_of(self.workspace)
+        return self.followed if self.followed in going else next(reversed(going), None)
+
+    def name_of(self, name: str) -> str:
+        """What the visitor calls an item. It is empty if there is none, or for a run without a name."""
+        item = self.workspace.get(name)
+        return "" if not item else PASTED if item.name == PASTED else item.name
+
+    def state_of(self, run: str) -> under_way.State:
+        return under_way.state_of(self.workspace, run)
+
+    def stored_run(self, run: str, label: str) -> Vectors | None:
+        item = self.workspace.get(run)
+        return self.workspace.load(item, label) if item and item.size else None
 
     def add_corpus(self, corpus: Corpus) -> str:
-        name = self._admit(corpus)
-        self.corpora[name] = corpus
-        return name
+        about = {
+            "tokens": corpus.token_count,
+            "words": len(corpus.vocabulary),
+            "preparation": corpus.preparation.outline if corpus.preparation else {},
+        }
+        return self._add("corpus", corpus, corpus.name, corpus.text_digest, about)
 
     def add_vectors(self, vectors: Vectors, label: str) -> str:
         """Let every page pick these vectors. Returns their id."""
-        name = self._admit(vectors)
-        self.vectors[name] = (label, vectors)
-        return name
+        origin = vectors.origin
+        about = {"words": len(vectors), "dim": vectors.dim, FIRST_WORDS: origin.settings.get(FIRST_WORDS, 0)}
+        return self._add("vectors", vectors, label, _fingerprint(vectors, label), about)
 
-    def add_run(self, recipe: str) -> None:
-        self.runs = [recipe, *(run for run in self.runs if run != recipe)][:MAX_RUNS]
+    def id_of(self, vectors: Vectors, label: str) -> str | None:
+        """If just these vectors were added."""
+        item = self._alike("vectors", _fingerprint(vectors, label))
+        return item.id if item else None
 
-    def follow(self, recipe: str, job: Job) -> str | None:
-        """Add the run that this job builds. An earlier unfinished one is stopped, and returned."""
-        self.settle()
-        stopped = self.unfinished if self._job is not job else None
-        if stopped:
-            self.remove(stopped)
-        elif self.unfinished in self.runs:  # two recipes can name one job
-            self.runs.remove(self.unfinished)
-        self.add_run(recipe)
-        self.unfinished, self._job = recipe, job
-        return stopped
+    def note_seen(self, run: str) -> None:
+        self.seen = [run, *(other for other in self.seen if other != run)][:MAX_SEEN]
 
-    def settle(self) -> None:
-        """Note whether the run under way has ended. One that failed or was cancelled leaves the shelf."""
-        if not (job := self._job):
-            return
-        is_left = visitor() not in job.watchers or job.finished.is_set()
-        if job.error or (is_left and not job.ended):
-            self.runs = [run for run in self.runs if run != self.unfinished]
-        if is_left or job.ended or job.error:
-            self.unfinished = self._job = None
+    def follow_link(self, run: str | None, key: str = "") -> None:
+        """A tab waits for one such run at a time."""
+        if self._linked and self._linked[1] != key:
+            QUEUE.leave(self._linked[1], visitor())
+        self._linked = (run, key) if run else None
 
     def remove(self, name: str) -> None:
         """A corpus takes its runs with it. One that is under way stops, and no page stays on any of them."""
 
-        def goes(item: str) -> bool:
-            return name in (item, item.partition(":")[0])
+        def goes(other: str) -> bool:
+            return name in (other, other.partition(":")[0])
 
-        self.corpora.pop(name, None)
-        self.vectors.pop(name, None)
-        self.runs = [run for run in self.runs if not goes(run)]
-        if self._job and self.unfinished and goes(self.unfinished):
-            QUEUE.leave(self._job.key, visitor())
-            self.unfinished = self._job = None
+        # The runs go first, so that a kill in between leaves none without its corpus.
+        for run in filter(goes, self.runs):
+            under_way.stop(self.workspace, run)
+            self.workspace.remove(run)
+        self.workspace.remove(name)
+        self.seen = [run for run in self.seen if not goes(run)]
+        if self._linked and goes(self._linked[0]):
+            self.follow_link(None)
         url.forget(goes)
 
-    def _admit(self, item: Corpus | Vectors) -> str:
-        name = PRIVATE + item.digest[:12]
-        if isinstance(item, Corpus) and self.corpora.get(name, item).text_digest != item.text_digest:
-            name = PRIVATE + item.text_digest[:12]  # the same tokens, from other text
-        held = self.corpora | {key: vectors for key, (_, vectors) in self.vectors.items()} | {name: item}
-        size = sum(entry.nbytes for entry in held.values())
-        if size > limits().visitor_bytes:
-            raise InputError(about_no_room(item.nbytes, size, limits().visitor_bytes))
-        return name
+    def erase(self) -> None:
+        gone = {item.id for item in self.workspace.items()}
+        for run in under_way.runs_of(self.workspace):
+            under_way.stop(self.workspace, run)
+        self.workspace.erase()
+        self.seen = []
+        self.follow_link(None)
+        url.forget(lambda name: name in gone or name.partition(":")[0] in gone)
+
+    def _corpus(self, item: Item) -> Corpus:
+        stored, name = self.workspace.load(item), self.name_of(item.id)
+        if stored.name == name and type(stored.name) is type(name):
+            return stored
+        if stored not in _renamed or _renamed[stored].name != name:
+            _renamed[stored] = renamed(stored, name)
+        return _renamed[stored]
+
+    def _alike(self, kind: str, fingerprint: str) -> Item | None:
+        alike = (item for item in self.workspace.items(kind) if item.about.get("fingerprint") == fingerprint)
+        return next(alike, None)
+
+    def _add(self, kind: str, value: Any, name: str, fingerprint: str, about: dict[str, Any]) -> str:
+        """Adding never replaces, though it mends a damaged copy. The first id is that of released links."""
+        self.workspace.refresh()
+        if held := self._alike(kind, fingerprint):
+            with contextlib.suppress(InputError):
+                self.workspace.load(held)
+                return held.id
+            self.workspace.remove(held.id)
+            identity, name = held.id, held.name
+        elif self.workspace.get(identity := PRIVATE + value.digest[:12]):
+            identity = PRIVATE + fingerprint[:12]
+        return self.workspace.add(identity, kind, value, name, about | {"fingerprint": fingerprint}).id
 
 
-def about_no_room(alone: int, together: int, limit: int) -> str:
-    most = format_bytes(limit)
-    if alone > limit:
-        return sentences(
-            msg("This alone is past the limit of {limit} for each visitor's own data.", limit=most),
-            msg("Use a part of it."),
-        )
-    return msg(
-        "With this your own corpora and vectors would be {excess} past the limit of {limit} for each "
-        "visitor. Remove some on the Your files page.",
-        excess=format_bytes(together - limit),
-        limit=most,
-    )
+def _fingerprint(vectors: Vectors, label: str) -> str:
+    """A run and its .vec file have one matrix, and only the run has a film."""
+    origin = vectors.origin
+    held = [origin.method, origin.source, origin.settings, origin.metadata, origin.snapshots is None]
+    return hashlib.sha256(json.dumps([vectors.digest, label, held], default=str).encode()).hexdigest()[:24]
 
 
 def shelf() -> Shelf:
-    own = st.session_state.setdefault("shelf", Shelf())
-    own.settle()
-    return own
+    if "shelf" not in st.session_state:
+        st.session_state["shelf"] = Shelf(workspace_of(browser_key.key()))
+    return st.session_state["shelf"]
+
+
+def open_shelf() -> None:
+    """At the top of every page: find the browser's workspace, and take up what has changed in it."""
+    browser_key.keep(on_other=_change_workspace)
+    shelf().workspace.refresh()
+    under_way.settle(shelf().workspace)
+
+
+def _change_workspace() -> None:
+    st.session_state.pop("shelf", None)
+    url.arrive_again()
 
 
 def missing() -> InputError:
     return InputError(
-        "This link needs a private upload, which only its owner's browser tab had. Add the same file on the "
-        "Your files page and come back here by the sidebar, or choose something else."
+        "This link needs a private upload, which is not in this browser's workspace. Add the same file on "
+        "the Your files page and come back here by the sidebar, or choose something else."
     )

@@ -12,6 +12,7 @@ from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from embedcore.errors import InputError
 from embedcore.messages import msg
+from embedcore.vectors.vectors import Vectors
 from embedui.frame.language import tr
 from embedui.frame.literal import plain
 from embedui.frame.sections import NotReady
@@ -29,6 +30,7 @@ class Request(Generic[T]):
     work: Callable[[Job], T]  # runs on another thread, so it must not call Streamlit
     lane: Lane = "short"
     personal: Callable[[T], T] = lambda shared: shared  # adds what is this visitor's own to the result
+    on_cancel: Callable[[], None] = lambda: None
 
     @property
     def key(self) -> str:
@@ -50,7 +52,7 @@ def visitor() -> str:
     return context.session_id if context else "server"
 
 
-def _is_connected(session: str) -> bool:
+def is_connected(session: str) -> bool:
     return runtime.exists() and bool(runtime.get_instance().is_active_session(session))
 
 
@@ -71,7 +73,7 @@ def stop_timers() -> None:
 def submit(request: Request[T], lasting: bool = False) -> Job:
     """Start the work, or join it. A `lasting` job goes on when the visitor changes page."""
     _visit().asked.append(request.key)
-    connected = partial(_is_connected, visitor()) if lasting else None
+    connected = partial(is_connected, visitor()) if lasting else None
     return QUEUE.submit(request.key, request.work, visitor(), request.lane, connected)
 
 
@@ -79,6 +81,7 @@ def cancel(request: Request[T]) -> None:
     """Stop waiting. The work itself ends only if nobody else is waiting for it."""
     QUEUE.leave(request.key, visitor())
     _visit().cancelled.add(request.key)
+    request.on_cancel()
 
 
 def resume(request: Request[T]) -> None:
@@ -143,5 +146,7 @@ def _named(argument: Any) -> object:
             if argument and isinstance(argument[0], str | int | float | tuple)
             else list(map(_named, argument))
         )
+    if isinstance(argument, Vectors):  # what is made from them may carry their source's name
+        return argument.digest, argument.origin.source
     # What is made from a corpus may carry its name or its sentences as written.
     return getattr(argument, "text_digest", None) or getattr(argument, "digest", argument)

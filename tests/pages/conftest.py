@@ -72,7 +72,18 @@ class Visitor:
 
     @property
     def components(self):
-        return [json.loads(element.proto.json) for element in self.app.get("bidi_component")]
+        drawn = (json.loads(element.proto.json) for element in self.app.get("bidi_component"))
+        return [data for data in drawn if "workspace" not in data]
+
+    @property
+    def shelf(self):
+        return self.app.session_state["shelf"]
+
+    def other_tab(self):
+        """The same browser after a reload, or in a second tab."""
+        other = Visitor()
+        other.app.session_state["workspace-key"] = self.app.session_state["workspace-key"]
+        return other
 
     def figure(self, name):
         return next(data["html"] for data in self.components if data.get("name") == name)

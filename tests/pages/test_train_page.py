@@ -4,9 +4,10 @@ import numpy as np
 import pytest
 
 import embedcore as ec
-from embedui.work import runs
+from embedui.work import runs, under_way
 from embedui.work.jobs import QUEUE
 from embedui.work.shelf import Shelf
+from tests.pages.conftest import unescaped
 
 ENDLESS = {"corpus": "animals", "epochs": 100_000, "dim": 2000, "run": "animals:count"}
 
@@ -23,6 +24,10 @@ def shelf_of(visitor):
     return visitor.app.session_state["shelf"]
 
 
+def job_of(visitor):
+    return under_way.job_of(visitor.shelf.workspace, visitor.shelf.followed)
+
+
 def glance(visitor, page, **query):
     visitor.page = page
     visitor.app.switch_page(f"pages/{page}.py")
@@ -35,7 +40,7 @@ def glance(visitor, page, **query):
 def training(visitor):
     """The job of a run that the visitor has started, and that would take many minutes."""
     press(visitor.open("train", **ENDLESS), "Train")
-    job = shelf_of(visitor)._job
+    job = job_of(visitor)
     assert job.is_wanted() and not job.ended
     yield job
     for watcher in list(job.watchers):
@@ -150,7 +155,7 @@ def test_a_diverged_run_leaves_the_shelf_wherever_the_visitor_is(visitor):
     visitor.open("train", corpus="animals", lr=81, run="animals:count")
     QUEUE.submit("in the way of a run", lambda job: released.wait(60), "another")
     try:
-        job = shelf_of(press(visitor, "Train"))._job
+        job = job_of(press(visitor, "Train"))
         assert "lr 81" in glance(visitor, "files", view="shelf").text
     finally:
         released.set()
@@ -170,7 +175,7 @@ def test_only_a_run_that_was_there_before_is_called_reused(visitor):
     visitor.open("train", corpus="royalty", method="onehot", min_count=3, run="animals:count")
     assert not press(visitor, "Train").app.toast
     (toast,) = press(visitor.settle(), "Train").app.toast
-    assert toast.value == "These very vectors were built before, so they are reused."
+    assert unescaped(toast.value) == "These very vectors were built before, so they are reused."
 
 
 def test_a_word_too_rare_for_a_snapshot_is_not_called_unknown(visitor):

@@ -8,15 +8,15 @@ from embedui.frame.literal import plain
 from embedui.frame.navigation import link
 from embedui.work.choices import Choice
 from embedui.work.runs import corpus_label
-from embedui.work.shelf import MAX_RUNS, Shelf, shelf
+from embedui.work.shelf import Shelf, shelf
 
 
 def _label(own: Shelf, name: str) -> str:
-    if corpus := own.corpora.get(name):
+    if name in own.corpora and (item := own.workspace.get(name)):
         return tr_n(
             "Corpus: {name}, {count:,} token",
             "Corpus: {name}, {count:,} tokens",
-            corpus.token_count,
+            item.about["tokens"],
             name=plain(corpus_label(name)),
         )
     if name == own.unfinished:
@@ -42,17 +42,10 @@ def list_shelf() -> None:
     if not (names := [*own.corpora, *own.vectors, *own.runs]):
         st.write(tr("Nothing yet. Text and vectors that you add, and runs that you train, are listed here."))
         return
-    st.write(
-        tr(
-            "What you have added or trained is in the other pages' lists, and in nobody else's. It is gone "
-            "once you close or reload this browser tab, so download what you want to keep."
-        )
-    )
+    st.write(tr("What you have added or trained is in the other pages' lists, and in nobody else's."))
     for name in names:
         with st.container(horizontal=True, vertical_alignment="center", border=True):
             label = _label(own, name)
             st.markdown(f"**{label}**" if name == url.get("added") else label, width="stretch")
             _links(own, name)
             st.button(tr("Remove"), key=f"remove-{name}", on_click=own.remove, args=(name,))
-    if len(own.runs) == MAX_RUNS:
-        st.caption(tr("Only your latest {most} runs are listed.", most=MAX_RUNS))

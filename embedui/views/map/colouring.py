@@ -17,7 +17,6 @@ from embedui.figures.colours import ABOVE_ZERO, BELOW_ZERO, SERIES
 from embedui.views.map.scope import is_by_frequency
 from embedui.work.choices import Choice
 from embedui.work.keeping import compute_and_keep
-from embedui.work.shelf import shelf
 from embedui.work.waiting import compute
 
 COLOURINGS = {
@@ -34,11 +33,11 @@ STEPS = 21
 
 
 def options(choice: Choice) -> dict[str, str]:
-    own = shelf().vectors.get(choice.id)
+    own = choice.imported()
     labels: dict[str, str] = dict(COLOURINGS)
     if not is_by_frequency(choice):
         labels["frequency"] = msg("Place in the list")
-    for name in own[1].origin.metadata if own else ():
+    for name in () if own is None else own.origin.metadata:
         labels[LABEL + name] = msg("Imported: {name}", name=name)
     return labels
 

@@ -16,7 +16,6 @@ from embedui.frame import url
 from embedui.frame.language import tr, tr_n
 from embedui.widgets.pickers import known_words, typed_words
 from embedui.work.choices import Choice
-from embedui.work.shelf import shelf
 
 
 @dataclass(frozen=True)
@@ -50,8 +49,8 @@ class Scope:
 
 def is_by_frequency(choice: Choice) -> bool:
     """A file without counts may list its words in any order."""
-    own = shelf().vectors.get(choice.id)
-    return own is None or own[1].origin.counts is not None
+    own = choice.imported()
+    return own is None or own.origin.counts is not None
 
 
 def scope_controls(choice: Choice) -> Scope:

@@ -111,7 +111,7 @@ def word_order() -> None:
     )
     choices = [Choice(str(recipe)) for recipe in recipes]
     models = [choice.vectors() for choice in choices]
-    shelf().add_run(str(positional))
+    shelf().note_seen(str(positional))
     left, right = st.columns([3, 2], gap="medium")
     with left:
         _measures_table(models, runs.plan_for(positional.text(), method, positional.settings).has_kernel)

@@ -9,7 +9,7 @@ from embedcore.methods.estimate import estimate_seconds
 from embedcore.methods.plan import Plan
 from embedcore.methods.registry import METHODS, SPECS
 from embedcore.text.catalogue import CATALOGUE
-from embedui.frame import url
+from embedui.frame import news, url
 from embedui.frame.language import shown, tr
 from embedui.frame.literal import plain
 from embedui.frame.sections import section
@@ -19,14 +19,12 @@ from embedui.views.train.sentences import about_estimate, about_reuse
 from embedui.widgets import own_text
 from embedui.widgets.commit_button import commit_button
 from embedui.widgets.pickers import pick_corpus, typed_words, vector_options
-from embedui.work import runs, waiting
+from embedui.work import own_runs, runs
 from embedui.work.choices import Choice
-from embedui.work.jobs import QUEUE, Job
 from embedui.work.runs import Recipe
 from embedui.work.shelf import shelf
 
 MAX_WATCHED = 6
-_NEWS = "train-news"  # toasts for the next run of the page, as one sent before a rerun can be lost
 
 
 def use_corpus(name: str) -> None:
@@ -42,19 +40,12 @@ def _plan(form: DeltaGenerator, corpus: str, method: str) -> tuple[Recipe, Plan]
     return recipe, plan
 
 
-def _follow(run: str, job: Job) -> None:
-    if stopped := shelf().follow(run, job):
-        news = tr("Your unfinished run was stopped: {run}.", run=plain(Choice(stopped).label))
-        st.session_state.setdefault(_NEWS, []).append(news)
-
-
 def _start(planned: tuple[Recipe, Plan]) -> None:
     recipe, plan = planned
-    request = runs.run_request(plan)
-    if QUEUE.has_result(request.key):
-        st.session_state.setdefault(_NEWS, []).append(shown(about_reuse(plan)))
-    waiting.resume(request)
-    _follow(str(recipe), waiting.submit(request, lasting=True))
+    # Only of the visitor's own runs: what others have trained is not theirs to know.
+    if shelf().state_of(str(recipe)) == "finished":
+        news.tell(about_reuse(plan))
+    own_runs.start(recipe)
     url.put(run=recipe, snapshot=None)
 
 
@@ -99,13 +90,9 @@ def watch_run() -> None:
         typed = url.text(tr("Words to watch"), "watch", ", ".join(choice.examples[:6:2]))
         words = typed_words(typed, MAX_WATCHED)
     assert choice.recipe
-    request = choice.recipe.request()
-    if own and not waiting.is_cancelled(request) and not (job := waiting.submit(request, True)).error:
-        if job.ended:
-            shelf().add_run(own)
-        else:
-            _follow(own, job)
-    vectors = waiting.need(request, lasting=bool(own), live=lambda live: monitor.show_live(live, words))
+    if own:
+        own_runs.take_up(choice.recipe)
+    vectors = choice.recipe.vectors(bool(own), lambda live: monitor.show_live(live, words))
     monitor.show_finished(choice, vectors, words)
 
 
@@ -115,8 +102,6 @@ def train_and_watch() -> None:
         controls()
     with right, section():
         watch_run()
-    for news in st.session_state.pop(_NEWS, []):
-        st.toast(news)
 
 
 def look_at_corpus() -> None:

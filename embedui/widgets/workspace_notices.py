@@ -1,0 +1,28 @@
+"""What befell a workspace while its owner was not looking."""
+
+from embedcore.limits import limits
+from embedcore.messages import msg
+from embedcore.workspace.finding import POOL
+from embedcore.workspace.in_memory import Loss
+from embedui.frame import news, url
+from embedui.work import under_way
+from embedui.work.runs import duration
+from embedui.work.shelf import shelf
+
+
+def about_loss(why: Loss) -> str:
+    if why == "room":
+        return msg("Your workspace was erased to make room on this server, as it had been idle the longest.")
+    return msg(
+        "Your workspace was erased, as this server keeps an idle one for {time}.",
+        time=duration(limits().idle_seconds or 0),
+    )
+
+
+def gather() -> None:
+    workspace = shelf().workspace
+    if why := POOL.take_loss(workspace.id):
+        news.tell(about_loss(why), lasting=True)
+    for run, trouble in under_way.take_troubles(workspace).items():
+        if workspace.get(run) or url.get("run") != run:  # Train shows its own run's failure
+            news.tell(trouble, lasting=True)

@@ -1,0 +1,68 @@
+"""Starting a run of one's own, and taking up one that an address names."""
+
+from embedcore.errors import InputError
+from embedcore.limits import limits
+from embedcore.messages import msg, sentences
+from embedui.frame import news
+from embedui.work import under_way, waiting
+from embedui.work.runs import Recipe, run_label
+from embedui.work.shelf import PRIVATE, shelf
+
+
+def start(recipe: Recipe, name: str = "") -> None:
+    """Keep the run, and train it if its result is not there. It takes over from this tab's unfinished one."""
+    own, run, request = shelf(), str(recipe), recipe.request()
+    earlier = own.followed if own.followed in under_way.runs_of(own.workspace) else None
+    if earlier and earlier != run and under_way.is_this_tabs(own.workspace, earlier):
+        job = under_way.job_of(own.workspace, earlier)
+        if job and job.key != request.key:  # two recipes can name one job
+            news.tell(msg("Your unfinished run was stopped: {run}.", run=run_label(earlier)))
+        own.remove(earlier)
+    own.follow_link(None, request.key)
+    waiting.resume(request)
+    keep(recipe, name)
+
+
+def keep(recipe: Recipe, name: str = "") -> None:
+    own, run = shelf(), str(recipe)
+    try:
+        own.stored_run(run, "")
+    except InputError:  # it is damaged, and training mends it
+        name = name or own.name_of(run)
+        own.workspace.remove(run)
+    is_new = not own.workspace.get(run)
+    try:
+        item = own.workspace.add(run, "run", None, about={"label": "".join(recipe.label)})
+        if name:
+            own.workspace.update(run, name)
+    except InputError as error:
+        news.tell(sentences(error.message, msg("It stays in this tab until a reload.")), lasting=True)
+        return own.note_seen(run)
+    own.followed = run
+    if item.size:
+        return
+    # A hosted workspace is small, and a run on public text is quick to find again.
+    keeps_result = recipe.corpus.startswith(PRIVATE) or not limits().idle_seconds
+    try:
+        under_way.start(own.workspace, run, recipe.request(), run_label(run), keeps_result)
+    except InputError:
+        if is_new:
+            own.workspace.remove(run)
+        raise
+
+
+def take_up(recipe: Recipe) -> None:
+    """For the run that the Train page shows. Opening an interrupted one starts it again."""
+    own, run = shelf(), str(recipe)
+    state = own.state_of(run)
+    if state == "under way":
+        own.followed = run
+    if state in ("under way", "finished") or waiting.is_cancelled(request := recipe.request()):
+        return
+    if state == "interrupted":
+        keep(recipe)
+    elif waiting.submit(request, lasting=True).error:
+        own.seen = [other for other in own.seen if other != run]
+    else:
+        own.note_seen(run)
+        own.follow_link(run, request.key)
