@@ -1,9 +1,11 @@
 """Taking vectors away."""
 
+import hashlib
 import io
 import zipfile
 from functools import partial
 
+import regex
 import streamlit as st
 
 from embedcore.limits import format_bytes, limits
@@ -20,6 +22,19 @@ FORMATS = {
     ".csv": msg("CSV"),
 }
 BYTES_PER_CELL = {".vec": 12, ".bin": 4, ".tsv": 12, ".csv": 12}  # a saved run stays sparse
+MAX_STEM_BYTES = 180  # most file systems allow 255, and a browser adds to the name
+WINDOWS_DEVICE = regex.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\..*)?", regex.IGNORECASE)
+
+
+def file_stem(label: str) -> str:
+    """A label as a file's name, less the suffix. It is safe on every system, and keeps any script."""
+    parts = (regex.findall(r"(?:\w|(?<=\d)\.(?=\d))+", part) for part in shown(label).split("·"))
+    stem = "_".join("-".join(words) for words in parts if words)
+    if stem and len(stem.encode()) <= MAX_STEM_BYTES and not WINDOWS_DEVICE.fullmatch(stem):
+        return stem
+    start = stem.encode()[:MAX_STEM_BYTES].decode(errors="ignore")
+    digest = hashlib.sha256(label.encode(errors="replace")).hexdigest()[:6]  # two long labels stay apart
+    return f"{digest}-{start}".rstrip("-.")
 
 
 def _content(vectors: Vectors, suffix: str) -> bytes:
@@ -33,8 +48,9 @@ def _content(vectors: Vectors, suffix: str) -> bytes:
     return buffer.getvalue()
 
 
-def vector_downloads(vectors: Vectors, key: str = "vectors") -> None:
-    """A menu of every format. A file is only made when its button is clicked."""
+def vector_downloads(vectors: Vectors, key: str = "vectors", *, name: str = "") -> None:
+    """A menu of every format. A file is only made when its button is clicked, and is called after `name`."""
+    stem = file_stem(name or f"{vectors.origin.method} · {shown(vectors.origin.source)}")
     sizes = {suffix: each * len(vectors) * vectors.dim for suffix, each in BYTES_PER_CELL.items()}
     most = (limits().run_bytes or limits().text_bytes) / 2
     too_large = {suffix: size for suffix, size in sizes.items() if size > most}
@@ -43,7 +59,7 @@ def vector_downloads(vectors: Vectors, key: str = "vectors") -> None:
             st.download_button(
                 shown(label),
                 partial(_content, vectors, suffix),
-                f"{vectors.origin.method}{'.zip' if suffix == '.tsv' else suffix}",
+                f"{stem}{'.zip' if suffix == '.tsv' else suffix}",
                 key=f"download-{key}{suffix}",
                 on_click="ignore",
                 disabled=suffix in too_large,

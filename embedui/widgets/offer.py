@@ -24,7 +24,8 @@ def offer(
 
     with st.container(horizontal=True, vertical_alignment="center"):
         if downloads:
-            vector_downloads(next(iter(trained.values())), key)
+            first = next(iter(trained))
+            vector_downloads(trained[first], key, name=first)
         if not all(names):
             # Not in a callback, which would keep the vectors from before a setting that was just typed.
             if st.button(tr("Use these vectors on the other pages"), key=f"keep-{key}"):

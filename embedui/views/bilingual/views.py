@@ -14,6 +14,7 @@ from embedcore.tasks.datasets import PAIRS
 from embedcore.tasks.parallel import Parallel
 from embedcore.tasks.translation import merged, mutual_translations, places, translate
 from embedcore.vectors.nearest import nearest_rows
+from embedcore.vectors.vectors import Vectors
 from embedui.figures.colours import GRADIENT, NEGATIVE
 from embedui.frame import url
 from embedui.frame.language import shown, tr, tr_n
@@ -40,11 +41,15 @@ def _example(pairs: Parallel, trained: Alignment) -> str:
     return PAIRS[pairs.name].example if pairs.name in PAIRS else words[min(len(words) // 10, 30)]
 
 
+def _label(vectors: Vectors) -> str:
+    return msg("Bilingual · {source}", source=vectors.origin.source)
+
+
 def _take_away(pairs: Parallel, trained: Alignment) -> None:
     sides = (trained.source, trained.target)
     both = compute(msg("Joining the languages"), merged, *sides, pairs.languages)
     offer(
-        {msg("Bilingual · {source}", source=vectors.origin.source): vectors for vectors in (both, *sides)},
+        {_label(vectors): vectors for vectors in (both, *sides)},
         "both",
         downloads=False,
         one_vocabulary=False,
@@ -60,7 +65,7 @@ def _take_away(pairs: Parallel, trained: Alignment) -> None:
                 ),
                 width="content",
             )
-            vector_downloads(vectors, key)
+            vector_downloads(vectors, key, name=_label(vectors))
 
 
 def words(pairs: Parallel, trained: Alignment) -> None:

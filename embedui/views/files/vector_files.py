@@ -76,5 +76,5 @@ def vectors_in_and_out() -> None:
             choice = pick_vectors()
         vectors = choice.vectors()
         with row:
-            vector_downloads(vectors)
+            vector_downloads(vectors, name=choice.label)
         _describe(vectors, "exported")

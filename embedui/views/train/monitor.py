@@ -83,7 +83,7 @@ def _onward(choice: Choice, vectors: Vectors) -> None:
     corpus = choice.recipe.corpus
     beside = runs.DEFAULT if runs.DEFAULT.startswith(f"{corpus}:") else f"{corpus}:count"
     with st.container(horizontal=True, vertical_alignment="center"):
-        vector_downloads(vectors)
+        vector_downloads(vectors, name=choice.label)
         for page in ("map", "explore"):
             link(page, vectors=choice.id)
         link("compare", corpus=corpus, models="|".join(dict.fromkeys([choice.id, beside, f"{corpus}:svd"])))
