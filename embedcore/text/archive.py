@@ -25,6 +25,11 @@ class Strings:
     def __getitem__(self, i: int) -> str:
         return self.data[self.ends[i] : self.ends[i + 1]].decode(errors="surrogatepass")
 
+    def check(self, count: int) -> None:
+        ends = np.asarray(self.ends)
+        if len(ends) != count + 1 or ends[0] or ends[-1] != len(self.data) or (np.diff(ends) < 0).any():
+            raise ValueError("ends")
+
 
 class Archive:
     """Uncleaned, so that the text can be prepared again in another way."""
@@ -93,7 +98,22 @@ class Archive:
                 buffer.frombytes(arrays[name].astype(buffer.typecode).tobytes())
             else:
                 buffer.extend(arrays[name].data)
+        archive._check()
         return archive
+
+    def _check(self) -> None:
+        """Raises ValueError unless every passage and document can be looked up."""
+        passages, documents = len(self.document_of), self.document_count
+        for strings in (self._texts, self._tokens):
+            strings.check(passages)
+        for strings in (self._files, self._fields):
+            strings.check(documents)
+        ranges = [(self._layouts, len(LAYOUTS)), (self._units, len(UNITS)), (self.document_of, documents)]
+        for numbers, count in ranges:
+            if len(numbers) != passages or not 0 <= np.min(numbers) <= np.max(numbers) < count:
+                raise ValueError("passages")
+        if len(self._numbers) != passages:
+            raise ValueError("numbers")
 
     @property
     def nbytes(self) -> int:

@@ -1,16 +1,17 @@
 """A visitor's items. Each is stored on its own, so two tabs never overwrite each other."""
 
+import contextlib
 import threading
 import time
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from typing import Any
 
 from embedcore.errors import InputError
 from embedcore.limits import format_bytes, limits
 from embedcore.messages import msg, sentences
-from embedcore.workspace.item import RECORD_BYTES, Item, checked_name
+from embedcore.workspace.item import DAMAGED, Item, checked_name
 
 
 class Workspace(ABC):
@@ -30,47 +31,61 @@ class Workspace(ABC):
 
     @property
     def size(self) -> int:
-        return sum(item.size + RECORD_BYTES for item in self._items.values())
+        return sum(item.room for item in self._items.values())
+
+    @contextlib.contextmanager
+    def changing(self, adds: bool = False) -> Iterator[None]:
+        """In this block the items are up to date, and nobody else changes them."""
+        with self._lock, self._apart_from_other_processes(adds):
+            self.refresh()
+            yield
 
     def add(
-        self, identity: str, kind: str, value: Any, name: str = "", about: Mapping[str, Any] | None = None
+        self,
+        identity: str,
+        kind: str,
+        value: Any,
+        name: str = "",
+        about: Mapping[str, Any] | None = None,
+        added: float | None = None,
     ) -> Item:
         """An item that is there already stays as it is. `value` is None for a run without a result."""
-        with self._lock:
-            self.refresh()
+        with self.changing(adds=True):
             if held := self.get(identity):
                 return held
+            added = time.time() if added is None else added
+            item = Item(identity, kind, "".join(name), added, about=dict(about or {}))
             if len(self._items) >= (most := limits().workspace_items):
                 raise InputError(
                     "{name} was not kept: a workspace holds {most:,} items at most. Remove some on the Your "
                     "files page.",
-                    name=name or identity,
+                    name=label_of(item),
                     most=most,
                 )
-            item = Item(identity, kind, "".join(name), time.time(), about=dict(about or {}))
             return self._hold(self._store(item, value))
 
-    def fill(self, identity: str, value: Any) -> None:
-        """Give an item its content, unless it has some or was removed meanwhile."""
-        with self._lock:
-            self.refresh()
-            if (item := self.get(identity)) and not item.size:
-                self._hold(self._store(item, value))
+    def fill(self, identity: str, value: Any) -> Item | None:
+        """Give an item its content, if it has none or a damaged one. Returns the item if it did."""
+        with self.changing():
+            if (item := self.get(identity)) and not (item.size and self.is_sound(item)):
+                return self._hold(self._store(item, value))
+            return None
 
     def update(self, identity: str, name: str | None = None, **about: Any) -> None:
         """Rename an item, or change entries of its `about`. None takes an entry away."""
-        with self._lock:
-            self.refresh()
-            if not (item := self.get(identity)):
+        with self.changing():
+            if not (item := self.get(identity)) or item.kind == DAMAGED:
                 return
             entries = {key: value for key, value in {**item.about, **about}.items() if value is not None}
             changed = replace(item, name=item.name if name is None else checked_name(name), about=entries)
             if changed != item:
+                if changed.room > item.room:
+                    self._require_room(changed)
                 self._record(changed)
                 self._hold(changed)
 
     def remove(self, identity: str) -> None:
-        with self._lock:
+        with self.changing():
             if item := self.get(identity):
                 self._discard(item)
                 self._items = {key: other for key, other in self._items.items() if key != identity}
@@ -90,12 +105,16 @@ class Workspace(ABC):
         """As far as can be told without loading it."""
         return True
 
+    def is_sound(self, item: Item) -> bool:
+        """Whether its content is as it was stored. This reads all of it."""
+        return True
+
     @abstractmethod
     def load(self, item: Item, label: str = "") -> Any:
         """Its content. If that is damaged, the refusal names it by `label` or by its own name."""
 
     @abstractmethod
-    def content(self, item: Item) -> bytes:
+    def content(self, item: Item, label: str = "") -> bytes:
         """Its content, in the format of its kind."""
 
     @abstractmethod
@@ -112,10 +131,16 @@ class Workspace(ABC):
         self._items = self._items | {item.id: item}
         return item
 
-    def _require_room(self, item: Item, size: int) -> None:
-        together = self.size + size + (0 if item.id in self._items else RECORD_BYTES)
-        if together > limits().visitor_bytes:
-            raise not_kept(item, about_no_room(size + RECORD_BYTES, together, limits().visitor_bytes))
+    def _apart_from_other_processes(self, adds: bool) -> contextlib.AbstractContextManager[None]:
+        return contextlib.nullcontext()
+
+    def _growth(self, item: Item) -> int:
+        """If it took the place of the item with its id."""
+        return item.room - (held.room if (held := self.get(item.id)) else 0)
+
+    def _require_room(self, item: Item) -> None:
+        if (together := self.size + self._growth(item)) > limits().visitor_bytes:
+            raise not_kept(item, about_no_room(item.room, together, limits().visitor_bytes))
 
 
 def label_of(item: Item) -> str:

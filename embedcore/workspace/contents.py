@@ -4,19 +4,21 @@ import io
 import json
 import zipfile
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Any, NamedTuple
 
 import safetensors
 
 from embedcore.errors import InputError
-from embedcore.files.source import DAMAGE, Upload, open_source
+from embedcore.files.source import DAMAGE, File, Upload
 from embedcore.vectors.readers.saved_run import read_run
 from embedcore.vectors.writers.saved_run import write_run
 from embedcore.workspace.stored_corpus import corpus_bytes, read_stored_corpus
 
 
 class Format(NamedTuple):
-    suffix: str
+    suffix: str  # in a workspace's folder
+    open_suffix: str  # in a project file: the one by which other programs know it
     write: Callable[[Any], bytes]
     read: Callable[[bytes, str], Any]  # also takes the item's name, for its refusals
     memory: Callable[[Any], int]
@@ -46,22 +48,36 @@ def _json(value: Any) -> bytes:
 
 _VECTORS = Format(
     ".safetensors",
+    ".safetensors",
     lambda vectors: b"".join(write_run(vectors)),
-    lambda data, name: read_run(open_source(Upload(name, data)), None),
+    lambda data, name: read_run(File(name, partial(io.BytesIO, data), len(data)), None),
     lambda vectors: vectors.nbytes,
 )
 # Tables and word lists stay as their files came, so that another column can still be chosen.
-_FILES = Format(".zip", _zipped, _unzipped, lambda uploads: sum(len(upload.data) for upload in uploads))
+_FILES = Format(
+    ".zip", ".zip", _zipped, _unzipped, lambda uploads: sum(len(upload.data) for upload in uploads)
+)
 FORMATS = {
-    "corpus": Format(".corpus", corpus_bytes, lambda data, _: read_stored_corpus(data), lambda c: c.nbytes),
+    "corpus": Format(
+        ".corpus", ".safetensors", corpus_bytes, lambda data, _: read_stored_corpus(data), lambda c: c.nbytes
+    ),
     "vectors": _VECTORS,
     "run": _VECTORS,
     "labelled": _FILES,
     "pairs": _FILES,
     "word_pairs": _FILES,
     "analogies": _FILES,
-    "figure": Format(".figure", _json, lambda data, _: dict(json.loads(data)), lambda v: len(_json(v))),
+    "figure": Format(
+        ".figure", ".json", _json, lambda data, _: dict(json.loads(data)), lambda v: len(_json(v))
+    ),
 }
+
+
+# What the libraries raise for bytes that are not what they should be.
+UNREADABLE = (
+    *(ValueError, LookupError, TypeError, AttributeError, OverflowError, RuntimeError),
+    *(safetensors.SafetensorError, *DAMAGE),
+)
 
 
 def damaged(name: str) -> InputError:
@@ -73,12 +89,5 @@ def decoded(kind: str, data: bytes, name: str) -> Any:
         return FORMATS[kind].read(data, name)
     except InputError:
         raise
-    except (
-        ValueError,
-        LookupError,
-        TypeError,
-        AttributeError,
-        safetensors.SafetensorError,
-        *DAMAGE,
-    ) as error:
+    except UNREADABLE as error:
         raise damaged(name) from error

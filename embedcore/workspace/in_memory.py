@@ -11,7 +11,7 @@ from typing import Any, Literal
 from embedcore.limits import limits
 from embedcore.workspace.base import Workspace, label_of
 from embedcore.workspace.contents import FORMATS, damaged
-from embedcore.workspace.item import RECORD_BYTES, Item
+from embedcore.workspace.item import Item
 
 Loss = Literal["idle", "room"]
 MAX_NOTICES = 20_000
@@ -37,8 +37,8 @@ class MemoryWorkspace(Workspace):
             raise damaged(label or label_of(item))
         return value
 
-    def content(self, item: Item) -> bytes:
-        return FORMATS[item.kind].write(self.load(item))
+    def content(self, item: Item, label: str = "") -> bytes:
+        return FORMATS[item.kind].write(self.load(item, label))
 
     def erase(self) -> None:
         with self._lock:
@@ -46,15 +46,15 @@ class MemoryWorkspace(Workspace):
             self._values = {}
 
     def _store(self, item: Item, value: Any) -> Item:
-        size = 0 if value is None else FORMATS[item.kind].memory(value)
-        self._require_room(item, size)
-        if self._pool:
-            self._pool.make_room(self, size + RECORD_BYTES)
+        item = replace(item, size=0 if value is None else FORMATS[item.kind].memory(value))
+        self._require_room(item)
+        self._record(item)
         self._values[item.id] = value
-        return replace(item, size=size)
+        return item
 
     def _record(self, item: Item) -> None:
-        pass
+        if self._pool:
+            self._pool.make_room(self, self._growth(item))
 
     def _discard(self, item: Item) -> None:
         self._values.pop(item.id, None)

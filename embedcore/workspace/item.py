@@ -2,12 +2,16 @@
 
 import dataclasses
 import hashlib
-from collections.abc import Mapping
+import json
+import re
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any, Self
 
 from embedcore.errors import InputError
 from embedcore.messages import msg
+from embedcore.text.preparation import SPLITS, USUAL, Preparation
 
 KINDS = {
     "corpus": msg("Corpus"),
@@ -20,8 +24,11 @@ KINDS = {
     "figure": msg("In the report"),
 }
 DAMAGED = "damaged"  # the kind of a record that cannot be read
+PRIVATE = "own-"  # starts the id of anything that exists only in a workspace
+OWN_ID = re.compile(rf"{PRIVATE}[\w-]{{1,64}}", re.ASCII)
 MAX_NAME = 200
-RECORD_BYTES = 2000  # counted for every item, so that empty ones are bounded too
+RECORD_BYTES = 2000  # the least that a record counts for, so that empty items are bounded too
+LAST_SECOND = 2**33  # every system can write a date before it
 
 
 @dataclass(frozen=True)
@@ -41,19 +48,55 @@ class Item:
             return self.about["stem"]
         return hashlib.sha256(self.id.encode(errors="replace")).hexdigest()[:24]
 
+    @cached_property
+    def room(self) -> int:
+        """What it takes of a workspace's limit."""
+        return self.size + max(RECORD_BYTES, len(json.dumps(self.to_json())))
+
     def to_json(self) -> dict[str, Any]:
         return dataclasses.asdict(self)
 
     @classmethod
     def from_json(cls, stored: Mapping[str, Any]) -> Self:
-        """Raises ValueError, TypeError or KeyError for anything that `to_json` would not give."""
+        """Raises ValueError, TypeError or KeyError. Entries of `about` that no page could use are dropped."""
         types = {"id": str, "kind": str, "name": str, "added": float | int, "size": int, "checksum": str}
         for name, kind in (types | {"about": dict}).items():
             if not isinstance(stored[name], kind):
                 raise TypeError(name)
-        if stored["kind"] not in KINDS or stored["size"] < 0:
+        if stored["kind"] not in KINDS or stored["size"] < 0 or not 0 <= stored["added"] < LAST_SECOND:
             raise ValueError(stored["kind"])
-        return cls(**{name: stored[name] for name in (*types, "about")})
+        json.dumps(stored, ensure_ascii=False).encode()  # half a surrogate pair cannot be sent to a browser
+        about = {name: value for name, value in stored["about"].items() if _is_usable(name, value)}
+        return cls(**{name: stored[name] for name in types}, about=about)
+
+
+def _is_count(value: Any) -> bool:
+    return isinstance(value, int) and value >= 0
+
+
+def _is_text(value: Any) -> bool:
+    return isinstance(value, str)
+
+
+def _is_outline(value: Any) -> bool:
+    outline = USUAL.outline | value
+    return outline.pop("split") in SPLITS and all(map(_is_count, outline.values()))
+
+
+ENTRIES: dict[str, Callable[[Any], object]] = {
+    **dict.fromkeys(["tokens", "words", "dim", "first_words", "rows", "finished"], _is_count),
+    **dict.fromkeys(["fingerprint", "label"], _is_text),
+    "preparation": _is_outline,
+    "prepared": Preparation.from_json,
+    "columns": lambda value: isinstance(value, list) and len(value) == 2 and all(map(_is_text, value)),
+}
+
+
+def _is_usable(name: str, value: Any) -> bool:
+    try:
+        return name not in ENTRIES or bool(ENTRIES[name](value))
+    except (ValueError, TypeError, LookupError):
+        return False
 
 
 def checked_name(name: str) -> str:

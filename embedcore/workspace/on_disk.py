@@ -7,27 +7,29 @@ import contextlib
 import hashlib
 import json
 import os
+import re
 import shutil
 import threading
-import time
 from collections import OrderedDict
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+import filelock
+
 from embedcore import storage
 from embedcore.errors import InputError
 from embedcore.limits import format_bytes, limits
 from embedcore.messages import msg
 from embedcore.workspace.base import Workspace, label_of, not_kept
-from embedcore.workspace.contents import FORMATS, damaged, decoded
-from embedcore.workspace.item import DAMAGED, Item
+from embedcore.workspace.contents import FORMATS, UNREADABLE, damaged, decoded
+from embedcore.workspace.item import DAMAGED, MAX_NAME, Item
 
 VERSION = 1
 RECORD = ".item"
 CHOICES = "choices.json"
-STRAY_SECONDS = 3600  # a younger file without a record may be another server's, still being written
+LOCK = ".lock"
 
 
 def workspaces_folder() -> Path:
@@ -68,29 +70,46 @@ class DiskWorkspace(Workspace):
     def __init__(self, folder: Path) -> None:
         super().__init__(folder.name)
         self.folder = folder
-        self._seen: dict[tuple[str, int, int], Item] = {}  # by a record's name, inode and time
+        self._seen: dict[tuple[object, ...], Item] = {}  # by a record's name and status
+        self._found_damaged: set[tuple[object, ...]] = set()  # content files, likewise
+        self._choices_seen: tuple[object, ...] = ()
+        self._is_apart = False
         self.refresh()
-        with contextlib.suppress(OSError, ValueError, AttributeError):  # they are only a convenience
-            self.choices = {k: str(v) for k, v in json.loads((folder / CHOICES).read_bytes()).items()}
-        self._remove_strays()
 
     def refresh(self) -> None:
         with self._lock:
             seen = {}
             for path, status in _files(self.folder):
                 if path.suffix == RECORD:
-                    mark = (path.name, status.st_ino, status.st_mtime_ns)
+                    mark = _mark(path, status)
                     seen[mark] = self._seen.get(mark) or _read_record(path, status)
             self._seen, self._items = seen, {item.id: item for item in seen.values()}
+            with contextlib.suppress(OSError, *UNREADABLE):  # they are only a convenience
+                path = self.folder / CHOICES
+                if (mark := _mark(path, path.stat())) != self._choices_seen:
+                    self.choices = {name: str(value) for name, value in json.loads(path.read_bytes()).items()}
+                    self._choices_seen = mark
 
     def is_whole(self, item: Item) -> bool:
-        """By its size alone. Only loading it shows more."""
+        """By its size, and by what an earlier reading showed."""
+        if item.kind == DAMAGED or not item.size:
+            return item.kind != DAMAGED
         try:
-            return item.kind != DAMAGED and (not item.size or self._path(item).stat().st_size == item.size)
+            status = (path := self._path(item)).stat()
         except OSError:
             return False
+        return status.st_size == item.size and _mark(path, status) not in self._found_damaged
+
+    def is_sound(self, item: Item) -> bool:
+        try:
+            self.content(item)
+        except InputError:
+            return False
+        return True
 
     def load(self, item: Item, label: str = "") -> Any:
+        if item.kind == DAMAGED:
+            raise damaged(label or label_of(item))
         key = self._path(item), item.checksum
         if (value := _loaded.get(key)) is None:
             value = decoded(item.kind, self.content(item, label), label or label_of(item))
@@ -98,53 +117,80 @@ class DiskWorkspace(Workspace):
         return value
 
     def content(self, item: Item, label: str = "") -> bytes:
-        try:
-            data = self._path(item).read_bytes()
-        except OSError as error:
-            raise damaged(label or label_of(item)) from error
-        if hashlib.sha256(data).hexdigest() != item.checksum:
-            raise damaged(label or label_of(item))
-        return data
+        if item.kind != DAMAGED:
+            with contextlib.suppress(OSError):
+                mark = _mark(path := self._path(item), path.stat())
+                if hashlib.sha256(data := path.read_bytes()).hexdigest() == item.checksum:
+                    return data
+                self._found_damaged.add(mark)
+        raise damaged(label or label_of(item))
 
     def choose(self, **choices: str) -> None:
-        before = self.choices
-        super().choose(**choices)
-        if self._items and (self.choices != before or not (self.folder / CHOICES).exists()):
-            with contextlib.suppress(InputError):
-                self._write(self.folder / CHOICES, json.dumps(self.choices).encode())
+        is_stored = not self._items or (self.folder / CHOICES).exists()
+        if is_stored and choices.items() <= self.choices.items():
+            return
+        with self.changing():
+            super().choose(**choices)
+            if self._items:
+                with contextlib.suppress(InputError):
+                    self._write(self.folder / CHOICES, json.dumps(self.choices).encode())
 
     def erase(self) -> None:
-        with self._lock, _removing(self.folder):
+        with self.changing(), _removing(self.folder):
+            for path, _ in _files(self.folder):  # the records first, so that a kill leaves none damaged
+                if path.suffix == RECORD:
+                    path.unlink()
             with contextlib.suppress(FileNotFoundError):
                 shutil.rmtree(self.folder)
             _loaded.forget(self.folder)
             super().erase()
+
+    @contextlib.contextmanager
+    def _apart_from_other_processes(self, adds: bool) -> Iterator[None]:
+        """One lock serves all workspaces, as they share a limit. The system frees it when its holder dies."""
+        with contextlib.ExitStack() as stack:
+            if not self._is_apart and (adds or self.folder.exists()):
+                # A full disk may have no room for the lock, and must still let things be removed.
+                with contextlib.suppress(OSError):
+                    self.folder.parent.mkdir(0o700, parents=True, exist_ok=True)
+                    stack.enter_context(filelock.FileLock(self.folder.parent / LOCK))
+                    self._is_apart = True
+                    stack.callback(setattr, self, "_is_apart", False)
+            yield
 
     def _path(self, item: Item) -> Path:
         return self.folder / (item.stem + FORMATS[item.kind].suffix)
 
     def _store(self, item: Item, value: Any) -> Item:
         data = b"" if value is None else FORMATS[item.kind].write(value)
-        self._require_room(item, len(data))
-        self._require_room_among_all(item, len(data))
         if data:
             item = replace(item, size=len(data), checksum=hashlib.sha256(data).hexdigest())
+        unread = self.get(f"{DAMAGED}-{item.stem}")
+        if unread and "newer" in unread.about:
+            raise not_kept(item, msg("A newer release has stored an item in its place. Upgrade embedcore."))
+        self._remove_strays()
+        self._require_room(item)
+        self._require_room_among_all(item)
         try:
             if data:
                 self._write(self._path(item), data)
             self._record(item)
         except InputError as error:
             with contextlib.suppress(OSError):
-                self._path(item).unlink()
+                if not unread:
+                    self._path(item).unlink(missing_ok=True)
+                self.folder.rmdir()  # if this was to be its first item
             raise not_kept(item, error.message) from error
         if data:
             _loaded.put((self._path(item), item.checksum), value, FORMATS[item.kind].memory(value))
+        if unread:  # its record has just been mended
+            self.refresh()
         return item
 
-    def _require_room_among_all(self, item: Item, size: int) -> None:
+    def _require_room_among_all(self, item: Item) -> None:
         folders = (path for path, _ in _files(self.folder.parent))
         held = sum(status.st_size for folder in folders for _, status in _files(folder))
-        if held + size > (limit := limits().workspaces_bytes):
+        if held + self._growth(item) > (limit := limits().workspaces_bytes):
             why = msg(
                 "Together the workspaces on this machine would be past their limit of {limit}. The command "
                 "“embedcore workspaces” lists and deletes them.",
@@ -171,21 +217,29 @@ class DiskWorkspace(Workspace):
                 if path.stem == item.stem:
                     path.unlink(missing_ok=True)
                     _loaded.forget(path)
-            if all(path.name == CHOICES for path, _ in _files(self.folder)):
+            if not any(path.suffix == RECORD for path, _ in _files(self.folder)):
                 shutil.rmtree(self.folder, ignore_errors=True)
 
     def _remove_strays(self) -> None:
-        """What a kill in mid-write left behind."""
+        """What a kill in mid-write left behind. Only the lock shows that nobody is still writing it."""
         stems = {item.stem for item in self._items.values()}
         ours = {".part", *(held.suffix for held in FORMATS.values())}
-        for path, status in _files(self.folder):
-            if (
-                path.suffix in ours
-                and path.stem not in stems
-                and status.st_mtime < time.time() - STRAY_SECONDS
-            ):
+        for path, _ in _files(self.folder):
+            if self._is_apart and path.suffix in ours and path.stem not in stems:
                 with contextlib.suppress(OSError):
                     path.unlink()
+
+
+def stored_workspaces() -> list[DiskWorkspace]:
+    """Those with items, the one last added to first."""
+    folders = (path for path, _ in _files(workspaces_folder()) if path.is_dir())
+    found = [workspace for workspace in map(DiskWorkspace, folders) if workspace.items()]
+    return sorted(found, key=lambda workspace: -workspace.items()[-1].added)
+
+
+def _mark(path: Path, status: os.stat_result) -> tuple[object, ...]:
+    """It changes when the file does."""
+    return path.name, status.st_ino, status.st_mtime_ns, status.st_size
 
 
 def _files(folder: Path) -> Iterator[tuple[Path, os.stat_result]]:
@@ -205,11 +259,22 @@ def _removing(folder: Path) -> Iterator[None]:
 
 
 def _read_record(path: Path, status: os.stat_result) -> Item:
-    about = {"stem": path.stem}
-    with contextlib.suppress(OSError, ValueError, TypeError, KeyError):
-        stored = json.loads(path.read_bytes())
+    about, data = {"stem": path.stem}, b""
+    with contextlib.suppress(OSError, *UNREADABLE):
+        stored = json.loads(data := path.read_bytes())
         if stored["format"] > VERSION:
             about["newer"] = str(stored["format"])
         elif (item := Item.from_json(stored)).stem == path.stem:
             return item
-    return Item(f"{DAMAGED}-{path.stem}", DAMAGED, path.name, status.st_mtime, about=about)
+    return Item(
+        f"{DAMAGED}-{path.stem}", DAMAGED, _name_within(data) or path.name, status.st_mtime, about=about
+    )
+
+
+def _name_within(record: bytes) -> str:
+    """What a damaged record still shows of the name that its owner knows it by."""
+    for field in (b"name", b"label"):
+        with contextlib.suppress(ValueError):
+            if found := re.search(rb'"%s": ("(?:[^"\\]|\\.)+")' % field, record):
+                return json.loads(found[1]).encode(errors="replace").decode()[:MAX_NAME]
+    return ""

@@ -43,23 +43,24 @@ def read_stored_corpus(data: bytes) -> Corpus:
     if about["tokeniser"] != TOKENISER_VERSION:  # its sentences may now end elsewhere
         return corpus_of(archive, preparation, corpus.name)
     passages, places = (arrays[f"sentences.{name}"].astype(np.int32) for name in ("passage", "place"))
-    if not len(passages) == len(places) == corpus.sentence_count or passages.max() >= len(
-        archive.document_of
-    ):
+    if not len(passages) == len(places) == corpus.sentence_count:
         raise ValueError("sentences")
+    if min(passages.min(), places.min()) < 0 or passages.max() >= len(archive.document_of):
+        raise ValueError("passages")
     removed = {str(kind): int(count) for kind, count in about["removed"].items()}
     return with_history(corpus, preparation, Originals(archive, passages, places), removed)
 
 
 def _checked(tokens: np.ndarray, offsets: np.ndarray, words: list[str], name: str) -> Corpus:
     """The compiled kernels trust these arrays, and a project file may come from anywhere."""
-    if (tokens.dtype, offsets.dtype) != (np.int32, np.int64) or not 0 <= tokens.min() <= tokens.max() < len(
-        words
-    ):
+    if (tokens.dtype, offsets.dtype, tokens.ndim, offsets.ndim) != (np.int32, np.int64, 1, 1):
+        raise ValueError("types")
+    if not 0 <= tokens.min() <= tokens.max() < len(words):
         raise ValueError("tokens")
     if offsets[0] or offsets[-1] != len(tokens) or (np.diff(offsets) < 0).any():
         raise ValueError("offsets")
+    words = list(map(str, words))
     counts = np.bincount(tokens, minlength=len(words))
     if (np.diff(counts) > 0).any() or not counts[-1] or len(set(words)) < len(words):
         raise ValueError("words")
-    return Corpus(tokens, offsets, Vocabulary(list(map(str, words)), counts), name)
+    return Corpus(tokens, offsets, Vocabulary(words, counts), name)

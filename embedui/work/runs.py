@@ -2,10 +2,9 @@
 
 import contextlib
 import copy
-import re
 import time
 from collections.abc import Callable
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
@@ -16,8 +15,8 @@ from embedcore.errors import InputError, unknown_choice
 from embedcore.limits import limits
 from embedcore.messages import msg, sentences
 from embedcore.methods import estimate
-from embedcore.methods.plan import Plan, checked
-from embedcore.methods.registry import METHODS, SPECS
+from embedcore.methods.plan import Plan
+from embedcore.methods.registry import METHODS
 from embedcore.methods.train import carry_out
 from embedcore.text import downloads
 from embedcore.text.catalogue import CATALOGUE, catalogue_corpus
@@ -27,6 +26,7 @@ from embedcore.training.device import cpu_count
 from embedcore.training.loop import Progress
 from embedcore.vectors.readers.loading import load_vectors
 from embedcore.vectors.vectors import Vectors
+from embedcore.workspace.run_id import RunId
 from embedui.work import keeping, shelf, under_way
 from embedui.work.jobs import Job
 from embedui.work.waiting import Request, compute, need
@@ -36,41 +36,8 @@ LONG_SECONDS = 3
 PEEK_SECONDS = 0.5
 
 
-@dataclass(frozen=True)
-class Recipe:
-    """Written `corpus:method:setting=value,...`, where the setting `tokens` asks for a subset."""
-
-    corpus: str  # a catalogue name, or an id on the visitor's shelf
-    method: str
-    settings: dict[str, Any] = field(default_factory=dict)
-    tokens: int | None = None
-
-    @classmethod
-    def parse(cls, text: str) -> "Recipe":
-        match = re.fullmatch(r"([\w-]+):(\w+)(?::(.+))?", text)
-        if (
-            not match
-            or match[2] not in METHODS
-            or not (match[1] in CATALOGUE or match[1].startswith(shelf.PRIVATE))
-        ):
-            raise InputError("{text!r} does not name a run.", text=text)
-        try:
-            given = dict(item.split("=") for item in match[3].split(",")) if match[3] else {}
-            tokens = max(int(given.pop("tokens")), 2) if "tokens" in given else None
-            kinds = {name: SPECS[name].kind for name in given}
-            values = {
-                name: kind(int(given[name]) if kind is bool else given[name]) for name, kind in kinds.items()
-            }
-        except (KeyError, ValueError) as error:
-            raise InputError("{text!r} does not name a run.", text=text) from error
-        return cls(match[1], match[2], {name: checked(name, value) for name, value in values.items()}, tokens)
-
-    def __str__(self) -> str:
-        given = self.settings | ({"tokens": self.tokens} if self.tokens else {})
-        items = ",".join(
-            f"{name}={int(v) if isinstance(v, bool) else v}" for name, v in sorted(given.items())
-        )
-        return f"{self.corpus}:{self.method}" + (f":{items}" if items else "")
+class Recipe(RunId):
+    """A run as the pages use it: its label, its text and its vectors."""
 
     @property
     def label(self) -> str:

@@ -1,11 +1,8 @@
 """A visitor's workspace as the pages use it: corpora, vectors and runs by id, each loaded when it is used."""
 
-import contextlib
-import hashlib
-import json
 import weakref
 from collections.abc import Callable, Iterator, Mapping
-from typing import Any, Generic, TypeVar
+from typing import Generic, TypeVar
 
 import streamlit as st
 
@@ -13,11 +10,12 @@ from embedcore.errors import InputError
 from embedcore.messages import msg
 from embedcore.text.corpus import Corpus, renamed
 from embedcore.text.reading import PASTED
-from embedcore.vectors.origin import FIRST_WORDS
 from embedcore.vectors.vectors import Vectors
+from embedcore.workspace import adding
 from embedcore.workspace.base import Workspace
 from embedcore.workspace.finding import workspace_of
 from embedcore.workspace.in_memory import MemoryWorkspace
+from embedcore.workspace.item import PRIVATE as PRIVATE
 from embedcore.workspace.item import Item
 from embedui.frame import url
 from embedui.work import browser_key, under_way
@@ -25,7 +23,6 @@ from embedui.work.jobs import QUEUE
 from embedui.work.waiting import visitor
 
 T = TypeVar("T")
-PRIVATE = "own-"  # starts the id of anything that exists only in a workspace
 UNKNOWN = msg("a private upload")  # the label of somebody else's
 MAX_SEEN = 30
 _renamed: weakref.WeakKeyDictionary[Corpus, Corpus] = weakref.WeakKeyDictionary()  # keeps their digests
@@ -94,22 +91,16 @@ class Shelf:
         return self.workspace.load(item, label) if item and item.size else None
 
     def add_corpus(self, corpus: Corpus) -> str:
-        about = {
-            "tokens": corpus.token_count,
-            "words": len(corpus.vocabulary),
-            "preparation": corpus.preparation.outline if corpus.preparation else {},
-        }
-        return self._add("corpus", corpus, corpus.name, corpus.text_digest, about)
+        return adding.add(self.workspace, "corpus", corpus, corpus.name).id
 
     def add_vectors(self, vectors: Vectors, label: str) -> str:
         """Let every page pick these vectors. Returns their id."""
-        origin = vectors.origin
-        about = {"words": len(vectors), "dim": vectors.dim, FIRST_WORDS: origin.settings.get(FIRST_WORDS, 0)}
-        return self._add("vectors", vectors, label, _fingerprint(vectors, label), about)
+        return adding.add(self.workspace, "vectors", vectors, label).id
 
     def id_of(self, vectors: Vectors, label: str) -> str | None:
         """If just these vectors were added."""
-        item = self._alike("vectors", _fingerprint(vectors, label))
+        fingerprint = adding.described("vectors", vectors, label)["fingerprint"]
+        item = adding.alike(self.workspace, "vectors", fingerprint)
         return item.id if item else None
 
     def note_seen(self, run: str) -> None:
@@ -153,30 +144,6 @@ class Shelf:
         if stored not in _renamed or _renamed[stored].name != name:
             _renamed[stored] = renamed(stored, name)
         return _renamed[stored]
-
-    def _alike(self, kind: str, fingerprint: str) -> Item | None:
-        alike = (item for item in self.workspace.items(kind) if item.about.get("fingerprint") == fingerprint)
-        return next(alike, None)
-
-    def _add(self, kind: str, value: Any, name: str, fingerprint: str, about: dict[str, Any]) -> str:
-        """Adding never replaces, though it mends a damaged copy. The first id is that of released links."""
-        self.workspace.refresh()
-        if held := self._alike(kind, fingerprint):
-            with contextlib.suppress(InputError):
-                self.workspace.load(held)
-                return held.id
-            self.workspace.remove(held.id)
-            identity, name = held.id, held.name
-        elif self.workspace.get(identity := PRIVATE + value.digest[:12]):
-            identity = PRIVATE + fingerprint[:12]
-        return self.workspace.add(identity, kind, value, name, about | {"fingerprint": fingerprint}).id
-
-
-def _fingerprint(vectors: Vectors, label: str) -> str:
-    """A run and its .vec file have one matrix, and only the run has a film."""
-    origin = vectors.origin
-    held = [origin.method, origin.source, origin.settings, origin.metadata, origin.snapshots is None]
-    return hashlib.sha256(json.dumps([vectors.digest, label, held], default=str).encode()).hexdigest()[:24]
 
 
 def shelf() -> Shelf:

@@ -1,0 +1,48 @@
+"""A run's id, which says all that is needed to train it."""
+
+import re
+from dataclasses import dataclass, field
+from typing import Any, Self
+
+from embedcore.errors import InputError
+from embedcore.methods.plan import checked
+from embedcore.methods.registry import METHODS, SPECS
+from embedcore.text.catalogue import CATALOGUE
+from embedcore.workspace.item import PRIVATE
+
+
+@dataclass(frozen=True)
+class RunId:
+    """Written `corpus:method:setting=value,...`, where the setting `tokens` asks for a subset."""
+
+    corpus: str  # a catalogue name, or an id in the workspace
+    method: str
+    settings: dict[str, Any] = field(default_factory=dict)
+    tokens: int | None = None
+
+    @classmethod
+    def parse(cls, text: str) -> Self:
+        match = re.fullmatch(r"([\w-]+):(\w+)(?::(.+))?", text)
+        if (
+            not match
+            or match[2] not in METHODS
+            or not (match[1] in CATALOGUE or match[1].startswith(PRIVATE))
+        ):
+            raise InputError("{text!r} does not name a run.", text=text)
+        try:
+            given = dict(item.split("=") for item in match[3].split(",")) if match[3] else {}
+            tokens = max(int(given.pop("tokens")), 2) if "tokens" in given else None
+            kinds = {name: SPECS[name].kind for name in given}
+            values = {
+                name: kind(int(given[name]) if kind is bool else given[name]) for name, kind in kinds.items()
+            }
+        except (KeyError, ValueError) as error:
+            raise InputError("{text!r} does not name a run.", text=text) from error
+        return cls(match[1], match[2], {name: checked(name, value) for name, value in values.items()}, tokens)
+
+    def __str__(self) -> str:
+        given = self.settings | ({"tokens": self.tokens} if self.tokens else {})
+        items = ",".join(
+            f"{name}={int(v) if isinstance(v, bool) else v}" for name, v in sorted(given.items())
+        )
+        return f"{self.corpus}:{self.method}" + (f":{items}" if items else "")
