@@ -4,6 +4,8 @@ import time
 from abc import ABC, abstractmethod
 from typing import TYPE_CHECKING, Any, ClassVar, Generic, TypeVar
 
+from embedcore.messages import msg
+from embedcore.methods.citations import Reference
 from embedcore.training.loop import Report
 from embedcore.training.run import Run
 from embedcore.training.settings import Settings
@@ -22,6 +24,7 @@ class Method(ABC, Generic[S]):
     about: ClassVar[str]
     settings: type[S]  # those that it uses; it ignores the rest
     ready_made: ClassVar[bool] = True  # quick enough for the app to offer without a visit to Train
+    reference: ClassVar[Reference | None] = None  # the work that a methods paragraph cites for it
 
     def defaults(self, settings: S) -> dict[str, Any]:
         """Defaults that depend on other settings. `settings` has been adapted to the corpus."""
@@ -39,6 +42,28 @@ class Method(ABC, Generic[S]):
         """Roughly how long building takes. Constants are fitted to one core of a 2.4 GHz server."""
         return 0
 
+    def idle_settings(self, settings: S) -> set[str]:
+        """Those that make no difference, given the others."""
+        return set()
+
+    def libraries(self, settings: S, device: str) -> list[str]:
+        """The distributions that do its arithmetic, besides NumPy."""
+        return []
+
+    def describe(self, settings: S, device: str) -> str:
+        """Its part of a methods paragraph: every setting but the minimum count, and the works to cite."""
+        values = [
+            msg("{setting:lower} {value}", setting=spec.label, value=getattr(settings, name))
+            for name, spec in settings.specs().items()
+            if name not in {"min_count", *self.idle_settings(settings)}
+        ]
+        method = self.label
+        if self.reference:
+            method = msg("{method} ({work})", method=method, work=self.reference)
+        if not values:
+            return msg("The method was {method}.", method=method)
+        return msg("The method was {method}, with {settings}.", method=method, settings=values)
+
     @abstractmethod
     def build(self, run: Run[S], report: Report | None) -> Vectors: ...
 
@@ -50,6 +75,9 @@ class CountedMethod(Method[S]):
 
     @abstractmethod
     def matrix(self, run: Run[S]) -> Matrix: ...
+
+    def libraries(self, settings: S, device: str) -> list[str]:
+        return ["scipy"]
 
     def build(self, run: Run[S], report: Report | None) -> Vectors:
         started = time.perf_counter()
@@ -67,3 +95,15 @@ class NeuralMethod(Method[S]):
 
     def build(self, run: Run[S], report: Report | None) -> Vectors:
         return self.train_model(run, report)[1]
+
+    def uses_kernel(self, settings: S, device: str) -> bool:
+        return self.has_kernel(settings) and device == "cpu"
+
+    def libraries(self, settings: S, device: str) -> list[str]:
+        return ["numba" if self.uses_kernel(settings, device) else "torch"]
+
+    def objective(self, settings: S) -> tuple[object, ...]:
+        """Two runs' losses on one text compare only if this is the same for both."""
+        steps = ("dim", "epochs", "lr", "seed", "threads", "device", "output")
+        others = (name for name in settings.specs() if name not in {*steps, *self.idle_settings(settings)})
+        return self.name, *(getattr(settings, name) for name in others)

@@ -5,7 +5,8 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
-from embedcore.messages import msg
+from embedcore.messages import msg, sentences
+from embedcore.methods import citations
 from embedcore.methods.word2vec import Word2VecMethod, Word2VecSettings
 from embedcore.training.run import Run
 from embedcore.training.settings import Spec, setting
@@ -30,6 +31,23 @@ class CbowMethod(Word2VecMethod[CbowSettings]):
     label = msg("CBOW")
     about = msg("The words around learn to predict the centre word.")
     settings = CbowSettings
+    reference = citations.WORD2VEC
+
+    def about_model(self, settings: CbowSettings) -> str:
+        model = msg(
+            "Vectors of dimension {dim:,} were trained with continuous bag-of-words (CBOW; {work}).",
+            dim=settings.dim,
+            work=self.reference,
+        )
+        pooling = {
+            "mean": msg("It predicted each word from the mean of its context's vectors."),
+            "sum": msg("It predicted each word from the sum of its context's vectors."),
+        }
+        positions = msg(
+            "These first went through a projection for each offset in the window (after {work}).",
+            work=citations.POSITIONS,
+        )
+        return sentences(model, pooling[settings.combine], positions if settings.positional else None)
 
     def defaults(self, settings: CbowSettings) -> dict[str, Any]:
         if self.has_kernel(settings) and settings.combine == "sum":

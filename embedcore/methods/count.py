@@ -5,7 +5,8 @@ from typing import TypeVar
 
 from embedcore.counts.cooccurrence import cooccurrence, counting_bytes
 from embedcore.errors import InputError
-from embedcore.messages import msg
+from embedcore.messages import msg, msg_n, sentences
+from embedcore.methods import citations
 from embedcore.methods.base import CountedMethod
 from embedcore.training.run import Run
 from embedcore.training.settings import MIN_COUNT, WINDOW, Settings, Spec, setting
@@ -43,6 +44,28 @@ def counts(run: Run[CountSettings]) -> Matrix:
     return matrix[:, : settings.basis] if settings.basis else matrix
 
 
+def about_counts(settings: CountSettings) -> str:
+    window = msg_n(
+        "Co-occurrences ({work}) were counted within {count} word on each side, never across sentences; a "
+        "word outside the vocabulary kept its place.",
+        "Co-occurrences ({work}) were counted within {count} words on each side, never across sentences; a "
+        "word outside the vocabulary kept its place.",
+        settings.window,
+        work=citations.COOCCURRENCE,
+    )
+    weights = {
+        "flat": msg("Every distance had the same weight."),
+        "linear": msg(
+            "A word at distance d had the weight ({window} − d + 1) / {window}.", window=settings.window
+        ),
+        "harmonic": msg("A word at distance d had the weight 1 / d."),
+    }
+    basis = msg(
+        "The contexts were limited to the most frequent words, {most:,} at most.", most=settings.basis
+    )
+    return sentences(window, weights[settings.weighting], basis if settings.basis else None)
+
+
 class CooccurrenceMethod(CountedMethod[S]):
     """The cost of any method that starts from `counts`."""
 
@@ -62,6 +85,9 @@ class Count(CooccurrenceMethod[CountSettings]):
 
     def matrix(self, run: Run[CountSettings]) -> Matrix:
         return counts(run)
+
+    def describe(self, settings: CountSettings, device: str) -> str:
+        return sentences(about_counts(settings), msg("Each word's vector is its row of these counts."))
 
 
 COUNT = Count()

@@ -5,8 +5,10 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from embedcore.errors import InputError
-from embedcore.messages import msg
+from embedcore.messages import msg, sentences
+from embedcore.methods import citations
 from embedcore.methods.base import NeuralMethod
+from embedcore.methods.descent import ADAGRAD, about_descent, about_seed
 from embedcore.text.corpus import Corpus
 from embedcore.text.vocabulary import Vocabulary
 from embedcore.training.loop import Report, fit
@@ -33,6 +35,7 @@ class RankingMethod(NeuralMethod[WindowSettings]):
     about = msg("A small network learns to score real text above text with one word replaced.")
     settings = WindowSettings
     ready_made = False
+    reference = citations.RANKING
 
     def defaults(self, settings: WindowSettings) -> dict[str, Any]:
         # A window costs far more than word2vec's, so a large corpus gets fewer passes and dimensions.
@@ -49,6 +52,24 @@ class RankingMethod(NeuralMethod[WindowSettings]):
 
     def train_model(self, run: Run[WindowSettings], report: Report | None = None) -> Ranker:
         return train_ranker(run, report)
+
+    def describe(self, settings: WindowSettings, device: str) -> str:
+        return sentences(
+            msg(
+                "Vectors of dimension {dim:,} were trained with a ranking model (after {work}): a small "
+                "convolutional network learns to score each window, which reaches {window} to each side "
+                "within a sentence, above the same window with its centre word replaced, by a hinge loss "
+                "with margin {margin:g}.",
+                dim=settings.dim,
+                work=self.reference,
+                window=settings.window,
+                margin=MARGIN,
+            ),
+            msg("Replacements were drawn by word frequency, and no word was subsampled."),
+            about_descent(settings, ADAGRAD),
+            msg("The network's own weights learned at {share} times that rate.", share=SCORER_RATE),
+            about_seed(settings, device, by_kernel=False),
+        )
 
 
 def train_ranker(run: Run[WindowSettings], report: Report | None = None, corrupted: bool = True) -> Ranker:

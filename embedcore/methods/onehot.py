@@ -27,5 +27,8 @@ class OneHot(CountedMethod[OneHotSettings]):
     def matrix(self, run: Run[OneHotSettings]) -> Matrix:
         return sparse.eye_array(len(run.vocabulary), dtype=np.float32, format="csr")
 
+    def describe(self, settings: OneHotSettings, device: str) -> str:
+        return msg("Each word's vector is one-hot: 1 in a dimension of its own, and 0 in all others.")
+
 
 ONEHOT = OneHot()

@@ -3,8 +3,9 @@
 from dataclasses import dataclass
 
 from embedcore.counts.weighting import ppmi
-from embedcore.messages import msg
-from embedcore.methods.count import CooccurrenceMethod, CountSettings, counts
+from embedcore.messages import msg, sentences
+from embedcore.methods import citations
+from embedcore.methods.count import CooccurrenceMethod, CountSettings, about_counts, counts
 from embedcore.training.run import Run
 from embedcore.training.settings import Spec, setting
 from embedcore.vectors.table import Matrix
@@ -21,6 +22,28 @@ class PpmiSettings(CountSettings):
     shift: float = setting(SHIFT)
 
 
+def about_ppmi(settings: PpmiSettings) -> str:
+    smoothing = msg(
+        "Context counts were raised to the power {power} ({work}).",
+        power=settings.smoothing,
+        work=citations.PMI_OPTIONS,
+    )
+    shift = msg(
+        "Before negative values were set to 0, log₂ {k} was taken from each ({work}).",
+        k=settings.shift,
+        work=citations.PMI_OPTIONS,
+    )
+    return sentences(
+        about_counts(settings),
+        msg(
+            "The counts were turned into positive pointwise mutual information (PPMI; {work}), in bits.",
+            work=citations.PMI,
+        ),
+        smoothing if settings.smoothing != 1 else None,
+        shift if settings.shift != 1 else None,
+    )
+
+
 class Ppmi(CooccurrenceMethod[PpmiSettings]):
     name = "ppmi"
     label = msg("PPMI")
@@ -30,6 +53,9 @@ class Ppmi(CooccurrenceMethod[PpmiSettings]):
 
     def matrix(self, run: Run[PpmiSettings]) -> Matrix:
         return ppmi(counts(run), run.settings.smoothing, run.settings.shift)
+
+    def describe(self, settings: PpmiSettings, device: str) -> str:
+        return sentences(about_ppmi(settings), msg("Each word's vector is its row of this matrix."))
 
 
 PPMI = Ppmi()

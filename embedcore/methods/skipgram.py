@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from embedcore.messages import msg
+from embedcore.messages import msg, sentences
+from embedcore.methods import citations
 from embedcore.methods.word2vec import Word2VecMethod, Word2VecSettings
 from embedcore.training.run import Run
 
@@ -19,6 +20,19 @@ class SkipGramMethod(Word2VecMethod[Word2VecSettings]):
     label = msg("Skip-gram")
     about = msg("The centre word learns to predict the words around it.")
     settings = Word2VecSettings
+    reference = citations.WORD2VEC
+
+    def about_model(self, settings: Word2VecSettings) -> str:
+        model = msg(
+            "Vectors of dimension {dim:,} were trained with skip-gram ({work}).",
+            dim=settings.dim,
+            work=self.reference,
+        )
+        positions = msg(
+            "Each offset in the window had output vectors of its own ({work}), and a word's u is their mean.",
+            work=citations.POSITIONS,
+        )
+        return sentences(model, positions if settings.positional else None)
 
     def has_kernel(self, settings: Word2VecSettings) -> bool:
         return settings.loss == "negative"

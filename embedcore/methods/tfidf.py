@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from embedcore.counts.cooccurrence import word_by_sentence
 from embedcore.counts.weighting import tfidf
 from embedcore.messages import msg
+from embedcore.methods import citations
 from embedcore.methods.base import CountedMethod
 from embedcore.training.run import Run
 from embedcore.training.settings import MIN_COUNT, Settings, setting
@@ -21,12 +22,20 @@ class Tfidf(CountedMethod[TfidfSettings]):
     label = msg("TF-IDF")
     about = msg("The sentences that a word is in, with common words played down.")
     settings = TfidfSettings
+    reference = citations.IDF
 
     def seconds(self, run: Run[TfidfSettings]) -> float:
         return 400 * run.corpus.token_count / 1e9
 
     def matrix(self, run: Run[TfidfSettings]) -> Matrix:
         return tfidf(word_by_sentence(run.corpus, len(run.vocabulary)))
+
+    def describe(self, settings: TfidfSettings, device: str) -> str:
+        return msg(
+            "Each word's vector holds its TF-IDF weight ({work}) in every sentence that it occurs in, "
+            "(1 + log₁₀ count) · log₁₀(N / df), with each sentence taken as a document.",
+            work=self.reference,
+        )
 
 
 TFIDF = Tfidf()

@@ -10,8 +10,10 @@ from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 import numpy as np
 
 from embedcore.errors import InputError, unknown_choice
-from embedcore.messages import msg
+from embedcore.messages import msg, msg_n, sentences
+from embedcore.methods import citations
 from embedcore.methods.base import NeuralMethod
+from embedcore.methods.descent import ADAGRAD, about_descent, about_seed
 from embedcore.training.loop import History, Report, Trainer, fit
 from embedcore.training.run import Run
 from embedcore.training.sampling import Sampling
@@ -73,6 +75,10 @@ class LossCost(NamedTuple):
 
 class Word2VecMethod(NeuralMethod[S]):
     @abstractmethod
+    def about_model(self, settings: S) -> str:
+        """How a methods paragraph begins on it."""
+
+    @abstractmethod
     def model(self, run: Run[S], loss: Loss) -> Word2Vec:
         """Where there is a kernel, the module whose gradient it follows."""
 
@@ -97,7 +103,7 @@ class Word2VecMethod(NeuralMethod[S]):
         return window | ({} if self.has_kernel(settings) else {"lr": ADAGRAD_RATE})
 
     def build(self, run: Run[S], report: Report | None) -> Vectors:
-        if not (self.has_kernel(run.settings) and run.device == "cpu"):
+        if not self.uses_kernel(run.settings, run.device):
             return super().build(run, report)
         trainer = self.kernel_trainer(run, _sampling(run), len(run.vocabulary))
         return _vectors(run, self._fit(run, trainer, report), *trainer.trained())
@@ -155,6 +161,34 @@ class Word2VecMethod(NeuralMethod[S]):
             per_window /= settings.threads**0.5
         return settings.epochs * windows * per_window / 1e9
 
+    def idle_settings(self, settings: S) -> set[str]:
+        return set() if settings.loss == "negative" else {"negatives"}
+
+    def describe(self, settings: S, device: str) -> str:
+        by_kernel = self.uses_kernel(settings, device)
+        if by_kernel:
+            optimiser: str = msg("stochastic gradient descent")
+        elif self.has_kernel(settings):
+            optimiser = msg(
+                "gradient descent in batches, in each of which a vector took at most {steps} steps' worth",
+                steps=self.max_row_steps(settings),
+            )
+        else:
+            optimiser = ADAGRAD
+        outputs = {
+            "v": msg("The result is the input vectors (v)."),
+            "u": msg("The result is the output vectors (u)."),
+            "sum": msg("The result is the sum of each word's input and output vectors (v + u)."),
+        }
+        return sentences(
+            self.about_model(settings),
+            _about_loss(settings),
+            _about_windows(settings),
+            about_descent(settings, optimiser),
+            about_seed(settings, device, by_kernel),
+            outputs[settings.output],
+        )
+
     def _loss_cost(self, run: Run[S]) -> LossCost:
         settings, words = run.settings, len(run.vocabulary)
         dim, slots, targets = settings.dim, 2 * settings.window, 1 + settings.negatives
@@ -177,6 +211,35 @@ class Word2VecMethod(NeuralMethod[S]):
         return fit(
             trainer, settings.epochs, settings.lr, settings.seed, report, self._loss_cost(run).untrained
         )
+
+
+def _about_loss(settings: Word2VecSettings) -> str:
+    losses = {
+        "negative": msg_n(
+            "The loss was negative sampling ({work}), with {count} noise word for each true word, drawn from "
+            "the word counts raised to the power 0.75.",
+            "The loss was negative sampling ({work}), with {count} noise words for each true word, drawn "
+            "from the word counts raised to the power 0.75.",
+            settings.negatives,
+            work=citations.NEGATIVE_SAMPLING,
+        ),
+        "softmax": msg("The loss was the full softmax over the vocabulary."),
+    }
+    return losses[settings.loss]
+
+
+def _about_windows(settings: Word2VecSettings) -> str:
+    subsampling = msg(
+        "Frequent words were subsampled with a threshold of {threshold} ({work}).",
+        threshold=settings.subsample,
+        work=citations.NEGATIVE_SAMPLING,
+    )
+    reach = msg_n(
+        "Each window reached {count} word to each side, and never crossed sentences.",
+        "Each window's reach was drawn from 1 to {count} words to each side, and never crossed sentences.",
+        settings.window,
+    )
+    return sentences(subsampling if settings.subsample else msg("No word was subsampled."), reach)
 
 
 def _sampling(run: Run[Word2VecSettings]) -> Sampling:

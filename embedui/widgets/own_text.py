@@ -8,6 +8,7 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from embedcore.messages import msg
+from embedcore.record.provenance import Provenance
 from embedcore.text.corpus import Corpus
 from embedcore.text.reading import PASTED, Reading, pasted_text, read_text
 from embedui.frame.language import shown, tr
@@ -40,30 +41,32 @@ def add_text(on_added: Callable[[str], None]) -> None:
         pasted = "" if files else _paste_box(source)
         preparation = preparing.options("own")
 
-    def prepared() -> Corpus:
+    def prepared() -> tuple[Corpus, Provenance]:
         if files:
-            reading = _read_files(files, source)
-            return preparing.need_prepared(reading.name, reading.archive, preparation)
+            reading, provenance = _read_files(files, source)
+            return preparing.need_prepared(reading.name, reading.archive, preparation), provenance
         if not pasted.strip():
             st.caption(
                 tr("A preview appears here before anything is trained. Your text is visible to you alone.")
             )
             raise NotReady
-        return preparing.need_prepared(PASTED, pasted_text(pasted), preparation)
+        return preparing.need_prepared(PASTED, pasted_text(pasted), preparation), Provenance(is_pasted=True)
 
     with preview, section():
         given = ([file.digest for file in files], pasted, preparation)
-        corpus = commit_button(
+        corpus, _ = commit_button(
             tr("Use this corpus"),
             "use-corpus",
             given,
             prepared,
-            lambda read: on_added(shelf.shelf().add_corpus(read)),
+            lambda read: on_added(shelf.shelf().add_corpus(*read)),
         )
         show_corpus(corpus)
 
 
-def prepare_again(corpus: Corpus, min_count: int | None, on_added: Callable[[str], None]) -> None:
+def prepare_again(
+    corpus: Corpus, provenance: Provenance, min_count: int | None, on_added: Callable[[str], None]
+) -> None:
     """The corpus as it is, with the options that make another from its text."""
     if not (corpus.originals and corpus.preparation):
         return show_corpus(corpus, min_count)
@@ -81,7 +84,7 @@ def prepare_again(corpus: Corpus, min_count: int | None, on_added: Callable[[str
                 "use-again",
                 preparation,
                 partial(preparing.need_prepared, corpus.name, held, preparation),
-                lambda made: on_added(shelf.shelf().add_corpus(made)),
+                lambda made: on_added(shelf.shelf().add_corpus(made, provenance)),
             )
         show_corpus(corpus, min_count)
 
@@ -92,7 +95,7 @@ def _paste_box(place: DeltaGenerator) -> str:
     )
 
 
-def _read_files(files: Sequence[uploads.Received], controls: DeltaGenerator) -> Reading:
+def _read_files(files: Sequence[uploads.Received], controls: DeltaGenerator) -> tuple[Reading, Provenance]:
     key = "-".join(file.digest[:8] for file in files)
     row = controls.container(horizontal=True)
     encoding = row.selectbox(
@@ -123,4 +126,4 @@ def _read_files(files: Sequence[uploads.Received], controls: DeltaGenerator) -> 
                 ),
             )
     controls.caption(shown(about_reading(reading)))
-    return reading
+    return reading, Provenance.of_files([source.name for source in sources], column, encoding, reading)

@@ -3,9 +3,10 @@
 from embedcore.errors import InputError
 from embedcore.limits import limits
 from embedcore.messages import msg, sentences
+from embedcore.record.facts import TextFacts
 from embedui.frame import news
 from embedui.work import under_way, waiting
-from embedui.work.runs import Recipe, run_label
+from embedui.work.runs import Recipe, need_corpus, run_label
 from embedui.work.shelf import PRIVATE, shelf
 
 
@@ -44,11 +45,17 @@ def keep(recipe: Recipe, name: str = "") -> None:
     # A hosted workspace is small, and a run on public text is quick to find again.
     keeps_result = recipe.corpus.startswith(PRIVATE) or not limits().idle_seconds
     try:
-        under_way.start(own.workspace, run, recipe.request(), run_label(run), keeps_result)
+        under_way.start(
+            own.workspace, run, recipe.request(), run_label(run), keeps_result, text_facts(recipe)
+        )
     except InputError:
         if is_new:
             own.workspace.remove(run)
         raise
+
+
+def text_facts(recipe: Recipe) -> TextFacts:
+    return TextFacts.of(need_corpus(recipe.corpus), recipe.text())
 
 
 def take_up(recipe: Recipe) -> None:

@@ -18,6 +18,7 @@ from embedcore.methods import estimate
 from embedcore.methods.plan import Plan
 from embedcore.methods.registry import METHODS
 from embedcore.methods.train import carry_out
+from embedcore.record import software
 from embedcore.text import downloads
 from embedcore.text.catalogue import CATALOGUE, catalogue_corpus
 from embedcore.text.corpus import Corpus, renamed
@@ -176,7 +177,7 @@ def run_request(plan: Plan) -> Request[Vectors]:
     slow = estimate.estimate_seconds(plan) > LONG_SECONDS
     is_public = keeping.are_public([plan.corpus])
     on_disk = is_public and plan.threads <= 2 and "dim" in plan.used_settings
-    name = f"{plan.key}.safetensors"
+    name = f"{plan.key}-{software.stamp()}.safetensors"
 
     def build(job: Job) -> Vectors:
         if on_disk and (stored := storage.recall(name, load_vectors)):

@@ -8,6 +8,8 @@ import streamlit as st
 
 from embedcore.errors import InputError
 from embedcore.messages import msg
+from embedcore.record.provenance import Provenance
+from embedcore.text.catalogue import CATALOGUE
 from embedcore.text.corpus import Corpus, renamed
 from embedcore.text.reading import PASTED
 from embedcore.vectors.vectors import Vectors
@@ -90,8 +92,15 @@ class Shelf:
         item = self.workspace.get(run)
         return self.workspace.load(item, label) if item and item.size else None
 
-    def add_corpus(self, corpus: Corpus) -> str:
-        return adding.add(self.workspace, "corpus", corpus, corpus.name).id
+    def provenance_of(self, corpus: str) -> Provenance:
+        if corpus in CATALOGUE:
+            return Provenance(catalogue=corpus)
+        item = self.workspace.get(corpus)
+        return Provenance.from_json(item.about.get("provenance") if item else None)
+
+    def add_corpus(self, corpus: Corpus, provenance: Provenance | None = None) -> str:
+        about = {"provenance": provenance.to_json()} if provenance else {}
+        return adding.add(self.workspace, "corpus", corpus, corpus.name, about).id
 
     def add_vectors(self, vectors: Vectors, label: str) -> str:
         """Let every page pick these vectors. Returns their id."""

@@ -7,6 +7,7 @@ from typing import Literal
 
 from embedcore.errors import InputError
 from embedcore.messages import msg, sentences
+from embedcore.record.facts import Facts, TextFacts
 from embedcore.vectors.vectors import Vectors
 from embedcore.workspace.base import Workspace
 from embedui.work import waiting
@@ -21,6 +22,7 @@ class _Run:
     request: Request[Vectors]
     label: str
     keeps_result: bool  # otherwise the recipe alone is kept, and trained again when it is needed
+    text: TextFacts
     starter: str  # the tab
     job: Job | None = None
     is_concluded: bool = False
@@ -58,12 +60,14 @@ def is_this_tabs(workspace: Workspace, run: str) -> bool:
     return held is not None and (held.starter == waiting.visitor() or not waiting.is_connected(held.starter))
 
 
-def start(workspace: Workspace, run: str, request: Request[Vectors], label: str, keeps_result: bool) -> None:
+def start(
+    workspace: Workspace, run: str, request: Request[Vectors], label: str, keeps_result: bool, text: TextFacts
+) -> None:
     """For a run that the workspace lists already."""
     with _lock:
         if run in runs_of(workspace):
             return
-        held = _Run(request, label, keeps_result, waiting.visitor())
+        held = _Run(request, label, keeps_result, text, waiting.visitor())
         held.job = QUEUE.submit(
             request.key,
             request.work,
@@ -137,6 +141,8 @@ def _conclude(workspace: Workspace, run: str, held: _Run, job: Job) -> str:
             workspace.remove(run)
         return sentences(msg("{run} failed.", run=held.label), job.error)
     trouble = ""
+    with contextlib.suppress(InputError):  # on a full disk, keeping the result says so
+        workspace.update(run, facts=Facts.of(job.result, held.text).with_versions().to_json())
     try:
         if held.keeps_result:
             workspace.fill(run, held.request.personal(job.result))

@@ -14,6 +14,7 @@ from embedui.frame import url
 from embedui.frame.language import shown, tr
 from embedui.frame.literal import plain
 from embedui.frame.navigation import link
+from embedui.views.train.record import show_record
 from embedui.views.train.sentences import about_snapshot, nearest_words
 from embedui.widgets import as_written, markup
 from embedui.widgets.exports import vector_downloads
@@ -103,3 +104,4 @@ def show_finished(choice: Choice, vectors: Vectors, words: list[str]) -> None:
         _watched(chosen, [word for word in known_words(words, vectors) if word in chosen])
     as_written.offer([choice], words)
     _onward(choice, vectors)
+    show_record(choice.id)

@@ -27,6 +27,21 @@ def about_reuse(plan: Plan) -> str:
     return msg("These very vectors were built before, so they are reused.")
 
 
+def about_name_kept(held: str, typed: str) -> str:
+    return msg(
+        "You have a run with these very settings, “{held}”, so it is shown, and keeps its name. Change a "
+        "setting to make “{typed}”, or use Rename.",
+        held=held,
+        typed=typed,
+    )
+
+
+def about_name_given(name: str) -> str:
+    return msg(
+        "You have a run with these very settings, so it is shown. It is now called “{name}”.", name=name
+    )
+
+
 def nearest_words(vectors: Vectors, word: str) -> str:
     """Words at a cosine of exactly 0 all tie, so none of them is listed."""
     if len(vectors) == 1:

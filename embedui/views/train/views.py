@@ -13,9 +13,9 @@ from embedui.frame import news, url
 from embedui.frame.language import shown, tr
 from embedui.frame.literal import plain
 from embedui.frame.sections import section
-from embedui.views.train import monitor
+from embedui.views.train import monitor, naming
 from embedui.views.train.form import settings_form
-from embedui.views.train.sentences import about_estimate, about_reuse
+from embedui.views.train.sentences import about_estimate, about_name_given, about_name_kept, about_reuse
 from embedui.widgets import own_text
 from embedui.widgets.commit_button import commit_button
 from embedui.widgets.pickers import pick_corpus, typed_words, vector_options
@@ -43,9 +43,18 @@ def _plan(form: DeltaGenerator, corpus: str, method: str) -> tuple[Recipe, Plan]
 def _start(planned: tuple[Recipe, Plan]) -> None:
     recipe, plan = planned
     # Only of the visitor's own runs: what others have trained is not theirs to know.
-    if shelf().state_of(str(recipe)) == "finished":
+    state, held, typed = shelf().state_of(str(recipe)), shelf().name_of(str(recipe)), naming.typed_name()
+    # Whoever forgot to change a setting must not find their baseline under the next run's name.
+    is_refused = bool(held and typed) and typed != held
+    own_runs.start(recipe, "" if is_refused else typed)
+    if is_refused:
+        news.tell(about_name_kept(held, typed), lasting=True)
+    elif typed and not held and state != "seen":
+        news.tell(about_name_given(typed))
+    elif state == "finished":
         news.tell(about_reuse(plan))
-    own_runs.start(recipe)
+    if not is_refused:
+        naming.clear_name()
     url.put(run=recipe, snapshot=None)
 
 
@@ -57,11 +66,13 @@ def controls() -> None:
     if corpus in CATALOGUE:
         about = tr("{method} Text: {corpus}.", method=about, corpus=CATALOGUE[corpus].about)
     st.caption(shown(about))
+    form = st.container()
+    naming.ask_name()
     _, plan = commit_button(
         tr("Train"),
         "start-run",
         dict(url.parameters()),
-        partial(_plan, st.container(), corpus, method),
+        partial(_plan, form, corpus, method),
         _start,
         icon=":material/play_arrow:",
         shortcut="Right",
@@ -82,14 +93,16 @@ def watch_run() -> None:
     own = _own_run()
     choice = Choice(own or runs.DEFAULT)
     heading, watched = st.columns([3, 2], vertical_alignment="center")
+    assert choice.recipe
     if own:
-        heading.markdown(tr("**{run}**", run=plain(choice.label)))
+        with heading, st.container(horizontal=True, vertical_alignment="center"):
+            st.markdown(tr("**{run}**", run=plain(choice.label)))
+            naming.offer_renaming(choice.recipe)
     else:
         heading.markdown(tr("**{run}**  \nThe run that Map and Explore open on.", run=plain(choice.label)))
     with watched:
         typed = url.text(tr("Words to watch"), "watch", ", ".join(choice.examples[:6:2]))
         words = typed_words(typed, MAX_WATCHED)
-    assert choice.recipe
     if own:
         own_runs.take_up(choice.recipe)
     vectors = choice.recipe.vectors(bool(own), lambda live: monitor.show_live(live, words))
@@ -108,7 +121,8 @@ def look_at_corpus() -> None:
     name = pick_corpus(resets=[*SPECS, "whole", "watch"], width=300)
     if entry := CATALOGUE.get(name):
         st.caption(tr("{about}. Source: {credit}.", about=entry.about, credit=entry.credit))
-    own_text.prepare_again(runs.need_corpus(name), url.get_number("min_count", 0, 1, 1e9), use_corpus)
+    min_count = url.get_number("min_count", 0, 1, 1e9)
+    own_text.prepare_again(runs.need_corpus(name), shelf().provenance_of(name), min_count, use_corpus)
 
 
 def add_text() -> None:

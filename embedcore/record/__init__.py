@@ -1,0 +1,1 @@
+"""What a run writes about itself: its facts, a methods paragraph, and the Python that repeats it."""

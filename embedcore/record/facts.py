@@ -1,0 +1,125 @@
+"""All that is told of a run, as plain values, so that telling it loads neither its vectors nor its text."""
+
+from dataclasses import asdict, dataclass, replace
+from typing import Any, Self
+
+import regex
+
+from embedcore.errors import InputError
+from embedcore.methods.base import Method
+from embedcore.methods.registry import METHODS
+from embedcore.record.software import versions
+from embedcore.record.stored import rebuilt
+from embedcore.text.archive import Archive
+from embedcore.text.corpus import Corpus
+from embedcore.text.scripts import HAN_RUN
+from embedcore.training.settings import Settings
+from embedcore.vectors.vectors import Vectors
+
+SEGMENTED_SPLITS = ("words", "social")
+LATIN = regex.compile(r"\p{Latin}")
+
+
+@dataclass(frozen=True)
+class TextFacts:
+    tokens: int
+    sentences: int
+    words: int
+    files: int  # that gave text, those within archives too
+    removed: dict[str, int]
+    is_cut_by_file: bool  # some of it, as CoNLL is
+    may_be_segmented: bool
+    used_tokens: int  # fewer, in a subset
+    used_sentences: int
+
+    @classmethod
+    def of(cls, whole: Corpus, used: Corpus) -> Self:
+        """`used` is the whole, or a subset of it."""
+        held = whole.originals.held if whole.originals else None
+        files, is_cut = 1, False
+        if isinstance(held, Archive):
+            files = len(set(map(held.file, range(held.document_count))))
+            is_cut = bool(held.arrays()["passages.tokens"].size)
+        has_han = bool(HAN_RUN.search("".join(whole.vocabulary.words)))
+        return cls(
+            whole.token_count,
+            whole.sentence_count,
+            len(whole.vocabulary),
+            files,
+            dict(whole.removed),
+            is_cut,
+            has_han and whole.preparation is not None and whole.preparation.split in SEGMENTED_SPLITS,
+            used.token_count,
+            used.sentence_count,
+        )
+
+    @property
+    def is_subset(self) -> bool:
+        return self.used_tokens < self.tokens
+
+
+@dataclass(frozen=True)
+class Facts:
+    method: str
+    values: dict[str, Any]  # every setting, resolved
+    device: str
+    words: int
+    dim: int
+    seconds: float | None
+    loss: float | None  # the mean of the last epoch
+    is_latin: bool  # most uses of its commonest words are written in Latin letters
+    text: TextFacts | None  # None for a saved run that came without its corpus
+    versions: dict[str, str]  # empty if they were not noted as it was trained
+
+    @classmethod
+    def of(cls, vectors: Vectors, text: TextFacts | None) -> Self:
+        origin = vectors.origin
+        specs = METHODS[origin.method].settings.specs()
+        common = vectors.words[:1000]
+        counts = [1] * len(common) if origin.counts is None else origin.counts[:1000].tolist()
+        latin = sum(count for word, count in zip(common, counts, strict=True) if LATIN.search(word))
+        return cls(
+            origin.method,
+            {name: origin.settings[name] for name in specs},
+            origin.device or "cpu",
+            len(vectors),
+            vectors.dim,
+            origin.seconds,
+            float(origin.losses[-1]) if origin.losses else None,
+            2 * latin > sum(counts),
+            text,
+            {},
+        )
+
+    def with_versions(self) -> Self:
+        """For a run that this process has trained."""
+        segmenter = ["rjieba", "opencc"] if self.text and self.text.may_be_segmented else []
+        libraries = self.definition.libraries(self.settings, self.device)
+        return replace(self, versions=versions([*libraries, *segmenter]))
+
+    @property
+    def definition(self) -> Method:
+        return METHODS[self.method]
+
+    @property
+    def settings(self) -> Settings:
+        return self.definition.settings(**self.values)
+
+    @property
+    def effective(self) -> dict[str, Any]:
+        """The settings that made a difference, with the device that was really used."""
+        idle = self.definition.idle_settings(self.settings)
+        values = {name: value for name, value in self.values.items() if name not in idle}
+        return values | ({"device": self.device} if "device" in values else {})
+
+    def to_json(self) -> dict[str, Any]:
+        return asdict(self)
+
+    @classmethod
+    def from_json(cls, stored: Any) -> Self | None:
+        """None for what another release wrote in another way."""
+        try:
+            facts = rebuilt(cls, stored)
+            return facts if facts.text and facts.values == asdict(facts.settings) else None
+        except (TypeError, KeyError, InputError):
+            return None

@@ -1,0 +1,208 @@
+"""A run's methods paragraph. Each method writes its own part, in `describe`."""
+
+from embedcore.messages import msg, msg_n, sentences
+from embedcore.methods import citations
+from embedcore.record.facts import Facts, TextFacts
+from embedcore.record.provenance import Provenance
+from embedcore.text.catalogue import CATALOGUE
+from embedcore.text.cleaning import removals
+from embedcore.text.phrases import LEAST_SCORE
+from embedcore.text.preparation import Preparation
+from embedcore.text.word_files import LANGUAGES, stop_words_of
+
+MOST_LISTED = 8  # files, stop words or terms; the Python has them all
+CORPUS_WORKS = {"glosses": citations.WORDNET, "movie_reviews": citations.MOVIE_REVIEWS}
+CORPUS_SENTENCES = {
+    "glosses": msg("Each synset was taken as one sentence."),
+    "text8": msg("It has no punctuation, so runs of about a thousand words were taken as sentences."),
+}
+SPLITS = {
+    "words": msg("The text was split into words, and punctuation was dropped."),
+    "social": msg("The text was split into words, hashtags, @names and emoji, and other marks were dropped."),
+    "spaces": msg("Each line was taken as a sentence and split at its spaces, with no cleaning."),
+    "tagged": msg(
+        "The text was read as word/tag pairs between spaces, and the tags and punctuation were dropped."
+    ),
+    "rows": msg(
+        "Each row or line was taken as a sentence, stripped of punctuation and split at its spaces, with no "
+        "other cleaning."
+    ),
+}
+
+
+def paragraph(facts: Facts, name: str, provenance: Provenance, preparation: Preparation | None) -> str:
+    """`name` is what the corpus is called."""
+    return sentences(
+        _about_source(name, provenance, facts.text),
+        _about_preparation(preparation, facts.text) if preparation else None,
+        _about_size(facts.text) if facts.text else None,
+        _about_vocabulary(facts),
+        facts.definition.describe(facts.settings, facts.device),
+        _about_software(facts),
+    )
+
+
+def _quoted(words: list[str]) -> list[str]:
+    return [f"“{word}”" for word in words]
+
+
+def _about_source(name: str, provenance: Provenance, text: TextFacts | None) -> str:
+    if entry := CATALOGUE.get(key := provenance.catalogue):
+        credit: str = entry.credit
+        if key in CORPUS_WORKS:
+            credit = msg("{credit} ({work})", credit=credit, work=CORPUS_WORKS[key])
+        return sentences(
+            msg("The corpus was “{name}” ({about}).", name=key, about=entry.about),
+            msg("Source: {credit}.", credit=credit),
+            CORPUS_SENTENCES.get(key),
+        )
+    if provenance.is_pasted:
+        return msg("The corpus was “{name}”, which was entered as plain text.", name=name)
+    files = provenance.files
+    if not files:
+        return msg("The corpus was “{name}”.", name=name)
+    count = text.files if text else len(files)
+    if files == [name] and count == 1:
+        source = msg("The corpus was the file “{name}”.", name=name)
+    elif len(files) > MOST_LISTED:
+        source = msg_n(
+            "The corpus, “{name}”, was read from {count:,} file.",
+            "The corpus, “{name}”, was read from {count:,} files.",
+            count,
+            name=name,
+        )
+    else:
+        source = msg("The corpus, “{name}”, was read from {files}.", name=name, files=_quoted(files))
+        if count > len(files):
+            source = msg(
+                "The corpus, “{name}”, was read from {held:,} files in {files}.",
+                name=name,
+                held=count,
+                files=_quoted(files),
+            )
+    return sentences(source, _about_reading(provenance, is_one=count == 1 == len(files)))
+
+
+def _about_reading(provenance: Provenance, is_one: bool) -> str:
+    column = encoding = None
+    if provenance.used_column is not None and is_one:
+        column = msg("Its text was taken from the field “{column}”.", column=provenance.used_column)
+    elif provenance.column is not None:
+        column = msg(
+            "In files that have fields, the text was taken from “{column}”.", column=provenance.column
+        )
+    elif provenance.used_column is not None:
+        column = msg(
+            "In files that have fields, the one with the text was detected; in the first it was “{column}”.",
+            column=provenance.used_column,
+        )
+    if provenance.encoding:
+        encoding = msg("The encoding was set to {encoding}.", encoding=provenance.encoding)
+    elif provenance.used_encoding != "utf-8" and is_one:
+        encoding = msg("Its encoding was detected as {encoding}.", encoding=provenance.used_encoding)
+    elif provenance.used_encoding != "utf-8":
+        encoding = msg(
+            "Encodings were detected, and at least one was {encoding}.", encoding=provenance.used_encoding
+        )
+    return sentences(column, encoding)
+
+
+def _about_preparation(preparation: Preparation, text: TextFacts | None) -> str:
+    removed = dict(text.removed) if text else {}
+    stopped = removed.pop("stop_words", 0)
+    said: list[str | None] = [SPLITS[preparation.split]]
+    if text and text.is_cut_by_file:
+        said.append(msg("Where a file had cut its own sentences and tokens, those were used instead."))
+    if cleaned := removals(removed):
+        said.append(msg("Cleaning removed {kinds}.", kinds=cleaned))
+    if text and text.may_be_segmented:
+        said.append(msg("Any Chinese without spaces between its words was segmented with jieba (rjieba)."))
+    said.append(msg("Letters were lower-cased.") if preparation.lowercase else msg("Case was kept."))
+    if preparation.dictionary:
+        said.append(_about_terms(list(preparation.dictionary)))
+    if preparation.phrases:
+        said.append(_about_phrases(len(preparation.found)))
+    if preparation.stop_words:
+        said.append(_about_stop_words(preparation.stop_words))
+        if text:
+            said.append(msg_n("That removed {count:,} token.", "That removed {count:,} tokens.", stopped))
+    return sentences(*said)
+
+
+def _about_terms(terms: list[str]) -> str:
+    if len(terms) <= MOST_LISTED:
+        return msg(
+            "A dictionary kept these terms whole wherever they occurred: {terms}.", terms=_quoted(terms)
+        )
+    return msg("A dictionary kept {number:,} terms whole wherever they occurred.", number=len(terms))
+
+
+def _about_phrases(found: int) -> str:
+    rule = msg(
+        "Recurring pairs of content words with a normalised PMI ({work}) of at least {least} were joined as "
+        "phrases.",
+        work=citations.NORMALISED_PMI,
+        least=LEAST_SCORE,
+    )
+    if not found:
+        return msg(
+            "Phrases were sought by normalised PMI ({work}), and none was found.",
+            work=citations.NORMALISED_PMI,
+        )
+    return sentences(rule, msg_n("{count:,} pair qualified.", "{count:,} pairs qualified.", found))
+
+
+def _about_stop_words(words: frozenset[str]) -> str:
+    whole = [code for code in LANGUAGES if stop_words_of(code) <= words]
+    lists: list[str] = [
+        msg(
+            "embedcore's {language} function words ({number:,})",
+            language=LANGUAGES[code],
+            number=len(stop_words_of(code)),
+        )
+        for code in whole
+    ]
+    own = sorted(words.difference(*map(stop_words_of, whole)))
+    lists += _quoted(own) if len(own) <= MOST_LISTED else [msg("{number:,} chosen words", number=len(own))]
+    return msg("These stop words were left out: {lists}.", lists=lists)
+
+
+def _amount(tokens: int, sentence_count: int) -> dict[str, str]:
+    return {
+        "tokens": msg_n("{count:,} token", "{count:,} tokens", tokens),
+        "sentences": msg_n("{count:,} sentence", "{count:,} sentences", sentence_count),
+    }
+
+
+def _about_size(text: TextFacts) -> str:
+    words = msg_n("{count:,} distinct word", "{count:,} distinct words", text.words)
+    whole = msg(
+        "So prepared, it had {tokens} in {sentences}, and {words}.",
+        words=words,
+        **_amount(text.tokens, text.sentences),
+    )
+    if not text.is_subset:
+        return whole
+    subset = msg(
+        "Only a fixed random sample of its sentences was used, cut off at {tokens} ({sentences}).",
+        **_amount(text.used_tokens, text.used_sentences),
+    )
+    return sentences(whole, subset)
+
+
+def _about_vocabulary(facts: Facts) -> str:
+    words = msg_n("{count:,} word", "{count:,} words", facts.words)
+    if (least := facts.values["min_count"]) == 1:
+        return msg("No word was left out as too rare, so the vocabulary had {words}.", words=words)
+    return msg(
+        "Words with fewer than {least:,} occurrences were left out, so the vocabulary had {words}.",
+        least=least,
+        words=words,
+    )
+
+
+def _about_software(facts: Facts) -> str:
+    if not facts.versions:
+        return msg("The software was embedcore; its version was not recorded.")
+    listed = [f"{name} {version}" for name, version in facts.versions.items()]
+    return msg("The software was {versions}.", versions=listed)

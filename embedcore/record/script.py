@@ -1,0 +1,161 @@
+"""The Python that repeats a run. Users' text goes into it only as string literals."""
+
+import json
+import textwrap
+from collections import Counter
+from collections.abc import Callable, Mapping
+from functools import partial
+from typing import Any, NamedTuple
+
+from embedcore.record.facts import Facts
+from embedcore.record.provenance import Provenance
+from embedcore.text.catalogue import CATALOGUE
+from embedcore.text.corpus import Corpus
+from embedcore.text.preparation import USUAL, Preparation
+from embedcore.text.word_files import LANGUAGES, stop_words_of
+
+WIDTH = 88
+INDENT = "    "
+PASTED_FILE, TOKENS_FILE, VECTORS_FILE = "pasted-text.txt", "sentences.json", "vectors.safetensors"
+IMPORT = "import embedcore as ec"  # not translated
+WITH_PATH = f"from pathlib import Path\n\n{IMPORT}"  # not translated
+
+
+class Attachment(NamedTuple):
+    """A file that the script reads, and that its user does not have."""
+
+    name: str
+    content: Callable[[], bytes]
+
+
+class Script(NamedTuple):
+    python: str
+    attachment: Attachment | None = None
+
+
+class _Code(str):
+    """An expression, not a string to be quoted."""
+
+
+def _literal(value: Any) -> str:
+    if isinstance(value, _Code):
+        return value
+    if isinstance(value, str):
+        written = repr(str(value))
+        return written if '"' in value or "'" in value else f'"{written[1:-1]}"'
+    if not isinstance(value, list):
+        return repr(value)
+    items = list(map(_literal, value))
+    if len(flat := ", ".join(items)) < WIDTH - 20:
+        return f"[{flat}]"
+    lines = [""]
+    for item in items:
+        if lines[-1] and len(lines[-1]) + len(item) > WIDTH - 10:
+            lines.append("")
+        lines[-1] += f"{item}, "
+    return "[\n" + "".join(f"{INDENT}{line.rstrip()}\n" for line in lines) + "]"
+
+
+def _call(start: str, *arguments: Any, **options: Any) -> str:
+    parts = [*map(_literal, arguments), *(f"{name}={_literal(value)}" for name, value in options.items())]
+    flat = f"{start}({', '.join(parts)})"
+    if len(flat) <= WIDTH and "\n" not in flat:
+        return flat
+    return f"{start}(\n" + textwrap.indent("".join(f"{part},\n" for part in parts), INDENT) + ")"
+
+
+def _options(preparation: Preparation) -> dict[str, Any]:
+    """Those that differ from the usual."""
+    code = next((code for code in LANGUAGES if stop_words_of(code) == preparation.stop_words), None)
+    options = {
+        "lowercase": preparation.lowercase,
+        "split": preparation.split,
+        "stop_words": code or sorted(preparation.stop_words),
+        "dictionary": list(preparation.dictionary),
+        "phrases": preparation.phrases,
+    }
+    return {
+        name: value for name, value in options.items() if getattr(preparation, name) != getattr(USUAL, name)
+    }
+
+
+def paths_of(files: list[str]) -> list[str]:
+    """Where the script looks for each. Files of one name cannot share a folder."""
+    paths, seen, uses = [], Counter[str](), Counter(files)
+    for name in files:
+        seen[name] += 1
+        if uses[name] > 1:
+            paths.append(f"{seen[name]}/{name}")
+        else:
+            paths.append(f"./{name}" if name in CATALOGUE or name.startswith("~") else name)
+    return paths
+
+
+def _from_files(provenance: Provenance, options: Mapping[str, Any]) -> Script:
+    paths = paths_of(provenance.files)
+    chosen = {"column": provenance.column, "encoding": provenance.encoding}
+    given = {name: value for name, value in chosen.items() if value is not None}
+    note = "# Run this in the folder that holds the text, or change the paths."  # not translated
+    if len(set(provenance.files)) < len(paths):
+        note += "\n# Files that share a name go into folders 1, 2, ..., in their order."  # not translated
+    call = _call("corpus = ec.load_corpus", paths[0] if len(paths) == 1 else paths, **given, **options)
+    return Script(f"{IMPORT}\n\n{note}\n{call}")
+
+
+def _pasted(corpus: Corpus) -> bytes:
+    assert corpus.originals
+    return "".join(passage.text for _, passage in corpus.originals.archive.passages()).encode(
+        errors="replace"
+    )
+
+
+def _from_pasted(corpus: Corpus, options: Mapping[str, Any]) -> Script:
+    # As a file it might be taken for a table or a web page. And from_texts would take all of it for one row.
+    texts = 'text.split("\\n")' if options.get("split") == "rows" else "[text]"
+    lines = [
+        f'{WITH_PATH}\n\ntext = Path("{PASTED_FILE}").read_text("utf-8")',
+        _call("corpus = ec.Corpus.from_texts", _Code(texts), **options),
+    ]
+    return Script("\n".join(lines), Attachment(PASTED_FILE, partial(_pasted, corpus)))
+
+
+def _from_tokens(corpus: Corpus) -> Script:
+    """For a corpus whose source is not known."""
+    lines = [
+        f"import json\n{WITH_PATH}\n",  # not translated
+        f'sentences = json.loads(Path("{TOKENS_FILE}").read_bytes())',
+        "corpus = ec.Corpus.from_sentences(sentences)",
+    ]
+    if corpus.preparation and corpus.preparation.found:
+        lines.append(
+            "# Its phrases are numbered anew, so the vectors will not be identical."
+        )  # not translated
+    content = Attachment(TOKENS_FILE, lambda: json.dumps(list(corpus.sentences())).encode())
+    return Script("\n".join(lines), content)
+
+
+def script(facts: Facts, provenance: Provenance, corpus: Corpus | None) -> Script:
+    """`corpus` is None for one of the catalogue's, prepared as usual."""
+    options = _options(corpus.preparation) if corpus and corpus.preparation else {}
+    if provenance.catalogue:
+        start = Script(f"{IMPORT}\n\n{_call('corpus = ec.load_corpus', provenance.catalogue, **options)}")
+    elif provenance.files:
+        start = _from_files(provenance, options)
+    else:
+        assert corpus
+        start = _from_pasted(corpus, options) if provenance.is_pasted else _from_tokens(corpus)
+    assert facts.text
+    lines = [
+        start.python,
+        f'assert corpus.token_count == {facts.text.tokens}, "not the same text"',  # not translated
+        *([f"corpus = corpus.subset({facts.text.used_tokens})"] if facts.text.is_subset else []),
+        _call("vectors = ec.train", _Code("corpus"), facts.method, **facts.effective),
+        "print(vectors)\n",
+    ]
+    return start._replace(python="\n".join(lines))
+
+
+def loading_script(content: Callable[[], bytes]) -> Script:
+    """For vectors that were made elsewhere, and can only be loaded again."""
+    python = f'{IMPORT}\n\nvectors = ec.load_vectors("{VECTORS_FILE}")\nprint(vectors)\n'
+    return Script(python, Attachment(VECTORS_FILE, content))
