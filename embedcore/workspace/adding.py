@@ -19,8 +19,6 @@ def described(kind: str, value: Any, name: str) -> dict[str, Any]:
         return _about_corpus(value)
     if kind == "vectors":
         return _about_vectors(value, name)
-    if kind == "figure":
-        return {"fingerprint": _digest(value)}
     return _about_files(kind, value)
 
 
