@@ -4,15 +4,13 @@ import streamlit as st
 
 from embedcore.errors import InputError
 from embedcore.evaluation.intrinsic import builtin_analogies
-from embedcore.evaluation.word_lists import load_analogies, load_word_pairs
 from embedcore.messages import msg
 from embedui import shell
 from embedui.frame import url
 from embedui.frame.language import tr
 from embedui.views.evaluate import analogies, overview, word_pairs
 from embedui.views.evaluate.extrinsic import show_extrinsic
-from embedui.views.evaluate.own_benchmarks import own_file
-from embedui.widgets import uploads
+from embedui.views.evaluate.own_benchmarks import ask_own_files
 from embedui.widgets.pickers import pick_several_vectors
 from embedui.work import runs, scores
 
@@ -30,11 +28,9 @@ with shell.page("evaluate"):
         common = url.toggle(
             tr("Common items only"), "common", True, help=tr("Score every model on the items that all cover.")
         )
-        with st.popover(tr("Your own files")):
-            pair_files = uploads.ask(tr("Word pairs, with a rating for each"), "own-pairs")
-            analogy_files = uploads.ask(tr("Analogies, four words a line"), "own-analogies")
-    pair_sets = own_file(pair_files, load_word_pairs) | scores.pair_sets()
-    analogy_sets = own_file(analogy_files, load_analogies) | {msg("Google analogies"): builtin_analogies()}
+        own_pairs, own_analogies = ask_own_files()
+    pair_sets = own_pairs.sets() | scores.pair_sets()
+    analogy_sets = own_analogies.sets() | {msg("Google analogies"): builtin_analogies()}
     if not choices:
         raise InputError("Choose at least one model.")
     models = {} if view == "task" else {choice: choice.vectors() for choice in choices}

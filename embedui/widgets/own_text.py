@@ -17,6 +17,7 @@ from embedui.widgets import preparing, uploads
 from embedui.widgets.commit_button import commit_button
 from embedui.widgets.corpus_preview import show_corpus
 from embedui.widgets.corpus_sentences import about_reading
+from embedui.widgets.workspace_notices import about_keeping
 from embedui.work import shelf
 
 SAMPLE = msg(
@@ -40,15 +41,14 @@ def add_text(on_added: Callable[[str], None]) -> None:
         source = st.container()
         pasted = "" if files else _paste_box(source)
         preparation = preparing.options("own")
+        st.caption(shown(about_keeping()))
 
     def prepared() -> tuple[Corpus, Provenance]:
         if files:
             reading, provenance = _read_files(files, source)
             return preparing.need_prepared(reading.name, reading.archive, preparation), provenance
         if not pasted.strip():
-            st.caption(
-                tr("A preview appears here before anything is trained. Your text is visible to you alone.")
-            )
+            st.caption(tr("A preview appears here before anything is trained."))
             raise NotReady
         return preparing.need_prepared(PASTED, pasted_text(pasted), preparation), Provenance(is_pasted=True)
 

@@ -76,12 +76,12 @@ def need_prepared(name: str, held: Archive | Shelved, preparation: Preparation) 
     )
 
 
-def for_table(key: str, name: str, texts: list[str], content: object) -> Preparation:
+def for_table(key: str, name: str, texts: list[str], content: object, start: Preparation) -> Preparation:
     """The panel, folded away, for the texts of a table that `content` names. The result has their phrases."""
     panel = st.expander(tr("Prepare the text"), key=f"{key}-panel", on_change="rerun")
     controls, preview = panel.columns([2, 3], gap="medium")
     with controls:
-        preparation = options(key)
+        preparation = options(key, start)
 
     def prepared() -> Corpus:
         documents = (Document(name, passages_at(text, "text", i)) for i, text in enumerate(texts, 1))

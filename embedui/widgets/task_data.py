@@ -1,8 +1,6 @@
 """Choosing the data: installed, one download away, or the visitor's own table."""
 
-from collections.abc import Callable, Iterable, Mapping
-from functools import partial
-from typing import TypeVar
+from collections.abc import Iterable, Mapping
 
 import streamlit as st
 
@@ -14,32 +12,37 @@ from embedcore.tasks.parallel import Parallel, split_pairs
 from embedcore.tasks.splits import read_sizes, split_in_order, split_task
 from embedcore.tasks.task import Task
 from embedcore.text import downloads
-from embedcore.text.labelled import Labelled, load_labelled
-from embedcore.text.parallel import Pairs, load_parallel
+from embedcore.text.labelled import load_labelled
+from embedcore.text.parallel import load_parallel
 from embedui.frame import url
-from embedui.frame.language import shown, tr
+from embedui.frame.language import tr
 from embedui.frame.literal import plain
-from embedui.frame.sections import NotReady
-from embedui.widgets import preparing, uploads
+from embedui.widgets import own_files
+from embedui.widgets.own_table import NEW, Form, OwnTable
 from embedui.work.downloading import require_download
 from embedui.work.jobs import Job
 from embedui.work.tasks import need_named_pairs, need_named_task
 from embedui.work.waiting import Request, need
 
-OWN = "own"
 PROJECTED = msg(
     "Very wide vectors go through a random projection first, which keeps their cosines nearly as they are."
 )
 CLEAR_LEAD = msg(
     "A lead is clear if it holds with every seed, and the choice of test texts cannot explain it."
 )
-COLUMNS = {
-    "text": msg("Text column"),
-    "label": msg("Label column"),
-    "source": msg("Source column"),
-    "target": msg("Target column"),
-}
-Table = TypeVar("Table", Labelled, Pairs)
+LABELLED = Form(
+    "labelled",
+    msg("A table of texts and labels, a fastText file, or a zip or tar with one folder for each class"),
+    ("text", "label"),
+    load_labelled,
+)
+PARALLEL = Form(
+    "pairs",
+    msg("A table of sentence pairs, lines of a ||| b, or two files aligned by line, zipped or not"),
+    ("source", "target"),
+    load_parallel,
+    most_files=2,
+)
 Entries = Mapping[str, TaskEntry] | Mapping[str, PairsEntry]
 
 
@@ -52,7 +55,10 @@ def pick_data(entries: Entries, default: str, resets: Iterable[str] = ()) -> str
         name: entry.label if is_ready(entry) else msg("{label} (download)", label=entry.label)
         for name, entry in entries.items()
     }
-    return url.select(tr("Data"), "data", options | {OWN: tr("Your own table")}, default, resets, width=270)
+    form = PARALLEL if entries is PAIRS else LABELLED
+    for identity, name in own_files.options(form.kind, [url.get("data")]).items():
+        options[identity] = msg("Yours: {name}", name=name)
+    return url.select(tr("Data"), "data", options | {NEW: tr("Your own table")}, default, resets, width=270)
 
 
 def _require_download(entry: TaskEntry | PairsEntry) -> None:
@@ -62,65 +68,21 @@ def _require_download(entry: TaskEntry | PairsEntry) -> None:
         require_download(name, tr("Download {name}", name=plain(name)))
 
 
-def _own_table(
-    label: str, roles: tuple[str, str], reader: Callable[..., Table], most_files: int = 1
-) -> tuple[list[uploads.Received], Table]:
-    """An uploaded table, read by the two columns that the visitor chooses or the reader guesses."""
-    with st.container(horizontal=True, vertical_alignment="bottom"):
-        files: list[uploads.Received] = uploads.ask(label, f"own-{roles[0]}", several=most_files > 1)
-        pickers = st.container(horizontal=True, width="content")
-    if not files:
-        st.caption(
-            tr("The columns are guessed, and you can change them. Your table is visible to you alone.")
-        )
-        raise NotReady
-    if len(files) > most_files:
-        raise InputError("Give one file of pairs, or two files with one language in each. Remove the others.")
-    key = "-".join(["columns", roles[0], *(file.digest[:8] for file in files)])
-    # The guess is not passed back as a choice, or the warning that explains it would go.
-    chosen = st.session_state.get(f"{key}-chosen", [None, None])
-    options = {f"{role}_column": column for role, column in zip(roles, chosen, strict=True)}
-    read = partial(reader, *(file.upload for file in files), **options)
-    try:
-        table = uploads.read(msg("Reading the table"), read, files, roles, *chosen)
-        st.session_state[key] = (table.columns, [getattr(table, option) for option in options])
-    finally:  # a refused column must not take away the means to choose another
-        columns, used = st.session_state.get(key, ([], []))
-        used = chosen if any(chosen) else used
-        for place, role in enumerate(roles if columns else ()):
-            st.session_state[f"{key}-{place}"] = used[place]
-            change = partial(_choose_column, key, place, used)
-            pickers.selectbox(
-                shown(COLUMNS[role]), columns, key=f"{key}-{place}", on_change=change, width=160
-            )
-    return files, table
-
-
-def _choose_column(key: str, place: int, before: list[str]) -> None:
-    """Choosing the other role's column swaps the two."""
-    chosen = list(before)
-    chosen[place] = st.session_state[f"{key}-{place}"]
-    st.session_state[f"{key}-chosen"] = before[::-1] if chosen[0] == chosen[1] else chosen
-
-
 def need_task(name: str) -> Task:
-    if name != OWN:
+    if name in TASKS:
         _require_download(TASKS[name])
         return need_named_task(name)
-    (file,), table = _own_table(
-        tr("A table of texts and labels, a fastText file, or a zip or tar with one folder for each class"),
-        ("text", "label"),
-        load_labelled,
-    )
-    sizes = _pick_sizes()
-    content = ("task", file.digest, table.text_column, table.label_column)
-    preparation = preparing.for_table("own-task", file.upload.name, table.texts, content)
+    own = OwnTable(LABELLED, name)
+    table, sizes = own.table, _pick_sizes()
+    preparation = own.preparation(table.texts)
 
     def split(job: Job) -> Task:
-        given = (file.upload.name, table.texts, table.labels)
+        given = (own.name, table.texts, table.labels)
         return split_in_order(*given, sizes, preparation) if sizes else split_task(*given, None, preparation)
 
-    return need(Request(msg("Splitting the table"), (*content, sizes, preparation.digest), split))
+    task = need(Request(msg("Splitting the table"), (*own.content, sizes, preparation.digest), split))
+    own.keep(len(table.texts))
+    return task
 
 
 def _pick_sizes() -> tuple[int, int, int] | None:
@@ -133,30 +95,26 @@ def _pick_sizes() -> tuple[int, int, int] | None:
 
 
 def need_pairs(name: str) -> Parallel:
-    if name != OWN:
+    if name in PAIRS:
         _require_download(PAIRS[name])
         return need_named_pairs(name)
-    files, table = _own_table(
-        tr("A table of sentence pairs, lines of a ||| b, or two files aligned by line, zipped or not"),
-        ("source", "target"),
-        load_parallel,
-        most_files=2,
-    )
+    own = OwnTable(PARALLEL, name)
+    table = own.table
     languages = (table.source_column, table.target_column)
     if languages[0] == languages[1]:
         raise InputError(
             "Both columns are named {name!r}. Give each language its own name.", name=languages[0]
         )
-    content = ("pairs", [file.digest for file in files], languages)
-    name = files[0].upload.name
-    preparation = preparing.for_table("own-pairs", name, [*table.source, *table.target], content)
-    return need(
+    preparation = own.preparation([*table.source, *table.target])
+    pairs = need(
         Request(
             msg("Splitting the pairs"),
-            (*content, preparation.digest),
-            lambda job: split_pairs(name, table.source, table.target, languages, preparation),
+            (*own.content, preparation.digest),
+            lambda job: split_pairs(own.name, table.source, table.target, languages, preparation),
         )
     )
+    own.keep(len(table.source))
+    return pairs
 
 
 def describe(task: Task) -> None:

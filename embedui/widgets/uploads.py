@@ -26,6 +26,21 @@ class Received:
     digest: str  # of the name and the content
 
 
+def received(upload: Upload) -> Received:
+    return Received(
+        upload, hashlib.sha256(upload.name.encode() + hashlib.sha256(upload.data).digest()).hexdigest()
+    )
+
+
+def picker_key(name: str) -> str:
+    """For a file picker that `empty` can clear."""
+    return f"{name}-{st.session_state.get(f'emptied-{name}', 0)}"
+
+
+def empty(name: str) -> None:
+    st.session_state[f"emptied-{name}"] = st.session_state.get(f"emptied-{name}", 0) + 1
+
+
 def ask(label: str, key: str, several: bool = False, help: str | None = None) -> list[Received]:
     """A file picker. Readers go by content, so any suffix is let through."""
     size = limits().upload_bytes // MB
@@ -39,8 +54,7 @@ def ask(label: str, key: str, several: bool = False, help: str | None = None) ->
     # Hashing a large file at every rerun would make the whole page slow.
     known = st.session_state.get(f"digests-{key}", {})
     digests = {
-        file.file_id: known.get(file.file_id)
-        or hashlib.sha256(file.name.encode() + hashlib.sha256(file.getvalue()).digest()).hexdigest()
+        file.file_id: known.get(file.file_id) or received(Upload(file.name, file.getvalue())).digest
         for file in files
     }
     st.session_state[f"digests-{key}"] = digests

@@ -19,6 +19,16 @@ def about_loss(why: Loss) -> str:
     )
 
 
+def about_keeping() -> str:
+    """In brief, for wherever something is uploaded."""
+    if seconds := limits().idle_seconds:
+        return msg(
+            "What you add is visible to you alone, and is kept for up to {time} after your last visit.",
+            time=duration(seconds),
+        )
+    return msg("What you add is visible to you alone, and is kept until you remove it.")
+
+
 def gather() -> None:
     workspace = shelf().workspace
     if why := POOL.take_loss(workspace.id):

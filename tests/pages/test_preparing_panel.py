@@ -106,9 +106,12 @@ def test_vectors_without_a_corpus_say_so(visitor):
 
 def test_a_tasks_texts_and_its_typed_sentence_are_prepared_alike(visitor):
     visitor.open("tasks", data="own", view="sentence", sentence="We flew to New Zealand")
-    visitor.upload("diary.csv", diary()).app.toggle(key="own-task-phrases").set_value(True)
+    toggles = visitor.upload("diary.csv", diary()).app.toggle
+    next(toggle for toggle in toggles if toggle.label == "Join phrases").set_value(True)
     assert visitor.settle().rows("orders")[0][1] == "we flew to new_zealand"
-    assert "Cleaned out of diary.csv: 120 HTML tags." in visitor.open("tasks", data="own").text
+    assert (
+        "Cleaned out of diary.csv: 120 HTML tags." in visitor.open("tasks", data=visitor.query["data"]).text
+    )
 
 
 def test_saved_sentences_keep_their_columns_and_stay_text():

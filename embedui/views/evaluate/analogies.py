@@ -10,6 +10,7 @@ from embedui.figures.colours import CENTRE
 from embedui.frame import url
 from embedui.frame.language import shown, tr
 from embedui.views.evaluate.common_items import show_common_items
+from embedui.views.evaluate.own_benchmarks import pick_set
 from embedui.views.evaluate.sentences import (
     QUESTIONS,
     about_answers,
@@ -73,9 +74,7 @@ def show_analogies(
     models: Mapping[Choice, Vectors], others: list[Vectors], analogy_sets: Mapping[str, Sections]
 ) -> None:
     with st.container(horizontal=True):
-        sections = analogy_sets[
-            url.select(tr("Questions"), "questions", {name: name for name in analogy_sets}, width=250)
-        ]
+        sections = pick_set(tr("Questions"), "questions", analogy_sets)
         rule = url.switch(tr("Rule"), "rule", RULES)
     answers = {
         label: need_answers(vectors, sections, rule, others)

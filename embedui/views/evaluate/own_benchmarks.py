@@ -1,20 +1,106 @@
 """The visitor's own word pairs and analogies."""
 
-from collections.abc import Callable
-from typing import Any
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import Any, TypeVar
 
+import streamlit as st
+
+from embedcore.evaluation.word_lists import load_analogies, load_word_pairs
 from embedcore.messages import msg
+from embedui.frame import url
+from embedui.frame.language import shown, tr
 from embedui.frame.sections import section
-from embedui.widgets import uploads
+from embedui.widgets import own_files, uploads
+from embedui.widgets.workspace_notices import about_keeping
+
+T = TypeVar("T")
+MAX_IN_USE = 4
 
 
-def own_file(files: list[uploads.Received], reader: Callable[..., Any]) -> dict[str, Any]:
-    with section():
-        if files:
-            upload = files[0].upload
-            return {
-                msg("Your {name}", name=upload.name): uploads.read(
-                    msg("Reading your file"), lambda: reader(upload), files, reader.__name__
-                )
-            }
-    return {}
+@dataclass(frozen=True)
+class Benchmark:
+    kind: str
+    parameter: str  # for the ids of those in use
+    shown_by: str  # the parameter of the view that shows one set alone
+    upload: str
+    in_use: str
+    reader: Callable[..., Any]
+
+
+WORD_PAIRS = Benchmark(
+    "word_pairs",
+    "own_pairs",
+    "ratings",
+    msg("Word pairs, with a rating for each"),
+    msg("Your word pairs in use"),
+    load_word_pairs,
+)
+ANALOGIES = Benchmark(
+    "analogies",
+    "own_analogies",
+    "questions",
+    msg("Analogies, four words a line"),
+    msg("Your analogies in use"),
+    load_analogies,
+)
+
+
+@dataclass(frozen=True)
+class Given:
+    benchmark: Benchmark
+    uploaded: list[uploads.Received]
+    chosen: dict[str, str]  # labels by id
+
+    def sets(self) -> dict[str, Any]:
+        """By their labels. An upload that can be read is kept, and joins those in use."""
+        sets = {}
+        with section():
+            if self.uploaded:
+                sets[_label(own_files.name_of(self.uploaded), "upload")] = self._read(self.uploaded)
+                self._keep()
+        for identity, name in self.chosen.items():
+            with section():
+                sets[_label(name, identity)] = self._read(own_files.need(identity, self.benchmark.kind)[1])
+        return sets
+
+    def _read(self, files: list[uploads.Received]) -> Any:
+        reader = self.benchmark.reader
+        return uploads.read(msg("Reading your file"), lambda: reader(files[0].upload), files, reader.__name__)
+
+    def _keep(self) -> None:
+        benchmark = self.benchmark
+        if item := own_files.keep(benchmark.kind, self.uploaded):
+            in_use = list(dict.fromkeys([item.id, *self.chosen]))[:MAX_IN_USE]
+            url.put(**{benchmark.parameter: "|".join(in_use), benchmark.shown_by: None})
+            uploads.empty(benchmark.kind)
+            st.rerun()
+
+
+def _label(name: str, identity: str) -> str:
+    return msg("Your {name}", name=name, identity=identity)
+
+
+def _ask(benchmark: Benchmark) -> Given:
+    uploaded = uploads.ask(benchmark.upload, uploads.picker_key(benchmark.kind))
+    options = own_files.options(benchmark.kind, url.get(benchmark.parameter).split("|"))
+    if not options:
+        return Given(benchmark, uploaded, {})
+    label = shown(benchmark.in_use)
+    chosen = url.several(label, benchmark.parameter, options, [], MAX_IN_USE, placeholder=msg("none"))
+    return Given(benchmark, uploaded, {identity: options[identity] for identity in chosen})
+
+
+def ask_own_files() -> tuple[Given, Given]:
+    """Word pairs, and analogies."""
+    with st.popover(tr("Your own files")):
+        given = _ask(WORD_PAIRS), _ask(ANALOGIES)
+        st.caption(shown(about_keeping()))
+    return given
+
+
+def pick_set(label: str, parameter: str, sets: Mapping[str, T], default: str | None = None) -> T:
+    """The URL names a built-in set by its label, and one of the visitor's by its id."""
+    ids = {name: getattr(name, "values", {}).get("identity", name) for name in sets}
+    options = {identity: name for name, identity in ids.items()}
+    return sets[options[url.select(label, parameter, options, default and ids[default], width=250)]]

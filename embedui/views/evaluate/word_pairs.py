@@ -16,6 +16,7 @@ from embedui.frame import url
 from embedui.frame.language import shown, tr
 from embedui.frame.literal import escape
 from embedui.views.evaluate.common_items import show_common_items
+from embedui.views.evaluate.own_benchmarks import pick_set
 from embedui.views.evaluate.sentences import (
     PAIRS,
     about_pair_score,
@@ -58,9 +59,7 @@ def show_pairs(
     with st.container(horizontal=True):
         # WordSim-353 has a few obscene pairs, which should not reach a lecture screen unasked.
         usual = next(name for name in pair_sets if name != intrinsic.SIMILARITY_SETS["wordsim353"])
-        pairs = pair_sets[
-            url.select(tr("Ratings"), "ratings", {name: name for name in pair_sets}, usual, width=250)
-        ]
+        pairs = pick_set(tr("Ratings"), "ratings", pair_sets, usual)
         choice = Choice(
             url.select(tr("Model"), "model", {choice.id: label for choice, label in named.items()}, width=350)
         )

@@ -1,0 +1,62 @@
+"""Tables and word lists in the workspace, which stay as their files came."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+import streamlit as st
+
+from embedcore.errors import InputError
+from embedcore.messages import msg, sentences
+from embedcore.workspace import adding
+from embedcore.workspace.item import PRIVATE, Item
+from embedui.frame.literal import plain
+from embedui.widgets.uploads import Received, received
+from embedui.work import shelf
+
+
+def options(kind: str, linked: Iterable[str] = ()) -> dict[str, str]:
+    """Labels by id, the latest first. An id from a link is listed too, so that its absence can be told."""
+    labels, seen = {}, Counter[str]()
+    for item in shelf.shelf().workspace.items(kind):
+        seen[item.name] += 1
+        numbered = msg("{label} ({number})", label=item.name, number=seen[item.name])
+        labels[item.id] = item.name if seen[item.name] == 1 else numbered
+    absent = {name: shelf.UNKNOWN for name in linked if name.startswith(PRIVATE) and name not in labels}
+    return dict(reversed(labels.items())) | absent
+
+
+def need(identity: str, kind: str) -> tuple[Item, list[Received]]:
+    workspace = shelf.shelf().workspace
+    if not (item := workspace.get(identity)) or item.kind != kind:
+        raise InputError(
+            "This link needs a private upload, which is not in this browser's workspace. Upload the same "
+            "file on this page, or choose something else."
+        )
+    # Hashing a large file at every rerun would make the whole page slow.
+    known, key = st.session_state.setdefault("stored-digests", {}), (item.id, item.added, item.checksum)
+    uploads = workspace.load(item)
+    if key not in known:
+        known[key] = [received(upload).digest for upload in uploads]
+    return item, list(map(Received, uploads, known[key]))
+
+
+def name_of(files: Sequence[Received]) -> str:
+    return " + ".join(file.upload.name for file in files)
+
+
+def find(kind: str, files: Sequence[Received]) -> Item | None:
+    """If the workspace has just these files, undamaged."""
+    workspace, uploads = shelf.shelf().workspace, [file.upload for file in files]
+    item = adding.alike(workspace, kind, adding.described(kind, uploads, "")["fingerprint"])
+    return item if item and workspace.is_sound(item) else None
+
+
+def keep(kind: str, files: Sequence[Received], **about: Any) -> Item | None:
+    """For files that have been read. If there is no room, the page says so and may go on with them."""
+    try:
+        uploads = [file.upload for file in files]
+        return adding.add(shelf.shelf().workspace, kind, uploads, name_of(files), about)
+    except InputError as error:
+        st.warning(plain(sentences(error.message, msg("It stays here until you leave this page."))))
+        return None

@@ -1,0 +1,162 @@
+"""A table of the visitor's own: uploaded or picked again, with its two columns and its preparation."""
+
+import contextlib
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, replace
+from functools import partial
+from typing import Any, Generic, TypeVar
+
+import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
+
+from embedcore.errors import InputError
+from embedcore.messages import msg, sentences
+from embedcore.tasks.datasets import PAIRS, TASKS
+from embedcore.text.labelled import Labelled
+from embedcore.text.parallel import Pairs
+from embedcore.text.preparation import USUAL, Preparation
+from embedcore.workspace.item import Item
+from embedui.frame import news, url
+from embedui.frame.language import shown
+from embedui.frame.sections import NotReady
+from embedui.widgets import own_files, preparing, uploads
+from embedui.widgets.uploads import Received
+from embedui.widgets.workspace_notices import about_keeping
+from embedui.work.shelf import shelf
+
+NEW = "own"  # the value of `data` before a table is kept; afterwards it is the table's id
+COLUMNS = {
+    "text": msg("Text column"),
+    "label": msg("Label column"),
+    "source": msg("Source column"),
+    "target": msg("Target column"),
+}
+Table = TypeVar("Table", Labelled, Pairs)
+
+
+@dataclass(frozen=True)
+class Form(Generic[Table]):
+    kind: str
+    label: str
+    roles: tuple[str, str]
+    reader: Callable[..., Table]
+    most_files: int = 1
+
+
+@dataclass
+class _Picker:
+    """What a tab remembers of a page's file picker."""
+
+    data: str = NEW  # the choice of data that it was drawn under
+    kept: list[str] = field(default_factory=list)  # the digests of its files, once the workspace has them
+    is_new: bool = False  # whether it was they that made that item
+
+
+class OwnTable(Generic[Table]):
+    """Draws the file picker and the columns. What the visitor chooses is kept only once it has worked."""
+
+    def __init__(self, form: Form[Table], data: str) -> None:
+        self._form: Form[Table] = form
+        self._picker: _Picker = st.session_state.setdefault(f"picker-{form.kind}", _Picker())
+        with st.container(horizontal=True, vertical_alignment="bottom"):
+            self._item, self._files = self._ask(data)
+            pickers = st.container(horizontal=True, width="content")
+        self._key = "-".join([form.kind, *(file.digest[:8] for file in self._files)])
+        self._about = self._item.about if self._item else {}
+        self._choices: dict[str, Any] = {}
+        st.session_state.setdefault(f"{self._key}-stored", self._about)
+        self.table: Table = self._read(pickers)
+        name = self._item.name if self._item else own_files.name_of(self._files)
+        # Pages know the built-in data by name.
+        self.name = msg("{name} (yours)", name=name) if name in TASKS or name in PAIRS else name
+        columns = [getattr(self.table, f"{role}_column") for role in form.roles]
+        self.content = (form.kind, self.name, [file.digest for file in self._files], columns)
+
+    def preparation(self, texts: list[str]) -> Preparation:
+        start = Preparation.from_json(self._about["prepared"]) if "prepared" in self._about else USUAL
+        preparation = preparing.for_table(self._key, self.name, texts, self.content, start)
+        given = replace(preparation, found={})
+        self._choices["prepared"] = None if given == USUAL else given.to_json()
+        return preparation
+
+    def keep(self, rows: int) -> None:
+        """A tab stores only what it has changed, so that one left open undoes nothing done in another."""
+        choices, workspace = self._choices | {"rows": rows}, shelf().workspace
+        before = st.session_state[f"{self._key}-stored"]
+        st.session_state[f"{self._key}-stored"] = choices
+        if self._item:
+            changed = {name: value for name, value in choices.items() if before.get(name) != value}
+            try:
+                if changed:
+                    workspace.update(self._item.id, None, **changed)
+            except InputError as error:
+                news.tell(error.message, lasting=True)
+            return
+        given = {name: value for name, value in choices.items() if value}
+        if item := own_files.keep(self._form.kind, self._files, **given):
+            self._picker.kept, self._picker.is_new = [file.digest for file in self._files], True
+            self._go_to(item.id)
+
+    def _go_to(self, data: str) -> None:
+        self._picker.data = data
+        url.put(data=data)
+        st.rerun()
+
+    def _ask(self, data: str) -> tuple[Item | None, list[Received]]:
+        form, picker = self._form, self._picker
+        if picker.data != data:  # its files are not those of the table that was chosen
+            uploads.empty(form.kind)
+            picker.data, picker.kept, picker.is_new = data, [], False
+        files = uploads.ask(form.label, uploads.picker_key(form.kind), several=form.most_files > 1)
+        digests = [file.digest for file in files]
+        if not files:
+            picker.kept, picker.is_new = [], False
+        if data != NEW and digests == picker.kept:
+            return own_files.need(data, form.kind)
+        if data != NEW:
+            if picker.is_new and len(digests) == 2 and picker.kept == digests[:1]:
+                with contextlib.suppress(InputError):  # one language alone had passed for a table
+                    shelf().workspace.remove(data)
+            self._go_to(NEW)
+        if not files:
+            st.caption(
+                shown(sentences(msg("The columns are guessed, and you can change them."), about_keeping()))
+            )
+            raise NotReady
+        if len(files) > form.most_files:
+            raise InputError(
+                "Give one file of pairs, or two files with one language in each. Remove the others."
+            )
+        if held := own_files.find(form.kind, files):  # with the choices that were made for it
+            picker.kept, picker.is_new = digests, False
+            self._go_to(held.id)
+        return None, files
+
+    def _read(self, pickers: DeltaGenerator) -> Table:
+        """By the two columns that the visitor chooses or the reader guesses."""
+        key, roles = f"columns-{self._key}", self._form.roles
+        # The guess is not passed back as a choice, or the warning that explains it would go.
+        chosen = st.session_state.get(f"{key}-chosen") or self._about.get("columns", [None, None])
+        self._choices["columns"] = chosen if any(chosen) else None
+        options = {f"{role}_column": column for role, column in zip(roles, chosen, strict=True)}
+        read = partial(self._form.reader, *(file.upload for file in self._files), **options)
+        try:
+            table = uploads.read(msg("Reading the table"), read, self._files, roles, *chosen)
+            st.session_state[key] = (table.columns, [getattr(table, option) for option in options])
+        finally:  # a refused column must not take away the means to choose another
+            columns, used = st.session_state.get(key, ([], []))
+            used = chosen if any(chosen) else used
+            for place, role in enumerate(roles if columns else ()):
+                st.session_state[f"{key}-{place}"] = used[place]
+                change = partial(_choose_column, key, place, used)
+                pickers.selectbox(
+                    shown(COLUMNS[role]), columns, key=f"{key}-{place}", on_change=change, width=160
+                )
+        return table
+
+
+def _choose_column(key: str, place: int, before: Sequence[str]) -> None:
+    """Choosing the other role's column swaps the two."""
+    chosen = list(before)
+    chosen[place] = st.session_state[f"{key}-{place}"]
+    st.session_state[f"{key}-chosen"] = list(before[::-1]) if chosen[0] == chosen[1] else chosen
