@@ -140,7 +140,8 @@ def test_an_unfinished_run_is_shown_until_remove_stops_it(visitor, training):
     glance(visitor, "files", view="shelf")
     assert glance(visitor, "train", corpus="royalty").query["run"] == run
     assert "Unfinished run: Skip-gram · animals" in visitor.open("files", view="shelf").text
-    visitor.click(f"remove-{run}")
+    assert "Stop Skip-gram · animals" in visitor.click(f"remove-{run}").text and not training.ended
+    visitor.click("confirm-remove")
     assert training.finished.wait(60) and training.result is None
     assert "run" not in visitor.open("train").query and shelf_of(visitor).runs == ["animals:count"]
 
@@ -167,7 +168,8 @@ def test_a_diverged_run_leaves_the_shelf_wherever_the_visitor_is(visitor):
 def test_a_removed_corpus_takes_its_runs_and_no_page_stays_on_them(visitor):
     corpus = visitor.open("train", view="own").click("Use this corpus").query["corpus"]
     visitor.set(method="count").click("Train").open("files", view="shelf").click(f"remove-{corpus}")
-    assert "Nothing yet" in visitor.text
+    assert "and its 1 run for good?" in visitor.text
+    assert "Nothing yet" in visitor.click("confirm-remove").text
     assert (visitor.open("train").errors, shelf_of(visitor).runs) == ("", [])
 
 

@@ -1,51 +1,90 @@
-"""What the visitor has added or trained."""
+"""All that the visitor has added or trained."""
+
+from datetime import date
 
 import streamlit as st
 
+from embedcore.messages import msg, msg_n
+from embedcore.workspace.item import DAMAGED, Item
+from embedcore.workspace.on_disk import DiskWorkspace
 from embedui.frame import url
-from embedui.frame.language import tr, tr_n
+from embedui.frame.language import shown, tr, tr_n
 from embedui.frame.literal import plain
-from embedui.frame.navigation import link
-from embedui.work.choices import Choice
-from embedui.work.runs import corpus_label
+from embedui.frame.sections import section
+from embedui.views.files import folding, project_file
+from embedui.views.files.shelf_rows import show_item, show_seen
+from embedui.views.files.shelf_sentences import about_folder, about_hosting, about_room
 from embedui.work.shelf import Shelf, shelf
 
-
-def _label(own: Shelf, name: str) -> str:
-    if name in own.corpora and (item := own.workspace.get(name)):
-        return tr_n(
-            "Corpus: {name}, {count:,} token",
-            "Corpus: {name}, {count:,} tokens",
-            item.about["tokens"],
-            name=plain(corpus_label(name)),
-        )
-    if name == own.unfinished:
-        return tr("Unfinished run: {name}", name=plain(Choice(name).label))
-    return tr("Vectors: {name}", name=plain(Choice(name).label))
-
-
-def _links(own: Shelf, name: str) -> None:
-    if name in own.corpora:
-        link("train", corpus=name)
-        link("compare", corpus=name)
-        link("train", tr("Prepare again"), corpus=name, view="corpus")
-    elif name == own.unfinished:
-        link("train", tr("Watch it"), run=name)
-    else:
-        link("explore", vectors=name, view="neighbours")
-        link("map", vectors=name)
-        link("files", tr("Download"), view="vectors", vectors=name)
+GROUPS = {
+    DAMAGED: msg("Cannot be opened, and left out of a project file"),
+    "corpus": msg("Corpora"),
+    "vectors": msg("Vectors"),
+    "labelled": msg("Labelled texts"),
+    "pairs": msg("Sentence pairs"),
+    "word_pairs": msg("Word pairs"),
+    "analogies": msg("Analogies"),
+    "run": msg("Runs"),
+    "figure": msg("In the report"),
+}
+AT_FIRST = 25  # rows of each group
+AT_A_TIME = 50
 
 
 def list_shelf() -> None:
     own = shelf()
-    if not (names := [*own.corpora, *own.vectors, *own.runs]):
+    _whole_workspace(own)
+    groups: dict[str, list[Item]] = {group: [] for group in GROUPS}
+    for item in reversed(own.workspace.items()):
+        groups[item.kind if own.workspace.is_whole(item) else DAMAGED].append(item)
+    seen = [run for run in own.seen if not own.workspace.get(run)]
+    if not (own.workspace.items() or seen):
         st.write(tr("Nothing yet. Text and vectors that you add, and runs that you train, are listed here."))
-        return
-    st.write(tr("What you have added or trained is in the other pages' lists, and in nobody else's."))
-    for name in names:
-        with st.container(horizontal=True, vertical_alignment="center", border=True):
-            label = _label(own, name)
-            st.markdown(f"**{label}**" if name == url.get("added") else label, width="stretch")
-            _links(own, name)
-            st.button(tr("Remove"), key=f"remove-{name}", on_click=own.remove, args=(name,))
+    for group, items in groups.items():
+        if items:
+            _group(group, items)
+    if seen:
+        st.subheader(tr("Runs that you have only looked at"), anchor=False)
+        for run in seen:
+            show_seen(run)
+
+
+def _whole_workspace(own: Shelf) -> None:
+    workspace, count = own.workspace, len(own.workspace.items())
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.markdown(shown(about_room(workspace.size, count)), width="stretch")
+        project_file.export_button(tr("Export project"), f"workspace-{date.today()}")
+        opens = folding.opener(tr("Open a project"), "open-project", icon=":material/folder_open:")
+        erases = folding.opener(tr("Erase all"), "erase", icon=":material/delete_sweep:", disabled=not count)
+    kept = about_folder(str(workspace.folder)) if isinstance(workspace, DiskWorkspace) else about_hosting()
+    st.caption(plain(kept))
+    if opens:
+        with st.container(border=True), section():
+            project_file.open_panel()
+    else:
+        project_file.forget_outcome()
+    if erases and count:
+        question = msg_n("Erase the {count:,} item for good?", "Erase all {count:,} items for good?", count)
+        folding.confirm(question, tr("Erase"), own.erase, "erase")
+
+
+def _group(group: str, items: list[Item]) -> None:
+    st.subheader(shown(GROUPS[group]), anchor=False)
+    key = f"rows-of-{group}"
+    most = st.session_state.get(key, AT_FIRST)
+    most += len(items) == most + 1  # a button would take as much room as the last row
+
+    def is_shown(place: int, item: Item) -> bool:
+        is_unfinished = group == "run" and shelf().state_of(item.id) != "finished"
+        return place < most or item.id == url.get("added") or is_unfinished
+
+    rows = [item for place, item in enumerate(items) if is_shown(place, item)]
+    for item in rows:
+        show_item(item)
+    if rest := len(items) - len(rows):
+        st.button(
+            tr_n("Show {count:,} older", "Show {count:,} older", min(rest, AT_A_TIME)),
+            f"older-{group}",
+            on_click=st.session_state.update,
+            args=({key: most + AT_A_TIME},),
+        )

@@ -1,0 +1,146 @@
+"""One item of the shelf. Drawing its row loads nothing."""
+
+import contextlib
+from functools import partial
+
+import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
+
+from embedcore.errors import InputError
+from embedcore.messages import msg
+from embedcore.workspace.base import label_of
+from embedcore.workspace.item import Item
+from embedui.frame import url
+from embedui.frame.language import tr
+from embedui.frame.literal import plain
+from embedui.frame.navigation import link
+from embedui.frame.sections import section
+from embedui.views.files import folding
+from embedui.views.files.item_files import offer_files
+from embedui.views.files.shelf_sentences import about_damage, about_removing, facts_of, run_title
+from embedui.work import own_runs
+from embedui.work.runs import Recipe, corpus_label, run_label
+from embedui.work.shelf import shelf
+
+
+def _label(item: Item) -> str:
+    with contextlib.suppress(InputError):  # a later release may know other methods
+        if item.kind == "run":
+            return run_label(item.id)
+    return corpus_label(item.id) if item.kind == "corpus" else label_of(item)
+
+
+def _title(identity: str, title: str, facts: list[str]) -> None:
+    name = f":blue-background[**{plain(title)}**]" if identity == url.get("added") else plain(title)
+    st.markdown(f"{name} &nbsp; :gray[:small[{' · '.join(map(plain, facts))}]]", width="stretch")
+
+
+def _vector_links(identity: str) -> None:
+    link("explore", vectors=identity, view="neighbours")
+    link("map", vectors=identity)
+
+
+def _links(item: Item) -> None:
+    state = shelf().state_of(item.id)
+    if item.kind == "corpus":
+        link("train", corpus=item.id)
+        link("compare", corpus=item.id)
+        link("train", tr("Prepare again"), corpus=item.id, view="corpus")
+    elif item.kind == "run" and state != "finished":
+        label = tr("Watch it") if state == "under way" else tr("Start again")
+        link("train", label, corpus=item.id.partition(":")[0], run=item.id)
+    elif item.kind in ("run", "vectors"):
+        _vector_links(item.id)
+    elif item.kind == "labelled":
+        link("tasks", data=item.id)
+    elif item.kind == "pairs":
+        link("bilingual", data=item.id)
+    elif item.kind == "word_pairs":
+        link("evaluate", view="pairs", own_pairs=item.id)
+    elif item.kind == "analogies":
+        link("evaluate", view="analogies", own_analogies=item.id)
+    else:
+        link("files", tr("Report"), view="report")
+
+
+def _keep_button(label: str, run: str) -> None:
+    # Not in a callback: its corpus may have to be read first, with progress.
+    asked = st.session_state.setdefault("runs-to-keep", set())
+    if st.button(label, f"keep-{run}", type="tertiary", icon=":material/bookmark_add:"):
+        asked.add(run)
+    if run in asked:
+        with section():
+            try:
+                own_runs.keep(Recipe.parse(run))
+            except InputError:
+                asked.discard(run)
+                raise
+            asked.discard(run)
+            st.rerun()
+
+
+def _row(identity: str) -> DeltaGenerator:
+    return st.container(horizontal=True, vertical_alignment="center", key=f"item-{identity}")
+
+
+def show_item(item: Item) -> None:
+    own = shelf()
+    label, is_whole = _label(item), own.workspace.is_whole(item)
+    state = own.state_of(item.id) if item.kind == "run" else "finished"
+    with _row(item.id):
+        is_open = False
+        if is_whole:
+            _title(item.id, run_title(label, state), facts_of(item))
+            _links(item)
+            is_open = folding.opener(tr("More"), f"more-{item.id}", type="tertiary", icon=":material/edit:")
+        else:
+            _title(item.id, label, [about_damage(item)])
+            if item.kind == "run":
+                _keep_button(tr("Train again"), item.id)
+        is_asked = folding.opener(
+            tr("Remove"), f"remove-{item.id}", type="tertiary", icon=":material/delete:"
+        )
+    if is_open:
+        with st.container(horizontal=True, vertical_alignment="bottom", border=True), section():
+            _rename(item)
+            if state == "finished":
+                offer_files(item, label)
+    if is_asked:
+        runs = sum(run.id.partition(":")[0] == item.id for run in own.workspace.items("run"))
+        question = about_removing(label, runs, state == "under way")
+        folding.confirm(question, tr("Remove"), partial(own.remove, item.id), "remove")
+
+
+def _rename(item: Item) -> None:
+    def rename() -> None:
+        name = st.session_state[key].strip()
+        if not name and item.kind != "run":
+            raise InputError("A name cannot be empty. Only a run can go by its settings.")
+        shelf().workspace.update(item.id, name)
+
+    key = f"name-{item.id}"
+    st.text_input(
+        tr("Name"),
+        item.name,
+        key=key,
+        placeholder=tr("none: it goes by its settings") if item.kind == "run" else None,
+        on_change=folding.attempt,
+        args=(rename,),
+        width=320,
+    )
+
+
+def show_seen(run: str) -> None:
+    with _row(run):
+        _title(run, run_label(run), [msg("not kept")])
+        _vector_links(run)
+        _keep_button(tr("Keep"), run)
+        remove = partial(shelf().remove, run)
+        st.button(
+            tr("Remove"),
+            f"remove-{run}",
+            on_click=folding.attempt,
+            args=(remove,),
+            type="tertiary",
+            icon=":material/delete:",
+        )

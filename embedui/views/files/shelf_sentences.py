@@ -1,0 +1,81 @@
+"""What the shelf says of a workspace and its items."""
+
+from embedcore.limits import format_bytes, limits
+from embedcore.messages import msg, msg_n
+from embedcore.workspace.item import DAMAGED, Item
+from embedui.work.runs import duration
+from embedui.work.under_way import State
+
+
+def about_room(size: int, count: int) -> str:
+    most, items = limits().visitor_bytes, limits().workspace_items
+    if count >= items:
+        return msg("The workspace is full: it holds {most:,} items at most.", most=items)
+    return msg_n(
+        "{count:,} item takes {size} of {limit}, which leaves {left}.",
+        "{count:,} items take {size} of {limit}, which leaves {left}.",
+        count,
+        size=format_bytes(size),
+        limit=format_bytes(most),
+        left=format_bytes(max(most - size, 0)),
+    )
+
+
+def about_hosting() -> str:
+    return msg(
+        "This server keeps your workspace in memory for {time} after your last visit, or less if it restarts "
+        "or runs out of room. Only this browser finds it. Export a project file to keep it for good.",
+        time=duration(limits().idle_seconds or 0),
+    )
+
+
+def about_folder(folder: str) -> str:
+    return msg(
+        "It is kept until you remove it, in {folder}. Only this browser finds it; if you clear the browser, "
+        "the command “embedcore workspaces” still does.",
+        folder=folder,
+    )
+
+
+def facts_of(item: Item) -> list[str]:
+    """A few words each, from its record alone."""
+    about, facts = item.about, list[str]()
+    if item.kind == "corpus" and "tokens" in about:
+        facts.append(msg_n("{count:,} token", "{count:,} tokens", about["tokens"]))
+    if item.kind == "vectors" and {"words", "dim"} <= about.keys():
+        facts.append(msg_n("{count:,} word", "{count:,} words", about["words"]))
+        facts.append(msg_n("{count:,} dimension", "{count:,} dimensions", about["dim"]))
+    if item.kind == "labelled" and "rows" in about:
+        facts.append(msg_n("{count:,} text", "{count:,} texts", about["rows"]))
+    if item.kind == "pairs" and "rows" in about:
+        facts.append(msg_n("{count:,} pair", "{count:,} pairs", about["rows"]))
+    if item.kind == "run" and not item.size:
+        return [msg("settings only")]
+    return [*facts, format_bytes(item.size)]
+
+
+def run_title(label: str, state: State) -> str:
+    if state == "under way":
+        return msg("Unfinished run: {name}", name=label)
+    return msg("Interrupted run: {name}", name=label) if state == "interrupted" else label
+
+
+def about_damage(item: Item) -> str:
+    if "newer" in item.about:
+        return msg("A newer release stored this. Upgrade embedcore to open it.")
+    if item.kind == DAMAGED:
+        return msg("Its record cannot be read. Adding it again, or a project file that holds it, mends it.")
+    return msg("Its content is damaged. Adding it again, or a project file that holds it, mends it.")
+
+
+def about_removing(label: str, runs: int, is_under_way: bool) -> str:
+    if runs:
+        return msg_n(
+            "Remove {name} and its {count:,} run for good?",
+            "Remove {name} and its {count:,} runs for good?",
+            runs,
+            name=label,
+        )
+    if is_under_way:
+        return msg("Stop {name} and remove it?", name=label)
+    return msg("Remove {name} for good?", name=label)
