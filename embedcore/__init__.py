@@ -10,7 +10,7 @@ if TYPE_CHECKING:
     from embedcore.errors import InputError
     from embedcore.evaluation.intrinsic import evaluate
     from embedcore.evaluation.word_lists import load_analogies, load_word_pairs
-    from embedcore.maps.projection import project
+    from embedcore.maps.word_map import project
     from embedcore.methods.train import train
     from embedcore.text.catalogue import load_corpus
     from embedcore.text.corpus import Corpus
@@ -47,7 +47,7 @@ _MODULES = {
     "load_parallel": "text.parallel",
     "load_vectors": "vectors.readers.loading",
     "load_word_pairs": "evaluation.word_lists",
-    "project": "maps.projection",
+    "project": "maps.word_map",
     "trace_skipgram": "trace.skipgram",
     "train": "methods.train",
 }

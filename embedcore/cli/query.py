@@ -9,15 +9,12 @@ from typing import Any
 
 import click
 
-from embedcore import storage
 from embedcore.cli.console import announce_saved
 from embedcore.cli.outputs import protect_inputs, vector_files
-from embedcore.errors import unknown_choice
 from embedcore.evaluation import intrinsic
 from embedcore.evaluation.word_lists import load_analogies, load_word_pairs
-from embedcore.maps import projection
+from embedcore.maps import word_map
 from embedcore.maps.layout import METRICS, PROJECTIONS
-from embedcore.maps.map_files import coordinates_tsv, map_html, map_scene
 from embedcore.messages import msg_n
 from embedcore.vectors.readers.loading import load_vectors
 from embedcore.vectors.vectors import Vectors
@@ -93,8 +90,9 @@ def evaluate(source: VectorsArgument, pairs: str | None, analogies: str | None, 
     "--out",
     required=True,
     metavar="FILE",
-    help="map.tsv for coordinates, map.html for a map that works offline.",
+    help="A figure (.svg, .pdf, .png), a map that works offline (.html), or coordinates (.tsv).",
 )
+@click.option("--title", help="A figure's heading.")
 @click.option("--method", type=click.Choice(list(PROJECTIONS)), default="umap", show_default=True)
 @click.option("--limit", default=2000, show_default=True, help="Map the first N words.")
 @click.option("--words", help="Map these words instead, separated by commas.")
@@ -103,21 +101,14 @@ def evaluate(source: VectorsArgument, pairs: str | None, analogies: str | None, 
 @click.option("--neighbours", default=15, show_default=True, help="UMAP's neighbours, or t-SNE's perplexity.")
 @click.option("--min-dist", default=0.1, show_default=True, help="How tightly UMAP may pack points.")
 @click.option("--metric", type=click.Choice(METRICS), default="cosine", show_default=True)
-def project(source: VectorsArgument, out: str, words: str | None, **layout: Any) -> None:
+def project(source: VectorsArgument, out: str, title: str | None, words: str | None, **layout: Any) -> None:
     """Map vectors to two or three dimensions. UMAP compiles for about a minute on first use."""
-    path = storage.as_path(out)
-    if path.suffix.lower() not in (".tsv", ".html"):
-        raise unknown_choice("suffix for a map", path.suffix, (".tsv", ".html"))
-    storage.check_writable(path)
+    path = word_map.check_map_path(out)
     protect_inputs([path], source.files())
     vectors = source.load()
     chosen = [word.strip() for word in words.split(",") if word.strip()] if words else None
-    result = projection.project(vectors, words=chosen, **layout)
-    content = (
-        coordinates_tsv(result) if path.suffix.lower() == ".tsv" else map_html(map_scene(result), vectors)
-    )
-    with storage.replacing(path) as temporary:
-        temporary.write_bytes(content)
+    result = word_map.project(vectors, words=chosen, **layout)
+    result.save(path, title)
     mapped = msg_n("{count:,} word", "{count:,} words", len(result.words))
     click.echo("\n".join([*result.notes, f"Wrote {mapped} to {out}"]), err=True)
 

@@ -2,6 +2,7 @@
 
 import html
 import json
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
@@ -12,7 +13,7 @@ from embedcore.files.safe_csv import to_csv
 from embedcore.maps.layout import PROJECTIONS
 from embedcore.maps.projection import Projection
 from embedcore.maps.viewer_text import VIEWER_TEXT
-from embedcore.messages import msg
+from embedcore.messages import msg, msg_n
 from embedcore.vectors.vectors import Vectors
 
 VIEWER = Path(__file__).with_name("viewer")
@@ -38,6 +39,10 @@ def flat_points(points: np.ndarray) -> list[float]:
     )
 
 
+def map_title(words: Sequence[str]) -> str:
+    return msg_n("Map of {count:,} word", "Map of {count:,} words", len(words))
+
+
 def map_scene(projection: Projection) -> Scene:
     method = PROJECTIONS[projection.method]
     if projection.explained:
@@ -46,7 +51,8 @@ def map_scene(projection: Projection) -> Scene:
     else:
         title = msg("{method} · the axes have no meaning", method=method)
     points = projection.points
-    return {"words": projection.words, "dims": points.shape[1], "points": flat_points(points), "title": title}
+    scene = {"words": projection.words, "dims": points.shape[1], "points": flat_points(points)}
+    return scene | {"title": title, "notes": projection.notes}
 
 
 def coordinates_tsv(projection: Projection) -> bytes:

@@ -8,13 +8,12 @@ from functools import cached_property
 import numpy as np
 from scipy import sparse
 
-from embedcore.arguments import LIST, NUMBER, STRING, WHOLE_NUMBER
 from embedcore.errors import InputError
 from embedcore.maps.layout import PROJECTIONS, Layout
 from embedcore.maps.pca import principal_components
 from embedcore.messages import msg, msg_n
 from embedcore.vectors.table import Matrix, dense
-from embedcore.vectors.vectors import VECTORS, Vectors
+from embedcore.vectors.vectors import Vectors
 
 MIN_POINTS = 6  # below this, UMAP and t-SNE have no neighbourhoods to keep
 COLLAPSED = 1e-3  # the spread of a t-SNE map that is only rounding error
@@ -39,38 +38,6 @@ class Projection:
 
 
 Embedder = Callable[[np.ndarray, Layout], np.ndarray]
-
-
-def project(
-    vectors: Vectors,
-    method: str = "umap",
-    limit: int = 2000,
-    dims: int = 2,
-    seed: int = 0,
-    *,
-    words: Sequence[str] | None = None,
-    neighbours: int = 15,
-    min_dist: float = 0.1,
-    metric: str = "cosine",
-) -> Projection:
-    """Map the first `limit` words, or the given `words`, by "umap", "pca" or "tsne"."""
-    VECTORS.require(vectors=vectors)
-    STRING.require(method=method, metric=metric)
-    WHOLE_NUMBER.require(limit=limit, dims=dims, seed=seed, neighbours=neighbours)
-    NUMBER.require(min_dist=min_dist)
-    LIST.or_none().require(words=words)
-    if limit < 1:
-        raise InputError("limit must be a whole number of at least 1, not {limit!r}.", limit=limit)
-    rows = list(range(min(limit, len(vectors)))) if words is None else _rows_of(vectors, list(words))
-    layout = Layout(method, int(dims), int(seed), int(neighbours), float(min_dist), metric)
-    return project_rows(vectors, rows, layout)
-
-
-def _rows_of(vectors: Vectors, words: list[str]) -> list[int]:
-    if not words:
-        raise InputError("There is nothing to map: words is empty.")
-    STRING.require(**{f"words[{place}]": word for place, word in enumerate(words)})
-    return list(dict.fromkeys(map(vectors.row, words)))
 
 
 def project_rows(

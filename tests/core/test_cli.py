@@ -72,7 +72,7 @@ def test_evaluate_own_files(run, tmp_path):
         ("train animals --dim x --out b.vec", "--dim"),
         ("train animals --lr 99 --out a.vec", "learning rate"),
         ("train animals", "--out"),
-        ("project a.vec --out m.png", ".png"),
+        ("project a.vec --out m.gif", ".gif"),
         ("fly", "fly"),
     ],
 )

@@ -1,0 +1,84 @@
+"""The library's way to a map, and from a map to a file."""
+
+import os
+from collections.abc import Sequence
+from dataclasses import dataclass, field, fields
+from pathlib import Path
+
+from embedcore import storage
+from embedcore.arguments import LIST, NUMBER, PATH, STRING, WHOLE_NUMBER
+from embedcore.errors import InputError, unknown_choice
+from embedcore.maps.layout import Layout
+from embedcore.maps.map_files import coordinates_tsv, map_html, map_scene, map_title
+from embedcore.maps.projection import Projection, project_rows
+from embedcore.messages import msg
+from embedcore.vectors.vectors import VECTORS, Vectors
+
+SUFFIXES = (".svg", ".pdf", ".png", ".html", ".tsv")
+
+
+def check_map_path(path: str | os.PathLike[str]) -> Path:
+    path = storage.as_path(path)
+    if path.suffix.lower() not in SUFFIXES:
+        raise unknown_choice(msg("suffix for a map"), path.suffix, SUFFIXES)
+    storage.check_writable(path)
+    return path
+
+
+@dataclass(frozen=True, eq=False)
+class WordMap(Projection):
+    vectors: Vectors = field(kw_only=True, repr=False)
+
+    def save(self, path: str | os.PathLike[str], title: str | None = None) -> None:
+        """Write a figure (.svg, .pdf or .png), a map that works offline (.html), or coordinates (.tsv).
+
+        `title` heads a figure, and "" leaves the heading out.
+        """
+        PATH.require(path=path)
+        STRING.or_none().require(title=title)
+        path = check_map_path(path)
+        content = self._content(path.suffix.lower(), map_title(self.words) if title is None else title)
+        with storage.replacing(path) as temporary:
+            temporary.write_bytes(content)
+
+    def _content(self, suffix: str, title: str) -> bytes:
+        if suffix == ".tsv":
+            return coordinates_tsv(self)
+        if suffix == ".html":
+            return map_html(map_scene(self), self.vectors)
+        from embedcore.maps.print_figure import map_figure
+
+        return map_figure(map_scene(self), suffix, title)
+
+
+def project(
+    vectors: Vectors,
+    method: str = "umap",
+    limit: int = 2000,
+    dims: int = 2,
+    seed: int = 0,
+    *,
+    words: Sequence[str] | None = None,
+    neighbours: int = 15,
+    min_dist: float = 0.1,
+    metric: str = "cosine",
+) -> WordMap:
+    """Map the first `limit` words, or the given `words`, by "umap", "pca" or "tsne"."""
+    VECTORS.require(vectors=vectors)
+    STRING.require(method=method, metric=metric)
+    WHOLE_NUMBER.require(limit=limit, dims=dims, seed=seed, neighbours=neighbours)
+    NUMBER.require(min_dist=min_dist)
+    LIST.or_none().require(words=words)
+    if limit < 1:
+        raise InputError("limit must be a whole number of at least 1, not {limit!r}.", limit=limit)
+    rows = list(range(min(limit, len(vectors)))) if words is None else _rows_of(vectors, list(words))
+    layout = Layout(method, int(dims), int(seed), int(neighbours), float(min_dist), metric)
+    found = project_rows(vectors, rows, layout)
+    return WordMap(*(getattr(found, part.name) for part in fields(found)), vectors=vectors)
+
+
+def _rows_of(vectors: Vectors, words: list[str]) -> list[int]:
+    if not words:
+        raise InputError("There is nothing to map: words is empty.")
+    STRING.require(**{f"words[{place}]": word for place, word in enumerate(words)})
+    return list(dict.fromkeys(map(vectors.row, words)))
