@@ -37,7 +37,7 @@ class Sheet:
 
     def offer(self, dot: np.ndarray, width: float, height: float) -> Place | None:
         """Only right beside the dot, and with air around it."""
-        return self._first(dot, width, height, [(NEAR / 2, 0)], 3.5)
+        return self._first(dot, width, height, [(3, 0)], 3.5)
 
     def _first(
         self, dot: np.ndarray, width: float, height: float, tries: Sequence[tuple[float, int]], air: float

@@ -8,6 +8,7 @@ import re
 import threading
 import warnings
 from collections.abc import Callable, Sequence
+from typing import Any
 
 import matplotlib.style
 import numpy as np
@@ -34,7 +35,7 @@ MAX_LETTERS = 40
 INK, FAINT, POINT = "#222222", "#666666", "#7d93ad"
 # As in viewer/paint.js.
 SELECTED, NEIGHBOUR, STRANGER, MATCH = "#2f7fd1", "#d9780b", "#b5569b", "#0f9a76"
-STYLE = {"svg.fonttype": "none", "svg.hashsalt": "map", "pdf.fonttype": 42, "text.parse_math": False}
+STYLE = {"svg.fonttype": "none", "svg.hashsalt": "map", "text.parse_math": False}
 UNDATED: dict[str, dict[str, None]] = {".svg": {"Date": None}, ".pdf": {"CreationDate": None}, ".png": {}}
 _drawing = threading.Lock()  # matplotlib's settings belong to the whole process
 
@@ -135,6 +136,8 @@ class _Drawing:
             )
         for text in self.axes.texts:
             text.set_fontfamily(families)
+        # matplotlib would embed an OpenType font as if it were TrueType, which a strict reader refuses.
+        matplotlib.rcParams["pdf.fonttype"] = 42 if families == [lettering.BASE] else 3
         buffer = io.BytesIO()
         self.figure.savefig(buffer, format=suffix[1:], dpi=DPI, metadata=UNDATED[suffix])
         if suffix != ".svg":
@@ -163,8 +166,8 @@ class _Drawing:
         weight = "bold" if bold else "normal"
         self.axes.text(x, middle + 0.35 * size, text, size=size, color=colour, weight=weight, ha=ha, zorder=5)
 
-    def _plot(self, ids: Sequence[int], colour: str, diameter: float, **style: object) -> None:
-        self.axes.plot(*self.dots[ids].T, "o", color=colour, ms=diameter, mew=0, **style)  # type: ignore[arg-type]
+    def _plot(self, ids: Sequence[int], colour: str, diameter: float, **style: Any) -> None:
+        self.axes.plot(*self.dots[ids].T, "o", color=colour, ms=diameter, mew=0, **style)
 
     def _dots(self) -> None:
         count = len(self.visible)
@@ -199,14 +202,16 @@ class _Drawing:
         size = 9 if len(self.visible) <= 40 else 7.5
         sheet = Sheet(WIDTH - 2 * EDGE, self.height)
         sheet.keep_clear(self.dots[self.visible if few else list(self.marked)[:FEW]], 2)
-        placed = 0
+        placed = []
         for order, i in enumerate(list(dict.fromkeys([*self.marked, *self.visible]))[:MAX_TRIED]):
             word, bold = _label(self.scene["words"][i]), i in self.marked
             find = sheet.insist if few or (bold and order < 40) else sheet.offer
             if place := find(self.dots[i], width_of(word, size, bold), 1.2 * size):
                 self._place(word, self.dots[i], place, size, self.marked.get(i, INK))
-                placed += 1
-        return placed
+                placed.append(i)
+        if not few:  # among so many, a ring shows which dot a label names
+            self.axes.plot(*self.dots[placed].T, "o", ms=2.8, mfc="none", mec=INK, mew=0.35)
+        return len(placed)
 
     def _place(self, word: str, dot: np.ndarray, place: Place, size: float, colour: str) -> None:
         """It is anchored at the end by its dot, so it stays there in a narrower font."""

@@ -1,6 +1,7 @@
 """How a map is being looked at, and where that puts its words."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -12,11 +13,11 @@ from embedcore.maps.map_files import Scene
 class View:
     """As `WordMap.view` in viewer/map.js reports it. The defaults are the viewer's own."""
 
-    region: tuple[float, float, float, float] | None = None  # left, bottom, right, top; None is all
+    region: Sequence[float] | None = None  # left, bottom, right, top; None is all
     yaw: float = 0.5
     pitch: float = 0.35
     time: float = 0  # in frames of a film
-    matches: tuple[int, ...] = ()  # the words that a search found
+    matches: Sequence[int] = ()  # the words that a search found
 
     def flattened(self, points: np.ndarray) -> np.ndarray:
         """(..., dims) to (..., 2), as viewer/camera.js turns them."""

@@ -3,6 +3,10 @@
 .streamlit/config.toml gives the same values to Markdown's :blue[], :orange[], :violet[] and :green[].
 """
 
+import re
+
+from embedcore.messages import msg
+
 CENTRE = "#2f7fd1"
 OUTSIDE = "#d9780b"
 NEGATIVE = "#b5569b"
@@ -30,3 +34,13 @@ def signed(value: float, largest: float) -> str:
     """The one diverging scale: blue below zero, red above, and the page's own colour at zero."""
     red, green, blue = ABOVE_ZERO if value > 0 else BELOW_ZERO
     return f"rgba({red},{green},{blue},{0.75 * min(abs(value) / (largest or 1), 1):.2f})"
+
+
+def signs_in(markup: str) -> dict[str, str]:
+    """A legend for the ends of that scale that a figure uses."""
+    ends = {BELOW_ZERO: msg("below zero"), ABOVE_ZERO: msg("above zero; the deeper, the further from it")}
+    return {
+        f"rgb{colour}": meaning
+        for colour, meaning in ends.items()
+        if re.search(r"rgba\({},{},{},(?!0\.00)".format(*colour), markup)
+    }

@@ -12,13 +12,14 @@ from embedui.figures.colours import signed
 from embedui.figures.numbers import amount, fixed
 from embedui.frame.language import shown
 from embedui.frame.literal import escape
+from embedui.work.report import Table
 
 MAX_STRIPES = 300
 
 
 def _cell_text(value: Any, digits: int) -> str:
     if not isinstance(value, numbers.Real):
-        return "–" if value is None else escape(value)
+        return "–" if value is None else str(shown(value))
     if math.isnan(value):
         return "–"
     return fixed(float(value), 0 if isinstance(value, numbers.Integral) else digits).replace("-", "−")
@@ -26,6 +27,20 @@ def _cell_text(value: Any, digits: int) -> str:
 
 def _size(value: Any) -> float:
     return abs(float(value)) if isinstance(value, numbers.Real) and math.isfinite(value) else 0
+
+
+def _is_numeric(cells: Any) -> bool:
+    return any(isinstance(value, numbers.Real) for value in cells) or not any(cells)
+
+
+def plain_table(columns: Mapping[str, Any], digits: int, marked: Collection[int]) -> Table:
+    """What `html_table` shows, as text."""
+    return Table(
+        [str(shown(name)) for name in columns],
+        [[_cell_text(value, digits) for value in row] for row in zip(*columns.values(), strict=True)],
+        [place for place, cells in enumerate(columns.values()) if _is_numeric(cells)],
+        [int(row) for row in marked],
+    )
 
 
 def html_table(
@@ -38,10 +53,7 @@ def html_table(
     height: int | None = None,
 ) -> str:
     """`bars` names columns drawn as bars too; `colours` marks rows by number; `hints` show on hover."""
-    numeric = {
-        name: any(isinstance(value, numbers.Real) for value in cells) or not any(cells)
-        for name, cells in columns.items()
-    }
+    numeric = {name: _is_numeric(cells) for name, cells in columns.items()}
     largest = {name: max([1.0, *map(_size, columns[name])]) for name in bars}
     head = "".join(f'<th class="{"wv-number" * numeric[name]}">{escape(name)}</th>' for name in columns)
     rows = []
@@ -50,7 +62,7 @@ def html_table(
         for name, value in zip(columns, values, strict=True):
             bar = f' style="--share:{_size(value) / largest[name]:.1%}"' if name in bars else ""
             kind = "wv-number" * numeric[name] + " wv-bar" * (name in bars)
-            cells.append(f'<td class="{kind}"{bar}>{_cell_text(value, digits)}</td>')
+            cells.append(f'<td class="{kind}"{bar}>{escape(_cell_text(value, digits))}</td>')
         marks = f' class="wv-marked" style="color:{colours[i]}"' if colours and i in colours else ""
         marks += f' data-hint="{escape(hints[i])}"' if hints else ""
         marks += f' data-pick="{escape(values[0])}" tabindex="0"' if pickable else ""

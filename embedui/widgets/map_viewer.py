@@ -15,6 +15,7 @@ from embedcore.vectors.vectors import Vectors
 from embedui.frame import language
 from embedui.frame.sections import NotReady
 from embedui.widgets import markup
+from embedui.widgets.figure_menu import menu
 from embedui.work.maps import need_map
 
 K = 10  # neighbours marked around the chosen word
@@ -25,7 +26,12 @@ export default function ({ data, parentElement, setTriggerValue }) {
     parentElement.appendChild(document.createElement("style")).textContent = data.style;
     root = parentElement.appendChild(document.createElement("div"));
     root.map = new WordMap(root);
+    root.save = document.createElement("button");
+    root.map.part("[data-tool=save]").replaceWith(root.save);
+    root.save.onclick = () => window.figureMenu?.attach(root.save, parentElement);
   }
+  const { figure } = data, subject = { map: root.map };
+  Object.assign(root.save, { className: "wv-opens", textContent: figure.label, figure, subject });
   root.style.height = data.height;
   root.map.onSelect = (word) => setTriggerValue("select", word);
   root.map.onLasso = (words) => setTriggerValue("lasso", words);
@@ -57,6 +63,8 @@ def show_map(
     height: int = 500,
     on_select: Callable[[str], None] | None = None,
     on_lasso: Callable[[list[str]], None] | None = None,
+    title: str = "",
+    runs: Sequence[str] | None = None,
 ) -> None:
     """The viewer stays mounted from one rerun to the next, so a selection keeps the zoom."""
 
@@ -66,6 +74,7 @@ def show_map(
     script, style = _assets()
     data = {
         "scene": _translated(scene) | {"canIsolate": bool(on_lasso)},
+        "figure": menu.describe(key, title or map_files.map_title(scene["words"]), runs, scene=scene),
         "style": style,
         "height": f"{height / 15:.1f}rem",
     }

@@ -1,17 +1,24 @@
-"""Shows our own HTML and SVG figures and tables. They redraw in place, report clicks and can be saved."""
+"""Shows figures and tables. Our own redraw in place and report clicks, and all have the menu that saves them.
+
+A `title` heads a saved figure and names its file. `runs` and `legend` are as `menu.describe` takes them.
+"""
 
 from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 import streamlit as st
 
 from embedcore.files.safe_csv import to_csv
-from embedui.figures.tables import html_table
+from embedui.figures.colours import signs_in
+from embedui.figures.tables import html_table, plain_table
 from embedui.frame import url
 from embedui.frame.language import all_shown, tr
+from embedui.widgets.figure_menu import menu
 
 SCRIPT = Path(__file__).with_name("markup.js").read_text("utf-8")
+OnPick = Callable[[str], None] | None
 
 
 def component(name: str, script: str) -> Any:
@@ -19,58 +26,79 @@ def component(name: str, script: str) -> Any:
     return st.components.v2.component(name, js=script, isolate_styles=False)
 
 
+def _mount(key: str, on_pick: OnPick = None, **data: Any) -> None:
+    def picked() -> None:
+        if on_pick and (value := st.session_state[key].get("pick")) is not None:
+            on_pick(str(value))
+
+    component("markup", SCRIPT)(key=key, data={"name": key, **data}, on_pick_change=picked)
+
+
 def show(
     html: str,
     key: str,
-    on_pick: Callable[[str], None] | None = None,
-    csv: bytes | None = None,
+    on_pick: OnPick = None,
     save: bool = True,
+    title: str = "",
+    runs: Sequence[str] | None = None,
+    legend: Mapping[str, str] | None = None,
 ) -> None:
     """Draw trusted markup, in which users' words have been through `literal.escape`.
 
     A click on an element with `data-pick` passes its value to `on_pick`. Hovering over one with `data-hint`
     writes that into the element of class `wv-hint`.
     """
-    data = {"html": html, "name": key, "csv": csv and csv.decode(), "save": save and tr("Download")}
-
-    def picked() -> None:
-        if on_pick and (value := st.session_state[key].get("pick")) is not None:
-            on_pick(str(value))
-
-    component("markup", SCRIPT)(key=key, data=data, on_pick_change=picked)
+    figure = menu.describe(key, title, runs, {**(legend or {}), **signs_in(html)}) if save and html else None
+    _mount(key, on_pick, html=html, figure=figure)
 
 
 def table(
-    columns: Mapping[str, Any], key: str, on_pick: Callable[[str], None] | None = None, **style: Any
+    columns: Mapping[str, Any],
+    key: str,
+    on_pick: OnPick = None,
+    title: str = "",
+    runs: Sequence[str] | None = None,
+    **style: Any,
 ) -> None:
     """An `html_table` that downloads as CSV. `on_pick` gets the first cell of a clicked row."""
-    show(
-        html_table(columns, pickable=bool(on_pick), **style),
+    as_text = partial(plain_table, columns, style.get("digits", 3), style.get("colours") or ())
+    _mount(
         key,
         on_pick,
-        csv=to_csv(all_shown(dict(columns))),
+        html=html_table(columns, pickable=bool(on_pick), **style),
+        csv=to_csv(all_shown(dict(columns))).decode(),
+        figure=menu.describe(key, title, runs, table=as_text),
     )
 
 
 def neighbour_table(
-    neighbours: Sequence[tuple[str, float]],
-    key: str,
-    on_pick: Callable[[str], None] | None = None,
-    **style: Any,
+    neighbours: Sequence[tuple[str, float]], key: str, on_pick: OnPick = None, word: str = "", **style: Any
 ) -> None:
+    """`word` is whose they are, for the title."""
     if not neighbours:
         st.info(tr("Every other word ties, at a cosine of exactly 0, so there are no nearest words to list."))
         return
     words, cosines = zip(*neighbours, strict=True)
-    table({tr("nearest words"): words, tr("cosine"): cosines}, key, on_pick, bars=[tr("cosine")], **style)
+    title = tr("Words nearest to “{word}”", word=word) if word else tr("Nearest words")
+    columns = {tr("nearest words"): words, tr("cosine"): cosines}
+    table(columns, key, on_pick, bars=[tr("cosine")], **{"title": title} | style)
 
 
-def chart(figure: Any, key: str, **options: Any) -> Any:
-    """A Plotly figure, with a button that saves it as an image."""
-    config = {"displaylogo": False, "toImageButtonOptions": {"filename": key, "scale": 2}}
+def chart(
+    figure: Any,
+    key: str,
+    title: str = "",
+    runs: Sequence[str] | None = None,
+    legend: Mapping[str, str] | None = None,
+    **options: Any,
+) -> None:
+    """A Plotly figure."""
+    config = {"displaylogo": False, "modeBarButtonsToRemove": ["toImage"]}
     if url.presenting():
         figure.update_layout(font_size=20, height=round(1.25 * (figure.layout.height or 300)))
         figure.update_xaxes(tickfont_size=17, title_font_size=19).update_yaxes(
             tickfont_size=17, title_font_size=19
         )
-    return st.plotly_chart(figure, key=key, config=config, **options)
+    with st.container(key=f"chart-{key}"):
+        st.plotly_chart(figure, key=key, config=config, **options)
+        _mount(f"{key}-menu", html="", figure=menu.describe(key, title, runs, legend))

@@ -73,7 +73,7 @@ class Visitor:
     @property
     def components(self):
         drawn = (json.loads(element.proto.json) for element in self.app.get("bidi_component"))
-        return [data for data in drawn if "workspace" not in data]
+        return [data for data in drawn if "workspace" not in data and "reply" not in data]
 
     @property
     def shelf(self):

@@ -25,7 +25,7 @@ class Camera {
     const fit = dims === 2
       ? Math.min((width - 110) / extent[0], (height - 40) / extent[1])
       : (Math.min(width, height) - 40) / Math.max(...extent);
-    const scale = Math.max(fit, 1e-9) * this.zoom;
+    const scale = (this.scale = Math.max(fit, 1e-9) * this.zoom);
     const [cosYaw, sinYaw] = [Math.cos(this.yaw), Math.sin(this.yaw)];
     const [cosPitch, sinPitch] = [Math.cos(this.pitch), Math.sin(this.pitch)];
     for (let i = 0; i < count; i++) {

@@ -1,5 +1,6 @@
 // An interactive map of words, for the app and for the offline HTML file. A scene holds:
 //   words, dims, points (flat), title      what to draw
+//   notes                                  for a figure in print
 //   text                                   the viewer's own words, named as in viewer_text.py
 //   view                                   the zoom is kept for as long as this stays the same
 //   shades, palette, legend                a palette index for each word; legend is [colour, text] pairs
@@ -93,6 +94,14 @@ class WordMap {
     mark(strangers, MAP_COLOURS.stranger);
     mark(this.matches, MAP_COLOURS.match);
     return marked;
+  }
+
+  // What is in view, for a figure in print: `View` in view.py.
+  view() {
+    const { camera, time, matches } = this, { clientWidth: width, clientHeight: height } = this.canvas;
+    const [x, y] = camera.project(Array(this.scene.dims).fill(0), width, height);
+    const region = [-x, y - height, width - x, y].map((pixels) => pixels / camera.scale);
+    return { region, yaw: camera.yaw, pitch: camera.pitch, time, matches };
   }
 
   currentPoints() {

@@ -1,0 +1,55 @@
+"""What a figure on the page offers, and what becomes of it in the report."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from embedcore.errors import InputError
+from embedcore.limits import MB, format_bytes
+from embedcore.maps.map_files import Scene
+from embedcore.maps.view import View
+from embedui.frame.language import all_shown, shown
+from embedui.frame.sections import NotReady
+from embedui.work.records import record_of
+from embedui.work.report import Figure, Methods, Table
+
+MAX_SVG_BYTES = 8 * MB
+
+
+@dataclass(frozen=True)
+class Offer:
+    """The server's part of a figure. The browser draws any that is neither a table nor a map."""
+
+    title: str
+    source: str
+    runs: Sequence[str]
+    table: Callable[[], Table] | None = None
+    scene: Scene | None = None
+
+    def map_svg(self, view: Mapping[str, Any]) -> str:
+        from embedcore.maps.print_figure import map_figure  # matplotlib takes a second to import
+
+        return map_figure(self.scene or {}, ".svg", self.title, View(**view), self.source, shown).decode()
+
+    def collected(self, link: str, request: Mapping[str, Any]) -> Figure:
+        methods = [found for run in self.runs if (found := _methods(run))]
+        if self.table:
+            return Figure(link, table=self.table(), source=self.source, methods=methods)
+        svg = self.map_svg(request["view"]) if self.scene else str(request["svg"])
+        if len(svg) > MAX_SVG_BYTES:
+            raise InputError(
+                "This figure takes {size}, and one in a report may take {limit}. Save it as a PNG instead.",
+                size=format_bytes(len(svg)),
+                limit=format_bytes(MAX_SVG_BYTES),
+            )
+        return Figure(link, svg, source=self.source, methods=methods)
+
+
+def _methods(run: str) -> Methods | None:
+    try:
+        record = record_of(run)
+    except NotReady as error:
+        raise InputError("Its run is being built again. Add the figure when that is done.") from error
+    if not record:
+        return None
+    return Methods(*all_shown([record.label, record.paragraph, record.python, list(record.references)]))
