@@ -12,7 +12,8 @@ from embedui.frame.navigation import PAGES, link
 from embedui.frame.sections import section
 from embedui.walkthrough import guide
 from embedui.widgets import first_words, workspace_notices
-from embedui.work import shelf, waiting, warm_up
+from embedui.widgets.figure_menu import menu
+from embedui.work import page_runs, shelf, waiting, warm_up
 
 STYLE = Path(__file__).with_name("style.css")
 KEYS = (Path(__file__).parent / "frame" / "keys.js").read_text("utf-8")
@@ -27,6 +28,7 @@ def page(name: str) -> Iterator[None]:
     with st.container(key="unseen"):
         st.html(f"<script>{KEYS}</script>", unsafe_allow_javascript=True)
         shelf.open_shelf()
+        menu.install(name)
     url.arrive(name)
     waiting.begin_page()
     with section():
@@ -38,6 +40,7 @@ def page(name: str) -> Iterator[None]:
     with st.container(), section():
         guide.bar()
         first_words.note_those_in_use()
+    page_runs.begin()
     with st.container(key="page"), section():
         yield
     url.publish()

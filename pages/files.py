@@ -3,7 +3,7 @@
 from embedcore.messages import msg
 from embedui import shell
 from embedui.frame import url
-from embedui.views.files import course_data, own_shelf, vector_files
+from embedui.views.files import course_data, own_shelf, report, vector_files
 from embedui.widgets import own_text
 
 VIEWS = {
@@ -11,6 +11,7 @@ VIEWS = {
     "vectors": (msg("Vectors"), vector_files.vectors_in_and_out),
     "catalogue": (msg("Course data"), course_data.catalogue),
     "shelf": (msg("What you have added"), own_shelf.list_shelf),
+    "report": (msg("Report"), report.show_report),
 }
 
 with shell.page("files"):

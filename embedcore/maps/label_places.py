@@ -9,7 +9,7 @@ import numpy as np
 DIRECTIONS = [(math.cos(turn * math.pi / 8), math.sin(turn * math.pi / 8)) for turn in range(16)]
 # Beside the dot first, then above and below, then the diagonals.
 ORDER = (0, 8, 12, 4, 14, 2, 10, 6, 15, 1, 9, 7, 13, 3, 11, 5)
-NEAR = 4.5
+NEAR = 5
 RINGS = (NEAR, 12, 21, 32, 45, 60, 80, 105)
 
 
@@ -37,7 +37,7 @@ class Sheet:
 
     def offer(self, dot: np.ndarray, width: float, height: float) -> Place | None:
         """Only right beside the dot, and with air around it."""
-        return self._first(dot, width, height, [(3, 0)], 3.5)
+        return self._first(dot, width, height, [(3.5, 0)], 3.5)
 
     def _first(
         self, dot: np.ndarray, width: float, height: float, tries: Sequence[tuple[float, int]], air: float

@@ -166,9 +166,6 @@ class _Drawing:
         weight = "bold" if bold else "normal"
         self.axes.text(x, middle + 0.35 * size, text, size=size, color=colour, weight=weight, ha=ha, zorder=5)
 
-    def _plot(self, ids: Sequence[int], colour: str, diameter: float, **style: Any) -> None:
-        self.axes.plot(*self.dots[ids].T, "o", color=colour, ms=diameter, mew=0, **style)
-
     def _dots(self) -> None:
         count = len(self.visible)
         diameter = min(max(110 / count**0.5, 1.3), 4.5)
@@ -178,10 +175,13 @@ class _Drawing:
             groups.setdefault(palette[shades[i]] if shades else POINT, []).append(i)
         for colour, ids in groups.items():
             alpha = 0.9 if count <= FEW else 0.5
-            self._plot(ids, _colour(colour), diameter, alpha=alpha, rasterized=count > MAX_VECTOR_DOTS)
-        for colour in dict.fromkeys(reversed(self.marked.values())):
-            ids = [i for i, own in self.marked.items() if own == colour]
-            self._plot(ids, colour, 6.5 if colour == SELECTED else 4.5, zorder=4)
+            style: dict[str, Any] = {"color": _colour(colour), "ms": diameter, "mew": 0, "alpha": alpha}
+            self.axes.plot(*self.dots[ids].T, "o", rasterized=count > MAX_VECTOR_DOTS, **style)
+        # A marked dot keeps the colour that the legend explains, inside a ring of its mark's.
+        for i, colour in reversed(list(self.marked.items())[:MAX_TRIED]):
+            inside = _colour(palette[shades[i]]) if shades else colour
+            size = 7 if colour == SELECTED else 5
+            self.axes.plot(*self.dots[i], "o", ms=size, mfc=inside, mec=colour, mew=0.9, zorder=4)
 
     def _strokes(self, lines: Sequence[np.ndarray], colour: str, width: float, dashes: str = "-") -> None:
         strokes = LineCollection(lines, colors=colour, linewidths=width, linestyles=dashes, zorder=3)
@@ -201,7 +201,7 @@ class _Drawing:
         few = len(self.visible) <= FEW
         size = 9 if len(self.visible) <= 40 else 7.5
         sheet = Sheet(WIDTH - 2 * EDGE, self.height)
-        sheet.keep_clear(self.dots[self.visible if few else list(self.marked)[:FEW]], 2)
+        sheet.keep_clear(self.dots[self.visible if few else list(self.marked)[:FEW]], 2.5)
         placed = []
         for order, i in enumerate(list(dict.fromkeys([*self.marked, *self.visible]))[:MAX_TRIED]):
             word, bold = _label(self.scene["words"][i]), i in self.marked

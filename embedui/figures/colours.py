@@ -12,6 +12,12 @@ OUTSIDE = "#d9780b"
 NEGATIVE = "#b5569b"
 GRADIENT = "#0f9a76"
 NEUTRAL = "#7d8ba1"
+ROLES = {
+    CENTRE: msg("centre word"),
+    OUTSIDE: msg("outside word"),
+    NEGATIVE: msg("negative"),
+    GRADIENT: msg("gradient, or step"),
+}
 SERIES = [
     CENTRE,
     OUTSIDE,
@@ -38,7 +44,7 @@ def signed(value: float, largest: float) -> str:
 
 def signs_in(markup: str) -> dict[str, str]:
     """A legend for the ends of that scale that a figure uses."""
-    ends = {BELOW_ZERO: msg("below zero"), ABOVE_ZERO: msg("above zero; the deeper, the further from it")}
+    ends = {BELOW_ZERO: msg("below zero"), ABOVE_ZERO: msg("above zero")}
     return {
         f"rgb{colour}": meaning
         for colour, meaning in ends.items()

@@ -52,7 +52,11 @@ def _frequencies(corpus: Corpus, min_count: int) -> None:
         mode="lines",
         line={"dash": "dot"},
     )
-    markup.chart(figure.update_xaxes(dtick=1).update_yaxes(dtick=1), "preview-frequencies")
+    markup.chart(
+        figure.update_xaxes(dtick=1).update_yaxes(dtick=1),
+        "preview-frequencies",
+        title=tr("Word counts by rank in {corpus}", corpus=corpus.name),
+    )
 
 
 def _phrases(corpus: Corpus) -> None:
@@ -66,7 +70,13 @@ def _phrases(corpus: Corpus) -> None:
             tr("count"): [counts[index[phrase]] for phrase in listed],
             tr("score"): [scores[phrase] for phrase in listed],
         }
-        markup.table(columns, "phrases", digits=2, height=160)
+        markup.table(
+            columns,
+            "phrases",
+            digits=2,
+            height=160,
+            title=tr("Phrases found in {corpus}", corpus=corpus.name),
+        )
     st.caption(shown(about_phrases(len(scores), len(listed))))
 
 
@@ -81,7 +91,9 @@ def show_corpus(corpus: Corpus, min_count: int | None = None) -> None:
             tr("commonest words"): vocabulary.words[:MAX_LISTED],
             tr("count"): vocabulary.counts[:MAX_LISTED].tolist(),
         }
-        markup.table(columns, "commonest", height=200)
+        markup.table(
+            columns, "commonest", height=200, title=tr("The commonest words in {corpus}", corpus=corpus.name)
+        )
     with beside:
         if corpus.preparation and corpus.preparation.phrases:
             _phrases(corpus)

@@ -14,7 +14,7 @@ from embedcore.text.terms import joined
 from embedcore.text.tokenise import tokenise
 from embedcore.text.vocabulary import find_word
 from embedcore.vectors.vectors import Vectors
-from embedui.work import runs, shelf
+from embedui.work import page_runs, runs, shelf
 from embedui.work.runs import Recipe
 
 
@@ -40,6 +40,7 @@ class Choice:
             return self.recipe.vectors(live=live)
         if self.id not in shelf.shelf().vectors:
             raise shelf.missing()
+        page_runs.note(self.id)
         return shelf.shelf().vectors[self.id][1]
 
     def corpus(self) -> Corpus | None:

@@ -28,7 +28,7 @@ from embedcore.training.loop import Progress
 from embedcore.vectors.readers.loading import load_vectors
 from embedcore.vectors.vectors import Vectors
 from embedcore.workspace.run_id import RunId
-from embedui.work import keeping, shelf, under_way
+from embedui.work import keeping, page_runs, shelf, under_way
 from embedui.work.jobs import Job
 from embedui.work.waiting import Request, compute, need
 
@@ -70,7 +70,9 @@ class Recipe(RunId):
     def vectors(self, lasting: bool = False, live: Callable[["Live"], None] | None = None) -> Vectors:
         """As the workspace keeps them, or else built. Until then: progress and NotReady."""
         stored = shelf.shelf().stored_run(str(self), run_label(str(self)))
-        return need(self.request(), lasting, live) if stored is None else stored
+        vectors = need(self.request(), lasting, live) if stored is None else stored
+        page_runs.note(str(self))
+        return vectors
 
 
 def run_label(run: str) -> str:

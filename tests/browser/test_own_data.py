@@ -47,6 +47,7 @@ def test_uploads_are_private_stay_text_and_download_again(visit, tmp_path):
         )
         assert main.locator("img, .katex, a[href*=example], .wv-table b").count() == 0
     main.locator(".wv-table").hover()
+    main.locator(".wv-figure:has(.wv-table)").get_by_role("button", name="Save").click()
     with page.expect_download() as download:
         main.get_by_role("button", name="CSV").click()
     assert "\n'=1+1," in download.value.path().read_text("utf-8-sig")

@@ -38,7 +38,11 @@ def _chart(curves: Curves, measure: str, zero: float) -> None:
     figure.add_scatter(
         x=ends, y=[zero, zero], name=name, mode="lines", line={"dash": "dot", "color": NEUTRAL}
     )
-    markup.chart(figure.update_layout(legend={"font_size": 13, "itemwidth": 30}), measure)
+    markup.chart(
+        figure.update_layout(legend={"font_size": 13, "itemwidth": 30}),
+        measure,
+        title=tr("Two losses compared: {measure}", measure=AXES[measure]),
+    )
 
 
 def _reading(curves: Curves, found: dict[str, np.ndarray], settings: AlignSettings) -> str:
@@ -87,7 +91,12 @@ def show_losses(pairs: Parallel, settings: AlignSettings) -> None:
             tr("length"): [*(end.norm for end in ends), 0.0, 0.0],
             tr("retrieval"): [*(end.retrieval for end in ends), chance, chance],
         }
-        markup.table(columns, "solutions", bars=[tr("retrieval")])
+        markup.table(
+            columns,
+            "solutions",
+            bars=[tr("retrieval")],
+            title=tr("Where each loss ends, beside all-zero vectors"),
+        )
     with st.expander(tr("The equations")):
         composed = r"\sum_j t_j" if settings.composition == "add" else r"\sum_j \tanh(t_j + t_{j+1})"
         st.write(

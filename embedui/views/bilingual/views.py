@@ -86,7 +86,7 @@ def words(pairs: Parallel, trained: Alignment) -> None:
         if not word:
             raise InputError("Type a word.")
         nearest, counts = translate(word, source, target), source.origin.counts
-        markup.neighbour_table(nearest, "translations")
+        markup.neighbour_table(nearest, "translations", title=tr("Translations of “{word}”", word=word))
         if counts is not None and (found := says.about_translation(word, nearest, counts[source.row(word)])):
             st.write(shown(found))
     with right:
@@ -103,6 +103,7 @@ def words(pairs: Parallel, trained: Alignment) -> None:
             lambda word: url.put(word=word, direction=None),
             bars=[tr("their cosine")],
             height=310,
+            title=tr("Words that are each other's nearest"),
         )
         _take_away(pairs, trained)
 
@@ -133,7 +134,13 @@ def find_sentence(pairs: Parallel, trained: Alignment) -> None:
         tr("cosine"): cosines[i, order[rows]].tolist(),
     }
     st.write(shown(sentences(says.about_place(cosines, i), says.about_retrieval(cosines))))
-    markup.table(columns, "candidates", colours={rows.index(ranks[i] - 1): GRADIENT}, height=400)
+    markup.table(
+        columns,
+        "candidates",
+        colours={rows.index(ranks[i] - 1): GRADIENT},
+        height=400,
+        title=tr("The nearest sentences in the other language"),
+    )
     describe(pairs)
 
 
@@ -149,14 +156,16 @@ def one_map(pairs: Parallel, trained: Alignment) -> None:
     with right, section():
         word = both.words[both.row(typed)]
         rows = list(dict.fromkeys([*rows, both.row(word)]))
-        markup.neighbour_table(both.neighbours(word, 5), "neighbours", lambda name: url.put(mapped=name))
+        markup.neighbour_table(
+            both.neighbours(word, 5), "neighbours", lambda name: url.put(mapped=name), word=word
+        )
     with left:
         projection, scene = map_or_stand_in(both, rows, Layout(method, neighbours=10))
         if marked := selection(both, projection, word):
             scene |= marked | {"neighbours": marked["neighbours"][:3]}
         scene |= {"palette": SHADES, "legend": list(zip(SHADES, map(shown, pairs.languages), strict=True))}
         scene["shades"] = [pairs.languages.index(language[both.index[name]]) for name in projection.words]
-        show_map(scene, "map", 470, lambda name: url.put(mapped=name))
+        show_map(scene, "map", 470, lambda name: url.put(mapped=name), title=tr("Two languages on one map"))
     nearest = np.array(rows)[nearest_rows(both.unit_rows(rows), 1)[0][:, 0]]
     is_second = language == pairs.languages[1]
     right.write(shown(says.about_mixing(is_second[rows], is_second[nearest], both.dim)))

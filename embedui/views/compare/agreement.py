@@ -62,7 +62,14 @@ def _lists(models: dict[Choice, Vectors], word: str) -> None:
                 continue
             shared = {place: GRADIENT for place, name in enumerate(found) if names.count(name) > 1}
             columns = {choice.label: list(found), tr("cosine"): list(found.values())}
-            markup.table(columns, f"listed-{i}", _pick_word, colours=shared)
+            markup.table(
+                columns,
+                f"listed-{i}",
+                _pick_word,
+                colours=shared,
+                title=tr("Words nearest to “{word}”", word=word),
+                runs=[choice.id],
+            )
     st.write(shown(sentences.about_lists(word, [list(found) for found in nearest])))
 
 
@@ -78,7 +85,13 @@ def _words_sharing(overlap: Overlap, level: int) -> None:
         tr("nearest in the first"): first,
         tr("nearest in the second"): second,
     }
-    markup.table(columns, "disagreements", _pick_word, height=190)
+    markup.table(
+        columns,
+        "disagreements",
+        _pick_word,
+        height=190,
+        title=tr("Words by the neighbours that two models share"),
+    )
     if len(places) > MAX_ROWS:
         st.caption(tr("The table lists {listed} of the {total:,}.", listed=MAX_ROWS, total=len(places)))
 
@@ -103,7 +116,13 @@ def _overlap(first: Vectors, second: Vectors) -> None:
             if points := st.session_state["overlap"].selection.points:
                 url.put(shared=points[0]["point_index"])
 
-        markup.chart(figure, "overlap", on_select=clicked, selection_mode="points")
+        markup.chart(
+            figure,
+            "overlap",
+            on_select=clicked,
+            selection_mode="points",
+            title=tr("How many neighbours two models share"),
+        )
         st.caption(tr("{verdict} Click a bar.", verdict=sentences.about_overlap(overlap)))
 
 
@@ -165,7 +184,9 @@ def maps(choices: list[Choice], controls: DeltaGenerator) -> None:
             turned = replace(projection, points=aligned(projection.points, reference.points))
             scene |= {"points": flat_points(turned.points), "view": turned.digest}
             with canvas:
-                show_map(scene | selection(vectors, turned, word), f"map-{i}", 440, _pick_word)
+                show_map(
+                    scene | selection(vectors, turned, word), f"map-{i}", 440, _pick_word, runs=[choice.id]
+                )
             for note in projection.notes:
                 st.caption(shown(note))
             drawn.append(choice.label)

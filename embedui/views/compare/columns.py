@@ -28,7 +28,7 @@ def _heading(choice: Choice, window: int | None = None) -> str:
     return tr("**{model}** · window {window}", model=plain(choice.label), window=window)
 
 
-def _vector(vectors: Vectors, word: str, key: str) -> None:
+def _vector(vectors: Vectors, word: str, key: str, run: str) -> None:
     vector = vectors.vector(word)
     sizes = {
         tr("dimensions"): f"{vectors.dim:,}",
@@ -40,16 +40,22 @@ def _vector(vectors: Vectors, word: str, key: str) -> None:
     markup.show(
         f'{drawn}<div class="wv-line">{listed}</div><div class="wv-small">{facts(sizes)}</div>',
         f"vector-{key}",
+        title=tr("The vector of “{word}”", word=word),
+        runs=[run],
     )
 
 
 def _column(choice: Choice, vectors: Vectors, word: str, other: str, group: list[str], key: str) -> None:
     with section():
         choice.row(vectors, word)
-        _vector(vectors, word, key)
+        _vector(vectors, word, key, choice.id)
         with st.container(height=182 if url.presenting() else 160, border=False):
             markup.neighbour_table(
-                real_neighbours(vectors, word, 5), f"neighbours-{key}", lambda picked: url.put(word=picked)
+                real_neighbours(vectors, word, 5),
+                f"neighbours-{key}",
+                lambda picked: url.put(word=picked),
+                word=word,
+                runs=[choice.id],
             )
         choice.row(vectors, other)
         cosine = vectors.similarity(word, other)
@@ -63,7 +69,12 @@ def _column(choice: Choice, vectors: Vectors, word: str, other: str, group: list
         )
     rows = list(dict.fromkeys(map(vectors.row, known_words(group, vectors))))
     if words := [vectors.words[row] for row in rows]:
-        markup.show(heatmap(vectors.cosine_table(rows), words, words, largest=1), f"cosines-{key}")
+        markup.show(
+            heatmap(vectors.cosine_table(rows), words, words, largest=1),
+            f"cosines-{key}",
+            title=tr("Cosines between words"),
+            runs=[choice.id],
+        )
     if verdict := sentences.about_cosines(vectors, rows):
         st.caption(shown(verdict))
 

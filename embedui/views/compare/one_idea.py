@@ -43,7 +43,7 @@ def _pmi(choice: Choice, corpus: Corpus) -> None:
         go.Scatter(x=ends, y=ends, mode="lines", name=tr("equal"), line={"dash": "dash", "color": NEUTRAL}),
     ]
     figure = charts.figure(traces, tr("shifted PMI, from counts"), tr("uᵀv, from training"), 320)
-    markup.chart(figure, "pmi")
+    markup.chart(figure, "pmi", title=tr("Learned dot products against shifted PMI"))
     st.write(shown(sentences.about_pmi(fit, choice.label)))
     if len(fit.pairs) < fit.measured:
         st.caption(tr("The chart shows {drawn:,} of them, drawn at random.", drawn=len(fit.pairs)))
@@ -94,7 +94,13 @@ def _results(contest: Contest) -> None:
         tr("seconds"): [round(trial.seconds) for trial in trials],
     }
     st.write(shown(sentences.about_contest(contest)))
-    markup.table(columns, "trials", colours={trials.index(trial): GRADIENT for trial in contest.best})
+    markup.table(
+        columns,
+        "trials",
+        colours={trials.index(trial): GRADIENT for trial in contest.best},
+        title=tr("Counting and predicting, each tuned"),
+        runs=[],
+    )
     st.caption(
         tr(
             "ρ is the mean of Spearman's ρ on halves of WordSim-353 and SimLex-999. The 95% intervals "

@@ -47,7 +47,7 @@ def scorecard(choices: list[Choice], controls: DeltaGenerator) -> None:
     columns = {"": [*costs[0], *covered]}
     for label, choice, own in zip(labels(choices), choices, costs, strict=True):
         columns[label] = [*own.values(), *map(score_text, scores[choice])]
-    markup.table(columns, "scorecard")
+    markup.table(columns, "scorecard", title=tr("Costs and scores of each model"))
     st.caption(
         tr(
             "Scores are on the items that all of them cover, with 95% intervals: by bootstrap for ρ, and "

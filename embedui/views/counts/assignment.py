@@ -59,8 +59,8 @@ def show(corpus: Corpus, table: CountTable, text: str) -> None:
         plane = Plane(height=430, axes=axes, through_origin=not unit, stretched=True)
         for name, point in zip(names, points, strict=True):
             plane.point(point, CENTRE, name)
-        markup.show(plane.svg(), "plot")
+        markup.show(plane.svg(), "plot", title=tr("Words in two dimensions, by SVD of their counts"))
         st.caption(shown(about_first_direction(table, flat)))
         with right:
             columns = {tr("word"): names, "x": points[:, 0].tolist(), "y": points[:, 1].tolist()}
-            markup.table(columns, "coordinates")
+            markup.table(columns, "coordinates", title=tr("Coordinates by SVD of the counts"))

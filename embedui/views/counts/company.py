@@ -72,7 +72,7 @@ def show(table: CountTable, text: str) -> None:
             )
         )
         lines = [Line(safe(words), centre) for words, centre in concordance(table.corpus, word, LINES)]
-        markup.show(concordance_lines(lines), "concordance")
+        markup.show(concordance_lines(lines), "concordance", title=tr("A word in its contexts"))
     with right:
         st.write(shown(about_company(table, row, CONTEXTS, hidden)))
         counts = dense(table.raw.matrix[[row]])[0]
@@ -86,4 +86,5 @@ def show(table: CountTable, text: str) -> None:
                 "company",
                 bars=[heading],
                 digits=digits_for(counts[order]),
+                title=tr("A word's commonest contexts"),
             )

@@ -16,7 +16,7 @@ from embedui.figures.plane import text_width
 from embedui.figures.tables import heatmap
 from embedui.figures.text import concordance_lines
 from embedui.frame import url
-from embedui.frame.language import shown
+from embedui.frame.language import shown, tr
 from embedui.views.counts.sentences import about_count
 from embedui.widgets import markup
 
@@ -91,6 +91,7 @@ def fitted_heatmap(
         f'<div style="container-type:inline-size"><div style="font-size:{size}">{html}</div></div>',
         "matrix",
         on_pick and (lambda picked: on_pick(*divmod(int(picked), len(columns)))),
+        title=tr("Part of the matrix, a word to each row"),
     )
 
 

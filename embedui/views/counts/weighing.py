@@ -110,7 +110,12 @@ def _nearest_at_each_stage(models: dict[str, Vectors], word: str, stage: str) ->
         tr("stage"): [STAGES[name] for name in models],
         tr("nearest to “{word}”", word=word): [about_nearest(v, word, NEIGHBOURS) for v in models.values()],
     }
-    markup.table(columns, "neighbours", colours={list(STAGES).index(stage): CENTRE})
+    markup.table(
+        columns,
+        "neighbours",
+        colours={list(STAGES).index(stage): CENTRE},
+        title=tr("Words nearest to “{word}” at each stage", word=word),
+    )
 
 
 def _chosen_sentence(corner: Corner, tfidf: Vectors) -> int:
@@ -146,5 +151,9 @@ def _spectrum(values: np.ndarray, rank: int, ppmi: Vectors) -> None:
     name = tr("singular value")
     figure = charts.lines({name: (np.arange(1, len(values) + 1), values)}, tr("dimension"), name, 170)
     figure.add_vrect(0.5, rank + 0.5, fillcolor=CENTRE, opacity=0.1, line_width=0)
-    markup.chart(figure.update_layout(margin_t=5), "spectrum")
+    markup.chart(
+        figure.update_layout(margin_t=5),
+        "spectrum",
+        title=tr("Singular values, with the first {rank} shaded", rank=rank),
+    )
     st.write(shown(about_compression(ppmi, values, rank)))

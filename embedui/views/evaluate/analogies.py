@@ -45,7 +45,11 @@ def _sections(answers: Mapping[str, Answers], chosen: str) -> None:
     }
     columns |= {label: [_cell(own.score(name)) for name in names] for label, own in answers.items()}
     markup.table(
-        columns, "sections", lambda name: url.put(section=name), colours={names.index(chosen): CENTRE}
+        columns,
+        "sections",
+        lambda name: url.put(section=name),
+        colours={names.index(chosen): CENTRE},
+        title=tr("Analogy accuracy by section"),
     )
 
 
@@ -67,7 +71,7 @@ def _examples(answers: Mapping[str, Answers], section: str) -> None:
         tr("expected"): [question[3] for question in questions],
         tr("given"): [own.given[i] + " ✓" * bool(own.correct[i]) for i in places],
     }
-    markup.table(columns, "answers")
+    markup.table(columns, "answers", title=tr("Analogy questions and the answers given"))
 
 
 def show_analogies(

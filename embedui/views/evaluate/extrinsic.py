@@ -56,7 +56,12 @@ def show_extrinsic(choices: Sequence[Choice]) -> None:
             tr("best seed"): [float(seeds.max()) for seeds in rows.values()],
             tr("share of tokens covered"): [*(score.coverage for score in scored.values()), None],
         }
-        markup.table(columns, "extrinsic", bars=[tr("test accuracy")])
+        markup.table(
+            columns,
+            "extrinsic",
+            bars=[tr("test accuracy")],
+            title=tr("Test accuracy of a classifier on each set of vectors"),
+        )
         how = msg(
             "Each set of vectors is frozen under a linear classifier that sees {examples:,} examples, over "
             "{seeds} seeds.",

@@ -41,7 +41,11 @@ def _chart(scores: Mapping[str, Mapping[str, Score]]) -> None:
             )
     if traces:
         axis = tr("Spearman's ρ, or accuracy")
-        markup.chart(charts.figure(traces, "", axis, 290, xaxis_type="category", showlegend=True), "scores")
+        markup.chart(
+            charts.figure(traces, "", axis, 290, xaxis_type="category", showlegend=True),
+            "scores",
+            title=tr("Benchmark scores, with 95% intervals"),
+        )
 
 
 def _cell(score: Score) -> str:
@@ -74,7 +78,7 @@ def show_scores(
     first = next(iter(scores.values()))
     _chart(scores)
     columns = {label: list(map(_cell, own.values())) for label, own in scores.items()}
-    markup.table({tr("benchmark"): list(first)} | columns, "scores-table")
+    markup.table({tr("benchmark"): list(first)} | columns, "scores-table", title=tr("Benchmark scores"))
     common = sum(first[name]["covered"] for name in pair_sets) if others else None
     show_common_items(known, common, PAIRS)
     st.caption(

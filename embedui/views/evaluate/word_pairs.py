@@ -29,7 +29,7 @@ from embedui.work.scores import need_pair_score
 MISSES = 12
 
 
-def _chart(names: np.ndarray, ratings: np.ndarray, cosines: np.ndarray, worst: np.ndarray) -> None:
+def _chart(names: np.ndarray, ratings: np.ndarray, cosines: np.ndarray, worst: np.ndarray, run: str) -> None:
     hover = [escape(name) for name in names]
     cloud = go.Scatter(
         x=ratings,
@@ -49,7 +49,12 @@ def _chart(names: np.ndarray, ratings: np.ndarray, cosines: np.ndarray, worst: n
         marker={"color": OUTSIDE, "size": 17},
         textfont={"color": "white", "size": 11},
     )
-    markup.chart(charts.figure([cloud, misses], tr("human rating"), tr("cosine"), 400), "ratings")
+    markup.chart(
+        charts.figure([cloud, misses], tr("human rating"), tr("cosine"), 400),
+        "ratings",
+        title=tr("Cosines against human ratings"),
+        runs=[run],
+    )
 
 
 def show_pairs(
@@ -80,7 +85,7 @@ def show_pairs(
     names = np.array([f"{first} – {second}" for first, second, _ in pairs])
     left, right = st.columns([3, 2])
     with left:
-        _chart(names, ratings, cosines, worst)
+        _chart(names, ratings, cosines, worst, choice.id)
     with right:
         st.write(shown(about_pair_score(score, len(worst))))
         if len(worst):
@@ -90,5 +95,11 @@ def show_pairs(
                 tr("rating"): ratings[worst].tolist(),
                 tr("cosine"): cosines[worst].tolist(),
             }
-            markup.table(columns, "misses", digits=2)
+            markup.table(
+                columns,
+                "misses",
+                digits=2,
+                title=tr("The pairs where cosine and rating differ most"),
+                runs=[choice.id],
+            )
     explain({choice: [score]})

@@ -25,7 +25,13 @@ def answers_table(ranking: Ranking, score: str, expected: str = "") -> None:
         words, scores = zip(*best, strict=True)
         row = ranking.vectors.find(expected)
         marked = {i: GRADIENT for i, word in enumerate(words) if ranking.vectors.row(word) == row}
-        markup.table({tr("answer"): words, score: scores}, "answers", bars=[score], colours=marked)
+        markup.table(
+            {tr("answer"): words, score: scores},
+            "answers",
+            bars=[score],
+            colours=marked,
+            title=tr("The best answers"),
+        )
 
 
 def _arrows(vectors: Vectors, words: list[str]) -> str:
@@ -76,7 +82,10 @@ def _ask(desk: Desk, start: list[str] | None, judged: bool) -> None:
     with left:
         st.latex(_formula(query, rule))
         markup.show(
-            _arrows(vectors, query + [word for word, _ in ranking.top(4) if word not in query]), "arrows"
+            _arrows(vectors, query + [word for word, _ in ranking.top(4) if word not in query]),
+            "arrows",
+            title=tr("{a} is to {b} as {c} is to what?", a=query[0], b=query[1], c=query[2]),
+            legend={CENTRE: tr("the question"), OUTSIDE: tr("the best other word")},
         )
         st.write(shown(sentences.about_analogy(query, ranking)))
     with right, section():

@@ -48,11 +48,17 @@ def axes(desk: Desk) -> None:
         plane = Plane(700, 440, (names[0], names[1]), stretched=True)
         for word, point in zip(words, np.column_stack([x, y]), strict=True):
             plane.point(point, CENTRE, word)
-        markup.show(plane.svg(), "axes")
+        markup.show(plane.svg(), "axes", title=tr("Words along two directions"))
     with right:
         st.write(shown(sentences.about_axes(words, x, y)))
         columns = {tr("word"): words, tr("across"): x.tolist(), tr("up"): y.tolist()}
-        markup.table(columns, "coordinates", digits=sentences.AXIS_DIGITS, height=340)
+        markup.table(
+            columns,
+            "coordinates",
+            digits=sentences.AXIS_DIGITS,
+            height=340,
+            title=tr("Coordinates along two directions"),
+        )
 
 
 def _splits_chart(result: Association) -> go.Figure:
@@ -86,7 +92,10 @@ def bias(desk: Desk) -> None:
         leaning = tr("towards “{a}”, from “{b}”", a=a[0], b=b[0])
         figure = charts.bars([words[i] for i in order], result.leanings[order], "", leaning, 330)
         markup.chart(
-            figure.update_traces(marker_color=[CENTRE if i < len(x) else OUTSIDE for i in order]), "leanings"
+            figure.update_traces(marker_color=[CENTRE if i < len(x) else OUTSIDE for i in order]),
+            "leanings",
+            title=tr("How far each word leans"),
+            legend={CENTRE: tr("target list X"), OUTSIDE: tr("target list Y")},
         )
         st.caption(
             tr(
@@ -96,5 +105,10 @@ def bias(desk: Desk) -> None:
             )
         )
     with right:
-        markup.chart(_splits_chart(result), "splits")
+        markup.chart(
+            _splits_chart(result),
+            "splits",
+            title=tr("The observed split among other splits of the same words"),
+            legend={CENTRE: tr("the observed difference; dotted, its opposite")},
+        )
         st.write(shown(sentences.about_association(result, desk.from_text)))

@@ -36,7 +36,11 @@ def _two_senses(desk: Desk) -> None:
     left, right = st.columns([3, 2], gap="medium")
     with left:
         colours = {i: CENTRE if i < split else OUTSIDE for i in range(len(words))}
-        markup.show(heatmap(cosines, words, words, digits=1, largest=1, colours=colours), "senses")
+        markup.show(
+            heatmap(cosines, words, words, digits=1, largest=1, colours=colours),
+            "senses",
+            title=tr("Cosines between the neighbours of “{word}”", word=word),
+        )
     with right:
         st.write(tr("The nearest words of {word}, sorted into groups by k-means:", word=quoted(word)))
         st.write(
@@ -68,7 +72,7 @@ def _antonym(desk: Desk) -> None:
     ranking = rank_neighbours(vectors, word)
     left, right = st.columns([3, 2], gap="medium")
     with right:
-        markup.neighbour_table(vectors.neighbours(word), "neighbours")
+        markup.neighbour_table(vectors.neighbours(word), "neighbours", word=word)
     if not all(others):
         left.info(tr("Type a synonym and an antonym of {word}, to see which is nearer.", word=quoted(word)))
         return
@@ -82,7 +86,12 @@ def _antonym(desk: Desk) -> None:
             tr("cosine"): [ranking.score(other) for other in others],
             tr("rank as a neighbour"): [ranking.rank(other) for other in others],
         }
-        markup.table(columns, "opposites", bars=[tr("cosine")])
+        markup.table(
+            columns,
+            "opposites",
+            bars=[tr("cosine")],
+            title=tr("A synonym and an antonym of “{word}”", word=word),
+        )
         st.write(shown(sentences.about_opposites(word, synonym, antonym, ranking, desk.from_text)))
 
 

@@ -28,11 +28,12 @@ def neighbours(desk: Desk) -> None:
     nearest = vectors.neighbours(word, count)
     left, right = st.columns([2, 3], gap="medium")
     with left:
-        markup.neighbour_table(nearest, "neighbours", lambda picked: url.put(word=picked))
+        markup.neighbour_table(nearest, "neighbours", lambda picked: url.put(word=picked), word=word)
     with right:
         markup.show(
             strips({name: vectors.vector(name) for name in [word, *(found for found, _ in nearest[:6])]}),
             "strips",
+            title=tr("The vectors of “{word}” and its nearest words", word=word),
         )
         st.caption(shown(sentences.about_strips(vectors, word, nearest)))
         if corpus := desk.choice.corpus():
@@ -67,7 +68,9 @@ def sums(desk: Desk) -> None:
         }
         drawn[tr("their sum")] = rows.sum(axis=0)
         markup.show(
-            strips(drawn | {word: unit_vectors(vectors, [word])[0] for word, _ in ranking.top(1)}), "strips"
+            strips(drawn | {word: unit_vectors(vectors, [word])[0] for word, _ in ranking.top(1)}),
+            "strips",
+            title=tr("A sum of vectors, and the word nearest to it"),
         )
         st.caption(shown(sentences.about_sum(len(terms), ranking)))
 
@@ -84,7 +87,17 @@ def odd_one_out(desk: Desk) -> None:
         heading = tr("mean cosine to the others")
         odd = sentences.level_with_first(ranked)
         colours = dict.fromkeys(range(len(odd)), OUTSIDE) if len(odd) < len(words) else None
-        markup.table({tr("word"): names, heading: means}, "means", bars=[heading], colours=colours)
+        markup.table(
+            {tr("word"): names, heading: means},
+            "means",
+            bars=[heading],
+            colours=colours,
+            title=tr("The odd one out"),
+        )
     with right:
         cosines = vectors.cosine_table([vectors.row(word) for word in words])
-        markup.show(heatmap(cosines, words, words, tr("cosines"), largest=1), "cosines")
+        markup.show(
+            heatmap(cosines, words, words, tr("cosines"), largest=1),
+            "cosines",
+            title=tr("Cosines between words"),
+        )

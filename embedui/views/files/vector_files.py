@@ -25,13 +25,19 @@ from embedui.work.shelf import shelf
 
 def _describe(vectors: Vectors, key: str) -> None:
     st.write(shown(about_vectors(vectors)))
-    markup.show(strips({word: vectors.vector(word) for word in vectors.words[:6]}), f"{key}-strips")
+    markup.show(
+        strips({word: vectors.vector(word) for word in vectors.words[:6]}),
+        f"{key}-strips",
+        title=tr("The first words' vectors"),
+    )
     if settings := about_settings(vectors.origin.settings):
         st.caption(shown(settings))
     if losses := vectors.origin.losses:
         name = tr("mean loss")
         curve = {name: (list(range(1, len(losses) + 1)), losses)}
-        markup.chart(charts.lines(curve, tr("epoch"), name, 170), f"{key}-losses")
+        markup.chart(
+            charts.lines(curve, tr("epoch"), name, 170), f"{key}-losses", title=tr("Loss during training")
+        )
 
 
 def ask_first_words(default: int = 0) -> int | None:

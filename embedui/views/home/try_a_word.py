@@ -22,12 +22,16 @@ def try_a_word() -> None:
     def while_training(live: Live) -> None:
         if word in live.vectors:
             st.caption(tr("So far, after {epochs:.1f} epochs:", epochs=live.progress.epoch))
-            markup.neighbour_table(live.vectors.neighbours(word), "neighbours-so-far")
+            markup.neighbour_table(live.vectors.neighbours(word), "neighbours-so-far", word=word)
 
     vectors = choice.vectors(while_training)
     choice.row(vectors, word)
     nearest = vectors.neighbours(word)
-    markup.neighbour_table(nearest, "neighbours", lambda picked: url.put(word=picked))
+    markup.neighbour_table(nearest, "neighbours", lambda picked: url.put(word=picked), word=word)
     drawn = [word, *(neighbour for neighbour, _ in nearest[:2])]
-    markup.show(strips({name: vectors.vector(name) for name in drawn}), "vectors")
+    markup.show(
+        strips({name: vectors.vector(name) for name in drawn}),
+        "vectors",
+        title=tr("The vectors of “{word}” and its nearest words", word=word),
+    )
     st.caption(shown(about_word(vectors, word, nearest)))

@@ -51,7 +51,14 @@ def _mapped_neighbours(vectors: Vectors, words: list[str], marked: Scene, chosen
         tr("nearest of the {mapped:,} mapped", mapped=len(words)): nearest,
         cosine: [vectors.similarity(word, other) for other in nearest],
     }
-    markup.table(columns, "neighbours", _select, bars=[cosine], colours=dict.fromkeys(range(K), OUTSIDE))
+    markup.table(
+        columns,
+        "neighbours",
+        _select,
+        bars=[cosine],
+        colours=dict.fromkeys(range(K), OUTSIDE),
+        title=tr("Mapped words nearest to “{word}”", word=word),
+    )
     searched = sentences.about_search(chosen_by, len(words), len(vectors))
     measured = msg_n(
         "Cosines are in the vectors' {count:,} dimension, not on the map.",
@@ -74,7 +81,7 @@ def _word_panel(
                 total=len(vectors),
             )
         )
-        markup.neighbour_table(real_neighbours(vectors, word, K), "neighbours", _select)
+        markup.neighbour_table(real_neighbours(vectors, word, K), "neighbours", _select, word=word)
     if st.button(tr("Map its neighbourhood")):  # a callback would miss a word that was just typed
         url.put(scope="around", around=word, count=None, isolate=None)
         st.rerun()
@@ -189,4 +196,4 @@ def training_film(choice: Choice, vectors: Vectors, mapped: Mapped, layout: Layo
     with section():
         scene |= colouring.colours(colour, vectors, last, followed[0] if followed else None)
     with canvas:
-        show_map(scene | _labels(), "film", 490)
+        show_map(scene | _labels(), "film", 490, title=tr("A moment in training"))

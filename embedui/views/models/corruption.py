@@ -102,7 +102,9 @@ def _scorer_column(plan: Plan, corrupted: bool, pair: SentencePair) -> None:
         _scores(scorer, pair, f"scores-{corrupted}")
     name, epochs = tr("its own loss"), list(range(1, len(losses) + 1))
     markup.chart(
-        charts.lines({name: (epochs, losses)}, tr("epoch"), name, 150, margin_t=5), f"losses-{corrupted}"
+        charts.lines({name: (epochs, losses)}, tr("epoch"), name, 150, margin_t=5),
+        f"losses-{corrupted}",
+        title=tr("Loss with corrupted windows") if corrupted else tr("Loss without corrupted windows"),
     )
     if corrupted:
         st.write(shown(sentences(about_scorer(scorer.contest, scorer.held_out), _about_vectors(vectors))))

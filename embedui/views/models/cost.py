@@ -55,6 +55,7 @@ def cost() -> None:
         },
         "costs",
         bars=[tr("tokens a second")],
+        title=tr("What each model costs to train"),
     )
     softmax, _, skipgram, cbow, *_ = speeds
     scored = 1 + plans[2].used_settings["negatives"]

@@ -100,7 +100,12 @@ def _shuffle_test(window: Window) -> None:
             tr("shuffled"): mixed,
             tr("notices?"): [tr("yes") if told else tr("no") for told in noticed],
         }
-        markup.table(columns, "shuffled", colours={i: GRADIENT for i, told in enumerate(noticed) if told})
+        markup.table(
+            columns,
+            "shuffled",
+            colours={i: GRADIENT for i, told in enumerate(noticed) if told},
+            title=tr("Which models notice a shuffled window"),
+        )
     missed = [
         name
         for (name, (method, positional)), told in zip(VARIANTS.items(), noticed, strict=True)
@@ -118,7 +123,11 @@ def side_by_side() -> None:
     for column, (method, formula) in zip(st.columns(3, gap="medium"), FORMULAS.items(), strict=True):
         with column:
             st.markdown(f"**{plain(METHODS[method].label)}**")
-            markup.show(drawn[method], f"diagram-{method}")
+            markup.show(
+                drawn[method],
+                f"diagram-{method}",
+                title=tr("{model} on one window", model=METHODS[method].label),
+            )
             st.latex(formula)
     _shuffle_test(window)
 

@@ -80,7 +80,7 @@ def _measures_table(models: list[Vectors], same_optimiser: bool) -> None:
             change and tr("{low:+.3f} to {high:+.3f}", low=change.low, high=change.high) for change in changes
         ],
     }
-    markup.table(columns, "measures")
+    markup.table(columns, "measures", title=tr("Scores with and without word order"))
     st.write(shown(about_positions(dict(zip(measures, changes, strict=True)), same_optimiser)))
 
 
@@ -91,6 +91,7 @@ def _neighbours_table(name: str, vectors: Vectors, word: str) -> None:
         {NAMES[name]: nearest, tr("part"): [part and PART_NAMES[part] for part in parts]},
         f"nearest-{name}",
         colours={i: GRADIENT for i, part in enumerate(parts) if part and part == own},
+        title=tr("Words nearest to “{word}” · {model}", word=word, model=NAMES[name]),
     )
 
 

@@ -51,7 +51,11 @@ def vectors() -> None:
             heatmap(one_hot, words, places, tr("one-hot vectors"), 0),
             heatmap(one_hot @ one_hot.T, words, words, tr("their dot products"), 0),
         ]
-        markup.show(f'<div class="wv-large">{side_by_side(*tables)}</div>', "one-hot")
+        markup.show(
+            f'<div class="wv-large">{side_by_side(*tables)}</div>',
+            "one-hot",
+            title=tr("One-hot vectors and their dot products"),
+        )
         st.write(shown(about_dot_products(words, one_hot @ one_hot.T)))
     with right, section():
         _memory()
@@ -68,7 +72,11 @@ def _memory() -> None:
     figure = charts.lines(
         series, tr("words in the vocabulary"), tr("memory"), 320, xaxis_type="log", yaxis_type="log"
     )
-    markup.chart(figure.update_yaxes(tickvals=[1e3, 1e6, 1e9], ticktext=["1 kB", "1 MB", "1 GB"]), "memory")
+    markup.chart(
+        figure.update_yaxes(tickvals=[1e3, 1e6, 1e9], ticktext=["1 kB", "1 MB", "1 GB"]),
+        "memory",
+        title=tr("Memory against the size of the vocabulary"),
+    )
     st.write(
         tr(
             "The dimensions grow with the vocabulary. For the {size:,} words of `glosses`, at 4 bytes a "
@@ -100,7 +108,11 @@ def lookup() -> None:
         "=",
         heatmap(one_hot @ E, [""], dims, "xE", largest=largest),
     ]
-    markup.show(f'<div class="wv-equation wv-large">{side_by_side(*parts)}</div>', "lookup")
+    markup.show(
+        f'<div class="wv-equation wv-large">{side_by_side(*parts)}</div>',
+        "lookup",
+        title=tr("A one-hot vector picks a row"),
+    )
     product = msg(
         "Every row of E is multiplied by 0 except that of :blue[**{word}**], so the product is just that "
         "row. An *embedding layer* skips the multiplying and fetches it.",
@@ -139,7 +151,7 @@ def _ranking(choice: Choice, texts: list[str], query: list[str]) -> None:
     columns = {tr("document"): [texts[i] for i in order]} | {
         name: values[order].tolist() for name, values in scores.items()
     }
-    markup.table(columns, "ranking", bars=list(scores), height=400)
+    markup.table(columns, "ranking", bars=list(scores), height=400, title=tr("Documents ranked for a query"))
     st.write("\n".join(shown(about_ranking(name, values, texts)) for name, values in scores.items()))
     counting = msg(
         "Each column is the cosine of a document to the query. With counts, a text is the sum of its words' "

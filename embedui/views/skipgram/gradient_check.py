@@ -49,5 +49,5 @@ def gradient_check(session: Session) -> None:
         for name, g in results.items()
         if g
     ]
-    markup.show(side_by_side(*tables), "gradients")
+    markup.show(side_by_side(*tables), "gradients", title=tr("One gradient, computed in different ways"))
     st.write(shown(about_agreement(hand.flat(), autograd.flat() if autograd else None, differences.flat())))

@@ -49,12 +49,18 @@ def _worked(trace: Trace, size: int) -> None:
         }
     else:
         columns = {tr("word"): trace.rows, "u_w · v_c": trace.scores, "σ": trace.sigmoids}
-    markup.table(columns | {tr("∂J/∂score"): trace.errors}, "worked", digits=4)
+    markup.table(
+        columns | {tr("∂J/∂score"): trace.errors}, "worked", digits=4, title=tr("The exercise, worked")
+    )
     names = ["∂J/∂v_c", *(f"∂J/∂u_{w}" for w in range(size))]
     dims = [str(d + 1) for d in range(len(trace.grad_v))]
     gradients = np.vstack([trace.grad_v, trace.grad_U])
     digits = max(_decimals(trace.grad_v), _decimals(trace.grad_U))
-    markup.show(heatmap(gradients, names, dims, f"J = {number(trace.loss, 4)}", digits), "solution")
+    markup.show(
+        heatmap(gradients, names, dims, f"J = {number(trace.loss, 4)}", digits),
+        "solution",
+        title=tr("The exercise's gradients"),
+    )
 
 
 def homework_mode() -> None:

@@ -86,7 +86,7 @@ def objective(session: Session) -> None:
         )
         now = {"x": [session.update.number], "y": [goal.value(session.update.before)]}
         figure.add_scatter(**now, name=tr("now"), mode="markers", marker={"size": 12, "color": GRADIENT})
-        markup.chart(figure, "objective")
+        markup.chart(figure, "objective", title=tr("The objective during training"))
         other_loss = msg("Negative sampling lowers a different loss; this is still the softmax's.")
         notice = sentences(
             msg("Each update aims to lower one pair's loss and may raise others', so J(θ) need not fall."),
@@ -158,6 +158,7 @@ def full_batch(session: Session) -> None:
             },
             "steps",
             digits=say.STEP_DIGITS,
+            title=tr("Stochastic and full-batch steps"),
         )
         other_loss = msg("The stochastic steps use negative sampling; the rest is the softmax's.")
         notice = sentences(
@@ -172,7 +173,9 @@ def full_batch(session: Session) -> None:
         )
         st.write(shown(notice))
     with right:
-        markup.show(_summed_gradients(session, goal.gradient(before)), "summed")
+        markup.show(
+            _summed_gradients(session, goal.gradient(before)), "summed", title=tr("The full-batch gradient")
+        )
     transport.history_slider(session)
 
 
@@ -201,7 +204,7 @@ def convergence(session: Session) -> None:
                 opacity=0.5,
                 line={"width": 1, "color": NEUTRAL},
             )
-        markup.chart(figure.update_layout(showlegend=True), "cosines")
+        markup.chart(figure.update_layout(showlegend=True), "cosines", title=tr("Cosines during training"))
         if len(lesson.words) > MAX_CURVES:
             st.caption(
                 tr(

@@ -42,7 +42,7 @@ def _pairs(text: str) -> list[Pair]:
     return [(first, second) for first, second in parts[:MAX_PAIRS]]
 
 
-def _angle(title: str, vectors: Vectors, pair: Pair, key: str) -> None:
+def _angle(title: str, vectors: Vectors, pair: Pair, key: str, runs: list[str]) -> None:
     st.markdown(f"**{plain(title)}**")
     cosine = vectors.similarity(*pair)
     half = math.acos(cosine) / 2
@@ -51,7 +51,17 @@ def _angle(title: str, vectors: Vectors, pair: Pair, key: str) -> None:
     plane.trail(np.column_stack([np.cos(turn), np.sin(turn)]), NEUTRAL)  # it also fixes the scale
     for word, side, colour in zip(pair, (-1, 1), (CENTRE, OUTSIDE), strict=True):
         plane.arrow(ORIGIN, np.array([side * math.sin(half), math.cos(half)]), colour, word)
-    markup.show(plane.svg(), f"angle-{key}")
+    markup.show(
+        plane.svg(),
+        f"angle-{key}",
+        title=tr(
+            "The angle between “{first}” and “{second}” · {vectors}",
+            first=pair[0],
+            second=pair[1],
+            vectors=title,
+        ),
+        runs=runs,
+    )
     st.caption(
         tr(
             "Cosine {cosine:.2f}, or {angle:.0f}°. Nearest to {word}:",
@@ -60,7 +70,12 @@ def _angle(title: str, vectors: Vectors, pair: Pair, key: str) -> None:
             word=quoted(pair[0]),
         )
     )
-    markup.neighbour_table(vectors.neighbours(pair[0], 6), f"near-{key}")
+    markup.neighbour_table(
+        vectors.neighbours(pair[0], 6),
+        f"near-{key}",
+        title=tr("Words nearest to “{word}” · {vectors}", word=pair[0], vectors=title),
+        runs=runs,
+    )
 
 
 def contrast(pair: Pair, general: Vectors, classifier: Classifier) -> Contrast | None:
@@ -85,7 +100,13 @@ def _table(pairs: dict[str, Pair], general: Vectors, trained: Vectors) -> None:
         found = [nearness(vectors, *pair) for pair in pairs.values()]
         columns[cosine] = [value and value[0] for value in found]
         columns[rank] = [value[1] if value and value[0] else None for value in found]
-    markup.table(columns, "antonyms", lambda name: url.put(pair=name), digits=2)
+    markup.table(
+        columns,
+        "antonyms",
+        lambda name: url.put(pair=name),
+        digits=2,
+        title=tr("Antonyms in general vectors and in the task's"),
+    )
     st.caption(
         tr(
             "Rank 1 is the first word's nearest neighbour. A dash is an unknown word, or a tie at cosine 0. "
@@ -113,6 +134,6 @@ def show_antonyms(task: str, classifier: Classifier, choice: Choice) -> None:
             if from_contexts
             else msg("Other: {label}", label=choice.label)
         )
-        _angle(title, general, pair, "context")
+        _angle(title, general, pair, "context", [choice.id])
     with second, section():
-        _angle(msg("Task: classifier · {task}", task=task), trained, pair, "task")
+        _angle(msg("Task: classifier · {task}", task=task), trained, pair, "task", [])

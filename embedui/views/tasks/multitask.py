@@ -109,14 +109,14 @@ def show_multitask(task: Task, partner: Task) -> None:
                 tr("WordSim-353 is undefined for the task alone: {reason}.", reason=plain(alone["reason"]))
             )
         else:
-            markup.chart(_figure(results, scores), "multitask")
+            markup.chart(_figure(results, scores), "multitask", title=tr("Task accuracy and word similarity"))
     with right:
         columns: dict[str, list] = {
             tr("what trains the matrix"): list(results),
             tr("accuracy"): [run.right.mean() for run in results.values()],
             SIMILARITY_SETS["wordsim353"]: [score_text(score) for score in scores.values()],
         }
-        markup.table(columns, "objectives")
+        markup.table(columns, "objectives", title=tr("Scores by what trains the matrix"))
         st.write(shown(_reading(results, scores)))
         st.caption(
             tr(

@@ -39,7 +39,12 @@ def _curve(classifier: Classifier, measure: str) -> None:
     figure = charts.lines(
         series, tr("epoch"), MEASURES[measure], 270, yaxis_tickformat=".0%" * (measure == "accuracy")
     )
-    markup.chart(figure.add_vline(classifier.best_epoch, line={"dash": "dot", "color": NEUTRAL}), measure)
+    markup.chart(
+        figure.add_vline(classifier.best_epoch, line={"dash": "dot", "color": NEUTRAL}),
+        measure,
+        title=tr("The classifier's {measure} by epoch", measure=MEASURES[measure]),
+        legend={NEUTRAL: tr("the best epoch")},
+    )
 
 
 def _about_curves(task: Task, classifier: Classifier) -> str:
@@ -65,7 +70,11 @@ def _confusion(classifier: Classifier) -> None:
     names = [classes[i][:24] for i in largest]
     st.markdown(tr("**Confusion on the test texts**: true class by row, predicted by column."))
     cells = heatmap(confusion[np.ix_(largest, largest)], names, names, digits=0)
-    markup.show(f'<div class="wv-large">{cells}</div>' if len(largest) <= 4 else cells, "confusion")
+    markup.show(
+        f'<div class="wv-large">{cells}</div>' if len(largest) <= 4 else cells,
+        "confusion",
+        title=tr("Confusion on the test texts: true class by row, predicted by column"),
+    )
     st.write(shown(says.about_mistakes(confusion, classes)))
     if len(largest) < len(classes):
         st.caption(
@@ -93,7 +102,7 @@ def _baselines(task: Task, classifier: Classifier) -> None:
         ],
         accuracy: [ours.mean(), tfidf.mean(), majority_accuracy(task)],
     }
-    markup.table(columns, "baselines", bars=[accuracy])
+    markup.table(columns, "baselines", bars=[accuracy], title=tr("The classifier beside two baselines"))
     st.write(shown(sentences(says.about_accuracy(ours), says.about_baseline(ours, tfidf))))
 
 
@@ -107,7 +116,7 @@ def _mistakes(task: Task, classifier: Classifier) -> None:
                 tr("true"): [task.classes[label] for label in task.labels[task.test[chosen]]],
                 tr("predicted"): [task.classes[label] for label in classifier.predicted[chosen]],
             }
-            markup.table(columns, "mistakes", height=300)
+            markup.table(columns, "mistakes", height=300, title=tr("The classifier's mistakes"))
 
 
 def show_results(task: Task, classifier: Classifier) -> None:

@@ -35,7 +35,11 @@ def _contributions(classifier: Classifier, words: list[str], shares: np.ndarray,
     places = list(range(len(words)))  # a repeated word gets a bar for each place
     figure.update_traces(x=places, marker_color=colours, hovertemplate="%{y:.3f}<extra></extra>")
     figure.update_xaxes(type="linear", tickvals=places, ticktext=[escape(word) for word in words], title=None)
-    markup.chart(figure, "contributions")
+    markup.chart(
+        figure,
+        "contributions",
+        title=tr("Each word's push towards {label}", label=classifier.classes[winner]),
+    )
 
 
 def _about_contributions(classifier: Classifier, words: list[str], shares: np.ndarray, winner: int) -> str:
@@ -58,7 +62,7 @@ def _word_order(classifier: Classifier, words: list[str], winner: int) -> None:
         tr("sentence"): [" ".join(order) for order in orders.values()],
         tr("P({label})", label=classifier.classes[winner]): chances,
     }
-    markup.table(columns, "orders", digits=4)
+    markup.table(columns, "orders", digits=4, title=tr("The same words in other orders"))
     st.write(shown(says.about_order(words, chances)))
 
 
@@ -79,7 +83,11 @@ def _neutral_words(classifier: Classifier, words: list[str], winner: int) -> Non
     figure.add_scatter(
         x=found.added, y=found.probability.mean(0), name=tr("mean"), line={"color": CENTRE, "width": 3}
     )
-    markup.chart(figure.update_yaxes(range=[-0.03, 1.03]), "neutral")
+    markup.chart(
+        figure.update_yaxes(range=[-0.03, 1.03]),
+        "neutral",
+        title=tr("The probability as neutral words are added"),
+    )
     st.write(shown(says.about_dilution(found)))
 
 
@@ -102,7 +110,7 @@ def show_sentence(task: Task, classifier: Classifier) -> None:
             tr("class"): [classifier.classes[i] for i in likeliest],
             tr("probability"): chances[likeliest].tolist(),
         }
-        markup.table(columns, "probabilities", bars=[tr("probability")])
+        markup.table(columns, "probabilities", bars=[tr("probability")], title=tr("The likeliest classes"))
         answer = says.about_answer(classifier.classes, chances)
         st.write(shown(sentences(answer, _about_contributions(classifier, words, shares, winner))))
         known_words(list(dict.fromkeys(words)), classifier.vectors)

@@ -37,10 +37,12 @@ def show_transfer(task: Task, choice: Choice, unseen: bool, seeds: int) -> None:
     )
     left, right = st.columns([3, 2], gap="medium")
     with left:
-        markup.chart(figure, "transfer")
+        markup.chart(figure, "transfer", title=tr("Accuracy by starting vectors and number of examples"))
     with right:
         markup.table(
-            {tr("examples"): sizes} | {start: mean.tolist() for start, (_, mean) in means.items()}, "starts"
+            {tr("examples"): sizes} | {start: mean.tolist() for start, (_, mean) in means.items()},
+            "starts",
+            title=tr("Mean accuracy by starting vectors"),
         )
         st.write(shown(about_transfer(curve, places_words=not vectors.is_orthogonal)))
         how = msg(

@@ -29,13 +29,17 @@ def _facts(values: dict[str, str]) -> None:
 
 def _loss_curve(epochs: Sequence[float], losses: Sequence[float], total: int, name: str) -> None:
     figure = charts.lines({name: (epochs, losses)}, tr("epoch"), name, 220, xaxis_range=[0, total * 1.02])
-    markup.chart(figure, "loss")
+    markup.chart(figure, "loss", title=tr("Loss during training"))
 
 
 def _watched(vectors: Vectors, words: list[str]) -> None:
     if words:
         nearest = [shown(nearest_words(vectors, word)) for word in words]
-        markup.table({tr("watched word"): words, tr("its nearest words"): nearest}, "watched")
+        markup.table(
+            {tr("watched word"): words, tr("its nearest words"): nearest},
+            "watched",
+            title=tr("Watched words and their nearest"),
+        )
 
 
 def show_live(live: runs.Live, words: list[str]) -> None:
@@ -96,7 +100,11 @@ def show_finished(choice: Choice, vectors: Vectors, words: list[str]) -> None:
     if losses := vectors.origin.losses:
         _loss_curve(np.arange(1, len(losses) + 1).tolist(), losses, len(losses), tr("mean loss"))
     elif drawn := [word for word in words if word in vectors]:
-        markup.show(strips({word: vectors.vector(word) for word in drawn}), "vectors")
+        markup.show(
+            strips({word: vectors.vector(word) for word in drawn}),
+            "vectors",
+            title=tr("The watched words' vectors"),
+        )
     table = st.container()
     with st.container():
         chosen = _rewound(vectors, words)

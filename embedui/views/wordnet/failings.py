@@ -59,7 +59,7 @@ def _new_words() -> None:
         tr("senses"): [len(senses) for _, senses in rows],
         tr("what WordNet says"): [_meanings(senses) for _, senses in rows],
     }
-    markup.table(columns, "new-words")
+    markup.table(columns, "new-words", title=tr("New words in WordNet"))
 
 
 def _subjective() -> None:
@@ -122,7 +122,9 @@ def _graded() -> None:
             vectors.similarity(word, other) if word in vectors and other in vectors else None
             for other in others
         ]
-    markup.table(columns, "degrees", bars=list(columns)[2:])
+    markup.table(
+        columns, "degrees", bars=list(columns)[2:], title=tr("Degrees of similarity to “{word}”", word=word)
+    )
 
 
 def failings() -> None:

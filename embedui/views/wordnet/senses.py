@@ -40,7 +40,7 @@ def sense_table(senses: list[Sense], key: str, **style: Any) -> None:
         tr("synonyms"): [", ".join(s.synonyms) for s in senses],
         tr("definition"): [s.definition for s in senses],
     }
-    markup.table(columns, key, **style)
+    markup.table(columns, key, title=tr("Senses in WordNet"), **style)
 
 
 def _facts(sense: Sense) -> None:
@@ -90,6 +90,7 @@ def browse() -> None:
             hypernym_tree(sense.hypernym_paths, sense.kinds),
             "tree",
             lambda name: url.put(word=name.rsplit(".", 2)[0].replace("_", " "), sense=name),
+            title=tr("{sense} in WordNet's hierarchy", sense=sense.name),
         )
         if not sense.is_in_a_tree:
             st.caption(tr("Only nouns and verbs have hypernyms."))

@@ -60,7 +60,9 @@ def against_people() -> None:
                 marker={"color": CENTRE, "opacity": 0.4},
             )
             markup.chart(
-                charts.figure([cloud], tr("human rating"), measure, 220, margin_t=5), f"against-{i + 1}"
+                charts.figure([cloud], tr("human rating"), measure, 220, margin_t=5),
+                f"against-{i + 1}",
+                title=tr("{measure} against human ratings", measure=measure),
             )
     markup.table(
         {tr("pair"): names, tr("human rating"): ratings.tolist()}
@@ -68,6 +70,7 @@ def against_people() -> None:
         "pairs",
         digits=2,
         height=180,
+        title=tr("Human ratings and WordNet's similarities"),
     )
     about = msg(
         "On the {covered:,} of {total:,} pairs that all three cover. Path is 1 / (1 + steps) between the "

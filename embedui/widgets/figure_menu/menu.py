@@ -67,14 +67,15 @@ def describe(
     """
     runs = page_runs.so_far() if runs is None else runs
     title = shown(title or PAGES[_page().name].title)
-    source = shown(Choice(runs[0]).label) if len(runs) == 1 else ""
+    run = shown(Choice(runs[0]).label) if len(runs) == 1 else ""
+    source = run and tr("Vectors: {run}", run=run)
     _page().offers[key] = Offer(title, source, runs, table, scene)
     return {
         "key": key,
         "label": tr("Save"),
         "title": title,
         "source": source,
-        "file": file_stem(f"{title} · {source}"),
+        "file": file_stem(f"{title} · {run}"),
         "legend": [[colour, shown(meaning)] for colour, meaning in (legend or {}).items()],
     }
 
@@ -83,7 +84,8 @@ def _link() -> str:
     """Never a bare page, which would open on whatever corpus is current by then."""
     chosen = {name: value for name, value in url.parameters().items() if name not in url.CARRIED}
     short = {name: value for name, value in chosen.items() if len(value) <= url.MAX_IN_LINK}
-    return f"{'' if _page().name == 'home' else _page().name}?{urlencode(short or {'from': 'report'}, safe=':,')}"
+    path = "" if _page().name == "home" else _page().name
+    return f"{path}?{urlencode(short or {'from': 'report'}, safe=':,')}"
 
 
 def _requested() -> None:

@@ -11,6 +11,7 @@ from pathlib import Path
 import streamlit as st
 
 import embedcore
+from embedui.figures.colours import CENTRE, NEGATIVE, OUTSIDE, ROLES
 from embedui.frame.language import shown, tr
 from embedui.widgets import markup
 
@@ -49,6 +50,11 @@ def show_source(stage: Stage) -> None:
         folded.code(stage.source, "python")
 
 
+def _roles_in(picture: str) -> dict[str, str]:
+    marks = {CENTRE: "wv-centre", OUTSIDE: "wv-outside", NEGATIVE: "wv-negative"}  # words in a sentence
+    return {c: role for c, role in ROLES.items() if c in picture or marks.get(c, c) in picture}
+
+
 def show_stage(
     stage: Stage, number: int, hidden: bool = False, on_pick: Callable[[str], None] | None = None
 ) -> None:
@@ -63,6 +69,5 @@ def show_stage(
                 tr("**Predict:** {question}", question=stage.question) if hidden else shown(stage.notice)
             )
     with right, st.container(key="picture"):
-        markup.show(
-            '<div class="wv-covered">?</div>' if hidden else stage.picture(), "stage-picture", on_pick
-        )
+        picture = '<div class="wv-covered">?</div>' if hidden else stage.picture()
+        markup.show(picture, "stage-picture", on_pick, title=stage.title, legend=_roles_in(picture))

@@ -1,0 +1,123 @@
+"""The collected figures and tables: their order and notes, and the download."""
+
+from collections.abc import Callable
+from functools import partial
+
+import streamlit as st
+
+from embedcore.errors import InputError
+from embedcore.messages import msg
+from embedcore.workspace.base import label_of
+from embedcore.workspace.item import Item
+from embedui.frame import news
+from embedui.frame.language import in_this_language, shown, tr
+from embedui.frame.literal import plain
+from embedui.frame.navigation import script
+from embedui.views.files.report_file import Entry, content, names, report_html, target
+from embedui.widgets import markup
+from embedui.widgets.exports import file_stem
+from embedui.work.report import Report, note_of
+from embedui.work.shelf import shelf
+
+
+def _told(change: Callable[[], None]) -> None:
+    """For a callback, where a refusal cannot be drawn."""
+    try:
+        change()
+    except InputError as error:
+        news.tell(error.message, lasting=True)
+
+
+def _kept_box(
+    box: Callable[..., object],
+    label: str,
+    key: str,
+    stored: str,
+    keep: Callable[[str], None],
+    **style: object,
+) -> None:
+    """It follows what is stored, which another tab may change. A refused text stays in the box."""
+    if st.session_state.get(f"{key}-stored") != stored or key not in st.session_state:
+        st.session_state[key] = st.session_state[f"{key}-stored"] = stored
+    box(label, key=key, on_change=lambda: _told(lambda: keep(st.session_state[key])), **style)
+
+
+def _opened(report: Report) -> tuple[dict[str, Entry], dict[str, str]]:
+    """By id: those that open, and why the others do not."""
+    entries, refusals = {}, {}
+    for item in report.items:
+        try:
+            entries[item.id] = Entry(label_of(item), note_of(item), report.figure(item))
+        except InputError as error:
+            refusals[item.id] = error.message
+    return entries, refusals
+
+
+def _file(report: Report, untitled: str, address: str) -> bytes:
+    """Read at the click, so it has the note that was being typed until then."""
+    return report_html(report.title or untitled, list(_opened(report)[0].values()), address)
+
+
+def _controls(report: Report, item: Item) -> None:
+    order = [other.id for other in report.items]
+    with st.container(horizontal=True, vertical_alignment="center"):
+        for steps, label, end in ((-1, tr("Move up"), order[0]), (1, tr("Move down"), order[-1])):
+            move = partial(report.move, item.id, steps)
+            st.button(
+                label, key=f"move{steps}-{item.id}", on_click=_told, args=(move,), disabled=item.id == end
+            )
+        with st.popover(tr("Remove"), key=f"removing-{item.id}"):
+            remove = partial(report.workspace.remove, item.id)
+            st.button(tr("Remove it, with its note"), key=f"remove-{item.id}", on_click=_told, args=(remove,))
+
+
+def _entry(report: Report, item: Item, name: str, entry: Entry) -> None:
+    left, right = st.columns([3, 2], gap="medium")
+    with left:
+        markup.show(f'<div class="wv-scroll wv-collected">{content(entry)}</div>', item.id, save=False)
+    with right:
+        st.markdown(f"**{plain(name)}** · {plain(entry.title)}")
+        if entry.figure.source:
+            st.caption(plain(entry.figure.source))
+        keep = partial(report.annotate, item.id)
+        _kept_box(st.text_area, tr("Your note"), f"note-{item.id}", entry.note, keep)
+        _controls(report, item)
+        if found := target(entry.figure.link):
+            st.page_link(
+                script(found[0]),
+                label=tr("Open its page"),
+                icon=":material/arrow_outward:",
+                query_params=found[1],
+            )
+
+
+def show_report() -> None:
+    report, untitled = Report(shelf().workspace), tr("Report")
+    if not (items := report.items):
+        st.write(
+            tr(
+                "Nothing is in the report yet. Point at a figure or table on any page, press **Save** at its "
+                "corner, and choose **Add to report**."
+            )
+        )
+        return
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        _kept_box(st.text_input, tr("Title"), "report-title", report.title, report.name, placeholder=untitled)
+        st.download_button(
+            tr("Download the report"),
+            in_this_language(partial(_file, report, untitled, st.context.url or "")),
+            f"{file_stem(report.title or untitled)}.html",
+            "text/html",
+            type="primary",
+            on_click="ignore",
+        )
+    st.caption(tr("It is one HTML file, which opens offline. For a PDF, print it from your browser."))
+    entries, refusals = _opened(report)
+    numbered = dict(zip(entries, names(list(entries.values())), strict=True))
+    for item in items:
+        with st.container(border=True, key=f"collected-{item.id}"):
+            if item.id in entries:
+                _entry(report, item, shown(numbered[item.id]), entries[item.id])
+            elif item.id in refusals:
+                st.error(plain(msg("{why} The report leaves it out.", why=refusals[item.id])))
+                _controls(report, item)
