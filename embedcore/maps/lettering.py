@@ -10,6 +10,7 @@ from matplotlib.ft2font import FT2Font, LoadFlags
 
 # It comes with matplotlib. It is also wider than the fonts that a reader of an SVG may put in its place.
 BASE = "DejaVu Sans"  # not translated
+COMMON = "Arial"  # not translated
 CHINESE = ("Noto Sans CJK SC", "PingFang SC", "Microsoft YaHei", "Hiragino Sans GB")  # not translated
 PLACEHOLDERS = "Last Resort"  # matplotlib's font of empty boxes  # not translated
 BOLDER = 1.16
@@ -29,7 +30,7 @@ def fonts_for(texts: Iterable[str]) -> tuple[list[str], set[str]]:
     """The families on this machine that these texts need, and the characters that none of them has."""
     installed = {entry.name for entry in font_manager.fontManager.ttflist if PLACEHOLDERS not in entry.name}
     by_merit = sorted(
-        installed, key=lambda name: (name != BASE, name not in CHINESE, "Sans" not in name, name)
+        installed, key=lambda name: (name != BASE, name not in CHINESE, "sans" not in name.lower(), name)
     )
     missing = {letter for text in texts for letter in text if unicodedata.category(letter) != "Cf"}
     families = [BASE]

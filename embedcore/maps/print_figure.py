@@ -36,7 +36,7 @@ INK, FAINT, POINT = "#222222", "#666666", "#7d93ad"
 # As in viewer/paint.js.
 SELECTED, NEIGHBOUR, STRANGER, MATCH = "#2f7fd1", "#d9780b", "#b5569b", "#0f9a76"
 STYLE = {"svg.fonttype": "none", "svg.hashsalt": "map", "text.parse_math": False}
-UNDATED: dict[str, dict[str, None]] = {".svg": {"Date": None}, ".pdf": {"CreationDate": None}, ".png": {}}
+UNDATED = {".svg": {"Date": None}, ".pdf": {"CreationDate": None}}  # not translated
 _drawing = threading.Lock()  # matplotlib's settings belong to the whole process
 
 Key = tuple[str, str, str]  # a colour; "o", "-" or "--"; and what it means
@@ -52,7 +52,8 @@ def map_figure(
 ) -> bytes:
     """The words in `view`, with the scene's colours and marks. `shown` translates a message."""
     with _drawing, matplotlib.style.context(["default", STYLE]), warnings.catch_warnings():
-        warnings.filterwarnings("ignore", "Glyph")  # in an SVG, the reader's fonts draw it
+        # In an SVG, the reader's fonts draw what this machine's lack.
+        warnings.filterwarnings("ignore", "Glyph")  # not translated
         drawing = _Drawing(scene, view or View(), shown)
         drawing.draw(title, source)
         return drawing.saved(suffix)
@@ -139,11 +140,13 @@ class _Drawing:
         # matplotlib would embed an OpenType font as if it were TrueType, which a strict reader refuses.
         matplotlib.rcParams["pdf.fonttype"] = 42 if families == [lettering.BASE] else 3
         buffer = io.BytesIO()
-        self.figure.savefig(buffer, format=suffix[1:], dpi=DPI, metadata=UNDATED[suffix])
+        self.figure.savefig(buffer, format=suffix[1:], dpi=DPI, metadata=UNDATED.get(suffix))
         if suffix != ".svg":
             return buffer.getvalue()
         # The reader's machine has other fonts than this one.
-        others = ", ".join(f"'{name}'" for name in ("Arial", *lettering.CHINESE) if name not in families)
+        others = ", ".join(
+            f"'{name}'" for name in (lettering.COMMON, *lettering.CHINESE) if name not in families
+        )
         return re.sub(
             rb'(<text style="[^"]*font-family: [^;"]+)',
             rf"\1, {others}, sans-serif".encode(),

@@ -40,4 +40,4 @@ class View:
     def holds(self, points: np.ndarray) -> np.ndarray:
         if self.region is None:
             return np.ones(len(points), bool)
-        return ((points >= self.region[:2]) & (points <= self.region[2:])).all(axis=1)
+        return np.asarray(((points >= self.region[:2]) & (points <= self.region[2:])).all(axis=1))

@@ -32,6 +32,7 @@ class Methods:
     paragraph: str
     python: str
     references: list[str]
+    reads: str = ""  # a file that the Python needs, and that only the app can give
 
 
 @dataclass(frozen=True)
@@ -81,7 +82,8 @@ def _table(stored: Mapping[str, Any]) -> Table:
 
 def _methods(stored: Mapping[str, Any]) -> Methods:
     label, paragraph, python = (_checked(stored[name], str) for name in ("label", "paragraph", "python"))
-    return Methods(label, paragraph, python, _list_of(stored.get("references", []), str))
+    references = _list_of(stored.get("references", []), str)
+    return Methods(label, paragraph, python, references, _checked(stored.get("reads", ""), str))
 
 
 def _text(item: Item, name: str) -> str:

@@ -44,7 +44,8 @@ def _kept_box(
 
 def _opened(report: Report) -> tuple[dict[str, Entry], dict[str, str]]:
     """By id: those that open, and why the others do not."""
-    entries, refusals = {}, {}
+    entries: dict[str, Entry] = {}
+    refusals: dict[str, str] = {}
     for item in report.items:
         try:
             entries[item.id] = Entry(label_of(item), note_of(item), report.figure(item))

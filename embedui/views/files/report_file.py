@@ -104,11 +104,14 @@ def _methods(named: Sequence[tuple[str, Entry]]) -> str:
         return ""
     parts = [f"<h2>{escape(msg('Methods'))}</h2>"]
     for methods, shown_in in runs.values():
-        where = msg("Behind: {figures}", figures=shown_in)
+        where = msg("Shown in: {figures}", figures=shown_in)
         parts += [
             f'<h3>{escape(methods.label)}</h3><p class="about">{escape(where)}</p>',
             f"<p>{escape(methods.paragraph)}</p><pre>{escape(methods.python)}</pre>",
         ]
+        if methods.reads:
+            needs = msg("It reads {file}, which the app offers beside this Python.", file=methods.reads)
+            parts.append(f'<p class="about">{escape(needs)}</p>')
     if references := sorted({reference for methods, _ in runs.values() for reference in methods.references}):
         listed = "".join(f"<li>{escape(reference)}</li>" for reference in references)
         parts.append(f"<h2>{escape(msg('References'))}</h2><ul>{listed}</ul>")

@@ -8,8 +8,10 @@ from embedcore.errors import InputError
 from embedcore.limits import MB, format_bytes
 from embedcore.maps.map_files import Scene
 from embedcore.maps.view import View
-from embedui.frame.language import shown
-from embedui.work.report import Figure, Table
+from embedui.frame.language import all_shown, shown
+from embedui.frame.sections import NotReady
+from embedui.work.records import record_of
+from embedui.work.report import Figure, Methods, Table
 
 MAX_SVG_BYTES = 8 * MB
 
@@ -30,8 +32,9 @@ class Offer:
         return map_figure(self.scene or {}, ".svg", self.title, View(**view), self.source, shown).decode()
 
     def collected(self, link: str, request: Mapping[str, Any]) -> Figure:
+        methods = [found for run in self.runs if (found := _methods(run))]
         if self.table:
-            return Figure(link, table=self.table(), source=self.source)
+            return Figure(link, table=self.table(), source=self.source, methods=methods)
         svg = self.map_svg(request["view"]) if self.scene else str(request["svg"])
         if len(svg) > MAX_SVG_BYTES:
             raise InputError(
@@ -39,4 +42,15 @@ class Offer:
                 size=format_bytes(len(svg)),
                 limit=format_bytes(MAX_SVG_BYTES),
             )
-        return Figure(link, svg, source=self.source)
+        return Figure(link, svg, source=self.source, methods=methods)
+
+
+def _methods(run: str) -> Methods | None:
+    try:
+        record = record_of(run)
+    except NotReady as error:
+        raise InputError("Its run is being built again. Add the figure when that is done.") from error
+    if not record:
+        return None
+    reads = record.attachment.name if record.attachment else ""
+    return Methods(*all_shown([record.label, record.paragraph, record.python, record.references, reads]))
