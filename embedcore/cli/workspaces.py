@@ -38,7 +38,7 @@ def list_workspaces(workspace: str | None) -> None:
         chosen = _find(workspace)
         for item in chosen.items():
             kind = KINDS[item.kind] if chosen.is_whole(item) else "Damaged"
-            click.echo(f"{_date(item)}  {kind:<14}  {format_bytes(item.size):>9}  {_name(item)}")
+            click.echo(f"{_date(item)}  {kind:<14}  {format_bytes(item.room):>9}  {_name(item)}")
         return
     found = stored_workspaces()
     for held in found:

@@ -59,8 +59,9 @@ class OwnTable(Generic[Table]):
         self._form: Form[Table] = form
         self._picker: _Picker = st.session_state.setdefault(f"picker-{form.kind}", _Picker())
         with st.container(horizontal=True, vertical_alignment="bottom"):
-            self._item, self._files = self._ask(data)
+            files = self._ask(data)
             pickers = st.container(horizontal=True, width="content")
+        self._item, self._files = self._source(data, files)
         self._key = "-".join([form.kind, *(file.digest[:8] for file in self._files)])
         self._about = self._item.about if self._item else {}
         self._choices: dict[str, Any] = {}
@@ -102,12 +103,16 @@ class OwnTable(Generic[Table]):
         url.put(data=data)
         st.rerun()
 
-    def _ask(self, data: str) -> tuple[Item | None, list[Received]]:
+    def _ask(self, data: str) -> list[Received]:
         form, picker = self._form, self._picker
         if picker.data != data:  # its files are not those of the table that was chosen
             uploads.empty(form.kind)
             picker.data, picker.kept, picker.is_new = data, [], False
-        files = uploads.ask(form.label, uploads.picker_key(form.kind), several=form.most_files > 1)
+        return uploads.ask(form.label, uploads.picker_key(form.kind), several=form.most_files > 1)
+
+    def _source(self, data: str, files: list[Received]) -> tuple[Item | None, list[Received]]:
+        """The chosen item with its files, or else the picker's files, which are not kept yet."""
+        form, picker = self._form, self._picker
         digests = [file.digest for file in files]
         if not files:
             picker.kept, picker.is_new = [], False

@@ -23,7 +23,7 @@ def test_uploads_are_private_stay_text_and_download_again(visit, tmp_path):
     page, other = visit("files?view=vectors"), visit("files?view=shelf")
     page.locator("input[type=file]").first.set_input_files(path)
     page.get_by_role("button", name="Use these vectors").click()
-    page.get_by_test_id("stMain").get_by_role("button", name="More").click()
+    page.get_by_test_id("stMain").get_by_role("button", name="Rename, download").click()
     page.get_by_test_id("stMain").get_by_role("link", name="Details").click()
     expect(page.get_by_text("6 words × 4 dimensions")).to_be_visible()
     page.get_by_role("button", name="Download").first.click()

@@ -28,15 +28,19 @@ def opener(label: str, key: str, **style: Any) -> bool:
 
 def attempt(action: Callable[[], object]) -> None:
     """For a callback, where a refusal could not be drawn."""
-    close()
     try:
         action()
     except InputError as error:
         news.tell(error.message, lasting=True)
 
 
+def _confirmed(action: Callable[[], None]) -> None:
+    close()
+    attempt(action)
+
+
 def confirm(question: str, label: str, action: Callable[[], None], key: str) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         st.warning(plain(question))
-        st.button(label, f"confirm-{key}", type="primary", on_click=attempt, args=(action,))
+        st.button(label, f"confirm-{key}", type="primary", on_click=_confirmed, args=(action,))
         st.button(tr("Cancel"), f"cancel-{key}", on_click=close)

@@ -92,7 +92,9 @@ def show_item(item: Item) -> None:
         if is_whole:
             _title(item.id, run_title(label, state), facts_of(item))
             _links(item)
-            is_open = folding.opener(tr("More"), f"more-{item.id}", type="tertiary", icon=":material/edit:")
+            is_open = folding.opener(
+                tr("Rename, download"), f"more-{item.id}", type="tertiary", icon=":material/edit:"
+            )
         else:
             _title(item.id, label, [about_damage(item)])
             if item.kind == "run":

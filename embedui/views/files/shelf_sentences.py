@@ -31,8 +31,8 @@ def about_hosting() -> str:
 
 def about_folder(folder: str) -> str:
     return msg(
-        "It is kept until you remove it, in {folder}. Only this browser finds it; if you clear the browser, "
-        "the command “embedcore workspaces” still does.",
+        "Your workspace is kept in {folder}. Only this browser opens it. If you clear the browser, the "
+        "command “embedcore workspaces” gets it back.",
         folder=folder,
     )
 
@@ -50,8 +50,8 @@ def facts_of(item: Item) -> list[str]:
     if item.kind == "pairs" and "rows" in about:
         facts.append(msg_n("{count:,} pair", "{count:,} pairs", about["rows"]))
     if item.kind == "run" and not item.size:
-        return [msg("settings only")]
-    return [*facts, format_bytes(item.size)]
+        facts.append(msg("settings only"))
+    return [*facts, format_bytes(item.room)]
 
 
 def run_title(label: str, state: State) -> str:
