@@ -3,10 +3,11 @@
 from embedcore.messages import msg
 from embedui import shell
 from embedui.frame import url
-from embedui.views.train import views
+from embedui.views.train import run_table, views
 
 VIEWS = {
     "train": (msg("Train"), views.train_and_watch),
+    "runs": (msg("Your runs"), run_table.show_runs),
     "corpus": (msg("Look at the corpus"), views.look_at_corpus),
     "own": (msg("Add your own text"), views.add_text),
 }

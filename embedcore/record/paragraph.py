@@ -17,7 +17,7 @@ CORPUS_SENTENCES = {
     "text8": msg("It has no punctuation, so runs of about a thousand words were taken as sentences."),
 }
 SPLITS = {
-    "words": msg("The text was split into words, and punctuation was dropped."),
+    "words": msg("The text was split into words, and the punctuation between them was dropped."),
     "social": msg("The text was split into words, hashtags, @names and emoji, and other marks were dropped."),
     "spaces": msg("Each line was taken as a sentence and split at its spaces, with no cleaning."),
     "tagged": msg(
@@ -61,7 +61,7 @@ def _about_source(name: str, provenance: Provenance, text: TextFacts | None) -> 
     files = provenance.files
     if not files:
         return msg("The corpus was “{name}”.", name=name)
-    count = text.files if text else len(files)
+    count = text.files + len(files) - len(set(files)) if text else len(files)  # it knows them by name
     if files == [name] and count == 1:
         source = msg("The corpus was the file “{name}”.", name=name)
     elif len(files) > MOST_LISTED:
@@ -139,8 +139,8 @@ def _about_terms(terms: list[str]) -> str:
 
 def _about_phrases(found: int) -> str:
     rule = msg(
-        "Recurring pairs of content words with a normalised PMI ({work}) of at least {least} were joined as "
-        "phrases.",
+        "Recurring pairs of adjacent words with a normalised PMI ({work}) of at least {least} were joined as "
+        "phrases, except with numbers and English or Chinese function words.",
         work=citations.NORMALISED_PMI,
         least=LEAST_SCORE,
     )

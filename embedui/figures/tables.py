@@ -51,6 +51,7 @@ def html_table(
     hints: Sequence[str] = (),
     pickable: bool = False,
     height: int | None = None,
+    marked: Collection[tuple[int, str]] = (),  # cells, by row and column
 ) -> str:
     """`bars` names columns drawn as bars too; `colours` marks rows by number; `hints` show on hover."""
     numeric = {name: _is_numeric(cells) for name, cells in columns.items()}
@@ -62,6 +63,7 @@ def html_table(
         for name, value in zip(columns, values, strict=True):
             bar = f' style="--share:{_size(value) / largest[name]:.1%}"' if name in bars else ""
             kind = "wv-number" * numeric[name] + " wv-bar" * (name in bars)
+            kind += " wv-differs" * ((i, name) in marked)
             cells.append(f'<td class="{kind}"{bar}>{escape(_cell_text(value, digits))}</td>')
         marks = f' class="wv-marked" style="color:{colours[i]}"' if colours and i in colours else ""
         marks += f' data-hint="{escape(hints[i])}"' if hints else ""

@@ -13,6 +13,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from embedcore.methods.base import CountedMethod
+from embedcore.methods.citations import Reference
 from embedcore.training.settings import MIN_COUNT, Settings, Spec, setting
 
 
@@ -27,6 +28,7 @@ class Spelling(CountedMethod[SpellingSettings]):
     label = "Spelling"
     about = "How often each letter is in the word."
     settings = SpellingSettings
+    reference = Reference("Author", "2000", "Author, A.", "Title", "Venue")
 
     def matrix(self, run):
         letters = [chr(ord("a") + i) for i in range(run.settings.letters)]
@@ -50,7 +52,7 @@ found["command"] = [saved.origin.method, saved.vector("dog").tolist()]
 
 def opened(page, **query):
     app = AppTest.from_file("app.py", default_timeout=60).switch_page(f"pages/{page}.py")
-    app.query_params = query
+    app.query_params, app.session_state["record"] = query, True
     app.run()
     while app.get("progress"):
         app.run()
@@ -61,6 +63,7 @@ run = "animals:spelling:letters=5"
 train = opened("train", corpus="animals", method="spelling", letters="5", run=run)
 found["train"] = [train.selectbox("train.method").options[-1], train.number_input("train.letters").value]
 found["facts"] = " ".join(element.proto.json for element in train.get("bidi_component"))
+found["record"] = [block.value for block in train.code]
 compare = opened("compare", corpus="animals", models="animals:onehot|animals:count")
 found["compare"] = compare.multiselect("compare.models").options
 print(json.dumps(found))
@@ -88,4 +91,7 @@ def test_a_new_method_is_found_in_the_library_the_command_and_the_app(tmp_path, 
     assert found["command"] == ["spelling", [0, 0, 0, 1]]
     assert found["train"] == ["Spelling", 5]
     assert f"{len(animals.vocabulary)} × 5" in found["facts"].replace("\\u00d7", "×")
+    assert "The method was Spelling (Author, 2000), with letters 5." in found["record"][0]
+    assert "Author, A. (2000). Title. Venue." in found["record"][0]
+    assert 'ec.train(corpus, "spelling", min_count=1, letters=5)' in found["record"][1]
     assert {"Spelling · animals", "Spelling · glosses"} <= set(found["compare"])

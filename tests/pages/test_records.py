@@ -95,8 +95,8 @@ TEXTS = {
     "Each row or line was taken as a sentence": lambda: pasted(RIVER + HILL, split="rows"),
     "split at its spaces, with no cleaning": lambda: pasted(HILL, split="spaces"),
     "segmented with jieba (rjieba). Letters": lambda: pasted(CHINESE, dictionary=["词向量"], stop_words="zh"),
-    "read from “b.txt”, “a.txt”. The text was split into words, and punctuation was dropped. Cleaning "
-    "removed 2 HTML tags": lambda: from_files([("b.txt", HILL), ("a.txt", RIVER)]),
+    "read from “b.txt”, “a.txt”. The text was split into words, and the punctuation between them was "
+    "dropped. Cleaning removed 2 HTML tags": lambda: from_files([("b.txt", HILL), ("a.txt", RIVER)]),
     "read from 2 files in “all.zip”": lambda: from_files([("all.zip", zipped(b=HILL, a=RIVER))]),
     "read from 12 files.": lambda: from_files([(f"folder/{n}.txt", f"{n} {HILL}") for n in range(12, 0, -1)]),
     "read from “1.txt”, “1.txt”.": lambda: from_files([("1.txt", RIVER), ("1.txt", HILL)]),

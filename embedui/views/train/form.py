@@ -36,6 +36,16 @@ def _given(method: str) -> dict[str, Any]:
     return given
 
 
+def showing(recipe: Recipe) -> dict[str, Any]:
+    """The parameters with which the form stands on this run, so that the next can differ in one setting."""
+    values: dict[str, Any] = dict.fromkeys([*SPECS, "whole"])
+    if isinstance(method := METHODS[recipe.method], NeuralMethod):
+        given = {name: value for name, value in recipe.settings.items() if name in method.settings.specs()}
+        is_uncut = not (recipe.tokens or method.has_kernel(method.settings(**given)))
+        values |= {"seed": SPECS["seed"].default, "whole": is_uncut or None}
+    return values | recipe.settings | {"corpus": recipe.corpus, "method": recipe.method}
+
+
 def _highest(name: str, spec: Spec) -> float:
     return cpu_count() if name == "threads" else 1 if spec.kind is bool else spec.high
 

@@ -1,0 +1,168 @@
+"""The cells of the table of runs, and which of them differ."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from embedcore.evaluation.intrinsic import MIN_PAIRS
+from embedcore.messages import msg
+from embedcore.methods.base import NeuralMethod
+from embedcore.methods.registry import METHODS, SPECS
+from embedcore.record.marks import Mark
+from embedui.figures.numbers import amount, fixed
+from embedui.work.run_rows import Benchmark, Row
+
+Columns = dict[str, list[Any]]  # a cell is None where a run has no such thing, or it is not known yet
+PREPARATION = {
+    "split": msg("Split"),
+    "lowercase": msg("Lower-cased"),
+    "stop_words": msg("Stop words"),
+    "dictionary": msg("Terms"),
+    "phrases": msg("Phrases"),
+}
+YES_NO = {True: msg("yes"), False: msg("no")}
+NOT_ENGLISH = msg("not English text")
+
+
+def numbered(names: Sequence[str], identities: Sequence[object]) -> list[str]:
+    """Where different things have one name, the later ones get a number."""
+    seen: dict[str, list[object]] = {}
+    for name, identity in zip(names, identities, strict=True):
+        if identity not in seen.setdefault(name, []):
+            seen[name].append(identity)
+    places = (seen[name].index(identity) for name, identity in zip(names, identities, strict=True))
+    return [
+        msg("{label} ({number})", label=name, number=place + 1) if place else name
+        for name, place in zip(names, places, strict=True)
+    ]
+
+
+def _corpora(rows: Sequence[Row]) -> list[str]:
+    """One text prepared in two ways keeps its name, as other columns tell those apart."""
+    alike: dict[str, list[str]] = {}
+    places = []
+    for row in rows:
+        ids = alike.setdefault(f"{row.corpus}{sorted(row.preparation.items())}", [])
+        ids += [] if row.recipe.corpus in ids else [row.recipe.corpus]
+        places.append(ids.index(row.recipe.corpus))
+    return numbered([row.corpus for row in rows], places)
+
+
+def _cell(value: Any) -> Any:
+    if isinstance(value, bool):
+        return YES_NO[value]
+    return repr(value) if isinstance(value, float) else value  # a rate of 0.0001 must not be rounded
+
+
+def setting_columns(rows: Sequence[Row]) -> Columns:
+    """Of an unfinished run, only the settings that were given are known."""
+    columns: Columns = {msg("Corpus"): _corpora(rows)}
+    columns |= {label: [_cell(row.preparation[name]) for row in rows] for name, label in PREPARATION.items()}
+    columns[msg("Tokens")] = [
+        row.facts.text.used_tokens if row.facts and row.facts.text else row.recipe.tokens for row in rows
+    ]
+    columns[msg("Method")] = [METHODS[row.recipe.method].label for row in rows]
+    values = [row.facts.effective if row.facts else row.recipe.settings for row in rows]
+    columns |= {spec.label: [_cell(own.get(name)) for own in values] for name, spec in SPECS.items()}
+    return {label: cells for label, cells in columns.items() if _known(cells)}
+
+
+def _known(cells: list[Any]) -> list[Any]:
+    return list(dict.fromkeys(cell for cell in cells if cell is not None))
+
+
+def shared_settings(columns: Columns) -> dict[str, Any]:
+    """Those with one value in all the runs that have them."""
+    return {label: known[0] for label, cells in columns.items() if len(known := _known(cells)) == 1}
+
+
+def differing_cells(columns: Columns, reference: int) -> set[tuple[int, str]]:
+    shared = shared_settings(columns)
+    return {
+        (place, label)
+        for label, cells in columns.items()
+        for place, cell in enumerate(cells)
+        if label not in shared and cell not in (None, cells[reference])
+    }
+
+
+def loss_groups(rows: Sequence[Row]) -> list[int | None]:
+    """From 1. Losses compare only within a group: one objective on one text."""
+    seen: dict[object, int] = {}
+    groups: list[int | None] = []
+    for row in rows:
+        facts = row.facts
+        if facts and facts.loss is not None and isinstance(method := facts.definition, NeuralMethod):
+            measured = (row.recipe.corpus, row.recipe.tokens, method.objective(facts.settings))
+            groups.append(seen.setdefault(measured, len(seen) + 1))
+        else:
+            groups.append(None)
+    return groups
+
+
+def cost_columns(rows: Sequence[Row], as_numbers: bool) -> Columns:
+    facts, groups = [row.facts for row in rows], loss_groups(rows)
+    seconds, losses = [own and own.seconds for own in facts], [own and own.loss for own in facts]
+    columns: Columns = {
+        msg("Words"): [own and own.words for own in facts],
+        msg("Seconds"): [time if as_numbers or time is None else amount(time, 2) for time in seconds],
+        msg("Final loss"): losses,
+    }
+    if len(_known(groups)) > 1 and as_numbers:
+        columns[msg("Kind of loss")] = groups
+    elif len(_known(groups)) > 1:
+        columns[msg("Final loss")] = [
+            None if loss is None else msg("{loss} (kind\xa0{kind})", loss=fixed(loss), kind=group)
+            for loss, group in zip(losses, groups, strict=True)
+        ]
+    return {label: cells for label, cells in columns.items() if _known(cells)}
+
+
+def is_foreign(row: Row, benchmark: Benchmark) -> bool:
+    return benchmark.is_built_in and row.facts is not None and not row.facts.is_latin
+
+
+def mark_for(row: Row, benchmark: Benchmark) -> Mark | None:
+    """A few English words in Chinese text may get a score, which says nothing of the run."""
+    return None if is_foreign(row, benchmark) else row.marks.get(benchmark.key)
+
+
+def has_a_score(rows: Sequence[Row], benchmark: Benchmark) -> bool:
+    return any((mark := mark_for(row, benchmark)) and mark.score is not None for row in rows)
+
+
+def _score_cell(row: Row, benchmark: Benchmark) -> str | None:
+    if not (mark := mark_for(row, benchmark)):
+        return NOT_ENGLISH if is_foreign(row, benchmark) else None
+    known = {"covered": mark.covered, "total": mark.total}
+    if mark.score is None and mark.covered < (1 if benchmark.is_analogies else MIN_PAIRS):
+        return msg("too few known: {covered:,} of {total:,}", **known)
+    if mark.score is None:
+        return msg("all tie, on {covered:,} of {total:,}", **known)
+    cell = msg(
+        "{score:.3f} ({low:.2f}\xa0to\xa0{high:.2f}) on\xa0{covered:,}\xa0of\xa0{total:,}",
+        score=mark.score,
+        low=mark.low,
+        high=mark.high,
+        covered=mark.covered,
+        total=mark.total,
+    )
+    return cell if mark.is_telling else msg("{score}: too few to go by", score=cell)
+
+
+def score_columns(rows: Sequence[Row], benchmark: Benchmark, as_numbers: bool) -> Columns:
+    name = benchmark.label
+    if benchmark.is_analogies:
+        heading = msg("{benchmark}: accuracy", benchmark=name)
+    else:
+        heading = msg("{benchmark}: ρ", benchmark=name)
+    if not as_numbers:
+        return {heading: [_score_cell(row, benchmark) for row in rows]}
+    marks = [mark_for(row, benchmark) for row in rows]
+    scored = [mark if mark and mark.score is not None else None for mark in marks]
+    return {
+        heading: [mark and mark.score for mark in scored],
+        msg("{benchmark}: 95% from", benchmark=name): [mark and mark.low for mark in scored],
+        msg("{benchmark}: 95% to", benchmark=name): [mark and mark.high for mark in scored],
+        msg("{benchmark}: covered", benchmark=name): [mark and mark.covered for mark in marks],
+        msg("{benchmark}: of", benchmark=name): [mark and mark.total for mark in marks],
+    }

@@ -1,0 +1,186 @@
+"""The workspace's runs side by side."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+import streamlit as st
+
+from embedcore.errors import InputError
+from embedcore.messages import msg, sentences
+from embedui.frame import news, url
+from embedui.frame.language import shown, tr
+from embedui.frame.literal import plain
+from embedui.frame.navigation import link
+from embedui.frame.sections import section
+from embedui.views.train import form, run_columns
+from embedui.views.train.run_sentences import about_lead, about_losses, about_unscored
+from embedui.widgets import markup
+from embedui.widgets.scores import DICTIONARY_NOTE
+from embedui.work import own_runs, run_rows, runs, under_way
+from embedui.work.run_rows import Benchmark, Row
+from embedui.work.shelf import shelf
+
+STATES = {
+    "finished": msg("finished"),
+    "interrupted": msg("interrupted"),
+    "damaged": msg("damaged"),
+}
+UNFINISHED = msg("unfinished")
+MOST_ONWARD = 4
+AGAIN = "train-again"
+
+
+def _distinct(named: Sequence[Any]) -> list[Any]:
+    labels = run_columns.numbered([one.label for one in named], range(len(named)))
+    return [replace(one, label=label) for one, label in zip(named, labels, strict=True)]
+
+
+def _of_chosen_corpus(rows: list[Row]) -> list[Row]:
+    ids = list(dict.fromkeys(row.recipe.corpus for row in rows))
+    if len(ids) < 2:
+        return rows
+    options = dict(zip(ids, run_columns.numbered(list(map(runs.corpus_label, ids)), ids), strict=True))
+    chosen = url.select(
+        tr("Runs on"), "on", {"all": msg("every corpus")} | options, resets=["base", "models"]
+    )
+    return [row for row in rows if chosen in ("all", row.recipe.corpus)]
+
+
+def _reference(rows: list[Row]) -> int:
+    labels = {row.run: row.label for row in rows}
+    if len(rows) < 2:
+        return 0
+    first = next((row.run for row in rows if row.facts), None)
+    return list(labels).index(url.select(tr("Mark differences from"), "base", labels, first))
+
+
+def _open(rows: list[Row], label: str) -> None:
+    for row in rows:
+        if shown(row.label) == label:
+            url.put(run=row.run, view=None, snapshot=None, watch=None, **form.showing(row.recipe))
+
+
+def _table(rows: list[Row], scored: list[Benchmark], reference: int, is_full: bool) -> None:
+    settings = run_columns.setting_columns(rows)
+    shared = run_columns.shared_settings(settings)
+    columns: run_columns.Columns = {msg("Run"): [row.label for row in rows]}
+    if is_full or any(row.state != "finished" for row in rows):
+        columns[msg("State")] = [STATES.get(row.state, UNFINISHED) for row in rows]
+    columns |= {label: cells for label, cells in settings.items() if is_full or label not in shared}
+    columns |= run_columns.cost_columns(rows, is_full)
+    for benchmark in scored:
+        columns |= run_columns.score_columns(rows, benchmark, is_full)
+    marked = run_columns.differing_cells(settings, reference)
+    with st.container(key="run-table"):
+        finished = [row.run for row in rows if row.state == "finished"]
+        markup.table(columns, "runs", partial(_open, rows), tr("Runs side by side"), finished, marked=marked)
+    notes = [
+        msg("Click a run to open it."),
+        msg("Each is scored on the items that it knows; brackets are 95% intervals.") if scored else None,
+        about_losses(rows),
+    ]
+    if any(row.recipe.corpus == "glosses" and row.marks for row in rows):
+        notes.append(DICTIONARY_NOTE)
+    st.caption(shown(sentences(*notes)))
+    if shared and not is_full and any(row.facts for row in rows):
+        with st.expander(tr("The same in every finished run that has the setting"), len(rows) == 1):
+            st.write(shown(msg("{values}", values=list(map(_setting, shared.items())))))
+
+
+def _setting(pair: tuple[str, Any]) -> str:
+    label, value = pair
+    return msg(
+        "{setting} **{value}**", setting=label, value=f"{value:,}" if type(value) is int else plain(value)
+    )
+
+
+def _lead(rows: list[Row], benchmark: Benchmark) -> None:
+    marks = {row.label: run_columns.mark_for(row, benchmark) for row in rows if row.state == "finished"}
+    telling = {label: mark for label, mark in marks.items() if mark and mark.is_telling}
+    if len(telling) > 1:
+        lead = run_rows.need_lead(list(telling.values()), benchmark)
+        st.markdown(shown(about_lead(benchmark.label, list(telling), list(telling.values()), lead)))
+
+
+def _train_again(row: Row) -> None:
+    """The click outlasts the reading of its corpus."""
+    try:
+        own_runs.keep(row.recipe)
+    except InputError as error:
+        news.tell(error.message, lasting=True)
+    del st.session_state[AGAIN]
+    st.rerun()
+
+
+def _mending(rows: list[Row]) -> None:
+    for row in rows:
+        if row.state in ("interrupted", "damaged"):
+            label = tr("Train again: {run}", run=plain(row.label))
+            if st.button(label, key=f"again-{row.run}", icon=":material/replay:"):
+                st.session_state[AGAIN] = row.run
+            if st.session_state.get(AGAIN) == row.run:
+                with section():
+                    _train_again(row)
+
+
+def _own_lists(scored: list[Benchmark]) -> dict[str, Any]:
+    """As Evaluate's address names them."""
+    own = [benchmark for benchmark in scored if not benchmark.is_built_in]
+    lists = {
+        "own_pairs": [benchmark.key for benchmark in own if not benchmark.is_analogies],
+        "own_analogies": [benchmark.key for benchmark in own if benchmark.is_analogies],
+    }
+    return {name: "|".join(ids) for name, ids in lists.items() if ids}
+
+
+def _onward(rows: list[Row], scored: list[Benchmark]) -> None:
+    finished = {row.run: row.label for row in rows if row.state == "finished"}
+    if not finished:
+        return
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        corpus = list(finished)[-1].partition(":")[0]  # runs on other texts may share no word with it
+        latest = [run for run in finished if run.startswith(f"{corpus}:")][-MOST_ONWARD:]
+        chosen = url.several(tr("Look closer at up to four"), "models", finished, latest, MOST_ONWARD)
+        if len(chosen) > 1:
+            link("compare", corpus=chosen[0].partition(":")[0], models="|".join(chosen))
+        if chosen:
+            link("evaluate", models="|".join(chosen), **_own_lists(scored))
+
+
+@st.fragment(run_every=1)
+def _follow(unfinished: list[str]) -> None:
+    if under_way.runs_of(shelf().workspace) != unfinished:
+        st.rerun()
+
+
+def show_runs() -> None:
+    unfinished, rows = under_way.runs_of(shelf().workspace), _distinct(run_rows.stored_rows())
+    if not rows:
+        st.info(tr("You have no runs yet. Each one that you train is listed here, beside the others."))
+        st.button(tr("Train one"), on_click=lambda: url.put(view=None), type="primary")
+        return
+    controls, benchmarks, is_scored = st.container(), _distinct(run_rows.benchmarks()), False
+    with st.container(), section():
+        rows, is_scored = run_rows.need_complete(rows, benchmarks), True
+    with controls, st.container(horizontal=True, vertical_alignment="bottom"):
+        rows = _of_chosen_corpus(rows)
+        reference = _reference(rows)
+        is_full = url.toggle(
+            tr("Every column"),
+            "full",
+            help=tr("All settings, and each number by itself, as for a spreadsheet."),
+        )
+    scored = [benchmark for benchmark in benchmarks if run_columns.has_a_score(rows, benchmark)]
+    _table(rows, scored, reference, is_full)
+    for sentence in about_unscored(rows, [benchmark for benchmark in benchmarks if benchmark not in scored]):
+        st.info(shown(sentence))
+    with st.container():
+        for benchmark in scored if is_scored else []:
+            with section():
+                _lead(rows, benchmark)
+    _mending(rows)
+    _onward(rows, scored)
+    if unfinished:
+        _follow(unfinished)

@@ -1,0 +1,169 @@
+"""The runs of a workspace with their facts and scores, kept in `about` so that each run is loaded once."""
+
+import contextlib
+from collections.abc import Callable, Sequence
+from dataclasses import asdict, dataclass, replace
+from functools import partial
+from typing import Any, Literal
+
+from embedcore.errors import InputError
+from embedcore.evaluation import intrinsic
+from embedcore.evaluation.word_lists import load_analogies, load_word_pairs
+from embedcore.files.source import collected_warnings
+from embedcore.messages import msg
+from embedcore.record.facts import Facts, TextFacts
+from embedcore.record.marks import Items, Lead, Mark, lead_among, mark_of, marks_from_json
+from embedcore.text.preparation import USUAL
+from embedcore.vectors.vectors import Vectors
+from embedcore.workspace.base import Workspace
+from embedcore.workspace.item import Item
+from embedui.work import under_way
+from embedui.work.jobs import QUEUE, Job
+from embedui.work.own_runs import text_facts
+from embedui.work.runs import Recipe, corpus_label, run_label
+from embedui.work.shelf import shelf
+from embedui.work.waiting import Request, need
+
+QUICK_WORDS = 100_000  # in all the runs to score; more would hold up the short lane
+_DAMAGED: dict[str, Any] = {"state": "damaged"}
+
+
+@dataclass(frozen=True)
+class Benchmark:
+    key: str
+    label: str
+    is_analogies: bool
+    is_built_in: bool  # and so in English
+    load: Callable[[], Items]
+
+
+@dataclass(frozen=True)
+class Row:
+    recipe: Recipe
+    label: str
+    state: under_way.State | Literal["damaged"]
+    corpus: str  # its name
+    preparation: dict[str, Any]  # in outline
+    facts: Facts | None
+    marks: dict[str, Mark]  # by benchmark
+
+    @property
+    def run(self) -> str:
+        return str(self.recipe)
+
+
+def _own_items(workspace: Workspace, item: Item) -> Items:
+    with collected_warnings():  # Evaluate shows them
+        return (load_analogies if item.kind == "analogies" else load_word_pairs)(workspace.load(item)[0])
+
+
+def benchmarks() -> list[Benchmark]:
+    """The visitor's own, then the built-in ones."""
+    workspace = shelf().workspace
+    own = [
+        Benchmark(item.id, item.name, item.kind == "analogies", False, partial(_own_items, workspace, item))
+        for item in workspace.items("word_pairs", "analogies")
+    ]
+    pairs = [
+        Benchmark(key, label, False, True, partial(intrinsic.builtin_pairs, key))
+        for key, label in intrinsic.SIMILARITY_SETS.items()
+    ]
+    return [
+        *own,
+        *pairs,
+        Benchmark("google", msg("Google analogies"), True, True, intrinsic.builtin_analogies),
+    ]
+
+
+def stored_rows() -> list[Row]:
+    """The oldest first. Nothing is loaded."""
+    own, rows = shelf(), []
+    for item in own.workspace.items("run"):
+        with contextlib.suppress(InputError):  # of a method that this release lacks
+            recipe = Recipe.parse(item.id)
+            corpus = own.workspace.get(recipe.corpus)
+            row = Row(
+                recipe,
+                run_label(item.id),
+                own.state_of(item.id) if own.workspace.is_whole(item) else "damaged",
+                own.name_of(recipe.corpus) or corpus_label(recipe.corpus),
+                USUAL.outline | (corpus.about.get("preparation", {}) if corpus else {}),
+                Facts.from_json(item.about.get("facts")),
+                marks_from_json(item.about.get("marks")),
+            )
+            rows.append(row)
+    return rows
+
+
+@dataclass(frozen=True)
+class _Lacking:
+    row: Row
+    vectors: Callable[[Job], Vectors]
+    text: TextFacts | None
+
+
+def _lacking(workspace: Workspace, row: Row) -> _Lacking:
+    text, item = None if row.facts else text_facts(row.recipe), workspace.get(row.run)
+    if item and item.size:
+        return _Lacking(row, lambda job: workspace.load(item), text)
+    request = row.recipe.request()  # a hosted workspace keeps only the recipe of a run on public text
+    if not QUEUE.has_result(request.key):
+        return _Lacking(row, request.work, text)
+    vectors = need(request)
+    return _Lacking(row, lambda job: vectors, text)
+
+
+def _complete(
+    workspace: Workspace, lacking: Sequence[_Lacking], wanted: Sequence[Benchmark], job: Job
+) -> dict[str, dict[str, Any]]:
+    """The changes to each row. Each is stored as soon as it is known."""
+    items, changes = {}, {}
+    for benchmark in wanted:
+        with contextlib.suppress(InputError):
+            items[benchmark.key] = benchmark.load()
+    for done, one in enumerate(lacking):
+        job.report(done / len(lacking), msg("{place} of {total}", place=done + 1, total=len(lacking)))
+        if one.row.facts and one.row.marks.keys() >= items.keys():  # it lacks only a list that is damaged
+            continue
+        try:
+            vectors = one.vectors(job)
+        except InputError:
+            changes[one.row.run] = _DAMAGED
+            continue
+        facts = one.row.facts or Facts.of(vectors, one.text)
+        marks = {key: one.row.marks.get(key) or mark_of(vectors, own) for key, own in items.items()}
+        changes[one.row.run] = {"facts": facts, "marks": marks}
+        with contextlib.suppress(InputError):  # a full workspace still shows them
+            stored = {key: asdict(mark) for key, mark in marks.items()}
+            workspace.update(one.row.run, facts=facts.to_json(), marks=stored)
+    return changes
+
+
+def need_complete(rows: Sequence[Row], wanted: Sequence[Benchmark]) -> list[Row]:
+    """With whatever facts and scores they lack, from one job."""
+    workspace, keys = shelf().workspace, [benchmark.key for benchmark in wanted]
+    finished = [row for row in rows if row.state == "finished"]
+    lacking, changes = [], {}
+    for row in finished:
+        if not (row.facts and row.marks.keys() >= set(keys)):
+            try:
+                lacking.append(_lacking(workspace, row))
+            except InputError:  # its corpus cannot be opened
+                changes[row.run] = _DAMAGED
+    if lacking:
+        # Named by all the runs, as those that lack something grow fewer while it works.
+        items = [(item.id, item.added, item.checksum) for item in workspace.items("run")]
+        content = ("marks", workspace.id, items, [row.run for row in finished], keys)
+        words = sum(one.row.facts.words if one.row.facts else QUICK_WORDS for one in lacking)
+        is_stored = all((item := workspace.get(one.row.run)) and item.size for one in lacking)
+        work = partial(_complete, workspace, lacking, wanted)
+        lane: Any = "short" if words <= QUICK_WORDS and is_stored else "long"
+        changes |= need(Request(msg("Scoring your runs"), content, work, lane))
+    return [replace(row, **changes.get(row.run, {})) for row in rows]
+
+
+def need_lead(marks: Sequence[Mark], benchmark: Benchmark) -> Lead:
+    content = ("lead", benchmark.key, marks)
+    return need(
+        Request(msg("Comparing the scores"), content, lambda job: lead_among(marks, benchmark.load()))
+    )

@@ -1,0 +1,147 @@
+"""The table of runs: what differs, what is scored, what is concluded, and how little is loaded."""
+
+import csv
+import io
+import re
+from dataclasses import asdict
+
+import numpy as np
+import pytest
+
+import embedcore as ec
+from embedcore.evaluation import intrinsic
+from embedcore.files import Upload
+from embedcore.record.marks import Lead, Mark, lead_among, mark_of, marks_from_json
+from embedcore.workspace import adding, on_disk
+from embedui.views.train.run_sentences import about_lead
+from embedui.work.jobs import QUEUE
+from tests.pages.test_train_page import ENDLESS, glance, job_of, press
+from tests.pages.test_workspace import data, restart, train  # noqa: F401
+
+PAIRS = [(f"a{n}", f"b{n}", float(n)) for n in range(120)]
+
+
+def rated(noise, seed=0, known=range(120)):
+    """Vectors whose cosines follow the ratings, but for noise."""
+    angles = (1.5 - np.arange(120) / 120 + np.random.default_rng(seed).normal(0, noise, 120)).clip(0, 3)
+    words = [word for n in known for word in PAIRS[n][:2]]
+    return ec.Vectors(words, [row for n in known for row in ([1, 0], [np.cos(angles[n]), np.sin(angles[n])])])
+
+
+@pytest.mark.parametrize(
+    ("models", "rival", "said"),
+    [
+        ([rated(0.6), rated(0.02), rated(0.9)], None, "**1** is ahead of every other"),
+        ([rated(0.3, 1), rated(0.3, 2), rated(2)], 0, "no clear winner"),
+        ([rated(0.02, known=range(70)), rated(0.9, known=range(50, 120))], 1, "too few items in common"),
+        ([rated(0.2), rated(0.2)], 1, "0 and 1 share the highest"),
+    ],
+)
+def test_a_lead_is_that_of_the_paired_interval_on_common_items(models, rival, said):
+    marks = list(marks_from_json({str(n): asdict(mark_of(m, PAIRS)) for n, m in enumerate(models)}).values())
+    lead = lead_among(marks, PAIRS)
+    scores = [intrinsic.score_pairs(model, PAIRS)["score"] for model in models]
+    assert [mark.score for mark in marks] == scores and lead.best == np.argmax(scores)
+    assert (lead.rival is None) == (rival is None) and said in about_lead("x", "012", marks, lead)
+    if lead.sign is not None:
+        cosines = [intrinsic.pair_cosines(models[place], PAIRS) for place in lead[:2]]
+        assert lead.sign == intrinsic.rho_difference(*cosines, np.arange(120.0)).sign
+
+
+def test_a_score_on_easier_items_is_not_a_win():
+    marks = [Mark(score, 0, 1, 50, 100, "") for score in (0.6, 0.5)]
+    assert "but b is clearly ahead of it on the 40" in about_lead("x", "ab", marks, Lead(0, 1, 40, -1))
+    assert lead_among(marks, PAIRS) == Lead(0, 1, 0)
+
+
+def test_analogies_are_compared_question_by_question():
+    words = [f"{side}{n}" for n in range(8) for side in "ab"]
+    sections = {"s": [(f"a{n}", f"b{n}", f"a{m}", f"b{m}") for n in range(9) for m in range(9) if n != m]}
+    exact = np.c_[np.eye(8).repeat(2, 0), [0, 1] * 8]
+    models = [ec.Vectors(words, matrix) for matrix in (np.random.default_rng(0).normal(size=(16, 9)), exact)]
+    marks = [mark_of(model, sections) for model in models]
+    assert (marks[1].score, marks[1].covered, marks[1].total) == (1, 56, 72)
+    assert np.bincount(marks[1].outcomes(72)).tolist() == [16, 0, 56]
+    assert lead_among(marks, sections) == Lead(1)
+
+
+def table(visitor):
+    drawn = next(one for one in visitor.components if one.get("name") == "runs")
+    header, *rows = csv.reader(io.StringIO(drawn["csv"].removeprefix("\ufeff")))
+    return {name: list(cells) for name, cells in zip(header, zip(*rows, strict=True), strict=True)}
+
+
+def marked(visitor):
+    return re.findall(r'wv-differs">(.*?)<', visitor.figure("runs"))
+
+
+def test_differences_are_marked_and_a_second_visit_loads_no_run(visitor, monkeypatch):
+    assert "no runs yet" in visitor.open("train", view="runs").text
+    runs = [
+        train(visitor, "royalty", epochs=3, **given) for given in ({}, {"dim": 8, "lr": 1e-4}, {"window": 1})
+    ]
+    visitor.shelf.workspace.update(runs[0], "=<b>base</b>")
+    shown = table(visitor.open("train", view="runs"))
+    assert list(shown)[:4] == ["Run", "Window", "Learning rate", "Words"]  # 8 dimensions were the default
+    assert marked(visitor) == ["0.0001", "1"] and marked(visitor.set(base=runs[2])) == ["2", "2", "0.0001"]
+    assert shown["Run"][0] == "'=<b>base</b>" and "&lt;b&gt;" in visitor.figure("runs")
+    assert [loss[-2] for loss in shown["Final loss"]] == [
+        "1",
+        "1",
+        "2",
+    ] and "cannot be compared" in visitor.text
+    assert "Epochs **3**" in visitor.text and "knows too few of the words" in visitor.text
+
+    expected = ec.evaluate(visitor.shelf.stored_run(runs[1], ""))["google_analogies"]
+    restart(monkeypatch)
+    monkeypatch.setattr(on_disk.DiskWorkspace, "load", lambda *_: pytest.fail("something was loaded"))
+    full = table(visitor.other_tab().open("train", view="runs", full=1))
+    assert float(full["Google analogies: accuracy"][1]) == expected["score"]
+    assert float(full["Google analogies: 95% to"][1]) == expected["interval"][1]
+    assert (full["Google analogies: covered"][1], full["Epochs"]) == (str(expected["covered"]), ["3"] * 3)
+
+
+def test_chinese_text_is_scored_only_on_the_visitors_own_pairs(foreigner):
+    run = train_as(foreigner, "chinese")
+    assert "their\xa0words\xa0are\xa0English" in foreigner.open("train", view="runs").text
+    train_as(foreigner, "royalty")
+    vectors = foreigner.shelf.stored_run(run, "")
+    pairs = [(vectors.words[0], word, n) for n, word in enumerate(vectors.words[1:9])]
+    upload = Upload("对.txt", "\n".join("\t".join(map(str, pair)) for pair in pairs).encode())
+    adding.add(foreigner.shelf.workspace, "word_pairs", [upload], upload.name)
+    shown = table(foreigner.open("train", view="runs"))
+    own, built_in = (cells for name, cells in shown.items() if "对.txt" in name or "Google" in name)
+    assert f"{ec.evaluate(vectors, pairs)['pairs']['score']:.3f}" in own[0] and "to\xa0go\xa0by" in own[0]
+    assert "known:\xa00\xa0of\xa08" in own[1] and "not\xa0English" in built_in[0]
+    assert foreigner.ill_written_numbers == []
+    assert [text for text in foreigner.untranslated if "txt" not in text] == []
+
+
+def train_as(foreigner, corpus):
+    page = foreigner.open("train", corpus=corpus, method="ppmi", run="animals:count")
+    return page.click("start-run").query["run"]
+
+
+def test_unfinished_interrupted_and_damaged_runs_are_shown_as_such(visitor, data, monkeypatch):  # noqa: F811
+    damaged = train(visitor, "animals", method="ppmi")
+    (path,) = data.rglob("*.safetensors")
+    path.write_bytes(path.read_bytes()[:-1] + b"\xff")
+    job = job_of(press(visitor.open("train", **ENDLESS), "Train"))
+    assert table(glance(visitor, "train", view="runs"))["State"][1] == "unfinished"
+    job.watchers = {}
+    assert job.finished.wait(60)
+    visitor.shelf.workspace.update(damaged, "first", marks="none")
+    restart(monkeypatch)
+    visitor.shelf.workspace.update(damaged, facts={"written": "otherwise"})
+    again = visitor.other_tab().open("train", view="runs")
+    assert table(again)["State"] == ["damaged", "interrupted"]
+    again.click(f"again-{damaged}").settle()
+    assert dict(zip(*list(table(again).values())[:2], strict=True))["first"] == "finished"
+
+
+def test_a_hosted_run_that_keeps_only_its_recipe_is_scored(visitor, monkeypatch):
+    monkeypatch.setenv("EMBEDCORE_PROFILE", "hosted")
+    run = train(visitor, "royalty", method="ppmi", window=3)
+    assert not visitor.shelf.workspace.get(run).size
+    monkeypatch.setattr(QUEUE, "has_result", lambda key: False)
+    assert "Google analogies: accuracy" in table(visitor.open("train", view="runs"))
