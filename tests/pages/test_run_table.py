@@ -123,20 +123,22 @@ def train_as(foreigner, corpus):
 
 
 def test_unfinished_interrupted_and_damaged_runs_are_shown_as_such(visitor, data, monkeypatch):  # noqa: F811
-    damaged = train(visitor, "animals", method="ppmi")
-    (path,) = data.rglob("*.safetensors")
-    path.write_bytes(path.read_bytes()[:-1] + b"\xff")
     job = job_of(press(visitor.open("train", **ENDLESS), "Train"))
-    assert table(glance(visitor, "train", view="runs"))["State"][1] == "unfinished"
+    assert table(glance(visitor, "train", view="runs"))["State"] == ["unfinished"]
     job.watchers = {}
     assert job.finished.wait(60)
-    visitor.shelf.workspace.update(damaged, "first", marks="none")
     restart(monkeypatch)
-    visitor.shelf.workspace.update(damaged, facts={"written": "otherwise"})
+    damaged = train(again := visitor.other_tab(), "animals", method="ppmi")
+    again.shelf.workspace.update(damaged, "kept", facts={"written": "otherwise"}, marks="otherwise")
+    (path,) = data.rglob("*.safetensors")
+    path.write_bytes(path.read_bytes()[:-1] + b"\xff")
+    restart(monkeypatch)
     again = visitor.other_tab().open("train", view="runs")
-    assert table(again)["State"] == ["damaged", "interrupted"]
-    again.click(f"again-{damaged}").settle()
-    assert dict(zip(*list(table(again).values())[:2], strict=True))["first"] == "finished"
+    assert table(again)["State"] == ["interrupted", "damaged"]
+    again.click(f"again-{damaged}")
+    assert (job := job_of(again)) is None or job.finished.wait(60)
+    mended = table(again.settle())
+    assert (mended["Run"][1], mended["State"]) == ("kept", ["interrupted", "finished"])
 
 
 def test_a_hosted_run_that_keeps_only_its_recipe_is_scored(visitor, monkeypatch):
