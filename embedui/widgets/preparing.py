@@ -30,7 +30,7 @@ def _stop_words(key: str, start: frozenset[str]) -> list[str]:
         tr("Leave out the function words of"),
         list(LANGUAGES),
         whole,
-        format_func=lambda code: shown(LANGUAGES[code]),
+        format_func={code: shown(label) for code, label in LANGUAGES.items()}.__getitem__,
         placeholder=tr("no language"),
         **_kept(key, "languages"),
     )
@@ -47,7 +47,7 @@ def options(key: str, start: Preparation = USUAL) -> Preparation:
         tr("Split into"),
         list(SPLITS),
         list(SPLITS).index(start.split),
-        format_func=lambda name: shown(SPLITS[name]),
+        format_func={name: shown(label) for name, label in SPLITS.items()}.__getitem__,
         **_kept(key, "split"),
     )
     with st.container(horizontal=True):
@@ -64,7 +64,7 @@ def options(key: str, start: Preparation = USUAL) -> Preparation:
             tr("Terms to keep whole, one a line"),
             "\n".join(start.dictionary),
             height=68,
-            placeholder="tide mill\n词向量",  # not translated
+            placeholder=tr("tide mill\n词向量"),
             **_kept(key, "terms"),
         )
     return preparation_of(lowercase, split, stop_words, entries_of(terms), phrases)

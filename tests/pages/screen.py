@@ -7,6 +7,7 @@ import re
 from functools import cache
 
 from embedcore.text.catalogue import CATALOGUE
+from embedui.widgets.own_text import SAMPLE
 from tools import messages
 
 PROSE = ("title", "subheader", "markdown", "caption", "info", "warning", "error", "success", "toast")
@@ -55,6 +56,8 @@ def own_words(visitor):
     """What must be wholly the app's own text: prose, labels, headings of tables and axes."""
     texts = [element.value for kind in PROSE for element in visitor.app.get(kind)]
     for element in visitor.app:
+        if (getattr(element, "key", None) or "").startswith("as-written-") and " " not in element.label:
+            continue  # a button that bears the visitor's word
         for holder in (proto := getattr(element, "proto", None), getattr(proto, "popover", None)):
             texts += [getattr(holder, field, "") for field in ("label", "help", "placeholder")]
     for data in visitor.components:
@@ -106,7 +109,8 @@ def untranslated(visitor):
     ]
     for text in all_words(visitor):
         is_label = text[0].isupper() and text in templates() and text not in NAMES
-        if is_label or any(piece in text for piece in _english()):
+        is_sample = text.strip("⟦⟧") in SAMPLE  # the translated sample, which the preview shows as data
+        if is_label or (not is_sample and any(piece in text for piece in _english())):
             missed.append(text)
     return list(dict.fromkeys(missed))
 

@@ -152,7 +152,7 @@ def test_a_word_that_preparing_took_away_gets_that_reason():
 
 
 def test_a_guessed_column_keeps_its_warning_until_one_is_chosen(visitor):
-    table = "first,second\n" + "the otter swam across the river,a heron stood in the reeds\n" * 5
+    table = "id,first,second\n" + "7,the otter swam across the river,a heron stood in the reeds\n" * 5
     assert "second" in visitor.open("files").upload("two.csv", table).settle().app.warning[0].value
     next(box for box in visitor.app.selectbox if box.label == "Text column").set_value("second")
     assert not visitor.settle().app.warning and "heron" in visitor.figure("tokens")

@@ -141,7 +141,7 @@ def _ranking(choice: Choice, texts: list[str], query: list[str]) -> None:
     documents = [tokenise(text) for text in texts]
     scores = {
         tr("counts"): retrieval.by_counts(documents, query),
-        "TF-IDF": retrieval.by_tfidf(documents, query),
+        tr("TF-IDF"): retrieval.by_tfidf(documents, query),
     }
     model = None
     with section():
