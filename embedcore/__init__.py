@@ -12,6 +12,9 @@ if TYPE_CHECKING:
     from embedcore.evaluation.word_lists import load_analogies, load_word_pairs
     from embedcore.maps.word_map import project
     from embedcore.methods.train import train
+    from embedcore.tasks.text_classifier import classify
+    from embedcore.tasks.two_languages import align
+    from embedcore.tasks.vectorizer import TextVectorizer
     from embedcore.text.catalogue import load_corpus
     from embedcore.text.corpus import Corpus
     from embedcore.text.labelled import load_labelled
@@ -23,7 +26,10 @@ if TYPE_CHECKING:
 __all__ = [
     "Corpus",
     "InputError",
+    "TextVectorizer",
     "Vectors",
+    "align",
+    "classify",
     "evaluate",
     "load_analogies",
     "load_corpus",
@@ -39,7 +45,10 @@ __all__ = [
 _MODULES = {
     "Corpus": "text.corpus",
     "InputError": "errors",
+    "TextVectorizer": "tasks.vectorizer",
     "Vectors": "vectors.vectors",
+    "align": "tasks.two_languages",
+    "classify": "tasks.text_classifier",
     "evaluate": "evaluation.intrinsic",
     "load_analogies": "evaluation.word_lists",
     "load_corpus": "text.catalogue",

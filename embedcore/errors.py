@@ -11,6 +11,13 @@ class InputError(ValueError):
     """A file, word or setting was refused. The text names the cause.
 
     It takes a template and its values, as `msg` does, or a message.
+
+    >>> import embedcore as ec
+    >>> try:
+    ...     ec.Vectors(["cat"], [[1.0]])["qq"]
+    ... except ec.InputError as error:
+    ...     print(error)
+    'qq' is not in the vocabulary.
     """
 
     def __init__(self, template: object = "", /, *more: object, **values: Any) -> None:

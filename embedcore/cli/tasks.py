@@ -2,27 +2,34 @@
 
 import json
 import os
-import warnings
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
 import click
 
-from embedcore.cli.console import progress_bar
 from embedcore.cli.flags import setting_flags
 from embedcore.cli.outputs import protect_inputs, vector_files
 from embedcore.errors import InputError
-from embedcore.tasks import datasets
-from embedcore.tasks.baselines import majority_accuracy, tfidf_accuracy
-from embedcore.tasks.parallel import split_pairs
+from embedcore.tasks import datasets, text_classifier, two_languages
+from embedcore.tasks.options import settings_of
 from embedcore.tasks.settings import AlignSettings, ClassifierSettings
-from embedcore.tasks.splits import read_sizes, split_in_order, split_task
-from embedcore.tasks.task import Task
+from embedcore.tasks.splits import read_sizes
 from embedcore.text.labelled import load_labelled
 from embedcore.text.parallel import load_parallel
-from embedcore.vectors.readers.loading import load_vectors
 from embedcore.vectors.writers.saving import check_suffix
+
+CLASSIFIER_FACTS = (
+    "test_accuracy",
+    "validation_accuracy",
+    "majority_accuracy",
+    "tfidf_accuracy",
+    "init_coverage",
+    "train_examples",
+    "validation_examples",
+    "test_examples",
+    "best_epoch",
+)
 
 
 def shared_flags(command: Callable[..., None]) -> Callable[..., None]:
@@ -30,13 +37,7 @@ def shared_flags(command: Callable[..., None]) -> Callable[..., None]:
     return click.option("--json", "as_json", is_flag=True, help="Print JSON.")(command)
 
 
-def _given(settings: dict[str, Any]) -> dict[str, Any]:
-    return {name: value for name, value in settings.items() if value is not None}
-
-
-def _print(results: dict[str, Any], notes: list[str], as_json: bool) -> None:
-    for note in notes:
-        warnings.warn(note, stacklevel=1)
+def _print(results: dict[str, Any], as_json: bool) -> None:
     if as_json:
         click.echo(json.dumps(results, indent=2))
         return
@@ -46,7 +47,8 @@ def _print(results: dict[str, Any], notes: list[str], as_json: bool) -> None:
             click.echo(f"{name.replace('_', ' '):22}{shown}")
 
 
-def _read_task(data: str, test: str | None, split: str | None, *reading: str | None) -> Task:
+def _examples(data: str, test: str | None, split: str | None, *reading: str | None) -> dict[str, Any]:
+    """As the arguments of `embedcore.classify`."""
     if test and split:
         raise InputError("--test and --split both choose the test texts: give one of them.")
     sizes = None if split is None else read_sizes(split)
@@ -54,12 +56,10 @@ def _read_task(data: str, test: str | None, split: str | None, *reading: str | N
         if test or sizes:
             flag = "--test" if test else "--split"
             raise InputError(f"{data} has test texts of its own. Use {flag} with a file as DATA.")
-        return datasets.load_task(data)
+        return {"texts": data}
     table, tested = load_labelled(data, *reading), load_labelled(test, *reading) if test else None
-    if sizes:
-        return split_in_order(Path(data).name, table.texts, table.labels, sizes)
-    held_out = (tested.texts, tested.labels) if tested else None
-    return split_task(Path(data).name, table.texts, table.labels, held_out)
+    given = {"texts": table.texts, "labels": table.labels, "name": Path(data).name}
+    return given | {"test": tested, "split": sizes}
 
 
 @click.command(epilog=f"DATA may also be one of: {', '.join(datasets.TASKS)}.")
@@ -91,39 +91,22 @@ def classify(
     DATA is a table with the columns text and label, a fastText file, or a folder or archive with one folder
     for each class.
     """
-    settings = ClassifierSettings(**_given(given))
+    settings_of(ClassifierSettings, given)  # refused before any file is read
     if out:
         protect_inputs(check_suffix(out), [data, test, *vector_files(init)])
     if init and given["dim"]:
         raise InputError("Starting vectors have their own dimensions: give --init or --dim, not both.")
-    task = _read_task(data, test, split, text_column, label_column, encoding)
-    start, notes = load_vectors(init) if init else None, list(task.notes)
-    if start and datasets.has_seen_test_texts(start, task):
-        notes.append(f"{init} was trained on text that holds the test texts, which may flatter the accuracy.")
-    if start and datasets.has_learned_labels(start, task):
-        notes.append(f"{init} was trained on the labels of {task.name}, which may flatter the accuracy.")
-    from embedcore.tasks.classify import train_classifier
-    from embedcore.tasks.starting import coverage
-
-    with progress_bar("classifier") as report:
-        trained = train_classifier(task, settings, start, report)
+    examples = _examples(data, test, split, text_column, label_column, encoding)
+    trained = text_classifier.classify(**examples, init=init, **given)
     if out:
         trained.vectors.save(out)
-    results = {
-        "test_accuracy": trained.test_accuracy,
-        "validation_accuracy": trained.validation_accuracy,
-        "majority_accuracy": majority_accuracy(task),
-        "tfidf_accuracy": tfidf_accuracy(task),
-        **({"init_coverage": coverage(start, task)} if start else {}),
-        "train_examples": len(task.train),
-        "validation_examples": len(task.validation),
-        "test_examples": len(task.test),
-        "best_epoch": trained.best_epoch,
+    names = [name for name in CLASSIFIER_FACTS if init or name != "init_coverage"]
+    results = {name: getattr(trained, name) for name in names} | {
         "seconds": trained.vectors.origin.seconds,
-        "classes": task.classes,
+        "classes": trained.classes,
         "confusion": trained.confusion.tolist(),
     }
-    _print(results, notes, as_json)
+    _print(results, as_json)
 
 
 @click.command(epilog=f"PAIRS may also be one of: {', '.join(datasets.PAIRS)}.")
@@ -153,27 +136,23 @@ def align(
     PAIRS is a table, lines of "a ||| b", or an archive of two files. With SECOND, each file holds one
     language, line for line.
     """
-    settings = AlignSettings(**_given(given))
+    settings_of(AlignSettings, given)  # refused before any file is read
     protect_inputs([*check_suffix(out_source), *check_suffix(out_target)], [pairs, second])
     if pairs in datasets.PAIRS and second is None and not os.path.lexists(pairs):
-        parallel = datasets.load_pairs(pairs)
+        trained = two_languages.align(pairs, **given)
     else:
         table = load_parallel(pairs, second, source_column, target_column, encoding)
-        parallel = split_pairs(Path(pairs).name, table.source, table.target)
-    from embedcore.tasks.align import train_bilingual
-
-    with progress_bar("bilingual") as report:
-        trained = train_bilingual(parallel, settings, report)
+        trained = two_languages.align(table.source, table.target, name=Path(pairs).name, **given)
     trained.source.save(out_source)
     trained.target.save(out_target)
     results = {
-        "retrieval_accuracy": trained.retrieval,
-        "train_pairs": len(parallel.train),
-        "held_out_pairs": len(parallel.test),
+        "retrieval_accuracy": trained.retrieval_accuracy,
+        "train_pairs": trained.train_pairs,
+        "held_out_pairs": trained.held_out_pairs,
         "source_words": len(trained.source),
         "target_words": len(trained.target),
-        "loss": trained.curve[-1].loss,
-        "mean_norm": trained.curve[-1].norm,
+        "loss": trained.loss,
+        "mean_norm": trained.mean_norm,
         "seconds": trained.source.origin.seconds,
     }
-    _print(results, parallel.notes, as_json)
+    _print(results, as_json)

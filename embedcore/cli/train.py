@@ -4,14 +4,14 @@ from typing import Any
 
 import click
 
-from embedcore.cli.console import announce_saved, progress_bar
+from embedcore.cli.console import announce_saved
 from embedcore.cli.flags import setting_flags
-from embedcore.cli.outputs import protect_inputs
-from embedcore.methods.plan import Plan
+from embedcore.cli.outputs import protect_inputs, vector_files
+from embedcore.methods import train as training
 from embedcore.methods.registry import METHODS, SPECS
-from embedcore.methods.train import carry_out
 from embedcore.text.catalogue import CATALOGUE, load_corpus
 from embedcore.text.preparation import SPLITS
+from embedcore.vectors.readers.loading import load_vectors
 from embedcore.vectors.writers.saving import check_suffix
 
 
@@ -37,6 +37,7 @@ from embedcore.vectors.writers.saving import check_suffix
 @click.option("--stop-words", metavar="CODE|FILE", help="Leave these out: en, zh, de, es, fr, or a file.")
 @click.option("--dictionary", metavar="FILE", help="Terms to keep whole, one a line.")
 @click.option("--phrases/--no-phrases", default=False, help="Join collocations, such as new_zealand.")
+@click.option("--init", metavar="VECTORS", help="Go on from these vectors.")
 @setting_flags(SPECS)
 def train(
     corpus: tuple[str, ...],
@@ -49,6 +50,7 @@ def train(
     stop_words: str | None,
     dictionary: str | None,
     phrases: bool,
+    init: str | None,
     **settings: Any,
 ) -> None:
     """Build vectors from CORPUS: a catalogue name such as glosses, or files, or a folder.
@@ -57,15 +59,13 @@ def train(
     """
     is_built_in = len(corpus) == 1 and corpus[0] in CATALOGUE
     lists = filter(None, (stop_words, dictionary))
-    protect_inputs(check_suffix(out), [*([] if is_built_in else corpus), *lists])
+    protect_inputs(check_suffix(out), [*([] if is_built_in else corpus), *lists, *vector_files(init)])
     source = corpus[0] if len(corpus) == 1 else list(corpus)
     text = load_corpus(source, column, encoding, lowercase, split, stop_words, dictionary, phrases)
-    plan = Plan.of(text, method, settings)
-    with progress_bar(method) as report:
-        vectors = carry_out(plan, report)
+    vectors = training.train(text, method, init=load_vectors(init) if init else None, **settings)
     vectors.save(out)
-    used = " ".join(f"{name}={value}" for name, value in plan.used_settings.items())
     origin = vectors.origin
+    used = " ".join(f"{name}={value}" for name, value in origin.settings.items())
     click.echo(
         f"{method} on {text.token_count:,} tokens, {origin.seconds:.1f} s on {origin.device}: {used}",
         err=True,

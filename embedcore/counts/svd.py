@@ -1,9 +1,12 @@
 """Truncated SVD: from long sparse rows to short dense ones."""
 
+import threading
 from dataclasses import dataclass
 
 import numpy as np
 from scipy import sparse
+
+_one_at_a_time = threading.Lock()  # the limit on threads belongs to the whole process
 
 
 @dataclass(frozen=True)
@@ -22,12 +25,15 @@ class Factors:
 
 def factorise(matrix: sparse.csr_array, rank: int, seed: int = 0) -> Factors:
     from sklearn.utils.extmath import randomized_svd  # scikit-learn takes a second to import
+    from threadpoolctl import threadpool_limits
 
     smaller = min(matrix.shape)
     # With as many probes as the matrix is wide, the result is exact; small matrices can afford that.
     spare = smaller if smaller <= 300 else 10
-    left, values, _ = randomized_svd(
-        matrix, min(rank, smaller), n_oversamples=spare, n_iter=4, random_state=seed
-    )
+    # Rounding follows the number of BLAS threads, and a seed must repeat on any number of cores.
+    with _one_at_a_time, threadpool_limits(1, "blas"):
+        left, values, _ = randomized_svd(
+            matrix, min(rank, smaller), n_oversamples=spare, n_iter=4, random_state=seed
+        )
     left[np.diff(matrix.indptr) == 0] = 0  # rounding must not give a word with no contexts a direction
     return Factors(left, values)

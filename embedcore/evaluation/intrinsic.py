@@ -8,6 +8,7 @@ from typing import TypedDict
 
 import numpy as np
 
+from embedcore.display import notebook_table
 from embedcore.errors import unknown_choice
 from embedcore.evaluation.intervals import RESAMPLES, Difference, paired_bootstrap, wilson
 from embedcore.evaluation.own_items import Frame, Pair, given_analogies, given_pairs
@@ -229,6 +230,18 @@ def _best_answers(vectors: Vectors, queries: np.ndarray, excluded: list[list[int
     return best
 
 
+class Scores(dict[str, Score]):
+    """A dict by benchmark, which a notebook shows as a table."""
+
+    def _repr_html_(self) -> str:
+        header = ["benchmark", "score", "low", "high", "covered", "total", "reason"]
+        rows = [
+            [name, s["score"], *(s["interval"] or (None, None)), s["covered"], s["total"], s["reason"]]
+            for name, s in self.items()
+        ]
+        return notebook_table(msg("Scores, each with the ends of its 95% interval"), header, rows)
+
+
 def evaluate(
     vectors: Vectors,
     pairs: Iterable[Pair] | Source | Frame | None = None,
@@ -237,6 +250,12 @@ def evaluate(
     """Scores on WordSim-353, SimLex-999 and the Google analogies, and on your own `pairs` and `analogies`.
 
     Either may be the path of a file, and `pairs` a DataFrame. An undefined score is None, and has a reason.
+
+    >>> import embedcore as ec
+    >>> vectors = ec.Vectors(["cat", "dog", "car"], [[1, 0], [4, 3], [0, 1]])
+    >>> pairs = [("cat", "dog", 9), ("dog", "car", 4), ("cat", "car", 1)]
+    >>> ec.evaluate(vectors, pairs=pairs)["pairs"]["covered"]
+    3
     """
     VECTORS.require(vectors=vectors)
     pair_sets = {name: builtin_pairs(name) for name in SIMILARITY_SETS}
@@ -249,4 +268,4 @@ def evaluate(
     for name, sections in analogy_sets.items():
         scores[name] = answer_analogies(vectors, sections, "3cosadd").score()
         scores[f"{name}_3cosmul"] = answer_analogies(vectors, sections, "3cosmul").score()
-    return scores
+    return Scores(scores)

@@ -26,7 +26,12 @@ UNNAMED_SECTION = "all"
 
 
 def load_word_pairs(path: Source) -> list[tuple[str, str, float]]:
-    """Two words and a score from each row, in their own case."""
+    """Two words and a score from each row, in their own case.
+
+    >>> import embedcore as ec
+    >>> ec.load_word_pairs("pairs.csv")[0]
+    ('cat', 'dog', 7.5)
+    """
     SOURCE.require(path=path)
     name, rows = _read_rows(path, least=3)
     rated = [cells for _, cells in rows if len(cells) >= 3 and any(map(is_number, cells))]
@@ -139,7 +144,12 @@ def _score_column(
 
 
 def load_analogies(path: Source) -> dict[str, list[Question]]:
-    """Questions "a is to b as c is to d" by section. A line ": name" starts a section."""
+    """Questions "a is to b as c is to d" by section. A line ": name" starts a section.
+
+    >>> import embedcore as ec
+    >>> ec.load_analogies("questions.txt")
+    {'family': [('man', 'king', 'woman', 'queen')]}
+    """
     SOURCE.require(path=path)
     name, rows = _read_rows(path, least=4)
     sections: dict[str, list[Question]] = {}

@@ -25,6 +25,7 @@ class Method(ABC, Generic[S]):
     settings: type[S]  # those that it uses; it ignores the rest
     ready_made: ClassVar[bool] = True  # quick enough for the app to offer without a visit to Train
     reference: ClassVar[Reference | None] = None  # the work that a methods paragraph cites for it
+    can_go_on: ClassVar[bool] = False  # from earlier vectors
 
     def defaults(self, settings: S) -> dict[str, Any]:
         """Defaults that depend on other settings. `settings` has been adapted to the corpus."""
@@ -33,6 +34,10 @@ class Method(ABC, Generic[S]):
     def has_kernel(self, settings: S) -> bool:
         """Whether a compiled kernel trains this on a CPU."""
         return False
+
+    def repeatable_threads(self, settings: S) -> int:
+        """The most on which a seed always gives the same vectors."""
+        return 2 if self.has_kernel(settings) else 1
 
     def memory(self, run: Run[S]) -> float:
         """Roughly the bytes that building needs."""

@@ -14,8 +14,10 @@ from embedcore.methods.base import Method, NeuralMethod
 from embedcore.methods.registry import METHODS, SPECS
 from embedcore.text.corpus import Corpus
 from embedcore.training.device import choose_device
+from embedcore.training.going_on import PASSES, Start
 from embedcore.training.run import Run
-from embedcore.training.settings import adapted
+from embedcore.training.settings import FOR_THREADS, adapted
+from embedcore.vectors.vectors import VECTORS, Vectors
 
 TRAINER_VERSION = 1  # raise it when results change, so that cached runs are trained again
 
@@ -27,12 +29,41 @@ def checked(name: str, value: Any) -> Any:
     return SPECS[name].checked(name, value)
 
 
+def _repeatable(corpus: Corpus, most_threads: int, has_device: bool) -> dict[str, Any]:
+    """The quickest path on which a seed repeats. It must not depend on the machine's cores."""
+    threads = {"threads": 1 if corpus.token_count < FOR_THREADS else most_threads}
+    return threads if has_device or choose_device() == "cpu" else threads | {"device": "cpu"}
+
+
+def _fitted_to(init: Vectors, definition: Method, given: dict[str, Any]) -> dict[str, Any]:
+    VECTORS.require(init=init)
+    if not definition.can_go_on:
+        raise InputError(
+            "{method} cannot go on from earlier vectors (init). These can: {methods}.",
+            method=definition.label,
+            methods=[name for name, method in METHODS.items() if method.can_go_on],
+        )
+    if init.is_sparse:
+        raise InputError("The earlier vectors (init) must be dense, and these are sparse counts. Use svd.")
+    if given.get("dim", init.dim) != init.dim:
+        raise InputError(
+            "The earlier vectors (init) have {theirs:,} dimensions, so dim cannot be {dim:,}.",
+            theirs=init.dim,
+            dim=given["dim"],
+        )
+    if given.get("output", "v") != "v":
+        raise InputError("A run that goes on from earlier vectors (init) gives centre vectors: use output v.")
+    return given | {"dim": init.dim}
+
+
 @dataclass(frozen=True, eq=False)
 class Plan(Run[Any]):
     """A run that knows its method."""
 
     @classmethod
-    def of(cls, corpus: Corpus, method: str, given: Mapping[str, Any] | None = None) -> Self:
+    def of(
+        cls, corpus: Corpus, method: str, given: Mapping[str, Any] | None = None, init: Vectors | None = None
+    ) -> Self:
         """Omitted settings adapt to the corpus and the method; given ones never change."""
         if not isinstance(corpus, Corpus):
             raise InputError(
@@ -46,12 +77,17 @@ class Plan(Run[Any]):
         given = {name: checked(name, value) for name, value in (given or {}).items() if value is not None}
         if "device" not in used and given.get("device", "auto") != "auto":
             choose_device(given["device"])  # an absent device is refused even where none is needed
-        values = adapted(corpus, given) | given
+        if init is not None:
+            given = _fitted_to(init, definition, given)
+        usual = adapted(corpus, given)
+        values = usual | given
         settings = definition.settings(**{name: values[name] for name in used if name in values})
         defaults = {name: value for name, value in definition.defaults(settings).items() if name not in given}
-        return cls(
-            corpus, method, replace(settings, **defaults), corpus.vocabulary.at_least(values["min_count"])
-        )
+        if "seed" in given and "threads" in used and "threads" not in given:
+            defaults |= _repeatable(corpus, definition.repeatable_threads(settings), "device" in given)
+        vocabulary = corpus.vocabulary.at_least(values["min_count"])
+        start = None if init is None else Start(init, vocabulary, min(PASSES / usual["epochs"], 1))
+        return cls(corpus, method, replace(settings, **defaults), vocabulary, start)
 
     @property
     def definition(self) -> Method:
@@ -69,13 +105,18 @@ class Plan(Run[Any]):
     def threads(self) -> int:
         return self.used_settings.get("threads", 1)
 
+    @property
+    def is_repeatable(self) -> bool:
+        return self.device == "cpu" and self.threads <= self.definition.repeatable_threads(self.settings)
+
     @cached_property
     def key(self) -> str:
         """Names the request by its content, so that one run serves everyone who asks for it."""
         content = [self.corpus.digest, self.method, self.used_settings, TRAINER_VERSION]
+        content += [self.start.digest] if self.start else []
         return hashlib.sha256(json.dumps(content).encode()).hexdigest()[:24]
 
     def require_room(self) -> None:
         dim = self.used_settings.get("dim", 0)  # without that setting the vectors are sparse
         advice = msg("Raise the minimum count, or use fewer dimensions or a smaller window.")
-        limits.require_room(len(self.vocabulary), dim, self.definition.memory(self), advice)
+        limits.require_room(len(self.words), dim, self.definition.memory(self), advice)

@@ -14,6 +14,7 @@ from embedcore.messages import msg, msg_n, sentences
 from embedcore.methods import citations
 from embedcore.methods.base import NeuralMethod
 from embedcore.methods.descent import ADAGRAD, about_descent, about_seed
+from embedcore.training.going_on import GoingOn, Start, TablesTrainer
 from embedcore.training.loop import History, Report, Trainer, fit
 from embedcore.training.run import Run
 from embedcore.training.sampling import Sampling
@@ -74,6 +75,8 @@ class LossCost(NamedTuple):
 
 
 class Word2VecMethod(NeuralMethod[S]):
+    can_go_on = True
+
     @abstractmethod
     def about_model(self, settings: S) -> str:
         """How a methods paragraph begins on it."""
@@ -106,11 +109,16 @@ class Word2VecMethod(NeuralMethod[S]):
         if not self.uses_kernel(run.settings, run.device):
             return super().build(run, report)
         trainer = self.kernel_trainer(run, _sampling(run), len(run.vocabulary))
+        if run.start:
+            return self._go_on(run, run.start, trainer, report)
         return _vectors(run, self._fit(run, trainer, report), *trainer.trained())
 
     def train_model(self, run: Run[S], report: Report | None = None) -> tuple[Word2Vec, Vectors]:
         model = self.untrained(run)
-        history = self._fit(run, self.torch_trainer(run, model, _sampling(run), run.device), report)
+        trainer = self.torch_trainer(run, model, _sampling(run), run.device)
+        if run.start:
+            return model, self._go_on(run, run.start, trainer, report)
+        history = self._fit(run, trainer, report)
         return model, _vectors(run, history, model.embeddings(), model.outside_vectors().cpu().numpy())
 
     def untrained(self, run: Run[S]) -> Word2Vec:
@@ -146,7 +154,8 @@ class Word2VecMethod(NeuralMethod[S]):
         tables = 6 + (4 * settings.window if settings.positional else 0)
         if self.has_kernel(settings) and settings.threads == 2:  # each thread has its own V and U
             tables += 2 * (1 + 2 * settings.window if settings.positional else 2)
-        return 4 * len(run.vocabulary) * settings.dim * tables
+        union = 3 * len(run.start.earlier) if run.start else 0
+        return 4 * (len(run.vocabulary) * tables + union) * settings.dim
 
     def seconds(self, run: Run[S]) -> float:
         settings, vocabulary = run.settings, run.vocabulary
@@ -205,6 +214,10 @@ class Word2VecMethod(NeuralMethod[S]):
                 nanoseconds=words * self.softmaxes(settings) * (5 + 0.07 * dim) + 8 * dim * slots,
             )
         raise unknown_choice("loss", settings.loss, LOSS.choices)
+
+    def _go_on(self, run: Run[S], start: Start, trainer: TablesTrainer, report: Report | None) -> Vectors:
+        going_on = GoingOn(trainer, start, run.corpus, run.settings.window)
+        return _vectors(run, self._fit(run, going_on, report), *going_on.trained())
 
     def _fit(self, run: Run[S], trainer: Trainer, report: Report | None) -> History:
         settings = run.settings

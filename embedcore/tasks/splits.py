@@ -113,9 +113,9 @@ def read_sizes(text: str) -> tuple[int, int, int]:
 
 
 def _checked_sizes(sizes: Sequence[int]) -> tuple[int, int, int]:
-    LIST.require(sizes=sizes)
+    LIST.require(split=sizes)
     if len(sizes := list(sizes)) != 3 or not all(map(is_whole, sizes)):
-        raise InputError("sizes must be three whole numbers, not {given}.", given=described(sizes))
+        raise InputError("split must be three whole numbers, not {given}.", given=described(sizes))
     train, validation, test = sizes
     if train < 2 or validation < 0 or test < 1:
         raise InputError("A split needs at least two training texts and a test text, and no negative size.")

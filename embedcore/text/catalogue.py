@@ -130,7 +130,14 @@ def load_corpus(
     dictionary: Words = None,
     phrases: bool = False,
 ) -> Corpus:
-    """A corpus from the catalogue by name, or from a file, a folder or a list of them."""
+    """A corpus from the catalogue by name, or from a file, a folder or a list of them.
+
+    >>> import embedcore as ec
+    >>> lesson = ec.load_corpus("royalty")
+    >>> own = ec.load_corpus("reviews.csv", column="text", stop_words="en")
+    >>> own.sentence(0)
+    ['fine', 'film']
+    """
     check_options(column, encoding)
     preparation = preparation_of(lowercase, split, stop_words, dictionary, phrases)
     if isinstance(source, str) and source in CATALOGUE:

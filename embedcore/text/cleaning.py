@@ -28,12 +28,17 @@ LINK = re.compile(
     r"""[^\s<>"\u3000-\u9fff\uff00-\uffef]*[^\s<>"\u3000-\u9fff\uff00-\uffef.,;:!?)\]'’”…]""",
     re.I,
 )
+SIGNS = re.compile("|".join(map(re.escape, ["&", "<", "\n", "\r", "WWW.", *LINK_STARTS])))
 HYPHENS = "-\u00ad\u2010"
 BROKEN_WORD = re.compile(rf"[{HYPHENS}](?<=[^\W\d_].)[ \t]*\n[ \t]*([^\W\d_]+)(\S*)")
 WORD_BEFORE = re.compile(r"[^\W\d_]+$")
 # The brackets around a name in the People's Daily corpus come with its words' tags: [东北/s 大学/n]nt
 PART_OF_SPEECH = re.compile(r"(?<!\S)\[?(\S+)/[^\s/]+(?!\S)")
 LINE_ID = re.compile(r"^[ \t]*\d+(?:-\d+){2,}/m\b", re.M)
+
+
+def may_need_cleaning(text: str) -> bool:
+    return SIGNS.search(text) is not None
 
 
 def clean(text: str, removed: Counter[str]) -> str:

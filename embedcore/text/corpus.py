@@ -29,6 +29,7 @@ from embedcore.arguments import (
     described,
     instance_of,
 )
+from embedcore.display import MAX_CELL, SHOWN_ROWS, notebook_table
 from embedcore.errors import InputError
 from embedcore.messages import msg, msg_n
 from embedcore.text.preparation import Preparation
@@ -55,7 +56,15 @@ SELECTION = Kind(
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Corpus:
-    """Sentence i is `tokens[offsets[i]:offsets[i + 1]]`, as ids into `vocabulary`."""
+    """Tokenised text, to train on. Make one with `load_corpus`, `from_texts` or `from_sentences`.
+
+    Sentence i is `tokens[offsets[i]:offsets[i + 1]]`, as ids into `vocabulary`.
+
+    >>> import embedcore as ec
+    >>> corpus = ec.Corpus.from_sentences([["otters", "swim"], ["herons", "wait"]])
+    >>> corpus.token_count, corpus.sentence(1)
+    (4, ['herons', 'wait'])
+    """
 
     tokens: np.ndarray  # int32
     offsets: np.ndarray  # int64
@@ -86,7 +95,12 @@ class Corpus:
         phrases: bool = False,
         name: str = "texts",
     ) -> "Corpus":
-        """Each string is a document, and is prepared as `load_corpus` prepares a file."""
+        """Each string is a document, and is prepared as `load_corpus` prepares a file.
+
+        >>> import embedcore as ec
+        >>> ec.Corpus.from_texts(["The weir broke. Otters left."], stop_words="en")
+        <Corpus 'texts': 4 tokens in 2 sentences>
+        """
         from embedcore.text.archive import Archive
         from embedcore.text.documents import documents_of_texts
         from embedcore.text.preparing import preparation_of
@@ -97,7 +111,12 @@ class Corpus:
 
     @classmethod
     def from_sentences(cls, sentences: Iterable[Sequence[str]], name: str = "corpus") -> "Corpus":
-        """A corpus of sentences that are already tokenised. The words are kept exactly as given."""
+        """A corpus of sentences that are already tokenised. The words are kept exactly as given.
+
+        >>> import embedcore as ec
+        >>> ec.Corpus.from_sentences([["New York", "sleeps"]]).vocabulary.words
+        ['New York', 'sleeps']
+        """
         LIST.require(sentences=sentences)
         ids: dict[str, int] = defaultdict(itertools.count().__next__)
         tokens, offsets = array("i"), array("q", [0])
@@ -146,6 +165,13 @@ class Corpus:
         size = f"{self.token_count:,} tokens in {self.sentence_count:,} sentences"  # not translated
         return f"<Corpus {self.name!r}: {size}>"
 
+    def _repr_html_(self) -> str:
+        first = range(min(self.sentence_count, SHOWN_ROWS))
+        words = self.vocabulary.words
+        rows = [[i, " ".join(words[token] for token in self.sentence_ids(i)[:MAX_CELL])] for i in first]
+        caption = f"{repr(self)[1:-1]}, with {len(words):,} distinct words"  # not translated
+        return notebook_table(caption, ["sentence", "tokens"], rows, self.sentence_count > SHOWN_ROWS)
+
     @property
     def token_count(self) -> int:
         return len(self.tokens)
@@ -182,14 +208,26 @@ class Corpus:
         return self.preparation or Preparation(all(word == word.lower() for word in self.vocabulary.words))
 
     def tokenise(self, text: str) -> list[str]:
-        """One flat list, prepared as the corpus was."""
+        """One flat list, prepared as the corpus was.
+
+        >>> import embedcore as ec
+        >>> corpus = ec.Corpus.from_texts(["The tide mill."], dictionary=["tide mill"])
+        >>> corpus.tokenise("A Tide Mill!")
+        ['a', 'tide_mill']
+        """
         from embedcore.text.cutting import prepared_tokens
 
         STRING.require(text=text)
         return prepared_tokens(text, self._preparation)
 
     def concordance(self, word: str, other: str | None = None) -> "pd.DataFrame":
-        """The sentences that hold the word, or both words, as written and with their sources."""
+        """The sentences that hold the word, or both words, as written and with their sources.
+
+        >>> import embedcore as ec
+        >>> corpus = ec.Corpus.from_texts(["The weir broke. Otters left.", "Herons wait by the weir."])
+        >>> corpus.concordance("weir").sentence.tolist()
+        ['The weir broke.', 'Herons wait by the weir.']
+        """
         import pandas as pd
 
         STRING.require(word=word)

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from embedcore.text.cleaning import clean, without_parts_of_speech
+from embedcore.text.cleaning import clean, may_need_cleaning, without_parts_of_speech
 from embedcore.text.documents import Passage, passages_at
 from embedcore.text.phrases import join_phrases
 from embedcore.text.preparation import Preparation
@@ -106,10 +106,14 @@ def _with_phrases(words: list[str], preparation: Preparation) -> list[str]:
 def prepared_tokens(text: str, preparation: Preparation, removed: Counter[str] | None = None) -> list[str]:
     """All of a text's tokens, as a corpus with this preparation would have them."""
     cutter, segment, tokens = cutter_for(preparation), needs_segmenting(text), []
-    removed = Counter() if removed is None else removed
-    for passage in passages_at(text, "text", 1):
-        for sentence in split_passage(passage, preparation.split, removed).sentences:
-            tokens += _with_phrases(cutter.words(sentence, segment), preparation)
+    joins_words = preparation.found or preparation.dictionary
+    if preparation.split == "words" and text.isascii() and not (joins_words or may_need_cleaning(text)):
+        tokens = cutter.words(text, segment)  # no word crosses a sentence's end, so none need be found
+    else:
+        removed = Counter() if removed is None else removed
+        for passage in passages_at(text, "text", 1):
+            for sentence in split_passage(passage, preparation.split, removed).sentences:
+                tokens += _with_phrases(cutter.words(sentence, segment), preparation)
     return (
         [word for word in tokens if not is_stop_word(word, preparation)] if preparation.stop_words else tokens
     )

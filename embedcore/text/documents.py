@@ -48,23 +48,32 @@ def passages_at(text: str, unit: Unit, number: int, layout: Layout = "paragraphs
     return [Passage(block, layout, unit, number) for block in blocks([text])]
 
 
-def documents_of_texts(texts: Iterable[str], name: str) -> Iterator[Document]:
-    """A missing value, as a table has for an empty cell, is an empty document."""
-    LIST.require(texts=texts)
+def checked_texts(texts: Iterable[str], name: str = "texts") -> Iterator[str | None]:
+    """An argument that lists texts. A missing value, as a table has for an empty cell, comes as None."""
+    LIST.require(**{name: texts})
     if hasattr(texts, "columns"):
-        raise InputError("texts must be one column of the table, not the whole table.")
-    size = missing = 0
+        raise InputError("{name} must be one column of the table, not the whole table.", name=name)
     for number, text in enumerate(texts, 1):
-        if not isinstance(text, str):
-            if str(text) not in ("None", "nan", "<NA>"):  # not translated
-                raise InputError(
-                    "Each of the texts must be a string, but text {number} is {given}.",
-                    number=number,
-                    given=described(text),
-                )
-            text = ""
-            missing += 1
-        check_size(name, size := size + len(text))
-        yield Document(name, passages_at(text, "text", number, "prose"))
+        if not isinstance(text, str) and not is_missing(text):
+            raise InputError(
+                "Each of the {name} must be a string, but text {number} is {given}.",
+                name=name,
+                number=number,
+                given=described(text),
+            )
+        yield text if isinstance(text, str) else None
+
+
+def is_missing(value: object) -> bool:
+    return not isinstance(value, str) and str(value) in ("None", "nan", "<NA>")  # not translated
+
+
+def documents_of_texts(texts: Iterable[str], name: str) -> Iterator[Document]:
+    """A missing value is an empty document."""
+    size = missing = 0
+    for number, text in enumerate(checked_texts(texts), 1):
+        missing += text is None
+        check_size(name, size := size + len(text or ""))
+        yield Document(name, passages_at(text or "", "text", number, "prose"))
     if missing:
         warn(msg_n("{count:,} of the texts is missing.", "{count:,} of the texts are missing.", missing))

@@ -36,7 +36,13 @@ class Labelled:
 def load_labelled(
     path: Source, text_column: Column = None, label_column: Column = None, encoding: str | None = None
 ) -> Labelled:
-    """Texts and labels from a table, a fastText file, or a folder or archive with one folder a class."""
+    """Texts and labels from a table, a fastText file, or a folder or archive with one folder a class.
+
+    >>> import embedcore as ec
+    >>> reviews = ec.load_labelled("reviews.csv")
+    >>> reviews.texts[0], reviews.labels[0]
+    ('A fine film.', 'good')
+    """
     SOURCE.require(path=path)
     COLUMN.require(text_column=text_column, label_column=label_column)
     STRING.or_none().require(encoding=encoding)

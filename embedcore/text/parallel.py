@@ -41,7 +41,13 @@ def load_parallel(
     target_column: Column = None,
     encoding: str | None = None,
 ) -> Pairs:
-    """Sentence pairs from one file, from `path` and `second` line by line, or from an archive of both."""
+    """Sentence pairs from one file, from `path` and `second` line by line, or from an archive of both.
+
+    >>> import embedcore as ec
+    >>> pairs = ec.load_parallel("english.txt", "german.txt")
+    >>> pairs.source[0], pairs.target[0]
+    ('The cat sleeps.', 'Die Katze schläft.')
+    """
     SOURCE.require(path=path)
     SOURCE.or_none().require(second=second)
     COLUMN.require(source_column=source_column, target_column=target_column)

@@ -26,6 +26,11 @@ def trace_skipgram(
 
     V and U have one row a word. `negatives` has one list of word ids for each outside word; None asks for
     the full softmax.
+
+    >>> import embedcore as ec
+    >>> V = U = [[0.0, 0.0], [0.0, 0.0]]
+    >>> round(ec.trace_skipgram(V, U, centre=0, outside=[1]).loss, 3)  # log 2, a coin's toss
+    0.693
     """
     V, U = _table("V", V), _table("U", U)
     if V.shape != U.shape:

@@ -9,8 +9,9 @@ import numpy as np
 from embedcore.text.corpus import Corpus
 from embedcore.text.vocabulary import Vocabulary
 from embedcore.training.device import choose_device
+from embedcore.training.going_on import Start
 from embedcore.training.settings import Settings
-from embedcore.vectors.origin import Origin
+from embedcore.vectors.origin import INIT, Origin
 from embedcore.vectors.table import Matrix
 from embedcore.vectors.vectors import Vectors
 
@@ -23,6 +24,12 @@ class Run(Generic[S_co]):
     method: str  # only ever recorded
     settings: S_co
     vocabulary: Vocabulary
+    start: Start | None = None  # if it goes on from earlier vectors
+
+    @property
+    def words(self) -> list[str]:
+        """Those of the result."""
+        return (self.start or self.vocabulary).words
 
     @property
     def used_settings(self) -> dict[str, Any]:
@@ -45,8 +52,10 @@ class Run(Generic[S_co]):
         return max(min(largest, self.corpus.token_count // (64 if on_cpu else 400)), 32)
 
     def vectors(self, matrix: Matrix, **made: Any) -> Vectors:
-        facts = {"settings": self.used_settings, "counts": self.vocabulary.counts, **made}
+        facts = {"settings": self.used_settings, "counts": (self.start or self.vocabulary).counts, **made}
+        if self.start:
+            facts["settings"] |= {INIT: self.start.digest}
         origin = Origin(
             self.method, self.corpus.name, device=self.device, preparation=self.corpus.preparation, **facts
         )
-        return Vectors(self.vocabulary.words, matrix, origin)
+        return Vectors(self.words, matrix, origin)

@@ -18,6 +18,8 @@ from embedcore.text.corpus import Corpus
 from embedcore.text.vocabulary import by_size
 from embedcore.training.device import cpu_count
 
+FOR_THREADS = 50_000  # tokens, below which a second thread gains nothing
+
 
 @dataclass(frozen=True)
 class Spec:
@@ -139,5 +141,5 @@ def adapted(corpus: Corpus, given: Mapping[str, Any]) -> dict[str, Any]:
         "epochs": by_size(tokens, {2000: 200, 20_000: 60, 200_000: 25, 5_000_000: 10}, 5),
         # In a small vocabulary every word is frequent, and subsampling would discard the text.
         "subsample": 0.0 if tokens < 5000 or words < 500 else 1e-3,
-        "threads": 1 if tokens < 50_000 else min(cpu_count(), 8),
+        "threads": 1 if tokens < FOR_THREADS else min(cpu_count(), 8),
     }

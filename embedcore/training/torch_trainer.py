@@ -44,3 +44,14 @@ class TorchTrainer:
 
     def embeddings(self, limit: int | None = None) -> np.ndarray:
         return self.model.embeddings(limit)
+
+    def tables(self) -> tuple[np.ndarray, np.ndarray]:
+        """For a model that has both V and U."""
+        V, U = (self.model.get_parameter(f"{name}.weight").detach().cpu().numpy().copy() for name in "VU")
+        return V, U.reshape(len(V), -1, V.shape[1])
+
+    @torch.no_grad()
+    def set_tables(self, V: np.ndarray, U: np.ndarray) -> None:
+        for name, rows in {"V": V, "U": U}.items():
+            table = self.model.get_parameter(f"{name}.weight")
+            table.copy_(torch.from_numpy(rows).reshape(table.shape))

@@ -8,6 +8,7 @@ import numpy as np
 from embedcore.text.preparation import Preparation
 
 FIRST_WORDS = "first_words"  # in the settings, where reading a file stopped at a limit: that limit
+INIT = "init"  # in the settings, where a run went on from earlier vectors: their digest
 
 
 @dataclass(frozen=True, eq=False)

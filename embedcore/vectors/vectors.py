@@ -2,20 +2,28 @@
 
 import os
 import unicodedata
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
-from typing import Any
+from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 
-from embedcore.arguments import FLAT_NUMBERS, LIST, NUMBERS, STRING, WHOLE_NUMBER, instance_of
+from embedcore.arguments import FLAG, FLAT_NUMBERS, LIST, NUMBERS, STRING, WHOLE_NUMBER, Kind, instance_of
+from embedcore.display import SHOWN_COLUMNS, SHOWN_ROWS, notebook_table
 from embedcore.errors import InputError, unknown_choice
-from embedcore.messages import msg, sentences
+from embedcore.limits import require_cells
+from embedcore.messages import msg, msg_n, sentences
 from embedcore.text.vocabulary import find_word
 from embedcore.vectors.spellings import spelling_hint
 from embedcore.vectors.table import Matrix, WordTable, dense
+from embedcore.vectors.terms import Terms, terms_of
 from embedcore.vectors.writers.saving import save_vectors
 
+if TYPE_CHECKING:
+    import pandas as pd
+    from torch import nn
+
+WORDS = Kind(LIST.accepts, msg("Look vectors up by a word or a list of words, not by {given}."))
 ANALOGY_RULES = ("3cosadd", "3cosmul")
 
 
@@ -31,7 +39,29 @@ def analogy_scores(to_a: Any, to_b: Any, to_c: Any, rule: str) -> np.ndarray:
 
 
 class Vectors(WordTable):
-    """Words and a dense or sparse matrix with one row for each. Treat both as read-only."""
+    """Words and a dense or sparse matrix with one row for each. Treat both as read-only.
+
+    >>> import embedcore as ec
+    >>> vectors = ec.Vectors(["king", "queen", "man", "woman"], [[4, 3], [4, -3], [3, 4], [3, -4]])
+    >>> vectors["king"]
+    array([4., 3.])
+    >>> vectors[["king", "queen"]].shape
+    (2, 2)
+    """
+
+    def __getitem__(self, words: str | Iterable[str]) -> np.ndarray:
+        """A copy of a word's vector, or of a row for each word of a list."""
+        if isinstance(words, str):
+            return self.vector(words)
+        WORDS.require(key=words)
+        return dense(self.matrix[np.array([self.row(word) for word in words], np.intp)])
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self.words)
+
+    def __sklearn_clone__(self) -> Self:
+        """They never change, so a grid search need not copy them for every fit."""
+        return self
 
     def __contains__(self, word: str) -> bool:
         return self.find(word) is not None
@@ -40,6 +70,14 @@ class Vectors(WordTable):
         return (
             f"<Vectors {self.origin.method}: {len(self):,} words × {self.dim:,} dimensions>"  # not translated
         )
+
+    def _repr_html_(self) -> str:
+        columns = min(self.dim, SHOWN_COLUMNS)
+        more = ["…"] * (self.dim > columns)
+        header = ["", *(self.origin.columns or range(columns))[:columns], *more]
+        corner = dense(self.matrix[:SHOWN_ROWS, :columns])
+        rows = [[word, *row, *more] for word, row in zip(self.words, corner, strict=False)]
+        return notebook_table(repr(self)[1:-1], header, rows, len(self) > SHOWN_ROWS)
 
     @cached_property
     def norms(self) -> np.ndarray:
@@ -113,20 +151,112 @@ class Vectors(WordTable):
         return [(self.words[row], float(scores[row])) for row in rows if row not in excluded][:k]
 
     def similarity(self, first: str, second: str) -> float:
-        """The cosine of two words; 0 if either is a zero vector."""
+        """The cosine of two words; 0 if either is a zero vector.
+
+        >>> import embedcore as ec
+        >>> vectors = ec.Vectors(["cat", "dog", "car"], [[1, 0], [4, 3], [0, 1]])
+        >>> vectors.similarity("cat", "dog")
+        0.8
+        """
         STRING.require(first=first, second=second)
         return float(np.clip(self.cosine_table([self.row(first), self.row(second)])[0, 1], -1, 1))
 
-    def neighbours(self, word: str, k: int = 10) -> list[tuple[str, float]]:
-        """The nearest words by cosine. Empty where all other words tie at 0, as one-hot vectors do."""
+    def neighbours(self, word: Terms, k: int = 10, minus: Terms = ()) -> list[tuple[str, float]]:
+        """The nearest words by cosine to a word, a vector, or the sum of a list of them, less `minus`.
+
+        Words count at length 1, and are left out of the answer. It is empty where all the others tie at 0,
+        as one-hot vectors do.
+
+        >>> import embedcore as ec
+        >>> vectors = ec.Vectors(["cat", "dog", "car"], [[1, 0], [4, 3], [0, 1]])
+        >>> vectors.neighbours("cat", k=1)
+        [('dog', 0.8)]
+        >>> [word for word, _ in vectors.neighbours(["dog"], minus=["cat"])]
+        ['car']
+        """
         WHOLE_NUMBER.require(k=k)
-        row = self.row(word)
-        cosines = self.cosines_to(self.vector(word))
-        cosines[row] = 0
-        return self.best(cosines, k, [row]) if cosines.any() else []
+        added, taken = terms_of(word, "word", self.dim), terms_of(minus, "minus", self.dim)
+        if not added and not taken:
+            raise InputError("Give at least one word or vector.")
+        rows = [self.row(term) for term in added + taken if isinstance(term, str)]
+        if isinstance(word, str) and not taken:
+            direction = self.vector(word)
+        else:
+            direction = sum(map(self._as_vector, added)) - sum(map(self._as_vector, taken))
+        cosines = self.cosines_to(direction)
+        cosines[rows] = 0
+        return self.best(cosines, k, rows) if cosines.any() else []
+
+    def _as_vector(self, term: str | np.ndarray) -> Any:
+        return dense(self.unit_rows([self.row(term)]))[0] if isinstance(term, str) else term
+
+    def embed(self, texts: Iterable[str]) -> np.ndarray:
+        """A row for each text: the mean of its words' vectors, with frequent words weighted down.
+
+        Texts are prepared as the run's corpus was. One that has no known word gets zeros, and a warning.
+
+        >>> import embedcore as ec
+        >>> vectors = ec.Vectors(["cat", "dog", "car"], [[1, 0], [4, 3], [0, 1]])
+        >>> vectors.embed(["A cat, and a dog."])
+        array([[2.5, 1.5]])
+        """
+        from embedcore.files.source import warn  # here, so that training runs without them
+        from embedcore.text.documents import checked_texts
+        from embedcore.vectors.text_vectors import embed
+
+        matrix, unknown = embed(self, (text or "" for text in checked_texts(texts)))
+        if len(unknown):
+            warn(
+                msg_n(
+                    "{count:,} text has no known word, and gets zeros: row {row:,}.",
+                    "{count:,} texts have no known word, and get zeros. The first is row {row:,}.",
+                    len(unknown),
+                    row=unknown[0],
+                )
+            )
+        return matrix
+
+    def to_frame(self) -> "pd.DataFrame":
+        """A copy as a DataFrame, indexed by word.
+
+        >>> import embedcore as ec
+        >>> vectors = ec.Vectors(["cat", "dog", "car"], [[1, 0], [4, 3], [0, 1]])
+        >>> vectors.to_frame().loc["dog"].tolist()
+        [4.0, 3.0]
+        """
+        import pandas as pd
+
+        index = pd.Index(self.words, name="word")
+        return pd.DataFrame(self._dense_copy(), index, self.origin.columns, copy=False)
+
+    def to_torch(self, freeze: bool = False) -> "nn.Embedding":
+        """A copy as a torch layer, in which `vectors.index[word]` is a word's row.
+
+        >>> import embedcore as ec
+        >>> vectors = ec.Vectors(["cat", "dog", "car"], [[1, 0], [4, 3], [0, 1]])
+        >>> vectors.to_torch()
+        Embedding(3, 2)
+        """
+        import torch
+
+        FLAG.require(freeze=freeze)
+        weights = torch.from_numpy(self._dense_copy().astype(np.float32, copy=False))
+        return torch.nn.Embedding.from_pretrained(weights, freeze=bool(freeze))
+
+    def _dense_copy(self) -> np.ndarray:
+        if not self.is_sparse:
+            return self.matrix.copy()
+        require_cells(len(self), self.dim, msg("Use .matrix, which is sparse, or dense vectors such as svd."))
+        return self.matrix.toarray()
 
     def analogy(self, a: str, b: str, c: str, k: int = 10) -> list[tuple[str, float]]:
-        """`a` is to `b` as `c` is to ...: the words nearest b − a + c, without those three."""
+        """`a` is to `b` as `c` is to ...: the words nearest b − a + c, without those three.
+
+        >>> import embedcore as ec
+        >>> vectors = ec.Vectors(["king", "queen", "man", "woman"], [[4, 3], [4, -3], [3, 4], [3, -4]])
+        >>> [word for word, _ in vectors.analogy("man", "king", "woman")]
+        ['queen']
+        """
         STRING.require(a=a, b=b, c=c)
         WHOLE_NUMBER.require(k=k)
         rows = [self.row(word) for word in (a, b, c)]
@@ -136,7 +266,12 @@ class Vectors(WordTable):
         return self.best(cosines, k, rows) if cosines.any() else []
 
     def save(self, path: str | os.PathLike[str]) -> None:
-        """Write to a file, in the format that its suffix names."""
+        """Write to a file, in the format that its suffix names.
+
+        >>> import embedcore as ec
+        >>> vectors = ec.Vectors(["cat", "dog", "car"], [[1, 0], [4, 3], [0, 1]])
+        >>> vectors.save("run.safetensors")
+        """
         save_vectors(self, path)
 
 

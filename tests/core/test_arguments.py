@@ -65,7 +65,27 @@ CALLS = {
         "target_column": (None, COLUMN),
         "encoding": (None, TEXT),
     },
-    "train": {"corpus": (CORPUS, [*INSTANCE, VECTORS]), "method": ("count", WORD)},
+    "train": {
+        "corpus": (CORPUS, [*INSTANCE, VECTORS]),
+        "method": ("count", WORD),
+        "init": (None, [5, *INSTANCE[1:], CORPUS]),
+        "progress": (None, FLAG),
+    },
+    "classify": {
+        "texts": ([f"{word} {i}" for word in ("cat", "dog") for i in range(3)], [*LIST, [5]]),
+        "labels": ([0, 0, 0, 1, 1, 1], [5, "cat"]),
+        "init": (None, [5, [["cat"]], CORPUS]),
+        "test": (None, [5, ["cat"], ["cat", "dog", "owl"]]),
+        "split": (None, [5, [1, 2], [0.5, 0.2, 0.3]]),
+        "name": ("own", WORD),
+        "progress": (None, FLAG),
+    },
+    "align": {
+        "source_texts": (["a cat", "a dog"], [*LIST, [5]]),
+        "target_texts": (["Katze", "Hund"], [5, "cat", [5]]),
+        "name": ("own", WORD),
+        "progress": (None, FLAG),
+    },
     "evaluate": {
         "vectors": (VECTORS, [*INSTANCE, CORPUS]),
         "pairs": (None, [5, [5], ["cat"], [("cat", "dog")], [(1, 2, 3)], [("cat", "dog", "high")]]),
@@ -121,7 +141,14 @@ CALLS = {
     "Vectors.cosine_table": {"rows": ([0], NUMBERS)},
     "Vectors.cosines_to": {"direction": (np.ones(2), [*NUMBERS, 5])},
     "Vectors.find": {"word": ("cat", WORD)},
-    "Vectors.neighbours": {"word": ("cat", WORD), "k": (1, WHOLE)},
+    "Vectors.neighbours": {
+        "word": ("cat", [None, 5, b"cat", [["cat"]], ["cat", 5], np.ones(3), [1, np.nan]]),
+        "k": (1, WHOLE),
+        "minus": ((), [None, 5, b"cat", [["cat"]], np.ones(3)]),
+    },
+    "Vectors.embed": {"texts": (["a cat"], [*LIST, [5], [["cat"]]])},
+    "Vectors.to_frame": {},
+    "Vectors.to_torch": {"freeze": (False, FLAG)},
     "Vectors.row": {"word": ("cat", WORD)},
     "Vectors.save": {"path": ("b.vec", PATH)},
     "Vectors.similarity": {"first": ("cat", WORD), "second": ("dog", WORD)},
@@ -162,7 +189,8 @@ def test_the_sweep_has_every_public_argument():
         for name, _ in inspect.getmembers(getattr(ec, owner), inspect.isroutine)
         if not name.startswith("_") and callable(public(f"{owner}.{name}"))
     ]
-    assert set(CALLS) == {*ec.__all__, *methods} - {"InputError"}
+    # scikit-learn forbids checks in a constructor; the vectorizer's arguments go to functions listed here.
+    assert set(CALLS) == {*ec.__all__, *methods} - {"InputError", "TextVectorizer"}
     for name, arguments in CALLS.items():
         assert list(arguments) == [p for p in inspect.signature(public(name)).parameters if p != "settings"]
 
@@ -193,7 +221,7 @@ def test_only_a_string_can_be_asked_for_with_in():
 
 def test_a_long_value_is_described_by_its_type():
     with pytest.raises(ec.InputError, match=r"^word must be a string, not list\.$"):
-        VECTORS.neighbours(["cat"] * 100)
+        VECTORS.vector(["cat"] * 100)
 
 
 def test_numpy_values_paths_tuples_and_iterators_are_right_types():

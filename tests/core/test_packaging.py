@@ -43,7 +43,9 @@ def test_slow_libraries_load_only_when_work_needs_them():
         ".".join(path.relative_to(ROOT).with_suffix("").parts)
         for path in (ROOT / "embedui").rglob("[!_]*.py")
     ]
-    script = f"import sys, embedcore.cli, {', '.join(modules)}; from embedcore import *; print(*sys.modules)"
+    public = ", ".join(set(ec.__all__) - {"TextVectorizer"})  # which is a scikit-learn class
+    script = f"import sys, embedcore.cli, {', '.join(modules)}; from embedcore import {public}"
+    script += "; print(*sys.modules); from embedcore import *; assert 'torch' not in sys.modules"
     loaded = subprocess.run(
         [sys.executable, "-c", script], cwd=ROOT, capture_output=True, text=True, check=True
     ).stdout.split()

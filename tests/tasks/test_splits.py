@@ -77,8 +77,8 @@ def test_a_row_with_no_words_keeps_its_place_and_a_test_text_is_never_trained_on
         ((3, 1, 1), "sorted by label"),
         ((4, 2, 1), "No test row"),
         ((4, 1, 0), "a test text"),
-        ((0.8, 0.1, 0.1), "sizes must be three whole numbers"),
-        ("4/1/1", "sizes must be a list"),
+        ((0.8, 0.1, 0.1), "split must be three whole numbers"),
+        ("4/1/1", "split must be a list"),
     ],
 )
 def test_unusable_sizes_are_refused(sizes, cause):

@@ -84,6 +84,18 @@ class KernelTrainer:
     def embeddings(self, limit: int | None = None) -> np.ndarray:
         return self.V[:limit, : self.dim].copy()
 
+    def tables(self) -> tuple[np.ndarray, np.ndarray]:
+        return self.embeddings(), self._by_word(self.U).copy()
+
+    def set_tables(self, V: np.ndarray, U: np.ndarray) -> None:
+        self.V[:, : self.dim] = V
+        self._by_word(self.U)[:] = U
+        for replicas, matrix in zip(self._replicas, (self.V, self.U), strict=False):
+            replicas.of_thread[:] = matrix
+
+    def _by_word(self, U: np.ndarray) -> np.ndarray:
+        return U.reshape(len(self.V), -1, U.shape[1])[..., : self.dim]
+
     def trained(self) -> tuple[np.ndarray, np.ndarray]:
         """V, and U averaged over the offsets where there are several."""
-        return self.embeddings(), self.U.reshape(len(self.V), -1, self.U.shape[1])[..., : self.dim].mean(1)
+        return self.embeddings(), self._by_word(self.U).mean(1)

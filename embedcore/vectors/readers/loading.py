@@ -31,6 +31,10 @@ def load_vectors(path: Source, metadata: Source | None = None, limit: int | None
     """Read any supported format.
 
     `metadata` has the words of a Projector tensor or a NumPy matrix; `limit` keeps the first words.
+
+    >>> import embedcore as ec
+    >>> ec.load_vectors("glove.txt", limit=2).words
+    ['the', 'of']
     """
     SOURCE.require(path=path)
     SOURCE.or_none().require(metadata=metadata)
