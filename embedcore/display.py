@@ -1,5 +1,6 @@
-"""Small tables for Jupyter. Every cell is escaped, as it may hold a user's words."""
+"""Small tables and pictures for Jupyter. All text is escaped, as it may hold a user's words."""
 
+import base64
 from collections.abc import Iterable, Sequence
 from html import escape
 
@@ -29,3 +30,10 @@ def notebook_table(
     body = "".join(_row(row, "td") for row in [*rows, *[["…"] * len(header)] * is_cut])
     table = f"<table><thead>{_row(header, 'th')}</thead><tbody>{body}</tbody></table>"
     return f'<div class="{LITERAL}"><p>{escape(caption)}</p>{table}</div>'
+
+
+def notebook_picture(svg: bytes, title: str, words: Sequence[str]) -> str:
+    """As an image, whose styles cannot reach the rest of the notebook."""
+    description = escape(f"{title}: {', '.join(words[:MAX_CELL])}")
+    source = f"data:image/svg+xml;base64,{base64.b64encode(svg).decode()}"
+    return f'<div class="{LITERAL}"><img src="{source}" alt="{description}"></div>'

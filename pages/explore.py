@@ -5,12 +5,13 @@ import streamlit as st
 from embedcore.messages import msg
 from embedui import shell
 from embedui.frame import url
-from embedui.views.explore import analogies, desk, directions, guided, queries
+from embedui.views.explore import analogies, desk, directions, guided, queries, search
 from embedui.widgets.pickers import pick_vectors
 
 VIEWS = {
     "analogy": (msg("Analogy"), analogies.analogy),
     "neighbours": (msg("Neighbours"), queries.neighbours),
+    "search": (msg("Search"), search.search_corpus),
     "sum": (msg("Sums"), queries.sums),
     "odd": (msg("Odd one out"), queries.odd_one_out),
     "axes": (msg("Axes"), directions.axes),

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from embedcore import storage
 from embedcore.arguments import LIST, NUMBER, PATH, STRING, WHOLE_NUMBER
+from embedcore.display import notebook_picture
 from embedcore.errors import InputError, unknown_choice
 from embedcore.maps.layout import Layout
 from embedcore.maps.map_files import coordinates_tsv, map_html, map_scene, map_title
@@ -25,7 +26,7 @@ def check_map_path(path: str | os.PathLike[str]) -> Path:
     return path
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class WordMap(Projection):
     vectors: Vectors = field(kw_only=True, repr=False)
 
@@ -40,6 +41,13 @@ class WordMap(Projection):
         content = self._content(path.suffix.lower(), map_title(self.words) if title is None else title)
         with storage.replacing(path) as temporary:
             temporary.write_bytes(content)
+
+    def __repr__(self) -> str:
+        return f"<{map_title(self.words)}, by {self.method}>"  # not translated
+
+    def _repr_html_(self) -> str:
+        title = map_title(self.words)
+        return notebook_picture(self._content(".svg", title), title, self.words)
 
     def _content(self, suffix: str, title: str) -> bytes:
         if suffix == ".tsv":
@@ -63,7 +71,15 @@ def project(
     min_dist: float = 0.1,
     metric: str = "cosine",
 ) -> WordMap:
-    """Map the first `limit` words, or the given `words`, by "umap", "pca" or "tsne"."""
+    """Map the first `limit` words, or the given `words`, by "umap", "pca" or "tsne".
+
+    >>> import embedcore as ec
+    >>> vectors = ec.train(ec.load_corpus("animals"), "svd")
+    >>> projection = ec.project(vectors, "pca", words=["cat", "dog", "owl"])
+    >>> projection.points.shape
+    (3, 2)
+    >>> projection.save("map.svg")
+    """
     VECTORS.require(vectors=vectors)
     STRING.require(method=method, metric=metric)
     WHOLE_NUMBER.require(limit=limit, dims=dims, seed=seed, neighbours=neighbours)

@@ -1,9 +1,14 @@
 """The docstrings' examples, the example notebook, and what a notebook shows."""
 
+import base64
 import doctest
+import json
+import sys
 from pathlib import Path
 
 import lxml.html
+import nbclient
+import nbformat
 import pytest
 
 import embedcore as ec
@@ -23,6 +28,7 @@ FILES = {
     "german.txt": "Die Katze schläft.\nDer Hund bellt.\n",
     "glove.txt": "the 0.1 0.2\nof 0.3 0.4\nand 0.5 0.6\n",
 }
+ROOT = Path(__file__).parents[2]
 MARKUP = "<script>$x$&amp;"
 
 
@@ -57,3 +63,26 @@ def test_scores_show_as_a_table_and_stay_a_dict(animals):
     rows = {row[0]: row for row in cells(scores)[1:]}
     assert isinstance(scores, dict) and list(rows) == list(scores)
     assert rows["simlex999"][4:6] == [str(scores["simlex999"]["covered"]), "999"]
+
+
+def test_a_projection_shows_as_its_figure():
+    vectors = ec.Vectors([MARKUP, "b", "c"], [[1, 0], [0, 1], [1, 1]])
+    (image,) = lxml.html.fromstring(ec.project(vectors, "pca")._repr_html_())
+    figure = lxml.etree.fromstring(base64.b64decode(image.get("src").partition(",")[2]))
+    assert MARKUP in image.get("alt") and MARKUP in [text.strip() for text in figure.itertext()]
+
+
+def test_the_example_notebook_runs(tmp_path, monkeypatch):
+    kernel = {"argv": [sys.executable, "-m", "ipykernel", "-f", "{connection_file}"], "language": "python"}
+    (folder := tmp_path / "kernels" / "python3").mkdir(parents=True)
+    (folder / "kernel.json").write_text(json.dumps(kernel | {"display_name": "this Python"}))
+    monkeypatch.setenv("JUPYTER_PATH", str(tmp_path))
+    monkeypatch.setenv("PYTHONPATH", str(ROOT))
+    notebook = nbformat.read(ROOT / "docs" / "example.ipynb", 4)
+    nbclient.execute(notebook, cwd=tmp_path, timeout=300)
+    outputs = [output for cell in notebook.cells for output in cell.get("outputs", [])]
+    results = [output.data for output in outputs if output.output_type == "execute_result"]
+    assert sum("text/html" in result for result in results) == 6 and (tmp_path / "map.svg").exists()
+    assert any(output.get("name") == "stdout" and "skipgram" in output.text for output in outputs)
+    assert results[-2]["text/plain"] == "['restaurant', 'book']"
+    assert float(results[-1]["text/plain"].removeprefix("np.float64(").rstrip(")")) > 0.5

@@ -55,6 +55,7 @@ VIEWS = {
         ),
     ],
     "explore": [
+        "view=search",
         *(f"view={view}" for view in ("neighbours", "sum", "odd", "axes")),
         "rule=3cosmul&allow=1",
         "vectors=glosses:ppmi",

@@ -1,0 +1,86 @@
+"""A corpus's sentences ranked for a query, by its words and by its meaning."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy import sparse
+
+from embedcore.text.corpus import Corpus
+from embedcore.text.vocabulary import find_word
+from embedcore.vectors.queries import NoAnswer, require_structure
+from embedcore.vectors.table import Matrix, dense
+from embedcore.vectors.text_vectors import row_finder, weighted_bags
+from embedcore.vectors.vectors import Vectors
+
+BLOCK = 4000  # sentences whose vectors are held at once
+MAX_SPARSE_WORK = 200_000_000  # numbers added up
+Hits = list[tuple[int, float]]  # sentences by number, with their cosines
+
+
+@dataclass(frozen=True)
+class Search:
+    words: list[str]  # of the query
+    without_vector: list[str]
+    matches: int  # sentences that hold a word of the query
+    by_keyword: Hits
+    by_meaning: Hits
+    missed: Hits  # the nearest in meaning among those that hold no word of the query
+
+
+def require_searchable(vectors: Vectors) -> None:
+    require_structure(vectors)
+    if not vectors.is_sparse or (counts := vectors.origin.counts) is None:
+        return
+    if counts @ np.diff(vectors.matrix.indptr) > MAX_SPARSE_WORK:
+        raise NoAnswer(
+            "These vectors are too long to add up for every sentence. Choose dense ones, such as SVD."
+        )
+
+
+def search(corpus: Corpus, vectors: Vectors, query: str, k: int) -> Search:
+    words = corpus.tokenise(query)
+    keyword, meaning = _keyword_cosines(corpus, words), _meaning_cosines(corpus, vectors, words)
+    return Search(
+        list(dict.fromkeys(words)),
+        [word for word in dict.fromkeys(words) if find_word(vectors.index, word) is None],
+        int(np.count_nonzero(keyword)),
+        _best(keyword, k),
+        _best(meaning, k),
+        _best(np.where(keyword > 0, 0, meaning), k),
+    )
+
+
+def _best(cosines: np.ndarray, k: int) -> Hits:
+    """A sentence at a cosine of 0 or less is no answer."""
+    return [(int(i), float(cosines[i])) for i in np.argsort(-cosines, kind="stable")[:k] if cosines[i] > 0]
+
+
+def _cosines(rows: Matrix, direction: np.ndarray) -> np.ndarray:
+    lengths = np.sqrt((rows * rows).sum(axis=1)) * np.linalg.norm(direction)
+    return np.divide(rows @ direction, lengths, out=np.zeros(len(lengths)), where=lengths > 0).clip(-1, 1)
+
+
+def _keyword_cosines(corpus: Corpus, words: list[str]) -> np.ndarray:
+    """By TF-IDF, smoothed so that any shared word counts."""
+    size = len(corpus.vocabulary)
+    parts = (np.ones(corpus.token_count, np.float32), corpus.tokens, corpus.offsets)
+    counts = sparse.csr_array(parts, shape=(corpus.sentence_count, size), copy=True)
+    counts.sum_duplicates()
+    idf = np.log(1 + corpus.sentence_count / np.bincount(counts.indices, minlength=size))
+    counts.data *= idf[counts.indices]
+    ids = [row for word in words if (row := find_word(corpus.vocabulary.index, word)) is not None]
+    return _cosines(counts, np.bincount(np.array(ids, int), minlength=size) * idf)
+
+
+def _meaning_cosines(corpus: Corpus, vectors: Vectors, words: list[str]) -> np.ndarray:
+    """Between the rows that `Vectors.embed` gives."""
+    find = row_finder(vectors)
+    rows = np.array(list(map(find, corpus.vocabulary.words)), np.int32)
+    asked = weighted_bags(vectors, np.array(list(map(find, words)), int), np.array([0, len(words)]))
+    direction = dense(asked @ vectors.matrix)[0]
+    cosines = []
+    for start in range(0, corpus.sentence_count, BLOCK):
+        ends = corpus.offsets[start : start + BLOCK + 1]
+        bags = weighted_bags(vectors, rows[corpus.tokens[ends[0] : ends[-1]]], ends - ends[0])
+        cosines.append(_cosines(bags @ vectors.matrix, direction))
+    return np.concatenate(cosines)

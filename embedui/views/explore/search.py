@@ -1,0 +1,71 @@
+"""Searching the corpus by meaning, beside a search by keyword."""
+
+import numpy as np
+import streamlit as st
+
+from embedcore.counts.search import Hits, Search, require_searchable, search
+from embedcore.errors import InputError
+from embedcore.messages import msg
+from embedcore.text.corpus import Corpus, written
+from embedcore.vectors.queries import NoAnswer
+from embedcore.vectors.vectors import Vectors
+from embedui.frame import url
+from embedui.frame.language import shown, tr
+from embedui.views.explore.desk import Desk
+from embedui.views.explore.search_sentences import about_keywords, about_meaning, about_vectorless
+from embedui.widgets import markup
+from embedui.work.waiting import compute
+
+LISTED = 6
+USUAL_QUERY = "motel"
+MAX_CHARS = 240
+
+
+def _found(corpus: Corpus, vectors: Vectors, query: str) -> tuple[Search, dict[int, tuple[str, str]]]:
+    """With each listed sentence as it was written, and its source."""
+    result = search(corpus, vectors, query, LISTED)
+    numbers = sorted({number for number, _ in result.by_keyword + result.by_meaning + result.missed})
+    lines = written(corpus, np.array(numbers, int))
+    return result, {number: (line.sentence, line.source) for number, line in zip(numbers, lines, strict=True)}
+
+
+def _list(hits: Hits, lines: dict[int, tuple[str, str]], key: str, title: str) -> None:
+    if not hits:
+        return
+    texts, sources = zip(*(lines[number] for number, _ in hits), strict=True)
+    columns = {
+        tr("sentence"): [text if len(text) <= MAX_CHARS else text[:MAX_CHARS] + " …" for text in texts],
+        tr("cosine"): [cosine for _, cosine in hits],
+    }
+    markup.table(columns, key, title=title, bars=[tr("cosine")], hints=sources)
+
+
+def search_corpus(desk: Desk) -> None:
+    if (corpus := desk.choice.corpus()) is None:
+        raise NoAnswer("These vectors came without their text, so there is nothing to search. Choose a run.")
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        usual = USUAL_QUERY if USUAL_QUERY in desk.vectors else desk.stand_ins[0]
+        query = url.text(tr("Search the corpus for"), "query", usual, width=450)
+        only_missed = url.toggle(tr("By meaning, list only what keywords miss"), "missed")
+    if not query:
+        raise InputError("Type a word or a phrase.")
+    require_searchable(desk.vectors)
+    result, lines = compute(msg("Searching the corpus"), _found, corpus, desk.vectors, query)
+    if not result.words:
+        raise NoAnswer("Prepared as the corpus was, this query has no words left. Type another.")
+    left, right = st.columns(2, gap="medium")
+    with left:
+        st.write(shown(about_keywords(result)))
+        _list(result.by_keyword, lines, "by-keyword", tr("Search by keyword: {query}", query=query))
+    with right:
+        st.write(shown(about_meaning(result, only_missed)))
+        hits = result.missed if only_missed else result.by_meaning
+        _list(hits, lines, "by-meaning", tr("Search by meaning: {query}", query=query))
+        if note := about_vectorless(result):
+            st.caption(shown(note))
+    st.caption(
+        tr(
+            "Keywords are ranked by TF-IDF, which matches only the very same word, as one-hot vectors do. "
+            "Meaning is the mean of a sentence's word vectors, with frequent words weighted down."
+        )
+    )

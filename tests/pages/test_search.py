@@ -1,0 +1,60 @@
+import numpy as np
+import pytest
+from sklearn.metrics.pairwise import cosine_similarity
+
+import embedcore as ec
+from embedcore.counts import search as searching
+from embedcore.counts.search import search
+from embedui.views.explore import search_sentences
+from embedui.work.shelf import Shelf
+
+
+@pytest.mark.filterwarnings("ignore:.*no known word")
+@pytest.mark.parametrize("name", ["animals", "chinese"])
+@pytest.mark.parametrize("method", ["svd", "ppmi", "cbow"])
+def test_the_lists_and_their_sentences_agree_with_embed(name, method, monkeypatch):
+    monkeypatch.setattr(searching, "BLOCK", 5)
+    corpus = ec.load_corpus(name)
+    vectors, sentences = ec.train(corpus, method, min_count=2, seed=0), list(corpus.sentences())
+    words = corpus.vocabulary.words
+    for query in [*words, " ".join(words[3:6]), f"{words[4]} zzz", "zzz"]:
+        found = search(corpus, vectors, query, 6)
+        holds = np.array([bool(set(query.split()) & set(sentence)) for sentence in sentences])
+        cosines = cosine_similarity(vectors.embed(map(" ".join, sentences)), vectors.embed([query]))[:, 0]
+        for hits, among in ((found.by_meaning, cosines), (found.missed, cosines[~holds])):
+            assert [cosine for _, cosine in hits] == pytest.approx(
+                sorted(among[among > 0])[::-1][:6], abs=1e-5
+            )
+            assert [cosines[number] for number, _ in hits] == pytest.approx([c for _, c in hits], abs=1e-5)
+        assert found.matches == holds.sum() and len(found.by_keyword) == min(holds.sum(), 6)
+        assert all(holds[number] for number, _ in found.by_keyword)
+        missed = sum(not holds[number] for number, _ in found.by_meaning)
+        said = search_sentences.about_meaning(found, False)
+        assert (f"{missed} of the {len(found.by_meaning)} listed" in said) == (missed > 0)
+        assert ("has a vector" in said) == all(word not in vectors for word in query.split())
+
+
+def test_motel_finds_hotels_that_keywords_miss(visitor):
+    visitor.open("explore", view="search", missed=1)
+    assert all("motel" in row[0] for row in visitor.rows("by-keyword"))
+    found = [row[0] for row in visitor.rows("by-meaning")]
+    assert any("hotel" in text for text in found) and not any("motel " in text for text in found)
+
+
+@pytest.mark.parametrize(
+    ("query", "said"),
+    [
+        ({"vectors": "animals:svd", "query": "?!"}, "no words left"),
+        ({"vectors": "animals:svd", "query": "zzz"}, "no word of the query has a vector"),
+        ({"vectors": "animals:svd", "query": "*zzz* cat"}, "for having no vector: “zzz”"),
+        ({"vectors": "chinese:svd"}, "hold a word of the query"),
+    ],
+)
+def test_a_search_off_the_default_says_what_it_found(visitor, query, said):
+    assert said in visitor.open("explore", view="search", **query).text and not visitor.errors
+
+
+def test_imported_vectors_have_no_text_to_search(visitor):
+    shelf = visitor.app.session_state["shelf"] = Shelf()
+    name = shelf.add_vectors(ec.Vectors(["a", "b"], [[1, 0], [1, 1]]), "mine")
+    assert "nothing to search" in visitor.open("explore", view="search", vectors=name).text
