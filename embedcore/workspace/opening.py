@@ -11,6 +11,7 @@ from typing import IO, Any
 from embedcore.errors import InputError
 from embedcore.files.source import Upload, collected_warnings
 from embedcore.messages import msg, msg_n, sentences
+from embedcore.text.catalogue import CATALOGUE
 from embedcore.text.labelled import load_labelled
 from embedcore.text.parallel import load_parallel
 from embedcore.vectors.vectors import Vectors
@@ -21,7 +22,8 @@ from embedcore.workspace.item import OWN_ID, PRIVATE, Item
 from embedcore.workspace.project import Entry, Project, read_project
 from embedcore.workspace.run_id import RunId
 
-CHOICES = ("corpus", "run")  # the current ones
+CHOICES = ("corpus", "vectors")  # the current ones
+OF_A_RESULT = ("facts", "marks")  # entries of a run's `about` that go with its vectors
 FIGURE_ID = re.compile(r"figure-\w{1,32}", re.ASCII)
 
 
@@ -77,7 +79,8 @@ class _Opening:
 
     def take_choices(self) -> None:
         """Only where the workspace has made none of its own."""
-        choices = {name: self.ids.get(self.project.choices.get(name, ""), "") for name in CHOICES}
+        known = {name: name for name in CATALOGUE} | self.ids
+        choices = {name: known.get(self.project.choices.get(name, ""), "") for name in CHOICES}
         if any(choices.values()) and not any(map(self.workspace.choices.get, CHOICES)):
             self.workspace.choose(**{name: chosen for name, chosen in choices.items() if chosen})
 
@@ -153,7 +156,9 @@ class _Opening:
         if item.name and not held.name:
             self.workspace.update(run, item.name)
         try:
-            is_new = bool(result is not None and self.workspace.fill(run, result)) or is_new
+            if result is not None and self.workspace.fill(run, result):
+                is_new = True
+                self.workspace.update(run, None, **{name: item.about.get(name) for name in OF_A_RESULT})
         except InputError as error:
             self.workspace.update(run, finished=True)
             settings_kept = msg("Its settings are kept, and it is trained again when needed.")

@@ -64,7 +64,7 @@ def fill(workspace, first=("svd", {"dim": 2})):
     workspace.add(
         "figure-0123456789ab", "figure", figure, "Near otters", {"note": "See 鱼.", "report": "Rivers"}
     )
-    workspace.choose(corpus=corpus, run=run)
+    workspace.choose(corpus=corpus, vectors=run)
     return corpus
 
 

@@ -121,10 +121,10 @@ def test_what_another_process_changes_is_taken_up(full, reopen):
     other, corpus = reopen(), full.choices["corpus"]
     other.update(corpus, "Weir")
     other.remove("animals:svd")
-    other.choose(run=f"{corpus}:count")
+    other.choose(vectors=f"{corpus}:count")
     full.update(corpus, words=3)
     assert (full.get(corpus).name, full.get("animals:svd")) == ("Weir", None)
-    assert full.choices == {"corpus": corpus, "run": f"{corpus}:count"}
+    assert full.choices == {"corpus": corpus, "vectors": f"{corpus}:count"}
 
 
 def changed(**fields):

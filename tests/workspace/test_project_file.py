@@ -106,7 +106,7 @@ def test_a_corpus_whose_id_is_taken_gets_another_and_takes_its_runs_and_figures(
     assert moved != taken and len(result.added) == COUNT and not result.troubles
     assert before.items() <= outline(empty).items()
     assert empty.load(empty.get(f"{moved}:count")).digest == trained("count").digest
-    assert empty.choices == {"corpus": moved, "run": f"{moved}:svd:dim=2"}
+    assert empty.choices == {"corpus": moved, "vectors": f"{moved}:svd:dim=2"}
     figure = empty.get(result.added[-1])
     assert empty.load(figure)["link"] == f"explore?vectors={moved}%3Acount&word=otters"
     assert figure.about["place"] > before["figure-0123456789ab"]["added"]
@@ -187,7 +187,7 @@ def test_what_pages_rely_on_is_checked_or_computed_again(full, empty):
     project.entry("run")["id"] = project.entry("run")["id"].replace("svd", "cbow")
     project.manifest["items"] += [{**project.manifest["items"][3], "id": "animals:glove9"}, None]
     project.manifest["items"] += [{**project.entry("pairs"), "kind": "encoder", "name": "Later"}]
-    project.manifest["choices"] = {"corpus": "own-nothing", "run": 4, "self": "x"}
+    project.manifest["choices"] = {"corpus": "own-nothing", "vectors": 4, "self": "x"}
     troubles = " ".join(opened(empty, project.packed()).troubles)
     for cause in ("another method", "does not name a run", "Item 13 is damaged", "does not know, 'encoder'"):
         assert cause in troubles
