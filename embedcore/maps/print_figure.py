@@ -80,9 +80,11 @@ class _Drawing:
         trails = path[:, scene.get("followed", [])].reshape(-1, 2)
         framed = np.vstack([path[-1, self.visible], trails[view.holds(trails)]])
         low, high = framed.min(axis=0), framed.max(axis=0)
-        room = np.array([WIDTH - 2 * EDGE, HEIGHTS[1]]) - 2 * INSET
+        # A margin around a crowd cut from a larger map would look like a place with no words.
+        inset = INSET / 6 if FEW < len(self.visible) < len(scene["words"]) else INSET
+        room = np.array([WIDTH - 2 * EDGE, HEIGHTS[1]]) - 2 * inset
         scale = (room / np.maximum(high - low, 1e-9)).min() if (high > low).any() else 1
-        self.height = max((high - low)[1] * scale + 2 * INSET[1], HEIGHTS[0])
+        self.height = max((high - low)[1] * scale + 2 * inset[1], HEIGHTS[0])
         # On the sheet, whose corner is (0, 0). Headings stand above it, at negative heights.
         self.path = (path - (low + high) / 2) * [scale, -scale] + [WIDTH / 2 - EDGE, self.height / 2]
         self.dots = self.path[-1]
@@ -222,7 +224,7 @@ class _Drawing:
         x, anchor = place.left + place.width * (1 - side) / 2, ("right", "center", "left")[side + 1]
         self._write(x, place.top + place.height / 2, word, size, colour, colour != INK, anchor)
         if place.leader:
-            self._strokes([np.array([dot, place.leader])], "#999999", 0.3)
+            self._strokes([np.array([dot, place.leader])], "#999999" if colour == INK else colour, 0.3)
         if colour != INK:  # dots and links crowd around a marked word
             box = (place.left, place.top), place.width, place.height
             self.axes.add_patch(Rectangle(*box, color="white", alpha=0.75, lw=0, zorder=3.5))

@@ -35,11 +35,12 @@ def _is_numeric(cells: Any) -> bool:
 
 def plain_table(columns: Mapping[str, Any], digits: int, marked: Collection[int]) -> Table:
     """What `html_table` shows, as text."""
+    rows = list(zip(*columns.values(), strict=True))
     return Table(
         [str(shown(name)) for name in columns],
-        [[_cell_text(value, digits) for value in row] for row in zip(*columns.values(), strict=True)],
+        [[_cell_text(value, digits) for value in row] for row in rows],
         [place for place, cells in enumerate(columns.values()) if _is_numeric(cells)],
-        [int(row) for row in marked],
+        [] if len(marked) >= len(rows) else [int(row) for row in marked],
     )
 
 

@@ -1,7 +1,9 @@
 """The collected figures and tables: their order and notes, and the download."""
 
+import secrets
 from collections.abc import Callable
 from functools import partial
+from pathlib import Path
 
 import streamlit as st
 
@@ -10,7 +12,7 @@ from embedcore.messages import msg
 from embedcore.workspace.base import label_of
 from embedcore.workspace.item import Item
 from embedui.frame import news
-from embedui.frame.language import in_this_language, shown, tr
+from embedui.frame.language import shown, tr
 from embedui.frame.literal import plain
 from embedui.frame.navigation import script
 from embedui.views.files.report_file import Entry, content, names, report_html, target
@@ -18,6 +20,8 @@ from embedui.widgets import markup
 from embedui.widgets.exports import file_stem
 from embedui.work.report import Report, note_of
 from embedui.work.shelf import shelf
+
+SCRIPT = Path(__file__).with_name("report.js").read_text("utf-8")
 
 
 def _told(change: Callable[[], None]) -> None:
@@ -54,9 +58,11 @@ def _opened(report: Report) -> tuple[dict[str, Entry], dict[str, str]]:
     return entries, refusals
 
 
-def _file(report: Report, untitled: str, address: str) -> bytes:
-    """Read at the click, so it has the note that was being typed until then."""
-    return report_html(report.title or untitled, list(_opened(report)[0].values()), address)
+def _send(title: str, entries: list[Entry]) -> None:
+    """After a rerun. A download button would answer before the note just typed had been stored."""
+    report = report_html(title, entries, st.context.url or "")
+    data = {"id": secrets.token_hex(4), "name": f"{file_stem(title)}.html", "report": report}
+    markup.component("report_file", SCRIPT)(key="report-file", data=data)
 
 
 def _controls(report: Report, item: Item) -> None:
@@ -104,14 +110,7 @@ def show_report() -> None:
         return
     with st.container(horizontal=True, vertical_alignment="bottom"):
         _kept_box(st.text_input, tr("Title"), "report-title", report.title, report.name, placeholder=untitled)
-        st.download_button(
-            tr("Download the report"),
-            in_this_language(partial(_file, report, untitled, st.context.url or "")),
-            f"{file_stem(report.title or untitled)}.html",
-            "text/html",
-            type="primary",
-            on_click="ignore",
-        )
+        is_wanted = st.button(tr("Download the report"), type="primary", icon=":material/download:")
     st.caption(tr("It is one HTML file, which opens offline. For a PDF, print it from your browser."))
     entries, refusals = _opened(report)
     numbered = dict(zip(entries, names(list(entries.values())), strict=True))
@@ -122,3 +121,5 @@ def show_report() -> None:
             elif item.id in refusals:
                 st.error(plain(msg("{why} The report leaves it out.", why=refusals[item.id])))
                 _controls(report, item)
+    if is_wanted:
+        _send(report.title or untitled, list(entries.values()))

@@ -82,12 +82,13 @@ def _link(link: str, address: str) -> str:
 
 
 def _figure(name: str, entry: Entry, address: str) -> str:
-    """A picture has its title inside it."""
+    """A picture has a large title inside it already."""
     figure = entry.figure
     note = f'<p class="note" dir="auto">{escape(entry.note)}</p>' * bool(entry.note)
     after = f"{content(entry)}{note}{_link(figure.link, address)}"
     if not figure.table:
-        return f'<figure><figcaption class="heading about">{escape(name)}</figcaption>{after}</figure>'
+        caption = f"{escape(name)} · {escape(entry.title)}"
+        return f'<figure><figcaption class="heading about">{caption}</figcaption>{after}</figure>'
     heading = f'<figcaption class="heading about">{escape(name)}<b>{escape(entry.title)}</b>'
     kind = "long" * (len(figure.table.rows) > LONG_ROWS)
     return f'<figure class="{kind}">{heading}{escape(figure.source)}</figcaption>{after}</figure>'
@@ -118,7 +119,7 @@ def _methods(named: Sequence[tuple[str, Entry]]) -> str:
     return "\n".join(parts)
 
 
-def report_html(title: str, entries: Sequence[Entry], address: str) -> bytes:
+def report_html(title: str, entries: Sequence[Entry], address: str) -> str:
     """`address` is that of any page of the app as it runs now, since its port may change."""
     named = list(zip(names(entries), entries, strict=True))
     made = msg("Made with Word Vector Lab on {date}.", date=datetime.date.today().isoformat())
@@ -132,4 +133,4 @@ def report_html(title: str, entries: Sequence[Entry], address: str) -> bytes:
         _methods(named),
         "</body></html>\n",
     ]
-    return "\n".join(parts).encode(errors="replace")
+    return "\n".join(parts)

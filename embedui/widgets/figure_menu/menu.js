@@ -1,12 +1,6 @@
 // One for the whole page. A figure's button calls `figureMenu.attach` when it is pressed, and holds:
 //   figure     key, title, source, file and legend, as `describe` in menu.py gives them
 //   subject    { body } of our own markup, with its `csv` if it is a table; { chart }; or { map }
-function download(name, blob) {
-  const href = URL.createObjectURL(blob);
-  element("a", { href, download: name }).click();
-  setTimeout(() => URL.revokeObjectURL(href), 1000);
-}
-
 class FigureMenu {
   constructor() {
     // Streamlit's shortcuts would take the keys that work the menu. The arrows still step from its button.
@@ -25,6 +19,12 @@ class FigureMenu {
     else this.asked.resolve(reply);
   }
 
+  download(name, blob) {
+    const href = URL.createObjectURL(blob);
+    element("a", { href, download: name }).click();
+    setTimeout(() => URL.revokeObjectURL(href), 1000);
+  }
+
   ask(request) {
     const id = Math.random().toString(36);
     return new Promise((resolve, reject) => {
@@ -41,7 +41,7 @@ class FigureMenu {
   async save(button, format) {
     const content = format === "csv" ? button.subject.csv : await this.svg(button);
     const type = format === "csv" ? "text/csv" : "image/svg+xml";
-    download(`${button.figure.file}.${format}`, format === "png" ? await svgAsPng(content) : new Blob([content], { type }));
+    this.download(`${button.figure.file}.${format}`, format === "png" ? await svgAsPng(content) : new Blob([content], { type }));
   }
 
   async collect(button, note) {
