@@ -11,13 +11,15 @@ from typing import IO, Any
 from embedcore.errors import InputError
 from embedcore.files.source import Upload, collected_warnings
 from embedcore.messages import msg, msg_n, sentences
+from embedcore.methods.plan import checked
+from embedcore.methods.registry import METHODS
 from embedcore.text.catalogue import CATALOGUE
 from embedcore.text.labelled import load_labelled
 from embedcore.text.parallel import load_parallel
 from embedcore.vectors.vectors import Vectors
 from embedcore.workspace import adding
 from embedcore.workspace.base import Workspace, label_of
-from embedcore.workspace.contents import damaged, decoded
+from embedcore.workspace.contents import UNREADABLE, damaged, decoded
 from embedcore.workspace.item import OWN_ID, PRIVATE, Item
 from embedcore.workspace.project import Entry, Project, read_project
 from embedcore.workspace.run_id import RunId
@@ -179,7 +181,7 @@ class _Opening:
             ):
                 raise InputError("Its words are not those of its corpus.")
         if result is not None:
-            if result.origin.method != run.method:
+            if not _is_made_by(result, run.method):
                 raise InputError("Its vectors come from another method than it names.")
             if (held := self._result_of(str(run))) is not None and held.digest != result.digest:
                 raise InputError("A run with the same settings is here already, and has other numbers.")
@@ -198,6 +200,17 @@ class _Opening:
     def _relinked(self, value: Any) -> Any:
         """A JSON value, with the ids that its items have here."""
         return json.loads(OWN_ID.sub(lambda found: self.ids.get(found[0], found[0]), json.dumps(value)))
+
+
+def _is_made_by(vectors: Vectors, method: str) -> bool:
+    """With a value that the method allows for each of its settings."""
+    origin = vectors.origin
+    try:
+        for name in METHODS[method].settings.specs():
+            checked(name, origin.settings[name])
+    except UNREADABLE:
+        return False
+    return origin.method == method
 
 
 def _place(item: Item) -> float:
