@@ -33,14 +33,26 @@ def _is_numeric(cells: Any) -> bool:
     return any(isinstance(value, numbers.Real) for value in cells) or not any(cells)
 
 
-def plain_table(columns: Mapping[str, Any], digits: int, marked: Collection[int]) -> Table:
+def plain_table(
+    columns: Mapping[str, Any],
+    digits: int = 3,
+    colours: Mapping[int, str] | None = None,
+    marked: Collection[tuple[int, str]] = (),
+    **on_screen: Any,
+) -> Table:
     """What `html_table` shows, as text."""
     rows = list(zip(*columns.values(), strict=True))
     return Table(
         [str(shown(name)) for name in columns],
         [[_cell_text(value, digits) for value in row] for row in rows],
         [place for place, cells in enumerate(columns.values()) if _is_numeric(cells)],
-        [] if len(marked) >= len(rows) else [int(row) for row in marked],
+        [int(row) for row in colours] if colours and len(colours) < len(rows) else [],
+        [
+            [row, place]
+            for place, name in enumerate(columns)
+            for row in range(len(rows))
+            if (row, name) in marked
+        ],
     )
 
 

@@ -61,13 +61,12 @@ def table(
     **style: Any,
 ) -> None:
     """An `html_table` that downloads as CSV. `on_pick` gets the first cell of a clicked row."""
-    as_text = partial(plain_table, columns, style.get("digits", 3), style.get("colours") or ())
     _mount(
         key,
         on_pick,
         html=html_table(columns, pickable=bool(on_pick), **style),
         csv=to_csv(all_shown(dict(columns))).decode(),
-        figure=menu.describe(key, title, runs, table=as_text),
+        figure=menu.describe(key, title, runs, table=partial(plain_table, columns, **style)),
     )
 
 

@@ -22,6 +22,7 @@ class Table:
     rows: list[list[str]]  # as they read on screen
     numeric: list[int] = field(default_factory=list)  # columns, from 0
     marked: list[int] = field(default_factory=list)  # rows, from 0
+    cells: list[list[int]] = field(default_factory=list)  # marked ones, by row and column
 
 
 @dataclass(frozen=True)
@@ -40,7 +41,7 @@ class Figure:
     link: str  # a page and its parameters, relative to the app
     svg: str = ""  # from a browser or a project file, so never to be trusted
     table: Table | None = None
-    source: str = ""  # the name of the run, if it shows just one
+    source: str = ""  # the line under its title, which names its vectors
     methods: list[Methods] = field(default_factory=list)
 
     def to_json(self) -> dict[str, Any]:
@@ -77,6 +78,7 @@ def _table(stored: Mapping[str, Any]) -> Table:
         [_list_of(row, str) for row in _list_of(stored["rows"], list)],
         _list_of(stored.get("numeric", []), int),
         _list_of(stored.get("marked", []), int),
+        [_list_of(cell, int) for cell in _list_of(stored.get("cells", []), list)],
     )
 
 

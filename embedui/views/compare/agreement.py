@@ -73,7 +73,7 @@ def _lists(models: dict[Choice, Vectors], word: str) -> None:
     st.write(shown(sentences.about_lists(word, [list(found) for found in nearest])))
 
 
-def _words_sharing(overlap: Overlap, level: int) -> None:
+def _words_sharing(overlap: Overlap, level: int, runs: list[str]) -> None:
     # The most frequent words are function words, on which any two models differ dully.
     places = np.flatnonzero(overlap.shared == level)[::-1]
     first, second = (
@@ -91,12 +91,13 @@ def _words_sharing(overlap: Overlap, level: int) -> None:
         _pick_word,
         height=190,
         title=tr("Words by the neighbours that two models share"),
+        runs=runs,
     )
     if len(places) > MAX_ROWS:
         st.caption(tr("The table lists {listed} of the {total:,}.", listed=MAX_ROWS, total=len(places)))
 
 
-def _overlap(first: Vectors, second: Vectors) -> None:
+def _overlap(first: Vectors, second: Vectors, runs: list[str]) -> None:
     overlap = compute(msg("Comparing the words' neighbours"), neighbour_overlap, first, second)
     tally = np.bincount(overlap.shared, minlength=overlap.k + 1)
     levels = {
@@ -106,7 +107,7 @@ def _overlap(first: Vectors, second: Vectors) -> None:
     left, right = st.columns([2, 3])
     with right:
         level = url.select(tr("Words by the neighbours that they share"), "shared", levels)
-        _words_sharing(overlap, level)
+        _words_sharing(overlap, level, runs)
     with left:
         every = range(overlap.k + 1)
         figure = charts.bars([str(n) for n in every], tally, tr("neighbours shared"), tr("words"), 230)
@@ -122,6 +123,7 @@ def _overlap(first: Vectors, second: Vectors) -> None:
             on_select=clicked,
             selection_mode="points",
             title=tr("How many neighbours two models share"),
+            runs=runs,
         )
         st.caption(tr("{verdict} Click a bar.", verdict=sentences.about_overlap(overlap)))
 
@@ -142,7 +144,7 @@ def neighbours(choices: list[Choice], controls: DeltaGenerator) -> None:
     with section():
         _lists(models, word)
     as_written.offer(choices, [word])
-    _overlap(models[first], models[second])
+    _overlap(models[first], models[second], [first.id, second.id])
 
 
 def _mapped_word(models: dict[Choice, Vectors], typed: str, words: list[str]) -> str | None:

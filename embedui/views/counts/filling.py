@@ -47,6 +47,7 @@ def show(table: CountTable, text: str) -> None:
     left, right = st.columns(PANES, gap="medium")
     with left:
         corner.draw(
+            tr("Counts in {corpus} after window {done:,}", corpus=table.corpus.name, done=done),
             table.counted_at(positions[:done]),
             largest=float(corner.values(table.raw.matrix).max()),
             colours={corner.words.index(line.words[line.centre]): CENTRE},

@@ -16,7 +16,7 @@ from embedui.figures.plane import text_width
 from embedui.figures.tables import heatmap
 from embedui.figures.text import concordance_lines
 from embedui.frame import url
-from embedui.frame.language import shown, tr
+from embedui.frame.language import shown
 from embedui.views.counts.sentences import about_count
 from embedui.widgets import markup
 
@@ -55,8 +55,10 @@ class Corner:
     def choose(self, i: int, j: int) -> None:
         url.put(cell=i * len(self.columns) + j)
 
-    def draw(self, matrix: Matrix, **style: Any) -> None:
-        fitted_heatmap(self.values(matrix), self.words, self.contexts, [self.cell], self.choose, **style)
+    def draw(self, name: str, matrix: Matrix, **style: Any) -> None:
+        fitted_heatmap(
+            name, self.values(matrix), self.words, self.contexts, [self.cell], self.choose, **style
+        )
 
 
 def digits_for(values: np.ndarray) -> int:
@@ -75,6 +77,7 @@ def _width_in_letters(values: np.ndarray, rows: list[str], columns: list[str], d
 
 
 def fitted_heatmap(
+    name: str,
     values: np.ndarray,
     rows: list[str],
     columns: list[str],
@@ -91,7 +94,7 @@ def fitted_heatmap(
         f'<div style="container-type:inline-size"><div style="font-size:{size}">{html}</div></div>',
         "matrix",
         on_pick and (lambda picked: on_pick(*divmod(int(picked), len(columns)))),
-        title=tr("Part of the matrix, a word to each row"),
+        title=name,
     )
 
 

@@ -128,6 +128,7 @@ def _chosen_sentence(corner: Corner, tfidf: Vectors) -> int:
 def _matrix(corner: Corner, vectors: Vectors, stage: str) -> None:
     """Where the columns are not context words, the chosen row stays, and its context waits."""
     chosen_row, chosen_context = corner.cell
+    name = tr("{stage}: part of the matrix of {corpus}", stage=STAGES[stage], corpus=corner.table.corpus.name)
     if stage == "tfidf":
         sentences = sentence_columns(vectors, corner.rows)
 
@@ -138,13 +139,13 @@ def _matrix(corner: Corner, vectors: Vectors, stage: str) -> None:
         values = dense(vectors.matrix[corner.rows][:, sentences])
         labels = [tr("sent. {number:,}", number=j + 1) for j in sentences]
         cell = chosen_row, sentences.index(_chosen_sentence(corner, vectors))
-        fitted_heatmap(values, corner.words, labels, [cell], choose)
+        fitted_heatmap(name, values, corner.words, labels, [cell], choose)
     elif stage == "svd":
         values = dense(vectors.matrix[corner.rows])[:, :DIMENSIONS_DRAWN]
         labels = [str(j + 1) for j in range(values.shape[1])]
-        fitted_heatmap(values, corner.words, labels, colours={chosen_row: CENTRE})
+        fitted_heatmap(name, values, corner.words, labels, colours={chosen_row: CENTRE})
     else:
-        corner.draw(vectors.matrix)
+        corner.draw(name, vectors.matrix)
 
 
 def _spectrum(values: np.ndarray, rank: int, ppmi: Vectors) -> None:

@@ -50,23 +50,26 @@ def names(entries: Sequence[Entry]) -> list[str]:
     ]
 
 
-def _row(table: Table, cells: Sequence[str], tag: str, is_marked: bool = False) -> str:
-    row = "".join(
-        f'<{tag} class="{"wv-number" * (place in table.numeric)}">{escape(cell)}</{tag}>'
-        for place, cell in enumerate(cells)
-    )
-    return f'<tr class="{"wv-marked" * is_marked}">{row}</tr>'
+def _table(table: Table) -> str:
+    differing = set(map(tuple, table.cells))
+
+    def line(row: int, cells: Sequence[str], tag: str) -> str:
+        parts = []
+        for column, cell in enumerate(cells):
+            kind = "wv-number" * (column in table.numeric) + " wv-differs" * ((row, column) in differing)
+            parts.append(f'<{tag} class="{kind}">{escape(cell)}</{tag}>')
+        return f'<tr class="{"wv-marked" * (row in table.marked)}">{"".join(parts)}</tr>'
+
+    head = line(-1, table.columns, "th")
+    body = "".join(line(row, cells, "td") for row, cells in enumerate(table.rows))
+    size = " wide" * (len(table.columns) > WIDE_COLUMNS)
+    return f'<table class="wv-table{size}"><thead>{head}</thead><tbody>{body}</tbody></table>'
 
 
 def content(entry: Entry) -> str:
     """The picture or the table, for the file and for the page."""
-    if table := entry.figure.table:
-        rows = "".join(
-            _row(table, cells, "td", place in table.marked) for place, cells in enumerate(table.rows)
-        )
-        kind = "wv-table" + " wide" * (len(table.columns) > WIDE_COLUMNS)
-        head = _row(table, table.columns, "th")
-        return f'<table class="{kind}"><thead>{head}</thead><tbody>{rows}</tbody></table>'
+    if entry.figure.table:
+        return _table(entry.figure.table)
     picture = base64.b64encode(entry.figure.svg.encode(errors="replace")).decode()
     return f'<img alt="{escape(entry.title)}" src="data:image/svg+xml;base64,{picture}">'
 

@@ -63,6 +63,7 @@ def against_people() -> None:
                 charts.figure([cloud], tr("human rating"), measure, 220, margin_t=5),
                 f"against-{i + 1}",
                 title=tr("{measure} against human ratings", measure=measure),
+                runs=None if measure == tr("cosine") else [],
             )
     markup.table(
         {tr("pair"): names, tr("human rating"): ratings.tolist()}

@@ -67,15 +67,16 @@ def describe(
     """
     runs = page_runs.so_far() if runs is None else runs
     title = shown(title or PAGES[_page().name].title)
-    run = shown(Choice(runs[0]).label) if len(runs) == 1 else ""
-    source = run and tr("Vectors: {run}", run=run)
+    # A figure of more runs than two names them itself.
+    labels = [shown(Choice(run).label) for run in runs] if len(runs) <= 2 else []
+    source = tr("Vectors: {runs}", runs=labels) if labels else ""
     _page().offers[key] = Offer(title, source, runs, table, scene)
     return {
         "key": key,
         "label": tr("Save"),
         "title": title,
         "source": source,
-        "file": file_stem(f"{title} · {run}"),
+        "file": file_stem(" · ".join([title, *labels])),
         "legend": [[colour, shown(meaning)] for colour, meaning in (legend or {}).items()],
     }
 

@@ -1,0 +1,76 @@
+from lxml import etree
+from PIL import Image
+from playwright.sync_api import expect
+
+from tools import driving
+
+
+def open_menu(page, button):
+    button.focus()
+    page.keyboard.press("Space")
+    return page.locator(".wv-menu:popover-open")
+
+
+def saved(page, button, kind):
+    with page.expect_download() as download:
+        open_menu(page, button).get_by_role("button", name=kind).click()
+    return download.value
+
+
+def words_of(download):
+    svg = etree.parse(download.path())
+    assert not list(svg.iter("{*}foreignObject"))
+    return {"".join(text.itertext()) for text in svg.iter("{*}text")}
+
+
+def add(page, button, note):
+    menu = open_menu(page, button)
+    menu.get_by_role("textbox").press_sequentially(note)
+    menu.get_by_role("button", name="Add to report").click()
+    expect(menu).to_have_count(0)
+
+
+def test_figures_are_saved_and_leave_in_a_report(visit, app, tmp_path):
+    page = visit("one_hot")
+    page.emulate_media(color_scheme="dark")
+    page.reload()
+    driving.settle(page)
+    heatmap, chart = page.get_by_role("button", name="Save").all()
+    assert {"One-hot vectors and their dot products", "motel", "above zero"} <= words_of(
+        saved(page, heatmap, "SVG")
+    )
+    assert {"100 dimensions", "words in the vocabulary"} <= words_of(saved(page, chart, "SVG"))
+    download = saved(page, chart, "PNG")
+    assert download.suggested_filename == "Memory-against-the-size-of-the-vocabulary.png"
+    with Image.open(download.path()) as png:
+        assert (png.width, round(png.info["dpi"][0])) == (1950, 300)
+        commonest = max(png.convert("RGB").getcolors(1 << 20))[1]
+        assert commonest == (255, 255, 255) and png.convert("L").getextrema()[0] < 60
+    add(page, chart, "a chart")
+
+    page.goto(f"{app[0]}/map?vectors=chinese:svd&method=pca&colour=none")
+    driving.settle(page)
+    for _ in range(2):
+        page.get_by_role("button", name="Zoom in").click()
+    page.wait_for_function("() => !document.querySelector('.word-map').map.pending")
+    painter = """map.scene.words.filter((_, i) => [map.canvas.clientWidth, map.canvas.clientHeight]
+        .every((most, axis) => map.pixels[2 * i + axis] >= 0 && map.pixels[2 * i + axis] <= most))"""
+    in_view, every = set(driving.map_state(page, painter)), set(driving.map_state(page, "map.scene.words"))
+    picture, table = page.get_by_role("button", name="Save").all()
+    assert "猫" in in_view < every and words_of(saved(page, picture, "SVG")) & every == in_view
+    add(page, picture, "a map")
+    add(page, table, "a table")
+
+    page.goto(f"{app[0]}/files?view=report")
+    page.get_by_role("textbox", name="Your note").last.fill("typed just now")
+    with page.expect_download() as download:
+        page.get_by_role("button", name="Download the report").click()
+    download.value.save_as(file := tmp_path / download.value.suggested_filename)
+    requests = []
+    page.on("request", lambda request: requests.append(request.url))
+    page.goto(file.as_uri())
+    expect(page.locator(".note")).to_have_text(["a chart", "a map", "typed just now"])
+    assert page.locator("img").evaluate_all("all => all.map(image => image.naturalWidth)") == [624, 624]
+    assert page.get_by_role("link").last.get_attribute("href").startswith(f"{app[0]}/map?")
+    expect(page.locator("pre")).to_contain_text('ec.load_corpus("chinese")')
+    assert [url for url in requests if not url.startswith("data:")] == [file.as_uri()]
