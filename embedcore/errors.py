@@ -28,6 +28,10 @@ class InputError(ValueError):
         return "".join(self.message)  # a plain str
 
 
+class Unsuited(InputError):
+    """Nothing is at fault, but what was asked has no meaning for this data."""
+
+
 class Cancelled(Exception):
     """Raised by a progress callback to stop the work that called it."""
 

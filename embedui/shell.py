@@ -11,9 +11,9 @@ from embedui.frame.language import shown, tr
 from embedui.frame.navigation import PAGES, link
 from embedui.frame.sections import section
 from embedui.walkthrough import guide
-from embedui.widgets import first_words, workspace_notices
+from embedui.widgets import current_data, first_words, workspace_notices
 from embedui.widgets.figure_menu import menu
-from embedui.work import page_runs, shelf, waiting, warm_up
+from embedui.work import following, page_runs, shelf, waiting, warm_up
 
 STYLE = Path(__file__).with_name("style.css")
 KEYS = (Path(__file__).parent / "frame" / "keys.js").read_text("utf-8")
@@ -29,7 +29,7 @@ def page(name: str) -> Iterator[None]:
         st.html(f"<script>{KEYS}</script>", unsafe_allow_javascript=True)
         shelf.open_shelf()
         menu.install(name)
-    url.arrive(name)
+    following.arrive(name)
     waiting.begin_page()
     with section():
         _sidebar()
@@ -37,12 +37,13 @@ def page(name: str) -> Iterator[None]:
         st.title(shown(about.title), anchor=False, width="content")
         st.markdown(shown(about.question), width="content")
         guide.presenter_controls()
-    with st.container(), section():
+    with (above := st.container()), section():
         guide.bar()
-        first_words.note_those_in_use()
     page_runs.begin()
     with st.container(key="page"), section():
         yield
+    with above, section():
+        first_words.note_those_in_use()
     url.publish()
     workspace_notices.gather()
     news.show()
@@ -61,3 +62,4 @@ def _sidebar() -> None:
                 link(name, tr("Home") if name == "home" else None)
         with st.container(gap="xsmall"):
             guide.sidebar_controls()
+        current_data.show()

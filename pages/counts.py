@@ -7,6 +7,7 @@ from embedcore.counts.workbench import CountTable
 from embedcore.messages import msg
 from embedui import shell
 from embedui.frame import url
+from embedui.frame.language import tr
 from embedui.views.counts import assignment, company, controls, filling, weighing
 from embedui.widgets.pickers import pick_corpus
 from embedui.work import runs
@@ -33,6 +34,14 @@ with shell.page("counts"):
     opening = opening_words(table.raw, corpus_examples(name))
     with toolbar:
         words = company.ask_word(opening[0]) if view == "company" else controls.ask_words(opening)
+    if 0 < counting.first < corpus.sentence_count and view != "assignment":
+        st.caption(
+            tr(
+                "Only the first {first:,} of {total:,} sentences are counted.",
+                first=counting.first,
+                total=corpus.sentence_count,
+            )
+        )
     if view == "company":
         company.show(table, words)
     elif view == "fill":

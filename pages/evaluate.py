@@ -12,6 +12,7 @@ from embedui.views.evaluate import analogies, overview, word_pairs
 from embedui.views.evaluate.extrinsic import show_extrinsic
 from embedui.views.evaluate.own_benchmarks import ask_own_files
 from embedui.widgets.pickers import pick_several_vectors
+from embedui.widgets.scores import note_unscorable
 from embedui.work import runs, scores
 
 with shell.page("evaluate"):
@@ -34,6 +35,8 @@ with shell.page("evaluate"):
     if not choices:
         raise InputError("Choose at least one model.")
     models = {} if view == "task" else {choice: choice.vectors() for choice in choices}
+    if not own_pairs.sets() and not own_analogies.sets():
+        note_unscorable(models)
     others = list(models.values()) if common else []
     if view == "task":
         show_extrinsic(choices)

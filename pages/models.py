@@ -4,6 +4,7 @@ from embedcore.messages import msg
 from embedui import shell
 from embedui.frame import url
 from embedui.views.models import corruption, cost, same_window, word_order
+from embedui.widgets.stepper.lesson_text import note_excerpt
 
 VIEWS = {
     "window": (msg("Three models"), same_window.side_by_side),
@@ -14,4 +15,7 @@ VIEWS = {
 }
 
 with shell.page("models"):
-    VIEWS[url.tabs({name: label for name, (label, _) in VIEWS.items()})][1]()
+    view = url.tabs({name: label for name, (label, _) in VIEWS.items()})
+    if view in ("window", "update"):
+        note_excerpt()
+    VIEWS[view][1]()

@@ -11,6 +11,8 @@ from embedui.views.skipgram.gradient_check import gradient_check
 from embedui.views.skipgram.homework import homework_mode
 from embedui.views.skipgram.one_update import one_update
 from embedui.views.skipgram.session import open_session
+from embedui.widgets import current_data
+from embedui.widgets.stepper.lesson_text import note_excerpt
 
 VIEWS = {
     "update": (msg("One update"), one_update),
@@ -22,6 +24,8 @@ VIEWS = {
 
 
 def lesson(view: str) -> None:
+    current_data.redraw_if_changed()
+    note_excerpt()
     with st.container(horizontal=True, horizontal_alignment="distribute"):
         moves = st.container(horizontal=True, width="content")
         with st.container(horizontal=True, vertical_alignment="center", width="content"):

@@ -13,7 +13,7 @@ from babel.messages.extract import extract_from_file
 ROOT = Path(__file__).parents[1]
 # The calls that take a template, and where.
 KEYWORDS: dict[str, Any] = {
-    **dict.fromkeys(("msg", "tr", "InputError", "NotText"), (1,)),
+    **dict.fromkeys(("msg", "tr", "InputError", "Unsuited", "NotText"), (1,)),
     **dict.fromkeys(("msg_n", "tr_n"), (1, 2)),
 }
 STOPS = ROOT / "embedui" / "walkthrough" / "stops.toml"

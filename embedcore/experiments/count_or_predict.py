@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from embedcore.counts.cooccurrence import cooccurrence
-from embedcore.errors import InputError
+from embedcore.errors import Unsuited
 from embedcore.evaluation import intrinsic
 from embedcore.evaluation.intervals import RESAMPLES, Difference
 from embedcore.messages import msg_n
@@ -49,7 +49,7 @@ def dots_against_pmi(corpus: Corpus, vectors: Vectors) -> PmiFit:
     """Trained u_o . v_c beside the value that would minimise the loss: ln P(o|c) / P_noise(o) - ln k."""
     origin, settings = vectors.origin, vectors.origin.settings
     if origin.method != "skipgram" or settings["loss"] != "negative" or settings["positional"]:
-        raise InputError(
+        raise Unsuited(
             "The shifted PMI is the optimum of plain skip-gram with negative sampling. Choose such a run."
         )
     assert origin.centre is not None and origin.outside is not None
@@ -72,7 +72,7 @@ def dots_against_pmi(corpus: Corpus, vectors: Vectors) -> PmiFit:
     pmi = np.log(conditional / vocabulary.noise_distribution()[o] / settings["negatives"])
     dots = np.einsum("ij,ij->i", origin.centre[c], origin.outside[o])
     if len(often) < 4 or np.ptp(pmi) < 1e-9 or np.ptp(dots) == 0:
-        raise InputError("This corpus has too few different pairs for a correlation.")
+        raise Unsuited("This corpus has too few different pairs for a correlation.")
     pairs = [
         (vocabulary.words[i], vocabulary.words[j]) for i, j in zip(c[:MAX_PAIRS], o[:MAX_PAIRS], strict=True)
     ]
@@ -102,7 +102,7 @@ def search_plans(corpus: Corpus, trials: int) -> list[Plan]:
 
 
 def search(plans: list[Plan], report: Callable[[float], None] = lambda fraction: None) -> list[Trial]:
-    halves = _pair_halves(plans[0])
+    halves = pair_halves(plans[0])
     trials: list[Trial] = []
     for plan in plans:
         report(len(trials) / len(plans))
@@ -151,7 +151,7 @@ def judge(trials: list[Trial]) -> Contest:
     return Contest(trials, textbook, best, *gaps)
 
 
-def _pair_halves(plan: Plan) -> list[list[list[intrinsic.Pair]]]:
+def pair_halves(plan: Plan) -> list[list[list[intrinsic.Pair]]]:
     known, shuffled = plan.vocabulary.index, []
     for name, label in intrinsic.SIMILARITY_SETS.items():
         pairs = [
@@ -160,7 +160,7 @@ def _pair_halves(plan: Plan) -> list[list[list[intrinsic.Pair]]]:
             if pair[0].lower() in known and pair[1].lower() in known
         ]
         if len(pairs) < MIN_RATED:
-            raise InputError(
+            raise Unsuited(
                 msg_n(
                     "{corpus} covers {count} pair of {benchmark}; tuning needs {needed}. Use a larger "
                     "corpus, in English.",

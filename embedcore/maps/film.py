@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from embedcore.errors import InputError
+from embedcore.errors import Unsuited
 from embedcore.vectors.vectors import Vectors
 
 
@@ -24,13 +24,13 @@ def film(vectors: Vectors, rows: Sequence[int], dims: int = 2) -> Film:
     """
     snapshots = vectors.origin.snapshots
     if snapshots is None:
-        raise InputError(
+        raise Unsuited(
             "These vectors have no film: only a run trained here, epoch by epoch, keeps snapshots."
         )
     recorded = snapshots.frames.shape[1]
     rows = [row for row in rows if row < recorded]
     if len(rows) < 2:
-        raise InputError(
+        raise Unsuited(
             "Snapshots hold the {recorded:,} most frequent words, and a film needs two of those.",
             recorded=recorded,
         )

@@ -4,7 +4,7 @@ import numpy as np
 import torch
 from torch import nn
 
-from embedcore.errors import InputError
+from embedcore.errors import InputError, Unsuited
 from embedcore.models.base import embedding, small_random
 from embedcore.tasks.settings import ClassifierSettings, require_room
 from embedcore.tasks.task import Task
@@ -14,12 +14,6 @@ from embedcore.vectors.vectors import Vectors
 
 PROJECTED_DIM = 300
 MAX_DIM = 2000
-
-
-def coverage(vectors: Vectors, task: Task) -> float:
-    """The share of the task's tokens that have a vector."""
-    vocabulary = task.corpus.vocabulary
-    return float(vocabulary.counts @ [word in vectors for word in vocabulary.words] / vocabulary.counts.sum())
 
 
 def needs_projecting(vectors: Vectors) -> bool:
@@ -36,7 +30,7 @@ def prepared(vectors: Vectors, task: Task, only_task_words: bool = False) -> Vec
     if not any(
         word in vectors and vectors.norms[vectors.row(word)] for word in task.training_text.vocabulary.words
     ):
-        raise InputError(
+        raise Unsuited(
             "The starting vectors cover none of the words of {task}: they have words such as {theirs!r}, and "
             "its training texts have {ours!r}. Are they in the same language, and in lower case?",
             task=task.name,

@@ -8,6 +8,7 @@ from functools import cached_property
 import numpy as np
 
 from embedcore.text.corpus import Corpus
+from embedcore.vectors.vectors import Vectors
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -49,3 +50,9 @@ class Task:
     def with_examples(self, count: int, seed: int) -> "Task":
         """The same task with only `count` training examples, drawn at random."""
         return replace(self, train=np.random.default_rng(seed).permutation(self.train)[:count])
+
+
+def coverage(vectors: Vectors, task: Task) -> float:
+    """The share of the task's tokens that have a vector."""
+    vocabulary = task.corpus.vocabulary
+    return float(vocabulary.counts @ [word in vectors for word in vocabulary.words] / vocabulary.counts.sum())

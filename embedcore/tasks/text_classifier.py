@@ -112,7 +112,7 @@ def classify(
     for note in [*task.notes, *_flattery(start, task)]:
         warnings.warn(note, stacklevel=2)
     from embedcore.tasks.classify import train_classifier  # torch, once the input is accepted
-    from embedcore.tasks.starting import coverage
+    from embedcore.tasks.task import coverage
 
     with progress_bar("classifier", progress) as report:
         trained = train_classifier(task, chosen, start, report)

@@ -8,8 +8,8 @@ import numpy as np
 from embedcore.errors import InputError
 from embedcore.tasks.classify import attach
 from embedcore.tasks.settings import ClassifierSettings
-from embedcore.tasks.starting import coverage, needs_projecting, prepared
-from embedcore.tasks.task import Task
+from embedcore.tasks.starting import needs_projecting, prepared
+from embedcore.tasks.task import Task, coverage
 from embedcore.training.loop import Progress, Report, fit
 from embedcore.vectors.vectors import Vectors
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from embedcore.errors import InputError
+from embedcore.errors import InputError, Unsuited
 from embedcore.messages import msg
 from embedcore.vectors.table import dense
 from embedcore.vectors.vectors import Vectors, analogy_scores
@@ -13,7 +13,7 @@ from embedcore.vectors.vectors import Vectors, analogy_scores
 TIE = 1e-6  # scores this close differ only by rounding
 
 
-class NoAnswer(InputError):
+class NoAnswer(Unsuited):
     """No word is at fault, but the question has no answer in these vectors."""
 
 

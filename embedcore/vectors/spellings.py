@@ -27,6 +27,10 @@ def rows_in_any_case(table: WordTable, word: str) -> list[int]:
     return sorted(plain + cased.get(lower, []))
 
 
+def unmarked(word: str) -> str:
+    return re.sub(f"^({PREFIX})|({SUFFIX})$", "", word)
+
+
 def spelling_hint(words: Sequence[str], word: str) -> str | None:
     """What to try in place of a word that is not among `words`."""
     if forms := marked_forms(words, word):

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 
 import streamlit as st
 
-from embedcore.errors import InputError
+from embedcore.errors import InputError, Unsuited
 from embedui.frame import url
 from embedui.frame.literal import plain
 
@@ -19,6 +19,8 @@ def section() -> Iterator[None]:
     """A part of a page that ends early, leaving the rest, if its input is refused or its work is not done."""
     try:
         yield
+    except Unsuited as reason:
+        st.info(plain(reason.message))
     except InputError as error:
         st.error(plain(error.message))
     except NotReady:

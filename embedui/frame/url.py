@@ -9,7 +9,7 @@ import math
 import time
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
-from typing import Any, TypeVar
+from typing import Any, Literal, TypeVar
 
 import streamlit as st
 from streamlit.delta_generator_singletons import get_last_dg_added_to_context_stack
@@ -36,10 +36,16 @@ class _State:
     published: dict[str, str] = field(default_factory=dict)
     typed: set[str] = field(default_factory=set)  # the parameters of text boxes
     renewed: dict[str, str] = field(default_factory=dict)  # the present keys of widgets that were replaced
+    bare: dict[str, dict[str, str]] = field(default_factory=dict)  # what each page's bare address became
+    drawn: set[str] = field(default_factory=set)  # the parameters with a widget in this run
 
 
 def _state() -> _State:
     return st.session_state.setdefault("url", _State())
+
+
+def page() -> str:
+    return _state().page
 
 
 def parameters() -> dict[str, str]:
@@ -49,6 +55,15 @@ def parameters() -> dict[str, str]:
 
 def _carried() -> dict[str, str]:
     return {name: value for name, value in parameters().items() if name in CARRIED}
+
+
+def chosen_here() -> dict[str, str]:
+    return {name: value for name, value in parameters().items() if name not in CARRIED}
+
+
+def on_screen() -> list[str]:
+    """The values chosen for the widgets that this run has drawn."""
+    return [value for name, value in parameters().items() if name in _state().drawn]
 
 
 def presenting() -> bool:
@@ -69,17 +84,27 @@ def _went_back() -> bool:
     return context is not None and context.is_history_navigation
 
 
-def arrive(page: str) -> None:
-    """Take up the URL, if a link or the browser's Back button set it."""
+def arrive(page: str) -> Literal["bare", "link"] | None:
+    """Take up the URL, if a link or the browser's Back button set it. None means that the page stays."""
     state, incoming = _state(), st.query_params.to_dict()
     state.replaced = [entry for entry in state.replaced if time.monotonic() - entry[0] < ECHO_SECONDS]
     own = [state.published, *(query for _, query in state.replaced)]
-    if page != state.page:
+    arrived = page != state.page or incoming not in own or (incoming != state.published and _went_back())
+    is_back_at_bare = arrived and not incoming and _went_back() and page in state.bare
+    if is_back_at_bare:
+        state.chosen[page] = dict(state.bare[page])
+    elif page != state.page:
         carried, kept = _carried(), state.chosen.get(page, {})
         state.chosen[page] = carried | (incoming or {k: v for k, v in kept.items() if k not in CARRIED})
-    elif incoming not in own or (incoming != state.published and _went_back()):
+    elif arrived:
         state.chosen[page] = dict(incoming)
-    state.page, state.published = page, incoming
+    state.page, state.published, state.drawn = page, incoming, set()
+    return None if not arrived else "link" if incoming or is_back_at_bare else "bare"
+
+
+def remember_as_bare() -> None:
+    """Back to the page's bare address then shows what it shows now."""
+    _state().bare[page()] = chosen_here()
 
 
 def arrive_again() -> None:
@@ -111,7 +136,7 @@ def put(**values: object) -> None:
 
 def forget(is_gone: Callable[[str], bool]) -> None:
     """On every page, a control that has chosen an id which is gone goes back to its default."""
-    for chosen in _state().chosen.values():
+    for chosen in (*_state().chosen.values(), *_state().bare.values()):
         for name in [name for name, value in chosen.items() if any(map(is_gone, value.split("|")))]:
             del chosen[name]
 
@@ -153,7 +178,11 @@ def _key(name: str, value: object) -> str:
 
 
 def _bind(
-    name: str, value: object, resets: Iterable[str] = (), keeps: Mapping[str, object] | None = None
+    name: str,
+    value: object,
+    resets: Iterable[str] = (),
+    keeps: Mapping[str, object] | None = None,
+    on_pick: Callable[[Any], None] | None = None,
 ) -> dict[str, Any]:
     """A widget's key and callback. `resets` names the parameters that a change makes meaningless.
 
@@ -161,10 +190,18 @@ def _bind(
     """
     others = {**dict.fromkeys(resets), **(keeps or {})}
     key = _key(name, value)
+    _state().drawn.add(name)
     # The value is also each widget's default, which is all that a widget still loading in the browser gets.
     if st.session_state.get(key, value) != value:
         st.session_state[key] = value
-    return {"key": key, "on_change": lambda: put(**others | {name: st.session_state[key]})}
+
+    def changed() -> None:
+        new = st.session_state[key]
+        put(**others | {name: "|".join(new) if isinstance(new, list) else new})
+        if on_pick:
+            on_pick(new)
+
+    return {"key": key, "on_change": changed}
 
 
 def _styled(style: Mapping[str, Any]) -> dict[str, Any]:
@@ -184,6 +221,7 @@ def select(
     options: Iterable[T] | Mapping[T, str],
     default: T | None = None,
     resets: Iterable[str] = (),
+    on_pick: Callable[[T], None] | None = None,
     **style: Any,
 ) -> T:
     """A drop-down list. `options` may map ids to labels."""
@@ -194,7 +232,7 @@ def select(
         list(labels),
         list(labels).index(value),
         format_func=labels.__getitem__,
-        **_bind(name, value, resets),
+        **_bind(name, value, resets, on_pick=on_pick),
         **_styled(style),
     )
     return value
@@ -238,20 +276,24 @@ def tabs(
 
 
 def several(
-    label: str, name: str, options: Mapping[str, str], default: Iterable[str], most: int, **style: Any
+    label: str,
+    name: str,
+    options: Mapping[str, str],
+    default: Iterable[str],
+    most: int,
+    on_pick: Callable[[list[str]], None] | None = None,
+    **style: Any,
 ) -> list[str]:
     """A choice of up to `most` ids, which must not hold "|"."""
     given = [option for option in dict.fromkeys(get(name).split("|")) if option in options][:most]
     value = given if given or get(name, "unset") == "" else list(default)
-    binding = _bind(name, value)
-    binding["on_change"] = lambda: put(**{name: "|".join(st.session_state[binding["key"]])})
     st.multiselect(
         shown(label),
         list(options),
         value,
         format_func=_labelled(options).__getitem__,
         max_selections=most,
-        **binding,
+        **_bind(name, value, on_pick=on_pick),
         **_styled(style),
     )
     return value

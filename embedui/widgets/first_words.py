@@ -29,7 +29,7 @@ def note_first_words(vectors: Vectors, name: str) -> None:
 
 def note_those_in_use() -> None:
     """For the visitor's own vectors that this page's controls have chosen."""
-    chosen = {name for value in url.parameters().values() for name in value.split("|")}
+    chosen = {name for value in url.on_screen() for name in value.split("|")}
     for item in shelf().workspace.items("vectors"):
         if item.id in chosen and item.about.get(FIRST_WORDS):
             note_first_words(shelf().workspace.load(item), item.name)

@@ -30,8 +30,8 @@ def offer(
             # Not in a callback, which would keep the vectors from before a setting that was just typed.
             if st.button(tr("Use these vectors on the other pages"), key=f"keep-{key}"):
                 with section():
-                    for label, vectors in trained.items():
-                        shelf().add_vectors(vectors, label)
+                    added = [shelf().add_vectors(vectors, label) for label, vectors in trained.items()]
+                    shelf().make_current(added[0])
                     st.rerun()
             return
         st.caption(tr("Open them in:"), width="content")

@@ -2,7 +2,8 @@
 
 import contextlib
 import re
-from collections.abc import Iterable
+import unicodedata
+from collections.abc import Callable, Iterable
 from typing import Any
 
 import streamlit as st
@@ -12,15 +13,19 @@ from embedcore.messages import msg
 from embedcore.methods.registry import METHODS
 from embedcore.text import downloads
 from embedcore.text.catalogue import CATALOGUE
+from embedcore.vectors.spellings import marked_forms
 from embedcore.vectors.vectors import Vectors
 from embedui.frame import url
-from embedui.frame.language import tr
+from embedui.frame.language import shown, tr
 from embedui.frame.literal import plain
-from embedui.work import runs, shelf
+from embedui.work import following, runs, shelf
 from embedui.work.choices import Choice
+from embedui.work.current import quick_run
 
 VECTORS = msg("Vectors")
-MAX_ABSENT = 12
+MAX_ABSENT, MAX_HINTED = 12, 3
+# In pixels: a letter, a box's padding and arrow, and the widest box.
+LETTER, FRAME, WIDEST = 6.6, 56, 520
 
 
 def ready_made(corpus: str) -> list[str]:
@@ -43,35 +48,84 @@ def vector_options(also: Iterable[str] = ()) -> dict[str, str]:
     """The visitor's runs and imports, the ready-made runs, and any valid ids in `also`, as from a link."""
     lessons = [f"{lesson}:skipgram" for lesson in ("animals", "royalty", "chinese")]
     ready = [runs.DEFAULT, *reversed(ready_made("glosses")), *lessons]
-    options = {}
-    for name in (*shelf.shelf().runs, *shelf.shelf().vectors, *ready, *also):
+    own, options = shelf.shelf(), {}
+    for name in (*own.runs, *own.vectors, *map(quick_run, own.corpora), *ready, *also):
         with contextlib.suppress(InputError):
             if ":" in name or name.startswith(shelf.PRIVATE):
                 options[name] = Choice(name).label
     return _distinct(options)
 
 
+def corpus_options(among: Iterable[str] | None = None, also: Iterable[str] = ()) -> dict[str, str]:
+    """The visitor's own, and those that need no download."""
+    ready = [key for key in among or CATALOGUE if not CATALOGUE[key].download or downloads.is_present(key)]
+    return _distinct({key: runs.corpus_label(key) for key in (*shelf.shelf().corpora, *ready, *also)})
+
+
+def _width_for(label: str) -> int:
+    letters = sum(2.2 if unicodedata.east_asian_width(letter) in "WF" else 1 for letter in shown(label))
+    return round(letters * LETTER) + FRAME
+
+
+def select_whole(
+    label: str,
+    name: str,
+    options: dict[str, str],
+    default: str | None = None,
+    width: int = 0,
+    room: int = WIDEST,
+    **style: Any,
+) -> str:
+    """A list of names. Its box grows from `width` to show the chosen one; past `room` that is written below.
+
+    Without a `width` it fills its column, which is `room` wide.
+    """
+    chosen = options[url.get_choice(name, options, default or next(iter(options)))]
+    needed = _width_for(chosen)
+    with st.container(width=min(max(width, needed), room) if width else "stretch", gap=None):
+        value = url.select(label, name, options, default, **style)
+        if needed > room:
+            st.caption(plain(chosen))
+    return value
+
+
 def pick_vectors(
     label: str = VECTORS, name: str = "vectors", default: str = runs.DEFAULT, **style: Any
 ) -> Choice:
-    return Choice(url.select(label, name, vector_options([default, url.get(name)]), default, **style))
+    options = vector_options([default, url.get(name)])
+    return Choice(select_whole(label, name, options, default, on_pick=following.note_picked, **style))
+
+
+def chosen_vectors() -> Choice:
+    """What `pick_vectors` gives, for a default that is needed before it is drawn."""
+    return Choice(url.get_choice("vectors", vector_options([url.get("vectors")]), runs.DEFAULT))
 
 
 def pick_several_vectors(
     label: str, name: str, default: list[str], most: int, also: Iterable[str] = (), **style: Any
 ) -> list[Choice]:
     options = vector_options([*default, *also, *url.get(name).split("|")])
-    return [Choice(chosen) for chosen in url.several(label, name, options, default, most, **style)]
+    before = url.get(name).split("|") if url.get(name) else default
+
+    def picked(names: list[str]) -> None:
+        """Built-in vectors that join a comparison are only a yardstick."""
+        for new in (new for new in names if new not in before):
+            if new.startswith(shelf.PRIVATE) or shelf.shelf().workspace.get(new):
+                following.note_picked(new)
+
+    return [Choice(chosen) for chosen in url.several(label, name, options, default, most, picked, **style)]
 
 
 def pick_corpus(
-    default: str = "glosses", name: str = "corpus", among: Iterable[str] | None = None, **style: Any
+    default: str = "glosses",
+    name: str = "corpus",
+    among: Iterable[str] | None = None,
+    on_pick: Callable[[str], None] = following.note_picked,
+    **style: Any,
 ) -> str:
-    """A corpus id, for `runs.need_corpus`: the visitor's own, or one that needs no download."""
-    ready = [key for key in among or CATALOGUE if not CATALOGUE[key].download or downloads.is_present(key)]
+    """A corpus id, for `runs.need_corpus`."""
     linked = [url.get(name)] if url.get(name).startswith(shelf.PRIVATE) else []
-    options = {key: runs.corpus_label(key) for key in (*shelf.shelf().corpora, *ready, *linked)}
-    return url.select(tr("Corpus"), name, _distinct(options), default, **style)
+    return select_whole(tr("Corpus"), name, corpus_options(among, linked), default, on_pick=on_pick, **style)
 
 
 def split_words(text: str) -> list[str]:
@@ -95,7 +149,15 @@ def known_words(words: list[str], *models: Vectors) -> list[str]:
     known = [word for word in words if all(word in model for model in models)]
     if absent := [word for word in words if word not in known]:
         st.caption(not_in_vocabulary(absent))
+        if forms := _other_forms(absent[:MAX_HINTED], models):
+            st.caption(tr("These vectors have {words}.", words=[plain(form) for form in forms]))
     return known
+
+
+def _other_forms(words: list[str], models: Iterable[Vectors]) -> list[str]:
+    """Such as /c/en/cat for cat."""
+    found = (marked_forms(model.words, word)[:1] for model in models for word in words if word not in model)
+    return list(dict.fromkeys(form for forms in found for form in forms))
 
 
 def not_in_vocabulary(absent: list[str]) -> str:

@@ -5,11 +5,13 @@ from functools import reduce
 
 import streamlit as st
 
-from embedcore.evaluation.intrinsic import Score
+from embedcore.evaluation.intrinsic import MIN_PAIRS, Score, covered_pairs
 from embedcore.messages import msg
+from embedcore.vectors.vectors import Vectors
 from embedui.frame.language import shown, tr
 from embedui.frame.literal import plain
 from embedui.work.choices import Choice
+from embedui.work.scores import pair_sets
 
 RULES = {"3cosadd": "3CosAdd", "3cosmul": "3CosMul"}
 DICTIONARY_NOTE = msg(
@@ -36,6 +38,25 @@ def explain(scores: Mapping[Choice, Sequence[Score]], simlex: bool = True) -> No
     scored = (choice for choice, own in scores.items() if any(score["score"] is not None for score in own))
     if simlex and any(choice.id.startswith("glosses:") for choice in scored):
         st.caption(shown(DICTIONARY_NOTE))
+
+
+def note_unscorable(models: Mapping[Choice, Vectors]) -> None:
+    """For vectors that the built-in benchmarks pass by."""
+    unscorable = [
+        plain(choice.label)
+        for choice, vectors in models.items()
+        if choice.needs_own_words
+        and all(len(covered_pairs(pairs, [vectors])) < MIN_PAIRS for pairs in pair_sets().values())
+    ]
+    if unscorable:
+        st.info(
+            tr(
+                "The built-in benchmarks are lists of English words, too few of which are in {models}. For "
+                "a short text or another language, add word pairs or analogies under **Your own files** on "
+                "the Evaluate page.",
+                models=unscorable,
+            )
+        )
 
 
 def labels(choices: Sequence[Choice]) -> list[str]:

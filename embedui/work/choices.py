@@ -1,9 +1,18 @@
 """Vectors by id, and the words to open them on."""
 
 import contextlib
-from collections.abc import Callable
+from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass
+from itertools import islice, takewhile
+from weakref import WeakKeyDictionary
 
+from embedcore.counts.examples import (
+    EXAMPLES,
+    SEARCHED_WORDS,
+    content_words,
+    examples_of_corpus,
+    examples_of_vectors,
+)
 from embedcore.errors import InputError
 from embedcore.messages import msg, sentences
 from embedcore.text.catalogue import CATALOGUE
@@ -13,9 +22,13 @@ from embedcore.text.scripts import normalise
 from embedcore.text.terms import joined
 from embedcore.text.tokenise import tokenise
 from embedcore.text.vocabulary import find_word
+from embedcore.vectors.spellings import marked_forms
 from embedcore.vectors.vectors import Vectors
 from embedui.work import page_runs, runs, shelf
 from embedui.work.runs import Recipe
+
+USUAL_EXAMPLES = list(CATALOGUE["glosses"].examples)
+_known_examples: WeakKeyDictionary[Corpus | Vectors, dict[object, list[str]]] = WeakKeyDictionary()
 
 
 @dataclass(frozen=True)
@@ -32,7 +45,7 @@ class Choice:
     def label(self) -> str:
         if self.recipe:
             return runs.run_label(self.id)
-        return shelf.shelf().name_of(self.id) or shelf.UNKNOWN
+        return shelf.shelf().numbered(self.id, lambda item: item.name)
 
     def vectors(self, live: Callable[[runs.Live], None] | None = None) -> Vectors:
         """Raises NotReady, with progress on screen, until they are built."""
@@ -49,10 +62,31 @@ class Choice:
     @property
     def examples(self) -> list[str]:
         """Words to open on, known before the vectors are. The first two are alike."""
-        if self.recipe:
-            return corpus_examples(self.recipe.corpus)
-        own = self.imported()
-        return _examples_among([] if own is None else own.words)
+        if self.source in CATALOGUE:
+            return list(CATALOGUE[self.source].examples)
+        with contextlib.suppress(InputError, KeyError):  # `vectors` says what is wrong
+            if self.recipe:
+                return _examples_of_run(self.recipe)
+            return _examples_of_vectors(shelf.shelf().vectors[self.id][1])
+        return list(USUAL_EXAMPLES)
+
+    @property
+    def source(self) -> str:
+        """The id of their corpus, or their own if they came without one."""
+        return self.id.partition(":")[0]
+
+    @property
+    def needs_own_words(self) -> bool:
+        """Whether a lesson's everyday English words would be out of place."""
+        if self.source in CATALOGUE:
+            return not self.examples[0].isascii()
+        return self.examples != USUAL_EXAMPLES
+
+    def vocabulary(self) -> Collection[str]:
+        """Known before the vectors are."""
+        if recipe := self.recipe:
+            return runs.plan_for(recipe.text(), recipe.method, recipe.settings).vocabulary.index
+        return self.vectors().index
 
     def imported(self) -> Vectors | None:
         """If these are vectors of the visitor's own that open. `vectors` says why others do not."""
@@ -119,17 +153,50 @@ def _joined_with(word: str, corpus: Corpus) -> list[str]:
     return [joined(*parts) for parts in wholes if word in parts and joined(*parts) in corpus.vocabulary.index]
 
 
-def _examples_among(words: list[str]) -> list[str]:
-    usual = CATALOGUE["glosses"].examples
-    if set(usual) <= set(words[:100_000]):
-        return list(usual)
-    start = min(len(words) // 20, 100)  # past the function words
-    return (words[start : start + 8] * 2)[: max(min(len(words), 8), 2)] or list(usual)
+def _examples_of_vectors(vectors: Vectors) -> list[str]:
+    known = _known_examples.setdefault(vectors, {})
+    if not known:
+        known[None] = _usual_examples_in(vectors) or examples_of_vectors(vectors)
+    return list(known[None])
+
+
+def _usual_examples_in(vectors: Vectors) -> list[str]:
+    """If it has them all, also with marks such as Numberbatch's /c/en/."""
+    if set(USUAL_EXAMPLES) <= set(vectors.words[:100_000]):
+        return USUAL_EXAMPLES
+    forms = takewhile(bool, (marked_forms(vectors.words, word) for word in USUAL_EXAMPLES))
+    found = [spellings[0] for spellings in forms]
+    return found if len(found) == len(USUAL_EXAMPLES) else []
+
+
+def _examples_of_run(recipe: Recipe) -> list[str]:
+    corpus, min_count = shelf.shelf().corpora[recipe.corpus], recipe.settings.get("min_count")
+    known = _known_examples.setdefault(corpus, {})
+    if (key := (recipe.tokens, min_count)) not in known:
+        text = corpus.subset(recipe.tokens) if recipe.tokens else corpus
+        size = text.vocabulary.size_at(min_count or text.vocabulary.usual_min_count)
+        known[key] = examples_of_corpus(text, size or len(text.vocabulary))
+    return list(known[key])
 
 
 def corpus_examples(name: str) -> list[str]:
-    if name in CATALOGUE:
-        return list(CATALOGUE[name].examples)
-    with contextlib.suppress(InputError, KeyError):
-        return _examples_among(shelf.shelf().corpora[name].vocabulary.words)
-    return _examples_among([])
+    return Choice(f"{name}:count").examples
+
+
+def shared_examples(choices: Sequence[Choice]) -> list[str]:
+    """Words to open a comparison on, which all have. There are none if they share under two content words."""
+    first = choices[0]
+    if not any(choice.id.startswith(shelf.PRIVATE) for choice in choices):
+        return first.examples
+    vocabularies = [choice.vocabulary() for choice in choices]
+
+    def shared(words: Iterable[str]) -> list[str]:
+        return [word for word in words if all(word in vocabulary for vocabulary in vocabularies)]
+
+    for examples in (choice.examples for choice in choices):
+        if pairs := [
+            pair for pair in zip(examples[::2], examples[1::2], strict=False) if len(shared(pair)) == 2
+        ]:
+            return [word for pair in pairs for word in pair]
+    found = shared(content_words(list(islice(vocabularies[0], SEARCHED_WORDS))))[:EXAMPLES]
+    return found if len(found) >= 2 else []

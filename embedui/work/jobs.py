@@ -18,7 +18,7 @@ from typing import Any, Literal
 
 from scipy import sparse
 
-from embedcore.errors import Cancelled, InputError
+from embedcore.errors import Cancelled, InputError, Unsuited
 from embedcore.limits import limits, within_memory
 from embedcore.messages import msg
 from embedcore.vectors.table import matrix_bytes
@@ -53,6 +53,7 @@ class Job:
     live: Any = None  # what the work wants shown while it runs
     result: Any = None
     error: str | None = None
+    refusal: type[InputError] = InputError  # the kind of error
     ended: float = 0.0
     size: int = 0
 
@@ -210,6 +211,7 @@ class JobQueue:
                 job.running, job.fraction, job.note, job.live = False, 0.0, "", None
             return
         except InputError as error:
+            job.refusal = Unsuited if isinstance(error, Unsuited) else InputError
             job.error = error.message
         except Exception as error:
             log.exception("The job %s failed", job.key)

@@ -22,6 +22,7 @@ def start(recipe: Recipe, name: str = "") -> None:
     own.follow_link(None, request.key)
     waiting.resume(request)
     keep(recipe, name)
+    own.make_current(run)
 
 
 def keep(recipe: Recipe, name: str = "") -> None:

@@ -4,7 +4,7 @@ import streamlit as st
 
 from embedcore.messages import msg
 from embedcore.tasks import datasets
-from embedcore.tasks.task import Task
+from embedcore.tasks.task import Task, coverage
 from embedcore.text.corpus import Corpus
 from embedcore.vectors.vectors import Vectors
 from embedui.frame.language import tr
@@ -14,6 +14,8 @@ from embedui.work.choices import Choice
 from embedui.work.keeping import derived
 from embedui.work.waiting import compute, need
 
+MOSTLY_UNKNOWN = 0.2
+
 
 def need_start(choice: Choice, task: Task, unseen: bool) -> Vectors:
     """The chosen vectors; with `unseen`, the same recipe on its corpus less the task's held-out texts."""
@@ -22,6 +24,14 @@ def need_start(choice: Choice, task: Task, unseen: bool) -> Vectors:
         text = need_without_held_out(recipe.text(), task)
         return need(runs.run_request(runs.plan_for(text, recipe.method, recipe.settings)))
     vectors = choice.vectors()
+    if choice.needs_own_words and 0 < coverage(vectors, task) < MOSTLY_UNKNOWN:
+        st.info(
+            tr(
+                "{label} knows under a fifth of this task's tokens, as when their languages differ, so its "
+                "score says little about it.",
+                label=plain(choice.label),
+            )
+        )
     if datasets.has_seen_test_texts(vectors, task):
         st.warning(
             tr(

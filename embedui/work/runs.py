@@ -27,6 +27,7 @@ from embedcore.training.device import cpu_count
 from embedcore.training.loop import Progress
 from embedcore.vectors.readers.loading import load_vectors
 from embedcore.vectors.vectors import Vectors
+from embedcore.workspace.item import Item
 from embedcore.workspace.run_id import RunId
 from embedui.work import keeping, page_runs, shelf, under_way
 from embedui.work.jobs import Job
@@ -42,11 +43,16 @@ class Recipe(RunId):
 
     @property
     def label(self) -> str:
-        details = [f"{name} {value}" if value is not True else name for name, value in self.settings.items()]
+        return self.described(with_corpus=True)
+
+    def described(self, with_corpus: bool) -> str:
+        details = [
+            name if value is True else f"{name} {value}" for name, value in sorted(self.settings.items())
+        ]
         details += [msg("subset of {tokens:,} tokens", tokens=self.tokens)] if self.tokens else []
-        label = msg(
-            "{method} · {corpus}", method=METHODS[self.method].label, corpus=corpus_label(self.corpus)
-        )
+        label = METHODS[self.method].label
+        if with_corpus:
+            label = msg("{method} · {corpus}", method=label, corpus=corpus_label(self.corpus))
         return msg("{run} · {settings}", run=label, settings=details) if details else label
 
     def text(self) -> Corpus:
@@ -75,10 +81,12 @@ class Recipe(RunId):
         return vectors
 
 
-def run_label(run: str) -> str:
+def run_label(run: str, with_corpus: bool = True) -> str:
     """The name that the visitor gave it, or else its settings."""
-    recipe = Recipe.parse(run)
-    return shelf.shelf().name_of(str(recipe)) or recipe.label
+    recipe, own = Recipe.parse(run), shelf.shelf()
+    if own.name_of(str(recipe)):
+        return own.numbered(str(recipe), lambda item: item.name)
+    return recipe.described(with_corpus)
 
 
 def _subset(corpus: Corpus, tokens: int) -> Corpus:
@@ -94,9 +102,13 @@ def corpus_label(name: str) -> str:
     if name in CATALOGUE:
         return name
     item = shelf.shelf().workspace.get(name)
-    if not item or item.kind != "corpus":
-        return shelf.UNKNOWN
-    own, differences = shelf.shelf().name_of(name), differences_of(item.about.get("preparation", {}))
+    return (
+        shelf.shelf().numbered(name, _with_preparation) if item and item.kind == "corpus" else shelf.UNKNOWN
+    )
+
+
+def _with_preparation(item: Item) -> str:
+    own, differences = shelf.shelf().name_of(item.id), differences_of(item.about.get("preparation", {}))
     return msg("{name} ({options})", name=own, options=differences) if differences else own
 
 

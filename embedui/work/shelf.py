@@ -100,11 +100,30 @@ class Shelf:
 
     def add_corpus(self, corpus: Corpus, provenance: Provenance | None = None) -> str:
         about = {"provenance": provenance.to_json()} if provenance else {}
-        return adding.add(self.workspace, "corpus", corpus, corpus.name, about).id
+        self.make_current(name := adding.add(self.workspace, "corpus", corpus, corpus.name, about).id)
+        return name
 
     def add_vectors(self, vectors: Vectors, label: str) -> str:
         """Let every page pick these vectors. Returns their id."""
-        return adding.add(self.workspace, "vectors", vectors, label).id
+        self.make_current(name := adding.add(self.workspace, "vectors", vectors, label).id)
+        return name
+
+    def make_current(self, name: str | None) -> None:
+        """A corpus, a run with its corpus, or imported vectors. None goes back to the built-in examples."""
+        corpus, is_run, _ = (name or "").partition(":")
+        if name and name in self.vectors:
+            self.workspace.choose(vectors=name)
+        elif not corpus.startswith(PRIVATE) or corpus in self.corpora:  # a link may name somebody else's
+            self.workspace.choose(corpus=corpus, vectors=name if name and is_run else "")
+
+    def numbered(self, identity: str, label_of: Callable[[Item], str]) -> str:
+        """An item's label, with a number if earlier items of its kind have the same."""
+        if not (item := self.workspace.get(identity)):
+            return UNKNOWN
+        label = label_of(item)
+        namesakes = (other for other in self.workspace.items(item.kind) if other.name == item.name)
+        number = 1 + sum(other.added < item.added and label_of(other) == label for other in namesakes)
+        return label if number == 1 else msg("{label} ({number})", label=label, number=number)
 
     def id_of(self, vectors: Vectors, label: str) -> str | None:
         """If just these vectors were added."""

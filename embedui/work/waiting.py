@@ -107,7 +107,7 @@ def need(request: Request[T], lasting: bool = False, live: Callable[[Any], None]
         _progress(request, widget, live)
         raise NotReady
     if job.error:
-        raise InputError(job.error)
+        raise job.refusal(job.error)
     return request.personal(job.result)
 
 

@@ -71,6 +71,10 @@ class Visitor:
         return unescaped(" ".join(error.value for error in self.app.error))
 
     @property
+    def notices(self):
+        return unescaped(" ".join(notice.value for notice in self.app.info))
+
+    @property
     def components(self):
         drawn = (json.loads(element.proto.json) for element in self.app.get("bidi_component"))
         return [data for data in drawn if "workspace" not in data and "reply" not in data]

@@ -26,7 +26,7 @@ def test_the_contest_on_a_sample(visitor, monkeypatch, glosses):
     monkeypatch.setattr(runs, "need_corpus", lambda name: sample if name == "glosses" else whole(name))
     assert (
         "tuning needs 40"
-        in visitor.open("compare", view="one_idea", trials=2, search=1, corpus="animals").errors
+        in visitor.open("compare", view="one_idea", trials=2, search=1, corpus="animals").notices
     )
     visitor.open("compare", view="one_idea", trials=2, search=1, corpus="glosses")
     assert len(visitor.rows("trials")) == 4 and "Tuning moved counts" in visitor.text

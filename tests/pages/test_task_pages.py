@@ -52,12 +52,15 @@ def test_every_view_opens_on_a_result(visitor, foreigner, page, parameters, expe
     [
         ("tasks", {"view": "sentence", "sentence": "zzz"}, "knows none of these words"),
         ("tasks", {"view": "antonyms", "pairs": "good"}, "Write pairs"),
-        ("tasks", {"start": "chinese:svd"}, "cover none of the words"),
         ("bilingual", {"view": "words", "word": "**rooom**"}, "**rooom**"),
     ],
 )
 def test_bad_input_is_explained(visitor, page, parameters, cause):
     assert cause in visitor.open(page, **parameters).errors
+
+
+def test_vectors_of_another_language_are_no_start(visitor):
+    assert "cover none of the words" in visitor.open("tasks", start="chinese:svd").notices
 
 
 @pytest.mark.parametrize(("view", "expected"), [("transfer", "over 2 seeds"), ("multitask", "take turns")])
@@ -132,7 +135,7 @@ def test_absent_course_data_waits_for_a_click_and_offline_is_explained(visitor, 
 @pytest.mark.parametrize("unseen", ["0", "1"])
 def test_the_extrinsic_panel_says_when_vectors_have_seen_the_test_texts(visitor, unseen):
     visitor.open("evaluate", view="task", models="glosses:svd|chinese:svd", examples=50, unseen=unseen)
-    assert "from a random start" in visitor.text and "cover none" in visitor.errors
+    assert "from a random start" in visitor.text and "cover none" in visitor.notices
     assert ("has seen this task's test texts" in visitor.text) == (unseen == "0")
 
 

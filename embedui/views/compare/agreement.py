@@ -7,7 +7,7 @@ import numpy as np
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from embedcore.errors import InputError
+from embedcore.errors import InputError, Unsuited
 from embedcore.evaluation.comparison import NO_WORD, Overlap, neighbour_overlap, real_neighbours, shared_words
 from embedcore.maps.layout import Layout
 from embedcore.maps.map_files import flat_points
@@ -22,8 +22,10 @@ from embedui.frame.language import shown, tr, tr_n
 from embedui.frame.literal import plain, quoted
 from embedui.frame.sections import section
 from embedui.views.compare import sentences
+from embedui.views.compare.columns import opening_words
 from embedui.widgets import as_written, markup
 from embedui.widgets.map_viewer import map_or_stand_in, selection, show_map
+from embedui.widgets.pickers import select_whole
 from embedui.widgets.scores import labels
 from embedui.work.choices import Choice
 from embedui.work.waiting import compute
@@ -129,8 +131,9 @@ def _overlap(first: Vectors, second: Vectors, runs: list[str]) -> None:
 
 
 def neighbours(choices: list[Choice], controls: DeltaGenerator) -> None:
+    usual = opening_words(choices)[0]
     with controls:
-        word = url.text(tr("Word"), "word", choices[0].examples[0], width=130)
+        word = url.text(tr("Word"), "word", usual, width=130)
     models = _structured(choices)
     if len(models) < 2:
         raise InputError("Choose at least two representations in which words have neighbours.")
@@ -140,7 +143,7 @@ def neighbours(choices: list[Choice], controls: DeltaGenerator) -> None:
         key: tr("{first}  and  {second}", first=label[a], second=label[b]) for key, (a, b) in pairs.items()
     }
     with controls:
-        first, second = pairs[url.select(tr("Overlap of"), "pair", options)]
+        first, second = pairs[select_whole(tr("Overlap of"), "pair", options, width=420)]
     with section():
         _lists(models, word)
     as_written.offer(choices, [word])
@@ -158,14 +161,15 @@ def _mapped_word(models: dict[Choice, Vectors], typed: str, words: list[str]) ->
 
 
 def maps(choices: list[Choice], controls: DeltaGenerator) -> None:
+    usual = opening_words(choices)[0]
     with controls:
-        typed = url.text(tr("Word"), "word", choices[0].examples[0], width=130)
+        typed = url.text(tr("Word"), "word", usual, width=130)
         method = url.switch(tr("Projection"), "method", {"umap": "UMAP", "pca": "PCA"})
         count = url.number(tr("Words"), "count", 1000, 10, 3000, step=250, width=130)
     models = _structured(choices)
     words = compute(msg("Finding shared words"), shared_words, list(models.values()), count) if models else []
     if len(words) < 3:
-        raise InputError(
+        raise Unsuited(
             "There is nothing to map: these representations share fewer than three words that have "
             "neighbours."
         )

@@ -4,6 +4,7 @@ import numpy as np
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
+from embedcore.errors import Unsuited
 from embedcore.evaluation.comparison import real_neighbours
 from embedcore.limits import format_bytes
 from embedcore.vectors.table import matrix_bytes
@@ -17,7 +18,7 @@ from embedui.frame.sections import section
 from embedui.views.compare import sentences
 from embedui.widgets import as_written, markup
 from embedui.widgets.pickers import known_words, typed_words
-from embedui.work.choices import Choice
+from embedui.work.choices import Choice, shared_examples
 
 MAX_GROUP = 12
 
@@ -79,8 +80,17 @@ def _column(choice: Choice, vectors: Vectors, word: str, other: str, group: list
         st.caption(shown(verdict))
 
 
+def opening_words(choices: list[Choice]) -> list[str]:
+    if not (examples := shared_examples(choices)) and not url.get("word"):
+        raise Unsuited(
+            "These representations have hardly a content word in common, as when their languages differ. "
+            "Choose others under Representations."
+        )
+    return examples or choices[0].examples
+
+
 def side_by_side(choices: list[Choice], controls: DeltaGenerator) -> None:
-    examples = choices[0].examples
+    examples = opening_words(choices)
     with controls:
         word = url.text(tr("Word"), "word", examples[0], width=130)
         other = url.text(tr("Paired with"), "other", examples[1], width=130)

@@ -4,7 +4,7 @@ import plotly.graph_objects as go
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from embedcore.errors import InputError
+from embedcore.errors import Unsuited
 from embedcore.experiments import count_or_predict
 from embedcore.experiments.count_or_predict import Contest
 from embedcore.messages import msg
@@ -54,6 +54,7 @@ def _contest(corpus: Corpus) -> None:
     with st.container(horizontal=True, vertical_alignment="bottom"):
         count = url.number(tr("Trials for each family"), "trials", 4, 2, 8, resets=["search"], width=170)
         plans = count_or_predict.search_plans(corpus, count)
+        count_or_predict.pair_halves(plans[0])  # it says at once if the corpus has too few rated pairs
         seconds = sum(map(estimate_seconds, plans))
         st.button(
             tr("Run the search (about {time})", time=runs.duration(seconds)),
@@ -113,9 +114,7 @@ def one_idea(choices: list[Choice], controls: DeltaGenerator) -> None:
     choice = next((c for c in choices if c.recipe and c.recipe.method == "skipgram"), None)
     corpus = choice.corpus() if choice else None
     if choice is None or corpus is None:
-        raise InputError(
-            "Add a skip-gram run trained here to the representations: this needs its corpus too."
-        )
+        raise Unsuited("Add a skip-gram run trained here to the representations: this needs its corpus too.")
     left, right = st.columns(2, gap="medium")
     with right, section():
         _contest(corpus)

@@ -10,7 +10,7 @@ from embedcore.vectors.table import matrix_bytes
 from embedcore.vectors.vectors import Vectors
 from embedui.frame.language import tr
 from embedui.widgets import markup
-from embedui.widgets.scores import explain, labels, score_text
+from embedui.widgets.scores import explain, labels, note_unscorable, score_text
 from embedui.work.choices import Choice
 from embedui.work.scores import need_analogy_score, need_pair_score, pair_sets
 
@@ -30,6 +30,7 @@ def _costs(vectors: Vectors) -> dict[str, str]:
 
 def scorecard(choices: list[Choice], controls: DeltaGenerator) -> None:
     models = [choice.vectors() for choice in choices]
+    note_unscorable(dict(zip(choices, models, strict=True)))
     scores = {
         choice: [
             *(need_pair_score(vectors, pairs, models) for pairs in pair_sets().values()),

@@ -6,13 +6,12 @@ import numpy as np
 import plotly.graph_objects as go
 import streamlit as st
 
-from embedcore.errors import InputError
+from embedcore.errors import Unsuited
 from embedcore.evaluation import intrinsic
 from embedcore.evaluation.intrinsic import Pair
 from embedcore.vectors.vectors import Vectors
 from embedui.figures import charts
 from embedui.figures.colours import CENTRE, OUTSIDE
-from embedui.frame import url
 from embedui.frame.language import shown, tr
 from embedui.frame.literal import escape
 from embedui.views.evaluate.common_items import show_common_items
@@ -22,6 +21,7 @@ from embedui.views.evaluate.sentences import (
     about_pair_score,
 )
 from embedui.widgets import markup
+from embedui.widgets.pickers import select_whole
 from embedui.widgets.scores import explain, labels
 from embedui.work.choices import Choice
 from embedui.work.scores import need_pair_score
@@ -66,7 +66,9 @@ def show_pairs(
         usual = next(name for name in pair_sets if name != intrinsic.SIMILARITY_SETS["wordsim353"])
         pairs = pick_set(tr("Ratings"), "ratings", pair_sets, usual)
         choice = Choice(
-            url.select(tr("Model"), "model", {choice.id: label for choice, label in named.items()}, width=350)
+            select_whole(
+                tr("Model"), "model", {choice.id: label for choice, label in named.items()}, width=350
+            )
         )
     vectors = models[choice]
     score = need_pair_score(vectors, pairs, others)
@@ -76,7 +78,7 @@ def show_pairs(
         }
         show_common_items(known, score["covered"], PAIRS)
     if score["reason"]:
-        raise InputError(
+        raise Unsuited(
             "The score of {model} is undefined: {reason}.", model=named[choice], reason=score["reason"]
         )
     pairs = intrinsic.covered_pairs(pairs, [vectors, *others])

@@ -6,14 +6,14 @@ from dataclasses import dataclass, field
 import streamlit as st
 
 from embedcore.messages import msg
-from embedcore.vectors.queries import NoAnswer
 from embedcore.vectors.vectors import Vectors
 from embedui.frame.language import tr
-from embedui.frame.literal import plain, quoted
+from embedui.frame.literal import quoted
 from embedui.frame.sections import section
 from embedui.views.explore import starts
 from embedui.widgets import as_written
 from embedui.work.choices import Choice
+from embedui.work.shelf import PRIVATE
 
 STAND_IN_NOTE = msg(
     "This vocabulary has none of the usual examples, so these are just some of its words. Type your own."
@@ -33,7 +33,7 @@ class Desk:
 
     @property
     def stand_ins(self) -> list[str]:
-        return starts.stand_ins(self.vectors, self.choice.examples)
+        return starts.stand_ins(self.vectors, self.choice.examples, self.choice.id.startswith(PRIVATE))
 
     def checked(self, words: Sequence[str]) -> list[str]:
         """As the vocabulary spells them. An unknown word is refused, with the reason."""
@@ -54,8 +54,5 @@ class Desk:
 def show(view: Callable[[Desk], None], choice: Choice) -> None:
     desk = Desk(choice, choice.vectors())
     with section():
-        try:
-            view(desk)
-        except NoAnswer as reason:
-            st.info(plain(reason.message))
+        view(desk)
     as_written.offer([choice], desk.chosen)

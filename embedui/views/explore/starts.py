@@ -8,15 +8,18 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
+from embedcore.counts.examples import content_words
 from embedcore.vectors.queries import rank_analogy
 from embedcore.vectors.vectors import Vectors
 
 Start = list[list[str]]
-STAND_INS = 12
+STAND_INS, FEWEST_CONTENT_WORDS = 12, 4
 
 ANALOGIES = (  # not translated
     "man | king | woman | queen",
     "cow | grass | horse | hay",
+    "男人 | 父亲 | 女人 | 母亲",
+    "爸爸 | 儿子 | 妈妈 | 女儿",
     "猫 | 鱼 | 狗 | 肉",
 )
 HARD_ANALOGIES = (  # not translated
@@ -42,6 +45,7 @@ AXES = (  # not translated
     "servant banker nurse soldier actress widow uncle aunt palace slum",
     "he his | she her | cottage hat | palace crown | king queen prince princess man woman boy girl father "
     "mother",
+    "他 男人 | 她 女人 | 差 贵 | 好 便宜 | 父亲 母亲 儿子 女儿 医生 老板 经理 服务员 朋友 工作 生活 历史",
     "house ball | field barn | grass hay | tree nests | cat dog cow sheep horse owl hawk mouse child farmer",
     "家里 | 学校 教室 | 睡觉 | 吃 喝 | 猫 狗 孩子 老师 学生 妈妈 爸爸 米饭 面条 书",
 )
@@ -51,6 +55,8 @@ ASSOCIATIONS = (  # not translated
     "daughter sister",
     "king prince man boy father | queen princess woman girl mother | he his | she her",
     "cow sheep horse farmer | owl hawk mouse tree | grass hay eats | flies hunts nests",
+    "工作 事业 公司 经理 科学 技术 经济 管理 | 家庭 孩子 婚姻 父母 艺术 文学 感情 爱情 | 他 男人 父亲 儿子 | "
+    "她 女人 母亲 女儿",
     "猫 狗 鱼 肉 | 老师 学生 书 字 | 家里 睡觉 | 学校 教室",
 )
 
@@ -69,12 +75,14 @@ def single_words(starts: Sequence[str], vectors: Vectors) -> list[list[str]]:
     return [[word for (word,) in start] for start in known_starts(starts, vectors)]
 
 
-def stand_ins(vectors: Vectors, examples: Sequence[str]) -> list[str]:
+def stand_ins(vectors: Vectors, examples: Sequence[str], only_content: bool = False) -> list[str]:
     """The examples, then frequent words: at least one. They point different ways, and can be typed."""
     known = [vectors.words[vectors.row(word)] for word in examples if word in vectors]
+    frequent = content_words(vectors.words) if only_content else []
+    frequent = frequent if len(frequent) >= FEWEST_CONTENT_WORDS else vectors.words
     words = [
         word
-        for word in dict.fromkeys([*known, *vectors.words[: 4 * STAND_INS]])
+        for word in dict.fromkeys([*known, *frequent[: 4 * STAND_INS]])
         if word == word.strip() and not re.search(r"[,，、\n]|^[+-]?$", word)
     ]
     if not words:

@@ -79,7 +79,7 @@ def vectors_in_and_out() -> None:
         st.subheader(tr("Out"), anchor=False)
         row = st.container(horizontal=True, vertical_alignment="bottom")
         with row:
-            choice = pick_vectors()
+            choice = pick_vectors(room=380)
         vectors = choice.vectors()
         with row:
             vector_downloads(vectors, name=choice.label)

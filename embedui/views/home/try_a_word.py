@@ -13,9 +13,9 @@ from embedui.work.runs import Live
 
 def try_a_word() -> None:
     st.subheader(tr("Try a word"), anchor=False)
-    left, right = st.columns(2)
+    left, right = st.columns([1, 2])
     with right:
-        choice = pick_vectors(resets=["word"])
+        choice = pick_vectors(resets=["word"], room=330)
     with left:
         word = url.text(tr("Word"), "word", choice.examples[0], live=True)
 

@@ -4,8 +4,9 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 
 import numpy as np
+import streamlit as st
 
-from embedcore.errors import InputError
+from embedcore.errors import InputError, Unsuited
 from embedcore.maps.clusters import clusters
 from embedcore.maps.map_files import Scene
 from embedcore.maps.projection import Projection
@@ -14,6 +15,7 @@ from embedcore.messages import msg
 from embedcore.text import lexicon
 from embedcore.vectors.vectors import Vectors
 from embedui.figures.colours import ABOVE_ZERO, BELOW_ZERO, SERIES
+from embedui.frame.language import tr
 from embedui.views.map.scope import is_by_frequency
 from embedui.work.choices import Choice
 from embedui.work.keeping import compute_and_keep
@@ -30,6 +32,7 @@ COLOURINGS = {
 LABEL = "label:"  # starts the id of a column of imported metadata
 GREY = (165, 170, 180)
 STEPS = 21
+FEW = 0.1
 
 
 def options(choice: Choice) -> dict[str, str]:
@@ -117,9 +120,23 @@ def _by_similarity(vectors: Vectors, rows: np.ndarray, word: str | None) -> Scen
 
 def _by_neighbours_kept(quality: MapQuality | None) -> Scene:
     if quality is None:
-        raise InputError("It takes four words to colour by the neighbours that a map keeps.")
+        raise Unsuited("It takes four words to colour by the neighbours that a map keeps.")
     stops = [(181, 86, 155), GREY, (15, 154, 118)]
     return _by_value(quality.kept, 0, 1, stops, lambda share: msg("{share:.0%} kept", share=share))
+
+
+def _by_category(words: list[str]) -> Scene:
+    categories = compute(msg("Looking up WordNet"), lexicon.categories, words)
+    if (known := sum(map(bool, categories))) <= len(words) * FEW:
+        st.info(
+            tr(
+                "WordNet is a dictionary of English. It has a category for {known:,} of these {total:,} "
+                "words, and the rest stay grey.",
+                known=known,
+                total=len(words),
+            )
+        )
+    return _by_name(categories, msg("not in WordNet"))
 
 
 def colours(kind: str, vectors: Vectors, projection: Projection, word: str | None) -> Scene:
@@ -130,7 +147,7 @@ def colours(kind: str, vectors: Vectors, projection: Projection, word: str | Non
         names = compute_and_keep(msg("Finding clusters"), clusters, vectors, words, count)
         return _by_name(names, msg("no cluster"))
     if kind == "category":
-        return _by_name(compute(msg("Looking up WordNet"), lexicon.categories, words), msg("not in WordNet"))
+        return _by_category(words)
     if kind == "frequency":
         return _by_frequency(vectors.origin.counts, rows)
     if kind == "similarity":

@@ -110,6 +110,8 @@ def word_order() -> None:
             corpus=plain(positional.text().name),
         )
     )
+    if url.get("corpus"):
+        st.caption(tr("This study needs much English text for its measures, so it keeps to `glosses`."))
     choices = [Choice(str(recipe)) for recipe in recipes]
     models = [choice.vectors() for choice in choices]
     shelf().note_seen(str(positional))

@@ -7,7 +7,6 @@ from embedcore.counts import retrieval
 from embedcore.errors import InputError
 from embedcore.limits import format_bytes
 from embedcore.messages import msg, sentences
-from embedcore.text.tokenise import tokenise
 from embedcore.vectors.table import dense
 from embedui.figures import charts
 from embedui.figures.colours import CENTRE
@@ -16,6 +15,7 @@ from embedui.frame import url
 from embedui.frame.language import shown, tr
 from embedui.frame.literal import plain
 from embedui.frame.sections import section
+from embedui.views.one_hot.documents import own_search, words_in
 from embedui.views.one_hot.sentences import (
     about_averages,
     about_dimensions,
@@ -23,7 +23,7 @@ from embedui.views.one_hot.sentences import (
     about_ranking,
 )
 from embedui.widgets import markup
-from embedui.widgets.pickers import known_words, pick_vectors, typed_words
+from embedui.widgets.pickers import chosen_vectors, known_words, pick_vectors, typed_words
 from embedui.work import runs
 from embedui.work.choices import Choice
 
@@ -37,7 +37,8 @@ MAX_DOCUMENTS = 30
 
 
 def _words() -> list[str]:
-    if len(words := typed_words(url.text(tr("A vocabulary"), "words", WORDS), 12)) < 2:
+    usual = ", ".join(choice.examples[:6]) if (choice := chosen_vectors()).needs_own_words else WORDS
+    if len(words := typed_words(url.text(tr("A vocabulary"), "words", usual), 12)) < 2:
         raise InputError("Type at least two different words.")
     return words
 
@@ -124,13 +125,14 @@ def lookup() -> None:
 def search() -> None:
     left, right = st.columns([2, 3], gap="medium")
     with left:
-        query = tokenise(url.text(tr("Query"), "query", "hotel", live=True))
-        texts = [
-            line
-            for line in url.text(tr("Documents, one a line"), "documents", DOCUMENTS, height=200).splitlines()
-            if line.strip()
-        ]
-        choice = pick_vectors(tr("Word vectors"))
+        asked, listed = st.container(), st.container()
+        choice = pick_vectors(tr("Word vectors"), room=420)
+        usual_query, documents = own_search(choice) if choice.needs_own_words else ("hotel", DOCUMENTS)
+        with asked:
+            query = words_in(url.text(tr("Query"), "query", usual_query, live=True), choice)
+        with listed:
+            typed = url.text(tr("Documents, one a line"), "documents", documents, height=200)
+        texts = [line for line in typed.splitlines() if line.strip()]
     if not query or not 0 < len(texts) <= MAX_DOCUMENTS:
         raise InputError("Type a query, and from 1 to {most} documents.", most=MAX_DOCUMENTS)
     with right:
@@ -138,7 +140,7 @@ def search() -> None:
 
 
 def _ranking(choice: Choice, texts: list[str], query: list[str]) -> None:
-    documents = [tokenise(text) for text in texts]
+    documents = [words_in(text, choice) for text in texts]
     scores = {
         tr("counts"): retrieval.by_counts(documents, query),
         tr("TF-IDF"): retrieval.by_tfidf(documents, query),

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 import streamlit as st
 
-from embedcore.errors import InputError
+from embedcore.errors import InputError, Unsuited
 from embedcore.experiments.probes import nearness
 from embedcore.messages import msg
 from embedcore.vectors.vectors import Vectors
@@ -125,7 +125,10 @@ def show_antonyms(task: str, classifier: Classifier, choice: Choice) -> None:
     with table:
         _table(pairs, general, trained)
         if not shared:
-            raise InputError("No pair has both its words in both vocabularies. Type other pairs.")
+            raise Unsuited(
+                "No pair has both its words in both vocabularies. Type other pairs, or choose vectors "
+                "in the task's language."
+            )
         st.write(shown(about_pairs(list(shared.values()), choice.label, from_contexts, frozen)))
     pair = pairs[url.get_choice("pair", shared, next(iter(shared)))]
     with first, section():

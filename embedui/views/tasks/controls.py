@@ -12,7 +12,7 @@ from embedcore.tasks.settings import COMBINATIONS, COMBINE, HIDDEN_BIAS, Classif
 from embedcore.tasks.task import Task
 from embedui.frame import url
 from embedui.frame.language import tr
-from embedui.widgets.pickers import vector_options
+from embedui.widgets.pickers import select_whole, vector_options
 from embedui.widgets.task_data import unseen_toggle
 from embedui.widgets.task_settings import training_settings
 from embedui.work.choices import Choice
@@ -43,7 +43,7 @@ def pick_setup(task: str) -> Setup:
         url.switch(tr("Model"), "model", {"linear": tr("Linear"), "hidden": tr("Hidden layer")}) == "hidden"
     )
     options = {RANDOM: tr("Random vectors")} | vector_options([url.get("start")])
-    start = url.select(tr("Start from"), "start", options, width=230)
+    start = select_whole(tr("Start from"), "start", options, width=230)
     freeze = start != RANDOM and url.toggle(tr("Frozen"), "freeze")
     with st.popover(tr("Settings")):
         combine = url.switch(COMBINE.label, "combine", COMBINATIONS, help=COMBINE.about)

@@ -18,9 +18,11 @@ from embedui.views.train.form import settings_form
 from embedui.views.train.sentences import about_estimate, about_name_given, about_name_kept, about_reuse
 from embedui.widgets import own_text
 from embedui.widgets.commit_button import commit_button
+from embedui.widgets.corpus_preview import show_corpus
 from embedui.widgets.pickers import pick_corpus, typed_words, vector_options
-from embedui.work import own_runs, runs
-from embedui.work.choices import Choice
+from embedui.work import following, own_runs, runs
+from embedui.work.choices import Choice, corpus_examples
+from embedui.work.current import current
 from embedui.work.runs import Recipe
 from embedui.work.shelf import shelf
 
@@ -29,6 +31,14 @@ MAX_WATCHED = 6
 
 def use_corpus(name: str) -> None:
     url.put(corpus=name, view=None, whole=None, watch=None, **dict.fromkeys(SPECS))
+    _corpus_picked(name)
+
+
+def _corpus_picked(name: str) -> None:
+    """A run on another text makes way, if its words would be out of place beside this one."""
+    following.note_picked(name)
+    if Choice(url.get("run")).source != name and (name not in CATALOGUE or Choice(name).needs_own_words):
+        url.put(run=following.run_to_watch(current()) or None, snapshot=None)
 
 
 def _plan(form: DeltaGenerator, corpus: str, method: str) -> tuple[Recipe, Plan]:
@@ -59,7 +69,7 @@ def _start(planned: tuple[Recipe, Plan]) -> None:
 
 
 def controls() -> None:
-    corpus = pick_corpus(resets=[*SPECS, "whole", "watch"])
+    corpus = pick_corpus(resets=[*SPECS, "whole", "watch"], on_pick=_corpus_picked, room=320)
     labels = {name: method.label for name, method in METHODS.items()}
     method = url.select(tr("Method"), "method", labels, "skipgram", resets=["lr", "whole"])
     about = METHODS[method].about
@@ -89,8 +99,26 @@ def _own_run() -> str | None:
     return shelf().unfinished
 
 
+def _before_any_run(corpus: str) -> None:
+    """On text of the visitor's own, the built-in run's words would be out of place."""
+    heading, watched = st.columns([3, 2], vertical_alignment="center")
+    name = plain(runs.corpus_label(corpus))
+    heading.markdown(
+        tr("**{corpus}**  \nPress **Train**, and watch these words find their neighbours.", corpus=name)
+    )
+    with watched:
+        _watched_words(corpus_examples(corpus))
+    show_corpus(runs.need_corpus(corpus))
+
+
+def _watched_words(examples: list[str]) -> list[str]:
+    return typed_words(url.text(tr("Words to watch"), "watch", ", ".join(examples[:6:2])), MAX_WATCHED)
+
+
 def watch_run() -> None:
     own = _own_run()
+    if not own and url.get("corpus") in shelf().corpora:
+        return _before_any_run(url.get("corpus"))
     choice = Choice(own or runs.DEFAULT)
     heading, watched = st.columns([3, 2], vertical_alignment="center")
     assert choice.recipe
@@ -98,11 +126,12 @@ def watch_run() -> None:
         with heading, st.container(horizontal=True, vertical_alignment="center"):
             st.markdown(tr("**{run}**", run=plain(choice.label)))
             naming.offer_renaming(choice.recipe)
+    elif current().vectors:
+        heading.markdown(tr("**{run}**", run=plain(choice.label)))
     else:
         heading.markdown(tr("**{run}**  \nThe run that Map and Explore open on.", run=plain(choice.label)))
     with watched:
-        typed = url.text(tr("Words to watch"), "watch", ", ".join(choice.examples[:6:2]))
-        words = typed_words(typed, MAX_WATCHED)
+        words = _watched_words(choice.examples)
     if own:
         own_runs.take_up(choice.recipe)
     vectors = choice.recipe.vectors(bool(own), lambda live: monitor.show_live(live, words))
@@ -118,7 +147,7 @@ def train_and_watch() -> None:
 
 
 def look_at_corpus() -> None:
-    name = pick_corpus(resets=[*SPECS, "whole", "watch"], width=300)
+    name = pick_corpus(resets=[*SPECS, "whole", "watch"], on_pick=_corpus_picked, width=300)
     if entry := CATALOGUE.get(name):
         st.caption(tr("{about}. Source: {credit}.", about=entry.about, credit=entry.credit))
     min_count = url.get_number("min_count", 0, 1, 1e9)

@@ -4,7 +4,7 @@ import numpy as np
 import plotly.graph_objects as go
 import streamlit as st
 
-from embedcore.errors import InputError
+from embedcore.errors import Unsuited
 from embedcore.evaluation import intrinsic
 from embedcore.messages import msg, sentences
 from embedui.figures import charts
@@ -31,8 +31,9 @@ def against_people() -> None:
         if tree and pair[0] in vectors and pair[1] in vectors
     ]
     if len(both) < intrinsic.MIN_PAIRS:
-        raise InputError(
-            "WordNet's trees and these vectors have only {common} of the {total} rated pairs in common.",
+        raise Unsuited(
+            "WordNet's trees and these vectors have only {common} of the {total} rated pairs in common. "
+            "The pairs are English words. Choose vectors of a large English text.",
             common=len(both),
             total=len(everything),
         )

@@ -1,9 +1,29 @@
 """Choosing the few sentences that a step-through runs on."""
 
+import streamlit as st
+
 from embedcore.messages import msg
-from embedcore.text.catalogue import LESSONS
+from embedcore.text.catalogue import CATALOGUE, LESSONS
+from embedcore.trace.lesson import MAX_TOKENS
 from embedui.frame import url
+from embedui.frame.language import tr
+from embedui.frame.literal import plain
 from embedui.widgets.pickers import pick_corpus
+from embedui.work import runs
+from embedui.work.current import token_count
+
+
+def note_excerpt() -> None:
+    name = url.get("corpus")
+    if name not in CATALOGUE and token_count(name) > MAX_TOKENS and not url.get("text").strip():
+        st.caption(
+            tr(
+                "{corpus} is too long to step through ({tokens:,} tokens), so the lesson takes a few short "
+                "passages of it.",
+                corpus=plain(runs.corpus_label(name)),
+                tokens=token_count(name),
+            )
+        )
 
 
 def text_controls(resets: list[str]) -> tuple[str, str]:

@@ -1,0 +1,64 @@
+"""The current corpus and vectors in the sidebar, and the means to change them."""
+
+from collections.abc import Mapping
+
+import streamlit as st
+
+from embedui.frame.language import shown, tr
+from embedui.frame.literal import escape
+from embedui.widgets.pickers import corpus_options, vector_options
+from embedui.work import following, runs
+from embedui.work.choices import Choice
+from embedui.work.current import USUAL_CORPUS, Current, current
+
+_SHOWN = "current-shown"
+
+
+def show() -> None:
+    now = st.session_state[_SHOWN] = current()
+    with st.container(gap=None, key="current"):
+        with st.popover(tr("Working with"), type="tertiary", key="current-menu"):
+            _menu(now)
+        st.html("".join(f'<p title="{line}">{line}</p>' for line in map(escape, _lines(now))))
+
+
+def redraw_if_changed() -> None:
+    """For a picker in a fragment, whose rerun leaves the sidebar as it was."""
+    if st.session_state.get(_SHOWN, now := current()) != now:
+        st.rerun()
+
+
+def _lines(now: Current) -> list[str]:
+    if now == Current():
+        return [tr("The built-in examples")]
+    choice = Choice(now.vectors)
+    corpus = now.corpus or (choice.recipe.corpus if choice.recipe else "")
+    run = runs.run_label(choice.id, with_corpus=False) if choice.recipe else choice.label
+    return [runs.corpus_label(corpus), run] if corpus else [run]
+
+
+def _menu(now: Current) -> None:
+    st.caption(tr("Pages open on these. Adding data, training or picking on a page changes them too."))
+    _pick(tr("Corpus"), "corpus", corpus_options(), now.corpus or USUAL_CORPUS)
+    _pick(tr("Vectors"), "vectors", vector_options([now.vectors]), now.vectors or runs.DEFAULT)
+    st.button(
+        tr("Back to the built-in examples"),
+        key="current-reset",
+        disabled=now == Current(),
+        on_click=following.switch_to,
+        args=(None,),
+    )
+
+
+def _pick(label: str, name: str, options: Mapping[str, str], value: str) -> None:
+    # A widget in a closed popover hears of no new value, so each value has a widget of its own.
+    key = f"current-{name}#{value}"
+    st.selectbox(
+        label,
+        list(options),
+        list(options).index(value),
+        format_func={option: shown(text) for option, text in options.items()}.__getitem__,
+        key=key,
+        on_change=lambda: following.switch_to(st.session_state[key]),
+        width=520,
+    )

@@ -1,0 +1,143 @@
+"""How each page follows the current corpus and vectors.
+
+Only a bare address follows them, and they are then written into it. So a link means the same to everyone.
+"""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+
+import streamlit as st
+
+from embedcore.methods.registry import SPECS
+from embedcore.text.catalogue import CATALOGUE, LESSONS
+from embedui.frame import url
+from embedui.work import runs
+from embedui.work.choices import Choice
+from embedui.work.current import QUICK_TOKENS, USUAL_CORPUS, Current, current, quick_run, runs_on, token_count
+from embedui.work.shelf import PRIVATE, shelf
+
+Parameters = dict[str, str]  # an empty value leaves the page's default
+MOST_COUNTED_TOKENS, COUNTED_SENTENCES = 20_000_000, 200_000
+
+
+@dataclass(frozen=True)
+class Follower:
+    wanted: Callable[[Current], Parameters]
+    of_the_text: str = ""  # the parameters that mean nothing for another text, such as words
+    of_the_run: str = ""  # and those that mean nothing for other vectors of the same text
+
+
+def _vectors(now: Current) -> Parameters:
+    return {"vectors": now.vectors}
+
+
+def _counts(now: Current) -> Parameters:
+    is_vast = token_count(now.corpus) > MOST_COUNTED_TOKENS
+    return {"corpus": now.corpus} | ({"first": str(COUNTED_SENTENCES)} if is_vast else {})
+
+
+def _lesson(now: Current) -> Parameters:
+    return {"corpus": now.corpus if now.corpus in LESSONS or now.corpus not in CATALOGUE else ""}
+
+
+def _train(now: Current) -> Parameters:
+    return {"corpus": now.corpus, "run": run_to_watch(now)}
+
+
+def run_to_watch(now: Current) -> str:
+    """The first run on a corpus is the visitor's to start, but the default one would not suit Chinese."""
+    if ":" in now.chosen:
+        return now.chosen
+    return quick_run(now.corpus) if now.corpus in LESSONS and Choice(now.corpus).needs_own_words else ""
+
+
+def _compare(now: Current) -> Parameters:
+    if now.chosen and ":" not in now.chosen:
+        others = [name for name in reversed(list(shelf().vectors)) if name != now.chosen]
+        made = (runs_on(now.corpus) or [quick_run(now.corpus)]) if now.corpus else []
+        return {"corpus": now.corpus, "models": f"{now.chosen}|{[*made, *others, runs.DEFAULT][0]}"}
+    if not now.chosen and token_count(now.corpus) <= QUICK_TOKENS:
+        return {"corpus": now.corpus, "models": ""}
+    usual = [quick_run(now.corpus or USUAL_CORPUS, method) for method in ("onehot", "count", "skipgram")]
+    models = usual if now.vectors in usual else [*usual[:2], now.vectors]
+    return {"corpus": now.corpus, "models": "|".join(models)}
+
+
+def _evaluate(now: Current) -> Parameters:
+    """With the run before it, as what a change of settings did is the usual question."""
+    others = [run for run in runs_on(_source(now.vectors)) if run != now.vectors]
+    return {"models": "|".join([now.vectors, *others[:1]])}
+
+
+FOLLOWERS = {  # not translated
+    "home": Follower(_vectors, "word"),
+    "wordnet": Follower(_vectors),
+    "one_hot": Follower(_vectors, "words word query documents"),
+    "counts": Follower(_counts, "words basis_words cell sentence windows min_count first"),
+    "skipgram": Follower(_lesson, "update picks"),
+    "models": Follower(_lesson, "centre outside true corrupted"),
+    "train": Follower(_train, " ".join([*SPECS, "whole", "watch"]), "snapshot"),
+    "map": Follower(_vectors, "word around list trails", "isolate"),
+    "explore": Follower(
+        _vectors,
+        "a b c expected word sum group left right down up plot ambiguous base synonym antonym "
+        "x y male female",
+    ),
+    "compare": Follower(_compare, "word other group", "search pair shared"),
+    "evaluate": Follower(_evaluate, "", "model"),
+    "tasks": Follower(_vectors),
+    "files": Follower(_vectors),
+}
+
+
+def _followed() -> dict[str, Current | None]:
+    """By page: what was current when it was last brought into line. None after a link to something else."""
+    return st.session_state.setdefault("followed", {})
+
+
+def arrive(page: str) -> None:
+    """Take up the address. Another tab's choice waits until this one changes page."""
+    arrival = url.arrive(page)
+    if arrival is None:
+        return
+    now = current()
+    if arrival == "link" or url.get("stop"):
+        _followed()[page] = now if now == Current() else None
+    elif now != _followed().get(page, Current()) or (now != Current() and not url.chosen_here()):
+        _follow(page, now)
+    if arrival == "bare":
+        url.remember_as_bare()
+
+
+def switch_to(name: str | None) -> None:
+    """Make a corpus or vectors current, or else the built-in examples, and show that on the open page."""
+    shelf().make_current(name)
+    _follow(url.page(), current())
+
+
+def note_picked(name: str) -> None:
+    """The open page shows this already, as its own picker chose it."""
+    shelf().make_current(name)
+    _followed()[url.page()] = current()
+
+
+def _source(name: str) -> str:
+    return name.partition(":")[0]
+
+
+def _ids(values: Iterable[str]) -> set[str]:
+    names = (name for value in values for name in value.split("|"))
+    return {name for name in names if _source(name) in CATALOGUE or name.startswith(PRIVATE)}
+
+
+def _follow(page: str, now: Current) -> None:
+    _followed()[page] = now
+    if not (follower := FOLLOWERS.get(page)):
+        return
+    wanted = follower.wanted(now)
+    shown, coming = _ids(map(url.get, wanted)), _ids(wanted.values())
+    same_text = bool(coming) and set(map(_source, coming)) <= set(map(_source, shown))
+    if same_text and (not now.chosen or now.chosen in shown or coming == shown):
+        return
+    stale = follower.of_the_run.split() + ([] if same_text else follower.of_the_text.split())
+    url.put(**dict.fromkeys(stale) | {name: value or None for name, value in wanted.items()})

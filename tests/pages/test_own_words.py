@@ -1,0 +1,76 @@
+"""On a visitor's own data, every view opens on content words of that data, and none on an error."""
+
+import re
+
+import pytest
+
+import embedcore as ec
+from embedcore.text.word_files import function_words
+from embedcore.trace.lesson import MAX_TOKENS
+from embedui.frame.navigation import PAGES
+from embedui.work.following import FOLLOWERS
+from tests.pages.test_every_page import parameters
+from tests.pages.test_workspace import data  # noqa: F401
+
+MILL = """The miller opened the sluice at dawn. Water ran over the wheel. The wheel turned the heavy stones.
+His daughter carried sacks of wheat. The stones ground the wheat into flour. A baker came for the flour.
+He paid the miller. Rain swelled the river. The miller closed the sluice. His daughter swept the floor."""
+HOTEL = "酒店的房间很干净。酒店的早餐很丰富。宾馆的房间很安静。宾馆的位置很方便。"
+HOTEL += "前台的服务很热情。经理的态度很热情。"
+VIEWS = {
+    "home": [""],
+    "one_hot": ["", "view=search", "view=lookup"],
+    "counts": ["", "view=fill", "view=weigh", "view=assignment"],
+    "skipgram": ["", "view=objective"],
+    "models": ["view=update"],
+    "train": ["", "view=corpus"],
+    "map": ["method=pca&scope=list", "method=pca&colour=category", "view=film"],
+    "explore": [
+        *(f"view={view}" for view in ("analogy", "neighbours", "sum", "odd", "axes")),
+        *(f"view=guided&start={start}" for start in ("senses", "antonym", "fails", "bias")),
+    ],
+    "compare": ["", "view=neighbours", "view=maps&method=pca", "view=one_idea"],
+    "evaluate": ["", "view=pairs", "view=analogies"],
+    "files": ["view=vectors"],
+}
+
+
+def add(shelf, kind):
+    corpus = ec.Corpus.from_texts([MILL] if kind == "paste" else [HOTEL] * (MAX_TOKENS // 25), name="mine")
+    if kind == "imported":
+        trained = ec.train(corpus, "svd", dim=4)
+        shelf.add_vectors(ec.Vectors(trained.words, trained.matrix), "mine")
+        shelf.add_vectors(trained, "with counts")
+    else:
+        shelf.add_corpus(corpus)
+    return set(corpus.vocabulary.words)
+
+
+@pytest.mark.parametrize("kind", ["paste", "chinese", "imported"])
+def test_every_view_opens_on_words_of_the_data(visitor, kind):
+    words, notices = add(visitor.open("files").shelf, kind), ""
+    for page, views in VIEWS.items():
+        if kind == "imported" and page in ("counts", "skipgram", "models", "train"):
+            continue  # these need a text
+        followed = visitor.open(page).query
+        assert "own-" in str(followed), page
+        for view in views:
+            visitor.open(page, **followed | parameters(view))
+            assert visitor.errors == "", (page, view)
+            boxes = [box.value for box in visitor.app.text_input if (box.key or "").startswith(f"{page}.")]
+            opening = set(re.findall(r"\w+", " ".join(boxes)))
+            assert opening <= words - function_words(), (page, view)
+            notices += visitor.text
+    assert "benchmarks are lists of English words" in notices
+    assert ("WordNet is a dictionary of English" in notices) == (kind != "paste")
+    assert ("too long to step through" in notices) == (kind == "chinese")
+
+
+def test_vectors_in_two_languages_are_not_compared_word_by_word(visitor):
+    add(shelf := visitor.open("files").shelf, "imported")
+    visitor.open("compare", models=f"{next(iter(shelf.vectors))}|animals:svd")
+    assert "languages differ" in visitor.notices and visitor.errors == ""
+
+
+def test_every_page_with_a_corpus_or_vectors_follows():
+    assert set(PAGES) - set(FOLLOWERS) == {"bilingual"}
