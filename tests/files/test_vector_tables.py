@@ -170,3 +170,11 @@ def test_vectors_may_be_wider_than_a_table_of_texts(form, workbook):
         frame = pd.DataFrame(matrix if form == "columns" else {"v": matrix.tolist()}, index=["a", "b"])
         vectors = load(frame.add_prefix("V").to_csv())
     assert_whole(vectors, ["a", "b"], np.float32(matrix))
+
+
+def test_a_column_of_counts_beside_the_numbers_is_no_dimension(tmp_path):
+    (path := tmp_path / "own.csv").write_text("word,count,x,y\ncat,120,0.5,1.5\ndog,80,-0.5,2.5\n")
+    with pytest.warns(UserWarning, match="no dimensions, and were left out: count"):
+        assert load_vectors(path)["cat"].tolist() == [0.5, 1.5]
+    path.write_text("word,count,votes\nthey,3,2\nwe,1,0\n")
+    assert load_vectors(path)["they"].tolist() == [3, 2]

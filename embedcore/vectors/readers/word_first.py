@@ -10,6 +10,7 @@ from embedcore.messages import msg
 from embedcore.vectors.readers.labels import WORD_COLUMNS
 
 TOP_ROWS = 20
+TALLY_COLUMNS = ("count", "freq", "frequency", "rank", "id", "index", "cluster", "词频")
 
 
 def named_word_column(header: list[str]) -> int | None:
@@ -37,7 +38,22 @@ def word_first(table: Iterable[Record], name: str) -> Iterator[Record]:
                 columns=[header[i] for i in texts[:5]],
             )
         )
-    dropped = {words_at, *texts}
+    # Count vectors may have a column for the word "count", but then their other columns are whole too.
+    tallies = [
+        i for i in columns if header[i].strip('" ').lower() in TALLY_COLUMNS and _are_whole(columns[i])
+    ]
+    others = [i for i in columns if i not in (*texts, *tallies) and header[i].strip()]
+    if not others or any(_are_whole(columns[i]) for i in others):
+        tallies = []
+    if tallies:
+        warn(
+            msg(
+                "{name}: these columns are no dimensions, and were left out: {columns}.",
+                name=name,
+                columns=[header[i] for i in tallies],
+            )
+        )
+    dropped = {words_at, *texts, *tallies}
     if words_at and all(map(str.isdecimal, columns[0])) and (words_at == 1 or not header[0].strip()):
         dropped.add(0)
     dropped |= {i for i, cells in columns.items() if not cells and not header[i].strip()}
@@ -49,6 +65,10 @@ def word_first(table: Iterable[Record], name: str) -> Iterator[Record]:
         return [word, *(cell for i, cell in enumerate(cells) if i not in dropped)]
 
     return ((line, arranged(cells)) for line, cells in itertools.chain(top, rows))
+
+
+def _are_whole(cells: list[str]) -> bool:
+    return all(cell.strip().isdecimal() for cell in cells)
 
 
 def _is_data(row: list[str]) -> bool:
