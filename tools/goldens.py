@@ -20,7 +20,7 @@ import numpy as np
 
 import embedcore as ec
 from embedcore.cli import main as command
-from embedcore.methods.plan import TRAINER_VERSION
+from embedcore.methods.plan import TRAINER_VERSION, Plan
 from embedcore.text.catalogue import TOKENISER_VERSION
 
 FOLDER = Path(__file__).parents[1] / "tests" / "release" / "goldens"
@@ -157,7 +157,8 @@ def _as_json(version: int, results: Mapping[str, Result]) -> str:
 
 
 RUNS: list[tuple[str, dict[str, Any]]] = [
-    *((method, {}) for method in ("onehot", "count", "tfidf", "ppmi", "svd", "skipgram", "cbow", "cw")),
+    *((method, {}) for method in ("onehot", "count", "tfidf", "ppmi", "svd", "skipgram", "cbow")),
+    ("cw", {"lr": 0.002}),  # at its own rate, the kinks of its loss make another processor's run differ
     ("count", {"weighting": "linear", "basis": 20, "window": 3}),
     ("ppmi", {"weighting": "harmonic", "smoothing": 1.0, "shift": 2.0}),
     ("svd", {"min_count": 3, "exponent": 1.0}),  # few enough words to be factorised exactly
@@ -190,6 +191,7 @@ TRAINING = Goldens(
             )
             for method, settings in RUNS
         },
+        "cw defaults": lambda: Plan.of(ec.load_corpus("animals"), "cw").used_settings,
         "classify": _classified,
         "classify --hidden": partial(_classified, "--hidden", "6"),
         "classify --init": partial(_classified, start=True),
