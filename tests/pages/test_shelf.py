@@ -41,6 +41,23 @@ def test_every_kind_is_listed_with_its_size_and_can_be_downloaded(visitor, forei
     assert [text for text in foreigner.untranslated if "embedcore" not in text] == []
 
 
+def test_older_runs_are_listed_and_get_their_controls_on_request(visitor):
+    workspace = visitor.open("files", view="shelf").shelf.workspace
+    for seed in range(20):
+        workspace.add(f"animals:cbow:seed={seed}", "run", None, f"Run {seed}.", {"finished": seed != 3})
+
+    def with_controls():
+        return [
+            int(b.key.rpartition("=")[2]) for b in visitor.app.button if (b.key or "").startswith("remove-")
+        ]
+
+    visitor.open("files", view="shelf", added="animals:cbow:seed=5")
+    assert all(f"Run {seed}." in visitor.text for seed in range(20))
+    assert with_controls() == [*range(19, 11, -1), 5, 3]
+    visitor.click("older-run")
+    assert len(with_controls()) == 20
+
+
 def test_a_corpus_downloads_as_it_was_read_and_as_tokens():
     rows = list(csv.DictReader(io.StringIO(documents_csv(river().originals.archive).decode("utf-8-sig"))))
     assert [(row["year"], row["text"][:10]) for row in rows] == [

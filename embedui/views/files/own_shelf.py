@@ -8,11 +8,11 @@ from embedcore.messages import msg, msg_n
 from embedcore.workspace.item import DAMAGED, Item
 from embedcore.workspace.on_disk import DiskWorkspace
 from embedui.frame import url
-from embedui.frame.language import shown, tr, tr_n
+from embedui.frame.language import shown, tr
 from embedui.frame.literal import plain
 from embedui.frame.sections import section
 from embedui.views.files import folding, project_file
-from embedui.views.files.shelf_rows import show_item, show_seen
+from embedui.views.files.shelf_rows import list_briefly, show_item, show_seen
 from embedui.views.files.shelf_sentences import about_folder, about_hosting, about_room
 from embedui.work.shelf import Shelf, shelf
 
@@ -27,7 +27,7 @@ GROUPS = {
     "run": msg("Runs"),
     "figure": msg("In the report"),
 }
-AT_FIRST = 25  # rows of each group
+AT_FIRST = 8  # rows of each group with controls, which are what takes a browser time
 AT_A_TIME = 50
 
 
@@ -70,20 +70,18 @@ def _whole_workspace(own: Shelf) -> None:
 
 def _group(group: str, items: list[Item]) -> None:
     st.subheader(shown(GROUPS[group]), anchor=False)
-    key = f"rows-of-{group}"
+    key, own, older = f"rows-of-{group}", shelf(), []
     most = st.session_state.get(key, AT_FIRST)
-    most += len(items) == most + 1  # a button would take as much room as the last row
-
-    def is_shown(place: int, item: Item) -> bool:
-        is_unfinished = group == "run" and shelf().state_of(item.id) != "finished"
-        return place < most or item.id == url.get("added") or is_unfinished
-
-    rows = [item for place, item in enumerate(items) if is_shown(place, item)]
-    for item in rows:
-        show_item(item)
-    if rest := len(items) - len(rows):
+    for place, item in enumerate(items):
+        needs_care = group == DAMAGED or (group == "run" and own.state_of(item.id) != "finished")
+        if place < most or needs_care or item.id == url.get("added"):
+            show_item(item)
+        else:
+            older.append(item)
+    if older:
+        list_briefly(older)
         st.button(
-            tr_n("Show {count:,} older", "Show {count:,} older", min(rest, AT_A_TIME)),
+            tr("Open, rename or remove these"),
             f"older-{group}",
             on_click=st.session_state.update,
             args=({key: most + AT_A_TIME},),

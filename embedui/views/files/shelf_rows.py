@@ -30,9 +30,17 @@ def _label(item: Item) -> str:
     return corpus_label(item.id) if item.kind == "corpus" else label_of(item)
 
 
-def _title(identity: str, title: str, facts: list[str]) -> None:
+def _line(identity: str, title: str, facts: list[str]) -> str:
     name = f":blue-background[**{plain(title)}**]" if identity == url.get("added") else plain(title)
-    st.markdown(f"{name} &nbsp; :gray[:small[{' · '.join(map(plain, facts))}]]", width="stretch")
+    return f"{name} &nbsp; :gray[:small[{' · '.join(map(plain, facts))}]]"
+
+
+def _title(identity: str, title: str, facts: list[str]) -> None:
+    st.markdown(_line(identity, title, facts), width="stretch")
+
+
+def list_briefly(items: list[Item]) -> None:
+    st.markdown("  \n".join(_line(item.id, _label(item), facts_of(item)) for item in items))
 
 
 def _vector_links(identity: str) -> None:

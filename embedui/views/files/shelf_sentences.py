@@ -64,8 +64,10 @@ def about_damage(item: Item) -> str:
     if "newer" in item.about:
         return msg("A newer release stored this. Upgrade embedcore to open it.")
     if item.kind == DAMAGED:
-        return msg("Its record cannot be read. Adding it again, or a project file that holds it, mends it.")
-    return msg("Its content is damaged. Adding it again, or a project file that holds it, mends it.")
+        return msg(
+            "Its record cannot be read. To mend it, add it again or open a project file that holds it."
+        )
+    return msg("Its content is damaged. To mend it, add it again or open a project file that holds it.")
 
 
 def about_removing(label: str, runs: int, is_under_way: bool) -> str:
