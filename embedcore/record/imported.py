@@ -9,13 +9,13 @@ from embedcore.record.facts import Facts
 from embedcore.record.paragraph import paragraph
 from embedcore.record.provenance import Provenance
 from embedcore.text.download_list import DOWNLOADS
-from embedcore.vectors.origin import FIRST_WORDS, Origin
+from embedcore.vectors.origin import FIRST_WORDS, INIT, Origin
 from embedcore.vectors.vectors import Vectors
 
 
 def about_imported(vectors: Vectors, name: str) -> str:
     origin = vectors.origin
-    size = msg_n(
+    size: str = msg_n(
         "“{name}” has {count:,} vector of dimension {dim:,}.",
         "“{name}” has {count:,} vectors of dimension {dim:,}.",
         len(vectors),
@@ -24,7 +24,7 @@ def about_imported(vectors: Vectors, name: str) -> str:
     )
     if origin.settings.get(FIRST_WORDS):
         size = sentences(size, msg("Only that many of its file's first words were read."))
-    else:
+    elif INIT not in origin.settings:  # or its vocabulary and vectors are not those of one corpus
         # A saved run tells all but its corpus's size, unless it is of a task, or of another release.
         with contextlib.suppress(KeyError, InputError):
             facts = Facts.of(vectors, None)
@@ -34,7 +34,9 @@ def about_imported(vectors: Vectors, name: str) -> str:
 
 def _about_origin(origin: Origin) -> str:
     if origin.method != Origin().method:
-        values = [f"{name} = {value}" for name, value in origin.settings.items() if name != FIRST_WORDS]
+        values = [
+            f"{name} = {value}" for name, value in origin.settings.items() if name not in (FIRST_WORDS, INIT)
+        ]
         return sentences(
             msg(
                 "They were made by embedcore's “{method}” from “{source}”.",
@@ -42,6 +44,7 @@ def _about_origin(origin: Origin) -> str:
                 source=origin.source,
             ),
             msg("The settings were {settings}.", settings=values) if values else None,
+            msg("Training went on from earlier vectors.") if INIT in origin.settings else None,
         )
     for key, download in DOWNLOADS.items():
         if key.startswith("glove-") and origin.source in (key, download.file_name):

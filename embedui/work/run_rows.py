@@ -18,13 +18,14 @@ from embedcore.vectors.vectors import Vectors
 from embedcore.workspace.base import Workspace
 from embedcore.workspace.item import Item
 from embedui.work import under_way
-from embedui.work.jobs import QUEUE, Job
+from embedui.work.jobs import QUEUE, Job, Lane
 from embedui.work.own_runs import text_facts
 from embedui.work.runs import Recipe, corpus_label, run_label
 from embedui.work.shelf import shelf
 from embedui.work.waiting import Request, need
 
 QUICK_WORDS = 100_000  # in all the runs to score; more would hold up the short lane
+QUICK_RIVALS = 5  # each takes a bootstrap
 _DAMAGED: dict[str, Any] = {"state": "damaged"}
 
 
@@ -157,13 +158,14 @@ def need_complete(rows: Sequence[Row], wanted: Sequence[Benchmark]) -> list[Row]
         words = sum(one.row.facts.words if one.row.facts else QUICK_WORDS for one in lacking)
         is_stored = all((item := workspace.get(one.row.run)) and item.size for one in lacking)
         work = partial(_complete, workspace, lacking, wanted)
-        lane: Any = "short" if words <= QUICK_WORDS and is_stored else "long"
+        lane: Lane = "short" if words <= QUICK_WORDS and is_stored else "long"
         changes |= need(Request(msg("Scoring your runs"), content, work, lane))
     return [replace(row, **changes.get(row.run, {})) for row in rows]
 
 
 def need_lead(marks: Sequence[Mark], benchmark: Benchmark) -> Lead:
-    content = ("lead", benchmark.key, marks)
-    return need(
-        Request(msg("Comparing the scores"), content, lambda job: lead_among(marks, benchmark.load()))
-    )
+    def work(job: Job) -> Lead:
+        return lead_among(marks, benchmark.load())
+
+    lane: Lane = "short" if len(marks) <= QUICK_RIVALS else "long"
+    return need(Request(msg("Comparing the scores"), ("lead", benchmark.key, marks), work, lane))

@@ -25,6 +25,8 @@ from embedcore.text.corpus import corpus_of
 from embedcore.text.preparing import preparation_of
 from embedcore.text.reading import pasted_text, read_text
 from embedcore.vectors.table import dense
+from embedui.work import records
+from embedui.work.shelf import Shelf
 from tests.pages.test_workspace import data, restart, toasts, train  # noqa: F401
 
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
@@ -206,8 +208,20 @@ def test_imported_vectors_say_what_is_known(animals):
         ec.train(animals, "svd", dim=3).save(f"run{suffix}")
     saved = about_imported(ec.load_vectors("run.safetensors"), "mine")
     assert "The corpus was “animals”" in saved and "in 3 dimensions" in saved and "not recorded" in saved
+    further = about_imported(ec.train(animals, epochs=1, init=ec.load_vectors("run.vec")), "more")
+    assert "went on from earlier vectors" in further and "vocabulary had" not in further
     cut = about_imported(ec.load_vectors("run.vec", limit=4), "mine")
     assert "4 vectors of dimension 3. Only that many" in cut and "“run.vec”, which does not record" in cut
+
+
+def test_the_app_has_a_record_of_an_import_and_none_of_what_is_absent_or_unfinished(animals, monkeypatch):
+    own, vectors = Shelf(), ec.train(animals, "ppmi")
+    monkeypatch.setattr(records, "shelf", lambda: own)
+    record = records.record_of(own.add_vectors(vectors, "mine"))
+    assert record.label == "mine" and len(record.references) == 3
+    assert_same(repeated(record.python, record.attachment), vectors)
+    own.workspace.add("animals:svd", "run", None)
+    assert [records.record_of(run) for run in ("animals:svd", "own-1", "own-1:svd", "a:b")] == [None] * 4
 
 
 def record_shown(visitor):

@@ -136,7 +136,8 @@ def test_unfinished_interrupted_and_damaged_runs_are_shown_as_such(visitor, data
     again = visitor.other_tab().open("train", view="runs")
     assert table(again)["State"] == ["interrupted", "damaged"]
     again.click(f"again-{damaged}")
-    assert (job := job_of(again)) is None or job.finished.wait(60)
+    job = job_of(again)
+    assert job is None or job.finished.wait(60)
     mended = table(again.settle())
     assert (mended["Run"][1], mended["State"]) == ("kept", ["interrupted", "finished"])
 

@@ -17,6 +17,7 @@ SIGNATURES = {
     "load_corpus": lambda source, column=None, encoding=None, lowercase=True: ...,
     "Corpus.from_sentences": lambda sentences, name="corpus": ...,
     "Corpus.sentences": lambda self: ...,
+    "Corpus.subset": lambda self, max_tokens: ...,
     "train": lambda corpus, method="skipgram": ...,
     "Vectors": lambda words, matrix, origin=None: ...,
     "Vectors.similarity": lambda self, first, second: ...,

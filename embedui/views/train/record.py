@@ -1,5 +1,7 @@
 """A finished run's methods paragraph and Python, folded away."""
 
+from collections.abc import Callable
+
 import streamlit as st
 
 from embedui.frame.language import shown, tr
@@ -15,7 +17,7 @@ def _methods(record: Record) -> str:
     return "\n\n".join(parts) + "\n"
 
 
-def _download(label: str, content: object, name: str, key: str) -> None:
+def _download(label: str, content: str | Callable[[], bytes], name: str, key: str) -> None:
     st.download_button(label, content, name, key=key, on_click="ignore", icon=":material/download:")
 
 

@@ -101,7 +101,8 @@ def loss_groups(rows: Sequence[Row]) -> list[int | None]:
 
 def cost_columns(rows: Sequence[Row], as_numbers: bool) -> Columns:
     facts, groups = [row.facts for row in rows], loss_groups(rows)
-    seconds, losses = [own and own.seconds for own in facts], [own and own.loss for own in facts]
+    seconds = [own.seconds if own else None for own in facts]
+    losses = [own.loss if own else None for own in facts]
     columns: Columns = {
         msg("Words"): [own and own.words for own in facts],
         msg("Seconds"): [time if as_numbers or time is None else amount(time, 2) for time in seconds],
@@ -138,11 +139,12 @@ def _score_cell(row: Row, benchmark: Benchmark) -> str | None:
         return msg("too few known: {covered:,} of {total:,}", **known)
     if mark.score is None:
         return msg("all tie, on {covered:,} of {total:,}", **known)
+    digits = 3 if benchmark.is_analogies else 2  # thousands of questions make a narrow interval
     cell = msg(
-        "{score:.3f} ({low:.2f}\xa0to\xa0{high:.2f}) on\xa0{covered:,}\xa0of\xa0{total:,}",
+        "{score:.3f} ({low}\xa0to\xa0{high}) on\xa0{covered:,}\xa0of\xa0{total:,}",
         score=mark.score,
-        low=mark.low,
-        high=mark.high,
+        low=fixed(mark.low, digits),
+        high=fixed(mark.high, digits),
         covered=mark.covered,
         total=mark.total,
     )

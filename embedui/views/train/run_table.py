@@ -75,7 +75,15 @@ def _table(rows: list[Row], scored: list[Benchmark], reference: int, is_full: bo
     marked = run_columns.differing_cells(settings, reference)
     with st.container(key="run-table"):
         finished = [row.run for row in rows if row.state == "finished"]
-        markup.table(columns, "runs", partial(_open, rows), tr("Runs side by side"), finished, marked=marked)
+        markup.table(
+            columns,
+            "runs",
+            partial(_open, rows),
+            tr("Runs side by side"),
+            finished,
+            marked=marked,
+            height=420,
+        )
     notes = [
         msg("Click a run to open it."),
         msg("Each is scored on the items that it knows; brackets are 95% intervals.") if scored else None,

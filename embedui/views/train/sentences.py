@@ -27,12 +27,9 @@ def about_reuse(plan: Plan) -> str:
     return msg("These very vectors were built before, so they are reused.")
 
 
-def about_name_kept(held: str, typed: str) -> str:
+def about_name_kept(held: str) -> str:
     return msg(
-        "You have a run with these very settings, “{held}”, so it is shown, and keeps its name. Change a "
-        "setting to make “{typed}”, or use Rename.",
-        held=held,
-        typed=typed,
+        "“{held}” has these very settings, and keeps its name. Change a setting, or Rename it.", held=held
     )
 
 

@@ -58,7 +58,7 @@ def _start(planned: tuple[Recipe, Plan]) -> None:
     is_refused = bool(held and typed) and typed != held
     own_runs.start(recipe, "" if is_refused else typed)
     if is_refused:
-        news.tell(about_name_kept(held, typed), lasting=True)
+        news.tell(about_name_kept(held), lasting=True)
     elif typed and not held and state != "seen":
         news.tell(about_name_given(typed))
     elif state == "finished":
