@@ -1,6 +1,5 @@
 """Tables and word lists in the workspace, which stay as their files came."""
 
-from collections import Counter
 from collections.abc import Iterable, Sequence
 from typing import Any
 
@@ -9,6 +8,7 @@ import streamlit as st
 from embedcore.errors import InputError
 from embedcore.messages import msg, sentences
 from embedcore.workspace import adding
+from embedcore.workspace.base import label_of
 from embedcore.workspace.item import PRIVATE, Item
 from embedui.frame.literal import plain
 from embedui.widgets.uploads import Received, received
@@ -17,13 +17,10 @@ from embedui.work import shelf
 
 def options(kind: str, linked: Iterable[str] = ()) -> dict[str, str]:
     """Labels by id, the latest first. An id from a link is listed too, so that its absence can be told."""
-    labels, seen = {}, Counter[str]()
-    for item in shelf.shelf().workspace.items(kind):
-        seen[item.name] += 1
-        numbered = msg("{label} ({number})", label=item.name, number=seen[item.name])
-        labels[item.id] = item.name if seen[item.name] == 1 else numbered
+    own = shelf.shelf()
+    labels = {item.id: own.numbered(item.id, label_of) for item in reversed(own.workspace.items(kind))}
     absent = {name: shelf.UNKNOWN for name in linked if name.startswith(PRIVATE) and name not in labels}
-    return dict(reversed(labels.items())) | absent
+    return labels | absent
 
 
 def need(identity: str, kind: str) -> tuple[Item, list[Received]]:

@@ -63,9 +63,9 @@ def take_up(recipe: Recipe) -> None:
     """For the run that the Train page shows. Opening an interrupted one starts it again."""
     own, run = shelf(), str(recipe)
     state = own.state_of(run)
-    if state == "under way":
+    if state == under_way.GOING:
         own.followed = run
-    if state in ("under way", "finished") or waiting.is_cancelled(request := recipe.request()):
+    if state in (under_way.GOING, "finished") or waiting.is_cancelled(request := recipe.request()):
         return
     if state == "interrupted":
         keep(recipe)

@@ -14,7 +14,8 @@ from embedui.work import waiting
 from embedui.work.jobs import QUEUE, Job
 from embedui.work.waiting import Request
 
-State = Literal["finished", "under way", "interrupted", "seen"]
+State = Literal["finished", "under way", "interrupted", "seen"]  # not translated
+GOING: State = "under way"  # not translated
 
 
 @dataclass(eq=False)
@@ -50,7 +51,7 @@ def state_of(workspace: Workspace, run: str) -> State:
     if not (item := workspace.get(run)):
         return "seen"
     if run in runs_of(workspace):
-        return "under way"
+        return GOING
     return "finished" if item.size or item.about.get("finished") else "interrupted"
 
 

@@ -10,7 +10,7 @@ from embedui.figures.colours import CENTRE
 from embedui.frame import url
 from embedui.frame.language import shown, tr
 from embedui.views.evaluate.common_items import show_common_items
-from embedui.views.evaluate.own_benchmarks import pick_set
+from embedui.views.evaluate.own_benchmarks import ANALOGIES, pick_set
 from embedui.views.evaluate.sentences import (
     QUESTIONS,
     about_answers,
@@ -78,7 +78,7 @@ def show_analogies(
     models: Mapping[Choice, Vectors], others: list[Vectors], analogy_sets: Mapping[str, Sections]
 ) -> None:
     with st.container(horizontal=True):
-        sections = pick_set(tr("Questions"), "questions", analogy_sets)
+        sections = pick_set(tr("Questions"), ANALOGIES, analogy_sets)
         rule = url.switch(tr("Rule"), "rule", RULES)
     answers = {
         label: need_answers(vectors, sections, rule, others)

@@ -57,11 +57,11 @@ class Given:
         sets = {}
         with section():
             if self.uploaded:
-                sets[_label(own_files.name_of(self.uploaded), "upload")] = self._read(self.uploaded)
+                sets[_label(own_files.name_of(self.uploaded))] = self._read(self.uploaded)
                 self._keep()
         for identity, name in self.chosen.items():
             with section():
-                sets[_label(name, identity)] = self._read(own_files.need(identity, self.benchmark.kind)[1])
+                sets[_label(name)] = self._read(own_files.need(identity, self.benchmark.kind)[1])
         return sets
 
     def _read(self, files: list[uploads.Received]) -> Any:
@@ -77,8 +77,8 @@ class Given:
             st.rerun()
 
 
-def _label(name: str, identity: str) -> str:
-    return msg("Your {name}", name=name, identity=identity)
+def _label(name: str) -> str:
+    return msg("Your {name}", name=name)
 
 
 def _ask(benchmark: Benchmark) -> Given:
@@ -99,8 +99,9 @@ def ask_own_files() -> tuple[Given, Given]:
     return given
 
 
-def pick_set(label: str, parameter: str, sets: Mapping[str, T], default: str | None = None) -> T:
+def pick_set(label: str, benchmark: Benchmark, sets: Mapping[str, T], default: str | None = None) -> T:
     """The URL names a built-in set by its label, and one of the visitor's by its id."""
-    ids = {name: getattr(name, "values", {}).get("identity", name) for name in sets}
-    options = {identity: name for name, identity in ids.items()}
-    return sets[options[url.select(label, parameter, options, default and ids[default], width=250)]]
+    own = {_label(name): identity for identity, name in own_files.options(benchmark.kind).items()}
+    options = {own.get(name, name): name for name in sets}
+    usual = default and own.get(default, default)
+    return sets[options[url.select(label, benchmark.shown_by, options, usual, width=250)]]

@@ -15,7 +15,7 @@ from embedui.figures.colours import CENTRE, OUTSIDE
 from embedui.frame.language import shown, tr
 from embedui.frame.literal import escape
 from embedui.views.evaluate.common_items import show_common_items
-from embedui.views.evaluate.own_benchmarks import pick_set
+from embedui.views.evaluate.own_benchmarks import WORD_PAIRS, pick_set
 from embedui.views.evaluate.sentences import (
     PAIRS,
     about_pair_score,
@@ -64,7 +64,7 @@ def show_pairs(
     with st.container(horizontal=True):
         # WordSim-353 has a few obscene pairs, which should not reach a lecture screen unasked.
         usual = next(name for name in pair_sets if name != intrinsic.SIMILARITY_SETS["wordsim353"])
-        pairs = pick_set(tr("Ratings"), "ratings", pair_sets, usual)
+        pairs = pick_set(tr("Ratings"), WORD_PAIRS, pair_sets, usual)
         choice = Choice(
             select_whole(
                 tr("Model"), "model", {choice.id: label for choice, label in named.items()}, width=350

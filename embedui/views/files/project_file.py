@@ -37,10 +37,11 @@ def export_button(label: str, name: str, items: Sequence[Item] | None = None) ->
     """For these items, or for all."""
     workspace = shelf().workspace
     is_large = sum(item.size for item in items or workspace.items()) > MAX_SENT_BYTES
+    command = f"embedcore workspaces export {workspace.id[:8]} --out project.zip"  # not translated
     too_large = msg(
-        "Past {limit} a browser is sent none. Use the command: {command}",
+        "This is past the {limit} that a download may have. Use the command: {command}",
         limit=format_bytes(MAX_SENT_BYTES),
-        command=f"embedcore workspaces export {workspace.id[:8]} --out project.zip",  # not translated
+        command=command,
     )
     st.download_button(
         label,

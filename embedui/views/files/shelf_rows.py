@@ -21,13 +21,16 @@ from embedui.views.files.shelf_sentences import about_damage, about_removing, fa
 from embedui.work import own_runs
 from embedui.work.runs import Recipe, corpus_label, run_label
 from embedui.work.shelf import shelf
+from embedui.work.under_way import GOING
 
 
 def _label(item: Item) -> str:
     with contextlib.suppress(InputError):  # a later release may know other methods
         if item.kind == "run":
             return run_label(item.id)
-    return corpus_label(item.id) if item.kind == "corpus" else label_of(item)
+    if item.kind == "corpus":
+        return corpus_label(item.id)
+    return shelf().numbered(item.id, label_of)
 
 
 def _line(identity: str, title: str, facts: list[str]) -> str:
@@ -55,7 +58,7 @@ def _links(item: Item) -> None:
         link("compare", corpus=item.id)
         link("train", tr("Prepare again"), corpus=item.id, view="corpus")
     elif item.kind == "run" and state != "finished":
-        label = tr("Watch it") if state == "under way" else tr("Start again")
+        label = tr("Watch it") if state == GOING else tr("Start again")
         link("train", label, corpus=item.id.partition(":")[0], run=item.id)
     elif item.kind in ("run", "vectors"):
         _vector_links(item.id)
@@ -117,7 +120,7 @@ def show_item(item: Item) -> None:
                 offer_files(item, label)
     if is_asked:
         runs = sum(run.id.partition(":")[0] == item.id for run in own.workspace.items("run"))
-        question = about_removing(label, runs, state == "under way")
+        question = about_removing(label, runs, state == GOING)
         folding.confirm(question, tr("Remove"), partial(own.remove, item.id), "remove")
 
 

@@ -4,7 +4,7 @@ from embedcore.limits import format_bytes, limits
 from embedcore.messages import msg, msg_n
 from embedcore.workspace.item import DAMAGED, Item
 from embedui.work.runs import duration
-from embedui.work.under_way import State
+from embedui.work.under_way import GOING, State
 
 
 def about_room(size: int, count: int) -> str:
@@ -55,7 +55,7 @@ def facts_of(item: Item) -> list[str]:
 
 
 def run_title(label: str, state: State) -> str:
-    if state == "under way":
+    if state == GOING:
         return msg("Unfinished run: {name}", name=label)
     return msg("Interrupted run: {name}", name=label) if state == "interrupted" else label
 
