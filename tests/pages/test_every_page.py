@@ -37,7 +37,6 @@ VIEWS = {
     "train": [
         "view=corpus",
         "view=own",
-        "view=runs",
         "run=animals:count",
         "run=animals:mangled",
         "run=chinese:cbow&snapshot=2",
