@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import sparse
 
+from embedcore.messages import msg
 from embedcore.text.corpus import Corpus
 from embedcore.text.vocabulary import find_word
 from embedcore.vectors.queries import NoAnswer, require_structure
@@ -33,7 +34,7 @@ def require_searchable(vectors: Vectors) -> None:
         return
     if counts @ np.diff(vectors.matrix.indptr) > MAX_SPARSE_WORK:
         raise NoAnswer(
-            "These vectors are too long to add up for every sentence. Choose dense ones, such as SVD."
+            msg("These vectors are too long to add up for every sentence. Choose dense ones, such as SVD.")
         )
 
 

@@ -14,6 +14,7 @@ from embedcore.text.archive import Archive
 from embedcore.text.corpus import Corpus
 from embedcore.text.scripts import HAN_RUN
 from embedcore.training.settings import Settings
+from embedcore.vectors.origin import INIT
 from embedcore.vectors.vectors import Vectors
 
 SEGMENTED_SPLITS = ("words", "social")
@@ -70,6 +71,7 @@ class Facts:
     is_latin: bool  # most uses of its commonest words are written in Latin letters
     text: TextFacts | None  # None for a saved run that came without its corpus
     versions: dict[str, str]  # empty if they were not noted as it was trained
+    goes_on: bool = False  # from earlier vectors, whose words count among its own
 
     @classmethod
     def of(cls, vectors: Vectors, text: TextFacts | None) -> Self:
@@ -89,6 +91,7 @@ class Facts:
             2 * latin > sum(counts),
             text,
             {},
+            INIT in origin.settings,
         )
 
     def with_versions(self) -> Self:

@@ -30,13 +30,15 @@ SPLITS = {
 }
 
 
-def paragraph(facts: Facts, name: str, provenance: Provenance, preparation: Preparation | None) -> str:
-    """`name` is what the corpus is called."""
+def paragraph(
+    facts: Facts, name: str, provenance: Provenance, preparation: Preparation | None, earlier: str = ""
+) -> str:
+    """`name` is what the corpus is called, and `earlier` the vectors that the run went on from."""
     return sentences(
         _about_source(name, provenance, facts.text),
         _about_preparation(preparation, facts.text) if preparation else None,
         _about_size(facts.text) if facts.text else None,
-        _about_vocabulary(facts),
+        _about_going_on(facts, earlier) if facts.goes_on else _about_vocabulary(facts),
         facts.definition.describe(facts.settings, facts.device),
         _about_software(facts),
     )
@@ -198,6 +200,22 @@ def _about_vocabulary(facts: Facts) -> str:
         "Words with fewer than {least:,} occurrences were left out, so the vocabulary had {words}.",
         least=least,
         words=words,
+    )
+
+
+def _about_going_on(facts: Facts, earlier: str) -> str:
+    least = facts.values["min_count"]
+    return sentences(
+        msg("Training went on from the vectors “{earlier}”.", earlier=earlier),
+        msg("Words with fewer than {least:,} occurrences in the corpus were not trained.", least=least)
+        if least > 1
+        else None,
+        msg_n(
+            "With the earlier words, the vocabulary had {count:,} word.",
+            "With the earlier words, the vocabulary had {count:,} words.",
+            facts.words,
+        ),
+        msg("New words started from their contexts, and earlier words took only a share of each update."),
     )
 
 

@@ -17,6 +17,11 @@ from embedcore.text.word_files import LANGUAGES, stop_words_of
 WIDTH = 88
 INDENT = "    "
 PASTED_FILE, TOKENS_FILE, VECTORS_FILE = "pasted-text.txt", "sentences.json", "vectors.safetensors"
+EARLIER_FILE = "earlier.safetensors"
+LOAD_EARLIER = (
+    "# The vectors that this run went on from, downloaded as a saved run.\n"  # not translated
+    f'earlier = ec.load_vectors("{EARLIER_FILE}")'
+)
 IMPORT = "import embedcore as ec"  # not translated
 WITH_PATH = f"from pathlib import Path\n\n{IMPORT}"  # not translated
 
@@ -145,11 +150,13 @@ def script(facts: Facts, provenance: Provenance, corpus: Corpus | None) -> Scrip
         assert corpus
         start = _from_pasted(corpus, options) if provenance.is_pasted else _from_tokens(corpus)
     assert facts.text
+    init = {"init": _Code("earlier")} if facts.goes_on else {}
     lines = [
         start.python,
         f'assert corpus.token_count == {facts.text.tokens}, "not the same text"',  # not translated
         *([f"corpus = corpus.subset({facts.text.used_tokens})"] if facts.text.is_subset else []),
-        _call("vectors = ec.train", _Code("corpus"), facts.method, **facts.effective),
+        *([LOAD_EARLIER] if facts.goes_on else []),
+        _call("vectors = ec.train", _Code("corpus"), facts.method, **init, **facts.effective),
         "print(vectors)\n",
     ]
     return start._replace(python="\n".join(lines))

@@ -179,6 +179,7 @@ class Vectors(WordTable):
         if not added and not taken:
             raise InputError("Give at least one word or vector.")
         rows = [self.row(term) for term in added + taken if isinstance(term, str)]
+        direction: Any
         if isinstance(word, str) and not taken:
             direction = self.vector(word)
         else:

@@ -170,6 +170,7 @@ class _Opening:
     def _run_id(self, item: Item, result: Vectors | None) -> str:
         """Its id here. Refuses a run that this workspace cannot hold as one."""
         run = RunId.parse(item.id)
+        run = replace(run, init=self._relinked(run.init))
         if run.corpus.startswith(PRIVATE):
             corpus = self.workspace.get(self.ids.get(run.corpus, ""))
             if not corpus or corpus.kind != "corpus":
@@ -177,6 +178,7 @@ class _Opening:
             run = replace(run, corpus=corpus.id)
             if (
                 result is not None
+                and not run.init
                 and not result.index.keys() <= self.workspace.load(corpus).vocabulary.index.keys()
             ):
                 raise InputError("Its words are not those of its corpus.")

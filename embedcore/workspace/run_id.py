@@ -3,22 +3,29 @@
 import re
 from dataclasses import dataclass, field
 from typing import Any, Self
+from urllib.parse import quote, unquote
 
 from embedcore.errors import InputError
 from embedcore.methods.plan import checked
 from embedcore.methods.registry import METHODS, SPECS
 from embedcore.text.catalogue import CATALOGUE
-from embedcore.workspace.item import PRIVATE
+from embedcore.workspace.item import OWN_ID, PRIVATE
+
+MAX_CHAIN = 8  # an id holds those before it, and a link must not ask for any number of runs
 
 
 @dataclass(frozen=True)
 class RunId:
-    """Written `corpus:method:setting=value,...`, where the setting `tokens` asks for a subset."""
+    """Written `corpus:method:setting=value,...`, where the setting `tokens` asks for a subset.
+
+    `init` is the id of the vectors that the run goes on from, percent-encoded.
+    """
 
     corpus: str  # a catalogue name, or an id in the workspace
     method: str
     settings: dict[str, Any] = field(default_factory=dict)
     tokens: int | None = None
+    init: str = ""
 
     @classmethod
     def parse(cls, text: str) -> Self:
@@ -32,16 +39,23 @@ class RunId:
         try:
             given = dict(item.split("=") for item in match[3].split(",")) if match[3] else {}
             tokens = max(int(given.pop("tokens")), 2) if "tokens" in given else None
+            init = unquote(given.pop("init", ""))
             kinds = {name: SPECS[name].kind for name in given}
             values = {
                 name: kind(int(given[name]) if kind is bool else given[name]) for name, kind in kinds.items()
             }
         except (KeyError, ValueError) as error:
             raise InputError("{text!r} does not name a run.", text=text) from error
-        return cls(match[1], match[2], {name: checked(name, value) for name, value in values.items()}, tokens)
+        if text.count("init") > MAX_CHAIN:
+            raise InputError("At most {most} runs may go on from one another here.", most=MAX_CHAIN)
+        if init and not OWN_ID.fullmatch(init):
+            init = str(cls.parse(init))
+        settings = {name: checked(name, value) for name, value in values.items()}
+        return cls(match[1], match[2], settings, tokens, init)
 
     def __str__(self) -> str:
         given = self.settings | ({"tokens": self.tokens} if self.tokens else {})
+        given |= {"init": quote(self.init, safe="")} if self.init else {}
         items = ",".join(
             f"{name}={int(v) if isinstance(v, bool) else v}" for name, v in sorted(given.items())
         )

@@ -44,7 +44,7 @@ def keep(recipe: Recipe, name: str = "") -> None:
     if item.size:
         return
     # A hosted workspace is small, and a run on public text is quick to find again.
-    keeps_result = recipe.corpus.startswith(PRIVATE) or not limits().idle_seconds
+    keeps_result = PRIVATE in run or not limits().idle_seconds
     try:
         under_way.start(
             own.workspace, run, recipe.request(), run_label(run), keeps_result, text_facts(recipe)

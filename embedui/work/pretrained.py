@@ -22,7 +22,7 @@ def need_start(choice: Choice, task: Task, unseen: bool) -> Vectors:
     recipe = choice.recipe
     if unseen and recipe and recipe.corpus == datasets.TASKS[task.name].corpus:
         text = need_without_held_out(recipe.text(), task)
-        return need(runs.run_request(runs.plan_for(text, recipe.method, recipe.settings)))
+        return need(runs.run_request(runs.plan_for(text, recipe.method, recipe.settings, recipe.earlier())))
     vectors = choice.vectors()
     if choice.needs_own_words and 0 < coverage(vectors, task) < MOSTLY_UNKNOWN:
         st.info(

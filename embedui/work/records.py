@@ -54,7 +54,8 @@ def _of_run(recipe: Recipe) -> Record | None:
         if not (item and item.size):  # then this server built it
             facts = facts.with_versions()
     corpus, provenance = own.corpora[recipe.corpus] if is_own else None, own.provenance_of(recipe.corpus)
-    text = paragraph(facts, own.name_of(recipe.corpus), provenance, corpus.preparation if corpus else USUAL)
+    preparation = corpus.preparation if corpus else USUAL
+    text = paragraph(facts, own.name_of(recipe.corpus), provenance, preparation, recipe.earlier_label)
     return _record(run_label(run), text, script(facts, provenance, corpus))
 
 

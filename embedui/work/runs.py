@@ -50,6 +50,7 @@ class Recipe(RunId):
             name if value is True else f"{name} {value}" for name, value in sorted(self.settings.items())
         ]
         details += [msg("subset of {tokens:,} tokens", tokens=self.tokens)] if self.tokens else []
+        details += [msg("from ({earlier})", earlier=self.earlier_label)] if self.init else []
         label = METHODS[self.method].label
         if with_corpus:
             label = msg("{method} · {corpus}", method=label, corpus=corpus_label(self.corpus))
@@ -58,6 +59,23 @@ class Recipe(RunId):
     def text(self) -> Corpus:
         corpus = need_corpus(self.corpus)
         return compute(msg("Taking a subset"), _subset, corpus, self.tokens) if self.tokens else corpus
+
+    @property
+    def earlier_label(self) -> str:
+        return run_label(self.init) if ":" in self.init else shelf.shelf().name_of(self.init) or shelf.UNKNOWN
+
+    def earlier(self) -> Vectors | None:
+        """The vectors that it goes on from."""
+        if not self.init:
+            return None
+        if ":" in self.init:
+            return Recipe.parse(self.init).vectors()
+        if self.init not in shelf.shelf().vectors:
+            raise shelf.missing()
+        return shelf.shelf().vectors[self.init][1]
+
+    def plan(self) -> Plan:
+        return plan_for(self.text(), self.method, self.settings, self.earlier())
 
     def within_a_minute(self) -> "Recipe":
         """On a subset, if the model has no kernel and the whole corpus would take longer."""
@@ -70,7 +88,7 @@ class Recipe(RunId):
         )
 
     def request(self) -> Request[Vectors]:
-        request = run_request(plan_for(self.text(), self.method, self.settings))
+        request = run_request(self.plan())
         return replace(request, on_cancel=partial(under_way.cancel, shelf.shelf().workspace, request.key))
 
     def vectors(self, lasting: bool = False, live: Callable[["Live"], None] | None = None) -> Vectors:
@@ -138,9 +156,9 @@ def need_corpus(name: str) -> Corpus:
     return shelf.shelf().corpora[name]
 
 
-def plan_for(corpus: Corpus, method: str, settings: dict[str, Any]) -> Plan:
+def plan_for(corpus: Corpus, method: str, settings: dict[str, Any], init: Vectors | None = None) -> Plan:
     """One thread unless asked otherwise: a link then gives the same numbers, and pages keep a core."""
-    return Plan.of(corpus, method, {"threads": 1} | settings)
+    return Plan.of(corpus, method, {"threads": 1} | settings, init)
 
 
 def require_within_limits(*plans: Plan) -> None:
@@ -189,7 +207,8 @@ class Live:
 def run_request(plan: Plan) -> Request[Vectors]:
     """Slow, repeatable runs on public text are also kept on disk. Visitors' own never are."""
     slow = estimate.estimate_seconds(plan) > LONG_SECONDS
-    is_public = keeping.are_public([plan.corpus])
+    inputs = [plan.corpus, *([plan.start.earlier] if plan.start else [])]
+    is_public = keeping.are_public(inputs)
     on_disk = is_public and plan.threads <= 2 and "dim" in plan.used_settings
     name = f"{plan.key}-{software.stamp()}.safetensors"
 
@@ -209,7 +228,7 @@ def run_request(plan: Plan) -> Request[Vectors]:
         return vectors
 
     def work(job: Job) -> Vectors:
-        return keeping.derived(build(job), [plan.corpus])
+        return keeping.derived(build(job), inputs)
 
     names = {"method": plan.definition.label, "corpus": plan.corpus.name}
     label = (
@@ -236,7 +255,7 @@ class _Watcher:
     """Turns the loop's reports into a job's progress."""
 
     def __init__(self, job: Job, plan: Plan) -> None:
-        self.job, self.words, self.peeked = job, plan.vocabulary.words, 0.0
+        self.job, self.words, self.peeked = job, plan.words, 0.0
         self.epochs: list[float] = []
         self.losses: list[float] = []
 

@@ -42,7 +42,9 @@ def _list(hits: Hits, lines: dict[int, tuple[str, str]], key: str, title: str) -
 
 def search_corpus(desk: Desk) -> None:
     if (corpus := desk.choice.corpus()) is None:
-        raise NoAnswer("These vectors came without their text, so there is nothing to search. Choose a run.")
+        raise NoAnswer(
+            msg("These vectors came without their text, so there is nothing to search. Choose a run.")
+        )
     with st.container(horizontal=True, vertical_alignment="bottom"):
         usual = USUAL_QUERY if USUAL_QUERY in desk.vectors else desk.stand_ins[0]
         query = url.text(tr("Search the corpus for"), "query", usual, width=450)
@@ -52,7 +54,7 @@ def search_corpus(desk: Desk) -> None:
     require_searchable(desk.vectors)
     result, lines = compute(msg("Searching the corpus"), _found, corpus, desk.vectors, query)
     if not result.words:
-        raise NoAnswer("Prepared as the corpus was, this query has no words left. Type another.")
+        raise NoAnswer(msg("Prepared as the corpus was, this query has no words left. Type another."))
     left, right = st.columns(2, gap="medium")
     with left:
         st.write(shown(about_keywords(result)))

@@ -10,12 +10,15 @@ from embedcore.methods.registry import METHODS, SPECS
 from embedcore.text.corpus import Corpus
 from embedcore.training.device import cpu_count
 from embedcore.training.settings import Settings, Spec
+from embedcore.vectors.vectors import Vectors
 from embedui.frame import url
 from embedui.frame.language import tr
+from embedui.views.train.going_on import pick_start
 from embedui.work import runs
 from embedui.work.runs import Recipe
 
 MAIN = ("dim", "window", "epochs", "lr")
+FROM_EARLIER = ("dim", "output")  # which the vectors to go on from decide
 LAST = ("seed", "threads", "device")
 DEVICES = ("auto", "cpu", "cuda", "mps")
 # The pages open on seed 0, so seed 1 makes the first click on Train a run of its own to watch.
@@ -43,7 +46,11 @@ def showing(recipe: Recipe) -> dict[str, Any]:
         given = {name: value for name, value in recipe.settings.items() if name in method.settings.specs()}
         is_uncut = not (recipe.tokens or method.has_kernel(method.settings(**given)))
         values |= {"seed": SPECS["seed"].default, "whole": is_uncut or None}
-    return values | recipe.settings | {"corpus": recipe.corpus, "method": recipe.method}
+    return (
+        values
+        | recipe.settings
+        | {"corpus": recipe.corpus, "method": recipe.method, "init": recipe.init or None}
+    )
 
 
 def _highest(name: str, spec: Spec) -> float:
@@ -70,13 +77,23 @@ def _usable(corpus: Corpus, given: dict[str, Any]) -> dict[str, Any]:
 
 def settings_form(corpus_name: str, method: str) -> Recipe:
     corpus, given = runs.need_corpus(corpus_name), _given(method)
-    recipe = Recipe(corpus_name, method, given)
+    settings_place = st.container()
+    recipe = Recipe(corpus_name, method, given, init=pick_start(method))
+    if (earlier := recipe.earlier()) is not None:
+        recipe = replace(recipe, settings={k: v for k, v in given.items() if k not in FROM_EARLIER})
+    with settings_place:
+        return _settings(corpus, recipe, earlier)
+
+
+def _settings(corpus: Corpus, recipe: Recipe, earlier: Vectors | None) -> Recipe:
+    method, given = recipe.method, recipe.settings
     tokens = replace(recipe, settings=_usable(corpus, given)).within_a_minute().tokens
     if tokens and url.get("whole") != "1":
         recipe = replace(recipe, tokens=tokens)
     text = recipe.text()
-    settings = runs.plan_for(text, method, _usable(text, given)).settings
+    settings = runs.plan_for(text, method, _usable(text, given), earlier).settings
     used = sorted(settings.specs(), key=lambda name: name in LAST)
+    used = [name for name in used if earlier is None or name not in FROM_EARLIER]
     main = [name for name in MAIN if name in used] or ["min_count"]
     _grid(main, settings)
     with st.container(horizontal=True):

@@ -14,6 +14,8 @@ from embedui.frame import url
 from embedui.frame.language import shown, tr
 from embedui.frame.literal import plain
 from embedui.frame.navigation import link
+from embedui.frame.sections import section
+from embedui.views.train.going_on import show_moved
 from embedui.views.train.record import show_record
 from embedui.views.train.sentences import about_snapshot, nearest_words
 from embedui.widgets import as_written, markup
@@ -110,6 +112,9 @@ def show_finished(choice: Choice, vectors: Vectors, words: list[str]) -> None:
         chosen = _rewound(vectors, words)
     with table:
         _watched(chosen, [word for word in known_words(words, vectors) if word in chosen])
+    assert choice.recipe
+    with section():
+        show_moved(choice.recipe, vectors)
     as_written.offer([choice], words)
     _onward(choice, vectors)
     show_record(choice.id)

@@ -61,6 +61,12 @@ def setting_columns(rows: Sequence[Row]) -> Columns:
         row.facts.text.used_tokens if row.facts and row.facts.text else row.recipe.tokens for row in rows
     ]
     columns[msg("Method")] = [METHODS[row.recipe.method].label for row in rows]
+    if any(row.recipe.init for row in rows):
+        starts = [row.recipe.earlier_label if row.recipe.init else msg("Random vectors") for row in rows]
+        columns[msg("Start from")] = [
+            start if METHODS[row.recipe.method].can_go_on else None
+            for row, start in zip(rows, starts, strict=True)
+        ]
     values = [row.facts.effective if row.facts else row.recipe.settings for row in rows]
     columns |= {spec.label: [_cell(own.get(name)) for own in values] for name, spec in SPECS.items()}
     return {label: cells for label, cells in columns.items() if _known(cells)}

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from embedcore.evaluation.movement import Movement
 from embedcore.messages import msg, msg_n, sentences
 from embedcore.methods.plan import Plan
 from embedcore.vectors.vectors import Vectors
@@ -57,3 +58,27 @@ def about_snapshot(epochs: float, held: int, total: int, missed: Sequence[str]) 
         msg("A snapshot holds the {held:,} most frequent words, so the nearest are among those.", held=held),
         msg("Too rare to be in it: {words}.", words=list(missed)) if missed else None,
     )
+
+
+def about_movement(found: Movement, first_new: list[str]) -> str:
+    """`first_new` are the first of the new words, as Markdown."""
+    if not found.new:
+        new: str = msg("No word is new.")
+    elif len(first_new) < len(found.new):
+        new = msg("**{number:,} words are new**, such as {words}.", number=len(found.new), words=first_new)
+    else:
+        new = msg_n(
+            "**{count:,} word is new**: {words}.",
+            "**{count:,} words are new**: {words}.",
+            len(found.new),
+            words=first_new,
+        )
+    if not found.moved:
+        return sentences(new, msg("No known word moved."))
+    moved = msg_n(
+        "Of the {known:,} known before, **{count:,} has moved**.",
+        "Of the {known:,} known before, **{count:,} have moved**.",
+        found.moved,
+        known=found.moved + found.kept,
+    )
+    return sentences(new, moved, msg("These turned furthest:") if found.moved > len(found.furthest) else None)

@@ -44,7 +44,7 @@ def _corpus_picked(name: str) -> None:
 def _plan(form: DeltaGenerator, corpus: str, method: str) -> tuple[Recipe, Plan]:
     with form:
         recipe = settings_form(corpus, method)
-    plan = runs.plan_for(recipe.text(), method, recipe.settings)
+    plan = recipe.plan()
     plan.require_room()
     runs.require_within_limits(plan)
     return recipe, plan

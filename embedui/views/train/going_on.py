@@ -1,0 +1,70 @@
+"""Going on from earlier vectors: choosing them, and the words that moved most."""
+
+import streamlit as st
+
+from embedcore.errors import InputError, Unsuited
+from embedcore.evaluation.movement import Movement, movement
+from embedcore.messages import msg
+from embedcore.methods.registry import METHODS
+from embedcore.vectors.vectors import Vectors
+from embedui.frame import url
+from embedui.frame.language import shown, tr
+from embedui.frame.literal import plain
+from embedui.views.train.sentences import about_movement
+from embedui.widgets import markup
+from embedui.widgets.pickers import vector_options
+from embedui.work.choices import Choice
+from embedui.work.runs import Recipe
+from embedui.work.waiting import compute
+
+LISTED = 8
+NEAREST = 4
+
+
+def _options() -> dict[str, str]:
+    """A run without the setting dim has sparse counts."""
+    dense = {
+        name: label
+        for name, label in vector_options([url.get("init")]).items()
+        if not (recipe := Choice(name).recipe) or "dim" in METHODS[recipe.method].settings.specs()
+    }
+    return {"": msg("Random vectors")} | dense
+
+
+def pick_start(method: str) -> str:
+    """The id of the vectors to go on from, or nothing."""
+    if not METHODS[method].can_go_on:
+        return ""
+    with st.expander(tr("Go on from earlier vectors"), bool(url.get("init"))):
+        about = tr("Their words are kept and move slowly. This corpus's other words are learned beside them.")
+        return url.select(tr("Start from"), "init", _options(), resets=["dim", "output"], help=about)
+
+
+def _compared(before: Vectors, after: Vectors) -> tuple[Movement, list[list[list[str]]]]:
+    """With each listed word's nearest, before and after."""
+    found = movement(before, after, LISTED)
+    return found, [
+        [[near for near, _ in vectors.neighbours(word, NEAREST)] for word, _ in found.furthest]
+        for vectors in (before, after)
+    ]
+
+
+def show_moved(recipe: Recipe, vectors: Vectors) -> None:
+    try:
+        earlier = recipe.earlier()
+    except InputError as error:
+        raise Unsuited(
+            msg("The vectors that this run went on from cannot be opened, so what moved is not shown.")
+        ) from error
+    if earlier is None:
+        return
+    found, (before, after) = compute(msg("Finding the words that moved"), _compared, earlier, vectors)
+    st.write(shown(about_movement(found, [plain(word) for word in found.new[:LISTED]])))
+    if found.furthest:
+        columns = {
+            tr("word"): [word for word, _ in found.furthest],
+            tr("cosine to its earlier vector"): [cosine for _, cosine in found.furthest],
+            tr("nearest before"): [shown(msg("{words}", words=words)) for words in before],
+            tr("nearest now"): [shown(msg("{words}", words=words)) for words in after],
+        }
+        markup.table(columns, "moved", title=tr("The words that moved most"))

@@ -1,0 +1,61 @@
+import numpy as np
+import pytest
+
+import embedcore as ec
+from embedcore.workspace.run_id import RunId
+from embedui.work.shelf import Shelf
+
+
+def go_on(visitor, init, **query):
+    visitor.open("train", corpus="animals", run="animals:count", init=init, epochs=20, **query).click("Train")
+    return visitor.query["run"], visitor.shelf.stored_run(visitor.query["run"], "")
+
+
+def test_train_goes_on_from_a_run_and_lists_what_moved(visitor, animals):
+    run, after = go_on(visitor, "royalty:svd:dim=5", dim=30)
+    before = ec.train(ec.load_corpus("royalty"), "svd", dim=5)
+    assert np.array_equal(after.matrix, ec.train(animals, init=before, epochs=20, seed=1).matrix)
+    shared = [word for word in before.words if word in animals.vocabulary.index]
+    cosines = {w: before[w] @ after[w] / np.linalg.norm(before[w]) / np.linalg.norm(after[w]) for w in shared}
+    assert [row[:2] for row in visitor.rows("moved")] == [
+        [word, f"{cosines[word]:.3f}"] for word in sorted(shared, key=cosines.get)[:8]
+    ]
+    assert f"**{len(after) - len(before)} words are new**" in visitor.text
+    assert f"Of the {len(before)} known before, **{len(shared)} have moved**" in visitor.text
+    again, _ = go_on(visitor, run)
+    assert RunId.parse(again).init == run and "No word is new" in visitor.text
+    assert "Start from" in visitor.open("train", view="runs").figure("runs")
+
+
+def test_its_script_repeats_it(visitor, tmp_path, monkeypatch):
+    _, after = go_on(visitor, "royalty:skipgram")
+    visitor.app.session_state["record"] = True
+    paragraph, python = (code.value for code in visitor.settle().app.code)
+    assert "went on from the vectors “Skip-gram · royalty”" in paragraph
+    assert f"the vocabulary had {len(after)} words" in paragraph
+    monkeypatch.chdir(tmp_path)
+    ec.train(ec.load_corpus("royalty")).save("earlier.safetensors")
+    exec(python, names := {})
+    assert np.array_equal(names["vectors"].matrix, after.matrix)
+
+
+def test_a_run_outlasts_the_imported_vectors_that_it_went_on_from(visitor, stranger, monkeypatch):
+    monkeypatch.setenv("EMBEDCORE_PROFILE", "hosted")
+    shelf = visitor.app.session_state["shelf"] = Shelf()
+    name = shelf.add_vectors(ec.Vectors(["cat", "secret"], [[1, 0], [0, 1]]), "mine")
+    run, after = go_on(visitor, name)
+    assert "secret" in after and "private upload" in stranger.open("train", run=run).errors
+    shelf.workspace.remove(name)
+    assert "what moved is not shown" in visitor.open("train", corpus="animals", run=run).text
+    assert visitor.errors == ""
+
+
+def test_an_id_holds_only_so_many_runs():
+    run = RunId("animals", "skipgram", {"dim": 3})
+    for _ in range(8):
+        run = RunId("animals", "cbow", {"seed": 1}, init=str(run))
+        assert RunId.parse(str(run)) == run
+    with pytest.raises(ec.InputError, match="At most 8"):
+        RunId.parse(str(RunId("animals", "cbow", init=str(run))))
+    with pytest.raises(ec.InputError, match="does not name a run"):
+        RunId.parse("animals:cbow:init=nothing")
