@@ -84,6 +84,7 @@ def all_words(visitor):
         texts += map(html.unescape, re.findall(r'(?:data-hint|title)="([^"]*)"', markup))
         texts += map(html.unescape, re.findall(r">([^<]+)<", markup))
         texts += _within(data.get("scene"), {"legend"})
+        texts += _within(data.get("figure"), {"label", "title", "source", "legend"})
     return [text for text in texts if text]
 
 
