@@ -83,8 +83,7 @@ def describe(
 
 def _link() -> str:
     """Never a bare page, which would open on whatever corpus is current by then."""
-    chosen = {name: value for name, value in url.parameters().items() if name not in url.CARRIED}
-    short = {name: value for name, value in chosen.items() if len(value) <= url.MAX_IN_LINK}
+    short = {name: value for name, value in url.chosen_here().items() if len(value) <= url.MAX_IN_LINK}
     path = "" if _page().name == "home" else _page().name
     return f"{path}?{urlencode(short or {'from': 'report'}, safe=':,')}"
 
