@@ -28,7 +28,8 @@ def start(recipe: Recipe, name: str = "") -> None:
 def keep(recipe: Recipe, name: str = "") -> None:
     own, run = shelf(), str(recipe)
     try:
-        own.stored_run(run, "")
+        if (stored := own.stored_run(run, "")) is not None:
+            own.workspace.fill(run, stored)  # its file may have been damaged since it was loaded
     except InputError:  # it is damaged, and training mends it
         name = name or own.name_of(run)
         own.workspace.remove(run)

@@ -99,6 +99,14 @@ def test_damaged_items_are_named_and_a_run_that_was_seen_can_be_kept(visitor, mo
     assert "is damaged" not in again.open("files", view="shelf").text
 
 
+def test_a_run_that_is_still_loaded_mends_its_damaged_file(visitor):
+    corpus, workspace = filled(visitor), visitor.shelf.workspace
+    run = workspace.get(f"{corpus}:count")
+    (workspace.folder / f"{run.stem}.safetensors").unlink()
+    visitor.settle().click("Train again")
+    assert workspace.is_sound(workspace.get(run.id))
+
+
 def test_a_project_opens_on_a_hosted_server_which_says_how_long_it_is_kept(visitor, monkeypatch):
     monkeypatch.setenv("EMBEDCORE_PROFILE", "hosted")
     fill(first := MemoryWorkspace())
