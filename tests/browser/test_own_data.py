@@ -40,6 +40,8 @@ def test_uploads_are_private_stay_text_and_download_again(visit, tmp_path):
     page.get_by_role("radio", name="What you have added").click()
     page.get_by_test_id("stMain").get_by_role("link", name="Explore").click()
     main = page.get_by_test_id("stMain")
+    main.get_by_role("textbox", name="Word", exact=True).fill(words[0])
+    page.keyboard.press("Enter")
     for word in words[1:]:
         main.get_by_role("cell", name=word, exact=True).click()
         expect(main.get_by_text(re.compile("the length of"))).to_contain_text(
