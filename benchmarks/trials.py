@@ -9,7 +9,7 @@ import sys
 import time
 from collections.abc import Sequence
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import embedcore as ec
 
@@ -47,7 +47,7 @@ def write_text(name: str, path: Path, copies: int = 1) -> int:
 
 def train_ours(text: str, out: str, case: Case) -> float:
     shared = {"window": WINDOW, "negatives": NEGATIVES, "subsample": SUBSAMPLE, "lr": RATE, "device": "cpu"}
-    settings = case._asdict() | shared
+    settings: dict[str, Any] = case._asdict() | shared
     del settings["method"]
     vectors = ec.train(ec.load_corpus(text), case.method, **settings)
     vectors.save(out)

@@ -50,7 +50,8 @@ def _summary(vectors: ec.Vectors, any_rotation: bool = False) -> Result:
 def _trained(method: str, **settings: Any) -> Result:
     rows = REVIEWS.read_text("utf-8").splitlines()[1:]
     corpus = ec.Corpus.from_sentences(row.split("\t")[0].split() for row in rows)
-    vectors = ec.train(corpus, method, **{"dim": 12, "epochs": 3, "device": "cpu"} | settings)
+    short: dict[str, Any] = {"dim": 12, "epochs": 3, "device": "cpu"}
+    vectors = ec.train(corpus, method, **short | settings)
     # An SVD's signs, and its axes where singular values are close, differ between libraries.
     return _summary(vectors, any_rotation=method == "svd") | {"losses": list(vectors.origin.losses)}
 

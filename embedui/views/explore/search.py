@@ -36,8 +36,9 @@ def _list(hits: Hits, lines: dict[int, tuple[str, str]], key: str, title: str) -
     columns = {
         tr("sentence"): [text if len(text) <= MAX_CHARS else text[:MAX_CHARS] + " …" for text in texts],
         tr("cosine"): [cosine for _, cosine in hits],
+        tr("source"): sources,
     }
-    markup.table(columns, key, title=title, bars=[tr("cosine")], hints=sources)
+    markup.table(columns, key, title=title, bars=[tr("cosine")])
 
 
 def search_corpus(desk: Desk) -> None:
