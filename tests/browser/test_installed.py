@@ -59,6 +59,12 @@ def test_app_and_train_work_when_installed(browser, tmp_path, source):
         env=os.environ | {"PYTHONPATH": str(site)},
     )
     assert "queen" in ec.load_vectors(elsewhere / "run.vec")
+    script = "import embedcore as ec; v = ec.load_vectors('run.vec'); ec.project(v, 'pca').save('map.svg'); "
+    script += "print(ec.__file__, v.embed(['the queen']).shape)"
+    printed = call(sys.executable, "-c", script, cwd=elsewhere, env=os.environ | {"PYTHONPATH": str(site)})
+    assert (
+        str(site) in printed and "(1, 8)" in printed and "queen" in (elsewhere / "map.svg").read_text("utf-8")
+    )
     with driving.server([command, "app"], elsewhere, PYTHONPATH=str(site)) as (address, _):
         page = driving.new_page(browser)
         page.goto(f"{address}/map?vectors=animals:ppmi&method=pca&stop=1")
