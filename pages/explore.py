@@ -21,5 +21,5 @@ VIEWS = {
 with shell.page("explore"):
     with st.container(horizontal=True, vertical_alignment="bottom"):
         view = url.tabs({name: label for name, (label, _) in VIEWS.items()})
-        choice = pick_vectors(width=280, label_visibility="collapsed")
+        choice = pick_vectors(width=280, room=450, label_visibility="collapsed")
     desk.show(VIEWS[view][1], choice)

@@ -15,7 +15,7 @@ VIEWS = {"map": views.one_map, "seeds": views.two_seeds, "film": views.training_
 with shell.page("map"):
     view = url.tabs({"map": msg("Map"), "seeds": msg("Two seeds"), "film": msg("Training as a film")})
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        choice = pick_vectors(resets=["word", "isolate", "around", "list", "trails"], width=250)
+        choice = pick_vectors(resets=["word", "isolate", "around", "list", "trails"], width=250, room=360)
         scope = scope_controls(choice)
         layout = layout_controls(for_film=view == "film")
         colour = url.select(msg("Colour by"), "colour", colouring.options(choice), width=200)

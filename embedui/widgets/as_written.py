@@ -18,6 +18,8 @@ from embedui.frame.literal import plain
 from embedui.frame.sections import section
 from embedui.widgets import markup
 from embedui.widgets.corpus_sentences import about_found
+from embedui.widgets.exports import file_stem
+from embedui.widgets.pickers import select_whole
 from embedui.work.choices import Choice
 from embedui.work.waiting import compute
 
@@ -68,7 +70,7 @@ def _pick_corpus(choices: list[Choice]) -> Corpus:
     place = 0
     if len(choices) > 1:
         labels = {i: choice.label for i, choice in enumerate(choices)}
-        place = url.select(tr("In the text of"), SOURCE, labels, resets=[PART], width=260)
+        place = select_whole(tr("In the text of"), SOURCE, labels, resets=[PART], width=260)
     corpus = choices[place].corpus()
     assert corpus
     return corpus
@@ -76,6 +78,10 @@ def _pick_corpus(choices: list[Choice]) -> Corpus:
 
 def _listed(corpus: Corpus, words: list[str], page: int) -> list[Written]:
     return list(written(corpus, sentences_with(corpus, words)[(page - 1) * PAGE : page * PAGE]))
+
+
+def _file_name(corpus: Corpus, words: list[str]) -> str:
+    return file_stem(" · ".join([shown(corpus.name), *words])) + "_sentences.csv"
 
 
 def _show(corpus: Corpus, words: list[str], controls: DeltaGenerator) -> None:
@@ -88,7 +94,10 @@ def _show(corpus: Corpus, words: list[str], controls: DeltaGenerator) -> None:
             if len(numbers) > PAGE:
                 page = url.number(tr("Page"), PART, 1, 1, -(-len(numbers) // PAGE), width=130)
             st.download_button(
-                tr("Save all as CSV"), partial(as_csv, corpus, numbers), "sentences.csv", on_click="ignore"
+                tr("Save all as CSV"),
+                partial(as_csv, corpus, numbers),
+                _file_name(corpus, words),
+                on_click="ignore",
             )
     listed = range(len(numbers))[(page - 1) * PAGE : page * PAGE]
     st.write(shown(about_found(corpus, words, len(numbers), listed)))

@@ -3,8 +3,8 @@
 import contextlib
 import re
 import unicodedata
-from collections.abc import Callable, Iterable
-from typing import Any
+from collections.abc import Callable, Iterable, Mapping
+from typing import Any, TypeVar
 
 import streamlit as st
 
@@ -22,10 +22,12 @@ from embedui.work import following, runs, shelf
 from embedui.work.choices import Choice
 from embedui.work.current import quick_run
 
+T = TypeVar("T")
 VECTORS = msg("Vectors")
 MAX_ABSENT, MAX_HINTED = 12, 3
-# In pixels: a letter, a box's padding and arrow, and the widest box.
-LETTER, FRAME, WIDEST = 6.6, 56, 520
+# In pixels: letters, a box's padding and arrow, and the widest box.
+NARROW, LETTER, WIDE, FRAME, WIDEST = 3.9, 7.5, 14, 54, 520
+NARROW_LETTERS = set(" ·,.-()fijlrt")
 
 
 def ready_made(corpus: str) -> list[str]:
@@ -63,30 +65,35 @@ def corpus_options(among: Iterable[str] | None = None, also: Iterable[str] = ())
 
 
 def _width_for(label: str) -> int:
-    letters = sum(2.2 if unicodedata.east_asian_width(letter) in "WF" else 1 for letter in shown(label))
-    return round(letters * LETTER) + FRAME
+    def width(letter: str) -> float:
+        if letter in NARROW_LETTERS:
+            return NARROW
+        return WIDE if unicodedata.east_asian_width(letter) in "WF" else LETTER + 2 * letter.isupper()
+
+    return round(sum(map(width, shown(label)))) + FRAME
 
 
 def select_whole(
     label: str,
     name: str,
-    options: dict[str, str],
-    default: str | None = None,
+    options: Mapping[T, str],
+    default: T | None = None,
     width: int = 0,
     room: int = WIDEST,
     **style: Any,
-) -> str:
-    """A list of names. Its box grows from `width` to show the chosen one; past `room` that is written below.
+) -> T:
+    """A list of names. Its box grows from `width` to show the chosen one; past `room` that stands above it.
 
     Without a `width` it fills its column, which is `room` wide.
     """
     chosen = options[url.get_choice(name, options, default or next(iter(options)))]
     needed = _width_for(chosen)
     with st.container(width=min(max(width, needed), room) if width else "stretch", gap=None):
-        value = url.select(label, name, options, default, **style)
+        heading = st.container(key=f"whole-name-{name}")  # always there, so that the box keeps its place
         if needed > room:
-            st.caption(plain(chosen))
-    return value
+            heading.caption(plain(chosen))
+            style["label_visibility"] = "collapsed"
+        return url.select(label, name, options, default, **style)
 
 
 def pick_vectors(
@@ -113,7 +120,10 @@ def pick_several_vectors(
             if new.startswith(shelf.PRIVATE) or shelf.shelf().workspace.get(new):
                 following.note_picked(new)
 
-    return [Choice(chosen) for chosen in url.several(label, name, options, default, most, picked, **style)]
+    return [
+        Choice(chosen)
+        for chosen in url.several(label, name, options, default, most, picked, wrap=True, **style)
+    ]
 
 
 def pick_corpus(

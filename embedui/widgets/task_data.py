@@ -19,6 +19,7 @@ from embedui.frame.language import tr
 from embedui.frame.literal import plain
 from embedui.widgets import own_files
 from embedui.widgets.own_table import NEW, Form, OwnTable
+from embedui.widgets.pickers import select_whole
 from embedui.work.downloading import require_download
 from embedui.work.jobs import Job
 from embedui.work.tasks import need_named_pairs, need_named_task
@@ -58,7 +59,9 @@ def pick_data(entries: Entries, default: str, resets: Iterable[str] = ()) -> str
     form = PARALLEL if entries is PAIRS else LABELLED
     for identity, name in own_files.options(form.kind, [url.get("data")]).items():
         options[identity] = msg("Yours: {name}", name=name)
-    return url.select(tr("Data"), "data", options | {NEW: tr("Your own table")}, default, resets, width=270)
+    return select_whole(
+        tr("Data"), "data", options | {NEW: tr("Your own table")}, default, 270, resets=resets
+    )
 
 
 def _require_download(entry: TaskEntry | PairsEntry) -> None:

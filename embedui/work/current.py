@@ -30,7 +30,7 @@ class Current:
 
 
 def current() -> Current:
-    """What is gone, or would have to be trained at length, is passed over."""
+    """What is gone or damaged, or would have to be trained at length, is passed over."""
     choices = shelf().workspace.choices
     corpus, chosen = choices.get("corpus", ""), choices.get("vectors", "")
     corpus = corpus if _is_here(corpus) else ""
@@ -43,7 +43,7 @@ def runs_on(corpus: str) -> list[str]:
     """The workspace's runs that are finished or under way, the latest first."""
     own = shelf()
     made = (run for run in own.runs if run.partition(":")[0] == corpus)
-    return [run for run in made if own.state_of(run) not in ("interrupted", "seen")]
+    return [run for run in made if own.state_of(run) not in ("interrupted", "seen") and _is_whole(run)]
 
 
 def token_count(corpus: str) -> int:
@@ -62,13 +62,18 @@ def quick_run(corpus: str, method: str = "skipgram") -> str:
 def _is_here(corpus: str) -> bool:
     if corpus in CATALOGUE:
         return not CATALOGUE[corpus].download or downloads.is_present(corpus)
-    return corpus in shelf().corpora
+    return corpus in shelf().corpora and _is_whole(corpus)
+
+
+def _is_whole(name: str) -> bool:
+    item = shelf().workspace.get(name)
+    return item is None or shelf().workspace.is_whole(item)
 
 
 def _opens_soon(name: str) -> bool:
     own = shelf()
     if ":" not in name:
-        return name in own.vectors
+        return name in own.vectors and _is_whole(name)
     with contextlib.suppress(InputError):
         recipe = Recipe.parse(name)
         is_quick = name == quick_run(recipe.corpus, recipe.method) and METHODS[recipe.method].ready_made

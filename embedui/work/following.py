@@ -80,7 +80,7 @@ FOLLOWERS = {  # not translated
     "map": Follower(_vectors, "word around list trails", "isolate"),
     "explore": Follower(
         _vectors,
-        "a b c expected word sum group left right down up plot ambiguous base synonym antonym "
+        "a b c expected word query sum group left right down up plot ambiguous base synonym antonym "
         "x y male female",
     ),
     "compare": Follower(_compare, "word other group", "search pair shared"),

@@ -46,9 +46,10 @@ class Recipe(RunId):
         return self.described(with_corpus=True)
 
     def described(self, with_corpus: bool) -> str:
-        details = [
-            name if value is True else f"{name} {value}" for name, value in sorted(self.settings.items())
-        ]
+        """The settings in which it differs from the visitor's like runs come first."""
+        common = _common_settings(f"{self.corpus}:{self.method}:")
+        names = sorted(self.settings, key=lambda name: (name in common, name))
+        details = [name if self.settings[name] is True else f"{name} {self.settings[name]}" for name in names]
         details += [msg("subset of {tokens:,} tokens", tokens=self.tokens)] if self.tokens else []
         details += [msg("from ({earlier})", earlier=self.earlier_label)] if self.init else []
         label = METHODS[self.method].label
@@ -97,6 +98,13 @@ class Recipe(RunId):
         vectors = need(self.request(), lasting, live) if stored is None else stored
         page_runs.note(str(self))
         return vectors
+
+
+def _common_settings(start: str) -> set[str]:
+    """The names of those that have one value in all the workspace's runs whose id starts so."""
+    ids = (item.id for item in shelf.shelf().workspace.items("run") if item.id.startswith(start))
+    given = [set(run.removeprefix(start).split(",")) for run in ids]
+    return {setting.partition("=")[0] for setting in set.intersection(*given)} if given else set()
 
 
 def run_label(run: str, with_corpus: bool = True) -> str:

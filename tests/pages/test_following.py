@@ -122,6 +122,14 @@ def test_namesakes_are_told_apart_in_every_list(visitor):
     assert visitor.open("home").widget("vectors").options[0] == "Counts · notes.txt (2)"
 
 
+def test_the_setting_in_which_two_runs_differ_comes_first(visitor):
+    corpus = add_text(visitor)
+    for window in (1, 2):
+        train(visitor, corpus, method="svd", dim=3, window=window)
+    labels = [label.rpartition(" · ")[2] for label in visitor.open("home").widget("vectors").options[:2]]
+    assert labels == ["window 2, dim 3", "window 1, dim 3"]
+
+
 def test_a_list_of_words_hints_at_a_vocabularys_prefix(visitor):
     marked = ec.Vectors(["/c/en/cat", "/c/en/dog", "/c/en/owl"], np.eye(3) + 0.1)
     name = visitor.open("files").shelf.add_vectors(marked, "numberbatch")

@@ -26,7 +26,7 @@ VIEWS = {
     "train": ["", "view=corpus"],
     "map": ["method=pca&scope=list", "method=pca&colour=category", "view=film"],
     "explore": [
-        *(f"view={view}" for view in ("analogy", "neighbours", "sum", "odd", "axes")),
+        *(f"view={view}" for view in ("analogy", "neighbours", "search", "sum", "odd", "axes")),
         *(f"view=guided&start={start}" for start in ("senses", "antonym", "fails", "bias")),
     ],
     "compare": ["", "view=neighbours", "view=maps&method=pca", "view=one_idea"],
@@ -57,8 +57,10 @@ def test_every_view_opens_on_words_of_the_data(visitor, kind):
         for view in views:
             visitor.open(page, **followed | parameters(view))
             assert visitor.errors == "", (page, view)
-            boxes = [box.value for box in visitor.app.text_input if (box.key or "").startswith(f"{page}.")]
-            opening = set(re.findall(r"\w+", " ".join(boxes)))
+            keyed = ((box, *(box.key or "").partition(".")) for box in visitor.app.text_input)
+            boxes = {name.partition("#")[0]: box.value for box, owner, _, name in keyed if owner == page}
+            assert set(boxes) <= set(FOLLOWERS[page].of_the_text.split()), "it would outlive its corpus"
+            opening = set(re.findall(r"\w+", " ".join(boxes.values())))
             assert opening <= words - function_words(), (page, view)
             notices += visitor.text
     assert "benchmarks are lists of English words" in notices

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 import streamlit as st
 
+from embedcore.counts.examples import content_words
 from embedcore.errors import InputError
 from embedcore.maps.layout import PROJECTIONS, Layout
 from embedcore.messages import msg, sentences
@@ -37,8 +38,7 @@ SHADES = [GRADIENT, NEGATIVE]  # of the two languages: on a map, blue and orange
 
 
 def _example(pairs: Parallel, trained: Alignment) -> str:
-    words = trained.source.words
-    return PAIRS[pairs.name].example if pairs.name in PAIRS else words[min(len(words) // 10, 30)]
+    return PAIRS[pairs.name].example if pairs.name in PAIRS else content_words(trained.source.words)[0]
 
 
 def _label(vectors: Vectors) -> str:

@@ -18,6 +18,7 @@ STAND_INS, FEWEST_CONTENT_WORDS = 12, 4
 ANALOGIES = (  # not translated
     "man | king | woman | queen",
     "cow | grass | horse | hay",
+    "father | mother | brother | sister",
     "男人 | 父亲 | 女人 | 母亲",
     "爸爸 | 儿子 | 妈妈 | 女儿",
     "猫 | 鱼 | 狗 | 肉",

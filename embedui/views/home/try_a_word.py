@@ -13,7 +13,7 @@ from embedui.work.runs import Live
 
 def try_a_word() -> None:
     st.subheader(tr("Try a word"), anchor=False)
-    left, right = st.columns([1, 2])
+    left, right = st.columns([1, 2], vertical_alignment="bottom")
     with right:
         choice = pick_vectors(resets=["word"], room=330)
     with left:

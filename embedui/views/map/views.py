@@ -25,6 +25,7 @@ from embedui.views.map import colouring, sentences
 from embedui.views.map.controls import label_size
 from embedui.views.map.scope import Mapped, isolate
 from embedui.widgets import as_written, markup
+from embedui.widgets.exports import file_stem
 from embedui.widgets.map_viewer import K, map_or_stand_in, offline_map, selection, show_map
 from embedui.widgets.pickers import known_words, split_words
 from embedui.work.choices import Choice
@@ -103,12 +104,13 @@ def _notes(projection: Projection) -> None:
         st.caption(shown(note))
 
 
-def _downloads(vectors: Vectors, projection: Projection, scene: Scene) -> None:
+def _downloads(choice: Choice, vectors: Vectors, projection: Projection, scene: Scene) -> None:
+    stem = f"{file_stem(choice.label)}_{projection.method}-map"
     coordinates = partial(map_files.coordinates_tsv, projection)
     with st.container(horizontal=True):
-        st.download_button(tr("Coordinates (TSV)"), coordinates, "map.tsv", on_click="ignore")
+        st.download_button(tr("Coordinates (TSV)"), coordinates, f"{stem}.tsv", on_click="ignore")
         st.download_button(
-            tr("Offline map (HTML)"), offline_map(scene, vectors), "map.html", on_click="ignore"
+            tr("Offline map (HTML)"), offline_map(scene, vectors), f"{stem}.html", on_click="ignore"
         )
 
 
@@ -126,7 +128,7 @@ def one_map(choice: Choice, vectors: Vectors, mapped: Mapped, layout: Layout, co
         with section():
             scene |= colouring.colours(colour, vectors, projection, word)
         _notes(projection)
-        _downloads(vectors, projection, scene | marked)
+        _downloads(choice, vectors, projection, scene | marked)
     with canvas:
         show_map(scene | marked | _labels(), "map", 500, _select, partial(isolate, vectors))
     if word is not None:

@@ -26,6 +26,7 @@ from embedui.work.choices import Choice
 if TYPE_CHECKING:  # importing it loads torch
     from embedcore.tasks.classify import Classifier
 
+CHINESE_PAIRS = "好 差, 喜欢 讨厌, 满意 失望, 干净 脏, 便宜 贵, 快 慢"
 PAIRS = (  # not translated
     "good bad, best worst, excellent terrible, wonderful awful, clean dirty, friendly rude, positive negative"
 )
@@ -116,7 +117,12 @@ def _table(pairs: dict[str, Pair], general: Vectors, trained: Vectors) -> None:
 
 
 def show_antonyms(task: str, classifier: Classifier, choice: Choice) -> None:
-    typed = url.text(tr("Pairs of opposites"), "pairs", PAIRS, ["pair"], label_visibility="collapsed")
+    usual = max(
+        PAIRS,
+        CHINESE_PAIRS,
+        key=lambda text: sum(word in classifier.vectors for word in text.replace(",", "").split()),
+    )
+    typed = url.text(tr("Pairs of opposites"), "pairs", usual, ["pair"], label_visibility="collapsed")
     pairs = {" – ".join(pair): pair for pair in _pairs(typed)}
     general, trained = choice.vectors(), classifier.vectors
     shared = {name: found for name, pair in pairs.items() if (found := contrast(pair, general, classifier))}
