@@ -54,7 +54,6 @@ def _contest(corpus: Corpus) -> None:
     with st.container(horizontal=True, vertical_alignment="bottom"):
         count = url.number(tr("Trials for each family"), "trials", 4, 2, 8, resets=["search"], width=170)
         plans = count_or_predict.search_plans(corpus, count)
-        count_or_predict.pair_halves(plans[0])  # it says at once if the corpus has too few rated pairs
         seconds = sum(map(estimate_seconds, plans))
         st.button(
             tr("Run the search (about {time})", time=runs.duration(seconds)),
@@ -69,6 +68,7 @@ def _contest(corpus: Corpus) -> None:
                 "rated word pairs, and scored on the other half (after Levy, Goldberg and Dagan, 2015)."
             )
         )
+        count_or_predict.pair_halves(plans[0])  # it says before the click if there are too few rated pairs
         return
     runs.require_within_limits(*plans)
 
