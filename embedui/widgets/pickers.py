@@ -26,7 +26,7 @@ T = TypeVar("T")
 VECTORS = msg("Vectors")
 MAX_ABSENT, MAX_HINTED = 12, 3
 # In pixels: letters, a box's padding and arrow, and the widest box.
-NARROW, LETTER, WIDE, FRAME, WIDEST = 3.9, 7.5, 14, 54, 520
+NARROW, LETTER, WIDE, FRAME, WIDEST = 3.5, 7.1, 14, 52, 520
 NARROW_LETTERS = set(" ·,.-()fijlrt")
 
 
