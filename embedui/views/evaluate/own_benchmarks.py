@@ -12,6 +12,7 @@ from embedui.frame import url
 from embedui.frame.language import shown, tr
 from embedui.frame.sections import section
 from embedui.widgets import own_files, uploads
+from embedui.widgets.pickers import select_whole
 from embedui.widgets.workspace_notices import about_keeping
 
 T = TypeVar("T")
@@ -104,4 +105,4 @@ def pick_set(label: str, benchmark: Benchmark, sets: Mapping[str, T], default: s
     own = {_label(name): identity for identity, name in own_files.options(benchmark.kind).items()}
     options = {own.get(name, name): name for name in sets}
     usual = default and own.get(default, default)
-    return sets[options[url.select(label, benchmark.shown_by, options, usual, width=250)]]
+    return sets[options[select_whole(label, benchmark.shown_by, options, usual, width=250)]]

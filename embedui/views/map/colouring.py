@@ -136,6 +136,7 @@ def _by_category(words: list[str]) -> Scene:
                 total=len(words),
             )
         )
+        return _by_name(categories, msg("not in WordNet, which has only English words"))
     return _by_name(categories, msg("not in WordNet"))
 
 

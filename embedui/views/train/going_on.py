@@ -12,7 +12,7 @@ from embedui.frame.language import shown, tr
 from embedui.frame.literal import plain
 from embedui.views.train.sentences import about_movement
 from embedui.widgets import markup
-from embedui.widgets.pickers import vector_options
+from embedui.widgets.pickers import select_whole, vector_options
 from embedui.work.choices import Choice
 from embedui.work.runs import Recipe
 from embedui.work.waiting import compute
@@ -37,7 +37,9 @@ def pick_start(method: str) -> str:
         return ""
     with st.expander(tr("Go on from earlier vectors"), bool(url.get("init"))):
         about = tr("Their words are kept and move slowly. This corpus's other words are learned beside them.")
-        return url.select(tr("Start from"), "init", _options(), resets=["dim", "output"], help=about)
+        return select_whole(
+            tr("Start from"), "init", _options(), room=290, resets=["dim", "output"], help=about
+        )
 
 
 def _compared(before: Vectors, after: Vectors) -> tuple[Movement, list[list[list[str]]]]:
