@@ -76,3 +76,8 @@ def test_vectors_in_two_languages_are_not_compared_word_by_word(visitor):
 
 def test_every_page_with_a_corpus_or_vectors_follows():
     assert set(PAGES) - set(FOLLOWERS) == {"bilingual"}
+
+
+def test_a_lesson_without_the_usual_words_is_looked_up_by_its_own(visitor):
+    visitor.open("one_hot", view="lookup", vectors="royalty:svd")
+    assert visitor.errors == "" and visitor.widget("words").value.startswith("king, queen")

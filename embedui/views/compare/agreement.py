@@ -7,7 +7,7 @@ import numpy as np
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from embedcore.errors import InputError, Unsuited
+from embedcore.errors import Unsuited
 from embedcore.evaluation.comparison import NO_WORD, Overlap, neighbour_overlap, real_neighbours, shared_words
 from embedcore.maps.layout import Layout
 from embedcore.maps.map_files import flat_points
@@ -136,7 +136,7 @@ def neighbours(choices: list[Choice], controls: DeltaGenerator) -> None:
         word = url.text(tr("Word"), "word", usual, width=130)
     models = _structured(choices)
     if len(models) < 2:
-        raise InputError("Choose at least two representations in which words have neighbours.")
+        raise Unsuited("Choose at least two representations in which words have neighbours.")
     label = dict(zip(models, labels(list(models)), strict=True))
     pairs = {f"{a.id}|{b.id}": (a, b) for a, b in itertools.combinations(models, 2)}
     options = {

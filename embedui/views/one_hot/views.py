@@ -7,6 +7,7 @@ from embedcore.counts import retrieval
 from embedcore.errors import InputError
 from embedcore.limits import format_bytes
 from embedcore.messages import msg, sentences
+from embedcore.text.catalogue import LESSONS
 from embedcore.vectors.table import dense
 from embedui.figures import charts
 from embedui.figures.colours import CENTRE
@@ -23,7 +24,7 @@ from embedui.views.one_hot.sentences import (
     about_ranking,
 )
 from embedui.widgets import markup
-from embedui.widgets.pickers import chosen_vectors, known_words, pick_vectors, typed_words
+from embedui.widgets.pickers import chosen_vectors, known_words, pick_vectors, split_words, typed_words
 from embedui.work import runs
 from embedui.work.choices import Choice
 
@@ -36,8 +37,10 @@ the ship sailed from the harbor in a storm"""  # not translated
 MAX_DOCUMENTS = 30
 
 
-def _words() -> list[str]:
-    usual = ", ".join(choice.examples[:6]) if (choice := chosen_vectors()).needs_own_words else WORDS
+def _words(looked_up: bool = False) -> list[str]:
+    choice = chosen_vectors()
+    lacks_them = choice.source in LESSONS and set(split_words(WORDS)).isdisjoint(choice.examples)
+    usual = ", ".join(choice.examples[:6]) if choice.needs_own_words or (looked_up and lacks_them) else WORDS
     if len(words := typed_words(url.text(tr("A vocabulary"), "words", usual), 12)) < 2:
         raise InputError("Type at least two different words.")
     return words
@@ -92,7 +95,7 @@ def _memory() -> None:
 
 def lookup() -> None:
     with st.container(horizontal=True):
-        typed = _words()
+        typed = _words(looked_up=True)
         choice = pick_vectors(tr("E comes from"), width=280)
     model = choice.vectors()
     if not (words := known_words(typed, model)):
