@@ -1,3 +1,4 @@
+import re
 import threading
 
 import numpy as np
@@ -102,7 +103,7 @@ def test_a_visitors_own_data_is_bounded_and_a_refusal_loses_nothing(monkeypatch,
 
 def test_a_button_acts_on_what_was_typed_just_before_its_click(visitor):
     visitor.open("files").app.text_area(key="pasted-text").set_value("Otters swim fast.")
-    assert "Corpus: pasted text, 3 tokens" in visitor.click("Use this corpus").text
+    assert re.search(r"pasted text.*\[3 tokens", visitor.click("Use this corpus").text)
     visitor.open("files", view="vectors", vectors="animals:count").upload("few.txt", "a 1 2\nb 3 4\nc 5 6\n")
     visitor.app.number_input(key="files.first").set_value(2)
     ((_, vectors),) = shelf_of(visitor.click("Use these vectors")).vectors.values()

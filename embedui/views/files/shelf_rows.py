@@ -35,7 +35,7 @@ def _label(item: Item) -> str:
 
 def _line(identity: str, title: str, facts: list[str]) -> str:
     name = f":blue-background[**{plain(title)}**]" if identity == url.get("added") else plain(title)
-    return f"{name} &nbsp; :gray[:small[{' · '.join(map(plain, facts))}]]"
+    return tr("{name} &nbsp; :gray[:small[{facts}]]", name=name, facts=" · ".join(map(plain, facts)))
 
 
 def _title(identity: str, title: str, facts: list[str]) -> None:
