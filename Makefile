@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
-# Where PyTorch's wheel page is out of reach, pip would wait on it again for every package.
-INSTALL := $(BIN)/python -m pip install --retries 2
+# Where PyTorch's wheel page is out of reach, each retry makes pip wait on it again for every package.
+install = $(BIN)/python -m pip install --retries 0 -r $(1) || $(BIN)/python -m pip install --retries 3 -r $(1)
 
 .PHONY: run test lint setup
 
@@ -23,9 +23,9 @@ $(BIN)/python:
 	$(PYTHON) -m venv .venv
 
 .venv/app-installed: requirements.txt | $(BIN)/python
-	$(INSTALL) -r requirements.txt
+	$(call install,requirements.txt)
 	touch $@
 
 .venv/dev-installed: requirements.txt requirements-dev.txt | $(BIN)/python
-	$(INSTALL) -r requirements-dev.txt
+	$(call install,requirements-dev.txt)
 	touch $@ .venv/app-installed

@@ -7,6 +7,8 @@ import embedcore as ec
 from embedcore import storage
 from embedcore.errors import InputError
 from embedcore.limits import MB, PROFILES
+from embedcore.maps.layout import Layout
+from embedcore.maps.projection import project_rows
 from embedui.work import jobs, keeping
 from embedui.work.jobs import JobQueue
 
@@ -155,7 +157,7 @@ def test_the_disk_cache_is_bounded_and_may_be_unwritable(tmp_path, monkeypatch):
 def test_public_results_are_kept_whole_and_private_ones_never_touch_the_disk(tmp_path, monkeypatch):
     monkeypatch.setenv("EMBEDCORE_CACHE", str(tmp_path))
     vectors = ec.Vectors(["猫", "b", "c"], np.random.default_rng(0).normal(size=(3, 4)))
-    made = ec.project(vectors, "pca")
+    made = project_rows(vectors, range(3), Layout("pca"))
     keeping.kept("map", lambda: made, [vectors])
     assert not list(tmp_path.iterdir())
     keeping.public(vectors)

@@ -5,6 +5,7 @@ import time
 from pathlib import Path
 
 import pytest
+from streamlit.components.v2.component_manager import BidiComponentManager
 from streamlit.testing.v1 import AppTest
 
 from embedcore import messages
@@ -118,6 +119,14 @@ class Visitor:
 
 def unescaped(markdown):
     return re.sub(r"\\([^\w\s])|\u2060", r"\1", markdown).replace("\\_", "_")
+
+
+@pytest.fixture(scope="package", autouse=True)
+def only_our_components():
+    """Each new AppTest would search every installed package for components, which takes longer than a page."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(BidiComponentManager, "discover_and_register_components", lambda *_, **__: None)
+        yield
 
 
 @pytest.fixture

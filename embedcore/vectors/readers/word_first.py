@@ -1,6 +1,7 @@
 """A table whose header says where the words are, as when pandas adds them after the numbers."""
 
 import itertools
+import re
 from collections.abc import Iterable, Iterator
 
 from embedcore.files.delimited import Record
@@ -10,7 +11,7 @@ from embedcore.messages import msg
 from embedcore.vectors.readers.labels import WORD_COLUMNS
 
 TOP_ROWS = 20
-TALLY_COLUMNS = ("count", "freq", "frequency", "rank", "id", "index", "cluster", "词频")
+TALLY = re.compile(r"counts?|freq(uency)?|rank|id|index|cluster|词频", re.IGNORECASE)
 
 
 def named_word_column(header: list[str]) -> int | None:
@@ -39,9 +40,7 @@ def word_first(table: Iterable[Record], name: str) -> Iterator[Record]:
             )
         )
     # Count vectors may have a column for the word "count", but then their other columns are whole too.
-    tallies = [
-        i for i in columns if header[i].strip('" ').lower() in TALLY_COLUMNS and _are_whole(columns[i])
-    ]
+    tallies = [i for i in columns if TALLY.fullmatch(header[i].strip('" ')) and _are_whole(columns[i])]
     others = [i for i in columns if i not in (*texts, *tallies) and header[i].strip()]
     if not others or any(_are_whole(columns[i]) for i in others):
         tallies = []
