@@ -2,8 +2,10 @@
 
 import os
 import signal
+import statistics
 import threading
 import time
+from typing import Any
 
 import numpy as np
 from gensim.models import Word2Vec
@@ -17,20 +19,32 @@ from embedcore.tasks.datasets import load_task
 from embedcore.text.corpus import written
 
 TEXTS = 100_000
-SHARED = {"window": 5, "min_count": 5, "epochs": 5, "seed": 0}
+SHARED: dict[str, Any] = {"window": 5, "min_count": 5, "seed": 0}
+EPOCHS = {5: 3, 10: 1}  # gensim's default and ours, each with its number of repeats
+
+
+def ours(texts: list[str], epochs: int) -> ec.Vectors:
+    return ec.train(ec.Corpus.from_texts(texts), dim=100, threads=2, epochs=epochs, **SHARED)
+
+
+def theirs(texts: list[str], epochs: int) -> ec.Vectors:
+    tokens = [simple_preprocess(text, min_len=1) for text in texts]
+    model = Word2Vec(tokens, sg=1, vector_size=100, workers=2, alpha=0.06, epochs=epochs, **SHARED)
+    return ec.Vectors(model.wv.index_to_key, model.wv.vectors)
 
 
 def wordsim(vectors: ec.Vectors) -> str:
     return f"{score_pairs(vectors, builtin_pairs('wordsim353'))['score']:.3f}"
 
 
-def seconds_to_stop(corpus: ec.Corpus, method: str, **settings: object) -> float:
-    """From Ctrl-C, three seconds into a long run, to its end."""
+def seconds_to_stop(corpus: ec.Corpus, method: str, **settings: Any) -> float:
+    """From Ctrl-C, three seconds into a long run, to its end. A short one first does the importing."""
+    ec.train(ec.load_corpus("animals"), method, **dict(settings, epochs=1))
     signal.signal(signal.SIGINT, signal.default_int_handler)
     due = time.perf_counter() + 3
     threading.Timer(3, os.kill, [os.getpid(), signal.SIGINT]).start()
     try:
-        ec.train(corpus, method, **settings)  # type: ignore[arg-type]
+        ec.train(corpus, method, **settings)
     except KeyboardInterrupt:
         return time.perf_counter() - due
     raise RuntimeError("the run ended before it was interrupted")
@@ -39,18 +53,18 @@ def seconds_to_stop(corpus: ec.Corpus, method: str, **settings: object) -> float
 def main() -> None:
     glosses = ec.load_corpus("glosses")
     texts = [line.sentence for line in written(glosses, np.arange(TEXTS))]
-    trained: dict[str, ec.Vectors] = {}
-
-    def ours() -> None:
-        trained["ours"] = ec.train(ec.Corpus.from_texts(texts), dim=100, threads=2, **SHARED)  # type: ignore[arg-type]
-
-    def theirs() -> None:
-        tokens = [simple_preprocess(text, min_len=1) for text in texts]
-        model = Word2Vec(tokens, sg=1, vector_size=100, workers=2, alpha=0.06, **SHARED)
-        trained["theirs"] = ec.Vectors(model.wv.index_to_key, model.wv.vectors)
-
-    rows = {f"{TEXTS:,} raw strings to skip-gram vectors": (median_seconds(ours), median_seconds(theirs))}
-    vectors, peer = trained["ours"], in_gensim(trained["ours"])
+    ec.train(ec.load_corpus("animals"), threads=2)  # the kernel is compiled once for a machine
+    rows, trained = {}, {}
+    for epochs, repeats in EPOCHS.items():
+        times = []
+        for _ in range(repeats):
+            for train in (ours, theirs):
+                started = time.perf_counter()
+                trained[train] = train(texts, epochs)
+                times.append(time.perf_counter() - started)
+        title = f"{TEXTS:,} raw strings to skip-gram vectors, {epochs} epochs"
+        rows[title] = statistics.median(times[::2]), statistics.median(times[1::2])
+    vectors, peer = trained[ours], in_gensim(trained[ours])
     rows[f"{TEXTS:,} short texts to text vectors"] = (
         median_seconds(lambda: vectors.embed(texts)),
         median_seconds(lambda: [peer.get_mean_vector(simple_preprocess(text) or [""]) for text in texts]),
@@ -59,7 +73,7 @@ def main() -> None:
         ["", "embedcore", "gensim", "speed"],
         [[name, f"{a:.2f} s", f"{b:.2f} s", f"{b / a:.1f}×"] for name, (a, b) in rows.items()],
     )
-    print(f"WordSim-353: embedcore {wordsim(vectors)}, gensim {wordsim(trained['theirs'])}\n")
+    print(f"WordSim-353: embedcore {wordsim(vectors)}, gensim {wordsim(trained[theirs])}\n")
 
     reviews = ec.Corpus.from_sentences(list(load_task("reviews").corpus.sentences())[:500])
     starts = {"the run": vectors, "its matrix alone": ec.Vectors(vectors.words, vectors.matrix)}

@@ -5,6 +5,7 @@ import json
 from array import array
 from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property
+from itertools import pairwise
 from typing import Any, Self, get_args
 
 import numpy as np
@@ -19,11 +20,16 @@ class Strings:
         self.data, self.ends = bytearray(), array("q", [0])
 
     def append(self, text: str) -> None:
-        self.data += text.encode(errors="surrogatepass")
+        if text:
+            self.data += text.encode("utf-8", "surrogatepass")
         self.ends.append(len(self.data))
 
     def __getitem__(self, i: int) -> str:
         return self.data[self.ends[i] : self.ends[i + 1]].decode(errors="surrogatepass")
+
+    def __iter__(self) -> Iterator[str]:
+        data = self.data
+        return (data[a:b].decode("utf-8", "surrogatepass") if a < b else "" for a, b in pairwise(self.ends))
 
     def check(self, count: int) -> None:
         ends = np.asarray(self.ends)
@@ -67,7 +73,11 @@ class Archive:
         return json.loads(self._fields[document] or "{}")
 
     def passages(self) -> Iterator[tuple[str, Passage]]:
-        return ((self.file(document), self.passage(i)) for i, document in enumerate(self.document_of))
+        files, numbers = list(self._files), self.document_of
+        given = (tokens.split("\t")[1:] if tokens else None for tokens in self._tokens)
+        layouts, units = map(LAYOUTS.__getitem__, self._layouts), map(UNITS.__getitem__, self._units)
+        passages = map(Passage._make, zip(self._texts, layouts, units, self._numbers, given, strict=True))
+        return zip(map(files.__getitem__, numbers), passages, strict=True)
 
     def _buffers(self) -> dict[str, Any]:
         strings = {

@@ -22,13 +22,12 @@ TAG = re.compile(
 )
 UNSEEN = re.compile(r"<!--(?:(?!<!--).)*?-->|<(script|style)\b[^<>]*>(?:(?!<\1).)*?</\1\s*>", re.S | re.I)
 ENTITY = re.compile(r"&(?:amp;)*(#\d{1,7}|#[xX][\da-fA-F]{1,6}|[a-zA-Z]\w{1,31});")
-LINK_STARTS = ("://", "www.", "pic.twitter.com/")
 LINK = re.compile(
     r"(?<![a-zA-Z0-9])(?:(?:https?|ftp)://|www\.(?=[\w-]+\.\w)|pic\.twitter\.com/)"
     r"""[^\s<>"\u3000-\u9fff\uff00-\uffef]*[^\s<>"\u3000-\u9fff\uff00-\uffef.,;:!?)\]'’”…]""",
     re.I,
 )
-SIGNS = re.compile("|".join(map(re.escape, ["&", "<", "\n", "\r", "WWW.", *LINK_STARTS])))
+SIGNS = re.compile(r"[&<\n\r]|://|www\.|WWW\.|pic\.twitter\.com/")  # all that `clean` looks for
 HYPHENS = "-\u00ad\u2010"
 BROKEN_WORD = re.compile(rf"[{HYPHENS}](?<=[^\W\d_].)[ \t]*\n[ \t]*([^\W\d_]+)(\S*)")
 WORD_BEFORE = re.compile(r"[^\W\d_]+$")
@@ -47,10 +46,10 @@ def clean(text: str, removed: Counter[str]) -> str:
         text = ENTITY.sub(lambda found: _character(found, removed), text)
     if "<" in text:
         text = _without_tags(text, removed)
-    if any(start in text for start in LINK_STARTS) or "WWW." in text:
+    if "://" in text or "www." in text or "WWW." in text or "pic.twitter.com/" in text:
         text, links = LINK.subn(" ", text)
         removed["links"] += links
-    if "\n" in text:
+    if "\n" in text and any(hyphen in text for hyphen in HYPHENS):
         text = BROKEN_WORD.sub(lambda found: _mended(found, removed), text)
     return text
 
@@ -64,6 +63,8 @@ def without_parts_of_speech(text: str, removed: Counter[str]) -> str:
 
 def looks_tagged(text: str) -> bool:
     tokens = text[:2000].split()
+    if text.count("/", 0, 2000) <= 0.8 * len(tokens):
+        return False
     return len(tokens) > 2 and sum(bool(re.search(r"./[a-zA-Z.,][^/]{0,9}$", t)) for t in tokens) > 0.8 * len(
         tokens
     )

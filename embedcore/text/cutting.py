@@ -53,6 +53,8 @@ def split_passage(passage: Passage, split: str, removed: Counter[str]) -> Split:
     if split == "tagged":
         text = without_parts_of_speech(text, removed)
         return Split(text, split_lines(text))
+    if "\n" not in text and not may_need_cleaning(text):  # most rows of a table
+        return Split(text, [text] if layout == "sentence" else split_lines(text))
     flows = layout == "paragraphs" or is_wrapped(text)
     text = clean(text, removed)
     if layout == "sentence":

@@ -6,8 +6,9 @@ from typing import Literal, NamedTuple
 from embedcore.arguments import LIST, described
 from embedcore.errors import InputError
 from embedcore.files.source import check_size, warn
+from embedcore.limits import limits
 from embedcore.messages import msg_n
-from embedcore.text.sentences import blocks
+from embedcore.text.sentences import BLOCK_CHARS, blocks
 
 Layout = Literal[
     "prose",  # a line end closes a sentence, unless the text is hard-wrapped
@@ -45,6 +46,8 @@ def passages_of_lines(pieces: Iterable[str], layout: Layout = "prose", line: int
 
 def passages_at(text: str, unit: Unit, number: int, layout: Layout = "paragraphs") -> list[Passage]:
     """Text of any length from one cell, page or paragraph."""
+    if len(text) <= BLOCK_CHARS:
+        return [Passage(text, layout, unit, number)]
     return [Passage(block, layout, unit, number) for block in blocks([text])]
 
 
@@ -71,9 +74,11 @@ def is_missing(value: object) -> bool:
 def documents_of_texts(texts: Iterable[str], name: str) -> Iterator[Document]:
     """A missing value is an empty document."""
     size = missing = 0
+    most = limits().text_bytes
     for number, text in enumerate(checked_texts(texts), 1):
         missing += text is None
-        check_size(name, size := size + len(text or ""))
+        if (size := size + len(text or "")) > most:
+            check_size(name, size)
         yield Document(name, passages_at(text or "", "text", number, "prose"))
     if missing:
         warn(msg_n("{count:,} of the texts is missing.", "{count:,} of the texts are missing.", missing))

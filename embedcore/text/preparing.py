@@ -16,6 +16,7 @@ from embedcore.text.archive import Archive
 from embedcore.text.cleaning import looks_tagged, removals
 from embedcore.text.cutting import cutter_for, is_stop_word, split_passage
 from embedcore.text.documents import Passage
+from embedcore.text.in_bulk import words_in_bulk
 from embedcore.text.originals import Originals, Shelved, opened
 from embedcore.text.phrases import find_phrases, join_phrases
 from embedcore.text.preparation import SPLITS, Preparation
@@ -25,6 +26,7 @@ from embedcore.text.word_files import Words, read_dictionary, read_stop_words
 # Neighbouring sentences show better than any one whether their Chinese is segmented.
 SENTENCES_TOGETHER = 500
 CHARS_TOGETHER = 50_000
+Batch = list[tuple[int, Passage, list[str]]]  # passages in a row: the number and sentences of each
 CLEANED = msg('{name}: cleaning removed {kinds}. The split "spaces" cleans nothing.')
 
 
@@ -86,12 +88,38 @@ class _Collector:
                     batch, sentences, size = [], 0, 0
             self._add(batch)
 
-    def _add(self, batch: list[tuple[int, Passage, list[str]]]) -> None:
+    def _add(self, batch: Batch) -> None:
         text = "\n".join(s for _, passage, sentences in batch if passage.tokens is None for s in sentences)
         segment = needs_segmenting(text)
         if self.cutter.split in ("words", "social"):
             self.scripts |= dict.fromkeys(unsegmented_scripts(text))
             self.looks_tagged |= looks_tagged(text)
+        if not self._added_in_bulk(batch):
+            self._add_each(batch, segment)
+
+    def _added_in_bulk(self, batch: Batch) -> bool:
+        cutter = self.cutter
+        if (
+            cutter.split != "words"
+            or cutter.terms is not None
+            or any(passage.tokens is not None for _, passage, _ in batch)
+        ):
+            return False
+        if not (
+            found := words_in_bulk([s for _, _, sentences in batch for s in sentences], cutter.lowercase)
+        ):
+            return False
+        words, ends = found
+        lengths = np.array([len(sentences) for _, _, sentences in batch])
+        owners = np.repeat(np.arange(len(batch)), lengths)
+        kept = np.flatnonzero(np.diff(ends, prepend=0))
+        self.offsets.fromlist((ends[kept] + len(self.tokens)).tolist())
+        self.tokens.fromlist(list(map(self.ids.__getitem__, words)))
+        self.passages.fromlist((batch[0][0] + owners[kept]).tolist())
+        self.places.fromlist((kept - (lengths.cumsum() - lengths)[owners[kept]]).tolist())
+        return True
+
+    def _add_each(self, batch: Batch, segment: bool) -> None:
         words_of, number_of, tokens = self.cutter.words, self.ids.__getitem__, self.tokens
         for number, passage, sentences in batch:
             given = None if passage.tokens is None else self.cutter.given_words(passage.tokens)

@@ -9,6 +9,7 @@ import regex
 
 from embedcore.messages import msg
 
+ASCII = bytes(range(128))
 HAN_RUN = regex.compile(r"\p{Han}+")
 # Japanese has kanji and kana in one word, so its spaces are counted between either.
 UNSPACED = r"[\p{Han}\p{Hiragana}\p{Katakana}ー]"
@@ -16,6 +17,8 @@ UNSPACED_RUN = regex.compile(f"{UNSPACED}+")
 SPACE_BETWEEN_RUNS = regex.compile(rf"{UNSPACED}[^\S\n]+(?={UNSPACED})")
 # Ligatures; full-width letters and digits, and a point between such digits; half-width kana.
 VARIANTS = re.compile("[\ufb00-\ufb06０-９Ａ-Ｚａ-ｚ\uff66-\uff9f]+|．(?<=[0-9０-９].)(?=[0-9０-９])")
+ANY_VARIANT = re.compile("[\ufb00-\uffef]")
+LONG = 1000  # characters, from which it pays to look for that first
 # A run longer than a word in any of these scripts, none of which we can segment.
 UNSEGMENTED = {
     msg("Japanese"): re.compile("[ぁ-ゖ][ぁ-ゖァ-ヺー\u4e00-\u9fff]{9}"),
@@ -25,6 +28,13 @@ UNSEGMENTED = {
     msg("Burmese"): re.compile("[\u1000-\u109f]{25}"),
     msg("Tibetan"): re.compile("[\u0f00-\u0fff]{30}"),
 }
+
+
+def beyond_ascii(text: str) -> str:
+    """Its other characters. In Western text they are few, and far quicker to search than the whole."""
+    if text.isascii():
+        return ""
+    return text.encode(errors="surrogatepass").translate(None, ASCII).decode(errors="surrogatepass")
 
 
 def lower(text: str) -> str:
@@ -37,14 +47,15 @@ def normalise(text: str, lowercase: bool) -> str:
     if text.isascii():
         return text.lower() if lowercase else text
     text = text.replace("\u00ad", "").replace("\u2060", "")  # a soft hyphen or a word joiner ends no word
-    text = VARIANTS.sub(lambda found: unicodedata.normalize("NFKC", found[0]), text)
+    if len(text) < LONG or ANY_VARIANT.search(beyond_ascii(text)):
+        text = VARIANTS.sub(lambda found: unicodedata.normalize("NFKC", found[0]), text)
     text = unicodedata.normalize("NFC", text).replace("’", "'")
     return lower(text) if lowercase else text
 
 
 def needs_segmenting(text: str) -> bool:
     """Words average under two characters and clauses about eight, so a stray space does not mislead."""
-    if text.isascii() or not HAN_RUN.search(text):
+    if text.isascii() or not HAN_RUN.search(beyond_ascii(text)):
         return False
     runs, spaces = UNSPACED_RUN.findall(text), len(SPACE_BETWEEN_RUNS.findall(text))
     return spaces < len(runs) / 5 or sum(map(len, runs)) > 4.5 * len(runs)
@@ -77,6 +88,5 @@ def segmented(text: str) -> str:
 
 def unsegmented_scripts(text: str) -> list[str]:
     """The scripts of this text whose words run together."""
-    if text.isascii():
-        return []
-    return [name for name, run in UNSEGMENTED.items() if run.search(text)]
+    others = beyond_ascii(text)
+    return [name for name, run in UNSEGMENTED.items() if run.search(others) and run.search(text)]

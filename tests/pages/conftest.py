@@ -123,7 +123,7 @@ def unescaped(markdown):
 
 @pytest.fixture(scope="package", autouse=True)
 def only_our_components():
-    """Each new AppTest would search every installed package for components, which takes longer than a page."""
+    """Each new AppTest would search every installed package for components: slower than a page."""
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(BidiComponentManager, "discover_and_register_components", lambda *_, **__: None)
         yield
