@@ -5,12 +5,13 @@ import json
 from array import array
 from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property
-from itertools import pairwise
+from itertools import accumulate, pairwise
 from typing import Any, Self, get_args
 
 import numpy as np
 
-from embedcore.text.documents import Document, Layout, Passage, Unit
+from embedcore.text.documents import Document, Layout, Passage, Unit, passages_at
+from embedcore.text.sentences import BLOCK_CHARS
 
 LAYOUTS, UNITS = get_args(Layout), get_args(Unit)
 
@@ -23,6 +24,11 @@ class Strings:
         if text:
             self.data += text.encode("utf-8", "surrogatepass")
         self.ends.append(len(self.data))
+
+    def extend(self, texts: Iterable[str]) -> None:
+        encoded = [text.encode("utf-8", "surrogatepass") for text in texts]
+        self.ends.fromlist(list(accumulate(map(len, encoded), initial=self.ends.pop())))
+        self.data += b"".join(encoded)
 
     def __getitem__(self, i: int) -> str:
         return self.data[self.ends[i] : self.ends[i + 1]].decode(errors="surrogatepass")
@@ -55,6 +61,23 @@ class Archive:
                 self._units.append(UNITS.index(passage.unit))
                 self._numbers.append(passage.number)
                 self.document_of.append(number)
+
+    @classmethod
+    def of_texts(cls, texts: list[str], name: str) -> Self:
+        """Each is a document. Short ones, each a passage, are stored together, which is far quicker."""
+        numbers = range(1, len(texts) + 1)
+        if max(map(len, texts), default=0) > BLOCK_CHARS:
+            each = zip(texts, numbers, strict=True)
+            return cls(Document(name, passages_at(text, "text", number, "prose")) for text, number in each)
+        archive = cls([])
+        archive._texts.extend(texts)
+        archive._files.extend([name] * len(texts))
+        for empty in (archive._tokens, archive._fields):
+            empty.ends *= len(texts) + 1
+        archive._layouts = array("b", [LAYOUTS.index("prose")]) * len(texts)
+        archive._units = array("b", [UNITS.index("text")]) * len(texts)
+        archive._numbers, archive.document_of = array("q", numbers), array("i", range(len(texts)))
+        return archive
 
     @property
     def document_count(self) -> int:

@@ -102,12 +102,12 @@ class Corpus:
         <Corpus 'texts': 4 tokens in 2 sentences>
         """
         from embedcore.text.archive import Archive
-        from embedcore.text.documents import documents_of_texts
+        from embedcore.text.documents import listed_texts
         from embedcore.text.preparing import preparation_of
 
         NAME.require(name=name)
         preparation = preparation_of(lowercase, split, stop_words, dictionary, phrases)
-        return corpus_of(Archive(documents_of_texts(texts, str(name))), preparation, name)
+        return corpus_of(Archive.of_texts(listed_texts(texts, str(name)), str(name)), preparation, name)
 
     @classmethod
     def from_sentences(cls, sentences: Iterable[Sequence[str]], name: str = "corpus") -> "Corpus":

@@ -71,14 +71,15 @@ def is_missing(value: object) -> bool:
     return not isinstance(value, str) and str(value) in ("None", "nan", "<NA>")  # not translated
 
 
-def documents_of_texts(texts: Iterable[str], name: str) -> Iterator[Document]:
-    """A missing value is an empty document."""
-    size = missing = 0
-    most = limits().text_bytes
-    for number, text in enumerate(checked_texts(texts), 1):
-        missing += text is None
-        if (size := size + len(text or "")) > most:
+def listed_texts(texts: Iterable[str], name: str) -> list[str]:
+    """A missing value is an empty text."""
+    listed, size, missing, most = [], 0, 0, limits().text_bytes
+    for text in checked_texts(texts):
+        if text is None:
+            text, missing = "", missing + 1
+        if (size := size + len(text)) > most:
             check_size(name, size)
-        yield Document(name, passages_at(text or "", "text", number, "prose"))
+        listed.append(text)
     if missing:
         warn(msg_n("{count:,} of the texts is missing.", "{count:,} of the texts are missing.", missing))
+    return listed

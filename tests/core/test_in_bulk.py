@@ -4,7 +4,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import embedcore as ec
-from embedcore.text import preparing
+from embedcore.text import archive, preparing
 from embedcore.text.in_bulk import words_in_bulk
 from embedcore.text.tokenise import tokenise
 
@@ -40,6 +40,7 @@ def test_a_corpus_is_the_same_either_way(monkeypatch):
     ] * 150
     quick = ec.Corpus.from_texts(texts)
     monkeypatch.setattr(preparing, "words_in_bulk", lambda *_: None)
+    monkeypatch.setattr(archive, "BLOCK_CHARS", 0)
     plain = ec.Corpus.from_texts(texts)
     assert quick.text_digest == plain.text_digest
     assert np.array_equal(quick.originals.places, plain.originals.places)
