@@ -39,7 +39,8 @@ def wordsim(vectors: ec.Vectors) -> str:
 
 def seconds_to_stop(corpus: ec.Corpus, method: str, **settings: Any) -> float:
     """From Ctrl-C, three seconds into a long run, to its end. A short one first does the importing."""
-    ec.train(ec.load_corpus("animals"), method, **dict(settings, epochs=1))
+    short: dict[str, Any] = settings | {"epochs": 1}
+    ec.train(ec.load_corpus("animals"), method, **short)
     signal.signal(signal.SIGINT, signal.default_int_handler)
     due = time.perf_counter() + 3
     threading.Timer(3, os.kill, [os.getpid(), signal.SIGINT]).start()
