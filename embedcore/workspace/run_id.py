@@ -60,3 +60,8 @@ class RunId:
             f"{name}={int(v) if isinstance(v, bool) else v}" for name, v in sorted(given.items())
         )
         return f"{self.corpus}:{self.method}" + (f":{items}" if items else "")
+
+
+def corpus_in(identity: str) -> str:
+    """The corpus that a run's id names. Any other id comes back as it is."""
+    return identity.partition(":")[0]

@@ -24,6 +24,7 @@ from embedcore.text.tokenise import tokenise
 from embedcore.text.vocabulary import find_word
 from embedcore.vectors.spellings import marked_forms
 from embedcore.vectors.vectors import Vectors
+from embedcore.workspace.run_id import corpus_in
 from embedui.work import page_runs, runs, shelf
 from embedui.work.runs import Recipe
 
@@ -51,10 +52,9 @@ class Choice:
         """Raises NotReady, with progress on screen, until they are built."""
         if self.recipe:
             return self.recipe.vectors(live=live)
-        if self.id not in shelf.shelf().vectors:
-            raise shelf.missing()
+        vectors = shelf.shelf().need_vectors(self.id)
         page_runs.note(self.id)
-        return shelf.shelf().vectors[self.id][1]
+        return vectors
 
     def corpus(self) -> Corpus | None:
         return self.recipe.text() if self.recipe else None
@@ -73,7 +73,7 @@ class Choice:
     @property
     def source(self) -> str:
         """The id of their corpus, or their own if they came without one."""
-        return self.id.partition(":")[0]
+        return corpus_in(self.id)
 
     @property
     def needs_own_words(self) -> bool:

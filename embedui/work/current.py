@@ -7,11 +7,12 @@ from embedcore.errors import InputError
 from embedcore.methods.registry import METHODS
 from embedcore.text import downloads
 from embedcore.text.catalogue import CATALOGUE
+from embedcore.workspace.run_id import corpus_in
 from embedui.work import runs
 from embedui.work.runs import Recipe
 from embedui.work.shelf import shelf
 
-USUAL_CORPUS = runs.DEFAULT.partition(":")[0]
+USUAL_CORPUS = corpus_in(runs.DEFAULT)
 # Opening a page may start a run on this much text, which takes as long as the one on `glosses`.
 QUICK_TOKENS = 2_000_000
 PACKED_BYTES_PER_TOKEN = 4  # at most, among the downloads
@@ -42,7 +43,7 @@ def current() -> Current:
 def runs_on(corpus: str) -> list[str]:
     """The workspace's runs that are finished or under way, the latest first."""
     own = shelf()
-    made = (run for run in own.runs if run.partition(":")[0] == corpus)
+    made = (run for run in own.runs if corpus_in(run) == corpus)
     return [run for run in made if own.state_of(run) not in ("interrupted", "seen") and _is_whole(run)]
 
 

@@ -10,6 +10,7 @@ import streamlit as st
 
 from embedcore.methods.registry import SPECS
 from embedcore.text.catalogue import CATALOGUE, LESSONS
+from embedcore.workspace.run_id import corpus_in
 from embedui.frame import url
 from embedui.work import runs
 from embedui.work.choices import Choice
@@ -65,7 +66,7 @@ def _compare(now: Current) -> Parameters:
 
 def _evaluate(now: Current) -> Parameters:
     """With the run before it, as what a change of settings did is the usual question."""
-    others = [run for run in runs_on(_source(now.vectors)) if run != now.vectors]
+    others = [run for run in runs_on(corpus_in(now.vectors)) if run != now.vectors]
     return {"models": "|".join([now.vectors, *others[:1]])}
 
 
@@ -121,13 +122,9 @@ def note_picked(name: str) -> None:
     _followed()[url.page()] = current()
 
 
-def _source(name: str) -> str:
-    return name.partition(":")[0]
-
-
 def _ids(values: Iterable[str]) -> set[str]:
     names = (name for value in values for name in value.split("|"))
-    return {name for name in names if _source(name) in CATALOGUE or name.startswith(PRIVATE)}
+    return {name for name in names if corpus_in(name) in CATALOGUE or name.startswith(PRIVATE)}
 
 
 def _follow(page: str, now: Current) -> None:
@@ -136,7 +133,7 @@ def _follow(page: str, now: Current) -> None:
         return
     wanted = follower.wanted(now)
     shown, coming = _ids(map(url.get, wanted)), _ids(wanted.values())
-    same_text = bool(coming) and set(map(_source, coming)) <= set(map(_source, shown))
+    same_text = bool(coming) and set(map(corpus_in, coming)) <= set(map(corpus_in, shown))
     if same_text and (not now.chosen or now.chosen in shown or coming == shown):
         return
     stale = follower.of_the_run.split() + ([] if same_text else follower.of_the_text.split())

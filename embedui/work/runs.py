@@ -71,9 +71,7 @@ class Recipe(RunId):
             return None
         if ":" in self.init:
             return Recipe.parse(self.init).vectors()
-        if self.init not in shelf.shelf().vectors:
-            raise shelf.missing()
-        return shelf.shelf().vectors[self.init][1]
+        return shelf.shelf().need_vectors(self.init)
 
     def plan(self) -> Plan:
         return plan_for(self.text(), self.method, self.settings, self.earlier())

@@ -19,6 +19,7 @@ from embedcore.workspace.finding import workspace_of
 from embedcore.workspace.in_memory import MemoryWorkspace
 from embedcore.workspace.item import PRIVATE as PRIVATE
 from embedcore.workspace.item import Item
+from embedcore.workspace.run_id import corpus_in
 from embedui.frame import url
 from embedui.work import browser_key, under_way
 from embedui.work.jobs import QUEUE
@@ -92,6 +93,12 @@ class Shelf:
         item = self.workspace.get(run)
         return self.workspace.load(item, label) if item and item.size else None
 
+    def need_vectors(self, name: str) -> Vectors:
+        """Imported ones. A link may name somebody else's, which is refused."""
+        if name not in self.vectors:
+            raise missing()
+        return self.vectors[name][1]
+
     def provenance_of(self, corpus: str) -> Provenance:
         if corpus in CATALOGUE:
             return Provenance(catalogue=corpus)
@@ -144,7 +151,7 @@ class Shelf:
         """A corpus takes its runs with it. One that is under way stops, and no page stays on any of them."""
 
         def goes(other: str) -> bool:
-            return name in (other, other.partition(":")[0])
+            return name in (other, corpus_in(other))
 
         # The runs go first, so that a kill in between leaves none without its corpus.
         for run in filter(goes, self.runs):
@@ -163,7 +170,7 @@ class Shelf:
         self.workspace.erase()
         self.seen = []
         self.follow_link(None)
-        url.forget(lambda name: name in gone or name.partition(":")[0] in gone)
+        url.forget(lambda name: name in gone or corpus_in(name) in gone)
 
     def _corpus(self, item: Item) -> Corpus:
         stored, name = self.workspace.load(item), self.name_of(item.id)

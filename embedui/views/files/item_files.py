@@ -11,6 +11,7 @@ from embedcore.files.safe_csv import to_csv
 from embedcore.text.archive import Archive
 from embedcore.text.corpus import Corpus
 from embedcore.workspace.item import Item
+from embedcore.workspace.run_id import corpus_in
 from embedui.frame.language import tr
 from embedui.frame.literal import plain
 from embedui.frame.navigation import link
@@ -30,7 +31,7 @@ def offer_files(item: Item, label: str) -> None:
         if originals := corpus.originals:
             _button(tr("Text as read"), lambda: documents_csv(originals.archive), f"{stem}.csv")
         _button(tr("Tokens"), partial(token_lines, corpus), f"{stem}_tokens.txt")
-        runs = [run for run in own.workspace.items("run") if run.id.partition(":")[0] == item.id]
+        runs = [run for run in own.workspace.items("run") if corpus_in(run.id) == item.id]
         export_button(tr("With its runs, as a project"), label, [item, *runs])
     elif item.kind == "figure":
         own.workspace.load(item)

@@ -10,6 +10,7 @@ from embedcore.errors import InputError
 from embedcore.messages import msg
 from embedcore.workspace.base import label_of
 from embedcore.workspace.item import Item
+from embedcore.workspace.run_id import corpus_in
 from embedui.frame import url
 from embedui.frame.language import tr
 from embedui.frame.literal import plain
@@ -59,7 +60,7 @@ def _links(item: Item) -> None:
         link("train", tr("Prepare again"), corpus=item.id, view="corpus")
     elif item.kind == "run" and state != "finished":
         label = tr("Watch it") if state == GOING else tr("Start again")
-        link("train", label, corpus=item.id.partition(":")[0], run=item.id)
+        link("train", label, corpus=corpus_in(item.id), run=item.id)
     elif item.kind in ("run", "vectors"):
         _vector_links(item.id)
     elif item.kind == "labelled":
@@ -119,7 +120,7 @@ def show_item(item: Item) -> None:
             if state == "finished":
                 offer_files(item, label)
     if is_asked:
-        runs = sum(run.id.partition(":")[0] == item.id for run in own.workspace.items("run"))
+        runs = sum(corpus_in(run.id) == item.id for run in own.workspace.items("run"))
         question = about_removing(label, runs, state == GOING)
         folding.confirm(question, tr("Remove"), partial(own.remove, item.id), "remove")
 

@@ -9,6 +9,7 @@ import streamlit as st
 
 from embedcore.errors import InputError
 from embedcore.messages import msg, sentences
+from embedcore.workspace.run_id import corpus_in
 from embedui.frame import news, url
 from embedui.frame.language import shown, tr
 from embedui.frame.literal import plain
@@ -148,11 +149,11 @@ def _onward(rows: list[Row], scored: list[Benchmark]) -> None:
     if not finished:
         return
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        corpus = list(finished)[-1].partition(":")[0]  # runs on other texts may share no word with it
+        corpus = corpus_in(list(finished)[-1])  # runs on other texts may share no word with it
         latest = [run for run in finished if run.startswith(f"{corpus}:")][-MOST_ONWARD:]
         chosen = url.several(tr("Look closer at up to four"), "models", finished, latest, MOST_ONWARD)
         if len(chosen) > 1:
-            link("compare", corpus=chosen[0].partition(":")[0], models="|".join(chosen))
+            link("compare", corpus=corpus_in(chosen[0]), models="|".join(chosen))
         if chosen:
             link("evaluate", models="|".join(chosen), **_own_lists(scored))
 
