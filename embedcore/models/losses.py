@@ -7,9 +7,10 @@ from dataclasses import dataclass
 from typing import Protocol
 
 import torch
-from torch import Tensor
+from torch import Tensor, nn
 from torch.nn import functional as F
 
+from embedcore.counts.huffman import Tree
 from embedcore.errors import unknown_choice
 
 
@@ -57,6 +58,27 @@ class NegativeSampling:
         u = U(torch.cat([targets[..., None], noise], dim=-1))  # (..., n, 1 + k, dim), the true word first
         scores = torch.einsum("...d,...nkd->...nk", v, u)
         return -F.logsigmoid(scores[..., 0]) - F.logsigmoid(-scores[..., 1:]).sum(-1)
+
+
+class Hierarchical(nn.Module):
+    """J = -log P(o | c) = -Σ_n log σ(±u_n . v), over the inner nodes n on the way from the root to o.
+
+    The sign is + for a turn to the left. U's rows belong to the inner nodes, and no word has a u.
+    """
+
+    negatives = 0
+    nodes: Tensor
+    signs: Tensor
+
+    def __init__(self, tree: Tree) -> None:
+        super().__init__()
+        self.register_buffer("nodes", torch.from_numpy(tree.nodes).long())
+        self.register_buffer("signs", torch.from_numpy(tree.signs).float())
+
+    def forward(self, v: Tensor, U: Table, targets: Tensor, negatives: Tensor | None = None) -> Tensor:
+        signs = self.signs[targets]  # (..., n, depth): 0 past the end of a path
+        scores = torch.einsum("...d,...nkd->...nk", v, U(self.nodes[targets]))
+        return -(F.logsigmoid(signs * scores) * signs.abs()).sum(-1)
 
 
 def make_loss(name: str, negatives: int) -> Loss:

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from embedcore.text.preparation import Preparation
+from embedcore.vectors.subwords import Subwords
 
 FIRST_WORDS = "first_words"  # in the settings, where reading a file stopped at a limit: that limit
 INIT = "init"  # in the settings, where a run went on from earlier vectors: their digest
@@ -34,3 +35,5 @@ class Origin:
     snapshots: Snapshots | None = None
     metadata: dict[str, list[str]] = field(default_factory=dict)  # imported labels, one for each word
     preparation: Preparation | None = None  # of the corpus
+    subwords: Subwords | None = None
+    biases: np.ndarray | None = None  # (2, words): GloVe's, of each word and of it as a context

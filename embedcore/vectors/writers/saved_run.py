@@ -13,6 +13,10 @@ from embedcore.vectors.table import WordTable
 FORMAT = "embedcore-run"
 VERSION = 1
 SPARSE_PARTS = ("data", "indices", "indptr")
+LATER_FIELDS = (
+    "subwords",
+    "biases",
+)  # format 1 has no place for either, so a run that holds one needs format 2
 Arrays = dict[str, np.ndarray]
 
 
@@ -27,7 +31,7 @@ def write_run(vectors: WordTable) -> Iterator[bytes]:
         value = getattr(origin, field.name)
         if isinstance(value, Snapshots):
             arrays |= {"snapshots.epochs": value.epochs, "snapshots.frames": value.frames}
-        elif field.name == "preparation":
+        elif field.name == "preparation" or (value is None and field.name in LATER_FIELDS):
             continue
         elif not isinstance(value, np.ndarray):
             plain[field.name] = value
