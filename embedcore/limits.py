@@ -86,23 +86,29 @@ def format_bytes(size: float) -> str:
     return f"{size / 1000:,.1f} TB"
 
 
+def require_within_cap(needed: float, work: str, advice: str) -> None:
+    if (cap := limits().run_bytes) and needed > cap:
+        raise InputError(
+            "{work} would need about {needed}, and the limit on this server is {limit}. {advice}",
+            work=work,
+            needed=format_bytes(needed),
+            limit=format_bytes(cap),
+            advice=advice,
+        )
+
+
 def require_memory(needed: float, work: str, advice: str) -> None:
     """Refuse work that would need more memory than is free, or than the profile allows."""
     import psutil  # here, so that the training loop itself runs without it
 
-    free, cap = psutil.virtual_memory().available, limits().run_bytes
-    values = {"work": work, "needed": format_bytes(needed), "advice": advice}
-    if cap and cap < min(free, needed):
-        raise InputError(
-            "{work} would need about {needed}, and the limit on this server is {limit}. {advice}",
-            limit=format_bytes(cap),
-            **values,
-        )
-    if needed > free:
+    require_within_cap(needed, work, advice)
+    if needed > (free := psutil.virtual_memory().available):
         raise InputError(
             "{work} would need about {needed}, and free memory is {free}. {advice}",
+            work=work,
+            needed=format_bytes(needed),
             free=format_bytes(free),
-            **values,
+            advice=advice,
         )
 
 

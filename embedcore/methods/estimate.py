@@ -3,7 +3,9 @@
 from collections.abc import Mapping
 from typing import Any
 
-from embedcore.methods.plan import Plan
+from embedcore.cost import Cost
+from embedcore.messages import msg
+from embedcore.methods.plan import LESS_MEMORY, Plan
 from embedcore.text.corpus import Corpus
 
 SUBSET_SECONDS = 35  # aimed well under a minute, for slower laptops
@@ -22,6 +24,16 @@ def _modelled_seconds(plan: Plan) -> float:
 
 def estimate_seconds(plan: Plan) -> float:
     return _modelled_seconds(plan) * _corrections.get(_kind(plan), 1.0)
+
+
+def cost_of(*plans: Plan) -> Cost:
+    """Of these runs, one after another."""
+    peak = max(plan.definition.memory(plan) for plan in plans)
+    if any(plan.is_predictive for plan in plans):
+        less_time = msg("Use fewer epochs, fewer dimensions or less text.")
+    else:
+        less_time = msg("Use smaller settings or less text.")
+    return Cost(sum(map(estimate_seconds, plans)), peak, msg("This run"), less_time, LESS_MEMORY)
 
 
 def learn_from(plan: Plan, seconds: float) -> None:

@@ -20,6 +20,7 @@ from embedcore.training.settings import FOR_THREADS, adapted
 from embedcore.vectors.vectors import VECTORS, Vectors
 
 TRAINER_VERSION = 1  # raise it when results change, so that cached runs are trained again
+LESS_MEMORY = msg("Raise the minimum count, or use fewer dimensions or a smaller window.")
 
 
 def checked(name: str, value: Any) -> Any:
@@ -118,5 +119,4 @@ class Plan(Run[Any]):
 
     def require_room(self) -> None:
         dim = self.used_settings.get("dim", 0)  # without that setting the vectors are sparse
-        advice = msg("Raise the minimum count, or use fewer dimensions or a smaller window.")
-        limits.require_room(len(self.words), dim, self.definition.memory(self), advice)
+        limits.require_room(len(self.words), dim, self.definition.memory(self), LESS_MEMORY)

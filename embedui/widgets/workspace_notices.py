@@ -1,12 +1,12 @@
 """What befell a workspace while its owner was not looking."""
 
+from embedcore.cost import duration
 from embedcore.limits import limits
 from embedcore.messages import msg
 from embedcore.workspace.finding import POOL
 from embedcore.workspace.in_memory import Loss
 from embedui.frame import news, url
 from embedui.work import under_way
-from embedui.work.runs import duration
 from embedui.work.shelf import shelf
 
 

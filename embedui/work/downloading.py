@@ -5,8 +5,9 @@ from functools import partial
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
+from embedcore.cost import Cost
 from embedcore.errors import InputError
-from embedcore.limits import format_bytes
+from embedcore.limits import MB, format_bytes
 from embedcore.messages import msg
 from embedcore.text import downloads
 from embedui.frame.language import tr
@@ -14,6 +15,8 @@ from embedui.frame.literal import plain
 from embedui.frame.sections import NotReady
 from embedui.work.jobs import QUEUE, Job
 from embedui.work.waiting import Request, need
+
+COST = Cost(30, 10 * MB)  # it is streamed to disk, at whatever speed the network has
 
 
 def _fetch(name: str, job: Job) -> None:
@@ -31,7 +34,7 @@ def require_download(name: str, label: str | None = None, failures: DeltaGenerat
     if downloads.is_present(name):
         asked.discard(name)
         return
-    request = Request(msg("Downloading {name}", name=name), ("download", name), partial(_fetch, name), "long")
+    request = Request(msg("Downloading {name}", name=name), ("download", name), partial(_fetch, name), COST)
 
     def ask() -> None:
         QUEUE.forget(request.key)

@@ -2,6 +2,8 @@
 
 A job is named by the content of its request, so visitors who ask for the same thing share one job. It runs
 for as long as somebody watches it. Each lane has a thread, so that a long run never holds up a short one.
+
+Every job states its `Cost`: seconds, and peak bytes. The lane follows from that, and so does a refusal.
 """
 
 import dataclasses
@@ -18,6 +20,7 @@ from typing import Any, Literal
 
 from scipy import sparse
 
+from embedcore.cost import SLIGHT, Cost
 from embedcore.errors import Cancelled, InputError, Unsuited
 from embedcore.limits import limits, within_memory
 from embedcore.messages import msg
@@ -25,6 +28,8 @@ from embedcore.vectors.table import matrix_bytes
 from embedui.work import memory
 
 Lane = Literal["short", "long", "map"]
+Costing = Cost | Callable[[], Cost]  # a function is called once, when the job is made, and not at each rerun
+LONG_SECONDS = 3
 MAX_WAITING = 200
 MAX_WAITING_EACH = 12
 MAX_RESULTS = 2000
@@ -44,7 +49,7 @@ class Watch:
 class Job:
     key: str
     work: Callable[["Job"], Any] | None
-    lane: Lane
+    cost: Cost
     watchers: dict[str, Watch] = field(default_factory=dict)
     finished: threading.Event = field(default_factory=threading.Event)
     running: bool = False
@@ -56,6 +61,10 @@ class Job:
     refusal: type[InputError] = InputError  # the kind of error
     ended: float = 0.0
     size: int = 0
+
+    @property
+    def lane(self) -> Lane:
+        return "map" if self.cost.in_worker else "long" if self.cost.seconds > LONG_SECONDS else "short"
 
     def is_wanted(self) -> bool:
         now = time.monotonic()
@@ -87,6 +96,18 @@ def size_of(value: Any) -> int:
     return sys.getsizeof(value)
 
 
+def cost_of_reading(*inputs: object) -> Cost:
+    """Of work that passes over its inputs a few times, and holds at most three copies of them."""
+    size = sum(map(size_of, inputs))
+    return SLIGHT.plus(size / 100e6, 3 * size)
+
+
+def _worked_out(cost: Costing) -> Cost:
+    if isinstance(cost, str):
+        return Cost(10 if cost == "long" else 1, SLIGHT.peak_bytes, in_worker=cost == "map")
+    return cost if isinstance(cost, Cost) else cost()
+
+
 class JobQueue:
     def __init__(self) -> None:
         self._changed = threading.Condition()
@@ -101,7 +122,7 @@ class JobQueue:
         key: str,
         work: Callable[[Job], Any],
         visitor: str,
-        lane: Lane = "short",
+        cost: Costing = SLIGHT,
         connected: Callable[[], bool] | None = None,
         on_end: Callable[[Job], None] | None = None,
     ) -> Job:
@@ -114,8 +135,15 @@ class JobQueue:
                 return done
             if key not in self._active:
                 self._require_room(visitor)
-                self._active[key] = Job(key, work, lane)
+                job = Job(key, work, _worked_out(cost))
+                try:
+                    job.cost.require_allowed()
+                except InputError as error:
+                    job.error = error.message
+                    return self._end(job)
+                self._active[key] = job
             job = self._active[key]
+            lane = job.lane
             earlier = job.watchers.get(visitor)
             connected = connected or (earlier and earlier.connected) or None
             job.watchers[visitor] = Watch(time.monotonic() + GRACE_SECONDS, connected, on_end)
@@ -203,6 +231,7 @@ class JobQueue:
     def _run(self, job: Job) -> None:
         assert job.work
         try:
+            job.cost.require_memory()
             with within_memory():
                 job.result = job.work(job)
             job.size = size_of(job.result)
@@ -224,12 +253,17 @@ class JobQueue:
                     watch.on_end(job)
             except Exception:  # the lane must go on
                 log.exception("Keeping the result of the job %s failed", job.key)
+        self._end(job)
+
+    def _end(self, job: Job) -> Job:
         with self._changed:
             job.work, job.live, job.ended, job.watchers = None, None, time.monotonic(), {}
-            self._done[job.key] = self._active.pop(job.key)
+            self._active.pop(job.key, None)
+            self._done[job.key] = job
             self._done.move_to_end(job.key)
             self._evict()
             job.finished.set()
+        return job
 
     def _evict(self) -> None:
         total = sum(job.size for job in self._done.values())

@@ -11,9 +11,9 @@ from typing import Any
 from streamlit.logger import get_logger
 
 from embedcore import storage
+from embedcore.cost import Cost, duration
 from embedcore.errors import InputError, unknown_choice
-from embedcore.limits import limits
-from embedcore.messages import msg, sentences
+from embedcore.messages import msg
 from embedcore.methods import estimate
 from embedcore.methods.plan import Plan
 from embedcore.methods.registry import METHODS
@@ -34,7 +34,6 @@ from embedui.work.jobs import Job
 from embedui.work.waiting import Request, compute, need
 
 DEFAULT = "glosses:skipgram"
-LONG_SECONDS = 3
 PEEK_SECONDS = 0.5
 
 
@@ -172,32 +171,7 @@ def require_within_limits(*plans: Plan) -> None:
         raise InputError(
             "The limit on threads is this machine's number of cores, {cores}.", cores=cpu_count()
         )
-    limit, seconds = limits().run_seconds, sum(map(estimate.estimate_seconds, plans))
-    if limit and seconds > limit:
-        raise InputError(about_too_long(seconds, limit, any(plan.is_predictive for plan in plans)))
-
-
-def about_too_long(seconds: float, limit: float, has_epochs: bool) -> str:
-    time, most = duration(seconds), duration(limit)
-    if time == most:
-        cause = msg("This run would take a little longer than the limit on this server, {limit}.", limit=most)
-    else:
-        cause = msg(
-            "This run would take about {time}, and the limit on this server is {limit}.",
-            time=time,
-            limit=most,
-        )
-    if has_epochs:
-        return sentences(cause, msg("Use fewer epochs, fewer dimensions or less text."))
-    return sentences(cause, msg("Use smaller settings or less text."))
-
-
-def duration(seconds: float) -> str:
-    if seconds < 90:
-        return msg("{seconds:.0f} s", seconds=max(seconds, 1))
-    if seconds < 5400:
-        return msg("{minutes:.0f} min", minutes=seconds / 60)
-    return msg("{hours:,.1f} hours", hours=seconds / 3600)
+    estimate.cost_of(*plans).require_allowed()
 
 
 @dataclass
@@ -212,7 +186,6 @@ class Live:
 
 def run_request(plan: Plan) -> Request[Vectors]:
     """Slow, repeatable runs on public text are also kept on disk. Visitors' own never are."""
-    slow = estimate.estimate_seconds(plan) > LONG_SECONDS
     inputs = [plan.corpus, *([plan.start.earlier] if plan.start else [])]
     is_public = keeping.are_public(inputs)
     on_disk = is_public and plan.threads <= 2 and "dim" in plan.used_settings
@@ -236,15 +209,17 @@ def run_request(plan: Plan) -> Request[Vectors]:
     def work(job: Job) -> Vectors:
         return keeping.derived(build(job), inputs)
 
+    def cost() -> Cost:
+        building = estimate.cost_of(plan)
+        return replace(building, seconds=1) if on_disk and storage.is_remembered(name) else building
+
     names = {"method": plan.definition.label, "corpus": plan.corpus.name}
     label = (
         msg("Training {method} on {corpus}", **names)
         if plan.is_predictive
         else msg("Building {method} on {corpus}", **names)
     )
-    quick = not (slow and plan.is_predictive) or (on_disk and storage.is_remembered(name))
-    own = partial(_as_own, plan.corpus)
-    return Request(label, ("run", plan.key), work, "short" if quick else "long", own)
+    return Request(label, ("run", plan.key), work, cost, partial(_as_own, plan.corpus))
 
 
 def _as_own(corpus: Corpus, shared: Vectors) -> Vectors:

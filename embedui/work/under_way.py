@@ -73,7 +73,7 @@ def start(
             request.key,
             request.work,
             _watcher(workspace),
-            request.lane,
+            request.cost,
             connected=lambda: any(
                 _is_wanted(workspace, *pair, request.key) for pair in _of(workspace).items()
             ),

@@ -10,13 +10,14 @@ import streamlit as st
 from streamlit import runtime
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
+from embedcore.cost import SLIGHT
 from embedcore.errors import InputError
 from embedcore.messages import msg
 from embedcore.vectors.vectors import Vectors
 from embedui.frame.language import tr
 from embedui.frame.literal import plain
 from embedui.frame.sections import NotReady
-from embedui.work.jobs import QUEUE, Job, Lane
+from embedui.work.jobs import QUEUE, Costing, Job, cost_of_reading
 
 T = TypeVar("T")
 PATIENCE_SECONDS = 0.5  # work this quick is simply waited for, so no progress bar flashes by
@@ -28,7 +29,7 @@ class Request(Generic[T]):
     label: str  # a message that says what is being done, such as "Training skip-gram"
     content: tuple[object, ...]  # all that the result depends on; name arrays by their digest
     work: Callable[[Job], T]  # runs on another thread, so it must not call Streamlit
-    lane: Lane = "short"
+    cost: Costing = SLIGHT  # Cost(seconds, peak_bytes), from its inputs' sizes; it picks the lane, or refuses
     personal: Callable[[T], T] = lambda shared: shared  # adds what is this visitor's own to the result
     on_cancel: Callable[[], None] = lambda: None
 
@@ -74,7 +75,7 @@ def submit(request: Request[T], lasting: bool = False) -> Job:
     """Start the work, or join it. A `lasting` job goes on when the visitor changes page."""
     _visit().asked.append(request.key)
     connected = partial(is_connected, visitor()) if lasting else None
-    return QUEUE.submit(request.key, request.work, visitor(), request.lane, connected)
+    return QUEUE.submit(request.key, request.work, visitor(), request.cost, connected)
 
 
 def cancel(request: Request[T]) -> None:
@@ -101,7 +102,7 @@ def need(request: Request[T], lasting: bool = False, live: Callable[[Any], None]
         st.button(tr("Start again"), key=f"resume-{widget}", on_click=resume, args=(request,))
         raise NotReady
     job = submit(request, lasting)
-    if request.lane == "short" and not job.ended and QUEUE.place(job) <= 1:
+    if job.lane == "short" and not job.ended and QUEUE.place(job) <= 1:
         job.finished.wait(PATIENCE_SECONDS)
     if not job.ended:
         _progress(request, widget, live)
@@ -116,7 +117,7 @@ def _progress(request: Request[T], widget: str, live: Callable[[Any], None] | No
     if is_cancelled(request):
         st.rerun()
     try:
-        job = QUEUE.submit(request.key, request.work, visitor(), request.lane)
+        job = QUEUE.submit(request.key, request.work, visitor(), request.cost)
     except InputError:
         st.rerun()
     if job.ended:
@@ -130,9 +131,13 @@ def _progress(request: Request[T], widget: str, live: Callable[[Any], None] | No
         live(state)
 
 
-def compute(label: str, function: Callable[..., T], *arguments: Any, lane: Lane = "short") -> T:
-    """`function(*arguments)` as a job. Arguments are named by their `digest`, or else their repr."""
-    return need(Request(label, content_of(function, arguments), lambda job: function(*arguments), lane))
+def compute(label: str, function: Callable[..., T], *arguments: Any, cost: Costing | None = None) -> T:
+    """`function(*arguments)` as a job. Arguments are named by their `digest`, or else their repr.
+
+    Give a `cost` unless the work is a few passes over its arguments: what is quadratic or repeated needs one.
+    """
+    cost = cost or partial(cost_of_reading, *arguments)
+    return need(Request(label, content_of(function, arguments), lambda job: function(*arguments), cost))
 
 
 def content_of(function: Callable[..., Any], arguments: tuple[Any, ...]) -> tuple[object, ...]:

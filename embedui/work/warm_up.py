@@ -22,7 +22,7 @@ def start() -> None:
 
 
 def _finish(request: Request) -> Any:
-    job = QUEUE.submit(request.key, request.work, "server", request.lane, connected=lambda: True)
+    job = QUEUE.submit(request.key, request.work, "server", request.cost, connected=lambda: True)
     job.finished.wait()
     return job.result
 

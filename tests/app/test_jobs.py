@@ -5,6 +5,7 @@ import pytest
 
 import embedcore as ec
 from embedcore import storage
+from embedcore.cost import Cost
 from embedcore.errors import InputError
 from embedcore.limits import MB, PROFILES
 from embedcore.maps.layout import Layout
@@ -99,7 +100,7 @@ def test_turns_are_fair_and_places_are_shown(busy):
         for key in ("ann1", "ann2", "bo1", "bo2", "cy1")
     }
     assert [queue.place(job) for job in waiting.values()] == [3, 5, 1, 4, 2]
-    assert finish(queue.submit("other lane", lambda job: 7, "ann", "long")) == 7
+    assert finish(queue.submit("other lane", lambda job: 7, "ann", Cost(10, MB))) == 7
     work.released.set()
     for job in waiting.values():
         finish(job)

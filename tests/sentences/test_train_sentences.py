@@ -7,8 +7,9 @@ import numpy as np
 import pytest
 
 import embedcore as ec
+from embedcore.cost import SLIGHT, Cost
 from embedcore.limits import MB
-from embedcore.methods.estimate import estimate_seconds
+from embedcore.methods.estimate import cost_of, estimate_seconds
 from embedcore.methods.plan import Plan
 from embedcore.methods.registry import METHODS
 from embedcore.workspace.base import about_no_room
@@ -16,7 +17,7 @@ from embedui.views.files.sentences import about_settings, about_vectors
 from embedui.views.train.sentences import about_estimate, about_reuse, about_snapshot, nearest_words
 from embedui.widgets.corpus_sentences import about_minimum, about_size
 from embedui.work.jobs import Job, Watch
-from embedui.work.runs import about_too_long, run_request
+from embedui.work.runs import run_request
 
 ONE_WORD = ec.Corpus.from_sentences([["owl"]])
 
@@ -62,15 +63,11 @@ def test_the_estimate_and_the_advice_fit_the_method(corpora, method):
         assert numbers_in(said)[-2:] == [len(corpus.tokens), (np.bincount(corpus.tokens) >= 2).sum()]
         assert ("under a second" in said) == (seconds < 1) and "CPU" not in said
     has_epochs = "epochs" in plan.used_settings
-    assert (
-        ("seed" in about_reuse(plan))
-        == ("epochs" in about_too_long(999, 180, plan.is_predictive))
-        == has_epochs
-    )
+    assert ("seed" in about_reuse(plan)) == ("epochs" in cost_of(plan).about_too_long(180)) == has_epochs
 
 
 def test_the_progress_bar_agrees_with_the_figures_under_it(animals):
-    job = Job("run", None, "short", {"ann": Watch(np.inf, None)})
+    job = Job("run", None, SLIGHT, {"ann": Watch(np.inf, None)})
     run_request(Plan.of(animals, "skipgram", {"device": "cpu"})).work(job)
     assert job.fraction == 1 and job.note.values["speed"] == job.live.progress.tokens_per_second
 
@@ -80,8 +77,8 @@ def test_the_estimate_does_not_speak_for_a_gpu(animals):
 
 
 def test_a_refusal_never_sets_a_number_against_itself():
-    assert "a little longer than the limit on this server, 3 min" in about_too_long(190, 180, True)
-    assert numbers_in(about_too_long(240, 180, True)) == [4, 3]
+    assert "a little longer than the limit on this server, 3 min" in Cost(190, 0).about_too_long(180)
+    assert numbers_in(Cost(240, 0).about_too_long(180)) == [4, 3]
     assert "100 kB past the limit of 40 MB" in about_no_room(MB, 40 * MB + 100_000, 40 * MB)
     assert "Remove" not in about_no_room(41 * MB, 41 * MB, 40 * MB)
 

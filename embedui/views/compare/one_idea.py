@@ -8,7 +8,7 @@ from embedcore.errors import Unsuited
 from embedcore.experiments import count_or_predict
 from embedcore.experiments.count_or_predict import Contest
 from embedcore.messages import msg
-from embedcore.methods.estimate import estimate_seconds
+from embedcore.methods.estimate import cost_of, estimate_seconds
 from embedcore.methods.registry import METHODS
 from embedcore.text.corpus import Corpus
 from embedui.figures import charts
@@ -80,7 +80,7 @@ def _contest(corpus: Corpus) -> None:
         return count_or_predict.judge(count_or_predict.search(plans, report))
 
     content = ("search", [plan.key for plan in plans])
-    _results(need(Request(msg("Searching"), content, search, "long"), lasting=True))
+    _results(need(Request(msg("Searching"), content, search, cost_of(*plans)), lasting=True))
 
 
 def _results(contest: Contest) -> None:

@@ -1,9 +1,9 @@
 """What the shelf says of a workspace and its items."""
 
+from embedcore.cost import duration
 from embedcore.limits import format_bytes, limits
 from embedcore.messages import msg, msg_n
 from embedcore.workspace.item import DAMAGED, Item
-from embedui.work.runs import duration
 from embedui.work.under_way import GOING, State
 
 

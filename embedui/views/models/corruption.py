@@ -7,7 +7,7 @@ import streamlit as st
 from embedcore.errors import InputError
 from embedcore.evaluation import intrinsic
 from embedcore.messages import msg, sentences
-from embedcore.methods.estimate import estimate_seconds
+from embedcore.methods.estimate import cost_of
 from embedcore.methods.plan import Plan
 from embedcore.text.catalogue import CATALOGUE
 from embedcore.training.loop import Progress
@@ -62,7 +62,7 @@ def _need_scorer(plan: Plan, corrupted: bool) -> "Scorer":
             label,
             ("scorer", plan.key, corrupted),
             work,
-            "long" if estimate_seconds(plan) > runs.LONG_SECONDS else "short",
+            cost_of(plan),
         )
     )
 

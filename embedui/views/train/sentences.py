@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 
+from embedcore.cost import duration
 from embedcore.evaluation.movement import Movement
 from embedcore.messages import msg, msg_n, sentences
 from embedcore.methods.plan import Plan
 from embedcore.vectors.vectors import Vectors
-from embedui.work.runs import duration
 
 NEAREST = 6
 
