@@ -20,7 +20,7 @@ with shell.page("home"):
     demo, path = st.columns([1, 1], gap="large")
     with path:
         st.subheader(tr("The path through the lessons"), anchor=False)
-        guide.start_button("home", type="primary")
+        guide.offer_lectures()
         for name, about in list(PAGES.items())[1:]:
             link(name, tr("**{page}** · {question}", page=about.title, question=about.question))
     with demo, section():

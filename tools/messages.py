@@ -16,7 +16,7 @@ KEYWORDS: dict[str, Any] = {
     **dict.fromkeys(("msg", "tr", "InputError", "Unsuited", "NotText"), (1,)),
     **dict.fromkeys(("msg_n", "tr_n"), (1, 2)),
 }
-STOPS = ROOT / "embedui" / "walkthrough" / "stops.toml"
+LECTURES = sorted((ROOT / "embedui" / "walkthrough").glob("*.toml"))
 
 
 def sources() -> list[Path]:
@@ -41,7 +41,7 @@ def _stops(file: IO[bytes], *_: Any, **__: Any) -> Iterator[tuple[int, str, str,
 
 def extract() -> Catalog:
     catalog = Catalog(project="Word Vector Lab", domain="embedcore", charset="utf-8")
-    readers: dict[Path, Any] = dict.fromkeys(sources(), _python) | {STOPS: _stops}
+    readers: dict[Path, Any] = dict.fromkeys(sources(), _python) | dict.fromkeys(LECTURES, _stops)
     for path, reader in readers.items():
         for _, message, *_ in extract_from_file(reader, path, KEYWORDS):
             catalog.add(message, locations=[(path.relative_to(ROOT).as_posix(), 0)])

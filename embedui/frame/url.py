@@ -25,7 +25,7 @@ Number = TypeVar("Number", int, float)
 ECHO_SECONDS = 3  # a quick second click can still carry the URL from before the first
 MAX_TEXT = 50_000
 MAX_IN_LINK = 6000  # longer text stays in the tab, as servers refuse a very long address
-CARRIED = ("stop", "present", "notes")  # these go with the visitor from page to page
+CARRIED = ("lecture", "stop", "present", "notes")  # these go with the visitor from page to page
 
 
 @dataclass
@@ -95,6 +95,8 @@ def arrive(page: str) -> Literal["bare", "link"] | None:
         state.chosen[page] = dict(state.bare[page])
     elif page != state.page:
         carried, kept = _carried(), state.chosen.get(page, {})
+        if "stop" in incoming:  # an address that names a stop and no lecture means the first
+            carried.pop("lecture", None)
         state.chosen[page] = carried | (incoming or {k: v for k, v in kept.items() if k not in CARRIED})
     elif arrived:
         state.chosen[page] = dict(incoming)

@@ -7,24 +7,52 @@ from typing import Any
 import streamlit as st
 
 from embedcore.errors import InputError, unknown_choice
-from embedcore.messages import msg
+from embedcore.messages import msg, msg_n, sentences
 from embedui.frame import url
 from embedui.frame.language import shown, tr
 from embedui.frame.navigation import script
 from embedui.frame.sections import section
 from embedui.walkthrough.answers import KINDS
-from embedui.walkthrough.stops import Stop, load_stops
+from embedui.walkthrough.stops import LECTURES, Stop, load_stops
 from embedui.work import waiting
 
 PRESENTER_STYLE = Path(__file__).with_name("presenter.css")
 FOLDED_STYLE = Path(__file__).with_name("folded.css")
 
 
-def go_to(number: int) -> None:
+def go_to(number: int, lecture: int = 1) -> None:
     """Open a stop's page in its prepared state."""
-    stop = load_stops()[number - 1]
+    stop = load_stops(lecture)[number - 1]
+    place = {"lecture": None if lecture == 1 else lecture, "stop": number}
     waiting.stop_timers()
-    st.switch_page(script(stop.page), query_params=url.prepare(stop.page, stop.state | {"stop": number}))
+    st.switch_page(script(stop.page), query_params=url.prepare(stop.page, stop.state | place))
+
+
+def about_lecture(lecture: int) -> str:
+    """Its length, and its topics unless it is an instructor's own."""
+    about, stops = LECTURES[lecture], load_stops(lecture)
+    length = msg_n(
+        "{count} stop in {minutes:g} minutes.",
+        "{count} stops in {minutes:g} minutes.",
+        len(stops),
+        minutes=sum(stop.minutes for stop in stops),
+    )
+    return sentences(about.topics if about.path == about.built_in else None, length)
+
+
+def offer_lectures() -> None:
+    """For the home page: a button that starts each lecture, and what it covers."""
+    for lecture, about in LECTURES.items():
+        with st.container(horizontal=True, vertical_alignment="center"), section():
+            if st.button(
+                shown(about.title),
+                key="start-home" if lecture == 1 else f"start-home-{lecture}",
+                icon=":material/tour:",
+                type="primary" if lecture == 1 else "secondary",
+                width=170,
+            ):
+                go_to(1, lecture)
+            st.caption(shown(about_lecture(lecture)))
 
 
 def start_button(key: str, **style: Any) -> None:
@@ -84,12 +112,19 @@ def _answer(stop: Stop) -> str:
     return KINDS[kind](**arguments)
 
 
+def _offer_next(lecture: int) -> None:
+    """With no key, so that one press too many on a clicker does not begin it."""
+    if st.button(shown(LECTURES[lecture].title), key="stop-lecture", icon=":material/tour:"):
+        go_to(1, lecture)
+
+
 def bar() -> None:
     if not url.get("stop"):
         return
-    stops = load_stops()
+    lecture = url.get_choice("lecture", LECTURES, 1)
+    stops = load_stops(lecture)
     if not (number := url.get_number("stop", 0, 1, len(stops))):
-        url.put(stop=None)
+        url.put(lecture=None, stop=None)
         return
     stop, revealed = stops[number - 1], url.get("revealed") == str(number)
     with st.container(border=True, key="walkthrough"):
@@ -118,6 +153,8 @@ def bar() -> None:
                 type="primary",
                 disabled=number == len(stops),
             )
+            if number == len(stops) and lecture + 1 in LECTURES:
+                _offer_next(lecture + 1)
             again = st.button(
                 ":material/replay:",
                 key="stop-reset",
@@ -129,10 +166,10 @@ def bar() -> None:
                 key="stop-leave",
                 type="tertiary",
                 help=tr("Leave the walkthrough"),
-                on_click=lambda: url.put(stop=None, revealed=None),
+                on_click=lambda: url.put(lecture=None, stop=None, revealed=None),
             )
         if back or onward or again:
-            go_to(number + onward - back)
+            go_to(number + onward - back, lecture)
         st.markdown(tr("{notice} :primary[**Ask:**] {question}", notice=stop.notice, question=stop.question))
         if revealed:
             with section():

@@ -1,4 +1,4 @@
-"""The walkthrough's stops, read from its file."""
+"""The walkthrough's lectures, and the stops of each, read from its file."""
 
 import os
 import tomllib
@@ -10,7 +10,33 @@ from embedcore.errors import InputError
 from embedcore.messages import msg
 from embedui.frame.navigation import PAGES
 
-BUILT_IN = Path(__file__).with_name("stops.toml")
+
+@dataclass(frozen=True)
+class Lecture:
+    title: str
+    topics: str
+    built_in: Path
+    variable: str  # names an instructor's file to use instead
+
+    @property
+    def path(self) -> Path:
+        return Path(os.environ.get(self.variable) or self.built_in)
+
+
+LECTURES = {
+    1: Lecture(
+        msg("First lecture"),
+        msg("From dictionaries and counts to skip-gram, and what its vectors can do."),
+        Path(__file__).with_name("stops.toml"),
+        "EMBEDCORE_WALKTHROUGH",
+    ),
+    2: Lecture(
+        msg("Second lecture"),
+        msg("GloVe, hierarchical softmax, subwords, and how two corpora differ."),
+        Path(__file__).with_name("second_lecture.toml"),
+        "EMBEDCORE_WALKTHROUGH_2",
+    ),
+}
 
 
 @dataclass(frozen=True)
@@ -24,9 +50,9 @@ class Stop:
     state: dict[str, Any] = field(default_factory=dict)  # the page's URL parameters
 
 
-def load_stops() -> list[Stop]:
+def load_stops(lecture: int = 1) -> list[Stop]:
     """Read at every run, so that an instructor's edit shows on the next click."""
-    path = Path(os.environ.get("EMBEDCORE_WALKTHROUGH") or BUILT_IN)
+    path = LECTURES[lecture].path
     try:
         entries = tomllib.loads(path.read_text("utf-8-sig")).get("stop")
     except (OSError, ValueError) as error:
@@ -37,7 +63,7 @@ def load_stops() -> list[Stop]:
     if not isinstance(entries, list) or not entries:
         raise InputError("The walkthrough {file} has no [[stop]] tables.", file=path.name)
     stops = [_stop(entry, number=number, file=path.name) for number, entry in enumerate(entries, 1)]
-    return list(map(_translatable, stops)) if path == BUILT_IN else stops
+    return list(map(_translatable, stops)) if path == LECTURES[lecture].built_in else stops
 
 
 def _translatable(stop: Stop) -> Stop:

@@ -4,6 +4,7 @@ from urllib.parse import parse_qsl
 
 import pytest
 
+from embedui.walkthrough.guide import about_lecture
 from embedui.walkthrough.stops import load_stops
 from tests.pages.conftest import unescaped
 
@@ -39,6 +40,10 @@ SHOWN = {
     18: ("", "pairs=positive negative, positive favorable"),
     19: ("", "view=words&word=friendly"),
     20: ("With 200 examples", ""),
+}
+# The same for the second lecture, by title.
+SHOWN_SECOND = {
+    "What the full softmax costs": ("words", ""),
 }
 NUMBER = r"(?<![\w.])-?\d[\d,]*(?:\.\d+)?%?"
 WORD_AND_COSINE = r"(\S+) \((-?\d\.\d\d)\)"
@@ -76,8 +81,8 @@ def agree(first, second):
     return abs(values[0] - values[1]) <= slack
 
 
-def check_against_its_page(answer, number, viewer):
-    stop, (mark, *changes) = STOPS[number - 1], SHOWN[number]
+def check_against_its_page(answer, stop, shown, viewer):
+    mark, *changes = shown
     own, others = [], []
     for change in changes:
         page, _, query = change.rpartition("?")
@@ -87,14 +92,14 @@ def check_against_its_page(answer, number, viewer):
 
     pairs = re.findall(WORD_AND_COSINE, answer)
     words = {word for word, _ in pairs} | set(re.findall(r"“(.*?)”", answer))
-    assert words <= set(re.findall(r"[\w']+", " ".join(own or others))), number
+    assert words <= set(re.findall(r"[\w']+", " ".join(own or others))), stop.title
     for word, cosine in pairs:  # the search's table has two columns of zeros first
         beside = re.findall(rf"\b{word}\s+(?:0\.000\s+)*({NUMBER})", "\n".join(own + others))
-        assert any(agree(cosine, shown) for shown in beside), (number, word, cosine, beside)
+        assert any(agree(cosine, shown) for shown in beside), (stop.title, word, cosine, beside)
     values = re.findall(NUMBER, re.sub(f"{LABEL_OR_TALLY}|{WORD_AND_COSINE}", "", answer))
     marked = re.findall(NUMBER, " ".join(line for line in own if re.search(mark, line)))
     for value in values:
-        assert any(agree(value, shown) for shown in marked), (number, value, marked)
+        assert any(agree(value, shown) for shown in marked), (stop.title, value, marked)
     assert pairs or values
 
 
@@ -107,9 +112,39 @@ def test_every_stop_opens_in_its_state_and_its_answer_is_what_the_page_shows(vis
         assert stop.question in visitor.text and not visitor.app.success
         answer = as_read(visitor.click("stop-answer").app.success[0].value)
         assert visitor.errors == ""
-        check_against_its_page(answer, number, stranger)
+        check_against_its_page(answer, stop, SHOWN[number], stranger)
         if number < len(STOPS):
             visitor.app.button(key="stop-next").click().run()
+
+
+@pytest.mark.parametrize(
+    ("number", "stop"), list(enumerate(load_stops(2), 1)), ids=[stop.answer["kind"] for stop in load_stops(2)]
+)
+def test_a_stop_of_the_second_lecture_answers_what_its_page_shows(visitor, stranger, number, stop):
+    visitor.open("files", lecture=2, stop=number).app.button(key="stop-reset").click().run()
+    state = stop.state | {"lecture": 2, "stop": number}
+    assert visitor.query == {name: str(value) for name, value in state.items()}
+    assert stop.question in visitor.open(stop.page, **visitor.query).text
+    answer = as_read(visitor.click("stop-answer").app.success[0].value)
+    assert visitor.errors == ""
+    check_against_its_page(answer, stop, SHOWN_SECOND[stop.title], stranger)
+
+
+def test_the_second_lecture_follows_the_first_and_leaves_nothing_behind(visitor):
+    visitor.open("files", stop=len(STOPS), present=1).app.button(key="stop-lecture").click().run()
+    assert visitor.open("one_hot").query == {"lecture": "2", "stop": "1", "present": "1"}
+    assert load_stops(2)[0].question in visitor.text
+    assert visitor.click("stop-leave").query == {"present": "1"}
+    assert "lecture" not in visitor.open("files", lecture=2, stop=1).click("start-side").query
+    assert STOPS[2].question in visitor.open("files", lecture=2, stop=1).open("one_hot", stop=3).text
+    assert STOPS[0].question in visitor.open("files", lecture=9, stop=1).text
+
+
+def test_each_lecture_can_be_an_instructors_own(tmp_path, monkeypatch):
+    (tmp_path / "mine.toml").write_text(OWN)
+    assert about_lecture(1).endswith("20 stops in 75 minutes.")
+    monkeypatch.setenv("EMBEDCORE_WALKTHROUGH_2", str(tmp_path / "mine.toml"))
+    assert about_lecture(2) == "1 stop in 2 minutes." and load_stops() == STOPS
 
 
 def test_a_stop_replaces_what_was_chosen_before(visitor):
