@@ -3,13 +3,17 @@
 import contextlib
 import os
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from contextvars import ContextVar
 from dataclasses import dataclass
 
 from embedcore.errors import InputError, unknown_choice
+from embedcore.machine import free_memory
 from embedcore.messages import msg, msg_n, sentences
 
 MB = 10**6
+# A reader learns what it needs only as it goes. The app's queue listens here, to count that with the rest.
+CLAIM: ContextVar[Callable[[float], None]] = ContextVar("claim", default=lambda needed: None)
 
 
 @dataclass(frozen=True)
@@ -19,7 +23,8 @@ class Limits:
     archive_files: int
     vector_cells: int  # words × dimensions, in a file or a run
     run_bytes: int | None  # None: whatever memory is free
-    run_seconds: int | None  # by the estimate, in the app
+    running_bytes: int | None  # all the jobs that run at once
+    run_seconds: int | None  # in the app: a longer estimate is refused, and a longer job stopped
     map_words: int
     visitor_bytes: int  # one workspace
     workspace_items: int
@@ -36,6 +41,7 @@ PROFILES = {
         archive_files=1_000_000,
         vector_cells=1_000_000_000,
         run_bytes=None,
+        running_bytes=None,
         run_seconds=None,
         map_words=20_000,
         visitor_bytes=4000 * MB,
@@ -51,6 +57,7 @@ PROFILES = {
         archive_files=50_000,
         vector_cells=25_000_000,
         run_bytes=400 * MB,
+        running_bytes=500 * MB,
         run_seconds=180,
         map_words=5_000,
         visitor_bytes=60 * MB,
@@ -99,10 +106,9 @@ def require_within_cap(needed: float, work: str, advice: str) -> None:
 
 def require_memory(needed: float, work: str, advice: str) -> None:
     """Refuse work that would need more memory than is free, or than the profile allows."""
-    import psutil  # here, so that the training loop itself runs without it
-
     require_within_cap(needed, work, advice)
-    if needed > (free := psutil.virtual_memory().available):
+    CLAIM.get()(needed)
+    if needed > (free := free_memory()):
         raise InputError(
             "{work} would need about {needed}, and free memory is {free}. {advice}",
             work=work,

@@ -1,12 +1,34 @@
 """Truncated SVD: from long sparse rows to short dense ones."""
 
+import contextlib
 import threading
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
 from scipy import sparse
 
-_one_at_a_time = threading.Lock()  # the limit on threads belongs to the whole process
+_lock = threading.Lock()
+_users: set[int] = set()  # the threads that are factorising
+_blas_limit = contextlib.ExitStack()
+
+
+@contextlib.contextmanager
+def _on_one_blas_thread() -> Iterator[None]:
+    """The limit belongs to the whole process, so the last to leave lifts it. Nobody waits for another."""
+    from threadpoolctl import threadpool_limits
+
+    try:
+        with _lock:
+            if not _users:
+                _blas_limit.enter_context(threadpool_limits(1, "blas"))
+            _users.add(threading.get_ident())
+        yield
+    finally:
+        with _lock:
+            _users.discard(threading.get_ident())
+            if not _users:
+                _blas_limit.close()
 
 
 @dataclass(frozen=True)
@@ -25,13 +47,12 @@ class Factors:
 
 def factorise(matrix: sparse.csr_array, rank: int, seed: int = 0) -> Factors:
     from sklearn.utils.extmath import randomized_svd  # scikit-learn takes a second to import
-    from threadpoolctl import threadpool_limits
 
     smaller = min(matrix.shape)
     # With as many probes as the matrix is wide, the result is exact; small matrices can afford that.
     spare = smaller if smaller <= 300 else 10
     # Rounding follows the number of BLAS threads, and a seed must repeat on any number of cores.
-    with _one_at_a_time, threadpool_limits(1, "blas"):
+    with _on_one_blas_thread():
         left, values, _ = randomized_svd(
             matrix, min(rank, smaller), n_oversamples=spare, n_iter=4, random_state=seed
         )

@@ -1,15 +1,10 @@
 """Where training runs."""
 
-import os
 import re
 import sys
 from importlib import metadata
 
 from embedcore.errors import InputError
-
-
-def cpu_count() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 def choose_device(name: str = "auto") -> str:

@@ -13,10 +13,10 @@ from typing import Any
 import numpy as np
 
 from embedcore.errors import InputError, unknown_choice
+from embedcore.machine import cpu_count
 from embedcore.messages import msg
 from embedcore.text.corpus import Corpus
 from embedcore.text.vocabulary import by_size
-from embedcore.training.device import cpu_count
 
 FOR_THREADS = 50_000  # tokens, below which a second thread gains nothing
 

@@ -4,6 +4,7 @@ A job is named by the content of its request, so visitors who ask for the same t
 for as long as somebody watches it. Each lane has a thread, so that a long run never holds up a short one.
 
 Every job states its `Cost`: seconds, and peak bytes. The lane follows from that, and so does a refusal.
+Jobs in different lanes share the memory, so one that does not fit beside the others waits for them.
 """
 
 import dataclasses
@@ -16,20 +17,25 @@ import time
 from collections import OrderedDict
 from collections.abc import Callable, Collection
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Any, Literal
 
 from scipy import sparse
 
-from embedcore.cost import SLIGHT, Cost
+from embedcore.cost import SLIGHT, Cost, duration
 from embedcore.errors import Cancelled, InputError, Unsuited
-from embedcore.limits import limits, within_memory
+from embedcore.limits import CLAIM, limits, within_memory
+from embedcore.machine import free_memory
 from embedcore.messages import msg
 from embedcore.vectors.table import matrix_bytes
 from embedui.work import memory
+from embedui.work.stopping import Errand
 
 Lane = Literal["short", "long", "map"]
 Costing = Cost | Callable[[], Cost]  # a function is called once, when the job is made, and not at each rerun
-LONG_SECONDS = 3
+LONG_SECONDS = 3  # a longer estimate takes the long lane
+ASIDE_SECONDS = 10  # on a shared server, a short job that has taken this long lets the next ones pass
+LEEWAY = 1.2  # times the limit, at which a job is stopped: one admitted just under it should finish
 MAX_WAITING = 200
 MAX_WAITING_EACH = 12
 MAX_RESULTS = 2000
@@ -61,6 +67,10 @@ class Job:
     refusal: type[InputError] = InputError  # the kind of error
     ended: float = 0.0
     size: int = 0
+    is_aside: bool = False
+    # For work that waits on another process: whether that is still starting up, and how to end it.
+    is_excused: Callable[[], bool] = lambda: False
+    on_stop: Callable[[], None] = lambda: None
 
     @property
     def lane(self) -> Lane:
@@ -78,6 +88,10 @@ class Job:
         self.fraction, self.note = fraction, note
         if not self.is_wanted():
             raise Cancelled
+
+
+class _NoRoomYet(BaseException):
+    """A job found that it needs more than is left beside the others. No reader takes it for a bad file."""
 
 
 def size_of(value: Any) -> int:
@@ -116,6 +130,8 @@ class JobQueue:
         self._served: dict[tuple[Lane, str], int] = {}  # when each waiting visitor last had a turn
         self._turns = itertools.count(1)
         self._lanes: set[Lane] = set()
+        self._running: set[Job] = set()  # a job that is being stopped has ended, but still holds memory
+        self._free = 0  # the memory that was free before any of those began
 
     def submit(
         self,
@@ -143,13 +159,11 @@ class JobQueue:
                     return self._end(job)
                 self._active[key] = job
             job = self._active[key]
-            lane = job.lane
             earlier = job.watchers.get(visitor)
             connected = connected or (earlier and earlier.connected) or None
             job.watchers[visitor] = Watch(time.monotonic() + GRACE_SECONDS, connected, on_end)
-            if lane not in self._lanes:
-                self._lanes.add(lane)
-                threading.Thread(target=self._serve, args=(lane,), name=f"jobs-{lane}", daemon=True).start()
+            if job.lane not in self._lanes:
+                self._open(job.lane)
             self._changed.notify_all()
             return job
 
@@ -173,7 +187,7 @@ class JobQueue:
     def place(self, job: Job) -> int:
         """How many jobs run before this one."""
         with self._changed:
-            line = [other for other in self._active.values() if other.lane == job.lane and other.running]
+            line = [other for other in self._running if other.lane == job.lane and not other.is_aside]
             line += self._line(job.lane)
             return line.index(job) if job in line else 0
 
@@ -216,28 +230,92 @@ class JobQueue:
                 for job in [job for job in self._active.values() if not job.running and not job.is_wanted()]:
                     del self._active[job.key]
                     job.finished.set()
-                if line := self._line(lane):
-                    line[0].running = True
-                    self._served |= {(lane, visitor): next(self._turns) for visitor in line[0].watchers}
-                    return line[0]
-                self._served = {key: turn for key, turn in self._served.items() if key[0] != lane}
+                line = self._line(lane)
+                if line and not self._running:
+                    self._free = free_memory()
+                for job in line:
+                    if self._fits(job):
+                        job.running, job.note = True, ""
+                        self._running.add(job)
+                        self._served |= {(lane, visitor): next(self._turns) for visitor in job.watchers}
+                        return job
+                    job.note = msg("waiting for memory that other work holds")
+                if not line:
+                    self._served = {key: turn for key, turn in self._served.items() if key[0] != lane}
                 self._changed.wait()
 
-    def _serve(self, lane: Lane) -> None:
-        while True:
-            self._run(self._take(lane))
-            memory.return_freed()
+    def _fits(self, job: Job) -> bool:
+        """Beside the running jobs. One that could never fit goes ahead, to be refused without a wait."""
+        needed, room = job.cost.peak_bytes, min(self._free, limits().running_bytes or math.inf)
+        held = sum(other.cost.peak_bytes for other in self._running if other is not job)
+        return needed + held <= room or needed > room or needed <= SLIGHT.peak_bytes
 
-    def _run(self, job: Job) -> None:
+    def _claim(self, job: Job, needed: float) -> None:
+        if needed > job.cost.peak_bytes:
+            with self._changed:
+                job.cost = dataclasses.replace(job.cost, peak_bytes=needed)
+                if not self._fits(job):
+                    raise _NoRoomYet
+
+    def _open(self, lane: Lane) -> None:
+        self._lanes.add(lane)
+        threading.Thread(target=self._serve, args=(lane,), name=f"jobs-{lane}", daemon=True).start()
+
+    def _serve(self, lane: Lane) -> None:
+        while self._run(self._take(lane)):
+            pass
+
+    def _run(self, job: Job) -> bool:
+        """Returns whether this thread still serves the lane."""
+        if limit := limits().run_seconds:
+            self._supervise(job, limit)
+        else:
+            self._settle(job, partial(self._work, job))
+        memory.return_freed()
+        with self._changed:
+            stepped_aside, job.is_aside, job.running = job.is_aside, False, False
+            self._running.remove(job)
+            self._changed.notify_all()
+        return not stepped_aside
+
+    def _work(self, job: Job) -> Any:
         assert job.work
+        job.cost.require_memory()
+        listening = CLAIM.set(partial(self._claim, job))
         try:
-            job.cost.require_memory()
             with within_memory():
-                job.result = job.work(job)
+                return job.work(job)
+        finally:
+            CLAIM.reset(listening)
+
+    def _supervise(self, job: Job, limit: float) -> None:
+        errand, first = Errand(partial(self._work, job)), min(ASIDE_SECONDS, limit)
+        if not errand.ends_within(first, lambda: job.is_excused()):
+            self._step_aside(job)
+        if errand.ends_within(LEEWAY * limit - first, lambda: job.is_excused()):
+            return self._settle(job, errand.outcome)
+        job.error = msg(
+            "{work} was stopped, as it passed the limit on this server, {limit}. {advice}",
+            work=job.cost.work,
+            limit=duration(limit),
+            advice=job.cost.less_time,
+        )
+        self._conclude(job)
+        errand.stop(job.on_stop)
+
+    def _step_aside(self, job: Job) -> None:
+        """Its estimate was wrong. Only one at a time does this, so the threads stay few."""
+        with self._changed:
+            if job.lane == "short" and not any(other.is_aside for other in self._running):
+                job.is_aside = True
+                self._open(job.lane)
+
+    def _settle(self, job: Job, outcome: Callable[[], Any]) -> None:
+        try:
+            job.result = outcome()
             job.size = size_of(job.result)
-        except Cancelled:
-            with self._changed:  # back in line: it is dropped there, unless somebody has just asked again
-                job.running, job.fraction, job.note, job.live = False, 0.0, "", None
+        except (Cancelled, _NoRoomYet):  # back in line, where it is dropped if nobody is waiting
+            job.fraction, job.note, job.live = 0.0, "", None
             return
         except InputError as error:
             job.refusal = Unsuited if isinstance(error, Unsuited) else InputError
@@ -247,6 +325,9 @@ class JobQueue:
             job.error = msg(
                 "This failed unexpectedly ({kind}: {cause}).", kind=type(error).__name__, cause=str(error)
             )
+        self._conclude(job)
+
+    def _conclude(self, job: Job) -> None:
         for watch in list(job.watchers.values()):
             try:
                 if watch.on_end:

@@ -13,6 +13,7 @@ from streamlit.logger import get_logger
 from embedcore import storage
 from embedcore.cost import Cost, duration
 from embedcore.errors import InputError, unknown_choice
+from embedcore.machine import cpu_count
 from embedcore.messages import msg
 from embedcore.methods import estimate
 from embedcore.methods.plan import Plan
@@ -23,7 +24,6 @@ from embedcore.text import downloads
 from embedcore.text.catalogue import CATALOGUE, catalogue_corpus
 from embedcore.text.corpus import Corpus, renamed
 from embedcore.text.preparation import differences_of
-from embedcore.training.device import cpu_count
 from embedcore.training.loop import Progress
 from embedcore.vectors.readers.loading import load_vectors
 from embedcore.vectors.vectors import Vectors

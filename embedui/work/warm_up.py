@@ -7,6 +7,7 @@ from functools import cache
 from typing import Any
 
 from embedcore.errors import InputError
+from embedcore.machine import keep_threads_to_quota
 from embedui.work import memory, runs
 from embedui.work.jobs import QUEUE
 from embedui.work.maps import MAP_WORKER
@@ -18,6 +19,7 @@ PAUSE_SECONDS = 8
 @cache
 def start() -> None:
     memory.keep_little_spare()
+    keep_threads_to_quota()
     threading.Thread(target=_warm_up, name="warm-up", daemon=True).start()
 
 

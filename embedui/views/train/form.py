@@ -5,10 +5,10 @@ from typing import Any
 
 import streamlit as st
 
+from embedcore.machine import cpu_count
 from embedcore.methods.base import NeuralMethod
 from embedcore.methods.registry import METHODS, SPECS
 from embedcore.text.corpus import Corpus
-from embedcore.training.device import cpu_count
 from embedcore.training.settings import Settings, Spec
 from embedcore.vectors.vectors import Vectors
 from embedui.frame import url

@@ -1,0 +1,63 @@
+"""Work on a thread of its own, which can be timed and stopped even if it never reports its progress."""
+
+import ctypes
+import sys
+import threading
+import time
+import traceback
+from collections.abc import Callable
+from typing import Any
+
+TICK_SECONDS = 0.25
+# Loading a library or compiling happens once, for everyone, and if it were cut short it would stay broken.
+STARTING_UP = ("importlib._bootstrap", "numba.core.")
+
+
+class Errand:
+    def __init__(self, work: Callable[[], Any]) -> None:
+        self._work = work
+        self._result: Any = None
+        self._raised: BaseException | None = None
+        self._thread = threading.Thread(target=self._run, name="job", daemon=True)
+        self._thread.start()
+
+    def _run(self) -> None:
+        try:
+            self._result = self._work()
+        except BaseException as raised:
+            self._raised = raised
+
+    def outcome(self) -> Any:
+        """What the work returned, or raises what it raised."""
+        self._thread.join()
+        try:
+            if self._raised:
+                raise self._raised
+            return self._result
+        finally:
+            self._raised = None  # its traceback holds this object, and all the work's arrays
+
+    def ends_within(self, seconds: float, is_excused: Callable[[], bool]) -> bool:
+        """Time spent starting up, or excused, is not counted."""
+        while seconds > 0 and self._thread.is_alive():
+            before = time.monotonic()
+            self._thread.join(min(TICK_SECONDS, seconds))
+            if not (self._is_starting_up() or is_excused()):
+                seconds -= time.monotonic() - before
+        return not self._thread.is_alive()
+
+    def stop(self, release: Callable[[], None]) -> None:
+        """Returns once it has ended. A call into C ends first, unless `release` frees it from a wait."""
+        while self._thread.is_alive():
+            if not self._is_starting_up():
+                # No `except Exception` swallows SystemExit, and a thread ends on it in silence.
+                thread = ctypes.c_ulong(self._thread.ident or 0)
+                ctypes.pythonapi.PyThreadState_SetAsyncExc(thread, ctypes.py_object(SystemExit))
+                release()
+            self._thread.join(4 * TICK_SECONDS)
+        self._result = self._raised = None
+
+    def _is_starting_up(self) -> bool:
+        innermost = sys._current_frames().get(self._thread.ident or 0)
+        frames = traceback.walk_stack(innermost) if innermost else ()
+        return any(str(frame.f_globals.get("__name__")).startswith(STARTING_UP) for frame, _ in frames)

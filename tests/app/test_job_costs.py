@@ -1,0 +1,126 @@
+"""What follows from a job's cost: its lane, a refusal, a wait for memory, and a stop."""
+
+import dataclasses
+import subprocess
+import sys
+import threading
+
+import pytest
+
+from embedcore import limits
+from embedcore.cost import SLIGHT, Cost
+from embedcore.limits import MB, require_memory
+from embedui.work import jobs, stopping
+from embedui.work.jobs import JobQueue
+
+
+@pytest.fixture
+def queue(monkeypatch):
+    monkeypatch.setenv("EMBEDCORE_PROFILE", "hosted")
+    return JobQueue()
+
+
+@pytest.fixture
+def hasty(queue, monkeypatch):
+    monkeypatch.setitem(limits.PROFILES, "hosted", dataclasses.replace(limits.limits(), run_seconds=0.2))
+    monkeypatch.setattr(stopping, "TICK_SECONDS", 0.01)
+    return queue
+
+
+def ended(job):
+    assert job.finished.wait(30)
+    return job
+
+
+def holding(queue, key, cost):
+    """A job that runs until the event is set."""
+    started, released = threading.Event(), threading.Event()
+    queue.submit(key, lambda job: started.set() or released.wait(30), "ann", cost)
+    assert started.wait(30)
+    return released
+
+
+def test_the_lane_follows_from_a_cost_that_is_worked_out_once(queue):
+    costs = [SLIGHT, Cost(4, MB), Cost(1, MB, in_worker=True)]
+    assert [queue.submit(repr(cost), id, "ann", cost).lane for cost in costs] == ["short", "long", "map"]
+    for _ in range(3):
+        queue.submit("again", id, "ann", costs.pop)
+    assert len(costs) == 2
+
+
+@pytest.mark.parametrize(
+    ("cost", "said"),
+    [
+        (Cost(1, 401 * MB), "This work would need about 401 MB, and the limit on this server is 400 MB."),
+        (Cost(600, MB), "This work would take about 10 min, and the limit on this server is 3 min."),
+    ],
+)
+def test_too_costly_work_is_refused_without_a_wait(queue, cost, said):
+    job = queue.submit("costly", lambda job: "ran", "bo", cost)
+    assert job.ended and job.result is None and job.error.startswith(said)
+
+
+@pytest.mark.parametrize("profile", ["hosted", "local"])
+@pytest.mark.parametrize("declared", [True, False])
+def test_lanes_share_the_memory_and_small_jobs_pass_one_that_waits(queue, monkeypatch, profile, declared):
+    monkeypatch.setenv("EMBEDCORE_PROFILE", profile)
+    monkeypatch.setattr(jobs, "free_memory", lambda: (500 if profile == "local" else 9000) * MB)
+    released = holding(queue, "run", Cost(60, 350 * MB))
+
+    def read(job):
+        try:
+            require_memory(200 * MB, "Reading", "")
+        except Exception:  # as a reader does, around its library
+            return "taken for a bad file"
+        return "after the run" if released.is_set() else "beside the run"
+
+    large = queue.submit("large", read, "bo", Cost(1, 200 * MB) if declared else SLIGHT)
+    assert ended(queue.submit("small", lambda job: 1, "cy", Cost(1, 150 * MB))).result == 1
+    assert not large.ended and "waiting for memory" in large.note
+    released.set()
+    assert ended(large).result == "after the run"
+
+
+def test_work_that_never_reports_is_stopped_and_the_lane_goes_on(hasty):
+    unwound, told = threading.Event(), []
+
+    def spin(job):
+        try:
+            while True:
+                try:  # noqa: SIM105
+                    sum(range(1000))
+                except Exception:
+                    pass
+        finally:
+            unwound.set()
+
+    job = ended(hasty.submit("spin", spin, "ann", on_end=lambda job: told.append(job.error)))
+    assert "was stopped, as it passed the limit on this server" in job.error and told == [job.error]
+    assert unwound.wait(30) and job.result is None
+    assert ended(hasty.submit("next", lambda job: 2, "ann")).result == 2
+
+
+def test_work_in_another_process_is_stopped_too(hasty):
+    command = [sys.executable, "-S", "-c", "import time; time.sleep(60)"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE) as process:
+
+        def wait(job):
+            job.on_stop = process.kill
+            return process.stdout.readline()
+
+        assert "was stopped" in ended(hasty.submit("wait", wait, "ann")).error
+        assert process.wait(30) != 0
+
+
+def test_loading_a_library_is_neither_counted_nor_cut_short(hasty, tmp_path, monkeypatch):
+    (tmp_path / "slow_library.py").write_text("import time\ntime.sleep(0.5)\nwhole = True")
+    monkeypatch.syspath_prepend(tmp_path)
+    assert ended(hasty.submit("load", lambda job: __import__("slow_library").whole, "ann")).result
+
+
+def test_a_short_job_with_a_wrong_estimate_lets_the_next_ones_pass(queue, monkeypatch):
+    monkeypatch.setattr(jobs, "ASIDE_SECONDS", 0.05)
+    released = holding(queue, "slow", SLIGHT)
+    assert ended(queue.submit("next", lambda job: released.is_set(), "bo")).result is False
+    released.set()
+    assert ended(queue.submit("slow", id, "ann")).result is True
