@@ -8,13 +8,16 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import embedcore as ec
+from embedcore.counts.huffman import huffman
 from embedcore.models.base import Windows
 from embedcore.models.cbow import CBOW
-from embedcore.models.losses import NegativeSampling, Softmax
+from embedcore.models.glove import GloVe
+from embedcore.models.losses import Hierarchical, NegativeSampling, Softmax
 from embedcore.models.skipgram import SkipGram
-from embedcore.trace import checking
+from embedcore.trace import checking, glove
 from embedcore.trace.cbow import cbow_update
 from embedcore.trace.gradients import trace_prediction
+from embedcore.trace.hierarchical import path_update, word_probabilities
 from embedcore.trace.lesson import State
 from embedcore.trace.ranking import ranking_update
 
@@ -144,3 +147,39 @@ def test_iterators_and_tensors_give_what_lists_give():
 def test_bad_input_is_named(change, cause):
     with pytest.raises(ec.InputError, match=cause):
         ec.trace_skipgram(**{"V": ORACLE["V"], "U": ORACLE["U"], "centre": 0, "outside": [1]} | change)
+
+
+@given(windows(), st.floats(0.1, 500), st.sampled_from([1, 10, 100]))
+def test_a_glove_step_equals_autograds(window, x, x_max):
+    V, U, i, (j, *_), _ = window
+    before = glove.Parameters(V, U, V[:, 0] / 2, U[:, -1] / 3)
+    trace = glove.trace_cell(before, i, j, x, x_max)
+    model = loaded(GloVe(*V.shape, x_max), V, U)
+    model.b.weight.data, model.c.weight.data = (torch.tensor(bias[:, None]) for bias in before[2:])
+    steps = [
+        (old - new).reshape(len(V), -1)
+        for old, new in zip(before, glove.descend(before, trace, 1), strict=True)
+    ]
+    loss = model.loss(torch.tensor(i), torch.tensor(j), torch.tensor(x, dtype=torch.float64))
+    assert_gradients(model, loss, [trace.loss, *steps])
+
+
+@given(windows().filter(lambda window: len(window[0]) > 1), st.sampled_from(["skipgram", "mean", "sum"]))
+def test_a_step_down_the_tree_equals_autograds_and_all_words_sum_to_1(window, kind):
+    V, U, centre, outside, _ = window
+    tree, before = huffman(np.arange(len(V), 0, -1) ** 2), State(V, U)
+    if kind == "skipgram":
+        outside, model = outside[:1], SkipGram(*V.shape, Hierarchical(tree))
+        update = path_update(before, tree, [centre], outside[0], "sum", 1)
+    else:
+        model = CBOW(*V.shape, Hierarchical(tree), combine=kind)
+        update = path_update(before, tree, outside, centre, kind, 1)
+    batch = Windows(
+        torch.tensor([centre]), torch.tensor([outside]), torch.ones(1, len(outside), dtype=bool), None
+    )
+    loss, _ = loaded(model, V, U)(batch)
+    assert_gradients(model, loss, [update.trace.loss, V - update.after.V, U - update.after.U])
+    chances = word_probabilities(update.v, U, tree)
+    assert chances.sum() == pytest.approx(1) and chances[update.trace.target] == pytest.approx(
+        update.trace.probability
+    )

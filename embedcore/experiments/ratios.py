@@ -1,0 +1,88 @@
+"""GloVe's starting point: P(k | first) / P(k | second), for the words k that stand near two words."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from embedcore.counts.examples import SEARCHED_WORDS, content_words
+from embedcore.errors import Unsuited
+from embedcore.evaluation.intervals import wilson
+from embedcore.text.corpus import BLOCK, Corpus
+
+EACH_WAY, SHARED, CANDIDATES = 3, 2, 300
+
+
+def company(corpus: Corpus, word: int, window: int) -> np.ndarray:
+    """How often each word of the vocabulary stands within `window` of this one: its row of plain counts."""
+    counts = np.zeros(len(corpus.vocabulary), np.int64)
+    offsets = np.r_[-window:0, 1 : window + 1]
+    for start in range(0, corpus.token_count, BLOCK):
+        places = start + np.flatnonzero(corpus.tokens[start : start + BLOCK] == word)
+        sentences = corpus.sentence_of(places)
+        around = places[:, None] + offsets
+        inside = (corpus.offsets[sentences, None] <= around) & (around < corpus.offsets[sentences + 1, None])
+        counts += np.bincount(corpus.tokens[around[inside]], minlength=len(counts))
+    return counts
+
+
+@dataclass(frozen=True, eq=False)
+class Ratios:
+    counts: np.ndarray  # (2, vocab): the company of each of the two words
+
+    @property
+    def totals(self) -> np.ndarray:
+        return self.counts.sum(axis=1)
+
+    def probabilities(self, k: int) -> np.ndarray:
+        return self.counts[:, k] / self.totals
+
+    def ratio(self, k: int) -> float:
+        """Infinite if k is near only the first word, and NaN if it is near neither."""
+        first, second = self.probabilities(k)
+        with np.errstate(divide="ignore", invalid="ignore"):
+            return float(first / second)
+
+    def interval(self, k: int) -> tuple[float, float]:
+        """95%, for the ratio: from Wilson's interval for the first word's share of k's two counts."""
+        first, second = self.counts[:, k].tolist()
+        if not first + second:
+            return 0.0, math.inf
+        scale = float(self.totals[1] / self.totals[0])
+        low, high = wilson(first, first + second)
+        return scale * low / (1 - low), scale * high / (1 - high) if second else math.inf
+
+    def lean(self, k: int) -> int:
+        """1 if k clearly goes with the first word, -1 with the second, and 0 if chance could explain it."""
+        low, high = self.interval(k)
+        return int(low > 1) - int(high < 1)
+
+
+@dataclass(frozen=True, eq=False)
+class Study:
+    ratios: Ratios
+    telling: list[int]  # those that lean most to the first word, some that both share, then the second's
+    searched: int  # how many they were chosen from
+
+
+def study_ratios(corpus: Corpus, first: int, second: int, window: int) -> Study:
+    words = corpus.vocabulary.words
+    ratios = Ratios(np.array([company(corpus, word, window) for word in (first, second)]))
+    for word, total in zip((first, second), ratios.totals, strict=True):
+        if not total:
+            raise Unsuited(
+                "{word!r} always stands alone in its sentence. Type another word.", word=words[word]
+            )
+    # By their part in either row, so that the rarer word's company is not crowded out.
+    shares = (ratios.counts / ratios.totals[:, None]).sum(axis=0)
+    shares[[first, second]] = 0
+    near = [words[k] for k in np.argsort(-shares, kind="stable")[:CANDIDATES] if shares[k]]
+    meaningful = set(content_words(words)) | set(words[SEARCHED_WORDS:])
+    found = [corpus.vocabulary.index[word] for word in [w for w in near if w in meaningful] or near]
+    intervals = {k: ratios.interval(k) for k in found}
+    of_first = sorted((k for k in found if ratios.ratio(k) > 1), key=lambda k: -intervals[k][0])[:EACH_WAY]
+    of_second = sorted((k for k in found if ratios.ratio(k) < 1), key=lambda k: intervals[k][1])[:EACH_WAY]
+    level = (k for k in found if not ratios.lean(k) and ratios.counts[:, k].all())
+    shared = sorted(set(level) - {*of_first, *of_second}, key=lambda k: (-ratios.counts[:, k].min(), k))
+    telling = sorted([*of_first, *shared[:SHARED], *of_second], key=lambda k: -ratios.ratio(k))
+    return Study(ratios, telling, len(found))
