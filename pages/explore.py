@@ -5,7 +5,7 @@ import streamlit as st
 from embedcore.messages import msg
 from embedui import shell
 from embedui.frame import url
-from embedui.views.explore import analogies, desk, directions, guided, queries, search
+from embedui.views.explore import analogies, desk, directions, growing, guided, queries, search
 from embedui.widgets.pickers import pick_vectors
 
 VIEWS = {
@@ -15,6 +15,7 @@ VIEWS = {
     "sum": (msg("Sums"), queries.sums),
     "odd": (msg("Odd one out"), queries.odd_one_out),
     "axes": (msg("Axes"), directions.axes),
+    "lists": (msg("Word lists"), growing.grow),
     "guided": (msg("Guided explorations"), guided.guided),
 }
 

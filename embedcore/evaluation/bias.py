@@ -9,10 +9,12 @@ import numpy as np
 
 from embedcore.errors import InputError
 from embedcore.messages import msg
-from embedcore.vectors.queries import NoAnswer, require_structure, unit_vectors
+from embedcore.vectors.queries import NoAnswer, require_structure, unit_rows_of
 from embedcore.vectors.vectors import Vectors
 
-MAX_SPLITS = 20_000
+MAX_SPLITS, MIN_SPLITS = 20_000, 1000
+MAX_NAMED = 12
+MAX_DRAWS, DRAWS_AT_ONCE = 20_000_000, 1_000_000  # of a word's place: long lists get fewer splits
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,16 +39,21 @@ class Association:
         return float(np.mean(np.abs(self.splits) >= size - 1e-12))
 
 
+def split_count(targets: int) -> int:
+    """How many random splits the test draws."""
+    return min(max(MAX_DRAWS // max(targets, 1), MIN_SPLITS), MAX_SPLITS)
+
+
 def _splits(leanings: np.ndarray, in_x: int, exact: bool) -> np.ndarray:
     """It draws the shorter list from the sorted leanings, so that p does not depend on the lists' order."""
     count, size = len(leanings), min(in_x, len(leanings) - in_x)
+    ordered = np.sort(leanings)
     if exact:
-        chosen = np.array(list(itertools.combinations(range(count), size)))
+        totals = ordered[np.array(list(itertools.combinations(range(count), size)))].sum(axis=1)
     else:
-        chosen = np.random.default_rng(0).permuted(np.tile(np.arange(count), (MAX_SPLITS, 1)), axis=1)[
-            :, :size
-        ]
-    totals = np.sort(leanings)[chosen].sum(axis=1)
+        rng, splits, rows = np.random.default_rng(0), split_count(count), max(DRAWS_AT_ONCE // count, 1)
+        batches = (np.tile(ordered, (min(rows, splits - done), 1)) for done in range(0, splits, rows))
+        totals = np.concatenate([rng.permuted(batch, axis=1)[:, :size].sum(axis=1) for batch in batches])
     differences = totals / size - (leanings.sum() - totals) / (count - size)
     return differences if size == in_x else -differences
 
@@ -60,14 +67,16 @@ def association(
         raise NoAnswer(
             msg("The test needs two known words in each target list, and one in each attribute list.")
         )
-    if shared := [word for word in x if vectors.row(word) in map(vectors.row, y)]:
-        raise InputError("A target belongs in one list only. Both X and Y have: {words}.", words=shared)
-    direction = unit_vectors(vectors, a).mean(axis=0) - unit_vectors(vectors, b).mean(axis=0)
-    leanings = (unit_vectors(vectors, [*x, *y]) @ direction).astype(np.float64)
+    in_y = set(map(vectors.row, y))
+    if shared := [word for word in x if vectors.row(word) in in_y]:
+        named = shared[:MAX_NAMED] + ["…"] * (len(shared) > MAX_NAMED)
+        raise InputError("A target belongs in one list only. Both X and Y have: {words}.", words=named)
+    direction = unit_rows_of(vectors, a).mean(axis=0) - unit_rows_of(vectors, b).mean(axis=0)
+    leanings = (unit_rows_of(vectors, [*x, *y]) @ direction).astype(np.float64)
     if leanings.std() < 1e-6:
         raise NoAnswer(msg("No target word leans more than another, so there is no effect to size."))
     difference = float(leanings[: len(x)].mean() - leanings[len(x) :].mean())
-    exact = math.comb(len(leanings), len(x)) <= MAX_SPLITS
+    exact = len(leanings) <= MAX_SPLITS and math.comb(len(leanings), len(x)) <= MAX_SPLITS
     splits = _splits(leanings, len(x), exact)
     if not exact:
         splits[0] = difference  # the real split counts too, so p is never 0

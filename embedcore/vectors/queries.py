@@ -7,7 +7,7 @@ import numpy as np
 
 from embedcore.errors import InputError, Unsuited
 from embedcore.messages import msg
-from embedcore.vectors.table import dense
+from embedcore.vectors.table import Matrix, dense
 from embedcore.vectors.vectors import Vectors, analogy_scores
 
 TIE = 1e-6  # scores this close differ only by rounding
@@ -26,8 +26,13 @@ def require_structure(vectors: Vectors) -> None:
         )
 
 
+def unit_rows_of(vectors: Vectors, words: Sequence[str]) -> Matrix:
+    """Sparse if the vectors are, so a list may have any length."""
+    return vectors.unit_rows([vectors.row(word) for word in words])
+
+
 def unit_vectors(vectors: Vectors, words: Sequence[str]) -> np.ndarray:
-    return dense(vectors.unit_rows([vectors.row(word) for word in words]))
+    return dense(unit_rows_of(vectors, words))
 
 
 @dataclass(frozen=True, eq=False)
@@ -114,7 +119,7 @@ def along_axis(vectors: Vectors, words: Sequence[str], low: Sequence[str], high:
     require_structure(vectors)
     if not low or not high:
         raise InputError("An axis needs a word at each end.")
-    direction = unit_vectors(vectors, high).mean(axis=0) - unit_vectors(vectors, low).mean(axis=0)
+    direction = unit_rows_of(vectors, high).mean(axis=0) - unit_rows_of(vectors, low).mean(axis=0)
     if np.linalg.norm(direction) < 1e-6:
         raise NoAnswer(msg("The two ends of an axis point the same way, so it has no direction."))
-    return unit_vectors(vectors, words) @ direction / np.linalg.norm(direction)
+    return unit_rows_of(vectors, words) @ direction / np.linalg.norm(direction)

@@ -2,7 +2,7 @@
 
 import hashlib
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 from embedcore.files.source import Upload
@@ -19,6 +19,8 @@ def described(kind: str, value: Any, name: str) -> dict[str, Any]:
         return _about_corpus(value)
     if kind == "vectors":
         return _about_vectors(value, name)
+    if kind == "word_list":
+        return {"words": len(value.words), "fingerprint": _digest([kind, name, value.words, value.rejected])}
     return _about_files(kind, value)
 
 
@@ -74,3 +76,11 @@ def add(
             return workspace.fill(held.id, value) or held
         wanted = PRIVATE + getattr(value, "digest", fingerprint)[:12]
         return workspace.add(free_id(workspace, wanted, fingerprint), kind, value, name, about)
+
+
+def revise(workspace: Workspace, identity: str, change: Callable[[Any], Any]) -> None:
+    """Apply a change to an item's latest content, so that two tabs' changes both last."""
+    with workspace.changing():
+        if item := workspace.get(identity):
+            value = change(workspace.load(item))
+            workspace.replace_content(item, value, described(item.kind, value, item.name))

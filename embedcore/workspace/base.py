@@ -71,6 +71,12 @@ class Workspace(ABC):
                 return self._hold(self._store(item, value))
             return None
 
+    def replace_content(self, item: Item, value: Any, about: Mapping[str, Any]) -> None:
+        """If that fails, the item stays as it was."""
+        with self.changing():
+            revision = item.about.get("revision", 0) + 1
+            self._hold(self._store(replace(item, about={**item.about, **about, "revision": revision}), value))
+
     def update(self, identity: str, name: str | None = None, **about: Any) -> None:
         """Rename an item, or change entries of its `about`. None takes an entry away."""
         with self.changing():

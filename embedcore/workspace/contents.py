@@ -11,6 +11,7 @@ import safetensors
 
 from embedcore.errors import InputError
 from embedcore.files.source import DAMAGE, File, Upload
+from embedcore.text.word_list import WordList
 from embedcore.vectors.readers.saved_run import read_run
 from embedcore.vectors.writers.saved_run import write_run
 from embedcore.workspace.stored_corpus import corpus_bytes, read_stored_corpus
@@ -53,7 +54,7 @@ _VECTORS = Format(
     lambda data, name: read_run(File(name, partial(io.BytesIO, data), len(data)), None),
     lambda vectors: vectors.nbytes,
 )
-# Tables and word lists stay as their files came, so that another column can still be chosen.
+# Tables and benchmarks stay as their files came, so that another column can still be chosen.
 _FILES = Format(
     ".zip", ".zip", _zipped, _unzipped, lambda uploads: sum(len(upload.data) for upload in uploads)
 )
@@ -67,6 +68,9 @@ FORMATS = {
     "pairs": _FILES,
     "word_pairs": _FILES,
     "analogies": _FILES,
+    "word_list": Format(
+        ".words", ".json", WordList.to_json, lambda data, _: WordList.from_json(data), lambda v: v.nbytes
+    ),
     "figure": Format(
         ".figure", ".json", _json, lambda data, _: dict(json.loads(data)), lambda v: len(_json(v))
     ),

@@ -21,6 +21,7 @@ KINDS = {
     "pairs": msg("Sentence pairs"),
     "word_pairs": msg("Word pairs"),
     "analogies": msg("Analogies"),
+    "word_list": msg("Word list"),
     "figure": msg("In the report"),
 }
 DAMAGED = "damaged"  # the kind of a record that cannot be read
@@ -84,7 +85,7 @@ def _is_outline(value: Any) -> bool:
 
 
 ENTRIES: dict[str, Callable[[Any], object]] = {
-    **dict.fromkeys(["tokens", "words", "dim", "first_words", "rows", "finished"], _is_count),
+    **dict.fromkeys(["tokens", "words", "dim", "first_words", "rows", "finished", "revision"], _is_count),
     **dict.fromkeys(["fingerprint", "label", "note", "report"], _is_text),
     "place": lambda value: 0 <= value < LAST_SECOND,
     "preparation": _is_outline,

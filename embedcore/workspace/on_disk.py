@@ -159,7 +159,9 @@ class DiskWorkspace(Workspace):
             yield
 
     def _path(self, item: Item) -> Path:
-        return self.folder / (item.stem + FORMATS[item.kind].suffix)
+        """Revisions take turns between two names, so the record never points at a file being replaced."""
+        turn = "2" * (item.about.get("revision", 0) % 2)
+        return self.folder / (item.stem + FORMATS[item.kind].suffix + turn)
 
     def _store(self, item: Item, value: Any) -> Item:
         data = b"" if value is None else FORMATS[item.kind].write(value)
@@ -182,6 +184,7 @@ class DiskWorkspace(Workspace):
                 self.folder.rmdir()  # if this was to be its first item
             raise not_kept(item, error.message) from error
         if data:
+            _loaded.forget(self._path(item))
             _loaded.put((self._path(item), item.checksum), value, FORMATS[item.kind].memory(value))
         if unread:  # its record has just been mended
             self.refresh()
@@ -225,7 +228,7 @@ class DiskWorkspace(Workspace):
         stems = {item.stem for item in self._items.values()}
         ours = {".part", *(held.suffix for held in FORMATS.values())}
         for path, _ in _files(self.folder):
-            if self._is_apart and path.suffix in ours and path.stem not in stems:
+            if self._is_apart and path.suffix.removesuffix("2") in ours and path.stem not in stems:
                 with contextlib.suppress(OSError):
                     path.unlink()
 

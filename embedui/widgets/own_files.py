@@ -1,4 +1,4 @@
-"""Tables and word lists in the workspace, which stay as their files came."""
+"""Tables and benchmarks in the workspace, which stay as their files came."""
 
 from collections.abc import Iterable, Sequence
 from typing import Any

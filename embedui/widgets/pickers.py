@@ -157,7 +157,8 @@ def typed_words(text: str, most: int) -> list[str]:
 def known_words(words: list[str], *models: Vectors) -> list[str]:
     """The words that all the models have. The others are named on screen."""
     known = [word for word in words if all(word in model for model in models)]
-    if absent := [word for word in words if word not in known]:
+    found = set(known)
+    if absent := [word for word in words if word not in found]:
         st.caption(not_in_vocabulary(absent))
         if forms := _other_forms(absent[:MAX_HINTED], models):
             st.caption(tr("These vectors have {words}.", words=[plain(form) for form in forms]))

@@ -11,12 +11,14 @@ from embedcore.vectors.queries import along_axis
 from embedui.figures import charts
 from embedui.figures.colours import CENTRE, NEUTRAL, OUTSIDE
 from embedui.figures.plane import Plane
-from embedui.frame import url
 from embedui.frame.language import shown, tr
 from embedui.views.explore import sentences, starts
 from embedui.views.explore.desk import STAND_IN_NOTE, Desk
 from embedui.widgets import markup
-from embedui.widgets.pickers import known_words, split_words, typed_words
+from embedui.widgets.long_table import long_table
+from embedui.widgets.pickers import known_words
+from embedui.widgets.word_lists import AskedWords, ask_words
+from embedui.work.waiting import compute
 
 ENDS = {"left": msg("Left"), "right": msg("Right"), "down": msg("Down"), "up": msg("Up")}
 LISTS = {
@@ -25,6 +27,33 @@ LISTS = {
     "male": msg("Attributes A"),
     "female": msg("Attributes B"),
 }
+MAX_LABELLED, MAX_DOTS, MAX_BARS, MAX_IN_NAME = 60, 1500, 60, 4
+
+
+def _end(desk: Desk, asked: AskedWords) -> tuple[list[str], str]:
+    """An axis's end, and its name. A list may have words that these vectors lack; typed words may not."""
+    if name := asked.name:
+        return _known(desk, asked.words), shown(name)
+    words = desk.distinct(asked.words)
+    return words, ", ".join(words[:MAX_IN_NAME] + ["…"] * (len(words) > MAX_IN_NAME))
+
+
+def _known(desk: Desk, words: list[str]) -> list[str]:
+    return desk.distinct(known_words(words, desk.vectors))
+
+
+def _plane(words: list[str], points: np.ndarray, names: tuple[str, str]) -> Plane:
+    """Of many words, those furthest from the middle are drawn first."""
+    order = np.arange(len(words))
+    if len(words) > MAX_LABELLED:
+        spread = (points - points.mean(axis=0)) / points.std(axis=0).clip(1e-9)
+        order = np.argsort(-np.linalg.norm(spread, axis=1), kind="stable")
+    plane, rest = Plane(700, 440, names, stretched=True), order[MAX_LABELLED:]
+    for i in order[:MAX_LABELLED]:
+        plane.point(points[i], CENTRE, words[i])
+    for i in rest[:: len(rest) // MAX_DOTS + 1]:
+        plane.point(points[i], NEUTRAL, faint=True)
+    return plane
 
 
 def axes(desk: Desk) -> None:
@@ -33,32 +62,34 @@ def axes(desk: Desk) -> None:
         starts.known_starts(starts.AXES, vectors), [*([word] for word in starts.repeated(others, 4)), others]
     )
     with st.container(horizontal=True):
-        typed_ends = [
-            url.text(label, name, starts.as_typed(words), width=120)
+        asked_ends = [
+            ask_words(label, name, starts.as_typed(words), width=120)
             for (name, label), words in zip(ENDS.items(), usual, strict=True)
         ]
-        typed = url.text(tr("Words to plot"), "plot", starts.as_typed(plotted))
-    ends = [desk.distinct(split_words(end)) for end in typed_ends]
-    if not (words := desk.distinct(known_words(typed_words(typed, 60), vectors))):
+        asked = ask_words(tr("Words to plot"), "plot", starts.as_typed(plotted))
+    ends, names = zip(*(_end(desk, end) for end in asked_ends), strict=True)
+    if not (words := _known(desk, asked.words)):
         raise InputError("Type some words to plot that are in the vocabulary.")
     x, y = along_axis(vectors, words, ends[0], ends[1]), along_axis(vectors, words, ends[2], ends[3])
-    names = [f"{', '.join(low)} → {', '.join(high)}" for low, high in (ends[:2], ends[2:])]
     left, right = st.columns([2, 1], gap="medium")
     with left:
-        plane = Plane(700, 440, (names[0], names[1]), stretched=True)
-        for word, point in zip(words, np.column_stack([x, y]), strict=True):
-            plane.point(point, CENTRE, word)
+        plane = _plane(words, np.column_stack([x, y]), (" → ".join(names[:2]), " → ".join(names[2:])))
         markup.show(plane.svg(), "axes", title=tr("Words along two directions"))
+        if len(words) > MAX_LABELLED:
+            st.caption(
+                tr(
+                    "{drawn:,} of {total:,} words are drawn. The {named} furthest from the middle are blue, "
+                    "and named where there is room.",
+                    drawn=len(plane.marks),
+                    total=len(words),
+                    named=MAX_LABELLED,
+                )
+            )
     with right:
         st.write(shown(sentences.about_axes(words, x, y)))
         columns = {tr("word"): words, tr("across"): x.tolist(), tr("up"): y.tolist()}
-        markup.table(
-            columns,
-            "coordinates",
-            digits=sentences.AXIS_DIGITS,
-            height=340,
-            title=tr("Coordinates along two directions"),
-        )
+        title = tr("Coordinates along two directions")
+        long_table(columns, "coordinates", title, digits=sentences.AXIS_DIGITS, height=340)
 
 
 def _splits_chart(result: Association) -> go.Figure:
@@ -76,20 +107,22 @@ def bias(desk: Desk) -> None:
     start = next(starts.known_starts(starts.ASSOCIATIONS, vectors), None)
     usual = start or [others[2::2], others[3::2], others[:1], others[1:2]]
     with st.container(horizontal=True):
-        texts = [
-            url.text(label, name, starts.as_typed(words))
+        asked = [
+            ask_words(label, name, starts.as_typed(words))
             for (name, label), words in zip(LISTS.items(), usual, strict=True)
         ]
-    typed = [typed_words(text, 50) for text in texts]
+    typed = [given.words for given in asked]
     known = set(known_words([word for words in typed for word in words], vectors))
     x, y, a, b = (desk.distinct([word for word in words if word in known]) for words in typed)
-    result = association(vectors, x, y, a, b)
+    result = compute(msg("Shuffling the targets"), association, vectors, x, y, a, b)
     if not start and typed == usual:
         st.caption(shown(STAND_IN_NOTE))
     left, right = st.columns([3, 2], gap="medium")
     with left:
         order, words = np.argsort(-result.leanings), [*x, *y]
-        leaning = tr("towards “{a}”, from “{b}”", a=a[0], b=b[0])
+        if len(order) > MAX_BARS:
+            order = np.concatenate([order[: MAX_BARS // 2], order[-MAX_BARS // 2 :]])
+        leaning = tr("towards “{a}”, from “{b}”", a=asked[2].name or a[0], b=asked[3].name or b[0])
         figure = charts.bars([words[i] for i in order], result.leanings[order], "", leaning, 330)
         markup.chart(
             figure.update_traces(marker_color=[CENTRE if i < len(x) else OUTSIDE for i in order]),
@@ -97,6 +130,14 @@ def bias(desk: Desk) -> None:
             title=tr("How far each word leans"),
             legend={CENTRE: tr("target list X"), OUTSIDE: tr("target list Y")},
         )
+        if len(order) < len(words):
+            st.caption(
+                tr(
+                    "The bars are the {each} words at each extreme. The test uses all {total:,}.",
+                    each=MAX_BARS // 2,
+                    total=len(words),
+                )
+            )
         st.caption(
             tr(
                 "Each bar is a word's mean cosine to A minus its mean cosine to B. :blue[**X**] and "

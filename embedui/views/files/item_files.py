@@ -33,6 +33,8 @@ def offer_files(item: Item, label: str) -> None:
         _button(tr("Tokens"), partial(token_lines, corpus), f"{stem}_tokens.txt")
         runs = [run for run in own.workspace.items("run") if corpus_in(run.id) == item.id]
         export_button(tr("With its runs, as a project"), label, [item, *runs])
+    elif item.kind == "word_list":
+        _button(tr("One word a line"), own.workspace.load(item).to_text, f"{file_stem(label)}.txt")
     elif item.kind == "figure":
         own.workspace.load(item)
         export_button(tr("As a project"), label, [item])

@@ -20,6 +20,7 @@ from embedui.views.files import folding
 from embedui.views.files.item_files import offer_files
 from embedui.views.files.shelf_sentences import about_damage, about_removing, facts_of, run_title
 from embedui.work import own_runs
+from embedui.work.current import current
 from embedui.work.runs import Recipe, corpus_label, run_label
 from embedui.work.shelf import shelf
 from embedui.work.under_way import GOING
@@ -69,6 +70,9 @@ def _links(item: Item) -> None:
         link("bilingual", data=item.id)
     elif item.kind == "word_pairs":
         link("evaluate", view="pairs", own_pairs=item.id)
+    elif item.kind == "word_list":
+        link("explore", tr("Grow"), view="lists", list=item.id, vectors=current().vectors)
+        link("map", scope="list", list=item.id, vectors=current().vectors)
     elif item.kind == "analogies":
         link("evaluate", view="analogies", own_analogies=item.id)
     else:

@@ -45,6 +45,8 @@ def facts_of(item: Item) -> list[str]:
     if item.kind == "vectors" and {"words", "dim"} <= about.keys():
         facts.append(msg_n("{count:,} word", "{count:,} words", about["words"]))
         facts.append(msg_n("{count:,} dimension", "{count:,} dimensions", about["dim"]))
+    if item.kind == "word_list" and "words" in about:
+        facts.append(msg_n("{count:,} word", "{count:,} words", about["words"]))
     if item.kind == "labelled" and "rows" in about:
         facts.append(msg_n("{count:,} text", "{count:,} texts", about["rows"]))
     if item.kind == "pairs" and "rows" in about:

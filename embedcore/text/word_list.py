@@ -1,0 +1,64 @@
+"""A list of words that a user keeps, and the words that they turned down for it."""
+
+import json
+import unicodedata
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Self
+
+from embedcore.errors import InputError
+from embedcore.files.archives import only_file
+from embedcore.files.decoding import decode
+from embedcore.files.source import Source
+from embedcore.text.word_files import entries_of
+
+BYTES_A_WORD = 80  # a short string, and its place in a tuple
+
+
+@dataclass(frozen=True)
+class WordList:
+    """No word is in it twice, or both accepted and rejected."""
+
+    words: tuple[str, ...] = ()
+    rejected: tuple[str, ...] = ()
+
+    def changed(
+        self, accept: Iterable[str] = (), reject: Iterable[str] = (), forget: Iterable[str] = ()
+    ) -> Self:
+        """A forgotten word is neither, and may be suggested again."""
+        gone, accept, reject = set(forget), list(accept), dict.fromkeys(reject)
+        words = dict.fromkeys([*(word for word in self.words if word not in gone), *accept])
+        earlier = (word for word in self.rejected if word not in gone and word not in words)
+        return type(self)(
+            tuple(word for word in words if word not in reject), tuple(dict.fromkeys([*earlier, *reject]))
+        )
+
+    @property
+    def nbytes(self) -> int:
+        return BYTES_A_WORD + sum(BYTES_A_WORD + 2 * len(word) for word in self.words + self.rejected)
+
+    def to_json(self) -> bytes:
+        return json.dumps({"words": self.words, "rejected": self.rejected}, ensure_ascii=False).encode()
+
+    @classmethod
+    def from_json(cls, data: bytes) -> Self:
+        """Raises ValueError, TypeError or KeyError."""
+        stored = json.loads(data)
+        words, rejected = stored["words"], stored["rejected"]
+        if not isinstance(words, list) or not isinstance(rejected, list):
+            raise TypeError("words")
+        "".join(words + rejected).encode()  # only strings, and none with half a surrogate pair
+        return cls().changed(filter(None, words), filter(None, rejected))
+
+    def to_text(self) -> bytes:
+        """One word a line. Without the byte-order mark, Excel garbles Chinese."""
+        return "".join(f"{word}\n" for word in self.words).encode("utf-8-sig")
+
+
+def read_word_list(source: Source) -> WordList:
+    """Words on lines of their own or between commas; or, in a file with neither, between spaces."""
+    with only_file(source) as file:
+        words = entries_of(unicodedata.normalize("NFC", "".join(decode(file).lines())))
+    if not words:
+        raise InputError("{name} has no words. Write one on each line.", name=file.name)
+    return WordList().changed(words[0].split() if len(words) == 1 else words)

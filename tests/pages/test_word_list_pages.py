@@ -1,0 +1,81 @@
+import numpy as np
+import pytest
+
+import embedcore as ec
+from embedcore.evaluation.growing import suggestions
+from embedcore.text.word_list import WordList
+from embedcore.workspace import adding
+
+ANIMALS = "animals:count"
+
+
+def stored(visitor, identity=None):
+    workspace = visitor.shelf.workspace
+    return workspace.load(workspace.get(identity or visitor.query["list"]))
+
+
+def suggested(visitor):
+    keys = (button.key or "" for button in visitor.app.button)
+    return [bytes.fromhex(key.removeprefix("accept-")).decode() for key in keys if key.startswith("accept-")]
+
+
+def answer(visitor, verdict, word):
+    return visitor.click(f"{verdict}-{word.encode().hex()}")
+
+
+@pytest.fixture
+def long_lists(foreigner):
+    """Vectors of 3,000 words, whose first dimension parts the even ones from the odd, and those lists."""
+    words = [f"词{i}" for i in range(3000)]
+    matrix = np.random.default_rng(0).normal(size=(3000, 5)) + np.outer([2, -2] * 1500, np.eye(5)[0])
+    shelf = foreigner.open("explore", vectors=ANIMALS, view="lists").shelf
+    lists = {"双": words[2::2], "单": [*words[3::2], "无"]}
+    ids = [adding.add(shelf.workspace, "word_list", WordList(tuple(v)), k).id for k, v in lists.items()]
+    return shelf.add_vectors(ec.Vectors(words, matrix), "多"), *ids
+
+
+def test_a_rejection_steers_away_from_words_like_it():
+    rows = {"seed": [1, 0, 0], "a": [9, 4, 0], "like_a": [9, 3, 0], "b": [9, 0, 5], "far": [-1, -9, 0]}
+    vectors = ec.Vectors(rows, list(rows.values()))
+    assert [found.word for found in suggestions(vectors, WordList(("seed",)), 9)] == ["like_a", "a", "b"]
+    after = suggestions(vectors, WordList(("seed", "unknown"), ("a",)), 9)
+    assert [found.word for found in after] == ["b", "like_a"]
+    assert after[0][1:] == ("seed", pytest.approx(vectors.similarity("b", "seed")))
+
+
+def test_a_list_grows_and_outlasts_a_reload(visitor):
+    visitor.open("explore", vectors=ANIMALS, view="lists", seeds="cow, sheep")
+    assert not visitor.shelf.workspace.items()
+    good, bad = suggested(visitor)[:2]
+    answer(answer(visitor, "accept", good), "reject", bad)
+    assert not {good, bad} & set(suggested(visitor))
+    again = visitor.other_tab().open("explore", **visitor.query)
+    assert stored(again) == WordList(("cow", "sheep", good), (bad,))
+    again.app.text_area[0].set_value(f"cow, {good}, 马, {bad}")
+    assert "Not in the vocabulary: 马" in again.settle().text
+    assert stored(again) == WordList(("cow", good, "马", bad))
+
+
+def test_an_upload_is_kept_listed_and_removed(visitor, stranger):
+    visitor.open("explore", vectors="chinese:count", view="lists").upload("动物.txt", "猫、狗")
+    identity = visitor.query["list"]
+    assert stored(visitor).words == ("猫", "狗") and suggested(visitor)
+    assert "not in this browser's workspace" in stranger.open("explore", **visitor.query).errors
+    assert "2 words" in visitor.open("files", view="shelf").click(f"more-{identity}").text
+    assert "One word a line" in [button.label for button in visitor.app.get("download_button")]
+    visitor.click(f"remove-{identity}").click("confirm-remove")
+    assert visitor.open("explore").errors == "" and "list" not in visitor.query
+
+
+def test_long_lists_serve_the_axes_and_the_bias_test_whole(foreigner, long_lists):
+    vectors, even, odd = long_lists
+    foreigner.open("explore", vectors=vectors, view="axes", left=odd, right=even, plot=even)
+    assert foreigner.errors == "" and not foreigner.untranslated and "单 → 双" in foreigner.figure("axes")
+    assert (
+        "1,499" in foreigner.text and np.mean([float(r[1][-4:]) for r in foreigner.rows("coordinates")]) > 0.5
+    )
+    foreigner.open(
+        "explore", vectors=vectors, view="guided", start="bias", x=even, y=odd, male="词0", female="词1"
+    )
+    assert foreigner.errors == "" and not foreigner.untranslated
+    assert "2,998" in foreigner.text and "poor\xa0explanation:\xa0X" in foreigner.text
