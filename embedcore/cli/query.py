@@ -102,7 +102,7 @@ def evaluate(source: VectorsArgument, pairs: str | None, analogies: str | None, 
 @click.option("--min-dist", default=0.1, show_default=True, help="How tightly UMAP may pack points.")
 @click.option("--metric", type=click.Choice(METRICS), default="cosine", show_default=True)
 def project(source: VectorsArgument, out: str, title: str | None, words: str | None, **layout: Any) -> None:
-    """Map vectors to two or three dimensions. UMAP compiles for about a minute on first use."""
+    """Map vectors to two or three dimensions. UMAP compiles for about half a minute on first use."""
     path = word_map.check_map_path(out)
     protect_inputs([path], source.files())
     vectors = source.load()

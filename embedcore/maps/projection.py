@@ -43,7 +43,7 @@ Embedder = Callable[[np.ndarray, Layout], np.ndarray]
 def project_rows(
     vectors: Vectors, rows: Sequence[int], layout: Layout, embedder: Embedder | None = None
 ) -> Projection:
-    """`embedder` runs UMAP and t-SNE elsewhere: the app has a worker process for them."""
+    """`embedder` runs UMAP and t-SNE elsewhere: in the process of worker.py."""
     kept = [row for row in rows if vectors.norms[row] > 0]
     notes: list[str] = []
     if not kept:
@@ -129,7 +129,7 @@ def _tsne_points(rows: np.ndarray, layout: Layout, perplexity: int) -> np.ndarra
 
 
 def embed(rows: np.ndarray, layout: Layout) -> np.ndarray:
-    """UMAP or t-SNE of distinct dense rows. Importing umap compiles it, which at first takes a minute."""
+    """UMAP or t-SNE of distinct dense rows. UMAP is for the worker process to call."""
     neighbours = min(layout.neighbours, len(rows) - 1)
     if layout.method == "tsne":
         return _tsne_points(rows, layout, neighbours)

@@ -1,4 +1,4 @@
-"""The one module that imports umap, which compiles for a minute on first use. Pages never import it."""
+"""How umap-learn is called. Only the worker process imports this."""
 
 import warnings
 

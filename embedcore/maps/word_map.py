@@ -12,10 +12,12 @@ from embedcore.errors import InputError, unknown_choice
 from embedcore.maps.layout import Layout
 from embedcore.maps.map_files import coordinates_tsv, map_html, map_scene, map_title
 from embedcore.maps.projection import Projection, project_rows
+from embedcore.maps.worker import MapWorker
 from embedcore.messages import msg
 from embedcore.vectors.vectors import VECTORS, Vectors
 
 SUFFIXES = (".svg", ".pdf", ".png", ".html", ".tsv")
+_WORKER = MapWorker()
 
 
 def check_map_path(path: str | os.PathLike[str]) -> Path:
@@ -89,7 +91,7 @@ def project(
         raise InputError("limit must be a whole number of at least 1, not {limit!r}.", limit=limit)
     rows = list(range(min(limit, len(vectors)))) if words is None else _rows_of(vectors, list(words))
     layout = Layout(method, int(dims), int(seed), int(neighbours), float(min_dist), metric)
-    found = project_rows(vectors, rows, layout)
+    found = project_rows(vectors, rows, layout, _WORKER.embed if method == "umap" else None)
     return WordMap(*(getattr(found, part.name) for part in fields(found)), vectors=vectors)
 
 

@@ -1,10 +1,12 @@
 """UMAP and t-SNE in a process of their own, without torch.
 
-There UMAP's long compilation blocks nothing, and numba's threads cannot clash with torch's.
+There UMAP can be made to compile less (lean_umap.py), with no effect on the caller's own numba and umap.
 A request is a line of JSON and then the rows' bytes; the reply is a line of JSON.
 """
 
+import atexit
 import contextlib
+import gc
 import json
 import os
 import shutil
@@ -22,46 +24,66 @@ from embedcore.maps.layout import Layout
 from embedcore.maps.projection import embed
 from embedcore.storage import cache_folder
 
-WARM_UP_ROWS = np.random.default_rng(0).normal(size=(60, 8)).astype(np.float32)
+MANY, FEW = 1100, 60  # UMAP has one optimiser for up to 1,024 points, and another for more
 
 
 class MapWorker:
-    """Starts the process when first needed, and again if it dies."""
+    """Starts the process when first needed, and again if it dies. One that `yields` runs at low priority."""
 
-    def __init__(self) -> None:
+    def __init__(self, yields: bool = False) -> None:
+        self.yields = yields
+        self._spare_cache: tempfile.TemporaryDirectory[str] | None = None
+        self._forget_process()
+        atexit.register(self.stop)
+        if hasattr(os, "register_at_fork"):  # two processes on one pipe would get each other's maps
+            os.register_at_fork(after_in_child=self._forget_process)
+
+    def _forget_process(self) -> None:
         self.process: subprocess.Popen[bytes] | None = None
         self.warm = False
         self._lock = threading.Lock()
-        self._spare_cache: tempfile.TemporaryDirectory[str] | None = None
+
+    def is_compiled(self) -> bool:
+        return any(self._numba_cache().iterdir())
+
+    def rehearse(self, points: int) -> None:
+        self.embed(np.random.default_rng(0).normal(size=(points, 8)), Layout())
 
     def warm_up(self) -> None:
-        compiled_before = any(self._numba_cache().iterdir())
-        self.embed(WARM_UP_ROWS, Layout())
-        if not compiled_before:  # compiling leaves the process twice the size that it needs to be
-            with self._lock:
-                self.stop()
-            self.embed(WARM_UP_ROWS, Layout())
+        self.rehearse(MANY)
+        self.rehearse(FEW)
+
+    def start_afresh(self) -> None:
+        """Compiling leaves the process much larger than it needs to be."""
+        with self._lock:
+            self.stop()
+        self.rehearse(FEW)
 
     def embed(self, rows: np.ndarray, layout: Layout) -> np.ndarray:
         with self._lock:
             for attempt in range(3):
                 if attempt == 2:  # dying twice running suggests that its compiled code is damaged
                     shutil.rmtree(self._numba_cache(), ignore_errors=True)
-                with contextlib.suppress(OSError, json.JSONDecodeError):
+                try:
                     points = self._request(rows, layout)
+                except (OSError, json.JSONDecodeError):
+                    self.stop()
+                except BaseException:  # after an interrupt, the next request would get this one's reply
+                    self.stop()
+                    raise
+                else:
                     self.warm = self.warm or layout.method == "umap"
                     return points
-                self.stop()
         raise InputError("The process that draws maps stopped three times on this one. Try fewer words.")
 
     def stop(self) -> None:
         if self.process:
             self.process.kill()
-            self.process.wait()
+            self.process.communicate()
         self.process, self.warm = None, False
 
     def _numba_cache(self) -> Path:
-        folder = cache_folder() / "numba"
+        folder = cache_folder() / "umap"
         with contextlib.suppress(OSError):
             folder.mkdir(parents=True, exist_ok=True)
         if os.access(folder, os.W_OK):
@@ -71,9 +93,11 @@ class MapWorker:
 
     def _request(self, rows: np.ndarray, layout: Layout) -> np.ndarray:
         if self.process is None or self.process.poll() is not None:
-            environment = {"NUMBA_CACHE_DIR": str(self._numba_cache()), **os.environ}
+            # A cache of its own: numba would hand code compiled there to the caller's umap as well.
+            environment = {name: value for name, value in os.environ.items() if not name.startswith("NUMBA_")}
+            environment["NUMBA_CACHE_DIR"] = str(self._numba_cache())
             self.process = subprocess.Popen(
-                [sys.executable, "-m", __name__],
+                [sys.executable, "-m", __name__, *(["--yield"] if self.yields else [])],
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
                 cwd=Path(__file__).parents[2],  # where embedcore is, installed or not
@@ -97,14 +121,20 @@ class WithoutPandas:
 def serve() -> None:
     """Answer requests until the parent closes the pipe."""
     sys.meta_path.insert(0, WithoutPandas())
-    if hasattr(os, "nice"):
+    gc.set_threshold(50_000)  # compiling makes objects by the million
+    if "--yield" in sys.argv and hasattr(os, "nice"):
         os.nice(10)  # pages and training come first
     requests, replies, sys.stdout = sys.stdin.buffer, sys.stdout, sys.stderr
     for line in requests:
         request = json.loads(line)
         count, width = request["shape"]
         rows = np.frombuffer(requests.read(4 * count * width), np.float32).reshape(count, width)
-        print(json.dumps(embed(rows.copy(), Layout(**request["layout"])).tolist()), file=replies, flush=True)
+        layout = Layout(**request["layout"])
+        if layout.method == "umap" and "umap" not in sys.modules:
+            from embedcore.maps.lean_umap import import_umap
+
+            import_umap()
+        print(json.dumps(embed(rows.copy(), layout).tolist()), file=replies, flush=True)
 
 
 if __name__ == "__main__":

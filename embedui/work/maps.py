@@ -14,13 +14,13 @@ from embedui.work.jobs import Job
 from embedui.work.keeping import derived, kept
 from embedui.work.waiting import Request, need
 
-MAP_WORKER = MapWorker()
+MAP_WORKER = MapWorker(yields=True)
 
 
 def need_map(vectors: Vectors, rows: Sequence[int], layout: Layout) -> Projection:
     def work(job: Job) -> Projection:
         if layout.method == "umap" and not MAP_WORKER.warm:
-            job.report(0, msg("UMAP is starting. After a fresh install it compiles for a minute or two"))
+            job.report(0, msg("UMAP is starting. After a fresh install it compiles for about half a minute"))
         else:
             job.report(0, msg_n("laying out {count:,} word", "laying out {count:,} words", len(rows)))
         return project_rows(vectors, rows, layout, MAP_WORKER.embed)

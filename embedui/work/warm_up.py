@@ -2,18 +2,17 @@
 
 import contextlib
 import threading
-import time
-from functools import cache
+from collections.abc import Callable
+from functools import cache, partial
 from typing import Any
 
 from embedcore.errors import InputError
-from embedcore.machine import keep_threads_to_quota
+from embedcore.machine import cpu_count, keep_threads_to_quota
+from embedcore.maps.worker import FEW, MANY
 from embedui.work import memory, runs
-from embedui.work.jobs import QUEUE
+from embedui.work.jobs import QUEUE, Job
 from embedui.work.maps import MAP_WORKER
 from embedui.work.waiting import Request
-
-PAUSE_SECONDS = 8
 
 
 @cache
@@ -30,10 +29,28 @@ def _finish(request: Request) -> Any:
 
 
 def _warm_up() -> None:
-    """One thing at a time, and UMAP only after a pause: on two cores they would slow the first page."""
-    recipe = runs.Recipe.parse(runs.DEFAULT)
+    """UMAP compiles beside the run if it has a core to itself, and otherwise after it."""
+    umap = threading.Thread(target=_warm_umap_up, name="warm-up-umap", daemon=True)
+    recipe, is_beside = runs.Recipe.parse(runs.DEFAULT), cpu_count() > 1 and not MAP_WORKER.is_compiled()
     with contextlib.suppress(InputError):  # a page reports it, if it happens again
-        if corpus := _finish(runs.corpus_request(recipe.corpus)):
+        corpus = _finish(runs.corpus_request(recipe.corpus))
+        if is_beside:
+            umap.start()
+        if corpus:
             _finish(runs.run_request(runs.plan_for(corpus, recipe.method, recipe.settings)))
-        time.sleep(PAUSE_SECONDS)
-        MAP_WORKER.warm_up()
+    if not umap.ident:
+        umap.start()
+
+
+def _warm_umap_up() -> None:
+    """Each step is a job, so that a visitor's map can go between two of them."""
+    steps = [partial(MAP_WORKER.rehearse, MANY), partial(MAP_WORKER.rehearse, FEW)]
+    if not MAP_WORKER.is_compiled():
+        steps.append(MAP_WORKER.start_afresh)
+    with contextlib.suppress(InputError):
+        for number, step in enumerate(steps):
+            _finish(Request("UMAP", ("warm-up", number), partial(_take, step), "map"))
+
+
+def _take(step: Callable[[], None], job: Job) -> None:
+    step()

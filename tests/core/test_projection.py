@@ -1,5 +1,9 @@
 import json
+import os
 import re
+import subprocess
+import sys
+from unittest.mock import Mock
 
 import numpy as np
 import psutil
@@ -9,12 +13,13 @@ from sklearn.decomposition import PCA
 from sklearn.manifold import trustworthiness
 
 import embedcore as ec
-from embedcore.maps import map_files
+from embedcore.maps import lean_umap, map_files
 from embedcore.maps.film import film
 from embedcore.maps.layout import Layout
 from embedcore.maps.projection import project_rows
 from embedcore.maps.quality import agreement, aligned, map_quality
 from embedcore.maps.worker import MapWorker
+from embedcore.storage import cache_folder
 
 METHODS = ["pca", "tsne", "umap"]
 
@@ -134,6 +139,34 @@ def test_words_stay_text_in_the_exports():
     assert page.count("</script>") == 1 and "http" not in page
     assert json.loads(re.search(r"\.show\((\{.*\})\);</script>", page)[1])["words"] == words
     assert "\n'=1+1\t" in map_files.coordinates_tsv(result).decode()
+
+
+def test_umap_leaves_the_callers_libraries_and_cache_alone(tmp_path):
+    script = """
+import sys, numba, numpy as np, embedcore as ec
+njit = numba.njit
+vectors = ec.Vectors([f"w{i}" for i in range(30)], np.random.default_rng(0).normal(size=(30, 5)))
+print(ec.project(vectors).method, numba.njit is njit, {"umap", "pynndescent"} & set(sys.modules))
+"""
+    environment = os.environ | {"NUMBA_CACHE_DIR": str(tmp_path), "NUMBA_DISABLE_JIT": "1"}
+    done = subprocess.run([sys.executable, "-c", script], env=environment, capture_output=True, text=True)
+    assert (done.stdout, done.stderr, list(tmp_path.iterdir())) == ("umap True set()\n", "", [])
+
+
+def test_only_what_a_map_calls_is_compiled(blobs):
+    assert lean_umap.is_tested()
+    ec.project(blobs)
+    compiled = " ".join(path.name for path in (cache_folder() / "umap").rglob("*.nbi"))
+    assert "optimize_small_layout" in compiled
+    assert not re.search("procrustes|densmap|_canonical_csr|rp_trees", compiled)
+
+
+def test_an_interrupted_request_leaves_no_reply_for_the_next(monkeypatch):
+    worker, rows = MapWorker(), np.eye(8)
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        patch.setattr("embedcore.maps.worker.json.loads", Mock(side_effect=KeyboardInterrupt))
+        worker.embed(rows, Layout("tsne"))
+    assert worker.process is None
 
 
 def test_the_worker_has_no_torch_or_pandas_and_is_restarted_when_it_dies(blobs):
