@@ -17,6 +17,7 @@ from embedcore.maps import word_map
 from embedcore.maps.layout import METRICS, PROJECTIONS
 from embedcore.messages import msg_n
 from embedcore.vectors.readers.loading import load_vectors
+from embedcore.vectors.unseen import about_built
 from embedcore.vectors.vectors import Vectors
 from embedcore.vectors.writers.saving import check_suffix
 
@@ -55,7 +56,9 @@ def neighbours(source: VectorsArgument, word: str, k: int) -> None:
     """List the words nearest to WORD, with their cosines."""
     vectors = source.load()
     nearest = vectors.neighbours(word, k)
-    if len(vectors) == 1:
+    if note := about_built(vectors, [word]):
+        click.echo(note, err=True)
+    if len(vectors) == 1 and word in vectors:
         click.echo(f"{word!r} is the only word, so it has no neighbours.", err=True)
     elif not nearest:
         click.echo(f"No word is nearer to {word!r} than any other: all tie at cosine 0.", err=True)
@@ -77,6 +80,8 @@ def evaluate(source: VectorsArgument, pairs: str | None, analogies: str | None, 
         return
     for name, score in scores.items():
         coverage = f"{score['covered']:,} of {score['total']:,}"
+        if score["built"]:
+            coverage += f", {score['built']:,} with a word built from n-grams"
         if score["interval"] is None:
             click.echo(f"{name:26}undefined: {score['reason']} ({coverage})")
         else:

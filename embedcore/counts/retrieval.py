@@ -6,7 +6,7 @@ import numpy as np
 
 from embedcore.counts.weighting import idf, tf
 from embedcore.vectors.table import dense
-from embedcore.vectors.vectors import Vectors
+from embedcore.vectors.vectors import Vectors, unit_rows_of
 
 Words = Sequence[str]
 
@@ -37,6 +37,6 @@ def by_tfidf(documents: Sequence[Words], query: Words) -> np.ndarray:
 
 
 def by_vectors(documents: Sequence[Words], query: Words, vectors: Vectors) -> np.ndarray:
-    """Each text as the average of its words' unit vectors. Unknown words are skipped."""
-    known = [[vectors.row(word) for word in text if word in vectors] for text in (*documents, query)]
-    return _cosines(np.array([dense(vectors.unit_rows(rows).sum(axis=0)) for rows in known]))
+    """Each text as the average of its words' unit vectors. Words without one are skipped."""
+    known = [list(filter(vectors.has_vector, text)) for text in (*documents, query)]
+    return _cosines(np.array([dense(unit_rows_of(vectors, words).sum(axis=0)) for words in known]))

@@ -10,7 +10,7 @@ from embedcore.text.corpus import Corpus
 from embedcore.text.vocabulary import find_word
 from embedcore.vectors.queries import NoAnswer, require_structure
 from embedcore.vectors.table import Matrix, dense
-from embedcore.vectors.text_vectors import row_finder, weighted_bags
+from embedcore.vectors.text_vectors import Averager
 from embedcore.vectors.vectors import Vectors
 
 BLOCK = 4000  # sentences whose vectors are held at once
@@ -40,10 +40,13 @@ def require_searchable(vectors: Vectors) -> None:
 
 def search(corpus: Corpus, vectors: Vectors, query: str, k: int) -> Search:
     words = corpus.tokenise(query)
-    keyword, meaning = _keyword_cosines(corpus, words), _meaning_cosines(corpus, vectors, words)
+    distinct = list(dict.fromkeys(words))
+    asked = Averager(vectors, distinct)
+    direction, _ = asked.means(np.array(list(map(distinct.index, words)), int), np.array([0, len(words)]))
+    keyword, meaning = _keyword_cosines(corpus, words), _meaning_cosines(corpus, vectors, dense(direction)[0])
     return Search(
-        list(dict.fromkeys(words)),
-        [word for word in dict.fromkeys(words) if find_word(vectors.index, word) is None],
+        distinct,
+        [word for word, row in zip(distinct, asked.rows, strict=True) if row < 0],
         int(np.count_nonzero(keyword)),
         _best(keyword, k),
         _best(meaning, k),
@@ -73,15 +76,12 @@ def _keyword_cosines(corpus: Corpus, words: list[str]) -> np.ndarray:
     return _cosines(counts, np.bincount(np.array(ids, int), minlength=size) * idf)
 
 
-def _meaning_cosines(corpus: Corpus, vectors: Vectors, words: list[str]) -> np.ndarray:
+def _meaning_cosines(corpus: Corpus, vectors: Vectors, direction: np.ndarray) -> np.ndarray:
     """Between the rows that `Vectors.embed` gives."""
-    find = row_finder(vectors)
-    rows = np.array(list(map(find, corpus.vocabulary.words)), np.int32)
-    asked = weighted_bags(vectors, np.array(list(map(find, words)), int), np.array([0, len(words)]))
-    direction = dense(asked @ vectors.matrix)[0]
+    averager = Averager(vectors, corpus.vocabulary.words)
     cosines = []
     for start in range(0, corpus.sentence_count, BLOCK):
         ends = corpus.offsets[start : start + BLOCK + 1]
-        bags = weighted_bags(vectors, rows[corpus.tokens[ends[0] : ends[-1]]], ends - ends[0])
-        cosines.append(_cosines(bags @ vectors.matrix, direction))
+        means, _ = averager.means(corpus.tokens[ends[0] : ends[-1]], ends - ends[0])
+        cosines.append(_cosines(means, direction))
     return np.concatenate(cosines)

@@ -9,8 +9,8 @@ import numpy as np
 
 from embedcore.errors import InputError
 from embedcore.messages import msg
-from embedcore.vectors.queries import NoAnswer, require_structure, unit_rows_of
-from embedcore.vectors.vectors import Vectors
+from embedcore.vectors.queries import NoAnswer, require_structure
+from embedcore.vectors.vectors import Vectors, unit_rows_of
 
 MAX_SPLITS, MIN_SPLITS = 20_000, 1000
 MAX_NAMED = 12
@@ -67,8 +67,8 @@ def association(
         raise NoAnswer(
             msg("The test needs two known words in each target list, and one in each attribute list.")
         )
-    in_y = set(map(vectors.row, y))
-    if shared := [word for word in x if vectors.row(word) in in_y]:
+    in_y = set(map(vectors.spelling, y))
+    if shared := [word for word in x if vectors.spelling(word) in in_y]:
         named = shared[:MAX_NAMED] + ["…"] * (len(shared) > MAX_NAMED)
         raise InputError("A target belongs in one list only. Both X and Y have: {words}.", words=named)
     direction = unit_rows_of(vectors, a).mean(axis=0) - unit_rows_of(vectors, b).mean(axis=0)

@@ -17,8 +17,8 @@ from embedcore.files import Source
 from embedcore.messages import msg
 from embedcore.storage import PACKAGED_DATA
 from embedcore.vectors.spellings import rows_in_any_case
-from embedcore.vectors.table import dense
-from embedcore.vectors.vectors import ANALOGY_RULES, VECTORS, Vectors, analogy_scores
+from embedcore.vectors.table import Matrix, dense
+from embedcore.vectors.vectors import ANALOGY_RULES, VECTORS, Vectors, analogy_scores, unit_rows_of
 
 Sections = Mapping[str, Sequence[Question]]
 
@@ -34,6 +34,7 @@ ALL_TIE = msg(
 class Score(TypedDict):
     score: float | None
     covered: int
+    built: int  # of those covered, the items with a word whose vector was built from n-grams
     total: int
     interval: tuple[float, float] | None  # 95%: by bootstrap for a correlation, Wilson's for an accuracy
     reason: str | None  # why the score is None: a clause, to follow a colon
@@ -49,17 +50,21 @@ def builtin_analogies() -> Sections:
     return load_analogies(PACKAGED_DATA / "benchmarks" / "google_analogies.txt")
 
 
-def undefined(covered: int, total: int, reason: str) -> Score:
-    return Score(score=None, covered=covered, total=total, interval=None, reason=reason)
+def undefined(covered: int, total: int, reason: str, built: int = 0) -> Score:
+    return Score(score=None, covered=covered, built=built, total=total, interval=None, reason=reason)
+
+
+def covers(vectors: Vectors, pair: Pair) -> bool:
+    return vectors.has_vector(pair[0]) and vectors.has_vector(pair[1])
 
 
 def covered_pairs(pairs: Iterable[Pair], models: Sequence[Vectors]) -> list[Pair]:
-    return [pair for pair in pairs if all(pair[0] in model and pair[1] in model for model in models)]
+    return [pair for pair in pairs if all(covers(model, pair) for model in models)]
 
 
 def pair_cosines(vectors: Vectors, pairs: Sequence[Pair]) -> np.ndarray:
-    first = vectors.unit_rows([vectors.row(word) for word, _, _ in pairs])
-    second = vectors.unit_rows([vectors.row(word) for _, word, _ in pairs])
+    first = unit_rows_of(vectors, [word for word, _, _ in pairs])
+    second = unit_rows_of(vectors, [word for _, word, _ in pairs])
     return np.asarray((first * second).sum(axis=1), dtype=np.float64)
 
 
@@ -107,7 +112,8 @@ def score_ratings(predicted: np.ndarray, ratings: np.ndarray, total: int) -> Sco
     draws = (rng.integers(covered, size=(RESAMPLES // 20, covered)) for _ in range(20))
     low, high = np.nanpercentile([spearman(predicted[d], ratings[d]) for d in draws], [2.5, 97.5])
     rho = float(spearman(predicted, ratings))
-    return Score(score=rho, covered=covered, total=total, interval=(float(low), float(high)), reason=None)
+    interval = (float(low), float(high))
+    return Score(score=rho, covered=covered, built=0, total=total, interval=interval, reason=None)
 
 
 def rho_difference(first: np.ndarray, second: np.ndarray, ratings: np.ndarray) -> Difference:
@@ -120,6 +126,12 @@ def rho_difference(first: np.ndarray, second: np.ndarray, ratings: np.ndarray) -
 def score_pairs(vectors: Vectors, pairs: Sequence[Pair], others: Sequence[Vectors] = ()) -> Score:
     """Spearman's ρ between cosine and rating, on the pairs that `others` cover too."""
     covered = covered_pairs(pairs, [vectors, *others])
+    score = _score_covered(vectors, covered, pairs)
+    score["built"] = sum(first not in vectors or second not in vectors for first, second, _ in covered)
+    return score
+
+
+def _score_covered(vectors: Vectors, covered: Sequence[Pair], pairs: Sequence[Pair]) -> Score:
     if vectors.is_orthogonal:
         return undefined(len(covered), len(pairs), ALL_TIE)
     if len(covered) < MIN_PAIRS:
@@ -146,6 +158,7 @@ class Answers:
     asked: list[tuple[str, Question]]  # with the name of its section
     given: list[str]
     correct: np.ndarray
+    built: np.ndarray  # for each question, whether a query word was built from n-grams
     reason: str | None  # why nothing could be answered
     known: Mapping[str, int]  # the questions of each section that it covers, whatever other models do
 
@@ -156,11 +169,13 @@ class Answers:
         if not covered:
             known = sum(count for name, count in self.known.items() if section in (None, name))
             return undefined(0, total, _no_questions(known, total))
+        built = int(self.built[chosen].sum())
         if self.reason:
-            return undefined(covered, total, self.reason)
+            return undefined(covered, total, self.reason, built)
         right = int(self.correct[chosen].sum())
+        interval = wilson(right, covered)
         return Score(
-            score=right / covered, covered=covered, total=total, interval=wilson(right, covered), reason=None
+            score=right / covered, covered=covered, built=built, total=total, interval=interval, reason=None
         )
 
 
@@ -182,11 +197,22 @@ def _spellings(vectors: Vectors, word: str) -> list[int]:
 
 
 def covered_questions(sections: Sections, models: Sequence[Vectors]) -> list[tuple[str, Question]]:
-    """Those whose four words are among every model's candidates, each with the name of its section."""
+    """Those whose four words are among every model's candidates, each with the name of its section.
+
+    The three query words may also be built from n-grams. The answer may not, as it could never be given.
+    """
     words = {word for questions in sections.values() for question in questions for word in question}
+    answers = words
     for model in models:
-        words = {word for word in words if _spellings(model, word)}
-    return [(name, q) for name, questions in sections.items() for q in questions if words.issuperset(q)]
+        listed = {word for word in words if _spellings(model, word)}
+        answers = answers & listed
+        words = listed | {word for word in words - listed if word not in model and model.has_vector(word)}
+    return [
+        (name, question)
+        for name, questions in sections.items()
+        for question in questions
+        if question[3] in answers and words.issuperset(question)
+    ]
 
 
 def answer_analogies(
@@ -198,17 +224,23 @@ def answer_analogies(
     asked = covered_questions(sections, [vectors, *others])
     known = Counter(name for name, _ in covered_questions(sections, [vectors]))
     if vectors.is_orthogonal or not asked:
-        return Answers(sections, asked, [], np.zeros(len(asked), bool), ALL_TIE, known)
+        none = np.zeros(len(asked), bool)
+        return Answers(sections, asked, [], none, none, ALL_TIE, known)
     rows = {word: _spellings(vectors, word) for word in {word for _, question in asked for word in question}}
     questions = [[rows[word] for word in question] for _, question in asked]
-    queries = np.array([[a[0], b[0], c[0]] for a, b, c, _ in questions])
-    best = _best_answers(vectors, queries, [a + b + c for a, b, c, _ in questions], rule).tolist()
+    places = {word: place for place, word in enumerate(sorted(rows))}
+    unit = unit_rows_of(vectors, [vectors.words[rows[word][0]] if rows[word] else word for word in places])
+    queries = np.array([[places[word] for word in question[:3]] for _, question in asked])
+    best = _best_answers(vectors, unit, queries, [a + b + c for a, b, c, _ in questions], rule).tolist()
+    built = np.array([not all(question) for question in questions])
     correct = np.array([row in question[3] for row, question in zip(best, questions, strict=True)])
-    return Answers(sections, asked, [vectors.words[row] for row in best], correct, None, known)
+    return Answers(sections, asked, [vectors.words[row] for row in best], correct, built, None, known)
 
 
-def _best_answers(vectors: Vectors, queries: np.ndarray, excluded: list[list[int]], rule: str) -> np.ndarray:
-    """Questions reuse few words, so each word's cosines are computed once for a run of questions."""
+def _best_answers(
+    vectors: Vectors, unit: Matrix, queries: np.ndarray, excluded: list[list[int]], rule: str
+) -> np.ndarray:
+    """`queries` are rows of `unit`. They recur, so each one's cosines are computed once for a run of them."""
     candidates = vectors.unit_rows(np.arange(min(len(vectors), ANALOGY_CANDIDATES)))
     transposed = candidates.T.tocsr() if vectors.is_sparse else candidates.T
     room = max(8_000_000 // candidates.shape[0], 3)  # words whose cosines are held at once
@@ -220,7 +252,7 @@ def _best_answers(vectors: Vectors, queries: np.ndarray, excluded: list[list[int
             for row in queries[stop].tolist():
                 held.setdefault(row, len(held))
             stop += 1
-        cosines = dense(candidates[list(held)] @ transposed)
+        cosines = dense(unit[list(held)] @ transposed)
         for i in range(start, stop):
             a, b, c = (cosines[held[row]] for row in queries[i].tolist())
             scores = analogy_scores(a, b, c, rule)
@@ -239,6 +271,10 @@ class Scores(dict[str, Score]):
             [name, s["score"], *(s["interval"] or (None, None)), s["covered"], s["total"], s["reason"]]
             for name, s in self.items()
         ]
+        if any(score["built"] for score in self.values()):
+            header.insert(5, "built")
+            for row, score in zip(rows, self.values(), strict=True):
+                row.insert(5, score["built"])
         return notebook_table(msg("Scores, each with the ends of its 95% interval"), header, rows)
 
 
@@ -250,6 +286,7 @@ def evaluate(
     """Scores on WordSim-353, SimLex-999 and the Google analogies, and on your own `pairs` and `analogies`.
 
     Either may be the path of a file, and `pairs` a DataFrame. An undefined score is None, and has a reason.
+    A run with n-grams covers unseen words too, and `built` counts the items that needed them.
 
     >>> import embedcore as ec
     >>> vectors = ec.Vectors(["cat", "dog", "car"], [[1, 0], [4, 3], [0, 1]])

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Sequence
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field, fields, replace
 from pathlib import Path
 
 from embedcore import storage
@@ -14,6 +14,7 @@ from embedcore.maps.map_files import coordinates_tsv, map_html, map_scene, map_t
 from embedcore.maps.projection import Projection, project_rows
 from embedcore.maps.worker import MapWorker
 from embedcore.messages import msg
+from embedcore.vectors.unseen import about_built, including
 from embedcore.vectors.vectors import VECTORS, Vectors
 
 SUFFIXES = (".svg", ".pdf", ".png", ".html", ".tsv")
@@ -89,14 +90,18 @@ def project(
     LIST.or_none().require(words=words)
     if limit < 1:
         raise InputError("limit must be a whole number of at least 1, not {limit!r}.", limit=limit)
-    rows = list(range(min(limit, len(vectors)))) if words is None else _rows_of(vectors, list(words))
+    chosen = [] if words is None else _spelled(vectors, list(words))
+    note = about_built(vectors, chosen)
+    vectors = including(vectors, chosen)
+    rows = [vectors.index[word] for word in chosen] or list(range(min(limit, len(vectors))))
     layout = Layout(method, int(dims), int(seed), int(neighbours), float(min_dist), metric)
     found = project_rows(vectors, rows, layout, _WORKER.embed if method == "umap" else None)
+    found = replace(found, notes=[*found.notes, note]) if note else found
     return WordMap(*(getattr(found, part.name) for part in fields(found)), vectors=vectors)
 
 
-def _rows_of(vectors: Vectors, words: list[str]) -> list[int]:
+def _spelled(vectors: Vectors, words: list[str]) -> list[str]:
     if not words:
         raise InputError("There is nothing to map: words is empty.")
     STRING.require(**{f"words[{place}]": word for place, word in enumerate(words)})
-    return list(dict.fromkeys(map(vectors.row, words)))
+    return list(dict.fromkeys(map(vectors.spelling, words)))

@@ -62,7 +62,7 @@ def _on_pairs(vectors: Vectors, pairs: Sequence[Pair]) -> tuple[Score, np.ndarra
     score, outcomes = intrinsic.score_pairs(vectors, pairs), np.zeros(len(pairs))
     if score["score"] is not None:
         cosines = intrinsic.pair_cosines(vectors, intrinsic.covered_pairs(pairs, [vectors]))
-        is_covered = [first in vectors and second in vectors for first, second, _ in pairs]
+        is_covered = [intrinsic.covers(vectors, pair) for pair in pairs]
         outcomes[is_covered] = 1 + np.unique(cosines, return_inverse=True)[1]
     return score, outcomes
 

@@ -10,6 +10,7 @@ from embedcore.tasks.settings import ClassifierSettings, require_room
 from embedcore.tasks.task import Task
 from embedcore.vectors.origin import Origin
 from embedcore.vectors.table import dense
+from embedcore.vectors.unseen import including
 from embedcore.vectors.vectors import Vectors
 
 PROJECTED_DIM = 300
@@ -26,6 +27,7 @@ def prepared(vectors: Vectors, task: Task, only_task_words: bool = False) -> Vec
     Wide count vectors go through a random projection: it keeps their cosines nearly as they are and,
     unlike SVD, adds nothing that they lacked.
     """
+    vectors = including(vectors, task.corpus.vocabulary.words)
     used = [row for word in task.corpus.vocabulary.words if (row := vectors.find(word)) is not None]
     if not any(
         word in vectors and vectors.norms[vectors.row(word)] for word in task.training_text.vocabulary.words

@@ -55,4 +55,6 @@ class Task:
 def coverage(vectors: Vectors, task: Task) -> float:
     """The share of the task's tokens that have a vector."""
     vocabulary = task.corpus.vocabulary
-    return float(vocabulary.counts @ [word in vectors for word in vocabulary.words] / vocabulary.counts.sum())
+    return float(
+        vocabulary.counts @ list(map(vectors.has_vector, vocabulary.words)) / vocabulary.counts.sum()
+    )

@@ -1,16 +1,22 @@
 """Questions to ask of vectors, beyond a word's neighbours."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
 
 import numpy as np
 
 from embedcore.errors import InputError, Unsuited
 from embedcore.messages import msg
-from embedcore.vectors.table import Matrix, dense
-from embedcore.vectors.vectors import Vectors, analogy_scores
+from embedcore.vectors.vectors import (
+    Vectors,
+    analogy_scores,
+    cosines_between,
+    rows_among,
+    unit_rows_of,
+    unit_vectors,
+)
 
 TIE = 1e-6  # scores this close differ only by rounding
+CosinesTo = Callable[[np.ndarray], np.ndarray]  # of the words being scored, to one vector
 
 
 class NoAnswer(Unsuited):
@@ -26,20 +32,17 @@ def require_structure(vectors: Vectors) -> None:
         )
 
 
-def unit_rows_of(vectors: Vectors, words: Sequence[str]) -> Matrix:
-    """Sparse if the vectors are, so a list may have any length."""
-    return vectors.unit_rows([vectors.row(word) for word in words])
-
-
-def unit_vectors(vectors: Vectors, words: Sequence[str]) -> np.ndarray:
-    return dense(unit_rows_of(vectors, words))
-
-
-@dataclass(frozen=True, eq=False)
 class Ranking:
-    vectors: Vectors
-    scores: np.ndarray
-    excluded: list[int]
+    """The vocabulary by a score. A word built from n-grams is not listed, but has the rank it would take."""
+
+    def __init__(
+        self, vectors: Vectors, scoring: Callable[[CosinesTo], np.ndarray], left_out: Sequence[str]
+    ) -> None:
+        self.vectors = vectors
+        self.scoring = scoring
+        self.scores = scoring(vectors.cosines_to)
+        self.left_out = [vectors.spelling(word) for word in left_out]
+        self.excluded = rows_among(vectors, left_out)
 
     @property
     def candidates(self) -> int:
@@ -49,37 +52,41 @@ class Ranking:
         return self.vectors.best(self.scores, k, self.excluded)
 
     def score(self, word: str) -> float:
-        return float(self.scores[self.vectors.row(word)])
+        if rows := rows_among(self.vectors, [word]):
+            return float(self.scores[rows[0]])
+        unit = unit_vectors(self.vectors, [word])
+        return float(self.scoring(lambda direction: unit @ direction / (np.linalg.norm(direction) or 1))[0])
 
     def rank(self, word: str) -> int | None:
         """1 for the best answer; None for a query word that was left out."""
-        row = self.vectors.row(word)
-        if row in self.excluded:
+        if self.vectors.spelling(word) in self.left_out:
             return None
-        better = self.scores > self.scores[row] + TIE
+        better = self.scores > self.score(word) + TIE
         better[self.excluded] = False
         return 1 + int(better.sum())
 
     def ties(self, word: str) -> int:
         """How many other candidates share the word's rank."""
-        row = self.vectors.row(word)
-        level = np.abs(self.scores - self.scores[row]) <= TIE
-        level[[row, *self.excluded]] = False
+        level = np.abs(self.scores - self.score(word)) <= TIE
+        level[rows_among(self.vectors, [word]) + self.excluded] = False
         return int(level.sum())
 
 
 def rank_neighbours(vectors: Vectors, word: str) -> Ranking:
     require_structure(vectors)
-    return Ranking(vectors, vectors.cosines_to(vectors.vector(word)), [vectors.row(word)])
+    return Ranking(vectors, lambda cosines_to: cosines_to(vectors.vector(word)), [word])
 
 
 def rank_analogy(
     vectors: Vectors, a: str, b: str, c: str, rule: str = "3cosadd", allow_query: bool = False
 ) -> Ranking:
     require_structure(vectors)
-    to_a, to_b, to_c = (vectors.cosines_to(vectors.vector(word)) for word in (a, b, c))
-    excluded = [] if allow_query else [vectors.row(word) for word in (a, b, c)]
-    return Ranking(vectors, analogy_scores(to_a, to_b, to_c, rule), excluded)
+
+    def scoring(cosines_to: CosinesTo) -> np.ndarray:
+        to_a, to_b, to_c = (cosines_to(vectors.vector(word)) for word in (a, b, c))
+        return analogy_scores(to_a, to_b, to_c, rule)
+
+    return Ranking(vectors, scoring, [] if allow_query else [a, b, c])
 
 
 def rank_sum(vectors: Vectors, terms: Sequence[tuple[float, str]], allow_query: bool = False) -> Ranking:
@@ -91,9 +98,7 @@ def rank_sum(vectors: Vectors, terms: Sequence[tuple[float, str]], allow_query: 
         raise NoAnswer(
             msg("The terms cancel or are zero: their sum is the zero vector, which has no direction.")
         )
-    return Ranking(
-        vectors, vectors.cosines_to(total), [] if allow_query else [vectors.row(word) for word in words]
-    )
+    return Ranking(vectors, lambda cosines_to: cosines_to(total), [] if allow_query else words)
 
 
 def odd_one_out(vectors: Vectors, words: Sequence[str]) -> list[tuple[str, float]]:
@@ -101,7 +106,7 @@ def odd_one_out(vectors: Vectors, words: Sequence[str]) -> list[tuple[str, float
     require_structure(vectors)
     if len(words) < 3:
         raise NoAnswer(msg("An odd one out needs at least three different words."))
-    cosines = vectors.cosine_table([vectors.row(word) for word in words])
+    cosines = cosines_between(vectors, words)
     means = (cosines.sum(axis=1) - cosines.diagonal()) / (len(words) - 1)
     return sorted(zip(words, means.tolist(), strict=True), key=lambda item: item[1])
 

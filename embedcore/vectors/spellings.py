@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from weakref import WeakKeyDictionary
 
 from embedcore.messages import msg
+from embedcore.vectors.origin import Origin
 from embedcore.vectors.table import WordTable
 
 PREFIX = r"(/c)?/[a-z]{2,3}/|[a-z]{2,3}[:/]|[A-Z]+/"
@@ -25,6 +26,35 @@ def rows_in_any_case(table: WordTable, word: str) -> list[int]:
     lower = word.lower()
     plain = [table.index[lower]] if lower in table.index else []
     return sorted(plain + cased.get(lower, []))
+
+
+def unseen_spelling(origin: Origin, typed: str) -> str | None:
+    """An unseen word as the run's text would spell it. None for a stop word, or for several words."""
+    from embedcore.text.cutting import cutter_for, is_stop_word, prepared_word  # training runs without it
+
+    if (preparation := origin.preparation) is None:
+        spelled = typed if origin.subwords and origin.subwords.has_capitals else typed.lower()
+    elif is_stop_word(typed, preparation):
+        return None
+    else:
+        as_typed = cutter_for(preparation).spell(typed, preparation.lowercase)
+        spelled = prepared_word(typed, preparation) or as_typed
+    return spelled if spelled.split() == [spelled] else None
+
+
+def why_not_built(origin: Origin, typed: str) -> str | None:
+    """For a word that has no vector, although the run has n-grams."""
+    if not (subwords := origin.subwords) or not (spelled := unseen_spelling(origin, typed)):
+        return None
+    if not (ngrams := subwords.ngrams_of(spelled)):
+        return msg(
+            "It is too short to have an n-gram of {shortest} characters, so no vector can be built for it.",
+            shortest=subwords.shortest,
+        )
+    return msg(
+        "No word of the vocabulary has any of its n-grams ({ngrams}), so no vector can be built for it.",
+        ngrams=ngrams[:MOST_FORMS] + ["…"] * (len(ngrams) > MOST_FORMS),
+    )
 
 
 def unmarked(word: str) -> str:

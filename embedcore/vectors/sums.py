@@ -53,6 +53,6 @@ def parse_sum(text: str, vectors: Vectors) -> list[Term]:
             written[-1] = (written[-1][0] * float(f"{piece}1"), [])
     weights: dict[str, float] = {}
     for weight, word in (_term(sign, pieces, vectors) for sign, pieces in written):
-        listed = vectors.words[vectors.row(word)] if word in vectors else word
+        listed = vectors.spelling(word) if vectors.has_vector(word) else word
         weights[listed] = weights.get(listed, 0) + weight
     return [(weight, word) for word, weight in weights.items()]

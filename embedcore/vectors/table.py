@@ -41,6 +41,12 @@ class WordTable:
             raise InputError(
                 "The word {word!r} is listed twice.", word=Counter(self.words).most_common(1)[0][0]
             )
+        if (subwords := self.origin.subwords) and (self.is_sparse or subwords.table.shape[1] != self.dim):
+            raise InputError(
+                "The origin's n-grams are dense vectors of {dim:,} dimensions, which do not fit this matrix. "
+                "Leave the origin out.",
+                dim=subwords.table.shape[1],
+            )
 
     def __len__(self) -> int:
         return len(self.words)
@@ -62,7 +68,8 @@ class WordTable:
         """Memory held, with the words and all that training left."""
         origin = self.origin
         arrays = [self.matrix, origin.centre, origin.outside, origin.snapshots and origin.snapshots.frames]
-        return 150 * len(self) + sum({id(a): matrix_bytes(a) for a in arrays if a is not None}.values())
+        held = sum({id(a): matrix_bytes(a) for a in [*arrays, origin.biases] if a is not None}.values())
+        return 150 * len(self) + held + (origin.subwords.nbytes if origin.subwords else 0)
 
     @cached_property
     def digest(self) -> str:
@@ -70,6 +77,8 @@ class WordTable:
         matrix = self.matrix
         for part in (matrix.data, matrix.indices, matrix.indptr) if self.is_sparse else (matrix,):
             digest.update(np.ascontiguousarray(part).data)
+        if self.origin.subwords:  # they decide the answers for unseen words
+            digest.update(self.origin.subwords.digest.encode())
         return digest.hexdigest()[:24]
 
 

@@ -2,8 +2,8 @@
 
 import itertools
 from array import array
-from collections.abc import Callable, Iterable
-from functools import cache
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 from scipy import sparse
@@ -13,7 +13,7 @@ from embedcore.messages import msg
 from embedcore.text.cutting import prepared_tokens
 from embedcore.text.preparation import Preparation
 from embedcore.text.vocabulary import find_word
-from embedcore.vectors.table import WordTable, dense
+from embedcore.vectors.table import Matrix, WordTable, dense
 
 SMOOTHING = 1e-3  # a, in Arora, Liang and Ma (2017)
 AS_TYPED = Preparation(lowercase=False)  # for vectors that do not say how their text was prepared
@@ -27,18 +27,35 @@ def word_weights(vectors: WordTable) -> np.ndarray:
     return SMOOTHING / (SMOOTHING + counts / counts.sum())
 
 
-def row_finder(vectors: WordTable) -> Callable[[str], int]:
-    """It gives -1 for an unknown word."""
-    return cache(lambda word: -1 if (row := find_word(vectors.index, word)) is None else row)
+class Averager:
+    """Averages texts that are given as places in `words`. With n-grams, the unseen words count too."""
 
+    def __init__(self, vectors: WordTable, words: Sequence[str]) -> None:
+        self.vectors = vectors
+        rows = [find_word(vectors.index, word) for word in words]
+        self.built = np.zeros((0, vectors.dim), vectors.matrix.dtype)
+        self.rows = np.array([-1 if row is None else row for row in rows], np.intp)  # -1: it has no vector
+        if subwords := vectors.origin.subwords:
+            unseen = np.flatnonzero(self.rows < 0)
+            keeps_case = vectors.origin.preparation or subwords.has_capitals
+            built = subwords.build([words[i] if keeps_case else words[i].lower() for i in unseen])
+            is_built = built.any(axis=1)
+            self.built = built[is_built]
+            self.rows[unseen[is_built]] = len(vectors) + np.arange(len(self.built))
+        # An unseen word is as rare as can be, so it keeps its whole weight.
+        self.weights = np.pad(word_weights(vectors), (0, len(self.built)), constant_values=1)
 
-def weighted_bags(vectors: WordTable, rows: np.ndarray, offsets: np.ndarray) -> sparse.csr_array:
-    """(texts, words), whose product with the matrix is each text's mean. Rows of -1 are left out."""
-    known = rows >= 0
-    offsets = np.concatenate([[0], np.cumsum(known)])[offsets]
-    lengths, rows = np.diff(offsets), rows[known]
-    shares = (word_weights(vectors)[rows] / np.repeat(lengths, lengths)).astype(vectors.matrix.dtype)
-    return sparse.csr_array((shares, rows, offsets), shape=(len(lengths), len(vectors)))
+    def means(self, tokens: np.ndarray, offsets: np.ndarray) -> tuple[Matrix, np.ndarray]:
+        """A row for each text, and how many of its tokens have a vector."""
+        rows, size, matrix = self.rows[tokens], len(self.vectors), self.vectors.matrix
+        known = rows >= 0
+        offsets = np.concatenate([[0], np.cumsum(known)])[offsets]
+        lengths, rows = np.diff(offsets), rows[known]
+        shares = (self.weights[rows] / np.repeat(lengths, lengths)).astype(matrix.dtype)
+        bags = sparse.csr_array((shares, rows, offsets), shape=(len(lengths), len(self.weights)))
+        if not len(self.built):
+            return bags @ matrix, lengths
+        return bags[:, :size] @ matrix + bags[:, size:] @ self.built, lengths
 
 
 def embed(vectors: WordTable, texts: Iterable[str]) -> tuple[np.ndarray, np.ndarray]:
@@ -48,6 +65,7 @@ def embed(vectors: WordTable, texts: Iterable[str]) -> tuple[np.ndarray, np.ndar
     if vectors.is_sparse:
         advice = msg("Embed fewer texts at once, or use dense vectors such as svd.")
         require_cells(len(words), vectors.dim, advice, msg("A row for each text would be too large."))
-    rows = np.asarray(array("i", map(row_finder(vectors), itertools.chain.from_iterable(words))))
-    bags = weighted_bags(vectors, rows, np.cumsum([0, *map(len, words)]))
-    return dense(bags @ vectors.matrix), np.flatnonzero(np.diff(bags.indptr) == 0)
+    places: defaultdict[str, int] = defaultdict(itertools.count().__next__)
+    tokens = np.asarray(array("i", map(places.__getitem__, itertools.chain.from_iterable(words))))
+    means, lengths = Averager(vectors, list(places)).means(tokens, np.cumsum([0, *map(len, words)]))
+    return dense(means), np.flatnonzero(lengths == 0)

@@ -14,7 +14,7 @@ from embedcore.errors import InputError, unknown_choice
 from embedcore.limits import require_cells
 from embedcore.messages import msg, msg_n, sentences
 from embedcore.text.vocabulary import find_word
-from embedcore.vectors.spellings import spelling_hint
+from embedcore.vectors.spellings import spelling_hint, unseen_spelling, why_not_built
 from embedcore.vectors.table import Matrix, WordTable, dense
 from embedcore.vectors.terms import Terms, terms_of
 from embedcore.vectors.writers.saving import save_vectors
@@ -47,6 +47,9 @@ class Vectors(WordTable):
     array([4., 3.])
     >>> vectors[["king", "queen"]].shape
     (2, 2)
+
+    A run with n-grams ("fasttext") also builds a vector for an unseen word, wherever a query takes a word.
+    `in`, `len`, `words` and the answers to queries keep to the vocabulary.
     """
 
     def __getitem__(self, words: str | Iterable[str]) -> np.ndarray:
@@ -54,7 +57,12 @@ class Vectors(WordTable):
         if isinstance(words, str):
             return self.vector(words)
         WORDS.require(key=words)
-        return dense(self.matrix[np.array([self.row(word) for word in words], np.intp)])
+        spelled = [self.spelling(word) for word in words]
+        rows = np.array([self.index.get(word, -1) for word in spelled], np.intp)
+        found = dense(self.matrix[rows])
+        if self.origin.subwords and (rows < 0).any():
+            found[rows < 0] = self.origin.subwords.build([word for word in spelled if word not in self.index])
+        return found
 
     def __iter__(self) -> Iterator[str]:
         return iter(self.words)
@@ -112,12 +120,38 @@ class Vectors(WordTable):
         """The word's row, or an InputError that offers close spellings."""
         row = self.find(word)
         if row is None:
-            hint = spelling_hint(self.words, word)
-            raise InputError(sentences(msg("{word!r} is not in the vocabulary.", word=str(word)), hint))
+            raise self._unknown(word)
         return row
 
+    def _unknown(self, word: str, reason: str | None = None) -> InputError:
+        absent = msg("{word!r} is not in the vocabulary.", word=str(word))
+        return InputError(sentences(absent, reason, spelling_hint(self.words, word)))
+
+    def _spelling(self, word: str) -> str | None:
+        if (row := self.find(word)) is not None:
+            return self.words[row]
+        if not (subwords := self.origin.subwords) or not (spelled := unseen_spelling(self.origin, word)):
+            return None
+        return spelled if spelled in self.index or subwords.seen_in(spelled) else None
+
+    def has_vector(self, word: str) -> bool:
+        """Whether it is in the vocabulary, or can be built from the run's n-grams.
+
+        >>> import embedcore as ec
+        >>> vectors = ec.Vectors(["cat"], [[1.0]])
+        >>> vectors.has_vector("Cat"), vectors.has_vector("cats")
+        (True, False)
+        """
+        return self._spelling(word) is not None
+
+    def spelling(self, word: str) -> str:
+        """The word as these vectors spell it, or an InputError that says why it has no vector."""
+        if (spelled := self._spelling(word)) is None:
+            raise self._unknown(word, why_not_built(self.origin, word))
+        return spelled
+
     def vector(self, word: str) -> np.ndarray:
-        return dense(self.matrix[[self.row(word)]])[0]
+        return self[[word]][0]
 
     def unit_rows(self, rows: Sequence[int] | np.ndarray) -> Matrix:
         """These rows at length 1, still sparse if the matrix is. A zero row stays zero."""
@@ -159,7 +193,7 @@ class Vectors(WordTable):
         0.8
         """
         STRING.require(first=first, second=second)
-        return float(np.clip(self.cosine_table([self.row(first), self.row(second)])[0, 1], -1, 1))
+        return float(np.clip(cosines_between(self, [first, second])[0, 1], -1, 1))
 
     def neighbours(self, word: Terms, k: int = 10, minus: Terms = ()) -> list[tuple[str, float]]:
         """The nearest words by cosine to a word, a vector, or the sum of a list of them, less `minus`.
@@ -178,7 +212,7 @@ class Vectors(WordTable):
         added, taken = terms_of(word, "word", self.dim), terms_of(minus, "minus", self.dim)
         if not added and not taken:
             raise InputError("Give at least one word or vector.")
-        rows = [self.row(term) for term in added + taken if isinstance(term, str)]
+        rows = rows_among(self, [term for term in added + taken if isinstance(term, str)])
         direction: Any
         if isinstance(word, str) and not taken:
             direction = self.vector(word)
@@ -189,7 +223,7 @@ class Vectors(WordTable):
         return self.best(cosines, k, rows) if cosines.any() else []
 
     def _as_vector(self, term: str | np.ndarray) -> Any:
-        return dense(self.unit_rows([self.row(term)]))[0] if isinstance(term, str) else term
+        return unit_vectors(self, [term])[0] if isinstance(term, str) else term
 
     def embed(self, texts: Iterable[str]) -> np.ndarray:
         """A row for each text: the mean of its words' vectors, with frequent words weighted down.
@@ -260,8 +294,8 @@ class Vectors(WordTable):
         """
         STRING.require(a=a, b=b, c=c)
         WHOLE_NUMBER.require(k=k)
-        rows = [self.row(word) for word in (a, b, c)]
-        unit_a, unit_b, unit_c = dense(self.unit_rows(rows))
+        rows = rows_among(self, (a, b, c))
+        unit_a, unit_b, unit_c = unit_vectors(self, (a, b, c))
         cosines = self.cosines_to(unit_b - unit_a + unit_c)
         cosines[rows] = 0
         return self.best(cosines, k, rows) if cosines.any() else []
@@ -274,6 +308,29 @@ class Vectors(WordTable):
         >>> vectors.save("run.safetensors")
         """
         save_vectors(self, path)
+
+
+def rows_among(vectors: Vectors, words: Iterable[str]) -> list[int]:
+    """The rows of those that are in the vocabulary. A word that has no vector at all is refused."""
+    return [row for word in words if (row := vectors.index.get(vectors.spelling(word))) is not None]
+
+
+def unit_rows_of(vectors: Vectors, words: Sequence[str]) -> Matrix:
+    """Their vectors at length 1, still sparse if the matrix is. A zero vector stays zero."""
+    if len(rows := rows_among(vectors, words)) == len(words):
+        return vectors.unit_rows(rows)
+    found = vectors[words]
+    lengths = np.linalg.norm(found, axis=1, keepdims=True)
+    return np.divide(found, lengths, out=np.zeros_like(found), where=lengths > 0)
+
+
+def unit_vectors(vectors: Vectors, words: Sequence[str]) -> np.ndarray:
+    return dense(unit_rows_of(vectors, words))
+
+
+def cosines_between(vectors: Vectors, words: Sequence[str]) -> np.ndarray:
+    unit = unit_rows_of(vectors, words)
+    return dense(unit @ unit.T)
 
 
 VECTORS = instance_of(

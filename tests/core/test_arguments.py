@@ -141,6 +141,8 @@ CALLS = {
     "Vectors.cosine_table": {"rows": ([0], NUMBERS)},
     "Vectors.cosines_to": {"direction": (np.ones(2), [*NUMBERS, 5])},
     "Vectors.find": {"word": ("cat", WORD)},
+    "Vectors.has_vector": {"word": ("cat", WORD)},
+    "Vectors.spelling": {"word": ("cat", WORD)},
     "Vectors.neighbours": {
         "word": ("cat", [None, 5, b"cat", [["cat"]], ["cat", 5], np.ones(3), [1, np.nan]]),
         "k": (1, WHOLE),

@@ -150,8 +150,8 @@ def test_any_damage_to_a_saved_run_is_noticed():
 
 
 def test_a_newer_format_is_refused_by_name():
-    newer = FORMAT_1.read_bytes().replace(b'"format_version":"1"', b'"format_version":"2"')
-    with pytest.raises(InputError, match="format version '2', newer"):
+    newer = FORMAT_1.read_bytes().replace(b'"format_version":"1"', b'"format_version":"3"')
+    with pytest.raises(InputError, match="format version '3', newer"):
         load_vectors(Upload("run.safetensors", newer))
 
 

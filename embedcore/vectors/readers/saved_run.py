@@ -4,6 +4,7 @@ import dataclasses
 import json
 from typing import Any
 
+import numpy as np
 import safetensors.numpy
 from scipy import sparse
 
@@ -13,6 +14,7 @@ from embedcore.limits import profile, require_cells
 from embedcore.messages import msg
 from embedcore.text.preparation import Preparation
 from embedcore.vectors.origin import FIRST_WORDS, Origin, Snapshots
+from embedcore.vectors.subwords import Subwords
 from embedcore.vectors.vectors import Vectors
 from embedcore.vectors.writers.saved_run import FORMAT, SPARSE_PARTS, VERSION, Arrays, checksum
 
@@ -51,7 +53,7 @@ def _check_format(metadata: dict[str, str], name: str) -> None:
         raise InputError(
             "{name} is a safetensors file from another program, not a saved run with words.", name=name
         )
-    if (version := metadata["format_version"]) == str(VERSION):
+    if (version := metadata["format_version"]) in map(str, range(1, VERSION + 1)):
         return
     if not (version.isdecimal() and int(version) > VERSION):
         raise InputError(
@@ -88,7 +90,26 @@ def _rebuilt(arrays: Arrays, name: str) -> Vectors:
         fields["preparation"] = Preparation.from_json(about["preparation"])
     if "snapshots.frames" in arrays:
         fields["snapshots"] = Snapshots(arrays.pop("snapshots.epochs"), arrays.pop("snapshots.frames"))
+    if "subwords" in fields:
+        fields["subwords"] = _subwords(fields["subwords"], arrays, matrix.shape[1], name)
     return Vectors(about["words"], matrix, Origin(**fields | arrays))
+
+
+def _subwords(about: dict[str, Any], arrays: Arrays, dim: int, name: str) -> Subwords:
+    rows, table = arrays.pop("subwords.rows"), arrays.pop("subwords.table")
+    ngrams, shortest, longest = about["ngrams"], about["shortest"], about["longest"]
+    if table.ndim != 2 or table.shape[1] != dim or table.dtype not in (np.float32, np.float64):
+        raise ValueError(msg("the n-grams' vectors do not fit the words'"))
+    _check_cells(name, *table.shape)
+    if not np.isfinite(table).all():
+        raise ValueError(msg("an n-gram's vector holds NaN or an infinity"))
+    if not isinstance(ngrams, list) or not all(isinstance(ngram, str) for ngram in ngrams):
+        raise ValueError(msg("its n-grams are not a list of text"))
+    if rows.shape != (len(ngrams),) or rows.dtype.kind != "i" or ((rows < 0) | (rows >= len(table))).any():
+        raise ValueError(msg("not every n-gram has a row"))
+    if not (isinstance(shortest, int) and isinstance(longest, int) and 1 <= shortest <= longest):
+        raise ValueError(msg("the lengths of its n-grams make no range"))
+    return Subwords(ngrams, rows, table, shortest, longest)
 
 
 def _first_words(vectors: Vectors, count: int) -> Vectors:
@@ -98,6 +119,8 @@ def _first_words(vectors: Vectors, count: int) -> Vectors:
     for name in ONE_ROW_A_WORD:
         if (array := getattr(origin, name)) is not None:
             changes[name] = array[:count].copy()
+    if origin.biases is not None:
+        changes["biases"] = origin.biases[:, :count].copy()
     if origin.snapshots:
         changes["snapshots"] = Snapshots(origin.snapshots.epochs, origin.snapshots.frames[:, :count])
     return Vectors(

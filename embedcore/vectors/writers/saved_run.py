@@ -8,15 +8,13 @@ from collections.abc import Iterator
 import numpy as np
 
 from embedcore.vectors.origin import Snapshots
+from embedcore.vectors.subwords import Subwords
 from embedcore.vectors.table import WordTable
 
 FORMAT = "embedcore-run"
-VERSION = 1
+VERSION = 2
 SPARSE_PARTS = ("data", "indices", "indptr")
-LATER_FIELDS = (
-    "subwords",
-    "biases",
-)  # format 1 has no place for either, so a run that holds one needs format 2
+LATER_FIELDS = ("subwords", "biases")  # only a run that holds one of these is written as format 2
 Arrays = dict[str, np.ndarray]
 
 
@@ -31,6 +29,9 @@ def write_run(vectors: WordTable) -> Iterator[bytes]:
         value = getattr(origin, field.name)
         if isinstance(value, Snapshots):
             arrays |= {"snapshots.epochs": value.epochs, "snapshots.frames": value.frames}
+        elif isinstance(value, Subwords):
+            arrays |= {"subwords.rows": value.rows, "subwords.table": value.table}
+            plain[field.name] = {"ngrams": value.ngrams, "shortest": value.shortest, "longest": value.longest}
         elif field.name == "preparation" or (value is None and field.name in LATER_FIELDS):
             continue
         elif not isinstance(value, np.ndarray):
@@ -46,7 +47,8 @@ def write_run(vectors: WordTable) -> Iterator[bytes]:
         json.dumps(about, default=lambda value: value.tolist()).encode(), np.uint8
     )
     arrays = {name: np.ascontiguousarray(array) for name, array in arrays.items()}
-    metadata = {"format": FORMAT, "format_version": str(VERSION), "sha256": checksum(arrays)}
+    version = VERSION if any(getattr(origin, name) is not None for name in LATER_FIELDS) else 1
+    metadata = {"format": FORMAT, "format_version": str(version), "sha256": checksum(arrays)}
     yield safetensors.numpy.save(arrays, metadata)
 
 

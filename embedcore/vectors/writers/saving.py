@@ -4,6 +4,7 @@ import contextlib
 import gzip
 import io
 import os
+import warnings
 from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import IO
@@ -49,6 +50,14 @@ def save_vectors(vectors: WordTable, path: str | os.PathLike[str]) -> None:
         for target, writer in _writers(path).items():
             with renames.enter_context(storage.replacing(target)).open("wb") as stream:
                 _write(writer(vectors), stream, target.name)
+    if vectors.origin.subwords and (suffix := _format(path.name)) != ".safetensors":
+        lost = msg(
+            "A {suffix} file cannot hold n-grams, so {name} has no vectors for unseen words. "
+            "A saved run (.safetensors) keeps them.",
+            suffix=suffix,
+            name=path.name,
+        )
+        warnings.warn(lost, stacklevel=3)
 
 
 def _writers(path: Path) -> dict[Path, Writer]:
