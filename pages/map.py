@@ -19,5 +19,5 @@ with shell.page("map"):
         scope = scope_controls(choice)
         layout = layout_controls(for_film=view == "film")
         colour = url.select(msg("Colour by"), "colour", colouring.options(choice), width=200)
-    vectors = choice.vectors()
+    vectors = scope.with_typed(choice.vectors())
     VIEWS[view](choice, vectors, scope.words(choice, vectors), layout, colour)

@@ -65,6 +65,10 @@ def vector_downloads(vectors: Vectors, key: str = "vectors", *, name: str = "") 
                 disabled=suffix in too_large,
                 width="stretch",
             )
+        if vectors.origin.subwords:
+            st.caption(
+                tr("Only a saved run keeps the n-grams. The other formats have no vectors for unseen words.")
+            )
         if too_large:
             st.caption(
                 tr(

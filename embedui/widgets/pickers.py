@@ -18,7 +18,7 @@ from embedcore.vectors.vectors import Vectors
 from embedui.frame import url
 from embedui.frame.language import shown, tr
 from embedui.frame.literal import plain
-from embedui.work import following, runs, shelf
+from embedui.work import built_words, following, runs, shelf
 from embedui.work.choices import Choice
 from embedui.work.current import quick_run
 
@@ -154,9 +154,12 @@ def typed_words(text: str, most: int) -> list[str]:
     return words[:most]
 
 
-def known_words(words: list[str], *models: Vectors) -> list[str]:
-    """The words that all the models have. The others are named on screen."""
-    known = [word for word in words if all(word in model for model in models)]
+def known_words(words: list[str], *models: Vectors, build: bool = True) -> list[str]:
+    """The words that all the models have, or can `build` from n-grams. The built and the absent are named."""
+    has = Vectors.has_vector if build else Vectors.__contains__
+    known = [word for word in words if all(has(model, word) for model in models)]
+    for model in models:
+        built_words.mark(model, known)
     found = set(known)
     if absent := [word for word in words if word not in found]:
         st.caption(not_in_vocabulary(absent))

@@ -28,8 +28,16 @@ def score_text(score: Score) -> str:
 
 
 def explain(scores: Mapping[Choice, Sequence[Score]], simlex: bool = True) -> None:
-    """Why scores are undefined, and the warning that goes with a dictionary's score on SimLex-999."""
+    """Why scores are undefined, where n-grams came in, and the warning about a dictionary's score."""
     for label, own in zip(labels(list(scores)), scores.values(), strict=True):
+        if any(score["built"] for score in own):
+            st.caption(
+                tr(
+                    "For {model}, the items scored include words outside its vocabulary, with vectors built "
+                    "from n-grams.",
+                    model=plain(label),
+                )
+            )
         if reasons := list(dict.fromkeys(score["reason"] for score in own if score["reason"])):
             listed = reduce(
                 lambda first, second: msg("{first}; {second}", first=first, second=second), reasons

@@ -1,7 +1,7 @@
 """Vectors by id, and the words to open them on."""
 
 import contextlib
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice, takewhile
 from weakref import WeakKeyDictionary
@@ -25,7 +25,7 @@ from embedcore.text.vocabulary import find_word
 from embedcore.vectors.spellings import marked_forms
 from embedcore.vectors.vectors import Vectors
 from embedcore.workspace.run_id import corpus_in
-from embedui.work import page_runs, runs, shelf
+from embedui.work import built_words, page_runs, runs, shelf
 from embedui.work.runs import Recipe
 
 USUAL_EXAMPLES = list(CATALOGUE["glosses"].examples)
@@ -94,12 +94,25 @@ class Choice:
             return shelf.shelf().vectors[self.id][1]
         return None
 
+    def spelling(self, vectors: Vectors, word: str) -> str:
+        """A typed word as the vectors spell it. One that is built from n-grams is marked on the page."""
+        with self._explaining(vectors, word):
+            spelled = vectors.spelling(word)
+        built_words.mark(vectors, [spelled])
+        return spelled
+
     def row(self, vectors: Vectors, word: str) -> int:
-        """The word's row, or an InputError that says whether it is too rare or absent."""
+        """For work that only a word of the vocabulary can do. A query takes `spelling`."""
+        with self._explaining(vectors, word):
+            return vectors.row(word)
+
+    @contextlib.contextmanager
+    def _explaining(self, vectors: Vectors, word: str) -> Iterator[None]:
+        """Adds to a word's refusal whether it is too rare or absent."""
         if not word:
             raise InputError("Type a word.")
         try:
-            return vectors.row(word)
+            yield
         except InputError as error:
             if (corpus := self.corpus()) is None:
                 raise

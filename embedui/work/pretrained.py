@@ -9,7 +9,7 @@ from embedcore.text.corpus import Corpus
 from embedcore.vectors.vectors import Vectors
 from embedui.frame.language import tr
 from embedui.frame.literal import plain
-from embedui.work import runs
+from embedui.work import built_words, runs
 from embedui.work.choices import Choice
 from embedui.work.keeping import derived
 from embedui.work.waiting import compute, need
@@ -24,6 +24,7 @@ def need_start(choice: Choice, task: Task, unseen: bool) -> Vectors:
         text = need_without_held_out(recipe.text(), task)
         return need(runs.run_request(runs.plan_for(text, recipe.method, recipe.settings, recipe.earlier())))
     vectors = choice.vectors()
+    built_words.mark(vectors, task.corpus.vocabulary.words)
     if choice.needs_own_words and 0 < coverage(vectors, task) < MOSTLY_UNKNOWN:
         st.info(
             tr(

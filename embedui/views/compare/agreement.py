@@ -53,12 +53,17 @@ def _pick_word(word: str) -> None:
 
 
 def _lists(models: dict[Choice, Vectors], word: str) -> None:
-    for choice, vectors in models.items():
-        choice.row(vectors, word)
-    nearest = [dict(real_neighbours(vectors, word, 8)) for vectors in models.values()]
+    if not any(vectors.has_vector(word) for vectors in models.values()):
+        for choice, vectors in models.items():
+            choice.spelling(vectors, word)  # one refusal is enough
+    nearest = [
+        dict(real_neighbours(vectors, word, 8)) if vectors.has_vector(word) else {}
+        for vectors in models.values()
+    ]
     names = [name for found in nearest for name in found]
     for i, (column, choice, found) in enumerate(zip(st.columns(len(models)), models, nearest, strict=True)):
-        with column:
+        with column, section():
+            choice.spelling(models[choice], word)
             if not found:
                 st.caption(tr("In {model}, every other word ties at 0.", model=plain(choice.label)))
                 continue
@@ -153,7 +158,7 @@ def neighbours(choices: list[Choice], controls: DeltaGenerator) -> None:
 def _mapped_word(models: dict[Choice, Vectors], typed: str, words: list[str]) -> str | None:
     """The typed word as the maps spell it. If it is not on them, the page says why."""
     with section():
-        spellings = [vectors.words[choice.row(vectors, typed)] for choice, vectors in models.items()]
+        spellings = [choice.spelling(vectors, typed) for choice, vectors in models.items()]
         if mapped := [word for word in spellings if word in words]:
             return mapped[0]
         st.info(tr("{word} is not among the {words:,} words mapped.", word=quoted(typed), words=len(words)))

@@ -8,6 +8,7 @@ from embedcore.errors import Unsuited
 from embedcore.evaluation.comparison import real_neighbours
 from embedcore.limits import format_bytes
 from embedcore.vectors.table import matrix_bytes
+from embedcore.vectors.unseen import including
 from embedcore.vectors.vectors import Vectors
 from embedui.figures.tables import facts, heatmap, strip
 from embedui.figures.text import note
@@ -48,7 +49,7 @@ def _vector(vectors: Vectors, word: str, key: str, run: str) -> None:
 
 def _column(choice: Choice, vectors: Vectors, word: str, other: str, group: list[str], key: str) -> None:
     with section():
-        choice.row(vectors, word)
+        choice.spelling(vectors, word)
         _vector(vectors, word, key, choice.id)
         with st.container(height=182 if url.presenting() else 160, border=False):
             markup.neighbour_table(
@@ -58,7 +59,7 @@ def _column(choice: Choice, vectors: Vectors, word: str, other: str, group: list
                 word=word,
                 runs=[choice.id],
             )
-        choice.row(vectors, other)
+        choice.spelling(vectors, other)
         cosine = vectors.similarity(word, other)
         st.write(
             tr(
@@ -68,7 +69,9 @@ def _column(choice: Choice, vectors: Vectors, word: str, other: str, group: list
                 cosine=cosine,
             )
         )
-    rows = list(dict.fromkeys(map(vectors.row, known_words(group, vectors))))
+    spelled = list(dict.fromkeys(map(vectors.spelling, known_words(group, vectors))))
+    vectors = including(vectors, spelled)
+    rows = [vectors.index[word] for word in spelled]
     if words := [vectors.words[row] for row in rows]:
         markup.show(
             heatmap(vectors.cosine_table(rows), words, words, largest=1),

@@ -67,11 +67,16 @@ def _examples(answers: Mapping[str, Answers], section: str) -> None:
     places = places[:: max(len(places) // EXAMPLES, 1)][:EXAMPLES]
     questions = [own.asked[i][1] for i in places]
     columns = {
-        tr("question"): [f"{a} : {b} :: {c} : ?" for a, b, c, _ in questions],
+        tr("question"): [
+            f"{a} : {b} :: {c} : ?" + " †" * bool(own.built[i])
+            for i, (a, b, c, _) in zip(places, questions, strict=True)
+        ],
         tr("expected"): [question[3] for question in questions],
         tr("given"): [own.given[i] + " ✓" * bool(own.correct[i]) for i in places],
     }
     markup.table(columns, "answers", title=tr("Analogy questions and the answers given"))
+    if own.built[places].any():
+        st.caption(tr("† A word of this question is built from n-grams."))
 
 
 def show_analogies(

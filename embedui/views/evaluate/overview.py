@@ -49,12 +49,10 @@ def _chart(scores: Mapping[str, Mapping[str, Score]]) -> None:
 
 
 def _cell(score: Score) -> str:
-    return tr(
-        "{score} on {covered:,} of {total:,}",
-        score=score_text(score),
-        covered=score["covered"],
-        total=score["total"],
-    )
+    values = {"score": score_text(score), "covered": score["covered"], "total": score["total"]}
+    if built := score["built"]:
+        return tr("{score} on {covered:,} of {total:,}, {built:,} by n-grams", built=built, **values)
+    return tr("{score} on {covered:,} of {total:,}", **values)
 
 
 def show_scores(

@@ -6,11 +6,17 @@ import numpy as np
 
 from embedcore.evaluation.intervals import steady_lead
 from embedcore.evaluation.intrinsic import ENOUGH_PAIRS, Score
-from embedcore.messages import msg, sentences
+from embedcore.messages import msg, msg_n, sentences
+from embedcore.vectors.vectors import Vectors
 from embedui.frame.literal import plain
 from embedui.widgets.scores import score_text
 
 PAIRS, QUESTIONS = "pairs", "questions"
+
+
+def marked(vectors: Vectors, word: str) -> str:
+    """A word that was scored, with a dagger if it was built from n-grams."""
+    return word if word in vectors or not vectors.origin.subwords else f"{word}†"
 
 
 def is_mostly_lost(known: Mapping[str, int], common: int | None) -> bool:
@@ -62,7 +68,12 @@ def about_pair_score(score: Score, misses: int) -> str:
     else:
         doubt = None
     listed = msg("These are ranked most differently:") if misses else msg("The two rankings are the same.")
-    return sentences(found, doubt, listed)
+    built = msg_n(
+        "{count:,} of them has a word built from n-grams, marked †.",
+        "{count:,} of them have a word built from n-grams, marked †.",
+        score["built"],
+    )
+    return sentences(found, built if score["built"] else None, doubt, listed)
 
 
 def about_answers(scores: Mapping[str, Score], section: str, answering: str | None) -> str:

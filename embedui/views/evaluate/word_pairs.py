@@ -19,6 +19,7 @@ from embedui.views.evaluate.own_benchmarks import WORD_PAIRS, pick_set
 from embedui.views.evaluate.sentences import (
     PAIRS,
     about_pair_score,
+    marked,
 )
 from embedui.widgets import markup
 from embedui.widgets.pickers import select_whole
@@ -84,7 +85,7 @@ def show_pairs(
     pairs = intrinsic.covered_pairs(pairs, [vectors, *others])
     cosines, ratings = intrinsic.pair_cosines(vectors, pairs), np.array([rating for _, _, rating in pairs])
     worst = intrinsic.worst_misses(cosines, ratings)[:MISSES]
-    names = np.array([f"{first} – {second}" for first, second, _ in pairs])
+    names = np.array([f"{marked(vectors, first)} – {marked(vectors, second)}" for first, second, _ in pairs])
     left, right = st.columns([3, 2])
     with left:
         _chart(names, ratings, cosines, worst, choice.id)

@@ -4,8 +4,8 @@ import numpy as np
 import streamlit as st
 
 from embedcore.messages import msg
-from embedcore.vectors.queries import Ranking, arrow_cosine, rank_analogy, unit_vectors
-from embedcore.vectors.vectors import Vectors
+from embedcore.vectors.queries import Ranking, arrow_cosine, rank_analogy
+from embedcore.vectors.vectors import Vectors, unit_vectors
 from embedui.figures.colours import CENTRE, GRADIENT, NEUTRAL, OUTSIDE
 from embedui.figures.plane import Plane, flattening
 from embedui.frame import url

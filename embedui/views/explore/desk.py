@@ -6,12 +6,13 @@ from dataclasses import dataclass, field
 import streamlit as st
 
 from embedcore.messages import msg
-from embedcore.vectors.vectors import Vectors
+from embedcore.vectors.vectors import Vectors, rows_among
 from embedui.frame.language import tr
 from embedui.frame.literal import quoted
 from embedui.frame.sections import section
 from embedui.views.explore import starts
 from embedui.widgets import as_written
+from embedui.work import built_words
 from embedui.work.choices import Choice
 from embedui.work.shelf import PRIVATE
 
@@ -36,16 +37,16 @@ class Desk:
         return starts.stand_ins(self.vectors, self.choice.examples, self.choice.id.startswith(PRIVATE))
 
     def checked(self, words: Sequence[str]) -> list[str]:
-        """As the vocabulary spells them. An unknown word is refused, with the reason."""
+        """As the vectors spell them. A word that has no vector is refused, with the reason."""
         self.chosen.extend(words)
-        rows = [self.choice.row(self.vectors, word) for word in words]
-        if zero := [
-            quoted(self.vectors.words[row]) for row in dict.fromkeys(rows) if not self.vectors.norms[row]
-        ]:
+        built_words.mark(self.vectors, words)  # in one note
+        spelled = [self.choice.spelling(self.vectors, word) for word in words]
+        rows = dict.fromkeys(rows_among(self.vectors, spelled))
+        if zero := [quoted(self.vectors.words[row]) for row in rows if not self.vectors.norms[row]]:
             st.caption(
                 tr("A zero vector has no direction, so every cosine counts as 0 for {words}.", words=zero)
             )
-        return [self.vectors.words[row] for row in rows]
+        return spelled
 
     def distinct(self, words: Sequence[str]) -> list[str]:
         return list(dict.fromkeys(self.checked(words)))

@@ -5,8 +5,8 @@ import streamlit as st
 
 from embedcore.text.concordance import concordance
 from embedcore.vectors import queries
-from embedcore.vectors.queries import unit_vectors
 from embedcore.vectors.sums import parse_sum
+from embedcore.vectors.vectors import cosines_between, unit_vectors
 from embedui.figures.colours import OUTSIDE
 from embedui.figures.numbers import amount
 from embedui.figures.tables import heatmap, strips
@@ -95,7 +95,7 @@ def odd_one_out(desk: Desk) -> None:
             title=tr("The odd one out"),
         )
     with right:
-        cosines = vectors.cosine_table([vectors.row(word) for word in words])
+        cosines = cosines_between(vectors, words)
         markup.show(
             heatmap(cosines, words, words, tr("cosines"), largest=1),
             "cosines",

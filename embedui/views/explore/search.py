@@ -14,6 +14,7 @@ from embedui.frame.language import shown, tr
 from embedui.views.explore.desk import Desk
 from embedui.views.explore.search_sentences import about_keywords, about_meaning, about_vectorless
 from embedui.widgets import markup
+from embedui.work import built_words
 from embedui.work.waiting import compute
 
 LISTED = 6
@@ -56,6 +57,7 @@ def search_corpus(desk: Desk) -> None:
     result, lines = compute(msg("Searching the corpus"), _found, corpus, desk.vectors, query)
     if not result.words:
         raise NoAnswer(msg("Prepared as the corpus was, this query has no words left. Type another."))
+    built_words.mark(desk.vectors, result.words)
     left, right = st.columns(2, gap="medium")
     with left:
         st.write(shown(about_keywords(result)))

@@ -56,7 +56,7 @@ def about_strips(vectors: Vectors, word: str, nearest: Scored) -> str:
         msg(
             "The cosine compares directions only; the length of {word} is {length}.",
             word=quoted(word),
-            length=amount(float(vectors.norms[vectors.row(word)])),
+            length=amount(float(np.linalg.norm(vectors[word]))),
         ),
     )
 
@@ -84,6 +84,12 @@ def about_analogy(query: Sequence[str], ranking: Ranking) -> str:
 def about_expected(word: str, ranking: Ranking) -> str:
     if (rank := ranking.rank(word)) is None:
         return msg("{word} is a query word, so it is left out.", word=quoted(word))
+    if word not in ranking.vectors:
+        return msg(
+            "Answers come from the vocabulary, which lacks {word}. Its built vector would rank **{rank:,}**.",
+            word=quoted(word),
+            rank=rank,
+        )
     if ties := ranking.ties(word):
         return msg_n(
             "{word} ties with {count:,} other word for rank **{rank:,}** of {total:,}.",
@@ -103,6 +109,8 @@ def about_failure(expected: str, ranking: Ranking, parallel: float | None, from_
     rank, word = ranking.rank(expected), quoted(expected)
     if rank is None:
         return msg("This analogy **cannot succeed** while {word} is left out as a query word.", word=word)
+    if expected not in ranking.vectors:
+        return msg("This analogy **cannot succeed**, as {word} is not in the vocabulary.", word=word)
     if expected in (leaders := _leaders(ranking)) or rank == 1:
         if leaders == [expected]:
             return msg("This analogy **does not fail**: {word} comes first. Find one that does.", word=word)
@@ -256,7 +264,7 @@ def about_opposites(word: str, synonym: str, antonym: str, ranking: Ranking, fro
     else:
         nearer = msg("The **synonym** is nearer to {word}.", word=quoted(word))
     rank = ranking.rank(antonym) or 0
-    values = {"rank": rank, "total": ranking.candidates}
+    values = {"rank": rank, "total": ranking.candidates + (antonym not in ranking.vectors)}
     if round(opposite, 3) <= 0:
         return sentences(nearer, msg("The antonym's cosine is not above 0, so it is no close neighbour."))
     if rank > min(NEAR, max(ranking.candidates // 10, 1)):
@@ -272,4 +280,9 @@ def about_opposites(word: str, synonym: str, antonym: str, ranking: Ranking, fro
         "The Tasks page tries to pull them apart, by training for sentiment."
     )
     close = msg("The antonym ranks {rank:,} of {total:,}, among the closest neighbours.", **values)
+    if from_text and ranking.vectors.origin.subwords:
+        why = msg(
+            "Opposites tend to keep the same company, and many share a stem. Its company and its n-grams are "
+            "all that these vectors know of a word."
+        )
     return sentences(nearer, close, why if from_text else None)

@@ -25,7 +25,7 @@ def try_a_word() -> None:
             markup.neighbour_table(live.vectors.neighbours(word), "neighbours-so-far", word=word)
 
     vectors = choice.vectors(while_training)
-    choice.row(vectors, word)
+    choice.spelling(vectors, word)
     nearest = vectors.neighbours(word)
     markup.neighbour_table(nearest, "neighbours", lambda picked: url.put(word=picked), word=word)
     drawn = [word, *(neighbour for neighbour, _ in nearest[:2])]

@@ -107,7 +107,7 @@ def _by_similarity(vectors: Vectors, rows: np.ndarray, word: str | None) -> Scen
     if word is None:
         raise InputError("Choose a word to colour by similarity to it.")
     cosines = vectors.cosines_to(vectors.vector(word))[rows]
-    others = cosines[rows != vectors.index[word]]  # the word's own 1 would wash out the rest
+    others = cosines[rows != vectors.index.get(word, -1)]  # the word's own 1 would wash out the rest
     reach = float(np.abs(others).max(initial=0)) or 1
     return _by_value(
         cosines,

@@ -11,10 +11,12 @@ import streamlit as st
 from embedcore.errors import InputError
 from embedcore.evaluation.comparison import real_neighbours
 from embedcore.limits import limits
+from embedcore.vectors.unseen import including
 from embedcore.vectors.vectors import Vectors
 from embedui.frame import url
 from embedui.frame.language import tr, tr_n
-from embedui.widgets.pickers import known_words, typed_words
+from embedui.widgets.pickers import known_words, split_words, typed_words
+from embedui.work import built_words
 from embedui.work.choices import Choice
 
 
@@ -29,6 +31,12 @@ class Scope:
     kind: str
     count: int
     text: str
+
+    def with_typed(self, vectors: Vectors) -> Vectors:
+        """With a row for each word to be mapped that must be built from n-grams."""
+        typed = split_words(self.text)[: limits().map_words] if self.kind == "list" else [self.text]
+        built_words.mark(vectors, typed)
+        return including(vectors, typed)
 
     def words(self, choice: Choice, vectors: Vectors) -> Mapped:
         """A lasso overrides the controls, so the page says when there is one."""

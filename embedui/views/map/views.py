@@ -119,7 +119,7 @@ def one_map(choice: Choice, vectors: Vectors, mapped: Mapped, layout: Layout, co
     canvas, below, word = left.container(), left.container(), None
     with right, section():
         typed = url.text(tr("Word"), "word", choice.examples[0], label_visibility="collapsed")
-        word = vectors.words[choice.row(vectors, typed)]
+        word = choice.spelling(vectors, typed)
     with below:
         projection, scene = map_or_stand_in(vectors, mapped.rows, layout)
         marked = selection(vectors, projection, word)
@@ -145,7 +145,7 @@ def two_seeds(choice: Choice, vectors: Vectors, mapped: Mapped, layout: Layout, 
     columns, summary, word = st.columns(2), st.container(), None
     with section():
         typed = url.text(tr("Word"), "word", choice.examples[0], width=250)
-        word = vectors.words[choice.row(vectors, typed)]
+        word = choice.spelling(vectors, typed)
         if word not in first.words:
             st.caption(tr("{word} is not among the mapped words.", word=quoted(word)))
         as_written.offer([choice], [word])
@@ -171,7 +171,7 @@ def _agreement(first: Projection, second: Projection) -> float:
 def _followed(choice: Choice, vectors: Vectors, filmed: list[str]) -> list[str]:
     usual = [word for word in choice.examples if word in filmed][:4] or filmed[:2]
     typed = split_words(url.text(tr("Words that leave trails"), "trails", ", ".join(usual)))
-    followed = [vectors.words[vectors.row(word)] for word in known_words(typed, vectors)]
+    followed = [vectors.words[vectors.row(word)] for word in known_words(typed, vectors, build=False)]
     if absent := [plain(word) for word in followed if word not in filmed]:
         st.caption(tr("Not among this film's {filmed:,} words: {words}", filmed=len(filmed), words=absent))
     return followed

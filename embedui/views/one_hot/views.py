@@ -98,7 +98,7 @@ def lookup() -> None:
         typed = _words(looked_up=True)
         choice = pick_vectors(tr("E comes from"), width=280)
     model = choice.vectors()
-    if not (words := known_words(typed, model)):
+    if not (words := known_words(typed, model, build=False)):
         raise InputError("None of these words has a vector. Type others.")
     word = url.switch(tr("The word to look up"), "word", words, words[min(1, len(words) - 1)])
     one_hot = np.array([[name == word for name in words]], float)

@@ -6,6 +6,7 @@ import numpy as np
 import streamlit as st
 
 from embedcore.maps.film import snapshot
+from embedcore.vectors.unseen import built_among
 from embedcore.vectors.vectors import Vectors
 from embedui.figures import charts
 from embedui.figures.numbers import amount, fixed
@@ -82,6 +83,8 @@ def _rewound(vectors: Vectors, words: list[str]) -> Vectors:
     earlier = snapshot(vectors, frame)
     missed = [plain(word) for word in words if word in vectors and word not in earlier]
     st.caption(shown(about_snapshot(snapshots.epochs[frame], len(earlier), len(vectors), missed)))
+    if built := [plain(word) for word in built_among(vectors, words)]:
+        st.caption(tr("A snapshot holds no n-grams, so it cannot build {words}.", words=built))
     return earlier
 
 
@@ -111,7 +114,7 @@ def show_finished(choice: Choice, vectors: Vectors, words: list[str]) -> None:
     with st.container():
         chosen = _rewound(vectors, words)
     with table:
-        _watched(chosen, [word for word in known_words(words, vectors) if word in chosen])
+        _watched(chosen, [word for word in known_words(words, vectors) if chosen.has_vector(word)])
     assert choice.recipe
     with section():
         show_moved(choice.recipe, vectors)
