@@ -76,13 +76,18 @@ def study_ratios(corpus: Corpus, first: int, second: int, window: int) -> Study:
     # By their part in either row, so that the rarer word's company is not crowded out.
     shares = (ratios.counts / ratios.totals[:, None]).sum(axis=0)
     shares[[first, second]] = 0
-    near = [words[k] for k in np.argsort(-shares, kind="stable")[:CANDIDATES] if shares[k]]
-    meaningful = set(content_words(words)) | set(words[SEARCHED_WORDS:])
-    found = [corpus.vocabulary.index[word] for word in [w for w in near if w in meaningful] or near]
-    intervals = {k: ratios.interval(k) for k in found}
-    of_first = sorted((k for k in found if ratios.ratio(k) > 1), key=lambda k: -intervals[k][0])[:EACH_WAY]
-    of_second = sorted((k for k in found if ratios.ratio(k) < 1), key=lambda k: intervals[k][1])[:EACH_WAY]
-    level = (k for k in found if not ratios.lean(k) and ratios.counts[:, k].all())
-    shared = sorted(set(level) - {*of_first, *of_second}, key=lambda k: (-ratios.counts[:, k].min(), k))
-    telling = sorted([*of_first, *shared[:SHARED], *of_second], key=lambda k: -ratios.ratio(k))
-    return Study(ratios, telling, len(found))
+    near = [int(k) for k in np.argsort(-shares, kind="stable")[:CANDIDATES] if shares[k]]
+    content = set(content_words(words))
+    meaningful = [k for k in near if k >= SEARCHED_WORDS or words[k] in content] or near
+    leaning = [*_leaning(ratios, meaningful, 1), *_leaning(ratios, meaningful, -1)]
+    level = [k for k in near if k not in leaning and not ratios.lean(k) and ratios.counts[:, k].all()]
+    shared = sorted(level, key=lambda k: -ratios.probabilities(k).min())[:SHARED]
+    return Study(ratios, sorted([*leaning, *shared], key=lambda k: -ratios.ratio(k)), len(near))
+
+
+def _leaning(ratios: Ratios, candidates: list[int], way: int) -> list[int]:
+    """The surest, and then if possible words that both keep, as a ratio of 0 or ∞ has no size."""
+    own = [k for k in candidates if way * (ratios.ratio(k) - 1) > 0]
+    own.sort(key=lambda k: -way * ratios.interval(k)[way < 0])
+    sized = [k for k in own if ratios.lean(k) and ratios.counts[:, k].all()]
+    return list(dict.fromkeys([*own[:1], *sized, *own]))[:EACH_WAY]

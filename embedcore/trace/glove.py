@@ -1,9 +1,13 @@
 """One GloVe update, on one cell of the count matrix, with its gradients derived by hand. All float64."""
 
+from collections import Counter
 from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
+
+from embedcore.counts.cooccurrence import cooccurrence
+from embedcore.trace.lesson import Lesson
 
 
 class Parameters(NamedTuple):
@@ -55,3 +59,24 @@ def descend(theta: Parameters, trace: CellTrace, lr: float) -> Parameters:
     c[trace.j] -= lr * trace.slope
     # -- end
     return Parameters(V, U, b, c)
+
+
+class CellLesson:
+    """A lesson's text as GloVe sees it. It starts from skip-gram's vectors, and biases of 0."""
+
+    def __init__(self, lesson: Lesson) -> None:
+        self._lesson, self.words = lesson, lesson.words
+        self.window, self.lr = lesson.settings.window, lesson.settings.lr
+        self.X = cooccurrence(lesson.corpus, len(self.words), self.window, "harmonic").astype(np.float64)
+        first = lesson.update(0)
+        self.first_cell = first.c, first.o
+        self.start = Parameters(*first.before, *np.zeros((2, len(self.words))))
+
+    def row(self, i: int) -> np.ndarray:
+        return self.X[[i]].toarray()[0]
+
+    def meetings(self, i: int, j: int) -> dict[int, int]:
+        """By distance, how often j stands that far from i."""
+        tokens = self._lesson.corpus.tokens
+        distances = (abs(a - b) for a, b in self._lesson.pairs if tokens[a] == i and tokens[b] == j)
+        return dict(sorted(Counter(distances).items()))

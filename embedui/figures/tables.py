@@ -38,6 +38,7 @@ def plain_table(
     digits: int = 3,
     colours: Mapping[int, str] | None = None,
     marked: Collection[tuple[int, str]] = (),
+    written: Collection[str] = (),
     **on_screen: Any,
 ) -> Table:
     """What `html_table` shows, as text."""
@@ -45,7 +46,11 @@ def plain_table(
     return Table(
         [str(shown(name)) for name in columns],
         [[_cell_text(value, digits) for value in row] for row in rows],
-        [place for place, cells in enumerate(columns.values()) if _is_numeric(cells)],
+        [
+            place
+            for place, (name, cells) in enumerate(columns.items())
+            if name in written or _is_numeric(cells)
+        ],
         [int(row) for row in colours] if colours and len(colours) < len(rows) else [],
         [
             [row, place]
@@ -65,9 +70,10 @@ def html_table(
     pickable: bool = False,
     height: int | None = None,
     marked: Collection[tuple[int, str]] = (),  # cells, by row and column
+    written: Collection[str] = (),  # columns of numbers that are written out already
 ) -> str:
     """`bars` names columns drawn as bars too; `colours` marks rows by number; `hints` show on hover."""
-    numeric = {name: _is_numeric(cells) for name, cells in columns.items()}
+    numeric = {name: name in written or _is_numeric(cells) for name, cells in columns.items()}
     largest = {name: max([1.0, *map(_size, columns[name])]) for name in bars}
     head = "".join(f'<th class="{"wv-number" * numeric[name]}">{escape(name)}</th>' for name in columns)
     rows = []

@@ -6,7 +6,6 @@ import numpy as np
 
 from embedcore.errors import InputError, unknown_choice
 from embedcore.evaluation import intrinsic
-from embedcore.evaluation.intervals import Difference
 from embedcore.messages import msg, msg_n, sentences
 from embedcore.tasks.settings import AlignSettings
 from embedcore.tasks.translation import translate
@@ -26,9 +25,8 @@ from embedui.work import runs, wordnet
 from embedui.work.choices import Choice
 from embedui.work.lessons import cached_lesson
 from embedui.work.pretrained import need_start
-from embedui.work.scores import need_pair_score
+from embedui.work.scores import need_gap, need_pair_score
 from embedui.work.tasks import need_alignment, need_extrinsic
-from embedui.work.waiting import compute
 
 
 def _models(vectors: str | Sequence[str]) -> dict[str, Vectors]:
@@ -100,12 +98,6 @@ def nearer(word: str, to: Sequence[str], vectors: str = runs.DEFAULT) -> str:
     return say.about_nearer(word, [(other, model.similarity(word, other)) for other in to])
 
 
-def _gap(first: Vectors, second: Vectors, benchmark: str) -> Difference:
-    pairs = intrinsic.covered_pairs(intrinsic.builtin_pairs(benchmark), [first, second])
-    cosines = (intrinsic.pair_cosines(model, pairs) for model in (first, second))
-    return intrinsic.rho_difference(next(cosines), next(cosines), np.array([pair[2] for pair in pairs]))
-
-
 def score(vectors: Sequence[str], benchmark: str = "wordsim353") -> str:
     if benchmark not in intrinsic.SIMILARITY_SETS:
         raise unknown_choice(msg("benchmark"), benchmark, intrinsic.SIMILARITY_SETS)
@@ -115,7 +107,7 @@ def score(vectors: Sequence[str], benchmark: str = "wordsim353") -> str:
     if len(models) != 2 or any(result["score"] is None for result in scores.values()):
         return table
     first, second = models
-    gap = compute(msg("Scoring word pairs"), _gap, models[first], models[second], benchmark)
+    gap = need_gap(models[first], models[second], pairs)
     return sentences(table, say.about_lead(first, second, gap))
 
 

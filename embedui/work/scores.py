@@ -2,7 +2,10 @@
 
 from collections.abc import Iterable, Sequence
 
+import numpy as np
+
 from embedcore.evaluation import intrinsic
+from embedcore.evaluation.intervals import Difference
 from embedcore.evaluation.intrinsic import Pair, Score, Sections
 from embedcore.messages import msg
 from embedcore.vectors.vectors import Vectors
@@ -35,6 +38,17 @@ def need_pair_score(vectors: Vectors, pairs: Sequence[Pair], others: Sequence[Ve
         lambda: compute(msg("Scoring word pairs"), intrinsic.score_pairs, *arguments),
         [vectors, *others, *_unless_built_in(pairs, pair_sets().values())],
     )
+
+
+def _gap(first: Vectors, second: Vectors, rated: Sequence[Pair]) -> Difference:
+    pairs = intrinsic.covered_pairs(rated, [first, second])
+    cosines = (intrinsic.pair_cosines(model, pairs) for model in (first, second))
+    return intrinsic.rho_difference(next(cosines), next(cosines), np.array([pair[2] for pair in pairs]))
+
+
+def need_gap(first: Vectors, second: Vectors, rated: Sequence[Pair]) -> Difference:
+    """The first's ρ minus the second's, on the pairs that both cover."""
+    return compute(msg("Scoring word pairs"), _gap, first, second, rated)
 
 
 def need_analogy_score(vectors: Vectors, sections: Sections, rule: str, others: Sequence[Vectors]) -> Score:

@@ -27,6 +27,9 @@ VIEWS = {
     "models": [
         "view=corrupt",
         "view=corrupt&corpus=chinese",
+        "view=glove&corpus=chinese",
+        "view=glove&part=update",
+        "view=tree&part=update&family=cbow&stage=5",
         *(
             f"view=update&model={model}&stage={stage}&centre={centre}"
             for model, stages in (("skipgram", [1, 9]), ("cbow", range(1, 10)), ("cw", range(1, 6)))

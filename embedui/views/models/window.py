@@ -11,6 +11,7 @@ from embedui.figures.text import sentence, window_roles
 from embedui.frame import url
 from embedui.frame.language import tr
 from embedui.frame.literal import escape
+from embedui.views.models.controls import OF_THE_TEXT
 from embedui.widgets import markup
 from embedui.widgets.stepper.lesson_text import text_controls
 from embedui.work.lessons import cached_lesson, lesson_corpus
@@ -69,7 +70,7 @@ def pick(value: str) -> None:
 
 def window_controls() -> Window:
     with st.popover(tr("Text")):
-        corpus = lesson_corpus(*text_controls(["centre", "outside"]))
+        corpus = lesson_corpus(*text_controls(OF_THE_TEXT))
     lesson, _ = cached_lesson(corpus, LessonSettings(window=REACH))
     centre = url.get_choice("centre", {pair.centre for pair in lesson.pairs}, lesson.pair(0).centre)
     outsides = [pair.outside for pair in lesson.pairs if pair.centre == centre]

@@ -1,0 +1,47 @@
+"""GloVe's scores beside skip-gram's, on the same text."""
+
+import streamlit as st
+
+from embedcore.errors import Unsuited
+from embedcore.evaluation import intrinsic
+from embedcore.messages import msg
+from embedcore.methods.registry import METHODS
+from embedui.frame.language import shown, tr
+from embedui.views.models.glove_sentences import about_rivalry
+from embedui.widgets import markup
+from embedui.widgets.scores import explain
+from embedui.work.choices import Choice
+from embedui.work.current import quick_run
+from embedui.work.runs import Recipe
+from embedui.work.scores import need_gap, need_pair_score, pair_sets
+
+
+def beside_skipgram(run: Choice) -> None:
+    st.markdown(tr("**Does a good fit make good vectors?**"))
+    choices = [run, Choice(quick_run(run.source))]
+    pairs = {name: rated for name, rated in pair_sets().items() if _covers(run, rated)}
+    if not pairs:
+        raise Unsuited(
+            "This corpus has too few of the benchmarks' English word pairs to score GloVe beside skip-gram."
+        )
+    models = [choice.vectors() for choice in choices]
+    scores = {
+        choice: [need_pair_score(model, rated, models) for rated in pairs.values()]
+        for choice, model in zip(choices, models, strict=True)
+    }
+    gaps = {name: need_gap(models[0], models[1], rated) for name, rated in pairs.items()}
+    columns = {
+        tr("Spearman's ρ"): list(pairs),
+        METHODS["glove"].label: [score["score"] for score in scores[run]],
+        METHODS["skipgram"].label: [score["score"] for score in scores[choices[1]]],
+        tr("gap"): [gap.value for gap in gaps.values()],
+        tr("95% interval"): [msg("{low:+.3f} to {high:+.3f}", low=g.low, high=g.high) for g in gaps.values()],
+    }
+    markup.table(columns, "glove-scores", title=tr("GloVe beside skip-gram"))
+    st.write(shown(about_rivalry(gaps, Recipe.parse(run.id).text().token_count)))
+    st.caption(tr("Each has its default settings. The intervals leave out what another seed would change."))
+    explain(scores)
+
+
+def _covers(run: Choice, rated: list[intrinsic.Pair]) -> bool:
+    return len(intrinsic.covered_pairs(rated, [run.vectors()])) >= intrinsic.MIN_PAIRS

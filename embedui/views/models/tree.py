@@ -1,0 +1,84 @@
+"""Hierarchical softmax: a trained tree, and one update."""
+
+import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
+
+from embedcore.messages import msg, sentences
+from embedcore.methods.registry import METHODS
+from embedui.figures.colours import OUTSIDE
+from embedui.figures.huffman import TreeDrawing
+from embedui.frame import url
+from embedui.frame.language import shown, tr
+from embedui.frame.literal import plain
+from embedui.views.models import tree_pictures as pictures
+from embedui.views.models import tree_sentences as say
+from embedui.views.models import tree_stages
+from embedui.views.models.controls import corpus_control, show_parts
+from embedui.views.models.same_window import POOLINGS
+from embedui.views.models.steps import step_through
+from embedui.views.models.window import pick, window_controls
+from embedui.widgets import markup
+from embedui.widgets.stepper.lesson_text import note_excerpt
+from embedui.work.choices import Choice
+from embedui.work.current import quick_run
+from embedui.work.trees import leaf_of, need_tree, tree_plan
+
+
+def _trained(controls: DeltaGenerator) -> None:
+    with controls:
+        corpus = corpus_control("banking")
+        usual = Choice(quick_run(corpus)).examples
+        given = url.text(tr("Centre word"), "given", usual[0], width=150)
+        leaf = url.text(tr("Outside word"), "leaf", usual[1], width=150)
+    plan = tree_plan(corpus)
+    centre, outside, model = leaf_of(plan, given), leaf_of(plan, leaf), need_tree(plan)
+    words, counts = plan.vocabulary.words, plan.vocabulary.counts
+    path, chances = model.path(centre, outside), model.probabilities(centre)
+    names = {"word": f":orange[**{plain(words[outside])}**]", "given": f":blue[**{plain(words[centre])}**]"}
+    left, right = st.columns([6, 5], gap="medium")
+    with left:
+        drawing = TreeDrawing(
+            model.tree, words, counts, outside, OUTSIDE, chances, path.turns, words.__getitem__
+        )
+        title = tr("The Huffman tree, and each word's probability beside “{word}”", word=words[centre])
+        markup.show(drawing.svg(), "tree", lambda word: url.put(leaf=word), title=title)
+        st.caption(
+            tr(
+                "Huffman's rule builds the tree: join the two rarest words or branches, until one is left. "
+                "Skip-gram then trained its nodes on {corpus}. Click a word to follow its path.",
+                corpus=plain(plan.corpus.name),
+            )
+        )
+    with right:
+        chance = say.about_chance(chance=path.probability, untrained=0.5 ** len(path.nodes), **names)
+        st.write(shown(sentences(say.about_path(names["word"], len(path.nodes), len(words)), chance)))
+        markup.table(
+            pictures.path_columns(path) | (product := pictures.running_product(path)),
+            "path",
+            title=tr("The turns on the way to “{word}”", word=words[outside]),
+            written=list(product),
+            height=190,
+        )
+        st.write(shown(say.about_sum(chances.sum(), len(words))))
+        st.write(shown(say.about_depths(model.tree, counts)))
+
+
+def _update(controls: DeltaGenerator) -> None:
+    with controls:
+        moves = st.container(horizontal=True, width="content")
+        models = {name: METHODS[name].label for name in ("skipgram", "cbow")}
+        is_cbow = url.switch(tr("Model"), "family", models, label_visibility="collapsed") == "cbow"
+        window = window_controls()
+        combine = (
+            url.switch(tr("Pool by"), "combine", POOLINGS, label_visibility="collapsed") if is_cbow else None
+        )
+    note_excerpt()
+    names = tree_stages.CBOW_NAMES if is_cbow else tree_stages.NAMES
+    step_through(moves, names, tree_stages.tree_stages(window, combine), pick, window.show)
+
+
+PARTS = {"update": (msg("One update"), _update)}
+
+
+def tree() -> None:
+    show_parts(PARTS)
