@@ -11,9 +11,24 @@ def distance_weight(distance: int, window: int, weighting: str) -> float:
     return {"flat": 1.0, "linear": (window - distance + 1) / window, "harmonic": 1 / distance}[weighting]
 
 
+def most_cells(corpus: Corpus, size: int, window: int) -> float:
+    """About the most cells that counting can fill: as many as if no pair came twice before it had to.
+
+    Real text repeats itself, and fills about half as many.
+    """
+    lengths = np.diff(corpus.offsets)
+    reach = np.clip(lengths - 1, 0, window)
+    pairs = 2 * float(reach @ (lengths - (reach + 1) / 2))
+    counts = corpus.vocabulary.counts[:size]
+    bands = np.log2(counts).astype(int)  # words of like frequency are taken together
+    words, shares = np.bincount(bands), np.bincount(bands, counts) / corpus.token_count
+    return float(np.minimum(np.outer(words, words), pairs * np.outer(shares, shares)).sum())
+
+
 def counting_bytes(corpus: Corpus, size: int, window: int) -> float:
-    """Roughly the memory to count and weight. On real text about a quarter of the pairs open a new cell."""
-    return 32 * min(size**2, corpus.token_count * window / 2)
+    """The memory to count and weight: the cells at the end, or fewer copies beside a block's pairs."""
+    cells = most_cells(corpus, size, window)
+    return max(26 * cells, 16 * cells + 50 * min(corpus.token_count, BLOCK)) + 60 * size
 
 
 def cooccurrence(corpus: Corpus, size: int, window: int, weighting: str = "flat") -> sparse.csr_array:

@@ -8,6 +8,8 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import sparse
 
+from embedcore.cost import Cost
+
 _lock = threading.Lock()
 _users: set[int] = set()  # the threads that are factorising
 _blas_limit = contextlib.ExitStack()
@@ -45,16 +47,26 @@ class Factors:
         return vectors
 
 
+def factorising_cost(rows: int, columns: int, cells: float, rank: int) -> Cost:
+    """Ten products of the matrix with its probes, and as many factorisations of those."""
+    probes, longer = min(rank, rows, columns) + _spare(min(rows, columns)), max(rows, columns)
+    seconds = (6 * cells * probes + 0.45 * longer * probes**2 + 150 * longer * probes) / 1e9
+    return Cost(seconds, 20 * longer * probes + 20 * probes**2 + 12 * rows * rank)
+
+
+def _spare(smaller: int) -> int:
+    """With as many probes as the matrix is wide, the result is exact; small matrices can afford that."""
+    return smaller if smaller <= 300 else 10
+
+
 def factorise(matrix: sparse.csr_array, rank: int, seed: int = 0) -> Factors:
     from sklearn.utils.extmath import randomized_svd  # scikit-learn takes a second to import
 
     smaller = min(matrix.shape)
-    # With as many probes as the matrix is wide, the result is exact; small matrices can afford that.
-    spare = smaller if smaller <= 300 else 10
     # Rounding follows the number of BLAS threads, and a seed must repeat on any number of cores.
     with _on_one_blas_thread():
         left, values, _ = randomized_svd(
-            matrix, min(rank, smaller), n_oversamples=spare, n_iter=4, random_state=seed
+            matrix, min(rank, smaller), n_oversamples=_spare(smaller), n_iter=4, random_state=seed
         )
     left[np.diff(matrix.indptr) == 0] = 0  # rounding must not give a word with no contexts a direction
     return Factors(left, values)

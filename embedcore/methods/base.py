@@ -40,7 +40,7 @@ class Method(ABC, Generic[S]):
         return 2 if self.has_kernel(settings) else 1
 
     def memory(self, run: Run[S]) -> float:
-        """Roughly the bytes that building needs."""
+        """The most bytes that its own arrays hold at once. `Plan.peak_bytes` adds what every run needs."""
         return 0
 
     def seconds(self, run: Run[S]) -> float:

@@ -73,6 +73,10 @@ class CbowMethod(Word2VecMethod[CbowSettings]):
         module = cbow.WholeStepCBOW if whole_step else cbow.CBOW
         return module(words, settings.dim, loss, settings.seed, settings.combine)
 
+    def weight_bytes(self, run: Run[CbowSettings], table: int) -> float:
+        settings = run.settings
+        return 2 * table + (4 * 2 * settings.window * settings.dim**2 if settings.positional else 0)
+
     def kernel_steps(self, settings: CbowSettings, outside: float) -> float:
         return 2.5 + outside / 8
 

@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from embedcore.models.collobert_weston import CollobertWeston
 
 SCORER_RATE = 0.15  # of the words' learning rate: every window moves the scorer, but few move a given word
+HIDDEN = 48  # the model's, which cannot be imported without torch
 MARGIN = 1.0  # of the hinge, and so the loss of a model that knows nothing
 
 
@@ -43,7 +44,9 @@ class RankingMethod(NeuralMethod[WindowSettings]):
         return {"lr": 0.2, "window": 2, "dim": min(settings.dim, 32), "epochs": epochs}
 
     def memory(self, run: Run[WindowSettings]) -> float:
-        return 6 * 4 * len(run.vocabulary) * run.settings.dim
+        dim, slots = run.settings.dim, 2 * run.settings.window
+        features = 8 * 4 * HIDDEN * slots * _batch_size(run, "cpu")
+        return 8 * len(run.vocabulary) * dim + 50 * HIDDEN * dim + features + run.batch_bytes(_cells(run), 4)
 
     def seconds(self, run: Run[WindowSettings]) -> float:
         settings = run.settings
@@ -111,9 +114,12 @@ def unigram_sampling(corpus: Corpus, vocabulary: Vocabulary, window: int) -> Sam
     return Sampling.of(corpus, vocabulary, window, subsample=0, power=1)
 
 
+def _cells(run: Run[WindowSettings]) -> int:
+    return 6 * run.settings.dim * 2 * run.settings.window  # each word in three triples, of two windows
+
+
 def _batch_size(run: Run[WindowSettings], device: str) -> int:
-    cells = 6 * run.settings.dim * 2 * run.settings.window  # each word in three triples, of two windows
-    return run.batch_size(cells, device)
+    return run.batch_size(_cells(run), device)
 
 
 CW = RankingMethod()

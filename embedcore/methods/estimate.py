@@ -1,5 +1,7 @@
 """How long a run will take, from its arithmetic and from how long earlier runs took on this machine."""
 
+import statistics
+from collections import defaultdict, deque
 from collections.abc import Mapping
 from typing import Any
 
@@ -7,28 +9,38 @@ from embedcore.cost import Cost
 from embedcore.messages import msg
 from embedcore.methods.plan import LESS_MEMORY, Plan
 from embedcore.text.corpus import Corpus
+from embedcore.training.settings import FOR_THREADS
 
 SUBSET_SECONDS = 35  # aimed well under a minute, for slower laptops
-# This machine's measured time over the modelled time, for each kind of run.
-_corrections: dict[tuple[Any, ...], float] = {}
+SCALES = ("dim", "window", "negatives", "epochs")
+ORDINARY = 3  # times the usual value of each of those, or that much less
+MOST_CORRECTION = 4
+# This machine's measured time over the modelled time, in the latest ordinary runs of each kind.
+_corrections: defaultdict[tuple[Any, ...], deque[float]] = defaultdict(lambda: deque(maxlen=5))
+
+
+def _choices(plan: Plan) -> dict[str, str | bool]:
+    return {name: value for name, value in plan.used_settings.items() if isinstance(value, str | bool)}
 
 
 def _kind(plan: Plan) -> tuple[Any, ...]:
     """Choices pick the code that runs; numbers only scale it."""
-    return plan.method, *(value for value in plan.used_settings.values() if isinstance(value, str | bool))
+    return plan.method, plan.threads, *_choices(plan).values()
 
 
 def _modelled_seconds(plan: Plan) -> float:
-    return plan.definition.seconds(plan)
+    """On a tiny corpus, starting each epoch takes longer than its arithmetic."""
+    an_epoch = (200e-6 * plan.threads if plan.has_kernel else 2.5e-3) + (200e-6 if plan.start else 0)
+    return plan.definition.seconds(plan) + an_epoch * plan.used_settings.get("epochs", 0)
 
 
 def estimate_seconds(plan: Plan) -> float:
-    return _modelled_seconds(plan) * _corrections.get(_kind(plan), 1.0)
+    return _modelled_seconds(plan) * statistics.median(list(_corrections.get(_kind(plan), [])) or [1.0])
 
 
 def cost_of(*plans: Plan) -> Cost:
     """Of these runs, one after another."""
-    peak = max(plan.definition.memory(plan) for plan in plans)
+    peak = max(plan.peak_bytes for plan in plans)
     if any(plan.is_predictive for plan in plans):
         less_time = msg("Use fewer epochs, fewer dimensions or less text.")
     else:
@@ -37,8 +49,20 @@ def cost_of(*plans: Plan) -> Cost:
 
 
 def learn_from(plan: Plan, seconds: float) -> None:
-    if seconds > 1 and _modelled_seconds(plan) > 0.2:  # shorter runs are all overhead
-        _corrections[_kind(plan)] = seconds / _modelled_seconds(plan)
+    """Only from runs that the model fits, and never by much: later visitors are admitted by the result."""
+    if (modelled := _modelled_seconds(plan)) > 1 and _is_ordinary(plan):  # shorter runs are all overhead
+        _corrections[_kind(plan)].append(min(max(seconds / modelled, 1 / MOST_CORRECTION), MOST_CORRECTION))
+
+
+def _is_ordinary(plan: Plan) -> bool:
+    if plan.start or plan.corpus.token_count < FOR_THREADS:
+        return False
+    used = plan.used_settings
+    usual = Plan.of(plan.corpus, plan.method, _choices(plan)).used_settings
+    others = (name for name in used if name not in (*SCALES, "seed", "lr", "threads"))
+    return all(used[name] == usual[name] for name in others) and all(
+        1 / ORDINARY <= used[name] / usual[name] <= ORDINARY for name in SCALES if name in used
+    )
 
 
 def quick_subset(corpus: Corpus, method: str, given: Mapping[str, Any]) -> int | None:

@@ -8,6 +8,7 @@ from functools import cached_property
 from typing import Any, Self
 
 from embedcore import limits
+from embedcore.cost import SLIGHT
 from embedcore.errors import InputError, unknown_choice
 from embedcore.messages import msg
 from embedcore.methods.base import Method, NeuralMethod
@@ -15,6 +16,7 @@ from embedcore.methods.registry import METHODS, SPECS
 from embedcore.text.corpus import Corpus
 from embedcore.training.device import choose_device
 from embedcore.training.going_on import PASSES, Start
+from embedcore.training.loop import loop_bytes
 from embedcore.training.run import Run
 from embedcore.training.settings import FOR_THREADS, adapted
 from embedcore.vectors.vectors import VECTORS, Vectors
@@ -117,6 +119,15 @@ class Plan(Run[Any]):
         content += [self.start.digest] if self.start else []
         return hashlib.sha256(json.dumps(content).encode()).hexdigest()[:24]
 
+    @property
+    def peak_bytes(self) -> float:
+        """The method's own arrays, the result's words and, if it learns, the loop's copies and its tables."""
+        words, own = len(self.words), self.definition.memory(self)
+        if self.is_predictive:
+            own += loop_bytes(words, self.settings.dim) + 300 * (words + self.settings.epochs)
+            own += 4 * len(self.corpus.vocabulary) + self.corpus.token_count / 8
+        return own + 200 * words + SLIGHT.peak_bytes
+
     def require_room(self) -> None:
         dim = self.used_settings.get("dim", 0)  # without that setting the vectors are sparse
-        limits.require_room(len(self.words), dim, self.definition.memory(self), LESS_MEMORY)
+        limits.require_room(len(self.words), dim, self.peak_bytes, LESS_MEMORY)

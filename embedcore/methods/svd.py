@@ -2,7 +2,9 @@
 
 from dataclasses import dataclass
 
-from embedcore.counts.svd import factorise
+from embedcore.cost import Cost
+from embedcore.counts.cooccurrence import most_cells
+from embedcore.counts.svd import factorise, factorising_cost
 from embedcore.messages import msg, msg_n, sentences
 from embedcore.methods import citations
 from embedcore.methods.count import CooccurrenceMethod
@@ -21,6 +23,12 @@ class SvdSettings(PpmiSettings):
     seed: int = setting(SEED)
 
 
+def _factorising(run: Run[SvdSettings]) -> Cost:
+    words, settings = len(run.vocabulary), run.settings
+    cells = most_cells(run.corpus, words, settings.window)
+    return factorising_cost(words, min(settings.basis or words, words), cells, settings.dim)
+
+
 class Svd(CooccurrenceMethod[SvdSettings]):
     name = "svd"
     label = msg("PPMI + SVD")
@@ -29,11 +37,11 @@ class Svd(CooccurrenceMethod[SvdSettings]):
     reference = citations.RANDOMISED_SVD
 
     def memory(self, run: Run[SvdSettings]) -> float:
-        return super().memory(run) + 6 * 4 * len(run.vocabulary) * run.settings.dim
+        counting = super().memory(run)  # of which the finished matrix is a third
+        return max(counting, counting / 3 + _factorising(run).peak_bytes)
 
     def seconds(self, run: Run[SvdSettings]) -> float:
-        cells = min(len(run.vocabulary) ** 2, run.corpus.token_count * run.settings.window / 2)
-        return super().seconds(run) + 4 * cells * run.settings.dim / 1e9
+        return super().seconds(run) + _factorising(run).seconds
 
     def matrix(self, run: Run[SvdSettings]) -> Matrix:
         settings = run.settings

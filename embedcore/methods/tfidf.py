@@ -24,6 +24,9 @@ class Tfidf(CountedMethod[TfidfSettings]):
     settings = TfidfSettings
     reference = citations.IDF
 
+    def memory(self, run: Run[TfidfSettings]) -> float:
+        return 48 * run.corpus.token_count + 16 * (run.corpus.sentence_count + len(run.corpus.vocabulary))
+
     def seconds(self, run: Run[TfidfSettings]) -> float:
         return 400 * run.corpus.token_count / 1e9
 

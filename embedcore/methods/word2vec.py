@@ -151,11 +151,21 @@ class Word2VecMethod(NeuralMethod[S]):
 
     def memory(self, run: Run[S]) -> float:
         settings = run.settings
-        tables = 6 + (4 * settings.window if settings.positional else 0)
-        if self.has_kernel(settings) and settings.threads == 2:  # each thread has its own V and U
-            tables += 2 * (1 + 2 * settings.window if settings.positional else 2)
-        union = 3 * len(run.start.earlier) if run.start else 0
-        return 4 * (len(run.vocabulary) * tables + union) * settings.dim
+        table, targets = 4 * len(run.vocabulary) * (settings.dim + 8), 1 + settings.negatives
+        weights = self.weight_bytes(run, table)
+        if self.has_kernel(settings):
+            rows = 2 * settings.window + targets + 100  # that a thread works in, with its piece of text
+            copies = 3 if settings.threads == 2 else 1  # each of two threads has its own V and U
+            own = copies * weights + settings.threads * (4 * rows * settings.dim + 2000 * targets + 100_000)
+        else:  # the weights, their gradients, and the optimiser's squares of those
+            own = 3.5 * weights + run.batch_bytes(self._loss_cost(run).cells, 5)
+        if run.start:  # it keeps the tables of the step before, and counts the new words' contexts
+            own += 4 * weights + 12 * len(run.start.earlier) * settings.dim + 60 * run.corpus.token_count
+        return own + table
+
+    def weight_bytes(self, run: Run[S], table: int) -> float:
+        """Of all that it learns, if a table with a row for each word takes `table`."""
+        return table * (1 + (2 * run.settings.window if run.settings.positional else 1))
 
     def seconds(self, run: Run[S]) -> float:
         settings, vocabulary = run.settings, run.vocabulary
@@ -210,7 +220,7 @@ class Word2VecMethod(NeuralMethod[S]):
         if settings.loss == "softmax":
             return LossCost(
                 untrained=math.log(words + 1),
-                cells=words * (slots if settings.positional else 1),
+                cells=max(words * (slots if settings.positional else 1), dim * slots),
                 nanoseconds=words * self.softmaxes(settings) * (5 + 0.07 * dim) + 8 * dim * slots,
             )
         raise unknown_choice("loss", settings.loss, LOSS.choices)

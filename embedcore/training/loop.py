@@ -13,6 +13,7 @@ from embedcore.vectors.origin import Snapshots
 
 MIN_REPORTS = 60
 SNAPSHOT_WORDS = 2000
+SNAPSHOT_CELLS = 600_000  # in a frame, so wider vectors are filmed for fewer words
 # Shares of the run, closer together at the start, where vectors change fastest.
 SNAPSHOT_TIMES = np.linspace(0, 1, 21) ** 2
 
@@ -104,8 +105,18 @@ def fit(
     return history
 
 
+def loop_bytes(words: int, dim: int) -> float:
+    """What `fit` holds: the frames twice, as it stacks them, and two copies of the vectors for a report."""
+    return (4 * len(SNAPSHOT_TIMES) + 10) * min(words, _filmed(dim)) * dim + 9 * words * dim
+
+
+def _filmed(dim: int) -> int:
+    return min(SNAPSHOT_WORDS, max(SNAPSHOT_CELLS // dim, 2))
+
+
 def _frame(trainer: Trainer) -> np.ndarray:
-    return trainer.embeddings(SNAPSHOT_WORDS).clip(-60_000, 60_000).astype(np.float16)
+    words = _filmed(trainer.embeddings(1).shape[1])
+    return trainer.embeddings(words).clip(-60_000, 60_000).astype(np.float16)
 
 
 def _diverged(lr: float, epoch: int) -> InputError:

@@ -51,6 +51,10 @@ class Run(Generic[S_co]):
         largest = min(1024 if on_cpu else 32_768, (4_000_000 if on_cpu else 128_000_000) // cells)
         return max(min(largest, self.corpus.token_count // (64 if on_cpu else 400)), 32)
 
+    def batch_bytes(self, cells: int, copies: float) -> float:
+        """On a CPU, if autograd holds `copies` of each of a window's `cells`."""
+        return 4 * copies * cells * min(self.batch_size(cells, "cpu"), self.corpus.token_count)
+
     def vectors(self, matrix: Matrix, **made: Any) -> Vectors:
         facts = {"settings": self.used_settings, "counts": (self.start or self.vocabulary).counts, **made}
         if self.start:

@@ -13,6 +13,7 @@ from streamlit.logger import get_logger
 from embedcore import storage
 from embedcore.cost import Cost, duration
 from embedcore.errors import InputError, unknown_choice
+from embedcore.limits import limits
 from embedcore.machine import cpu_count
 from embedcore.messages import msg
 from embedcore.methods import estimate
@@ -201,7 +202,8 @@ def run_request(plan: Plan) -> Request[Vectors]:
         # Others with the same text share the result and any refusal, so neither may hold this one's name.
         nameless = plan if is_public else replace(plan, corpus=renamed(plan.corpus, msg("this corpus")))
         vectors = carry_out(nameless, _Watcher(job, plan))
-        estimate.learn_from(plan, vectors.origin.seconds or 0)
+        if is_public or not limits().run_seconds:  # one visitor's odd text must not get others refused
+            estimate.learn_from(plan, vectors.origin.seconds or 0)
         if on_disk and (vectors.origin.seconds or 0) > 1:
             storage.remember(name, vectors.save)
         return vectors
