@@ -5,7 +5,7 @@ import streamlit as st
 from embedcore.messages import msg
 from embedui import shell
 from embedui.frame import url
-from embedui.views.explore import analogies, desk, directions, growing, guided, queries, search
+from embedui.views.explore import analogies, desk, directions, growing, guided, how_sure, queries, search
 from embedui.widgets.pickers import pick_vectors
 
 VIEWS = {
@@ -16,6 +16,7 @@ VIEWS = {
     "odd": (msg("Odd one out"), queries.odd_one_out),
     "axes": (msg("Axes"), directions.axes),
     "lists": (msg("Word lists"), growing.grow),
+    "sure": (msg("How sure?"), how_sure.how_sure),
     "guided": (msg("Guided explorations"), guided.guided),
 }
 

@@ -7,9 +7,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from embedcore.cost import SLIGHT, Cost
 from embedcore.errors import InputError
 from embedcore.messages import msg
 from embedcore.vectors.queries import NoAnswer, require_structure
+from embedcore.vectors.table import matrix_bytes
 from embedcore.vectors.vectors import Vectors, unit_rows_of
 
 MAX_SPLITS, MIN_SPLITS = 20_000, 1000
@@ -42,6 +44,13 @@ class Association:
 def split_count(targets: int) -> int:
     """How many random splits the test draws."""
     return min(max(MAX_DRAWS // max(targets, 1), MIN_SPLITS), MAX_SPLITS)
+
+
+def association_cost(vectors: Vectors, targets: int, attributes: int) -> Cost:
+    words = targets + attributes
+    rows = matrix_bytes(vectors.matrix) if vectors.is_sparse else 8 * words * vectors.dim
+    seconds = split_count(targets) * targets / 4e7 + words / 2e5
+    return SLIGHT.plus(seconds, 3 * rows + 200 * words + 24 * DRAWS_AT_ONCE)
 
 
 def _splits(leanings: np.ndarray, in_x: int, exact: bool) -> np.ndarray:

@@ -8,9 +8,10 @@ from embedcore.messages import msg
 from embedcore.text.word_list import WordList
 from embedcore.vectors.queries import TIE, NoAnswer, require_structure
 from embedcore.vectors.table import dense
-from embedcore.vectors.vectors import Vectors
+from embedcore.vectors.vectors import Vectors, rows_among, unit_rows_of
 
 REJECTED_WEIGHT = 0.5  # rejected words lie near the list too, so at full weight they would cancel its theme
+HALFWAY = 5  # rejections at which they have half that weight: one alone says little
 
 
 class Suggestion(NamedTuple):
@@ -19,24 +20,26 @@ class Suggestion(NamedTuple):
     cosine: float  # between those two
 
 
-def _rows(vectors: Vectors, words: tuple[str, ...]) -> list[int]:
-    return list(dict.fromkeys(row for row in map(vectors.find, words) if row is not None))
+def _spelled(vectors: Vectors, words: tuple[str, ...]) -> list[str]:
+    return list(dict.fromkeys(map(vectors.spelling, filter(vectors.has_vector, words))))
 
 
 def suggestions(vectors: Vectors, held: WordList, count: int) -> list[Suggestion]:
-    """Rocchio's rule: the words nearest to the list's mean, less half of the rejected words' mean."""
+    """Rocchio's rule: the words nearest to the list's mean, less up to half of the rejected words' mean."""
     require_structure(vectors)
-    accepted, rejected = _rows(vectors, held.words), _rows(vectors, held.rejected)
+    accepted, rejected = _spelled(vectors, held.words), _spelled(vectors, held.rejected)
     if not accepted:
         raise NoAnswer(msg("Suggestions need a word of the list that these vectors have. Add one."))
-    members = vectors.unit_rows(accepted)
+    members = unit_rows_of(vectors, accepted)
     scores = closeness = vectors.cosines_to(centre := members.mean(axis=0))
     if rejected:
-        scores = vectors.cosines_to(centre - REJECTED_WEIGHT * vectors.unit_rows(rejected).mean(axis=0))
+        weight = REJECTED_WEIGHT * len(rejected) / (len(rejected) + HALFWAY)
+        scores = vectors.cosines_to(centre - weight * unit_rows_of(vectors, rejected).mean(axis=0))
     scores = np.where(closeness > TIE, scores, -np.inf)
-    words = [word for word, score in vectors.best(scores, count, accepted + rejected) if score > -np.inf]
+    answered = rows_among(vectors, accepted + rejected)
+    words = [word for word, score in vectors.best(scores, count, answered) if score > -np.inf]
     cosines = dense(vectors.unit_rows([vectors.index[word] for word in words]) @ members.T)
     return [
-        Suggestion(word, vectors.words[accepted[row.argmax()]], float(row.max()))
+        Suggestion(word, accepted[row.argmax()], float(row.max()))
         for word, row in zip(words, cosines, strict=True)
     ]

@@ -1,4 +1,4 @@
-"""Files of rated word pairs and of analogy questions."""
+"""Files of rated word pairs, of analogy questions, and of words with their translations."""
 
 import itertools
 import re
@@ -194,6 +194,14 @@ def load_analogies(path: Source) -> dict[str, list[Question]]:
     return sections
 
 
+def load_dictionary(source: Source) -> list[tuple[str, str]]:
+    """A word and its translation from each row. A header is read as one more pair, and does no harm."""
+    name, rows = _read_rows(source, least=2)
+    if not (pairs := [(cells[0], cells[1]) for _, cells in rows if len(cells) > 1 and all(cells[:2])]):
+        raise InputError("{name} has no translations: each row should hold two words.", name=name)
+    return pairs
+
+
 def _read_rows(source: Source, least: int) -> tuple[str, list[Record]]:
     """Rows without comments, split by whichever separator most often gives `least` cells or more."""
     with only_file(source) as file:
@@ -233,4 +241,4 @@ def _split(lines: list[str], separator: str) -> list[Record]:
 
 def _full_rows(rows: list[Record], least: int) -> int:
     data = (cells for _, cells in rows if not cells[0].startswith(("#", ":")))
-    return sum(len(cells) >= least and (least > 3 or any(map(is_number, cells))) for cells in data)
+    return sum(len(cells) >= least and (least != 3 or any(map(is_number, cells))) for cells in data)

@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
+from pathlib import Path
 
 import numpy as np
 
@@ -47,6 +48,7 @@ class PairsEntry:
     about: str
     build: Callable[[str], Parallel]
     example: str  # a word to translate
+    dictionary: str  # of DICTIONARIES
     download: str | None = None
 
 
@@ -121,24 +123,28 @@ TASKS = {
         corpus="gutenberg",
     ),
 }
+DICTIONARIES = {"de": msg("English–German · model-written"), "zh": msg("English–Chinese · model-written")}
 PAIRS = {
     "reviews_de": PairsEntry(
         msg("English–German · reviews"),
         msg("Short reviews, model-written."),
         partial(_review_pairs, "de"),
         "room",
+        "de",
     ),
     "reviews_zh": PairsEntry(
         msg("English–Chinese · reviews"),
         msg("Short reviews, model-written."),
         partial(_review_pairs, "zh"),
         "room",
+        "zh",
     ),
     "europarl": PairsEntry(
         msg("English–German · Europarl"),
         msg("Debates of the European Parliament."),
         _europarl,
         "peace",
+        "de",
         "comtrans",
     ),
 }
@@ -154,6 +160,11 @@ def load_pairs(name: str) -> Parallel:
     if name not in PAIRS:
         raise unknown_choice(msg("parallel text"), name, PAIRS)
     return PAIRS[name].build(name)
+
+
+def dictionary_path(name: str) -> Path:
+    """Frequent words of the reviews, and their translations."""
+    return REVIEWS.with_name(f"dictionary_{name}.tsv")
 
 
 def has_seen_test_texts(vectors: Vectors, task: Task) -> bool:

@@ -14,6 +14,7 @@ from embedcore.errors import InputError, unknown_choice
 from embedcore.limits import require_cells
 from embedcore.messages import msg, msg_n, sentences
 from embedcore.text.vocabulary import find_word
+from embedcore.vectors.procrustes import Pairs, aligned
 from embedcore.vectors.spellings import spelling_hint, unseen_spelling, why_not_built
 from embedcore.vectors.table import Matrix, WordTable, dense
 from embedcore.vectors.terms import Terms, terms_of
@@ -299,6 +300,22 @@ class Vectors(WordTable):
         cosines = self.cosines_to(unit_b - unit_a + unit_c)
         cosines[rows] = 0
         return self.best(cosines, k, rows) if cosines.any() else []
+
+    def aligned_to(self, other: "Vectors", pairs: Pairs | None = None) -> "Vectors":
+        """New vectors: these, turned to lie as near `other` as they can (orthogonal Procrustes).
+
+        The turn is fitted to the words that both have, or to `pairs` of a word here and a word of `other`.
+        Lengths and cosines within these vectors stay as they were.
+
+        >>> import embedcore as ec
+        >>> english = ec.Vectors(["cat", "dog", "car"], [[1, 0], [4, 3], [0, 1]])
+        >>> german = ec.Vectors(["Katze", "Hund", "Auto"], [[0, 1], [-3, 4], [-1, 0]])
+        >>> turned = english.aligned_to(german, [("cat", "Katze"), ("car", "Auto")])
+        >>> [word for word, _ in german.neighbours(turned["dog"], k=1)]
+        ['Hund']
+        """
+        VECTORS.require(other=other)
+        return Vectors(self.words, *aligned(self, other, pairs, (self.find, other.find)))
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write to a file, in the format that its suffix names.

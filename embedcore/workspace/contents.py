@@ -68,6 +68,7 @@ FORMATS = {
     "pairs": _FILES,
     "word_pairs": _FILES,
     "analogies": _FILES,
+    "dictionary": _FILES,
     "word_list": Format(
         ".words", ".json", WordList.to_json, lambda data, _: WordList.from_json(data), lambda v: v.nbytes
     ),

@@ -21,6 +21,7 @@ KINDS = {
     "pairs": msg("Sentence pairs"),
     "word_pairs": msg("Word pairs"),
     "analogies": msg("Analogies"),
+    "dictionary": msg("Dictionary"),
     "word_list": msg("Word list"),
     "figure": msg("In the report"),
 }

@@ -82,7 +82,7 @@ FOLLOWERS = {  # not translated
     "explore": Follower(
         _vectors,
         "a b c expected word query sum group left right down up plot ambiguous base synonym antonym "
-        "x y male female seeds",
+        "x y male female seeds other",
     ),
     "compare": Follower(_compare, "word other group", "search pair shared"),
     "evaluate": Follower(_evaluate, "", "model"),

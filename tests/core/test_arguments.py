@@ -136,6 +136,10 @@ CALLS = {
         "matrix": (TABLE, [*NUMBERS, 5]),
         "origin": (None, TEXT),
     },
+    "Vectors.aligned_to": {
+        "other": (VECTORS, INSTANCE),
+        "pairs": (None, [5, "cat", ["at"], [("cat", 5)], [("cat", "dog", "owl")]]),
+    },
     "Vectors.analogy": {"a": ("cat", WORD), "b": ("dog", WORD), "c": ("owl", WORD), "k": (1, WHOLE)},
     "Vectors.best": {"scores": (np.ones(4), [*NUMBERS, 5]), "k": (1, WHOLE), "exclude": ([0], LIST)},
     "Vectors.cosine_table": {"rows": ([0], NUMBERS)},

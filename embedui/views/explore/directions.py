@@ -1,11 +1,13 @@
 """Directions that mean something: axes from word pairs, and bias."""
 
+from functools import partial
+
 import numpy as np
 import plotly.graph_objects as go
 import streamlit as st
 
 from embedcore.errors import InputError
-from embedcore.evaluation.bias import Association, association
+from embedcore.evaluation.bias import Association, association, association_cost
 from embedcore.messages import msg
 from embedcore.vectors.queries import along_axis
 from embedui.figures import charts
@@ -114,7 +116,8 @@ def bias(desk: Desk) -> None:
     typed = [given.words for given in asked]
     known = set(known_words([word for words in typed for word in words], vectors))
     x, y, a, b = (desk.distinct([word for word in words if word in known]) for words in typed)
-    result = compute(msg("Shuffling the targets"), association, vectors, x, y, a, b)
+    cost = partial(association_cost, vectors, len(x) + len(y), len(a) + len(b))
+    result = compute(msg("Shuffling the targets"), association, vectors, x, y, a, b, cost=cost)
     if not start and typed == usual:
         st.caption(shown(STAND_IN_NOTE))
     left, right = st.columns([3, 2], gap="medium")

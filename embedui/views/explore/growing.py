@@ -175,8 +175,8 @@ def _suggest(desk: Desk, opened: _Open) -> None:
         st.button(tr("Reject all these"), on_click=opened.change, kwargs={"reject": words})
     st.caption(
         tr(
-            "Words are ranked by their cosine to the list's mean, less half the mean of the rejected words. "
-            "Beside each is the list's nearest word, and the cosine of the two."
+            "Words are ranked by their cosine to the list's mean, less up to half the mean of the rejected "
+            "words. Beside each is the list's nearest word, and the cosine of the two."
         )
     )
 

@@ -24,6 +24,7 @@ GROUPS = {
     "pairs": msg("Sentence pairs"),
     "word_pairs": msg("Word pairs"),
     "analogies": msg("Analogies"),
+    "dictionary": msg("Dictionaries"),
     "word_list": msg("Word lists"),
     "run": msg("Runs"),
     "figure": msg("In the report"),

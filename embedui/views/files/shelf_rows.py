@@ -70,6 +70,8 @@ def _links(item: Item) -> None:
         link("bilingual", data=item.id)
     elif item.kind == "word_pairs":
         link("evaluate", view="pairs", own_pairs=item.id)
+    elif item.kind == "dictionary":
+        link("bilingual", view="dictionary", dictionary=item.id)
     elif item.kind == "word_list":
         link("explore", tr("Grow"), view="lists", list=item.id, vectors=current().vectors)
         link("map", scope="list", list=item.id, vectors=current().vectors)

@@ -49,7 +49,7 @@ def facts_of(item: Item) -> list[str]:
         facts.append(msg_n("{count:,} word", "{count:,} words", about["words"]))
     if item.kind == "labelled" and "rows" in about:
         facts.append(msg_n("{count:,} text", "{count:,} texts", about["rows"]))
-    if item.kind == "pairs" and "rows" in about:
+    if item.kind in ("pairs", "dictionary") and "rows" in about:
         facts.append(msg_n("{count:,} pair", "{count:,} pairs", about["rows"]))
     if item.kind == "run" and not item.size:
         facts.append(msg("settings only"))

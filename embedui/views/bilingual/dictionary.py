@@ -1,0 +1,158 @@
+"""Two languages trained apart, and joined by one turn that is fitted to a dictionary."""
+
+from functools import cache, partial
+
+import streamlit as st
+
+from embedcore.errors import Unsuited
+from embedcore.evaluation.dictionary import HeldOut, held_out, held_out_cost
+from embedcore.evaluation.intervals import wilson
+from embedcore.evaluation.word_lists import load_dictionary
+from embedcore.messages import msg
+from embedcore.tasks.datasets import DICTIONARIES, PAIRS, dictionary_path
+from embedcore.tasks.parallel import Parallel
+from embedcore.tasks.settings import AlignSettings
+from embedcore.text.corpus import Corpus
+from embedcore.vectors.vectors import Vectors
+from embedui.figures.colours import GRADIENT
+from embedui.frame import url
+from embedui.frame.language import shown, tr
+from embedui.frame.sections import section
+from embedui.views.bilingual import dictionary_sentences as says
+from embedui.widgets import markup, own_files, uploads
+from embedui.widgets.long_table import long_table
+from embedui.widgets.pickers import select_whole, vector_options
+from embedui.work import runs
+from embedui.work.choices import Choice
+from embedui.work.tasks import need_alignment
+from embedui.work.waiting import Request, compute, content_of, need
+
+KIND = "dictionary"
+APART = {"window": 10, "dim": 100}  # a wide window sees past the languages' word order
+FROM_DATA, SHORTLIST = "data", 5
+Dictionary = list[tuple[str, str]]
+
+
+def beside_joint_training(pairs: Parallel, settings: AlignSettings) -> None:
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        lists = DICTIONARIES | own_files.options(KIND, [url.get(KIND)])
+        own = [name for name in lists if name not in DICTIONARIES]
+        usual = PAIRS[pairs.name].dictionary if pairs.name in PAIRS else next(iter(own), None)
+        name = select_whole(tr("Dictionary"), KIND, lists, usual, 270)
+        with st.popover(tr("Upload a dictionary"), icon=":material/upload:"):
+            files = uploads.ask(tr("A word and its translation on each line"), uploads.picker_key(KIND))
+        chosen = _pick_vectors()
+        word = url.text(tr("Translate"), "asked", placeholder=tr("any word"), width=200)
+    identity, dictionary = _dictionary(name, files)
+    source, target = (choice.vectors() for choice in chosen) if chosen else _trained_apart(pairs)
+    trained = None if chosen else need_alignment(pairs, settings)
+    joint = [trained.source, trained.target] if trained else []
+    found = need(
+        Request(
+            msg("Fitting the dictionary"),
+            (*content_of(held_out, (source, target, joint)), identity),
+            lambda job: held_out(source, target, dictionary, joint),
+            partial(held_out_cost, source, target, len(dictionary), joint),
+        )
+    )
+    left, right = st.columns(2, gap="large")
+    with left:
+        _scores(found)
+        st.write(shown(says.about_scores(found)))
+        st.caption(shown(says.about_holding_out(found, len(dictionary))))
+        if joint:
+            st.caption(
+                tr(
+                    "For the turn, each language was trained alone by PPMI + SVD. Joint training had the "
+                    "sentence pairs, and no dictionary. Both sides say the same things here, which makes the "
+                    "turn easier than between independent texts."
+                )
+            )
+    with right, section():
+        if word:
+            _translate(word, source, target, found)
+        else:
+            _answers(found)
+
+
+def _pick_vectors() -> list[Choice]:
+    """None, for the two sides of the page's data."""
+    with st.popover(tr("Other vectors")):
+        st.caption(tr("Any two sets of dense vectors will do, such as two that you have imported."))
+        options = {FROM_DATA: msg("This page's data, trained alone")}
+        options |= vector_options([url.get("source"), url.get("target")])
+        names = [
+            select_whole(label, name, options, width=380)
+            for name, label in (("source", tr("From")), ("target", tr("Into")))
+        ]
+    if names.count(FROM_DATA) == 1:
+        raise Unsuited("Under Other vectors, choose vectors for both languages, or for neither.")
+    return [Choice(name) for name in names if name != FROM_DATA]
+
+
+@cache
+def _built_in(name: str) -> Dictionary:
+    return load_dictionary(dictionary_path(name))
+
+
+def _dictionary(name: str, uploaded: list[uploads.Received]) -> tuple[str, Dictionary]:
+    """With a name for its content. An upload that can be read is kept, and chosen."""
+    if name in DICTIONARIES and not uploaded:
+        return name, _built_in(name)
+    files = uploaded or own_files.need(name, KIND)[1]
+    dictionary = uploads.read(msg("Reading your dictionary"), lambda: load_dictionary(files[0].upload), files)
+    if uploaded and (item := own_files.keep(KIND, uploaded, rows=len(dictionary))):
+        url.put(**{KIND: item.id})
+        uploads.empty(KIND)
+        st.rerun()
+    return files[0].digest, dictionary
+
+
+def _training_text(pairs: Parallel) -> list[Corpus]:
+    return [
+        side.select(pairs.train, language)
+        for side, language in zip(pairs.sides, pairs.languages, strict=True)
+    ]
+
+
+def _trained_apart(pairs: Parallel) -> list[Vectors]:
+    """On the sentences that joint training sees. A word seen once says too little to place it."""
+    trained = []
+    for text in compute(msg("Parting the languages"), _training_text, pairs):
+        least = max(text.vocabulary.usual_min_count, 2 if text.vocabulary.size_at(2) > APART["dim"] else 1)
+        trained.append(need(runs.run_request(runs.plan_for(text, "svd", APART | {"min_count": least}))))
+    return trained
+
+
+def _scores(found: HeldOut) -> None:
+    methods = {tr("No turn"): found.unturned, tr("Turned by the dictionary"): found.turned}
+    methods |= {tr("Joint training"): found.joint} if found.joint else {}
+    columns: dict[str, list[str]] = {tr("held-out words"): list(methods)}
+    for among, heading in ((1, tr("right first (95% interval)")), (SHORTLIST, tr("in the first five"))):
+        columns[heading] = []
+        for answers in methods.values():
+            right, total = int(answers.right(among).sum()), len(found.words)
+            low, high = wilson(right, total)
+            columns[heading].append(
+                tr("{share:.0%} ({low:.0%} to {high:.0%})", share=right / total, low=low, high=high)
+            )
+    markup.table(columns, "precision", title=tr("Precision on held-out words"), colours={1: GRADIENT})
+
+
+def _answers(found: HeldOut) -> None:
+    methods = {tr("turned"): found.turned} | ({tr("joint"): found.joint} if found.joint else {})
+    columns = {tr("held-out word"): found.words, tr("dictionary"): list(map(", ".join, found.translations))}
+    columns |= {name: answers.best for name, answers in methods.items()}
+    wrong = {
+        (i, name) for name, answers in methods.items() for i, rank in enumerate(answers.ranks) if rank > 1
+    }
+    title = tr("Translations of held-out words")
+    long_table(columns, "held-out", title, lambda word: url.put(asked=word), height=370, marked=wrong)
+    st.caption(tr("A shaded answer is not in the dictionary. Click a row for more answers."))
+
+
+def _translate(word: str, source: Vectors, target: Vectors, found: HeldOut) -> None:
+    nearest = target.neighbours(source[word] @ found.turn)
+    markup.neighbour_table(nearest, "translations", title=tr("Translations of “{word}”", word=word))
+    st.caption(tr("This turn is fitted to the whole dictionary, so a word that it lists is no test."))
+    st.button(tr("Back to the held-out words"), on_click=url.put, kwargs={"asked": None})

@@ -1,0 +1,78 @@
+import re
+
+import numpy as np
+import pytest
+
+import embedcore as ec
+from embedcore.evaluation.intervals import wilson
+from embedui.views.explore import how_sure
+from tests.core.test_procrustes import FOREIGN, PAIRS, SOURCE, TURNED
+from tests.core.test_resampling import CORPUS, TEXTS
+
+
+def shelf_of(visitor):
+    return visitor.open("explore", vectors="animals:count", view="sure").shelf
+
+
+def test_how_sure_says_when_it_cannot(visitor):
+    shelf = shelf_of(visitor)
+    assert "too few documents" in visitor.notices
+    assert (
+        "without their text"
+        in visitor.open("explore", view="sure", vectors=shelf.add_vectors(SOURCE, "v")).notices
+    )
+    few = shelf.add_corpus(ec.Corpus.from_texts([" ".join(TEXTS * 12)] * 3))
+    assert "has 3 documents" in visitor.open("explore", view="sure", vectors=f"{few}:ppmi").notices
+    assert "blocks of about" in visitor.set(blocks=True).text and visitor.rows("staying")
+
+
+def test_long_retraining_waits_for_a_click_and_then_serves_every_word(foreigner, monkeypatch):
+    monkeypatch.setattr(how_sure, "UNASKED_SECONDS", 0)
+    run = shelf_of(foreigner).add_corpus(CORPUS) + ":ppmi"
+    foreigner.open("explore", view="sure", vectors=run, word="tea", rounds=10**9)
+    assert foreigner.rows("neighbours") and not foreigner.untranslated
+    rows = {row[0]: row[1:] for row in foreigner.click("retrain").rows("staying")}
+    assert rows["coffee"][1] == "10" and int(rows["cocoa"][1]) < 10
+    assert not foreigner.untranslated and not foreigner.ill_written_numbers
+    text = foreigner.set(word="cocoa").set(other="coffee").text.replace("\xa0", " ")
+    assert f"In {10 - int(rows['cocoa'][1])} of them it fell under" in text
+    steady = sum(int(row[2]) >= 8 for row in foreigner.rows("staying"))
+    assert f"**{steady} of {len(foreigner.rows('staying'))}**" in text
+    assert "absent" in foreigner.set(word="absent").errors
+
+
+def test_a_hosted_server_refuses_long_retraining_before_the_click(visitor, monkeypatch):
+    run = shelf_of(visitor).add_corpus(CORPUS) + ":ppmi"
+    monkeypatch.setenv("EMBEDCORE_PROFILE", "hosted")
+    monkeypatch.setattr("embedcore.methods.estimate.estimate_seconds", lambda plan: 20)
+    visitor.open("explore", view="sure", vectors=run)
+    assert "Use fewer retrainings" in visitor.errors and "retrain" not in [b.key for b in visitor.app.button]
+
+
+def percentages(cell):
+    return [int(number) / 100 for number in re.findall(r"(\d+)%", cell)]
+
+
+@pytest.mark.parametrize(("data", "least"), [("reviews_de", 0.5), ("reviews_zh", 0.25)])
+def test_the_built_in_dictionaries_translate_held_out_words(visitor, data, least):
+    visitor.open("bilingual", view="dictionary", data=data, epochs=1)
+    unturned, turned, _ = (percentages(row[1]) for row in visitor.rows("precision"))
+    words = int(re.search(r"(\d+) words are scored", visitor.text)[1])
+    assert turned[0] > least > 2 * unturned[2] and words > 300
+    assert np.allclose(turned[1:], wilson(turned[0] * words, words), atol=0.011)
+    assert "translates words that it was not given" in visitor.text
+
+
+def test_a_visitors_dictionary_joins_their_own_vectors(foreigner):
+    shelf = shelf_of(foreigner)
+    sides = {
+        "source": shelf.add_vectors(SOURCE, "源"),
+        "target": shelf.add_vectors(ec.Vectors(FOREIGN, TURNED), "的"),
+    }
+    assert foreigner.open("bilingual", view="dictionary", **sides).notices and not foreigner.errors
+    foreigner.upload("词典.txt", "\n".join(map(" ".join, PAIRS[:40])))
+    assert not foreigner.untranslated
+    again = foreigner.other_tab().open("bilingual", **foreigner.query)
+    assert [row[1][:4] for row in again.rows("precision")][1:] == ["100%"]
+    assert again.set(asked="w150").rows("translations")[0] == ["词150", "1.000"]
+    assert "40 pairs" in again.open("files", view="shelf").text
