@@ -145,8 +145,11 @@ def split_words(text: str) -> list[str]:
 
 
 def typed_words(text: str, most: int) -> list[str]:
-    """`split_words`, as many as there is room for. If any are left out, the page says so."""
-    words = split_words(text)
+    return first_words(split_words(text), most)
+
+
+def first_words(words: list[str], most: int) -> list[str]:
+    """As many as there is room for. If any are left out, the page says so."""
     if len(words) > most:
         st.caption(
             tr("There is room for the first {most} of these {given:,} words.", most=most, given=len(words))

@@ -127,6 +127,12 @@ def _ids(values: Iterable[str]) -> set[str]:
     return {name for name in names if corpus_in(name) in CATALOGUE or name.startswith(PRIVATE)}
 
 
+def without_lists(names: Iterable[str]) -> list[str]:
+    """Those parameters that hold no word list. A list suits any text, so a change of text keeps it."""
+    lists = {item.id for item in shelf().workspace.items("word_list")}
+    return [name for name in names if url.get(name) not in lists]
+
+
 def _follow(page: str, now: Current) -> None:
     _followed()[page] = now
     if not (follower := FOLLOWERS.get(page)):
@@ -136,5 +142,5 @@ def _follow(page: str, now: Current) -> None:
     same_text = bool(coming) and set(map(corpus_in, coming)) <= set(map(corpus_in, shown))
     if same_text and (not now.chosen or now.chosen in shown or coming == shown):
         return
-    stale = follower.of_the_run.split() + ([] if same_text else follower.of_the_text.split())
+    stale = follower.of_the_run.split() + ([] if same_text else without_lists(follower.of_the_text.split()))
     url.put(**dict.fromkeys(stale) | {name: value or None for name, value in wanted.items()})

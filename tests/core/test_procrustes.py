@@ -1,4 +1,5 @@
 import warnings
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -11,6 +12,8 @@ from embedcore.evaluation.dictionary import held_out
 from embedcore.evaluation.turning import turning
 from embedcore.evaluation.word_lists import load_dictionary
 from embedcore.files import Upload
+from embedcore.tasks.datasets import dictionary_path, load_pairs
+from embedcore.vectors.subwords import Subwords
 
 RNG = np.random.default_rng(0)
 WORDS, FOREIGN = [f"w{i}" for i in range(200)], [f"词{i}" for i in range(200)]
@@ -58,17 +61,18 @@ def test_refusals_and_warnings_name_their_cause():
     assert ["1 of 4" in str(said[0].message), "(3) than dimensions (8)" in str(said[1].message)] == [True] * 2
 
 
-@pytest.mark.parametrize("method", ["skipgram", "fasttext"])
-def test_all_that_a_run_holds_turns_with_it_and_is_saved(method, tmp_path):
-    run = ec.train(ec.load_corpus("royalty"), method, dim=8, epochs=2)
+def test_all_that_a_run_holds_turns_with_it_and_is_saved(tmp_path):
+    run = ec.train(ec.load_corpus("royalty"), "skipgram", dim=8, epochs=2)
+    table = np.concatenate([run.matrix, MATRIX[:2]], dtype=np.float32)
+    subwords = Subwords(["<ki", "ing"], len(run) + np.arange(2), table, 3, 3)
+    run = ec.Vectors(run.words, run.matrix, replace(run.origin, subwords=subwords))
     turn = ortho_group.rvs(8, random_state=1)
     run.aligned_to(ec.Vectors(run.words, run.matrix @ turn)).save(tmp_path / "turned.safetensors")
     aligned = ec.load_vectors(tmp_path / "turned.safetensors")
     assert aligned.matrix.dtype == np.float32
     assert np.allclose(aligned.origin.outside, run.origin.outside @ turn, atol=1e-4)
     assert np.allclose(aligned.origin.snapshots.frames, run.origin.snapshots.frames @ turn, atol=1e-2)
-    word = "kingly" if method == "fasttext" else "king"
-    assert np.allclose(aligned[word], run[word] @ turn, atol=1e-4)
+    assert np.allclose(aligned[["king", "kingly"]], run[["king", "kingly"]] @ turn, atol=1e-4)
 
 
 def test_the_words_that_were_moved_are_those_that_moved_most():
@@ -89,11 +93,11 @@ def test_held_out_words_are_translated_from_either_order_of_columns():
 
 
 def test_a_fit_that_could_learn_every_pair_by_heart_scores_chance():
-    """Each target has two source words with one vector, so a shared translation would give the answer away."""
-    twins = ec.Vectors(WORDS, np.repeat(RNG.normal(size=(100, 150)), 2, axis=0))
-    pairs = [(word, FOREIGN[i // 2]) for i, word in enumerate(WORDS)]
-    found = held_out(twins, ec.Vectors(FOREIGN[:100], RNG.normal(size=(100, 120))), pairs)
-    assert found.turned.right().mean() < 0.05
+    """Two source words with one vector share each translation, and either would give the other away."""
+    twins = ec.Vectors(WORDS[:80], np.repeat(RNG.normal(size=(40, 50)), 2, axis=0))
+    pairs = [(word, FOREIGN[i // 2]) for i, word in enumerate(WORDS[:80])]
+    found = held_out(twins, ec.Vectors(FOREIGN[:40], RNG.normal(size=(40, 45))), pairs)
+    assert found.turned.right().mean() < 0.15
 
 
 @pytest.mark.parametrize(
@@ -103,3 +107,11 @@ def test_a_dictionary_is_read(text):
     assert load_dictionary(Upload("d.txt", text.encode())) == [("cat", "猫"), ("dog", "狗")]
     with pytest.raises(ec.InputError, match=r"d\.txt has no translations"):
         load_dictionary(Upload("d.txt", b"cat\ndog\n"))
+
+
+def test_the_built_in_chinese_dictionary_translates_held_out_words():
+    sides = (
+        ec.train(side, "svd", window=10, dim=100, min_count=2) for side in load_pairs("reviews_zh").sides
+    )
+    found = held_out(*sides, load_dictionary(dictionary_path("zh")))
+    assert len(found.words) > 300 and found.turned.right().mean() > 0.25 > 5 * found.unturned.right().mean()

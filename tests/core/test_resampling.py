@@ -11,8 +11,8 @@ from embedcore.methods.plan import Plan
 from embedcore.methods.train import carry_out
 
 # Tea and coffee keep one company in every document, but cocoa only in the first.
-TEXTS = [f"We pour hot tea. We pour hot coffee. Owls hunt mouse{i % 3}." for i in range(30)]
-TEXTS[0] += " We pour hot cocoa." * 5
+TEXTS = [f"Pour hot tea. Pour hot coffee. Owls hunt mouse{i % 3}." for i in range(30)]
+TEXTS[0] += " Pour hot cocoa." * 5
 CORPUS = ec.Corpus.from_texts(TEXTS)
 
 

@@ -1,7 +1,6 @@
 import re
 
 import numpy as np
-import pytest
 
 import embedcore as ec
 from embedcore.evaluation.intervals import wilson
@@ -53,12 +52,11 @@ def percentages(cell):
     return [int(number) / 100 for number in re.findall(r"(\d+)%", cell)]
 
 
-@pytest.mark.parametrize(("data", "least"), [("reviews_de", 0.5), ("reviews_zh", 0.25)])
-def test_the_built_in_dictionaries_translate_held_out_words(visitor, data, least):
-    visitor.open("bilingual", view="dictionary", data=data, epochs=1)
+def test_it_opens_on_a_dictionary_that_translates_held_out_words(visitor):
+    visitor.open("bilingual", view="dictionary", epochs=1)
     unturned, turned, _ = (percentages(row[1]) for row in visitor.rows("precision"))
     words = int(re.search(r"(\d+) words are scored", visitor.text)[1])
-    assert turned[0] > least > 2 * unturned[2] and words > 300
+    assert turned[0] > 0.5 > 2 * unturned[2] and words > 300
     assert np.allclose(turned[1:], wilson(turned[0] * words, words), atol=0.011)
     assert "translates words that it was not given" in visitor.text
 

@@ -35,7 +35,7 @@ def long_lists(foreigner):
 
 
 def test_a_rejection_steers_away_from_words_like_it():
-    rows = {"seed": [1, 0, 0], "a": [9, 4, 0], "like_a": [9, 3, 0], "b": [9, 0, 5], "far": [-1, -9, 0]}
+    rows = {"seed": [1, 0, 0], "a": [9, 4, 0], "like_a": [9, 3.9, 0], "b": [9, 0, 4.1], "far": [-1, -9, 0]}
     vectors = ec.Vectors(rows, list(rows.values()))
     assert [found.word for found in suggestions(vectors, WordList(("seed",)), 9)] == ["like_a", "a", "b"]
     after = suggestions(vectors, WordList(("seed", "unknown"), ("a",)), 9)
@@ -79,3 +79,13 @@ def test_long_lists_serve_the_axes_and_the_bias_test_whole(foreigner, long_lists
     )
     assert foreigner.errors == "" and not foreigner.untranslated
     assert "2,998" in foreigner.text and "poor\xa0explanation:\xa0X" in foreigner.text
+
+
+def test_the_map_shows_a_list_and_colours_by_lists(foreigner, long_lists):
+    vectors, _, odd = long_lists
+    foreigner.open("map", vectors=vectors, method="pca", scope="list", list=odd, colour="none")
+    assert len(foreigner.scenes[0]["words"]) == 1499 and "无" in foreigner.text
+    assert foreigner.set(vectors="animals:skipgram").query["list"] == odd
+    (scene,) = foreigner.open("map", vectors=vectors, method="pca", count=6, colour="lists").scenes
+    names = [scene["legend"][shade][1] for shade in scene["shades"]]
+    assert names[2:] == ["双", "单"] * 2 and "none" in names[0] and not foreigner.untranslated

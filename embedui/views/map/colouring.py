@@ -15,8 +15,10 @@ from embedcore.messages import msg
 from embedcore.text import lexicon
 from embedcore.vectors.vectors import Vectors
 from embedui.figures.colours import ABOVE_ZERO, BELOW_ZERO, SERIES
+from embedui.frame import url
 from embedui.frame.language import tr
 from embedui.views.map.scope import is_by_frequency
+from embedui.widgets import word_lists
 from embedui.work.choices import Choice
 from embedui.work.keeping import compute_and_keep
 from embedui.work.waiting import compute
@@ -40,6 +42,8 @@ def options(choice: Choice) -> dict[str, str]:
     labels: dict[str, str] = dict(COLOURINGS)
     if not is_by_frequency(choice):
         labels["frequency"] = msg("Place in the list")
+    if word_lists.options() or url.get("colour") == "lists":
+        labels["lists"] = msg("Your word lists")
     for name in () if own is None else own.origin.metadata:
         labels[LABEL + name] = msg("Imported: {name}", name=name)
     return labels
@@ -140,6 +144,15 @@ def _by_category(words: list[str]) -> Scene:
     return _by_name(categories, msg("not in WordNet"))
 
 
+def _by_lists(vectors: Vectors, words: list[str]) -> Scene:
+    """A word in several lists takes the colour of the shortest, which says most about it."""
+    lists = [(name, word_lists.need_list(identity).words) for identity, name in word_lists.options().items()]
+    names: dict[int | None, str] = {}
+    for name, members in sorted(lists, key=lambda entry: -len(entry[1])):
+        names |= dict.fromkeys(map(vectors.find, members), name)
+    return _by_name([names.get(vectors.index[word]) for word in words], msg("in none of your lists"))
+
+
 def colours(kind: str, vectors: Vectors, projection: Projection, word: str | None) -> Scene:
     words = projection.words
     rows = np.array([vectors.index[name] for name in words])
@@ -149,6 +162,8 @@ def colours(kind: str, vectors: Vectors, projection: Projection, word: str | Non
         return _by_name(names, msg("no cluster"))
     if kind == "category":
         return _by_category(words)
+    if kind == "lists":
+        return _by_lists(vectors, words)
     if kind == "frequency":
         return _by_frequency(vectors.origin.counts, rows)
     if kind == "similarity":

@@ -15,7 +15,8 @@ from embedcore.vectors.unseen import including
 from embedcore.vectors.vectors import Vectors
 from embedui.frame import url
 from embedui.frame.language import tr, tr_n
-from embedui.widgets.pickers import known_words, split_words, typed_words
+from embedui.widgets.pickers import first_words, known_words
+from embedui.widgets.word_lists import AskedWords, ask_words
 from embedui.work import built_words
 from embedui.work.choices import Choice
 
@@ -31,10 +32,11 @@ class Scope:
     kind: str
     count: int
     text: str
+    listed: AskedWords
 
     def with_typed(self, vectors: Vectors) -> Vectors:
         """With a row for each word to be mapped that must be built from n-grams."""
-        typed = split_words(self.text)[: limits().map_words] if self.kind == "list" else [self.text]
+        typed = self.listed.words[: limits().map_words] if self.kind == "list" else [self.text]
         built_words.mark(vectors, typed)
         return including(vectors, typed)
 
@@ -50,7 +52,7 @@ class Scope:
             row = choice.row(vectors, self.text)
             nearest = real_neighbours(vectors, self.text, self.count)
             return Mapped([row, *(vectors.index[word] for word, _ in nearest)], "around")
-        if words := known_words(typed_words(self.text, limits().map_words), vectors):
+        if words := first_words(known_words(self.listed.words, vectors, build=False), limits().map_words):
             return Mapped(list(dict.fromkeys(map(vectors.row, words))), "list")
         raise InputError("Type some words that are in the vocabulary, under Words.")
 
@@ -65,21 +67,23 @@ def scope_controls(choice: Choice) -> Scope:
     scopes = {
         "frequent": tr("Most frequent") if is_by_frequency(choice) else tr("The first"),
         "around": tr("Around a word"),
-        "list": tr("A typed list"),
+        "list": tr("A list"),
     }
     with st.popover(tr("Words")):
         kind = url.switch(tr("Which words"), "scope", scopes, resets=["isolate", "count"])
-        count, text = 0, ""
+        count, text, listed = 0, "", AskedWords()
         if kind == "around":
             text = url.text(tr("The word"), "around", url.get("word", choice.examples[0]), resets=["isolate"])
         if kind == "list":
-            text = url.text(tr("Words"), "list", ", ".join(choice.examples), resets=["isolate"], height=120)
+            listed = ask_words(
+                tr("Words"), "list", ", ".join(choice.examples), resets=["isolate"], height=120
+            )
         else:
             default = 2000 if kind == "frequent" else 100
             count = url.number(
                 tr("How many"), "count", default, 3, limits().map_words, resets=["isolate"], step=default // 2
             )
-    return Scope(kind, count, text)
+    return Scope(kind, count, text, listed)
 
 
 def _announce_lasso(count: int) -> None:
