@@ -11,7 +11,7 @@ from embedui.frame.language import all_shown, tr
 from embedui.widgets import markup
 from embedui.widgets.exports import file_stem
 
-MAX_ROWS = 300
+MAX_ROWS = 400
 
 
 def long_table(

@@ -32,6 +32,7 @@ def about_scores(found: HeldOut) -> str:
 
 def about_holding_out(found: HeldOut, pairs: int) -> str:
     return sentences(
+        msg("The turn is the rotation that brings the dictionary's pairs closest (orthogonal Procrustes)."),
         msg("The dictionary's columns were read the other way round.") if found.is_swapped else None,
         msg(
             "{usable:,} of the dictionary's {pairs:,} pairs have both words in the vectors. {words:,} words "

@@ -156,3 +156,10 @@ def bias(desk: Desk) -> None:
             legend={CENTRE: tr("the observed difference; dotted, its opposite")},
         )
         st.write(shown(sentences.about_association(result, desk.from_text)))
+        if asked[0].identity or asked[1].identity:
+            st.caption(
+                tr(
+                    "The test takes the targets to be independent. Words suggested by these same vectors lie "
+                    "close together, which makes p too small."
+                )
+            )

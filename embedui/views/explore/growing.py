@@ -51,7 +51,7 @@ class _Open:
             if workspace.get(identity := self.identity or url.get(PARAMETER)):
                 adding.revise(workspace, identity, lambda latest: latest.changed(**words))
             else:
-                _keep(self.held.changed(**words), ", ".join(self.held.words[:3]))
+                _keep(self.held.changed(**words), tr("Like {words}", words=list(self.held.words[:2])))
         except InputError as error:
             news.tell(error.message, lasting=True)
 

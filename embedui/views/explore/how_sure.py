@@ -75,7 +75,8 @@ def how_sure(desk: Desk) -> None:
             _neighbours(word, other, found)
         with right:
             _cosine(word, other, vectors.similarity(word, other), found.with_other)
-    right.caption(shown(says.about_drawing(units)))
+    seed = msg("Each retraining also takes a new seed.") if "seed" in plan.used_settings else None
+    right.caption(shown(sentences(says.about_drawing(units), seed)))
 
 
 def _units(plan: Plan, blocks: bool) -> Units:

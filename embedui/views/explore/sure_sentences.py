@@ -36,15 +36,15 @@ def about_too_few(units: Units) -> str:
 def about_drawing(units: Units) -> str:
     if units.block_tokens is None:
         return msg(
-            "Each retraining draws {count:,} documents with replacement, and takes a new seed.",
+            "Each retraining draws {count:,} documents with replacement.",
             count=units.count,
         )
     return sentences(
         msg("The text came as one document.") if units.documents == 1 else None,
         msg(
             "It is cut into {count:,} blocks of about {tokens:,} tokens. Each retraining draws as many with "
-            "replacement, and takes a new seed. Blocks of one document resemble each other, so other "
-            "documents could differ by more.",
+            "replacement. Blocks of one document resemble each other, so other documents could differ by "
+            "more.",
             count=units.count,
             tokens=units.block_tokens,
         ),
