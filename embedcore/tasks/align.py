@@ -13,20 +13,16 @@ from embedcore.limits import within_memory
 from embedcore.models.bilingual import Bilingual
 from embedcore.models.classifier import Texts
 from embedcore.tasks.adagrad import MergingAdagrad
+from embedcore.tasks.costs import alignment_cost
 from embedcore.tasks.encoding import Encoder, in_batches
 from embedcore.tasks.parallel import Moment, Parallel
-from embedcore.tasks.settings import AlignSettings, require_room
+from embedcore.tasks.settings import CURVE_PAIRS, CURVE_POINTS, AlignSettings, require_room
 from embedcore.tasks.translation import retrieved
 from embedcore.training.device import choose_device
 from embedcore.training.loop import Report, fit
 from embedcore.training.torch_trainer import TorchTrainer
 from embedcore.vectors.origin import Origin
 from embedcore.vectors.vectors import Vectors
-
-BATCH = 128  # each pair's distractor is one of the other sentences of its batch
-STEPS = 600  # updates that small data is repeated to reach
-CURVE_PAIRS = 500  # of the training set, whose loss is measured after each epoch
-CURVE_POINTS = 40
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,6 +50,7 @@ def train_bilingual(
     device = choose_device(settings.device)
     first, second = (side.select(pairs.train, pairs.name).vocabulary for side in pairs.sides)
     require_room(len(first) + len(second), settings.dim)
+    alignment_cost(pairs, settings).require_memory()
     source = Encoder(pairs.sides[0], first.index, device)
     target = Encoder(pairs.sides[1], {word: len(first) + i for word, i in second.index.items()}, device)
     margin = settings.margin if settings.loss == "margin" else None
@@ -61,8 +58,7 @@ def train_bilingual(
     with within_memory(device):
         model.to(device)
     counts = np.concatenate([first.counts, second.counts])
-    size = min(max(len(pairs.train) // 20, 32), BATCH)
-    epochs = settings.epochs_for(len(pairs.train), size, STEPS, fewest=6, most=60)
+    size, epochs = settings.schedule(len(pairs.train))
     sample = np.random.default_rng(0).permutation(pairs.train)[:CURVE_PAIRS]
     curve: list[Moment] = []
     done = iter(range(epochs + 1))

@@ -5,6 +5,7 @@ from collections.abc import Callable
 import numpy as np
 from scipy import sparse
 
+from embedcore.tasks.costs import baseline_cost
 from embedcore.tasks.task import Task
 
 STRENGTHS = (3.0, 30.0)  # scikit-learn's C: the larger, the weaker the penalty
@@ -23,6 +24,7 @@ def tfidf_right(task: Task, progress: Callable[[float], None] | None = None) -> 
     from sklearn.feature_extraction.text import TfidfTransformer  # scikit-learn is slow to import
     from sklearn.linear_model import LogisticRegression
 
+    baseline_cost(task).require_memory()
     corpus, labels = task.corpus, task.labels
     counts = sparse.csr_matrix((np.ones(corpus.token_count), corpus.tokens, corpus.offsets), copy=True)
     counts.sum_duplicates()

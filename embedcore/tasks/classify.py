@@ -7,8 +7,9 @@ import torch
 
 from embedcore.errors import InputError
 from embedcore.models.classifier import BagClassifier
+from embedcore.tasks.costs import classifier_cost
 from embedcore.tasks.objective import Objective
-from embedcore.tasks.settings import ClassifierSettings
+from embedcore.tasks.settings import CURVE_EXAMPLES, ClassifierSettings
 from embedcore.tasks.starting import prepared, starting_table
 from embedcore.tasks.task import Task
 from embedcore.training.device import choose_device
@@ -17,7 +18,6 @@ from embedcore.vectors.origin import Origin
 from embedcore.vectors.vectors import Vectors
 
 FINE_TUNING_RATE = 0.25  # of the rate for random vectors, so that what was learned before is not lost
-CURVE_EXAMPLES = 4000  # of the training set, scored after each epoch
 
 
 @dataclass
@@ -118,6 +118,7 @@ def train_classifier(
 ) -> Classifier:
     """Learn word vectors and a classifier together, from random vectors or from `start`."""
     settings = settings or ClassifierSettings()
+    classifier_cost(task, settings, start).require_memory()
     words, objective = attach(task, settings, None if start is None else prepared(start, task))
     model, training, validation = objective.model, Curve(), Curve()
     sample = task.with_examples(CURVE_EXAMPLES, seed=0).train

@@ -1,15 +1,13 @@
 """From a corpus's sentences to batches of a model's rows."""
 
-import math
 from collections.abc import Iterator, Mapping
 
 import numpy as np
 import torch
 
 from embedcore.models.classifier import Texts
+from embedcore.tasks.settings import SCORING_TOKENS
 from embedcore.text.corpus import Corpus
-
-SCORING_TOKENS = 50_000  # looked up at once when nothing is being learned
 
 
 class Encoder:
@@ -33,8 +31,9 @@ class Encoder:
         return Texts(words, owners, len(sentences))
 
     def in_parts(self, sentences: np.ndarray) -> Iterator[Texts]:
-        parts = math.ceil((1 + self.lengths[sentences].sum()) / SCORING_TOKENS)
-        return map(self, np.array_split(sentences, parts))
+        """By tokens, as all the long texts may stand together."""
+        part = self.lengths[sentences].cumsum() // SCORING_TOKENS
+        return map(self, np.split(sentences, np.flatnonzero(np.diff(part)) + 1))
 
 
 def in_batches(items: np.ndarray, size: int) -> list[np.ndarray]:

@@ -10,6 +10,7 @@ import torch
 from embedcore.methods.plan import Plan
 from embedcore.methods.skipgram import SKIPGRAM
 from embedcore.models.base import embedding, small_random
+from embedcore.tasks.costs import together_cost
 from embedcore.tasks.objective import Objective
 from embedcore.tasks.settings import ClassifierSettings, require_room
 from embedcore.tasks.task import Task
@@ -85,6 +86,7 @@ def train_together(
     vocabularies = [*([plan.vocabulary] if plan else []), *(task.training_text.vocabulary for task in tasks)]
     words = list(dict.fromkeys(word for vocabulary in vocabularies for word in vocabulary.words))
     require_room(len(words), settings.dim)
+    together_cost(tasks, text, settings).require_memory()
     V = embedding(small_random(len(words), settings.dim, torch.Generator().manual_seed(settings.seed)))
     index = {word: row for row, word in enumerate(words)}
     objectives = [Objective(task, index, V, settings, device) for task in tasks]

@@ -18,7 +18,6 @@ from embedcore.training.torch_trainer import TorchTrainer
 
 KEEP = 0.6  # each word's chance to stay in a training text, so that no one word is relied on
 LAYER_RATE = 5.0  # times the words' learning rate: with few examples, the layers must do the learning
-STEPS = 600  # updates that small data is repeated to reach
 
 
 class Objective:
@@ -45,8 +44,7 @@ class Objective:
         with within_memory(device):
             self.model.to(device)
         examples, tokens = len(task.train), int(self.encode.lengths[task.train].sum())
-        self.batch = min(max(examples // 100, 16), 256)
-        self.epochs = settings.epochs_for(examples, self.batch, STEPS, fewest=10, most=40)
+        self.batch, self.epochs = settings.schedule(examples)
         rates: dict[Tensor, float] = dict.fromkeys(self.model.parameters(), LAYER_RATE) | {
             V.weight: word_rate
         }

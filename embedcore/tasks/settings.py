@@ -7,10 +7,24 @@ from embedcore import limits
 from embedcore.errors import InputError
 from embedcore.messages import msg
 from embedcore.training.settings import DEVICE, DIM, EPOCHS, LR, SEED, Settings, Spec, setting
+from embedcore.vectors.vectors import Vectors
 
 COMPOSITIONS = {"add": "ADD", "bi": "BI"}
 COMBINATIONS = {"sum": msg("Sum"), "mean": msg("Mean")}
 MAX_RATE = 2.0  # Adagrad bounds each step, so a wild rate gives nonsense without ever overflowing
+STEPS = 600  # updates that small data is repeated to reach
+ALIGN_BATCH = 128  # each pair's distractor is one of the other sentences of its batch
+SCORING_TOKENS = 50_000  # looked up at once when nothing is being learned
+CURVE_EXAMPLES = 4000  # of the training set, scored after each epoch
+CURVE_PAIRS = 500  # likewise
+CURVE_POINTS = 40
+PROJECTED_DIM = 300
+MAX_DIM = 2000
+# Of a transfer curve.
+STARTS = ("random", "frozen", "fine-tuned")
+EXTRINSIC_STARTS = ("random", "frozen")
+SIZES = (20, 50, 200, 1000, 5000)
+SEEDS = 3
 
 HIDDEN = Spec(msg("Hidden units"), msg("Units in a hidden layer; 0 is the linear model."), int, 0, high=2000)
 HIDDEN_BIAS = Spec(msg("Hidden bias"), msg("Give the hidden layer a bias of its own."), bool, False)
@@ -48,9 +62,9 @@ class TaskSettings(Settings):
     seed: int = setting(SEED)
     device: str = setting(DEVICE)
 
-    def epochs_for(self, items: int, batch: int, steps: int, fewest: int, most: int) -> int:
-        """Those given, or enough for about `steps` updates."""
-        return self.epochs or min(max(round(steps / math.ceil(items / batch)), fewest), most)
+    def epochs_for(self, items: int, batch: int, fewest: int, most: int) -> int:
+        """Those given, or enough for about STEPS updates."""
+        return self.epochs or min(max(round(STEPS / math.ceil(items / batch)), fewest), most)
 
 
 @dataclass(frozen=True)
@@ -67,6 +81,11 @@ class ClassifierSettings(TaskSettings):
         if self.hidden_bias and not self.hidden:
             raise InputError("A hidden bias needs a hidden layer: give its number of units (--hidden).")
 
+    def schedule(self, examples: int) -> tuple[int, int]:
+        """The size of a batch, and the epochs."""
+        batch = min(max(examples // 100, 16), 256)
+        return batch, self.epochs_for(examples, batch, fewest=10, most=40)
+
 
 @dataclass(frozen=True)
 class AlignSettings(TaskSettings):
@@ -76,6 +95,15 @@ class AlignSettings(TaskSettings):
     loss: str = setting(LOSS)
     margin: float = setting(MARGIN)
     decay: float = setting(DECAY)
+
+    def schedule(self, pairs: int) -> tuple[int, int]:
+        """The size of a batch, and the epochs."""
+        batch = min(max(pairs // 20, 32), ALIGN_BATCH)
+        return batch, self.epochs_for(pairs, batch, fewest=6, most=60)
+
+
+def needs_projecting(vectors: Vectors) -> bool:
+    return vectors.dim > (PROJECTED_DIM if vectors.is_sparse else MAX_DIM)
 
 
 def require_room(words: int, dim: int) -> None:

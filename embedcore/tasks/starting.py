@@ -6,19 +6,12 @@ from torch import nn
 
 from embedcore.errors import InputError, Unsuited
 from embedcore.models.base import embedding, small_random
-from embedcore.tasks.settings import ClassifierSettings, require_room
+from embedcore.tasks.settings import PROJECTED_DIM, ClassifierSettings, needs_projecting, require_room
 from embedcore.tasks.task import Task
 from embedcore.vectors.origin import Origin
 from embedcore.vectors.table import dense
 from embedcore.vectors.unseen import including
 from embedcore.vectors.vectors import Vectors
-
-PROJECTED_DIM = 300
-MAX_DIM = 2000
-
-
-def needs_projecting(vectors: Vectors) -> bool:
-    return vectors.dim > (PROJECTED_DIM if vectors.is_sparse else MAX_DIM)
 
 
 def prepared(vectors: Vectors, task: Task, only_task_words: bool = False) -> Vectors:

@@ -7,15 +7,19 @@ import numpy as np
 
 from embedcore.errors import InputError
 from embedcore.tasks.classify import attach
-from embedcore.tasks.settings import ClassifierSettings
-from embedcore.tasks.starting import needs_projecting, prepared
+from embedcore.tasks.costs import transfer_cost
+from embedcore.tasks.settings import (
+    EXTRINSIC_STARTS,
+    SEEDS,
+    SIZES,
+    STARTS,
+    ClassifierSettings,
+    needs_projecting,
+)
+from embedcore.tasks.starting import prepared
 from embedcore.tasks.task import Task, coverage
 from embedcore.training.loop import Progress, Report, fit
 from embedcore.vectors.vectors import Vectors
-
-STARTS = ("random", "frozen", "fine-tuned")
-SIZES = (20, 50, 200, 1000, 5000)
-SEEDS = 3
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,6 +67,7 @@ def transfer_curve(
     """
     if seeds < 1 or not sizes or min(sizes) < 2:
         raise InputError("Transfer needs at least one seed, and at least two training examples.")
+    transfer_cost(vectors, task, seeds, sizes, starts).require_memory()
     start = prepared(vectors, task, only_task_words=True)
     sizes = sorted({min(size, len(task.train)) for size in sizes})
     right = {name: np.zeros((len(sizes), seeds, len(task.test)), bool) for name in starts}
@@ -81,4 +86,4 @@ def extrinsic_score(
     vectors: Vectors, task: Task, examples: int = 200, seeds: int = SEEDS, report: Report | None = None
 ) -> Transfer:
     """Any vectors, frozen under a linear classifier that sees few examples, beside a random start."""
-    return transfer_curve(vectors, task, seeds, [examples], ("random", "frozen"), report)
+    return transfer_curve(vectors, task, seeds, [examples], EXTRINSIC_STARTS, report)

@@ -4,19 +4,18 @@ from __future__ import annotations
 
 import time
 from collections.abc import Callable
+from functools import partial
 from typing import TYPE_CHECKING, TypeVar
 
-from embedcore.errors import InputError
-from embedcore.limits import limits
+from embedcore.cost import Cost, duration
 from embedcore.messages import msg
-from embedcore.tasks import datasets
+from embedcore.tasks import costs, datasets
 from embedcore.tasks.parallel import Parallel
-from embedcore.tasks.settings import AlignSettings, ClassifierSettings
+from embedcore.tasks.settings import SIZES, STARTS, AlignSettings, ClassifierSettings
 from embedcore.tasks.task import Task
 from embedcore.text.corpus import Corpus
 from embedcore.training.loop import Progress, Report
 from embedcore.vectors.vectors import Vectors
-from embedui.work import runs
 from embedui.work.jobs import Job
 from embedui.work.keeping import public
 from embedui.work.waiting import Request, content_of, need
@@ -28,7 +27,6 @@ if TYPE_CHECKING:
     from embedcore.tasks.transfer import Transfer
 
 T = TypeVar("T")
-QUICK_TOKENS = 50_000  # with no more text than this, a run takes about a second
 ALIGNING = {"margin": msg("Training with the margin loss"), "plain": msg("Training with the plain loss")}
 
 
@@ -60,7 +58,7 @@ def need_classifier(
 
         return train_classifier(task, settings, start, report)
 
-    return _need_trained(label, train, (task, settings, start), quick=task.corpus.token_count < QUICK_TOKENS)
+    return _need_trained(label, train, (task, settings, start), costs.classifier_cost)
 
 
 def need_transfer(vectors: Vectors, task: Task, seeds: int) -> Transfer:
@@ -69,7 +67,8 @@ def need_transfer(vectors: Vectors, task: Task, seeds: int) -> Transfer:
 
         return transfer_curve(vectors, task, seeds, report=report)
 
-    return _need_trained(msg("Training from each start"), train, (vectors, task, seeds))
+    cost = partial(costs.transfer_cost, sizes=SIZES, starts=STARTS)
+    return _need_trained(msg("Training from each start"), train, (vectors, task, seeds), cost)
 
 
 def need_extrinsic(label: str, vectors: Vectors, task: Task, examples: int) -> Transfer:
@@ -78,7 +77,7 @@ def need_extrinsic(label: str, vectors: Vectors, task: Task, examples: int) -> T
 
         return extrinsic_score(vectors, task, examples, report=report)
 
-    return _need_trained(label, train, (vectors, task, examples))
+    return _need_trained(label, train, (vectors, task, examples), costs.extrinsic_cost)
 
 
 def need_shared(label: str, tasks: list[Task], text: Corpus | None, settings: ClassifierSettings) -> Shared:
@@ -87,7 +86,7 @@ def need_shared(label: str, tasks: list[Task], text: Corpus | None, settings: Cl
 
         return train_together(tasks, text, settings, report)
 
-    return _need_trained(label, train, (tasks, text, settings))
+    return _need_trained(label, train, (tasks, text, settings), costs.together_cost)
 
 
 def need_alignment(pairs: Parallel, settings: AlignSettings) -> Alignment:
@@ -96,30 +95,25 @@ def need_alignment(pairs: Parallel, settings: AlignSettings) -> Alignment:
 
         return train_bilingual(pairs, settings, report)
 
-    quick = sum(side.token_count for side in pairs.sides) < QUICK_TOKENS
-    return _need_trained(ALIGNING[settings.loss], train, (pairs, settings), quick)
+    return _need_trained(ALIGNING[settings.loss], train, (pairs, settings), costs.alignment_cost)
 
 
 def _need_trained(
-    label: str, train: Callable[[Report], T], inputs: tuple[object, ...], quick: bool = False
+    label: str, train: Callable[[Report], T], inputs: tuple[object, ...], cost: Callable[..., Cost]
 ) -> T:
+    """`cost` takes the inputs."""
+
     def work(job: Job) -> T:
         job.report(0, msg("loading PyTorch"))
-        limit, started = limits().run_seconds, None
+        started = None
 
         def report(progress: Progress) -> None:
             nonlocal started
             started = started or time.monotonic() - progress.seconds  # loading torch is not the run's time
             seconds = time.monotonic() - started
-            if limit and seconds > limit:
-                raise InputError(
-                    "This run passed the limit on this server, {limit}. Use fewer epochs, fewer dimensions "
-                    "or less data.",
-                    limit=runs.duration(limit),
-                )
             left = seconds * (1 - progress.fraction) / progress.fraction
-            job.report(progress.fraction, msg("{time} left", time=runs.duration(left)))
+            job.report(progress.fraction, msg("{time} left", time=duration(left)))
 
         return train(report)
 
-    return need(Request(label, content_of(train, inputs), work, "short" if quick else "long"))
+    return need(Request(label, content_of(train, inputs), work, partial(cost, *inputs)))

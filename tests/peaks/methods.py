@@ -19,12 +19,19 @@ UNBOUNDED = 10**9
 BRIEF = {"epochs": 1, "threads": 1, "min_count": 1, "device": "cpu", "lr": 1e-3}
 
 
+def spelled(count):
+    """Distinct words, the same ones whatever their number."""
+    return (
+        np.random.default_rng(0).integers(97, 123, (count, 9), np.uint8).view("S9")[:, 0].astype(str).tolist()
+    )
+
+
 def random_text(tokens, words, sentence, name, zipf=True):
     """Words in no order, which opens as many cells of a table as any text can."""
     rng = np.random.default_rng(0)
     chances = 1 / np.arange(1, words + 1) ** zipf
     ids = rng.choice(words, tokens, p=chances / chances.sum())
-    spellings = ["".join(letters) for letters in rng.choice(list("abcdefghijklmnopqrstuvwxyz"), (words, 9))]
+    spellings = spelled(words)
     sentences = (
         [spellings[i] for i in ids[start : start + sentence]] for start in range(0, tokens, sentence)
     )

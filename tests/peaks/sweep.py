@@ -8,14 +8,15 @@ import os
 import sys
 
 from embedcore.errors import InputError
-from tests.peaks import methods
+from tests.peaks import methods, tasks
 from tests.peaks.gauge import gauge
 
-GROUPS = {"methods": methods}
+GROUPS = {"methods": methods, "tasks": tasks}
 
 
 def main(arguments):
     os.environ["EMBEDCORE_PROFILE"] = "hosted"
+    os.environ["OMP_WAIT_POLICY"] = "passive"  # idle threads would add to the processor time
     words = [word for word in arguments if word != "--thorough" and word not in GROUPS]
     for group in [name for name in GROUPS if name in arguments] or GROUPS:
         for name, cost, work in GROUPS[group].cases("--thorough" in arguments):
@@ -29,13 +30,13 @@ def measured(cost, work):
     except InputError as error:
         if "would need" in str(error):
             return {
-                "estimate": cost.peak_bytes,
+                "estimate": float(cost.peak_bytes),
                 "seconds": 0,
                 "peak": 0,
                 "cpu": 0,
                 "end": f"refused: {error}",
             }
-    return {"estimate": cost.peak_bytes, "seconds": cost.seconds} | gauge(work)
+    return {"estimate": float(cost.peak_bytes), "seconds": cost.seconds} | gauge(work)
 
 
 if __name__ == "__main__":

@@ -10,6 +10,7 @@ import streamlit as st
 
 from embedcore.messages import msg, sentences
 from embedcore.tasks.baselines import majority_accuracy, tfidf_right
+from embedcore.tasks.costs import baseline_cost
 from embedcore.tasks.task import Task
 from embedui.figures import charts
 from embedui.figures.colours import NEUTRAL
@@ -21,7 +22,6 @@ from embedui.widgets import markup
 from embedui.widgets.offer import offer
 from embedui.widgets.task_data import describe
 from embedui.work.keeping import kept
-from embedui.work.tasks import QUICK_TOKENS
 from embedui.work.waiting import Request, need
 
 if TYPE_CHECKING:  # importing it loads torch
@@ -83,13 +83,12 @@ def _confusion(classifier: Classifier) -> None:
 
 
 def _baselines(task: Task, classifier: Classifier) -> None:
-    quick = task.corpus.token_count < QUICK_TOKENS
     content = ("tfidf", task.digest)
     request = Request(
         msg("Fitting TF-IDF"),
         content,
         lambda job: tfidf_right(task, job.report),
-        "short" if quick else "long",
+        lambda: baseline_cost(task),
     )
     tfidf = kept(content, lambda: need(request), [task])
     ours = classifier.predicted == task.labels[task.test]
