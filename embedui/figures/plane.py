@@ -39,6 +39,7 @@ class Plane:
     axes: tuple[str, str] = DIMENSIONS
     through_origin: bool = True  # False frames the marks alone
     stretched: bool = False  # True gives each axis a scale of its own
+    frame: np.ndarray | None = None  # more points to make room for, so that two planes share a view
     marks: list[Mark] = field(default_factory=list)
 
     def point(
@@ -73,6 +74,7 @@ class Plane:
         points = np.concatenate(
             [mark.path for mark in self.marks] + [np.array([ORIGIN])] * self.through_origin
         )
+        points = points if self.frame is None else np.concatenate([points, self.frame])
         low, high = points.min(axis=0), points.max(axis=0)
         scales = np.array([self.width - 110, self.height - 70]) / np.maximum(high - low, 1e-6)
         scales = scales if self.stretched else np.full(2, scales.min())

@@ -177,6 +177,8 @@ def _cosine(word: str, other: str, cosine: float, again: np.ndarray) -> None:
     figure.update_yaxes(dtick=max(len(again) // 5, 1), range=[0.3, len(again) + 0.7])
     if ends := interval(again):
         figure.add_vrect(*ends, fillcolor=NEUTRAL, opacity=0.18, line_width=0, layer="below")
+        low, high = np.nanmin([*again, ends[0], cosine]), np.nanmax([*again, ends[1], cosine])
+        figure.update_xaxes(range=[low - 0.05, high + 0.05])
     figure.add_vline(cosine, line={"color": OUTSIDE, "width": 3})
     markup.chart(
         figure,

@@ -87,8 +87,8 @@ def about_cosine(word: str, other: str, cosine: float, again: np.ndarray) -> str
     )
     some = msg("That rests on the {known} that have both words.", known=known)
     apart = msg(
-        "This run lies outside that. A resample repeats some documents and lacks about a third, which can "
-        "shift a cosine, so trust the interval's width more than its place."
+        "This run lies outside that. Its own cosine may be lucky or unlucky, and each resample lacks about a "
+        "third of the text."
     )
     is_inside = low <= round(cosine, 2) <= high
     return sentences(own, spread, some if known < len(again) else None, None if is_inside else apart)
