@@ -85,7 +85,7 @@ def step(browser: Browser, address: str) -> None:
         timed(
             page,
             "keydown",
-            f"document.querySelector('.st-key-stage').textContent.startsWith('{press % 9 + 1}.') && "
+            f"document.querySelector('.st-key-stage').innerText.startsWith('{press % 9 + 1}.') && "
             "document.querySelector('.st-key-picture').innerHTML != window.picture",
         )
         page.keyboard.press("ArrowRight")

@@ -38,6 +38,7 @@ class _State:
     renewed: dict[str, str] = field(default_factory=dict)  # the present keys of widgets that were replaced
     bare: dict[str, dict[str, str]] = field(default_factory=dict)  # what each page's bare address became
     drawn: set[str] = field(default_factory=set)  # the parameters with a widget in this run
+    held: dict[str, tuple[str, object]] = field(default_factory=dict)  # see `_take_held`
 
 
 def _state() -> _State:
@@ -50,7 +51,20 @@ def page() -> str:
 
 def parameters() -> dict[str, str]:
     state = _state()
+    _take_held(state)
     return state.chosen.setdefault(state.page, {})
+
+
+def _take_held(state: _State) -> None:
+    """A widget that starts no rerun has no callback, and other widgets' callbacks must see its value.
+
+    `held` has each one's key, and the value that it had when last heard of. After Back, the URL counts.
+    """
+    for name, (key, known) in list(state.held.items()):
+        if (value := st.session_state.get(key, known)) != known:
+            state.held[name] = key, value
+            if not _went_back():
+                state.chosen[state.page][name] = str(value)
 
 
 def _carried() -> dict[str, str]:
@@ -73,7 +87,7 @@ def presenting() -> bool:
 def prepare(page: str, values: Mapping[str, object]) -> dict[str, str]:
     """Give a page exactly these parameters, and return them for the link that opens it."""
     state, carried = _state(), _carried()
-    state.page, state.chosen[page] = page, carried
+    state.page, state.chosen[page], state.held = page, carried, {}
     put(**values)
     return dict(parameters())
 
@@ -87,6 +101,7 @@ def _went_back() -> bool:
 def arrive(page: str) -> Literal["bare", "link"] | None:
     """Take up the URL, if a link or the browser's Back button set it. None means that the page stays."""
     state, incoming = _state(), st.query_params.to_dict()
+    _take_held(state)
     state.replaced = [entry for entry in state.replaced if time.monotonic() - entry[0] < ECHO_SECONDS]
     own = [state.published, *(query for _, query in state.replaced)]
     arrived = page != state.page or incoming not in own or (incoming != state.published and _went_back())
@@ -100,7 +115,7 @@ def arrive(page: str) -> Literal["bare", "link"] | None:
         state.chosen[page] = carried | (incoming or {k: v for k, v in kept.items() if k not in CARRIED})
     elif arrived:
         state.chosen[page] = dict(incoming)
-    state.page, state.published, state.drawn = page, incoming, set()
+    state.page, state.published, state.drawn, state.held = page, incoming, set(), {}
     return None if not arrived else "link" if incoming or is_back_at_bare else "bare"
 
 
@@ -185,6 +200,7 @@ def _bind(
     resets: Iterable[str] = (),
     keeps: Mapping[str, object] | None = None,
     on_pick: Callable[[Any], None] | None = None,
+    reruns: bool = True,
 ) -> dict[str, Any]:
     """A widget's key and callback. `resets` names the parameters that a change makes meaningless.
 
@@ -196,6 +212,9 @@ def _bind(
     # The value is also each widget's default, which is all that a widget still loading in the browser gets.
     if st.session_state.get(key, value) != value:
         st.session_state[key] = value
+    if not reruns:
+        _state().held[name] = key, value
+        return {"key": key, "on_change": "ignore"}
 
     def changed() -> None:
         new = st.session_state[key]
@@ -247,9 +266,10 @@ def switch(
     default: T | None = None,
     resets: Iterable[str] = (),
     keeps: Mapping[str, object] | None = None,
+    reruns: bool = True,
     **style: Any,
 ) -> T:
-    """A row of buttons, one of them pressed."""
+    """A row of buttons, one of them pressed. Unless it `reruns`, the browser must act on the choice."""
     labels = _labelled(options)
     value = get_choice(name, labels, next(iter(labels)) if default is None else default)
     st.segmented_control(
@@ -258,7 +278,7 @@ def switch(
         default=value,
         required=True,
         format_func=lambda option: plain(labels[option]),
-        **_bind(name, value, resets, keeps),
+        **_bind(name, value, resets, keeps, reruns=reruns),
         **_styled(style),
     )
     return value

@@ -17,7 +17,8 @@ from embedui.frame import url
 from embedui.frame.language import all_shown, tr
 from embedui.widgets.figure_menu import menu
 
-SCRIPT = Path(__file__).with_name("markup.js").read_text("utf-8")
+FIGURE_SCRIPT = Path(__file__).with_name("figure.js").read_text("utf-8")
+SCRIPT = FIGURE_SCRIPT + Path(__file__).with_name("markup.js").read_text("utf-8")
 OnPick = Callable[[str], None] | None
 
 
@@ -26,12 +27,18 @@ def component(name: str, script: str) -> Any:
     return st.components.v2.component(name, js=script, isolate_styles=False)
 
 
-def _mount(key: str, on_pick: OnPick = None, **data: Any) -> None:
+def passing_picks(key: str, on_pick: OnPick) -> Callable[[], None]:
     def picked() -> None:
         if on_pick and (value := st.session_state[key].get("pick")) is not None:
             on_pick(str(value))
 
-    component("markup", SCRIPT)(key=key, data={"name": key, **data}, on_pick_change=picked)
+    return picked
+
+
+def _mount(key: str, on_pick: OnPick = None, **data: Any) -> None:
+    component("markup", SCRIPT)(
+        key=key, data={"name": key, **data}, on_pick_change=passing_picks(key, on_pick)
+    )
 
 
 def show(

@@ -6,10 +6,26 @@ import embedcore as ec
 from embedcore.trace.lesson import Lesson, LessonSettings
 from tools.driving import settle
 
+STAGE = ".st-key-stage [data-testid=stMarkdown]:visible"
 
-def test_every_stage_by_keyboard_shows_the_cores_numbers(visit):
-    page, update = visit("skipgram"), Lesson(ec.load_corpus("banking"), LessonSettings()).update(0)
-    trace, stage, picture = update.trace, page.locator(".st-key-stage"), page.locator(".st-key-picture")
+
+def overheard(visit, path):
+    """A page, and a list that grows by whatever it sends to the server once it has settled."""
+    page, sent = visit("one_hot?vectors=animals:svd"), []
+    page.on("websocket", lambda socket: socket.on("framesent", lambda frame: sent.append(frame)))
+    page.goto(f"{page.url.partition('one_hot')[0]}{path}")
+    settle(page)
+    assert sent
+    sent.clear()
+    return page, sent
+
+
+def test_every_stage_by_keyboard_shows_the_cores_numbers_and_asks_nothing_of_the_server(visit):
+    (page, sent), update = (
+        overheard(visit, "skipgram"),
+        Lesson(ec.load_corpus("banking"), LessonSettings()).update(0),
+    )
+    trace, stage, picture = update.trace, page.locator(STAGE), page.locator(".st-key-picture")
     step = ec.trace_skipgram(*update.before, update.c, [update.o])
     expected = [
         [],
@@ -25,7 +41,7 @@ def test_every_stage_by_keyboard_shows_the_cores_numbers(visit):
     slider_places = set()
     for number, values in enumerate(expected, 1):
         expect(stage).to_contain_text(f"{number}. ")
-        settle(page)
+        assert not sent and page.url.endswith(f"stage={number}" if number > 1 else "skipgram")
         shown = (stage.text_content() + picture.text_content()).replace("−", "-")
         assert all(f"{value:.3f}" in shown for value in values), f"stage {number}"
         slider_places.add(page.get_by_test_id("stSlider").bounding_box()["y"])
@@ -35,15 +51,61 @@ def test_every_stage_by_keyboard_shows_the_cores_numbers(visit):
                 f"÷ {trace.Z:.3f} = {trace.probabilities[update.o]:.3f}"
             )
         page.keyboard.press("ArrowRight")
+    page.keyboard.press("ArrowRight")  # before the next update has come
     assert len(slider_places) == 1  # nothing below the stage ever moved
     expect(page.locator(".wv-banner")).to_contain_text("update 2")
-    page.keyboard.press("ArrowLeft")
+    expect(page).to_have_url(re.compile("stage=2&update=1$"))
+    for _ in range(2):
+        page.keyboard.press("ArrowLeft")
     expect(stage).to_contain_text(f"{update.retraced().loss:.3f}")
+
+
+def test_the_server_and_the_history_know_the_stage_that_the_browser_turned_to(visit):
+    page, sent = overheard(visit, "models?view=update&corpus=animals")
+    stage = page.locator(STAGE)
+    for key in ("ArrowLeft", "ArrowRight", "ArrowRight"):
+        page.keyboard.press(key)
+    page.get_by_role("button", name="Next").click()
+    expect(stage).to_contain_text("4. ")
+    assert not sent
+    page.go_back()
+    expect(stage).to_contain_text("3. ")
+    settle(page)
+    page.keyboard.press("ArrowLeft")
+    page.locator(".st-key-picture .wv-save").click()
+    page.get_by_role("button", name="Add to report").click()
+    expect(page.get_by_test_id("stToast")).to_be_visible()
+    title = stage.locator("p").first.inner_text().removeprefix("2. ")
+    page.keyboard.press("ArrowRight")
+    sidebar = page.get_by_test_id("stSidebar")
+    sidebar.get_by_role("link", name="One-hot").hover()
+    settle(page)
+    sidebar.get_by_role("link", name="One-hot").click()
+    expect(stage).to_have_count(0)
+    sidebar.get_by_role("link", name="Models").click()
+    expect(stage).to_contain_text("3. ")
+    page.goto(f"{page.url.partition('models')[0]}files?view=report")
+    expect(page.locator(".st-key-page")).to_contain_text(title)
+    expect(page.locator(".st-key-page a[href*='stage=2']")).to_have_count(1)
+
+
+def test_predicting_and_revealing_ask_nothing_of_the_server(visit):
+    page, sent = overheard(visit, "skipgram?predict=1&stage=8")
+    stage, onward = page.locator(STAGE), page.locator(".st-key-page button:visible", has_text="→")
+    for text, label in (("8. .*Predict:", "Reveal"), ("8. .*is pulled", "Next"), ("9. .*Predict:", "Reveal")):
+        expect(stage).to_contain_text(re.compile(text, re.DOTALL))
+        expect(onward).to_contain_text(label)
+        assert page.locator(".wv-covered").count() == (label == "Reveal")
+        page.keyboard.press("ArrowRight")
+    expect(stage).to_contain_text("The loss fell")
+    assert not sent
+    onward.click()
+    expect(stage).to_contain_text(re.compile("1. .*Predict:", re.DOTALL))
 
 
 def test_the_arrows_still_step_after_a_click_on_a_row_of_switches(visit):
     page = visit("skipgram")
-    stage = page.locator(".st-key-stage")
+    stage = page.locator(STAGE)
     for switch, key, title in (
         ("6 Loss", "ArrowLeft", "5. Probabilities"),
         ("Negative sampling", "ArrowRight", "6. The loss"),
@@ -67,7 +129,4 @@ def test_picking_words_playing_and_reopening_the_link(visit):
     expect(page.get_by_role("button", name="Play")).to_be_visible()
     settle(page)
     assert page.locator(".st-key-picture polyline[fill=none]").count() > 0  # trails
-    assert (
-        visit(page.url).locator(".st-key-stage").text_content()
-        == page.locator(".st-key-stage").text_content()
-    )
+    assert visit(page.url).locator(STAGE).text_content() == page.locator(STAGE).text_content()

@@ -78,7 +78,20 @@ class Visitor:
     @property
     def components(self):
         drawn = (json.loads(element.proto.json) for element in self.app.get("bidi_component"))
-        return [data for data in drawn if "workspace" not in data and "reply" not in data]
+        return [_on_screen(data) for data in drawn if "workspace" not in data and "reply" not in data]
+
+    @property
+    def other_stages(self):
+        """The texts of a step-through that the browser holds, and does not show."""
+        decks = [data for data in self.components if "stage" in data]
+        blocks = [block for block in self.app.get("flex_container") if block.key in ("answer", "question")]
+        return [
+            text
+            for deck in decks
+            for block in blocks
+            for number, text in enumerate(block.markdown, 1)
+            if number != deck["stage"] or (block.key == "question") != (deck["html"] == deck["cover"])
+        ]
 
     @property
     def shelf(self):
@@ -106,7 +119,9 @@ class Visitor:
     @property
     def text(self):
         kinds = ("markdown", "caption", "info", "warning", "success", "latex")
-        return unescaped("\n".join(element.value for kind in kinds for element in getattr(self.app, kind)))
+        unseen = set(map(id, self.other_stages))
+        elements = (element for kind in kinds for element in getattr(self.app, kind))
+        return unescaped("\n".join(element.value for element in elements if id(element) not in unseen))
 
     @property
     def untranslated(self):
@@ -115,6 +130,14 @@ class Visitor:
     @property
     def ill_written_numbers(self):
         return screen.ill_written_numbers(self)
+
+
+def _on_screen(data):
+    """A step-through's pictures, as deck.js chooses among them."""
+    if "slides" not in data:
+        return data
+    is_covered = data["cover"] and data["revealed"] != [data["update"], data["stage"]]
+    return data | ({"html": data["cover"]} if is_covered else data["slides"][data["stage"] - 1])
 
 
 def unescaped(markdown):

@@ -50,14 +50,14 @@ def test_users_words_stay_text(hostile, page, view):
         stage=5 if page == "skipgram" else "",
     )
     assert visitor.errors == ""
-    markup = "".join(data.get("html", "") for data in visitor.components) + "".join(
+    figures = [figure for data in visitor.components for figure in data.get("slides", [data])]
+    markup = "".join(figure.get("html", "") for figure in figures) + "".join(
         chart.proto.spec for chart in visitor.app.get("plotly_chart")
     )
     assert "<b>x" not in markup and "<i>" not in markup and "\\u003cb\\u003ex" not in markup
     prose = " ".join(
-        element.value
+        re.sub(r"(?ms)^\$\$\n.*?\n\$\$$", "", element.value)  # formulas have their own escaping
         for element in [*visitor.app.markdown, *visitor.app.caption]
-        if not element.value.startswith("$$")
     )
     assert not any(word in prose for word in ("<b>x", "![x](y)", "$x$", "http://", ":smile:"))
     assert not any(re.search(r"(^|,)=1", data.get("csv") or "", re.MULTILINE) for data in visitor.components)

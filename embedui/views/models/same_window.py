@@ -19,8 +19,8 @@ from embedui.views.models import cbow_stages, ranking_stages
 from embedui.views.models.sentences import about_shuffle, notices
 from embedui.views.models.window import REACH, Window, pick, window_controls
 from embedui.widgets import markup
-from embedui.widgets.stepper import skipgram_stages
-from embedui.widgets.stepper.stage import Stage, show_source, show_stage
+from embedui.widgets.stepper import deck, skipgram_stages
+from embedui.widgets.stepper.stage import Stage
 from embedui.work import runs
 from embedui.work.jobs import Job
 from embedui.work.keeping import kept
@@ -187,16 +187,12 @@ def one_update() -> None:
     def move(by: int) -> None:
         url.put(stage=min(max(url.get_number("stage", 1, 1, count) + by, 1), count))
 
-    moves.button(tr("Back"), shortcut="Left", on_click=move, args=(-1,))
-    moves.button(tr("Next"), shortcut="Right", on_click=move, args=(1,), type="primary")
-    number = url.switch(
-        tr("Stage"),
-        "stage",
-        {i + 1: f"{i + 1} {shown(name)}" for i, name in enumerate(names[method])},
-        label_visibility="collapsed",
-        width="stretch",
-    )
+    with moves:
+        deck.step_buttons(move)
+    number = deck.stage_row(names[method])
     window.show()
-    stage = _stages(method, window)[number - 1]
-    show_stage(stage, number, on_pick=pick)
-    show_source(stage)
+    stages = _stages(method, window)
+    choices = frozenset((url.chosen_here() | {"stage": ""}).items())
+    slides = deck.slides_of((window.corpus.digest, choices), lambda: stages)
+    deck.show(slides, number, pick)
+    deck.show_sources(slides)

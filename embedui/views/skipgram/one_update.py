@@ -1,11 +1,13 @@
 """The main view: one update, stage by stage."""
 
 import inspect
+from collections.abc import Callable
 from functools import partial
 
 import streamlit as st
 
 from embedcore.messages import msg
+from embedcore.trace.lesson import Lesson, Update
 from embedcore.training.reference import plain_skipgram
 from embedui.frame import url
 from embedui.frame.language import in_this_language, shown, tr
@@ -13,8 +15,8 @@ from embedui.frame.literal import escape
 from embedui.views.skipgram import transport, worked
 from embedui.views.skipgram.session import Session
 from embedui.widgets import markup
-from embedui.widgets.stepper import skipgram_stages
-from embedui.widgets.stepper.stage import show_source, show_stage
+from embedui.widgets.stepper import deck, skipgram_stages
+from embedui.widgets.stepper.stage import Stage
 
 SOFTMAX_DERIVATION = msg(r"""
 For one pair, $J = -\log P(o \mid c) = -u_o^\top v_c + \log Z$, where $Z = \sum_w \exp(u_w^\top v_c)$.
@@ -72,17 +74,15 @@ def whole_loop() -> None:
         folded.code(inspect.getsource(plain_skipgram), "python")
 
 
+def _worked(write: Callable[[Lesson, Update, list[Stage]], str], session: Session) -> str:
+    return write(session.lesson, session.update, skipgram_stages.stages(session.lesson, session.update))
+
+
 def one_update(session: Session) -> None:
     lesson, update = session.lesson, session.update
-    sampling, stages = update.negatives is not None, skipgram_stages.stages(lesson, update)
+    sampling, stages = update.negatives is not None, partial(skipgram_stages.stages, lesson, update)
     names = skipgram_stages.SAMPLING_NAMES if sampling else skipgram_stages.NAMES
-    url.switch(
-        tr("Stage"),
-        "stage",
-        {i + 1: f"{i + 1} {shown(name)}" for i, name in enumerate(names)},
-        label_visibility="collapsed",
-        width="stretch",
-    )
+    number = deck.stage_row(names, session.course.playing)
     strip = skipgram_stages.current_sentence(lesson.corpus, update.pair, lesson.settings.window)
     place = msg(
         "update {update:,} · epoch {epoch:,}",
@@ -95,14 +95,14 @@ def one_update(session: Session) -> None:
         session.pick,
         save=False,
     )
-    stage = stages[session.stage - 1]
-    show_stage(stage, session.stage, session.hidden, session.pick)
+    slides = deck.slides_of((lesson.corpus.digest, lesson.settings, update.number), stages)
+    deck.show(slides, number, session.pick, session.course)
     with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
         transport.history_slider(session)
         url.toggle(tr("Predict, then reveal"), "predict")
     transport.divergence_lesson(session)
     derivation(sampling)
-    show_source(stage)
+    deck.show_sources(slides)
     whole_loop()
     with st.container(horizontal=True):
         for label, write, suffix in (
@@ -111,7 +111,7 @@ def one_update(session: Session) -> None:
         ):
             st.download_button(
                 label,
-                in_this_language(partial(write, lesson, update, stages)),
+                in_this_language(partial(_worked, write, session)),
                 f"skipgram-step.{suffix}",
                 on_click="ignore",
             )

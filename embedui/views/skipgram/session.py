@@ -10,6 +10,7 @@ from embedcore.trace.lesson import MAX_UPDATES, Lesson, LessonSettings, Pair, Up
 from embedcore.trace.objective import Objective
 from embedui.frame import url
 from embedui.frame.language import tr
+from embedui.widgets.stepper.deck import Course
 from embedui.widgets.stepper.lesson_text import text_controls
 from embedui.work.lessons import cached_lesson, lesson_corpus
 
@@ -29,25 +30,22 @@ class Session:
     lesson: Lesson
     objective: Objective
     update: Update
-    stage: int  # from 1
 
     @property
-    def hidden(self) -> bool:
-        return url.get("predict") == "1" and st.session_state.get(REVEALED) != (
-            self.update.number,
-            self.stage,
+    def course(self) -> Course:
+        number = self.update.number
+        return Course(
+            number,
+            [-1] * (number > 0) + [1] * (number < self.lesson.last),
+            url.get("predict") == "1",
+            st.session_state.get(REVEALED),
+            st.session_state.get(PLAYING, False),
         )
 
-    def next(self) -> None:
-        if self.hidden:
-            st.session_state[REVEALED] = (self.update.number, self.stage)
-        else:
-            self._move(1)
+    def reveal(self) -> None:
+        st.session_state[REVEALED] = (self.update.number, url.get_number("stage", 1, 1, STAGES))
 
-    def back(self) -> None:
-        self._move(-1)
-
-    def _move(self, stages: int) -> None:
+    def move(self, stages: int) -> None:
         # From the URL's state, not this object's: a quick second key press can arrive before a redraw.
         number, stage = url.get_number("update", 0, 0, MAX_UPDATES), url.get_number("stage", 1, 1, STAGES)
         place = min(max(number * STAGES + stage - 1 + stages, 0), (self.lesson.last + 1) * STAGES - 1)
@@ -100,4 +98,4 @@ def open_session() -> Session:
     update = lesson.update(number)
     if update.number < number:
         url.put(update=update.number)
-    return Session(lesson, objective, update, url.get_number("stage", 1, 1, STAGES))
+    return Session(lesson, objective, update)

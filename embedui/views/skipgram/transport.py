@@ -10,21 +10,14 @@ from embedui.frame.language import shown, tr
 from embedui.frame.literal import plain
 from embedui.views.skipgram.sentences import about_divergence
 from embedui.views.skipgram.session import PLAYING, Session
+from embedui.widgets.stepper import deck
 
 PLAY_SECONDS = 0.6
 _TICKED, _FURTHEST = "stepping.ticked", "stepping.furthest"
 
 
 def step_buttons(session: Session) -> None:
-    st.button(tr("Back"), shortcut="Left", on_click=session.back, key="back")
-    st.button(
-        tr("Reveal") if session.hidden else tr("Next"),
-        shortcut="Right",
-        on_click=session.next,
-        key="next",
-        type="primary",
-        width=105,
-    )
+    deck.step_buttons(session.move, session.reveal if session.course.predicting else None)
 
 
 def run_buttons(session: Session) -> None:

@@ -1,0 +1,155 @@
+// Shows one of an update's stages, all of which are in the page. The row of stage buttons says which: its
+// choice starts no rerun, and goes to the server with the next one. `data` is as deck.py gives it.
+const ROW = ".st-key-stages [data-testid=stButtonGroup]";
+const ARROWS = { ArrowLeft: -1, ArrowRight: 1 };
+const OWN_ARROWS = "input, textarea, [role=slider], [role=listbox], [data-testid=stButtonGroup], .wv-menu";
+const PATIENCE_MS = 2000;
+const afterPaint = (act) => requestAnimationFrame(() => setTimeout(act));
+const idleApp = () => document.querySelector("[data-test-script-state=notRunning]");
+const keyed = (key) => document.querySelector(`.st-key-${key} button`);
+
+class Deck {
+  constructor(holder) {
+    this.holder = holder;
+    this.style = holder.appendChild(document.createElement("style"));
+    this.owed = null; // while another update is on its way: the presses made meanwhile
+    this.ending = new AbortController();
+    const listen = (type, hear) =>
+      addEventListener(type, (event) => this.isAlive() && hear(event), { capture: true, signal: this.ending.signal });
+    listen("keydown", (event) => this.pressed(event));
+    listen("click", (event) => this.clicked(event));
+    for (const type of ["pointerover", "focusin"]) listen(type, (event) => this.beforeLeaving(event));
+    this.watcher = new MutationObserver((changes) => this.isAlive() && this.changed(changes));
+    this.watcher.observe(document.body, { subtree: true, attributeFilter: ["aria-checked", "data-test-script-state"] });
+  }
+
+  isAlive() {
+    if (!this.holder.isConnected) {
+      this.ending.abort();
+      this.watcher.disconnect();
+    }
+    return this.holder.isConnected;
+  }
+
+  get choices() {
+    return [...document.querySelectorAll(`${ROW} button[aria-checked]`)];
+  }
+
+  get chosen() {
+    if (this.isAhead) return Math.min(this.stage, this.data.slides.length);
+    const number = 1 + this.choices.findIndex((button) => button.ariaChecked === "true");
+    return Math.min(number || this.data.stage, this.data.slides.length);
+  }
+
+  get isCovered() {
+    return Boolean(this.data.cover) && String(this.revealed) !== String([this.data.update, this.stage]);
+  }
+
+  update(data, send) {
+    if (String(data.revealed) !== String(this.data?.revealed)) this.revealed = data.revealed;
+    Object.assign(this, { data, send, told: data.stage });
+    this.show(this.chosen);
+    this.catchUp();
+  }
+
+  show(stage) {
+    this.stage = stage;
+    const { cover, slides } = this.data, slide = slides[stage - 1], { isCovered } = this;
+    const shown = [isCovered ? "question" : "answer", "sources"].map((key) => `.st-key-${key} > [data-testid]:nth-child(${stage})`);
+    const rules = `${shown} { position: static; height: auto; overflow: visible; visibility: inherit; }
+      .st-key-${isCovered ? "next" : "reveal"} { display: none; }`;
+    if (this.style.textContent !== rules) this.style.textContent = rules;
+    drawFigure(this.holder, isCovered ? { html: cover } : slide, (value) => this.send("pick", value));
+  }
+
+  changed(changes) {
+    if (changes.some(({ target }) => target.closest(ROW)) && this.chosen !== this.stage) {
+      this.show(this.chosen);
+      if (idleApp()) this.address("pushState");
+    }
+    if (changes.some(({ target }) => target === idleApp())) this.catchUp();
+  }
+
+  // A run's address may be from before the last press. A frame after its end, its own choice is in the row.
+  catchUp() {
+    afterPaint(() => {
+      if (!this.isAlive() || !idleApp() || this.isAsking) return;
+      const owed = this.owed ?? [];
+      this.owed = null;
+      this.address("replaceState");
+      owed.forEach((by) => this.step(by));
+    });
+  }
+
+  address(how) {
+    if (Number(new URLSearchParams(location.search).get("stage") ?? 1) === this.stage) return;
+    // The rest stays as the server spelled it, or Streamlit would add the same address to the history again.
+    const parts = location.search.slice(1).split("&").filter(Boolean);
+    const place = parts.findIndex((part) => part.startsWith("stage="));
+    parts[place < 0 ? parts.length : place] = `stage=${this.stage}`;
+    const queryParams = `?${parts.join("&")}`;
+    history[how]({}, "", location.pathname + queryParams);
+    // A host that frames the app, as Community Cloud does, has the address that visitors see.
+    if (parent !== window) parent.postMessage({ stCommVersion: 1, type: "SET_QUERY_PARAM", queryParams }, "*");
+  }
+
+  step(by) {
+    if (this.owed) return void (this.owed.length < this.data.slides.length && this.owed.push(by));
+    const reveals = by > 0 && this.isCovered, choice = this.choices[this.stage - 1 + by];
+    if (this.data.playing || !(reveals || choice)) {
+      if (this.data.playing || this.data.beyond.includes(by)) this.ask(reveals ? "reveal" : by > 0 ? "next" : "back");
+    } else if (reveals) {
+      this.revealed = [this.data.update, this.stage];
+      this.show(this.stage);
+      if (document.activeElement === keyed("reveal")) keyed("next").focus();
+    } else {
+      this.show(this.stage + by);
+      this.address("pushState");
+      this.isAhead = true; // the stage is painted first, as the row takes longer
+      afterPaint(() => this.tellRow());
+    }
+  }
+
+  tellRow() {
+    if (this.isAhead) this.choices[this.stage - 1]?.click();
+    this.isAhead = false;
+  }
+
+  ask(key) {
+    this.tellRow();
+    this.owed = [];
+    this.isAsking = true;
+    afterPaint(() => { // by when the row has stored its choice
+      keyed(key)?.click();
+      this.isAsking = false;
+      setTimeout(() => this.catchUp(), PATIENCE_MS); // in case no run follows
+    });
+  }
+
+  pressed(event) {
+    const by = ARROWS[event.key], isModified = event.altKey || event.ctrlKey || event.metaKey || event.shiftKey;
+    if (!by || isModified || event.target.closest?.(OWN_ARROWS)) return;
+    event.preventDefault();
+    event.stopPropagation();
+    this.step(by);
+  }
+
+  clicked(event) {
+    const button = event.target.closest(":is(.st-key-back, .st-key-next, .st-key-reveal) button");
+    if (!button || (this.isAsking && !event.isTrusted)) return;
+    event.stopPropagation();
+    this.step(button === keyed("back") ? -1 : 1);
+  }
+
+  // A change of page takes no widget's value along, and the sidebar should lead back to this stage.
+  beforeLeaving({ target }) {
+    if (this.told === this.stage || !target.closest?.("[data-testid=stPageLink]")) return;
+    this.told = this.stage;
+    this.send("leaving", true);
+  }
+}
+
+export default function ({ data, parentElement, setTriggerValue }) {
+  if (!parentElement.deck || parentElement.deck.ending.signal.aborted) parentElement.deck = new Deck(parentElement);
+  parentElement.deck.update(data, setTriggerValue);
+}
