@@ -11,10 +11,10 @@ STAGE = ".st-key-stage [data-testid=stMarkdown]:visible"
 
 def overheard(visit, path):
     """A page, and a list that grows by whatever it sends to the server once it has settled."""
-    page, sent = visit("one_hot?vectors=animals:svd"), []
+    page, sent = visit("files?view=report"), []
     page.on("websocket", lambda socket: socket.on("framesent", lambda frame: sent.append(frame)))
-    page.goto(f"{page.url.partition('one_hot')[0]}{path}")
-    settle(page)
+    page.goto(f"{page.url.partition('files')[0]}{path}")
+    settle(page, 60)
     assert sent
     sent.clear()
     return page, sent
@@ -78,15 +78,16 @@ def test_the_server_and_the_history_know_the_stage_that_the_browser_turned_to(vi
     title = stage.locator("p").first.inner_text().removeprefix("2. ")
     page.keyboard.press("ArrowRight")
     sidebar = page.get_by_test_id("stSidebar")
-    sidebar.get_by_role("link", name="One-hot").hover()
+    sidebar.get_by_role("link", name="Your files").hover()
     settle(page)
-    sidebar.get_by_role("link", name="One-hot").click()
+    sidebar.get_by_role("link", name="Your files").click()
     expect(stage).to_have_count(0)
     sidebar.get_by_role("link", name="Models").click()
     expect(stage).to_contain_text("3. ")
     page.goto(f"{page.url.partition('models')[0]}files?view=report")
     expect(page.locator(".st-key-page")).to_contain_text(title)
-    expect(page.locator(".st-key-page a[href*='stage=2']")).to_have_count(1)
+    page.get_by_role("link", name="Open its page").click()
+    expect(stage).to_contain_text(f"2. {title}")
 
 
 def test_predicting_and_revealing_ask_nothing_of_the_server(visit):

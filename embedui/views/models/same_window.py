@@ -17,9 +17,10 @@ from embedui.frame.language import shown, tr
 from embedui.frame.literal import plain
 from embedui.views.models import cbow_stages, ranking_stages
 from embedui.views.models.sentences import about_shuffle, notices
+from embedui.views.models.steps import step_through
 from embedui.views.models.window import REACH, Window, pick, window_controls
 from embedui.widgets import markup
-from embedui.widgets.stepper import deck, skipgram_stages
+from embedui.widgets.stepper import skipgram_stages
 from embedui.widgets.stepper.stage import Stage
 from embedui.work import runs
 from embedui.work.jobs import Job
@@ -182,17 +183,4 @@ def one_update() -> None:
                 label_visibility="collapsed",
                 width=220,
             )
-    count = len(names[method])
-
-    def move(by: int) -> None:
-        url.put(stage=min(max(url.get_number("stage", 1, 1, count) + by, 1), count))
-
-    with moves:
-        deck.step_buttons(move)
-    number = deck.stage_row(names[method])
-    window.show()
-    stages = _stages(method, window)
-    choices = frozenset((url.chosen_here() | {"stage": ""}).items())
-    slides = deck.slides_of((window.corpus.digest, choices), lambda: stages)
-    deck.show(slides, number, pick)
-    deck.show_sources(slides)
+    step_through(moves, names[method], _stages(method, window), pick, window.show)

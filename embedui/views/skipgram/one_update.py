@@ -17,6 +17,7 @@ from embedui.views.skipgram.session import Session
 from embedui.widgets import markup
 from embedui.widgets.stepper import deck, skipgram_stages
 from embedui.widgets.stepper.stage import Stage
+from embedui.work.drawings import drawn_once
 
 SOFTMAX_DERIVATION = msg(r"""
 For one pair, $J = -\log P(o \mid c) = -u_o^\top v_c + \log Z$, where $Z = \sum_w \exp(u_w^\top v_c)$.
@@ -80,7 +81,7 @@ def _worked(write: Callable[[Lesson, Update, list[Stage]], str], session: Sessio
 
 def one_update(session: Session) -> None:
     lesson, update = session.lesson, session.update
-    sampling, stages = update.negatives is not None, partial(skipgram_stages.stages, lesson, update)
+    sampling = update.negatives is not None
     names = skipgram_stages.SAMPLING_NAMES if sampling else skipgram_stages.NAMES
     number = deck.stage_row(names, session.course.playing)
     strip = skipgram_stages.current_sentence(lesson.corpus, update.pair, lesson.settings.window)
@@ -95,7 +96,10 @@ def one_update(session: Session) -> None:
         session.pick,
         save=False,
     )
-    slides = deck.slides_of((lesson.corpus.digest, lesson.settings, update.number), stages)
+    slides = drawn_once(
+        ("skipgram-stages", lesson.corpus.digest, lesson.settings, update.number),
+        lambda: deck.slides_of(skipgram_stages.stages(lesson, update)),
+    )
     deck.show(slides, number, session.pick, session.course)
     with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
         transport.history_slider(session)

@@ -1,6 +1,6 @@
 """All the stages of an update go to the browser together, and deck.js switches between them there."""
 
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -13,7 +13,6 @@ from embedui.frame.language import shown, tr
 from embedui.widgets import markup
 from embedui.widgets.figure_menu import menu
 from embedui.widgets.stepper.stage import Stage
-from embedui.work.drawings import drawn_once
 
 SCRIPT = markup.FIGURE_SCRIPT + Path(__file__).with_name("deck.js").read_text("utf-8")
 KEY = "stage-picture"
@@ -66,9 +65,8 @@ def _slide(stage: Stage, number: int) -> Slide:
     )
 
 
-def slides_of(content: Hashable, stages: Callable[[], Sequence[Stage]]) -> list[Slide]:
-    """`content` is all that the stages depend on, as a class shares one drawing of them."""
-    return drawn_once(("slides", content), lambda: [_slide(one, i) for i, one in enumerate(stages(), 1)])
+def slides_of(stages: Sequence[Stage]) -> list[Slide]:
+    return [_slide(stage, number) for number, stage in enumerate(stages, 1)]
 
 
 def step_buttons(move: Callable[[int], None], reveal: Callable[[], None] | None = None) -> None:
