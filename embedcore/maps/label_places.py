@@ -39,6 +39,11 @@ class Sheet:
         """Only right beside the dot, and with air around it."""
         return self._first(dot, width, height, [(3.5, 0)], 3.5)
 
+    def centre(self, dot: np.ndarray, width: float, height: float) -> Place | None:
+        """Centred just above or below the dot, moved sideways if the sheet's edge requires it."""
+        inside = np.array([min(max(dot[0], width / 2 + 1), self.width - width / 2 - 1), dot[1]])
+        return self._first(inside, width, height, [(ring, turn) for ring in (0, 12) for turn in (12, 4)], 1)
+
     def _first(
         self, dot: np.ndarray, width: float, height: float, tries: Sequence[tuple[float, int]], air: float
     ) -> Place | None:

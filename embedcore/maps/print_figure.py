@@ -21,6 +21,7 @@ from embedcore.maps import lettering
 from embedcore.maps.label_places import Place, Sheet
 from embedcore.maps.lettering import printable, width_of, wrapped
 from embedcore.maps.map_files import Scene
+from embedcore.maps.regions import FEW
 from embedcore.maps.view import View
 from embedcore.messages import msg
 
@@ -28,11 +29,10 @@ WIDTH, EDGE = 468, 6  # 6.5 inches, the text of a page
 HEIGHTS = (170, 400)  # of the map itself, which takes the shape of its points
 INSET = np.array([42, 18])  # room for the outermost labels
 DPI = 300
-FEW = 150  # up to this many words, every one is given a label if there is any room
 MAX_TRIED = 3000
 MAX_VECTOR_DOTS = 3000  # more are drawn as one picture, under labels that stay text
 MAX_LETTERS = 40
-INK, FAINT, POINT = "#222222", "#666666", "#7d93ad"
+INK, FAINT, POINT, REGION = "#222222", "#666666", "#7d93ad", "#4a4a55"
 # As in viewer/paint.js.
 SELECTED, NEIGHBOUR, STRANGER, MATCH = "#2f7fd1", "#d9780b", "#b5569b", "#0f9a76"
 STYLE = {"svg.fonttype": "none", "svg.hashsalt": "map", "text.parse_math": False}
@@ -77,6 +77,7 @@ class _Drawing:
         if not self.visible:
             raise InputError("No word is in view. Move the map, or press Fit.")
         self.marked = self._marks()
+        self.has_names = False
         trails = path[:, scene.get("followed", [])].reshape(-1, 2)
         framed = np.vstack([path[-1, self.visible], trails[view.holds(trails)]])
         low, high = framed.min(axis=0), framed.max(axis=0)
@@ -202,13 +203,16 @@ class _Drawing:
                 )
 
     def _labels(self) -> int:
-        """Marked words first, then the rest in their own order, which is by frequency. Returns how many."""
+        """Marked words first, then regions, then the other words by frequency. Returns how many words."""
         few = len(self.visible) <= FEW
         size = 9 if len(self.visible) <= 40 else 7.5
         sheet = Sheet(WIDTH - 2 * EDGE, self.height)
         sheet.keep_clear(self.dots[self.visible if few else list(self.marked)[:FEW]], 2.5)
-        placed = []
-        for order, i in enumerate(list(dict.fromkeys([*self.marked, *self.visible]))[:MAX_TRIED]):
+        placed, minor = [], set(self.scene.get("minor", ()))
+        by_merit = dict.fromkeys([*self.marked, *sorted(self.visible, key=minor.__contains__)])
+        for order, i in enumerate(list(by_merit)[:MAX_TRIED]):
+            if order == len(self.marked):
+                self._name_regions(sheet)
             word, bold = _label(self.scene["words"][i]), i in self.marked
             find = sheet.insist if few or (bold and order < 40) else sheet.offer
             if place := find(self.dots[i], width_of(word, size, bold), 1.2 * size):
@@ -217,6 +221,14 @@ class _Drawing:
         if not few:  # among so many, a ring shows which dot a label names
             self.axes.plot(*self.dots[placed].T, "o", ms=2.8, mfc="none", mec=INK, mew=0.35)
         return len(placed)
+
+    def _name_regions(self, sheet: Sheet) -> None:
+        visible = set(self.visible)
+        for name, middle in self.view.regions(self.scene):
+            text = _label(name)
+            if middle in visible and (at := sheet.centre(self.dots[middle], width_of(text, 9, True), 11)):
+                self._write(at.left + at.width / 2, at.top + at.height / 2, text, 9, REGION, True, "center")
+                self.has_names = True
 
     def _place(self, word: str, dot: np.ndarray, place: Place, size: float, colour: str) -> None:
         """It is anchored at the end by its dot, so it stays there in a narrower font."""
@@ -265,6 +277,8 @@ class _Drawing:
             notes.insert(0, captions[min(max(int(self.view.time + 0.5), 0), len(captions) - 1)])
         if scene["dims"] == 3:
             notes.append(msg("Three dimensions, seen from one side."))
+        if self.has_names:
+            notes.append(msg("In bold grey, each region is named by its most typical words."))
         counts = {"visible": visible, "total": len(scene["words"]), "labelled": labelled}
         if visible < len(scene["words"]):
             notes.append(msg("Words in view: {visible:,} of {total:,}. Labelled: {labelled:,}.", **counts))

@@ -18,6 +18,7 @@ class View:
     pitch: float = 0.35
     time: float = 0  # in frames of a film
     matches: Sequence[int] = ()  # the words that a search found
+    level: int = 0  # of the regions that are named
 
     def flattened(self, points: np.ndarray) -> np.ndarray:
         """(..., dims) to (..., 2), as viewer/camera.js turns them."""
@@ -36,6 +37,11 @@ class View:
         before, after = frames[math.floor(time)], frames[math.ceil(time)]
         now = before + (after - before) * (time % 1)
         return self.flattened(np.array([*frames[: math.ceil(time)], now]))
+
+    def regions(self, scene: Scene) -> list[tuple[str, int]]:
+        """Their names hold for a film's last moment only."""
+        levels, is_early = scene.get("regions", []), self.time < len(scene.get("frames", ())) - 1
+        return [] if is_early or not 0 <= self.level < len(levels) else levels[self.level]
 
     def holds(self, points: np.ndarray) -> np.ndarray:
         if self.region is None:

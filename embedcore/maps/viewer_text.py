@@ -6,6 +6,7 @@ VIEWER_TEXT = {
     "map": msg("Map of words"),
     "search": msg("Search the map"),
     "matches": msg("Matches on this map: {count}"),  # the viewer fills it in
+    "stretched": msg("stretched {factor}× to fit"),  # likewise
     "lasso": msg("Lasso"),
     "lassoHint": msg("Draw round some words to map them alone"),
     "zoomIn": msg("Zoom in"),

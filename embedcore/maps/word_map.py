@@ -12,6 +12,7 @@ from embedcore.errors import InputError, unknown_choice
 from embedcore.maps.layout import Layout
 from embedcore.maps.map_files import coordinates_tsv, map_html, map_scene, map_title
 from embedcore.maps.projection import Projection, project_rows
+from embedcore.maps.regions import FEW, regions
 from embedcore.maps.worker import MapWorker
 from embedcore.messages import msg
 from embedcore.vectors.unseen import about_built, including
@@ -55,11 +56,12 @@ class WordMap(Projection):
     def _content(self, suffix: str, title: str) -> bytes:
         if suffix == ".tsv":
             return coordinates_tsv(self)
+        scene = map_scene(self) | (regions(self.vectors, self) if len(self.words) > FEW else {})
         if suffix == ".html":
-            return map_html(map_scene(self), self.vectors)
+            return map_html(scene, self.vectors)
         from embedcore.maps.print_figure import map_figure
 
-        return map_figure(map_scene(self), suffix, title)
+        return map_figure(scene, suffix, title)
 
 
 def project(

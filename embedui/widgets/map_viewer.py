@@ -19,6 +19,7 @@ from embedui.widgets.figure_menu import menu
 from embedui.work.maps import need_map
 
 K = 10  # neighbours marked around the chosen word
+TO_THE_WINDOWS_FOOT = "min(100vh - 15.5rem, 75vw)"  # not translated
 MOUNT = """
 export default function ({ data, parentElement, setTriggerValue }) {
   let root = parentElement.querySelector(".word-map");
@@ -46,14 +47,14 @@ def _assets() -> tuple[str, str]:
     return map_files.viewer_script() + MOUNT, map_files.viewer_style()
 
 
-def _translated(scene: Scene) -> Scene:
+def translated(scene: Scene) -> Scene:
     return language.all_shown(scene | {"text": VIEWER_TEXT})
 
 
 def offline_map(scene: Scene, vectors: Vectors) -> Callable[[], bytes]:
     """The content of a download: the scene as one HTML file, in the visitor's language."""
     return language.in_this_language(
-        lambda: map_files.map_html(_translated(scene), vectors, language.current())
+        lambda: map_files.map_html(translated(scene), vectors, language.current())
     )
 
 
@@ -65,18 +66,22 @@ def show_map(
     on_lasso: Callable[[list[str]], None] | None = None,
     title: str = "",
     runs: Sequence[str] | None = None,
+    grows: bool = False,
 ) -> None:
-    """The viewer stays mounted from one rerun to the next, so a selection keeps the zoom."""
+    """The viewer stays mounted from one rerun to the next, so a selection keeps the zoom.
+
+    One that `grows` is taller than `height` where the window has the room.
+    """
 
     def relay(event: str, handler: Callable | None) -> Callable[[], None]:
         return lambda: handler(value) if handler and (value := st.session_state[key].get(event)) else None
 
     script, style = _assets()
     data = {
-        "scene": _translated(scene) | {"canIsolate": bool(on_lasso)},
+        "scene": translated(scene) | {"canIsolate": bool(on_lasso)},
         "figure": menu.describe(key, title or map_files.map_title(scene["words"]), runs, scene=scene),
         "style": style,
-        "height": f"{height / 15:.1f}rem",
+        "height": f"max({height / 15:.1f}rem, {TO_THE_WINDOWS_FOOT if grows else '0px'})",
     }
     handlers = {"on_select_change": relay("select", on_select), "on_lasso_change": relay("lasso", on_lasso)}
     markup.component("word_map", script)(key=key, data=data, **handlers)

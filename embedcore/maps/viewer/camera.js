@@ -1,20 +1,22 @@
 // Turns map coordinates into pixels: pan and zoom, and rotation for three dimensions.
 class Camera {
   constructor() {
+    this.covered = 0; // pixels at the left that something else stands on
     this.reset();
   }
 
   reset() {
-    Object.assign(this, { zoom: 1, panX: 0, panY: 0, yaw: 0.5, pitch: 0.35 });
+    Object.assign(this, { zoom: 1, panX: this.covered / 2, panY: 0, yaw: 0.5, pitch: 0.35 });
   }
 
-  frame(points, dims) {
+  // A flat map may be stretched along one axis, up to `mostStretch` times, to fill the canvas.
+  frame(points, dims, mostStretch) {
     const low = Array(dims).fill(Infinity), high = Array(dims).fill(-Infinity);
     points.forEach((value, i) => {
       low[i % dims] = Math.min(low[i % dims], value);
       high[i % dims] = Math.max(high[i % dims], value);
     });
-    this.dims = dims;
+    Object.assign(this, { dims, mostStretch });
     this.centre = low.map((value, d) => (value + high[d]) / 2);
     this.extent = low.map((value, d) => high[d] - value || 1);
   }
@@ -22,10 +24,11 @@ class Camera {
   // Returns x, y pairs in pixels.
   project(points, width, height) {
     const { dims, centre, extent } = this, count = points.length / dims, pixels = new Float32Array(2 * count);
-    const fit = dims === 2
-      ? Math.min((width - 110) / extent[0], (height - 40) / extent[1])
-      : (Math.min(width, height) - 40) / Math.max(...extent);
-    const scale = (this.scale = Math.max(fit, 1e-9) * this.zoom);
+    const fits = dims === 2
+      ? [(width - this.covered - 110) / extent[0], (height - 40) / extent[1]]
+      : Array(2).fill((Math.min(width, height) - 40) / Math.max(...extent));
+    const most = Math.min(...fits) * this.mostStretch;
+    const [scaleX, scaleY] = (this.scales = fits.map((fit) => Math.max(Math.min(fit, most), 1e-9) * this.zoom));
     const [cosYaw, sinYaw] = [Math.cos(this.yaw), Math.sin(this.yaw)];
     const [cosPitch, sinPitch] = [Math.cos(this.pitch), Math.sin(this.pitch)];
     for (let i = 0; i < count; i++) {
@@ -35,8 +38,8 @@ class Camera {
         x = x * cosYaw + z * sinYaw;
         y = y * cosPitch - depth * sinPitch;
       }
-      pixels[2 * i] = width / 2 + this.panX + x * scale;
-      pixels[2 * i + 1] = height / 2 + this.panY - y * scale;
+      pixels[2 * i] = width / 2 + this.panX + x * scaleX;
+      pixels[2 * i + 1] = height / 2 + this.panY - y * scaleY;
     }
     return pixels;
   }

@@ -4,10 +4,17 @@
 //   text                                   the viewer's own words, named as in viewer_text.py
 //   view                                   the zoom is kept for as long as this stays the same
 //   shades, palette, legend                a palette index for each word; legend is [colour, text] pairs
+//   tinted                                 whether the ground under the words takes their colours too
+//   regions                                for each level of zoom, [name, the word in its middle] pairs
+//   minor                                  function words and the like, which get their labels last
 //   selected, neighbours, strangers        word indices: true neighbours, and words near only on the map
 //   nearest                                each word's neighbours, where no server can be asked
 //   frames, captions, followed             a film, and the words that leave trails
+//   bounds                                 two corners to frame, in place of the points
+//   wheelScrolls                           the wheel moves the page, until the map is zoomed in some other way
 //   labelSize, canIsolate
+const MOST_STRETCH = 2.2, GLIDE_MS = 600, FRAME_MS = 28;
+
 class WordMap {
   constructor(root, { onSelect, onLasso } = {}) {
     Object.assign(this, { root, onSelect, onLasso, camera: new Camera(), matches: [], pointers: new Map(), time: 0 });
@@ -25,12 +32,13 @@ class WordMap {
       <div class="map-foot">
         <div class="map-film"><button data-tool="play"></button><input type="range" min="0" data-label="moment"><span></span></div>
         <div class="map-legend"></div>
-        <span class="map-title"></span><span class="map-turning" data-text="turning"></span>
+        <span class="map-title"></span><span class="map-stretch"></span><span class="map-turning" data-text="turning"></span>
       </div>`;
     this.canvas = this.part("canvas");
     this.listen();
     this.resizing = new ResizeObserver(() => this.redraw());
     this.resizing.observe(root);
+    document.fonts.addEventListener("loadingdone", (this.fontsLoaded = () => this.redraw()));
   }
 
   part(selector) {
@@ -39,20 +47,24 @@ class WordMap {
 
   close() {
     this.resizing.disconnect();
-    this.playing = false;
+    document.fonts.removeEventListener("loadingdone", this.fontsLoaded);
+    Object.assign(this, { playing: false, gliding: null });
   }
 
   show(scene) {
     if (!this.scene || scene.view !== this.scene.view) {
       this.camera.reset();
-      Object.assign(this, { time: 0, playing: false, hovered: null });
+      Object.assign(this, { time: 0, playing: false, gliding: null, hovered: null, labels: null });
     }
     this.scene = scene;
     this.ids = scene.words.map((_, i) => i);
+    const minor = new Set(scene.minor);
+    this.byMerit = [...this.ids.filter((i) => !minor.has(i)), ...minor];
     this.lowered = scene.words.map((word) => word.toLowerCase());
     this.selection = { selected: scene.selected, neighbours: scene.neighbours ?? [], strangers: scene.strangers ?? [] };
     // A film plays on still axes, which hold its first and last frames.
-    this.camera.frame(scene.frames?.[0].concat(scene.frames.at(-1)) ?? scene.points, scene.dims);
+    const framed = scene.bounds ?? scene.frames?.[0].concat(scene.frames.at(-1)) ?? scene.points;
+    this.camera.frame(framed, scene.dims, scene.words.length > FEW ? MOST_STRETCH : 1);
     this.nameControls();
     this.part(".map-title").textContent = scene.title;
     this.part(".map-turning").hidden = scene.dims !== 3;
@@ -100,11 +112,46 @@ class WordMap {
   view() {
     const { camera, time, matches } = this, { clientWidth: width, clientHeight: height } = this.canvas;
     const [x, y] = camera.project(Array(this.scene.dims).fill(0), width, height);
-    const region = [-x, y - height, width - x, y].map((pixels) => pixels / camera.scale);
-    return { region, yaw: camera.yaw, pitch: camera.pitch, time, matches };
+    const region = [-x, y - height, width - x, y].map((pixels, i) => pixels / camera.scales[i % 2]);
+    return { region, yaw: camera.yaw, pitch: camera.pitch, time, matches, level: this.level() };
+  }
+
+  // Regions give way to smaller ones each time the zoom doubles.
+  level() {
+    return Math.max(Math.floor(Math.log2(this.camera.zoom / 0.75)), 0);
+  }
+
+  isMoving() {
+    return Boolean(this.playing || this.gliding);
+  }
+
+  // Names hold for a film's last moment only.
+  regions() {
+    const { regions, frames } = this.scene;
+    return (this.isMoving() || (frames && this.time < frames.length - 1) ? null : regions?.[this.level()]) ?? [];
+  }
+
+  // Move the words smoothly from where they were drawn last.
+  glide() {
+    if (!this.points) return;
+    const gliding = (this.gliding = { from: this.points, since: performance.now() });
+    const advance = () => {
+      if (this.gliding !== gliding) return;
+      if (performance.now() - gliding.since >= GLIDE_MS) this.gliding = null;
+      else setTimeout(advance, FRAME_MS);
+      this.redraw();
+    };
+    advance();
   }
 
   currentPoints() {
+    const points = this.pointsAtTime();
+    if (!this.gliding) return points;
+    const { from, since } = this.gliding, left = Math.max(1 - (performance.now() - since) / GLIDE_MS, 0);
+    return points.map((value, i) => value + ((from[i] ?? value) - value) * left);
+  }
+
+  pointsAtTime() {
     const { frames, points } = this.scene;
     if (!frames) return points;
     const before = Math.floor(this.time), after = frames[Math.ceil(this.time)];
@@ -125,7 +172,9 @@ class WordMap {
       if (this.scene.frames) this.showMoment();
       this.points = this.currentPoints();
       this.pixels = this.camera.project(this.points, this.canvas.clientWidth, this.canvas.clientHeight);
-      this.labels = new Painter(this).paint();
+      Object.assign(this, new Painter(this).paint());
+      const stretch = Math.max(...this.camera.scales) / Math.min(...this.camera.scales);
+      this.part(".map-stretch").textContent = stretch < 1.05 ? "" : this.scene.text.stretched.replace("{factor}", stretch.toFixed(1));
     });
   }
 
@@ -200,7 +249,7 @@ class WordMap {
       before = now;
       this.playing &&= this.time < last;
       this.redraw();
-      if (this.playing) requestAnimationFrame(advance);
+      if (this.playing) setTimeout(advance, FRAME_MS);
     };
     advance();
   }
@@ -229,6 +278,7 @@ class WordMap {
       if (event.key === "Enter" && !event.isComposing && this.matches.length) this.choose(this.matches[0]);
     };
     canvas.onwheel = (event) => {
+      if (this.scene.wheelScrolls && !event.ctrlKey && camera.zoom <= 1) return;
       event.preventDefault();
       zoom(Math.exp(-event.deltaY / 400), event.offsetX, event.offsetY);
       this.redraw();

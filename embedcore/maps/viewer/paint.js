@@ -1,5 +1,6 @@
 // Draws one frame of a WordMap. Words reach the canvas only through fillText, so they stay text.
 const MAP_COLOURS = { point: "#7d93ad", selected: "#2f7fd1", neighbour: "#d9780b", stranger: "#b5569b", match: "#0f9a76" };
+const FEW = 150; // as in regions.py
 
 // Remembers which cells of a coarse grid hold a label, so that no two labels overlap.
 class LabelSpace {
@@ -51,6 +52,23 @@ class Painter {
     }
   }
 
+  // One faint shape for each colour, so that a region reads as a piece of ground.
+  ground(radius) {
+    const { pen, map: { ids, scene } } = this, shapes = scene.palette.map(() => new Path2D()), covered = new Set();
+    for (const i of ids) {
+      const [x, y] = this.at(i), cell = Math.round((2 * x) / radius) + 4096 * Math.round((2 * y) / radius);
+      if (!this.visible(i) || covered.has(cell)) continue;
+      covered.add(cell);
+      shapes[scene.shades[i]].moveTo(x + radius, y);
+      shapes[scene.shades[i]].arc(x, y, radius, 0, 7);
+    }
+    pen.globalAlpha = 0.14;
+    shapes.forEach((shape, shade) => {
+      pen.fillStyle = scene.palette[shade];
+      pen.fill(shape);
+    });
+  }
+
   path(pixels, colour, width, dash = []) {
     const { pen } = this;
     Object.assign(pen, { strokeStyle: colour, lineWidth: width });
@@ -65,7 +83,29 @@ class Painter {
     return [this.pixels[2 * i], this.pixels[2 * i + 1]];
   }
 
-  // Marked words try rings of places further and further out; the rest get one try, most frequent first.
+  // A name stands on the middle of its region, or as near to it as there is room.
+  regionNames(space, size) {
+    const { pen, map } = this, named = [];
+    pen.font = `italic 700 ${size}px ${this.family}`;
+    for (const [name, middle] of map.regions().filter(([, middle]) => this.visible(middle))) {
+      const [x, y] = this.at(middle), { width } = pen.measureText(name);
+      const left = Math.max(Math.min(x - width / 2, this.width - width - 8), map.camera.zoom === 1 ? map.camera.covered + 8 : 8);
+      const top = [0, -1, 1, -2, 2].map((rows) => y + (rows * 1.2 - 0.5) * size).find((top) => space.claim(left - 6, top - 3, width + 12, size + 6));
+      if (top === undefined) continue;
+      const tint = map.scene.tinted ? map.scene.palette[map.scene.shades[middle]] : this.ink;
+      Object.assign(pen, { strokeStyle: this.paper, lineWidth: 4, fillStyle: tint });
+      pen.strokeText(name, left, top);
+      pen.fillText(name, left, top);
+      Object.assign(pen, { fillStyle: this.ink, globalAlpha: 0.55 }); // the tint alone is too pale to read
+      pen.fillText(name, left, top);
+      pen.globalAlpha = 1;
+      named.push({ word: name, left, top, width, height: size });
+    }
+    return named;
+  }
+
+  // Marked words try rings of places further and further out. Then come the regions' names, and the rest of
+  // the words get one try, most frequent first. While the map moves, those that have a label keep it.
   labels(marked, faded) {
     const { pen, map } = this, size = map.scene.labelSize ?? 13, space = new LabelSpace(this.width, this.height);
     const origin = map.canvas.getBoundingClientRect(), placed = [];
@@ -73,6 +113,7 @@ class Painter {
       const box = overlay.getBoundingClientRect();
       if (box.width) space.claim(box.left - origin.left, box.top - origin.top, box.width, box.height, true);
     }
+    space.claim(0, 0, map.camera.covered, this.height, true);
     Object.assign(pen, { textBaseline: "top", lineJoin: "round" });
     const write = (i, colour, places, margin) => {
       const word = map.scene.words[i], [x, y] = this.at(i), width = pen.measureText(word).width;
@@ -93,17 +134,18 @@ class Painter {
     for (const [i] of shown.slice(0, 1)) space.claim(this.at(i)[0] - 2, this.at(i)[1] - 2, 4, 4);
     pen.font = `600 ${size}px ${this.family}`;
     shown.forEach(([i, colour], order) => write(i, colour, order < 40 ? rings : rings.slice(0, 4), 0));
+    const names = this.regionNames(space, size + 3);
     pen.font = `${size}px ${this.family}`;
-    pen.globalAlpha = faded ? 0.85 : 1;
-    const few = map.ids.length <= 150;
-    let tries = 3000;
-    for (const i of map.ids) {
+    pen.globalAlpha = names.length ? 0.72 : faded ? 0.85 : 1;
+    const few = map.ids.length <= FEW, kept = map.isMoving() ? (map.labels ?? []).map(({ id }) => id) : [];
+    let tries = map.isMoving() ? 300 : 3000;
+    for (const i of kept.length ? new Set([...kept, ...map.byMerit]) : map.byMerit) {
       if (marked.has(i) || !this.visible(i)) continue;
       write(i, this.ink, few ? rings.slice(0, 16) : rings.slice(0, 1), few ? 0 : 9);
       if (!tries--) break;
     }
     pen.globalAlpha = 1;
-    return placed;
+    return { labels: placed, names };
   }
 
   // The word under the pointer is named over the labels. Making room for it would move the one being aimed at.
@@ -129,6 +171,7 @@ class Painter {
       for (let i = 0; i < ends.length; i += 4) this.path(ends.slice(i, i + 4), "#8885", 1);
     }
     const radius = Math.min(Math.max(100 / Math.sqrt(map.ids.length), 1) * camera.zoom ** 0.3, 5);
+    if (scene.tinted && scene.dims === 2 && map.ids.length > FEW && !map.isMoving()) this.ground(15 * Math.min(camera.zoom, 9) ** 0.5);
     pen.globalAlpha = marked.size && !scene.shades ? 0.4 : 0.65;
     this.dots(map.ids, radius, (i) => (scene.shades ? scene.palette[scene.shades[i]] : MAP_COLOURS.point));
     pen.globalAlpha = 1;
@@ -138,11 +181,12 @@ class Painter {
       for (const i of neighbours) this.path([...this.at(selected), ...this.at(i)], MAP_COLOURS.neighbour, 1.2);
       for (const i of strangers) this.path([...this.at(selected), ...this.at(i)], MAP_COLOURS.stranger, 1, [3, 3]);
     }
+    this.dots([...marked.keys()].slice(0, FEW), Math.min(radius + 1.5, 5) + 1.5, () => this.paper);
     this.dots([...marked.keys()].reverse(), Math.min(radius + 1.5, 5), (i) => marked.get(i));
     if (selected != null) this.dots([selected], 7, () => MAP_COLOURS.selected);
-    const placed = this.labels(marked, marked.size > 0);
-    if (map.hovered != null) this.pointedAt(map.hovered, placed);
+    const written = this.labels(marked, marked.size > 0);
+    if (map.hovered != null) this.pointedAt(map.hovered, written.labels);
     if (map.lasso) this.path([...map.lasso, ...map.lasso.slice(0, 2)], this.ink, 1.5, [5, 4]);
-    return placed;
+    return written;
   }
 }

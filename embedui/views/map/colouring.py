@@ -11,10 +11,11 @@ from embedcore.maps.clusters import clusters
 from embedcore.maps.map_files import Scene
 from embedcore.maps.projection import Projection
 from embedcore.maps.quality import MapQuality, map_quality
+from embedcore.maps.regions import GROUP_COLOURS, regions
 from embedcore.messages import msg
 from embedcore.text import lexicon
 from embedcore.vectors.vectors import Vectors
-from embedui.figures.colours import ABOVE_ZERO, BELOW_ZERO, SERIES
+from embedui.figures.colours import ABOVE_ZERO, BELOW_ZERO
 from embedui.frame import url
 from embedui.frame.language import tr
 from embedui.views.map.scope import is_by_frequency
@@ -24,7 +25,8 @@ from embedui.work.keeping import compute_and_keep
 from embedui.work.waiting import compute
 
 COLOURINGS = {
-    "cluster": msg("Cluster"),
+    "region": msg("Region of the map"),
+    "cluster": msg("Cluster of the vectors"),
     "frequency": msg("Frequency"),
     "category": msg("WordNet category"),
     "similarity": msg("Similarity to the word"),
@@ -55,9 +57,9 @@ def need_quality(vectors: Vectors, projection: Projection) -> MapQuality | None:
 
 def _by_name(names: Sequence[str | None], nameless: str) -> Scene:
     """The commonest names get a colour each, and the rest are grey."""
-    common = [name for name, _ in Counter(filter(None, names)).most_common(len(SERIES))]
+    common = [name for name, _ in Counter(filter(None, names)).most_common(len(GROUP_COLOURS))]
     shade = {name: i for i, name in enumerate(common)}
-    palette = [*SERIES[: len(common)], f"rgb{GREY}"]
+    palette = [*GROUP_COLOURS[: len(common)], f"rgb{GREY}"]
     rest = [name for name in names if name not in shade]
     if not rest:
         grey = []
@@ -154,6 +156,15 @@ def _by_lists(vectors: Vectors, words: list[str]) -> Scene:
 
 
 def colours(kind: str, vectors: Vectors, projection: Projection, word: str | None) -> Scene:
+    """With the regions' names, whatever the colours mean."""
+    found = compute_and_keep(msg("Naming the regions"), regions, vectors, projection)
+    if kind == "region":
+        return found
+    names = {part: found[part] for part in ("regions", "minor") if part in found}
+    return names | _colours(kind, vectors, projection, word)
+
+
+def _colours(kind: str, vectors: Vectors, projection: Projection, word: str | None) -> Scene:
     words = projection.words
     rows = np.array([vectors.index[name] for name in words])
     if kind == "cluster":

@@ -130,7 +130,7 @@ def one_map(choice: Choice, vectors: Vectors, mapped: Mapped, layout: Layout, co
         _notes(projection)
         _downloads(choice, vectors, projection, scene | marked)
     with canvas:
-        show_map(scene | marked | _labels(), "map", 500, _select, partial(isolate, vectors))
+        show_map(scene | marked | _labels(), "map", 500, _select, partial(isolate, vectors), grows=True)
     if word is not None:
         # Where zero vectors were left out, the rest are no longer just the first so many.
         chosen_by = mapped.chosen_by if len(projection.words) == len(mapped.rows) else "list"
@@ -198,4 +198,4 @@ def training_film(choice: Choice, vectors: Vectors, mapped: Mapped, layout: Layo
     with section():
         scene |= colouring.colours(colour, vectors, last, followed[0] if followed else None)
     with canvas:
-        show_map(scene | _labels(), "film", 490, title=tr("A moment in training"))
+        show_map(scene | _labels(), "film", 490, title=tr("A moment in training"), grows=True)
