@@ -40,14 +40,27 @@ class Projection:
 Embedder = Callable[[np.ndarray, Layout], np.ndarray]
 
 
+def require_a_map(vectors: Vectors, rows: Sequence[int], refusal: type[InputError] = InputError) -> None:
+    """`rows` are the chosen ones that are not zero."""
+    if not rows:
+        raise refusal(msg("There is nothing to map: no chosen word has a vector other than zero."))
+    if vectors.is_orthogonal:
+        raise refusal(
+            msg(
+                "These vectors have no map. No two words share a dimension, as with one-hot vectors, so "
+                "every word is equally far from every other, and any clusters in a picture would be an "
+                "accident."
+            )
+        )
+
+
 def project_rows(
     vectors: Vectors, rows: Sequence[int], layout: Layout, embedder: Embedder | None = None
 ) -> Projection:
     """`embedder` runs UMAP and t-SNE elsewhere: in the process of worker.py."""
     kept = [row for row in rows if vectors.norms[row] > 0]
+    require_a_map(vectors, kept)
     notes: list[str] = []
-    if not kept:
-        raise InputError("There is nothing to map: no chosen word has a vector other than zero.")
     if len(kept) < len(rows):
         notes.append(
             msg_n(
@@ -55,11 +68,6 @@ def project_rows(
                 "{count:,} words are left out, as their vectors are zero and have no direction.",
                 len(rows) - len(kept),
             )
-        )
-    if vectors.is_orthogonal:
-        raise InputError(
-            "These vectors have no map. No two words share a dimension, as with one-hot vectors, so every "
-            "word is equally far from every other, and any clusters in a picture would be an accident."
         )
     words = [vectors.words[row] for row in kept]
     matrix = vectors.unit_rows(kept) if layout.metric == "cosine" else vectors.matrix[kept]

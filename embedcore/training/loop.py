@@ -42,6 +42,7 @@ class Progress:
     loss: float  # the mean since the last report; NaN if there was nothing to learn from
     device: str
     embeddings: Callable[[], np.ndarray]  # valid only during the callback
+    snapshots: tuple[np.ndarray, ...] = ()  # so far
 
     @property
     def seconds_left(self) -> float:
@@ -90,7 +91,7 @@ def fit(
                 speed = done / trainer.items * trainer.tokens / history.seconds
                 mean = loss / terms if terms else math.nan
                 moment = (done / total, done / trainer.items, history.seconds)
-                report(Progress(*moment, speed, mean, trainer.device, trainer.embeddings))
+                report(Progress(*moment, speed, mean, trainer.device, trainer.embeddings, tuple(frames)))
         if epoch_terms:
             history.losses.append(epoch_loss / epoch_terms)
         if after_epoch:

@@ -1,37 +1,104 @@
-"""A word and its neighbours, from the first moment of training."""
+"""A word and its neighbours on the map, from the first moment of training."""
+
+from functools import partial
+from pathlib import Path
+from typing import NamedTuple
 
 import streamlit as st
 
+from embedcore.maps.map_files import Scene
+from embedcore.maps.organising import rows_to_show
+from embedcore.messages import msg
+from embedcore.vectors.vectors import Vectors
 from embedui.figures.tables import strips
 from embedui.frame import url
 from embedui.frame.language import shown, tr
+from embedui.frame.sections import section
+from embedui.views.home import living_map, scenes
 from embedui.views.home.sentences import about_word
 from embedui.widgets import markup
 from embedui.widgets.pickers import pick_vectors
+from embedui.work.choices import Choice
 from embedui.work.runs import Live
+from embedui.work.shelf import shelf
+
+STYLE = Path(__file__).with_name("home.css")
+SO_FAR = 6  # neighbours, which is as many as fit under the progress bar
 
 
-def try_a_word() -> None:
-    st.subheader(tr("Try a word"), anchor=False)
-    left, right = st.columns([1, 2], vertical_alignment="bottom")
-    with right:
-        choice = pick_vectors(resets=["word"], room=330)
-    with left:
-        word = url.text(tr("Word"), "word", choice.examples[0], live=True)
+class Found(NamedTuple):
+    vectors: Vectors
+    word: str
+    nearest: list[tuple[str, float]]
 
-    def while_training(live: Live) -> None:
-        if word in live.vectors:
-            st.caption(tr("So far, after {epochs:.1f} epochs:", epochs=live.progress.epoch))
-            markup.neighbour_table(live.vectors.neighbours(word), "neighbours-so-far", word=word)
 
-    vectors = choice.vectors(while_training)
-    choice.spelling(vectors, word)
-    nearest = vectors.neighbours(word)
-    markup.neighbour_table(nearest, "neighbours", lambda picked: url.put(word=picked), word=word)
-    drawn = [word, *(neighbour for neighbour, _ in nearest[:2])]
-    markup.show(
-        strips({name: vectors.vector(name) for name in drawn}),
-        "vectors",
-        title=tr("The vectors of “{word}” and its nearest words", word=word),
+def try_a_word() -> Found | None:
+    """The map, with a card on it for a word and its neighbours."""
+    st.html(STYLE)
+    stage = st.container(key="home-stage", gap=None)
+    card, canvas = stage.container(key="home-card"), stage.container()
+    search, answer = card.container(), card.container()
+    with card:
+        choice = pick_vectors(resets=["word"], room=240, label_visibility="collapsed")
+    vectors, found, scene = None, None, {}
+    with answer, section():
+        with search:
+            typed = _search_box(choice)
+        scene = _untrained(choice)
+        vectors = choice.vectors(partial(_while_training, choice, typed))
+        word = choice.spelling(vectors, typed)
+        found = Found(vectors, word, vectors.neighbours(word))
+        markup.neighbour_table(found.nearest, "neighbours", lambda picked: url.put(word=picked), word=word)
+    if vectors is not None:
+        with answer, section():
+            scene = living_map.need_scene(vectors, choice.examples)
+            living_map.tell(choice.id, scenes.marks(scene["words"], *found) if found else {}, "word")
+    if scene:
+        with canvas:
+            living_map.show(choice.id, scene)
+    return found
+
+
+def _search_box(choice: Choice) -> str:
+    style = {"icon": ":material/search:", "placeholder": msg("Search for a word")}
+    return url.text(tr("Word"), "word", choice.examples[0], live=True, label_visibility="collapsed", **style)
+
+
+def _untrained(choice: Choice) -> Scene:
+    """Empty unless these vectors may have to be trained first."""
+    recipe = choice.recipe
+    if not recipe or shelf().state_of(choice.id) == "finished" or not (plan := recipe.plan()).is_predictive:
+        return {}
+    words = plan.words
+    return scenes.untrained([words[row] for row in rows_to_show(words, choice.examples)], bool(recipe.init))
+
+
+def _while_training(choice: Choice, typed: str, live: Live) -> None:
+    vectors, rows = live.vectors, rows_to_show(live.vectors.words, choice.examples)
+    news: Scene = {"frame": living_map.newest_frame(choice.id, live, rows)}
+    if typed in vectors:
+        word = vectors.spelling(typed)
+        nearest = vectors.neighbours(word, SO_FAR)
+        st.caption(tr("So far, after {epochs:.1f} epochs:", epochs=live.progress.epoch))
+        markup.neighbour_table(nearest, "neighbours-so-far", word=word)
+        news |= scenes.marks([vectors.words[row] for row in rows], vectors, word, nearest)
+    living_map.tell(choice.id, news, "so-far")
+
+
+def what_it_is(found: Found | None) -> None:
+    st.write(
+        tr(
+            "A word vector is a list of numbers, learned from text, that puts words of like meaning close "
+            "together. Here you can step through how they are learned, train your own in seconds, and "
+            "explore the result."
+        )
     )
-    st.caption(shown(about_word(vectors, word, nearest)))
+    if found:
+        vectors, word, nearest = found
+        drawn = [word, *(neighbour for neighbour, _ in nearest[:2])]
+        markup.show(
+            strips({name: vectors.vector(name) for name in drawn}),
+            "vectors",
+            title=tr("The vectors of “{word}” and its nearest words", word=word),
+        )
+        st.caption(shown(about_word(vectors, word, nearest)))
