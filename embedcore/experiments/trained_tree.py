@@ -38,5 +38,5 @@ def train_tree(plan: Plan, report: Report | None = None) -> TrainedTree:
     trainer = plan.definition.kernel_trainer(plan, sampling, len(vocabulary))
     blind = math.log(len(vocabulary) + 1)
     fit(trainer, settings["epochs"], settings["lr"], settings["seed"], report, blind)
-    V, U = trainer.trained()
+    V, U = trainer.embeddings(), trainer.outside_embeddings()
     return TrainedTree(huffman(vocabulary.counts), V, U[: len(V) - 1])

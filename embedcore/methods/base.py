@@ -13,7 +13,7 @@ from embedcore.vectors.table import Matrix
 from embedcore.vectors.vectors import Vectors
 
 if TYPE_CHECKING:
-    from embedcore.models.base import WindowModel
+    from embedcore.models.base import WordModel
 
 S = TypeVar("S", bound=Settings)
 
@@ -29,6 +29,10 @@ class Method(ABC, Generic[S]):
 
     def defaults(self, settings: S) -> dict[str, Any]:
         """Defaults that depend on other settings. `settings` has been adapted to the corpus."""
+        return {}
+
+    def for_text(self, words: list[str], given: dict[str, Any]) -> dict[str, Any]:
+        """Defaults that depend on a corpus's words, most frequent first."""
         return {}
 
     def has_kernel(self, settings: S) -> bool:
@@ -95,7 +99,7 @@ class NeuralMethod(Method[S]):
     """A torch module defines it, and it is trained epoch by epoch."""
 
     @abstractmethod
-    def train_model(self, run: Run[S], report: Report | None = None) -> tuple["WindowModel", Vectors]:
+    def train_model(self, run: Run[S], report: Report | None = None) -> tuple["WordModel", Vectors]:
         """By autograd, on the run's device, even where there is a kernel."""
 
     def build(self, run: Run[S], report: Report | None) -> Vectors:

@@ -55,7 +55,7 @@ class CbowMethod(Word2VecMethod[CbowSettings]):
         return super().defaults(settings)
 
     def has_kernel(self, settings: CbowSettings) -> bool:
-        return settings.loss == "negative" and not settings.positional
+        return settings.loss != "softmax" and not settings.positional
 
     def kernel(self, settings: CbowSettings) -> Kernel:
         from embedcore.training.kernel import updates

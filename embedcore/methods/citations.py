@@ -134,3 +134,17 @@ GLOVE = Reference(
     "GloVe: Global vectors for word representation",
     "Proceedings of EMNLP 2014, 1532–1543",
 )  # not translated
+SUBWORDS = Reference(
+    "Bojanowski et al.",
+    "2017",
+    "Bojanowski, P., Grave, E., Joulin, A., & Mikolov, T.",
+    "Enriching word vectors with subword information",
+    "Transactions of the Association for Computational Linguistics, 5, 135–146",
+)  # not translated
+HIERARCHICAL_SOFTMAX = Reference(
+    "Morin and Bengio",
+    "2005",
+    "Morin, F., & Bengio, Y.",
+    "Hierarchical probabilistic neural network language model",
+    "Proceedings of the Tenth International Workshop on Artificial Intelligence and Statistics, 246–252",
+)  # not translated

@@ -71,7 +71,7 @@ class RankingMethod(NeuralMethod[WindowSettings]):
             msg("Replacements were drawn by word frequency, and no word was subsampled."),
             about_descent(settings, ADAGRAD),
             msg("The network's own weights learned at {share} times that rate.", share=SCORER_RATE),
-            about_seed(settings, device, by_kernel=False),
+            about_seed(settings, device, by_kernel=False, repeatable=1),
         )
 
 

@@ -19,8 +19,8 @@ def about_descent(settings: WindowSettings, optimiser: str) -> str:
     )
 
 
-def about_seed(settings: WindowSettings, device: str, by_kernel: bool) -> str:
-    """Where it ran, and whether it can be repeated exactly."""
+def about_seed(settings: WindowSettings, device: str, by_kernel: bool, repeatable: int) -> str:
+    """Where it ran, and whether it can be repeated exactly, as it can on up to `repeatable` threads."""
     if device != "cpu":
         return msg(
             "It ran on a GPU ({device}) with seed {seed}. A GPU adds numbers in no fixed order, so a repeat "
@@ -34,7 +34,7 @@ def about_seed(settings: WindowSettings, device: str, by_kernel: bool) -> str:
         settings.threads,
         seed=settings.seed,
     )
-    if settings.threads <= (2 if by_kernel else 1):
+    if settings.threads <= repeatable:
         repeat = msg("A repeat on the same machine and software gives identical vectors.")
     elif by_kernel:
         repeat = msg(

@@ -21,7 +21,7 @@ from embedcore.training.run import Run
 from embedcore.training.settings import FOR_THREADS, adapted
 from embedcore.vectors.vectors import VECTORS, Vectors
 
-TRAINER_VERSION = 1  # raise it when results change, so that cached runs are trained again
+TRAINER_VERSION = 2  # raise it when results change, so that cached runs are trained again
 LESS_MEMORY = msg("Raise the minimum count, or use fewer dimensions or a smaller window.")
 
 
@@ -82,12 +82,14 @@ class Plan(Run[Any]):
             choose_device(given["device"])  # an absent device is refused even where none is needed
         if init is not None:
             given = _fitted_to(init, definition, given)
-        usual = adapted(corpus, given)
+        usual = adapted(corpus, given) | definition.for_text(corpus.vocabulary.words, given)
         values = usual | given
         settings = definition.settings(**{name: values[name] for name in used if name in values})
         defaults = {name: value for name, value in definition.defaults(settings).items() if name not in given}
         if "seed" in given and "threads" in used and "threads" not in given:
-            defaults |= _repeatable(corpus, definition.repeatable_threads(settings), "device" in given)
+            defaults |= _repeatable(
+                corpus, min(definition.repeatable_threads(settings), 2), "device" in given
+            )
         vocabulary = corpus.vocabulary.at_least(values["min_count"])
         start = None if init is None else Start(init, vocabulary, min(PASSES / usual["epochs"], 1))
         return cls(corpus, method, replace(settings, **defaults), vocabulary, start)

@@ -12,6 +12,8 @@ from embedcore.methods.svd import SVD
 from embedcore.methods.skipgram import SKIPGRAM
 from embedcore.methods.cbow import CBOW
 from embedcore.methods.cw import CW
+from embedcore.methods.glove import GLOVE
+from embedcore.methods.fasttext import FASTTEXT
 
 METHODS: dict[str, Method] = {
     item.name: item for item in list(globals().values()) if isinstance(item, Method)

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from embedcore.messages import msg, sentences
 from embedcore.methods import citations
-from embedcore.methods.word2vec import Word2VecMethod, Word2VecSettings
+from embedcore.methods.word2vec import S, Word2VecMethod, Word2VecSettings
 from embedcore.training.run import Run
 
 if TYPE_CHECKING:
@@ -15,14 +15,14 @@ if TYPE_CHECKING:
     from embedcore.training.kernel.kernels import Kernel
 
 
-class SkipGramMethod(Word2VecMethod[Word2VecSettings]):
+class SkipGramMethod(Word2VecMethod[S]):
     name = "skipgram"
     label = msg("Skip-gram")
     about = msg("The centre word learns to predict the words around it.")
-    settings = Word2VecSettings
+    settings: type[Any] = Word2VecSettings
     reference = citations.WORD2VEC
 
-    def about_model(self, settings: Word2VecSettings) -> str:
+    def about_model(self, settings: S) -> str:
         model = msg(
             "Vectors of dimension {dim:,} were trained with skip-gram ({work}).",
             dim=settings.dim,
@@ -34,15 +34,15 @@ class SkipGramMethod(Word2VecMethod[Word2VecSettings]):
         )
         return sentences(model, positions if settings.positional else None)
 
-    def has_kernel(self, settings: Word2VecSettings) -> bool:
-        return settings.loss == "negative"
+    def has_kernel(self, settings: S) -> bool:
+        return settings.loss != "softmax"
 
-    def kernel(self, settings: Word2VecSettings) -> Kernel:
+    def kernel(self, settings: S) -> Kernel:
         from embedcore.training.kernel import updates
 
         return updates.POSITIONAL_SKIPGRAM if settings.positional else updates.SKIPGRAM
 
-    def model(self, run: Run[Word2VecSettings], loss: Loss) -> Word2Vec:
+    def model(self, run: Run[S], loss: Loss) -> Word2Vec:
         from embedcore.models import skipgram
 
         settings, words = run.settings, len(run.vocabulary)
@@ -53,11 +53,11 @@ class SkipGramMethod(Word2VecMethod[Word2VecSettings]):
         plain = skipgram.ReversedSkipGram if reverse else skipgram.SkipGram
         return plain(words, settings.dim, loss, settings.seed)
 
-    def kernel_steps(self, settings: Word2VecSettings, outside: float) -> float:
+    def kernel_steps(self, settings: S, outside: float) -> float:
         return 3.5 * outside if settings.positional else outside
 
-    def softmaxes(self, settings: Word2VecSettings) -> int:
+    def softmaxes(self, settings: S) -> int:
         return 2 * settings.window if settings.positional else 1
 
 
-SKIPGRAM = SkipGramMethod()
+SKIPGRAM = SkipGramMethod[Word2VecSettings]()

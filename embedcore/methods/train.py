@@ -13,7 +13,7 @@ from embedcore.training.progress_bar import progress_bar
 from embedcore.vectors.vectors import Vectors
 
 if TYPE_CHECKING:
-    from embedcore.models.base import WindowModel
+    from embedcore.models.base import WordModel
 
 NOTHING_SHARED = msg(
     "The earlier vectors have none of this corpus's words, so cosines between old and new words mean nothing."
@@ -64,7 +64,7 @@ def carry_out(plan: Plan, report: Report | None = None) -> Vectors:
         return plan.definition.build(plan, report)
 
 
-def train_model(plan: Plan, report: Report | None = None) -> tuple["WindowModel", Vectors]:
+def train_model(plan: Plan, report: Report | None = None) -> tuple["WordModel", Vectors]:
     """A neural method's torch module, trained by autograd, and its vectors."""
     assert isinstance(plan.definition, NeuralMethod)
     return plan.definition.train_model(plan, report)

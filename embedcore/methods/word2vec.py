@@ -5,20 +5,22 @@ from __future__ import annotations
 import math
 from abc import abstractmethod
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import numpy as np
 
-from embedcore.errors import InputError, unknown_choice
+from embedcore.counts.huffman import Tree, huffman
+from embedcore.errors import InputError
 from embedcore.messages import msg, msg_n, sentences
 from embedcore.methods import citations
 from embedcore.methods.base import NeuralMethod
 from embedcore.methods.descent import ADAGRAD, about_descent, about_seed
+from embedcore.methods.word_losses import LOSS, LossCost, about_loss, loss_cost
 from embedcore.training.going_on import GoingOn, Start, TablesTrainer
 from embedcore.training.loop import History, Report, Trainer, fit
 from embedcore.training.run import Run
 from embedcore.training.sampling import Sampling
-from embedcore.training.settings import Spec, WindowSettings, setting
+from embedcore.training.settings import OUTPUT, Spec, WindowSettings, chosen_output, setting
 from embedcore.vectors.vectors import Vectors
 
 if TYPE_CHECKING:  # each path imports its own library: torch takes longer to load than many runs to train
@@ -30,13 +32,7 @@ if TYPE_CHECKING:  # each path imports its own library: torch takes longer to lo
     from embedcore.training.torch_trainer import TorchTrainer
 
 ADAGRAD_RATE = 0.15  # for the models with no kernel
-LOSS = Spec(
-    msg("Loss"),
-    msg("Negative sampling, or the full softmax."),
-    str,
-    "negative",
-    choices=("negative", "softmax"),
-)
+SHARED_NOISE = msg("The words of a window shared their noise words, and each draw served up to four windows.")
 NEGATIVES = Spec(msg("Negatives"), msg("Noise words for each true word."), int, 5, low=1, high=100)
 SUBSAMPLE = Spec(
     msg("Subsampling"),
@@ -48,9 +44,6 @@ SUBSAMPLE = Spec(
 )
 POSITIONAL = Spec(
     msg("Position-specific"), msg("Separate weights for each offset in the window."), bool, False
-)
-OUTPUT = Spec(
-    msg("Output"), msg("Centre vectors, outside vectors, or their sum."), str, "v", choices=("v", "u", "sum")
 )
 
 
@@ -64,14 +57,6 @@ class Word2VecSettings(WindowSettings):
 
 
 S = TypeVar("S", bound=Word2VecSettings)
-
-
-class LossCost(NamedTuple):
-    """What must be known of a loss before torch is loaded."""
-
-    untrained: float  # its value for a model that knows nothing
-    cells: int  # numbers held for each window of a batch
-    nanoseconds: float  # for a window, by autograd
 
 
 class Word2VecMethod(NeuralMethod[S]):
@@ -96,6 +81,10 @@ class Word2VecMethod(NeuralMethod[S]):
         """How many a window needs, under that loss."""
         return 1
 
+    def rows_for_a_word(self, run: Run[S]) -> int:
+        """The most that are looked up to make one input vector."""
+        return 1
+
     def max_row_steps(self, settings: S) -> int:
         """The most steps' worth that a row takes in one batch."""
         return 12
@@ -111,26 +100,43 @@ class Word2VecMethod(NeuralMethod[S]):
         trainer = self.kernel_trainer(run, _sampling(run), len(run.vocabulary))
         if run.start:
             return self._go_on(run, run.start, trainer, report)
-        return _vectors(run, self._fit(run, trainer, report), *trainer.trained())
+        return self.result(run, self._fit(run, trainer, report), trainer)
 
     def train_model(self, run: Run[S], report: Report | None = None) -> tuple[Word2Vec, Vectors]:
         model = self.untrained(run)
         trainer = self.torch_trainer(run, model, _sampling(run), run.device)
         if run.start:
             return model, self._go_on(run, run.start, trainer, report)
-        history = self._fit(run, trainer, report)
-        return model, _vectors(run, history, model.embeddings(), model.outside_vectors().cpu().numpy())
+        return model, self.result(run, self._fit(run, trainer, report), model)
+
+    def result(
+        self, run: Run[S], history: History, learner: Word2Vec | KernelTrainer, **more: Any
+    ) -> Vectors:
+        return _vectors(run, history, learner.embeddings(), learner.outside_embeddings(), **more)
+
+    def targets(self, run: Run[S]) -> int | Tree:
+        """The number of negatives, or the tree of a hierarchical softmax."""
+        if run.settings.loss != "hierarchical":
+            return run.settings.negatives
+        if run.settings.output != "v":
+            raise InputError(
+                "Under hierarchical softmax the outside vectors belong to the tree's nodes, not to words. "
+                "Use output v."
+            )
+        if len(run.vocabulary) < 2:
+            raise InputError("Hierarchical softmax needs two different words, and the vocabulary has one.")
+        return huffman(run.vocabulary.counts)
 
     def untrained(self, run: Run[S]) -> Word2Vec:
         from embedcore.models.losses import make_loss
 
-        return self.model(run, make_loss(run.settings.loss, run.settings.negatives))
+        return self.model(run, make_loss(run.settings.loss, self.targets(run)))
 
     def kernel_trainer(self, run: Run[S], sampling: Sampling, words: int) -> KernelTrainer:
         from embedcore.training.kernel.trainer import KernelTrainer
 
         settings = run.settings
-        return KernelTrainer(sampling, words, settings, settings.negatives, self.kernel(settings))
+        return KernelTrainer(sampling, words, settings, self.targets(run), self.kernel(settings))
 
     def torch_trainer(self, run: Run[S], model: Word2Vec, sampling: Sampling, device: str) -> TorchTrainer:
         from embedcore.training.autograd import window_trainer
@@ -147,7 +153,7 @@ class Word2VecMethod(NeuralMethod[S]):
         )
 
     def batch_size(self, run: Run[S], device: str) -> int:
-        return run.batch_size(self._loss_cost(run).cells, device)
+        return run.batch_size(self._batch_cells(run), device)
 
     def memory(self, run: Run[S]) -> float:
         settings = run.settings
@@ -158,7 +164,9 @@ class Word2VecMethod(NeuralMethod[S]):
             copies = 3 if settings.threads == 2 else 1  # each of two threads has its own V and U
             own = copies * weights + settings.threads * (4 * rows * settings.dim + 2000 * targets + 100_000)
         else:  # the weights, their gradients, and the optimiser's squares of those
-            own = 3.5 * weights + run.batch_bytes(self._loss_cost(run).cells, 5)
+            own = 3.5 * weights + run.batch_bytes(self._batch_cells(run), 5)
+        if settings.loss == "hierarchical":
+            own += 600 * len(run.vocabulary)  # the paths
         if run.start:  # it keeps the tables of the step before, and counts the new words' contexts
             own += 4 * weights + 12 * len(run.start.earlier) * settings.dim + 60 * run.corpus.token_count
         return own + table
@@ -173,7 +181,7 @@ class Word2VecMethod(NeuralMethod[S]):
         if self.has_kernel(settings):
             length = max(windows / run.corpus.sentence_count, 1)
             outside = 1 / (1 / (settings.window + 1) + 0.7 / length)  # short sentences cut windows short
-            per_pair = (60 + settings.dim) * math.ceil((1 + settings.negatives) / 6)
+            per_pair = (60 + settings.dim) * math.ceil(self._loss_cost(run).targets / 6)
             per_window = self.kernel_steps(settings, outside) * per_pair / settings.threads**0.85
         else:
             per_window = self._loss_cost(run).nanoseconds + 700_000 / self.batch_size(run, "cpu")
@@ -201,31 +209,26 @@ class Word2VecMethod(NeuralMethod[S]):
         }
         return sentences(
             self.about_model(settings),
-            _about_loss(settings),
+            about_loss(settings.loss, settings.negatives),
+            SHARED_NOISE if by_kernel and settings.loss == "negative" else None,
             _about_windows(settings),
             about_descent(settings, optimiser),
-            about_seed(settings, device, by_kernel),
+            about_seed(settings, device, by_kernel, self.repeatable_threads(settings)),
             outputs[settings.output],
         )
 
     def _loss_cost(self, run: Run[S]) -> LossCost:
-        settings, words = run.settings, len(run.vocabulary)
-        dim, slots, targets = settings.dim, 2 * settings.window, 1 + settings.negatives
-        if settings.loss == "negative":
-            return LossCost(
-                untrained=targets * math.log(2),
-                cells=dim * slots * (targets if settings.positional else 2),
-                nanoseconds=dim * slots * (20 + 0.1 * dim) + 30 * dim * targets,
-            )
-        if settings.loss == "softmax":
-            return LossCost(
-                untrained=math.log(words + 1),
-                cells=max(words * (slots if settings.positional else 1), dim * slots),
-                nanoseconds=words * self.softmaxes(settings) * (5 + 0.07 * dim) + 8 * dim * slots,
-            )
-        raise unknown_choice("loss", settings.loss, LOSS.choices)
+        settings, slots = run.settings, 2 * run.settings.window
+        shape = settings.dim, slots, slots if settings.positional else 1, self.softmaxes(settings)
+        return loss_cost(settings.loss, run.vocabulary.counts, settings.negatives, *shape)
+
+    def _batch_cells(self, run: Run[S]) -> int:
+        slots = 2 * run.settings.window if self.has_kernel(run.settings) else 1  # reversed, all are inputs
+        return self._loss_cost(run).cells + (self.rows_for_a_word(run) - 1) * slots * run.settings.dim
 
     def _go_on(self, run: Run[S], start: Start, trainer: TablesTrainer, report: Report | None) -> Vectors:
+        if run.settings.loss == "hierarchical":  # a new tree has no use for the earlier U
+            start = start.without_outside()
         going_on = GoingOn(trainer, start, run.corpus, run.settings.window)
         return _vectors(run, self._fit(run, going_on, report), *going_on.trained())
 
@@ -234,21 +237,6 @@ class Word2VecMethod(NeuralMethod[S]):
         return fit(
             trainer, settings.epochs, settings.lr, settings.seed, report, self._loss_cost(run).untrained
         )
-
-
-def _about_loss(settings: Word2VecSettings) -> str:
-    losses = {
-        "negative": msg_n(
-            "The loss was negative sampling ({work}), with {count} noise word for each true word, drawn from "
-            "the word counts raised to the power 0.75.",
-            "The loss was negative sampling ({work}), with {count} noise words for each true word, drawn "
-            "from the word counts raised to the power 0.75.",
-            settings.negatives,
-            work=citations.NEGATIVE_SAMPLING,
-        ),
-        "softmax": msg("The loss was the full softmax over the vocabulary."),
-    }
-    return losses[settings.loss]
 
 
 def _about_windows(settings: Word2VecSettings) -> str:
@@ -274,7 +262,9 @@ def _sampling(run: Run[Word2VecSettings]) -> Sampling:
     return Sampling.of(run.corpus, run.vocabulary, run.settings.window, run.settings.subsample)
 
 
-def _vectors(run: Run[Word2VecSettings], history: History, V: np.ndarray, U: np.ndarray) -> Vectors:
-    output = run.settings.output
-    matrix = V if output == "v" else U if output == "u" else V + U
-    return run.vectors(matrix, centre=V, outside=U, **vars(history))
+def _vectors(
+    run: Run[Word2VecSettings], history: History, V: np.ndarray, U: np.ndarray, **more: Any
+) -> Vectors:
+    matrix = chosen_output(run.settings.output, V, U)
+    outside = None if run.settings.loss == "hierarchical" else U  # whose rows are the tree's nodes, not words
+    return run.vectors(matrix, centre=V, outside=outside, **vars(history), **more)

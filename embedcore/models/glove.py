@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+import numpy as np
 import torch
 from torch import Tensor
 
@@ -39,3 +40,12 @@ class GloVe(WordModel):
 
     def forward(self, cells: Cells) -> tuple[Tensor, Tensor]:
         return self.loss(*cells).sum(), torch.ones_like(cells.x).sum()
+
+    def tables(self, limit: int | None = None) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """w, w̃, and the biases of both."""
+        V, U, b, c = (table.weight.detach()[:limit].cpu().numpy().copy() for table in self.children())
+        return V, U, np.hstack([b, c]).T
+
+    def embeddings(self, limit: int | None = None) -> np.ndarray:
+        """w + w̃: X is symmetric, so the two differ only by chance, and their sum is less noisy."""
+        return np.add(*self.tables(limit)[:2])

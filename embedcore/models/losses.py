@@ -81,8 +81,11 @@ class Hierarchical(nn.Module):
         return -(F.logsigmoid(signs * scores) * signs.abs()).sum(-1)
 
 
-def make_loss(name: str, negatives: int) -> Loss:
-    losses: dict[str, Loss] = {"negative": NegativeSampling(negatives), "softmax": Softmax()}
+def make_loss(name: str, targets: int | Tree) -> Loss:
+    """`targets` is the number of negatives, or the tree of a hierarchical softmax."""
+    if isinstance(targets, Tree):
+        return Hierarchical(targets)
+    losses: dict[str, Loss] = {"negative": NegativeSampling(targets), "softmax": Softmax()}
     if name not in losses:
         raise unknown_choice("loss", name, losses)
     return losses[name]

@@ -18,7 +18,6 @@ class MeanOfPieces(nn.Module):
 
     def __init__(self, pieces: Pieces, dim: int, seed: int) -> None:
         super().__init__()
-        self.pieces = pieces
         self.Z = embedding(small_random(pieces.shares.shape[1], dim, torch.Generator().manual_seed(seed)))
         lengths = np.diff(pieces.shares.indptr)
         present = np.arange(lengths.max()) < lengths[:, None]
@@ -47,13 +46,14 @@ class SubwordSkipGram(SkipGram):
 
     def __init__(self, pieces: Pieces, dim: int, criterion: Loss, seed: int = 0) -> None:
         super().__init__(pieces.shares.shape[0], dim, criterion, seed)
+        self.pieces = pieces
         self.V = self.mean(pieces, dim, seed)
 
     def table(self) -> np.ndarray:
         return self.V.Z.weight.detach().cpu().numpy().copy()
 
     def embeddings(self, limit: int | None = None) -> np.ndarray:
-        return self.V.pieces.shares[:limit] @ self.table()
+        return self.pieces.shares[:limit] @ self.table()
 
 
 class ReversedSubwordSkipGram(SubwordSkipGram, ReversedSkipGram):

@@ -1,5 +1,6 @@
 """What skip-gram and CBOW share: two vectors for each word, and a loss."""
 
+import numpy as np
 import torch
 from torch import Tensor
 
@@ -20,3 +21,6 @@ class Word2Vec(WindowModel):
     def outside_vectors(self) -> Tensor:
         """(vocab, dim), averaged over the offsets where there are several."""
         return self.U.weight.detach().unflatten(0, (-1, self.slots)).mean(1)
+
+    def outside_embeddings(self) -> np.ndarray:
+        return self.outside_vectors().cpu().numpy()

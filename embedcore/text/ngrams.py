@@ -18,6 +18,18 @@ def ngrams_of(word: str, shortest: int, longest: int) -> list[str]:
     return list(dict.fromkeys(ngrams))
 
 
+def ngram_counts(words: Sequence[str], shortest: int, longest: int) -> np.ndarray:
+    """The most n-grams that each word can have."""
+    marked = np.fromiter(map(len, words), np.int64, len(words))[:, None] + 2
+    return (marked - np.arange(shortest, longest + 1) + 1).clip(min=0).sum(1)
+
+
+def is_mostly_han(words: Sequence[str]) -> bool:
+    """Judged by the most frequent words. One Chinese character says as much as several letters."""
+    first = words[:200]
+    return 2 * sum("\u3400" <= word[:1] <= "\u9fff" for word in first) > len(first)
+
+
 @dataclass(frozen=True, eq=False)
 class Pieces:
     """How a vocabulary's vectors are made from a table, whose first rows are the words' own."""

@@ -5,9 +5,9 @@ overwrite the known ones, which therefore take only a share of each step.
 """
 
 import hashlib
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any, Protocol
+from typing import Any, Protocol, Self
 
 import numpy as np
 from scipy import sparse
@@ -50,6 +50,12 @@ class Start:
         """The earlier run's U, if the earlier vectors are its V."""
         origin = self.earlier.origin
         return origin.outside if origin.settings.get("output") == "v" else None
+
+    def without_outside(self) -> Self:
+        earlier = self.earlier
+        return replace(
+            self, earlier=Vectors(earlier.words, earlier.matrix, replace(earlier.origin, outside=None))
+        )
 
     @cached_property
     def scale(self) -> float:

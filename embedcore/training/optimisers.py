@@ -42,9 +42,13 @@ class RowwiseAdagrad:
     """
 
     def __init__(
-        self, parameters: Iterable[nn.Parameter], rates: dict[Tensor, float] | None = None, decay: float = 0.0
+        self,
+        parameters: Iterable[nn.Parameter],
+        rates: dict[Tensor, float] | None = None,
+        decay: float = 0.0,
+        first_squares: float = 0.0,
     ) -> None:
-        self.squares = {p: p.new_zeros(len(p)) for p in parameters if p.requires_grad}
+        self.squares = {p: p.new_full((len(p),), first_squares) for p in parameters if p.requires_grad}
         self.rates, self.decay = rates or {}, decay
 
     @torch.no_grad()

@@ -104,7 +104,7 @@ SEED = Spec(
 )
 THREADS = Spec(
     msg("Threads"),
-    msg("CPU threads. More are faster, but three or more are not repeatable."),
+    msg("CPU threads. More are faster, but on three or more only GloVe is repeatable."),
     int,
     1,
     low=1,
@@ -113,6 +113,13 @@ THREADS = Spec(
 DEVICE = Spec(
     msg("Device"), msg("auto is CUDA if present, else the CPU; or cpu, cuda, cuda:N, mps."), str, "auto"
 )
+OUTPUT = Spec(
+    msg("Output"), msg("Centre vectors, outside vectors, or their sum."), str, "v", choices=("v", "u", "sum")
+)
+
+
+def chosen_output(output: str, V: np.ndarray, U: np.ndarray) -> np.ndarray:
+    return V if output == "v" else U if output == "u" else V + U
 
 
 @dataclass(frozen=True)

@@ -1,4 +1,4 @@
-"""One step of negative sampling as a small matrix product: n input vectors against 1 + k target rows of U.
+"""One step as a small matrix product: n input vectors against some target rows of U, each with a sign.
 
 Every gradient is taken before any row moves, so the step equals autograd's even when words repeat.
 """
@@ -15,15 +15,16 @@ GROUP = 6  # targets handled at once: their rows and gradients fill the CPU's 16
 # The kernels allocate nothing, and counting references to their arrays would make the threads contend.
 OPTIONS: dict[str, Any] = {"error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True}
 inlined: Any = numba.njit(forceinline=True, no_cpython_wrapper=True, **OPTIONS)
+Six = tuple[int, int, int, int, int, int]
 
 
 class Scratch(NamedTuple):
     """One thread's working memory."""
 
     inputs: np.ndarray  # (2m, width): the caller puts the input vectors here
-    copies: np.ndarray  # (1 + k, width): room for the target rows
-    copy_rows: np.ndarray  # 0, 1, ... k
-    signs: np.ndarray  # (groups, WIDTH): +1 for the true word, -1 for a negative, 0 for an unused lane
+    copies: np.ndarray  # (targets, width): room for the target rows
+    copy_rows: np.ndarray  # 0, 1, 2 ...; empty where targets never repeat, so that none is copied
+    signs: np.ndarray  # (groups, WIDTH): +1 for a score to raise, -1 for one to lower, 0 for an unused lane
     steps: np.ndarray  # (2m, WIDTH): scores, then -lr * dJ/dscore
     loss: np.ndarray  # (2, WIDTH): the loss is sum(loss[0]) + sum(log(loss[1]))
 
@@ -36,15 +37,15 @@ def aligned_zeros(rows: int, columns: int) -> np.ndarray:
     return memory[start : start + rows * width].reshape(rows, width)
 
 
-def make_scratch(max_inputs: int, negatives: int, dim: int) -> Scratch:
-    groups = negatives // GROUP + 1
-    signs = aligned_zeros(groups, WIDTH)
-    for target in range(negatives + 1):
+def make_scratch(max_inputs: int, targets: int, dim: int, may_repeat: bool) -> Scratch:
+    """The signs start as those of negative sampling: the true word, then the negatives."""
+    signs = aligned_zeros(-(-targets // GROUP), WIDTH)
+    for target in range(targets):
         signs[divmod(target, GROUP)] = -1 if target else 1
     loss = aligned_zeros(2, WIDTH)
     loss[1] = 1
-    inputs, copies = aligned_zeros(max_inputs, dim), aligned_zeros(1 + negatives, dim)
-    copy_rows = np.arange(1 + negatives, dtype=np.int32)
+    inputs, copies = aligned_zeros(max_inputs, dim), aligned_zeros(targets, dim)
+    copy_rows = np.arange(targets if may_repeat else 0, dtype=np.int32)
     return Scratch(inputs, copies, copy_rows, signs, aligned_zeros(max_inputs, WIDTH), loss)
 
 
@@ -82,7 +83,7 @@ def take_loss(scratch: Scratch) -> float:
 
 
 @inlined
-def six_from(rows: np.ndarray, k: int, count: int) -> tuple[int, int, int, int, int, int]:
+def six_from(rows: np.ndarray, k: int, count: int) -> Six:
     """rows[k:k + 6]. Past `count` the last is repeated: those lanes carry zeros."""
     last = count - 1
     a, b, c = rows[k], rows[min(k + 1, last)], rows[min(k + 2, last)]
@@ -90,47 +91,60 @@ def six_from(rows: np.ndarray, k: int, count: int) -> tuple[int, int, int, int, 
 
 
 @inlined
+def unmoved(scratch: Scratch, U: np.ndarray, targets: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Where to read the targets' rows: from copies, if one group may move a row that the next must read."""
+    if len(targets) <= GROUP or len(scratch.copy_rows) == 0:
+        return U, targets
+    for k in range(len(targets)):
+        copy_row(U, targets[k], scratch.copies, k)
+    return scratch.copies, scratch.copy_rows
+
+
+@inlined
+def weigh(scratch: Scratch, n: int, U: np.ndarray, six: Six, group: int, lr: float) -> float:
+    """Leave -lr * dJ/dscore in `scratch.steps`, for each input and target. Returns loss not yet returned."""
+    inputs, _, _, signs, steps, loss = scratch
+    r0, r1, r2, r3, r4, r5 = six
+    zero, one = splat(0), splat(1)
+    for i in range(n):  # scores: u_k . v_i
+        s0 = s1 = s2 = s3 = s4 = s5 = zero
+        for d in range(0, U.shape[1], WIDTH):
+            v = load(inputs, i, d)
+            s0 += v * load(U, r0, d)
+            s1 += v * load(U, r1, d)
+            s2 += v * load(U, r2, d)
+            s3 += v * load(U, r3, d)
+            s4 += v * load(U, r4, d)
+            s5 += v * load(U, r5, d)
+        store(steps, i, 0, totals((s0, s1, s2, s3, s4, s5)))
+
+    sign = load(signs, group, 0)
+    for i in range(n):  # J = log(1 + e^x) and dJ/dx = σ(x), where x = -sign * score
+        x = zero - sign * load(steps, i, 0)
+        small = exp_minus(if_positive(x, x, zero - x)) * sign * sign
+        store(steps, i, 0, splat(lr) * sign * if_positive(x, one, small) / (one + small))
+        add_to(loss, 0, 0, if_positive(x, x, zero))
+        store(loss, 1, 0, load(loss, 1, 0) * (one + small))
+    if max(loss[1, 0], loss[1, 1], loss[1, 2], loss[1, 3], loss[1, 4], loss[1, 5]) < 2.0**26:
+        return 0.0
+    return take_loss(scratch)
+
+
+@inlined
 def descend(
     scratch: Scratch, n: int, V: np.ndarray, rows: np.ndarray, U: np.ndarray, targets: np.ndarray, lr: float
 ) -> float:
     """Step `U[targets]`, and add the step of input i to `V[rows[i]]`. Returns loss not yet returned."""
-    inputs, copies, copy_rows, signs, steps, loss = scratch
-    zero, one, width, flushed = splat(0), splat(1), U.shape[1], 0.0
-    old_U, old_rows = U, targets
-    if len(targets) > GROUP:  # one group may move a row that the next must read
-        old_U, old_rows = copies, copy_rows
-        for k in range(len(targets)):
-            copy_row(U, targets[k], copies, k)
-
+    inputs, steps, flushed = scratch.inputs, scratch.steps, 0.0
+    old_U, old_rows = unmoved(scratch, U, targets)
     for group in range((len(targets) + GROUP - 1) // GROUP):
-        r0, r1, r2, r3, r4, r5 = six_from(old_rows, GROUP * group, len(targets))
-        for i in range(n):  # scores: u_k . v_i
-            s0 = s1 = s2 = s3 = s4 = s5 = zero
-            for d in range(0, width, WIDTH):
-                v = load(inputs, i, d)
-                s0 += v * load(old_U, r0, d)
-                s1 += v * load(old_U, r1, d)
-                s2 += v * load(old_U, r2, d)
-                s3 += v * load(old_U, r3, d)
-                s4 += v * load(old_U, r4, d)
-                s5 += v * load(old_U, r5, d)
-            store(steps, i, 0, totals((s0, s1, s2, s3, s4, s5)))
-
-        sign = load(signs, group, 0)
-        for i in range(n):  # J = log(1 + e^x) and dJ/dx = σ(x), where x = -sign * score
-            x = zero - sign * load(steps, i, 0)
-            small = exp_minus(if_positive(x, x, zero - x)) * sign * sign
-            store(steps, i, 0, splat(lr) * sign * if_positive(x, one, small) / (one + small))
-            add_to(loss, 0, 0, if_positive(x, x, zero))
-            store(loss, 1, 0, load(loss, 1, 0) * (one + small))
-        if not max(loss[1, 0], loss[1, 1], loss[1, 2], loss[1, 3], loss[1, 4], loss[1, 5]) < 2.0**26:
-            flushed += take_loss(scratch)
-
+        r0, r1, r2, r3, r4, r5 = six = six_from(old_rows, GROUP * group, len(targets))
+        flushed += weigh(scratch, n, old_U, six, group, lr)
         t0, t1, t2, t3, t4, t5 = six_from(targets, GROUP * group, len(targets))
-        for d in range(0, width, WIDTH):  # v_i += sum_k g_ik u_k and u_k += sum_i g_ik v_i
+        for d in range(0, U.shape[1], WIDTH):  # v_i += sum_k g_ik u_k and u_k += sum_i g_ik v_i
             u0, u1, u2 = load(old_U, r0, d), load(old_U, r1, d), load(old_U, r2, d)
             u3, u4, u5 = load(old_U, r3, d), load(old_U, r4, d), load(old_U, r5, d)
-            s0 = s1 = s2 = s3 = s4 = s5 = zero
+            s0 = s1 = s2 = s3 = s4 = s5 = splat(0)
             for i in range(n):
                 v = load(inputs, i, d)
                 g0, g1, g2 = splat(steps[i, 0]), splat(steps[i, 1]), splat(steps[i, 2])
@@ -145,4 +159,31 @@ def descend(
             add_to(U, t3, d, s3)
             add_to(U, t4, d, s4)
             add_to(U, t5, d, s5)
+    return flushed
+
+
+@inlined
+def descend_one(
+    scratch: Scratch, V: np.ndarray, row: int, U: np.ndarray, targets: np.ndarray, lr: float
+) -> float:
+    """`descend` for a single input, whose six gradients can stay in registers."""
+    steps, flushed = scratch.steps, 0.0
+    old_U, old_rows = unmoved(scratch, U, targets)
+    for group in range((len(targets) + GROUP - 1) // GROUP):
+        r0, r1, r2, r3, r4, r5 = six = six_from(old_rows, GROUP * group, len(targets))
+        flushed += weigh(scratch, 1, old_U, six, group, lr)
+        t0, t1, t2, t3, t4, t5 = six_from(targets, GROUP * group, len(targets))
+        g0, g1, g2 = splat(steps[0, 0]), splat(steps[0, 1]), splat(steps[0, 2])
+        g3, g4, g5 = splat(steps[0, 3]), splat(steps[0, 4]), splat(steps[0, 5])
+        for d in range(0, U.shape[1], WIDTH):
+            v = load(scratch.inputs, 0, d)
+            step = load(V, row, d) + g0 * load(old_U, r0, d) + g1 * load(old_U, r1, d)
+            step = step + g2 * load(old_U, r2, d) + g3 * load(old_U, r3, d)
+            store(V, row, d, step + g4 * load(old_U, r4, d) + g5 * load(old_U, r5, d))
+            add_to(U, t0, d, g0 * v)
+            add_to(U, t1, d, g1 * v)
+            add_to(U, t2, d, g2 * v)
+            add_to(U, t3, d, g3 * v)
+            add_to(U, t4, d, g4 * v)
+            add_to(U, t5, d, g5 * v)
     return flushed

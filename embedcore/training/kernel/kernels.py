@@ -8,8 +8,15 @@ import numpy as np
 from numba import int64, uint64
 from numba.extending import register_jitable
 
-from embedcore.training.kernel.descent import OPTIONS, Scratch, inlined, take_loss
+from embedcore.training.kernel.descent import GROUP, OPTIONS, Scratch, inlined, take_loss
 from embedcore.training.kernel.lanes import WIDTH, prefetch
+
+# Fetching a noise word's row costs more than its arithmetic, so each draw serves this many windows.
+USES_OF_A_DRAW = 4
+LEAST_GAP = 32  # windows between two uses of a draw, so that they hold different words
+COMMON_DEPTH = 6  # the tree's nodes above this depth are always in the CPU's cache
+# Marked with `update`. It sets the signs of a window's rows of U, and gives them as table[row, :count].
+Targets = Callable[..., tuple[np.ndarray, int, int]]
 
 
 class Text(NamedTuple):
@@ -19,6 +26,10 @@ class Text(NamedTuple):
     noise: np.ndarray  # word ids in proportion to the noise distribution
     piece: int  # tokens in a piece
     window: int
+    # For hierarchical softmax: each word's inner nodes and turns, padded to whole groups, and their number.
+    paths: np.ndarray
+    turns: np.ndarray
+    depths: np.ndarray
 
 
 class Piece(NamedTuple):
@@ -32,7 +43,7 @@ class Piece(NamedTuple):
 class Window(NamedTuple):
     rows: np.ndarray  # the outside words
     slots: np.ndarray  # the place of each: 0 for offset -m, up to 2m - 1 for offset +m
-    targets: np.ndarray  # room for 1 + k row numbers
+    targets: np.ndarray  # room for the targets' row numbers
     step: np.ndarray  # room for one vector
 
 
@@ -80,12 +91,26 @@ def draw_piece(text: Text, number: int, piece: Piece, state: np.uint64) -> tuple
         length += below(state, 1 << 24) < text.keep[word] * (1 << 24)  # no branch to mispredict
         first = length if position < start else first
         last = length if position < stop else last
+    gap = max((last - first + USES_OF_A_DRAW - 1) // USES_OF_A_DRAW, LEAST_GAP)
     for t in range(first, last):
         piece.targets[t, 0] = piece.words[t]
         for k in range(1, piece.targets.shape[1]):
-            state = random_word(state)
-            piece.targets[t, k] = text.noise[below(state, len(text.noise))]
+            if t - gap >= first:
+                piece.targets[t, k] = piece.targets[t - gap, k]
+            else:
+                state = random_word(state)
+                piece.targets[t, k] = text.noise[below(state, len(text.noise))]
     return first, last, length, state
+
+
+@inlined
+def open_window(piece: Piece, t: int, length: int, m: int, window: Window, state: np.uint64) -> int:
+    """Draw the reach of the window around word t, and note its words. Returns how many it holds."""
+    reach, n = 1 + below(state, m), int64(0)  # a bare 0 would compile the update twice
+    for j in range(max(t - reach, 0), min(t + reach + 1, length)):
+        window.rows[n], window.slots[n] = piece.words[j], j - t + m - (j > t)
+        n += (j != t) & (piece.sentences[j] == piece.sentences[t])
+    return n
 
 
 @inlined
@@ -94,10 +119,35 @@ def prefetch_row(matrix: np.ndarray, row: int) -> None:
         prefetch(matrix, row, d)
 
 
+@update
+def word_and_noise(
+    U: np.ndarray, text: Text, piece: Piece, t: int, last: int, scratch: Scratch
+) -> tuple[np.ndarray, int, int]:
+    """The targets of negative sampling. The next window's start on their way from memory."""
+    if len(U) <= len(text.keep):  # or else its rows go by offset
+        for k in range(piece.targets.shape[1]):
+            prefetch_row(U, piece.targets[min(t + 1, last - 1), k])
+    return piece.targets, t, piece.targets.shape[1]
+
+
+@update
+def path_to_word(
+    U: np.ndarray, text: Text, piece: Piece, t: int, last: int, scratch: Scratch
+) -> tuple[np.ndarray, int, int]:
+    """The targets of hierarchical softmax: the inner nodes above the word, signed by the turn at each."""
+    word, following = piece.words[t], piece.words[min(t + 1, last - 1)]
+    for k in range(COMMON_DEPTH, text.depths[following]):
+        prefetch_row(U, text.paths[following, k])
+    for group in range((text.depths[word] + GROUP - 1) // GROUP):
+        for lane in range(GROUP):
+            scratch.signs[group, lane] = text.turns[word, GROUP * group + lane]
+    return text.paths, word, text.depths[word]
+
+
 @cache
-def define_kernel(kernel: Kernel) -> Callable[..., tuple[float, int]]:
-    """The training loop around one model's update."""
-    step, predicts_each_word, rows_by_offset = kernel
+def define_kernel(kernel: Kernel, targets_of: Targets) -> Callable[..., tuple[float, int]]:
+    """The training loop around one model's update and one loss's targets."""
+    step, predicts_each_word, _ = kernel
 
     def train_pieces(
         V: np.ndarray,
@@ -114,20 +164,14 @@ def define_kernel(kernel: Kernel) -> Callable[..., tuple[float, int]]:
         for number in numbers:
             first, last, length, state = draw_piece(text, number, piece, state)
             for t in range(first, last):
-                if not rows_by_offset:
-                    for k in range(piece.targets.shape[1]):
-                        prefetch_row(U, piece.targets[min(t + 1, last - 1), k])
+                table, row, count = targets_of(U, text, piece, t, last, scratch)
                 prefetch_row(V, piece.words[min(t + m + 1, length - 1)])
                 state = random_word(state)
-                reach, n = 1 + below(state, m), int64(0)  # a bare 0 would compile the update twice
-                for j in range(max(t - reach, 0), min(t + reach + 1, length)):
-                    window.rows[n], window.slots[n] = piece.words[j], j - t + m - (j > t)
-                    n += (j != t) & (piece.sentences[j] == piece.sentences[t])
-                if n == 0:
-                    continue
-                loss += step(V, U, scratch, window, n, piece.targets[t], lr)
-                terms += n if predicts_each_word else 1
+                n = open_window(piece, t, length, m, window, state)
+                if n > 0:
+                    loss += step(V, U, scratch, window, n, table[row, :count], lr)
+                    terms += n if predicts_each_word else 1
         return loss + take_loss(scratch), terms
 
-    train_pieces.__qualname__ = step.__name__
+    train_pieces.__qualname__ = f"{step.__name__}_{targets_of.__name__}"
     return train_pieces

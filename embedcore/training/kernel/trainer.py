@@ -1,13 +1,15 @@
-"""Runs a compiled kernel on several threads."""
+"""Runs a compiled kernel over windows of text, on several threads."""
 
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
 import numpy as np
 
+from embedcore.counts.huffman import Tree
 from embedcore.training.kernel import kernels
 from embedcore.training.kernel.compiling import compiled
-from embedcore.training.kernel.descent import Scratch, aligned_zeros, make_scratch
+from embedcore.training.kernel.descent import GROUP, Scratch, aligned_zeros, make_scratch
 from embedcore.training.kernel.replicas import Replicas, merge_weights
 from embedcore.training.sampling import Sampling
 from embedcore.training.settings import WindowSettings
@@ -17,18 +19,29 @@ TOKENS_FOR_A_MERGE = 5  # for each thread and word, so that merging is a small p
 
 
 def workspace(
-    piece: int, settings: WindowSettings, negatives: int
+    piece: int, settings: WindowSettings, targets: int | Tree
 ) -> tuple[kernels.Piece, kernels.Window, Scratch]:
     def ids(*shape: int) -> np.ndarray:
         # Each gets cache lines of its own: threads that write to one line slow each other down.
         return aligned_zeros(1, int(np.prod(shape)))[0, : np.prod(shape)].view(np.int32).reshape(shape)
 
-    span, targets = 2 * settings.window + 1, 1 + negatives
+    span = 2 * settings.window + 1
+    drawn, most = (1, targets.nodes.shape[1]) if isinstance(targets, Tree) else (1 + targets, 1 + targets)
     return (
-        kernels.Piece(ids(piece + span), ids(piece + span), ids(piece + span, targets)),
-        kernels.Window(ids(span), ids(span), ids(targets), aligned_zeros(1, settings.dim)),
-        make_scratch(span, negatives, settings.dim),
+        kernels.Piece(ids(piece + span), ids(piece + span), ids(piece + span, drawn)),
+        kernels.Window(ids(span), ids(span), ids(most), aligned_zeros(1, settings.dim)),
+        make_scratch(span, most, settings.dim, may_repeat=drawn > 1),
     )
+
+
+def text_of(sampling: Sampling, targets: int | Tree) -> kernels.Text:
+    paths, turns, depths = np.zeros((0, 0), np.int32), np.zeros((0, 0), np.int8), np.zeros(0, np.int32)
+    if isinstance(targets, Tree):
+        padding = (0, 0), (0, -targets.nodes.shape[1] % GROUP)
+        paths, turns, depths = targets.nodes, np.pad(targets.signs, padding), targets.lengths
+    corpus = sampling.corpus
+    drawing = sampling.keep, sampling.noise, sampling.piece, sampling.window
+    return kernels.Text(corpus.tokens, corpus.offsets, *drawing, paths, turns, depths)
 
 
 class KernelTrainer:
@@ -37,31 +50,55 @@ class KernelTrainer:
     device = "cpu"
 
     def __init__(
-        self, sampling: Sampling, words: int, settings: WindowSettings, negatives: int, kernel: kernels.Kernel
+        self,
+        sampling: Sampling,
+        words: int,
+        settings: WindowSettings,
+        targets: int | Tree,
+        kernel: kernels.Kernel,
     ) -> None:
+        """`targets` is the number of negatives, or the tree of a hierarchical softmax."""
         corpus, self.dim, threads = sampling.corpus, settings.dim, settings.threads
+        self._model = kernel
         self._rng = np.random.default_rng([settings.seed, 1])
-        self.V = aligned_zeros(words, self.dim)
-        self.V[:, : self.dim] = (2 * self._rng.random((words, self.dim), np.float32) - 1) / self.dim
+        inputs = len(self._for_each_input(np.zeros(words)))
+        self.V = aligned_zeros(inputs, self.dim)
+        self.V[:, : self.dim] = (2 * self._rng.random((inputs, self.dim), np.float32) - 1) / self.dim
         self.U = aligned_zeros(words * (2 * settings.window if kernel.rows_by_offset else 1), self.dim)
+        self._words = words
 
-        share = STEP_COST // (max(self.dim, 32) * settings.window * (1 + negatives))
+        self._workspaces = [
+            (*workspace(sampling.piece, settings, targets), *self._more_room(settings.window))
+            for _ in range(threads)
+        ]
+        width = 2 * GROUP if isinstance(targets, Tree) else 1 + targets
+        share = STEP_COST // (max(self.dim, 32) * settings.window * width)
         self._replicas: list[Replicas] = []
         if threads == 2:
-            self._replicas = [Replicas(matrix, words) for matrix in (self.V, self.U)]
+            self._replicas = [Replicas(self.V, inputs), Replicas(self.U, words)]
             windows = corpus.vocabulary.counts[:words] * sampling.keep[:words] / sampling.pieces
-            self._pairs_in_a_piece = windows * (settings.window + 1)
+            pairs = windows * (settings.window + 1)
+            for_U = np.append(targets.through(pairs), 0) if isinstance(targets, Tree) else pairs
+            self._pairs_in_a_piece = self._for_each_input(pairs), for_U
             share = max(share, TOKENS_FOR_A_MERGE * words)
         self.items, self.tokens = sampling.pieces, corpus.token_count
         self.items_per_step = threads * max(share // sampling.piece, 1)
 
-        self._text = kernels.Text(
-            corpus.tokens, corpus.offsets, sampling.keep, sampling.noise, sampling.piece, sampling.window
-        )
-        self._workspaces = [workspace(sampling.piece, settings, negatives) for _ in range(threads)]
+        self._text = text_of(sampling, targets)
         self._pool = ThreadPoolExecutor(threads)  # its threads end when it is collected
-        idle = self._arguments(0, np.zeros(0, np.int64), 0.0, np.uint64(0))
-        self._kernel = compiled(kernels.define_kernel(kernel), idle)
+        loop = self._loop(kernels.path_to_word if isinstance(targets, Tree) else kernels.word_and_noise)
+        self._kernel = compiled(loop, self._arguments(0, np.zeros(0, np.int64), 0.0, np.uint64(0)))
+
+    def _for_each_input(self, for_each_word: np.ndarray) -> np.ndarray:
+        """A number for each row of V: the sum over the words that use it."""
+        return for_each_word
+
+    def _loop(self, targets_of: kernels.Targets) -> Callable[..., tuple[float, int]]:
+        return kernels.define_kernel(self._model, targets_of)
+
+    def _more_room(self, window: int) -> tuple[Any, ...]:
+        """What else a thread of that loop works in."""
+        return ()
 
     def _arguments(self, thread: int, pieces: np.ndarray, lr: float, seed: np.uint64) -> tuple[Any, ...]:
         V, U = [replicas.of_thread[thread] for replicas in self._replicas] or (self.V, self.U)
@@ -76,9 +113,8 @@ class KernelTrainer:
         ]
         losses, terms = zip(*(work.result() for work in running), strict=True)
         if self._replicas:
-            weights = merge_weights(self._pairs_in_a_piece * len(items) / threads, lr)
-            for replicas in self._replicas:
-                replicas.merge(weights, self._pool)
+            for replicas, pairs in zip(self._replicas, self._pairs_in_a_piece, strict=True):
+                replicas.merge(merge_weights(pairs * len(items) / threads, lr), self._pool)
         return sum(losses), sum(terms)
 
     def embeddings(self, limit: int | None = None) -> np.ndarray:
@@ -94,8 +130,8 @@ class KernelTrainer:
             replicas.of_thread[:] = matrix
 
     def _by_word(self, U: np.ndarray) -> np.ndarray:
-        return U.reshape(len(self.V), -1, U.shape[1])[..., : self.dim]
+        return U.reshape(self._words, -1, U.shape[1])[..., : self.dim]
 
-    def trained(self) -> tuple[np.ndarray, np.ndarray]:
-        """V, and U averaged over the offsets where there are several."""
-        return self.embeddings(), self._by_word(self.U).mean(1)
+    def outside_embeddings(self) -> np.ndarray:
+        """U, averaged over the offsets where there are several."""
+        return self._by_word(self.U).mean(1)

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from embedcore.training.kernel.descent import Scratch, add_to, copy_row, descend, inlined
+from embedcore.training.kernel.descent import Scratch, add_to, copy_row, descend, descend_one, inlined
 from embedcore.training.kernel.kernels import Kernel, Window, update
 from embedcore.training.kernel.lanes import WIDTH, load, splat, store
 
@@ -30,7 +30,7 @@ def reversed_positional_skipgram(
         for k in range(len(targets)):
             window.targets[k] = targets[k] * slots + slots - 1 - window.slots[i]
         copy_row(V, window.rows[i], scratch.inputs, 0)
-        loss += descend(scratch, 1, V, window.rows[i:], U, window.targets, lr)
+        loss += descend_one(scratch, V, window.rows[i], U, window.targets[: len(targets)], lr)
     return loss
 
 
@@ -52,8 +52,7 @@ def cbow(
             total += load(V, window.rows[i], d)
         store(scratch.inputs, 0, d, total * splat(weight))
         store(window.step, 0, d, splat(0))
-    window.targets[0] = 0
-    loss = descend(scratch, 1, window.step, window.targets, U, targets, lr)
+    loss = descend_one(scratch, window.step, 0, U, targets, lr)
     for i in range(n):
         row = window.rows[i]
         for d in range(0, V.shape[1], WIDTH):

@@ -1,0 +1,151 @@
+"""GloVe as a method. `models/glove.py` defines the model."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from embedcore.counts.cooccurrence import counting_bytes, most_cells
+from embedcore.messages import msg, sentences
+from embedcore.methods import citations, count
+from embedcore.methods.base import NeuralMethod
+from embedcore.methods.descent import ADAGRAD, about_descent, about_seed
+from embedcore.training.loop import History, Report, Trainer, fit
+from embedcore.training.run import Run
+from embedcore.training.settings import OUTPUT, THREADS, Spec, WindowSettings, chosen_output, setting
+from embedcore.vectors.table import Matrix
+from embedcore.vectors.vectors import Vectors
+
+if TYPE_CHECKING:
+    from embedcore.models.glove import GloVe
+    from embedcore.training.torch_trainer import TorchTrainer
+
+FIRST_SQUARES = 0.1  # Adagrad's sums start here, or a rare word's first step would ignore its cell's weight
+X_MAX = Spec(
+    msg("Full weight from"),
+    msg("GloVe's x_max: a pair counted less often has less weight."),
+    float,
+    10.0,
+    low=0.01,
+    high=1e6,
+    step=1,
+)
+
+
+@dataclass(frozen=True)
+class GloveSettings(WindowSettings):
+    x_max: float = setting(X_MAX)
+    output: str = setting(OUTPUT)
+
+
+def _counting(settings: GloveSettings) -> count.CountSettings:
+    return count.CountSettings(settings.window, settings.min_count, weighting="harmonic")
+
+
+def cells(run: Run[GloveSettings]) -> Matrix:
+    """X, the counts that it fits."""
+    as_counts: Run[Any] = run
+    return count.counts(replace(as_counts, settings=_counting(run.settings)))
+
+
+class GloveMethod(NeuralMethod[GloveSettings]):
+    name = "glove"
+    label = msg("GloVe")
+    about = msg("Dot products are fitted to the logarithms of co-occurrence counts.")
+    settings = GloveSettings
+    reference = citations.GLOVE
+
+    def defaults(self, settings: GloveSettings) -> dict[str, Any]:
+        window = 10 if settings.window == 5 else settings.window  # far words count for little
+        return {"window": window, "epochs": max(settings.epochs, 15), "lr": 0.1, "output": "sum"}
+
+    def has_kernel(self, settings: GloveSettings) -> bool:
+        return True
+
+    def repeatable_threads(self, settings: GloveSettings) -> int:
+        return int(THREADS.high)
+
+    def build(self, run: Run[GloveSettings], report: Report | None) -> Vectors:
+        if not self.uses_kernel(run.settings, run.device):
+            return super().build(run, report)
+        from embedcore.training.kernel.glove import GloveTrainer
+
+        settings, X = run.settings, cells(run)
+        untrained = _untrained_loss(X)
+        trainer = GloveTrainer(X, settings, settings.x_max, FIRST_SQUARES, run.corpus.token_count)
+        del X
+        return _vectors(run, _fit(run, trainer, untrained, report), *trainer.trained())
+
+    def train_model(self, run: Run[GloveSettings], report: Report | None = None) -> tuple[GloVe, Vectors]:
+        model, X = self.untrained(run), cells(run)
+        history = _fit(run, self.torch_trainer(run, model, X, run.device), _untrained_loss(X), report)
+        return model, _vectors(run, history, *model.tables())
+
+    def untrained(self, run: Run[GloveSettings]) -> GloVe:
+        from embedcore.models.glove import GloVe
+
+        return GloVe(len(run.vocabulary), run.settings.dim, run.settings.x_max, run.settings.seed)
+
+    def torch_trainer(self, run: Run[GloveSettings], model: GloVe, X: Matrix, device: str) -> TorchTrainer:
+        from embedcore.training.cell_batches import cell_trainer
+
+        size = run.batch_size(2 * run.settings.dim, device)
+        return cell_trainer(model, X, run.settings, FIRST_SQUARES, size, run.corpus.token_count, device)
+
+    def memory(self, run: Run[GloveSettings]) -> float:
+        settings, words = run.settings, len(run.vocabulary)
+        counting = counting_bytes(run.corpus, words, settings.window)
+        arranged = 28 * most_cells(run.corpus, words, settings.window) + 8 * (words / 512) ** 2
+        one_row_of_blocks = 50 * min(512 * words, most_cells(run.corpus, words, settings.window))
+        tables = 4 * words * (settings.dim + 16)
+        return max(counting, arranged + one_row_of_blocks + 7 * tables) + 100_000 * settings.threads
+
+    def seconds(self, run: Run[GloveSettings]) -> float:
+        settings = run.settings
+        most = most_cells(run.corpus, len(run.vocabulary), settings.window)
+        fitting = settings.epochs * (20 + 0.3 * settings.dim) / settings.threads**0.85
+        return (80 * run.corpus.token_count * settings.window + most * (100 + fitting)) / 1e9
+
+    def describe(self, settings: GloveSettings, device: str) -> str:
+        outputs = {
+            "v": msg("The result is the word vectors (w)."),
+            "u": msg("The result is the context vectors (w̃)."),
+            "sum": msg("The result is the sum of each word's word and context vectors (w + w̃)."),
+        }
+        return sentences(
+            count.about_counts(_counting(settings)),
+            msg(
+                "Vectors of dimension {dim:,} were fitted to their logarithms with GloVe ({work}), with the "
+                "weight min(1, (x / {x_max:g})^0.75) for a count x.",
+                dim=settings.dim,
+                work=self.reference,
+                x_max=settings.x_max,
+            ),
+            about_descent(settings, ADAGRAD),
+            about_seed(settings, device, by_kernel=True, repeatable=self.repeatable_threads(settings)),
+            outputs[settings.output],
+        )
+
+
+def _untrained_loss(X: Matrix) -> float:
+    """A bound: no cell is further than this from a fit of 0."""
+    return 1 + max(math.log(X.data.min()) ** 2, math.log(X.data.max()) ** 2)
+
+
+def _fit(run: Run[GloveSettings], trainer: Trainer, untrained: float, report: Report | None) -> History:
+    settings = run.settings
+    return fit(trainer, settings.epochs, settings.lr, settings.seed, report, untrained)
+
+
+def _vectors(
+    run: Run[GloveSettings], history: History, V: np.ndarray, U: np.ndarray, biases: np.ndarray
+) -> Vectors:
+    return run.vectors(
+        chosen_output(run.settings.output, V, U), centre=V, outside=U, biases=biases, **vars(history)
+    )
+
+
+GLOVE = GloveMethod()
