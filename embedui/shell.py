@@ -24,13 +24,14 @@ def page(name: str) -> Iterator[None]:
     about = PAGES[name]
     title = shown(about.title) if name == "home" else tr("{page} · Word Vector Lab", page=about.title)
     st.set_page_config(title, "🧭", layout="wide", initial_sidebar_state=200)
+    warm_up.before_the_first_page()
+    waiting.begin_page()
     st.html(STYLE)
     with st.container(key="unseen"):
         st.html(f"<script>{KEYS}</script>", unsafe_allow_javascript=True)
         shelf.open_shelf()
         menu.install(name)
     following.arrive(name)
-    waiting.begin_page()
     with section():
         _sidebar()
     with st.container(horizontal=True, vertical_alignment="bottom", key="heading"), section():

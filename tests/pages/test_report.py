@@ -1,10 +1,12 @@
 """Figures and tables go into the report, and the report leaves as one file."""
 
 import base64
+import threading
 
 import pytest
 from lxml import html
 
+from embedcore.maps import print_figure
 from embedui.figures.tables import plain_table
 from embedui.views.files.report_file import Entry, content
 from embedui.widgets.figure_menu import menu, offers
@@ -89,6 +91,16 @@ def test_the_map_is_drawn_by_the_server_in_the_visitors_language(foreigner, ask)
     ask(foreigner, "map", view={})
     assert report_of(foreigner).figure(report_of(foreigner).items[0]).svg == svg
     assert not foreigner.open("files", view="report").untranslated
+
+
+def test_a_map_is_drawn_in_the_queue_and_its_refusal_comes_back(visitor, ask, monkeypatch):
+    threads, draw = [], print_figure.map_figure
+    monkeypatch.setattr(
+        print_figure, "map_figure", lambda *given: threads.append(threading.current_thread()) or draw(*given)
+    )
+    visitor.open("map", vectors="animals:svd", method="pca")
+    assert "No word is in view" in ask(visitor, "map", view={"region": [1e6, 1e6, 2e6, 2e6]})["error"]
+    assert [thread.name[:3] for thread in threads] == ["job"] and not visitor.shelf.workspace.items()
 
 
 def test_a_refusal_goes_back_to_the_menu_and_nothing_is_stored(visitor, ask, monkeypatch):

@@ -14,12 +14,14 @@ from embedcore.messages import msg
 from embedui.frame import news, url
 from embedui.frame.language import all_shown, shown, tr
 from embedui.frame.navigation import PAGES
+from embedui.frame.sections import NotReady
 from embedui.widgets.exports import file_stem
 from embedui.widgets.figure_menu.offers import Offer
 from embedui.work import page_runs
 from embedui.work.choices import Choice
 from embedui.work.report import Report, Table
 from embedui.work.shelf import shelf
+from embedui.work.waiting import Request, need
 
 SCRIPT = "\n".join(
     Path(__file__).with_name(name).read_text("utf-8") for name in ("tracing.js", "pictures.js", "menu.js")
@@ -33,9 +35,20 @@ TEXT = {
 KEY = "figure-menu"
 
 
+@dataclass(frozen=True)
+class _Asked:
+    """A request, with the figure as it was when that was made."""
+
+    request: Mapping[str, Any]
+    offer: Offer
+    link: str
+    printing: Request[str] | None
+
+
 @dataclass
 class _Page:
     name: str
+    asked: _Asked | None = None  # until its map is drawn
     offers: dict[str, Offer] = field(default_factory=dict)  # by the figure's key
     reply: dict[str, str] | None = None  # it stays, as the run that first sends it may be cut short
 
@@ -46,7 +59,9 @@ def _page() -> _Page:
 
 def install(page: str) -> None:
     if _page().name != page:
-        st.session_state["figures"] = _Page(page)
+        st.session_state["figures"] = _Page(page, _page().asked)
+    with st.container():
+        _go_on()
     component = st.components.v2.component("figure_menu", js=SCRIPT, isolate_styles=False)
     data = {"text": all_shown(TEXT), "reply": _page().reply}
     component(key=KEY, data=data, on_request_change=_requested)
@@ -95,18 +110,31 @@ def _requested() -> None:
 
 def answer(request: Mapping[str, Any]) -> None:
     """`request` is what menu.js asks: to draw a map, or to add a figure to the report."""
+    page = _page()
+    if offer := page.offers.get(request["key"]):
+        page.asked = _Asked(request, offer, _link(), offer.printing(request["view"]) if offer.scene else None)
+    else:
+        error = tr("The page has changed since this figure was drawn. Try again.")
+        page.reply = {"error": error, "id": request["id"]}
+
+
+def _go_on() -> None:
+    if not (asked := _page().asked):
+        return
     try:
-        reply = _carried_out(request)
+        reply = _carried_out(asked)
+    except NotReady:
+        return
     except InputError as error:
         reply = {"error": shown(error.message)}
-    _page().reply = reply | {"id": request["id"]}
+    _page().asked, _page().reply = None, reply | {"id": asked.request["id"]}
 
 
-def _carried_out(request: Mapping[str, Any]) -> dict[str, str]:
-    if not (offer := _page().offers.get(request["key"])):
-        raise InputError("The page has changed since this figure was drawn. Try again.")
-    if request["action"] == "draw":
-        return {"svg": offer.map_svg(request["view"])}
-    Report(shelf().workspace).add(offer.collected(_link(), request), offer.title, request["note"])
+def _carried_out(asked: _Asked) -> dict[str, str]:
+    drawn = {"svg": need(asked.printing)} if asked.printing else {}
+    if asked.request["action"] == "draw":
+        return drawn
+    figure = asked.offer.collected(asked.link, {**asked.request, **drawn})
+    Report(shelf().workspace).add(figure, asked.offer.title, asked.request["note"])
     news.tell(msg("Added to the report, which is on the Your files page."))
     return {}

@@ -1,17 +1,22 @@
 """What a figure on the page offers, and what becomes of it in the report."""
 
+import hashlib
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from embedcore.cost import Cost
 from embedcore.errors import InputError
 from embedcore.limits import MB, format_bytes
 from embedcore.maps.map_files import Scene
 from embedcore.maps.view import View
+from embedcore.messages import msg
+from embedui.frame import language
 from embedui.frame.language import all_shown, shown
 from embedui.frame.sections import NotReady
 from embedui.work.records import record_of
 from embedui.work.report import Figure, Methods, Table
+from embedui.work.waiting import Request
 
 MAX_SVG_BYTES = 8 * MB
 
@@ -26,16 +31,27 @@ class Offer:
     table: Callable[[], Table] | None = None
     scene: Scene | None = None
 
-    def map_svg(self, view: Mapping[str, Any]) -> str:
-        from embedcore.maps.print_figure import map_figure  # matplotlib takes a second to import
+    def printing(self, view: Mapping[str, Any]) -> Request[str]:
+        """The job that draws its map as an SVG."""
+        scene = self.scene or {}
 
-        return map_figure(self.scene or {}, ".svg", self.title, View(**view), self.source, shown).decode()
+        @language.in_this_language
+        def draw() -> str:
+            from embedcore.maps.print_figure import map_figure  # matplotlib takes a second to import
+
+            return map_figure(scene, ".svg", self.title, View(**view), self.source, shown).decode()
+
+        digest = hashlib.sha256(repr((scene, view, self.title, self.source)).encode()).hexdigest()
+        cost = Cost(2, 100 * MB + 1000 * len(scene["words"]))
+        return Request(
+            msg("Drawing the map"), ("print", digest, language.current()), lambda job: draw(), cost
+        )
 
     def collected(self, link: str, request: Mapping[str, Any]) -> Figure:
         methods = [found for run in self.runs if (found := _methods(run))]
         if self.table:
             return Figure(link, table=self.table(), source=self.source, methods=methods)
-        svg = self.map_svg(request["view"]) if self.scene else str(request["svg"])
+        svg = str(request["svg"])
         if len(svg) > MAX_SVG_BYTES:
             raise InputError(
                 "This figure takes {size}, and one in a report may take {limit}. Save it as a PNG instead.",
