@@ -9,10 +9,16 @@ from typing import Any
 from embedcore.errors import InputError
 from embedcore.machine import cpu_count, keep_threads_to_quota
 from embedcore.maps.worker import FEW, MANY
-from embedui.work import memory, runs
+from embedui.work import first_kernel, memory, runs
 from embedui.work.jobs import QUEUE, Job
 from embedui.work.maps import MAP_WORKER
 from embedui.work.waiting import Request
+
+
+@cache
+def before_the_first_page() -> None:
+    if process := first_kernel.launch():
+        threading.Thread(target=first_kernel.wait_for, args=(process,), name="kernel", daemon=True).start()
 
 
 @cache

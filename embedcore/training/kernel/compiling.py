@@ -15,7 +15,7 @@ from embedcore.storage import cache_folder
 from embedcore.training.kernel import descent
 
 log = logging.getLogger(__name__)
-_one_at_a_time = threading.Lock()
+one_at_a_time = threading.Lock()
 
 
 @cache
@@ -34,7 +34,7 @@ def _kernel(function: Callable[..., Any]) -> Any:
 
 def compiled(function: Callable[..., Any], idle_arguments: tuple[Any, ...]) -> Any:
     """The function as a kernel, ready to run. `idle_arguments` show it the types, and give it no work."""
-    with _one_at_a_time:
+    with one_at_a_time:
         kernel = _kernel(function)
         try:
             kernel(*idle_arguments)
