@@ -3,7 +3,7 @@
 from embedcore.messages import msg
 from embedui import shell
 from embedui.frame import url
-from embedui.views.models import corruption, cost, glove, same_window, tree, word_order
+from embedui.views.models import corruption, cost, glove, same_window, subwords, tree, word_order
 from embedui.views.models.controls import OWN_WORDS
 from embedui.widgets.stepper.lesson_text import note_excerpt
 
@@ -14,6 +14,7 @@ VIEWS = {
     "corrupt": (msg("C&W: corrupt a sentence"), corruption.corruption),
     "order": (msg("Word order"), word_order.word_order),
     "glove": (msg("GloVe"), glove.glove),
+    "subwords": (msg("Subwords"), subwords.subwords),
     "tree": (msg("Hierarchical softmax"), tree.tree),
     "cost": (msg("Cost"), cost.cost),
 }

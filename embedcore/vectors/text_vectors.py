@@ -38,7 +38,7 @@ class Averager:
         if subwords := vectors.origin.subwords:
             unseen = np.flatnonzero(self.rows < 0)
             keeps_case = vectors.origin.preparation or subwords.has_capitals
-            built = subwords.build([words[i] if keeps_case else words[i].lower() for i in unseen])
+            built = subwords.build([words[i] if keeps_case else words[i].lower() for i in unseen.tolist()])
             is_built = built.any(axis=1)
             self.built = built[is_built]
             self.rows[unseen[is_built]] = len(vectors) + np.arange(len(self.built))

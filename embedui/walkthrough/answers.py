@@ -13,7 +13,7 @@ from embedcore.text.concordance import positions_of
 from embedcore.trace.lesson import LessonSettings
 from embedcore.trace.objective import log_probabilities
 from embedcore.vectors.queries import rank_analogy
-from embedcore.vectors.vectors import Vectors
+from embedcore.vectors.vectors import Vectors, rows_among
 from embedui.figures.numbers import fixed
 from embedui.frame.literal import plain, quoted
 from embedui.walkthrough import sentences as say
@@ -63,7 +63,7 @@ def _nearest(model: Vectors, word: str, k: int, among: int | Sequence[str] | Non
     if among is None:
         return model.neighbours(word, k)
     rows = range(min(among, len(model))) if isinstance(among, int) else map(model.row, among)
-    others = set(rows) - {model.row(word)}
+    others = set(rows) - set(rows_among(model, [word]))
     cosines = model.cosines_to(model.vector(word))
     if not cosines[list(others)].any():
         return []

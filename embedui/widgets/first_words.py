@@ -14,6 +14,13 @@ from embedui.work.shelf import shelf
 def about_first_words(vectors: Vectors, name: str) -> str | None:
     if not (count := vectors.origin.settings.get(FIRST_WORDS)):
         return None
+    if vectors.origin.subwords:
+        return msg_n(
+            "Only the **first word** of {name} is loaded. Any later word is built from n-grams.",
+            "Only the **first {count:,} words** of {name} are loaded. Any later word is built from n-grams.",
+            count,
+            name=plain(name),
+        )
     return msg_n(
         "Only the **first word** of {name} is loaded. Any later word counts as unknown.",
         "Only the **first {count:,} words** of {name} are loaded. Any later word counts as unknown.",

@@ -13,7 +13,7 @@ from embedcore.counts.examples import (
     examples_of_corpus,
     examples_of_vectors,
 )
-from embedcore.errors import InputError
+from embedcore.errors import InputError, Unsuited
 from embedcore.messages import msg, sentences
 from embedcore.text.catalogue import CATALOGUE
 from embedcore.text.corpus import Corpus
@@ -103,6 +103,10 @@ class Choice:
 
     def row(self, vectors: Vectors, word: str) -> int:
         """For work that only a word of the vocabulary can do. A query takes `spelling`."""
+        if word not in vectors and vectors.has_vector(word):
+            raise Unsuited(
+                "{word!r} can be built from n-grams, but this view needs a word of the vocabulary.", word=word
+            )
         with self._explaining(vectors, word):
             return vectors.row(word)
 

@@ -76,7 +76,9 @@ FOLLOWERS = {  # not translated
     "one_hot": Follower(_vectors, "words word query documents"),
     "counts": Follower(_counts, "words basis_words cell sentence windows min_count first"),
     "skipgram": Follower(_lesson, "update picks"),
-    "models": Follower(_lesson, "centre outside true corrupted cell first second probes given leaf"),
+    "models": Follower(
+        _lesson, "centre outside true corrupted cell first second probes given leaf run apart unseen ngrams"
+    ),
     "train": Follower(_train, " ".join([*SPECS, "whole", "watch"]), "snapshot"),
     "map": Follower(_vectors, "word around list trails", "isolate"),
     "explore": Follower(

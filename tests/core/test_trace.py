@@ -14,12 +14,15 @@ from embedcore.models.cbow import CBOW
 from embedcore.models.glove import GloVe
 from embedcore.models.losses import Hierarchical, NegativeSampling, Softmax
 from embedcore.models.skipgram import SkipGram
+from embedcore.models.subwords import SubwordSkipGram
+from embedcore.text.ngrams import Pieces, ngrams_of
 from embedcore.trace import checking, glove
 from embedcore.trace.cbow import cbow_update
 from embedcore.trace.gradients import trace_prediction
 from embedcore.trace.hierarchical import path_update, word_probabilities
 from embedcore.trace.lesson import State
 from embedcore.trace.ranking import ranking_update
+from embedcore.trace.subwords import subword_update
 
 ORACLE = json.loads((Path(__file__).parents[1] / "oracles" / "skipgram_gradients.json").read_text())
 
@@ -94,6 +97,24 @@ def test_cbows_trace_equals_autograd(window, combine):
         torch.tensor([centre]), torch.tensor([context]), torch.ones(1, len(context), dtype=torch.bool), None
     )
     assert_gradients(model, model(batch)[0], (update.trace.loss, update.grad_V, update.trace.grad_U))
+
+
+@pytest.mark.parametrize("merge", [False, True])  # merged, one row can be several of a word's pieces
+@pytest.mark.parametrize("centre", range(4))
+def test_the_subword_trace_equals_autograd(centre, merge):
+    words = ["banana", "bandana", "a", "老师"]
+    pieces = Pieces.of(words, 2, 4, merge)
+    row_of = dict(zip(pieces.ngrams, pieces.rows.tolist(), strict=True))
+    rows = [centre, *(row_of[ngram] for ngram in ngrams_of(words[centre], 2, 4))]
+    rng = np.random.default_rng(centre)
+    Z, U = rng.standard_normal((pieces.shares.shape[1], 3)), rng.standard_normal((4, 3))
+    model = SubwordSkipGram(pieces, 3, Softmax())
+    model.V.Z.weight.data, model.U.weight.data = torch.tensor(Z), torch.tensor(U)
+    (loss := model.loss(torch.tensor(centre), torch.tensor([1]))[0]).backward()
+    update = subword_update(Z, U, rows, 1, lr=0.1)
+    assert update.trace.loss == pytest.approx(loss.item(), abs=1e-6)  # the module's 1/n is a float32
+    np.testing.assert_allclose(update.Z, Z - 0.1 * model.V.Z.weight.grad.to_dense().numpy(), atol=1e-7)
+    np.testing.assert_allclose(update.U, U - 0.1 * model.U.weight.grad.to_dense().numpy(), atol=1e-7)
 
 
 @pytest.mark.parametrize("negatives", [None, np.array([3, 3, 0])])

@@ -26,6 +26,10 @@ VIEWS = {
     ],
     "models": [
         "view=corrupt",
+        "view=subwords&run=royalty:fasttext",
+        "view=subwords&run=chinese:fasttext&apart=老学生",
+        "view=subwords&part=unseen&run=royalty:fasttext&unseen=king",
+        *(f"view=subwords&part=update&stage={stage}" for stage in (1, 2, 9, 10)),
         "view=corrupt&corpus=chinese",
         "view=glove&corpus=chinese",
         "view=glove&part=update",

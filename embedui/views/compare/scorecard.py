@@ -45,6 +45,9 @@ def scorecard(choices: list[Choice], controls: DeltaGenerator) -> None:
         for name, s in zip(names, scores[choices[0]], strict=True)
     ]
     costs = [_costs(vectors) for vectors in models]
+    if any(vectors.origin.subwords for vectors in models):
+        for own, subwords in zip(costs, (vectors.origin.subwords for vectors in models), strict=True):
+            own[msg("memory for n-grams")] = format_bytes(subwords.nbytes) if subwords else "–"
     columns = {"": [*costs[0], *covered]}
     for label, choice, own in zip(labels(choices), choices, costs, strict=True):
         columns[label] = [*own.values(), *map(score_text, scores[choice])]

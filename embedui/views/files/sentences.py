@@ -18,7 +18,7 @@ def about_vectors(vectors: Vectors) -> str:
         "dimensions": msg_n("{count:,} dimension", "{count:,} dimensions", vectors.dim),
     }
     if origin.method == "imported":
-        made = msg("**{words} × {dimensions}**.", **shape)
+        made: str = msg("**{words} × {dimensions}**.", **shape)
     else:
         made = msg(
             "**{words} × {dimensions}**, made by {method} from {source}.",
@@ -27,6 +27,13 @@ def about_vectors(vectors: Vectors) -> str:
             **shape,
         )
     labels = [plain(name) for name in origin.metadata]
+    if origin.subwords:
+        ngrams = msg_n(
+            "They have {count:,} n-gram, to build unseen words from.",
+            "They have {count:,} n-grams, to build unseen words from.",
+            len(origin.subwords.ngrams),
+        )
+        made = sentences(made, ngrams)
     return sentences(made, msg("Labels: {labels}.", labels=labels) if labels else None)
 
 
