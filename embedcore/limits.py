@@ -26,6 +26,7 @@ class Limits:
     running_bytes: int | None  # all the jobs that run at once
     run_seconds: int | None  # in the app: a longer estimate is refused, and a longer job stopped
     map_words: int
+    map_idle_seconds: int | None  # after which the maps' process ends, and frees its memory
     visitor_bytes: int  # one workspace
     workspace_items: int
     workspaces_bytes: int  # all of them together
@@ -44,6 +45,7 @@ PROFILES = {
         running_bytes=None,
         run_seconds=None,
         map_words=20_000,
+        map_idle_seconds=None,
         visitor_bytes=4000 * MB,
         workspace_items=2000,
         workspaces_bytes=20_000 * MB,
@@ -60,6 +62,7 @@ PROFILES = {
         running_bytes=500 * MB,
         run_seconds=180,
         map_words=5_000,
+        map_idle_seconds=4,
         visitor_bytes=60 * MB,
         workspace_items=200,
         workspaces_bytes=500 * MB,

@@ -14,6 +14,7 @@ import subprocess
 import sys
 import tempfile
 import threading
+import time
 from dataclasses import asdict
 from pathlib import Path
 
@@ -41,6 +42,7 @@ class MapWorker:
     def _forget_process(self) -> None:
         self.process: subprocess.Popen[bytes] | None = None
         self.warm = False
+        self._used = 0.0
         self._lock = threading.Lock()
 
     def is_compiled(self) -> bool:
@@ -53,11 +55,14 @@ class MapWorker:
         self.rehearse(MANY)
         self.rehearse(FEW)
 
-    def start_afresh(self) -> None:
-        """Compiling leaves the process much larger than it needs to be."""
-        with self._lock:
-            self.stop()
-        self.rehearse(FEW)
+    def rest(self, idle_seconds: float = 0) -> None:
+        """End the process, unless it is at work or was a moment ago. The next map starts another."""
+        if self._lock.acquire(blocking=False):
+            try:
+                if time.monotonic() - self._used >= idle_seconds:
+                    self.stop()
+            finally:
+                self._lock.release()
 
     def embed(self, rows: np.ndarray, layout: Layout) -> np.ndarray:
         with self._lock:
@@ -73,6 +78,7 @@ class MapWorker:
                     raise
                 else:
                     self.warm = self.warm or layout.method == "umap"
+                    self._used = time.monotonic()
                     return points
         raise InputError("The process that draws maps stopped three times on this one. Try fewer words.")
 

@@ -1,10 +1,12 @@
 """Requests for maps, and the process that draws them."""
 
 import hashlib
+import threading
 from collections.abc import Sequence
 
 import numpy as np
 
+from embedcore.limits import limits
 from embedcore.maps.layout import PROJECTIONS, Layout
 from embedcore.maps.projection import Projection, project_rows
 from embedcore.maps.worker import MapWorker
@@ -17,13 +19,22 @@ from embedui.work.waiting import Request, need
 MAP_WORKER = MapWorker(yields=True)
 
 
+def _embed(rows: np.ndarray, layout: Layout) -> np.ndarray:
+    points = MAP_WORKER.embed(rows, layout)
+    if idle := limits().map_idle_seconds:
+        timer = threading.Timer(idle + 0.1, MAP_WORKER.rest, [idle])
+        timer.daemon = True
+        timer.start()
+    return points
+
+
 def need_map(vectors: Vectors, rows: Sequence[int], layout: Layout) -> Projection:
     def work(job: Job) -> Projection:
         if layout.method == "umap" and not MAP_WORKER.warm:
             job.report(0, msg("UMAP is starting. After a fresh install it compiles for about half a minute"))
         else:
             job.report(0, msg_n("laying out {count:,} word", "laying out {count:,} words", len(rows)))
-        return project_rows(vectors, rows, layout, MAP_WORKER.embed)
+        return project_rows(vectors, rows, layout, _embed)
 
     content = ("map", vectors.digest, hashlib.sha256(np.array(rows).data).hexdigest(), layout)
     label = msg("{method} map", method=PROJECTIONS[layout.method])

@@ -6,13 +6,17 @@ from collections.abc import Callable
 from functools import cache, partial
 from typing import Any
 
+from embedcore.cost import Cost
 from embedcore.errors import InputError
+from embedcore.limits import MB, limits
 from embedcore.machine import cpu_count, keep_threads_to_quota
 from embedcore.maps.worker import FEW, MANY
 from embedui.work import first_kernel, memory, runs
 from embedui.work.jobs import QUEUE, Job
 from embedui.work.maps import MAP_WORKER
 from embedui.work.waiting import Request
+
+COMPILING = Cost(25, 10 * MB, in_worker=True)
 
 
 @cache
@@ -50,13 +54,23 @@ def _warm_up() -> None:
 
 def _warm_umap_up() -> None:
     """Each step is a job, so that a visitor's map can go between two of them."""
-    steps = [partial(MAP_WORKER.rehearse, MANY), partial(MAP_WORKER.rehearse, FEW)]
-    if not MAP_WORKER.is_compiled():
-        steps.append(MAP_WORKER.start_afresh)
+    stays = limits().map_idle_seconds is None
+    if MAP_WORKER.is_compiled():
+        steps = [MAP_WORKER.warm_up] if stays else []
+    else:
+        steps = [partial(MAP_WORKER.rehearse, MANY), partial(_compile_the_rest, stays)]
     with contextlib.suppress(InputError):
         for number, step in enumerate(steps):
-            _finish(Request("UMAP", ("warm-up", number), partial(_take, step), "map"))
+            _finish(Request("UMAP", ("warm-up", number), partial(_take, step), COMPILING))
+
+
+def _compile_the_rest(stays: bool) -> None:
+    MAP_WORKER.rest()  # compiling has left the process half as large again as a new one
+    MAP_WORKER.rehearse(FEW)
+    if not stays:
+        MAP_WORKER.rest()
 
 
 def _take(step: Callable[[], None], job: Job) -> None:
+    job.is_excused = lambda: True  # on a slow host, compiling may take longer than any job is allowed
     step()

@@ -183,5 +183,9 @@ def test_the_worker_has_no_torch_or_pandas_and_is_restarted_when_it_dies(blobs):
             project_rows(blobs, range(120), Layout(), worker.embed).points, first.points
         )
         assert worker.warm and worker.process.pid != process.pid
+        worker.rest(idle_seconds=3600)
+        assert worker.warm
+        worker.rest()
+        assert worker.process is None and not worker.warm
     finally:
         worker.stop()
