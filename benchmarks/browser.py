@@ -1,6 +1,6 @@
 """What a visitor waits for, in real Chromium: python -m benchmarks.browser [start] [step] [map]
 
-`start` begins with every cache empty, then restarts the server for each page.
+`start` restarts the server for each page, with every cache empty and then full. See also first_minute.py.
 """
 
 import statistics
@@ -36,19 +36,7 @@ def url_of(address: str, name: str) -> str:
 def start(browser: Browser) -> None:
     with tempfile.TemporaryDirectory() as cache:
         with driving.server(EMBEDCORE_CACHE=cache) as (address, _):
-            page, started = driving.new_page(browser), time.perf_counter()
-            page.goto(address)
-            page.get_by_role("row", name="boat").or_(page.locator(".wv-table")).first.wait_for()
-            first = time.perf_counter() - started
-            page.locator(".wv-strips").wait_for()
-            print(
-                f"First start: live neighbours after {first:.1f} s, trained ones after "
-                f"{time.perf_counter() - started:.1f} s"
-            )
-            page.goto(url_of(address, "map"))
-            page.locator(".map-title", has_text="Until UMAP").wait_for()
-            driving.settle(page, 600)
-            print(f"First start: PCA stands in, and UMAP arrives after {time.perf_counter() - started:.0f} s")
+            page = driving.new_page(browser)
             for name in PAGES:
                 page.goto(url_of(address, name))
                 driving.settle(page)
