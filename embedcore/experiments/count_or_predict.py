@@ -23,6 +23,7 @@ MIN_RATED = 40
 TEXTBOOK: dict[str, dict[str, Any]] = {
     "svd": {"window": 2, "smoothing": 1.0, "exponent": 1.0, "weighting": "flat"},
     "skipgram": {"window": 2, "negatives": 5, "lr": 0.025, "output": "v"},
+    "glove": {"window": 2, "x_max": 100.0, "output": "v"},
 }
 GRIDS: dict[str, dict[str, tuple[Any, ...]]] = {
     "svd": {
@@ -32,6 +33,7 @@ GRIDS: dict[str, dict[str, tuple[Any, ...]]] = {
         "weighting": ("flat", "linear"),
     },
     "skipgram": {"window": (2, 5, 10), "negatives": (2, 5), "lr": (0.04, 0.08), "output": ("v", "sum")},
+    "glove": {"window": (2, 5, 10), "x_max": (10.0, 30.0), "output": ("v", "sum")},
 }
 
 
@@ -91,10 +93,12 @@ class Trial:
     answers: list[np.ndarray]  # for each benchmark's held-out half, (2, pairs): cosines, and ratings
 
 
-def search_plans(corpus: Corpus, trials: int) -> list[Plan]:
+def search_plans(corpus: Corpus, trials: int, with_glove: bool = False) -> list[Plan]:
     """The same number of trials for each family: its textbook form, then draws from its grid."""
     plans = []
     for method, grid in GRIDS.items():
+        if method == "glove" and not with_glove:
+            continue
         points = [dict(zip(grid, values, strict=True)) for values in itertools.product(*grid.values())]
         drawn = [points[i] for i in np.random.default_rng(0).permutation(len(points))[: trials - 1]]
         plans += [Plan.of(corpus, method, {"threads": 1} | given) for given in (TEXTBOOK[method], *drawn)]
@@ -134,21 +138,24 @@ def held_out_gap(first: Trial, second: Trial) -> Difference:
 
 @dataclass(frozen=True, eq=False)
 class Contest:
-    """Pairs of trials are (counts, skip-gram), and gaps are skip-gram's score minus that of counts."""
+    """Each family's trial is in the order of GRIDS. The first two gaps are skip-gram's minus counts'."""
 
     trials: list[Trial]
     textbook: list[Trial]
     best: list[Trial]  # on the tuning half
     textbook_gap: Difference
     best_gap: Difference
+    glove_gaps: tuple[Difference, ...] = ()  # if it took part: its best minus that of counts, and skip-gram's
 
 
 def judge(trials: list[Trial]) -> Contest:
     families = [[trial for trial in trials if trial.method == method] for method in GRIDS]
+    families = [family for family in families if family]
     textbook = [family[0] for family in families]
     best = [max(family, key=lambda trial: trial.tuning) for family in families]
-    gaps = (held_out_gap(skipgram, counts) for counts, skipgram in (textbook, best))
-    return Contest(trials, textbook, best, *gaps)
+    untuned, tuned = (held_out_gap(skipgram, counts) for counts, skipgram, *_ in (textbook, best))
+    of_glove = tuple(held_out_gap(glove, other) for glove in best[2:] for other in best[:2])
+    return Contest(trials, textbook, best, untuned, tuned, of_glove)
 
 
 def pair_halves(plan: Plan) -> list[list[list[intrinsic.Pair]]]:

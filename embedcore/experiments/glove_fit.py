@@ -5,17 +5,13 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import sparse
 
-from embedcore.counts.cooccurrence import cooccurrence
 from embedcore.errors import Unsuited
+from embedcore.methods.glove import cells
 from embedcore.methods.plan import Plan
 from embedcore.trace.glove import cell_weight
 from embedcore.vectors.vectors import Vectors
 
 MEASURED, DRAWN, BATCH = 200_000, 3000, 5000
-
-
-def _counts(plan: Plan) -> sparse.coo_array:
-    return cooccurrence(plan.corpus, len(plan.vocabulary), plan.used_settings["window"], "harmonic").tocoo()
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,12 +29,10 @@ class Spread:
 
 
 def spread_of(plan: Plan) -> Spread:
-    counts = _counts(plan).data
-    if not len(counts):
-        raise Unsuited("No sentence of this corpus holds two words of the vocabulary, so every count is 0.")
+    counts = sparse.coo_array(cells(plan)).data
     # Rounded, as a sum of fractions that should be 1 may fall a hair short.
-    values, cells = np.unique(counts.round(4), return_counts=True)
-    return Spread(values.astype(np.float64), cells, len(plan.vocabulary))
+    values, held = np.unique(counts.round(4), return_counts=True)
+    return Spread(values.astype(np.float64), held, len(plan.vocabulary))
 
 
 @dataclass(frozen=True, eq=False)
@@ -73,7 +67,7 @@ def fit_of(plan: Plan, vectors: Vectors) -> GloveFit:
     W, contexts, biases = vectors.origin.centre, vectors.origin.outside, vectors.origin.biases
     if W is None or contexts is None or biases is None:
         raise Unsuited("This needs a GloVe run that was trained here, with both its tables and its biases.")
-    X, rng = _counts(plan), np.random.default_rng(0)
+    X, rng = sparse.coo_array(cells(plan)), np.random.default_rng(0)
     if X.nnz < 4:
         raise Unsuited("This corpus has too few different pairs for a correlation.")
     measured = rng.choice(X.nnz, min(X.nnz, MEASURED), replace=False)

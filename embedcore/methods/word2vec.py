@@ -189,6 +189,8 @@ class Word2VecMethod(NeuralMethod[S]):
         return settings.epochs * windows * per_window / 1e9
 
     def idle_settings(self, settings: S) -> set[str]:
+        if settings.loss == "hierarchical":  # no word has a u, so the output can only be v
+            return {"negatives", "output"}
         return set() if settings.loss == "negative" else {"negatives"}
 
     def describe(self, settings: S, device: str) -> str:

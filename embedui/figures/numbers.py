@@ -26,3 +26,9 @@ def amount(value: float, figures: int = 3) -> str:
 def same_as_shown(first: float, second: float, digits: int = 3) -> bool:
     """Whether a reader sees two equal numbers, so that no sentence may call one of them larger."""
     return fixed(first, digits) == fixed(second, digits)
+
+
+def share(part: float) -> str:
+    """As a percentage that is never 0% or 100% unless the part is."""
+    figures = next((n for n in range(2, 9) if amount(100 * part, n) != "100"), 2)
+    return f"{amount(100 * part, figures)}%"

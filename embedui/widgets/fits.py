@@ -13,6 +13,7 @@ from embedui.figures import charts
 from embedui.figures.colours import CENTRE, NEUTRAL
 from embedui.frame.language import tr
 from embedui.frame.literal import escape
+from embedui.widgets import markup
 
 
 def against_equal(
@@ -31,6 +32,13 @@ def against_equal(
         go.Scatter(x=ends, y=ends, mode="lines", name=tr("equal"), line={"dash": "dash", "color": NEUTRAL}),
     ]
     return charts.figure(traces, x, y, 320)
+
+
+def show_log_counts(fit: GloveFit, with_biases: bool = True) -> None:
+    cloud = fit.whole if with_biases else fit.dots
+    learned = tr("wᵀw̃ + b + b̃, from training") if with_biases else tr("wᵀw̃, from training")
+    figure = against_equal(fit.pairs, cloud.counted, cloud.learned, tr("log X, from counts"), learned)
+    markup.chart(figure, "glove-fit", title=tr("GloVe's fitted values against log counts"))
 
 
 def is_chance(correlation: float, pairs: float) -> bool:

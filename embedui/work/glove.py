@@ -6,15 +6,16 @@ from embedcore.errors import InputError, Unsuited
 from embedcore.experiments.glove_fit import GloveFit, Spread, fit_of, spread_of
 from embedcore.experiments.ratios import Study, study_ratios
 from embedcore.messages import msg, sentences
+from embedcore.methods.glove import GloveSettings
 from embedcore.methods.plan import Plan
 from embedcore.text.corpus import Corpus
 from embedcore.text.vocabulary import find_word
 from embedui.work.choices import Choice, why_unknown
 from embedui.work.current import quick_run
-from embedui.work.runs import Recipe
 from embedui.work.waiting import Request, compute, need
 
 RATIO_WINDOW = 10  # the paper's
+X_MAX = GloveSettings.x_max
 COUNTING = msg("Counting the pairs")
 
 
@@ -50,6 +51,8 @@ def need_spread(plan: Plan) -> Spread:
 
 
 def need_fit(run: Choice) -> GloveFit:
-    plan, vectors = Recipe.parse(run.id).plan(), run.vectors()
+    if not run.recipe or run.recipe.method != "glove":
+        raise Unsuited("This needs a GloVe run that was trained here, with both its tables and its biases.")
+    plan, vectors = run.recipe.plan(), run.vectors()
     content = ("glove-fit", plan.key, vectors.digest)
     return need(Request(COUNTING, content, lambda job: fit_of(plan, vectors), _counting_cost(plan)))

@@ -1,5 +1,8 @@
-"""The request for a trained Huffman tree."""
+"""Requests for what the lessons on hierarchical softmax show."""
 
+import numpy as np
+
+from embedcore.counts.huffman import huffman
 from embedcore.errors import InputError, Unsuited
 from embedcore.experiments.trained_tree import TrainedTree, train_tree
 from embedcore.messages import msg, sentences
@@ -29,6 +32,17 @@ def leaf_of(plan: Plan, word: str) -> int:
         reason = why_unknown(word, plan.corpus, plan.used_settings["min_count"])
         raise InputError(sentences(msg("{word!r} is not in the tree.", word=word), reason))
     return found
+
+
+def dot_products(plan: Plan) -> float:
+    """For one prediction, on average over the words that subsampling leaves. C&W makes none."""
+    settings, vocabulary = plan.used_settings, plan.vocabulary
+    if settings.get("loss") == "hierarchical":
+        met = vocabulary.counts * vocabulary.keep_probabilities(settings["subsample"])
+        return float(np.average(huffman(vocabulary.counts).lengths, weights=met))
+    return {"softmax": len(vocabulary), "negative": 1 + settings.get("negatives", 0)}.get(
+        settings.get("loss", ""), 0
+    )
 
 
 def need_tree(plan: Plan) -> TrainedTree:

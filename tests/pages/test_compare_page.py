@@ -31,6 +31,13 @@ def test_the_contest_on_a_sample(visitor, monkeypatch, glosses):
     visitor.open("compare", view="one_idea", trials=2, search=1, corpus="glosses")
     assert len(visitor.rows("trials")) == 4 and "Tuning moved counts" in visitor.text
     assert re.search(r"first row\), skip-gram minus counts is \*\*[+-]0\.\d+\*\* \(.* to .*\)", visitor.text)
+    assert "GloVe" not in visitor.text
+    visitor.set(learner="glove").click(
+        next(b.label for b in visitor.app.button if "Run the search" in b.label)
+    )
+    assert [row[0] for row in visitor.rows("trials")][4:] == [
+        "GloVe"
+    ] * 2 and "GloVe's best minus" in visitor.text
 
 
 def test_the_window_is_stated_and_counts_are_written_in_full(visitor):

@@ -32,7 +32,8 @@ VIEWS = {
         *(f"view=subwords&part=update&stage={stage}" for stage in (1, 2, 9, 10)),
         "view=corrupt&corpus=chinese",
         "view=glove&corpus=chinese",
-        "view=glove&part=update",
+        *(f"view=glove&part={part}&corpus=animals" for part in ("weights", "update", "fit")),
+        "view=tree&corpus=chinese",
         "view=tree&part=update&family=cbow&stage=5",
         *(
             f"view=update&model={model}&stage={stage}&centre={centre}"
@@ -71,6 +72,7 @@ VIEWS = {
     ],
     "compare": [
         *(f"view={view}" for view in ("neighbours", "maps&count=200", "scorecard", "one_idea")),
+        "corpus=animals&view=one_idea&learner=glove&pmi=1",
         *(f"corpus=chinese&view={view}" for view in ("columns", "neighbours", "maps", "scorecard")),
     ],
     "evaluate": [

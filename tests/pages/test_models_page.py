@@ -21,7 +21,7 @@ def test_the_slow_experiments_on_a_sample(visitor, foreigner, monkeypatch, gloss
         low, high = map(float, interval.split(" to "))
         verdict = next(part for part in visitor.text.split(". ") if name in part)
         assert ("Chance could explain" in verdict) == (low <= 0 <= high)
-    assert [row[1] for row in visitor.open("models", view="cost").rows("costs")].count("compiled kernel") == 3
+    assert [row[1] for row in visitor.open("models", view="cost").rows("costs")].count("compiled kernel") == 5
     assert "held-out sentences" in visitor.open("models", view="corrupt", corpus="glosses").text
     for view in ("order&word=water", "cost", "corrupt&corpus=glosses"):
         foreigner.open("models", **parameters(f"view={view}"))
@@ -69,8 +69,36 @@ def test_corruption_opens_on_a_visitors_text_with_capitals(visitor):
         "view=update&corpus=chinese&model=cw&stage=5",
         "view=corrupt&corrupted=the cat sleeps in the house",
         "view=corrupt&true=",
+        "view=glove&part=update&text=a a b&cell=0 0&x_max=1",
+        "view=tree&part=update&text=hello world",
     ],
 )
 def test_off_the_defaults_all_is_translated(foreigner, query):
     foreigner.open("models", **parameters(query))
     assert not foreigner.untranslated and not foreigner.ill_written_numbers
+
+
+def test_ratios_turn_over_when_the_words_are_swapped(visitor):
+    visitor.open("models", view="glove", corpus="animals", first="cat", second="Cow", probes="sleeps, moon")
+    assert visitor.rows("ratios")[0][:6] == ["sleeps", "1", "1", "0.056", "0.062", "0.889"]
+    assert "Not in the vocabulary: moon" in visitor.text
+    assert visitor.set(first="cow", second="cat").rows("ratios")[0][5] == "1.12"
+    assert "two different words" in visitor.set(second="Cow").notices
+    assert "never occurs in animals" in visitor.set(second="moon").errors
+    assert visitor.set(corpus="chinese").errors == "" and "near 猫" in visitor.figure("ratios")
+
+
+def test_the_tree_follows_a_word_and_names_one_that_it_lacks(visitor):
+    visitor.open("models", view="tree", corpus="animals", given="owl", leaf="the")
+    assert len(visitor.rows("path")) == 2 and "**2 turns**" in visitor.text and "**1.000000**" in visitor.text
+    assert "'moon' is not in the tree" in visitor.set(leaf="moon").errors
+    assert re.search(r"path to :orange\[\*\*(flies|hunts|nests)", visitor.set(leaf="").text)
+
+
+def test_train_offers_no_setting_that_the_loss_ignores(visitor):
+    visitor.open("train", corpus="animals", negatives=9, output="sum", run="animals:count").set(
+        loss="hierarchical"
+    )
+    assert not {"Negatives", "Output"} & {getattr(widget, "label", "") for widget in visitor.app}
+    assert visitor.click("Train").query["run"] == "animals:skipgram:loss=hierarchical,seed=1"
+    assert visitor.errors == "" and visitor.set(loss="negative").widget("negatives").value == 9

@@ -6,6 +6,7 @@ import pytest
 
 from embedui.walkthrough.guide import about_lecture
 from embedui.walkthrough.stops import load_stops
+from embedui.work import runs
 from tests.pages.conftest import unescaped
 
 STOPS = load_stops()
@@ -43,8 +44,19 @@ SHOWN = {
 }
 # The same for the second lecture, by title.
 SHOWN_SECOND = {
+    "Ratios carry meaning": (r"^\s*the ", ""),
+    "Not every count deserves a say": ("Counts above", ""),
+    "One update of GloVe": ("J &:", "stage=6"),
+    "A good fit, and a fair test": (r"^\s*(GloVe|Skip-gram) ", ""),
+    "GloVe counts, and is trained": ("with PMI", ""),
     "What the full softmax costs": ("words", ""),
+    "A tree of coin tosses": ("sum to", ""),
+    "One update down the tree": ("rows of U", "stage=8"),
+    "Short paths for common words": ("The path to", "leaf=the"),
+    "Three losses, timed": ("softmax", ""),
 }
+# The answers that would train on all of `glosses`, and the tokens that they are checked on instead.
+SAMPLED = dict.fromkeys(["common_cells", "score", "glove_fit", "tree_path", "tree_cost"], 25_000)
 NUMBER = r"(?<![\w.])-?\d[\d,]*(?:\.\d+)?%?"
 WORD_AND_COSINE = r"(\S+) \((-?\d\.\d\d)\)"
 LABEL_OR_TALLY = r"[^;:\n]+ · [^:]+:|The lists share \d+"
@@ -120,7 +132,13 @@ def test_every_stop_opens_in_its_state_and_its_answer_is_what_the_page_shows(vis
 @pytest.mark.parametrize(
     ("number", "stop"), list(enumerate(load_stops(2), 1)), ids=[stop.answer["kind"] for stop in load_stops(2)]
 )
-def test_a_stop_of_the_second_lecture_answers_what_its_page_shows(visitor, stranger, number, stop):
+def test_a_stop_of_the_second_lecture_answers_what_its_page_shows(
+    visitor, stranger, monkeypatch, glosses, number, stop
+):
+    if tokens := SAMPLED.get(stop.answer["kind"]):
+        monkeypatch.setattr("embedcore.experiments.model_study.TIMED_SECONDS", 0)
+        sample, whole = glosses.subset(tokens), runs.need_corpus
+        monkeypatch.setattr(runs, "need_corpus", lambda name: sample if name == "glosses" else whole(name))
     visitor.open("files", lecture=2, stop=number).app.button(key="stop-reset").click().run()
     state = stop.state | {"lecture": 2, "stop": number}
     assert visitor.query == {name: str(value) for name, value in state.items()}

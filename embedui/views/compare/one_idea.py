@@ -1,6 +1,5 @@
-"""Counting and predicting are one idea: the shifted PMI, and a fair contest."""
+"""Counting and predicting are one idea: skip-gram and GloVe against PMI, and a fair contest."""
 
-import plotly.graph_objects as go
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
@@ -11,49 +10,59 @@ from embedcore.messages import msg
 from embedcore.methods.estimate import cost_of, estimate_seconds
 from embedcore.methods.registry import METHODS
 from embedcore.text.corpus import Corpus
-from embedui.figures import charts
-from embedui.figures.colours import CENTRE, GRADIENT, NEUTRAL
+from embedui.figures.colours import GRADIENT
 from embedui.frame import url
 from embedui.frame.language import shown, tr
-from embedui.frame.literal import escape, tex
+from embedui.frame.literal import tex
 from embedui.frame.sections import section
 from embedui.views.compare import sentences
-from embedui.widgets import markup
+from embedui.widgets import fits, markup
 from embedui.work import runs
 from embedui.work.choices import Choice
+from embedui.work.glove import need_fit
 from embedui.work.jobs import Job
+from embedui.work.runs import Recipe
 from embedui.work.waiting import Request, compute, need
+
+LEARNERS = ("skipgram", "glove")
 
 
 def _pmi(choice: Choice, corpus: Corpus) -> None:
     st.subheader(tr("Skip-gram aims at a count statistic"), anchor=False)
     st.latex(rf"u_o^\top v_c \;\approx\; \ln\frac{{P(o \mid c)}}{{P_{{{tex(tr('noise'))}}}(o)}} - \ln k")
     fit = compute(msg("Counting the pairs"), count_or_predict.dots_against_pmi, corpus, choice.vectors())
-    ends = [float(fit.shifted_pmi.min()), float(fit.shifted_pmi.max())]
-    names = [escape(f"{centre} → {outside}") for centre, outside in fit.pairs]
-    traces = [
-        go.Scatter(
-            x=fit.shifted_pmi,
-            y=fit.dots,
-            text=names,
-            mode="markers",
-            name=tr("a pair of words"),
-            marker={"size": 4, "opacity": 0.4, "color": CENTRE},
-        ),
-        go.Scatter(x=ends, y=ends, mode="lines", name=tr("equal"), line={"dash": "dash", "color": NEUTRAL}),
-    ]
-    figure = charts.figure(traces, tr("shifted PMI, from counts"), tr("uᵀv, from training"), 320)
+    axes = tr("shifted PMI, from counts"), tr("uᵀv, from training")
+    figure = fits.against_equal(fit.pairs, fit.shifted_pmi, fit.dots, *axes)
     markup.chart(figure, "pmi", title=tr("Learned dot products against shifted PMI"))
     st.write(shown(sentences.about_pmi(fit, choice.label)))
     if len(fit.pairs) < fit.measured:
         st.caption(tr("The chart shows {drawn:,} of them, drawn at random.", drawn=len(fit.pairs)))
 
 
-def _contest(corpus: Corpus) -> None:
-    st.subheader(tr("Tune both, and see which is ahead"), anchor=False)
+def _glove(choice: Choice, against_pmi: bool) -> None:
+    st.subheader(tr("GloVe learns from the counts themselves"), anchor=False)
+    st.latex(r"w_i^\top \tilde w_j + b_i + \tilde b_j \;\approx\; \log X_{ij}")
+    fit = need_fit(choice)
+    if against_pmi:
+        axes = tr("PMI, from counts"), tr("wᵀw̃, from training")
+        figure = fits.against_equal(fit.pairs, fit.pmi.counted, fit.pmi.learned, *axes)
+        markup.chart(figure, "glove-pmi", title=tr("GloVe's dot products against PMI"))
+    else:
+        fits.show_log_counts(fit)
+    st.write(shown(sentences.about_glove_pmi(fit, choice.label)))
+    fits.note_cells(fit)
+
+
+def _contest(corpus: Corpus, with_glove: bool) -> None:
+    heading = (
+        tr("Tune all three, and see which is ahead")
+        if with_glove
+        else tr("Tune both, and see which is ahead")
+    )
+    st.subheader(heading, anchor=False)
     with st.container(horizontal=True, vertical_alignment="bottom"):
         count = url.number(tr("Trials for each family"), "trials", 4, 2, 8, resets=["search"], width=170)
-        plans = count_or_predict.search_plans(corpus, count)
+        plans = count_or_predict.search_plans(corpus, count, with_glove)
         seconds = sum(map(estimate_seconds, plans))
         st.button(
             tr("Run the search (about {time})", time=runs.duration(seconds)),
@@ -95,6 +104,8 @@ def _results(contest: Contest) -> None:
         tr("seconds"): [round(trial.seconds) for trial in trials],
     }
     st.write(shown(sentences.about_contest(contest)))
+    if contest.glove_gaps:
+        st.write(shown(sentences.about_glove_in_contest(*contest.glove_gaps)))
     markup.table(
         columns,
         "trials",
@@ -111,12 +122,27 @@ def _results(contest: Contest) -> None:
 
 
 def one_idea(choices: list[Choice], controls: DeltaGenerator) -> None:
-    choice = next((c for c in choices if c.recipe and c.recipe.method == "skipgram"), None)
-    corpus = choice.corpus() if choice else None
-    if choice is None or corpus is None:
-        raise Unsuited("Add a skip-gram run trained here to the representations: this needs its corpus too.")
+    """The model that is not among the representations is trained on the other's text."""
+    recipes = {
+        choice: recipe for choice in choices if (recipe := choice.recipe) and recipe.method in LEARNERS
+    }
+    if not recipes:
+        raise Unsuited(
+            "Add a skip-gram or GloVe run trained here to the representations: this needs its corpus too."
+        )
+    first = next(iter(recipes.values()))
+    with controls:
+        labels = {name: METHODS[name].label for name in LEARNERS}
+        method = url.switch(tr("Model"), "learner", labels, first.method, resets=["search"])
+        against_pmi = method == "glove" and url.toggle(tr("Dot products against PMI"), "pmi")
+    own = [choice for choice, recipe in recipes.items() if recipe.method == method]
+    choice = own[0] if own else Choice(str(Recipe(first.corpus, method, tokens=first.tokens)))
+    corpus = Recipe.parse(choice.id).text()
     left, right = st.columns(2, gap="medium")
     with right, section():
-        _contest(corpus)
+        _contest(corpus, with_glove=method == "glove")
     with left, section():
-        _pmi(choice, corpus)
+        if method == "glove":
+            _glove(choice, against_pmi)
+        else:
+            _pmi(choice, corpus)

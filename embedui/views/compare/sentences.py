@@ -9,10 +9,12 @@ import numpy as np
 from embedcore.evaluation.comparison import Overlap
 from embedcore.evaluation.intervals import Difference, Z
 from embedcore.experiments.count_or_predict import Contest, PmiFit, Trial
+from embedcore.experiments.glove_fit import GloveFit
 from embedcore.messages import msg, msg_n, sentences
 from embedcore.vectors.vectors import Vectors
 from embedui.figures.numbers import amount, number, same_as_shown
 from embedui.frame.literal import plain, quoted
+from embedui.widgets.fits import is_chance
 
 HIGH_COSINE = 0.7
 STRONG_CORRELATION = 0.6
@@ -160,7 +162,7 @@ def about_pmi(fit: PmiFit, label: str) -> str:
         pairs=fit.measured,
         least=fit.min_count,
     )
-    if abs(fit.correlation) <= max(math.tanh(Z / math.sqrt(fit.measured - 3)), 0.005):  # Fisher's z
+    if is_chance(fit.correlation, fit.measured):
         verdict = msg("Chance could explain that, so this run does not show the link.")
     elif fit.correlation < 0:
         verdict = msg("That is the wrong way round, so this run is far from where its loss is lowest.")
@@ -174,6 +176,32 @@ def about_pmi(fit: PmiFit, label: str) -> str:
     return sentences(measured, verdict)
 
 
+def about_glove_pmi(fit: GloveFit, label: str) -> str:
+    pmi, bias = fit.pmi.correlation, fit.bias_correlation
+    if math.isnan(pmi + bias + fit.whole.correlation):
+        return msg("The counts, or the fitted values, are all the same, so there is no correlation to give.")
+    measured = msg(
+        "{model} follows log X with a correlation of **{whole:.2f}**. If each bias were the log of its "
+        "word's total count, the dot product would be PMI, shifted. The biases' correlation with those logs "
+        "is {bias:.2f}, and the dot products' with PMI is **{pmi:.2f}**.",
+        model=plain(label),
+        whole=fit.whole.correlation,
+        bias=bias,
+        pmi=pmi,
+    )
+    if is_chance(pmi, fit.worth):
+        verdict = msg("Chance could explain that, so this run does not show the link.")
+    elif pmi < 0:
+        verdict = msg("That is the wrong way round, so this run does not show the link.")
+    elif pmi < STRONG_CORRELATION:
+        verdict = msg(
+            "That link is weak here: the loss does not mind whether biases or vectors hold frequency."
+        )
+    else:
+        verdict = msg("So it comes near to the statistic that skip-gram aims at, by way of the counts.")
+    return sentences(measured, verdict)
+
+
 def about_contest(contest: Contest) -> str:
     return sentences(
         msg(
@@ -184,7 +212,19 @@ def about_contest(contest: Contest) -> str:
         _leader(contest.textbook_gap),
         msg("With :green[each family's best] it is {gap}.", gap=_written(contest.best_gap)),
         _leader(contest.best_gap),
-        _about_tuning(contest.textbook, contest.best),
+        _about_tuning(contest.textbook[:2], contest.best[:2]),
+    )
+
+
+def about_glove_in_contest(over_counts: Difference, over_skipgram: Difference) -> str:
+    def leader(gap: Difference, behind: str) -> str:
+        return {1: msg("GloVe is ahead."), 0: msg("Chance could explain that gap."), -1: behind}[gap.sign]
+
+    return sentences(
+        msg("GloVe's best minus that of counts is {gap}.", gap=_written(over_counts)),
+        leader(over_counts, msg("Counts are ahead.")),
+        msg("Its best minus skip-gram's is {gap}.", gap=_written(over_skipgram)),
+        leader(over_skipgram, msg("Skip-gram is ahead.")),
     )
 
 

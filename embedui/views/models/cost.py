@@ -6,18 +6,28 @@ from typing import Any
 import streamlit as st
 
 from embedcore.messages import msg, sentences
+from embedui.figures.numbers import amount
 from embedui.frame.language import shown, tr
 from embedui.views.models.same_window import VARIANTS
-from embedui.views.models.sentences import about_cbow_speed, about_sampling_speed
+from embedui.views.models.sentences import about_cbow_speed, about_sampling_speed, about_tree_speed
 from embedui.widgets import markup
 from embedui.work import runs
 from embedui.work.jobs import Job
+from embedui.work.trees import dot_products
 from embedui.work.waiting import Request, need
 
 TIMED: dict[str, tuple[str, dict[str, Any]]] = {
     msg("Skip-gram, full softmax"): ("skipgram", {"loss": "softmax"}),
+    msg("Skip-gram, hierarchical softmax"): ("skipgram", {"loss": "hierarchical"}),
+    msg("Skip-gram, negative sampling"): ("skipgram", {}),
     msg("CBOW, full softmax"): ("cbow", {"loss": "softmax"}),
-    **{name: (method, {"positional": positional}) for name, (method, positional) in VARIANTS.items()},
+    msg("CBOW, hierarchical softmax"): ("cbow", {"loss": "hierarchical"}),
+    msg("CBOW, negative sampling"): ("cbow", {}),
+    **{
+        name: (method, {"positional": positional})
+        for name, (method, positional) in VARIANTS.items()
+        if positional or method == "cw"
+    },
 }
 
 
@@ -44,21 +54,28 @@ def cost() -> None:
         )
     )
     speeds = need(Request(msg("Timing"), ("cost", [plan.key for plan in plans]), work, "long"))
+    scored = [dot_products(plan) for plan in plans]
     epochs = [runs.duration(corpus.token_count / speed) for speed in speeds]
     paths = [tr("compiled kernel") if plan.has_kernel else tr("torch autograd") for plan in plans]
     markup.table(
         {
             tr("model"): list(TIMED),
             tr("trained by"): paths,
+            tr("dot products a prediction"): [amount(count) if count else None for count in scored],
             tr("tokens a second"): [round(speed) for speed in speeds],
             tr("one epoch"): epochs,
         },
         "costs",
         bars=[tr("tokens a second")],
+        written=[tr("dot products a prediction")],
         title=tr("What each model costs to train"),
     )
-    softmax, _, skipgram, cbow, *_ = speeds
-    scored = 1 + plans[2].used_settings["negatives"]
+    softmax, tree, skipgram, _, _, cbow, *_ = speeds
     st.write(
-        shown(sentences(about_sampling_speed(softmax, skipgram, scored), about_cbow_speed(skipgram, cbow)))
+        shown(
+            sentences(
+                about_sampling_speed(softmax, skipgram, round(scored[2])), about_cbow_speed(skipgram, cbow)
+            )
+        )
     )
+    st.write(shown(about_tree_speed(softmax, tree, skipgram, scored[1])))

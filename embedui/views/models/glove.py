@@ -7,6 +7,7 @@ from streamlit.delta_generator import DeltaGenerator
 
 from embedcore.experiments.glove_fit import Spread
 from embedcore.messages import msg
+from embedcore.methods.registry import SPECS
 from embedcore.trace.glove import CellLesson, cell_weight
 from embedcore.trace.lesson import LessonSettings
 from embedui.figures import charts
@@ -24,15 +25,15 @@ from embedui.views.models.glove_rival import beside_skipgram
 from embedui.views.models.steps import step_through
 from embedui.widgets import fits, markup
 from embedui.widgets.stepper.lesson_text import note_excerpt, text_controls
-from embedui.work.glove import need_fit, need_spread, usual_run
+from embedui.work.glove import X_MAX, need_fit, need_spread, usual_run
 from embedui.work.lessons import cached_lesson, lesson_corpus
 from embedui.work.runs import Recipe
 
-X_MAX, MOST_X_MAX = 10.0, 10_000.0
+MOST_X_MAX = 10_000.0
 
 
 def _x_max() -> float:
-    return url.number(tr("Full weight at"), "x_max", X_MAX, 1.0, MOST_X_MAX, step=5.0, width=140)
+    return url.number(SPECS["x_max"].label, "x_max", X_MAX, 1.0, MOST_X_MAX, step=5.0, width=140)
 
 
 def _curve(x_max: float) -> go.Figure:
@@ -109,12 +110,7 @@ def _fit(controls: DeltaGenerator) -> None:
     left, right = st.columns(2, gap="medium")
     with left:
         fit = need_fit(run)
-        cloud = fit.whole if with_biases else fit.dots
-        learned = tr("wᵀw̃ + b + b̃, from training") if with_biases else tr("wᵀw̃, from training")
-        figure = fits.against_equal(
-            fit.pairs, cloud.counted, cloud.learned, tr("log X, from counts"), learned
-        )
-        markup.chart(figure, "glove-fit", title=tr("GloVe's fitted values against log counts"))
+        fits.show_log_counts(fit, with_biases)
         st.write(shown(say.about_fit(fit)))
         fits.note_cells(fit)
     with right, section():
@@ -123,7 +119,9 @@ def _fit(controls: DeltaGenerator) -> None:
 
 PARTS = {
     "ratios": (msg("Ratios"), ratios_view),
+    "weights": (msg("Weights"), _weights),
     "update": (msg("One update"), _update),
+    "fit": (msg("The fit"), _fit),
 }
 
 

@@ -9,7 +9,7 @@ from embedcore.methods.registry import METHODS
 from embedui.frame.language import shown, tr
 from embedui.views.models.glove_sentences import about_rivalry
 from embedui.widgets import markup
-from embedui.widgets.scores import explain
+from embedui.widgets.scores import explain, score_text
 from embedui.work.choices import Choice
 from embedui.work.current import quick_run
 from embedui.work.runs import Recipe
@@ -31,12 +31,11 @@ def beside_skipgram(run: Choice) -> None:
     }
     gaps = {name: need_gap(models[0], models[1], rated) for name, rated in pairs.items()}
     columns = {
-        tr("Spearman's ρ"): list(pairs),
-        METHODS["glove"].label: [score["score"] for score in scores[run]],
-        METHODS["skipgram"].label: [score["score"] for score in scores[choices[1]]],
-        tr("gap"): [gap.value for gap in gaps.values()],
-        tr("95% interval"): [msg("{low:+.3f} to {high:+.3f}", low=g.low, high=g.high) for g in gaps.values()],
+        tr("Spearman's ρ (95% interval)"): [METHODS["glove"].label, METHODS["skipgram"].label, tr("gap")]
     }
+    for place, (name, gap) in enumerate(gaps.items()):
+        written = msg("{value:+.3f} ({low:+.3f} to {high:+.3f})", **gap._asdict())
+        columns[name] = [*(score_text(scores[choice][place]) for choice in choices), written]
     markup.table(columns, "glove-scores", title=tr("GloVe beside skip-gram"))
     st.write(shown(about_rivalry(gaps, Recipe.parse(run.id).text().token_count)))
     st.caption(tr("Each has its default settings. The intervals leave out what another seed would change."))

@@ -8,7 +8,7 @@ from embedcore.experiments.glove_fit import GloveFit, Spread
 from embedcore.experiments.ratios import Ratios
 from embedcore.messages import msg, sentences
 from embedcore.trace.glove import cell_weight
-from embedui.figures.numbers import amount, number, same_as_shown
+from embedui.figures.numbers import amount, number, same_as_shown, share
 from embedui.frame.literal import quoted
 from embedui.widgets.fits import is_chance
 
@@ -66,22 +66,17 @@ def _about_shared(ratios: Ratios, listed: Mapping[int, str]) -> str | None:
     )
 
 
-def _percent(share: float) -> str:
-    """Never 0% or 100% unless it is."""
-    return f"{amount(100 * share, 2 if share < 0.99 else 4)}%"
-
-
 def about_rare_cells(spread: Spread, x_max: float) -> str:
     rare = spread.values < 1
     if not rare.any():
         return msg("No cell here has a count between 0 and 1.")
     cells, weight = spread.share(rare), spread.share(rare, cell_weight(spread.values, x_max))
-    shares = {"cells": _percent(cells), "weight": _percent(weight)}
+    shares = {"cells": share(cells), "weight": share(weight)}
     if shares["cells"] == shares["weight"]:
         return msg("Counts below 1 fill {cells} of the cells, and get as much of the weight.", **shares)
     return msg(
-        "A rare pair's count is mostly luck. Counts below 1 fill **{cells}** of the cells, and f gives them "
-        "**{weight}** of the weight.",
+        "A rare pair's count is mostly luck. Counts below 1 fill **{cells}** of the cells that are not 0, "
+        "and f gives them **{weight}** of the weight.",
         **shares,
     )
 
@@ -95,12 +90,12 @@ def about_common_cells(spread: Spread, x_max: float) -> str:
             x_max=x_max,
         )
     return msg(
-        "Counts above {x_max:g} fill {cells} of the cells. Weighted by their counts they would take "
+        "Counts above {x_max:g} fill {cells} of those cells. Weighted by their counts they would take "
         "**{uncapped}** of the weight; f gives them **{weight}**.",
         x_max=x_max,
-        cells=_percent(spread.share(common)),
-        uncapped=_percent(spread.share(common, spread.values)),
-        weight=_percent(spread.share(common, cell_weight(spread.values, x_max))),
+        cells=share(spread.share(common)),
+        uncapped=share(spread.share(common, spread.values)),
+        weight=share(spread.share(common, cell_weight(spread.values, x_max))),
     )
 
 

@@ -174,7 +174,9 @@ def _fit(s: Step) -> Stage:
         partial(s.row_table, False),
         sentences(
             say.about_error(t.error),
-            msg("The two biases are there to learn how common each word is, so that the vectors need not."),
+            msg(
+                "The two biases start at 0. They can learn how common each word is, so the vectors need not."
+            ),
         ),
         source("fit"),
     )

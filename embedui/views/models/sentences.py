@@ -243,6 +243,28 @@ def about_sampling_speed(softmax: float, sampling: float, scored: int) -> str:
     return sentences(work, result)
 
 
+def about_tree_speed(softmax: float, tree: float, sampling: float, turns: float) -> str:
+    """Skip-gram's speeds under each loss. A path has `turns` nodes on average."""
+    work = msg("Hierarchical softmax scores the {turns:.1f} nodes of an average path.", turns=turns)
+    if tree / softmax > TIMING_NOISE:
+        exact = msg(
+            "Its probabilities still sum to 1, and its kernel ran **{ratio} times** as fast as the full "
+            "softmax.",
+            ratio=amount(tree / softmax, 2),
+        )
+    else:
+        exact = msg(
+            "Yet it was not clearly faster than the full softmax here. The machine may have been busy."
+        )
+    if sampling / tree > TIMING_NOISE:
+        drawn = msg("Negative sampling ran {ratio:,.1f} times as fast as the tree.", ratio=sampling / tree)
+    elif tree / sampling > TIMING_NOISE:
+        drawn = msg("The tree ran {ratio:,.1f} times as fast as negative sampling.", ratio=tree / sampling)
+    else:
+        drawn = msg("The tree and negative sampling ran at about the same speed.")
+    return sentences(work, exact, drawn)
+
+
 def about_cbow_speed(skipgram: float, cbow: float) -> str:
     ratio = cbow / skipgram
     if ratio > TIMING_NOISE:

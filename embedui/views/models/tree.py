@@ -3,6 +3,7 @@
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
+from embedcore.counts.examples import content_words
 from embedcore.messages import msg, sentences
 from embedcore.methods.registry import METHODS
 from embedui.figures.colours import OUTSIDE
@@ -29,11 +30,14 @@ def _trained(controls: DeltaGenerator) -> None:
         corpus = corpus_control("banking")
         usual = Choice(quick_run(corpus)).examples
         given = url.text(tr("Centre word"), "given", usual[0], width=150)
-        leaf = url.text(tr("Outside word"), "leaf", usual[1], width=150)
+        leaf = url.text(tr("Outside word"), "leaf", width=150, placeholder=tr("a likely one"))
     plan = tree_plan(corpus)
-    centre, outside, model = leaf_of(plan, given), leaf_of(plan, leaf), need_tree(plan)
+    centre, model = leaf_of(plan, given), need_tree(plan)
     words, counts = plan.vocabulary.words, plan.vocabulary.counts
-    path, chances = model.path(centre, outside), model.probabilities(centre)
+    chances = model.probabilities(centre)
+    telling = (plan.vocabulary.index[word] for word in content_words(words))
+    outside = leaf_of(plan, leaf) if leaf else max(telling, key=lambda word: (word != centre, chances[word]))
+    path = model.path(centre, outside)
     names = {"word": f":orange[**{plain(words[outside])}**]", "given": f":blue[**{plain(words[centre])}**]"}
     left, right = st.columns([6, 5], gap="medium")
     with left:
@@ -42,10 +46,12 @@ def _trained(controls: DeltaGenerator) -> None:
         )
         title = tr("The Huffman tree, and each word's probability beside “{word}”", word=words[centre])
         markup.show(drawing.svg(), "tree", lambda word: url.put(leaf=word), title=title)
+        st.write(shown(say.about_depths(model.tree, counts)))
         st.caption(
             tr(
                 "Huffman's rule builds the tree: join the two rarest words or branches, until one is left. "
-                "Skip-gram then trained its nodes on {corpus}. Click a word to follow its path.",
+                "Skip-gram then trained its nodes on {corpus}. Click a word to follow its path. A row "
+                "in italics is a closed branch: its commonest word, and how many more it holds.",
                 corpus=plain(plan.corpus.name),
             )
         )
@@ -57,10 +63,8 @@ def _trained(controls: DeltaGenerator) -> None:
             "path",
             title=tr("The turns on the way to “{word}”", word=words[outside]),
             written=list(product),
-            height=190,
         )
         st.write(shown(say.about_sum(chances.sum(), len(words))))
-        st.write(shown(say.about_depths(model.tree, counts)))
 
 
 def _update(controls: DeltaGenerator) -> None:
@@ -77,7 +81,7 @@ def _update(controls: DeltaGenerator) -> None:
     step_through(moves, names, tree_stages.tree_stages(window, combine), pick, window.show)
 
 
-PARTS = {"update": (msg("One update"), _update)}
+PARTS = {"tree": (msg("The tree"), _trained), "update": (msg("One update"), _update)}
 
 
 def tree() -> None:

@@ -56,14 +56,14 @@ def about_chance(word: str, given: str, chance: float, untrained: float) -> str:
     """`untrained` is what turns of ½ give. The words are Markdown."""
     values = {"word": word, "given": given, "chance": amount(chance), "untrained": amount(untrained)}
     if amount(chance) == amount(untrained):
-        return msg("Beside {given}, {word} gets **{chance}**, as it would if every turn were ½.", **values)
+        return msg("Beside {given}, {word} gets **{chance}**, as it would from fair coins.", **values)
     if chance > untrained:
         return msg(
-            "Beside {given}, {word} gets **{chance}**: more than the {untrained} of turns that are all ½.",
+            "Beside {given}, {word} gets **{chance}**, more than the {untrained} that fair coins would give.",
             **values,
         )
     return msg(
-        "Beside {given}, {word} gets **{chance}**: less than the {untrained} of turns that are all ½.",
+        "Beside {given}, {word} gets **{chance}**, less than the {untrained} that fair coins would give.",
         **values,
     )
 

@@ -92,7 +92,9 @@ def _settings(corpus: Corpus, recipe: Recipe, earlier: Vectors | None) -> Recipe
         recipe = replace(recipe, tokens=tokens)
     text = recipe.text()
     settings = runs.plan_for(text, method, _usable(text, given), earlier).settings
-    used = sorted(settings.specs(), key=lambda name: name in LAST)
+    idle = METHODS[method].idle_settings(settings)  # such as the negatives, under another loss
+    recipe = replace(recipe, settings={name: value for name, value in given.items() if name not in idle})
+    used = sorted((name for name in settings.specs() if name not in idle), key=lambda name: name in LAST)
     used = [name for name in used if earlier is None or name not in FROM_EARLIER]
     main = [name for name in MAIN if name in used] or ["min_count"]
     _grid(main, settings)

@@ -1,0 +1,99 @@
+"""The kinds of answer about GloVe and hierarchical softmax."""
+
+import math
+
+from embedcore.counts.huffman import huffman
+from embedcore.errors import InputError, unknown_choice
+from embedcore.messages import msg, msg_n
+from embedcore.trace.glove import CellLesson, cell_weight, descend, trace_cell
+from embedcore.trace.lesson import LessonSettings
+from embedui.figures.numbers import amount, share
+from embedui.frame.literal import quoted
+from embedui.walkthrough import sentences as say
+from embedui.work import glove, runs, trees
+from embedui.work.choices import Choice
+from embedui.work.lessons import cached_lesson
+
+
+def ratio(word: str, first: str, second: str, corpus: str = "glosses") -> str:
+    text = runs.need_corpus(corpus)
+    ratios, k = glove.need_ratios(text, first, second).ratios, glove.word_in(text, word)
+    counts = dict(zip(("a", "b"), ratios.counts[:, k].tolist(), strict=True))
+    names = {"word": quoted(word), "first": quoted(first), "second": quoted(second)}
+    if not math.isfinite(ratios.ratio(k)):
+        return msg("There is no ratio: {word} never stands near {second}.", **names)
+    return msg(
+        "**{ratio}**. The count of {word} is {a:,} near {first}, and {b:,} near {second}.",
+        ratio=amount(ratios.ratio(k)),
+        **names | counts,
+    )
+
+
+def _positive(x_max: float) -> float:
+    if not isinstance(x_max, int | float) or not x_max > 0:
+        raise InputError("The answer needs an x_max above 0, not {given!r}.", given=x_max)
+    return x_max
+
+
+def common_cells(corpus: str = "glosses", x_max: float = glove.X_MAX) -> str:
+    spread = glove.need_spread(runs.Recipe.parse(glove.usual_run(corpus).id).plan())
+    common = spread.values > _positive(x_max)
+    return msg(
+        "**{weight}** under f. Weighted by their counts they would take {uncapped}.",
+        weight=share(spread.share(common, cell_weight(spread.values, x_max))),
+        uncapped=share(spread.share(common, spread.values)),
+    )
+
+
+def cell_update(corpus: str = "banking", x_max: float = glove.X_MAX) -> str:
+    lesson = CellLesson(cached_lesson(runs.need_corpus(corpus), LessonSettings())[0])
+    i, j = lesson.first_cell
+    cell = i, j, lesson.row(i)[j], _positive(x_max)
+    before = trace_cell(lesson.start, *cell)
+    return say.about_loss(before.loss, trace_cell(descend(lesson.start, before, lesson.lr), *cell).loss)
+
+
+def glove_fit(show: str, vectors: str = "glosses:glove") -> str:
+    fit = glove.need_fit(Choice(vectors))
+    clouds = {"log_counts": fit.whole, "pmi": fit.pmi}
+    if show not in clouds:
+        raise unknown_choice("show", show, clouds)
+    if math.isnan(correlation := clouds[show].correlation):
+        return msg("The counts, or the fitted values, are all the same, so there is no correlation to give.")
+    return msg("The correlation is **{correlation:.2f}**.", correlation=correlation)
+
+
+def tree_path(word: str, corpus: str = "glosses") -> str:
+    plan = trees.tree_plan(corpus)
+    return msg_n(
+        "**{count}** dot product for {word}, where the full softmax takes {size:,}.",
+        "**{count}** dot products for {word}, where the full softmax takes {size:,}.",
+        int(huffman(plan.vocabulary.counts).lengths[trees.leaf_of(plan, word)]),
+        word=quoted(word),
+        size=len(plan.vocabulary),
+    )
+
+
+def tree_sum(word: str, corpus: str = "banking") -> str:
+    plan = trees.tree_plan(corpus)
+    total = trees.need_tree(plan).probabilities(trees.leaf_of(plan, word)).sum()
+    return msg("**{total:.6f}**, over all {size:,} words.", total=total, size=len(plan.vocabulary))
+
+
+def tree_update(corpus: str = "banking") -> str:
+    lesson, _ = cached_lesson(runs.need_corpus(corpus), LessonSettings())
+    vocabulary = lesson.corpus.vocabulary
+    moved = int(huffman(vocabulary.counts).lengths[lesson.update(0).o])
+    return msg("**{rows:,}** of the {size:,}.", rows=moved, size=len(vocabulary) - 1)
+
+
+def tree_cost(corpus: str = "glosses") -> str:
+    plan = runs.plan_for(runs.need_corpus(corpus), "skipgram", {"loss": "hierarchical"})
+    return msg(
+        "**{turns}** on average, where the full softmax takes {size:,}.",
+        turns=amount(trees.dot_products(plan)),
+        size=len(plan.vocabulary),
+    )
+
+
+KINDS = (ratio, common_cells, cell_update, glove_fit, tree_path, tree_sum, tree_update, tree_cost)
