@@ -27,11 +27,30 @@ def test_search_as_you_type_by_prefix_then_substring(visit):
     assert "word=coffee" in page.url
 
 
+def test_home_replays_its_run_and_finds_a_word_that_the_map_lacks(visit):
+    page = visit("?word=coffee")
+    page.wait_for_function("document.querySelector('.word-map')?.map.time > 0")
+    page.locator(".map-film input").fill("10")
+    box = page.get_by_role("textbox", name="Word", exact=True)
+    box.fill("violin")
+    page.wait_for_function("document.querySelector('.word-map').map.labels[0].word == 'violin'")
+    label, canvas = map_state(page, "map.labels.at(-1)"), page.locator(".word-map canvas").bounding_box()
+    page.mouse.click(canvas["x"] + label["left"] + 5, canvas["y"] + label["top"] + 5)
+    expect(box).to_have_value(label["word"])
+
+
 def test_a_click_shows_neighbours_and_keeps_the_zoom(visit):
     page = visit("map")
     assert not overlapping(before := map_state(page, "map.labels"))
+    names, box = map_state(page, "map.names"), page.locator(".word-map canvas").bounding_box()
+    assert len(names) >= 9 and not overlapping(before + names)
+    across = map_state(page, "[...map.pixels].filter((_, i) => i % 2 == 0)")
+    assert max(across) - min(across) > 0.8 * box["width"]
     page.mouse.move(*point_of(page, "wine"))
-    page.mouse.wheel(0, -900)
+    page.mouse.wheel(0, -300)
+    settle(page)
+    assert {name["word"] for name in map_state(page, "map.names")} - {name["word"] for name in names}
+    page.mouse.wheel(0, -600)
     settle(page)
     zoom, labels = map_state(page, "[map.camera.zoom, map.labels]")
     assert zoom > 4 and not overlapping(labels)

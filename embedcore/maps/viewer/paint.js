@@ -171,7 +171,9 @@ class Painter {
       for (let i = 0; i < ends.length; i += 4) this.path(ends.slice(i, i + 4), "#8885", 1);
     }
     const radius = Math.min(Math.max(100 / Math.sqrt(map.ids.length), 1) * camera.zoom ** 0.3, 5);
-    if (scene.tinted && scene.dims === 2 && map.ids.length > FEW && !map.isMoving()) this.ground(15 * Math.min(camera.zoom, 9) ** 0.5);
+    if (scene.tinted && scene.dims === 2 && map.ids.length > FEW && !map.isMoving()) {
+      this.ground(Math.min(this.width / 55, 15) * Math.min(camera.zoom, 9) ** 0.5);
+    }
     pen.globalAlpha = marked.size && !scene.shades ? 0.4 : 0.65;
     this.dots(map.ids, radius, (i) => (scene.shades ? scene.palette[scene.shades[i]] : MAP_COLOURS.point));
     pen.globalAlpha = 1;
