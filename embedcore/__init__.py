@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from embedcore.errors import InputError
+    from embedcore.evaluation.contrast.study import contrast
     from embedcore.evaluation.intrinsic import evaluate
     from embedcore.evaluation.word_lists import load_analogies, load_word_pairs
     from embedcore.maps.word_map import project
@@ -30,6 +31,7 @@ __all__ = [
     "Vectors",
     "align",
     "classify",
+    "contrast",
     "evaluate",
     "load_analogies",
     "load_corpus",
@@ -49,6 +51,7 @@ _MODULES = {
     "Vectors": "vectors.vectors",
     "align": "tasks.two_languages",
     "classify": "tasks.text_classifier",
+    "contrast": "evaluation.contrast.study",
     "evaluate": "evaluation.intrinsic",
     "load_analogies": "evaluation.word_lists",
     "load_corpus": "text.catalogue",

@@ -6,7 +6,7 @@ import warnings
 
 import click
 
-from embedcore.cli import app, query, tasks, train, workspaces
+from embedcore.cli import app, contrast, query, tasks, train, workspaces
 from embedcore.errors import InputError
 
 
@@ -18,7 +18,7 @@ def commands() -> None:
 
 for command in (app.app, train.train, query.neighbours, query.evaluate, query.project, query.convert):
     commands.add_command(command)
-for command in (tasks.classify, tasks.align, workspaces.workspaces):
+for command in (tasks.classify, tasks.align, contrast.contrast, workspaces.workspaces):
     commands.add_command(command)
 
 

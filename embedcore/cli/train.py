@@ -5,12 +5,11 @@ from typing import Any
 import click
 
 from embedcore.cli.console import announce_saved
-from embedcore.cli.flags import setting_flags
+from embedcore.cli.flags import setting_flags, text_flags
 from embedcore.cli.outputs import protect_inputs, vector_files
 from embedcore.methods import train as training
 from embedcore.methods.registry import METHODS, SPECS
 from embedcore.text.catalogue import CATALOGUE, load_corpus
-from embedcore.text.preparation import SPLITS
 from embedcore.vectors.readers.loading import load_vectors
 from embedcore.vectors.writers.saving import check_suffix
 
@@ -24,19 +23,7 @@ from embedcore.vectors.writers.saving import check_suffix
     metavar="FILE",
     help="The suffix picks the format: .vec, .bin, .tsv, .csv or .safetensors.",
 )
-@click.option("--column", help="The text column of a table. Guessed if omitted.")
-@click.option("--encoding", help="The text's encoding. Detected if omitted.")
-@click.option("--lowercase/--keep-case", default=True, show_default=True)
-@click.option(
-    "--split",
-    type=click.Choice(list(SPLITS)),
-    default="words",
-    show_default=True,
-    help="How text is cut into tokens. spaces takes them as they are, and cleans nothing.",
-)
-@click.option("--stop-words", metavar="CODE|FILE", help="Leave these out: en, zh, de, es, fr, or a file.")
-@click.option("--dictionary", metavar="FILE", help="Terms to keep whole, one a line.")
-@click.option("--phrases/--no-phrases", default=False, help="Join collocations, such as new_zealand.")
+@text_flags
 @click.option("--init", metavar="VECTORS", help="Go on from these vectors.")
 @setting_flags(SPECS)
 def train(

@@ -16,7 +16,7 @@ _blas_limit = contextlib.ExitStack()
 
 
 @contextlib.contextmanager
-def _on_one_blas_thread() -> Iterator[None]:
+def on_one_blas_thread() -> Iterator[None]:
     """The limit belongs to the whole process, so the last to leave lifts it. Nobody waits for another."""
     from threadpoolctl import threadpool_limits
 
@@ -64,7 +64,7 @@ def factorise(matrix: sparse.csr_array, rank: int, seed: int = 0) -> Factors:
 
     smaller = min(matrix.shape)
     # Rounding follows the number of BLAS threads, and a seed must repeat on any number of cores.
-    with _on_one_blas_thread():
+    with on_one_blas_thread():
         left, values, _ = randomized_svd(
             matrix, min(rank, smaller), n_oversamples=_spare(smaller), n_iter=4, random_state=seed
         )

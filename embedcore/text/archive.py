@@ -43,6 +43,12 @@ class Strings:
             raise ValueError("ends")
 
 
+def _distinct(strings: Strings) -> tuple[list[str], np.ndarray]:
+    places: dict[str, int] = {}
+    numbers = np.fromiter((places.setdefault(text, len(places)) for text in strings), np.int32)
+    return list(places), numbers
+
+
 class Archive:
     """Uncleaned, so that the text can be prepared again in another way."""
 
@@ -51,9 +57,14 @@ class Archive:
         self._layouts, self._units, self._numbers = array("b"), array("b"), array("q")
         self.document_of = array("i")
         self._files, self._fields = Strings(), Strings()  # of each document
+        fields: Mapping[str, str] = {}
+        spelled = ""
         for number, document in enumerate(documents):
+            if document.fields != fields:  # long runs of documents have the same
+                fields = dict(document.fields)
+                spelled = json.dumps(fields, ensure_ascii=False) if fields else ""
             self._files.append(document.file)
-            self._fields.append(json.dumps(document.fields, ensure_ascii=False) if document.fields else "")
+            self._fields.append(spelled)
             for passage in document.passages:
                 self._texts.append(passage.text)
                 self._tokens.append("" if passage.tokens is None else "\t".join(["", *passage.tokens]))
@@ -94,6 +105,14 @@ class Archive:
 
     def fields(self, document: int) -> Mapping[str, str]:
         return json.loads(self._fields[document] or "{}")
+
+    def distinct_files(self) -> tuple[list[str], np.ndarray]:
+        """The names, and each document's place among them."""
+        return _distinct(self._files)
+
+    def distinct_fields(self) -> tuple[list[Mapping[str, str]], np.ndarray]:
+        spelled, places = _distinct(self._fields)
+        return [json.loads(fields or "{}") for fields in spelled], places
 
     def passages(self) -> Iterator[tuple[str, Passage]]:
         files, numbers = list(self._files), self.document_of

@@ -28,46 +28,54 @@ from embedcore.text.vocabulary import Vocabulary
 from embedcore.text.word_files import Words
 
 TOKENISER_VERSION = 2  # raise it when tokenising changes, so that cached corpora are rebuilt
+Documents = Callable[[], Iterable[Document]]
 
 
 @dataclass(frozen=True)
 class Entry:
     about: str
     credit: str
-    lines: Callable[[], Iterable[str]]  # one sentence each
+    documents: Documents  # each passage is one sentence
     examples: tuple[str, ...]  # words that show the corpus at its best; the first two are alike
     lesson: bool = False
     download: bool = False  # it is in DOWNLOADS under the same name
 
 
-def _gloss_lines() -> Iterable[str]:
-    return (f"{', '.join(entry.lemmas)}: {entry.gloss}" for entry in wordnet.entries())
+def _glosses() -> Iterable[Document]:
+    for number, entry in enumerate(wordnet.entries(), 1):
+        line = Passage(f"{', '.join(entry.lemmas)}: {entry.gloss}", "verbatim", "line", number)
+        yield Document("glosses", [line], {"subject": entry.category})
 
 
-def _lesson_lines(name: str) -> list[str]:
-    return (storage.PACKAGED_DATA / "lessons" / f"{name}.txt").read_text("utf-8").splitlines()
+def _one_document(name: str, lines: Iterable[str]) -> list[Document]:
+    return [Document(name, (Passage(line, "verbatim", "line", n) for n, line in enumerate(lines, 1)))]
+
+
+def _lesson_text(name: str) -> list[Document]:
+    path = storage.PACKAGED_DATA / "lessons" / f"{name}.txt"
+    return _one_document(name, path.read_text("utf-8").splitlines())
 
 
 def _lesson(name: str, about: str, examples: str) -> Entry:
-    lines = partial(_lesson_lines, name)
-    return Entry(about, msg("Model-written"), lines, tuple(examples.split()), lesson=True)
+    text = partial(_lesson_text, name)
+    return Entry(about, msg("Model-written"), text, tuple(examples.split()), lesson=True)
 
 
-def _text8_lines() -> Iterable[str]:
+def _text8() -> list[Document]:
     """It is one line without punctuation, so it is cut into runs of about a thousand words."""
     text = open_source(fetch("text8")).read().decode("ascii")
-    return (run[0] for run in re.finditer(r".{1,6000}\S*", text))
+    return _one_document("text8", (run[0] for run in re.finditer(r".{1,6000}\S*", text)))
 
 
-def _download(name: str, credit: str, lines: Callable[[], Iterable[str]], examples: str) -> Entry:
-    return Entry(DOWNLOADS[name].about, credit, lines, tuple(examples.split()), download=True)
+def _download(name: str, credit: str, documents: Documents, examples: str) -> Entry:
+    return Entry(DOWNLOADS[name].about, credit, documents, tuple(examples.split()), download=True)
 
 
 CATALOGUE = {
     "glosses": Entry(
         msg("WordNet's synsets, one a line: the words, then their definition"),
         msg("WordNet 3.0, Princeton University"),
-        _gloss_lines,
+        _glosses,
         ("ship", "boat", "coffee", "tea", "violin", "guitar", "king", "queen"),
     ),
     "banking": _lesson(
@@ -89,31 +97,43 @@ CATALOGUE = {
     "reuters": _download(
         "reuters",
         msg("Reuters-21578, Distribution 1.0"),
-        nltk_data.reuters_sentences,
+        nltk_data.reuters,
         "wheat corn oil gas dollar yen profit loss",  # not translated
     ),
     "brown": _download(
         "brown",
         msg("W. N. Francis and H. Kučera"),
-        nltk_data.brown_sentences,
+        nltk_data.brown,
         "school college man woman water church money war",  # not translated
     ),
     "gutenberg": _download(
         "gutenberg",
         msg("Project Gutenberg"),
-        nltk_data.gutenberg_sentences,
+        nltk_data.gutenberg,
         "father mother king queen whale ship gold silver",  # not translated
     ),
     "movie_reviews": _download(
         "movie_reviews",
         msg("Bo Pang and Lillian Lee"),
-        nltk_data.movie_review_sentences,
+        nltk_data.movie_reviews,
         "film movie actor actress good bad comedy horror",  # not translated
+    ),
+    "state_union": _download(
+        "state_union",
+        msg("C-SPAN, compiled by Kathleen Ahrens"),
+        partial(nltk_data.addresses, "state_union"),
+        "tax budget peace freedom children families energy oil",  # not translated
+    ),
+    "inaugural": _download(
+        "inaugural",
+        msg("C-SPAN, compiled by Kathleen Ahrens"),
+        partial(nltk_data.addresses, "inaugural"),
+        "liberty freedom constitution laws war peace nation country",  # not translated
     ),
     "text8": _download(
         "text8",
         msg("Wikipedia, prepared by Matt Mahoney"),
-        _text8_lines,
+        _text8,
         "king queen france germany guitar piano river lake",  # not translated
     ),
 }
@@ -161,13 +181,12 @@ class _Lines:
 
     def open(self) -> Archive:
         entry = CATALOGUE[self.name]
-        return (_archive.__wrapped__ if entry.lesson else _archive)(self.name, entry.lines)
+        return (_archive.__wrapped__ if entry.lesson else _archive)(entry.documents)
 
 
 @lru_cache(maxsize=2)
-def _archive(name: str, lines: Callable[[], Iterable[str]]) -> Archive:
-    passages = (Passage(line, "verbatim", "line", number) for number, line in enumerate(lines(), 1))
-    return Archive([Document(name, passages)])
+def _archive(documents: Documents) -> Archive:
+    return Archive(documents())
 
 
 def catalogue_corpus(name: str, preparation: Preparation = USUAL) -> Corpus:

@@ -39,6 +39,7 @@ if TYPE_CHECKING:
     import pandas as pd
 
     from embedcore.text.archive import Archive
+    from embedcore.text.groupings import Grouping, Values
     from embedcore.text.originals import Originals, Shelved, Written
     from embedcore.text.word_files import Words
 
@@ -278,6 +279,20 @@ class Corpus:
         part = Corpus.from_ids(self.tokens[positions], offsets, self.vocabulary.words, name)
         return with_history(part, self.preparation, self.originals and self.originals.select(sentences))
 
+    def part(self, by: str, values: "Values") -> "Corpus":
+        """The documents that have one of these values in a column, or as their "year", "folder" or "file".
+
+        Years and other numbers may be given as ranges, such as "1945-1970".
+
+        >>> import embedcore as ec
+        >>> ec.load_corpus("glosses").part("subject", ["noun.food"]).sentence_count
+        2573
+        """
+        from embedcore.text.groupings import grouping_by
+
+        grouping = grouping_by(by, self.originals, self.offsets)
+        return part_of(self, grouping, grouping.find(values))
+
     def subset(self, max_tokens: int) -> "Corpus":
         """At most `max_tokens` tokens: sentences from all over the corpus, the same ones every time."""
         NUMBER.require(max_tokens=max_tokens)
@@ -296,6 +311,11 @@ class Corpus:
         offsets = np.minimum(chosen.offsets, max_tokens)
         part = Corpus.from_ids(chosen.tokens[:max_tokens].copy(), offsets, chosen.vocabulary.words, name)
         return with_history(part, chosen.preparation, chosen.originals)
+
+
+def part_of(corpus: Corpus, grouping: "Grouping", groups: Sequence[int]) -> Corpus:
+    name = msg("{corpus}: {part}", corpus=corpus.name, part=grouping.describe(groups))
+    return corpus.select(grouping.sentences_of(groups), name)
 
 
 def renamed(corpus: Corpus, name: str) -> Corpus:

@@ -7,6 +7,8 @@ from embedcore.messages import msg
 
 Kind = Literal["corpus", "vectors", "labelled", "pairs"]
 NLTK_URL = "https://raw.githubusercontent.com/nltk/nltk_data/gh-pages/packages/corpora/{0}.zip"
+# NLTK adds each new address to these corpora, so they are taken from one commit.
+NLTK_2023_URL = NLTK_URL.replace("gh-pages", "5db857e6f7df11eabb5e5665836db9ec8df07e28")
 GENSIM_URL = "https://github.com/RaRe-Technologies/gensim-data/releases/download/{0}/{0}.gz"
 CC_BY = msg("Creative Commons Attribution 4.0")
 PDDL = msg("Open Data Commons Public Domain Dedication and License")
@@ -64,6 +66,22 @@ DOWNLOADS = {
         CC_BY,
         "md5:155de2b77c6834dd8eea7cbe88e93acb",
         NLTK_URL.format("movie_reviews"),
+    ),
+    "state_union": Download(
+        msg("65 addresses by presidents of the United States to Congress, 1945 to 2006"),
+        "corpus",
+        808_757,
+        msg("Public domain"),
+        "md5:044f2d20c592b17a26ac0102111833c9",
+        NLTK_2023_URL.format("state_union"),
+    ),
+    "inaugural": Download(
+        msg("59 inaugural addresses by presidents of the United States, 1789 to 2021"),
+        "corpus",
+        346_476,
+        msg("Public domain"),
+        "md5:4e01cc9505ed7f9d04a330e67fb45509",
+        NLTK_2023_URL.format("inaugural"),
     ),
     "text8": Download(
         msg("The first 100 MB of cleaned English Wikipedia"),

@@ -88,7 +88,9 @@ def test_an_nltk_data_folder_is_used_as_it_is(is_zipped, zipped, tmp_path, monke
         path.write_bytes(data if is_zipped else data.encode())
     monkeypatch.setenv("NLTK_DATA", str(tmp_path))
     assert is_present("brown")
-    assert list(nltk_data.brown_sentences()) == ["Otters swim 1/2 ."]
+    assert [(d.file, d.fields, [p.text for p in d.passages]) for d in nltk_data.brown()] == [
+        ("ca01", {"genre": "news"}, ["Otters swim 1/2 ."])
+    ]
 
 
 def test_every_corpus_to_download_is_in_the_catalogue():

@@ -62,6 +62,8 @@ FILES = {
     "reuters": in_two("reuters", ["test/14826", "training/1"], story),
     "gutenberg": in_two("gutenberg", ["austen-emma.txt", "melville-moby_dick.txt"], book),
     "movie_reviews": in_two("movie_reviews", ["neg/cv000_29416.txt", "pos/cv000_29590.txt"], review),
+    "state_union": in_two("state_union", ["1945-Truman.txt", "2001-GWBush-1.txt"], review),
+    "inaugural": in_two("inaugural", ["1789-Washington.txt", "2021-Biden.txt"], review),
     "text8": gzip.compress(f" {' '.join(lines_of('text8'))}".encode()),
     GLOVE: gzip.compress("\n".join([f"{len(GLOVE_WORDS)} 200", *GLOVE_ROWS, ""]).encode()),
 }

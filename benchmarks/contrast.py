@@ -1,0 +1,116 @@
+"""Whether `ec.contrast` is calibrated, finds planted changes, and scales.
+
+    python -m benchmarks.contrast [calibration] [scaling]
+
+It needs NLTK's reuters, movie_reviews, brown and state_union, which it downloads unless NLTK_DATA has them.
+"""
+
+import multiprocessing
+import sys
+import time
+import tracemalloc
+from collections.abc import Iterator
+
+import numpy as np
+
+import embedcore as ec
+from benchmarks.measuring import print_table
+from embedcore.text.corpus import Corpus, with_history
+
+# News and film reviews cluster strongly within documents, and so do addresses, which are few and long.
+CORPORA = (("glosses",), ("reuters", "movie_reviews"), ("brown", "movie_reviews"), ("state_union",))
+TOKENS, SEEDS = 2_000_000, range(3)
+PLANTED, PLANTED_USES, TOP = 20, (60, 200), 40
+LEVEL = 0.05
+
+
+def texts_of(corpus: Corpus, documents: np.ndarray) -> list[str]:
+    """Tokens between spaces, a sentence a line. `documents` numbers each sentence's."""
+    lines: dict[int, list[str]] = {}
+    for document, sentence in zip(documents.tolist(), corpus.sentences(), strict=True):
+        lines.setdefault(document, []).append(" ".join(sentence))
+    return ["\n".join(own) for own in lines.values()]
+
+
+def sample(names: tuple[str, ...], tokens: int = TOKENS) -> Corpus:
+    """Whole documents of these corpora, at random, up to so many tokens."""
+    corpora = map(ec.load_corpus, names)
+    texts = [text for corpus in corpora for text in texts_of(corpus, corpus.sentence_documents)]
+    order = np.random.default_rng(len(texts)).permutation(len(texts))
+    kept = order[np.cumsum([len(texts[i].split()) for i in order]) <= tokens]
+    return Corpus.from_texts([texts[i] for i in kept], split="spaces")
+
+
+def random_halves(corpus: Corpus, seed: int) -> tuple[Corpus, Corpus]:
+    documents = corpus.sentence_documents
+    is_first = np.random.default_rng(seed).permutation(documents.max() + 1)[documents] % 2 == 0
+    return corpus.select(np.flatnonzero(is_first), "first"), corpus.select(
+        np.flatnonzero(~is_first), "second"
+    )
+
+
+def planted(first: Corpus, second: Corpus, seed: int) -> tuple[Corpus, list[str]]:
+    """The second side, in which each of some words has taken over all uses of another. Both are drawn by lot."""
+    ranges = (side.vocabulary for side in (first, second))
+    fitting = [
+        set(side.words[side.size_at(PLANTED_USES[1] + 1) : side.size_at(PLANTED_USES[0])]) for side in ranges
+    ]
+    drawn = np.random.default_rng(seed).choice(sorted(fitting[0] & fitting[1]), 2 * PLANTED, replace=False)
+    vocabulary = second.vocabulary
+    takers, givers = np.split(np.array([vocabulary.index[word] for word in drawn]), 2)
+    ids = np.arange(len(vocabulary), dtype=np.int32)
+    ids[givers] = takers
+    changed = Corpus.from_ids(ids[second.tokens], second.offsets, vocabulary.words, second.name)
+    return with_history(changed, second.preparation, second.originals), drawn[:PLANTED].tolist()
+
+
+def calibration() -> Iterator[list[object]]:
+    for names in CORPORA:
+        corpus = sample(names)
+        for seed in SEEDS:
+            first, second = random_halves(corpus, seed)
+            started = time.perf_counter()
+            table = ec.contrast(first, second, seed=seed).table
+            seconds = time.perf_counter() - started
+            row = [" + ".join(names), f"{corpus.token_count:,}", seed, f"{seconds:.1f}", f"{len(table):,}"]
+            row += [f"{(table.p < LEVEL).mean():.1%}", (table.q < LEVEL).sum()]
+            changed, words = planted(first, second, seed)
+            table = ec.contrast(first, changed, seed=seed).table
+            yield [*row, table.index[:TOP].isin(words).sum(), (table.q[words] < LEVEL).sum()]
+
+
+def _measured(tokens: int, copies: int) -> list[float]:
+    corpus = sample(CORPORA[1], tokens)
+    corpus = Corpus.from_texts(texts_of(corpus, corpus.sentence_documents) * copies, split="spaces")
+    first, second = random_halves(corpus, 0)
+    ec.contrast(first.subset(5000), second.subset(5000), min_count=5)  # imports are not counted
+    started = time.perf_counter()
+    words = len(ec.contrast(first, second).table)
+    seconds = time.perf_counter() - started
+    tracemalloc.start()
+    ec.contrast(first, second)
+    return [corpus.token_count, words, seconds, tracemalloc.get_traced_memory()[1] / 1e6]
+
+
+def scaling(tokens: int = TOKENS) -> Iterator[list[object]]:
+    """Each size in a process of its own. The largest is the one before it, ten times over."""
+    before = None
+    for size in ((tokens // 10, 1), (tokens, 1), (tokens, 10)):
+        with multiprocessing.get_context("spawn").Pool(1) as pool:
+            count, words, seconds, megabytes = pool.apply(_measured, size)
+        ratios = [f"{seconds / before[0]:.1f}×", f"{megabytes / before[1]:.1f}×"] if before else ["", ""]
+        yield [f"{count:,}", f"{words:,}", f"{seconds:.1f}", f"{megabytes:.0f}", *ratios]
+        before = seconds, megabytes
+
+
+def main() -> None:
+    parts = sys.argv[1:] or ["calibration", "scaling"]
+    if "calibration" in parts:
+        chance = ["corpus", "tokens", "seed", "seconds", "words", "p < 0.05", "q < 0.05"]
+        print_table([*chance, f"planted in the top {TOP}", "planted with q < 0.05"], calibration())
+    if "scaling" in parts:
+        print_table(["tokens", "words", "seconds", "peak MB", "time", "memory"], scaling())
+
+
+if __name__ == "__main__":
+    main()

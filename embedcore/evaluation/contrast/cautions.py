@@ -1,0 +1,91 @@
+"""What a contrast cannot show, said plainly. Each is a pure function of the numbers."""
+
+import math
+
+from embedcore.evaluation.contrast.chance import MOST_BUNDLES
+from embedcore.evaluation.contrast.pooling import Pool, Units
+from embedcore.messages import Message, msg, msg_n
+
+LEVEL = 0.05
+FEW_DOCUMENTS = 10
+FEW_WORDS = 50
+MOST_DIFFER = 0.5
+
+
+def least_p(first: int, second: int) -> float:
+    """With these numbers of documents. Between equal numbers a deal and its mirror image tie."""
+    first, second = min(first, MOST_BUNDLES), min(second, MOST_BUNDLES)
+    return (1 + (first == second)) / math.comb(first + second, first)
+
+
+def about_blocks(pool: Pool, units: Units) -> list[str]:
+    return [
+        msg_n(
+            "“{name}” is taken as one running text, which is too short to cut into blocks.",
+            "“{name}” is taken as one running text, and cut into {count:,} blocks of about {length:,} "
+            "tokens that stand in for documents. Where a subject runs on for longer, p and q are too small.",
+            count,
+            name=side.name,
+            length=side.token_count // count,
+        )
+        for side, count, is_cut in zip(pool.sides, units.counts, units.is_cut, strict=True)
+        if is_cut
+    ]
+
+
+def about_documents(first: int, second: int) -> Message | None:
+    if min(first, second) >= FEW_DOCUMENTS:
+        return None
+    if (least := least_p(first, second)) >= LEVEL:
+        return msg(
+            "Too few documents: with {first:,} on one side and {second:,} on the other, no word can reach a "
+            "p below {least:.2f}. Nothing here can be told from chance.",
+            first=first,
+            second=second,
+            least=least,
+        )
+    return msg(
+        "Too few documents for a strong test: {first:,} on one side and {second:,} on the other. A word "
+        "with a large q may still have changed.",
+        first=first,
+        second=second,
+    )
+
+
+def about_uses(tested: int, min_count: int) -> str | None:
+    if tested >= FEW_WORDS:
+        return None
+    return msg_n(
+        "Too few uses for most words: only {count} word has {least:,} or more on each side. Nothing can be "
+        "said of the others.",
+        "Too few uses for most words: only {count} words have {least:,} or more on each side. Nothing can "
+        "be said of the others.",
+        tested,
+        least=min_count,
+    )
+
+
+def about_drift(found: int, tested: int) -> str | None:
+    if found <= MOST_DIFFER * tested or tested < FEW_DOCUMENTS:
+        return None
+    return msg(
+        "The two sides differ throughout: {share:.0%} of the words have q < 0.05. So a small q says little "
+        "about any one word. Go by its shift, beside that of a typical word.",
+        share=found / tested,
+    )
+
+
+def about_sameness(pool: Pool) -> str | None:
+    first, second = pool.sides
+    if first.digest == second.digest:
+        return msg("Both sides are the same text.")
+    options = [side.preparation.outline for side in pool.sides if side.preparation]
+    if options and options[0] != options[-1]:
+        return msg("The two sides were prepared in different ways, which alone can change a word's company.")
+    if (
+        first.preparation
+        and second.preparation
+        and set(first.preparation.found) != set(second.preparation.found)
+    ):
+        return msg("The two sides joined different phrases, which alone can change a word's company.")
+    return None

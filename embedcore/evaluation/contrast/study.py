@@ -1,0 +1,228 @@
+"""`contrast`, and what it returns."""
+
+import os
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from embedcore import storage
+from embedcore.arguments import FLAG, PATH, STRING, WHOLE_NUMBER, instance_of
+from embedcore.cost import Cost
+from embedcore.display import SHOWN_ROWS, notebook_table
+from embedcore.errors import InputError, Unsuited
+from embedcore.evaluation.contrast import cautions
+from embedcore.evaluation.contrast.evidence import Evidence, evidence_for
+from embedcore.evaluation.contrast.pooling import Pool
+from embedcore.evaluation.contrast.space import Report, Space, space_cost
+from embedcore.evaluation.contrast.testing import Outcome, Trial, false_discovery_rates, try_words
+from embedcore.files.safe_csv import to_csv
+from embedcore.files.source import warn
+from embedcore.limits import require_memory, within_memory
+from embedcore.messages import Message, msg, sentences
+from embedcore.text.corpus import Corpus
+from embedcore.training.device import cpu_count
+from embedcore.training.progress_bar import plain_progress
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+MIN_COUNT = 20
+COLUMNS = ["shift", "p", "q", "count_first", "count_second"]
+LIKE_WORDS = 101  # a word is set beside so many that are about as frequent
+SPACE_SHARE = 0.35  # of the time
+THREADS = 2  # more would only wait for Python
+CORPUS = instance_of(Corpus, msg("{name} must be a Corpus, as load_corpus gives, not {given}."))
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Contrast:
+    """Two corpora, word by word. `table` ranks the words, `untested` has the rest, and `notes` the limits."""
+
+    trial: Trial
+    min_count: int
+    tested: np.ndarray  # ids in the pool's vocabulary
+    outcome: Outcome
+
+    @cached_property
+    def details(self) -> "pd.DataFrame":
+        """`table`, with what each shift was computed from, and the shift of a typical word as frequent."""
+        outcome, (low, high) = self.outcome, self.outcome.band.T
+        shift, rarer = outcome.distance - high, self.trial.pool.counts[:, self.tested].min(axis=0)
+        columns = {"shift": shift, "p": outcome.p, "q": false_discovery_rates(outcome.p)}
+        frame = self._frame(self.tested).assign(
+            **columns,
+            typical_shift=running_median(shift, rarer),
+            distance=outcome.distance,
+            chance_5=low,
+            chance_95=high,
+            documents_first=outcome.documents[:, 0],
+            documents_second=outcome.documents[:, 1],
+            permutations=outcome.deals,
+        )
+        order = [*COLUMNS, *(name for name in frame.columns if name not in COLUMNS)]
+        return frame.sort_values("shift", ascending=False, kind="stable")[order]
+
+    @property
+    def table(self) -> "pd.DataFrame":
+        """The words with `min_count` uses on each side, most changed first."""
+        return self.details[COLUMNS].copy()
+
+    @cached_property
+    def untested(self) -> "pd.DataFrame":
+        """The other words, most frequent first, with both counts."""
+        return self._frame(np.flatnonzero(self.trial.pool.counts.min(axis=0) < self.min_count))
+
+    def _frame(self, ids: np.ndarray) -> "pd.DataFrame":
+        import pandas as pd
+
+        pool = self.trial.pool
+        words = pd.Index([pool.corpus.vocabulary.words[i] for i in ids.tolist()], name="word", dtype=str)
+        return pd.DataFrame({"count_first": pool.counts[0, ids], "count_second": pool.counts[1, ids]}, words)
+
+    @cached_property
+    def found(self) -> int:
+        """How many words have q < 0.05."""
+        return int(np.count_nonzero(false_discovery_rates(self.outcome.p) < cautions.LEVEL))
+
+    @property
+    def warning(self) -> Message | None:
+        """That there are too few documents."""
+        return cautions.about_documents(*self.trial.units.counts)
+
+    @property
+    def notes(self) -> list[str]:
+        """What cannot be concluded, and what was assumed."""
+        pool, units = self.trial.pool, self.trial.units
+        said = [
+            cautions.about_sameness(pool),
+            self.warning,
+            cautions.about_uses(len(self.tested), self.min_count),
+            cautions.about_drift(self.found, len(self.tested)),
+            *cautions.about_blocks(pool, units),
+        ]
+        return [note for note in said if note]
+
+    def explain(self, word: str) -> Evidence:
+        """A word's nearest words, context words and most telling sentences on each side."""
+        STRING.require(word=word)
+        return evidence_for(self.trial, word, self.min_count)
+
+    def csv(self) -> bytes:
+        return csv_of(self.table)
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Write `table` as CSV."""
+        PATH.require(path=path)
+        with storage.replacing(storage.as_path(path)) as temporary:
+            temporary.write_bytes(self.csv())
+
+    @property
+    def digest(self) -> str:
+        sides = [side.text_digest for side in self.trial.pool.sides]
+        return repr([*sides, self.min_count, self.trial.seed, self.trial.units.is_cut])
+
+    @property
+    def nbytes(self) -> int:
+        trial = self.trial
+        held = trial.pool.nbytes + trial.space.nbytes + trial.units.of_token.nbytes
+        return held + 100 * len(trial.pool.corpus.vocabulary) + 200 * len(self.tested)
+
+    def __repr__(self) -> str:
+        first, second = (str(side.name) for side in self.trial.pool.sides)
+        found = f"{self.found:,} of {len(self.tested):,} words have q < 0.05"  # not translated
+        return f"<Contrast of {first!r} and {second!r}: {found}>"  # not translated
+
+    def _repr_html_(self) -> str:
+        rows = self.table.head(SHOWN_ROWS).itertuples()
+        caption = sentences(f"{repr(self)[1:-1]}.", *self.notes)
+        return notebook_table(caption, ["word", *COLUMNS], rows, len(self.tested) > SHOWN_ROWS)
+
+
+def csv_of(frame: "pd.DataFrame") -> bytes:
+    return to_csv({"word": frame.index.tolist()} | {name: frame[name].tolist() for name in frame.columns})
+
+
+def running_median(values: np.ndarray, counts: np.ndarray) -> np.ndarray:
+    """For each word, the median value of the words nearest to it in count."""
+    order = np.argsort(counts, kind="stable")
+    width, ranked = min(LIKE_WORDS, len(values)), counts[order]
+    medians = np.median(np.lib.stride_tricks.sliding_window_view(values[order], width), axis=1)
+    middles = (np.searchsorted(ranked, counts) + np.searchsorted(ranked, counts, "right") - 1) // 2
+    return medians[np.clip(middles - width // 2, 0, len(medians) - 1)]
+
+
+def shared_counts(first: Corpus, second: Corpus) -> np.ndarray:
+    """For each word of both, its count on the side where it is rarer."""
+    index, counts = second.vocabulary.index, second.vocabulary.counts
+    places = np.array([index.get(word, -1) for word in first.vocabulary.words])
+    return np.minimum(first.vocabulary.counts, counts[places])[places >= 0]
+
+
+def contrast_cost(first: Corpus, second: Corpus, min_count: int) -> Cost:
+    tokens = first.token_count + second.token_count
+    words = min(side.vocabulary.size_at(min_count) for side in (first, second))
+    vocabularies = 250 * (len(first.vocabulary) + len(second.vocabulary))
+    return space_cost(tokens).plus(2e-6 * tokens + 2e-3 * words, 12 * tokens + vocabularies + 1000 * words)
+
+
+def carry_out(
+    first: Corpus, second: Corpus, min_count: int, seed: int, blocks: bool, threads: int, report: Report
+) -> Contrast:
+    pool = Pool.of(first, second)
+    rarer = pool.counts.min(axis=0)
+    if not rarer.any():
+        raise Unsuited("The two sides have no word in common, so no word can be compared.")
+    if rarer.max() < min_count:
+        raise Unsuited(
+            "Too few uses: no word has {least:,} on each side, and the most is {most:,}. Lower the minimum "
+            "count (min_count), or use more text.",
+            least=min_count,
+            most=int(rarer.max()),
+        )
+    space = Space.of(pool.corpus, seed, lambda done, note: report(SPACE_SHARE * done, note))
+    trial, tested = Trial(pool, pool.units(blocks), space, seed), np.flatnonzero(rarer >= min_count)
+    outcome = try_words(
+        trial, tested, threads, lambda done, note: report(SPACE_SHARE + (1 - SPACE_SHARE) * done, note)
+    )
+    return Contrast(trial, min_count, tested, outcome)
+
+
+def contrast(
+    first: Corpus,
+    second: Corpus,
+    min_count: int = MIN_COUNT,
+    seed: int = 0,
+    blocks: bool = False,
+    progress: bool | None = None,
+) -> Contrast:
+    """Which words are used differently in two corpora, and whether that is more than chance.
+
+    Chance deals whole documents out again. A corpus of one document is cut into long blocks, and with
+    `blocks` both are.
+
+    >>> import embedcore as ec
+    >>> orchard = ec.Corpus.from_texts(["ripe apple juice", "the price is fair"] * 20)
+    >>> office = ec.Corpus.from_texts(["new apple phone", "the price is fair"] * 20)
+    >>> table = ec.contrast(orchard, office).table
+    >>> table.index[0], table.index[table.q < 0.05].tolist()
+    ('apple', ['apple'])
+    """
+    CORPUS.require(first=first, second=second)
+    WHOLE_NUMBER.require(min_count=min_count, seed=seed)
+    FLAG.require(blocks=blocks)
+    if min_count < 1:
+        raise InputError("min_count must be 1 or more, not {given}.", given=min_count)
+    if not 0 <= seed < 2**32:
+        raise InputError("seed must be from 0 to {most:,}, not {given}.", most=2**32 - 1, given=seed)
+    require_memory(
+        contrast_cost(first, second, min_count).peak_bytes, msg("This contrast"), msg("Use less text.")
+    )
+    with plain_progress("contrast", progress) as report, within_memory():
+        result = carry_out(
+            first, second, int(min_count), int(seed), bool(blocks), min(cpu_count(), THREADS), report
+        )
+    if result.warning:
+        warn(result.warning)
+    return result
