@@ -6,6 +6,7 @@ from embedcore.record.facts import Facts, TextFacts
 from embedcore.record.provenance import Provenance
 from embedcore.text.catalogue import CATALOGUE
 from embedcore.text.cleaning import removals
+from embedcore.text.corpus import Corpus
 from embedcore.text.phrases import LEAST_SCORE
 from embedcore.text.preparation import Preparation
 from embedcore.text.word_files import LANGUAGES, stop_words_of
@@ -42,6 +43,13 @@ def paragraph(
         facts.definition.describe(facts.settings, facts.device),
         _about_software(facts),
     )
+
+
+def about_corpus(name: str, provenance: Provenance, corpus: Corpus) -> str:
+    """Its source, preparation and size."""
+    text = TextFacts.of(corpus, corpus)
+    prepared = _about_preparation(corpus.preparation, text) if corpus.preparation else None
+    return sentences(_about_source(name, provenance, text), prepared, _about_size(text))
 
 
 def _quoted(words: list[str]) -> list[str]:

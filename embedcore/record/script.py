@@ -3,7 +3,7 @@
 import json
 import textwrap
 from collections import Counter
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from typing import Any, NamedTuple
 
@@ -18,6 +18,7 @@ WIDTH = 88
 INDENT = "    "
 PASTED_FILE, TOKENS_FILE, VECTORS_FILE = "pasted-text.txt", "sentences.json", "vectors.safetensors"
 EARLIER_FILE = "earlier.safetensors"
+SIDES = ("first", "second")
 LOAD_EARLIER = (
     "# The vectors that this run went on from, downloaded as a saved run.\n"  # not translated
     f'earlier = ec.load_vectors("{EARLIER_FILE}")'
@@ -139,16 +140,40 @@ def _from_tokens(corpus: Corpus) -> Script:
     return Script("\n".join(lines), content)
 
 
-def script(facts: Facts, provenance: Provenance, corpus: Corpus | None) -> Script:
-    """`corpus` is None for one of the catalogue's, prepared as usual."""
+def _reading(provenance: Provenance, corpus: Corpus | None) -> Script:
+    """It ends with the variable `corpus`."""
     options = _options(corpus.preparation) if corpus and corpus.preparation else {}
     if provenance.catalogue:
-        start = Script(f"{IMPORT}\n\n{_call('corpus = ec.load_corpus', provenance.catalogue, **options)}")
-    elif provenance.files:
-        start = _from_files(provenance, options)
-    else:
-        assert corpus
-        start = _from_pasted(corpus, options) if provenance.is_pasted else _from_tokens(corpus)
+        return Script(f"{IMPORT}\n\n{_call('corpus = ec.load_corpus', provenance.catalogue, **options)}")
+    if provenance.files:
+        return _from_files(provenance, options)
+    assert corpus
+    return _from_pasted(corpus, options) if provenance.is_pasted else _from_tokens(corpus)
+
+
+def contrast_script(
+    texts: Sequence[tuple[Provenance, Corpus]], by: str, values: Sequence[list[str]], **settings: Any
+) -> tuple[str, list[Attachment]]:
+    """For two corpora, or for one that is split `by` something into these `values`."""
+    imports: dict[str, None] = {}
+    lines, attachments = [], []
+    for side, text in zip(SIDES, texts, strict=False):
+        python, attached = _reading(*text)
+        head, _, body = python.partition(f"{IMPORT}\n\n")
+        imports |= dict.fromkeys(filter(None, head.splitlines()))
+        if attached:
+            attachments.append(attached._replace(name=f"{side}-{attached.name}" if not by else attached.name))
+            body = body.replace(f'Path("{attached.name}")', f'Path("{attachments[-1].name}")', 1)
+        lines += [body] if by else [body, f"{side} = corpus"]
+    lines += [_call(f"{side} = corpus.part", by, own) for side, own in zip(SIDES, values, strict=False)]
+    lines += [_call("result = ec.contrast", *map(_Code, SIDES), **settings), "print(result.table)\n"]
+    head = "\n".join([*sorted(imports, reverse=True), *[""] * bool(imports), IMPORT])
+    return "\n".join([head, "", *lines]), attachments
+
+
+def script(facts: Facts, provenance: Provenance, corpus: Corpus | None) -> Script:
+    """`corpus` is None for one of the catalogue's, prepared as usual."""
+    start = _reading(provenance, corpus)
     assert facts.text
     init = {"init": _Code("earlier")} if facts.goes_on else {}
     lines = [

@@ -45,6 +45,12 @@ PAGES = {
         "view_column",
     ),
     "evaluate": Page(msg("Evaluate"), msg("How good are these vectors?"), msg("Experiment"), "fact_check"),
+    "contrast": Page(
+        msg("Contrast"),
+        msg("Which words change between two corpora, beyond chance?"),
+        msg("Go further"),
+        "difference",
+    ),
     "tasks": Page(
         msg("Tasks"), msg("What do vectors learn when a task trains them?"), msg("Go further"), "label"
     ),

@@ -64,6 +64,12 @@ def _compare(now: Current) -> Parameters:
     return {"corpus": now.corpus, "models": "|".join(models)}
 
 
+def _contrast(now: Current) -> Parameters:
+    """A lesson is too short for a test, and a vast corpus is the visitor's to start."""
+    suits = now.corpus not in LESSONS and token_count(now.corpus) <= 2 * QUICK_TOKENS
+    return {"corpus": now.corpus if suits else ""}
+
+
 def _evaluate(now: Current) -> Parameters:
     """With the run before it, as what a change of settings did is the usual question."""
     others = [run for run in runs_on(corpus_in(now.vectors)) if run != now.vectors]
@@ -88,6 +94,7 @@ FOLLOWERS = {  # not translated
     ),
     "compare": Follower(_compare, "word other group", "search pair shared"),
     "evaluate": Follower(_evaluate, "", "model"),
+    "contrast": Follower(_contrast, "by other first second groups word near left right only"),
     "tasks": Follower(_vectors),
     "files": Follower(_vectors),
 }

@@ -1,13 +1,33 @@
 """Which vectors this run of the page has been given, so that a figure knows what it shows."""
 
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
 import streamlit as st
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 _KEY = "page-runs"
 _MENTIONED = "page-mentions"
+_STUDY = "page-study"
+
+
+class Study(NamedTuple):
+    """A result that is no run, such as a contrast."""
+
+    source: str  # the line under a figure's title
+    record: Callable[[], Any]  # gives its Record
+
+
+def note_study(study: Study) -> None:
+    st.session_state[_STUDY] = study
+
+
+def study() -> Study | None:
+    return st.session_state.get(_STUDY)
 
 
 def begin() -> None:
+    st.session_state[_STUDY] = None
     st.session_state[_KEY] = []
     st.session_state[_MENTIONED] = set()
 

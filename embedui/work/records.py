@@ -1,6 +1,7 @@
 """A run's record: its methods paragraph, the references, and the Python that repeats it."""
 
 import contextlib
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from embedcore.errors import InputError
@@ -23,6 +24,11 @@ class Record:
     paragraph: str  # a message, with users' words in it as they are
     python: str
     attachment: Attachment | None  # a file that the Python reads, and that the visitor does not have
+    more: Sequence[Attachment] = ()
+
+    @property
+    def attachments(self) -> list[Attachment]:
+        return [*filter(None, [self.attachment]), *self.more]
 
     @property
     def references(self) -> list[str]:

@@ -8,18 +8,18 @@ import numpy as np
 from scipy import sparse
 
 from embedcore.cost import Cost
-from embedcore.counts.cooccurrence import cooccurrence
-from embedcore.counts.svd import factorise
+from embedcore.counts.cooccurrence import cooccurrence, most_cells
+from embedcore.counts.svd import factorise, factorising_cost
 from embedcore.counts.weighting import ppmi
 from embedcore.errors import Unsuited
 from embedcore.messages import msg
-from embedcore.text.corpus import Corpus
+from embedcore.text.corpus import BLOCK, Corpus
 
 Report = Callable[[float, str], None]  # the share that is done, and what goes on; it may raise Cancelled
 WINDOW, DIM, MOST_WORDS = 5, 150, 20_000
 SMOOTHING, EXPONENT = 0.75, 0.25
 RARITY = 0.01  # a in the weight a / (a + P(w)) of Arora, Liang and Ma
-USES_AT_ONCE, SAMPLED_USES = 4000, 20_000
+USES_AT_ONCE, SAMPLED_USES = 4000, 4000
 OFFSETS = np.array([*range(-WINDOW, 0), *range(1, WINDOW + 1)])
 NEARNESS = (1 / np.abs(OFFSETS)).astype(np.float32)
 
@@ -34,9 +34,18 @@ def unit_rows(matrix: np.ndarray) -> np.ndarray:
     return matrix / lengths_of(matrix)[..., None]
 
 
-def space_cost(tokens: int) -> Cost:
-    cells = min(3 * tokens, 6e6 * (tokens / 2e6) ** 0.75)
-    return Cost(1 + 4e-6 * tokens, 30e6 + 45 * min(tokens, 1e6) + 32 * cells)
+def _size(corpus: Corpus) -> int:
+    return min(corpus.vocabulary.size_at(corpus.vocabulary.usual_min_count), MOST_WORDS)
+
+
+def space_cost(*parts: Corpus) -> Cost:
+    """Of one space for these corpora together."""
+    tokens = sum(part.token_count for part in parts)
+    size = min(sum(map(_size, parts)), MOST_WORDS)
+    cells = min(sum(most_cells(part, _size(part), WINDOW) for part in parts), size**2)
+    counting = Cost(0.6e-6 * tokens, 16 * cells + 50 * min(tokens, BLOCK))
+    factorising = factorising_cost(size, size, cells / 2, DIM).plus(0.3, 12 * cells)
+    return counting.then(factorising, Cost(0.1, 20 * cells)).plus(held_bytes=5e6)
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,7 +59,7 @@ class Space:
     @classmethod
     def of(cls, corpus: Corpus, seed: int, report: Report) -> Self:
         vocabulary = corpus.vocabulary
-        size = min(vocabulary.size_at(vocabulary.usual_min_count), MOST_WORDS)
+        size = _size(corpus)
         report(0, msg("counting neighbours"))
         counts = cooccurrence(corpus, size, WINDOW, "harmonic")
         if not counts.nnz:

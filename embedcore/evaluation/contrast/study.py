@@ -1,7 +1,7 @@
 """`contrast`, and what it returns."""
 
 import os
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import TYPE_CHECKING
 
@@ -19,7 +19,7 @@ from embedcore.evaluation.contrast.space import Report, Space, space_cost
 from embedcore.evaluation.contrast.testing import Outcome, Trial, false_discovery_rates, try_words
 from embedcore.files.safe_csv import to_csv
 from embedcore.files.source import warn
-from embedcore.limits import require_memory, within_memory
+from embedcore.limits import within_memory
 from embedcore.messages import Message, msg, sentences
 from embedcore.text.corpus import Corpus
 from embedcore.training.device import cpu_count
@@ -33,6 +33,7 @@ COLUMNS = ["shift", "p", "q", "count_first", "count_second"]
 LIKE_WORDS = 101  # a word is set beside so many that are about as frequent
 SPACE_SHARE = 0.35  # of the time
 THREADS = 2  # more would only wait for Python
+LESS_TEXT = msg("Use less text.")
 CORPUS = instance_of(Corpus, msg("{name} must be a Corpus, as load_corpus gives, not {given}."))
 
 
@@ -164,7 +165,9 @@ def contrast_cost(first: Corpus, second: Corpus, min_count: int) -> Cost:
     tokens = first.token_count + second.token_count
     words = min(side.vocabulary.size_at(min_count) for side in (first, second))
     vocabularies = 250 * (len(first.vocabulary) + len(second.vocabulary))
-    return space_cost(tokens).plus(2e-6 * tokens + 2e-3 * words, 12 * tokens + vocabularies + 1000 * words)
+    testing = Cost(3e-6 * tokens + 2.5e-3 * words, 22 * tokens + 1000 * words + 90e6)
+    cost = space_cost(first, second).then(testing).plus(held_bytes=10 * tokens + vocabularies)
+    return replace(cost, work=msg("This contrast"), less_time=LESS_TEXT, less_memory=LESS_TEXT)
 
 
 def carry_out(
@@ -216,9 +219,7 @@ def contrast(
         raise InputError("min_count must be 1 or more, not {given}.", given=min_count)
     if not 0 <= seed < 2**32:
         raise InputError("seed must be from 0 to {most:,}, not {given}.", most=2**32 - 1, given=seed)
-    require_memory(
-        contrast_cost(first, second, min_count).peak_bytes, msg("This contrast"), msg("Use less text.")
-    )
+    contrast_cost(first, second, min_count).require_memory()
     with plain_progress("contrast", progress) as report, within_memory():
         result = carry_out(
             first, second, int(min_count), int(seed), bool(blocks), min(cpu_count(), THREADS), report

@@ -111,7 +111,8 @@ def _methods(named: Sequence[tuple[str, Entry]]) -> str:
         where = msg("Shown in: {figures}", figures=shown_in)
         parts += [
             f'<h3>{escape(methods.label)}</h3><p class="about">{escape(where)}</p>',
-            f"<p>{escape(methods.paragraph)}</p><pre>{escape(methods.python)}</pre>",
+            f"<p>{escape(methods.paragraph)}</p>",
+            f"<pre>{escape(methods.python)}</pre>" * bool(methods.python),
         ]
         if methods.reads:
             needs = msg("It reads {file}, which the app offers beside this Python.", file=methods.reads)

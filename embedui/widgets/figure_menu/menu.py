@@ -85,7 +85,9 @@ def describe(
     # A figure of more runs than two names them itself.
     labels = [shown(Choice(run).label) for run in runs] if len(runs) <= 2 else []
     source = tr("Vectors: {runs}", runs=labels) if labels else ""
-    _page().offers[key] = Offer(title, source, runs, table, scene)
+    if study := page_runs.study():
+        source = shown(study.source)
+    _page().offers[key] = Offer(title, source, runs, table, scene, study)
     return {
         "key": key,
         "label": tr("Save"),

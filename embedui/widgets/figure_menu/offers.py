@@ -14,7 +14,8 @@ from embedcore.messages import msg
 from embedui.frame import language
 from embedui.frame.language import all_shown, shown
 from embedui.frame.sections import NotReady
-from embedui.work.records import record_of
+from embedui.work.page_runs import Study
+from embedui.work.records import Record, record_of
 from embedui.work.report import Figure, Methods, Table
 from embedui.work.waiting import Request
 
@@ -30,6 +31,7 @@ class Offer:
     runs: Sequence[str]
     table: Callable[[], Table] | None = None
     scene: Scene | None = None
+    study: Study | None = None
 
     def printing(self, view: Mapping[str, Any]) -> Request[str]:
         """The job that draws its map as an SVG."""
@@ -49,6 +51,7 @@ class Offer:
 
     def collected(self, link: str, request: Mapping[str, Any]) -> Figure:
         methods = [found for run in self.runs if (found := _methods(run))]
+        methods += [_as_methods(self.study.record())] if self.study else []
         if self.table:
             return Figure(link, table=self.table(), source=self.source, methods=methods)
         svg = str(request["svg"])
@@ -66,7 +69,9 @@ def _methods(run: str) -> Methods | None:
         record = record_of(run)
     except NotReady as error:
         raise InputError("Its run is being built again. Add the figure when that is done.") from error
-    if not record:
-        return None
-    reads = record.attachment.name if record.attachment else ""
+    return _as_methods(record) if record else None
+
+
+def _as_methods(record: Record) -> Methods:
+    reads = ", ".join(attached.name for attached in record.attachments)
     return Methods(*all_shown([record.label, record.paragraph, record.python, record.references, reads]))

@@ -1,0 +1,1 @@
+"""The Contrast page."""

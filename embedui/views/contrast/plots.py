@@ -1,0 +1,160 @@
+"""The page's charts."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+import numpy as np
+import plotly.graph_objects as go
+
+from embedcore.evaluation.contrast.cautions import LEVEL
+from embedcore.evaluation.contrast.study import running_median
+from embedcore.evaluation.contrast.trend import Trend
+from embedui.figures import charts
+from embedui.figures.colours import CENTRE, NEUTRAL, OUTSIDE, SERIES
+from embedui.frame.language import tr
+from embedui.frame.literal import escape
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+MOST_POINTS, MOST_LABELS, BAND_POINTS = 3000, 10, 60
+# As shares of the plot: the room that a letter and a line of a label take.
+LETTER, LINE = 0.02, 0.06
+FAINT = "rgba(125,139,161,0.28)"
+
+
+def rarer_counts(frame: "pd.DataFrame") -> np.ndarray:
+    return frame[["count_first", "count_second"]].to_numpy().min(axis=1)
+
+
+def plotted(frame: "pd.DataFrame") -> "pd.DataFrame":
+    """Of very many words: the most changed, and an even sample of the rest."""
+    if len(frame) <= MOST_POINTS:
+        return frame
+    half = MOST_POINTS // 2
+    return frame.iloc[np.r_[:half, np.linspace(half, len(frame) - 1, half).astype(int)]]
+
+
+def _labelled(words: Sequence[str], x: np.ndarray, y: np.ndarray) -> list[int]:
+    """The first few that have room for a label, at these shares of the plot."""
+    chosen: list[int] = []
+    widths = [LETTER * (len(word) + len(word.encode()) // 3 * (not word.isascii())) for word in words]
+    for i in range(min(len(words), 3 * MOST_LABELS)):
+        if all(abs(y[i] - y[j]) > LINE or abs(x[i] - x[j]) > (widths[i] + widths[j]) / 2 for j in chosen):
+            chosen.append(i)
+    return chosen[:MOST_LABELS]
+
+
+def shift_by_frequency(details: "pd.DataFrame", shown: "pd.DataFrame") -> go.Figure:
+    """The band and the typical word are those of all the words, and the points those of `shown`."""
+    counts = rarer_counts(details)
+    floor = running_median((details.chance_5 - details.chance_95).to_numpy(), counts)
+    order = np.argsort(counts, kind="stable")
+    steps = np.geomspace(counts.min(), counts.max(), BAND_POINTS).round()
+    at = order[np.unique(np.searchsorted(counts[order], steps))]
+    traces = [
+        go.Scatter(
+            x=np.r_[counts[at], counts[at][::-1]],
+            y=np.r_[floor[at], np.zeros(len(at))],
+            name=escape(tr("chance (90%)")),
+            mode="none",
+            fill="toself",
+            fillcolor=FAINT,
+            hoverinfo="skip",
+        )
+    ]
+    for name, colour, own in (
+        ("q ≥ 0.05", NEUTRAL, shown[shown.q >= LEVEL]),
+        ("q < 0.05", CENTRE, shown[shown.q < LEVEL]),
+    ):
+        traces.append(
+            go.Scatter(
+                x=rarer_counts(own),
+                y=own["shift"],
+                name=escape(name),
+                mode="markers",
+                marker={"color": colour, "size": 6 if len(shown) < 1000 else 4, "opacity": 0.75},
+                text=list(map(escape, own.index)),
+                hovertemplate="%{text}: %{y:.3f}<extra></extra>",
+            )
+        )
+    typical = details.typical_shift.to_numpy()[at]
+    line = {"color": OUTSIDE, "dash": "dash"}
+    traces.append(
+        go.Scatter(
+            x=counts[at],
+            y=typical,
+            name=escape(tr("typical word")),
+            mode="lines",
+            line=line,
+            hoverinfo="skip",
+        )
+    )
+    figure = charts.figure(
+        traces, tr("uses on the side where it is rarer"), tr("shift"), 400, xaxis_type="log", xaxis_dtick="D2"
+    )
+    x, y = np.log10(rarer_counts(shown)), shown["shift"].to_numpy()
+    height = details["shift"].max() - min(floor.min(), details["shift"].min())
+    for i in _labelled(list(shown.index), x / (np.ptp(np.log10(counts)) or 1), y / (height or 1)):
+        figure.add_annotation(
+            x=x[i], y=y[i], text=escape(shown.index[i]), showarrow=False, yshift=11, font_size=13
+        )
+    return figure
+
+
+def against_chance(distance: float, by_chance: np.ndarray, top: float) -> go.Figure:
+    """On the scale of the shift, where `top`, chance's 95th percentile, is 0."""
+    counts, edges = np.histogram(by_chance - top, 24)
+    if np.ptp(by_chance) < 1e-4:  # every deal gave the same
+        counts, edges = np.array([len(by_chance)]), by_chance[0] - top + np.array([-0.005, 0.005])
+    bars = go.Bar(
+        x=(edges[:-1] + edges[1:]) / 2,
+        y=counts,
+        width=np.diff(edges),
+        name=escape(tr("by chance")),
+        marker_color=NEUTRAL,
+    )
+    line = go.Scatter(
+        x=[distance - top] * 2,
+        y=[0, counts.max()],
+        name=escape(tr("the real split")),
+        mode="lines",
+        line={"color": CENTRE, "width": 3},
+    )
+    return charts.figure([bars, line], tr("shift"), tr("deals"), 330, xaxis_zeroline=True)
+
+
+def course(
+    trend: Trend, groups: Sequence[str], targets: Sequence[str], x: str, y: str, is_ordered: bool
+) -> go.Figure:
+    traces = []
+    for i, name in enumerate(targets):
+        values = trend.values[:, i]
+        errors = {
+            "array": trend.high[:, i] - values,
+            "arrayminus": values - trend.low[:, i],
+            "thickness": 1.5,
+        }
+        traces.append(
+            go.Scatter(
+                x=np.arange(len(groups)) + 0.07 * (i - (len(targets) - 1) / 2),
+                y=values,
+                name=escape(name),
+                mode="lines+markers" if is_ordered else "markers",
+                marker={
+                    "color": SERIES[i],
+                    "size": 9,
+                    "symbol": np.where(np.isnan(trend.low[:, i]), "circle-open", "circle"),
+                },
+                error_y=errors,
+                hovertemplate="%{y:.3f}",
+            )
+        )
+    ticks = [escape(group if len(group) <= 24 else f"…{group[-23:]}") for group in groups]
+    axis = {
+        "tickvals": list(range(len(groups))),
+        "ticktext": ticks,
+        "range": [-0.5, len(groups) - 0.5],
+        "zeroline": False,
+    }
+    return charts.figure(traces, x, y, 340, xaxis=axis, showlegend=True)

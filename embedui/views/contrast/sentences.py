@@ -1,0 +1,150 @@
+"""What the page concludes, as pure functions of the numbers."""
+
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+
+from embedcore.evaluation.contrast.cautions import LEVEL, least_p
+from embedcore.evaluation.contrast.evidence import Evidence
+from embedcore.evaluation.contrast.trend import LEAST_DOCUMENTS
+from embedcore.messages import msg, msg_n, sentences
+from embedui.figures.numbers import amount, same_as_shown
+from embedui.frame.literal import plain, quoted
+
+FEW_DOCUMENTS = 5  # that hold a word, on one side
+
+
+def about_table(tested: int, found: int, top: str, top_q: float) -> str:
+    if not found:
+        return msg_n(
+            "The {count:,} word that could be tested does not differ beyond chance (q < 0.05).",
+            "None of the {count:,} words differs beyond chance (q < 0.05), so the order below may be luck.",
+            tested,
+        )
+    count = msg_n(
+        "**{count:,}** of {tested:,} differs beyond chance (q < 0.05).",
+        "**{count:,}** of {tested:,} words differ beyond chance (q < 0.05).",
+        found,
+        tested=tested,
+    )
+    if top_q < LEVEL:
+        return sentences(count, msg("{word} has the largest shift.", word=quoted(top)))
+    return sentences(count, msg("{word} has the largest shift, but is not among them.", word=quoted(top)))
+
+
+def why_untested(first: int, second: int) -> str:
+    if first and second:
+        return msg("too few uses")
+    return msg("only in A") if first else msg("only in B")
+
+
+def about_untested(evidence: Evidence, labels: Sequence[str], min_count: int) -> str:
+    word, uses = quoted(evidence.word), [evidence.first.uses, evidence.second.uses]
+    if not all(uses):
+        return msg(
+            "{word} occurs on one side only, {side}. That is a difference in vocabulary, and no change of "
+            "meaning can be measured.",
+            word=word,
+            side=quoted(labels[uses[1] > 0]),
+        )
+    return msg(
+        "{word} has too few uses for a test: {first:,} in A and {second:,} in B, where each side needs "
+        "{least:,}. What follows may be chance.",
+        word=word,
+        first=uses[0],
+        second=uses[1],
+        least=min_count,
+    )
+
+
+def about_word(word: str, row: Mapping[str, float], rank: int, tested: int) -> str:
+    """`row` is the word's in `Contrast.details`."""
+    values = {"word": quoted(word), "p": amount(row["p"], 2), "q": row["q"]}
+    if row["q"] < LEVEL:
+        verdict = msg("{word} is used **differently** on the two sides (p = {p}, q = {q:.3f}).", **values)
+    elif row["p"] < LEVEL:
+        verdict = msg(
+            "{word} has p = {p}, but among so many words that may be **chance** (q = {q:.3f}).", **values
+        )
+    else:
+        verdict = msg("For {word} the difference is **within chance** (p = {p}, q = {q:.3f}).", **values)
+    return sentences(verdict, _about_size(row, rank, tested))
+
+
+def _about_size(row: Mapping[str, float], rank: int, tested: int) -> str:
+    shift, typical = row["shift"], row["typical_shift"]
+    values = {"shift": shift, "typical": typical, "rank": rank, "tested": tested}
+    if same_as_shown(shift, typical):
+        return msg(
+            "Its shift, {shift:.3f}, ranks {rank:,} of {tested:,}, and is that of a typical word as frequent.",
+            **values,
+        )
+    if shift > typical:
+        return msg(
+            "Its shift, {shift:.3f}, ranks {rank:,} of {tested:,}, above the {typical:.3f} of a typical word "
+            "as frequent.",
+            **values,
+        )
+    return msg(
+        "Its shift, {shift:.3f}, ranks {rank:,} of {tested:,}, below the {typical:.3f} of a typical word as "
+        "frequent.",
+        **values,
+    )
+
+
+def about_spread(first: int, second: int) -> str | None:
+    """From the numbers of documents that hold a word."""
+    if min(first, second) >= FEW_DOCUMENTS:
+        return None
+    few = msg(
+        "Too few documents hold this word for a strong test: {first:,} in A and {second:,} in B.",
+        first=first,
+        second=second,
+    )
+    if (least := least_p(first, second)) >= LEVEL:
+        return sentences(few, msg("With those, p cannot fall much below {least:.2f}.", least=least))
+    return few
+
+
+def about_course(
+    target: str, labels: Sequence[str], values: np.ndarray, low: np.ndarray, high: np.ndarray
+) -> str:
+    """Of one line, whose `target` is Markdown. The groups are those with an interval."""
+    sure = np.flatnonzero(~np.isnan(low))
+    if len(sure) < 2:
+        return msg(
+            "{target}: nothing can be concluded, as fewer than two groups have the word in {least} documents.",
+            target=target,
+            least=LEAST_DOCUMENTS,
+        )
+    top, bottom = sure[values[sure].argmax()], sure[values[sure].argmin()]
+    named = {"target": target, "top": quoted(labels[top]), "bottom": quoted(labels[bottom])}
+    named |= {"most": f"{values[top]:z.3f}", "least": f"{values[bottom]:z.3f}"}
+    if low[sure].max() <= high[sure].min() or same_as_shown(values[top], values[bottom]):
+        return msg("{target}: all the intervals overlap, so they show no clear difference.", target=target)
+    if low[top] > high[bottom]:
+        return msg(
+            "{target}: highest in {top} ({most}) and lowest in {bottom} ({least}), whose intervals do not overlap.",
+            **named,
+        )
+    return msg(
+        "{target}: highest in {top} ({most}) and lowest in {bottom} ({least}), but those two intervals overlap.",
+        **named,
+    )
+
+
+def about_gaps(labels: Sequence[str], uses: Sequence[int], documents: Sequence[int]) -> str:
+    absent = [plain(label) for label, count in zip(labels, uses, strict=True) if not count]
+    thin = [
+        plain(label) for label, count in zip(labels, documents, strict=True) if 0 < count < LEAST_DOCUMENTS
+    ]
+    return sentences(
+        msg("The word does not occur in: {groups}.", groups=absent) if absent else None,
+        msg(
+            "Fewer than {least} documents hold it, so there is no interval, in: {groups}.",
+            least=LEAST_DOCUMENTS,
+            groups=thin,
+        )
+        if thin
+        else None,
+    )

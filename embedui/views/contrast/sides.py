@@ -1,0 +1,161 @@
+"""Choosing the two sides: two corpora, or two parts of one."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import partial
+
+import streamlit as st
+
+from embedcore.evaluation.contrast.study import Contrast
+from embedcore.messages import msg, sentences
+from embedcore.record.contrast_paragraph import about_contrast
+from embedcore.record.paragraph import about_corpus
+from embedcore.record.script import contrast_script
+from embedcore.text.catalogue import CATALOGUE
+from embedcore.text.corpus import Corpus
+from embedcore.text.groupings import Grouping
+from embedcore.workspace.item import PRIVATE
+from embedui.frame import url
+from embedui.frame.language import tr
+from embedui.widgets.pickers import corpus_options, pick_corpus, select_whole
+from embedui.work import contrast, page_runs, runs
+from embedui.work.records import Record
+from embedui.work.shelf import shelf
+
+ANOTHER = "another corpus"  # not translated
+OF_THE_WORD = ["word", "near", "left", "right"]
+OF_THE_SPLIT = ["first", "second", "groups", *OF_THE_WORD]
+OPENING = {("glosses", "subject"): (["noun.act"], ["noun.communication"])}
+MOST_OFFERED, MOST_CHOSEN = 500, 50
+MOST_MIN_COUNT, MOST_SEED = 1_000_000, 9999
+
+
+@dataclass(frozen=True, eq=False)
+class Sides:
+    ids: list[str]  # of two corpora, or of the one that is split
+    wholes: list[Corpus]
+    grouping: Grouping | None
+    groups: Sequence[list[int]]  # each side's, in a split
+    labels: list[str]
+    corpora: list[Corpus]
+    min_count: int
+    seed: int
+    blocks: bool
+
+    def need(self) -> Contrast:
+        return contrast.need_contrast(
+            self.corpora[0], self.corpora[1], self.min_count, self.seed, self.blocks
+        )
+
+    def need_for_figures(self) -> Contrast:
+        """The figures that follow name these sides, and bring their methods into the report."""
+        result = self.need()
+        source = msg("A: {first} · B: {second}", first=self.labels[0], second=self.labels[1])
+        if self.grouping:
+            source = msg("{corpus} · {sides}", corpus=runs.corpus_label(self.ids[0]), sides=source)
+        page_runs.note_study(page_runs.Study(source, partial(self.record, result)))
+        return result
+
+    def about_texts(self) -> str:
+        own = shelf()
+        texts = zip(self.ids, self.wholes, strict=True)
+        said = [about_corpus(own.name_of(name), own.provenance_of(name), corpus) for name, corpus in texts]
+        if self.grouping:
+            said.append(msg("It was divided by “{by}”.", by=self.grouping.label))
+        return sentences(*said)
+
+    def record(self, result: Contrast) -> Record:
+        texts = list(zip(map(shelf().provenance_of, self.ids), self.wholes, strict=True))
+        grouping, settings = self.grouping, {"min_count": self.min_count, "seed": self.seed}
+        values = [grouping.ranges(groups) for groups in self.groups] if grouping else []
+        settings |= {"blocks": True} if self.blocks else {}
+        python, files = contrast_script(texts, grouping.name if grouping else "", values, **settings)
+        label = msg("Contrast of {first} and {second}", first=self.labels[0], second=self.labels[1])
+        return Record(label, sentences(self.about_texts(), about_contrast(result)), python, None, files)
+
+
+def pick_values(
+    label: str, name: str, grouping: Grouping, default: Iterable[str], most: int, **style: object
+) -> list[str]:
+    """Among the largest groups, and any that a link names."""
+    linked, default = set(url.get(name).split("|")), list(default)
+    ids = ((value.replace("|", "¦"), value) for value in grouping.values)
+    options = {
+        key: value
+        for place, (key, value) in enumerate(ids)
+        if place < MOST_OFFERED or key in linked or value in default
+    }
+    usual = [key for key, value in options.items() if value in default]
+    return [options[key] for key in url.several(label, name, options, usual, most, None, **style)]
+
+
+def _pick_groups(name: str, grouping: Grouping) -> tuple[list[int], list[int]]:
+    usual, usual_second = OPENING.get((name, grouping.name), (grouping.ranges(grouping.usual_first), []))
+    style = {"placeholder": msg("All the others"), "width": 150 if grouping.is_numeric else 235}
+    if grouping.is_numeric:
+        style["help"] = msg("Numbers or ranges, with commas between them, such as 1945–1960, 1975")
+        first = url.text(tr("Side A"), "first", ", ".join(usual), **style)
+        others = [] if "first" in url.parameters() else grouping.ranges(grouping.others(grouping.usual_first))
+        second = url.text(tr("Side B"), "second", ", ".join(others), **style)
+        return grouping.sides([first] * bool(first), [second] * bool(second))
+    firsts = pick_values(tr("Side A"), "first", grouping, usual, MOST_CHOSEN, **style)
+    free = [value for value in (*usual_second, *grouping.values[: MOST_CHOSEN + 1]) if value not in firsts]
+    return grouping.sides(
+        firsts, pick_values(tr("Side B"), "second", grouping, free[:1], MOST_CHOSEN, **style)
+    )
+
+
+def _pick_other(name: str) -> str:
+    options = corpus_options(also=[linked] if (linked := url.get("other")).startswith(PRIVATE) else [])
+    if linked in CATALOGUE:  # not yet downloaded, which is then said
+        options.setdefault(linked, linked)
+    default = next((other for other in options if other != name), name)
+    return select_whole(tr("Side B"), "other", options, default, width=170, room=300, resets=OF_THE_WORD)
+
+
+def _usual_way(name: str, groupings: dict[str, Grouping]) -> str:
+    """What the documents tell, if they tell anything; or else another of the visitor's corpora."""
+    if url.get("other"):
+        return ANOTHER
+    if told := [
+        key for key, grouping in groupings.items() if grouping.is_column or key not in ("position", "lot")
+    ]:
+        return "year" if "year" in told else told[0]
+    has_another = name in shelf().corpora and len(shelf().corpora) > 1
+    return ANOTHER if has_another or not groupings else next(iter(groupings))
+
+
+def _settings(usual: int) -> tuple[int, int, bool]:
+    with st.popover(tr("Settings")):
+        min_count = url.number(tr("Least uses of a word on each side"), "min_count", usual, 1, MOST_MIN_COUNT)
+        seed = url.number(tr("Seed"), "seed", 0, 0, MOST_SEED)
+        blocks = url.toggle(
+            tr("Deal out long blocks, not documents"),
+            "blocks",
+            help=tr("For a few long documents, or for rows that are parts of longer texts."),
+        )
+    return min_count, seed, blocks
+
+
+def pick_sides() -> Sides:
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        name = pick_corpus(resets=["by", "min_count", *OF_THE_SPLIT], width=150, room=260)
+        corpus = runs.need_corpus(name)
+        groupings = contrast.need_groupings(corpus)
+        ways = {key: msg("Split by {what}", what=grouping.label) for key, grouping in groupings.items()}
+        ways[ANOTHER] = msg("With another corpus")
+        by = select_whole(
+            tr("Compare"), "by", ways, _usual_way(name, groupings), width=170, room=280, resets=OF_THE_SPLIT
+        )
+        ids, wholes, grouping = [name], [corpus], groupings.get(by) if by != ANOTHER else None
+        groups: Sequence[list[int]] = ()
+        if grouping:
+            groups = _pick_groups(name, grouping)
+            labels = [grouping.describe(own) for own in groups]
+            corpora = [contrast.need_part(corpus, grouping, own) for own in groups]
+        else:
+            ids.append(_pick_other(name))
+            wholes.append(runs.need_corpus(ids[1]))
+            labels, corpora = list(map(runs.corpus_label, ids)), wholes
+        settings = _settings(contrast.usual_min_count(*corpora))
+    return Sides(ids, wholes, grouping, groups, labels, corpora, *settings)

@@ -1,0 +1,39 @@
+"""A methods paragraph and the Python that repeats a result, folded away."""
+
+from collections.abc import Callable
+
+import streamlit as st
+
+from embedui.frame.language import shown, tr
+from embedui.frame.literal import plain
+from embedui.widgets.exports import file_stem
+from embedui.work.records import Record
+
+
+def _methods(record: Record) -> str:
+    parts = [shown(record.paragraph)]
+    if record.references:
+        parts += [tr("References"), *record.references]
+    return "\n\n".join(parts) + "\n"
+
+
+def _download(label: str, content: str | Callable[[], bytes], name: str, key: str) -> None:
+    st.download_button(label, content, name, key=key, on_click="ignore", icon=":material/download:")
+
+
+def record_panel(find: Callable[[], Record | None]) -> None:
+    panel = st.expander(tr("Methods paragraph and Python"), key="record", on_change="rerun")
+    if not (panel.open and (record := find())):
+        return
+    stem, methods = file_stem(record.label), _methods(record)
+    with panel:
+        with st.container(horizontal=True):
+            _download(tr("Paragraph"), methods, f"{stem}-methods.txt", "record-paragraph")
+            # Python would import a script named as one of its modules in that module's place.
+            _download(tr("Python script"), record.python, f"repeat-{stem}.py", "record-python")
+            for attached in record.attachments:
+                label = tr("{file}, which it reads", file=plain(attached.name))
+                _download(label, attached.content, attached.name, f"record-{attached.name}")
+        with st.container(key="record-prose"):
+            st.code(methods, language=None, wrap_lines=True)
+        st.code(record.python, language="python")

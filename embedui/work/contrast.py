@@ -1,0 +1,143 @@
+"""Splitting a corpus, contrasting two, and following a word, as requests to the job queue."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import partial
+
+import numpy as np
+
+from embedcore.cost import SLIGHT, Cost
+from embedcore.evaluation.contrast import study
+from embedcore.evaluation.contrast.evidence import Evidence
+from embedcore.evaluation.contrast.pooling import Units
+from embedcore.evaluation.contrast.space import Space, space_cost
+from embedcore.evaluation.contrast.study import Contrast
+from embedcore.evaluation.contrast.trend import Target, Trend, trend_of
+from embedcore.limits import profile
+from embedcore.messages import msg
+from embedcore.text.archive import Archive
+from embedcore.text.corpus import Corpus, part_of
+from embedcore.text.groupings import MOST_COLUMNS, Grouping, groupings_of
+from embedcore.training.device import cpu_count
+from embedui.work.jobs import Job
+from embedui.work.waiting import Request, compute, need
+
+LOWER_COUNTS, ENOUGH_WORDS = (20, 10, 5, 3, 2, 1), 10
+
+
+def _reading_cost(corpus: Corpus) -> Cost:
+    """Of a catalogue corpus's text, which is read again when it is wanted."""
+    is_shelved = corpus.originals and not isinstance(corpus.originals.held, Archive)
+    return SLIGHT.plus(1e-6 * corpus.token_count, 25 * corpus.token_count) if is_shelved else SLIGHT
+
+
+def _grouping_cost(corpus: Corpus) -> Cost:
+    held = corpus.originals and corpus.originals.held
+    if not isinstance(held, Archive):
+        return _reading_cost(corpus).plus(held_bytes=100 * corpus.sentence_count)
+    fields, columns = held.arrays()["documents.fields"].nbytes, min(len(held.fields(0)), MOST_COLUMNS)
+    each = 100 + 4 * columns
+    seconds = 5e-6 * held.document_count * (1 + columns)
+    return SLIGHT.plus(seconds, 10 * fields + 500 * held.document_count + each * corpus.sentence_count)
+
+
+def need_groupings(corpus: Corpus) -> dict[str, Grouping]:
+    def work(job: Job) -> dict[str, Grouping]:
+        return groupings_of(corpus.originals, corpus.offsets)
+
+    content = ("groupings", corpus.text_digest)
+    return need(Request(msg("Looking at the documents"), content, work, partial(_grouping_cost, corpus)))
+
+
+def need_part(corpus: Corpus, grouping: Grouping, groups: Sequence[int]) -> Corpus:
+    tokens = int(grouping.tokens[list(groups)].sum())
+    cost = SLIGHT.plus(1e-7 * tokens, 30 * tokens + 150 * len(corpus.vocabulary) + 30 * corpus.sentence_count)
+    content = ("part", corpus.text_digest, grouping.name, tuple(groups))
+    return need(
+        Request(msg("Splitting the corpus"), content, lambda job: part_of(corpus, grouping, groups), cost)
+    )
+
+
+def _usual_min_count(first: Corpus, second: Corpus) -> int:
+    counts = study.shared_counts(first, second)
+    return next((least for least in LOWER_COUNTS if np.count_nonzero(counts >= least) >= ENOUGH_WORDS), 1)
+
+
+def usual_min_count(first: Corpus, second: Corpus) -> int:
+    """The library's, or less where that would leave hardly a word."""
+    return compute(msg("Counting"), _usual_min_count, first, second)
+
+
+def need_contrast(
+    first: Corpus, second: Corpus, min_count: int, seed: int = 0, blocks: bool = False
+) -> Contrast:
+    threads = 1 if profile() == "hosted" else min(study.THREADS, cpu_count())
+
+    def work(job: Job) -> Contrast:
+        result = study.carry_out(first, second, min_count, seed, blocks, threads, job.report)
+        _ = result.details, result.untested  # so that no page has to make them
+        return result
+
+    def cost() -> Cost:
+        return study.contrast_cost(first, second, min_count).then(*map(_reading_cost, (first, second)))
+
+    content = ("contrast", first.text_digest, second.text_digest, min_count, seed, blocks)
+    return need(Request(msg("Contrasting the two sides"), content, work, cost))
+
+
+def _word_cost(corpus: Corpus, targets: int = 1) -> Cost:
+    """For the commonest word."""
+    uses = int(corpus.vocabulary.counts[0])
+    return SLIGHT.plus(5e-6 * uses, 20e6 + 3 * corpus.token_count + (100 + 30 * targets) * uses)
+
+
+def need_evidence(result: Contrast, word: str) -> Evidence:
+    cost = _word_cost(result.trial.pool.corpus).then(*map(_reading_cost, result.trial.pool.sides))
+    return compute(msg("Gathering the evidence"), Contrast.explain, result, word, cost=cost)
+
+
+@dataclass(frozen=True, eq=False)
+class Groups:
+    """Text in several periods or groups, all in one space."""
+
+    name: tuple[object, ...]  # of all that it depends on
+    space: Space
+    units: Units
+    like: Corpus  # whose preparation a typed word gets
+    seed: int
+
+
+def need_groups(
+    corpus: Corpus, grouping: Grouping, periods: Sequence[Sequence[int]], seed: int, blocks: bool
+) -> Groups:
+    """The space is that of the whole corpus, so other periods need no new one."""
+    content = ("space", corpus.text_digest, seed)
+    space = need(
+        Request(
+            msg("Preparing the corpus"),
+            content,
+            lambda job: Space.of(corpus, seed, job.report),
+            partial(space_cost, corpus),
+        )
+    )
+
+    def work(job: Job) -> Units:
+        return Units.of(corpus.offsets, corpus.sentence_documents, grouping.regrouped(periods), blocks)
+
+    name = (*content, grouping.name, list(map(list, periods)), blocks)
+    cost = _reading_cost(corpus).plus(2e-8 * len(periods) * corpus.token_count, 16 * corpus.token_count)
+    return Groups(name, space, need(Request(msg("Splitting the corpus"), name, work, cost)), corpus, seed)
+
+
+def groups_of(result: Contrast) -> Groups:
+    """Its two sides."""
+    trial = result.trial
+    return Groups((result.digest,), trial.space, trial.units, trial.pool.sides[0], trial.seed)
+
+
+def need_trend(groups: Groups, word: str, targets: Sequence[Target]) -> Trend:
+    def work(job: Job) -> Trend:
+        return trend_of(groups.space, groups.units, groups.like, word, targets, groups.seed)
+
+    cost = _word_cost(groups.space.corpus, len(targets))
+    return need(Request(msg("Resampling the documents"), ("trend", groups.name, word, targets), work, cost))
