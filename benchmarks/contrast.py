@@ -50,7 +50,7 @@ def random_halves(corpus: Corpus, seed: int) -> tuple[Corpus, Corpus]:
 
 
 def planted(first: Corpus, second: Corpus, seed: int) -> tuple[Corpus, list[str]]:
-    """The second side, in which each of some words has taken over all uses of another. Both are drawn by lot."""
+    """The second side, in which some words, drawn by lot, have each taken over all uses of another."""
     ranges = (side.vocabulary for side in (first, second))
     fitting = [
         set(side.words[side.size_at(PLANTED_USES[1] + 1) : side.size_at(PLANTED_USES[0])]) for side in ranges

@@ -1,6 +1,7 @@
 """The ways to divide a corpus: by a column of its table, by year, folder or file, by position or by lot."""
 
 import difflib
+import numbers
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
@@ -9,13 +10,16 @@ from typing import Self
 
 import numpy as np
 
-from embedcore.arguments import STRING, is_iterable
+from embedcore.arguments import LIST, STRING, instance_of
 from embedcore.errors import InputError, unknown_choice
 from embedcore.messages import msg, sentences
 from embedcore.text.archive import Archive
 from embedcore.text.originals import Originals
 
 Values = str | float | Iterable[str | float]
+VALUE = instance_of(
+    str | numbers.Real, msg("{name} must be a string, a number or a list of them, not {given}.")
+)
 NUMBER = r"-?\d{1,15}(?:\.\d{1,15})?"
 RANGE = re.compile(rf"({NUMBER})(?:\s*(?:-|–|—|~|to|至|到)\s*({NUMBER}))?")
 # Alone, or at the start of 20190131 or 201901.
@@ -79,8 +83,10 @@ class Grouping:
 
     def find(self, values: Values) -> list[int]:
         """The places of these values, or of the numbers in these ranges."""
-        listed = values if is_iterable(values) and not isinstance(values, str | bytes) else [values]
-        texts = [" ".join(str(value).split()) for value in listed]  # type: ignore[union-attr]
+        listed: list[object] = list(values) if LIST.accepts(values) else [values]  # type: ignore[arg-type]
+        for value in listed:
+            VALUE.require(values=value)
+        texts = [" ".join(str(value).split()) for value in listed]
         found = {place for text in texts for place in self._places(text)}
         if not found:
             raise InputError("Choose at least one value of “{by}”.", by=self.label)

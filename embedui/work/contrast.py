@@ -14,11 +14,11 @@ from embedcore.evaluation.contrast.space import Space, space_cost
 from embedcore.evaluation.contrast.study import Contrast
 from embedcore.evaluation.contrast.trend import Target, Trend, trend_of
 from embedcore.limits import profile
+from embedcore.machine import cpu_count
 from embedcore.messages import msg
 from embedcore.text.archive import Archive
 from embedcore.text.corpus import Corpus, part_of
 from embedcore.text.groupings import MOST_COLUMNS, Grouping, groupings_of
-from embedcore.training.device import cpu_count
 from embedui.work.jobs import Job
 from embedui.work.waiting import Request, compute, need
 

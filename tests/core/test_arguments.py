@@ -86,6 +86,14 @@ CALLS = {
         "name": ("own", WORD),
         "progress": (None, FLAG),
     },
+    "contrast": {
+        "first": (CORPUS, [*INSTANCE, VECTORS]),
+        "second": (CORPUS, [*INSTANCE, VECTORS]),
+        "min_count": (1, WHOLE),
+        "seed": (0, WHOLE),
+        "blocks": (False, FLAG),
+        "progress": (None, FLAG),
+    },
     "evaluate": {
         "vectors": (VECTORS, [*INSTANCE, CORPUS]),
         "pairs": (None, [5, [5], ["cat"], [("cat", "dog")], [(1, 2, 3)], [("cat", "dog", "high")]]),
@@ -130,6 +138,7 @@ CALLS = {
     "Corpus.sentence_ids": {"i": (0, WHOLE)},
     "Corpus.sentence_of": {"positions": ([0], NUMBERS)},
     "Corpus.sentences": {},
+    "Corpus.part": {"by": ("position", WORD), "values": ("1-5", [None, b"1", [None], [["1"]]])},
     "Corpus.subset": {"max_tokens": (3, NUMBER)},
     "Vectors": {
         "words": (["cat", "dog"], [None, 5]),

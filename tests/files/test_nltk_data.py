@@ -56,3 +56,12 @@ def test_europarl(need):
     english, german = nltk_data.europarl_pairs()
     assert len(english) == len(german) == 33_334
     assert "Parliament" in english[1] and "Europäischen" in german[1]
+
+
+@pytest.mark.parametrize(("name", "count", "first"), [("state_union", 65, "1945"), ("inaugural", 59, "1789")])
+def test_addresses(name, count, first, need):
+    need(name)
+    corpus = load_corpus(name)
+    assert len(corpus.documents) >= count and corpus.documents.year[0] == first
+    assert set(CATALOGUE[name].examples) <= set(corpus.vocabulary.at_least(20).index)
+    assert all(word.isascii() for word in corpus.vocabulary.words)

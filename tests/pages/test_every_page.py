@@ -75,6 +75,12 @@ VIEWS = {
         "corpus=animals&view=one_idea&learner=glove&pmi=1",
         *(f"corpus=chinese&view={view}" for view in ("columns", "neighbours", "maps", "scorecard")),
     ],
+    "contrast": [
+        "view=word",
+        "corpus=animals&other=royalty&view=word&word=cat",
+        "corpus=animals&view=periods",
+        "corpus=chinese&view=periods&measure=axis&groups=2",
+    ],
     "evaluate": [
         "view=task&task=reviews&examples=50",
         "view=pairs",

@@ -52,8 +52,8 @@ def about_documents(first: int, second: int) -> Message | None:
     )
 
 
-def about_uses(tested: int, min_count: int) -> str | None:
-    if tested >= FEW_WORDS:
+def about_uses(tested: int, untested: int, min_count: int) -> str | None:
+    if tested >= min(FEW_WORDS, untested):
         return None
     return msg_n(
         "Too few uses for most words: only {count} word has {least:,} or more on each side. Nothing can be "

@@ -44,9 +44,14 @@ class Units:
         return cls(of_token, counts, is_cut, block_tokens)
 
 
+def _outline(corpus: Corpus) -> tuple[int, list[str], str]:
+    start = [corpus.vocabulary.words[token] for token in corpus.tokens[:SHORTEST_BLOCK].tolist()]
+    return corpus.token_count, start, corpus.digest
+
+
 @dataclass(frozen=True, eq=False)
 class Pool:
-    """The sides lie in an order that their content fixes, so that swapping them changes no number."""
+    """The text fixes the order of sides and words, so no number depends on how it was given."""
 
     sides: tuple[Corpus, Corpus]
     corpus: Corpus  # the tokens of both, in one vocabulary
@@ -57,13 +62,14 @@ class Pool:
     @classmethod
     def of(cls, first: Corpus, second: Corpus) -> Self:
         sides = first, second
-        order = [0, 1] if first.digest <= second.digest else [1, 0]
+        order = sorted((0, 1), key=lambda side: _outline(sides[side]))
         front, back = (sides[side] for side in order)
-        index = dict(front.vocabulary.index)
-        ids = np.array([index.setdefault(word, len(index)) for word in back.vocabulary.words], np.int32)
-        tokens = np.concatenate([front.tokens, ids[back.tokens]], dtype=np.int32)
+        words = sorted({*first.vocabulary.words, *second.vocabulary.words})
+        index = {word: place for place, word in enumerate(words)}
+        ids = [np.array([index[word] for word in side.vocabulary.words], np.int32) for side in (front, back)]
+        tokens = np.concatenate([ids[0][front.tokens], ids[1][back.tokens]])
         offsets = np.concatenate([front.offsets, back.offsets[1:] + front.token_count])
-        corpus = Corpus.from_ids(tokens, offsets, list(index), "")
+        corpus = Corpus.from_ids(tokens, offsets, words, "")
         counts = np.zeros((2, len(corpus.vocabulary)), np.int64)
         counts[order[0]] = np.bincount(corpus.tokens[: front.token_count], minlength=counts.shape[1])
         counts[order[1]] = corpus.vocabulary.counts - counts[order[0]]

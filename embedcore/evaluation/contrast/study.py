@@ -20,9 +20,9 @@ from embedcore.evaluation.contrast.testing import Outcome, Trial, false_discover
 from embedcore.files.safe_csv import to_csv
 from embedcore.files.source import warn
 from embedcore.limits import within_memory
+from embedcore.machine import cpu_count
 from embedcore.messages import Message, msg, sentences
 from embedcore.text.corpus import Corpus
-from embedcore.training.device import cpu_count
 from embedcore.training.progress_bar import plain_progress
 
 if TYPE_CHECKING:
@@ -99,7 +99,7 @@ class Contrast:
         said = [
             cautions.about_sameness(pool),
             self.warning,
-            cautions.about_uses(len(self.tested), self.min_count),
+            cautions.about_uses(len(self.tested), len(pool.corpus.vocabulary) - len(self.tested), self.min_count),
             cautions.about_drift(self.found, len(self.tested)),
             *cautions.about_blocks(pool, units),
         ]

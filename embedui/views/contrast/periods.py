@@ -159,9 +159,7 @@ def _small_print(groups: Groups, labels: Sequence[str], is_suggested: bool) -> s
         msg("These are cut into long blocks, which stand in for documents: {groups}.", groups=cut)
         if cut
         else None,
-        msg(
-            "The suggested words are its nearest on sides A and B, so a gap between those two is no new evidence."
-        )
+        msg("The suggested words were picked to differ between A and B, so that gap is no new evidence.")
         if is_suggested
         else None,
     )

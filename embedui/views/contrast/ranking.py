@@ -131,8 +131,8 @@ def show() -> None:
         st.caption(
             tr(
                 "Click a word for its evidence. A shift is how much further apart its company is on the two "
-                "sides than 95% of random deals of the documents give. “Typical” is the median shift of words "
-                "as frequent. Of the words up to a given q, about that share is there by chance."
+                "sides than 95% of random deals of the documents give. “Typical” is the median shift of "
+                "words as frequent. Of the words up to a given q, about that share is there by chance."
             )
         )
     with section():

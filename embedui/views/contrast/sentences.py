@@ -76,7 +76,7 @@ def _about_size(row: Mapping[str, float], rank: int, tested: int) -> str:
     values = {"shift": shift, "typical": typical, "rank": rank, "tested": tested}
     if same_as_shown(shift, typical):
         return msg(
-            "Its shift, {shift:.3f}, ranks {rank:,} of {tested:,}, and is that of a typical word as frequent.",
+            "Its shift, {shift:.3f}, ranks {rank:,} of {tested:,}, like that of a typical word as frequent.",
             **values,
         )
     if shift > typical:
@@ -113,7 +113,7 @@ def about_course(
     sure = np.flatnonzero(~np.isnan(low))
     if len(sure) < 2:
         return msg(
-            "{target}: nothing can be concluded, as fewer than two groups have the word in {least} documents.",
+            "{target}: nothing can be concluded, as the word needs {least} documents in two groups or more.",
             target=target,
             least=LEAST_DOCUMENTS,
         )
@@ -124,11 +124,13 @@ def about_course(
         return msg("{target}: all the intervals overlap, so they show no clear difference.", target=target)
     if low[top] > high[bottom]:
         return msg(
-            "{target}: highest in {top} ({most}) and lowest in {bottom} ({least}), whose intervals do not overlap.",
+            "{target}: highest in {top} ({most}) and lowest in {bottom} ({least}), whose intervals do not "
+            "overlap.",
             **named,
         )
     return msg(
-        "{target}: highest in {top} ({most}) and lowest in {bottom} ({least}), but those two intervals overlap.",
+        "{target}: highest in {top} ({most}) and lowest in {bottom} ({least}), but those two intervals "
+        "overlap.",
         **named,
     )
 

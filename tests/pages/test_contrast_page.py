@@ -1,0 +1,72 @@
+import json
+
+import pytest
+
+import embedcore as ec
+from embedcore.record.provenance import Provenance
+from embedcore.workspace import adding
+from embedui.work.report import Report
+from tests.contrast import shops
+
+
+@pytest.fixture
+def own(visitor, tmp_path):
+    (path := tmp_path / "shops.csv").write_text(shops.table())
+    corpus = ec.load_corpus(path, column="text")
+    about = {"provenance": Provenance(files=["shops.csv"], column="text").to_json()}
+    visitor.open("files")
+    return corpus, adding.add(visitor.shelf.workspace, "corpus", corpus, corpus.name, about).id
+
+
+def traces(visitor):
+    return json.loads(visitor.app.get("plotly_chart")[0].proto.spec)["data"]
+
+
+def test_an_own_table_is_split_by_year_and_shows_the_librarys_numbers(visitor, own):
+    corpus, name = own
+    table = ec.contrast(corpus.part("year", "2000-2004"), corpus.part("year", "2005-2009")).table
+    rows = visitor.open("contrast", corpus=name).rows("ranking")
+    assert [row[0] for row in rows] == list(table.index)
+    assert rows[0][1] == f"{table['shift'].iloc[0]:.3f}" and rows[0][-2:] == ["120", "120"]
+    assert f"**{(table.q < 0.05).sum()}** of {len(table)} words differ" in visitor.text
+    assert sum(len(trace.get("text", [])) for trace in traces(visitor)) == len(table)
+    assert "Both sides hold 2004" in visitor.set(first="2000-2004", second="2004-2009").errors
+
+    visitor.set(by="shop")
+    assert "None of the 29 words differs" in visitor.text and "first" not in visitor.query
+    visitor.set(first=["<b>east</b>¦=1"], second=[]).set(view="word", word="apple")
+    assert "within chance" in visitor.text and "Uses: 160" in visitor.text and visitor.errors == ""
+
+
+def test_a_words_evidence_and_what_cannot_be_concluded(visitor, own):
+    visitor.open("contrast", corpus=own[1], view="word")
+    assert "“apple” is used **differently**" in visitor.text
+    assert visitor.rows("nearest-A")[0][0] in shops.FRUIT and visitor.rows("contexts-B")[0][0] in shops.PHONES
+    assert all(source.startswith("shops.csv, row") for _, source in visitor.rows("telling-B"))
+    assert "on one side only, “2000–2004”" in visitor.set(word="quince").notices
+    assert "too few uses for a test: 7 in A and 5 in B" in visitor.set(word="rare").notices
+    assert "Close spellings: apple" in visitor.set(word="aple").errors
+    visitor.open("contrast", corpus="animals", other="royalty")
+    assert "Too few documents" in visitor.notices and "one running text" in visitor.notices
+
+
+def test_a_word_over_periods_and_groups(visitor, own):
+    visitor.open("contrast", corpus=own[1], view="periods", word="apple", near="pear, nowhere", groups=2)
+    early, late = visitor.rows("course-table")
+    assert early[:4] == ["pear", "2000–2004", "120", "120"] and float(early[5]) > float(late[6].replace("−", "-"))
+    assert "highest in “2000–2004”" in visitor.text and "Not in the vocabulary: nowhere" in visitor.text
+    visitor.open("contrast", corpus=own[1], view="periods", by="shop", measure="axis", word="apple")
+    assert "all the intervals overlap" in visitor.text and len(visitor.rows("course-table")) == 3
+    assert "no direction" in visitor.set(left="pear", right="pear").errors
+
+
+def test_a_figure_takes_the_methods_into_the_report(visitor, own):
+    visitor.open("contrast", corpus=own[1])
+    offer = visitor.app.session_state["figures"].offers["ranking"]
+    assert offer.source == "shops.csv · A: 2000–2004 · B: 2005–2009"
+    add_to_report(visitor, "ranking")
+    report = Report(visitor.shelf.workspace)
+    (methods,) = report.figure(report.items[0]).methods
+    assert "tokens in 120 documents" in methods.paragraph and "divided by “year”" in methods.paragraph
+    assert 'corpus.part("year", ["2000–2004"])' in methods.python
+    assert any(reference.startswith("Benjamini") for reference in methods.references)
