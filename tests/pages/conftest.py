@@ -10,6 +10,7 @@ from streamlit.testing.v1 import AppTest
 
 from embedcore import messages
 from embedui.frame.navigation import script
+from embedui.widgets.figure_menu import menu
 from embedui.work.jobs import QUEUE
 from tests.pages import screen
 
@@ -155,6 +156,25 @@ def only_our_components():
 @pytest.fixture
 def visitor():
     return Visitor()
+
+
+@pytest.fixture
+def ask(monkeypatch):
+    """What the browser's menu would ask, and the server's reply."""
+    waiting, install = [], menu.install
+
+    def answering(page):
+        if waiting:
+            menu.answer(waiting.pop())
+        install(page)
+
+    monkeypatch.setattr(menu, "install", answering)
+
+    def ask(visitor, key, **request):
+        waiting.append({"id": "1", "action": "add", "key": key, "note": ""} | request)
+        return visitor.settle().app.session_state["figures"].reply
+
+    return ask
 
 
 @pytest.fixture

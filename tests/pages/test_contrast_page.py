@@ -34,7 +34,7 @@ def test_an_own_table_is_split_by_year_and_shows_the_librarys_numbers(visitor, o
 
     visitor.set(by="shop")
     assert "None of the 29 words differs" in visitor.text and "first" not in visitor.query
-    visitor.set(first=["<b>east</b>¦=1"], second=[]).set(view="word", word="apple")
+    visitor.set(first=["<b>east</b>¦=1"], second=[]).set(view="word").set(word="apple")
     assert "within chance" in visitor.text and "Uses: 160" in visitor.text and visitor.errors == ""
 
 
@@ -53,18 +53,20 @@ def test_a_words_evidence_and_what_cannot_be_concluded(visitor, own):
 def test_a_word_over_periods_and_groups(visitor, own):
     visitor.open("contrast", corpus=own[1], view="periods", word="apple", near="pear, nowhere", groups=2)
     early, late = visitor.rows("course-table")
-    assert early[:4] == ["pear", "2000–2004", "120", "120"] and float(early[5]) > float(late[6].replace("−", "-"))
+    assert early[:4] == ["pear", "2000–2004", "120", "120"] and float(early[5]) > float(
+        late[6].replace("−", "-")
+    )
     assert "highest in “2000–2004”" in visitor.text and "Not in the vocabulary: nowhere" in visitor.text
     visitor.open("contrast", corpus=own[1], view="periods", by="shop", measure="axis", word="apple")
     assert "all the intervals overlap" in visitor.text and len(visitor.rows("course-table")) == 3
     assert "no direction" in visitor.set(left="pear", right="pear").errors
 
 
-def test_a_figure_takes_the_methods_into_the_report(visitor, own):
+def test_a_figure_takes_the_methods_into_the_report(visitor, own, ask):
     visitor.open("contrast", corpus=own[1])
     offer = visitor.app.session_state["figures"].offers["ranking"]
     assert offer.source == "shops.csv · A: 2000–2004 · B: 2005–2009"
-    add_to_report(visitor, "ranking")
+    assert ask(visitor, "ranking") == {"id": "1"}
     report = Report(visitor.shelf.workspace)
     (methods,) = report.figure(report.items[0]).methods
     assert "tokens in 120 documents" in methods.paragraph and "divided by “year”" in methods.paragraph

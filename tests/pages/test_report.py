@@ -3,36 +3,16 @@
 import base64
 import threading
 
-import pytest
 from lxml import html
 
 from embedcore.maps import print_figure
 from embedui.figures.tables import plain_table
 from embedui.views.files.report_file import Entry, content
-from embedui.widgets.figure_menu import menu, offers
+from embedui.widgets.figure_menu import offers
 from embedui.work.report import MAX_NOTE, Figure, Report
 from tests.pages.test_workspace import add_text, restart, toasts, train
 
 SVG = '<svg xmlns="http://www.w3.org/2000/svg"><text>猫</text></svg>'
-
-
-@pytest.fixture
-def ask(monkeypatch):
-    """What the browser's menu would ask, and the server's reply."""
-    waiting, install = [], menu.install
-
-    def answering(page):
-        if waiting:
-            menu.answer(waiting.pop())
-        install(page)
-
-    monkeypatch.setattr(menu, "install", answering)
-
-    def ask(visitor, key, **request):
-        waiting.append({"id": "1", "action": "add", "key": key, "note": ""} | request)
-        return visitor.settle().app.session_state["figures"].reply
-
-    return ask
 
 
 def report_of(visitor):

@@ -99,7 +99,9 @@ class Contrast:
         said = [
             cautions.about_sameness(pool),
             self.warning,
-            cautions.about_uses(len(self.tested), len(pool.corpus.vocabulary) - len(self.tested), self.min_count),
+            cautions.about_uses(
+                len(self.tested), len(pool.corpus.vocabulary) - len(self.tested), self.min_count
+            ),
             cautions.about_drift(self.found, len(self.tested)),
             *cautions.about_blocks(pool, units),
         ]
