@@ -3,7 +3,7 @@
 import logging
 import os
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -13,7 +13,7 @@ from embedcore.errors import InputError, unknown_choice
 from embedcore.messages import msg, sentences
 from embedcore.text.download_list import DOWNLOADS, Download
 
-__all__ = ["DOWNLOADS", "Download", "fetch", "is_present"]
+__all__ = ["DOWNLOADS", "Download", "fetch", "is_present", "present_among"]
 
 Progress = Callable[[float], None]
 TIMEOUT_SECONDS = 20
@@ -21,12 +21,18 @@ RETRIES = 2
 
 
 def is_present(name: str) -> bool:
-    return _in_nltk_data(name) is not None or os.path.isfile(_cached(name))  # noqa: PTH113 (never raises)
+    return bool(present_among([name]))
+
+
+def present_among(names: Iterable[str]) -> set[str]:
+    """Menus ask at every rerun, so this looks for NLTK's folders only once."""
+    folders = [folder for folder in _nltk_folders() if os.access(folder, os.F_OK)]
+    return {name for name in names if _in_nltk_data(name, folders) or os.path.isfile(_cached(name))}  # noqa: PTH113 (never raises)
 
 
 def fetch(name: str, progress: Progress | None = None) -> Path:
     """The file or folder that holds this data, downloaded unless a sound copy is already here."""
-    if found := _in_nltk_data(name):
+    if found := _in_nltk_data(name, _nltk_folders()):
         return found
     import requests  # slow to import, as is pooch
 
@@ -92,10 +98,10 @@ def _nltk_folders() -> list[Path]:
     return given + [parent / "nltk_data" for parent in homes + parents]
 
 
-def _in_nltk_data(name: str) -> Path | None:
+def _in_nltk_data(name: str, folders: list[Path]) -> Path | None:
     if name not in DOWNLOADS:
         raise unknown_choice(msg("download"), name, DOWNLOADS)
-    copies = (folder / "corpora" / copy for folder in _nltk_folders() for copy in (f"{name}.zip", name))
+    copies = (folder / "corpora" / copy for folder in folders for copy in (f"{name}.zip", name))
     return next((path for path in copies if os.access(path, os.R_OK)), None)
 
 

@@ -144,8 +144,9 @@ def side_by_side(*parts: str) -> str:
 
 def strip(vector: np.ndarray, largest: float | None = None, most: int = MAX_STRIPES) -> str:
     """A vector as stripes of colour. In a long one, a stripe is the strongest of a run of dimensions."""
-    runs = np.array_split(vector, min(len(vector), most))
-    values = [float(run[np.abs(run).argmax()]) for run in runs]
+    if len(vector) > most:
+        vector = np.array([run[np.abs(run).argmax()] for run in np.array_split(vector, most)])
+    values = vector.tolist()
     largest = largest or max(map(abs, values))
     stripes = "".join(
         f'<rect x="{i}" width="1" height="1" fill="{signed(value, largest * 0.75)}">'

@@ -1,15 +1,14 @@
 """Text in the visitor's language. What is made at import, or in a job, stays a `Message` until shown."""
 
-import gettext
 from collections.abc import Callable
 from contextvars import ContextVar
 from typing import Any, TypeVar
 
-import streamlit as st
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from embedcore import messages
 from embedcore.messages import Message
+from embedui.frame import tab
 
 T = TypeVar("T")
 DEFAULT = "en"
@@ -19,16 +18,15 @@ _away_from_the_page: ContextVar[str] = ContextVar("language", default=DEFAULT)
 def current() -> str:
     if get_script_run_ctx(suppress_warning=True) is None:
         return _away_from_the_page.get()
-    return st.session_state.get("language", DEFAULT)
-
-
-def _translations() -> gettext.NullTranslations:
-    return messages.catalogue(current())
+    return tab.kept("language", lambda: DEFAULT)
 
 
 def shown(value: T) -> T | str:
     """A message, translated. Anything else, such as a visitor's word, stays as it is."""
-    return value.translated(_translations()) if isinstance(value, Message) else value
+    if not isinstance(value, Message):
+        return value
+    language = current()
+    return str(value) if language == DEFAULT else value.translated(messages.catalogue(language))
 
 
 def all_shown(value: Any) -> Any:

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 
 import streamlit as st
 
+from embedui.frame import folds
 from embedui.frame.language import shown, tr
 from embedui.frame.literal import escape
 from embedui.widgets.pickers import corpus_options, vector_options
@@ -17,8 +18,9 @@ _SHOWN = "current-shown"
 def show() -> None:
     now = st.session_state[_SHOWN] = current()
     with st.container(gap=None, key="current"):
-        with st.popover(tr("Working with"), type="tertiary", key="current-menu"):
-            _menu(now)
+        with folds.popover(tr("Working with"), "current-menu", type="tertiary") as is_drawn:
+            if is_drawn:
+                _menu(now)
         st.html("".join(f'<p title="{line}">{line}</p>' for line in map(escape, _lines(now))))
 
 

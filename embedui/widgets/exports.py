@@ -12,6 +12,7 @@ from embedcore.limits import format_bytes, limits
 from embedcore.messages import msg
 from embedcore.vectors.vectors import Vectors
 from embedcore.vectors.writers.saving import export
+from embedui.frame import folds
 from embedui.frame.language import shown, tr
 
 FORMATS = {
@@ -54,7 +55,9 @@ def vector_downloads(vectors: Vectors, key: str = "vectors", *, name: str = "") 
     sizes = {suffix: each * len(vectors) * vectors.dim for suffix, each in BYTES_PER_CELL.items()}
     most = (limits().run_bytes or limits().text_bytes) / 2
     too_large = {suffix: size for suffix, size in sizes.items() if size > most}
-    with st.popover(tr("Download"), icon=":material/download:", key=f"download-{key}"):
+    with folds.popover(tr("Download"), f"download-{key}", icon=":material/download:") as is_drawn:
+        if not is_drawn:
+            return
         for suffix, label in FORMATS.items():
             st.download_button(
                 shown(label),

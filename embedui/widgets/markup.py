@@ -8,6 +8,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+import plotly.graph_objects as go
 import streamlit as st
 
 from embedcore.files.safe_csv import to_csv
@@ -101,6 +102,7 @@ def chart(
     """A Plotly figure."""
     config = {"displaylogo": False, "modeBarButtonsToRemove": ["toImage"]}
     if url.presenting():
+        figure = go.Figure(figure)  # other visitors may share the original
         figure.update_layout(font_size=20, height=round(1.25 * (figure.layout.height or 300)))
         figure.update_xaxes(tickfont_size=17, title_font_size=19).update_yaxes(
             tickfont_size=17, title_font_size=19

@@ -60,7 +60,9 @@ def vector_options(also: Iterable[str] = ()) -> dict[str, str]:
 
 def corpus_options(among: Iterable[str] | None = None, also: Iterable[str] = ()) -> dict[str, str]:
     """The visitor's own, and those that need no download."""
-    ready = [key for key in among or CATALOGUE if not CATALOGUE[key].download or downloads.is_present(key)]
+    keys = list(among or CATALOGUE)
+    present = downloads.present_among(key for key in keys if CATALOGUE[key].download)
+    ready = [key for key in keys if not CATALOGUE[key].download or key in present]
     return _distinct({key: runs.corpus_label(key) for key in (*shelf.shelf().corpora, *ready, *also)})
 
 

@@ -13,7 +13,7 @@ from embedui.frame import language
 from embedui.work.jobs import size_of
 
 T = TypeVar("T")
-MAX_BYTES, MAX_DRAWINGS = 24_000_000, 400
+MAX_BYTES, MAX_DRAWINGS = 24_000_000, 200
 _drawn: OrderedDict[Hashable, tuple[Any, int]] = OrderedDict()  # with their sizes, the last used last
 _lock = threading.Lock()
 

@@ -4,8 +4,6 @@ import weakref
 from collections.abc import Callable, Iterator, Mapping
 from typing import Generic, TypeVar
 
-import streamlit as st
-
 from embedcore.errors import InputError
 from embedcore.messages import msg
 from embedcore.record.provenance import Provenance
@@ -20,7 +18,7 @@ from embedcore.workspace.in_memory import MemoryWorkspace
 from embedcore.workspace.item import PRIVATE as PRIVATE
 from embedcore.workspace.item import Item
 from embedcore.workspace.run_id import corpus_in
-from embedui.frame import url
+from embedui.frame import tab, url
 from embedui.work import browser_key, under_way
 from embedui.work.jobs import QUEUE
 from embedui.work.waiting import visitor
@@ -182,9 +180,7 @@ class Shelf:
 
 
 def shelf() -> Shelf:
-    if "shelf" not in st.session_state:
-        st.session_state["shelf"] = Shelf(workspace_of(browser_key.key()))
-    return st.session_state["shelf"]
+    return tab.kept("shelf", lambda: Shelf(workspace_of(browser_key.key())))
 
 
 def open_shelf() -> None:
@@ -195,7 +191,7 @@ def open_shelf() -> None:
 
 
 def _change_workspace() -> None:
-    st.session_state.pop("shelf", None)
+    tab.forget("shelf")
     url.arrive_again()
 
 

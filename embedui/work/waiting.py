@@ -14,6 +14,7 @@ from embedcore.cost import SLIGHT
 from embedcore.errors import InputError
 from embedcore.messages import msg
 from embedcore.vectors.vectors import Vectors
+from embedui.frame import tab
 from embedui.frame.language import tr
 from embedui.frame.literal import plain
 from embedui.frame.sections import NotReady
@@ -21,7 +22,8 @@ from embedui.work.jobs import QUEUE, Costing, Job, cost_of_reading
 
 T = TypeVar("T")
 PATIENCE_SECONDS = 0.5  # work this quick is simply waited for, so no progress bar flashes by
-POLL_SECONDS = 0.5
+POLL_SECONDS, SLOWEST_POLL_SECONDS = 0.5, 5.0
+POLLS_A_SECOND = 20  # of all who watch one job
 
 
 @dataclass(frozen=True)
@@ -45,7 +47,7 @@ class _Visit:
 
 
 def _visit() -> _Visit:
-    return st.session_state.setdefault("waiting", _Visit())
+    return tab.kept("waiting", _Visit)
 
 
 def visitor() -> str:
@@ -105,24 +107,30 @@ def need(request: Request[T], lasting: bool = False, live: Callable[[Any], None]
     if job.lane == "short" and not job.ended and QUEUE.place(job) <= 1:
         job.finished.wait(PATIENCE_SECONDS)
     if not job.ended:
-        _progress(request, widget, live)
+        seconds = poll_seconds(len(job.watchers), QUEUE.place(job))
+        st.fragment(_progress, run_every=seconds)(request, widget, live, seconds)
         raise NotReady
     if job.error:
         raise job.refusal(job.error)
     return request.personal(job.result)
 
 
-@st.fragment(run_every=POLL_SECONDS)
-def _progress(request: Request[T], widget: str, live: Callable[[Any], None] | None) -> None:
+def poll_seconds(watchers: int, ahead: int) -> float:
+    """Longer in a crowd, and far back in the queue: a class's progress bars would take all of the server."""
+    return min(max(watchers / POLLS_A_SECOND + ahead / 5, POLL_SECONDS), SLOWEST_POLL_SECONDS)
+
+
+def _progress(request: Request[T], widget: str, live: Callable[[Any], None] | None, seconds: float) -> None:
     if is_cancelled(request):
         st.rerun()
     try:
         job = QUEUE.submit(request.key, request.work, visitor(), request.cost)
     except InputError:
         st.rerun()
-    if job.ended:
-        st.rerun()
     ahead = QUEUE.place(job)
+    # Only a run of the page can set the timer anew.
+    if job.ended or not 1 / 3 < poll_seconds(len(job.watchers), ahead) / seconds < 3:
+        st.rerun()
     note = msg("number {place} in the queue", place=ahead) if ahead else job.note or msg("starting")
     with st.container(horizontal=True, vertical_alignment="center"):
         st.progress(min(job.fraction, 1.0), plain(msg("{work}: {state}", work=request.label, state=note)))

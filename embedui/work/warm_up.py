@@ -11,7 +11,7 @@ from embedcore.errors import InputError
 from embedcore.limits import MB, limits
 from embedcore.machine import cpu_count, keep_threads_to_quota
 from embedcore.maps.worker import FEW, MANY
-from embedui.work import first_kernel, memory, runs
+from embedui.work import crowds, first_kernel, memory, runs
 from embedui.work.jobs import QUEUE, Job
 from embedui.work.maps import MAP_WORKER
 from embedui.work.waiting import Request
@@ -29,6 +29,7 @@ def before_the_first_page() -> None:
 def start() -> None:
     memory.keep_little_spare()
     keep_threads_to_quota()
+    crowds.leave_cores_to_pages()
     threading.Thread(target=_warm_up, name="warm-up", daemon=True).start()
 
 

@@ -10,8 +10,8 @@ from tools.driving import new_page, server, settle
 # What the right arrow leads to, at the stops whose notice tells of stepping.
 STEPS = {6: "windows=2", 7: "stage=tfidf", 8: "stage=2", 11: "stage=4", 12: "run="}
 LONG_ECHO = """from streamlit.web.cli import main
-from embedui.frame import url
-url.ECHO_SECONDS += 600
+from embedui.frame.url import address
+address.ECHO_SECONDS += 600
 main()"""
 
 

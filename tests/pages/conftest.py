@@ -17,11 +17,17 @@ from tests.pages import screen
 APP = Path(__file__).parents[2] / "app.py"
 
 
+class EveryPopover(set):
+    def __contains__(self, key):
+        return True
+
+
 class Visitor:
     """One browser tab, through AppTest."""
 
     def __init__(self):
         self.app = AppTest.from_file(str(APP), default_timeout=120)
+        self.app.session_state["unfolded"] = EveryPopover()
 
     def open(self, page, **query):
         self.page = page

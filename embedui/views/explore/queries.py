@@ -1,5 +1,7 @@
 """Neighbours, sums and the odd one out."""
 
+import hashlib
+
 import numpy as np
 import streamlit as st
 
@@ -18,6 +20,7 @@ from embedui.views.explore.analogies import answers_table
 from embedui.views.explore.desk import Desk
 from embedui.widgets import markup
 from embedui.widgets.pickers import typed_words
+from embedui.work.drawings import drawn_once
 
 
 def neighbours(desk: Desk) -> None:
@@ -30,8 +33,10 @@ def neighbours(desk: Desk) -> None:
     with left:
         markup.neighbour_table(nearest, "neighbours", lambda picked: url.put(word=picked), word=word)
     with right:
+        drawn = {name: vectors.vector(name) for name in [word, *(found for found, _ in nearest[:6])]}
+        numbers = hashlib.sha256(np.stack(list(drawn.values()))).digest()
         markup.show(
-            strips({name: vectors.vector(name) for name in [word, *(found for found, _ in nearest[:6])]}),
+            drawn_once(("strips", numbers, *drawn), lambda: strips(drawn)),
             "strips",
             title=tr("The vectors of “{word}” and its nearest words", word=word),
         )

@@ -8,7 +8,7 @@ import streamlit as st
 from embedcore.messages import msg
 from embedcore.trace.lesson import MAX_UPDATES, Lesson, LessonSettings, Pair, Update
 from embedcore.trace.objective import Objective
-from embedui.frame import url
+from embedui.frame import folds, url
 from embedui.frame.language import tr
 from embedui.widgets.stepper.deck import Course
 from embedui.widgets.stepper.lesson_text import text_controls
@@ -82,7 +82,7 @@ def open_session() -> Session:
         == "negative"
     )
     usual = LessonSettings()
-    with st.popover(tr("Settings")):
+    with folds.popover(tr("Settings"), "lesson-settings"):
         source = text_controls(RESTART)
         with st.container(horizontal=True):
             dim = url.number(msg("Dimensions"), "dim", usual.dim, 1, 10, width=130)

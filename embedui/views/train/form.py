@@ -11,7 +11,7 @@ from embedcore.methods.registry import METHODS, SPECS
 from embedcore.text.corpus import Corpus
 from embedcore.training.settings import Settings, Spec
 from embedcore.vectors.vectors import Vectors
-from embedui.frame import url
+from embedui.frame import folds, url
 from embedui.frame.language import tr
 from embedui.views.train.going_on import pick_start
 from embedui.work import runs
@@ -100,8 +100,9 @@ def _settings(corpus: Corpus, recipe: Recipe, earlier: Vectors | None) -> Recipe
     _grid(main, settings)
     with st.container(horizontal=True):
         if rest := [name for name in used if name not in main]:
-            with st.popover(tr("More settings"), width="stretch"):
-                _grid(rest, settings)
+            with folds.popover(tr("More settings"), "more-settings", width="stretch") as is_drawn:
+                if is_drawn:
+                    _grid(rest, settings)
         st.button(
             tr("Reset"),
             on_click=lambda: url.put(**dict.fromkeys(SPECS)),

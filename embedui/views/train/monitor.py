@@ -24,6 +24,7 @@ from embedui.widgets.exports import vector_downloads
 from embedui.widgets.pickers import known_words
 from embedui.work import runs
 from embedui.work.choices import Choice
+from embedui.work.drawings import drawn_once
 
 
 def _facts(values: dict[str, str]) -> None:
@@ -31,7 +32,10 @@ def _facts(values: dict[str, str]) -> None:
 
 
 def _loss_curve(epochs: Sequence[float], losses: Sequence[float], total: int, name: str) -> None:
-    figure = charts.lines({name: (epochs, losses)}, tr("epoch"), name, 220, xaxis_range=[0, total * 1.02])
+    figure = drawn_once(
+        ("loss", tuple(epochs), tuple(losses), total, name),
+        lambda: charts.lines({name: (epochs, losses)}, tr("epoch"), name, 220, xaxis_range=[0, total * 1.02]),
+    )
     markup.chart(figure, "loss", title=tr("Loss during training"))
 
 

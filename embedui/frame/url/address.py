@@ -1,0 +1,168 @@
+"""The page's parameters: what its URL holds, and what each other page was left with.
+
+Only what the visitor chose is stored, as text; a default may therefore depend on other choices. A value that
+does not parse, or is out of range, reads as the default. The URL holds ids, never labels.
+"""
+
+import time
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, field
+from typing import Literal, TypeVar
+
+import streamlit as st
+from streamlit.runtime.scriptrunner import get_script_run_ctx
+
+from embedui.frame import tab
+
+T = TypeVar("T")
+Number = TypeVar("Number", int, float)
+ECHO_SECONDS = 3  # a quick second click can still carry the URL from before the first
+MAX_TEXT = 50_000
+MAX_IN_LINK = 6000  # longer text stays in the tab, as servers refuse a very long address
+CARRIED = ("lecture", "stop", "present", "notes")  # these go with the visitor from page to page
+
+
+@dataclass
+class State:
+    page: str = ""
+    chosen: dict[str, dict[str, str]] = field(default_factory=dict)  # by page
+    replaced: list[tuple[float, dict[str, str]]] = field(default_factory=list)  # recent URLs of our own
+    published: dict[str, str] = field(default_factory=dict)
+    typed: set[str] = field(default_factory=set)  # the parameters of text boxes
+    renewed: dict[str, str] = field(default_factory=dict)  # the present keys of widgets that were replaced
+    bare: dict[str, dict[str, str]] = field(default_factory=dict)  # what each page's bare address became
+    drawn: set[str] = field(default_factory=set)  # the parameters with a widget in this run
+    held: dict[str, tuple[str, object]] = field(default_factory=dict)  # see `_take_held`
+
+
+def this_tab() -> State:
+    return tab.kept("url", State)
+
+
+def page() -> str:
+    return this_tab().page
+
+
+def parameters() -> dict[str, str]:
+    state = this_tab()
+    _take_held(state)
+    return state.chosen.setdefault(state.page, {})
+
+
+def _take_held(state: State) -> None:
+    """A widget that starts no rerun has no callback, and other widgets' callbacks must see its value.
+
+    `held` has each one's key, and the value that it had when last heard of. After Back, the URL counts.
+    """
+    for name, (key, known) in list(state.held.items()):
+        if (value := st.session_state.get(key, known)) != known:
+            state.held[name] = key, value
+            if not _went_back():
+                state.chosen[state.page][name] = str(value)
+
+
+def _carried() -> dict[str, str]:
+    return {name: value for name, value in parameters().items() if name in CARRIED}
+
+
+def chosen_here() -> dict[str, str]:
+    return {name: value for name, value in parameters().items() if name not in CARRIED}
+
+
+def on_screen() -> list[str]:
+    """The values chosen for the widgets that this run has drawn."""
+    return [value for name, value in parameters().items() if name in this_tab().drawn]
+
+
+def presenting() -> bool:
+    return get("present") == "1"
+
+
+def prepare(page: str, values: Mapping[str, object]) -> dict[str, str]:
+    """Give a page exactly these parameters, and return them for the link that opens it."""
+    state, carried = this_tab(), _carried()
+    state.page, state.chosen[page], state.held = page, carried, {}
+    put(**values)
+    return dict(parameters())
+
+
+def _went_back() -> bool:
+    """Whether Back or Forward began this run. Its URL is then no echo, however recently it was ours."""
+    context = get_script_run_ctx()
+    return context is not None and context.is_history_navigation
+
+
+def arrive(page: str) -> Literal["bare", "link"] | None:
+    """Take up the URL, if a link or the browser's Back button set it. None means that the page stays."""
+    state, incoming = this_tab(), st.query_params.to_dict()
+    _take_held(state)
+    state.replaced = [entry for entry in state.replaced if time.monotonic() - entry[0] < ECHO_SECONDS]
+    own = [state.published, *(query for _, query in state.replaced)]
+    arrived = page != state.page or incoming not in own or (incoming != state.published and _went_back())
+    is_back_at_bare = arrived and not incoming and _went_back() and page in state.bare
+    if is_back_at_bare:
+        state.chosen[page] = dict(state.bare[page])
+    elif page != state.page:
+        carried, kept = _carried(), state.chosen.get(page, {})
+        if "stop" in incoming:  # an address that names a stop and no lecture means the first
+            carried.pop("lecture", None)
+        state.chosen[page] = carried | (incoming or {k: v for k, v in kept.items() if k not in CARRIED})
+    elif arrived:
+        state.chosen[page] = dict(incoming)
+    state.page, state.published, state.drawn, state.held = page, incoming, set(), {}
+    return None if not arrived else "link" if incoming or is_back_at_bare else "bare"
+
+
+def remember_as_bare() -> None:
+    """Back to the page's bare address then shows what it shows now."""
+    this_tab().bare[page()] = chosen_here()
+
+
+def arrive_again() -> None:
+    """Have the next run take the URL as if it had just been opened."""
+    tab.forget("url")
+
+
+def publish() -> None:
+    state = this_tab()
+    linked = {
+        name: value
+        for name, value in parameters().items()
+        if len(value) <= MAX_IN_LINK or name not in state.typed
+    }
+    if linked != state.published:
+        state.replaced.append((time.monotonic(), state.published))
+        state.published = linked
+        st.query_params.from_dict(state.published)
+
+
+def put(**values: object) -> None:
+    """Set parameters, as from a button's callback. None goes back to the default."""
+    for name, value in values.items():
+        if value is None:
+            parameters().pop(name, None)
+        else:
+            parameters()[name] = str(int(value) if isinstance(value, bool) else value)
+
+
+def forget(is_gone: Callable[[str], bool]) -> None:
+    """On every page, a control that has chosen an id which is gone goes back to its default."""
+    for chosen in (*this_tab().chosen.values(), *this_tab().bare.values()):
+        for name in [name for name, value in chosen.items() if any(map(is_gone, value.split("|")))]:
+            del chosen[name]
+
+
+def get(name: str, default: str = "") -> str:
+    return parameters().get(name, default)[:MAX_TEXT]
+
+
+def get_number(name: str, default: Number, low: float, high: float) -> Number:
+    try:
+        value = type(default)(get(name))
+    except ValueError:
+        return default
+    return value if low <= value <= high and abs(value) < 1e300 else default
+
+
+def get_choice(name: str, options: Iterable[T], default: T) -> T:
+    return next((option for option in options if str(option) == parameters().get(name)), default)

@@ -1,0 +1,228 @@
+"""Widgets whose values are the page's parameters. Labels may be messages."""
+
+import math
+from collections.abc import Callable, Iterable, Mapping
+from typing import Any, TypeVar
+
+import streamlit as st
+from streamlit.delta_generator_singletons import get_last_dg_added_to_context_stack
+
+from embedcore.errors import InputError
+from embedcore.messages import msg
+from embedui.frame import folds
+from embedui.frame.language import shown, tr
+from embedui.frame.literal import plain
+from embedui.frame.url.address import (
+    MAX_IN_LINK,
+    MAX_TEXT,
+    Number,
+    get,
+    get_choice,
+    get_number,
+    parameters,
+    put,
+    this_tab,
+)
+
+T = TypeVar("T")
+
+
+def _in_popover() -> bool:
+    block = get_last_dg_added_to_context_stack()
+    return block is not None and "popover" in block._ancestor_block_types
+
+
+def _key(name: str, value: object) -> str:
+    """A widget in a closed popover hears of no new value, and would send its old one back as a change.
+
+    So when the page changes the value of one, a new widget takes its place.
+    """
+    state = this_tab()
+    first = f"{state.page}.{name}"
+    if not _in_popover():
+        return first
+    key = state.renewed.get(first, first)
+    if st.session_state.get(key, value) != value:
+        key = state.renewed[first] = f"{first}#{int(key.partition('#')[2] or 0) + 1}"
+    return key
+
+
+def _bind(
+    name: str,
+    value: object,
+    resets: Iterable[str] = (),
+    keeps: Mapping[str, object] | None = None,
+    on_pick: Callable[[Any], None] | None = None,
+    reruns: bool = True,
+) -> dict[str, Any]:
+    """A widget's key and callback. `resets` names the parameters that a change makes meaningless.
+
+    `keeps` gives the present values of those whose default a change would alter.
+    """
+    others = {**dict.fromkeys(resets), **(keeps or {})}
+    key = _key(name, value)
+    this_tab().drawn.add(name)
+    # The value is also each widget's default, which is all that a widget still loading in the browser gets.
+    if st.session_state.get(key, value) != value:
+        st.session_state[key] = value
+    if not reruns:
+        this_tab().held[name] = key, value
+        return {"key": key, "on_change": "ignore"}
+
+    def changed() -> None:
+        new = st.session_state[key]
+        put(**others | {name: "|".join(new) if isinstance(new, list) else new})
+        if on_pick:
+            on_pick(new)
+
+    return {"key": key, "on_change": changed}
+
+
+def _draw(widget: Callable[..., Any], label: str, *arguments: Any, **options: Any) -> None:
+    """With its label, help and placeholder translated."""
+    if not folds.is_shut():
+        texts = {name: shown(options[name]) for name in ("help", "placeholder") if name in options}
+        widget(shown(label), *arguments, **options | texts)
+
+
+def _labelled(options: Iterable[T] | Mapping[T, str]) -> dict[T, str]:
+    if isinstance(options, Mapping):
+        return {option: shown(label) for option, label in options.items()}
+    return {option: str(option) for option in options}
+
+
+def select(
+    label: str,
+    name: str,
+    options: Iterable[T] | Mapping[T, str],
+    default: T | None = None,
+    resets: Iterable[str] = (),
+    on_pick: Callable[[T], None] | None = None,
+    **style: Any,
+) -> T:
+    """A drop-down list. `options` may map ids to labels."""
+    labels = _labelled(options)
+    value = get_choice(name, labels, next(iter(labels)) if default is None else default)
+    _draw(
+        st.selectbox,
+        label,
+        list(labels),
+        list(labels).index(value),
+        format_func=labels.__getitem__,
+        **_bind(name, value, resets, on_pick=on_pick),
+        **style,
+    )
+    return value
+
+
+def switch(
+    label: str,
+    name: str,
+    options: Iterable[T] | Mapping[T, str],
+    default: T | None = None,
+    resets: Iterable[str] = (),
+    keeps: Mapping[str, object] | None = None,
+    reruns: bool = True,
+    **style: Any,
+) -> T:
+    """A row of buttons, one of them pressed. Unless it `reruns`, the browser must act on the choice."""
+    labels = _labelled(options)
+    value = get_choice(name, labels, next(iter(labels)) if default is None else default)
+    _draw(
+        st.segmented_control,
+        label,
+        list(labels),
+        default=value,
+        required=True,
+        format_func=lambda option: plain(labels[option]),
+        **_bind(name, value, resets, keeps, reruns=reruns),
+        **style,
+    )
+    return value
+
+
+def tabs(
+    options: Mapping[str, str],
+    name: str = "view",
+    resets: Iterable[str] = (),
+    keeps: Mapping[str, object] | None = None,
+) -> str:
+    """Which part of the page to draw. Unlike st.tabs, the other parts cost nothing."""
+    with st.container(key=f"tabs-{name}"):
+        return switch(
+            msg("Part of the page"), name, options, resets=resets, keeps=keeps, label_visibility="collapsed"
+        )
+
+
+def several(
+    label: str,
+    name: str,
+    options: Mapping[str, str],
+    default: Iterable[str],
+    most: int,
+    on_pick: Callable[[list[str]], None] | None = None,
+    **style: Any,
+) -> list[str]:
+    """A choice of up to `most` ids, which must not hold "|"."""
+    given = [option for option in dict.fromkeys(get(name).split("|")) if option in options][:most]
+    value = given if given or get(name, "unset") == "" else list(default)
+    _draw(
+        st.multiselect,
+        label,
+        list(options),
+        value,
+        format_func=_labelled(options).__getitem__,
+        max_selections=most,
+        **_bind(name, value, on_pick=on_pick),
+        **style,
+    )
+    return value
+
+
+def number(
+    label: str, name: str, default: Number, low: Number, high: float, resets: Iterable[str] = (), **style: Any
+) -> Number:
+    value = get_number(name, default, low, high)
+    top = None if high == math.inf else type(default)(high)
+    style = ({"format": "%g"} if isinstance(default, float) else {}) | style
+    _draw(st.number_input, label, low, top, value, **_bind(name, value, resets), **style)
+    return value
+
+
+def slider(
+    label: str,
+    name: str,
+    default: Number,
+    low: Number,
+    high: Number,
+    resets: Iterable[str] = (),
+    **style: Any,
+) -> Number:
+    value = get_number(name, default, low, high)
+    _draw(st.slider, label, low, high, value, **_bind(name, value, resets), **style)
+    return value
+
+
+def toggle(label: str, name: str, default: bool = False, resets: Iterable[str] = (), **style: Any) -> bool:
+    value = bool(get_number(name, int(default), 0, 1))
+    _draw(st.toggle, label, value, **_bind(name, value, resets), **style)
+    return value
+
+
+def text(label: str, name: str, default: str = "", resets: Iterable[str] = (), **style: Any) -> str:
+    """Text is never cut: the box keeps all of it, and says what becomes of a long one."""
+    value = parameters().get(name, default)
+    this_tab().typed.add(name)
+    widget: Any = st.text_area if "height" in style else st.text_input
+    _draw(widget, label, value, **_bind(name, value, resets), **style)
+    if len(value) > MAX_TEXT:
+        raise InputError(
+            "This text has {length:,} characters, and the limit here is {limit:,}. Shorten it.",
+            length=len(value),
+            limit=MAX_TEXT,
+        )
+    if len(value) > MAX_IN_LINK:
+        st.caption(
+            tr("This text is too long for the page's address, so a link or a reload will not keep it.")
+        )
+    return value.strip()

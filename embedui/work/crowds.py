@@ -1,0 +1,11 @@
+"""Settings of the process for a server that many visitors use at once."""
+
+from threadpoolctl import threadpool_limits
+
+from embedcore.limits import profile
+
+
+def leave_cores_to_pages() -> None:
+    """After each product, however small, BLAS's other threads spin for longer than a page takes to draw."""
+    if profile() == "hosted":
+        threadpool_limits(1, "blas")
