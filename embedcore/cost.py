@@ -23,7 +23,7 @@ class Cost:
 
     def then(self, *later: "Cost") -> Self:
         """One after another, each freeing its memory."""
-        parts = (self, *later)
+        parts: list[Cost] = [self, *later]
         seconds, peak = sum(part.seconds for part in parts), max(part.peak_bytes for part in parts)
         return replace(self, seconds=seconds, peak_bytes=peak)
 

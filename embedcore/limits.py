@@ -59,7 +59,7 @@ PROFILES = {
         archive_files=50_000,
         vector_cells=25_000_000,
         run_bytes=400 * MB,
-        running_bytes=500 * MB,
+        running_bytes=600 * MB,
         run_seconds=180,
         map_words=5_000,
         map_idle_seconds=4,
@@ -119,6 +119,33 @@ def require_memory(needed: float, work: str, advice: str) -> None:
             free=format_bytes(free),
             advice=advice,
         )
+
+
+class Tally:
+    """For work that learns what it needs only as it goes: it is refused once it has outgrown its room."""
+
+    STEP = 2 * MB  # between checks, which ask the system
+
+    def __init__(self, work: str, advice: str) -> None:
+        self._work, self._advice = work, advice
+        self._needed = self._checked = 0.0
+
+    def add(self, size: float) -> None:
+        self._needed += size
+        if self._needed < self._checked + self.STEP:
+            return
+        values = {"work": self._work, "advice": self._advice}
+        if (cap := limits().run_bytes) and self._needed > cap:
+            raise InputError(
+                "{work} would need more memory than the limit on this server, {limit}. {advice}",
+                limit=format_bytes(cap),
+                **values,
+            )
+        CLAIM.get()(self._needed)
+        # About half of what is counted is held already; the rest is for the copies made at the end.
+        if self._needed - self._checked / 2 > free_memory():
+            raise InputError("{work} would need more memory than is free. {advice}", **values)
+        self._checked = self._needed
 
 
 def require_cells(words: int, dim: int, advice: str | None, refusal: str | None = None) -> None:

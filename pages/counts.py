@@ -12,6 +12,7 @@ from embedui.views.counts import assignment, company, controls, filling, weighin
 from embedui.widgets.pickers import pick_corpus
 from embedui.work import runs
 from embedui.work.choices import corpus_examples
+from embedui.work.costs import table_cost
 from embedui.work.waiting import compute
 
 VIEWS = {
@@ -30,7 +31,9 @@ with shell.page("counts"):
         name = pick_corpus(usual, resets=["words", "basis_words", *controls.PLACES], width=160)
         counting = controls.counting_controls(markers=view == "assignment")
     corpus = runs.need_corpus(name)
-    table = compute(msg("Counting"), CountTable.of, corpus, counting)
+    table = compute(
+        msg("Counting"), CountTable.of, corpus, counting, cost=lambda: table_cost(corpus, counting)
+    )
     opening = opening_words(table.raw, corpus_examples(name))
     with toolbar:
         words = company.ask_word(opening[0]) if view == "company" else controls.ask_words(opening)

@@ -12,6 +12,7 @@ from embedcore.vectors.queries import require_structure
 from embedcore.vectors.vectors import Vectors
 
 NO_WORD = -1
+OVERLAP_WORDS = 2000
 
 
 def real_neighbours(vectors: Vectors, word: str, k: int) -> list[tuple[str, float]]:
@@ -57,7 +58,7 @@ class Overlap:
         return first * second / (len(self.words) - 1)
 
 
-def neighbour_overlap(first: Vectors, second: Vectors, limit: int = 2000, k: int = 10) -> Overlap:
+def neighbour_overlap(first: Vectors, second: Vectors, limit: int = OVERLAP_WORDS, k: int = 10) -> Overlap:
     """Neighbours are sought among the shared words only, so that both models have the same candidates."""
     require_structure(first)
     require_structure(second)

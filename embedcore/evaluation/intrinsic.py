@@ -26,6 +26,8 @@ SIMILARITY_SETS = {"wordsim353": "WordSim-353", "simlex999": "SimLex-999"}
 MIN_PAIRS = 5
 ENOUGH_PAIRS = 30  # with fewer, a bootstrap is too sure of itself to conclude anything from
 ANALOGY_CANDIDATES = 300_000  # the most frequent words, as in gensim
+HELD_COSINES = 8_000_000
+PAIRS_AT_ONCE = 50  # a frequent word's sparse row is long, and may be in every pair
 ALL_TIE = msg(
     "no two words share a dimension, as with one-hot vectors, so every cosine is 0 and nothing is ranked"
 )
@@ -63,9 +65,13 @@ def covered_pairs(pairs: Iterable[Pair], models: Sequence[Vectors]) -> list[Pair
 
 
 def pair_cosines(vectors: Vectors, pairs: Sequence[Pair]) -> np.ndarray:
-    first = unit_rows_of(vectors, [word for word, _, _ in pairs])
-    second = unit_rows_of(vectors, [word for _, word, _ in pairs])
-    return np.asarray((first * second).sum(axis=1), dtype=np.float64)
+    cosines = np.zeros(len(pairs))
+    for start in range(0, len(pairs), PAIRS_AT_ONCE):
+        some = pairs[start : start + PAIRS_AT_ONCE]
+        first = unit_rows_of(vectors, [word for word, _, _ in some])
+        second = unit_rows_of(vectors, [word for _, word, _ in some])
+        cosines[start : start + len(some)] = (first * second).sum(axis=1)
+    return cosines
 
 
 def spearman(first: np.ndarray, second: np.ndarray) -> np.ndarray:
@@ -243,7 +249,7 @@ def _best_answers(
     """`queries` are rows of `unit`. They recur, so each one's cosines are computed once for a run of them."""
     candidates = vectors.unit_rows(np.arange(min(len(vectors), ANALOGY_CANDIDATES)))
     transposed = candidates.T.tocsr() if vectors.is_sparse else candidates.T
-    room = max(8_000_000 // candidates.shape[0], 3)  # words whose cosines are held at once
+    room = max(HELD_COSINES // candidates.shape[0], 3)  # words whose cosines are held at once
     best, start = np.zeros(len(queries), np.intp), 0
     while start < len(queries):
         held: dict[int, int] = {}

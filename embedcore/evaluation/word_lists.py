@@ -11,7 +11,7 @@ from embedcore.files.decoding import decode
 from embedcore.files.delimited import Record, records
 from embedcore.files.headers import is_number
 from embedcore.files.records import is_json, workbook_records
-from embedcore.files.source import SOURCE, Source, excerpt, warn
+from embedcore.files.source import SOURCE, Source, excerpt, require_memory_to_read, warn
 from embedcore.files.table import read_table, unnamed_column
 from embedcore.messages import msg, msg_n
 
@@ -209,8 +209,10 @@ def _read_rows(source: Source, least: int) -> tuple[str, list[Record]]:
             rows = workbook_records(file)
         elif is_json(text := decode(file), file.suffix):
             table = read_table(file)
+            require_memory_to_read(file.name, text.split_bytes("{") * (3 + len(table.columns) / 8))
             rows = [(0, table.columns), *table.rows()]
         else:
+            require_memory_to_read(file.name, text.split_bytes("\t;,| "))
             lines = list(text.lines())
             separator = max("\t;,| ", key=lambda mark: _full_rows(_split(lines[:500], mark), least))
             rows = _split(lines, separator)

@@ -72,7 +72,8 @@ def dots_against_pmi(corpus: Corpus, vectors: Vectors) -> PmiFit:
     c, o = counts.row[often], counts.col[often]
     conditional = counts.data[often] / counts.sum(axis=1)[c]
     pmi = np.log(conditional / vocabulary.noise_distribution()[o] / settings["negatives"])
-    dots = np.einsum("ij,ij->i", origin.centre[c], origin.outside[o])
+    parts = np.array_split(np.arange(len(often)), 100)
+    dots = np.concatenate([np.einsum("ij,ij->i", origin.centre[c[i]], origin.outside[o[i]]) for i in parts])
     if len(often) < 4 or np.ptp(pmi) < 1e-9 or np.ptp(dots) == 0:
         raise Unsuited("This corpus has too few different pairs for a correlation.")
     pairs = [

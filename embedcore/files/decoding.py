@@ -2,7 +2,7 @@
 
 import codecs
 import io
-from collections.abc import Container, Iterator
+from collections.abc import Container, Iterable, Iterator
 from dataclasses import dataclass, field, replace
 
 import chardet
@@ -41,6 +41,11 @@ class Text:
     def length(self) -> int:
         stream = self._stream(newline="")
         return sum(map(len, self._checked(iter(lambda: stream.read(CHUNK_BYTES), ""))))
+
+    def split_bytes(self, marks: Iterable[str] = ()) -> int:
+        """The most memory that it takes as rows, with cells between these marks, and their copies."""
+        rows = max(self.data.count(b"\n"), self.data.count(b"\r"))
+        return 8 * len(self.data) + 600 * rows + 140 * sum(self.data.count(mark.encode()) for mark in marks)
 
     def _stream(self, newline: str | None) -> io.TextIOWrapper:
         return io.TextIOWrapper(io.BytesIO(self.data), self.encoding, self.errors, newline=newline)

@@ -8,6 +8,9 @@ from collections.abc import Iterable, Iterator
 
 from embedcore.files.decoding import Text
 from embedcore.files.headers import is_column_name
+from embedcore.files.source import require_memory_to_read
+from embedcore.limits import MB
+from embedcore.messages import msg
 
 Record = tuple[int, list[str]]  # the line on which it starts, and its cells
 DELIMITERS = "\t;,|"  # on a tie the earlier wins: commas turn up in prose and in decimals
@@ -31,6 +34,8 @@ def records(lines: Iterable[str], delimiter: str) -> Iterator[Record]:
 
     while line := ahead.popleft() if ahead else next(source, ""):
         taken = [line]
+        if len(line) > MB:
+            _require_room_for_cells(msg("a very long line"), [line], delimiter)
         if '"' not in line:
             cells = line.rstrip("\r\n").split(delimiter)
         elif not (cells := _quoted(following(taken), delimiter)) or _are_whole_rows(taken, delimiter):
@@ -39,6 +44,11 @@ def records(lines: Iterable[str], delimiter: str) -> Iterator[Record]:
         if any(map(str.strip, cells)) and not (number == 1 and EXCEL_HINT.fullmatch(line)):
             yield number, cells
         number += len(taken)
+
+
+def _require_room_for_cells(name: str, lines: list[str], marks: str) -> None:
+    cells = max(sum(line.count(mark) for line in lines) for mark in marks)
+    require_memory_to_read(name, 200 * cells + 10 * sum(map(len, lines)))
 
 
 def _quoted(lines: Iterator[str], delimiter: str) -> list[str]:
@@ -69,6 +79,8 @@ def guess_delimiter(text: Text) -> str:
     lines = list(itertools.islice(text.lines(), SAMPLE_LINES))
     if lines and (hint := EXCEL_HINT.fullmatch(lines[0])):
         return hint[1]
+    if sum(map(len, lines)) > MB / 10:
+        _require_room_for_cells(text.name, lines, DELIMITERS)
 
     def merit(delimiter: str) -> tuple[bool, float]:
         rows = [cells for _, cells in records(lines, delimiter) if not cells[0].startswith("#")]

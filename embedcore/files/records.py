@@ -12,12 +12,15 @@ from embedcore.errors import InputError
 from embedcore.files.archives import unpacked_bytes
 from embedcore.files.decoding import Text
 from embedcore.files.delimited import Record
-from embedcore.files.source import File, check_size, excerpt, require_memory_to_read, warn
+from embedcore.files.source import File, check_size, excerpt, reading_tally, require_memory_to_read, warn
+from embedcore.limits import MB, Tally
 from embedcore.messages import msg, msg_n
 
 JSON_SUFFIXES = (".jsonl", ".ndjson", ".json")
 JSON_START = re.compile(r'\s*(\[\s*)?\{\s*"[^"\n]*"\s*:')
 MOST_COLUMNS = 2000
+AS_LINES = msg("Save it as JSON Lines.")
+AS_CSV = msg("Delete any stray cells far from the rest, or save it as .csv.")
 
 
 def is_json(text: Text, suffix: str) -> bool:
@@ -38,7 +41,7 @@ def _json_values(text: Text) -> Iterator[tuple[int, Any]]:
         for number, line in itertools.chain(top, lines):
             yield number, _parsed(line.strip().removesuffix(","), text.name, number)
         return
-    require_memory_to_read(text.name, 10 * len(text.data), msg("Save it as JSON Lines."))
+    require_memory_to_read(text.name, 10 * len(text.data), AS_LINES)
     document = _parsed("".join(text.lines()), text.name, 1)
     for value in document.values() if isinstance(document, dict) else ():
         if isinstance(value, list) and value and all(isinstance(item, dict) for item in value):
@@ -48,6 +51,9 @@ def _json_values(text: Text) -> Iterator[tuple[int, Any]]:
 
 
 def _parsed(source: str, name: str, first_line: int) -> Any:
+    if len(source) > MB / 10:  # each value becomes an object, however short it is
+        values = sum(map(source.count, "[{:")) + source.count(",") / 2
+        require_memory_to_read(name, 10 * len(source) + 130 * values)
     try:
         return json.loads(source, strict=False, parse_int=str, parse_float=str, parse_constant=lambda _: None)
     except json.JSONDecodeError as error:
@@ -86,13 +92,16 @@ def workbook_records(file: File) -> list[Record]:
     size = unpacked_bytes(file)
     check_size(file.name, size)
     require_memory_to_read(file.name, 5 * size, msg("Save it as .csv."))
-    stream = io.BytesIO(file.read())
+    stream, tally = io.BytesIO(file.read()), reading_tally(file.name, AS_CSV)
+    tally.add(3 * size)
     try:
         with warnings.catch_warnings():
             warnings.filterwarnings("ignore", module="openpyxl")  # about styles, which are not read
             book = openpyxl.load_workbook(stream, read_only=True, data_only=True)
             sheets = {
-                s.title: _sheet_records(file.name, s) for s in book.worksheets if s.sheet_state == "visible"
+                s.title: _sheet_records(file.name, s, tally)
+                for s in book.worksheets
+                if s.sheet_state == "visible"
             }
     except InputError:
         raise
@@ -116,7 +125,7 @@ def workbook_records(file: File) -> list[Record]:
     return sheets[title]
 
 
-def _sheet_records(name: str, sheet: Any) -> list[Record]:
+def _sheet_records(name: str, sheet: Any, tally: Tally) -> list[Record]:
     sheet.reset_dimensions()  # some writers declare a size that leaves rows out
     rows, wide_cells = [], 0
     for number, row in enumerate(sheet.iter_rows(values_only=True), 1):
@@ -127,4 +136,5 @@ def _sheet_records(name: str, sheet: Any) -> list[Record]:
             row = row[:MOST_COLUMNS]
         if any(map(str.strip, cells := [_cell(value) for value in row])):
             rows.append((number, cells))
+            tally.add(500 + 20 * len(cells) + 120 * (len(cells) - cells.count("")))
     return rows

@@ -20,7 +20,7 @@ from typing import IO, Any
 
 from embedcore.arguments import PATH, Kind, is_path
 from embedcore.errors import InputError
-from embedcore.limits import format_bytes, limits, require_memory
+from embedcore.limits import Tally, format_bytes, limits, require_memory
 from embedcore.messages import Message, msg
 from embedcore.storage import as_path
 
@@ -117,6 +117,10 @@ def cannot_read(name: str | Path, error: OSError) -> InputError:
 
 def require_memory_to_read(name: str, needed: float, advice: str = USE_A_PART) -> None:
     require_memory(needed, msg("Reading {name}", name=name), advice)
+
+
+def reading_tally(name: str, advice: str = USE_A_PART) -> Tally:
+    return Tally(msg("Reading {name}", name=name), advice)
 
 
 def check_size(name: str, size: int) -> None:

@@ -177,8 +177,12 @@ def _is_tagged(rows: list[list[str]]) -> bool:
 
 
 def _from_json(text: Text) -> Table:
-    columns = list(dict.fromkeys(key for _, cells in json_objects(text) for key in cells))
-    if not columns:
+    keys: dict[str, str] = {}
+    for _, cells in json_objects(text):
+        keys |= dict.fromkeys(cells, "")
+        if len(keys) > MOST_COLUMNS:
+            break
+    if not (columns := list(keys)):
         raise InputError("{name} has no keys, so it is empty or not a list of records.", name=text.name)
     if len(columns) > MOST_COLUMNS:
         raise InputError(

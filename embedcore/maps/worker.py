@@ -82,6 +82,11 @@ class MapWorker:
                     return points
         raise InputError("The process that draws maps stopped three times on this one. Try fewer words.")
 
+    def kill(self) -> None:
+        """From another thread, to end a wait for its reply."""
+        if process := self.process:
+            process.kill()
+
     def stop(self) -> None:
         if self.process:
             self.process.kill()

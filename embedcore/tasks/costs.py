@@ -145,6 +145,12 @@ def alignment_cost(pairs: Parallel, settings: AlignSettings) -> Cost:
     return _of_a_run(seconds + table.seconds, held + at_once * (6 * copies * dim + 40))
 
 
+def splitting_cost(*columns: Sequence[str]) -> Cost:
+    """The distinct words are counted as they are met."""
+    texts, letters = sum(map(len, columns)), sum(sum(map(len, column)) for column in columns)
+    return SLIGHT.plus(texts * 1.5e-5 + letters * 2e-7, 350 * texts + 4 * letters)
+
+
 def baseline_cost(task: Task) -> Cost:
     """Logistic regression holds many copies of its weights, one for each word and class."""
     corpus, classes = task.corpus, len(task.classes) if len(task.classes) > 2 else 1

@@ -11,6 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from embedcore.errors import InputError
+from embedcore.files.source import reading_tally
 from embedcore.messages import msg_n
 from embedcore.tasks.splits import tokenised
 from embedcore.text.corpus import Corpus, with_history
@@ -68,8 +69,10 @@ def split_pairs(
             target=len(target),
         )
     notes: list[str] = []
-    sides = zip((source, target), languages, strict=True)
-    words = list(zip(*(tokenised(texts, side, notes, preparation) for texts, side in sides), strict=True))
+    sides, tally = zip((source, target), languages, strict=True), reading_tally(name)
+    words = list(
+        zip(*(tokenised(texts, side, notes, preparation, tally) for texts, side in sides), strict=True)
+    )
     lines = {pair: i for i, pair in enumerate(words) if all(pair)}
     if len(lines) < 2:
         raise InputError(

@@ -1,6 +1,7 @@
 """The ways to split labelled texts: at random within each class, in the file's order, or as given."""
 
 import re
+import statistics
 from collections import Counter
 from collections.abc import Sequence
 from itertools import islice
@@ -9,24 +10,32 @@ import numpy as np
 
 from embedcore.arguments import LIST, described, is_whole
 from embedcore.errors import InputError
-from embedcore.files.source import excerpt
+from embedcore.files.source import excerpt, reading_tally
+from embedcore.limits import Tally
 from embedcore.messages import msg, msg_n
 from embedcore.tasks.task import Task
 from embedcore.text.cleaning import removals
 from embedcore.text.corpus import Corpus, with_history
 from embedcore.text.cutting import prepared_tokens
 from embedcore.text.preparation import USUAL, Preparation
+from embedcore.text.vocabulary import newest_bytes
 
 MAX_CLASSES = 1000
 Example = tuple[tuple[str, ...], str]  # words, and a label
 
 
 def tokenised(
-    texts: Sequence[str], name: str, notes: list[str], preparation: Preparation
+    texts: Sequence[str], name: str, notes: list[str], preparation: Preparation, tally: Tally
 ) -> list[tuple[str, ...]]:
     """One entry for each text, even if it has no words."""
     removed: Counter[str] = Counter()
-    words = [tuple(prepared_tokens(text, preparation, removed)) for text in texts]
+    spellings: dict[str, str] = {}  # each held once, however often it occurs
+    words, longest = [], max(map(len, texts), default=0)
+    tally.add(350 * len(texts) + 50 * longest)
+    for text in texts:
+        tokens, known = prepared_tokens(text, preparation, removed), len(spellings)
+        words.append(tuple(map(spellings.setdefault, tokens, tokens)))
+        tally.add(24 * len(tokens) + newest_bytes(spellings, known))
     if kinds := removals(removed):
         notes.append(msg("Cleaned out of {name}: {kinds}.", name=name, kinds=kinds))
     return words
@@ -197,7 +206,7 @@ def _rows(
             labels=len(labels),
             name=name,
         )
-    return list(zip(tokenised(texts, name, notes, preparation), labels, strict=True))
+    return list(zip(tokenised(texts, name, notes, preparation, reading_tally(name)), labels, strict=True))
 
 
 def _with_words(name: str, rows: list[Example], notes: list[str]) -> list[Example]:
@@ -225,7 +234,7 @@ def _distinct(examples: list[Example], notes: list[str]) -> list[Example]:
         notes.append(
             msg_n("Left out, as repeats: {count:,} text.", "Left out, as repeats: {count:,} texts.", repeats)
         )
-    return [(words, max(dict.fromkeys(given), key=given.count)) for words, given in labels.items()]
+    return [(words, statistics.mode(given) if given[1:] else given[0]) for words, given in labels.items()]
 
 
 def _require_classes(name: str, examples: list[Example]) -> None:

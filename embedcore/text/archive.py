@@ -10,6 +10,8 @@ from typing import Any, Self, get_args
 
 import numpy as np
 
+from embedcore.files.source import reading_tally
+from embedcore.messages import msg
 from embedcore.text.documents import Document, Layout, Passage, Unit, passages_at
 from embedcore.text.sentences import BLOCK_CHARS
 
@@ -58,14 +60,17 @@ class Archive:
         self.document_of = array("i")
         self._files, self._fields = Strings(), Strings()  # of each document
         fields: Mapping[str, str] = {}
-        spelled = ""
+        spelled, tally = "", reading_tally(msg("this text"))
         for number, document in enumerate(documents):
             if document.fields != fields:  # long runs of documents have the same
                 fields = dict(document.fields)
                 spelled = json.dumps(fields, ensure_ascii=False) if fields else ""
+            before = len(self._files.data) + len(self._fields.data)
             self._files.append(document.file)
             self._fields.append(spelled)
+            tally.add(40 + 1.3 * (len(self._files.data) + len(self._fields.data) - before))
             for passage in document.passages:
+                tally.add(60 + 3 * len(passage.text))
                 self._texts.append(passage.text)
                 self._tokens.append("" if passage.tokens is None else "\t".join(["", *passage.tokens]))
                 self._layouts.append(LAYOUTS.index(passage.layout))
@@ -115,7 +120,8 @@ class Archive:
         return [json.loads(fields or "{}") for fields in spelled], places
 
     def passages(self) -> Iterator[tuple[str, Passage]]:
-        files, numbers = list(self._files), self.document_of
+        names: dict[str, str] = {}  # each row of a table is a document, and they can share its name
+        files, numbers = [names.setdefault(name, name) for name in self._files], self.document_of
         given = (tokens.split("\t")[1:] if tokens else None for tokens in self._tokens)
         layouts, units = map(LAYOUTS.__getitem__, self._layouts), map(UNITS.__getitem__, self._units)
         passages = map(Passage._make, zip(self._texts, layouts, units, self._numbers, given, strict=True))

@@ -46,6 +46,10 @@ def _reader() -> Any:
         return Reader(str(wordnet.folder()), None)
 
 
+def is_open() -> bool:
+    return bool(_reader.cache_info().currsize)
+
+
 def _one_at_a_time(function: Callable[P, T]) -> Callable[P, T]:
     """The reader seeks in shared files."""
 

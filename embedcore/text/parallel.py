@@ -14,7 +14,7 @@ from embedcore.files.decoding import decode
 from embedcore.files.delimited import Record
 from embedcore.files.notes import without_notes
 from embedcore.files.records import JSON_SUFFIXES
-from embedcore.files.source import SOURCE, File, Source, Upload, check_size, warn
+from embedcore.files.source import SOURCE, File, Source, Upload, check_size, require_memory_to_read, warn
 from embedcore.files.table import TABLE_SUFFIXES, Table, unnamed_column
 from embedcore.messages import msg, msg_n
 from embedcore.storage import as_path
@@ -143,6 +143,7 @@ def _from_files(
     name = msg("{first} and {second}", first=files[0].name, second=files[1].name)
     check_size(msg("The text of {names}", names=name), sum(file.size for file in files))
     texts = [decode(file, encoding) for file in files]
+    require_memory_to_read(name, sum(text.split_bytes() for text in texts))
     sides = [list(whole_lines(text)) for text in texts]
     shared = min(map(len, sides))
     if any(any(side[shared:]) for side in sides):

@@ -4,6 +4,9 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
+from embedcore.files.source import USE_A_PART
+from embedcore.limits import require_memory
+from embedcore.messages import msg
 from embedcore.text.preparation import Pair
 from embedcore.text.terms import joined
 from embedcore.text.vocabulary import by_size
@@ -62,6 +65,7 @@ def _winners(places: np.ndarray, scores: np.ndarray) -> np.ndarray:
     touches = np.diff(places) == 1
     won = ~(np.append(touches, False) | np.append(False, touches))[: len(places)]
     contested, taken = np.flatnonzero(~won), set()
+    require_memory(180 * len(contested), msg("Joining the phrases"), USE_A_PART)
     for i in contested[np.argsort(-scores[contested], kind="stable")].tolist():
         place = int(places[i])
         if place - 1 not in taken and place + 1 not in taken:

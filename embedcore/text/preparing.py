@@ -11,6 +11,7 @@ import numpy as np
 from embedcore.arguments import FLAG, STRING
 from embedcore.errors import unknown_choice
 from embedcore.files.source import warn
+from embedcore.limits import Tally
 from embedcore.messages import msg
 from embedcore.text.archive import Archive
 from embedcore.text.cleaning import looks_tagged, removals
@@ -21,12 +22,14 @@ from embedcore.text.originals import Originals, Shelved, opened
 from embedcore.text.phrases import find_phrases, join_phrases
 from embedcore.text.preparation import SPLITS, Preparation
 from embedcore.text.scripts import needs_segmenting, unsegmented_scripts
+from embedcore.text.vocabulary import newest_bytes
 from embedcore.text.word_files import Words, read_dictionary, read_stop_words
 
 # Neighbouring sentences show better than any one whether their Chinese is segmented.
 SENTENCES_TOGETHER = 500
 CHARS_TOGETHER = 50_000
 Batch = list[tuple[int, Passage, list[str]]]  # passages in a row: the number and sentences of each
+TOO_MANY_WORDS = msg("Distinct words take the most room: take out any codes or numbers, or use a part of it.")
 CLEANED = msg('{name}: cleaning removed {kinds}. The split "spaces" cleans nothing.')
 
 
@@ -66,7 +69,9 @@ class Prepared:
 
 
 class _Collector:
-    def __init__(self, preparation: Preparation) -> None:
+    def __init__(self, preparation: Preparation, name: str) -> None:
+        self.tally = Tally(msg("Preparing {name}", name=name), TOO_MANY_WORDS)
+        self.a_token = 60 if preparation.phrases else 24 if preparation.stop_words else 8  # bytes
         self.cutter = cutter_for(preparation)
         self.ids: dict[str, int] = defaultdict(itertools.count().__next__)
         self.tokens, self.offsets = array("i"), array("q", [0])
@@ -94,8 +99,11 @@ class _Collector:
         if self.cutter.split in ("words", "social"):
             self.scripts |= dict.fromkeys(unsegmented_scripts(text))
             self.looks_tagged |= looks_tagged(text)
+        known, tokens, sentences = len(self.ids), len(self.tokens), len(self.offsets)
         if not self._added_in_bulk(batch):
             self._add_each(batch, segment)
+        self.tally.add(self.a_token * (len(self.tokens) - tokens) + 60 * (len(self.offsets) - sentences))
+        self.tally.add(newest_bytes(self.ids, known))
 
     def _added_in_bulk(self, batch: Batch) -> bool:
         cutter = self.cutter
@@ -152,7 +160,7 @@ class _Collector:
 
 
 def prepare(held: Archive | Shelved, preparation: Preparation, name: str) -> Prepared:
-    collector = _Collector(preparation)
+    collector = _Collector(preparation, name)
     collector.read(opened(held).passages())
     collector.report(name)
     ids = dict(collector.ids)

@@ -1,14 +1,16 @@
 """What labelled texts and sentence pairs share: each is two columns of a table."""
 
 import re
+import sys
 import unicodedata
 from collections.abc import Iterator
 
 from embedcore.arguments import STRING, Kind, is_whole
 from embedcore.errors import InputError
 from embedcore.files.decoding import Text
-from embedcore.files.source import File, require_memory_to_read
+from embedcore.files.source import File, reading_tally, require_memory_to_read
 from embedcore.files.table import Table, read_table
+from embedcore.limits import MB
 from embedcore.messages import msg, sentences
 
 Column = str | int | None
@@ -26,7 +28,7 @@ def first_lines(file: File) -> list[str]:
 
 def whole_lines(text: Text) -> Iterator[str]:
     """A lone CR ends lines only in a file without LF: elsewhere it is a stray inside a sentence."""
-    require_memory_to_read(text.name, 8 * len(text.data))
+    require_memory_to_read(text.name, text.split_bytes(["|||"]))
     whole = "".join(text.lines()).removesuffix("\x1a")
     end = "\n" if "\n" in whole else "\r"
     return map(tidy, whole.removesuffix(end).split(end) if whole else [])
@@ -49,9 +51,16 @@ def cells_of(table: Table, first: int, second: int) -> list[tuple[int, str, str]
             name=table.name,
             column=table.columns[first],
         )
-    rows = ((line, tidy(cells[first]), tidy(cells[second])) for line, cells in table.rows())
-    return [row for row in rows if row[1] or row[2]]
+    rows, tally = [], reading_tally(table.name)
+    for line, cells in table.rows():
+        one, other = tidy(cells[first]), tidy(cells[second])
+        if one or other:
+            rows.append((line, one, other))
+            tally.add(200 + sys.getsizeof(one) + sys.getsizeof(other) + 2 * (len(one) + len(other)))
+    return rows
 
 
 def tidy(cell: str) -> str:
+    if len(cell) > MB:  # as words, it would take up to thirty times its size
+        require_memory_to_read(msg("a very long text"), 30 * len(cell))
     return unicodedata.normalize("NFC", " ".join(cell.split()))

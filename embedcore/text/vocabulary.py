@@ -1,8 +1,11 @@
 """The words of a corpus, most frequent first, with their counts."""
 
+import sys
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import islice
+from typing import Any
 
 import numpy as np
 
@@ -12,6 +15,12 @@ from embedcore.errors import InputError
 def find_word(index: Mapping[str, int], word: str) -> int | None:
     """Match exactly, then in lower case. Never casefold(), which merges Maße and Masse."""
     return index.get(word, index.get(word.lower()))
+
+
+def newest_bytes(words: dict[str, Any], known: int) -> int:
+    """What the words after the first `known` will take on their way into a vocabulary."""
+    new = len(words) - known
+    return 250 * new + sum(map(sys.getsizeof, islice(reversed(words), new)))
 
 
 def by_size(size: int, steps: Mapping[int, int], largest: int) -> int:

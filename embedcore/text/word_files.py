@@ -8,7 +8,7 @@ from embedcore import storage
 from embedcore.arguments import Kind, described, is_iterable
 from embedcore.errors import InputError, unknown_choice
 from embedcore.files.decoding import decode
-from embedcore.files.source import SOURCE, Source, Upload, open_source
+from embedcore.files.source import SOURCE, File, Source, Upload, open_source, require_memory_to_read
 from embedcore.messages import msg
 from embedcore.text.scripts import normalise
 
@@ -45,10 +45,17 @@ def entries_of(text: str) -> list[str]:
     return list(filter(None, entries))
 
 
+def listed_text(file: File) -> str:
+    """The whole of a file, if there is room for each of its words as an entry."""
+    text = decode(file)
+    require_memory_to_read(file.name, text.split_bytes(" \t;,、，；"))
+    return "".join(text.lines())
+
+
 def _entries(name: str, given: Words) -> list[str]:
     WORDS.require(**{name: given})
     if isinstance(given, Upload | str) or SOURCE.accepts(given):
-        return entries_of("".join(decode(open_source(given)).lines()))  # type: ignore[arg-type]
+        return entries_of(listed_text(open_source(given)))  # type: ignore[arg-type]
     entries = list(() if given is None else given)  # type: ignore[arg-type]
     for entry in entries:
         if not isinstance(entry, str):

@@ -8,9 +8,8 @@ from typing import Self
 
 from embedcore.errors import InputError
 from embedcore.files.archives import only_file
-from embedcore.files.decoding import decode
 from embedcore.files.source import Source
-from embedcore.text.word_files import entries_of
+from embedcore.text.word_files import entries_of, listed_text
 
 BYTES_A_WORD = 80  # a short string, and its place in a tuple
 
@@ -58,7 +57,7 @@ class WordList:
 def read_word_list(source: Source) -> WordList:
     """Words on lines of their own or between commas; or, in a file with neither, between spaces."""
     with only_file(source) as file:
-        words = entries_of(unicodedata.normalize("NFC", "".join(decode(file).lines())))
+        words = entries_of(unicodedata.normalize("NFC", listed_text(file)))
     if not words:
         raise InputError("{name} has no words. Write one on each line.", name=file.name)
     return WordList().changed(words[0].split() if len(words) == 1 else words)

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from embedcore.cost import Cost
 from embedcore.errors import InputError
 from embedcore.text.corpus import Corpus
 from embedcore.trace.gradients import Trace, trace_prediction
@@ -13,6 +14,8 @@ from embedcore.trace.gradients import Trace, trace_prediction
 MAX_TOKENS = 2000
 MAX_UPDATES = 20_000
 RUNAWAY = 1e6  # a weight past this has diverged for good
+MAX_STRIDE = 200  # updates between checkpoints
+MOMENT = 0.1  # seconds of replay that a history may take; a longer one is made of checkpoints
 
 
 class Pair(NamedTuple):
@@ -104,7 +107,8 @@ class Lesson:
         V, U = (
             np.random.default_rng(settings.seed).uniform(-1, 1, (2, len(self.words), settings.dim)).round(2)
         )
-        self._stride = max(V.size // 20, 4)
+        self._stride = min(max(V.size // 20, 4), MAX_STRIDE)
+        self._step_seconds = 60e-6 + 12e-9 * V.size
         self._checkpoints, self._lock = [State(V, U)], threading.Lock()
         self.last = MAX_UPDATES  # lowered to the last update that can be shown, if the run diverges
 
@@ -123,19 +127,32 @@ class Lesson:
 
     def update(self, number: int) -> Update:
         """The update that follows `number` others, or the last before the weights run away."""
-        with self._lock:
-            number = min(number, self.last)
-            start = min(number // self._stride, len(self._checkpoints) - 1)
-            state = self._checkpoints[start]
-            for done in range(start * self._stride, number + 1):
+        number = min(number, self.last)
+        start = min(number // self._stride, len(self._checkpoints) - 1)
+        state = self._checkpoints[start]
+        for done in range(start * self._stride, number + 1):
+            with self._lock:  # only here, so that a long replay keeps nobody else waiting
                 if done == len(self._checkpoints) * self._stride:
                     self._checkpoints.append(state)
-                update = self._step(done, state)
-                state = update.after
-                if max(np.abs(state.V[update.c]).max(), np.abs(state.U).max()) > RUNAWAY:
-                    self.last = done
-                    break
-            return update
+            update = self._step(done, state)
+            state = update.after
+            if max(np.abs(state.V[update.c]).max(), np.abs(state.U).max()) > RUNAWAY:
+                self.last = done
+                break
+        return update
+
+    def cost_to(self, number: int) -> Cost:
+        """Of going on to that update from the furthest checkpoint so far."""
+        steps = max(min(number, self.last) - (len(self._checkpoints) - 1) * self._stride, 0)
+        return Cost(steps * self._step_seconds, (steps / self._stride + 8) * self._state_bytes)
+
+    @property
+    def _state_bytes(self) -> int:
+        return 2 * self._checkpoints[0].V.nbytes + 400
+
+    @property
+    def nbytes(self) -> int:
+        return len(self._checkpoints) * self._state_bytes + 200 * len(self.pairs) + self.corpus.nbytes
 
     def has_diverged(self, update: Update) -> bool:
         return update.number == self.last < MAX_UPDATES
@@ -144,9 +161,8 @@ class Lesson:
         """At most about `points` states up to and including the one before update `number`."""
         current = self.update(number)
         step = 1 << (max(current.number - 1, 0) // points).bit_length()
-        if (
-            current.number >= 16 * self._stride
-        ):  # checkpoints are then close enough together, and cost nothing
+        is_slow = current.number * self._step_seconds > MOMENT
+        if is_slow or current.number >= 16 * self._stride:  # checkpoints cost nothing
             step = -(-step // self._stride) * self._stride
             numbers = list(range(0, current.number, step))
             return [*numbers, current.number], [

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from embedcore.cost import Cost
 from embedcore.counts.cooccurrence import cooccurrence
 from embedcore.text.corpus import Corpus
 from embedcore.trace.lesson import State
@@ -22,6 +23,11 @@ class Objective:
         self.counts = cooccurrence(corpus, len(corpus.vocabulary), window).astype(np.float64).tocoo()
         self.totals = self.counts.sum(axis=1)
 
+    def cost(self, states: int) -> Cost:
+        """Of its value or gradient at so many states: each scores every word against every other."""
+        cells = self.counts.shape[0] ** 2
+        return Cost(states * (3e-5 + 2e-8 * cells), 34 * cells)
+
     def log_likelihood(self, state: State) -> float:
         return float(self.counts.data @ log_probabilities(*state)[self.counts.row, self.counts.col])
 
@@ -40,8 +46,11 @@ class Objective:
         return State(errors @ state.U / self.T, errors.T @ state.V / self.T)
 
     def full_batch_step(self, state: State, lr: float) -> State:
-        gradient = self.gradient(state)
-        return State(state.V - lr * gradient.V, state.U - lr * gradient.U)
+        return stepped(state, self.gradient(state), lr)
+
+
+def stepped(state: State, gradient: State, lr: float) -> State:
+    return State(state.V - lr * gradient.V, state.U - lr * gradient.U)
 
 
 def own_cosines(state: State) -> np.ndarray:

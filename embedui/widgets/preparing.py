@@ -4,6 +4,7 @@ from typing import Any
 
 import streamlit as st
 
+from embedcore.limits import MB
 from embedcore.messages import msg
 from embedcore.text.archive import Archive
 from embedcore.text.corpus import Corpus, corpus_of
@@ -71,8 +72,15 @@ def options(key: str, start: Preparation = USUAL) -> Preparation:
 
 
 def need_prepared(name: str, held: Archive | Shelved, preparation: Preparation) -> Corpus:
+    size = held.nbytes if isinstance(held, Archive) else 20 * MB  # about the most in the catalogue
     return uploads.read(
-        PREPARING, lambda: corpus_of(held, preparation, name), [], name, held.digest, preparation.digest
+        PREPARING,
+        lambda: corpus_of(held, preparation, name),
+        [],
+        name,
+        held.digest,
+        preparation.digest,
+        size=size,
     )
 
 
@@ -90,7 +98,7 @@ def for_table(key: str, name: str, texts: list[str], content: object, start: Pre
     if not (panel.open or preparation.phrases):
         return preparation
     with preview if panel.open else st.container():
-        corpus = uploads.read(PREPARING, prepared, [], content, preparation.digest)
+        corpus = uploads.read(PREPARING, prepared, [], content, preparation.digest, size=sum(map(len, texts)))
     if panel.open:
         with preview, section():
             show_corpus(corpus, min_count=1)

@@ -1,12 +1,14 @@
 """Choosing the data: installed, one download away, or the visitor's own table."""
 
 from collections.abc import Iterable, Mapping
+from functools import partial
 
 import streamlit as st
 
 from embedcore.errors import InputError
 from embedcore.messages import msg, sentences
 from embedcore.tasks import datasets
+from embedcore.tasks.costs import splitting_cost
 from embedcore.tasks.datasets import PAIRS, TASKS, PairsEntry, TaskEntry
 from embedcore.tasks.parallel import Parallel, split_pairs
 from embedcore.tasks.splits import read_sizes, split_in_order, split_task
@@ -83,7 +85,14 @@ def need_task(name: str) -> Task:
         given = (own.name, table.texts, table.labels)
         return split_in_order(*given, sizes, preparation) if sizes else split_task(*given, None, preparation)
 
-    task = need(Request(msg("Splitting the table"), (*own.content, sizes, preparation.digest), split))
+    task = need(
+        Request(
+            msg("Splitting the table"),
+            (*own.content, sizes, preparation.digest),
+            split,
+            partial(splitting_cost, table.texts),
+        )
+    )
     own.keep(len(table.texts))
     return task
 
@@ -114,6 +123,7 @@ def need_pairs(name: str) -> Parallel:
             msg("Splitting the pairs"),
             (*own.content, preparation.digest),
             lambda job: split_pairs(own.name, table.source, table.target, languages, preparation),
+            partial(splitting_cost, table.source, table.target),
         )
     )
     own.keep(len(table.source))

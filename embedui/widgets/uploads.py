@@ -7,7 +7,9 @@ from typing import Any, TypeVar
 
 import streamlit as st
 
+from embedcore.cost import Cost
 from embedcore.files import Upload
+from embedcore.files.costs import reading_cost, upload_cost
 from embedcore.files.source import collected_warnings
 from embedcore.limits import MB, limits
 from embedcore.messages import Message
@@ -61,14 +63,22 @@ def ask(label: str, key: str, several: bool = False, help: str | None = None) ->
     return [Received(Upload(file.name, file.getvalue()), digests[file.file_id]) for file in files]
 
 
-def read(label: str, reader: Callable[[], T], files: Sequence[Received], *options: object) -> T:
-    """Run `reader` as a job, named by the label, the files and the `options` that it depends on."""
+def read(
+    label: str, reader: Callable[[], T], files: Sequence[Received], *options: object, size: int = 0
+) -> T:
+    """Run `reader` as a job, named by the label, the files and the `options` that it depends on.
+
+    `size` is the bytes that it reads apart from those files.
+    """
+
+    def cost() -> Cost:
+        return reading_cost(size).then(*(upload_cost(file.upload) for file in files))
 
     def work(job: Job) -> tuple[T, list[Message]]:
         with collected_warnings() as said:
             return reader(), said
 
-    value, messages = need(Request(label, (label, [file.digest for file in files], *options), work))
+    value, messages = need(Request(label, (label, [file.digest for file in files], *options), work, cost))
     for message in messages:
         if message.template != CLEANED.template:  # which the preview says
             st.warning(plain(message))

@@ -31,9 +31,9 @@ from embedcore.vectors.table import matrix_bytes
 from embedui.work import memory
 from embedui.work.stopping import Errand
 
-Lane = Literal["short", "long", "map"]
+Lane = Literal["short", "middle", "long", "map"]
 Costing = Cost | Callable[[], Cost]  # a function is called once, when the job is made, and not at each rerun
-LONG_SECONDS = 3  # a longer estimate takes the long lane
+SHORT_SECONDS, LONG_SECONDS = 3, 8  # between them is a lane for what a page waits for, such as an SVD
 ASIDE_SECONDS = 10  # on a shared server, a short job that has taken this long lets the next ones pass
 LEEWAY = 1.2  # times the limit, at which a job is stopped: one admitted just under it should finish
 MAX_WAITING = 200
@@ -41,6 +41,7 @@ MAX_WAITING_EACH = 12
 MAX_RESULTS = 2000
 GRACE_SECONDS = 45  # long enough for a reload or a dropped connection
 ERROR_SECONDS = 60  # after this, a failed request may be tried again
+NO_ROOM = msg("waiting for memory that other work holds")
 log = logging.getLogger(__name__)
 
 
@@ -74,7 +75,10 @@ class Job:
 
     @property
     def lane(self) -> Lane:
-        return "map" if self.cost.in_worker else "long" if self.cost.seconds > LONG_SECONDS else "short"
+        if self.cost.in_worker:
+            return "map"
+        seconds = self.cost.seconds
+        return "long" if seconds > LONG_SECONDS else "middle" if seconds > SHORT_SECONDS else "short"
 
     def is_wanted(self) -> bool:
         now = time.monotonic()
@@ -110,13 +114,7 @@ def size_of(value: Any) -> int:
     return sys.getsizeof(value)
 
 
-def cost_of_reading(*inputs: object) -> Cost:
-    """Of work that passes over its inputs a few times, and holds at most three copies of them."""
-    size = sum(map(size_of, inputs))
-    return SLIGHT.plus(size / 100e6, 3 * size)
-
-
-def _worked_out(cost: Costing) -> Cost:
+def worked_out(cost: Costing) -> Cost:
     if isinstance(cost, str):
         return Cost(10 if cost == "long" else 1, SLIGHT.peak_bytes, in_worker=cost == "map")
     return cost if isinstance(cost, Cost) else cost()
@@ -151,7 +149,7 @@ class JobQueue:
                 return done
             if key not in self._active:
                 self._require_room(visitor)
-                job = Job(key, work, _worked_out(cost))
+                job = Job(key, work, worked_out(cost))
                 try:
                     job.cost.require_allowed()
                 except InputError as error:
@@ -234,12 +232,12 @@ class JobQueue:
                 if line and not self._running:
                     self._free = free_memory()
                 for job in line:
-                    if self._fits(job):
-                        job.running, job.note = True, ""
-                        self._running.add(job)
-                        self._served |= {(lane, visitor): next(self._turns) for visitor in job.watchers}
-                        return job
-                    job.note = msg("waiting for memory that other work holds")
+                    job.note = "" if self._fits(job) else NO_ROOM
+                for job in (job for job in line if not job.note):
+                    job.running = True
+                    self._running.add(job)
+                    self._served |= {(lane, visitor): next(self._turns) for visitor in job.watchers}
+                    return job
                 if not line:
                     self._served = {key: turn for key, turn in self._served.items() if key[0] != lane}
                 self._changed.wait()

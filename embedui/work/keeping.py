@@ -22,6 +22,7 @@ from embedcore.maps.quality import MapQuality
 from embedcore.messages import Message
 from embedcore.text.lexicon import Sense
 from embedui.work import waiting
+from embedui.work.jobs import Costing
 
 T = TypeVar("T")
 CODE = [Path(package.__file__ or "").parent for package in (embedcore, embedui)]
@@ -112,7 +113,9 @@ def kept(content: object, produce: Callable[[], T], inputs: Sequence[object]) ->
     return value
 
 
-def compute_and_keep(label: str, function: Callable[..., T], *arguments: object) -> T:
+def compute_and_keep(
+    label: str, function: Callable[..., T], *arguments: object, cost: Costing | None = None
+) -> T:
     """`waiting.compute`, kept if every argument is public."""
     content = waiting.content_of(function, arguments)
-    return kept(content, lambda: waiting.compute(label, function, *arguments), arguments)
+    return kept(content, lambda: waiting.compute(label, function, *arguments, cost=cost), arguments)

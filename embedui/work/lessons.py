@@ -1,19 +1,34 @@
-"""The step-through's lessons. They take moments, so they are cached and never queued."""
+"""The step-through's lessons. What takes only a moment is done at once, and the rest is queued."""
 
+import hashlib
+import itertools
+import threading
+from collections import OrderedDict
+from collections.abc import Callable, Sequence
 from functools import lru_cache
+from typing import TypeVar
 
+import numpy as np
 import streamlit as st
 
+from embedcore.cost import SLIGHT, Cost
 from embedcore.counts.examples import passage_with
+from embedcore.limits import MB
 from embedcore.messages import msg
 from embedcore.text.corpus import Corpus
 from embedcore.text.reading import corpus_from_text
-from embedcore.trace.lesson import MAX_TOKENS, Lesson, LessonSettings
+from embedcore.trace.lesson import MAX_TOKENS, MOMENT, Lesson, LessonSettings, State, Update
 from embedcore.trace.objective import Objective
 from embedui.work import runs
 from embedui.work.choices import corpus_examples
+from embedui.work.waiting import Request, need
 
+T = TypeVar("T")
 PASSAGES = 3
+MAX_LESSONS, MAX_BYTES = 200, 80 * MB
+MEASURING = msg("Measuring the objective")
+_lessons: OrderedDict[tuple[str, LessonSettings], tuple[Lesson, Objective]] = OrderedDict()
+_lock = threading.Lock()
 
 
 def lesson_corpus(name: str, typed: str) -> Corpus:
@@ -37,12 +52,50 @@ def _typed(text: str) -> Corpus:
     return corpus_from_text(text, msg("Your text"))
 
 
-@st.cache_resource(max_entries=40, show_spinner=False)
-def _lesson(
-    digest: str, settings: str, _corpus: Corpus, _settings: LessonSettings
-) -> tuple[Lesson, Objective]:
-    return Lesson(_corpus, _settings), Objective(_corpus, _settings.window)
-
-
 def cached_lesson(corpus: Corpus, settings: LessonSettings) -> tuple[Lesson, Objective]:
-    return _lesson(corpus.digest, repr(settings), corpus, settings)
+    """A lesson grows as it is played, so those that are kept are bounded by their size as it is now."""
+    key = (corpus.digest, settings)
+    found = _lessons.get(key) or (Lesson(corpus, settings), Objective(corpus, settings.window))
+    with _lock:
+        found = _lessons.setdefault(key, found)
+        _lessons.move_to_end(key)
+        total = sum(lesson.nbytes for lesson, _ in _lessons.values())
+        while len(_lessons) > 1 and (total > MAX_BYTES or len(_lessons) > MAX_LESSONS):
+            total -= _lessons.popitem(last=False)[1][0].nbytes
+    return found
+
+
+def _here_or_queued(label: str, content: tuple[object, ...], work: Callable[[], T], cost: Cost) -> T:
+    if cost.seconds <= MOMENT and cost.peak_bytes <= SLIGHT.peak_bytes:
+        return work()
+    return need(Request(label, content, lambda job: work(), cost.plus(0, SLIGHT.peak_bytes)))
+
+
+def need_update(lesson: Lesson, number: int) -> Update:
+    """Afterwards, that update and any before it take only a moment."""
+    content = ("update", lesson.corpus.digest, lesson.settings, id(lesson), number)
+    cost = lesson.cost_to(number)
+    return _here_or_queued(msg("Running the updates"), content, lambda: lesson.update(number), cost)
+
+
+def need_history(lesson: Lesson, number: int, points: int = 60) -> tuple[list[int], list[State]]:
+    need_update(lesson, number)
+    return lesson.history(number, points)
+
+
+def _named(goal: Objective, states: Sequence[State]) -> tuple[object, ...]:
+    digest = hashlib.sha256(goal.counts.data.tobytes() + np.array(goal.counts.coords).tobytes())
+    for table in itertools.chain(*states):
+        digest.update(table.tobytes())
+    return goal.T, digest.hexdigest()
+
+
+def need_values(goal: Objective, *states: State) -> list[float]:
+    """J(θ) at each."""
+    content = ("objective", *_named(goal, states))
+    return _here_or_queued(MEASURING, content, lambda: list(map(goal.value, states)), goal.cost(len(states)))
+
+
+def need_gradient(goal: Objective, state: State) -> State:
+    content = ("gradient", *_named(goal, [state]))
+    return _here_or_queued(MEASURING, content, lambda: goal.gradient(state), goal.cost(2))

@@ -3,6 +3,7 @@
 import hashlib
 import threading
 from collections.abc import Sequence
+from functools import partial
 
 import numpy as np
 
@@ -12,6 +13,7 @@ from embedcore.maps.projection import Projection, project_rows
 from embedcore.maps.worker import MapWorker
 from embedcore.messages import msg, msg_n
 from embedcore.vectors.vectors import Vectors
+from embedui.work import costs
 from embedui.work.jobs import Job
 from embedui.work.keeping import derived, kept
 from embedui.work.waiting import Request, need
@@ -30,6 +32,9 @@ def _embed(rows: np.ndarray, layout: Layout) -> np.ndarray:
 
 def need_map(vectors: Vectors, rows: Sequence[int], layout: Layout) -> Projection:
     def work(job: Job) -> Projection:
+        if layout.method != "pca":
+            compiles = layout.method == "umap" and not MAP_WORKER.is_compiled()
+            job.on_stop, job.is_excused = MAP_WORKER.kill, lambda: compiles
         if layout.method == "umap" and not MAP_WORKER.warm:
             job.report(0, msg("UMAP is starting. After a fresh install it compiles for about half a minute"))
         else:
@@ -38,5 +43,5 @@ def need_map(vectors: Vectors, rows: Sequence[int], layout: Layout) -> Projectio
 
     content = ("map", vectors.digest, hashlib.sha256(np.array(rows).data).hexdigest(), layout)
     label = msg("{method} map", method=PROJECTIONS[layout.method])
-    request = Request(label, content, work, "short" if layout.method == "pca" else "map")
+    request = Request(label, content, work, partial(costs.map_cost, vectors, len(rows), layout))
     return derived(kept(content, lambda: need(request), [vectors]), [vectors])

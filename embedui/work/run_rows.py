@@ -1,15 +1,18 @@
 """The runs of a workspace with their facts and scores, kept in `about` so that each run is loaded once."""
 
 import contextlib
+import math
 from collections.abc import Callable, Sequence
 from dataclasses import asdict, dataclass, replace
 from functools import partial
 from typing import Any, Literal
 
+from embedcore.cost import Cost
 from embedcore.errors import InputError
 from embedcore.evaluation import intrinsic
 from embedcore.evaluation.word_lists import load_analogies, load_word_pairs
 from embedcore.files.source import collected_warnings
+from embedcore.limits import limits
 from embedcore.messages import msg
 from embedcore.record.facts import Facts, TextFacts
 from embedcore.record.marks import Items, Lead, Mark, lead_among, mark_of, marks_from_json
@@ -17,15 +20,14 @@ from embedcore.text.preparation import USUAL
 from embedcore.vectors.vectors import Vectors
 from embedcore.workspace.base import Workspace
 from embedcore.workspace.item import Item
-from embedui.work import under_way
-from embedui.work.jobs import QUEUE, Job, Lane
+from embedui.work import costs, under_way
+from embedui.work.jobs import QUEUE, Costing, Job, worked_out
 from embedui.work.own_runs import text_facts
 from embedui.work.runs import Recipe, corpus_label, run_label
 from embedui.work.shelf import shelf
 from embedui.work.waiting import Request, need
 
-QUICK_WORDS = 100_000  # in all the runs to score; more would hold up the short lane
-QUICK_RIVALS = 5  # each takes a bootstrap
+UNKNOWN_SIZE = 30_000, 100  # words and dimensions, of a run whose facts are lost
 _DAMAGED: dict[str, Any] = {"state": "damaged"}
 
 
@@ -101,6 +103,7 @@ class _Lacking:
     row: Row
     vectors: Callable[[Job], Vectors]
     text: TextFacts | None
+    training: Costing | None = None  # if its vectors must be built again
 
 
 def _lacking(workspace: Workspace, row: Row) -> _Lacking:
@@ -109,7 +112,7 @@ def _lacking(workspace: Workspace, row: Row) -> _Lacking:
         return _Lacking(row, lambda job: workspace.load(item), text)
     request = row.recipe.request()  # a hosted workspace keeps only the recipe of a run on public text
     if not QUEUE.has_result(request.key):
-        return _Lacking(row, request.work, text)
+        return _Lacking(row, request.work, text, request.cost)
     vectors = need(request)
     return _Lacking(row, lambda job: vectors, text)
 
@@ -140,6 +143,21 @@ def _complete(
     return changes
 
 
+def _cost(lacking: Sequence[_Lacking], benchmarks: int) -> Cost:
+    """Each run's marks are stored as they come, so a job that is stopped goes on from there the next time."""
+    sizes = [
+        (facts.words, min(facts.dim, 300)) if (facts := one.row.facts) else UNKNOWN_SIZE for one in lacking
+    ]
+    trainings = (worked_out(one.training) for one in lacking if one.training)
+    cost = costs.marking_cost(sizes, benchmarks).then(*trainings)
+    most = limits()
+    seconds, peak = (
+        min(cost.seconds, most.run_seconds or math.inf),
+        min(cost.peak_bytes, most.run_bytes or math.inf),
+    )
+    return replace(cost, seconds=seconds, peak_bytes=peak)
+
+
 def need_complete(rows: Sequence[Row], wanted: Sequence[Benchmark]) -> list[Row]:
     """With whatever facts and scores they lack, from one job."""
     workspace, keys = shelf().workspace, [benchmark.key for benchmark in wanted]
@@ -155,11 +173,10 @@ def need_complete(rows: Sequence[Row], wanted: Sequence[Benchmark]) -> list[Row]
         # Named by all the runs, as those that lack something grow fewer while it works.
         items = [(item.id, item.added, item.checksum) for item in workspace.items("run")]
         content = ("marks", workspace.id, items, [row.run for row in finished], keys)
-        words = sum(one.row.facts.words if one.row.facts else QUICK_WORDS for one in lacking)
-        is_stored = all((item := workspace.get(one.row.run)) and item.size for one in lacking)
         work = partial(_complete, workspace, lacking, wanted)
-        lane: Lane = "short" if words <= QUICK_WORDS and is_stored else "long"
-        changes |= need(Request(msg("Scoring your runs"), content, work, lane))
+        changes |= need(
+            Request(msg("Scoring your runs"), content, work, partial(_cost, lacking, len(wanted)))
+        )
     return [replace(row, **changes.get(row.run, {})) for row in rows]
 
 
@@ -167,5 +184,5 @@ def need_lead(marks: Sequence[Mark], benchmark: Benchmark) -> Lead:
     def work(job: Job) -> Lead:
         return lead_among(marks, benchmark.load())
 
-    lane: Lane = "short" if len(marks) <= QUICK_RIVALS else "long"
-    return need(Request(msg("Comparing the scores"), ("lead", benchmark.key, marks), work, lane))
+    cost = costs.bootstrap_cost(0 if benchmark.is_analogies else marks[0].total).times(len(marks) - 1)
+    return need(Request(msg("Comparing the scores"), ("lead", benchmark.key, marks), work, cost))

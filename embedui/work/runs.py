@@ -30,7 +30,7 @@ from embedcore.vectors.readers.loading import load_vectors
 from embedcore.vectors.vectors import Vectors
 from embedcore.workspace.item import Item
 from embedcore.workspace.run_id import RunId
-from embedui.work import keeping, page_runs, shelf, under_way
+from embedui.work import costs, keeping, page_runs, shelf, under_way
 from embedui.work.jobs import Job
 from embedui.work.waiting import Request, compute, need
 
@@ -145,7 +145,10 @@ def corpus_request(name: str) -> Request[Corpus]:
             name=name,
         )
     return Request(
-        msg("Reading {name}", name=name), ("corpus", name), lambda job: keeping.public(catalogue_corpus(name))
+        msg("Reading {name}", name=name),
+        ("corpus", name),
+        lambda job: keeping.public(catalogue_corpus(name)),
+        costs.BUILT_IN_DATA,
     )
 
 

@@ -1,6 +1,7 @@
 """Requests for scores."""
 
 from collections.abc import Iterable, Sequence
+from functools import partial
 
 import numpy as np
 
@@ -9,6 +10,7 @@ from embedcore.evaluation.intervals import Difference
 from embedcore.evaluation.intrinsic import Pair, Score, Sections
 from embedcore.messages import msg
 from embedcore.vectors.vectors import Vectors
+from embedui.work import costs
 from embedui.work.keeping import kept
 from embedui.work.waiting import Request, compute, content_of, need
 
@@ -27,6 +29,7 @@ def need_answers(
             msg("Answering analogies"),
             content,
             lambda job: intrinsic.answer_analogies(vectors, sections, rule, others),
+            partial(costs.analogies_cost, vectors, sections),
         )
     )
 
@@ -35,7 +38,12 @@ def need_pair_score(vectors: Vectors, pairs: Sequence[Pair], others: Sequence[Ve
     arguments = (vectors, pairs, list(others))
     return kept(
         content_of(intrinsic.score_pairs, arguments),
-        lambda: compute(msg("Scoring word pairs"), intrinsic.score_pairs, *arguments),
+        lambda: compute(
+            msg("Scoring word pairs"),
+            intrinsic.score_pairs,
+            *arguments,
+            cost=partial(costs.pairs_cost, len(pairs), vectors),
+        ),
         [vectors, *others, *_unless_built_in(pairs, pair_sets().values())],
     )
 
@@ -48,7 +56,14 @@ def _gap(first: Vectors, second: Vectors, rated: Sequence[Pair]) -> Difference:
 
 def need_gap(first: Vectors, second: Vectors, rated: Sequence[Pair]) -> Difference:
     """The first's ρ minus the second's, on the pairs that both cover."""
-    return compute(msg("Scoring word pairs"), _gap, first, second, rated)
+    return compute(
+        msg("Scoring word pairs"),
+        _gap,
+        first,
+        second,
+        rated,
+        cost=partial(costs.pairs_cost, len(rated), first, second),
+    )
 
 
 def need_analogy_score(vectors: Vectors, sections: Sections, rule: str, others: Sequence[Vectors]) -> Score:

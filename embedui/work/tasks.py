@@ -16,6 +16,7 @@ from embedcore.tasks.task import Task
 from embedcore.text.corpus import Corpus
 from embedcore.training.loop import Progress, Report
 from embedcore.vectors.vectors import Vectors
+from embedui.work.costs import BUILT_IN_DATA
 from embedui.work.jobs import Job
 from embedui.work.keeping import public
 from embedui.work.waiting import Request, content_of, need
@@ -36,6 +37,7 @@ def need_named_task(name: str) -> Task:
             msg("Reading {name}", name=name),
             ("named-task", name),
             lambda job: public(datasets.load_task(name)),
+            BUILT_IN_DATA,
         )
     )
 
@@ -46,6 +48,7 @@ def need_named_pairs(name: str) -> Parallel:
             msg("Reading {name}", name=name),
             ("named-pairs", name),
             lambda job: public(datasets.load_pairs(name)),
+            BUILT_IN_DATA,
         )
     )
 

@@ -18,7 +18,8 @@ from embedui.frame import tab
 from embedui.frame.language import tr
 from embedui.frame.literal import plain
 from embedui.frame.sections import NotReady
-from embedui.work.jobs import QUEUE, Costing, Job, cost_of_reading
+from embedui.work.costs import cost_of_reading
+from embedui.work.jobs import QUEUE, Costing, Job
 
 T = TypeVar("T")
 PATIENCE_SECONDS = 0.5  # work this quick is simply waited for, so no progress bar flashes by

@@ -1,12 +1,14 @@
 """Requests to WordNet. Opening it takes seconds, so what a page opens on is kept."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any, TypeVar
 
 from embedcore.evaluation import intrinsic
 from embedcore.messages import msg
 from embedcore.text import lexicon
 from embedcore.text.lexicon import Sense
+from embedui.work.costs import wordnet_cost
 from embedui.work.keeping import kept, public
 from embedui.work.waiting import compute, content_of
 
@@ -17,12 +19,15 @@ FIRST_WORD = "car"
 def _kept(label: str, function: Callable[..., T], *arguments: Any) -> T:
     """For arguments that no visitor typed."""
     return kept(
-        content_of(function, arguments), lambda: compute(label, function, *arguments), [public(lexicon)]
+        content_of(function, arguments),
+        lambda: compute(label, function, *arguments, cost=wordnet_cost),
+        [public(lexicon)],
     )
 
 
 def need_senses(word: str) -> list[Sense]:
-    return (_kept if word == FIRST_WORD else compute)(msg("Opening WordNet"), lexicon.senses, word)
+    ask = _kept if word == FIRST_WORD else partial(compute, cost=wordnet_cost)
+    return ask(msg("Opening WordNet"), lexicon.senses, word)
 
 
 def need_size() -> dict[str, int]:

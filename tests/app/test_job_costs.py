@@ -41,11 +41,16 @@ def holding(queue, key, cost):
 
 
 def test_the_lane_follows_from_a_cost_that_is_worked_out_once(queue):
-    costs = [SLIGHT, Cost(4, MB), Cost(1, MB, in_worker=True)]
-    assert [queue.submit(repr(cost), id, "ann", cost).lane for cost in costs] == ["short", "long", "map"]
+    costs = [SLIGHT, Cost(4, MB), Cost(9, MB), Cost(1, MB, in_worker=True)]
+    assert [queue.submit(repr(cost), id, "ann", cost).lane for cost in costs] == [
+        "short",
+        "middle",
+        "long",
+        "map",
+    ]
     for _ in range(3):
         queue.submit("again", id, "ann", costs.pop)
-    assert len(costs) == 2
+    assert len(costs) == 3
 
 
 @pytest.mark.parametrize(
@@ -64,17 +69,17 @@ def test_too_costly_work_is_refused_without_a_wait(queue, cost, said):
 @pytest.mark.parametrize("declared", [True, False])
 def test_lanes_share_the_memory_and_small_jobs_pass_one_that_waits(queue, monkeypatch, profile, declared):
     monkeypatch.setenv("EMBEDCORE_PROFILE", profile)
-    monkeypatch.setattr(jobs, "free_memory", lambda: (500 if profile == "local" else 9000) * MB)
+    monkeypatch.setattr(jobs, "free_memory", lambda: (600 if profile == "local" else 9000) * MB)
     released = holding(queue, "run", Cost(60, 350 * MB))
 
     def read(job):
         try:
-            require_memory(200 * MB, "Reading", "")
+            require_memory(300 * MB, "Reading", "")
         except Exception:  # as a reader does, around its library
             return "taken for a bad file"
         return "after the run" if released.is_set() else "beside the run"
 
-    large = queue.submit("large", read, "bo", Cost(1, 200 * MB) if declared else SLIGHT)
+    large = queue.submit("large", read, "bo", Cost(1, 300 * MB) if declared else SLIGHT)
     assert ended(queue.submit("small", lambda job: 1, "cy", Cost(1, 150 * MB))).result == 1
     assert not large.ended and "waiting for memory" in large.note
     released.set()

@@ -107,7 +107,7 @@ def plans(thorough):
                 yield largest(wide, method, given | {"threads": threads}, raised, most)
             if definition.can_go_on:
                 earlier = np.random.default_rng(0).normal(size=(4000, 200)).astype(np.float32)
-                init = ec.Vectors([*wide.vocabulary.words[:2000], *map(str, range(2000))], earlier)
+                init = ec.Vectors([*wide.vocabulary.words[:1000], *map(str, range(3000))], earlier)
                 yield largest(wide, method, given, {}, most, init)
 
 

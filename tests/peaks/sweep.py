@@ -8,10 +8,11 @@ import os
 import sys
 
 from embedcore.errors import InputError
-from tests.peaks import methods, tasks
+from embedcore.limits import CLAIM
+from tests.peaks import files, methods, pages, tasks
 from tests.peaks.gauge import gauge
 
-GROUPS = {"methods": methods, "tasks": tasks}
+GROUPS = {"methods": methods, "tasks": tasks, "files": files, "pages": pages}
 
 
 def main(arguments):
@@ -36,7 +37,9 @@ def measured(cost, work):
                 "cpu": 0,
                 "end": f"refused: {error}",
             }
-    return {"estimate": float(cost.peak_bytes), "seconds": cost.seconds} | gauge(work)
+    claims = [cost.peak_bytes]  # a reader raises its estimate as it learns what a file holds
+    CLAIM.set(claims.append)
+    return gauge(work) | {"estimate": float(max(claims)), "seconds": cost.seconds}
 
 
 if __name__ == "__main__":

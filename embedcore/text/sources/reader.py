@@ -1,5 +1,6 @@
 """Choosing how each file is read."""
 
+import itertools
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
@@ -9,7 +10,7 @@ from embedcore.files.headers import TEXT_NAMES
 from embedcore.files.kinds import NotText
 from embedcore.files.records import JSON_SUFFIXES
 from embedcore.files.source import File, check_size, require_memory_to_read, warn
-from embedcore.files.table import TABLE_SUFFIXES, Table, read_table, table_or_text
+from embedcore.files.table import TABLE_SUFFIXES, Table, read_table, table_or_text, unnamed_column
 from embedcore.limits import MB
 from embedcore.messages import Message, msg, msg_n
 from embedcore.text.documents import Document, Passage, passages_at
@@ -158,8 +159,12 @@ class Reader:
 
     def _rows(self, table: Table) -> Iterator[Document]:
         index = self._choose(table)
+        # One far cell in a sheet makes thousands of columns with neither a name nor anything in them.
+        spare = {name for i, name in enumerate(table.columns) if name == unnamed_column(i + 1)}
+        spare -= {table.columns[index], *itertools.compress(table.columns, table.sample)}
         for number, cells in table.numbered_rows():
-            fields = dict(zip(table.columns, cells, strict=True))
+            pairs = zip(table.columns, cells, strict=True)
+            fields = {name: cell for name, cell in pairs if cell or name not in spare}
             yield Document(table.name, passages_at(fields.pop(table.columns[index]), "row", number), fields)
 
     def _choose(self, table: Table) -> int:

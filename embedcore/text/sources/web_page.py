@@ -32,7 +32,7 @@ def is_web_page(start: str, suffix: str) -> bool:
 def read_web_page(text: Text) -> Document:
     from lxml import etree
 
-    require_memory_to_read(text.name, 5 * len(text.data))
+    require_memory_to_read(text.name, 5 * len(text.data) + 260 * text.data.count(b"<"))
     page = _Page(text.name)
     parser = etree.HTMLParser(target=page, huge_tree=True)
     parser.feed(" ")  # a parser that was given nothing cannot be closed

@@ -8,7 +8,7 @@ from typing import IO
 import numpy as np
 
 from embedcore.errors import InputError
-from embedcore.files.source import CHUNK_BYTES, File, check_size, excerpt
+from embedcore.files.source import CHUNK_BYTES, File, check_size, excerpt, require_memory_to_read
 from embedcore.messages import msg, msg_n, sentences
 from embedcore.vectors.readers.rows import Rows
 
@@ -33,6 +33,8 @@ def numbered_lines(file: File, stream: IO[bytes]) -> Iterator[Line]:
                 name=file.name,
                 line=number,
             )
+        if len(held) > CHUNK_BYTES:  # its numbers will be objects, in several lists at once
+            require_memory_to_read(file.name, 260 * sum(map(held.count, (b" ", b"\t", b","))))
         if len(chunk.strip()) or any(map(bytes.strip, lines[:1])):
             yield from ((i, line + b"\n") for i, line in enumerate(lines, number) if line.strip())
         number += len(lines)

@@ -34,7 +34,7 @@ class Rows:
     def add(self, words: Sequence[bytes | str], block: np.ndarray) -> None:
         count = len(self.words) + len(words)
         require_cells(count, self.dim, FEWER_WORDS, msg("{name} is too large.", name=self.name))
-        require_memory_to_read(self.name, count * (4 * self.dim + 200), FEWER_WORDS)
+        require_memory_to_read(self.name, count * (4.5 * self.dim + 360), FEWER_WORDS)
         if not (finite := np.isfinite(block).all(axis=1)).all():
             row = int(finite.argmin())
             raise self._not_finite(len(self.words) + row + 1, words[row])

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 import streamlit as st
 
+from embedcore.cost import SLIGHT, Cost
 from embedcore.counts.examples import content_words
 from embedcore.errors import InputError
 from embedcore.maps.layout import PROJECTIONS, Layout
@@ -37,6 +38,10 @@ CANDIDATES = 10
 SHADES = [GRADIENT, NEGATIVE]  # of the two languages: on a map, blue and orange mark the chosen word
 
 
+def _joining(*sides: Vectors) -> Cost:
+    return SLIGHT.plus(0, sum(2 * side.matrix.nbytes + 500 * len(side) for side in sides))
+
+
 def _example(pairs: Parallel, trained: Alignment) -> str:
     return PAIRS[pairs.name].example if pairs.name in PAIRS else content_words(trained.source.words)[0]
 
@@ -47,7 +52,7 @@ def _label(vectors: Vectors) -> str:
 
 def _take_away(pairs: Parallel, trained: Alignment) -> None:
     sides = (trained.source, trained.target)
-    both = compute(msg("Joining the languages"), merged, *sides, pairs.languages)
+    both = compute(msg("Joining the languages"), merged, *sides, pairs.languages, cost=_joining(*sides))
     offer(
         {_label(vectors): vectors for vectors in (both, *sides)},
         "both",
@@ -145,7 +150,14 @@ def find_sentence(pairs: Parallel, trained: Alignment) -> None:
 
 
 def one_map(pairs: Parallel, trained: Alignment) -> None:
-    both = compute(msg("Joining the languages"), merged, trained.source, trained.target, pairs.languages)
+    both = compute(
+        msg("Joining the languages"),
+        merged,
+        trained.source,
+        trained.target,
+        pairs.languages,
+        cost=_joining(trained.source, trained.target),
+    )
     language = np.array(both.origin.metadata["language"])
     left, right = st.columns([3, 1], gap="medium")
     with right:

@@ -2,13 +2,21 @@
 
 import itertools
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from embedcore.errors import Unsuited
-from embedcore.evaluation.comparison import NO_WORD, Overlap, neighbour_overlap, real_neighbours, shared_words
+from embedcore.evaluation.comparison import (
+    NO_WORD,
+    OVERLAP_WORDS,
+    Overlap,
+    neighbour_overlap,
+    real_neighbours,
+    shared_words,
+)
 from embedcore.maps.layout import Layout
 from embedcore.maps.map_files import flat_points
 from embedcore.maps.projection import Projection
@@ -27,6 +35,7 @@ from embedui.widgets import as_written, markup
 from embedui.widgets.map_viewer import map_or_stand_in, selection, show_map
 from embedui.widgets.pickers import select_whole
 from embedui.widgets.scores import labels
+from embedui.work import costs
 from embedui.work.choices import Choice
 from embedui.work.waiting import compute
 
@@ -105,7 +114,13 @@ def _words_sharing(overlap: Overlap, level: int, runs: list[str]) -> None:
 
 
 def _overlap(first: Vectors, second: Vectors, runs: list[str]) -> None:
-    overlap = compute(msg("Comparing the words' neighbours"), neighbour_overlap, first, second)
+    overlap = compute(
+        msg("Comparing the words' neighbours"),
+        neighbour_overlap,
+        first,
+        second,
+        cost=partial(costs.neighbours_cost, OVERLAP_WORDS, first, second),
+    )
     tally = np.bincount(overlap.shared, minlength=overlap.k + 1)
     levels = {
         n: tr_n("{n} of {k} ({count:,} word)", "{n} of {k} ({count:,} words)", tally[n], n=n, k=overlap.k)

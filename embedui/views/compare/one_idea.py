@@ -1,5 +1,7 @@
 """Counting and predicting are one idea: skip-gram and GloVe against PMI, and a fair contest."""
 
+from functools import partial
+
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
@@ -17,7 +19,7 @@ from embedui.frame.literal import tex
 from embedui.frame.sections import section
 from embedui.views.compare import sentences
 from embedui.widgets import fits, markup
-from embedui.work import runs
+from embedui.work import costs, runs
 from embedui.work.choices import Choice
 from embedui.work.glove import need_fit
 from embedui.work.jobs import Job
@@ -30,7 +32,9 @@ LEARNERS = ("skipgram", "glove")
 def _pmi(choice: Choice, corpus: Corpus) -> None:
     st.subheader(tr("Skip-gram aims at a count statistic"), anchor=False)
     st.latex(rf"u_o^\top v_c \;\approx\; \ln\frac{{P(o \mid c)}}{{P_{{{tex(tr('noise'))}}}(o)}} - \ln k")
-    fit = compute(msg("Counting the pairs"), count_or_predict.dots_against_pmi, corpus, choice.vectors())
+    vectors = choice.vectors()
+    cost = partial(costs.counting_cost, corpus, len(vectors), vectors.origin.settings.get("window", 1))
+    fit = compute(msg("Counting the pairs"), count_or_predict.dots_against_pmi, corpus, vectors, cost=cost)
     axes = tr("shifted PMI, from counts"), tr("uᵀv, from training")
     figure = fits.against_equal(fit.pairs, fit.shifted_pmi, fit.dots, *axes)
     markup.chart(figure, "pmi", title=tr("Learned dot products against shifted PMI"))

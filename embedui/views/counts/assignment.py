@@ -16,6 +16,7 @@ from embedui.frame.sections import section
 from embedui.views.counts.controls import PLACES, known_rows
 from embedui.views.counts.sentences import about_first_direction, about_recipe
 from embedui.widgets import markup
+from embedui.work import costs
 from embedui.work.waiting import compute
 
 MAX_POINTS = 30
@@ -53,7 +54,7 @@ def show(corpus: Corpus, table: CountTable, text: str) -> None:
         unit = url.toggle(tr("Scale every vector to length 1, which leaves only its angle"), "unit", True)
     with left, section():
         rows = known_rows(table, text, MAX_POINTS)
-        flat = compute(msg("Taking the SVD"), two_dimensions, table)
+        flat = compute(msg("Taking the SVD"), two_dimensions, table, cost=costs.svd_cost(table.raw, 2))
         points, names = flat.unit_rows(rows) if unit else flat.matrix[rows], [flat.words[row] for row in rows]
         axes = tr("first singular direction"), tr("second")
         plane = Plane(height=430, axes=axes, through_origin=not unit, stretched=True)

@@ -1,6 +1,7 @@
 """From raw counts to TF-IDF, PMI, PPMI and SVD, with the neighbours at every stage."""
 
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -22,6 +23,7 @@ from embedui.views.counts.controls import known_rows
 from embedui.views.counts.matrix import PANES, Corner, cell_sentences, fitted_heatmap
 from embedui.views.counts.sentences import about_compression, about_cosines, about_nearest
 from embedui.widgets import markup
+from embedui.work import costs
 from embedui.work.waiting import compute
 
 STAGES = {
@@ -76,13 +78,16 @@ def show(table: CountTable, text: str) -> None:
     corner, chosen = Corner.of(table, known_rows(table, text)), _controls(table)
     left, right = st.columns(PANES, gap="medium")
     below = st.container()
-    label = msg("Weighting the counts")
-    models = {"raw": table.raw, "tfidf": compute(label, CountTable.weighted, table, "tfidf")}
+    weighted = partial(
+        compute, msg("Weighting the counts"), CountTable.weighted, cost=costs.weighting_cost(table)
+    )
+    models = {"raw": table.raw, "tfidf": weighted(table, "tfidf")}
     for name in ("pmi", "ppmi"):
-        models[name] = compute(label, CountTable.weighted, table, name, chosen.smoothing, chosen.shift)
+        models[name] = weighted(table, name, chosen.smoothing, chosen.shift)
     with right if chosen.stage == "svd" else below, section():
         # One factorisation serves every smaller rank, so a change of rank shows at once.
-        factors = compute(msg("Taking the SVD"), _factors, models["ppmi"], 100 if chosen.rank <= 100 else 300)
+        given = models["ppmi"], 100 if chosen.rank <= 100 else 300
+        factors = compute(msg("Taking the SVD"), _factors, *given, cost=costs.svd_cost(*given))
         models["svd"] = Vectors(table.raw.words, factors.vectors(chosen.rank, chosen.exponent))
     with below:
         _nearest_at_each_stage(models, corner.words[0], chosen.stage)

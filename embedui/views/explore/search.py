@@ -1,5 +1,7 @@
 """Searching the corpus by meaning, beside a search by keyword."""
 
+from functools import partial
+
 import numpy as np
 import streamlit as st
 
@@ -14,7 +16,7 @@ from embedui.frame.language import shown, tr
 from embedui.views.explore.desk import Desk
 from embedui.views.explore.search_sentences import about_keywords, about_meaning, about_vectorless
 from embedui.widgets import markup
-from embedui.work import built_words
+from embedui.work import built_words, costs
 from embedui.work.waiting import compute
 
 LISTED = 6
@@ -54,7 +56,14 @@ def search_corpus(desk: Desk) -> None:
     if not query:
         raise InputError("Type a word or a phrase.")
     require_searchable(desk.vectors)
-    result, lines = compute(msg("Searching the corpus"), _found, corpus, desk.vectors, query)
+    result, lines = compute(
+        msg("Searching the corpus"),
+        _found,
+        corpus,
+        desk.vectors,
+        query,
+        cost=partial(costs.search_cost, corpus, desk.vectors),
+    )
     if not result.words:
         raise NoAnswer(msg("Prepared as the corpus was, this query has no words left. Type another."))
     built_words.mark(desk.vectors, result.words)

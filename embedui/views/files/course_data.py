@@ -51,4 +51,5 @@ def _ready(name: str) -> None:
 
 def _load(name: str) -> None:
     first = ask_first_words(30_000 if profile() == "hosted" else 100_000)
-    offer_file(name, lambda: load_vectors(downloads.fetch(name), limit=first), [], first)
+    size = min(downloads.DOWNLOADS[name].size, 400 * (first or 10**9))
+    offer_file(name, lambda: load_vectors(downloads.fetch(name), limit=first), [], first, size)

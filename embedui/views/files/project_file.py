@@ -6,6 +6,7 @@ from functools import partial
 
 import streamlit as st
 
+from embedcore.files.costs import reading_cost
 from embedcore.limits import MB, format_bytes, limits
 from embedcore.messages import msg
 from embedcore.workspace.base import Workspace
@@ -77,7 +78,12 @@ def open_panel() -> None:
         def work(job: Job) -> Opened:
             return open_project(workspace, io.BytesIO(file.getvalue()), file.name, job.report)
 
-        request = Request(msg("Opening the project"), ("project", workspace.id, file.file_id), work)
+        request = Request(
+            msg("Opening the project"),
+            ("project", workspace.id, file.file_id),
+            work,
+            reading_cost(file.size, 0.1),
+        )
         st.session_state[_OUTCOME] = need(request)
         uploads.empty(_PICKER)
         st.rerun()

@@ -46,14 +46,18 @@ def ask_first_words(default: int = 0) -> int | None:
 
 
 def offer_file(
-    name: str, reader: Callable[[], Vectors], files: Sequence[uploads.Received], first: int | None
+    name: str,
+    reader: Callable[[], Vectors],
+    files: Sequence[uploads.Received],
+    first: int | None,
+    size: int = 0,
 ) -> None:
-    """Read the vectors, show them, and let a button put them on the shelf."""
+    """Read the vectors, show them, and let a button put them on the shelf. `size`: see `uploads.read`."""
     vectors = commit_button(
         tr("Use these vectors"),
         "use-vectors",
         (name, [file.digest for file in files], first),
-        partial(uploads.read, msg("Reading the vectors"), reader, files, name, first),
+        partial(uploads.read, msg("Reading the vectors"), reader, files, name, first, size=size),
         lambda read: url.put(view="shelf", added=shelf().add_vectors(read, name)),
     )
     note_first_words(vectors, name)

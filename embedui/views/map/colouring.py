@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Sequence
+from functools import partial
 
 import numpy as np
 import streamlit as st
@@ -20,6 +21,7 @@ from embedui.frame import url
 from embedui.frame.language import tr
 from embedui.views.map.scope import is_by_frequency
 from embedui.widgets import word_lists
+from embedui.work import costs
 from embedui.work.choices import Choice
 from embedui.work.keeping import compute_and_keep
 from embedui.work.waiting import compute
@@ -52,7 +54,8 @@ def options(choice: Choice) -> dict[str, str]:
 
 
 def need_quality(vectors: Vectors, projection: Projection) -> MapQuality | None:
-    return compute_and_keep(msg("Checking the map"), map_quality, vectors, projection)
+    cost = partial(costs.neighbours_cost, len(projection.words), vectors)
+    return compute_and_keep(msg("Checking the map"), map_quality, vectors, projection, cost=cost)
 
 
 def _by_name(names: Sequence[str | None], nameless: str) -> Scene:
@@ -132,7 +135,7 @@ def _by_neighbours_kept(quality: MapQuality | None) -> Scene:
 
 
 def _by_category(words: list[str]) -> Scene:
-    categories = compute(msg("Looking up WordNet"), lexicon.categories, words)
+    categories = compute(msg("Looking up WordNet"), lexicon.categories, words, cost=costs.wordnet_cost)
     if (known := sum(map(bool, categories))) <= len(words) * FEW:
         st.info(
             tr(
@@ -157,7 +160,8 @@ def _by_lists(vectors: Vectors, words: list[str]) -> Scene:
 
 def colours(kind: str, vectors: Vectors, projection: Projection, word: str | None) -> Scene:
     """With the regions' names, whatever the colours mean."""
-    found = compute_and_keep(msg("Naming the regions"), regions, vectors, projection)
+    cost = partial(costs.clusters_cost, vectors, len(projection.words), 1)
+    found = compute_and_keep(msg("Naming the regions"), regions, vectors, projection, cost=cost)
     if kind == "region":
         return found
     names = {part: found[part] for part in ("regions", "minor") if part in found}
@@ -169,7 +173,14 @@ def _colours(kind: str, vectors: Vectors, projection: Projection, word: str | No
     rows = np.array([vectors.index[name] for name in words])
     if kind == "cluster":
         count = min(max(round(len(words) ** 0.5 / 1.5), 2), 10)
-        names = compute_and_keep(msg("Finding clusters"), clusters, vectors, words, count)
+        names = compute_and_keep(
+            msg("Finding clusters"),
+            clusters,
+            vectors,
+            words,
+            count,
+            cost=partial(costs.clusters_cost, vectors, len(words), count),
+        )
         return _by_name(names, msg("no cluster"))
     if kind == "category":
         return _by_category(words)

@@ -28,6 +28,7 @@ from embedui.widgets import as_written, markup
 from embedui.widgets.exports import file_stem
 from embedui.widgets.map_viewer import K, map_or_stand_in, offline_map, selection, show_map
 from embedui.widgets.pickers import known_words, split_words
+from embedui.work import costs
 from embedui.work.choices import Choice
 from embedui.work.maps import need_map
 from embedui.work.waiting import compute
@@ -158,7 +159,9 @@ def two_seeds(choice: Choice, vectors: Vectors, mapped: Mapped, layout: Layout, 
         with canvas:
             show_map(scene | {"view": projection.digest}, f"map-{i}", 500, _select)
     with summary:
-        shared = compute(msg("Comparing the maps"), _agreement, first, second)
+        shared = compute(
+            msg("Comparing the maps"), _agreement, first, second, cost=costs.agreement_cost(len(first.words))
+        )
         seeded = {first.method, second.method} != {"pca"}
         st.write(shown(sentences.about_seeds(shared, len(first.words), seeded)))
         _notes(first)
@@ -178,7 +181,9 @@ def _followed(choice: Choice, vectors: Vectors, filmed: list[str]) -> list[str]:
 
 
 def training_film(choice: Choice, vectors: Vectors, mapped: Mapped, layout: Layout, colour: str) -> None:
-    reel = compute(msg("Making the film"), film, vectors, mapped.rows, layout.dims)
+    reel = compute(
+        msg("Making the film"), film, vectors, mapped.rows, layout.dims, cost=costs.film_cost(vectors)
+    )
     canvas = st.container()
     followed = _followed(choice, vectors, reel.words)
     as_written.offer([choice], followed)

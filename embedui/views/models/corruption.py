@@ -26,7 +26,7 @@ from embedui.views.models.sentences import about_scored_windows, about_scorer, a
 from embedui.widgets import markup
 from embedui.widgets.pickers import pick_corpus
 from embedui.widgets.scores import score_text
-from embedui.work import runs
+from embedui.work import costs, runs
 from embedui.work.choices import corpus_examples
 from embedui.work.jobs import Job
 from embedui.work.runs import Recipe
@@ -62,7 +62,7 @@ def _need_scorer(plan: Plan, corrupted: bool) -> "Scorer":
             label,
             ("scorer", plan.key, corrupted),
             work,
-            cost_of(plan),
+            lambda: cost_of(plan).plus(0, costs.cost_of_reading(plan.corpus).peak_bytes),  # it holds some out
         )
     )
 

@@ -1,11 +1,13 @@
 """What each model costs, measured on this machine."""
 
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
 import streamlit as st
 
 from embedcore.messages import msg, sentences
+from embedcore.methods.estimate import cost_of
 from embedui.figures.numbers import amount
 from embedui.frame.language import shown, tr
 from embedui.views.models.same_window import VARIANTS
@@ -53,7 +55,8 @@ def cost() -> None:
             words=len(plans[0].vocabulary),
         )
     )
-    speeds = need(Request(msg("Timing"), ("cost", [plan.key for plan in plans]), work, "long"))
+    cost = replace(cost_of(*plans), seconds=2 * len(plans))  # each is cut short
+    speeds = need(Request(msg("Timing"), ("cost", [plan.key for plan in plans]), work, cost))
     scored = [dot_products(plan) for plan in plans]
     epochs = [runs.duration(corpus.token_count / speed) for speed in speeds]
     paths = [tr("compiled kernel") if plan.has_kernel else tr("torch autograd") for plan in plans]

@@ -8,6 +8,7 @@ import numpy as np
 import streamlit as st
 
 from embedcore.messages import msg
+from embedcore.methods.estimate import cost_of
 from embedcore.methods.registry import METHODS
 from embedcore.trace.ranking import ranking_update
 from embedui.figures.colours import GRADIENT
@@ -74,7 +75,12 @@ def _losses(window: Window, shuffled: list[int | None]) -> list[tuple[float, flo
         return models
 
     models = need(
-        Request(msg("Training five small models"), ("lesson-models", [plan.key for plan in plans]), train)
+        Request(
+            msg("Training five small models"),
+            ("lesson-models", [plan.key for plan in plans]),
+            train,
+            lambda: cost_of(*plans),
+        )
     )
     from embedcore.experiments.model_study import window_loss
 

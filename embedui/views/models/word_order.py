@@ -1,5 +1,6 @@
 """What position-specific weights change, for better and worse."""
 
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -18,7 +19,7 @@ from embedui.frame.literal import plain
 from embedui.frame.sections import section
 from embedui.views.models.sentences import about_positions
 from embedui.widgets import markup
-from embedui.work import runs
+from embedui.work import costs, runs
 from embedui.work.choices import Choice
 from embedui.work.runs import Recipe
 from embedui.work.scores import need_answers
@@ -66,11 +67,24 @@ def _similarity(plain: Vectors, positional: Vectors, benchmark: str) -> Measure:
 
 def _measures_table(models: list[Vectors], same_optimiser: bool) -> None:
     measures: dict[str, Measure] = {
-        msg("neighbours with the word's part of speech"): compute(TAGGING, _grammar, *models),
+        msg("neighbours with the word's part of speech"): compute(
+            TAGGING,
+            _grammar,
+            *models,
+            cost=lambda: costs.neighbours_cost(syntax.WORDS, *models).plus(
+                0, costs.wordnet_cost().peak_bytes
+            ),
+        ),
         msg("syntactic analogies"): _analogies(*models),
     }
     for benchmark, name in intrinsic.SIMILARITY_SETS.items():
-        measures[name] = compute(msg("Scoring word pairs"), _similarity, *models, benchmark)
+        measures[name] = compute(
+            msg("Scoring word pairs"),
+            _similarity,
+            *models,
+            benchmark,
+            cost=partial(costs.pairs_cost, 2 * len(intrinsic.builtin_pairs(benchmark)), *models),
+        )
     before, after, changes = zip(*measures.values(), strict=True)
     columns = {
         tr("measure"): list(measures),
@@ -86,7 +100,7 @@ def _measures_table(models: list[Vectors], same_optimiser: bool) -> None:
 
 def _neighbours_table(name: str, vectors: Vectors, word: str) -> None:
     nearest = [found for found, _ in vectors.neighbours(word)]
-    own, *parts = compute(TAGGING, syntax.parts_of_speech, [word, *nearest])
+    own, *parts = compute(TAGGING, syntax.parts_of_speech, [word, *nearest], cost=costs.wordnet_cost)
     markup.table(
         {NAMES[name]: nearest, tr("part"): [part and PART_NAMES[part] for part in parts]},
         f"nearest-{name}",

@@ -12,7 +12,7 @@ from embedui.frame import folds, url
 from embedui.frame.language import tr
 from embedui.widgets.stepper.deck import Course
 from embedui.widgets.stepper.lesson_text import text_controls
-from embedui.work.lessons import cached_lesson, lesson_corpus
+from embedui.work.lessons import cached_lesson, lesson_corpus, need_update
 
 STAGES = 9
 RESTART = ["update", "picks"]
@@ -95,7 +95,7 @@ def open_session() -> Session:
     settings = LessonSettings(dim, window, lr, seed, negatives * sampling, tuple(_picks().items()))
     lesson, objective = cached_lesson(lesson_corpus(*source), settings)
     number = url.get_number("update", 0, 0, MAX_UPDATES)
-    update = lesson.update(number)
+    update = need_update(lesson, number)
     if update.number < number:
         url.put(update=update.number)
     return Session(lesson, objective, update)

@@ -8,9 +8,11 @@ from embedcore.trace.lesson import MAX_UPDATES
 from embedui.frame import url
 from embedui.frame.language import shown, tr
 from embedui.frame.literal import plain
+from embedui.frame.sections import section
 from embedui.views.skipgram.sentences import about_divergence
 from embedui.views.skipgram.session import PLAYING, Session
 from embedui.widgets.stepper import deck
+from embedui.work.lessons import need_values
 
 PLAY_SECONDS = 0.6
 _TICKED, _FURTHEST = "stepping.ticked", "stepping.furthest"
@@ -60,6 +62,7 @@ def history_slider(session: Session) -> None:
 
 def divergence_lesson(session: Session) -> None:
     lesson, update = session.lesson, session.update
-    start, now = session.objective.value(lesson.update(0).before), session.objective.value(update.before)
-    if warning := about_divergence(start, now, lesson.settings.lr, lesson.has_diverged(update)):
-        st.warning(shown(warning))
+    with section():
+        start, now = need_values(session.objective, lesson.update(0).before, update.before)
+        if warning := about_divergence(start, now, lesson.settings.lr, lesson.has_diverged(update)):
+            st.warning(shown(warning))

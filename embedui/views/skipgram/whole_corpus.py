@@ -6,7 +6,7 @@ import streamlit as st
 from embedcore.messages import msg, msg_n, sentences
 from embedcore.trace.gradients import trace_softmax
 from embedcore.trace.lesson import State
-from embedcore.trace.objective import log_probabilities, own_cosines
+from embedcore.trace.objective import log_probabilities, own_cosines, stepped
 from embedui.figures import charts
 from embedui.figures.colours import CENTRE, GRADIENT, NEUTRAL, OUTSIDE
 from embedui.figures.formulas import from_log, lines, num, tint
@@ -23,19 +23,17 @@ from embedui.views.skipgram.session import Session
 from embedui.widgets import markup
 from embedui.work import runs
 from embedui.work.choices import Choice
+from embedui.work.lessons import need_gradient, need_history, need_update, need_values
 
 MAX_CURVES = 20
 
 
-def _likelihood(session: Session) -> None:
+def _likelihood(session: Session, value: float) -> None:
     lesson, update, objective = session.lesson, session.update, session.objective
     around = [
         lesson.corpus.tokens[pair.outside] for pair in lesson.pairs if pair.centre == update.pair.centre
     ]
-    logs, log_likelihood = (
-        log_probabilities(update.v, update.before.U)[around],
-        objective.log_likelihood(update.before),
-    )
+    logs, log_likelihood = log_probabilities(update.v, update.before.U)[around], -value * objective.T
     st.markdown(
         tr(
             "**One window.** Take the outside words as independent, given :blue[**{word}**]:",
@@ -70,12 +68,12 @@ def _likelihood(session: Session) -> None:
 
 def objective(session: Session) -> None:
     lesson, goal = session.lesson, session.objective
+    numbers, states = need_history(lesson, max(session.update.number, len(lesson.pairs)))
+    values, (value,) = need_values(goal, *states), need_values(goal, session.update.before)
     left, right = st.columns([11, 9], gap="medium")
     with left:
-        _likelihood(session)
+        _likelihood(session, value)
     with right:
-        numbers, states = lesson.history(max(session.update.number, len(lesson.pairs)))
-        values = [goal.value(state) for state in states]
         figure = charts.lines({"J(θ)": (numbers, values)}, tr("updates done"), "J(θ)", 310)
         figure.add_scatter(
             x=[0, numbers[-1]],
@@ -84,7 +82,7 @@ def objective(session: Session) -> None:
             mode="lines",
             line={"dash": "dot", "color": NEUTRAL},
         )
-        now = {"x": [session.update.number], "y": [goal.value(session.update.before)]}
+        now = {"x": [session.update.number], "y": [value]}
         figure.add_scatter(**now, name=tr("now"), mode="markers", marker={"size": 12, "color": GRADIENT})
         markup.chart(figure, "objective", title=tr("The objective during training"))
         other_loss = msg("Negative sampling lowers a different loss; this is still the softmax's.")
@@ -135,12 +133,12 @@ def _summed_gradients(session: Session, full: State) -> str:
 def full_batch(session: Session) -> None:
     lesson, update, goal = session.lesson, session.update, session.objective
     before, lr, pairs = update.before, lesson.settings.lr, len(lesson.pairs)
-    later = lesson.update(update.number + pairs)
+    later = need_update(lesson, update.number + pairs)
     read = later.number - update.number  # fewer than all, if the run ends first
-    now = goal.value(before)
-    one = goal.value(update.after)
-    full = goal.value(goal.full_batch_step(before, lr))
-    epoch = goal.value(later.before)
+    gradient = need_gradient(goal, before)
+    now, one, full, epoch = need_values(
+        goal, before, update.after, stepped(before, gradient, lr), later.before
+    )
     left, right = st.columns([9, 11], gap="medium")
     with left:
         every_pair = rf"{tex(tr('pairs'))}\; (c,\, o)"
@@ -173,15 +171,13 @@ def full_batch(session: Session) -> None:
         )
         st.write(shown(notice))
     with right:
-        markup.show(
-            _summed_gradients(session, goal.gradient(before)), "summed", title=tr("The full-batch gradient")
-        )
+        markup.show(_summed_gradients(session, gradient), "summed", title=tr("The full-batch gradient"))
     transport.history_slider(session)
 
 
 def convergence(session: Session) -> None:
     lesson = session.lesson
-    numbers, states = lesson.history(max(session.update.number, 10 * len(lesson.pairs)), 100)
+    numbers, states = need_history(lesson, max(session.update.number, 10 * len(lesson.pairs)), 100)
     cosines = np.array([own_cosines(state) for state in states])
     left, right = st.columns([3, 1], gap="medium")
     with left:

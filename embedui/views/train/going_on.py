@@ -2,6 +2,7 @@
 
 import streamlit as st
 
+from embedcore.cost import SLIGHT
 from embedcore.errors import InputError, Unsuited
 from embedcore.evaluation.movement import Movement, movement
 from embedcore.messages import msg
@@ -60,7 +61,13 @@ def show_moved(recipe: Recipe, vectors: Vectors) -> None:
         ) from error
     if earlier is None:
         return
-    found, (before, after) = compute(msg("Finding the words that moved"), _compared, earlier, vectors)
+    found, (before, after) = compute(
+        msg("Finding the words that moved"),
+        _compared,
+        earlier,
+        vectors,
+        cost=SLIGHT.plus(0, 5 * earlier.matrix.nbytes + 300 * len(vectors)),
+    )
     st.write(shown(about_movement(found, [plain(word) for word in found.new[:LISTED]])))
     if found.furthest:
         columns = {

@@ -17,6 +17,7 @@ from embedui.widgets.pickers import typed_words
 from embedui.widgets.word_senses import by_headword, spelling
 from embedui.work import runs, wordnet
 from embedui.work.choices import Choice
+from embedui.work.costs import wordnet_cost
 from embedui.work.waiting import compute
 
 FAILINGS = {
@@ -103,7 +104,7 @@ def _graded() -> None:
     if not (others := typed_words(typed, 12)):
         raise InputError("Type some words to compare it with.")
     pairs = [(word, other) for other in others]
-    trees = compute(msg("Measuring paths in WordNet"), lexicon.tree_similarities, pairs)
+    trees = compute(msg("Measuring paths in WordNet"), lexicon.tree_similarities, pairs, cost=wordnet_cost)
     columns: dict[str, list] = {
         tr("word"): others,
         tr("a synonym?"): [is_a_synonym(word, senses, other, wordnet.need_senses(other)) for other in others],

@@ -16,6 +16,7 @@ from embedui.frame.literal import plain
 from embedui.widgets import markup
 from embedui.widgets.word_senses import about_senses
 from embedui.work import wordnet
+from embedui.work.costs import wordnet_cost
 from embedui.work.waiting import compute
 
 MAX_LISTED = 12
@@ -26,7 +27,7 @@ def need_senses(word: str) -> list[Sense]:
         raise InputError("Type a word.")
     if senses := wordnet.need_senses(word):
         return senses
-    close = compute(msg("Looking for close spellings"), lexicon.close_spellings, word)
+    close = compute(msg("Looking for close spellings"), lexicon.close_spellings, word, cost=wordnet_cost)
     absent = msg(
         "{word!r} is not in WordNet 3.0, which has English nouns, verbs, adjectives and adverbs up to 2006.",
         word=word,

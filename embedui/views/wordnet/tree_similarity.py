@@ -15,7 +15,7 @@ from embedui.frame.literal import escape, plain
 from embedui.widgets import markup
 from embedui.widgets.pickers import pick_vectors
 from embedui.widgets.scores import DICTIONARY_NOTE, score_text
-from embedui.work import wordnet
+from embedui.work import costs, wordnet
 from embedui.work.waiting import compute
 
 
@@ -46,7 +46,13 @@ def against_people() -> None:
     }
     for i, (column, (measure, values)) in enumerate(zip(st.columns(3), measures.items(), strict=True)):
         with column:
-            score = compute(msg("Scoring"), _score, values.tolist(), ratings.tolist())
+            score = compute(
+                msg("Scoring"),
+                _score,
+                values.tolist(),
+                ratings.tolist(),
+                cost=costs.bootstrap_cost(len(values)),
+            )
             if reason := score["reason"]:
                 st.write(
                     tr("**{measure}**: ρ is undefined: {reason}.", measure=measure, reason=plain(reason))
