@@ -13,13 +13,11 @@ from pathlib import Path
 import embedcore as ec
 from benchmarks.measuring import print_table
 from benchmarks.trials import SCORES
-from embedcore.methods.cbow import CBOW
 from embedcore.methods.plan import Plan
-from embedcore.methods.skipgram import SKIPGRAM
+from embedcore.methods.registry import METHODS
 from embedcore.methods.train import train_model
-from embedcore.methods.word2vec import Word2VecMethod
 
-METHODS: dict[str, Word2VecMethod] = {"skipgram": SKIPGRAM, "cbow": CBOW}
+WITH_KERNELS = ["skipgram", "cbow", "glove", "fasttext"]
 
 
 class GpuBatches(Plan):
@@ -47,7 +45,7 @@ def rows(corpus: ec.Corpus, options: argparse.Namespace) -> Iterator[list[str]]:
                 (batched, train_model(plan)[1]),
             ):
                 own.append(figures(vectors, corpus.token_count, options.scores))
-        path = f"batches of {METHODS[method].batch_size(plan, plan.device):,} on {plan.device}"
+        path = f"batches of a GPU's size on {plan.device}"
         for name, own in (("kernel", kernel), (path, batched)):
             yield [method, name, *(f"{statistics.median(values):.3f}" for values in zip(*own, strict=True))]
 
@@ -56,7 +54,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("tokens", type=Path)
     parser.add_argument("--device", default="cuda")
-    parser.add_argument("--methods", nargs="+", choices=list(METHODS), default=list(METHODS))
+    parser.add_argument("--methods", nargs="+", choices=WITH_KERNELS, default=WITH_KERNELS)
     parser.add_argument("--dim", type=int, default=100)
     parser.add_argument("--repeats", type=int, default=3)
     parser.add_argument("--scores", action="store_true", help="needs the project's other requirements too")

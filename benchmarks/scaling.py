@@ -7,7 +7,8 @@ import tempfile
 from pathlib import Path
 
 from benchmarks.measuring import print_table
-from benchmarks.trials import Case, medians, write_text
+from benchmarks.trainers import Case
+from benchmarks.trials import medians, write_text
 
 TRAINERS = ("embedcore", "gensim")
 

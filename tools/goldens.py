@@ -179,6 +179,12 @@ RUNS: list[tuple[str, dict[str, Any]]] = [
     ("skipgram", {"output": "u", "positional": True, "threads": 2}),
     ("cbow", {"combine": "sum"}),
     ("cbow", {"combine": "sum", "loss": "softmax", "output": "sum"}),
+    ("skipgram", {"loss": "hierarchical"}),
+    ("cbow", {"loss": "hierarchical", "threads": 2}),
+    ("glove", {}),
+    ("glove", {"x_max": 3.0, "output": "v", "threads": 3}),
+    ("fasttext", {}),
+    ("fasttext", {"min_n": 2, "max_n": 4, "threads": 2}),
 ]
 
 TRAINING = Goldens(

@@ -19,7 +19,9 @@ TIMED_SECONDS = 1.5
 
 
 def trained(plan: Plan, report: Report | None = None) -> WindowModel:
-    return train_model(plan, report)[0].cpu()
+    model = train_model(plan, report)[0]
+    assert isinstance(model, WindowModel)
+    return model.cpu()
 
 
 @torch.no_grad()

@@ -60,7 +60,7 @@ class GloveMethod(NeuralMethod[GloveSettings]):
 
     def defaults(self, settings: GloveSettings) -> dict[str, Any]:
         window = 10 if settings.window == 5 else settings.window  # far words count for little
-        return {"window": window, "epochs": max(settings.epochs, 15), "lr": 0.1, "output": "sum"}
+        return {"window": window, "epochs": max(settings.epochs, 15), "lr": 0.2, "output": "sum"}
 
     def has_kernel(self, settings: GloveSettings) -> bool:
         return True

@@ -22,6 +22,7 @@ from embedcore.training.settings import FOR_THREADS, adapted
 from embedcore.vectors.vectors import VECTORS, Vectors
 
 TRAINER_VERSION = 2  # raise it when results change, so that cached runs are trained again
+KERNEL_SECONDS = 60  # `auto` leaves a run this short to its CPU kernel: no GPU is known to beat that
 LESS_MEMORY = msg("Raise the minimum count, or use fewer dimensions or a smaller window.")
 
 
@@ -105,6 +106,13 @@ class Plan(Run[Any]):
     @property
     def has_kernel(self) -> bool:
         return self.definition.has_kernel(self.settings)
+
+    @cached_property
+    def device(self) -> str:
+        asked = self.used_settings.get("device", "cpu")
+        if asked == "auto" and self.has_kernel and self.definition.seconds(self) < KERNEL_SECONDS:
+            return "cpu"
+        return choose_device(asked)
 
     @property
     def threads(self) -> int:

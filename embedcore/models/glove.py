@@ -43,7 +43,7 @@ class GloVe(WordModel):
 
     def tables(self, limit: int | None = None) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         """w, w̃, and the biases of both."""
-        V, U, b, c = (table.weight.detach()[:limit].cpu().numpy().copy() for table in self.children())
+        V, U, b, c = (weights.detach()[:limit].cpu().numpy().copy() for weights in self.parameters())
         return V, U, np.hstack([b, c]).T
 
     def embeddings(self, limit: int | None = None) -> np.ndarray:

@@ -111,7 +111,10 @@ THREADS = Spec(
     high=256,
 )
 DEVICE = Spec(
-    msg("Device"), msg("auto is CUDA if present, else the CPU; or cpu, cuda, cuda:N, mps."), str, "auto"
+    msg("Device"),
+    msg("auto is CUDA if present, unless a CPU kernel is quick enough; or cpu, cuda, cuda:N, mps."),
+    str,
+    "auto",
 )
 OUTPUT = Spec(
     msg("Output"), msg("Centre vectors, outside vectors, or their sum."), str, "v", choices=("v", "u", "sum")

@@ -1,8 +1,11 @@
 """The compiled kernels against the torch modules, which define the models."""
 
+import itertools
 import os
 import subprocess
 import sys
+from collections import Counter
+from dataclasses import replace
 
 import numba
 import numpy as np
@@ -10,11 +13,14 @@ import pytest
 import torch
 
 import embedcore as ec
+from embedcore.methods.glove import FIRST_SQUARES, GLOVE, cells
 from embedcore.methods.plan import Plan
 from embedcore.methods.registry import METHODS
 from embedcore.models.base import Windows
+from embedcore.training.kernel import glove as glove_kernel
 from embedcore.training.kernel.descent import aligned_zeros, take_loss
 from embedcore.training.kernel.trainer import workspace
+from embedcore.training.optimisers import RowwiseAdagrad
 from embedcore.training.sampling import Sampling
 
 MODELS = [("skipgram", {}), ("skipgram", {"positional": True}), ("cbow", {}), ("cbow", {"combine": "sum"})]
@@ -59,6 +65,97 @@ def test_one_update_equals_autograd(animals, method, variant):
             np.testing.assert_allclose(ours[:, :dim], expected, atol=2e-5 * max(spread, 1) ** 2)
 
 
+def replayed(plan, model, trainer, lr):
+    """Runs the kernel piece by piece, and takes autograd's step on each of its windows. Returns both losses."""
+    tokens, ours, theirs = torch.tensor(plan.corpus.tokens).long(), 0, 0
+    for number in range(trainer.items):
+        ours += trainer.step(np.array([number]), lr)[0]
+        drawn = torch.tensor(trainer._workspaces[0][0].targets).long()[
+            min(number, 1) :, 1:
+        ]  # past the margin
+        for t, negatives in zip(range(4 * number, min(4 * number + 4, len(tokens))), drawn, strict=False):
+            around = torch.tensor([[t - 1, t + 1]])
+            inside = around.clamp(0, len(tokens) - 1)
+            loss, _ = model(Windows(tokens[t : t + 1], tokens[inside], around == inside, negatives[None]))
+            model.zero_grad()
+            loss.backward()
+            theirs += loss.item()
+            for parameter in model.parameters():
+                parameter.data -= lr * parameter.grad.to_dense()
+    return ours, theirs
+
+
+@pytest.mark.parametrize(
+    ("method", "variant"),
+    [
+        ("skipgram", {"loss": "hierarchical"}),
+        ("skipgram", {"loss": "hierarchical", "positional": True}),
+        ("cbow", {"loss": "hierarchical"}),
+        ("fasttext", {}),
+        ("fasttext", {"loss": "hierarchical"}),
+    ],
+)
+def test_a_pass_over_a_sentence_equals_autograd_window_by_window(method, variant):
+    # Words that share n-grams stand too far apart to be in reach at once. The rarest lie 8 nodes deep.
+    text = "cat dog fish bird cats dogs fishy birds wolf"
+    corpus = ec.Corpus.from_sentences([text.split()])
+    plan = Plan.of(corpus, method, {"dim": 13, "window": 1, "subsample": 0.0} | variant)
+    plan = replace(plan, vocabulary=replace(plan.vocabulary, counts=2 ** np.arange(9)[::-1]))
+    model, rng = plan.definition.untrained(plan), np.random.default_rng(0)
+    trainer = plan.definition.kernel_trainer(plan, Sampling.of(corpus, plan.vocabulary, 1, 0), 9)
+    tables = list(zip((trainer.V, trainer.U), model.parameters(), strict=True))
+    for ours, theirs in tables:
+        ours[:, :13] = rng.normal(0, 0.4, theirs.shape)
+        theirs.data = torch.tensor(ours[:, :13])
+    ours, theirs = replayed(plan, model, trainer, 0.1)
+    assert ours == pytest.approx(theirs, rel=1e-4)
+    for ours, theirs in tables:
+        np.testing.assert_allclose(ours[:, :13], theirs.detach(), atol=2e-5)
+    np.testing.assert_allclose(trainer.embeddings(), model.V(torch.arange(9)).detach(), atol=2e-5)
+
+
+def test_gloves_pass_equals_autograd_cell_by_cell(animals, monkeypatch):
+    monkeypatch.setattr(glove_kernel, "BLOCK", 16)
+    plan = Plan.of(animals, "glove", {"dim": 13, "x_max": 2.0, "threads": 2})
+    X, model = cells(plan), GLOVE.untrained(plan)
+    trainer = glove_kernel.GloveTrainer(X, plan.settings, 2.0, FIRST_SQUARES, animals.token_count)
+    model.V.weight.data, model.U.weight.data = map(torch.tensor, trainer.trained()[:2])
+    optimiser = RowwiseAdagrad(model.parameters(), first_squares=FIRST_SQUARES)
+    word_at, blocks, losses = {place: word for word, place in enumerate(trainer.places)}, trainer.blocks, {}
+    for diagonal, row in itertools.product(range(trainer.items), repeat=2):
+        column = (row + diagonal) % trainer.items
+        for cell in range(*blocks.starts[row, column : column + 2]):
+            i, j = word_at[blocks.i[cell]], word_at[blocks.j[cell]]
+            losses[i, j] = model.loss(*map(torch.tensor, (i, j, X[i, j])))
+            losses[i, j].backward()
+            optimiser.step(0.2)
+    loss, terms = trainer.step(np.arange(trainer.items), 0.2)
+    assert trainer.items > 2
+    assert terms == len(losses) == X.nnz
+    assert loss == pytest.approx(sum(losses.values()).item(), rel=1e-4)
+    for ours, theirs in zip(trainer.trained(), model.tables(), strict=True):
+        np.testing.assert_allclose(ours, theirs, atol=2e-5)
+
+
+def test_glove_gives_the_same_vectors_on_any_number_of_threads(glosses):
+    text = glosses.subset(30_000)
+    runs = [ec.train(text, "glove", dim=8, epochs=2, threads=threads, seed=3) for threads in (1, 2, 5)]
+    assert len(runs[0]) > 3 * glove_kernel.BLOCK
+    assert len({(run.digest, *run.origin.losses) for run in runs}) == 1
+
+
+def test_noise_words_keep_their_distribution_and_never_serve_two_near_windows():
+    trainer = trainer_for([[f"w{n % 1000}" for n in range(20_000)] + ["the"] * 5000], subsample=0)
+    drawn = []
+    for number in range(1, trainer.items - 1):
+        trainer.step(np.array([number]), 0.0)
+        drawn.append(trainer._workspaces[0][0].targets[5:261, 1:].copy())
+    share = 5000**0.75 / (5000**0.75 + 1000 * 20**0.75)
+    assert np.mean(np.array(drawn) == 0) == pytest.approx(share, rel=0.08)
+    assert Counter(Counter(map(tuple, drawn[0])).values()) == {4: 64}
+    assert len(set(map(tuple, drawn[0][:64]))) == 64
+
+
 def trainer_for(sentences, **settings):
     plan = Plan.of(ec.Corpus.from_sentences(sentences), "skipgram", settings)
     sampling = Sampling.of(plan.corpus, plan.vocabulary, plan.settings.window, plan.settings.subsample)
@@ -82,7 +179,9 @@ def test_windows_shrink_and_frequent_words_are_thinned_at_the_stated_rates():
     assert trainer.step(np.arange(trainer.items), 0.0)[1] / 100_000 == pytest.approx(2 * kept, rel=0.03)
 
 
-@pytest.mark.parametrize(("method", "variant"), MODELS)
+@pytest.mark.parametrize(
+    ("method", "variant"), [*MODELS, ("skipgram", {"loss": "hierarchical"}), ("fasttext", {})]
+)
 def test_two_merged_copies_learn_as_much_as_one_thread(glosses, method, variant):
     text, settings = glosses.subset(300_000), {"dim": 24, "epochs": 5, "device": "cpu"} | variant
     one, two, again = (ec.train(text, method, threads=threads, **settings) for threads in (1, 2, 2))

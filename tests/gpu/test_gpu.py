@@ -1,5 +1,6 @@
 """Needs only torch, NumPy, SciPy and numba: python -m unittest tests.gpu.test_gpu"""
 
+import contextlib
 import unittest
 from unittest import mock
 
@@ -11,14 +12,13 @@ from embedcore.errors import InputError
 from embedcore.methods.plan import Plan
 from embedcore.methods.train import train_model
 from embedcore.text.corpus import Corpus
-from embedcore.training.sampling import Sampling
 
 VARIANTS = [
     (method, {"loss": loss, "positional": positional})
     for method in ("skipgram", "cbow")
-    for loss in ("negative", "softmax")
+    for loss in ("negative", "softmax", "hierarchical")
     for positional in (False, True)
-]
+] + [("glove", {}), *(("fasttext", {"loss": loss}) for loss in ("negative", "softmax", "hierarchical"))]
 WAITS_FOR_THE_DEVICE = ("_local_scalar_dense", "nonzero", "masked_select", "unique", "coalesce")
 
 
@@ -31,10 +31,21 @@ def topics(sentences=4000):
     )
 
 
+class Caught(Exception):
+    pass
+
+
+def caught_before_training(module, train):
+    """The trainer that `train` hands to the loop."""
+    with mock.patch(f"{module}.fit", side_effect=Caught) as fit, contextlib.suppress(Caught):
+        train()
+    return fit.call_args.args[0]
+
+
 def trainer_on(device, method, variant):
-    plan = Plan.of(topics(300), method, variant)
-    sampling = Sampling.of(plan.corpus, plan.vocabulary, plan.settings.window, 0)
-    return plan.definition.torch_trainer(plan, plan.definition.untrained(plan), sampling, device)
+    plan = Plan.of(topics(300), method, variant | {"device": device})
+    module = method if method in ("glove", "cw") else "word2vec"
+    return caught_before_training(f"embedcore.methods.{module}", lambda: train_model(plan))
 
 
 class Operations(TorchDispatchMode):
@@ -49,7 +60,7 @@ class Operations(TorchDispatchMode):
 
 class WithoutAGpu(unittest.TestCase):
     def test_every_tensor_is_made_on_the_trainers_device_and_no_step_reads_one_back(self):
-        for method, variant in VARIANTS:
+        for method, variant in [*VARIANTS, ("cw", {})]:
             trainer = trainer_on("cpu", method, variant)
             # A tensor made without naming its device now lands on `meta`, and cannot mix with the rest.
             with self.subTest(method, **variant), torch.device("meta"):
@@ -74,7 +85,9 @@ class OnAGpu(unittest.TestCase):
     def test_every_model_finds_the_topics(self):
         for method, variant in VARIANTS:
             with self.subTest(method, **variant):
-                _, vectors = train_model(Plan.of(topics(), method, {"epochs": 10} | variant))
+                _, vectors = train_model(
+                    Plan.of(topics(), method, {"epochs": 10, "device": "cuda"} | variant)
+                )
                 self.assertEqual(vectors.origin.device, "cuda")
                 nearest = [
                     vectors.neighbours(f"{topic}-5", 1)[0][0].split("-")[0] == str(topic)
@@ -82,8 +95,12 @@ class OnAGpu(unittest.TestCase):
                 ]
                 self.assertGreaterEqual(sum(nearest), 18)
 
+    def test_the_ranking_model_learns(self):
+        _, vectors = train_model(Plan.of(topics(), "cw", {"epochs": 5, "device": "cuda"}))
+        self.assertLess(vectors.origin.losses[-1], 0.8 * vectors.origin.losses[0])
+
     def test_the_host_never_waits_inside_a_step(self):
-        for method in ("skipgram", "cbow"):
+        for method in ("skipgram", "cbow", "glove", "fasttext", "cw"):
             trainer = trainer_on("cuda", method, {})
             batches = trainer.batches(np.arange(trainer.items))
             trainer.learn(next(batches), 0.05)
