@@ -1,4 +1,4 @@
-"""One trainer as a process of its own, from a text file to saved vectors. It prints its seconds of training."""
+"""One trainer in a process of its own, from a text file to saved vectors. Prints its training time."""
 
 import json
 import re

@@ -66,7 +66,7 @@ def test_one_update_equals_autograd(animals, method, variant):
 
 
 def replayed(plan, model, trainer, lr):
-    """Runs the kernel piece by piece, and takes autograd's step on each of its windows. Returns both losses."""
+    """Runs the kernel piece by piece, and autograd on each of its windows. Returns both losses."""
     tokens, ours, theirs = torch.tensor(plan.corpus.tokens).long(), 0, 0
     for number in range(trainer.items):
         ours += trainer.step(np.array([number]), lr)[0]
