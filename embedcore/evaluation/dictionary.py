@@ -108,11 +108,11 @@ def held_out(
     candidates = target.unit_rows(np.arange(len(target)))
     together = None
     if joint:
-        sides = (
+        own, other = (
             side.unit_rows([side.index[word] for word in given])
             for side, given in zip(joint, (words, target.words), strict=True)
         )
-        together = _answers(*sides, answers, target.words)
+        together = _answers(own, other, answers, target.words)
     return HeldOut(
         words,
         [[target.words[row] for row in own] for own in answers],

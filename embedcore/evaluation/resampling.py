@@ -97,7 +97,7 @@ def retraining_cost(plan: Plan, vectors: Vectors, units: Units, rounds: int) -> 
     """The longest unit may be drawn several times, so a resample may be larger than the corpus."""
     tokens = plan.corpus.token_count
     shares = np.bincount(units.of_sentence, np.diff(plan.corpus.offsets)) / tokens
-    growth = 1 + 4 * math.sqrt(max(shares @ shares - 1 / units.count, 0))  # four standard deviations
+    growth = 1 + 4 * math.sqrt(max(float(shares @ shares) - 1 / units.count, 0))  # four standard deviations
     once = estimate.cost_of(plan).plus(0.05 + tokens / 2e7 + len(vectors) / 3e5, 32 * tokens + vectors.nbytes)
     peak = growth * once.peak_bytes + held_bytes(vectors, rounds)
     return Cost(rounds * once.seconds, peak, msg("Retraining"), FEWER, FEWER)

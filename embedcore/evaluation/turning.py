@@ -31,9 +31,8 @@ def rotation_cost(first: Vectors, second: Vectors, pairs: int) -> Cost:
     narrow, wide = sorted((first.dim, second.dim))
     seconds = pairs * (3e-6 + narrow * wide / 2e9) + narrow**2 * wide / 2e8
     cost = SLIGHT.plus(seconds, 250 * pairs + 40 * CELLS_AT_ONCE + 80 * narrow * wide)
-    return Cost(
-        cost.seconds, cost.peak_bytes, msg("Aligning these vectors"), *[msg("Use fewer dimensions.")] * 2
-    )
+    advice = msg("Use fewer dimensions.")
+    return Cost(cost.seconds, cost.peak_bytes, msg("Aligning these vectors"), advice, advice)
 
 
 def turning(first: Vectors, second: Vectors) -> Turning:

@@ -88,15 +88,14 @@ def turned(source: WordTable, turn: np.ndarray) -> tuple[np.ndarray, Origin]:
             return None
         return (part @ turn).astype(part.dtype, copy=False)
 
-    frames = origin.snapshots and along(origin.snapshots.frames)
+    film = origin.snapshots
+    frames = along(film.frames) if film else None
     return matrix, replace(
         origin,
         centre=along(origin.centre),
         outside=along(origin.outside),
         columns=None,
-        snapshots=replace(origin.snapshots, frames=frames)
-        if origin.snapshots and frames is not None
-        else None,
+        snapshots=replace(film, frames=frames) if film and frames is not None else None,
         subwords=origin.subwords and replace(origin.subwords, table=along(origin.subwords.table)),
     )
 

@@ -79,8 +79,8 @@ def _pick_vectors() -> list[Choice]:
     """None, for the two sides of the page's data."""
     with st.popover(tr("Other vectors")):
         st.caption(tr("Any two sets of dense vectors will do, such as two that you have imported."))
-        options = {FROM_DATA: msg("This page's data, trained alone")}
-        options |= vector_options([url.get("source"), url.get("target")])
+        others = vector_options([url.get("source"), url.get("target")])
+        options = {FROM_DATA: msg("This page's data, trained alone"), **others}
         names = [
             select_whole(label, name, options, width=380)
             for name, label in (("source", tr("From")), ("target", tr("Into")))

@@ -81,7 +81,7 @@ def about_cosine(word: str, other: str, cosine: float, again: np.ndarray) -> str
             known=known,
         )
         return sentences(own, why)
-    low, high = (round(end, 2) for end in ends)
+    low, high, seen = (round(float(value), 2) for value in (*ends, cosine))
     spread = msg(
         "Expect 95% of retrainings between **{low} and {high}**.", low=fixed(low, 2), high=fixed(high, 2)
     )
@@ -90,5 +90,5 @@ def about_cosine(word: str, other: str, cosine: float, again: np.ndarray) -> str
         "This run lies outside that. Its own cosine may be lucky or unlucky, and each resample lacks about a "
         "third of the text."
     )
-    is_inside = low <= round(cosine, 2) <= high
+    is_inside = low <= seen <= high
     return sentences(own, spread, some if known < len(again) else None, None if is_inside else apart)

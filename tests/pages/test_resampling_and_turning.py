@@ -5,7 +5,7 @@ import numpy as np
 import embedcore as ec
 from embedcore.evaluation.intervals import wilson
 from embedui.views.explore import how_sure
-from tests.core.test_procrustes import FOREIGN, PAIRS, SOURCE, TURNED
+from tests.core.test_procrustes import FOREIGN, PAIRS, SOURCE, TURNED, WORDS
 from tests.core.test_resampling import CORPUS, TEXTS
 
 
@@ -74,3 +74,20 @@ def test_a_visitors_dictionary_joins_their_own_vectors(foreigner):
     assert [row[1][:4] for row in again.rows("precision")][1:] == ["100%"]
     assert again.set(asked="w150").rows("translations")[0] == ["词150", "1.000"]
     assert "40 pairs" in again.open("files", view="shelf").text
+
+
+def test_contrast_turns_vectors_without_their_text_and_claims_no_test(foreigner):
+    wider = np.pad(TURNED, ((0, 0), (0, 2)))
+    wider[7] *= -1
+    shelf = shelf_of(foreigner)
+    first, second = (shelf.add_vectors(ec.Vectors(WORDS, rows), "v") for rows in (SOURCE.matrix, wider))
+    for turned, onto in [(first, second), (second, first)]:
+        foreigner.open("contrast", view="vectors", turned=turned, onto=onto, save_turned=1)
+        assert [row[1] for row in foreigner.rows("moved")[:2]] == ["−1.00", "1.00"]
+        assert foreigner.rows("moved")[0][0] == "w7" and "w7" in foreigner.figure("after")
+        assert "no\xa0test" in foreigner.text and not foreigner.untranslated
+    assert [row[0] for row in foreigner.set(drawn="w3, w7, absent").rows("moved")] == ["w7", "w3"]
+    assert "sparse" in foreigner.open("contrast", view="vectors", turned="animals:ppmi", onto=first).notices
+    assert (
+        "too\xa0few" in foreigner.open("contrast", view="vectors", turned="animals:svd", onto=first).notices
+    )
