@@ -3,12 +3,13 @@
 from embedcore.messages import msg
 from embedui import shell
 from embedui.frame import url
-from embedui.views.contrast import one_word, periods, ranking
+from embedui.views.contrast import one_word, periods, ranking, turning
 
 VIEWS = {
     "ranking": (msg("All words"), ranking.show),
     "word": (msg("One word"), one_word.show),
     "periods": (msg("Over periods or groups"), periods.show),
+    "vectors": (msg("Without the text"), turning.without_text),
 }
 
 with shell.page("contrast"):

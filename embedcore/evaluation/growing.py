@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from embedcore.messages import msg
-from embedcore.text.word_list import WordList
+from embedcore.text.word_list import MAX_BUILT, WordList
 from embedcore.vectors.queries import TIE, NoAnswer, require_structure
 from embedcore.vectors.table import dense
 from embedcore.vectors.vectors import Vectors, rows_among, unit_rows_of
@@ -21,7 +21,8 @@ class Suggestion(NamedTuple):
 
 
 def _spelled(vectors: Vectors, words: tuple[str, ...]) -> list[str]:
-    return list(dict.fromkeys(map(vectors.spelling, filter(vectors.has_vector, words))))
+    has = vectors.has_vector if len(words) <= MAX_BUILT else vectors.__contains__
+    return list(dict.fromkeys(map(vectors.spelling, filter(has, words))))
 
 
 def suggestions(vectors: Vectors, held: WordList, count: int) -> list[Suggestion]:

@@ -11,6 +11,7 @@ from embedcore.files.archives import only_file
 from embedcore.files.source import Source
 from embedcore.text.word_files import entries_of, listed_text
 
+MAX_BUILT = 10_000  # in a longer list, no unseen word is built from n-grams, as that takes time and memory
 BYTES_A_WORD = 80  # a short string, and its place in a tuple
 
 

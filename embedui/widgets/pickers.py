@@ -13,6 +13,7 @@ from embedcore.messages import msg
 from embedcore.methods.registry import METHODS
 from embedcore.text import downloads
 from embedcore.text.catalogue import CATALOGUE
+from embedcore.text.word_list import MAX_BUILT
 from embedcore.vectors.spellings import marked_forms
 from embedcore.vectors.vectors import Vectors
 from embedui.frame import url
@@ -161,7 +162,7 @@ def first_words(words: list[str], most: int) -> list[str]:
 
 def known_words(words: list[str], *models: Vectors, build: bool = True) -> list[str]:
     """The words that all the models have, or can `build` from n-grams. The built and the absent are named."""
-    has = Vectors.has_vector if build else Vectors.__contains__
+    has = Vectors.has_vector if build and len(words) <= MAX_BUILT else Vectors.__contains__
     known = [word for word in words if all(has(model, word) for model in models)]
     for model in models:
         built_words.mark(model, known)

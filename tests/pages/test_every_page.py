@@ -80,6 +80,7 @@ VIEWS = {
         "corpus=animals&other=royalty&view=word&word=cat",
         "corpus=animals&view=periods",
         "corpus=chinese&view=periods&measure=axis&groups=2",
+        "view=vectors&turned=chinese:svd&onto=chinese:skipgram",
     ],
     "evaluate": [
         "view=task&task=reviews&examples=50",

@@ -26,7 +26,7 @@ from embedui.views.explore import sure_sentences as says
 from embedui.views.explore.desk import Desk
 from embedui.widgets import markup
 from embedui.work import runs
-from embedui.work.jobs import QUEUE, Job
+from embedui.work.jobs import QUEUE, Job, cost_of_reading
 from embedui.work.waiting import Request, compute, need, resume, visitor
 
 ROUNDS, USUAL_ROUNDS = (5, 10, 20, 50), 10
@@ -80,7 +80,8 @@ def how_sure(desk: Desk) -> None:
 
 
 def _units(plan: Plan, blocks: bool) -> Units:
-    return compute(msg("Finding the documents"), resampling.units_of, plan.corpus, blocks)
+    cost = cost_of_reading(plan.corpus).plus(plan.corpus.sentence_count / 5e4)  # it may read the text again
+    return compute(msg("Finding the documents"), resampling.units_of, plan.corpus, blocks, cost=cost)
 
 
 def _retrainings(
