@@ -23,7 +23,7 @@ from tools import driving
 WORDS, SEEDS = 2000, 5
 # A version whose home page has no map shows the neighbours so far.
 MOVES = "window.homeMap ? homeMap.live : document.querySelector('.wv-table')"
-TRAINED = "document.querySelector('.wv-strips')"
+TRAINED = "document.querySelector('.st-key-neighbours .wv-table, .wv-strips')"
 UMAP = "document.querySelector('.map-title')?.textContent.startsWith('UMAP')"
 SEEDED_MAPS = f"""
 import sys, numpy as np, embedcore as ec
