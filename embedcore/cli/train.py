@@ -52,7 +52,9 @@ def train(
     vectors = training.train(text, method, init=load_vectors(init) if init else None, **settings)
     vectors.save(out)
     origin = vectors.origin
-    used = " ".join(f"{name}={value}" for name, value in origin.settings.items())
+    kind = METHODS[method].settings
+    idle = METHODS[method].idle_settings(kind(**{name: origin.settings[name] for name in kind.specs()}))
+    used = " ".join(f"{name}={value}" for name, value in origin.settings.items() if name not in idle)
     click.echo(
         f"{method} on {text.token_count:,} tokens, {origin.seconds:.1f} s on {origin.device}: {used}",
         err=True,

@@ -90,7 +90,9 @@ class Settings:
 DIM = Spec(msg("Dimensions"), msg("Numbers in each word's vector."), int, 100, low=1, high=2000)
 WINDOW = Spec(msg("Window"), msg("Words on each side of the centre word."), int, 5, low=1, high=50)
 MIN_COUNT = Spec(msg("Minimum count"), msg("Rarer words are left out."), int, 5, low=1)
-EPOCHS = Spec(msg("Epochs"), msg("Passes over the corpus."), int, 10, low=1, high=100_000)
+EPOCHS = Spec(
+    msg("Epochs"), msg("Passes over the corpus, or for GloVe over its counts."), int, 10, low=1, high=100_000
+)
 LR = Spec(
     msg("Learning rate"),
     msg("The first step size; it falls linearly to 0."),
@@ -117,7 +119,11 @@ DEVICE = Spec(
     "auto",
 )
 OUTPUT = Spec(
-    msg("Output"), msg("Centre vectors, outside vectors, or their sum."), str, "v", choices=("v", "u", "sum")
+    msg("Output"),
+    msg("Centre vectors, outside vectors, or their sum; in GloVe, w and w̃. Hierarchical softmax has only v."),
+    str,
+    "v",
+    choices=("v", "u", "sum"),
 )
 
 

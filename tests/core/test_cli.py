@@ -36,6 +36,11 @@ def test_train_then_ask_for_neighbours(run, tmp_path):
     assert (status, len(out.splitlines()), out.split("\t")[0]) == (0, 3, "dog")
 
 
+def test_train_reports_only_the_settings_that_its_loss_uses(run):
+    report = run("train animals --loss hierarchical --epochs 1 --out h.vec")[2]
+    assert "loss=hierarchical" in report and "negatives" not in report
+
+
 def test_convert_and_project(run, tmp_path):
     assert run("convert a.vec a.bin")[0] == 0
     np.testing.assert_allclose(ec.load_vectors("a.bin").matrix, ec.load_vectors("a.vec").matrix)

@@ -49,6 +49,8 @@ VIEWS = {
         "run=animals:mangled",
         "run=chinese:cbow&snapshot=2",
         *(f"method={method}" for method in ("onehot", "svd", "cbow", "cw")),
+        "corpus=animals&method=glove&run=animals:glove",
+        "corpus=animals&loss=hierarchical&run=animals:skipgram:loss=hierarchical",
     ],
     "map": [
         "view=seeds&count=200",
@@ -95,7 +97,7 @@ MANGLED = ["-1", "1e999", "nan", "<b>x</b>", "glosses:skipgram:dim=-4", ""]
 
 
 def parameters(query):
-    return dict(item.split("=") for item in query.split("&") if item)
+    return dict(item.split("=", 1) for item in query.split("&") if item)
 
 
 @pytest.mark.parametrize(

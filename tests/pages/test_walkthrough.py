@@ -44,19 +44,23 @@ SHOWN = {
 }
 # The same for the second lecture, by title.
 SHOWN_SECOND = {
-    "Ratios carry meaning": (r"^\s*the ", ""),
-    "Not every count deserves a say": ("Counts above", ""),
+    "Ratios carry meaning": (r"^\s*pipe ", "probes=pipe"),
+    "Not every count deserves a say": ("Counts above", "x_max=100"),
     "One update of GloVe": ("J &:", "stage=6"),
-    "A good fit, and a fair test": (r"^\s*(GloVe|Skip-gram) ", ""),
+    "A good fit, and a fair test": (
+        "",
+        "explore?view=neighbours",
+        "explore?view=neighbours&vectors=glosses:glove",
+    ),
     "GloVe counts, and is trained": ("with PMI", ""),
     "What the full softmax costs": ("words", ""),
-    "A tree of coin tosses": ("sum to", ""),
+    "A tree of coin tosses": ("sum to", "given=markets"),
     "One update down the tree": ("rows of U", "stage=8"),
     "Short paths for common words": ("The path to", "leaf=the"),
     "Three losses, timed": ("softmax", ""),
 }
 # The answers that would train on all of `glosses`, and the tokens that they are checked on instead.
-SAMPLED = dict.fromkeys(["common_cells", "score", "glove_fit", "tree_path", "tree_cost"], 25_000)
+SAMPLED = dict.fromkeys(["common_cells", "neighbours", "glove_fit", "tree_path", "tree_cost"], 25_000)
 NUMBER = r"(?<![\w.])-?\d[\d,]*(?:\.\d+)?%?"
 WORD_AND_COSINE = r"(\S+) \((-?\d\.\d\d)\)"
 LABEL_OR_TALLY = r"[^;:\n]+ · [^:]+:|The lists share \d+"

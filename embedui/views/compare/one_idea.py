@@ -140,6 +140,7 @@ def one_idea(choices: list[Choice], controls: DeltaGenerator) -> None:
         method = url.switch(tr("Model"), "learner", labels, first.method, resets=["search"])
         against_pmi = method == "glove" and url.toggle(tr("Dot products against PMI"), "pmi")
     own = [choice for choice, recipe in recipes.items() if recipe.method == method]
+    own.sort(key=lambda choice: bool({"loss", "positional"} & set(recipes[choice].settings)))  # plain first
     choice = own[0] if own else Choice(str(Recipe(first.corpus, method, tokens=first.tokens)))
     corpus = Recipe.parse(choice.id).text()
     left, right = st.columns(2, gap="medium")

@@ -11,7 +11,6 @@ from embedui.figures.colours import CENTRE, OUTSIDE
 from embedui.figures.numbers import amount
 from embedui.frame import url
 from embedui.frame.language import shown, tr
-from embedui.frame.literal import plain
 from embedui.views.models import glove_sentences as say
 from embedui.views.models.controls import corpus_control
 from embedui.widgets import markup
@@ -92,10 +91,7 @@ def ratios_view(controls: DeltaGenerator) -> None:
         if is_papers:
             st.caption(
                 tr(
-                    "On six billion tokens, Pennington, Socher and Manning (2014) found, for {first} over "
-                    "{second}: {ratios}.",
-                    first=plain(PAPERS_PAIR[0]),
-                    second=plain(PAPERS_PAIR[1]),
-                    ratios="solid 8.9, gas 0.085, water 1.36, fashion 0.96",  # not translated
+                    "On six billion tokens, Pennington, Socher and Manning (2014) found these ratios of ice "
+                    "over steam: solid 8.9, gas 0.085, water 1.36 and fashion 0.96."
                 )
             )

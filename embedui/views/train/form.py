@@ -64,7 +64,7 @@ def _widget(name: str, settings: Settings) -> None:
     elif spec.kind is str:
         url.select(spec.label, name, spec.choices or DEVICES, value, help=spec.about)
     else:
-        step: dict[str, Any] = {"step": spec.step} if spec.kind is float else {}
+        step: dict[str, Any] = {"step": float(spec.step)} if spec.kind is float else {}
         url.number(
             spec.label, name, value, spec.kind(spec.low), _highest(name, spec), help=spec.about, **step
         )
