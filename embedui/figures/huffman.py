@@ -57,7 +57,8 @@ class TreeDrawing:
         path = tree.nodes[self.target, : tree.lengths[self.target]].tolist()
         opened = _opened(tree, path)
         row = min(max((HEIGHT - TOP) / (len(opened) + 1), LEAST_ROW), MOST_ROW)
-        depths, ends = {0: 0}, []
+        depths = {0: 0}
+        ends: list[int] = []
         heights: dict[int, float] = {}
 
         def place(node: int) -> None:
@@ -107,7 +108,7 @@ class TreeDrawing:
 
     def _rows(self, ends: dict[int, tuple[float, float]], foot: float) -> list[str]:
         """Each end's name, count and probability, under headings and over their sums."""
-        columns = {COUNTS: (msg("count"), self.counts)}
+        columns: dict[int, tuple[str, np.ndarray]] = {COUNTS: (msg("count"), self.counts)}
         if self.chances is not None:
             columns[CHANCES] = ("P", self.chances)
         shapes = [_text(NAMES, foot, msg("sum"), 'font-weight="600"')]

@@ -26,7 +26,8 @@ from embedui.views.explore import sure_sentences as says
 from embedui.views.explore.desk import Desk
 from embedui.widgets import markup
 from embedui.work import runs
-from embedui.work.jobs import QUEUE, Job, cost_of_reading
+from embedui.work.costs import cost_of_reading
+from embedui.work.jobs import QUEUE, Job
 from embedui.work.waiting import Request, compute, need, resume, visitor
 
 ROUNDS, USUAL_ROUNDS = (5, 10, 20, 50), 10
