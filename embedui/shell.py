@@ -7,6 +7,7 @@ from pathlib import Path
 import streamlit as st
 
 from embedui.frame import news, url
+from embedui.frame.fixed_parts import fixed_part
 from embedui.frame.language import shown, tr
 from embedui.frame.navigation import PAGES, link
 from embedui.frame.sections import section
@@ -15,7 +16,8 @@ from embedui.widgets import current_data, first_words, workspace_notices
 from embedui.widgets.figure_menu import menu
 from embedui.work import following, page_runs, shelf, waiting, warm_up
 
-STYLE = Path(__file__).with_name("style.css")
+# On one line, as Streamlit looks at the indentation of each at every rerun.
+STYLE = f"<style>{' '.join(Path(__file__).with_name('style.css').read_text('utf-8').split())}</style>"
 KEYS = (Path(__file__).parent / "frame" / "keys.js").read_text("utf-8")
 
 
@@ -52,15 +54,18 @@ def page(name: str) -> Iterator[None]:
     warm_up.start()
 
 
+def _links() -> None:
+    group = ""
+    for name, about in PAGES.items():
+        if about.group != group:
+            group = about.group
+            st.caption(shown(group))
+        link(name, tr("Home") if name == "home" else None)
+
+
 def _sidebar() -> None:
     with st.sidebar:
-        with st.container(gap=None):
-            group = ""
-            for name, about in PAGES.items():
-                if about.group != group:
-                    group = about.group
-                    st.caption(shown(group))
-                link(name, tr("Home") if name == "home" else None)
+        fixed_part(("pages", url.page()), _links)
         with st.container(gap="xsmall"):
             guide.sidebar_controls()
         current_data.show()

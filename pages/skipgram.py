@@ -1,8 +1,13 @@
 """One skip-gram update in real numbers, and the objective that it serves."""
 
+from functools import partial
+
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from embedcore.messages import msg
+from embedcore.text.corpus import Corpus
+from embedcore.trace.lesson import LessonSettings
 from embedui import shell
 from embedui.frame import url
 from embedui.frame.sections import on_its_own
@@ -10,8 +15,7 @@ from embedui.views.skipgram import transport, whole_corpus
 from embedui.views.skipgram.gradient_check import gradient_check
 from embedui.views.skipgram.homework import homework_mode
 from embedui.views.skipgram.one_update import one_update
-from embedui.views.skipgram.session import open_session
-from embedui.widgets import current_data
+from embedui.views.skipgram.session import choose_lesson, open_session
 from embedui.widgets.stepper.lesson_text import note_excerpt
 
 VIEWS = {
@@ -24,12 +28,20 @@ VIEWS = {
 
 
 def lesson(view: str) -> None:
-    current_data.redraw_if_changed()
     note_excerpt()
     with st.container(horizontal=True, horizontal_alignment="distribute"):
         moves = st.container(horizontal=True, width="content")
         with st.container(horizontal=True, vertical_alignment="center", width="content"):
-            session = open_session()
+            corpus, settings = choose_lesson()
+    draw = partial(at_its_update, view, corpus, settings, moves)
+    if view == "update":
+        on_its_own(draw)
+    else:
+        draw()
+
+
+def at_its_update(view: str, corpus: Corpus, settings: LessonSettings, moves: DeltaGenerator) -> None:
+    session = open_session(corpus, settings)
     with moves:
         if view == "update":
             transport.step_buttons(session)
@@ -42,7 +54,5 @@ with shell.page("skipgram"):
     view = url.tabs({name: label for name, (label, _) in VIEWS.items()} | {"homework": msg("Homework")})
     if view == "homework":
         homework_mode()
-    elif view == "update":
-        on_its_own(lambda: lesson("update"))
     else:
         lesson(view)

@@ -1,4 +1,4 @@
-"""Popovers whose controls are not drawn until they are first opened, as most visitors never open them."""
+"""Popovers and expanders whose controls are drawn only once opened, as most visitors never open them."""
 
 import contextlib
 from collections.abc import Iterator
@@ -13,20 +13,36 @@ _is_shut = ContextVar("is_shut", default=False)
 
 
 def is_shut() -> bool:
-    """In such a popover, the widgets of `url` give their values and draw nothing."""
+    """In one not yet opened, the widgets of `url` give their values and draw nothing."""
     return _is_shut.get()
 
 
+def _opened() -> set[str]:
+    return tab.kept("unfolded", set)
+
+
+def any_opened() -> bool:
+    return bool(_opened())
+
+
 @contextlib.contextmanager
-def popover(label: str, key: str, **style: Any) -> Iterator[bool]:
+def _within(fold: Any, key: str, is_open: bool) -> Iterator[bool]:
     """Gives whether to draw in it. Once opened it stays drawn, or closing it could lose what was typed."""
-    opened: set[str] = tab.kept("unfolded", set)
-    fold = st.popover(label, key=key, on_change="rerun", **style)
-    if fold.open:
-        opened.add(key)
-    token = _is_shut.set(key not in opened)
+    if is_open:
+        _opened().add(key)
+    token = _is_shut.set(key not in _opened())
     try:
         with fold:
-            yield key in opened
+            yield not is_shut()
     finally:
         _is_shut.reset(token)
+
+
+def popover(label: str, key: str, **style: Any) -> contextlib.AbstractContextManager[bool]:
+    fold = st.popover(label, key=key, on_change="rerun", **style)
+    return _within(fold, key, bool(fold.open))
+
+
+def expander(label: str, key: str, expanded: bool = False) -> contextlib.AbstractContextManager[bool]:
+    fold = st.expander(label, expanded, key=f"{key}-{expanded}", on_change="rerun")
+    return _within(fold, key, expanded or bool(fold.open))

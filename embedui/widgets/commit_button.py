@@ -15,9 +15,15 @@ T = TypeVar("T")
 
 
 def commit_button(
-    label: str, key: str, inputs: object, prepare: Callable[[], T], act: Callable[[T], None], **style: Any
+    label: str,
+    key: str,
+    inputs: object,
+    prepare: Callable[[], T],
+    act: Callable[[T], None],
+    redraw: Callable[[], None] = st.rerun,
+    **style: Any,
 ) -> T:
-    """Draws the button and returns `prepare()`. After a click, that goes to `act` and the page runs again.
+    """Draws the button and returns `prepare()`. After a click, that goes to `act` and `redraw` follows.
 
     A click outlasts the wait for slow preparation, unless the `inputs` change meanwhile.
     """
@@ -40,5 +46,5 @@ def commit_button(
                 act(prepared)
             finally:
                 state[asked] = None
-            st.rerun()
+            redraw()
     return prepared

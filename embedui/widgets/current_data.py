@@ -16,18 +16,21 @@ _SHOWN = "current-shown"
 
 
 def show() -> None:
-    now = st.session_state[_SHOWN] = current()
+    now = current()
     with st.container(gap=None, key="current"):
         with folds.popover(tr("Working with"), "current-menu", type="tertiary") as is_drawn:
             if is_drawn:
                 _menu(now)
-        st.html("".join(f'<p title="{line}">{line}</p>' for line in map(escape, _lines(now))))
+        st.session_state[_SHOWN] = st.html(_markup(now))
 
 
-def redraw_if_changed() -> None:
-    """For a picker in a fragment, whose rerun leaves the sidebar as it was."""
-    if st.session_state.get(_SHOWN, now := current()) != now:
-        st.rerun()
+def refresh() -> None:
+    """After a change later in this run. It leaves the menu as it was."""
+    st.session_state[_SHOWN].html(_markup(current()))
+
+
+def _markup(now: Current) -> str:
+    return "".join(f'<p title="{line}">{line}</p>' for line in map(escape, _lines(now)))
 
 
 def _lines(now: Current) -> list[str]:

@@ -1,5 +1,7 @@
 """Settings of the process for a server that many visitors use at once."""
 
+import gc
+
 from threadpoolctl import threadpool_limits
 
 from embedcore.limits import profile
@@ -9,3 +11,8 @@ def leave_cores_to_pages() -> None:
     """After each product, however small, BLAS's other threads spin for longer than a page takes to draw."""
     if profile() == "hosted":
         threadpool_limits(1, "blas")
+
+
+def collect_seldom() -> None:
+    """At the usual 700 objects, the collector goes many times a rerun through what its end will free."""
+    gc.set_threshold(10_000, 3, 3)

@@ -30,6 +30,7 @@ def start() -> None:
     memory.keep_little_spare()
     keep_threads_to_quota()
     crowds.leave_cores_to_pages()
+    crowds.collect_seldom()
     threading.Thread(target=_warm_up, name="warm-up", daemon=True).start()
 
 

@@ -6,7 +6,7 @@ import embedcore as ec
 from embedcore.trace.lesson import Lesson, LessonSettings
 from tools.driving import settle
 
-STAGE = ".st-key-stage [data-testid=stMarkdown]:visible"
+STAGE = ".st-key-stage blockquote:visible"
 
 
 def overheard(visit, path):

@@ -21,6 +21,9 @@ class EveryPopover(set):
     def __contains__(self, key):
         return True
 
+    def __bool__(self):
+        return True
+
 
 class Visitor:
     """One browser tab, through AppTest."""
@@ -87,18 +90,14 @@ class Visitor:
         drawn = (json.loads(element.proto.json) for element in self.app.get("bidi_component"))
         return [_on_screen(data) for data in drawn if "workspace" not in data and "reply" not in data]
 
-    @property
-    def other_stages(self):
-        """The texts of a step-through that the browser holds, and does not show."""
-        decks = [data for data in self.components if "stage" in data]
-        blocks = [block for block in self.app.get("flex_container") if block.key in ("answer", "question")]
-        return [
-            text
-            for deck in decks
-            for block in blocks
-            for number, text in enumerate(block.markdown, 1)
-            if number != deck["stage"] or (block.key == "question") != (deck["html"] == deck["cover"])
-        ]
+    def _shown_of(self, text):
+        """Of a step-through's texts the browser shows one: a stage, or its question."""
+        if not re.match(r">( \*\*1\. |\n\n>)", text):
+            return text
+        deck = next(data for data in self.components if "slides" in data)
+        stage = text.split("\n\n")[deck["stage"] - 1]
+        is_shown = ("= \\;?" in stage) == (deck["html"] == deck["cover"])
+        return re.sub(r"(?m)^> ", "", stage) if is_shown else ""
 
     @property
     def shelf(self):
@@ -126,9 +125,8 @@ class Visitor:
     @property
     def text(self):
         kinds = ("markdown", "caption", "info", "warning", "success", "latex")
-        unseen = set(map(id, self.other_stages))
         elements = (element for kind in kinds for element in getattr(self.app, kind))
-        return unescaped("\n".join(element.value for element in elements if id(element) not in unseen))
+        return unescaped("\n".join(self._shown_of(element.value) for element in elements))
 
     @property
     def untranslated(self):

@@ -56,7 +56,7 @@ def test_users_words_stay_text(hostile, page, view):
     )
     assert "<b>x" not in markup and "<i>" not in markup and "\\u003cb\\u003ex" not in markup
     prose = " ".join(
-        re.sub(r"(?ms)^\$\$\n.*?\n\$\$$", "", element.value)  # formulas have their own escaping
+        re.sub(r"(?ms)^(> )?\$\$\n.*?\n(> )?\$\$$", "", element.value)  # formulas have their own escaping
         for element in [*visitor.app.markdown, *visitor.app.caption]
     )
     assert not any(word in prose for word in ("<b>x", "![x](y)", "$x$", "http://", ":smile:"))

@@ -1,11 +1,12 @@
 """The step-through's state, all of it in the URL, and the moves that change it."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import streamlit as st
 
 from embedcore.messages import msg
+from embedcore.text.corpus import Corpus
 from embedcore.trace.lesson import MAX_UPDATES, Lesson, LessonSettings, Pair, Update
 from embedcore.trace.objective import Objective
 from embedui.frame import folds, url
@@ -70,8 +71,8 @@ class Session:
             url.put(picks="_".join(f"{number}-{c}-{o}" for number, (c, o) in picks.items()))
 
 
-def open_session() -> Session:
-    """Draws the settings, and returns the lesson as the URL has it."""
+def choose_lesson() -> tuple[Corpus, LessonSettings]:
+    """Draws the settings."""
     sampling = (
         url.switch(
             msg("Loss"),
@@ -92,8 +93,12 @@ def open_session() -> Session:
             negatives = url.number(
                 msg("Negatives k"), "negatives", 3, 1, 10, disabled=not sampling, width=130
             )
-    settings = LessonSettings(dim, window, lr, seed, negatives * sampling, tuple(_picks().items()))
-    lesson, objective = cached_lesson(lesson_corpus(*source), settings)
+    return lesson_corpus(*source), LessonSettings(dim, window, lr, seed, negatives * sampling)
+
+
+def open_session(corpus: Corpus, settings: LessonSettings) -> Session:
+    """The lesson at the update that the URL names."""
+    lesson, objective = cached_lesson(corpus, replace(settings, picks=tuple(_picks().items())))
     number = url.get_number("update", 0, 0, MAX_UPDATES)
     update = need_update(lesson, number)
     if update.number < number:

@@ -8,7 +8,7 @@ from embedcore.evaluation.movement import Movement, movement
 from embedcore.messages import msg
 from embedcore.methods.registry import METHODS
 from embedcore.vectors.vectors import Vectors
-from embedui.frame import url
+from embedui.frame import folds, url
 from embedui.frame.language import shown, tr
 from embedui.frame.literal import plain
 from embedui.views.train.sentences import about_movement
@@ -36,7 +36,9 @@ def pick_start(method: str) -> str:
     """The id of the vectors to go on from, or nothing."""
     if not METHODS[method].can_go_on:
         return ""
-    with st.expander(tr("Go on from earlier vectors"), bool(url.get("init"))):
+    with folds.expander(tr("Go on from earlier vectors"), "going-on", bool(url.get("init"))) as is_drawn:
+        if not is_drawn:
+            return ""
         about = tr("Their words are kept and move slowly. This corpus's other words are learned beside them.")
         return select_whole(
             tr("Start from"), "init", _options(), room=290, resets=["dim", "output"], help=about

@@ -4,7 +4,7 @@ import streamlit as st
 
 from embedcore.errors import InputError
 from embedcore.workspace.item import checked_name
-from embedui.frame import news
+from embedui.frame import folds, news
 from embedui.frame.language import tr
 from embedui.work import own_runs
 from embedui.work.runs import Recipe
@@ -17,8 +17,8 @@ def _key() -> str:
     return f"run-name-{st.session_state.get(USED, 0)}"
 
 
-def ask_name() -> None:
-    st.text_input(
+def ask_name() -> str:
+    return st.text_input(
         tr("Name of the run"),
         key=_key(),
         placeholder=tr("Name this run (optional)"),
@@ -33,7 +33,8 @@ def typed_name() -> str:
 
 def clear_name() -> None:
     """Or the next run would get it too."""
-    st.session_state[USED] = st.session_state.get(USED, 0) + 1
+    if st.session_state.get(_key()):
+        st.session_state[USED] = st.session_state.get(USED, 0) + 1
 
 
 def _rename(recipe: Recipe, key: str) -> None:
@@ -50,7 +51,9 @@ def _rename(recipe: Recipe, key: str) -> None:
 def offer_renaming(recipe: Recipe) -> None:
     name = shelf().name_of(str(recipe))
     key = f"rename-{recipe}-{name}"
-    with st.popover(tr("Rename"), icon=":material/edit:", type="tertiary"):
+    with folds.popover(tr("Rename"), "renaming", icon=":material/edit:", type="tertiary") as is_drawn:
+        if not is_drawn:
+            return
         st.text_input(
             tr("Name of the run"),
             name,

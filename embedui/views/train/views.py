@@ -9,14 +9,14 @@ from embedcore.methods.estimate import estimate_seconds
 from embedcore.methods.plan import Plan
 from embedcore.methods.registry import METHODS, SPECS
 from embedcore.text.catalogue import CATALOGUE
-from embedui.frame import news, url
+from embedui.frame import folds, news, url
 from embedui.frame.language import shown, tr
 from embedui.frame.literal import plain
 from embedui.frame.sections import section
 from embedui.views.train import monitor, naming
 from embedui.views.train.form import settings_form
 from embedui.views.train.sentences import about_estimate, about_name_given, about_name_kept, about_reuse
-from embedui.widgets import own_text
+from embedui.widgets import current_data, own_text
 from embedui.widgets.commit_button import commit_button
 from embedui.widgets.corpus_preview import show_corpus
 from embedui.widgets.pickers import pick_corpus, typed_words, vector_options
@@ -77,13 +77,15 @@ def controls() -> None:
         about = tr("{method} Text: {corpus}.", method=about, corpus=CATALOGUE[corpus].about)
     st.caption(shown(about))
     form = st.container()
-    naming.ask_name()
+    is_named = bool(naming.ask_name())
     _, plan = commit_button(
         tr("Train"),
         "start-run",
         dict(url.parameters()),
         partial(_plan, form, corpus, method),
         _start,
+        # A class clicks together, so the page runs twice only if a control above shows something old.
+        st.rerun if is_named or folds.any_opened() else current_data.refresh,
         icon=":material/play_arrow:",
         shortcut="Right",
         width="stretch",

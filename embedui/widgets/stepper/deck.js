@@ -55,7 +55,8 @@ class Deck {
   show(stage) {
     this.stage = stage;
     const { cover, slides } = this.data, slide = slides[stage - 1], { isCovered } = this;
-    const shown = [isCovered ? "question" : "answer", "sources"].map((key) => `.st-key-${key} > [data-testid]:nth-child(${stage})`);
+    const texts = `.st-key-stage > :nth-child(${isCovered ? 2 : 1}) blockquote`;
+    const shown = [texts, ".st-key-sources > [data-testid]"].map((all) => `${all}:nth-child(${stage})`);
     const rules = `${shown} { position: static; height: auto; overflow: visible; visibility: inherit; }
       .st-key-${isCovered ? "next" : "reveal"} { display: none; }`;
     if (this.style.textContent !== rules) this.style.textContent = rules;

@@ -1,5 +1,6 @@
 """All the stages of an update go to the browser together, and deck.js switches between them there."""
 
+import textwrap
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -24,7 +25,7 @@ class Slide:
     """A stage, drawn in one language."""
 
     title: str
-    answer: str  # Markdown
+    answer: str  # Markdown: a quotation, which lets one element hold them all
     question: str  # in its place, before the reveal
     picture: str
     legend: dict[str, str]
@@ -50,9 +51,13 @@ def _legend(picture: str) -> dict[str, str]:
 
 def _slide(stage: Stage, number: int) -> Slide:
     def text(numbers: str, prose: str) -> str:
-        return (
-            f"**{number}. {shown(stage.title)}**\n\n$$\n{stage.formula}\n$$\n\n$$\n{numbers}\n$$\n\n{prose}"
-        )
+        parts = [
+            f"**{number}. {shown(stage.title)}**",
+            f"$$\n{stage.formula}\n$$",
+            f"$$\n{numbers}\n$$",
+            prose,
+        ]
+        return textwrap.indent("\n\n".join(parts), "> ", lambda line: True)
 
     picture = stage.picture()
     return Slide(
@@ -95,10 +100,12 @@ def show(slides: Sequence[Slide], number: int, on_pick: markup.OnPick, course: C
     left, right = st.columns([9, 11], gap="medium")
     texts = left.container(key="stage")
     for kind in ("answer", "question")[: 1 + course.predicting]:
-        pile = texts.container(key=kind)
-        for i, slide in enumerate(slides, 1):
-            # A browser cannot set the formulas of all the stages as quickly as Play brings updates.
-            pile.markdown("" if course.playing and i != number else getattr(slide, kind))
+        # A browser cannot set the formulas of all the stages as quickly as Play brings updates.
+        quoted = (
+            ">" if course.playing and i != number else getattr(slide, kind)
+            for i, slide in enumerate(slides, 1)
+        )
+        (texts.container(key=kind) if kind == "question" else texts).markdown("\n\n".join(quoted))
     pictures = [
         {"html": slide.picture, "figure": menu.describe(f"{KEY}-{i}", slide.title, legend=slide.legend)}
         for i, slide in enumerate(slides, 1)
