@@ -38,12 +38,19 @@ def require_searchable(vectors: Vectors) -> None:
         )
 
 
-def search(corpus: Corpus, vectors: Vectors, query: str, k: int) -> Search:
+def averager_of(corpus: Corpus, vectors: Vectors) -> Averager:
+    """With n-grams it builds every rare word of the corpus, so it is worth keeping between queries."""
+    return Averager(vectors, corpus.vocabulary.words)
+
+
+def search(corpus: Corpus, vectors: Vectors, query: str, k: int, averager: Averager | None = None) -> Search:
+    averager = averager or averager_of(corpus, vectors)
     words = corpus.tokenise(query)
     distinct = list(dict.fromkeys(words))
     asked = Averager(vectors, distinct)
     direction, _ = asked.means(np.array(list(map(distinct.index, words)), int), np.array([0, len(words)]))
-    keyword, meaning = _keyword_cosines(corpus, words), _meaning_cosines(corpus, vectors, dense(direction)[0])
+    keyword = _keyword_cosines(corpus, words)
+    meaning = _meaning_cosines(corpus, averager, dense(direction)[0])
     return Search(
         distinct,
         [word for word, row in zip(distinct, asked.rows, strict=True) if row < 0],
@@ -76,9 +83,8 @@ def _keyword_cosines(corpus: Corpus, words: list[str]) -> np.ndarray:
     return _cosines(counts, np.bincount(np.array(ids, int), minlength=size) * idf)
 
 
-def _meaning_cosines(corpus: Corpus, vectors: Vectors, direction: np.ndarray) -> np.ndarray:
+def _meaning_cosines(corpus: Corpus, averager: Averager, direction: np.ndarray) -> np.ndarray:
     """Between the rows that `Vectors.embed` gives."""
-    averager = Averager(vectors, corpus.vocabulary.words)
     cosines = []
     for start in range(0, corpus.sentence_count, BLOCK):
         ends = corpus.offsets[start : start + BLOCK + 1]

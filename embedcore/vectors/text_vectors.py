@@ -13,7 +13,7 @@ from embedcore.messages import msg
 from embedcore.text.cutting import prepared_tokens
 from embedcore.text.preparation import Preparation
 from embedcore.text.vocabulary import find_word
-from embedcore.vectors.table import Matrix, WordTable, dense
+from embedcore.vectors.table import Matrix, WordTable, dense, matrix_bytes
 
 SMOOTHING = 1e-3  # a, in Arora, Liang and Ma (2017)
 AS_TYPED = Preparation(lowercase=False)  # for vectors that do not say how their text was prepared
@@ -31,7 +31,7 @@ class Averager:
     """Averages texts that are given as places in `words`. With n-grams, the unseen words count too."""
 
     def __init__(self, vectors: WordTable, words: Sequence[str]) -> None:
-        self.vectors = vectors
+        self.matrix = vectors.matrix
         rows = [find_word(vectors.index, word) for word in words]
         self.built = np.zeros((0, vectors.dim), vectors.matrix.dtype)
         self.rows = np.array([-1 if row is None else row for row in rows], np.intp)  # -1: it has no vector
@@ -45,9 +45,13 @@ class Averager:
         # An unseen word is as rare as can be, so it keeps its whole weight.
         self.weights = np.pad(word_weights(vectors), (0, len(self.built)), constant_values=1)
 
+    @property
+    def nbytes(self) -> int:
+        return matrix_bytes(self.matrix) + self.rows.nbytes + self.weights.nbytes + self.built.nbytes
+
     def means(self, tokens: np.ndarray, offsets: np.ndarray) -> tuple[Matrix, np.ndarray]:
         """A row for each text, and how many of its tokens have a vector."""
-        rows, size, matrix = self.rows[tokens], len(self.vectors), self.vectors.matrix
+        rows, size, matrix = self.rows[tokens], self.matrix.shape[0], self.matrix
         known = rows >= 0
         offsets = np.concatenate([[0], np.cumsum(known)])[offsets]
         lengths, rows = np.diff(offsets), rows[known]

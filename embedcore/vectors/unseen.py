@@ -25,11 +25,18 @@ def about_built(vectors: Vectors, words: Iterable[str], written: Callable[[str],
     """Names those that are built from n-grams, if any is."""
     if not (subwords := vectors.origin.subwords) or not (built := built_among(vectors, words)):
         return None
+    if len(built) > MOST_NAMED:
+        return msg(
+            "{number:,} words are not in the vocabulary, so their vectors are built from n-grams. The first "
+            "are {words}.",
+            number=len(built),
+            words=[*map(written, built[:MOST_NAMED])],
+        )
     if len(built) > 1:
         return msg(
             "{number:,} words are not in the vocabulary, so their vectors are built from n-grams: {words}.",
             number=len(built),
-            words=[*map(written, built[:MOST_NAMED]), *["…"] * (len(built) > MOST_NAMED)],
+            words=[*map(written, built)],
         )
     return msg_n(
         "{word} is not in the vocabulary, so its vector is built from its one n-gram.",

@@ -5,11 +5,13 @@ from functools import partial
 import numpy as np
 import streamlit as st
 
-from embedcore.counts.search import Hits, Search, require_searchable, search
+from embedcore.cost import SLIGHT
+from embedcore.counts.search import Hits, Search, averager_of, require_searchable, search
 from embedcore.errors import InputError
 from embedcore.messages import msg
 from embedcore.text.corpus import Corpus, written
 from embedcore.vectors.queries import NoAnswer
+from embedcore.vectors.text_vectors import Averager
 from embedcore.vectors.vectors import Vectors
 from embedui.frame import url
 from embedui.frame.language import shown, tr
@@ -17,19 +19,31 @@ from embedui.views.explore.desk import Desk
 from embedui.views.explore.search_sentences import about_keywords, about_meaning, about_vectorless
 from embedui.widgets import markup
 from embedui.work import built_words, costs
-from embedui.work.waiting import compute
+from embedui.work.waiting import Request, compute, content_of, need
 
 LISTED = 6
 USUAL_QUERY = "motel"
 MAX_CHARS = 240
 
 
-def _found(corpus: Corpus, vectors: Vectors, query: str) -> tuple[Search, dict[int, tuple[str, str]]]:
+def _found(
+    corpus: Corpus, vectors: Vectors, query: str, averager: Averager | None
+) -> tuple[Search, dict[int, tuple[str, str]]]:
     """With each listed sentence as it was written, and its source."""
-    result = search(corpus, vectors, query, LISTED)
+    result = search(corpus, vectors, query, LISTED, averager)
     numbers = sorted({number for number, _ in result.by_keyword + result.by_meaning + result.missed})
     lines = written(corpus, np.array(numbers, int))
     return result, {number: (line.sentence, line.source) for number, line in zip(numbers, lines, strict=True)}
+
+
+def _averager(corpus: Corpus, vectors: Vectors) -> Averager | None:
+    """Built once for all queries, where the corpus's rare words must be built from n-grams."""
+    if not (subwords := vectors.origin.subwords):
+        return None
+    rare = corpus.vocabulary.words[len(vectors) :]
+    ngrams = sum(map(len, rare)) * (subwords.longest - subwords.shortest + 1)
+    cost = SLIGHT.plus(ngrams / 1e6, 40 * ngrams + 8 * len(rare) * vectors.dim)
+    return compute(msg("Building the rare words"), averager_of, corpus, vectors, cost=cost)
 
 
 def _list(hits: Hits, lines: dict[int, tuple[str, str]], key: str, title: str) -> None:
@@ -56,13 +70,14 @@ def search_corpus(desk: Desk) -> None:
     if not query:
         raise InputError("Type a word or a phrase.")
     require_searchable(desk.vectors)
-    result, lines = compute(
-        msg("Searching the corpus"),
-        _found,
-        corpus,
-        desk.vectors,
-        query,
-        cost=partial(costs.search_cost, corpus, desk.vectors),
+    averager, given = _averager(corpus, desk.vectors), (corpus, desk.vectors, query)
+    result, lines = need(
+        Request(
+            msg("Searching the corpus"),
+            content_of(_found, given),
+            lambda job: _found(*given, averager),
+            partial(costs.search_cost, corpus, desk.vectors),
+        )
     )
     if not result.words:
         raise NoAnswer(msg("Prepared as the corpus was, this query has no words left. Type another."))
