@@ -27,6 +27,7 @@ class Mark:
     covered: int
     total: int
     packed: str  # for each item: 0 if it is not covered, else WRONG, RIGHT or its cosine's rank
+    built: int = 0  # of those covered, the items with a word built from n-grams
 
     @property
     def is_telling(self) -> bool:
@@ -55,7 +56,7 @@ def mark_of(vectors: Vectors, items: Items) -> Mark:
     )
     packed = base64.b64encode(zlib.compress(outcomes.astype(OUTCOME).tobytes())).decode()
     low, high = score["interval"] or (0.0, 0.0)
-    return Mark(score["score"], low, high, score["covered"], score["total"], packed)
+    return Mark(score["score"], low, high, score["covered"], score["total"], packed, score["built"])
 
 
 def _on_pairs(vectors: Vectors, pairs: Sequence[Pair]) -> tuple[Score, np.ndarray]:

@@ -9,6 +9,8 @@ from embedcore.errors import InputError, Unsuited
 from embedui.frame import url
 from embedui.frame.literal import plain
 
+_MENTIONED = "page-mentions"
+
 
 class NotReady(Exception):
     """Ends a `section` whose work is still running. Its progress is already on screen."""
@@ -27,9 +29,22 @@ def section() -> Iterator[None]:
         pass
 
 
+def forget_mentions() -> None:
+    st.session_state[_MENTIONED] = set()
+
+
+def is_first_mention(subject: object) -> bool:
+    """Whether nothing has spoken of it since the page, or a part that reruns alone, began to draw."""
+    mentioned = st.session_state.setdefault(_MENTIONED, set())
+    is_first = subject not in mentioned
+    mentioned.add(subject)
+    return is_first
+
+
 @st.fragment
 def on_its_own(draw: Callable[[], None]) -> None:
     """A part of a page that its widgets rerun alone, for the quickest answer to a key press."""
+    forget_mentions()
     with section():
         draw()
     url.publish()

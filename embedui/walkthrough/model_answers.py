@@ -1,18 +1,20 @@
-"""The kinds of answer about GloVe and hierarchical softmax."""
+"""The kinds of answer about GloVe, subwords and hierarchical softmax."""
 
 import math
 
 from embedcore.counts.huffman import huffman
 from embedcore.errors import InputError, unknown_choice
+from embedcore.experiments.word_parts import take_apart
 from embedcore.messages import msg, msg_n
 from embedcore.trace.glove import CellLesson, cell_weight, descend, trace_cell
 from embedcore.trace.lesson import LessonSettings
 from embedui.figures.numbers import amount, share
-from embedui.frame.literal import quoted
+from embedui.frame.literal import plain, quoted
 from embedui.walkthrough import sentences as say
 from embedui.work import glove, runs, trees
 from embedui.work.choices import Choice
 from embedui.work.lessons import cached_lesson
+from embedui.work.waiting import compute
 
 
 def ratio(word: str, first: str, second: str, corpus: str = "glosses") -> str:
@@ -96,4 +98,16 @@ def tree_cost(corpus: str = "glosses") -> str:
     )
 
 
-KINDS = (ratio, common_cells, cell_update, glove_fit, tree_path, tree_sum, tree_update, tree_cost)
+def pieces(word: str, vectors: str = "glosses:fasttext") -> str:
+    model = Choice(vectors).vectors()
+    if not model.origin.subwords:
+        raise InputError("The answer needs a run with n-grams, and {run} has none.", run=vectors)
+    parts = compute(msg("Taking the word apart"), take_apart, model, model.spelling(word)).parts
+    listed = [
+        msg("**{piece}** gives {share:z.1%}", piece=plain(part.ngram or word), share=part.share)
+        for part in parts[:3]
+    ]
+    return msg("Of its vector, {pieces}.", pieces=listed)
+
+
+KINDS = (pieces, ratio, common_cells, cell_update, glove_fit, tree_path, tree_sum, tree_update, tree_cost)

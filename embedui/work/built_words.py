@@ -8,11 +8,11 @@ from embedcore.vectors.unseen import about_built, built_among
 from embedcore.vectors.vectors import Vectors
 from embedui.frame.language import tr
 from embedui.frame.literal import quoted
-from embedui.work import page_runs
+from embedui.frame.sections import is_first_mention
 
 
 def mark(vectors: Vectors, words: Iterable[str]) -> None:
     """Say which are built, once a page. It is no caption, since presenter mode would hide that."""
-    new = [word for word in built_among(vectors, words) if page_runs.is_new((vectors.digest, word))]
+    new = [word for word in built_among(vectors, words) if is_first_mention((vectors.digest, word))]
     if note := about_built(vectors, new, quoted):
         st.markdown(tr(":violet-badge[n-grams] :small[{note}]", note=note))

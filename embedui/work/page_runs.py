@@ -6,8 +6,9 @@ from typing import Any, NamedTuple
 import streamlit as st
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
+from embedui.frame import sections
+
 _KEY = "page-runs"
-_MENTIONED = "page-mentions"
 _STUDY = "page-study"
 
 
@@ -29,21 +30,12 @@ def study() -> Study | None:
 def begin() -> None:
     st.session_state[_STUDY] = None
     st.session_state[_KEY] = []
-    st.session_state[_MENTIONED] = set()
+    sections.forget_mentions()
 
 
 def so_far() -> list[str]:
     """Recipes, and ids of imported vectors."""
     return list(st.session_state.get(_KEY, []))
-
-
-def is_new(subject: object) -> bool:
-    """Whether this run of the page has not spoken of it yet. A fragment's own rerun must speak again."""
-    context = get_script_run_ctx(suppress_warning=True)
-    mentioned = st.session_state.setdefault(_MENTIONED, set())
-    is_first = subject not in mentioned
-    mentioned.add(subject)
-    return is_first or bool(context and context.fragment_ids_this_run)
 
 
 def note(run: str) -> None:

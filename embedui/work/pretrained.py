@@ -22,7 +22,10 @@ def need_start(choice: Choice, task: Task, unseen: bool) -> Vectors:
     recipe = choice.recipe
     if unseen and recipe and recipe.corpus == datasets.TASKS[task.name].corpus:
         text = need_without_held_out(recipe.text(), task)
-        return need(runs.run_request(runs.plan_for(text, recipe.method, recipe.settings, recipe.earlier())))
+        plan = runs.plan_for(text, recipe.method, recipe.settings, recipe.earlier())
+        vectors = need(runs.run_request(plan))
+        built_words.mark(vectors, task.corpus.vocabulary.words)
+        return vectors
     vectors = choice.vectors()
     built_words.mark(vectors, task.corpus.vocabulary.words)
     if choice.needs_own_words and 0 < coverage(vectors, task) < MOSTLY_UNKNOWN:

@@ -127,12 +127,22 @@ def test_scores_cover_built_words_and_count_them():
     analogies = {"all": [*questions, ("man", "king", "woman", "queen"), ("zzz", "king", "woman", "queen")]}
     scores = ec.evaluate(RUN, pairs, analogies)
     assert scores["pairs"] == intrinsic.score_pairs(LISTED, pairs) | {"built": 3}
+    assert mark_of(RUN, pairs).built == 3
     assert np.flatnonzero(mark_of(RUN, pairs).outcomes(7) == 0).tolist() == [3]
     assert intrinsic.score_pairs(RUN, pairs, [ec.Vectors(WORDS, RUN.matrix)])["built"] == 0
     assert [scores["analogies"][name] for name in ("covered", "built", "total")] == [3, 2, 5]
     answers = intrinsic.answer_analogies(RUN, analogies)
     assert answers.given == [RUN.analogy(*question[:3], 1)[0][0] for _, question in answers.asked]
     assert "<th>built</th>" in scores._repr_html_()
+
+
+def test_a_classifier_starts_from_built_vectors_and_a_rotation_turns_the_ngrams():
+    texts = [f"{word} {i}" for word in ("kings", "stalking") for i in range(6)]
+    classifier = ec.classify(texts, [text[0] for text in texts], init=RUN, freeze=True, epochs=1)
+    assert classifier.vectors["kings"] == approx(RUN["kings"] / np.linalg.norm(RUN["kings"]), abs=1e-6)
+    assert classifier.init_coverage == 0.5
+    turned = RUN.aligned_to(ec.Vectors(WORDS, -RUN.matrix))
+    assert turned["kings"] == approx(-RUN["kings"], abs=1e-5)
 
 
 def test_the_commands_say_what_was_built(tmp_path, capsys):

@@ -12,7 +12,10 @@ import embedcore as ec
 from embedcore.files.source import Upload
 from embedcore.vectors.writers.saved_run import checksum
 from embedcore.vectors.writers.saving import SUFFIXES, export
+from embedcore.workspace import adding
+from embedcore.workspace.in_memory import MemoryWorkspace
 from tests.subword_runs import WORDS, run_with_ngrams
+from tests.workspace.samples import exported, opened
 
 FORMAT_2 = Path(__file__).parents[1] / "fixtures" / "format_2.safetensors"
 RUN = run_with_ngrams(biases=np.arange(22, dtype=np.float32).reshape(2, 11))
@@ -40,6 +43,14 @@ def test_only_a_run_that_needs_format_2_is_written_in_it(dropped, version):
     data = saved(ec.Vectors(WORDS, RUN.matrix, dataclasses.replace(RUN.origin, **dict.fromkeys(dropped))))
     assert metadata_of(data)["format_version"] == version
     assert not any(name.encode() in data for name in dropped)  # the first release refuses an unknown entry
+
+
+def test_a_workspace_and_its_project_file_keep_the_ngrams():
+    first, second = MemoryWorkspace(), MemoryWorkspace()
+    adding.add(first, "vectors", RUN, "run")
+    opened(second, exported(first))
+    (item,) = second.items("vectors")
+    assert second.load(item).digest == RUN.digest and second.load(item).has_vector("kings")
 
 
 def test_words_past_a_limit_are_built_like_any_unseen_word():

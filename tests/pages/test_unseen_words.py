@@ -54,7 +54,7 @@ def test_a_word_with_no_seen_ngram_is_refused_with_both_reasons(visitor):
 def test_its_neighbours_stand_beside_skipgrams_refusal(visitor, page, query, table):
     visitor.open(page, **query)
     assert MARK in visitor.text and len(visitor.rows(table)) == 8
-    assert len(visitor.app.error) == 1 and f"'{WORD}' is not in the vocabulary" in visitor.errors
+    assert (visitor.errors + visitor.notices).count(f"'{WORD}' is not in the vocabulary") == 1
 
 
 def test_a_snapshot_and_a_download_say_that_they_hold_no_ngrams(visitor):

@@ -57,10 +57,14 @@ SHOWN_SECOND = {
     "A tree of coin tosses": ("sum to", "given=markets"),
     "One update down the tree": ("rows of U", "stage=8"),
     "Short paths for common words": ("The path to", "leaf=the"),
+    "A word in pieces": ("-grams", ""),
+    "A word never seen": ("", ""),
     "Three losses, timed": ("softmax", ""),
 }
 # The answers that would train on all of `glosses`, and the tokens that they are checked on instead.
-SAMPLED = dict.fromkeys(["common_cells", "neighbours", "glove_fit", "tree_path", "tree_cost"], 25_000)
+SAMPLED = dict.fromkeys(
+    ["common_cells", "neighbours", "glove_fit", "tree_path", "tree_cost", "pieces"], 25_000
+)
 NUMBER = r"(?<![\w.])-?\d[\d,]*(?:\.\d+)?%?"
 WORD_AND_COSINE = r"(\S+) \((-?\d\.\d\d)\)"
 LABEL_OR_TALLY = r"[^;:\n]+ · [^:]+:|The lists share \d+"

@@ -5,7 +5,7 @@ import contextlib
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from embedcore.errors import InputError
+from embedcore.errors import InputError, Unsuited
 from embedcore.experiments.word_parts import WordParts, sharing_an_ngram, take_apart, unseen_examples
 from embedcore.messages import msg
 from embedcore.text.scripts import HAN_RUN
@@ -93,7 +93,10 @@ def _taken_apart(controls: DeltaGenerator) -> None:
 
 
 def _nearest(choice: Choice, vectors: Vectors, typed: str) -> None:
-    word = choice.spelling(vectors, typed)
+    try:
+        word = choice.spelling(vectors, typed)
+    except InputError as refusal:
+        raise Unsuited(refusal.message) from refusal  # it is what this view is meant to show
     nearest = vectors.neighbours(word, NEAREST)
     names = [name for name, _ in nearest]
     sharing = sharing_an_ngram(vectors, word, names) if vectors.origin.subwords else []

@@ -154,6 +154,8 @@ def _score_cell(row: Row, benchmark: Benchmark) -> str | None:
         covered=mark.covered,
         total=mark.total,
     )
+    if mark.built:
+        cell = msg("{score}, {built:,}\xa0by\xa0n-grams", score=cell, built=mark.built)
     return cell if mark.is_telling else msg("{score}: too few to go by", score=cell)
 
 
