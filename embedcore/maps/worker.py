@@ -71,7 +71,7 @@ class MapWorker:
                     shutil.rmtree(self._numba_cache(), ignore_errors=True)
                 try:
                     points = self._request(rows, layout)
-                except (OSError, json.JSONDecodeError):
+                except (OSError, ValueError):  # a broken or closed pipe, or half a reply
                     self.stop()
                 except BaseException:  # after an interrupt, the next request would get this one's reply
                     self.stop()
@@ -88,10 +88,10 @@ class MapWorker:
             process.kill()
 
     def stop(self) -> None:
-        if self.process:
-            self.process.kill()
-            self.process.communicate()
-        self.process, self.warm = None, False
+        process, self.process, self.warm = self.process, None, False  # at exit, two threads may be here
+        if process:
+            process.kill()
+            process.communicate()
 
     def _numba_cache(self) -> Path:
         folder = cache_folder() / "umap"
