@@ -212,7 +212,7 @@ def about_contest(contest: Contest) -> str:
         _leader(contest.textbook_gap),
         msg("With :green[each family's best] it is {gap}.", gap=_written(contest.best_gap)),
         _leader(contest.best_gap),
-        _about_tuning(contest.textbook[:2], contest.best[:2]),
+        _about_tuning(contest.textbook, contest.best),
     )
 
 
@@ -243,7 +243,7 @@ def _leader(gap: Difference) -> str:
 def _about_tuning(textbook: Sequence[Trial], best: Sequence[Trial]) -> str:
     if all(first is chosen for first, chosen in zip(textbook, best, strict=True)):
         return msg("No trial beat its textbook settings on the tuning pairs.")
-    counts, skipgram = (
+    counts, skipgram, *_ = (
         chosen.held_out - first.held_out for first, chosen in zip(textbook, best, strict=True)
     )
     return msg(
