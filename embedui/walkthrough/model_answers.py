@@ -98,7 +98,7 @@ def tree_cost(corpus: str = "glosses") -> str:
     )
 
 
-def pieces(word: str, vectors: str = "glosses:fasttext") -> str:
+def pieces(word: str, vectors: str) -> str:
     model = Choice(vectors).vectors()
     if not model.origin.subwords:
         raise InputError("The answer needs a run with n-grams, and {run} has none.", run=vectors)

@@ -5,6 +5,8 @@ import pytest
 from pytest import approx
 
 from embedcore.experiments.word_parts import sharing_an_ngram, take_apart, unseen_examples
+from embedcore.limits import limits
+from embedcore.methods.estimate import cost_of
 from embedcore.text.catalogue import CATALOGUE, LESSONS
 from embedcore.text.ngrams import ngrams_of
 from embedcore.trace.lesson import Lesson, LessonSettings, Pair
@@ -14,6 +16,8 @@ from embedui.frame.literal import quoted
 from embedui.views.explore.sentences import about_expected, about_failure
 from embedui.views.models import subword_sentences as say
 from embedui.views.models.subword_stages import NAMES, Step, stages
+from embedui.views.models.subwords import USUAL_RUN
+from embedui.work.runs import Recipe, plan_for
 from tests.subword_runs import run_with_ngrams
 
 
@@ -42,6 +46,12 @@ def test_a_word_taken_apart_adds_up(run, corpus):
             assert len(set(values)) == 1 or f"{max(values)}%" in text
             assert ("below zero" in text) == (min(values) < 0)
         assert ("in no word of the vocabulary" in text) == bool(found.unseen)
+
+
+def test_a_hosted_server_has_room_for_the_lessons_run(glosses, monkeypatch):
+    monkeypatch.setenv("EMBEDCORE_PROFILE", "hosted")
+    recipe = Recipe.parse(USUAL_RUN)
+    assert cost_of(plan_for(glosses, recipe.method, recipe.settings)).peak_bytes <= limits().run_bytes
 
 
 def test_neighbours_are_told_apart_by_spelling():

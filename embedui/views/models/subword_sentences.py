@@ -11,7 +11,8 @@ MAX_NAMED = 4
 
 
 def _named(words: Sequence[str]) -> list[str]:
-    return [*words[:MAX_NAMED], *["…"] * (len(words) > MAX_NAMED)]
+    more = len(words) - MAX_NAMED
+    return [*words[:MAX_NAMED], *[msg("and {more:,} more", more=more)] * (more > 0)]
 
 
 def _piece(part: Part) -> str:

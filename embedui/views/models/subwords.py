@@ -31,6 +31,7 @@ from embedui.work.shelf import shelf
 from embedui.work.waiting import compute
 
 METHOD = "fasttext"
+USUAL_RUN = "glosses:fasttext:dim=64"  # at the usual 100 dimensions, a hosted server has no room for it
 NEAREST, OFFERED = 8, 5
 # For `glosses`: a word with a prefix and a suffix; then misspelt and invented words. All are model-written.
 USUAL_WORD = "unhappiness"
@@ -44,7 +45,7 @@ LENGTHS = {
 
 def _pick_run() -> Choice:
     """The visitor's runs with n-grams, and one for each corpus."""
-    usual = {corpus: quick_run(corpus, METHOD) for corpus in corpus_options()}
+    usual = {corpus: quick_run(corpus, METHOD) for corpus in corpus_options()} | {"glosses": USUAL_RUN}
     options = {}
     for run in (*shelf().runs, *usual.values(), url.get("run")):
         with contextlib.suppress(InputError):
