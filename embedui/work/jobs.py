@@ -115,8 +115,6 @@ def size_of(value: Any) -> int:
 
 
 def worked_out(cost: Costing) -> Cost:
-    if isinstance(cost, str):
-        return Cost(10 if cost == "long" else 1, SLIGHT.peak_bytes, in_worker=cost == "map")
     return cost if isinstance(cost, Cost) else cost()
 
 

@@ -1,9 +1,11 @@
 """What follows from a job's cost: its lane, a refusal, a wait for memory, and a stop."""
 
+import ast
 import dataclasses
 import subprocess
 import sys
 import threading
+from pathlib import Path
 
 import pytest
 
@@ -129,3 +131,15 @@ def test_a_short_job_with_a_wrong_estimate_lets_the_next_ones_pass(queue, monkey
     assert ended(queue.submit("next", lambda job: released.is_set(), "bo")).result is False
     released.set()
     assert ended(queue.submit("slow", id, "ann")).result is True
+
+
+def test_every_request_states_its_cost():
+    root, silent = Path(jobs.__file__).parents[2], []
+    for path in [*(root / "embedui").rglob("*.py"), *(root / "pages").glob("*.py")]:
+        source = path.read_text("utf-8")
+        for call in ast.walk(ast.parse(source)) if "Request(" in source else ():
+            if isinstance(call, ast.Call) and ast.unparse(call.func).split(".")[-1] == "Request":
+                cost = [*call.args[3:4], *(given.value for given in call.keywords if given.arg == "cost")]
+                if not cost or isinstance(cost[0], ast.Constant):
+                    silent.append(f"{path.name}:{call.lineno}")
+    assert silent == []

@@ -147,3 +147,13 @@ def test_zeros_are_right_for_a_gradient_that_cancels_and_rounded_too_far_for_a_s
 
     assert not mark(np.tile(U[0], (7, 1))).wrong.any()
     assert "Give more decimals" in mark(U * 0.005).slip
+
+
+def test_the_largest_lesson_says_what_a_far_update_costs_and_then_replays_little(monkeypatch):
+    text = ec.Corpus.from_sentences([[f"w{i}" for i in range(2000)]])
+    large, steps, step = Lesson(text, LessonSettings(dim=10)), [], Lesson._step
+    assert large.cost_to(20_000).seconds > 3
+    large.update(1000)
+    monkeypatch.setattr(Lesson, "_step", lambda self, *given: steps.append(1) or step(self, *given))
+    numbers, _ = large.history(999)
+    assert large.cost_to(999).seconds == 0 and len(steps) <= 200 and (numbers[0], numbers[-1]) == (0, 999)

@@ -88,7 +88,7 @@ def plans(thorough):
     tiny = ec.load_corpus("banking")
     wide = random_text(20_000 if thorough else 8000, 4000, 200, "wide")
     long = random_text(400_000, 40_000, 100, "long", zipf=False)
-    most = Cost(10, 400 * MB) if thorough else Cost(0.6, 200 * MB)
+    most = Cost(10, 400 * MB) if thorough else Cost(0.4, 130 * MB)
     for method, definition in METHODS.items():
         specs, raised = definition.settings.specs(), sizes(method)
         for name, spec in specs.items():
@@ -97,12 +97,15 @@ def plans(thorough):
                     yield plan_of(tiny, method, {name: value})
                 except InputError:
                     continue
-        yield largest(long, method, {}, {}, most)
+        yield largest(long, method, {}, {}, Cost(most.seconds, 400 * MB))
         alone = [{name: spec} for name, spec in raised.items()]
-        for given in paths(wide, method):
+        for number, given in enumerate(paths(wide, method)):
+            in_full = thorough or number == 0
             for corpus in (tiny, wide, long) if thorough else (tiny, wide):
-                for some in [raised, *(alone if thorough or corpus is wide else [])]:
+                for some in [raised, *(alone if thorough or (in_full and corpus is wide) else [])]:
                     yield largest(corpus, method, given, some, most)
+            if not in_full:
+                continue
             for threads in (2, 3) if "threads" in specs and thorough else (2,) * ("threads" in specs):
                 yield largest(wide, method, given | {"threads": threads}, raised, most)
             if definition.can_go_on:
@@ -128,6 +131,8 @@ def briefly(plan, seconds):
 
 def cases(thorough):
     tiny, seen, warm = ec.load_corpus("banking"), set(), set()
+    link = plan_of(tiny, "cbow", {"positional": True, "dim": 2000, "window": 50})
+    yield "positional link", cost_of(link), lambda: carry_out(link)
     for plan in plans(thorough):
         if plan is None or plan.key in seen:
             continue

@@ -64,7 +64,7 @@ def cases(thorough):
     yield "SVD", costs.svd_cost(sparse, 50), partial(factorise, sparse.matrix, 50)
     wide = ec.Vectors(sparse.words, np.random.default_rng(0).random((len(sparse), 300), np.float32))
     for kind, vectors in {"sparse": sparse, "dense": wide}.items():
-        for name, cost, work in of_vectors(vectors, text, 5000 if thorough else 1500, thorough):
+        for name, cost, work in of_vectors(vectors, text, 5000 if thorough else 1000, thorough):
             yield f"{name} of {kind} vectors", cost, work
     filmed = ec.train(random_text(5000, 3000, 10, "filmed", zipf=False), "cbow", dim=300, epochs=1, threads=1)
     yield "film", costs.film_cost(filmed), partial(film, filmed, range(2000))

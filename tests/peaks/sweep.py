@@ -17,7 +17,6 @@ GROUPS = {"methods": methods, "tasks": tasks, "files": files, "pages": pages}
 
 def main(arguments):
     os.environ["EMBEDCORE_PROFILE"] = "hosted"
-    os.environ["OMP_WAIT_POLICY"] = "passive"  # idle threads would add to the processor time
     words = [word for word in arguments if word != "--thorough" and word not in GROUPS]
     for group in [name for name in GROUPS if name in arguments] or GROUPS:
         for name, cost, work in GROUPS[group].cases("--thorough" in arguments):

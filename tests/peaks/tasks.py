@@ -43,7 +43,7 @@ def cases(thorough):
         shapes += [task_of("short texts", 100_000, 1, 5000, 20)]
         shapes += [load_task(name) for name, entry in TASKS.items() if not entry.download]
     for task in shapes:
-        for given in [{"dim": 300, "hidden": 500}, *[{}] * thorough]:
+        for given in [{"dim": 300, "hidden": 500}, {}] if thorough else [{"dim": 100, "hidden": 100}]:
             inputs = task, ClassifierSettings(epochs=epochs, **given), None
             name = f"classifier {task.name} {given}"
             yield name, costs.classifier_cost(*inputs), partial(train_classifier, *inputs)
@@ -58,7 +58,8 @@ def cases(thorough):
         inputs = small, ClassifierSettings(epochs=epochs), start
         yield f"classifier from {kind}", costs.classifier_cost(*inputs), partial(train_classifier, *inputs)
         curve = start, small, 1, [20, 1000][: 1 + thorough], ["fine-tuned"]
-        yield f"transfer from {kind}", costs.transfer_cost(*curve), partial(transfer_curve, *curve)
+        if thorough or kind == "sparse":
+            yield f"transfer from {kind}", costs.transfer_cost(*curve), partial(transfer_curve, *curve)
     if thorough:
         inputs = [small, many_labels], text, ClassifierSettings(dim=300, epochs=1)
         yield "together", costs.together_cost(*inputs), partial(train_together, *inputs)
@@ -66,7 +67,9 @@ def cases(thorough):
     if thorough:
         sets += [pairs_of("many", 10_000, 10, 20_000)]
         sets += [load_pairs(name) for name, entry in PAIRS.items() if not entry.download]
-    for pairs, composition, dim in itertools.product(sets, ["add", "bi"], [300, 64][: 1 + thorough]):
+    for pairs, composition, dim in itertools.product(
+        sets, ["bi", "add"][: 1 + thorough], [300, 64][: 1 + thorough]
+    ):
         both = pairs, AlignSettings(dim=dim, composition=composition, epochs=3 if thorough else 1)
         name = f"bilingual {pairs.name} {composition} {dim}"
         yield name, costs.alignment_cost(*both), partial(train_bilingual, *both)

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 import streamlit as st
 
+from embedcore.cost import SLIGHT
 from embedcore.messages import msg
 from embedcore.methods.estimate import cost_of
 from embedcore.methods.registry import METHODS
@@ -152,7 +153,7 @@ def _stages(method: str, window: Window) -> list[Stage]:
     return ranking_stages.ranking_stages(
         window,
         replacement,
-        need(Request(msg("Running the scorer"), content, lambda job: ranking_update(*given))),
+        need(Request(msg("Running the scorer"), content, lambda job: ranking_update(*given), SLIGHT)),
     )
 
 

@@ -3,6 +3,7 @@
 import numpy as np
 import streamlit as st
 
+from embedcore.cost import SLIGHT
 from embedcore.messages import msg
 from embedcore.trace import checking
 from embedui.figures.numbers import amount
@@ -33,7 +34,9 @@ def gradient_check(session: Session) -> None:
     hand, autograd = checking.Gradients(update.trace.grad_v, update.trace.grad_U[rows]), None
     with section():
         content = ("autograd", *(np.asarray(part).tolist() for part in given))
-        autograd = need(Request(msg("Running autograd"), content, lambda job: checking.by_autograd(*given)))
+        autograd = need(
+            Request(msg("Running autograd"), content, lambda job: checking.by_autograd(*given), SLIGHT)
+        )
     differences = checking.by_differences(*given)
     results = {
         msg("derived by hand"): hand,
