@@ -79,6 +79,9 @@ def step(browser: Browser, address: str) -> None:
         page.keyboard.press("ArrowRight")
         times.append(page.evaluate("window.elapsed"))
         driving.settle(page)
+    updates = times[8::9]  # each ninth press asks the server for the next update
+    del times[8::9]
+    print(f"Key press to the next update: median {statistics.median(updates):.0f} ms")
     print(
         f"Key press to redrawn stage: median {statistics.median(times):.0f} ms, slowest {max(times):.0f} "
         f"ms; layout shift outside the stage {page.evaluate('window.shifted'):.3f}"

@@ -172,7 +172,7 @@ def largest(run: Callable[[str, Scenario], Result], students: int) -> Iterator[R
 
 async def costs(address: str, server: psutil.Process, students: int) -> dict[str, float]:
     """The server's CPU milliseconds for each action, with one student at a time and no job running."""
-    spent = defaultdict(list)
+    spent: dict[str, list[float]] = defaultdict(list)
     for number in range(students + 1):
         async with visiting(address, Record()) as visitor:
             for name, action in actions(visitor, 1, random.Random(number)):

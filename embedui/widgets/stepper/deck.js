@@ -35,10 +35,12 @@ class Deck {
     return [...document.querySelectorAll(`${ROW} button[aria-checked]`)];
   }
 
+  get inRow() {
+    return 1 + this.choices.findIndex((button) => button.ariaChecked === "true");
+  }
+
   get chosen() {
-    if (this.isAhead) return Math.min(this.stage, this.data.slides.length);
-    const number = 1 + this.choices.findIndex((button) => button.ariaChecked === "true");
-    return Math.min(number || this.data.stage, this.data.slides.length);
+    return Math.min(this.isAhead ? this.stage : this.inRow || this.data.stage, this.data.slides.length);
   }
 
   get isCovered() {
@@ -64,7 +66,10 @@ class Deck {
   }
 
   changed(changes) {
-    if (changes.some(({ target }) => target.closest(ROW)) && this.chosen !== this.stage) {
+    const isRow = changes.some(({ target }) => target.closest(ROW));
+    if (isRow) this.isTelling = false;
+    if (isRow && this.isAhead) this.tellRow();
+    else if (isRow && this.chosen !== this.stage) {
       this.show(this.chosen);
       if (idleApp()) this.address("pushState");
     }
@@ -77,6 +82,8 @@ class Deck {
       if (!this.isAlive() || !idleApp() || this.isAsking) return;
       const owed = this.owed ?? [];
       this.owed = null;
+      this.isTelling = false; // a row that was disabled, for want of a connection, heard nothing
+      this.tellRow();
       this.address("replaceState");
       owed.forEach((by) => this.step(by));
     });
@@ -111,20 +118,24 @@ class Deck {
     }
   }
 
+  // The row takes a click in its own time, so it gets one at a time until it agrees with the screen.
   tellRow() {
-    if (this.isAhead) this.choices[this.stage - 1]?.click();
-    this.isAhead = false;
+    if (this.inRow === this.stage && !this.isTelling) this.isAhead = false;
+    if (!this.isAhead || this.isTelling) return;
+    this.isTelling = true;
+    this.choices[this.stage - 1]?.click();
   }
 
   ask(key) {
-    this.tellRow();
     this.owed = [];
     this.isAsking = true;
-    afterPaint(() => { // by when the row has stored its choice
+    const press = () => {
+      if (this.isAhead && keyed(key) && !keyed(key).disabled) return afterPaint(press);
       keyed(key)?.click();
       this.isAsking = false;
       setTimeout(() => this.catchUp(), PATIENCE_MS); // in case no run follows
-    });
+    };
+    afterPaint(press);
   }
 
   pressed(event) {
