@@ -89,3 +89,8 @@ def test_the_map_shows_a_list_and_colours_by_lists(foreigner, long_lists):
     (scene,) = foreigner.open("map", vectors=vectors, method="pca", count=6, colour="lists").scenes
     names = [scene["legend"][shade][1] for shade in scene["shades"]]
     assert names[2:] == ["双", "单"] * 2 and "none" in names[0] and not foreigner.untranslated
+
+
+def test_the_view_is_translated_before_and_after_the_first_answer(foreigner):
+    assert not foreigner.open("explore", vectors="chinese:count", view="lists").untranslated
+    assert not answer(foreigner, "reject", suggested(foreigner)[0]).untranslated
