@@ -4,26 +4,23 @@ import hashlib
 import itertools
 import threading
 from collections import OrderedDict
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import lru_cache
-from typing import TypeVar
 
 import numpy as np
 import streamlit as st
 
-from embedcore.cost import SLIGHT, Cost
 from embedcore.counts.examples import passage_with
 from embedcore.limits import MB
 from embedcore.messages import msg
 from embedcore.text.corpus import Corpus
 from embedcore.text.reading import corpus_from_text
-from embedcore.trace.lesson import MAX_TOKENS, MOMENT, Lesson, LessonSettings, State, Update
+from embedcore.trace.lesson import MAX_TOKENS, Lesson, LessonSettings, State, Update
 from embedcore.trace.objective import Objective
 from embedui.work import runs
 from embedui.work.choices import corpus_examples
-from embedui.work.waiting import Request, need
+from embedui.work.waiting import here_or_queued
 
-T = TypeVar("T")
 PASSAGES = 3
 MAX_LESSONS, MAX_BYTES = 200, 80 * MB
 MEASURING = msg("Measuring the objective")
@@ -65,17 +62,11 @@ def cached_lesson(corpus: Corpus, settings: LessonSettings) -> tuple[Lesson, Obj
     return found
 
 
-def _here_or_queued(label: str, content: tuple[object, ...], work: Callable[[], T], cost: Cost) -> T:
-    if cost.seconds <= MOMENT and cost.peak_bytes <= SLIGHT.peak_bytes:
-        return work()
-    return need(Request(label, content, lambda job: work(), cost.plus(0, SLIGHT.peak_bytes)))
-
-
 def need_update(lesson: Lesson, number: int) -> Update:
     """Afterwards, that update and any before it take only a moment."""
     content = ("update", lesson.corpus.digest, lesson.settings, id(lesson), number)
     cost = lesson.cost_to(number)
-    return _here_or_queued(msg("Running the updates"), content, lambda: lesson.update(number), cost)
+    return here_or_queued(msg("Running the updates"), content, lambda: lesson.update(number), cost)
 
 
 def need_history(lesson: Lesson, number: int, points: int = 60) -> tuple[list[int], list[State]]:
@@ -93,9 +84,9 @@ def _named(goal: Objective, states: Sequence[State]) -> tuple[object, ...]:
 def need_values(goal: Objective, *states: State) -> list[float]:
     """J(θ) at each."""
     content = ("objective", *_named(goal, states))
-    return _here_or_queued(MEASURING, content, lambda: list(map(goal.value, states)), goal.cost(len(states)))
+    return here_or_queued(MEASURING, content, lambda: list(map(goal.value, states)), goal.cost(len(states)))
 
 
 def need_gradient(goal: Objective, state: State) -> State:
     content = ("gradient", *_named(goal, [state]))
-    return _here_or_queued(MEASURING, content, lambda: goal.gradient(state), goal.cost(2))
+    return here_or_queued(MEASURING, content, lambda: goal.gradient(state), goal.cost(2))

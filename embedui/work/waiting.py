@@ -10,7 +10,7 @@ import streamlit as st
 from streamlit import runtime
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
-from embedcore.cost import SLIGHT
+from embedcore.cost import SLIGHT, Cost
 from embedcore.errors import InputError
 from embedcore.messages import msg
 from embedcore.vectors.vectors import Vectors
@@ -22,6 +22,7 @@ from embedui.work.costs import cost_of_reading
 from embedui.work.jobs import QUEUE, Costing, Job
 
 T = TypeVar("T")
+MOMENT_SECONDS = 0.1  # work this quick may be done on the page's own thread
 PATIENCE_SECONDS = 0.5  # work this quick is simply waited for, so no progress bar flashes by
 POLL_SECONDS, SLOWEST_POLL_SECONDS = 0.5, 5.0
 POLLS_A_SECOND = 20  # of all who watch one job
@@ -147,6 +148,13 @@ def compute(label: str, function: Callable[..., T], *arguments: Any, cost: Costi
     """
     cost = cost or partial(cost_of_reading, *arguments)
     return need(Request(label, content_of(function, arguments), lambda job: function(*arguments), cost))
+
+
+def here_or_queued(label: str, content: tuple[object, ...], work: Callable[[], T], cost: Cost) -> T:
+    """For work that is mostly too slight to queue, but that a link can make long."""
+    if cost.seconds <= MOMENT_SECONDS and cost.peak_bytes <= SLIGHT.peak_bytes:
+        return work()
+    return need(Request(label, content, lambda job: work(), cost.plus(0, SLIGHT.peak_bytes)))
 
 
 def content_of(function: Callable[..., Any], arguments: tuple[Any, ...]) -> tuple[object, ...]:

@@ -1,8 +1,14 @@
 """The window slides over the text, and the matrix fills."""
 
-import streamlit as st
+from collections.abc import Sequence
 
+import numpy as np
+import streamlit as st
+from scipy import sparse
+
+from embedcore.cost import Cost
 from embedcore.counts.workbench import CountTable
+from embedcore.messages import msg
 from embedcore.text.concordance import Line, line_at
 from embedui.figures.colours import CENTRE
 from embedui.figures.text import sentence, window_roles
@@ -13,6 +19,7 @@ from embedui.views.counts.controls import known_rows
 from embedui.views.counts.matrix import PANES, Corner, cell_sentences
 from embedui.views.counts.sentences import about_corner, about_cosines
 from embedui.widgets import markup
+from embedui.work.waiting import here_or_queued
 
 
 def _windows_done(total: int) -> int:
@@ -38,17 +45,25 @@ def _window(line: Line, window: int, done: int, total: int) -> None:
     markup.show(banner, "window", save=False)
 
 
+def _counted(table: CountTable, rows: Sequence[int], positions: np.ndarray) -> sparse.csr_array:
+    pairs = 2 * table.counting.window * len(positions)
+    cost = Cost(2e-7 * pairs, 80 * len(positions) + 40 * min(pairs, len(rows) * len(table.raw)))
+    content = ("filled", table.digest, list(map(int, rows)), len(positions))
+    return here_or_queued(msg("Counting"), content, lambda: table.counted_at(positions), cost)
+
+
 def show(table: CountTable, text: str) -> None:
     corner = Corner.of(table, known_rows(table, text))
     positions = table.occurrences(corner.rows)
     done = _windows_done(len(positions))
     line = line_at(table.corpus, int(positions[done - 1]), table.counting.window + 4)
     _window(line, table.counting.window, done, len(positions))
+    counted = _counted(table, corner.rows, positions[:done])
     left, right = st.columns(PANES, gap="medium")
     with left:
         corner.draw(
             tr("Counts in {corpus} after window {done:,}", corpus=table.corpus.name, done=done),
-            table.counted_at(positions[:done]),
+            counted,
             largest=float(corner.values(table.raw.matrix).max()),
             colours={corner.words.index(line.words[line.centre]): CENTRE},
         )

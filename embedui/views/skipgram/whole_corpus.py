@@ -26,6 +26,7 @@ from embedui.work.choices import Choice
 from embedui.work.lessons import need_gradient, need_history, need_update, need_values
 
 MAX_CURVES = 20
+MAX_LABELS = 40  # more could not be read, and each takes longer to place than the last
 
 
 def _likelihood(session: Session, value: float) -> None:
@@ -102,12 +103,8 @@ def _summed_gradients(session: Session, full: State) -> str:
     lesson, update, goal = session.lesson, session.update, session.objective
     mine = goal.counts.row == update.c
     words, counts = goal.counts.col[mine], goal.counts.data[mine]
-    parts = np.array(
-        [
-            count * trace_softmax(update.v, update.before.U, word).grad_v / goal.T
-            for word, count in zip(words, counts, strict=True)
-        ]
-    )
+    expected = trace_softmax(update.v, update.before.U, update.o).expected  # whatever the outside word
+    parts = counts[:, None] * (expected - update.before.U[words]) / goal.T
     flat, axes = flattening(parts)
     plane, corners = Plane(axes=axes), np.vstack([ORIGIN, parts.cumsum(axis=0) @ flat])
     plane.arrow(ORIGIN, full.V[update.c] @ flat, GRADIENT, msg("the sum: ∇J(θ)"))
@@ -117,7 +114,7 @@ def _summed_gradients(session: Session, full: State) -> str:
             corners[i],
             corners[i + 1],
             OUTSIDE if current else NEUTRAL,
-            f"{lesson.words[word]} ×{count:.0f}",
+            f"{lesson.words[word]} ×{count:.0f}" if current or i < MAX_LABELS else "",
             faint=not current,
         )
     return plane.svg() + note(

@@ -26,12 +26,16 @@ from embedui.work import runs
 from embedui.work.choices import Choice
 from embedui.work.drawings import drawn_once
 
+MAX_POINTS = 1000
+
 
 def _facts(values: dict[str, str]) -> None:
     markup.show(facts(values), "run-facts", save=False)
 
 
 def _loss_curve(epochs: Sequence[float], losses: Sequence[float], total: int, name: str) -> None:
+    step = -(-len(epochs) // MAX_POINTS) or 1  # counted from the end, which must show
+    epochs, losses = epochs[::-step][::-1], losses[::-step][::-1]
     figure = drawn_once(
         ("loss", tuple(epochs), tuple(losses), total, name),
         lambda: charts.lines({name: (epochs, losses)}, tr("epoch"), name, 220, xaxis_range=[0, total * 1.02]),
