@@ -190,7 +190,7 @@ def _described(archive: Archive, documents: np.ndarray, lengths: np.ndarray) -> 
     files, file_of = archive.distinct_files()
     row_of, file_of = row_of[documents], file_of[documents]
     most = len(np.unique(documents)) / 2
-    for name in list(dict.fromkeys(name for row in rows for name in row))[:MOST_COLUMNS]:
+    for name in list(dict.fromkeys(name for row in rows for name in row if name.strip()))[:MOST_COLUMNS]:
         cells = [str(row.get(name, "")) for row in rows]
         column = Grouping.of(name, cells, row_of, lengths, is_column=True)
         years = _years([cell if len(cell) <= DATE_CHARS else "-" for cell in cells])

@@ -22,7 +22,7 @@ from embedui.widgets.head_start import about_head_start
 from embedui.widgets.scores import labels, score_text
 from embedui.widgets.task_data import need_pairs, need_task
 from embedui.widgets.word_senses import about_senses
-from embedui.work import runs, wordnet
+from embedui.work import contrast, runs, wordnet
 from embedui.work.choices import Choice
 from embedui.work.lessons import cached_lesson
 from embedui.work.pretrained import need_start
@@ -147,6 +147,24 @@ def transfer(examples: int, data: str = "topic", vectors: str = runs.DEFAULT) ->
     return about_head_start(result, result.sizes[0])
 
 
+def company(word: str, by: str, first: str, second: str, corpus: str = "glosses") -> str:
+    """A word's nearest words in two parts of a corpus, as Contrast shows them."""
+    text = runs.need_corpus(corpus)
+    if by not in (groupings := contrast.need_groupings(text)):
+        raise unknown_choice("by", by, groupings)
+    groups = groupings[by].sides([first], [second])
+    ours, theirs = (contrast.need_part(text, groupings[by], own) for own in groups)
+    result = contrast.need_contrast(ours, theirs, contrast.usual_min_count(ours, theirs))
+    evidence = contrast.need_evidence(result, word)
+    return msg(
+        "In {first}: {ours} In {second}: {theirs}",
+        first=plain(first),
+        ours=say.listed(evidence.first.nearest[:3]),
+        second=plain(second),
+        theirs=say.listed(evidence.second.nearest[:3]),
+    )
+
+
 KINDS: dict[str, Callable[..., str]] = {
     kind.__name__: kind
     for kind in (
@@ -161,6 +179,7 @@ KINDS: dict[str, Callable[..., str]] = {
         objective,
         translation,
         transfer,
+        company,
         *model_answers.KINDS,
     )
 }

@@ -12,7 +12,7 @@ from embedcore.evaluation.contrast.evidence import Evidence
 from embedcore.evaluation.contrast.pooling import Units
 from embedcore.evaluation.contrast.space import Space, space_cost
 from embedcore.evaluation.contrast.study import Contrast
-from embedcore.evaluation.contrast.trend import Target, Trend, trend_of
+from embedcore.evaluation.contrast.trend import Target, Trend, in_space, trend_of
 from embedcore.limits import profile
 from embedcore.machine import cpu_count
 from embedcore.messages import msg
@@ -135,9 +135,20 @@ def groups_of(result: Contrast) -> Groups:
     return Groups((result.digest,), trial.space, trial.units, trial.pool.sides[0], trial.seed)
 
 
+def need_absent(groups: Groups, words: Sequence[str]) -> set[str]:
+    """Those that have no vector."""
+
+    def work(job: Job) -> set[str]:
+        return {word for word in words if in_space(groups.space, word, groups.like) is None}
+
+    content, cost = ("absent", groups.name, words), SLIGHT.plus(1e-4 * len(words), 100 * len(words))
+    return need(Request(msg("Looking up the words"), content, work, cost))
+
+
 def need_trend(groups: Groups, word: str, targets: Sequence[Target]) -> Trend:
     def work(job: Job) -> Trend:
         return trend_of(groups.space, groups.units, groups.like, word, targets, groups.seed)
 
     cost = _word_cost(groups.space.corpus, len(targets))
+    cost = cost.plus(held_bytes=700 * sum(len(target.towards) + len(target.away) for target in targets))
     return need(Request(msg("Resampling the documents"), ("trend", groups.name, word, targets), work, cost))

@@ -53,6 +53,7 @@ SHOWN_SECOND = {
         "explore?view=neighbours&vectors=glosses:glove",
     ),
     "GloVe counts, and is trained": ("with PMI", ""),
+    "Two corpora, and what chance gives": ("", "view=word&word=scale"),
     "What the full softmax costs": ("words", ""),
     "A tree of coin tosses": ("sum to", "given=markets"),
     "One update down the tree": ("rows of U", "stage=8"),

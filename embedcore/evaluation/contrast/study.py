@@ -147,10 +147,10 @@ def csv_of(frame: "pd.DataFrame") -> bytes:
     return to_csv({"word": frame.index.tolist()} | {name: frame[name].tolist() for name in frame.columns})
 
 
-def running_median(values: np.ndarray, counts: np.ndarray) -> np.ndarray:
-    """For each word, the median value of the words nearest to it in count."""
+def running_median(values: np.ndarray, counts: np.ndarray, width: int = LIKE_WORDS) -> np.ndarray:
+    """For each word, the median value of the `width` words nearest to it in count."""
     order = np.argsort(counts, kind="stable")
-    width, ranked = min(LIKE_WORDS, len(values)), counts[order]
+    width, ranked = min(width, len(values)), counts[order]
     medians = np.median(np.lib.stride_tricks.sliding_window_view(values[order], width), axis=1)
     middles = (np.searchsorted(ranked, counts) + np.searchsorted(ranked, counts, "right") - 1) // 2
     return medians[np.clip(middles - width // 2, 0, len(medians) - 1)]

@@ -41,7 +41,7 @@ def _contexts(word: str, side: Side, label: str, key: str) -> None:
         return
     words, shares, first, second = zip(*side.contexts, strict=True)
     columns = {
-        tr("more often near it in {side}", side=key): words,
+        tr("context words that mark {side}", side=key): words,
         tr("% of the difference"): [100 * share for share in shares],
         tr("in A"): first,
         tr("in B"): second,

@@ -6,7 +6,7 @@ from functools import partial
 import streamlit as st
 
 from embedcore.errors import InputError, Unsuited
-from embedcore.evaluation.contrast.trend import Target, Trend, in_space
+from embedcore.evaluation.contrast.trend import Target, Trend
 from embedcore.messages import msg, sentences
 from embedcore.record.contrast_paragraph import about_trend
 from embedui.frame import url
@@ -63,8 +63,7 @@ def _suggested(sides: Sides) -> tuple[str, list[str]]:
 
 def _known(groups: Groups, asked: AskedWords) -> tuple[str, ...]:
     words = asked.words
-    absent = {word for word in words if in_space(groups.space, word, groups.like) is None}
-    if absent:
+    if absent := contrast.need_absent(groups, words):
         st.caption(not_in_vocabulary([word for word in words if word in absent]))
     return tuple(word for word in words if word not in absent)
 
@@ -153,9 +152,7 @@ def show() -> None:
 def _small_print(groups: Groups, labels: Sequence[str], is_suggested: bool) -> str:
     cut = [quoted(label) for label, is_cut in zip(labels, groups.units.is_cut, strict=True) if is_cut]
     return sentences(
-        msg(
-            "The bars are 95% intervals from resampling documents. At 0 the word is as close as any word is."
-        ),
+        msg("The bars are 95% intervals from resampling documents. Words in general lie at 0."),
         msg("These are cut into long blocks, which stand in for documents: {groups}.", groups=cut)
         if cut
         else None,

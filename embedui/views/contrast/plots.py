@@ -17,9 +17,10 @@ from embedui.frame.literal import escape
 if TYPE_CHECKING:
     import pandas as pd
 
-MOST_POINTS, MOST_LABELS, BAND_POINTS = 3000, 10, 60
+MOST_POINTS, MOST_LABELS, BAND_POINTS, BAND_WORDS = 3000, 10, 40, 15
 # As shares of the plot: the room that a letter and a line of a label take.
 LETTER, LINE = 0.02, 0.06
+TICKS = [step * 10**power for power in range(8) for step in (1, 3)]
 FAINT = "rgba(125,139,161,0.28)"
 
 
@@ -48,7 +49,7 @@ def _labelled(words: Sequence[str], x: np.ndarray, y: np.ndarray) -> list[int]:
 def shift_by_frequency(details: "pd.DataFrame", shown: "pd.DataFrame") -> go.Figure:
     """The band and the typical word are those of all the words, and the points those of `shown`."""
     counts = rarer_counts(details)
-    floor = running_median((details.chance_5 - details.chance_95).to_numpy(), counts)
+    floor = running_median((details.chance_5 - details.chance_95).to_numpy(), counts, BAND_WORDS)
     order = np.argsort(counts, kind="stable")
     steps = np.geomspace(counts.min(), counts.max(), BAND_POINTS).round()
     at = order[np.unique(np.searchsorted(counts[order], steps))]
@@ -91,8 +92,16 @@ def shift_by_frequency(details: "pd.DataFrame", shown: "pd.DataFrame") -> go.Fig
         )
     )
     figure = charts.figure(
-        traces, tr("uses on the side where it is rarer"), tr("shift"), 400, xaxis_type="log", xaxis_dtick="D2"
+        traces,
+        tr("uses on the side where it is rarer"),
+        tr("shift"),
+        400,
+        xaxis_type="log",
+        xaxis_tickvals=TICKS,
+        xaxis_tickformat=",",
     )
+    if counts.max() < 30 * counts.min():
+        figure.update_xaxes(tickvals=[step * 10**power for power in range(8) for step in (1, 2, 3, 5)])
     x, y = np.log10(rarer_counts(shown)), shown["shift"].to_numpy()
     height = details["shift"].max() - min(floor.min(), details["shift"].min())
     for i in _labelled(list(shown.index), x / (np.ptp(np.log10(counts)) or 1), y / (height or 1)):
@@ -121,7 +130,9 @@ def against_chance(distance: float, by_chance: np.ndarray, top: float) -> go.Fig
         mode="lines",
         line={"color": CENTRE, "width": 3},
     )
-    return charts.figure([bars, line], tr("shift"), tr("deals"), 330, xaxis_zeroline=True)
+    low, high = min(edges[0], distance - top), max(edges[-1], distance - top)
+    span = [low - (high - low) / 20, high + (high - low) / 20]
+    return charts.figure([bars, line], tr("shift"), tr("deals"), 330, xaxis_zeroline=True, xaxis_range=span)
 
 
 def course(

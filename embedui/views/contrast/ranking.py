@@ -9,11 +9,13 @@ from embedcore.errors import Unsuited
 from embedcore.evaluation.contrast.cautions import LEVEL
 from embedcore.evaluation.contrast.study import Contrast, csv_of
 from embedcore.messages import msg, sentences
+from embedcore.text.downloads import is_present
 from embedcore.text.vocabulary import find_word
 from embedcore.text.word_files import function_words
 from embedui.frame import url
 from embedui.frame.language import shown, tr
 from embedui.frame.literal import plain
+from embedui.frame.navigation import link
 from embedui.frame.sections import section
 from embedui.views.contrast import plots
 from embedui.views.contrast.sentences import about_table, why_untested
@@ -109,6 +111,13 @@ def _untested(result: Contrast, only: str) -> None:
         _save(frame, tr("Save all {count:,} as CSV", count=len(frame)), tr("untested words"), "save-untested")
 
 
+def _offer_addresses() -> None:
+    if is_present("state_union"):
+        link("contrast", tr("Try early against late State of the Union addresses"), corpus="state_union")
+    else:
+        link("files", tr("For change over time, download state_union or inaugural"), view="catalogue")
+
+
 def show() -> None:
     sides = pick_sides()
     result = sides.need_for_figures()
@@ -138,3 +147,5 @@ def show() -> None:
     with section():
         _untested(result, only)
     record_panel(partial(sides.record, result))
+    if sides.ids == ["glosses"]:
+        _offer_addresses()

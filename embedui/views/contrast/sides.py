@@ -120,7 +120,7 @@ def _usual_way(name: str, groupings: dict[str, Grouping]) -> str:
     if told := [
         key for key, grouping in groupings.items() if grouping.is_column or key not in ("position", "lot")
     ]:
-        return "year" if "year" in told else told[0]
+        return "year" if "year" in told else min(told, key=lambda key: len(groupings[key].values))
     has_another = name in shelf().corpora and len(shelf().corpora) > 1
     return ANOTHER if has_another or not groupings else next(iter(groupings))
 
