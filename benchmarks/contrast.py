@@ -2,7 +2,7 @@
 
     python -m benchmarks.contrast [calibration] [scaling]
 
-It needs NLTK's reuters, movie_reviews, brown and state_union, which it downloads unless NLTK_DATA has them.
+It needs NLTK's reuters, movie_reviews and state_union, which it downloads unless NLTK_DATA has them.
 """
 
 import multiprocessing
@@ -18,7 +18,7 @@ from benchmarks.measuring import print_table
 from embedcore.text.corpus import Corpus, with_history
 
 # News and film reviews cluster strongly within documents, and so do addresses, which are few and long.
-CORPORA = (("glosses",), ("reuters", "movie_reviews"), ("brown", "movie_reviews"), ("state_union",))
+CORPORA = (("glosses",), ("reuters", "movie_reviews"), ("state_union",))
 TOKENS, SEEDS = 2_000_000, range(3)
 PLANTED, PLANTED_USES, TOP = 20, (60, 200), 40
 LEVEL = 0.05
@@ -74,6 +74,9 @@ def calibration() -> Iterator[list[object]]:
             seconds = time.perf_counter() - started
             row = [" + ".join(names), f"{corpus.token_count:,}", seed, f"{seconds:.1f}", f"{len(table):,}"]
             row += [f"{(table.p < LEVEL).mean():.1%}", (table.q < LEVEL).sum()]
+            if corpus.token_count < TOKENS / 2:  # too few words are frequent enough to plant
+                yield [*row, "", ""]
+                continue
             changed, words = planted(first, second, seed)
             table = ec.contrast(first, changed, seed=seed).table
             yield [*row, table.index[:TOP].isin(words).sum(), (table.q[words] < LEVEL).sum()]

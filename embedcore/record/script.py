@@ -163,7 +163,7 @@ def contrast_script(
         imports |= dict.fromkeys(filter(None, head.splitlines()))
         if attached:
             attachments.append(attached._replace(name=f"{side}-{attached.name}" if not by else attached.name))
-            body = body.replace(f'Path("{attached.name}")', f'Path("{attachments[-1].name}")', 1)
+            body = body.replace(attached.name, attachments[-1].name, 1)
         lines += [body] if by else [body, f"{side} = corpus"]
     lines += [_call(f"{side} = corpus.part", by, own) for side, own in zip(SIDES, values, strict=False)]
     lines += [_call("result = ec.contrast", *map(_Code, SIDES), **settings), "print(result.table)\n"]

@@ -210,6 +210,7 @@ def test_the_sweep_has_every_public_argument():
         assert list(arguments) == [p for p in inspect.signature(public(name)).parameters if p != "settings"]
 
 
+@pytest.mark.filterwarnings("ignore:Too few documents")
 @pytest.mark.parametrize("name", CALLS)
 def test_a_wrong_type_is_refused_by_its_name(name):
     right = {argument: value for argument, (value, _) in CALLS[name].items()}

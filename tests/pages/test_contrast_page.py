@@ -25,7 +25,9 @@ def traces(visitor):
 def test_an_own_table_is_split_by_year_and_shows_the_librarys_numbers(visitor, own):
     corpus, name = own
     table = ec.contrast(corpus.part("year", "2000-2004"), corpus.part("year", "2005-2009")).table
-    rows = visitor.open("contrast", corpus=name).rows("ranking")
+    visitor.shelf.make_current(name)
+    rows = visitor.open("contrast").rows("ranking")
+    assert visitor.query == {"corpus": name}
     assert [row[0] for row in rows] == list(table.index)
     assert rows[0][1] == f"{table['shift'].iloc[0]:.3f}" and rows[0][-2:] == ["120", "120"]
     assert f"**{(table.q < 0.05).sum()}** of {len(table)} words differ" in visitor.text

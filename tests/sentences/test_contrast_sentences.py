@@ -12,7 +12,7 @@ from tests.contrast import shops
 
 @pytest.mark.parametrize("shift", [0, 1, 5])
 def test_each_words_verdict_follows_its_numbers(shift):
-    texts = [row["text"] for row in shops.rows(120)]
+    texts = [row["text"] for row in shops.rows(140)][20:]
     parts = [
         [t for i, t in enumerate(texts) if ((i + shift) % 10 < 5 if shift else i < 60) == side]
         for side in (0, 1)

@@ -167,7 +167,7 @@ def contrast_cost(first: Corpus, second: Corpus, min_count: int) -> Cost:
     tokens = first.token_count + second.token_count
     words = min(side.vocabulary.size_at(min_count) for side in (first, second))
     vocabularies = 250 * (len(first.vocabulary) + len(second.vocabulary))
-    testing = Cost(3e-6 * tokens + 2.5e-3 * words, 22 * tokens + 1000 * words + 90e6)
+    testing = Cost(3e-6 * tokens + 2.5e-3 * words, 22 * tokens + 1000 * words + 60e6)
     cost = space_cost(first, second).then(testing).plus(held_bytes=10 * tokens + vocabularies)
     return replace(cost, work=msg("This contrast"), less_time=LESS_TEXT, less_memory=LESS_TEXT)
 

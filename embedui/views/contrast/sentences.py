@@ -22,7 +22,7 @@ def about_table(tested: int, found: int, top: str, top_q: float) -> str:
             tested,
         )
     count = msg_n(
-        "**{count:,}** of {tested:,} differs beyond chance (q < 0.05).",
+        "**{count:,}** of {tested:,} words differs beyond chance (q < 0.05).",
         "**{count:,}** of {tested:,} words differ beyond chance (q < 0.05).",
         found,
         tested=tested,
