@@ -34,7 +34,7 @@ def neighbours(desk: Desk) -> None:
         markup.neighbour_table(nearest, "neighbours", lambda picked: url.put(word=picked), word=word)
     with right:
         drawn = {name: vectors.vector(name) for name in [word, *(found for found, _ in nearest[:6])]}
-        numbers = hashlib.sha256(np.stack(list(drawn.values()))).digest()
+        numbers = hashlib.sha256(np.stack(list(drawn.values())).tobytes()).digest()
         markup.show(
             drawn_once(("strips", numbers, *drawn), lambda: strips(drawn)),
             "strips",
