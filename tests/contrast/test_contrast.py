@@ -58,6 +58,12 @@ def test_a_distance_is_as_defined(result, sides):
     assert result.details.distance[word] == pytest.approx(np.linalg.norm(means[0] - means[1]), abs=1e-5)
 
 
+def test_a_typical_word_is_about_as_frequent():
+    counts = np.random.default_rng(0).permutation(300)
+    typical = study.running_median(counts.astype(float), counts)
+    assert np.abs(typical - counts).max() == 5 and (typical == counts).sum() == 280
+
+
 def test_the_dealer_gives_every_hand_equally_often():
     dealer = Dealer(6000, [0])
     dealer.hands(3, 1)

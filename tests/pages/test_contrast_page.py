@@ -4,6 +4,7 @@ import pytest
 
 import embedcore as ec
 from embedcore.record.provenance import Provenance
+from embedcore.text.word_list import WordList
 from embedcore.workspace import adding
 from embedui.work.report import Report
 from tests.contrast import shops
@@ -74,3 +75,19 @@ def test_a_figure_takes_the_methods_into_the_report(visitor, own, ask):
     assert "tokens in 120 documents" in methods.paragraph and "divided by “year”" in methods.paragraph
     assert 'corpus.part("year", ["2000–2004"])' in methods.python
     assert any(reference.startswith("Benjamini") for reference in methods.references)
+
+
+def test_chinese_reviews_and_a_word_list(visitor, tmp_path):
+    kinds = {"水果": ["苹果很甜水分很足", "苹果新鲜个头很大"], "手机": ["苹果的屏幕很清晰", "苹果的电池耐用"]}
+    rows = [f"{kind},{text}。物流很快包装很好。\n" for kind, texts in kinds.items() for text in texts] * 12
+    (path := tmp_path / "评论.csv").write_text("类别,text\n" + "".join(rows), "utf-8")
+    workspace = visitor.open("files").shelf.workspace
+    corpus = adding.add(workspace, "corpus", ec.load_corpus(path), "评论").id
+    listed = adding.add(workspace, "word_list", WordList(("物流", "包装", "鲸鱼")), "送货").id
+    assert visitor.open("contrast", corpus=corpus).rows("ranking")[0][0] == "苹果"
+    assert {row[0] for row in visitor.set(only=listed).rows("ranking")} == {"物流", "包装"}
+    assert "苹果</b>" in visitor.set(view="word").figure("telling-A")
+    visitor.open("contrast", corpus=corpus, view="periods", word="苹果", near=listed)
+    assert {tuple(row[:3]) for row in visitor.rows("course-table")} == {
+        ("送货", kind, "24") for kind in kinds
+    }

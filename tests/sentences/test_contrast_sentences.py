@@ -23,7 +23,7 @@ def test_each_words_verdict_follows_its_numbers(shift):
         said = say.about_word(word, row, rank, len(frame))
         assert ("**differently**" in said) == (row.q < 0.05)
         assert ("within chance" in said) == (row.p >= 0.05)
-        gap = round(row["shift"], 3) - round(frame["shift"].median(), 3)
+        gap = round(row["shift"], 3) - round(row.typical_shift, 3)
         assert ("above the" in said, "below the" in said) == (gap > 0, gap < 0)
     found = (frame.q < 0.05).sum()
     said = say.about_table(len(frame), result.found, frame.index[0], frame.q.iloc[0])

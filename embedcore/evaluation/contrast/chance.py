@@ -26,7 +26,8 @@ class Bundles:
     @classmethod
     def of(cls, positions: np.ndarray, units: np.ndarray, in_front: int, seed: list[int]) -> Self:
         """`units` has each use's document, and the first `in_front` uses are the front side's."""
-        numbers, weights, documents = [], [], []
+        documents: list[int] = []
+        numbers, weights = [], []
         for own in (units[:in_front], units[in_front:]):
             places, own_weights = by_document(own)
             if (count := int(places.max(initial=-1)) + 1) > MOST_BUNDLES:

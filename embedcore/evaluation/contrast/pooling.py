@@ -27,7 +27,8 @@ class Units:
         sizes = np.bincount(groups[inside], lengths[inside]).astype(np.int64)
         block_tokens = max(-(-int(sizes.min()) // BLOCKS), SHORTEST_BLOCK)
         of_token = np.full(offsets[-1], -1, np.int32)
-        counts, is_cut = [], []
+        counts: list[int] = []
+        is_cut = []
         for group, size in enumerate(sizes.tolist()):
             own = groups == group
             places = np.unique(documents[own], return_inverse=True)[1].astype(np.int32)

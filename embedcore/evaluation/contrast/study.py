@@ -31,6 +31,7 @@ if TYPE_CHECKING:
 MIN_COUNT = 20
 COLUMNS = ["shift", "p", "q", "count_first", "count_second"]
 LIKE_WORDS = 101  # a word is set beside so many that are about as frequent
+LEAST_REACH = 10  # on one side, among the rarest and the commonest
 SPACE_SHARE = 0.35  # of the time
 THREADS = 2  # more would only wait for Python
 LESS_TEXT = msg("Use less text.")
@@ -148,12 +149,14 @@ def csv_of(frame: "pd.DataFrame") -> bytes:
 
 
 def running_median(values: np.ndarray, counts: np.ndarray, width: int = LIKE_WORDS) -> np.ndarray:
-    """For each word, the median value of the `width` words nearest to it in count."""
+    """For each word, the median value of the words nearest to it in count: `width`, or fewer at the ends."""
     order = np.argsort(counts, kind="stable")
-    width, ranked = min(width, len(values)), counts[order]
-    medians = np.median(np.lib.stride_tricks.sliding_window_view(values[order], width), axis=1)
-    middles = (np.searchsorted(ranked, counts) + np.searchsorted(ranked, counts, "right") - 1) // 2
-    return medians[np.clip(middles - width // 2, 0, len(medians) - 1)]
+    _, places, ties = np.unique(counts, return_inverse=True, return_counts=True)
+    medians = []
+    for middle in (ties.cumsum() - (ties + 1) // 2).tolist():
+        reach = min(width // 2, max(min(middle, len(counts) - 1 - middle), LEAST_REACH))
+        medians.append(np.median(values[order[max(middle - reach, 0) : middle + reach + 1]]))
+    return np.array(medians)[places]
 
 
 def shared_counts(first: Corpus, second: Corpus) -> np.ndarray:

@@ -82,7 +82,7 @@ class _Rounds:
         work, note = (50 + self.cards) * MORE_DEALS // 1000, msg("dealing more for the words that stand out")
         for turn in range(1, MOST_TURNS + 1):
             order = order[outcome.reached[order] < SETTLED]
-            never = max(np.count_nonzero(outcome.reached == 0), 1)
+            never = max(int(np.count_nonzero(outcome.reached == 0)), 1)
             if not len(order) or len(self.bundles) <= FINE_ENOUGH * never * (outcome.deals.max() + 1):
                 break
             self._round(turn, order, work, (1 - 0.15 / turn, 1 - 0.15 / (turn + 1)), note)

@@ -46,7 +46,8 @@ def _narrowed(frame: "pd.DataFrame", only: str) -> "pd.DataFrame":
     if only == "content":
         return frame[~frame.index.str.lower().isin(function_words())]
     rows = {word: row for row, word in enumerate(frame.index)}
-    return frame.iloc[sorted({find_word(rows, word) for word in word_lists.need_list(only).words} - {None})]
+    found = {find_word(rows, word) for word in word_lists.need_list(only).words}
+    return frame.iloc[sorted(row for row in found if row is not None)]
 
 
 def _save(frame: "pd.DataFrame", label: str, name: str, key: str) -> None:

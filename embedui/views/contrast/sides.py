@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import partial
+from typing import Any
 
 import streamlit as st
 
@@ -91,7 +92,10 @@ def pick_values(
 
 def _pick_groups(name: str, grouping: Grouping) -> tuple[list[int], list[int]]:
     usual, usual_second = OPENING.get((name, grouping.name), (grouping.ranges(grouping.usual_first), []))
-    style = {"placeholder": msg("All the others"), "width": 150 if grouping.is_numeric else 235}
+    style: dict[str, Any] = {
+        "placeholder": msg("All the others"),
+        "width": 150 if grouping.is_numeric else 235,
+    }
     if grouping.is_numeric:
         style["help"] = msg("Numbers or ranges, with commas between them, such as 1945–1960, 1975")
         first = url.text(tr("Side A"), "first", ", ".join(usual), **style)
