@@ -3,6 +3,7 @@
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple
+from weakref import WeakKeyDictionary
 
 import streamlit as st
 
@@ -24,6 +25,8 @@ from embedui.work.shelf import shelf
 
 STYLE = Path(__file__).with_name("home.css")
 SO_FAR = 6  # neighbours, which is as many as fit under the progress bar
+# A class watches one run, mostly on one word, so they share each moment's answer.
+_so_far: WeakKeyDictionary[Vectors, dict[object, tuple[list[tuple[str, float]], Scene]]] = WeakKeyDictionary()
 
 
 class Found(NamedTuple):
@@ -77,11 +80,14 @@ def _while_training(choice: Choice, typed: str, live: Live) -> None:
     vectors, rows = live.vectors, rows_to_show(live.vectors.words, choice.examples)
     news: Scene = {"frame": living_map.newest_frame(choice.id, live, rows)}
     if typed in vectors:
-        word = vectors.spelling(typed)
-        nearest = vectors.neighbours(word, SO_FAR)
+        word, answers = vectors.spelling(typed), _so_far.setdefault(vectors, {})
+        if (key := (word, *rows)) not in answers:
+            nearest = vectors.neighbours(word, SO_FAR)
+            answers[key] = nearest, scenes.marks([vectors.words[row] for row in rows], vectors, word, nearest)
+        nearest, marks = answers[key]
         st.caption(tr("So far, after {epochs:.1f} epochs:", epochs=live.progress.epoch))
         markup.neighbour_table(nearest, "neighbours-so-far", word=word)
-        news |= scenes.marks([vectors.words[row] for row in rows], vectors, word, nearest)
+        news |= marks
     living_map.tell(choice.id, news, "so-far")
 
 
