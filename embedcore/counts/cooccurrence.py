@@ -11,18 +11,19 @@ def distance_weight(distance: int, window: int, weighting: str) -> float:
     return {"flat": 1.0, "linear": (window - distance + 1) / window, "harmonic": 1 / distance}[weighting]
 
 
-def most_cells(corpus: Corpus, size: int, window: int) -> float:
+def most_cells(corpus: Corpus, size: int, window: int, rows: int | None = None) -> float:
     """About the most cells that counting can fill: as many as if no pair came twice before it had to.
 
-    Real text repeats itself, and fills about half as many.
+    Real text repeats itself, and fills about half as many. With `rows`, those of the first rows alone.
     """
     lengths = np.diff(corpus.offsets)
     reach = np.clip(lengths - 1, 0, window)
     pairs = 2 * float(reach @ (lengths - (reach + 1) / 2))
     counts = corpus.vocabulary.counts[:size]
     bands = np.log2(counts).astype(int)  # words of like frequency are taken together
-    words, shares = np.bincount(bands), np.bincount(bands, counts) / corpus.token_count
-    return float(np.minimum(np.outer(words, words), pairs * np.outer(shares, shares)).sum())
+    words = np.outer(np.bincount(bands[:rows]), np.bincount(bands))
+    shares = np.outer(np.bincount(bands[:rows], counts[:rows]), np.bincount(bands, counts))
+    return float(np.minimum(words, pairs * shares / corpus.token_count**2).sum())
 
 
 def counting_bytes(corpus: Corpus, size: int, window: int) -> float:

@@ -86,7 +86,9 @@ class SubwordMethod(SkipGramMethod[SubwordSettings]):
     def memory(self, run: Run[SubwordSettings]) -> float:
         ngrams, table = _ngrams(run), 4 * len(run.vocabulary) * run.settings.dim
         padded = 0 if self.has_kernel(run.settings) else 24 * len(ngrams) * (1 + ngrams.max())
-        return super().memory(run) + self.weight_bytes(run, table) + 260 * ngrams.sum() + padded
+        # The n-grams are found, as strings, before the weights are made and later copied.
+        weights = super().memory(run) + self.weight_bytes(run, table)
+        return max(260 * ngrams.sum(), weights + 100 * ngrams.sum()) + padded
 
     def rows_for_a_word(self, run: Run[SubwordSettings]) -> int:
         return 1 + int(_ngrams(run).max())

@@ -98,10 +98,10 @@ class GloveMethod(NeuralMethod[GloveSettings]):
     def memory(self, run: Run[GloveSettings]) -> float:
         settings, words = run.settings, len(run.vocabulary)
         counting = counting_bytes(run.corpus, words, settings.window)
-        arranged = 28 * most_cells(run.corpus, words, settings.window) + 8 * (words / 512) ** 2
-        one_row_of_blocks = 50 * min(512 * words, most_cells(run.corpus, words, settings.window))
+        arranged = 21 * most_cells(run.corpus, words, settings.window) + 8 * (words / 512) ** 2
+        one_row_of_blocks = 40 * most_cells(run.corpus, words, settings.window, rows=512)
         tables = 4 * words * (settings.dim + 16)
-        return max(counting, arranged + one_row_of_blocks + 7 * tables) + 100_000 * settings.threads
+        return max(counting, arranged + max(one_row_of_blocks, 7 * tables)) + 100_000 * settings.threads
 
     def seconds(self, run: Run[GloveSettings]) -> float:
         settings = run.settings

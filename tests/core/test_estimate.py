@@ -7,9 +7,11 @@ import pytest
 
 import embedcore as ec
 from embedcore.counts.cooccurrence import cooccurrence, most_cells
+from embedcore.limits import limits
 from embedcore.methods import estimate
 from embedcore.methods.estimate import cost_of, estimate_seconds, learn_from
 from embedcore.methods.plan import Plan
+from embedcore.methods.registry import METHODS
 from embedui.work.jobs import SHORT_SECONDS
 
 
@@ -51,3 +53,10 @@ def test_the_cells_of_a_table_are_foreseen(glosses, window):
     for corpus in (glosses.subset(20_000), ec.Corpus.from_sentences(shuffled)):
         size = len(corpus.vocabulary)
         assert 1 <= most_cells(corpus, size, window) / cooccurrence(corpus, size, window).nnz < 2
+
+
+@pytest.mark.parametrize("method", METHODS)
+def test_a_hosted_server_admits_every_method_at_its_usual_settings(glosses, usual, monkeypatch, method):
+    monkeypatch.setenv("EMBEDCORE_PROFILE", "hosted")
+    cost = cost_of(Plan.of(glosses, method, {"threads": 1}))
+    assert cost.peak_bytes <= limits().run_bytes and cost.seconds <= limits().run_seconds
