@@ -165,3 +165,8 @@ def test_the_worked_step_downloads_with_its_numbers(negatives):
             and "textcolor" not in document
             and ":orange" not in document
         )
+
+
+def test_a_stage_that_the_browser_wrote_into_a_bare_address_is_no_new_link(visitor):
+    visitor.open("skipgram").app.query_params["stage"] = "5"
+    assert visitor.set(stage=5, loss="negative").query == {"stage": "5", "loss": "negative"}

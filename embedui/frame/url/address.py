@@ -98,6 +98,8 @@ def arrive(page: str) -> Literal["bare", "link"] | None:
     _take_held(state)
     state.replaced = [entry for entry in state.replaced if time.monotonic() - entry[0] < ECHO_SECONDS]
     own = [state.published, *(query for _, query in state.replaced)]
+    if {} in own:  # Streamlit then reads the address bar, where the browser has written what it holds
+        own.append({name: str(value) for name, (_, value) in state.held.items()})
     arrived = page != state.page or incoming not in own or (incoming != state.published and _went_back())
     is_back_at_bare = arrived and not incoming and _went_back() and page in state.bare
     if is_back_at_bare:
