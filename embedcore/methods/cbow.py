@@ -51,7 +51,9 @@ class CbowMethod(Word2VecMethod[CbowSettings]):
 
     def defaults(self, settings: CbowSettings) -> dict[str, Any]:
         if self.has_kernel(settings) and settings.combine == "sum":
-            return {"lr": 0.04}
+            return {"lr": 0.04 if settings.loss == "negative" else 0.025}
+        if self.has_kernel(settings) and settings.loss == "negative":
+            return {"lr": 0.1}
         return super().defaults(settings)
 
     def has_kernel(self, settings: CbowSettings) -> bool:
