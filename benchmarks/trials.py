@@ -52,10 +52,10 @@ def trial(trainer: str, text: Path, tokens: int, case: Case, rare: Path | None =
     seconds = time.perf_counter() - started
     peak = int(re.findall(r"peak (\d+)", done.stderr)[-1]) * 1024 / 1e6
     report = ec.evaluate(ec.load_vectors(out))
-    scores = [report[name]["score"] or 0 for name in SCORES]
+    scores: list[float] = [report[name]["score"] or 0 for name in SCORES]
     if rare and case.method == "fasttext":
         report = ec.evaluate(ec.load_vectors(text.with_name("answered.txt")), pairs=rare)
-        scores += [own["score"] for name, own in report.items() if name not in SCORES]
+        scores += [own["score"] or 0 for name, own in report.items() if name not in SCORES]
     return Result(tokens * case.epochs / float(done.stdout), seconds, peak, *scores)
 
 

@@ -62,6 +62,9 @@ class SubwordMethod(SkipGramMethod[SubwordSettings]):
         shortest = min(shortest, given.get("max_n", shortest))
         return {"min_n": shortest, "max_n": max(longest, given.get("min_n", longest))}
 
+    def defaults(self, settings: SubwordSettings) -> dict[str, Any]:
+        return {"lr": 0.06} if self.has_kernel(settings) else super().defaults(settings)
+
     def model(self, run: Run[SubwordSettings], loss: Loss) -> SubwordSkipGram:
         from embedcore.models import subwords
 

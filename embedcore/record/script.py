@@ -164,7 +164,7 @@ def contrast_script(
         if attached:
             attachments.append(attached._replace(name=f"{side}-{attached.name}" if not by else attached.name))
             body = body.replace(attached.name, attachments[-1].name, 1)
-        lines += [body] if by else [body, f"{side} = corpus"]
+        lines += [body] if by else [body, f"{side} = corpus"]  # not translated
     lines += [_call(f"{side} = corpus.part", by, own) for side, own in zip(SIDES, values, strict=False)]
     lines += [_call("result = ec.contrast", *map(_Code, SIDES), **settings), "print(result.table)\n"]
     head = "\n".join([*sorted(imports, reverse=True), *[""] * bool(imports), IMPORT])

@@ -155,7 +155,7 @@ def adapted(corpus: Corpus, given: Mapping[str, Any]) -> dict[str, Any]:
         "dim": by_size(words, {60: 8, 500: 16, 5000: 50}, 100),
         "window": by_size(tokens, {2000: 2}, 5),
         "epochs": by_size(tokens, {2000: 200, 20_000: 60, 200_000: 25, 2_500_000: 15, 5_000_000: 10}, 5),
-        "lr": by_size(tokens, {200_000: LR.default, 2_500_000: 0.045}, LR.default),  # more passes, smaller steps
+        "lr": 0.045 if 200_000 <= tokens < 2_500_000 else LR.default,  # smaller steps for those 15 passes
         # In a small vocabulary every word is frequent, and subsampling would discard the text.
         "subsample": 0.0 if tokens < 5000 or words < 500 else by_size(tokens, {500_000: 1e-3}, 2e-4),
         "threads": 1 if tokens < FOR_THREADS else min(cpu_count(), 8),

@@ -164,9 +164,10 @@ def test_each_setting_that_matters_is_in_the_paragraph(animals, method):
         settings = Plan.of(animals, method, given).settings
         said.append(described(animals, method, **given))
         for name in specs.keys() - kinds.keys() - {"min_count", "device"}:
-            value = 37 if specs[name].high > 37 else 0.37
+            value = 37 if specs[name].high > 37 else 9 if specs[name].kind is int else 0.37
             is_idle = name in METHODS[method].idle_settings(settings)
-            assert ("37" in described(animals, method, **given, **{name: value})) != is_idle
+            text = described(animals, method, **given, **{name: value})
+            assert bool(re.search(rf"(?<![\d.]){value}(?!\d)", text)) != is_idle
     assert len(set(said)) == len(said)
 
 

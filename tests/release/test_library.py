@@ -50,7 +50,7 @@ DEFAULTS = {
     "ppmi": PMI,
     "svd": PMI | {"dim": 8, "exponent": 0.5, "seed": 0},
     "skipgram": WORD2VEC,
-    "cbow": WORD2VEC | {"combine": "mean"},
+    "cbow": WORD2VEC | {"combine": "mean", "lr": 0.1},  # the rate since trainer 2
     "cw": NEURAL | {"lr": 0.2},
 }
 GIVEN = {
