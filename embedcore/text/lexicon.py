@@ -11,6 +11,7 @@ from typing import Any, ParamSpec, TypeVar
 
 from embedcore.messages import msg
 from embedcore.text import wordnet
+from embedcore.text.lemma_index import LemmaIndex
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -37,6 +38,9 @@ def _reader() -> Any:
             # The installed copies end lines in CRLF, but WordNet's byte offsets assume LF.
             content = (wordnet.folder() / name).read_bytes().replace(b"\r\n", b"\n")
             return nltk.data.SeekableUnicodeStreamReader(io.BytesIO(content), "utf8")
+
+        def _load_lemma_pos_offset_map(self) -> None:
+            self._lemma_pos_offset_map = LemmaIndex(self.satellite_offsets)
 
         def map_wn(self, version: str = "") -> None:
             """No other version of WordNet is installed to map from."""

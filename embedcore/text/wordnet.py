@@ -41,9 +41,9 @@ def parse_entry(line: str) -> Entry:
     return Entry(categories()[int(fields[1])], names, gloss.strip())
 
 
-def lines(parts_of_speech: tuple[str, ...] = PARTS_OF_SPEECH) -> Iterator[str]:
+def lines(parts_of_speech: tuple[str, ...] = PARTS_OF_SPEECH, kind: str = "data") -> Iterator[str]:
     for part in parts_of_speech:
-        with (folder() / f"data.{part}").open(encoding="utf-8") as file:
+        with (folder() / f"{kind}.{part}").open(encoding="utf-8") as file:
             yield from (line for line in file if not line.startswith(" "))  # the licence is indented
 
 

@@ -1,6 +1,9 @@
 """Settings of the process for a server that many visitors use at once."""
 
 import gc
+import os
+import sys
+import threading
 
 from threadpoolctl import threadpool_limits
 
@@ -11,6 +14,14 @@ def leave_cores_to_pages() -> None:
     """After each product, however small, BLAS's other threads spin for longer than a page takes to draw."""
     if profile() == "hosted":
         threadpool_limits(1, "blas")
+
+
+def yield_to_pages() -> None:
+    """Lowers the priority of this thread, and of those that it starts. Only on Linux has a thread its own."""
+    if profile() == "hosted" and sys.platform == "linux":
+        os.setpriority(
+            os.PRIO_PROCESS, threading.get_native_id(), os.getpriority(os.PRIO_PROCESS, os.getpid()) + 5
+        )
 
 
 def collect_seldom() -> None:

@@ -28,7 +28,7 @@ from embedcore.limits import CLAIM, limits, within_memory
 from embedcore.machine import free_memory
 from embedcore.messages import msg
 from embedcore.vectors.table import matrix_bytes
-from embedui.work import memory
+from embedui.work import crowds, memory
 from embedui.work.stopping import Errand
 
 Lane = Literal["short", "middle", "long", "map"]
@@ -258,6 +258,8 @@ class JobQueue:
         threading.Thread(target=self._serve, args=(lane,), name=f"jobs-{lane}", daemon=True).start()
 
     def _serve(self, lane: Lane) -> None:
+        if lane in ("middle", "long"):
+            crowds.yield_to_pages()
         while self._run(self._take(lane)):
             pass
 

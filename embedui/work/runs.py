@@ -13,7 +13,7 @@ from streamlit.logger import get_logger
 from embedcore import storage
 from embedcore.cost import Cost, duration
 from embedcore.errors import InputError, unknown_choice
-from embedcore.limits import limits
+from embedcore.limits import PROFILES, limits
 from embedcore.machine import cpu_count
 from embedcore.messages import msg
 from embedcore.methods import estimate
@@ -36,6 +36,7 @@ from embedui.work.waiting import Request, compute, need
 
 DEFAULT = "glosses:skipgram"
 PEEK_SECONDS = 0.5
+TOKENS_FOR_TWO_THREADS = 1_000_000
 
 
 class Recipe(RunId):
@@ -166,15 +167,24 @@ def need_corpus(name: str) -> Corpus:
 
 
 def plan_for(corpus: Corpus, method: str, settings: dict[str, Any], init: Vectors | None = None) -> Plan:
-    """One thread unless asked otherwise: a link then gives the same numbers, and pages keep a core."""
-    return Plan.of(corpus, method, {"threads": 1} | settings, init)
+    """Unless asked otherwise, the threads never depend on the machine, so that a link gives the same numbers.
+
+    A long run of a kernel takes two, if a hosted server could hold their copies of the vectors.
+    """
+    plan = Plan.of(corpus, method, {"threads": 1} | settings, init)
+    if "threads" in settings or not plan.has_kernel or corpus.token_count < TOKENS_FOR_TWO_THREADS:
+        return plan
+    shared = Plan.of(corpus, method, settings | {"threads": 2}, init)
+    return shared if shared.peak_bytes <= (PROFILES["hosted"].run_bytes or 0) else plan
+
+
+def most_threads() -> int:
+    return max(cpu_count(), 2)
 
 
 def require_within_limits(*plans: Plan) -> None:
-    if any(plan.threads > cpu_count() for plan in plans):
-        raise InputError(
-            "The limit on threads is this machine's number of cores, {cores}.", cores=cpu_count()
-        )
+    if any(plan.threads > most_threads() for plan in plans):
+        raise InputError("The limit on threads on this machine is {most}.", most=most_threads())
     estimate.cost_of(*plans).require_allowed()
 
 

@@ -5,7 +5,6 @@ from typing import Any
 
 import streamlit as st
 
-from embedcore.machine import cpu_count
 from embedcore.methods.base import NeuralMethod
 from embedcore.methods.registry import METHODS, SPECS
 from embedcore.text.corpus import Corpus
@@ -54,7 +53,7 @@ def showing(recipe: Recipe) -> dict[str, Any]:
 
 
 def _highest(name: str, spec: Spec) -> float:
-    return cpu_count() if name == "threads" else 1 if spec.kind is bool else spec.high
+    return runs.most_threads() if name == "threads" else 1 if spec.kind is bool else spec.high
 
 
 def _widget(name: str, settings: Settings) -> None:
