@@ -7,13 +7,14 @@ import embedcore as ec
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=50)
 settings.load_profile("seeded")
+FIRST_HALF = ("pages", "tasks", "files", "sentences", "peaks", "contrast", "gpu", "notebooks")
 
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
     """Two halves of like length. Each stays in one process, where its tests share runs and servers."""
     for item in items:
-        first_half = item.path.parent.name in ("pages", "tasks", "files")
+        first_half = item.path.parent.name in FIRST_HALF
         item.add_marker(pytest.mark.xdist_group("pages" if first_half else "core"))
 
 

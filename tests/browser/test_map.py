@@ -55,8 +55,12 @@ def test_a_click_shows_neighbours_and_keeps_the_zoom(visit):
     zoom, labels = map_state(page, "[map.camera.zoom, map.labels]")
     assert zoom > 4 and not overlapping(labels)
     assert len({label["word"] for label in labels} - {label["word"] for label in before}) > 10
-    page.mouse.click(*point_of(page, "wine"))
-    expect(page.locator(".wv-example").first).to_contain_text("wine")
+    # Where a label lies over a dot, a click means the label.
+    uncovered = "i => map.wordAt(map.pixels[2 * i], map.pixels[2 * i + 1]) === i"
+    place = map_state(page, f"map.labels.map(l => map.scene.words.indexOf(l.word)).find({uncovered})")
+    word = map_state(page, f"map.scene.words[{place}]")
+    page.mouse.click(*point_of(page, word))
+    expect(page.locator(".wv-example").first).to_contain_text(word)
     settle(page)
     joined = map_state(page, "map.selection.neighbours.map(i => map.scene.words[i])")
     assert page.locator(".wv-table tbody td:first-child").all_inner_texts() == joined and len(joined) == 10

@@ -15,7 +15,8 @@ from embedcore.text import lexicon, wordnet
 
 @pytest.fixture(scope="module")
 def trained(glosses):
-    return ec.train(glosses, "skipgram", dim=32, epochs=4, min_count=40, threads=1, device="cpu")
+    settings = {"dim": 32, "epochs": 4, "min_count": 40, "subsample": 1e-3, "lr": 0.06}
+    return ec.train(glosses, "skipgram", threads=1, device="cpu", **settings)
 
 
 @pytest.fixture(scope="module")

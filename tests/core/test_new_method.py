@@ -53,6 +53,7 @@ found["command"] = [saved.origin.method, saved.vector("dog").tolist()]
 def opened(page, **query):
     app = AppTest.from_file("app.py", default_timeout=60).switch_page(f"pages/{page}.py")
     app.query_params, app.session_state["record"] = query, True
+    app.session_state["more-settings"] = True
     app.run()
     while app.get("progress"):
         app.run()

@@ -95,10 +95,11 @@ def test_the_tree_follows_a_word_and_names_one_that_it_lacks(visitor):
     assert re.search(r"path to :orange\[\*\*(flies|hunts|nests)", visitor.set(leaf="").text)
 
 
-def test_train_offers_no_setting_that_the_loss_ignores(visitor):
+def test_train_disables_each_setting_that_the_loss_ignores(visitor):
     visitor.open("train", corpus="animals", negatives=9, output="sum", run="animals:count").set(
         loss="hierarchical"
     )
-    assert not {"Negatives", "Output"} & {getattr(widget, "label", "") for widget in visitor.app}
+    assert visitor.widget("negatives").disabled and visitor.widget("output").disabled
+    assert not visitor.widget("window").disabled
     assert visitor.click("Train").query["run"] == "animals:skipgram:loss=hierarchical,seed=1"
     assert visitor.errors == "" and visitor.set(loss="negative").widget("negatives").value == 9

@@ -1,5 +1,6 @@
 """The Train page's controls, which make a recipe."""
 
+from collections.abc import Container
 from dataclasses import replace
 from typing import Any
 
@@ -56,17 +57,16 @@ def _highest(name: str, spec: Spec) -> float:
     return runs.most_threads() if name == "threads" else 1 if spec.kind is bool else spec.high
 
 
-def _widget(name: str, settings: Settings) -> None:
+def _widget(name: str, settings: Settings, is_idle: bool) -> None:
     spec, value = settings.specs()[name], getattr(settings, name)
+    style: dict[str, Any] = {"help": spec.about, "disabled": is_idle}
     if spec.kind is bool:
-        url.toggle(spec.label, name, value, help=spec.about)
+        url.toggle(spec.label, name, value, **style)
     elif spec.kind is str:
-        url.select(spec.label, name, spec.choices or DEVICES, value, help=spec.about)
+        url.select(spec.label, name, spec.choices or DEVICES, value, **style)
     else:
-        step: dict[str, Any] = {"step": float(spec.step)} if spec.kind is float else {}
-        url.number(
-            spec.label, name, value, spec.kind(spec.low), _highest(name, spec), help=spec.about, **step
-        )
+        style |= {"step": float(spec.step)} if spec.kind is float else {}
+        url.number(spec.label, name, value, spec.kind(spec.low), _highest(name, spec), **style)
 
 
 def _usable(corpus: Corpus, given: dict[str, Any]) -> dict[str, Any]:
@@ -93,15 +93,15 @@ def _settings(corpus: Corpus, recipe: Recipe, earlier: Vectors | None) -> Recipe
     settings = runs.plan_for(text, method, _usable(text, given), earlier).settings
     idle = METHODS[method].idle_settings(settings)  # such as the negatives, under another loss
     recipe = replace(recipe, settings={name: value for name, value in given.items() if name not in idle})
-    used = sorted((name for name in settings.specs() if name not in idle), key=lambda name: name in LAST)
+    used = sorted(settings.specs(), key=lambda name: name in LAST)
     used = [name for name in used if earlier is None or name not in FROM_EARLIER]
     main = [name for name in MAIN if name in used] or ["min_count"]
-    _grid(main, settings)
+    _grid(main, settings, idle)
     with st.container(horizontal=True):
         if rest := [name for name in used if name not in main]:
             with folds.popover(tr("More settings"), "more-settings", width="stretch") as is_drawn:
                 if is_drawn:
-                    _grid(rest, settings)
+                    _grid(rest, settings, idle)
         st.button(
             tr("Reset"),
             on_click=lambda: url.put(**dict.fromkeys(SPECS)),
@@ -120,10 +120,10 @@ def _settings(corpus: Corpus, recipe: Recipe, earlier: Vectors | None) -> Recipe
     return recipe
 
 
-def _grid(names: list[str], settings: Settings) -> None:
+def _grid(names: list[str], settings: Settings, idle: Container[str]) -> None:
     for start in range(0, len(names), 2):
         for column, name in zip(
             st.columns(2, vertical_alignment="bottom"), names[start : start + 2], strict=False
         ):
             with column:
-                _widget(name, settings)
+                _widget(name, settings, name in idle)
