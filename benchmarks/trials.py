@@ -55,7 +55,7 @@ def trial(trainer: str, text: Path, tokens: int, case: Case, rare: Path | None =
     scores: list[float] = [report[name]["score"] or 0 for name in SCORES]
     if rare and case.method == "fasttext":
         report = ec.evaluate(ec.load_vectors(text.with_name("answered.txt")), pairs=rare)
-        scores += [own["score"] or 0 for name, own in report.items() if name not in SCORES]
+        scores.append(report["pairs"]["score"] or 0)
     return Result(tokens * case.epochs / float(done.stdout), seconds, peak, *scores)
 
 

@@ -7,6 +7,7 @@ import importlib
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from embedcore.context.loading import load_encoder
     from embedcore.errors import InputError
     from embedcore.evaluation.contrast.study import contrast
     from embedcore.evaluation.intrinsic import evaluate
@@ -35,6 +36,7 @@ __all__ = [
     "evaluate",
     "load_analogies",
     "load_corpus",
+    "load_encoder",
     "load_labelled",
     "load_parallel",
     "load_vectors",
@@ -55,6 +57,7 @@ _MODULES = {
     "evaluate": "evaluation.intrinsic",
     "load_analogies": "evaluation.word_lists",
     "load_corpus": "text.catalogue",
+    "load_encoder": "context.loading",
     "load_labelled": "text.labelled",
     "load_parallel": "text.parallel",
     "load_vectors": "vectors.readers.loading",

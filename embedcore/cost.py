@@ -1,7 +1,7 @@
 """What a piece of work is expected to take, said before it starts, and whether this machine allows that."""
 
 from dataclasses import dataclass, replace
-from typing import Self
+from typing import Literal, Self
 
 from embedcore.errors import InputError
 from embedcore.limits import MB, limits, require_memory, require_within_cap
@@ -19,7 +19,7 @@ class Cost:
     work: str = msg("This work")  # begins a refusal; visitors share that, so it never names their data
     less_time: str = USE_LESS  # the advice that ends one
     less_memory: str = USE_LESS
-    in_worker: bool = False  # it is done by the maps' process
+    own_lane: Literal["map", "encoder"] | None = None  # for work that takes turns at one process or model
 
     def then(self, *later: "Cost") -> Self:
         """One after another, each freeing its memory."""

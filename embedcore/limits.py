@@ -27,6 +27,8 @@ class Limits:
     run_seconds: int | None  # in the app: a longer estimate is refused, and a longer job stopped
     map_words: int
     map_idle_seconds: int | None  # after which the maps' process ends, and frees its memory
+    encoder_bytes: int | None  # the weights of the largest encoder that the app offers
+    encoder_idle_seconds: int  # after which it leaves the memory
     visitor_bytes: int  # one workspace
     workspace_items: int
     workspaces_bytes: int  # all of them together
@@ -46,6 +48,8 @@ PROFILES = {
         run_seconds=None,
         map_words=20_000,
         map_idle_seconds=None,
+        encoder_bytes=None,
+        encoder_idle_seconds=900,
         visitor_bytes=4000 * MB,
         workspace_items=2000,
         workspaces_bytes=20_000 * MB,
@@ -63,6 +67,8 @@ PROFILES = {
         run_seconds=180,
         map_words=5_000,
         map_idle_seconds=4,
+        encoder_bytes=420 * MB,
+        encoder_idle_seconds=60,
         visitor_bytes=60 * MB,
         workspace_items=200,
         workspaces_bytes=500 * MB,

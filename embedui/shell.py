@@ -6,13 +6,13 @@ from pathlib import Path
 
 import streamlit as st
 
-from embedui.frame import news, url
+from embedui.frame import language, news, url
 from embedui.frame.fixed_parts import fixed_part
 from embedui.frame.language import shown, tr
 from embedui.frame.navigation import PAGES, link
 from embedui.frame.sections import section
 from embedui.walkthrough import guide
-from embedui.widgets import current_data, first_words, workspace_notices
+from embedui.widgets import current_data, first_words, language_switch, workspace_notices
 from embedui.widgets.figure_menu import menu
 from embedui.work import following, page_runs, shelf, waiting, warm_up
 
@@ -23,14 +23,15 @@ KEYS = (Path(__file__).parent / "frame" / "keys.js").read_text("utf-8")
 
 @contextlib.contextmanager
 def page(name: str) -> Iterator[None]:
+    language.arrive(url.went_back())
     about = PAGES[name]
     title = shown(about.title) if name == "home" else tr("{page} · Word Vector Lab", page=about.title)
     st.set_page_config(title, "🧭", layout="wide", initial_sidebar_state=200)
     warm_up.before_the_first_page()
     waiting.begin_page()
-    st.html(STYLE)
+    st.html(STYLE + language_switch.style())
     with st.container(key="unseen"):
-        st.html(f"<script>{KEYS}</script>", unsafe_allow_javascript=True)
+        st.html(f"<script>{KEYS}{language_switch.script()}</script>", unsafe_allow_javascript=True)
         shelf.open_shelf()
         menu.install(name)
     following.arrive(name)
@@ -65,7 +66,8 @@ def _links() -> None:
 
 def _sidebar() -> None:
     with st.sidebar:
-        fixed_part(("pages", url.page()), _links)
+        fixed_part(("pages", url.page(), *language.in_links()), _links)
         with st.container(gap="xsmall"):
             guide.sidebar_controls()
+            language_switch.show()
         current_data.show()

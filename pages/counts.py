@@ -13,6 +13,7 @@ from embedui.widgets.pickers import pick_corpus
 from embedui.work import runs
 from embedui.work.choices import corpus_examples
 from embedui.work.costs import table_cost
+from embedui.work.examples import example
 from embedui.work.waiting import compute
 
 VIEWS = {
@@ -25,7 +26,7 @@ VIEWS = {
 BEST_CORPUS = {"company": "glosses", "fill": "animals", "weigh": "glosses", "assignment": "animals"}
 
 with shell.page("counts"):
-    usual = BEST_CORPUS[url.get_choice("view", VIEWS, "company")]
+    usual = example(BEST_CORPUS[url.get_choice("view", VIEWS, "company")])
     view = url.tabs(VIEWS, keeps={"corpus": url.get("corpus", usual)})
     with (toolbar := st.container(horizontal=True, vertical_alignment="bottom")):
         name = pick_corpus(usual, resets=["words", "basis_words", *controls.PLACES], width=160)

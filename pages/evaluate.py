@@ -3,8 +3,6 @@
 import streamlit as st
 
 from embedcore.errors import InputError
-from embedcore.evaluation.intrinsic import builtin_analogies
-from embedcore.messages import msg
 from embedui import shell
 from embedui.frame import url
 from embedui.frame.language import tr
@@ -30,13 +28,14 @@ with shell.page("evaluate"):
             tr("Common items only"), "common", True, help=tr("Score every model on the items that all cover.")
         )
         own_pairs, own_analogies = ask_own_files()
-    pair_sets = own_pairs.sets() | scores.pair_sets()
-    analogy_sets = own_analogies.sets() | {msg("Google analogies"): builtin_analogies()}
+    pair_sets, analogy_sets = own_pairs.sets(), own_analogies.sets()
     if not choices:
         raise InputError("Choose at least one model.")
     models = {} if view == "task" else {choice: choice.vectors() for choice in choices}
-    if not own_pairs.sets() and not own_analogies.sets():
+    if not pair_sets and not analogy_sets:
         note_unscorable(models)
+    pair_sets |= scores.pair_sets(models.values())
+    analogy_sets |= scores.analogy_sets(models.values())
     others = list(models.values()) if common else []
     if view == "task":
         show_extrinsic(choices)

@@ -3,24 +3,21 @@
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cache
 from typing import TypedDict
 
 import numpy as np
 
 from embedcore.display import notebook_table
 from embedcore.errors import unknown_choice
+from embedcore.evaluation.benchmarks import Sections, builtin_analogies, builtin_pairs, suited
 from embedcore.evaluation.intervals import RESAMPLES, Difference, paired_bootstrap, wilson
 from embedcore.evaluation.own_items import Frame, Pair, given_analogies, given_pairs
-from embedcore.evaluation.word_lists import Question, load_analogies, load_word_pairs
+from embedcore.evaluation.word_lists import Question
 from embedcore.files import Source
 from embedcore.messages import msg
-from embedcore.storage import PACKAGED_DATA
 from embedcore.vectors.spellings import rows_in_any_case
 from embedcore.vectors.table import Matrix, dense
 from embedcore.vectors.vectors import ANALOGY_RULES, VECTORS, Vectors, analogy_scores, unit_rows_of
-
-Sections = Mapping[str, Sequence[Question]]
 
 SIMILARITY_SETS = {"wordsim353": "WordSim-353", "simlex999": "SimLex-999"}
 MIN_PAIRS = 5
@@ -40,16 +37,6 @@ class Score(TypedDict):
     total: int
     interval: tuple[float, float] | None  # 95%: by bootstrap for a correlation, Wilson's for an accuracy
     reason: str | None  # why the score is None: a clause, to follow a colon
-
-
-@cache
-def builtin_pairs(name: str) -> list[Pair]:
-    return load_word_pairs(PACKAGED_DATA / "benchmarks" / f"{name}.tsv")
-
-
-@cache
-def builtin_analogies() -> Sections:
-    return load_analogies(PACKAGED_DATA / "benchmarks" / "google_analogies.txt")
 
 
 def undefined(covered: int, total: int, reason: str, built: int = 0) -> Score:
@@ -293,6 +280,7 @@ def evaluate(
 
     Either may be the path of a file, and `pairs` a DataFrame. An undefined score is None, and has a reason.
     A run with n-grams covers unseen words too, and `built` counts the items that needed them.
+    Chinese vectors also get the Chinese benchmarks, once those have been downloaded.
 
     >>> import embedcore as ec
     >>> vectors = ec.Vectors(["cat", "dog", "car"], [[1, 0], [4, 3], [0, 1]])
@@ -301,8 +289,8 @@ def evaluate(
     3
     """
     VECTORS.require(vectors=vectors)
-    pair_sets = {name: builtin_pairs(name) for name in SIMILARITY_SETS}
-    analogy_sets = {"google_analogies": builtin_analogies()}
+    pair_sets = {name: builtin_pairs(name) for name in (*SIMILARITY_SETS, *suited([vectors], False))}
+    analogy_sets = {name: builtin_analogies(name) for name in ("google_analogies", *suited([vectors], True))}
     if pairs is not None:
         pair_sets["pairs"] = given_pairs(pairs)
     if analogies is not None:

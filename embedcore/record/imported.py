@@ -9,7 +9,7 @@ from embedcore.record.facts import Facts
 from embedcore.record.paragraph import paragraph
 from embedcore.record.provenance import Provenance
 from embedcore.text.download_list import DOWNLOADS
-from embedcore.vectors.origin import FIRST_WORDS, INIT, Origin
+from embedcore.vectors.origin import ENCODER, FIRST_WORDS, INIT, Origin
 from embedcore.vectors.vectors import Vectors
 
 
@@ -33,6 +33,8 @@ def about_imported(vectors: Vectors, name: str) -> str:
 
 
 def _about_origin(origin: Origin) -> str:
+    if origin.method == ENCODER:
+        return msg("Each is the mean of a word's pieces in the input table of {model}.", model=origin.source)
     if origin.method != Origin().method:
         values = [
             f"{name} = {value}" for name, value in origin.settings.items() if name not in (FIRST_WORDS, INIT)

@@ -1,9 +1,10 @@
 """The tasks and the parallel texts that are known by name."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import partial
+from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
@@ -14,10 +15,11 @@ from embedcore.storage import PACKAGED_DATA
 from embedcore.tasks.parallel import Parallel, split_pairs
 from embedcore.tasks.splits import split_as_given, split_task
 from embedcore.tasks.task import Task
-from embedcore.text import nltk_data, wordnet
+from embedcore.text import chinese_reviews, nltk_data, wordnet
 from embedcore.text.corpus import Corpus
 from embedcore.text.labelled import load_labelled
 from embedcore.text.parallel import load_parallel
+from embedcore.text.scripts import HAN_RUN
 from embedcore.vectors.vectors import Vectors
 
 REVIEWS = PACKAGED_DATA / "reviews" / "reviews.tsv"
@@ -55,6 +57,10 @@ class PairsEntry:
 def _reviews(column: str, name: str) -> Task:
     table = load_labelled(REVIEWS, "en", column)
     return split_task(name, table.texts, table.labels)
+
+
+def _chinese(download: str, column: str, name: str) -> Task:
+    return split_task(name, *chinese_reviews.labelled(download, column))
 
 
 def _polarity(name: str) -> Task:
@@ -122,7 +128,32 @@ TASKS = {
         download="gutenberg",
         corpus="gutenberg",
     ),
+    "shop_sentiment": TaskEntry(
+        msg("Sentiment · shop_reviews (Chinese)"),
+        msg("Reviews from Chinese online shops, labelled as favourable or not."),
+        partial(_chinese, "shop_reviews", "label"),
+        "包装很好，可是苹果一点也不甜，太失望了",
+        download="shop_reviews",
+        corpus="shop_reviews",
+    ),
+    "shop_category": TaskEntry(
+        msg("Topic · shop_reviews (Chinese)"),
+        msg("Reviews from Chinese online shops, labelled by what was bought."),
+        partial(_chinese, "shop_reviews", "cat"),
+        "这个苹果屏幕很清晰，就是电池不耐用",
+        download="shop_reviews",
+        corpus="shop_reviews",
+    ),
+    "takeaway_sentiment": TaskEntry(
+        msg("Sentiment · takeaway_reviews (Chinese)"),
+        msg("Chinese reviews of takeaway meals, labelled as favourable or not."),
+        partial(_chinese, "takeaway_reviews", "label"),
+        "味道不错，可是送得太慢，饭都凉了",
+        download="takeaway_reviews",
+        corpus="takeaway_reviews",
+    ),
 }
+CHINESE_TASKS = {"shop_reviews": "shop_sentiment", "takeaway_reviews": "takeaway_sentiment"}  # by corpus
 DICTIONARIES = {"de": msg("English–German · model-written"), "zh": msg("English–Chinese · model-written")}
 PAIRS = {
     "reviews_de": PairsEntry(
@@ -180,7 +211,28 @@ def has_learned_labels(vectors: Vectors, task: Task) -> bool:
 
 
 def without_held_out(corpus: Corpus, task: Task) -> Corpus:
-    """The corpus less each line that ends in a validation or test text. (In `glosses`, lemmas come first.)"""
+    """The corpus less the validation and test texts."""
+    has_reviews = task.name in TASKS and TASKS[task.name].corpus in CHINESE_TASKS
+    kept = (_other_documents if has_reviews else _other_lines)(corpus, task)
+    return corpus.select(np.flatnonzero(kept), msg("{corpus} without the test texts", corpus=corpus.name))
+
+
+def _other_documents(corpus: Corpus, task: Task) -> np.ndarray:
+    """By their Chinese characters, which no cleaning or cutting into words changes."""
+
+    def characters(words: Iterable[str]) -> str:
+        return "".join(HAN_RUN.findall(text := "".join(words))) or text
+
+    held = {characters(task.corpus.sentence(i)) for i in task.held_out}
+    documents = corpus.sentence_documents
+    starts = [*np.flatnonzero(np.diff(documents, prepend=-1)), len(documents)]
+    spans = (corpus.tokens[corpus.offsets[a] : corpus.offsets[b]].tolist() for a, b in pairwise(starts))
+    kept = [characters(map(corpus.vocabulary.words.__getitem__, span)) not in held for span in spans]
+    return np.repeat(kept, np.diff(starts))
+
+
+def _other_lines(corpus: Corpus, task: Task) -> np.ndarray:
+    """Those that end in no such text. (In `glosses`, lemmas come first.)"""
     ids = np.array([corpus.vocabulary.index.get(word, -1) for word in task.corpus.vocabulary.words], np.int32)
     held = [ids[task.corpus.sentence_ids(i)] for i in task.held_out]
     endings: dict[int, set[bytes]] = {}
@@ -188,5 +240,6 @@ def without_held_out(corpus: Corpus, task: Task) -> Corpus:
         endings.setdefault(int(text[-1]), set()).add(text.tobytes())
     candidates = {last: tuple(texts) for last, texts in endings.items()}
     lines = map(corpus.sentence_ids, range(corpus.sentence_count))
-    kept = [len(line) and not line.tobytes().endswith(candidates.get(int(line[-1]), ())) for line in lines]
-    return corpus.select(np.flatnonzero(kept), msg("{corpus} without the test texts", corpus=corpus.name))
+    return np.array(
+        [len(line) and not line.tobytes().endswith(candidates.get(int(line[-1]), ())) for line in lines]
+    )

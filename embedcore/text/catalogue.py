@@ -15,7 +15,7 @@ from embedcore.errors import InputError, unknown_choice
 from embedcore.files import Source
 from embedcore.files.source import open_source
 from embedcore.messages import msg, sentences
-from embedcore.text import nltk_data, wordnet
+from embedcore.text import chinese_reviews, nltk_data, wordnet
 from embedcore.text.archive import Archive
 from embedcore.text.corpus import Corpus, corpus_of, with_history
 from embedcore.text.documents import Document, Passage
@@ -94,6 +94,16 @@ CATALOGUE = {
         "king queen man woman prince princess",  # not translated
     ),
     "chinese": _lesson("chinese", msg("中文: pets, meals and school"), "猫 狗 老师 学生 米饭 面条"),
+    "banking_zh": _lesson(
+        "banking_zh", msg("中文: ten words around the classic lecture window"), "银行 债务 危机 问题"
+    ),
+    "animals_zh": _lesson("animals_zh", msg("中文: pets, farm animals and birds"), "猫 狗 牛 羊 猫头鹰 老鹰"),
+    "everyday_zh": Entry(
+        msg("中文: two hundred sentences of everyday life"),
+        msg("Model-written"),
+        partial(_lesson_text, "everyday_zh"),
+        ("酒店", "宾馆", "咖啡", "茶", "钢琴", "小提琴", "猫", "狗"),
+    ),
     "reuters": _download(
         "reuters",
         msg("Reuters-21578, Distribution 1.0"),
@@ -129,6 +139,18 @@ CATALOGUE = {
         msg("C-SPAN, compiled by Kathleen Ahrens"),
         partial(nltk_data.addresses, "inaugural"),
         "liberty freedom constitution laws war peace nation country",  # not translated
+    ),
+    "shop_reviews": _download(
+        "shop_reviews",
+        msg("SophonPlus/ChineseNlpCorpus"),
+        partial(chinese_reviews.documents, "shop_reviews"),
+        "酒店 宾馆 苹果 橙子 快递 物流 裤子 衣服",
+    ),
+    "takeaway_reviews": _download(
+        "takeaway_reviews",
+        msg("SophonPlus/ChineseNlpCorpus"),
+        partial(chinese_reviews.documents, "takeaway_reviews"),
+        "牛肉 鸡肉 送餐 配送 米饭 粥 咸 辣",
     ),
     "text8": _download(
         "text8",

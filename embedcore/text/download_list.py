@@ -5,11 +5,20 @@ from typing import Literal
 
 from embedcore.messages import msg
 
-Kind = Literal["corpus", "vectors", "labelled", "pairs"]
+Kind = Literal["corpus", "vectors", "labelled", "pairs", "senses", "benchmark"]
 NLTK_URL = "https://raw.githubusercontent.com/nltk/nltk_data/gh-pages/packages/corpora/{0}.zip"
 # NLTK adds each new address to these corpora, so they are taken from one commit.
 NLTK_2023_URL = NLTK_URL.replace("gh-pages", "5db857e6f7df11eabb5e5665836db9ec8df07e28")
 GENSIM_URL = "https://github.com/RaRe-Technologies/gensim-data/releases/download/{0}/{0}.gz"
+CHINESE_URL = (
+    "https://raw.githubusercontent.com/SophonPlus/ChineseNlpCorpus/"
+    "a0b781d72158bde242c0626c9e354d2b328865ff/datasets/{0}/{0}.{1}"
+)
+CWE_URL = (
+    "https://raw.githubusercontent.com/Leonard-Xu/CWE/bc55e88a4be9480d585f009e36ce169ec041ae15/data/{0}.txt"
+)
+CWE = msg("MIT, as distributed with CWE (Chen and others, 2015)")
+UNSTATED = msg("None stated; collected in SophonPlus/ChineseNlpCorpus")
 CC_BY = msg("Creative Commons Attribution 4.0")
 PDDL = msg("Open Data Commons Public Domain Dedication and License")
 
@@ -33,7 +42,7 @@ def _glove(dim: int, size: int, checksum: str) -> Download:
     return Download(about, "vectors", size, PDDL, checksum, GENSIM_URL.format(f"glove-wiki-gigaword-{dim}"))
 
 
-# Sizes and checksums are those that NLTK's index and gensim-data publish.
+# The MD5 checksums are those that NLTK's index and gensim-data publish.
 DOWNLOADS = {
     "reuters": Download(
         msg("Reuters-21578: financial news of 1987"),
@@ -106,6 +115,56 @@ DOWNLOADS = {
         msg("None stated; proceedings of the European Parliament"),
         "md5:8e1e34e2f052d8188fd877b2c821b42d",
         NLTK_URL.format("comtrans"),
+    ),
+    "senseval": Download(
+        msg(
+            "Uses of line, interest, serve and hard, with their senses (Leacock and others; Bruce and Wiebe)"
+        ),
+        "senses",
+        2_151_350,
+        msg("Distributed by NLTK with the permission of Ted Pedersen"),
+        "md5:bfc6a33c62ddc2ec24b02701a2f364ff",
+        NLTK_URL.format("senseval"),
+    ),
+    "shop_reviews": Download(
+        msg("62,774 Chinese reviews of ten kinds of goods, with their sentiment"),
+        "corpus",
+        4_084_428,
+        UNSTATED,
+        "sha256:6816ded66fde9d0927ecbd370b5e12d0174d1abac35192ec014ac2a0a8d25858",
+        CHINESE_URL.format("online_shopping_10_cats", "zip"),
+    ),
+    "takeaway_reviews": Download(
+        msg("11,987 Chinese reviews of takeaway meals, with their sentiment"),
+        "corpus",
+        919_380,
+        UNSTATED,
+        "sha256:b8b5c11c00b51578d35937fca56e03a126b45381f1ea4b22893237cb377a26fe",
+        CHINESE_URL.format("waimai_10k", "csv"),
+    ),
+    "wordsim240": Download(
+        msg("240 pairs of Chinese words, rated by people"),
+        "benchmark",
+        4_896,
+        CWE,
+        "sha256:822b25ceba0f6b916355e20a6611704de4b65933898196ee19de95f9c0203483",
+        CWE_URL.format("240"),
+    ),
+    "wordsim297": Download(
+        msg("297 pairs of Chinese words, rated by people"),
+        "benchmark",
+        7_169,
+        CWE,
+        "sha256:d2e7a4b162e79ef619b0c57c3019adf3d1ae1d12fe3ca11e9a86e4e0df879664",
+        CWE_URL.format("297"),
+    ),
+    "chinese_analogies": Download(
+        msg("Chinese analogies of capitals, provinces and family"),
+        "benchmark",
+        30_585,
+        CWE,
+        "sha256:aa90024695f5a82411940804e03ee1512df2a3be0a5aa44da404423ae34d9247",
+        CWE_URL.format("analogy"),
     ),
     "glove-wiki-gigaword-50": _glove(50, 69_182_535, "md5:c289bc5d7f2f02c6dc9f2f9b67641813"),
     "glove-wiki-gigaword-100": _glove(100, 134_300_434, "md5:40ec481866001177b8cd4cb0df92924f"),

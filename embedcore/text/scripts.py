@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Sequence
 from functools import cache
 from typing import Any
 
@@ -51,6 +52,12 @@ def normalise(text: str, lowercase: bool) -> str:
         text = VARIANTS.sub(lambda found: unicodedata.normalize("NFKC", found[0]), text)
     text = unicodedata.normalize("NFC", text).replace("’", "'")
     return lower(text) if lowercase else text
+
+
+def is_chinese_vocabulary(words: Sequence[str]) -> bool:
+    """By its first words, which are the most frequent."""
+    first = words[:200]
+    return 2 * sum(map(bool, map(HAN_RUN.search, first))) > len(first)
 
 
 def needs_segmenting(text: str) -> bool:

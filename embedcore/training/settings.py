@@ -150,13 +150,15 @@ def adapted(corpus: Corpus, given: Mapping[str, Any]) -> dict[str, Any]:
     tokens = corpus.token_count
     min_count = corpus.vocabulary.usual_min_count
     words = corpus.vocabulary.size_at(given.get("min_count", min_count))
+    epochs = by_size(tokens, {2000: 200, 20_000: 60, 200_000: 25, 2_500_000: 15, 5_000_000: 10}, 5)
+    has_many_passes = 200_000 <= tokens < 2_500_000 and given.get("epochs", epochs) >= epochs
     return {
         "min_count": min_count,
         "dim": by_size(words, {60: 8, 500: 16, 5000: 50}, 100),
         "window": by_size(tokens, {2000: 2}, 5),
-        "epochs": by_size(tokens, {2000: 200, 20_000: 60, 200_000: 25, 2_500_000: 15, 5_000_000: 10}, 5),
-        "lr": 0.045 if 200_000 <= tokens < 2_500_000 else LR.default,  # smaller steps for those 15 passes
+        "epochs": epochs,
+        "lr": 0.045 if has_many_passes else LR.default,  # a shorter run needs the longer steps
         # In a small vocabulary every word is frequent, and subsampling would discard the text.
-        "subsample": 0.0 if tokens < 5000 or words < 500 else by_size(tokens, {500_000: 1e-3}, 2e-4),
+        "subsample": 0.0 if tokens < 5000 or words < 500 else 1e-3 if tokens < 500_000 else 2e-4,
         "threads": 1 if tokens < FOR_THREADS else min(cpu_count(), 8),
     }

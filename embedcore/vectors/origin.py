@@ -9,6 +9,7 @@ from embedcore.text.preparation import Preparation
 from embedcore.vectors.subwords import Subwords
 
 FIRST_WORDS = "first_words"  # in the settings, where reading a file stopped at a limit: that limit
+ENCODER = "encoder"  # the method of vectors that are rows of a pretrained encoder's input table
 INIT = "init"  # in the settings, where a run went on from earlier vectors: their digest
 
 

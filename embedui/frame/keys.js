@@ -1,4 +1,4 @@
-// Streamlit ignores a shortcut while a control holds the keyboard. These two listeners hand the keys back.
+// Streamlit ignores a shortcut while a control holds the keyboard. These listeners hand the keys back.
 if (!window.keysHandedBack) {
   window.keysHandedBack = true;
   const CHOICES = ["stButtonGroup", "stCheckbox", "stRadio"].map((name) => `[data-testid=${name}]`).join();
@@ -13,6 +13,11 @@ if (!window.keysHandedBack) {
       if (holder.closest(isListed ? "[data-testid=stSelectbox]" : CHOICES)) holder.blur();
     }, 30);
   }, true);
+
+  // An input method's keys choose among its candidates. Safari ends the composition first, and marks the key 229.
+  for (const type of ["keydown", "keypress", "keyup"]) {
+    addEventListener(type, (event) => (event.isComposing || event.keyCode === 229) && event.stopImmediatePropagation(), true);
+  }
 
   // A clicker's keys change the stop from anywhere, even from a text box or a slider.
   addEventListener("keydown", (event) => {

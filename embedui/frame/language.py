@@ -4,6 +4,7 @@ from collections.abc import Callable
 from contextvars import ContextVar
 from typing import Any, TypeVar
 
+import streamlit as st
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from embedcore import messages
@@ -12,13 +13,47 @@ from embedui.frame import tab
 
 T = TypeVar("T")
 DEFAULT = "en"
+NAMES = {"en": "English", "zh": "中文"}  # not translated
+PARAMETER = "lang"
 _away_from_the_page: ContextVar[str] = ContextVar("language", default=DEFAULT)
 
 
 def current() -> str:
     if get_script_run_ctx(suppress_warning=True) is None:
         return _away_from_the_page.get()
-    return tab.kept("language", lambda: DEFAULT)
+    return tab.kept("language", _of_the_browser)
+
+
+def _known(tag: str | None) -> str | None:
+    """zh for zh-CN."""
+    return name if (name := (tag or "").lower().replace("_", "-").partition("-")[0]) in NAMES else None
+
+
+def _of_the_browser() -> str:
+    return _known(st.context.locale) or DEFAULT
+
+
+def choose(language: str) -> None:
+    tab.forget("language")
+    tab.kept("language", lambda: language)
+
+
+def arrive(went_back: bool) -> None:
+    """Take up the address's language if it is a new one: a quick second click may still carry the old."""
+    given = _known(st.query_params.get(PARAMETER))
+    if went_back or (given and given != st.session_state.get("language-given")):
+        choose(given or _of_the_browser())
+    st.session_state["language-given"] = given
+
+
+def in_links() -> dict[str, str]:
+    """Nothing for English in an English browser, which is what an address without it gives."""
+    is_usual = current() == DEFAULT == tab.kept("browser-language", _of_the_browser)
+    return {} if is_usual or current() not in NAMES else {PARAMETER: current()}
+
+
+def widget_key(key: str) -> str:
+    return key if current() == DEFAULT else f"{key}#{current()}"
 
 
 def shown(value: T) -> T | str:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import streamlit as st
 
 from embedcore.messages import msg
-from embedui.frame.language import shown
+from embedui.frame.language import in_links, shown
 
 
 @dataclass(frozen=True)
@@ -51,6 +51,9 @@ PAGES = {
         msg("Go further"),
         "difference",
     ),
+    "context": Page(
+        msg("Context"), msg("What vector should a word with two meanings get?"), msg("Go further"), "layers"
+    ),
     "tasks": Page(
         msg("Tasks"), msg("What do vectors learn when a task trains them?"), msg("Go further"), "label"
     ),
@@ -68,7 +71,7 @@ def script(name: str) -> str:
 
 
 def link(name: str, label: str | None = None, **parameters: object) -> None:
-    query = {key: str(value) for key, value in parameters.items()} or None
+    query = {key: str(value) for key, value in parameters.items()} | in_links() or None
     page = PAGES[name]
     st.page_link(
         script(name), label=shown(label or page.title), icon=f":material/{page.icon}:", query_params=query

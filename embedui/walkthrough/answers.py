@@ -16,7 +16,7 @@ from embedcore.vectors.queries import rank_analogy
 from embedcore.vectors.vectors import Vectors, rows_among
 from embedui.figures.numbers import fixed
 from embedui.frame.literal import plain, quoted
-from embedui.walkthrough import model_answers
+from embedui.walkthrough import context_answers, model_answers
 from embedui.walkthrough import sentences as say
 from embedui.widgets.head_start import about_head_start
 from embedui.widgets.scores import labels, score_text
@@ -181,5 +181,6 @@ KINDS: dict[str, Callable[..., str]] = {
         transfer,
         company,
         *model_answers.KINDS,
+        *context_answers.KINDS,
     )
 }

@@ -32,7 +32,7 @@ LECTURES = {
     ),
     2: Lecture(
         msg("Second lecture"),
-        msg("GloVe, hierarchical softmax, subwords, and how two corpora differ."),
+        msg("GloVe, hierarchical softmax, subwords, two corpora, and vectors in context."),
         Path(__file__).with_name("second_lecture.toml"),
         "EMBEDCORE_WALKTHROUGH_2",
     ),

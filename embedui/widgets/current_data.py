@@ -5,7 +5,7 @@ from collections.abc import Mapping
 import streamlit as st
 
 from embedui.frame import folds
-from embedui.frame.language import shown, tr
+from embedui.frame.language import shown, tr, widget_key
 from embedui.frame.literal import escape
 from embedui.widgets.pickers import corpus_options, vector_options
 from embedui.work import following, runs
@@ -57,7 +57,7 @@ def _menu(now: Current) -> None:
 
 def _pick(label: str, name: str, options: Mapping[str, str], value: str) -> None:
     # A widget in a closed popover hears of no new value, so each value has a widget of its own.
-    key = f"current-{name}#{value}"
+    key = widget_key(f"current-{name}#{value}")
     st.selectbox(
         label,
         list(options),

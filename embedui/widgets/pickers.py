@@ -22,6 +22,7 @@ from embedui.frame.literal import plain
 from embedui.work import built_words, following, runs, shelf
 from embedui.work.choices import Choice
 from embedui.work.current import quick_run
+from embedui.work.examples import example
 
 T = TypeVar("T")
 VECTORS = msg("Vectors")
@@ -49,7 +50,7 @@ def _distinct(labels: dict[str, str]) -> dict[str, str]:
 
 def vector_options(also: Iterable[str] = ()) -> dict[str, str]:
     """The visitor's runs and imports, the ready-made runs, and any valid ids in `also`, as from a link."""
-    lessons = [f"{lesson}:skipgram" for lesson in ("animals", "royalty", "chinese")]
+    lessons = [f"{lesson}:skipgram" for lesson in ("animals", "royalty", "chinese", "everyday_zh")]
     ready = [runs.DEFAULT, *reversed(ready_made("glosses")), *lessons]
     own, options = shelf.shelf(), {}
     for name in (*own.runs, *own.vectors, *map(quick_run, own.corpora), *ready, *also):
@@ -102,13 +103,14 @@ def select_whole(
 def pick_vectors(
     label: str = VECTORS, name: str = "vectors", default: str = runs.DEFAULT, **style: Any
 ) -> Choice:
+    default = example(default)
     options = vector_options([default, url.get(name)])
     return Choice(select_whole(label, name, options, default, on_pick=following.note_picked, **style))
 
 
 def chosen_vectors() -> Choice:
     """What `pick_vectors` gives, for a default that is needed before it is drawn."""
-    return Choice(url.get_choice("vectors", vector_options([url.get("vectors")]), runs.DEFAULT))
+    return Choice(url.get_choice("vectors", vector_options([url.get("vectors")]), example(runs.DEFAULT)))
 
 
 def pick_several_vectors(
@@ -138,7 +140,9 @@ def pick_corpus(
 ) -> str:
     """A corpus id, for `runs.need_corpus`."""
     linked = [url.get(name)] if url.get(name).startswith(shelf.PRIVATE) else []
-    return select_whole(tr("Corpus"), name, corpus_options(among, linked), default, on_pick=on_pick, **style)
+    return select_whole(
+        tr("Corpus"), name, corpus_options(among, linked), example(default), on_pick=on_pick, **style
+    )
 
 
 def split_words(text: str) -> list[str]:

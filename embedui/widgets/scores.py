@@ -5,12 +5,17 @@ from functools import reduce
 
 import streamlit as st
 
+from embedcore.evaluation.benchmarks import CHINESE
 from embedcore.evaluation.intrinsic import MIN_PAIRS, Score, covered_pairs
 from embedcore.messages import msg
+from embedcore.text import downloads
+from embedcore.text.scripts import is_chinese_vocabulary
 from embedcore.vectors.vectors import Vectors
 from embedui.frame.language import shown, tr
 from embedui.frame.literal import plain
+from embedui.frame.sections import section
 from embedui.work.choices import Choice
+from embedui.work.downloading import Wanted, require
 from embedui.work.scores import pair_sets
 
 RULES = {"3cosadd": "3CosAdd", "3cosmul": "3CosMul"}
@@ -48,13 +53,38 @@ def explain(scores: Mapping[Choice, Sequence[Score]], simlex: bool = True) -> No
         st.caption(shown(DICTIONARY_NOTE))
 
 
+def _offer_chinese(models: list[str]) -> None:
+    entries = [downloads.DOWNLOADS[name] for name in CHINESE]
+    st.info(
+        tr(
+            "The built-in benchmarks are lists of English words. For {models}, Chinese word pairs and "
+            "analogies are one download away. Licence: {licence}.",
+            models=models,
+            licence=plain(entries[0].licence),
+        )
+    )
+    require(
+        Wanted(
+            msg("the Chinese benchmarks"),
+            sum(entry.size for entry in entries),
+            lambda: len(downloads.present_among(CHINESE)) == len(CHINESE),
+            lambda progress: [downloads.fetch(name, progress) for name in CHINESE],
+        )
+    )
+
+
 def note_unscorable(models: Mapping[Choice, Vectors]) -> None:
-    """For vectors that the built-in benchmarks pass by."""
+    """For vectors that the benchmarks pass by."""
+    chinese = [choice for choice, vectors in models.items() if is_chinese_vocabulary(vectors.words)]
+    if chinese and len(downloads.present_among(CHINESE)) < len(CHINESE):
+        with section():
+            _offer_chinese([plain(choice.label) for choice in chinese])
     unscorable = [
         plain(choice.label)
         for choice, vectors in models.items()
         if choice.needs_own_words
-        and all(len(covered_pairs(pairs, [vectors])) < MIN_PAIRS for pairs in pair_sets().values())
+        and choice not in chinese
+        and all(len(covered_pairs(pairs, [vectors])) < MIN_PAIRS for pairs in pair_sets([]).values())
     ]
     if unscorable:
         st.info(

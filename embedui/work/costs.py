@@ -110,7 +110,7 @@ def map_cost(vectors: Vectors, rows: int, layout: Layout) -> Cost:
         12 * min(rows, 4096) ** 2 if layout.method == "umap" else 0
     )  # which it takes in full for a few
     drawing = Cost(rows * a_point, 40 * rows * dim + distances + 200 * rows * layout.neighbours + 30 * MB)
-    return dataclasses.replace(cost.then(drawing), in_worker=True, less_time=FEWER_WORDS)
+    return dataclasses.replace(cost.then(drawing), own_lane="map", less_time=FEWER_WORDS)
 
 
 def film_cost(vectors: Vectors) -> Cost:

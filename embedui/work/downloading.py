@@ -1,5 +1,7 @@
 """Getting course data. A click starts a download; a link alone never does."""
 
+from collections.abc import Callable
+from dataclasses import dataclass
 from functools import partial
 
 import streamlit as st
@@ -19,22 +21,40 @@ from embedui.work.waiting import Request, need
 COST = Cost(30, 10 * MB)  # it is streamed to disk, at whatever speed the network has
 
 
-def _fetch(name: str, job: Job) -> None:
-    size = format_bytes(downloads.DOWNLOADS[name].size)
-    downloads.fetch(name, lambda done: job.report(done, msg("{done:.0%} of {size}", done=done, size=size)))
+@dataclass(frozen=True)
+class Wanted:
+    name: str
+    size: int
+    is_present: Callable[[], bool]
+    fetch: Callable[[Callable[[float], None]], object]  # takes a function to tell its progress to
+
+
+def _fetch(wanted: Wanted, job: Job) -> None:
+    size = format_bytes(wanted.size)
+    wanted.fetch(lambda done: job.report(done, msg("{done:.0%} of {size}", done=done, size=size)))
 
 
 def require_download(name: str, label: str | None = None, failures: DeltaGenerator | None = None) -> None:
+    size = downloads.DOWNLOADS[name].size
+    require(
+        Wanted(name, size, partial(downloads.is_present, name), partial(downloads.fetch, name)),
+        label,
+        failures,
+    )
+
+
+def require(wanted: Wanted, label: str | None = None, failures: DeltaGenerator | None = None) -> None:
     """Returns once the data is here. Until then: a button, and after it the download's progress.
 
     `failures` is a roomier place for the cause, if it fails.
     """
     asked: set[str] = st.session_state.setdefault("downloads", set())
     failed: dict[str, str] = st.session_state.setdefault("failed-downloads", {})
-    if downloads.is_present(name):
+    name = wanted.name
+    if wanted.is_present():
         asked.discard(name)
         return
-    request = Request(msg("Downloading {name}", name=name), ("download", name), partial(_fetch, name), COST)
+    request = Request(msg("Downloading {name}", name=name), ("download", name), partial(_fetch, wanted), COST)
 
     def ask() -> None:
         QUEUE.forget(request.key)
@@ -50,7 +70,7 @@ def require_download(name: str, label: str | None = None, failures: DeltaGenerat
     if name in failed:
         (failures or st).error(plain(failed[name]))
         label = tr("Try again")
-    size = format_bytes(downloads.DOWNLOADS[name].size)
+    size = format_bytes(wanted.size)
     st.button(
         tr("{action} ({size})", action=label or tr("Download"), size=size),
         key=f"download-{name}",

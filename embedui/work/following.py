@@ -9,10 +9,11 @@ from dataclasses import dataclass
 import streamlit as st
 
 from embedcore.methods.registry import SPECS
+from embedcore.tasks.datasets import CHINESE_TASKS
 from embedcore.text.catalogue import CATALOGUE, LESSONS
 from embedcore.workspace.run_id import corpus_in
-from embedui.frame import url
-from embedui.work import runs
+from embedui.frame import language, url
+from embedui.work import examples, runs
 from embedui.work.choices import Choice
 from embedui.work.current import QUICK_TOKENS, USUAL_CORPUS, Current, current, quick_run, runs_on, token_count
 from embedui.work.shelf import PRIVATE, shelf
@@ -49,7 +50,7 @@ def run_to_watch(now: Current) -> str:
     """The first run on a corpus is the visitor's to start, but the default one would not suit Chinese."""
     if ":" in now.chosen:
         return now.chosen
-    return quick_run(now.corpus) if now.corpus in LESSONS and Choice(now.corpus).needs_own_words else ""
+    return quick_run(now.corpus) if now.corpus in CATALOGUE and Choice(now.corpus).needs_own_words else ""
 
 
 def _compare(now: Current) -> Parameters:
@@ -68,6 +69,15 @@ def _contrast(now: Current) -> Parameters:
     """A lesson is too short for a test, and a vast corpus is the visitor's to start."""
     suits = now.corpus not in LESSONS and token_count(now.corpus) <= 2 * QUICK_TOKENS
     return {"corpus": now.corpus if suits else ""}
+
+
+def _tasks(now: Current) -> Parameters:
+    return _vectors(now) | ({"data": CHINESE_TASKS[now.corpus]} if now.corpus in CHINESE_TASKS else {})
+
+
+def _context(now: Current) -> Parameters:
+    """Its labelled senses are English, so they keep the built-in vectors."""
+    return {"corpus": now.corpus}
 
 
 def _evaluate(now: Current) -> Parameters:
@@ -95,7 +105,8 @@ FOLLOWERS = {  # not translated
     "compare": Follower(_compare, "word other group", "search pair shared"),
     "evaluate": Follower(_evaluate, "", "model"),
     "contrast": Follower(_contrast, "by other first second groups word near left right only"),
-    "tasks": Follower(_vectors),
+    "context": Follower(_context, "word sentence groups first second encoder layer wordnet"),
+    "tasks": Follower(_tasks, "sentence"),
     "files": Follower(_vectors),
 }
 
@@ -116,7 +127,15 @@ def arrive(page: str) -> None:
     elif now != _followed().get(page, Current()) or (now != Current() and not url.chosen_here()):
         _follow(page, now)
     if arrival == "bare":
+        follow_the_language()
         url.remember_as_bare()
+
+
+def follow_the_language() -> None:
+    """A lesson on which nothing has been chosen takes the examples of the visitor's language."""
+    is_untouched = set(url.chosen_here()) <= {examples.PARAMETER} and not url.get("stop")
+    if url.page() in examples.LESSON_PAGES and is_untouched:
+        url.put(**{examples.PARAMETER: examples.CHINESE if language.current() == "zh" else None})
 
 
 def switch_to(name: str | None) -> None:

@@ -31,7 +31,7 @@ from embedcore.vectors.table import matrix_bytes
 from embedui.work import crowds, memory
 from embedui.work.stopping import Errand
 
-Lane = Literal["short", "middle", "long", "map"]
+Lane = Literal["short", "middle", "long", "map", "encoder"]
 Costing = Cost | Callable[[], Cost]  # a function is called once, when the job is made, and not at each rerun
 SHORT_SECONDS, LONG_SECONDS = 3, 8  # between them is a lane for what a page waits for, such as an SVD
 ASIDE_SECONDS = 10  # on a shared server, a short job that has taken this long lets the next ones pass
@@ -75,8 +75,8 @@ class Job:
 
     @property
     def lane(self) -> Lane:
-        if self.cost.in_worker:
-            return "map"
+        if self.cost.own_lane:
+            return self.cost.own_lane
         seconds = self.cost.seconds
         return "long" if seconds > LONG_SECONDS else "middle" if seconds > SHORT_SECONDS else "short"
 
@@ -258,7 +258,7 @@ class JobQueue:
         threading.Thread(target=self._serve, args=(lane,), name=f"jobs-{lane}", daemon=True).start()
 
     def _serve(self, lane: Lane) -> None:
-        if lane in ("middle", "long"):
+        if lane in ("middle", "long", "encoder"):
             crowds.yield_to_pages()
         while self._run(self._take(lane)):
             pass

@@ -6,6 +6,7 @@ from embedcore.messages import msg
 from embedcore.tasks import datasets
 from embedcore.tasks.task import Task, coverage
 from embedcore.text.corpus import Corpus
+from embedcore.text.scripts import is_chinese_vocabulary
 from embedcore.vectors.vectors import Vectors
 from embedui.frame.language import tr
 from embedui.frame.literal import plain
@@ -28,7 +29,15 @@ def need_start(choice: Choice, task: Task, unseen: bool) -> Vectors:
         return vectors
     vectors = choice.vectors()
     built_words.mark(vectors, task.corpus.vocabulary.words)
-    if choice.needs_own_words and 0 < coverage(vectors, task) < MOSTLY_UNKNOWN:
+    if is_chinese_vocabulary(vectors.words) != is_chinese_vocabulary(task.corpus.vocabulary.words):
+        st.warning(
+            tr(
+                "{label} and this task are in different languages, so no score here says how good the "
+                "vectors are.",
+                label=plain(choice.label),
+            )
+        )
+    elif choice.needs_own_words and 0 < coverage(vectors, task) < MOSTLY_UNKNOWN:
         st.info(
             tr(
                 "{label} knows under a fifth of this task's tokens, as when their languages differ, so its "

@@ -9,7 +9,7 @@ from typing import Any, Literal
 
 from embedcore.cost import Cost
 from embedcore.errors import InputError
-from embedcore.evaluation import intrinsic
+from embedcore.evaluation.benchmarks import BENCHMARKS, at_hand, builtin_analogies, builtin_pairs
 from embedcore.evaluation.word_lists import load_analogies, load_word_pairs
 from embedcore.files.source import collected_warnings
 from embedcore.limits import limits
@@ -36,8 +36,9 @@ class Benchmark:
     key: str
     label: str
     is_analogies: bool
-    is_built_in: bool  # and so in English
+    is_built_in: bool
     load: Callable[[], Items]
+    is_chinese: bool = False  # any other built-in one is English
 
 
 @dataclass(frozen=True)
@@ -67,15 +68,14 @@ def benchmarks() -> list[Benchmark]:
         Benchmark(item.id, item.name, item.kind == "analogies", False, partial(_own_items, workspace, item))
         for item in workspace.items("word_pairs", "analogies")
     ]
-    pairs = [
-        Benchmark(key, label, False, True, partial(intrinsic.builtin_pairs, key))
-        for key, label in intrinsic.SIMILARITY_SETS.items()
-    ]
-    return [
-        *own,
-        *pairs,
-        Benchmark("google", msg("Google analogies"), True, True, intrinsic.builtin_analogies),
-    ]
+    return [*own, *map(_built_in, at_hand())]
+
+
+def _built_in(name: str) -> Benchmark:
+    entry = BENCHMARKS[name]
+    key = "google" if name == "google_analogies" else name  # as workspaces store its marks
+    load: Callable[[], Items] = partial(builtin_analogies if entry.is_analogies else builtin_pairs, name)
+    return Benchmark(key, entry.label, entry.is_analogies, True, load, entry.is_chinese)
 
 
 def stored_rows() -> list[Row]:

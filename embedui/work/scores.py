@@ -6,6 +6,7 @@ from functools import partial
 import numpy as np
 
 from embedcore.evaluation import intrinsic
+from embedcore.evaluation.benchmarks import BENCHMARKS, at_hand, builtin_analogies, builtin_pairs, suited
 from embedcore.evaluation.intervals import Difference
 from embedcore.evaluation.intrinsic import Pair, Score, Sections
 from embedcore.messages import msg
@@ -15,15 +16,25 @@ from embedui.work.keeping import kept
 from embedui.work.waiting import Request, compute, content_of, need
 
 
-def pair_sets() -> dict[str, list[Pair]]:
-    return {label: intrinsic.builtin_pairs(name) for name, label in intrinsic.SIMILARITY_SETS.items()}
+def pair_sets(models: Iterable[Vectors]) -> dict[str, list[Pair]]:
+    """Those that suit the models' languages, by label."""
+    return {BENCHMARKS[name].label: builtin_pairs(name) for name in suited(models, False)}
+
+
+def analogy_sets(models: Iterable[Vectors]) -> dict[str, Sections]:
+    return {BENCHMARKS[name].label: builtin_analogies(name) for name in suited(models, True)}
 
 
 def need_answers(
     vectors: Vectors, sections: Sections, rule: str, others: Sequence[Vectors]
 ) -> intrinsic.Answers:
-    named = "google" if sections is intrinsic.builtin_analogies() else sections
-    content = ("analogies", vectors.digest, named, rule, [other.digest for other in others])
+    content = (
+        "analogies",
+        vectors.digest,
+        _name_of(sections) or sections,
+        rule,
+        [other.digest for other in others],
+    )
     return need(
         Request(
             msg("Answering analogies"),
@@ -44,7 +55,7 @@ def need_pair_score(vectors: Vectors, pairs: Sequence[Pair], others: Sequence[Ve
             *arguments,
             cost=partial(costs.pairs_cost, len(pairs), vectors),
         ),
-        [vectors, *others, *_unless_built_in(pairs, pair_sets().values())],
+        [vectors, *others, *_unless_built_in(pairs)],
     )
 
 
@@ -68,12 +79,18 @@ def need_gap(first: Vectors, second: Vectors, rated: Sequence[Pair]) -> Differen
 
 def need_analogy_score(vectors: Vectors, sections: Sections, rule: str, others: Sequence[Vectors]) -> Score:
     return kept(
-        ("analogies", rule, [model.digest for model in (vectors, *others)]),
+        ("analogies", _name_of(sections), rule, [model.digest for model in (vectors, *others)]),
         lambda: need_answers(vectors, sections, rule, others).score(),
-        [vectors, *others, *_unless_built_in(sections, [intrinsic.builtin_analogies()])],
+        [vectors, *others, *_unless_built_in(sections)],
     )
 
 
-def _unless_built_in(benchmark: object, built_in: Iterable[object]) -> list[object]:
+def _name_of(benchmark: object) -> str | None:
+    load = builtin_pairs if isinstance(benchmark, list) else builtin_analogies
+    known = (name for name in at_hand() if BENCHMARKS[name].is_analogies == (load is builtin_analogies))
+    return next((name for name in known if load(name) is benchmark), None)
+
+
+def _unless_built_in(benchmark: object) -> list[object]:
     """A visitor's own benchmark is one more input, and a private one."""
-    return [] if any(benchmark is known for known in built_in) else [benchmark]
+    return [] if _name_of(benchmark) else [benchmark]

@@ -106,7 +106,7 @@ def need(request: Request[T], lasting: bool = False, live: Callable[[Any], None]
         st.button(tr("Start again"), key=f"resume-{widget}", on_click=resume, args=(request,))
         raise NotReady
     job = submit(request, lasting)
-    if job.lane == "short" and not job.ended and QUEUE.place(job) <= 1:
+    if job.lane in ("short", "encoder") and not job.ended and QUEUE.place(job) <= 1:
         job.finished.wait(PATIENCE_SECONDS)
     if not job.ended:
         seconds = poll_seconds(len(job.watchers), QUEUE.place(job))

@@ -16,7 +16,7 @@ from embedui.work.jobs import QUEUE, Job
 from embedui.work.maps import MAP_WORKER
 from embedui.work.waiting import Request
 
-COMPILING = Cost(25, 10 * MB, in_worker=True)
+COMPILING = Cost(25, 10 * MB, own_lane="map")
 
 
 @cache

@@ -43,7 +43,7 @@ def holding(queue, key, cost):
 
 
 def test_the_lane_follows_from_a_cost_that_is_worked_out_once(queue):
-    costs = [SLIGHT, Cost(4, MB), Cost(9, MB), Cost(1, MB, in_worker=True)]
+    costs = [SLIGHT, Cost(4, MB), Cost(9, MB), Cost(1, MB, own_lane="map")]
     assert [queue.submit(repr(cost), id, "ann", cost).lane for cost in costs] == [
         "short",
         "middle",

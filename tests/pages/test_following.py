@@ -103,7 +103,7 @@ def test_a_key_that_the_browser_reports_late_still_finds_the_current_corpus(visi
 def test_back_to_a_bare_address_shows_what_it_showed(visitor, monkeypatch):
     corpus = add_text(visitor)
     visitor.open("counts").set(corpus="animals")
-    monkeypatch.setattr(url.address, "_went_back", lambda: True)
+    monkeypatch.setattr(url.address, "went_back", lambda: True)
     assert visitor.open("counts").query == {"corpus": corpus}
 
 

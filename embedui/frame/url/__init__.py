@@ -19,8 +19,9 @@ from embedui.frame.url.address import (
     publish,
     put,
     remember_as_bare,
+    went_back,
 )
-from embedui.frame.url.widgets import number, select, several, slider, switch, tabs, text, toggle
+from embedui.frame.url.widgets import number, select, several, slider, steps, switch, tabs, text, toggle
 
 __all__ = [
     "CARRIED",
@@ -45,8 +46,10 @@ __all__ = [
     "select",
     "several",
     "slider",
+    "steps",
     "switch",
     "tabs",
     "text",
     "toggle",
+    "went_back",
 ]

@@ -12,7 +12,7 @@ from typing import Literal, TypeVar
 import streamlit as st
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
-from embedui.frame import tab
+from embedui.frame import language, tab
 
 T = TypeVar("T")
 Number = TypeVar("Number", int, float)
@@ -57,7 +57,7 @@ def _take_held(state: State) -> None:
     for name, (key, known) in list(state.held.items()):
         if (value := st.session_state.get(key, known)) != known:
             state.held[name] = key, value
-            if not _went_back():
+            if not went_back():
                 state.chosen[state.page][name] = str(value)
 
 
@@ -83,10 +83,10 @@ def prepare(page: str, values: Mapping[str, object]) -> dict[str, str]:
     state, carried = this_tab(), _carried()
     state.page, state.chosen[page], state.held = page, carried, {}
     put(**values)
-    return dict(parameters())
+    return parameters() | language.in_links()
 
 
-def _went_back() -> bool:
+def went_back() -> bool:
     """Whether Back or Forward began this run. Its URL is then no echo, however recently it was ours."""
     context = get_script_run_ctx()
     return context is not None and context.is_history_navigation
@@ -95,13 +95,14 @@ def _went_back() -> bool:
 def arrive(page: str) -> Literal["bare", "link"] | None:
     """Take up the URL, if a link or the browser's Back button set it. None means that the page stays."""
     state, incoming = this_tab(), st.query_params.to_dict()
+    incoming.pop(language.PARAMETER, None)  # it chooses no data, so an address with no more is bare
     _take_held(state)
     state.replaced = [entry for entry in state.replaced if time.monotonic() - entry[0] < ECHO_SECONDS]
     own = [state.published, *(query for _, query in state.replaced)]
     if {} in own:  # Streamlit then reads the address bar, where the browser has written what it holds
         own.append({name: str(value) for name, (_, value) in state.held.items()})
-    arrived = page != state.page or incoming not in own or (incoming != state.published and _went_back())
-    is_back_at_bare = arrived and not incoming and _went_back() and page in state.bare
+    arrived = page != state.page or incoming not in own or (incoming != state.published and went_back())
+    is_back_at_bare = arrived and not incoming and went_back() and page in state.bare
     if is_back_at_bare:
         state.chosen[page] = dict(state.bare[page])
     elif page != state.page:
@@ -126,7 +127,7 @@ def arrive_again() -> None:
 
 
 def publish() -> None:
-    state = this_tab()
+    state, spoken = this_tab(), language.in_links()
     linked = {
         name: value
         for name, value in parameters().items()
@@ -135,7 +136,9 @@ def publish() -> None:
     if linked != state.published:
         state.replaced.append((time.monotonic(), state.published))
         state.published = linked
-        st.query_params.from_dict(state.published)
+        st.query_params.from_dict(linked | spoken)
+    elif spoken.get(language.PARAMETER) != st.query_params.get(language.PARAMETER) and not went_back():
+        st.query_params.from_dict(linked | spoken)
 
 
 def put(**values: object) -> None:

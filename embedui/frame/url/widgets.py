@@ -9,7 +9,7 @@ from streamlit.delta_generator_singletons import get_last_dg_added_to_context_st
 
 from embedcore.errors import InputError
 from embedcore.messages import msg
-from embedui.frame import folds
+from embedui.frame import folds, language
 from embedui.frame.language import shown, tr
 from embedui.frame.literal import plain
 from embedui.frame.url.address import (
@@ -35,15 +35,16 @@ def _in_popover() -> bool:
 def _key(name: str, value: object) -> str:
     """A widget in a closed popover hears of no new value, and would send its old one back as a change.
 
-    So when the page changes the value of one, a new widget takes its place.
+    So when the page changes the value of one, a new widget takes its place. Each language has its own too, as
+    a list reports its choice by the label.
     """
     state = this_tab()
-    first = f"{state.page}.{name}"
+    first = language.widget_key(f"{state.page}.{name}")
     if not _in_popover():
         return first
     key = state.renewed.get(first, first)
     if st.session_state.get(key, value) != value:
-        key = state.renewed[first] = f"{first}#{int(key.partition('#')[2] or 0) + 1}"
+        key = state.renewed[first] = f"{first}#{int(key.removeprefix(first)[1:] or 0) + 1}"
     return key
 
 
@@ -200,6 +201,14 @@ def slider(
 ) -> Number:
     value = get_number(name, default, low, high)
     _draw(st.slider, label, low, high, value, **_bind(name, value, resets), **style)
+    return value
+
+
+def steps(label: str, name: str, options: Mapping[T, str], default: T, **style: Any) -> T:
+    """A slider along named values."""
+    labels = _labelled(options)
+    value = get_choice(name, labels, default)
+    _draw(st.select_slider, label, list(labels), value, labels.__getitem__, **_bind(name, value), **style)
     return value
 
 

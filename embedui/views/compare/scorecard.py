@@ -3,7 +3,6 @@
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from embedcore.evaluation import intrinsic
 from embedcore.limits import format_bytes
 from embedcore.messages import msg
 from embedcore.vectors.table import matrix_bytes
@@ -12,7 +11,7 @@ from embedui.frame.language import tr
 from embedui.widgets import markup
 from embedui.widgets.scores import explain, labels, note_unscorable, score_text
 from embedui.work.choices import Choice
-from embedui.work.scores import need_analogy_score, need_pair_score, pair_sets
+from embedui.work.scores import analogy_sets, need_analogy_score, need_pair_score, pair_sets
 
 
 def _costs(vectors: Vectors) -> dict[str, str]:
@@ -31,15 +30,16 @@ def _costs(vectors: Vectors) -> dict[str, str]:
 def scorecard(choices: list[Choice], controls: DeltaGenerator) -> None:
     models = [choice.vectors() for choice in choices]
     note_unscorable(dict(zip(choices, models, strict=True)))
+    rated, asked = pair_sets(models), analogy_sets(models)
     scores = {
         choice: [
-            *(need_pair_score(vectors, pairs, models) for pairs in pair_sets().values()),
-            need_analogy_score(vectors, intrinsic.builtin_analogies(), "3cosadd", models),
+            *(need_pair_score(vectors, pairs, models) for pairs in rated.values()),
+            *(need_analogy_score(vectors, sections, "3cosadd", models) for sections in asked.values()),
         ]
         for choice, vectors in zip(choices, models, strict=True)
     }
-    names = [msg("{benchmark}: Spearman's ρ", benchmark=name) for name in pair_sets()]
-    names.append(msg("Google analogies: accuracy"))
+    names = [msg("{benchmark}: Spearman's ρ", benchmark=name) for name in rated]
+    names += [msg("{benchmark}: accuracy", benchmark=name) for name in asked]
     covered = [
         msg("{score}, on {covered:,} of {total:,}", score=name, covered=s["covered"], total=s["total"])
         for name, s in zip(names, scores[choices[0]], strict=True)

@@ -12,7 +12,7 @@ from embedui.frame.literal import plain
 from embedui.views.contrast import plots
 from embedui.views.contrast.ranking import open_word
 from embedui.views.contrast.sentences import about_spread, about_untested, about_word
-from embedui.views.contrast.sides import OF_THE_WORD, Sides, pick_sides
+from embedui.views.contrast.sides import OF_THE_WORD, OPENING_WORDS, Sides, pick_sides
 from embedui.widgets import markup
 from embedui.work.contrast import need_evidence
 
@@ -59,10 +59,11 @@ def _sentences(word: str, side: Side, label: str, key: str) -> None:
 
 def show() -> None:
     sides = pick_sides()
-    result = sides.need_for_figures()
+    result, opening = sides.need_for_figures(), OPENING_WORDS.get(sides.ids[0], "")
+    usual = opening if opening in result.details.index else result.details.index[0]
     with (top := st.container(horizontal=True, vertical_alignment="bottom")):
-        word = url.text(tr("Word"), "word", result.details.index[0], resets=OF_THE_WORD[1:], width=170)
-    evidence = need_evidence(result, word or result.details.index[0])
+        word = url.text(tr("Word"), "word", usual, resets=OF_THE_WORD[1:], width=170)
+    evidence = need_evidence(result, word or usual)
     with top, st.container():
         _verdict(result, evidence, sides)
     labels = [

@@ -26,7 +26,11 @@ from embedui.work.shelf import shelf
 ANOTHER = "another corpus"  # not translated
 OF_THE_WORD = ["word", "near", "left", "right"]
 OF_THE_SPLIT = ["first", "second", "groups", *OF_THE_WORD]
-OPENING = {("glosses", "subject"): (["noun.act"], ["noun.communication"])}
+OPENING = {
+    ("glosses", "subject"): (["noun.act"], ["noun.communication"]),
+    ("shop_reviews", "category"): (["水果"], ["手机"]),
+}
+OPENING_WORDS = {"shop_reviews": "苹果"}
 MOST_OFFERED, MOST_CHOSEN = 500, 50
 MOST_MIN_COUNT, MOST_SEED = 1_000_000, 9999
 
@@ -121,6 +125,8 @@ def _usual_way(name: str, groupings: dict[str, Grouping]) -> str:
     """What the documents tell, if they tell anything; or else another of the visitor's corpora."""
     if url.get("other"):
         return ANOTHER
+    if opening := [way for corpus, way in OPENING if corpus == name and way in groupings]:
+        return opening[0]
     if told := [
         key for key, grouping in groupings.items() if grouping.is_column or key not in ("position", "lot")
     ]:

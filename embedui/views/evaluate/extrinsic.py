@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 import streamlit as st
 
 from embedcore.messages import msg, sentences
-from embedcore.tasks.datasets import TASKS
+from embedcore.tasks.datasets import CHINESE_TASKS, TASKS
 from embedui.frame import url
 from embedui.frame.language import shown, tr
 from embedui.frame.navigation import link
@@ -29,7 +29,7 @@ def show_extrinsic(choices: Sequence[Choice]) -> None:
     """It draws its own controls, kept in the URL parameters task, examples and unseen."""
     with st.container(horizontal=True, vertical_alignment="bottom"):
         ready = {name: entry.label for name, entry in TASKS.items() if is_ready(entry)}
-        name = url.select(tr("Task"), "task", ready, "topic", width=270)
+        name = url.select(tr("Task"), "task", ready, CHINESE_TASKS.get(choices[0].source, "topic"), width=300)
         examples = url.switch(tr("Training examples"), "examples", (50, 200, 1000), 200)
         unseen = unseen_toggle(name)
     task, table = need_task(name), st.container()

@@ -8,11 +8,11 @@ import streamlit as st
 
 from embedcore.evaluation import intrinsic
 from embedcore.evaluation.intrinsic import Pair, Score, Sections
-from embedcore.messages import msg
+from embedcore.messages import msg, sentences
 from embedcore.vectors.vectors import Vectors
 from embedui.figures import charts
 from embedui.figures.colours import SERIES
-from embedui.frame.language import tr
+from embedui.frame.language import shown, tr
 from embedui.frame.literal import escape
 from embedui.views.evaluate.common_items import show_common_items
 from embedui.views.evaluate.sentences import (
@@ -79,12 +79,11 @@ def show_scores(
     markup.table({tr("benchmark"): list(first)} | columns, "scores-table", title=tr("Benchmark scores"))
     common = sum(first[name]["covered"] for name in pair_sets) if others else None
     show_common_items(known, common, PAIRS)
-    st.caption(
-        tr(
-            "Word pairs: the rank correlation of cosine with people's ratings. WordSim-353 rewards "
-            "relatedness (coffee, cup), SimLex-999 only likeness. Brackets are 95% intervals, by bootstrap "
-            "for word pairs and Wilson's for analogies. Where they overlap widely, these scores alone do not "
-            "say which model is better."
-        )
+    what = msg("Word pairs: the rank correlation of cosine with people's ratings.")
+    english = msg("WordSim-353 rewards relatedness (coffee, cup), SimLex-999 only likeness.")
+    brackets = msg(
+        "Brackets are 95% intervals, by bootstrap for word pairs and Wilson's for analogies. Where they "
+        "overlap widely, these scores alone do not say which model is better."
     )
+    st.caption(shown(sentences(what, english if "SimLex-999" in pair_sets else None, brackets)))
     explain({choice: list(own.values()) for choice, own in zip(models, scores.values(), strict=True)})

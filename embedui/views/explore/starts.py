@@ -31,8 +31,8 @@ HARD_ANALOGIES = (  # not translated
     "茶 | 喝 | 米饭 | 吃",
     *ANALOGIES,
 )
-GROUPS = ("coffee tea wine violin milk",)  # not translated
-AMBIGUOUS = ("bass", "seal", "bat", "spring", "pitch")
+GROUPS = ("coffee tea wine violin milk", "苹果 橙子 香蕉 裤子 梨")  # not translated
+AMBIGUOUS = ("bass", "seal", "bat", "spring", "pitch", "苹果")
 OPPOSITES = (  # not translated
     "positive | favorable | negative",
     "good | fine | bad",

@@ -43,6 +43,10 @@ def _ready(name: str) -> None:
         link("train", tr("Ready: train on it"), corpus=name)
     elif kind == "vectors":
         st.button(tr("Ready: load it"), key=f"load-{name}", on_click=partial(url.put, load=name))
+    elif kind == "benchmark":
+        link("evaluate", tr("Ready: Chinese vectors are scored on it"))
+    elif kind == "senses":
+        link("context", tr("Ready: use it"), view="measured", data="line")
     else:
         page, entries = ("tasks", TASKS) if kind == "labelled" else ("bilingual", PAIRS)
         data = next(key for key, used in entries.items() if used.download == name)

@@ -39,6 +39,7 @@ if TYPE_CHECKING:
 
 SENTENCES = {  # not translated
     "animals": ("the cat sleeps in the house", "the hay sleeps in the house"),
+    "animals_zh": ("猫 在 屋里 睡觉", "猫 在 追 睡觉"),
     "glosses": ("a large body of water", "a large quickly of water"),
 }
 

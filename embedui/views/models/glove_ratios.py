@@ -20,6 +20,7 @@ from embedui.work.choices import corpus_examples
 from embedui.work.glove import RATIO_WINDOW, need_ratios
 
 PAPERS_PAIR, PAPERS_PROBES = ["ice", "steam"], "solid, gas, water, fashion"  # not translated
+CHINESE_PAIR, CHINESE_PROBES = ["冰", "蒸汽"], "固体, 气体, 水, 时尚"
 MOST_PROBES = 12
 
 
@@ -60,11 +61,13 @@ def _table(ratios: Ratios, listed: dict[int, str], first: str, second: str) -> N
 def ratios_view(controls: DeltaGenerator) -> None:
     with controls:
         name = corpus_control("glosses")
-        usual = PAPERS_PAIR if name == "glosses" else corpus_examples(name)
+        usual = {"glosses": PAPERS_PAIR, "everyday_zh": CHINESE_PAIR}.get(name) or corpus_examples(name)
         first = url.text(tr("First word"), "first", usual[0], width=130)
         second = url.text(tr("Second word"), "second", usual[1], width=130)
-        is_papers = sorted([first.lower(), second.lower()]) == PAPERS_PAIR
-        typed = url.text(tr("Other words k"), "probes", PAPERS_PROBES * is_papers, width=230)
+        pair = sorted([first.lower(), second.lower()])
+        is_papers = pair in (PAPERS_PAIR, CHINESE_PAIR)
+        usual_probes = CHINESE_PROBES if pair == CHINESE_PAIR else PAPERS_PROBES * is_papers
+        typed = url.text(tr("Other words k"), "probes", usual_probes, width=230)
     corpus = runs.need_corpus(name)
     study, vocabulary = need_ratios(corpus, first, second), corpus.vocabulary
     probes = {word: find_word(vocabulary.index, word) for word in typed_words(typed, MOST_PROBES)}

@@ -19,10 +19,10 @@ from embedui.work.scores import need_gap, need_pair_score, pair_sets
 def beside_skipgram(run: Choice) -> None:
     st.markdown(tr("**Does a good fit make good vectors?**"))
     choices = [run, Choice(quick_run(run.source))]
-    pairs = {name: rated for name, rated in pair_sets().items() if _covers(run, rated)}
+    pairs = {name: rated for name, rated in pair_sets([run.vectors()]).items() if _covers(run, rated)}
     if not pairs:
         raise Unsuited(
-            "This corpus has too few of the benchmarks' English word pairs to score GloVe beside skip-gram."
+            "This corpus has too few of the benchmarks' word pairs to score GloVe beside skip-gram."
         )
     models = [choice.vectors() for choice in choices]
     scores = {

@@ -26,6 +26,7 @@ from embedui.widgets.pickers import corpus_options, select_whole
 from embedui.widgets.stepper.lesson_text import note_excerpt
 from embedui.work.choices import Choice
 from embedui.work.current import quick_run
+from embedui.work.examples import example
 from embedui.work.runs import Recipe
 from embedui.work.shelf import shelf
 from embedui.work.waiting import compute
@@ -51,7 +52,7 @@ def _pick_run() -> Choice:
         with contextlib.suppress(InputError):
             if Recipe.parse(run).method == METHOD:
                 options[run] = Choice(run).label
-    default = usual.get(url.get("corpus"), usual["glosses"])
+    default = usual.get(url.get("corpus"), usual[example("glosses")])
     return Choice(select_whole(tr("Vectors"), "run", options, default, width=250, resets=["apart", "unseen"]))
 
 

@@ -6,8 +6,9 @@ import numpy as np
 import plotly.graph_objects as go
 import streamlit as st
 
+from embedcore.evaluation.benchmarks import BENCHMARKS, builtin_pairs, suited
 from embedcore.evaluation.intervals import wilson
-from embedcore.evaluation.intrinsic import SIMILARITY_SETS, Score, builtin_pairs, covered_pairs
+from embedcore.evaluation.intrinsic import Score, covered_pairs
 from embedcore.messages import msg, sentences
 from embedcore.tasks import datasets
 from embedcore.tasks.settings import ClassifierSettings
@@ -39,13 +40,25 @@ class Run(NamedTuple):
 
 def pick_partner(task: str) -> str:
     others = {name: entry.label for name, entry in datasets.TASKS.items() if name != task and is_ready(entry)}
-    return url.select(tr("Second task"), "partner", others, width=270)
+    usual = "shop_category" if task == "shop_sentiment" else "shop_sentiment" if _is_chinese(task) else None
+    return url.select(tr("Second task"), "partner", others, usual if usual in others else None, width=270)
+
+
+def _is_chinese(task: str) -> bool:
+    return task in datasets.TASKS and datasets.TASKS[task].corpus in datasets.CHINESE_TASKS
+
+
+def _general_text(task: Task) -> tuple[str, Task]:
+    """The corpus that skip-gram reads, and the task whose held-out texts are taken out of it."""
+    if _is_chinese(task.name):
+        return str(datasets.TASKS[task.name].corpus), task
+    return "glosses", need_task("topic")
 
 
 def _need_runs(task: Task, partner: Task) -> dict[str, Run]:
-    topic = need_task("topic")
-    text = need_without_held_out(runs.need_corpus("glosses"), topic)
-    general = need_start(Choice(runs.DEFAULT), topic, unseen=True)
+    name, held = _general_text(task)
+    text = need_without_held_out(runs.need_corpus(name), held)
+    general = need_start(Choice(f"{name}:skipgram"), held, unseen=True)
     settings = ClassifierSettings(dim=general.dim)
     results: dict[str, Run] = {}
     for name, tasks, corpus in (
@@ -67,7 +80,7 @@ def _whiskers(value: float, interval: tuple[float, float]) -> dict[str, list[flo
     return {"array": [interval[1] - value], "arrayminus": [value - interval[0]]}
 
 
-def _figure(results: dict[str, Run], scores: dict[str, Score]) -> go.Figure:
+def _figure(results: dict[str, Run], scores: dict[str, Score], label: str) -> go.Figure:
     points = []
     for colour, (name, score) in zip(SERIES, scores.items(), strict=False):
         if (rho := score["score"]) is not None and (interval := score["interval"]):
@@ -83,46 +96,57 @@ def _figure(results: dict[str, Run], scores: dict[str, Score]) -> go.Figure:
                     error_y=_whiskers(right.mean(), wilson(right.sum(), len(right))),
                 )
             )
-    meaning = tr("general meaning: WordSim-353 (Spearman's ρ)")
+    meaning = tr("general meaning: {benchmark} (Spearman's ρ)", benchmark=label)
     return charts.figure(points, meaning, tr("test accuracy"), 430, yaxis_tickformat=".1%")
 
 
-def _reading(results: dict[str, Run], scores: dict[str, Score]) -> str:
+def _reading(results: dict[str, Run], scores: dict[str, Score], benchmark: str) -> str:
     alone, joint = results[ALONE], results[WITH_TEXT]
-    pairs = covered_pairs(builtin_pairs("wordsim353"), [run.vectors for run in results.values()])
-    meaning = about_meaning((scores[ALONE], scores[WITH_TEXT]), (alone.vectors, joint.vectors), pairs)
+    pairs = covered_pairs(builtin_pairs(benchmark), [run.vectors for run in results.values()])
+    meaning = about_meaning(
+        (scores[ALONE], scores[WITH_TEXT]), (alone.vectors, joint.vectors), pairs, BENCHMARKS[benchmark].label
+    )
     return sentences(meaning, about_cost(alone.right, joint.right))
 
 
 def show_multitask(task: Task, partner: Task) -> None:
     results = _need_runs(task, partner)
     models = [run.vectors for run in results.values()]
+    benchmark = suited(models[:1], False)[0]
+    label = BENCHMARKS[benchmark].label
     scores = {
-        name: need_pair_score(run.vectors, builtin_pairs("wordsim353"), models)
-        for name, run in results.items()
+        name: need_pair_score(run.vectors, builtin_pairs(benchmark), models) for name, run in results.items()
     }
     alone = scores[ALONE]
     left, right = st.columns([1.1, 1], gap="medium")
     with left:
         if alone["reason"]:
             st.info(
-                tr("WordSim-353 is undefined for the task alone: {reason}.", reason=plain(alone["reason"]))
+                tr(
+                    "{benchmark} is undefined for the task alone: {reason}.",
+                    benchmark=label,
+                    reason=plain(alone["reason"]),
+                )
             )
         else:
-            markup.chart(_figure(results, scores), "multitask", title=tr("Task accuracy and word similarity"))
+            markup.chart(
+                _figure(results, scores, label), "multitask", title=tr("Task accuracy and word similarity")
+            )
     with right:
         columns: dict[str, list] = {
             tr("what trains the matrix"): list(results),
             tr("accuracy"): [run.right.mean() for run in results.values()],
-            SIMILARITY_SETS["wordsim353"]: [score_text(score) for score in scores.values()],
+            label: [score_text(score) for score in scores.values()],
         }
         markup.table(columns, "objectives", title=tr("Scores by what trains the matrix"))
-        st.write(shown(_reading(results, scores)))
+        st.write(shown(_reading(results, scores, benchmark)))
         st.caption(
             tr(
                 "Every run starts from random vectors of {dim} dimensions, and its objectives take turns. "
-                "WordSim-353 is scored on the {covered} of {total} pairs that all of them cover. Intervals "
-                "are 95%. Skip-gram reads the glosses, less the topic task's held-out ones.",
+                "{benchmark} is scored on the {covered} of {total} pairs that all of them cover. Intervals "
+                "are 95%. Skip-gram reads {corpus}, less the texts that its task holds out.",
+                benchmark=label,
+                corpus=plain(_general_text(task)[0]),
                 dim=models[0].dim,
                 covered=alone["covered"],
                 total=alone["total"],

@@ -20,7 +20,7 @@ PREPARATION = {
     "phrases": msg("Phrases"),
 }
 YES_NO = {True: msg("yes"), False: msg("no")}
-NOT_ENGLISH = msg("not English text")
+NOT_ENGLISH, NOT_CHINESE = msg("not English text"), msg("not Chinese text")
 
 
 def numbered(names: Sequence[str], identities: Sequence[object]) -> list[str]:
@@ -125,7 +125,7 @@ def cost_columns(rows: Sequence[Row], as_numbers: bool) -> Columns:
 
 
 def is_foreign(row: Row, benchmark: Benchmark) -> bool:
-    return benchmark.is_built_in and row.facts is not None and not row.facts.is_latin
+    return benchmark.is_built_in and row.facts is not None and row.facts.is_latin == benchmark.is_chinese
 
 
 def mark_for(row: Row, benchmark: Benchmark) -> Mark | None:
@@ -139,7 +139,8 @@ def has_a_score(rows: Sequence[Row], benchmark: Benchmark) -> bool:
 
 def _score_cell(row: Row, benchmark: Benchmark) -> str | None:
     if not (mark := mark_for(row, benchmark)):
-        return NOT_ENGLISH if is_foreign(row, benchmark) else None
+        other = NOT_CHINESE if benchmark.is_chinese else NOT_ENGLISH
+        return other if is_foreign(row, benchmark) else None
     known = {"covered": mark.covered, "total": mark.total}
     if mark.score is None and mark.covered < (1 if benchmark.is_analogies else MIN_PAIRS):
         return msg("too few known: {covered:,} of {total:,}", **known)

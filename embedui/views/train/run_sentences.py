@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from embedcore.evaluation.benchmarks import CHINESE
 from embedcore.messages import msg
 from embedcore.record.marks import Lead, Mark
 from embedui.figures.numbers import same_as_shown
@@ -50,10 +51,15 @@ def about_lead(benchmark: str, labels: Sequence[str], marks: Sequence[Mark], lea
 def about_unscored(rows: Sequence[Row], unscored: Sequence[Benchmark]) -> list[str]:
     """Why these benchmarks have no column. One that is still being scored needs no word."""
     finished = [row for row in rows if row.state == "finished"]
-    foreign, others = [], []
+    foreign: list[str] = []
+    others = []
+    has_chinese = any(
+        mark.score is not None for row in finished for key, mark in row.marks.items() if key in CHINESE
+    )
     for benchmark in unscored if finished else []:
         if all(is_foreign(row, benchmark) for row in finished):
-            foreign.append(plain(benchmark.label))
+            # Nobody expects Chinese scores of English text, nor English ones beside the Chinese.
+            foreign += [plain(benchmark.label)] * (not benchmark.is_chinese and not has_chinese)
         elif all(benchmark.key in row.marks for row in finished):
             others.append(plain(benchmark.label))
     said = {

@@ -11,17 +11,21 @@ from embedcore.vectors.vectors import Vectors
 
 
 def about_meaning(
-    scores: tuple[Score, Score], models: tuple[Vectors, Vectors], pairs: Sequence[Pair]
+    scores: tuple[Score, Score],
+    models: tuple[Vectors, Vectors],
+    pairs: Sequence[Pair],
+    benchmark: str = "WordSim-353",
 ) -> str | None:
     """Of the task alone, then of the task with skip-gram. `pairs` are those that were scored."""
     alone, joint = (score["score"] for score in scores)
     if alone is None or joint is None:
         return None
     found = msg(
-        "Trained by the task alone, the vectors score **{alone:.2f}** on WordSim-353. With skip-gram "
+        "Trained by the task alone, the vectors score **{alone:.2f}** on {benchmark}. With skip-gram "
         "training the same matrix they score **{joint:.2f}**.",
         alone=alone,
         joint=joint,
+        benchmark=benchmark,
     )
     if len(pairs) < ENOUGH_PAIRS:
         too_few = msg(

@@ -1,0 +1,193 @@
+"""A pretrained transformer, asked about one word at a time."""
+
+import warnings
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from embedcore.arguments import LIST, STRING, WHOLE_NUMBER, described
+from embedcore.context.uses import Use, use_in
+from embedcore.errors import InputError
+from embedcore.limits import require_cells, within_memory
+from embedcore.messages import msg, msg_n
+from embedcore.vectors.origin import ENCODER, Origin
+from embedcore.vectors.vectors import Vectors
+
+BATCH_PIECES = 1024  # with padding; larger batches are no quicker on a CPU, and hold more memory
+GPU_BATCH_PIECES = 16_384
+Progress = Callable[[float], None]
+
+
+class Cut(NamedTuple):
+    """A sentence as the model reads it."""
+
+    ids: list[int]
+    own: list[int]  # the places of the word's pieces
+    is_shortened: bool
+
+
+def _strings(**given: Iterable[str]) -> list[str]:
+    LIST.require(**given)
+    ((name, values),) = given.items()
+    values = list(values)
+    for value in values:
+        if not isinstance(value, str):
+            raise InputError(
+                "Each of the {name} must be a string, not {given}.", name=name, given=described(value)
+            )
+    return values
+
+
+class Encoder:
+    """Make one with `load_encoder`. Layer 0 is the embeddings with their positions, as in `hidden_states`."""
+
+    def __init__(self, name: str, model: Any, tokenizer: Any, device: str) -> None:
+        self.name = name
+        self.model = model.to(device).eval()
+        self.tokenizer = tokenizer
+        self.device = device
+
+    def __repr__(self) -> str:
+        return f"<Encoder {self.name}: {self.layers} layers × {self.dim:,} dimensions>"  # not translated
+
+    @property
+    def layers(self) -> int:
+        return self.model.config.num_hidden_layers
+
+    @property
+    def dim(self) -> int:
+        return self.model.config.hidden_size
+
+    @property
+    def origin(self) -> Origin:
+        return Origin(ENCODER, self.name)
+
+    @property
+    def max_pieces(self) -> int:
+        """RoBERTa and its kin count positions from after the padding's id."""
+        positions = getattr(self.model.config, "max_position_embeddings", 512)
+        unused = getattr(getattr(self.model, "embeddings", None), "padding_idx", -1) + 1
+        return min(self.tokenizer.model_max_length, positions - unused)
+
+    def in_context(self, sentences: Iterable[str], word: str, layer: int = -1) -> np.ndarray:
+        """(sentences, dim): in each, the mean of the word's pieces at this layer.
+
+        The word is its first whole-word match, in any case; in Chinese, its first occurrence. A sentence that
+        is too long for the model is cut around it.
+        """
+        STRING.require(word=word)
+        WHOLE_NUMBER.require(layer=layer)
+        if not -self.layers - 1 <= layer <= self.layers:
+            raise InputError(
+                "{name} has layers 0 to {last}, so there is no layer {layer}.",
+                name=self.name,
+                last=self.layers,
+                layer=layer,
+            )
+        uses = [use_in(sentence, word) for sentence in _strings(sentences=sentences)]
+        return self.states(uses, [layer])[0]
+
+    def states(
+        self, uses: Sequence[Use], layers: Sequence[int], progress: Progress | None = None
+    ) -> np.ndarray:
+        """(layers, uses, dim)"""
+        import torch
+
+        cuts, done = self.cut(uses), 0
+        states = np.zeros((len(layers), len(uses), self.dim), np.float32)
+        total = sum(len(cut.ids) for cut in cuts)
+        for batch in self._batches(cuts):
+            ids = np.zeros((len(batch), len(cuts[batch[0]].ids)), np.int64)  # (batch, pieces)
+            mask, shares = np.zeros_like(ids), np.zeros(ids.shape, np.float32)
+            for row, cut in enumerate(cuts[i] for i in batch):
+                ids[row, : len(cut.ids)] = cut.ids
+                mask[row, : len(cut.ids)] = 1
+                shares[row, cut.own] = 1 / len(cut.own)
+            with torch.inference_mode(), within_memory(self.device):
+                given, seen, own = (torch.from_numpy(part).to(self.device) for part in (ids, mask, shares))
+                hidden = self.model(given, attention_mask=seen, output_hidden_states=True).hidden_states
+                means = [torch.einsum("bp,bpd->bd", own, hidden[layer]) for layer in layers]
+                states[:, batch] = torch.stack(means).cpu().numpy()
+            done += int(mask.sum())
+            if progress:
+                progress(done / total)
+        return states
+
+    def _batches(self, cuts: Sequence[Cut]) -> Iterator[list[int]]:
+        """Sentences of like length go together, the longest first, so that little is padding."""
+        order = sorted(range(len(cuts)), key=lambda i: -len(cuts[i].ids))
+        pieces, start = BATCH_PIECES if self.device == "cpu" else GPU_BATCH_PIECES, 0
+        while start < len(order):
+            size = max(pieces // len(cuts[order[start]].ids), 1)
+            yield order[start : start + size]
+            start += size
+
+    def cut(self, uses: Sequence[Use]) -> list[Cut]:
+        if not uses:
+            return []
+        texts = [use.sentence for use in uses]
+        found = self.tokenizer(
+            texts, return_offsets_mapping=True, return_special_tokens_mask=True, verbose=False
+        )
+        parts = zip(
+            uses, found["input_ids"], found["offset_mapping"], found["special_tokens_mask"], strict=True
+        )
+        return [self._around_the_word(*own) for own in parts]
+
+    def _around_the_word(
+        self, use: Use, ids: list[int], offsets: list[tuple[int, int]], added: list[int]
+    ) -> Cut:
+        own = [i for i, (start, end) in enumerate(offsets) if start < use.end and end > use.start]
+        if not own:
+            raise InputError("{name} makes no pieces of {word!r}.", name=self.name, word=use.word)
+        if len(ids) <= self.max_pieces:
+            return Cut(ids, own, False)
+        text = [i for i, is_added in enumerate(added) if not is_added]  # all but [CLS] and [SEP]
+        room = self.max_pieces - (len(ids) - len(text))
+        if len(own) > room:
+            raise InputError(
+                "The word has {pieces:,} pieces, and {name} reads {most:,} at most.",
+                pieces=len(own),
+                name=self.name,
+                most=room,
+            )
+        start = min(max(own[0] - (room - len(own)) // 2, text[0]), text[-1] + 1 - room)
+        kept = ids[: text[0]] + ids[start : start + room] + ids[text[-1] + 1 :]
+        return Cut(kept, [i - start + text[0] for i in own], True)
+
+    def table_rows(self, pieces: Sequence[Sequence[int]]) -> np.ndarray:
+        """For each list of pieces, the mean of their rows in the input table."""
+        import torch
+
+        table = self.model.get_input_embeddings().weight.detach()
+        ids = torch.tensor([piece for own in pieces for piece in own], dtype=torch.long, device=table.device)
+        starts = torch.tensor(np.cumsum([0, *map(len, pieces)])[:-1], device=table.device)
+        return torch.nn.functional.embedding_bag(ids, table, starts, mode="mean").cpu().numpy()
+
+    def pieces_of(self, words: list[str]) -> list[list[int]]:
+        return self.tokenizer(words, add_special_tokens=False, verbose=False)["input_ids"]
+
+    def can_read(self, pieces: Sequence[int]) -> bool:
+        return bool(pieces) and self.tokenizer.unk_token_id not in pieces
+
+    def word_vectors(self, words: Iterable[str]) -> Vectors:
+        """Static vectors: for each word, the mean of its pieces' rows in the input table."""
+        words = list(dict.fromkeys(_strings(words=words)))
+        if not words:
+            raise InputError("Give at least one word.")
+        require_cells(len(words), self.dim, msg("Use fewer words."))
+        pieces = self.pieces_of(words)
+        for word, own in zip(words, pieces, strict=True):
+            if not own:
+                raise InputError("{name} makes no pieces of {word!r}.", name=self.name, word=word)
+        if unknown := [word for word, own in zip(words, pieces, strict=True) if not self.can_read(own)]:
+            note = msg_n(
+                "{name} cannot spell {count:,} word, {word!r}, and reads it as unknown text.",
+                "{name} cannot spell {count:,} words, such as {word!r}, and reads them as unknown text.",
+                len(unknown),
+                name=self.name,
+                word=unknown[0],
+            )
+            warnings.warn(note, stacklevel=2)
+        return Vectors(words, self.table_rows(pieces), self.origin)

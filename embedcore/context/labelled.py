@@ -1,0 +1,72 @@
+"""Uses whose senses people have labelled: WordNet's examples, and the Senseval data."""
+
+import re
+from collections import defaultdict
+
+import numpy as np
+
+from embedcore.context.uses import WORDNET, Use, find_use
+from embedcore.errors import InputError, unknown_choice
+from embedcore.files.archives import files_in
+from embedcore.messages import msg
+from embedcore.text import wordnet
+from embedcore.text.downloads import fetch
+
+Labelled = dict[str, list[Use]]  # by word
+EXAMPLES_A_SENSE, SAMPLE, REACH = 3, 500, 20
+LEACOCK_1998 = msg("Leacock, Chodorow and Miller (1998)")
+SENSEVAL = {  # who labelled each word
+    "line": msg("Leacock, Towell and Voorhees (1993)"),
+    "interest": msg("Bruce and Wiebe (1994)"),
+    "serve": LEACOCK_1998,
+    "hard": LEACOCK_1998,
+}
+
+
+def wordnet_examples(most: int = SAMPLE) -> Labelled:
+    """Words with two senses or more that each have three examples or more, up to `most` uses in all."""
+    senses: dict[str, list[list[Use]]] = defaultdict(list)
+    for number, entry in enumerate(wordnet.entries()):
+        if len(examples := re.findall(r'"([^"]+)"', entry.gloss)) >= EXAMPLES_A_SENSE:
+            for word in filter(str.isalpha, dict.fromkeys(map(str.lower, entry.lemmas))):
+                held = (text for text in examples if word in text.lower())
+                uses = [use for text in held if (use := find_use(text, word, WORDNET, str(number)))]
+                senses[word] += [uses] * (len(uses) >= EXAMPLES_A_SENSE)
+    words = sorted(word for word in senses if len(senses[word]) > 1)
+    chosen: Labelled = {}
+    for word in np.random.default_rng(0).permutation(words).tolist():
+        uses = [use for own in senses[word] for use in own]
+        if len(uses) <= most:
+            chosen[word] = uses
+            most -= len(uses)
+    return chosen
+
+
+def senseval(word: str, most: int = SAMPLE) -> Labelled:
+    """A sample, the same every time, with 20 tokens on each side of the word."""
+    from lxml import etree
+
+    if word not in SENSEVAL:
+        raise unknown_choice(msg("word"), word, SENSEVAL)
+    path, uses = fetch("senseval"), []
+    with files_in(path) as files:
+        content = b"".join(file.read() for file in files if file.name.endswith(f"{word}.pos"))
+    # One at a time: as a whole the files are not well-formed, and their tree is large.
+    instances = re.findall(rb"<instance .*?</instance>", content, re.DOTALL)
+    parser = etree.XMLParser(recover=True, encoding="latin1")
+    for number in np.random.default_rng(0).permutation(len(instances))[:most].tolist():
+        instance = etree.fromstring(instances[number], parser)
+        tokens, head = list(instance.iter("wf")), instance.find(".//head/wf")
+        if head is not None and head.text:
+            texts, place = [token.text or "" for token in tokens], tokens.index(head)
+            before = "".join(f"{text} " for text in texts[:place][-REACH:])
+            sentence = before + " ".join(texts[place : place + REACH + 1])
+            sense = instance.find("answer").get("senseid")
+            uses.append(Use(sentence, len(before), len(before) + len(head.text), "Senseval", sense))
+    if not uses:
+        raise InputError(
+            "{path} lacks the files of {corpus}. Remove it, and it will be downloaded again.",
+            path=path,
+            corpus="senseval",
+        )
+    return {word: uses}

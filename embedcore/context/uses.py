@@ -1,0 +1,120 @@
+"""The uses of a word: sentences, and where in each it stands."""
+
+import re
+import unicodedata
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from itertools import islice
+
+import numpy as np
+import regex
+
+from embedcore.errors import InputError
+from embedcore.messages import msg
+from embedcore.text.corpus import Corpus, sentences_with, written
+from embedcore.text.lexicon import Sense
+from embedcore.text.scripts import HAN_RUN, UNSPACED
+
+# A letter of a script that puts spaces between its words. The others' words have no edges to look for.
+LETTER = rf"[[\p{{L}}\p{{N}}\p{{M}}]--{UNSPACED}]"
+REACH = 200  # characters kept on each side of a use that a page shows
+WORDNET = msg("WordNet's example")
+
+
+@dataclass(frozen=True)
+class Use:
+    sentence: str
+    start: int
+    end: int
+    source: str = ""
+    sense: str = ""  # where people have labelled it
+
+    @property
+    def word(self) -> str:
+        return self.sentence[self.start : self.end]
+
+    @property
+    def around(self) -> tuple[str, str]:
+        return self.sentence[: self.start], self.sentence[self.end :]
+
+    def shortened(self, reach: int = REACH) -> "Use":
+        """Cut between words, where the script has spaces."""
+        before, after = self.around
+        if len(before) > reach:
+            before = "… " + re.sub(r"^\S{0,20}\s", "", before[-reach:])
+        if len(after) > reach:
+            after = re.sub(r"\s\S{0,20}$", "", after[:reach]) + " …"
+        start = len(before)
+        return Use(before + self.word + after, start, start + len(self.word), self.source, self.sense)
+
+
+def is_chinese(word: str) -> bool:
+    return bool(HAN_RUN.search(word))
+
+
+@lru_cache(256)
+def _pattern(word: str) -> regex.Pattern[str]:
+    forms = dict.fromkeys([word, unicodedata.normalize("NFC", word), unicodedata.normalize("NFD", word)])
+    spelled = (r"[\s_]+".join(map(regex.escape, re.split(r"(?<=[^\s_])[\s_]+(?=.)", form))) for form in forms)
+    either = regex.sub("['’]", "['’]", "|".join(spelled))
+    # Without full case folding, which would find Masse in Maße.
+    return regex.compile(rf"(?iV1)(?-f)(?<!{LETTER}(?={LETTER}))(?:{either})(?!(?<={LETTER}){LETTER})")
+
+
+def find_use(sentence: str, word: str, source: str = "", sense: str = "") -> Use | None:
+    """The first whole-word match, in any case; in Chinese, the first occurrence."""
+    if not word.strip():
+        raise InputError("Type a word.")
+    found = _pattern(word.strip()).search(sentence)
+    return Use(sentence, *found.span(), source, sense) if found else None
+
+
+def use_in(sentence: str, word: str) -> Use:
+    if use := find_use(sentence, word):
+        return use
+    start = sentence if len(sentence) <= 60 else sentence[:60] + "…"
+    raise InputError("The sentence {sentence!r} does not hold the word {word!r}.", sentence=start, word=word)
+
+
+def labelled_examples(word: str, senses: Sequence[Sense]) -> list[Use]:
+    """Those of WordNet's examples that hold the word just as it is spelled."""
+    found = (find_use(text, word, WORDNET, sense.name) for sense in senses for text in sense.examples)
+    return [use for use in found if use]
+
+
+def _clauses(line: str) -> list[str]:
+    """A line of `glosses` is synonyms, a definition and examples. Only the last two are running text."""
+    return [clause.strip(' "') for clause in line.partition(": ")[2].split(";")]
+
+
+def _uses_in(corpus: Corpus, word: str, numbers: np.ndarray, are_glosses: bool) -> Iterator[Use]:
+    for line in written(corpus, numbers):
+        for text in _clauses(line.sentence) if are_glosses else [line.sentence]:
+            if use := find_use(text, word, line.source):
+                yield use.shortened()
+
+
+def _distinct(uses: Iterable[Use]) -> Iterator[Use]:
+    seen = set()
+    for use in uses:
+        if (key := use.sentence.lower().strip(" .")) not in seen:
+            seen.add(key)
+            yield use
+
+
+def gather(corpus: Corpus, word: str, most: int, labelled: Sequence[Use], are_glosses: bool) -> list[Use]:
+    """The labelled uses, then some from all over the corpus: the same ones every time."""
+    numbers = np.random.default_rng(0).permutation(sentences_with(corpus, [word]))[: 20 * most]
+    found = _uses_in(corpus, word, numbers, are_glosses)
+    return list(islice(_distinct(use for part in (labelled, found) for use in part), most))
+
+
+def random_uses(corpus: Corpus, count: int) -> list[Use]:
+    """Different words, each in a sentence of its own as far as the corpus has enough."""
+    rng = np.random.default_rng(0)
+    positions = rng.choice(corpus.token_count, min(4 * count, corpus.token_count), replace=False)
+    places = {corpus.vocabulary.words[corpus.tokens[position]]: position for position in positions.tolist()}
+    lines = written(corpus, corpus.sentence_of(np.array(list(places.values()))))
+    found = (find_use(line.sentence, word) for word, line in zip(places, lines, strict=True))
+    return [use.shortened(REACH // 2) for use in islice(filter(None, found), count)]

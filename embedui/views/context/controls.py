@@ -1,0 +1,119 @@
+"""Choosing the corpus, the word and the encoder."""
+
+from dataclasses import dataclass
+
+import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
+
+from embedcore.context.offered import OFFERED, offered_here
+from embedcore.context.spread import MOST_GROUPS
+from embedcore.context.uses import Use, is_chinese
+from embedcore.errors import InputError, Unsuited
+from embedcore.limits import format_bytes
+from embedcore.messages import msg, sentences
+from embedcore.text.vocabulary import find_word
+from embedui.frame import folds, url
+from embedui.frame.language import shown, tr
+from embedui.frame.literal import plain
+from embedui.widgets.pickers import pick_corpus
+from embedui.work import encoders, runs
+from embedui.work.choices import corpus_examples, why_unknown
+from embedui.work.uses import need_uses
+
+AMBIGUOUS = ("bank", "苹果", "light", "interest", "line", "意思", "东西")  # not translated
+ENOUGH_USES, FEWEST_USES, USUAL_USES, MOST_USES = 10, 3, 120, 300
+OF_THE_WORD = ("sentence", "groups", "first", "second")
+COLOURS = {"groups": msg("groups found"), "senses": msg("WordNet's senses")}
+
+
+@dataclass(frozen=True)
+class Subject:
+    corpus: str
+    word: str
+    most: int
+    with_wordnet: bool
+    groups: int | None
+    colours: str
+
+    def uses(self) -> list[Use]:
+        if not self.word:
+            raise InputError("Type a word.")
+        found = need_uses(self.corpus, self.word, self.most, self.with_wordnet)
+        if len(found) >= FEWEST_USES:
+            return found
+        corpus = runs.need_corpus(self.corpus)
+        few = msg(
+            "A picture needs {word!r} in {fewest} different sentences, and the number found is {found}.",
+            word=self.word,
+            fewest=FEWEST_USES,
+            found=len(found),
+        )
+        is_known = find_word(corpus.vocabulary.index, self.word) is not None
+        raise Unsuited(sentences(few, None if is_known else why_unknown(self.word, corpus, None)))
+
+
+def first_word(corpus: str) -> str:
+    vocabulary = runs.need_corpus(corpus).vocabulary
+    common = (word for word in AMBIGUOUS if word in vocabulary.index)
+    enough = (word for word in common if vocabulary.counts[vocabulary.index[word]] >= ENOUGH_USES)
+    return next(enough, None) or corpus_examples(corpus)[0]
+
+
+def choose_corpus() -> str:
+    return pick_corpus(resets=["word", "encoder", *OF_THE_WORD], width=170)
+
+
+def choose_subject(row: DeltaGenerator) -> Subject:
+    with row:
+        corpus = choose_corpus()
+        word = url.text(tr("Word"), "word", first_word(corpus), resets=OF_THE_WORD, width=150)
+        with folds.popover(tr("More"), "context-more"):
+            most = url.number(tr("Most sentences"), "uses", USUAL_USES, FEWEST_USES, MOST_USES)
+            with_wordnet = url.toggle(tr("Add WordNet's labelled examples"), "wordnet", corpus == "glosses")
+            counts = {0: msg("as many as stand apart best")} | {n: str(n) for n in range(1, MOST_GROUPS + 1)}
+            groups = url.select(tr("Groups"), "groups", counts)
+            colours = url.select(tr("Colour by"), "colour", COLOURS)
+    return Subject(corpus, word, most, with_wordnet, groups or None, colours)
+
+
+def choose_encoder(word: str) -> str:
+    """At first, one that reads the word's language."""
+    offered, language = offered_here(), "zh" if is_chinese(word) else "en"
+    suited = (name for name, model in offered.items() if language in model.languages)
+    labels = {name: model.label for name, model in offered.items()}
+    return url.select(tr("Encoder"), "encoder", labels, next(suited, None), resets=["layer"], width=250)
+
+
+def require_encoder(name: str, word: str) -> None:
+    """Says what the download is before the click."""
+    model = OFFERED[name]
+    if ("zh" if is_chinese(word) else "en") not in model.languages:
+        st.warning(
+            tr(
+                "{name} was not trained on the language of “{word}”, so expect little of it.",
+                name=plain(model.label),
+                word=plain(word),
+            )
+        )
+    if model.folder():
+        return
+    st.markdown(
+        tr(
+            "An encoder is a pretrained network that reads a whole sentence, and gives each word in it a "
+            "vector of its own. This part needs one."
+        )
+    )
+    facts = msg(
+        "It comes from Hugging Face, as {repository}. Size: {size}. Licence: {licence}.",
+        repository=model.repository,
+        size=format_bytes(model.size),
+        licence=model.licence,
+    )
+    st.caption(plain(shown(sentences(model.about, facts))))
+    encoders.require_encoder(name)
+
+
+def step_names(name: str) -> dict[int, str]:
+    """By the number in the URL, which is a place in `hidden_states`."""
+    above = {layer: msg("layer {number}", number=layer) for layer in range(1, OFFERED[name].layers + 1)}
+    return {-1: msg("input table"), 0: msg("+ position")} | above

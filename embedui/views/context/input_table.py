@@ -1,0 +1,67 @@
+"""An encoder's input table, as ordinary static vectors."""
+
+import streamlit as st
+
+from embedcore.context.offered import OFFERED
+from embedui.frame import url
+from embedui.frame.language import tr, tr_n
+from embedui.frame.literal import plain
+from embedui.frame.sections import section
+from embedui.views.context.controls import (
+    OF_THE_WORD,
+    choose_corpus,
+    choose_encoder,
+    first_word,
+    require_encoder,
+)
+from embedui.widgets import markup
+from embedui.widgets.offer import offer
+from embedui.work import runs
+from embedui.work.choices import Choice
+from embedui.work.current import quick_run
+from embedui.work.encoders import need_input_table
+
+USUAL_WORDS, MOST_WORDS = 10_000, 30_000
+
+
+def show() -> None:
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        corpus = choose_corpus()
+        word = url.text(tr("Word"), "word", usual := first_word(corpus), resets=OF_THE_WORD, width=150)
+        name = choose_encoder(usual)
+        most = url.number(
+            tr("Most frequent words"), "words", USUAL_WORDS, 2, MOST_WORDS, step=1000, width=190
+        )
+    require_encoder(name, usual)
+    vocabulary, label = runs.need_corpus(corpus).vocabulary, OFFERED[name].label
+    words = vocabulary.words[:most]
+    table = need_input_table(name, words, vocabulary.counts[:most])
+    st.markdown(
+        tr(
+            "Before any context, {name} looks each piece up in a table, as skip-gram does a word. The mean "
+            "of a word's pieces is a static vector of {dim} dimensions, like any other in this lab.",
+            name=plain(label),
+            dim=table.dim,
+        )
+    )
+    if lost := len(words) - len(table):
+        st.caption(
+            tr_n(
+                "{count:,} word is left out, as it cannot be spelled.",
+                "{count:,} words are left out, as they cannot be spelled.",
+                lost,
+            )
+        )
+    offer(
+        {tr("Input table of {name} · {corpus}", name=label, corpus=runs.corpus_label(corpus)): table}, "table"
+    )
+    left, right = st.columns(2, gap="medium")
+    with left, section():
+        st.markdown(f"**{plain(label)}**")
+        markup.neighbour_table(table.neighbours(word), "in-table", lambda new: url.put(word=new), word)
+    with right, section():
+        choice = Choice(quick_run(corpus))
+        st.markdown(f"**{plain(choice.label)}**")
+        vectors = choice.vectors()
+        nearest = vectors.neighbours(choice.spelling(vectors, word))
+        markup.neighbour_table(nearest, "in-run", lambda new: url.put(word=new), word)

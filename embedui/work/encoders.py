@@ -1,0 +1,162 @@
+"""The one encoder in memory, and the requests that use it. They have a lane of the queue to themselves."""
+
+import gc
+import threading
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import TypeVar
+
+import numpy as np
+
+from embedcore.context.encoder import Encoder
+from embedcore.context.loading import load_encoder
+from embedcore.context.offered import OFFERED, Offered
+from embedcore.context.spread import Picture
+from embedcore.context.uses import Use
+from embedcore.cost import Cost
+from embedcore.errors import InputError
+from embedcore.limits import MB, limits
+from embedcore.machine import free_memory
+from embedcore.messages import msg
+from embedcore.vectors.vectors import Vectors
+from embedui.work import memory
+from embedui.work.downloading import Wanted, require
+from embedui.work.jobs import Job
+from embedui.work.waiting import Request, need
+
+T = TypeVar("T")
+WORKING_BYTES = 200 * MB  # for one batch, beside the weights
+FLOPS, LOADING_SECONDS = 6e10, 8
+
+
+class Holder:
+    """It loads an encoder when one is wanted, in place of the last, and lets go of an idle one."""
+
+    def __init__(self) -> None:
+        self._lock = threading.Lock()
+        self._timer: threading.Timer | None = None
+        self.model: Offered | None = None
+        self._encoder: Encoder | None = None
+
+    def use(self, model: Offered, work: Callable[[Encoder], T]) -> T:
+        with self._lock:
+            if self._timer:
+                self._timer.cancel()
+            try:
+                if self.model != model:
+                    self._drop()
+                    self._encoder, self.model = _loaded(model), model
+                assert self._encoder
+                return work(self._encoder)
+            finally:
+                self._timer = threading.Timer(limits().encoder_idle_seconds, self.release)
+                self._timer.daemon = True
+                self._timer.start()
+
+    def release(self) -> None:
+        with self._lock:
+            self._drop()
+
+    def _drop(self) -> None:
+        if self._encoder:
+            self.model = self._encoder = None
+            gc.collect()
+            memory.return_freed()
+
+
+def _loaded(model: Offered) -> Encoder:
+    if model.size + WORKING_BYTES > free_memory():
+        raise InputError(
+            "There is too little free memory for {name}. Choose a smaller encoder.", name=model.label
+        )
+    if not (folder := model.folder()):
+        raise InputError(
+            "{name} is no longer on this machine. Reload the page to download it.", name=model.label
+        )
+    encoder = load_encoder(folder)
+    encoder.name = model.repository
+    return encoder
+
+
+HOLDER = Holder()
+
+
+def require_encoder(name: str) -> None:
+    """Returns once it is on this machine. Until then: a button, and after it the download's progress."""
+    model = OFFERED[name]
+    require(Wanted(model.label, model.size, lambda: model.folder() is not None, model.fetch))
+
+
+def _cost(model: Offered, uses: Sequence[Use], held_bytes: float) -> Cost:
+    pieces = sum(min(len(use.sentence.encode()) / 3 + 2, 512) for use in uses)
+    seconds = pieces * 24 * model.layers * model.dim**2 / FLOPS + LOADING_SECONDS * (HOLDER.model != model)
+    return Cost(seconds, WORKING_BYTES + held_bytes, msg("Running the encoder"), own_lane="encoder")
+
+
+def _need(
+    name: str, content: object, uses: Sequence[Use], work: Callable[[Encoder, Job], T], rows: int = 0
+) -> T:
+    model = OFFERED[name]
+
+    def run(job: Job) -> T:
+        job.report(0, msg("loading the model"))
+        return HOLDER.use(model, lambda encoder: work(encoder, job))
+
+    cost = partial(_cost, model, uses, model.dim * (8 * rows + 40 * len(uses) * (model.layers + 2)))
+    label = msg("Running {name}", name=model.label)
+    return need(Request(label, ("encoder", model.repository, model.revision, content, uses), run, cost))
+
+
+def _states(encoder: Encoder, uses: Sequence[Use], layers: Sequence[int], job: Job) -> np.ndarray:
+    return encoder.states(uses, layers, lambda done: job.report(done, msg("{done:.0%} read", done=done)))
+
+
+@dataclass(frozen=True, eq=False)
+class Reading:
+    """Some uses as an encoder reads them."""
+
+    steps: np.ndarray  # (layers + 2, uses, dim): the input table's rows, then each of `hidden_states`
+    pieces: list[list[str]]
+    own: list[list[int]]  # the places of the word's pieces
+    is_unknown: bool  # whether the encoder cannot spell the word
+    is_shortened: bool
+    picture: Picture
+
+
+def need_reading(name: str, uses: Sequence[Use]) -> Reading:
+    """Every layer at once, so that choosing one runs no model."""
+
+    def read(encoder: Encoder, job: Job) -> Reading:
+        cuts = encoder.cut(uses)
+        own = [[cut.ids[place] for place in cut.own] for cut in cuts]
+        states = _states(encoder, uses, range(encoder.layers + 1), job)
+        steps = np.concatenate([encoder.table_rows(own)[None], states])
+        return Reading(
+            steps,
+            [encoder.tokenizer.convert_ids_to_tokens(cut.ids) for cut in cuts],
+            [cut.own for cut in cuts],
+            not all(map(encoder.can_read, own)),
+            any(cut.is_shortened for cut in cuts),
+            Picture.of(steps),
+        )
+
+    return _need(name, "reading", uses, read)
+
+
+def need_top_layer(name: str, uses: Sequence[Use]) -> np.ndarray:
+    return _need(name, "top", uses, lambda encoder, job: _states(encoder, uses, [-1], job)[0])
+
+
+def need_input_table(name: str, words: list[str], counts: np.ndarray) -> Vectors:
+    """Of those words that the encoder can spell."""
+
+    def look_up(encoder: Encoder, job: Job) -> Vectors:
+        pieces = encoder.pieces_of([word.replace("_", " ") for word in words])
+        known = [i for i, own in enumerate(pieces) if encoder.can_read(own)]
+        if not known:
+            raise InputError("{name} can spell none of these words.", name=OFFERED[name].label)
+        origin = replace(encoder.origin, counts=counts[known])
+        return Vectors([words[i] for i in known], encoder.table_rows([pieces[i] for i in known]), origin)
+
+    return _need(name, ("table", words, counts.tolist()), [], look_up, len(words))

@@ -1,0 +1,82 @@
+"""A word's uses, and how well their senses are told apart, as requests to the job queue."""
+
+import hashlib
+from collections.abc import Callable, Sequence
+
+import numpy as np
+
+from embedcore.context import labelled, static, telling, uses
+from embedcore.context.labelled import Labelled
+from embedcore.context.spread import Groups, group
+from embedcore.context.uses import Use
+from embedcore.cost import Cost
+from embedcore.errors import unknown_choice
+from embedcore.limits import MB
+from embedcore.messages import msg
+from embedcore.vectors.vectors import Vectors
+from embedui.work import encoders, runs, wordnet
+from embedui.work.contrast import reading_cost
+from embedui.work.waiting import Request, compute, need
+
+EXAMPLES = "wordnet"  # the id of WordNet's examples, among the sets of labelled uses
+FLOOR_WORDS = 60
+LEARNING = Cost(2.5, 80 * MB)
+Rows = Callable[[Vectors, Sequence[Use]], np.ndarray]
+
+
+def need_uses(corpus: str, word: str, most: int, with_wordnet: bool) -> list[Use]:
+    text, is_asked = runs.need_corpus(corpus), with_wordnet and word.isascii()
+    examples = uses.labelled_examples(word, wordnet.need_senses(word)) if is_asked else []
+    cost = reading_cost(text).plus(held_bytes=10 * (text.token_count + text.sentence_count))
+    return compute(
+        msg("Finding sentences"),
+        uses.gather,
+        text,
+        word,
+        most,
+        tuple(examples),
+        corpus == "glosses",
+        cost=cost,
+    )
+
+
+def need_random_uses(corpus: str) -> list[Use]:
+    text = runs.need_corpus(corpus)
+    return compute(msg("Finding sentences"), uses.random_uses, text, FLOOR_WORDS, cost=reading_cost(text))
+
+
+def need_static(rows: Rows, vectors: Vectors, found: Sequence[Use]) -> np.ndarray:
+    return compute(msg("Averaging the contexts"), rows, vectors, found)
+
+
+def _digest(rows: np.ndarray | None) -> str:
+    return "" if rows is None else hashlib.sha256(np.ascontiguousarray(rows).data).hexdigest()
+
+
+def need_groups(rows: np.ndarray, found: Sequence[Use], count: int | None) -> Groups:
+    content = ("groups", _digest(rows), found, count)
+    return need(Request(msg("Grouping the uses"), content, lambda job: group(rows, found, count), LEARNING))
+
+
+def need_labelled(name: str) -> Labelled:
+    """WordNet's examples, or one word of Senseval."""
+    if name == EXAMPLES:
+        return compute(msg("Reading WordNet's examples"), labelled.wordnet_examples, cost=LEARNING)
+    if name not in labelled.SENSEVAL:
+        raise unknown_choice("data", name, [EXAMPLES, *labelled.SENSEVAL])
+    return compute(msg("Reading {name}", name="Senseval"), labelled.senseval, name, cost=LEARNING)
+
+
+def need_right(name: str, rows: np.ndarray | None) -> np.ndarray:
+    data, content = need_labelled(name), ("senses", name, _digest(rows))
+    label = msg("Telling the senses apart")
+    return need(Request(label, content, lambda job: telling.right_answers(data, rows), LEARNING))
+
+
+def right_by_vectors(name: str, vectors: Vectors, with_context: bool) -> np.ndarray:
+    rows = static.context_means if with_context else static.word_rows
+    return need_right(name, need_static(rows, vectors, telling.in_order(need_labelled(name))))
+
+
+def right_by_encoder(name: str, encoder: str) -> np.ndarray:
+    return need_right(name, encoders.need_top_layer(encoder, telling.in_order(need_labelled(name))))
