@@ -1,14 +1,20 @@
-"""Gather every message for translators: python -m tools.messages OUT.pot"""
+"""Bring the translations into line with the code, and compile them: python -m tools.messages
+
+With a path, it writes every message there instead, as a template for another language.
+"""
 
 import ast
+import io
 import sys
 import tomllib
 from collections.abc import Iterator
 from pathlib import Path
 from typing import IO, Any
 
-from babel.messages import Catalog, pofile
+from babel.messages import Catalog, mofile, pofile
 from babel.messages.extract import extract_from_file
+
+from embedcore.messages import DOMAIN, LOCALES
 
 ROOT = Path(__file__).parents[1]
 # The calls that take a template, and where.
@@ -48,6 +54,36 @@ def extract() -> Catalog:
     return catalog
 
 
+def translations() -> list[Path]:
+    return sorted(LOCALES.glob(f"*/LC_MESSAGES/{DOMAIN}.po"))
+
+
+def read(path: Path) -> Catalog:
+    with path.open("rb") as file:
+        return pofile.read_po(file)
+
+
+def write(catalog: Catalog, path: Path) -> None:
+    with path.open("wb") as out:
+        pofile.write_po(out, catalog, width=0, include_lineno=False, ignore_obsolete=True)
+
+
+def compiled(catalog: Catalog) -> bytes:
+    mofile.write_mo(out := io.BytesIO(), catalog)
+    return out.getvalue()
+
+
+def update(path: Path) -> None:
+    """A new or changed message is left empty, for a test to find."""
+    catalog = read(path)
+    catalog.update(extract(), no_fuzzy_matching=True, update_creation_date=False)
+    write(catalog, path)
+    path.with_suffix(".mo").write_bytes(compiled(read(path)))
+
+
 if __name__ == "__main__":
-    with Path(sys.argv[1]).open("wb") as out:
-        pofile.write_po(out, extract(), width=110, include_lineno=False)
+    if sys.argv[1:]:
+        write(extract(), Path(sys.argv[1]))
+    else:
+        for translation in translations():
+            update(translation)
