@@ -11,6 +11,7 @@ from embedui.frame.fixed_parts import fixed_part
 from embedui.frame.language import shown, tr
 from embedui.frame.navigation import PAGES, link
 from embedui.frame.sections import section
+from embedui.frame.turns import TURNS
 from embedui.walkthrough import guide
 from embedui.widgets import current_data, first_words, language_switch, workspace_notices
 from embedui.widgets.figure_menu import menu
@@ -23,6 +24,11 @@ KEYS = (Path(__file__).parent / "frame" / "keys.js").read_text("utf-8")
 
 @contextlib.contextmanager
 def page(name: str) -> Iterator[None]:
+    with TURNS.taken():
+        yield from _around(name)
+
+
+def _around(name: str) -> Iterator[None]:
     language.arrive(url.went_back())
     about = PAGES[name]
     title = shown(about.title) if name == "home" else tr("{page} · Word Vector Lab", page=about.title)

@@ -45,7 +45,7 @@ class Vocabulary:
     def size_at(self, min_count: int) -> int:
         return int(np.count_nonzero(self.counts >= min_count))
 
-    @property
+    @cached_property
     def usual_min_count(self) -> int:
         """It grows with the amount of text, but leaves two words wherever there are two."""
         min_count = by_size(int(self.counts.sum()), {20_000: 1, 100_000: 2, 500_000: 3}, 5)
@@ -62,7 +62,10 @@ class Vocabulary:
                 least=min_count,
                 most=int(self.counts[0]),
             )
-        return Vocabulary(self.words[:size], self.counts[:size])
+        last = vars(self).get("_last_cut")  # a page plans the same run several times in each rerun
+        if last is None or len(last) != size:
+            last = vars(self)["_last_cut"] = Vocabulary(self.words[:size], self.counts[:size])
+        return last
 
     def noise_distribution(self, power: float = 0.75) -> np.ndarray:
         """P_noise(w) ∝ count(w)^0.75, which draws rare words a little more often than text does."""

@@ -8,6 +8,7 @@ import streamlit as st
 from embedcore.errors import InputError, Unsuited
 from embedui.frame import url
 from embedui.frame.literal import plain
+from embedui.frame.turns import TURNS
 
 _MENTIONED = "page-mentions"
 
@@ -45,6 +46,6 @@ def is_first_mention(subject: object) -> bool:
 def on_its_own(draw: Callable[[], None]) -> None:
     """A part of a page that its widgets rerun alone, for the quickest answer to a key press."""
     forget_mentions()
-    with section():
+    with TURNS.taken(), section():
         draw()
     url.publish()

@@ -16,7 +16,7 @@ SCRIPT = """
 import gc, os
 gc.disable()
 import embedcore as ec
-ec.train(ec.load_corpus("banking"), "skipgram", epochs=1, threads=1, device="cpu")
+ec.train(ec.load_corpus("banking"), "skipgram", epochs=1, threads=2, device="cpu")
 os._exit(0)
 """  # not translated
 

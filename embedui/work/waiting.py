@@ -18,6 +18,7 @@ from embedui.frame import tab
 from embedui.frame.language import tr
 from embedui.frame.literal import plain
 from embedui.frame.sections import NotReady
+from embedui.frame.turns import TURNS
 from embedui.work.costs import cost_of_reading
 from embedui.work.jobs import QUEUE, Costing, Job
 
@@ -107,7 +108,7 @@ def need(request: Request[T], lasting: bool = False, live: Callable[[Any], None]
         raise NotReady
     job = submit(request, lasting)
     if job.lane in ("short", "encoder") and not job.ended and QUEUE.place(job) <= 1:
-        job.finished.wait(PATIENCE_SECONDS)
+        TURNS.wait_for(job.finished, PATIENCE_SECONDS)
     if not job.ended:
         seconds = poll_seconds(len(job.watchers), QUEUE.place(job))
         st.fragment(_progress, run_every=seconds)(request, widget, live, seconds)
@@ -122,6 +123,7 @@ def poll_seconds(watchers: int, ahead: int) -> float:
     return min(max(watchers / POLLS_A_SECOND + ahead / 5, POLL_SECONDS), SLOWEST_POLL_SECONDS)
 
 
+@TURNS.taken()
 def _progress(request: Request[T], widget: str, live: Callable[[Any], None] | None, seconds: float) -> None:
     if is_cancelled(request):
         st.rerun()

@@ -9,7 +9,7 @@ from typing import Any
 from embedcore.cost import Cost
 from embedcore.errors import InputError
 from embedcore.limits import MB, limits
-from embedcore.machine import cpu_count, keep_threads_to_quota
+from embedcore.machine import keep_threads_to_quota
 from embedcore.maps.worker import FEW, MANY
 from embedui.work import crowds, first_kernel, memory, runs
 from embedui.work.jobs import QUEUE, Job
@@ -41,17 +41,12 @@ def _finish(request: Request) -> Any:
 
 
 def _warm_up() -> None:
-    """UMAP compiles beside the run if it has a core to itself, and otherwise after it."""
-    umap = threading.Thread(target=_warm_umap_up, name="warm-up-umap", daemon=True)
-    recipe, is_beside = runs.Recipe.parse(runs.DEFAULT), cpu_count() > 1 and not MAP_WORKER.is_compiled()
+    """UMAP compiles after the run, whose two threads wait for each other whenever one loses its core."""
+    recipe = runs.Recipe.parse(runs.DEFAULT)
     with contextlib.suppress(InputError):  # a page reports it, if it happens again
-        corpus = _finish(runs.corpus_request(recipe.corpus))
-        if is_beside:
-            umap.start()
-        if corpus:
+        if corpus := _finish(runs.corpus_request(recipe.corpus)):
             _finish(runs.run_request(runs.plan_for(corpus, recipe.method, recipe.settings)))
-    if not umap.ident:
-        umap.start()
+    _warm_umap_up()
 
 
 def _warm_umap_up() -> None:

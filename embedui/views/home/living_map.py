@@ -17,6 +17,7 @@ from embedcore.maps.map_files import Scene
 from embedcore.messages import msg
 from embedcore.vectors.vectors import Vectors
 from embedui.frame import url
+from embedui.frame.turns import TURNS
 from embedui.views.home import scenes
 from embedui.widgets import markup
 from embedui.widgets.map_viewer import translated
@@ -65,7 +66,7 @@ def newest_frame(view: str, live: Live, rows: list[int]) -> str | None:
         job = submit(
             Request(LABEL, content, lambda job: scenes.moment(snapshots, rows), lambda: _cost(live.vectors))
         )
-    job.finished.wait(PATIENCE_SECONDS)
+    TURNS.wait_for(job.finished, PATIENCE_SECONDS)
     st.session_state["home-frames"] = {view: job}
     return job.result or (earlier.result if earlier else None)
 
