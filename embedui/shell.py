@@ -35,7 +35,7 @@ def _around(name: str) -> Iterator[None]:
     st.set_page_config(title, "🧭", layout="wide", initial_sidebar_state=200)
     warm_up.before_the_first_page()
     waiting.begin_page()
-    st.html(STYLE + language_switch.style())
+    st.html(STYLE)
     with st.container(key="unseen"):
         st.html(f"<script>{KEYS}{language_switch.script()}</script>", unsafe_allow_javascript=True)
         shelf.open_shelf()

@@ -10,6 +10,7 @@ from embedcore.errors import InputError, unknown_choice
 from embedcore.files.archives import files_in
 from embedcore.messages import msg
 from embedcore.text import wordnet
+from embedcore.text.corpus import Corpus
 from embedcore.text.downloads import fetch
 
 Labelled = dict[str, list[Use]]  # by word
@@ -30,7 +31,7 @@ def wordnet_examples(most: int = SAMPLE) -> Labelled:
         if len(examples := re.findall(r'"([^"]+)"', entry.gloss)) >= EXAMPLES_A_SENSE:
             for word in filter(str.isalpha, dict.fromkeys(map(str.lower, entry.lemmas))):
                 held = (text for text in examples if word in text.lower())
-                uses = [use for text in held if (use := find_use(text, word, WORDNET, str(number)))]
+                uses = [use.closed() for text in held if (use := find_use(text, word, WORDNET, str(number)))]
                 senses[word] += [uses] * (len(uses) >= EXAMPLES_A_SENSE)
     words = sorted(word for word in senses if len(senses[word]) > 1)
     chosen: Labelled = {}
@@ -40,6 +41,14 @@ def wordnet_examples(most: int = SAMPLE) -> Labelled:
             chosen[word] = uses
             most -= len(uses)
     return chosen
+
+
+def without_the_examples(glosses: Corpus) -> Corpus:
+    """Less those senses' lines, on which the examples of one sense stand side by side."""
+    assert glosses.originals
+    senses = [int(use.sense) for uses in wordnet_examples().values() for use in uses]
+    kept = np.flatnonzero(~np.isin(glosses.originals.passages, senses))
+    return glosses.select(kept, msg("{corpus} without the test texts", corpus=glosses.name))
 
 
 def senseval(word: str, most: int = SAMPLE) -> Labelled:

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from itertools import islice
 
@@ -37,6 +37,11 @@ class Use:
     @property
     def around(self) -> tuple[str, str]:
         return self.sentence[: self.start], self.sentence[self.end :]
+
+    def closed(self) -> "Use":
+        """With a full stop. Without one, an encoder sets a last word apart from all its other uses."""
+        stop = "。" if is_chinese(self.word) else "."
+        return replace(self, sentence=self.sentence + stop * self.sentence[-1].isalnum())
 
     def shortened(self, reach: int = REACH) -> "Use":
         """Cut between words, where the script has spaces."""
@@ -80,7 +85,7 @@ def use_in(sentence: str, word: str) -> Use:
 def labelled_examples(word: str, senses: Sequence[Sense]) -> list[Use]:
     """Those of WordNet's examples that hold the word just as it is spelled."""
     found = (find_use(text, word, WORDNET, sense.name) for sense in senses for text in sense.examples)
-    return [use for use in found if use]
+    return [use.closed() for use in found if use]
 
 
 def _clauses(line: str) -> list[str]:
@@ -92,7 +97,7 @@ def _uses_in(corpus: Corpus, word: str, numbers: np.ndarray, are_glosses: bool) 
     for line in written(corpus, numbers):
         for text in _clauses(line.sentence) if are_glosses else [line.sentence]:
             if use := find_use(text, word, line.source):
-                yield use.shortened()
+                yield use.shortened().closed()
 
 
 def _distinct(uses: Iterable[Use]) -> Iterator[Use]:
@@ -104,8 +109,12 @@ def _distinct(uses: Iterable[Use]) -> Iterator[Use]:
 
 
 def gather(corpus: Corpus, word: str, most: int, labelled: Sequence[Use], are_glosses: bool) -> list[Use]:
-    """The labelled uses, then some from all over the corpus: the same ones every time."""
-    numbers = np.random.default_rng(0).permutation(sentences_with(corpus, [word]))[: 20 * most]
+    """The labelled uses, then some from each tenth of the corpus in turn, so that a rare sense has a chance."""
+    numbers = np.random.default_rng(0).permutation(sentences_with(corpus, [word]))
+    tenths, turns = 10 * numbers // corpus.sentence_count, np.zeros(len(numbers), int)
+    for tenth in range(10):
+        turns[tenths == tenth] = np.arange(np.count_nonzero(tenths == tenth))
+    numbers = numbers[np.argsort(turns, kind="stable")[: 20 * most]]
     found = _uses_in(corpus, word, numbers, are_glosses)
     return list(islice(_distinct(use for part in (labelled, found) for use in part), most))
 

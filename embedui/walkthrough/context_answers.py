@@ -18,7 +18,7 @@ def _is_here(encoder: str) -> bool:
 
 
 def senses_told(data: str = uses.EXAMPLES, vectors: str = runs.DEFAULT) -> str:
-    model = Choice(vectors).vectors()
+    model = uses.need_fair_vectors(data, Choice(vectors))
     return msg(
         "**{static:.0%}**, where always guessing the commonest sense gets {commonest:.0%}, and the mean of "
         "the context {context:.0%}.",

@@ -1,24 +1,37 @@
 """Choosing the language, and what the browser must know of it."""
 
+import json
 from pathlib import Path
 
 import streamlit as st
 
+from embedcore.messages import msg
 from embedui.frame import language
-from embedui.frame.language import tr
+from embedui.frame.language import shown, tr
 from embedui.work import following
 
 KEY = "language-switch"
-CHINESE_STYLE = f"<style>{Path(__file__).with_name('chinese.css').read_text('utf-8')}</style>"
-TAGS = {"zh": "zh-CN"}  # by which a browser picks the Simplified forms of shared characters
+SCRIPT = Path(__file__).with_suffix(".js").read_text("utf-8")
+STREAMLITS_OWN = (
+    msg("Upload"),
+    msg("{size} per file"),
+    msg("Drag and drop files here"),
+    msg("Drag and drop a file here"),
+    msg("Press Enter to apply"),
+    msg("Press {keys} to apply"),
+    msg("No results"),
+    msg("Select all"),
+    msg("You can only select up to {most} options. Remove an option first."),
+)
 
 
 def script() -> str:
-    return f"document.documentElement.lang = '{TAGS.get(language.current(), 'en')}';"
-
-
-def style() -> str:
-    return CHINESE_STYLE if language.current() == "zh" else ""
+    """In English there is nothing to say, unless this tab has been in another language."""
+    if language.current() == language.DEFAULT:
+        return f"{SCRIPT}speak('en', []);" if st.session_state.get("has-spoken") else ""
+    st.session_state["has-spoken"] = True
+    phrases = [[phrase.template, shown(phrase)] for phrase in STREAMLITS_OWN]
+    return f"{SCRIPT}speak('zh-CN', {json.dumps(phrases)});"
 
 
 def _switched() -> None:

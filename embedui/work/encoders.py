@@ -27,6 +27,7 @@ from embedui.work.waiting import Request, need
 
 T = TypeVar("T")
 WORKING_BYTES = 200 * MB  # for one batch, beside the weights
+PIECES = "pieces"  # a label of the input table's words: how many each has
 FLOPS, LOADING_SECONDS = 6e10, 8
 
 
@@ -156,7 +157,9 @@ def need_input_table(name: str, words: list[str], counts: np.ndarray) -> Vectors
         known = [i for i, own in enumerate(pieces) if encoder.can_read(own)]
         if not known:
             raise InputError("{name} can spell none of these words.", name=OFFERED[name].label)
-        origin = replace(encoder.origin, counts=counts[known])
+        origin = replace(
+            encoder.origin, counts=counts[known], metadata={PIECES: [str(len(pieces[i])) for i in known]}
+        )
         return Vectors([words[i] for i in known], encoder.table_rows([pieces[i] for i in known]), origin)
 
     return _need(name, ("table", words, counts.tolist()), [], look_up, len(words))

@@ -15,7 +15,9 @@ from embedcore.limits import MB
 from embedcore.messages import msg
 from embedcore.vectors.vectors import Vectors
 from embedui.work import encoders, runs, wordnet
+from embedui.work.choices import Choice
 from embedui.work.contrast import reading_cost
+from embedui.work.keeping import derived
 from embedui.work.waiting import Request, compute, need
 
 EXAMPLES = "wordnet"  # the id of WordNet's examples, among the sets of labelled uses
@@ -65,6 +67,16 @@ def need_labelled(name: str) -> Labelled:
     if name not in labelled.SENSEVAL:
         raise unknown_choice("data", name, [EXAMPLES, *labelled.SENSEVAL])
     return compute(msg("Reading {name}", name="Senseval"), labelled.senseval, name, cost=LEARNING)
+
+
+def need_fair_vectors(name: str, choice: Choice) -> Vectors:
+    """A run on `glosses` is made again without WordNet's examples, if those are the test."""
+    if name != EXAMPLES or choice.source != "glosses" or not (recipe := choice.recipe):
+        return choice.vectors()
+    whole = recipe.text()
+    rest = compute(msg("Taking out the test texts"), labelled.without_the_examples, whole, cost=LEARNING)
+    plan = runs.plan_for(derived(rest, [whole]), recipe.method, recipe.settings, recipe.earlier())
+    return need(runs.run_request(plan))
 
 
 def need_right(name: str, rows: np.ndarray | None) -> np.ndarray:

@@ -21,13 +21,13 @@ COMPILING = Cost(25, 10 * MB, own_lane="map")
 
 @cache
 def before_the_first_page() -> None:
+    memory.keep_little_spare()
     if process := first_kernel.launch():
         threading.Thread(target=first_kernel.wait_for, args=(process,), name="kernel", daemon=True).start()
 
 
 @cache
 def start() -> None:
-    memory.keep_little_spare()
     keep_threads_to_quota()
     crowds.leave_cores_to_pages()
     crowds.collect_seldom()

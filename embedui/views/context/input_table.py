@@ -3,6 +3,7 @@
 import streamlit as st
 
 from embedcore.context.offered import OFFERED
+from embedcore.vectors.vectors import Vectors
 from embedui.frame import url
 from embedui.frame.language import tr, tr_n
 from embedui.frame.literal import plain
@@ -19,9 +20,21 @@ from embedui.widgets.offer import offer
 from embedui.work import runs
 from embedui.work.choices import Choice
 from embedui.work.current import quick_run
-from embedui.work.encoders import need_input_table
+from embedui.work.encoders import PIECES, need_input_table
 
 USUAL_WORDS, MOST_WORDS = 10_000, 30_000
+
+
+def _nearest_in_table(table: Vectors, word: str) -> None:
+    if not (nearest := table.neighbours(word)):
+        return markup.neighbour_table(nearest, "in-table")
+    words, cosines = zip(*nearest, strict=True)
+    pieces = [int(table.origin.metadata[PIECES][table.row(near)]) for near in words]
+    columns = {tr("nearest words"): words, tr("pieces"): pieces, tr("cosine"): cosines}
+    title = tr("Words nearest to “{word}”", word=word)
+    markup.table(columns, "in-table", lambda new: url.put(word=new), title, bars=[tr("cosine")])
+    if max(pieces) > 2:
+        st.caption(tr("A mean of many pieces drifts to the table's middle, and so can be near to anything."))
 
 
 def show() -> None:
@@ -58,7 +71,7 @@ def show() -> None:
     left, right = st.columns(2, gap="medium")
     with left, section():
         st.markdown(f"**{plain(label)}**")
-        markup.neighbour_table(table.neighbours(word), "in-table", lambda new: url.put(word=new), word)
+        _nearest_in_table(table, word)
     with right, section():
         choice = Choice(quick_run(corpus))
         st.markdown(f"**{plain(choice.label)}**")

@@ -40,7 +40,7 @@ def _typed(name: str, word: str, groups: Groups) -> tuple[Use, np.ndarray] | Non
     """A sentence of the visitor's own, with its vector at each step."""
     with section():
         if text := url.text(tr("Your own sentence with “{word}”", word=plain(word)), "sentence"):
-            reading = need_reading(name, [use := use_in(text, word)])
+            reading = need_reading(name, [use := use_in(text, word).closed()])
             note_flaws(reading, name)
             number = groups.nearest(reading.steps[-1, 0]) + 1
             st.markdown(tr("★ At the top layer it lies nearest to **group {number}**.", number=number))

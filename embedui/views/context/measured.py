@@ -22,7 +22,14 @@ from embedui.widgets import markup
 from embedui.widgets.pickers import pick_vectors
 from embedui.work.choices import Choice
 from embedui.work.downloading import require_download
-from embedui.work.uses import EXAMPLES, need_labelled, need_right, right_by_encoder, right_by_vectors
+from embedui.work.uses import (
+    EXAMPLES,
+    need_fair_vectors,
+    need_labelled,
+    need_right,
+    right_by_encoder,
+    right_by_vectors,
+)
 
 COMMONEST, STATIC = msg("Commonest sense"), msg("Static vector")
 CONTEXT, ENCODER = msg("Mean of the context"), msg("Encoder")
@@ -71,7 +78,7 @@ def _about_data(name: str, data: Labelled, choice: Choice) -> str:
         "parts to label one.",
         folds=FOLDS,
     )
-    seen = msg("These vectors were trained on the examples, one sense a line, which flatters the mean.")
+    seen = msg("The static vectors were trained again without the lines that hold these examples.")
     return sentences(source, how, seen if name == EXAMPLES and choice.source == "glosses" else None)
 
 
@@ -84,7 +91,7 @@ def show() -> None:
         entry = downloads.DOWNLOADS["senseval"]
         st.caption(tr("{about}. Licence: {licence}.", about=plain(entry.about), licence=plain(entry.licence)))
         require_download("senseval")
-    data, vectors = need_labelled(name), choice.vectors()
+    data, vectors = need_labelled(name), need_fair_vectors(name, choice)
     if vectors.is_sparse:
         st.info(tr("This comparison needs dense vectors. Choose others, such as skip-gram or PPMI + SVD."))
         return

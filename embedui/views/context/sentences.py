@@ -8,6 +8,8 @@ from embedcore.messages import msg, sentences
 from embedui.figures.numbers import same_as_shown
 from embedui.frame.literal import quoted
 
+ENOUGH_LABELLED = 10
+
 
 def about_one_point(word: str, uses: int, points: int) -> str:
     if points == 1:
@@ -42,12 +44,14 @@ def about_agreement(found: Agreement | None) -> str:
     low, high = wilson(found.right, found.total)
     chance = found.by_chance / found.total
     numbers = msg(
-        "Of {total} labelled uses, **{share:.0%}** lie nearest to one of the same sense; chance gives "
-        "{chance:.0%}.",
+        "{total} labelled uses share their sense with another. For **{share:.0%}** of them the nearest "
+        "labelled use is such a one; chance gives {chance:.0%}.",
         total=found.total,
         share=found.right / found.total,
         chance=chance,
     )
+    if found.total < ENOUGH_LABELLED:
+        return sentences(numbers, msg("They are too few to go by."))
     if low > chance:
         return sentences(numbers, msg("So these vectors follow the senses."))
     if high < chance:

@@ -32,7 +32,7 @@ def show_extrinsic(choices: Sequence[Choice]) -> None:
         name = url.select(tr("Task"), "task", ready, CHINESE_TASKS.get(choices[0].source, "topic"), width=300)
         examples = url.switch(tr("Training examples"), "examples", (50, 200, 1000), 200)
         unseen = unseen_toggle(name)
-    task, table = need_task(name), st.container()
+    task = need_task(name)
     scored: dict[str, Transfer] = {}
     for label, choice in zip(labels(choices), choices, strict=True):
         with section():  # vectors in another language are refused without hiding the rest
@@ -48,7 +48,7 @@ def show_extrinsic(choices: Sequence[Choice]) -> None:
     )
     rows = {label: right.mean(1) for label, right in frozen.items()}
     rows[tr("Random start, trained on the examples")] = random.mean(1)
-    with table:
+    with st.container():
         columns: dict[str, list] = {
             tr("vectors"): list(rows),
             tr("test accuracy"): [float(seeds.mean()) for seeds in rows.values()],

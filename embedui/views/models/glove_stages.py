@@ -19,7 +19,7 @@ from embedui.views.models import glove_sentences as say
 from embedui.widgets.stepper.prediction import MAX_ROWS
 from embedui.widgets.stepper.stage import Stage, source_of
 
-NAMES = [msg("Count"), msg("Weight"), msg("Fit"), msg("Loss"), msg("Gradients"), msg("Update")]
+NAMES = [msg("Count"), msg("Weight"), msg("The fit"), msg("Loss"), msg("Gradients"), msg("Update")]
 W, CONTEXT = tint(CENTRE, "w_i"), tint(OUTSIDE, r"\tilde w_j")
 WEIGHT_FORMULA = r"f(x) = \min\!\left(1,\; (x / x_{\max})^{3/4}\right)"
 source = partial(source_of, "trace.glove:trace_cell")

@@ -29,7 +29,7 @@ from embedui.work.waiting import compute
 SYNTACTIC = {
     name: questions for name, questions in intrinsic.builtin_analogies().items() if name.startswith("gram")
 }
-NAMES = {"plain": msg("plain"), "position-specific": msg("position-specific")}
+NAMES = {"plain": msg("ordinary"), "position-specific": msg("position-specific")}
 PART_NAMES = {"noun": PARTS["n"], "verb": PARTS["v"], "adj": PARTS["a"], "adv": PARTS["r"]}
 TAGGING = msg("Tagging neighbours")
 

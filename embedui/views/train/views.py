@@ -8,6 +8,7 @@ from streamlit.delta_generator import DeltaGenerator
 from embedcore.methods.estimate import estimate_seconds
 from embedcore.methods.plan import Plan
 from embedcore.methods.registry import METHODS, SPECS
+from embedcore.tasks.datasets import CHINESE_TASKS
 from embedcore.text.catalogue import CATALOGUE
 from embedui.frame import folds, news, url
 from embedui.frame.language import shown, tr
@@ -102,7 +103,7 @@ def _own_run() -> str | None:
 
 
 def _before_any_run(corpus: str) -> None:
-    """On text of the visitor's own, the built-in run's words would be out of place."""
+    """On text of the visitor's own, or in Chinese, the built-in run's words would be out of place."""
     heading, watched = st.columns([3, 2], vertical_alignment="center")
     name = plain(runs.corpus_label(corpus))
     heading.markdown(
@@ -119,8 +120,8 @@ def _watched_words(examples: list[str]) -> list[str]:
 
 def watch_run() -> None:
     own = _own_run()
-    if not own and url.get("corpus") in shelf().corpora:
-        return _before_any_run(url.get("corpus"))
+    if not own and ((corpus := url.get("corpus")) in shelf().corpora or corpus in CHINESE_TASKS):
+        return _before_any_run(corpus)
     choice = Choice(own or runs.DEFAULT)
     heading, watched = st.columns([3, 2], vertical_alignment="center")
     assert choice.recipe

@@ -48,7 +48,7 @@ def _facts(sense: Sense) -> None:
     facts = {
         msg("part of speech"): [shown(sense.part_of_speech)],
         **{lexicon.RELATIONS[name]: words for name, words in sense.relations.items()},
-        msg("examples"): sense.examples,
+        msg("example sentences"): sense.examples,
     }
     lines = []
     for name, values in facts.items():
