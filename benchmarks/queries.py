@@ -49,7 +49,7 @@ def main() -> None:
     rows = {
         "the Google analogies": (
             median_seconds(
-                lambda: intrinsic.answer_analogies(svd, intrinsic.load_analogies(questions)).score(), 7
+                lambda: intrinsic.answer_analogies(svd, ec.load_analogies(questions)).score(), 7
             ),
             median_seconds(lambda: theirs.evaluate_word_analogies(questions), 7),
         )

@@ -4,6 +4,7 @@ import pytest
 from hypothesis import settings
 
 import embedcore as ec
+from tests import tiny_encoder
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=50)
 settings.load_profile("seeded")
@@ -26,6 +27,8 @@ def private_cache(tmp_path_factory):
         patch.setenv("EMBEDCORE_CACHE", folder)
         patch.setenv("NUMBA_CACHE_DIR", f"{folder}/numba")
         patch.setenv("EMBEDCORE_DATA", str(tmp_path_factory.mktemp("data")))
+        patch.setenv("HF_HUB_CACHE", f"{folder}/hub")
+        patch.setattr("huggingface_hub.constants.HF_HUB_CACHE", f"{folder}/hub")
         patch.delenv("EMBEDCORE_PROFILE", raising=False)
         yield
 
@@ -38,6 +41,11 @@ def glosses(private_cache):
 @pytest.fixture(scope="session")
 def animals():
     return ec.load_corpus("animals")
+
+
+@pytest.fixture(scope="session")
+def tiny_folder(tmp_path_factory):
+    return tiny_encoder.build(tmp_path_factory.mktemp("encoder"))
 
 
 def pytest_make_parametrize_id(val, argname):

@@ -14,6 +14,7 @@ from embedcore.text.corpus import Corpus
 from embedcore.text.downloads import fetch
 
 Labelled = dict[str, list[Use]]  # by word
+DOWNLOAD = "senseval"
 EXAMPLES_A_SENSE, SAMPLE, REACH = 3, 500, 20
 LEACOCK_1998 = msg("Leacock, Chodorow and Miller (1998)")
 SENSEVAL = {  # who labelled each word
@@ -57,7 +58,7 @@ def senseval(word: str, most: int = SAMPLE) -> Labelled:
 
     if word not in SENSEVAL:
         raise unknown_choice(msg("word"), word, SENSEVAL)
-    path, uses = fetch("senseval"), []
+    path, uses = fetch(DOWNLOAD), []
     with files_in(path) as files:
         content = b"".join(file.read() for file in files if file.name.endswith(f"{word}.pos"))
     # One at a time: as a whole the files are not well-formed, and their tree is large.
@@ -71,11 +72,11 @@ def senseval(word: str, most: int = SAMPLE) -> Labelled:
             before = "".join(f"{text} " for text in texts[:place][-REACH:])
             sentence = before + " ".join(texts[place : place + REACH + 1])
             sense = instance.find("answer").get("senseid")
-            uses.append(Use(sentence, len(before), len(before) + len(head.text), "Senseval", sense))
+            uses.append(Use(sentence, len(before), len(before) + len(head.text), DOWNLOAD, sense))
     if not uses:
         raise InputError(
             "{path} lacks the files of {corpus}. Remove it, and it will be downloaded again.",
             path=path,
-            corpus="senseval",
+            corpus=DOWNLOAD,
         )
     return {word: uses}

@@ -72,7 +72,7 @@ def find_use(sentence: str, word: str, source: str = "", sense: str = "") -> Use
     if not word.strip():
         raise InputError("Type a word.")
     found = _pattern(word.strip()).search(sentence)
-    return Use(sentence, *found.span(), source, sense) if found else None
+    return Use(sentence, found.start(), found.end(), source, sense) if found else None
 
 
 def use_in(sentence: str, word: str) -> Use:
@@ -109,7 +109,7 @@ def _distinct(uses: Iterable[Use]) -> Iterator[Use]:
 
 
 def gather(corpus: Corpus, word: str, most: int, labelled: Sequence[Use], are_glosses: bool) -> list[Use]:
-    """The labelled uses, then some from each tenth of the corpus in turn, so that a rare sense has a chance."""
+    """The labelled uses, then some from each tenth of the corpus in turn, to give rare senses a chance."""
     numbers = np.random.default_rng(0).permutation(sentences_with(corpus, [word]))
     tenths, turns = 10 * numbers // corpus.sentence_count, np.zeros(len(numbers), int)
     for tenth in range(10):

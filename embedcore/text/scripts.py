@@ -55,8 +55,8 @@ def normalise(text: str, lowercase: bool) -> str:
 
 
 def is_chinese_vocabulary(words: Sequence[str]) -> bool:
-    """By its first words, which are the most frequent."""
-    first = words[:200]
+    """By its first words, which are the most frequent. Numbers belong to any language."""
+    first = [word for word in words[:200] if not word.isdigit()]
     return 2 * sum(map(bool, map(HAN_RUN.search, first))) > len(first)
 
 

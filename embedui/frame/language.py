@@ -34,8 +34,10 @@ def _of_the_browser() -> str:
 
 
 def choose(language: str) -> None:
+    """Whatever the address says now is then old."""
     tab.forget("language")
     tab.kept("language", lambda: language)
+    st.session_state["language-given"] = _known(st.query_params.get(PARAMETER))
 
 
 def arrive(went_back: bool) -> None:

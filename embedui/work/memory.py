@@ -8,7 +8,7 @@ _glibc = ctypes.CDLL(None) if platform.libc_ver()[0] == "glibc" else None
 
 
 def keep_little_spare() -> None:
-    """Fixes two thresholds that glibc would raise to 64 and 32 MB for each thread's heap, and shares heaps."""
+    """Fixes two thresholds that glibc would raise to 64 and 32 MB, and has all threads share one heap."""
     if _glibc:
         _glibc.mallopt(M_TRIM_THRESHOLD, 8 << 20)
         _glibc.mallopt(M_MMAP_THRESHOLD, 4 << 20)

@@ -66,7 +66,7 @@ def need_labelled(name: str) -> Labelled:
         return compute(msg("Reading WordNet's examples"), labelled.wordnet_examples, cost=LEARNING)
     if name not in labelled.SENSEVAL:
         raise unknown_choice("data", name, [EXAMPLES, *labelled.SENSEVAL])
-    return compute(msg("Reading {name}", name="Senseval"), labelled.senseval, name, cost=LEARNING)
+    return compute(msg("Reading {name}", name=labelled.DOWNLOAD), labelled.senseval, name, cost=LEARNING)
 
 
 def need_fair_vectors(name: str, choice: Choice) -> Vectors:

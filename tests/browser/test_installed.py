@@ -70,4 +70,8 @@ def test_app_and_train_work_when_installed(browser, tmp_path, source):
         page.goto(f"{address}/map?vectors=animals:ppmi&method=pca&stop=1")
         expect(page.locator(".map-title")).to_contain_text("PCA", timeout=60_000)
         expect(page.get_by_test_id("stSidebarNav")).to_have_count(0)  # so the packaged config was read
+        page.goto(f"{address}/wordnet?lang=zh")
+        expect(
+            page.get_by_text("靠一本词典能走多远？")
+        ).to_be_visible()  # so the compiled catalogue is packaged
         page.context.close()

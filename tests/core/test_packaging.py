@@ -49,7 +49,7 @@ def test_slow_libraries_load_only_when_work_needs_them():
     loaded = subprocess.run(
         [sys.executable, "-c", script], cwd=ROOT, capture_output=True, text=True, check=True
     ).stdout.split()
-    assert not {"torch", "umap", "numba", "sklearn", "nltk"} & set(loaded)
+    assert not {"torch", "umap", "numba", "sklearn", "nltk", "transformers", "huggingface_hub"} & set(loaded)
 
 
 def test_the_public_names():
@@ -58,12 +58,9 @@ def test_the_public_names():
 
 
 def test_requirements_are_within_the_packages_ranges():
-    ranges = {
-        r.name: r
-        for r in map(
-            Requirement, tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["dependencies"]
-        )
-    }
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
+    listed = project["dependencies"] + project["optional-dependencies"]["context"]
+    ranges = {r.name: r for r in map(Requirement, listed)}
     lines = [line for line in (ROOT / "requirements.txt").read_text().splitlines() if line[0] not in "#-"]
     pinned = {r.name: r for r in map(Requirement, lines)}
     assert pinned.keys() == ranges.keys()

@@ -13,7 +13,7 @@ from tools import messages
 PROSE = ("title", "subheader", "markdown", "caption", "info", "warning", "error", "success", "toast")
 # Names that are the same in every language, and the words that the pages open on.
 NAMES = {"UMAP", "PCA", "SNE", "CBOW", "PMI", "PPMI", "SVD", "IDF", "ADD", "WordNet", "WordSim", "SimLex"}
-NAMES |= {"CosAdd", "CosMul", "exp", "log", "cos", "CSV", "HTML"}
+NAMES |= {"CosAdd", "CosMul", "exp", "log", "cos", "CSV", "HTML", "English"}
 DATA = {word for name, entry in CATALOGUE.items() for word in (name, *entry.examples)}
 HEADINGS = re.compile(r'<(thead|caption|small)>.*?</\1>|<div class="wv-(note|hint)">.*?</div>')
 MARKDOWN = re.compile(r"\$\$.*?\$\$|\$.*?\$|`.*?`|:material/\w+:|:\w+(?=\[)", re.DOTALL)

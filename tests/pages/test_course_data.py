@@ -16,7 +16,7 @@ from embedui.work import runs
 from embedui.work.jobs import QUEUE
 from tests.course_server import serving
 
-CORPORA = [name for name, entry in CATALOGUE.items() if entry.download]
+CORPORA = [name for name, entry in CATALOGUE.items() if entry.download and entry.examples[0].isascii()]
 GLOVE = "glove-wiki-gigaword-200"
 FRAMES = ["farmers sell {} today", "banks price {} daily", "poets praise {} often", "judges doubt {} still"]
 

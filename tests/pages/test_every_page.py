@@ -84,6 +84,7 @@ VIEWS = {
         "corpus=chinese&view=periods&measure=axis&groups=2",
         "view=vectors&turned=chinese:svd&onto=chinese:skipgram",
     ],
+    "context": ["by=word&colour=senses", "corpus=everyday_zh"],
     "evaluate": [
         "view=task&task=reviews&examples=50",
         "view=pairs",

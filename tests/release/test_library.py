@@ -11,7 +11,7 @@ import embedcore as ec
 NAMES = [
     *("Corpus", "InputError", "Vectors", "evaluate", "load_corpus", "load_vectors", "load_word_pairs"),
     *("project", "trace_skipgram", "train"),
-    *("load_analogies", "load_labelled", "load_parallel"),
+    *("load_analogies", "load_labelled", "load_parallel", "load_encoder"),
 ]
 SIGNATURES = {
     "load_corpus": lambda source, column=None, encoding=None, lowercase=True: ...,
@@ -25,6 +25,7 @@ SIGNATURES = {
     "Vectors.analogy": lambda self, a, b, c, k=10: ...,
     "Vectors.save": lambda self, path: ...,
     "load_vectors": lambda path, metadata=None, limit=None: ...,
+    "load_encoder": lambda name, device="auto", revision=None: ...,
     "load_word_pairs": lambda path: ...,
     "load_analogies": lambda path: ...,
     "load_labelled": lambda path, text_column=None, label_column=None, encoding=None: ...,

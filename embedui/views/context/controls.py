@@ -116,4 +116,4 @@ def require_encoder(name: str, word: str) -> None:
 def step_names(name: str) -> dict[int, str]:
     """By the number in the URL, which is a place in `hidden_states`."""
     above = {layer: msg("layer {number}", number=layer) for layer in range(1, OFFERED[name].layers + 1)}
-    return {-1: msg("input table"), 0: msg("+ position")} | above
+    return {-1: msg("input table"), 0: msg("+ position"), **above}

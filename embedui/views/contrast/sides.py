@@ -28,8 +28,9 @@ OF_THE_WORD = ["word", "near", "left", "right"]
 OF_THE_SPLIT = ["first", "second", "groups", *OF_THE_WORD]
 OPENING = {
     ("glosses", "subject"): (["noun.act"], ["noun.communication"]),
-    ("shop_reviews", "category"): (["水果"], ["手机"]),
+    ("shop_reviews", "category"): (["水果"], ["手机", "平板"]),
 }
+# The phone reviews name 苹果 only once, so the tablets' stand beside them.
 OPENING_WORDS = {"shop_reviews": "苹果"}
 MOST_OFFERED, MOST_CHOSEN = 500, 50
 MOST_MIN_COUNT, MOST_SEED = 1_000_000, 9999
@@ -108,8 +109,9 @@ def _pick_groups(name: str, grouping: Grouping) -> tuple[list[int], list[int]]:
         return grouping.sides([first] * bool(first), [second] * bool(second))
     firsts = pick_values(tr("Side A"), "first", grouping, usual, MOST_CHOSEN, **style)
     free = [value for value in (*usual_second, *grouping.values[: MOST_CHOSEN + 1]) if value not in firsts]
+    seconds = [value for value in usual_second if value in free] or free[:1]
     return grouping.sides(
-        firsts, pick_values(tr("Side B"), "second", grouping, free[:1], MOST_CHOSEN, **style)
+        firsts, pick_values(tr("Side B"), "second", grouping, seconds, MOST_CHOSEN, **style)
     )
 
 

@@ -19,6 +19,7 @@ ANALOGIES = (  # not translated
     "man | king | woman | queen",
     "cow | grass | horse | hay",
     "father | mother | brother | sister",
+    "水果 | 吃 | 衣服 | 穿",
     "男人 | 父亲 | 女人 | 母亲",
     "爸爸 | 儿子 | 妈妈 | 女儿",
     "猫 | 鱼 | 狗 | 肉",
