@@ -48,9 +48,7 @@ def main() -> None:
     theirs, questions = in_gensim(svd), str(PACKAGED_DATA / "benchmarks" / "google_analogies.txt")
     rows = {
         "the Google analogies": (
-            median_seconds(
-                lambda: intrinsic.answer_analogies(svd, ec.load_analogies(questions)).score(), 7
-            ),
+            median_seconds(lambda: intrinsic.answer_analogies(svd, ec.load_analogies(questions)).score(), 7),
             median_seconds(lambda: theirs.evaluate_word_analogies(questions), 7),
         )
     }

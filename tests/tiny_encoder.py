@@ -26,7 +26,7 @@ def build(folder, seed=0):
     }
     torch.manual_seed(seed)
     config = BertConfig(
-        vocab_size=len(vocabulary), max_position_embeddings=LIMIT, initializer_range=0.5, **sizes
+        vocab_size=len(vocabulary), max_position_embeddings=LIMIT, initializer_range=0.15, **sizes
     )
     BertModel(config).save_pretrained(folder)
     return folder

@@ -27,20 +27,22 @@ SENSEVAL = {  # who labelled each word
 
 def wordnet_examples(most: int = SAMPLE) -> Labelled:
     """Words with two senses or more that each have three examples or more, up to `most` uses in all."""
-    senses: dict[str, list[list[Use]]] = defaultdict(list)
+    senses: dict[str, dict[str, list[str]]] = defaultdict(dict)
     for number, entry in enumerate(wordnet.entries()):
         if len(examples := re.findall(r'"([^"]+)"', entry.gloss)) >= EXAMPLES_A_SENSE:
-            for word in filter(str.isalpha, dict.fromkeys(map(str.lower, entry.lemmas))):
-                held = (text for text in examples if word in text.lower())
-                uses = [use.closed() for text in held if (use := find_use(text, word, WORDNET, str(number)))]
-                senses[word] += [uses] * (len(uses) >= EXAMPLES_A_SENSE)
+            tokens = [set(re.findall(r"[^\W_]+", text.lower())) for text in examples]
+            for word in filter(str.isalpha, map(str.lower, entry.lemmas)):
+                held = [text for text, own in zip(examples, tokens, strict=True) if word in own]
+                if len(held) >= EXAMPLES_A_SENSE:
+                    senses[word][str(number)] = held
     words = sorted(word for word in senses if len(senses[word]) > 1)
     chosen: Labelled = {}
     for word in np.random.default_rng(0).permutation(words).tolist():
-        uses = [use for own in senses[word] for use in own]
-        if len(uses) <= most:
-            chosen[word] = uses
-            most -= len(uses)
+        texts = [(text, sense) for sense, own in senses[word].items() for text in own]
+        if len(texts) <= most:
+            found = (find_use(text, word, WORDNET, sense) for text, sense in texts)
+            chosen[word] = [use.closed() for use in found if use]
+            most -= len(texts)
     return chosen
 
 

@@ -37,9 +37,10 @@ def load_encoder(name: str | os.PathLike[str], device: str = "auto", revision: s
     """A transformer, by its name on Hugging Face or from a folder. A name is downloaded when first used.
 
     >>> import embedcore as ec
-    >>> encoder = ec.load_encoder("distilbert/distilbert-base-uncased")  # doctest: +SKIP
-    >>> encoder.in_context(["A seal swam by.", "Seal the letter."], "seal").shape  # doctest: +SKIP
-    (2, 768)
+    >>> encoder = ec.load_encoder("my-encoder")  # or a name, such as "distilbert/distilbert-base-uncased"
+    >>> swimming, closing = encoder.in_context(["A seal swam by.", "Seal the letter."], "seal")
+    >>> bool((swimming == closing).all())
+    False
     """
     PATH.require(name=name)
     STRING.require(device=device)

@@ -38,7 +38,7 @@ class Association:
         return self._share_beyond(np.abs(self.splits).max())
 
     def _share_beyond(self, size: float) -> float:
-        return float(np.mean(np.abs(self.splits) >= size - 1e-12))
+        return float(np.mean(np.abs(self.splits) >= size - 1e-6))  # a tie, up to float32's rounding
 
 
 def split_count(targets: int) -> int:

@@ -2,6 +2,7 @@
 
 import inspect
 import re
+import shutil
 from operator import attrgetter
 from pathlib import Path
 
@@ -50,6 +51,7 @@ CALLS = {
     "Corpus.tokenise": {"text": ("a cat", WORD)},
     "Corpus.concordance": {"word": ("cat", WORD), "other": (None, TEXT)},
     "load_vectors": {"path": ("a.vec", PATH), "metadata": (None, SECOND_PATH), "limit": (None, LIMIT)},
+    "load_encoder": {"name": ("encoder", PATH), "device": ("cpu", WORD), "revision": (None, TEXT)},
     "load_word_pairs": {"path": ("pairs.txt", PATH)},
     "load_analogies": {"path": ("questions.txt", PATH)},
     "load_labelled": {
@@ -173,8 +175,9 @@ CALLS = {
 
 
 @pytest.fixture(autouse=True)
-def files(tmp_path, monkeypatch):
+def files(tmp_path, monkeypatch, tiny_folder):
     monkeypatch.chdir(tmp_path)
+    shutil.copytree(tiny_folder, "encoder")
     VECTORS.save("a.vec")
     Path("pairs.txt").write_text("cat dog 9\n")
     Path("questions.txt").write_text("cat dog owl hawk\n")

@@ -3,6 +3,7 @@
 import base64
 import doctest
 import json
+import shutil
 import sys
 from pathlib import Path
 
@@ -33,8 +34,9 @@ MARKUP = "<script>$x$&amp;"
 
 
 @pytest.mark.parametrize("name", DOCUMENTED)
-def test_a_public_name_has_an_example_that_runs(name, tmp_path, monkeypatch):
+def test_a_public_name_has_an_example_that_runs(name, tmp_path, monkeypatch, tiny_folder):
     monkeypatch.chdir(tmp_path)
+    shutil.copytree(tiny_folder, "my-encoder")
     for file, content in FILES.items():
         Path(file).write_text(content, "utf-8")
     examples = doctest.DocTestParser().get_doctest(DOCUMENTED[name].__doc__, {}, name, None, 0)

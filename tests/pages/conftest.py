@@ -1,6 +1,7 @@
 import html
 import json
 import re
+import shutil
 import time
 from pathlib import Path
 
@@ -11,7 +12,9 @@ from streamlit.testing.v1 import AppTest
 from embedcore import messages
 from embedui.frame.navigation import script
 from embedui.widgets.figure_menu import menu
+from embedui.work import encoders
 from embedui.work.jobs import QUEUE
+from tests import tiny_encoder
 from tests.pages import screen
 
 APP = Path(__file__).parents[2] / "app.py"
@@ -194,3 +197,16 @@ def foreigner(monkeypatch):
     visitor = Visitor()
     visitor.app.session_state["language"] = "qps"
     return visitor
+
+
+@pytest.fixture
+def places(monkeypatch, tmp_path):
+    """Of the offered encoders, each now a tiny one."""
+    yield tiny_encoder.offer(monkeypatch, tmp_path)
+    encoders.HOLDER.release()
+
+
+@pytest.fixture
+def downloaded(places, tiny_folder):
+    for place in places.values():
+        shutil.copytree(tiny_folder, place)

@@ -13,21 +13,8 @@ from embedcore.context import offered
 from embedcore.context.encoder import Encoder
 from embedcore.context.spread import cosines_of_pairs
 from embedui.work import encoders
-from tests import tiny_encoder
 
 CAT = {"corpus": "animals", "word": "cat"}
-
-
-@pytest.fixture
-def places(monkeypatch, tmp_path):
-    yield tiny_encoder.offer(monkeypatch, tmp_path)
-    encoders.HOLDER.release()
-
-
-@pytest.fixture
-def downloaded(places, tiny_folder):
-    for place in places.values():
-        shutil.copytree(tiny_folder, place)
 
 
 def points(visitor):

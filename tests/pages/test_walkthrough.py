@@ -1,4 +1,5 @@
 import html
+import json
 import re
 from urllib.parse import parse_qsl
 
@@ -60,11 +61,15 @@ SHOWN_SECOND = {
     "Short paths for common words": ("The path to", "leaf=the"),
     "A word in pieces": ("-grams", ""),
     "A word never seen": ("", ""),
+    "One vector for every bank": ("", "explore?view=neighbours&word=bank"),
+    "A vector for each use": ("Two uses|input table", "layer=2", "view=pair"),
+    "A cosine needs a floor": ("at the top", "first=The bank raised its rates&second=She robbed a bank"),
+    "Telling senses apart": ("%", ""),
     "Three losses, timed": ("softmax", ""),
 }
 # The answers that would train on all of `glosses`, and the tokens that they are checked on instead.
 SAMPLED = dict.fromkeys(
-    ["common_cells", "neighbours", "glove_fit", "tree_path", "tree_cost", "pieces"], 25_000
+    ["common_cells", "neighbours", "glove_fit", "tree_path", "tree_cost", "pieces", "senses_told"], 25_000
 )
 NUMBER = r"(?<![\w.])-?\d[\d,]*(?:\.\d+)?%?"
 WORD_AND_COSINE = r"(\S+) \((-?\d\.\d\d)\)"
@@ -86,10 +91,17 @@ def as_read(markdown):
 
 
 def lines_of(visitor):
-    """Each paragraph, formula and table row of the page."""
+    """Each paragraph, formula, table row and bar label of the page."""
     figures = "\n".join(data.get("html", "") for data in visitor.components)
     rows = html.unescape(re.sub(r"<[^>]*>", " ", re.sub(r"</(tr|div)>", "\n", figures)))
-    return as_read(f"{visitor.text}\n{rows}").splitlines()
+    bars = [
+        text
+        for chart in visitor.app.get("plotly_chart")
+        for trace in json.loads(chart.proto.spec)["data"]
+        if trace["type"] == "bar"
+        for text in trace.get("text", [])
+    ]
+    return as_read(f"{visitor.text}\n{rows}").splitlines() + bars
 
 
 def agree(first, second):
@@ -142,9 +154,11 @@ def test_every_stop_opens_in_its_state_and_its_answer_is_what_the_page_shows(vis
     ("number", "stop"), list(enumerate(load_stops(2), 1)), ids=[stop.answer["kind"] for stop in load_stops(2)]
 )
 def test_a_stop_of_the_second_lecture_answers_what_its_page_shows(
-    visitor, stranger, monkeypatch, glosses, number, stop
+    visitor, stranger, monkeypatch, glosses, downloaded, number, stop
 ):
-    if tokens := SAMPLED.get(stop.answer["kind"]):
+    if (tokens := SAMPLED.get(stop.answer["kind"])) and stop.answer.get(
+        "word"
+    ) != "bank":  # not in the sample
         monkeypatch.setattr("embedcore.experiments.model_study.TIMED_SECONDS", 0)
         sample, whole = glosses.subset(tokens), runs.need_corpus
         monkeypatch.setattr(runs, "need_corpus", lambda name: sample if name == "glosses" else whole(name))

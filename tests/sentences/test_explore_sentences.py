@@ -161,11 +161,10 @@ def test_the_bias_verdict_agrees_with_scipy_in_both_directions(sample):
         leanings = sample.unit[rows] @ (sample.unit[rows[0]] - sample.unit[rows[1]])
         order = np.argsort(-leanings) if ordered else np.arange(10)
         for x, y in itertools.permutations([order[:4], order[4:]]):
-            p = permutation_test(
-                (leanings[x], leanings[y]),
-                lambda x, y, axis: np.abs(x.mean(axis) - y.mean(axis)).round(9),
-                alternative="greater",
-            ).pvalue
+            peer = permutation_test(
+                (leanings[x], leanings[y]), lambda x, y, axis: np.abs(x.mean(axis) - y.mean(axis))
+            )
+            p = np.mean(peer.null_distribution >= peer.statistic - 1e-6)  # words of one vector tie
             result = association(
                 sample.vectors, [words[i] for i in x], [words[i] for i in y], words[:1], words[1:2]
             )

@@ -25,7 +25,7 @@ class Scratch(NamedTuple):
     copies: np.ndarray  # (targets, width): room for the target rows
     copy_rows: np.ndarray  # 0, 1, 2 ...; empty where targets never repeat, so that none is copied
     signs: np.ndarray  # (groups, WIDTH): +1 for a score to raise, -1 for one to lower, 0 for an unused lane
-    steps: np.ndarray  # (2m, WIDTH): scores, then -lr * dJ/dscore
+    steps: np.ndarray  # (2m or groups, WIDTH): scores, then -lr * dJ/dscore
     loss: np.ndarray  # (2, WIDTH): the loss is sum(loss[0]) + sum(log(loss[1]))
 
 
@@ -46,7 +46,7 @@ def make_scratch(max_inputs: int, targets: int, dim: int, may_repeat: bool) -> S
     loss[1] = 1
     inputs, copies = aligned_zeros(max_inputs, dim), aligned_zeros(targets, dim)
     copy_rows = np.arange(targets if may_repeat else 0, dtype=np.int32)
-    return Scratch(inputs, copies, copy_rows, signs, aligned_zeros(max_inputs, WIDTH), loss)
+    return Scratch(inputs, copies, copy_rows, signs, aligned_zeros(max(max_inputs, len(signs)), WIDTH), loss)
 
 
 @inlined
@@ -101,30 +101,36 @@ def unmoved(scratch: Scratch, U: np.ndarray, targets: np.ndarray) -> tuple[np.nd
 
 
 @inlined
-def weigh(scratch: Scratch, n: int, U: np.ndarray, six: Six, group: int, lr: float) -> float:
-    """Leave -lr * dJ/dscore in `scratch.steps`, for each input and target. Returns loss not yet returned."""
-    inputs, _, _, signs, steps, loss = scratch
+def scores(inputs: np.ndarray, i: int, U: np.ndarray, six: Six) -> Any:
+    """u_k . v_i, in lane k."""
     r0, r1, r2, r3, r4, r5 = six
-    zero, one = splat(0), splat(1)
-    for i in range(n):  # scores: u_k . v_i
-        s0 = s1 = s2 = s3 = s4 = s5 = zero
-        for d in range(0, U.shape[1], WIDTH):
-            v = load(inputs, i, d)
-            s0 += v * load(U, r0, d)
-            s1 += v * load(U, r1, d)
-            s2 += v * load(U, r2, d)
-            s3 += v * load(U, r3, d)
-            s4 += v * load(U, r4, d)
-            s5 += v * load(U, r5, d)
-        store(steps, i, 0, totals((s0, s1, s2, s3, s4, s5)))
+    s0 = s1 = s2 = s3 = s4 = s5 = splat(0)
+    for d in range(0, U.shape[1], WIDTH):
+        v = load(inputs, i, d)
+        s0 += v * load(U, r0, d)
+        s1 += v * load(U, r1, d)
+        s2 += v * load(U, r2, d)
+        s3 += v * load(U, r3, d)
+        s4 += v * load(U, r4, d)
+        s5 += v * load(U, r5, d)
+    return totals((s0, s1, s2, s3, s4, s5))
 
-    sign = load(signs, group, 0)
-    for i in range(n):  # J = log(1 + e^x) and dJ/dx = σ(x), where x = -sign * score
-        x = zero - sign * load(steps, i, 0)
-        small = exp_minus(if_positive(x, x, zero - x)) * sign * sign
-        store(steps, i, 0, splat(lr) * sign * if_positive(x, one, small) / (one + small))
-        add_to(loss, 0, 0, if_positive(x, x, zero))
-        store(loss, 1, 0, load(loss, 1, 0) * (one + small))
+
+@inlined
+def weigh(scratch: Scratch, row: int, group: int, lr: float) -> None:
+    """Turn a row of scores into -lr * dJ/dscore. J = log(1 + e^x) and dJ/dx = σ(x), for x = -sign * score."""
+    steps, loss, sign = scratch.steps, scratch.loss, load(scratch.signs, group, 0)
+    zero, one = splat(0), splat(1)
+    x = zero - sign * load(steps, row, 0)
+    small = exp_minus(if_positive(x, x, zero - x)) * sign * sign
+    store(steps, row, 0, splat(lr) * sign * if_positive(x, one, small) / (one + small))
+    add_to(loss, 0, 0, if_positive(x, x, zero))
+    store(loss, 1, 0, load(loss, 1, 0) * (one + small))
+
+
+@inlined
+def loss_if_large(scratch: Scratch) -> float:
+    loss = scratch.loss
     if max(loss[1, 0], loss[1, 1], loss[1, 2], loss[1, 3], loss[1, 4], loss[1, 5]) < 2.0**26:
         return 0.0
     return take_loss(scratch)
@@ -139,7 +145,11 @@ def descend(
     old_U, old_rows = unmoved(scratch, U, targets)
     for group in range((len(targets) + GROUP - 1) // GROUP):
         r0, r1, r2, r3, r4, r5 = six = six_from(old_rows, GROUP * group, len(targets))
-        flushed += weigh(scratch, n, old_U, six, group, lr)
+        for i in range(n):
+            store(steps, i, 0, scores(inputs, i, old_U, six))
+        for i in range(n):
+            weigh(scratch, i, group, lr)
+        flushed += loss_if_large(scratch)
         t0, t1, t2, t3, t4, t5 = six_from(targets, GROUP * group, len(targets))
         for d in range(0, U.shape[1], WIDTH):  # v_i += sum_k g_ik u_k and u_k += sum_i g_ik v_i
             u0, u1, u2 = load(old_U, r0, d), load(old_U, r1, d), load(old_U, r2, d)
@@ -166,15 +176,20 @@ def descend(
 def descend_one(
     scratch: Scratch, V: np.ndarray, row: int, U: np.ndarray, targets: np.ndarray, lr: float
 ) -> float:
-    """`descend` for a single input, whose six gradients can stay in registers."""
-    steps, flushed = scratch.steps, 0.0
+    """`descend` for a single input. All its groups are weighed first, so that their long sums overlap."""
+    steps, groups = scratch.steps, (len(targets) + GROUP - 1) // GROUP
     old_U, old_rows = unmoved(scratch, U, targets)
-    for group in range((len(targets) + GROUP - 1) // GROUP):
-        r0, r1, r2, r3, r4, r5 = six = six_from(old_rows, GROUP * group, len(targets))
-        flushed += weigh(scratch, 1, old_U, six, group, lr)
+    for group in range(groups):
+        store(
+            steps, group, 0, scores(scratch.inputs, 0, old_U, six_from(old_rows, GROUP * group, len(targets)))
+        )
+    for group in range(groups):
+        weigh(scratch, group, group, lr)
+    for group in range(groups):
+        r0, r1, r2, r3, r4, r5 = six_from(old_rows, GROUP * group, len(targets))
         t0, t1, t2, t3, t4, t5 = six_from(targets, GROUP * group, len(targets))
-        g0, g1, g2 = splat(steps[0, 0]), splat(steps[0, 1]), splat(steps[0, 2])
-        g3, g4, g5 = splat(steps[0, 3]), splat(steps[0, 4]), splat(steps[0, 5])
+        g0, g1, g2 = splat(steps[group, 0]), splat(steps[group, 1]), splat(steps[group, 2])
+        g3, g4, g5 = splat(steps[group, 3]), splat(steps[group, 4]), splat(steps[group, 5])
         for d in range(0, U.shape[1], WIDTH):
             v = load(scratch.inputs, 0, d)
             step = load(V, row, d) + g0 * load(old_U, r0, d) + g1 * load(old_U, r1, d)
@@ -186,4 +201,4 @@ def descend_one(
             add_to(U, t3, d, g3 * v)
             add_to(U, t4, d, g4 * v)
             add_to(U, t5, d, g5 * v)
-    return flushed
+    return loss_if_large(scratch)
