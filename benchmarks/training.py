@@ -13,7 +13,7 @@ from benchmarks.trainers import Case
 from benchmarks.trials import CORPORA, medians, write_text
 
 # The peer's learning rate for each model. docs/performance.md says how they were chosen.
-RATES = {"skipgram": 0.06, "cbow": 0.1, "skipgram-hs": 0.05, "cbow-hs": 0.05, "fasttext": 0.05, "glove": 0.2}
+RATES = {"skipgram": 0.06, "cbow": 0.1, "skipgram-hs": 0.05, "cbow-hs": 0.05, "fasttext": 0.05, "glove": 0.1}
 PROGRAMS = {"gensim": "time", "fasttext": "fasttext", "stanford": "glove"}
 
 

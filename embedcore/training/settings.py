@@ -16,6 +16,7 @@ from embedcore.errors import InputError, unknown_choice
 from embedcore.machine import cpu_count
 from embedcore.messages import msg
 from embedcore.text.corpus import Corpus
+from embedcore.text.scripts import is_chinese_vocabulary
 from embedcore.text.vocabulary import by_size
 
 FOR_THREADS = 50_000  # tokens, below which a second thread gains nothing
@@ -152,6 +153,8 @@ def adapted(corpus: Corpus, given: Mapping[str, Any]) -> dict[str, Any]:
     words = corpus.vocabulary.size_at(given.get("min_count", min_count))
     epochs = by_size(tokens, {2000: 200, 20_000: 60, 200_000: 25, 2_500_000: 15, 5_000_000: 10}, 5)
     has_many_passes = 200_000 <= tokens < 2_500_000 and given.get("epochs", epochs) >= epochs
+    # Harder subsampling helps large English texts. On the Chinese reviews it costs 0.03 on rated pairs.
+    is_thinned = tokens >= 500_000 and not is_chinese_vocabulary(corpus.vocabulary.words)
     return {
         "min_count": min_count,
         "dim": by_size(words, {60: 8, 500: 16, 5000: 50}, 100),
@@ -159,6 +162,6 @@ def adapted(corpus: Corpus, given: Mapping[str, Any]) -> dict[str, Any]:
         "epochs": epochs,
         "lr": 0.045 if has_many_passes else LR.default,  # a shorter run needs the longer steps
         # In a small vocabulary every word is frequent, and subsampling would discard the text.
-        "subsample": 0.0 if tokens < 5000 or words < 500 else 1e-3 if tokens < 500_000 else 2e-4,
+        "subsample": 0.0 if tokens < 5000 or words < 500 else 2e-4 if is_thinned else 1e-3,
         "threads": 1 if tokens < FOR_THREADS else min(cpu_count(), 8),
     }

@@ -11,6 +11,7 @@ import embedcore as ec
 from embedcore.evaluation import benchmarks
 from embedcore.tasks import datasets
 from embedcore.text import downloads
+from embedcore.training.settings import adapted
 from embedui.frame import language
 from embedui.frame.navigation import PAGES
 from embedui.walkthrough.stops import load_stops
@@ -195,3 +196,10 @@ def test_the_pages_follow_the_shop_reviews(visitor, server):
 def test_a_task_in_another_language_gets_a_warning(visitor, server):
     visitor.open("evaluate", view="task", task="shop_sentiment", models="glosses:svd", examples=50)
     assert "are in different languages" in visitor.app.warning[0].value
+
+
+@pytest.mark.parametrize(("first_letter", "subsample"), [("一", 1e-3), ("Ā", 2e-4)])
+def test_a_large_chinese_text_keeps_the_milder_subsampling(first_letter, subsample):
+    words = [chr(ord(first_letter) + i) for i in range(500)]
+    corpus = ec.Corpus.from_ids(np.arange(500_000) % 500, [0, 500_000], words)
+    assert adapted(corpus, {})["subsample"] == subsample
