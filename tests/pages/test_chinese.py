@@ -201,5 +201,5 @@ def test_a_task_in_another_language_gets_a_warning(visitor, server):
 @pytest.mark.parametrize(("first_letter", "subsample"), [("一", 1e-3), ("Ā", 2e-4)])
 def test_a_large_chinese_text_keeps_the_milder_subsampling(first_letter, subsample):
     words = [chr(ord(first_letter) + i) for i in range(500)]
-    corpus = ec.Corpus.from_ids(np.arange(500_000) % 500, [0, 500_000], words)
+    corpus = ec.Corpus.from_ids(np.arange(500_000) % 500, [0, 500_000], words, "own")
     assert adapted(corpus, {})["subsample"] == subsample
