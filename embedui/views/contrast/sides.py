@@ -99,7 +99,7 @@ def _pick_groups(name: str, grouping: Grouping) -> tuple[list[int], list[int]]:
     usual, usual_second = OPENING.get((name, grouping.name), (grouping.ranges(grouping.usual_first), []))
     style: dict[str, Any] = {
         "placeholder": msg("All the others"),
-        "width": 150 if grouping.is_numeric else 235,
+        "width": 150 if grouping.is_numeric else 270,
     }
     if grouping.is_numeric:
         style["help"] = msg("Numbers or ranges, with commas between them, such as 1945–1960, 1975")
