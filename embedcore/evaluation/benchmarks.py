@@ -10,7 +10,7 @@ from embedcore.evaluation.word_lists import Question, load_analogies, load_word_
 from embedcore.messages import msg
 from embedcore.storage import PACKAGED_DATA
 from embedcore.text import downloads
-from embedcore.text.scripts import is_chinese_vocabulary
+from embedcore.text.vocabulary import is_chinese_vocabulary
 from embedcore.vectors.vectors import Vectors
 
 Sections = Mapping[str, Sequence[Question]]

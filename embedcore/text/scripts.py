@@ -2,7 +2,6 @@
 
 import re
 import unicodedata
-from collections.abc import Sequence
 from functools import cache
 from typing import Any
 
@@ -52,12 +51,6 @@ def normalise(text: str, lowercase: bool) -> str:
         text = VARIANTS.sub(lambda found: unicodedata.normalize("NFKC", found[0]), text)
     text = unicodedata.normalize("NFC", text).replace("’", "'")
     return lower(text) if lowercase else text
-
-
-def is_chinese_vocabulary(words: Sequence[str]) -> bool:
-    """By its first words, which are the most frequent. Numbers belong to any language."""
-    first = [word for word in words[:200] if not word.isdigit()]
-    return 2 * sum(map(bool, map(HAN_RUN.search, first))) > len(first)
 
 
 def needs_segmenting(text: str) -> bool:

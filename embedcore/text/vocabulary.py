@@ -1,7 +1,8 @@
 """The words of a corpus, most frequent first, with their counts."""
 
+import re
 import sys
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import islice
@@ -10,6 +11,8 @@ from typing import Any
 import numpy as np
 
 from embedcore.errors import InputError
+
+HAN = re.compile("[\u3400-\u9fff]")
 
 
 def find_word(index: Mapping[str, int], word: str) -> int | None:
@@ -78,3 +81,9 @@ class Vocabulary:
             return np.ones(len(self))
         ratio = subsample * self.counts.sum() / self.counts
         return np.minimum(np.sqrt(ratio) + ratio, 1.0)
+
+
+def is_chinese_vocabulary(words: Sequence[str]) -> bool:
+    """By its first words, which are the most frequent. Numbers belong to any language."""
+    first = [word for word in words[:200] if not word.isdigit()]
+    return 2 * sum(map(bool, map(HAN.search, first))) > len(first)

@@ -16,8 +16,7 @@ from embedcore.errors import InputError, unknown_choice
 from embedcore.machine import cpu_count
 from embedcore.messages import msg
 from embedcore.text.corpus import Corpus
-from embedcore.text.scripts import is_chinese_vocabulary
-from embedcore.text.vocabulary import by_size
+from embedcore.text.vocabulary import by_size, is_chinese_vocabulary
 
 FOR_THREADS = 50_000  # tokens, below which a second thread gains nothing
 

@@ -9,7 +9,7 @@ from embedcore.evaluation.benchmarks import CHINESE
 from embedcore.evaluation.intrinsic import MIN_PAIRS, Score, covered_pairs
 from embedcore.messages import msg
 from embedcore.text import downloads
-from embedcore.text.scripts import is_chinese_vocabulary
+from embedcore.text.vocabulary import is_chinese_vocabulary
 from embedcore.vectors.vectors import Vectors
 from embedui.frame.language import shown, tr
 from embedui.frame.literal import plain

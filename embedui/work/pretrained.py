@@ -6,7 +6,7 @@ from embedcore.messages import msg
 from embedcore.tasks import datasets
 from embedcore.tasks.task import Task, coverage
 from embedcore.text.corpus import Corpus
-from embedcore.text.scripts import is_chinese_vocabulary
+from embedcore.text.vocabulary import is_chinese_vocabulary
 from embedcore.vectors.vectors import Vectors
 from embedui.frame.language import tr
 from embedui.frame.literal import plain
