@@ -1,36 +1,12 @@
 """Truncated SVD: from long sparse rows to short dense ones."""
 
-import contextlib
-import threading
-from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
 from scipy import sparse
 
+from embedcore.blas import on_one_blas_thread
 from embedcore.cost import Cost
-
-_lock = threading.Lock()
-_users: set[int] = set()  # the threads that are factorising
-_blas_limit = contextlib.ExitStack()
-
-
-@contextlib.contextmanager
-def on_one_blas_thread() -> Iterator[None]:
-    """The limit belongs to the whole process, so the last to leave lifts it. Nobody waits for another."""
-    from threadpoolctl import threadpool_limits
-
-    try:
-        with _lock:
-            if not _users:
-                _blas_limit.enter_context(threadpool_limits(1, "blas"))
-            _users.add(threading.get_ident())
-        yield
-    finally:
-        with _lock:
-            _users.discard(threading.get_ident())
-            if not _users:
-                _blas_limit.close()
 
 
 @dataclass(frozen=True)

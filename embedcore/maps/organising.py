@@ -13,6 +13,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from embedcore.blas import on_one_blas_thread
 from embedcore.counts.examples import content_words
 from embedcore.training.loop import SNAPSHOT_WORDS
 from embedcore.vectors.nearest import nearest_rows
@@ -26,6 +27,7 @@ STIFFNESS = 0.1  # of the walls
 EXAGGERATION = 1.5  # of attraction, which opens gaps between groups
 STEPS = 400  # in all
 STEPS_A_SNAPSHOT = 20
+BLOCK = 128  # words
 MOST_REMEMBERED = 200
 
 
@@ -85,6 +87,7 @@ def _unit(rows: np.ndarray) -> np.ndarray:
     return rows / np.linalg.norm(rows, axis=1, keepdims=True).clip(1e-12)
 
 
+@on_one_blas_thread()  # the others would spin on the cores that train
 def _moved(moment: Moment, unit: Matrix, steps: int) -> Moment:
     (points, velocity), count = moment, len(moment.points)
     if count < 3:
@@ -102,16 +105,26 @@ def _moved(moment: Moment, unit: Matrix, steps: int) -> Moment:
 
 def _force(y: np.ndarray, first: np.ndarray, second: np.ndarray, p: np.ndarray) -> np.ndarray:
     """Minus the gradient: sum over j of (p_ij - q_ij) w_ij (y_j - y_i), where w = 1 / (1 + distance²)."""
-    squares = (y * y).sum(axis=1)
-    w = y @ (-2 * y.T)  # (words, words)
-    w += squares + 1
-    w += squares[:, None]
-    np.reciprocal(w, out=w)
-    np.fill_diagonal(w, 0)
-    attraction = (p * w[first, second])[:, None] * (y[second] - y[first])
-    total = w.sum()
-    w *= w
-    force = (w.sum(axis=1)[:, None] * y - w @ y) / (total * EXAGGERATION)
-    for axis, pulls in enumerate(attraction.T):
+    force = _repulsion(y) / EXAGGERATION
+    gaps = y.take(second, axis=0) - y.take(first, axis=0)
+    weights = p / (1 + gaps[:, 0] ** 2 + gaps[:, 1] ** 2)
+    for axis, pulls in enumerate(weights * gaps.T):
         force[:, axis] += np.bincount(first, pulls, len(y)) - np.bincount(second, pulls, len(y))
     return force
+
+
+def _repulsion(y: np.ndarray) -> np.ndarray:
+    """Sum over j of q_ij w_ij (y_i - y_j). Each pair is taken once, in blocks that fit the CPU's cache."""
+    squares, ones = (y * y).sum(axis=1), np.ones(len(y), y.dtype)
+    left, right = np.c_[y, ones, squares + 1], np.c_[-2 * y, squares, ones]  # their product: 1 + distance²
+    total, sums = -len(y), np.zeros((len(y), 3), y.dtype)  # of w, less its diagonal; of w² y and w²
+    for start in range(0, len(y), BLOCK):
+        stop = start + BLOCK
+        w = left[start:] @ right[start:stop].T
+        np.reciprocal(w, out=w)
+        by_row = w @ ones[start:stop]
+        total += by_row.sum() + by_row[BLOCK:].sum()
+        w *= w
+        sums[start:] += w @ left[start:stop, :3]
+        sums[start:stop] += w[BLOCK:].T @ left[stop:, :3]
+    return (sums[:, 2:] * y - sums[:, :2]) / total

@@ -12,7 +12,6 @@ from embedui.frame import url
 from embedui.frame.language import shown, tr
 from embedui.frame.navigation import script
 from embedui.frame.sections import section
-from embedui.walkthrough.answers import KINDS
 from embedui.walkthrough.stops import LECTURES, Stop, load_stops
 from embedui.work import waiting
 
@@ -100,6 +99,8 @@ def presenter_controls() -> None:
 
 
 def _answer(stop: Stop) -> str:
+    from embedui.walkthrough.answers import KINDS  # they import most of the app, which a first page need not
+
     arguments = dict(stop.answer)
     if (kind := str(arguments.pop("kind", ""))) not in KINDS:
         raise unknown_choice(msg("kind of answer"), kind, KINDS)

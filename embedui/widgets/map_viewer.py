@@ -12,9 +12,8 @@ from embedcore.maps.projection import Projection
 from embedcore.maps.viewer_text import VIEWER_TEXT
 from embedcore.messages import msg
 from embedcore.vectors.vectors import Vectors
-from embedui.frame import language
+from embedui.frame import components, language
 from embedui.frame.sections import NotReady
-from embedui.widgets import markup
 from embedui.widgets.figure_menu import menu
 from embedui.work.maps import need_map
 
@@ -84,7 +83,7 @@ def show_map(
         "height": f"max({height / 15:.1f}rem, {TO_THE_WINDOWS_FOOT if grows else '0px'})",
     }
     handlers = {"on_select_change": relay("select", on_select), "on_lasso_change": relay("lasso", on_lasso)}
-    markup.component("word_map", script)(key=key, data=data, **handlers)
+    components.mount("word_map", script, key=key, data=data, **handlers)
 
 
 def map_or_stand_in(

@@ -14,18 +14,13 @@ import streamlit as st
 from embedcore.files.safe_csv import to_csv
 from embedui.figures.colours import signs_in
 from embedui.figures.tables import html_table, plain_table
-from embedui.frame import url
+from embedui.frame import components, url
 from embedui.frame.language import all_shown, tr
 from embedui.widgets.figure_menu import menu
 
 FIGURE_SCRIPT = Path(__file__).with_name("figure.js").read_text("utf-8")
 SCRIPT = FIGURE_SCRIPT + Path(__file__).with_name("markup.js").read_text("utf-8")
 OnPick = Callable[[str], None] | None
-
-
-def component(name: str, script: str) -> Any:
-    """Registered at each use, because the registry belongs to the server and a module can outlive that."""
-    return st.components.v2.component(name, js=script, isolate_styles=False)
 
 
 def passing_picks(key: str, on_pick: OnPick) -> Callable[[], None]:
@@ -37,8 +32,8 @@ def passing_picks(key: str, on_pick: OnPick) -> Callable[[], None]:
 
 
 def _mount(key: str, on_pick: OnPick = None, **data: Any) -> None:
-    component("markup", SCRIPT)(
-        key=key, data={"name": key, **data}, on_pick_change=passing_picks(key, on_pick)
+    components.mount(
+        "markup", SCRIPT, key=key, data={"name": key, **data}, on_pick_change=passing_picks(key, on_pick)
     )
 
 

@@ -6,6 +6,7 @@ from pathlib import Path
 import streamlit as st
 
 from embedcore.workspace.finding import is_key, new_key
+from embedui.frame import components
 
 NAME = "word-vector-lab"  # of the cookie, and in local storage
 SCRIPT = Path(__file__).with_name("browser_key.js").read_text("utf-8")
@@ -29,5 +30,10 @@ def keep(on_other: Callable[[], None]) -> None:
             st.session_state[_HELD] = other
             on_other()
 
-    component = st.components.v2.component("browser_key", js=SCRIPT, isolate_styles=False)
-    component(key=_COMPONENT, data={"store": NAME, "workspace": key()}, on_held_change=reported)
+    components.mount(
+        "browser_key",
+        SCRIPT,
+        key=_COMPONENT,
+        data={"store": NAME, "workspace": key()},
+        on_held_change=reported,
+    )

@@ -33,9 +33,10 @@ def launch() -> subprocess.Popen[bytes] | None:
 
 def wait_for(process: subprocess.Popen[bytes]) -> None:
     """Meanwhile runs wait too, instead of compiling the same. If it fails, they compile as usual."""
-    from embedcore.training.kernel.compiling import one_at_a_time
+    from embedcore.training.kernel.compiling import one_at_a_time, prepare_to_load
 
     with one_at_a_time, contextlib.suppress(subprocess.TimeoutExpired):
+        prepare_to_load()
         process.wait(MOST_SECONDS)
     process.kill()
     process.wait()

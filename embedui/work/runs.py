@@ -11,6 +11,7 @@ from typing import Any
 from streamlit.logger import get_logger
 
 from embedcore import storage
+from embedcore.blas import on_one_blas_thread
 from embedcore.cost import Cost, duration
 from embedcore.errors import InputError, unknown_choice
 from embedcore.limits import PROFILES, limits
@@ -214,7 +215,9 @@ def run_request(plan: Plan) -> Request[Vectors]:
         job.report(0, msg("preparing the model") if plan.is_predictive else msg("computing the matrix"))
         # Others with the same text share the result and any refusal, so neither may hold this one's name.
         nameless = plan if is_public else replace(plan, corpus=renamed(plan.corpus, msg("this corpus")))
-        vectors = carry_out(nameless, _Watcher(job, plan))
+        # After each look at the run, BLAS's other threads would spin on the kernel's cores.
+        with on_one_blas_thread() if plan.has_kernel else contextlib.nullcontext():
+            vectors = carry_out(nameless, _Watcher(job, plan))
         if is_public or not limits().run_seconds:  # one visitor's odd text must not get others refused
             estimate.learn_from(plan, vectors.origin.seconds or 0)
         if on_disk and (vectors.origin.seconds or 0) > 1:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from embedcore.counts.svd import on_one_blas_thread
+from embedcore.blas import on_one_blas_thread
 from embedcore.errors import InputError
 from embedcore.evaluation.contrast.chance import TIE, Deck
 from embedcore.evaluation.contrast.space import NEARNESS, Space, in_parts, lengths_of, unit_rows

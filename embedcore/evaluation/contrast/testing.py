@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from embedcore.counts.svd import on_one_blas_thread
+from embedcore.blas import on_one_blas_thread
 from embedcore.evaluation.contrast.chance import Bundles, Dealer, Deck
 from embedcore.evaluation.contrast.pooling import Pool, Units
 from embedcore.evaluation.contrast.space import Report, Space

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import special
 
-from embedcore.counts.svd import on_one_blas_thread
+from embedcore.blas import on_one_blas_thread
 from embedcore.errors import InputError
 from embedcore.evaluation.contrast.chance import MOST_BUNDLES
 from embedcore.evaluation.contrast.evidence import word_id

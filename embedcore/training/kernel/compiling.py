@@ -32,6 +32,11 @@ def _kernel(function: Callable[..., Any]) -> Any:
     return kernel
 
 
+def prepare_to_load() -> None:
+    """numba fills its tables before it loads or compiles its first function, which takes half a second."""
+    numba.njit(lambda: 0)()
+
+
 def compiled(function: Callable[..., Any], idle_arguments: tuple[Any, ...]) -> Any:
     """The function as a kernel, ready to run. `idle_arguments` show it the types, and give it no work."""
     with one_at_a_time:

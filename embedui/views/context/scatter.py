@@ -12,6 +12,7 @@ from embedcore.context.uses import Use
 from embedcore.messages import msg, msg_n
 from embedui.figures.colours import NEUTRAL, SERIES
 from embedui.figures.tables import hint_line
+from embedui.frame import components
 from embedui.frame.language import shown
 from embedui.frame.literal import escape
 from embedui.widgets import markup
@@ -124,4 +125,4 @@ def draw(
         "html": svg + hint_line(hint),
         "figure": menu.describe("uses", title, legend=colours.legend),
     }
-    markup.component("uses", SCRIPT)(key="uses", data=data)
+    components.mount("uses", SCRIPT, key="uses", data=data)

@@ -11,7 +11,7 @@ from embedcore.errors import InputError
 from embedcore.messages import msg
 from embedcore.workspace.base import label_of
 from embedcore.workspace.item import Item
-from embedui.frame import news
+from embedui.frame import components, news
 from embedui.frame.language import shown, tr
 from embedui.frame.literal import plain
 from embedui.frame.navigation import script
@@ -62,7 +62,7 @@ def _send(title: str, entries: list[Entry]) -> None:
     """After a rerun. A download button would answer before the note just typed had been stored."""
     report = report_html(title, entries, st.context.url or "")
     data = {"id": secrets.token_hex(4), "name": f"{file_stem(title)}.html", "report": report}
-    markup.component("report_file", SCRIPT)(key="report-file", data=data)
+    components.mount("report_file", SCRIPT, key="report-file", data=data)
 
 
 def _controls(report: Report, item: Item) -> None:

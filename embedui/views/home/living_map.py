@@ -16,10 +16,9 @@ from embedcore.maps import map_files
 from embedcore.maps.map_files import Scene
 from embedcore.messages import msg
 from embedcore.vectors.vectors import Vectors
-from embedui.frame import url
+from embedui.frame import components, url
 from embedui.frame.turns import TURNS
 from embedui.views.home import scenes
-from embedui.widgets import markup
 from embedui.widgets.map_viewer import translated
 from embedui.work.jobs import Job
 from embedui.work.keeping import kept
@@ -80,9 +79,9 @@ def show(view: str, scene: Scene) -> None:
 
     script, style = _assets()
     data = {"scene": translated(scene | {"view": view, "dims": 2}), "style": style}
-    markup.component("home_map", script)(key="home-map", data=data, on_select_change=selected)
+    components.mount("home_map", script, key="home-map", data=data, on_select_change=selected)
 
 
 def tell(view: str, news: Scene, key: str) -> None:
     with st.container(key=f"home-news-{key}"):
-        markup.component("home_news", NEWS)(key=f"news-{key}", data={"news": news | {"view": view}})
+        components.mount("home_news", NEWS, key=f"news-{key}", data={"news": news | {"view": view}})

@@ -11,7 +11,7 @@ import streamlit as st
 from embedcore.errors import InputError
 from embedcore.maps.map_files import Scene
 from embedcore.messages import msg
-from embedui.frame import news, url
+from embedui.frame import components, news, url
 from embedui.frame.language import all_shown, shown, tr
 from embedui.frame.navigation import PAGES
 from embedui.frame.sections import NotReady
@@ -62,9 +62,8 @@ def install(page: str) -> None:
         st.session_state["figures"] = _Page(page, _page().asked)
     with st.container():
         _go_on()
-    component = st.components.v2.component("figure_menu", js=SCRIPT, isolate_styles=False)
     data = {"text": all_shown(TEXT), "reply": _page().reply}
-    component(key=KEY, data=data, on_request_change=_requested)
+    components.mount("figure_menu", SCRIPT, key=KEY, data=data, on_request_change=_requested)
 
 
 def describe(

@@ -9,7 +9,7 @@ import streamlit as st
 
 from embedcore.messages import msg
 from embedui.figures.colours import CENTRE, NEGATIVE, OUTSIDE, ROLES, signs_in
-from embedui.frame import url
+from embedui.frame import components, url
 from embedui.frame.language import shown, tr
 from embedui.widgets import markup
 from embedui.widgets.figure_menu import menu
@@ -111,7 +111,9 @@ def show(slides: Sequence[Slide], number: int, on_pick: markup.OnPick, course: C
         for i, slide in enumerate(slides, 1)
     ]
     with right.container(key="picture"):
-        markup.component("deck", SCRIPT)(
+        components.mount(
+            "deck",
+            SCRIPT,
             key=KEY,
             data={
                 "name": KEY,
