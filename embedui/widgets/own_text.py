@@ -20,9 +20,10 @@ from embedui.widgets.corpus_sentences import about_reading
 from embedui.widgets.workspace_notices import about_keeping
 from embedui.work import shelf
 
+# No Chinese in the English sample: its segmenter would take 40 MB on every server that shows this page.
 SAMPLE = msg(
     "Paste your own text over this. A line may hold many sentences, and a sentence may run over many lines. "
-    "The preview shows the words that training will see.\n\n中文也可以，句子会自动分成词。"
+    "The preview shows the words that training will see.\n\nChinese is cut into words for you."
 )
 FORMATS = msg(
     "Plain text, CSV, TSV, JSON Lines, xlsx, HTML, XML, PDF, docx, subtitles or CoNLL, alone or in a zip, "
