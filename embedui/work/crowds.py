@@ -14,6 +14,7 @@ def leave_cores_to_pages() -> None:
     """After each product, however small, BLAS's other threads spin for longer than a page takes to draw."""
     if profile() == "hosted":
         threadpool_limits(1, "blas")
+        os.environ["OPENBLAS_NUM_THREADS"] = "1"  # SciPy's own copy is loaded later
 
 
 def yield_to_pages() -> None:

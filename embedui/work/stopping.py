@@ -1,16 +1,31 @@
 """Work on a thread of its own, which can be timed and stopped even if it never reports its progress."""
 
 import ctypes
+import gc
 import sys
 import threading
 import time
 import traceback
 from collections.abc import Callable
+from types import FrameType
 from typing import Any
 
 TICK_SECONDS = 0.25
 # Loading a library or compiling happens once, for everyone, and if it were cut short it would stay broken.
 STARTING_UP = ("importlib._bootstrap", "numba.core.")
+_looking = threading.Lock()
+
+
+def _innermost_frame(thread: threading.Thread) -> FrameType | None:
+    """On Python 3.11 a collection within `_current_frames` can freeze the process (CPython issue 106883)."""
+    with _looking:
+        was_collecting = gc.isenabled()
+        gc.disable()
+        try:
+            return sys._current_frames().get(thread.ident or 0)
+        finally:
+            if was_collecting:
+                gc.enable()
 
 
 class Errand:
@@ -58,6 +73,6 @@ class Errand:
         self._result = self._raised = None
 
     def _is_starting_up(self) -> bool:
-        innermost = sys._current_frames().get(self._thread.ident or 0)
+        innermost = _innermost_frame(self._thread)
         frames = traceback.walk_stack(innermost) if innermost else ()
         return any(str(frame.f_globals.get("__name__")).startswith(STARTING_UP) for frame, _ in frames)

@@ -96,3 +96,12 @@ def test_the_map_of_a_run_gathers_its_groups_whenever_it_is_asked(topics):
     assert together(frames[0]) < 0.2 and together(frames[-1]) > 0.9
     assert together(organising.settled(topics.unit_rows(rows))) > 0.9
     assert [organising.settled(topics.unit_rows(rows[:count])).shape for count in (1, 3)] == [(1, 2), (3, 2)]
+
+
+@pytest.mark.parametrize("count", [3, organising.BLOCK, 2 * organising.BLOCK + 5])
+def test_repulsion_in_blocks_is_the_sum_over_all_pairs(count):
+    points = organising.start(count).points
+    gaps = points[:, None].astype(float) - points
+    w = 1 / (1 + (gaps**2).sum(axis=2)) - np.eye(count)
+    wanted = (w[..., None] ** 2 * gaps).sum(axis=1) / w.sum()
+    np.testing.assert_allclose(organising._repulsion(points), wanted, atol=2e-3 * np.abs(wanted).max())
