@@ -22,14 +22,15 @@ COMPILING = Cost(25, 10 * MB, own_lane="map")
 @cache
 def before_the_first_page() -> None:
     memory.keep_little_spare()
+    # Before any job: one that holds BLAS to a thread restores, at its end, the number that it found.
+    keep_threads_to_quota()
+    crowds.leave_cores_to_pages()
     if process := first_kernel.launch():
         threading.Thread(target=first_kernel.wait_for, args=(process,), name="kernel", daemon=True).start()
 
 
 @cache
 def start() -> None:
-    keep_threads_to_quota()
-    crowds.leave_cores_to_pages()
     crowds.collect_seldom()
     threading.Thread(target=_warm_up, name="warm-up", daemon=True).start()
 
