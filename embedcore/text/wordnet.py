@@ -35,12 +35,10 @@ def categories() -> list[str]:
 def parse_entry(line: str) -> Entry:
     """One line of a data file: offset, category, part of speech, lemmas, pointers, then | and the gloss."""
     head, _, gloss = line.partition("|")
-    _, category, _, count, rest = head.split(" ", 4)
-    fields = 2 * int(count, 16)
-    lemmas = rest.split(" ", fields)[:fields:2]
-    if "(" in rest:
-        lemmas = [ADJECTIVE_MARKER.sub("", lemma) for lemma in lemmas]
-    return Entry(categories()[int(category)], [lemma.replace("_", " ") for lemma in lemmas], gloss.strip())
+    fields = head.split()
+    lemmas = fields[4 : 4 + 2 * int(fields[3], 16) : 2]
+    names = [ADJECTIVE_MARKER.sub("", lemma).replace("_", " ") for lemma in lemmas]
+    return Entry(categories()[int(fields[1])], names, gloss.strip())
 
 
 def lines(parts_of_speech: tuple[str, ...] = PARTS_OF_SPEECH, kind: str = "data") -> Iterator[str]:
