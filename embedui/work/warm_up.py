@@ -27,6 +27,7 @@ def before_the_first_page() -> None:
     crowds.leave_cores_to_pages()
     if process := first_kernel.launch():
         threading.Thread(target=first_kernel.wait_for, args=(process,), name="kernel", daemon=True).start()
+    import pandas  # noqa: F401  (a job would import it while Plotly, which fails on half of it, draws)
 
 
 @cache

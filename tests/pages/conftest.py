@@ -90,7 +90,7 @@ class Visitor:
 
     @property
     def components(self):
-        drawn = (json.loads(element.proto.json)[0] for element in self.app.get("bidi_component"))
+        drawn = (json.loads(element.proto.json) for element in self.app.get("bidi_component"))
         return [_on_screen(data) for data in drawn if "workspace" not in data and "reply" not in data]
 
     def _shown_of(self, text):

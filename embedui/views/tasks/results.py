@@ -5,7 +5,6 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 import numpy as np
-import pandas  # noqa: F401  (TF-IDF's job would import it while Plotly, which fails on half of it, draws)
 import streamlit as st
 
 from embedcore.messages import msg, sentences
