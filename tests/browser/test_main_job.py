@@ -16,8 +16,7 @@ def test_train_then_map_then_compare(visit):
     page.get_by_role("button", name="Train", exact=False).last.click()
     expect(page.locator(".wv-facts")).to_contain_text("time left")
     expect(page.locator(".wv-facts")).to_contain_text("tokens a second")
-    # As a live chart is replaced there can be two for a moment, on which to_be_visible would not try again.
-    expect(page.locator(".js-plotly-plot:visible")).to_have_count(1)
+    page.wait_for_function("document.querySelector('.wv-curve polyline')?.points.length > 1")
     expect(page.get_by_role("row", name="violin")).to_be_visible()
     nav(page, "One-hot")
     nav(page, "Train")

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 
-import numpy as np
 import streamlit as st
 
 from embedcore.maps.film import snapshot
@@ -17,6 +16,7 @@ from embedui.frame.literal import plain
 from embedui.frame.navigation import link
 from embedui.frame.sections import section
 from embedui.views.train.going_on import show_moved
+from embedui.views.train.live_curve import live_curve
 from embedui.views.train.record import show_record
 from embedui.views.train.sentences import about_snapshot, nearest_words
 from embedui.widgets import as_written, markup
@@ -33,12 +33,17 @@ def _facts(values: dict[str, str]) -> None:
     markup.show(facts(values), "run-facts", save=False)
 
 
-def _loss_curve(epochs: Sequence[float], losses: Sequence[float], total: int, name: str) -> None:
-    step = -(-len(epochs) // MAX_POINTS) or 1  # counted from the end, which must show
-    epochs, losses = epochs[::-step][::-1], losses[::-step][::-1]
+def _thinned(values: Sequence[float]) -> Sequence[float]:
+    step = -(-len(values) // MAX_POINTS) or 1  # counted from the end, which must show
+    return values[::-step][::-1]
+
+
+def _loss_curve(losses: Sequence[float]) -> None:
+    name, total = tr("mean loss"), len(losses)
+    series = {name: (list(_thinned(range(1, total + 1))), _thinned(losses))}
     figure = drawn_once(
-        ("loss", tuple(epochs), tuple(losses), total, name),
-        lambda: charts.lines({name: (epochs, losses)}, tr("epoch"), name, 220, xaxis_range=[0, total * 1.02]),
+        ("loss", tuple(losses)),
+        lambda: charts.lines(series, tr("epoch"), name, 220, xaxis_range=[0, total * 1.02]),
     )
     markup.chart(figure, "loss", title=tr("Loss during training"))
 
@@ -64,7 +69,8 @@ def show_live(live: runs.Live, words: list[str]) -> None:
             tr("device"): progress.device,
         }
     )
-    _loss_curve(live.epochs, live.losses, epochs, tr("loss"))
+    curve = live_curve(_thinned(live.epochs), _thinned(live.losses), epochs, tr("epoch"), tr("loss"))
+    markup.show(curve, "live-loss", save=False)
     _watched(live.vectors, known_words(words, live.vectors))
 
 
@@ -111,7 +117,7 @@ def _onward(choice: Choice, vectors: Vectors) -> None:
 def show_finished(choice: Choice, vectors: Vectors, words: list[str]) -> None:
     _summary(choice, vectors)
     if losses := vectors.origin.losses:
-        _loss_curve(np.arange(1, len(losses) + 1).tolist(), losses, len(losses), tr("mean loss"))
+        _loss_curve(losses)
     elif drawn := [word for word in words if word in vectors]:
         markup.show(
             strips({word: vectors.vector(word) for word in drawn}),
