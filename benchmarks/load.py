@@ -1,6 +1,6 @@
 """A class on one small server, under the hosted profile.
 
-python -m benchmarks.load [tour] [same] [different] [visits] [largest] [costs] [--students N]
+python -m benchmarks.load [tour] [same] [different] [saving] [visits] [largest] [costs] [--students N]
 
 The scenarios run in the order given, on one server. Put `tour` first, or a class meets a cold one.
 """
@@ -26,6 +26,7 @@ from benchmarks.visitor import Record, Visitor
 from embedui.frame.literal import plain
 from embedui.frame.navigation import PAGES
 from embedui.walkthrough.stops import load_stops
+from embedui.widgets.exports import FORMATS
 from tools import driving
 
 CLASS, STEP, VISITS = 100, 20, 300
@@ -97,6 +98,31 @@ def lesson(students: int, different: bool = False) -> Scenario:
         await asyncio.gather(
             *(student(address, record, i, first_seed + i * different) for i in range(students))
         )
+
+    return scenario
+
+
+def saving(students: int) -> Scenario:
+    """Each downloads the default run's vectors, and looks up words until all have their files."""
+
+    async def scenario(address: str, record: Record) -> None:
+        waiting = set(range(students))
+
+        async def saver(number: int) -> None:
+            rng = random.Random(number)
+            await asyncio.sleep(rng.uniform(0, 20))
+            async with visiting(address, record) as visitor:
+                await visitor.open("train")
+                await visitor.wait()
+                await visitor.unfold("Download")
+                await visitor.download(rng.choice(list(FORMATS.values())))
+                waiting.remove(number)
+                await visitor.open("explore", "view=neighbours")
+                while waiting:
+                    await asyncio.sleep(rng.uniform(2, 8))
+                    await visitor.type("Word", rng.choice(WORDS))
+
+        await asyncio.gather(*map(saver, range(students)))
 
     return scenario
 
@@ -202,6 +228,7 @@ def main() -> None:
             "tour": lambda: [run("tour", tour)],
             "same": lambda: [run(f"{size} students, one run", lesson(size))],
             "different": lambda: [run(f"{size} students, a run each", lesson(size, different=True))],
+            "saving": lambda: [run(f"{size} students, a file each", saving(size))],
             "visits": lambda: (run("visits", visits) for _ in range(3)),
             "largest": lambda: largest(run, size),
         }

@@ -2,6 +2,7 @@
 
 import asyncio
 import time
+import urllib.request
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -10,6 +11,8 @@ from streamlit.proto.BackMsg_pb2 import BackMsg
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 from websockets.asyncio.client import ClientConnection, connect
 
+ROUND_TRIP_SECONDS = 0.1  # between a file's being made and a browser's request for it
+
 
 @dataclass
 class Record:
@@ -17,14 +20,22 @@ class Record:
     errors: list[str] = field(default_factory=list)
 
 
+def _size_of(url: str) -> int:
+    with urllib.request.urlopen(url) as response:
+        return sum(map(len, iter(lambda: response.read(1 << 20), b"")))
+
+
 @dataclass
 class Visitor:
     socket: ClientConnection
     record: Record
+    address: str
+    session: str = ""
     page: str = ""
     query: str = ""
     widgets: dict[str, tuple[str, str]] = field(default_factory=dict)  # by label: its id and its fragment
     polls: dict[str, float] = field(default_factory=dict)  # the progress bars' intervals, by fragment
+    files: dict[str, str] = field(default_factory=dict)  # the download buttons' files, by label
 
     @classmethod
     async def arrive(cls, address: str, record: Record) -> "Visitor":
@@ -35,7 +46,7 @@ class Visitor:
             open_timeout=60,
             proxy=None,
         )
-        return cls(socket, record)
+        return cls(socket, record, address)
 
     async def open(self, page: str, query: str = "") -> None:
         self.page, self.query = "" if page == "home" else page, query
@@ -46,6 +57,31 @@ class Visitor:
 
     async def type(self, label: str, text: str) -> None:
         await self._use(label, string_value=text)
+
+    async def unfold(self, label: str) -> None:
+        await self._use(label, bool_value=True)
+
+    async def download(self, label: str) -> int:
+        """The size of the file. If it does not come, that is an error, and 0."""
+        request = BackMsg()
+        request.backend_operation_request.request_id = label
+        request.backend_operation_request.session_id = self.session
+        request.backend_operation_request.deferred_file.file_id = self.files[label]
+        await self.socket.send(request.SerializeToString())
+        while not (message := await self._next()).HasField("backend_operation_response"):
+            self._take(message)
+        answer = message.backend_operation_response
+        await asyncio.sleep(ROUND_TRIP_SECONDS)
+        try:
+            if answer.error_msg:
+                raise OSError(answer.error_msg)
+            return await asyncio.to_thread(_size_of, self.address + answer.deferred_file.url)
+        except OSError as error:
+            self.record.errors.append(f"{self.page}, {label}: {error}")
+            return 0
+
+    async def _next(self) -> ForwardMsg:
+        return ForwardMsg.FromString(await self.socket.recv(decode=False))
 
     async def _use(self, label: str, **value: Any) -> None:
         widget, fragment = self.widgets[label]
@@ -67,7 +103,7 @@ class Visitor:
         if widget:
             state.widget_states.widgets.add(**widget)
         await self.socket.send(request.SerializeToString())
-        while self._take(ForwardMsg.FromString(await self.socket.recv(decode=False))):
+        while self._take(await self._next()):
             pass
         if not polling:
             self.record.seconds.append(time.perf_counter() - started)
@@ -83,6 +119,10 @@ class Visitor:
             }
         elif kind == "auto_rerun":
             self.polls[message.auto_rerun.fragment_id] = message.auto_rerun.interval
+        elif kind == "new_session":
+            self.session = message.new_session.initialize.session_id
+        elif kind == "delta" and (popover := message.delta.add_block.popover).id:
+            self.widgets[popover.label] = popover.id, message.delta.fragment_id
         elif kind == "page_info_changed":
             self.query = message.page_info_changed.query_string
         elif kind == "delta" and (name := message.delta.new_element.WhichOneof("type")):
@@ -91,6 +131,8 @@ class Visitor:
                 self.polls.clear()
             elif name in ("button", "text_input"):
                 self.widgets[element.label] = element.id, message.delta.fragment_id
+            elif name == "download_button":
+                self.files[element.label] = element.deferred_file_id
             elif name == "exception" or (name == "alert" and element.format == Alert.ERROR):
                 self.record.errors.append(
                     f"{self.page}?{self.query}: {element.message if name == 'exception' else element.body}"

@@ -19,7 +19,7 @@ class Cost:
     work: str = msg("This work")  # begins a refusal; visitors share that, so it never names their data
     less_time: str = USE_LESS  # the advice that ends one
     less_memory: str = USE_LESS
-    own_lane: Literal["map", "encoder"] | None = None  # for work that takes turns at one process or model
+    own_lane: Literal["map", "encoder", "file"] | None = None  # for work that takes turns with its kind
 
     def then(self, *later: "Cost") -> Self:
         """One after another, each freeing its memory."""

@@ -34,6 +34,7 @@ class Limits:
     workspaces_bytes: int  # all of them together
     idle_seconds: int | None  # how long an unused workspace stays in memory; None keeps it on disk
     results_bytes: int  # finished work that the app keeps in memory
+    files_bytes: int  # downloads that wait for their browsers; past this, the next is not yet made
     disk_cache_bytes: int
 
 
@@ -55,6 +56,7 @@ PROFILES = {
         workspaces_bytes=20_000 * MB,
         idle_seconds=None,
         results_bytes=1500 * MB,
+        files_bytes=1000 * MB,
         disk_cache_bytes=1000 * MB,
     ),
     "hosted": Limits(
@@ -74,6 +76,7 @@ PROFILES = {
         workspaces_bytes=500 * MB,
         idle_seconds=3 * 3600,
         results_bytes=250 * MB,
+        files_bytes=150 * MB,
         disk_cache_bytes=500 * MB,
     ),
 }

@@ -1,9 +1,12 @@
 """Tables as CSV that a spreadsheet opens safely."""
 
+import codecs
+import io
 import math
 import numbers
 import re
 from collections.abc import Iterable, Mapping, Sequence
+from itertools import chain
 from typing import Any
 
 # Words that already start with apostrophes get one more, so that taking one off again is never ambiguous.
@@ -35,7 +38,13 @@ def csv_line(values: Iterable[Any], delimiter: str = ",") -> str:
     return delimiter.join(map(csv_cell, values)) + "\r\n"
 
 
-def to_csv(columns: Mapping[str, Sequence[Any]], delimiter: str = ",") -> bytes:
+def rows_to_csv(header: Iterable[str], rows: Iterable[Iterable[Any]], delimiter: str = ",") -> bytes:
     """UTF-8 with a byte-order mark, without which Excel garbles accents."""
-    rows = [columns, *zip(*columns.values(), strict=True)]
-    return "".join(csv_line(row, delimiter) for row in rows).encode("utf-8-sig", errors="replace")
+    file = io.BytesIO()
+    file.write(codecs.BOM_UTF8)
+    file.writelines(csv_line(row, delimiter).encode(errors="replace") for row in chain([header], rows))
+    return file.getvalue()
+
+
+def to_csv(columns: Mapping[str, Sequence[Any]], delimiter: str = ",") -> bytes:
+    return rows_to_csv(columns, zip(*columns.values(), strict=True), delimiter)

@@ -32,6 +32,7 @@ class Attachment(NamedTuple):
 
     name: str
     content: Callable[[], bytes]
+    size: float  # at most about so many bytes
 
 
 class Script(NamedTuple):
@@ -122,7 +123,7 @@ def _from_pasted(corpus: Corpus, options: Mapping[str, Any]) -> Script:
         f'{WITH_PATH}\n\ntext = Path("{PASTED_FILE}").read_text("utf-8")',
         _call("corpus = ec.Corpus.from_texts", _Code(texts), **options),
     ]
-    return Script("\n".join(lines), Attachment(PASTED_FILE, partial(_pasted, corpus)))
+    return Script("\n".join(lines), Attachment(PASTED_FILE, partial(_pasted, corpus), corpus.nbytes))
 
 
 def _from_tokens(corpus: Corpus) -> Script:
@@ -136,8 +137,13 @@ def _from_tokens(corpus: Corpus) -> Script:
         lines.append(
             "# Its phrases are numbered anew, so the vectors will not be identical."
         )  # not translated
-    content = Attachment(TOKENS_FILE, lambda: json.dumps(list(corpus.sentences())).encode())
-    return Script("\n".join(lines), content)
+    escaped = 3 * corpus.spelled_bytes  # JSON spells out what is not ASCII
+    size = escaped + 3 * corpus.token_count + 30 * corpus.sentence_count
+    return Script("\n".join(lines), Attachment(TOKENS_FILE, partial(_tokens, corpus), size))
+
+
+def _tokens(corpus: Corpus) -> bytes:
+    return b"[%s]" % b", ".join(json.dumps(sentence).encode() for sentence in corpus.sentences())
 
 
 def _reading(provenance: Provenance, corpus: Corpus | None) -> Script:
@@ -187,7 +193,7 @@ def script(facts: Facts, provenance: Provenance, corpus: Corpus | None) -> Scrip
     return start._replace(python="\n".join(lines))
 
 
-def loading_script(content: Callable[[], bytes]) -> Script:
+def loading_script(content: Callable[[], bytes], size: float) -> Script:
     """For vectors that were made elsewhere, and can only be loaded again."""
     python = f'{IMPORT}\n\nvectors = ec.load_vectors("{VECTORS_FILE}")\nprint(vectors)\n'
-    return Script(python, Attachment(VECTORS_FILE, content))
+    return Script(python, Attachment(VECTORS_FILE, content, size))

@@ -111,6 +111,13 @@ class Archive:
     def fields(self, document: int) -> Mapping[str, str]:
         return json.loads(self._fields[document] or "{}")
 
+    def document_bytes(self) -> np.ndarray:
+        """Of each one's text."""
+        return np.bincount(self.document_of, np.diff(self._texts.ends))
+
+    def field_names(self, documents: Iterable[int]) -> list[str]:
+        return list(dict.fromkeys(name for document in documents for name in self.fields(document)))
+
     def distinct_files(self) -> tuple[list[str], np.ndarray]:
         """The names, and each document's place among them."""
         return _distinct(self._files)

@@ -186,6 +186,12 @@ class Corpus:
         originals = self.originals.nbytes if self.originals else 0
         return self.tokens.nbytes + self.offsets.nbytes + 150 * len(self.vocabulary) + originals
 
+    @cached_property
+    def spelled_bytes(self) -> int:
+        """Of its tokens as UTF-8, with a space after each."""
+        lengths = [len(word.encode(errors="replace")) + 1 for word in self.vocabulary.words]
+        return int(np.dot(self.vocabulary.counts, lengths))
+
     @property
     def whole_rows(self) -> bool:
         """Whether each sentence is really a row or line of a file, such as a whole review."""

@@ -7,7 +7,7 @@ import numpy as np
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from embedcore.files.safe_csv import to_csv
+from embedcore.files.safe_csv import rows_to_csv
 from embedcore.messages import msg
 from embedcore.text.corpus import Corpus, sentences_with, written
 from embedcore.text.originals import Written
@@ -18,9 +18,12 @@ from embedui.frame.literal import plain
 from embedui.frame.sections import section
 from embedui.widgets import markup
 from embedui.widgets.corpus_sentences import about_found
+from embedui.widgets.download_button import download_button
 from embedui.widgets.exports import file_stem
 from embedui.widgets.pickers import select_whole
 from embedui.work.choices import Choice
+from embedui.work.costs import originals_cost
+from embedui.work.sending import Download, file_cost
 from embedui.work.waiting import compute
 
 PAGE = 50
@@ -80,8 +83,13 @@ def _listed(corpus: Corpus, words: list[str], page: int) -> list[Written]:
     return list(written(corpus, sentences_with(corpus, words)[(page - 1) * PAGE : page * PAGE]))
 
 
-def _file_name(corpus: Corpus, words: list[str]) -> str:
-    return file_stem(" · ".join([shown(corpus.name), *words])) + "_sentences.csv"
+def sentences_file(corpus: Corpus, numbers: np.ndarray, stem: str) -> Download:
+    tokens = int((corpus.offsets[numbers + 1] - corpus.offsets[numbers]).sum())
+    size = (corpus.originals and corpus.originals.written_bytes(numbers)) or 12 * tokens
+    cost = file_cost(size + 60 * len(numbers), seconds_a_megabyte=0.2)
+    opening = originals_cost(corpus)
+    cost = cost.plus(opening.seconds, opening.peak_bytes)
+    return Download(f"{stem}_sentences.csv", partial(as_csv, corpus, numbers), cost)
 
 
 def _show(corpus: Corpus, words: list[str], controls: DeltaGenerator) -> None:
@@ -93,12 +101,8 @@ def _show(corpus: Corpus, words: list[str], controls: DeltaGenerator) -> None:
         with controls:
             if len(numbers) > PAGE:
                 page = url.number(tr("Page"), PART, 1, 1, -(-len(numbers) // PAGE), width=130)
-            st.download_button(
-                tr("Save all as CSV"),
-                partial(as_csv, corpus, numbers),
-                _file_name(corpus, words),
-                on_click="ignore",
-            )
+            stem = file_stem(" · ".join([shown(corpus.name), *words]))
+            download_button(tr("Save all as CSV"), sentences_file(corpus, numbers, stem))
     listed = range(len(numbers))[(page - 1) * PAGE : page * PAGE]
     st.write(shown(about_found(corpus, words, len(numbers), listed)))
     if len(numbers):
@@ -108,8 +112,12 @@ def _show(corpus: Corpus, words: list[str], controls: DeltaGenerator) -> None:
 
 def as_csv(corpus: Corpus, numbers: np.ndarray) -> bytes:
     """With the other columns of a table, under their own names unless those are taken."""
-    rows = list(written(corpus, numbers))
-    columns = {"sentence": [row.sentence for row in rows], "source": [row.source for row in rows]}
-    for name in dict.fromkeys(name for row in rows for name in row.fields):
-        columns[f"{name}_2" if name in columns else name] = [row.fields.get(name, "") for row in rows]
-    return to_csv(columns)
+    originals, header = corpus.originals, ["sentence", "source"]
+    names = originals.archive.field_names(np.unique(originals.documents()[numbers])) if originals else []
+    for name in names:
+        header.append(f"{name}_2" if name in header else name)
+    rows = (
+        [row.sentence, row.source, *(row.fields.get(name, "") for name in names)]
+        for row in written(corpus, numbers)
+    )
+    return rows_to_csv(header, rows)

@@ -11,9 +11,11 @@ import streamlit as st
 from embedcore.limits import format_bytes, limits
 from embedcore.messages import msg
 from embedcore.vectors.vectors import Vectors
-from embedcore.vectors.writers.saving import export
+from embedcore.vectors.writers.saving import export, writers_for
 from embedui.frame import folds
 from embedui.frame.language import shown, tr
+from embedui.widgets.download_button import download_button
+from embedui.work.sending import Download, file_cost
 
 FORMATS = {
     ".safetensors": msg("Saved run, to open here again"),
@@ -39,14 +41,27 @@ def file_stem(label: str) -> str:
 
 
 def _content(vectors: Vectors, suffix: str) -> bytes:
-    files = export(vectors, suffix)
     if suffix != ".tsv":
-        return files[suffix]
+        return export(vectors, suffix)[suffix]
     buffer = io.BytesIO()
     with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
-        for ending, data in files.items():
-            archive.writestr(f"vectors{ending}", data)
+        for ending, writer in writers_for(vectors, suffix).items():
+            with archive.open(f"vectors{ending}", "w") as member:
+                member.writelines(writer(vectors))
     return buffer.getvalue()
+
+
+def vector_file(vectors: Vectors, suffix: str, stem: str) -> Download:
+    name, make = f"{stem}{'.zip' if suffix == '.tsv' else suffix}", partial(_content, vectors, suffix)
+    labels = 10 * len(vectors) * len(vectors.origin.metadata)
+    if suffix == ".safetensors":
+        cost = file_cost(vectors.nbytes + labels, copies=3.2, seconds_a_megabyte=0.01)
+    else:
+        size = (BYTES_PER_CELL[suffix] * vectors.dim + 150) * len(vectors) + labels
+        cost = file_cost(size, copies=1.4 if suffix == ".tsv" else 2.2)
+    # The digest leaves out the origin, and with it names and labels that may be the visitor's own.
+    origin = id(vectors.origin) if suffix == ".safetensors" or labels else None
+    return Download(name, make, cost, (vectors.digest, suffix, origin))
 
 
 def vector_downloads(vectors: Vectors, key: str = "vectors", *, name: str = "") -> None:
@@ -59,12 +74,10 @@ def vector_downloads(vectors: Vectors, key: str = "vectors", *, name: str = "") 
         if not is_drawn:
             return
         for suffix, label in FORMATS.items():
-            st.download_button(
+            download_button(
                 shown(label),
-                partial(_content, vectors, suffix),
-                f"{stem}{'.zip' if suffix == '.tsv' else suffix}",
+                vector_file(vectors, suffix, stem),
                 key=f"download-{key}{suffix}",
-                on_click="ignore",
                 disabled=suffix in too_large,
                 width="stretch",
             )

@@ -4,12 +4,12 @@ from collections.abc import Mapping, Sequence
 from functools import partial
 from typing import Any
 
-import streamlit as st
-
 from embedcore.files.safe_csv import to_csv
 from embedui.frame.language import all_shown, tr
 from embedui.widgets import markup
+from embedui.widgets.download_button import download_button
 from embedui.widgets.exports import file_stem
+from embedui.work.sending import Download, table_cost
 
 MAX_ROWS = 400
 
@@ -19,12 +19,11 @@ def long_table(
 ) -> None:
     markup.table({name: cells[:MAX_ROWS] for name, cells in columns.items()}, key, on_pick, title, **style)
     if (rows := len(next(iter(columns.values())))) > MAX_ROWS:
-        st.download_button(
+        make = partial(to_csv, dict(zip(all_shown(list(columns)), columns.values(), strict=True)))
+        download_button(
             tr("These are the first {shown:,} rows. Save all {rows:,} as CSV", shown=MAX_ROWS, rows=rows),
-            partial(to_csv, dict(zip(all_shown(list(columns)), columns.values(), strict=True))),
-            f"{file_stem(title)}.csv",
+            Download(f"{file_stem(title)}.csv", make, table_cost(rows, len(columns))),
             key=f"all-of-{key}",
-            on_click="ignore",
             type="tertiary",
             icon=":material/download:",
         )

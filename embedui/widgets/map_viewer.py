@@ -15,7 +15,9 @@ from embedcore.vectors.vectors import Vectors
 from embedui.frame import components, language
 from embedui.frame.sections import NotReady
 from embedui.widgets.figure_menu import menu
+from embedui.work.costs import neighbours_cost
 from embedui.work.maps import need_map
+from embedui.work.sending import Download
 
 K = 10  # neighbours marked around the chosen word
 TO_THE_WINDOWS_FOOT = "min(100vh - 15.5rem, 75vw)"  # not translated
@@ -50,11 +52,13 @@ def translated(scene: Scene) -> Scene:
     return language.all_shown(scene | {"text": VIEWER_TEXT})
 
 
-def offline_map(scene: Scene, vectors: Vectors) -> Callable[[], bytes]:
-    """The content of a download: the scene as one HTML file, in the visitor's language."""
-    return language.in_this_language(
+def offline_map(scene: Scene, vectors: Vectors, stem: str) -> Download:
+    """The scene as one HTML file, in the visitor's language."""
+    make = language.in_this_language(
         lambda: map_files.map_html(translated(scene), vectors, language.current())
     )
+    words = len(scene["words"])
+    return Download(f"{stem}.html", make, neighbours_cost(words, vectors).plus(0, 1000 * words))
 
 
 def show_map(

@@ -4,10 +4,13 @@ from collections.abc import Callable
 
 import streamlit as st
 
+from embedcore.record.script import Attachment
 from embedui.frame.language import shown, tr
 from embedui.frame.literal import plain
+from embedui.widgets.download_button import download_button
 from embedui.widgets.exports import file_stem
 from embedui.work.records import Record
+from embedui.work.sending import Download, file_cost
 
 
 def _methods(record: Record) -> str:
@@ -17,8 +20,12 @@ def _methods(record: Record) -> str:
     return "\n\n".join(parts) + "\n"
 
 
-def _download(label: str, content: str | Callable[[], bytes], name: str, key: str) -> None:
-    st.download_button(label, content, name, key=key, on_click="ignore", icon=":material/download:")
+def _download(label: str, download: Download, key: str) -> None:
+    download_button(label, download, key=key, icon=":material/download:")
+
+
+def attached_file(attached: Attachment) -> Download:
+    return Download(attached.name, attached.content, file_cost(attached.size, copies=3.2))
 
 
 def record_panel(find: Callable[[], Record | None]) -> None:
@@ -28,12 +35,14 @@ def record_panel(find: Callable[[], Record | None]) -> None:
     stem, methods = file_stem(record.label), _methods(record)
     with panel:
         with st.container(horizontal=True):
-            _download(tr("Paragraph"), methods, f"{stem}-methods.txt", "record-paragraph")
+            _download(tr("Paragraph"), Download(f"{stem}-methods.txt", methods.encode), "record-paragraph")
             # Python would import a script named as one of its modules in that module's place.
-            _download(tr("Python script"), record.python, f"repeat-{stem}.py", "record-python")
+            _download(
+                tr("Python script"), Download(f"repeat-{stem}.py", record.python.encode), "record-python"
+            )
             for attached in record.attachments:
                 label = tr("{file}, which it reads", file=plain(attached.name))
-                _download(label, attached.content, attached.name, f"record-{attached.name}")
+                _download(label, attached_file(attached), f"record-{attached.name}")
         with st.container(key="record-prose"):
             st.code(methods, language=None, wrap_lines=True)
         st.code(record.python, language="python")

@@ -19,22 +19,17 @@ from embedcore.messages import msg
 from embedcore.text.archive import Archive
 from embedcore.text.corpus import Corpus, part_of
 from embedcore.text.groupings import MOST_COLUMNS, Grouping, groupings_of
+from embedui.work.costs import originals_cost
 from embedui.work.jobs import Job
 from embedui.work.waiting import Request, compute, need
 
 LOWER_COUNTS, ENOUGH_WORDS = (20, 10, 5, 3, 2, 1), 10
 
 
-def reading_cost(corpus: Corpus) -> Cost:
-    """Of a catalogue corpus's text, which is read again when it is wanted."""
-    is_shelved = corpus.originals and not isinstance(corpus.originals.held, Archive)
-    return SLIGHT.plus(1e-6 * corpus.token_count, 25 * corpus.token_count) if is_shelved else SLIGHT
-
-
 def _grouping_cost(corpus: Corpus) -> Cost:
     held = corpus.originals and corpus.originals.held
     if not isinstance(held, Archive):
-        return reading_cost(corpus).plus(held_bytes=100 * corpus.sentence_count)
+        return originals_cost(corpus).plus(held_bytes=100 * corpus.sentence_count)
     fields, columns = held.arrays()["documents.fields"].nbytes, min(len(held.fields(0)), MOST_COLUMNS)
     each = 100 + 4 * columns
     seconds = 5e-6 * held.document_count * (1 + columns)
@@ -79,7 +74,7 @@ def need_contrast(
         return result
 
     def cost() -> Cost:
-        return study.contrast_cost(first, second, min_count).then(*map(reading_cost, (first, second)))
+        return study.contrast_cost(first, second, min_count).then(*map(originals_cost, (first, second)))
 
     content = ("contrast", first.text_digest, second.text_digest, min_count, seed, blocks)
     return need(Request(msg("Contrasting the two sides"), content, work, cost))
@@ -92,7 +87,7 @@ def _word_cost(corpus: Corpus, targets: int = 1) -> Cost:
 
 
 def need_evidence(result: Contrast, word: str) -> Evidence:
-    cost = _word_cost(result.trial.pool.corpus).then(*map(reading_cost, result.trial.pool.sides))
+    cost = _word_cost(result.trial.pool.corpus).then(*map(originals_cost, result.trial.pool.sides))
     return compute(msg("Gathering the evidence"), Contrast.explain, result, word, cost=cost)
 
 
@@ -125,7 +120,7 @@ def need_groups(
         return Units.of(corpus.offsets, corpus.sentence_documents, grouping.regrouped(periods), blocks)
 
     name = (*content, grouping.name, list(map(list, periods)), blocks)
-    cost = reading_cost(corpus).plus(2e-8 * len(periods) * corpus.token_count, 16 * corpus.token_count)
+    cost = originals_cost(corpus).plus(2e-8 * len(periods) * corpus.token_count, 16 * corpus.token_count)
     return Groups(name, space, need(Request(msg("Splitting the corpus"), name, work, cost)), corpus, seed)
 
 

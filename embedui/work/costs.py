@@ -21,6 +21,7 @@ from embedcore.maps.layout import Layout
 from embedcore.maps.projection import MAX_COLUMNS
 from embedcore.messages import msg
 from embedcore.text import lexicon
+from embedcore.text.archive import Archive
 from embedcore.text.corpus import Corpus
 from embedcore.vectors.nearest import BLOCK_CELLS
 from embedcore.vectors.table import matrix_bytes
@@ -47,6 +48,12 @@ def cost_of_reading(*inputs: object) -> Cost:
     """Of a few passes over each input in turn, with a working copy of it."""
     sizes = [_working_bytes(value) for value in inputs]
     return SLIGHT.plus(sum(sizes) / 200e6, max(sizes, default=0))
+
+
+def originals_cost(corpus: Corpus) -> Cost:
+    """Of a catalogue corpus's text, which is read again when it is wanted."""
+    is_shelved = corpus.originals and not isinstance(corpus.originals.held, Archive)
+    return SLIGHT.plus(1e-6 * corpus.token_count, 25 * corpus.token_count) if is_shelved else SLIGHT
 
 
 def wordnet_cost() -> Cost:

@@ -3,7 +3,7 @@
 from embedcore.cost import SLIGHT, Cost
 from embedcore.counts.cooccurrence import counting_bytes
 from embedcore.errors import InputError, Unsuited
-from embedcore.experiments.glove_fit import GloveFit, Spread, fit_of, spread_of
+from embedcore.experiments.glove_fit import BATCH, MEASURED, GloveFit, Spread, fit_of, spread_of
 from embedcore.experiments.ratios import Study, study_ratios
 from embedcore.messages import msg, sentences
 from embedcore.methods.glove import GloveSettings
@@ -55,4 +55,6 @@ def need_fit(run: Choice) -> GloveFit:
         raise Unsuited("This needs a GloVe run that was trained here, with both its tables and its biases.")
     plan, vectors = run.recipe.plan(), run.vectors()
     content = ("glove-fit", plan.key, vectors.digest)
-    return need(Request(COUNTING, content, lambda job: fit_of(plan, vectors), _counting_cost(plan)))
+    cost = _counting_cost(plan)
+    cost = cost.plus(0, cost.peak_bytes / 4 + 100 * MEASURED + 8 * BATCH * vectors.dim)
+    return need(Request(COUNTING, content, lambda job: fit_of(plan, vectors), cost))

@@ -31,7 +31,7 @@ from embedcore.vectors.table import matrix_bytes
 from embedui.work import crowds, memory
 from embedui.work.stopping import Errand
 
-Lane = Literal["short", "middle", "long", "map", "encoder"]
+Lane = Literal["short", "middle", "long", "map", "encoder", "file"]
 Costing = Cost | Callable[[], Cost]  # a function is called once, when the job is made, and not at each rerun
 SHORT_SECONDS, LONG_SECONDS = 3, 8  # between them is a lane for what a page waits for, such as an SVD
 ASIDE_SECONDS = 10  # on a shared server, a short job that has taken this long lets the next ones pass

@@ -69,6 +69,5 @@ def _of_import(identity: str) -> Record | None:
     if identity not in shelf().vectors:
         return None
     name, vectors = shelf().vectors[identity]
-    return _record(
-        name, about_imported(vectors, name), loading_script(lambda: FORMATS["vectors"].write(vectors))
-    )
+    made = loading_script(lambda: FORMATS["vectors"].write(vectors), vectors.nbytes)
+    return _record(name, about_imported(vectors, name), made)

@@ -16,7 +16,7 @@ from embedcore.messages import msg
 from embedcore.vectors.vectors import Vectors
 from embedui.work import encoders, runs, wordnet
 from embedui.work.choices import Choice
-from embedui.work.contrast import reading_cost
+from embedui.work.costs import originals_cost
 from embedui.work.keeping import derived
 from embedui.work.waiting import Request, compute, need
 
@@ -29,7 +29,7 @@ Rows = Callable[[Vectors, Sequence[Use]], np.ndarray]
 def need_uses(corpus: str, word: str, most: int, with_wordnet: bool) -> list[Use]:
     text, is_asked = runs.need_corpus(corpus), with_wordnet and word.isascii()
     examples = uses.labelled_examples(word, wordnet.need_senses(word)) if is_asked else []
-    cost = reading_cost(text).plus(held_bytes=10 * (text.token_count + text.sentence_count))
+    cost = originals_cost(text).plus(held_bytes=10 * (text.token_count + text.sentence_count))
     return compute(
         msg("Finding sentences"),
         uses.gather,
@@ -44,7 +44,7 @@ def need_uses(corpus: str, word: str, most: int, with_wordnet: bool) -> list[Use
 
 def need_random_uses(corpus: str) -> list[Use]:
     text = runs.need_corpus(corpus)
-    return compute(msg("Finding sentences"), uses.random_uses, text, FLOOR_WORDS, cost=reading_cost(text))
+    return compute(msg("Finding sentences"), uses.random_uses, text, FLOOR_WORDS, cost=originals_cost(text))
 
 
 def need_static(rows: Rows, vectors: Vectors, found: Sequence[Use]) -> np.ndarray:

@@ -9,10 +9,17 @@ import sys
 
 from embedcore.errors import InputError
 from embedcore.limits import CLAIM
-from tests.peaks import files, methods, pages, tasks
+from tests.peaks import downloads, files, methods, pages, studies, tasks
 from tests.peaks.gauge import gauge
 
-GROUPS = {"methods": methods, "tasks": tasks, "files": files, "pages": pages}
+GROUPS = {
+    "methods": methods,
+    "tasks": tasks,
+    "files": files,
+    "pages": pages,
+    "studies": studies,
+    "downloads": downloads,
+}
 
 
 def main(arguments):

@@ -80,12 +80,18 @@ def _spare_shared_labels(vectors: WordTable, tensor: Path, labels: Path) -> None
             )
 
 
-def export(vectors: WordTable, suffix: str) -> dict[str, bytes]:
-    """What `save_vectors` would write, by the ending of each file's name."""
-    suffix = "." + suffix.removeprefix(".")
+def writers_for(vectors: WordTable, suffix: str) -> dict[str, Writer]:
+    """By the ending of each file's name."""
     writers = {suffix: WRITERS[plain := _checked_format(vectors, suffix)]}
     if plain == ".tsv":
         writers[projector.METADATA_MARK + suffix] = projector.write_metadata
+    return writers
+
+
+def export(vectors: WordTable, suffix: str) -> dict[str, bytes]:
+    """What `save_vectors` would write, by the ending of each file's name."""
+    suffix = "." + suffix.removeprefix(".")
+    writers, plain = writers_for(vectors, suffix), _format(suffix)
     size = {".safetensors": 2 * vectors.nbytes, ".bin": 4 * len(vectors) * vectors.dim}.get(plain)
     size = size or 2 * len(vectors) * vectors.dim + 11 * vectors.nonzeros
     is_smaller_as_run = 2 * vectors.nbytes < size

@@ -21,8 +21,10 @@ from embedui.views.contrast import plots
 from embedui.views.contrast.sentences import about_table, why_untested
 from embedui.views.contrast.sides import OF_THE_WORD, pick_sides
 from embedui.widgets import markup, word_lists
+from embedui.widgets.download_button import download_button
 from embedui.widgets.exports import file_stem
 from embedui.widgets.record_panel import record_panel
+from embedui.work.sending import Download, table_cost
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -51,8 +53,8 @@ def _narrowed(frame: "pd.DataFrame", only: str) -> "pd.DataFrame":
 
 
 def _save(frame: "pd.DataFrame", label: str, name: str, key: str) -> None:
-    content, style = partial(csv_of, frame), {"type": "tertiary", "icon": ":material/download:"}
-    st.download_button(label, content, f"{file_stem(name)}.csv", key=key, on_click="ignore", **style)  # type: ignore[arg-type]
+    table = Download(f"{file_stem(name)}.csv", partial(csv_of, frame), table_cost(*frame.shape))
+    download_button(label, table, key=key, type="tertiary", icon=":material/download:")
 
 
 def _table(frame: "pd.DataFrame") -> None:

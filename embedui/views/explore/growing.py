@@ -20,9 +20,11 @@ from embedui.frame.sections import section
 from embedui.views.explore import starts
 from embedui.views.explore.desk import Desk
 from embedui.widgets import uploads, word_lists
+from embedui.widgets.download_button import download_button
 from embedui.widgets.exports import file_stem
 from embedui.widgets.pickers import known_words, select_whole, split_words
 from embedui.widgets.word_lists import KIND
+from embedui.work.sending import Download
 from embedui.work.shelf import shelf
 
 NEW, PARAMETER = "new", "list"
@@ -112,8 +114,8 @@ def _stored(identity: str) -> _Open:
             news.tell(error.message, lasting=True)
 
     st.text_input(tr("Name"), name, key=key, on_change=rename)
-    st.download_button(
-        tr("Download"), held.to_text, f"{file_stem(name)}.txt", on_click="ignore", icon=":material/download:"
+    download_button(
+        tr("Download"), Download(f"{file_stem(name)}.txt", held.to_text), icon=":material/download:"
     )
     return _Open(identity, held)
 

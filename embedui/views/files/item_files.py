@@ -1,13 +1,12 @@
 """An item of the shelf as files to download. Each is only made when its button is clicked."""
 
 import io
-from collections.abc import Callable
 from functools import partial
 from pathlib import PurePosixPath
 
-import streamlit as st
+import numpy as np
 
-from embedcore.files.safe_csv import to_csv
+from embedcore.files.safe_csv import rows_to_csv
 from embedcore.text.archive import Archive
 from embedcore.text.corpus import Corpus
 from embedcore.workspace.item import Item
@@ -16,8 +15,10 @@ from embedui.frame.language import tr
 from embedui.frame.literal import plain
 from embedui.frame.navigation import link
 from embedui.views.files.project_file import export_button
+from embedui.widgets.download_button import download_button
 from embedui.widgets.exports import file_stem, vector_downloads
 from embedui.work.choices import Choice
+from embedui.work.sending import Download, file_cost
 from embedui.work.shelf import shelf
 
 
@@ -29,37 +30,49 @@ def offer_files(item: Item, label: str) -> None:
     elif item.kind == "corpus":
         corpus, stem = own.corpora[item.id], file_stem(label)
         if originals := corpus.originals:
-            _button(tr("Text as read"), lambda: documents_csv(originals.archive), f"{stem}.csv")
-        _button(tr("Tokens"), partial(token_lines, corpus), f"{stem}_tokens.txt")
+            _button(tr("Text as read"), documents_file(originals.archive, stem))
+        _button(tr("Tokens"), tokens_file(corpus, stem))
         runs = [run for run in own.workspace.items("run") if corpus_in(run.id) == item.id]
         export_button(tr("With its runs, as a project"), label, [item, *runs])
     elif item.kind == "word_list":
-        _button(tr("One word a line"), own.workspace.load(item).to_text, f"{file_stem(label)}.txt")
+        _button(tr("One word a line"), Download(f"{file_stem(label)}.txt", own.workspace.load(item).to_text))
     elif item.kind == "figure":
         own.workspace.load(item)
         export_button(tr("As a project"), label, [item])
     else:
         for place, upload in enumerate(own.workspace.load(item)):
             name = PurePosixPath(upload.name).name
-            _button(plain(name), partial(bytes, upload.data), name, key=f"download-{place}")
+            _button(plain(name), Download(name, partial(bytes, upload.data)), key=f"download-{place}")
 
 
-def _button(label: str, content: Callable[[], bytes], name: str, key: str | None = None) -> None:
-    st.download_button(label, content, name, key=key, on_click="ignore", icon=":material/download:")
+def _button(label: str, download: Download, key: str | None = None) -> None:
+    download_button(label, download, key=key, icon=":material/download:")
+
+
+def documents_file(archive: Archive, stem: str) -> Download:
+    longest = int(archive.document_bytes().max(initial=0))  # a string may take four bytes a letter
+    cost = file_cost(archive.nbytes, seconds_a_megabyte=0.15).plus(0, 14 * longest)
+    return Download(f"{stem}.csv", partial(documents_csv, archive), cost)
+
+
+def tokens_file(corpus: Corpus, stem: str) -> Download:
+    cost = file_cost(corpus.spelled_bytes, seconds_a_megabyte=0.1)
+    return Download(f"{stem}_tokens.txt", partial(token_lines, corpus), cost)
 
 
 def documents_csv(archive: Archive) -> bytes:
     """A row for each document, uncleaned, with the other columns of its table."""
-    texts: list[list[str]] = [[] for _ in range(archive.document_count)]
-    for number, document in enumerate(archive.document_of):
-        texts[document].append(archive.passage(number).text)
-    numbers = range(len(texts))
-    columns = {"file": list(map(archive.file, numbers)), "text": ["\n\n".join(parts) for parts in texts]}
-    fields = list(map(archive.fields, numbers))
-    for name in dict.fromkeys(name for held in fields for name in held):
-        heading = f"{name} (column)" if name in columns else name  # not translated
-        columns[heading] = [held.get(name, "") for held in fields]
-    return to_csv(columns)
+    documents, header = range(archive.document_count), ["file", "text"]
+    for name in (names := archive.field_names(documents)):
+        header.append(f"{name} (column)" if name in header else name)  # not translated
+    starts = np.searchsorted(archive.document_of, np.arange(len(documents) + 1))
+
+    def row(document: int) -> list[str]:
+        text = "\n\n".join(archive.passage(i).text for i in range(*starts[document : document + 2]))
+        fields = archive.fields(document)
+        return [archive.file(document), text, *(fields.get(name, "") for name in names)]
+
+    return rows_to_csv(header, map(row, documents))
 
 
 def token_lines(corpus: Corpus) -> bytes:

@@ -17,8 +17,10 @@ from embedcore.workspace.project import write_project
 from embedui.frame.language import shown, tr, tr_n
 from embedui.frame.literal import plain
 from embedui.widgets import uploads
+from embedui.widgets.download_button import download_button
 from embedui.widgets.exports import file_stem
 from embedui.work.jobs import Job
+from embedui.work.sending import Download, file_cost
 from embedui.work.shelf import shelf
 from embedui.work.waiting import Request, need
 
@@ -34,6 +36,12 @@ def _content(workspace: Workspace, items: Sequence[Item] | None) -> bytes:
     return stream.getvalue()
 
 
+def project_file(workspace: Workspace, name: str, items: Sequence[Item] | None = None) -> Download:
+    sizes = [item.size for item in items or workspace.items()]
+    cost = file_cost(sum(sizes)).plus(0, 3 * max(sizes, default=0))
+    return Download(f"{file_stem(name)}_project.zip", partial(_content, workspace, items), cost)
+
+
 def export_button(label: str, name: str, items: Sequence[Item] | None = None) -> None:
     """For these items, or for all."""
     workspace = shelf().workspace
@@ -44,13 +52,11 @@ def export_button(label: str, name: str, items: Sequence[Item] | None = None) ->
         limit=format_bytes(MAX_SENT_BYTES),
         command=command,
     )
-    st.download_button(
+    download_button(
         label,
-        partial(_content, workspace, items),
-        f"{file_stem(name)}_project.zip",
+        project_file(workspace, name, items),
         key="export-items" if items else "export-project",
         help=plain(too_large) if is_large else None,
-        on_click="ignore",
         icon=":material/download:",
         disabled=is_large or not workspace.items(),
     )

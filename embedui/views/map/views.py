@@ -25,12 +25,14 @@ from embedui.views.map import colouring, sentences
 from embedui.views.map.controls import label_size
 from embedui.views.map.scope import Mapped, isolate
 from embedui.widgets import as_written, markup
+from embedui.widgets.download_button import download_button
 from embedui.widgets.exports import file_stem
 from embedui.widgets.map_viewer import K, map_or_stand_in, offline_map, selection, show_map
 from embedui.widgets.pickers import known_words, split_words
 from embedui.work import costs
 from embedui.work.choices import Choice
 from embedui.work.maps import need_map
+from embedui.work.sending import Download, table_cost
 from embedui.work.waiting import compute
 
 
@@ -108,11 +110,10 @@ def _notes(projection: Projection) -> None:
 def _downloads(choice: Choice, vectors: Vectors, projection: Projection, scene: Scene) -> None:
     stem = f"{file_stem(choice.label)}_{projection.method}-map"
     coordinates = partial(map_files.coordinates_tsv, projection)
+    table = Download(f"{stem}.tsv", coordinates, table_cost(*projection.points.shape))
     with st.container(horizontal=True):
-        st.download_button(tr("Coordinates (TSV)"), coordinates, f"{stem}.tsv", on_click="ignore")
-        st.download_button(
-            tr("Offline map (HTML)"), offline_map(scene, vectors), f"{stem}.html", on_click="ignore"
-        )
+        download_button(tr("Coordinates (TSV)"), table)
+        download_button(tr("Offline map (HTML)"), offline_map(scene, vectors, stem))
 
 
 def one_map(choice: Choice, vectors: Vectors, mapped: Mapped, layout: Layout, colour: str) -> None:

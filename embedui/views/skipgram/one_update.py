@@ -15,9 +15,11 @@ from embedui.frame.literal import escape
 from embedui.views.skipgram import transport, worked
 from embedui.views.skipgram.session import Session
 from embedui.widgets import markup
+from embedui.widgets.download_button import download_button
 from embedui.widgets.stepper import deck, skipgram_stages
 from embedui.widgets.stepper.stage import Stage
 from embedui.work.drawings import drawn_once
+from embedui.work.sending import Download
 
 SOFTMAX_DERIVATION = msg(r"""
 For one pair, $J = -\log P(o \mid c) = -u_o^\top v_c + \log Z$, where $Z = \sum_w \exp(u_w^\top v_c)$.
@@ -75,8 +77,9 @@ def whole_loop() -> None:
         folded.code(inspect.getsource(plain_skipgram), "python")
 
 
-def _worked(write: Callable[[Lesson, Update, list[Stage]], str], session: Session) -> str:
-    return write(session.lesson, session.update, skipgram_stages.stages(session.lesson, session.update))
+def _worked(write: Callable[[Lesson, Update, list[Stage]], str], session: Session) -> bytes:
+    stages = skipgram_stages.stages(session.lesson, session.update)
+    return write(session.lesson, session.update, stages).encode()
 
 
 def one_update(session: Session) -> None:
@@ -113,9 +116,5 @@ def one_update(session: Session) -> None:
             (tr("This step as Markdown"), worked.as_markdown, "md"),
             (tr("This step as LaTeX"), worked.as_latex, "tex"),
         ):
-            st.download_button(
-                label,
-                in_this_language(partial(_worked, write, session)),
-                f"skipgram-step.{suffix}",
-                on_click="ignore",
-            )
+            make = in_this_language(partial(_worked, write, session))
+            download_button(label, Download(f"skipgram-step.{suffix}", make))

@@ -16,9 +16,8 @@ def _with_earlier(run: str) -> Record | None:
     record = record_of(run)
     with contextlib.suppress(InputError):  # which the page has said above
         if record and (earlier := Recipe.parse(run).earlier()) is not None:
-            return replace(
-                record, more=[Attachment(EARLIER_FILE, partial(FORMATS["vectors"].write, earlier))]
-            )
+            content = partial(FORMATS["vectors"].write, earlier)
+            return replace(record, more=[Attachment(EARLIER_FILE, content, earlier.nbytes)])
     return record
 
 

@@ -1,0 +1,112 @@
+"""Files that are made at a click: large ones in the queue, and each held until its browser has come for it.
+
+Streamlit would make many at once, and drop each when any two reruns have ended. In a class that is sooner
+than a browser can ask for it, and on an idle server it is never.
+"""
+
+import secrets
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass, field, replace
+from functools import partial
+from threading import Condition, Timer
+
+from streamlit import runtime
+from streamlit.runtime.memory_media_file_storage import _calculate_file_id
+
+from embedcore.cost import SLIGHT, Cost
+from embedcore.limits import MB, limits
+from embedcore.messages import msg
+from embedui.work.jobs import QUEUE, Job
+
+MIME = "application/octet-stream"
+HOLD_SECONDS = 10
+LESS = msg("Download a smaller part, or run the app on your own machine.")
+
+
+@dataclass(frozen=True)
+class Download:
+    name: str
+    make: Callable[[], bytes]  # runs on another thread, so it must not call Streamlit
+    cost: Cost = SLIGHT
+    content: Hashable = None  # all that the bytes depend on, if visitors may share them
+
+
+def file_cost(size: float, copies: float = 2.2, seconds_a_megabyte: float = 0.05) -> Cost:
+    """Of a file of at most this size, whose making holds so many `copies`: a buffer moves as it grows."""
+    cost = SLIGHT.plus(size / MB * seconds_a_megabyte, copies * size)
+    return replace(cost, work=msg("This file"), less_time=LESS, less_memory=LESS)
+
+
+def table_cost(rows: int, columns: int) -> Cost:
+    """Of a CSV of words and numbers."""
+    return file_cost(rows * (40 + 25 * columns), seconds_a_megabyte=0.15)
+
+
+@dataclass(eq=False)
+class _Held:
+    download: Download  # kept alive, as its content may name an object by its id
+    data: bytes
+    clicks: set[str] = field(default_factory=set)  # of the last HOLD_SECONDS
+
+
+_held: dict[Hashable, _Held] = {}
+_changed = Condition()
+
+
+def held_bytes() -> int:
+    with _changed:
+        return sum(len(held.data) for held in _held.values())
+
+
+def sent(download: Download, visitor: str) -> bytes:
+    """For a download button's `data`, which Streamlit calls away from the page."""
+    key = download.content or secrets.token_hex()
+    if download.cost.peak_bytes <= 1.5 * SLIGHT.peak_bytes:
+        return _hold(key, download, download.make())
+    with _changed:
+        if key in _held:
+            return _hold(key, download, _held[key].data)
+    cost = replace(download.cost, own_lane="file")
+    job = QUEUE.submit(f"file {key}", partial(_make, key, download), visitor, cost, connected=lambda: True)
+    job.finished.wait()
+    QUEUE.forget(job.key)
+    if job.error:
+        raise job.refusal(job.error)
+    return _hold(key, download, job.result())
+
+
+def _make(key: Hashable, download: Download, job: Job) -> Callable[[], bytes]:
+    """The result hides its size from the queue, which would drop runs to make room for it."""
+    while held_bytes() >= limits().files_bytes:
+        with _changed:
+            _changed.wait(1)  # a longer wait could not be stopped
+    data = _hold(key, download, download.make())
+    return lambda: data
+
+
+def _hold(key: Hashable, download: Download, data: bytes) -> bytes:
+    """Streamlit keeps a file that a session refers to, so the click stands in as one."""
+    click = secrets.token_hex()
+    with _changed:
+        _held.setdefault(key, _Held(download, data)).clicks.add(click)
+    if runtime.exists():
+        files = runtime.get_instance().media_file_mgr
+        with files._lock:
+            files._files_by_session_and_coord[click]["file"] = _calculate_file_id(data, MIME, download.name)
+    timer = Timer(HOLD_SECONDS, _release, (key, click))
+    timer.daemon = True
+    timer.start()
+    return data
+
+
+def _release(key: Hashable, click: str) -> None:
+    if runtime.exists():
+        files = runtime.get_instance().media_file_mgr
+        files.clear_session_refs(click)
+        files.remove_orphaned_files()  # marks it
+        files.remove_orphaned_files()
+    with _changed:
+        _held[key].clicks.remove(click)
+        if not _held[key].clicks:
+            del _held[key]
+        _changed.notify_all()
