@@ -55,6 +55,11 @@ def test_a_click_shows_neighbours_and_keeps_the_zoom(visit):
     zoom, labels = map_state(page, "[map.camera.zoom, map.labels]")
     assert zoom > 4 and not overlapping(labels)
     assert len({label["word"] for label in labels} - {label["word"] for label in before}) > 10
+    inside = "(x, y) => x > 0 && y > 0 && x < map.canvas.clientWidth && y < map.canvas.clientHeight"
+    in_view = map_state(
+        page, f"map.ids.filter(i => ({inside})(...map.pixels.slice(2 * i, 2 * i + 2))).length"
+    )
+    assert len(labels) >= min(0.7 * in_view, 40)
     # Where a label lies over a dot, a click means the label.
     uncovered = "i => map.wordAt(map.pixels[2 * i], map.pixels[2 * i + 1]) === i"
     place = map_state(page, f"map.labels.map(l => map.scene.words.indexOf(l.word)).find({uncovered})")

@@ -105,7 +105,8 @@ class Painter {
   }
 
   // Marked words try rings of places further and further out. Then come the regions' names, and the rest of
-  // the words get one try, most frequent first. While the map moves, those that have a label keep it.
+  // the words, most frequent first, get one try, or two rings if few are in view. While the map moves, those that
+  // have a label keep it.
   labels(marked, faded) {
     const { pen, map } = this, size = map.scene.labelSize ?? 13, space = new LabelSpace(this.width, this.height);
     const origin = map.canvas.getBoundingClientRect(), placed = [];
@@ -137,7 +138,8 @@ class Painter {
     const names = this.regionNames(space, size + 3);
     pen.font = `${size}px ${this.family}`;
     pen.globalAlpha = names.length ? 0.72 : faded ? 0.85 : 1;
-    const few = map.ids.length <= FEW, kept = map.isMoving() ? (map.labels ?? []).map(({ id }) => id) : [];
+    const few = map.ids.filter((i) => this.visible(i)).length <= FEW;
+    const kept = map.isMoving() ? (map.labels ?? []).map(({ id }) => id) : [];
     let tries = map.isMoving() ? 300 : 3000;
     for (const i of kept.length ? new Set([...kept, ...map.byMerit]) : map.byMerit) {
       if (marked.has(i) || !this.visible(i)) continue;
