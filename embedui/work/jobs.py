@@ -128,6 +128,7 @@ class JobQueue:
         self._lanes: set[Lane] = set()
         self._running: set[Job] = set()  # a job that is being stopped has ended, but still holds memory
         self._free = 0  # the memory that was free before any of those began
+        self.make_room: Callable[[], None] = lambda: None  # called before a job that needs much memory
 
     def submit(
         self,
@@ -196,8 +197,9 @@ class JobQueue:
         with self._changed:
             self._done.pop(key, None)
 
-    def is_idle(self) -> bool:
-        return not self._active
+    def is_idle(self, lane: Lane | None = None) -> bool:
+        with self._changed:
+            return not any(lane in (None, job.lane) for job in self._active.values())
 
     def _require_room(self, visitor: str) -> None:
         waiting = [job for job in self._active.values() if not job.running and job.is_wanted()]
@@ -278,6 +280,8 @@ class JobQueue:
 
     def _work(self, job: Job) -> Any:
         assert job.work
+        if job.cost.peak_bytes > SLIGHT.peak_bytes:
+            self.make_room()
         job.cost.require_memory()
         listening = CLAIM.set(partial(self._claim, job))
         try:

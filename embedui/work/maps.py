@@ -14,11 +14,19 @@ from embedcore.maps.worker import MapWorker
 from embedcore.messages import msg, msg_n
 from embedcore.vectors.vectors import Vectors
 from embedui.work import costs
-from embedui.work.jobs import Job
+from embedui.work.jobs import QUEUE, Job
 from embedui.work.keeping import derived, kept
 from embedui.work.waiting import Request, need
 
 MAP_WORKER = MapWorker(yields=True)
+
+
+def _end_idle_process() -> None:
+    if limits().map_idle_seconds and QUEUE.is_idle("map"):
+        MAP_WORKER.rest()
+
+
+QUEUE.make_room = _end_idle_process
 
 
 def _embed(rows: np.ndarray, layout: Layout) -> np.ndarray:

@@ -12,7 +12,7 @@ import pytest
 from embedcore import limits
 from embedcore.cost import SLIGHT, Cost
 from embedcore.limits import MB, require_memory
-from embedui.work import jobs, stopping
+from embedui.work import jobs, maps, stopping
 from embedui.work.jobs import JobQueue
 
 
@@ -40,6 +40,21 @@ def holding(queue, key, cost):
     queue.submit(key, lambda job: started.set() or released.wait(30), "ann", cost)
     assert started.wait(30)
     return released
+
+
+@pytest.mark.parametrize(("profile", "rests"), [("hosted", 1), ("local", 0)])
+def test_a_large_job_ends_the_maps_process_if_no_map_needs_it(queue, monkeypatch, profile, rests):
+    monkeypatch.setenv("EMBEDCORE_PROFILE", profile)
+    calls, large = [], Cost(1, 50 * MB)
+    queue.make_room = jobs.QUEUE.make_room
+    monkeypatch.setattr(maps, "QUEUE", queue)
+    monkeypatch.setattr(maps.MAP_WORKER, "rest", lambda: calls.append("rest"))
+    released = holding(queue, "map", Cost(1, 50 * MB, own_lane="map"))
+    assert ended(queue.submit("beside a map", lambda job: len(calls), "ann", large)).result == 0
+    released.set()
+    ended(queue.submit("map", None, "ann"))
+    assert ended(queue.submit("slight", lambda job: len(calls), "ann")).result == 0
+    assert ended(queue.submit("large", lambda job: len(calls), "ann", large)).result == rests
 
 
 def test_the_lane_follows_from_a_cost_that_is_worked_out_once(queue):
