@@ -39,6 +39,9 @@ class Strings:
         data = self.data
         return (data[a:b].decode("utf-8", "surrogatepass") if a < b else "" for a, b in pairwise(self.ends))
 
+    def sizes(self) -> np.ndarray:
+        return np.diff(self.ends)
+
     def check(self, count: int) -> None:
         ends = np.asarray(self.ends)
         if len(ends) != count + 1 or ends[0] or ends[-1] != len(self.data) or (np.diff(ends) < 0).any():
@@ -113,7 +116,13 @@ class Archive:
 
     def document_bytes(self) -> np.ndarray:
         """Of each one's text."""
-        return np.bincount(self.document_of, np.diff(self._texts.ends))
+        return np.bincount(self.document_of, self._texts.sizes())
+
+    def quoted_bytes(self, passages: np.ndarray) -> int:
+        """Each passage's text once, and its file's name and fields as often as it is listed."""
+        documents = np.asarray(self.document_of)[passages]
+        sources = (self._files.sizes() + self._fields.sizes())[documents]
+        return int(self._texts.sizes()[np.unique(passages)].sum() + sources.sum())
 
     def field_names(self, documents: Iterable[int]) -> list[str]:
         return list(dict.fromkeys(name for document in documents for name in self.fields(document)))

@@ -74,17 +74,7 @@ class Originals:
 
     def written_bytes(self, sentences: np.ndarray) -> int | None:
         """At most what they take, each with its file's name and fields. None if the text is shelved."""
-        if not isinstance(self.held, Archive):
-            return None
-        arrays, passages = self.held.arrays(), self.passages[sentences]
-
-        def total(name: str, numbers: np.ndarray) -> int:
-            ends = arrays[f"{name}.ends"]
-            return int((ends[numbers + 1] - ends[numbers]).sum())
-
-        documents = arrays["passages.document"][passages]
-        repeated = total("documents.file", documents) + total("documents.fields", documents)
-        return total("passages.text", np.unique(passages)) + repeated
+        return self.held.quoted_bytes(self.passages[sentences]) if isinstance(self.held, Archive) else None
 
     def written(self, sentences: Sequence[int] | np.ndarray, split: str) -> Iterator[Written]:
         archive = self.archive
