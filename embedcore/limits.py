@@ -21,6 +21,7 @@ class Limits:
     upload_bytes: int
     text_bytes: int  # after decompression
     archive_files: int
+    json_values: int  # in a word list, a report's figure or the manifest of a project file
     vector_cells: int  # words × dimensions, in a file or a run
     run_bytes: int | None  # None: whatever memory is free
     running_bytes: int | None  # all the jobs that run at once
@@ -43,6 +44,7 @@ PROFILES = {
         upload_bytes=200 * MB,
         text_bytes=2000 * MB,
         archive_files=1_000_000,
+        json_values=5_000_000,
         vector_cells=1_000_000_000,
         run_bytes=None,
         running_bytes=None,
@@ -63,6 +65,7 @@ PROFILES = {
         upload_bytes=20 * MB,
         text_bytes=40 * MB,
         archive_files=50_000,
+        json_values=750_000,
         vector_cells=25_000_000,
         run_bytes=400 * MB,
         running_bytes=600 * MB,

@@ -1,18 +1,19 @@
 """A list of words that a user keeps, and the words that they turned down for it."""
 
 import json
+import sys
 import unicodedata
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import Self
+from typing import Any, Self
 
 from embedcore.errors import InputError
 from embedcore.files.archives import only_file
+from embedcore.files.bounded import require_entries
 from embedcore.files.source import Source
 from embedcore.text.word_files import entries_of, listed_text
 
 MAX_BUILT = 10_000  # in a longer list, no unseen word is built from n-grams, as that takes time and memory
-BYTES_A_WORD = 80  # a short string, and its place in a tuple
 
 
 @dataclass(frozen=True)
@@ -35,15 +36,16 @@ class WordList:
 
     @property
     def nbytes(self) -> int:
-        return BYTES_A_WORD + sum(BYTES_A_WORD + 2 * len(word) for word in self.words + self.rejected)
+        return sum(
+            sys.getsizeof(part) + sum(map(sys.getsizeof, part)) for part in (self.words, self.rejected)
+        )
 
     def to_json(self) -> bytes:
         return json.dumps({"words": self.words, "rejected": self.rejected}, ensure_ascii=False).encode()
 
     @classmethod
-    def from_json(cls, data: bytes) -> Self:
+    def from_json(cls, stored: Any) -> Self:
         """Raises ValueError, TypeError or KeyError."""
-        stored = json.loads(data)
         words, rejected = stored["words"], stored["rejected"]
         if not isinstance(words, list) or not isinstance(rejected, list):
             raise TypeError("words")
@@ -61,4 +63,6 @@ def read_word_list(source: Source) -> WordList:
         words = entries_of(unicodedata.normalize("NFC", listed_text(file)))
     if not words:
         raise InputError("{name} has no words. Write one on each line.", name=file.name)
-    return WordList().changed(words[0].split() if len(words) == 1 else words)
+    held = WordList().changed(words[0].split() if len(words) == 1 else words)
+    require_entries(file.name, len(held.words))
+    return held

@@ -10,10 +10,12 @@ from typing import Any, NamedTuple
 import safetensors
 
 from embedcore.errors import InputError
+from embedcore.files.bounded import open_zip, parse_json
 from embedcore.files.source import DAMAGE, File, Upload
 from embedcore.text.word_list import WordList
 from embedcore.vectors.readers.saved_run import read_run
 from embedcore.vectors.writers.saved_run import write_run
+from embedcore.workspace.footprint import corpus_footprint, plain_bytes, vectors_footprint
 from embedcore.workspace.stored_corpus import corpus_bytes, read_stored_corpus
 
 
@@ -35,10 +37,10 @@ def _zipped(uploads: Sequence[Upload]) -> bytes:
 
 
 def _unzipped(data: bytes, name: str) -> list[Upload]:
-    with zipfile.ZipFile(io.BytesIO(data)) as archive:
+    with open_zip(io.BytesIO(data), name) as archive:
         members = archive.infolist()
         is_packed = any(member.compress_type != zipfile.ZIP_STORED for member in members)
-        if not members or is_packed or sum(member.file_size for member in members) > len(data):
+        if not 1 <= len(members) <= 2 or is_packed or sum(member.file_size for member in members) > len(data):
             raise ValueError("members")
         return [Upload(member.filename.partition("/")[2], archive.read(member)) for member in members]
 
@@ -52,7 +54,7 @@ _VECTORS = Format(
     ".safetensors",
     lambda vectors: b"".join(write_run(vectors)),
     lambda data, name: read_run(File(name, partial(io.BytesIO, data), len(data)), None),
-    lambda vectors: vectors.nbytes,
+    vectors_footprint,
 )
 # Tables and benchmarks stay as their files came, so that another column can still be chosen.
 _FILES = Format(
@@ -60,7 +62,7 @@ _FILES = Format(
 )
 FORMATS = {
     "corpus": Format(
-        ".corpus", ".safetensors", corpus_bytes, lambda data, _: read_stored_corpus(data), lambda c: c.nbytes
+        ".corpus", ".safetensors", corpus_bytes, lambda data, _: read_stored_corpus(data), corpus_footprint
     ),
     "vectors": _VECTORS,
     "run": _VECTORS,
@@ -70,11 +72,13 @@ FORMATS = {
     "analogies": _FILES,
     "dictionary": _FILES,
     "word_list": Format(
-        ".words", ".json", WordList.to_json, lambda data, _: WordList.from_json(data), lambda v: v.nbytes
+        ".words",
+        ".json",
+        WordList.to_json,
+        lambda data, name: WordList.from_json(parse_json(data, name)),
+        lambda v: v.nbytes,
     ),
-    "figure": Format(
-        ".figure", ".json", _json, lambda data, _: dict(json.loads(data)), lambda v: len(_json(v))
-    ),
+    "figure": Format(".figure", ".json", _json, lambda data, name: dict(parse_json(data, name)), plain_bytes),
 }
 
 

@@ -6,15 +6,17 @@ import time
 import weakref
 from collections import OrderedDict
 from dataclasses import replace
-from typing import Any, Literal
+from typing import Any
 
-from embedcore.limits import limits
-from embedcore.workspace.base import Workspace, label_of
+from embedcore.limits import MB, limits
+from embedcore.messages import msg
+from embedcore.workspace.base import Workspace, label_of, not_kept
 from embedcore.workspace.contents import FORMATS, damaged
 from embedcore.workspace.item import Item
 
-Loss = Literal["idle", "room"]
 MAX_NOTICES = 20_000
+RESERVE = 0.04  # of the pool, for small changes such as a note, so that large uploads cannot block those
+SMALL_CHANGE = MB / 10
 
 
 class MemoryWorkspace(Workspace):
@@ -24,7 +26,7 @@ class MemoryWorkspace(Workspace):
         self._values: dict[str, Any] = {}
         self._pool = pool
         if pool:
-            self._lock = pool.lock  # as making room for one erases another
+            self._lock = pool.lock  # they share a limit, and one's visit expires another
 
     def refresh(self) -> None:
         """It counts as used, unless it has been idle too long already."""
@@ -54,20 +56,20 @@ class MemoryWorkspace(Workspace):
 
     def _record(self, item: Item) -> None:
         if self._pool:
-            self._pool.make_room(self, self._growth(item))
+            self._pool.admit(self, item, self._growth(item))
 
     def _discard(self, item: Item) -> None:
         self._values.pop(item.id, None)
 
 
 class Pool:
-    """All of them together, within a limit. The longest idle goes first, and its owner is told."""
+    """All of them together, within a limit. None is erased before it has been idle for the stated time."""
 
     def __init__(self) -> None:
         self.lock = threading.RLock()
         self._open: weakref.WeakValueDictionary[str, MemoryWorkspace] = weakref.WeakValueDictionary()
         self._held: dict[str, MemoryWorkspace] = {}  # those with items; an empty one goes with its last tab
-        self._losses: OrderedDict[str, Loss] = OrderedDict()
+        self._expired: OrderedDict[str, bool] = OrderedDict()
 
     def open(self, identity: str) -> MemoryWorkspace:
         with self.lock:
@@ -80,29 +82,28 @@ class Pool:
         with self.lock:
             return sum(workspace.size for workspace in self._held.values())
 
-    def take_loss(self, identity: str) -> Loss | None:
-        """Why this workspace was erased, once."""
+    def has_expired(self, identity: str) -> bool:
+        """True once, so that its owner is told once."""
         with self.lock:
-            return self._losses.pop(identity, None)
+            return self._expired.pop(identity, False)
 
     def expire(self) -> None:
         with self.lock:
             oldest = time.monotonic() - (limits().idle_seconds or float("inf"))
             for workspace in [held for held in self._held.values() if held.used < oldest]:
-                self._drop(workspace, "idle")
+                if workspace.items():
+                    self._expired[workspace.id] = True
+                    if len(self._expired) > MAX_NOTICES:
+                        self._expired.popitem(last=False)
+                workspace.erase()
+                del self._held[workspace.id]
 
-    def make_room(self, owner: MemoryWorkspace, size: int) -> None:
+    def admit(self, owner: MemoryWorkspace, item: Item, growth: int) -> None:
+        room = limits().workspaces_bytes * (1 if growth <= SMALL_CHANGE else 1 - RESERVE)
+        if growth > 0 and self.size + growth > room:
+            why = msg(
+                "This server has no room for more of its visitors' data. Try again later, or remove "
+                "something on the Your files page."
+            )
+            raise not_kept(item, why)
         self._held[owner.id] = owner
-        excess = self.size + size - limits().workspaces_bytes
-        for workspace in sorted(self._held.values(), key=lambda held: held.used):
-            if excess > 0 and workspace is not owner:
-                excess -= workspace.size
-                self._drop(workspace, "room")
-
-    def _drop(self, workspace: MemoryWorkspace, why: Loss) -> None:
-        if workspace.items():
-            self._losses[workspace.id] = why
-            if len(self._losses) > MAX_NOTICES:
-                self._losses.popitem(last=False)
-        workspace.erase()
-        del self._held[workspace.id]

@@ -12,6 +12,7 @@ from typing import Any, Self
 from embedcore.errors import InputError
 from embedcore.messages import msg
 from embedcore.text.preparation import SPLITS, USUAL, Preparation
+from embedcore.workspace.footprint import plain_bytes
 
 KINDS = {
     "corpus": msg("Corpus"),
@@ -53,7 +54,9 @@ class Item:
     @cached_property
     def room(self) -> int:
         """What it takes of a workspace's limit."""
-        return self.size + max(RECORD_BYTES, len(json.dumps(self.to_json())))
+        return self.size + max(
+            RECORD_BYTES, len(json.dumps(self.to_json())), plain_bytes([self.id, self.about])
+        )
 
     def to_json(self) -> dict[str, Any]:
         return dataclasses.asdict(self)

@@ -11,6 +11,7 @@ from pathlib import PurePosixPath
 from typing import IO, Any
 
 from embedcore.errors import InputError
+from embedcore.files.bounded import open_zip, parse_json, require_few_values
 from embedcore.files.source import require_memory_to_read
 from embedcore.limits import format_bytes, limits
 from embedcore.messages import msg, sentences
@@ -69,10 +70,10 @@ class Project:
     def __init__(self, archive: zipfile.ZipFile, name: str) -> None:
         self._archive = archive
         # Unpacking a zip and packing it again often puts everything into a folder.
-        manifests = [path for path in map(PurePosixPath, archive.namelist()) if path.name == MANIFEST]
+        manifests = [member for member in archive.namelist() if member.rpartition("/")[2] == MANIFEST]
         if not manifests:
             raise _no_project(name)
-        path = min(manifests, key=lambda path: len(path.parts))
+        path = PurePosixPath(min(manifests, key=lambda member: member.count("/")))
         manifest = self._manifest(str(path), name)
         self.choices = {key: value for key, value in manifest["choices"].items() if isinstance(value, str)}
         self.entries: list[Entry] = []
@@ -98,10 +99,16 @@ class Project:
         if member.file_size > (limit := limits().visitor_bytes):
             raise not_kept(item, about_no_room(member.file_size, member.file_size, limit))
         require_memory_to_read(label_of(item), 3 * member.file_size)
-        with contextlib.suppress(OSError, *UNREADABLE):
-            if hashlib.sha256(data := self._read(member)).hexdigest() == item.checksum:
-                return data
-        raise damaged(label_of(item))
+        try:
+            if hashlib.sha256(data := self._read(member)).hexdigest() != item.checksum:
+                raise ValueError("checksum")
+            if FORMATS[item.kind].open_suffix == ".json":
+                require_few_values(data, label_of(item))
+        except InputError:
+            raise
+        except (OSError, *UNREADABLE) as error:
+            raise damaged(label_of(item)) from error
+        return data
 
     def _read(self, member: zipfile.ZipInfo) -> bytes:
         """Never more than it declares. Only deflate can be unpacked within a bound."""
@@ -121,7 +128,9 @@ class Project:
                     name=name,
                     limit=format_bytes(MAX_MANIFEST_BYTES),
                 )
-            manifest = json.loads(self._read(member))
+            label = msg("The manifest of {name}", name=name)
+            require_few_values(data := self._read(member), label)
+            manifest = parse_json(data, name)
             if not isinstance(manifest, dict) or manifest.get("format") != FORMAT:
                 raise _no_project(name)
             _require_known(manifest["format_version"], name)
@@ -143,7 +152,9 @@ class Project:
 def read_project(stream: IO[bytes], name: str) -> Iterator[Project]:
     is_zip = stream.read(2) == b"PK"
     try:
-        archive = zipfile.ZipFile(stream)
+        archive = open_zip(stream, name)
+    except InputError:
+        raise
     except (OSError, *UNREADABLE) as error:
         if not is_zip:
             raise _no_project(name) from error

@@ -4,15 +4,12 @@ from embedcore.cost import duration
 from embedcore.limits import limits
 from embedcore.messages import msg
 from embedcore.workspace.finding import POOL
-from embedcore.workspace.in_memory import Loss
 from embedui.frame import news, url
 from embedui.work import under_way
 from embedui.work.shelf import shelf
 
 
-def about_loss(why: Loss) -> str:
-    if why == "room":
-        return msg("Your workspace was erased to make room on this server, as it had been idle the longest.")
+def about_expiry() -> str:
     return msg(
         "Your workspace was erased, as this server keeps an idle one for {time}.",
         time=duration(limits().idle_seconds or 0),
@@ -31,8 +28,8 @@ def about_keeping() -> str:
 
 def gather() -> None:
     workspace = shelf().workspace
-    if why := POOL.take_loss(workspace.id):
-        news.tell(about_loss(why), lasting=True)
+    if POOL.has_expired(workspace.id):
+        news.tell(about_expiry(), lasting=True)
     for run, trouble in under_way.take_troubles(workspace).items():
         if workspace.get(run) or url.get("run") != run:  # Train shows its own run's failure
             news.tell(trouble, lasting=True)

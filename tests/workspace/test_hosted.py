@@ -38,17 +38,27 @@ def test_empty_items_are_bounded_too():
         workspace.add("animals:svd", "run", None, about={"label": "Last"})
 
 
-def test_the_longest_idle_makes_room_and_its_owner_is_told_once(hosted):
+def test_a_full_server_refuses_the_newcomer_and_erases_nobody(hosted):
     keys = [visitor_with(3) for _ in range(8)]
-    workspace_of(keys[0])
-    keys.append(visitor_with(3))
-    assert hosted.size <= 500 * MB
-    assert [len(workspace_of(key).items()) for key in keys] == [3, 0, *[3] * 7]
-    assert [hosted.take_loss(workspace_of(key).id) for key in (keys[0], keys[1], keys[1])] == [
-        None,
-        "room",
-        None,
-    ]
+    newcomer = workspace_of(visitor_with(1))
+    with pytest.raises(InputError, match=r"late\.txt was not kept. This server has no room"):
+        newcomer.add("own-late", "analogies", LARGE, "late.txt")
+    assert hosted.size <= 500 * MB and len(newcomer.items()) == 1
+    assert [len(workspace_of(key).items()) for key in keys] == [3] * 8
+    assert not any(hosted.has_expired(workspace_of(key).id) for key in keys)
+    workspace_of(keys[0]).erase()
+    assert newcomer.add("own-late", "analogies", LARGE).size == 19 * MB
+
+
+def test_large_uploads_leave_room_for_notes_and_small_items(hosted):
+    first = workspace_of(visitor_with(1))
+    megabyte = files(MB)
+    with pytest.raises(InputError, match="This server has no room"):
+        for _ in range(500):
+            workspace_of(new_key()).add("own-0", "analogies", megabyte)
+    first.update("own-0", note="A long note. " * 1000)
+    first.add("own-small", "analogies", files(50_000))
+    assert len(first.items()) == 2 and 479 * MB < hosted.size <= 500 * MB
 
 
 def test_a_refused_item_costs_nobody_else_their_workspace():
@@ -64,7 +74,8 @@ def test_an_idle_workspace_goes_after_three_hours_and_a_visit_starts_them_again(
     assert workspace_of(back).items()
     monkeypatch.setattr(time, "monotonic", lambda: now + 3.1 * 3600)
     assert workspace_of(back).items() and hosted.size < 20 * MB
-    assert not workspace_of(away).items() and hosted.take_loss(workspace_of(away).id) == "idle"
+    assert not workspace_of(away).items() and hosted.has_expired(workspace_of(away).id)
+    assert not hosted.has_expired(workspace_of(away).id)
     workspace_of(away).add("own-again", "analogies", files(5))
     assert len(workspace_of(away).items()) == 1
 

@@ -1,7 +1,6 @@
 """Reading a whole run from one .safetensors file. docs/files.md describes the layout."""
 
 import dataclasses
-import json
 from typing import Any
 
 import numpy as np
@@ -9,6 +8,7 @@ import safetensors.numpy
 from scipy import sparse
 
 from embedcore.errors import InputError
+from embedcore.files.bounded import parse_json, safetensors_header
 from embedcore.files.source import File, excerpt, require_memory_to_read
 from embedcore.limits import profile, require_cells
 from embedcore.messages import msg
@@ -30,7 +30,7 @@ def read_run(file: File, limit: int | None) -> Vectors:
     with file.opened() as stream:
         data = stream.read()
     try:
-        metadata = json.loads(data[8 : 8 + int.from_bytes(data[:8], "little")]).get("__metadata__") or {}
+        metadata = safetensors_header(data, file.name).get("__metadata__") or {}
         _check_format(metadata, file.name)
         arrays = safetensors.numpy.load(data)
         del data
@@ -75,13 +75,18 @@ def _check_cells(name: str, words: int, dim: int) -> None:
 
 
 def _rebuilt(arrays: Arrays, name: str) -> Vectors:
-    about = json.loads(arrays.pop("about").tobytes())
+    about = parse_json(arrays.pop("about").tobytes(), name)
     matrix: Any
     if "matrix" in arrays:
         matrix = arrays.pop("matrix")
         _check_cells(name, len(matrix), matrix.shape[1])
+        if matrix.dtype not in (np.float32, np.float64):  # it will be widened
+            require_memory_to_read(name, 2 * matrix.nbytes + 8 * matrix.size)
     else:
         parts = tuple(arrays.pop(f"matrix.{part}") for part in SPARSE_PARTS)
+        require_memory_to_read(
+            name, sum(part.nbytes + 16 * part.size * (part.itemsize < 4) for part in parts)
+        )
         matrix = sparse.csr_array(parts, shape=tuple(about["shape"]))
         matrix.check_format(full_check=True)  # SciPy's C code trusts the indices
         _check_cells(name, 1, matrix.shape[1])
