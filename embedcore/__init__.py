@@ -6,6 +6,8 @@ Each name is imported when first used, so training needs none of the libraries t
 import importlib
 from typing import TYPE_CHECKING, Any
 
+from embedcore.forking import prepare_for_forks
+
 if TYPE_CHECKING:
     from embedcore.context.loading import load_encoder
     from embedcore.errors import InputError
@@ -66,6 +68,8 @@ _MODULES = {
     "trace_skipgram": "trace.skipgram",
     "train": "methods.train",
 }
+
+prepare_for_forks()
 
 
 def __getattr__(name: str) -> Any:
