@@ -29,9 +29,8 @@ with shell.page("tasks"):
     controls = st.container(horizontal=True, vertical_alignment="bottom")
     with controls:
         # Transfer and multi-task learning show best on real text with a large vocabulary.
-        name = pick_data(
-            TASKS, "topic" if view in ("transfer", "multitask") else "reviews", resets=["sentence"]
-        )
+        usual = "topic" if view in ("transfer", "multitask") else "reviews"
+        name = pick_data(TASKS, usual, resets=["sentence", "split"])
     if view == "transfer":
         with controls:
             choice = pick_vectors(tr("Trained vectors"), width=270)
@@ -39,9 +38,10 @@ with shell.page("tasks"):
             unseen = unseen_toggle(name)
         show_transfer(need_task(name), choice, unseen, seeds)
     elif view == "multitask":
+        task = need_task(name)
         with controls:
-            partner = pick_partner(name)
-        show_multitask(need_task(name), need_task(partner))
+            partner = pick_partner(task)
+        show_multitask(task, need_task(partner) if partner else None)
     else:
         with controls:
             setup = pick_setup(name)

@@ -67,7 +67,9 @@ def _examples(data: str, test: str | None, split: str | None, *reading: str | No
 @click.option("--init", metavar="VECTORS", help="Start from these vectors, not from random ones.")
 @click.option("--test", metavar="FILE", help="Test on these texts, not on a part of DATA.")
 @click.option(
-    "--split", metavar="TRAIN/VALIDATION/TEST", help="Split DATA's rows in order, such as 1585/250/250."
+    "--split",
+    metavar="TRAIN/VALIDATION/TEST",
+    help="Percentages drawn at random, such as 80/10/10, or DATA's rows in order, such as 1585/250/250.",
 )
 @click.option("--out", metavar="FILE", help="Write the learned word vectors.")
 @click.option("--text-column", help="Guessed if there is no column named text.")

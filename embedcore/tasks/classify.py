@@ -63,7 +63,10 @@ class Classifier:
 
     @torch.no_grad()
     def probabilities(self, words: list[str]) -> np.ndarray:
+        """NaN where no word has a vector other than zero: the bias alone is no prediction."""
         v = self._known(words)
+        if not v.any():
+            return np.full(len(self.classes), np.nan, np.float32)
         return self.model.scores((v.double().sum(0) / self._divisor(len(v))).float()).softmax(-1).numpy()
 
     @property
@@ -83,7 +86,7 @@ class Classifier:
         if not words:
             raise InputError("Type a sentence.")
         v = self._known(words)
-        if not len(v):
+        if not v.any():
             raise InputError("The classifier knows none of these words.")
         if self.model.W_h is None:
             parts = v @ self.model.W_c.T / self._divisor(len(v))

@@ -15,11 +15,12 @@ from embedcore.storage import PACKAGED_DATA
 from embedcore.tasks.parallel import Parallel, split_pairs
 from embedcore.tasks.splits import split_as_given, split_task
 from embedcore.tasks.task import Task
-from embedcore.text import chinese_reviews, nltk_data, wordnet
+from embedcore.text import chinese_reviews, nltk_data, word_files, wordnet
 from embedcore.text.corpus import Corpus
 from embedcore.text.labelled import load_labelled
 from embedcore.text.parallel import load_parallel
 from embedcore.text.scripts import HAN_RUN
+from embedcore.text.vocabulary import is_chinese_vocabulary
 from embedcore.vectors.vectors import Vectors
 
 REVIEWS = PACKAGED_DATA / "reviews" / "reviews.tsv"
@@ -32,6 +33,7 @@ BOOKS = (
 )
 LANGUAGES = {"en": msg("English"), "de": msg("German"), "zh": msg("Chinese")}
 MIN_AUTHOR_WORDS = 8  # "Yes." has no author
+ENGLISH_STOP_WORDS = 0.2  # their least share of English tokens; in prose it is near a half
 
 
 @dataclass(frozen=True)
@@ -42,6 +44,10 @@ class TaskEntry:
     example: str  # a sentence to classify
     download: str | None = None
     corpus: str | None = None  # the catalogue corpus that holds its texts, test texts and all
+
+    @property
+    def language(self) -> str:
+        return "zh" if self.corpus in CHINESE_TASKS else "en"
 
 
 @dataclass(frozen=True)
@@ -191,6 +197,24 @@ def load_pairs(name: str) -> Parallel:
     if name not in PAIRS:
         raise unknown_choice(msg("parallel text"), name, PAIRS)
     return PAIRS[name].build(name)
+
+
+def language_of(task: Task) -> str | None:
+    """Chinese by its script, English by its stop words, and None for any other."""
+    if task.name in TASKS:
+        return TASKS[task.name].language
+    vocabulary = task.corpus.vocabulary
+    if is_chinese_vocabulary(vocabulary.words):
+        return "zh"
+    shares = {
+        language: sum(
+            vocabulary.counts[vocabulary.index[word]]
+            for word in vocabulary.index.keys() & word_files.stop_words_of(language)
+        )
+        / task.corpus.token_count
+        for language in word_files.LANGUAGES
+    }
+    return "en" if shares["en"] >= max(ENGLISH_STOP_WORDS, *shares.values()) else None
 
 
 def dictionary_path(name: str) -> Path:

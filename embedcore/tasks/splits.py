@@ -4,7 +4,7 @@ import re
 import statistics
 from collections import Counter
 from collections.abc import Sequence
-from itertools import islice
+from itertools import islice, pairwise
 
 import numpy as np
 
@@ -21,6 +21,7 @@ from embedcore.text.preparation import USUAL, Preparation
 from embedcore.text.vocabulary import newest_bytes
 
 MAX_CLASSES = 1000
+WHOLES = (100, 10)  # sizes with such a sum are shares, as in 80/10/10 and 8/1/1
 Example = tuple[tuple[str, ...], str]  # words, and a label
 
 
@@ -47,17 +48,36 @@ def split_task(
     labels: Sequence[str],
     test: tuple[Sequence[str], Sequence[str]] | None = None,
     preparation: Preparation = USUAL,
+    shares: tuple[float, float] | None = None,
 ) -> Task:
-    """Split each class at random, the same way every time. `test` gives the test texts and labels instead."""
+    """Split each class at random, the same way every time. `test` gives the test texts and labels instead.
+
+    `shares` are those of validation and of testing.
+    """
     notes: list[str] = []
     examples = _distinct(_examples(name, texts, labels, notes, preparation), notes)
     _require_classes(name, examples)
-    share = 0.1 if len(examples) >= 5000 else 0.15
+    validation_share, test_share = shares or (0.1 if len(examples) >= 5000 else 0.15,) * 2
     if test is None:
-        examples, tested = _set_aside(examples, share)
+        examples, tested = _set_aside(examples, test_share)
     else:
         tested = _examples(msg("the test file"), *test, notes, preparation)
-    return task_from_parts(name, *_set_aside(examples, share / (1 - share)), tested, notes, preparation)
+    train, validation = _set_aside(examples, validation_share / (1 - test_share))
+    return task_from_parts(name, train, validation, tested, notes, preparation)
+
+
+def split_by_sizes(
+    name: str,
+    texts: Sequence[str],
+    labels: Sequence[str],
+    sizes: Sequence[int],
+    preparation: Preparation = USUAL,
+) -> Task:
+    """80/10/10 gives shares of each class, at random. Other sizes, or ones that count all rows, are rows."""
+    _, validation, test = sizes = _checked_sizes(sizes)
+    if (whole := sum(sizes)) in WHOLES and whole != len(texts):
+        return split_task(name, texts, labels, None, preparation, (validation / whole, test / whole))
+    return split_in_order(name, texts, labels, sizes, preparation)
 
 
 def split_as_given(name: str, *parts: tuple[Sequence[str], Sequence[str]]) -> Task:
@@ -101,21 +121,49 @@ def split_in_order(
     if len({label for _, label in first}) < 2:
         raise InputError(
             "The training rows of {name} have fewer than two classes. If the file is sorted by label, "
-            "shuffle it.",
+            "give the split as percentages, such as 80/10/10, which are drawn at random.",
             name=name,
         )
     if not third:
         raise InputError("No test row of {name} has any words.", name=name)
+    _require_mixed_parts(name, *([label for _, label in part] for part in (first, second, third)))
     return task_from_parts(name, first, second, third, notes, preparation)
 
 
-def read_sizes(text: str) -> tuple[int, int, int]:
-    """Those of `split_in_order`, from text such as "1,585 / 250 / 250"."""
-    parts = [part.strip().replace(",", "") for part in re.split("[/／]", text)]
-    if len(parts) != 3 or not all(re.fullmatch(r"\d{1,12}", part) for part in parts):
+def _require_mixed_parts(name: str, train: list[str], validation: list[str], test: list[str]) -> None:
+    """An accuracy on one class, or on the last classes of a sorted table, says nothing about the task."""
+    labels = train + validation + test
+    sizes = Counter(labels)
+    changes = sum(first != second for first, second in pairwise(labels))
+    changes_if_shuffled = len(labels) - sum(size**2 for size in sizes.values()) / len(labels)
+    is_sorted = changes < changes_if_shuffled / 4
+    fewest = min(len(set(part)) for part in (train, validation, test) if part)
+    if is_sorted and fewest < len(sizes):
         raise InputError(
-            "Write the split as the numbers of training, validation and test texts, such as 1585/250/250, "
-            "not {given}.",
+            "The rows of {name} are grouped by label, so one part of this split has only {fewest:,} of the "
+            "{classes:,} classes. Give the split as percentages, such as 80/10/10, which are drawn at "
+            "random.",
+            name=name,
+            fewest=fewest,
+            classes=len(sizes),
+        )
+    if len(set(test)) == 1 < len(test):
+        raise InputError(
+            "Every test row of {name} has the label {label}. Give the split as percentages, such as "
+            "80/10/10, which are drawn at random.",
+            name=name,
+            label=excerpt(test[0]),
+        )
+
+
+def read_sizes(text: str) -> tuple[int, int, int]:
+    """Those of `split_by_sizes`, from text such as "1,585 / 250 / 250" or "80%/10%/10%"."""
+    parts = [part.strip().replace(",", "").rstrip("%％ ") for part in re.split("[/／]", text)]
+    are_numbers = len(parts) == 3 and all(re.fullmatch(r"\d{1,12}", part) for part in parts)
+    if not are_numbers or (re.search("[%％]", text) and sum(map(int, parts)) != 100):
+        raise InputError(
+            "Write the split into training, validation and test texts as percentages that add up to 100, "
+            "such as 80/10/10, or as numbers of rows, such as 1585/250/250, not {given}.",
             given=excerpt(text),
         )
     return _checked_sizes([int(part) for part in parts])
@@ -124,7 +172,10 @@ def read_sizes(text: str) -> tuple[int, int, int]:
 def _checked_sizes(sizes: Sequence[int]) -> tuple[int, int, int]:
     LIST.require(split=sizes)
     if len(sizes := list(sizes)) != 3 or not all(map(is_whole, sizes)):
-        raise InputError("split must be three whole numbers, not {given}.", given=described(sizes))
+        raise InputError(
+            "split must be three whole numbers, such as the percentages (80, 10, 10), not {given}.",
+            given=described(sizes),
+        )
     train, validation, test = sizes
     if train < 2 or validation < 0 or test < 1:
         raise InputError("A split needs at least two training texts and a test text, and no negative size.")
@@ -263,7 +314,8 @@ def _set_aside(examples: list[Example], share: float) -> tuple[list[Example], li
         by_label.setdefault(examples[i][1], []).append(examples[i])
     rest, aside = [], []
     for members in by_label.values():
-        count = max(round(share * len(members)), 1) if len(members) >= 3 else 0
+        wanted = min(max(round(share * len(members)), 1), len(members) - 1)
+        count = wanted if share and len(members) >= 3 else 0
         aside += members[:count]
         rest += members[count:]
     return rest, aside

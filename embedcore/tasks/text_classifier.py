@@ -11,12 +11,13 @@ from embedcore.arguments import FLAG, LIST, STRING, described, is_path
 from embedcore.display import notebook_table
 from embedcore.errors import InputError
 from embedcore.files import Source
+from embedcore.files.source import warn
 from embedcore.messages import msg, msg_n
 from embedcore.tasks import datasets
 from embedcore.tasks.baselines import majority_accuracy, tfidf_accuracy
 from embedcore.tasks.options import settings_of
 from embedcore.tasks.settings import ClassifierSettings
-from embedcore.tasks.splits import read_sizes, split_in_order, split_task
+from embedcore.tasks.splits import read_sizes, split_by_sizes, split_task
 from embedcore.tasks.task import Task
 from embedcore.text.cutting import prepared_tokens
 from embedcore.text.documents import checked_texts, is_missing
@@ -51,14 +52,24 @@ class TextClassifier:
     _trained: "Classifier" = field(kw_only=True)
 
     def probabilities(self, texts: Iterable[str]) -> np.ndarray:
-        """(texts, classes). Unknown words are left out, as in training."""
+        """(texts, classes). Unknown words are left out, as in training. A text of only those gets NaN."""
         preparation = self.vectors.origin.preparation or USUAL
         words = (prepared_tokens(text or "", preparation) for text in checked_texts(texts))
-        return np.array(list(map(self._trained.probabilities, words))).reshape(-1, len(self.classes))
+        table = np.array(list(map(self._trained.probabilities, words))).reshape(-1, len(self.classes))
+        if len(unknown := np.flatnonzero(np.isnan(table[:, 0]))):
+            warn(
+                msg_n(
+                    "{count:,} text has no known word, and gets no class: row {row:,}.",
+                    "{count:,} texts have no known word, and get no class. The first is row {row:,}.",
+                    len(unknown),
+                    row=unknown[0],
+                )
+            )
+        return table
 
     def predict(self, texts: Iterable[str]) -> list[Any]:
-        """The likeliest label of each text."""
-        return [self.classes[best] for best in self.probabilities(texts).argmax(1)]
+        """The likeliest label of each text, or None for a text with no known word."""
+        return [None if np.isnan(row[0]) else self.classes[row.argmax()] for row in self.probabilities(texts)]
 
     def __repr__(self) -> str:
         scores = f"{self.test_accuracy:.3f} on {self.test_examples:,} test texts"  # not translated
@@ -83,8 +94,8 @@ def classify(
     """Learn word vectors and a bag-of-vectors classifier together, and test it on texts that are held out.
 
     Without `labels`, `texts` names a built-in task. The keywords are the options of `embedcore classify`:
-    `init` gives starting vectors, `test` the test texts and labels, and `split` how many rows, in order,
-    train, validate and test. docs/tasks.md lists the settings.
+    `init` gives starting vectors, `test` the test texts and labels, and `split` the sizes for training,
+    validation and testing: percentages, or numbers of rows in order. docs/tasks.md lists the settings.
 
     >>> import embedcore as ec
     >>> texts = [f"{word} film {i}" for i in range(20) for word in ("fine", "dull")]
@@ -149,7 +160,7 @@ def _own(
     texts, labels = _labelled(name, *given, originals)
     if split is not None:
         sizes = read_sizes(split) if isinstance(split, str) else split
-        return split_in_order(name, texts, labels, sizes, preparation)
+        return split_by_sizes(name, texts, labels, sizes, preparation)
     test = load_labelled(test) if is_path(test) else test
     test = (test.texts, test.labels) if isinstance(test, Labelled) else test
     if test is not None and not (isinstance(test, tuple | list) and len(test) == 2):

@@ -1,5 +1,6 @@
 """Sentences and their translations: a table, lines of `a ||| b`, or files that are aligned by line."""
 
+import csv
 import itertools
 import re
 from collections import Counter
@@ -54,6 +55,12 @@ def load_parallel(
     STRING.or_none().require(encoding=encoding)
     if second is not None:
         with only_file(path) as first, only_file(second) as other:
+            for file in filter(_has_columns, (first, other)):
+                raise InputError(
+                    "{name} has two columns or more, so it is not one language of a pair of files. Give one "
+                    "table of pairs at a time, or two files with one language in each.",
+                    name=file.name,
+                )
             return _from_files([first, other], source_column, target_column, encoding)
     with files_in(path) as files:
         files = without_notes(files)
@@ -88,8 +95,32 @@ def _has_bars(file: File) -> bool:
     return 2 * sum(BARS in line for line in top) > len(top)
 
 
+def _has_columns(file: File) -> bool:
+    """Whether its first lines are rows of a table. Prose has commas too, but unevenly, or before a space."""
+    if file.suffix in (*JSON_SUFFIXES, ".xlsx") or _has_bars(file):
+        return True
+    top = [line.strip() for line in first_lines(file)]
+    if 2 * sum("\t" in line for line in top) > len(top):
+        return True
+    if file.suffix not in TABLE_SUFFIXES:
+        top = [re.sub("[,;] ", " ", line) for line in top]
+    for delimiter in ",;":
+        rows = csv.reader((line[: csv.field_size_limit() // len(top)] for line in top), delimiter=delimiter)
+        widths = Counter(map(len, rows))
+        if any(width > 1 and count >= 0.8 * widths.total() for width, count in widths.items()):
+            return True
+    return False
+
+
 def _holds_both_sides(file: File) -> bool:
-    return file.suffix in (*TABLE_SUFFIXES, *JSON_SUFFIXES, ".xlsx") or _has_bars(file)
+    return file.suffix in TABLE_SUFFIXES or _has_columns(file)
+
+
+def is_one_language(source: Source) -> bool:
+    """Whether it may be one of two files that are aligned by line."""
+    with files_in(source) as files:
+        files = without_notes(files)
+        return len(files) == 1 and not _has_columns(files[0])
 
 
 def _table(file: File, encoding: str | None) -> Table:

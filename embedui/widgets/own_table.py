@@ -1,6 +1,5 @@
 """A table of the visitor's own: uploaded or picked again, with its two columns and its preparation."""
 
-import contextlib
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
@@ -10,6 +9,7 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from embedcore.errors import InputError
+from embedcore.files import Upload
 from embedcore.messages import msg, sentences
 from embedcore.tasks.datasets import PAIRS, TASKS
 from embedcore.text.labelled import Labelled
@@ -41,6 +41,7 @@ class Form(Generic[Table]):
     roles: tuple[str, str]
     reader: Callable[..., Table]
     most_files: int = 1
+    is_half: Callable[[Upload], bool] = lambda upload: False  # whether a second file may complete this one
 
 
 @dataclass
@@ -49,7 +50,6 @@ class _Picker:
 
     data: str = NEW  # the choice of data that it was drawn under
     kept: list[str] = field(default_factory=list)  # the digests of its files, once the workspace has them
-    is_new: bool = False  # whether it was they that made that item
 
 
 class OwnTable(Generic[Table]):
@@ -62,10 +62,10 @@ class OwnTable(Generic[Table]):
             files = self._ask(data)
             pickers = st.container(horizontal=True, width="content")
         self._item, self._files = self._source(data, files)
-        self._key = "-".join([form.kind, *(file.digest[:8] for file in self._files)])
+        self.key = "-".join([form.kind, *(file.digest[:8] for file in self._files)])
         self._about = self._item.about if self._item else {}
         self._choices: dict[str, Any] = {}
-        st.session_state.setdefault(f"{self._key}-stored", self._about)
+        st.session_state.setdefault(f"{self.key}-stored", self._about)
         self.table: Table = self._read(pickers)
         name = self._item.name if self._item else own_files.name_of(self._files)
         # Pages know the built-in data by name.
@@ -75,7 +75,7 @@ class OwnTable(Generic[Table]):
 
     def preparation(self, texts: list[str]) -> Preparation:
         start = Preparation.from_json(self._about["prepared"]) if "prepared" in self._about else USUAL
-        preparation = preparing.for_table(self._key, self.name, texts, self.content, start)
+        preparation = preparing.for_table(self.key, self.name, texts, self.content, start)
         given = replace(preparation, found={})
         self._choices["prepared"] = None if given == USUAL else given.to_json()
         return preparation
@@ -83,8 +83,8 @@ class OwnTable(Generic[Table]):
     def keep(self, rows: int) -> None:
         """A tab stores only what it has changed, so that one left open undoes nothing done in another."""
         choices, workspace = self._choices | {"rows": rows}, shelf().workspace
-        before = st.session_state[f"{self._key}-stored"]
-        st.session_state[f"{self._key}-stored"] = choices
+        before = st.session_state[f"{self.key}-stored"]
+        st.session_state[f"{self.key}-stored"] = choices
         if self._item:
             changed = {name: value for name, value in choices.items() if before.get(name) != value}
             try:
@@ -95,8 +95,15 @@ class OwnTable(Generic[Table]):
             return
         given = {name: value for name, value in choices.items() if value}
         if item := own_files.keep(self._form.kind, self._files, **given):
-            self._picker.kept, self._picker.is_new = [file.digest for file in self._files], True
-            self._go_to(item.id)
+            self._open(item, self._files)
+
+    def _open(self, item: Item, files: list[Received]) -> None:
+        """A picker of several files is emptied, or the next table would be read as a part of this one."""
+        form = self._form
+        self._picker.kept = [file.digest for file in files]
+        if form.most_files > 1 and (len(files) > 1 or not form.is_half(files[0].upload)):
+            uploads.empty(form.kind)
+        self._go_to(item.id)
 
     def _go_to(self, data: str) -> None:
         self._picker.data = data
@@ -107,7 +114,7 @@ class OwnTable(Generic[Table]):
         form, picker = self._form, self._picker
         if picker.data != data:  # its files are not those of the table that was chosen
             uploads.empty(form.kind)
-            picker.data, picker.kept, picker.is_new = data, [], False
+            picker.data, picker.kept = data, []
         return uploads.ask(form.label, uploads.picker_key(form.kind), several=form.most_files > 1)
 
     def _source(self, data: str, files: list[Received]) -> tuple[Item | None, list[Received]]:
@@ -115,13 +122,10 @@ class OwnTable(Generic[Table]):
         form, picker = self._form, self._picker
         digests = [file.digest for file in files]
         if not files:
-            picker.kept, picker.is_new = [], False
+            picker.kept = []
         if data != NEW and digests == picker.kept:
             return own_files.need(data, form.kind)
         if data != NEW:
-            if picker.is_new and len(digests) == 2 and picker.kept == digests[:1]:
-                with contextlib.suppress(InputError):  # one language alone had passed for a table
-                    shelf().workspace.remove(data)
             self._go_to(NEW)
         if not files:
             st.caption(
@@ -133,13 +137,12 @@ class OwnTable(Generic[Table]):
                 "Give one file of pairs, or two files with one language in each. Remove the others."
             )
         if held := own_files.find(form.kind, files):  # with the choices that were made for it
-            picker.kept, picker.is_new = digests, False
-            self._go_to(held.id)
+            self._open(held, files)
         return None, files
 
     def _read(self, pickers: DeltaGenerator) -> Table:
         """By the two columns that the visitor chooses or the reader guesses."""
-        key, roles = f"columns-{self._key}", self._form.roles
+        key, roles = f"columns-{self.key}", self._form.roles
         # The guess is not passed back as a choice, or the warning that explains it would go.
         chosen = st.session_state.get(f"{key}-chosen") or self._about.get("columns", [None, None])
         self._choices["columns"] = chosen if any(chosen) else None

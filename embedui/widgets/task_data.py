@@ -11,11 +11,11 @@ from embedcore.tasks import datasets
 from embedcore.tasks.costs import splitting_cost
 from embedcore.tasks.datasets import PAIRS, TASKS, PairsEntry, TaskEntry
 from embedcore.tasks.parallel import Parallel, split_pairs
-from embedcore.tasks.splits import read_sizes, split_in_order, split_task
+from embedcore.tasks.splits import read_sizes, split_by_sizes, split_task
 from embedcore.tasks.task import Task
 from embedcore.text import downloads
 from embedcore.text.labelled import load_labelled
-from embedcore.text.parallel import load_parallel
+from embedcore.text.parallel import is_one_language, load_parallel
 from embedui.frame import url
 from embedui.frame.language import tr
 from embedui.frame.literal import plain
@@ -45,6 +45,7 @@ PARALLEL = Form(
     ("source", "target"),
     load_parallel,
     most_files=2,
+    is_half=is_one_language,
 )
 Entries = Mapping[str, TaskEntry] | Mapping[str, PairsEntry]
 
@@ -78,12 +79,12 @@ def need_task(name: str) -> Task:
         _require_download(TASKS[name])
         return need_named_task(name)
     own = OwnTable(LABELLED, name)
-    table, sizes = own.table, _pick_sizes()
+    table, sizes = own.table, _pick_sizes(own.key)
     preparation = own.preparation(table.texts)
 
     def split(job: Job) -> Task:
         given = (own.name, table.texts, table.labels)
-        return split_in_order(*given, sizes, preparation) if sizes else split_task(*given, None, preparation)
+        return split_by_sizes(*given, sizes, preparation) if sizes else split_task(*given, None, preparation)
 
     task = need(
         Request(
@@ -97,12 +98,21 @@ def need_task(name: str) -> Task:
     return task
 
 
-def _pick_sizes() -> tuple[int, int, int] | None:
+def _pick_sizes(table: str) -> tuple[int, int, int] | None:
+    """A split belongs to one table: another starts without it, and the first gets it back."""
+    splits: dict[str, str] = st.session_state.setdefault("splits", {})
+    last = st.session_state.get("split-table", table)
+    if last != table and url.get("split") in ("", splits.get(last)):  # any other came with a link
+        url.put(split=splits.get(table) or None)
+    st.session_state["split-table"], splits[table] = table, url.get("split")
     with st.popover(tr("Split")):
-        typed = url.text(
-            tr("Training / validation / test rows, in the file's order"), "split", placeholder="1585/250/250"
+        typed = url.text(tr("Training / validation / test"), "split", placeholder="80/10/10")
+        st.caption(
+            tr(
+                "Percentages, such as 80/10/10, split each class at random, as an empty box does. Numbers of "
+                "rows, such as 1585/250/250, follow the file's order."
+            )
         )
-        st.caption(tr("Leave it empty to split each class at random."))
     return read_sizes(typed) if typed else None
 
 

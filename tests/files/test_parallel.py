@@ -88,3 +88,19 @@ def test_two_files_count_together(lower_limits):
     lower_limits(text_bytes=100)
     with pytest.raises(InputError, match="limit is 100 bytes"):
         load_parallel(upload(ENGLISH), upload(GERMAN))
+
+
+@pytest.mark.parametrize(
+    ("name", "between"),
+    [("a.csv", ","), ("a.csv", "; "), ("a.txt", ","), ("a.txt", "\t"), ("a.txt", " ||| ")],
+)
+def test_two_tables_are_not_two_languages(name, between):
+    table = upload([f"cat {i}{between}Katze {i}" for i in range(3)], name)
+    for files in ((table, table), (upload(ENGLISH), table)):
+        with pytest.raises(InputError, match=f"{name} has two columns or more"):
+            load_parallel(*files)
+
+
+def test_a_comma_in_every_sentence_makes_no_table():
+    pairs = load_parallel(upload(["Yes, a cat.", "No, a dog."]), upload(["Ja, Katze.", "Nein, Hund."]))
+    assert pairs.target == ["Ja, Katze.", "Nein, Hund."]

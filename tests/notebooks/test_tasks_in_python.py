@@ -29,8 +29,8 @@ def classifier():
 
 
 def test_a_classifier_answers_in_the_labels_that_it_was_given(classifier):
-    asked = ["An OTTER by the <i>weir</i>.", "harp", "zebra", None]
-    assert classifier.predict(asked)[:2] == [10, 2] and classifier.predict([]) == []
+    asked = ["An OTTER by the <i>weir</i>.", "harp", "zebra otter"]
+    assert classifier.predict(asked) == [10, 2, 10] and classifier.predict([]) == []
     assert classifier.probabilities(asked).sum(1) == pytest.approx(1)
     assert (classifier.test_accuracy, classifier.majority_accuracy) == (1, 0.5)
     assert classifier.train_examples + classifier.validation_examples + classifier.test_examples == 80
@@ -145,3 +145,23 @@ def test_the_vectorizer_takes_a_column_of_a_table(column):
     )
     features = columns.fit_transform(table)
     assert features.columns.tolist() == ["t__textvectorizer0", "t__textvectorizer1"] and len(features) == 80
+
+
+def test_a_text_with_no_known_word_gets_no_class(classifier):
+    asked = ["harp", "zebra", None, "水獭"]
+    with pytest.warns(UserWarning, match="3 texts have no known word.*row 1"):
+        labels, table = classifier.predict(asked), classifier.probabilities(asked)
+    assert labels == [2, None, None, None]
+    assert table[0].sum() == pytest.approx(1) and np.isnan(table[1:]).all()
+
+
+def test_a_word_that_frozen_vectors_lack_is_not_known():
+    init = ec.Vectors(["otter", "harp"], [[1, 0], [0, 1]])
+    frozen = ec.classify(TEXTS, LABELS, init=init, freeze=True)
+    with pytest.warns(UserWarning, match="no known word"):
+        assert frozen.predict(["otter", "heron and oboe"]) == [10, None]
+
+
+def test_a_split_of_80_10_10_is_in_percent():
+    found = ec.classify(TEXTS, LABELS, split=(80, 10, 10), **QUICK)
+    assert (found.train_examples, found.validation_examples, found.test_examples) == (64, 8, 8)

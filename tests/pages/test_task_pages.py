@@ -3,8 +3,10 @@ from urllib.parse import parse_qsl
 import pytest
 
 from embedcore.errors import InputError
+from embedcore.tasks.datasets import REVIEWS
 from embedcore.tasks.settings import ClassifierSettings
 from embedcore.text import downloads
+from embedcore.text.labelled import load_labelled
 from embedui.work import runs
 
 
@@ -157,3 +159,36 @@ def test_two_languages_reach_evaluate_with_their_own_items(visitor):
     (query,) = (dict(parse_qsl(link)) for link in links)
     english = [row[2] for row in visitor.open("evaluate", **query).rows("scores-table")]
     assert "undefined" not in english[0] and "scored on different items" in visitor.text
+
+
+def test_a_split_belongs_to_the_table_that_it_was_typed_for(visitor):
+    rows = [f"{kind} {i},{kind}\n" for i in range(100) for kind in ("cat", "dog")]
+    visitor.open("tasks", data="own", split="150/30/20", epochs=1)
+    first = visitor.upload("mixed.csv", "text,label\n" + "".join(rows)).query["data"]
+    assert "for training: 150; for validation: 30; for testing: 20" in visitor.text
+    visitor.upload("sorted.csv", "text,label\n" + "".join(sorted(rows)))
+    assert "split" not in visitor.query and "for training: 140; for validation: 30" in visitor.text
+    assert "grouped by label" in visitor.set(split="150/30/20").errors and "TF-IDF" not in visitor.text
+    assert "for training: 160; for validation: 20; for testing: 20" in visitor.set(split="80/10/10").text
+    assert visitor.set(data=first).query["split"] == "150/30/20" and not visitor.errors
+
+
+def test_a_second_table_of_pairs_is_a_table_of_its_own(visitor):
+    visitor.open("bilingual", data="own", view="words", epochs=1)
+    for name, table in (("fr", "a cat,un chat\na dog,un chien"), ("de", "a cat,eine Katze\na dog,ein Hund")):
+        assert not visitor.app.file_uploader[0].value  # so the next file does not join the last
+        visitor.upload(f"{name}.csv", f"en,{name}\n{table}\n")
+        assert [box.value for box in visitor.app.selectbox if "column" in box.label] == ["en", name]
+    assert [item.name for item in visitor.shelf.workspace.items()] == ["fr.csv", "de.csv"]
+
+
+@pytest.mark.parametrize("language", ["zh", "de"])
+def test_multitask_keeps_to_the_language_of_the_table(visitor, monkeypatch, language):
+    monkeypatch.setattr(ClassifierSettings, "epochs_for", lambda *_, **__: 1)
+    monkeypatch.setattr(downloads, "is_present", lambda name: False)
+    table = load_labelled(REVIEWS, language, "sentiment")
+    rows = "".join(f"{text}\t{label}\n" for text, label in zip(table.texts[:90], table.labels, strict=False))
+    visitor.open("tasks", data="own", view="multitask").upload("mine.tsv", f"text\tlabel\n{rows}")
+    assert not visitor.errors and "Skip-gram reads mine.tsv" in visitor.text
+    trained = [row[0] for row in visitor.rows("objectives")]
+    assert trained == ["the task alone", "task + skip-gram", "skip-gram alone, frozen"]

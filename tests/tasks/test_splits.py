@@ -1,9 +1,10 @@
+import numpy as np
 import pytest
 
-from embedcore import InputError
+from embedcore import InputError, load_labelled
 from embedcore.tasks import datasets
 from embedcore.tasks.parallel import split_pairs
-from embedcore.tasks.splits import read_sizes, split_in_order, split_task
+from embedcore.tasks.splits import read_sizes, split_by_sizes, split_in_order, split_task
 from embedcore.text.downloads import is_present
 
 
@@ -114,3 +115,60 @@ def test_held_out_pairs_share_no_sentence_with_any_other():
 def test_unusable_pairs_are_refused(source, target, cause):
     with pytest.raises(InputError, match=cause):
         split_pairs("own", source, target)
+
+
+def numbered(labels):
+    return [f"text {i}" for i in range(len(labels))], list(labels)
+
+
+@pytest.mark.parametrize(
+    ("typed", "sizes"),
+    [
+        ("80/10/10", [800, 100, 100]),
+        ("80% / 10% / 10%", [800, 100, 100]),
+        ("8/1/1", [800, 100, 100]),
+        ("70/0/30", [700, 0, 300]),
+    ],
+)
+def test_sizes_that_add_up_to_a_whole_are_shares_of_each_class(typed, sizes):
+    task = split_by_sizes("own", *numbered("a" * 500 + "b" * 500), read_sizes(typed))
+    parts = (task.train, task.validation, task.test)
+    assert [len(part) for part in parts] == sizes
+    assert np.bincount(task.labels[task.test]).tolist() == [sizes[2] // 2] * 2
+
+
+@pytest.mark.parametrize(("rows", "sizes"), [(100, (80, 10, 10)), (840, (640, 100, 100))])
+def test_other_sizes_are_rows_in_order(rows, sizes):
+    task = split_by_sizes("own", *numbered("ab" * (rows // 2)), sizes)
+    assert [int(task.corpus.sentence(i)[1]) for i in task.test] == list(range(rows - sizes[2], rows))
+
+
+def test_percentages_must_add_up():
+    with pytest.raises(InputError, match="add up to 100"):
+        read_sizes("80%/20%/20%")
+
+
+@pytest.mark.parametrize(
+    ("labels", "cause"),
+    [
+        ("a" * 420 + "b" * 420, "only 1 of the 2 classes"),
+        ("".join(label * 70 for label in "abcdefghijkl"), "only 2 of the 12 classes"),
+        ("ab" * 370 + "a" * 100, "Every test row of own has the label 'a'"),
+    ],
+    ids=["two", "twelve", "last"],
+)
+def test_rows_in_order_never_test_on_a_sorted_table_s_last_classes(labels, cause):
+    with pytest.raises(InputError, match=cause):
+        split_by_sizes("own", *numbered(labels), (640, 100, 100))
+
+
+def test_three_sorted_parts_one_after_another_are_a_split():
+    labels = "".join(label * size for size in (320, 50, 50) for label in "ab")
+    assert len(split_by_sizes("own", *numbered(labels), (640, 100, 100)).test) == 100
+
+
+@pytest.mark.parametrize("language", ["en", "de", "zh"])
+def test_a_table_s_language_is_known_by_its_words(language):
+    table = load_labelled(datasets.REVIEWS, language, "sentiment")
+    found = datasets.language_of(split_task("own", table.texts, table.labels))
+    assert found == (None if language == "de" else language)

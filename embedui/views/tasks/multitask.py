@@ -13,6 +13,7 @@ from embedcore.messages import msg, sentences
 from embedcore.tasks import datasets
 from embedcore.tasks.settings import ClassifierSettings
 from embedcore.tasks.task import Task
+from embedcore.text.corpus import Corpus
 from embedcore.vectors.vectors import Vectors
 from embedui.figures import charts
 from embedui.figures.colours import SERIES
@@ -29,6 +30,7 @@ from embedui.work.choices import Choice
 from embedui.work.pretrained import need_start, need_without_held_out
 from embedui.work.scores import need_pair_score
 from embedui.work.tasks import need_classifier, need_shared
+from embedui.work.waiting import need
 
 ALONE, WITH_TEXT, TEXT_ONLY = msg("the task alone"), msg("task + skip-gram"), msg("skip-gram alone, frozen")
 
@@ -38,34 +40,39 @@ class Run(NamedTuple):
     right: np.ndarray  # whether each test text of the first task gets its label
 
 
-def pick_partner(task: str) -> str:
-    others = {name: entry.label for name, entry in datasets.TASKS.items() if name != task and is_ready(entry)}
-    usual = "shop_category" if task == "shop_sentiment" else "shop_sentiment" if _is_chinese(task) else None
-    return url.select(tr("Second task"), "partner", others, usual if usual in others else None, width=270)
+def pick_partner(task: Task) -> str | None:
+    """Among the tasks in the same language: two languages share no words, so neither would help the other."""
+    language = datasets.language_of(task)
+    others = {
+        name: entry.label
+        for name, entry in datasets.TASKS.items()
+        if name != task.name and entry.language == language and is_ready(entry)
+    }
+    return url.select(tr("Second task"), "partner", others, width=270) if others else None
 
 
-def _is_chinese(task: str) -> bool:
-    return task in datasets.TASKS and datasets.TASKS[task].corpus in datasets.CHINESE_TASKS
+def _general_corpus(task: Task) -> str | None:
+    """The catalogue corpus that skip-gram reads. Without one in the task's language, it reads the task."""
+    if datasets.language_of(task) == "en":
+        return "glosses"
+    return datasets.TASKS[task.name].corpus if task.name in datasets.TASKS else None
 
 
-def _general_text(task: Task) -> tuple[str, Task]:
-    """The corpus that skip-gram reads, and the task whose held-out texts are taken out of it."""
-    if _is_chinese(task.name):
-        return str(datasets.TASKS[task.name].corpus), task
-    return "glosses", need_task("topic")
-
-
-def _need_runs(task: Task, partner: Task) -> dict[str, Run]:
-    name, held = _general_text(task)
+def _need_general(task: Task) -> tuple[Corpus, Vectors]:
+    """The text that skip-gram reads, and the vectors that it learns from that alone."""
+    if (name := _general_corpus(task)) is None:
+        return task.training_text, need(runs.run_request(runs.plan_for(task.training_text, "skipgram", {})))
+    held = need_task("topic") if name == "glosses" else task
     text = need_without_held_out(runs.need_corpus(name), held)
-    general = need_start(Choice(f"{name}:skipgram"), held, unseen=True)
+    return text, need_start(Choice(f"{name}:skipgram"), held, unseen=True)
+
+
+def _need_runs(task: Task, partner: Task | None) -> dict[str, Run]:
+    text, general = _need_general(task)
     settings = ClassifierSettings(dim=general.dim)
     results: dict[str, Run] = {}
-    for name, tasks, corpus in (
-        (ALONE, [task], None),
-        (msg("task + {partner}", partner=partner.name), [task, partner], None),
-        (WITH_TEXT, [task], text),
-    ):
+    two_tasks = [(msg("task + {partner}", partner=partner.name), [task, partner], None)] if partner else []
+    for name, tasks, corpus in ((ALONE, [task], None), *two_tasks, (WITH_TEXT, [task], text)):
         run = need_shared(msg("Training {run}", run=name), tasks, corpus, settings)
         results[name] = Run(run.vectors, run.right[0])
     if any(word in general for word in task.training_text.vocabulary.words):
@@ -109,7 +116,7 @@ def _reading(results: dict[str, Run], scores: dict[str, Score], benchmark: str) 
     return sentences(meaning, about_cost(alone.right, joint.right))
 
 
-def show_multitask(task: Task, partner: Task) -> None:
+def show_multitask(task: Task, partner: Task | None) -> None:
     results = _need_runs(task, partner)
     models = [run.vectors for run in results.values()]
     benchmark = suited(models[:1], False)[0]
@@ -146,7 +153,7 @@ def show_multitask(task: Task, partner: Task) -> None:
                 "{benchmark} is scored on the {covered} of {total} pairs that all of them cover. Intervals "
                 "are 95%. Skip-gram reads {corpus}, less the texts that its task holds out.",
                 benchmark=label,
-                corpus=plain(_general_text(task)[0]),
+                corpus=plain(_general_corpus(task) or task.name),
                 dim=models[0].dim,
                 covered=alone["covered"],
                 total=alone["total"],

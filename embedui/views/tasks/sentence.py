@@ -15,7 +15,7 @@ from embedui.figures import charts
 from embedui.figures.colours import ABOVE_ZERO, BELOW_ZERO, CENTRE, NEUTRAL
 from embedui.frame import url
 from embedui.frame.language import shown, tr
-from embedui.frame.literal import escape
+from embedui.frame.literal import escape, plain
 from embedui.views.tasks.sentences import sentence as says
 from embedui.widgets import markup
 from embedui.widgets.pickers import known_words
@@ -113,7 +113,9 @@ def show_sentence(task: Task, classifier: Classifier) -> None:
         markup.table(columns, "probabilities", bars=[tr("probability")], title=tr("The likeliest classes"))
         answer = says.about_answer(classifier.classes, chances)
         st.write(shown(sentences(answer, _about_contributions(classifier, words, shares, winner))))
-        known_words(list(dict.fromkeys(words)), classifier.vectors)
+        known = known_words(list(dict.fromkeys(words)), classifier.vectors)
+        if unused := [plain(word) for word in known if not classifier.vectors[word].any()]:
+            st.caption(tr("The frozen vectors lack these words, so they add nothing: {words}", words=unused))
     left, right = st.columns(2, gap="medium")
     with left:
         _word_order(classifier, words, winner)
