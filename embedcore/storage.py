@@ -16,6 +16,7 @@ from embedcore.limits import limits
 
 T = TypeVar("T")
 PACKAGED_DATA = Path(__file__).parent / "data"
+COMPILED_SUFFIX = ".code"  # of cached machine code
 WRITE_BITS = stat.S_IWUSR | stat.S_IWGRP | stat.S_IWOTH
 ENDING_SIGNALS = [number for number in signal.Signals if number.name in ("SIGTERM", "SIGHUP")]
 log = logging.getLogger(__name__)

@@ -23,7 +23,7 @@ import numpy as np
 from embedcore.errors import InputError
 from embedcore.maps.layout import Layout
 from embedcore.maps.projection import embed
-from embedcore.storage import cache_folder
+from embedcore.storage import COMPILED_SUFFIX, cache_folder
 
 MANY, FEW = 1100, 60  # UMAP has one optimiser for up to 1,024 points, and another for more
 
@@ -46,7 +46,7 @@ class MapWorker:
         self._lock = threading.Lock()
 
     def is_compiled(self) -> bool:
-        return any(self._numba_cache().iterdir())
+        return any(self._numba_cache().rglob(f"*{COMPILED_SUFFIX}"))
 
     def rehearse(self, points: int) -> None:
         self.embed(np.random.default_rng(0).normal(size=(points, 8)), Layout())
@@ -142,8 +142,12 @@ def serve() -> None:
         rows = np.frombuffer(requests.read(4 * count * width), np.float32).reshape(count, width)
         layout = Layout(**request["layout"])
         if layout.method == "umap" and "umap" not in sys.modules:
-            from embedcore.maps.lean_umap import import_umap
+            from numba.core import caching
 
+            from embedcore.maps.lean_umap import import_umap
+            from embedcore.training.kernel.code_cache import CheckedCacheFile
+
+            caching.IndexDataCacheFile = CheckedCacheFile
             import_umap()
         print(json.dumps(embed(rows.copy(), layout).tolist()), file=replies, flush=True)
 

@@ -199,8 +199,14 @@ def test_a_kernel_needs_no_torch_and_outlives_damage_to_its_cache(tmp_path):
         settings = os.environ | {"EMBEDCORE_CACHE": str(tmp_path)}
         return subprocess.run([sys.executable, "-c", script], env=settings, capture_output=True, check=True)
 
-    first, stored = digest_elsewhere(), list(tmp_path.rglob("*.nbc"))
+    first, stored = digest_elsewhere(), list(tmp_path.rglob("*.code"))
     assert stored
-    for path in stored:
-        path.write_bytes(path.read_bytes()[:100])
+    for damage in (lambda code: code[:100], lambda code: code[:3000] + bytes([code[3000] ^ 1]) + code[3001:]):
+        damaged = [damage(path.read_bytes()) for path in stored]
+        for path, code in zip(stored, damaged, strict=True):
+            path.write_bytes(code)
+        assert digest_elsewhere().stdout == first.stdout
+        assert not {path.read_bytes() for path in stored} & set(damaged)
+    times = [path.stat().st_mtime_ns for path in stored]
     assert digest_elsewhere().stdout == first.stdout
+    assert [path.stat().st_mtime_ns for path in tmp_path.rglob("*.code")] == times

@@ -156,7 +156,7 @@ print(ec.project(vectors).method, numba.njit is njit, {"umap", "pynndescent"} & 
 def test_only_what_a_map_calls_is_compiled(blobs):
     assert lean_umap.is_tested()
     ec.project(blobs)
-    compiled = " ".join(path.name for path in (cache_folder() / "umap").rglob("*.nbi"))
+    compiled = " ".join(path.name for path in (cache_folder() / "umap").rglob("*.code"))
     assert "optimize_small_layout" in compiled
     assert not re.search("procrustes|densmap|_canonical_csr|rp_trees", compiled)
 

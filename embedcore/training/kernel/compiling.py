@@ -2,7 +2,6 @@
 
 import contextlib
 import hashlib
-import logging
 import threading
 from collections.abc import Callable
 from functools import cache
@@ -10,11 +9,12 @@ from pathlib import Path
 from typing import Any
 
 import numba
+from numba.core import caching
 
 from embedcore.storage import cache_folder
 from embedcore.training.kernel import descent
+from embedcore.training.kernel.code_cache import CheckedCacheFile
 
-log = logging.getLogger(__name__)
 one_at_a_time = threading.Lock()
 
 
@@ -26,9 +26,10 @@ def _kernel(function: Callable[..., Any]) -> Any:
     kernel: Any = numba.njit(function, nogil=True, **descent.OPTIONS)
     config: Any = numba.config
     callers_folder, config.CACHE_DIR = config.CACHE_DIR, str(cache_folder() / "kernels")
+    callers_class, caching.IndexDataCacheFile = caching.IndexDataCacheFile, CheckedCacheFile
     with contextlib.suppress(RuntimeError):  # no folder can be written
         kernel.enable_caching()
-    config.CACHE_DIR = callers_folder
+    config.CACHE_DIR, caching.IndexDataCacheFile = callers_folder, callers_class
     return kernel
 
 
@@ -43,9 +44,6 @@ def compiled(function: Callable[..., Any], idle_arguments: tuple[Any, ...]) -> A
         kernel = _kernel(function)
         try:
             kernel(*idle_arguments)
-        except Exception as error:  # the cached code is damaged, or the disk is full
-            log.warning("Compiling %s again: %s", function.__qualname__, error)
-            with contextlib.suppress(OSError):
-                kernel.recompile()
+        except OSError:  # the cache folder could not be made again; the code is compiled all the same
             kernel(*idle_arguments)
         return kernel
