@@ -6,7 +6,7 @@ install = $(BIN)/python -m pip install --retries 0 -r $(1) || $(BIN)/python -m p
 .PHONY: run test lint setup
 
 run: .venv/app-installed
-	$(BIN)/streamlit run app.py $(FLAGS)
+	$(BIN)/python -m embedcore app $(FLAGS)
 
 test: .venv/dev-installed
 	$(BIN)/pytest --numprocesses 2 --dist loadgroup $(FLAGS)

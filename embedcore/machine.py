@@ -1,6 +1,7 @@
 """The memory and cores that this process may use. In a container that is its quota, not the host's."""
 
 import contextlib
+import ipaddress
 import os
 from collections.abc import Iterator
 from functools import cache
@@ -64,3 +65,12 @@ def keep_threads_to_quota() -> None:
         threadpool_limits(cores, "blas")  # it is loaded already; the others read these when they load
         os.environ["OMP_NUM_THREADS"] = str(cores)
         os.environ.setdefault("NUMBA_NUM_THREADS", str(cores))
+
+
+def is_loopback(host: str) -> bool:
+    """Whether this name or IP address can only mean this machine. Nothing is looked up."""
+    try:
+        address = ipaddress.ip_address(host)
+    except ValueError:
+        return host.lower().rstrip(".").rpartition(".")[2] == "localhost"
+    return (getattr(address, "ipv4_mapped", None) or address).is_loopback

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import streamlit as st
 
-from embedui.frame import language, news, url
+from embedui.frame import access, language, news, url
 from embedui.frame.fixed_parts import fixed_part
 from embedui.frame.language import shown, tr
 from embedui.frame.navigation import PAGES, link
@@ -33,6 +33,7 @@ def _around(name: str) -> Iterator[None]:
     about = PAGES[name]
     title = shown(about.title) if name == "home" else tr("{page} · Word Vector Lab", page=about.title)
     st.set_page_config(title, "🧭", layout="wide", initial_sidebar_state=200)
+    access.stop_unless_allowed()
     warm_up.before_the_first_page()
     waiting.begin_page()
     st.html(STYLE)

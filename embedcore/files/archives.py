@@ -17,7 +17,7 @@ from typing import IO, cast
 from embedcore.errors import InputError
 from embedcore.files.kinds import TAR, NotText, refuse_foreign_zip, starts_as
 from embedcore.files.source import File, Source, Upload, cannot_read, check_size, open_source
-from embedcore.limits import limits
+from embedcore.limits import limits, profile
 from embedcore.messages import msg_n
 
 HIDDEN = re.compile(r"(^|[/\\])(\.(?!\.?[/\\])|__MACOSX|~\$|Thumbs\.db$|desktop\.ini$)")
@@ -186,7 +186,10 @@ def _tar(file: File) -> Iterator[tarfile.TarFile]:
     with contextlib.ExitStack() as stack:
         stream = stack.enter_context(file.opened())
         if file.is_packed:  # every step back in a compressed stream would start it again
-            copy = stack.enter_context(tempfile.TemporaryFile())
+            if profile() == "hosted":  # a visitor's data never reaches the disk
+                copy: IO[bytes] = io.BytesIO()
+            else:
+                copy = stack.enter_context(tempfile.TemporaryFile())
             shutil.copyfileobj(stream, copy)
             stream = copy
             stream.seek(0)

@@ -5,6 +5,7 @@ import os
 import sys
 import threading
 
+from starlette.formparsers import MultiPartParser
 from threadpoolctl import threadpool_limits
 
 from embedcore.limits import profile
@@ -15,6 +16,12 @@ def leave_cores_to_pages() -> None:
     if profile() == "hosted":
         threadpool_limits(1, "blas")
         os.environ["OPENBLAS_NUM_THREADS"] = "1"  # SciPy's own copy is loaded later
+
+
+def keep_uploads_off_disk() -> None:
+    """Starlette writes an upload of over 1 MB to a temporary file. Streamlit bounds its size as it comes."""
+    if profile() == "hosted":
+        MultiPartParser.spool_max_size = sys.maxsize
 
 
 def yield_to_pages() -> None:

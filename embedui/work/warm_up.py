@@ -25,6 +25,7 @@ def before_the_first_page() -> None:
     # Before any job: one that holds BLAS to a thread restores, at its end, the number that it found.
     keep_threads_to_quota()
     crowds.leave_cores_to_pages()
+    crowds.keep_uploads_off_disk()
     if process := first_kernel.launch():
         threading.Thread(target=first_kernel.wait_for, args=(process,), name="kernel", daemon=True).start()
     import pandas  # noqa: F401  (a job would import it while Plotly, which fails on half of it, draws)

@@ -1,0 +1,51 @@
+"""The local profile may fill this machine's disk and memory, so only a browser on this machine gets it."""
+
+from collections.abc import Mapping
+from urllib.parse import urlsplit
+
+import streamlit as st
+
+from embedcore.limits import profile
+from embedcore.machine import is_loopback
+from embedui.frame.language import tr
+
+PROXY_HEADERS = ("forwarded", "x-forwarded-", "x-real-ip", "via", "cf-connecting-ip", "true-client-ip")
+
+
+def is_local_visitor(peer: str | None, headers: Mapping[str, str]) -> bool:
+    """Streamlit gives no peer for 127.0.0.1 and ::1.
+
+    A proxy on this machine is a loopback peer too, and so is a site that rebinds its name to 127.0.0.1.
+    They show in the headers.
+    """
+    headers = {name.lower(): value for name, value in headers.items()}
+    if any(name.startswith(PROXY_HEADERS) for name in headers):
+        return False
+    urls = ["//" + headers.get("host", "localhost"), headers.get("origin", "//localhost")]
+    try:
+        return all(
+            is_loopback(host or "") for host in [peer or "::1", *(urlsplit(url).hostname for url in urls)]
+        )
+    except ValueError:
+        return False
+
+
+def stop_unless_allowed() -> None:
+    if profile() != "local":
+        return
+    if headers := st.context.headers:
+        is_allowed = is_local_visitor(st.context.ip_address, headers)
+    else:  # no browser: a test's session, or one of Streamlit's agent API, which does not say who calls
+        is_allowed = not st.get_option("server.enableAgentApi")
+    if is_allowed:
+        return
+    st.title(tr("This app is private"), anchor=False)
+    st.markdown(
+        tr(
+            "It was started for one computer only. On that computer, open it at `{address}`. To let "
+            "other people in, its owner can start it with `{command}`.",
+            address=f"localhost:{st.get_option('server.port')}",
+            command="embedcore app --hosted",  # not translated
+        )
+    )
+    st.stop()
