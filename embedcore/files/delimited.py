@@ -5,10 +5,12 @@ import itertools
 import re
 from collections import Counter, deque
 from collections.abc import Iterable, Iterator
+from typing import NamedTuple
 
 from embedcore.files.decoding import Text
 from embedcore.files.headers import is_column_name
 from embedcore.files.source import require_memory_to_read
+from embedcore.files.stray_quotes import are_whole_rows
 from embedcore.limits import MB
 from embedcore.messages import msg
 
@@ -16,39 +18,80 @@ Record = tuple[int, list[str]]  # the line on which it starts, and its cells
 DELIMITERS = "\t;,|"  # on a tie the earlier wins: commas turn up in prose and in decimals
 NO_DELIMITER = "\x1f"  # for a table of one column
 EXCEL_HINT = re.compile(r'"?sep=(.)"?\s*')
-SAMPLE_LINES = 300
-LONGEST_CELL_LINES = 200_000
+SAMPLE_RECORDS = 300
+SAMPLE_CHARS = MB // 2
+NEIGHBOURS = 50  # on each side of a record that may be several rows
+LINES_BETWEEN_CHECKS = 50_000
+
+
+class _Parsed(NamedTuple):
+    number: int
+    cells: list[str]
+    lines: list[str]
+    is_valid: bool  # by the rules of CSV
 
 
 def records(lines: Iterable[str], delimiter: str) -> Iterator[Record]:
     """Every record that has something in it."""
+    source = _parsed(lines, delimiter)
+    before: deque[list[str]] = deque(maxlen=NEIGHBOURS)
+    after: deque[_Parsed] = deque()
+    while record := after.popleft() if after else next(source, None):
+        number, cells, taken, _ = record
+        if len(taken) > 1 and all(delimiter in line for line in taken if line.strip()):
+            after.extend(itertools.islice(source, NEIGHBOURS - len(after)))
+            _require_room_for_cells(taken, delimiter)
+            alone = [(i, _loosely_quoted(line, delimiter)) for i, line in enumerate(taken, number)]
+            alone = [row for row in alone if any(map(str.strip, row[1]))]
+            neighbours = [*before, *(other.cells for other in after)]
+            if are_whole_rows(cells, [row for _, row in alone], neighbours, delimiter):
+                yield from alone
+                continue
+        if len(taken[0]) < SAMPLE_CHARS / NEIGHBOURS:
+            before.append(cells)
+        yield number, cells
+
+
+def _parsed(lines: Iterable[str], delimiter: str) -> Iterator[_Parsed]:
     csv.field_size_limit(2**31 - 1)
     source, number = iter(lines), 1
     ahead: deque[str] = deque()  # read in search of a closing quote that never came
 
     def following(taken: list[str]) -> Iterator[str]:
+        """Lines without a quote close no cell, so they are passed on only once one with a quote follows."""
         yield taken[0]
-        while len(taken) < LONGEST_CELL_LINES and (line := ahead.popleft() if ahead else next(source, "")):
+        given, size, checked = 1, 0, 0
+        # A search that reaches lines which failed before would fail again, in quadratic time.
+        while not ahead and (line := next(source, "")):
             taken.append(line)
-            yield line
+            size += len(line)
+            if len(taken) % LINES_BETWEEN_CHECKS == 0:
+                require_memory_to_read(msg("a very long cell"), 80 * len(taken) + 2 * size)
+            if '"' in line:
+                if size > checked + MB:
+                    require_memory_to_read(msg("a very long cell"), 80 * len(taken) + 12 * size)
+                    checked = size
+                yield from taken[given:]
+                given = len(taken)
 
     while line := ahead.popleft() if ahead else next(source, ""):
-        taken = [line]
+        taken, is_valid = [line], True
         if len(line) > MB:
-            _require_room_for_cells(msg("a very long line"), [line], delimiter)
+            _require_room_for_cells(taken, delimiter)
         if '"' not in line:
             cells = line.rstrip("\r\n").split(delimiter)
-        elif not (cells := _quoted(following(taken), delimiter)) or _are_whole_rows(taken, delimiter):
-            ahead.extendleft(reversed(taken[1:]))
-            taken, cells = [line], _loosely_quoted(line.rstrip("\r\n"), delimiter)
+        elif not (cells := _quoted(following(taken), delimiter)):
+            ahead.extend(taken[1:])
+            taken, cells, is_valid = [line], _loosely_quoted(line, delimiter), False
         if any(map(str.strip, cells)) and not (number == 1 and EXCEL_HINT.fullmatch(line)):
-            yield number, cells
+            yield _Parsed(number, cells, taken, is_valid)
         number += len(taken)
 
 
-def _require_room_for_cells(name: str, lines: list[str], marks: str) -> None:
-    cells = max(sum(line.count(mark) for line in lines) for mark in marks)
-    require_memory_to_read(name, 200 * cells + 10 * sum(map(len, lines)))
+def _require_room_for_cells(lines: list[str], delimiter: str) -> None:
+    if (size := sum(map(len, lines))) > MB / 10:
+        cells = sum(line.count(delimiter) for line in lines)
+        require_memory_to_read(msg("a very long line"), 200 * (cells + len(lines)) + 10 * size)
 
 
 def _quoted(lines: Iterator[str], delimiter: str) -> list[str]:
@@ -58,44 +101,47 @@ def _quoted(lines: Iterator[str], delimiter: str) -> list[str]:
         return []
 
 
-def _are_whole_rows(lines: list[str], delimiter: str) -> bool:
-    """Whether two stray quotes in a TSV file only look like one cell of several lines."""
-    if delimiter != "\t" or len(lines) == 1:
-        return False
-    tabs = {line.count("\t") for line in lines if line.strip()}
-    return len(tabs) == 1 and tabs != {0}
-
-
 def _loosely_quoted(line: str, delimiter: str) -> list[str]:
     """Quotes count only where they stand at both ends of a cell."""
     mark = re.escape(delimiter)
     inside = r"[^\t]" if delimiter == "\t" else rf'(?:(?!{mark} *")[^\n])'
-    cells = re.findall(rf'(?: *"({inside}*?)" *|([^{mark}]*)){mark}', line + delimiter)
+    cells = re.findall(rf'(?: *"({inside}*?)" *|([^{mark}]*)){mark}', line.rstrip("\r\n") + delimiter)
     return [quoted.replace('""', '"').replace('\\"', '"') or bare for quoted, bare in cells]
 
 
 def guess_delimiter(text: Text) -> str:
-    """The delimiter that splits a header, or else the one that gives most rows the same width."""
-    lines = list(itertools.islice(text.lines(), SAMPLE_LINES))
-    if lines and (hint := EXCEL_HINT.fullmatch(lines[0])):
+    """The one that gives valid rows of one width; else one that splits a header; else the nearest to that."""
+    if hint := EXCEL_HINT.fullmatch(next(text.lines(), "")):
         return hint[1]
-    if sum(map(len, lines)) > MB / 10:
-        _require_room_for_cells(text.name, lines, DELIMITERS)
 
-    def merit(delimiter: str) -> tuple[bool, float]:
-        rows = [cells for _, cells in records(lines, delimiter) if not cells[0].startswith("#")]
+    def merit(delimiter: str) -> tuple[bool, bool, float]:
+        sample = _first_records(text, delimiter)
+        rows = [record.cells for record in sample if not record.cells[0].startswith("#")]
+        rows = rows or [record.cells for record in sample]
         widths = Counter(len(cells) for cells in rows if len(cells) > 1)
         if delimiter == NO_DELIMITER:
-            return bool(rows) and is_column_name(rows[0][0]), 0.5
+            is_quoted = all(record.is_valid for record in sample) and any(len(r.lines) > 1 for r in sample)
+            return False, bool(rows) and is_column_name(rows[0][0]), 0.9 if is_quoted else 0.5
         if not widths or _is_punctuation(rows):
-            return False, 0
+            return False, False, 0
         width, count = widths.most_common(1)[0]
+        is_regular = all(record.is_valid and len(record.cells) == width for record in sample)
         named = any(len(cells) > 1 and sum(map(is_column_name, cells)) > 1 for cells in rows[:10])
         named |= len(rows[0]) == width and count > len(rows) / 2 and any(map(is_column_name, rows[0]))
         titles = next(i for i, cells in enumerate(rows) if len(cells) > 1)
-        return named, count / (len(rows) - (titles if count > 1 and titles < 10 else 0))
+        return is_regular, named, count / (len(rows) - (titles if count > 1 and titles < 10 else 0))
 
     return max(DELIMITERS + NO_DELIMITER, key=merit)
+
+
+def _first_records(text: Text, delimiter: str) -> list[_Parsed]:
+    """Whole records: a sample of lines could end inside a quoted cell, whose quote would then look stray."""
+    sample, size = [], 0
+    for record in itertools.islice(_parsed(text.lines(), delimiter), SAMPLE_RECORDS):
+        sample.append(record)
+        if (size := size + sum(map(len, record.lines))) > SAMPLE_CHARS and len(sample) > 2:
+            break
+    return sample
 
 
 def _is_punctuation(rows: list[list[str]]) -> bool:

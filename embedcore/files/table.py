@@ -1,6 +1,7 @@
 """A table with named columns, whatever kind of file held it."""
 
 import itertools
+import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -18,6 +19,8 @@ from embedcore.messages import msg, msg_n, sentences
 
 TABLE_SUFFIXES = (".csv", ".tsv", ".tab")
 SAMPLE_ROWS = 200
+LINES_TO_SNIFF = 100_000
+TEXT_NAME = re.compile("|".join(headers.TEXT_NAMES), re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -157,8 +160,11 @@ def _starts_like_table(text: Text) -> bool:
     lines = next(text.pieces(10_000), "").split("\n")
     if _is_tagged([line.split("\t") for line in lines[:-1] if line]):
         return True
+    if not TEXT_NAME.search("\n".join(lines[:6])):
+        return False
     for delimiter in "\t;,":
-        rows = [cells for _, cells in records(filter(None, lines[:6]), delimiter)]
+        top = records(itertools.islice(text.lines(), LINES_TO_SNIFF), delimiter)
+        rows = [cells for _, cells in itertools.islice(top, 6)]
         for row, below in itertools.pairwise(rows):
             names = sum(headers.is_column_name(cell) for cell in row if not cell.startswith(" "))
             has_text = any(cell.lower() in headers.TEXT_NAMES for cell in row)
