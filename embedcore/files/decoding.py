@@ -2,6 +2,8 @@
 
 import codecs
 import io
+import itertools
+import re
 from collections.abc import Container, Iterable, Iterator
 from dataclasses import dataclass, field, replace
 
@@ -10,13 +12,18 @@ import chardet
 from embedcore.errors import InputError
 from embedcore.files.kinds import NotText, refuse_foreign
 from embedcore.files.source import CHUNK_BYTES, File, warn
-from embedcore.messages import msg, msg_n
+from embedcore.messages import msg, msg_n, sentences
 
-# Ordinary ASCII such as "+AGE-" or "~{" would pass for these.
-UNLIKELY_ENCODINGS = ("utf-7", "hz")
+# Ordinary ASCII such as "+AGE-" or "~{" would pass for the first two, and Western tables for the third.
+UNLIKELY_ENCODINGS = ("utf-7", "hz", "hp-roman8")
+LATIN_ENCODINGS = re.compile(
+    r"cp(125[02478]|437|775|85[0278]|86[0135])|iso8859-([1-49]|1\d)|mac-(roman|latin2|iceland|turkish)"
+)
+MOJIBAKE_PIECES, MOJIBAKE_PIECE_CHARS = 200, 500
+MOST_GARBLED_LINES = 0.2  # a real code page looks like mojibake now and then
 MOST_REPLACED = 0.01
 NO_OPTION = ""
-SET_ENCODING = msg("If letters look wrong, name the right one with the option encoding.")
+SET_ENCODING = msg("If letters look wrong, set the encoding.")
 SAVE_AS_UTF8 = msg("If letters look wrong, save the file as UTF-8.")
 
 
@@ -63,15 +70,7 @@ class Text:
                     )
                 yield part if number else part.removeprefix("\ufeff")
         except UnicodeError as error:
-            raise NotText(
-                msg(
-                    "{name} is not {encoding} text ({cause}). "
-                    "It is binary, cut off, or needs another encoding.",
-                    name=self.name,
-                    encoding=self.encoding,
-                    cause=str(getattr(error, "reason", error)),
-                )
-            ) from error
+            raise not_text(self.name, self.encoding, error) from error
 
 
 @dataclass
@@ -90,13 +89,25 @@ class Decoder:
             return self._as_given(Text(file.name, data, _codec(self.encoding), "replace"))
         found = chardet.detect(
             data, max_bytes=len(data) + 1, prefer_superset=False, exclude_encodings=UNLIKELY_ENCODINGS
-        ).get("encoding")
-        text = Text(file.name, data, _codec(found or "utf-8"))
-        if not found:
+        )
+        text = Text(file.name, data, _codec(found["encoding"] or "utf-8"))
+        if not found["encoding"]:
             text.length()  # binary data is refused now, not after some of it was read
         if not text.encoding.startswith("utf"):
+            if _is_doubtful(text, found["confidence"]):
+                raise self._unknown_encoding(text)
             self.guessed.append((file.name, text.encoding))
         return text
+
+    def _unknown_encoding(self, text: Text) -> NotText:
+        refusal = msg(
+            "The encoding of {name} is unclear: it may be UTF-8 with some invalid bytes, or {encoding}.",
+            name=text.name,
+            encoding=text.encoding,
+        )
+        if self.encoding == NO_OPTION:
+            return NotText(sentences(refusal, msg("Open it in an editor and save it as UTF-8.")))
+        return NotText(sentences(refusal, msg("Set the encoding, and try utf-8 first.")))
 
     def _as_given(self, text: Text) -> Text:
         length = text.length()
@@ -151,6 +162,31 @@ def decode(file: File, encoding: str | None = NO_OPTION) -> Text:
     text = decoder.decode(file)
     decoder.report(SAVE_AS_UTF8 if encoding == NO_OPTION else SET_ENCODING)
     return text
+
+
+def not_text(name: str, encoding: str, error: UnicodeError) -> NotText:
+    return NotText(
+        "{name} is not {encoding} text ({cause}). It is binary, cut off, or needs another encoding.",
+        name=name,
+        encoding=encoding,
+        cause=str(getattr(error, "reason", error)),
+    )
+
+
+def _is_doubtful(text: Text, confidence: float) -> bool:
+    """chardet takes UTF-8 with one stray byte for a legacy encoding. Such a guess is refused, never mended.
+
+    Its confidence shows that only for other scripts than Latin, so for Latin ftfy looks for mojibake.
+    """
+    if not LATIN_ENCODINGS.fullmatch(text.encoding):
+        return confidence <= chardet.MINIMUM_THRESHOLD
+    import ftfy  # only legacy files need it; it brings the codec below, which takes any byte
+
+    pieces = replace(text, encoding="sloppy-windows-1252").pieces(MOJIBAKE_PIECE_CHARS)
+    sample = itertools.islice(itertools.filterfalse(str.isascii, pieces), MOJIBAKE_PIECES)
+    lines = [line for piece in sample for line in piece.split("\n") if not line.isascii()]
+    garbled = sum(ftfy.fix_encoding(line, fix_c1_controls=False) != line for line in lines)
+    return garbled > MOST_GARBLED_LINES * len(lines)
 
 
 def _codec(encoding: str) -> str:

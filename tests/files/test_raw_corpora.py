@@ -17,11 +17,14 @@ CASES = [case for case in json.loads((FOLDER / "cases.json").read_text("utf-8"))
 @pytest.mark.parametrize("uploaded", [False, True], ids=["path", "upload"])
 @pytest.mark.parametrize("case", CASES, ids=lambda case: case["file"])
 def test_a_raw_corpus(case, uploaded):
-    path, expect = FOLDER / case["file"], case["expect"]
+    path, expect = FOLDER / case["file"], case.get("expect")
+    source = Upload(path.name, path.read_bytes()) if uploaded else path
+    if "refused" in case:
+        with pytest.raises(ec.InputError, match=case["refused"]):
+            ec.load_corpus(source)
+        return
     with warnings.catch_warnings(record=True, action="always") as said:
-        corpus = ec.load_corpus(
-            Upload(path.name, path.read_bytes()) if uploaded else path, **case.get("options", {})
-        )
+        corpus = ec.load_corpus(source, **case.get("options", {}))
     words = set(corpus.vocabulary.words)
     assert set(expect.get("contains", [])) <= words and not words & set(expect.get("lacks", []))
     assert list(corpus.sentences()) == expect.get("sentences", list(corpus.sentences()))
