@@ -6,14 +6,8 @@ from typing import Any, Protocol, runtime_checkable
 
 from embedcore.arguments import LIST, NUMBER, described, is_path
 from embedcore.errors import InputError
-from embedcore.evaluation.word_lists import (
-    SCORE_NAMES,
-    SPREAD_NAMES,
-    WORD_NAMES,
-    Question,
-    load_analogies,
-    load_word_pairs,
-)
+from embedcore.evaluation.score_column import SAMPLE_ROWS, evident_score_column
+from embedcore.evaluation.word_lists import WORD_NAMES, Question, load_analogies, load_word_pairs
 from embedcore.files import Upload
 
 Pair = tuple[str, str, float]
@@ -71,12 +65,13 @@ def _frame_rows(frame: Frame) -> list[tuple[Any, ...]]:
     words = ([i for i, name in enumerate(names) if WORD_NAMES.fullmatch(name)] or textual)[:2]
     others = [i for i in range(len(names)) if i not in words]
     numeric = [i for i in others if i not in textual] or others
-    scores = [i for i in numeric if SCORE_NAMES.search(names[i]) and not SPREAD_NAMES.search(names[i])]
-    if len(words) != 2 or (not scores and len(numeric) != 1):
+    columns = [list(map(str, cells)) for cells in zip(*rows[:SAMPLE_ROWS], strict=True)]
+    score = numeric[0] if len(numeric) == 1 else evident_score_column("pairs", names, columns, numeric)
+    if len(words) != 2 or score is None:
         raise InputError(
             "pairs has the columns {names}. Name two of them word1 and word2, and a third score.", names=names
         )
-    return [tuple(row[i] for i in (*words, (scores or numeric)[0])) for row in rows]
+    return [tuple(row[i] for i in (*words, score)) for row in rows]
 
 
 def given_analogies(analogies: Any) -> dict[str, list[Question]]:

@@ -6,18 +6,17 @@ import unicodedata
 from collections import Counter
 
 from embedcore.errors import InputError
+from embedcore.evaluation.score_column import parse_score, score_column
 from embedcore.files.archives import is_workbook, only_file
 from embedcore.files.decoding import decode
 from embedcore.files.delimited import Record, records
 from embedcore.files.headers import is_number
 from embedcore.files.records import is_json, workbook_records
 from embedcore.files.source import SOURCE, Source, excerpt, require_memory_to_read, warn
-from embedcore.files.table import read_table, unnamed_column
+from embedcore.files.table import read_table
 from embedcore.messages import msg, msg_n
 
 Question = tuple[str, str, str, str]
-SCORE_NAMES = re.compile(r"(?i)score|sim|mean|av(g|erage)|rating|related|gold|human|value")
-SPREAD_NAMES = re.compile(r"(?i)\b(sd|std|stdev|var|variance)(\b|_)|_(sd|std)\b|assoc")
 NO_SCORE = re.compile(r"(?i)|n/?a|nan|null|-|[-+]?inf(inity)?|#.*[!?A]")
 WORD_NAMES = re.compile(r"(?i)(word|term|w|token|wort)[ _]?[12ab]")
 ANALOGY_HEADER = re.compile(r"(?i)a b c d|a a\* b b\*|(word|w)[ _]?[1a] .*|.* (answer|expected|target)")
@@ -52,7 +51,7 @@ def load_word_pairs(path: Source) -> list[tuple[str, str, float]]:
             )
         )
     first, second = _word_columns(name, header[:width], columns, numeric)
-    score = _score_column(name, header, columns, [i for i in numeric if i not in (first, second)], second)
+    score = score_column(name, header, columns, [i for i in numeric if i not in (first, second)], second)
     pairs, unrated = [], []
     for line, cells in rows[start:]:
         if cells == header:
@@ -68,7 +67,7 @@ def load_word_pairs(path: Source) -> list[tuple[str, str, float]]:
         cells = cells + [""] * width
         if not (cells[first] and cells[second]) or NO_SCORE.fullmatch(cells[score]):
             unrated.append(line)
-        elif is_number(cells[score]) and abs(value := _number(cells[score])) < float("inf"):
+        elif is_number(cells[score]) and abs(value := parse_score(cells[score])) < float("inf"):
             pairs.append((cells[first], cells[second], value))
         else:
             raise InputError(
@@ -96,10 +95,6 @@ def _no_pairs(name: str) -> InputError:
     return InputError("{name} has no word pairs: each row should hold two words and a score.", name=name)
 
 
-def _number(cell: str) -> float:
-    return float(cell.replace(",", ".").replace("−", "-"))
-
-
 def _is_rated(cells: list[str], numeric: list[int]) -> bool:
     """A header may number its raters' columns, but it names at least one column of numbers."""
     present = [cells[i] for i in numeric if i < len(cells)]
@@ -120,27 +115,6 @@ def _word_columns(
         return len({cell for cell in columns[i] if not re.search(r"\d", cell)})
 
     return max(itertools.pairwise(words), key=lambda pair: variety(pair[0]) * variety(pair[1]))
-
-
-def _score_column(
-    name: str, header: list[str], columns: list[tuple[str, ...]], numeric: list[int], after: int
-) -> int:
-    for i in numeric:
-        if SCORE_NAMES.search(header[i]) and not SPREAD_NAMES.search(header[i]):
-            return i
-    candidates = [i for i in numeric if i > after] or numeric[::-1]
-    if not candidates:
-        raise InputError("{name} has no column of scores.", name=name)
-    if len(candidates) > 1:
-        chosen = header[candidates[0]] or unnamed_column(candidates[0] + 1)
-        warn(
-            msg(
-                "{name}: it has several columns of numbers and none is named score, so {column} was used.",
-                name=name,
-                column=chosen,
-            )
-        )
-    return candidates[0]
 
 
 def load_analogies(path: Source) -> dict[str, list[Question]]:

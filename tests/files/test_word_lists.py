@@ -1,6 +1,10 @@
+import io
+
+import pandas as pd
 import pytest
 
 from embedcore import InputError
+from embedcore.evaluation.own_items import given_pairs
 from embedcore.evaluation.word_lists import load_analogies, load_word_pairs
 from embedcore.files import Upload
 from embedcore.storage import PACKAGED_DATA
@@ -93,3 +97,43 @@ def test_the_packaged_benchmarks_are_read_whole():
     assert len(load_word_pairs(folder / "simlex999.tsv")) == 999
     sections = load_analogies(folder / "google_analogies.txt")
     assert (len(sections), sum(map(len, sections.values()))) == (14, 19_544)
+
+
+RATINGS = [("otter", "beaver", 9, 6), ("heron", "pebble", 1, 2), ("reed", "willow", 4, 7)]
+
+
+def rated(header, columns=lambda first, second: (first, second, (first + second) / 2)):
+    rows = [(one, other, *columns(first, second)) for one, other, first, second in RATINGS]
+    return upload(header + "".join(",".join(map(str, row)) + "\n" for row in rows))
+
+
+@pytest.mark.parametrize(
+    "names",
+    [
+        "score_anna,score_ben,average",
+        "score_anna,score_ben,score",
+        "rating1,rating2,Mean rating",
+        "sim_anna,sim_ben,sim_avg",
+        "score_anna,score_ben,Mittelwert",
+        "anna,ben,together",
+        "评分1,评分2,平均分",
+        None,
+    ],
+)
+def test_the_average_is_scored_and_not_one_rater(names):
+    file = rated(f"word1,word2,{names}\n" if names else "")
+    frame = pd.read_csv(io.BytesIO(file.data), header=0 if names else None)
+    for pairs in (load_word_pairs(file), given_pairs(frame)):
+        assert [score for *_, score in pairs] == [7.5, 1.5, 5.5]
+
+
+@pytest.mark.parametrize("names", ["mean_frequency,similarity", "n_ratings,rating", "score_sd,score"])
+def test_a_name_that_only_resembles_a_score_loses(names):
+    pairs = load_word_pairs(rated(f"word1,word2,{names}\n", lambda *scores: scores))
+    assert [score for *_, score in pairs] == [6, 2, 7]
+
+
+@pytest.mark.parametrize("names", ["score_anna,score_ben", "rater1,rater2", "similarity,relatedness"])
+def test_rival_scores_without_an_average_are_refused(names):
+    with pytest.raises(InputError, match=f"several columns of scores: {names.replace(',', ', ')}"):
+        load_word_pairs(rated(f"word1,word2,{names}\n", lambda *scores: scores))
