@@ -85,8 +85,8 @@ def _cell(value: object) -> str:
     return "" if value is None else str(value)
 
 
-def workbook_records(file: File) -> list[Record]:
-    """The rows of the fullest visible sheet."""
+def workbook_records(file: File, most_rows: int | None = None) -> list[Record]:
+    """The rows of the fullest visible sheet. A book's only sheet is read no further than `most_rows`."""
     import openpyxl  # slow to import
 
     size = unpacked_bytes(file)
@@ -98,10 +98,10 @@ def workbook_records(file: File) -> list[Record]:
         with warnings.catch_warnings():
             warnings.filterwarnings("ignore", module="openpyxl")  # about styles, which are not read
             book = openpyxl.load_workbook(stream, read_only=True, data_only=True)
+            visible = [sheet for sheet in book.worksheets if sheet.sheet_state == "visible"]
+            most = most_rows if len(visible) == 1 else None
             sheets = {
-                s.title: _sheet_records(file.name, s, tally)
-                for s in book.worksheets
-                if s.sheet_state == "visible"
+                s.title: list(itertools.islice(_sheet_records(file.name, s, tally), most)) for s in visible
             }
     except InputError:
         raise
@@ -125,9 +125,9 @@ def workbook_records(file: File) -> list[Record]:
     return sheets[title]
 
 
-def _sheet_records(name: str, sheet: Any, tally: Tally) -> list[Record]:
+def _sheet_records(name: str, sheet: Any, tally: Tally) -> Iterator[Record]:
     sheet.reset_dimensions()  # some writers declare a size that leaves rows out
-    rows, wide_cells = [], 0
+    wide_cells = 0
     for number, row in enumerate(sheet.iter_rows(values_only=True), 1):
         if any(value is not None for value in row[MOST_COLUMNS:]):
             wide_cells += len(row)  # the gaps in a row cost memory, but nothing in the file
@@ -135,6 +135,5 @@ def _sheet_records(name: str, sheet: Any, tally: Tally) -> list[Record]:
         else:
             row = row[:MOST_COLUMNS]
         if any(map(str.strip, cells := [_cell(value) for value in row])):
-            rows.append((number, cells))
             tally.add(500 + 20 * len(cells) + 120 * (len(cells) - cells.count("")))
-    return rows
+            yield number, cells

@@ -80,8 +80,13 @@ class File:
             yield stream
 
     @property
+    def is_compressed(self) -> bool:
+        """If so, only reading all of it tells its size."""
+        return self._decompressor is not None
+
+    @property
     def is_packed(self) -> bool:
-        return self.zipped or self._decompressor is not None
+        return self.zipped or self.is_compressed
 
     @property
     def suffix(self) -> str:

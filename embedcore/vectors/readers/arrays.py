@@ -5,6 +5,7 @@ import math
 import tokenize
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import IO
 
 import numpy as np
 from numpy.lib import format as npy
@@ -47,24 +48,37 @@ class Array:
         if not row_bytes or not count:
             raise InputError("{name} is an empty array.", name=self.file.name)
         stored = self.shape[0] if self.by_column else count
-        if self.start + stored * row_bytes > self.file.size:
-            raise InputError(
-                "{name} is cut off: its header gives the shape {shape}.",
-                name=self.file.name,
-                shape=str(self.shape),
-            )
+        if self.start + stored * row_bytes > self.file.stored_bytes and not self.file.is_compressed:
+            raise self._cut_off()
         if self.file.is_packed:
             check_size(self.file.name, stored * row_bytes)
-        step = stored if self.by_column else max(1, CHUNK_BYTES // row_bytes)
+        step = count if self.by_column else max(1, CHUNK_BYTES // row_bytes)
         require_memory_to_read(self.file.name, 3 * step * row_bytes)
         with self.file.opened() as stream:
             stream.read(self.start)
-            for first in range(0, stored, step):
-                data = stream.read(min(step, stored - first) * row_bytes)
-                if len(data) < min(step, stored - first) * row_bytes:  # an archive can overstate a size
-                    raise InputError("{name} is damaged or cut off.", name=self.file.name)
+            for first in range(0, count, step):
+                if self.by_column and count < stored:
+                    data = self._column_tops(stream, count)
+                else:
+                    data = stream.read(min(step, count - first) * row_bytes)
+                if len(data) < min(step, count - first) * row_bytes:  # an archive can overstate a size
+                    raise self._cut_off()
                 cells = np.frombuffer(data, self.dtype)
-                yield cells.reshape((-1, *self.shape[1:]), order="F" if self.by_column else "C")[:count]
+                yield cells.reshape((-1, *self.shape[1:]), order="F" if self.by_column else "C")
+
+    def _column_tops(self, stream: IO[bytes], count: int) -> bytes:
+        data = bytearray()
+        for column in range(math.prod(self.shape[1:])):
+            stream.seek(self.start + column * self.shape[0] * self.dtype.itemsize)
+            data += stream.read(count * self.dtype.itemsize)
+        return bytes(data)
+
+    def _cut_off(self) -> InputError:
+        return InputError(
+            "{name} is cut off: its header gives the shape {shape}.",
+            name=self.file.name,
+            shape=str(self.shape),
+        )
 
 
 def array_in(file: File) -> Array:

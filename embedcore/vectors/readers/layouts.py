@@ -1,13 +1,12 @@
 """Telling the formats apart by their first lines."""
 
 import codecs
-import io
 import itertools
 import re
 from dataclasses import dataclass
-from functools import cached_property, partial
+from functools import cached_property
 
-from embedcore.files.decoding import decode
+from embedcore.files.recoding import as_utf8
 from embedcore.files.source import CHUNK_BYTES, File
 from embedcore.vectors.readers import one_cell, projector
 from embedcore.vectors.readers.lines import trailing_numbers
@@ -94,9 +93,7 @@ class Layout:
 
 
 def layout_of(file: File) -> Layout:
-    if file.head.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        data = "".join(decode(file).lines()).encode()
-        file = File(file.name, partial(io.BytesIO, data), len(data))
+    file = as_utf8(file)
     with file.opened() as stream:
         start = stream.read(CHUNK_BYTES)  # a row of some thousand numbers is longer than the head
     found = (line[0] for line in re.finditer(rb"[^\r\n]+", start.removeprefix(codecs.BOM_UTF8)))

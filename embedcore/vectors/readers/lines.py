@@ -14,15 +14,18 @@ from embedcore.vectors.readers.rows import Rows
 
 Line = tuple[int, bytes]  # its number, and its content with the line end
 NUMBER = re.compile(rb"(?i)[-+]?((\d+(\.\d*)?|\.\d+)(e[-+]?\d+)?|nan|inf(inity)?)")
+DECIMALS = re.compile(rb"[ \t,;]-?\d++(\.[-+\deE]*+)?(?![^\s,;])")
 LONGEST_LINE_BYTES = 20 * CHUNK_BYTES
+TAIL_BYTES = 200_000
 
 
 def numbered_lines(file: File, stream: IO[bytes]) -> Iterator[Line]:
     """The lines that are not blank."""
     # A lone CR ends lines only in a file without LF: elsewhere it can be part of a word.
     end = b"\r" if b"\r" in file.head and b"\n" not in file.head else b"\n"
-    held, number, size = b"", 1, 0
+    held, number, size, tail = b"", 1, 0, b""
     while chunk := stream.read(CHUNK_BYTES):
+        tail = (tail + chunk[-TAIL_BYTES:])[-TAIL_BYTES:]
         *lines, held = (held + (chunk if size else chunk.removeprefix(b"\xef\xbb\xbf"))).split(end)
         size += len(chunk)
         if file.is_packed:
@@ -40,6 +43,23 @@ def numbered_lines(file: File, stream: IO[bytes]) -> Iterator[Line]:
         number += len(lines)
     if held.strip(b" \t\r\x1a"):
         yield number, held
+        refuse_cut_number(file.name, tail)
+
+
+def refuse_cut_number(name: str, data: bytes) -> None:
+    """A file without a last line end may be cut. It is if its last number is shorter than all others."""
+    if not data[-1:] or data[-1:] not in b"0123456789.":
+        return
+    whole_lines = re.split(rb"[\r\n]", data[-TAIL_BYTES:], maxsplit=1)[-1]
+    *others, last = [len(decimals) for decimals in DECIMALS.findall(whole_lines)] or [0]
+    # Of a thousand numbers in their shortest form, some are short by chance.
+    is_evident = len(others) >= 1000 or (len(others) >= 20 and min(others) == max(others))
+    if is_evident and last < min(others):
+        raise InputError(
+            "{name} is cut off inside its last number, which has fewer digits than those before it. "
+            "If the file is whole, add a line end after that number.",
+            name=name,
+        )
 
 
 def batches(lines: Iterator[Line], rows: Rows) -> Iterator[list[Line]]:

@@ -16,6 +16,7 @@ from embedcore.messages import msg
 from embedcore.vectors.readers import projector
 from embedcore.vectors.readers.arrays import is_array
 from embedcore.vectors.readers.bundles import unpacked
+from embedcore.vectors.readers.first_rows import first_rows, rows_needed
 from embedcore.vectors.readers.layouts import Layout, layout_of
 from embedcore.vectors.readers.lines import numbered_lines
 from embedcore.vectors.readers.numpy_matrix import read_matrix
@@ -85,7 +86,7 @@ def _read_with_words(layout: Layout, limit: int | None) -> Vectors:
     if is_safetensors(file.head):
         return read_run(file, limit)
     if is_workbook(file):
-        rows = workbook_records(file)
+        rows = workbook_records(file, rows_needed(limit))
         return (read_vector_cells if has_vector_cells(rows) else read_spreadsheet)(rows, file.name, limit)
     refuse_foreign(file)
     if layout.header and layout.is_binary:
@@ -94,8 +95,9 @@ def _read_with_words(layout: Layout, limit: int | None) -> Vectors:
     if b"\0" in file.head:
         raise InputError("{name} is binary data, but not word2vec binary or a saved run.", name=file.name)
     if delimiter := layout.cell_delimiter:
-        return read_vector_cells(records(decode(file).lines(), delimiter), file.name, limit)
+        text = decode(first_rows(file, limit, delimiter))
+        return read_vector_cells(records(text.lines(), delimiter), file.name, limit)
     if layout.is_table:
-        return read_csv(decode(file), limit)
+        return read_csv(decode(first_rows(file, limit, None)), limit)
     with file.opened() as stream:
         return read_text(numbered_lines(file, stream), file.name, limit)

@@ -9,7 +9,7 @@ from embedcore.files.delimited import Record, guess_delimiter, records
 from embedcore.files.safe_csv import restored
 from embedcore.files.source import warn
 from embedcore.messages import msg_n
-from embedcore.vectors.readers.lines import as_block, not_a_number, wrong_width
+from embedcore.vectors.readers.lines import as_block, not_a_number, refuse_cut_number, wrong_width
 from embedcore.vectors.readers.rows import Rows
 from embedcore.vectors.readers.tidying import is_total, skip_total, trim_words, warn_of_total
 from embedcore.vectors.readers.word_first import TOP_ROWS, word_first
@@ -21,10 +21,14 @@ from embedcore.vectors.writers.rows import BLOCK_CELLS
 def read_csv(text: Text, limit: int | None) -> Vectors:
     names = next(text.lines(), "").rstrip("\r\n").split(",")
     if len(names) < 2 or names != csv_header(len(names) - 1):
-        return read_spreadsheet(records(text.lines(), guess_delimiter(text)), text.name, limit)
-    # embedcore quotes a word that has spaces at an end, so bare padding is another program's.
-    quoted = {number for number, line in enumerate(text.lines(), 1) if line.startswith('"')}
-    return read_spreadsheet(records(text.lines(), ","), text.name, limit, quoted)
+        vectors = read_spreadsheet(records(text.lines(), guess_delimiter(text)), text.name, limit)
+    else:
+        # embedcore quotes a word that has spaces at an end, so bare padding is another program's.
+        quoted = {number for number, line in enumerate(text.lines(), 1) if line.startswith('"')}
+        vectors = read_spreadsheet(records(text.lines(), ","), text.name, limit, quoted)
+    if len(vectors) != limit:
+        refuse_cut_number(text.name, text.data)
+    return vectors
 
 
 def read_spreadsheet(
