@@ -14,7 +14,7 @@ from embedcore.limits import format_bytes
 from embedcore.messages import msg_n
 from embedcore.workspace.base import Workspace, label_of
 from embedcore.workspace.item import KINDS, Item
-from embedcore.workspace.on_disk import DiskWorkspace, stored_workspaces, workspaces_folder
+from embedcore.workspace.on_disk import DiskWorkspace, all_items, stored_workspaces, workspaces_folder
 from embedcore.workspace.opening import open_project
 from embedcore.workspace.project import write_project
 
@@ -87,7 +87,7 @@ def open_into(project: str, workspace: str) -> None:
 def delete(workspace: str, yes: bool) -> None:
     """Delete a workspace with all that it holds."""
     chosen = _find(workspace)
-    count = _count(len(chosen.items()))
+    count = _count(len(all_items(chosen)))
     if not yes and not click.confirm(f"{_outline(chosen)}\nDelete it for good?", err=True):
         click.echo("Nothing was deleted.", err=True)
         return
@@ -115,11 +115,16 @@ def _outline(workspace: Workspace) -> str:
     """Enough for its owner to know it by: when it was used, and the latest names of each kind."""
     items = workspace.items()[::-1]
     size = format_bytes(workspace.size)
-    lines = [f"{workspace.id[:SHORT_ID]}  last added to {_date(items[0])}  {_count(len(items))}  {size}"]
+    latest = max(all_items(workspace), key=lambda item: item.added)
+    lines = [f"{workspace.id[:SHORT_ID]}  last added to {_date(latest)}  {_count(len(items))}  {size}"]
     for kind, count in Counter(item.kind for item in items).items():
         names = [_name(item) for item in items if item.kind == kind][:NAMES_SHOWN]
         more = [f"and {count - len(names):,} more"] * (count > len(names))
         lines.append(f"  {KINDS.get(kind, 'Damaged')}: {'; '.join(names + more)}")
+    if removed := sum(len(removal.items) for removal in workspace.removals()):
+        lines.append(
+            f"  Removed, and not yet deleted: {_count(removed)}  {format_bytes(workspace.removed_size)}"
+        )
     return "\n".join(lines)
 
 

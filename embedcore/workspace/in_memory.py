@@ -24,6 +24,7 @@ class MemoryWorkspace(Workspace):
         super().__init__(identity or secrets.token_hex(16))
         self.used = time.monotonic()
         self._values: dict[str, Any] = {}
+        self._removed_values: dict[tuple[int, str], Any] = {}
         self._pool = pool
         if pool:
             self._lock = pool.lock  # they share a limit, and one's visit expires another
@@ -45,7 +46,7 @@ class MemoryWorkspace(Workspace):
     def erase(self) -> None:
         with self._lock:
             super().erase()
-            self._values = {}
+            self._values, self._removed_values = {}, {}
 
     def _store(self, item: Item, value: Any) -> Item:
         item = replace(item, size=0 if value is None else FORMATS[item.kind].memory(value))
@@ -60,6 +61,15 @@ class MemoryWorkspace(Workspace):
 
     def _discard(self, item: Item) -> None:
         self._values.pop(item.id, None)
+
+    def _set_aside(self, item: Item, stamp: int) -> None:
+        self._removed_values[stamp, item.id] = self._values.pop(item.id)
+
+    def _bring_back(self, item: Item, stamp: int, identity: str) -> None:
+        self._values[identity] = self._removed_values.pop((stamp, item.id))
+
+    def _discard_removed(self, item: Item, stamp: int) -> None:
+        del self._removed_values[stamp, item.id]
 
 
 class Pool:
@@ -80,7 +90,7 @@ class Pool:
     @property
     def size(self) -> int:
         with self.lock:
-            return sum(workspace.size for workspace in self._held.values())
+            return sum(workspace.size + workspace.removed_size for workspace in self._held.values())
 
     def has_expired(self, identity: str) -> bool:
         """True once, so that its owner is told once."""
@@ -100,7 +110,7 @@ class Pool:
 
     def admit(self, owner: MemoryWorkspace, item: Item, growth: int) -> None:
         room = limits().workspaces_bytes * (1 if growth <= SMALL_CHANGE else 1 - RESERVE)
-        if growth > 0 and self.size + growth > room:
+        if growth > 0 and not owner.free(self.size + growth - room):
             why = msg(
                 "This server has no room for more of its visitors' data. Try again later, or remove "
                 "something on the Your files page."

@@ -4,6 +4,7 @@ The content is written first, so a record always stands for a whole item.
 """
 
 import contextlib
+import glob
 import hashlib
 import json
 import os
@@ -30,6 +31,7 @@ VERSION = 1
 RECORD = ".item"
 CHOICES = "choices.json"
 LOCK = ".lock"
+REMOVED = re.compile(r"(.+)\.(\d+)\.removed")  # a file's own name, and the stamp of its removal
 
 
 def workspaces_folder() -> Path:
@@ -78,12 +80,17 @@ class DiskWorkspace(Workspace):
 
     def refresh(self) -> None:
         with self._lock:
-            seen = {}
+            seen, items, removed = {}, {}, dict[int, tuple[Item, ...]]()
             for path, status in _files(self.folder):
-                if path.suffix == RECORD:
+                name, stamp = _name_and_stamp(path)
+                if name.suffix == RECORD:
                     mark = _mark(path, status)
-                    seen[mark] = self._seen.get(mark) or _read_record(path, status)
-            self._seen, self._items = seen, {item.id: item for item in seen.values()}
+                    item = seen[mark] = self._seen.get(mark) or _read_record(path, name, status)
+                    if stamp:
+                        removed[stamp] = (*removed.get(stamp, ()), item)
+                    else:
+                        items[item.id] = item
+            self._seen, self._items, self._removed = seen, items, removed
             with contextlib.suppress(OSError, *UNREADABLE):  # they are only a convenience
                 path = self.folder / CHOICES
                 if (mark := _mark(path, path.stat())) != self._choices_seen:
@@ -193,7 +200,7 @@ class DiskWorkspace(Workspace):
     def _require_room_among_all(self, item: Item) -> None:
         folders = (path for path, _ in _files(self.folder.parent))
         held = sum(status.st_size for folder in folders for _, status in _files(folder))
-        if held + self._growth(item) > (limit := limits().workspaces_bytes):
+        if not self.free(held + self._growth(item) - (limit := limits().workspaces_bytes)):
             why = msg(
                 "Together the workspaces on this machine would be past their limit of {limit}. The command "
                 "“embedcore workspaces” lists and deletes them.",
@@ -213,31 +220,67 @@ class DiskWorkspace(Workspace):
             stream.flush()
             os.fsync(stream.fileno())
 
+    def _files_of(self, item: Item, stamp: int = 0) -> list[tuple[Path, Path]]:
+        """Each with the path that it has while it is not removed. The record comes first."""
+        named = ((path, *_name_and_stamp(path)) for path in self.folder.glob(f"{glob.escape(item.stem)}.*"))
+        own = ((path, name) for path, name, its in named if (name.stem, its) == (item.stem, stamp))
+        return sorted(own, key=lambda pair: pair[1].suffix != RECORD)
+
     def _discard(self, item: Item) -> None:
+        self._discard_removed(item, 0)
+
+    def _discard_removed(self, item: Item, stamp: int) -> None:
         with _removing(self.folder):
-            (self.folder / (item.stem + RECORD)).unlink(missing_ok=True)
-            for path, _ in _files(self.folder):
-                if path.stem == item.stem:
-                    path.unlink(missing_ok=True)
-                    _loaded.forget(path)
-            if not any(path.suffix == RECORD for path, _ in _files(self.folder)):
+            for path, _ in self._files_of(item, stamp):
+                path.unlink(missing_ok=True)
+                _loaded.forget(path)
+            if not any(_name_and_stamp(path)[0].suffix == RECORD for path, _ in _files(self.folder)):
                 shutil.rmtree(self.folder, ignore_errors=True)
+
+    def _set_aside(self, item: Item, stamp: int) -> None:
+        with _removing(self.folder):
+            for path, _ in self._files_of(item):
+                path.replace(path.with_name(f"{path.name}.{stamp}.removed"))
+                _loaded.forget(path)
+
+    def _bring_back(self, item: Item, stamp: int, identity: str) -> None:
+        restored = replace(item, id=identity)
+        with _removing(self.folder):
+            for path, name in reversed(self._files_of(item, stamp)):
+                if name.suffix == RECORD and identity != item.id:
+                    self._record(restored)
+                    path.unlink()
+                else:
+                    path.replace(name.with_stem(restored.stem))
 
     def _remove_strays(self) -> None:
         """What a kill in mid-write left behind. Only the lock shows that nobody is still writing it."""
         stems = {item.stem for item in self._items.values()}
+        removed = {(item.stem, stamp) for stamp, items in self._removed.items() for item in items}
         ours = {".part", *(held.suffix for held in FORMATS.values())}
         for path, _ in _files(self.folder):
-            if self._is_apart and path.suffix.removesuffix("2") in ours and path.stem not in stems:
+            name, stamp = _name_and_stamp(path)
+            has_record = (name.stem, stamp) in removed if stamp else name.stem in stems
+            if self._is_apart and name.suffix.removesuffix("2") in ours and not has_record:
                 with contextlib.suppress(OSError):
                     path.unlink()
 
 
 def stored_workspaces() -> list[DiskWorkspace]:
-    """Those with items, the one last added to first."""
+    """Those with items, if only removed ones. The one last added to comes first."""
     folders = (path for path, _ in _files(workspaces_folder()) if path.is_dir())
-    found = [workspace for workspace in map(DiskWorkspace, folders) if workspace.items()]
-    return sorted(found, key=lambda workspace: -workspace.items()[-1].added)
+    found = [workspace for workspace in map(DiskWorkspace, folders) if all_items(workspace)]
+    return sorted(found, key=lambda workspace: -max(item.added for item in all_items(workspace)))
+
+
+def all_items(workspace: Workspace) -> list[Item]:
+    return [*workspace.items(), *(item for removal in workspace.removals() for item in removal.items)]
+
+
+def _name_and_stamp(path: Path) -> tuple[Path, int]:
+    """The path that a file had before it was removed, and when that was. 0 if it is not removed."""
+    found = REMOVED.fullmatch(path.name)
+    return (path.with_name(found[1]), int(found[2])) if found else (path, 0)
 
 
 def _mark(path: Path, status: os.stat_result) -> tuple[object, ...]:
@@ -261,16 +304,16 @@ def _removing(folder: Path) -> Iterator[None]:
         raise InputError("Cannot remove from {path}: {cause}.", path=folder, cause=error.strerror) from error
 
 
-def _read_record(path: Path, status: os.stat_result) -> Item:
-    about, data = {"stem": path.stem}, b""
+def _read_record(path: Path, name: Path, status: os.stat_result) -> Item:
+    about, data = {"stem": name.stem}, b""
     with contextlib.suppress(OSError, *UNREADABLE):
         stored = json.loads(data := path.read_bytes())
         if stored["format"] > VERSION:
             about["newer"] = str(stored["format"])
-        elif (item := Item.from_json(stored)).stem == path.stem:
+        elif (item := Item.from_json(stored)).stem == name.stem:
             return item
     return Item(
-        f"{DAMAGED}-{path.stem}", DAMAGED, _name_within(data) or path.name, status.st_mtime, about=about
+        f"{DAMAGED}-{name.stem}", DAMAGED, _name_within(data) or name.name, status.st_mtime, about=about
     )
 
 

@@ -65,3 +65,14 @@ class RunId:
 def corpus_in(identity: str) -> str:
     """The corpus that a run's id names. Any other id comes back as it is."""
     return identity.partition(":")[0]
+
+
+def sources_of(identity: str) -> list[str]:
+    """The ids of all that a run is made from: its corpus, the vectors that it continues from, and theirs."""
+    if ":" not in identity:
+        return []
+    try:
+        init = RunId.parse(identity).init
+    except InputError:  # a later release may know other methods
+        init = ""
+    return [corpus_in(identity), *([init, *sources_of(init)] if init else [])]

@@ -11,14 +11,8 @@ from embedui.work.shelf import PRIVATE, shelf
 
 
 def start(recipe: Recipe, name: str = "") -> None:
-    """Keep the run, and train it if its result is not there. It takes over from this tab's unfinished one."""
+    """Keep the run, and train it if its result is not there. Unfinished runs go on, and it takes its turn."""
     own, run, request = shelf(), str(recipe), recipe.request()
-    earlier = own.followed if own.followed in under_way.runs_of(own.workspace) else None
-    if earlier and earlier != run and under_way.is_this_tabs(own.workspace, earlier):
-        job = under_way.job_of(own.workspace, earlier)
-        if job and job.key != request.key:  # two recipes can name one job
-            news.tell(msg("Your unfinished run was stopped: {run}.", run=run_label(earlier)))
-        own.remove(earlier)
     own.follow_link(None, request.key)
     waiting.resume(request)
     keep(recipe, name)
@@ -32,7 +26,7 @@ def keep(recipe: Recipe, name: str = "") -> None:
             own.workspace.fill(run, stored)  # its file may have been damaged since it was loaded
     except InputError:  # it is damaged, and training mends it
         name = name or own.name_of(run)
-        own.workspace.remove(run)
+        own.workspace.delete(run)
     is_new = not own.workspace.get(run)
     try:
         item = own.workspace.add(run, "run", None, about={"label": "".join(recipe.label)})
@@ -52,7 +46,7 @@ def keep(recipe: Recipe, name: str = "") -> None:
         )
     except InputError:
         if is_new:
-            own.workspace.remove(run)
+            own.workspace.delete(run)
         raise
 
 

@@ -17,7 +17,7 @@ from embedcore.workspace.finding import workspace_of
 from embedcore.workspace.in_memory import MemoryWorkspace
 from embedcore.workspace.item import PRIVATE as PRIVATE
 from embedcore.workspace.item import Item
-from embedcore.workspace.run_id import corpus_in
+from embedcore.workspace.run_id import sources_of
 from embedui.frame import tab, url
 from embedui.work import browser_key, under_way
 from embedui.work.jobs import QUEUE
@@ -145,30 +145,30 @@ class Shelf:
             QUEUE.leave(self._linked[1], visitor())
         self._linked = (run, key) if run else None
 
-    def remove(self, name: str) -> None:
-        """A corpus takes its runs with it. One that is under way stops, and no page stays on any of them."""
+    def made_from(self, name: str) -> list[str]:
+        """The runs that need this corpus or these vectors. A run kept as settings alone is trained again."""
+        if not ((item := self.workspace.get(name)) and item.size):
+            return []
+        return [run for run in self.runs if name in sources_of(run)]
+
+    def remove(self, *names: str) -> None:
+        """With the runs made from them. One that is under way stops, and no page stays on any of them."""
+        gone = {*names, *(run for name in names for run in self.made_from(name))}
+        private = {name for name in gone if name.startswith(PRIVATE) and ":" not in name}
 
         def goes(other: str) -> bool:
-            return name in (other, corpus_in(other))
+            return other in gone or not private.isdisjoint(sources_of(other))
 
-        # The runs go first, so that a kill in between leaves none without its corpus.
-        for run in filter(goes, self.runs):
+        for run in gone:
             under_way.stop(self.workspace, run)
-            self.workspace.remove(run)
-        self.workspace.remove(name)
+        self.workspace.remove(*gone)
         self.seen = [run for run in self.seen if not goes(run)]
         if self._linked and goes(self._linked[0]):
             self.follow_link(None)
         url.forget(goes)
 
-    def erase(self) -> None:
-        gone = {item.id for item in self.workspace.items()}
-        for run in under_way.runs_of(self.workspace):
-            under_way.stop(self.workspace, run)
-        self.workspace.erase()
-        self.seen = []
-        self.follow_link(None)
-        url.forget(lambda name: name in gone or corpus_in(name) in gone)
+    def remove_all(self) -> None:
+        self.remove(*(item.id for item in self.workspace.items()), *self.seen)
 
     def _corpus(self, item: Item) -> Corpus:
         stored, name = self.workspace.load(item), self.name_of(item.id)

@@ -24,7 +24,6 @@ class _Run:
     label: str
     keeps_result: bool  # otherwise the recipe alone is kept, and trained again when it is needed
     text: TextFacts
-    starter: str  # the tab
     job: Job | None = None
     is_concluded: bool = False
     trouble: str = ""  # which its owner has not been told yet
@@ -55,12 +54,6 @@ def state_of(workspace: Workspace, run: str) -> State:
     return "finished" if item.size or item.about.get("finished") else "interrupted"
 
 
-def is_this_tabs(workspace: Workspace, run: str) -> bool:
-    """Whether no other open tab started it."""
-    held = _runs.get((workspace, run))
-    return held is not None and (held.starter == waiting.visitor() or not waiting.is_connected(held.starter))
-
-
 def start(
     workspace: Workspace, run: str, request: Request[Vectors], label: str, keeps_result: bool, text: TextFacts
 ) -> None:
@@ -68,7 +61,7 @@ def start(
     with _lock:
         if run in runs_of(workspace):
             return
-        held = _Run(request, label, keeps_result, text, waiting.visitor())
+        held = _Run(request, label, keeps_result, text)
         held.job = QUEUE.submit(
             request.key,
             request.work,
@@ -93,7 +86,7 @@ def stop(workspace: Workspace, run: str) -> None:
 
 
 def cancel(workspace: Workspace, key: str) -> None:
-    """The runs that this job builds leave the workspace."""
+    """The runs that this job builds are removed."""
     for run, held in _of(workspace).items():
         if held.request.key == key and not held.is_concluded:
             stop(workspace, run)

@@ -76,9 +76,11 @@ def test_renaming_removing_and_erasing(visitor):
     assert "and its 3 runs" in visitor.click(f"remove-{corpus}").text
     assert len(visitor.click("cancel-remove").shelf.workspace.items()) == 11
     assert (
-        "Erase all 7 items" in visitor.click(f"remove-{corpus}").click("confirm-remove").click("erase").text
+        "Remove all 7 items" in visitor.click(f"remove-{corpus}").click("confirm-remove").click("erase").text
     )
-    assert "Nothing yet" in visitor.click("confirm-erase").text and not workspace.folder.exists()
+    assert "Nothing yet" in visitor.click("confirm-erase").text
+    assert "Delete all 11 removed items for good?" in visitor.click("delete-removed").text
+    assert "Removed" not in visitor.click("confirm-delete").text and not workspace.folder.exists()
 
 
 def test_damaged_items_are_named_and_a_run_that_was_seen_can_be_kept(visitor, monkeypatch):
@@ -91,7 +93,7 @@ def test_damaged_items_are_named_and_a_run_that_was_seen_can_be_kept(visitor, mo
     again = visitor.other_tab().open("train", run="royalty:count").open("files", view="shelf")
     assert "Its content is damaged" in again.text and "A newer release stored this" in again.text
     (newer,) = again.shelf.workspace.items("damaged")
-    assert "Remove Later for good?" in again.click(f"remove-{newer.id}").text
+    assert "Remove Later?" in again.click(f"remove-{newer.id}").text
     again.click("confirm-remove").click("Train again").click("Keep")
     for run in (f"{corpus}:count", "royalty:count"):
         again.open("explore", vectors=run, view="neighbours")

@@ -127,13 +127,21 @@ def test_a_click_outlasts_slow_reading_but_not_other_text(visitor, typed_since, 
     assert [corpus.token_count for corpus in shelf_of(visitor.settle()).corpora.values()] == added
 
 
-def test_a_new_run_stops_the_unfinished_one(visitor, training):
-    visitor.app.number_input(key="train.epochs").set_value(2)
-    press(visitor, "Train")
-    assert "unfinished run was stopped" in visitor.app.toast[0].value
-    assert training.finished.wait(60) and training.result is None
-    assert shelf_of(visitor.settle()).runs == [visitor.query["run"], "animals:count"]
-    assert "epochs=2," in visitor.query["run"]
+def test_a_new_run_waits_for_the_unfinished_one_which_can_still_be_cancelled(visitor, training):
+    first, workspace = visitor.query["run"], visitor.shelf.workspace
+    workspace.update(first, "Baseline")
+    visitor.app.number_input(key="train.seed").set_value(2)
+    second = press(visitor, "Train").query["run"]
+    queued = job_of(visitor)
+    assert under_way.runs_of(workspace) == [first, second] and not workspace.removals()
+    assert training.is_wanted() and not queued.running and QUEUE.place(queued) == 1
+    assert press(visitor, "Baseline").query["run"] == first
+    press(visitor, "Cancel")
+    assert training.finished.wait(60) and queued.is_wanted()
+    press(glance(visitor, "train", corpus="animals", run=second), "Cancel")
+    assert queued.finished.wait(60)
+    workspace.restore(workspace.removals()[0].stamp)
+    assert (visitor.shelf.name_of(first), visitor.shelf.state_of(first)) == ("Baseline", "interrupted")
 
 
 def test_an_unfinished_run_is_shown_until_remove_stops_it(visitor, training):
@@ -162,14 +170,14 @@ def test_a_diverged_run_leaves_the_shelf_wherever_the_visitor_is(visitor):
     finally:
         released.set()
     assert job.finished.wait(60) and "diverged" in job.error
-    assert "lr 81" not in visitor.settle().text
+    assert "0 items take" in visitor.settle().text and "lr 81.0, seed 1 was removed" in visitor.text
     assert "diverged" in visitor.open("train").errors and shelf_of(visitor).runs == ["animals:count"]
 
 
 def test_a_removed_corpus_takes_its_runs_and_no_page_stays_on_them(visitor):
     corpus = visitor.open("train", view="own").click("Use this corpus").query["corpus"]
     visitor.set(method="count").click("Train").open("files", view="shelf").click(f"remove-{corpus}")
-    assert "and its 1 run for good?" in visitor.text
+    assert "and its 1 run?" in visitor.text
     assert "Nothing yet" in visitor.click("confirm-remove").text
     assert (visitor.open("train").errors, shelf_of(visitor).runs) == ("", [])
 

@@ -93,7 +93,8 @@ def test_a_write_that_the_system_refuses_names_the_item_and_loses_nothing(full, 
     assert [line.startswith("big.txt was not kept.") for line in said] == [True, True, False]
     assert all("File too large" in line for line in said)
     del before["animals:svd"]
-    assert outline(reopen()) == before and len(names(full)) == len(held) - 1
+    assert outline(reopen()) == before and len(names(full)) == len(held)
+    assert [item.id for item in reopen().removals()[0].items] == ["animals:svd"]
 
 
 def test_two_processes_overwrite_nothing_of_each_other(reopen):
@@ -166,6 +167,10 @@ def test_a_newer_releases_record_is_never_overwritten_and_can_be_removed(full, r
         adding.add(again, "corpus", river(), "river")
     assert item.about["newer"] == "2" and path.read_bytes() == newer
     again.remove(item.id)
+    again.restore(again.removals()[0].stamp)
+    assert path.read_bytes() == newer and again.items("damaged") == [item]
+    again.remove(item.id)
+    again.delete_removed()
     assert not list(again.folder.glob(f"{path.stem}.*")) and len(outline(again)) == len(full.items()) - 1
 
 
@@ -212,4 +217,5 @@ def test_what_is_noted_of_an_item_counts_towards_the_limit(reopen, limit, place)
 def test_a_workspace_that_is_emptied_leaves_no_folder(full):
     for item in full.items():
         full.remove(item.id)
+    full.delete_removed()
     assert not full.folder.exists()

@@ -60,6 +60,7 @@ def test_two_processes_changes_both_last_and_removal_leaves_nothing(reopen):
         accept(workspace, identity, word)
     assert words_of(reopen(), identity) == tuple("abcd") and reopen().get(identity).about["words"] == 4
     first.remove(identity)
+    first.delete_removed()
     assert not first.folder.exists()
 
 

@@ -33,7 +33,7 @@ def offer_files(item: Item, label: str) -> None:
             _button(tr("Text as read"), documents_file(originals.archive, stem))
         _button(tr("Tokens"), tokens_file(corpus, stem))
         runs = [run for run in own.workspace.items("run") if corpus_in(run.id) == item.id]
-        export_button(tr("With its runs, as a project"), label, [item, *runs])
+        export_button(tr("With its runs, as a project"), label, own.workspace.with_sources([item, *runs]))
     elif item.kind == "word_list":
         _button(tr("One word a line"), Download(f"{file_stem(label)}.txt", own.workspace.load(item).to_text))
     elif item.kind == "figure":

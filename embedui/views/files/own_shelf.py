@@ -11,7 +11,7 @@ from embedui.frame import url
 from embedui.frame.language import shown, tr
 from embedui.frame.literal import plain
 from embedui.frame.sections import section
-from embedui.views.files import folding, project_file
+from embedui.views.files import folding, project_file, removed
 from embedui.views.files.shelf_rows import list_briefly, show_item, show_seen
 from embedui.views.files.shelf_sentences import about_folder, about_hosting, about_room
 from embedui.work.shelf import Shelf, shelf
@@ -49,6 +49,7 @@ def list_shelf() -> None:
         st.subheader(tr("Runs that you have only looked at"), anchor=False)
         for run in seen:
             show_seen(run)
+    removed.list_removed()
 
 
 def _whole_workspace(own: Shelf) -> None:
@@ -57,7 +58,7 @@ def _whole_workspace(own: Shelf) -> None:
         st.markdown(shown(about_room(workspace.size, count)), width="stretch")
         project_file.export_button(tr("Export project"), f"workspace-{date.today()}")
         opens = folding.opener(tr("Open a project"), "open-project", icon=":material/folder_open:")
-        erases = folding.opener(tr("Erase all"), "erase", icon=":material/delete_sweep:", disabled=not count)
+        erases = folding.opener(tr("Remove all"), "erase", icon=":material/delete_sweep:", disabled=not count)
     kept = about_folder(str(workspace.folder)) if isinstance(workspace, DiskWorkspace) else about_hosting()
     st.caption(plain(kept))
     if opens:
@@ -66,8 +67,8 @@ def _whole_workspace(own: Shelf) -> None:
     else:
         project_file.forget_outcome()
     if erases and count:
-        question = msg_n("Erase the {count:,} item for good?", "Erase all {count:,} items for good?", count)
-        folding.confirm(question, tr("Erase"), own.erase, "erase")
+        question = msg_n("Remove the {count:,} item?", "Remove all {count:,} items?", count)
+        folding.confirm(question, tr("Remove"), own.remove_all, "erase")
 
 
 def _group(group: str, items: list[Item]) -> None:

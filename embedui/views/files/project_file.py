@@ -90,7 +90,7 @@ def open_panel() -> None:
             work,
             reading_cost(file.size, 0.1),
         )
-        st.session_state[_OUTCOME] = need(request)
+        st.session_state[_OUTCOME] = need(request, lasting=True)
         uploads.empty(_PICKER)
         st.rerun()
     if opened := st.session_state.get(_OUTCOME):

@@ -126,8 +126,8 @@ def show_item(item: Item) -> None:
             if state == "finished":
                 offer_files(item, label)
     if is_asked:
-        runs = sum(corpus_in(run.id) == item.id for run in own.workspace.items("run"))
-        question = about_removing(label, runs, state == GOING)
+        runs = sum(own.workspace.get(run) is not None for run in own.made_from(item.id))
+        question = about_removing(label, item.kind, runs, state == GOING)
         folding.confirm(question, tr("Remove"), partial(own.remove, item.id), "remove")
 
 

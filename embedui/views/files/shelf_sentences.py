@@ -3,6 +3,7 @@
 from embedcore.cost import duration
 from embedcore.limits import format_bytes, limits
 from embedcore.messages import msg, msg_n
+from embedcore.workspace.base import Removal, label_of
 from embedcore.workspace.item import DAMAGED, Item
 from embedui.work.under_way import GOING, State
 
@@ -72,14 +73,31 @@ def about_damage(item: Item) -> str:
     return msg("Its content is damaged. To mend it, add it again or open a project file that holds it.")
 
 
-def about_removing(label: str, runs: int, is_under_way: bool) -> str:
+def about_removing(label: str, kind: str, runs: int, is_under_way: bool) -> str:
+    if runs and kind == "corpus":
+        return msg_n(
+            "Remove {name} and its {count:,} run?", "Remove {name} and its {count:,} runs?", runs, name=label
+        )
     if runs:
         return msg_n(
-            "Remove {name} and its {count:,} run for good?",
-            "Remove {name} and its {count:,} runs for good?",
+            "Remove {name} and the {count:,} run that continued training from it?",
+            "Remove {name} and the {count:,} runs that continued training from it?",
             runs,
             name=label,
         )
     if is_under_way:
         return msg("Stop {name} and remove it?", name=label)
-    return msg("Remove {name} for good?", name=label)
+    return msg("Remove {name}?", name=label)
+
+
+def about_removal(removal: Removal) -> str:
+    """By its oldest item, which is the one that the others were made from."""
+    name, others = label_of(removal.items[0]), len(removal.items) - 1
+    if not others:
+        return msg("{name} was removed.", name=name)
+    return msg_n(
+        "{name} and {count:,} other item were removed.",
+        "{name} and {count:,} other items were removed.",
+        others,
+        name=name,
+    )

@@ -21,7 +21,7 @@ from embedui.widgets import current_data, own_text
 from embedui.widgets.commit_button import commit_button
 from embedui.widgets.corpus_preview import show_corpus
 from embedui.widgets.pickers import pick_corpus, typed_words, vector_options
-from embedui.work import following, own_runs, runs
+from embedui.work import following, own_runs, runs, under_way
 from embedui.work.choices import Choice, corpus_examples
 from embedui.work.current import current
 from embedui.work.runs import Recipe
@@ -31,7 +31,7 @@ MAX_WATCHED = 6
 
 
 def use_corpus(name: str) -> None:
-    url.put(corpus=name, view=None, whole=None, watch=None, **dict.fromkeys(SPECS))
+    url.put(corpus=name, view=None, whole=None, **dict.fromkeys(SPECS))
     _corpus_picked(name)
 
 
@@ -70,7 +70,7 @@ def _start(planned: tuple[Recipe, Plan]) -> None:
 
 
 def controls() -> None:
-    corpus = pick_corpus(resets=[*SPECS, "whole", "watch"], on_pick=_corpus_picked, room=320)
+    corpus = pick_corpus(resets=[*SPECS, "whole"], on_pick=_corpus_picked, room=320)
     labels = {name: method.label for name, method in METHODS.items()}
     method = url.select(tr("Method"), "method", labels, "skipgram", resets=["lr", "whole"])
     about = METHODS[method].about
@@ -118,6 +118,16 @@ def _watched_words(examples: list[str]) -> list[str]:
     return typed_words(url.text(tr("Words to watch"), "watch", ", ".join(examples[:6:2])), MAX_WATCHED)
 
 
+def _other_unfinished(watched: str | None) -> None:
+    """Each is a click away, so that it can be watched or cancelled."""
+    if others := [run for run in under_way.runs_of(shelf().workspace) if run != watched]:
+        with st.container(horizontal=True, vertical_alignment="center"):
+            st.caption(tr("Also training or in the queue:"), width="content")
+            for run in others:
+                show = partial(url.put, run=run, snapshot=None)
+                st.button(plain(runs.run_label(run)), f"watch-{run}", on_click=show)
+
+
 def watch_run() -> None:
     own = _own_run()
     if not own and ((corpus := url.get("corpus")) in shelf().corpora or corpus in CHINESE_TASKS):
@@ -137,6 +147,7 @@ def watch_run() -> None:
         words = _watched_words(choice.examples)
     if own:
         own_runs.take_up(choice.recipe)
+    _other_unfinished(own)
     vectors = choice.recipe.vectors(bool(own), lambda live: monitor.show_live(live, words))
     monitor.show_finished(choice, vectors, words)
 
@@ -150,7 +161,7 @@ def train_and_watch() -> None:
 
 
 def look_at_corpus() -> None:
-    name = pick_corpus(resets=[*SPECS, "whole", "watch"], on_pick=_corpus_picked, width=300)
+    name = pick_corpus(resets=[*SPECS, "whole"], on_pick=_corpus_picked, width=300)
     if entry := CATALOGUE.get(name):
         st.caption(tr("{about}. Source: {credit}.", about=entry.about, credit=entry.credit))
     min_count = url.get_number("min_count", 0, 1, 1e9)

@@ -1,0 +1,63 @@
+"""Removed items: undoing the latest removal, restoring an earlier one, and deleting them for good."""
+
+import time
+from functools import partial
+from typing import Any
+
+import streamlit as st
+
+from embedcore.limits import format_bytes
+from embedcore.messages import msg_n
+from embedcore.workspace.base import Removal
+from embedui.frame.language import tr
+from embedui.frame.literal import plain
+from embedui.views.files import folding
+from embedui.views.files.shelf_sentences import about_removal
+from embedui.work.shelf import shelf
+
+RECENT_SECONDS = 120
+AT_FIRST = 8
+_ALL = "all-removals"
+
+
+def _row(removal: Removal, label: str, key: str, **style: Any) -> None:
+    st.markdown(plain(about_removal(removal)), width="stretch")
+    restore = partial(folding.attempt, partial(shelf().workspace.restore, removal.stamp))
+    st.button(label, f"{key}-{removal.stamp}", on_click=restore, icon=":material/undo:", **style)
+
+
+def offer_undo() -> None:
+    """At the foot of the window, as the item may have stood anywhere in a long list."""
+    removals = shelf().workspace.removals()
+    if removals and time.time() - removals[-1].stamp / 1e9 < RECENT_SECONDS:
+        with st.bottom, st.container(horizontal=True, vertical_alignment="center", key="no-repeat-undo"):
+            _row(removals[-1], tr("Undo"), "undo")
+
+
+def list_removed() -> None:
+    workspace = shelf().workspace
+    if not (removals := workspace.removals()[::-1]):
+        return
+    st.subheader(tr("Removed"), anchor=False)
+    with st.container(horizontal=True, vertical_alignment="center"):
+        about = tr(
+            "Removed items take {size}. They can be restored until you delete them, or until something new "
+            "needs their room. The oldest go first.",
+            size=format_bytes(workspace.removed_size),
+        )
+        st.caption(about, width="stretch")
+        is_asked = folding.opener(tr("Delete for good"), "delete-removed", icon=":material/delete_forever:")
+    if is_asked:
+        question = msg_n(
+            "Delete the {count:,} removed item for good?",
+            "Delete all {count:,} removed items for good?",
+            sum(len(removal.items) for removal in removals),
+        )
+        folding.confirm(question, tr("Delete for good"), workspace.delete_removed, "delete")
+    listed = removals if st.session_state.get(_ALL) else removals[:AT_FIRST]
+    for removal in listed:
+        with st.container(horizontal=True, vertical_alignment="center", key=f"item-removed-{removal.stamp}"):
+            _row(removal, tr("Restore"), "restore", type="tertiary")
+    if len(listed) < len(removals):
+        st.button(tr("Show earlier removals"), on_click=st.session_state.update, args=({_ALL: True},))
+    offer_undo()
