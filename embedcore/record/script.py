@@ -33,6 +33,7 @@ class Attachment(NamedTuple):
     name: str
     content: Callable[[], bytes]
     size: float  # at most about so many bytes
+    source: str  # what it is made from: a corpus's text digest, or the id of vectors
 
 
 class Script(NamedTuple):
@@ -123,7 +124,7 @@ def _from_pasted(corpus: Corpus, options: Mapping[str, Any]) -> Script:
         f'{WITH_PATH}\n\ntext = Path("{PASTED_FILE}").read_text("utf-8")',
         _call("corpus = ec.Corpus.from_texts", _Code(texts), **options),
     ]
-    return Script("\n".join(lines), Attachment(PASTED_FILE, partial(_pasted, corpus), corpus.nbytes))
+    return Script("\n".join(lines), corpus_file(corpus, PASTED_FILE))
 
 
 def _from_tokens(corpus: Corpus) -> Script:
@@ -137,9 +138,16 @@ def _from_tokens(corpus: Corpus) -> Script:
         lines.append(
             "# Its phrases are numbered anew, so the vectors will not be identical."
         )  # not translated
+    return Script("\n".join(lines), corpus_file(corpus, TOKENS_FILE))
+
+
+def corpus_file(corpus: Corpus, name: str) -> Attachment:
+    """Its text as pasted, or its tokens, by how the name ends."""
+    if name.endswith(PASTED_FILE) and corpus.originals:
+        return Attachment(name, partial(_pasted, corpus), corpus.nbytes, corpus.text_digest)
     escaped = 3 * corpus.spelled_bytes  # JSON spells out what is not ASCII
     size = escaped + 3 * corpus.token_count + 30 * corpus.sentence_count
-    return Script("\n".join(lines), Attachment(TOKENS_FILE, partial(_tokens, corpus), size))
+    return Attachment(name, partial(_tokens, corpus), size, corpus.text_digest)
 
 
 def _tokens(corpus: Corpus) -> bytes:
@@ -193,7 +201,7 @@ def script(facts: Facts, provenance: Provenance, corpus: Corpus | None) -> Scrip
     return start._replace(python="\n".join(lines))
 
 
-def loading_script(content: Callable[[], bytes], size: float) -> Script:
+def loading_script(vectors: Attachment) -> Script:
     """For vectors that were made elsewhere, and can only be loaded again."""
-    python = f'{IMPORT}\n\nvectors = ec.load_vectors("{VECTORS_FILE}")\nprint(vectors)\n'
-    return Script(python, Attachment(VECTORS_FILE, content, size))
+    python = f'{IMPORT}\n\nvectors = ec.load_vectors("{vectors.name}")\nprint(vectors)\n'
+    return Script(python, vectors)

@@ -3,15 +3,25 @@
 import contextlib
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 
 from embedcore.errors import InputError
 from embedcore.methods.citations import references_in
 from embedcore.record.facts import Facts
 from embedcore.record.imported import about_imported
 from embedcore.record.paragraph import paragraph
-from embedcore.record.script import Attachment, Script, loading_script, script
+from embedcore.record.script import (
+    EARLIER_FILE,
+    VECTORS_FILE,
+    Attachment,
+    Script,
+    corpus_file,
+    loading_script,
+    script,
+)
 from embedcore.text.catalogue import CATALOGUE
 from embedcore.text.preparation import USUAL
+from embedcore.workspace import adding
 from embedcore.workspace.contents import FORMATS
 from embedui.work.own_runs import text_facts
 from embedui.work.runs import Recipe, run_label
@@ -46,8 +56,22 @@ def record_of(run: str) -> Record | None:
     return None
 
 
-def _record(label: str, text: str, made: Script) -> Record:
-    return Record(label, text, made.python, made.attachment)
+def script_file(name: str, source: str) -> Attachment | None:
+    """A file that a script reads, by `Attachment.source`. None if the workspace has lost that.
+
+    Vectors that are not stored are built, so this may draw progress and raise NotReady.
+    """
+    with contextlib.suppress(InputError):
+        if name in (EARLIER_FILE, VECTORS_FILE):
+            vectors = Recipe.parse(source).vectors() if ":" in source else shelf().need_vectors(source)
+            return Attachment(name, partial(FORMATS["vectors"].write, vectors), vectors.nbytes, source)
+        if item := adding.alike(shelf().workspace, "corpus", source):
+            return corpus_file(shelf().corpora[item.id], name)
+    return None
+
+
+def _record(label: str, text: str, made: Script, more: Sequence[Attachment] = ()) -> Record:
+    return Record(label, text, made.python, made.attachment, more)
 
 
 def _of_run(recipe: Recipe) -> Record | None:
@@ -62,12 +86,12 @@ def _of_run(recipe: Recipe) -> Record | None:
     corpus, provenance = own.corpora[recipe.corpus] if is_own else None, own.provenance_of(recipe.corpus)
     preparation = corpus.preparation if corpus else USUAL
     text = paragraph(facts, own.name_of(recipe.corpus), provenance, preparation, recipe.earlier_label)
-    return _record(run_label(run), text, script(facts, provenance, corpus))
+    earlier = script_file(EARLIER_FILE, recipe.init) if recipe.init else None
+    return _record(run_label(run), text, script(facts, provenance, corpus), [earlier] if earlier else [])
 
 
 def _of_import(identity: str) -> Record | None:
-    if identity not in shelf().vectors:
+    if not (file := script_file(VECTORS_FILE, identity)):
         return None
     name, vectors = shelf().vectors[identity]
-    made = loading_script(lambda: FORMATS["vectors"].write(vectors), vectors.nbytes)
-    return _record(name, about_imported(vectors, name), made)
+    return _record(name, about_imported(vectors, name), loading_script(file))

@@ -34,6 +34,7 @@ class Methods:
     python: str
     references: list[str]
     reads: str = ""  # a file that the Python needs, and that only the app can give
+    files: dict[str, str] = field(default_factory=dict)  # what each of those is made from, by its name
 
 
 @dataclass(frozen=True)
@@ -85,7 +86,8 @@ def _table(stored: Mapping[str, Any]) -> Table:
 def _methods(stored: Mapping[str, Any]) -> Methods:
     label, paragraph, python = (_checked(stored[name], str) for name in ("label", "paragraph", "python"))
     references = _list_of(stored.get("references", []), str)
-    return Methods(label, paragraph, python, references, _checked(stored.get("reads", ""), str))
+    files = {name: _checked(source, str) for name, source in _checked(stored.get("files", {}), dict).items()}
+    return Methods(label, paragraph, python, references, _checked(stored.get("reads", ""), str), files)
 
 
 def _text(item: Item, name: str) -> str:

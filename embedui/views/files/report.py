@@ -15,7 +15,9 @@ from embedui.frame import components, news
 from embedui.frame.language import shown, tr
 from embedui.frame.literal import plain
 from embedui.frame.navigation import script
+from embedui.views.files.removed import offer_undo
 from embedui.views.files.report_file import Entry, content, names, report_html, target
+from embedui.views.files.script_files import offer_script_files
 from embedui.widgets import markup
 from embedui.widgets.exports import file_stem
 from embedui.work.report import Report, note_of
@@ -100,6 +102,7 @@ def _entry(report: Report, item: Item, name: str, entry: Entry) -> None:
 
 def show_report() -> None:
     report, untitled = Report(shelf().workspace), tr("Report")
+    offer_undo()
     if not (items := report.items):
         st.write(
             tr(
@@ -113,6 +116,7 @@ def show_report() -> None:
         is_wanted = st.button(tr("Download the report"), type="primary", icon=":material/download:")
     st.caption(tr("It is one HTML file, which opens offline. For a PDF, print it from your browser."))
     entries, refusals = _opened(report)
+    offer_script_files(entry.figure for entry in entries.values())
     numbered = dict(zip(entries, names(list(entries.values())), strict=True))
     for item in items:
         with st.container(border=True, key=f"collected-{item.id}"):

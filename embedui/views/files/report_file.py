@@ -115,7 +115,7 @@ def _methods(named: Sequence[tuple[str, Entry]]) -> str:
             f"<pre>{escape(methods.python)}</pre>" * bool(methods.python),
         ]
         if methods.reads:
-            needs = msg("It reads {file}, which the app offers beside this Python.", file=methods.reads)
+            needs = msg("It reads {file}, which the app offers on the Your files page.", file=methods.reads)
             parts.append(f'<p class="about">{escape(needs)}</p>')
     if references := sorted({reference for methods, _ in runs.values() for reference in methods.references}):
         listed = "".join(f"<li>{escape(reference)}</li>" for reference in references)

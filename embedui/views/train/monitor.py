@@ -1,6 +1,7 @@
 """A run as the Train page shows it, while it trains and afterwards."""
 
 from collections.abc import Sequence
+from functools import partial
 
 import streamlit as st
 
@@ -17,14 +18,15 @@ from embedui.frame.navigation import link
 from embedui.frame.sections import section
 from embedui.views.train.going_on import show_moved
 from embedui.views.train.live_curve import live_curve
-from embedui.views.train.record import show_record
 from embedui.views.train.sentences import about_snapshot, nearest_words
 from embedui.widgets import as_written, markup
 from embedui.widgets.exports import vector_downloads
 from embedui.widgets.pickers import known_words
+from embedui.widgets.record_panel import record_panel
 from embedui.work import runs
 from embedui.work.choices import Choice
 from embedui.work.drawings import drawn_once
+from embedui.work.records import record_of
 
 MAX_POINTS = 1000
 
@@ -134,4 +136,4 @@ def show_finished(choice: Choice, vectors: Vectors, words: list[str]) -> None:
         show_moved(choice.recipe, vectors)
     as_written.offer([choice], words)
     _onward(choice, vectors)
-    show_record(choice.id)
+    record_panel(partial(record_of, choice.id))

@@ -2,7 +2,7 @@
 
 import hashlib
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from embedcore.cost import Cost
@@ -73,5 +73,6 @@ def _methods(run: str) -> Methods | None:
 
 
 def _as_methods(record: Record) -> Methods:
-    reads = ", ".join(attached.name for attached in record.attachments)
-    return Methods(*all_shown([record.label, record.paragraph, record.python, record.references, reads]))
+    files = {attached.name: attached.source for attached in record.attachments}
+    texts = [record.label, record.paragraph, record.python, record.references, ", ".join(files)]
+    return replace(Methods(*all_shown(texts)), files=files)
