@@ -13,7 +13,7 @@ from embedui.frame.navigation import PAGES, link
 from embedui.frame.sections import section
 from embedui.frame.turns import TURNS
 from embedui.walkthrough import guide
-from embedui.widgets import current_data, first_words, language_switch, workspace_notices
+from embedui.widgets import current_data, displaced_text, first_words, language_switch, workspace_notices
 from embedui.widgets.figure_menu import menu
 from embedui.work import following, page_runs, shelf, waiting, warm_up
 
@@ -55,6 +55,7 @@ def _around(name: str) -> Iterator[None]:
         yield
     with above, section():
         first_words.note_those_in_use()
+    displaced_text.offer_back()
     url.publish()
     workspace_notices.gather()
     news.show()

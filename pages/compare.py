@@ -22,7 +22,7 @@ with shell.page("compare"):
     view = url.tabs({name: label for name, (label, _) in VIEWS.items()})
     controls = st.container(horizontal=True, vertical_alignment="bottom")
     with controls:
-        corpus = pick_corpus(resets=["models", "word", "other", "group", "search"], width=150)
+        corpus = pick_corpus(resets=["models", "word", "other", "search"], width=150)
         usual = [f"{corpus}:{method}" for method in ("onehot", "count", "skipgram")]
         with st.popover(tr("Representations")):
             choices = pick_several_vectors(

@@ -9,15 +9,13 @@ from embedui.views.map import colouring, views
 from embedui.views.map.controls import layout_controls
 from embedui.views.map.scope import scope_controls
 from embedui.widgets.pickers import pick_vectors
-from embedui.work.following import without_lists
 
 VIEWS = {"map": views.one_map, "seeds": views.two_seeds, "film": views.training_film}
 
 with shell.page("map"):
     view = url.tabs({"map": msg("Map"), "seeds": msg("Two seeds"), "film": msg("Training as a film")})
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        typed = without_lists(["word", "isolate", "around", "list", "trails"])
-        choice = pick_vectors(resets=typed, width=250, room=360)
+        choice = pick_vectors(resets=["word", "isolate", "around"], width=250, room=360)
         scope = scope_controls(choice)
         layout = layout_controls(for_film=view == "film")
         colour = url.select(msg("Colour by"), "colour", colouring.options(choice), width=200)

@@ -4,7 +4,6 @@ from embedcore.messages import msg
 from embedui import shell
 from embedui.frame import url
 from embedui.views.models import corruption, cost, glove, same_window, subwords, tree, word_order
-from embedui.views.models.controls import OWN_WORDS
 from embedui.widgets.stepper.lesson_text import note_excerpt
 
 # A model that needs several figures has one tab here, and divides it with `controls.show_parts`.
@@ -20,7 +19,7 @@ VIEWS = {
 }
 
 with shell.page("models"):
-    view = url.tabs({name: label for name, (label, _) in VIEWS.items()}, resets=["part", "stage", *OWN_WORDS])
+    view = url.tabs({name: label for name, (label, _) in VIEWS.items()}, resets=["part", "stage", "cell"])
     if view in ("window", "update"):
         note_excerpt()
     VIEWS[view][1]()

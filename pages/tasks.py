@@ -30,7 +30,7 @@ with shell.page("tasks"):
     with controls:
         # Transfer and multi-task learning show best on real text with a large vocabulary.
         usual = "topic" if view in ("transfer", "multitask") else "reviews"
-        name = pick_data(TASKS, usual, resets=["sentence", "split"])
+        name = pick_data(TASKS, usual, resets=["split"])
     if view == "transfer":
         with controls:
             choice = pick_vectors(tr("Trained vectors"), width=270)

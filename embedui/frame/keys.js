@@ -19,6 +19,11 @@ if (!window.keysHandedBack) {
     addEventListener(type, (event) => (event.isComposing || event.keyCode === 229) && event.stopImmediatePropagation(), true);
   }
 
+  // Where a click brings another button under the pointer, the second half of a double click is not meant for it.
+  addEventListener("click", (event) => {
+    if (event.detail > 1 && event.target.closest?.("[class*=st-key-no-repeat-] button")) event.stopPropagation();
+  }, true);
+
   // A clicker's keys change the stop from anywhere, even from a text box or a slider.
   addEventListener("keydown", (event) => {
     const isClicker = event.key === "PageDown" || event.key === "PageUp";

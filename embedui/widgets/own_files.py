@@ -11,7 +11,7 @@ from embedcore.workspace import adding
 from embedcore.workspace.base import label_of
 from embedcore.workspace.item import PRIVATE, Item
 from embedui.frame.literal import plain
-from embedui.widgets.uploads import Received, received
+from embedui.widgets.uploads import Received, received, release
 from embedui.work import shelf
 
 
@@ -46,14 +46,19 @@ def find(kind: str, files: Sequence[Received]) -> Item | None:
     """If the workspace has just these files, undamaged."""
     workspace, uploads = shelf.shelf().workspace, [file.upload for file in files]
     item = adding.alike(workspace, kind, adding.described(kind, uploads, "")["fingerprint"])
-    return item if item and workspace.is_sound(item) else None
+    if not (item and workspace.is_sound(item)):
+        return None
+    release(files)
+    return item
 
 
 def keep(kind: str, files: Sequence[Received], **about: Any) -> Item | None:
     """For files that have been read. If there is no room, the page says so and may go on with them."""
     try:
         uploads = [file.upload for file in files]
-        return adding.add(shelf.shelf().workspace, kind, uploads, name_of(files), about)
+        item = adding.add(shelf.shelf().workspace, kind, uploads, name_of(files), about)
     except InputError as error:
-        st.warning(plain(sentences(error.message, msg("It stays here until you leave this page."))))
+        st.warning(plain(sentences(error.message, msg("It stays in this tab until a reload."))))
         return None
+    release(files)
+    return item

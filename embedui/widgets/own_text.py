@@ -53,15 +53,13 @@ def add_text(on_added: Callable[[str], None]) -> None:
             raise NotReady
         return preparing.need_prepared(PASTED, pasted_text(pasted), preparation), Provenance(is_pasted=True)
 
+    def use(read: tuple[Corpus, Provenance]) -> None:
+        on_added(shelf.shelf().add_corpus(*read))
+        uploads.release(files)
+
     with preview, section():
         given = ([file.digest for file in files], pasted, preparation)
-        corpus, _ = commit_button(
-            tr("Use this corpus"),
-            "use-corpus",
-            given,
-            prepared,
-            lambda read: on_added(shelf.shelf().add_corpus(*read)),
-        )
+        corpus, _ = commit_button(tr("Use this corpus"), "use-corpus", given, prepared, use)
         show_corpus(corpus)
 
 
@@ -106,6 +104,7 @@ def _read_files(files: Sequence[uploads.Received], controls: DeltaGenerator) -> 
         key=f"encoding-{key}",
         placeholder=tr("detect it"),
         accept_new_options=True,
+        persist_state="session",
     )
     sources, column = [file.upload for file in files], st.session_state.get(f"chosen-{key}")
     try:

@@ -13,7 +13,7 @@ from embedcore.messages import msg
 from embedcore.methods.registry import METHODS
 from embedcore.text import downloads
 from embedcore.text.catalogue import CATALOGUE
-from embedcore.text.word_list import MAX_BUILT
+from embedcore.text.word_list import MAX_BUILT, QUOTED, split_around_quoted
 from embedcore.vectors.spellings import marked_forms
 from embedcore.vectors.vectors import Vectors
 from embedui.frame import url
@@ -27,6 +27,8 @@ from embedui.work.examples import example
 T = TypeVar("T")
 VECTORS = msg("Vectors")
 MAX_ABSENT, MAX_HINTED = 12, 3
+SEPARATOR = re.compile(r"[,，、\n]")
+QUOTED_ENTRY = re.compile(rf"(?:^|{SEPARATOR.pattern}) *{QUOTED} *(?={SEPARATOR.pattern}|$)")
 # In pixels: letters, a box's padding and arrow, and the widest box.
 NARROW, LETTER, WIDE, FRAME, WIDEST = 3.5, 7.1, 14, 52, 520
 NARROW_LETTERS = set(" ·,.-()fijlrt")
@@ -146,9 +148,17 @@ def pick_corpus(
 
 
 def split_words(text: str) -> list[str]:
-    """Split on commas if there are any, so that a word may hold a space; else on spaces."""
-    parts = re.split(r"[,，、\n]", text) if re.search(r"[,，、]", text) else text.split()
-    return list(dict.fromkeys(part.strip() for part in parts if part.strip()))
+    """Split on commas if there are any, so that a word may hold a space; else on spaces.
+
+    Between commas, a word in double quotes may hold commas too.
+    """
+    if not re.search(r"[,，、]", text):
+        return list(dict.fromkeys(text.split()))
+    return list(dict.fromkeys(split_around_quoted(text, QUOTED_ENTRY, _between_commas)))
+
+
+def _between_commas(text: str) -> list[str]:
+    return [part.strip() for part in SEPARATOR.split(text) if part.strip()]
 
 
 def typed_words(text: str, most: int) -> list[str]:

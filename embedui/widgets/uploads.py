@@ -2,7 +2,8 @@
 
 import hashlib
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from functools import partial
 from typing import Any, TypeVar
 
 import streamlit as st
@@ -11,7 +12,7 @@ from embedcore.cost import Cost
 from embedcore.files import Upload
 from embedcore.files.costs import reading_cost, upload_cost
 from embedcore.files.source import collected_warnings
-from embedcore.limits import MB, limits
+from embedcore.limits import MB, format_bytes, limits
 from embedcore.messages import Message
 from embedcore.text.preparing import CLEANED
 from embedui.frame.language import shown, tr
@@ -40,27 +41,73 @@ def picker_key(name: str) -> str:
 
 
 def empty(name: str) -> None:
+    _pickers().pop(picker_key(name), None)
     st.session_state[f"emptied-{name}"] = st.session_state.get(f"emptied-{name}", 0) + 1
 
 
+@dataclass
+class _Picker:
+    """Streamlit empties a file picker that leaves the screen, so its files are held here."""
+
+    shown: dict[str, Received] = field(default_factory=dict)  # in the picker itself, by Streamlit's id
+    held: list[Received] = field(default_factory=list)  # from before it left the screen
+    stored: set[str] = field(default_factory=set)  # the digests of those shown that the workspace has
+    is_changed: bool = False  # by the visitor, since it was last drawn
+
+
+def _pickers() -> dict[str, _Picker]:
+    return st.session_state.setdefault("file-pickers", {})
+
+
+def release(files: Sequence[Received]) -> None:
+    """The workspace has these now, so no picker offers them again."""
+    digests = {file.digest for file in files}
+    for picker in _pickers().values():
+        picker.stored |= digests
+        picker.held = [file for file in picker.held if file.digest not in digests]
+
+
 def ask(label: str, key: str, several: bool = False, help: str | None = None) -> list[Received]:
-    """A file picker. Readers go by content, so any suffix is let through."""
-    size = limits().upload_bytes // MB
-    given: Any = st.file_uploader(
-        shown(label), key=key, accept_multiple_files=several, max_upload_size=size, help=shown(help)
+    """A file picker, whose files outlast a change of page. Readers go by content, so any suffix will do."""
+    size, picker = limits().upload_bytes // MB, _pickers().setdefault(key, _Picker())
+    place = st.container(gap="xsmall")
+    given: Any = place.file_uploader(
+        shown(label),
+        key=key,
+        accept_multiple_files=several,
+        max_upload_size=size,
+        help=shown(help),
+        on_change=partial(setattr, picker, "is_changed", True),
     )
-    files = given if several else [given] if given else []
-    if sum(file.size for file in files) > limits().upload_bytes:
+    uploaded = given if several else [given] if given else []
+    if picker.is_changed:
+        picker.stored, picker.is_changed = set(), False
+    elif not uploaded:
+        picker.held += [file for file in picker.shown.values() if file.digest not in picker.stored]
+    # Hashing a large file at every rerun would make the whole page slow.
+    picker.shown = {
+        file.file_id: picker.shown.get(file.file_id) or received(Upload(file.name, file.getvalue()))
+        for file in uploaded
+    }
+    if new := {file.digest for file in picker.shown.values()}:
+        picker.held = [file for file in picker.held if several and file.digest not in new]
+    for number, file in enumerate(picker.held):
+        with place.container(horizontal=True, vertical_alignment="center", wrap=False):
+            _held_file(picker, file, f"drop-{key}-{number}-{file.digest[:8]}")
+    files = [*picker.held, *picker.shown.values()]
+    if sum(len(file.upload.data) for file in files) > limits().upload_bytes:
         st.error(tr("Together these files are past the upload limit of {size} MB. Remove some.", size=size))
         return []
-    # Hashing a large file at every rerun would make the whole page slow.
-    known = st.session_state.get(f"digests-{key}", {})
-    digests = {
-        file.file_id: known.get(file.file_id) or received(Upload(file.name, file.getvalue())).digest
-        for file in files
-    }
-    st.session_state[f"digests-{key}"] = digests
-    return [Received(Upload(file.name, file.getvalue()), digests[file.file_id]) for file in files]
+    return files
+
+
+def _held_file(picker: _Picker, file: Received, key: str) -> None:
+    def drop() -> None:
+        picker.held = [other for other in picker.held if other is not file]
+
+    name, size = plain(file.upload.name), format_bytes(len(file.upload.data))
+    st.markdown(tr("{name} &nbsp; :gray[:small[{facts}]]", name=name, facts=size), width="stretch")
+    st.button(tr("Remove"), key, on_click=drop, type="tertiary", icon=":material/close:")
 
 
 def read(

@@ -25,7 +25,9 @@ MOST_COUNTED_TOKENS, COUNTED_SENTENCES = 20_000_000, 200_000
 @dataclass(frozen=True)
 class Follower:
     wanted: Callable[[Current], Parameters]
-    of_the_text: str = ""  # the parameters that mean nothing for another text, such as words
+    # The parameters that cannot work with another text, such as a word to look up. Typed sentences, queries
+    # and lists of words are not among them, as a page names their unknown words and goes on.
+    of_the_text: str = ""
     of_the_run: str = ""  # and those that mean nothing for other vectors of the same text
 
 
@@ -89,24 +91,20 @@ def _evaluate(now: Current) -> Parameters:
 FOLLOWERS = {  # not translated
     "home": Follower(_vectors, "word"),
     "wordnet": Follower(_vectors),
-    "one_hot": Follower(_vectors, "words word query documents"),
+    "one_hot": Follower(_vectors),
     "counts": Follower(_counts, "words basis_words cell sentence windows min_count first"),
     "skipgram": Follower(_lesson, "update picks"),
-    "models": Follower(
-        _lesson, "centre outside true corrupted cell first second probes given leaf run apart unseen ngrams"
-    ),
-    "train": Follower(_train, " ".join([*SPECS, "whole", "watch"]), "snapshot"),
-    "map": Follower(_vectors, "word around list trails", "isolate"),
+    "models": Follower(_lesson, "centre outside true corrupted cell first second given leaf run ngrams"),
+    "train": Follower(_train, " ".join([*SPECS, "whole"]), "snapshot"),
+    "map": Follower(_vectors, "word around", "isolate"),
     "explore": Follower(
-        _vectors,
-        "a b c expected word query sum group left right down up plot ambiguous base synonym antonym "
-        "x y male female seeds other",
+        _vectors, "a b c expected word sum left right down up ambiguous base synonym antonym other"
     ),
-    "compare": Follower(_compare, "word other group", "search pair shared"),
+    "compare": Follower(_compare, "word other", "search pair shared"),
     "evaluate": Follower(_evaluate, "", "model"),
     "contrast": Follower(_contrast, "by other first second groups word near left right only"),
     "context": Follower(_context, "word sentence groups first second encoder layer wordnet"),
-    "tasks": Follower(_tasks, "sentence"),
+    "tasks": Follower(_tasks),
     "files": Follower(_vectors),
 }
 
@@ -155,7 +153,7 @@ def _ids(values: Iterable[str]) -> set[str]:
     return {name for name in names if corpus_in(name) in CATALOGUE or name.startswith(PRIVATE)}
 
 
-def without_lists(names: Iterable[str]) -> list[str]:
+def _without_lists(names: Iterable[str]) -> list[str]:
     """Those parameters that hold no word list. A list suits any text, so a change of text keeps it."""
     lists = {item.id for item in shelf().workspace.items("word_list")}
     return [name for name in names if url.get(name) not in lists]
@@ -170,5 +168,5 @@ def _follow(page: str, now: Current) -> None:
     same_text = bool(coming) and set(map(corpus_in, coming)) <= set(map(corpus_in, shown))
     if same_text and (not now.chosen or now.chosen in shown or coming == shown):
         return
-    stale = follower.of_the_run.split() + ([] if same_text else without_lists(follower.of_the_text.split()))
+    stale = follower.of_the_run.split() + ([] if same_text else _without_lists(follower.of_the_text.split()))
     url.put(**dict.fromkeys(stale) | {name: value or None for name, value in wanted.items()})

@@ -33,6 +33,14 @@ VIEWS = {
     "evaluate": ["", "view=pairs", "view=analogies"],
     "files": ["view=vectors"],
 }
+# The boxes whose text is kept for another corpus: it still works if some of its words are unknown.
+STAYING = {
+    "one_hot": "words query",
+    "train": "watch",
+    "map": "trails",
+    "explore": "query group plot x y male female",
+    "compare": "group",
+}
 
 
 def add(shelf, kind):
@@ -59,7 +67,8 @@ def test_every_view_opens_on_words_of_the_data(visitor, kind):
             assert visitor.errors == "", (page, view)
             keyed = ((box, *(box.key or "").partition(".")) for box in visitor.app.text_input)
             boxes = {name.partition("#")[0]: box.value for box, owner, _, name in keyed if owner == page}
-            assert set(boxes) <= set(FOLLOWERS[page].of_the_text.split()), "it would outlive its corpus"
+            giving_way, staying = set(FOLLOWERS[page].of_the_text.split()), set(STAYING.get(page, "").split())
+            assert set(boxes) - giving_way == set(boxes) & staying, "it would outlive its corpus, or be lost"
             opening = set(re.findall(r"\w+", " ".join(boxes.values())))
             assert opening <= words - function_words(), (page, view)
             notices += visitor.text

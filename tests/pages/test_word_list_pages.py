@@ -3,8 +3,11 @@ import pytest
 
 import embedcore as ec
 from embedcore.evaluation.growing import suggestions
-from embedcore.text.word_list import WordList
+from embedcore.files import Upload
+from embedcore.text.word_list import WordList, read_word_list
 from embedcore.workspace import adding
+from embedui.views.explore.starts import as_typed
+from embedui.widgets.pickers import split_words
 
 ANIMALS = "animals:count"
 
@@ -94,3 +97,25 @@ def test_the_map_shows_a_list_and_colours_by_lists(foreigner, long_lists):
 def test_the_view_is_translated_before_and_after_the_first_answer(foreigner):
     assert not foreigner.open("explore", vectors="chinese:count", view="lists").untranslated
     assert not answer(foreigner, "reject", suggested(foreigner)[0]).untranslated
+
+
+def test_accepting_all_can_be_undone(visitor):
+    visitor.open("explore", vectors=ANIMALS, view="lists", seeds="cow, sheep").click("Keep")
+    seen = suggested(visitor)
+    assert stored(visitor.click("Accept all these")).words == ("cow", "sheep", *seen)
+    assert stored(visitor.click("Undo")).words == ("cow", "sheep") and suggested(visitor) == seen
+    visitor.app.text_area[0].set_value("cow")
+    assert stored(visitor.settle().click("Undo")).words == ("cow", "sheep")
+
+
+@pytest.mark.parametrize("word", ["1,000", ",", "a，b", '"', '"cat"', 'x", "y', "new york", "a;b", " a"])
+def test_any_word_is_typed_removed_and_downloaded_whole(visitor, word):
+    for words in ([word], [word, "cow", word + word]):
+        assert split_words(as_typed(words)) == words
+        assert read_word_list(Upload("a.txt", WordList(tuple(words)).to_text())).words == tuple(words)
+    workspace = visitor.open("explore", vectors=ANIMALS, view="lists").shelf.workspace
+    identity = adding.add(workspace, "word_list", WordList(("cow", word, "sheep")), "Mine").id
+    visitor.open("explore", vectors=ANIMALS, view="lists", list=identity).app.text_area[0].set_value(
+        "cow, sheep"
+    )
+    assert stored(visitor.settle()).words == ("cow", "sheep")

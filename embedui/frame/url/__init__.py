@@ -7,6 +7,7 @@ from embedui.frame.url.address import (
     arrive,
     arrive_again,
     chosen_here,
+    displaced,
     forget,
     get,
     get_choice,
@@ -20,6 +21,7 @@ from embedui.frame.url.address import (
     put,
     remember_as_bare,
     went_back,
+    written,
 )
 from embedui.frame.url.widgets import number, select, several, slider, steps, switch, tabs, text, toggle
 
@@ -30,6 +32,7 @@ __all__ = [
     "arrive",
     "arrive_again",
     "chosen_here",
+    "displaced",
     "forget",
     "get",
     "get_choice",
@@ -52,4 +55,5 @@ __all__ = [
     "text",
     "toggle",
     "went_back",
+    "written",
 ]

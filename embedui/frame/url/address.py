@@ -7,7 +7,7 @@ does not parse, or is out of range, reads as the default. The URL holds ids, nev
 import time
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
-from typing import Literal, TypeVar
+from typing import Any, Literal, TypeVar
 
 import streamlit as st
 from streamlit.runtime.scriptrunner import get_script_run_ctx
@@ -19,6 +19,7 @@ Number = TypeVar("Number", int, float)
 ECHO_SECONDS = 3  # a quick second click can still carry the URL from before the first
 MAX_TEXT = 50_000
 MAX_IN_LINK = 6000  # longer text stays in the tab, as servers refuse a very long address
+LONG_WORD = 16
 CARRIED = ("lecture", "stop", "present", "notes")  # these go with the visitor from page to page
 
 
@@ -33,6 +34,13 @@ class State:
     bare: dict[str, dict[str, str]] = field(default_factory=dict)  # what each page's bare address became
     drawn: set[str] = field(default_factory=set)  # the parameters with a widget in this run
     held: dict[str, tuple[str, object]] = field(default_factory=dict)  # see `_take_held`
+    labels: dict[str, Mapping[Any, str]] = field(
+        default_factory=dict
+    )  # of each list's options, as last drawn
+    written: dict[str, dict[str, str]] = field(
+        default_factory=dict
+    )  # by page: what was last typed in each box
+    boxes: dict[str, str] = field(default_factory=dict)  # what each text box of this run holds
 
 
 def this_tab() -> State:
@@ -74,6 +82,24 @@ def on_screen() -> list[str]:
     return [value for name, value in parameters().items() if name in this_tab().drawn]
 
 
+def written() -> dict[str, str]:
+    return this_tab().written.setdefault(page(), {})
+
+
+def displaced() -> dict[str, str]:
+    """What was typed in the boxes on screen, and has given way to an example or to a link's text.
+
+    One word that gave way to another, as by a click on the map, was only looked up.
+    """
+    boxes = this_tab().boxes
+    return {
+        name: typed
+        for name, typed in written().items()
+        if typed.strip() and typed != boxes.get(name, typed)
+        if name not in parameters() or not typed.strip().isalpha() or len(typed) > LONG_WORD
+    }
+
+
 def presenting() -> bool:
     return get("present") == "1"
 
@@ -103,6 +129,8 @@ def arrive(page: str) -> Literal["bare", "link"] | None:
         own.append({name: str(value) for name, (_, value) in state.held.items()})
     arrived = page != state.page or incoming not in own or (incoming != state.published and went_back())
     is_back_at_bare = arrived and not incoming and went_back() and page in state.bare
+    if not state.page and "stop" not in incoming:  # a reload brings back what was typed
+        state.written[page] = dict(incoming)
     if is_back_at_bare:
         state.chosen[page] = dict(state.bare[page])
     elif page != state.page:
@@ -112,7 +140,7 @@ def arrive(page: str) -> Literal["bare", "link"] | None:
         state.chosen[page] = carried | (incoming or {k: v for k, v in kept.items() if k not in CARRIED})
     elif arrived:
         state.chosen[page] = dict(incoming)
-    state.page, state.published, state.drawn, state.held = page, incoming, set(), {}
+    state.page, state.published, state.drawn, state.held, state.boxes = page, incoming, set(), {}, {}
     return None if not arrived else "link" if incoming or is_back_at_bare else "bare"
 
 

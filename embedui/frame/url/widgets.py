@@ -22,6 +22,7 @@ from embedui.frame.url.address import (
     parameters,
     put,
     this_tab,
+    written,
 )
 
 T = TypeVar("T")
@@ -32,18 +33,21 @@ def _in_popover() -> bool:
     return block is not None and "popover" in block._ancestor_block_types
 
 
-def _key(name: str, value: object) -> str:
-    """A widget in a closed popover hears of no new value, and would send its old one back as a change.
+def _key(name: str, value: object, labels: Mapping[Any, str] | None) -> str:
+    """A new widget takes the place of one that would send an old value back as a change.
 
-    So when the page changes the value of one, a new widget takes its place. Each language has its own too, as
-    a list reports its choice by the label.
+    One in a closed popover would, as it hears of no new value. A list reports its choice by the label, so it
+    would once that is renamed, and each language has its own.
     """
     state = this_tab()
     first = language.widget_key(f"{state.page}.{name}")
-    if not _in_popover():
-        return first
     key = state.renewed.get(first, first)
-    if st.session_state.get(key, value) != value:
+    is_stale = _in_popover() and st.session_state.get(key, value) != value
+    if labels:
+        before, state.labels[first] = state.labels.get(first, labels), labels
+        chosen = value if isinstance(value, list) else [value]
+        is_stale |= any(before.get(option, labels.get(option)) != labels.get(option) for option in chosen)
+    if is_stale:
         key = state.renewed[first] = f"{first}#{int(key.removeprefix(first)[1:] or 0) + 1}"
     return key
 
@@ -55,13 +59,14 @@ def _bind(
     keeps: Mapping[str, object] | None = None,
     on_pick: Callable[[Any], None] | None = None,
     reruns: bool = True,
+    labels: Mapping[Any, str] | None = None,
 ) -> dict[str, Any]:
     """A widget's key and callback. `resets` names the parameters that a change makes meaningless.
 
     `keeps` gives the present values of those whose default a change would alter.
     """
     others = {**dict.fromkeys(resets), **(keeps or {})}
-    key = _key(name, value)
+    key = _key(name, value, labels)
     this_tab().drawn.add(name)
     # The value is also each widget's default, which is all that a widget still loading in the browser gets.
     if st.session_state.get(key, value) != value:
@@ -110,7 +115,7 @@ def select(
         list(labels),
         list(labels).index(value),
         format_func=labels.__getitem__,
-        **_bind(name, value, resets, on_pick=on_pick),
+        **_bind(name, value, resets, on_pick=on_pick, labels=labels),
         **style,
     )
     return value
@@ -167,14 +172,15 @@ def several(
     """A choice of up to `most` ids, which must not hold "|"."""
     given = [option for option in dict.fromkeys(get(name).split("|")) if option in options][:most]
     value = given if given or get(name, "unset") == "" else list(default)
+    labels = _labelled(options)
     _draw(
         st.multiselect,
         label,
         list(options),
         value,
-        format_func=_labelled(options).__getitem__,
+        format_func=labels.__getitem__,
         max_selections=most,
-        **_bind(name, value, on_pick=on_pick),
+        **_bind(name, value, on_pick=on_pick, labels=labels),
         **style,
     )
     return value
@@ -223,7 +229,9 @@ def text(label: str, name: str, default: str = "", resets: Iterable[str] = (), *
     value = parameters().get(name, default)
     this_tab().typed.add(name)
     widget: Any = st.text_area if "height" in style else st.text_input
-    _draw(widget, label, value, **_bind(name, value, resets), **style)
+    this_tab().boxes[name] = value
+    bound = _bind(name, value, resets, on_pick=lambda typed: written().update({name: typed}))
+    _draw(widget, label, value, **bound, **style)
     if len(value) > MAX_TEXT:
         raise InputError(
             "This text has {length:,} characters, and the limit here is {limit:,}. Shorten it.",

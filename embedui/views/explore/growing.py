@@ -36,6 +36,7 @@ SEEDS = (
     "猫 狗",
 )  # not translated
 SUGGESTED = 16
+_UNDO = "list-undo"  # the id of the list that this tab last changed, and the change that undoes that
 MAX_IN_BOX = 5000  # a browser is slow to edit more
 
 
@@ -54,13 +55,29 @@ class _Open:
                 adding.revise(workspace, identity, lambda latest: latest.changed(**words))
             else:
                 _keep(self.held.changed(**words), tr("Like {words}", words=list(self.held.words[:2])))
+                url.put(seeds=None)
+                url.written().pop("seeds", None)
         except InputError as error:
-            news.tell(error.message, lasting=True)
+            return news.tell(error.message, lasting=True)
+        if touched := {word for some in words.values() for word in some}:
+            st.session_state[_UNDO] = self.identity or url.get(PARAMETER), self._as_now(touched)
+
+    def _as_now(self, words: set[str]) -> dict[str, list[str]]:
+        """The change that would put these words back where this list has them."""
+        accept, reject = (
+            [word for word in own if word in words] for own in (self.held.words, self.held.rejected)
+        )
+        return {"accept": accept, "reject": reject, "forget": list(words)}
+
+    def undo(self) -> None:
+        if last := st.session_state.get(_UNDO):
+            self.change(**last[1])
+            del st.session_state[_UNDO]
 
 
 def _keep(held: WordList, name: str) -> None:
     item = adding.add(shelf().workspace, KIND, held, name[:MAX_NAME])
-    url.put(**{PARAMETER: item.id, "seeds": None})
+    url.put(**{PARAMETER: item.id})
 
 
 def grow(desk: Desk) -> None:
@@ -80,14 +97,15 @@ def grow(desk: Desk) -> None:
     left, right = st.columns([2, 1], gap="medium")
     with right:
         _members(desk, opened)
-    with left, section():
+    with left, st.container(key="no-repeat-suggestions"), section():
         _suggest(desk, opened)
 
 
 def _take_upload(files: list[uploads.Received]) -> None:
     if files:
         upload = files[0].upload
-        _keep(uploads.read(msg("Reading your word list"), lambda: read_word_list(upload), files), upload.name)
+        held = uploads.read(msg("Reading your word list"), lambda: read_word_list(upload), files)
+        _keep(held, upload.name)
         uploads.empty(KIND)
         st.rerun()
 
@@ -138,7 +156,11 @@ def _members(desk: Desk, opened: _Open) -> None:
             label = tr("Take a word out to have it suggested again")
             _box(label, opened, "reject", 120)
     if identity := opened.identity:
-        with st.container(horizontal=True):
+        with st.container(horizontal=True, vertical_alignment="center"):
+            can_undo = st.session_state.get(_UNDO, [None])[0] == identity
+            st.button(
+                tr("Undo"), "undo-answer", on_click=opened.undo, disabled=not can_undo, icon=":material/undo:"
+            )
             link("map", vectors=desk.choice.id, scope="list", list=identity)
             link("explore", tr("Axes"), vectors=desk.choice.id, view="axes", plot=identity)
     st.caption(
@@ -173,8 +195,10 @@ def _suggest(desk: Desk, opened: _Open) -> None:
                 _row(suggestion, opened)
     words = [suggestion.word for suggestion in found]
     with st.container(horizontal=True):
-        st.button(tr("Accept all these"), on_click=opened.change, kwargs={"accept": words})
-        st.button(tr("Reject all these"), on_click=opened.change, kwargs={"reject": words})
+        for verdict, label in (("accept", tr("Accept all these")), ("reject", tr("Reject all these"))):
+            # By its words, so that a click which arrives late answers for none that came after them.
+            key = f"all-{verdict}-{hash(tuple(words))}"
+            st.button(label, key, on_click=opened.change, kwargs={verdict: words})
     st.caption(
         tr(
             "Words are ranked by their cosine to the list's mean, less up to half the mean of the rejected "

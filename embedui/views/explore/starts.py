@@ -9,8 +9,10 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from embedcore.counts.examples import content_words
+from embedcore.text.word_list import quoted
 from embedcore.vectors.queries import rank_analogy
 from embedcore.vectors.vectors import Vectors
+from embedui.widgets.pickers import split_words
 
 Start = list[list[str]]
 STAND_INS, FEWEST_CONTENT_WORDS = 12, 4
@@ -106,5 +108,8 @@ def failing_analogy(vectors: Vectors) -> list[str] | None:
 
 
 def as_typed(words: Sequence[str]) -> str:
-    """A list for a text box. A comma keeps a lone phrase from being read as several words."""
-    return ", ".join(words) + "," * (len(words) == 1 and len(words[0].split()) > 1)
+    """A list for a text box, which `split_words` reads back. A comma keeps a lone phrase whole."""
+    text = ", ".join(
+        word if split_words(f"{word},") == [word] and word[0] != '"' else quoted(word) for word in words
+    )
+    return text + "," * (len(words) == 1 and split_words(text) != list(words))

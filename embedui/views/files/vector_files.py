@@ -20,6 +20,8 @@ from embedui.widgets.commit_button import commit_button
 from embedui.widgets.exports import vector_downloads
 from embedui.widgets.first_words import note_first_words
 from embedui.widgets.pickers import pick_vectors
+from embedui.widgets.record_panel import record_panel
+from embedui.work.records import record_of
 from embedui.work.shelf import shelf
 
 
@@ -53,12 +55,17 @@ def offer_file(
     size: int = 0,
 ) -> None:
     """Read the vectors, show them, and let a button put them on the shelf. `size`: see `uploads.read`."""
+
+    def use(read: Vectors) -> None:
+        url.put(view="shelf", added=shelf().add_vectors(read, name))
+        uploads.release(files)
+
     vectors = commit_button(
         tr("Use these vectors"),
         "use-vectors",
         (name, [file.digest for file in files], first),
         partial(uploads.read, msg("Reading the vectors"), reader, files, name, first, size=size),
-        lambda read: url.put(view="shelf", added=shelf().add_vectors(read, name)),
+        use,
     )
     note_first_words(vectors, name)
     _describe(vectors, "imported")
@@ -88,3 +95,4 @@ def vectors_in_and_out() -> None:
         with row:
             vector_downloads(vectors, name=choice.label)
         _describe(vectors, "exported")
+        record_panel(partial(record_of, choice.id))

@@ -11,8 +11,7 @@ from embedui.widgets.pickers import pick_corpus
 
 Part = Callable[[DeltaGenerator], None]  # it adds its controls to the row that it is given
 # Every tab can change the corpus, so these are forgotten on leaving one.
-OWN_WORDS = ["cell", "first", "second", "probes", "given", "leaf", "run", "apart", "unseen", "ngrams"]
-OF_THE_TEXT = ["centre", "outside", *OWN_WORDS]
+OF_THE_TEXT = ["centre", "outside", "cell", "first", "second", "given", "leaf", "run", "ngrams"]
 
 
 def show_parts(parts: Mapping[str, tuple[str, Part]]) -> None:

@@ -53,7 +53,7 @@ def _pick_run() -> Choice:
             if Recipe.parse(run).method == METHOD:
                 options[run] = Choice(run).label
     default = usual.get(url.get("corpus"), usual[example("glosses")])
-    return Choice(select_whole(tr("Vectors"), "run", options, default, width=250, resets=["apart", "unseen"]))
+    return Choice(select_whole(tr("Vectors"), "run", options, default, width=250))
 
 
 def _parts_table(found: WordParts) -> None:

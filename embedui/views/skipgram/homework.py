@@ -20,6 +20,7 @@ from embedui.views.skipgram.sentences import about_marking
 from embedui.widgets import markup
 
 EXAMPLE_V, EXAMPLE_U = "1 0\n0.5 -1\n-1 0.5", "0.5 1\n-1 0.5\n1 -0.5"
+_SWITCHED = "switched"
 TOLERANCES = (0.01, 0.001, 0.0001, 1e-06)
 
 
@@ -63,6 +64,17 @@ def _worked(trace: Trace, size: int) -> None:
     )
 
 
+def _gradient_for() -> str:
+    """Each gradient keeps its answer: `answer` is the one on screen, and `other_answer` the other."""
+    options = {"v": "v_c", "U": tr("all of U")}
+    chosen = url.switch(tr("Gradient for"), "of", options, keeps={_SWITCHED: 1})
+    # Not in the callback, which may come before that of an answer typed just ahead of the click.
+    if (given := url.parameters()).pop(_SWITCHED, None):
+        url.put(answer=given.get("other_answer"), other_answer=given.get("answer"))
+        url.written().pop("answer", None)
+    return chosen
+
+
 def homework_mode() -> None:
     problem, answer, verdict = st.columns([8, 5, 7], gap="medium")
     with problem:
@@ -82,9 +94,7 @@ def homework_mode() -> None:
         )
         st.caption(tr("Type rows, or paste from NumPy, PyTorch, MATLAB or LaTeX."))
     with answer:
-        of_centre = (
-            url.switch(tr("Gradient for"), "of", {"v": "v_c", "U": tr("all of U")}, resets=["answer"]) == "v"
-        )
+        of_centre = _gradient_for() == "v"
         untouched = not {"V", "U", "centre", "outside", "drawn", "of", "layout"} & set(url.parameters())
         typed = url.text(tr("Your answer"), "answer", _example_slip() if untouched else "", height=150)
         tolerance = url.select(
