@@ -30,14 +30,18 @@ def is_local_visitor(peer: str | None, headers: Mapping[str, str]) -> bool:
         return False
 
 
-def stop_unless_allowed() -> None:
+def _is_allowed() -> bool:
     if profile() != "local":
-        return
-    if headers := st.context.headers:
-        is_allowed = is_local_visitor(st.context.ip_address, headers)
-    else:  # no browser: a test's session, or one of Streamlit's agent API, which does not say who calls
-        is_allowed = not st.get_option("server.enableAgentApi")
-    if is_allowed:
+        return True
+    # Streamlit's agent API gives no peer for any caller, so only the server's own address can vouch for one.
+    if st.get_option("server.enableAgentApi") and not is_loopback(st.get_option("server.address") or ""):
+        return False
+    headers = st.context.headers  # a test's session has none
+    return not headers or is_local_visitor(st.context.ip_address, headers)
+
+
+def stop_unless_allowed() -> None:
+    if _is_allowed():
         return
     st.title(tr("This app is private"), anchor=False)
     st.markdown(

@@ -19,7 +19,7 @@ from websockets.sync.client import connect
 import embedcore as ec
 from embedcore.cli import main
 from embedcore.files import Upload
-from embedui.frame.access import is_local_visitor
+from embedui.frame import access
 from tools import driving
 
 OWN = {"Host": "localhost:8501", "Origin": "http://localhost:8501"}
@@ -57,7 +57,7 @@ COMMAND = [sys.executable, "-c", WATCHED, "run", "app.py"]
     ],
 )
 def test_a_visitor_is_local_by_address_host_name_and_route(peer, headers, expected):
-    assert is_local_visitor(peer, OWN | headers) == expected
+    assert access.is_local_visitor(peer, OWN | headers) == expected
 
 
 @pytest.mark.parametrize(
@@ -79,6 +79,14 @@ def test_the_command_listens_on_loopback_unless_it_is_hosted(monkeypatch, given,
     assert main(["app", *flags, "--server.port", "9000"]) == 0
     assert {name.partition("_")[2]: value for name, value in os.environ.items()} == expected
     assert sys.argv[3:] == ["--server.port", "9000"]
+
+
+@pytest.mark.parametrize(("address", "expected"), [(None, False), ("localhost", True)])
+def test_the_agent_api_hides_its_callers_and_so_needs_a_loopback_server(monkeypatch, address, expected):
+    monkeypatch.setattr(
+        access.st, "get_option", {"server.enableAgentApi": True, "server.address": address}.get
+    )
+    assert access._is_allowed() == expected
 
 
 def visit(address, host, **headers):
