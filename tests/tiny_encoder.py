@@ -1,6 +1,7 @@
 """A BERT with random weights and a few pieces, laid out as Hugging Face's cache holds a download."""
 
 import dataclasses
+import hashlib
 import string
 
 from embedcore.context import offered
@@ -38,8 +39,11 @@ def offer(patch, cache):
 
     patch.setattr(constants, "HF_HUB_CACHE", str(cache))
     places = {}
+    checksum = hashlib.sha256((build(cache / "tiny") / offered.WEIGHTS).read_bytes()).hexdigest()
     for name, model in list(offered.OFFERED.items()):
-        tiny = dataclasses.replace(model, repository=f"tests/{model.label}", layers=LAYERS, dim=DIM)
+        tiny = dataclasses.replace(
+            model, repository=f"tests/{model.label}", layers=LAYERS, dim=DIM, checksum=checksum
+        )
         patch.setitem(offered.OFFERED, name, tiny)
         places[name] = cache / f"models--tests--{model.label}" / "snapshots" / model.revision
     return places

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from embedcore.arguments import LIST, STRING, WHOLE_NUMBER, described
-from embedcore.context.uses import Use, use_in
+from embedcore.context.uses import Use, is_chinese, use_in
 from embedcore.errors import InputError
 from embedcore.limits import require_cells, within_memory
 from embedcore.messages import msg, msg_n
@@ -166,7 +166,14 @@ class Encoder:
         return torch.nn.functional.embedding_bag(ids, table, starts, mode="mean").cpu().numpy()
 
     def pieces_of(self, words: list[str]) -> list[list[int]]:
-        return self.tokenizer(words, add_special_tokens=False, verbose=False)["input_ids"]
+        """As in running text. A byte-level tokeniser has other pieces for a word after a space."""
+        leads = ["" if is_chinese(word) else "a " for word in words]
+        texts = [lead + word for lead, word in zip(leads, words, strict=True)]
+        found = self.tokenizer(texts, add_special_tokens=False, return_offsets_mapping=True, verbose=False)
+        return [
+            [piece for piece, (_, end) in zip(ids, offsets, strict=True) if end > len(lead)]
+            for lead, ids, offsets in zip(leads, found["input_ids"], found["offset_mapping"], strict=True)
+        ]
 
     def can_read(self, pieces: Sequence[int]) -> bool:
         return bool(pieces) and self.tokenizer.unk_token_id not in pieces

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 
 from embedcore.arguments import PATH, STRING
 from embedcore.context.encoder import Encoder
+from embedcore.context.hub import plain_downloads
 from embedcore.errors import InputError
 from embedcore.messages import msg, sentences
 from embedcore.storage import as_path
@@ -54,12 +55,14 @@ def load_encoder(name: str | os.PathLike[str], device: str = "auto", revision: s
     is_folder = as_path(name).is_dir()
     place = str(as_path(name)) if is_folder else name
     try:
-        with _quietly():
+        with _quietly(), plain_downloads():
             model, report = AutoModel.from_pretrained(
                 place,
                 revision=revision,
                 use_safetensors=True,
                 trust_remote_code=False,
+                use_kernels=False,  # those are code from the hub
+                attn_implementation=None,  # a model's configuration could name one of them
                 dtype=torch.float32,
                 output_loading_info=True,
             )

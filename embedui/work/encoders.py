@@ -10,7 +10,6 @@ from typing import TypeVar
 import numpy as np
 
 from embedcore.context.encoder import Encoder
-from embedcore.context.loading import load_encoder
 from embedcore.context.offered import OFFERED, Offered
 from embedcore.context.spread import Picture
 from embedcore.context.uses import Use
@@ -71,13 +70,7 @@ def _loaded(model: Offered) -> Encoder:
         raise InputError(
             "There is too little free memory for {name}. Choose a smaller encoder.", name=model.label
         )
-    if not (folder := model.folder()):
-        raise InputError(
-            "{name} is no longer on this machine. Reload the page to download it.", name=model.label
-        )
-    encoder = load_encoder(folder)
-    encoder.name = model.repository
-    return encoder
+    return model.load()
 
 
 HOLDER = Holder()

@@ -7,7 +7,7 @@ import unicodedata
 import numpy as np
 import pytest
 import torch
-from transformers import AutoModel, AutoTokenizer
+from transformers import AutoConfig, AutoModel, AutoTokenizer
 
 import embedcore as ec
 from embedcore.context import encoder as encoding
@@ -160,19 +160,43 @@ def test_the_devices_are_those_of_training(tiny_folder):
 
 @pytest.mark.hub
 def test_a_real_encoder_is_downloaded_at_its_revision_and_tells_senses_apart():
-    model, reported = OFFERED["minilm"], []
+    model, reported = OFFERED["distilbert"], []
     try:
         model.fetch(reported.append)
     except ec.InputError as error:
         pytest.skip(str(error))
     assert (model.folder() / "model.safetensors").stat().st_size == model.size
-    encoder = ec.load_encoder(model.folder(), "cpu")
+    encoder = model.load()
     assert (encoder.layers, encoder.dim) == (model.layers, model.dim)
     parts = [("He sat on the river ", "bank", "."), ("Reeds grow on the stream's ", "bank", ", by the café.")]
     parts.append(("The ", "bank", " lent her money."))
     river, stream, money = rows = encoder.in_context(map("".join, parts), "bank")
     assert rows == pytest.approx(np.array([by_transformers(model.folder(), *p, -1) for p in parts]), abs=1e-3)
     assert np.corrcoef(river, stream)[0, 1] > np.corrcoef(river, money)[0, 1]
+
+
+def test_a_configuration_cannot_ask_for_a_kernel_from_the_hub(tiny_folder, tmp_path, monkeypatch):
+    monkeypatch.setattr("huggingface_hub.constants.HF_HUB_OFFLINE", True)
+    config = shutil.copytree(tiny_folder, tmp_path / "model") / "config.json"
+    config.write_text(json.dumps(json.loads(config.read_text()) | {"attn_implementation": "tests/kernel"}))
+    assert ec.load_encoder(config.parent).model.config._attn_implementation == "sdpa"
+
+
+@pytest.mark.hub
+@pytest.mark.parametrize("name", ["distilbert/distilgpt2", "FacebookAI/roberta-base"])
+def test_a_byte_level_tokeniser_gives_a_word_the_pieces_that_it_has_in_running_text(name):
+    try:
+        tokenizer, config = AutoTokenizer.from_pretrained(name), AutoConfig.from_pretrained(name)
+    except OSError as error:
+        pytest.skip(str(error))
+    config.hidden_size, config.num_hidden_layers = 24, 1  # the weights play no part, and are large
+    encoder = encoding.Encoder(name, AutoModel.from_config(config), tokenizer, "cpu")
+    words = ["bank", "Otters", "café", "river bank", "1990", "🙂"]
+    cuts = encoder.cut([use_in(f"It was the {word} then.", word) for word in words])
+    cuts += encoder.cut([use_in("这个苹果很甜", "苹果")])
+    assert encoder.pieces_of([*words, "苹果"]) == [[cut.ids[place] for place in cut.own] for cut in cuts]
+    row = encoder.model.get_input_embeddings().weight[encoder.tokenizer.convert_tokens_to_ids("Ġbank")]
+    assert encoder.word_vectors(["bank"])["bank"] == pytest.approx(row.detach().numpy())
 
 
 def test_naming_the_function_imports_neither_transformers_nor_torch():
