@@ -8,6 +8,7 @@ import regex
 from embedcore.counts.cooccurrence import cooccurrence
 from embedcore.text.corpus import Corpus
 from embedcore.text.word_files import LANGUAGES, function_words, stop_words_of
+from embedcore.vectors.order import evenly_spread, is_alphabetical, leading_rows
 from embedcore.vectors.spellings import unmarked
 from embedcore.vectors.vectors import Vectors
 
@@ -63,10 +64,14 @@ def examples_of_corpus(corpus: Corpus, size: int) -> list[str]:
 
 
 def examples_of_vectors(vectors: Vectors) -> list[str]:
-    counts = vectors.origin.counts
-    order = np.arange(len(vectors)) if counts is None else np.argsort(-counts, kind="stable")
-    rows = order[vectors.norms[order] > 0] if vectors.norms.any() else order
-    words = content_words([vectors.words[row] for row in rows[:SEARCHED_WORDS]])[:CANDIDATES]
+    leading = leading_rows(vectors, SEARCHED_WORDS)
+    rows = [row for row in leading if vectors.norms[row]] or leading
+    words = content_words([vectors.words[row] for row in rows])
+    words = (
+        [words[i] for i in evenly_spread(len(words), CANDIDATES)]
+        if is_alphabetical(vectors)
+        else words[:CANDIDATES]
+    )
     return _in_pairs(words, vectors.cosine_table([vectors.index[word] for word in words]))
 
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from embedcore.counts.weighting import idf, tf
 from embedcore.vectors.table import dense
-from embedcore.vectors.vectors import Vectors, unit_rows_of
+from embedcore.vectors.vectors import Vectors, has_direction, unit_rows_of
 
 Words = Sequence[str]
 
@@ -37,6 +37,17 @@ def by_tfidf(documents: Sequence[Words], query: Words) -> np.ndarray:
 
 
 def by_vectors(documents: Sequence[Words], query: Words, vectors: Vectors) -> np.ndarray:
-    """Each text as the average of its words' unit vectors. Words without one are skipped."""
-    known = [list(filter(vectors.has_vector, text)) for text in (*documents, query)]
-    return _cosines(np.array([dense(unit_rows_of(vectors, words).sum(axis=0)) for words in known]))
+    """Each text as the average of its words' unit vectors.
+
+    A word without a vector gets a one-hot dimension of its own: it matches only itself, and still counts.
+    """
+    texts = [*documents, query]
+    unknown = set(without_vectors(texts, vectors))
+    known = [unit_rows_of(vectors, [word for word in text if word not in unknown]) for text in texts]
+    _, one_hot = bags([[word for word in text if word in unknown] for text in texts])
+    return _cosines(np.hstack([np.array([dense(rows.sum(axis=0)) for rows in known]), one_hot]))
+
+
+def without_vectors(texts: Sequence[Words], vectors: Vectors) -> list[str]:
+    words = dict.fromkeys(word for text in texts for word in text)
+    return [word for word in words if not has_direction(vectors, word)]

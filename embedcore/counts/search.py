@@ -50,7 +50,7 @@ def search(corpus: Corpus, vectors: Vectors, query: str, k: int, averager: Avera
     asked = Averager(vectors, distinct)
     direction, _ = asked.means(np.array(list(map(distinct.index, words)), int), np.array([0, len(words)]))
     keyword = _keyword_cosines(corpus, words)
-    meaning = _meaning_cosines(corpus, averager, dense(direction)[0])
+    meaning = _meaning_cosines(corpus, averager, dense(direction)[0], float(np.median(vectors.norms)))
     return Search(
         distinct,
         [word for word, row in zip(distinct, asked.rows, strict=True) if row < 0],
@@ -66,8 +66,9 @@ def _best(cosines: np.ndarray, k: int) -> Hits:
     return [(int(i), float(cosines[i])) for i in np.argsort(-cosines, kind="stable")[:k] if cosines[i] > 0]
 
 
-def _cosines(rows: Matrix, direction: np.ndarray) -> np.ndarray:
-    lengths = np.sqrt((rows * rows).sum(axis=1)) * np.linalg.norm(direction)
+def _cosines(rows: Matrix, direction: np.ndarray, unseen: np.ndarray | float = 0) -> np.ndarray:
+    """`unseen` is each row's squared length in dimensions that the direction lacks."""
+    lengths = np.sqrt((rows * rows).sum(axis=1) + unseen) * np.linalg.norm(direction)
     return np.divide(rows @ direction, lengths, out=np.zeros(len(lengths)), where=lengths > 0).clip(-1, 1)
 
 
@@ -83,11 +84,15 @@ def _keyword_cosines(corpus: Corpus, words: list[str]) -> np.ndarray:
     return _cosines(counts, np.bincount(np.array(ids, int), minlength=size) * idf)
 
 
-def _meaning_cosines(corpus: Corpus, averager: Averager, direction: np.ndarray) -> np.ndarray:
-    """Between the rows that `Vectors.embed` gives."""
+def _meaning_cosines(corpus: Corpus, averager: Averager, direction: np.ndarray, length: float) -> np.ndarray:
+    """Between the rows that `Vectors.embed` gives.
+
+    A word without a vector adds `length` in a dimension of its own, or "selfie emoji cat" would equal "cat".
+    """
     cosines = []
     for start in range(0, corpus.sentence_count, BLOCK):
         ends = corpus.offsets[start : start + BLOCK + 1]
-        means, _ = averager.means(corpus.tokens[ends[0] : ends[-1]], ends - ends[0])
-        cosines.append(_cosines(means, direction))
+        means, known = averager.means(corpus.tokens[ends[0] : ends[-1]], ends - ends[0])
+        unseen = (np.diff(ends) - known) * (length / np.maximum(known, 1)) ** 2
+        cosines.append(_cosines(means, direction, unseen))
     return np.concatenate(cosines)

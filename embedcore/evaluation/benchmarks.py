@@ -10,7 +10,7 @@ from embedcore.evaluation.word_lists import Question, load_analogies, load_word_
 from embedcore.messages import msg
 from embedcore.storage import PACKAGED_DATA
 from embedcore.text import downloads
-from embedcore.text.vocabulary import is_chinese_vocabulary
+from embedcore.vectors.order import is_chinese
 from embedcore.vectors.vectors import Vectors
 
 Sections = Mapping[str, Sequence[Question]]
@@ -58,7 +58,7 @@ def at_hand() -> list[str]:
 
 def suited(models: Iterable[Vectors], is_analogies: bool) -> list[str]:
     """Those in the language of any of these vectors. Without such a one at hand, the English."""
-    languages = {is_chinese_vocabulary(model.words) for model in models}
+    languages = set(map(is_chinese, models))
     of_the_kind = [name for name in at_hand() if BENCHMARKS[name].is_analogies == is_analogies]
     fitting = [name for name in of_the_kind if BENCHMARKS[name].is_chinese in languages]
     return fitting or [name for name in of_the_kind if name not in CHINESE]

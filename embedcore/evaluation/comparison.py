@@ -2,12 +2,14 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import islice
 
 import numpy as np
 
 from embedcore.errors import InputError
 from embedcore.messages import msg_n
 from embedcore.vectors.nearest import nearest_rows
+from embedcore.vectors.order import evenly_spread, has_known_order, is_alphabetical
 from embedcore.vectors.queries import require_structure
 from embedcore.vectors.vectors import Vectors
 
@@ -31,14 +33,20 @@ def nearest_places(vectors: Vectors, words: Sequence[str], k: int) -> np.ndarray
 
 
 def shared_words(models: Sequence[Vectors], limit: int) -> list[str]:
-    """The first model's first words that all the models have, with a vector other than zero."""
-    shared = []
-    for word in models[0].words:
-        if all(word in model.index and model.norms[model.index[word]] > 0 for model in models):
-            shared.append(word)
-            if len(shared) == limit:
-                break
-    return shared
+    """The leading words that all the models have, with a vector other than zero.
+
+    A model that knows its words' frequencies sets the order, if there is one.
+    """
+    leader = min(models, key=lambda model: (not has_known_order(model), is_alphabetical(model)))
+    shared = (
+        word
+        for word in leader.words
+        if all(word in model.index and model.norms[model.index[word]] > 0 for model in models)
+    )
+    if not is_alphabetical(leader):
+        return list(islice(shared, limit))
+    words = list(shared)
+    return [words[place] for place in evenly_spread(len(words), limit)]
 
 
 @dataclass(frozen=True, eq=False)

@@ -10,7 +10,7 @@ from embedcore.cost import Cost
 from embedcore.errors import Unsuited
 from embedcore.evaluation.turning import rotation_cost
 from embedcore.messages import msg
-from embedcore.vectors.procrustes import paired_rows, require_dense, rotation
+from embedcore.vectors.procrustes import paired_rows, require_dense, rotation, without_zeros
 from embedcore.vectors.vectors import Vectors
 
 FOLDS, FEWEST_WORDS, MOST_SCORED = 5, 10, 1500
@@ -83,6 +83,7 @@ def held_out(
     rows = paired_rows(pairs, source.find, target.find)
     swapped = paired_rows(((b, a) for a, b in pairs), source.find, target.find)
     rows = swapped if (is_swapped := len(swapped) > len(rows)) else rows
+    rows = without_zeros(source, target, rows)
     right: dict[int, list[int]] = defaultdict(list)
     for row, other in rows.tolist():
         right[row].append(other)

@@ -15,9 +15,17 @@ from embedcore.evaluation.own_items import Frame, Pair, given_analogies, given_p
 from embedcore.evaluation.word_lists import Question
 from embedcore.files import Source
 from embedcore.messages import msg
+from embedcore.vectors.order import may_end_in_common_words
 from embedcore.vectors.spellings import rows_in_any_case
 from embedcore.vectors.table import Matrix, dense
-from embedcore.vectors.vectors import ANALOGY_RULES, VECTORS, Vectors, analogy_scores, unit_rows_of
+from embedcore.vectors.vectors import (
+    ANALOGY_RULES,
+    VECTORS,
+    Vectors,
+    analogy_scores,
+    has_direction,
+    unit_rows_of,
+)
 
 SIMILARITY_SETS = {"wordsim353": "WordSim-353", "simlex999": "SimLex-999"}
 MIN_PAIRS = 5
@@ -44,7 +52,7 @@ def undefined(covered: int, total: int, reason: str, built: int = 0) -> Score:
 
 
 def covers(vectors: Vectors, pair: Pair) -> bool:
-    return vectors.has_vector(pair[0]) and vectors.has_vector(pair[1])
+    return has_direction(vectors, pair[0]) and has_direction(vectors, pair[1])
 
 
 def covered_pairs(pairs: Iterable[Pair], models: Sequence[Vectors]) -> list[Pair]:
@@ -182,11 +190,18 @@ def _no_questions(known: int, total: int) -> str:
     )
 
 
-def _spellings(vectors: Vectors, word: str) -> list[int]:
+def analogy_candidates(vectors: Vectors) -> int:
+    """How many of the first words may be an answer. The rest are left out only if they are the rarest."""
+    if len(vectors) <= ANALOGY_CANDIDATES or may_end_in_common_words(vectors):
+        return len(vectors)
+    return ANALOGY_CANDIDATES
+
+
+def _spellings(vectors: Vectors, word: str, candidates: int) -> list[int]:
     """The candidates that differ from the word only in case. As in gensim, the first stands for them all."""
     row = vectors.find(word)
     rows = rows_in_any_case(vectors, word if row is None else vectors.words[row])
-    return [row for row in rows if row < ANALOGY_CANDIDATES]
+    return [row for row in rows if row < candidates and vectors.norms[row]]
 
 
 def covered_questions(sections: Sections, models: Sequence[Vectors]) -> list[tuple[str, Question]]:
@@ -197,7 +212,8 @@ def covered_questions(sections: Sections, models: Sequence[Vectors]) -> list[tup
     words = {word for questions in sections.values() for question in questions for word in question}
     answers = words
     for model in models:
-        listed = {word for word in words if _spellings(model, word)}
+        candidates = analogy_candidates(model)
+        listed = {word for word in words if _spellings(model, word, candidates)}
         answers = answers & listed
         words = listed | {word for word in words - listed if word not in model and model.has_vector(word)}
     return [
@@ -219,7 +235,8 @@ def answer_analogies(
     if vectors.is_orthogonal or not asked:
         none = np.zeros(len(asked), bool)
         return Answers(sections, asked, [], none, none, ALL_TIE, known)
-    rows = {word: _spellings(vectors, word) for word in {word for _, question in asked for word in question}}
+    words, candidates = {word for _, question in asked for word in question}, analogy_candidates(vectors)
+    rows = {word: _spellings(vectors, word, candidates) for word in words}
     questions = [[rows[word] for word in question] for _, question in asked]
     places = {word: place for place, word in enumerate(sorted(rows))}
     unit = unit_rows_of(vectors, [vectors.words[rows[word][0]] if rows[word] else word for word in places])
@@ -234,7 +251,8 @@ def _best_answers(
     vectors: Vectors, unit: Matrix, queries: np.ndarray, excluded: list[list[int]], rule: str
 ) -> np.ndarray:
     """`queries` are rows of `unit`. They recur, so each one's cosines are computed once for a run of them."""
-    candidates = vectors.unit_rows(np.arange(min(len(vectors), ANALOGY_CANDIDATES)))
+    candidates = vectors.unit_rows(np.arange(analogy_candidates(vectors)))
+    zeros = vectors.zero_rows[vectors.zero_rows < candidates.shape[0]]
     transposed = candidates.T.tocsr() if vectors.is_sparse else candidates.T
     room = max(HELD_COSINES // candidates.shape[0], 3)  # words whose cosines are held at once
     best, start = np.zeros(len(queries), np.intp), 0
@@ -249,7 +267,7 @@ def _best_answers(
         for i in range(start, stop):
             a, b, c = (cosines[held[row]] for row in queries[i].tolist())
             scores = analogy_scores(a, b, c, rule)
-            scores[excluded[i]] = -np.inf
+            scores[excluded[i]] = scores[zeros] = -np.inf
             best[i] = scores.argmax()
         start = stop
     return best

@@ -5,6 +5,7 @@ import numpy as np
 from embedcore.errors import InputError
 from embedcore.text import lexicon
 from embedcore.vectors.nearest import nearest_rows
+from embedcore.vectors.order import leading_rows
 from embedcore.vectors.vectors import Vectors
 
 WORDS = 3000
@@ -17,7 +18,9 @@ def parts_of_speech(words: list[str]) -> list[str | None]:
 
 def part_of_speech_shares(vectors: Vectors, k: int = 10) -> np.ndarray:
     """For each frequent word that WordNet has, the share of its neighbours with its own part of speech."""
-    tagged = {row: part for row, part in enumerate(parts_of_speech(vectors.words[:WORDS])) if part}
+    rows = [row for row in leading_rows(vectors, WORDS) if vectors.norms[row]]
+    found = parts_of_speech([vectors.words[row] for row in rows])
+    tagged = {row: part for row, part in zip(rows, found, strict=True) if part}
     if len(tagged) <= k:
         raise InputError(
             "WordNet has only {known} of these words, too few to compare parts of speech.", known=len(tagged)

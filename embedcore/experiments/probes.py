@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from embedcore.messages import msg
-from embedcore.vectors.vectors import Vectors
+from embedcore.vectors.vectors import Vectors, has_direction
 
 if TYPE_CHECKING:  # importing it loads torch
     from embedcore.tasks.classify import Classifier
@@ -43,10 +43,10 @@ def dilution(classifier: Classifier, words: list[str]) -> Dilution:
 
 
 def nearness(vectors: Vectors, word: str, other: str) -> tuple[float, int] | None:
-    """The cosine of two words, and the other's rank among the word's neighbours. None if either is absent."""
-    if word not in vectors or other not in vectors:
+    """Two words' cosine, and the other's rank among the word's neighbours. None if one has no vector."""
+    if not all(each in vectors and has_direction(vectors, each) for each in (word, other)):
         return None
     cosines = vectors.cosines_to(vectors.vector(word))
     cosine = float(cosines[vectors.row(other)])
-    cosines[vectors.row(word)] = -np.inf
+    cosines[vectors.row(word)] = cosines[vectors.zero_rows] = -np.inf
     return cosine, 1 + int((cosines > cosine).sum())

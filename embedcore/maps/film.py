@@ -14,7 +14,7 @@ class Film:
     words: list[str]
     epochs: np.ndarray
     frames: np.ndarray  # (frames, words, dims)
-    recorded: int  # how many of the most frequent words the snapshots hold
+    recorded: int  # how many of the first words the snapshots hold
 
 
 def film(vectors: Vectors, rows: Sequence[int], dims: int = 2) -> Film:
@@ -31,7 +31,7 @@ def film(vectors: Vectors, rows: Sequence[int], dims: int = 2) -> Film:
     rows = [row for row in rows if row < recorded]
     if len(rows) < 2:
         raise Unsuited(
-            "Snapshots hold the {recorded:,} most frequent words, and a film needs two of those.",
+            "Snapshots hold the first {recorded:,} words of the run, and a film needs two of those.",
             recorded=recorded,
         )
     frames = snapshots.frames[:, rows].astype(np.float32)

@@ -8,6 +8,7 @@ import numpy as np
 
 from embedcore.counts.examples import SEARCHED_WORDS, content_words
 from embedcore.maps.projection import Projection
+from embedcore.vectors.order import may_end_in_common_words
 from embedcore.vectors.table import Matrix
 from embedcore.vectors.vectors import Vectors
 
@@ -47,8 +48,9 @@ def regions(vectors: Vectors, projection: Projection) -> dict[str, Any]:
         return found
     telling = set(content_words(words))
     is_minor = np.array([i < SEARCHED_WORDS and word not in telling for i, word in enumerate(words)])
-    unit = vectors.unit_rows([vectors.index[word] for word in words])
-    merit = -FREQUENCY_BONUS * np.log1p(np.arange(len(words))) / np.log(len(words)) - 10 * is_minor
+    rows = np.array([vectors.index[word] for word in words])
+    unit, ranks = vectors.unit_rows(rows), rows.argsort().argsort() * (not may_end_in_common_words(vectors))
+    merit = -FREQUENCY_BONUS * np.log1p(ranks) / np.log(len(words)) - 10 * is_minor
     overall = unit.mean(axis=0)
 
     def named(members: np.ndarray) -> tuple[str, int]:

@@ -15,6 +15,7 @@ from embedcore.maps.projection import Projection, project_rows
 from embedcore.maps.regions import FEW, regions
 from embedcore.maps.worker import MapWorker
 from embedcore.messages import msg
+from embedcore.vectors.order import leading_rows
 from embedcore.vectors.unseen import about_built, including
 from embedcore.vectors.vectors import VECTORS, Vectors
 
@@ -78,6 +79,8 @@ def project(
 ) -> WordMap:
     """Map the first `limit` words, or the given `words`, by "umap", "pca" or "tsne".
 
+    The first words of a run are its corpus's most frequent. An alphabetical file is sampled evenly instead.
+
     >>> import embedcore as ec
     >>> vectors = ec.train(ec.load_corpus("animals"), "svd")
     >>> projection = ec.project(vectors, "pca", words=["cat", "dog", "owl"])
@@ -95,7 +98,7 @@ def project(
     chosen = [] if words is None else _spelled(vectors, list(words))
     note = about_built(vectors, chosen)
     vectors = including(vectors, chosen)
-    rows = [vectors.index[word] for word in chosen] or list(range(min(limit, len(vectors))))
+    rows = [vectors.index[word] for word in chosen] or leading_rows(vectors, limit)
     layout = Layout(method, int(dims), int(seed), int(neighbours), float(min_dist), metric)
     found = project_rows(vectors, rows, layout, _WORKER.embed if method == "umap" else None)
     found = replace(found, notes=[*found.notes, note]) if note else found

@@ -21,7 +21,7 @@ from embedcore.training.run import Run
 from embedcore.training.settings import FOR_THREADS, adapted
 from embedcore.vectors.vectors import VECTORS, Vectors
 
-TRAINER_VERSION = 2  # raise it when results change, so that cached runs are trained again
+TRAINER_VERSION = 3  # raise it when results change, so that cached runs are trained again
 KERNEL_SECONDS = 60  # `auto` leaves a run this short to its CPU kernel: no GPU is known to beat that
 LESS_MEMORY = msg("Raise the minimum count, or use fewer dimensions or a smaller window.")
 

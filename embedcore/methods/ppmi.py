@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from embedcore.counts.weighting import ppmi
+from embedcore.errors import InputError
 from embedcore.messages import msg, sentences
 from embedcore.methods import citations
 from embedcore.methods.count import CooccurrenceMethod, CountSettings, about_counts, counts
@@ -52,7 +53,20 @@ class Ppmi(CooccurrenceMethod[PpmiSettings]):
     columns_are_words = True
 
     def matrix(self, run: Run[PpmiSettings]) -> Matrix:
-        return ppmi(counts(run), run.settings.smoothing, run.settings.shift)
+        settings, table = run.settings, counts(run)
+        if (matrix := ppmi(table, settings.smoothing, settings.shift)).nnz:
+            return matrix
+        if not (unshifted := ppmi(table, settings.smoothing)).nnz:
+            raise InputError(
+                "Every PPMI vector would be zero: no two words stand together more often than chance "
+                "predicts. Use more text."
+            )
+        raise InputError(
+            "Every PPMI vector would be zero: the shift k is {shift:g}, and no two words stand together more "
+            "than {most:,.2f} times as often as chance predicts. Use a smaller shift.",
+            shift=settings.shift,
+            most=2 ** float(unshifted.max()),
+        )
 
     def describe(self, settings: PpmiSettings, device: str) -> str:
         return sentences(about_ppmi(settings), msg("Each word's vector is its row of this matrix."))

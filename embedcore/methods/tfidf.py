@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from embedcore.counts.cooccurrence import word_by_sentence
 from embedcore.counts.weighting import tfidf
+from embedcore.errors import InputError
 from embedcore.messages import msg
 from embedcore.methods import citations
 from embedcore.methods.base import CountedMethod
@@ -31,7 +32,12 @@ class Tfidf(CountedMethod[TfidfSettings]):
         return 400 * run.corpus.token_count / 1e9
 
     def matrix(self, run: Run[TfidfSettings]) -> Matrix:
-        return tfidf(word_by_sentence(run.corpus, len(run.vocabulary)))
+        if not (matrix := tfidf(word_by_sentence(run.corpus, len(run.vocabulary)))).nnz:
+            raise InputError(
+                "Every TF-IDF vector would be zero, because every word is in every sentence. Use a text with "
+                "several different sentences."
+            )
+        return matrix
 
     def describe(self, settings: TfidfSettings, device: str) -> str:
         return msg(

@@ -7,7 +7,7 @@ from torch import nn
 from embedcore.errors import InputError, Unsuited
 from embedcore.models.base import embedding, small_random
 from embedcore.tasks.settings import PROJECTED_DIM, ClassifierSettings, needs_projecting, require_room
-from embedcore.tasks.task import Task
+from embedcore.tasks.task import Task, in_case_of
 from embedcore.vectors.origin import Origin
 from embedcore.vectors.table import dense
 from embedcore.vectors.unseen import including
@@ -20,14 +20,14 @@ def prepared(vectors: Vectors, task: Task, only_task_words: bool = False) -> Vec
     Wide count vectors go through a random projection: it keeps their cosines nearly as they are and,
     unlike SVD, adds nothing that they lacked.
     """
-    vectors = including(vectors, task.corpus.vocabulary.words)
+    vectors = including(in_case_of(task, vectors), task.corpus.vocabulary.words)
     used = [row for word in task.corpus.vocabulary.words if (row := vectors.find(word)) is not None]
     if not any(
         word in vectors and vectors.norms[vectors.row(word)] for word in task.training_text.vocabulary.words
     ):
         raise Unsuited(
             "The starting vectors cover none of the words of {task}: they have words such as {theirs!r}, and "
-            "its training texts have {ours!r}. Are they in the same language, and in lower case?",
+            "its training texts have {ours!r}. Are they in the same language?",
             task=task.name,
             theirs=vectors.words[0],
             ours=task.training_text.vocabulary.words[0],
@@ -57,7 +57,9 @@ def starting_table(
     require_room(len(words), dim)
     initial = small_random(len(words), dim, torch.Generator().manual_seed(settings.seed))
     if start is not None:
-        rows = np.array([start.index.get(word, -1) for word in words])
+        rows = np.array(
+            [-1 if (row := start.find(word)) is None or not start.norms[row] else row for word in words]
+        )
         table = initial.numpy()  # the same memory
         table[rows < 0] *= not settings.freeze  # a word that can never learn should add nothing
         table[rows >= 0] = start.matrix[rows[rows >= 0]]

@@ -8,7 +8,8 @@ from functools import cached_property
 import numpy as np
 
 from embedcore.text.corpus import Corpus
-from embedcore.vectors.vectors import Vectors
+from embedcore.vectors.spellings import row_in_any_case
+from embedcore.vectors.vectors import Vectors, has_direction
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -52,9 +53,19 @@ class Task:
         return replace(self, train=np.random.default_rng(seed).permutation(self.train)[:count])
 
 
+def in_case_of(task: Task, vectors: Vectors) -> Vectors:
+    """For lower-cased texts, Paris is spelled paris, unless the vectors have that too."""
+    if any(word != word.lower() for word in task.corpus.vocabulary.words):
+        return vectors
+    words = [
+        word.lower() if word != word.lower() and row_in_any_case(vectors, word.lower()) == row else word
+        for row, word in enumerate(vectors.words)
+    ]
+    return vectors if words == vectors.words else Vectors(words, vectors.matrix, vectors.origin)
+
+
 def coverage(vectors: Vectors, task: Task) -> float:
-    """The share of the task's tokens that have a vector."""
-    vocabulary = task.corpus.vocabulary
-    return float(
-        vocabulary.counts @ list(map(vectors.has_vector, vocabulary.words)) / vocabulary.counts.sum()
-    )
+    """The share of the task's tokens that have a vector other than zero."""
+    vocabulary, vectors = task.corpus.vocabulary, in_case_of(task, vectors)
+    covered = [has_direction(vectors, word) for word in vocabulary.words]
+    return float(vocabulary.counts @ covered / vocabulary.counts.sum())

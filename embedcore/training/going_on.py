@@ -15,6 +15,7 @@ from scipy import sparse
 from embedcore.text.corpus import Corpus
 from embedcore.text.vocabulary import Vocabulary
 from embedcore.training.loop import Trainer
+from embedcore.vectors.spellings import row_in_any_case
 from embedcore.vectors.vectors import Vectors
 
 PASSES = 3.0  # how many passes' worth a known word learns, at the usual number of epochs
@@ -38,12 +39,25 @@ class Start:
 
     @cached_property
     def rows(self) -> np.ndarray:
-        """Each word of the corpus in the earlier vectors, or -1."""
-        return np.array([self.earlier.index.get(word, -1) for word in self.vocabulary.words])
+        """The earlier row that each word of the corpus starts from, in any case, or -1."""
+        found = (row_in_any_case(self.earlier, word) for word in self.vocabulary.words)
+        return np.array([-1 if row is None else row for row in found])
 
-    @property
+    @cached_property
     def known(self) -> np.ndarray:
-        return self.rows >= 0
+        """A zero vector holds nothing to keep, so its word is learned as a new one."""
+        return (self.rows >= 0) & (self.earlier.norms[self.rows] > 0)
+
+    @cached_property
+    def replaced(self) -> np.ndarray:
+        """The earlier row that each word of the corpus takes over, or -1.
+
+        In a lower-cased corpus mr is the earlier Mr. A corpus with capitals tells them apart, so keeps both.
+        """
+        words = self.vocabulary.words
+        if all(word == word.lower() for word in words):
+            return self.rows
+        return np.array([self.earlier.index.get(word, -1) for word in words])
 
     @cached_property
     def outside(self) -> np.ndarray | None:
@@ -64,26 +78,22 @@ class Start:
         return 1.0 if self.outside is not None or not lengths.any() else LENGTH / lengths[lengths > 0].mean()
 
     @cached_property
-    def _union(self) -> tuple[list[str], np.ndarray | None, np.ndarray, np.ndarray]:
-        """Its words and counts; each one's row in the earlier vectors and in the corpus, or -1."""
-        new = np.flatnonzero(~self.known)
-        words = self.earlier.words + [self.vocabulary.words[row] for row in new]
-        before = np.append(np.arange(len(self.earlier)), np.full(len(new), -1))
-        now = np.append(np.full(len(self.earlier), -1), new)
-        now[self.rows[self.known]] = np.flatnonzero(self.known)
-        if (counts := self.earlier.origin.counts) is None:  # the new text's alone would mislead
-            return words, None, before, now
-        counts = np.pad(counts, (0, len(new))) + np.where(now >= 0, self.vocabulary.counts[now], 0)
-        order = np.argsort(-counts, kind="stable")
-        return [words[row] for row in order], counts[order], before[order], now[order]
+    def _earlier_rows(self) -> np.ndarray:
+        """Of each word of the union, or -1. The corpus's come first, where maps and snapshots look."""
+        return np.append(self.replaced, np.setdiff1d(np.arange(len(self.earlier)), self.replaced))
 
-    @property
+    @cached_property
     def words(self) -> list[str]:
-        return self._union[0]
+        earlier, own = self.earlier.words, self.vocabulary.words
+        return [own[i] if row < 0 else earlier[row] for i, row in enumerate(self._earlier_rows.tolist())]
 
-    @property
+    @cached_property
     def counts(self) -> np.ndarray | None:
-        return self._union[1]
+        if (earlier := self.earlier.origin.counts) is None:  # the new text's alone would mislead
+            return None
+        counts = np.where(self._earlier_rows >= 0, earlier[self._earlier_rows], 0)
+        counts[: len(self.vocabulary)] += self.vocabulary.counts
+        return counts
 
     @cached_property
     def digest(self) -> str:
@@ -94,9 +104,8 @@ class Start:
 
     def merged(self, earlier: np.ndarray, trained: np.ndarray, limit: int | None = None) -> np.ndarray:
         """A row for each word of the union."""
-        before, now = (rows[:limit] for rows in self._union[2:])
-        matrix = earlier[before].astype(np.float32, copy=False)
-        matrix[now >= 0] = trained[now[now >= 0]]
+        matrix = earlier[self._earlier_rows[:limit]].astype(np.float32, copy=False)
+        matrix[: len(trained)] = trained[:limit]
         return matrix
 
 

@@ -15,7 +15,7 @@ INIT = "init"  # in the settings, where a run went on from earlier vectors: thei
 
 @dataclass(frozen=True, eq=False)
 class Snapshots:
-    """The most frequent words' vectors at moments through a run."""
+    """The first words' vectors at moments through a run."""
 
     epochs: np.ndarray  # (frames,) epochs done, with fractions
     frames: np.ndarray  # (frames, words, dim) float16

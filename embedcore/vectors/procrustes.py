@@ -44,6 +44,11 @@ def shared_rows(source: WordTable, target: WordTable) -> np.ndarray:
     return paired_rows(((word, word) for word in source.words), source.index.get, target.index.get)
 
 
+def without_zeros(source: WordTable, target: WordTable, rows: np.ndarray) -> np.ndarray:
+    """A pair with a zero vector says nothing about the rotation. Both tables are dense."""
+    return rows[source.matrix.any(axis=1)[rows[:, 0]] & target.matrix.any(axis=1)[rows[:, 1]]]
+
+
 def require_dense(*tables: WordTable) -> None:
     if any(table.is_sparse for table in tables):
         raise Unsuited("Only dense vectors can be turned, and these are sparse counts. Use PPMI + SVD (svd).")
@@ -108,6 +113,8 @@ def aligned(
 
     listed = None if pairs is None else listed_pairs(pairs)
     rows = shared_rows(source, target) if listed is None else paired_rows(listed, *finders)
+    require_dense(source, target)
+    rows = without_zeros(source, target, rows)
     if not len(rows):
         if listed is None:
             raise InputError("These vectors share no word. Give pairs of words that mean the same.")

@@ -10,6 +10,7 @@ from embedcore.vectors.vectors import (
     Vectors,
     analogy_scores,
     cosines_between,
+    has_direction,
     rows_among,
     unit_rows_of,
     unit_vectors,
@@ -23,13 +24,21 @@ class NoAnswer(Unsuited):
     """No word is at fault, but the question has no answer in these vectors."""
 
 
-def require_structure(vectors: Vectors) -> None:
+def _no_direction(word: str) -> NoAnswer:
+    return NoAnswer(msg("The vector of {word!r} is zero, so it has no direction to compare.", word=word))
+
+
+def require_structure(vectors: Vectors, words: Sequence[str] = ()) -> None:
+    """`words` are those that the question is about."""
     if vectors.is_orthogonal:
         raise NoAnswer(
             msg(
                 "No two of these words share a dimension, as with one-hot vectors, so every answer ties at 0."
             )
         )
+    for word in words:
+        if not has_direction(vectors, vectors.spelling(word)):
+            raise _no_direction(word)
 
 
 class Ranking:
@@ -43,10 +52,11 @@ class Ranking:
         self.scores = scoring(vectors.cosines_to)
         self.left_out = [vectors.spelling(word) for word in left_out]
         self.excluded = rows_among(vectors, left_out)
+        self.unranked = np.union1d(np.array(self.excluded, np.intp), vectors.zero_rows)
 
     @property
     def candidates(self) -> int:
-        return len(self.scores) - len(set(self.excluded))
+        return len(self.scores) - len(self.unranked)
 
     def top(self, k: int) -> list[tuple[str, float]]:
         return self.vectors.best(self.scores, k, self.excluded)
@@ -61,14 +71,16 @@ class Ranking:
         """1 for the best answer; None for a query word that was left out."""
         if self.vectors.spelling(word) in self.left_out:
             return None
+        if not has_direction(self.vectors, word):
+            raise _no_direction(word)
         better = self.scores > self.score(word) + TIE
-        better[self.excluded] = False
+        better[self.unranked] = False
         return 1 + int(better.sum())
 
     def ties(self, word: str) -> int:
         """How many other candidates share the word's rank."""
         level = np.abs(self.scores - self.score(word)) <= TIE
-        level[rows_among(self.vectors, [word]) + self.excluded] = False
+        level[rows_among(self.vectors, [word])] = level[self.unranked] = False
         return int(level.sum())
 
 
@@ -80,7 +92,7 @@ def rank_neighbours(vectors: Vectors, word: str) -> Ranking:
 def rank_analogy(
     vectors: Vectors, a: str, b: str, c: str, rule: str = "3cosadd", allow_query: bool = False
 ) -> Ranking:
-    require_structure(vectors)
+    require_structure(vectors, (a, b, c))
 
     def scoring(cosines_to: CosinesTo) -> np.ndarray:
         to_a, to_b, to_c = (cosines_to(vectors.vector(word)) for word in (a, b, c))
@@ -98,12 +110,13 @@ def rank_sum(vectors: Vectors, terms: Sequence[tuple[float, str]], allow_query: 
         raise NoAnswer(
             msg("The terms cancel or are zero: their sum is the zero vector, which has no direction.")
         )
+    require_structure(vectors, words)
     return Ranking(vectors, lambda cosines_to: cosines_to(total), [] if allow_query else words)
 
 
 def odd_one_out(vectors: Vectors, words: Sequence[str]) -> list[tuple[str, float]]:
     """Each word's mean cosine to the others, lowest first."""
-    require_structure(vectors)
+    require_structure(vectors, words)
     if len(words) < 3:
         raise NoAnswer(msg("An odd one out needs at least three different words."))
     cosines = cosines_between(vectors, words)

@@ -6,26 +6,48 @@ from collections.abc import Sequence
 from weakref import WeakKeyDictionary
 
 from embedcore.messages import msg
-from embedcore.vectors.origin import Origin
+from embedcore.text.vocabulary import find_word
+from embedcore.vectors.order import is_alphabetical
+from embedcore.vectors.origin import INIT, Origin
 from embedcore.vectors.table import WordTable
 
 PREFIX = r"(/c)?/[a-z]{2,3}/|[a-z]{2,3}[:/]|[A-Z]+/"
 SUFFIX = r"[_/|#][A-Z][A-Z$]*|/[nvars]|[-_][nvj]|\.[nvars]\.\d+"  # not cat_food, which is another word
 MOST_FORMS = 5
+SEARCHED = 50_000  # words; later ones must start as the typed word does
 _rows_with_capitals: WeakKeyDictionary[WordTable, dict[str, list[int]]] = WeakKeyDictionary()
 
 
+def _cased_rows(table: WordTable) -> dict[str, list[int]]:
+    cased: dict[str, list[int]] = {}
+    for row, word in enumerate(table.words):
+        if word.lower() != word:
+            cased.setdefault(word.lower(), []).append(row)
+    by_capitals = is_alphabetical(table)
+    for lower, rows in cased.items():
+        if lower in table.index:
+            rows.append(table.index[lower])
+        rows.sort(key=lambda row: sum(map(str.isupper, table.words[row])) if by_capitals else row)
+    return cased
+
+
 def rows_in_any_case(table: WordTable, word: str) -> list[int]:
-    """The rows of paris, Paris and PARIS, the earliest first."""
+    """The rows of paris, Paris and PARIS: the earliest first, or in an alphabetical list the plainest."""
     if (cased := _rows_with_capitals.get(table)) is None:
-        cased = {}
-        for row, other in enumerate(table.words):
-            if other.lower() != other:
-                cased.setdefault(other.lower(), []).append(row)
-        _rows_with_capitals[table] = cased
+        cased = _rows_with_capitals[table] = _cased_rows(table)
     lower = word.lower()
-    plain = [table.index[lower]] if lower in table.index else []
-    return sorted(plain + cased.get(lower, []))
+    return list(cased.get(lower, [table.index[lower]] if lower in table.index else []))
+
+
+def row_in_any_case(table: WordTable, word: str) -> int | None:
+    """An exact match comes first, then lower case."""
+    row = find_word(table.index, word)
+    return next(iter(rows_in_any_case(table, word)), None) if row is None else row
+
+
+def find_row(table: WordTable, word: str) -> int | None:
+    """Continued training keeps the spelling Mr for a corpus's mr, so its result matches in any case."""
+    return row_in_any_case(table, word) if INIT in table.origin.settings else find_word(table.index, word)
 
 
 def unseen_spelling(origin: Origin, typed: str) -> str | None:
@@ -65,7 +87,9 @@ def spelling_hint(words: Sequence[str], word: str) -> str | None:
     """What to try in place of a word that is not among `words`."""
     if forms := marked_forms(words, word):
         return msg("These vectors have {words}.", words=forms)
-    close = difflib.get_close_matches(word.lower(), words[:50_000], n=3, cutoff=0.7)
+    start = word.lower()[:2]
+    later = [other for other in words[SEARCHED:] if other.startswith(start)]
+    close = difflib.get_close_matches(word.lower(), [*words[:SEARCHED], *later[:SEARCHED]], n=3, cutoff=0.7)
     return msg("Close spellings: {words}.", words=close) if close else None
 
 

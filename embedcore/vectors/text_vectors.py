@@ -12,7 +12,7 @@ from embedcore.limits import require_cells
 from embedcore.messages import msg
 from embedcore.text.cutting import prepared_tokens
 from embedcore.text.preparation import Preparation
-from embedcore.text.vocabulary import find_word
+from embedcore.vectors.spellings import find_row
 from embedcore.vectors.table import Matrix, WordTable, dense, matrix_bytes
 
 SMOOTHING = 1e-3  # a, in Arora, Liang and Ma (2017)
@@ -32,7 +32,7 @@ class Averager:
 
     def __init__(self, vectors: WordTable, words: Sequence[str]) -> None:
         self.matrix = vectors.matrix
-        rows = [find_word(vectors.index, word) for word in words]
+        rows = [find_row(vectors, word) for word in words]
         self.built = np.zeros((0, vectors.dim), vectors.matrix.dtype)
         self.rows = np.array([-1 if row is None else row for row in rows], np.intp)  # -1: it has no vector
         if subwords := vectors.origin.subwords:

@@ -13,9 +13,8 @@ from embedcore.display import SHOWN_COLUMNS, SHOWN_ROWS, notebook_table
 from embedcore.errors import InputError, unknown_choice
 from embedcore.limits import require_cells
 from embedcore.messages import msg, msg_n, sentences
-from embedcore.text.vocabulary import find_word
 from embedcore.vectors.procrustes import Pairs, aligned
-from embedcore.vectors.spellings import spelling_hint, unseen_spelling, why_not_built
+from embedcore.vectors.spellings import find_row, spelling_hint, unseen_spelling, why_not_built
 from embedcore.vectors.table import Matrix, WordTable, dense
 from embedcore.vectors.terms import Terms, terms_of
 from embedcore.vectors.writers.saving import save_vectors
@@ -101,16 +100,21 @@ class Vectors(WordTable):
         return np.divide(1, self.norms, out=np.zeros_like(self.norms), where=self.norms > 0)
 
     @cached_property
+    def zero_rows(self) -> np.ndarray:
+        """They have no direction, so they are never an answer, and cover no item of a benchmark."""
+        return np.flatnonzero(self.norms == 0)
+
+    @cached_property
     def is_orthogonal(self) -> bool:
         """Whether no two words share a column, as with one-hot vectors: every cosine is then 0."""
         return self.nonzeros <= self.dim and bool((self.matrix != 0).sum(axis=0).max() <= 1)
 
     def find(self, word: str) -> int | None:
         STRING.require(word=word)
-        row = find_word(self.index, word)
+        row = find_row(self, word)
         if row is not None or (word.isascii() and word.isalnum()):
             return row
-        row = find_word(self.index, unicodedata.normalize("NFC", word))
+        row = find_row(self, unicodedata.normalize("NFC", word))
         if row is None and self.origin.preparation:
             from embedcore.text.cutting import prepared_word  # here, so that training runs without it
 
@@ -172,18 +176,22 @@ class Vectors(WordTable):
         return dense(unit @ unit.T)
 
     def best(self, scores: np.ndarray, k: int, exclude: Iterable[int] = ()) -> list[tuple[str, float]]:
-        """The k words that score highest, ties in vocabulary order."""
+        """The k words that score highest, ties in vocabulary order. A zero vector is never among them."""
         FLAT_NUMBERS.require(scores=scores)
         WHOLE_NUMBER.require(k=k)
         LIST.require(exclude=exclude)
         if k < 1:
             raise InputError("k must be at least 1, not {k}.", k=k)
         scores = np.asarray(scores)
+        if len(self.zero_rows):
+            scores = np.where(self.norms > 0, scores, -np.inf)
         excluded = set(exclude)
         wanted = min(int(k) + len(excluded), len(scores))
         rows = np.flatnonzero(scores >= np.partition(scores, -wanted)[-wanted])
         rows = rows[np.argsort(-scores[rows], kind="stable")[:wanted]]
-        return [(self.words[row], float(scores[row])) for row in rows if row not in excluded][:k]
+        return [
+            (self.words[row], float(scores[row])) for row in rows if row not in excluded and self.norms[row]
+        ][:k]
 
     def similarity(self, first: str, second: str) -> float:
         """The cosine of two words; 0 if either is a zero vector.
@@ -200,7 +208,7 @@ class Vectors(WordTable):
         """The nearest words by cosine to a word, a vector, or the sum of a list of them, less `minus`.
 
         Words count at length 1, and are left out of the answer. It is empty where all the others tie at 0,
-        as one-hot vectors do.
+        as one-hot vectors do, and where one of the words has a zero vector.
 
         >>> import embedcore as ec
         >>> vectors = ec.Vectors(["cat", "dog", "car"], [[1, 0], [4, 3], [0, 1]])
@@ -221,7 +229,7 @@ class Vectors(WordTable):
             direction = sum(map(self._as_vector, added)) - sum(map(self._as_vector, taken))
         cosines = self.cosines_to(direction)
         cosines[rows] = 0
-        return self.best(cosines, k, rows) if cosines.any() else []
+        return self.best(cosines, k, rows) if cosines.any() and self.norms[rows].all() else []
 
     def _as_vector(self, term: str | np.ndarray) -> Any:
         return unit_vectors(self, [term])[0] if isinstance(term, str) else term
@@ -299,7 +307,7 @@ class Vectors(WordTable):
         unit_a, unit_b, unit_c = unit_vectors(self, (a, b, c))
         cosines = self.cosines_to(unit_b - unit_a + unit_c)
         cosines[rows] = 0
-        return self.best(cosines, k, rows) if cosines.any() else []
+        return self.best(cosines, k, rows) if cosines.any() and self.norms[rows].all() else []
 
     def aligned_to(self, other: "Vectors", pairs: Pairs | None = None) -> "Vectors":
         """New vectors: these, turned to lie as near `other` as they can (orthogonal Procrustes).
@@ -325,6 +333,12 @@ class Vectors(WordTable):
         >>> vectors.save("run.safetensors")
         """
         save_vectors(self, path)
+
+
+def has_direction(vectors: Vectors, word: str) -> bool:
+    """Whether it has a vector other than zero."""
+    row = vectors.find(word)
+    return vectors.has_vector(word) if row is None else bool(vectors.norms[row])
 
 
 def rows_among(vectors: Vectors, words: Iterable[str]) -> list[int]:

@@ -9,7 +9,7 @@ from embedcore.evaluation.benchmarks import CHINESE
 from embedcore.evaluation.intrinsic import MIN_PAIRS, Score, covered_pairs
 from embedcore.messages import msg
 from embedcore.text import downloads
-from embedcore.text.vocabulary import is_chinese_vocabulary
+from embedcore.vectors.order import is_chinese
 from embedcore.vectors.vectors import Vectors
 from embedui.frame.language import shown, tr
 from embedui.frame.literal import plain
@@ -75,7 +75,7 @@ def _offer_chinese(models: list[str]) -> None:
 
 def note_unscorable(models: Mapping[Choice, Vectors]) -> None:
     """For vectors that the benchmarks pass by."""
-    chinese = [choice for choice, vectors in models.items() if is_chinese_vocabulary(vectors.words)]
+    chinese = [choice for choice, vectors in models.items() if is_chinese(vectors)]
     if chinese and len(downloads.present_among(CHINESE)) < len(CHINESE):
         with section():
             _offer_chinese([plain(choice.label) for choice in chinese])

@@ -15,7 +15,7 @@ from embedcore.counts.search import MAX_SPARSE_WORK
 from embedcore.counts.svd import factorising_cost
 from embedcore.counts.workbench import Counting, CountTable
 from embedcore.evaluation.intervals import RESAMPLES
-from embedcore.evaluation.intrinsic import ANALOGY_CANDIDATES, HELD_COSINES, PAIRS_AT_ONCE, Sections
+from embedcore.evaluation.intrinsic import HELD_COSINES, PAIRS_AT_ONCE, Sections, analogy_candidates
 from embedcore.limits import MB
 from embedcore.maps.layout import Layout
 from embedcore.maps.projection import MAX_COLUMNS
@@ -141,7 +141,7 @@ def pairs_cost(pairs: int, *models: Vectors) -> Cost:
 
 
 def analogies_cost(vectors: Vectors, sections: Sections) -> Cost:
-    index, candidates = vectors.index, min(len(vectors), ANALOGY_CANDIDATES)
+    index, candidates = vectors.index, analogy_candidates(vectors)
     questions = [question for listed in sections.values() for question in listed]
     asked = sum(question[3] in index or question[3].lower() in index for question in questions)
     words = min(len({word for question in questions for word in question}), 3 * asked)

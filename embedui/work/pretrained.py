@@ -7,6 +7,7 @@ from embedcore.tasks import datasets
 from embedcore.tasks.task import Task, coverage
 from embedcore.text.corpus import Corpus
 from embedcore.text.vocabulary import is_chinese_vocabulary
+from embedcore.vectors.order import is_chinese
 from embedcore.vectors.vectors import Vectors
 from embedui.frame.language import tr
 from embedui.frame.literal import plain
@@ -29,7 +30,7 @@ def need_start(choice: Choice, task: Task, unseen: bool) -> Vectors:
         return vectors
     vectors = choice.vectors()
     built_words.mark(vectors, task.corpus.vocabulary.words)
-    if is_chinese_vocabulary(vectors.words) != is_chinese_vocabulary(task.corpus.vocabulary.words):
+    if is_chinese(vectors) != is_chinese_vocabulary(task.corpus.vocabulary.words):
         st.warning(
             tr(
                 "{label} and this task are in different languages, so no score here says how good the "

@@ -80,7 +80,7 @@ def test_the_words_that_were_moved_are_those_that_moved_most():
     moved[[7, 90]] = -moved[[7, 90]]
     other = ec.Vectors(WORDS, moved)
     found, aligned = turning(SOURCE, other), SOURCE.aligned_to(other)
-    assert set(found.most_moved(200)[:2]) == {7, 90} and 90 not in found.most_moved(50)
+    assert set(found.most_moved(200)[:2]) == {7, 90} == set(found.most_moved(2))
     assert np.allclose(found.after, (unit(aligned.matrix) * unit(moved)).sum(1))
     assert np.allclose(found.before, (unit(MATRIX) * unit(moved)).sum(1))
 

@@ -21,7 +21,7 @@ def royal(request):
 def test_queries_on_dense_and_sparse_rows(royal):
     assert royal.similarity("KING", "man") == pytest.approx(0.5**0.5)
     assert royal.neighbours("king", k=2) == [("man", pytest.approx(0.5**0.5)), ("queen", pytest.approx(0.5))]
-    assert len(royal.neighbours("king", k=99)) == len(WORDS) - 1
+    assert set(dict(royal.neighbours("king", k=99))) == set(WORDS) - {"king", "nothing"}
     assert royal.analogy("man", "king", "woman", k=1)[0][0] == "queen"
     assert (royal.similarity("nothing", "man"), royal.neighbours("nothing")) == (0, [])
 

@@ -4,6 +4,7 @@ import pytest
 import embedcore as ec
 from embedcore.cli import main
 from embedcore.evaluation.intrinsic import builtin_pairs, score_pairs
+from embedcore.maps.film import film
 from embedcore.methods.plan import Plan
 
 RENAMED = ["ship", "violin", "river", "doctor", "wine", "horse", "church", "poem", "metal", "bread"]
@@ -55,13 +56,13 @@ def test_new_words_are_learned_and_known_ones_kept(trained, sentences, method, s
 @pytest.mark.parametrize(
     "settings", [{}, {"threads": 2}, {"positional": True}, {"loss": "softmax", "epochs": 20}]
 )
-def test_the_union_is_in_order_of_the_summed_counts_on_every_path(animals, settings, tmp_path):
+def test_the_corpus_s_words_come_first_and_counts_are_summed_on_every_path(animals, settings, tmp_path):
     royalty = ec.load_corpus("royalty")
     init = ec.train(royalty, seed=0)
     after, again = (ec.train(animals, init=init, seed=0, **settings) for _ in range(2))
     assert np.array_equal(after.matrix, again.matrix)
     both = ec.Corpus.from_sentences([*royalty.sentences(), *animals.sentences()]).vocabulary
-    assert after.origin.counts.tolist() == both.counts.tolist()
+    assert after.words == list(dict.fromkeys([*animals.vocabulary.words, *init.words]))
     assert after.origin.counts.tolist() == [both.counts[both.index[word]] for word in after.words]
     frames = after.origin.snapshots.frames
     assert frames[0][after.index["king"]] == pytest.approx(init["king"], abs=0.01)
@@ -102,3 +103,40 @@ def test_the_flag_goes_on_from_a_file_and_never_replaces_it(animals, tmp_path, c
     assert np.array_equal(ec.load_vectors(second).matrix, expected.matrix)
     assert main(["train", "animals", "--init", first, "--out", first]) == 2
     assert "input" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize("has_counts", [True, False])
+def test_new_words_are_on_the_map_and_in_the_animation(trained, sentences, has_counts):
+    init = trained if has_counts else ec.Vectors(sorted(trained.words), trained[sorted(trained.words)])
+    after, new = ec.train(sentences, init=init, epochs=1), {f"new_{word}" for word in RENAMED}
+    assert new <= set(ec.project(after, "pca").words) & set(film(after, range(2000)).words)
+
+
+def capitalised(vectors, *words):
+    return ec.Vectors([word.title() if word in words else word for word in vectors.words], vectors.matrix)
+
+
+def test_a_lower_cased_corpus_trains_the_earlier_words_that_have_capitals(animals, tmp_path):
+    plain = capitalised(ec.train(animals, "svd"))
+    ec.train(animals, init=capitalised(plain, "cat", "dog"), seed=0).save(tmp_path / "run.safetensors")
+    after, expected = ec.load_vectors(tmp_path / "run.safetensors"), ec.train(animals, init=plain, seed=0)
+    assert after.words == capitalised(expected, "cat", "dog").words
+    assert np.array_equal(after.matrix, expected.matrix)
+    assert np.array_equal(after["cat"], expected["cat"])
+    assert np.array_equal(after.embed(["The Cat saw a dog."]), expected.embed(["The Cat saw a dog."]))
+
+
+def test_a_corpus_with_capitals_keeps_both_spellings_and_starts_them_alike(animals):
+    init = ec.train(animals, "svd")
+    corpus = ec.Corpus.from_texts(["Cat and dog", "the cat and the dog"], lowercase=False)
+    after = ec.train(corpus, init=init, epochs=1)
+    assert set(after.words) - set(init.words) <= {"Cat", "and"} and "Cat" in after.index
+    assert after.origin.snapshots.frames[0][after.index["Cat"]] == pytest.approx(init["cat"], abs=0.01)
+
+
+def test_a_word_whose_earlier_vector_is_zero_is_learned_as_new(animals):
+    init = ec.train(animals, "svd")
+    others = [word for word in init.words if word != "cat"]
+    zeroed = ec.Vectors([*others, "cat"], np.vstack([init[others], 0 * init["cat"]]))
+    after, expected = (ec.train(animals, init=v, seed=0) for v in (zeroed, ec.Vectors(others, init[others])))
+    assert after.words == expected.words and np.array_equal(after.matrix, expected.matrix)

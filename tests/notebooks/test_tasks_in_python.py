@@ -165,3 +165,13 @@ def test_a_word_that_frozen_vectors_lack_is_not_known():
 def test_a_split_of_80_10_10_is_in_percent():
     found = ec.classify(TEXTS, LABELS, split=(80, 10, 10), **QUICK)
     assert (found.train_examples, found.validation_examples, found.test_examples) == (64, 8, 8)
+
+
+def test_starting_vectors_with_capitals_serve_lower_cased_texts():
+    words, matrix = ["otter", "harp", "zebra"], [[1, 0], [0, 1], [1, 0.1]]
+    cased, plain = (
+        ec.classify(TEXTS, LABELS, init=ec.Vectors(spelled, matrix), freeze=True)
+        for spelled in (map(str.title, words), words)
+    )
+    assert cased.predict(["Otter", "harp", "zebra"]) == [10, 2, 10]
+    assert (cased.init_coverage, cased.test_accuracy) == (plain.init_coverage, plain.test_accuracy)

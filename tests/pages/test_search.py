@@ -17,10 +17,14 @@ def test_the_lists_and_their_sentences_agree_with_embed(name, method, monkeypatc
     corpus = ec.load_corpus(name)
     vectors, sentences = ec.train(corpus, method, min_count=2, seed=0), list(corpus.sentences())
     words = corpus.vocabulary.words
+    # A word without a vector lengthens its sentence's sum, in one more column that no query has.
+    unknown = np.array([sum(word not in vectors for word in sentence) for sentence in sentences])
+    sums = vectors.embed(map(" ".join, sentences)) * (list(map(len, sentences)) - unknown)[:, None]
+    rows = np.column_stack([sums, np.sqrt(unknown) * np.median(vectors.norms)])
     for query in [*words, " ".join(words[3:6]), f"{words[4]} zzz", "zzz"]:
         found = search(corpus, vectors, query, 6)
         holds = np.array([bool(set(query.split()) & set(sentence)) for sentence in sentences])
-        cosines = cosine_similarity(vectors.embed(map(" ".join, sentences)), vectors.embed([query]))[:, 0]
+        cosines = cosine_similarity(rows, np.pad(vectors.embed([query]), ((0, 0), (0, 1))))[:, 0]
         for hits, among in ((found.by_meaning, cosines), (found.missed, cosines[~holds])):
             assert [cosine for _, cosine in hits] == pytest.approx(
                 sorted(among[among > 0])[::-1][:6], abs=1e-5

@@ -142,13 +142,13 @@ def test_a_table_keeps_its_columns_and_preparation_over_a_restart(visitor, stran
     assert stranger.upload("meals.csv", MEALS).query == query and not stranger.errors
 
 
-def test_one_language_that_passed_for_a_table_gives_way_to_both(visitor):
-    english = ("t.en", b"a cat\ta dog\nthe cow\tthe hen\n", "text/plain")
+def test_one_language_that_passed_for_a_table_joins_the_other_and_stays(visitor):
+    english = ("t.en", b"a cat, a dog\nthe cow, the hen\n", "text/plain")
     visitor.open("bilingual", data="own", view="words", epochs=1).app.file_uploader[0].set_value([english])
     assert visitor.settle().shelf.workspace.items()
     visitor.app.file_uploader[0].set_value([english, ("t.fr", b"un chat\nla vache\n", "text/plain")])
-    (item,) = visitor.settle().shelf.workspace.items()
-    assert (item.name, item.id) == ("t.en + t.fr", visitor.query["data"])
+    first, item = visitor.settle().shelf.workspace.items()
+    assert (first.name, item.name, item.id) == ("t.en", "t.en + t.fr", visitor.query["data"])
 
 
 def test_word_pairs_and_analogies_are_kept_and_named_by_id(visitor, monkeypatch):

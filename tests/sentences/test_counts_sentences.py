@@ -147,6 +147,7 @@ def test_the_nearest_words_are_nearer_than_all_that_go_unnamed(cases):
             text = sentences.about_nearest(vectors, vectors.words[row], 8)
             others = dict(zip(vectors.words, cosines(matrix, row), strict=True))
             del others[vectors.words[row]]
+            others = {word: cosine for word, cosine in others.items() if matrix[vectors.index[word]].any()}
             assert text.startswith("none: ") == (not others or not matrix[row].any())
             named = [others.pop(word) for word in text.values.get("words", [])]
             assert min(named, default=2) > max(others.values(), default=-2)
@@ -156,7 +157,7 @@ def test_the_nearest_words_are_nearer_than_all_that_go_unnamed(cases):
                 assert text.values["tied"] == sum(top - cosine < 2e-6 for cosine in others.values()) > 1
                 assert text.values["cosine"] == pytest.approx(top, abs=1e-5)
             seen.add(text.template)
-    assert len(seen) == 5
+    assert len(seen) == 6
 
 
 def test_the_cosines_of_the_rows_on_screen(cases):

@@ -40,7 +40,7 @@ def without_text() -> None:
             Choice(select_whole(label, name, options, usual, 230, 300, resets=["moved"]))
             for label, name, usual in ((tr("Turn"), "turned", OTHER_SEED), (tr("Onto"), "onto", runs.DEFAULT))
         ]
-        asked = ask_words(tr("Words"), "drawn", resets=["moved"], placeholder=tr("the most frequent"))
+        asked = ask_words(tr("Words"), "drawn", resets=["moved"], placeholder=tr("any words"))
         sizes = {size: f"{size:,}" for size in AMONG}
         among = url.select(
             tr("How many"), "among", sizes, USUALLY_AMONG, disabled=bool(asked.words), width=110
@@ -62,6 +62,8 @@ def without_text() -> None:
         columns = {tr("moved most"): words, tr("cosine with itself"): found.after[order].tolist()}
         title = tr("The words that moved most, with no test")
         long_table(columns, "moved", title, lambda word: url.put(moved=word), digits=2, height=250)
+        if not len(places):
+            st.caption(shown(says.about_ranked(found, len(order))))
         word = url.get_choice("moved", words, words[0])
         _neighbours(word, first, second)
     with left:

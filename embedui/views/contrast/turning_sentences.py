@@ -37,6 +37,20 @@ def about_turn(found: Turning) -> str:
     return sentences(change, loose if len(found.rows) < WORDS_A_DIMENSION * len(found.turn) else None)
 
 
+def about_ranked(found: Turning, listed: int) -> str:
+    """Which words the table lists."""
+    sizes = {"listed": listed, "total": len(found.rows)}
+    if listed == len(found.rows):
+        return msg("The table ranks all {total:,} shared words.", total=listed)
+    if found.is_by_frequency:
+        return msg("The table ranks the {listed:,} most frequent of the {total:,} shared words.", **sizes)
+    return msg(
+        "Neither set has word counts, so all {total:,} shared words are ranked. The table lists the "
+        "{listed:,} that moved most.",
+        **sizes,
+    )
+
+
 def about_moved(words: list[str], cosines: np.ndarray, same_text: bool) -> str:
     """From the listed words, the lowest cosine first."""
     if same_as_shown(cosines[0], 1, 2):

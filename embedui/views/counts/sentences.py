@@ -119,9 +119,10 @@ def about_nearest(vectors: Vectors, word: str, room: int) -> str:
     if not vectors.norms[row]:
         return msg("none: its row is all 0")
     cosines = vectors.cosines_to(vectors.vector(word))
-    best = vectors.best(cosines, room, [row])
+    if not (best := vectors.best(cosines, room, [row])):
+        return msg("none: every other row is all 0")
     last = best[-1][1]
-    tied = int((np.abs(np.delete(cosines, row) - last) <= ROUNDING).sum())
+    tied = int((np.abs(np.delete(cosines, [row, *vectors.zero_rows]) - last) <= ROUNDING).sum())
     clear = [other for other, cosine in best if cosine > last + ROUNDING]
     if tied == 1 or (len(clear) + tied <= room and clear and abs(last) > ROUNDING):
         return msg("{words}", words=[other for other, _ in best])

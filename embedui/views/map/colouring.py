@@ -19,7 +19,6 @@ from embedcore.vectors.vectors import Vectors
 from embedui.figures.colours import ABOVE_ZERO, BELOW_ZERO
 from embedui.frame import url
 from embedui.frame.language import tr
-from embedui.views.map.scope import is_by_frequency
 from embedui.widgets import word_lists
 from embedui.work import costs
 from embedui.work.choices import Choice
@@ -41,10 +40,17 @@ STEPS = 21
 FEW = 0.1
 
 
+def _has_counts(choice: Choice) -> bool:
+    """Continued training has them only if the vectors that it started from do."""
+    if choice.recipe:
+        return not choice.recipe.init or _has_counts(Choice(choice.recipe.init))
+    return (own := choice.imported()) is None or own.origin.counts is not None
+
+
 def options(choice: Choice) -> dict[str, str]:
     own = choice.imported()
     labels: dict[str, str] = dict(COLOURINGS)
-    if not is_by_frequency(choice):
+    if not _has_counts(choice):
         labels["frequency"] = msg("Place in the list")
     if word_lists.options() or url.get("colour") == "lists":
         labels["lists"] = msg("Your word lists")

@@ -11,6 +11,7 @@ import streamlit as st
 from embedcore.errors import InputError
 from embedcore.evaluation.comparison import real_neighbours
 from embedcore.limits import limits
+from embedcore.vectors.order import is_alphabetical, is_by_frequency, leading_rows
 from embedcore.vectors.unseen import including
 from embedcore.vectors.vectors import Vectors
 from embedui.frame import url
@@ -24,7 +25,7 @@ from embedui.work.choices import Choice
 @dataclass(frozen=True)
 class Mapped:
     rows: list[int]
-    chosen_by: str  # frequent, first, around, list or lasso
+    chosen_by: str  # frequent, first, sample, around, list or lasso
 
 
 @dataclass(frozen=True)
@@ -46,8 +47,7 @@ class Scope:
             _announce_lasso(len(isolated))
             return Mapped(isolated, "lasso")
         if self.kind == "frequent":
-            rows = list(range(min(self.count, len(vectors))))
-            return Mapped(rows, "frequent" if is_by_frequency(choice) else "first")
+            return Mapped(leading_rows(vectors, self.count), _leading_kind(vectors))
         if self.kind == "around":
             row = choice.row(vectors, self.text)
             nearest = real_neighbours(vectors, self.text, self.count)
@@ -57,15 +57,22 @@ class Scope:
         raise InputError("Type some words that are in the vocabulary, under Words.")
 
 
-def is_by_frequency(choice: Choice) -> bool:
-    """A file without counts may list its words in any order."""
-    own = choice.imported()
-    return own is None or own.origin.counts is not None
+def _leading_kind(vectors: Vectors) -> str:
+    return "frequent" if is_by_frequency(vectors) else "sample" if is_alphabetical(vectors) else "first"
+
+
+def _leading_label(choice: Choice) -> str:
+    """It is drawn before a run's vectors are there."""
+    if (own := choice.imported()) is not None:
+        kind = _leading_kind(own)
+    else:
+        kind = "first" if choice.recipe and choice.recipe.init else "frequent"
+    return {"frequent": tr("Most frequent"), "first": tr("The first"), "sample": tr("An even sample")}[kind]
 
 
 def scope_controls(choice: Choice) -> Scope:
     scopes = {
-        "frequent": tr("Most frequent") if is_by_frequency(choice) else tr("The first"),
+        "frequent": _leading_label(choice),
         "around": tr("Around a word"),
         "list": tr("A list"),
     }

@@ -19,6 +19,12 @@ def about_search(chosen_by: str, mapped: int, vocabulary: int) -> str:
             "rarer word may be nearer.",
             **sizes,
         )
+    if chosen_by == "sample":
+        return msg(
+            "This table looks only among the mapped words: {mapped:,} of {total:,}, sampled evenly because "
+            "the file is in alphabetical order. Another word may be nearer.",
+            **sizes,
+        )
     if chosen_by == "first":
         return msg(
             "This table looks only among the mapped words: the first {mapped:,} of {total:,}. A later word "
@@ -87,8 +93,8 @@ def about_cast(filmed: int, chosen: int, recorded: int) -> str:
     if filmed == chosen:
         return ""
     return msg_n(
-        "{count:,} chosen word is not in the film, as snapshots hold only the {recorded:,} most frequent.",
-        "{count:,} chosen words are not in the film, as snapshots hold only the {recorded:,} most frequent.",
+        "{count:,} chosen word is not in the film, as snapshots hold only the first {recorded:,} words.",
+        "{count:,} chosen words are not in the film, as snapshots hold only the first {recorded:,} words.",
         chosen - filmed,
         recorded=recorded,
     )

@@ -151,7 +151,10 @@ def _ranking(choice: Choice, texts: list[str], query: list[str]) -> None:
     model = None
     with section():
         model = choice.vectors()
-        scores[tr("word vectors")] = retrieval.by_vectors(documents, known_words(query, model), model)
+        scores[tr("word vectors")] = retrieval.by_vectors(documents, query, model)
+        known_words(list(dict.fromkeys(word for text in (query, *documents) for word in text)), model)
+        if retrieval.without_vectors([query, *documents], model):
+            st.caption(tr("A word without a vector counts as one-hot here, so it matches only itself."))
     order = np.argsort(-list(scores.values())[-1], kind="stable")
     columns = {tr("document"): [texts[i] for i in order]} | {
         name: values[order].tolist() for name, values in scores.items()
