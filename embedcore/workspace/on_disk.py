@@ -138,7 +138,7 @@ class DiskWorkspace(Workspace):
             return
         with self.changing():
             super().choose(**choices)
-            if self._items:
+            if self._items or self._removed:
                 with contextlib.suppress(InputError):
                     self._write(self.folder / CHOICES, json.dumps(self.choices).encode())
 

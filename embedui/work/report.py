@@ -13,7 +13,7 @@ from embedcore.workspace.item import MAX_NAME, Item, checked_name
 
 KIND = "figure"
 FORMAT = 1
-MAX_NOTE = 5000
+MAX_NOTE = 100_000
 
 
 @dataclass(frozen=True)
@@ -121,11 +121,15 @@ class Report:
 
     @property
     def title(self) -> str:
-        return next(filter(None, (_text(item, "report") for item in self.items)), "")
+        """The workspace's own, or else the one that its figures came with."""
+        own = self.workspace.choices.get("report")
+        removals = self.workspace.removals() if own is None else []
+        figures = [*self.items, *(item for removal in reversed(removals) for item in removal.items)]
+        return own or next(filter(None, (_text(item, "report") for item in figures)), "")
 
     def name(self, title: str) -> None:
-        """Each figure holds the title, so it goes wherever any of them goes."""
-        title = checked_name(title)
+        """Each figure holds the title too, so that a project file has it."""
+        self.workspace.choose(report=(title := checked_name(title)))
         for item in self.items:
             self.workspace.update(item.id, report=title or None)
 

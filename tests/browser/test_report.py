@@ -74,3 +74,27 @@ def test_figures_are_saved_and_leave_in_a_report(visit, app, tmp_path):
     assert page.get_by_role("link").last.get_attribute("href").startswith(f"{app[0]}/map?")
     expect(page.locator("pre")).to_contain_text('ec.load_corpus("chinese")')
     assert [url for url in requests if not url.startswith("data:")] == [file.as_uri()]
+
+
+def test_what_is_being_typed_outlives_a_reload(visit, app):
+    page = visit("one_hot")
+    save = page.get_by_role("button", name="Save").first
+    open_menu(page, save).get_by_role("textbox").fill("begun")
+    page.reload()
+    driving.settle(page)
+    expect((menu := open_menu(page, save)).get_by_role("textbox")).to_have_value("begun")
+    menu.get_by_role("button", name="Add to report").click()
+    expect(menu).to_have_count(0)
+
+    page.goto(f"{app[0]}/files?view=report")
+    note, title = (page.get_by_role("textbox", name=name) for name in ("Your note", "Title"))
+    expect(note).to_have_value("begun")
+    for box, text in [(note, "x" * 100_001), (title, "Otters"), (note, "水獭\nswim")]:
+        driving.settle(page)
+        box.fill(text)
+        page.reload()
+        expect(box).to_have_value(text)
+    page.wait_for_function("() => !Object.keys(localStorage).some((name) => name.includes('drafts'))")
+    page.reload()
+    expect(note).to_have_value("水獭\nswim")
+    expect(title).to_have_value("Otters")

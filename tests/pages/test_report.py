@@ -85,7 +85,7 @@ def test_a_map_is_drawn_in_the_queue_and_its_refusal_comes_back(visitor, ask, mo
 
 def test_a_refusal_goes_back_to_the_menu_and_nothing_is_stored(visitor, ask, monkeypatch):
     visitor.open("one_hot")
-    assert "5,000" in ask(visitor, "memory", svg=SVG, note="x" * (MAX_NOTE + 1))["error"]
+    assert "100,000" in ask(visitor, "memory", svg=SVG, note="x" * (MAX_NOTE + 1))["error"]
     assert "has changed" in ask(visitor, "absent", svg=SVG)["error"]
     monkeypatch.setattr(offers, "MAX_SVG_BYTES", 10)
     assert "PNG" in ask(visitor, "memory", svg=SVG)["error"]
@@ -108,10 +108,29 @@ def test_the_title_the_notes_and_the_order_are_edited(visitor):
     visitor.click(f"move-1-{c}").click(f"move1-{a}").click(f"remove-{c}")
     report_of(visitor).add(Figure("map?word=cat", SVG), "d")
     visitor.settle().app.text_area(key=f"note-{b}").set_value(long := "x" * (MAX_NOTE + 1))
-    assert "5,000" in toasts(visitor.settle()) and visitor.app.text_area(key=f"note-{b}").value == long
+    assert "100,000" in toasts(visitor.settle()) and visitor.app.text_area(key=f"note-{b}").value == long
     page = downloaded(visitor.click(f"move-1-{b}").other_tab())
     assert strings(page, "//figcaption") == ["Figure 1 · b", "Figure 2 · a", "Figure 3 · d"]
     assert strings(page, "//h1 | //p[@class='note']") == ["Otters & 鱼", "Mine"]
+
+
+def test_a_long_note_is_stored_and_the_title_outlives_the_last_figure(visitor):
+    figure = report_of(visitor.open("files", view="report")).add(Figure("map?word=cat", SVG), "a").id
+    visitor.settle().app.text_input(key="report-title").set_value("Otters")
+    visitor.app.text_area(key=f"note-{figure}").set_value(long := "水獭" * 5000)
+    assert strings(downloaded(visitor.settle().other_tab()), "//p[@class='note']") == [long]
+    visitor.click(f"remove-{figure}").shelf.workspace.delete_removed()
+    assert visitor.other_tab().open("files", view="report").app.text_input[0].value == "Otters"
+    assert report_of(visitor).add(Figure("map?word=cat", SVG), "b").about["report"] == "Otters"
+
+
+def test_a_title_that_only_the_figures_hold_outlives_them_until_it_is_cleared(visitor):
+    report = report_of(visitor.open("files", view="report"))
+    report.workspace.add("figure-1", "figure", {"svg": SVG}, "a", {"report": "Rivers"})
+    report.workspace.remove("figure-1")
+    assert report.title == "Rivers"
+    report.name("")
+    assert report.title == ""
 
 
 def test_a_strangers_figures_stay_inert_and_a_damaged_one_is_named(visitor):

@@ -24,6 +24,8 @@ from embedui.work.report import Report, note_of
 from embedui.work.shelf import shelf
 
 SCRIPT = Path(__file__).with_name("report.js").read_text("utf-8")
+DRAFTS_SCRIPT = Path(__file__).with_name("drafts.js").read_text("utf-8")
+TITLE, NOTE, DRAFTS = "report-title", "note-", "report-drafts"  # widgets' keys
 
 
 def _told(change: Callable[[], None]) -> None:
@@ -34,18 +36,35 @@ def _told(change: Callable[[], None]) -> None:
         news.tell(error.message, lasting=True)
 
 
+def _keep(report: Report, key: str) -> None:
+    text = st.session_state[key]
+    _told(lambda: report.name(text) if key == TITLE else report.annotate(key.removeprefix(NOTE), text))
+
+
 def _kept_box(
-    box: Callable[..., object],
-    label: str,
-    key: str,
-    stored: str,
-    keep: Callable[[str], None],
-    **style: object,
+    box: Callable[..., object], label: str, report: Report, key: str, stored: str, **style: object
 ) -> None:
     """It follows what is stored, which another tab may change. A refused text stays in the box."""
     if st.session_state.get(f"{key}-stored") != stored or key not in st.session_state:
-        st.session_state[key] = st.session_state[f"{key}-stored"] = stored
-    box(label, key=key, on_change=lambda: _told(lambda: keep(st.session_state[key])), **style)
+        st.session_state[f"{key}-stored"] = stored
+        # Sending the box its own text back would undo whatever has been typed since.
+        if st.session_state.get(key, "").strip() != stored:
+            st.session_state[key] = stored
+    box(label, key=key, on_change=_keep, args=(report, key), **style)
+
+
+def _keep_drafts(report: Report) -> None:
+    """After a reload, the browser sends whatever was typed and not stored."""
+    stored = {TITLE: report.title} | {NOTE + item.id: note_of(item) for item in report.items}
+
+    def recovered() -> None:
+        drafts = st.session_state[DRAFTS].get("drafts") or {}
+        for key in stored.keys() & drafts.keys():
+            st.session_state[key] = str(drafts[key])
+            _keep(report, key)
+
+    data = {"store": f"word-vector-lab-drafts-{report.workspace.id}", "stored": stored}
+    components.mount("report_drafts", DRAFTS_SCRIPT, key=DRAFTS, data=data, on_drafts_change=recovered)
 
 
 def _opened(report: Report) -> tuple[dict[str, Entry], dict[str, str]]:
@@ -88,8 +107,7 @@ def _entry(report: Report, item: Item, name: str, entry: Entry) -> None:
         st.markdown(f"**{plain(name)}** · {plain(entry.title)}")
         if entry.figure.source:
             st.caption(plain(entry.figure.source))
-        keep = partial(report.annotate, item.id)
-        _kept_box(st.text_area, tr("Your note"), f"note-{item.id}", entry.note, keep)
+        _kept_box(st.text_area, tr("Your note"), report, NOTE + item.id, entry.note)
         _controls(report, item)
         if found := target(entry.figure.link):
             st.page_link(
@@ -103,7 +121,15 @@ def _entry(report: Report, item: Item, name: str, entry: Entry) -> None:
 def show_report() -> None:
     report, untitled = Report(shelf().workspace), tr("Report")
     offer_undo()
-    if not (items := report.items):
+    items, is_wanted = report.items, False
+    if items or report.title:
+        with st.container(horizontal=True, vertical_alignment="bottom"):
+            _kept_box(st.text_input, tr("Title"), report, TITLE, report.title, placeholder=untitled)
+            is_wanted = st.button(
+                tr("Download the report"), type="primary", icon=":material/download:", disabled=not items
+            )
+    _keep_drafts(report)
+    if not items:
         st.write(
             tr(
                 "Nothing is in the report yet. Point at a figure or table on any page, press **Save** at its "
@@ -111,9 +137,6 @@ def show_report() -> None:
             )
         )
         return
-    with st.container(horizontal=True, vertical_alignment="bottom"):
-        _kept_box(st.text_input, tr("Title"), "report-title", report.title, report.name, placeholder=untitled)
-        is_wanted = st.button(tr("Download the report"), type="primary", icon=":material/download:")
     st.caption(tr("It is one HTML file, which opens offline. For a PDF, print it from your browser."))
     entries, refusals = _opened(report)
     offer_script_files(entry.figure for entry in entries.values())

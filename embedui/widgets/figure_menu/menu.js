@@ -10,6 +10,9 @@ class FigureMenu {
     });
     addEventListener("scroll", () => this.place(), true);
     addEventListener("resize", () => this.place());
+    try {
+      this.drafts = sessionStorage;
+    } catch {} // a browser may forbid it
   }
 
   update({ text, reply }, send) {
@@ -49,6 +52,7 @@ class FigureMenu {
     const picture = csv ? {} : map ? { view: map.view() } : { svg: await this.svg(button) };
     await this.ask({ action: "add", key: button.figure.key, note: note.value, ...picture });
     note.value = "";
+    note.oninput();
   }
 
   // The browser then opens and shuts the panel, and minds Escape and the focus.
@@ -59,6 +63,9 @@ class FigureMenu {
   panel(button) {
     const { text } = this, status = element("div", { role: "status" });
     const note = element("textarea", { placeholder: text.note, ariaLabel: text.note, rows: 2 });
+    const draft = `note:${location.pathname}:${button.figure.key}`; // it outlives a reload
+    note.oninput = () => this.drafts?.setItem(draft, note.value);
+    note.value = this.drafts?.getItem(draft) ?? "";
     const action = (textContent, work) => element("button", { textContent, onclick: async () => {
       if (panel.ariaBusy) return;
       panel.ariaBusy = "true";
