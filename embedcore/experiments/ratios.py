@@ -1,34 +1,45 @@
 """GloVe's starting point: P(k | first) / P(k | second), for the words k that stand near two words."""
 
+import itertools
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
+from scipy.special import betaincinv
 
 from embedcore.counts.examples import SEARCHED_WORDS, content_words
 from embedcore.errors import Unsuited
-from embedcore.evaluation.intervals import wilson
 from embedcore.text.corpus import BLOCK, Corpus
 
 EACH_WAY, SHARED, CANDIDATES = 3, 2, 300
+TAIL = 0.025
 
 
 def company(corpus: Corpus, word: int, window: int) -> np.ndarray:
-    """How often each word of the vocabulary stands within `window` of this one: its row of plain counts."""
-    counts = np.zeros(len(corpus.vocabulary), np.int64)
+    """How often each word of the vocabulary stands within `window` of this one: its row of plain counts.
+
+    A second row sums the squares of each sentence's counts.
+    """
+    size = len(corpus.vocabulary)
+    sums = np.zeros((2, size), np.int64)
     offsets = np.r_[-window:0, 1 : window + 1]
     for start in range(0, corpus.token_count, BLOCK):
         places = start + np.flatnonzero(corpus.tokens[start : start + BLOCK] == word)
         sentences = corpus.sentence_of(places)
         around = places[:, None] + offsets
         inside = (corpus.offsets[sentences, None] <= around) & (around < corpus.offsets[sentences + 1, None])
-        counts += np.bincount(corpus.tokens[around[inside]], minlength=len(counts))
-    return counts
+        owners = np.repeat(sentences.astype(np.int64), inside.sum(axis=1))
+        cells, counts = np.unique(owners * size + corpus.tokens[around[inside]], return_counts=True)
+        sums += [np.bincount(cells % size, counts**power, size).astype(np.int64) for power in (1, 2)]
+    return sums
 
 
 @dataclass(frozen=True, eq=False)
 class Ratios:
     counts: np.ndarray  # (2, vocab): the company of each of the two words
+    squares: np.ndarray  # (vocab,): the sum of the squares of each sentence's counts
+    picked_tail: float = TAIL  # the chance of error at each end of a picked word's interval
+    typed: frozenset[int] = frozenset()  # those that were asked for, not picked
 
     @property
     def totals(self) -> np.ndarray:
@@ -44,13 +55,18 @@ class Ratios:
             return float(first / second)
 
     def interval(self, k: int) -> tuple[float, float]:
-        """95%, for the ratio: from Wilson's interval for the first word's share of k's two counts."""
-        first, second = self.counts[:, k].tolist()
-        if not first + second:
+        """95%, for the ratio: from Clopper and Pearson's for the first word's share of k's two counts.
+
+        Counts in one sentence are not independent, so all are divided by that design effect.
+        """
+        if not (total := self.counts[:, k].sum()):
             return 0.0, math.inf
+        first, second = (self.counts[:, k] * (total / self.squares[k])).tolist()
+        tail = TAIL if k in self.typed else self.picked_tail
+        low = float(betaincinv(first, second + 1, tail)) if first else 0.0
+        high = float(betaincinv(first + 1, second, 1 - tail)) if second else 1.0
         scale = float(self.totals[1] / self.totals[0])
-        low, high = wilson(first, first + second)
-        return scale * low / (1 - low), scale * high / (1 - high) if second else math.inf
+        return scale * low / (1 - low), scale * high / (1 - high) if high < 1 else math.inf
 
     def lean(self, k: int) -> int:
         """1 if k clearly goes with the first word, -1 with the second, and 0 if chance could explain it."""
@@ -67,7 +83,8 @@ class Study:
 
 def study_ratios(corpus: Corpus, first: int, second: int, window: int) -> Study:
     words = corpus.vocabulary.words
-    ratios = Ratios(np.array([company(corpus, word, window) for word in (first, second)]))
+    sums = np.array([company(corpus, word, window) for word in (first, second)])
+    ratios = Ratios(sums[:, 0], sums[:, 1].sum(axis=0))
     for word, total in zip((first, second), ratios.totals, strict=True):
         if not total:
             raise Unsuited(
@@ -77,12 +94,20 @@ def study_ratios(corpus: Corpus, first: int, second: int, window: int) -> Study:
     shares = (ratios.counts / ratios.totals[:, None]).sum(axis=0)
     shares[[first, second]] = 0
     near = [int(k) for k in np.argsort(-shares, kind="stable")[:CANDIDATES] if shares[k]]
+    ratios = replace(ratios, picked_tail=_corrected_tail(ratios, near))
     content = set(content_words(words))
     meaningful = [k for k in near if k >= SEARCHED_WORDS or words[k] in content] or near
     leaning = [*_leaning(ratios, meaningful, 1), *_leaning(ratios, meaningful, -1)]
     level = [k for k in near if k not in leaning and not ratios.lean(k) and ratios.counts[:, k].all()]
     shared = sorted(level, key=lambda k: -ratios.probabilities(k).min())[:SHARED]
     return Study(ratios, sorted([*leaning, *shared], key=lambda k: -ratios.ratio(k)), len(near))
+
+
+def _corrected_tail(ratios: Ratios, searched: list[int]) -> float:
+    """Bonferroni's correction, over only the tests with counts enough to pass it (Tarone, 1990)."""
+    independent = ratios.counts[:, searched].sum(axis=0) ** 2 / ratios.squares[searched]
+    smallest_p = (ratios.totals / ratios.totals.sum())[:, None] ** independent  # one test for each way
+    return next(2 * TAIL / m for m in itertools.count(2) if (smallest_p <= 2 * TAIL / m).sum() <= m)
 
 
 def _leaning(ratios: Ratios, candidates: list[int], way: int) -> list[int]:

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from scipy.stats import binomtest
+from scipy.stats import beta
 
 import embedcore as ec
 from embedcore.counts.cooccurrence import cooccurrence
@@ -25,10 +25,9 @@ from embedui.views.models.glove_stages import glove_stages
 AHEAD, LEVEL, BEHIND = Difference(0.1, 0.05, 0.2), Difference(0.1, -0.1, 0.2), Difference(-0.1, -0.2, -0.05)
 
 
-def near(corpus, word, window):
+def near(sentence, word, window):
     return Counter(
         other
-        for sentence in map(corpus.sentence, range(corpus.sentence_count))
         for place in (i for i, found in enumerate(sentence) if found == word)
         for other in sentence[max(place - window, 0) : place] + sentence[place + 1 : place + 1 + window]
     )
@@ -38,10 +37,11 @@ def near(corpus, word, window):
     ("name", "pair"),
     [("glosses", ("water", "person")), ("glosses", ("person", "water")), ("chinese", ("猫", "狗"))],
 )
-def test_a_word_is_given_to_one_side_only_beyond_chance(corpora, name, pair):
-    corpus = corpora[name]
+def test_a_word_is_given_to_one_side_only_beyond_chance(corpora, glosses, name, pair):
+    corpus = glosses if name == "glosses" else corpora[name]
     study = study_ratios(corpus, *map(corpus.vocabulary.index.get, pair), 3)
-    first, second = (near(corpus, word, 3) for word in pair)
+    rows = [[near(sentence, word, 3) for sentence in corpus.sentences() if word in sentence] for word in pair]
+    first, second = (Counter(other for row in own for other in row.elements()) for own in rows)
     listed = {k: corpus.vocabulary.words[k] for k in study.telling}
     said = say.about_ratios(study.ratios, listed, *pair)
     above, below = ("".join(re.findall(rf"clearly {way} 1.*?: (.*?)\.", said)) for way in ("above", "below"))
@@ -51,10 +51,24 @@ def test_a_word_is_given_to_one_side_only_beyond_chance(corpora, name, pair):
         assert study.ratios.ratio(k) == pytest.approx(
             a / first.total() / (b / second.total()) if b else np.inf
         )
-        low, high = binomtest(a, a + b).proportion_ci(method="wilson")
+        effect = sum(row[word] ** 2 for own in rows for row in own) / (a + b)
+        a, b, tail = a / effect, b / effect, study.ratios.picked_tail
+        low, high = beta.ppf(tail, a, b + 1) if a else 0, beta.isf(tail, a + 1, b) if b else 1
         assert (f"“{word}”" in above, f"“{word}”" in below) == (low > even, high < even)
         assert (say.reading(study.ratios, k, *pair) == f"goes with {pair[0]}") == (low > even)
     assert listed and ("Chance could explain" in said) == (name == "chinese")
+
+
+def test_two_random_halves_of_one_word_have_no_context_of_their_own(glosses):
+    uses, found = [sentence for sentence in glosses.sentences() if "water" in sentence], 0
+    for seed in range(20):
+        names = np.random.default_rng(seed).choice(["water", "twin"], len(uses)).tolist()
+        corpus = ec.Corpus.from_sentences(
+            [name if word == "water" else word for word in use] for use, name in zip(uses, names, strict=True)
+        )
+        study = study_ratios(corpus, *map(corpus.vocabulary.index.get, ("water", "twin")), 10)
+        found += any(map(study.ratios.lean, study.telling))
+    assert found <= 1
 
 
 def test_a_word_that_stands_alone_has_no_ratios():

@@ -1,6 +1,7 @@
 """Why GloVe fits log counts: ratios of probabilities tell two words apart."""
 
 import math
+from dataclasses import replace
 
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
@@ -73,20 +74,22 @@ def ratios_view(controls: DeltaGenerator) -> None:
     probes = {word: find_word(vocabulary.index, word) for word in typed_words(typed, MOST_PROBES)}
     asked = [k for k in probes.values() if k is not None]
     listed = {k: vocabulary.words[k] for k in [*asked, *study.telling]}
+    ratios = replace(study.ratios, typed=frozenset(asked))
     left, right = st.columns([7, 4], gap="medium")
     with left:
-        _table(study.ratios, listed, first, second)
+        _table(ratios, listed, first, second)
         if absent := [word for word, k in probes.items() if k is None]:
             st.caption(not_in_vocabulary(absent))
     with right:
-        st.write(shown(say.about_ratios(study.ratios, listed, first, second)))
+        st.write(shown(say.about_ratios(ratios, listed, first, second)))
         st.write(tr("GloVe wants a difference of two vectors to give the log of such a ratio:"))
         st.latex(r"(w_i - w_j)^\top \tilde w_k = \log \frac{P(k \mid i)}{P(k \mid j)}")
         st.write(tr("That holds if each dot product is a log count, less a bias for each of its two words."))
         st.caption(
             tr(
                 "Plain counts, within {window} words. Rows that you did not type were picked from "
-                "{searched:,} words as the most lopsided and the most shared, so one may be there by luck.",
+                "{searched:,} words as the most lopsided and the most shared, and their intervals allow "
+                "for that.",
                 window=RATIO_WINDOW,
                 searched=study.searched,
             )
