@@ -1,6 +1,7 @@
 """The tasks and the parallel texts that are known by name."""
 
 import re
+from bisect import bisect_left
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import partial
@@ -236,9 +237,31 @@ def has_learned_labels(vectors: Vectors, task: Task) -> bool:
 
 def without_held_out(corpus: Corpus, task: Task) -> Corpus:
     """The corpus less the validation and test texts."""
-    has_reviews = task.name in TASKS and TASKS[task.name].corpus in CHINESE_TASKS
-    kept = (_other_documents if has_reviews else _other_lines)(corpus, task)
+    if task.name not in TASKS:
+        kept = _other_sentences(corpus, task)
+    else:
+        kept = (_other_documents if TASKS[task.name].corpus in CHINESE_TASKS else _other_lines)(corpus, task)
     return corpus.select(np.flatnonzero(kept), msg("{corpus} without the test texts", corpus=corpus.name))
+
+
+def _other_sentences(corpus: Corpus, task: Task) -> np.ndarray:
+    """Those in no run of sentences that spells a held-out text, however either was cut into words."""
+
+    def letters(words: Iterable[str]) -> str:
+        return "".join(words).replace("_", "").lower()
+
+    held = sorted(letters(task.corpus.sentence(i)) for i in task.held_out)
+    sentences, kept = list(map(letters, corpus.sentences())), np.ones(corpus.sentence_count, bool)
+    for first in range(len(sentences)):
+        text = ""
+        for last in range(first, len(sentences)):
+            text += sentences[last]
+            place = bisect_left(held, text)
+            if not text or place == len(held) or not held[place].startswith(text):
+                break
+            if held[place] == text:
+                kept[first : last + 1] = False
+    return kept
 
 
 def _other_documents(corpus: Corpus, task: Task) -> np.ndarray:

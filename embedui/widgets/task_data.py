@@ -154,11 +154,15 @@ def describe(task: Task) -> None:
 
 
 def unseen_toggle(task: str) -> bool:
-    """Shown only for a task whose texts come from a catalogue corpus."""
-    if task not in datasets.TASKS or not (corpus := datasets.TASKS[task].corpus):
+    """Shown only for a task whose texts a run may have read."""
+    if task not in datasets.TASKS:
+        why = tr("Your runs on a text that holds this table's held-out texts are trained again without them.")
+    elif corpus := datasets.TASKS[task].corpus:
+        why = tr(
+            "This task's texts come from {corpus}. Runs on {corpus} are made again without the held-out "
+            "ones.",
+            corpus=corpus,
+        )
+    else:
         return False
-    why = tr(
-        "This task's texts come from {corpus}. Runs on {corpus} are made again without the held-out ones.",
-        corpus=corpus,
-    )
     return url.toggle(tr("Rebuild without the test texts"), "unseen", True, help=why)

@@ -143,10 +143,12 @@ def test_a_table_keeps_its_columns_and_preparation_over_a_restart(visitor, stran
 
 
 def test_one_language_that_passed_for_a_table_joins_the_other_and_stays(visitor):
-    english = ("t.en", b"a cat, a dog\nthe cow, the hen\n", "text/plain")
+    english = ("t.en", b"Yes, a cat\nNo, the cow\nWell, a hen\n", "text/plain")
     visitor.open("bilingual", data="own", view="words", epochs=1).app.file_uploader[0].set_value([english])
     assert visitor.settle().shelf.workspace.items()
-    visitor.app.file_uploader[0].set_value([english, ("t.fr", b"un chat\nla vache\n", "text/plain")])
+    visitor.app.file_uploader[0].set_value(
+        [english, ("t.fr", b"un chat\nla vache\nune poule\n", "text/plain")]
+    )
     first, item = visitor.settle().shelf.workspace.items()
     assert (first.name, item.name, item.id) == ("t.en", "t.en + t.fr", visitor.query["data"])
 

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from embedcore import InputError, load_labelled
+from embedcore import Corpus, InputError, load_labelled
 from embedcore.tasks import datasets
 from embedcore.tasks.parallel import split_pairs
 from embedcore.tasks.splits import read_sizes, split_by_sizes, split_in_order, split_task
@@ -172,3 +172,11 @@ def test_a_table_s_language_is_known_by_its_words(language):
     table = load_labelled(datasets.REVIEWS, language, "sentiment")
     found = datasets.language_of(split_task("own", table.texts, table.labels))
     assert found == (None if language == "de" else language)
+
+
+def test_a_corpus_of_a_table_s_own_texts_loses_just_those_held_out():
+    texts = [f"The Film {i} ran. It was number {i}." for i in range(40)]
+    task = split_task("own", texts, [*"ab" * 20])
+    clean = datasets.without_held_out(Corpus.from_texts([" ".join(texts)], lowercase=False), task)
+    numbers = {word for word in clean.vocabulary.words if word.isdigit()}
+    assert numbers == {text[2] for text in texts_of(task, task.train)}

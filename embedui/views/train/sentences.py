@@ -55,8 +55,8 @@ def about_snapshot(epochs: float, held: int, total: int, missed: Sequence[str]) 
         return moment
     return sentences(
         moment,
-        msg("A snapshot holds the {held:,} most frequent words, so the nearest are among those.", held=held),
-        msg("Too rare to be in it: {words}.", words=list(missed)) if missed else None,
+        msg("A snapshot holds the first {held:,} words, so the nearest are among those.", held=held),
+        msg("These words are not in it: {words}.", words=list(missed)) if missed else None,
     )
 
 
