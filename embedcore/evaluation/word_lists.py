@@ -2,7 +2,6 @@
 
 import itertools
 import re
-import unicodedata
 from collections import Counter
 
 from embedcore.errors import InputError
@@ -11,10 +10,11 @@ from embedcore.files.archives import is_workbook, only_file
 from embedcore.files.decoding import decode
 from embedcore.files.delimited import Record, records
 from embedcore.files.headers import is_number
-from embedcore.files.records import is_json, workbook_records
+from embedcore.files.records import MOST_COLUMNS, is_json, workbook_records
 from embedcore.files.source import SOURCE, Source, excerpt, require_memory_to_read, warn
-from embedcore.files.table import read_table
+from embedcore.files.table import read_table, too_wide
 from embedcore.messages import msg, msg_n
+from embedcore.text.scripts import composed
 
 Question = tuple[str, str, str, str]
 NO_SCORE = re.compile(r"(?i)|n/?a|nan|null|-|[-+]?inf(inity)?|#.*[!?A]")
@@ -37,6 +37,8 @@ def load_word_pairs(path: Source) -> list[tuple[str, str, float]]:
     if not rated:
         raise _no_pairs(name)
     width = Counter(map(len, rated)).most_common(1)[0][0]
+    if width > MOST_COLUMNS:
+        raise too_wide(name)
     columns = list(zip(*(cells for cells in rated if len(cells) == width), strict=True))
     numeric = [i for i, cells in enumerate(columns) if 2 * sum(map(is_number, cells)) > len(cells)]
     start = next((i for i, (_, cells) in enumerate(rows) if _is_rated(cells, numeric)), 0)
@@ -192,7 +194,7 @@ def _read_rows(source: Source, least: int) -> tuple[str, list[Record]]:
             rows = _split(lines, separator)
     cleaned = []
     for line, cells in rows:
-        cells = [unicodedata.normalize("NFC", cell.strip()) for cell in cells]
+        cells = [composed(cell.strip()) for cell in cells]
         while not cells[-1]:
             cells.pop()
         if not _is_comment(cells):

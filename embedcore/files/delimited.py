@@ -21,6 +21,7 @@ EXCEL_HINT = re.compile(r'"?sep=(.)"?\s*')
 SAMPLE_RECORDS = 300
 SAMPLE_CHARS = MB // 2
 NEIGHBOURS = 50  # on each side of a record that may be several rows
+CELLS_TO_TRUST = 5  # a program that wrote so many cells of several lines quotes rightly
 LINES_BETWEEN_CHECKS = 50_000
 
 
@@ -36,9 +37,11 @@ def records(lines: Iterable[str], delimiter: str) -> Iterator[Record]:
     source = _parsed(lines, delimiter)
     before: deque[list[str]] = deque(maxlen=NEIGHBOURS)
     after: deque[_Parsed] = deque()
+    real_cells = 0  # of several lines
     while record := after.popleft() if after else next(source, None):
         number, cells, taken, _ = record
-        if len(taken) > 1 and all(delimiter in line for line in taken if line.strip()):
+        is_doubted = len(taken) > 1 and real_cells < CELLS_TO_TRUST
+        if is_doubted and all(delimiter in line for line in taken if line.strip()):
             after.extend(itertools.islice(source, NEIGHBOURS - len(after)))
             _require_room_for_cells(taken, delimiter)
             alone = [(i, _loosely_quoted(line, delimiter)) for i, line in enumerate(taken, number)]
@@ -47,6 +50,7 @@ def records(lines: Iterable[str], delimiter: str) -> Iterator[Record]:
             if are_whole_rows(cells, [row for _, row in alone], neighbours, delimiter):
                 yield from alone
                 continue
+        real_cells += len(taken) > 1
         if len(taken[0]) < SAMPLE_CHARS / NEIGHBOURS:
             before.append(cells)
         yield number, cells

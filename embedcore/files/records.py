@@ -86,7 +86,7 @@ def _cell(value: object) -> str:
 
 
 def workbook_records(file: File, most_rows: int | None = None) -> list[Record]:
-    """The rows of the fullest visible sheet. A book's only sheet is read no further than `most_rows`."""
+    """The rows of the fullest visible sheet. If no other has any, it may stop at `most_rows`."""
     import openpyxl  # slow to import
 
     size = unpacked_bytes(file)
@@ -98,11 +98,11 @@ def workbook_records(file: File, most_rows: int | None = None) -> list[Record]:
         with warnings.catch_warnings():
             warnings.filterwarnings("ignore", module="openpyxl")  # about styles, which are not read
             book = openpyxl.load_workbook(stream, read_only=True, data_only=True)
-            visible = [sheet for sheet in book.worksheets if sheet.sheet_state == "visible"]
-            most = most_rows if len(visible) == 1 else None
-            sheets = {
-                s.title: list(itertools.islice(_sheet_records(file.name, s, tally), most)) for s in visible
-            }
+            visible = (sheet for sheet in book.worksheets if sheet.sheet_state == "visible")
+            rest = {sheet.title: _sheet_records(file.name, sheet, tally) for sheet in visible}
+            sheets = {title: list(itertools.islice(rows, most_rows)) for title, rows in rest.items()}
+            if sum(map(bool, sheets.values())) > 1:
+                sheets = {title: [*rows, *rest[title]] for title, rows in sheets.items()}
     except InputError:
         raise
     except Exception as error:  # openpyxl passes on whatever its XML and zip parsers raise

@@ -123,7 +123,7 @@ def _line_ends(cells: Iterable[str]) -> int:
     return text.count("\n") + text.count("\r") - text.count("\r\n")
 
 
-def _too_wide(name: str) -> InputError:
+def too_wide(name: str) -> InputError:
     return InputError(
         "{name} has more than {most:,} columns, too many for a table of texts. Keep only those needed.",
         name=name,
@@ -228,7 +228,7 @@ def _with_header(name: str, source: Callable[[], Iterable[Record]], encoding: st
         usual = Counter(map(len, top[start:])).most_common(1)[0][0]
         width = len(top[start]) if has_header else usual
     if is_cut and width == MOST_COLUMNS:
-        raise _too_wide(name)
+        raise too_wide(name)
     header = top[start] if has_header else None
     if header and headers.is_doubtful(header, top[start + 1 :]):
         warn(

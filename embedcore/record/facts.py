@@ -12,7 +12,7 @@ from embedcore.record.software import versions
 from embedcore.record.stored import rebuilt
 from embedcore.text.archive import Archive
 from embedcore.text.corpus import Corpus
-from embedcore.text.scripts import HAN_RUN
+from embedcore.text.scripts import HAN_RUN, KANA, SOUTHEAST_ASIAN_RUN
 from embedcore.training.settings import Settings
 from embedcore.vectors.origin import INIT
 from embedcore.vectors.vectors import Vectors
@@ -32,6 +32,7 @@ class TextFacts:
     may_be_segmented: bool
     used_tokens: int  # fewer, in a subset
     used_sentences: int
+    is_segmented_by_icu: bool = False
 
     @classmethod
     def of(cls, whole: Corpus, used: Corpus) -> Self:
@@ -41,7 +42,8 @@ class TextFacts:
         if isinstance(held, Archive):
             files = len(set(map(held.file, range(held.document_count))))
             is_cut = bool(held.arrays()["passages.tokens"].size)
-        has_han = bool(HAN_RUN.search("".join(whole.vocabulary.words)))
+        segments = whole.preparation is not None and whole.preparation.split in SEGMENTED_SPLITS
+        letters = "".join(whole.vocabulary.words) if segments else ""
         return cls(
             whole.token_count,
             whole.sentence_count,
@@ -49,9 +51,10 @@ class TextFacts:
             files,
             dict(whole.removed),
             is_cut,
-            has_han and whole.preparation is not None and whole.preparation.split in SEGMENTED_SPLITS,
+            bool(HAN_RUN.search(letters)),
             used.token_count,
             used.sentence_count,
+            bool(KANA.search(letters) or SOUTHEAST_ASIAN_RUN.search(letters)),
         )
 
     @property
@@ -97,6 +100,7 @@ class Facts:
     def with_versions(self) -> Self:
         """For a run that this process has trained."""
         segmenter = ["rjieba", "opencc"] if self.text and self.text.may_be_segmented else []
+        segmenter += ["icu4py"] if self.text and self.text.is_segmented_by_icu else []
         libraries = self.definition.libraries(self.settings, self.device)
         return replace(self, versions=versions([*libraries, *segmenter]))
 

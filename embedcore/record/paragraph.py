@@ -127,7 +127,11 @@ def _about_preparation(preparation: Preparation, text: TextFacts | None) -> str:
         said.append(msg("Cleaning removed {kinds}.", kinds=cleaned))
     if text and text.may_be_segmented:
         said.append(msg("Any Chinese without spaces between its words was segmented with jieba (rjieba)."))
+    if text and text.is_segmented_by_icu:
+        said.append(msg("Any Thai, Lao, Khmer, Burmese or unspaced Japanese was segmented with ICU."))
     said.append(msg("Letters were lower-cased.") if preparation.lowercase else msg("Case was kept."))
+    if preparation.lowercase and preparation.turkish:
+        said.append(msg("In Turkish words, I became the dotless ı."))
     if preparation.dictionary:
         said.append(_about_terms(list(preparation.dictionary)))
     if preparation.phrases:

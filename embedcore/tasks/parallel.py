@@ -14,6 +14,7 @@ from embedcore.errors import InputError
 from embedcore.files.source import reading_tally
 from embedcore.messages import msg_n
 from embedcore.tasks.splits import tokenised
+from embedcore.tasks.text_fitting import wants_phrases, with_phrases, without_phrases
 from embedcore.text.corpus import Corpus, with_history
 from embedcore.text.preparation import USUAL, Preparation
 
@@ -69,6 +70,8 @@ def split_pairs(
             target=len(target),
         )
     notes: list[str] = []
+    texts, joins = [*source, *target], wants_phrases(preparation)
+    preparation = without_phrases(preparation, texts, name)
     sides, tally = zip((source, target), languages, strict=True), reading_tally(name)
     words = list(
         zip(*(tokenised(texts, side, notes, preparation, tally) for texts, side in sides), strict=True)
@@ -92,14 +95,16 @@ def split_pairs(
     alone = [i for i, (first, second) in enumerate(pairs) if uses[0][first] == uses[1][second] == 1]
     wanted = min(len(pairs) // 10, MAX_HELD_OUT) if len(pairs) >= MIN_TO_HOLD_OUT and len(alone) > 1 else 0
     test = np.random.default_rng(0).permutation(np.array(alone, np.int64))[:wanted]
+    training = np.setdiff1d(range(len(pairs)), test)
+    written = [(source[lines[pairs[i]]], target[lines[pairs[i]]]) for i in test]
+    if joins:
+        preparation, joined = with_phrases(preparation, texts, (s for i in training for s in pairs[i]), name)
+        pairs = [(joined[one], joined[other]) for one, other in pairs]
     first, second = (
         with_history(Corpus.from_sentences(side, name), preparation, None)
         for side in zip(*pairs, strict=True)
     )
-    written = [(source[lines[pairs[i]]], target[lines[pairs[i]]]) for i in test]
-    return Parallel(
-        name, languages, (first, second), np.setdiff1d(range(len(pairs)), test), test, written, notes
-    )
+    return Parallel(name, languages, (first, second), training, test, written, notes)
 
 
 def _left_out(empty: int, repeats: int) -> list[str]:

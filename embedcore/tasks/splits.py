@@ -14,6 +14,7 @@ from embedcore.files.source import excerpt, reading_tally
 from embedcore.limits import Tally
 from embedcore.messages import msg, msg_n
 from embedcore.tasks.task import Task
+from embedcore.tasks.text_fitting import wants_phrases, with_phrases, without_phrases
 from embedcore.text.cleaning import removals
 from embedcore.text.corpus import Corpus, with_history
 from embedcore.text.cutting import prepared_tokens
@@ -55,6 +56,8 @@ def split_task(
     `shares` are those of validation and of testing.
     """
     notes: list[str] = []
+    unjoined = [*texts, *(test[0] if test else ())] if wants_phrases(preparation) else None
+    preparation = without_phrases(preparation, texts, name)
     examples = _distinct(_examples(name, texts, labels, notes, preparation), notes)
     _require_classes(name, examples)
     validation_share, test_share = shares or (0.1 if len(examples) >= 5000 else 0.15,) * 2
@@ -63,7 +66,7 @@ def split_task(
     else:
         tested = _examples(msg("the test file"), *test, notes, preparation)
     train, validation = _set_aside(examples, validation_share / (1 - test_share))
-    return task_from_parts(name, train, validation, tested, notes, preparation)
+    return task_from_parts(name, train, validation, tested, notes, preparation, unjoined)
 
 
 def split_by_sizes(
@@ -97,6 +100,8 @@ def split_in_order(
     """The first rows train, the next validate, and the next test. `sizes` counts each, and repeats stay."""
     train, validation, test = _checked_sizes(sizes)
     notes: list[str] = []
+    unjoined = texts if wants_phrases(preparation) else None
+    preparation = without_phrases(preparation, texts, name)
     rows = _rows(name, texts, labels, notes, preparation)
     if (spare := len(texts) - train - validation - test) < 0:
         raise InputError(
@@ -127,7 +132,7 @@ def split_in_order(
     if not third:
         raise InputError("No test row of {name} has any words.", name=name)
     _require_mixed_parts(name, *([label for _, label in part] for part in (first, second, third)))
-    return task_from_parts(name, first, second, third, notes, preparation)
+    return task_from_parts(name, first, second, third, notes, preparation, unjoined)
 
 
 def _require_mixed_parts(name: str, train: list[str], validation: list[str], test: list[str]) -> None:
@@ -189,7 +194,9 @@ def task_from_parts(
     test: list[Example],
     notes: list[str],
     preparation: Preparation = USUAL,
+    unjoined: Sequence[str] | None = None,
 ) -> Task:
+    """`unjoined` has all the texts as written, if phrases are still to be found in the training ones."""
     given = len(train) + len(validation)
     validation = _without(validation, test)
     train = _without(train, validation + test)
@@ -233,6 +240,9 @@ def task_from_parts(
             )
         )
     examples = train + validation + test
+    if unjoined is not None:
+        preparation, joined = with_phrases(preparation, unjoined, (words for words, _ in train), name)
+        examples = [(joined[words], label) for words, label in examples]
     classes = sorted({label for _, label in examples})
     number = {label: i for i, label in enumerate(classes)}
     parts = np.split(np.arange(len(examples)), [len(train), len(train) + len(validation)])

@@ -102,6 +102,11 @@ class Archive:
     def document_count(self) -> int:
         return len(self._files.ends) - 1
 
+    @property
+    def text_bytes(self) -> bytearray:
+        """All its passages as UTF-8, end to end."""
+        return self._texts.data
+
     def passage(self, i: int) -> Passage:
         tokens = self._tokens[i].split("\t")[1:] or None
         return Passage(

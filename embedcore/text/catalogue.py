@@ -27,7 +27,7 @@ from embedcore.text.reading import check_options, read_text
 from embedcore.text.vocabulary import Vocabulary
 from embedcore.text.word_files import Words
 
-TOKENISER_VERSION = 2  # raise it when tokenising changes, so that cached corpora are rebuilt
+TOKENISER_VERSION = 3  # raise it when tokenising changes, so that cached corpora are rebuilt
 Documents = Callable[[], Iterable[Document]]
 
 

@@ -3,10 +3,11 @@
 import html
 import re
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Container, Mapping
 from html.entities import html5
 
 from embedcore.messages import msg_n
+from embedcore.text.hyphens import HYPHENS, mend_broken_words
 from embedcore.text.sentences import BREAK, SOFT_LINE_END
 
 BLOCK_TAGS = re.compile(
@@ -28,9 +29,6 @@ LINK = re.compile(
     re.I,
 )
 SIGNS = re.compile(r"[&<\n\r]|://|www\.|WWW\.|pic\.twitter\.com/")  # all that `clean` looks for
-HYPHENS = "-\u00ad\u2010"
-BROKEN_WORD = re.compile(rf"[{HYPHENS}](?<=[^\W\d_].)[ \t]*\n[ \t]*([^\W\d_]+)(\S*)")
-WORD_BEFORE = re.compile(r"[^\W\d_]+$")
 # The brackets around a name in the People's Daily corpus come with its words' tags: [东北/s 大学/n]nt
 PART_OF_SPEECH = re.compile(r"(?<!\S)\[?(\S+)/[^\s/]+(?!\S)")
 LINE_ID = re.compile(r"^[ \t]*\d+(?:-\d+){2,}/m\b", re.M)
@@ -40,7 +38,7 @@ def may_need_cleaning(text: str) -> bool:
     return SIGNS.search(text) is not None
 
 
-def clean(text: str, removed: Counter[str]) -> str:
+def clean(text: str, removed: Counter[str], compounds: Container[str] | None = None) -> str:
     """Each step first looks for a character that it needs, as most text has nothing to clean."""
     if "&" in text:
         text = ENTITY.sub(lambda found: _character(found, removed), text)
@@ -50,7 +48,7 @@ def clean(text: str, removed: Counter[str]) -> str:
         text, links = LINK.subn(" ", text)
         removed["links"] += links
     if "\n" in text and any(hyphen in text for hyphen in HYPHENS):
-        text = BROKEN_WORD.sub(lambda found: _mended(found, removed), text)
+        text = mend_broken_words(text, removed, compounds)
     return text
 
 
@@ -108,18 +106,6 @@ def _without_tags(text: str, removed: Counter[str]) -> str:
         return gap + _line_ends(tag[0])
 
     return TAG.sub(replaced, UNSEEN.sub(unseen, text))
-
-
-def _mended(broken: re.Match[str], removed: Counter[str]) -> str:
-    """The hyphen stays before a capital, or where the text has that compound on one line too."""
-    text, rest = broken.string, broken[1] + broken[2]
-    start = WORD_BEFORE.search(text[max(broken.start() - 40, 0) : broken.start()])
-    if broken[1][0].isupper() or (start and f"{start[0]}-{broken[1]}" in text):
-        return f"-{rest}{SOFT_LINE_END}"
-    if not broken[1][0].islower():  # a script without case, where the mark is a dash
-        return broken[0]
-    removed["hyphens"] += 1
-    return rest + SOFT_LINE_END
 
 
 def removals(removed: Mapping[str, int]) -> list[str]:

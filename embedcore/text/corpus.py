@@ -372,7 +372,7 @@ def written(corpus: Corpus, numbers: np.ndarray) -> Iterator["Written"]:
     from embedcore.text.originals import Written
 
     if corpus.originals:
-        return corpus.originals.written(numbers, corpus._preparation.split)
+        return corpus.originals.written(numbers, corpus._preparation)
     return (
         Written(
             " ".join(corpus.sentence(i)), msg("{name}, sentence {number}", name=corpus.name, number=i + 1)

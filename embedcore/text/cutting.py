@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from embedcore.text.casing import with_dotless_i
 from embedcore.text.cleaning import clean, may_need_cleaning, without_parts_of_speech
 from embedcore.text.documents import Passage, passages_at
 from embedcore.text.phrases import join_phrases
@@ -16,9 +17,10 @@ from embedcore.text.preparation import Preparation
 from embedcore.text.scripts import needs_segmenting, normalise
 from embedcore.text.sentences import SOFT_LINE_END, is_wrapped, split_lines, split_paragraphs
 from embedcore.text.terms import Terms
-from embedcore.text.tokenise import RULES
+from embedcore.text.tokenise import PAUSE, PAUSED_CUTS, RULES, Cut
 
 AS_WRITTEN = ("spaces", "rows")  # the splits that clean nothing
+CLEANING_SPLITS = ("words", "social")
 LINE_END = re.compile(f"[\n{SOFT_LINE_END}]")
 JOINT = re.compile(r"[\s_]")
 
@@ -38,8 +40,8 @@ def _visible(text: str) -> int:
     return sum(map(len, text.split()))
 
 
-def split_passage(passage: Passage, split: str, removed: Counter[str]) -> Split:
-    text, layout = passage.text, passage.layout
+def split_passage(passage: Passage, preparation: Preparation, removed: Counter[str]) -> Split:
+    text, layout, split = passage.text, passage.layout, preparation.split
     if layout == "verbatim" or passage.tokens is not None:
         return Split(text, [text])
     if "\r" in text or SOFT_LINE_END in text:
@@ -56,7 +58,7 @@ def split_passage(passage: Passage, split: str, removed: Counter[str]) -> Split:
     if "\n" not in text and not may_need_cleaning(text):  # most rows of a table
         return Split(text, [text] if layout == "sentence" else split_lines(text))
     flows = layout == "paragraphs" or is_wrapped(text)
-    text = clean(text, removed)
+    text = clean(text, removed, preparation.compounds)
     if layout == "sentence":
         return Split(text, [text])
     return Split(text, split_paragraphs(text) if flows else split_lines(text))
@@ -65,11 +67,21 @@ def split_passage(passage: Passage, split: str, removed: Counter[str]) -> Split:
 class Cutter:
     """Sentences to tokens, with the dictionary's terms whole. Phrases and stop words come after."""
 
-    def __init__(self, lowercase: bool, split: str, dictionary: Sequence[str]) -> None:
-        self.lowercase, self.split = lowercase, split
-        self.spell, self.cut = RULES[split]
+    def __init__(
+        self, lowercase: bool, split: str, dictionary: Sequence[str], turkish: bool, pauses: bool
+    ) -> None:
+        """With `pauses` the tokens include PAUSE, which no phrase crosses."""
+        self.lowercase, self.split, self.pauses = lowercase, split, pauses
+        self.lowers_to_dotless = turkish and lowercase
+        self._spell, self.cut = RULES[split][0], self._cut_of(split)
         terms = (self.spell(term, lowercase) for term in dictionary)
-        self.terms = Terms(terms, is_cut=split not in ("words", "social")) if dictionary else None
+        self.terms = Terms(terms, is_cut=split not in CLEANING_SPLITS) if dictionary else None
+
+    def _cut_of(self, split: str) -> Cut:
+        return PAUSED_CUTS[split] if self.pauses else RULES[split][1]
+
+    def spell(self, text: str, lowercase: bool) -> str:
+        return self._spell(with_dotless_i(text) if self.lowers_to_dotless else text, lowercase)
 
     def words(self, sentence: str, segment: bool) -> list[str]:
         text = self.spell(sentence, self.lowercase)
@@ -79,42 +91,45 @@ class Cutter:
 
     def given_words(self, tokens: Sequence[str]) -> list[str]:
         """Those of a file that has cut them already."""
-        cut = RULES["spaces" if self.split in AS_WRITTEN else "tagged"][1]
+        cut = self._cut_of("spaces" if self.split in AS_WRITTEN else "tagged")
         text = self.spell(" ".join("_".join(token.split()) for token in tokens), self.lowercase)
         return self.terms.words(text, lambda part: cut(part, False)) if self.terms else cut(text, False)
 
 
-def cutter_for(preparation: Preparation) -> Cutter:
-    return _cutter(preparation.lowercase, preparation.split, preparation.dictionary)
+def cutter_for(preparation: Preparation, pauses: bool = False) -> Cutter:
+    return _cutter(
+        preparation.lowercase, preparation.split, preparation.dictionary, preparation.turkish, pauses
+    )
 
 
 _cutter = lru_cache(maxsize=4)(Cutter)
 
 
 def is_stop_word(word: str, preparation: Preparation) -> bool:
-    return normalise(word, True) in preparation.stop_words
+    return normalise(with_dotless_i(word) if preparation.turkish else word, True) in preparation.stop_words
 
 
 def _with_phrases(words: list[str], preparation: Preparation) -> list[str]:
+    """And without its pauses."""
     pairs = itertools.pairwise(words)
-    if not (phrases := {pair: preparation.found[pair] for pair in pairs if pair in preparation.found}):
-        return words
-    ids: dict[str, int] = {}
-    tokens = np.array([ids.setdefault(word, len(ids)) for word in words], np.int32)
-    seconds = join_phrases(tokens, np.array([0, len(tokens)]), ids, phrases)
-    return list(map(list(ids).__getitem__, np.delete(tokens, seconds).tolist()))
+    if phrases := {pair: preparation.found[pair] for pair in pairs if pair in preparation.found}:
+        ids: dict[str, int] = {}
+        tokens = np.array([ids.setdefault(word, len(ids)) for word in words], np.int32)
+        seconds = join_phrases(tokens, np.array([0, len(tokens)]), ids, phrases)
+        words = list(map(list(ids).__getitem__, np.delete(tokens, seconds).tolist()))
+    return [word for word in words if word != PAUSE] if preparation.found else words
 
 
 def prepared_tokens(text: str, preparation: Preparation, removed: Counter[str] | None = None) -> list[str]:
     """All of a text's tokens, as a corpus with this preparation would have them."""
-    cutter, segment, tokens = cutter_for(preparation), needs_segmenting(text), []
-    joins_words = preparation.found or preparation.dictionary
-    if preparation.split == "words" and text.isascii() and not (joins_words or may_need_cleaning(text)):
+    cutter, segment, tokens = cutter_for(preparation, bool(preparation.found)), needs_segmenting(text), []
+    by_sentence = preparation.found or preparation.dictionary or preparation.turkish
+    if preparation.split == "words" and text.isascii() and not (by_sentence or may_need_cleaning(text)):
         tokens = cutter.words(text, segment)  # no word crosses a sentence's end, so none need be found
     else:
         removed = Counter() if removed is None else removed
         for passage in passages_at(text, "text", 1):
-            for sentence in split_passage(passage, preparation.split, removed).sentences:
+            for sentence in split_passage(passage, preparation, removed).sentences:
                 tokens += _with_phrases(cutter.words(sentence, segment), preparation)
     return (
         [word for word in tokens if not is_stop_word(word, preparation)] if preparation.stop_words else tokens
@@ -123,7 +138,7 @@ def prepared_tokens(text: str, preparation: Preparation, removed: Counter[str] |
 
 def prepared_word(typed: str, preparation: Preparation) -> str | None:
     """The one token that this spells, as "New Zealand" does new_zealand. Nothing of it may be lost."""
-    cutter = cutter_for(preparation)
+    cutter = cutter_for(preparation, bool(preparation.found))
     tokens = _with_phrases(cutter.words(typed, False), preparation)
     spelled = cutter.spell(typed, preparation.lowercase)
     return tokens[0] if len(tokens) == 1 and JOINT.sub("", tokens[0]) == JOINT.sub("", spelled) else None

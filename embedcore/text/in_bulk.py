@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from embedcore.text.scripts import beyond_ascii, normalise
-from embedcore.text.tokenise import NOT_SIMPLE, SIMPLE_WORD
+from embedcore.text.tokenise import NOT_SIMPLE, SIMPLE_WORD, with_pauses
 
 END = "\0"
 LETTER, DIGIT, JOINT, POINT = 1, 2, 4, 8
@@ -19,7 +19,9 @@ KINDS = bytes(
 )
 
 
-def words_in_bulk(sentences: Sequence[str], lowercase: bool) -> tuple[list[str], np.ndarray] | None:
+def words_in_bulk(
+    sentences: Sequence[str], lowercase: bool, pauses: bool = False
+) -> tuple[list[str], np.ndarray] | None:
     """All their words, and how many have ended with each sentence. None for text that needs the full rule."""
     text = f" {END.join(sentences)}{END}"
     if text.count(END) != len(sentences) or NOT_SIMPLE.search(beyond_ascii(text)):
@@ -27,6 +29,8 @@ def words_in_bulk(sentences: Sequence[str], lowercase: bool) -> tuple[list[str],
     text = normalise(text, lowercase)
     if NOT_SIMPLE.search(others := "".join(set(beyond_ascii(text)))):
         return None
+    if pauses:
+        text = with_pauses(text)
     for mark in SIMPLE_WORD.sub("", others):
         text = text.replace(mark, " ")
     data = text.encode()

@@ -12,6 +12,7 @@ import numpy as np
 from embedcore.messages import msg
 from embedcore.text.archive import Archive
 from embedcore.text.cutting import split_passage
+from embedcore.text.preparation import Preparation
 
 PLACES = {
     "line": msg("{file}, line {number}"),
@@ -76,13 +77,13 @@ class Originals:
         """At most what they take, each with its file's name and fields. None if the text is shelved."""
         return self.held.quoted_bytes(self.passages[sentences]) if isinstance(self.held, Archive) else None
 
-    def written(self, sentences: Sequence[int] | np.ndarray, split: str) -> Iterator[Written]:
+    def written(self, sentences: Sequence[int] | np.ndarray, preparation: Preparation) -> Iterator[Written]:
         archive = self.archive
 
         @lru_cache(maxsize=1)
         def cut_again(number: int) -> tuple[list[str], list[int], str]:
             passage = archive.passage(number)
-            cut = split_passage(passage, split, Counter())
+            cut = split_passage(passage, preparation, Counter())
             lines = cut.lines() if passage.unit == "line" else [0] * len(cut.sentences)
             return cut.sentences, [passage.number + line for line in lines], passage.unit
 

@@ -9,6 +9,7 @@ from embedcore.limits import require_memory
 from embedcore.messages import msg
 from embedcore.text.preparation import Pair
 from embedcore.text.terms import joined
+from embedcore.text.tokenise import PAUSE
 from embedcore.text.vocabulary import by_size
 from embedcore.text.word_files import function_words
 
@@ -25,8 +26,11 @@ def _pairs(tokens: np.ndarray, offsets: np.ndarray, may_join: np.ndarray) -> tup
 
 
 def find_phrases(tokens: np.ndarray, offsets: np.ndarray, words: Sequence[str]) -> dict[Pair, float]:
-    """With their scores, the commonest first. Function words, numbers and symbols join nothing."""
-    counts, total = np.bincount(tokens, minlength=len(words)), len(tokens)
+    """With their scores, the commonest first. Function words, numbers, symbols and pauses join nothing."""
+    counts = np.bincount(tokens, minlength=len(words))
+    if PAUSE in words:
+        counts[words.index(PAUSE)] = 0
+    total = int(counts.sum())
     least, barred = by_size(total, {20_000: 3, 2_000_000: 5}, 10), function_words()
     may_join = np.array([word.lower() not in barred and any(map(str.isalpha, word)) for word in words], bool)
     codes, together = np.unique(_pairs(tokens, offsets, may_join & (counts >= least))[1], return_counts=True)

@@ -26,10 +26,14 @@ class Preparation:
     stop_words: frozenset[str] = frozenset()  # in lower case
     dictionary: tuple[str, ...] = ()
     phrases: bool = False
+    # The rest is no option: a corpus finds it in its text.
     found: Mapping[Pair, float] = field(default_factory=dict, hash=False)  # each phrase's score
+    turkish: bool = field(default=False, compare=False)  # whether I lowers to ı
+    compounds: frozenset[str] | None = field(default=None, compare=False)  # see hyphens.find_compounds
+    is_fitted: bool = field(default=False, compare=False)
 
     def to_json(self) -> dict[str, Any]:
-        return {
+        stored = {
             "lowercase": self.lowercase,
             "split": self.split,
             "stop_words": sorted(self.stop_words),
@@ -37,6 +41,12 @@ class Preparation:
             "phrases": self.phrases,
             "found": [[*pair, score] for pair, score in self.found.items()],
         }
+        # Left out where they do not apply, so that other corpora keep their digests.
+        if self.turkish:
+            stored["turkish"] = True
+        if self.compounds is not None:
+            stored["compounds"] = sorted(self.compounds)
+        return stored
 
     @classmethod
     def from_json(cls, stored: Mapping[str, Any]) -> Self:
@@ -49,6 +59,9 @@ class Preparation:
             tuple(map(str, stored["dictionary"])),
             bool(stored["phrases"]),
             {(first, second): float(score) for first, second, score in stored["found"]},
+            bool(stored.get("turkish")),
+            frozenset(map(str, stored["compounds"])) if "compounds" in stored else None,
+            is_fitted=True,
         )
 
     @property

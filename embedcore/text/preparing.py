@@ -14,14 +14,17 @@ from embedcore.files.source import warn
 from embedcore.limits import Tally
 from embedcore.messages import msg
 from embedcore.text.archive import Archive
+from embedcore.text.casing import with_dotless_i
 from embedcore.text.cleaning import looks_tagged, removals
-from embedcore.text.cutting import cutter_for, is_stop_word, split_passage
+from embedcore.text.cutting import CLEANING_SPLITS, cutter_for, is_stop_word, split_passage
 from embedcore.text.documents import Passage
+from embedcore.text.fitting import fitted
 from embedcore.text.in_bulk import words_in_bulk
 from embedcore.text.originals import Originals, Shelved, opened
 from embedcore.text.phrases import find_phrases, join_phrases
 from embedcore.text.preparation import SPLITS, Preparation
-from embedcore.text.scripts import needs_segmenting, unsegmented_scripts
+from embedcore.text.scripts import needs_segmenting
+from embedcore.text.tokenise import PAUSE
 from embedcore.text.vocabulary import newest_bytes
 from embedcore.text.word_files import Words, read_dictionary, read_stop_words
 
@@ -72,19 +75,18 @@ class _Collector:
     def __init__(self, preparation: Preparation, name: str) -> None:
         self.tally = Tally(msg("Preparing {name}", name=name), TOO_MANY_WORDS)
         self.a_token = 60 if preparation.phrases else 24 if preparation.stop_words else 8  # bytes
-        self.cutter = cutter_for(preparation)
+        self.preparation, self.cutter = preparation, cutter_for(preparation, pauses=preparation.phrases)
         self.ids: dict[str, int] = defaultdict(itertools.count().__next__)
         self.tokens, self.offsets = array("i"), array("q", [0])
         self.passages, self.places = array("i"), array("i")
         self.removed: Counter[str] = Counter()
-        self.scripts: dict[str, None] = {}
         self.looks_tagged = False
 
     def read(self, passages: Iterable[tuple[str, Passage]]) -> None:
         for _, of_a_file in itertools.groupby(enumerate(passages), key=lambda item: item[1][0]):
             batch, sentences, size = [], 0, 0
             for number, (_, passage) in of_a_file:
-                cut = split_passage(passage, self.cutter.split, self.removed).sentences
+                cut = split_passage(passage, self.preparation, self.removed).sentences
                 batch.append((number, passage, cut))
                 sentences += len(cut)
                 size += len(passage.text)
@@ -96,8 +98,7 @@ class _Collector:
     def _add(self, batch: Batch) -> None:
         text = "\n".join(s for _, passage, sentences in batch if passage.tokens is None for s in sentences)
         segment = needs_segmenting(text)
-        if self.cutter.split in ("words", "social"):
-            self.scripts |= dict.fromkeys(unsegmented_scripts(text))
+        if self.cutter.split in CLEANING_SPLITS:
             self.looks_tagged |= looks_tagged(text)
         known, tokens, sentences = len(self.ids), len(self.tokens), len(self.offsets)
         if not self._added_in_bulk(batch):
@@ -113,9 +114,10 @@ class _Collector:
             or any(passage.tokens is not None for _, passage, _ in batch)
         ):
             return False
-        if not (
-            found := words_in_bulk([s for _, _, sentences in batch for s in sentences], cutter.lowercase)
-        ):
+        texts = [sentence for _, _, sentences in batch for sentence in sentences]
+        if cutter.lowers_to_dotless:
+            texts = list(map(with_dotless_i, texts))
+        if not (found := words_in_bulk(texts, cutter.lowercase, cutter.pauses)):
             return False
         words, ends = found
         lengths = np.array([len(sentences) for _, _, sentences in batch])
@@ -148,20 +150,13 @@ class _Collector:
                     name=name,
                 )
             )
-        if self.scripts:
-            warn(
-                msg(
-                    "{name} has {scripts} text without spaces between its words, and no segmenter for that "
-                    "is included, so its tokens are not true words. Cut it into words first.",
-                    name=name,
-                    scripts=list(self.scripts),
-                )
-            )
 
 
 def prepare(held: Archive | Shelved, preparation: Preparation, name: str) -> Prepared:
+    archive = opened(held)
+    preparation = fitted(preparation, archive)
     collector = _Collector(preparation, name)
-    collector.read(opened(held).passages())
+    collector.read(archive.passages())
     collector.report(name)
     ids = dict(collector.ids)
     result = Prepared(
@@ -169,12 +164,13 @@ def prepare(held: Archive | Shelved, preparation: Preparation, name: str) -> Pre
         np.asarray(collector.offsets),
         list(ids),
         Originals(held, np.asarray(collector.passages), np.asarray(collector.places)),
-        replace(preparation, found={}),
+        preparation,
         dict(+collector.removed),
     )
     if preparation.phrases and ids:
         found = find_phrases(result.tokens, result.offsets, result.words)
         result.drop(join_phrases(result.tokens, result.offsets, ids, found))
+        result.drop(np.flatnonzero(result.tokens == ids.get(PAUSE, -1)))
         result.words = list(ids)
         result.preparation = replace(preparation, found=found)
     if preparation.stop_words and ids:

@@ -7,9 +7,10 @@ from typing import Any
 
 import regex
 
-from embedcore.messages import msg
+from embedcore.text.casing import lower
 
 ASCII = bytes(range(128))
+HAN = regex.compile(r"\p{Han}")
 HAN_RUN = regex.compile(r"\p{Han}+")
 # Japanese has kanji and kana in one word, so its spaces are counted between either.
 UNSPACED = r"[\p{Han}\p{Hiragana}\p{Katakana}ー]"
@@ -19,15 +20,12 @@ SPACE_BETWEEN_RUNS = regex.compile(rf"{UNSPACED}[^\S\n]+(?={UNSPACED})")
 VARIANTS = re.compile("[\ufb00-\ufb06０-９Ａ-Ｚａ-ｚ\uff66-\uff9f]+|．(?<=[0-9０-９].)(?=[0-9０-９])")
 ANY_VARIANT = re.compile("[\ufb00-\uffef]")
 LONG = 1000  # characters, from which it pays to look for that first
-# A run longer than a word in any of these scripts, none of which we can segment.
-UNSEGMENTED = {
-    msg("Japanese"): re.compile("[ぁ-ゖ][ぁ-ゖァ-ヺー\u4e00-\u9fff]{9}"),
-    msg("Thai"): re.compile("[\u0e00-\u0e7f]{20}"),
-    msg("Lao"): re.compile("[\u0e80-\u0eff]{20}"),
-    msg("Khmer"): re.compile("[\u1780-\u17ff]{20}"),
-    msg("Burmese"): re.compile("[\u1000-\u109f]{25}"),
-    msg("Tibetan"): re.compile("[\u0f00-\u0fff]{30}"),
-}
+MOST_MARKS = 30  # on one letter, as in Unicode's Stream-Safe Text Format
+STACKED_MARKS = regex.compile(rf"(\p{{M}}{{{MOST_MARKS}}})\p{{M}}+")
+KANA = re.compile("[ぁ-ゖァ-ヺ]")
+# Thai and Lao, Burmese, and Khmer. Their spaces end clauses, not words.
+SOUTHEAST_ASIAN_RUN = re.compile("[\u0e01-\u0eff\u1000-\u109f\u1780-\u17ff]+")
+LONGEST_RUN = 2000  # characters that a segmenter is given at once
 
 
 def beyond_ascii(text: str) -> str:
@@ -37,9 +35,11 @@ def beyond_ascii(text: str) -> str:
     return text.encode(errors="surrogatepass").translate(None, ASCII).decode(errors="surrogatepass")
 
 
-def lower(text: str) -> str:
-    """`str.lower` gives the Turkish İ a combining dot, which would make two words of one."""
-    return text.replace("İ", "i").lower()
+def composed(text: str) -> str:
+    """NFC. Sorting a letter's marks takes quadratic time, so it keeps only as many as any language needs."""
+    if len(text) > MOST_MARKS and STACKED_MARKS.search(beyond_ascii(text)):
+        text = STACKED_MARKS.sub(r"\1", text)
+    return unicodedata.normalize("NFC", text)
 
 
 def normalise(text: str, lowercase: bool) -> str:
@@ -49,13 +49,13 @@ def normalise(text: str, lowercase: bool) -> str:
     text = text.replace("\u00ad", "").replace("\u2060", "")  # a soft hyphen or a word joiner ends no word
     if len(text) < LONG or ANY_VARIANT.search(beyond_ascii(text)):
         text = VARIANTS.sub(lambda found: unicodedata.normalize("NFKC", found[0]), text)
-    text = unicodedata.normalize("NFC", text).replace("’", "'")
+    text = composed(text).replace("’", "'")
     return lower(text) if lowercase else text
 
 
 def needs_segmenting(text: str) -> bool:
     """Words average under two characters and clauses about eight, so a stray space does not mislead."""
-    if text.isascii() or not HAN_RUN.search(beyond_ascii(text)):
+    if text.isascii() or not UNSPACED_RUN.search(beyond_ascii(text)):
         return False
     runs, spaces = UNSPACED_RUN.findall(text), len(SPACE_BETWEEN_RUNS.findall(text))
     return spaces < len(runs) / 5 or sum(map(len, runs)) > 4.5 * len(runs)
@@ -81,12 +81,28 @@ def _spaced(run: regex.Match[str]) -> str:
     return f" {' '.join(''.join(next(characters) for _ in word) for word in words)} "
 
 
-def segmented(text: str) -> str:
-    """With spaces between its Chinese words. Only Han goes to the segmenter, which would cut "café"."""
-    return HAN_RUN.sub(_spaced, text)
+def _spaced_by_icu(run: re.Match[str] | regex.Match[str]) -> str:
+    from icu4py.breakers import WordBreaker  # its dictionaries are large
+
+    text = run[0]
+    parts = (text[start : start + LONGEST_RUN] for start in range(0, len(text), LONGEST_RUN))
+    return f" {' '.join(word for part in parts for word in WordBreaker(part, 'ja'))} "
 
 
-def unsegmented_scripts(text: str) -> list[str]:
-    """The scripts of this text whose words run together."""
-    others = beyond_ascii(text)
-    return [name for name, run in UNSEGMENTED.items() if run.search(others) and run.search(text)]
+def segmented(sentence: str, with_han: bool) -> str:
+    """With spaces between its words. A segmenter gets only its own scripts, as it would cut "café"."""
+    sentence = SOUTHEAST_ASIAN_RUN.sub(_spaced_by_icu, sentence)
+    if not with_han:
+        return sentence
+    return (
+        UNSPACED_RUN.sub(_spaced_by_icu, sentence)
+        if _is_japanese(sentence)
+        else HAN_RUN.sub(_spaced, sentence)
+    )
+
+
+def _is_japanese(sentence: str) -> bool:
+    """Chinese borrows a の now and then."""
+    return KANA.search(sentence) is not None and 10 * len(KANA.findall(sentence)) >= len(
+        HAN.findall(sentence)
+    )

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 
 import regex
 
-from embedcore.text.scripts import needs_segmenting
+from embedcore.text.scripts import UNSPACED, needs_segmenting
 
 BLOCK_CHARS = 100_000
 SAMPLE_CHARS = 8000
@@ -33,14 +33,14 @@ SENTENCE_END = re.compile(
 FINISHED = re.compile(rf"[{STOPS}{HAN_STOPS}]{CLOSERS}*$")
 STOP = re.compile(rf"[{STOPS}]{CLOSERS}*(?:\s|$)|[{HAN_STOPS}]")
 PARAGRAPH_END = re.compile(r"\n\s*\n")
-LINE_END_IN_HAN = regex.compile(r"(?<=\p{Han})\n(?=\p{Han})")
+LINE_END_IN_HAN = regex.compile(rf"(?<={UNSPACED})\n(?={UNSPACED})")
 # Where to end a block, best first, so that no sentence or word is cut.
 BLOCK_ENDS = [
     PARAGRAPH_END,
     re.compile(rf"[{STOPS}{HAN_STOPS}]{NOT_AFTER_ABBREVIATION}{CLOSERS}* *\n"),
-    re.compile(r"\n"),
+    re.compile(r"\n(?<!-\n)"),
     SENTENCE_END,
-    re.compile(r"\s"),
+    re.compile(r"\s(?<!-\n)"),
     re.compile(r"[，,;]"),
 ]
 

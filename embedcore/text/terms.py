@@ -4,10 +4,13 @@ from collections.abc import Callable, Iterable, Iterator
 
 import regex
 
+from embedcore.text.tokenise import EMPTY, PAUSE
+
 # What a term is matched by: a Han character, a word of any other script, or a symbol.
 ATOM = regex.compile(r"\p{Han}|[[\p{L}\p{M}\p{N}]--\p{Han}]+|\S", regex.V1)
 SPACED_ATOM = regex.compile(r"\S+")
 SPACE_BESIDE_HAN = regex.compile(r"(?<=\p{Han})\s+|\s+(?=\p{Han})")
+FARTHEST = 2000  # characters between two words; a word that the split has changed is never found
 
 
 def joined(*words: str) -> str:
@@ -56,7 +59,7 @@ def _word_around(text: str, words: list[str]) -> dict[int, tuple[int, int]]:
     around: dict[int, tuple[int, int]] = {}
     end = 0
     for word in words:
-        if (start := text.find(word, end)) >= 0:
+        if word not in (PAUSE, EMPTY) and (start := text.find(word, end, end + len(word) + FARTHEST)) >= 0:
             end = start + len(word)
             around.update(dict.fromkeys(range(start, end), (start, end)))
     return around

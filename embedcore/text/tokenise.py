@@ -2,10 +2,12 @@
 
 import re
 from collections.abc import Callable
+from functools import partial
 
 import regex
 
-from embedcore.text.scripts import lower, needs_segmenting, normalise, segmented
+from embedcore.text.casing import lower
+from embedcore.text.scripts import needs_segmenting, normalise, segmented
 
 # Letters and digits with their combining marks. An apostrophe, underscore or zero-width joiner stays inside
 # a word, as does the point of a number.
@@ -19,11 +21,20 @@ NOT_SIMPLE = re.compile("[^\0-\u02ff\u0370-\u0482\u048a-\u052f\u2000-\u200b\u201
 SOCIAL = regex.compile(
     r"(#[^\s#]{0,30}\p{Han}[^\s#]{0,30}#"  # Weibo closes its topics
     r"|(?<![a-zA-Z0-9])[#@]\w+"
-    r"|(?![©®™])(?=[\p{Extended_Pictographic}\p{Regional_Indicator}])\X)"
+    r"|\p{Regional_Indicator}{1,2}"  # a flag, which \X would find by counting back over all before it
+    r"|(?![©®™])(?=\p{Extended_Pictographic})\X)"
 )
 HAS_A_LETTER = re.compile(r"[^\W_]")
 NOT_IN_A_WORD = re.compile(r"[^\w ]")
 EMPTY = "<EMPTY>"
+# Stands for punctuation until phrases are joined. Every split takes it for a word, and no text has it.
+PAUSE = "Qx0pause0xQ"
+# Not what holds a word, a compound or a name together.
+PUNCTUATION = regex.compile(
+    r"[\p{P}\p{S}](?<![\p{L}\p{M}\p{N}]['_\-‐‑־·・་](?=[\p{L}\p{M}\p{N}]))(?<!\d[.,](?=\d))[\p{P}\p{S}]*"
+)
+SPACE_AT_PUNCTUATION = regex.compile(r" (?:(?<=[\p{P}\p{S}] )|(?=[\p{P}\p{S}]))")
+Cut = Callable[[str, bool], list[str]]
 
 
 def tokenise(text: str, lowercase: bool = True) -> list[str]:
@@ -34,14 +45,24 @@ def tokenise(text: str, lowercase: bool = True) -> list[str]:
 def _words(text: str, segment: bool) -> list[str]:
     if text.isascii():
         return SIMPLE_WORD.findall(text)
-    if segment:
-        text = segmented(text)
-    return (WORD if NOT_SIMPLE.search(text) else SIMPLE_WORD).findall(text)
+    return WORD.findall(segmented(text, segment)) if NOT_SIMPLE.search(text) else SIMPLE_WORD.findall(text)
 
 
-def _social(text: str, segment: bool) -> list[str]:
+def with_pauses(text: str) -> str:
+    return PUNCTUATION.sub(f" {PAUSE} ", text)
+
+
+def _paused_words(text: str, segment: bool) -> list[str]:
+    return _words(with_pauses(text), segment)
+
+
+def _paused_at_spaces(cut: Cut, text: str, segment: bool) -> list[str]:
+    return cut(SPACE_AT_PUNCTUATION.sub(f" {PAUSE} ", text), segment)
+
+
+def _social(text: str, segment: bool, cut: Cut = _words) -> list[str]:
     parts = SOCIAL.split(text.replace("\ufe0f", ""))  # which only asks for an emoji to be drawn in colour
-    return [word for i, part in enumerate(parts) for word in ([part] if i % 2 else _words(part, segment))]
+    return [word for i, part in enumerate(parts) for word in ([part] if i % 2 else cut(part, segment))]
 
 
 def _at_spaces(text: str, segment: bool) -> list[str]:
@@ -62,10 +83,17 @@ def _only_the_case(text: str, lowercase: bool) -> str:
 
 
 # For each split: how a sentence is spelled, and then how it is cut, given whether Chinese is segmented.
-RULES: dict[str, tuple[Callable[[str, bool], str], Callable[[str, bool], list[str]]]] = {
+RULES: dict[str, tuple[Callable[[str, bool], str], Cut]] = {
     "words": (normalise, _words),
     "social": (normalise, _social),
     "spaces": (_only_the_case, _at_spaces),
     "tagged": (normalise, _without_punctuation),
     "rows": (_only_the_case, _as_in_cs224n),
+}
+# The same tokens, with PAUSE wherever punctuation stood between two.
+PAUSED_CUTS: dict[str, Cut] = {
+    split: partial(_paused_at_spaces, cut) for split, (_, cut) in RULES.items()
+} | {
+    "words": _paused_words,
+    "social": partial(_social, cut=_paused_words),
 }

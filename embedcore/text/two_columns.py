@@ -2,7 +2,6 @@
 
 import re
 import sys
-import unicodedata
 from collections.abc import Iterator
 
 from embedcore.arguments import STRING, Kind, is_whole
@@ -12,6 +11,7 @@ from embedcore.files.source import File, reading_tally, require_memory_to_read
 from embedcore.files.table import Table, read_table
 from embedcore.limits import MB
 from embedcore.messages import msg, sentences
+from embedcore.text.scripts import composed
 
 Column = str | int | None
 COLUMN = Kind(
@@ -63,4 +63,4 @@ def cells_of(table: Table, first: int, second: int) -> list[tuple[int, str, str]
 def tidy(cell: str) -> str:
     if len(cell) > MB:  # as words, it would take up to thirty times its size
         require_memory_to_read(msg("a very long text"), 30 * len(cell))
-    return unicodedata.normalize("NFC", " ".join(cell.split()))
+    return composed(" ".join(cell.split()))

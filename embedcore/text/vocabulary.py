@@ -11,13 +11,22 @@ from typing import Any
 import numpy as np
 
 from embedcore.errors import InputError
+from embedcore.text.casing import is_turkish, lower, with_dotless_i
 
+CASING_WORDS = 2000
 HAN = re.compile("[\u3400-\u9fff]")
 
 
 def find_word(index: Mapping[str, int], word: str) -> int | None:
     """Match exactly, then in lower case. Never casefold(), which merges Maße and Masse."""
-    return index.get(word, index.get(word.lower()))
+    if (row := index.get(word)) is not None:
+        return row
+    if (dotless := with_dotless_i(word)) == word:
+        return index.get(lower(word))
+    turkish, other = index.get(lower(dotless)), index.get(lower(word))
+    if not is_turkish("".join(islice(index, CASING_WORDS)).count):
+        return turkish if other is None else other
+    return turkish if turkish is not None or word.isupper() else other  # Iran may be an English word
 
 
 def newest_bytes(words: dict[str, Any], known: int) -> int:

@@ -8,7 +8,7 @@ from embedcore import storage
 from embedcore.arguments import Kind, described, is_iterable
 from embedcore.errors import InputError, unknown_choice
 from embedcore.files.decoding import decode
-from embedcore.files.source import SOURCE, File, Source, Upload, open_source, require_memory_to_read
+from embedcore.files.source import SOURCE, File, Source, Upload, excerpt, open_source, require_memory_to_read
 from embedcore.messages import msg
 from embedcore.text.scripts import normalise
 
@@ -24,6 +24,7 @@ WORDS = Kind(
     lambda value: value is None or SOURCE.accepts(value) or is_iterable(value),
     msg("{name} must be a list of words or the path of a file, not {given}."),
 )
+LONGEST_TERM = 200  # characters. Each word of a text is matched with every start of a term
 BETWEEN_ENTRIES = re.compile(r"[\r\n\t;、，；]|(?<!\d),|,(?!\d)")
 FREQUENCY_AND_TAG = re.compile(r"(?<=[^\0-\u2e7f]) \d+( [a-z]+)?$")  # jieba's dictionaries have them
 
@@ -76,4 +77,11 @@ def read_stop_words(given: Words) -> frozenset[str]:
 
 
 def read_dictionary(given: Words) -> tuple[str, ...]:
-    return tuple(sorted({" ".join(entry.split()) for entry in _entries("dictionary", given)} - {""}))
+    terms = {" ".join(entry.split()) for entry in _entries("dictionary", given)} - {""}
+    if len(longest := max(terms, key=len, default="")) > LONGEST_TERM:
+        raise InputError(
+            "The term {term} has more than {most} characters. Write one term on each line.",
+            term=excerpt(longest),
+            most=LONGEST_TERM,
+        )
+    return tuple(sorted(terms))

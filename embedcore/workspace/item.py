@@ -90,7 +90,7 @@ def _is_outline(value: Any) -> bool:
 
 ENTRIES: dict[str, Callable[[Any], object]] = {
     **dict.fromkeys(["tokens", "words", "dim", "first_words", "rows", "finished", "revision"], _is_count),
-    **dict.fromkeys(["fingerprint", "label", "note", "report"], _is_text),
+    **dict.fromkeys(["fingerprint", "label", "note", "report", "encoding"], _is_text),
     "place": lambda value: 0 <= value < LAST_SECOND,
     "preparation": _is_outline,
     "prepared": Preparation.from_json,

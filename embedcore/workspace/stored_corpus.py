@@ -12,6 +12,10 @@ from embedcore.text.originals import Originals
 from embedcore.text.preparation import Preparation
 from embedcore.text.vocabulary import Vocabulary
 
+# The tokenisers that end sentences where this one does. Their tokens are kept, since runs were trained on
+# them. Add a new version here if that holds for it, and else start again from it.
+SAME_SENTENCES = (2, 3)
+
 
 def corpus_bytes(corpus: Corpus) -> bytes:
     about = {
@@ -40,7 +44,7 @@ def read_stored_corpus(data: bytes) -> Corpus:
     if "sentences.passage" not in arrays:
         return with_history(corpus, preparation, None)
     archive = Archive.from_arrays(arrays)
-    if about["tokeniser"] != TOKENISER_VERSION:  # its sentences may now end elsewhere
+    if about["tokeniser"] not in SAME_SENTENCES:
         return corpus_of(archive, preparation, corpus.name)
     passages, places = (arrays[f"sentences.{name}"].astype(np.int32) for name in ("passage", "place"))
     if not len(passages) == len(places) == corpus.sentence_count:

@@ -1,7 +1,7 @@
 """A table of the visitor's own: uploaded or picked again, with its two columns and its preparation."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import partial
 from typing import Any, Generic, TypeVar
 
@@ -20,6 +20,7 @@ from embedui.frame import news, url
 from embedui.frame.language import shown
 from embedui.frame.sections import NotReady
 from embedui.widgets import own_files, preparing, uploads
+from embedui.widgets.encoding_picker import pick_encoding
 from embedui.widgets.uploads import Received
 from embedui.widgets.workspace_notices import about_keeping
 from embedui.work.shelf import shelf
@@ -71,13 +72,18 @@ class OwnTable(Generic[Table]):
         # Pages know the built-in data by name.
         self.name = msg("{name} (yours)", name=name) if name in TASKS or name in PAIRS else name
         columns = [getattr(self.table, f"{role}_column") for role in form.roles]
-        self.content = (form.kind, self.name, [file.digest for file in self._files], columns)
+        self.content = (
+            form.kind,
+            self.name,
+            [file.digest for file in self._files],
+            columns,
+            self.table.encoding,
+        )
 
     def preparation(self, texts: list[str]) -> Preparation:
         start = Preparation.from_json(self._about["prepared"]) if "prepared" in self._about else USUAL
         preparation = preparing.for_table(self.key, self.name, texts, self.content, start)
-        given = replace(preparation, found={})
-        self._choices["prepared"] = None if given == USUAL else given.to_json()
+        self._choices["prepared"] = None if preparation == USUAL else preparation.to_json()
         return preparation
 
     def keep(self, rows: int) -> None:
@@ -147,9 +153,12 @@ class OwnTable(Generic[Table]):
         chosen = st.session_state.get(f"{key}-chosen") or self._about.get("columns", [None, None])
         self._choices["columns"] = chosen if any(chosen) else None
         options = {f"{role}_column": column for role, column in zip(roles, chosen, strict=True)}
-        read = partial(self._form.reader, *(file.upload for file in self._files), **options)
+        encoding = self._choices["encoding"] = pick_encoding(pickers, self.key, self._about.get("encoding"))
+        read = partial(
+            self._form.reader, *(file.upload for file in self._files), encoding=encoding, **options
+        )
         try:
-            table = uploads.read(msg("Reading the table"), read, self._files, roles, *chosen)
+            table = uploads.read(msg("Reading the table"), read, self._files, roles, *chosen, encoding)
             st.session_state[key] = (table.columns, [getattr(table, option) for option in options])
         finally:  # a refused column must not take away the means to choose another
             columns, used = st.session_state.get(key, ([], []))

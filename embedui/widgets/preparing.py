@@ -85,7 +85,7 @@ def need_prepared(name: str, held: Archive | Shelved, preparation: Preparation) 
 
 
 def for_table(key: str, name: str, texts: list[str], content: object, start: Preparation) -> Preparation:
-    """The panel, folded away, for the texts of a table that `content` names. The result has their phrases."""
+    """The panel, folded away, for the texts of a table that `content` names."""
     panel = st.expander(tr("Prepare the text"), key=f"{key}-panel", on_change="rerun")
     controls, preview = panel.columns([2, 3], gap="medium")
     with controls:
@@ -95,11 +95,10 @@ def for_table(key: str, name: str, texts: list[str], content: object, start: Pre
         documents = (Document(name, passages_at(text, "text", i)) for i, text in enumerate(texts, 1))
         return corpus_of(Archive(documents), preparation, name)
 
-    if not (panel.open or preparation.phrases):
-        return preparation
-    with preview if panel.open else st.container():
-        corpus = uploads.read(PREPARING, prepared, [], content, preparation.digest, size=sum(map(len, texts)))
     if panel.open:
-        with preview, section():
-            show_corpus(corpus, min_count=1)
-    return corpus.preparation or preparation
+        with preview:
+            size = sum(map(len, texts))
+            corpus = uploads.read(PREPARING, prepared, [], content, preparation.digest, size=size)
+            with section():
+                show_corpus(corpus, min_count=1)
+    return preparation

@@ -111,15 +111,6 @@ def test_scripts(text, words):
     assert tokens(text) == words
 
 
-@pytest.mark.parametrize(
-    ("text", "script"),
-    [("私は毎朝新しい新聞を読みます。", "Japanese"), ("วันนี้อากาศดีมากและฉันอยากไปทะเล", "Thai")],
-)
-def test_a_script_that_needs_a_segmenter_is_named(text, script):
-    with pytest.warns(UserWarning, match=f"has {script} text without spaces"):
-        ec.Corpus.from_texts([text])
-
-
 def test_social_keeps_tags_names_and_whole_emoji():
     text = "@Owl_1: a@b.org #Fog❤️❤ 👩‍👩‍👧👍🏽🇳🇿 © #天气真好#我们喜欢"
     assert tokens(text, split="social") == "@owl_1 a b org #fog ❤ ❤ 👩‍👩‍👧 👍🏽 🇳🇿 #天气真好# 我们 喜欢"

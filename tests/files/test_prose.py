@@ -17,6 +17,7 @@ from embedcore import InputError, load_corpus
 from embedcore.files import Upload
 from embedcore.text.catalogue import catalogue_corpus
 from embedcore.text.reading import corpus_from_text, read_text
+from embedcore.text.scripts import segmented
 from embedcore.text.tokenise import WORD, tokenise
 
 pytestmark = pytest.mark.filterwarnings("error")
@@ -90,7 +91,8 @@ def test_a_soft_hyphen_does_not_split_a_word():
     )
 )
 def test_the_quick_rule_is_the_general_rule(text):
-    assert tokenise(text, lowercase=False) == WORD.findall(unicodedata.normalize("NFC", text))
+    expected = WORD.findall(segmented(unicodedata.normalize("NFC", text), with_han=False))
+    assert tokenise(text, lowercase=False) == expected
 
 
 @pytest.mark.parametrize("width", [30, 50, 72, 80, 120, 10_000])

@@ -107,6 +107,15 @@ def test_a_guess_among_label_columns_is_shown_until_the_visitor_chooses(visitor)
     assert not any("labels were taken from" in warning.value for warning in visitor.app.warning)
 
 
+def test_a_table_in_an_unclear_encoding_is_read_once_that_is_set(visitor):
+    rows = "".join(f"l'été à la rivière {i},{i % 2}\n" for i in range(30)).encode()
+    file = ("a.csv", b"text,label\n" + rows + b"un caf\xe9,1\n", "text/plain")
+    visitor.open("tasks", data="own").app.file_uploader[0].set_value(file)
+    assert "Set the encoding" in visitor.settle().errors
+    next(box for box in visitor.app.selectbox if box.label == "Encoding").select("utf-8")
+    assert "2 classes" in visitor.settle().text and not visitor.errors
+
+
 def test_two_uploaded_files_are_the_two_languages(visitor):
     files = [("t.en", b"a cat\na dog\n", "text/plain"), ("t.fr", b"un chat\nun chien\n", "text/plain")]
     visitor.open("bilingual", data="own", view="words").app.file_uploader[0].set_value(files)

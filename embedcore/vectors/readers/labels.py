@@ -149,4 +149,5 @@ def word_column(labels: Columns) -> str:
 
 
 def distinct_names(names: list[str]) -> list[str]:
-    return [f"{name} ({i + 1})" if name in names[:i] else name for i, name in enumerate(names)]
+    first = {name: i for i, name in reversed(list(enumerate(names)))}
+    return [name if first[name] == i else f"{name} ({i + 1})" for i, name in enumerate(names)]

@@ -102,7 +102,7 @@ def read_vector_cells(table: Iterable[Record], name: str, limit: int | None) -> 
                 others=[names[i] for i in places[1:] if i < width],
             )
         )
-    columns: dict[int, list[str]] = {i: [] for i in range(width) if i not in places}
+    columns: dict[int, list[str]] = {i: [] for i in sorted(set(range(width)) - set(places))}
     rows = Rows(name, max(1, len(_fields(top[start][1][at])[0])), limit)
     body = itertools.islice(itertools.chain(top[start:], remaining), limit)
     while batch := list(itertools.islice(body, max(1, BLOCK_CELLS // rows.dim))):

@@ -41,7 +41,7 @@ def word_first(table: Iterable[Record], name: str) -> Iterator[Record]:
         )
     # Count vectors may have a column for the word "count", but then their other columns are whole too.
     tallies = [i for i in columns if TALLY.fullmatch(header[i].strip('" ')) and _are_whole(columns[i])]
-    others = [i for i in columns if i not in (*texts, *tallies) and header[i].strip()]
+    others = [i for i in columns.keys() - {*texts, *tallies} if header[i].strip()]
     if not others or any(_are_whole(columns[i]) for i in others):
         tallies = []
     if tallies:
