@@ -188,13 +188,16 @@ class Encoder:
         for word, own in zip(words, pieces, strict=True):
             if not own:
                 raise InputError("{name} makes no pieces of {word!r}.", name=self.name, word=word)
-        if unknown := [word for word, own in zip(words, pieces, strict=True) if not self.can_read(own)]:
+        known = {word: own for word, own in zip(words, pieces, strict=True) if self.can_read(own)}
+        if not known:
+            raise InputError("{name} can spell none of these words.", name=self.name)
+        if unknown := [word for word in words if word not in known]:  # they would all share one vector
             note = msg_n(
-                "{name} cannot spell {count:,} word, {word!r}, and reads it as unknown text.",
-                "{name} cannot spell {count:,} words, such as {word!r}, and reads them as unknown text.",
+                "{name} cannot spell {count:,} word, {word!r}, which is left out.",
+                "{name} cannot spell {count:,} words, such as {word!r}, which are left out.",
                 len(unknown),
                 name=self.name,
                 word=unknown[0],
             )
             warnings.warn(note, stacklevel=2)
-        return Vectors(words, self.table_rows(pieces), self.origin)
+        return Vectors(known, self.table_rows(list(known.values())), self.origin)

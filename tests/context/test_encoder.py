@@ -99,8 +99,13 @@ def test_the_input_table_is_ordinary_vectors(encoder, tmp_path):
     vectors.save(path := tmp_path / "table.safetensors")
     assert "input table" in about_imported(ec.load_vectors(path), "table")
     with pytest.warns(UserWarning, match="cannot spell 1 word, '猫'"):
-        encoder.word_vectors(["bank", "猫"])
-    for words, cause in (([], "at least one"), ([""], "no pieces"), ("bank", "must be a list")):
+        assert encoder.word_vectors(["bank", "猫"]).words == ["bank"]
+    for words, cause in (
+        ([], "at least one"),
+        ([""], "no pieces"),
+        (["猫"], "spell none"),
+        ("bank", "must be a list"),
+    ):
         with pytest.raises(ec.InputError, match=cause):
             encoder.word_vectors(words)
 
