@@ -50,7 +50,8 @@ def parse_json(data: bytes, name: str) -> Any:
     values = count_values(data)
     # One emoji makes a string take four bytes for each of its characters.
     width = 1 if data.isascii() and b"\\u" not in data else 4
-    require_memory_to_read(name, VALUE_BYTES * values + (2 + 2 * width) * len(data))
+    if (needed := VALUE_BYTES * values + (2 + 2 * width) * len(data)) > BLOCK:  # asking the system is slow
+        require_memory_to_read(name, needed)
     return json.loads(data.decode("utf-8-sig", "surrogatepass"))
 
 

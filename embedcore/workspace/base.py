@@ -35,6 +35,7 @@ class Workspace(ABC):
         self._items: dict[str, Item] = {}  # replaced whole, so that a reader needs no lock
         self._removed: dict[int, tuple[Item, ...]] = {}  # by stamp; likewise
         self._lock = threading.RLock()
+        self._is_apart = False  # whether it holds the lock against other processes
 
     def items(self, *kinds: str) -> list[Item]:
         """Of these kinds, or of all; the oldest first. Nothing is loaded."""
@@ -67,9 +68,16 @@ class Workspace(ABC):
     @contextlib.contextmanager
     def changing(self, adds: bool = False) -> Iterator[None]:
         """In this block the items are up to date, and nobody else changes them."""
-        with self._lock, self._apart_from_other_processes(adds):
-            self.refresh()
-            yield
+        with self._lock:
+            is_fresh = self._is_apart
+            with self._apart_from_other_processes(adds):
+                if not is_fresh:
+                    self.refresh()
+                yield
+
+    def batch(self) -> contextlib.AbstractContextManager[None]:
+        """Around several additions, where that makes them cheaper. It may hold the workspace's lock."""
+        return contextlib.nullcontext()
 
     def add(
         self,

@@ -75,7 +75,7 @@ class DiskWorkspace(Workspace):
         self._seen: dict[tuple[object, ...], Item] = {}  # by a record's name and status
         self._found_damaged: set[tuple[object, ...]] = set()  # content files, likewise
         self._choices_seen: tuple[object, ...] = ()
-        self._is_apart = False
+        self._all_bytes: int | None = None  # of every workspace, at most; it holds only under the lock
         self.refresh()
 
     def refresh(self) -> None:
@@ -96,6 +96,10 @@ class DiskWorkspace(Workspace):
                 if (mark := _mark(path, path.stat())) != self._choices_seen:
                     self.choices = {name: str(value) for name, value in json.loads(path.read_bytes()).items()}
                     self._choices_seen = mark
+
+    def batch(self) -> contextlib.AbstractContextManager[None]:
+        """The folders are listed once, instead of for each item."""
+        return self.changing(adds=True)
 
     def is_whole(self, item: Item) -> bool:
         """By its size, and by what an earlier reading showed."""
@@ -161,7 +165,7 @@ class DiskWorkspace(Workspace):
                 with contextlib.suppress(OSError):
                     self.folder.parent.mkdir(0o700, parents=True, exist_ok=True)
                     stack.enter_context(filelock.FileLock(self.folder.parent / LOCK))
-                    self._is_apart = True
+                    self._is_apart, self._all_bytes = True, None
                     stack.callback(setattr, self, "_is_apart", False)
             yield
 
@@ -177,7 +181,8 @@ class DiskWorkspace(Workspace):
         unread = self.get(f"{DAMAGED}-{item.stem}")
         if unread and "newer" in unread.about:
             raise not_kept(item, msg("A newer release has stored an item in its place. Upgrade embedcore."))
-        self._remove_strays()
+        if self._all_bytes is None:
+            self._remove_strays()
         self._require_room(item)
         self._require_room_among_all(item)
         try:
@@ -191,16 +196,20 @@ class DiskWorkspace(Workspace):
                 self.folder.rmdir()  # if this was to be its first item
             raise not_kept(item, error.message) from error
         if data:
-            _loaded.forget(self._path(item))
+            if self.get(item.id):
+                _loaded.forget(self._path(item))
             _loaded.put((self._path(item), item.checksum), value, FORMATS[item.kind].memory(value))
         if unread:  # its record has just been mended
             self.refresh()
         return item
 
     def _require_room_among_all(self, item: Item) -> None:
-        folders = (path for path, _ in _files(self.folder.parent))
-        held = sum(status.st_size for folder in folders for _, status in _files(folder))
-        if not self.free(held + self._growth(item) - (limit := limits().workspaces_bytes)):
+        held, limit = self._all_bytes, limits().workspaces_bytes
+        if held is None or not self._is_apart or held + item.room > limit:
+            folders = (path for path, _ in _files(self.folder.parent))
+            held = sum(status.st_size for folder in folders for _, status in _files(folder))
+        self._all_bytes = held + item.room
+        if not self.free(held + self._growth(item) - limit):
             why = msg(
                 "Together the workspaces on this machine would be past their limit of {limit}. The command "
                 "“embedcore workspaces” lists and deletes them.",

@@ -1,10 +1,11 @@
 """Adding a project file to a workspace. Nothing is replaced, and an item that fails costs no other."""
 
 import contextlib
+import hashlib
 import json
 import re
 import secrets
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
 from typing import IO, Any
 
@@ -19,13 +20,14 @@ from embedcore.text.parallel import load_parallel
 from embedcore.vectors.vectors import Vectors
 from embedcore.workspace import adding
 from embedcore.workspace.base import Workspace, label_of
-from embedcore.workspace.contents import UNREADABLE, damaged, decoded
+from embedcore.workspace.contents import FORMATS, UNREADABLE, damaged, decoded
 from embedcore.workspace.item import OWN_ID, PRIVATE, Item
 from embedcore.workspace.project import Entry, Project, read_project
 from embedcore.workspace.run_id import RunId
 
 CHOICES = ("corpus", "vectors")  # the current ones
 OF_A_RESULT = ("facts", "marks")  # entries of a run's `about` that go with its vectors
+BATCH_ITEMS, BATCH_BYTES = 200, 2_000_000
 FIGURE_ID = re.compile(r"figure-\w{1,32}", re.ASCII)
 
 
@@ -54,11 +56,30 @@ def open_project(
         entries = sorted(
             project.entries, key=lambda entry: (order.get(entry.item.kind, 0), _place(entry.item))
         )
-        for number, entry in enumerate(entries):
-            report(number / len(entries))
-            opening.take(entry)
+        done = 0
+        for batch in _batches(entries):
+            report(done / len(entries))
+            with workspace.batch() if len(batch) > 1 else contextlib.nullcontext():
+                for entry in batch:
+                    opening.take(entry)
+            done += len(batch)
         opening.take_choices()
         return opening.opened
+
+
+def _batches(entries: list[Entry]) -> Iterator[list[Entry]]:
+    """Small items go together. A page waits for a batch, so a large item goes alone."""
+    batch: list[Entry] = []
+    size = 0
+    for entry in entries:
+        own = entry.member.file_size if entry.member else 0
+        if batch and (size + own > BATCH_BYTES or len(batch) == BATCH_ITEMS):
+            yield batch
+            batch, size = [], 0
+        batch.append(entry)
+        size += own
+    if batch:
+        yield batch
 
 
 class _Opening:
@@ -120,11 +141,13 @@ class _Opening:
         """One figure may be in a report twice, so its time tells it apart. It goes to the report's end."""
         item = entry.item
         value = self._relinked(decoded(item.kind, self.project.content(entry), label_of(item)))
+        checksum = hashlib.sha256(FORMATS[item.kind].write(value)).hexdigest()
         with self.workspace.changing(adds=True):
             figures = self.workspace.items("figure")
             for held in (held for held in figures if held.added == item.added):
                 is_mended = held.id == item.id and bool(self.workspace.fill(held.id, value))
-                if self.workspace.is_sound(held) and self.workspace.load(held) == value:
+                may_be_same = is_mended or held.checksum in ("", checksum)  # so that few are read
+                if may_be_same and self.workspace.is_sound(held) and self.workspace.load(held) == value:
                     self._note(held.id, is_new=is_mended)
                     return
             last = max(map(_place, figures), default=-1)

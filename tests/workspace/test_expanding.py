@@ -5,6 +5,7 @@ import os
 import subprocess
 import sys
 from pathlib import Path
+from unittest.mock import Mock
 
 import pytest
 
@@ -12,7 +13,7 @@ from embedcore.errors import InputError
 from embedcore.files import Upload, bounded
 from embedcore.limits import MB
 from embedcore.text.word_list import read_word_list
-from embedcore.workspace import adding
+from embedcore.workspace import adding, on_disk
 from embedcore.workspace.in_memory import MemoryWorkspace
 from tests.workspace.expanding import KEPT, REFUSED
 from tests.workspace.samples import exported, opened
@@ -59,3 +60,14 @@ def test_marks_inside_strings_are_not_counted_as_values(monkeypatch, block):
     value = {"svg": 'M1,2 [{:"' * 99 + "\\", "rows": ["，", "a,b"]}
     data = json.dumps(value, ensure_ascii=False).encode()
     assert bounded.count_values(data) == 7 and bounded.parse_json(data, "figure") == value
+
+
+def test_opening_many_items_on_disk_lists_and_reads_the_folder_a_few_times(reopen, monkeypatch):
+    source, listed, read = MemoryWorkspace(), Mock(wraps=on_disk._files), Mock(return_value=True)
+    for number in range(100):
+        source.add(f"figure-{number}", "figure", {"svg": f"<svg>{number}</svg>"}, "a figure", added=5)
+    monkeypatch.setattr(on_disk, "_files", listed)
+    monkeypatch.setattr(on_disk.DiskWorkspace, "is_sound", read)
+    assert len(opened(reopen(), exported(source)).added) == 100
+    assert listed.call_count < 10 and not read.called
+    assert len(opened(reopen(), exported(source)).present) == 100
