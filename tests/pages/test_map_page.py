@@ -7,6 +7,7 @@ from scipy import sparse
 
 import embedcore as ec
 from embedcore.vectors.origin import Origin
+from embedcore.workspace.run_id import RunId
 from embedui.work.shelf import Shelf
 
 
@@ -62,6 +63,17 @@ def test_words_that_share_no_dimension_are_nobodys_neighbours(visitor):
     assert visitor.open("map", vectors=name, method="pca", word="a").rows("neighbours") == [["b", "0.707"]]
     assert "Every other mapped word ties" in visitor.set(word="d").text
     assert visitor.scenes[0]["neighbours"] == []
+
+
+def test_a_caption_says_most_frequent_only_where_the_words_are(visitor, glosses):
+    words = sorted(glosses.vocabulary.words[:400])
+    name = shelve(visitor, ec.Vectors(words, np.random.default_rng(0).normal(size=(400, 4))))
+    (scene,) = visitor.open("map", vectors=name, method="pca", count=20, word=words[0]).scenes
+    assert scene["words"][-1] == words[-1] and "20 of 400, sampled evenly" in visitor.text
+    run = RunId("animals", "skipgram", {"epochs": 2}, init=name)
+    (scene,) = visitor.open("map", vectors=run, method="pca", count=20, word="cat").scenes
+    assert scene["words"] == ec.load_corpus("animals").vocabulary.words[:20]
+    assert "the first 20 of" in visitor.text and "most frequent" not in visitor.text
 
 
 def test_two_seeds_names_a_misspelt_word(visitor):
