@@ -11,6 +11,7 @@ from embedcore.messages import msg
 from embedcore.record.provenance import Provenance
 from embedcore.text.corpus import Corpus
 from embedcore.text.reading import PASTED, Reading, pasted_text, read_text
+from embedui.frame import drafts
 from embedui.frame.language import shown, tr
 from embedui.frame.sections import NotReady, section
 from embedui.widgets import preparing, uploads
@@ -29,6 +30,7 @@ FORMATS = msg(
     "Plain text, CSV, TSV, JSON Lines, xlsx, HTML, XML, PDF, docx, subtitles or CoNLL, alone or in a zip, "
     "tar or gzip file."
 )
+PASTE_BOX = "pasted-text"
 ENCODINGS = ["utf-8", "gb18030", "big5", "cp1252", "utf-16", "shift_jis", "euc_kr", "cp1251", "cp1250"]
 
 
@@ -56,6 +58,8 @@ def add_text(on_added: Callable[[str], None]) -> None:
     def use(read: tuple[Corpus, Provenance]) -> None:
         on_added(shelf.shelf().add_corpus(*read))
         uploads.release(files)
+        if not files:
+            drafts.forget(PASTE_BOX)
 
     with preview, section():
         given = ([file.digest for file in files], pasted, preparation)
@@ -89,9 +93,7 @@ def prepare_again(
 
 
 def _paste_box(place: DeltaGenerator) -> str:
-    return place.text_area(
-        tr("Or paste text"), shown(SAMPLE), key="pasted-text", height=150, persist_state="session"
-    )
+    return place.text_area(tr("Or paste text"), shown(SAMPLE), height=150, **drafts.widget(PASTE_BOX))
 
 
 def _read_files(files: Sequence[uploads.Received], controls: DeltaGenerator) -> tuple[Reading, Provenance]:
@@ -101,12 +103,18 @@ def _read_files(files: Sequence[uploads.Received], controls: DeltaGenerator) -> 
         tr("Encoding"),
         ENCODINGS,
         None,
-        key=f"encoding-{key}",
         placeholder=tr("detect it"),
         accept_new_options=True,
-        persist_state="session",
+        **drafts.widget(f"encoding-{key}"),
     )
-    sources, column = [file.upload for file in files], st.session_state.get(f"chosen-{key}")
+    sources, chosen = [file.upload for file in files], f"chosen-{key}"
+    column = st.session_state.setdefault(chosen, drafts.get(chosen))
+
+    def choose() -> None:
+        """Only a choice is passed on: a guess that came back as one would lose its warnings."""
+        st.session_state[chosen] = st.session_state[f"column-{key}"]
+        drafts.save(chosen, st.session_state[chosen])
+
     try:
         reading = uploads.read(
             msg("Reading the text"), lambda: read_text(sources, column, encoding), files, column, encoding
@@ -120,10 +128,7 @@ def _read_files(files: Sequence[uploads.Received], controls: DeltaGenerator) -> 
                 columns,
                 columns.index(used) if used in columns else 0,
                 key=f"column-{key}",
-                # Only a choice is passed on: a guess that came back as one would lose its warnings.
-                on_change=lambda: st.session_state.update(
-                    {f"chosen-{key}": st.session_state[f"column-{key}"]}
-                ),
+                on_change=choose,
             )
     controls.caption(shown(about_reading(reading)))
     return reading, Provenance.of_files([source.name for source in sources], column, encoding, reading)

@@ -13,6 +13,7 @@ from embedcore.text.originals import Shelved
 from embedcore.text.preparation import SPLITS, USUAL, Preparation
 from embedcore.text.preparing import preparation_of
 from embedcore.text.word_files import LANGUAGES, entries_of, stop_words_of
+from embedui.frame import drafts
 from embedui.frame.language import shown, tr
 from embedui.frame.sections import section
 from embedui.widgets import uploads
@@ -22,7 +23,7 @@ PREPARING = msg("Preparing the text")
 
 
 def _kept(key: str, name: str) -> dict[str, Any]:
-    return {"key": f"{key}-{name}", "persist_state": "session"}
+    return drafts.widget(f"{key}-{name}")
 
 
 def _stop_words(key: str, start: frozenset[str]) -> list[str]:

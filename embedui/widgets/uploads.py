@@ -1,7 +1,9 @@
 """Files from the browser: received, read in the background, and their warnings shown."""
 
+import contextlib
 import hashlib
-from collections.abc import Callable, Sequence
+import string
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 from typing import Any, TypeVar
@@ -9,12 +11,14 @@ from typing import Any, TypeVar
 import streamlit as st
 
 from embedcore.cost import Cost
+from embedcore.errors import InputError
 from embedcore.files import Upload
 from embedcore.files.costs import reading_cost, upload_cost
 from embedcore.files.source import collected_warnings
 from embedcore.limits import MB, format_bytes, limits
 from embedcore.messages import Message
 from embedcore.text.preparing import CLEANED
+from embedui.frame import drafts
 from embedui.frame.language import shown, tr
 from embedui.frame.literal import plain
 from embedui.work.jobs import Job
@@ -41,7 +45,10 @@ def picker_key(name: str) -> str:
 
 
 def empty(name: str) -> None:
-    _pickers().pop(picker_key(name), None)
+    picker = _picker(key := picker_key(name))
+    picker.held, picker.shown = [], {}
+    picker.save()
+    del _pickers()[key]
     st.session_state[f"emptied-{name}"] = st.session_state.get(f"emptied-{name}", 0) + 1
 
 
@@ -49,27 +56,56 @@ def empty(name: str) -> None:
 class _Picker:
     """Streamlit empties a file picker that leaves the screen, so its files are held here."""
 
+    draft: str
+    drafted: list[Received]  # as this tab last saved them, or found them
     shown: dict[str, Received] = field(default_factory=dict)  # in the picker itself, by Streamlit's id
     held: list[Received] = field(default_factory=list)  # from before it left the screen
     stored: set[str] = field(default_factory=set)  # the digests of those shown that the workspace has
     is_changed: bool = False  # by the visitor, since it was last drawn
+
+    @property
+    def unstored(self) -> list[Received]:
+        return [*self.held, *(file for file in self.shown.values() if file.digest not in self.stored)]
+
+    def save(self) -> None:
+        if [file.digest for file in self.unstored] != [file.digest for file in self.drafted]:
+            self.drafted = self.unstored
+            drafts.save(self.draft, self.drafted, sum(len(file.upload.data) for file in self.drafted))
 
 
 def _pickers() -> dict[str, _Picker]:
     return st.session_state.setdefault("file-pickers", {})
 
 
+def _picker(key: str) -> _Picker:
+    if key not in _pickers():
+        draft = f"files-{key.rstrip(string.digits)}"  # the same however often `empty` has renewed the key
+        _pickers()[key] = _Picker(draft, files := drafts.get(draft, []), held=list(files))
+    return _pickers()[key]
+
+
 def release(files: Sequence[Received]) -> None:
-    """The workspace has these now, so no picker offers them again."""
+    """No picker holds these any longer, as once the workspace has them."""
     digests = {file.digest for file in files}
     for picker in _pickers().values():
         picker.stored |= digests
         picker.held = [file for file in picker.held if file.digest not in digests]
+        picker.save()
+
+
+@contextlib.contextmanager
+def released_if_refused(files: Sequence[Received]) -> Iterator[None]:
+    """For a picker in a popover, where a refused file would stay unseen and stop its view at every visit."""
+    try:
+        yield
+    except InputError:
+        release(files)
+        raise
 
 
 def ask(label: str, key: str, several: bool = False, help: str | None = None) -> list[Received]:
-    """A file picker, whose files outlast a change of page. Readers go by content, so any suffix will do."""
-    size, picker = limits().upload_bytes // MB, _pickers().setdefault(key, _Picker())
+    """A file picker, whose files outlast a reload. Readers go by content, so any suffix will do."""
+    size, picker = limits().upload_bytes // MB, _picker(key)
     place = st.container(gap="xsmall")
     given: Any = place.file_uploader(
         shown(label),
@@ -83,7 +119,7 @@ def ask(label: str, key: str, several: bool = False, help: str | None = None) ->
     if picker.is_changed:
         picker.stored, picker.is_changed = set(), False
     elif not uploaded:
-        picker.held += [file for file in picker.shown.values() if file.digest not in picker.stored]
+        picker.held = picker.unstored
     # Hashing a large file at every rerun would make the whole page slow.
     picker.shown = {
         file.file_id: picker.shown.get(file.file_id) or received(Upload(file.name, file.getvalue()))
@@ -94,6 +130,7 @@ def ask(label: str, key: str, several: bool = False, help: str | None = None) ->
     for number, file in enumerate(picker.held):
         with place.container(horizontal=True, vertical_alignment="center", wrap=False):
             _held_file(picker, file, f"drop-{key}-{number}-{file.digest[:8]}")
+    picker.save()
     files = [*picker.held, *picker.shown.values()]
     if sum(len(file.upload.data) for file in files) > limits().upload_bytes:
         st.error(tr("Together these files are past the upload limit of {size} MB. Remove some.", size=size))

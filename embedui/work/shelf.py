@@ -18,7 +18,7 @@ from embedcore.workspace.in_memory import MemoryWorkspace
 from embedcore.workspace.item import PRIVATE as PRIVATE
 from embedcore.workspace.item import Item
 from embedcore.workspace.run_id import sources_of
-from embedui.frame import tab, url
+from embedui.frame import drafts, tab, url
 from embedui.work import browser_key, under_way
 from embedui.work.jobs import QUEUE
 from embedui.work.waiting import visitor
@@ -186,6 +186,7 @@ def shelf() -> Shelf:
 def open_shelf() -> None:
     """At the top of every page: find the browser's workspace, and take up what has changed in it."""
     browser_key.keep(on_other=_change_workspace)
+    drafts.own(shelf().workspace.id)
     shelf().workspace.refresh()
     under_way.settle(shelf().workspace)
 

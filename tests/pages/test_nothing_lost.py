@@ -1,12 +1,15 @@
 """What a visitor typed, uploaded or made stays until they remove it, and removing can be undone."""
 
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 import pytest
 
 import embedcore as ec
+from embedcore import limits
 from embedcore.workspace.in_memory import MemoryWorkspace
+from embedui.frame import drafts
 from embedui.views.files import item_files, script_files
 from tests.pages.test_going_on_page import go_on
 from tests.pages.test_report import report_of
@@ -116,7 +119,7 @@ def test_each_gradient_keeps_its_answer(visitor):
     assert again.set(of="U").widget("answer").value == "1 2\n3 4\n5 6" and not again.errors
 
 
-def test_an_upload_and_its_options_outlast_a_look_elsewhere_until_it_is_used(visitor):
+def test_an_upload_and_its_options_outlast_a_look_elsewhere_and_a_reload_until_it_is_used(visitor, stranger):
     table = (
         "t.csv",
         b"title,text\nCaf\xe9 Weir,Otters swim in the weir all day\nMill,Herons wait\n",
@@ -130,12 +133,37 @@ def test_an_upload_and_its_options_outlast_a_look_elsewhere_until_it_is_used(vis
     labelled(visitor.settle().app.toggle, "Lower-case it").set_value(False)
     visitor.settle().set(view="shelf").open("counts").open("files", view="text")
     assert labelled(visitor.app.selectbox, "Encoding").value == "cp1252"
+    assert "t.csv" not in stranger.open("files").text
+    visitor = visitor.other_tab().open("files")
     (corpus,) = visitor.click("Use this corpus").shelf.corpora.values()
     assert (corpus.name, set(corpus.vocabulary.words)) == ("t.csv", {"Café", "Weir", "Mill"})
-    assert "t.csv" not in visitor.set(view="text").text
+    assert "t.csv" not in visitor.set(view="text").text + visitor.other_tab().open("files").text
 
 
 def test_uploaded_vectors_outlast_a_look_elsewhere(visitor):
     visitor.open("files", view="vectors", vectors="animals:count").upload("few.txt", "a 1 2\nb 3 4\n")
     visitor.set(view="shelf").set(view="vectors").click("Use these vectors")
     assert [name for name, _ in visitor.shelf.vectors.values()] == ["few.txt"]
+
+
+def test_pasted_text_a_name_and_text_too_long_for_an_address_outlast_a_reload(visitor, stranger):
+    visitor.open("files").app.text_area(key="pasted-text").set_value("Otters swim.")
+    labelled(visitor.settle().open("train", run="animals:count").app.text_input, "Name of the run").input(
+        "Mine"
+    )
+    long = "cat dog " * 1000
+    query = visitor.settle().open("one_hot", view="search", vectors="animals:svd").set(documents=long).query
+    again = visitor.other_tab().open("one_hot", **query)
+    assert again.widget("documents").value == long and again.query == query
+    assert stranger.open("one_hot", **query).widget("documents").value != long
+    assert again.open("files", view="text").app.text_area(key="pasted-text").value == "Otters swim."
+    run = again.open("train", corpus="animals", method="count", run="animals:svd").click("Train").query["run"]
+    assert again.shelf.name_of(run) == "Mine" and not labelled(again.app.text_input, "Name of the run").value
+
+
+def test_drafts_are_bounded_and_the_largest_goes_first(monkeypatch):
+    monkeypatch.setitem(limits.PROFILES, "local", replace(limits.limits(), upload_bytes=10_000))
+    monkeypatch.setattr(drafts, "_drafts", {})
+    for name, size in {"typed": 10, "large": 10_000, "later": 9000}.items():
+        drafts.save(name, name, size)
+    assert [drafts.get(name) for name in ("typed", "large", "later")] == ["typed", None, "later"]

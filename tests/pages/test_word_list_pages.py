@@ -119,3 +119,10 @@ def test_any_word_is_typed_removed_and_downloaded_whole(visitor, word):
         "cow, sheep"
     )
     assert stored(visitor.settle()).words == ("cow", "sheep")
+
+
+def test_a_refused_file_does_not_come_back_with_a_reload(visitor):
+    assert (
+        "has no words" in visitor.open("explore", vectors=ANIMALS, view="lists").upload("a.txt", ", ,").errors
+    )
+    assert not visitor.other_tab().open("explore", **visitor.query).errors

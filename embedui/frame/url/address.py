@@ -12,13 +12,14 @@ from typing import Any, Literal, TypeVar
 import streamlit as st
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
-from embedui.frame import language, tab
+from embedui.frame import drafts, language, tab
 
 T = TypeVar("T")
 Number = TypeVar("Number", int, float)
 ECHO_SECONDS = 3  # a quick second click can still carry the URL from before the first
 MAX_TEXT = 50_000
-MAX_IN_LINK = 6000  # longer text stays in the tab, as servers refuse a very long address
+MAX_IN_LINK = 6000  # longer text is a draft, as servers refuse a very long address
+DRAFTED = "long"  # the parameter that names such texts
 LONG_WORD = 16
 CARRIED = ("lecture", "stop", "present", "notes")  # these go with the visitor from page to page
 
@@ -129,19 +130,29 @@ def arrive(page: str) -> Literal["bare", "link"] | None:
         own.append({name: str(value) for name, (_, value) in state.held.items()})
     arrived = page != state.page or incoming not in own or (incoming != state.published and went_back())
     is_back_at_bare = arrived and not incoming and went_back() and page in state.bare
+    given = _with_long_texts(page, incoming)
     if not state.page and "stop" not in incoming:  # a reload brings back what was typed
-        state.written[page] = dict(incoming)
+        state.written[page] = dict(given)
     if is_back_at_bare:
         state.chosen[page] = dict(state.bare[page])
     elif page != state.page:
         carried, kept = _carried(), state.chosen.get(page, {})
         if "stop" in incoming:  # an address that names a stop and no lecture means the first
             carried.pop("lecture", None)
-        state.chosen[page] = carried | (incoming or {k: v for k, v in kept.items() if k not in CARRIED})
+        state.chosen[page] = carried | (given or {k: v for k, v in kept.items() if k not in CARRIED})
     elif arrived:
-        state.chosen[page] = dict(incoming)
+        state.chosen[page] = given
     state.page, state.published, state.drawn, state.held, state.boxes = page, incoming, set(), {}, {}
     return None if not arrived else "link" if incoming or is_back_at_bare else "bare"
+
+
+def _with_long_texts(page: str, incoming: dict[str, str]) -> dict[str, str]:
+    given = dict(incoming)
+    for name in given.pop(DRAFTED, "").split():
+        if text := drafts.get(f"{page}.{name}"):
+            given[name] = text
+            this_tab().typed.add(name)
+    return given
 
 
 def remember_as_bare() -> None:
@@ -161,6 +172,8 @@ def publish() -> None:
         for name, value in parameters().items()
         if len(value) <= MAX_IN_LINK or name not in state.typed
     }
+    if long := [name for name in parameters() if name not in linked]:
+        linked[DRAFTED] = " ".join(long)
     if linked != state.published:
         state.replaced.append((time.monotonic(), state.published))
         state.published = linked

@@ -9,7 +9,7 @@ from streamlit.delta_generator_singletons import get_last_dg_added_to_context_st
 
 from embedcore.errors import InputError
 from embedcore.messages import msg
-from embedui.frame import folds, language
+from embedui.frame import drafts, folds, language
 from embedui.frame.language import shown, tr
 from embedui.frame.literal import plain
 from embedui.frame.url.address import (
@@ -232,6 +232,8 @@ def text(label: str, name: str, default: str = "", resets: Iterable[str] = (), *
     this_tab().boxes[name] = value
     bound = _bind(name, value, resets, on_pick=lambda typed: written().update({name: typed}))
     _draw(widget, label, value, **bound, **style)
+    if len(value) > MAX_IN_LINK and drafts.get(draft := f"{this_tab().page}.{name}") != value:
+        drafts.save(draft, value)
     if len(value) > MAX_TEXT:
         raise InputError(
             "This text has {length:,} characters, and the limit here is {limit:,}. Shorten it.",
@@ -239,7 +241,5 @@ def text(label: str, name: str, default: str = "", resets: Iterable[str] = (), *
             limit=MAX_TEXT,
         )
     if len(value) > MAX_IN_LINK:
-        st.caption(
-            tr("This text is too long for the page's address, so a link or a reload will not keep it.")
-        )
+        st.caption(tr("This text is too long for the page's address, so a link will not bring it to others."))
     return value.strip()

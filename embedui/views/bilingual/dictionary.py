@@ -100,7 +100,10 @@ def _dictionary(name: str, uploaded: list[uploads.Received]) -> tuple[str, Dicti
     if name in DICTIONARIES and not uploaded:
         return name, _built_in(name)
     files = uploaded or own_files.need(name, KIND)[1]
-    dictionary = uploads.read(msg("Reading your dictionary"), lambda: load_dictionary(files[0].upload), files)
+    with uploads.released_if_refused(uploaded):
+        dictionary = uploads.read(
+            msg("Reading your dictionary"), lambda: load_dictionary(files[0].upload), files
+        )
     if uploaded and (item := own_files.keep(KIND, uploaded, rows=len(dictionary))):
         url.put(**{KIND: item.id})
         uploads.empty(KIND)

@@ -104,7 +104,8 @@ def grow(desk: Desk) -> None:
 def _take_upload(files: list[uploads.Received]) -> None:
     if files:
         upload = files[0].upload
-        held = uploads.read(msg("Reading your word list"), lambda: read_word_list(upload), files)
+        with uploads.released_if_refused(files):
+            held = uploads.read(msg("Reading your word list"), lambda: read_word_list(upload), files)
         _keep(held, upload.name)
         uploads.empty(KIND)
         st.rerun()

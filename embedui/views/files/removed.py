@@ -9,6 +9,7 @@ import streamlit as st
 from embedcore.limits import format_bytes
 from embedcore.messages import msg_n
 from embedcore.workspace.base import Removal
+from embedui.frame import drafts
 from embedui.frame.language import tr
 from embedui.frame.literal import plain
 from embedui.views.files import folding
@@ -26,12 +27,18 @@ def _row(removal: Removal, label: str, key: str, **style: Any) -> None:
     st.button(label, f"{key}-{removal.stamp}", on_click=restore, icon=":material/undo:", **style)
 
 
-def offer_undo() -> None:
-    """At the foot of the window, as the item may have stood anywhere in a long list."""
-    removals = shelf().workspace.removals()
+def offer_undo(kind: str = "") -> None:
+    """For the latest removal, or that of a `kind`. At the window's foot, as the list may be scrolled."""
+    removals = [one for one in shelf().workspace.removals() if kind in ("", one.items[-1].kind)]
     if removals and time.time() - removals[-1].stamp / 1e9 < RECENT_SECONDS:
         with st.bottom, st.container(horizontal=True, vertical_alignment="center", key="no-repeat-undo"):
             _row(removals[-1], tr("Undo"), "undo")
+
+
+def _delete_removed() -> None:
+    """A draft may hold a part of them, such as a corpus's stop words."""
+    shelf().workspace.delete_removed()
+    drafts.forget()
 
 
 def list_removed() -> None:
@@ -53,7 +60,7 @@ def list_removed() -> None:
             "Delete all {count:,} removed items for good?",
             sum(len(removal.items) for removal in removals),
         )
-        folding.confirm(question, tr("Delete for good"), workspace.delete_removed, "delete")
+        folding.confirm(question, tr("Delete for good"), _delete_removed, "delete")
     listed = removals if st.session_state.get(_ALL) else removals[:AT_FIRST]
     for removal in listed:
         with st.container(horizontal=True, vertical_alignment="center", key=f"item-removed-{removal.stamp}"):

@@ -120,7 +120,7 @@ def _entry(report: Report, item: Item, name: str, entry: Entry) -> None:
 
 def show_report() -> None:
     report, untitled = Report(shelf().workspace), tr("Report")
-    offer_undo()
+    offer_undo("figure")
     items, is_wanted = report.items, False
     if items or report.title:
         with st.container(horizontal=True, vertical_alignment="bottom"):

@@ -4,13 +4,13 @@ import streamlit as st
 
 from embedcore.errors import InputError
 from embedcore.workspace.item import checked_name
-from embedui.frame import folds, news
+from embedui.frame import drafts, folds, news
 from embedui.frame.language import tr
 from embedui.work import own_runs
 from embedui.work.runs import Recipe
 from embedui.work.shelf import shelf
 
-USED = "run-names-used"
+USED, DRAFT = "run-names-used", "run-name"
 
 
 def _key() -> str:
@@ -20,10 +20,9 @@ def _key() -> str:
 def ask_name() -> str:
     return st.text_input(
         tr("Name of the run"),
-        key=_key(),
         placeholder=tr("Name this run (optional)"),
         label_visibility="collapsed",
-        persist_state="session",
+        **drafts.widget(_key(), DRAFT),
     )
 
 
@@ -33,6 +32,7 @@ def typed_name() -> str:
 
 def clear_name() -> None:
     """Or the next run would get it too."""
+    drafts.forget(DRAFT)
     if st.session_state.get(_key()):
         st.session_state[USED] = st.session_state.get(USED, 0) + 1
 
