@@ -61,9 +61,7 @@ _FILES = Format(
     ".zip", ".zip", _zipped, _unzipped, lambda uploads: sum(len(upload.data) for upload in uploads)
 )
 FORMATS = {
-    "corpus": Format(
-        ".corpus", ".safetensors", corpus_bytes, lambda data, _: read_stored_corpus(data), corpus_footprint
-    ),
+    "corpus": Format(".corpus", ".safetensors", corpus_bytes, read_stored_corpus, corpus_footprint),
     "vectors": _VECTORS,
     "run": _VECTORS,
     "labelled": _FILES,

@@ -5,6 +5,8 @@ import json
 import numpy as np
 import safetensors.numpy
 
+from embedcore.files.bounded import parse_json, safetensors_header
+from embedcore.files.source import require_memory_to_read
 from embedcore.text.archive import Archive
 from embedcore.text.catalogue import TOKENISER_VERSION
 from embedcore.text.corpus import Corpus, corpus_of, with_history
@@ -36,23 +38,38 @@ def corpus_bytes(corpus: Corpus) -> bytes:
     return safetensors.numpy.save({name: np.ascontiguousarray(array) for name, array in arrays.items()})
 
 
-def read_stored_corpus(data: bytes) -> Corpus:
+def read_stored_corpus(data: bytes, label: str = "corpus") -> Corpus:
+    require_memory_to_read(label, 4 * len(data))
+    safetensors_header(data, label)
     arrays = safetensors.numpy.load(data)
-    about = json.loads(arrays["about"].tobytes())
+    about = parse_json(arrays["about"].tobytes(), label)
     preparation = about["preparation"] and Preparation.from_json(about["preparation"])
     corpus = _checked(arrays["tokens"], arrays["offsets"], about["words"], str(about["name"]))
     if "sentences.passage" not in arrays:
         return with_history(corpus, preparation, None)
-    archive = Archive.from_arrays(arrays)
+    archive = _checked_archive(arrays, label)
     if about["tokeniser"] not in SAME_SENTENCES:
         return corpus_of(archive, preparation, corpus.name)
-    passages, places = (arrays[f"sentences.{name}"].astype(np.int32) for name in ("passage", "place"))
-    if not len(passages) == len(places) == corpus.sentence_count:
+    passages, places = arrays["sentences.passage"], arrays["sentences.place"]
+    if not passages.shape == places.shape == (corpus.sentence_count,):
         raise ValueError("sentences")
+    passages, places = passages.astype(np.int32), places.astype(np.int32)
     if min(passages.min(), places.min()) < 0 or passages.max() >= len(archive.document_of):
         raise ValueError("passages")
     removed = {str(kind): int(count) for kind, count in about["removed"].items()}
     return with_history(corpus, preparation, Originals(archive, passages, places), removed)
+
+
+def _checked_archive(arrays: dict[str, np.ndarray], label: str) -> Archive:
+    # Numbers of a narrower type would be widened, to as much as eight times the file's size.
+    if any(arrays[name].itemsize != usual.itemsize for name, usual in Archive([]).arrays().items()):
+        raise ValueError("types")
+    archive = Archive.from_arrays(arrays)
+    # Pages parse a document's fields when they show it, so the longest must fit.
+    ends = arrays["documents.fields.ends"]
+    longest = int(np.diff(ends).argmax())
+    parse_json(arrays["documents.fields"][ends[longest] : ends[longest + 1]].tobytes() or b"{}", label)
+    return archive
 
 
 def _checked(tokens: np.ndarray, offsets: np.ndarray, words: list[str], name: str) -> Corpus:

@@ -89,6 +89,12 @@ def header(count):
     return len(text).to_bytes(8, "little") + text
 
 
+def fields(text):
+    """Of the sample's two documents."""
+    ends = np.array([0, 0, len(text)], np.int64)
+    return {"documents.fields": np.frombuffer(text.encode(), np.uint8), "documents.fields.ends": ends}
+
+
 def in_origin(about):
     about["origin"]["metadata"] = {"label": MARK}
 
@@ -110,6 +116,10 @@ REFUSED = {
     "members": lambda: directory(1_000_000),
     "members of a table": lambda: project("labelled", lambda _: directory(1_000_000)).packed(),
     "labels": lambda: tensors("vectors", listed("[]", 8_000_000), in_origin),
+    "terms": lambda: tensors("corpus", listed("[]", 8_000_000), in_dictionary),
+    "arrays of a corpus": lambda: project("corpus", lambda _: header(400_000)).packed(),
+    "narrow numbers": lambda: tensors("corpus", **{"passages.number": np.zeros(30_000_000, np.uint8)}),
+    "fields": lambda: tensors("corpus", **fields(listed("[]", 8_000_000))),
     "arrays of vectors": lambda: project("vectors", lambda _: header(400_000)).packed(),
 }
 KEPT = {
