@@ -6,6 +6,7 @@ from typing import Any, Self
 import regex
 
 from embedcore.errors import InputError
+from embedcore.evaluation.benchmarks import builtin_pairs
 from embedcore.methods.base import Method
 from embedcore.methods.registry import METHODS
 from embedcore.record.software import versions
@@ -62,6 +63,24 @@ class TextFacts:
         return self.used_tokens < self.tokens
 
 
+def may_be_english(vectors: Vectors) -> bool:
+    """By its commonest words. A small vocabulary cannot tell.
+
+    Without "the", as when stop words are removed, English still has over 12% of them in the rated pairs, and
+    French, with the most words in common, has under 3%.
+    """
+    common = [word.lower() for word in vectors.words[:500]]
+    if len(common) < 500 or "the" in common[:200]:
+        return True
+    rated = {
+        word.lower()
+        for name in ("wordsim353", "simlex999")
+        for pair in builtin_pairs(name)
+        for word in pair[:2]
+    }
+    return sum(word in rated for word in common) > 0.06 * len(common)
+
+
 @dataclass(frozen=True)
 class Facts:
     method: str
@@ -75,6 +94,7 @@ class Facts:
     text: TextFacts | None  # None for a saved run that came without its corpus
     versions: dict[str, str]  # empty if they were not noted as it was trained
     goes_on: bool = False  # from earlier vectors, whose words count among its own
+    may_be_english: bool | None = None  # None in the facts of an earlier release
 
     @classmethod
     def of(cls, vectors: Vectors, text: TextFacts | None) -> Self:
@@ -95,6 +115,7 @@ class Facts:
             text,
             {},
             INIT in origin.settings,
+            may_be_english(vectors),
         )
 
     def with_versions(self) -> Self:

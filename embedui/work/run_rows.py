@@ -2,7 +2,7 @@
 
 import contextlib
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import asdict, dataclass, replace
 from functools import partial
 from typing import Any, Literal
@@ -14,7 +14,7 @@ from embedcore.evaluation.word_lists import load_analogies, load_word_pairs
 from embedcore.files.source import collected_warnings
 from embedcore.limits import limits
 from embedcore.messages import msg
-from embedcore.record.facts import Facts, TextFacts
+from embedcore.record.facts import Facts, TextFacts, may_be_english
 from embedcore.record.marks import Items, Lead, Mark, lead_among, mark_of, marks_from_json
 from embedcore.text.preparation import USUAL
 from embedcore.vectors.vectors import Vectors
@@ -54,6 +54,10 @@ class Row:
     @property
     def run(self) -> str:
         return str(self.recipe)
+
+    def is_complete(self, benchmarks: Iterable[str]) -> bool:
+        has_facts = self.facts is not None and self.facts.may_be_english is not None
+        return has_facts and self.marks.keys() >= set(benchmarks)
 
 
 def _own_items(workspace: Workspace, item: Item) -> Items:
@@ -127,14 +131,14 @@ def _complete(
             items[benchmark.key] = benchmark.load()
     for done, one in enumerate(lacking):
         job.report(done / len(lacking), msg("{place} of {total}", place=done + 1, total=len(lacking)))
-        if one.row.facts and one.row.marks.keys() >= items.keys():  # it lacks only a list that is damaged
+        if one.row.is_complete(items):  # it lacks only a list that is damaged
             continue
         try:
             vectors = one.vectors(job)
         except InputError:
             changes[one.row.run] = _DAMAGED
             continue
-        facts = one.row.facts or Facts.of(vectors, one.text)
+        facts = replace(one.row.facts or Facts.of(vectors, one.text), may_be_english=may_be_english(vectors))
         marks = {key: one.row.marks.get(key) or mark_of(vectors, own) for key, own in items.items()}
         changes[one.row.run] = {"facts": facts, "marks": marks}
         with contextlib.suppress(InputError):  # a full workspace still shows them
@@ -164,7 +168,7 @@ def need_complete(rows: Sequence[Row], wanted: Sequence[Benchmark]) -> list[Row]
     finished = [row for row in rows if row.state == "finished"]
     lacking, changes = [], {}
     for row in finished:
-        if not (row.facts and row.marks.keys() >= set(keys)):
+        if not row.is_complete(keys):
             try:
                 lacking.append(_lacking(workspace, row))
             except InputError:  # its corpus cannot be opened

@@ -11,12 +11,14 @@ import pytest
 import embedcore as ec
 from embedcore.evaluation import intrinsic
 from embedcore.files import Upload
+from embedcore.record.facts import may_be_english
 from embedcore.record.marks import Lead, Mark, lead_among, mark_of, marks_from_json
+from embedcore.text.word_files import stop_words_of
 from embedcore.workspace import adding, on_disk
 from embedui.views.train.run_sentences import about_lead
 from embedui.work.jobs import QUEUE
 from tests.pages.test_train_page import ENDLESS, glance, job_of, press
-from tests.pages.test_workspace import data, restart, train  # noqa: F401
+from tests.pages.test_workspace import add_text, data, restart, train  # noqa: F401
 
 PAIRS = [(f"a{n}", f"b{n}", float(n)) for n in range(120)]
 
@@ -115,6 +117,22 @@ def test_chinese_text_is_scored_only_on_the_visitors_own_pairs(foreigner):
     assert "known:\xa00\xa0of\xa08" in own[1] and "not\xa0English" in built_in[0]
     assert foreigner.ill_written_numbers == []
     assert [text for text in foreigner.untranslated if "txt" not in text] == []
+
+
+def test_another_language_in_latin_letters_is_not_scored_on_the_words_it_shares_with_english(visitor):
+    shared = "train football radio film image information nature science culture situation"
+    text = "\n".join(f"le mot{chr(97 + n % 26)}{chr(97 + n // 26)} et {shared}" for n in range(600))
+    run = train(visitor, add_text(visitor, "texte.txt", text), method="ppmi", min_count=1)
+    assert "their words are English, and this text is not" in visitor.open("train", view="runs").text
+    facts = dict((workspace := visitor.shelf.workspace).get(run).about["facts"])
+    assert facts.pop("may_be_english") is False
+    workspace.update(run, facts=facts)  # as the first release stored them
+    assert "their words are English" in visitor.other_tab().open("train", view="runs").text
+
+
+def test_english_is_known_without_its_stop_words(glosses):
+    words = [word for word in glosses.vocabulary.words[:700] if word not in stop_words_of("en")]
+    assert len(words) > 500 and may_be_english(ec.Vectors(words, np.ones((len(words), 1))))
 
 
 def train_as(foreigner, corpus):

@@ -125,11 +125,15 @@ def cost_columns(rows: Sequence[Row], as_numbers: bool) -> Columns:
 
 
 def is_foreign(row: Row, benchmark: Benchmark) -> bool:
-    return benchmark.is_built_in and row.facts is not None and row.facts.is_latin == benchmark.is_chinese
+    if not benchmark.is_built_in or row.facts is None:
+        return False
+    if benchmark.is_chinese:
+        return row.facts.is_latin
+    return not row.facts.is_latin or row.facts.may_be_english is False
 
 
 def mark_for(row: Row, benchmark: Benchmark) -> Mark | None:
-    """A few English words in Chinese text may get a score, which says nothing of the run."""
+    """A few English words in another language's text may get a score, which says nothing of the run."""
     return None if is_foreign(row, benchmark) else row.marks.get(benchmark.key)
 
 
