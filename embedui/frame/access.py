@@ -9,6 +9,7 @@ from embedcore.limits import profile
 from embedcore.machine import is_loopback
 from embedui.frame.language import tr
 
+COMMAND = "embedcore app --hosted"  # not translated
 PROXY_HEADERS = ("forwarded", "x-forwarded-", "x-real-ip", "via", "cf-connecting-ip", "true-client-ip")
 
 
@@ -43,13 +44,14 @@ def _is_allowed() -> bool:
 def stop_unless_allowed() -> None:
     if _is_allowed():
         return
+    address = f"localhost:{st.get_option('server.port')}"
     st.title(tr("This app is private"), anchor=False)
     st.markdown(
         tr(
             "It was started for one computer only. On that computer, open it at `{address}`. To let "
             "other people in, its owner can start it with `{command}`.",
-            address=f"localhost:{st.get_option('server.port')}",
-            command="embedcore app --hosted",  # not translated
+            address=address,
+            command=COMMAND,
         )
     )
     st.stop()
