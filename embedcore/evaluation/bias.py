@@ -4,6 +4,7 @@ import itertools
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Self
 
 import numpy as np
 
@@ -20,12 +21,21 @@ MAX_DRAWS, DRAWS_AT_ONCE = 20_000_000, 1_000_000  # of a word's place: long list
 
 
 @dataclass(frozen=True, eq=False)
-class Association:
-    leanings: np.ndarray  # for X's words, then Y's: mean cosine to A minus mean cosine to B
-    difference: float  # X's mean leaning minus Y's
-    effect_size: float  # that, in standard deviations of all the leanings
-    splits: np.ndarray  # the difference under each split into X and Y
+class PermutationTest:
+    """Of the difference between the means of two lists of numbers."""
+
+    difference: float
+    splits: np.ndarray  # the difference under each split into two lists of those lengths
     exact: bool  # every split was tried
+
+    @classmethod
+    def of(cls, values: np.ndarray, in_first: int) -> Self:
+        difference = float(values[:in_first].mean() - values[in_first:].mean())
+        exact = len(values) <= MAX_SPLITS and math.comb(len(values), in_first) <= MAX_SPLITS
+        splits = _splits(values, in_first, exact)
+        if not exact:
+            splits[0] = difference  # the real split counts too, so p is never 0
+        return cls(difference, splits, exact)
 
     @property
     def p_value(self) -> float:
@@ -41,30 +51,43 @@ class Association:
         return float(np.mean(np.abs(self.splits) >= size - 1e-6))  # a tie, up to float32's rounding
 
 
-def split_count(targets: int) -> int:
+@dataclass(frozen=True, eq=False)
+class Association:
+    leanings: np.ndarray  # for X's words, then Y's: mean cosine to A minus mean cosine to B
+    effect_size: float  # X's mean leaning minus Y's, in standard deviations of all the leanings
+    targets: PermutationTest  # Caliskan's
+    attributes: PermutationTest  # of the same difference
+
+    @property
+    def p_value(self) -> float:
+        """The larger of the two. Targets that lie close together lean alike along any direction at all."""
+        return max(self.targets.p_value, self.attributes.p_value)
+
+
+def split_count(words: int) -> int:
     """How many random splits the test draws."""
-    return min(max(MAX_DRAWS // max(targets, 1), MIN_SPLITS), MAX_SPLITS)
+    return min(max(MAX_DRAWS // max(words, 1), MIN_SPLITS), MAX_SPLITS)
 
 
 def association_cost(vectors: Vectors, targets: int, attributes: int) -> Cost:
     words = targets + attributes
     rows = matrix_bytes(vectors.matrix) if vectors.is_sparse else 8 * words * vectors.dim
-    seconds = split_count(targets) * targets / 4e7 + words / 2e5
+    seconds = sum(split_count(count) * count for count in (targets, attributes)) / 4e7 + words / 2e5
     return SLIGHT.plus(seconds, 3 * rows + 200 * words + 24 * DRAWS_AT_ONCE)
 
 
-def _splits(leanings: np.ndarray, in_x: int, exact: bool) -> np.ndarray:
-    """It draws the shorter list from the sorted leanings, so that p does not depend on the lists' order."""
-    count, size = len(leanings), min(in_x, len(leanings) - in_x)
-    ordered = np.sort(leanings)
+def _splits(values: np.ndarray, in_first: int, exact: bool) -> np.ndarray:
+    """It draws the shorter list from the sorted values, so that p does not depend on the lists' order."""
+    count, size = len(values), min(in_first, len(values) - in_first)
+    ordered = np.sort(values)
     if exact:
         totals = ordered[np.array(list(itertools.combinations(range(count), size)))].sum(axis=1)
     else:
         rng, splits, rows = np.random.default_rng(0), split_count(count), max(DRAWS_AT_ONCE // count, 1)
         batches = (np.tile(ordered, (min(rows, splits - done), 1)) for done in range(0, splits, rows))
         totals = np.concatenate([rng.permuted(batch, axis=1)[:, :size].sum(axis=1) for batch in batches])
-    differences = totals / size - (leanings.sum() - totals) / (count - size)
-    return differences if size == in_x else -differences
+    differences = totals / size - (values.sum() - totals) / (count - size)
+    return differences if size == in_first else -differences
 
 
 def association(
@@ -84,9 +107,9 @@ def association(
     leanings = (unit_rows_of(vectors, [*x, *y]) @ direction).astype(np.float64)
     if leanings.std() < 1e-6:
         raise NoAnswer(msg("No target word leans more than another, so there is no effect to size."))
-    difference = float(leanings[: len(x)].mean() - leanings[len(x) :].mean())
-    exact = len(leanings) <= MAX_SPLITS and math.comb(len(leanings), len(x)) <= MAX_SPLITS
-    splits = _splits(leanings, len(x), exact)
-    if not exact:
-        splits[0] = difference  # the real split counts too, so p is never 0
-    return Association(leanings, difference, float(difference / leanings.std(ddof=1)), splits, exact)
+    by_targets = PermutationTest.of(leanings, len(x))
+    between = unit_rows_of(vectors, x).mean(axis=0) - unit_rows_of(vectors, y).mean(axis=0)
+    by_attributes = PermutationTest.of((unit_rows_of(vectors, [*a, *b]) @ between).astype(np.float64), len(a))
+    return Association(
+        leanings, float(by_targets.difference / leanings.std(ddof=1)), by_targets, by_attributes
+    )

@@ -77,8 +77,9 @@ def test_long_lists_serve_the_axes_and_the_bias_test_whole(foreigner, long_lists
     assert (
         "1,499" in foreigner.text and np.mean([float(r[1][-4:]) for r in foreigner.rows("coordinates")]) > 0.5
     )
+    male, female = (" ".join(f"词{i}" for i in range(start, 10, 2)) for start in (0, 1))
     foreigner.open(
-        "explore", vectors=vectors, view="guided", start="bias", x=even, y=odd, male="词0", female="词1"
+        "explore", vectors=vectors, view="guided", start="bias", x=even, y=odd, male=male, female=female
     )
     assert foreigner.errors == "" and not foreigner.untranslated
     assert "2,998" in foreigner.text and "poor\xa0explanation:\xa0X" in foreigner.text

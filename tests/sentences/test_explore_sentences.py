@@ -156,23 +156,41 @@ def test_groups_stand_apart_only_by_a_clear_gap(sample):
         assert split == 1 or (gap > 0.14 if "stand apart" in text else gap < 0.16)
 
 
+def scipys_p(first, second):
+    peer = permutation_test((first, second), lambda x, y, axis: np.abs(x.mean(axis) - y.mean(axis)))
+    return np.mean(peer.null_distribution >= peer.statistic - 1e-6)  # words of one vector tie
+
+
 def test_the_bias_verdict_agrees_with_scipy_in_both_directions(sample):
     for (rows, words), ordered in zip(sample.draws(10, 4), [True, False] * 2, strict=True):
-        leanings = sample.unit[rows] @ (sample.unit[rows[0]] - sample.unit[rows[1]])
-        order = np.argsort(-leanings) if ordered else np.arange(10)
+        unit, a, b = sample.unit[rows], np.arange(5), np.arange(5, 10)
+        leanings = unit @ (unit[a].mean(axis=0) - unit[b].mean(axis=0))
+        order = np.argsort(-leanings) if ordered else np.arange(10).reshape(5, 2).T.ravel()
         for x, y in itertools.permutations([order[:4], order[4:]]):
-            peer = permutation_test(
-                (leanings[x], leanings[y]), lambda x, y, axis: np.abs(x.mean(axis) - y.mean(axis))
-            )
-            p = np.mean(peer.null_distribution >= peer.statistic - 1e-6)  # words of one vector tie
-            result = association(
-                sample.vectors, [words[i] for i in x], [words[i] for i in y], words[:1], words[1:2]
+            back = unit @ (unit[x].mean(axis=0) - unit[y].mean(axis=0))
+            both = scipys_p(leanings[x], leanings[y]), scipys_p(back[a], back[b])
+            result, p = (
+                association(sample.vectors, *([words[i] for i in own] for own in (x, y, a, b))),
+                max(both),
             )
             text, x_leads = sentences.about_association(result, True), leanings[x].mean() > leanings[y].mean()
+            assert (result.targets.p_value, result.attributes.p_value) == pytest.approx(both)
+            assert result.targets.difference == pytest.approx(result.attributes.difference, abs=1e-6)
             assert result.p_value == pytest.approx(p)
             assert ("X leans towards A more" in text) == (p < 0.05 and x_leads)
             assert ("**reversed**" in text) == (p < 0.05 and not x_leads)
             assert ("absorb" in text) == (p < 0.05)
+
+
+def test_the_bias_verdict_holds_its_level_for_targets_grown_from_neighbours(run):
+    vectors, random, results = run("reviews_en", "svd"), np.random.default_rng(0), []
+    while len(results) < 200:
+        words = random.choice(vectors.words, 14, replace=False).tolist()
+        x, y = ([word for word, _ in vectors.neighbours(seed, 6)] for seed in words[:2])
+        if not set(x) & set(y):
+            results.append(association(vectors, x, y, words[2:8], words[8:]))
+    assert np.mean([result.targets.p_value < 0.05 for result in results]) > 0.25
+    assert np.mean([result.p_value < 0.05 for result in results]) <= 0.075
 
 
 @pytest.mark.parametrize("split", [20, 12])
@@ -180,14 +198,16 @@ def test_a_sampled_p_does_not_depend_on_the_order_of_the_lists(run, split):
     vectors = run("reviews_en", "svd")
     x, y, a, b = vectors.words[:split], vectors.words[split:40], vectors.words[40:41], vectors.words[41:42]
     first, second = association(vectors, x, y, a, b), association(vectors, y, x, a, b)
-    assert not first.exact and "20,000 random ways" in sentences.about_association(first, True)
-    assert (first.p_value, first.effect_size) == pytest.approx((second.p_value, -second.effect_size))
+    assert not first.targets.exact and len(first.targets.splits) == 20_000
+    assert first.targets.p_value == pytest.approx(second.targets.p_value)
+    assert first.effect_size == pytest.approx(-second.effect_size)
+    assert "Add words to A and B" in sentences.about_association(first, True)
 
 
 def test_the_cases_with_no_result():
     words = ["man", "woman", "king", "queen"]
     square = ec.Vectors(words, [[1, 0, 0], [0, 1, 0], [1, 0, 1], [0, 1, 1]])
-    assert "few words" in sentences.about_association(
+    assert "few targets" in sentences.about_association(
         association(square, words[::2], words[1::2], ["man"], ["woman"]), True
     )
     with pytest.raises(ec.InputError, match="Both X and Y have: King"):

@@ -11,7 +11,7 @@ from embedcore.evaluation.bias import Association, association, association_cost
 from embedcore.messages import msg
 from embedcore.vectors.queries import along_axis
 from embedui.figures import charts
-from embedui.figures.colours import CENTRE, NEUTRAL, OUTSIDE
+from embedui.figures.colours import CENTRE, NEGATIVE, NEUTRAL, OUTSIDE
 from embedui.figures.plane import Plane
 from embedui.frame.language import shown, tr
 from embedui.views.explore import sentences, starts
@@ -95,13 +95,17 @@ def axes(desk: Desk) -> None:
 
 
 def _splits_chart(result: Association) -> go.Figure:
-    tally, edges = np.histogram(result.splits, 30)
+    tests = {NEUTRAL: result.targets, NEGATIVE: result.attributes}
+    edges = np.histogram_bin_edges(np.concatenate([test.splits for test in tests.values()]), 40)
     figure = charts.figure(
-        [], tr("difference, if X and Y were shuffled"), tr("splits"), 190, bargap=0.05, margin_t=5
+        [], tr("difference between X and Y"), tr("share of permutations"), 190, bargap=0.05, margin_t=5
     )
-    figure.add_bar(x=(edges[1:] + edges[:-1]) / 2, y=tally, marker={"color": NEUTRAL})
-    figure.add_vline(result.difference, line={"color": CENTRE, "width": 3})
-    return figure.add_vline(-result.difference, line={"color": CENTRE, "width": 1.5, "dash": "dot"})
+    for colour, test in tests.items():
+        shares = np.histogram(test.splits, edges)[0] / len(test.splits)
+        figure.add_bar(x=(edges[1:] + edges[:-1]) / 2, y=shares, marker={"color": colour, "opacity": 0.6})
+    observed = result.targets.difference
+    figure.update_layout(barmode="overlay").add_vline(observed, line={"color": CENTRE, "width": 3})
+    return figure.add_vline(-observed, line={"color": CENTRE, "width": 1.5, "dash": "dot"})
 
 
 def bias(desk: Desk) -> None:
@@ -117,7 +121,7 @@ def bias(desk: Desk) -> None:
     known = set(known_words([word for words in typed for word in words], vectors))
     x, y, a, b = (desk.distinct([word for word in words if word in known]) for words in typed)
     cost = partial(association_cost, vectors, len(x) + len(y), len(a) + len(b))
-    result = compute(msg("Shuffling the targets"), association, vectors, x, y, a, b, cost=cost)
+    result = compute(msg("Permuting the words"), association, vectors, x, y, a, b, cost=cost)
     if not start and typed == usual:
         st.caption(shown(STAND_IN_NOTE))
     left, right = st.columns([3, 2], gap="medium")
@@ -152,14 +156,19 @@ def bias(desk: Desk) -> None:
         markup.chart(
             _splits_chart(result),
             "splits",
-            title=tr("The observed split among other splits of the same words"),
-            legend={CENTRE: tr("the observed difference; dotted, its opposite")},
+            title=tr("The observed difference among permutations of the same words"),
+            legend={
+                CENTRE: tr("the observed difference; dotted, its opposite"),
+                NEUTRAL: tr("targets permuted"),
+                NEGATIVE: tr("attributes permuted"),
+            },
+        )
+        st.caption(
+            tr(
+                ":blue[**Blue**] is the observed difference. Grey shows {targets:,} permutations of the "
+                "targets, and :violet[**violet**] {attributes:,} of the attributes.",
+                targets=len(result.targets.splits),
+                attributes=len(result.attributes.splits),
+            )
         )
         st.write(shown(sentences.about_association(result, desk.from_text)))
-        if asked[0].identity or asked[1].identity:
-            st.caption(
-                tr(
-                    "The test takes the targets to be independent. Words suggested by these same vectors lie "
-                    "close together, which makes p too small."
-                )
-            )

@@ -200,27 +200,27 @@ def about_axes(words: Sequence[str], x: np.ndarray, y: np.ndarray) -> str:
 
 
 def about_association(result: Association, from_text: bool) -> str:
-    values = {"splits": len(result.splits), "p": amount(result.p_value, 2)}
-    if result.exact:
-        test = msg(
-            "Of all {splits:,} ways to split these words, a share of **p = {p}** differ as much as "
-            ":blue[the real split], in either direction.",
-            **values,
-        )
-    else:
-        test = msg(
-            "Of {splits:,} random ways to split these words, a share of **p = {p}** differ as much as "
-            ":blue[the real split], in either direction.",
-            **values,
-        )
     size = msg("The **effect size is {size:.2f}** standard deviations.", size=result.effect_size)
-    if result.lowest_p_value >= SIGNIFICANT:
-        return sentences(
-            size, test, msg("No split of these few words could rule out chance. Add more targets.")
+    test = msg(
+        "Permuting the targets, as Caliskan does, gives p = {targets}. Permuting the attributes gives "
+        "p = {attributes}. The verdict takes the larger, **p = {p}**.",
+        targets=amount(result.targets.p_value, 2),
+        attributes=amount(result.attributes.p_value, 2),
+        p=amount(result.p_value, 2),
+    )
+    few = [
+        advice
+        for own, advice in (
+            (result.targets, msg("So few targets could never rule out chance. Add words to X and Y.")),
+            (result.attributes, msg("So few attributes could never rule out chance. Add words to A and B.")),
         )
+        if own.lowest_p_value >= SIGNIFICANT
+    ]
+    if few:
+        return sentences(size, test, *few)
     if result.p_value >= SIGNIFICANT:
         return sentences(size, test, msg("Chance could explain it."))
-    if result.difference > 0:
+    if result.effect_size > 0:
         verdict = msg("Chance is a poor explanation: X leans towards A more than Y does.")
     else:
         verdict = msg(
