@@ -1,20 +1,23 @@
 """Whether `ec.contrast` is calibrated, finds planted changes, and scales.
 
-    python -m benchmarks.contrast [calibration] [scaling]
+    python -m benchmarks.contrast [calibration] [units] [scaling]
 
-It needs NLTK's reuters, movie_reviews and state_union, which it downloads unless NLTK_DATA has them.
+It needs NLTK's brown, reuters, movie_reviews and state_union, which it downloads unless NLTK_DATA has them.
 """
 
 import multiprocessing
 import sys
 import time
 import tracemalloc
+import warnings
 from collections.abc import Iterator
 
 import numpy as np
 
 import embedcore as ec
+from benchmarks import null_splits
 from benchmarks.measuring import print_table
+from embedcore.evaluation.contrast.study import Contrast
 from embedcore.text.corpus import Corpus, with_history
 
 # News and film reviews cluster strongly within documents, and so do addresses, which are few and long.
@@ -82,6 +85,27 @@ def calibration() -> Iterator[list[object]]:
             yield [*row, table.index[:TOP].isin(words).sum(), (table.q[words] < LEVEL).sum()]
 
 
+def _timed(first: Corpus, second: Corpus, seed: int, unit: str) -> tuple[Contrast, float]:
+    started = time.perf_counter()
+    with warnings.catch_warnings(action="ignore"):  # that there are few units
+        return ec.contrast(first, second, seed=seed, unit=unit), time.perf_counter() - started
+
+
+def dependent_rows() -> Iterator[list[object]]:
+    """Five splits by chance of each kind, with the unit chosen and with every document taken as one."""
+    for kind, split in null_splits.KINDS.items():
+        runs = []
+        for seed in range(5):
+            sides = split(seed)
+            runs.append([_timed(*sides, seed, unit) for unit in ("auto", "document")])
+        chosen, _ = runs[-1][0]
+        found = [", ".join(str(run[i][0].found) for run in runs) for i in (0, 1)]
+        seconds = [sum(run[i][1] for run in runs) for i in (0, 1)]
+        changed, words = planted(*sides, seed)
+        hits = (_timed(sides[0], changed, seed, "auto")[0].table.q[words] < LEVEL).sum()
+        yield [kind, chosen.unit, sum(chosen.unit_counts), *found, hits, f"{seconds[0] / seconds[1]:.2f}×"]
+
+
 def _measured(tokens: int, copies: int) -> list[float]:
     corpus = sample(CORPORA[1], tokens)
     corpus = Corpus.from_texts(texts_of(corpus, corpus.sentence_documents) * copies, split="spaces")
@@ -107,10 +131,13 @@ def scaling(tokens: int = TOKENS) -> Iterator[list[object]]:
 
 
 def main() -> None:
-    parts = sys.argv[1:] or ["calibration", "scaling"]
+    parts = sys.argv[1:] or ["calibration", "units", "scaling"]
     if "calibration" in parts:
         chance = ["corpus", "tokens", "seed", "seconds", "words", "p < 0.05", "q < 0.05"]
         print_table([*chance, f"planted in the top {TOP}", "planted with q < 0.05"], calibration())
+    if "units" in parts:
+        found = ["q < 0.05, auto", "q < 0.05, document", "planted with q < 0.05"]
+        print_table(["rows", "unit", "units", *found, "time"], dependent_rows())
     if "scaling" in parts:
         print_table(["tokens", "words", "seconds", "peak MB", "time", "memory"], scaling())
 

@@ -6,7 +6,7 @@ from collections import defaultdict
 import numpy as np
 
 import embedcore as ec
-from embedcore.evaluation.resampling import Units, interval, retrain
+from embedcore.evaluation.resampling import interval, retrain, units_of
 from embedcore.methods.plan import Plan
 from embedcore.methods.train import carry_out
 
@@ -18,8 +18,7 @@ def coverage(text: ec.Corpus, other_text: ec.Corpus, method: str) -> dict[str, l
     """By kind of pair: whether its interval holds one more retraining, the run, and other text's run."""
     plan = Plan.of(text, method, SETTINGS)
     run, independent = carry_out(plan), carry_out(Plan.of(other_text, method, SETTINGS))
-    count = text.sentence_count
-    again = retrain(plan, run.words, Units(np.arange(count), count, count, None), ROUNDS + 1, lambda _: None)
+    again = retrain(plan, run.words, units_of(text, "document"), ROUNDS + 1, lambda _: None)
     held = defaultdict(list)
     for row, drawn in np.random.default_rng(0).choice(WORDS[: len(run) - WORDS.start], (PAIRS, 2)):
         word, cosines = run.words[row], np.array([retraining.cosines(row) for retraining in again])

@@ -31,7 +31,10 @@ def _split(corpus: Corpus, by: str, first: tuple[str, ...], second: tuple[str, .
 @click.option("--second", multiple=True, metavar="VALUE", help="With --by. All the others, if omitted.")
 @click.option("--min-count", type=int, default=20, show_default=True, help="Uses of a word, on each side.")
 @click.option("--seed", type=int, default=0, show_default=True)
-@click.option("--blocks", is_flag=True, help="Deal out long blocks of text, not documents.")
+@click.option(
+    "--unit", default="auto", show_default=True, help="What is permuted: auto, document or a column."
+)
+@click.option("--blocks", is_flag=True, help="Take each side as one running text, and cut it into blocks.")
 @text_flags
 def contrast(
     a: str,
@@ -42,6 +45,7 @@ def contrast(
     second: tuple[str, ...],
     min_count: int,
     seed: int,
+    unit: str,
     blocks: bool,
     **reading: Any,
 ) -> None:
@@ -56,14 +60,12 @@ def contrast(
     if by is None and (first or second):
         raise InputError("--first and --second choose among the values of --by, which was not given.")
     if out is not None:
-        if (path := storage.as_path(out)).suffix.lower() != ".csv":
-            raise InputError("The table is written as CSV, so {out!r} must end in .csv.", out=out)
-        storage.check_writable(path)
+        storage.check_writable(path := study.csv_path(out))
         files = [source for source in (a, b) if source not in CATALOGUE]
         protect_inputs([path], [*files, reading["stop_words"], reading["dictionary"]])
     corpora = [load_corpus(source, **reading) for source in (a, b) if source is not None]
     sides = corpora if by is None else _split(corpora[0], by, first, second)
-    result = study.contrast(sides[0], sides[1], min_count, seed, blocks)
+    result = study.contrast(sides[0], sides[1], min_count, seed, blocks, unit=unit)
     table = result.table
     if out is not None:
         result.save(out)

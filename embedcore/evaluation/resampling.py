@@ -1,4 +1,4 @@
-"""How sure a neighbour or a cosine is: the run again, on documents drawn with replacement.
+"""How sure a neighbour or a cosine is: the run again, on its independent units drawn with replacement.
 
 The method is that of Antoniak and Mimno (2018).
 """
@@ -14,6 +14,8 @@ import numpy as np
 from embedcore.cost import Cost
 from embedcore.errors import InputError
 from embedcore.evaluation.comparison import real_neighbours
+from embedcore.evaluation.units.choice import AUTO, Units, choose_units
+from embedcore.evaluation.units.search import FEWEST_UNITS
 from embedcore.messages import msg
 from embedcore.methods import estimate
 from embedcore.methods.plan import Plan
@@ -22,38 +24,24 @@ from embedcore.text.corpus import Corpus
 from embedcore.vectors.table import Matrix, dense, matrix_bytes
 from embedcore.vectors.vectors import Vectors
 
-FEWEST_UNITS, FEWEST_VALUES = 10, 3
-BLOCKS, SHORTEST_BLOCK = 1000, 1000  # a text is cut into at most so many, of at least so many tokens
+FEWEST_VALUES = 3
 ROWS_AT_ONCE = 8192
 FEWER = msg("Use fewer retrainings, or a smaller run.")
 
 
-@dataclass(frozen=True, eq=False)
-class Units:
-    """What is drawn: documents, or blocks of whole sentences."""
-
-    of_sentence: np.ndarray
-    count: int
-    documents: int
-    block_tokens: int | None  # None: they are the documents
-
-
-def units_of(corpus: Corpus, blocks: bool = False) -> Units:
-    """One document is always cut into blocks."""
-    documents = np.unique(corpus.sentence_documents, return_inverse=True)[1]
-    if (count := int(documents.max()) + 1) > 1 and not blocks:
-        return Units(documents, count, count, None)
-    pieces = min(max(corpus.token_count // SHORTEST_BLOCK, 1), BLOCKS)
-    starts = np.minimum(corpus.offsets[:-1] * pieces // corpus.token_count, pieces - 1)
-    units = np.unique(starts, return_inverse=True)[1]
-    return Units(units, int(units.max()) + 1, count, corpus.token_count // (int(units.max()) + 1))
+def units_of(corpus: Corpus, unit: str = AUTO, blocks: bool = False) -> Units:
+    """The independent units of a whole corpus, chosen as a contrast chooses them."""
+    return choose_units(corpus, [corpus], np.zeros(corpus.sentence_count, np.int64), unit, blocks)
 
 
 def resampled(corpus: Corpus, units: Units, rng: np.random.Generator) -> Corpus:
     """As many units as it has. The copies of one lie apart, so that no batch sees a sentence twice."""
-    times = np.bincount(rng.integers(units.count, size=units.count), minlength=units.count)[units.of_sentence]
+    # A block may end inside a very long sentence.
+    offsets = np.union1d(corpus.offsets, np.flatnonzero(np.diff(units.of_token)) + 1)
+    drawn = np.bincount(rng.integers(units.total, size=units.total), minlength=units.total)
+    times = drawn[units.of_token[offsets[:-1]]]
     sentences = np.concatenate([np.flatnonzero(times > copy) for copy in range(times.max())])
-    bare = Corpus(corpus.tokens, corpus.offsets, corpus.vocabulary)  # without the originals, which take room
+    bare = Corpus(corpus.tokens, offsets, corpus.vocabulary)  # without the originals, which take room
     return bare.select(sentences, msg("a resample of this corpus"))
 
 
@@ -96,8 +84,8 @@ def held_bytes(vectors: Vectors, rounds: int) -> int:
 def retraining_cost(plan: Plan, vectors: Vectors, units: Units, rounds: int) -> Cost:
     """The longest unit may be drawn several times, so a resample may be larger than the corpus."""
     tokens = plan.corpus.token_count
-    shares = np.bincount(units.of_sentence, np.diff(plan.corpus.offsets)) / tokens
-    growth = 1 + 4 * math.sqrt(max(float(shares @ shares) - 1 / units.count, 0))  # four standard deviations
+    shares = np.bincount(units.of_token) / tokens
+    growth = 1 + 4 * math.sqrt(max(float(shares @ shares) - 1 / units.total, 0))  # four standard deviations
     once = estimate.cost_of(plan).plus(0.05 + tokens / 2e7 + len(vectors) / 3e5, 32 * tokens + vectors.nbytes)
     peak = growth * once.peak_bytes + held_bytes(vectors, rounds)
     return Cost(rounds * once.seconds, peak, msg("Retraining"), FEWER, FEWER)
@@ -107,8 +95,8 @@ def retrain(
     plan: Plan, words: list[str], units: Units, rounds: int, report: Callable[[float], None]
 ) -> list[Retraining]:
     """With the run's settings, and a new seed each time. `report` gets the rounds done, with fractions."""
-    if units.count < FEWEST_UNITS:
-        raise InputError("Resampling takes at least {least} documents or blocks.", least=FEWEST_UNITS)
+    if units.total < FEWEST_UNITS:
+        raise InputError("Resampling takes at least {least} independent units.", least=FEWEST_UNITS)
     done: list[Retraining] = []
     for number in range(rounds):
         report(number)

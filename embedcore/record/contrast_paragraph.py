@@ -1,9 +1,13 @@
 """The methods paragraph of a contrast, and of a word's course over periods or groups."""
 
+from collections.abc import Sequence
+
+from embedcore.evaluation import contexts
 from embedcore.evaluation.contrast import chance, space, testing, trend
-from embedcore.evaluation.contrast.cautions import about_blocks
 from embedcore.evaluation.contrast.study import Contrast
-from embedcore.messages import msg, msg_n, sentences
+from embedcore.evaluation.units.choice import Units
+from embedcore.evaluation.units.report import about_units
+from embedcore.messages import msg, sentences
 from embedcore.methods import citations
 from embedcore.methods.citations import Reference
 from embedcore.record import software
@@ -40,7 +44,7 @@ def _about_uses(built: space.Space) -> str:
             "as U·Sᵖ with p = {p} at unit length.",
             tokens=built.corpus.token_count,
             size=built.size,
-            window=space.WINDOW,
+            window=contexts.WINDOW,
             smoothing=space.SMOOTHING,
             ppmi=citations.PMI_OPTIONS,
             svd=citations.RANDOMISED_SVD,
@@ -50,12 +54,16 @@ def _about_uses(built: space.Space) -> str:
         msg(
             "Each use of a word was described by the mean of the vectors in its window, weighted by 1 / "
             "distance and by a / (a + P(w)) with a = {a}, at unit length, and the word by the mean of its "
-            "uses, n uses in one document counting as √n (after {first}, and {second}).",
-            a=space.RARITY,
+            "uses, n uses in one unit counting as √n (after {first}, and {second}).",
+            a=contexts.RARITY,
             first=A_LA_CARTE,
             second=EMBEDDING_REGRESSION,
         ),
     )
+
+
+def _about_weights(units: Units) -> str | None:
+    return msg("Each of m copies had the weight 1 / m, so they counted once.") if units.copies else None
 
 
 def _about_software(seed: int) -> str:
@@ -66,37 +74,31 @@ def _about_software(seed: int) -> str:
 
 
 def about_contrast(result: Contrast) -> str:
-    trial, sides = result.trial, []
-    for side, count, is_cut in zip(trial.pool.sides, trial.units.counts, trial.units.is_cut, strict=True):
-        documents = msg_n("{count:,} document", "{count:,} documents", count)
-        units = msg_n("{count:,} block", "{count:,} blocks", count) if is_cut else documents
-        sides.append(
-            msg(
-                "“{name}” ({tokens:,} tokens in {units})",
-                name=side.name,
-                tokens=side.token_count,
-                units=units,
-            )
-        )
+    trial = result.trial
+    first, second = (
+        msg("“{name}” ({tokens:,} tokens)", name=side.name, tokens=side.token_count)
+        for side in trial.pool.sides
+    )
     return sentences(
-        msg("{first} was contrasted with {second}.", first=sides[0], second=sides[1]),
-        *about_blocks(trial.pool, trial.units),
+        msg("{first} was contrasted with {second}.", first=first, second=second),
+        result.unit_note,
+        _about_weights(trial.units),
         _about_uses(trial.space),
         msg(
-            "For each word with {least:,} or more uses on each side, the documents that hold it were dealt "
-            "out again between the sides {deals} times, keeping their number on each; more than {bundles} "
-            "on a side were dealt in {bundles} random bundles.",
+            "For each word with {least:,} or more uses on each side, the units that hold it were "
+            "permuted between the sides {deals} times, keeping their number on each. More than {bundles} "
+            "units on a side were permuted in {bundles} random bundles.",
             least=result.min_count,
             deals=testing.FIRST_DEALS,
             bundles=chance.MOST_BUNDLES,
         ),
         msg(
             "The statistic was the Euclidean distance between the word's two descriptions, studentised by "
-            "its standard error over documents. Its shift is that distance less the 95th percentile of the "
+            "its standard error over units. Its shift is that distance less the 95th percentile of the "
             "permutations' distances."
         ),
         msg(
-            "Words with the smallest p were dealt again, up to {deals:,} times in all.",
+            "Words with the smallest p got more permutations, up to {deals:,} in all.",
             deals=int(result.outcome.deals.max()),
         )
         if result.outcome.deals.max() > testing.FIRST_DEALS
@@ -111,8 +113,14 @@ def about_contrast(result: Contrast) -> str:
     )
 
 
-def about_trend(built: space.Space, seed: int) -> str:
+def about_trend(built: space.Space, units: Units, labels: Sequence[str], seed: int) -> str:
     return sentences(
+        about_units(units, labels),
+        msg(
+            "The groups hold these numbers of units: {counts}.",
+            counts=[f"{count:,}" for count in units.counts],
+        ),
+        _about_weights(units),
         _about_uses(built),
         msg(
             "Closeness is the word's description in a group, less the mean use of all words, projected on "
@@ -121,7 +129,7 @@ def about_trend(built: space.Space, seed: int) -> str:
         ),
         msg(
             "The 95% intervals are expanded percentile intervals from {resamples:,} resamples of the "
-            "documents that hold the word, where there are at least {least}. The space was held fixed.",
+            "units that hold the word, where there are at least {least}. The space was held fixed.",
             resamples=trend.RESAMPLES,
             least=trend.LEAST_DOCUMENTS,
         ),

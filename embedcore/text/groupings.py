@@ -1,6 +1,7 @@
 """The ways to divide a corpus: by a column of its table, by year, folder or file, by position or by lot."""
 
 import difflib
+import math
 import numbers
 import re
 from collections.abc import Iterable, Iterator, Sequence
@@ -184,20 +185,20 @@ def _years(values: Sequence[str]) -> list[str] | None:
     return years if given and sum(map(bool, years)) >= DATED_SHARE * len(given) else None
 
 
-def _described(archive: Archive, documents: np.ndarray, lengths: np.ndarray) -> Iterator[Grouping]:
-    """By what is known of each document."""
+def by_metadata(
+    archive: Archive, documents: np.ndarray, lengths: np.ndarray, most_values: float = math.inf
+) -> Iterator[Grouping]:
+    """By what is known of each of these documents: its columns, year, folder and file."""
     rows, row_of = archive.distinct_fields()
     files, file_of = archive.distinct_files()
     row_of, file_of = row_of[documents], file_of[documents]
-    most = len(np.unique(documents)) / 2
     for name in list(dict.fromkeys(name for row in rows for name in row if name.strip()))[:MOST_COLUMNS]:
         cells = [str(row.get(name, "")) for row in rows]
         column = Grouping.of(name, cells, row_of, lengths, is_column=True)
         years = _years([cell if len(cell) <= DATE_CHARS else "-" for cell in cells])
         if years and years != cells:
             yield Grouping.of("year", years, row_of, lengths)
-        # A column of ids or titles divides nothing, unless the documents are few.
-        if years == cells or len(column.values) <= max(most, 50):
+        if years == cells or len(column.values) <= most_values:
             yield column
     if years := _years([name.rpartition("/")[2] for name in files]) or _years(files):
         yield Grouping.of("year", years, file_of, lengths)
@@ -217,9 +218,9 @@ def _from_first_difference(folders: list[str]) -> list[str]:
 def _all(originals: Originals | None, offsets: np.ndarray) -> Iterator[Grouping]:
     lengths, starts = np.diff(offsets), offsets[:-1]
     documents = originals.documents() if originals else np.zeros(len(lengths), np.int32)
-    if originals:
-        yield from _described(originals.archive, documents, lengths)
     _, first, places = np.unique(documents, return_index=True, return_inverse=True)
+    if originals:  # a column of ids or titles divides nothing, unless the documents are few
+        yield from by_metadata(originals.archive, documents, lengths, max(len(first) / 2, 50))
     if len(first) >= TENTHS:  # documents stay whole
         starts = starts[first][places]
     tenths = np.minimum(starts * TENTHS // offsets[-1], TENTHS - 1)

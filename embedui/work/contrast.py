@@ -9,10 +9,10 @@ import numpy as np
 from embedcore.cost import SLIGHT, Cost
 from embedcore.evaluation.contrast import study
 from embedcore.evaluation.contrast.evidence import Evidence
-from embedcore.evaluation.contrast.pooling import Units
 from embedcore.evaluation.contrast.space import Space, space_cost
 from embedcore.evaluation.contrast.study import Contrast
 from embedcore.evaluation.contrast.trend import Target, Trend, in_space, trend_of
+from embedcore.evaluation.units.choice import AUTO, Units, choose_units, units_cost
 from embedcore.limits import profile
 from embedcore.machine import cpu_count
 from embedcore.messages import msg
@@ -64,19 +64,19 @@ def usual_min_count(first: Corpus, second: Corpus) -> int:
 
 
 def need_contrast(
-    first: Corpus, second: Corpus, min_count: int, seed: int = 0, blocks: bool = False
+    first: Corpus, second: Corpus, min_count: int, seed: int = 0, unit: str = AUTO, blocks: bool = False
 ) -> Contrast:
     threads = 1 if profile() == "hosted" else min(study.THREADS, cpu_count())
 
     def work(job: Job) -> Contrast:
-        result = study.carry_out(first, second, min_count, seed, blocks, threads, job.report)
+        result = study.carry_out(first, second, min_count, seed, unit, blocks, threads, job.report)
         _ = result.details, result.untested  # so that no page has to make them
         return result
 
     def cost() -> Cost:
         return study.contrast_cost(first, second, min_count).then(*map(originals_cost, (first, second)))
 
-    content = ("contrast", first.text_digest, second.text_digest, min_count, seed, blocks)
+    content = ("contrast", first.text_digest, second.text_digest, min_count, seed, unit, blocks)
     return need(Request(msg("Contrasting the two sides"), content, work, cost))
 
 
@@ -103,7 +103,7 @@ class Groups:
 
 
 def need_groups(
-    corpus: Corpus, grouping: Grouping, periods: Sequence[Sequence[int]], seed: int, blocks: bool
+    corpus: Corpus, grouping: Grouping, periods: Sequence[Sequence[int]], seed: int, unit: str, blocks: bool
 ) -> Groups:
     """The space is that of the whole corpus, so other periods need no new one."""
     content = ("space", corpus.text_digest, seed)
@@ -117,11 +117,13 @@ def need_groups(
     )
 
     def work(job: Job) -> Units:
-        return Units.of(corpus.offsets, corpus.sentence_documents, grouping.regrouped(periods), blocks)
+        return choose_units(corpus, [corpus], grouping.regrouped(periods), unit, blocks)
 
-    name = (*content, grouping.name, list(map(list, periods)), blocks)
-    cost = originals_cost(corpus).plus(2e-8 * len(periods) * corpus.token_count, 16 * corpus.token_count)
-    return Groups(name, space, need(Request(msg("Splitting the corpus"), name, work, cost)), corpus, seed)
+    name = (*content, grouping.name, list(map(list, periods)), unit, blocks)
+    cost = originals_cost(corpus).then(units_cost(corpus))
+    return Groups(
+        name, space, need(Request(msg("Choosing the independent unit"), name, work, cost)), corpus, seed
+    )
 
 
 def groups_of(result: Contrast) -> Groups:
@@ -146,4 +148,4 @@ def need_trend(groups: Groups, word: str, targets: Sequence[Target]) -> Trend:
 
     cost = _word_cost(groups.space.corpus, len(targets))
     cost = cost.plus(held_bytes=700 * sum(len(target.towards) + len(target.away) for target in targets))
-    return need(Request(msg("Resampling the documents"), ("trend", groups.name, word, targets), work, cost))
+    return need(Request(msg("Resampling the units"), ("trend", groups.name, word, targets), work, cost))

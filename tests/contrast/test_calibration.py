@@ -26,9 +26,9 @@ def test_random_halves_of_clustered_documents_differ_only_by_chance(clustered):
     assert len(table) > 500
     assert 0.02 <= (table.p < 0.05).mean() <= 0.08 and (table.q < 0.05).sum() <= 2
     assert ((table["shift"] > 0) == (table.p <= 0.05))[table.p.sub(0.05).abs() > 0.002].all()
-    # Dealing out sentences instead would be fooled.
+    # Permuting sentences instead would be fooled.
     lines = (ec.Corpus.from_texts(map(" ".join, half.sentences()), split="spaces") for half in halves)
-    assert (ec.contrast(*lines, min_count=50).table.p < 0.05).mean() > 0.3
+    assert (ec.contrast(*lines, min_count=50, unit="document").table.p < 0.05).mean() > 0.3
 
 
 def test_planted_changes_are_found(glosses):

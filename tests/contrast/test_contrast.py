@@ -12,8 +12,8 @@ from embedcore.cli import main
 from embedcore.errors import Cancelled
 from embedcore.evaluation.contrast import study
 from embedcore.evaluation.contrast.chance import Dealer
-from embedcore.evaluation.contrast.pooling import Units
 from embedcore.evaluation.contrast.trend import Target, trend_of
+from embedcore.evaluation.units.choice import choose_units
 from embedcore.record.provenance import Provenance
 from embedcore.record.script import contrast_script
 from embedcore.text.reading import corpus_from_text
@@ -72,7 +72,7 @@ def test_the_dealer_gives_every_hand_equally_often():
 
 
 def test_one_seed_gives_one_table_on_any_threads_and_in_either_order(result, sides):
-    alone = study.carry_out(*sides, 20, 0, False, 1, lambda *_: None)
+    alone = study.carry_out(*sides, 20, 0, "auto", False, 1, lambda *_: None)
     assert alone.details.equals(result.details)
     swapped = ec.contrast(*reversed(sides)).table
     assert (
@@ -111,7 +111,7 @@ def test_a_word_without_a_test_still_has_its_sentences(result):
 def test_a_word_is_followed_over_the_years(result, reviews):
     space = study.Space.of(reviews, 0, lambda *_: None)
     years = reviews.sentence_documents % 10
-    units = Units.of(reviews.offsets, reviews.sentence_documents, np.where(years < 9, years, -1), False)
+    units = choose_units(reviews, [reviews], np.where(years < 9, years, -1))
     targets = [Target(("pear",)), Target(("laptop", "cable"), ("pear", "plum"))]
     trend = trend_of(space, units, reviews, "apple", targets, 0)
     assert trend.uses == trend.documents == [24] * 9
@@ -125,15 +125,17 @@ def test_a_word_is_followed_over_the_years(result, reviews):
 
 
 def test_one_document_is_cut_into_blocks_and_few_are_warned_of(sides):
-    whole = [ec.Corpus.from_sentences([*side.sentences()] * 5, "book") for side in sides]
-    result = ec.contrast(*whole)
-    assert result.trial.units.counts == [14, 13] and result.table.index[0] == "apple"
-    assert sum("blocks of about 1,0" in note for note in result.notes) == 2
-    thirds = [ec.Corpus.from_texts(["\n".join(map(" ".join, side.sentences()))] * 3) for side in sides]
+    rows = list(shops.rows(1200))
+    books = [[row["text"] for row in rows if (row["date"] < "2005") == early] for early in (True, False)]
+    result = ec.contrast(*(ec.Corpus.from_texts([" ".join(book)], name="book") for book in books))
+    assert result.unit_counts == [14, 13] and result.table.index[0] == "apple"
+    assert "each taken as one running text" in result.notes[0] and "blocks of 1,0" in result.notes[0]
+    thirds = [ec.Corpus.from_texts(" ".join(book[i::3]) for i in range(3)) for book in books]
     with pytest.warns(UserWarning, match="no word can reach a p below 0.10"):
-        assert ec.contrast(*thirds).table.p.min() > 0.07
+        assert ec.contrast(*thirds, unit="document").table.p.min() >= 0.1
+    thirds = [ec.Corpus.from_texts(" ".join(book[i:360:3]) for i in range(3)) for book in books]
     with pytest.warns(UserWarning, match="for a strong test: 8 on one side"):
-        assert ec.contrast(*thirds, blocks=True).trial.units.is_cut == [True, True]
+        assert ec.contrast(*thirds, blocks=True).unit == "block"
 
 
 def test_what_else_cannot_be_concluded(sides):
@@ -164,7 +166,7 @@ def test_refusals(first, second, options, cause):
 
 def test_progress_rises_and_the_work_can_be_cancelled_at_any_report(sides):
     shares = []
-    study.carry_out(*sides, 20, 0, False, 2, lambda share, _: shares.append(share))
+    study.carry_out(*sides, 20, 0, "auto", False, 2, lambda share, _: shares.append(share))
     assert shares == sorted(shares) and len(shares) > 3 and shares[0] == 0 and shares[-1] <= 1
 
     def cancel(share, _):
@@ -172,7 +174,7 @@ def test_progress_rises_and_the_work_can_be_cancelled_at_any_report(sides):
             raise Cancelled
 
     with pytest.raises(Cancelled):
-        study.carry_out(*sides, 20, 0, False, 2, cancel)
+        study.carry_out(*sides, 20, 0, "auto", False, 2, cancel)
 
 
 def test_the_estimate_covers_the_peak(result):
@@ -202,6 +204,12 @@ def test_the_script_repeats_a_contrast(result, reviews, shop_file, monkeypatch):
     assert [made[side].digest for side in ("first", "second")] == [own.digest for own in pasted]
 
 
+def test_the_table_is_saved_only_as_csv(result, tmp_path):
+    with pytest.raises(ec.InputError, match=r"must end in \.csv"):
+        result.save(tmp_path / "t.pdf")
+    assert not list(tmp_path.iterdir())
+
+
 def test_the_command(result, sides, shop_file, tmp_path, capsys):
     out, files = tmp_path / "table.csv", [tmp_path / "a.csv", tmp_path / "b.csv"]
     assert main(["contrast", str(shop_file), "--by", "year", "--first", "2000-2004", "--out", str(out)]) == 0
@@ -219,5 +227,6 @@ def test_the_command(result, sides, shop_file, tmp_path, capsys):
         ([*files, "--out", files[1]], "would replace the input"),
         ([*files, "--out", tmp_path / "table.xlsx"], "must end in .csv"),
         ([shop_file, "--by", "yaer"], "Did you mean 'year'"),
+        ([*files, "--unit", "shpo"], "Did you mean 'shop'"),
     ]:
         assert main(["contrast", *map(str, arguments)]) == 2 and cause in capsys.readouterr().err

@@ -11,7 +11,7 @@ from embedcore.methods.plan import Plan
 from embedcore.methods.train import carry_out
 
 # Tea and coffee keep one company in every document, but cocoa only in the first.
-TEXTS = [f"Pour hot tea. Pour hot coffee. Owls hunt mouse{i % 3}." for i in range(30)]
+TEXTS = [f"Pour hot tea. Owls hunt mouse{i} vole{i} rat{i} bat{i}. Pour hot coffee." for i in range(30)]
 TEXTS[0] += " Pour hot cocoa." * 5
 CORPUS = ec.Corpus.from_texts(TEXTS)
 
@@ -27,14 +27,26 @@ def test_whole_documents_are_drawn():
 
 
 def test_one_document_is_cut_into_long_blocks():
-    units = units_of(ec.Corpus.from_sentences([["a", "b", "c", "d"]] * 3000))
-    assert (units.count, units.documents, units.block_tokens) == (12, 1, 1000)
-    assert (np.bincount(units.of_sentence) == 250).all() and (np.diff(units.of_sentence) >= 0).all()
+    words = np.random.default_rng(0).integers(500, size=12_000).astype(str)
+    for length in (4, 12_000):
+        corpus = ec.Corpus.from_sentences(words.reshape(-1, length).tolist())
+        units = units_of(corpus)
+        assert (units.name, units.counts, units.is_running) == ("block", [12], [True])
+        assert (np.bincount(units.of_token) == 1000).all() and (np.diff(units.of_token) >= 0).all()
+        sample = resampled(corpus, units, np.random.default_rng(0))
+        assert sample.token_count == 12_000 and sample.digest != corpus.digest
+
+
+def test_copies_are_drawn_with_their_original():
+    corpus = ec.Corpus.from_texts([*TEXTS, *["Herons wait by the weir."] * 7])
+    samples = [resampled(corpus, units_of(corpus), np.random.default_rng(seed)) for seed in range(12)]
+    counts = {sum(sentence[0] == "herons" for sentence in sample.sentences()) for sample in samples}
+    assert {0, 7} <= counts <= set(range(0, 70, 7))
 
 
 @pytest.mark.parametrize("method", ["ppmi", "svd"])
 def test_a_neighbour_that_rests_on_one_document_does_not_stay(method):
-    plan = Plan.of(CORPUS, method, {"min_count": 1})
+    plan = Plan.of(CORPUS, method, {"min_count": 5})
     vectors = carry_out(plan)
     again, twice = (retrain(plan, vectors.words, units_of(CORPUS), 20, lambda done: None) for _ in range(2))
     found = steadiness(vectors, again, "tea", "cocoa", 2)

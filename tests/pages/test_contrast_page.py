@@ -50,7 +50,7 @@ def test_a_words_evidence_and_what_cannot_be_concluded(visitor, own):
     assert "too few uses for a test: 7 in A and 5 in B" in visitor.set(word="rare").notices
     assert "Close spellings: apple" in visitor.set(word="aple").errors
     visitor.open("contrast", corpus="animals", other="royalty")
-    assert "Too few documents" in visitor.notices and "one running text" in visitor.notices
+    assert "Too few documents" in visitor.notices and "one running text" in visitor.text
 
 
 def test_a_word_over_periods_and_groups(visitor, own):
@@ -65,6 +65,16 @@ def test_a_word_over_periods_and_groups(visitor, own):
     assert "no direction" in visitor.set(left="pear", right="pear").errors
 
 
+def test_the_unit_can_be_set_for_every_view(visitor, own, ask):
+    assert "Each document is an independent unit" in visitor.open("contrast", corpus=own[1]).text
+    assert "5 on the first side and 5 on the second" in visitor.set(unit="year").text
+    assert "Too few documents" in visitor.notices and ask(visitor, "ranking") == {"id": "1"}
+    report = Report(visitor.shelf.workspace)
+    assert 'unit="year"' in report.figure(report.items[0]).methods[0].python
+    visitor.set(view="periods").set(groups=2)
+    assert {row[3] for row in visitor.rows("course-table")} == {"5"} and "the same “year”" in visitor.text
+
+
 def test_a_figure_takes_the_methods_into_the_report(visitor, own, ask):
     visitor.open("contrast", corpus=own[1])
     offer = visitor.app.session_state["figures"].offers["ranking"]
@@ -72,7 +82,9 @@ def test_a_figure_takes_the_methods_into_the_report(visitor, own, ask):
     assert ask(visitor, "ranking") == {"id": "1"}
     report = Report(visitor.shelf.workspace)
     (methods,) = report.figure(report.items[0]).methods
-    assert "tokens in 120 documents" in methods.paragraph and "divided by “year”" in methods.paragraph
+    assert (
+        "units number 120 on the first side" in methods.paragraph and "divided by “year”" in methods.paragraph
+    )
     assert 'corpus.part("year", ["2000–2004"])' in methods.python
     assert any(reference.startswith("Benjamini") for reference in methods.references)
 
@@ -84,7 +96,9 @@ def test_chinese_reviews_and_a_word_list(visitor, tmp_path):
     workspace = visitor.open("files").shelf.workspace
     corpus = adding.add(workspace, "corpus", ec.load_corpus(path), "评论").id
     listed = adding.add(workspace, "word_list", WordList(("物流", "包装", "鲸鱼")), "送货").id
-    assert visitor.open("contrast", corpus=corpus).rows("ranking")[0][0] == "苹果"
+    assert "documents are copies" in visitor.open("contrast", corpus=corpus).text
+    assert "None of the" in visitor.text
+    assert visitor.set(unit="document").rows("ranking")[0][0] == "苹果"
     assert {row[0] for row in visitor.set(only=listed).rows("ranking")} == {"物流", "包装"}
     assert "苹果</b>" in visitor.set(view="word").figure("telling-A")
     visitor.open("contrast", corpus=corpus, view="periods", word="苹果", near=listed)

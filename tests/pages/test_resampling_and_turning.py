@@ -6,7 +6,7 @@ import embedcore as ec
 from embedcore.evaluation.intervals import wilson
 from embedui.views.explore import how_sure
 from tests.core.test_procrustes import FOREIGN, PAIRS, SOURCE, TURNED, WORDS
-from tests.core.test_resampling import CORPUS, TEXTS
+from tests.core.test_resampling import CORPUS
 
 
 def shelf_of(visitor):
@@ -20,9 +20,11 @@ def test_how_sure_says_when_it_cannot(visitor):
         "without their text"
         in visitor.open("explore", view="sure", vectors=shelf.add_vectors(SOURCE, "v")).notices
     )
-    few = shelf.add_corpus(ec.Corpus.from_texts([" ".join(TEXTS * 12)] * 3))
-    assert "has 3 documents" in visitor.open("explore", view="sure", vectors=f"{few}:ppmi").notices
-    assert "blocks of about" in visitor.set(blocks=True).text and visitor.rows("staying")
+    words = np.random.default_rng(0).integers(300, size=(3, 400, 10))
+    books = [" ".join(" ".join(f"w{n}" for n in row) + "." for row in book) for book in words]
+    few = shelf.add_corpus(ec.Corpus.from_texts(books))
+    assert "only 3 independent units" in visitor.open("explore", view="sure", vectors=f"{few}:ppmi").notices
+    assert "blocks of 1,000 tokens" in visitor.set(blocks=True).text and visitor.rows("staying")
 
 
 def test_long_retraining_waits_for_a_click_and_then_serves_every_word(foreigner, monkeypatch):

@@ -74,14 +74,14 @@ def of_contrast(text):
     yield from requests_of(contrast.need_evidence, result, commonest)
     tenths = groupings["position"]
     periods = [[value] for value in range(len(tenths.values))]
-    groups = yield from requests_of(contrast.need_groups, text, tenths, periods, 0, False)
+    groups = yield from requests_of(contrast.need_groups, text, tenths, periods, 0, "auto", False)
     targets = [Target((word,)) for word in others[:5]] + [Target(tuple(others[:99]), tuple(others[99:]))]
     yield from requests_of(contrast.need_trend, groups, commonest, targets)
 
 
 def of_runs(text):
     for method, settings in {"cbow": {"epochs": 1, "threads": 1, "dim": 200}, "ppmi": {}}.items():
-        plan, units = Plan.of(text, method, settings), resampling.units_of(text, False)
+        plan, units = Plan.of(text, method, settings), resampling.units_of(text)
         vectors = carry_out(plan)
         retrain = partial(resampling.retrain, plan, vectors.words, units, 3, JOB.report)
         yield f"retraining {method}", resampling.retraining_cost(plan, vectors, units, 3), retrain

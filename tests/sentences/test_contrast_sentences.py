@@ -40,9 +40,9 @@ def test_the_least_p_is_that_of_all_possible_deals():
         deals = [frozenset(hand) for hand in itertools.combinations(range(first + second), first)]
         least = 1 / len({frozenset([hand, frozenset(range(first + second)) - hand]) for hand in deals})
         assert math.isclose(cautions.least_p(first, second), least)
-        assert ("no word can reach" in cautions.about_documents(first, second)) == (least >= 0.05)
+        assert ("no word can reach" in cautions.about_few_units(first, second)) == (least >= 0.05)
         assert ("cannot fall" in (say.about_spread(first, second) or "")) == (least >= 0.05)
-    assert cautions.about_documents(10, 5000) is None
+    assert cautions.about_few_units(10, 5000) is None
 
 
 def test_a_course_claims_a_gap_only_between_intervals_that_have_one():

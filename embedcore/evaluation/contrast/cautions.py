@@ -1,52 +1,29 @@
 """What a contrast cannot show, said plainly. Each is a pure function of the numbers."""
 
-import math
-
-from embedcore.evaluation.contrast.chance import MOST_BUNDLES
-from embedcore.evaluation.contrast.pooling import Pool, Units
+from embedcore.evaluation.contrast.chance import least_p
+from embedcore.evaluation.contrast.pooling import Pool
+from embedcore.evaluation.units.search import FEWEST_UNITS
 from embedcore.messages import Message, msg, msg_n
 
 LEVEL = 0.05
-FEW_DOCUMENTS = 10
-FEW_WORDS = 50
+FEW_WORDS, FEW_TESTED = 50, 10
 MOST_DIFFER = 0.5
 
 
-def least_p(first: int, second: int) -> float:
-    """With these numbers of documents. Between equal numbers a deal and its mirror image tie."""
-    first, second = min(first, MOST_BUNDLES), min(second, MOST_BUNDLES)
-    return (1 + (first == second)) / math.comb(first + second, first)
-
-
-def about_blocks(pool: Pool, units: Units) -> list[str]:
-    return [
-        msg_n(
-            "“{name}” is taken as one running text, which is too short to cut into blocks.",
-            "“{name}” is taken as one running text, and cut into {count:,} blocks of about {length:,} "
-            "tokens that stand in for documents. Where a subject runs on for longer, p and q are too small.",
-            count,
-            name=side.name,
-            length=side.token_count // count,
-        )
-        for side, count, is_cut in zip(pool.sides, units.counts, units.is_cut, strict=True)
-        if is_cut
-    ]
-
-
-def about_documents(first: int, second: int) -> Message | None:
-    if min(first, second) >= FEW_DOCUMENTS:
+def about_few_units(first: int, second: int) -> Message | None:
+    if min(first, second) >= FEWEST_UNITS:
         return None
     if (least := least_p(first, second)) >= LEVEL:
         return msg(
-            "Too few documents: with {first:,} on one side and {second:,} on the other, no word can reach a "
-            "p below {least:.2f}. Nothing here can be told from chance.",
+            "Too few documents or other independent units: with {first:,} on one side and {second:,} on the "
+            "other, no word can reach a p below {least:.2f}. Nothing here can be told from chance.",
             first=first,
             second=second,
             least=least,
         )
     return msg(
-        "Too few documents for a strong test: {first:,} on one side and {second:,} on the other. A word "
-        "with a large q may still have changed.",
+        "Too few documents or other independent units for a strong test: {first:,} on one side and "
+        "{second:,} on the other. A word with a large q may still have changed.",
         first=first,
         second=second,
     )
@@ -66,7 +43,7 @@ def about_uses(tested: int, untested: int, min_count: int) -> str | None:
 
 
 def about_drift(found: int, tested: int) -> str | None:
-    if found <= MOST_DIFFER * tested or tested < FEW_DOCUMENTS:
+    if found <= MOST_DIFFER * tested or tested < FEW_TESTED:
         return None
     return msg(
         "The two sides differ throughout: {share:.0%} of the words have q < 0.05. So a small q says little "

@@ -3,15 +3,24 @@
 Each side keeps its number of them, so a word that only became more frequent does not seem to have changed.
 """
 
+import math
 from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
 
-from embedcore.evaluation.contrast.space import Space, by_document
+from embedcore.evaluation.contexts import unit_weights
+from embedcore.evaluation.contrast.space import Space
+from embedcore.evaluation.units.choice import Units
 
 MOST_BUNDLES = 200  # a side; more documents are dealt in random bundles, which bounds the work for a word
 TIE = 1e-5  # what float32 may lose of a distance
+
+
+def least_p(first: int, second: int) -> float:
+    """With these numbers of units. Between equal numbers a permutation and its mirror image tie."""
+    first, second = min(first, MOST_BUNDLES), min(second, MOST_BUNDLES)
+    return (1 + (first == second)) / math.comb(first + second, first)
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,12 +33,12 @@ class Bundles:
     documents: tuple[int, int]  # that hold the word, front and back
 
     @classmethod
-    def of(cls, positions: np.ndarray, units: np.ndarray, in_front: int, seed: list[int]) -> Self:
-        """`units` has each use's document, and the first `in_front` uses are the front side's."""
+    def of(cls, positions: np.ndarray, units: Units, in_front: int, seed: list[int]) -> Self:
+        """The first `in_front` uses are the front side's."""
         documents: list[int] = []
         numbers, weights = [], []
-        for own in (units[:in_front], units[in_front:]):
-            places, own_weights = by_document(own)
+        for own in (positions[:in_front], positions[in_front:]):
+            places, own_weights = unit_weights(units.of_token[own], units.shares[own])
             if (count := int(places.max(initial=-1)) + 1) > MOST_BUNDLES:
                 places = np.random.default_rng(seed).permutation(count)[places] % MOST_BUNDLES
             weights.append(own_weights)

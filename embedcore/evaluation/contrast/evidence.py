@@ -7,8 +7,9 @@ import numpy as np
 
 from embedcore.blas import on_one_blas_thread
 from embedcore.errors import InputError
+from embedcore.evaluation.contexts import NEARNESS, in_parts, lengths_of, unit_rows
 from embedcore.evaluation.contrast.chance import TIE, Deck
-from embedcore.evaluation.contrast.space import NEARNESS, Space, in_parts, lengths_of, unit_rows
+from embedcore.evaluation.contrast.space import Space
 from embedcore.evaluation.contrast.testing import Trial
 from embedcore.messages import msg, sentences
 from embedcore.text.corpus import Corpus

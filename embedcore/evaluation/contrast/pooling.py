@@ -1,52 +1,19 @@
-"""Two corpora as one, and the documents that chance deals out."""
+"""Two corpora as one."""
 
 from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
 
+from embedcore.evaluation.units.choice import Units, choose_units
 from embedcore.text.corpus import Corpus, written
 from embedcore.text.originals import Written
 
-BLOCKS, SHORTEST_BLOCK = 100, 1000  # a text is cut into at most so many, of at least so many tokens
-
-
-@dataclass(frozen=True, eq=False)
-class Units:
-    """What counts as independent: whole documents, or else long blocks of a text."""
-
-    of_token: np.ndarray  # numbered group by group; -1 outside them all
-    counts: list[int]  # in each group
-    is_cut: list[bool]  # into blocks
-    block_tokens: int
-
-    @classmethod
-    def of(cls, offsets: np.ndarray, documents: np.ndarray, groups: np.ndarray, blocks: bool) -> Self:
-        """From each sentence's document and group. A group of one document is cut, and with `blocks` all."""
-        lengths, inside = np.diff(offsets), groups >= 0
-        sizes = np.bincount(groups[inside], lengths[inside]).astype(np.int64)
-        block_tokens = max(-(-int(sizes.min()) // BLOCKS), SHORTEST_BLOCK)
-        of_token = np.full(offsets[-1], -1, np.int32)
-        counts: list[int] = []
-        is_cut = []
-        for group, size in enumerate(sizes.tolist()):
-            own = groups == group
-            places = np.unique(documents[own], return_inverse=True)[1].astype(np.int32)
-            is_cut.append(blocks or not places.any())
-            if is_cut[-1]:
-                pieces = max(size // block_tokens, 1)
-                units = np.repeat(
-                    np.arange(pieces, dtype=np.int32), np.diff(np.arange(pieces + 1) * size // pieces)
-                )
-            else:
-                units = np.repeat(places, lengths[own])
-            of_token[np.repeat(own, lengths)] = units + sum(counts)
-            counts.append(int(units.max()) + 1)
-        return cls(of_token, counts, is_cut, block_tokens)
+OUTLINE_TOKENS = 1000
 
 
 def _outline(corpus: Corpus) -> tuple[int, list[str], str]:
-    start = [corpus.vocabulary.words[token] for token in corpus.tokens[:SHORTEST_BLOCK].tolist()]
+    start = [corpus.vocabulary.words[token] for token in corpus.tokens[:OUTLINE_TOKENS].tolist()]
     return corpus.token_count, start, corpus.digest
 
 
@@ -57,7 +24,6 @@ class Pool:
     sides: tuple[Corpus, Corpus]
     corpus: Corpus  # the tokens of both, in one vocabulary
     side_of_sentence: np.ndarray  # 0 for the first, 1 for the second
-    documents: np.ndarray  # of each sentence, as its side numbers them
     counts: np.ndarray  # (2, words)
 
     @classmethod
@@ -75,8 +41,7 @@ class Pool:
         counts[order[0]] = np.bincount(corpus.tokens[: front.token_count], minlength=counts.shape[1])
         counts[order[1]] = corpus.vocabulary.counts - counts[order[0]]
         side_of_sentence = np.repeat(np.array(order, np.int8), [front.sentence_count, back.sentence_count])
-        documents = np.concatenate([front.sentence_documents, back.sentence_documents])
-        return cls(sides, corpus, side_of_sentence, documents, counts)
+        return cls(sides, corpus, side_of_sentence, counts)
 
     @property
     def front(self) -> int:
@@ -85,12 +50,13 @@ class Pool:
 
     @property
     def nbytes(self) -> int:
-        arrays: tuple[np.ndarray, ...] = (self.side_of_sentence, self.documents, self.counts)
+        arrays: tuple[np.ndarray, ...] = (self.side_of_sentence, self.counts)
         arrays += tuple(side.tokens for side in self.sides)
         return self.corpus.nbytes + sum(array.nbytes for array in arrays)
 
-    def units(self, blocks: bool) -> Units:
-        return Units.of(self.corpus.offsets, self.documents, self.side_of_sentence, blocks)
+    def units(self, unit: str, blocks: bool) -> Units:
+        sources = self.sides[self.front], self.sides[1 - self.front]
+        return choose_units(self.corpus, sources, self.side_of_sentence, unit, blocks)
 
     def side_of(self, positions: np.ndarray) -> np.ndarray:
         return np.where(positions < self.sides[self.front].token_count, self.front, 1 - self.front)

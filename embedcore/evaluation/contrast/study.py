@@ -3,6 +3,7 @@
 import os
 from dataclasses import dataclass, replace
 from functools import cached_property
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -13,10 +14,13 @@ from embedcore.cost import Cost
 from embedcore.display import SHOWN_ROWS, notebook_table
 from embedcore.errors import InputError, Unsuited
 from embedcore.evaluation.contrast import cautions
+from embedcore.evaluation.contrast.chance import least_p
 from embedcore.evaluation.contrast.evidence import Evidence, evidence_for
 from embedcore.evaluation.contrast.pooling import Pool
 from embedcore.evaluation.contrast.space import Report, Space, space_cost
-from embedcore.evaluation.contrast.testing import Outcome, Trial, false_discovery_rates, try_words
+from embedcore.evaluation.contrast.testing import MOST_DEALS, Outcome, Trial, false_discovery_rates, try_words
+from embedcore.evaluation.units.choice import AUTO, units_cost
+from embedcore.evaluation.units.report import about_units
 from embedcore.files.safe_csv import to_csv
 from embedcore.files.source import warn
 from embedcore.limits import within_memory
@@ -90,13 +94,48 @@ class Contrast:
 
     @property
     def warning(self) -> Message | None:
-        """That there are too few documents."""
-        return cautions.about_documents(*self.trial.units.counts)
+        """That there are too few independent units."""
+        return cautions.about_few_units(*self.unit_counts)
+
+    @property
+    def unit(self) -> str:
+        """What was permuted: "document", "block", or the name of a column."""
+        return self.trial.units.name
+
+    @property
+    def unit_counts(self) -> list[int]:
+        """How many independent units each side has."""
+        return self.trial.units.counts
+
+    @property
+    def smallest_p(self) -> float:
+        """The least p that these units and the number of permutations allow."""
+        return max(least_p(*self.unit_counts), 1 / (MOST_DEALS + 1))
+
+    @property
+    def unit_note(self) -> str:
+        """Which unit was taken and why, how many there are, and the smallest p."""
+        first, second = self.unit_counts
+        counted = msg(
+            "The units number {first:,} on the first side and {second:,} on the second, and the smallest "
+            "possible p is {p}.",
+            first=first,
+            second=second,
+            p=np.format_float_positional(self.smallest_p, 2, fractional=False, trim="-"),
+        )
+        return sentences(
+            about_units(self.trial.units, [side.name for side in self.trial.pool.sides]), counted
+        )
 
     @property
     def notes(self) -> list[str]:
-        """What cannot be concluded, and what was assumed."""
-        pool, units = self.trial.pool, self.trial.units
+        """The `unit_note`, and then the `limitations`."""
+        return [self.unit_note, *self.limitations]
+
+    @property
+    def limitations(self) -> list[str]:
+        """What cannot be concluded from these corpora."""
+        pool = self.trial.pool
         said = [
             cautions.about_sameness(pool),
             self.warning,
@@ -104,7 +143,6 @@ class Contrast:
                 len(self.tested), len(pool.corpus.vocabulary) - len(self.tested), self.min_count
             ),
             cautions.about_drift(self.found, len(self.tested)),
-            *cautions.about_blocks(pool, units),
         ]
         return [note for note in said if note]
 
@@ -117,20 +155,20 @@ class Contrast:
         return csv_of(self.table)
 
     def save(self, path: str | os.PathLike[str]) -> None:
-        """Write `table` as CSV."""
+        """Write `table` to a file whose name ends in .csv."""
         PATH.require(path=path)
-        with storage.replacing(storage.as_path(path)) as temporary:
+        with storage.replacing(csv_path(path)) as temporary:
             temporary.write_bytes(self.csv())
 
     @property
     def digest(self) -> str:
-        sides = [side.text_digest for side in self.trial.pool.sides]
-        return repr([*sides, self.min_count, self.trial.seed, self.trial.units.is_cut])
+        sides, units = [side.text_digest for side in self.trial.pool.sides], self.trial.units
+        return repr([*sides, self.min_count, self.trial.seed, units.asked, units.is_running])
 
     @property
     def nbytes(self) -> int:
         trial = self.trial
-        held = trial.pool.nbytes + trial.space.nbytes + trial.units.of_token.nbytes
+        held = trial.pool.nbytes + trial.space.nbytes + trial.units.nbytes
         return held + 100 * len(trial.pool.corpus.vocabulary) + 200 * len(self.tested)
 
     def __repr__(self) -> str:
@@ -142,6 +180,12 @@ class Contrast:
         rows = self.table.head(SHOWN_ROWS).itertuples()
         caption = sentences(f"{repr(self)[1:-1]}.", *self.notes)
         return notebook_table(caption, ["word", *COLUMNS], rows, len(self.tested) > SHOWN_ROWS)
+
+
+def csv_path(path: str | os.PathLike[str]) -> Path:
+    if (checked := storage.as_path(path)).suffix.lower() != ".csv":
+        raise InputError("The table is written as CSV, so {out!r} must end in .csv.", out=os.fspath(path))
+    return checked
 
 
 def csv_of(frame: "pd.DataFrame") -> bytes:
@@ -171,12 +215,23 @@ def contrast_cost(first: Corpus, second: Corpus, min_count: int) -> Cost:
     words = min(side.vocabulary.size_at(min_count) for side in (first, second))
     vocabularies = 250 * (len(first.vocabulary) + len(second.vocabulary))
     testing = Cost(3e-6 * tokens + 2.5e-3 * words, 22 * tokens + 1000 * words + 60e6)
-    cost = space_cost(first, second).then(testing).plus(held_bytes=10 * tokens + vocabularies)
+    cost = (
+        units_cost(first, second)
+        .then(space_cost(first, second), testing)
+        .plus(held_bytes=14 * tokens + vocabularies)
+    )
     return replace(cost, work=msg("This contrast"), less_time=LESS_TEXT, less_memory=LESS_TEXT)
 
 
 def carry_out(
-    first: Corpus, second: Corpus, min_count: int, seed: int, blocks: bool, threads: int, report: Report
+    first: Corpus,
+    second: Corpus,
+    min_count: int,
+    seed: int,
+    unit: str,
+    blocks: bool,
+    threads: int,
+    report: Report,
 ) -> Contrast:
     pool = Pool.of(first, second)
     rarer = pool.counts.min(axis=0)
@@ -189,8 +244,10 @@ def carry_out(
             least=min_count,
             most=int(rarer.max()),
         )
+    report(0, msg("choosing the independent unit"))
+    units = pool.units(unit, blocks)
     space = Space.of(pool.corpus, seed, lambda done, note: report(SPACE_SHARE * done, note))
-    trial, tested = Trial(pool, pool.units(blocks), space, seed), np.flatnonzero(rarer >= min_count)
+    trial, tested = Trial(pool, units, space, seed), np.flatnonzero(rarer >= min_count)
     outcome = try_words(
         trial, tested, threads, lambda done, note: report(SPACE_SHARE + (1 - SPACE_SHARE) * done, note)
     )
@@ -204,22 +261,30 @@ def contrast(
     seed: int = 0,
     blocks: bool = False,
     progress: bool | None = None,
+    unit: str = AUTO,
 ) -> Contrast:
     """Which words are used differently in two corpora, and whether that is more than chance.
 
-    Chance deals whole documents out again. A corpus of one document is cut into long blocks, and with
-    `blocks` both are.
+    Args:
+        first, second: The two sides.
+        min_count: The uses that a word needs on each side to be tested.
+        seed: Of the permutations and the SVD.
+        blocks: Take each side as one running text, and cut it into blocks.
+        progress: Whether to draw a progress bar; by default only in a terminal or a notebook.
+        unit: What is permuted. "auto" chooses it from the data, and counts copies once. "document" takes
+            every document as independent. A column's name joins the documents that share a value.
 
     >>> import embedcore as ec
-    >>> orchard = ec.Corpus.from_texts(["ripe apple juice", "the price is fair"] * 20)
-    >>> office = ec.Corpus.from_texts(["new apple phone", "the price is fair"] * 20)
-    >>> table = ec.contrast(orchard, office).table
+    >>> orchard = ec.Corpus.from_texts([f"Ripe apple juice. The price is {n}." for n in range(20)])
+    >>> office = ec.Corpus.from_texts([f"New apple phone. The price is {n}." for n in range(20)])
+    >>> table = ec.contrast(orchard, office, unit="document").table
     >>> table.index[0], table.index[table.q < 0.05].tolist()
     ('apple', ['apple'])
     """
     CORPUS.require(first=first, second=second)
     WHOLE_NUMBER.require(min_count=min_count, seed=seed)
     FLAG.require(blocks=blocks)
+    STRING.require(unit=unit)
     if min_count < 1:
         raise InputError("min_count must be 1 or more, not {given}.", given=min_count)
     if not 0 <= seed < 2**32:
@@ -227,7 +292,7 @@ def contrast(
     contrast_cost(first, second, min_count).require_memory()
     with plain_progress("contrast", progress) as report, within_memory():
         result = carry_out(
-            first, second, int(min_count), int(seed), bool(blocks), min(cpu_count(), THREADS), report
+            first, second, int(min_count), int(seed), unit, bool(blocks), min(cpu_count(), THREADS), report
         )
     if result.warning:
         warn(result.warning)

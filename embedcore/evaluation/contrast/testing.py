@@ -2,17 +2,20 @@
 
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
 from embedcore.blas import on_one_blas_thread
-from embedcore.evaluation.contrast.chance import Bundles, Dealer, Deck
-from embedcore.evaluation.contrast.pooling import Pool, Units
+from embedcore.evaluation.contrast.chance import Bundles, Dealer, Deck, least_p
+from embedcore.evaluation.contrast.pooling import Pool
 from embedcore.evaluation.contrast.space import Report, Space
+from embedcore.evaluation.units.choice import Units
 from embedcore.messages import msg
 
 FIRST_DEALS, MORE_DEALS = 999, 5000
-MOST_TURNS = 20  # of MORE_DEALS each, so 100,999 deals at most
+MOST_TURNS = 20  # of MORE_DEALS each
+MOST_DEALS = FIRST_DEALS + MOST_TURNS * MORE_DEALS
 SETTLED = 10  # a word leaves once chance has reached its distance so often
 FINE_ENOUGH = 0.01  # the rounds end once the words that chance never reached have this q
 BAND = [49, 949]  # the 5th and 95th percentiles among the first deals
@@ -29,7 +32,7 @@ class Trial:
 
     def bundles(self, word: int, positions: np.ndarray) -> Bundles:
         in_front = int(self.pool.counts[self.pool.front, word])
-        return Bundles.of(positions, self.units.of_token[positions], in_front, [self.seed, 0, word])
+        return Bundles.of(positions, self.units, in_front, [self.seed, 0, word])
 
     def dealer(self, turn: int = 0) -> Dealer:
         return Dealer(MORE_DEALS if turn else FIRST_DEALS, [self.seed, 1, turn])
@@ -45,9 +48,11 @@ class Outcome:
     deals: np.ndarray
     documents: np.ndarray  # (words, 2): of the first side and the second
 
-    @property
+    @cached_property
     def p(self) -> np.ndarray:
-        return (self.reached + 1) / (self.deals + 1)
+        """Never below what trying every permutation could give, as random ones might be by luck."""
+        least = [least_p(*own) for own in self.documents.tolist()]
+        return np.maximum((self.reached + 1) / (self.deals + 1), least)
 
 
 def false_discovery_rates(p: np.ndarray) -> np.ndarray:
@@ -77,9 +82,12 @@ class _Rounds:
     def play(self) -> Outcome:
         outcome, order = self.outcome, np.argsort(self.cards, kind="stable")
         work = 100 + self.cards + np.array([len(own.positions) for own in self.bundles]) // 3
-        self._round(0, order, work, (0.05, 0.85), msg("dealing the documents out again"))
+        self._round(0, order, work, (0.05, 0.85), msg("permuting the units"))
         # Among thousands of words, p = 0.001 is too coarse for any one of them to get a small q.
-        work, note = (50 + self.cards) * MORE_DEALS // 1000, msg("dealing more for the words that stand out")
+        work, note = (
+            (50 + self.cards) * MORE_DEALS // 1000,
+            msg("more permutations for the words that stand out"),
+        )
         for turn in range(1, MOST_TURNS + 1):
             order = order[outcome.reached[order] < SETTLED]
             never = max(int(np.count_nonzero(outcome.reached == 0)), 1)

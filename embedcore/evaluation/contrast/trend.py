@@ -8,10 +8,11 @@ from scipy import special
 
 from embedcore.blas import on_one_blas_thread
 from embedcore.errors import InputError
+from embedcore.evaluation.contexts import unit_rows, unit_weights
 from embedcore.evaluation.contrast.chance import MOST_BUNDLES
 from embedcore.evaluation.contrast.evidence import word_id
-from embedcore.evaluation.contrast.pooling import Units
-from embedcore.evaluation.contrast.space import Space, by_document, unit_rows
+from embedcore.evaluation.contrast.space import Space
+from embedcore.evaluation.units.choice import Units
 from embedcore.text.corpus import Corpus
 
 RESAMPLES, LEAST_DOCUMENTS = 2000, 5
@@ -86,7 +87,7 @@ def trend_of(
     documents = [0] * len(units.counts)
     for group in np.unique(groups).tolist():
         own = positions[groups == group]
-        places, weights = by_document(units.of_token[own])
+        places, weights = unit_weights(units.of_token[own], units.shares[own])
         scores = (space.along(own, directions) - directions @ space.centre) * weights[:, None]
         sums = np.column_stack([np.bincount(places, column) for column in scores.T])
         values[group], documents[group] = sums.sum(axis=0) / weights.sum(dtype=float), len(sums)

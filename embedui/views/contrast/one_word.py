@@ -30,7 +30,7 @@ def _verdict(result: Contrast, evidence: Evidence, sides: Sides) -> None:
 
 def _nearest(word: str, side: Side, label: str, key: str) -> None:
     st.markdown(f"**{plain(label)}**")
-    st.caption(tr("Uses: {uses:,} · Documents: {documents:,}", uses=side.uses, documents=side.documents))
+    st.caption(tr("Uses: {uses:,} · Units: {documents:,}", uses=side.uses, documents=side.documents))
     if side.nearest:
         title = tr("Words nearest to “{word}” in {side}", word=word, side=label)
         markup.neighbour_table(side.nearest, f"nearest-{key}", open_word, title=title, digits=2)
@@ -82,10 +82,12 @@ def show() -> None:
             markup.chart(figure, "chance", tr("The shift of “{word}” against chance", word=evidence.word))
             st.caption(
                 tr(
-                    "Its documents were dealt out again {deals} times. 95% of the deals lie at or below 0.",
+                    "The chart shows the first {deals} permutations of its units. 95% of them lie at or "
+                    "below 0.",
                     deals=len(evidence.by_chance),
                 )
             )
+    st.caption(plain(result.unit_note))
     for column, own in zip(st.columns(2), both, strict=True):
         with column:
             _contexts(*own)

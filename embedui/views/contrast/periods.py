@@ -7,11 +7,12 @@ import streamlit as st
 
 from embedcore.errors import InputError, Unsuited
 from embedcore.evaluation.contrast.trend import Target, Trend
+from embedcore.evaluation.units.report import about_units
 from embedcore.messages import msg, sentences
 from embedcore.record.contrast_paragraph import about_trend
 from embedui.frame import url
 from embedui.frame.language import shown, tr
-from embedui.frame.literal import plain, quoted
+from embedui.frame.literal import plain
 from embedui.views.contrast import plots
 from embedui.views.contrast.sentences import about_course, about_gaps
 from embedui.views.contrast.sides import OF_THE_WORD, Sides, pick_sides, pick_values
@@ -93,7 +94,7 @@ def _table(trend: Trend, labels: Sequence[str], targets: Sequence[str], title: s
         tr("target"): [targets[target] for _, target in cells],
         tr("group"): [labels[group] for group, _ in cells],
         tr("uses"): [trend.uses[group] for group, _ in cells],
-        tr("documents"): [trend.documents[group] for group, _ in cells],
+        tr("units"): [trend.documents[group] for group, _ in cells],
         tr("value"): [trend.values[cell] for cell in cells],
         tr("95% from"): [trend.low[cell] for cell in cells],
         tr("to"): [trend.high[cell] for cell in cells],
@@ -101,8 +102,13 @@ def _table(trend: Trend, labels: Sequence[str], targets: Sequence[str], title: s
     markup.table(columns, "course-table", title=title, height=320)
 
 
-def _record(sides: Sides, groups: Groups, title: str) -> Record:
-    return Record(title, sentences(sides.about_texts(), about_trend(groups.space, groups.seed)), "", None)
+def _record(sides: Sides, groups: Groups, labels: Sequence[str], title: str) -> Record:
+    return Record(
+        title,
+        sentences(sides.about_texts(), about_trend(groups.space, groups.units, labels, groups.seed)),
+        "",
+        None,
+    )
 
 
 def show() -> None:
@@ -122,7 +128,9 @@ def show() -> None:
     if grouping := sides.grouping:
         if len(periods) < 2:
             raise Unsuited("Choose at least two under Groups.")
-        groups = contrast.need_groups(sides.wholes[0], grouping, periods, sides.seed, sides.blocks)
+        groups = contrast.need_groups(
+            sides.wholes[0], grouping, periods, sides.seed, sides.unit, sides.blocks
+        )
         labels, axis = [shown(grouping.describe(period)) for period in periods], grouping.label
     else:
         groups, labels, axis = contrast.groups_of(sides.need()), list(map(shown, sides.labels)), tr("corpus")
@@ -130,7 +138,7 @@ def show() -> None:
     trend, names = contrast.need_trend(groups, word, list(targets.values())), list(targets)
     title = tr("“{word}” by {what}", word=trend.word, what=axis)
     source = tr("Text: {corpora}", corpora=list(map(runs.corpus_label, sides.ids)))
-    page_runs.note_study(page_runs.Study(source, partial(_record, sides, groups, title)))
+    page_runs.note_study(page_runs.Study(source, partial(_record, sides, groups, labels, title)))
     left, right = st.columns([7, 4])
     with left:
         y = tr("place on the axis") if measure == "axis" else tr("closeness")
@@ -145,17 +153,14 @@ def show() -> None:
             st.markdown(shown(about_course(f"**{plain(name)}**", labels, *lines)))
         if gaps := about_gaps(labels, trend.uses, trend.documents):
             st.info(shown(gaps))
-    st.caption(shown(_small_print(groups, labels, not any(map(url.get, OF_THE_WORD[1:])))))
+    st.caption(plain(_small_print(groups, labels, not any(map(url.get, OF_THE_WORD[1:])))))
     _table(trend, labels, names, title)
 
 
 def _small_print(groups: Groups, labels: Sequence[str], is_suggested: bool) -> str:
-    cut = [quoted(label) for label, is_cut in zip(labels, groups.units.is_cut, strict=True) if is_cut]
     return sentences(
-        msg("The bars are 95% intervals from resampling documents. Words in general lie at 0."),
-        msg("These are cut into long blocks, which stand in for documents: {groups}.", groups=cut)
-        if cut
-        else None,
+        msg("The bars are 95% intervals from resampling the independent units. Words in general lie at 0."),
+        about_units(groups.units, labels),
         msg("The suggested words were picked to differ between A and B, so that gap is no new evidence.")
         if is_suggested
         else None,

@@ -38,8 +38,9 @@ def open_word(word: str) -> None:
 
 
 def show_notes(result: Contrast) -> None:
-    if notes := result.notes:
-        st.info(plain(sentences(*notes)))
+    st.caption(plain(result.unit_note))
+    if limitations := result.limitations:
+        st.info(plain(sentences(*limitations)))
 
 
 def _narrowed(frame: "pd.DataFrame", only: str) -> "pd.DataFrame":
@@ -142,9 +143,10 @@ def show() -> None:
             _plot(result, frame)
         st.caption(
             tr(
-                "Click a word for its evidence. A shift is how much further apart its company is on the two "
-                "sides than 95% of random deals of the documents give. “Typical” is the median shift of "
-                "words as frequent. Of the words up to a given q, about that share is there by chance."
+                "Click a word for its evidence. The shift is how much the word's contexts differ between A "
+                "and B, beyond what shuffling the units gives (permutation test, 95th percentile). “Typical” "
+                "is the median shift of words as frequent. Of the words up to a given q, about that share is "
+                "there by chance."
             )
         )
     with section():

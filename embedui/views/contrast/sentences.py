@@ -4,7 +4,8 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from embedcore.evaluation.contrast.cautions import LEVEL, least_p
+from embedcore.evaluation.contrast.cautions import LEVEL
+from embedcore.evaluation.contrast.chance import least_p
 from embedcore.evaluation.contrast.evidence import Evidence
 from embedcore.evaluation.contrast.trend import LEAST_DOCUMENTS
 from embedcore.messages import msg, msg_n, sentences
@@ -93,16 +94,16 @@ def _about_size(row: Mapping[str, float], rank: int, tested: int) -> str:
 
 
 def about_spread(first: int, second: int) -> str | None:
-    """From the numbers of documents that hold a word."""
+    """From the numbers of units that hold a word."""
     if min(first, second) >= FEW_DOCUMENTS:
         return None
     few = msg(
-        "Too few documents hold this word for a strong test: {first:,} in A and {second:,} in B.",
+        "Too few independent units hold this word for a strong test: {first:,} in A and {second:,} in B.",
         first=first,
         second=second,
     )
     if (least := least_p(first, second)) >= LEVEL:
-        return sentences(few, msg("With those, p cannot fall much below {least:.2f}.", least=least))
+        return sentences(few, msg("With those, p cannot fall below {least:.2f}.", least=least))
     return few
 
 
@@ -113,7 +114,7 @@ def about_course(
     sure = np.flatnonzero(~np.isnan(low))
     if len(sure) < 2:
         return msg(
-            "{target}: nothing can be concluded, as the word needs {least} documents in two groups or more.",
+            "{target}: nothing can be concluded, as the word needs {least} units in each of two groups.",
             target=target,
             least=LEAST_DOCUMENTS,
         )
@@ -143,7 +144,8 @@ def about_gaps(labels: Sequence[str], uses: Sequence[int], documents: Sequence[i
     return sentences(
         msg("The word does not occur in: {groups}.", groups=absent) if absent else None,
         msg(
-            "Fewer than {least} documents hold it, so there is no interval, in: {groups}.",
+            "These groups have no interval, because fewer than {least} of their units hold the word: "
+            "{groups}.",
             least=LEAST_DOCUMENTS,
             groups=thin,
         )

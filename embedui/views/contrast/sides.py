@@ -8,6 +8,7 @@ from typing import Any
 import streamlit as st
 
 from embedcore.evaluation.contrast.study import Contrast
+from embedcore.evaluation.units.choice import AUTO
 from embedcore.messages import msg, sentences
 from embedcore.record.contrast_paragraph import about_contrast
 from embedcore.record.paragraph import about_corpus
@@ -19,6 +20,7 @@ from embedcore.workspace.item import PRIVATE
 from embedui.frame import url
 from embedui.frame.language import tr
 from embedui.widgets.pickers import corpus_options, pick_corpus, select_whole
+from embedui.widgets.unit_picker import pick_unit, unit_options
 from embedui.work import contrast, page_runs, runs
 from embedui.work.records import Record
 from embedui.work.shelf import shelf
@@ -46,11 +48,12 @@ class Sides:
     corpora: list[Corpus]
     min_count: int
     seed: int
+    unit: str
     blocks: bool
 
     def need(self) -> Contrast:
         return contrast.need_contrast(
-            self.corpora[0], self.corpora[1], self.min_count, self.seed, self.blocks
+            self.corpora[0], self.corpora[1], self.min_count, self.seed, self.unit, self.blocks
         )
 
     def need_for_figures(self) -> Contrast:
@@ -72,8 +75,10 @@ class Sides:
 
     def record(self, result: Contrast) -> Record:
         texts = list(zip(map(shelf().provenance_of, self.ids), self.wholes, strict=True))
-        grouping, settings = self.grouping, {"min_count": self.min_count, "seed": self.seed}
+        grouping = self.grouping
+        settings: dict[str, object] = {"min_count": self.min_count, "seed": self.seed}
         values = [grouping.ranges(groups) for groups in self.groups] if grouping else []
+        settings |= {"unit": self.unit} if self.unit != AUTO else {}
         settings |= {"blocks": True} if self.blocks else {}
         python, files = contrast_script(texts, grouping.name if grouping else "", values, **settings)
         label = msg("Contrast of {first} and {second}", first=self.labels[0], second=self.labels[1])
@@ -137,21 +142,16 @@ def _usual_way(name: str, groupings: dict[str, Grouping]) -> str:
     return ANOTHER if has_another or not groupings else next(iter(groupings))
 
 
-def _settings(usual: int) -> tuple[int, int, bool]:
+def _settings(usual: int, units: dict[str, str]) -> tuple[int, int, str, bool]:
     with st.popover(tr("Settings")):
         min_count = url.number(tr("Least uses of a word on each side"), "min_count", usual, 1, MOST_MIN_COUNT)
         seed = url.number(tr("Seed"), "seed", 0, 0, MOST_SEED)
-        blocks = url.toggle(
-            tr("Deal out long blocks, not documents"),
-            "blocks",
-            help=tr("For a few long documents, or for rows that are parts of longer texts."),
-        )
-    return min_count, seed, blocks
+        return min_count, seed, *pick_unit(units)
 
 
 def pick_sides() -> Sides:
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        name = pick_corpus(resets=["by", "min_count", *OF_THE_SPLIT], width=150, room=260)
+        name = pick_corpus(resets=["by", "min_count", "unit", *OF_THE_SPLIT], width=150, room=260)
         corpus = runs.need_corpus(name)
         groupings = contrast.need_groupings(corpus)
         ways = {key: msg("Split by {what}", what=grouping.label) for key, grouping in groupings.items()}
@@ -169,5 +169,5 @@ def pick_sides() -> Sides:
             ids.append(_pick_other(name))
             wholes.append(runs.need_corpus(ids[1]))
             labels, corpora = list(map(runs.corpus_label, ids)), wholes
-        settings = _settings(contrast.usual_min_count(*corpora))
+        settings = _settings(contrast.usual_min_count(*corpora), unit_options(wholes))
     return Sides(ids, wholes, grouping, groups, labels, corpora, *settings)

@@ -1,4 +1,4 @@
-"""How sure a run's neighbours and cosines are, by retraining it on resampled documents."""
+"""How sure a run's neighbours and cosines are, by retraining it on resampled units."""
 
 from dataclasses import replace
 from functools import partial
@@ -11,7 +11,9 @@ from embedcore.cost import SLIGHT, Cost, duration
 from embedcore.errors import InputError, Unsuited
 from embedcore.evaluation import resampling
 from embedcore.evaluation.comparison import real_neighbours
-from embedcore.evaluation.resampling import Retraining, Steadiness, Units, interval, steadiness
+from embedcore.evaluation.resampling import Retraining, Steadiness, interval, steadiness
+from embedcore.evaluation.units.choice import Units, units_cost
+from embedcore.evaluation.units.search import FEWEST_UNITS
 from embedcore.limits import format_bytes, limits
 from embedcore.messages import msg, sentences
 from embedcore.methods.plan import Plan
@@ -19,16 +21,18 @@ from embedcore.vectors.queries import require_structure
 from embedcore.vectors.vectors import Vectors
 from embedui.figures import charts
 from embedui.figures.colours import CENTRE, NEUTRAL, OUTSIDE
-from embedui.frame import url
+from embedui.frame import folds, url
 from embedui.frame.language import shown, tr
+from embedui.frame.literal import plain
 from embedui.frame.sections import section
 from embedui.views.explore import sure_sentences as says
 from embedui.views.explore.desk import Desk
 from embedui.widgets import markup
+from embedui.widgets.unit_picker import pick_unit, unit_options
 from embedui.work import runs
-from embedui.work.costs import cost_of_reading
+from embedui.work.costs import originals_cost
 from embedui.work.jobs import QUEUE, Job
-from embedui.work.waiting import Request, compute, need, resume, visitor
+from embedui.work.waiting import Request, need, resume, visitor
 
 ROUNDS, USUAL_ROUNDS = (5, 10, 20, 50), 10
 NEAREST = 10
@@ -42,15 +46,15 @@ def how_sure(desk: Desk) -> None:
         raise Unsuited(says.NO_TEXT)
     require_structure(vectors)
     plan = recipe.plan()
-    with (controls := st.container(horizontal=True, vertical_alignment="bottom")):
+    with st.container(horizontal=True, vertical_alignment="bottom"):
         typed = url.text(tr("Word"), "word", desk.stand_ins[0], resets=["other"], width=200)
         second = url.text(tr("Its cosine with"), "other", placeholder=tr("its nearest word"), width=200)
         rounds = url.switch(tr("Retrainings"), "rounds", ROUNDS, USUAL_ROUNDS)
-    units = _units(plan, False)
-    if 1 < units.documents < resampling.FEWEST_UNITS:
-        with controls:
-            units = _units(plan, url.toggle(tr("Cut the text into blocks"), "blocks"))
-    if units.count < resampling.FEWEST_UNITS:
+        options = unit_options([plan.corpus])
+        with folds.popover(tr("Settings"), "unit-settings"):
+            unit, blocks = pick_unit(options)
+    units = _units(plan, unit, blocks)
+    if units.total < FEWEST_UNITS:
         raise Unsuited(says.about_too_few(units))
     again = None
     with section():
@@ -77,12 +81,14 @@ def how_sure(desk: Desk) -> None:
         with right:
             _cosine(word, other, vectors.similarity(word, other), found.with_other)
     seed = msg("Each retraining also takes a new seed.") if "seed" in plan.used_settings else None
-    right.caption(shown(sentences(says.about_drawing(units), seed)))
+    right.caption(plain(sentences(says.about_drawing(units, plan.corpus.name), seed)))
 
 
-def _units(plan: Plan, blocks: bool) -> Units:
-    cost = cost_of_reading(plan.corpus).plus(plan.corpus.sentence_count / 5e4)  # it may read the text again
-    return compute(msg("Finding the documents"), resampling.units_of, plan.corpus, blocks, cost=cost)
+def _units(plan: Plan, unit: str, blocks: bool) -> Units:
+    cost = originals_cost(plan.corpus).then(units_cost(plan.corpus))
+    content = ("units", plan.corpus.text_digest, unit, blocks)
+    label = msg("Choosing the independent unit")
+    return need(Request(label, content, lambda job: resampling.units_of(plan.corpus, unit, blocks), cost))
 
 
 def _retrainings(
@@ -100,7 +106,15 @@ def _retrainings(
 
     cost = resampling.retraining_cost(plan, vectors, units, rounds)
     _require_allowed(cost, resampling.held_bytes(vectors, rounds))
-    content = ("retrain", plan.key, plan.corpus.text_digest, vectors.digest, units.block_tokens, rounds)
+    content = (
+        "retrain",
+        plan.key,
+        plan.corpus.text_digest,
+        vectors.digest,
+        units.asked,
+        units.is_running,
+        rounds,
+    )
     request = Request(msg("Retraining on resampled text"), content, work, cost)
     request = replace(request, on_cancel=partial(url.put, **{STARTED: None}))
     is_asked = url.get(STARTED) == request.key[:8] or QUEUE.has_result(request.key)

@@ -2,7 +2,10 @@
 
 import numpy as np
 
-from embedcore.evaluation.resampling import FEWEST_UNITS, FEWEST_VALUES, Steadiness, Units, interval
+from embedcore.evaluation.resampling import FEWEST_VALUES, Steadiness, interval
+from embedcore.evaluation.units.choice import Units
+from embedcore.evaluation.units.report import about_units
+from embedcore.evaluation.units.search import FEWEST_UNITS
 from embedcore.messages import msg, msg_n, sentences
 from embedui.figures.numbers import fixed
 from embedui.frame.literal import quoted
@@ -16,39 +19,22 @@ NO_TEXT = msg(
 
 
 def about_too_few(units: Units) -> str:
-    if units.block_tokens is None:
-        return msg(
-            "This text has {count} documents, and resampling takes at least {least}. With fewer, the result "
-            "would depend on which one is left out. Add documents, or cut the text into blocks.",
-            count=units.count,
-            least=FEWEST_UNITS,
-        )
-    return msg_n(
-        "This text has too few documents to resample, and makes only {count} long block where {least} are "
-        "needed. Use more text, or text in {least} documents or more.",
-        "This text has too few documents to resample, and makes only {count} long blocks where {least} are "
-        "needed. Use more text, or text in {least} documents or more.",
-        units.count,
+    cause = msg_n(
+        "This text has only {count} independent unit, and resampling needs at least {least}.",
+        "This text has only {count} independent units, and resampling needs at least {least}.",
+        units.total,
         least=FEWEST_UNITS,
     )
-
-
-def about_drawing(units: Units) -> str:
-    if units.block_tokens is None:
-        return msg(
-            "Each retraining draws {count:,} documents with replacement.",
-            count=units.count,
-        )
+    if units.is_running[0]:
+        return sentences(cause, msg("It has too few documents, and is too short to cut into more blocks."))
     return sentences(
-        msg("The text came as one document.") if units.documents == 1 else None,
-        msg(
-            "It is cut into {count:,} blocks of about {tokens:,} tokens. Each retraining draws as many with "
-            "replacement. Blocks of one document resemble each other, so other documents could differ by "
-            "more.",
-            count=units.count,
-            tokens=units.block_tokens,
-        ),
+        cause, msg("Add documents, or under Settings choose another unit or cut the text into blocks.")
     )
+
+
+def about_drawing(units: Units, name: str) -> str:
+    drawn = msg("Each retraining draws {count:,} units with replacement.", count=units.total)
+    return sentences(about_units(units, [name]), drawn)
 
 
 def about_staying(word: str, found: Steadiness) -> str:

@@ -1,0 +1,40 @@
+"""The control that overrides the independent unit, for Contrast and Stability."""
+
+from collections.abc import Sequence
+
+from embedcore.evaluation.units.choice import AUTO, DOCUMENT
+from embedcore.messages import msg
+from embedcore.text.corpus import Corpus
+from embedui.frame import url
+from embedui.frame.language import tr
+from embedui.work.contrast import need_groupings
+
+USUAL = {AUTO: msg("Chosen from the data"), DOCUMENT: msg("Each document")}
+
+
+def unit_options(corpora: Sequence[Corpus]) -> dict[str, str]:
+    return USUAL | {
+        name: msg("Documents with the same {column}", column=grouping.label)
+        for corpus in corpora
+        for name, grouping in need_groupings(corpus).items()
+        if name != AUTO and (grouping.is_column or name not in ("position", "lot"))
+    }
+
+
+def pick_unit(options: dict[str, str]) -> tuple[str, bool]:
+    """The unit, and whether to cut all the text into blocks."""
+    unit = url.select(
+        tr("Independent unit"),
+        "unit",
+        options,
+        help=msg(
+            "Related documents must be shuffled or resampled together. Otherwise chance looks smaller than "
+            "it is."
+        ),
+    )
+    blocks = url.toggle(
+        tr("Cut the text into blocks"),
+        "blocks",
+        help=msg("For a few long documents. The result is then about these documents only."),
+    )
+    return unit, blocks
