@@ -159,7 +159,7 @@ def show() -> None:
 
 def _small_print(groups: Groups, labels: Sequence[str], is_suggested: bool) -> str:
     return sentences(
-        msg("The bars are 95% intervals from resampling the independent units. Words in general lie at 0."),
+        msg("Words in general lie at 0. A bar is a 95% interval from resampling the independent units."),
         about_units(groups.units, labels),
         msg("The suggested words were picked to differ between A and B, so that gap is no new evidence.")
         if is_suggested

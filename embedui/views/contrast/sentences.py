@@ -151,4 +151,5 @@ def about_gaps(labels: Sequence[str], uses: Sequence[int], documents: Sequence[i
         )
         if thin
         else None,
+        msg("Larger groups, or a finer unit under Settings, may give them one.") if thin else None,
     )

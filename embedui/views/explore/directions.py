@@ -104,7 +104,9 @@ def _splits_chart(result: Association) -> go.Figure:
         shares = np.histogram(test.splits, edges)[0] / len(test.splits)
         figure.add_bar(x=(edges[1:] + edges[:-1]) / 2, y=shares, marker={"color": colour, "opacity": 0.6})
     observed = result.targets.difference
-    figure.update_layout(barmode="overlay").add_vline(observed, line={"color": CENTRE, "width": 3})
+    figure.update_layout(barmode="overlay", showlegend=False).add_vline(
+        observed, line={"color": CENTRE, "width": 3}
+    )
     return figure.add_vline(-observed, line={"color": CENTRE, "width": 1.5, "dash": "dot"})
 
 
