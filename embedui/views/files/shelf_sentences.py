@@ -24,8 +24,8 @@ def about_room(size: int, count: int) -> str:
 
 def about_hosting() -> str:
     return msg(
-        "This server keeps your workspace in memory for {time} after your last visit, or less if it restarts "
-        "or runs out of room. Only this browser finds it. Export a project file to keep it for good.",
+        "This server keeps your workspace in memory for {time} after your last visit, or until it restarts. "
+        "Only this browser finds it. Export a project file to keep it for good.",
         time=duration(limits().idle_seconds or 0),
     )
 
