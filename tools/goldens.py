@@ -64,6 +64,12 @@ def _printed(*arguments: object) -> Result:
     return {name: value for name, value in json.loads(output.getvalue()).items() if name != "seconds"}
 
 
+def _continued() -> Result:
+    words = [word.title() for word in ec.load_corpus("royalty").vocabulary.words]
+    init = ec.Vectors(words, _probes(len(words)))
+    return _summary(ec.train(ec.load_corpus("animals"), init=init, epochs=5, seed=0))
+
+
 def _classified(*flags: str, start: bool = False) -> Result:
     with tempfile.TemporaryDirectory() as folder:
         init, out = Path(folder, "init.safetensors"), Path(folder, "out.safetensors")
@@ -199,6 +205,7 @@ TRAINING = Goldens(
             for method, settings in RUNS
         },
         "cw defaults": lambda: Plan.of(ec.load_corpus("animals"), "cw").used_settings,
+        "continued training": _continued,
         "classify": _classified,
         "classify --hidden": partial(_classified, "--hidden", "6"),
         "classify --init": partial(_classified, start=True),
