@@ -9,7 +9,7 @@ from embedui.frame import url
 from embedui.frame.language import tr
 from embedui.views.tasks.antonyms import show_antonyms
 from embedui.views.tasks.controls import pick_setup
-from embedui.views.tasks.multitask import pick_partner, show_multitask
+from embedui.views.tasks.multitask import need_tasks, show_multitask
 from embedui.views.tasks.results import show_results
 from embedui.views.tasks.sentence import show_sentence
 from embedui.views.tasks.transfer import show_transfer
@@ -38,10 +38,7 @@ with shell.page("tasks"):
             unseen = unseen_toggle(name)
         show_transfer(need_task(name), choice, unseen, seeds)
     elif view == "multitask":
-        task = need_task(name)
-        with controls:
-            partner = pick_partner(task)
-        show_multitask(task, need_task(partner) if partner else None)
+        show_multitask(*need_tasks(name, controls))
     else:
         with controls:
             setup = pick_setup(name)

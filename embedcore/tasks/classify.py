@@ -61,12 +61,13 @@ class Classifier:
     def _divisor(self, words: int) -> int:
         return max(words, 1) if self.model.mean else 1
 
+    def knows_any(self, words: list[str]) -> bool:
+        """If no word has a vector other than zero, only the bias speaks, and that is no prediction."""
+        return bool(self._known(words).any())
+
     @torch.no_grad()
     def probabilities(self, words: list[str]) -> np.ndarray:
-        """NaN where no word has a vector other than zero: the bias alone is no prediction."""
         v = self._known(words)
-        if not v.any():
-            return np.full(len(self.classes), np.nan, np.float32)
         return self.model.scores((v.double().sum(0) / self._divisor(len(v))).float()).softmax(-1).numpy()
 
     @property
@@ -85,9 +86,9 @@ class Classifier:
         """
         if not words:
             raise InputError("Type a sentence.")
-        v = self._known(words)
-        if not v.any():
+        if not self.knows_any(words):
             raise InputError("The classifier knows none of these words.")
+        v = self._known(words)
         if self.model.W_h is None:
             parts = v @ self.model.W_c.T / self._divisor(len(v))
         else:

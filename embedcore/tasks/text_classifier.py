@@ -55,7 +55,9 @@ class TextClassifier:
         """(texts, classes). Unknown words are left out, as in training. A text of only those gets NaN."""
         preparation = self.vectors.origin.preparation or USUAL
         words = (prepared_tokens(text or "", preparation) for text in checked_texts(texts))
-        table = np.array(list(map(self._trained.probabilities, words))).reshape(-1, len(self.classes))
+        trained, none = self._trained, np.full(len(self.classes), np.nan, np.float32)
+        rows = [trained.probabilities(text) if trained.knows_any(text) else none for text in words]
+        table = np.array(rows).reshape(-1, len(self.classes))
         if len(unknown := np.flatnonzero(np.isnan(table[:, 0]))):
             warn(
                 msg_n(

@@ -84,7 +84,7 @@ def test_it_keeps_up_with_tfidf_on_real_data(name, topic):
 def test_contributions_add_up_to_the_log_odds(sentiment):
     words = ["good", "zzz", "but", "dirty", "dirty"]
     shares = sentiment.contributions(words)
-    odds = np.diff(np.log(sentiment.probabilities(words))) - np.diff(sentiment.bias)
+    odds = np.diff(np.log(sentiment.probabilities(words))) - np.diff(np.log(sentiment.probabilities([])))
     assert np.diff(shares.sum(0)) == pytest.approx(odds, abs=1e-4)
     assert not shares[1].any() and shares[0, 1] > 0 > shares[3, 1]
     with pytest.raises(ec.InputError, match="knows none"):

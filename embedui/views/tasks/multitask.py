@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 import plotly.graph_objects as go
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from embedcore.evaluation.benchmarks import BENCHMARKS, builtin_pairs, suited
 from embedcore.evaluation.intervals import wilson
@@ -20,6 +21,7 @@ from embedui.figures.colours import SERIES
 from embedui.frame import url
 from embedui.frame.language import shown, tr
 from embedui.frame.literal import escape, plain
+from embedui.frame.sections import NotReady
 from embedui.views.tasks.sentences.multitask import about_cost, about_meaning
 from embedui.widgets import markup
 from embedui.widgets.offer import offer
@@ -40,15 +42,28 @@ class Run(NamedTuple):
     right: np.ndarray  # whether each test text of the first task gets its label
 
 
-def pick_partner(task: Task) -> str | None:
+def _pick_partner(first: str, language: str | None) -> str | None:
     """Among the tasks in the same language: two languages share no words, so neither would help the other."""
-    language = datasets.language_of(task)
     others = {
         name: entry.label
         for name, entry in datasets.TASKS.items()
-        if name != task.name and entry.language == language and is_ready(entry)
+        if name != first and entry.language == language and is_ready(entry)
     }
     return url.select(tr("Second task"), "partner", others, width=270) if others else None
+
+
+def need_tasks(name: str, controls: DeltaGenerator) -> tuple[Task, Task | None]:
+    """The first task, and the second if its language has one."""
+    try:
+        task = need_task(name)
+    except NotReady:  # a link's second task is kept while the table is awaited
+        with controls:
+            linked = datasets.TASKS.get(url.get("partner"))
+            _pick_partner(name, linked.language if linked else None)
+        raise
+    with controls:
+        partner = _pick_partner(name, datasets.language_of(task))
+    return task, need_task(partner) if partner else None
 
 
 def _general_corpus(task: Task) -> str | None:
