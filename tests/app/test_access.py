@@ -25,15 +25,18 @@ from tools import driving
 OWN = {"Host": "localhost:8501", "Origin": "http://localhost:8501"}
 LOOPBACK = {"SERVER_ADDRESS": "localhost", "SERVER_ALLOWED_HOSTS": "localhost *.localhost 127.0.0.1 ::1"}
 HOSTED = {"PROFILE": "hosted", "SERVER_MAX_UPLOAD_SIZE": "60"}
-# Streamlit, with no warm-up run, reporting each temporary file that it makes.
+# Streamlit, with no warm-up run, reporting each file that it opens for writing.
 WATCHED = """
-import runpy, sys
+import os, runpy, sys
 from embedui.work import first_kernel, warm_up
 warm_up.start = first_kernel.launch = lambda: None
-sys.addaudithook(lambda event, _: event == "tempfile.mkstemp" and print(event, file=sys.stderr, flush=True))
+def watch(event, given):
+    if event == "open" and given[2] & (os.O_WRONLY | os.O_RDWR):
+        print("opened for writing:", given[0], file=sys.stderr, flush=True)
+sys.addaudithook(watch)
 runpy.run_module("streamlit", run_name="__main__")
 """
-COMMAND = [sys.executable, "-c", WATCHED, "run", "app.py"]
+COMMAND = [sys.executable, "-B", "-c", WATCHED, "run", "app.py"]
 
 
 @pytest.mark.parametrize(
@@ -127,11 +130,11 @@ def test_a_hosted_server_admits_anyone_and_writes_no_upload_to_disk(tmp_path):
         visit(address, "lab.example", Via="1.1 proxy") as connection,
     ):
         title, session = title_and_session(connection)
-        before = (tmp_path / "log").read_text().count("tempfile.mkstemp")
+        before = (tmp_path / "log").read_text().count("opened for writing")
         files = {"file": ("large.txt", b"otters swim " * 500_000)}
         answer = requests.put(f"{address}/_stcore/upload_file/{session}/large", files=files, timeout=60)
     assert (title, answer.status_code) == ("Your files", 204)
-    assert (tmp_path / "log").read_text().count("tempfile.mkstemp") == before
+    assert (tmp_path / "log").read_text().count("opened for writing") == before
 
 
 def test_a_hosted_server_unpacks_a_compressed_tar_in_memory(monkeypatch):
