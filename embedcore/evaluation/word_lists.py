@@ -18,6 +18,7 @@ from embedcore.text.scripts import composed
 
 Question = tuple[str, str, str, str]
 NO_SCORE = re.compile(r"(?i)|n/?a|nan|null|-|[-+]?inf(inity)?|#.*[!?A]")
+FAULTY_SCORE = re.compile(r"\D*\d+[.,．]\d+\D*")  # its row is no header, and is refused
 WORD_NAMES = re.compile(r"(?i)(word|term|w|token|wort)[ _]?[12ab]")
 ANALOGY_HEADER = re.compile(r"(?i)a b c d|a a\* b b\*|(word|w)[ _]?[1a] .*|.* (answer|expected|target)")
 SECTION_NAMES = ("section", "category", "type", "relation")
@@ -100,7 +101,11 @@ def _no_pairs(name: str) -> InputError:
 def _is_rated(cells: list[str], numeric: list[int]) -> bool:
     """A header may number its raters' columns, but it names at least one column of numbers."""
     present = [cells[i] for i in numeric if i < len(cells)]
-    return len(cells) >= 3 and all(is_number(cell) or NO_SCORE.fullmatch(cell) for cell in present)
+    is_named = any(map(WORD_NAMES.fullmatch, cells))
+    return len(cells) >= 3 and all(
+        is_number(cell) or NO_SCORE.fullmatch(cell) or (FAULTY_SCORE.fullmatch(cell) and not is_named)
+        for cell in present
+    )
 
 
 def _word_columns(

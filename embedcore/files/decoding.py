@@ -95,19 +95,20 @@ class Decoder:
             text.length()  # binary data is refused now, not after some of it was read
         if not text.encoding.startswith("utf"):
             if _is_doubtful(text, found["confidence"]):
+                text.length()  # binary data is only skipped in a folder, but no text may go missing
                 raise self._unknown_encoding(text)
             self.guessed.append((file.name, text.encoding))
         return text
 
-    def _unknown_encoding(self, text: Text) -> NotText:
+    def _unknown_encoding(self, text: Text) -> InputError:
         refusal = msg(
             "The encoding of {name} is unclear: it may be UTF-8 with some invalid bytes, or {encoding}.",
             name=text.name,
             encoding=text.encoding,
         )
         if self.encoding == NO_OPTION:
-            return NotText(sentences(refusal, msg("Open it in an editor and save it as UTF-8.")))
-        return NotText(sentences(refusal, msg("Set the encoding, and try utf-8 first.")))
+            return InputError(sentences(refusal, msg("Open it in an editor and save it as UTF-8.")))
+        return InputError(sentences(refusal, msg("Set the encoding, and try utf-8 first.")))
 
     def _as_given(self, text: Text) -> Text:
         length = text.length()

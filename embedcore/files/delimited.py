@@ -80,7 +80,7 @@ def _parsed(lines: Iterable[str], delimiter: str) -> Iterator[_Parsed]:
 
     while line := ahead.popleft() if ahead else next(source, ""):
         taken, is_valid = [line], True
-        if len(line) > MB:
+        if len(line) > MB / 10:
             _require_room_for_cells(taken, delimiter)
         if '"' not in line:
             cells = line.rstrip("\r\n").split(delimiter)
@@ -145,6 +145,7 @@ def _first_records(text: Text, delimiter: str) -> list[_Parsed]:
         sample.append(record)
         if (size := size + sum(map(len, record.lines))) > SAMPLE_CHARS and len(sample) > 2:
             break
+    _require_room_for_cells([line for record in sample for line in record.lines], delimiter)
     return sample
 
 

@@ -3,7 +3,6 @@
 import json
 import re
 import sys
-import unicodedata
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import Any, Self
@@ -12,6 +11,7 @@ from embedcore.errors import InputError
 from embedcore.files.archives import only_file
 from embedcore.files.bounded import require_entries
 from embedcore.files.source import Source
+from embedcore.text.scripts import composed
 from embedcore.text.word_files import entries_of, listed_text
 
 QUOTED = r'"((?:[^"]|""){1,1000})"'
@@ -81,7 +81,7 @@ def read_word_list(source: Source) -> WordList:
     A line in double quotes is one word.
     """
     with only_file(source) as file:
-        text = unicodedata.normalize("NFC", listed_text(file))
+        text = composed(listed_text(file))
     words = split_around_quoted(text, QUOTED_LINE, entries_of)
     if not words:
         raise InputError("{name} has no words. Write one on each line.", name=file.name)

@@ -153,7 +153,9 @@ class OwnTable(Generic[Table]):
         chosen = st.session_state.get(f"{key}-chosen") or self._about.get("columns", [None, None])
         self._choices["columns"] = chosen if any(chosen) else None
         options = {f"{role}_column": column for role, column in zip(roles, chosen, strict=True)}
-        encoding = self._choices["encoding"] = pick_encoding(pickers, self.key, self._about.get("encoding"))
+        encoding = self._choices["encoding"] = pick_encoding(
+            pickers, self._about.get("encoding"), key=f"encoding-{self.key}"
+        )
         read = partial(
             self._form.reader, *(file.upload for file in self._files), encoding=encoding, **options
         )

@@ -18,6 +18,7 @@ from embedui.widgets import preparing, uploads
 from embedui.widgets.commit_button import commit_button
 from embedui.widgets.corpus_preview import show_corpus
 from embedui.widgets.corpus_sentences import about_reading
+from embedui.widgets.encoding_picker import pick_encoding
 from embedui.widgets.workspace_notices import about_keeping
 from embedui.work import shelf
 
@@ -31,7 +32,6 @@ FORMATS = msg(
     "tar or gzip file."
 )
 PASTE_BOX = "pasted-text"
-ENCODINGS = ["utf-8", "gb18030", "big5", "cp1252", "utf-16", "shift_jis", "euc_kr", "cp1251", "cp1250"]
 
 
 def add_text(on_added: Callable[[str], None]) -> None:
@@ -99,14 +99,7 @@ def _paste_box(place: DeltaGenerator) -> str:
 def _read_files(files: Sequence[uploads.Received], controls: DeltaGenerator) -> tuple[Reading, Provenance]:
     key = "-".join(file.digest[:8] for file in files)
     row = controls.container(horizontal=True)
-    encoding = row.selectbox(
-        tr("Encoding"),
-        ENCODINGS,
-        None,
-        placeholder=tr("detect it"),
-        accept_new_options=True,
-        **drafts.widget(f"encoding-{key}"),
-    )
+    encoding = pick_encoding(row, **drafts.widget(f"encoding-{key}"))
     sources, chosen = [file.upload for file in files], f"chosen-{key}"
     column = st.session_state.setdefault(chosen, drafts.get(chosen))
 

@@ -50,3 +50,11 @@ def test_utf8_with_a_stray_byte_is_refused_until_it_is_named(language, copies, s
 def test_a_reader_without_the_option_gives_another_way_out():
     with pytest.raises(ec.InputError, match="save it as UTF-8"):
         ec.load_word_pairs(Upload("a.csv", "café,thé,8\nété,hiver,5\n".encode() * 9 + b"\xff,x,1\n"))
+
+
+def test_no_file_of_a_folder_goes_missing_for_its_encoding(zipped):
+    text = TEXTS["cp1252"].encode() * 3
+    folders = zipped({"pos/a.txt": text, "neg/b.txt": text + b"\xff" + text})
+    for read in (ec.load_corpus, ec.load_labelled):
+        with pytest.raises(ec.InputError, match=r"encoding of .*b\.txt is unclear"):
+            read(folders)

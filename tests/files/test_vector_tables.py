@@ -142,14 +142,17 @@ def test_our_own_csv_loads_unchanged(words, last):
 
 @pytest.mark.parametrize(
     ("header", "mark", "total"),
-    [
-        ("", ",", "Grand Total,1,2,3"),
-        ("word,dim_1,dim_2,dim_3\n", ",", "Total,0.375,2.125,-0.75"),
-        ("", "\t", "total\t0.375\t2.125\t-0.75"),
-    ],
+    [("word,dim_1,dim_2,dim_3\n", ",", "Total,0.375,2.125,-0.75"), ("", "\t", "total\t0.375\t2.125\t-0.75")],
 )
-def test_a_row_of_totals_is_pointed_out(header, mark, total):
+def test_a_row_of_sums_is_no_word(header, mark, total):
     text = header + lines("{0}", mark) + total
+    with pytest.warns(UserWarning, match="holds the sums of the others, and was skipped"):
+        assert_whole(load(text))
+    assert_whole(load(text, limit=3))
+
+
+def test_a_row_that_only_looks_like_totals_is_pointed_out():
+    text = lines("{0}", ",") + "Grand Total,1,2,3"
     with pytest.warns(UserWarning, match="looks like a row of totals.*first 3 .limit="):
         assert len(load(text)) == 4
     assert_whole(load(text, limit=3))

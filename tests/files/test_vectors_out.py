@@ -74,6 +74,12 @@ def test_round_trip(suffix, data):
     assert_same(reloaded(vectors, suffix), vectors)
 
 
+@pytest.mark.parametrize("data", [b"_p 1", b"1\n\x01G", b"0\n\0G"])
+def test_binary_numbers_that_look_like_text(data):
+    vectors = Vectors(["0", "a"], np.frombuffer(data * 2, "<f4").reshape(2, 1))
+    assert_same(reloaded(vectors, ".bin"), vectors)
+
+
 @pytest.mark.parametrize("packed", ["", ".gz"])
 @pytest.mark.parametrize("suffix", SUFFIXES)
 def test_files_hold_what_downloads_hold(suffix, packed, tmp_path):

@@ -62,6 +62,7 @@ def test_a_pair_without_a_score_is_skipped_aloud():
         ("", "no word pairs"),
         ("otter,beaver\n", "no word pairs"),
         ("a,b,1\nc,d,2\ne,f,high\n", "line 3 has 'high'"),
+        ("a,b,about 7.5\nc,d,2\ne,f,3\n", "line 1 has 'about 7.5'"),
         ("a b 1\nc d 2\nriver bank shore 3\n", "line 3 has 4 fields"),
     ],
 )

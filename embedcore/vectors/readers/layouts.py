@@ -51,6 +51,8 @@ class Layout:
     def is_binary(self) -> bool:
         body, dim = self.file.head.partition(b"\n")[2], self.header[1] if self.header else 0
         lines = [line for line in body.split(b"\n", 20)[:20] if line.strip()]
+        if self.file.name.endswith(".bin") and _are_binary_rows(body, dim):
+            return True
         if not lines or dim == 0 or trailing_numbers(lines[0]) >= dim:
             return False
         if CONTROL_BYTE.search(body.partition(b" ")[2][: 4 * dim]):
@@ -90,6 +92,13 @@ class Layout:
     @property
     def _has_our_header(self) -> bool:
         return bool(self.top and re.match(rb"word,dim_1\b", self.top[0]))
+
+
+def _are_binary_rows(body: bytes, dim: int) -> bool:
+    """In a short file, the bytes of a few numbers may by chance look like text."""
+    if not 0 < 4 * dim < len(body) or not re.fullmatch(rb"(?s)(?:[^ \n]++ .{%d}\n)+" % (4 * dim), body):
+        return False
+    return not all(len(line.split()) - 1 == trailing_numbers(line) == dim for line in body.splitlines())
 
 
 def layout_of(file: File) -> Layout:

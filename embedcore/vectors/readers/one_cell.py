@@ -16,7 +16,7 @@ from embedcore.vectors.readers.labels import WORD_COLUMNS, distinct_names, word_
 from embedcore.vectors.readers.lines import NUMBER, as_block, not_a_number, wrong_width
 from embedcore.vectors.readers.rows import Rows
 from embedcore.vectors.readers.spreadsheet import warn_of_rows_above
-from embedcore.vectors.readers.tidying import is_total, skip_total, trim_words, warn_of_total
+from embedcore.vectors.readers.tidying import check_last_row, is_total, skip_total, trim_words
 from embedcore.vectors.readers.word_first import TOP_ROWS
 from embedcore.vectors.vectors import Vectors
 from embedcore.vectors.writers.rows import BLOCK_CELLS
@@ -124,9 +124,11 @@ def read_vector_cells(table: Iterable[Record], name: str, limit: int | None) -> 
         raise InputError("{name} has numbers, but its words are all empty.", name=name)
     labels = {names[i]: cells for i, cells in columns.items()}
     rows.words = trim_words(name, labels.pop(_chosen_words(name, labels)))
-    warn_of_total(rows, in_spreadsheet=True)
+    check_last_row(rows, in_spreadsheet=True)
     named = {names[i] for i in columns if header[i].strip()}  # pandas' row numbers have no name
-    return rows.vectors({column: cells for column, cells in labels.items() if column in named})
+    return rows.vectors(
+        {column: cells[: len(rows.words)] for column, cells in labels.items() if column in named}
+    )
 
 
 def _chosen_words(name: str, labels: dict[str, list[str]]) -> str:

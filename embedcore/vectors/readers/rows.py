@@ -70,6 +70,10 @@ class Rows:
         self._cut_words += 1
         return codecs.utf_8_decode(word, "strict", False)[0]
 
+    def drop_last(self) -> None:
+        self.words.pop()
+        del self._numbers[-4 * self.dim :]
+
     def matrix(self) -> np.ndarray:
         return np.frombuffer(self._numbers, np.float32).reshape(-1, self.dim)
 

@@ -11,7 +11,7 @@ from embedcore.files.source import warn
 from embedcore.messages import msg_n
 from embedcore.vectors.readers.lines import as_block, not_a_number, refuse_cut_number, wrong_width
 from embedcore.vectors.readers.rows import Rows
-from embedcore.vectors.readers.tidying import is_total, skip_total, trim_words, warn_of_total
+from embedcore.vectors.readers.tidying import check_last_row, is_total, skip_total, trim_words
 from embedcore.vectors.readers.word_first import TOP_ROWS, word_first
 from embedcore.vectors.vectors import Vectors
 from embedcore.vectors.writers.lines import csv_header
@@ -68,7 +68,7 @@ def read_spreadsheet(
             words.append(cells[0])
         rows.add(words, as_block(numbers, dim))
     rows.words = list(map(restored, trim_words(name, rows.words, exact_rows)))
-    warn_of_total(rows, in_spreadsheet=exact_lines is None)
+    check_last_row(rows, in_spreadsheet=exact_lines is None)
     return rows.vectors()
 
 

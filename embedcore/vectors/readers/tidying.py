@@ -56,20 +56,32 @@ def skip_total(name: str, line: int, word: str) -> None:
     )
 
 
-def warn_of_total(rows: Rows, in_spreadsheet: bool) -> None:
-    """Total is also a word, so the row stays. Its sums give it away, or in a spreadsheet its capital."""
+def check_last_row(rows: Rows, in_spreadsheet: bool) -> None:
+    """Total is also a word, so its row goes only if it has the sums. A spreadsheet's capital is a hint."""
     if len(rows.words) < 2 or rows.room == 0 or not is_total(word := rows.words[-1]):
         return
-    matrix = rows.matrix()
-    above, last = matrix[:-1], matrix[-1]
-    is_sum = len(above) > 1 and np.allclose(above.sum(axis=0, dtype=np.float64), last, rtol=0.001, atol=0.005)
-    if is_sum or (in_spreadsheet and word[0].isupper()):
+    if _ends_in_sums(rows.matrix()):
+        rows.drop_last()
+        warn(
+            msg(
+                "{name}: the last row, {word}, holds the sums of the others, and was skipped.",
+                name=rows.name,
+                word=excerpt(word),
+            )
+        )
+    elif in_spreadsheet and word[0].isupper():
         warn(
             msg(
                 "{name}: the last row, {word}, looks like a row of totals, but was read as a word. "
                 "To leave it out, delete it or read only the first {count:,} (limit= in Python).",
                 name=rows.name,
                 word=excerpt(word),
-                count=len(above),
+                count=len(rows.words) - 1,
             )
         )
+
+
+def _ends_in_sums(matrix: np.ndarray) -> bool:
+    """To within rounding, which any row of tiny numbers would be."""
+    sums, last = matrix[:-1].sum(axis=0, dtype=np.float64), matrix[-1]
+    return len(matrix) > 2 and np.abs(last).max() > 0.1 and np.allclose(sums, last, rtol=0.001, atol=0.005)

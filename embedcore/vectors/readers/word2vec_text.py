@@ -21,7 +21,7 @@ from embedcore.vectors.readers.lines import (
     wrong_width,
 )
 from embedcore.vectors.readers.rows import Rows
-from embedcore.vectors.readers.tidying import R_WORD, unquoted, warn_of_total
+from embedcore.vectors.readers.tidying import R_WORD, check_last_row, unquoted
 from embedcore.vectors.vectors import Vectors
 
 HEADER = re.compile(rb"(?:\xef\xbb\xbf)?\s*(\d{1,30})[ \t]+(\d{1,30})\s*")
@@ -48,7 +48,7 @@ def read_text(lines: Iterator[Line], name: str, limit: int | None) -> Vectors:
         )
     if promised is None:
         rows.words = unquoted(rows.words)
-        warn_of_total(rows, in_spreadsheet=False)
+        check_last_row(rows, in_spreadsheet=False)
     return rows.vectors()
 
 
