@@ -94,7 +94,7 @@ def association(
     vectors: Vectors, x: Sequence[str], y: Sequence[str], a: Sequence[str], b: Sequence[str]
 ) -> Association:
     """Do the target words X and Y differ in how they lean to the attribute words A, rather than B?"""
-    require_structure(vectors)
+    require_structure(vectors, [*x, *y, *a, *b])
     if min(len(x), len(y)) < 2 or not a or not b:
         raise NoAnswer(
             msg("The test needs two known words in each target list, and one in each attribute list.")

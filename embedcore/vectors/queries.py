@@ -134,7 +134,7 @@ def arrow_cosine(vectors: Vectors, a: str, b: str, c: str, d: str) -> float | No
 
 def along_axis(vectors: Vectors, words: Sequence[str], low: Sequence[str], high: Sequence[str]) -> np.ndarray:
     """Each word's cosine to the direction from the `low` words to the `high` words."""
-    require_structure(vectors)
+    require_structure(vectors, [*words, *low, *high])
     if not low or not high:
         raise InputError("An axis needs a word at each end.")
     direction = unit_rows_of(vectors, high).mean(axis=0) - unit_rows_of(vectors, low).mean(axis=0)

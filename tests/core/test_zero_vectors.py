@@ -6,7 +6,8 @@ import pytest
 import embedcore as ec
 from embedcore.counts.retrieval import by_vectors
 from embedcore.counts.search import search
-from embedcore.vectors.queries import NoAnswer, odd_one_out, rank_analogy, rank_neighbours
+from embedcore.evaluation.bias import association
+from embedcore.vectors.queries import NoAnswer, along_axis, odd_one_out, rank_analogy, rank_neighbours
 
 ROWS = {"king": [4, 3], "queen": [4, -3], "man": [3, 4], "woman": [3, -4], "owl": [-1, 0], "pad": [0, 0]}
 VECTORS = ec.Vectors(ROWS, list(ROWS.values()))
@@ -25,6 +26,10 @@ def test_a_question_about_it_has_no_answer():
         rank_analogy(VECTORS, "pad", "king", "woman")
     with pytest.raises(NoAnswer, match="'pad' is zero"):
         odd_one_out(VECTORS, ["king", "man", "pad"])
+    with pytest.raises(NoAnswer, match="'pad' is zero"):
+        along_axis(VECTORS, ["king", "pad"], ["man"], ["woman"])
+    with pytest.raises(NoAnswer, match="'pad' is zero"):
+        association(VECTORS, ["king", "pad"], ["queen", "owl"], ["man"], ["woman"])
 
 
 def test_scores_are_those_of_the_vectors_without_it():

@@ -40,7 +40,7 @@ class Documents:
         is_first = (np.diff(groups, prepend=-1) != 0) | (np.diff(numbers, prepend=-1) != 0)
         is_running = (np.bincount(groups[is_first]) == 1) | all_running
         is_long = is_running[groups] & (lengths[taken] > LONGEST_SENTENCE)
-        cuts = [np.arange(*offsets[i : i + 2], LONGEST_SENTENCE) for i in np.flatnonzero(is_long)]
+        cuts = [np.arange(offsets[i], offsets[i + 1], LONGEST_SENTENCE) for i in np.flatnonzero(is_long)]
         starts = np.unique(np.concatenate([offsets[:-1][is_first | is_running[groups]], *cuts]))
         corpus = Corpus(tokens, offsets, whole.vocabulary)
         own = groups[corpus.sentence_of(starts)]
