@@ -10,7 +10,7 @@ from importlib import metadata
 from embedcore.methods.plan import TRAINER_VERSION
 from embedcore.text.catalogue import TOKENISER_VERSION
 
-VERSION = "0.1.0"  # as in pyproject.toml: the app also runs from a checkout that was never installed
+VERSION = "0.2.0"  # as in pyproject.toml: the app also runs from a checkout that was never installed
 ARITHMETIC = ("numpy", "scipy", "scikit-learn", "numba", "torch")
 _version = cache(metadata.version)  # an upgrade under a running server changes nothing that it has loaded
 

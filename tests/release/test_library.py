@@ -1,4 +1,4 @@
-"""A program written against release 0.1.0 keeps working. Add to these tables; never change or remove."""
+"""A program written against any release keeps working. Add to these tables; never change or remove."""
 
 import inspect
 from operator import attrgetter
@@ -12,6 +12,7 @@ NAMES = [
     *("Corpus", "InputError", "Vectors", "evaluate", "load_corpus", "load_vectors", "load_word_pairs"),
     *("project", "trace_skipgram", "train"),
     *("load_analogies", "load_labelled", "load_parallel", "load_encoder"),
+    *("classify", "align", "contrast", "TextVectorizer"),
 ]
 SIGNATURES = {
     "load_corpus": lambda source, column=None, encoding=None, lowercase=True: ...,
@@ -36,6 +37,25 @@ SIGNATURES = {
         words=None, neighbours=15, min_dist=0.1, metric="cosine": ...
     ),
     "trace_skipgram": lambda V, U, centre, outside, negatives=None: ...,
+    "classify": lambda texts, labels=None, *, init=None, test=None, split=None, progress=None: ...,
+    "align": lambda source_texts, target_texts=None, *, progress=None: ...,
+    "contrast": lambda first, second, min_count=20, seed=0, blocks=False, progress=None: ...,
+    "TextVectorizer": (
+        lambda method="skipgram", vectors=None, *, dim=None, window=None, min_count=None, epochs=None,
+        lr=None, seed=0, settings=None, lowercase=True, split="words", stop_words=None, dictionary=None,
+        phrases=False: ...
+    ),
+    "Corpus.from_texts": (
+        lambda texts, lowercase=True, split="words", stop_words=None, dictionary=None, phrases=False: ...
+    ),
+    "Corpus.part": lambda self, by, values: ...,
+    "Corpus.tokenise": lambda self, text: ...,
+    "Corpus.concordance": lambda self, word, other=None: ...,
+    "Vectors.aligned_to": lambda self, other, pairs=None: ...,
+    "Vectors.embed": lambda self, texts: ...,
+    "Vectors.has_vector": lambda self, word: ...,
+    "Vectors.to_frame": lambda self: ...,
+    "Vectors.to_torch": lambda self, freeze=False: ...,
 }  # fmt: skip
 
 # Each method's settings, with their defaults on a lesson corpus.
@@ -69,7 +89,7 @@ def vectors(animals):
 
 
 def test_the_public_names():
-    assert set(NAMES) <= set(ec.__all__)
+    assert set(NAMES) == set(ec.__all__), "a new public name is added to NAMES"
     assert all(callable(getattr(ec, name)) for name in NAMES)
     assert issubclass(ec.InputError, ValueError)
 
@@ -153,6 +173,23 @@ def test_what_project_gives(vectors):
     found = ec.project(vectors, "pca", 10, 3)
     assert (found.words, found.points.shape, found.method) == (vectors.words[:10], (10, 3), "pca")
     assert len(found.explained) == 3 and isinstance(found.notes, list)
+
+
+def test_what_the_tasks_and_the_contrast_give():
+    classifier = ec.classify("reviews", epochs=1)
+    assert classifier.probabilities(["a fine film"]).shape == (1, len(classifier.classes))
+    assert classifier.predict(["a fine film"])[0] in classifier.classes and 0 <= classifier.test_accuracy <= 1
+    aligned = ec.align("reviews_de", epochs=1)
+    assert {type(classifier.vectors), type(aligned.source), type(aligned.target)} == {ec.Vectors}
+    assert len(aligned.translate("good", 3)) == 3 and 0 <= aligned.retrieval_accuracy <= 1
+    assert ec.TextVectorizer(vectors=aligned.source).fit_transform(["good"]).shape == (1, aligned.source.dim)
+    with pytest.warns(UserWarning, match="Too few documents"):
+        result = ec.contrast(ec.load_corpus("animals"), ec.load_corpus("royalty"), min_count=1)
+    assert list(result.table) == ["shift", "p", "q", "count_first", "count_second"]
+    assert {"typical_shift", "distance", "chance_5", "chance_95", "permutations"} < set(result.details)
+    evidence = result.explain("the")
+    assert evidence.distance > 0 and len(evidence.by_chance) == 999 and result.notes and len(result.untested)
+    assert evidence.first.nearest and evidence.first.contexts and evidence.second.sentences
 
 
 def test_what_trace_skipgram_gives():
