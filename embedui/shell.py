@@ -6,16 +6,17 @@ from pathlib import Path
 
 import streamlit as st
 
-from embedui.frame import access, language, news, url
+from embedui.frame import access, awaiting, language, news, url
 from embedui.frame.fixed_parts import fixed_part
 from embedui.frame.language import shown, tr
 from embedui.frame.navigation import PAGES, link
 from embedui.frame.sections import section
 from embedui.frame.turns import TURNS
+from embedui.queries import warm_up
 from embedui.walkthrough import guide
 from embedui.widgets import current_data, displaced_text, first_words, language_switch, workspace_notices
 from embedui.widgets.figure_menu import menu
-from embedui.work import following, page_runs, shelf, waiting, warm_up
+from embedui.work import following, page_runs, shelf
 
 # On one line, as Streamlit looks at the indentation of each at every rerun.
 STYLE = f"<style>{' '.join(Path(__file__).with_name('style.css').read_text('utf-8').split())}</style>"
@@ -35,7 +36,7 @@ def _around(name: str) -> Iterator[None]:
     st.set_page_config(title, "🧭", layout="wide", initial_sidebar_state=200)
     access.stop_unless_allowed()
     warm_up.before_the_first_page()
-    waiting.begin_page()
+    awaiting.begin_page()
     st.html(STYLE)
     with st.container(key="unseen"):
         st.html(f"<script>{KEYS}{language_switch.script()}</script>", unsafe_allow_javascript=True)
@@ -59,7 +60,7 @@ def _around(name: str) -> Iterator[None]:
     url.publish()
     workspace_notices.gather()
     news.show()
-    waiting.end_page()
+    awaiting.end_page()
     warm_up.start()
 
 

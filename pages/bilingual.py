@@ -6,11 +6,11 @@ from embedcore.tasks.datasets import PAIRS
 from embedui import shell
 from embedui.frame import url
 from embedui.frame.language import tr
+from embedui.queries.tasks import need_alignment
 from embedui.views.bilingual import dictionary, views
 from embedui.views.bilingual.controls import pick_settings
 from embedui.views.bilingual.losses import show_losses
 from embedui.widgets.task_data import need_pairs, pick_data
-from embedui.work.tasks import need_alignment
 
 VIEWS = {"words": views.words, "sentences": views.find_sentence, "map": views.one_map}
 

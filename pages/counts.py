@@ -7,14 +7,14 @@ from embedcore.counts.workbench import CountTable
 from embedcore.messages import msg
 from embedui import shell
 from embedui.frame import url
+from embedui.frame.awaiting import compute
 from embedui.frame.language import tr
+from embedui.jobs.costs import table_cost
 from embedui.views.counts import assignment, company, controls, filling, weighing
 from embedui.widgets.pickers import pick_corpus
 from embedui.work import runs
 from embedui.work.choices import corpus_examples
-from embedui.work.costs import table_cost
 from embedui.work.examples import example
-from embedui.work.waiting import compute
 
 VIEWS = {
     "company": msg("The company a word keeps"),

@@ -16,18 +16,18 @@ from embedcore.vectors.queries import rank_analogy
 from embedcore.vectors.vectors import Vectors, rows_among
 from embedui.figures.numbers import fixed
 from embedui.frame.literal import plain, quoted
+from embedui.queries import contrast, wordnet
+from embedui.queries.lessons import cached_lesson
+from embedui.queries.scores import need_pair_score, need_rho_difference
+from embedui.queries.tasks import need_alignment, need_extrinsic, need_pretrained
 from embedui.walkthrough import context_answers, model_answers
 from embedui.walkthrough import sentences as say
 from embedui.widgets.head_start import about_head_start
 from embedui.widgets.scores import labels, score_text
 from embedui.widgets.task_data import need_pairs, need_task
 from embedui.widgets.word_senses import about_senses
-from embedui.work import contrast, runs, wordnet
+from embedui.work import runs
 from embedui.work.choices import Choice
-from embedui.work.lessons import cached_lesson
-from embedui.work.pretrained import need_start
-from embedui.work.scores import need_gap, need_pair_score
-from embedui.work.tasks import need_alignment, need_extrinsic
 
 
 def _models(vectors: str | Sequence[str]) -> dict[str, Vectors]:
@@ -108,7 +108,7 @@ def score(vectors: Sequence[str], benchmark: str = "wordsim353") -> str:
     if len(models) != 2 or any(result["score"] is None for result in scores.values()):
         return table
     first, second = models
-    gap = need_gap(models[first], models[second], pairs)
+    gap = need_rho_difference(models[first], models[second], pairs)
     return sentences(table, say.about_lead(first, second, gap))
 
 
@@ -142,7 +142,7 @@ def translation(word: str, data: str = "reviews_de") -> str:
 
 def transfer(examples: int, data: str = "topic", vectors: str = runs.DEFAULT) -> str:
     task = need_task(data)
-    start = need_start(Choice(vectors), task, unseen=True)
+    start = need_pretrained(Choice(vectors), task, unseen=True)
     result = need_extrinsic(msg("Training from each start"), start, task, examples)
     return about_head_start(result, result.sizes[0])
 

@@ -5,7 +5,8 @@ from embedcore.context.spread import cosines_of_pairs
 from embedcore.context.uses import use_in
 from embedcore.errors import unknown_choice
 from embedcore.messages import msg
-from embedui.work import encoders, runs, uses
+from embedui.queries import encoders, uses
+from embedui.work import runs
 from embedui.work.choices import Choice
 
 NO_ENCODER = msg("The answer needs the encoder. Download it on this page, and the answer will appear here.")
@@ -18,13 +19,13 @@ def _is_here(encoder: str) -> bool:
 
 
 def senses_told(data: str = uses.EXAMPLES, vectors: str = runs.DEFAULT) -> str:
-    model = uses.need_fair_vectors(data, Choice(vectors))
+    model = uses.need_held_out_vectors(data, Choice(vectors))
     return msg(
         "**{static:.0%}**, where always guessing the commonest sense gets {commonest:.0%}, and the mean of "
         "the context {context:.0%}.",
-        static=uses.right_by_vectors(data, model, with_context=False).mean(),
-        commonest=uses.need_right(data, None).mean(),
-        context=uses.right_by_vectors(data, model, with_context=True).mean(),
+        static=uses.wsd_by_vectors(data, model, with_context=False).mean(),
+        commonest=uses.need_wsd_correct(data, None).mean(),
+        context=uses.wsd_by_vectors(data, model, with_context=True).mean(),
     )
 
 
@@ -34,7 +35,7 @@ def between_uses(word: str, corpus: str = "glosses", encoder: str = "distilbert"
     found = uses.need_uses(corpus, word, most, corpus == "glosses")
     if len(found) < 2:
         return msg("The corpus has the word in fewer than two sentences.")
-    cosines = cosines_of_pairs(encoders.need_reading(encoder, found).steps).mean(axis=1)
+    cosines = cosines_of_pairs(encoders.need_layer_states(encoder, found).steps).mean(axis=1)
     return msg(
         "**{first:.2f}** in the input table, and **{last:.2f}** at the top.",
         first=cosines[0],
@@ -45,7 +46,7 @@ def between_uses(word: str, corpus: str = "glosses", encoder: str = "distilbert"
 def in_two_sentences(word: str, first: str, second: str, encoder: str = "distilbert") -> str:
     if not _is_here(encoder):
         return NO_ENCODER
-    reading = encoders.need_reading(encoder, [use_in(text, word) for text in (first, second)])
+    reading = encoders.need_layer_states(encoder, [use_in(text, word) for text in (first, second)])
     return msg("**{cosine:.2f}** at the top layer.", cosine=cosines_of_pairs(reading.steps[-1])[0])
 
 

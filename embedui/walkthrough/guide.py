@@ -8,12 +8,11 @@ import streamlit as st
 
 from embedcore.errors import InputError, unknown_choice
 from embedcore.messages import msg, msg_n, sentences
-from embedui.frame import url
+from embedui.frame import awaiting, url
 from embedui.frame.language import shown, tr
 from embedui.frame.navigation import script
 from embedui.frame.sections import section
 from embedui.walkthrough.stops import LECTURES, Stop, load_stops
-from embedui.work import waiting
 
 PRESENTER_STYLE = Path(__file__).with_name("presenter.css")
 FOLDED_STYLE = Path(__file__).with_name("folded.css")
@@ -23,7 +22,7 @@ def go_to(number: int, lecture: int = 1) -> None:
     """Open a stop's page in its prepared state."""
     stop = load_stops(lecture)[number - 1]
     place = {"lecture": None if lecture == 1 else lecture, "stop": number}
-    waiting.stop_timers()
+    awaiting.stop_timers()
     st.switch_page(script(stop.page), query_params=url.prepare(stop.page, stop.state | place))
 
 

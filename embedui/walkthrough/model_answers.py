@@ -9,17 +9,18 @@ from embedcore.messages import msg, msg_n
 from embedcore.trace.glove import CellLesson, cell_weight, descend, trace_cell
 from embedcore.trace.lesson import LessonSettings
 from embedui.figures.numbers import amount, share
+from embedui.frame.awaiting import compute
 from embedui.frame.literal import plain, quoted
+from embedui.queries import model_studies
+from embedui.queries.lessons import cached_lesson
 from embedui.walkthrough import sentences as say
-from embedui.work import glove, runs, trees
+from embedui.work import runs
 from embedui.work.choices import Choice
-from embedui.work.lessons import cached_lesson
-from embedui.work.waiting import compute
 
 
 def ratio(word: str, first: str, second: str, corpus: str = "glosses") -> str:
     text = runs.need_corpus(corpus)
-    ratios, k = glove.need_ratios(text, first, second).ratios, glove.word_in(text, word)
+    ratios, k = model_studies.need_ratios(text, first, second).ratios, model_studies.word_in(text, word)
     counts = dict(zip(("a", "b"), ratios.counts[:, k].tolist(), strict=True))
     names = {"word": quoted(word), "first": quoted(first), "second": quoted(second)}
     if not math.isfinite(ratios.ratio(k)):
@@ -37,8 +38,8 @@ def _positive(x_max: float) -> float:
     return x_max
 
 
-def common_cells(corpus: str = "glosses", x_max: float = glove.X_MAX) -> str:
-    spread = glove.need_spread(runs.Recipe.parse(glove.usual_run(corpus).id).plan())
+def common_cells(corpus: str = "glosses", x_max: float = model_studies.X_MAX) -> str:
+    spread = model_studies.need_spread(runs.Recipe.parse(model_studies.default_glove_run(corpus).id).plan())
     common = spread.values > _positive(x_max)
     return msg(
         "**{weight}** under f. Weighted by their counts they would take {uncapped}.",
@@ -47,7 +48,7 @@ def common_cells(corpus: str = "glosses", x_max: float = glove.X_MAX) -> str:
     )
 
 
-def cell_update(corpus: str = "banking", x_max: float = glove.X_MAX) -> str:
+def cell_update(corpus: str = "banking", x_max: float = model_studies.X_MAX) -> str:
     lesson = CellLesson(cached_lesson(runs.need_corpus(corpus), LessonSettings())[0])
     i, j = lesson.first_cell
     cell = i, j, lesson.row(i)[j], _positive(x_max)
@@ -56,7 +57,7 @@ def cell_update(corpus: str = "banking", x_max: float = glove.X_MAX) -> str:
 
 
 def glove_fit(show: str, vectors: str = "glosses:glove") -> str:
-    fit = glove.need_fit(Choice(vectors))
+    fit = model_studies.need_fit(Choice(vectors))
     clouds = {"log_counts": fit.whole, "pmi": fit.pmi}
     if show not in clouds:
         raise unknown_choice("show", show, clouds)
@@ -66,19 +67,19 @@ def glove_fit(show: str, vectors: str = "glosses:glove") -> str:
 
 
 def tree_path(word: str, corpus: str = "glosses") -> str:
-    plan = trees.tree_plan(corpus)
+    plan = model_studies.tree_plan(corpus)
     return msg_n(
         "**{count}** dot product for {word}, where the full softmax takes {size:,}.",
         "**{count}** dot products for {word}, where the full softmax takes {size:,}.",
-        int(huffman(plan.vocabulary.counts).lengths[trees.leaf_of(plan, word)]),
+        int(huffman(plan.vocabulary.counts).lengths[model_studies.leaf_of(plan, word)]),
         word=quoted(word),
         size=len(plan.vocabulary),
     )
 
 
 def tree_sum(word: str, corpus: str = "banking") -> str:
-    plan = trees.tree_plan(corpus)
-    total = trees.need_tree(plan).probabilities(trees.leaf_of(plan, word)).sum()
+    plan = model_studies.tree_plan(corpus)
+    total = model_studies.need_tree(plan).probabilities(model_studies.leaf_of(plan, word)).sum()
     return msg("**{total:.6f}**, over all {size:,} words.", total=total, size=len(plan.vocabulary))
 
 
@@ -93,7 +94,7 @@ def tree_cost(corpus: str = "glosses") -> str:
     plan = runs.plan_for(runs.need_corpus(corpus), "skipgram", {"loss": "hierarchical"})
     return msg(
         "**{turns}** on average, where the full softmax takes {size:,}.",
-        turns=amount(trees.dot_products(plan)),
+        turns=amount(model_studies.dot_products(plan)),
         size=len(plan.vocabulary),
     )
 

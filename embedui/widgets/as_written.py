@@ -13,18 +13,18 @@ from embedcore.text.corpus import Corpus, sentences_with, written
 from embedcore.text.originals import Written
 from embedui.figures.text import written_sentences
 from embedui.frame import url
+from embedui.frame.awaiting import compute
+from embedui.frame.downloads import Download, file_cost
 from embedui.frame.language import shown, tr
 from embedui.frame.literal import plain
 from embedui.frame.sections import section
+from embedui.jobs.costs import originals_cost
 from embedui.widgets import markup
 from embedui.widgets.corpus_sentences import about_found
 from embedui.widgets.download_button import download_button
 from embedui.widgets.exports import file_stem
 from embedui.widgets.pickers import select_whole
 from embedui.work.choices import Choice
-from embedui.work.costs import originals_cost
-from embedui.work.sending import Download, file_cost
-from embedui.work.waiting import compute
 
 PAGE = 50
 MAX_OFFERED = 8

@@ -10,11 +10,11 @@ from embedcore.text.originals import Written
 from embedcore.text.terms import joined
 from embedui.figures import charts
 from embedui.figures.text import beside_tokens
+from embedui.frame.awaiting import compute
 from embedui.frame.language import shown, tr
 from embedui.frame.literal import escape
 from embedui.widgets import markup
 from embedui.widgets.corpus_sentences import about_minimum, about_phrases, about_removed, about_size
-from embedui.work.waiting import compute
 
 FIRST, LATER = 3, 7  # sentences shown from the start, and from all over the rest
 MAX_PREVIEWED = 24  # tokens of a sentence

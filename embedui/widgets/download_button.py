@@ -6,9 +6,9 @@ from typing import Any
 import streamlit as st
 
 from embedcore.errors import InputError
+from embedui.frame.awaiting import session_id
+from embedui.frame.downloads import MIME, Download, make_file
 from embedui.frame.literal import plain
-from embedui.work.sending import MIME, Download, sent
-from embedui.work.waiting import visitor
 
 
 def download_button(label: str, download: Download, **style: Any) -> None:
@@ -17,5 +17,5 @@ def download_button(label: str, download: Download, **style: Any) -> None:
         download.cost.require_allowed()
     except InputError as error:
         style |= {"help": style.get("help") or plain(error.message), "disabled": True}
-    make = partial(sent, download, visitor())
+    make = partial(make_file, download, session_id())
     st.download_button(label, make, download.name, MIME, on_click="ignore", **style)

@@ -13,9 +13,9 @@ from embedcore.messages import msg
 from embedcore.vectors.vectors import Vectors
 from embedcore.vectors.writers.saving import export, writers_for
 from embedui.frame import folds
+from embedui.frame.downloads import Download, file_cost
 from embedui.frame.language import shown, tr
 from embedui.widgets.download_button import download_button
-from embedui.work.sending import Download, file_cost
 
 FORMATS = {
     ".safetensors": msg("Saved run, to open here again"),

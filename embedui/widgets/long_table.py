@@ -5,11 +5,11 @@ from functools import partial
 from typing import Any
 
 from embedcore.files.safe_csv import to_csv
+from embedui.frame.downloads import Download, table_cost
 from embedui.frame.language import all_shown, tr
 from embedui.widgets import markup
 from embedui.widgets.download_button import download_button
 from embedui.widgets.exports import file_stem
-from embedui.work.sending import Download, table_cost
 
 MAX_ROWS = 400
 

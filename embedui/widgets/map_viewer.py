@@ -13,11 +13,11 @@ from embedcore.maps.viewer_text import VIEWER_TEXT
 from embedcore.messages import msg
 from embedcore.vectors.vectors import Vectors
 from embedui.frame import components, language
+from embedui.frame.downloads import Download
 from embedui.frame.sections import NotReady
+from embedui.jobs.costs import neighbours_cost
+from embedui.queries.maps import need_map
 from embedui.widgets.figure_menu import menu
-from embedui.work.costs import neighbours_cost
-from embedui.work.maps import need_map
-from embedui.work.sending import Download
 
 K = 10  # neighbours marked around the chosen word
 TO_THE_WINDOWS_FOOT = "min(100vh - 15.5rem, 75vw)"  # not translated

@@ -5,12 +5,12 @@ from collections.abc import Callable
 import streamlit as st
 
 from embedcore.record.script import Attachment
+from embedui.frame.downloads import Download, file_cost
 from embedui.frame.language import shown, tr
 from embedui.frame.literal import plain
 from embedui.widgets.download_button import download_button
 from embedui.widgets.exports import file_stem
 from embedui.work.records import Record
-from embedui.work.sending import Download, file_cost
 
 
 def _methods(record: Record) -> str:

@@ -14,9 +14,9 @@ from embedcore.vectors.vectors import Vectors
 from embedui.frame.language import shown, tr
 from embedui.frame.literal import plain
 from embedui.frame.sections import section
+from embedui.queries.remote_data import RemoteFile, require_file
+from embedui.queries.scores import pair_sets
 from embedui.work.choices import Choice
-from embedui.work.downloading import Wanted, require
-from embedui.work.scores import pair_sets
 
 RULES = {"3cosadd": "3CosAdd", "3cosmul": "3CosMul"}
 DICTIONARY_NOTE = msg(
@@ -63,8 +63,8 @@ def _offer_chinese(models: list[str]) -> None:
             licence=plain(entries[0].licence),
         )
     )
-    require(
-        Wanted(
+    require_file(
+        RemoteFile(
             msg("the Chinese benchmarks"),
             sum(entry.size for entry in entries),
             lambda: len(downloads.present_among(CHINESE)) == len(CHINESE),

@@ -17,15 +17,15 @@ from embedcore.text import downloads
 from embedcore.text.labelled import load_labelled
 from embedcore.text.parallel import is_one_language, load_parallel
 from embedui.frame import url
+from embedui.frame.awaiting import Request, await_result
 from embedui.frame.language import tr
 from embedui.frame.literal import plain
+from embedui.jobs.job_queue import Job
+from embedui.queries.remote_data import require_download
+from embedui.queries.tasks import need_named_pairs, need_named_task
 from embedui.widgets import own_files
 from embedui.widgets.own_table import NEW, Form, OwnTable
 from embedui.widgets.pickers import select_whole
-from embedui.work.downloading import require_download
-from embedui.work.jobs import Job
-from embedui.work.tasks import need_named_pairs, need_named_task
-from embedui.work.waiting import Request, need
 
 PROJECTED = msg(
     "Very wide vectors go through a random projection first, which keeps their cosines nearly as they are."
@@ -86,7 +86,7 @@ def need_task(name: str) -> Task:
         given = (own.name, table.texts, table.labels)
         return split_by_sizes(*given, sizes, preparation) if sizes else split_task(*given, None, preparation)
 
-    task = need(
+    task = await_result(
         Request(
             msg("Splitting the table"),
             (*own.content, sizes, preparation.digest),
@@ -128,7 +128,7 @@ def need_pairs(name: str) -> Parallel:
             "Both columns are named {name!r}. Give each language its own name.", name=languages[0]
         )
     preparation = own.preparation([*table.source, *table.target])
-    pairs = need(
+    pairs = await_result(
         Request(
             msg("Splitting the pairs"),
             (*own.content, preparation.digest),

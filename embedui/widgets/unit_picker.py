@@ -7,7 +7,7 @@ from embedcore.messages import msg
 from embedcore.text.corpus import Corpus
 from embedui.frame import url
 from embedui.frame.language import tr
-from embedui.work.contrast import need_groupings
+from embedui.queries.contrast import need_groupings
 
 USUAL = {AUTO: msg("Chosen from the data"), DOCUMENT: msg("Each document")}
 

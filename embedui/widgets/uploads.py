@@ -19,10 +19,10 @@ from embedcore.limits import MB, format_bytes, limits
 from embedcore.messages import Message
 from embedcore.text.preparing import CLEANED
 from embedui.frame import drafts
+from embedui.frame.awaiting import Request, await_result
 from embedui.frame.language import shown, tr
 from embedui.frame.literal import plain
-from embedui.work.jobs import Job
-from embedui.work.waiting import Request, need
+from embedui.jobs.job_queue import Job
 
 T = TypeVar("T")
 
@@ -162,7 +162,9 @@ def read(
         with collected_warnings() as said:
             return reader(), said
 
-    value, messages = need(Request(label, (label, [file.digest for file in files], *options), work, cost))
+    value, messages = await_result(
+        Request(label, (label, [file.digest for file in files], *options), work, cost)
+    )
     for message in messages:
         if message.template != CLEANED.template:  # which the preview says
             st.warning(plain(message))

@@ -4,8 +4,8 @@ from embedcore.errors import InputError
 from embedcore.limits import limits
 from embedcore.messages import msg, sentences
 from embedcore.record.facts import TextFacts
-from embedui.frame import news
-from embedui.work import under_way, waiting
+from embedui.frame import awaiting, news
+from embedui.work import under_way
 from embedui.work.runs import Recipe, need_corpus, run_label
 from embedui.work.shelf import PRIVATE, shelf
 
@@ -14,7 +14,7 @@ def start(recipe: Recipe, name: str = "") -> None:
     """Keep the run, and train it if its result is not there. Unfinished runs go on, and it takes its turn."""
     own, run, request = shelf(), str(recipe), recipe.request()
     own.follow_link(None, request.key)
-    waiting.resume(request)
+    awaiting.resume(request)
     keep(recipe, name)
     own.make_current(run)
 
@@ -60,11 +60,11 @@ def take_up(recipe: Recipe) -> None:
     state = own.state_of(run)
     if state == under_way.GOING:
         own.followed = run
-    if state in (under_way.GOING, "finished") or waiting.is_cancelled(request := recipe.request()):
+    if state in (under_way.GOING, "finished") or awaiting.is_cancelled(request := recipe.request()):
         return
     if state == "interrupted":
         keep(recipe)
-    elif waiting.submit(request, lasting=True).error:
+    elif awaiting.submit(request, lasting=True).error:
         own.seen = [other for other in own.seen if other != run]
     else:
         own.note_seen(run)

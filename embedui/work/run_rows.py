@@ -20,12 +20,13 @@ from embedcore.text.preparation import USUAL
 from embedcore.vectors.vectors import Vectors
 from embedcore.workspace.base import Workspace
 from embedcore.workspace.item import Item
-from embedui.work import costs, under_way
-from embedui.work.jobs import QUEUE, Costing, Job, worked_out
+from embedui.frame.awaiting import Request, await_result
+from embedui.jobs import costs
+from embedui.jobs.job_queue import QUEUE, Costing, Job, resolve_cost
+from embedui.work import under_way
 from embedui.work.own_runs import text_facts
 from embedui.work.runs import Recipe, corpus_label, run_label
 from embedui.work.shelf import shelf
-from embedui.work.waiting import Request, need
 
 UNKNOWN_SIZE = 30_000, 100  # words and dimensions, of a run whose facts are lost
 _DAMAGED: dict[str, Any] = {"state": "damaged"}
@@ -117,7 +118,7 @@ def _lacking(workspace: Workspace, row: Row) -> _Lacking:
     request = row.recipe.request()  # a hosted workspace keeps only the recipe of a run on public text
     if not QUEUE.has_result(request.key):
         return _Lacking(row, request.work, text, request.cost)
-    vectors = need(request)
+    vectors = await_result(request)
     return _Lacking(row, lambda job: vectors, text)
 
 
@@ -152,8 +153,8 @@ def _cost(lacking: Sequence[_Lacking], benchmarks: int) -> Cost:
     sizes = [
         (facts.words, min(facts.dim, 300)) if (facts := one.row.facts) else UNKNOWN_SIZE for one in lacking
     ]
-    trainings = (worked_out(one.training) for one in lacking if one.training)
-    cost = costs.marking_cost(sizes, benchmarks).then(*trainings)
+    trainings = (resolve_cost(one.training) for one in lacking if one.training)
+    cost = costs.run_scoring_cost(sizes, benchmarks).then(*trainings)
     most = limits()
     seconds, peak = (
         min(cost.seconds, most.run_seconds or math.inf),
@@ -178,7 +179,7 @@ def need_complete(rows: Sequence[Row], wanted: Sequence[Benchmark]) -> list[Row]
         items = [(item.id, item.added, item.checksum) for item in workspace.items("run")]
         content = ("marks", workspace.id, items, [row.run for row in finished], keys)
         work = partial(_complete, workspace, lacking, wanted)
-        changes |= need(
+        changes |= await_result(
             Request(msg("Scoring your runs"), content, work, partial(_cost, lacking, len(wanted)))
         )
     return [replace(row, **changes.get(row.run, {})) for row in rows]
@@ -189,4 +190,4 @@ def need_lead(marks: Sequence[Mark], benchmark: Benchmark) -> Lead:
         return lead_among(marks, benchmark.load())
 
     cost = costs.bootstrap_cost(0 if benchmark.is_analogies else marks[0].total).times(len(marks) - 1)
-    return need(Request(msg("Comparing the scores"), ("lead", benchmark.key, marks), work, cost))
+    return await_result(Request(msg("Comparing the scores"), ("lead", benchmark.key, marks), work, cost))

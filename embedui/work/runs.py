@@ -31,9 +31,10 @@ from embedcore.vectors.readers.loading import load_vectors
 from embedcore.vectors.vectors import Vectors
 from embedcore.workspace.item import Item
 from embedcore.workspace.run_id import RunId
-from embedui.work import costs, keeping, page_runs, shelf, under_way
-from embedui.work.jobs import Job
-from embedui.work.waiting import Request, compute, need
+from embedui.frame.awaiting import Request, await_result, compute
+from embedui.jobs import costs, disk_cache
+from embedui.jobs.job_queue import Job
+from embedui.work import page_runs, shelf, under_way
 
 DEFAULT = "glosses:skipgram"
 PEEK_SECONDS = 0.5
@@ -95,7 +96,7 @@ class Recipe(RunId):
     def vectors(self, lasting: bool = False, live: Callable[["Live"], None] | None = None) -> Vectors:
         """As the workspace keeps them, or else built. Until then: progress and NotReady."""
         stored = shelf.shelf().stored_run(str(self), run_label(str(self)))
-        vectors = need(self.request(), lasting, live) if stored is None else stored
+        vectors = await_result(self.request(), lasting, live) if stored is None else stored
         page_runs.note(str(self))
         return vectors
 
@@ -116,7 +117,7 @@ def run_label(run: str, with_corpus: bool = True) -> str:
 
 
 def _subset(corpus: Corpus, tokens: int) -> Corpus:
-    return keeping.derived(corpus.subset(tokens), [corpus])
+    return disk_cache.derived(corpus.subset(tokens), [corpus])
 
 
 def _quick_subset(corpus: Corpus, method: str, given: list[tuple[str, Any]]) -> int | None:
@@ -149,7 +150,7 @@ def corpus_request(name: str) -> Request[Corpus]:
     return Request(
         msg("Reading {name}", name=name),
         ("corpus", name),
-        lambda job: keeping.public(catalogue_corpus(name)),
+        lambda job: disk_cache.public(catalogue_corpus(name)),
         costs.BUILT_IN_DATA,
     )
 
@@ -158,9 +159,9 @@ def need_corpus(name: str) -> Corpus:
     if not name.startswith(shelf.PRIVATE):
         # A lesson is a few sentences: reading it here keeps it from ever waiting in the queue.
         return (
-            keeping.public(catalogue_corpus(name))
+            disk_cache.public(catalogue_corpus(name))
             if name in CATALOGUE and CATALOGUE[name].lesson
-            else need(corpus_request(name))
+            else await_result(corpus_request(name))
         )
     if name not in shelf.shelf().corpora:
         raise shelf.missing()
@@ -202,7 +203,7 @@ class Live:
 def run_request(plan: Plan) -> Request[Vectors]:
     """Slow, repeatable runs on public text are also kept on disk. Visitors' own never are."""
     inputs = [plan.corpus, *([plan.start.earlier] if plan.start else [])]
-    is_public = keeping.are_public(inputs)
+    is_public = disk_cache.are_public(inputs)
     on_disk = is_public and plan.threads <= 2 and "dim" in plan.used_settings
     name = f"{plan.key}-{software.stamp()}.safetensors"
 
@@ -225,7 +226,7 @@ def run_request(plan: Plan) -> Request[Vectors]:
         return vectors
 
     def work(job: Job) -> Vectors:
-        return keeping.derived(build(job), inputs)
+        return disk_cache.derived(build(job), inputs)
 
     def cost() -> Cost:
         building = estimate.cost_of(plan)

@@ -19,9 +19,9 @@ from embedcore.workspace.item import PRIVATE as PRIVATE
 from embedcore.workspace.item import Item
 from embedcore.workspace.run_id import sources_of
 from embedui.frame import drafts, tab, url
+from embedui.frame.awaiting import session_id
+from embedui.jobs.job_queue import QUEUE
 from embedui.work import browser_key, under_way
-from embedui.work.jobs import QUEUE
-from embedui.work.waiting import visitor
 
 T = TypeVar("T")
 UNKNOWN = msg("a private upload")  # the label of somebody else's
@@ -142,7 +142,7 @@ class Shelf:
     def follow_link(self, run: str | None, key: str = "") -> None:
         """A tab waits for one such run at a time."""
         if self._linked and self._linked[1] != key:
-            QUEUE.leave(self._linked[1], visitor())
+            QUEUE.leave(self._linked[1], session_id())
         self._linked = (run, key) if run else None
 
     def made_from(self, name: str) -> list[str]:

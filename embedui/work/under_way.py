@@ -10,9 +10,9 @@ from embedcore.messages import msg, sentences
 from embedcore.record.facts import Facts, TextFacts
 from embedcore.vectors.vectors import Vectors
 from embedcore.workspace.base import Workspace
-from embedui.work import waiting
-from embedui.work.jobs import QUEUE, Job
-from embedui.work.waiting import Request
+from embedui.frame import awaiting
+from embedui.frame.awaiting import Request
+from embedui.jobs.job_queue import QUEUE, Job
 
 State = Literal["finished", "under way", "interrupted", "seen"]  # not translated
 GOING: State = "under way"  # not translated
@@ -82,7 +82,7 @@ def stop(workspace: Workspace, run: str) -> None:
         key = held.request.key
         if not any(other.request.key == key for other in _of(workspace).values()):
             QUEUE.leave(key, _watcher(workspace))
-        QUEUE.leave(key, waiting.visitor())
+        QUEUE.leave(key, awaiting.session_id())
 
 
 def cancel(workspace: Workspace, key: str) -> None:

@@ -12,8 +12,9 @@ import pytest
 from embedcore import limits
 from embedcore.cost import SLIGHT, Cost
 from embedcore.limits import MB, require_memory
-from embedui.work import jobs, maps, stopping
-from embedui.work.jobs import JobQueue
+from embedui.jobs import job_queue, killable_thread
+from embedui.jobs.job_queue import JobQueue
+from embedui.queries import maps
 
 
 @pytest.fixture
@@ -25,7 +26,7 @@ def queue(monkeypatch):
 @pytest.fixture
 def hasty(queue, monkeypatch):
     monkeypatch.setitem(limits.PROFILES, "hosted", dataclasses.replace(limits.limits(), run_seconds=0.2))
-    monkeypatch.setattr(stopping, "TICK_SECONDS", 0.01)
+    monkeypatch.setattr(killable_thread, "TICK_SECONDS", 0.01)
     return queue
 
 
@@ -46,7 +47,7 @@ def holding(queue, key, cost):
 def test_a_large_job_ends_the_maps_process_if_no_map_needs_it(queue, monkeypatch, profile, rests):
     monkeypatch.setenv("EMBEDCORE_PROFILE", profile)
     calls, large = [], Cost(1, 50 * MB)
-    queue.make_room = jobs.QUEUE.make_room
+    queue.make_room = job_queue.QUEUE.make_room
     monkeypatch.setattr(maps, "QUEUE", queue)
     monkeypatch.setattr(maps.MAP_WORKER, "rest", lambda: calls.append("rest"))
     released = holding(queue, "map", Cost(1, 50 * MB, own_lane="map"))
@@ -86,7 +87,7 @@ def test_too_costly_work_is_refused_without_a_wait(queue, cost, said):
 @pytest.mark.parametrize("declared", [True, False])
 def test_lanes_share_the_memory_and_small_jobs_pass_one_that_waits(queue, monkeypatch, profile, declared):
     monkeypatch.setenv("EMBEDCORE_PROFILE", profile)
-    monkeypatch.setattr(jobs, "free_memory", lambda: (600 if profile == "local" else 9000) * MB)
+    monkeypatch.setattr(job_queue, "free_memory", lambda: (600 if profile == "local" else 9000) * MB)
     released = holding(queue, "run", Cost(60, 350 * MB))
 
     def read(job):
@@ -141,7 +142,7 @@ def test_loading_a_library_is_neither_counted_nor_cut_short(hasty, tmp_path, mon
 
 
 def test_a_short_job_with_a_wrong_estimate_lets_the_next_ones_pass(queue, monkeypatch):
-    monkeypatch.setattr(jobs, "ASIDE_SECONDS", 0.05)
+    monkeypatch.setattr(job_queue, "DEMOTION_SECONDS", 0.05)
     released = holding(queue, "slow", SLIGHT)
     assert ended(queue.submit("next", lambda job: released.is_set(), "bo")).result is False
     released.set()
@@ -149,7 +150,7 @@ def test_a_short_job_with_a_wrong_estimate_lets_the_next_ones_pass(queue, monkey
 
 
 def test_every_request_states_its_cost():
-    root, silent = Path(jobs.__file__).parents[2], []
+    root, silent = Path(job_queue.__file__).parents[2], []
     for path in [*(root / "embedui").rglob("*.py"), *(root / "pages").glob("*.py")]:
         source = path.read_text("utf-8")
         for call in ast.walk(ast.parse(source)) if "Request(" in source else ():

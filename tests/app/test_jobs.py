@@ -10,8 +10,8 @@ from embedcore.errors import InputError
 from embedcore.limits import MB, PROFILES
 from embedcore.maps.layout import Layout
 from embedcore.maps.projection import project_rows
-from embedui.work import jobs, keeping
-from embedui.work.jobs import JobQueue
+from embedui.jobs import disk_cache, job_queue
+from embedui.jobs.job_queue import JobQueue
 
 
 class Work:
@@ -77,7 +77,7 @@ def test_a_lasting_job_outlives_a_change_of_page_but_not_the_visitor(busy, monke
     queue.submit("blocker", work, "ann")
     queue.leave_all_but([], "ann")
     assert job.is_wanted()
-    monkeypatch.setattr(jobs, "GRACE_SECONDS", 0.2)
+    monkeypatch.setattr(job_queue, "GRACE_SECONDS", 0.2)
     job.is_wanted()
     online.clear()
     assert work.stopped.wait(20)
@@ -109,8 +109,8 @@ def test_turns_are_fair_and_places_are_shown(busy):
 
 def test_the_queue_is_bounded(busy, monkeypatch):
     queue = busy[0]
-    monkeypatch.setattr(jobs, "MAX_WAITING", jobs.MAX_WAITING_EACH + 1)
-    for i in range(jobs.MAX_WAITING_EACH):
+    monkeypatch.setattr(job_queue, "MAX_WAITING", job_queue.MAX_WAITING_EACH + 1)
+    for i in range(job_queue.MAX_WAITING_EACH):
         queue.submit(str(i), lambda job: 0, "ann")
     with pytest.raises(InputError, match="limit"):
         queue.submit("one more", lambda job: 0, "ann")
@@ -159,34 +159,34 @@ def test_public_results_are_kept_whole_and_private_ones_never_touch_the_disk(tmp
     monkeypatch.setenv("EMBEDCORE_CACHE", str(tmp_path))
     vectors = ec.Vectors(["猫", "b", "c"], np.random.default_rng(0).normal(size=(3, 4)))
     made = project_rows(vectors, range(3), Layout("pca"))
-    keeping.kept("map", lambda: made, [vectors])
+    disk_cache.kept("map", lambda: made, [vectors])
     assert not list(tmp_path.iterdir())
-    keeping.public(vectors)
-    keeping.kept("map", lambda: made, [vectors])
+    disk_cache.public(vectors)
+    disk_cache.kept("map", lambda: made, [vectors])
     (entry,) = (tmp_path / "results").iterdir()
     entry.write_bytes(entry.read_bytes().replace(b'"b"', b'"x"'))
-    assert keeping.kept("map", lambda: made, [vectors]) is made  # the damage was noticed
-    again = keeping.kept("map", lambda: None, [vectors])
+    assert disk_cache.kept("map", lambda: made, [vectors]) is made  # the damage was noticed
+    again = disk_cache.kept("map", lambda: None, [vectors])
     assert (again.digest, again.explained) == (made.digest, made.explained)
 
 
 def test_a_result_is_private_unless_every_input_is_marked(tmp_path, monkeypatch):
     monkeypatch.setenv("EMBEDCORE_CACHE", str(tmp_path))
-    catalogue, own = keeping.public(ec.load_corpus("animals")), ec.load_corpus("animals")
-    for inputs in ([], [own], [catalogue, own], [catalogue, ["typed"]], [keeping.derived(own, [])]):
-        assert keeping.kept("score", lambda: 0.5, inputs) == 0.5
+    catalogue, own = disk_cache.public(ec.load_corpus("animals")), ec.load_corpus("animals")
+    for inputs in ([], [own], [catalogue, own], [catalogue, ["typed"]], [disk_cache.derived(own, [])]):
+        assert disk_cache.kept("score", lambda: 0.5, inputs) == 0.5
     assert not list(tmp_path.iterdir())
-    keeping.kept("score", lambda: 0.5, [keeping.derived(own, [catalogue])])
-    assert keeping.kept("score", lambda: None, [catalogue]) == 0.5
+    disk_cache.kept("score", lambda: 0.5, [disk_cache.derived(own, [catalogue])])
+    assert disk_cache.kept("score", lambda: None, [catalogue]) == 0.5
 
 
 def test_a_kept_result_does_not_outlive_the_code_of_either_package(tmp_path, monkeypatch):
-    assert [folder.name for folder in keeping.CODE] == ["embedcore", "embedui"]
+    assert [folder.name for folder in disk_cache.CODE] == ["embedcore", "embedui"]
     monkeypatch.setenv("EMBEDCORE_CACHE", str(tmp_path))
-    monkeypatch.setattr(keeping, "CODE", [tmp_path])
-    monkeypatch.setattr(keeping, "_code_digest", keeping._code_digest.__wrapped__)
-    inputs = [keeping.public(ec.load_corpus("animals"))]
+    monkeypatch.setattr(disk_cache, "CODE", [tmp_path])
+    monkeypatch.setattr(disk_cache, "_code_digest", disk_cache._code_digest.__wrapped__)
+    inputs = [disk_cache.public(ec.load_corpus("animals"))]
     (tmp_path / "view.py").write_text("SCALE = 1")
-    assert [keeping.kept("score", lambda n=n: n, inputs) for n in (1, 2)] == [1, 1]
+    assert [disk_cache.kept("score", lambda n=n: n, inputs) for n in (1, 2)] == [1, 1]
     (tmp_path / "view.py").write_text("SCALE = 2")
-    assert keeping.kept("score", lambda: 3, inputs) == 3
+    assert disk_cache.kept("score", lambda: 3, inputs) == 3

@@ -6,8 +6,8 @@ import sys
 import pytest
 
 from embedcore.cost import Cost
+from embedui.jobs.job_queue import JobQueue
 from embedui.work import runs
-from embedui.work.jobs import JobQueue
 
 
 @pytest.mark.parametrize("cores", [1, 16])

@@ -10,7 +10,7 @@ from embedcore.maps.worker import MapWorker
 from embedcore.text import catalogue
 from embedcore.text.preparation import USUAL
 from embedcore.training.kernel.code_cache import CheckedCacheFile
-from embedui.work import keeping
+from embedui.jobs import disk_cache
 from tests.workspace.samples import plain
 
 
@@ -62,7 +62,7 @@ ENTRIES = {
         lambda path: ec.train(ec.load_corpus("banking"), "svd", dim=2).save(path),
         lambda path: plain(ec.load_vectors(path)),
     ),
-    "a.json": (lambda path: keeping._write({"score": 0.25}, path), keeping._read),
+    "a.json": (lambda path: disk_cache._write({"score": 0.25}, path), disk_cache._read),
 }
 
 

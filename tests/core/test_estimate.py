@@ -12,7 +12,7 @@ from embedcore.methods import estimate
 from embedcore.methods.estimate import cost_of, estimate_seconds, learn_from
 from embedcore.methods.plan import Plan
 from embedcore.methods.registry import METHODS
-from embedui.work.jobs import SHORT_SECONDS
+from embedui.jobs.job_queue import SHORT_SECONDS
 
 
 @pytest.fixture

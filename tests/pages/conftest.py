@@ -11,9 +11,9 @@ from streamlit.testing.v1 import AppTest
 
 from embedcore import messages
 from embedui.frame.navigation import script
+from embedui.jobs.job_queue import QUEUE
+from embedui.queries import encoders
 from embedui.widgets.figure_menu import menu
-from embedui.work import encoders
-from embedui.work.jobs import QUEUE
 from tests import tiny_encoder
 from tests.pages import screen
 
@@ -203,7 +203,7 @@ def foreigner(monkeypatch):
 def places(monkeypatch, tmp_path):
     """Of the offered encoders, each now a tiny one."""
     yield tiny_encoder.offer(monkeypatch, tmp_path)
-    encoders.HOLDER.release()
+    encoders.ENCODER_CACHE.release()
 
 
 @pytest.fixture

@@ -12,7 +12,7 @@ from embedcore import limits
 from embedcore.context import offered
 from embedcore.context.encoder import Encoder
 from embedcore.context.spread import cosines_of_pairs
-from embedui.work import encoders
+from embedui.queries import encoders
 
 CAT = {"corpus": "animals", "word": "cat"}
 
@@ -110,7 +110,7 @@ def test_one_encoder_is_held_and_only_while_it_is_used(downloaded, monkeypatch):
     hosted = dataclasses.replace(limits.PROFILES["hosted"], encoder_idle_seconds=0.05)
     monkeypatch.setitem(limits.PROFILES, "local", hosted)
     assert list(offered.offered_here()) == ["distilbert", "minilm", "chinese"]
-    holder, held, load = encoders.Holder(), [], encoders._loaded
+    holder, held, load = encoders.EncoderCache(), [], encoders._loaded
     monkeypatch.setattr(encoders, "_loaded", lambda model: held.append(holder.model) or load(model))
     released, release = threading.Event(), holder.release
     holder.release = lambda: (release(), released.set())

@@ -12,8 +12,8 @@ import pytest
 
 from embedcore.text.catalogue import CATALOGUE
 from embedcore.text.downloads import is_present
+from embedui.jobs.job_queue import QUEUE
 from embedui.work import runs
-from embedui.work.jobs import QUEUE
 from tests.course_server import serving
 
 CORPORA = [name for name, entry in CATALOGUE.items() if entry.download and entry.examples[0].isascii()]

@@ -2,10 +2,9 @@
 
 import pytest
 
-from embedui.frame import language
+from embedui.frame import awaiting, figure_cache, language
 from embedui.views.train import views
 from embedui.widgets.stepper import deck
-from embedui.work import drawings, waiting
 
 RUN = {"corpus": "animals", "method": "svd", "dim": 5, "run": "animals:svd"}
 
@@ -50,15 +49,15 @@ def test_a_class_shares_an_updates_stages_but_only_of_the_same_text(visitor, str
 
 
 def test_drawings_are_bounded_and_kept_apart_by_language(monkeypatch):
-    monkeypatch.setattr(drawings, "MAX_BYTES", 2500)
+    monkeypatch.setattr(figure_cache, "MAX_BYTES", 2500)
     for name in "abc":
-        drawings.drawn_once(name, lambda name=name: name * 1000)
-    assert [drawings.drawn_once(name, lambda: "anew")[:4] for name in "cba"] == ["cccc", "bbbb", "anew"]
+        figure_cache.drawn_once(name, lambda name=name: name * 1000)
+    assert [figure_cache.drawn_once(name, lambda: "anew")[:4] for name in "cba"] == ["cccc", "bbbb", "anew"]
     monkeypatch.setattr(language, "current", lambda: "zh")
-    assert drawings.drawn_once("c", lambda: "anew") == "anew"
+    assert figure_cache.drawn_once("c", lambda: "anew") == "anew"
 
 
 def test_a_classs_progress_bars_ask_little_more_than_a_few_visitors():
-    assert waiting.poll_seconds(1, 0) == waiting.poll_seconds(2, 1) == 0.5
-    assert 100 / waiting.poll_seconds(100, 0) <= 20
-    assert sum(1 / waiting.poll_seconds(1, ahead) for ahead in range(100)) < 35
+    assert awaiting.poll_seconds(1, 0) == awaiting.poll_seconds(2, 1) == 0.5
+    assert 100 / awaiting.poll_seconds(100, 0) <= 20
+    assert sum(1 / awaiting.poll_seconds(1, ahead) for ahead in range(100)) < 35

@@ -15,8 +15,8 @@ from embedcore.record.facts import may_be_english
 from embedcore.record.marks import Lead, Mark, lead_among, mark_of, marks_from_json
 from embedcore.text.word_files import stop_words_of
 from embedcore.workspace import adding, on_disk
+from embedui.jobs.job_queue import QUEUE
 from embedui.views.train.run_sentences import about_lead
-from embedui.work.jobs import QUEUE
 from tests.pages.test_train_page import ENDLESS, glance, job_of, press
 from tests.pages.test_workspace import add_text, data, restart, train  # noqa: F401
 

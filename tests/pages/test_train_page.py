@@ -5,8 +5,8 @@ import numpy as np
 import pytest
 
 import embedcore as ec
+from embedui.jobs.job_queue import QUEUE
 from embedui.work import runs, under_way
-from embedui.work.jobs import QUEUE
 from embedui.work.shelf import Shelf
 from tests.pages.conftest import unescaped
 

@@ -10,8 +10,8 @@ import pytest
 
 import embedcore as ec
 from embedcore.workspace import finding, on_disk
+from embedui.jobs.job_queue import QUEUE
 from embedui.work import runs, under_way
-from embedui.work.jobs import QUEUE
 from embedui.work.shelf import Shelf
 from tests.pages.conftest import unescaped
 from tests.pages.test_train_page import ENDLESS, glance, job_of, press

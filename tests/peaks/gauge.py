@@ -8,7 +8,7 @@ from pathlib import Path
 
 from embedcore.errors import Cancelled, InputError
 from embedcore.limits import MB
-from embedui.work import memory
+from embedui.jobs import process_tuning
 
 CAP = 1500 * MB  # beyond what is held already, so that a missing estimate cannot sink the machine
 
@@ -19,10 +19,10 @@ def _status(name):
 
 def gauge(work):
     """Its peak beyond what was held before, its processor time, and how it ended."""
-    memory.keep_little_spare()  # as the server does
+    process_tuning.tune_malloc()  # as the server does
     gc.collect()
     gc.freeze()  # or each collection would walk all of torch
-    memory.return_freed()
+    process_tuning.trim_heap()
     resource.setrlimit(resource.RLIMIT_DATA, (_status("VmData") + CAP, resource.RLIM_INFINITY))
     Path("/proc/self/clear_refs").write_text("5")
     before, code, started, end = _status("VmRSS"), _status("RssFile"), time.process_time(), "done"

@@ -19,7 +19,7 @@ from embedcore.maps.regions import regions
 from embedcore.text.corpus import sentences_with
 from embedcore.trace.lesson import Lesson, LessonSettings
 from embedcore.trace.objective import Objective
-from embedui.work import costs
+from embedui.jobs import costs
 from tests.peaks.methods import random_text
 
 
@@ -58,8 +58,8 @@ def cases(thorough):
     yield "table", costs.table_cost(text, counting), partial(CountTable.of, text, counting)
     table = CountTable.of(text, counting)
     yield "weighting", costs.weighting_cost(table), partial(table.weighted, "ppmi")
-    yield "subset", costs.cost_of_reading(text), partial(text.subset, text.token_count - 1)
-    yield "finding", costs.cost_of_reading(text), partial(sentences_with, text, text.vocabulary.words[:1])
+    yield "subset", costs.input_cost(text), partial(text.subset, text.token_count - 1)
+    yield "finding", costs.input_cost(text), partial(sentences_with, text, text.vocabulary.words[:1])
     sparse = ec.train(text, "ppmi")
     yield "SVD", costs.svd_cost(sparse, 50), partial(factorise, sparse.matrix, 50)
     wide = ec.Vectors(sparse.words, np.random.default_rng(0).random((len(sparse), 300), np.float32))
@@ -67,7 +67,7 @@ def cases(thorough):
         for name, cost, work in of_vectors(vectors, text, 5000 if thorough else 1000, thorough):
             yield f"{name} of {kind} vectors", cost, work
     filmed = ec.train(random_text(5000, 3000, 10, "filmed", zipf=False), "cbow", dim=300, epochs=1, threads=1)
-    yield "film", costs.film_cost(filmed), partial(film, filmed, range(2000))
+    yield "film", costs.animation_cost(filmed), partial(film, filmed, range(2000))
     longest = random_text(2000, 100_000, 50, "lesson", zipf=False)
     lesson, goal = Lesson(longest, LessonSettings(dim=10, window=5)), Objective(longest, 5)
     last = 20_000 if thorough else 1000

@@ -15,11 +15,11 @@ from embedcore.maps.map_files import map_scene
 from embedcore.maps.projection import Projection
 from embedcore.methods.plan import Plan
 from embedcore.methods.train import carry_out
-from embedui.frame import language
+from embedui.frame import awaiting, language
+from embedui.jobs.job_queue import resolve_cost
+from embedui.queries import contrast, model_studies, uses
 from embedui.views.home import living_map
 from embedui.widgets.figure_menu.offers import Offer
-from embedui.work import contrast, glove, trees, uses, waiting
-from embedui.work.jobs import worked_out
 from tests.peaks.methods import spelled
 
 JOB = SimpleNamespace(report=lambda *progress: None)
@@ -44,11 +44,11 @@ def requests_of(function, *arguments):
     module = sys.modules[function.__module__]
     while given is None:
         try:
-            with mock.patch.object(waiting, "need", need), mock.patch.object(module, "need", need):
+            with mock.patch.object(awaiting, "await_result", need), mock.patch.object(module, "need", need):
                 given = [function(*arguments)]
         except Asked as asked:
             (request,) = asked.args
-            yield f"{function.__name__}: {request.label}", worked_out(request.cost), partial(work, request)
+            yield f"{function.__name__}: {request.label}", resolve_cost(request.cost), partial(work, request)
             if request.key not in results:  # the case was passed over
                 work(request)
     return given[0]
@@ -88,10 +88,12 @@ def of_runs(text):
     plan = Plan.of(text, "glove", {"epochs": 1, "threads": 1, "window": 20})
     vectors = carry_out(plan)
     run = SimpleNamespace(recipe=SimpleNamespace(method="glove", plan=lambda: plan), vectors=lambda: vectors)
-    yield from requests_of(glove.need_spread, plan)
-    yield from requests_of(glove.need_fit, run)
-    yield from requests_of(glove.need_ratios, text, *text.vocabulary.words[:2])
-    yield from requests_of(trees.need_tree, Plan.of(text, "skipgram", {"loss": "hierarchical", "epochs": 1}))
+    yield from requests_of(model_studies.need_spread, plan)
+    yield from requests_of(model_studies.need_fit, run)
+    yield from requests_of(model_studies.need_ratios, text, *text.vocabulary.words[:2])
+    yield from requests_of(
+        model_studies.need_tree, Plan.of(text, "skipgram", {"loss": "hierarchical", "epochs": 1})
+    )
     with mock.patch.object(uses.runs, "need_corpus", lambda name: text):
         found = yield from requests_of(uses.need_uses, "own", text.vocabulary.words[0], 300, False)
     rows = yield from requests_of(uses.need_static, uses.static.context_means, vectors, found)

@@ -16,16 +16,16 @@ from embedcore.text.corpus import Corpus
 from embedcore.vectors.vectors import Vectors
 from embedui.figures.colours import GRADIENT
 from embedui.frame import url
+from embedui.frame.awaiting import Request, await_result, compute, content_of
 from embedui.frame.language import shown, tr
 from embedui.frame.sections import section
+from embedui.queries.tasks import need_alignment
 from embedui.views.bilingual import dictionary_sentences as says
 from embedui.widgets import markup, own_files, uploads
 from embedui.widgets.long_table import long_table
 from embedui.widgets.pickers import select_whole, vector_options
 from embedui.work import runs
 from embedui.work.choices import Choice
-from embedui.work.tasks import need_alignment
-from embedui.work.waiting import Request, compute, content_of, need
 
 KIND = "dictionary"
 APART = {"window": 10, "dim": 100}  # a wide window sees past the languages' word order
@@ -47,7 +47,7 @@ def beside_joint_training(pairs: Parallel, settings: AlignSettings) -> None:
     source, target = (choice.vectors() for choice in chosen) if chosen else _trained_apart(pairs)
     trained = None if chosen else need_alignment(pairs, settings)
     joint = [trained.source, trained.target] if trained else []
-    found = need(
+    found = await_result(
         Request(
             msg("Fitting the dictionary"),
             (*content_of(held_out, (source, target, joint)), identity),
@@ -123,7 +123,9 @@ def _trained_apart(pairs: Parallel) -> list[Vectors]:
     trained = []
     for text in compute(msg("Parting the languages"), _training_text, pairs):
         least = max(text.vocabulary.usual_min_count, 2 if text.vocabulary.size_at(2) > APART["dim"] else 1)
-        trained.append(need(runs.run_request(runs.plan_for(text, "svd", APART | {"min_count": least}))))
+        trained.append(
+            await_result(runs.run_request(runs.plan_for(text, "svd", APART | {"min_count": least})))
+        )
     return trained
 
 

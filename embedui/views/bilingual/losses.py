@@ -13,11 +13,11 @@ from embedui.figures import charts
 from embedui.figures.colours import NEUTRAL
 from embedui.frame.language import shown, tr
 from embedui.frame.literal import tex
+from embedui.jobs.disk_cache import kept
+from embedui.queries.tasks import need_alignment
 from embedui.views.bilingual.controls import describe
 from embedui.views.bilingual.sentences import about_margin_loss, about_plain_loss, about_two_losses
 from embedui.widgets import markup
-from embedui.work.keeping import kept
-from embedui.work.tasks import need_alignment
 
 Curves = dict[str, list[Moment]]
 AXES = {"loss": msg("loss"), "norm": msg("mean word vector length"), "retrieval": msg("held-out retrieval")}

@@ -19,6 +19,7 @@ from embedcore.vectors.nearest import nearest_rows
 from embedcore.vectors.vectors import Vectors
 from embedui.figures.colours import GRADIENT, NEGATIVE
 from embedui.frame import url
+from embedui.frame.awaiting import compute
 from embedui.frame.language import shown, tr, tr_n
 from embedui.frame.literal import plain
 from embedui.frame.sections import section
@@ -28,7 +29,6 @@ from embedui.widgets import markup
 from embedui.widgets.exports import vector_downloads
 from embedui.widgets.map_viewer import map_or_stand_in, selection, show_map
 from embedui.widgets.offer import offer
-from embedui.work.waiting import compute
 
 if TYPE_CHECKING:  # importing it loads torch
     from embedcore.tasks.align import Alignment

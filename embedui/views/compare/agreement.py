@@ -26,18 +26,18 @@ from embedcore.vectors.vectors import Vectors
 from embedui.figures import charts
 from embedui.figures.colours import CENTRE, GRADIENT, NEUTRAL
 from embedui.frame import url
+from embedui.frame.awaiting import compute
 from embedui.frame.language import shown, tr, tr_n
 from embedui.frame.literal import plain, quoted
 from embedui.frame.sections import section
+from embedui.jobs import costs
 from embedui.views.compare import sentences
 from embedui.views.compare.columns import opening_words
 from embedui.widgets import as_written, markup
 from embedui.widgets.map_viewer import map_or_stand_in, selection, show_map
 from embedui.widgets.pickers import select_whole
 from embedui.widgets.scores import labels
-from embedui.work import costs
 from embedui.work.choices import Choice
-from embedui.work.waiting import compute
 
 MAX_ROWS = 40
 

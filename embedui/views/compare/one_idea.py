@@ -14,17 +14,18 @@ from embedcore.methods.registry import METHODS
 from embedcore.text.corpus import Corpus
 from embedui.figures.colours import GRADIENT
 from embedui.frame import url
+from embedui.frame.awaiting import Request, await_result, compute
 from embedui.frame.language import shown, tr
 from embedui.frame.literal import tex
 from embedui.frame.sections import section
+from embedui.jobs import costs
+from embedui.jobs.job_queue import Job
+from embedui.queries.model_studies import need_fit
 from embedui.views.compare import sentences
 from embedui.widgets import fits, markup
-from embedui.work import costs, runs
+from embedui.work import runs
 from embedui.work.choices import Choice
-from embedui.work.glove import need_fit
-from embedui.work.jobs import Job
 from embedui.work.runs import Recipe
-from embedui.work.waiting import Request, compute, need
 
 LEARNERS = ("skipgram", "glove")
 
@@ -93,7 +94,7 @@ def _contest(corpus: Corpus, with_glove: bool) -> None:
         return count_or_predict.judge(count_or_predict.search(plans, report))
 
     content = ("search", [plan.key for plan in plans])
-    _results(need(Request(msg("Searching"), content, search, cost_of(*plans)), lasting=True))
+    _results(await_result(Request(msg("Searching"), content, search, cost_of(*plans)), lasting=True))
 
 
 def _results(contest: Contest) -> None:

@@ -8,10 +8,10 @@ from embedcore.messages import msg
 from embedcore.vectors.table import matrix_bytes
 from embedcore.vectors.vectors import Vectors
 from embedui.frame.language import tr
+from embedui.queries.scores import analogy_sets, need_analogy_score, need_pair_score, pair_sets
 from embedui.widgets import markup
 from embedui.widgets.scores import explain, labels, note_unscorable, score_text
 from embedui.work.choices import Choice
-from embedui.work.scores import analogy_sets, need_analogy_score, need_pair_score, pair_sets
 
 
 def _costs(vectors: Vectors) -> dict[str, str]:

@@ -15,10 +15,11 @@ from embedcore.text.vocabulary import find_word
 from embedui.frame import folds, url
 from embedui.frame.language import shown, tr
 from embedui.frame.literal import plain
+from embedui.queries import encoders
+from embedui.queries.uses import need_uses
 from embedui.widgets.pickers import pick_corpus
-from embedui.work import encoders, runs
+from embedui.work import runs
 from embedui.work.choices import corpus_examples, why_unknown
-from embedui.work.uses import need_uses
 
 AMBIGUOUS = ("bank", "苹果", "light", "interest", "line", "意思", "东西")  # not translated
 ENOUGH_USES, FEWEST_USES, USUAL_USES, MOST_USES = 10, 3, 120, 300

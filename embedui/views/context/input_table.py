@@ -8,6 +8,7 @@ from embedui.frame import url
 from embedui.frame.language import tr, tr_n
 from embedui.frame.literal import plain
 from embedui.frame.sections import section
+from embedui.queries.encoders import PIECES, need_input_table
 from embedui.views.context.controls import (
     OF_THE_WORD,
     choose_corpus,
@@ -20,7 +21,6 @@ from embedui.widgets.offer import offer
 from embedui.work import runs
 from embedui.work.choices import Choice
 from embedui.work.current import quick_run
-from embedui.work.encoders import PIECES, need_input_table
 
 USUAL_WORDS, MOST_WORDS = 10_000, 30_000
 

@@ -14,6 +14,8 @@ from embedui.frame import url
 from embedui.frame.language import shown, tr
 from embedui.frame.literal import plain
 from embedui.frame.sections import on_its_own, section
+from embedui.queries.encoders import LayerStates, need_layer_states
+from embedui.queries.uses import need_groups
 from embedui.views.context import scatter
 from embedui.views.context.controls import (
     Subject,
@@ -24,11 +26,9 @@ from embedui.views.context.controls import (
 )
 from embedui.views.context.sentences import about_agreement, about_spread
 from embedui.widgets import markup
-from embedui.work.encoders import Reading, need_reading
-from embedui.work.uses import need_groups
 
 
-def note_flaws(reading: Reading, name: str) -> None:
+def note_flaws(reading: LayerStates, name: str) -> None:
     label = plain(OFFERED[name].label)
     if reading.is_unknown:
         st.warning(tr("{name} cannot spell this word, and reads it as unknown text.", name=label))
@@ -40,7 +40,7 @@ def _typed(name: str, word: str, groups: Groups) -> tuple[Use, np.ndarray] | Non
     """A sentence of the visitor's own, with its vector at each step."""
     with section():
         if text := url.text(tr("Your own sentence with “{word}”", word=plain(word)), "sentence"):
-            reading = need_reading(name, [use := use_in(text, word).closed()])
+            reading = need_layer_states(name, [use := use_in(text, word).closed()])
             note_flaws(reading, name)
             number = groups.nearest(reading.steps[-1, 0]) + 1
             st.markdown(tr("★ At the top layer it lies nearest to **group {number}**.", number=number))
@@ -52,7 +52,7 @@ def _at_a_layer(
     name: str,
     word: str,
     uses: Sequence[Use],
-    reading: Reading,
+    reading: LayerStates,
     colours: scatter.Colouring,
     typed: tuple[Use, np.ndarray] | None,
 ) -> None:
@@ -78,7 +78,7 @@ def show() -> None:
         name = choose_encoder(subject.word)
     uses = subject.uses()
     require_encoder(name, subject.word)
-    reading = need_reading(name, uses)
+    reading = need_layer_states(name, uses)
     note_flaws(reading, name)
     groups = need_groups(reading.steps[-1], uses, subject.groups)
     colours = scatter.colouring(uses, groups, subject.word, subject.colours)

@@ -16,20 +16,20 @@ from embedui.frame import url
 from embedui.frame.language import shown, tr
 from embedui.frame.literal import escape, plain
 from embedui.frame.sections import section
+from embedui.queries.remote_data import require_download
+from embedui.queries.uses import (
+    EXAMPLES,
+    need_held_out_vectors,
+    need_labelled,
+    need_wsd_correct,
+    wsd_by_encoder,
+    wsd_by_vectors,
+)
 from embedui.views.context.controls import choose_encoder, require_encoder
 from embedui.views.context.sentences import about_gain
 from embedui.widgets import markup
 from embedui.widgets.pickers import pick_vectors
 from embedui.work.choices import Choice
-from embedui.work.downloading import require_download
-from embedui.work.uses import (
-    EXAMPLES,
-    need_fair_vectors,
-    need_labelled,
-    need_right,
-    right_by_encoder,
-    right_by_vectors,
-)
 
 COMMONEST, STATIC = msg("Commonest sense"), msg("Static vector")
 CONTEXT, ENCODER = msg("Mean of the context"), msg("Encoder")
@@ -91,7 +91,7 @@ def show() -> None:
         entry = downloads.DOWNLOADS["senseval"]
         st.caption(tr("{about}. Licence: {licence}.", about=plain(entry.about), licence=plain(entry.licence)))
         require_download("senseval")
-    data, vectors = need_labelled(name), need_fair_vectors(name, choice)
+    data, vectors = need_labelled(name), need_held_out_vectors(name, choice)
     if vectors.is_sparse:
         st.info(tr("This comparison needs dense vectors. Choose others, such as skip-gram or PPMI + SVD."))
         return
@@ -99,14 +99,14 @@ def show() -> None:
         st.warning(
             tr("These uses are English, and {label} lacks most of their words.", label=plain(choice.label))
         )
-    right: dict[str, np.ndarray] = {COMMONEST: need_right(name, None)}
-    right[STATIC] = right_by_vectors(name, vectors, with_context=False)
-    right[CONTEXT] = right_by_vectors(name, vectors, with_context=True)
+    right: dict[str, np.ndarray] = {COMMONEST: need_wsd_correct(name, None)}
+    right[STATIC] = wsd_by_vectors(name, vectors, with_context=False)
+    right[CONTEXT] = wsd_by_vectors(name, vectors, with_context=True)
     figure, prose = st.columns([11, 9], gap="medium", vertical_alignment="center")
     st.caption(plain(_about_data(name, data, choice)))
     with section():
         require_encoder(encoder, next(iter(data)))
-        right[ENCODER] = right_by_encoder(name, encoder)
+        right[ENCODER] = wsd_by_encoder(name, encoder)
     with figure:
         title = tr("Telling senses apart: {data}", data=DATA[name])
         markup.chart(

@@ -10,13 +10,13 @@ from embedcore.messages import msg, sentences
 from embedui.frame import url
 from embedui.frame.language import shown, tr, tr_n
 from embedui.frame.literal import plain
+from embedui.queries.uses import need_groups, need_static
 from embedui.views.context import scatter
 from embedui.views.context.controls import FEWEST_USES, choose_subject
 from embedui.views.context.sentences import about_agreement, about_one_point, about_spread
 from embedui.widgets import markup
 from embedui.work.choices import Choice
 from embedui.work.current import quick_run
-from embedui.work.uses import need_groups, need_static
 
 KINDS = {"word": msg("the word's vector"), "context": msg("the mean of its context")}
 

@@ -15,9 +15,9 @@ from embedui.figures.tables import hint_line
 from embedui.frame import components
 from embedui.frame.language import shown
 from embedui.frame.literal import escape
+from embedui.queries import wordnet
 from embedui.widgets import markup
 from embedui.widgets.figure_menu import menu
-from embedui.work import wordnet
 
 SCRIPT = markup.FIGURE_SCRIPT + Path(__file__).with_name("gliding.js").read_text("utf-8")
 WIDTH, HEIGHT, MARGIN = 600, 330, 16

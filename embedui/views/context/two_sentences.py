@@ -15,6 +15,8 @@ from embedui.frame import url
 from embedui.frame.language import shown, tr
 from embedui.frame.literal import escape, plain
 from embedui.frame.sections import section
+from embedui.queries.encoders import need_layer_states
+from embedui.queries.uses import need_random_uses, need_uses
 from embedui.views.context.controls import (
     OF_THE_WORD,
     USUAL_USES,
@@ -29,8 +31,6 @@ from embedui.views.context.sentences import about_pair
 from embedui.widgets import markup
 from embedui.work import runs
 from embedui.work.choices import corpus_examples
-from embedui.work.encoders import need_reading
-from embedui.work.uses import need_random_uses, need_uses
 
 EXAMPLES = {  # not translated
     "bank": ("We moored the canoe and picnicked on the bank.", "The bank refused to refinance her mortgage."),
@@ -91,7 +91,7 @@ def show() -> None:
         raise Unsuited("Type two sentences that hold the word.")
     uses = [use_in(text, word) for text in texts]
     require_encoder(name, word)
-    reading = need_reading(name, uses)
+    reading = need_layer_states(name, uses)
     for column, key, pieces, own in zip(columns, labels, reading.pieces, reading.own, strict=True):
         roles = dict.fromkeys(range(len(pieces)), "token") | dict.fromkeys(own, "centre")
         with column:
@@ -101,7 +101,7 @@ def show() -> None:
         others = need_random_uses(source := _floor_corpus(corpus, word))
         if len(others) < 2:
             raise Unsuited("This corpus has too few different words to show what random ones give.")
-        floor = np.percentile(cosines_of_pairs(need_reading(name, others).steps), [5, 50, 95], axis=1)
+        floor = np.percentile(cosines_of_pairs(need_layer_states(name, others).steps), [5, 50, 95], axis=1)
         cosines = cosines_of_pairs(reading.steps)[:, 0]
         left, right = st.columns([13, 7], gap="medium", vertical_alignment="center")
         with left:

@@ -9,12 +9,12 @@ from embedui.figures.text import written_sentences
 from embedui.frame import url
 from embedui.frame.language import shown, tr
 from embedui.frame.literal import plain
+from embedui.queries.contrast import need_evidence
 from embedui.views.contrast import plots
 from embedui.views.contrast.ranking import open_word
 from embedui.views.contrast.sentences import about_spread, about_untested, about_word
 from embedui.views.contrast.sides import OF_THE_WORD, OPENING_WORDS, Sides, pick_sides
 from embedui.widgets import markup
-from embedui.work.contrast import need_evidence
 
 
 def _verdict(result: Contrast, evidence: Evidence, sides: Sides) -> None:

@@ -13,14 +13,15 @@ from embedcore.record.contrast_paragraph import about_trend
 from embedui.frame import url
 from embedui.frame.language import shown, tr
 from embedui.frame.literal import plain
+from embedui.queries import contrast
+from embedui.queries.contrast import Groups
 from embedui.views.contrast import plots
 from embedui.views.contrast.sentences import about_course, about_gaps
 from embedui.views.contrast.sides import OF_THE_WORD, Sides, pick_sides, pick_values
 from embedui.widgets import markup
 from embedui.widgets.pickers import not_in_vocabulary
 from embedui.widgets.word_lists import AskedWords, ask_words
-from embedui.work import contrast, page_runs, runs
-from embedui.work.contrast import Groups
+from embedui.work import page_runs, runs
 from embedui.work.records import Record
 
 MOST_GROUPS, USUAL_GROUPS, MOST_TARGETS = 12, 6, 6
@@ -64,7 +65,7 @@ def _suggested(sides: Sides) -> tuple[str, list[str]]:
 
 def _known(groups: Groups, asked: AskedWords) -> tuple[str, ...]:
     words = asked.words
-    if absent := contrast.need_absent(groups, words):
+    if absent := contrast.need_unknown_words(groups, words):
         st.caption(not_in_vocabulary([word for word in words if word in absent]))
     return tuple(word for word in words if word not in absent)
 

@@ -13,6 +13,7 @@ from embedcore.text.downloads import is_present
 from embedcore.text.vocabulary import find_word
 from embedcore.text.word_files import function_words
 from embedui.frame import url
+from embedui.frame.downloads import Download, table_cost
 from embedui.frame.language import shown, tr
 from embedui.frame.literal import plain
 from embedui.frame.navigation import link
@@ -24,7 +25,6 @@ from embedui.widgets import markup, word_lists
 from embedui.widgets.download_button import download_button
 from embedui.widgets.exports import file_stem
 from embedui.widgets.record_panel import record_panel
-from embedui.work.sending import Download, table_cost
 
 if TYPE_CHECKING:
     import pandas as pd

@@ -19,9 +19,10 @@ from embedcore.text.groupings import Grouping
 from embedcore.workspace.item import PRIVATE
 from embedui.frame import url
 from embedui.frame.language import tr
+from embedui.queries import contrast
 from embedui.widgets.pickers import corpus_options, pick_corpus, select_whole
 from embedui.widgets.unit_picker import pick_unit, unit_options
-from embedui.work import contrast, page_runs, runs
+from embedui.work import page_runs, runs
 from embedui.work.records import Record
 from embedui.work.shelf import shelf
 

@@ -14,6 +14,7 @@ from embedcore.vectors.vectors import Vectors
 from embedui.figures.colours import CENTRE, NEUTRAL, OUTSIDE
 from embedui.figures.plane import Plane, flattening
 from embedui.frame import url
+from embedui.frame.awaiting import Request, await_result, compute
 from embedui.frame.language import shown, tr
 from embedui.frame.sections import section
 from embedui.views.contrast import turning_sentences as says
@@ -25,7 +26,6 @@ from embedui.widgets.word_lists import ask_words
 from embedui.work import runs
 from embedui.work.choices import Choice
 from embedui.work.shelf import shelf
-from embedui.work.waiting import Request, compute, need
 
 OTHER_SEED = f"{runs.DEFAULT}:seed=1"
 AMONG, USUALLY_AMONG = (500, 2000, 10_000, 50_000), 2000
@@ -144,6 +144,8 @@ def _download(first: Vectors, second: Vectors, choices: list[Choice]) -> None:
         )
         # They carry the corpus's word lists, which no other visitor may get.
         content = ("turned", shelf().workspace.id, choices[0].id, first.digest, second.digest)
-        turned = need(Request(msg("Turning the vectors"), content, lambda _: first.aligned_to(second), cost))
+        turned = await_result(
+            Request(msg("Turning the vectors"), content, lambda _: first.aligned_to(second), cost)
+        )
         name = msg("{first} turned onto {second}", first=choices[0].label, second=choices[1].label)
         vector_downloads(turned, "turned", name=name)

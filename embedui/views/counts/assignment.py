@@ -11,13 +11,13 @@ from embedcore.text.corpus import Corpus
 from embedui.figures.colours import CENTRE
 from embedui.figures.plane import Plane
 from embedui.frame import url
+from embedui.frame.awaiting import compute
 from embedui.frame.language import shown, tr
 from embedui.frame.sections import section
+from embedui.jobs import costs
 from embedui.views.counts.controls import PLACES, known_rows
 from embedui.views.counts.sentences import about_first_direction, about_recipe
 from embedui.widgets import markup
-from embedui.work import costs
-from embedui.work.waiting import compute
 
 MAX_POINTS = 30
 

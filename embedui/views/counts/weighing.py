@@ -16,15 +16,15 @@ from embedcore.vectors.vectors import Vectors
 from embedui.figures import charts
 from embedui.figures.colours import CENTRE
 from embedui.frame import url
+from embedui.frame.awaiting import compute
 from embedui.frame.language import shown, tr
 from embedui.frame.sections import section
+from embedui.jobs import costs
 from embedui.views.counts import arithmetic
 from embedui.views.counts.controls import known_rows
 from embedui.views.counts.matrix import PANES, Corner, cell_sentences, fitted_heatmap
 from embedui.views.counts.sentences import about_compression, about_cosines, about_nearest
 from embedui.widgets import markup
-from embedui.work import costs
-from embedui.work.waiting import compute
 
 STAGES = {
     "raw": msg("Raw counts"),

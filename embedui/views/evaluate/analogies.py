@@ -9,6 +9,7 @@ from embedcore.vectors.vectors import Vectors
 from embedui.figures.colours import CENTRE
 from embedui.frame import url
 from embedui.frame.language import shown, tr
+from embedui.queries.scores import need_answers
 from embedui.views.evaluate.common_items import show_common_items
 from embedui.views.evaluate.own_benchmarks import ANALOGIES, pick_set
 from embedui.views.evaluate.sentences import (
@@ -18,7 +19,6 @@ from embedui.views.evaluate.sentences import (
 from embedui.widgets import markup
 from embedui.widgets.scores import RULES, explain, labels
 from embedui.work.choices import Choice
-from embedui.work.scores import need_answers
 
 EXAMPLES = 12
 

@@ -13,13 +13,12 @@ from embedui.frame import url
 from embedui.frame.language import shown, tr
 from embedui.frame.navigation import link
 from embedui.frame.sections import section
+from embedui.queries.tasks import need_extrinsic, need_pretrained
 from embedui.views.evaluate.sentences import about_downstream
 from embedui.widgets import markup
 from embedui.widgets.scores import labels
 from embedui.widgets.task_data import CLEAR_LEAD, PROJECTED, describe, is_ready, need_task, unseen_toggle
 from embedui.work.choices import Choice
-from embedui.work.pretrained import need_start
-from embedui.work.tasks import need_extrinsic
 
 if TYPE_CHECKING:  # importing it loads torch
     from embedcore.tasks.transfer import Transfer
@@ -36,7 +35,7 @@ def show_extrinsic(choices: Sequence[Choice]) -> None:
     scored: dict[str, Transfer] = {}
     for label, choice in zip(labels(choices), choices, strict=True):
         with section():  # vectors in another language are refused without hiding the rest
-            vectors = need_start(choice, task, unseen)
+            vectors = need_pretrained(choice, task, unseen)
             scored[label] = need_extrinsic(msg("Scoring {label}", label=label), vectors, task, examples)
     if not scored:
         return

@@ -14,6 +14,7 @@ from embedui.figures import charts
 from embedui.figures.colours import SERIES
 from embedui.frame.language import shown, tr
 from embedui.frame.literal import escape
+from embedui.queries.scores import need_analogy_score, need_pair_score
 from embedui.views.evaluate.common_items import show_common_items
 from embedui.views.evaluate.sentences import (
     PAIRS,
@@ -21,7 +22,6 @@ from embedui.views.evaluate.sentences import (
 from embedui.widgets import markup
 from embedui.widgets.scores import RULES, explain, labels, score_text
 from embedui.work.choices import Choice
-from embedui.work.scores import need_analogy_score, need_pair_score
 
 
 def _chart(scores: Mapping[str, Mapping[str, Score]]) -> None:

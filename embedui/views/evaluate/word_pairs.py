@@ -14,6 +14,7 @@ from embedui.figures import charts
 from embedui.figures.colours import CENTRE, OUTSIDE
 from embedui.frame.language import shown, tr
 from embedui.frame.literal import escape
+from embedui.queries.scores import need_pair_score
 from embedui.views.evaluate.common_items import show_common_items
 from embedui.views.evaluate.own_benchmarks import WORD_PAIRS, pick_set
 from embedui.views.evaluate.sentences import (
@@ -25,7 +26,6 @@ from embedui.widgets import markup
 from embedui.widgets.pickers import select_whole
 from embedui.widgets.scores import explain, labels
 from embedui.work.choices import Choice
-from embedui.work.scores import need_pair_score
 
 MISSES = 12
 

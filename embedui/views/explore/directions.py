@@ -13,6 +13,7 @@ from embedcore.vectors.queries import along_axis
 from embedui.figures import charts
 from embedui.figures.colours import CENTRE, NEGATIVE, NEUTRAL, OUTSIDE
 from embedui.figures.plane import Plane
+from embedui.frame.awaiting import compute
 from embedui.frame.language import shown, tr
 from embedui.views.explore import sentences, starts
 from embedui.views.explore.desk import STAND_IN_NOTE, Desk
@@ -20,7 +21,6 @@ from embedui.widgets import markup
 from embedui.widgets.long_table import long_table
 from embedui.widgets.pickers import known_words
 from embedui.widgets.word_lists import AskedWords, ask_words
-from embedui.work.waiting import compute
 
 ENDS = {"left": msg("Left"), "right": msg("Right"), "down": msg("Down"), "up": msg("Up")}
 LISTS = {

@@ -13,6 +13,7 @@ from embedcore.workspace import adding
 from embedcore.workspace.item import MAX_NAME
 from embedui.figures.numbers import fixed
 from embedui.frame import news, url
+from embedui.frame.downloads import Download
 from embedui.frame.language import tr, tr_n
 from embedui.frame.literal import plain
 from embedui.frame.navigation import link
@@ -24,7 +25,6 @@ from embedui.widgets.download_button import download_button
 from embedui.widgets.exports import file_stem
 from embedui.widgets.pickers import known_words, select_whole, split_words
 from embedui.widgets.word_lists import KIND
-from embedui.work.sending import Download
 from embedui.work.shelf import shelf
 
 NEW, PARAMETER = "new", "list"

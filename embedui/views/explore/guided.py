@@ -9,12 +9,12 @@ from embedcore.vectors.queries import TIE, NoAnswer, rank_neighbours, require_st
 from embedui.figures.colours import CENTRE, OUTSIDE
 from embedui.figures.tables import heatmap
 from embedui.frame import url
+from embedui.frame.awaiting import compute
 from embedui.frame.language import shown, tr
 from embedui.frame.literal import plain, quoted
 from embedui.views.explore import analogies, directions, sentences, starts
 from embedui.views.explore.desk import Desk
 from embedui.widgets import markup
-from embedui.work.waiting import compute
 
 
 def _two_senses(desk: Desk) -> None:

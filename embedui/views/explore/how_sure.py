@@ -22,17 +22,17 @@ from embedcore.vectors.vectors import Vectors
 from embedui.figures import charts
 from embedui.figures.colours import CENTRE, NEUTRAL, OUTSIDE
 from embedui.frame import folds, url
+from embedui.frame.awaiting import Request, await_result, resume, session_id
 from embedui.frame.language import shown, tr
 from embedui.frame.literal import plain
 from embedui.frame.sections import section
+from embedui.jobs.costs import originals_cost
+from embedui.jobs.job_queue import QUEUE, Job
 from embedui.views.explore import sure_sentences as says
 from embedui.views.explore.desk import Desk
 from embedui.widgets import markup
 from embedui.widgets.unit_picker import pick_unit, unit_options
 from embedui.work import runs
-from embedui.work.costs import originals_cost
-from embedui.work.jobs import QUEUE, Job
-from embedui.work.waiting import Request, need, resume, visitor
 
 ROUNDS, USUAL_ROUNDS = (5, 10, 20, 50), 10
 NEAREST = 10
@@ -88,7 +88,9 @@ def _units(plan: Plan, unit: str, blocks: bool) -> Units:
     cost = originals_cost(plan.corpus).then(units_cost(plan.corpus))
     content = ("units", plan.corpus.text_digest, unit, blocks)
     label = msg("Choosing the independent unit")
-    return need(Request(label, content, lambda job: resampling.units_of(plan.corpus, unit, blocks), cost))
+    return await_result(
+        Request(label, content, lambda job: resampling.units_of(plan.corpus, unit, blocks), cost)
+    )
 
 
 def _retrainings(
@@ -122,7 +124,7 @@ def _retrainings(
         label = tr("Retrain {rounds} times (about {time})", rounds=rounds, time=duration(cost.seconds))
         st.button(label, "retrain", type="primary", on_click=_start, args=(request,))
         return None
-    return request.key, need(request, lasting=cost.seconds > UNASKED_SECONDS and _follow(request))
+    return request.key, await_result(request, lasting=cost.seconds > UNASKED_SECONDS and _follow(request))
 
 
 def _start(request: Request[list[Retraining]]) -> None:
@@ -133,7 +135,7 @@ def _start(request: Request[list[Retraining]]) -> None:
 def _follow(request: Request[list[Retraining]]) -> bool:
     """A long one goes on while the visitor looks at other pages, but a tab has one at a time."""
     if (earlier := st.session_state.get(STARTED, request.key)) != request.key:
-        QUEUE.leave(earlier, visitor())
+        QUEUE.leave(earlier, session_id())
     st.session_state[STARTED] = request.key
     return True
 
@@ -153,7 +155,7 @@ def _require_allowed(cost: Cost, held: int) -> None:
 def _steadiness(vectors: Vectors, again: tuple[str, list[Retraining]], word: str, other: str) -> Steadiness:
     key, retrainings = again
     size = sum(retraining.nbytes for retraining in retrainings)
-    return need(
+    return await_result(
         Request(
             msg("Counting the neighbours that stay"),
             ("steadiness", key, word, other),

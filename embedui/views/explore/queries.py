@@ -14,13 +14,13 @@ from embedui.figures.numbers import amount
 from embedui.figures.tables import heatmap, strips
 from embedui.figures.text import example_sentences
 from embedui.frame import url
+from embedui.frame.figure_cache import drawn_once
 from embedui.frame.language import shown, tr
 from embedui.views.explore import sentences, starts
 from embedui.views.explore.analogies import answers_table
 from embedui.views.explore.desk import Desk
 from embedui.widgets import markup
 from embedui.widgets.pickers import typed_words
-from embedui.work.drawings import drawn_once
 
 
 def neighbours(desk: Desk) -> None:

@@ -14,12 +14,13 @@ from embedcore.vectors.queries import NoAnswer
 from embedcore.vectors.text_vectors import Averager
 from embedcore.vectors.vectors import Vectors
 from embedui.frame import url
+from embedui.frame.awaiting import Request, await_result, compute, content_of
 from embedui.frame.language import shown, tr
+from embedui.jobs import costs
 from embedui.views.explore.desk import Desk
 from embedui.views.explore.search_sentences import about_keywords, about_meaning, about_vectorless
 from embedui.widgets import markup
-from embedui.work import built_words, costs
-from embedui.work.waiting import Request, compute, content_of, need
+from embedui.work import built_words
 
 LISTED = 6
 USUAL_QUERY = "motel"
@@ -71,7 +72,7 @@ def search_corpus(desk: Desk) -> None:
         raise InputError("Type a word or a phrase.")
     require_searchable(desk.vectors)
     averager, given = _averager(corpus, desk.vectors), (corpus, desk.vectors, query)
-    result, lines = need(
+    result, lines = await_result(
         Request(
             msg("Searching the corpus"),
             content_of(_found, given),

@@ -14,8 +14,8 @@ from embedui.frame.language import tr
 from embedui.frame.literal import plain
 from embedui.frame.navigation import link
 from embedui.frame.sections import section
+from embedui.queries.remote_data import require_download
 from embedui.views.files.vector_files import ask_first_words, offer_file
-from embedui.work.downloading import require_download
 
 
 def catalogue() -> None:

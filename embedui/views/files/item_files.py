@@ -11,6 +11,7 @@ from embedcore.text.archive import Archive
 from embedcore.text.corpus import Corpus
 from embedcore.workspace.item import Item
 from embedcore.workspace.run_id import corpus_in
+from embedui.frame.downloads import Download, file_cost
 from embedui.frame.language import tr
 from embedui.frame.literal import plain
 from embedui.frame.navigation import link
@@ -18,7 +19,6 @@ from embedui.views.files.project_file import export_button
 from embedui.widgets.download_button import download_button
 from embedui.widgets.exports import file_stem, vector_downloads
 from embedui.work.choices import Choice
-from embedui.work.sending import Download, file_cost
 from embedui.work.shelf import shelf
 
 

@@ -14,15 +14,15 @@ from embedcore.workspace.item import Item
 from embedcore.workspace.on_disk import DiskWorkspace
 from embedcore.workspace.opening import Opened, open_project
 from embedcore.workspace.project import write_project
+from embedui.frame.awaiting import Request, await_result
+from embedui.frame.downloads import Download, file_cost
 from embedui.frame.language import shown, tr, tr_n
 from embedui.frame.literal import plain
+from embedui.jobs.job_queue import Job
 from embedui.widgets import uploads
 from embedui.widgets.download_button import download_button
 from embedui.widgets.exports import file_stem
-from embedui.work.jobs import Job
-from embedui.work.sending import Download, file_cost
 from embedui.work.shelf import shelf
-from embedui.work.waiting import Request, need
 
 MAX_SENT_BYTES = 1000 * MB  # a download is held in memory
 MAX_TROUBLES = 8
@@ -90,7 +90,7 @@ def open_panel() -> None:
             work,
             reading_cost(file.size, 0.1),
         )
-        st.session_state[_OUTCOME] = need(request, lasting=True)
+        st.session_state[_OUTCOME] = await_result(request, lasting=True)
         uploads.empty(_PICKER)
         st.rerun()
     if opened := st.session_state.get(_OUTCOME):

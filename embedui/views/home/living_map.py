@@ -17,13 +17,13 @@ from embedcore.maps.map_files import Scene
 from embedcore.messages import msg
 from embedcore.vectors.vectors import Vectors
 from embedui.frame import components, url
+from embedui.frame.awaiting import Request, await_result, submit
 from embedui.frame.turns import TURNS
+from embedui.jobs.disk_cache import kept
+from embedui.jobs.job_queue import Job
 from embedui.views.home import scenes
 from embedui.widgets.map_viewer import translated
-from embedui.work.jobs import Job
-from embedui.work.keeping import kept
 from embedui.work.runs import Live
-from embedui.work.waiting import Request, need, submit
 
 LABEL = msg("Laying out the map")
 PATIENCE_SECONDS = 0.25
@@ -50,7 +50,7 @@ def _cost(vectors: Vectors) -> Cost:
 def need_scene(vectors: Vectors, examples: list[str]) -> Scene:
     content = ("home", vectors.digest, examples)
     request = Request(LABEL, content, lambda job: scenes.finished(vectors, examples), lambda: _cost(vectors))
-    return kept(content, lambda: need(request), [vectors])
+    return kept(content, lambda: await_result(request), [vectors])
 
 
 def newest_frame(view: str, live: Live, rows: list[int]) -> str | None:

@@ -18,12 +18,12 @@ from embedcore.text import lexicon
 from embedcore.vectors.vectors import Vectors
 from embedui.figures.colours import ABOVE_ZERO, BELOW_ZERO
 from embedui.frame import url
+from embedui.frame.awaiting import compute
 from embedui.frame.language import tr
+from embedui.jobs import costs
+from embedui.jobs.disk_cache import compute_and_keep
 from embedui.widgets import word_lists
-from embedui.work import costs
 from embedui.work.choices import Choice
-from embedui.work.keeping import compute_and_keep
-from embedui.work.waiting import compute
 
 COLOURINGS = {
     "region": msg("Region of the map"),

@@ -18,9 +18,13 @@ from embedcore.vectors.vectors import Vectors
 from embedui.figures.colours import OUTSIDE
 from embedui.figures.text import example_sentences
 from embedui.frame import url
+from embedui.frame.awaiting import compute
+from embedui.frame.downloads import Download, table_cost
 from embedui.frame.language import shown, tr
 from embedui.frame.literal import plain, quoted
 from embedui.frame.sections import section
+from embedui.jobs import costs
+from embedui.queries.maps import need_map
 from embedui.views.map import colouring, sentences
 from embedui.views.map.controls import label_size
 from embedui.views.map.scope import Mapped, isolate
@@ -29,11 +33,7 @@ from embedui.widgets.download_button import download_button
 from embedui.widgets.exports import file_stem
 from embedui.widgets.map_viewer import K, map_or_stand_in, offline_map, selection, show_map
 from embedui.widgets.pickers import known_words, split_words
-from embedui.work import costs
 from embedui.work.choices import Choice
-from embedui.work.maps import need_map
-from embedui.work.sending import Download, table_cost
-from embedui.work.waiting import compute
 
 
 def _select(word: str) -> None:
@@ -183,7 +183,7 @@ def _followed(choice: Choice, vectors: Vectors, filmed: list[str]) -> list[str]:
 
 def training_film(choice: Choice, vectors: Vectors, mapped: Mapped, layout: Layout, colour: str) -> None:
     reel = compute(
-        msg("Making the film"), film, vectors, mapped.rows, layout.dims, cost=costs.film_cost(vectors)
+        msg("Making the film"), film, vectors, mapped.rows, layout.dims, cost=costs.animation_cost(vectors)
     )
     canvas = st.container()
     followed = _followed(choice, vectors, reel.words)

@@ -18,20 +18,21 @@ from embedui.figures.numbers import fixed
 from embedui.figures.tables import facts, side_by_side
 from embedui.figures.text import note, sentence, window_roles
 from embedui.frame import url
+from embedui.frame.awaiting import Request, await_result
 from embedui.frame.language import shown, tr
 from embedui.frame.literal import tex
 from embedui.frame.sections import section
+from embedui.jobs import costs
+from embedui.jobs.job_queue import Job
+from embedui.queries.scores import need_pair_score
 from embedui.views.models.sentence_pair import SentencePair, opening_sentence, with_a_word_replaced, words_of
 from embedui.views.models.sentences import about_scored_windows, about_scorer, about_uncontrasted
 from embedui.widgets import markup
 from embedui.widgets.pickers import pick_corpus
 from embedui.widgets.scores import score_text
-from embedui.work import costs, runs
+from embedui.work import runs
 from embedui.work.choices import corpus_examples
-from embedui.work.jobs import Job
 from embedui.work.runs import Recipe
-from embedui.work.scores import need_pair_score
-from embedui.work.waiting import Request, need
 
 if TYPE_CHECKING:
     from embedcore.experiments.model_study import Scorer
@@ -58,12 +59,12 @@ def _need_scorer(plan: Plan, corrupted: bool) -> "Scorer":
         label = msg("Training C&W with corruption on {corpus}", corpus=plan.corpus.name)
     else:
         label = msg("Training C&W without corruption on {corpus}", corpus=plan.corpus.name)
-    return need(
+    return await_result(
         Request(
             label,
             ("scorer", plan.key, corrupted),
             work,
-            lambda: cost_of(plan).plus(0, costs.cost_of_reading(plan.corpus).peak_bytes),  # it holds some out
+            lambda: cost_of(plan).plus(0, costs.input_cost(plan.corpus).peak_bytes),  # it holds some out
         )
     )
 

@@ -9,14 +9,14 @@ import streamlit as st
 from embedcore.messages import msg, sentences
 from embedcore.methods.estimate import cost_of
 from embedui.figures.numbers import amount
+from embedui.frame.awaiting import Request, await_result
 from embedui.frame.language import shown, tr
+from embedui.jobs.job_queue import Job
+from embedui.queries.model_studies import dot_products
 from embedui.views.models.same_window import VARIANTS
 from embedui.views.models.sentences import about_cbow_speed, about_sampling_speed, about_tree_speed
 from embedui.widgets import markup
 from embedui.work import runs
-from embedui.work.jobs import Job
-from embedui.work.trees import dot_products
-from embedui.work.waiting import Request, need
 
 TIMED: dict[str, tuple[str, dict[str, Any]]] = {
     msg("Skip-gram, full softmax"): ("skipgram", {"loss": "softmax"}),
@@ -56,7 +56,7 @@ def cost() -> None:
         )
     )
     cost = replace(cost_of(*plans), seconds=2 * len(plans))  # each is cut short
-    speeds = need(Request(msg("Timing"), ("cost", [plan.key for plan in plans]), work, cost))
+    speeds = await_result(Request(msg("Timing"), ("cost", [plan.key for plan in plans]), work, cost))
     scored = [dot_products(plan) for plan in plans]
     epochs = [runs.duration(corpus.token_count / speed) for speed in speeds]
     paths = [tr("compiled kernel") if plan.has_kernel else tr("torch autograd") for plan in plans]

@@ -17,6 +17,8 @@ from embedui.frame import url
 from embedui.frame.language import shown, tr
 from embedui.frame.literal import plain
 from embedui.frame.sections import section
+from embedui.queries.lessons import cached_lesson, lesson_corpus
+from embedui.queries.model_studies import X_MAX, default_glove_run, need_fit, need_spread
 from embedui.views.models import glove_sentences as say
 from embedui.views.models import glove_stages
 from embedui.views.models.controls import OF_THE_TEXT, corpus_control, show_parts
@@ -25,8 +27,6 @@ from embedui.views.models.glove_rival import beside_skipgram
 from embedui.views.models.steps import step_through
 from embedui.widgets import fits, markup
 from embedui.widgets.stepper.lesson_text import note_excerpt, text_controls
-from embedui.work.glove import X_MAX, need_fit, need_spread, usual_run
-from embedui.work.lessons import cached_lesson, lesson_corpus
 from embedui.work.runs import Recipe
 
 MOST_X_MAX = 10_000.0
@@ -71,7 +71,7 @@ def _weights(controls: DeltaGenerator) -> None:
         markup.chart(_curve(x_max), "weighting", title=tr("GloVe's weighting function"), runs=[])
         st.latex(glove_stages.WEIGHT_FORMULA)
     with right:
-        plan = Recipe.parse(usual_run(corpus).id).plan()
+        plan = Recipe.parse(default_glove_run(corpus).id).plan()
         spread = need_spread(plan)
         markup.chart(_shares(spread, x_max), "weight-shares", title=tr("Which cells the loss attends to"))
         st.write(shown(say.about_rare_cells(spread, x_max)))
@@ -106,7 +106,7 @@ def _fit(controls: DeltaGenerator) -> None:
     with controls:
         corpus = corpus_control("glosses")
         with_biases = url.toggle(tr("Add the biases"), "biases", True)
-    run = usual_run(corpus)
+    run = default_glove_run(corpus)
     left, right = st.columns(2, gap="medium")
     with left:
         fit = need_fit(run)

@@ -7,13 +7,13 @@ from embedcore.evaluation import intrinsic
 from embedcore.messages import msg
 from embedcore.methods.registry import METHODS
 from embedui.frame.language import shown, tr
+from embedui.queries.scores import need_pair_score, need_rho_difference, pair_sets
 from embedui.views.models.glove_sentences import about_rivalry
 from embedui.widgets import markup
 from embedui.widgets.scores import explain, score_text
 from embedui.work.choices import Choice
 from embedui.work.current import quick_run
 from embedui.work.runs import Recipe
-from embedui.work.scores import need_gap, need_pair_score, pair_sets
 
 
 def beside_skipgram(run: Choice) -> None:
@@ -29,7 +29,7 @@ def beside_skipgram(run: Choice) -> None:
         choice: [need_pair_score(model, rated, models) for rated in pairs.values()]
         for choice, model in zip(choices, models, strict=True)
     }
-    gaps = {name: need_gap(models[0], models[1], rated) for name, rated in pairs.items()}
+    gaps = {name: need_rho_difference(models[0], models[1], rated) for name, rated in pairs.items()}
     columns = {
         tr("Spearman's ρ (95% interval)"): [METHODS["glove"].label, METHODS["skipgram"].label, tr("gap")]
     }

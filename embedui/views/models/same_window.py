@@ -15,8 +15,11 @@ from embedcore.trace.ranking import ranking_update
 from embedui.figures.colours import GRADIENT
 from embedui.figures.networks import diagrams
 from embedui.frame import url
+from embedui.frame.awaiting import Request, await_result
 from embedui.frame.language import shown, tr
 from embedui.frame.literal import plain
+from embedui.jobs.disk_cache import kept
+from embedui.jobs.job_queue import Job
 from embedui.views.models import cbow_stages, ranking_stages
 from embedui.views.models.sentences import about_shuffle, notices
 from embedui.views.models.steps import step_through
@@ -25,9 +28,6 @@ from embedui.widgets import markup
 from embedui.widgets.stepper import skipgram_stages
 from embedui.widgets.stepper.stage import Stage
 from embedui.work import runs
-from embedui.work.jobs import Job
-from embedui.work.keeping import kept
-from embedui.work.waiting import Request, need
 
 FORMULAS = {
     "skipgram": r"J = -\textstyle\sum_j \log P(w_{t+j} \mid w_t)",
@@ -75,7 +75,7 @@ def _losses(window: Window, shuffled: list[int | None]) -> list[tuple[float, flo
             )
         return models
 
-    models = need(
+    models = await_result(
         Request(
             msg("Training five small models"),
             ("lesson-models", [plan.key for plan in plans]),
@@ -153,7 +153,7 @@ def _stages(method: str, window: Window) -> list[Stage]:
     return ranking_stages.ranking_stages(
         window,
         replacement,
-        need(Request(msg("Running the scorer"), content, lambda job: ranking_update(*given), SLIGHT)),
+        await_result(Request(msg("Running the scorer"), content, lambda job: ranking_update(*given), SLIGHT)),
     )
 
 

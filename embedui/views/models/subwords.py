@@ -13,6 +13,7 @@ from embedcore.vectors.vectors import Vectors
 from embedui.figures.colours import CENTRE
 from embedui.figures.ngrams import ngram_grid
 from embedui.frame import url
+from embedui.frame.awaiting import compute
 from embedui.frame.language import shown, tr
 from embedui.frame.literal import plain
 from embedui.frame.sections import section
@@ -29,7 +30,6 @@ from embedui.work.current import quick_run
 from embedui.work.examples import example
 from embedui.work.runs import Recipe
 from embedui.work.shelf import shelf
-from embedui.work.waiting import compute
 
 METHOD = "fasttext"
 USUAL_RUN = "glosses:fasttext:dim=64"  # at the usual 100 dimensions, a hosted server has no room for it

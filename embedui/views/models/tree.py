@@ -11,6 +11,7 @@ from embedui.figures.huffman import TreeDrawing
 from embedui.frame import url
 from embedui.frame.language import shown, tr
 from embedui.frame.literal import plain
+from embedui.queries.model_studies import leaf_of, need_tree, tree_plan
 from embedui.views.models import tree_pictures as pictures
 from embedui.views.models import tree_sentences as say
 from embedui.views.models import tree_stages
@@ -22,7 +23,6 @@ from embedui.widgets import markup
 from embedui.widgets.stepper.lesson_text import note_excerpt
 from embedui.work.choices import Choice
 from embedui.work.current import quick_run
-from embedui.work.trees import leaf_of, need_tree, tree_plan
 
 
 def _trained(controls: DeltaGenerator) -> None:

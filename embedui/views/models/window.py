@@ -11,10 +11,10 @@ from embedui.figures.text import sentence, window_roles
 from embedui.frame import url
 from embedui.frame.language import tr
 from embedui.frame.literal import escape
+from embedui.queries.lessons import cached_lesson, lesson_corpus
 from embedui.views.models.controls import OF_THE_TEXT
 from embedui.widgets import markup
 from embedui.widgets.stepper.lesson_text import text_controls
-from embedui.work.lessons import cached_lesson, lesson_corpus
 
 REACH = 2
 

@@ -14,17 +14,18 @@ from embedcore.text.lexicon import PARTS
 from embedcore.vectors.vectors import Vectors
 from embedui.figures.colours import GRADIENT
 from embedui.frame import url
+from embedui.frame.awaiting import compute
 from embedui.frame.language import shown, tr
 from embedui.frame.literal import plain
 from embedui.frame.sections import section
+from embedui.jobs import costs
+from embedui.queries.scores import need_answers
 from embedui.views.models.sentences import about_positions
 from embedui.widgets import markup
-from embedui.work import costs, runs
+from embedui.work import runs
 from embedui.work.choices import Choice
 from embedui.work.runs import Recipe
-from embedui.work.scores import need_answers
 from embedui.work.shelf import shelf
-from embedui.work.waiting import compute
 
 SYNTACTIC = {
     name: questions for name, questions in intrinsic.builtin_analogies().items() if name.startswith("gram")

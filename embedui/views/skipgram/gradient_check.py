@@ -8,13 +8,13 @@ from embedcore.messages import msg
 from embedcore.trace import checking
 from embedui.figures.numbers import amount
 from embedui.figures.tables import heatmap, side_by_side
+from embedui.frame.awaiting import Request, await_result
 from embedui.frame.language import shown, tr
 from embedui.frame.sections import section
 from embedui.views.skipgram.sentences import about_agreement
 from embedui.views.skipgram.session import Session
 from embedui.widgets import markup
 from embedui.widgets.stepper.prediction import Prediction
-from embedui.work.waiting import Request, need
 
 CENTRAL_DIFFERENCE = r"${(J(\theta + h) - J(\theta - h)) / 2h}$"  # the braces keep it on one line
 
@@ -34,7 +34,7 @@ def gradient_check(session: Session) -> None:
     hand, autograd = checking.Gradients(update.trace.grad_v, update.trace.grad_U[rows]), None
     with section():
         content = ("autograd", *(np.asarray(part).tolist() for part in given))
-        autograd = need(
+        autograd = await_result(
             Request(msg("Running autograd"), content, lambda job: checking.by_autograd(*given), SLIGHT)
         )
     differences = checking.by_differences(*given)

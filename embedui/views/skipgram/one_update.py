@@ -10,6 +10,8 @@ from embedcore.messages import msg
 from embedcore.trace.lesson import Lesson, Update
 from embedcore.training.reference import plain_skipgram
 from embedui.frame import url
+from embedui.frame.downloads import Download
+from embedui.frame.figure_cache import drawn_once
 from embedui.frame.language import in_this_language, shown, tr
 from embedui.frame.literal import escape
 from embedui.views.skipgram import transport, worked
@@ -18,8 +20,6 @@ from embedui.widgets import markup
 from embedui.widgets.download_button import download_button
 from embedui.widgets.stepper import deck, skipgram_stages
 from embedui.widgets.stepper.stage import Stage
-from embedui.work.drawings import drawn_once
-from embedui.work.sending import Download
 
 SOFTMAX_DERIVATION = msg(r"""
 For one pair, $J = -\log P(o \mid c) = -u_o^\top v_c + \log Z$, where $Z = \sum_w \exp(u_w^\top v_c)$.

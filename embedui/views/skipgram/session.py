@@ -11,9 +11,9 @@ from embedcore.trace.lesson import MAX_UPDATES, Lesson, LessonSettings, Pair, Up
 from embedcore.trace.objective import Objective
 from embedui.frame import folds, url
 from embedui.frame.language import tr
+from embedui.queries.lessons import cached_lesson, lesson_corpus, need_update
 from embedui.widgets.stepper.deck import Course
 from embedui.widgets.stepper.lesson_text import text_controls
-from embedui.work.lessons import cached_lesson, lesson_corpus, need_update
 
 STAGES = 9
 RESTART = ["update", "picks"]

@@ -9,10 +9,10 @@ from embedui.frame import url
 from embedui.frame.language import shown, tr
 from embedui.frame.literal import plain
 from embedui.frame.sections import section
+from embedui.queries.lessons import need_values
 from embedui.views.skipgram.sentences import about_divergence
 from embedui.views.skipgram.session import PLAYING, Session
 from embedui.widgets.stepper import deck
-from embedui.work.lessons import need_values
 
 PLAY_SECONDS = 0.6
 _TICKED, _FURTHEST = "stepping.ticked", "stepping.furthest"

@@ -16,6 +16,7 @@ from embedui.figures.text import note
 from embedui.frame.language import shown, tr
 from embedui.frame.literal import escape, plain, tex
 from embedui.frame.sections import section
+from embedui.queries.lessons import need_gradient, need_history, need_update, need_values
 from embedui.views.skipgram import sentences as say
 from embedui.views.skipgram import transport
 from embedui.views.skipgram.one_update import derivation
@@ -23,7 +24,6 @@ from embedui.views.skipgram.session import Session
 from embedui.widgets import markup
 from embedui.work import runs
 from embedui.work.choices import Choice
-from embedui.work.lessons import need_gradient, need_history, need_update, need_values
 
 MAX_CURVES = 20
 MAX_LABELS = 40  # more could not be read, and each takes longer to place than the last

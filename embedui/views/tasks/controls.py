@@ -12,12 +12,11 @@ from embedcore.tasks.settings import COMBINATIONS, COMBINE, HIDDEN_BIAS, Classif
 from embedcore.tasks.task import Task
 from embedui.frame import url
 from embedui.frame.language import tr
+from embedui.queries.tasks import need_classifier, need_pretrained
 from embedui.widgets.pickers import select_whole, vector_options
 from embedui.widgets.task_data import unseen_toggle
 from embedui.widgets.task_settings import training_settings
 from embedui.work.choices import Choice
-from embedui.work.pretrained import need_start
-from embedui.work.tasks import need_classifier
 
 if TYPE_CHECKING:  # importing it loads torch
     from embedcore.tasks.classify import Classifier
@@ -32,7 +31,7 @@ class Setup:
     unseen: bool
 
     def need(self, task: Task) -> Classifier:
-        start = need_start(self.start, task, self.unseen) if self.start else None
+        start = need_pretrained(self.start, task, self.unseen) if self.start else None
         label = msg("Training the classifier on {task}", task=task.name)
         return need_classifier(label, task, self.settings, start)
 

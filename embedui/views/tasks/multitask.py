@@ -19,9 +19,12 @@ from embedcore.vectors.vectors import Vectors
 from embedui.figures import charts
 from embedui.figures.colours import SERIES
 from embedui.frame import url
+from embedui.frame.awaiting import await_result
 from embedui.frame.language import shown, tr
 from embedui.frame.literal import escape, plain
 from embedui.frame.sections import NotReady
+from embedui.queries.scores import need_pair_score
+from embedui.queries.tasks import need_classifier, need_multitask, need_pretrained, need_without_held_out
 from embedui.views.tasks.sentences.multitask import about_cost, about_meaning
 from embedui.widgets import markup
 from embedui.widgets.offer import offer
@@ -29,10 +32,6 @@ from embedui.widgets.scores import score_text
 from embedui.widgets.task_data import describe, is_ready, need_task
 from embedui.work import runs
 from embedui.work.choices import Choice
-from embedui.work.pretrained import need_start, need_without_held_out
-from embedui.work.scores import need_pair_score
-from embedui.work.tasks import need_classifier, need_shared
-from embedui.work.waiting import need
 
 ALONE, WITH_TEXT, TEXT_ONLY = msg("the task alone"), msg("task + skip-gram"), msg("skip-gram alone, frozen")
 
@@ -76,10 +75,12 @@ def _general_corpus(task: Task) -> str | None:
 def _need_general(task: Task) -> tuple[Corpus, Vectors]:
     """The text that skip-gram reads, and the vectors that it learns from that alone."""
     if (name := _general_corpus(task)) is None:
-        return task.training_text, need(runs.run_request(runs.plan_for(task.training_text, "skipgram", {})))
+        return task.training_text, await_result(
+            runs.run_request(runs.plan_for(task.training_text, "skipgram", {}))
+        )
     held = need_task("topic") if name == "glosses" else task
     text = need_without_held_out(runs.need_corpus(name), held)
-    return text, need_start(Choice(f"{name}:skipgram"), held, unseen=True)
+    return text, need_pretrained(Choice(f"{name}:skipgram"), held, unseen=True)
 
 
 def _need_runs(task: Task, partner: Task | None) -> dict[str, Run]:
@@ -88,7 +89,7 @@ def _need_runs(task: Task, partner: Task | None) -> dict[str, Run]:
     results: dict[str, Run] = {}
     two_tasks = [(msg("task + {partner}", partner=partner.name), [task, partner], None)] if partner else []
     for name, tasks, corpus in ((ALONE, [task], None), *two_tasks, (WITH_TEXT, [task], text)):
-        run = need_shared(msg("Training {run}", run=name), tasks, corpus, settings)
+        run = need_multitask(msg("Training {run}", run=name), tasks, corpus, settings)
         results[name] = Run(run.vectors, run.right[0])
     if any(word in general for word in task.training_text.vocabulary.words):
         frozen = need_classifier(

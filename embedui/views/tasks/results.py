@@ -14,14 +14,14 @@ from embedcore.tasks.task import Task
 from embedui.figures import charts
 from embedui.figures.colours import NEUTRAL
 from embedui.figures.tables import heatmap
+from embedui.frame.awaiting import Request, await_result
 from embedui.frame.language import shown, tr
 from embedui.frame.sections import section
+from embedui.jobs.disk_cache import kept
 from embedui.views.tasks.sentences import results as says
 from embedui.widgets import markup
 from embedui.widgets.offer import offer
 from embedui.widgets.task_data import describe
-from embedui.work.keeping import kept
-from embedui.work.waiting import Request, need
 
 if TYPE_CHECKING:  # importing it loads torch
     from embedcore.models.classifier import BagClassifier
@@ -89,7 +89,7 @@ def _baselines(task: Task, classifier: Classifier) -> None:
         lambda job: tfidf_right(task, job.report),
         lambda: baseline_cost(task),
     )
-    tfidf = kept(content, lambda: need(request), [task])
+    tfidf = kept(content, lambda: await_result(request), [task])
     ours = classifier.predicted == task.labels[task.test]
     accuracy = tr("test accuracy")
     columns = {

@@ -9,18 +9,17 @@ from embedui.figures import charts
 from embedui.figures.colours import NEUTRAL
 from embedui.frame.language import shown, tr
 from embedui.frame.literal import plain
+from embedui.queries.tasks import need_pretrained, need_transfer
 from embedui.views.tasks.sentences.transfer import about_transfer
 from embedui.widgets import markup
 from embedui.widgets.task_data import CLEAR_LEAD, PROJECTED, describe
 from embedui.work.choices import Choice
-from embedui.work.pretrained import need_start
-from embedui.work.tasks import need_transfer
 
 STARTS = {"random": msg("random"), "frozen": msg("frozen"), "fine-tuned": msg("fine-tuned")}
 
 
 def show_transfer(task: Task, choice: Choice, unseen: bool, seeds: int) -> None:
-    vectors = need_start(choice, task, unseen)
+    vectors = need_pretrained(choice, task, unseen)
     curve = need_transfer(vectors, task, seeds)
     sizes = curve.sizes
     means = {shown(STARTS[start]): (sizes, scores.mean(1)) for start, scores in curve.accuracy.items()}

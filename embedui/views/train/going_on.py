@@ -9,6 +9,7 @@ from embedcore.messages import msg
 from embedcore.methods.registry import METHODS
 from embedcore.vectors.vectors import Vectors
 from embedui.frame import folds, url
+from embedui.frame.awaiting import compute
 from embedui.frame.language import shown, tr
 from embedui.frame.literal import plain
 from embedui.views.train.sentences import about_movement
@@ -16,7 +17,6 @@ from embedui.widgets import markup
 from embedui.widgets.pickers import select_whole, vector_options
 from embedui.work.choices import Choice
 from embedui.work.runs import Recipe
-from embedui.work.waiting import compute
 
 LISTED = 8
 NEAREST = 4

@@ -12,6 +12,7 @@ from embedui.figures import charts
 from embedui.figures.numbers import amount, fixed
 from embedui.figures.tables import facts, strips
 from embedui.frame import url
+from embedui.frame.figure_cache import drawn_once
 from embedui.frame.language import shown, tr
 from embedui.frame.literal import plain
 from embedui.frame.navigation import link
@@ -25,7 +26,6 @@ from embedui.widgets.pickers import known_words
 from embedui.widgets.record_panel import record_panel
 from embedui.work import runs
 from embedui.work.choices import Choice
-from embedui.work.drawings import drawn_once
 from embedui.work.records import record_of
 
 MAX_POINTS = 1000

@@ -8,17 +8,18 @@ from embedcore.text import lexicon
 from embedcore.text.lexicon import Sense
 from embedui.figures.colours import CENTRE
 from embedui.frame import url
+from embedui.frame.awaiting import compute
 from embedui.frame.language import shown, tr
 from embedui.frame.sections import section
+from embedui.jobs.costs import wordnet_cost
+from embedui.queries import wordnet
 from embedui.views.wordnet.senses import need_senses, sense_table
 from embedui.views.wordnet.sentences import about_divisions, about_new_words, about_nuance, is_a_synonym
 from embedui.widgets import markup
 from embedui.widgets.pickers import typed_words
 from embedui.widgets.word_senses import by_headword, spelling
-from embedui.work import runs, wordnet
+from embedui.work import runs
 from embedui.work.choices import Choice
-from embedui.work.costs import wordnet_cost
-from embedui.work.waiting import compute
 
 FAILINGS = {
     "nuance": msg("1 Nuance"),

@@ -11,13 +11,13 @@ from embedcore.text.lexicon import Sense
 from embedui.figures.colours import CENTRE
 from embedui.figures.tree import hypernym_tree
 from embedui.frame import url
+from embedui.frame.awaiting import compute
 from embedui.frame.language import shown, tr
 from embedui.frame.literal import plain
+from embedui.jobs.costs import wordnet_cost
+from embedui.queries import wordnet
 from embedui.widgets import markup
 from embedui.widgets.word_senses import about_senses
-from embedui.work import wordnet
-from embedui.work.costs import wordnet_cost
-from embedui.work.waiting import compute
 
 MAX_LISTED = 12
 

@@ -10,13 +10,14 @@ from embedcore.messages import msg, sentences
 from embedui.figures import charts
 from embedui.figures.colours import CENTRE
 from embedui.frame import url
+from embedui.frame.awaiting import compute
 from embedui.frame.language import shown, tr
 from embedui.frame.literal import escape, plain
+from embedui.jobs import costs
+from embedui.queries import wordnet
 from embedui.widgets import markup
 from embedui.widgets.pickers import pick_vectors
 from embedui.widgets.scores import DICTIONARY_NOTE, score_text
-from embedui.work import costs, wordnet
-from embedui.work.waiting import compute
 
 
 def against_people() -> None:

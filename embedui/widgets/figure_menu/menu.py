@@ -12,6 +12,7 @@ from embedcore.errors import InputError
 from embedcore.maps.map_files import Scene
 from embedcore.messages import msg
 from embedui.frame import components, news, url
+from embedui.frame.awaiting import Request, await_result
 from embedui.frame.language import all_shown, shown, tr
 from embedui.frame.navigation import PAGES
 from embedui.frame.sections import NotReady
@@ -21,7 +22,6 @@ from embedui.work import page_runs
 from embedui.work.choices import Choice
 from embedui.work.report import Report, Table
 from embedui.work.shelf import shelf
-from embedui.work.waiting import Request, need
 
 SCRIPT = "\n".join(
     Path(__file__).with_name(name).read_text("utf-8") for name in ("tracing.js", "pictures.js", "menu.js")
@@ -132,7 +132,7 @@ def _go_on() -> None:
 
 
 def _carried_out(asked: _Asked) -> dict[str, str]:
-    drawn = {"svg": need(asked.printing)} if asked.printing else {}
+    drawn = {"svg": await_result(asked.printing)} if asked.printing else {}
     if asked.request["action"] == "draw":
         return drawn
     figure = asked.offer.collected(asked.link, {**asked.request, **drawn})

@@ -12,12 +12,12 @@ from embedcore.maps.map_files import Scene
 from embedcore.maps.view import View
 from embedcore.messages import msg
 from embedui.frame import language
+from embedui.frame.awaiting import Request
 from embedui.frame.language import all_shown, shown
 from embedui.frame.sections import NotReady
 from embedui.work.page_runs import Study
 from embedui.work.records import Record, record_of
 from embedui.work.report import Figure, Methods, Table
-from embedui.work.waiting import Request
 
 MAX_SVG_BYTES = 8 * MB
 

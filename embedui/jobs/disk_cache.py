@@ -21,8 +21,8 @@ from embedcore.maps.projection import Projection
 from embedcore.maps.quality import MapQuality
 from embedcore.messages import Message
 from embedcore.text.lexicon import Sense
-from embedui.work import waiting
-from embedui.work.jobs import Costing
+from embedui.frame import awaiting
+from embedui.jobs.job_queue import Costing
 
 T = TypeVar("T")
 CODE = [Path(package.__file__ or "").parent for package in (embedcore, embedui)]
@@ -54,22 +54,22 @@ def _code_digest() -> str:
     return hashlib.sha256(b"".join(path.read_bytes() for path in paths)).hexdigest()
 
 
-def _spell(value: Any) -> Any:
+def _encode(value: Any) -> Any:
     if isinstance(value, Message):
-        return {"__message__": [value.template, value.plural, _spell(value.values)]}
+        return {"__message__": [value.template, value.plural, _encode(value.values)]}
     if isinstance(value, np.ndarray):
         return {"__array__": value.tolist(), "dtype": value.dtype.name}
     if type(value) in RESULT_TYPES.values():
         fields = {field.name: getattr(value, field.name) for field in dataclasses.fields(value)}
-        return {"__class__": type(value).__name__, **_spell(fields)}
+        return {"__class__": type(value).__name__, **_encode(fields)}
     if isinstance(value, dict):
-        return {name: _spell(item) for name, item in value.items()}
+        return {name: _encode(item) for name, item in value.items()}
     if isinstance(value, list | tuple):
-        return [_spell(item) for item in value]
+        return [_encode(item) for item in value]
     return value.item() if isinstance(value, np.generic) else value
 
 
-def _revive(entry: dict[str, Any]) -> Any:
+def _decode(entry: dict[str, Any]) -> Any:
     if "__message__" in entry:
         return Message(*entry["__message__"])
     if "__array__" in entry:
@@ -80,7 +80,7 @@ def _revive(entry: dict[str, Any]) -> Any:
 
 
 def _write(value: Any, path: Path) -> None:
-    text = json.dumps(_spell(value)).encode()
+    text = json.dumps(_encode(value)).encode()
     with storage.replacing(path) as temporary:
         temporary.write_bytes(hashlib.sha256(text).hexdigest().encode() + text)
 
@@ -89,7 +89,7 @@ def _read(path: Path) -> tuple[Any]:
     content = path.read_bytes()
     if hashlib.sha256(content[64:]).hexdigest().encode() != content[:64]:
         raise ValueError("its content does not match its checksum")
-    return (json.loads(content[64:], object_hook=_revive),)
+    return (json.loads(content[64:], object_hook=_decode),)
 
 
 @lru_cache(64)
@@ -117,5 +117,5 @@ def compute_and_keep(
     label: str, function: Callable[..., T], *arguments: object, cost: Costing | None = None
 ) -> T:
     """`waiting.compute`, kept if every argument is public."""
-    content = waiting.content_of(function, arguments)
-    return kept(content, lambda: waiting.compute(label, function, *arguments, cost=cost), arguments)
+    content = awaiting.content_of(function, arguments)
+    return kept(content, lambda: awaiting.compute(label, function, *arguments, cost=cost), arguments)

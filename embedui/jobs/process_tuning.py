@@ -1,7 +1,9 @@
-"""Settings of the process for a server that many visitors use at once."""
+"""Settings of the allocator, the collector, BLAS and thread priorities, for a server with many visitors."""
 
+import ctypes
 import gc
 import os
+import platform
 import sys
 import threading
 
@@ -10,8 +12,24 @@ from threadpoolctl import threadpool_limits
 
 from embedcore.limits import profile
 
+M_TRIM_THRESHOLD, M_MMAP_THRESHOLD, M_ARENA_MAX = -1, -3, -8  # mallopt's names
+_glibc = ctypes.CDLL(None) if platform.libc_ver()[0] == "glibc" else None
 
-def leave_cores_to_pages() -> None:
+
+def tune_malloc() -> None:
+    """Fixes two thresholds that glibc would raise to 64 and 32 MB, and has all threads share one heap."""
+    if _glibc:
+        _glibc.mallopt(M_TRIM_THRESHOLD, 8 << 20)
+        _glibc.mallopt(M_MMAP_THRESHOLD, 4 << 20)
+        _glibc.mallopt(M_ARENA_MAX, 1)
+
+
+def trim_heap() -> None:
+    if _glibc:
+        _glibc.malloc_trim(0)
+
+
+def limit_blas_threads() -> None:
     """After each product, however small, BLAS's other threads spin for longer than a page takes to draw."""
     if profile() == "hosted":
         threadpool_limits(1, "blas")
@@ -24,7 +42,7 @@ def keep_uploads_off_disk() -> None:
         MultiPartParser.spool_max_size = sys.maxsize
 
 
-def yield_to_pages() -> None:
+def lower_thread_priority() -> None:
     """Lowers the priority of this thread, and of those that it starts. Only on Linux has a thread its own."""
     if profile() == "hosted" and sys.platform == "linux":
         os.setpriority(
@@ -32,6 +50,6 @@ def yield_to_pages() -> None:
         )
 
 
-def collect_seldom() -> None:
+def raise_gc_threshold() -> None:
     """At the usual 700 objects, the collector goes many times a rerun through what its end will free."""
     gc.set_threshold(10_000, 3, 3)

@@ -12,38 +12,40 @@ from embedcore.errors import InputError
 from embedcore.limits import MB, format_bytes
 from embedcore.messages import msg
 from embedcore.text import downloads
+from embedui.frame.awaiting import Request, await_result
 from embedui.frame.language import tr
 from embedui.frame.literal import plain
 from embedui.frame.sections import NotReady
-from embedui.work.jobs import QUEUE, Job
-from embedui.work.waiting import Request, need
+from embedui.jobs.job_queue import QUEUE, Job
 
 COST = Cost(30, 10 * MB)  # it is streamed to disk, at whatever speed the network has
 
 
 @dataclass(frozen=True)
-class Wanted:
+class RemoteFile:
     name: str
     size: int
     is_present: Callable[[], bool]
     fetch: Callable[[Callable[[float], None]], object]  # takes a function to tell its progress to
 
 
-def _fetch(wanted: Wanted, job: Job) -> None:
+def _fetch(wanted: RemoteFile, job: Job) -> None:
     size = format_bytes(wanted.size)
     wanted.fetch(lambda done: job.report(done, msg("{done:.0%} of {size}", done=done, size=size)))
 
 
 def require_download(name: str, label: str | None = None, failures: DeltaGenerator | None = None) -> None:
     size = downloads.DOWNLOADS[name].size
-    require(
-        Wanted(name, size, partial(downloads.is_present, name), partial(downloads.fetch, name)),
+    require_file(
+        RemoteFile(name, size, partial(downloads.is_present, name), partial(downloads.fetch, name)),
         label,
         failures,
     )
 
 
-def require(wanted: Wanted, label: str | None = None, failures: DeltaGenerator | None = None) -> None:
+def require_file(
+    wanted: RemoteFile, label: str | None = None, failures: DeltaGenerator | None = None
+) -> None:
     """Returns once the data is here. Until then: a button, and after it the download's progress.
 
     `failures` is a roomier place for the cause, if it fails.
@@ -63,7 +65,7 @@ def require(wanted: Wanted, label: str | None = None, failures: DeltaGenerator |
 
     if name in asked:
         try:
-            return need(request, lasting=True)
+            return await_result(request, lasting=True)
         except InputError as error:
             asked.discard(name)
             failed[name] = error.message

@@ -10,7 +10,7 @@ from collections.abc import Callable, Hashable
 from typing import Any, TypeVar
 
 from embedui.frame import language
-from embedui.work.jobs import size_of
+from embedui.jobs.job_queue import size_of
 
 T = TypeVar("T")
 MAX_BYTES, MAX_DRAWINGS = 24_000_000, 200

@@ -13,10 +13,10 @@ from embedcore.maps.projection import Projection, project_rows
 from embedcore.maps.worker import MapWorker
 from embedcore.messages import msg, msg_n
 from embedcore.vectors.vectors import Vectors
-from embedui.work import costs
-from embedui.work.jobs import QUEUE, Job
-from embedui.work.keeping import derived, kept
-from embedui.work.waiting import Request, need
+from embedui.frame.awaiting import Request, await_result
+from embedui.jobs import costs
+from embedui.jobs.disk_cache import derived, kept
+from embedui.jobs.job_queue import QUEUE, Job
 
 MAP_WORKER = MapWorker(yields=True)
 
@@ -52,4 +52,4 @@ def need_map(vectors: Vectors, rows: Sequence[int], layout: Layout) -> Projectio
     content = ("map", vectors.digest, hashlib.sha256(np.array(rows).data).hexdigest(), layout)
     label = msg("{method} map", method=PROJECTIONS[layout.method])
     request = Request(label, content, work, partial(costs.map_cost, vectors, len(rows), layout))
-    return derived(kept(content, lambda: need(request), [vectors]), [vectors])
+    return derived(kept(content, lambda: await_result(request), [vectors]), [vectors])

@@ -16,7 +16,7 @@ from streamlit.runtime.memory_media_file_storage import _calculate_file_id
 from embedcore.cost import SLIGHT, Cost
 from embedcore.limits import MB, limits
 from embedcore.messages import msg
-from embedui.work.jobs import QUEUE, Job
+from embedui.jobs.job_queue import QUEUE, Job
 
 MIME = "application/octet-stream"
 HOLD_SECONDS = 10
@@ -58,7 +58,7 @@ def held_bytes() -> int:
         return sum(len(held.data) for held in _held.values())
 
 
-def sent(download: Download, visitor: str) -> bytes:
+def make_file(download: Download, visitor: str) -> bytes:
     """For a download button's `data`, which Streamlit calls away from the page."""
     key = download.content or secrets.token_hex()
     if download.cost.peak_bytes <= 1.5 * SLIGHT.peak_bytes:

@@ -19,10 +19,10 @@ from embedcore.limits import MB, limits
 from embedcore.machine import free_memory
 from embedcore.messages import msg
 from embedcore.vectors.vectors import Vectors
-from embedui.work import memory
-from embedui.work.downloading import Wanted, require
-from embedui.work.jobs import Job
-from embedui.work.waiting import Request, need
+from embedui.frame.awaiting import Request, await_result
+from embedui.jobs import process_tuning
+from embedui.jobs.job_queue import Job
+from embedui.queries.remote_data import RemoteFile, require_file
 
 T = TypeVar("T")
 WORKING_BYTES = 200 * MB  # for one batch, beside the weights
@@ -30,7 +30,7 @@ PIECES = "pieces"  # a label of the input table's words: how many each has
 FLOPS, LOADING_SECONDS = 6e10, 8
 
 
-class Holder:
+class EncoderCache:
     """It loads an encoder when one is wanted, in place of the last, and lets go of an idle one."""
 
     def __init__(self) -> None:
@@ -62,7 +62,7 @@ class Holder:
         if self._encoder:
             self.model = self._encoder = None
             gc.collect()
-            memory.return_freed()
+            process_tuning.trim_heap()
 
 
 def _loaded(model: Offered) -> Encoder:
@@ -73,18 +73,20 @@ def _loaded(model: Offered) -> Encoder:
     return model.load()
 
 
-HOLDER = Holder()
+ENCODER_CACHE = EncoderCache()
 
 
 def require_encoder(name: str) -> None:
     """Returns once it is on this machine. Until then: a button, and after it the download's progress."""
     model = OFFERED[name]
-    require(Wanted(model.label, model.size, lambda: model.folder() is not None, model.fetch))
+    require_file(RemoteFile(model.label, model.size, lambda: model.folder() is not None, model.fetch))
 
 
 def _cost(model: Offered, uses: Sequence[Use], held_bytes: float) -> Cost:
     pieces = sum(min(len(use.sentence.encode()) / 3 + 2, 512) for use in uses)
-    seconds = pieces * 24 * model.layers * model.dim**2 / FLOPS + LOADING_SECONDS * (HOLDER.model != model)
+    seconds = pieces * 24 * model.layers * model.dim**2 / FLOPS + LOADING_SECONDS * (
+        ENCODER_CACHE.model != model
+    )
     return Cost(seconds, WORKING_BYTES + held_bytes, msg("Running the encoder"), own_lane="encoder")
 
 
@@ -95,11 +97,13 @@ def _need(
 
     def run(job: Job) -> T:
         job.report(0, msg("loading the model"))
-        return HOLDER.use(model, lambda encoder: work(encoder, job))
+        return ENCODER_CACHE.use(model, lambda encoder: work(encoder, job))
 
     cost = partial(_cost, model, uses, model.dim * (8 * rows + 40 * len(uses) * (model.layers + 2)))
     label = msg("Running {name}", name=model.label)
-    return need(Request(label, ("encoder", model.repository, model.revision, content, uses), run, cost))
+    return await_result(
+        Request(label, ("encoder", model.repository, model.revision, content, uses), run, cost)
+    )
 
 
 def _states(encoder: Encoder, uses: Sequence[Use], layers: Sequence[int], job: Job) -> np.ndarray:
@@ -107,7 +111,7 @@ def _states(encoder: Encoder, uses: Sequence[Use], layers: Sequence[int], job: J
 
 
 @dataclass(frozen=True, eq=False)
-class Reading:
+class LayerStates:
     """Some uses as an encoder reads them."""
 
     steps: np.ndarray  # (layers + 2, uses, dim): the input table's rows, then each of `hidden_states`
@@ -118,15 +122,15 @@ class Reading:
     picture: Picture
 
 
-def need_reading(name: str, uses: Sequence[Use]) -> Reading:
+def need_layer_states(name: str, uses: Sequence[Use]) -> LayerStates:
     """Every layer at once, so that choosing one runs no model."""
 
-    def read(encoder: Encoder, job: Job) -> Reading:
+    def read(encoder: Encoder, job: Job) -> LayerStates:
         cuts = encoder.cut(uses)
         own = [[cut.ids[place] for place in cut.own] for cut in cuts]
         states = _states(encoder, uses, range(encoder.layers + 1), job)
         steps = np.concatenate([encoder.table_rows(own)[None], states])
-        return Reading(
+        return LayerStates(
             steps,
             [encoder.tokenizer.convert_ids_to_tokens(cut.ids) for cut in cuts],
             [cut.own for cut in cuts],

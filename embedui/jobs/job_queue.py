@@ -28,20 +28,20 @@ from embedcore.limits import CLAIM, limits, within_memory
 from embedcore.machine import free_memory
 from embedcore.messages import msg
 from embedcore.vectors.table import matrix_bytes
-from embedui.work import crowds, memory
-from embedui.work.stopping import Errand
+from embedui.jobs import process_tuning
+from embedui.jobs.killable_thread import KillableThread
 
 Lane = Literal["short", "middle", "long", "map", "encoder", "file"]
 Costing = Cost | Callable[[], Cost]  # a function is called once, when the job is made, and not at each rerun
 SHORT_SECONDS, LONG_SECONDS = 3, 8  # between them is a lane for what a page waits for, such as an SVD
-ASIDE_SECONDS = 10  # on a shared server, a short job that has taken this long lets the next ones pass
-LEEWAY = 1.2  # times the limit, at which a job is stopped: one admitted just under it should finish
+DEMOTION_SECONDS = 10  # on a shared server, a short job that has taken this long lets the next ones pass
+TIMEOUT_FACTOR = 1.2  # times the limit, at which a job is stopped: one admitted just under it should finish
 MAX_WAITING = 200
 MAX_WAITING_EACH = 12
 MAX_RESULTS = 2000
 GRACE_SECONDS = 45  # long enough for a reload or a dropped connection
 ERROR_SECONDS = 60  # after this, a failed request may be tried again
-NO_ROOM = msg("waiting for memory that other work holds")
+AWAITING_MEMORY = msg("waiting for memory that other work holds")
 log = logging.getLogger(__name__)
 
 
@@ -94,7 +94,7 @@ class Job:
             raise Cancelled
 
 
-class _NoRoomYet(BaseException):
+class _AwaitMemory(BaseException):
     """A job found that it needs more than is left beside the others. No reader takes it for a bad file."""
 
 
@@ -114,7 +114,7 @@ def size_of(value: Any) -> int:
     return sys.getsizeof(value)
 
 
-def worked_out(cost: Costing) -> Cost:
+def resolve_cost(cost: Costing) -> Cost:
     return cost if isinstance(cost, Cost) else cost()
 
 
@@ -148,7 +148,7 @@ class JobQueue:
                 return done
             if key not in self._active:
                 self._require_room(visitor)
-                job = Job(key, work, worked_out(cost))
+                job = Job(key, work, resolve_cost(cost))
                 try:
                     job.cost.require_allowed()
                 except InputError as error:
@@ -232,7 +232,7 @@ class JobQueue:
                 if line and not self._running:
                     self._free = free_memory()
                 for job in line:
-                    job.note = "" if self._fits(job) else NO_ROOM
+                    job.note = "" if self._fits(job) else AWAITING_MEMORY
                 for job in (job for job in line if not job.note):
                     job.running = True
                     self._running.add(job)
@@ -253,7 +253,7 @@ class JobQueue:
             with self._changed:
                 job.cost = dataclasses.replace(job.cost, peak_bytes=needed)
                 if not self._fits(job):
-                    raise _NoRoomYet
+                    raise _AwaitMemory
 
     def _open(self, lane: Lane) -> None:
         self._lanes.add(lane)
@@ -261,7 +261,7 @@ class JobQueue:
 
     def _serve(self, lane: Lane) -> None:
         if lane in ("middle", "long", "encoder"):
-            crowds.yield_to_pages()
+            process_tuning.lower_thread_priority()
         while self._run(self._take(lane)):
             pass
 
@@ -271,7 +271,7 @@ class JobQueue:
             self._supervise(job, limit)
         else:
             self._settle(job, partial(self._work, job))
-        memory.return_freed()
+        process_tuning.trim_heap()
         with self._changed:
             stepped_aside, job.is_aside, job.running = job.is_aside, False, False
             self._running.remove(job)
@@ -291,10 +291,10 @@ class JobQueue:
             CLAIM.reset(listening)
 
     def _supervise(self, job: Job, limit: float) -> None:
-        errand, first = Errand(partial(self._work, job)), min(ASIDE_SECONDS, limit)
+        errand, first = KillableThread(partial(self._work, job)), min(DEMOTION_SECONDS, limit)
         if not errand.ends_within(first, lambda: job.is_excused()):
             self._step_aside(job)
-        if errand.ends_within(LEEWAY * limit - first, lambda: job.is_excused()):
+        if errand.ends_within(TIMEOUT_FACTOR * limit - first, lambda: job.is_excused()):
             return self._settle(job, errand.outcome)
         job.error = msg(
             "{work} was stopped, as it passed the limit on this server, {limit}. {advice}",
@@ -316,7 +316,7 @@ class JobQueue:
         try:
             job.result = outcome()
             job.size = size_of(job.result)
-        except (Cancelled, _NoRoomYet):  # back in line, where it is dropped if nobody is waiting
+        except (Cancelled, _AwaitMemory):  # back in line, where it is dropped if nobody is waiting
             job.fraction, job.note, job.live = 0.0, "", None
             return
         except InputError as error:

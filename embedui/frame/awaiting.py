@@ -19,12 +19,12 @@ from embedui.frame.language import tr
 from embedui.frame.literal import plain
 from embedui.frame.sections import NotReady
 from embedui.frame.turns import TURNS
-from embedui.work.costs import cost_of_reading
-from embedui.work.jobs import QUEUE, Costing, Job
+from embedui.jobs.costs import input_cost
+from embedui.jobs.job_queue import QUEUE, Costing, Job
 
 T = TypeVar("T")
 MOMENT_SECONDS = 0.1  # work this quick may be done on the page's own thread
-PATIENCE_SECONDS = 0.5  # work this quick is simply waited for, so no progress bar flashes by
+BLOCKING_SECONDS = 0.5  # work this quick is simply waited for, so no progress bar flashes by
 POLL_SECONDS, SLOWEST_POLL_SECONDS = 0.5, 5.0
 POLLS_A_SECOND = 20  # of all who watch one job
 
@@ -44,16 +44,16 @@ class Request(Generic[T]):
 
 
 @dataclass
-class _Visit:
+class _TabState:
     asked: list[str] = field(default_factory=list)  # in this run of the page
     cancelled: set[str] = field(default_factory=set)
 
 
-def _visit() -> _Visit:
-    return tab.kept("waiting", _Visit)
+def _tab_state() -> _TabState:
+    return tab.kept("waiting", _TabState)
 
 
-def visitor() -> str:
+def session_id() -> str:
     context = get_script_run_ctx()
     return context.session_id if context else "server"
 
@@ -63,11 +63,11 @@ def is_connected(session: str) -> bool:
 
 
 def begin_page() -> None:
-    _visit().asked.clear()
+    _tab_state().asked.clear()
 
 
 def end_page() -> None:
-    QUEUE.leave_all_but(_visit().asked, visitor())
+    QUEUE.leave_all_but(_tab_state().asked, session_id())
 
 
 def stop_timers() -> None:
@@ -78,37 +78,37 @@ def stop_timers() -> None:
 
 def submit(request: Request[T], lasting: bool = False) -> Job:
     """Start the work, or join it. A `lasting` job goes on when the visitor changes page."""
-    _visit().asked.append(request.key)
-    connected = partial(is_connected, visitor()) if lasting else None
-    return QUEUE.submit(request.key, request.work, visitor(), request.cost, connected)
+    _tab_state().asked.append(request.key)
+    connected = partial(is_connected, session_id()) if lasting else None
+    return QUEUE.submit(request.key, request.work, session_id(), request.cost, connected)
 
 
 def cancel(request: Request[T]) -> None:
     """Stop waiting. The work itself ends only if nobody else is waiting for it."""
-    QUEUE.leave(request.key, visitor())
-    _visit().cancelled.add(request.key)
+    QUEUE.leave(request.key, session_id())
+    _tab_state().cancelled.add(request.key)
     request.on_cancel()
 
 
 def resume(request: Request[T]) -> None:
-    _visit().cancelled.discard(request.key)
+    _tab_state().cancelled.discard(request.key)
 
 
 def is_cancelled(request: Request[T]) -> bool:
-    return request.key in _visit().cancelled
+    return request.key in _tab_state().cancelled
 
 
-def need(request: Request[T], lasting: bool = False, live: Callable[[Any], None] | None = None) -> T:
+def await_result(request: Request[T], lasting: bool = False, live: Callable[[Any], None] | None = None) -> T:
     """The result of a request. Until there is one: progress, `live(job.live)` and NotReady."""
-    widget = f"{request.key}-{len(_visit().asked)}"  # a page may need one result in two places
+    widget = f"{request.key}-{len(_tab_state().asked)}"  # a page may need one result in two places
     if is_cancelled(request):
-        _visit().asked.append(request.key)
+        _tab_state().asked.append(request.key)
         st.info(tr("Cancelled: {work}.", work=plain(request.label)))
         st.button(tr("Start again"), key=f"resume-{widget}", on_click=resume, args=(request,))
         raise NotReady
     job = submit(request, lasting)
     if job.lane in ("short", "encoder") and not job.ended and QUEUE.place(job) <= 1:
-        TURNS.wait_for(job.finished, PATIENCE_SECONDS)
+        TURNS.wait_for(job.finished, BLOCKING_SECONDS)
     if not job.ended:
         seconds = poll_seconds(len(job.watchers), QUEUE.place(job))
         st.fragment(_progress, run_every=seconds)(request, widget, live, seconds)
@@ -128,7 +128,7 @@ def _progress(request: Request[T], widget: str, live: Callable[[Any], None] | No
     if is_cancelled(request):
         st.rerun()
     try:
-        job = QUEUE.submit(request.key, request.work, visitor(), request.cost)
+        job = QUEUE.submit(request.key, request.work, session_id(), request.cost)
     except InputError:
         st.rerun()
     ahead = QUEUE.place(job)
@@ -148,15 +148,17 @@ def compute(label: str, function: Callable[..., T], *arguments: Any, cost: Costi
 
     Give a `cost` unless the work is a few passes over its arguments: what is quadratic or repeated needs one.
     """
-    cost = cost or partial(cost_of_reading, *arguments)
-    return need(Request(label, content_of(function, arguments), lambda job: function(*arguments), cost))
+    cost = cost or partial(input_cost, *arguments)
+    return await_result(
+        Request(label, content_of(function, arguments), lambda job: function(*arguments), cost)
+    )
 
 
 def here_or_queued(label: str, content: tuple[object, ...], work: Callable[[], T], cost: Cost) -> T:
     """For work that is mostly too slight to queue, but that a link can make long."""
     if cost.seconds <= MOMENT_SECONDS and cost.peak_bytes <= SLIGHT.peak_bytes:
         return work()
-    return need(Request(label, content, lambda job: work(), cost.plus(0, SLIGHT.peak_bytes)))
+    return await_result(Request(label, content, lambda job: work(), cost.plus(0, SLIGHT.peak_bytes)))
 
 
 def content_of(function: Callable[..., Any], arguments: tuple[Any, ...]) -> tuple[object, ...]:

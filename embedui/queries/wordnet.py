@@ -8,9 +8,9 @@ from embedcore.evaluation import intrinsic
 from embedcore.messages import msg
 from embedcore.text import lexicon
 from embedcore.text.lexicon import Sense
-from embedui.work.costs import wordnet_cost
-from embedui.work.keeping import kept, public
-from embedui.work.waiting import compute, content_of
+from embedui.frame.awaiting import compute, content_of
+from embedui.jobs.costs import wordnet_cost
+from embedui.jobs.disk_cache import kept, public
 
 T = TypeVar("T")
 FIRST_WORD = "car"

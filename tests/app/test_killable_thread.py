@@ -6,7 +6,7 @@ from tools.driving import ROOT
 # Freeing a threading.local takes the lock that Python holds while it lists the threads' frames.
 WATCHED_AMID_GARBAGE = """
 import gc, threading
-from embedui.work.stopping import Errand
+from embedui.jobs.killable_thread import Errand
 
 class Garbage:
     def __init__(self):

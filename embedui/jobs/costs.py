@@ -26,7 +26,7 @@ from embedcore.text.corpus import Corpus
 from embedcore.vectors.nearest import BLOCK_CELLS
 from embedcore.vectors.table import matrix_bytes
 from embedcore.vectors.vectors import Vectors
-from embedui.work.jobs import size_of
+from embedui.jobs.job_queue import size_of
 
 BUILT_IN_DATA = Cost(2.5, 250 * MB)  # to read a corpus, task or set of pairs that comes with the app
 FEWER_WORDS = msg("Use fewer words, or vectors with fewer dimensions.")
@@ -44,7 +44,7 @@ def _working_bytes(value: object) -> float:
     return 3 * size_of(value)
 
 
-def cost_of_reading(*inputs: object) -> Cost:
+def input_cost(*inputs: object) -> Cost:
     """Of a few passes over each input in turn, with a working copy of it."""
     sizes = [_working_bytes(value) for value in inputs]
     return SLIGHT.plus(sum(sizes) / 200e6, max(sizes, default=0))
@@ -120,7 +120,7 @@ def map_cost(vectors: Vectors, rows: int, layout: Layout) -> Cost:
     return dataclasses.replace(cost.then(drawing), own_lane="map", less_time=FEWER_WORDS)
 
 
-def film_cost(vectors: Vectors) -> Cost:
+def animation_cost(vectors: Vectors) -> Cost:
     frames = vectors.origin.snapshots.frames if vectors.origin.snapshots else np.zeros((0, 0, 0))
     _, words, dim = frames.shape
     return SLIGHT.plus(2e-8 * frames.size + 1e-9 * words * dim * min(words, dim), 12 * frames.size)
@@ -189,10 +189,10 @@ def search_cost(corpus: Corpus, vectors: Vectors) -> Cost:
         held = 30 * min(added * block / corpus.sentence_count, block * vectors.dim)
     else:
         added, held = corpus.token_count * min(vectors.dim, 2000) / 5, 24 * block * min(vectors.dim, 2000)
-    return cost_of_reading(corpus, vectors).plus(1e-8 * added, held + 100 * len(corpus.vocabulary))
+    return input_cost(corpus, vectors).plus(1e-8 * added, held + 100 * len(corpus.vocabulary))
 
 
-def marking_cost(sizes: Sequence[tuple[int, int]], benchmarks: int) -> Cost:
+def run_scoring_cost(sizes: Sequence[tuple[int, int]], benchmarks: int) -> Cost:
     """Of loading and scoring runs of so many words and dimensions. Only a listing is known of them."""
     each = (
         Cost(benchmarks * (0.15 + 4e-6 * words), 20 * words * dim + 400 * words + 80 * MB)

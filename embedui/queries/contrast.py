@@ -19,9 +19,9 @@ from embedcore.messages import msg
 from embedcore.text.archive import Archive
 from embedcore.text.corpus import Corpus, part_of
 from embedcore.text.groupings import MOST_COLUMNS, Grouping, groupings_of
-from embedui.work.costs import originals_cost
-from embedui.work.jobs import Job
-from embedui.work.waiting import Request, compute, need
+from embedui.frame.awaiting import Request, await_result, compute
+from embedui.jobs.costs import originals_cost
+from embedui.jobs.job_queue import Job
 
 LOWER_COUNTS, ENOUGH_WORDS = (20, 10, 5, 3, 2, 1), 10
 
@@ -41,14 +41,16 @@ def need_groupings(corpus: Corpus) -> dict[str, Grouping]:
         return groupings_of(corpus.originals, corpus.offsets)
 
     content = ("groupings", corpus.text_digest)
-    return need(Request(msg("Looking at the documents"), content, work, partial(_grouping_cost, corpus)))
+    return await_result(
+        Request(msg("Looking at the documents"), content, work, partial(_grouping_cost, corpus))
+    )
 
 
 def need_part(corpus: Corpus, grouping: Grouping, groups: Sequence[int]) -> Corpus:
     tokens = int(grouping.tokens[list(groups)].sum())
     cost = SLIGHT.plus(1e-7 * tokens, 30 * tokens + 150 * len(corpus.vocabulary) + 30 * corpus.sentence_count)
     content = ("part", corpus.text_digest, grouping.name, tuple(groups))
-    return need(
+    return await_result(
         Request(msg("Splitting the corpus"), content, lambda job: part_of(corpus, grouping, groups), cost)
     )
 
@@ -77,7 +79,7 @@ def need_contrast(
         return study.contrast_cost(first, second, min_count).then(*map(originals_cost, (first, second)))
 
     content = ("contrast", first.text_digest, second.text_digest, min_count, seed, unit, blocks)
-    return need(Request(msg("Contrasting the two sides"), content, work, cost))
+    return await_result(Request(msg("Contrasting the two sides"), content, work, cost))
 
 
 def _word_cost(corpus: Corpus, targets: int = 1) -> Cost:
@@ -107,7 +109,7 @@ def need_groups(
 ) -> Groups:
     """The space is that of the whole corpus, so other periods need no new one."""
     content = ("space", corpus.text_digest, seed)
-    space = need(
+    space = await_result(
         Request(
             msg("Preparing the corpus"),
             content,
@@ -122,7 +124,11 @@ def need_groups(
     name = (*content, grouping.name, list(map(list, periods)), unit, blocks)
     cost = originals_cost(corpus).then(units_cost(corpus))
     return Groups(
-        name, space, need(Request(msg("Choosing the independent unit"), name, work, cost)), corpus, seed
+        name,
+        space,
+        await_result(Request(msg("Choosing the independent unit"), name, work, cost)),
+        corpus,
+        seed,
     )
 
 
@@ -132,14 +138,14 @@ def groups_of(result: Contrast) -> Groups:
     return Groups((result.digest,), trial.space, trial.units, trial.pool.sides[0], trial.seed)
 
 
-def need_absent(groups: Groups, words: Sequence[str]) -> set[str]:
+def need_unknown_words(groups: Groups, words: Sequence[str]) -> set[str]:
     """Those that have no vector."""
 
     def work(job: Job) -> set[str]:
         return {word for word in words if in_space(groups.space, word, groups.like) is None}
 
     content, cost = ("absent", groups.name, words), SLIGHT.plus(1e-4 * len(words), 100 * len(words))
-    return need(Request(msg("Looking up the words"), content, work, cost))
+    return await_result(Request(msg("Looking up the words"), content, work, cost))
 
 
 def need_trend(groups: Groups, word: str, targets: Sequence[Target]) -> Trend:
@@ -148,4 +154,6 @@ def need_trend(groups: Groups, word: str, targets: Sequence[Target]) -> Trend:
 
     cost = _word_cost(groups.space.corpus, len(targets))
     cost = cost.plus(held_bytes=700 * sum(len(target.towards) + len(target.away) for target in targets))
-    return need(Request(msg("Resampling the units"), ("trend", groups.name, word, targets), work, cost))
+    return await_result(
+        Request(msg("Resampling the units"), ("trend", groups.name, word, targets), work, cost)
+    )

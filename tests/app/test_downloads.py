@@ -15,10 +15,10 @@ import embedcore as ec
 from embedcore.files.source import Upload
 from embedcore.limits import MB, PROFILES
 from embedcore.vectors.origin import Origin
+from embedui.frame import downloads
+from embedui.frame.downloads import MIME, Download, file_cost, make_file
+from embedui.jobs.job_queue import JobQueue
 from embedui.widgets.exports import FORMATS, vector_file
-from embedui.work import sending
-from embedui.work.jobs import JobQueue
-from embedui.work.sending import MIME, Download, file_cost, sent
 
 LARGE = file_cost(50 * MB)
 
@@ -33,7 +33,7 @@ def server(monkeypatch):
         return SimpleNamespace(start=lambda: timers.append(partial(function, *arguments)))
 
     def click(download):
-        make = partial(sent, download, "ann")
+        make = partial(make_file, download, "ann")
         address = files.execute_deferred(files.add_deferred(make, MIME, str(id(make)), download.name))
         return lambda: (found := files.read_file(address.rpartition("/")[2])) and found.content
 
@@ -42,10 +42,10 @@ def server(monkeypatch):
             timers.pop()()
 
     monkeypatch.setattr(
-        sending, "runtime", SimpleNamespace(exists=lambda: True, get_instance=lambda: instance)
+        downloads, "runtime", SimpleNamespace(exists=lambda: True, get_instance=lambda: instance)
     )
-    monkeypatch.setattr(sending, "Timer", timer)
-    monkeypatch.setattr(sending, "QUEUE", JobQueue())
+    monkeypatch.setattr(downloads, "Timer", timer)
+    monkeypatch.setattr(downloads, "QUEUE", JobQueue())
     yield SimpleNamespace(click=click, expire=expire, end_rerun=files.remove_orphaned_files)
     expire()
 
@@ -57,7 +57,7 @@ def test_a_file_outlasts_other_visitors_reruns_and_then_goes_without_any(server,
         server.end_rerun()
     assert fetch() == b"otter"
     server.expire()
-    assert fetch() is None and sending.held_bytes() == 0
+    assert fetch() is None and downloads.held_bytes() == 0
 
 
 def test_a_class_shares_one_making_under_any_names(server):

@@ -11,9 +11,9 @@ from embedcore.evaluation.intervals import Difference
 from embedcore.evaluation.intrinsic import Pair, Score, Sections
 from embedcore.messages import msg
 from embedcore.vectors.vectors import Vectors
-from embedui.work import costs
-from embedui.work.keeping import kept
-from embedui.work.waiting import Request, compute, content_of, need
+from embedui.frame.awaiting import Request, await_result, compute, content_of
+from embedui.jobs import costs
+from embedui.jobs.disk_cache import kept
 
 
 def pair_sets(models: Iterable[Vectors]) -> dict[str, list[Pair]]:
@@ -35,7 +35,7 @@ def need_answers(
         rule,
         [other.digest for other in others],
     )
-    return need(
+    return await_result(
         Request(
             msg("Answering analogies"),
             content,
@@ -59,17 +59,17 @@ def need_pair_score(vectors: Vectors, pairs: Sequence[Pair], others: Sequence[Ve
     )
 
 
-def _gap(first: Vectors, second: Vectors, rated: Sequence[Pair]) -> Difference:
+def _rho_difference(first: Vectors, second: Vectors, rated: Sequence[Pair]) -> Difference:
     pairs = intrinsic.covered_pairs(rated, [first, second])
     cosines = (intrinsic.pair_cosines(model, pairs) for model in (first, second))
     return intrinsic.rho_difference(next(cosines), next(cosines), np.array([pair[2] for pair in pairs]))
 
 
-def need_gap(first: Vectors, second: Vectors, rated: Sequence[Pair]) -> Difference:
+def need_rho_difference(first: Vectors, second: Vectors, rated: Sequence[Pair]) -> Difference:
     """The first's ρ minus the second's, on the pairs that both cover."""
     return compute(
         msg("Scoring word pairs"),
-        _gap,
+        _rho_difference,
         first,
         second,
         rated,

@@ -13,12 +13,12 @@ from typing import Any
 TICK_SECONDS = 0.25
 # Loading a library or compiling happens once, for everyone, and if it were cut short it would stay broken.
 STARTING_UP = ("importlib._bootstrap", "numba.core.")
-_looking = threading.Lock()
+_frames_lock = threading.Lock()
 
 
 def _innermost_frame(thread: threading.Thread) -> FrameType | None:
     """On Python 3.11 a collection within `_current_frames` can freeze the process (CPython issue 106883)."""
-    with _looking:
+    with _frames_lock:
         was_collecting = gc.isenabled()
         gc.disable()
         try:
@@ -28,7 +28,7 @@ def _innermost_frame(thread: threading.Thread) -> FrameType | None:
                 gc.enable()
 
 
-class Errand:
+class KillableThread:
     def __init__(self, work: Callable[[], Any]) -> None:
         self._work = work
         self._result: Any = None

@@ -1,39 +1,80 @@
-"""What a server starts on its own, once: the run that most pages open on, and UMAP's compilation."""
+"""What a server does at its start: it compiles the default kernel and UMAP, and trains the default run."""
 
 import contextlib
+import os
+import subprocess
+import sys
 import threading
 from collections.abc import Callable
 from functools import cache, partial
+from pathlib import Path
 from typing import Any
 
+import embedcore
 from embedcore.cost import Cost
 from embedcore.errors import InputError
 from embedcore.limits import MB, limits
-from embedcore.machine import keep_threads_to_quota
+from embedcore.machine import cpu_count, keep_threads_to_quota
 from embedcore.maps.worker import FEW, MANY
-from embedui.work import crowds, first_kernel, memory, runs
-from embedui.work.jobs import QUEUE, Job
-from embedui.work.maps import MAP_WORKER
-from embedui.work.waiting import Request
+from embedcore.storage import cache_folder
+from embedui.frame.awaiting import Request
+from embedui.jobs import process_tuning
+from embedui.jobs.job_queue import QUEUE, Job
+from embedui.queries.maps import MAP_WORKER
+from embedui.work import runs
+
+KERNEL_TIMEOUT_SECONDS = 60
+# The smallest run that has the same kernel. Compiling makes objects by the million, and frees few.
+KERNEL_SCRIPT = """
+import gc, os
+gc.disable()
+import embedcore as ec
+ec.train(ec.load_corpus("banking"), "skipgram", epochs=1, threads=2, device="cpu")
+os._exit(0)
+"""  # not translated
+
+
+def start_kernel_compiler() -> subprocess.Popen[bytes] | None:
+    """None where that would gain nothing: it is compiled, it cannot be kept, or there is one core."""
+    with contextlib.suppress(OSError):
+        (folder := cache_folder()).mkdir(parents=True, exist_ok=True)
+        if not (folder / "kernels").exists() and os.access(folder, os.W_OK) and cpu_count() > 1:
+            beside = Path(embedcore.__file__).parents[1]  # installed or not
+            return subprocess.Popen(
+                [sys.executable, "-c", KERNEL_SCRIPT], cwd=beside, stdin=subprocess.DEVNULL
+            )
+    return None
+
+
+def wait_for_kernel(process: subprocess.Popen[bytes]) -> None:
+    """Meanwhile runs wait too, instead of compiling the same. If it fails, they compile as usual."""
+    from embedcore.training.kernel.compiling import one_at_a_time, prepare_to_load
+
+    with one_at_a_time, contextlib.suppress(subprocess.TimeoutExpired):
+        prepare_to_load()
+        process.wait(KERNEL_TIMEOUT_SECONDS)
+    process.kill()
+    process.wait()
+
 
 COMPILING = Cost(25, 10 * MB, own_lane="map")
 
 
 @cache
 def before_the_first_page() -> None:
-    memory.keep_little_spare()
+    process_tuning.tune_malloc()
     # Before any job: one that holds BLAS to a thread restores, at its end, the number that it found.
     keep_threads_to_quota()
-    crowds.leave_cores_to_pages()
-    crowds.keep_uploads_off_disk()
-    if process := first_kernel.launch():
-        threading.Thread(target=first_kernel.wait_for, args=(process,), name="kernel", daemon=True).start()
+    process_tuning.limit_blas_threads()
+    process_tuning.keep_uploads_off_disk()
+    if process := start_kernel_compiler():
+        threading.Thread(target=wait_for_kernel, args=(process,), name="kernel", daemon=True).start()
     import pandas  # noqa: F401  (a job would import it while Plotly, which fails on half of it, draws)
 
 
 @cache
 def start() -> None:
-    crowds.collect_seldom()
+    process_tuning.raise_gc_threshold()
     threading.Thread(target=_warm_up, name="warm-up", daemon=True).start()
 
 

@@ -14,11 +14,12 @@ from embedcore.errors import unknown_choice
 from embedcore.limits import MB
 from embedcore.messages import msg
 from embedcore.vectors.vectors import Vectors
-from embedui.work import encoders, runs, wordnet
+from embedui.frame.awaiting import Request, await_result, compute
+from embedui.jobs.costs import originals_cost
+from embedui.jobs.disk_cache import derived
+from embedui.queries import encoders, wordnet
+from embedui.work import runs
 from embedui.work.choices import Choice
-from embedui.work.costs import originals_cost
-from embedui.work.keeping import derived
-from embedui.work.waiting import Request, compute, need
 
 EXAMPLES = "wordnet"  # the id of WordNet's examples, among the sets of labelled uses
 FLOOR_WORDS = 60
@@ -57,7 +58,9 @@ def _digest(rows: np.ndarray | None) -> str:
 
 def need_groups(rows: np.ndarray, found: Sequence[Use], count: int | None) -> Groups:
     content = ("groups", _digest(rows), found, count)
-    return need(Request(msg("Grouping the uses"), content, lambda job: group(rows, found, count), LEARNING))
+    return await_result(
+        Request(msg("Grouping the uses"), content, lambda job: group(rows, found, count), LEARNING)
+    )
 
 
 def need_labelled(name: str) -> Labelled:
@@ -69,26 +72,26 @@ def need_labelled(name: str) -> Labelled:
     return compute(msg("Reading {name}", name=labelled.DOWNLOAD), labelled.senseval, name, cost=LEARNING)
 
 
-def need_fair_vectors(name: str, choice: Choice) -> Vectors:
+def need_held_out_vectors(name: str, choice: Choice) -> Vectors:
     """A run on `glosses` is made again without WordNet's examples, if those are the test."""
     if name != EXAMPLES or choice.source != "glosses" or not (recipe := choice.recipe):
         return choice.vectors()
     whole = recipe.text()
     rest = compute(msg("Taking out the test texts"), labelled.without_the_examples, whole, cost=LEARNING)
     plan = runs.plan_for(derived(rest, [whole]), recipe.method, recipe.settings, recipe.earlier())
-    return need(runs.run_request(plan))
+    return await_result(runs.run_request(plan))
 
 
-def need_right(name: str, rows: np.ndarray | None) -> np.ndarray:
+def need_wsd_correct(name: str, rows: np.ndarray | None) -> np.ndarray:
     data, content = need_labelled(name), ("senses", name, _digest(rows))
     label = msg("Telling the senses apart")
-    return need(Request(label, content, lambda job: telling.right_answers(data, rows), LEARNING))
+    return await_result(Request(label, content, lambda job: telling.right_answers(data, rows), LEARNING))
 
 
-def right_by_vectors(name: str, vectors: Vectors, with_context: bool) -> np.ndarray:
+def wsd_by_vectors(name: str, vectors: Vectors, with_context: bool) -> np.ndarray:
     rows = static.context_means if with_context else static.word_rows
-    return need_right(name, need_static(rows, vectors, telling.in_order(need_labelled(name))))
+    return need_wsd_correct(name, need_static(rows, vectors, telling.in_order(need_labelled(name))))
 
 
-def right_by_encoder(name: str, encoder: str) -> np.ndarray:
-    return need_right(name, encoders.need_top_layer(encoder, telling.in_order(need_labelled(name))))
+def wsd_by_encoder(name: str, encoder: str) -> np.ndarray:
+    return need_wsd_correct(name, encoders.need_top_layer(encoder, telling.in_order(need_labelled(name))))
