@@ -11,8 +11,8 @@ from playwright.sync_api import Page
 import embedcore as ec
 from benchmarks.measuring import print_table
 from embedcore.workspace.finding import new_key, workspace_of
-from embedui.work import browser_key
-from embedui.work.shelf import Shelf
+from embedui.session import session_workspace
+from embedui.session.session_workspace import SessionWorkspace
 from tools import driving
 
 RUNS = 20
@@ -29,11 +29,11 @@ PATHS = [
 def filled_workspace() -> str:
     """Its key. Each run has the size of the default one."""
     key, glosses = new_key(), ec.load_corpus("glosses")
-    shelf = Shelf(workspace_of(key))
-    corpus, vectors = shelf.add_corpus(glosses), ec.train(glosses, epochs=1)
+    session = SessionWorkspace(workspace_of(key))
+    corpus, vectors = session.add_corpus(glosses), ec.train(glosses, epochs=1)
     for seed in range(RUNS):
-        shelf.workspace.add(f"{corpus}:skipgram:epochs=1,seed={seed}", "run", vectors, f"Run {seed}")
-    print(f"{RUNS} runs and their corpus take {shelf.workspace.size / 1e6:,.0f} MB.")
+        session.workspace.add(f"{corpus}:skipgram:epochs=1,seed={seed}", "run", vectors, f"Run {seed}")
+    print(f"{RUNS} runs and their corpus take {session.workspace.size / 1e6:,.0f} MB.")
     return key
 
 
@@ -49,7 +49,7 @@ def main() -> None:
         key = filled_workspace()
         with driving.server(EMBEDCORE_DATA=data) as (address, _), driving.chromium() as browser:
             empty, full = driving.new_page(browser), driving.new_page(browser)
-            full.context.add_cookies([{"name": browser_key.NAME, "value": key, "url": address}])
+            full.context.add_cookies([{"name": session_workspace.COOKIE_NAME, "value": key, "url": address}])
             seconds_to_open(empty, f"{address}/map?count=100")  # let the server finish warming up
             rows = []
             for path in PATHS:

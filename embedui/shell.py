@@ -13,10 +13,11 @@ from embedui.frame.navigation import PAGES, link
 from embedui.frame.sections import section
 from embedui.frame.turns import TURNS
 from embedui.queries import warm_up
+from embedui.session import page_sources, session_workspace
 from embedui.walkthrough import guide
 from embedui.widgets import current_data, displaced_text, first_words, language_switch, workspace_notices
 from embedui.widgets.figure_menu import menu
-from embedui.work import following, page_runs, shelf
+from embedui.work import following
 
 # On one line, as Streamlit looks at the indentation of each at every rerun.
 STYLE = f"<style>{' '.join(Path(__file__).with_name('style.css').read_text('utf-8').split())}</style>"
@@ -40,7 +41,7 @@ def _around(name: str) -> Iterator[None]:
     st.html(STYLE)
     with st.container(key="unseen"):
         st.html(f"<script>{KEYS}{language_switch.script()}</script>", unsafe_allow_javascript=True)
-        shelf.open_shelf()
+        session_workspace.open_workspace()
         menu.install(name)
     following.arrive(name)
     with section():
@@ -51,7 +52,7 @@ def _around(name: str) -> Iterator[None]:
         guide.presenter_controls()
     with (above := st.container()), section():
         guide.bar()
-    page_runs.begin()
+    page_sources.reset()
     with st.container(key="page"), section():
         yield
     with above, section():

@@ -10,10 +10,10 @@ from embedui.frame import url
 from embedui.frame.awaiting import compute
 from embedui.frame.language import tr
 from embedui.jobs.costs import table_cost
+from embedui.session import runs
+from embedui.session.vectors_ref import corpus_examples
 from embedui.views.counts import assignment, company, controls, filling, weighing
 from embedui.widgets.pickers import pick_corpus
-from embedui.work import runs
-from embedui.work.choices import corpus_examples
 from embedui.work.examples import example
 
 VIEWS = {

@@ -7,12 +7,12 @@ from embedui import shell
 from embedui.frame import url
 from embedui.frame.language import tr
 from embedui.queries import scores
+from embedui.session import runs
 from embedui.views.evaluate import analogies, overview, word_pairs
 from embedui.views.evaluate.extrinsic import show_extrinsic
 from embedui.views.evaluate.own_benchmarks import ask_own_files
 from embedui.widgets.pickers import pick_several_vectors
 from embedui.widgets.scores import note_unscorable
-from embedui.work import runs
 
 with shell.page("evaluate"):
     view = url.tabs(

@@ -8,7 +8,7 @@ from embedui.views.train import run_table, views
 VIEWS = {
     "train": (msg("Train"), views.train_and_watch),
     "runs": (msg("Your runs"), run_table.show_runs),
-    "corpus": (msg("Look at the corpus"), views.look_at_corpus),
+    "corpus": (msg("Look at the corpus"), views.inspect_corpus),
     "own": (msg("Add your own text"), views.add_text),
 }
 

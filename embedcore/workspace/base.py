@@ -13,7 +13,7 @@ from embedcore.errors import InputError
 from embedcore.limits import format_bytes, limits
 from embedcore.messages import msg, sentences
 from embedcore.workspace.item import DAMAGED, PRIVATE, Item, checked_name
-from embedcore.workspace.run_id import sources_of
+from embedcore.workspace.run_spec import dependencies_of
 
 
 @dataclass(frozen=True)
@@ -62,7 +62,7 @@ class Workspace(ABC):
 
     def with_sources(self, items: Iterable[Item]) -> list[Item]:
         """These, and the corpora and vectors that the runs among them are made from. The oldest first."""
-        wanted = {identity for item in items for identity in (item.id, *sources_of(item.id))}
+        wanted = {identity for item in items for identity in (item.id, *dependencies_of(item.id))}
         return [item for item in self.items() if item.id in wanted]
 
     @contextlib.contextmanager
@@ -129,7 +129,7 @@ class Workspace(ABC):
             stamp = max(time.time_ns(), max(self._removed, default=0) + 1)
             items = [item for item in map(self.get, dict.fromkeys(identities)) if item]
             # The runs go first, so that a kill in between leaves none without its corpus.
-            for item in sorted(items, key=lambda item: -len(sources_of(item.id))):
+            for item in sorted(items, key=lambda item: -len(dependencies_of(item.id))):
                 self._set_aside(item, stamp)
                 self._drop(item)
                 self._removed = self._removed | {stamp: (*self._removed.get(stamp, ()), item)}
@@ -141,7 +141,7 @@ class Workspace(ABC):
         """Undo a removal, with whatever its runs are made from. If that does not fit, nothing changes."""
         with self.changing():
             items = self._removed.get(stamp, ())
-            lacking = {source for item in items for source in sources_of(item.id)} - self._items.keys()
+            lacking = {source for item in items for source in dependencies_of(item.id)} - self._items.keys()
             wanted = {
                 item.id: (item, removal.stamp)
                 for removal in self.removals()
@@ -150,7 +150,7 @@ class Workspace(ABC):
             } | {item.id: (item, stamp) for item in items}
             if not wanted:
                 return
-            ordered = sorted(wanted.values(), key=lambda pair: len(sources_of(pair[0].id)))
+            ordered = sorted(wanted.values(), key=lambda pair: len(dependencies_of(pair[0].id)))
             by_stem = {item.stem: item for item in self._items.values()}
             places, growth = 0, 0
             for item, _ in ordered:

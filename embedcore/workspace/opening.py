@@ -23,7 +23,7 @@ from embedcore.workspace.base import Workspace, label_of
 from embedcore.workspace.contents import FORMATS, UNREADABLE, damaged, decoded
 from embedcore.workspace.item import OWN_ID, PRIVATE, Item
 from embedcore.workspace.project import Entry, Project, read_project
-from embedcore.workspace.run_id import RunId
+from embedcore.workspace.run_spec import RunSpec
 
 CHOICES = ("corpus", "vectors")  # the current ones
 OF_A_RESULT = ("facts", "marks")  # entries of a run's `about` that go with its vectors
@@ -192,7 +192,7 @@ class _Opening:
 
     def _run_id(self, item: Item, result: Vectors | None) -> str:
         """Its id here. Refuses a run that this workspace cannot hold as one."""
-        run = RunId.parse(item.id)
+        run = RunSpec.parse(item.id)
         run = replace(run, init=self._relinked(run.init))
         if run.corpus.startswith(PRIVATE):
             corpus = self.workspace.get(self.ids.get(run.corpus, ""))

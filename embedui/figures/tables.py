@@ -12,7 +12,7 @@ from embedui.figures.colours import signed
 from embedui.figures.numbers import amount, fixed
 from embedui.frame.language import shown
 from embedui.frame.literal import escape
-from embedui.work.report import Table
+from embedui.session.report import Table
 
 MAX_STRIPES = 300
 

@@ -18,8 +18,8 @@ from embedcore.text.reading import corpus_from_text
 from embedcore.trace.lesson import MAX_TOKENS, Lesson, LessonSettings, State, Update
 from embedcore.trace.objective import Objective
 from embedui.frame.awaiting import here_or_queued
-from embedui.work import runs
-from embedui.work.choices import corpus_examples
+from embedui.session import runs
+from embedui.session.vectors_ref import corpus_examples
 
 PASSAGES = 3
 MAX_LESSONS, MAX_BYTES = 200, 80 * MB

@@ -17,9 +17,9 @@ from embedcore.text.corpus import Corpus
 from embedcore.text.vocabulary import find_word
 from embedui.frame.awaiting import Request, await_result, compute
 from embedui.jobs.job_queue import Job
-from embedui.work.choices import Choice, why_unknown
-from embedui.work.current import quick_run
-from embedui.work.runs import Recipe, plan_for
+from embedui.session.current import quick_run
+from embedui.session.runs import Recipe, plan_for
+from embedui.session.vectors_ref import VectorsRef, why_unknown
 
 RATIO_WINDOW = 10  # the paper's
 X_MAX = GloveSettings.x_max
@@ -43,8 +43,8 @@ def need_ratios(corpus: Corpus, first: str, second: str) -> Study:
     return compute(COUNTING, study_ratios, corpus, *ids, RATIO_WINDOW)
 
 
-def default_glove_run(corpus: str) -> Choice:
-    return Choice(quick_run(corpus, "glove"))
+def default_glove_run(corpus: str) -> VectorsRef:
+    return VectorsRef(quick_run(corpus, "glove"))
 
 
 def _counting_cost(plan: Plan) -> Cost:
@@ -59,10 +59,10 @@ def need_spread(plan: Plan) -> Spread:
     )
 
 
-def need_fit(run: Choice) -> GloveFit:
-    if not run.recipe or run.recipe.method != "glove":
+def need_fit(run: VectorsRef) -> GloveFit:
+    if not run.spec or run.spec.method != "glove":
         raise Unsuited("This needs a GloVe run that was trained here, with both its tables and its biases.")
-    plan, vectors = run.recipe.plan(), run.vectors()
+    plan, vectors = run.spec.plan(), run.vectors()
     content = ("glove-fit", plan.key, vectors.digest)
     cost = _counting_cost(plan)
     cost = cost.plus(0, cost.peak_bytes / 4 + 100 * MEASURED + 8 * BATCH * vectors.dim)

@@ -27,9 +27,9 @@ from embedui.frame.literal import plain
 from embedui.jobs.costs import BUILT_IN_DATA
 from embedui.jobs.disk_cache import derived, public
 from embedui.jobs.job_queue import Job
-from embedui.work import built_words, runs
-from embedui.work.choices import Choice
-from embedui.work.runs import Recipe
+from embedui.session import runs, vectors_ref
+from embedui.session.runs import Recipe
+from embedui.session.vectors_ref import VectorsRef
 
 if TYPE_CHECKING:
     from embedcore.tasks.align import Alignment
@@ -137,25 +137,25 @@ def _need_trained(
 MOSTLY_UNKNOWN = 0.2
 
 
-def _need_rebuilt(recipe: Recipe, task: Task) -> Vectors | None:
+def _need_rebuilt(spec: Recipe, task: Task) -> Vectors | None:
     """None if neither the run nor any that it continued from has read a held-out text."""
-    text = whole = recipe.text()
+    text = whole = spec.text()
     entry = datasets.TASKS.get(task.name)
-    if (recipe.corpus == entry.corpus) if entry else recipe.corpus.startswith(PRIVATE):
+    if (spec.corpus == entry.corpus) if entry else spec.corpus.startswith(PRIVATE):
         text = need_without_held_out(whole, task)
-    before = Choice(recipe.init).recipe
+    before = VectorsRef(spec.init).spec
     earlier = _need_rebuilt(before, task) if before else None
     if earlier is None and text.token_count == whole.token_count:
         return None
-    init = recipe.earlier() if earlier is None else earlier
-    return await_result(runs.run_request(runs.plan_for(text, recipe.method, recipe.settings, init)))
+    init = spec.earlier() if earlier is None else earlier
+    return await_result(runs.run_request(runs.plan_for(text, spec.method, spec.settings, init)))
 
 
-def need_pretrained(choice: Choice, task: Task, unseen: bool) -> Vectors:
+def need_pretrained(choice: VectorsRef, task: Task, unseen: bool) -> Vectors:
     """The chosen vectors; with `unseen`, the same recipe on its corpus less the task's held-out texts."""
-    rebuilt = _need_rebuilt(choice.recipe, task) if unseen and choice.recipe else None
+    rebuilt = _need_rebuilt(choice.spec, task) if unseen and choice.spec else None
     vectors = choice.vectors() if rebuilt is None else rebuilt
-    built_words.mark(vectors, task.corpus.vocabulary.words)
+    vectors_ref.mark_ngram_words(vectors, task.corpus.vocabulary.words)
     if is_chinese(vectors) != is_chinese_vocabulary(task.corpus.vocabulary.words):
         st.warning(
             tr(
@@ -164,7 +164,7 @@ def need_pretrained(choice: Choice, task: Task, unseen: bool) -> Vectors:
                 label=plain(choice.label),
             )
         )
-    elif choice.needs_own_words and 0 < coverage(vectors, task) < MOSTLY_UNKNOWN:
+    elif choice.needs_own_examples and 0 < coverage(vectors, task) < MOSTLY_UNKNOWN:
         st.info(
             tr(
                 "{label} knows under a fifth of this task's tokens, as when their languages differ, so its "

@@ -18,8 +18,8 @@ from embedui.frame.awaiting import Request, await_result, compute
 from embedui.jobs.costs import originals_cost
 from embedui.jobs.disk_cache import derived
 from embedui.queries import encoders, wordnet
-from embedui.work import runs
-from embedui.work.choices import Choice
+from embedui.session import runs
+from embedui.session.vectors_ref import VectorsRef
 
 EXAMPLES = "wordnet"  # the id of WordNet's examples, among the sets of labelled uses
 FLOOR_WORDS = 60
@@ -72,13 +72,13 @@ def need_labelled(name: str) -> Labelled:
     return compute(msg("Reading {name}", name=labelled.DOWNLOAD), labelled.senseval, name, cost=LEARNING)
 
 
-def need_held_out_vectors(name: str, choice: Choice) -> Vectors:
+def need_held_out_vectors(name: str, choice: VectorsRef) -> Vectors:
     """A run on `glosses` is made again without WordNet's examples, if those are the test."""
-    if name != EXAMPLES or choice.source != "glosses" or not (recipe := choice.recipe):
+    if name != EXAMPLES or choice.source != "glosses" or not (spec := choice.spec):
         return choice.vectors()
-    whole = recipe.text()
+    whole = spec.text()
     rest = compute(msg("Taking out the test texts"), labelled.without_the_examples, whole, cost=LEARNING)
-    plan = runs.plan_for(derived(rest, [whole]), recipe.method, recipe.settings, recipe.earlier())
+    plan = runs.plan_for(derived(rest, [whole]), spec.method, spec.settings, spec.earlier())
     return await_result(runs.run_request(plan))
 
 

@@ -21,7 +21,7 @@ from embedui.frame.awaiting import Request
 from embedui.jobs import process_tuning
 from embedui.jobs.job_queue import QUEUE, Job
 from embedui.queries.maps import MAP_WORKER
-from embedui.work import runs
+from embedui.session import runs
 
 KERNEL_TIMEOUT_SECONDS = 60
 # The smallest run that has the same kernel. Compiling makes objects by the million, and frees few.
@@ -86,10 +86,10 @@ def _finish(request: Request) -> Any:
 
 def _warm_up() -> None:
     """UMAP compiles after the run, whose two threads wait for each other whenever one loses its core."""
-    recipe = runs.Recipe.parse(runs.DEFAULT)
+    spec = runs.Recipe.parse(runs.DEFAULT)
     with contextlib.suppress(InputError):  # a page reports it, if it happens again
-        if corpus := _finish(runs.corpus_request(recipe.corpus)):
-            _finish(runs.run_request(runs.plan_for(corpus, recipe.method, recipe.settings)))
+        if corpus := _finish(runs.corpus_request(spec.corpus)):
+            _finish(runs.run_request(runs.plan_for(corpus, spec.method, spec.settings)))
     _warm_umap_up()
 
 

@@ -20,19 +20,19 @@ from embedui.queries import contrast, wordnet
 from embedui.queries.lessons import cached_lesson
 from embedui.queries.scores import need_pair_score, need_rho_difference
 from embedui.queries.tasks import need_alignment, need_extrinsic, need_pretrained
+from embedui.session import runs
+from embedui.session.vectors_ref import VectorsRef
 from embedui.walkthrough import context_answers, model_answers
 from embedui.walkthrough import sentences as say
 from embedui.widgets.head_start import about_head_start
 from embedui.widgets.scores import labels, score_text
 from embedui.widgets.task_data import need_pairs, need_task
 from embedui.widgets.word_senses import about_senses
-from embedui.work import runs
-from embedui.work.choices import Choice
 
 
 def _models(vectors: str | Sequence[str]) -> dict[str, Vectors]:
     """One recipe or several, by label."""
-    choices = [Choice(name) for name in ([vectors] if isinstance(vectors, str) else vectors)]
+    choices = [VectorsRef(name) for name in ([vectors] if isinstance(vectors, str) else vectors)]
     if not choices:
         raise InputError("The answer names no vectors.")
     return {label: choice.vectors() for label, choice in zip(labels(choices), choices, strict=True)}
@@ -85,7 +85,7 @@ def neighbours(
 def analogy(words: Sequence[str], vectors: str = runs.DEFAULT) -> str:
     """With the scores that Explore shows: 3CosAdd's."""
     a, b, c = _exactly(3, words)
-    return say.listed(rank_analogy(Choice(vectors).vectors(), a, b, c).top(3))
+    return say.listed(rank_analogy(VectorsRef(vectors).vectors(), a, b, c).top(3))
 
 
 def cosine(words: Sequence[str], vectors: str | Sequence[str] = runs.DEFAULT) -> str:
@@ -95,7 +95,7 @@ def cosine(words: Sequence[str], vectors: str | Sequence[str] = runs.DEFAULT) ->
 
 
 def nearer(word: str, to: Sequence[str], vectors: str = runs.DEFAULT) -> str:
-    model = Choice(vectors).vectors()
+    model = VectorsRef(vectors).vectors()
     return say.about_nearer(word, [(other, model.similarity(word, other)) for other in to])
 
 
@@ -142,7 +142,7 @@ def translation(word: str, data: str = "reviews_de") -> str:
 
 def transfer(examples: int, data: str = "topic", vectors: str = runs.DEFAULT) -> str:
     task = need_task(data)
-    start = need_pretrained(Choice(vectors), task, unseen=True)
+    start = need_pretrained(VectorsRef(vectors), task, unseen=True)
     result = need_extrinsic(msg("Training from each start"), start, task, examples)
     return about_head_start(result, result.sizes[0])
 

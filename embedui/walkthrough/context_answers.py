@@ -6,8 +6,8 @@ from embedcore.context.uses import use_in
 from embedcore.errors import unknown_choice
 from embedcore.messages import msg
 from embedui.queries import encoders, uses
-from embedui.work import runs
-from embedui.work.choices import Choice
+from embedui.session import runs
+from embedui.session.vectors_ref import VectorsRef
 
 NO_ENCODER = msg("The answer needs the encoder. Download it on this page, and the answer will appear here.")
 
@@ -19,7 +19,7 @@ def _is_here(encoder: str) -> bool:
 
 
 def senses_told(data: str = uses.EXAMPLES, vectors: str = runs.DEFAULT) -> str:
-    model = uses.need_held_out_vectors(data, Choice(vectors))
+    model = uses.need_held_out_vectors(data, VectorsRef(vectors))
     return msg(
         "**{static:.0%}**, where always guessing the commonest sense gets {commonest:.0%}, and the mean of "
         "the context {context:.0%}.",

@@ -13,9 +13,9 @@ from embedui.frame.awaiting import compute
 from embedui.frame.literal import plain, quoted
 from embedui.queries import model_studies
 from embedui.queries.lessons import cached_lesson
+from embedui.session import runs
+from embedui.session.vectors_ref import VectorsRef
 from embedui.walkthrough import sentences as say
-from embedui.work import runs
-from embedui.work.choices import Choice
 
 
 def ratio(word: str, first: str, second: str, corpus: str = "glosses") -> str:
@@ -57,7 +57,7 @@ def cell_update(corpus: str = "banking", x_max: float = model_studies.X_MAX) -> 
 
 
 def glove_fit(show: str, vectors: str = "glosses:glove") -> str:
-    fit = model_studies.need_fit(Choice(vectors))
+    fit = model_studies.need_fit(VectorsRef(vectors))
     clouds = {"log_counts": fit.whole, "pmi": fit.pmi}
     if show not in clouds:
         raise unknown_choice("show", show, clouds)
@@ -100,7 +100,7 @@ def tree_cost(corpus: str = "glosses") -> str:
 
 
 def pieces(word: str, vectors: str) -> str:
-    model = Choice(vectors).vectors()
+    model = VectorsRef(vectors).vectors()
     if not model.origin.subwords:
         raise InputError("The answer needs a run with n-grams, and {run} has none.", run=vectors)
     parts = compute(msg("Taking the word apart"), take_apart, model, model.spelling(word)).parts

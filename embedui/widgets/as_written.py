@@ -19,12 +19,12 @@ from embedui.frame.language import shown, tr
 from embedui.frame.literal import plain
 from embedui.frame.sections import section
 from embedui.jobs.costs import originals_cost
+from embedui.session.vectors_ref import VectorsRef
 from embedui.widgets import markup
 from embedui.widgets.corpus_sentences import about_found
 from embedui.widgets.download_button import download_button
 from embedui.widgets.exports import file_stem
 from embedui.widgets.pickers import select_whole
-from embedui.work.choices import Choice
 
 PAGE = 50
 MAX_OFFERED = 8
@@ -36,9 +36,9 @@ def _ask(word: str | None = None, other: str | None = None) -> None:
     url.put(**{WORD: word, OTHER: other, SOURCE: None, PART: None})
 
 
-def offer(choices: Sequence[Choice], words: Sequence[str]) -> None:
+def offer(choices: Sequence[VectorsRef], words: Sequence[str]) -> None:
     """A button for each word, and for both of two. It also draws what they open, so call it once a page."""
-    texts = {(c.recipe.corpus, c.recipe.tokens): c for c in reversed(choices) if c.recipe}
+    texts = {(c.spec.corpus, c.spec.tokens): c for c in reversed(choices) if c.spec}
     if not texts:
         st.caption(tr("These vectors came without their text, so there are no sentences to show."))
         return
@@ -56,7 +56,7 @@ def offer(choices: Sequence[Choice], words: Sequence[str]) -> None:
         dialog(_dialog)(list(reversed(texts.values())))
 
 
-def _dialog(choices: list[Choice]) -> None:
+def _dialog(choices: list[VectorsRef]) -> None:
     with section():
         with st.container(horizontal=True, vertical_alignment="bottom"):
             words = [
@@ -69,7 +69,7 @@ def _dialog(choices: list[Choice]) -> None:
     url.publish()
 
 
-def _pick_corpus(choices: list[Choice]) -> Corpus:
+def _pick_corpus(choices: list[VectorsRef]) -> Corpus:
     place = 0
     if len(choices) > 1:
         labels = {i: choice.label for i, choice in enumerate(choices)}

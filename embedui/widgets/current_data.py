@@ -7,10 +7,11 @@ import streamlit as st
 from embedui.frame import folds
 from embedui.frame.language import shown, tr, widget_key
 from embedui.frame.literal import escape
+from embedui.session import runs
+from embedui.session.current import DEFAULT_CORPUS, CurrentData, current
+from embedui.session.vectors_ref import VectorsRef
 from embedui.widgets.pickers import corpus_options, vector_options
-from embedui.work import following, runs
-from embedui.work.choices import Choice
-from embedui.work.current import USUAL_CORPUS, Current, current
+from embedui.work import following
 
 _SHOWN = "current-shown"
 
@@ -29,27 +30,27 @@ def refresh() -> None:
     st.session_state[_SHOWN].html(_markup(current()))
 
 
-def _markup(now: Current) -> str:
+def _markup(now: CurrentData) -> str:
     return "".join(f'<p title="{line}">{line}</p>' for line in map(escape, _lines(now)))
 
 
-def _lines(now: Current) -> list[str]:
-    if now == Current():
+def _lines(now: CurrentData) -> list[str]:
+    if now == CurrentData():
         return [tr("The built-in examples")]
-    choice = Choice(now.vectors)
-    corpus = now.corpus or (choice.recipe.corpus if choice.recipe else "")
-    run = runs.run_label(choice.id, with_corpus=False) if choice.recipe else choice.label
+    choice = VectorsRef(now.vectors)
+    corpus = now.corpus or (choice.spec.corpus if choice.spec else "")
+    run = runs.run_label(choice.id, with_corpus=False) if choice.spec else choice.label
     return [runs.corpus_label(corpus), run] if corpus else [run]
 
 
-def _menu(now: Current) -> None:
+def _menu(now: CurrentData) -> None:
     st.caption(tr("Pages open on these. Adding data, training or picking on a page changes them too."))
-    _pick(tr("Corpus"), "corpus", corpus_options(), now.corpus or USUAL_CORPUS)
+    _pick(tr("Corpus"), "corpus", corpus_options(), now.corpus or DEFAULT_CORPUS)
     _pick(tr("Vectors"), "vectors", vector_options([now.vectors]), now.vectors or runs.DEFAULT)
     st.button(
         tr("Back to the built-in examples"),
         key="current-reset",
-        disabled=now == Current(),
+        disabled=now == CurrentData(),
         on_click=following.switch_to,
         args=(None,),
     )

@@ -8,7 +8,7 @@ from embedcore.vectors.vectors import Vectors
 from embedui.frame import url
 from embedui.frame.language import shown
 from embedui.frame.literal import plain
-from embedui.work.shelf import shelf
+from embedui.session.session_workspace import get_session
 
 
 def about_first_words(vectors: Vectors, name: str) -> str | None:
@@ -37,6 +37,6 @@ def note_first_words(vectors: Vectors, name: str) -> None:
 def note_those_in_use() -> None:
     """For the visitor's own vectors that this page's controls have chosen."""
     chosen = {name for value in url.on_screen() for name in value.split("|")}
-    for item in shelf().workspace.items("vectors"):
+    for item in get_session().workspace.items("vectors"):
         if item.id in chosen and item.about.get(FIRST_WORDS):
-            note_first_words(shelf().workspace.load(item), item.name)
+            note_first_words(get_session().workspace.load(item), item.name)

@@ -8,9 +8,9 @@ from embedcore.vectors.vectors import Vectors
 from embedui.frame.language import tr
 from embedui.frame.navigation import link
 from embedui.frame.sections import section
+from embedui.session import runs
+from embedui.session.session_workspace import get_session
 from embedui.widgets.exports import vector_downloads
-from embedui.work import runs
-from embedui.work.shelf import shelf
 
 
 def offer(
@@ -20,7 +20,7 @@ def offer(
 
     Without `one_vocabulary` they have few words in common, so Evaluate scores each on its own items.
     """
-    names = [shelf().id_of(vectors, label) or "" for label, vectors in trained.items()]
+    names = [get_session().id_of(vectors, label) or "" for label, vectors in trained.items()]
 
     with st.container(horizontal=True, vertical_alignment="center"):
         if downloads:
@@ -30,8 +30,8 @@ def offer(
             # Not in a callback, which would keep the vectors from before a setting that was just typed.
             if st.button(tr("Use these vectors on the other pages"), key=f"keep-{key}"):
                 with section():
-                    added = [shelf().add_vectors(vectors, label) for label, vectors in trained.items()]
-                    shelf().make_current(added[0])
+                    added = [get_session().add_vectors(vectors, label) for label, vectors in trained.items()]
+                    get_session().make_current(added[0])
                     st.rerun()
             return
         st.caption(tr("Open them in:"), width="content")

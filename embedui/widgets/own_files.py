@@ -11,20 +11,24 @@ from embedcore.workspace import adding
 from embedcore.workspace.base import label_of
 from embedcore.workspace.item import PRIVATE, Item
 from embedui.frame.literal import plain
+from embedui.session import session_workspace
 from embedui.widgets.uploads import Received, received, release
-from embedui.work import shelf
 
 
 def options(kind: str, linked: Iterable[str] = ()) -> dict[str, str]:
     """Labels by id, the latest first. An id from a link is listed too, so that its absence can be told."""
-    own = shelf.shelf()
+    own = session_workspace.get_session()
     labels = {item.id: own.numbered(item.id, label_of) for item in reversed(own.workspace.items(kind))}
-    absent = {name: shelf.UNKNOWN for name in linked if name.startswith(PRIVATE) and name not in labels}
+    absent = {
+        name: session_workspace.UNKNOWN_LABEL
+        for name in linked
+        if name.startswith(PRIVATE) and name not in labels
+    }
     return labels | absent
 
 
 def need(identity: str, kind: str) -> tuple[Item, list[Received]]:
-    workspace = shelf.shelf().workspace
+    workspace = session_workspace.get_session().workspace
     if not (item := workspace.get(identity)) or item.kind != kind:
         raise InputError(
             "This link needs a private upload, which is not in this browser's workspace. Upload the same "
@@ -44,7 +48,7 @@ def name_of(files: Sequence[Received]) -> str:
 
 def find(kind: str, files: Sequence[Received]) -> Item | None:
     """If the workspace has just these files, undamaged."""
-    workspace, uploads = shelf.shelf().workspace, [file.upload for file in files]
+    workspace, uploads = session_workspace.get_session().workspace, [file.upload for file in files]
     item = adding.alike(workspace, kind, adding.described(kind, uploads, "")["fingerprint"])
     if not (item and workspace.is_sound(item)):
         return None
@@ -56,7 +60,7 @@ def keep(kind: str, files: Sequence[Received], **about: Any) -> Item | None:
     """For files that have been read. If there is no room, the page says so and may go on with them."""
     try:
         uploads = [file.upload for file in files]
-        item = adding.add(shelf.shelf().workspace, kind, uploads, name_of(files), about)
+        item = adding.add(session_workspace.get_session().workspace, kind, uploads, name_of(files), about)
     except InputError as error:
         st.warning(plain(sentences(error.message, msg("It stays in this tab until a reload."))))
         return None

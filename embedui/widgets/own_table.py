@@ -19,11 +19,11 @@ from embedcore.workspace.item import Item
 from embedui.frame import news, url
 from embedui.frame.language import shown
 from embedui.frame.sections import NotReady
+from embedui.session.session_workspace import get_session
 from embedui.widgets import own_files, preparing, uploads
 from embedui.widgets.encoding_picker import pick_encoding
 from embedui.widgets.uploads import Received
 from embedui.widgets.workspace_notices import about_keeping
-from embedui.work.shelf import shelf
 
 NEW = "own"  # the value of `data` before a table is kept; afterwards it is the table's id
 COLUMNS = {
@@ -88,7 +88,7 @@ class OwnTable(Generic[Table]):
 
     def keep(self, rows: int) -> None:
         """A tab stores only what it has changed, so that one left open undoes nothing done in another."""
-        choices, workspace = self._choices | {"rows": rows}, shelf().workspace
+        choices, workspace = self._choices | {"rows": rows}, get_session().workspace
         before = st.session_state[f"{self.key}-stored"]
         st.session_state[f"{self.key}-stored"] = choices
         if self._item:

@@ -14,13 +14,13 @@ from embedcore.text.reading import PASTED, Reading, pasted_text, read_text
 from embedui.frame import drafts
 from embedui.frame.language import shown, tr
 from embedui.frame.sections import NotReady, section
+from embedui.session import session_workspace
 from embedui.widgets import preparing, uploads
 from embedui.widgets.commit_button import commit_button
 from embedui.widgets.corpus_preview import show_corpus
 from embedui.widgets.corpus_sentences import about_reading
 from embedui.widgets.encoding_picker import pick_encoding
 from embedui.widgets.workspace_notices import about_keeping
-from embedui.work import shelf
 
 # No Chinese in the English sample: its segmenter would take 40 MB on every server that shows this page.
 SAMPLE = msg(
@@ -56,7 +56,7 @@ def add_text(on_added: Callable[[str], None]) -> None:
         return preparing.need_prepared(PASTED, pasted_text(pasted), preparation), Provenance(is_pasted=True)
 
     def use(read: tuple[Corpus, Provenance]) -> None:
-        on_added(shelf.shelf().add_corpus(*read))
+        on_added(session_workspace.get_session().add_corpus(*read))
         uploads.release(files)
         if not files:
             drafts.forget(PASTE_BOX)
@@ -87,7 +87,7 @@ def prepare_again(
                 "use-again",
                 preparation,
                 partial(preparing.need_prepared, corpus.name, held, preparation),
-                lambda made: on_added(shelf.shelf().add_corpus(made, provenance)),
+                lambda made: on_added(session_workspace.get_session().add_corpus(made, provenance)),
             )
         show_corpus(corpus, min_count)
 

@@ -19,9 +19,10 @@ from embedcore.vectors.vectors import Vectors
 from embedui.frame import url
 from embedui.frame.language import shown, tr
 from embedui.frame.literal import plain
-from embedui.work import built_words, following, runs, shelf
-from embedui.work.choices import Choice
-from embedui.work.current import quick_run
+from embedui.session import runs, session_workspace, vectors_ref
+from embedui.session.current import quick_run
+from embedui.session.vectors_ref import VectorsRef
+from embedui.work import following
 from embedui.work.examples import example
 
 T = TypeVar("T")
@@ -54,11 +55,11 @@ def vector_options(also: Iterable[str] = ()) -> dict[str, str]:
     """The visitor's runs and imports, the ready-made runs, and any valid ids in `also`, as from a link."""
     lessons = [f"{lesson}:skipgram" for lesson in ("animals", "royalty", "chinese", "everyday_zh")]
     ready = [runs.DEFAULT, *reversed(ready_made("glosses")), *lessons]
-    own, options = shelf.shelf(), {}
+    own, options = session_workspace.get_session(), {}
     for name in (*own.runs, *own.vectors, *map(quick_run, own.corpora), *ready, *also):
         with contextlib.suppress(InputError):
-            if ":" in name or name.startswith(shelf.PRIVATE):
-                options[name] = Choice(name).label
+            if ":" in name or name.startswith(session_workspace.PRIVATE):
+                options[name] = VectorsRef(name).label
     return _distinct(options)
 
 
@@ -67,7 +68,9 @@ def corpus_options(among: Iterable[str] | None = None, also: Iterable[str] = ())
     keys = list(among or CATALOGUE)
     present = downloads.present_among(key for key in keys if CATALOGUE[key].download)
     ready = [key for key in keys if not CATALOGUE[key].download or key in present]
-    return _distinct({key: runs.corpus_label(key) for key in (*shelf.shelf().corpora, *ready, *also)})
+    return _distinct(
+        {key: runs.corpus_label(key) for key in (*session_workspace.get_session().corpora, *ready, *also)}
+    )
 
 
 def _width_for(label: str) -> int:
@@ -104,31 +107,33 @@ def select_whole(
 
 def pick_vectors(
     label: str = VECTORS, name: str = "vectors", default: str = runs.DEFAULT, **style: Any
-) -> Choice:
+) -> VectorsRef:
     default = example(default)
     options = vector_options([default, url.get(name)])
-    return Choice(select_whole(label, name, options, default, on_pick=following.note_picked, **style))
+    return VectorsRef(select_whole(label, name, options, default, on_pick=following.note_picked, **style))
 
 
-def chosen_vectors() -> Choice:
+def chosen_vectors() -> VectorsRef:
     """What `pick_vectors` gives, for a default that is needed before it is drawn."""
-    return Choice(url.get_choice("vectors", vector_options([url.get("vectors")]), example(runs.DEFAULT)))
+    return VectorsRef(url.get_choice("vectors", vector_options([url.get("vectors")]), example(runs.DEFAULT)))
 
 
 def pick_several_vectors(
     label: str, name: str, default: list[str], most: int, also: Iterable[str] = (), **style: Any
-) -> list[Choice]:
+) -> list[VectorsRef]:
     options = vector_options([*default, *also, *url.get(name).split("|")])
     before = url.get(name).split("|") if url.get(name) else default
 
     def picked(names: list[str]) -> None:
         """Built-in vectors that join a comparison are only a yardstick."""
         for new in (new for new in names if new not in before):
-            if new.startswith(shelf.PRIVATE) or shelf.shelf().workspace.get(new):
+            if new.startswith(session_workspace.PRIVATE) or session_workspace.get_session().workspace.get(
+                new
+            ):
                 following.note_picked(new)
 
     return [
-        Choice(chosen)
+        VectorsRef(chosen)
         for chosen in url.several(label, name, options, default, most, picked, wrap=True, **style)
     ]
 
@@ -141,7 +146,7 @@ def pick_corpus(
     **style: Any,
 ) -> str:
     """A corpus id, for `runs.need_corpus`."""
-    linked = [url.get(name)] if url.get(name).startswith(shelf.PRIVATE) else []
+    linked = [url.get(name)] if url.get(name).startswith(session_workspace.PRIVATE) else []
     return select_whole(
         tr("Corpus"), name, corpus_options(among, linked), example(default), on_pick=on_pick, **style
     )
@@ -179,7 +184,7 @@ def known_words(words: list[str], *models: Vectors, build: bool = True) -> list[
     has = Vectors.has_vector if build and len(words) <= MAX_BUILT else Vectors.__contains__
     known = [word for word in words if all(has(model, word) for model in models)]
     for model in models:
-        built_words.mark(model, known)
+        vectors_ref.mark_ngram_words(model, known)
     found = set(known)
     if absent := [word for word in words if word not in found]:
         st.caption(not_in_vocabulary(absent))

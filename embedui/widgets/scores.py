@@ -16,7 +16,7 @@ from embedui.frame.literal import plain
 from embedui.frame.sections import section
 from embedui.queries.remote_data import RemoteFile, require_file
 from embedui.queries.scores import pair_sets
-from embedui.work.choices import Choice
+from embedui.session.vectors_ref import VectorsRef
 
 RULES = {"3cosadd": "3CosAdd", "3cosmul": "3CosMul"}
 DICTIONARY_NOTE = msg(
@@ -32,7 +32,7 @@ def score_text(score: Score) -> str:
     return msg("{score:.3f} ({low:.2f} to {high:.2f})", score=score["score"], low=low, high=high)
 
 
-def explain(scores: Mapping[Choice, Sequence[Score]], simlex: bool = True) -> None:
+def explain(scores: Mapping[VectorsRef, Sequence[Score]], simlex: bool = True) -> None:
     """Why scores are undefined, where n-grams came in, and the warning about a dictionary's score."""
     for label, own in zip(labels(list(scores)), scores.values(), strict=True):
         if any(score["built"] for score in own):
@@ -73,7 +73,7 @@ def _offer_chinese(models: list[str]) -> None:
     )
 
 
-def note_unscorable(models: Mapping[Choice, Vectors]) -> None:
+def note_unscorable(models: Mapping[VectorsRef, Vectors]) -> None:
     """For vectors that the benchmarks pass by."""
     chinese = [choice for choice, vectors in models.items() if is_chinese(vectors)]
     if chinese and len(downloads.present_among(CHINESE)) < len(CHINESE):
@@ -82,7 +82,7 @@ def note_unscorable(models: Mapping[Choice, Vectors]) -> None:
     unscorable = [
         plain(choice.label)
         for choice, vectors in models.items()
-        if choice.needs_own_words
+        if choice.needs_own_examples
         and choice not in chinese
         and all(len(covered_pairs(pairs, [vectors])) < MIN_PAIRS for pairs in pair_sets([]).values())
     ]
@@ -97,7 +97,7 @@ def note_unscorable(models: Mapping[Choice, Vectors]) -> None:
         )
 
 
-def labels(choices: Sequence[Choice]) -> list[str]:
+def labels(choices: Sequence[VectorsRef]) -> list[str]:
     """Distinct, to head columns with."""
     names = [choice.label for choice in choices]
     return [

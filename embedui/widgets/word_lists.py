@@ -14,9 +14,9 @@ from embedcore.workspace.item import PRIVATE
 from embedui.frame import url
 from embedui.frame.language import shown, tr
 from embedui.frame.literal import plain
+from embedui.session.session_workspace import UNKNOWN_LABEL, get_session
 from embedui.widgets import own_files
 from embedui.widgets.pickers import split_words
-from embedui.work.shelf import UNKNOWN, shelf
 
 KIND = "word_list"
 TYPED = "typed"
@@ -29,7 +29,7 @@ def options(linked: Iterable[str] = ()) -> dict[str, str]:
 
 
 def need_list(identity: str) -> WordList:
-    workspace = shelf().workspace
+    workspace = get_session().workspace
     if not (item := workspace.get(identity)) or item.kind != KIND:
         raise InputError(
             "This link needs a word list that is not in this browser's workspace. Upload the list under "
@@ -46,7 +46,7 @@ class AskedWords:
     @property
     def name(self) -> str | None:
         """The list's, for a title or an axis."""
-        return options().get(self.identity, UNKNOWN) if self.identity else None
+        return options().get(self.identity, UNKNOWN_LABEL) if self.identity else None
 
     @property
     def words(self) -> list[str]:
@@ -80,7 +80,7 @@ def ask_words(
         key=f"words-or-list-{name}",
     ):
         if identity:
-            title = shown(lists.get(identity, UNKNOWN))
+            title = shown(lists.get(identity, UNKNOWN_LABEL))
             st.text_input(shown(label), title, key=f"{key}-{title}", disabled=True, icon=":material/list:")
         text = "" if identity else url.text(label, name, default, resets, **style)
         menu = ({TYPED: msg("Type words instead")} if identity else {}) | lists

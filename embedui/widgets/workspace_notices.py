@@ -5,8 +5,8 @@ from embedcore.limits import limits
 from embedcore.messages import msg
 from embedcore.workspace.finding import POOL
 from embedui.frame import news, url
-from embedui.work import under_way
-from embedui.work.shelf import shelf
+from embedui.session import run_manager
+from embedui.session.session_workspace import get_session
 
 
 def about_expiry() -> str:
@@ -27,9 +27,9 @@ def about_keeping() -> str:
 
 
 def gather() -> None:
-    workspace = shelf().workspace
+    workspace = get_session().workspace
     if POOL.has_expired(workspace.id):
         news.tell(about_expiry(), lasting=True)
-    for run, trouble in under_way.take_troubles(workspace).items():
+    for run, trouble in run_manager.take_troubles(workspace).items():
         if workspace.get(run) or url.get("run") != run:  # Train shows its own run's failure
             news.tell(trouble, lasting=True)

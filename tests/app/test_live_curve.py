@@ -3,7 +3,7 @@ import math
 import pytest
 from lxml import html
 
-from embedui.views.train.live_curve import live_curve
+from embedui.views.train.monitor import live_curve
 
 
 def scale(labels, attribute):

@@ -7,7 +7,7 @@ import pytest
 
 from embedcore.cost import Cost
 from embedui.jobs.job_queue import JobQueue
-from embedui.work import runs
+from embedui.session import runs
 
 
 @pytest.mark.parametrize("cores", [1, 16])

@@ -103,7 +103,7 @@ class Visitor:
         return re.sub(r"(?m)^> ", "", stage) if is_shown else ""
 
     @property
-    def shelf(self):
+    def session(self):
         return self.app.session_state["shelf"]
 
     def other_tab(self):

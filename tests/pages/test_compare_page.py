@@ -3,7 +3,7 @@ import re
 import pytest
 
 import embedcore as ec
-from embedui.work import runs
+from embedui.session import runs
 
 
 def test_compare_has_three_columns_and_lists_no_one_hot_neighbours(visitor):

@@ -93,7 +93,7 @@ def test_the_comparison_adds_the_encoder_once_it_is_here(visitor, places, tiny_f
 def test_the_input_table_goes_to_the_other_pages(visitor, downloaded):
     visitor.open("context", view="table", **CAT)
     nearest = visitor.rows("in-table")[0][0]
-    (name,) = visitor.click("Use these vectors on the other pages").shelf.vectors
+    (name,) = visitor.click("Use these vectors on the other pages").session.vectors
     visitor.open("compare", corpus="animals", models=f"animals:count|{name}", word="cat")
     assert visitor.errors == "" and visitor.rows("neighbours-1")[0][0] == nearest
     for page in ("map", "explore", "evaluate"):

@@ -6,7 +6,7 @@ import embedcore as ec
 from embedcore.record.provenance import Provenance
 from embedcore.text.word_list import WordList
 from embedcore.workspace import adding
-from embedui.work.report import Report
+from embedui.session.report import Report
 from tests.contrast import shops
 
 
@@ -16,7 +16,7 @@ def own(visitor, tmp_path):
     corpus = ec.load_corpus(path, column="text")
     about = {"provenance": Provenance(files=["shops.csv"], column="text").to_json()}
     visitor.open("files")
-    return corpus, adding.add(visitor.shelf.workspace, "corpus", corpus, corpus.name, about).id
+    return corpus, adding.add(visitor.session.workspace, "corpus", corpus, corpus.name, about).id
 
 
 def traces(visitor):
@@ -26,7 +26,7 @@ def traces(visitor):
 def test_an_own_table_is_split_by_year_and_shows_the_librarys_numbers(visitor, own):
     corpus, name = own
     table = ec.contrast(corpus.part("year", "2000-2004"), corpus.part("year", "2005-2009")).table
-    visitor.shelf.make_current(name)
+    visitor.session.make_current(name)
     rows = visitor.open("contrast").rows("ranking")
     assert visitor.query == {"corpus": name}
     assert [row[0] for row in rows] == list(table.index)
@@ -69,7 +69,7 @@ def test_the_unit_can_be_set_for_every_view(visitor, own, ask):
     assert "Each document is an independent unit" in visitor.open("contrast", corpus=own[1]).text
     assert "5 on the first side and 5 on the second" in visitor.set(unit="year").text
     assert "Too few documents" in visitor.notices and ask(visitor, "ranking") == {"id": "1"}
-    report = Report(visitor.shelf.workspace)
+    report = Report(visitor.session.workspace)
     assert 'unit="year"' in report.figure(report.items[0]).methods[0].python
     visitor.set(view="periods").set(groups=2)
     assert {row[3] for row in visitor.rows("course-table")} == {"5"} and "the same “year”" in visitor.text
@@ -80,7 +80,7 @@ def test_a_figure_takes_the_methods_into_the_report(visitor, own, ask):
     offer = visitor.app.session_state["figures"].offers["ranking"]
     assert offer.source == "shops.csv · A: 2000–2004 · B: 2005–2009"
     assert ask(visitor, "ranking") == {"id": "1"}
-    report = Report(visitor.shelf.workspace)
+    report = Report(visitor.session.workspace)
     (methods,) = report.figure(report.items[0]).methods
     assert (
         "units number 120 on the first side" in methods.paragraph and "divided by “year”" in methods.paragraph
@@ -93,7 +93,7 @@ def test_chinese_reviews_and_a_word_list(visitor, tmp_path):
     kinds = {"水果": ["苹果很甜水分很足", "苹果新鲜个头很大"], "手机": ["苹果的屏幕很清晰", "苹果的电池耐用"]}
     rows = [f"{kind},{text}。物流很快包装很好。\n" for kind, texts in kinds.items() for text in texts] * 12
     (path := tmp_path / "评论.csv").write_text("类别,text\n" + "".join(rows), "utf-8")
-    workspace = visitor.open("files").shelf.workspace
+    workspace = visitor.open("files").session.workspace
     corpus = adding.add(workspace, "corpus", ec.load_corpus(path), "评论").id
     listed = adding.add(workspace, "word_list", WordList(("物流", "包装", "鲸鱼")), "送货").id
     assert "documents are copies" in visitor.open("contrast", corpus=corpus).text

@@ -13,7 +13,7 @@ import pytest
 from embedcore.text.catalogue import CATALOGUE
 from embedcore.text.downloads import is_present
 from embedui.jobs.job_queue import QUEUE
-from embedui.work import runs
+from embedui.session import runs
 from tests.course_server import serving
 
 CORPORA = [name for name, entry in CATALOGUE.items() if entry.download and entry.examples[0].isascii()]

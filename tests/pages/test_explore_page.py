@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 import embedcore as ec
-from embedui.work.shelf import Shelf
+from embedui.session.session_workspace import SessionWorkspace
 from tests.pages.test_every_page import parameters
 
 VIEWS = [
@@ -16,8 +16,8 @@ WORDS = ["one two", ",", "-", "nil", "Twin", "twin", *(f"w{i}" for i in range(20
 
 
 def shelve(visitor, words, matrix):
-    shelf = visitor.app.session_state["shelf"] = Shelf()
-    return shelf.add_vectors(ec.Vectors(words, matrix), "mine")
+    session = visitor.app.session_state["shelf"] = SessionWorkspace()
+    return session.add_vectors(ec.Vectors(words, matrix), "mine")
 
 
 def awkward_rows():

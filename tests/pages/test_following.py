@@ -4,7 +4,7 @@ import numpy as np
 
 import embedcore as ec
 from embedui.frame import url
-from embedui.work import current
+from embedui.session import current
 from tests.pages.conftest import Visitor
 from tests.pages.test_train_page import ENDLESS, job_of, press
 from tests.pages.test_workspace import add_text, data, restart, train  # noqa: F401
@@ -74,9 +74,9 @@ def test_what_is_removed_stops_being_current(visitor):
     corpus = add_text(visitor)
     first, second = (train(visitor, corpus, method="count", window=window) for window in (1, 2))
     assert visitor.open("evaluate").query == {"models": f"{second}|{first}"}
-    visitor.open("counts").set(view="fill").set(words="weir").shelf.workspace.remove(second)
+    visitor.open("counts").set(view="fill").set(words="weir").session.workspace.remove(second)
     assert visitor.open("home").query == {"vectors": first}
-    visitor.shelf.workspace.remove(corpus)
+    visitor.session.workspace.remove(corpus)
     assert visitor.open("counts").query == {"view": "fill"} and "built-in" in sidebar(visitor)
 
 
@@ -132,6 +132,6 @@ def test_the_setting_in_which_two_runs_differ_comes_first(visitor):
 
 def test_a_list_of_words_hints_at_a_vocabularys_prefix(visitor):
     marked = ec.Vectors(["/c/en/cat", "/c/en/dog", "/c/en/owl"], np.eye(3) + 0.1)
-    name = visitor.open("files").shelf.add_vectors(marked, "numberbatch")
+    name = visitor.open("files").session.add_vectors(marked, "numberbatch")
     visitor.open("one_hot", view="lookup", vectors=name, words="cat, /c/en/dog")
     assert "These vectors have /c/en/cat." in visitor.text

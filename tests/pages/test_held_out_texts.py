@@ -12,5 +12,5 @@ def test_starting_vectors_have_not_read_a_table_s_held_out_texts(visitor, is_con
     visitor.upload("pets.csv", "text,label\n" + "".join(f"{text},{kind}\n" for text, kind in rows))
     for unseen in (True, False):
         visitor.set(unseen=unseen).click("keep-classifier")
-    kept = (vectors.words for _, vectors in visitor.shelf.vectors.values())
+    kept = (vectors.words for _, vectors in visitor.session.vectors.values())
     assert sorted(sum(word.startswith("item") for word in words) for words in kept) == [28, 40]

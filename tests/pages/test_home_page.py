@@ -3,8 +3,8 @@ import threading
 
 import embedcore as ec
 from embedcore.cost import Cost
+from embedui.session import runs
 from embedui.views.home import living_map
-from embedui.work import runs
 
 
 def test_home_answers_with_the_librarys_neighbours(visitor):
@@ -43,7 +43,7 @@ def test_counted_vectors_have_a_still_map_and_one_hot_has_none(visitor):
 
 
 def test_a_run_in_progress_moves_the_map(visitor, monkeypatch):
-    halfway, go_on, report = threading.Event(), threading.Event(), runs._Watcher.__call__
+    halfway, go_on, report = threading.Event(), threading.Event(), runs._ProgressReporter.__call__
 
     def pausing(watcher, progress):
         if progress.fraction > 0.5:
@@ -51,7 +51,7 @@ def test_a_run_in_progress_moves_the_map(visitor, monkeypatch):
             halfway.set()
             go_on.wait(60)
 
-    monkeypatch.setattr(runs._Watcher, "__call__", pausing)
+    monkeypatch.setattr(runs._ProgressReporter, "__call__", pausing)
     monkeypatch.setattr(runs.estimate, "cost_of", lambda plan: Cost(10, 0))  # a long run, in its own lane
     monkeypatch.setattr(living_map, "PATIENCE_SECONDS", 10)
     visitor.page, visitor.app.query_params = "home", {"vectors": "royalty:skipgram:seed=41"}

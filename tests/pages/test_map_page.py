@@ -7,8 +7,8 @@ from scipy import sparse
 
 import embedcore as ec
 from embedcore.vectors.origin import Origin
-from embedcore.workspace.run_id import RunId
-from embedui.work.shelf import Shelf
+from embedcore.workspace.run_spec import RunSpec
+from embedui.session.session_workspace import SessionWorkspace
 
 
 def test_the_map_marks_original_neighbours_and_explains_one_hot(visitor):
@@ -26,16 +26,18 @@ def test_the_map_marks_original_neighbours_and_explains_one_hot(visitor):
 
 
 def test_imported_labels_colour_the_map(visitor):
-    shelf, origin = Shelf(), Origin(metadata={"kind": ["bird", "bird", "tree"]})
-    name = shelf.add_vectors(ec.Vectors(["owl", "hawk", "oak"], [[1, 0.1], [1, 0.2], [0, 1]], origin), "mine")
-    visitor.app.session_state["shelf"] = shelf
+    session, origin = SessionWorkspace(), Origin(metadata={"kind": ["bird", "bird", "tree"]})
+    name = session.add_vectors(
+        ec.Vectors(["owl", "hawk", "oak"], [[1, 0.1], [1, 0.2], [0, 1]], origin), "mine"
+    )
+    visitor.app.session_state["shelf"] = session
     (scene,) = visitor.open("map", vectors=name, colour="label:kind").scenes
     assert ([text for _, text in scene["legend"]], scene["shades"]) == (["bird", "tree"], [0, 0, 1])
 
 
 def shelve(visitor, vectors):
-    shelf = visitor.app.session_state["shelf"] = Shelf()
-    return shelf.add_vectors(vectors, "mine")
+    session = visitor.app.session_state["shelf"] = SessionWorkspace()
+    return session.add_vectors(vectors, "mine")
 
 
 @pytest.mark.parametrize("view", ["map", "seeds", "film"])
@@ -70,7 +72,7 @@ def test_a_caption_says_most_frequent_only_where_the_words_are(visitor, glosses)
     name = shelve(visitor, ec.Vectors(words, np.random.default_rng(0).normal(size=(400, 4))))
     (scene,) = visitor.open("map", vectors=name, method="pca", count=20, word=words[0]).scenes
     assert scene["words"][-1] == words[-1] and "20 of 400, sampled evenly" in visitor.text
-    run = RunId("animals", "skipgram", {"epochs": 2}, init=name)
+    run = RunSpec("animals", "skipgram", {"epochs": 2}, init=name)
     (scene,) = visitor.open("map", vectors=run, method="pca", count=20, word="cat").scenes
     assert scene["words"] == ec.load_corpus("animals").vocabulary.words[:20]
     assert "the first 20 of" in visitor.text and "most frequent" not in visitor.text

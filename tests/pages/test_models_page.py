@@ -3,8 +3,8 @@ import re
 import pytest
 
 import embedcore as ec
-from embedui.work import runs
-from embedui.work.shelf import Shelf
+from embedui.session import runs
+from embedui.session.session_workspace import SessionWorkspace
 from tests.pages.test_every_page import parameters
 
 
@@ -52,8 +52,8 @@ def test_the_true_score_changes_only_with_the_window_on_screen(visitor):
 
 
 def test_corruption_opens_on_a_visitors_text_with_capitals(visitor):
-    shelf = visitor.app.session_state["shelf"] = Shelf()
-    name = shelf.add_corpus(
+    session = visitor.app.session_state["shelf"] = SessionWorkspace()
+    name = session.add_corpus(
         ec.Corpus.from_sentences([["Hello"], ["Ann", "met", "Bob"], ["Bob", "met", "Eve"]])
     )
     assert visitor.open("models", view="corrupt", corpus=name).errors == ""

@@ -11,9 +11,9 @@ from embedcore import limits
 from embedcore.workspace.in_memory import MemoryWorkspace
 from embedui.frame import drafts
 from embedui.views.files import item_files, script_files
-from tests.pages.test_going_on_page import go_on
 from tests.pages.test_report import report_of
 from tests.pages.test_shelf import filled, labelled
+from tests.pages.test_warm_start_page import go_on
 from tests.pages.test_workspace import add_text, data, restart, train  # noqa: F401
 from tests.workspace.samples import exported, opened, outline
 
@@ -28,44 +28,44 @@ def keys(visitor):
 def test_a_corpus_with_its_runs_comes_back_after_a_reload(visitor, monkeypatch, profile):
     monkeypatch.setenv("EMBEDCORE_PROFILE", profile)
     corpus = filled(visitor)
-    before = outline(visitor.shelf.workspace)
+    before = outline(visitor.session.workspace)
     visitor.click(f"remove-{corpus}").click("confirm-remove")
     assert "river.csv and 3 other items were removed" in visitor.text
     restart(monkeypatch)
     again = visitor.other_tab().open("files", view="shelf").click("Undo")
-    assert outline(again.shelf.workspace) == before and again.open("counts").query == {"corpus": corpus}
+    assert outline(again.session.workspace) == before and again.open("counts").query == {"corpus": corpus}
     again.open("files", view="shelf").click("erase").click("confirm-erase").click("Restore")
     again.open("files", view="report").click("remove-figure-0123456789ab").click("Undo")
-    assert outline(again.shelf.workspace) == before and "Undo" not in [b.label for b in again.app.button]
+    assert outline(again.session.workspace) == before and "Undo" not in [b.label for b in again.app.button]
 
 
 def test_vectors_take_along_the_runs_that_continued_from_them_and_say_so(visitor):
-    name = visitor.open("files").shelf.add_vectors(FEW, "mine")
+    name = visitor.open("files").session.add_vectors(FEW, "mine")
     first, _ = go_on(visitor, name)
     second, _ = go_on(visitor, first)
     assert (
         "mine and the 2 runs that continued"
         in visitor.open("files", view="shelf").click(f"remove-{name}").text
     )
-    assert not visitor.click("confirm-remove").shelf.workspace.items()
+    assert not visitor.click("confirm-remove").session.workspace.items()
     visitor.click("Undo")
-    assert visitor.open("train", corpus="animals", run=first).rows("moved") and second in visitor.shelf.runs
+    assert visitor.open("train", corpus="animals", run=first).rows("moved") and second in visitor.session.runs
 
 
 def test_a_corpus_is_exported_with_the_vectors_that_its_runs_continued_from(visitor, monkeypatch):
     corpus, other = add_text(visitor), add_text(visitor.open("files"), "hill.txt", "Goats eat. Otters climb.")
-    name = visitor.shelf.add_vectors(FEW, "mine")
+    name = visitor.session.add_vectors(FEW, "mine")
     first = train(visitor, other, init=name, epochs=2)
     second, offered = train(visitor, corpus, init=first, epochs=2), []
     train(visitor, other, method="count")
     monkeypatch.setattr(item_files, "export_button", lambda *given: offered.append(given[2]))
     visitor.open("files", view="shelf").click(f"more-{corpus}")
-    result = opened(MemoryWorkspace(), exported(visitor.shelf.workspace, offered[-1]))
+    result = opened(MemoryWorkspace(), exported(visitor.session.workspace, offered[-1]))
     assert result.added == [corpus, other, name, first, second] and not result.troubles
 
 
 def test_the_report_offers_every_file_that_its_python_reads(visitor, ask, monkeypatch, tmp_path):
-    name = visitor.open("files").shelf.add_vectors(FEW, "mine")
+    name = visitor.open("files").session.add_vectors(FEW, "mine")
     corpus = visitor.open("train", view="own").click("Use this corpus").query["corpus"]
     run = train(visitor, corpus, init=name, epochs=2)
     for vectors in (name, run):
@@ -80,7 +80,7 @@ def test_the_report_offers_every_file_that_its_python_reads(visitor, ask, monkey
         exec(report.figure(item).methods[-1].python, names := {})
         made.append(names["vectors"].matrix)
     assert np.array_equal(made[0], FEW.matrix)
-    assert np.array_equal(made[1], visitor.shelf.stored_run(run, "").matrix)
+    assert np.array_equal(made[1], visitor.session.stored_run(run, "").matrix)
     report.workspace.remove(name)
     assert "vectors.safetensors, whose data is no longer" in visitor.open("files", view="report").text
 
@@ -135,7 +135,7 @@ def test_an_upload_and_its_options_outlast_a_look_elsewhere_and_a_reload_until_i
     assert labelled(visitor.app.selectbox, "Encoding").value == "cp1252"
     assert "t.csv" not in stranger.open("files").text
     visitor = visitor.other_tab().open("files")
-    (corpus,) = visitor.click("Use this corpus").shelf.corpora.values()
+    (corpus,) = visitor.click("Use this corpus").session.corpora.values()
     assert (corpus.name, set(corpus.vocabulary.words)) == ("t.csv", {"Café", "Weir", "Mill"})
     assert "t.csv" not in visitor.set(view="text").text + visitor.other_tab().open("files").text
 
@@ -143,7 +143,7 @@ def test_an_upload_and_its_options_outlast_a_look_elsewhere_and_a_reload_until_i
 def test_uploaded_vectors_outlast_a_look_elsewhere(visitor):
     visitor.open("files", view="vectors", vectors="animals:count").upload("few.txt", "a 1 2\nb 3 4\n")
     visitor.set(view="shelf").set(view="vectors").click("Use these vectors")
-    assert [name for name, _ in visitor.shelf.vectors.values()] == ["few.txt"]
+    assert [name for name, _ in visitor.session.vectors.values()] == ["few.txt"]
 
 
 def test_pasted_text_a_name_and_text_too_long_for_an_address_outlast_a_reload(visitor, stranger):
@@ -158,7 +158,9 @@ def test_pasted_text_a_name_and_text_too_long_for_an_address_outlast_a_reload(vi
     assert stranger.open("one_hot", **query).widget("documents").value != long
     assert again.open("files", view="text").app.text_area(key="pasted-text").value == "Otters swim."
     run = again.open("train", corpus="animals", method="count", run="animals:svd").click("Train").query["run"]
-    assert again.shelf.name_of(run) == "Mine" and not labelled(again.app.text_input, "Name of the run").value
+    assert (
+        again.session.name_of(run) == "Mine" and not labelled(again.app.text_input, "Name of the run").value
+    )
 
 
 def test_drafts_are_bounded_and_the_largest_goes_first(monkeypatch):

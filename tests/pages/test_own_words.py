@@ -43,20 +43,20 @@ STAYING = {
 }
 
 
-def add(shelf, kind):
+def add(session, kind):
     corpus = ec.Corpus.from_texts([MILL] if kind == "paste" else [HOTEL] * (MAX_TOKENS // 25), name="mine")
     if kind == "imported":
         trained = ec.train(corpus, "svd", dim=4)
-        shelf.add_vectors(ec.Vectors(trained.words, trained.matrix), "mine")
-        shelf.add_vectors(trained, "with counts")
+        session.add_vectors(ec.Vectors(trained.words, trained.matrix), "mine")
+        session.add_vectors(trained, "with counts")
     else:
-        shelf.add_corpus(corpus)
+        session.add_corpus(corpus)
     return set(corpus.vocabulary.words)
 
 
 @pytest.mark.parametrize("kind", ["paste", "chinese", "imported"])
 def test_every_view_opens_on_words_of_the_data(visitor, kind):
-    words, notices = add(visitor.open("files").shelf, kind), ""
+    words, notices = add(visitor.open("files").session, kind), ""
     for page, views in VIEWS.items():
         if kind == "imported" and page in ("counts", "skipgram", "models", "train"):
             continue  # these need a text
@@ -78,8 +78,8 @@ def test_every_view_opens_on_words_of_the_data(visitor, kind):
 
 
 def test_vectors_in_two_languages_are_not_compared_word_by_word(visitor):
-    add(shelf := visitor.open("files").shelf, "imported")
-    visitor.open("compare", models=f"{next(iter(shelf.vectors))}|animals:svd")
+    add(session := visitor.open("files").session, "imported")
+    visitor.open("compare", models=f"{next(iter(session.vectors))}|animals:svd")
     assert "languages differ" in visitor.notices and visitor.errors == ""
 
 

@@ -14,8 +14,8 @@ from embedcore.files import Upload
 from embedcore.text.corpus import sentences_with
 from embedcore.text.originals import Written
 from embedui.figures.text import written_sentences
+from embedui.session.vectors_ref import why_unknown
 from embedui.widgets.as_written import as_csv
-from embedui.work.choices import why_unknown
 
 pytestmark = pytest.mark.filterwarnings("ignore:.*cleaning removed")
 RIVER = "otter heron river bank mud reed boat lock barge eel pike swan path rain fog".split()  # noqa: SIM905

@@ -25,8 +25,8 @@ from embedcore.text.corpus import corpus_of
 from embedcore.text.preparing import preparation_of
 from embedcore.text.reading import pasted_text, read_text
 from embedcore.vectors.table import dense
-from embedui.work import records
-from embedui.work.shelf import Shelf
+from embedui.session import records
+from embedui.session.session_workspace import SessionWorkspace
 from tests.pages.test_workspace import data, restart, toasts, train  # noqa: F401
 
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
@@ -216,8 +216,8 @@ def test_imported_vectors_say_what_is_known(animals):
 
 
 def test_the_app_has_a_record_of_an_import_and_none_of_what_is_absent_or_unfinished(animals, monkeypatch):
-    own, vectors = Shelf(), ec.train(animals, "ppmi")
-    monkeypatch.setattr(records, "shelf", lambda: own)
+    own, vectors = SessionWorkspace(), ec.train(animals, "ppmi")
+    monkeypatch.setattr(records, "get_session", lambda: own)
     record = records.record_of(own.add_vectors(vectors, "mine"))
     assert record.label == "mine" and len(record.references) == 3
     assert_same(repeated(record.python, record.attachment), vectors)
@@ -240,7 +240,7 @@ def test_a_record_outlasts_preparing_again_renaming_and_an_upgrade(visitor, monk
     next(toggle for toggle in visitor.app.toggle if toggle.label == "Lower-case it").set_value(False)
     corpus = visitor.settle().click("Use as a new corpus").query["corpus"]
     run = train(visitor, corpus, epochs=2)
-    visitor.shelf.workspace.update(corpus, "Birds")
+    visitor.session.workspace.update(corpus, "Birds")
     restart(monkeypatch)
     monkeypatch.setattr(software, "_version", lambda name: "99.0")
     again = visitor.other_tab().open("train", corpus=corpus, run=run)
@@ -248,7 +248,7 @@ def test_a_record_outlasts_preparing_again_renaming_and_an_upgrade(visitor, monk
     assert "“Birds”, was read from “t.csv”" in methods and f"numpy {np.__version__}" in methods
     assert "References\n\nMikolov, T., Chen" in methods
     assert "Owls" in repeated(python).words
-    assert_same(repeated(python), again.shelf.stored_run(run, ""))
+    assert_same(repeated(python), again.session.stored_run(run, ""))
 
 
 def test_a_run_that_a_link_shows_has_a_record_in_the_visitors_language(foreigner):
@@ -265,7 +265,7 @@ def press_named(visitor, name):
     name_box(visitor).set_value(name)
     next(button for button in visitor.app.button if button.label == "Train").click().run()
     said = toasts(visitor)
-    return said, visitor.settle().shelf.name_of(visitor.query["run"])
+    return said, visitor.settle().session.name_of(visitor.query["run"])
 
 
 def test_a_run_is_named_before_and_after_and_no_name_is_lost(visitor):
@@ -279,7 +279,7 @@ def test_a_run_is_named_before_and_after_and_no_name_is_lost(visitor):
     name_box(visitor, "rename").set_value("宽")
     assert "**宽**" in visitor.settle().text
     assert press_named(visitor.set(window=3), "x" * 201)[1] == "宽"
-    assert [item.name for item in visitor.shelf.workspace.items()] == ["base *line*", "宽"]
+    assert [item.name for item in visitor.session.workspace.items()] == ["base *line*", "宽"]
 
 
 def test_naming_a_run_that_a_link_shows_keeps_it(visitor):
@@ -288,6 +288,6 @@ def test_naming_a_run_that_a_link_shows_keeps_it(visitor):
         visitor.settle()
         .other_tab()
         .open("train", corpus="animals", run="royalty:ppmi")
-        .shelf.name_of("royalty:ppmi")
+        .session.name_of("royalty:ppmi")
         == "kept"
     )

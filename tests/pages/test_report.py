@@ -7,16 +7,16 @@ from lxml import html
 
 from embedcore.maps import print_figure
 from embedui.figures.tables import plain_table
+from embedui.session.report import MAX_NOTE, Figure, Report
 from embedui.views.files.report_file import Entry, content
 from embedui.widgets.figure_menu import offers
-from embedui.work.report import MAX_NOTE, Figure, Report
 from tests.pages.test_workspace import add_text, restart, toasts, train
 
 SVG = '<svg xmlns="http://www.w3.org/2000/svg"><text>猫</text></svg>'
 
 
 def report_of(visitor):
-    return Report(visitor.shelf.workspace)
+    return Report(visitor.session.workspace)
 
 
 def downloaded(visitor):
@@ -30,15 +30,15 @@ def strings(page, path):
 
 def test_a_report_keeps_its_tables_and_methods_after_the_run_is_gone(visitor, ask, monkeypatch):
     run = train(visitor, corpus := add_text(visitor), method="svd")
-    visitor.shelf.workspace.update(run, name="<i>River</i>")
+    visitor.session.workspace.update(run, name="<i>River</i>")
     rows = visitor.open("explore", vectors=run, view="neighbours", word="otters", present=1).rows(
         "neighbours"
     )
     assert ask(visitor, "neighbours", note="<b>See</b> 鱼") == {"id": "1"}
     assert "Added to the report" in toasts(visitor)
     ask(visitor, "strips", svg=SVG)
-    visitor.shelf.workspace.remove(run)
-    visitor.shelf.workspace.remove(corpus)
+    visitor.session.workspace.remove(run)
+    visitor.session.workspace.remove(corpus)
     restart(monkeypatch)
 
     page = downloaded(visitor.other_tab())
@@ -67,7 +67,7 @@ def test_a_figure_names_only_the_runs_that_it_shows(visitor, ask):
 def test_the_map_is_drawn_by_the_server_in_the_visitors_language(foreigner, ask):
     foreigner.open("map", vectors="chinese:svd", method="pca", colour="none")
     svg = ask(foreigner, "map", action="draw", view={})["svg"]
-    assert ">猫<" in svg and ">⟦Map" in svg and ">⟦nearest" in svg and not foreigner.shelf.workspace.items()
+    assert ">猫<" in svg and ">⟦Map" in svg and ">⟦nearest" in svg and not foreigner.session.workspace.items()
     ask(foreigner, "map", view={})
     assert report_of(foreigner).figure(report_of(foreigner).items[0]).svg == svg
     assert not foreigner.open("files", view="report").untranslated
@@ -80,7 +80,7 @@ def test_a_map_is_drawn_in_the_queue_and_its_refusal_comes_back(visitor, ask, mo
     )
     visitor.open("map", vectors="animals:svd", method="pca")
     assert "No word is in view" in ask(visitor, "map", view={"region": [1e6, 1e6, 2e6, 2e6]})["error"]
-    assert [thread.name[:3] for thread in threads] == ["job"] and not visitor.shelf.workspace.items()
+    assert [thread.name[:3] for thread in threads] == ["job"] and not visitor.session.workspace.items()
 
 
 def test_a_refusal_goes_back_to_the_menu_and_nothing_is_stored(visitor, ask, monkeypatch):
@@ -89,7 +89,7 @@ def test_a_refusal_goes_back_to_the_menu_and_nothing_is_stored(visitor, ask, mon
     assert "has changed" in ask(visitor, "absent", svg=SVG)["error"]
     monkeypatch.setattr(offers, "MAX_SVG_BYTES", 10)
     assert "PNG" in ask(visitor, "memory", svg=SVG)["error"]
-    assert not visitor.shelf.workspace.items()
+    assert not visitor.session.workspace.items()
 
 
 def test_a_table_keeps_its_marks():
@@ -119,7 +119,7 @@ def test_a_long_note_is_stored_and_the_title_outlives_the_last_figure(visitor):
     visitor.settle().app.text_input(key="report-title").set_value("Otters")
     visitor.app.text_area(key=f"note-{figure}").set_value(long := "水獭" * 5000)
     assert strings(downloaded(visitor.settle().other_tab()), "//p[@class='note']") == [long]
-    visitor.click(f"remove-{figure}").shelf.workspace.delete_removed()
+    visitor.click(f"remove-{figure}").session.workspace.delete_removed()
     assert visitor.other_tab().open("files", view="report").app.text_input[0].value == "Otters"
     assert report_of(visitor).add(Figure("map?word=cat", SVG), "b").about["report"] == "Otters"
 
@@ -142,7 +142,7 @@ def test_a_strangers_figures_stay_inert_and_a_damaged_one_is_named(visitor):
         "torn": {"table": {"columns": 3}},
         "newer": {"format": 2},
     }
-    workspace = visitor.open("files", view="report").shelf.workspace
+    workspace = visitor.open("files", view="report").session.workspace
     for place, (name, value) in enumerate(stored.items()):
         workspace.add(f"figure-{place}", "figure", value, name, {"note": tag, "report": tag, "place": tag})
     page = downloaded(visitor)

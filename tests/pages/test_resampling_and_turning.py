@@ -10,19 +10,19 @@ from tests.core.test_resampling import CORPUS
 
 
 def shelf_of(visitor):
-    return visitor.open("explore", vectors="animals:count", view="sure").shelf
+    return visitor.open("explore", vectors="animals:count", view="sure").session
 
 
 def test_how_sure_says_when_it_cannot(visitor):
-    shelf = shelf_of(visitor)
+    session = shelf_of(visitor)
     assert "too few documents" in visitor.notices
     assert (
         "without their text"
-        in visitor.open("explore", view="sure", vectors=shelf.add_vectors(SOURCE, "v")).notices
+        in visitor.open("explore", view="sure", vectors=session.add_vectors(SOURCE, "v")).notices
     )
     words = np.random.default_rng(0).integers(300, size=(3, 400, 10))
     books = [" ".join(" ".join(f"w{n}" for n in row) + "." for row in book) for book in words]
-    few = shelf.add_corpus(ec.Corpus.from_texts(books))
+    few = session.add_corpus(ec.Corpus.from_texts(books))
     assert "only 3 independent units" in visitor.open("explore", view="sure", vectors=f"{few}:ppmi").notices
     assert "blocks of 1,000 tokens" in visitor.set(blocks=True).text and visitor.rows("staying")
 
@@ -64,10 +64,10 @@ def test_it_opens_on_a_dictionary_that_translates_held_out_words(visitor):
 
 
 def test_a_visitors_dictionary_joins_their_own_vectors(foreigner):
-    shelf = shelf_of(foreigner)
+    session = shelf_of(foreigner)
     sides = {
-        "source": shelf.add_vectors(SOURCE, "源"),
-        "target": shelf.add_vectors(ec.Vectors(FOREIGN, TURNED), "的"),
+        "source": session.add_vectors(SOURCE, "源"),
+        "target": session.add_vectors(ec.Vectors(FOREIGN, TURNED), "的"),
     }
     assert foreigner.open("bilingual", view="dictionary", **sides).notices and not foreigner.errors
     foreigner.upload("词典.txt", "\n".join(map(" ".join, PAIRS[:40])))
@@ -81,8 +81,8 @@ def test_a_visitors_dictionary_joins_their_own_vectors(foreigner):
 def test_contrast_turns_vectors_without_their_text_and_claims_no_test(foreigner):
     wider = np.pad(TURNED, ((0, 0), (0, 2)))
     wider[7] *= -1
-    shelf = shelf_of(foreigner)
-    first, second = (shelf.add_vectors(ec.Vectors(WORDS, rows), "v") for rows in (SOURCE.matrix, wider))
+    session = shelf_of(foreigner)
+    first, second = (session.add_vectors(ec.Vectors(WORDS, rows), "v") for rows in (SOURCE.matrix, wider))
     for turned, onto in [(first, second), (second, first)]:
         foreigner.open("contrast", view="vectors", turned=turned, onto=onto, save_turned=1)
         assert [row[1] for row in foreigner.rows("moved")[:2]] == ["−1.00", "1.00"]

@@ -16,7 +16,7 @@ from embedcore.record.marks import Lead, Mark, lead_among, mark_of, marks_from_j
 from embedcore.text.word_files import stop_words_of
 from embedcore.workspace import adding, on_disk
 from embedui.jobs.job_queue import QUEUE
-from embedui.views.train.run_sentences import about_lead
+from embedui.views.train.captions import about_lead
 from tests.pages.test_train_page import ENDLESS, glance, job_of, press
 from tests.pages.test_workspace import add_text, data, restart, train  # noqa: F401
 
@@ -82,7 +82,7 @@ def test_differences_are_marked_and_a_second_visit_loads_no_run(visitor, monkeyp
     runs = [
         train(visitor, "royalty", epochs=3, **given) for given in ({}, {"dim": 8, "lr": 1e-4}, {"window": 1})
     ]
-    visitor.shelf.workspace.update(runs[0], "=<b>base</b>")
+    visitor.session.workspace.update(runs[0], "=<b>base</b>")
     shown = table(visitor.open("train", view="runs"))
     assert list(shown)[:4] == ["Run", "Window", "Learning rate", "Words"]  # 8 dimensions were the default
     assert marked(visitor) == ["0.0001", "1"] and marked(visitor.set(base=runs[2])) == ["2", "2", "0.0001"]
@@ -94,7 +94,7 @@ def test_differences_are_marked_and_a_second_visit_loads_no_run(visitor, monkeyp
     ] and "cannot be compared" in visitor.text
     assert "Epochs **3**" in visitor.text and "knows too few of the words" in visitor.text
 
-    expected = ec.evaluate(visitor.shelf.stored_run(runs[1], ""))["google_analogies"]
+    expected = ec.evaluate(visitor.session.stored_run(runs[1], ""))["google_analogies"]
     restart(monkeypatch)
     monkeypatch.setattr(on_disk.DiskWorkspace, "load", lambda *_: pytest.fail("something was loaded"))
     full = table(visitor.other_tab().open("train", view="runs", full=1))
@@ -107,10 +107,10 @@ def test_chinese_text_is_scored_only_on_the_visitors_own_pairs(foreigner):
     run = train_as(foreigner, "chinese")
     assert "their\xa0words\xa0are\xa0English" in foreigner.open("train", view="runs").text
     train_as(foreigner, "royalty")
-    vectors = foreigner.shelf.stored_run(run, "")
+    vectors = foreigner.session.stored_run(run, "")
     pairs = [(vectors.words[0], word, n) for n, word in enumerate(vectors.words[1:9])]
     upload = Upload("对.txt", "\n".join("\t".join(map(str, pair)) for pair in pairs).encode())
-    adding.add(foreigner.shelf.workspace, "word_pairs", [upload], upload.name)
+    adding.add(foreigner.session.workspace, "word_pairs", [upload], upload.name)
     shown = table(foreigner.open("train", view="runs"))
     own, built_in = (cells for name, cells in shown.items() if "对.txt" in name or "Google" in name)
     assert f"{ec.evaluate(vectors, pairs)['pairs']['score']:.3f}" in own[0] and "to\xa0go\xa0by" in own[0]
@@ -124,7 +124,7 @@ def test_another_language_in_latin_letters_is_not_scored_on_the_words_it_shares_
     text = "\n".join(f"le mot{chr(97 + n % 26)}{chr(97 + n // 26)} et {shared}" for n in range(600))
     run = train(visitor, add_text(visitor, "texte.txt", text), method="ppmi", min_count=1)
     assert "their words are English, and this text is not" in visitor.open("train", view="runs").text
-    facts = dict((workspace := visitor.shelf.workspace).get(run).about["facts"])
+    facts = dict((workspace := visitor.session.workspace).get(run).about["facts"])
     assert facts.pop("may_be_english") is False
     workspace.update(run, facts=facts)  # as the first release stored them
     assert "their words are English" in visitor.other_tab().open("train", view="runs").text
@@ -147,7 +147,7 @@ def test_unfinished_interrupted_and_damaged_runs_are_shown_as_such(visitor, data
     assert job.finished.wait(60)
     restart(monkeypatch)
     damaged = train(again := visitor.other_tab(), "animals", method="ppmi")
-    again.shelf.workspace.update(damaged, "kept", facts={"written": "otherwise"}, marks="otherwise")
+    again.session.workspace.update(damaged, "kept", facts={"written": "otherwise"}, marks="otherwise")
     (path,) = data.rglob("*.safetensors")
     path.write_bytes(path.read_bytes()[:-1] + b"\xff")
     restart(monkeypatch)
@@ -163,6 +163,6 @@ def test_unfinished_interrupted_and_damaged_runs_are_shown_as_such(visitor, data
 def test_a_hosted_run_that_keeps_only_its_recipe_is_scored(visitor, monkeypatch):
     monkeypatch.setenv("EMBEDCORE_PROFILE", "hosted")
     run = train(visitor, "royalty", method="ppmi", window=3)
-    assert not visitor.shelf.workspace.get(run).size
+    assert not visitor.session.workspace.get(run).size
     monkeypatch.setattr(QUEUE, "has_result", lambda key: False)
     assert "Google analogies: accuracy" in table(visitor.open("train", view="runs"))

@@ -5,8 +5,8 @@ from sklearn.metrics.pairwise import cosine_similarity
 import embedcore as ec
 from embedcore.counts import search as searching
 from embedcore.counts.search import search
+from embedui.session.session_workspace import SessionWorkspace
 from embedui.views.explore import search_sentences
-from embedui.work.shelf import Shelf
 
 
 @pytest.mark.filterwarnings("ignore:.*no known word")
@@ -59,6 +59,6 @@ def test_a_search_off_the_default_says_what_it_found(visitor, query, said):
 
 
 def test_imported_vectors_have_no_text_to_search(visitor):
-    shelf = visitor.app.session_state["shelf"] = Shelf()
-    name = shelf.add_vectors(ec.Vectors(["a", "b"], [[1, 0], [1, 1]]), "mine")
+    session = visitor.app.session_state["shelf"] = SessionWorkspace()
+    name = session.add_vectors(ec.Vectors(["a", "b"], [[1, 0], [1, 1]]), "mine")
     assert "nothing to search" in visitor.open("explore", view="search", vectors=name).text

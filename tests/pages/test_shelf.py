@@ -15,7 +15,7 @@ RATED = "cat dog 8\ncat fish 3\ndog bird 2\ncat bird 4\ndog fish 1\n"
 
 
 def filled(visitor):
-    corpus = fill(visitor.open("files", view="shelf").shelf.workspace)
+    corpus = fill(visitor.open("files", view="shelf").session.workspace)
     visitor.settle()
     return corpus
 
@@ -29,7 +29,7 @@ def labelled(widgets, label):
 
 
 def test_every_kind_is_listed_with_its_size_and_can_be_downloaded(visitor, foreigner, data):  # noqa: F811
-    corpus, workspace = filled(visitor), visitor.shelf.workspace
+    corpus, workspace = filled(visitor), visitor.session.workspace
     text = visitor.text
     assert f"11 items take {limits.format_bytes(workspace.size)} of 4 GB" in text and str(data) in text
     assert all(item.name in text and limits.format_bytes(item.room) in text for item in workspace.items())
@@ -42,7 +42,7 @@ def test_every_kind_is_listed_with_its_size_and_can_be_downloaded(visitor, forei
 
 
 def test_older_runs_are_listed_and_get_their_controls_on_request(visitor):
-    workspace = visitor.open("files", view="shelf").shelf.workspace
+    workspace = visitor.open("files", view="shelf").session.workspace
     for seed in range(20):
         workspace.add(f"animals:cbow:seed={seed}", "run", None, f"Run {seed}.", {"finished": seed != 3})
 
@@ -68,13 +68,13 @@ def test_a_corpus_downloads_as_it_was_read_and_as_tokens():
 
 
 def test_renaming_removing_and_erasing(visitor):
-    corpus, workspace = filled(visitor), visitor.shelf.workspace
+    corpus, workspace = filled(visitor), visitor.session.workspace
     visitor.click(f"more-{corpus}").app.text_input(key=f"name-{corpus}").set_value(" ")
     assert "cannot be empty" in toasts(visitor.settle())
     visitor.app.text_input(key=f"name-{corpus}").set_value("*Weir*")
     assert "Counts · *Weir*" in visitor.settle().text
     assert "and its 3 runs" in visitor.click(f"remove-{corpus}").text
-    assert len(visitor.click("cancel-remove").shelf.workspace.items()) == 11
+    assert len(visitor.click("cancel-remove").session.workspace.items()) == 11
     assert (
         "Remove all 7 items" in visitor.click(f"remove-{corpus}").click("confirm-remove").click("erase").text
     )
@@ -84,7 +84,7 @@ def test_renaming_removing_and_erasing(visitor):
 
 
 def test_damaged_items_are_named_and_a_run_that_was_seen_can_be_kept(visitor, monkeypatch):
-    corpus, workspace = filled(visitor), visitor.shelf.workspace
+    corpus, workspace = filled(visitor), visitor.session.workspace
     (workspace.folder / f"{workspace.get(f'{corpus}:count').stem}.safetensors").write_bytes(b"")
     (workspace.folder / f"{workspace.items('pairs')[0].stem}.item").write_text(
         '{"format": 2, "name": "Later"}'
@@ -92,17 +92,17 @@ def test_damaged_items_are_named_and_a_run_that_was_seen_can_be_kept(visitor, mo
     restart(monkeypatch)
     again = visitor.other_tab().open("train", run="royalty:count").open("files", view="shelf")
     assert "Its content is damaged" in again.text and "A newer release stored this" in again.text
-    (newer,) = again.shelf.workspace.items("damaged")
+    (newer,) = again.session.workspace.items("damaged")
     assert "Remove Later?" in again.click(f"remove-{newer.id}").text
     again.click("confirm-remove").click("Train again").click("Keep")
     for run in (f"{corpus}:count", "royalty:count"):
         again.open("explore", vectors=run, view="neighbours")
-        assert again.shelf.state_of(run) == "finished"
+        assert again.session.state_of(run) == "finished"
     assert "is damaged" not in again.open("files", view="shelf").text
 
 
 def test_a_run_that_is_still_loaded_mends_its_damaged_file(visitor):
-    corpus, workspace = filled(visitor), visitor.shelf.workspace
+    corpus, workspace = filled(visitor), visitor.session.workspace
     run = workspace.get(f"{corpus}:count")
     (workspace.folder / f"{run.stem}.safetensors").unlink()
     visitor.settle().click("Train again")
@@ -117,15 +117,15 @@ def test_a_project_opens_on_a_hosted_server_which_says_how_long_it_is_kept(visit
     assert "not a project file" in visitor.upload("a.txt", "otters").errors
     visitor.app.file_uploader[0].set_value(("work.zip", exported(first), "application/zip"))
     assert "11 items were added" in visitor.settle().text and "in memory for 3.0 hours" in visitor.text
-    assert outline(visitor.shelf.workspace) == outline(first)
-    visitor.shelf.workspace.used -= 3 * 3600 + 1
+    assert outline(visitor.session.workspace) == outline(first)
+    visitor.session.workspace.used -= 3 * 3600 + 1
     again = visitor.other_tab().open("files", view="shelf")
     assert "Nothing yet" in again.text and "keeps an idle one for 3.0 hours" in toasts(again)
 
 
 def test_a_table_keeps_its_columns_and_preparation_over_a_restart(visitor, stranger, monkeypatch):
     visitor.open("tasks", data="own", epochs=1).upload("one.csv", "text,label\na b,x\nc d,x\n")
-    assert visitor.errors and not visitor.shelf.workspace.items()
+    assert visitor.errors and not visitor.session.workspace.items()
     query = visitor.upload("meals.csv", MEALS).query
     stale = visitor.other_tab().open("tasks", **query)
     first = stale.text
@@ -137,7 +137,7 @@ def test_a_table_keeps_its_columns_and_preparation_over_a_restart(visitor, stran
     again = visitor.other_tab().open("tasks", epochs=1).set(data=query["data"])
     assert "3 classes" in first and "2 classes" in again.text
     assert not labelled(again.app.toggle, "Lower-case it").value
-    assert [item.id for item in again.shelf.workspace.items("labelled")] == [query["data"]]
+    assert [item.id for item in again.session.workspace.items("labelled")] == [query["data"]]
     assert "private upload" in stranger.open("tasks", **query).errors
     assert stranger.upload("meals.csv", MEALS).query == query and not stranger.errors
 
@@ -145,17 +145,17 @@ def test_a_table_keeps_its_columns_and_preparation_over_a_restart(visitor, stran
 def test_one_language_that_passed_for_a_table_joins_the_other_and_stays(visitor):
     english = ("t.en", b"Yes, a cat\nNo, the cow\nWell, a hen\n", "text/plain")
     visitor.open("bilingual", data="own", view="words", epochs=1).app.file_uploader[0].set_value([english])
-    assert visitor.settle().shelf.workspace.items()
+    assert visitor.settle().session.workspace.items()
     visitor.app.file_uploader[0].set_value(
         [english, ("t.fr", b"un chat\nla vache\nune poule\n", "text/plain")]
     )
-    first, item = visitor.settle().shelf.workspace.items()
+    first, item = visitor.settle().session.workspace.items()
     assert (first.name, item.name, item.id) == ("t.en", "t.en + t.fr", visitor.query["data"])
 
 
 def test_word_pairs_and_analogies_are_kept_and_named_by_id(visitor, monkeypatch):
     visitor.open("evaluate", models="animals:count", view="pairs")
-    assert visitor.upload("bad.txt", "nothing").errors and not visitor.shelf.workspace.items()
+    assert visitor.upload("bad.txt", "nothing").errors and not visitor.session.workspace.items()
     first = visitor.upload("pets.txt", RATED).query["own_pairs"]
     assert visitor.upload("pets.txt", RATED + "cat cow 2\n").set(ratings=first).query["ratings"] == first
     visitor.app.file_uploader[1].set_value(("four.txt", b"cat dog fish bird\n", "text/plain"))

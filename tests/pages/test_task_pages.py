@@ -7,7 +7,7 @@ from embedcore.tasks.datasets import REVIEWS
 from embedcore.tasks.settings import ClassifierSettings
 from embedcore.text import downloads
 from embedcore.text.labelled import load_labelled
-from embedui.work import runs
+from embedui.session import runs
 
 
 @pytest.fixture(autouse=True)
@@ -188,7 +188,7 @@ def test_a_second_table_of_pairs_is_a_table_of_its_own(visitor):
         assert not visitor.app.file_uploader[0].value  # so the next file does not join the last
         visitor.upload(f"{name}.csv", f"en,{name}\n{table}\n")
         assert [box.value for box in visitor.app.selectbox if "column" in box.label] == ["en", name]
-    assert [item.name for item in visitor.shelf.workspace.items()] == ["fr.csv", "de.csv"]
+    assert [item.name for item in visitor.session.workspace.items()] == ["fr.csv", "de.csv"]
 
 
 @pytest.mark.parametrize("language", ["zh", "de"])

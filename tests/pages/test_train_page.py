@@ -6,8 +6,8 @@ import pytest
 
 import embedcore as ec
 from embedui.jobs.job_queue import QUEUE
-from embedui.work import runs, under_way
-from embedui.work.shelf import Shelf
+from embedui.session import run_manager, runs
+from embedui.session.session_workspace import SessionWorkspace
 from tests.pages.conftest import unescaped
 
 ENDLESS = {"corpus": "animals", "epochs": 100_000, "dim": 2000, "run": "animals:count"}
@@ -26,7 +26,7 @@ def shelf_of(visitor):
 
 
 def job_of(visitor):
-    return under_way.job_of(visitor.shelf.workspace, visitor.shelf.followed)
+    return run_manager.job_of(visitor.session.workspace, visitor.session.followed)
 
 
 def glance(visitor, page, **query):
@@ -83,22 +83,22 @@ def test_a_model_with_no_kernel_defaults_to_a_labelled_subset(visitor):
 
 def test_a_link_cannot_start_work_past_the_hosted_limits(visitor, monkeypatch):
     monkeypatch.setenv("EMBEDCORE_PROFILE", "hosted")
-    for recipe in (
+    for spec in (
         "glosses:skipgram:epochs=9999",
         "glosses:skipgram:threads=200",
         "glosses:svd:dim=2000",
         "glosses:cbow:loss=softmax",
     ):
-        assert "limit" in visitor.open("explore", vectors=recipe).errors
+        assert "limit" in visitor.open("explore", vectors=spec).errors
 
 
 def test_a_visitors_own_data_is_bounded_and_a_refusal_loses_nothing(monkeypatch, animals):
     monkeypatch.setenv("EMBEDCORE_PROFILE", "hosted")
-    shelf = Shelf()
-    name = shelf.add_corpus(animals)
+    session = SessionWorkspace()
+    name = session.add_corpus(animals)
     with pytest.raises(ec.InputError, match="alone is past the limit of 60 MB"):
-        shelf.add_vectors(ec.Vectors(["a"], np.ones((1, 9_000_000))), "large")
-    assert (list(shelf.corpora), shelf.vectors) == ([name], {})
+        session.add_vectors(ec.Vectors(["a"], np.ones((1, 9_000_000))), "large")
+    assert (list(session.corpora), session.vectors) == ([name], {})
 
 
 def test_a_button_acts_on_what_was_typed_just_before_its_click(visitor):
@@ -128,12 +128,12 @@ def test_a_click_outlasts_slow_reading_but_not_other_text(visitor, typed_since, 
 
 
 def test_a_new_run_waits_for_the_unfinished_one_which_can_still_be_cancelled(visitor, training):
-    first, workspace = visitor.query["run"], visitor.shelf.workspace
+    first, workspace = visitor.query["run"], visitor.session.workspace
     workspace.update(first, "Baseline")
     visitor.app.number_input(key="train.seed").set_value(2)
     second = press(visitor, "Train").query["run"]
     queued = job_of(visitor)
-    assert under_way.runs_of(workspace) == [first, second] and not workspace.removals()
+    assert run_manager.runs_of(workspace) == [first, second] and not workspace.removals()
     assert training.is_wanted() and not queued.running and QUEUE.place(queued) == 1
     assert press(visitor, "Baseline").query["run"] == first
     press(visitor, "Cancel")
@@ -141,7 +141,7 @@ def test_a_new_run_waits_for_the_unfinished_one_which_can_still_be_cancelled(vis
     press(glance(visitor, "train", corpus="animals", run=second), "Cancel")
     assert queued.finished.wait(60)
     workspace.restore(workspace.removals()[0].stamp)
-    assert (visitor.shelf.name_of(first), visitor.shelf.state_of(first)) == ("Baseline", "interrupted")
+    assert (visitor.session.name_of(first), visitor.session.state_of(first)) == ("Baseline", "interrupted")
 
 
 def test_an_unfinished_run_is_shown_until_remove_stops_it(visitor, training):

@@ -6,7 +6,7 @@ import pytest
 import embedcore as ec
 from embedui.figures.plane import Plane
 from embedui.frame.literal import plain
-from embedui.work.shelf import Shelf
+from embedui.session.session_workspace import SessionWorkspace
 
 HOSTILE = ["<b>x</b>", "![x](y)", "$x$", "=1+1", "1990", "http://a.example", '"><i>', ":smile:", "猫"]
 
@@ -14,11 +14,11 @@ HOSTILE = ["<b>x</b>", "![x](y)", "$x$", "=1+1", "1990", "http://a.example", '">
 @pytest.fixture
 def hostile(visitor):
     """A visitor with a corpus of words that could be taken for markup; and its id."""
-    rng, shelf = np.random.default_rng(0), Shelf()
-    name = shelf.add_corpus(
+    rng, session = np.random.default_rng(0), SessionWorkspace()
+    name = session.add_corpus(
         ec.Corpus.from_sentences((rng.permutation(HOSTILE).tolist()[:5] for _ in range(30)), "<b>x</b>")
     )
-    visitor.app.session_state["shelf"] = shelf
+    visitor.app.session_state["shelf"] = session
     return visitor, name
 
 

@@ -5,9 +5,9 @@ from urllib.parse import parse_qsl
 
 import pytest
 
+from embedui.session import runs
 from embedui.walkthrough.guide import about_lecture
 from embedui.walkthrough.stops import load_stops
-from embedui.work import runs
 from tests.pages.conftest import unescaped
 
 STOPS = load_stops()

@@ -13,7 +13,7 @@ ANIMALS = "animals:count"
 
 
 def stored(visitor, identity=None):
-    workspace = visitor.shelf.workspace
+    workspace = visitor.session.workspace
     return workspace.load(workspace.get(identity or visitor.query["list"]))
 
 
@@ -31,10 +31,10 @@ def long_lists(foreigner):
     """Vectors of 3,000 words, whose first dimension parts the even ones from the odd, and those lists."""
     words = [f"词{i}" for i in range(3000)]
     matrix = np.random.default_rng(0).normal(size=(3000, 5)) + np.outer([2, -2] * 1500, np.eye(5)[0])
-    shelf = foreigner.open("explore", vectors=ANIMALS, view="lists").shelf
+    session = foreigner.open("explore", vectors=ANIMALS, view="lists").session
     lists = {"双": words[2::2], "单": [*words[3::2], "无"]}
-    ids = [adding.add(shelf.workspace, "word_list", WordList(tuple(v)), k).id for k, v in lists.items()]
-    return shelf.add_vectors(ec.Vectors(words, matrix), "多"), *ids
+    ids = [adding.add(session.workspace, "word_list", WordList(tuple(v)), k).id for k, v in lists.items()]
+    return session.add_vectors(ec.Vectors(words, matrix), "多"), *ids
 
 
 def test_a_rejection_steers_away_from_words_like_it():
@@ -48,7 +48,7 @@ def test_a_rejection_steers_away_from_words_like_it():
 
 def test_a_list_grows_and_outlasts_a_reload(visitor):
     visitor.open("explore", vectors=ANIMALS, view="lists", seeds="cow, sheep")
-    assert not visitor.shelf.workspace.items()
+    assert not visitor.session.workspace.items()
     good, bad = suggested(visitor)[:2]
     answer(answer(visitor, "accept", good), "reject", bad)
     assert not {good, bad} & set(suggested(visitor))
@@ -114,7 +114,7 @@ def test_any_word_is_typed_removed_and_downloaded_whole(visitor, word):
     for words in ([word], [word, "cow", word + word]):
         assert split_words(as_typed(words)) == words
         assert read_word_list(Upload("a.txt", WordList(tuple(words)).to_text())).words == tuple(words)
-    workspace = visitor.open("explore", vectors=ANIMALS, view="lists").shelf.workspace
+    workspace = visitor.open("explore", vectors=ANIMALS, view="lists").session.workspace
     identity = adding.add(workspace, "word_list", WordList(("cow", word, "sheep")), "Mine").id
     visitor.open("explore", vectors=ANIMALS, view="lists", list=identity).app.text_area[0].set_value(
         "cow, sheep"

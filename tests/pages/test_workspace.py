@@ -11,8 +11,8 @@ import pytest
 import embedcore as ec
 from embedcore.workspace import finding, on_disk
 from embedui.jobs.job_queue import QUEUE
-from embedui.work import runs, under_way
-from embedui.work.shelf import Shelf
+from embedui.session import run_manager, runs
+from embedui.session.session_workspace import SessionWorkspace
 from tests.pages.conftest import unescaped
 from tests.pages.test_train_page import ENDLESS, glance, job_of, press
 
@@ -36,7 +36,7 @@ def train(visitor, corpus, **settings):
 
 def restart(monkeypatch):
     """All that the server holds in memory about workspaces is gone."""
-    monkeypatch.setattr(under_way, "_runs", {})
+    monkeypatch.setattr(run_manager, "_runs", {})
     monkeypatch.setattr(finding, "_on_disk", type(finding._on_disk)())
     monkeypatch.setattr(on_disk, "_loaded", on_disk._Loaded())
     gc.collect()
@@ -49,15 +49,15 @@ def toasts(visitor):
 def test_a_corpus_and_its_run_open_after_a_restart_without_training(visitor, monkeypatch):
     corpus = add_text(visitor)
     run = train(visitor, corpus, dim=4)
-    before = visitor.shelf.stored_run(run, "")
+    before = visitor.session.stored_run(run, "")
     restart(monkeypatch)
     monkeypatch.setattr(runs, "run_request", lambda plan: pytest.fail("it was trained again"))
     again = visitor.other_tab().open("explore", vectors=run, view="neighbours", word="otters")
-    after = again.shelf.stored_run(run, "")
+    after = again.session.stored_run(run, "")
     assert again.errors == "" and after is not before
     assert np.array_equal(after.matrix, before.matrix)
     assert np.array_equal(after.origin.snapshots.frames, before.origin.snapshots.frames)
-    found = again.shelf.corpora[corpus].concordance("weir")
+    found = again.session.corpora[corpus].concordance("weir")
     assert found.sentence.tolist() == ["Otters swim in the weir.", "Herons wait by the weir."]
 
 
@@ -72,8 +72,8 @@ def test_a_run_that_ends_with_no_tab_open_is_stored(visitor, monkeypatch):
     assert job.finished.wait(60)
     restart(monkeypatch)
     again = visitor.other_tab().open("files")
-    assert [again.shelf.state_of(run) for run in again.shelf.runs] == ["finished"]
-    assert np.array_equal(again.shelf.stored_run(again.shelf.runs[0], "").matrix, job.result.matrix)
+    assert [again.session.state_of(run) for run in again.session.runs] == ["finished"]
+    assert np.array_equal(again.session.stored_run(again.session.runs[0], "").matrix, job.result.matrix)
 
 
 def test_a_run_that_a_dead_server_interrupted_starts_again(visitor, monkeypatch):
@@ -83,11 +83,11 @@ def test_a_run_that_a_dead_server_interrupted_starts_again(visitor, monkeypatch)
     assert job.finished.wait(60)
     restart(monkeypatch)
     again = visitor.other_tab().open("files")
-    assert again.shelf.state_of(run) == "interrupted"
-    assert glance(again, "train", corpus="animals", run=run).shelf.state_of(run) == "under way"
+    assert again.session.state_of(run) == "interrupted"
+    assert glance(again, "train", corpus="animals", run=run).session.state_of(run) == "under way"
     job = job_of(again)
     press(again, "Cancel")
-    assert job.finished.wait(60) and again.shelf.workspace.items() == []
+    assert job.finished.wait(60) and again.session.workspace.items() == []
 
 
 def test_a_run_that_failed_unseen_is_reported_once(visitor):
@@ -108,7 +108,7 @@ def test_two_tabs_add_to_one_workspace(visitor):
     second = add_text(other, "hill.txt", "Goats climb. Sheep graze.")
     made = [train(visitor, second, method="count"), train(other, first, method="count")]
     for tab in (visitor, other):
-        assert [item.id for item in tab.settle().shelf.workspace.items()] == [first, second, *made]
+        assert [item.id for item in tab.settle().session.workspace.items()] == [first, second, *made]
 
 
 def test_the_same_text_under_another_name_tells_nothing_of_its_first_owner(visitor, stranger):
@@ -116,8 +116,8 @@ def test_the_same_text_under_another_name_tells_nothing_of_its_first_owner(visit
     assert "private upload" in stranger.open("explore", vectors=run).errors
     stranger.open("train", corpus=add_text(stranger, "homework.txt"), dim=5, run="animals:count")
     assert toasts(press(stranger, "Train")) == "" and stranger.settle().query["run"] == run
-    assert stranger.shelf.stored_run(run, "").origin.source == "homework.txt"
-    assert b"austen" not in stranger.shelf.workspace.content(stranger.shelf.workspace.get(run))
+    assert stranger.session.stored_run(run, "").origin.source == "homework.txt"
+    assert b"austen" not in stranger.session.workspace.content(stranger.session.workspace.get(run))
     text = stranger.open("files", view="vectors", vectors=run).text
     assert "homework.txt" in text and "austen" not in text
 
@@ -132,7 +132,7 @@ def test_a_shared_refusal_names_nobodys_file(visitor, stranger):
 def test_a_visit_that_adds_nothing_stores_nothing(visitor, data):
     for page, query in [("home", {}), ("train", {"run": "animals:svd"}), ("files", {"view": "shelf"})]:
         visitor.open(page, **query)
-    assert visitor.shelf.runs == ["animals:svd"] and not list(data.iterdir())
+    assert visitor.session.runs == ["animals:svd"] and not list(data.iterdir())
 
 
 def test_the_key_is_in_no_address_and_no_file(visitor, data):
@@ -145,12 +145,12 @@ def test_the_key_is_in_no_address_and_no_file(visitor, data):
 
 @pytest.mark.parametrize("order", [(".safetensors", ".vec"), (".vec", ".safetensors")])
 def test_a_runs_vec_file_and_its_saved_run_are_both_kept(animals, tmp_path, order):
-    trained, shelf, ids = ec.train(animals, dim=4), Shelf(), {}
+    trained, session, ids = ec.train(animals, dim=4), SessionWorkspace(), {}
     for suffix in order * 2:
         trained.save(tmp_path / f"run{suffix}")
-        ids[suffix] = shelf.add_vectors(ec.load_vectors(tmp_path / f"run{suffix}"), "run")
-    assert len(shelf.vectors) == 2
-    assert shelf.vectors[ids[".safetensors"]][1].origin.snapshots is not None
+        ids[suffix] = session.add_vectors(ec.load_vectors(tmp_path / f"run{suffix}"), "run")
+    assert len(session.vectors) == 2
+    assert session.vectors[ids[".safetensors"]][1].origin.snapshots is not None
 
 
 def test_a_damaged_item_is_named_and_adding_it_again_mends_it(visitor, data, monkeypatch):
@@ -169,7 +169,7 @@ def test_a_damaged_item_is_named_and_adding_it_again_mends_it(visitor, data, mon
 
 def test_a_renamed_corpus_goes_by_its_new_name(visitor):
     corpus = add_text(visitor)
-    visitor.shelf.workspace.update(corpus, "The weir")
+    visitor.session.workspace.update(corpus, "The weir")
     errors = visitor.open("explore", vectors=f"{corpus}:count", view="neighbours", word="zzz").errors
     assert "never occurs in The weir" in errors
 

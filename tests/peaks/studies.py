@@ -87,7 +87,7 @@ def of_runs(text):
         yield f"retraining {method}", resampling.retraining_cost(plan, vectors, units, 3), retrain
     plan = Plan.of(text, "glove", {"epochs": 1, "threads": 1, "window": 20})
     vectors = carry_out(plan)
-    run = SimpleNamespace(recipe=SimpleNamespace(method="glove", plan=lambda: plan), vectors=lambda: vectors)
+    run = SimpleNamespace(spec=SimpleNamespace(method="glove", plan=lambda: plan), vectors=lambda: vectors)
     yield from requests_of(model_studies.need_spread, plan)
     yield from requests_of(model_studies.need_fit, run)
     yield from requests_of(model_studies.need_ratios, text, *text.vocabulary.words[:2])

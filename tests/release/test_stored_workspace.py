@@ -14,7 +14,7 @@ from embedcore.record.marks import marks_from_json
 from embedcore.record.provenance import Provenance
 from embedcore.workspace.in_memory import MemoryWorkspace
 from embedcore.workspace.on_disk import DiskWorkspace
-from embedui.work.report import Report
+from embedui.session.report import Report
 from tests.workspace.samples import opened, outline
 
 STORED = Path(__file__).with_name("stored")

@@ -3,8 +3,8 @@ import pytest
 
 import embedcore as ec
 from embedcore.vectors.table import dense
+from embedui.session.vectors_ref import why_unknown
 from embedui.views.home.sentences import about_word
-from embedui.work.choices import why_unknown
 
 
 @pytest.mark.parametrize("name", ["animals", "chinese", "banking"])

@@ -13,11 +13,11 @@ from embedcore.trace.lesson import Lesson, LessonSettings, Pair
 from embedcore.vectors.queries import rank_analogy
 from embedui.figures.ngrams import ngram_grid
 from embedui.frame.literal import quoted
+from embedui.session.runs import Recipe, plan_for
 from embedui.views.explore.sentences import about_expected, about_failure
 from embedui.views.models import subword_sentences as say
 from embedui.views.models.subword_stages import NAMES, Step, stages
 from embedui.views.models.subwords import USUAL_RUN
-from embedui.work.runs import Recipe, plan_for
 from tests.subword_runs import run_with_ngrams
 
 
@@ -50,8 +50,8 @@ def test_a_word_taken_apart_adds_up(run, corpus):
 
 def test_a_hosted_server_has_room_for_the_lessons_run(glosses, monkeypatch):
     monkeypatch.setenv("EMBEDCORE_PROFILE", "hosted")
-    recipe = Recipe.parse(USUAL_RUN)
-    assert cost_of(plan_for(glosses, recipe.method, recipe.settings)).peak_bytes <= limits().run_bytes
+    spec = Recipe.parse(USUAL_RUN)
+    assert cost_of(plan_for(glosses, spec.method, spec.settings)).peak_bytes <= limits().run_bytes
 
 
 def test_neighbours_are_told_apart_by_spelling():

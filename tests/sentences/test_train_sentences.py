@@ -14,10 +14,10 @@ from embedcore.methods.plan import Plan
 from embedcore.methods.registry import METHODS
 from embedcore.workspace.base import about_no_room
 from embedui.jobs.job_queue import Job, Watch
+from embedui.session.runs import run_request
 from embedui.views.files.sentences import about_settings, about_vectors
-from embedui.views.train.sentences import about_estimate, about_reuse, about_snapshot, nearest_words
+from embedui.views.train.captions import about_estimate, about_reuse, about_snapshot, nearest_words
 from embedui.widgets.corpus_sentences import about_minimum, about_size
-from embedui.work.runs import run_request
 
 ONE_WORD = ec.Corpus.from_sentences([["owl"]])
 

@@ -20,12 +20,12 @@ from embedui.frame.awaiting import Request, await_result, compute, content_of
 from embedui.frame.language import shown, tr
 from embedui.frame.sections import section
 from embedui.queries.tasks import need_alignment
+from embedui.session import runs
+from embedui.session.vectors_ref import VectorsRef
 from embedui.views.bilingual import dictionary_sentences as says
 from embedui.widgets import markup, own_files, uploads
 from embedui.widgets.long_table import long_table
 from embedui.widgets.pickers import select_whole, vector_options
-from embedui.work import runs
-from embedui.work.choices import Choice
 
 KIND = "dictionary"
 APART = {"window": 10, "dim": 100}  # a wide window sees past the languages' word order
@@ -75,7 +75,7 @@ def beside_joint_training(pairs: Parallel, settings: AlignSettings) -> None:
             _answers(found)
 
 
-def _pick_vectors() -> list[Choice]:
+def _pick_vectors() -> list[VectorsRef]:
     """None, for the two sides of the page's data."""
     with st.popover(tr("Other vectors")):
         st.caption(tr("Any two sets of dense vectors will do, such as two that you have imported."))
@@ -87,7 +87,7 @@ def _pick_vectors() -> list[Choice]:
         ]
     if names.count(FROM_DATA) == 1:
         raise Unsuited("Under Other vectors, choose vectors for both languages, or for neither.")
-    return [Choice(name) for name in names if name != FROM_DATA]
+    return [VectorsRef(name) for name in names if name != FROM_DATA]
 
 
 @cache

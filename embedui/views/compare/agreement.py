@@ -31,18 +31,18 @@ from embedui.frame.language import shown, tr, tr_n
 from embedui.frame.literal import plain, quoted
 from embedui.frame.sections import section
 from embedui.jobs import costs
+from embedui.session.vectors_ref import VectorsRef
 from embedui.views.compare import sentences
 from embedui.views.compare.columns import opening_words
 from embedui.widgets import as_written, markup
 from embedui.widgets.map_viewer import map_or_stand_in, selection, show_map
 from embedui.widgets.pickers import select_whole
 from embedui.widgets.scores import labels
-from embedui.work.choices import Choice
 
 MAX_ROWS = 40
 
 
-def _structured(choices: list[Choice]) -> dict[Choice, Vectors]:
+def _structured(choices: list[VectorsRef]) -> dict[VectorsRef, Vectors]:
     """The models that have neighbours at all."""
     models = {choice: choice.vectors() for choice in choices}
     if flat := [plain(choice.label) for choice, vectors in models.items() if vectors.is_orthogonal]:
@@ -61,7 +61,7 @@ def _pick_word(word: str) -> None:
     url.put(word=word)
 
 
-def _lists(models: dict[Choice, Vectors], word: str) -> None:
+def _lists(models: dict[VectorsRef, Vectors], word: str) -> None:
     if not any(vectors.has_vector(word) for vectors in models.values()):
         for choice, vectors in models.items():
             choice.spelling(vectors, word)  # one refusal is enough
@@ -150,7 +150,7 @@ def _overlap(first: Vectors, second: Vectors, runs: list[str]) -> None:
         st.caption(tr("{verdict} Click a bar.", verdict=sentences.about_overlap(overlap)))
 
 
-def neighbours(choices: list[Choice], controls: DeltaGenerator) -> None:
+def neighbours(choices: list[VectorsRef], controls: DeltaGenerator) -> None:
     usual = opening_words(choices)[0]
     with controls:
         word = url.text(tr("Word"), "word", usual, width=130)
@@ -170,7 +170,7 @@ def neighbours(choices: list[Choice], controls: DeltaGenerator) -> None:
     _overlap(models[first], models[second], [first.id, second.id])
 
 
-def _mapped_word(models: dict[Choice, Vectors], typed: str, words: list[str]) -> str | None:
+def _mapped_word(models: dict[VectorsRef, Vectors], typed: str, words: list[str]) -> str | None:
     """The typed word as the maps spell it. If it is not on them, the page says why."""
     with section():
         spellings = [choice.spelling(vectors, typed) for choice, vectors in models.items()]
@@ -180,7 +180,7 @@ def _mapped_word(models: dict[Choice, Vectors], typed: str, words: list[str]) ->
     return None
 
 
-def maps(choices: list[Choice], controls: DeltaGenerator) -> None:
+def maps(choices: list[VectorsRef], controls: DeltaGenerator) -> None:
     usual = opening_words(choices)[0]
     with controls:
         typed = url.text(tr("Word"), "word", usual, width=130)

@@ -16,16 +16,16 @@ from embedui.frame import url
 from embedui.frame.language import shown, tr
 from embedui.frame.literal import plain, quoted
 from embedui.frame.sections import section
+from embedui.session.vectors_ref import VectorsRef, shared_examples
 from embedui.views.compare import sentences
 from embedui.widgets import as_written, markup
 from embedui.widgets.pickers import known_words, typed_words
-from embedui.work.choices import Choice, shared_examples
 
 MAX_GROUP = 12
 
 
-def _heading(choice: Choice, window: int | None = None) -> str:
-    if window is None or (choice.recipe and "window" in choice.recipe.settings):  # its label has it
+def _heading(choice: VectorsRef, window: int | None = None) -> str:
+    if window is None or (choice.spec and "window" in choice.spec.settings):  # its label has it
         return f"**{plain(choice.label)}**"
     return tr("**{model}** · window {window}", model=plain(choice.label), window=window)
 
@@ -47,7 +47,7 @@ def _vector(vectors: Vectors, word: str, key: str, run: str) -> None:
     )
 
 
-def _column(choice: Choice, vectors: Vectors, word: str, other: str, group: list[str], key: str) -> None:
+def _column(choice: VectorsRef, vectors: Vectors, word: str, other: str, group: list[str], key: str) -> None:
     with section():
         choice.spelling(vectors, word)
         _vector(vectors, word, key, choice.id)
@@ -83,7 +83,7 @@ def _column(choice: Choice, vectors: Vectors, word: str, other: str, group: list
         st.caption(shown(verdict))
 
 
-def opening_words(choices: list[Choice]) -> list[str]:
+def opening_words(choices: list[VectorsRef]) -> list[str]:
     if not (examples := shared_examples(choices)) and not url.get("word"):
         raise Unsuited(
             "These representations have hardly a content word in common, as when their languages differ. "
@@ -92,7 +92,7 @@ def opening_words(choices: list[Choice]) -> list[str]:
     return examples or choices[0].examples
 
 
-def side_by_side(choices: list[Choice], controls: DeltaGenerator) -> None:
+def side_by_side(choices: list[VectorsRef], controls: DeltaGenerator) -> None:
     examples = opening_words(choices)
     with controls:
         word = url.text(tr("Word"), "word", examples[0], width=130)

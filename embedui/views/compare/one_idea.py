@@ -21,16 +21,16 @@ from embedui.frame.sections import section
 from embedui.jobs import costs
 from embedui.jobs.job_queue import Job
 from embedui.queries.model_studies import need_fit
+from embedui.session import runs
+from embedui.session.runs import Recipe
+from embedui.session.vectors_ref import VectorsRef
 from embedui.views.compare import sentences
 from embedui.widgets import fits, markup
-from embedui.work import runs
-from embedui.work.choices import Choice
-from embedui.work.runs import Recipe
 
 LEARNERS = ("skipgram", "glove")
 
 
-def _pmi(choice: Choice, corpus: Corpus) -> None:
+def _pmi(choice: VectorsRef, corpus: Corpus) -> None:
     st.subheader(tr("Skip-gram aims at a count statistic"), anchor=False)
     st.latex(rf"u_o^\top v_c \;\approx\; \ln\frac{{P(o \mid c)}}{{P_{{{tex(tr('noise'))}}}(o)}} - \ln k")
     vectors = choice.vectors()
@@ -44,7 +44,7 @@ def _pmi(choice: Choice, corpus: Corpus) -> None:
         st.caption(tr("The chart shows {drawn:,} of them, drawn at random.", drawn=len(fit.pairs)))
 
 
-def _glove(choice: Choice, against_pmi: bool) -> None:
+def _glove(choice: VectorsRef, against_pmi: bool) -> None:
     st.subheader(tr("GloVe learns from the counts themselves"), anchor=False)
     st.latex(r"w_i^\top \tilde w_j + b_i + \tilde b_j \;\approx\; \log X_{ij}")
     fit = need_fit(choice)
@@ -126,23 +126,21 @@ def _results(contest: Contest) -> None:
     )
 
 
-def one_idea(choices: list[Choice], controls: DeltaGenerator) -> None:
+def one_idea(choices: list[VectorsRef], controls: DeltaGenerator) -> None:
     """The model that is not among the representations is trained on the other's text."""
-    recipes = {
-        choice: recipe for choice in choices if (recipe := choice.recipe) and recipe.method in LEARNERS
-    }
-    if not recipes:
+    specs = {choice: spec for choice in choices if (spec := choice.spec) and spec.method in LEARNERS}
+    if not specs:
         raise Unsuited(
             "Add a skip-gram or GloVe run trained here to the representations: this needs its corpus too."
         )
-    first = next(iter(recipes.values()))
+    first = next(iter(specs.values()))
     with controls:
         labels = {name: METHODS[name].label for name in LEARNERS}
         method = url.switch(tr("Model"), "learner", labels, first.method, resets=["search"])
         against_pmi = method == "glove" and url.toggle(tr("Dot products against PMI"), "pmi")
-    own = [choice for choice, recipe in recipes.items() if recipe.method == method]
-    own.sort(key=lambda choice: bool({"loss", "positional"} & set(recipes[choice].settings)))  # plain first
-    choice = own[0] if own else Choice(str(Recipe(first.corpus, method, tokens=first.tokens)))
+    own = [choice for choice, spec in specs.items() if spec.method == method]
+    own.sort(key=lambda choice: bool({"loss", "positional"} & set(specs[choice].settings)))  # plain first
+    choice = own[0] if own else VectorsRef(str(Recipe(first.corpus, method, tokens=first.tokens)))
     corpus = Recipe.parse(choice.id).text()
     left, right = st.columns(2, gap="medium")
     with right, section():

@@ -9,9 +9,9 @@ from embedcore.vectors.table import matrix_bytes
 from embedcore.vectors.vectors import Vectors
 from embedui.frame.language import tr
 from embedui.queries.scores import analogy_sets, need_analogy_score, need_pair_score, pair_sets
+from embedui.session.vectors_ref import VectorsRef
 from embedui.widgets import markup
 from embedui.widgets.scores import explain, labels, note_unscorable, score_text
-from embedui.work.choices import Choice
 
 
 def _costs(vectors: Vectors) -> dict[str, str]:
@@ -27,7 +27,7 @@ def _costs(vectors: Vectors) -> dict[str, str]:
     }
 
 
-def scorecard(choices: list[Choice], controls: DeltaGenerator) -> None:
+def scorecard(choices: list[VectorsRef], controls: DeltaGenerator) -> None:
     models = [choice.vectors() for choice in choices]
     note_unscorable(dict(zip(choices, models, strict=True)))
     rated, asked = pair_sets(models), analogy_sets(models)

@@ -17,9 +17,9 @@ from embedui.frame.language import shown, tr
 from embedui.frame.literal import plain
 from embedui.queries import encoders
 from embedui.queries.uses import need_uses
+from embedui.session import runs
+from embedui.session.vectors_ref import corpus_examples, why_unknown
 from embedui.widgets.pickers import pick_corpus
-from embedui.work import runs
-from embedui.work.choices import corpus_examples, why_unknown
 
 AMBIGUOUS = ("bank", "苹果", "light", "interest", "line", "意思", "东西")  # not translated
 ENOUGH_USES, FEWEST_USES, USUAL_USES, MOST_USES = 10, 3, 120, 300

@@ -9,6 +9,9 @@ from embedui.frame.language import tr, tr_n
 from embedui.frame.literal import plain
 from embedui.frame.sections import section
 from embedui.queries.encoders import PIECES, need_input_table
+from embedui.session import runs
+from embedui.session.current import quick_run
+from embedui.session.vectors_ref import VectorsRef
 from embedui.views.context.controls import (
     OF_THE_WORD,
     choose_corpus,
@@ -18,9 +21,6 @@ from embedui.views.context.controls import (
 )
 from embedui.widgets import markup
 from embedui.widgets.offer import offer
-from embedui.work import runs
-from embedui.work.choices import Choice
-from embedui.work.current import quick_run
 
 USUAL_WORDS, MOST_WORDS = 10_000, 30_000
 
@@ -73,7 +73,7 @@ def show() -> None:
         st.markdown(f"**{plain(label)}**")
         _nearest_in_table(table, word)
     with right, section():
-        choice = Choice(quick_run(corpus))
+        choice = VectorsRef(quick_run(corpus))
         st.markdown(f"**{plain(choice.label)}**")
         vectors = choice.vectors()
         nearest = vectors.neighbours(choice.spelling(vectors, word))

@@ -25,11 +25,11 @@ from embedui.queries.uses import (
     wsd_by_encoder,
     wsd_by_vectors,
 )
+from embedui.session.vectors_ref import VectorsRef
 from embedui.views.context.controls import choose_encoder, require_encoder
 from embedui.views.context.sentences import about_gain
 from embedui.widgets import markup
 from embedui.widgets.pickers import pick_vectors
-from embedui.work.choices import Choice
 
 COMMONEST, STATIC = msg("Commonest sense"), msg("Static vector")
 CONTEXT, ENCODER = msg("Mean of the context"), msg("Encoder")
@@ -56,7 +56,7 @@ def _chart(right: dict[str, np.ndarray]) -> go.Figure:
     )
 
 
-def _about_data(name: str, data: Labelled, choice: Choice) -> str:
+def _about_data(name: str, data: Labelled, choice: VectorsRef) -> str:
     uses = in_order(data)
     size = {"uses": len(uses), "senses": len({(word, use.sense) for word in data for use in data[word]})}
     if name == EXAMPLES:

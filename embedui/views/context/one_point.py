@@ -11,12 +11,12 @@ from embedui.frame import url
 from embedui.frame.language import shown, tr, tr_n
 from embedui.frame.literal import plain
 from embedui.queries.uses import need_groups, need_static
+from embedui.session.current import quick_run
+from embedui.session.vectors_ref import VectorsRef
 from embedui.views.context import scatter
 from embedui.views.context.controls import FEWEST_USES, choose_subject
 from embedui.views.context.sentences import about_agreement, about_one_point, about_spread
 from embedui.widgets import markup
-from embedui.work.choices import Choice
-from embedui.work.current import quick_run
 
 KINDS = {"word": msg("the word's vector"), "context": msg("the mean of its context")}
 
@@ -25,7 +25,7 @@ def show() -> None:
     subject = choose_subject(row := st.container(horizontal=True, vertical_alignment="bottom"))
     with row:
         kind = url.switch(tr("Place each use at"), "by", KINDS, "context")
-    found, choice = subject.uses(), Choice(quick_run(subject.corpus))
+    found, choice = subject.uses(), VectorsRef(quick_run(subject.corpus))
     vectors = choice.vectors()
     nearest = [word for word, _ in vectors.neighbours(choice.spelling(vectors, subject.word), 6)]
     own, around = (need_static(rows, vectors, found) for rows in (static.word_rows, static.context_means))

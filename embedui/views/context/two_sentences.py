@@ -17,6 +17,8 @@ from embedui.frame.literal import escape, plain
 from embedui.frame.sections import section
 from embedui.queries.encoders import need_layer_states
 from embedui.queries.uses import need_random_uses, need_uses
+from embedui.session import runs
+from embedui.session.vectors_ref import corpus_examples
 from embedui.views.context.controls import (
     OF_THE_WORD,
     USUAL_USES,
@@ -29,8 +31,6 @@ from embedui.views.context.controls import (
 from embedui.views.context.layers import note_flaws
 from embedui.views.context.sentences import about_pair
 from embedui.widgets import markup
-from embedui.work import runs
-from embedui.work.choices import corpus_examples
 
 EXAMPLES = {  # not translated
     "bank": ("We moored the canoe and picnicked on the bank.", "The bank refused to refinance her mortgage."),

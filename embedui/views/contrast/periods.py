@@ -15,14 +15,14 @@ from embedui.frame.language import shown, tr
 from embedui.frame.literal import plain
 from embedui.queries import contrast
 from embedui.queries.contrast import Groups
+from embedui.session import page_sources, runs
+from embedui.session.records import Record
 from embedui.views.contrast import plots
 from embedui.views.contrast.sentences import about_course, about_gaps
 from embedui.views.contrast.sides import OF_THE_WORD, Sides, pick_sides, pick_values
 from embedui.widgets import markup
 from embedui.widgets.pickers import not_in_vocabulary
 from embedui.widgets.word_lists import AskedWords, ask_words
-from embedui.work import page_runs, runs
-from embedui.work.records import Record
 
 MOST_GROUPS, USUAL_GROUPS, MOST_TARGETS = 12, 6, 6
 MEASURES = {"words": msg("Closeness to words"), "axis": msg("Place on an axis")}
@@ -139,7 +139,7 @@ def show() -> None:
     trend, names = contrast.need_trend(groups, word, list(targets.values())), list(targets)
     title = tr("“{word}” by {what}", word=trend.word, what=axis)
     source = tr("Text: {corpora}", corpora=list(map(runs.corpus_label, sides.ids)))
-    page_runs.note_study(page_runs.Study(source, partial(_record, sides, groups, labels, title)))
+    page_sources.set_study(page_sources.Study(source, partial(_record, sides, groups, labels, title)))
     left, right = st.columns([7, 4])
     with left:
         y = tr("place on the axis") if measure == "axis" else tr("closeness")

@@ -20,11 +20,11 @@ from embedcore.workspace.item import PRIVATE
 from embedui.frame import url
 from embedui.frame.language import tr
 from embedui.queries import contrast
+from embedui.session import page_sources, runs
+from embedui.session.records import Record
+from embedui.session.session_workspace import get_session
 from embedui.widgets.pickers import corpus_options, pick_corpus, select_whole
 from embedui.widgets.unit_picker import pick_unit, unit_options
-from embedui.work import page_runs, runs
-from embedui.work.records import Record
-from embedui.work.shelf import shelf
 
 ANOTHER = "another corpus"  # not translated
 OF_THE_WORD = ["word", "near", "left", "right"]
@@ -63,11 +63,11 @@ class Sides:
         source = msg("A: {first} · B: {second}", first=self.labels[0], second=self.labels[1])
         if self.grouping:
             source = msg("{corpus} · {sides}", corpus=runs.corpus_label(self.ids[0]), sides=source)
-        page_runs.note_study(page_runs.Study(source, partial(self.record, result)))
+        page_sources.set_study(page_sources.Study(source, partial(self.record, result)))
         return result
 
     def about_texts(self) -> str:
-        own = shelf()
+        own = get_session()
         texts = zip(self.ids, self.wholes, strict=True)
         said = [about_corpus(own.name_of(name), own.provenance_of(name), corpus) for name, corpus in texts]
         if self.grouping:
@@ -75,7 +75,7 @@ class Sides:
         return sentences(*said)
 
     def record(self, result: Contrast) -> Record:
-        texts = list(zip(map(shelf().provenance_of, self.ids), self.wholes, strict=True))
+        texts = list(zip(map(get_session().provenance_of, self.ids), self.wholes, strict=True))
         grouping = self.grouping
         settings: dict[str, object] = {"min_count": self.min_count, "seed": self.seed}
         values = [grouping.ranges(groups) for groups in self.groups] if grouping else []
@@ -139,7 +139,7 @@ def _usual_way(name: str, groupings: dict[str, Grouping]) -> str:
         key for key, grouping in groupings.items() if grouping.is_column or key not in ("position", "lot")
     ]:
         return "year" if "year" in told else min(told, key=lambda key: len(groupings[key].values))
-    has_another = name in shelf().corpora and len(shelf().corpora) > 1
+    has_another = name in get_session().corpora and len(get_session().corpora) > 1
     return ANOTHER if has_another or not groupings else next(iter(groupings))
 
 

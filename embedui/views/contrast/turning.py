@@ -17,15 +17,15 @@ from embedui.frame import url
 from embedui.frame.awaiting import Request, await_result, compute
 from embedui.frame.language import shown, tr
 from embedui.frame.sections import section
+from embedui.session import runs
+from embedui.session.session_workspace import get_session
+from embedui.session.vectors_ref import VectorsRef
 from embedui.views.contrast import turning_sentences as says
 from embedui.widgets import markup
 from embedui.widgets.exports import vector_downloads
 from embedui.widgets.long_table import long_table
 from embedui.widgets.pickers import first_words, known_words, select_whole, vector_options
 from embedui.widgets.word_lists import ask_words
-from embedui.work import runs
-from embedui.work.choices import Choice
-from embedui.work.shelf import shelf
 
 OTHER_SEED = f"{runs.DEFAULT}:seed=1"
 AMONG, USUALLY_AMONG = (500, 2000, 10_000, 50_000), 2000
@@ -37,7 +37,7 @@ def without_text() -> None:
     options = vector_options([OTHER_SEED, url.get("turned"), url.get("onto")])
     with st.container(horizontal=True, vertical_alignment="bottom"):
         choices = [
-            Choice(select_whole(label, name, options, usual, 230, 300, resets=["moved"]))
+            VectorsRef(select_whole(label, name, options, usual, 230, 300, resets=["moved"]))
             for label, name, usual in ((tr("Turn"), "turned", OTHER_SEED), (tr("Onto"), "onto", runs.DEFAULT))
         ]
         asked = ask_words(tr("Words"), "drawn", resets=["moved"], placeholder=tr("any words"))
@@ -79,8 +79,8 @@ def without_text() -> None:
             _download(first, second, choices)
 
 
-def _share_a_corpus(choices: list[Choice]) -> bool:
-    is_from_scratch = all(choice.recipe and not choice.recipe.init for choice in choices)
+def _share_a_corpus(choices: list[VectorsRef]) -> bool:
+    is_from_scratch = all(choice.spec and not choice.spec.init for choice in choices)
     return is_from_scratch and choices[0].source == choices[1].source
 
 
@@ -92,7 +92,7 @@ def _places_of(words: list[str], first: Vectors, second: Vectors, found: Turning
     return places
 
 
-def _examples(choice: Choice, first: Vectors, found: Turning) -> list[int]:
+def _examples(choice: VectorsRef, first: Vectors, found: Turning) -> list[int]:
     """The places of its example words, then of frequent ones. None is picked for how well it fits."""
     place_of = {first.words[row]: place for place, row in enumerate(found.rows[: AMONG[-1], 0])}
     frequent = list(place_of)[:USUALLY_AMONG]
@@ -136,14 +136,14 @@ def _neighbours(word: str, first: Vectors, second: Vectors) -> None:
     markup.table(columns, "near", title=tr("Words nearest to “{word}” in each set", word=word))
 
 
-def _download(first: Vectors, second: Vectors, choices: list[Choice]) -> None:
+def _download(first: Vectors, second: Vectors, choices: list[VectorsRef]) -> None:
     """Only when asked, as it is a second copy of the vectors."""
     if url.toggle(tr("Save the turned vectors"), "save_turned"):
         cost = rotation_cost(first, second, len(first)).plus(
             held_bytes=2 * first.nbytes * second.dim / first.dim
         )
         # They carry the corpus's word lists, which no other visitor may get.
-        content = ("turned", shelf().workspace.id, choices[0].id, first.digest, second.digest)
+        content = ("turned", get_session().workspace.id, choices[0].id, first.digest, second.digest)
         turned = await_result(
             Request(msg("Turning the vectors"), content, lambda _: first.aligned_to(second), cost)
         )

@@ -14,7 +14,7 @@ from embedcore.text.vocabulary import find_word
 from embedcore.vectors.vectors import Vectors
 from embedui.figures.numbers import amount, fixed
 from embedui.frame.literal import plain, quoted
-from embedui.work.choices import why_unknown
+from embedui.session.vectors_ref import why_unknown
 
 ROUNDING = 1e-6  # numbers that differ by less are equal, but for float32's rounding
 MAX_QUOTED = 20  # words of a sentence

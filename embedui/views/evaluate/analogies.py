@@ -10,6 +10,7 @@ from embedui.figures.colours import CENTRE
 from embedui.frame import url
 from embedui.frame.language import shown, tr
 from embedui.queries.scores import need_answers
+from embedui.session.vectors_ref import VectorsRef
 from embedui.views.evaluate.common_items import show_common_items
 from embedui.views.evaluate.own_benchmarks import ANALOGIES, pick_set
 from embedui.views.evaluate.sentences import (
@@ -18,7 +19,6 @@ from embedui.views.evaluate.sentences import (
 )
 from embedui.widgets import markup
 from embedui.widgets.scores import RULES, explain, labels
-from embedui.work.choices import Choice
 
 EXAMPLES = 12
 
@@ -80,7 +80,7 @@ def _examples(answers: Mapping[str, Answers], section: str) -> None:
 
 
 def show_analogies(
-    models: Mapping[Choice, Vectors], others: list[Vectors], analogy_sets: Mapping[str, Sections]
+    models: Mapping[VectorsRef, Vectors], others: list[Vectors], analogy_sets: Mapping[str, Sections]
 ) -> None:
     with st.container(horizontal=True):
         sections = pick_set(tr("Questions"), ANALOGIES, analogy_sets)

@@ -14,17 +14,17 @@ from embedui.frame.language import shown, tr
 from embedui.frame.navigation import link
 from embedui.frame.sections import section
 from embedui.queries.tasks import need_extrinsic, need_pretrained
+from embedui.session.vectors_ref import VectorsRef
 from embedui.views.evaluate.sentences import about_downstream
 from embedui.widgets import markup
 from embedui.widgets.scores import labels
 from embedui.widgets.task_data import CLEAR_LEAD, PROJECTED, describe, is_ready, need_task, unseen_toggle
-from embedui.work.choices import Choice
 
 if TYPE_CHECKING:  # importing it loads torch
     from embedcore.tasks.transfer import Transfer
 
 
-def show_extrinsic(choices: Sequence[Choice]) -> None:
+def show_extrinsic(choices: Sequence[VectorsRef]) -> None:
     """It draws its own controls, kept in the URL parameters task, examples and unseen."""
     with st.container(horizontal=True, vertical_alignment="bottom"):
         ready = {name: entry.label for name, entry in TASKS.items() if is_ready(entry)}

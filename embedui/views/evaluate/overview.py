@@ -15,13 +15,13 @@ from embedui.figures.colours import SERIES
 from embedui.frame.language import shown, tr
 from embedui.frame.literal import escape
 from embedui.queries.scores import need_analogy_score, need_pair_score
+from embedui.session.vectors_ref import VectorsRef
 from embedui.views.evaluate.common_items import show_common_items
 from embedui.views.evaluate.sentences import (
     PAIRS,
 )
 from embedui.widgets import markup
 from embedui.widgets.scores import RULES, explain, labels, score_text
-from embedui.work.choices import Choice
 
 
 def _chart(scores: Mapping[str, Mapping[str, Score]]) -> None:
@@ -56,7 +56,7 @@ def _cell(score: Score) -> str:
 
 
 def show_scores(
-    models: Mapping[Choice, Vectors],
+    models: Mapping[VectorsRef, Vectors],
     others: list[Vectors],
     pair_sets: Mapping[str, list[Pair]],
     analogy_sets: Mapping[str, Sections],

@@ -15,6 +15,7 @@ from embedui.figures.colours import CENTRE, OUTSIDE
 from embedui.frame.language import shown, tr
 from embedui.frame.literal import escape
 from embedui.queries.scores import need_pair_score
+from embedui.session.vectors_ref import VectorsRef
 from embedui.views.evaluate.common_items import show_common_items
 from embedui.views.evaluate.own_benchmarks import WORD_PAIRS, pick_set
 from embedui.views.evaluate.sentences import (
@@ -25,7 +26,6 @@ from embedui.views.evaluate.sentences import (
 from embedui.widgets import markup
 from embedui.widgets.pickers import select_whole
 from embedui.widgets.scores import explain, labels
-from embedui.work.choices import Choice
 
 MISSES = 12
 
@@ -59,14 +59,14 @@ def _chart(names: np.ndarray, ratings: np.ndarray, cosines: np.ndarray, worst: n
 
 
 def show_pairs(
-    models: Mapping[Choice, Vectors], others: list[Vectors], pair_sets: Mapping[str, list[Pair]]
+    models: Mapping[VectorsRef, Vectors], others: list[Vectors], pair_sets: Mapping[str, list[Pair]]
 ) -> None:
     named = dict(zip(models, labels(list(models)), strict=True))
     with st.container(horizontal=True):
         # WordSim-353 has a few obscene pairs, which should not reach a lecture screen unasked.
         usual = next(name for name in pair_sets if name != intrinsic.SIMILARITY_SETS["wordsim353"])
         pairs = pick_set(tr("Ratings"), WORD_PAIRS, pair_sets, usual)
-        choice = Choice(
+        choice = VectorsRef(
             select_whole(
                 tr("Model"), "model", {choice.id: label for choice, label in named.items()}, width=350
             )

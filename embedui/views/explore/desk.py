@@ -10,11 +10,11 @@ from embedcore.vectors.vectors import Vectors, rows_among
 from embedui.frame.language import tr
 from embedui.frame.literal import quoted
 from embedui.frame.sections import section
+from embedui.session import vectors_ref
+from embedui.session.session_workspace import PRIVATE
+from embedui.session.vectors_ref import VectorsRef
 from embedui.views.explore import starts
 from embedui.widgets import as_written
-from embedui.work import built_words
-from embedui.work.choices import Choice
-from embedui.work.shelf import PRIVATE
 
 STAND_IN_NOTE = msg(
     "This vocabulary has none of the usual examples, so these are just some of its words. Type your own."
@@ -23,14 +23,14 @@ STAND_IN_NOTE = msg(
 
 @dataclass(frozen=True)
 class Desk:
-    choice: Choice
+    choice: VectorsRef
     vectors: Vectors
     chosen: list[str] = field(default_factory=list)  # the words that the view has asked about
 
     @property
     def from_text(self) -> bool:
         """Whether they are known to come from running text alone, unlike a file's or a task's."""
-        return self.choice.recipe is not None
+        return self.choice.spec is not None
 
     @property
     def stand_ins(self) -> list[str]:
@@ -39,7 +39,7 @@ class Desk:
     def checked(self, words: Sequence[str]) -> list[str]:
         """As the vectors spell them. A word that has no vector is refused, with the reason."""
         self.chosen.extend(words)
-        built_words.mark(self.vectors, words)  # in one note
+        vectors_ref.mark_ngram_words(self.vectors, words)  # in one note
         spelled = [self.choice.spelling(self.vectors, word) for word in words]
         rows = dict.fromkeys(rows_among(self.vectors, spelled))
         if zero := [quoted(self.vectors.words[row]) for row in rows if not self.vectors.norms[row]]:
@@ -52,7 +52,7 @@ class Desk:
         return list(dict.fromkeys(self.checked(words)))
 
 
-def show(view: Callable[[Desk], None], choice: Choice) -> None:
+def show(view: Callable[[Desk], None], choice: VectorsRef) -> None:
     desk = Desk(choice, choice.vectors())
     with section():
         view(desk)

@@ -18,6 +18,7 @@ from embedui.frame.language import tr, tr_n
 from embedui.frame.literal import plain
 from embedui.frame.navigation import link
 from embedui.frame.sections import section
+from embedui.session.session_workspace import get_session
 from embedui.views.explore import starts
 from embedui.views.explore.desk import Desk
 from embedui.widgets import uploads, word_lists
@@ -25,7 +26,6 @@ from embedui.widgets.download_button import download_button
 from embedui.widgets.exports import file_stem
 from embedui.widgets.pickers import known_words, select_whole, split_words
 from embedui.widgets.word_lists import KIND
-from embedui.work.shelf import shelf
 
 NEW, PARAMETER = "new", "list"
 SEEDS = (
@@ -48,7 +48,7 @@ class _Open:
     held: WordList
 
     def change(self, **words: Sequence[str]) -> None:
-        workspace = shelf().workspace
+        workspace = get_session().workspace
         try:
             # Two controls may both report in the run that first stores the seeds.
             if workspace.get(identity := self.identity or url.get(PARAMETER)):
@@ -76,7 +76,7 @@ class _Open:
 
 
 def _keep(held: WordList, name: str) -> None:
-    item = adding.add(shelf().workspace, KIND, held, name[:MAX_NAME])
+    item = adding.add(get_session().workspace, KIND, held, name[:MAX_NAME])
     url.put(**{PARAMETER: item.id})
 
 
@@ -123,12 +123,12 @@ def _seeds(desk: Desk) -> _Open:
 
 
 def _stored(identity: str) -> _Open:
-    held, name = word_lists.need_list(identity), shelf().name_of(identity)
+    held, name = word_lists.need_list(identity), get_session().name_of(identity)
     key = f"list-name-{identity}-{name}"
 
     def rename() -> None:
         try:
-            shelf().workspace.update(identity, st.session_state[key].strip() or None)
+            get_session().workspace.update(identity, st.session_state[key].strip() or None)
         except InputError as error:
             news.tell(error.message, lasting=True)
 

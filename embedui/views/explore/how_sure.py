@@ -28,11 +28,11 @@ from embedui.frame.literal import plain
 from embedui.frame.sections import section
 from embedui.jobs.costs import originals_cost
 from embedui.jobs.job_queue import QUEUE, Job
+from embedui.session import runs
 from embedui.views.explore import sure_sentences as says
 from embedui.views.explore.desk import Desk
 from embedui.widgets import markup
 from embedui.widgets.unit_picker import pick_unit, unit_options
-from embedui.work import runs
 
 ROUNDS, USUAL_ROUNDS = (5, 10, 20, 50), 10
 NEAREST = 10
@@ -42,10 +42,10 @@ STARTED = "retraining"  # holds the start of the request's key, so that other ve
 
 def how_sure(desk: Desk) -> None:
     vectors = desk.vectors
-    if not (recipe := desk.choice.recipe):
+    if not (spec := desk.choice.spec):
         raise Unsuited(says.NO_TEXT)
     require_structure(vectors)
-    plan = recipe.plan()
+    plan = spec.plan()
     with st.container(horizontal=True, vertical_alignment="bottom"):
         typed = url.text(tr("Word"), "word", desk.stand_ins[0], resets=["other"], width=200)
         second = url.text(tr("Its cosine with"), "other", placeholder=tr("its nearest word"), width=200)

@@ -17,10 +17,10 @@ from embedui.frame import url
 from embedui.frame.awaiting import Request, await_result, compute, content_of
 from embedui.frame.language import shown, tr
 from embedui.jobs import costs
+from embedui.session import vectors_ref
 from embedui.views.explore.desk import Desk
 from embedui.views.explore.search_sentences import about_keywords, about_meaning, about_vectorless
 from embedui.widgets import markup
-from embedui.work import built_words
 
 LISTED = 6
 USUAL_QUERY = "motel"
@@ -82,7 +82,7 @@ def search_corpus(desk: Desk) -> None:
     )
     if not result.words:
         raise NoAnswer(msg("Prepared as the corpus was, this query has no words left. Type another."))
-    built_words.mark(desk.vectors, result.words)
+    vectors_ref.mark_ngram_words(desk.vectors, result.words)
     left, right = st.columns(2, gap="medium")
     with left:
         st.write(shown(about_keywords(result)))

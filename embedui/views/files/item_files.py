@@ -10,29 +10,29 @@ from embedcore.files.safe_csv import rows_to_csv
 from embedcore.text.archive import Archive
 from embedcore.text.corpus import Corpus
 from embedcore.workspace.item import Item
-from embedcore.workspace.run_id import corpus_in
+from embedcore.workspace.run_spec import corpus_id_of
 from embedui.frame.downloads import Download, file_cost
 from embedui.frame.language import tr
 from embedui.frame.literal import plain
 from embedui.frame.navigation import link
+from embedui.session.session_workspace import get_session
+from embedui.session.vectors_ref import VectorsRef
 from embedui.views.files.project_file import export_button
 from embedui.widgets.download_button import download_button
 from embedui.widgets.exports import file_stem, vector_downloads
-from embedui.work.choices import Choice
-from embedui.work.shelf import shelf
 
 
 def offer_files(item: Item, label: str) -> None:
-    own = shelf()
+    own = get_session()
     if item.kind in ("vectors", "run"):
-        vector_downloads(Choice(item.id).vectors(), "shelf", name=label)
+        vector_downloads(VectorsRef(item.id).vectors(), "shelf", name=label)
         link("files", tr("Details"), view="vectors", vectors=item.id)
     elif item.kind == "corpus":
         corpus, stem = own.corpora[item.id], file_stem(label)
         if originals := corpus.originals:
             _button(tr("Text as read"), documents_file(originals.archive, stem))
         _button(tr("Tokens"), tokens_file(corpus, stem))
-        runs = [run for run in own.workspace.items("run") if corpus_in(run.id) == item.id]
+        runs = [run for run in own.workspace.items("run") if corpus_id_of(run.id) == item.id]
         export_button(tr("With its runs, as a project"), label, own.workspace.with_sources([item, *runs]))
     elif item.kind == "word_list":
         _button(tr("One word a line"), Download(f"{file_stem(label)}.txt", own.workspace.load(item).to_text))

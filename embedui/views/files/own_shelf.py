@@ -11,10 +11,10 @@ from embedui.frame import url
 from embedui.frame.language import shown, tr
 from embedui.frame.literal import plain
 from embedui.frame.sections import section
+from embedui.session.session_workspace import SessionWorkspace, get_session
 from embedui.views.files import folding, project_file, removed
 from embedui.views.files.shelf_rows import list_briefly, show_item, show_seen
 from embedui.views.files.shelf_sentences import about_folder, about_hosting, about_room
-from embedui.work.shelf import Shelf, shelf
 
 GROUPS = {
     DAMAGED: msg("Cannot be opened, and left out of a project file"),
@@ -34,7 +34,7 @@ AT_A_TIME = 50
 
 
 def list_shelf() -> None:
-    own = shelf()
+    own = get_session()
     _whole_workspace(own)
     groups: dict[str, list[Item]] = {group: [] for group in GROUPS}
     for item in reversed(own.workspace.items()):
@@ -52,7 +52,7 @@ def list_shelf() -> None:
     removed.list_removed()
 
 
-def _whole_workspace(own: Shelf) -> None:
+def _whole_workspace(own: SessionWorkspace) -> None:
     workspace, count = own.workspace, len(own.workspace.items())
     with st.container(horizontal=True, vertical_alignment="center"):
         st.markdown(shown(about_room(workspace.size, count)), width="stretch")
@@ -73,7 +73,7 @@ def _whole_workspace(own: Shelf) -> None:
 
 def _group(group: str, items: list[Item]) -> None:
     st.subheader(shown(GROUPS[group]), anchor=False)
-    key, own, older = f"rows-of-{group}", shelf(), []
+    key, own, older = f"rows-of-{group}", get_session(), []
     most = st.session_state.get(key, AT_FIRST)
     for place, item in enumerate(items):
         needs_care = group == DAMAGED or (group == "run" and own.state_of(item.id) != "finished")

@@ -19,10 +19,10 @@ from embedui.frame.downloads import Download, file_cost
 from embedui.frame.language import shown, tr, tr_n
 from embedui.frame.literal import plain
 from embedui.jobs.job_queue import Job
+from embedui.session.session_workspace import get_session
 from embedui.widgets import uploads
 from embedui.widgets.download_button import download_button
 from embedui.widgets.exports import file_stem
-from embedui.work.shelf import shelf
 
 MAX_SENT_BYTES = 1000 * MB  # a download is held in memory
 MAX_TROUBLES = 8
@@ -44,7 +44,7 @@ def project_file(workspace: Workspace, name: str, items: Sequence[Item] | None =
 
 def export_button(label: str, name: str, items: Sequence[Item] | None = None) -> None:
     """For these items, or for all."""
-    workspace = shelf().workspace
+    workspace = get_session().workspace
     is_large = sum(item.size for item in items or workspace.items()) > MAX_SENT_BYTES
     command = f"embedcore workspaces export {workspace.id[:8]} --out project.zip"  # not translated
     too_large = msg(
@@ -67,7 +67,7 @@ def forget_outcome() -> None:
 
 
 def open_panel() -> None:
-    workspace = shelf().workspace
+    workspace = get_session().workspace
     # A whole workspace is larger than one upload may be.
     most = min(limits().visitor_bytes // MB, st.get_option("server.maxUploadSize"))
     file = st.file_uploader(

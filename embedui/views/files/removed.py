@@ -12,9 +12,9 @@ from embedcore.workspace.base import Removal
 from embedui.frame import drafts
 from embedui.frame.language import tr
 from embedui.frame.literal import plain
+from embedui.session.session_workspace import get_session
 from embedui.views.files import folding
 from embedui.views.files.shelf_sentences import about_removal
-from embedui.work.shelf import shelf
 
 RECENT_SECONDS = 120
 AT_FIRST = 8
@@ -23,13 +23,13 @@ _ALL = "all-removals"
 
 def _row(removal: Removal, label: str, key: str, **style: Any) -> None:
     st.markdown(plain(about_removal(removal)), width="stretch")
-    restore = partial(folding.attempt, partial(shelf().workspace.restore, removal.stamp))
+    restore = partial(folding.attempt, partial(get_session().workspace.restore, removal.stamp))
     st.button(label, f"{key}-{removal.stamp}", on_click=restore, icon=":material/undo:", **style)
 
 
 def offer_undo(kind: str = "") -> None:
     """For the latest removal, or that of a `kind`. At the window's foot, as the list may be scrolled."""
-    removals = [one for one in shelf().workspace.removals() if kind in ("", one.items[-1].kind)]
+    removals = [one for one in get_session().workspace.removals() if kind in ("", one.items[-1].kind)]
     if removals and time.time() - removals[-1].stamp / 1e9 < RECENT_SECONDS:
         with st.bottom, st.container(horizontal=True, vertical_alignment="center", key="no-repeat-undo"):
             _row(removals[-1], tr("Undo"), "undo")
@@ -37,12 +37,12 @@ def offer_undo(kind: str = "") -> None:
 
 def _delete_removed() -> None:
     """A draft may hold a part of them, such as a corpus's stop words."""
-    shelf().workspace.delete_removed()
+    get_session().workspace.delete_removed()
     drafts.forget()
 
 
 def list_removed() -> None:
-    workspace = shelf().workspace
+    workspace = get_session().workspace
     if not (removals := workspace.removals()[::-1]):
         return
     st.subheader(tr("Removed"), anchor=False)

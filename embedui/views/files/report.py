@@ -15,13 +15,13 @@ from embedui.frame import components, news
 from embedui.frame.language import shown, tr
 from embedui.frame.literal import plain
 from embedui.frame.navigation import script
+from embedui.session.report import Report, note_of
+from embedui.session.session_workspace import get_session
 from embedui.views.files.removed import offer_undo
 from embedui.views.files.report_file import Entry, content, names, report_html, target
 from embedui.views.files.script_files import offer_script_files
 from embedui.widgets import markup
 from embedui.widgets.exports import file_stem
-from embedui.work.report import Report, note_of
-from embedui.work.shelf import shelf
 
 SCRIPT = Path(__file__).with_name("report.js").read_text("utf-8")
 DRAFTS_SCRIPT = Path(__file__).with_name("drafts.js").read_text("utf-8")
@@ -119,7 +119,7 @@ def _entry(report: Report, item: Item, name: str, entry: Entry) -> None:
 
 
 def show_report() -> None:
-    report, untitled = Report(shelf().workspace), tr("Report")
+    report, untitled = Report(get_session().workspace), tr("Report")
     offer_undo("figure")
     items, is_wanted = report.items, False
     if items or report.title:

@@ -14,7 +14,7 @@ from embedcore.messages import msg
 from embedui.frame import language
 from embedui.frame.literal import escape
 from embedui.frame.navigation import PAGES
-from embedui.work.report import Figure, Methods, Table
+from embedui.session.report import Figure, Methods, Table
 
 STYLE = Path(__file__).with_name("report.css").read_text("utf-8")
 POLICY = "default-src 'none'; img-src data:; style-src 'unsafe-inline'"  # not translated

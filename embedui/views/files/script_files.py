@@ -7,10 +7,10 @@ import streamlit as st
 from embedui.frame.language import tr
 from embedui.frame.literal import plain
 from embedui.frame.sections import section
+from embedui.session.records import script_file
+from embedui.session.report import Figure
 from embedui.widgets.download_button import download_button
 from embedui.widgets.record_panel import attached_file
-from embedui.work.records import script_file
-from embedui.work.report import Figure
 
 
 def offer_script_files(figures: Iterable[Figure]) -> None:

@@ -10,20 +10,20 @@ from embedcore.errors import InputError
 from embedcore.messages import msg
 from embedcore.workspace.base import label_of
 from embedcore.workspace.item import Item
-from embedcore.workspace.run_id import corpus_in
+from embedcore.workspace.run_spec import corpus_id_of
 from embedui.frame import url
 from embedui.frame.language import tr
 from embedui.frame.literal import plain
 from embedui.frame.navigation import link
 from embedui.frame.sections import section
+from embedui.session import own_runs
+from embedui.session.current import current
+from embedui.session.run_manager import ACTIVE
+from embedui.session.runs import Recipe, corpus_label, run_label
+from embedui.session.session_workspace import get_session
 from embedui.views.files import folding
 from embedui.views.files.item_files import offer_files
 from embedui.views.files.shelf_sentences import about_damage, about_removing, facts_of, run_title
-from embedui.work import own_runs
-from embedui.work.current import current
-from embedui.work.runs import Recipe, corpus_label, run_label
-from embedui.work.shelf import shelf
-from embedui.work.under_way import GOING
 
 
 def _label(item: Item) -> str:
@@ -32,7 +32,7 @@ def _label(item: Item) -> str:
             return run_label(item.id)
     if item.kind == "corpus":
         return corpus_label(item.id)
-    return shelf().numbered(item.id, label_of)
+    return get_session().numbered(item.id, label_of)
 
 
 def _line(identity: str, title: str, facts: list[str]) -> str:
@@ -54,14 +54,14 @@ def _vector_links(identity: str) -> None:
 
 
 def _links(item: Item) -> None:
-    state = shelf().state_of(item.id)
+    state = get_session().state_of(item.id)
     if item.kind == "corpus":
         link("train", corpus=item.id)
         link("compare", corpus=item.id)
         link("train", tr("Prepare again"), corpus=item.id, view="corpus")
     elif item.kind == "run" and state != "finished":
-        label = tr("Watch it") if state == GOING else tr("Start again")
-        link("train", label, corpus=corpus_in(item.id), run=item.id)
+        label = tr("Watch it") if state == ACTIVE else tr("Start again")
+        link("train", label, corpus=corpus_id_of(item.id), run=item.id)
     elif item.kind in ("run", "vectors"):
         _vector_links(item.id)
     elif item.kind == "labelled":
@@ -102,7 +102,7 @@ def _row(identity: str) -> DeltaGenerator:
 
 
 def show_item(item: Item) -> None:
-    own = shelf()
+    own = get_session()
     label, is_whole = _label(item), own.workspace.is_whole(item)
     state = own.state_of(item.id) if item.kind == "run" else "finished"
     with _row(item.id):
@@ -127,7 +127,7 @@ def show_item(item: Item) -> None:
                 offer_files(item, label)
     if is_asked:
         runs = sum(own.workspace.get(run) is not None for run in own.made_from(item.id))
-        question = about_removing(label, item.kind, runs, state == GOING)
+        question = about_removing(label, item.kind, runs, state == ACTIVE)
         folding.confirm(question, tr("Remove"), partial(own.remove, item.id), "remove")
 
 
@@ -136,7 +136,7 @@ def _rename(item: Item) -> None:
         name = st.session_state[key].strip()
         if not name and item.kind != "run":
             raise InputError("A name cannot be empty. Only a run can go by its settings.")
-        shelf().workspace.update(item.id, name)
+        get_session().workspace.update(item.id, name)
 
     key = f"name-{item.id}"
     st.text_input(
@@ -155,7 +155,7 @@ def show_seen(run: str) -> None:
         _title(run, run_label(run), [msg("not kept")])
         _vector_links(run)
         _keep_button(tr("Keep"), run)
-        remove = partial(shelf().remove, run)
+        remove = partial(get_session().remove, run)
         st.button(
             tr("Remove"),
             f"remove-{run}",

@@ -5,7 +5,7 @@ from embedcore.limits import format_bytes, limits
 from embedcore.messages import msg, msg_n
 from embedcore.workspace.base import Removal, label_of
 from embedcore.workspace.item import DAMAGED, Item
-from embedui.work.under_way import GOING, State
+from embedui.session.run_manager import ACTIVE, RunState
 
 
 def about_room(size: int, count: int) -> str:
@@ -57,8 +57,8 @@ def facts_of(item: Item) -> list[str]:
     return [*facts, format_bytes(item.room)]
 
 
-def run_title(label: str, state: State) -> str:
-    if state == GOING:
+def run_title(label: str, state: RunState) -> str:
+    if state == ACTIVE:
         return msg("Unfinished run: {name}", name=label)
     return msg("Interrupted run: {name}", name=label) if state == "interrupted" else label
 

@@ -14,6 +14,8 @@ from embedui.figures.tables import strips
 from embedui.frame import url
 from embedui.frame.language import shown, tr
 from embedui.frame.sections import section
+from embedui.session.records import record_of
+from embedui.session.session_workspace import get_session
 from embedui.views.files.sentences import about_settings, about_vectors
 from embedui.widgets import markup, uploads
 from embedui.widgets.commit_button import commit_button
@@ -21,8 +23,6 @@ from embedui.widgets.exports import vector_downloads
 from embedui.widgets.first_words import note_first_words
 from embedui.widgets.pickers import pick_vectors
 from embedui.widgets.record_panel import record_panel
-from embedui.work.records import record_of
-from embedui.work.shelf import shelf
 
 
 def _describe(vectors: Vectors, key: str) -> None:
@@ -57,7 +57,7 @@ def offer_file(
     """Read the vectors, show them, and let a button put them on the shelf. `size`: see `uploads.read`."""
 
     def use(read: Vectors) -> None:
-        url.put(view="shelf", added=shelf().add_vectors(read, name))
+        url.put(view="shelf", added=get_session().add_vectors(read, name))
         uploads.release(files)
 
     vectors = commit_button(

@@ -21,9 +21,9 @@ from embedui.frame.awaiting import Request, await_result, submit
 from embedui.frame.turns import TURNS
 from embedui.jobs.disk_cache import kept
 from embedui.jobs.job_queue import Job
+from embedui.session.runs import LiveProgress
 from embedui.views.home import scenes
 from embedui.widgets.map_viewer import translated
-from embedui.work.runs import Live
 
 LABEL = msg("Laying out the map")
 PATIENCE_SECONDS = 0.25
@@ -53,7 +53,7 @@ def need_scene(vectors: Vectors, examples: list[str]) -> Scene:
     return kept(content, lambda: await_result(request), [vectors])
 
 
-def newest_frame(view: str, live: Live, rows: list[int]) -> str | None:
+def newest_frame(view: str, live: LiveProgress, rows: list[int]) -> str | None:
     """All who watch a run share each frame. A visitor asks for the next only when the last has come."""
     snapshots = live.progress.snapshots
     if not snapshots or len(snapshots[0]) <= rows[-1]:

@@ -15,13 +15,13 @@ from embedui.figures.tables import strips
 from embedui.frame import url
 from embedui.frame.language import shown, tr
 from embedui.frame.sections import section
+from embedui.session.runs import LiveProgress
+from embedui.session.session_workspace import get_session
+from embedui.session.vectors_ref import VectorsRef
 from embedui.views.home import living_map, scenes
 from embedui.views.home.sentences import about_word
 from embedui.widgets import markup
 from embedui.widgets.pickers import pick_vectors
-from embedui.work.choices import Choice
-from embedui.work.runs import Live
-from embedui.work.shelf import shelf
 
 STYLE = Path(__file__).with_name("home.css")
 SO_FAR = 6  # neighbours, which is as many as fit under the progress bar
@@ -62,21 +62,21 @@ def try_a_word() -> Found | None:
     return found
 
 
-def _search_box(choice: Choice) -> str:
+def _search_box(choice: VectorsRef) -> str:
     style = {"icon": ":material/search:", "placeholder": msg("Search for a word")}
     return url.text(tr("Word"), "word", choice.examples[0], live=True, label_visibility="collapsed", **style)
 
 
-def _untrained(choice: Choice) -> Scene:
+def _untrained(choice: VectorsRef) -> Scene:
     """Empty unless these vectors may have to be trained first."""
-    recipe = choice.recipe
-    if not recipe or shelf().state_of(choice.id) == "finished" or not (plan := recipe.plan()).is_predictive:
+    spec = choice.spec
+    if not spec or get_session().state_of(choice.id) == "finished" or not (plan := spec.plan()).is_predictive:
         return {}
     words = plan.words
-    return scenes.untrained([words[row] for row in rows_to_show(words, choice.examples)], bool(recipe.init))
+    return scenes.untrained([words[row] for row in rows_to_show(words, choice.examples)], bool(spec.init))
 
 
-def _while_training(choice: Choice, typed: str, live: Live) -> None:
+def _while_training(choice: VectorsRef, typed: str, live: LiveProgress) -> None:
     vectors, rows = live.vectors, rows_to_show(live.vectors.words, choice.examples)
     news: Scene = {"frame": living_map.newest_frame(choice.id, live, rows)}
     if typed in vectors:

@@ -22,8 +22,8 @@ from embedui.frame.awaiting import compute
 from embedui.frame.language import tr
 from embedui.jobs import costs
 from embedui.jobs.disk_cache import compute_and_keep
+from embedui.session.vectors_ref import VectorsRef
 from embedui.widgets import word_lists
-from embedui.work.choices import Choice
 
 COLOURINGS = {
     "region": msg("Region of the map"),
@@ -40,14 +40,14 @@ STEPS = 21
 FEW = 0.1
 
 
-def _has_counts(choice: Choice) -> bool:
+def _has_counts(choice: VectorsRef) -> bool:
     """Continued training has them only if the vectors that it started from do."""
-    if choice.recipe:
-        return not choice.recipe.init or _has_counts(Choice(choice.recipe.init))
+    if choice.spec:
+        return not choice.spec.init or _has_counts(VectorsRef(choice.spec.init))
     return (own := choice.imported()) is None or own.origin.counts is not None
 
 
-def options(choice: Choice) -> dict[str, str]:
+def options(choice: VectorsRef) -> dict[str, str]:
     own = choice.imported()
     labels: dict[str, str] = dict(COLOURINGS)
     if not _has_counts(choice):

@@ -16,10 +16,10 @@ from embedcore.vectors.unseen import including
 from embedcore.vectors.vectors import Vectors
 from embedui.frame import url
 from embedui.frame.language import tr, tr_n
+from embedui.session import vectors_ref
+from embedui.session.vectors_ref import VectorsRef
 from embedui.widgets.pickers import first_words, known_words
 from embedui.widgets.word_lists import AskedWords, ask_words
-from embedui.work import built_words
-from embedui.work.choices import Choice
 
 
 @dataclass(frozen=True)
@@ -38,10 +38,10 @@ class Scope:
     def with_typed(self, vectors: Vectors) -> Vectors:
         """With a row for each word to be mapped that must be built from n-grams."""
         typed = self.listed.words[: limits().map_words] if self.kind == "list" else [self.text]
-        built_words.mark(vectors, typed)
+        vectors_ref.mark_ngram_words(vectors, typed)
         return including(vectors, typed)
 
-    def words(self, choice: Choice, vectors: Vectors) -> Mapped:
+    def words(self, choice: VectorsRef, vectors: Vectors) -> Mapped:
         """A lasso overrides the controls, so the page says when there is one."""
         if isolated := _isolated_rows(vectors):
             _announce_lasso(len(isolated))
@@ -61,16 +61,16 @@ def _leading_kind(vectors: Vectors) -> str:
     return "frequent" if is_by_frequency(vectors) else "sample" if is_alphabetical(vectors) else "first"
 
 
-def _leading_label(choice: Choice) -> str:
+def _leading_label(choice: VectorsRef) -> str:
     """It is drawn before a run's vectors are there."""
     if (own := choice.imported()) is not None:
         kind = _leading_kind(own)
     else:
-        kind = "first" if choice.recipe and choice.recipe.init else "frequent"
+        kind = "first" if choice.spec and choice.spec.init else "frequent"
     return {"frequent": tr("Most frequent"), "first": tr("The first"), "sample": tr("An even sample")}[kind]
 
 
-def scope_controls(choice: Choice) -> Scope:
+def scope_controls(choice: VectorsRef) -> Scope:
     scopes = {
         "frequent": _leading_label(choice),
         "around": tr("Around a word"),

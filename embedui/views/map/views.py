@@ -25,6 +25,7 @@ from embedui.frame.literal import plain, quoted
 from embedui.frame.sections import section
 from embedui.jobs import costs
 from embedui.queries.maps import need_map
+from embedui.session.vectors_ref import VectorsRef
 from embedui.views.map import colouring, sentences
 from embedui.views.map.controls import label_size
 from embedui.views.map.scope import Mapped, isolate
@@ -33,7 +34,6 @@ from embedui.widgets.download_button import download_button
 from embedui.widgets.exports import file_stem
 from embedui.widgets.map_viewer import K, map_or_stand_in, offline_map, selection, show_map
 from embedui.widgets.pickers import known_words, split_words
-from embedui.work.choices import Choice
 
 
 def _select(word: str) -> None:
@@ -73,7 +73,7 @@ def _mapped_neighbours(vectors: Vectors, words: list[str], marked: Scene, chosen
 
 
 def _word_panel(
-    choice: Choice, vectors: Vectors, words: list[str], word: str, marked: Scene, chosen_by: str
+    choice: VectorsRef, vectors: Vectors, words: list[str], word: str, marked: Scene, chosen_by: str
 ) -> None:
     if marked:
         _mapped_neighbours(vectors, words, marked, chosen_by)
@@ -107,7 +107,7 @@ def _notes(projection: Projection) -> None:
         st.caption(shown(note))
 
 
-def _downloads(choice: Choice, vectors: Vectors, projection: Projection, scene: Scene) -> None:
+def _downloads(choice: VectorsRef, vectors: Vectors, projection: Projection, scene: Scene) -> None:
     stem = f"{file_stem(choice.label)}_{projection.method}-map"
     coordinates = partial(map_files.coordinates_tsv, projection)
     table = Download(f"{stem}.tsv", coordinates, table_cost(*projection.points.shape))
@@ -116,7 +116,7 @@ def _downloads(choice: Choice, vectors: Vectors, projection: Projection, scene: 
         download_button(tr("Offline map (HTML)"), offline_map(scene, vectors, stem))
 
 
-def one_map(choice: Choice, vectors: Vectors, mapped: Mapped, layout: Layout, colour: str) -> None:
+def one_map(choice: VectorsRef, vectors: Vectors, mapped: Mapped, layout: Layout, colour: str) -> None:
     left, right = st.columns([3, 1])
     canvas, below, word = left.container(), left.container(), None
     with right, section():
@@ -140,7 +140,7 @@ def one_map(choice: Choice, vectors: Vectors, mapped: Mapped, layout: Layout, co
             _word_panel(choice, vectors, projection.words, word, marked, chosen_by)
 
 
-def two_seeds(choice: Choice, vectors: Vectors, mapped: Mapped, layout: Layout, colour: str) -> None:
+def two_seeds(choice: VectorsRef, vectors: Vectors, mapped: Mapped, layout: Layout, colour: str) -> None:
     seeds = (layout.seed, layout.seed + 1)
     first, second = (need_map(vectors, mapped.rows, replace(layout, seed=seed)) for seed in seeds)
     turned = replace(second, points=aligned(second.points, first.points))
@@ -172,7 +172,7 @@ def _agreement(first: Projection, second: Projection) -> float:
     return agreement(first.points, second.points, min(K, len(first.words) // 2))
 
 
-def _followed(choice: Choice, vectors: Vectors, filmed: list[str]) -> list[str]:
+def _followed(choice: VectorsRef, vectors: Vectors, filmed: list[str]) -> list[str]:
     usual = [word for word in choice.examples if word in filmed][:4] or filmed[:2]
     typed = split_words(url.text(tr("Words that leave trails"), "trails", ", ".join(usual)))
     followed = [vectors.words[vectors.row(word)] for word in known_words(typed, vectors, build=False)]
@@ -181,7 +181,7 @@ def _followed(choice: Choice, vectors: Vectors, filmed: list[str]) -> list[str]:
     return followed
 
 
-def training_film(choice: Choice, vectors: Vectors, mapped: Mapped, layout: Layout, colour: str) -> None:
+def training_film(choice: VectorsRef, vectors: Vectors, mapped: Mapped, layout: Layout, colour: str) -> None:
     reel = compute(
         msg("Making the film"), film, vectors, mapped.rows, layout.dims, cost=costs.animation_cost(vectors)
     )

@@ -25,14 +25,14 @@ from embedui.frame.sections import section
 from embedui.jobs import costs
 from embedui.jobs.job_queue import Job
 from embedui.queries.scores import need_pair_score
+from embedui.session import runs
+from embedui.session.runs import Recipe
+from embedui.session.vectors_ref import corpus_examples
 from embedui.views.models.sentence_pair import SentencePair, opening_sentence, with_a_word_replaced, words_of
 from embedui.views.models.sentences import about_scored_windows, about_scorer, about_uncontrasted
 from embedui.widgets import markup
 from embedui.widgets.pickers import pick_corpus
 from embedui.widgets.scores import score_text
-from embedui.work import runs
-from embedui.work.choices import corpus_examples
-from embedui.work.runs import Recipe
 
 if TYPE_CHECKING:
     from embedcore.experiments.model_study import Scorer
@@ -140,10 +140,10 @@ def corruption() -> None:
     controls = st.container(horizontal=True, vertical_alignment="bottom")
     with controls:
         name = pick_corpus("animals", resets=["true", "corrupted"], width=160)
-    recipe = Recipe(
+    spec = Recipe(
         name, "cw", {"epochs": 60} if runs.need_corpus(name).token_count < 2000 else {}
     ).within_a_minute()
-    plan = runs.plan_for(recipe.text(), "cw", recipe.settings)
+    plan = runs.plan_for(spec.text(), "cw", spec.settings)
     with controls:
         pair = _typed_pair(name, plan)
         both = url.toggle(

@@ -13,10 +13,10 @@ from embedui.frame.awaiting import Request, await_result
 from embedui.frame.language import shown, tr
 from embedui.jobs.job_queue import Job
 from embedui.queries.model_studies import dot_products
+from embedui.session import runs
 from embedui.views.models.same_window import VARIANTS
 from embedui.views.models.sentences import about_cbow_speed, about_sampling_speed, about_tree_speed
 from embedui.widgets import markup
-from embedui.work import runs
 
 TIMED: dict[str, tuple[str, dict[str, Any]]] = {
     msg("Skip-gram, full softmax"): ("skipgram", {"loss": "softmax"}),

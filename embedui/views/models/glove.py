@@ -19,6 +19,7 @@ from embedui.frame.literal import plain
 from embedui.frame.sections import section
 from embedui.queries.lessons import cached_lesson, lesson_corpus
 from embedui.queries.model_studies import X_MAX, default_glove_run, need_fit, need_spread
+from embedui.session.runs import Recipe
 from embedui.views.models import glove_sentences as say
 from embedui.views.models import glove_stages
 from embedui.views.models.controls import OF_THE_TEXT, corpus_control, show_parts
@@ -27,7 +28,6 @@ from embedui.views.models.glove_rival import beside_skipgram
 from embedui.views.models.steps import step_through
 from embedui.widgets import fits, markup
 from embedui.widgets.stepper.lesson_text import note_excerpt, text_controls
-from embedui.work.runs import Recipe
 
 MOST_X_MAX = 10_000.0
 

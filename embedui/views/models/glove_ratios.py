@@ -13,12 +13,12 @@ from embedui.figures.numbers import amount
 from embedui.frame import url
 from embedui.frame.language import shown, tr
 from embedui.queries.model_studies import RATIO_WINDOW, need_ratios
+from embedui.session import runs
+from embedui.session.vectors_ref import corpus_examples
 from embedui.views.models import glove_sentences as say
 from embedui.views.models.controls import corpus_control
 from embedui.widgets import markup
 from embedui.widgets.pickers import not_in_vocabulary, typed_words
-from embedui.work import runs
-from embedui.work.choices import corpus_examples
 
 PAPERS_PAIR, PAPERS_PROBES = ["ice", "steam"], "solid, gas, water, fashion"  # not translated
 CHINESE_PAIR, CHINESE_PROBES = ["冰", "蒸汽"], "固体, 气体, 水, 时尚"

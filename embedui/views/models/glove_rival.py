@@ -8,17 +8,17 @@ from embedcore.messages import msg
 from embedcore.methods.registry import METHODS
 from embedui.frame.language import shown, tr
 from embedui.queries.scores import need_pair_score, need_rho_difference, pair_sets
+from embedui.session.current import quick_run
+from embedui.session.runs import Recipe
+from embedui.session.vectors_ref import VectorsRef
 from embedui.views.models.glove_sentences import about_rivalry
 from embedui.widgets import markup
 from embedui.widgets.scores import explain, score_text
-from embedui.work.choices import Choice
-from embedui.work.current import quick_run
-from embedui.work.runs import Recipe
 
 
-def beside_skipgram(run: Choice) -> None:
+def beside_skipgram(run: VectorsRef) -> None:
     st.markdown(tr("**Does a good fit make good vectors?**"))
-    choices = [run, Choice(quick_run(run.source))]
+    choices = [run, VectorsRef(quick_run(run.source))]
     pairs = {name: rated for name, rated in pair_sets([run.vectors()]).items() if _covers(run, rated)}
     if not pairs:
         raise Unsuited(
@@ -42,5 +42,5 @@ def beside_skipgram(run: Choice) -> None:
     explain(scores)
 
 
-def _covers(run: Choice, rated: list[intrinsic.Pair]) -> bool:
+def _covers(run: VectorsRef, rated: list[intrinsic.Pair]) -> bool:
     return len(intrinsic.covered_pairs(rated, [run.vectors()])) >= intrinsic.MIN_PAIRS

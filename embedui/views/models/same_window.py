@@ -20,6 +20,7 @@ from embedui.frame.language import shown, tr
 from embedui.frame.literal import plain
 from embedui.jobs.disk_cache import kept
 from embedui.jobs.job_queue import Job
+from embedui.session import runs
 from embedui.views.models import cbow_stages, ranking_stages
 from embedui.views.models.sentences import about_shuffle, notices
 from embedui.views.models.steps import step_through
@@ -27,7 +28,6 @@ from embedui.views.models.window import REACH, Window, pick, window_controls
 from embedui.widgets import markup
 from embedui.widgets.stepper import skipgram_stages
 from embedui.widgets.stepper.stage import Stage
-from embedui.work import runs
 
 FORMULAS = {
     "skipgram": r"J = -\textstyle\sum_j \log P(w_{t+j} \mid w_t)",

@@ -17,6 +17,10 @@ from embedui.frame.awaiting import compute
 from embedui.frame.language import shown, tr
 from embedui.frame.literal import plain
 from embedui.frame.sections import section
+from embedui.session.current import quick_run
+from embedui.session.runs import Recipe
+from embedui.session.session_workspace import get_session
+from embedui.session.vectors_ref import VectorsRef
 from embedui.views.models import subword_stages
 from embedui.views.models.controls import show_parts
 from embedui.views.models.steps import step_through
@@ -25,11 +29,7 @@ from embedui.views.models.window import pick, window_controls
 from embedui.widgets import markup
 from embedui.widgets.pickers import corpus_options, select_whole
 from embedui.widgets.stepper.lesson_text import note_excerpt
-from embedui.work.choices import Choice
-from embedui.work.current import quick_run
 from embedui.work.examples import example
-from embedui.work.runs import Recipe
-from embedui.work.shelf import shelf
 
 METHOD = "fasttext"
 USUAL_RUN = "glosses:fasttext:dim=64"  # at the usual 100 dimensions, a hosted server has no room for it
@@ -44,16 +44,16 @@ LENGTHS = {
 }
 
 
-def _pick_run() -> Choice:
+def _pick_run() -> VectorsRef:
     """The visitor's runs with n-grams, and one for each corpus."""
     usual = {corpus: quick_run(corpus, METHOD) for corpus in corpus_options()} | {"glosses": USUAL_RUN}
     options = {}
-    for run in (*shelf().runs, *usual.values(), url.get("run")):
+    for run in (*get_session().runs, *usual.values(), url.get("run")):
         with contextlib.suppress(InputError):
             if Recipe.parse(run).method == METHOD:
-                options[run] = Choice(run).label
+                options[run] = VectorsRef(run).label
     default = usual.get(url.get("corpus"), usual[example("glosses")])
-    return Choice(select_whole(tr("Vectors"), "run", options, default, width=250))
+    return VectorsRef(select_whole(tr("Vectors"), "run", options, default, width=250))
 
 
 def _parts_table(found: WordParts) -> None:
@@ -94,7 +94,7 @@ def _taken_apart(controls: DeltaGenerator) -> None:
         st.write(shown(about_parts(found)))
 
 
-def _nearest(choice: Choice, vectors: Vectors, typed: str) -> None:
+def _nearest(choice: VectorsRef, vectors: Vectors, typed: str) -> None:
     try:
         word = choice.spelling(vectors, typed)
     except InputError as refusal:
@@ -116,8 +116,8 @@ def _nearest(choice: Choice, vectors: Vectors, typed: str) -> None:
 def _unseen_word(controls: DeltaGenerator) -> None:
     with controls:
         choice = _pick_run()
-    vectors, recipe = choice.vectors(), choice.recipe
-    assert recipe
+    vectors, spec = choice.vectors(), choice.spec
+    assert spec
     examples = USUAL_UNSEEN if choice.source == "glosses" else unseen_examples(vectors, choice.examples)
     with controls:
         typed = url.text(
@@ -125,8 +125,8 @@ def _unseen_word(controls: DeltaGenerator) -> None:
         )
     if examples:
         st.caption(tr("Try {words}.", words=[plain(word) for word in examples[:OFFERED]]))
-    same_vocabulary = {name: value for name, value in recipe.settings.items() if name == "min_count"}
-    without = Choice(str(Recipe(recipe.corpus, "skipgram", same_vocabulary, recipe.tokens)))
+    same_vocabulary = {name: value for name, value in spec.settings.items() if name == "min_count"}
+    without = VectorsRef(str(Recipe(spec.corpus, "skipgram", same_vocabulary, spec.tokens)))
     for column, shown_run in zip(st.columns(2, gap="large"), (choice, without), strict=True):
         with column, section():
             st.markdown(f"**{plain(shown_run.label)}**")

@@ -12,6 +12,8 @@ from embedui.frame import url
 from embedui.frame.language import shown, tr
 from embedui.frame.literal import plain
 from embedui.queries.model_studies import leaf_of, need_tree, tree_plan
+from embedui.session.current import quick_run
+from embedui.session.vectors_ref import VectorsRef
 from embedui.views.models import tree_pictures as pictures
 from embedui.views.models import tree_sentences as say
 from embedui.views.models import tree_stages
@@ -21,14 +23,12 @@ from embedui.views.models.steps import step_through
 from embedui.views.models.window import pick, window_controls
 from embedui.widgets import markup
 from embedui.widgets.stepper.lesson_text import note_excerpt
-from embedui.work.choices import Choice
-from embedui.work.current import quick_run
 
 
 def _trained(controls: DeltaGenerator) -> None:
     with controls:
         corpus = corpus_control("banking")
-        usual = Choice(quick_run(corpus)).examples
+        usual = VectorsRef(quick_run(corpus)).examples
         given = url.text(tr("Centre word"), "given", usual[0], width=150)
         leaf = url.text(tr("Outside word"), "leaf", width=150, placeholder=tr("a likely one"))
     plan = tree_plan(corpus)

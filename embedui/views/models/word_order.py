@@ -20,12 +20,12 @@ from embedui.frame.literal import plain
 from embedui.frame.sections import section
 from embedui.jobs import costs
 from embedui.queries.scores import need_answers
+from embedui.session import runs
+from embedui.session.runs import Recipe
+from embedui.session.session_workspace import get_session
+from embedui.session.vectors_ref import VectorsRef
 from embedui.views.models.sentences import about_positions
 from embedui.widgets import markup
-from embedui.work import runs
-from embedui.work.choices import Choice
-from embedui.work.runs import Recipe
-from embedui.work.shelf import shelf
 
 SYNTACTIC = {
     name: questions for name, questions in intrinsic.builtin_analogies().items() if name.startswith("gram")
@@ -117,7 +117,7 @@ def word_order() -> None:
         )
         word = url.text(tr("Word"), "word", "quickly", width=200)
     positional = Recipe("glosses", method, {"positional": True}).within_a_minute()
-    recipes = [Recipe("glosses", method, {"window": 2}, positional.tokens), positional]
+    specs = [Recipe("glosses", method, {"window": 2}, positional.tokens), positional]
     st.write(
         tr(
             "A position-specific model has separate weights for each offset (Ling et al., 2015), so *before* "
@@ -127,9 +127,9 @@ def word_order() -> None:
     )
     if url.get("corpus"):
         st.caption(tr("This study needs much English text for its measures, so it keeps to `glosses`."))
-    choices = [Choice(str(recipe)) for recipe in recipes]
+    choices = [VectorsRef(str(spec)) for spec in specs]
     models = [choice.vectors() for choice in choices]
-    shelf().note_seen(str(positional))
+    get_session().note_seen(str(positional))
     left, right = st.columns([3, 2], gap="medium")
     with left:
         _measures_table(models, runs.plan_for(positional.text(), method, positional.settings).has_kernel)

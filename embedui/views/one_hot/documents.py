@@ -2,12 +2,12 @@
 
 from embedcore.counts.examples import passage_with
 from embedcore.text.tokenise import tokenise
-from embedui.work.choices import Choice
+from embedui.session.vectors_ref import VectorsRef
 
 DOCUMENTS = 5
 
 
-def own_search(choice: Choice) -> tuple[str, str]:
+def own_search(choice: VectorsRef) -> tuple[str, str]:
     """One document has a word like the query's, and if it can be helped none has that word itself."""
     query, alike, *others = choice.examples
     topics = [alike, *others[::2]][:DOCUMENTS]
@@ -21,9 +21,9 @@ def own_search(choice: Choice) -> tuple[str, str]:
     return query, "\n".join(dict.fromkeys(map(" ".join, passages)))
 
 
-def words_in(text: str, choice: Choice) -> list[str]:
+def words_in(text: str, choice: VectorsRef) -> list[str]:
     """Prepared as the vectors' own text was. A word of theirs stays whole."""
-    if not choice.needs_own_words:
+    if not choice.needs_own_examples:
         return tokenise(text)
     corpus = choice.corpus()
     known, cut = (corpus.vocabulary.index, corpus.tokenise) if corpus else (choice.vectors().index, tokenise)

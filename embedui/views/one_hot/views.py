@@ -16,6 +16,8 @@ from embedui.frame import url
 from embedui.frame.language import shown, tr
 from embedui.frame.literal import plain
 from embedui.frame.sections import section
+from embedui.session import runs
+from embedui.session.vectors_ref import VectorsRef
 from embedui.views.one_hot.documents import own_search, words_in
 from embedui.views.one_hot.sentences import (
     about_averages,
@@ -25,8 +27,6 @@ from embedui.views.one_hot.sentences import (
 )
 from embedui.widgets import markup
 from embedui.widgets.pickers import chosen_vectors, known_words, pick_vectors, split_words, typed_words
-from embedui.work import runs
-from embedui.work.choices import Choice
 
 WORDS = "hotel, motel, inn, cat, dog, violin"  # not translated
 DOCUMENTS = """a cheap motel with clean rooms beside the highway
@@ -40,7 +40,9 @@ MAX_DOCUMENTS = 30
 def _words(looked_up: bool = False) -> list[str]:
     choice = chosen_vectors()
     lacks_them = choice.source in LESSONS and set(split_words(WORDS)).isdisjoint(choice.examples)
-    usual = ", ".join(choice.examples[:6]) if choice.needs_own_words or (looked_up and lacks_them) else WORDS
+    usual = (
+        ", ".join(choice.examples[:6]) if choice.needs_own_examples or (looked_up and lacks_them) else WORDS
+    )
     if len(words := typed_words(url.text(tr("A vocabulary"), "words", usual), 12)) < 2:
         raise InputError("Type at least two different words.")
     return words
@@ -130,7 +132,7 @@ def search() -> None:
     with left:
         asked, listed = st.container(), st.container()
         choice = pick_vectors(tr("Word vectors"), room=420)
-        usual_query, documents = own_search(choice) if choice.needs_own_words else ("hotel", DOCUMENTS)
+        usual_query, documents = own_search(choice) if choice.needs_own_examples else ("hotel", DOCUMENTS)
         with asked:
             query = words_in(url.text(tr("Query"), "query", usual_query, live=True), choice)
         with listed:
@@ -142,7 +144,7 @@ def search() -> None:
         _ranking(choice, texts, query)
 
 
-def _ranking(choice: Choice, texts: list[str], query: list[str]) -> None:
+def _ranking(choice: VectorsRef, texts: list[str], query: list[str]) -> None:
     documents = [words_in(text, choice) for text in texts]
     scores = {
         tr("counts"): retrieval.by_counts(documents, query),

@@ -17,13 +17,13 @@ from embedui.frame.language import shown, tr
 from embedui.frame.literal import escape, plain, tex
 from embedui.frame.sections import section
 from embedui.queries.lessons import need_gradient, need_history, need_update, need_values
+from embedui.session import runs
+from embedui.session.vectors_ref import VectorsRef
 from embedui.views.skipgram import sentences as say
 from embedui.views.skipgram import transport
 from embedui.views.skipgram.one_update import derivation
 from embedui.views.skipgram.session import Session
 from embedui.widgets import markup
-from embedui.work import runs
-from embedui.work.choices import Choice
 
 MAX_CURVES = 20
 MAX_LABELS = 40  # more could not be read, and each takes longer to place than the last
@@ -215,7 +215,7 @@ def convergence(session: Session) -> None:
         own = int(session.objective.counts.diagonal().sum())
         st.write(shown(say.about_own_pairs(own, len(lesson.pairs))))
         with section():
-            origin = Choice(runs.DEFAULT).vectors().origin
+            origin = VectorsRef(runs.DEFAULT).vectors().origin
             assert origin.centre is not None and origin.outside is not None
             mean = own_cosines(State(origin.centre, origin.outside)).mean()
             st.write(tr("After a full run on `glosses` the mean is **{mean:.2f}**.", mean=mean))

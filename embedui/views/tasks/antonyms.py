@@ -18,10 +18,10 @@ from embedui.frame import url
 from embedui.frame.language import shown, tr
 from embedui.frame.literal import plain, quoted
 from embedui.frame.sections import section
+from embedui.session.vectors_ref import VectorsRef
 from embedui.views.tasks.sentences.antonyms import NEAR, Contrast, about_pairs, is_from_contexts
 from embedui.widgets import markup
 from embedui.widgets.pickers import split_words
-from embedui.work.choices import Choice
 
 if TYPE_CHECKING:  # importing it loads torch
     from embedcore.tasks.classify import Classifier
@@ -116,7 +116,7 @@ def _table(pairs: dict[str, Pair], general: Vectors, trained: Vectors) -> None:
     )
 
 
-def show_antonyms(task: str, classifier: Classifier, choice: Choice) -> None:
+def show_antonyms(task: str, classifier: Classifier, choice: VectorsRef) -> None:
     usual = max(
         PAIRS,
         CHINESE_PAIRS,

@@ -13,10 +13,10 @@ from embedcore.tasks.task import Task
 from embedui.frame import url
 from embedui.frame.language import tr
 from embedui.queries.tasks import need_classifier, need_pretrained
+from embedui.session.vectors_ref import VectorsRef
 from embedui.widgets.pickers import select_whole, vector_options
 from embedui.widgets.task_data import unseen_toggle
 from embedui.widgets.task_settings import training_settings
-from embedui.work.choices import Choice
 
 if TYPE_CHECKING:  # importing it loads torch
     from embedcore.tasks.classify import Classifier
@@ -27,7 +27,7 @@ RANDOM = "random"
 @dataclass(frozen=True)
 class Setup:
     settings: ClassifierSettings
-    start: Choice | None
+    start: VectorsRef | None
     unseen: bool
 
     def need(self, task: Task) -> Classifier:
@@ -53,4 +53,4 @@ def pick_setup(task: str) -> Setup:
     settings = ClassifierSettings(
         hidden=hidden, freeze=freeze, combine=combine, hidden_bias=hidden_bias, **given
     )
-    return Setup(settings, None if start == RANDOM else Choice(start), unseen)
+    return Setup(settings, None if start == RANDOM else VectorsRef(start), unseen)

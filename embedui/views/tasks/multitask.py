@@ -25,13 +25,13 @@ from embedui.frame.literal import escape, plain
 from embedui.frame.sections import NotReady
 from embedui.queries.scores import need_pair_score
 from embedui.queries.tasks import need_classifier, need_multitask, need_pretrained, need_without_held_out
+from embedui.session import runs
+from embedui.session.vectors_ref import VectorsRef
 from embedui.views.tasks.sentences.multitask import about_cost, about_meaning
 from embedui.widgets import markup
 from embedui.widgets.offer import offer
 from embedui.widgets.scores import score_text
 from embedui.widgets.task_data import describe, is_ready, need_task
-from embedui.work import runs
-from embedui.work.choices import Choice
 
 ALONE, WITH_TEXT, TEXT_ONLY = msg("the task alone"), msg("task + skip-gram"), msg("skip-gram alone, frozen")
 
@@ -80,7 +80,7 @@ def _need_general(task: Task) -> tuple[Corpus, Vectors]:
         )
     held = need_task("topic") if name == "glosses" else task
     text = need_without_held_out(runs.need_corpus(name), held)
-    return text, need_pretrained(Choice(f"{name}:skipgram"), held, unseen=True)
+    return text, need_pretrained(VectorsRef(f"{name}:skipgram"), held, unseen=True)
 
 
 def _need_runs(task: Task, partner: Task | None) -> dict[str, Run]:

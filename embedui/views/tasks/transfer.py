@@ -10,15 +10,15 @@ from embedui.figures.colours import NEUTRAL
 from embedui.frame.language import shown, tr
 from embedui.frame.literal import plain
 from embedui.queries.tasks import need_pretrained, need_transfer
+from embedui.session.vectors_ref import VectorsRef
 from embedui.views.tasks.sentences.transfer import about_transfer
 from embedui.widgets import markup
 from embedui.widgets.task_data import CLEAR_LEAD, PROJECTED, describe
-from embedui.work.choices import Choice
 
 STARTS = {"random": msg("random"), "frozen": msg("frozen"), "fine-tuned": msg("fine-tuned")}
 
 
-def show_transfer(task: Task, choice: Choice, unseen: bool, seeds: int) -> None:
+def show_transfer(task: Task, choice: VectorsRef, unseen: bool, seeds: int) -> None:
     vectors = need_pretrained(choice, task, unseen)
     curve = need_transfer(vectors, task, seeds)
     sizes = curve.sizes

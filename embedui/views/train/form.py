@@ -13,19 +13,19 @@ from embedcore.training.settings import Settings, Spec
 from embedcore.vectors.vectors import Vectors
 from embedui.frame import folds, url
 from embedui.frame.language import tr
-from embedui.views.train.going_on import pick_start
-from embedui.work import runs
-from embedui.work.runs import Recipe
+from embedui.session import runs
+from embedui.session.runs import Recipe
+from embedui.views.train.warm_start import pick_initial_vectors
 
 MAIN = ("dim", "window", "epochs", "lr")
-FROM_EARLIER = ("dim", "output")  # which the vectors to go on from decide
+FIXED_BY_INIT = ("dim", "output")  # which the vectors to go on from decide
 LAST = ("seed", "threads", "device")
 DEVICES = ("auto", "cpu", "cuda", "mps")
 # The pages open on seed 0, so seed 1 makes the first click on Train a run of its own to watch.
 FIRST_SEED = 1
 
 
-def _given(method: str) -> dict[str, Any]:
+def _settings_in_url(method: str) -> dict[str, Any]:
     """The settings in the URL. They are read before the widgets are drawn, as defaults depend on them."""
     given: dict[str, Any] = {"seed": FIRST_SEED} if isinstance(METHODS[method], NeuralMethod) else {}
     for name, spec in METHODS[method].settings.specs().items():
@@ -39,22 +39,18 @@ def _given(method: str) -> dict[str, Any]:
     return given
 
 
-def showing(recipe: Recipe) -> dict[str, Any]:
+def url_parameters_of(spec: Recipe) -> dict[str, Any]:
     """The parameters with which the form stands on this run, so that the next can differ in one setting."""
     values: dict[str, Any] = dict.fromkeys([*SPECS, "whole"])
-    if isinstance(method := METHODS[recipe.method], NeuralMethod):
-        given = {name: value for name, value in recipe.settings.items() if name in method.settings.specs()}
-        is_uncut = not (recipe.tokens or method.has_kernel(method.settings(**given)))
+    if isinstance(method := METHODS[spec.method], NeuralMethod):
+        given = {name: value for name, value in spec.settings.items() if name in method.settings.specs()}
+        is_uncut = not (spec.tokens or method.has_kernel(method.settings(**given)))
         values |= {"seed": SPECS["seed"].default, "whole": is_uncut or None}
-    return (
-        values
-        | recipe.settings
-        | {"corpus": recipe.corpus, "method": recipe.method, "init": recipe.init or None}
-    )
+    return values | spec.settings | {"corpus": spec.corpus, "method": spec.method, "init": spec.init or None}
 
 
 def _highest(name: str, spec: Spec) -> float:
-    return runs.most_threads() if name == "threads" else 1 if spec.kind is bool else spec.high
+    return runs.max_threads() if name == "threads" else 1 if spec.kind is bool else spec.high
 
 
 def _widget(name: str, settings: Settings, is_idle: bool) -> None:
@@ -75,26 +71,26 @@ def _usable(corpus: Corpus, given: dict[str, Any]) -> dict[str, Any]:
 
 
 def settings_form(corpus_name: str, method: str) -> Recipe:
-    corpus, given = runs.need_corpus(corpus_name), _given(method)
+    corpus, given = runs.need_corpus(corpus_name), _settings_in_url(method)
     settings_place = st.container()
-    recipe = Recipe(corpus_name, method, given, init=pick_start(method))
-    if (earlier := recipe.earlier()) is not None:
-        recipe = replace(recipe, settings={k: v for k, v in given.items() if k not in FROM_EARLIER})
+    spec = Recipe(corpus_name, method, given, init=pick_initial_vectors(method))
+    if (earlier := spec.earlier()) is not None:
+        spec = replace(spec, settings={k: v for k, v in given.items() if k not in FIXED_BY_INIT})
     with settings_place:
-        return _settings(corpus, recipe, earlier)
+        return _settings(corpus, spec, earlier)
 
 
-def _settings(corpus: Corpus, recipe: Recipe, earlier: Vectors | None) -> Recipe:
-    method, given = recipe.method, recipe.settings
-    tokens = replace(recipe, settings=_usable(corpus, given)).within_a_minute().tokens
+def _settings(corpus: Corpus, spec: Recipe, earlier: Vectors | None) -> Recipe:
+    method, given = spec.method, spec.settings
+    tokens = replace(spec, settings=_usable(corpus, given)).within_a_minute().tokens
     if tokens and url.get("whole") != "1":
-        recipe = replace(recipe, tokens=tokens)
-    text = recipe.text()
+        spec = replace(spec, tokens=tokens)
+    text = spec.text()
     settings = runs.plan_for(text, method, _usable(text, given), earlier).settings
     idle = METHODS[method].idle_settings(settings)  # such as the negatives, under another loss
-    recipe = replace(recipe, settings={name: value for name, value in given.items() if name not in idle})
+    spec = replace(spec, settings={name: value for name, value in given.items() if name not in idle})
     used = sorted(settings.specs(), key=lambda name: name in LAST)
-    used = [name for name in used if earlier is None or name not in FROM_EARLIER]
+    used = [name for name in used if earlier is None or name not in FIXED_BY_INIT]
     main = [name for name in MAIN if name in used] or ["min_count"]
     _grid(main, settings, idle)
     with st.container(horizontal=True):
@@ -109,7 +105,7 @@ def _settings(corpus: Corpus, recipe: Recipe, earlier: Vectors | None) -> Recipe
         )
     if tokens:
         url.toggle(tr("Use all {tokens:,} tokens", tokens=corpus.token_count), "whole")
-    if recipe.tokens:
+    if spec.tokens:
         st.caption(
             tr(
                 "No compiled kernel trains this model, so to save time it gets a "
@@ -117,7 +113,7 @@ def _settings(corpus: Corpus, recipe: Recipe, earlier: Vectors | None) -> Recipe
                 tokens=tokens,
             )
         )
-    return recipe
+    return spec
 
 
 def _grid(names: list[str], settings: Settings, idle: Container[str]) -> None:

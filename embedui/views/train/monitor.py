@@ -1,32 +1,65 @@
 """A run as the Train page shows it, while it trains and afterwards."""
 
+import math
 from collections.abc import Sequence
 from functools import partial
 
+import numpy as np
 import streamlit as st
 
 from embedcore.maps.film import snapshot
 from embedcore.vectors.unseen import built_among
 from embedcore.vectors.vectors import Vectors
 from embedui.figures import charts
+from embedui.figures.colours import SERIES
 from embedui.figures.numbers import amount, fixed
 from embedui.figures.tables import facts, strips
 from embedui.frame import url
 from embedui.frame.figure_cache import drawn_once
 from embedui.frame.language import shown, tr
-from embedui.frame.literal import plain
+from embedui.frame.literal import escape, plain
 from embedui.frame.navigation import link
 from embedui.frame.sections import section
-from embedui.views.train.going_on import show_moved
-from embedui.views.train.live_curve import live_curve
-from embedui.views.train.sentences import about_snapshot, nearest_words
+from embedui.session import runs
+from embedui.session.records import record_of
+from embedui.session.vectors_ref import VectorsRef
+from embedui.views.train.captions import about_snapshot, nearest_words
+from embedui.views.train.warm_start import show_moved_words
 from embedui.widgets import as_written, markup
 from embedui.widgets.exports import vector_downloads
 from embedui.widgets.pickers import known_words
 from embedui.widgets.record_panel import record_panel
-from embedui.work import runs
-from embedui.work.choices import Choice
-from embedui.work.records import record_of
+
+
+def ticks(low: float, high: float, most: int) -> list[float]:
+    """The multiples of a round step that lie in the range."""
+    power = 10.0 ** math.floor(math.log10((high - low) / most))
+    step = next(factor * power for factor in (1, 2, 5, 10) if (high - low) / (factor * power) <= most)
+    return [step * count for count in range(math.ceil(low / step), math.floor(high / step + 1e-9) + 1)]
+
+
+def live_curve(epochs: Sequence[float], losses: Sequence[float], total: int, across: str, up: str) -> str:
+    """Places are percentages of the plot, so that it fills any width and its text keeps its size."""
+    points = np.array([epochs, losses], float).T
+    points = points[np.isfinite(points[:, 1])]
+    low, high = (points[:, 1].min(), points[:, 1].max()) if len(points) else (0, 1)
+    margin = max(0.06 * (high - low), 0.01 * abs(high), 1e-6)
+    low, high = low - margin, high + margin
+    shapes = []
+    for value in ticks(low, high, 4):
+        y = f"{100 * (high - value) / (high - low):.1f}%"
+        shapes.append(f'<line x2="100%" y1="{y}" y2="{y}" stroke="#8883"/>')
+        shapes.append(f'<text x="-6" y="{y}" dy=".35em" text-anchor="end">{amount(value, 4)}</text>')
+    for value in ticks(0, total, 8):
+        shapes.append(f'<text x="{100 * value / total:.1f}%" y="100%" dy="1.4em">{amount(value)}</text>')
+    places = 100 * (points - [0, high]) / [total, low - high]
+    line = " ".join(f"{x:.2f},{y:.1f}" for x, y in places.tolist())
+    shapes.append(
+        f'<svg viewBox="0 0 100 100" preserveAspectRatio="none"><polyline points="{line}" '
+        f'stroke="{SERIES[0]}"/></svg><text x="50%" y="100%" dy="3em">{escape(across)}</text>'
+    )
+    return f'<div class="wv-curve"><span>{escape(up)}</span><svg role="img">{"".join(shapes)}</svg></div>'
+
 
 MAX_POINTS = 1000
 
@@ -35,14 +68,14 @@ def _facts(values: dict[str, str]) -> None:
     markup.show(facts(values), "run-facts", save=False)
 
 
-def _thinned(values: Sequence[float]) -> Sequence[float]:
+def _downsampled(values: Sequence[float]) -> Sequence[float]:
     step = -(-len(values) // MAX_POINTS) or 1  # counted from the end, which must show
     return values[::-step][::-1]
 
 
 def _loss_curve(losses: Sequence[float]) -> None:
     name, total = tr("mean loss"), len(losses)
-    series = {name: (list(_thinned(range(1, total + 1))), _thinned(losses))}
+    series = {name: (list(_downsampled(range(1, total + 1))), _downsampled(losses))}
     figure = drawn_once(
         ("loss", tuple(losses)),
         lambda: charts.lines(series, tr("epoch"), name, 220, xaxis_range=[0, total * 1.02]),
@@ -50,7 +83,7 @@ def _loss_curve(losses: Sequence[float]) -> None:
     markup.chart(figure, "loss", title=tr("Loss during training"))
 
 
-def _watched(vectors: Vectors, words: list[str]) -> None:
+def _watched_words_table(vectors: Vectors, words: list[str]) -> None:
     if words:
         nearest = [shown(nearest_words(vectors, word)) for word in words]
         markup.table(
@@ -60,7 +93,7 @@ def _watched(vectors: Vectors, words: list[str]) -> None:
         )
 
 
-def show_live(live: runs.Live, words: list[str]) -> None:
+def show_live(live: runs.LiveProgress, words: list[str]) -> None:
     progress = live.progress
     epochs = round(progress.epoch / progress.fraction)
     _facts(
@@ -71,12 +104,12 @@ def show_live(live: runs.Live, words: list[str]) -> None:
             tr("device"): progress.device,
         }
     )
-    curve = live_curve(_thinned(live.epochs), _thinned(live.losses), epochs, tr("epoch"), tr("loss"))
+    curve = live_curve(_downsampled(live.epochs), _downsampled(live.losses), epochs, tr("epoch"), tr("loss"))
     markup.show(curve, "live-loss", save=False)
-    _watched(live.vectors, known_words(words, live.vectors))
+    _watched_words_table(live.vectors, known_words(words, live.vectors))
 
 
-def _summary(choice: Choice, vectors: Vectors) -> None:
+def _summary(choice: VectorsRef, vectors: Vectors) -> None:
     origin, corpus = vectors.origin, choice.corpus()
     summary = {
         tr("vectors"): f"{len(vectors):,} × {vectors.dim:,}",
@@ -88,7 +121,7 @@ def _summary(choice: Choice, vectors: Vectors) -> None:
     _facts(summary | {tr("device"): origin.device})
 
 
-def _rewound(vectors: Vectors, words: list[str]) -> Vectors:
+def _pick_snapshot(vectors: Vectors, words: list[str]) -> Vectors:
     """The vectors at the moment that the slider chooses."""
     if not (snapshots := vectors.origin.snapshots):
         return vectors
@@ -104,9 +137,9 @@ def _rewound(vectors: Vectors, words: list[str]) -> Vectors:
     return earlier
 
 
-def _onward(choice: Choice, vectors: Vectors) -> None:
-    assert choice.recipe
-    corpus = choice.recipe.corpus
+def _links(choice: VectorsRef, vectors: Vectors) -> None:
+    assert choice.spec
+    corpus = choice.spec.corpus
     beside = runs.DEFAULT if runs.DEFAULT.startswith(f"{corpus}:") else f"{corpus}:count"
     with st.container(horizontal=True, vertical_alignment="center"):
         vector_downloads(vectors, name=choice.label)
@@ -116,7 +149,7 @@ def _onward(choice: Choice, vectors: Vectors) -> None:
         link("evaluate", models=choice.id)
 
 
-def show_finished(choice: Choice, vectors: Vectors, words: list[str]) -> None:
+def show_finished(choice: VectorsRef, vectors: Vectors, words: list[str]) -> None:
     _summary(choice, vectors)
     if losses := vectors.origin.losses:
         _loss_curve(losses)
@@ -128,12 +161,14 @@ def show_finished(choice: Choice, vectors: Vectors, words: list[str]) -> None:
         )
     table = st.container()
     with st.container():
-        chosen = _rewound(vectors, words)
+        chosen = _pick_snapshot(vectors, words)
     with table:
-        _watched(chosen, [word for word in known_words(words, vectors) if chosen.has_vector(word)])
-    assert choice.recipe
+        _watched_words_table(
+            chosen, [word for word in known_words(words, vectors) if chosen.has_vector(word)]
+        )
+    assert choice.spec
     with section():
-        show_moved(choice.recipe, vectors)
+        show_moved_words(choice.spec, vectors)
     as_written.offer([choice], words)
-    _onward(choice, vectors)
+    _links(choice, vectors)
     record_panel(partial(record_of, choice.id))

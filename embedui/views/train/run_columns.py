@@ -9,7 +9,7 @@ from embedcore.methods.base import NeuralMethod
 from embedcore.methods.registry import METHODS, SPECS
 from embedcore.record.marks import Mark
 from embedui.figures.numbers import amount, fixed
-from embedui.work.run_rows import Benchmark, Row
+from embedui.views.train.run_rows import Benchmark, RunRow
 
 Columns = dict[str, list[Any]]  # a cell is None where a run has no such thing, or it is not known yet
 PREPARATION = {
@@ -36,14 +36,14 @@ def numbered(names: Sequence[str], identities: Sequence[object]) -> list[str]:
     ]
 
 
-def _corpora(rows: Sequence[Row]) -> list[str]:
+def _corpora(rows: Sequence[RunRow]) -> list[str]:
     """One text prepared in two ways keeps its name, as other columns tell those apart."""
     alike: dict[str, list[str]] = {}
     places = []
     for row in rows:
         ids = alike.setdefault(f"{row.corpus}{sorted(row.preparation.items())}", [])
-        ids += [] if row.recipe.corpus in ids else [row.recipe.corpus]
-        places.append(ids.index(row.recipe.corpus))
+        ids += [] if row.spec.corpus in ids else [row.spec.corpus]
+        places.append(ids.index(row.spec.corpus))
     return numbered([row.corpus for row in rows], places)
 
 
@@ -53,21 +53,21 @@ def _cell(value: Any) -> Any:
     return repr(value) if isinstance(value, float) else value  # a rate of 0.0001 must not be rounded
 
 
-def setting_columns(rows: Sequence[Row]) -> Columns:
+def setting_columns(rows: Sequence[RunRow]) -> Columns:
     """Of an unfinished run, only the settings that were given are known."""
     columns: Columns = {msg("Corpus"): _corpora(rows)}
     columns |= {label: [_cell(row.preparation[name]) for row in rows] for name, label in PREPARATION.items()}
     columns[msg("Tokens")] = [
-        row.facts.text.used_tokens if row.facts and row.facts.text else row.recipe.tokens for row in rows
+        row.facts.text.used_tokens if row.facts and row.facts.text else row.spec.tokens for row in rows
     ]
-    columns[msg("Method")] = [METHODS[row.recipe.method].label for row in rows]
-    if any(row.recipe.init for row in rows):
-        starts = [row.recipe.earlier_label if row.recipe.init else msg("Random vectors") for row in rows]
+    columns[msg("Method")] = [METHODS[row.spec.method].label for row in rows]
+    if any(row.spec.init for row in rows):
+        starts = [row.spec.earlier_label if row.spec.init else msg("Random vectors") for row in rows]
         columns[msg("Start from")] = [
-            start if METHODS[row.recipe.method].can_go_on else None
+            start if METHODS[row.spec.method].can_go_on else None
             for row, start in zip(rows, starts, strict=True)
         ]
-    values = [row.facts.effective if row.facts else row.recipe.settings for row in rows]
+    values = [row.facts.effective if row.facts else row.spec.settings for row in rows]
     columns |= {spec.label: [_cell(own.get(name)) for own in values] for name, spec in SPECS.items()}
     return {label: cells for label, cells in columns.items() if _known(cells)}
 
@@ -91,21 +91,21 @@ def differing_cells(columns: Columns, reference: int) -> set[tuple[int, str]]:
     }
 
 
-def loss_groups(rows: Sequence[Row]) -> list[int | None]:
+def loss_groups(rows: Sequence[RunRow]) -> list[int | None]:
     """From 1. Losses compare only within a group: one objective on one text."""
     seen: dict[object, int] = {}
     groups: list[int | None] = []
     for row in rows:
         facts = row.facts
         if facts and facts.loss is not None and isinstance(method := facts.definition, NeuralMethod):
-            measured = (row.recipe.corpus, row.recipe.tokens, method.objective(facts.settings))
+            measured = (row.spec.corpus, row.spec.tokens, method.objective(facts.settings))
             groups.append(seen.setdefault(measured, len(seen) + 1))
         else:
             groups.append(None)
     return groups
 
 
-def cost_columns(rows: Sequence[Row], as_numbers: bool) -> Columns:
+def cost_columns(rows: Sequence[RunRow], as_numbers: bool) -> Columns:
     facts, groups = [row.facts for row in rows], loss_groups(rows)
     seconds = [own.seconds if own else None for own in facts]
     losses = [own.loss if own else None for own in facts]
@@ -124,7 +124,7 @@ def cost_columns(rows: Sequence[Row], as_numbers: bool) -> Columns:
     return {label: cells for label, cells in columns.items() if _known(cells)}
 
 
-def is_foreign(row: Row, benchmark: Benchmark) -> bool:
+def is_other_language(row: RunRow, benchmark: Benchmark) -> bool:
     if not benchmark.is_built_in or row.facts is None:
         return False
     if benchmark.is_chinese:
@@ -132,19 +132,19 @@ def is_foreign(row: Row, benchmark: Benchmark) -> bool:
     return not row.facts.is_latin or row.facts.may_be_english is False
 
 
-def mark_for(row: Row, benchmark: Benchmark) -> Mark | None:
+def mark_for(row: RunRow, benchmark: Benchmark) -> Mark | None:
     """A few English words in another language's text may get a score, which says nothing of the run."""
-    return None if is_foreign(row, benchmark) else row.marks.get(benchmark.key)
+    return None if is_other_language(row, benchmark) else row.marks.get(benchmark.key)
 
 
-def has_a_score(rows: Sequence[Row], benchmark: Benchmark) -> bool:
+def has_a_score(rows: Sequence[RunRow], benchmark: Benchmark) -> bool:
     return any((mark := mark_for(row, benchmark)) and mark.score is not None for row in rows)
 
 
-def _score_cell(row: Row, benchmark: Benchmark) -> str | None:
+def _score_cell(row: RunRow, benchmark: Benchmark) -> str | None:
     if not (mark := mark_for(row, benchmark)):
         other = NOT_CHINESE if benchmark.is_chinese else NOT_ENGLISH
-        return other if is_foreign(row, benchmark) else None
+        return other if is_other_language(row, benchmark) else None
     known = {"covered": mark.covered, "total": mark.total}
     if mark.score is None and mark.covered < (1 if benchmark.is_analogies else MIN_PAIRS):
         return msg("too few known: {covered:,} of {total:,}", **known)
@@ -164,7 +164,7 @@ def _score_cell(row: Row, benchmark: Benchmark) -> str | None:
     return cell if mark.is_telling else msg("{score}: too few to go by", score=cell)
 
 
-def score_columns(rows: Sequence[Row], benchmark: Benchmark, as_numbers: bool) -> Columns:
+def score_columns(rows: Sequence[RunRow], benchmark: Benchmark, as_numbers: bool) -> Columns:
     name = benchmark.label
     if benchmark.is_analogies:
         heading = msg("{benchmark}: accuracy", benchmark=name)

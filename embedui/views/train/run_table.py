@@ -9,19 +9,19 @@ import streamlit as st
 
 from embedcore.errors import InputError
 from embedcore.messages import msg, sentences
-from embedcore.workspace.run_id import corpus_in
+from embedcore.workspace.run_spec import corpus_id_of
 from embedui.frame import news, url
 from embedui.frame.language import shown, tr
 from embedui.frame.literal import plain
 from embedui.frame.navigation import link
 from embedui.frame.sections import section
-from embedui.views.train import form, run_columns
-from embedui.views.train.run_sentences import about_lead, about_losses, about_unscored
+from embedui.session import own_runs, run_manager, runs
+from embedui.session.session_workspace import get_session
+from embedui.views.train import form, run_columns, run_rows
+from embedui.views.train.captions import about_lead, about_losses, about_unscored
+from embedui.views.train.run_rows import Benchmark, RunRow
 from embedui.widgets import markup
 from embedui.widgets.scores import DICTIONARY_NOTE
-from embedui.work import own_runs, run_rows, runs, under_way
-from embedui.work.run_rows import Benchmark, Row
-from embedui.work.shelf import shelf
 
 STATES = {
     "finished": msg("finished"),
@@ -29,7 +29,7 @@ STATES = {
     "damaged": msg("damaged"),
 }
 UNFINISHED = msg("unfinished")
-MOST_ONWARD = 4
+MAX_COMPARED = 4
 AGAIN = "train-again"
 
 
@@ -38,18 +38,18 @@ def _distinct(named: Sequence[Any]) -> list[Any]:
     return [replace(one, label=label) for one, label in zip(named, labels, strict=True)]
 
 
-def _of_chosen_corpus(rows: list[Row]) -> list[Row]:
-    ids = list(dict.fromkeys(row.recipe.corpus for row in rows))
+def _of_chosen_corpus(rows: list[RunRow]) -> list[RunRow]:
+    ids = list(dict.fromkeys(row.spec.corpus for row in rows))
     if len(ids) < 2:
         return rows
     options = dict(zip(ids, run_columns.numbered(list(map(runs.corpus_label, ids)), ids), strict=True))
     chosen = url.select(
         tr("Runs on"), "on", {"all": msg("every corpus")} | options, resets=["base", "models"]
     )
-    return [row for row in rows if chosen in ("all", row.recipe.corpus)]
+    return [row for row in rows if chosen in ("all", row.spec.corpus)]
 
 
-def _reference(rows: list[Row]) -> int:
+def _reference(rows: list[RunRow]) -> int:
     labels = {row.run: row.label for row in rows}
     if len(rows) < 2:
         return 0
@@ -57,13 +57,13 @@ def _reference(rows: list[Row]) -> int:
     return list(labels).index(url.select(tr("Mark differences from"), "base", labels, first))
 
 
-def _open(rows: list[Row], label: str) -> None:
+def _open(rows: list[RunRow], label: str) -> None:
     for row in rows:
         if shown(row.label) == label:
-            url.put(run=row.run, view=None, snapshot=None, watch=None, **form.showing(row.recipe))
+            url.put(run=row.run, view=None, snapshot=None, watch=None, **form.url_parameters_of(row.spec))
 
 
-def _table(rows: list[Row], scored: list[Benchmark], reference: int, is_full: bool) -> None:
+def _table(rows: list[RunRow], scored: list[Benchmark], reference: int, is_full: bool) -> None:
     settings = run_columns.setting_columns(rows)
     shared = run_columns.shared_settings(settings)
     columns: run_columns.Columns = {msg("Run"): [row.label for row in rows]}
@@ -90,7 +90,7 @@ def _table(rows: list[Row], scored: list[Benchmark], reference: int, is_full: bo
         msg("Each is scored on the items that it knows; brackets are 95% intervals.") if scored else None,
         about_losses(rows),
     ]
-    if any(row.recipe.corpus == "glosses" and row.marks for row in rows):
+    if any(row.spec.corpus == "glosses" and row.marks for row in rows):
         notes.append(DICTIONARY_NOTE)
     st.caption(shown(sentences(*notes)))
     if shared and not is_full and any(row.facts for row in rows):
@@ -105,7 +105,7 @@ def _setting(pair: tuple[str, Any]) -> str:
     )
 
 
-def _lead(rows: list[Row], benchmark: Benchmark) -> None:
+def _lead(rows: list[RunRow], benchmark: Benchmark) -> None:
     marks = {row.label: run_columns.mark_for(row, benchmark) for row in rows if row.state == "finished"}
     telling = {label: mark for label, mark in marks.items() if mark and mark.is_telling}
     if len(telling) > 1:
@@ -113,17 +113,17 @@ def _lead(rows: list[Row], benchmark: Benchmark) -> None:
         st.markdown(shown(about_lead(benchmark.label, list(telling), list(telling.values()), lead)))
 
 
-def _train_again(row: Row) -> None:
+def _train_again(row: RunRow) -> None:
     """The click outlasts the reading of its corpus."""
     try:
-        own_runs.keep(row.recipe)
+        own_runs.keep(row.spec)
     except InputError as error:
         news.tell(error.message, lasting=True)
     del st.session_state[AGAIN]
     st.rerun()
 
 
-def _mending(rows: list[Row]) -> None:
+def _retrain_buttons(rows: list[RunRow]) -> None:
     for row in rows:
         if row.state in ("interrupted", "damaged"):
             label = tr("Train again: {run}", run=plain(row.label))
@@ -144,28 +144,28 @@ def _own_lists(scored: list[Benchmark]) -> dict[str, Any]:
     return {name: "|".join(ids) for name, ids in lists.items() if ids}
 
 
-def _onward(rows: list[Row], scored: list[Benchmark]) -> None:
+def _links(rows: list[RunRow], scored: list[Benchmark]) -> None:
     finished = {row.run: row.label for row in rows if row.state == "finished"}
     if not finished:
         return
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        corpus = corpus_in(list(finished)[-1])  # runs on other texts may share no word with it
-        latest = [run for run in finished if run.startswith(f"{corpus}:")][-MOST_ONWARD:]
-        chosen = url.several(tr("Look closer at up to four"), "models", finished, latest, MOST_ONWARD)
+        corpus = corpus_id_of(list(finished)[-1])  # runs on other texts may share no word with it
+        latest = [run for run in finished if run.startswith(f"{corpus}:")][-MAX_COMPARED:]
+        chosen = url.several(tr("Look closer at up to four"), "models", finished, latest, MAX_COMPARED)
         if len(chosen) > 1:
-            link("compare", corpus=corpus_in(chosen[0]), models="|".join(chosen))
+            link("compare", corpus=corpus_id_of(chosen[0]), models="|".join(chosen))
         if chosen:
             link("evaluate", models="|".join(chosen), **_own_lists(scored))
 
 
 @st.fragment(run_every=1)
-def _follow(unfinished: list[str]) -> None:
-    if under_way.runs_of(shelf().workspace) != unfinished:
+def _rerun_when_runs_change(unfinished: list[str]) -> None:
+    if run_manager.runs_of(get_session().workspace) != unfinished:
         st.rerun()
 
 
 def show_runs() -> None:
-    unfinished, rows = under_way.runs_of(shelf().workspace), _distinct(run_rows.stored_rows())
+    unfinished, rows = run_manager.runs_of(get_session().workspace), _distinct(run_rows.stored_rows())
     if not rows:
         st.info(tr("You have no runs yet. Each one that you train is listed here, beside the others."))
         st.button(tr("Train one"), on_click=lambda: url.put(view=None), type="primary")
@@ -189,7 +189,7 @@ def show_runs() -> None:
         for benchmark in scored if is_scored else []:
             with section():
                 _lead(rows, benchmark)
-    _mending(rows)
-    _onward(rows, scored)
+    _retrain_buttons(rows)
+    _links(rows, scored)
     if unfinished:
-        _follow(unfinished)
+        _rerun_when_runs_change(unfinished)

@@ -1,31 +1,89 @@
-"""The Train page's views."""
+"""The Train page's views, and naming a run."""
 
 from functools import partial
 
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
+from embedcore.errors import InputError
 from embedcore.methods.estimate import estimate_seconds
 from embedcore.methods.plan import Plan
 from embedcore.methods.registry import METHODS, SPECS
 from embedcore.tasks.datasets import CHINESE_TASKS
 from embedcore.text.catalogue import CATALOGUE
-from embedui.frame import folds, news, url
+from embedcore.workspace.item import checked_name
+from embedui.frame import drafts, folds, news, url
 from embedui.frame.language import shown, tr
 from embedui.frame.literal import plain
 from embedui.frame.sections import section
-from embedui.views.train import monitor, naming
+from embedui.session import own_runs, run_manager, runs
+from embedui.session.current import current
+from embedui.session.runs import Recipe
+from embedui.session.session_workspace import get_session
+from embedui.session.vectors_ref import VectorsRef, corpus_examples
+from embedui.views.train import monitor
+from embedui.views.train.captions import about_estimate, about_name_given, about_name_kept, about_reuse
 from embedui.views.train.form import settings_form
-from embedui.views.train.sentences import about_estimate, about_name_given, about_name_kept, about_reuse
 from embedui.widgets import current_data, own_text
 from embedui.widgets.commit_button import commit_button
 from embedui.widgets.corpus_preview import show_corpus
 from embedui.widgets.pickers import pick_corpus, typed_words, vector_options
-from embedui.work import following, own_runs, runs, under_way
-from embedui.work.choices import Choice, corpus_examples
-from embedui.work.current import current
-from embedui.work.runs import Recipe
-from embedui.work.shelf import shelf
+from embedui.work import following
+
+NAMES_USED, NAME_DRAFT = "run-names-used", "run-name"
+
+
+def _name_key() -> str:
+    return f"run-name-{st.session_state.get(NAMES_USED, 0)}"
+
+
+def ask_name() -> str:
+    return st.text_input(
+        tr("Name of the run"),
+        placeholder=tr("Name this run (optional)"),
+        label_visibility="collapsed",
+        **drafts.widget(_name_key(), NAME_DRAFT),
+    )
+
+
+def typed_name() -> str:
+    return checked_name(st.session_state.get(_name_key(), ""))
+
+
+def clear_name() -> None:
+    """Or the next run would get it too."""
+    drafts.forget(NAME_DRAFT)
+    if st.session_state.get(_name_key()):
+        st.session_state[NAMES_USED] = st.session_state.get(NAMES_USED, 0) + 1
+
+
+def _rename(spec: Recipe, key: str) -> None:
+    try:
+        name = checked_name(st.session_state[key])
+        if get_session().workspace.get(str(spec)):
+            get_session().workspace.update(str(spec), name)
+        elif name:  # a link showed it, and now it is worth keeping
+            own_runs.keep(spec, name)
+    except InputError as error:
+        news.tell(error.message, lasting=True)
+
+
+def rename_control(spec: Recipe) -> None:
+    name = get_session().name_of(str(spec))
+    key = f"rename-{spec}-{name}"
+    with folds.popover(tr("Rename"), "renaming", icon=":material/edit:", type="tertiary") as is_drawn:
+        if not is_drawn:
+            return
+        st.text_input(
+            tr("Name of the run"),
+            name,
+            key=key,
+            placeholder=tr("none: it goes by its settings"),
+            on_change=_rename,
+            args=(spec, key),
+            width=320,
+        )
+
 
 MAX_WATCHED = 6
 
@@ -38,26 +96,28 @@ def use_corpus(name: str) -> None:
 def _corpus_picked(name: str) -> None:
     """A run on another text makes way, if its words would be out of place beside this one."""
     following.note_picked(name)
-    if Choice(url.get("run")).source != name and (name not in CATALOGUE or Choice(name).needs_own_words):
+    if VectorsRef(url.get("run")).source != name and (
+        name not in CATALOGUE or VectorsRef(name).needs_own_examples
+    ):
         url.put(run=following.run_to_watch(current()) or None, snapshot=None)
 
 
 def _plan(form: DeltaGenerator, corpus: str, method: str) -> tuple[Recipe, Plan]:
     with form:
-        recipe = settings_form(corpus, method)
-    plan = recipe.plan()
+        spec = settings_form(corpus, method)
+    plan = spec.plan()
     plan.require_room()
     runs.require_within_limits(plan)
-    return recipe, plan
+    return spec, plan
 
 
 def _start(planned: tuple[Recipe, Plan]) -> None:
-    recipe, plan = planned
+    spec, plan = planned
     # Only of the visitor's own runs: what others have trained is not theirs to know.
-    state, held, typed = shelf().state_of(str(recipe)), shelf().name_of(str(recipe)), naming.typed_name()
+    state, held, typed = get_session().state_of(str(spec)), get_session().name_of(str(spec)), typed_name()
     # Whoever forgot to change a setting must not find their baseline under the next run's name.
     is_refused = bool(held and typed) and typed != held
-    own_runs.start(recipe, "" if is_refused else typed)
+    own_runs.start(spec, "" if is_refused else typed)
     if is_refused:
         news.tell(about_name_kept(held), lasting=True)
     elif typed and not held and state != "seen":
@@ -65,8 +125,8 @@ def _start(planned: tuple[Recipe, Plan]) -> None:
     elif state == "finished":
         news.tell(about_reuse(plan))
     if not is_refused:
-        naming.clear_name()
-    url.put(run=recipe, snapshot=None)
+        clear_name()
+    url.put(run=spec, snapshot=None)
 
 
 def controls() -> None:
@@ -78,7 +138,7 @@ def controls() -> None:
         about = tr("{method} Text: {corpus}.", method=about, corpus=CATALOGUE[corpus].about)
     st.caption(shown(about))
     form = st.container()
-    is_named = bool(naming.ask_name())
+    is_named = bool(ask_name())
     _, plan = commit_button(
         tr("Train"),
         "start-run",
@@ -98,8 +158,8 @@ def _own_run() -> str | None:
     """The run that the address names, or else the one that the visitor has under way."""
     if ":" in (linked := url.get("run")) and linked in vector_options([linked]):
         return linked
-    url.put(run=shelf().unfinished)
-    return shelf().unfinished
+    url.put(run=get_session().unfinished)
+    return get_session().unfinished
 
 
 def _before_any_run(corpus: str) -> None:
@@ -118,9 +178,9 @@ def _watched_words(examples: list[str]) -> list[str]:
     return typed_words(url.text(tr("Words to watch"), "watch", ", ".join(examples[:6:2])), MAX_WATCHED)
 
 
-def _other_unfinished(watched: str | None) -> None:
+def _other_active_runs(watched: str | None) -> None:
     """Each is a click away, so that it can be watched or cancelled."""
-    if others := [run for run in under_way.runs_of(shelf().workspace) if run != watched]:
+    if others := [run for run in run_manager.runs_of(get_session().workspace) if run != watched]:
         with st.container(horizontal=True, vertical_alignment="center"):
             st.caption(tr("Also training or in the queue:"), width="content")
             for run in others:
@@ -130,15 +190,15 @@ def _other_unfinished(watched: str | None) -> None:
 
 def watch_run() -> None:
     own = _own_run()
-    if not own and ((corpus := url.get("corpus")) in shelf().corpora or corpus in CHINESE_TASKS):
+    if not own and ((corpus := url.get("corpus")) in get_session().corpora or corpus in CHINESE_TASKS):
         return _before_any_run(corpus)
-    choice = Choice(own or runs.DEFAULT)
+    choice = VectorsRef(own or runs.DEFAULT)
     heading, watched = st.columns([3, 2], vertical_alignment="center")
-    assert choice.recipe
+    assert choice.spec
     if own:
         with heading, st.container(horizontal=True, vertical_alignment="center"):
             st.markdown(tr("**{run}**", run=plain(choice.label)))
-            naming.offer_renaming(choice.recipe)
+            rename_control(choice.spec)
     elif current().vectors:
         heading.markdown(tr("**{run}**", run=plain(choice.label)))
     else:
@@ -146,9 +206,9 @@ def watch_run() -> None:
     with watched:
         words = _watched_words(choice.examples)
     if own:
-        own_runs.take_up(choice.recipe)
-    _other_unfinished(own)
-    vectors = choice.recipe.vectors(bool(own), lambda live: monitor.show_live(live, words))
+        own_runs.take_up(choice.spec)
+    _other_active_runs(own)
+    vectors = choice.spec.vectors(bool(own), lambda live: monitor.show_live(live, words))
     monitor.show_finished(choice, vectors, words)
 
 
@@ -160,12 +220,12 @@ def train_and_watch() -> None:
         watch_run()
 
 
-def look_at_corpus() -> None:
+def inspect_corpus() -> None:
     name = pick_corpus(resets=[*SPECS, "whole"], on_pick=_corpus_picked, width=300)
     if entry := CATALOGUE.get(name):
         st.caption(tr("{about}. Source: {credit}.", about=entry.about, credit=entry.credit))
     min_count = url.get_number("min_count", 0, 1, 1e9)
-    own_text.prepare_again(runs.need_corpus(name), shelf().provenance_of(name), min_count, use_corpus)
+    own_text.prepare_again(runs.need_corpus(name), get_session().provenance_of(name), min_count, use_corpus)
 
 
 def add_text() -> None:

@@ -13,13 +13,13 @@ from embedui.frame.language import shown, tr
 from embedui.frame.sections import section
 from embedui.jobs.costs import wordnet_cost
 from embedui.queries import wordnet
+from embedui.session import runs
+from embedui.session.vectors_ref import VectorsRef
 from embedui.views.wordnet.senses import need_senses, sense_table
 from embedui.views.wordnet.sentences import about_divisions, about_new_words, about_nuance, is_a_synonym
 from embedui.widgets import markup
 from embedui.widgets.pickers import typed_words
 from embedui.widgets.word_senses import by_headword, spelling
-from embedui.work import runs
-from embedui.work.choices import Choice
 
 FAILINGS = {
     "nuance": msg("1 Nuance"),
@@ -86,7 +86,7 @@ def _upkeep() -> None:
         )
     )
     with section():
-        vectors = Choice(runs.DEFAULT).vectors()
+        vectors = VectorsRef(runs.DEFAULT).vectors()
         st.write(
             tr(
                 "Training vectors for {words:,} words took **{seconds:.1f} seconds** here, and needs nothing "
@@ -119,7 +119,7 @@ def _graded() -> None:
         )
     )
     with section():
-        vectors = Choice(runs.DEFAULT).vectors()
+        vectors = VectorsRef(runs.DEFAULT).vectors()
         columns[tr("learned cosine")] = [
             vectors.similarity(word, other) if word in vectors and other in vectors else None
             for other in others

@@ -16,12 +16,12 @@ from embedui.frame.awaiting import Request, await_result
 from embedui.frame.language import all_shown, shown, tr
 from embedui.frame.navigation import PAGES
 from embedui.frame.sections import NotReady
+from embedui.session import page_sources
+from embedui.session.report import Report, Table
+from embedui.session.session_workspace import get_session
+from embedui.session.vectors_ref import VectorsRef
 from embedui.widgets.exports import file_stem
 from embedui.widgets.figure_menu.offers import Offer
-from embedui.work import page_runs
-from embedui.work.choices import Choice
-from embedui.work.report import Report, Table
-from embedui.work.shelf import shelf
 
 SCRIPT = "\n".join(
     Path(__file__).with_name(name).read_text("utf-8") for name in ("tracing.js", "pictures.js", "menu.js")
@@ -79,12 +79,12 @@ def describe(
     Unless it names its `runs`, it shows those that the page has been given so far. `legend` says what
     colours mean, where the figure leaves that to the page's prose.
     """
-    runs = page_runs.so_far() if runs is None else runs
+    runs = page_sources.vector_ids() if runs is None else runs
     title = shown(title or PAGES[_page().name].title)
     # A figure of more runs than two names them itself.
-    labels = [shown(Choice(run).label) for run in runs] if len(runs) <= 2 else []
+    labels = [shown(VectorsRef(run).label) for run in runs] if len(runs) <= 2 else []
     source = tr("Vectors: {runs}", runs=labels) if labels else ""
-    if study := page_runs.study():
+    if study := page_sources.study():
         source = shown(study.source)
     _page().offers[key] = Offer(title, source, runs, table, scene, study)
     return {
@@ -136,6 +136,6 @@ def _carried_out(asked: _Asked) -> dict[str, str]:
     if asked.request["action"] == "draw":
         return drawn
     figure = asked.offer.collected(asked.link, {**asked.request, **drawn})
-    Report(shelf().workspace).add(figure, asked.offer.title, asked.request["note"])
+    Report(get_session().workspace).add(figure, asked.offer.title, asked.request["note"])
     news.tell(msg("Added to the report, which is on the Your files page."))
     return {}

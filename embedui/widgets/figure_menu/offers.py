@@ -15,9 +15,9 @@ from embedui.frame import language
 from embedui.frame.awaiting import Request
 from embedui.frame.language import all_shown, shown
 from embedui.frame.sections import NotReady
-from embedui.work.page_runs import Study
-from embedui.work.records import Record, record_of
-from embedui.work.report import Figure, Methods, Table
+from embedui.session.page_sources import Study
+from embedui.session.records import Record, record_of
+from embedui.session.report import Figure, Methods, Table
 
 MAX_SVG_BYTES = 8 * MB
 

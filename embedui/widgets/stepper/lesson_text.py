@@ -8,9 +8,9 @@ from embedcore.trace.lesson import MAX_TOKENS
 from embedui.frame import url
 from embedui.frame.language import tr
 from embedui.frame.literal import plain
+from embedui.session import runs
+from embedui.session.current import token_count
 from embedui.widgets.pickers import pick_corpus
-from embedui.work import runs
-from embedui.work.current import token_count
 
 
 def note_excerpt() -> None:

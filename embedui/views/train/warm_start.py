@@ -1,4 +1,4 @@
-"""Going on from earlier vectors: choosing them, and the words that moved most."""
+"""Continued training: choosing the initial vectors, and the words that moved most."""
 
 import streamlit as st
 
@@ -12,11 +12,11 @@ from embedui.frame import folds, url
 from embedui.frame.awaiting import compute
 from embedui.frame.language import shown, tr
 from embedui.frame.literal import plain
-from embedui.views.train.sentences import about_movement
+from embedui.session.runs import Recipe
+from embedui.session.vectors_ref import VectorsRef
+from embedui.views.train.captions import about_movement
 from embedui.widgets import markup
 from embedui.widgets.pickers import select_whole, vector_options
-from embedui.work.choices import Choice
-from embedui.work.runs import Recipe
 
 LISTED = 8
 NEAREST = 4
@@ -27,12 +27,12 @@ def _options() -> dict[str, str]:
     dense = {
         name: label
         for name, label in vector_options([url.get("init")]).items()
-        if not (recipe := Choice(name).recipe) or "dim" in METHODS[recipe.method].settings.specs()
+        if not (spec := VectorsRef(name).spec) or "dim" in METHODS[spec.method].settings.specs()
     }
     return {"": msg("Random vectors")} | dense
 
 
-def pick_start(method: str) -> str:
+def pick_initial_vectors(method: str) -> str:
     """The id of the vectors to go on from, or nothing."""
     if not METHODS[method].can_go_on:
         return ""
@@ -54,9 +54,9 @@ def _compared(before: Vectors, after: Vectors) -> tuple[Movement, list[list[list
     ]
 
 
-def show_moved(recipe: Recipe, vectors: Vectors) -> None:
+def show_moved_words(spec: Recipe, vectors: Vectors) -> None:
     try:
-        earlier = recipe.earlier()
+        earlier = spec.earlier()
     except InputError as error:
         raise Unsuited(
             msg("The vectors that this run went on from cannot be opened, so what moved is not shown.")

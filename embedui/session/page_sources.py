@@ -19,7 +19,7 @@ class Study(NamedTuple):
     record: Callable[[], Any]  # gives its Record
 
 
-def note_study(study: Study) -> None:
+def set_study(study: Study) -> None:
     st.session_state[_STUDY] = study
 
 
@@ -27,17 +27,17 @@ def study() -> Study | None:
     return st.session_state.get(_STUDY)
 
 
-def begin() -> None:
+def reset() -> None:
     st.session_state[_STUDY] = None
     st.session_state[_KEY] = []
     sections.forget_mentions()
 
 
-def so_far() -> list[str]:
+def vector_ids() -> list[str]:
     """Recipes, and ids of imported vectors."""
     return list(st.session_state.get(_KEY, []))
 
 
-def note(run: str) -> None:
-    if get_script_run_ctx(suppress_warning=True) and run not in so_far():
-        st.session_state[_KEY] = [*so_far(), run]
+def add_vectors(run: str) -> None:
+    if get_script_run_ctx(suppress_warning=True) and run not in vector_ids():
+        st.session_state[_KEY] = [*vector_ids(), run]

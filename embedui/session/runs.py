@@ -30,18 +30,18 @@ from embedcore.training.loop import Progress
 from embedcore.vectors.readers.loading import load_vectors
 from embedcore.vectors.vectors import Vectors
 from embedcore.workspace.item import Item
-from embedcore.workspace.run_id import RunId
+from embedcore.workspace.run_spec import RunSpec
 from embedui.frame.awaiting import Request, await_result, compute
 from embedui.jobs import costs, disk_cache
 from embedui.jobs.job_queue import Job
-from embedui.work import page_runs, shelf, under_way
+from embedui.session import page_sources, run_manager, session_workspace
 
 DEFAULT = "glosses:skipgram"
-PEEK_SECONDS = 0.5
+PREVIEW_SECONDS = 0.5
 TOKENS_FOR_TWO_THREADS = 1_000_000
 
 
-class Recipe(RunId):
+class Recipe(RunSpec):
     """A run as the pages use it: its label, its text and its vectors."""
 
     @property
@@ -66,7 +66,11 @@ class Recipe(RunId):
 
     @property
     def earlier_label(self) -> str:
-        return run_label(self.init) if ":" in self.init else shelf.shelf().name_of(self.init) or shelf.UNKNOWN
+        return (
+            run_label(self.init)
+            if ":" in self.init
+            else session_workspace.get_session().name_of(self.init) or session_workspace.UNKNOWN_LABEL
+        )
 
     def earlier(self) -> Vectors | None:
         """The vectors that it goes on from."""
@@ -74,7 +78,7 @@ class Recipe(RunId):
             return None
         if ":" in self.init:
             return Recipe.parse(self.init).vectors()
-        return shelf.shelf().need_vectors(self.init)
+        return session_workspace.get_session().need_vectors(self.init)
 
     def plan(self) -> Plan:
         return plan_for(self.text(), self.method, self.settings, self.earlier())
@@ -91,29 +95,36 @@ class Recipe(RunId):
 
     def request(self) -> Request[Vectors]:
         request = run_request(self.plan())
-        return replace(request, on_cancel=partial(under_way.cancel, shelf.shelf().workspace, request.key))
+        return replace(
+            request,
+            on_cancel=partial(run_manager.cancel, session_workspace.get_session().workspace, request.key),
+        )
 
-    def vectors(self, lasting: bool = False, live: Callable[["Live"], None] | None = None) -> Vectors:
+    def vectors(self, lasting: bool = False, live: Callable[["LiveProgress"], None] | None = None) -> Vectors:
         """As the workspace keeps them, or else built. Until then: progress and NotReady."""
-        stored = shelf.shelf().stored_run(str(self), run_label(str(self)))
+        stored = session_workspace.get_session().stored_run(str(self), run_label(str(self)))
         vectors = await_result(self.request(), lasting, live) if stored is None else stored
-        page_runs.note(str(self))
+        page_sources.add_vectors(str(self))
         return vectors
 
 
 def _common_settings(start: str) -> set[str]:
     """The names of those that have one value in all the workspace's runs whose id starts so."""
-    ids = (item.id for item in shelf.shelf().workspace.items("run") if item.id.startswith(start))
+    ids = (
+        item.id
+        for item in session_workspace.get_session().workspace.items("run")
+        if item.id.startswith(start)
+    )
     given = [set(run.removeprefix(start).split(",")) for run in ids]
     return {setting.partition("=")[0] for setting in set.intersection(*given)} if given else set()
 
 
 def run_label(run: str, with_corpus: bool = True) -> str:
     """The name that the visitor gave it, or else its settings."""
-    recipe, own = Recipe.parse(run), shelf.shelf()
-    if own.name_of(str(recipe)):
-        return own.numbered(str(recipe), lambda item: item.name)
-    return recipe.described(with_corpus)
+    spec, own = Recipe.parse(run), session_workspace.get_session()
+    if own.name_of(str(spec)):
+        return own.numbered(str(spec), lambda item: item.name)
+    return spec.described(with_corpus)
 
 
 def _subset(corpus: Corpus, tokens: int) -> Corpus:
@@ -128,14 +139,19 @@ def _quick_subset(corpus: Corpus, method: str, given: list[tuple[str, Any]]) -> 
 def corpus_label(name: str) -> str:
     if name in CATALOGUE:
         return name
-    item = shelf.shelf().workspace.get(name)
+    item = session_workspace.get_session().workspace.get(name)
     return (
-        shelf.shelf().numbered(name, _with_preparation) if item and item.kind == "corpus" else shelf.UNKNOWN
+        session_workspace.get_session().numbered(name, _with_preparation)
+        if item and item.kind == "corpus"
+        else session_workspace.UNKNOWN_LABEL
     )
 
 
 def _with_preparation(item: Item) -> str:
-    own, differences = shelf.shelf().name_of(item.id), differences_of(item.about.get("preparation", {}))
+    own, differences = (
+        session_workspace.get_session().name_of(item.id),
+        differences_of(item.about.get("preparation", {})),
+    )
     return msg("{name} ({options})", name=own, options=differences) if differences else own
 
 
@@ -156,16 +172,16 @@ def corpus_request(name: str) -> Request[Corpus]:
 
 
 def need_corpus(name: str) -> Corpus:
-    if not name.startswith(shelf.PRIVATE):
+    if not name.startswith(session_workspace.PRIVATE):
         # A lesson is a few sentences: reading it here keeps it from ever waiting in the queue.
         return (
             disk_cache.public(catalogue_corpus(name))
             if name in CATALOGUE and CATALOGUE[name].lesson
             else await_result(corpus_request(name))
         )
-    if name not in shelf.shelf().corpora:
-        raise shelf.missing()
-    return shelf.shelf().corpora[name]
+    if name not in session_workspace.get_session().corpora:
+        raise session_workspace.missing_upload_error()
+    return session_workspace.get_session().corpora[name]
 
 
 def plan_for(corpus: Corpus, method: str, settings: dict[str, Any], init: Vectors | None = None) -> Plan:
@@ -180,18 +196,18 @@ def plan_for(corpus: Corpus, method: str, settings: dict[str, Any], init: Vector
     return shared if shared.peak_bytes <= (PROFILES["hosted"].run_bytes or 0) else plan
 
 
-def most_threads() -> int:
+def max_threads() -> int:
     return max(cpu_count(), 2)
 
 
 def require_within_limits(*plans: Plan) -> None:
-    if any(plan.threads > most_threads() for plan in plans):
-        raise InputError("The limit on threads on this machine is {most}.", most=most_threads())
+    if any(plan.threads > max_threads() for plan in plans):
+        raise InputError("The limit on threads on this machine is {most}.", most=max_threads())
     estimate.cost_of(*plans).require_allowed()
 
 
 @dataclass
-class Live:
+class LiveProgress:
     """A run in progress, for pages to show."""
 
     progress: Progress
@@ -218,7 +234,7 @@ def run_request(plan: Plan) -> Request[Vectors]:
         nameless = plan if is_public else replace(plan, corpus=renamed(plan.corpus, msg("this corpus")))
         # After each look at the run, BLAS's other threads would spin on the kernel's cores.
         with on_one_blas_thread() if plan.has_kernel else contextlib.nullcontext():
-            vectors = carry_out(nameless, _Watcher(job, plan))
+            vectors = carry_out(nameless, _ProgressReporter(job, plan))
         if is_public or not limits().run_seconds:  # one visitor's odd text must not get others refused
             estimate.learn_from(plan, vectors.origin.seconds or 0)
         if on_disk and (vectors.origin.seconds or 0) > 1:
@@ -238,10 +254,10 @@ def run_request(plan: Plan) -> Request[Vectors]:
         if plan.is_predictive
         else msg("Building {method} on {corpus}", **names)
     )
-    return Request(label, ("run", plan.key), work, cost, partial(_as_own, plan.corpus))
+    return Request(label, ("run", plan.key), work, cost, partial(_with_own_origin, plan.corpus))
 
 
-def _as_own(corpus: Corpus, shared: Vectors) -> Vectors:
+def _with_own_origin(corpus: Corpus, shared: Vectors) -> Vectors:
     """Two visitors can reach the same tokens by other names and word lists. Neither may see the other's."""
     if (shared.origin.source, shared.origin.preparation) == (corpus.name, corpus.preparation):
         return shared
@@ -251,7 +267,7 @@ def _as_own(corpus: Corpus, shared: Vectors) -> Vectors:
     return own
 
 
-class _Watcher:
+class _ProgressReporter:
     """Turns the loop's reports into a job's progress."""
 
     def __init__(self, job: Job, plan: Plan) -> None:
@@ -264,17 +280,17 @@ class _Watcher:
         self.losses.append(progress.loss)
         is_due = time.monotonic() > self.peeked
         # The note changes along with the figures under it, so that the two never disagree.
-        self.job.report(progress.fraction, _note(progress) if is_due else self.job.note)
+        self.job.report(progress.fraction, _progress_note(progress) if is_due else self.job.note)
         if is_due:
             started = time.monotonic()
             with contextlib.suppress(InputError):  # a run about to diverge has no vectors to show
                 stride = len(self.epochs) // 400 + 1
                 vectors = Vectors(self.words, progress.embeddings())
-                self.job.live = Live(progress, vectors, self.epochs[::stride], self.losses[::stride])
-            self.peeked = time.monotonic() + max(PEEK_SECONDS, 30 * (time.monotonic() - started))
+                self.job.live = LiveProgress(progress, vectors, self.epochs[::stride], self.losses[::stride])
+            self.peeked = time.monotonic() + max(PREVIEW_SECONDS, 30 * (time.monotonic() - started))
 
 
-def _note(progress: Progress) -> str:
+def _progress_note(progress: Progress) -> str:
     return msg(
         "{time} left, {speed:,.0f} tokens/s on {device}",
         time=duration(progress.seconds_left),

@@ -1,8 +1,11 @@
-"""A visitor's workspace as the pages use it: corpora, vectors and runs by id, each loaded when it is used."""
+"""A browser's workspace as the pages use it: corpora and vectors by id, each loaded on first use."""
 
 import weakref
 from collections.abc import Callable, Iterator, Mapping
+from pathlib import Path
 from typing import Generic, TypeVar
+
+import streamlit as st
 
 from embedcore.errors import InputError
 from embedcore.messages import msg
@@ -13,23 +16,54 @@ from embedcore.text.reading import PASTED
 from embedcore.vectors.vectors import Vectors
 from embedcore.workspace import adding
 from embedcore.workspace.base import Workspace
-from embedcore.workspace.finding import workspace_of
+from embedcore.workspace.finding import is_key, new_key, workspace_of
 from embedcore.workspace.in_memory import MemoryWorkspace
 from embedcore.workspace.item import PRIVATE as PRIVATE
 from embedcore.workspace.item import Item
-from embedcore.workspace.run_id import sources_of
-from embedui.frame import drafts, tab, url
+from embedcore.workspace.run_spec import dependencies_of
+from embedui.frame import components, drafts, tab, url
 from embedui.frame.awaiting import session_id
 from embedui.jobs.job_queue import QUEUE
-from embedui.work import browser_key, under_way
+from embedui.session import run_manager
+
+COOKIE_NAME = "word-vector-lab"  # of the cookie, and in local storage
+_KEY_SCRIPT = Path(__file__).with_name("browser_key.js").read_text("utf-8")
+_KEY_STATE = "workspace-key"
+_KEY_COMPONENT = "browser-key"
+
+
+def browser_key() -> str:
+    """The cookie's, if the server can see it. Otherwise a new one, until the browser says that it has one."""
+    if _KEY_STATE not in st.session_state:
+        sent = st.context.cookies.get(COOKIE_NAME)
+        st.session_state[_KEY_STATE] = sent if is_key(sent) else new_key()
+    return st.session_state[_KEY_STATE]
+
+
+def _store_browser_key(on_other: Callable[[], None]) -> None:
+    """Have the browser keep the key. If it has another, that one holds from then on."""
+
+    def reported() -> None:
+        if is_key(other := st.session_state[_KEY_COMPONENT].get("held")) and other != browser_key():
+            st.session_state[_KEY_STATE] = other
+            on_other()
+
+    components.mount(
+        "browser_key",
+        _KEY_SCRIPT,
+        key=_KEY_COMPONENT,
+        data={"store": COOKIE_NAME, "workspace": browser_key()},
+        on_held_change=reported,
+    )
+
 
 T = TypeVar("T")
-UNKNOWN = msg("a private upload")  # the label of somebody else's
+UNKNOWN_LABEL = msg("a private upload")  # the label of somebody else's
 MAX_SEEN = 30
 _renamed: weakref.WeakKeyDictionary[Corpus, Corpus] = weakref.WeakKeyDictionary()  # keeps their digests
 
 
-class _Contents(Mapping[str, T], Generic[T]):
+class _LazyItems(Mapping[str, T], Generic[T]):
     """The items of one kind. Only looking one up loads it."""
 
     def __init__(self, workspace: Workspace, kind: str, load: Callable[[Item], T]) -> None:
@@ -49,7 +83,7 @@ class _Contents(Mapping[str, T], Generic[T]):
         return len(self._items)
 
 
-class Shelf:
+class SessionWorkspace:
     """One tab's view of a workspace."""
 
     def __init__(self, workspace: Workspace | None = None) -> None:
@@ -60,12 +94,12 @@ class Shelf:
 
     @property
     def corpora(self) -> Mapping[str, Corpus]:
-        return _Contents(self.workspace, "corpus", self._corpus)
+        return _LazyItems(self.workspace, "corpus", self._corpus)
 
     @property
     def vectors(self) -> Mapping[str, tuple[str, Vectors]]:
         """Each with its name."""
-        return _Contents(self.workspace, "vectors", lambda item: (item.name, self.workspace.load(item)))
+        return _LazyItems(self.workspace, "vectors", lambda item: (item.name, self.workspace.load(item)))
 
     @property
     def runs(self) -> list[str]:
@@ -76,7 +110,7 @@ class Shelf:
     @property
     def unfinished(self) -> str | None:
         """The run under way that this tab follows, or else the latest in the workspace."""
-        going = under_way.runs_of(self.workspace)
+        going = run_manager.runs_of(self.workspace)
         return self.followed if self.followed in going else next(reversed(going), None)
 
     def name_of(self, name: str) -> str:
@@ -84,8 +118,8 @@ class Shelf:
         item = self.workspace.get(name)
         return "" if not item else PASTED if item.name == PASTED else item.name
 
-    def state_of(self, run: str) -> under_way.State:
-        return under_way.state_of(self.workspace, run)
+    def state_of(self, run: str) -> run_manager.RunState:
+        return run_manager.state_of(self.workspace, run)
 
     def stored_run(self, run: str, label: str) -> Vectors | None:
         item = self.workspace.get(run)
@@ -94,7 +128,7 @@ class Shelf:
     def need_vectors(self, name: str) -> Vectors:
         """Imported ones. A link may name somebody else's, which is refused."""
         if name not in self.vectors:
-            raise missing()
+            raise missing_upload_error()
         return self.vectors[name][1]
 
     def provenance_of(self, corpus: str) -> Provenance:
@@ -124,7 +158,7 @@ class Shelf:
     def numbered(self, identity: str, label_of: Callable[[Item], str]) -> str:
         """An item's label, with a number if earlier items of its kind have the same."""
         if not (item := self.workspace.get(identity)):
-            return UNKNOWN
+            return UNKNOWN_LABEL
         label = label_of(item)
         namesakes = (other for other in self.workspace.items(item.kind) if other.name == item.name)
         number = 1 + sum(other.added < item.added and label_of(other) == label for other in namesakes)
@@ -149,7 +183,7 @@ class Shelf:
         """The runs that need this corpus or these vectors. A run kept as settings alone is trained again."""
         if not ((item := self.workspace.get(name)) and item.size):
             return []
-        return [run for run in self.runs if name in sources_of(run)]
+        return [run for run in self.runs if name in dependencies_of(run)]
 
     def remove(self, *names: str) -> None:
         """With the runs made from them. One that is under way stops, and no page stays on any of them."""
@@ -157,10 +191,10 @@ class Shelf:
         private = {name for name in gone if name.startswith(PRIVATE) and ":" not in name}
 
         def goes(other: str) -> bool:
-            return other in gone or not private.isdisjoint(sources_of(other))
+            return other in gone or not private.isdisjoint(dependencies_of(other))
 
         for run in gone:
-            under_way.stop(self.workspace, run)
+            run_manager.stop(self.workspace, run)
         self.workspace.remove(*gone)
         self.seen = [run for run in self.seen if not goes(run)]
         if self._linked and goes(self._linked[0]):
@@ -179,16 +213,16 @@ class Shelf:
         return _renamed[stored]
 
 
-def shelf() -> Shelf:
-    return tab.kept("shelf", lambda: Shelf(workspace_of(browser_key.key())))
+def get_session() -> SessionWorkspace:
+    return tab.kept("shelf", lambda: SessionWorkspace(workspace_of(browser_key())))
 
 
-def open_shelf() -> None:
+def open_workspace() -> None:
     """At the top of every page: find the browser's workspace, and take up what has changed in it."""
-    browser_key.keep(on_other=_change_workspace)
-    drafts.own(shelf().workspace.id)
-    shelf().workspace.refresh()
-    under_way.settle(shelf().workspace)
+    _store_browser_key(on_other=_change_workspace)
+    drafts.own(get_session().workspace.id)
+    get_session().workspace.refresh()
+    run_manager.settle(get_session().workspace)
 
 
 def _change_workspace() -> None:
@@ -196,7 +230,7 @@ def _change_workspace() -> None:
     url.arrive_again()
 
 
-def missing() -> InputError:
+def missing_upload_error() -> InputError:
     return InputError(
         "This link needs a private upload, which is not in this browser's workspace. Add the same file on "
         "the Your files page and come back here by the sidebar, or choose something else."

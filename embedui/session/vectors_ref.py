@@ -1,10 +1,12 @@
-"""Vectors by id, and the words to open them on."""
+"""A reference to vectors by id, their example words, and why a word is out of vocabulary."""
 
 import contextlib
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice, takewhile
 from weakref import WeakKeyDictionary
+
+import streamlit as st
 
 from embedcore.counts.examples import (
     EXAMPLES,
@@ -23,41 +25,53 @@ from embedcore.text.terms import joined
 from embedcore.text.tokenise import tokenise
 from embedcore.text.vocabulary import find_word
 from embedcore.vectors.spellings import marked_forms
+from embedcore.vectors.unseen import about_built, built_among
 from embedcore.vectors.vectors import Vectors
-from embedcore.workspace.run_id import corpus_in
-from embedui.work import built_words, page_runs, runs, shelf
-from embedui.work.runs import Recipe
+from embedcore.workspace.run_spec import corpus_id_of
+from embedui.frame.language import tr
+from embedui.frame.literal import quoted
+from embedui.frame.sections import is_first_mention
+from embedui.session import page_sources, runs, session_workspace
+from embedui.session.runs import Recipe
 
-USUAL_EXAMPLES = list(CATALOGUE["glosses"].examples)
-_known_examples: WeakKeyDictionary[Corpus | Vectors, dict[object, list[str]]] = WeakKeyDictionary()
+
+def mark_ngram_words(vectors: Vectors, words: Iterable[str]) -> None:
+    """Say which are built, once a page. It is no caption, since presenter mode would hide that."""
+    new = [word for word in built_among(vectors, words) if is_first_mention((vectors.digest, word))]
+    if note := about_built(vectors, new, quoted):
+        st.markdown(tr(":violet-badge[n-grams] :small[{note}]", note=note))
+
+
+DEFAULT_EXAMPLES = list(CATALOGUE["glosses"].examples)
+_examples_cache: WeakKeyDictionary[Corpus | Vectors, dict[object, list[str]]] = WeakKeyDictionary()
 
 
 @dataclass(frozen=True)
-class Choice:
+class VectorsRef:
     """Vectors by id: a recipe, or something on the visitor's shelf."""
 
     id: str
 
     @property
-    def recipe(self) -> Recipe | None:
+    def spec(self) -> Recipe | None:
         return Recipe.parse(self.id) if ":" in self.id else None
 
     @property
     def label(self) -> str:
-        if self.recipe:
+        if self.spec:
             return runs.run_label(self.id)
-        return shelf.shelf().numbered(self.id, lambda item: item.name)
+        return session_workspace.get_session().numbered(self.id, lambda item: item.name)
 
-    def vectors(self, live: Callable[[runs.Live], None] | None = None) -> Vectors:
+    def vectors(self, live: Callable[[runs.LiveProgress], None] | None = None) -> Vectors:
         """Raises NotReady, with progress on screen, until they are built."""
-        if self.recipe:
-            return self.recipe.vectors(live=live)
-        vectors = shelf.shelf().need_vectors(self.id)
-        page_runs.note(self.id)
+        if self.spec:
+            return self.spec.vectors(live=live)
+        vectors = session_workspace.get_session().need_vectors(self.id)
+        page_sources.add_vectors(self.id)
         return vectors
 
     def corpus(self) -> Corpus | None:
-        return self.recipe.text() if self.recipe else None
+        return self.spec.text() if self.spec else None
 
     @property
     def examples(self) -> list[str]:
@@ -65,40 +79,40 @@ class Choice:
         if self.source in CATALOGUE:
             return list(CATALOGUE[self.source].examples)
         with contextlib.suppress(InputError, KeyError):  # `vectors` says what is wrong
-            if self.recipe:
-                return _examples_of_run(self.recipe)
-            return _examples_of_vectors(shelf.shelf().vectors[self.id][1])
-        return list(USUAL_EXAMPLES)
+            if self.spec:
+                return _examples_of_run(self.spec)
+            return _examples_of_vectors(session_workspace.get_session().vectors[self.id][1])
+        return list(DEFAULT_EXAMPLES)
 
     @property
     def source(self) -> str:
         """The id of their corpus, or their own if they came without one."""
-        return corpus_in(self.id)
+        return corpus_id_of(self.id)
 
     @property
-    def needs_own_words(self) -> bool:
+    def needs_own_examples(self) -> bool:
         """Whether a lesson's everyday English words would be out of place."""
         if self.source in CATALOGUE:
             return not self.examples[0].isascii()
-        return self.examples != USUAL_EXAMPLES
+        return self.examples != DEFAULT_EXAMPLES
 
     def vocabulary(self) -> Collection[str]:
         """Known before the vectors are."""
-        if recipe := self.recipe:
-            return runs.plan_for(recipe.text(), recipe.method, recipe.settings).vocabulary.index
+        if spec := self.spec:
+            return runs.plan_for(spec.text(), spec.method, spec.settings).vocabulary.index
         return self.vectors().index
 
     def imported(self) -> Vectors | None:
         """If these are vectors of the visitor's own that open. `vectors` says why others do not."""
         with contextlib.suppress(InputError, KeyError):
-            return shelf.shelf().vectors[self.id][1]
+            return session_workspace.get_session().vectors[self.id][1]
         return None
 
     def spelling(self, vectors: Vectors, word: str) -> str:
         """A typed word as the vectors spell it. One that is built from n-grams is marked on the page."""
         with self._explaining(vectors, word):
             spelled = vectors.spelling(word)
-        built_words.mark(vectors, [spelled])
+        mark_ngram_words(vectors, [spelled])
         return spelled
 
     def row(self, vectors: Vectors, word: str) -> int:
@@ -154,12 +168,12 @@ def why_unknown(word: str, corpus: Corpus, min_count: int | None) -> str:
         return msg("In text it is read as {word!r}. Type that.", word=pieces[0])
     if cased := [other for other in vocabulary.words if other.lower() == piece]:
         return msg("{corpus} keeps its capitals, and has {words}.", corpus=corpus.name, words=cased)
-    if wholes := _joined_with(piece, corpus):
+    if wholes := _phrases_containing(piece, corpus):
         return msg("In {corpus} it stands only inside {words}.", corpus=corpus.name, words=wholes[:5])
     return msg("It never occurs in {corpus}.", corpus=corpus.name)
 
 
-def _joined_with(word: str, corpus: Corpus) -> list[str]:
+def _phrases_containing(word: str, corpus: Corpus) -> list[str]:
     """The phrases and terms of the corpus that the word is a part of."""
     if not (preparation := corpus.preparation):
         return []
@@ -171,39 +185,39 @@ def _joined_with(word: str, corpus: Corpus) -> list[str]:
 
 
 def _examples_of_vectors(vectors: Vectors) -> list[str]:
-    known = _known_examples.setdefault(vectors, {})
+    known = _examples_cache.setdefault(vectors, {})
     if not known:
-        known[None] = _usual_examples_in(vectors) or examples_of_vectors(vectors)
+        known[None] = _default_examples_in(vectors) or examples_of_vectors(vectors)
     return list(known[None])
 
 
-def _usual_examples_in(vectors: Vectors) -> list[str]:
+def _default_examples_in(vectors: Vectors) -> list[str]:
     """If it has them all, also with marks such as Numberbatch's /c/en/."""
-    if set(USUAL_EXAMPLES) <= set(vectors.words[:100_000]):
-        return USUAL_EXAMPLES
-    forms = takewhile(bool, (marked_forms(vectors.words, word) for word in USUAL_EXAMPLES))
+    if set(DEFAULT_EXAMPLES) <= set(vectors.words[:100_000]):
+        return DEFAULT_EXAMPLES
+    forms = takewhile(bool, (marked_forms(vectors.words, word) for word in DEFAULT_EXAMPLES))
     found = [spellings[0] for spellings in forms]
-    return found if len(found) == len(USUAL_EXAMPLES) else []
+    return found if len(found) == len(DEFAULT_EXAMPLES) else []
 
 
-def _examples_of_run(recipe: Recipe) -> list[str]:
-    corpus, min_count = shelf.shelf().corpora[recipe.corpus], recipe.settings.get("min_count")
-    known = _known_examples.setdefault(corpus, {})
-    if (key := (recipe.tokens, min_count)) not in known:
-        text = corpus.subset(recipe.tokens) if recipe.tokens else corpus
+def _examples_of_run(spec: Recipe) -> list[str]:
+    corpus, min_count = session_workspace.get_session().corpora[spec.corpus], spec.settings.get("min_count")
+    known = _examples_cache.setdefault(corpus, {})
+    if (key := (spec.tokens, min_count)) not in known:
+        text = corpus.subset(spec.tokens) if spec.tokens else corpus
         size = text.vocabulary.size_at(min_count or text.vocabulary.usual_min_count)
         known[key] = examples_of_corpus(text, size or len(text.vocabulary))
     return list(known[key])
 
 
 def corpus_examples(name: str) -> list[str]:
-    return Choice(f"{name}:count").examples
+    return VectorsRef(f"{name}:count").examples
 
 
-def shared_examples(choices: Sequence[Choice]) -> list[str]:
+def shared_examples(choices: Sequence[VectorsRef]) -> list[str]:
     """Words to open a comparison on, which all have. There are none if they share under two content words."""
     first = choices[0]
-    if not any(choice.id.startswith(shelf.PRIVATE) for choice in choices):
+    if not any(choice.id.startswith(session_workspace.PRIVATE) for choice in choices):
         return first.examples
     vocabularies = [choice.vocabulary() for choice in choices]
 

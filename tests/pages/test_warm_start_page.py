@@ -2,13 +2,13 @@ import numpy as np
 import pytest
 
 import embedcore as ec
-from embedcore.workspace.run_id import RunId
-from embedui.work.shelf import Shelf
+from embedcore.workspace.run_spec import RunSpec
+from embedui.session.session_workspace import SessionWorkspace
 
 
 def go_on(visitor, init, **query):
     visitor.open("train", corpus="animals", run="animals:count", init=init, epochs=20, **query).click("Train")
-    return visitor.query["run"], visitor.shelf.stored_run(visitor.query["run"], "")
+    return visitor.query["run"], visitor.session.stored_run(visitor.query["run"], "")
 
 
 def test_train_goes_on_from_a_run_and_lists_what_moved(visitor, animals):
@@ -23,7 +23,7 @@ def test_train_goes_on_from_a_run_and_lists_what_moved(visitor, animals):
     assert f"**{len(after) - len(before)} words are new**" in visitor.text
     assert f"Of the {len(before)} known before, **{len(shared)} have moved**" in visitor.text
     again, _ = go_on(visitor, run)
-    assert RunId.parse(again).init == run and "No word is new" in visitor.text
+    assert RunSpec.parse(again).init == run and "No word is new" in visitor.text
     assert "Start from" in visitor.open("train", view="runs").figure("runs")
 
 
@@ -41,21 +41,21 @@ def test_its_script_repeats_it(visitor, tmp_path, monkeypatch):
 
 def test_a_run_outlasts_the_imported_vectors_that_it_went_on_from(visitor, stranger, monkeypatch):
     monkeypatch.setenv("EMBEDCORE_PROFILE", "hosted")
-    shelf = visitor.app.session_state["shelf"] = Shelf()
-    name = shelf.add_vectors(ec.Vectors(["cat", "secret"], [[1, 0], [0, 1]]), "mine")
+    session = visitor.app.session_state["shelf"] = SessionWorkspace()
+    name = session.add_vectors(ec.Vectors(["cat", "secret"], [[1, 0], [0, 1]]), "mine")
     run, after = go_on(visitor, name)
     assert "secret" in after and "private upload" in stranger.open("train", run=run).errors
-    shelf.workspace.remove(name)
+    session.workspace.remove(name)
     assert "what moved is not shown" in visitor.open("train", corpus="animals", run=run).text
     assert visitor.errors == ""
 
 
 def test_an_id_holds_only_so_many_runs():
-    run = RunId("animals", "skipgram", {"dim": 3})
+    run = RunSpec("animals", "skipgram", {"dim": 3})
     for _ in range(8):
-        run = RunId("animals", "cbow", {"seed": 1}, init=str(run))
-        assert RunId.parse(str(run)) == run
+        run = RunSpec("animals", "cbow", {"seed": 1}, init=str(run))
+        assert RunSpec.parse(str(run)) == run
     with pytest.raises(ec.InputError, match="At most 8"):
-        RunId.parse(str(RunId("animals", "cbow", init=str(run))))
+        RunSpec.parse(str(RunSpec("animals", "cbow", init=str(run))))
     with pytest.raises(ec.InputError, match="does not name a run"):
-        RunId.parse("animals:cbow:init=nothing")
+        RunSpec.parse("animals:cbow:init=nothing")

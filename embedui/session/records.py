@@ -23,9 +23,9 @@ from embedcore.text.catalogue import CATALOGUE
 from embedcore.text.preparation import USUAL
 from embedcore.workspace import adding
 from embedcore.workspace.contents import FORMATS
-from embedui.work.own_runs import text_facts
-from embedui.work.runs import Recipe, run_label
-from embedui.work.shelf import shelf
+from embedui.session.own_runs import text_facts
+from embedui.session.runs import Recipe, run_label
+from embedui.session.session_workspace import get_session
 
 
 @dataclass(frozen=True)
@@ -63,10 +63,10 @@ def script_file(name: str, source: str) -> Attachment | None:
     """
     with contextlib.suppress(InputError):
         if name in (EARLIER_FILE, VECTORS_FILE):
-            vectors = Recipe.parse(source).vectors() if ":" in source else shelf().need_vectors(source)
+            vectors = Recipe.parse(source).vectors() if ":" in source else get_session().need_vectors(source)
             return Attachment(name, partial(FORMATS["vectors"].write, vectors), vectors.nbytes, source)
-        if item := adding.alike(shelf().workspace, "corpus", source):
-            return corpus_file(shelf().corpora[item.id], name)
+        if item := adding.alike(get_session().workspace, "corpus", source):
+            return corpus_file(get_session().corpora[item.id], name)
     return None
 
 
@@ -74,24 +74,24 @@ def _record(label: str, text: str, made: Script, more: Sequence[Attachment] = ()
     return Record(label, text, made.python, made.attachment, more)
 
 
-def _of_run(recipe: Recipe) -> Record | None:
-    own, run = shelf(), str(recipe)
-    item, is_own = own.workspace.get(run), recipe.corpus not in CATALOGUE
-    if own.state_of(run) not in ("finished", "seen") or (is_own and recipe.corpus not in own.corpora):
+def _of_run(spec: Recipe) -> Record | None:
+    own, run = get_session(), str(spec)
+    item, is_own = own.workspace.get(run), spec.corpus not in CATALOGUE
+    if own.state_of(run) not in ("finished", "seen") or (is_own and spec.corpus not in own.corpora):
         return None
     if not (facts := Facts.from_json(item and item.about.get("facts"))):
-        facts = Facts.of(recipe.vectors(), text_facts(recipe))
+        facts = Facts.of(spec.vectors(), text_facts(spec))
         if not (item and item.size):  # then this server built it
             facts = facts.with_versions()
-    corpus, provenance = own.corpora[recipe.corpus] if is_own else None, own.provenance_of(recipe.corpus)
+    corpus, provenance = own.corpora[spec.corpus] if is_own else None, own.provenance_of(spec.corpus)
     preparation = corpus.preparation if corpus else USUAL
-    text = paragraph(facts, own.name_of(recipe.corpus), provenance, preparation, recipe.earlier_label)
-    earlier = script_file(EARLIER_FILE, recipe.init) if recipe.init else None
+    text = paragraph(facts, own.name_of(spec.corpus), provenance, preparation, spec.earlier_label)
+    earlier = script_file(EARLIER_FILE, spec.init) if spec.init else None
     return _record(run_label(run), text, script(facts, provenance, corpus), [earlier] if earlier else [])
 
 
 def _of_import(identity: str) -> Record | None:
     if not (file := script_file(VECTORS_FILE, identity)):
         return None
-    name, vectors = shelf().vectors[identity]
+    name, vectors = get_session().vectors[identity]
     return _record(name, about_imported(vectors, name), loading_script(file))

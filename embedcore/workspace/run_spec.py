@@ -15,7 +15,7 @@ MAX_CHAIN = 8  # an id holds those before it, and a link must not ask for any nu
 
 
 @dataclass(frozen=True)
-class RunId:
+class RunSpec:
     """Written `corpus:method:setting=value,...`, where the setting `tokens` asks for a subset.
 
     `init` is the id of the vectors that the run goes on from, percent-encoded.
@@ -62,17 +62,17 @@ class RunId:
         return f"{self.corpus}:{self.method}" + (f":{items}" if items else "")
 
 
-def corpus_in(identity: str) -> str:
+def corpus_id_of(identity: str) -> str:
     """The corpus that a run's id names. Any other id comes back as it is."""
     return identity.partition(":")[0]
 
 
-def sources_of(identity: str) -> list[str]:
+def dependencies_of(identity: str) -> list[str]:
     """The ids of all that a run is made from: its corpus, the vectors that it continues from, and theirs."""
     if ":" not in identity:
         return []
     try:
-        init = RunId.parse(identity).init
+        init = RunSpec.parse(identity).init
     except InputError:  # a later release may know other methods
         init = ""
-    return [corpus_in(identity), *([init, *sources_of(init)] if init else [])]
+    return [corpus_id_of(identity), *([init, *dependencies_of(init)] if init else [])]

@@ -14,8 +14,8 @@ from embedui.frame import awaiting
 from embedui.frame.awaiting import Request
 from embedui.jobs.job_queue import QUEUE, Job
 
-State = Literal["finished", "under way", "interrupted", "seen"]  # not translated
-GOING: State = "under way"  # not translated
+RunState = Literal["finished", "under way", "interrupted", "seen"]  # not translated
+ACTIVE: RunState = "under way"  # not translated
 
 
 @dataclass(eq=False)
@@ -46,11 +46,11 @@ def job_of(workspace: Workspace, run: str) -> Job | None:
     return held.job if held else None
 
 
-def state_of(workspace: Workspace, run: str) -> State:
+def state_of(workspace: Workspace, run: str) -> RunState:
     if not (item := workspace.get(run)):
         return "seen"
     if run in runs_of(workspace):
-        return GOING
+        return ACTIVE
     return "finished" if item.size or item.about.get("finished") else "interrupted"
 
 

@@ -5,22 +5,22 @@ from embedcore.limits import limits
 from embedcore.messages import msg, sentences
 from embedcore.record.facts import TextFacts
 from embedui.frame import awaiting, news
-from embedui.work import under_way
-from embedui.work.runs import Recipe, need_corpus, run_label
-from embedui.work.shelf import PRIVATE, shelf
+from embedui.session import run_manager
+from embedui.session.runs import Recipe, need_corpus, run_label
+from embedui.session.session_workspace import PRIVATE, get_session
 
 
-def start(recipe: Recipe, name: str = "") -> None:
+def start(spec: Recipe, name: str = "") -> None:
     """Keep the run, and train it if its result is not there. Unfinished runs go on, and it takes its turn."""
-    own, run, request = shelf(), str(recipe), recipe.request()
+    own, run, request = get_session(), str(spec), spec.request()
     own.follow_link(None, request.key)
     awaiting.resume(request)
-    keep(recipe, name)
+    keep(spec, name)
     own.make_current(run)
 
 
-def keep(recipe: Recipe, name: str = "") -> None:
-    own, run = shelf(), str(recipe)
+def keep(spec: Recipe, name: str = "") -> None:
+    own, run = get_session(), str(spec)
     try:
         if (stored := own.stored_run(run, "")) is not None:
             own.workspace.fill(run, stored)  # its file may have been damaged since it was loaded
@@ -29,7 +29,7 @@ def keep(recipe: Recipe, name: str = "") -> None:
         own.workspace.delete(run)
     is_new = not own.workspace.get(run)
     try:
-        item = own.workspace.add(run, "run", None, about={"label": "".join(recipe.label)})
+        item = own.workspace.add(run, "run", None, about={"label": "".join(spec.label)})
         if name:
             own.workspace.update(run, name)
     except InputError as error:
@@ -41,29 +41,27 @@ def keep(recipe: Recipe, name: str = "") -> None:
     # A hosted workspace is small, and a run on public text is quick to find again.
     keeps_result = PRIVATE in run or not limits().idle_seconds
     try:
-        under_way.start(
-            own.workspace, run, recipe.request(), run_label(run), keeps_result, text_facts(recipe)
-        )
+        run_manager.start(own.workspace, run, spec.request(), run_label(run), keeps_result, text_facts(spec))
     except InputError:
         if is_new:
             own.workspace.delete(run)
         raise
 
 
-def text_facts(recipe: Recipe) -> TextFacts:
-    return TextFacts.of(need_corpus(recipe.corpus), recipe.text())
+def text_facts(spec: Recipe) -> TextFacts:
+    return TextFacts.of(need_corpus(spec.corpus), spec.text())
 
 
-def take_up(recipe: Recipe) -> None:
+def take_up(spec: Recipe) -> None:
     """For the run that the Train page shows. Opening an interrupted one starts it again."""
-    own, run = shelf(), str(recipe)
+    own, run = get_session(), str(spec)
     state = own.state_of(run)
-    if state == under_way.GOING:
+    if state == run_manager.ACTIVE:
         own.followed = run
-    if state in (under_way.GOING, "finished") or awaiting.is_cancelled(request := recipe.request()):
+    if state in (run_manager.ACTIVE, "finished") or awaiting.is_cancelled(request := spec.request()):
         return
     if state == "interrupted":
-        keep(recipe)
+        keep(spec)
     elif awaiting.submit(request, lasting=True).error:
         own.seen = [other for other in own.seen if other != run]
     else:

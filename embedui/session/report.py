@@ -94,7 +94,7 @@ def _text(item: Item, name: str) -> str:
     return value if isinstance(value := item.about.get(name), str) else ""
 
 
-def _place(item: Item) -> float:
+def _position(item: Item) -> float:
     return place if isinstance(place := item.about.get("place"), int | float) else item.added
 
 
@@ -117,7 +117,7 @@ class Report:
     @property
     def items(self) -> list[Item]:
         """In the report's order. Nothing is loaded."""
-        return sorted(self.workspace.items(KIND), key=_place)
+        return sorted(self.workspace.items(KIND), key=_position)
 
     @property
     def title(self) -> str:

@@ -23,10 +23,10 @@ from embedcore.workspace.item import Item
 from embedui.frame.awaiting import Request, await_result
 from embedui.jobs import costs
 from embedui.jobs.job_queue import QUEUE, Costing, Job, resolve_cost
-from embedui.work import under_way
-from embedui.work.own_runs import text_facts
-from embedui.work.runs import Recipe, corpus_label, run_label
-from embedui.work.shelf import shelf
+from embedui.session import run_manager
+from embedui.session.own_runs import text_facts
+from embedui.session.runs import Recipe, corpus_label, run_label
+from embedui.session.session_workspace import get_session
 
 UNKNOWN_SIZE = 30_000, 100  # words and dimensions, of a run whose facts are lost
 _DAMAGED: dict[str, Any] = {"state": "damaged"}
@@ -43,10 +43,10 @@ class Benchmark:
 
 
 @dataclass(frozen=True)
-class Row:
-    recipe: Recipe
+class RunRow:
+    spec: Recipe
     label: str
-    state: under_way.State | Literal["damaged"]
+    state: run_manager.RunState | Literal["damaged"]
     corpus: str  # its name
     preparation: dict[str, Any]  # in outline
     facts: Facts | None
@@ -54,23 +54,25 @@ class Row:
 
     @property
     def run(self) -> str:
-        return str(self.recipe)
+        return str(self.spec)
 
     def is_complete(self, benchmarks: Iterable[str]) -> bool:
         has_facts = self.facts is not None and self.facts.may_be_english is not None
         return has_facts and self.marks.keys() >= set(benchmarks)
 
 
-def _own_items(workspace: Workspace, item: Item) -> Items:
+def _load_own_benchmark(workspace: Workspace, item: Item) -> Items:
     with collected_warnings():  # Evaluate shows them
         return (load_analogies if item.kind == "analogies" else load_word_pairs)(workspace.load(item)[0])
 
 
 def benchmarks() -> list[Benchmark]:
     """The visitor's own, then the built-in ones."""
-    workspace = shelf().workspace
+    workspace = get_session().workspace
     own = [
-        Benchmark(item.id, item.name, item.kind == "analogies", False, partial(_own_items, workspace, item))
+        Benchmark(
+            item.id, item.name, item.kind == "analogies", False, partial(_load_own_benchmark, workspace, item)
+        )
         for item in workspace.items("word_pairs", "analogies")
     ]
     return [*own, *map(_built_in, at_hand())]
@@ -83,18 +85,18 @@ def _built_in(name: str) -> Benchmark:
     return Benchmark(key, entry.label, entry.is_analogies, True, load, entry.is_chinese)
 
 
-def stored_rows() -> list[Row]:
+def stored_rows() -> list[RunRow]:
     """The oldest first. Nothing is loaded."""
-    own, rows = shelf(), []
+    own, rows = get_session(), []
     for item in own.workspace.items("run"):
         with contextlib.suppress(InputError):  # of a method that this release lacks
-            recipe = Recipe.parse(item.id)
-            corpus = own.workspace.get(recipe.corpus)
-            row = Row(
-                recipe,
+            spec = Recipe.parse(item.id)
+            corpus = own.workspace.get(spec.corpus)
+            row = RunRow(
+                spec,
                 run_label(item.id),
                 own.state_of(item.id) if own.workspace.is_whole(item) else "damaged",
-                own.name_of(recipe.corpus) or corpus_label(recipe.corpus),
+                own.name_of(spec.corpus) or corpus_label(spec.corpus),
                 USUAL.outline | (corpus.about.get("preparation", {}) if corpus else {}),
                 Facts.from_json(item.about.get("facts")),
                 marks_from_json(item.about.get("marks")),
@@ -104,26 +106,26 @@ def stored_rows() -> list[Row]:
 
 
 @dataclass(frozen=True)
-class _Lacking:
-    row: Row
+class _IncompleteRow:
+    row: RunRow
     vectors: Callable[[Job], Vectors]
     text: TextFacts | None
     training: Costing | None = None  # if its vectors must be built again
 
 
-def _lacking(workspace: Workspace, row: Row) -> _Lacking:
-    text, item = None if row.facts else text_facts(row.recipe), workspace.get(row.run)
+def _incomplete_row(workspace: Workspace, row: RunRow) -> _IncompleteRow:
+    text, item = None if row.facts else text_facts(row.spec), workspace.get(row.run)
     if item and item.size:
-        return _Lacking(row, lambda job: workspace.load(item), text)
-    request = row.recipe.request()  # a hosted workspace keeps only the recipe of a run on public text
+        return _IncompleteRow(row, lambda job: workspace.load(item), text)
+    request = row.spec.request()  # a hosted workspace keeps only the recipe of a run on public text
     if not QUEUE.has_result(request.key):
-        return _Lacking(row, request.work, text, request.cost)
+        return _IncompleteRow(row, request.work, text, request.cost)
     vectors = await_result(request)
-    return _Lacking(row, lambda job: vectors, text)
+    return _IncompleteRow(row, lambda job: vectors, text)
 
 
-def _complete(
-    workspace: Workspace, lacking: Sequence[_Lacking], wanted: Sequence[Benchmark], job: Job
+def _fill_in_scores(
+    workspace: Workspace, lacking: Sequence[_IncompleteRow], wanted: Sequence[Benchmark], job: Job
 ) -> dict[str, dict[str, Any]]:
     """The changes to each row. Each is stored as soon as it is known."""
     items, changes = {}, {}
@@ -148,7 +150,7 @@ def _complete(
     return changes
 
 
-def _cost(lacking: Sequence[_Lacking], benchmarks: int) -> Cost:
+def _cost(lacking: Sequence[_IncompleteRow], benchmarks: int) -> Cost:
     """Each run's marks are stored as they come, so a job that is stopped goes on from there the next time."""
     sizes = [
         (facts.words, min(facts.dim, 300)) if (facts := one.row.facts) else UNKNOWN_SIZE for one in lacking
@@ -163,22 +165,22 @@ def _cost(lacking: Sequence[_Lacking], benchmarks: int) -> Cost:
     return replace(cost, seconds=seconds, peak_bytes=peak)
 
 
-def need_complete(rows: Sequence[Row], wanted: Sequence[Benchmark]) -> list[Row]:
+def need_complete(rows: Sequence[RunRow], wanted: Sequence[Benchmark]) -> list[RunRow]:
     """With whatever facts and scores they lack, from one job."""
-    workspace, keys = shelf().workspace, [benchmark.key for benchmark in wanted]
+    workspace, keys = get_session().workspace, [benchmark.key for benchmark in wanted]
     finished = [row for row in rows if row.state == "finished"]
     lacking, changes = [], {}
     for row in finished:
         if not row.is_complete(keys):
             try:
-                lacking.append(_lacking(workspace, row))
+                lacking.append(_incomplete_row(workspace, row))
             except InputError:  # its corpus cannot be opened
                 changes[row.run] = _DAMAGED
     if lacking:
         # Named by all the runs, as those that lack something grow fewer while it works.
         items = [(item.id, item.added, item.checksum) for item in workspace.items("run")]
         content = ("marks", workspace.id, items, [row.run for row in finished], keys)
-        work = partial(_complete, workspace, lacking, wanted)
+        work = partial(_fill_in_scores, workspace, lacking, wanted)
         changes |= await_result(
             Request(msg("Scoring your runs"), content, work, partial(_cost, lacking, len(wanted)))
         )

@@ -1,0 +1,1 @@
+"""One visitor's state: their workspace, their runs, and references to vectors."""
