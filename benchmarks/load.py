@@ -23,7 +23,7 @@ import psutil
 
 from benchmarks.measuring import print_table
 from benchmarks.visitor import Record, Visitor
-from embedui.frame.literal import plain
+from embedui.frame.escaping import plain
 from embedui.frame.navigation import PAGES
 from embedui.walkthrough.stops import load_stops
 from embedui.widgets.exports import FORMATS

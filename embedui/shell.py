@@ -6,18 +6,16 @@ from pathlib import Path
 
 import streamlit as st
 
-from embedui.frame import access, awaiting, language, news, url
+from embedui.frame import access, awaiting, language, toasts, url
 from embedui.frame.fixed_parts import fixed_part
 from embedui.frame.language import shown, tr
 from embedui.frame.navigation import PAGES, link
+from embedui.frame.rerun_queue import RERUN_QUEUE
 from embedui.frame.sections import section
-from embedui.frame.turns import TURNS
 from embedui.queries import warm_up
-from embedui.session import page_sources, session_workspace
+from embedui.session import page_defaults, page_sources, session_workspace
 from embedui.walkthrough import guide
-from embedui.widgets import current_data, displaced_text, first_words, language_switch, workspace_notices
-from embedui.widgets.figure_menu import menu
-from embedui.work import following
+from embedui.widgets import figure_menu, notices, sidebar
 
 # On one line, as Streamlit looks at the indentation of each at every rerun.
 STYLE = f"<style>{' '.join(Path(__file__).with_name('style.css').read_text('utf-8').split())}</style>"
@@ -26,12 +24,12 @@ KEYS = (Path(__file__).parent / "frame" / "keys.js").read_text("utf-8")
 
 @contextlib.contextmanager
 def page(name: str) -> Iterator[None]:
-    with TURNS.taken():
+    with RERUN_QUEUE.taken():
         yield from _around(name)
 
 
 def _around(name: str) -> Iterator[None]:
-    language.arrive(url.went_back())
+    language.read_address(url.went_back())
     about = PAGES[name]
     title = shown(about.title) if name == "home" else tr("{page} · Word Vector Lab", page=about.title)
     st.set_page_config(title, "🧭", layout="wide", initial_sidebar_state=200)
@@ -40,10 +38,10 @@ def _around(name: str) -> Iterator[None]:
     awaiting.begin_page()
     st.html(STYLE)
     with st.container(key="unseen"):
-        st.html(f"<script>{KEYS}{language_switch.script()}</script>", unsafe_allow_javascript=True)
+        st.html(f"<script>{KEYS}{sidebar.language_script()}</script>", unsafe_allow_javascript=True)
         session_workspace.open_workspace()
-        menu.install(name)
-    following.arrive(name)
+        figure_menu.install(name)
+    page_defaults.on_arrival(name)
     with section():
         _sidebar()
     with st.container(horizontal=True, vertical_alignment="bottom", key="heading"), section():
@@ -56,11 +54,11 @@ def _around(name: str) -> Iterator[None]:
     with st.container(key="page"), section():
         yield
     with above, section():
-        first_words.note_those_in_use()
-    displaced_text.offer_back()
+        notices.note_truncated_vectors()
+    notices.offer_replaced_text()
     url.publish()
-    workspace_notices.gather()
-    news.show()
+    notices.queue_workspace_toasts()
+    toasts.show_pending()
     awaiting.end_page()
     warm_up.start()
 
@@ -76,8 +74,8 @@ def _links() -> None:
 
 def _sidebar() -> None:
     with st.sidebar:
-        fixed_part(("pages", url.page(), *language.in_links()), _links)
+        fixed_part(("pages", url.page(), *language.link_parameters()), _links)
         with st.container(gap="xsmall"):
             guide.sidebar_controls()
-            language_switch.show()
-        current_data.show()
+            sidebar.show_language_switch()
+        sidebar.show_current_data()

@@ -10,7 +10,7 @@ from embedui.queries.tasks import need_alignment
 from embedui.views.bilingual import dictionary, views
 from embedui.views.bilingual.controls import pick_settings
 from embedui.views.bilingual.losses import show_losses
-from embedui.widgets.task_data import need_pairs, pick_data
+from embedui.widgets.task_controls import need_pairs, pick_data
 
 VIEWS = {"words": views.words, "sentences": views.find_sentence, "map": views.one_map}
 

@@ -9,12 +9,12 @@ from embedui import shell
 from embedui.frame import url
 from embedui.frame.awaiting import compute
 from embedui.frame.language import tr
+from embedui.frame.lesson_examples import example
 from embedui.jobs.costs import table_cost
 from embedui.session import runs
 from embedui.session.vectors_ref import corpus_examples
 from embedui.views.counts import assignment, company, controls, filling, weighing
 from embedui.widgets.pickers import pick_corpus
-from embedui.work.examples import example
 
 VIEWS = {
     "company": msg("The company a word keeps"),

@@ -5,7 +5,7 @@ import streamlit as st
 from embedcore.messages import msg
 from embedui import shell
 from embedui.frame import url
-from embedui.frame.sections import on_its_own
+from embedui.frame.sections import fragment
 from embedui.views.explore import analogies, desk, directions, growing, guided, how_sure, queries, search
 from embedui.widgets.pickers import pick_vectors
 
@@ -26,6 +26,6 @@ with shell.page("explore"):
         view = url.tabs({name: label for name, (label, _) in VIEWS.items()})
         choice = pick_vectors(width=280, room=450, label_visibility="collapsed")
     if view == "neighbours":  # it answers to every key that is typed
-        on_its_own(lambda: desk.show(queries.neighbours, choice))
+        fragment(lambda: desk.show(queries.neighbours, choice))
     else:
         desk.show(VIEWS[view][1], choice)

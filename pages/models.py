@@ -3,8 +3,8 @@
 from embedcore.messages import msg
 from embedui import shell
 from embedui.frame import url
+from embedui.stepper.lesson_corpus import note_excerpt
 from embedui.views.models import corruption, cost, glove, same_window, subwords, tree, word_order
-from embedui.widgets.stepper.lesson_text import note_excerpt
 
 # A model that needs several figures has one tab here, and divides it with `controls.show_parts`.
 VIEWS = {

@@ -10,13 +10,13 @@ from embedcore.text.corpus import Corpus
 from embedcore.trace.lesson import LessonSettings
 from embedui import shell
 from embedui.frame import url
-from embedui.frame.sections import on_its_own
+from embedui.frame.sections import fragment
+from embedui.stepper.lesson_corpus import note_excerpt
 from embedui.views.skipgram import transport, whole_corpus
 from embedui.views.skipgram.gradient_check import gradient_check
 from embedui.views.skipgram.homework import homework_mode
 from embedui.views.skipgram.one_update import one_update
 from embedui.views.skipgram.session import choose_lesson, open_session
-from embedui.widgets.stepper.lesson_text import note_excerpt
 
 VIEWS = {
     "update": (msg("One update"), one_update),
@@ -35,7 +35,7 @@ def lesson(view: str) -> None:
             corpus, settings = choose_lesson()
     draw = partial(at_its_update, view, corpus, settings, moves)
     if view == "update":
-        on_its_own(draw)
+        fragment(draw)
     else:
         draw()
 

@@ -14,7 +14,7 @@ from embedui.views.tasks.results import show_results
 from embedui.views.tasks.sentence import show_sentence
 from embedui.views.tasks.transfer import show_transfer
 from embedui.widgets.pickers import pick_vectors
-from embedui.widgets.task_data import need_task, pick_data, unseen_toggle
+from embedui.widgets.task_controls import need_task, pick_data, unseen_toggle
 
 VIEWS = {
     "classifier": msg("Classifier"),

@@ -7,7 +7,7 @@ import numpy as np
 import plotly.graph_objects as go
 
 from embedui.figures.colours import CENTRE, SERIES
-from embedui.frame.literal import escape
+from embedui.frame.escaping import escape
 
 Values = Sequence[float] | np.ndarray
 # Plotly would write a count of 35,506 as "35.506k", and a small loss with a "µ".

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from embedcore.messages import msg
 from embedui.figures.colours import CENTRE, NEUTRAL, OUTSIDE
 from embedui.figures.plane import text_width
+from embedui.frame.escaping import escape
 from embedui.frame.language import shown
-from embedui.frame.literal import escape
 
 WIDTH, HEIGHT = 330, 215
 Layer = Sequence[tuple[str, str]]  # each box's text and colour

@@ -9,8 +9,8 @@ import numpy as np
 from embedcore.messages import msg
 from embedui.figures.colours import NEUTRAL
 from embedui.figures.numbers import amount
+from embedui.frame.escaping import escape
 from embedui.frame.language import shown
-from embedui.frame.literal import escape
 
 FONT = 14
 ORIGIN = np.zeros(2)
@@ -164,7 +164,7 @@ def _shape(mark: Mark, path: np.ndarray) -> str:
     return f'<g stroke="{colour}" opacity="{opacity}"><title>{escape(mark.label)}</title>{shape}</g>'
 
 
-def flattening(rows: np.ndarray) -> tuple[np.ndarray, tuple[str, str]]:
+def projection_2d(rows: np.ndarray) -> tuple[np.ndarray, tuple[str, str]]:
     """A (dim, 2) matrix that takes vectors to the plane, and the axes' names. 2-D vectors are unchanged."""
     if rows.shape[1] <= 2:
         return np.eye(rows.shape[1], 2), DIMENSIONS if rows.shape[1] == 2 else (DIMENSIONS[0], msg("nothing"))

@@ -8,7 +8,7 @@ from embedcore.messages import msg
 from embedcore.text.concordance import Line
 from embedcore.text.originals import Written
 from embedui.figures.colours import CENTRE, OUTSIDE
-from embedui.frame.literal import escape
+from embedui.frame.escaping import escape
 
 MAX_CHARS = 500
 LETTER = r"[[\p{L}\p{N}]--\p{Han}]"  # Chinese words have no edges to look for

@@ -14,11 +14,11 @@ from embedcore.cost import SLIGHT, Cost
 from embedcore.errors import InputError
 from embedcore.messages import msg
 from embedcore.vectors.vectors import Vectors
-from embedui.frame import tab
+from embedui.frame import tab_state
+from embedui.frame.escaping import plain
 from embedui.frame.language import tr
-from embedui.frame.literal import plain
+from embedui.frame.rerun_queue import RERUN_QUEUE
 from embedui.frame.sections import NotReady
-from embedui.frame.turns import TURNS
 from embedui.jobs.costs import input_cost
 from embedui.jobs.job_queue import QUEUE, Costing, Job
 
@@ -50,7 +50,7 @@ class _TabState:
 
 
 def _tab_state() -> _TabState:
-    return tab.kept("waiting", _TabState)
+    return tab_state.get_or_create("waiting", _TabState)
 
 
 def session_id() -> str:
@@ -108,7 +108,7 @@ def await_result(request: Request[T], lasting: bool = False, live: Callable[[Any
         raise NotReady
     job = submit(request, lasting)
     if job.lane in ("short", "encoder") and not job.ended and QUEUE.place(job) <= 1:
-        TURNS.wait_for(job.finished, BLOCKING_SECONDS)
+        RERUN_QUEUE.wait_for(job.finished, BLOCKING_SECONDS)
     if not job.ended:
         seconds = poll_seconds(len(job.watchers), QUEUE.place(job))
         st.fragment(_progress, run_every=seconds)(request, widget, live, seconds)
@@ -123,7 +123,7 @@ def poll_seconds(watchers: int, ahead: int) -> float:
     return min(max(watchers / POLLS_A_SECOND + ahead / 5, POLL_SECONDS), SLOWEST_POLL_SECONDS)
 
 
-@TURNS.taken()
+@RERUN_QUEUE.taken()
 def _progress(request: Request[T], widget: str, live: Callable[[Any], None] | None, seconds: float) -> None:
     if is_cancelled(request):
         st.rerun()

@@ -12,7 +12,7 @@ import streamlit as st
 
 from embedcore.limits import limits
 
-LEAST_BYTES = 4000  # what a draft counts for, so that their number is bounded too
+MIN_BYTES = 4000  # what a draft counts for, so that their number is bounded too
 _OWNER = "drafts-owner"
 
 
@@ -26,7 +26,7 @@ _drafts: dict[tuple[str, str], _Draft] = {}
 _lock = threading.Lock()
 
 
-def own(workspace: str) -> None:
+def set_workspace(workspace: str) -> None:
     """This tab's drafts are those of the workspace with this id."""
     st.session_state[_OWNER] = workspace
 
@@ -46,7 +46,7 @@ def get(name: str, default: Any = None) -> Any:
 
 def save(name: str, value: Any, size: int | None = None) -> None:
     """When room is short the largest go, so that uploads cannot displace what others have typed."""
-    size = max(4 * len(str(value)) if size is None else size, LEAST_BYTES)
+    size = max(4 * len(str(value)) if size is None else size, MIN_BYTES)
     with _lock:
         _drafts[_key(name)] = _Draft(value, size, time.monotonic())
         for key in [key for key, draft in _drafts.items() if not _is_fresh(draft)]:

@@ -9,19 +9,19 @@ from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from embedcore import messages
 from embedcore.messages import Message
-from embedui.frame import tab
+from embedui.frame import tab_state
 
 T = TypeVar("T")
 DEFAULT = "en"
 NAMES = {"en": "English", "zh": "中文"}  # not translated
 PARAMETER = "lang"
-_away_from_the_page: ContextVar[str] = ContextVar("language", default=DEFAULT)
+_outside_script: ContextVar[str] = ContextVar("language", default=DEFAULT)
 
 
 def current() -> str:
     if get_script_run_ctx(suppress_warning=True) is None:
-        return _away_from_the_page.get()
-    return tab.kept("language", _of_the_browser)
+        return _outside_script.get()
+    return tab_state.get_or_create("language", _browser_language)
 
 
 def _known(tag: str | None) -> str | None:
@@ -29,28 +29,28 @@ def _known(tag: str | None) -> str | None:
     return name if (name := (tag or "").lower().replace("_", "-").partition("-")[0]) in NAMES else None
 
 
-def _of_the_browser() -> str:
+def _browser_language() -> str:
     return _known(st.context.locale) or DEFAULT
 
 
 def choose(language: str) -> None:
     """Whatever the address says now is then old."""
-    tab.forget("language")
-    tab.kept("language", lambda: language)
+    tab_state.forget("language")
+    tab_state.get_or_create("language", lambda: language)
     st.session_state["language-given"] = _known(st.query_params.get(PARAMETER))
 
 
-def arrive(went_back: bool) -> None:
+def read_address(went_back: bool) -> None:
     """Take up the address's language if it is a new one: a quick second click may still carry the old."""
     given = _known(st.query_params.get(PARAMETER))
     if went_back or (given and given != st.session_state.get("language-given")):
-        choose(given or _of_the_browser())
+        choose(given or _browser_language())
     st.session_state["language-given"] = given
 
 
-def in_links() -> dict[str, str]:
+def link_parameters() -> dict[str, str]:
     """Nothing for English in an English browser, which is what an address without it gives."""
-    is_usual = current() == DEFAULT == tab.kept("browser-language", _of_the_browser)
+    is_usual = current() == DEFAULT == tab_state.get_or_create("browser-language", _browser_language)
     return {} if is_usual or current() not in NAMES else {PARAMETER: current()}
 
 
@@ -90,10 +90,10 @@ def in_this_language(function: Callable[[], T]) -> Callable[[], T]:
     language = current()
 
     def later() -> T:
-        token = _away_from_the_page.set(language)
+        token = _outside_script.set(language)
         try:
             return function()
         finally:
-            _away_from_the_page.reset(token)
+            _outside_script.reset(token)
 
     return later

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import streamlit as st
 
 from embedcore.messages import msg
-from embedui.frame.language import in_links, shown
+from embedui.frame.language import link_parameters, shown
 
 
 @dataclass(frozen=True)
@@ -71,7 +71,7 @@ def script(name: str) -> str:
 
 
 def link(name: str, label: str | None = None, **parameters: object) -> None:
-    query = {key: str(value) for key, value in parameters.items()} | in_links() or None
+    query = {key: str(value) for key, value in parameters.items()} | link_parameters() or None
     page = PAGES[name]
     st.page_link(
         script(name), label=shown(label or page.title), icon=f":material/{page.icon}:", query_params=query

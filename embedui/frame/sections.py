@@ -7,8 +7,8 @@ import streamlit as st
 
 from embedcore.errors import InputError, Unsuited
 from embedui.frame import url
-from embedui.frame.literal import plain
-from embedui.frame.turns import TURNS
+from embedui.frame.escaping import plain
+from embedui.frame.rerun_queue import RERUN_QUEUE
 
 _MENTIONED = "page-mentions"
 
@@ -43,9 +43,9 @@ def is_first_mention(subject: object) -> bool:
 
 
 @st.fragment
-def on_its_own(draw: Callable[[], None]) -> None:
+def fragment(draw: Callable[[], None]) -> None:
     """A part of a page that its widgets rerun alone, for the quickest answer to a key press."""
     forget_mentions()
-    with TURNS.taken(), section():
+    with RERUN_QUEUE.taken(), section():
         draw()
     url.publish()

@@ -13,8 +13,8 @@ from embedcore.limits import MB, format_bytes
 from embedcore.messages import msg
 from embedcore.text import downloads
 from embedui.frame.awaiting import Request, await_result
+from embedui.frame.escaping import plain
 from embedui.frame.language import tr
-from embedui.frame.literal import plain
 from embedui.frame.sections import NotReady
 from embedui.jobs.job_queue import QUEUE, Job
 

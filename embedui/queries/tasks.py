@@ -22,8 +22,8 @@ from embedcore.vectors.order import is_chinese
 from embedcore.vectors.vectors import Vectors
 from embedcore.workspace.item import PRIVATE
 from embedui.frame.awaiting import Request, await_result, compute, content_of
+from embedui.frame.escaping import plain
 from embedui.frame.language import tr
-from embedui.frame.literal import plain
 from embedui.jobs.costs import BUILT_IN_DATA
 from embedui.jobs.disk_cache import derived, public
 from embedui.jobs.job_queue import Job

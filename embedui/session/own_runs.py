@@ -4,7 +4,7 @@ from embedcore.errors import InputError
 from embedcore.limits import limits
 from embedcore.messages import msg, sentences
 from embedcore.record.facts import TextFacts
-from embedui.frame import awaiting, news
+from embedui.frame import awaiting, toasts
 from embedui.session import run_manager
 from embedui.session.runs import Recipe, need_corpus, run_label
 from embedui.session.session_workspace import PRIVATE, get_session
@@ -33,7 +33,7 @@ def keep(spec: Recipe, name: str = "") -> None:
         if name:
             own.workspace.update(run, name)
     except InputError as error:
-        news.tell(sentences(error.message, msg("It stays in this tab until a reload.")), lasting=True)
+        toasts.toast(sentences(error.message, msg("It stays in this tab until a reload.")), lasting=True)
         return own.note_seen(run)
     own.followed = run
     if item.size:

@@ -21,7 +21,7 @@ from embedcore.workspace.in_memory import MemoryWorkspace
 from embedcore.workspace.item import PRIVATE as PRIVATE
 from embedcore.workspace.item import Item
 from embedcore.workspace.run_spec import dependencies_of
-from embedui.frame import components, drafts, tab, url
+from embedui.frame import components, drafts, tab_state, url
 from embedui.frame.awaiting import session_id
 from embedui.jobs.job_queue import QUEUE
 from embedui.session import run_manager
@@ -214,20 +214,20 @@ class SessionWorkspace:
 
 
 def get_session() -> SessionWorkspace:
-    return tab.kept("shelf", lambda: SessionWorkspace(workspace_of(browser_key())))
+    return tab_state.get_or_create("shelf", lambda: SessionWorkspace(workspace_of(browser_key())))
 
 
 def open_workspace() -> None:
     """At the top of every page: find the browser's workspace, and take up what has changed in it."""
     _store_browser_key(on_other=_change_workspace)
-    drafts.own(get_session().workspace.id)
+    drafts.set_workspace(get_session().workspace.id)
     get_session().workspace.refresh()
     run_manager.settle(get_session().workspace)
 
 
 def _change_workspace() -> None:
-    tab.forget("shelf")
-    url.arrive_again()
+    tab_state.forget("shelf")
+    url.reset()
 
 
 def missing_upload_error() -> InputError:

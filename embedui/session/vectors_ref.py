@@ -28,8 +28,8 @@ from embedcore.vectors.spellings import marked_forms
 from embedcore.vectors.unseen import about_built, built_among
 from embedcore.vectors.vectors import Vectors
 from embedcore.workspace.run_spec import corpus_id_of
+from embedui.frame.escaping import quoted
 from embedui.frame.language import tr
-from embedui.frame.literal import quoted
 from embedui.frame.sections import is_first_mention
 from embedui.session import page_sources, runs, session_workspace
 from embedui.session.runs import Recipe

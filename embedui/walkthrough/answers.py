@@ -1,9 +1,12 @@
-"""The kinds of answer that a stop can ask for. Each is computed when it is shown, and returns Markdown."""
+"""The kinds of answer, as Markdown. Stops files name them as these functions are named."""
 
 from collections.abc import Callable, Sequence
 
 import numpy as np
 
+from embedcore.context.offered import OFFERED, offered_here
+from embedcore.context.spread import cosines_of_pairs
+from embedcore.context.uses import use_in
 from embedcore.errors import InputError, unknown_choice
 from embedcore.evaluation import intrinsic
 from embedcore.messages import msg, msg_n, sentences
@@ -15,19 +18,61 @@ from embedcore.trace.objective import log_probabilities
 from embedcore.vectors.queries import rank_analogy
 from embedcore.vectors.vectors import Vectors, rows_among
 from embedui.figures.numbers import fixed
-from embedui.frame.literal import plain, quoted
-from embedui.queries import contrast, wordnet
+from embedui.frame.escaping import plain, quoted
+from embedui.queries import contrast, encoders, uses, wordnet
 from embedui.queries.lessons import cached_lesson
 from embedui.queries.scores import need_pair_score, need_rho_difference
 from embedui.queries.tasks import need_alignment, need_extrinsic, need_pretrained
 from embedui.session import runs
 from embedui.session.vectors_ref import VectorsRef
-from embedui.walkthrough import context_answers, model_answers
-from embedui.walkthrough import sentences as say
-from embedui.widgets.head_start import about_head_start
+from embedui.walkthrough import captions as say
+from embedui.walkthrough import model_answers
 from embedui.widgets.scores import labels, score_text
-from embedui.widgets.task_data import need_pairs, need_task
-from embedui.widgets.word_senses import about_senses
+from embedui.widgets.shared_captions import about_senses, about_transfer_gain
+from embedui.widgets.task_controls import need_pairs, need_task
+
+NO_ENCODER = msg("The answer needs the encoder. Download it on this page, and the answer will appear here.")
+
+
+def _is_downloaded(encoder: str) -> bool:
+    if encoder not in offered_here():
+        raise unknown_choice("encoder", encoder, offered_here())
+    return OFFERED[encoder].folder() is not None
+
+
+def senses_told(data: str = uses.EXAMPLES, vectors: str = runs.DEFAULT) -> str:
+    model = uses.need_held_out_vectors(data, VectorsRef(vectors))
+    return msg(
+        "**{static:.0%}**, where always guessing the commonest sense gets {commonest:.0%}, and the mean of "
+        "the context {context:.0%}.",
+        static=uses.wsd_by_vectors(data, model, with_context=False).mean(),
+        commonest=uses.need_wsd_correct(data, None).mean(),
+        context=uses.wsd_by_vectors(data, model, with_context=True).mean(),
+    )
+
+
+def between_uses(word: str, corpus: str = "glosses", encoder: str = "distilbert", most: int = 120) -> str:
+    if not _is_downloaded(encoder):
+        return NO_ENCODER
+    found = uses.need_uses(corpus, word, most, corpus == "glosses")
+    if len(found) < 2:
+        return msg("The corpus has the word in fewer than two sentences.")
+    cosines = cosines_of_pairs(encoders.need_layer_states(encoder, found).steps).mean(axis=1)
+    return msg(
+        "**{first:.2f}** in the input table, and **{last:.2f}** at the top.",
+        first=cosines[0],
+        last=cosines[-1],
+    )
+
+
+def in_two_sentences(word: str, first: str, second: str, encoder: str = "distilbert") -> str:
+    if not _is_downloaded(encoder):
+        return NO_ENCODER
+    reading = encoders.need_layer_states(encoder, [use_in(text, word) for text in (first, second)])
+    return msg("**{cosine:.2f}** at the top layer.", cosine=cosines_of_pairs(reading.steps[-1])[0])
+
+
+CONTEXT_KINDS = (senses_told, between_uses, in_two_sentences)
 
 
 def _models(vectors: str | Sequence[str]) -> dict[str, Vectors]:
@@ -144,7 +189,7 @@ def transfer(examples: int, data: str = "topic", vectors: str = runs.DEFAULT) ->
     task = need_task(data)
     start = need_pretrained(VectorsRef(vectors), task, unseen=True)
     result = need_extrinsic(msg("Training from each start"), start, task, examples)
-    return about_head_start(result, result.sizes[0])
+    return about_transfer_gain(result, result.sizes[0])
 
 
 def company(word: str, by: str, first: str, second: str, corpus: str = "glosses") -> str:
@@ -181,6 +226,6 @@ KINDS: dict[str, Callable[..., str]] = {
         transfer,
         company,
         *model_answers.KINDS,
-        *context_answers.KINDS,
+        *CONTEXT_KINDS,
     )
 }

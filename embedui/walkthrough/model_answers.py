@@ -10,12 +10,12 @@ from embedcore.trace.glove import CellLesson, cell_weight, descend, trace_cell
 from embedcore.trace.lesson import LessonSettings
 from embedui.figures.numbers import amount, share
 from embedui.frame.awaiting import compute
-from embedui.frame.literal import plain, quoted
+from embedui.frame.escaping import plain, quoted
 from embedui.queries import model_studies
 from embedui.queries.lessons import cached_lesson
 from embedui.session import runs
 from embedui.session.vectors_ref import VectorsRef
-from embedui.walkthrough import sentences as say
+from embedui.walkthrough import captions as say
 
 
 def ratio(word: str, first: str, second: str, corpus: str = "glosses") -> str:

@@ -1,8 +1,9 @@
-"""Taking vectors away."""
+"""Exporting vectors: as a file to download, or to the workspace for the other pages."""
 
 import hashlib
 import io
 import zipfile
+from collections.abc import Mapping
 from functools import partial
 
 import regex
@@ -12,10 +13,14 @@ from embedcore.limits import format_bytes, limits
 from embedcore.messages import msg
 from embedcore.vectors.vectors import Vectors
 from embedcore.vectors.writers.saving import export, writers_for
-from embedui.frame import folds
+from embedui.frame import lazy_containers
 from embedui.frame.downloads import Download, file_cost
 from embedui.frame.language import shown, tr
-from embedui.widgets.download_button import download_button
+from embedui.frame.navigation import link
+from embedui.frame.sections import section
+from embedui.session import runs
+from embedui.session.session_workspace import get_session
+from embedui.widgets.buttons import download_button
 
 FORMATS = {
     ".safetensors": msg("Saved run, to open here again"),
@@ -70,7 +75,7 @@ def vector_downloads(vectors: Vectors, key: str = "vectors", *, name: str = "") 
     sizes = {suffix: each * len(vectors) * vectors.dim for suffix, each in BYTES_PER_CELL.items()}
     most = (limits().run_bytes or limits().text_bytes) / 2
     too_large = {suffix: size for suffix, size in sizes.items() if size > most}
-    with folds.popover(tr("Download"), f"download-{key}", icon=":material/download:") as is_drawn:
+    with lazy_containers.popover(tr("Download"), f"download-{key}", icon=":material/download:") as is_drawn:
         if not is_drawn:
             return
         for suffix, label in FORMATS.items():
@@ -92,3 +97,32 @@ def vector_downloads(vectors: Vectors, key: str = "vectors", *, name: str = "") 
                     size=format_bytes(min(too_large.values())),
                 )
             )
+
+
+def offer_vectors(
+    trained: Mapping[str, Vectors], key: str, downloads: bool = True, one_vocabulary: bool = True
+) -> None:
+    """A button that puts these vectors, by label, into every page's list; then links to the first of them.
+
+    Without `one_vocabulary` they have few words in common, so Evaluate scores each on its own items.
+    """
+    names = [get_session().id_of(vectors, label) or "" for label, vectors in trained.items()]
+
+    with st.container(horizontal=True, vertical_alignment="center"):
+        if downloads:
+            first = next(iter(trained))
+            vector_downloads(trained[first], key, name=first)
+        if not all(names):
+            # Not in a callback, which would keep the vectors from before a setting that was just typed.
+            if st.button(tr("Use these vectors on the other pages"), key=f"keep-{key}"):
+                with section():
+                    added = [get_session().add_vectors(vectors, label) for label, vectors in trained.items()]
+                    get_session().make_current(added[0])
+                    st.rerun()
+            return
+        st.caption(tr("Open them in:"), width="content")
+        link("map", vectors=names[0])
+        link("explore", vectors=names[0])
+        models = "|".join([*names[:3], runs.DEFAULT])
+        link("compare", models=models)
+        link("evaluate", models=models, common=int(one_vocabulary))

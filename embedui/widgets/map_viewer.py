@@ -17,10 +17,10 @@ from embedui.frame.downloads import Download
 from embedui.frame.sections import NotReady
 from embedui.jobs.costs import neighbours_cost
 from embedui.queries.maps import need_map
-from embedui.widgets.figure_menu import menu
+from embedui.widgets import figure_menu
 
 K = 10  # neighbours marked around the chosen word
-TO_THE_WINDOWS_FOOT = "min(100vh - 15.5rem, 75vw)"  # not translated
+FILL_HEIGHT = "min(100vh - 15.5rem, 75vw)"  # not translated
 MOUNT = """
 export default function ({ data, parentElement, setTriggerValue }) {
   let root = parentElement.querySelector(".word-map");
@@ -82,15 +82,15 @@ def show_map(
     script, style = _assets()
     data = {
         "scene": translated(scene) | {"canIsolate": bool(on_lasso)},
-        "figure": menu.describe(key, title or map_files.map_title(scene["words"]), runs, scene=scene),
+        "figure": figure_menu.register(key, title or map_files.map_title(scene["words"]), runs, scene=scene),
         "style": style,
-        "height": f"max({height / 15:.1f}rem, {TO_THE_WINDOWS_FOOT if grows else '0px'})",
+        "height": f"max({height / 15:.1f}rem, {FILL_HEIGHT if grows else '0px'})",
     }
     handlers = {"on_select_change": relay("select", on_select), "on_lasso_change": relay("lasso", on_lasso)}
     components.mount("word_map", script, key=key, data=data, **handlers)
 
 
-def map_or_stand_in(
+def map_or_pca(
     vectors: Vectors, rows: Sequence[int], layout: Layout, brief: bool = False
 ) -> tuple[Projection, Scene]:
     """The map and its scene; until UMAP or t-SNE is ready, PCA, labelled as such.

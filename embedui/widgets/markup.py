@@ -15,15 +15,18 @@ from embedcore.files.safe_csv import to_csv
 from embedui.figures.colours import signs_in
 from embedui.figures.tables import html_table, plain_table
 from embedui.frame import components, url
+from embedui.frame.downloads import Download, table_cost
 from embedui.frame.language import all_shown, tr
-from embedui.widgets.figure_menu import menu
+from embedui.widgets import figure_menu
+from embedui.widgets.buttons import download_button
+from embedui.widgets.exports import file_stem
 
 FIGURE_SCRIPT = Path(__file__).with_name("figure.js").read_text("utf-8")
 SCRIPT = FIGURE_SCRIPT + Path(__file__).with_name("markup.js").read_text("utf-8")
 OnPick = Callable[[str], None] | None
 
 
-def passing_picks(key: str, on_pick: OnPick) -> Callable[[], None]:
+def pick_callback(key: str, on_pick: OnPick) -> Callable[[], None]:
     def picked() -> None:
         if on_pick and (value := st.session_state[key].get("pick")) is not None:
             on_pick(str(value))
@@ -33,7 +36,7 @@ def passing_picks(key: str, on_pick: OnPick) -> Callable[[], None]:
 
 def _mount(key: str, on_pick: OnPick = None, **data: Any) -> None:
     components.mount(
-        "markup", SCRIPT, key=key, data={"name": key, **data}, on_pick_change=passing_picks(key, on_pick)
+        "markup", SCRIPT, key=key, data={"name": key, **data}, on_pick_change=pick_callback(key, on_pick)
     )
 
 
@@ -51,7 +54,11 @@ def show(
     A click on an element with `data-pick` passes its value to `on_pick`. Hovering over one with `data-hint`
     writes that into the element of class `wv-hint`.
     """
-    figure = menu.describe(key, title, runs, {**(legend or {}), **signs_in(html)}) if save and html else None
+    figure = (
+        figure_menu.register(key, title, runs, {**(legend or {}), **signs_in(html)})
+        if save and html
+        else None
+    )
     _mount(key, on_pick, html=html, figure=figure)
 
 
@@ -69,7 +76,7 @@ def table(
         on_pick,
         html=html_table(columns, pickable=bool(on_pick), **style),
         csv=to_csv(all_shown(dict(columns))).decode(),
-        figure=menu.describe(key, title, runs, table=partial(plain_table, columns, **style)),
+        figure=figure_menu.register(key, title, runs, table=partial(plain_table, columns, **style)),
     )
 
 
@@ -104,4 +111,22 @@ def chart(
         )
     with st.container(key=f"chart-{key}"):
         st.plotly_chart(figure, key=key, config=config, **options)
-        _mount(f"{key}-menu", html="", figure=menu.describe(key, title, runs, legend))
+        _mount(f"{key}-menu", html="", figure=figure_menu.register(key, title, runs, legend))
+
+
+MAX_ROWS = 400
+
+
+def long_table(
+    columns: Mapping[str, Sequence[Any]], key: str, title: str, on_pick: OnPick = None, **style: Any
+) -> None:
+    table({name: cells[:MAX_ROWS] for name, cells in columns.items()}, key, on_pick, title, **style)
+    if (rows := len(next(iter(columns.values())))) > MAX_ROWS:
+        make = partial(to_csv, dict(zip(all_shown(list(columns)), columns.values(), strict=True)))
+        download_button(
+            tr("These are the first {shown:,} rows. Save all {rows:,} as CSV", shown=MAX_ROWS, rows=rows),
+            Download(f"{file_stem(title)}.csv", make, table_cost(rows, len(columns))),
+            key=f"all-of-{key}",
+            type="tertiary",
+            icon=":material/download:",
+        )

@@ -17,13 +17,12 @@ from embedcore.text.word_list import MAX_BUILT, QUOTED, split_around_quoted
 from embedcore.vectors.spellings import marked_forms
 from embedcore.vectors.vectors import Vectors
 from embedui.frame import url
+from embedui.frame.escaping import plain
 from embedui.frame.language import shown, tr
-from embedui.frame.literal import plain
-from embedui.session import runs, session_workspace, vectors_ref
+from embedui.frame.lesson_examples import example
+from embedui.session import page_defaults, runs, session_workspace, vectors_ref
 from embedui.session.current import quick_run
 from embedui.session.vectors_ref import VectorsRef
-from embedui.work import following
-from embedui.work.examples import example
 
 T = TypeVar("T")
 VECTORS = msg("Vectors")
@@ -82,7 +81,7 @@ def _width_for(label: str) -> int:
     return round(sum(map(width, shown(label)))) + FRAME
 
 
-def select_whole(
+def select_fitted(
     label: str,
     name: str,
     options: Mapping[T, str],
@@ -110,7 +109,9 @@ def pick_vectors(
 ) -> VectorsRef:
     default = example(default)
     options = vector_options([default, url.get(name)])
-    return VectorsRef(select_whole(label, name, options, default, on_pick=following.note_picked, **style))
+    return VectorsRef(
+        select_fitted(label, name, options, default, on_pick=page_defaults.note_picked, **style)
+    )
 
 
 def chosen_vectors() -> VectorsRef:
@@ -130,11 +131,11 @@ def pick_several_vectors(
             if new.startswith(session_workspace.PRIVATE) or session_workspace.get_session().workspace.get(
                 new
             ):
-                following.note_picked(new)
+                page_defaults.note_picked(new)
 
     return [
         VectorsRef(chosen)
-        for chosen in url.several(label, name, options, default, most, picked, wrap=True, **style)
+        for chosen in url.multiselect(label, name, options, default, most, picked, wrap=True, **style)
     ]
 
 
@@ -142,12 +143,12 @@ def pick_corpus(
     default: str = "glosses",
     name: str = "corpus",
     among: Iterable[str] | None = None,
-    on_pick: Callable[[str], None] = following.note_picked,
+    on_pick: Callable[[str], None] = page_defaults.note_picked,
     **style: Any,
 ) -> str:
     """A corpus id, for `runs.need_corpus`."""
     linked = [url.get(name)] if url.get(name).startswith(session_workspace.PRIVATE) else []
-    return select_whole(
+    return select_fitted(
         tr("Corpus"), name, corpus_options(among, linked), example(default), on_pick=on_pick, **style
     )
 

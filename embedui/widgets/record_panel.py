@@ -6,10 +6,10 @@ import streamlit as st
 
 from embedcore.record.script import Attachment
 from embedui.frame.downloads import Download, file_cost
+from embedui.frame.escaping import plain
 from embedui.frame.language import shown, tr
-from embedui.frame.literal import plain
 from embedui.session.records import Record
-from embedui.widgets.download_button import download_button
+from embedui.widgets.buttons import download_button
 from embedui.widgets.exports import file_stem
 
 

@@ -11,8 +11,8 @@ from embedcore.messages import msg
 from embedcore.text import downloads
 from embedcore.vectors.order import is_chinese
 from embedcore.vectors.vectors import Vectors
+from embedui.frame.escaping import plain
 from embedui.frame.language import shown, tr
-from embedui.frame.literal import plain
 from embedui.frame.sections import section
 from embedui.queries.remote_data import RemoteFile, require_file
 from embedui.queries.scores import pair_sets

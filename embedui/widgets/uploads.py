@@ -1,14 +1,15 @@
-"""Files from the browser: received, read in the background, and their warnings shown."""
+"""Uploaded files: the picker, their encoding, reading them as a job, and storing them in the workspace."""
 
 import contextlib
 import hashlib
 import string
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 from typing import Any, TypeVar
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from embedcore.cost import Cost
 from embedcore.errors import InputError
@@ -16,13 +17,17 @@ from embedcore.files import Upload
 from embedcore.files.costs import reading_cost, upload_cost
 from embedcore.files.source import collected_warnings
 from embedcore.limits import MB, format_bytes, limits
-from embedcore.messages import Message
+from embedcore.messages import Message, msg, sentences
 from embedcore.text.preparing import CLEANED
+from embedcore.workspace import adding
+from embedcore.workspace.base import label_of
+from embedcore.workspace.item import PRIVATE, Item
 from embedui.frame import drafts
 from embedui.frame.awaiting import Request, await_result
+from embedui.frame.escaping import plain
 from embedui.frame.language import shown, tr
-from embedui.frame.literal import plain
 from embedui.jobs.job_queue import Job
+from embedui.session import session_workspace
 
 T = TypeVar("T")
 
@@ -44,7 +49,7 @@ def picker_key(name: str) -> str:
     return f"{name}-{st.session_state.get(f'emptied-{name}', 0)}"
 
 
-def empty(name: str) -> None:
+def clear_picker(name: str) -> None:
     picker = _picker(key := picker_key(name))
     picker.held, picker.shown = [], {}
     picker.save()
@@ -103,7 +108,7 @@ def released_if_refused(files: Sequence[Received]) -> Iterator[None]:
         raise
 
 
-def ask(label: str, key: str, several: bool = False, help: str | None = None) -> list[Received]:
+def pick_files(label: str, key: str, several: bool = False, help: str | None = None) -> list[Received]:
     """A file picker, whose files outlast a reload. Readers go by content, so any suffix will do."""
     size, picker = limits().upload_bytes // MB, _picker(key)
     place = st.container(gap="xsmall")
@@ -169,3 +174,73 @@ def read(
         if message.template != CLEANED.template:  # which the preview says
             st.warning(plain(message))
     return value
+
+
+def stored_options(kind: str, linked: Iterable[str] = ()) -> dict[str, str]:
+    """Labels by id, the latest first. An id from a link is listed too, so that its absence can be told."""
+    own = session_workspace.get_session()
+    labels = {item.id: own.numbered(item.id, label_of) for item in reversed(own.workspace.items(kind))}
+    absent = {
+        name: session_workspace.UNKNOWN_LABEL
+        for name in linked
+        if name.startswith(PRIVATE) and name not in labels
+    }
+    return labels | absent
+
+
+def load_stored(identity: str, kind: str) -> tuple[Item, list[Received]]:
+    workspace = session_workspace.get_session().workspace
+    if not (item := workspace.get(identity)) or item.kind != kind:
+        raise InputError(
+            "This link needs a private upload, which is not in this browser's workspace. Upload the same "
+            "file on this page, or choose something else."
+        )
+    # Hashing a large file at every rerun would make the whole page slow.
+    known, key = st.session_state.setdefault("stored-digests", {}), (item.id, item.added, item.checksum)
+    uploads = workspace.load(item)
+    if key not in known:
+        known[key] = [received(upload).digest for upload in uploads]
+    return item, list(map(Received, uploads, known[key]))
+
+
+def name_of(files: Sequence[Received]) -> str:
+    return " + ".join(file.upload.name for file in files)
+
+
+def find_stored(kind: str, files: Sequence[Received]) -> Item | None:
+    """If the workspace has just these files, undamaged."""
+    workspace, uploads = session_workspace.get_session().workspace, [file.upload for file in files]
+    item = adding.alike(workspace, kind, adding.described(kind, uploads, "")["fingerprint"])
+    if not (item and workspace.is_sound(item)):
+        return None
+    release(files)
+    return item
+
+
+def store(kind: str, files: Sequence[Received], **about: Any) -> Item | None:
+    """For files that have been read. If there is no room, the page says so and may go on with them."""
+    try:
+        uploads = [file.upload for file in files]
+        item = adding.add(session_workspace.get_session().workspace, kind, uploads, name_of(files), about)
+    except InputError as error:
+        st.warning(plain(sentences(error.message, msg("It stays in this tab until a reload."))))
+        return None
+    release(files)
+    return item
+
+
+ENCODINGS = ["utf-8", "gb18030", "big5", "cp1252", "utf-16", "shift_jis", "euc_kr", "cp1251", "cp1250"]
+
+
+def pick_encoding(place: DeltaGenerator, start: str | None = None, **state: Any) -> str | None:
+    """None leaves it to be detected. Any other name can be typed. `state` has the widget's key."""
+    options = ENCODINGS if start is None or start in ENCODINGS else [*ENCODINGS, start]
+    return place.selectbox(
+        tr("Encoding"),
+        options,
+        None if start is None else options.index(start),
+        placeholder=tr("detect it"),
+        accept_new_options=True,
+        width=140,
+        **state,
+    )

@@ -12,10 +12,10 @@ from embedcore.messages import msg
 from embedcore.text.word_list import WordList
 from embedcore.workspace.item import PRIVATE
 from embedui.frame import url
+from embedui.frame.escaping import plain
 from embedui.frame.language import shown, tr
-from embedui.frame.literal import plain
 from embedui.session.session_workspace import UNKNOWN_LABEL, get_session
-from embedui.widgets import own_files
+from embedui.widgets import uploads
 from embedui.widgets.pickers import split_words
 
 KIND = "word_list"
@@ -25,7 +25,7 @@ LINKED = re.compile(rf"{PRIVATE}[0-9a-f]{{12}}")  # unlike a word, such as own-g
 
 def options(linked: Iterable[str] = ()) -> dict[str, str]:
     """The workspace's lists: names by id, the latest first. None is loaded."""
-    return own_files.options(KIND, linked)
+    return uploads.stored_options(KIND, linked)
 
 
 def need_list(identity: str) -> WordList:

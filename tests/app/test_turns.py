@@ -1,8 +1,8 @@
 import threading
 import time
 
-from embedui.frame import turns
-from embedui.frame.turns import Turns
+from embedui.frame import rerun_queue
+from embedui.frame.rerun_queue import RerunQueue
 
 
 def started(turn, work):
@@ -15,8 +15,8 @@ def started(turn, work):
 
 
 def test_reruns_go_one_at_a_time_in_the_order_of_their_coming(monkeypatch):
-    monkeypatch.setattr(turns, "LONGEST_TURN_SECONDS", 60)
-    turn, order, threads = Turns(), [], []
+    monkeypatch.setattr(rerun_queue, "LONGEST_TURN_SECONDS", 60)
+    turn, order, threads = RerunQueue(), [], []
     with turn.taken(), turn.taken():
         for number in range(5):
             threads.append(started(turn, lambda number=number: order.append(number)))
@@ -29,16 +29,16 @@ def test_reruns_go_one_at_a_time_in_the_order_of_their_coming(monkeypatch):
 
 
 def test_a_slow_rerun_holds_nobody_up(monkeypatch):
-    monkeypatch.setattr(turns, "LONGEST_TURN_SECONDS", 0.01)
-    turn, done = Turns(), threading.Event()
+    monkeypatch.setattr(rerun_queue, "LONGEST_TURN_SECONDS", 0.01)
+    turn, done = RerunQueue(), threading.Event()
     with turn.taken():
         started(turn, done.set)
         assert done.wait(10)
 
 
 def test_a_wait_or_an_error_passes_the_turn_on(monkeypatch):
-    monkeypatch.setattr(turns, "LONGEST_TURN_SECONDS", 60)
-    turn, done = Turns(), threading.Event()
+    monkeypatch.setattr(rerun_queue, "LONGEST_TURN_SECONDS", 60)
+    turn, done = RerunQueue(), threading.Event()
     try:
         with turn.taken():
             thread = started(turn, done.set)

@@ -13,7 +13,7 @@ from embedcore import messages
 from embedui.frame.navigation import script
 from embedui.jobs.job_queue import QUEUE
 from embedui.queries import encoders
-from embedui.widgets.figure_menu import menu
+from embedui.widgets import figure_menu
 from tests import tiny_encoder
 from tests.pages import screen
 
@@ -168,14 +168,14 @@ def visitor():
 @pytest.fixture
 def ask(monkeypatch):
     """What the browser's menu would ask, and the server's reply."""
-    waiting, install = [], menu.install
+    waiting, install = [], figure_menu.install
 
     def answering(page):
         if waiting:
-            menu.answer(waiting.pop())
+            figure_menu.handle_request(waiting.pop())
         install(page)
 
-    monkeypatch.setattr(menu, "install", answering)
+    monkeypatch.setattr(figure_menu, "install", answering)
 
     def ask(visitor, key, **request):
         waiting.append({"id": "1", "action": "add", "key": key, "note": ""} | request)

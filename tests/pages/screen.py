@@ -7,7 +7,7 @@ import re
 from functools import cache
 
 from embedcore.text.catalogue import CATALOGUE
-from embedui.widgets.own_text import SAMPLE
+from embedui.widgets.text_upload import SAMPLE
 from tools import messages
 
 PROSE = ("title", "subheader", "markdown", "caption", "info", "warning", "error", "success", "toast")

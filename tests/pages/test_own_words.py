@@ -8,7 +8,7 @@ import embedcore as ec
 from embedcore.text.word_files import function_words
 from embedcore.trace.lesson import MAX_TOKENS
 from embedui.frame.navigation import PAGES
-from embedui.work.following import FOLLOWERS
+from embedui.session.page_defaults import FOLLOWERS
 from tests.pages.test_every_page import parameters
 from tests.pages.test_workspace import data  # noqa: F401
 

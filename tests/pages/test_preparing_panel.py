@@ -15,7 +15,7 @@ from embedcore.text.corpus import sentences_with
 from embedcore.text.originals import Written
 from embedui.figures.text import written_sentences
 from embedui.session.vectors_ref import why_unknown
-from embedui.widgets.as_written import as_csv
+from embedui.widgets.source_sentences import as_csv
 
 pytestmark = pytest.mark.filterwarnings("ignore:.*cleaning removed")
 RIVER = "otter heron river bank mud reed boat lock barge eel pike swan path rain fog".split()  # noqa: SIM905

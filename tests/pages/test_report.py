@@ -9,7 +9,7 @@ from embedcore.maps import print_figure
 from embedui.figures.tables import plain_table
 from embedui.session.report import MAX_NOTE, Figure, Report
 from embedui.views.files.report_file import Entry, content
-from embedui.widgets.figure_menu import offers
+from embedui.widgets import figure_menu
 from tests.pages.test_workspace import add_text, restart, toasts, train
 
 SVG = '<svg xmlns="http://www.w3.org/2000/svg"><text>猫</text></svg>'
@@ -87,7 +87,7 @@ def test_a_refusal_goes_back_to_the_menu_and_nothing_is_stored(visitor, ask, mon
     visitor.open("one_hot")
     assert "100,000" in ask(visitor, "memory", svg=SVG, note="x" * (MAX_NOTE + 1))["error"]
     assert "has changed" in ask(visitor, "absent", svg=SVG)["error"]
-    monkeypatch.setattr(offers, "MAX_SVG_BYTES", 10)
+    monkeypatch.setattr(figure_menu, "MAX_SVG_BYTES", 10)
     assert "PNG" in ask(visitor, "memory", svg=SVG)["error"]
     assert not visitor.session.workspace.items()
 

@@ -3,8 +3,8 @@
 import pytest
 
 from embedui.frame import awaiting, figure_cache, language
+from embedui.stepper import deck
 from embedui.views.train import views
-from embedui.widgets.stepper import deck
 
 RUN = {"corpus": "animals", "method": "svd", "dim": 5, "run": "animals:svd"}
 

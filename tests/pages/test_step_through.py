@@ -6,8 +6,8 @@ import pytest
 import embedcore as ec
 from embedcore.trace.lesson import Lesson, LessonSettings
 from embedcore.training.reference import plain_skipgram
+from embedui.stepper import skipgram_stages
 from embedui.views.skipgram import worked
-from embedui.widgets.stepper import skipgram_stages
 
 LONG_TEXT = "\n".join(" ".join(f"w{(7 * i + j * j) % 150}" for j in range(12)) for i in range(40))
 

@@ -5,7 +5,7 @@ import pytest
 
 import embedcore as ec
 from embedui.figures.plane import Plane
-from embedui.frame.literal import plain
+from embedui.frame.escaping import plain
 from embedui.session.session_workspace import SessionWorkspace
 
 HOSTILE = ["<b>x</b>", "![x](y)", "$x$", "=1+1", "1990", "http://a.example", '"><i>', ":smile:", "猫"]

@@ -18,10 +18,10 @@ from embedui.frame import language
 from embedui.frame.downloads import Download, table_cost
 from embedui.views.files.item_files import documents_file, tokens_file
 from embedui.views.files.project_file import project_file
-from embedui.widgets.as_written import sentences_file
 from embedui.widgets.exports import FORMATS, vector_file
 from embedui.widgets.map_viewer import offline_map
 from embedui.widgets.record_panel import attached_file
+from embedui.widgets.source_sentences import sentences_file
 from tests.peaks.methods import spelled
 
 

@@ -19,7 +19,7 @@ from embedui.frame import awaiting, language
 from embedui.jobs.job_queue import resolve_cost
 from embedui.queries import contrast, model_studies, uses
 from embedui.views.home import living_map
-from embedui.widgets.figure_menu.offers import Offer
+from embedui.widgets.figure_menu import FigureEntry
 from tests.peaks.methods import spelled
 
 JOB = SimpleNamespace(report=lambda *progress: None)
@@ -117,7 +117,7 @@ def of_vectors(words, dim):
     mapped = names[:5000]
     scene = map_scene(Projection(mapped, first.matrix[: len(mapped), :2], "umap"))
     with mock.patch.object(language, "current", lambda: "en"):
-        printing = Offer("Map", "", [], scene=scene).printing({})
+        printing = FigureEntry("Map", "", [], scene=scene).printing({})
     yield "printing", printing.cost, partial(printing.work, JOB)
 
 

@@ -13,8 +13,8 @@ from embedcore.trace import checking
 from embedcore.trace.lesson import Lesson, LessonSettings
 from embedcore.trace.objective import Objective, own_cosines
 from embedui.figures.formulas import from_log
+from embedui.stepper.skipgram_stages import stages
 from embedui.views.skipgram import sentences
-from embedui.widgets.stepper.skipgram_stages import stages
 
 TEXTS = ["hello world", "a b\nc d", "a a a a a b", "The cat sat on the mat", "我们喜欢音乐。他们喜欢电影。"]
 SETTINGS = [{}, {"dim": 1, "seed": 3, "window": 1}, {"dim": 5, "seed": 1, "lr": 1.0}, {"lr": 4.0, "seed": 2}]

@@ -11,8 +11,8 @@ from embedcore.text.catalogue import CATALOGUE, LESSONS
 from embedcore.text.ngrams import ngrams_of
 from embedcore.trace.lesson import Lesson, LessonSettings, Pair
 from embedcore.vectors.queries import rank_analogy
-from embedui.figures.ngrams import ngram_grid
-from embedui.frame.literal import quoted
+from embedui.figures.tables import ngram_grid
+from embedui.frame.escaping import quoted
 from embedui.session.runs import Recipe, plan_for
 from embedui.views.explore.sentences import about_expected, about_failure
 from embedui.views.models import subword_sentences as say

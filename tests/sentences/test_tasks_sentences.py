@@ -18,7 +18,7 @@ from embedcore.tasks.transfer import Transfer, transfer_curve
 from embedcore.text.labelled import load_labelled
 from embedui.views.tasks.antonyms import contrast
 from embedui.views.tasks.sentences import antonyms, multitask, results, sentence, transfer
-from embedui.widgets.head_start import about_head_start
+from embedui.widgets.shared_captions import about_transfer_gain
 
 CASES = [
     ("en", "sentiment", {}),
@@ -180,7 +180,7 @@ def test_a_start_leads_only_if_it_does_with_every_seed(run, language, method, mo
     monkeypatch.setattr(ClassifierSettings, "epochs_for", lambda *_, **__: 2)
     curve = transfer_curve(run(f"reviews_{language}", method), task_of(language, "topic"), 2, (20, 200))
     for size, gaps in zip(curve.sizes, curve.accuracy["frozen"] - curve.accuracy["random"], strict=True):
-        text = about_head_start(curve, size)
+        text = about_transfer_gain(curve, size)
         if "too close" in text:
             assert gaps.min() < 0.12 and gaps.max() > -0.12
         else:

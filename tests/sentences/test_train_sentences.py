@@ -17,7 +17,7 @@ from embedui.jobs.job_queue import Job, Watch
 from embedui.session.runs import run_request
 from embedui.views.files.sentences import about_settings, about_vectors
 from embedui.views.train.captions import about_estimate, about_reuse, about_snapshot, nearest_words
-from embedui.widgets.corpus_sentences import about_minimum, about_size
+from embedui.widgets.corpus_preview import about_minimum, about_size
 
 ONE_WORD = ec.Corpus.from_sentences([["owl"]])
 

@@ -10,7 +10,7 @@ from embedcore.methods.plan import Plan
 from embedcore.text.reading import corpus_from_text
 from embedcore.trace.hierarchical import word_probabilities
 from embedcore.trace.lesson import Lesson, LessonSettings
-from embedui.figures.huffman import TreeDrawing
+from embedui.figures.trees import HuffmanDrawing
 from embedui.views.models import tree_sentences as say
 from embedui.views.models.sentences import about_tree_speed
 from embedui.views.models.tree_stages import tree_stages
@@ -55,7 +55,9 @@ def test_a_drawings_rows_hold_every_word_once(corpora, name):
     tree, size = huffman(vocabulary.counts), len(vocabulary)
     chances = word_probabilities(np.ones(2), np.random.default_rng(0).normal(size=(size - 1, 2)), tree)
     for target in (0, size // 2, size - 1):
-        svg = TreeDrawing(tree, vocabulary.words, vocabulary.counts, target, "red", chances, pick=str).svg()
+        svg = HuffmanDrawing(
+            tree, vocabulary.words, vocabulary.counts, target, "red", chances, pick=str
+        ).svg()
         rows = re.findall(r'data-pick="(\d+)">[^<]*?(?: \+ ([\d,]+))?<', svg)
         assert (str(target), "") in rows and sum(
             1 + int(more.replace(",", "") or 0) for _, more in rows
@@ -72,7 +74,7 @@ def test_a_drawings_rows_hold_every_word_once(corpora, name):
 
 def test_a_drawing_keeps_a_word_as_text():
     words, counts = ['<b>"', "x" * 300], np.array([1, 1])
-    svg = TreeDrawing(huffman(counts), words, counts, 0, "red", pick=words.__getitem__).svg()
+    svg = HuffmanDrawing(huffman(counts), words, counts, 0, "red", pick=words.__getitem__).svg()
     assert "<b>" not in svg and '<b>"' in html.unescape(svg) and "x…<" in svg
     assert "as long as every other" in say.about_depths(huffman(counts), counts)
 

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from embedcore.evaluation.intervals import Difference
-from embedui.walkthrough import sentences as say
+from embedui.walkthrough import captions as say
 from tests.pages.conftest import unescaped
 
 

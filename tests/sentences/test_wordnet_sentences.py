@@ -7,7 +7,7 @@ import pytest
 
 from embedcore.text import lexicon, wordnet
 from embedui.views.wordnet.sentences import about_divisions, about_new_words, about_nuance, is_a_synonym
-from embedui.widgets.word_senses import about_senses
+from embedui.widgets.shared_captions import about_senses
 from tests.pages.conftest import unescaped
 
 AWKWARD = ["dogs", "paris", "Paris", "geese", "broke", "violin", "usa", "ice cream", "axes", "better", "good"]

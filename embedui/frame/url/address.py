@@ -12,7 +12,7 @@ from typing import Any, Literal, TypeVar
 import streamlit as st
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
-from embedui.frame import drafts, language, tab
+from embedui.frame import drafts, language, tab_state
 
 T = TypeVar("T")
 Number = TypeVar("Number", int, float)
@@ -25,7 +25,7 @@ CARRIED = ("lecture", "stop", "present", "notes")  # these go with the visitor f
 
 
 @dataclass
-class State:
+class UrlState:
     page: str = ""
     chosen: dict[str, dict[str, str]] = field(default_factory=dict)  # by page
     replaced: list[tuple[float, dict[str, str]]] = field(default_factory=list)  # recent URLs of our own
@@ -44,21 +44,21 @@ class State:
     boxes: dict[str, str] = field(default_factory=dict)  # what each text box of this run holds
 
 
-def this_tab() -> State:
-    return tab.kept("url", State)
+def url_state() -> UrlState:
+    return tab_state.get_or_create("url", UrlState)
 
 
 def page() -> str:
-    return this_tab().page
+    return url_state().page
 
 
 def parameters() -> dict[str, str]:
-    state = this_tab()
-    _take_held(state)
+    state = url_state()
+    _read_silent_widgets(state)
     return state.chosen.setdefault(state.page, {})
 
 
-def _take_held(state: State) -> None:
+def _read_silent_widgets(state: UrlState) -> None:
     """A widget that starts no rerun has no callback, and other widgets' callbacks must see its value.
 
     `held` has each one's key, and the value that it had when last heard of. After Back, the URL counts.
@@ -74,28 +74,28 @@ def _carried() -> dict[str, str]:
     return {name: value for name, value in parameters().items() if name in CARRIED}
 
 
-def chosen_here() -> dict[str, str]:
+def page_parameters() -> dict[str, str]:
     return {name: value for name, value in parameters().items() if name not in CARRIED}
 
 
-def on_screen() -> list[str]:
+def drawn_values() -> list[str]:
     """The values chosen for the widgets that this run has drawn."""
-    return [value for name, value in parameters().items() if name in this_tab().drawn]
+    return [value for name, value in parameters().items() if name in url_state().drawn]
 
 
-def written() -> dict[str, str]:
-    return this_tab().written.setdefault(page(), {})
+def typed_texts() -> dict[str, str]:
+    return url_state().written.setdefault(page(), {})
 
 
-def displaced() -> dict[str, str]:
+def replaced_texts() -> dict[str, str]:
     """What was typed in the boxes on screen, and has given way to an example or to a link's text.
 
     One word that gave way to another, as by a click on the map, was only looked up.
     """
-    boxes = this_tab().boxes
+    boxes = url_state().boxes
     return {
         name: typed
-        for name, typed in written().items()
+        for name, typed in typed_texts().items()
         if typed.strip() and typed != boxes.get(name, typed)
         if name not in parameters() or not typed.strip().isalpha() or len(typed) > LONG_WORD
     }
@@ -107,10 +107,10 @@ def presenting() -> bool:
 
 def prepare(page: str, values: Mapping[str, object]) -> dict[str, str]:
     """Give a page exactly these parameters, and return them for the link that opens it."""
-    state, carried = this_tab(), _carried()
+    state, carried = url_state(), _carried()
     state.page, state.chosen[page], state.held = page, carried, {}
     put(**values)
-    return parameters() | language.in_links()
+    return parameters() | language.link_parameters()
 
 
 def went_back() -> bool:
@@ -119,11 +119,11 @@ def went_back() -> bool:
     return context is not None and context.is_history_navigation
 
 
-def arrive(page: str) -> Literal["bare", "link"] | None:
+def read_address(page: str) -> Literal["bare", "link"] | None:
     """Take up the URL, if a link or the browser's Back button set it. None means that the page stays."""
-    state, incoming = this_tab(), st.query_params.to_dict()
+    state, incoming = url_state(), st.query_params.to_dict()
     incoming.pop(language.PARAMETER, None)  # it chooses no data, so an address with no more is bare
-    _take_held(state)
+    _read_silent_widgets(state)
     state.replaced = [entry for entry in state.replaced if time.monotonic() - entry[0] < ECHO_SECONDS]
     own = [state.published, *(query for _, query in state.replaced)]
     if {} in own:  # Streamlit then reads the address bar, where the browser has written what it holds
@@ -151,22 +151,22 @@ def _with_long_texts(page: str, incoming: dict[str, str]) -> dict[str, str]:
     for name in given.pop(DRAFTED, "").split():
         if text := drafts.get(f"{page}.{name}"):
             given[name] = text
-            this_tab().typed.add(name)
+            url_state().typed.add(name)
     return given
 
 
 def remember_as_bare() -> None:
     """Back to the page's bare address then shows what it shows now."""
-    this_tab().bare[page()] = chosen_here()
+    url_state().bare[page()] = page_parameters()
 
 
-def arrive_again() -> None:
+def reset() -> None:
     """Have the next run take the URL as if it had just been opened."""
-    tab.forget("url")
+    tab_state.forget("url")
 
 
 def publish() -> None:
-    state, spoken = this_tab(), language.in_links()
+    state, spoken = url_state(), language.link_parameters()
     linked = {
         name: value
         for name, value in parameters().items()
@@ -193,7 +193,7 @@ def put(**values: object) -> None:
 
 def forget(is_gone: Callable[[str], bool]) -> None:
     """On every page, a control that has chosen an id which is gone goes back to its default."""
-    for chosen in (*this_tab().chosen.values(), *this_tab().bare.values()):
+    for chosen in (*url_state().chosen.values(), *url_state().bare.values()):
         for name in [name for name, value in chosen.items() if any(map(is_gone, value.split("|")))]:
             del chosen[name]
 

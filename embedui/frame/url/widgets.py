@@ -9,9 +9,9 @@ from streamlit.delta_generator_singletons import get_last_dg_added_to_context_st
 
 from embedcore.errors import InputError
 from embedcore.messages import msg
-from embedui.frame import drafts, folds, language
+from embedui.frame import drafts, language, lazy_containers
+from embedui.frame.escaping import plain
 from embedui.frame.language import shown, tr
-from embedui.frame.literal import plain
 from embedui.frame.url.address import (
     MAX_IN_LINK,
     MAX_TEXT,
@@ -21,8 +21,8 @@ from embedui.frame.url.address import (
     get_number,
     parameters,
     put,
-    this_tab,
-    written,
+    typed_texts,
+    url_state,
 )
 
 T = TypeVar("T")
@@ -39,7 +39,7 @@ def _key(name: str, value: object, labels: Mapping[Any, str] | None) -> str:
     One in a closed popover would, as it hears of no new value. A list reports its choice by the label, so it
     would once that is renamed, and each language has its own.
     """
-    state = this_tab()
+    state = url_state()
     first = language.widget_key(f"{state.page}.{name}")
     key = state.renewed.get(first, first)
     is_stale = _in_popover() and st.session_state.get(key, value) != value
@@ -67,12 +67,12 @@ def _bind(
     """
     others = {**dict.fromkeys(resets), **(keeps or {})}
     key = _key(name, value, labels)
-    this_tab().drawn.add(name)
+    url_state().drawn.add(name)
     # The value is also each widget's default, which is all that a widget still loading in the browser gets.
     if st.session_state.get(key, value) != value:
         st.session_state[key] = value
     if not reruns:
-        this_tab().held[name] = key, value
+        url_state().held[name] = key, value
         return {"key": key, "on_change": "ignore"}
 
     def changed() -> None:
@@ -86,7 +86,7 @@ def _bind(
 
 def _draw(widget: Callable[..., Any], label: str, *arguments: Any, **options: Any) -> None:
     """With its label, help and placeholder translated."""
-    if not folds.is_shut():
+    if not lazy_containers.is_unopened():
         texts = {name: shown(options[name]) for name in ("help", "placeholder") if name in options}
         widget(shown(label), *arguments, **options | texts)
 
@@ -160,7 +160,7 @@ def tabs(
         )
 
 
-def several(
+def multiselect(
     label: str,
     name: str,
     options: Mapping[str, str],
@@ -210,7 +210,7 @@ def slider(
     return value
 
 
-def steps(label: str, name: str, options: Mapping[T, str], default: T, **style: Any) -> T:
+def select_slider(label: str, name: str, options: Mapping[T, str], default: T, **style: Any) -> T:
     """A slider along named values."""
     labels = _labelled(options)
     value = get_choice(name, labels, default)
@@ -227,12 +227,12 @@ def toggle(label: str, name: str, default: bool = False, resets: Iterable[str] =
 def text(label: str, name: str, default: str = "", resets: Iterable[str] = (), **style: Any) -> str:
     """Text is never cut: the box keeps all of it, and says what becomes of a long one."""
     value = parameters().get(name, default)
-    this_tab().typed.add(name)
+    url_state().typed.add(name)
     widget: Any = st.text_area if "height" in style else st.text_input
-    this_tab().boxes[name] = value
-    bound = _bind(name, value, resets, on_pick=lambda typed: written().update({name: typed}))
+    url_state().boxes[name] = value
+    bound = _bind(name, value, resets, on_pick=lambda typed: typed_texts().update({name: typed}))
     _draw(widget, label, value, **bound, **style)
-    if len(value) > MAX_IN_LINK and drafts.get(draft := f"{this_tab().page}.{name}") != value:
+    if len(value) > MAX_IN_LINK and drafts.get(draft := f"{url_state().page}.{name}") != value:
         drafts.save(draft, value)
     if len(value) > MAX_TEXT:
         raise InputError(

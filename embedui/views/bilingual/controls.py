@@ -7,9 +7,9 @@ from embedcore.tasks.datasets import PAIRS
 from embedcore.tasks.parallel import MIN_TO_HOLD_OUT, Parallel
 from embedcore.tasks.settings import COMPOSITIONS, AlignSettings
 from embedui.frame import url
+from embedui.frame.escaping import plain
 from embedui.frame.language import tr
-from embedui.frame.literal import plain
-from embedui.widgets.task_settings import training_settings
+from embedui.widgets.task_controls import training_settings
 
 DECAYS = {0.0: "0", 0.01: "0.01", 0.03: "0.03", 0.1: "0.1", 0.3: "0.3"}
 NONE_HELD_OUT = msg(

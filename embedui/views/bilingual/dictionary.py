@@ -23,9 +23,9 @@ from embedui.queries.tasks import need_alignment
 from embedui.session import runs
 from embedui.session.vectors_ref import VectorsRef
 from embedui.views.bilingual import dictionary_sentences as says
-from embedui.widgets import markup, own_files, uploads
-from embedui.widgets.long_table import long_table
-from embedui.widgets.pickers import select_whole, vector_options
+from embedui.widgets import markup, uploads
+from embedui.widgets.markup import long_table
+from embedui.widgets.pickers import select_fitted, vector_options
 
 KIND = "dictionary"
 APART = {"window": 10, "dim": 100}  # a wide window sees past the languages' word order
@@ -35,12 +35,14 @@ Dictionary = list[tuple[str, str]]
 
 def beside_joint_training(pairs: Parallel, settings: AlignSettings) -> None:
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        lists = DICTIONARIES | own_files.options(KIND, [url.get(KIND)])
+        lists = DICTIONARIES | uploads.stored_options(KIND, [url.get(KIND)])
         own = [name for name in lists if name not in DICTIONARIES]
         usual = PAIRS[pairs.name].dictionary if pairs.name in PAIRS else next(iter(own), None)
-        name = select_whole(tr("Dictionary"), KIND, lists, usual, 270)
+        name = select_fitted(tr("Dictionary"), KIND, lists, usual, 270)
         with st.popover(tr("Upload a dictionary"), icon=":material/upload:"):
-            files = uploads.ask(tr("A word and its translation on each line"), uploads.picker_key(KIND))
+            files = uploads.pick_files(
+                tr("A word and its translation on each line"), uploads.picker_key(KIND)
+            )
         chosen = _pick_vectors()
         word = url.text(tr("Translate"), "asked", placeholder=tr("any word"), width=200)
     identity, dictionary = _dictionary(name, files)
@@ -82,7 +84,7 @@ def _pick_vectors() -> list[VectorsRef]:
         others = vector_options([url.get("source"), url.get("target")])
         options = {FROM_DATA: msg("This page's data, trained alone"), **others}
         names = [
-            select_whole(label, name, options, width=380)
+            select_fitted(label, name, options, width=380)
             for name, label in (("source", tr("From")), ("target", tr("Into")))
         ]
     if names.count(FROM_DATA) == 1:
@@ -99,14 +101,14 @@ def _dictionary(name: str, uploaded: list[uploads.Received]) -> tuple[str, Dicti
     """With a name for its content. An upload that can be read is kept, and chosen."""
     if name in DICTIONARIES and not uploaded:
         return name, _built_in(name)
-    files = uploaded or own_files.need(name, KIND)[1]
+    files = uploaded or uploads.load_stored(name, KIND)[1]
     with uploads.released_if_refused(uploaded):
         dictionary = uploads.read(
             msg("Reading your dictionary"), lambda: load_dictionary(files[0].upload), files
         )
-    if uploaded and (item := own_files.keep(KIND, uploaded, rows=len(dictionary))):
+    if uploaded and (item := uploads.store(KIND, uploaded, rows=len(dictionary))):
         url.put(**{KIND: item.id})
-        uploads.empty(KIND)
+        uploads.clear_picker(KIND)
         st.rerun()
     return files[0].digest, dictionary
 

@@ -11,8 +11,8 @@ from embedcore.tasks.settings import AlignSettings
 from embedcore.tasks.translation import retrieved
 from embedui.figures import charts
 from embedui.figures.colours import NEUTRAL
+from embedui.frame.escaping import tex
 from embedui.frame.language import shown, tr
-from embedui.frame.literal import tex
 from embedui.jobs.disk_cache import kept
 from embedui.queries.tasks import need_alignment
 from embedui.views.bilingual.controls import describe

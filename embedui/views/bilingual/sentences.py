@@ -8,7 +8,7 @@ from embedcore.evaluation.intervals import accuracy_difference, wilson
 from embedcore.messages import msg, msg_n, sentences
 from embedcore.tasks.translation import places, retrieved
 from embedui.figures.numbers import number, same_as_shown
-from embedui.frame.literal import quoted
+from embedui.frame.escaping import quoted
 
 COLLAPSED = 0.1  # of the length at the start
 RARE = 10

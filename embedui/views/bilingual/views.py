@@ -20,15 +20,14 @@ from embedcore.vectors.vectors import Vectors
 from embedui.figures.colours import GRADIENT, NEGATIVE
 from embedui.frame import url
 from embedui.frame.awaiting import compute
+from embedui.frame.escaping import plain
 from embedui.frame.language import shown, tr, tr_n
-from embedui.frame.literal import plain
 from embedui.frame.sections import section
 from embedui.views.bilingual import sentences as says
 from embedui.views.bilingual.controls import NONE_HELD_OUT, describe
 from embedui.widgets import markup
-from embedui.widgets.exports import vector_downloads
-from embedui.widgets.map_viewer import map_or_stand_in, selection, show_map
-from embedui.widgets.offer import offer
+from embedui.widgets.exports import offer_vectors, vector_downloads
+from embedui.widgets.map_viewer import map_or_pca, selection, show_map
 
 if TYPE_CHECKING:  # importing it loads torch
     from embedcore.tasks.align import Alignment
@@ -53,7 +52,7 @@ def _label(vectors: Vectors) -> str:
 def _take_away(pairs: Parallel, trained: Alignment) -> None:
     sides = (trained.source, trained.target)
     both = compute(msg("Joining the languages"), merged, *sides, pairs.languages, cost=_joining(*sides))
-    offer(
+    offer_vectors(
         {_label(vectors): vectors for vectors in (both, *sides)},
         "both",
         downloads=False,
@@ -172,7 +171,7 @@ def one_map(pairs: Parallel, trained: Alignment) -> None:
             both.neighbours(word, 5), "neighbours", lambda name: url.put(mapped=name), word=word
         )
     with left:
-        projection, scene = map_or_stand_in(both, rows, Layout(method, neighbours=10))
+        projection, scene = map_or_pca(both, rows, Layout(method, neighbours=10))
         if marked := selection(both, projection, word):
             scene |= marked | {"neighbours": marked["neighbours"][:3]}
         scene |= {"palette": SHADES, "legend": list(zip(SHADES, map(shown, pairs.languages), strict=True))}

@@ -27,16 +27,16 @@ from embedui.figures import charts
 from embedui.figures.colours import CENTRE, GRADIENT, NEUTRAL
 from embedui.frame import url
 from embedui.frame.awaiting import compute
+from embedui.frame.escaping import plain, quoted
 from embedui.frame.language import shown, tr, tr_n
-from embedui.frame.literal import plain, quoted
 from embedui.frame.sections import section
 from embedui.jobs import costs
 from embedui.session.vectors_ref import VectorsRef
 from embedui.views.compare import sentences
 from embedui.views.compare.columns import opening_words
-from embedui.widgets import as_written, markup
-from embedui.widgets.map_viewer import map_or_stand_in, selection, show_map
-from embedui.widgets.pickers import select_whole
+from embedui.widgets import markup, source_sentences
+from embedui.widgets.map_viewer import map_or_pca, selection, show_map
+from embedui.widgets.pickers import select_fitted
 from embedui.widgets.scores import labels
 
 MAX_ROWS = 40
@@ -163,10 +163,10 @@ def neighbours(choices: list[VectorsRef], controls: DeltaGenerator) -> None:
         key: tr("{first}  and  {second}", first=label[a], second=label[b]) for key, (a, b) in pairs.items()
     }
     with controls:
-        first, second = pairs[select_whole(tr("Overlap of"), "pair", options, width=420)]
+        first, second = pairs[select_fitted(tr("Overlap of"), "pair", options, width=420)]
     with section():
         _lists(models, word)
-    as_written.offer(choices, [word])
+    source_sentences.word_buttons(choices, [word])
     _overlap(models[first], models[second], [first.id, second.id])
 
 
@@ -205,7 +205,7 @@ def maps(choices: list[VectorsRef], controls: DeltaGenerator) -> None:
             st.markdown(f"**{plain(choice.label)}**")
             canvas = st.container()
             rows = [vectors.index[name] for name in words]
-            projection, scene = map_or_stand_in(vectors, rows, Layout(method), brief=True)
+            projection, scene = map_or_pca(vectors, rows, Layout(method), brief=True)
             reference = reference or projection
             turned = replace(projection, points=aligned(projection.points, reference.points))
             scene |= {"points": flat_points(turned.points), "view": turned.digest}
@@ -218,4 +218,4 @@ def maps(choices: list[VectorsRef], controls: DeltaGenerator) -> None:
             drawn.append(choice.label)
     if drawn:
         st.caption(shown(sentences.about_alignment(len(words), drawn)))
-    as_written.offer(choices, [typed])
+    source_sentences.word_buttons(choices, [typed])

@@ -13,12 +13,12 @@ from embedcore.vectors.vectors import Vectors
 from embedui.figures.tables import facts, heatmap, strip
 from embedui.figures.text import note
 from embedui.frame import url
+from embedui.frame.escaping import plain, quoted
 from embedui.frame.language import shown, tr
-from embedui.frame.literal import plain, quoted
 from embedui.frame.sections import section
 from embedui.session.vectors_ref import VectorsRef, shared_examples
 from embedui.views.compare import sentences
-from embedui.widgets import as_written, markup
+from embedui.widgets import markup, source_sentences
 from embedui.widgets.pickers import known_words, typed_words
 
 MAX_GROUP = 12
@@ -107,7 +107,7 @@ def side_by_side(choices: list[VectorsRef], controls: DeltaGenerator) -> None:
             models.append(choice.vectors())
             heading.markdown(_heading(choice, models[-1].origin.settings.get("window")))
             _column(choice, models[-1], word, other, group, str(i))
-    as_written.offer(choices, [word, other])
+    source_sentences.word_buttons(choices, [word, other])
     if windows := sentences.about_windows([model.origin.settings.get("window") for model in models]):
         st.caption(shown(windows))
     if any(model.is_sparse for model in models):

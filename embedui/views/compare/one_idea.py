@@ -15,8 +15,8 @@ from embedcore.text.corpus import Corpus
 from embedui.figures.colours import GRADIENT
 from embedui.frame import url
 from embedui.frame.awaiting import Request, await_result, compute
+from embedui.frame.escaping import tex
 from embedui.frame.language import shown, tr
-from embedui.frame.literal import tex
 from embedui.frame.sections import section
 from embedui.jobs import costs
 from embedui.jobs.job_queue import Job
@@ -25,7 +25,7 @@ from embedui.session import runs
 from embedui.session.runs import Recipe
 from embedui.session.vectors_ref import VectorsRef
 from embedui.views.compare import sentences
-from embedui.widgets import fits, markup
+from embedui.widgets import glove_fit, markup
 
 LEARNERS = ("skipgram", "glove")
 
@@ -37,7 +37,7 @@ def _pmi(choice: VectorsRef, corpus: Corpus) -> None:
     cost = partial(costs.counting_cost, corpus, len(vectors), vectors.origin.settings.get("window", 1))
     fit = compute(msg("Counting the pairs"), count_or_predict.dots_against_pmi, corpus, vectors, cost=cost)
     axes = tr("shifted PMI, from counts"), tr("uᵀv, from training")
-    figure = fits.against_equal(fit.pairs, fit.shifted_pmi, fit.dots, *axes)
+    figure = glove_fit.identity_scatter(fit.pairs, fit.shifted_pmi, fit.dots, *axes)
     markup.chart(figure, "pmi", title=tr("Learned dot products against shifted PMI"))
     st.write(shown(sentences.about_pmi(fit, choice.label)))
     if len(fit.pairs) < fit.measured:
@@ -50,12 +50,12 @@ def _glove(choice: VectorsRef, against_pmi: bool) -> None:
     fit = need_fit(choice)
     if against_pmi:
         axes = tr("PMI, from counts"), tr("wᵀw̃, from training")
-        figure = fits.against_equal(fit.pairs, fit.pmi.counted, fit.pmi.learned, *axes)
+        figure = glove_fit.identity_scatter(fit.pairs, fit.pmi.counted, fit.pmi.learned, *axes)
         markup.chart(figure, "glove-pmi", title=tr("GloVe's dot products against PMI"))
     else:
-        fits.show_log_counts(fit)
+        glove_fit.show_log_counts(fit)
     st.write(shown(sentences.about_glove_pmi(fit, choice.label)))
-    fits.note_cells(fit)
+    glove_fit.note_cells(fit)
 
 
 def _contest(corpus: Corpus, with_glove: bool) -> None:

@@ -13,8 +13,8 @@ from embedcore.experiments.glove_fit import GloveFit
 from embedcore.messages import msg, msg_n, sentences
 from embedcore.vectors.vectors import Vectors
 from embedui.figures.numbers import amount, number, same_as_shown
-from embedui.frame.literal import plain, quoted
-from embedui.widgets.fits import is_chance
+from embedui.frame.escaping import plain, quoted
+from embedui.widgets.glove_fit import is_insignificant
 
 HIGH_COSINE = 0.7
 STRONG_CORRELATION = 0.6
@@ -162,7 +162,7 @@ def about_pmi(fit: PmiFit, label: str) -> str:
         pairs=fit.measured,
         least=fit.min_count,
     )
-    if is_chance(fit.correlation, fit.measured):
+    if is_insignificant(fit.correlation, fit.measured):
         verdict = msg("Chance could explain that, so this run does not show the link.")
     elif fit.correlation < 0:
         verdict = msg("That is the wrong way round, so this run is far from where its loss is lowest.")
@@ -189,7 +189,7 @@ def about_glove_pmi(fit: GloveFit, label: str) -> str:
         bias=bias,
         pmi=pmi,
     )
-    if is_chance(pmi, fit.worth):
+    if is_insignificant(pmi, fit.worth):
         verdict = msg("Chance could explain that, so this run does not show the link.")
     elif pmi < 0:
         verdict = msg("That is the wrong way round, so this run does not show the link.")

@@ -12,9 +12,9 @@ from embedcore.errors import InputError, Unsuited
 from embedcore.limits import format_bytes
 from embedcore.messages import msg, sentences
 from embedcore.text.vocabulary import find_word
-from embedui.frame import folds, url
+from embedui.frame import lazy_containers, url
+from embedui.frame.escaping import plain
 from embedui.frame.language import shown, tr
-from embedui.frame.literal import plain
 from embedui.queries import encoders
 from embedui.queries.uses import need_uses
 from embedui.session import runs
@@ -68,7 +68,7 @@ def choose_subject(row: DeltaGenerator) -> Subject:
     with row:
         corpus = choose_corpus()
         word = url.text(tr("Word"), "word", first_word(corpus), resets=OF_THE_WORD, width=150)
-        with folds.popover(tr("More"), "context-more"):
+        with lazy_containers.popover(tr("More"), "context-more"):
             most = url.number(tr("Most sentences"), "uses", USUAL_USES, FEWEST_USES, MOST_USES)
             with_wordnet = url.toggle(tr("Add WordNet's labelled examples"), "wordnet", corpus == "glosses")
             counts = {0: msg("as many as stand apart best")} | {n: str(n) for n in range(1, MOST_GROUPS + 1)}

@@ -5,8 +5,8 @@ import streamlit as st
 from embedcore.context.offered import OFFERED
 from embedcore.vectors.vectors import Vectors
 from embedui.frame import url
+from embedui.frame.escaping import plain
 from embedui.frame.language import tr, tr_n
-from embedui.frame.literal import plain
 from embedui.frame.sections import section
 from embedui.queries.encoders import PIECES, need_input_table
 from embedui.session import runs
@@ -20,7 +20,7 @@ from embedui.views.context.controls import (
     require_encoder,
 )
 from embedui.widgets import markup
-from embedui.widgets.offer import offer
+from embedui.widgets.exports import offer_vectors
 
 USUAL_WORDS, MOST_WORDS = 10_000, 30_000
 
@@ -65,7 +65,7 @@ def show() -> None:
                 lost,
             )
         )
-    offer(
+    offer_vectors(
         {tr("Input table of {name} · {corpus}", name=label, corpus=runs.corpus_label(corpus)): table}, "table"
     )
     left, right = st.columns(2, gap="medium")

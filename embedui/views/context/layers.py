@@ -11,9 +11,9 @@ from embedcore.context.spread import Groups, agreement, cosines_of_pairs
 from embedcore.context.uses import Use, use_in
 from embedcore.messages import msg, sentences
 from embedui.frame import url
+from embedui.frame.escaping import plain
 from embedui.frame.language import shown, tr
-from embedui.frame.literal import plain
-from embedui.frame.sections import on_its_own, section
+from embedui.frame.sections import fragment, section
 from embedui.queries.encoders import LayerStates, need_layer_states
 from embedui.queries.uses import need_groups
 from embedui.views.context import scatter
@@ -57,7 +57,7 @@ def _at_a_layer(
     typed: tuple[Use, np.ndarray] | None,
 ) -> None:
     names = step_names(name)
-    layer = url.steps(tr("Layer"), "layer", names, max(names), label_visibility="collapsed")
+    layer = url.select_slider(tr("Layer"), "layer", names, max(names), label_visibility="collapsed")
     steps = np.concatenate([reading.steps, typed[1]], axis=1) if typed else reading.steps
     title = tr(
         "The uses of “{word}” in {name}: {layer}", word=word, name=OFFERED[name].label, layer=names[layer]
@@ -89,4 +89,4 @@ def show() -> None:
             st.caption(tr("The groups are those of the top layer."))
         typed = _typed(name, subject.word, groups)
     with left:
-        on_its_own(partial(_at_a_layer, name, subject.word, uses, reading, colours, typed))
+        fragment(partial(_at_a_layer, name, subject.word, uses, reading, colours, typed))

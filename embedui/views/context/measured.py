@@ -13,8 +13,8 @@ from embedcore.text import downloads
 from embedui.figures import charts
 from embedui.figures.colours import CENTRE
 from embedui.frame import url
+from embedui.frame.escaping import escape, plain
 from embedui.frame.language import shown, tr
-from embedui.frame.literal import escape, plain
 from embedui.frame.sections import section
 from embedui.queries.remote_data import require_download
 from embedui.queries.uses import (

@@ -8,8 +8,8 @@ from embedcore.context.spread import Picture, agreement, cosines_of_pairs
 from embedcore.errors import Unsuited
 from embedcore.messages import msg, sentences
 from embedui.frame import url
+from embedui.frame.escaping import plain
 from embedui.frame.language import shown, tr, tr_n
-from embedui.frame.literal import plain
 from embedui.queries.uses import need_groups, need_static
 from embedui.session.current import quick_run
 from embedui.session.vectors_ref import VectorsRef

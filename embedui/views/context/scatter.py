@@ -13,11 +13,10 @@ from embedcore.messages import msg, msg_n
 from embedui.figures.colours import NEUTRAL, SERIES
 from embedui.figures.tables import hint_line
 from embedui.frame import components
+from embedui.frame.escaping import escape
 from embedui.frame.language import shown
-from embedui.frame.literal import escape
 from embedui.queries import wordnet
-from embedui.widgets import markup
-from embedui.widgets.figure_menu import menu
+from embedui.widgets import figure_menu, markup
 
 SCRIPT = markup.FIGURE_SCRIPT + Path(__file__).with_name("gliding.js").read_text("utf-8")
 WIDTH, HEIGHT, MARGIN = 600, 330, 16
@@ -123,6 +122,6 @@ def draw(
     data = {
         "name": "uses",
         "html": svg + hint_line(hint),
-        "figure": menu.describe("uses", title, legend=colours.legend),
+        "figure": figure_menu.register("uses", title, legend=colours.legend),
     }
     components.mount("uses", SCRIPT, key="uses", data=data)

@@ -6,7 +6,7 @@ from embedcore.context.spread import Agreement
 from embedcore.evaluation.intervals import accuracy_difference, wilson
 from embedcore.messages import msg, sentences
 from embedui.figures.numbers import same_as_shown
-from embedui.frame.literal import quoted
+from embedui.frame.escaping import quoted
 
 ENOUGH_LABELLED = 10
 

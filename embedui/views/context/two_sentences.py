@@ -12,8 +12,8 @@ from embedui.figures import charts
 from embedui.figures.colours import CENTRE, NEUTRAL
 from embedui.figures.text import sentence
 from embedui.frame import url
+from embedui.frame.escaping import escape, plain
 from embedui.frame.language import shown, tr
-from embedui.frame.literal import escape, plain
 from embedui.frame.sections import section
 from embedui.queries.encoders import need_layer_states
 from embedui.queries.uses import need_random_uses, need_uses

@@ -7,8 +7,8 @@ from embedcore.evaluation.contrast.study import Contrast
 from embedcore.messages import msg
 from embedui.figures.text import written_sentences
 from embedui.frame import url
+from embedui.frame.escaping import plain
 from embedui.frame.language import shown, tr
-from embedui.frame.literal import plain
 from embedui.queries.contrast import need_evidence
 from embedui.views.contrast import plots
 from embedui.views.contrast.ranking import open_word

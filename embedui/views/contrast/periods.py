@@ -11,8 +11,8 @@ from embedcore.evaluation.units.report import about_units
 from embedcore.messages import msg, sentences
 from embedcore.record.contrast_paragraph import about_trend
 from embedui.frame import url
+from embedui.frame.escaping import plain
 from embedui.frame.language import shown, tr
-from embedui.frame.literal import plain
 from embedui.queries import contrast
 from embedui.queries.contrast import Groups
 from embedui.session import page_sources, runs

@@ -11,8 +11,8 @@ from embedcore.evaluation.contrast.study import running_median
 from embedcore.evaluation.contrast.trend import Trend
 from embedui.figures import charts
 from embedui.figures.colours import CENTRE, NEUTRAL, OUTSIDE, SERIES
+from embedui.frame.escaping import escape
 from embedui.frame.language import tr
-from embedui.frame.literal import escape
 
 if TYPE_CHECKING:
     import pandas as pd

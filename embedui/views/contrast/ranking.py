@@ -14,15 +14,15 @@ from embedcore.text.vocabulary import find_word
 from embedcore.text.word_files import function_words
 from embedui.frame import url
 from embedui.frame.downloads import Download, table_cost
+from embedui.frame.escaping import plain
 from embedui.frame.language import shown, tr
-from embedui.frame.literal import plain
 from embedui.frame.navigation import link
 from embedui.frame.sections import section
 from embedui.views.contrast import plots
 from embedui.views.contrast.sentences import about_table, why_untested
 from embedui.views.contrast.sides import OF_THE_WORD, pick_sides
 from embedui.widgets import markup, word_lists
-from embedui.widgets.download_button import download_button
+from embedui.widgets.buttons import download_button
 from embedui.widgets.exports import file_stem
 from embedui.widgets.record_panel import record_panel
 

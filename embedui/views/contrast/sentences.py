@@ -10,7 +10,7 @@ from embedcore.evaluation.contrast.evidence import Evidence
 from embedcore.evaluation.contrast.trend import LEAST_DOCUMENTS
 from embedcore.messages import msg, msg_n, sentences
 from embedui.figures.numbers import amount, same_as_shown
-from embedui.frame.literal import plain, quoted
+from embedui.frame.escaping import plain, quoted
 
 FEW_DOCUMENTS = 5  # that hold a word, on one side
 

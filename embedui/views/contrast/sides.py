@@ -23,7 +23,7 @@ from embedui.queries import contrast
 from embedui.session import page_sources, runs
 from embedui.session.records import Record
 from embedui.session.session_workspace import get_session
-from embedui.widgets.pickers import corpus_options, pick_corpus, select_whole
+from embedui.widgets.pickers import corpus_options, pick_corpus, select_fitted
 from embedui.widgets.unit_picker import pick_unit, unit_options
 
 ANOTHER = "another corpus"  # not translated
@@ -98,7 +98,7 @@ def pick_values(
         if place < MOST_OFFERED or key in linked or value in default
     }
     usual = [key for key, value in options.items() if value in default]
-    return [options[key] for key in url.several(label, name, options, usual, most, None, **style)]
+    return [options[key] for key in url.multiselect(label, name, options, usual, most, None, **style)]
 
 
 def _pick_groups(name: str, grouping: Grouping) -> tuple[list[int], list[int]]:
@@ -126,7 +126,7 @@ def _pick_other(name: str) -> str:
     if linked in CATALOGUE:  # not yet downloaded, which is then said
         options.setdefault(linked, linked)
     default = next((other for other in options if other != name), name)
-    return select_whole(tr("Side B"), "other", options, default, width=170, room=300, resets=OF_THE_WORD)
+    return select_fitted(tr("Side B"), "other", options, default, width=170, room=300, resets=OF_THE_WORD)
 
 
 def _usual_way(name: str, groupings: dict[str, Grouping]) -> str:
@@ -157,7 +157,7 @@ def pick_sides() -> Sides:
         groupings = contrast.need_groupings(corpus)
         ways = {key: msg("Split by {what}", what=grouping.label) for key, grouping in groupings.items()}
         ways[ANOTHER] = msg("With another corpus")
-        by = select_whole(
+        by = select_fitted(
             tr("Compare"), "by", ways, _usual_way(name, groupings), width=170, room=280, resets=OF_THE_SPLIT
         )
         ids, wholes, grouping = [name], [corpus], groupings.get(by) if by != ANOTHER else None

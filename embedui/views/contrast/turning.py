@@ -12,7 +12,7 @@ from embedcore.messages import msg
 from embedcore.vectors.procrustes import require_dense
 from embedcore.vectors.vectors import Vectors
 from embedui.figures.colours import CENTRE, NEUTRAL, OUTSIDE
-from embedui.figures.plane import Plane, flattening
+from embedui.figures.plane import Plane, projection_2d
 from embedui.frame import url
 from embedui.frame.awaiting import Request, await_result, compute
 from embedui.frame.language import shown, tr
@@ -23,8 +23,8 @@ from embedui.session.vectors_ref import VectorsRef
 from embedui.views.contrast import turning_sentences as says
 from embedui.widgets import markup
 from embedui.widgets.exports import vector_downloads
-from embedui.widgets.long_table import long_table
-from embedui.widgets.pickers import first_words, known_words, select_whole, vector_options
+from embedui.widgets.markup import long_table
+from embedui.widgets.pickers import first_words, known_words, select_fitted, vector_options
 from embedui.widgets.word_lists import ask_words
 
 OTHER_SEED = f"{runs.DEFAULT}:seed=1"
@@ -37,7 +37,7 @@ def without_text() -> None:
     options = vector_options([OTHER_SEED, url.get("turned"), url.get("onto")])
     with st.container(horizontal=True, vertical_alignment="bottom"):
         choices = [
-            VectorsRef(select_whole(label, name, options, usual, 230, 300, resets=["moved"]))
+            VectorsRef(select_fitted(label, name, options, usual, 230, 300, resets=["moved"]))
             for label, name, usual in ((tr("Turn"), "turned", OTHER_SEED), (tr("Onto"), "onto", runs.DEFAULT))
         ]
         asked = ask_words(tr("Words"), "drawn", resets=["moved"], placeholder=tr("any words"))
@@ -104,7 +104,7 @@ def _pictures(first: Vectors, second: Vectors, found: Turning, places: list[int]
     """Both along the main directions of the second set's words, which therefore stand still."""
     rows = found.rows[places]
     own, other = first.unit_rows(rows[:, 0]), second.unit_rows(rows[:, 1])
-    flat, _ = flattening(other - other.mean(axis=0) if len(rows) > 2 else other)
+    flat, _ = projection_2d(other - other.mean(axis=0) if len(rows) > 2 else other)
     stages = {
         "before": (tr("Before the turn"), own @ np.eye(*found.turn.shape) @ flat),
         "after": (tr("After the turn"), own @ found.turn @ flat),

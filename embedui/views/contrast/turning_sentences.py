@@ -5,7 +5,7 @@ import numpy as np
 from embedcore.evaluation.turning import Turning
 from embedcore.messages import msg, msg_n, sentences
 from embedui.figures.numbers import fixed, same_as_shown
-from embedui.frame.literal import quoted
+from embedui.frame.escaping import quoted
 
 WORDS_A_DIMENSION = 5  # with fewer, a turn fits even unrelated vectors to a cosine of about 0.4
 NO_TEST = msg(

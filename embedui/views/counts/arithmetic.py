@@ -6,8 +6,8 @@ import streamlit as st
 from embedcore.counts.workbench import CountTable
 from embedcore.vectors.vectors import Vectors
 from embedui.figures.formulas import lines, num, significant
+from embedui.frame.escaping import tex
 from embedui.frame.language import shown, tr
-from embedui.frame.literal import tex
 from embedui.views.counts.sentences import about_chance, about_empty_cell, about_sentence, about_tfidf
 
 PMI = r"\text{PMI} &= \log_2 \frac{P(w, c)}{P(w)\, P_\alpha(c)} - \log_2 k"

@@ -14,8 +14,8 @@ from embedui.figures.colours import CENTRE
 from embedui.figures.text import sentence, window_roles
 from embedui.frame import url
 from embedui.frame.awaiting import here_or_queued
+from embedui.frame.escaping import escape
 from embedui.frame.language import shown, tr
-from embedui.frame.literal import escape
 from embedui.views.counts.controls import known_rows
 from embedui.views.counts.matrix import PANES, Corner, cell_sentences
 from embedui.views.counts.sentences import about_corner, about_cosines

@@ -13,7 +13,7 @@ from embedcore.text.corpus import Corpus
 from embedcore.text.vocabulary import find_word
 from embedcore.vectors.vectors import Vectors
 from embedui.figures.numbers import amount, fixed
-from embedui.frame.literal import plain, quoted
+from embedui.frame.escaping import plain, quoted
 from embedui.session.vectors_ref import why_unknown
 
 ROUNDING = 1e-6  # numbers that differ by less are equal, but for float32's rounding

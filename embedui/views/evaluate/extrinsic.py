@@ -18,7 +18,7 @@ from embedui.session.vectors_ref import VectorsRef
 from embedui.views.evaluate.sentences import about_downstream
 from embedui.widgets import markup
 from embedui.widgets.scores import labels
-from embedui.widgets.task_data import CLEAR_LEAD, PROJECTED, describe, is_ready, need_task, unseen_toggle
+from embedui.widgets.task_controls import CLEAR_LEAD, PROJECTED, describe, is_ready, need_task, unseen_toggle
 
 if TYPE_CHECKING:  # importing it loads torch
     from embedcore.tasks.transfer import Transfer

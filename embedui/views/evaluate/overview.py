@@ -12,8 +12,8 @@ from embedcore.messages import msg, sentences
 from embedcore.vectors.vectors import Vectors
 from embedui.figures import charts
 from embedui.figures.colours import SERIES
+from embedui.frame.escaping import escape
 from embedui.frame.language import shown, tr
-from embedui.frame.literal import escape
 from embedui.queries.scores import need_analogy_score, need_pair_score
 from embedui.session.vectors_ref import VectorsRef
 from embedui.views.evaluate.common_items import show_common_items

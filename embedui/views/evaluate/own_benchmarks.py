@@ -11,9 +11,9 @@ from embedcore.messages import msg
 from embedui.frame import url
 from embedui.frame.language import shown, tr
 from embedui.frame.sections import section
-from embedui.widgets import own_files, uploads
-from embedui.widgets.pickers import select_whole
-from embedui.widgets.workspace_notices import about_keeping
+from embedui.widgets import uploads
+from embedui.widgets.notices import about_retention
+from embedui.widgets.pickers import select_fitted
 
 T = TypeVar("T")
 MAX_IN_USE = 4
@@ -58,11 +58,11 @@ class Given:
         sets = {}
         with section():
             if self.uploaded:
-                sets[_label(own_files.name_of(self.uploaded))] = self._read(self.uploaded)
+                sets[_label(uploads.name_of(self.uploaded))] = self._read(self.uploaded)
                 self._keep()
         for identity, name in self.chosen.items():
             with section():
-                sets[_label(name)] = self._read(own_files.need(identity, self.benchmark.kind)[1])
+                sets[_label(name)] = self._read(uploads.load_stored(identity, self.benchmark.kind)[1])
         return sets
 
     def _read(self, files: list[uploads.Received]) -> Any:
@@ -71,10 +71,10 @@ class Given:
 
     def _keep(self) -> None:
         benchmark = self.benchmark
-        if item := own_files.keep(benchmark.kind, self.uploaded):
+        if item := uploads.store(benchmark.kind, self.uploaded):
             in_use = list(dict.fromkeys([item.id, *self.chosen]))[:MAX_IN_USE]
             url.put(**{benchmark.parameter: "|".join(in_use), benchmark.shown_by: None})
-            uploads.empty(benchmark.kind)
+            uploads.clear_picker(benchmark.kind)
             st.rerun()
 
 
@@ -83,12 +83,12 @@ def _label(name: str) -> str:
 
 
 def _ask(benchmark: Benchmark) -> Given:
-    uploaded = uploads.ask(benchmark.upload, uploads.picker_key(benchmark.kind))
-    options = own_files.options(benchmark.kind, url.get(benchmark.parameter).split("|"))
+    uploaded = uploads.pick_files(benchmark.upload, uploads.picker_key(benchmark.kind))
+    options = uploads.stored_options(benchmark.kind, url.get(benchmark.parameter).split("|"))
     if not options:
         return Given(benchmark, uploaded, {})
     label = shown(benchmark.in_use)
-    chosen = url.several(label, benchmark.parameter, options, [], MAX_IN_USE, placeholder=msg("none"))
+    chosen = url.multiselect(label, benchmark.parameter, options, [], MAX_IN_USE, placeholder=msg("none"))
     return Given(benchmark, uploaded, {identity: options[identity] for identity in chosen})
 
 
@@ -96,13 +96,13 @@ def ask_own_files() -> tuple[Given, Given]:
     """Word pairs, and analogies."""
     with st.popover(tr("Your own files")):
         given = _ask(WORD_PAIRS), _ask(ANALOGIES)
-        st.caption(shown(about_keeping()))
+        st.caption(shown(about_retention()))
     return given
 
 
 def pick_set(label: str, benchmark: Benchmark, sets: Mapping[str, T], default: str | None = None) -> T:
     """The URL names a built-in set by its label, and one of the visitor's by its id."""
-    own = {_label(name): identity for identity, name in own_files.options(benchmark.kind).items()}
+    own = {_label(name): identity for identity, name in uploads.stored_options(benchmark.kind).items()}
     options = {own.get(name, name): name for name in sets}
     usual = default and own.get(default, default)
-    return sets[options[select_whole(label, benchmark.shown_by, options, usual, width=250)]]
+    return sets[options[select_fitted(label, benchmark.shown_by, options, usual, width=250)]]

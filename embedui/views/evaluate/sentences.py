@@ -8,7 +8,7 @@ from embedcore.evaluation.intervals import steady_lead
 from embedcore.evaluation.intrinsic import ENOUGH_PAIRS, Score
 from embedcore.messages import msg, msg_n, sentences
 from embedcore.vectors.vectors import Vectors
-from embedui.frame.literal import plain
+from embedui.frame.escaping import plain
 from embedui.widgets.scores import score_text
 
 PAIRS, QUESTIONS = "pairs", "questions"

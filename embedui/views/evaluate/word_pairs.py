@@ -12,8 +12,8 @@ from embedcore.evaluation.intrinsic import Pair
 from embedcore.vectors.vectors import Vectors
 from embedui.figures import charts
 from embedui.figures.colours import CENTRE, OUTSIDE
+from embedui.frame.escaping import escape
 from embedui.frame.language import shown, tr
-from embedui.frame.literal import escape
 from embedui.queries.scores import need_pair_score
 from embedui.session.vectors_ref import VectorsRef
 from embedui.views.evaluate.common_items import show_common_items
@@ -24,7 +24,7 @@ from embedui.views.evaluate.sentences import (
     marked,
 )
 from embedui.widgets import markup
-from embedui.widgets.pickers import select_whole
+from embedui.widgets.pickers import select_fitted
 from embedui.widgets.scores import explain, labels
 
 MISSES = 12
@@ -67,7 +67,7 @@ def show_pairs(
         usual = next(name for name in pair_sets if name != intrinsic.SIMILARITY_SETS["wordsim353"])
         pairs = pick_set(tr("Ratings"), WORD_PAIRS, pair_sets, usual)
         choice = VectorsRef(
-            select_whole(
+            select_fitted(
                 tr("Model"), "model", {choice.id: label for choice, label in named.items()}, width=350
             )
         )

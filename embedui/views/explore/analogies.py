@@ -7,10 +7,10 @@ from embedcore.messages import msg
 from embedcore.vectors.queries import Ranking, arrow_cosine, rank_analogy
 from embedcore.vectors.vectors import Vectors, unit_vectors
 from embedui.figures.colours import CENTRE, GRADIENT, NEUTRAL, OUTSIDE
-from embedui.figures.plane import Plane, flattening
+from embedui.figures.plane import Plane, projection_2d
 from embedui.frame import url
+from embedui.frame.escaping import tex
 from embedui.frame.language import shown, tr
-from embedui.frame.literal import tex
 from embedui.frame.sections import section
 from embedui.views.explore import sentences, starts
 from embedui.views.explore.desk import STAND_IN_NOTE, Desk
@@ -39,7 +39,7 @@ def _arrows(vectors: Vectors, words: list[str]) -> str:
     rows = unit_vectors(vectors, words)
     rows = np.vstack([rows, rows[1] - rows[0] + rows[2]]) - rows[0]
     # The plane through a, b and c holds the parallelogram exactly; only the answers are projected.
-    flat, _ = flattening(rows[1:3])
+    flat, _ = projection_2d(rows[1:3])
     points = rows @ flat
     plane = Plane(height=300, axes=(tr("the plane through the three words"), ""), through_origin=False)
     plane.arrow(points[0], points[1], CENTRE, words[1])

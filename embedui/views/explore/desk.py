@@ -7,14 +7,14 @@ import streamlit as st
 
 from embedcore.messages import msg
 from embedcore.vectors.vectors import Vectors, rows_among
+from embedui.frame.escaping import quoted
 from embedui.frame.language import tr
-from embedui.frame.literal import quoted
 from embedui.frame.sections import section
 from embedui.session import vectors_ref
 from embedui.session.session_workspace import PRIVATE
 from embedui.session.vectors_ref import VectorsRef
 from embedui.views.explore import starts
-from embedui.widgets import as_written
+from embedui.widgets import source_sentences
 
 STAND_IN_NOTE = msg(
     "This vocabulary has none of the usual examples, so these are just some of its words. Type your own."
@@ -56,4 +56,4 @@ def show(view: Callable[[Desk], None], choice: VectorsRef) -> None:
     desk = Desk(choice, choice.vectors())
     with section():
         view(desk)
-    as_written.offer([choice], desk.chosen)
+    source_sentences.word_buttons([choice], desk.chosen)

@@ -18,7 +18,7 @@ from embedui.frame.language import shown, tr
 from embedui.views.explore import sentences, starts
 from embedui.views.explore.desk import STAND_IN_NOTE, Desk
 from embedui.widgets import markup
-from embedui.widgets.long_table import long_table
+from embedui.widgets.markup import long_table
 from embedui.widgets.pickers import known_words
 from embedui.widgets.word_lists import AskedWords, ask_words
 

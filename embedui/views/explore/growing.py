@@ -12,19 +12,19 @@ from embedcore.text.word_list import WordList, read_word_list
 from embedcore.workspace import adding
 from embedcore.workspace.item import MAX_NAME
 from embedui.figures.numbers import fixed
-from embedui.frame import news, url
+from embedui.frame import toasts, url
 from embedui.frame.downloads import Download
+from embedui.frame.escaping import plain
 from embedui.frame.language import tr, tr_n
-from embedui.frame.literal import plain
 from embedui.frame.navigation import link
 from embedui.frame.sections import section
 from embedui.session.session_workspace import get_session
 from embedui.views.explore import starts
 from embedui.views.explore.desk import Desk
 from embedui.widgets import uploads, word_lists
-from embedui.widgets.download_button import download_button
+from embedui.widgets.buttons import download_button
 from embedui.widgets.exports import file_stem
-from embedui.widgets.pickers import known_words, select_whole, split_words
+from embedui.widgets.pickers import known_words, select_fitted, split_words
 from embedui.widgets.word_lists import KIND
 
 NEW, PARAMETER = "new", "list"
@@ -56,9 +56,9 @@ class _Open:
             else:
                 _keep(self.held.changed(**words), tr("Like {words}", words=list(self.held.words[:2])))
                 url.put(seeds=None)
-                url.written().pop("seeds", None)
+                url.typed_texts().pop("seeds", None)
         except InputError as error:
-            return news.tell(error.message, lasting=True)
+            return toasts.toast(error.message, lasting=True)
         if touched := {word for some in words.values() for word in some}:
             st.session_state[_UNDO] = self.identity or url.get(PARAMETER), self._as_now(touched)
 
@@ -83,10 +83,10 @@ def _keep(held: WordList, name: str) -> None:
 def grow(desk: Desk) -> None:
     with st.container(horizontal=True, vertical_alignment="bottom"):
         lists = {NEW: msg("A new list")} | word_lists.options([url.get(PARAMETER)])
-        identity = select_whole(tr("List"), PARAMETER, lists, width=220, room=320)
+        identity = select_fitted(tr("List"), PARAMETER, lists, width=220, room=320)
         controls = st.container(horizontal=True, vertical_alignment="bottom")
         with st.popover(tr("Upload"), icon=":material/upload:"):
-            files = uploads.ask(
+            files = uploads.pick_files(
                 tr("A text file with one word on each line, or words between commas"),
                 uploads.picker_key(KIND),
             )
@@ -107,7 +107,7 @@ def _take_upload(files: list[uploads.Received]) -> None:
         with uploads.released_if_refused(files):
             held = uploads.read(msg("Reading your word list"), lambda: read_word_list(upload), files)
         _keep(held, upload.name)
-        uploads.empty(KIND)
+        uploads.clear_picker(KIND)
         st.rerun()
 
 
@@ -130,7 +130,7 @@ def _stored(identity: str) -> _Open:
         try:
             get_session().workspace.update(identity, st.session_state[key].strip() or None)
         except InputError as error:
-            news.tell(error.message, lasting=True)
+            toasts.toast(error.message, lasting=True)
 
     st.text_input(tr("Name"), name, key=key, on_change=rename)
     download_button(

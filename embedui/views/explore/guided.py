@@ -10,8 +10,8 @@ from embedui.figures.colours import CENTRE, OUTSIDE
 from embedui.figures.tables import heatmap
 from embedui.frame import url
 from embedui.frame.awaiting import compute
+from embedui.frame.escaping import plain, quoted
 from embedui.frame.language import shown, tr
-from embedui.frame.literal import plain, quoted
 from embedui.views.explore import analogies, directions, sentences, starts
 from embedui.views.explore.desk import Desk
 from embedui.widgets import markup

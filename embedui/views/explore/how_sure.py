@@ -21,10 +21,10 @@ from embedcore.vectors.queries import require_structure
 from embedcore.vectors.vectors import Vectors
 from embedui.figures import charts
 from embedui.figures.colours import CENTRE, NEUTRAL, OUTSIDE
-from embedui.frame import folds, url
+from embedui.frame import lazy_containers, url
 from embedui.frame.awaiting import Request, await_result, resume, session_id
+from embedui.frame.escaping import plain
 from embedui.frame.language import shown, tr
-from embedui.frame.literal import plain
 from embedui.frame.sections import section
 from embedui.jobs.costs import originals_cost
 from embedui.jobs.job_queue import QUEUE, Job
@@ -51,7 +51,7 @@ def how_sure(desk: Desk) -> None:
         second = url.text(tr("Its cosine with"), "other", placeholder=tr("its nearest word"), width=200)
         rounds = url.switch(tr("Retrainings"), "rounds", ROUNDS, USUAL_ROUNDS)
         options = unit_options([plan.corpus])
-        with folds.popover(tr("Settings"), "unit-settings"):
+        with lazy_containers.popover(tr("Settings"), "unit-settings"):
             unit, blocks = pick_unit(options)
     units = _units(plan, unit, blocks)
     if units.total < FEWEST_UNITS:

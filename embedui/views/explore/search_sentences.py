@@ -2,7 +2,7 @@
 
 from embedcore.counts.search import Search
 from embedcore.messages import msg, msg_n
-from embedui.frame.literal import quoted
+from embedui.frame.escaping import quoted
 
 MAX_NAMED = 8
 

@@ -10,7 +10,7 @@ from embedcore.vectors.queries import Ranking
 from embedcore.vectors.vectors import Vectors
 from embedui.figures.numbers import amount, same_as_shown
 from embedui.figures.tables import MAX_STRIPES
-from embedui.frame.literal import plain, quoted
+from embedui.frame.escaping import plain, quoted
 
 Scored = Sequence[tuple[str, float]]
 AXIS_DIGITS = 2

@@ -8,7 +8,7 @@ from embedcore.evaluation.units.report import about_units
 from embedcore.evaluation.units.search import FEWEST_UNITS
 from embedcore.messages import msg, msg_n, sentences
 from embedui.figures.numbers import fixed
-from embedui.frame.literal import quoted
+from embedui.frame.escaping import quoted
 
 STEADY = 0.8
 MAX_NAMED = 6

@@ -10,8 +10,8 @@ from embedcore.text import downloads
 from embedcore.text.download_list import DOWNLOADS
 from embedcore.vectors.readers.loading import load_vectors
 from embedui.frame import url
+from embedui.frame.escaping import plain
 from embedui.frame.language import tr
-from embedui.frame.literal import plain
 from embedui.frame.navigation import link
 from embedui.frame.sections import section
 from embedui.queries.remote_data import require_download

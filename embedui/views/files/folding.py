@@ -6,9 +6,9 @@ from typing import Any
 import streamlit as st
 
 from embedcore.errors import InputError
-from embedui.frame import news
+from embedui.frame import toasts
+from embedui.frame.escaping import plain
 from embedui.frame.language import tr
-from embedui.frame.literal import plain
 
 _OPEN = "shelf-panel"
 
@@ -31,7 +31,7 @@ def attempt(action: Callable[[], object]) -> None:
     try:
         action()
     except InputError as error:
-        news.tell(error.message, lasting=True)
+        toasts.toast(error.message, lasting=True)
 
 
 def _confirmed(action: Callable[[], None]) -> None:

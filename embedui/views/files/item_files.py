@@ -12,13 +12,13 @@ from embedcore.text.corpus import Corpus
 from embedcore.workspace.item import Item
 from embedcore.workspace.run_spec import corpus_id_of
 from embedui.frame.downloads import Download, file_cost
+from embedui.frame.escaping import plain
 from embedui.frame.language import tr
-from embedui.frame.literal import plain
 from embedui.frame.navigation import link
 from embedui.session.session_workspace import get_session
 from embedui.session.vectors_ref import VectorsRef
 from embedui.views.files.project_file import export_button
-from embedui.widgets.download_button import download_button
+from embedui.widgets.buttons import download_button
 from embedui.widgets.exports import file_stem, vector_downloads
 
 

@@ -8,8 +8,8 @@ from embedcore.messages import msg, msg_n
 from embedcore.workspace.item import DAMAGED, Item
 from embedcore.workspace.on_disk import DiskWorkspace
 from embedui.frame import url
+from embedui.frame.escaping import plain
 from embedui.frame.language import shown, tr
-from embedui.frame.literal import plain
 from embedui.frame.sections import section
 from embedui.session.session_workspace import SessionWorkspace, get_session
 from embedui.views.files import folding, project_file, removed

@@ -16,12 +16,12 @@ from embedcore.workspace.opening import Opened, open_project
 from embedcore.workspace.project import write_project
 from embedui.frame.awaiting import Request, await_result
 from embedui.frame.downloads import Download, file_cost
+from embedui.frame.escaping import plain
 from embedui.frame.language import shown, tr, tr_n
-from embedui.frame.literal import plain
 from embedui.jobs.job_queue import Job
 from embedui.session.session_workspace import get_session
 from embedui.widgets import uploads
-from embedui.widgets.download_button import download_button
+from embedui.widgets.buttons import download_button
 from embedui.widgets.exports import file_stem
 
 MAX_SENT_BYTES = 1000 * MB  # a download is held in memory
@@ -91,7 +91,7 @@ def open_panel() -> None:
             reading_cost(file.size, 0.1),
         )
         st.session_state[_OUTCOME] = await_result(request, lasting=True)
-        uploads.empty(_PICKER)
+        uploads.clear_picker(_PICKER)
         st.rerun()
     if opened := st.session_state.get(_OUTCOME):
         _show(opened)

@@ -10,8 +10,8 @@ from embedcore.limits import format_bytes
 from embedcore.messages import msg_n
 from embedcore.workspace.base import Removal
 from embedui.frame import drafts
+from embedui.frame.escaping import plain
 from embedui.frame.language import tr
-from embedui.frame.literal import plain
 from embedui.session.session_workspace import get_session
 from embedui.views.files import folding
 from embedui.views.files.shelf_sentences import about_removal

@@ -11,9 +11,9 @@ from embedcore.errors import InputError
 from embedcore.messages import msg
 from embedcore.workspace.base import label_of
 from embedcore.workspace.item import Item
-from embedui.frame import components, news
+from embedui.frame import components, toasts
+from embedui.frame.escaping import plain
 from embedui.frame.language import shown, tr
-from embedui.frame.literal import plain
 from embedui.frame.navigation import script
 from embedui.session.report import Report, note_of
 from embedui.session.session_workspace import get_session
@@ -33,7 +33,7 @@ def _told(change: Callable[[], None]) -> None:
     try:
         change()
     except InputError as error:
-        news.tell(error.message, lasting=True)
+        toasts.toast(error.message, lasting=True)
 
 
 def _keep(report: Report, key: str) -> None:

@@ -12,7 +12,7 @@ from urllib.parse import parse_qsl, urlencode, urljoin
 
 from embedcore.messages import msg
 from embedui.frame import language
-from embedui.frame.literal import escape
+from embedui.frame.escaping import escape
 from embedui.frame.navigation import PAGES
 from embedui.session.report import Figure, Methods, Table
 

@@ -4,12 +4,12 @@ from collections.abc import Iterable
 
 import streamlit as st
 
+from embedui.frame.escaping import plain
 from embedui.frame.language import tr
-from embedui.frame.literal import plain
 from embedui.frame.sections import section
 from embedui.session.records import script_file
 from embedui.session.report import Figure
-from embedui.widgets.download_button import download_button
+from embedui.widgets.buttons import download_button
 from embedui.widgets.record_panel import attached_file
 
 

@@ -8,7 +8,7 @@ from embedcore.methods.registry import METHODS
 from embedcore.vectors.origin import FIRST_WORDS
 from embedcore.vectors.vectors import Vectors
 from embedui.figures.numbers import amount
-from embedui.frame.literal import plain
+from embedui.frame.escaping import plain
 
 
 def about_vectors(vectors: Vectors) -> str:

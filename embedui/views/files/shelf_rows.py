@@ -12,8 +12,8 @@ from embedcore.workspace.base import label_of
 from embedcore.workspace.item import Item
 from embedcore.workspace.run_spec import corpus_id_of
 from embedui.frame import url
+from embedui.frame.escaping import plain
 from embedui.frame.language import tr
-from embedui.frame.literal import plain
 from embedui.frame.navigation import link
 from embedui.frame.sections import section
 from embedui.session import own_runs

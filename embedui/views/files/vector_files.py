@@ -18,9 +18,9 @@ from embedui.session.records import record_of
 from embedui.session.session_workspace import get_session
 from embedui.views.files.sentences import about_settings, about_vectors
 from embedui.widgets import markup, uploads
-from embedui.widgets.commit_button import commit_button
+from embedui.widgets.buttons import commit_button
 from embedui.widgets.exports import vector_downloads
-from embedui.widgets.first_words import note_first_words
+from embedui.widgets.notices import note_truncation
 from embedui.widgets.pickers import pick_vectors
 from embedui.widgets.record_panel import record_panel
 
@@ -67,7 +67,7 @@ def offer_file(
         partial(uploads.read, msg("Reading the vectors"), reader, files, name, first, size=size),
         use,
     )
-    note_first_words(vectors, name)
+    note_truncation(vectors, name)
     _describe(vectors, "imported")
 
 
@@ -75,12 +75,12 @@ def vectors_in_and_out() -> None:
     left, right = st.columns(2, gap="large")
     with left, section():
         st.subheader(tr("In"), anchor=False)
-        files = uploads.ask(
+        files = uploads.pick_files(
             tr("word2vec, GloVe, fastText .vec, CSV, NumPy, Projector or a saved run; zipped or not"),
             "vector-file",
         )
         with st.expander(tr("Words, for a Projector tensor or a NumPy matrix")):
-            labels = uploads.ask(tr("The metadata file: one word a line"), "label-file")
+            labels = uploads.pick_files(tr("The metadata file: one word a line"), "label-file")
         first = ask_first_words()
         if files:
             metadata: Source | None = labels[0].upload if labels else None

@@ -18,7 +18,7 @@ from embedcore.messages import msg
 from embedcore.vectors.vectors import Vectors
 from embedui.frame import components, url
 from embedui.frame.awaiting import Request, await_result, submit
-from embedui.frame.turns import TURNS
+from embedui.frame.rerun_queue import RERUN_QUEUE
 from embedui.jobs.disk_cache import kept
 from embedui.jobs.job_queue import Job
 from embedui.session.runs import LiveProgress
@@ -65,7 +65,7 @@ def newest_frame(view: str, live: LiveProgress, rows: list[int]) -> str | None:
         job = submit(
             Request(LABEL, content, lambda job: scenes.moment(snapshots, rows), lambda: _cost(live.vectors))
         )
-    TURNS.wait_for(job.finished, PATIENCE_SECONDS)
+    RERUN_QUEUE.wait_for(job.finished, PATIENCE_SECONDS)
     st.session_state["home-frames"] = {view: job}
     return job.result or (earlier.result if earlier else None)
 

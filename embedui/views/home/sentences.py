@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from embedcore.messages import msg, msg_n, sentences
 from embedcore.vectors.vectors import Vectors
 from embedui.figures.tables import MAX_STRIPES
-from embedui.frame.literal import quoted
+from embedui.frame.escaping import quoted
 
 
 def about_word(vectors: Vectors, word: str, nearest: Sequence[tuple[str, float]]) -> str:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from embedcore.maps.quality import MapQuality
 from embedcore.messages import msg, msg_n, sentences
 from embedui.figures.numbers import same_as_shown
-from embedui.frame.literal import plain, quoted
+from embedui.frame.escaping import plain, quoted
 
 
 def about_search(chosen_by: str, mapped: int, vocabulary: int) -> str:

@@ -20,8 +20,8 @@ from embedui.figures.text import example_sentences
 from embedui.frame import url
 from embedui.frame.awaiting import compute
 from embedui.frame.downloads import Download, table_cost
+from embedui.frame.escaping import plain, quoted
 from embedui.frame.language import shown, tr
-from embedui.frame.literal import plain, quoted
 from embedui.frame.sections import section
 from embedui.jobs import costs
 from embedui.queries.maps import need_map
@@ -29,10 +29,10 @@ from embedui.session.vectors_ref import VectorsRef
 from embedui.views.map import colouring, sentences
 from embedui.views.map.controls import label_size
 from embedui.views.map.scope import Mapped, isolate
-from embedui.widgets import as_written, markup
-from embedui.widgets.download_button import download_button
+from embedui.widgets import markup, source_sentences
+from embedui.widgets.buttons import download_button
 from embedui.widgets.exports import file_stem
-from embedui.widgets.map_viewer import K, map_or_stand_in, offline_map, selection, show_map
+from embedui.widgets.map_viewer import K, map_or_pca, offline_map, selection, show_map
 from embedui.widgets.pickers import known_words, split_words
 
 
@@ -89,7 +89,7 @@ def _word_panel(
     if st.button(tr("Map its neighbourhood")):  # a callback would miss a word that was just typed
         url.put(scope="around", around=word, count=None, isolate=None)
         st.rerun()
-    as_written.offer([choice], [word])
+    source_sentences.word_buttons([choice], [word])
     if corpus := choice.corpus():
         markup.show(example_sentences(concordance(corpus, word, 3, 5)), "examples", save=False)
 
@@ -123,7 +123,7 @@ def one_map(choice: VectorsRef, vectors: Vectors, mapped: Mapped, layout: Layout
         typed = url.text(tr("Word"), "word", choice.examples[0], label_visibility="collapsed")
         word = choice.spelling(vectors, typed)
     with below:
-        projection, scene = map_or_stand_in(vectors, mapped.rows, layout)
+        projection, scene = map_or_pca(vectors, mapped.rows, layout)
         marked = selection(vectors, projection, word)
         with section():
             marked |= _trust(vectors, projection, marked.get("selected"))
@@ -150,7 +150,7 @@ def two_seeds(choice: VectorsRef, vectors: Vectors, mapped: Mapped, layout: Layo
         word = choice.spelling(vectors, typed)
         if word not in first.words:
             st.caption(tr("{word} is not among the mapped words.", word=quoted(word)))
-        as_written.offer([choice], [word])
+        source_sentences.word_buttons([choice], [word])
     for i, (column, projection) in enumerate(zip(columns, (first, turned), strict=True)):
         scene = map_files.map_scene(projection) | selection(vectors, projection, word) | _labels()
         scene["title"] = msg("Seed {seed} · {title}", seed=seeds[i], title=scene["title"])
@@ -187,7 +187,7 @@ def training_film(choice: VectorsRef, vectors: Vectors, mapped: Mapped, layout: 
     )
     canvas = st.container()
     followed = _followed(choice, vectors, reel.words)
-    as_written.offer([choice], followed)
+    source_sentences.word_buttons([choice], followed)
     if missing := sentences.about_cast(len(reel.words), len(mapped.rows), reel.recorded):
         st.caption(shown(missing))
     last, flat = Projection(reel.words, reel.frames[-1], "pca"), map_files.flat_points(reel.frames)

@@ -9,14 +9,13 @@ from embedui.figures import formulas
 from embedui.figures.colours import CENTRE, GRADIENT, OUTSIDE
 from embedui.figures.formulas import lines, num, tint, total, vec
 from embedui.figures.text import note
-from embedui.frame.literal import tex
+from embedui.frame.escaping import tex
+from embedui.stepper import pictures
+from embedui.stepper.skipgram_stages import whole_text
+from embedui.stepper.softmax_stages import softmax_stages
+from embedui.stepper.stage import Prediction, Stage, source_of
 from embedui.views.models.sentences import about_cbow_steps, about_cbow_window, about_pooling
 from embedui.views.models.window import REACH, Window
-from embedui.widgets.stepper import arrows, pictures
-from embedui.widgets.stepper.prediction import Prediction
-from embedui.widgets.stepper.skipgram_stages import whole_text
-from embedui.widgets.stepper.softmax_stages import softmax_stages
-from embedui.widgets.stepper.stage import Stage, source_of
 
 NAMES = [msg("Window"), msg("Pool"), msg("Dots"), "exp, Z", "P", msg("Loss"), "∂h", "∂u", msg("Update")]
 
@@ -65,7 +64,7 @@ def cbow_stages(window: Window, combine: str) -> list[Stage]:
                 rf"{vec(update.grad_V[worked] / places, GRADIENT)} = {vec(update.after.V[worked], OUTSIDE)}",
                 rf"J &: {num(update.trace.loss)} \to {num(again.loss)}",
             ),
-            partial(arrows.movement, p, context, [before], update.after),
+            partial(pictures.movement, p, context, [before], update.after),
             about_cbow_steps(names, 2 * before.V.size),
             source_of("trace.cbow:cbow_update", "update"),
         ),

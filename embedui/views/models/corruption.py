@@ -19,8 +19,8 @@ from embedui.figures.tables import facts, side_by_side
 from embedui.figures.text import note, sentence, window_roles
 from embedui.frame import url
 from embedui.frame.awaiting import Request, await_result
+from embedui.frame.escaping import tex
 from embedui.frame.language import shown, tr
-from embedui.frame.literal import tex
 from embedui.frame.sections import section
 from embedui.jobs import costs
 from embedui.jobs.job_queue import Job

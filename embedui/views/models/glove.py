@@ -14,20 +14,20 @@ from embedui.figures import charts
 from embedui.figures.colours import CENTRE, NEUTRAL, OUTSIDE
 from embedui.figures.numbers import amount
 from embedui.frame import url
+from embedui.frame.escaping import plain
 from embedui.frame.language import shown, tr
-from embedui.frame.literal import plain
 from embedui.frame.sections import section
 from embedui.queries.lessons import cached_lesson, lesson_corpus
 from embedui.queries.model_studies import X_MAX, default_glove_run, need_fit, need_spread
 from embedui.session.runs import Recipe
+from embedui.stepper.lesson_corpus import note_excerpt, text_controls
 from embedui.views.models import glove_sentences as say
 from embedui.views.models import glove_stages
 from embedui.views.models.controls import OF_THE_TEXT, corpus_control, show_parts
 from embedui.views.models.glove_ratios import ratios_view
 from embedui.views.models.glove_rival import beside_skipgram
 from embedui.views.models.steps import step_through
-from embedui.widgets import fits, markup
-from embedui.widgets.stepper.lesson_text import note_excerpt, text_controls
+from embedui.widgets import glove_fit, markup
 
 MOST_X_MAX = 10_000.0
 
@@ -110,9 +110,9 @@ def _fit(controls: DeltaGenerator) -> None:
     left, right = st.columns(2, gap="medium")
     with left:
         fit = need_fit(run)
-        fits.show_log_counts(fit, with_biases)
+        glove_fit.show_log_counts(fit, with_biases)
         st.write(shown(say.about_fit(fit)))
-        fits.note_cells(fit)
+        glove_fit.note_cells(fit)
     with right, section():
         beside_skipgram(run)
 

@@ -9,8 +9,8 @@ from embedcore.experiments.ratios import Ratios
 from embedcore.messages import msg, sentences
 from embedcore.trace.glove import cell_weight
 from embedui.figures.numbers import amount, number, same_as_shown, share
-from embedui.frame.literal import quoted
-from embedui.widgets.fits import is_chance
+from embedui.frame.escaping import quoted
+from embedui.widgets.glove_fit import is_insignificant
 
 SMALL_CORPUS = 100_000_000  # tokens; the paper's smallest had a billion
 
@@ -145,7 +145,7 @@ def about_fit(fit: GloveFit) -> str:
         whole=whole,
         dots=dots,
     )
-    if is_chance(whole, fit.worth) or whole < 0:
+    if is_insignificant(whole, fit.worth) or whole < 0:
         return sentences(measured, msg("So this run shows no sign of having fitted its counts."))
     if dots > whole or same_as_shown(whole, dots, 2):
         return sentences(measured, msg("So the biases add nothing to it here."))

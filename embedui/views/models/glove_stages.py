@@ -14,10 +14,9 @@ from embedui.figures.numbers import amount, number
 from embedui.figures.plane import Plane
 from embedui.figures.tables import heatmap, html_table
 from embedui.figures.text import note
-from embedui.frame.literal import escape, plain, tex
+from embedui.frame.escaping import escape, plain, tex
+from embedui.stepper.stage import MAX_ROWS, Stage, source_of
 from embedui.views.models import glove_sentences as say
-from embedui.widgets.stepper.prediction import MAX_ROWS
-from embedui.widgets.stepper.stage import Stage, source_of
 
 NAMES = [msg("Count"), msg("Weight"), msg("The fit"), msg("Loss"), msg("Gradients"), msg("Update")]
 W, CONTEXT = tint(CENTRE, "w_i"), tint(OUTSIDE, r"\tilde w_j")

@@ -10,11 +10,11 @@ from embedui.figures.formulas import lines, num, term, tint, total, vec
 from embedui.figures.plane import Plane
 from embedui.figures.tables import heatmap, html_table, side_by_side
 from embedui.figures.text import sentence, window_roles
+from embedui.frame.escaping import plain, tex
 from embedui.frame.language import tr
-from embedui.frame.literal import plain, tex
+from embedui.stepper.stage import Stage, source_of
 from embedui.views.models.sentences import about_margin, about_ranking_update
 from embedui.views.models.window import REACH, Window
-from embedui.widgets.stepper.stage import Stage, source_of
 
 NAMES = [msg("Corrupt"), msg("Convolve"), msg("Score"), msg("Hinge"), msg("Update")]
 

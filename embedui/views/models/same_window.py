@@ -16,18 +16,18 @@ from embedui.figures.colours import GRADIENT
 from embedui.figures.networks import diagrams
 from embedui.frame import url
 from embedui.frame.awaiting import Request, await_result
+from embedui.frame.escaping import plain
 from embedui.frame.language import shown, tr
-from embedui.frame.literal import plain
 from embedui.jobs.disk_cache import kept
 from embedui.jobs.job_queue import Job
 from embedui.session import runs
+from embedui.stepper import skipgram_stages
+from embedui.stepper.stage import Stage
 from embedui.views.models import cbow_stages, ranking_stages
 from embedui.views.models.sentences import about_shuffle, notices
 from embedui.views.models.steps import step_through
 from embedui.views.models.window import REACH, Window, pick, window_controls
 from embedui.widgets import markup
-from embedui.widgets.stepper import skipgram_stages
-from embedui.widgets.stepper.stage import Stage
 
 FORMULAS = {
     "skipgram": r"J = -\textstyle\sum_j \log P(w_{t+j} \mid w_t)",

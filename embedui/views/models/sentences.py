@@ -9,7 +9,7 @@ from embedcore.messages import msg, msg_n, sentences
 from embedcore.methods.cw import MARGIN
 from embedcore.trace.ranking import RankingUpdate
 from embedui.figures.numbers import amount, same_as_shown
-from embedui.frame.literal import plain, quoted
+from embedui.frame.escaping import plain, quoted
 from embedui.views.models.sentence_pair import SentencePair
 
 if TYPE_CHECKING:  # importing it loads torch

@@ -5,8 +5,8 @@ from collections.abc import Callable, Sequence
 from streamlit.delta_generator import DeltaGenerator
 
 from embedui.frame import url
-from embedui.widgets.stepper import deck
-from embedui.widgets.stepper.stage import Stage
+from embedui.stepper import deck
+from embedui.stepper.stage import Stage
 
 
 def step_through(

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from embedcore.experiments.word_parts import Part, WordParts
 from embedcore.messages import msg, msg_n, sentences
 from embedui.figures.numbers import same_as_shown
-from embedui.frame.literal import quoted
+from embedui.frame.escaping import quoted
 
 MAX_NAMED = 4
 

@@ -15,11 +15,10 @@ from embedui.figures.formulas import V_C, lines, num, tint, total, vec
 from embedui.figures.plane import ORIGIN, Plane
 from embedui.figures.tables import html_table
 from embedui.figures.text import note
-from embedui.frame.literal import tex
+from embedui.frame.escaping import tex
+from embedui.stepper.softmax_stages import softmax_stages
+from embedui.stepper.stage import Prediction, Stage, source_of
 from embedui.views.models.subword_sentences import about_piece_steps, about_pieces
-from embedui.widgets.stepper.prediction import Prediction
-from embedui.widgets.stepper.softmax_stages import softmax_stages
-from embedui.widgets.stepper.stage import Stage, source_of
 
 NAMES = [msg("Pieces"), msg("Mean"), msg("Dots"), "exp, Z", "P", msg("Loss"), "∂v", "∂u", "∂z", msg("Update")]
 MAX_LISTED = 12

@@ -11,25 +11,25 @@ from embedcore.messages import msg
 from embedcore.text.scripts import HAN_RUN
 from embedcore.vectors.vectors import Vectors
 from embedui.figures.colours import CENTRE
-from embedui.figures.ngrams import ngram_grid
+from embedui.figures.tables import ngram_grid
 from embedui.frame import url
 from embedui.frame.awaiting import compute
+from embedui.frame.escaping import plain
 from embedui.frame.language import shown, tr
-from embedui.frame.literal import plain
+from embedui.frame.lesson_examples import example
 from embedui.frame.sections import section
 from embedui.session.current import quick_run
 from embedui.session.runs import Recipe
 from embedui.session.session_workspace import get_session
 from embedui.session.vectors_ref import VectorsRef
+from embedui.stepper.lesson_corpus import note_excerpt
 from embedui.views.models import subword_stages
 from embedui.views.models.controls import show_parts
 from embedui.views.models.steps import step_through
 from embedui.views.models.subword_sentences import about_built_neighbours, about_parts
 from embedui.views.models.window import pick, window_controls
 from embedui.widgets import markup
-from embedui.widgets.pickers import corpus_options, select_whole
-from embedui.widgets.stepper.lesson_text import note_excerpt
-from embedui.work.examples import example
+from embedui.widgets.pickers import corpus_options, select_fitted
 
 METHOD = "fasttext"
 USUAL_RUN = "glosses:fasttext:dim=64"  # at the usual 100 dimensions, a hosted server has no room for it
@@ -53,7 +53,7 @@ def _pick_run() -> VectorsRef:
             if Recipe.parse(run).method == METHOD:
                 options[run] = VectorsRef(run).label
     default = usual.get(url.get("corpus"), usual[example("glosses")])
-    return VectorsRef(select_whole(tr("Vectors"), "run", options, default, width=250))
+    return VectorsRef(select_fitted(tr("Vectors"), "run", options, default, width=250))
 
 
 def _parts_table(found: WordParts) -> None:

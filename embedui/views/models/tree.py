@@ -7,13 +7,14 @@ from embedcore.counts.examples import content_words
 from embedcore.messages import msg, sentences
 from embedcore.methods.registry import METHODS
 from embedui.figures.colours import OUTSIDE
-from embedui.figures.huffman import TreeDrawing
+from embedui.figures.trees import HuffmanDrawing
 from embedui.frame import url
+from embedui.frame.escaping import plain
 from embedui.frame.language import shown, tr
-from embedui.frame.literal import plain
 from embedui.queries.model_studies import leaf_of, need_tree, tree_plan
 from embedui.session.current import quick_run
 from embedui.session.vectors_ref import VectorsRef
+from embedui.stepper.lesson_corpus import note_excerpt
 from embedui.views.models import tree_pictures as pictures
 from embedui.views.models import tree_sentences as say
 from embedui.views.models import tree_stages
@@ -22,7 +23,6 @@ from embedui.views.models.same_window import POOLINGS
 from embedui.views.models.steps import step_through
 from embedui.views.models.window import pick, window_controls
 from embedui.widgets import markup
-from embedui.widgets.stepper.lesson_text import note_excerpt
 
 
 def _trained(controls: DeltaGenerator) -> None:
@@ -41,7 +41,7 @@ def _trained(controls: DeltaGenerator) -> None:
     names = {"word": f":orange[**{plain(words[outside])}**]", "given": f":blue[**{plain(words[centre])}**]"}
     left, right = st.columns([6, 5], gap="medium")
     with left:
-        drawing = TreeDrawing(
+        drawing = HuffmanDrawing(
             model.tree, words, counts, outside, OUTSIDE, chances, path.turns, words.__getitem__
         )
         title = tr("The Huffman tree, and each word's probability beside “{word}”", word=words[centre])

@@ -8,12 +8,12 @@ from embedcore.messages import msg
 from embedcore.trace.hierarchical import PathTrace
 from embedcore.trace.lesson import State
 from embedui.figures.colours import GRADIENT
-from embedui.figures.huffman import node_name
 from embedui.figures.numbers import amount, fixed, number
 from embedui.figures.plane import ORIGIN, Plane
 from embedui.figures.tables import heatmap, side_by_side
 from embedui.figures.text import note
-from embedui.widgets.stepper.prediction import MAX_ROWS
+from embedui.figures.trees import node_name
+from embedui.stepper.stage import MAX_ROWS
 
 TURN = "σ(±s)"
 

@@ -7,9 +7,9 @@ import numpy as np
 from embedcore.counts.huffman import Tree
 from embedcore.messages import msg, msg_n, sentences
 from embedcore.trace.hierarchical import PathTrace
-from embedui.figures.huffman import node_name
 from embedui.figures.numbers import amount, same_as_shown
-from embedui.widgets.stepper.prediction import joint_highest
+from embedui.figures.trees import node_name
+from embedui.stepper.stage import tied_for_highest
 
 
 def about_path(word: str, turns: int, size: int) -> str:
@@ -82,7 +82,7 @@ def about_turns(trace: PathTrace) -> str:
 def about_costs(trace: PathTrace) -> str:
     if len(trace.nodes) == 1:
         return msg("With one turn, its loss is the whole loss.")
-    worst = joint_highest(trace.losses)
+    worst = tied_for_highest(trace.losses)
     if len(worst) > 1:
         return msg("The turns at {nodes} cost the most.", nodes=[node_name(trace.nodes[i]) for i in worst])
     return msg("The turn at {node} costs the most.", node=node_name(trace.nodes[worst[0]]))

@@ -10,18 +10,18 @@ from embedcore.trace.lesson import State
 from embedui.figures import formulas
 from embedui.figures.colours import CENTRE, GRADIENT, OUTSIDE
 from embedui.figures.formulas import lines, num, term, tint, total, vec
-from embedui.figures.huffman import TreeDrawing, node_name
 from embedui.figures.tables import html_table
 from embedui.figures.text import note
-from embedui.frame.literal import plain, tex
+from embedui.figures.trees import HuffmanDrawing, node_name
+from embedui.frame.escaping import plain, tex
+from embedui.stepper import skipgram_stages
+from embedui.stepper.captions import about_step
+from embedui.stepper.stage import Stage, source_of
 from embedui.views.models import tree_pictures as pictures
 from embedui.views.models import tree_sentences as say
 from embedui.views.models.cbow_stages import cbow_stages
 from embedui.views.models.sentences import about_pooling
 from embedui.views.models.window import Window
-from embedui.widgets.stepper import skipgram_stages
-from embedui.widgets.stepper.stage import Stage, source_of
-from embedui.widgets.stepper.update_sentences import about_step
 
 NAMES = [msg("Window"), msg("Lookup"), msg("Path"), "σ", "P", msg("Loss"), "∂v", "∂u", msg("Update")]
 CBOW_NAMES = [NAMES[0], msg("Pool"), *NAMES[2:6], "∂h", *NAMES[7:]]
@@ -74,7 +74,7 @@ class Step:
     def drawing(self, with_chances: bool) -> str:
         chances = word_probabilities(self.update.v, self.before.U, self.tree) if with_chances else None
         turns, counts = self.trace.turns if with_chances else None, self.window.corpus.vocabulary.counts
-        return TreeDrawing(
+        return HuffmanDrawing(
             self.tree, self.words, counts, self.trace.target, self.colours[1], chances, turns
         ).svg()
 

@@ -9,12 +9,12 @@ from embedcore.text.corpus import Corpus
 from embedcore.trace.lesson import Lesson, LessonSettings, Pair
 from embedui.figures.text import sentence, window_roles
 from embedui.frame import url
+from embedui.frame.escaping import escape
 from embedui.frame.language import tr
-from embedui.frame.literal import escape
 from embedui.queries.lessons import cached_lesson, lesson_corpus
+from embedui.stepper.lesson_corpus import text_controls
 from embedui.views.models.controls import OF_THE_TEXT
 from embedui.widgets import markup
-from embedui.widgets.stepper.lesson_text import text_controls
 
 REACH = 2
 

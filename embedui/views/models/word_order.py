@@ -15,8 +15,8 @@ from embedcore.vectors.vectors import Vectors
 from embedui.figures.colours import GRADIENT
 from embedui.frame import url
 from embedui.frame.awaiting import compute
+from embedui.frame.escaping import plain
 from embedui.frame.language import shown, tr
-from embedui.frame.literal import plain
 from embedui.frame.sections import section
 from embedui.jobs import costs
 from embedui.queries.scores import need_answers

@@ -7,7 +7,7 @@ import numpy as np
 from embedcore.messages import msg, msg_n, sentences
 from embedcore.vectors.vectors import Vectors
 from embedui.figures.numbers import same_as_shown
-from embedui.frame.literal import plain, quoted
+from embedui.frame.escaping import plain, quoted
 
 MAX_QUOTED = 120  # characters of a document
 

@@ -13,8 +13,8 @@ from embedui.figures import charts
 from embedui.figures.colours import CENTRE
 from embedui.figures.tables import heatmap, side_by_side
 from embedui.frame import url
+from embedui.frame.escaping import plain
 from embedui.frame.language import shown, tr
-from embedui.frame.literal import plain
 from embedui.frame.sections import section
 from embedui.session import runs
 from embedui.session.vectors_ref import VectorsRef

@@ -11,10 +11,10 @@ from embedui.figures.tables import heatmap, side_by_side
 from embedui.frame.awaiting import Request, await_result
 from embedui.frame.language import shown, tr
 from embedui.frame.sections import section
+from embedui.stepper.stage import Prediction
 from embedui.views.skipgram.sentences import about_agreement
 from embedui.views.skipgram.session import Session
 from embedui.widgets import markup
-from embedui.widgets.stepper.prediction import Prediction
 
 CENTRAL_DIFFERENCE = r"${(J(\theta + h) - J(\theta - h)) / 2h}$"  # the braces keep it on one line
 

@@ -71,7 +71,7 @@ def _gradient_for() -> str:
     # Not in the callback, which may come before that of an answer typed just ahead of the click.
     if (given := url.parameters()).pop(_SWITCHED, None):
         url.put(answer=given.get("other_answer"), other_answer=given.get("answer"))
-        url.written().pop("answer", None)
+        url.typed_texts().pop("answer", None)
     return chosen
 
 

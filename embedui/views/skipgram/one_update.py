@@ -11,15 +11,15 @@ from embedcore.trace.lesson import Lesson, Update
 from embedcore.training.reference import plain_skipgram
 from embedui.frame import url
 from embedui.frame.downloads import Download
+from embedui.frame.escaping import escape
 from embedui.frame.figure_cache import drawn_once
 from embedui.frame.language import in_this_language, shown, tr
-from embedui.frame.literal import escape
+from embedui.stepper import deck, skipgram_stages
+from embedui.stepper.stage import Stage
 from embedui.views.skipgram import transport, worked
 from embedui.views.skipgram.session import Session
 from embedui.widgets import markup
-from embedui.widgets.download_button import download_button
-from embedui.widgets.stepper import deck, skipgram_stages
-from embedui.widgets.stepper.stage import Stage
+from embedui.widgets.buttons import download_button
 
 SOFTMAX_DERIVATION = msg(r"""
 For one pair, $J = -\log P(o \mid c) = -u_o^\top v_c + \log Z$, where $Z = \sum_w \exp(u_w^\top v_c)$.

@@ -9,11 +9,11 @@ from embedcore.messages import msg
 from embedcore.text.corpus import Corpus
 from embedcore.trace.lesson import MAX_UPDATES, Lesson, LessonSettings, Pair, Update
 from embedcore.trace.objective import Objective
-from embedui.frame import folds, url
+from embedui.frame import lazy_containers, url
 from embedui.frame.language import tr
 from embedui.queries.lessons import cached_lesson, lesson_corpus, need_update
-from embedui.widgets.stepper.deck import Course
-from embedui.widgets.stepper.lesson_text import text_controls
+from embedui.stepper.deck import DeckState
+from embedui.stepper.lesson_corpus import text_controls
 
 STAGES = 9
 RESTART = ["update", "picks"]
@@ -33,9 +33,9 @@ class Session:
     update: Update
 
     @property
-    def course(self) -> Course:
+    def course(self) -> DeckState:
         number = self.update.number
-        return Course(
+        return DeckState(
             number,
             [-1] * (number > 0) + [1] * (number < self.lesson.last),
             url.get("predict") == "1",
@@ -83,7 +83,7 @@ def choose_lesson() -> tuple[Corpus, LessonSettings]:
         == "negative"
     )
     usual = LessonSettings()
-    with folds.popover(tr("Settings"), "lesson-settings"):
+    with lazy_containers.popover(tr("Settings"), "lesson-settings"):
         source = text_controls(RESTART)
         with st.container(horizontal=True):
             dim = url.number(msg("Dimensions"), "dim", usual.dim, 1, 10, width=130)

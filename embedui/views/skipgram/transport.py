@@ -6,13 +6,13 @@ import streamlit as st
 
 from embedcore.trace.lesson import MAX_UPDATES
 from embedui.frame import url
+from embedui.frame.escaping import plain
 from embedui.frame.language import shown, tr
-from embedui.frame.literal import plain
 from embedui.frame.sections import section
 from embedui.queries.lessons import need_values
+from embedui.stepper import deck
 from embedui.views.skipgram.sentences import about_divergence
 from embedui.views.skipgram.session import PLAYING, Session
-from embedui.widgets.stepper import deck
 
 PLAY_SECONDS = 0.6
 _TICKED, _FURTHEST = "stepping.ticked", "stepping.furthest"

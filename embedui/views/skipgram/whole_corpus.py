@@ -11,10 +11,10 @@ from embedui.figures import charts
 from embedui.figures.colours import CENTRE, GRADIENT, NEUTRAL, OUTSIDE
 from embedui.figures.formulas import from_log, lines, num, tint
 from embedui.figures.numbers import fixed
-from embedui.figures.plane import ORIGIN, Plane, flattening
+from embedui.figures.plane import ORIGIN, Plane, projection_2d
 from embedui.figures.text import note
+from embedui.frame.escaping import escape, plain, tex
 from embedui.frame.language import shown, tr
-from embedui.frame.literal import escape, plain, tex
 from embedui.frame.sections import section
 from embedui.queries.lessons import need_gradient, need_history, need_update, need_values
 from embedui.session import runs
@@ -105,7 +105,7 @@ def _summed_gradients(session: Session, full: State) -> str:
     words, counts = goal.counts.col[mine], goal.counts.data[mine]
     expected = trace_softmax(update.v, update.before.U, update.o).expected  # whatever the outside word
     parts = counts[:, None] * (expected - update.before.U[words]) / goal.T
-    flat, axes = flattening(parts)
+    flat, axes = projection_2d(parts)
     plane, corners = Plane(axes=axes), np.vstack([ORIGIN, parts.cumsum(axis=0) @ flat])
     plane.arrow(ORIGIN, full.V[update.c] @ flat, GRADIENT, msg("the sum: ∇J(θ)"))
     for i, (word, count) in enumerate(zip(words, counts, strict=True)):

@@ -8,9 +8,9 @@ import numpy as np
 from embedcore.trace.gradients import SoftmaxTrace
 from embedcore.trace.lesson import Lesson, Update
 from embedui.figures.numbers import number
+from embedui.frame.escaping import JOINER, plain, tex
 from embedui.frame.language import shown, tr
-from embedui.frame.literal import JOINER, plain, tex
-from embedui.widgets.stepper.stage import Stage
+from embedui.stepper.stage import Stage
 
 
 def _columns(lesson: Lesson, update: Update) -> dict[str, list[str]]:

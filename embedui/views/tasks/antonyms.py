@@ -15,8 +15,8 @@ from embedcore.vectors.vectors import Vectors
 from embedui.figures.colours import CENTRE, NEUTRAL, OUTSIDE
 from embedui.figures.plane import ORIGIN, Plane
 from embedui.frame import url
+from embedui.frame.escaping import plain, quoted
 from embedui.frame.language import shown, tr
-from embedui.frame.literal import plain, quoted
 from embedui.frame.sections import section
 from embedui.session.vectors_ref import VectorsRef
 from embedui.views.tasks.sentences.antonyms import NEAR, Contrast, about_pairs, is_from_contexts

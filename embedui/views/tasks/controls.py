@@ -14,9 +14,8 @@ from embedui.frame import url
 from embedui.frame.language import tr
 from embedui.queries.tasks import need_classifier, need_pretrained
 from embedui.session.vectors_ref import VectorsRef
-from embedui.widgets.pickers import select_whole, vector_options
-from embedui.widgets.task_data import unseen_toggle
-from embedui.widgets.task_settings import training_settings
+from embedui.widgets.pickers import select_fitted, vector_options
+from embedui.widgets.task_controls import training_settings, unseen_toggle
 
 if TYPE_CHECKING:  # importing it loads torch
     from embedcore.tasks.classify import Classifier
@@ -42,7 +41,7 @@ def pick_setup(task: str) -> Setup:
         url.switch(tr("Model"), "model", {"linear": tr("Linear"), "hidden": tr("Hidden layer")}) == "hidden"
     )
     options = {RANDOM: tr("Random vectors")} | vector_options([url.get("start")])
-    start = select_whole(tr("Start from"), "start", options, width=230)
+    start = select_fitted(tr("Start from"), "start", options, width=230)
     freeze = start != RANDOM and url.toggle(tr("Frozen"), "freeze")
     with st.popover(tr("Settings")):
         combine = url.switch(COMBINE.label, "combine", COMBINATIONS, help=COMBINE.about)

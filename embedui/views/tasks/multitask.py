@@ -20,8 +20,8 @@ from embedui.figures import charts
 from embedui.figures.colours import SERIES
 from embedui.frame import url
 from embedui.frame.awaiting import await_result
+from embedui.frame.escaping import escape, plain
 from embedui.frame.language import shown, tr
-from embedui.frame.literal import escape, plain
 from embedui.frame.sections import NotReady
 from embedui.queries.scores import need_pair_score
 from embedui.queries.tasks import need_classifier, need_multitask, need_pretrained, need_without_held_out
@@ -29,9 +29,9 @@ from embedui.session import runs
 from embedui.session.vectors_ref import VectorsRef
 from embedui.views.tasks.sentences.multitask import about_cost, about_meaning
 from embedui.widgets import markup
-from embedui.widgets.offer import offer
+from embedui.widgets.exports import offer_vectors
 from embedui.widgets.scores import score_text
-from embedui.widgets.task_data import describe, is_ready, need_task
+from embedui.widgets.task_controls import describe, is_ready, need_task
 
 ALONE, WITH_TEXT, TEXT_ONLY = msg("the task alone"), msg("task + skip-gram"), msg("skip-gram alone, frozen")
 
@@ -177,7 +177,7 @@ def show_multitask(task: Task, partner: Task | None) -> None:
         )
         describe(task)
         trained = [run.vectors for name, run in reversed(results.items()) if name != TEXT_ONLY]
-        offer(
+        offer_vectors(
             {msg("Multi-task · {tasks}", tasks=vectors.origin.source): vectors for vectors in trained},
             "multitask",
         )

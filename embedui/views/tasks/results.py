@@ -20,8 +20,8 @@ from embedui.frame.sections import section
 from embedui.jobs.disk_cache import kept
 from embedui.views.tasks.sentences import results as says
 from embedui.widgets import markup
-from embedui.widgets.offer import offer
-from embedui.widgets.task_data import describe
+from embedui.widgets.exports import offer_vectors
+from embedui.widgets.task_controls import describe
 
 if TYPE_CHECKING:  # importing it loads torch
     from embedcore.models.classifier import BagClassifier
@@ -126,7 +126,7 @@ def show_results(task: Task, classifier: Classifier) -> None:
         st.write(shown(_about_curves(task, classifier)))
         st.latex(_equation(classifier.model))
         describe(task)
-        offer({msg("Classifier · {task}", task=task.name): classifier.vectors}, "classifier")
+        offer_vectors({msg("Classifier · {task}", task=task.name): classifier.vectors}, "classifier")
     with right:
         with section():
             _baselines(task, classifier)

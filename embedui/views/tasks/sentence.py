@@ -14,8 +14,8 @@ from embedcore.tasks.task import Task
 from embedui.figures import charts
 from embedui.figures.colours import ABOVE_ZERO, BELOW_ZERO, CENTRE, NEUTRAL
 from embedui.frame import url
+from embedui.frame.escaping import escape, plain
 from embedui.frame.language import shown, tr
-from embedui.frame.literal import escape, plain
 from embedui.views.tasks.sentences import sentence as says
 from embedui.widgets import markup
 from embedui.widgets.pickers import known_words

@@ -7,13 +7,13 @@ from embedcore.tasks.baselines import majority_accuracy
 from embedcore.tasks.task import Task
 from embedui.figures import charts
 from embedui.figures.colours import NEUTRAL
+from embedui.frame.escaping import plain
 from embedui.frame.language import shown, tr
-from embedui.frame.literal import plain
 from embedui.queries.tasks import need_pretrained, need_transfer
 from embedui.session.vectors_ref import VectorsRef
 from embedui.views.tasks.sentences.transfer import about_transfer
 from embedui.widgets import markup
-from embedui.widgets.task_data import CLEAR_LEAD, PROJECTED, describe
+from embedui.widgets.task_controls import CLEAR_LEAD, PROJECTED, describe
 
 STARTS = {"random": msg("random"), "frozen": msg("frozen"), "fine-tuned": msg("fine-tuned")}
 

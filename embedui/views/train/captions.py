@@ -10,7 +10,7 @@ from embedcore.methods.plan import Plan
 from embedcore.record.marks import Lead, Mark
 from embedcore.vectors.vectors import Vectors
 from embedui.figures.numbers import same_as_shown
-from embedui.frame.literal import plain
+from embedui.frame.escaping import plain
 from embedui.views.train.run_columns import is_other_language, loss_groups
 from embedui.views.train.run_rows import Benchmark, RunRow
 

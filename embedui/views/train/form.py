@@ -11,7 +11,7 @@ from embedcore.methods.registry import METHODS, SPECS
 from embedcore.text.corpus import Corpus
 from embedcore.training.settings import Settings, Spec
 from embedcore.vectors.vectors import Vectors
-from embedui.frame import folds, url
+from embedui.frame import lazy_containers, url
 from embedui.frame.language import tr
 from embedui.session import runs
 from embedui.session.runs import Recipe
@@ -95,7 +95,7 @@ def _settings(corpus: Corpus, spec: Recipe, earlier: Vectors | None) -> Recipe:
     _grid(main, settings, idle)
     with st.container(horizontal=True):
         if rest := [name for name in used if name not in main]:
-            with folds.popover(tr("More settings"), "more-settings", width="stretch") as is_drawn:
+            with lazy_containers.popover(tr("More settings"), "more-settings", width="stretch") as is_drawn:
                 if is_drawn:
                     _grid(rest, settings, idle)
         st.button(

@@ -15,9 +15,9 @@ from embedui.figures.colours import SERIES
 from embedui.figures.numbers import amount, fixed
 from embedui.figures.tables import facts, strips
 from embedui.frame import url
+from embedui.frame.escaping import escape, plain
 from embedui.frame.figure_cache import drawn_once
 from embedui.frame.language import shown, tr
-from embedui.frame.literal import escape, plain
 from embedui.frame.navigation import link
 from embedui.frame.sections import section
 from embedui.session import runs
@@ -25,7 +25,7 @@ from embedui.session.records import record_of
 from embedui.session.vectors_ref import VectorsRef
 from embedui.views.train.captions import about_snapshot, nearest_words
 from embedui.views.train.warm_start import show_moved_words
-from embedui.widgets import as_written, markup
+from embedui.widgets import markup, source_sentences
 from embedui.widgets.exports import vector_downloads
 from embedui.widgets.pickers import known_words
 from embedui.widgets.record_panel import record_panel
@@ -169,6 +169,6 @@ def show_finished(choice: VectorsRef, vectors: Vectors, words: list[str]) -> Non
     assert choice.spec
     with section():
         show_moved_words(choice.spec, vectors)
-    as_written.offer([choice], words)
+    source_sentences.word_buttons([choice], words)
     _links(choice, vectors)
     record_panel(partial(record_of, choice.id))

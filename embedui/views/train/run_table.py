@@ -10,9 +10,9 @@ import streamlit as st
 from embedcore.errors import InputError
 from embedcore.messages import msg, sentences
 from embedcore.workspace.run_spec import corpus_id_of
-from embedui.frame import news, url
+from embedui.frame import toasts, url
+from embedui.frame.escaping import plain
 from embedui.frame.language import shown, tr
-from embedui.frame.literal import plain
 from embedui.frame.navigation import link
 from embedui.frame.sections import section
 from embedui.session import own_runs, run_manager, runs
@@ -118,7 +118,7 @@ def _train_again(row: RunRow) -> None:
     try:
         own_runs.keep(row.spec)
     except InputError as error:
-        news.tell(error.message, lasting=True)
+        toasts.toast(error.message, lasting=True)
     del st.session_state[AGAIN]
     st.rerun()
 
@@ -151,7 +151,7 @@ def _links(rows: list[RunRow], scored: list[Benchmark]) -> None:
     with st.container(horizontal=True, vertical_alignment="bottom"):
         corpus = corpus_id_of(list(finished)[-1])  # runs on other texts may share no word with it
         latest = [run for run in finished if run.startswith(f"{corpus}:")][-MAX_COMPARED:]
-        chosen = url.several(tr("Look closer at up to four"), "models", finished, latest, MAX_COMPARED)
+        chosen = url.multiselect(tr("Look closer at up to four"), "models", finished, latest, MAX_COMPARED)
         if len(chosen) > 1:
             link("compare", corpus=corpus_id_of(chosen[0]), models="|".join(chosen))
         if chosen:

@@ -12,11 +12,11 @@ from embedcore.methods.registry import METHODS, SPECS
 from embedcore.tasks.datasets import CHINESE_TASKS
 from embedcore.text.catalogue import CATALOGUE
 from embedcore.workspace.item import checked_name
-from embedui.frame import drafts, folds, news, url
+from embedui.frame import drafts, lazy_containers, toasts, url
+from embedui.frame.escaping import plain
 from embedui.frame.language import shown, tr
-from embedui.frame.literal import plain
 from embedui.frame.sections import section
-from embedui.session import own_runs, run_manager, runs
+from embedui.session import own_runs, page_defaults, run_manager, runs
 from embedui.session.current import current
 from embedui.session.runs import Recipe
 from embedui.session.session_workspace import get_session
@@ -24,11 +24,10 @@ from embedui.session.vectors_ref import VectorsRef, corpus_examples
 from embedui.views.train import monitor
 from embedui.views.train.captions import about_estimate, about_name_given, about_name_kept, about_reuse
 from embedui.views.train.form import settings_form
-from embedui.widgets import current_data, own_text
-from embedui.widgets.commit_button import commit_button
+from embedui.widgets import sidebar, text_upload
+from embedui.widgets.buttons import commit_button
 from embedui.widgets.corpus_preview import show_corpus
 from embedui.widgets.pickers import pick_corpus, typed_words, vector_options
-from embedui.work import following
 
 NAMES_USED, NAME_DRAFT = "run-names-used", "run-name"
 
@@ -65,13 +64,15 @@ def _rename(spec: Recipe, key: str) -> None:
         elif name:  # a link showed it, and now it is worth keeping
             own_runs.keep(spec, name)
     except InputError as error:
-        news.tell(error.message, lasting=True)
+        toasts.toast(error.message, lasting=True)
 
 
 def rename_control(spec: Recipe) -> None:
     name = get_session().name_of(str(spec))
     key = f"rename-{spec}-{name}"
-    with folds.popover(tr("Rename"), "renaming", icon=":material/edit:", type="tertiary") as is_drawn:
+    with lazy_containers.popover(
+        tr("Rename"), "renaming", icon=":material/edit:", type="tertiary"
+    ) as is_drawn:
         if not is_drawn:
             return
         st.text_input(
@@ -95,11 +96,11 @@ def use_corpus(name: str) -> None:
 
 def _corpus_picked(name: str) -> None:
     """A run on another text makes way, if its words would be out of place beside this one."""
-    following.note_picked(name)
+    page_defaults.note_picked(name)
     if VectorsRef(url.get("run")).source != name and (
         name not in CATALOGUE or VectorsRef(name).needs_own_examples
     ):
-        url.put(run=following.run_to_watch(current()) or None, snapshot=None)
+        url.put(run=page_defaults.run_to_watch(current()) or None, snapshot=None)
 
 
 def _plan(form: DeltaGenerator, corpus: str, method: str) -> tuple[Recipe, Plan]:
@@ -119,11 +120,11 @@ def _start(planned: tuple[Recipe, Plan]) -> None:
     is_refused = bool(held and typed) and typed != held
     own_runs.start(spec, "" if is_refused else typed)
     if is_refused:
-        news.tell(about_name_kept(held), lasting=True)
+        toasts.toast(about_name_kept(held), lasting=True)
     elif typed and not held and state != "seen":
-        news.tell(about_name_given(typed))
+        toasts.toast(about_name_given(typed))
     elif state == "finished":
-        news.tell(about_reuse(plan))
+        toasts.toast(about_reuse(plan))
     if not is_refused:
         clear_name()
     url.put(run=spec, snapshot=None)
@@ -146,7 +147,7 @@ def controls() -> None:
         partial(_plan, form, corpus, method),
         _start,
         # A class clicks together, so the page runs twice only if a control above shows something old.
-        st.rerun if is_named or folds.any_opened() else current_data.refresh,
+        st.rerun if is_named or lazy_containers.any_opened() else sidebar.refresh_current_data,
         icon=":material/play_arrow:",
         shortcut="Right",
         width="stretch",
@@ -225,8 +226,10 @@ def inspect_corpus() -> None:
     if entry := CATALOGUE.get(name):
         st.caption(tr("{about}. Source: {credit}.", about=entry.about, credit=entry.credit))
     min_count = url.get_number("min_count", 0, 1, 1e9)
-    own_text.prepare_again(runs.need_corpus(name), get_session().provenance_of(name), min_count, use_corpus)
+    text_upload.prepare_again(
+        runs.need_corpus(name), get_session().provenance_of(name), min_count, use_corpus
+    )
 
 
 def add_text() -> None:
-    own_text.add_text(use_corpus)
+    text_upload.add_text(use_corpus)

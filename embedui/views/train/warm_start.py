@@ -8,15 +8,15 @@ from embedcore.evaluation.movement import Movement, movement
 from embedcore.messages import msg
 from embedcore.methods.registry import METHODS
 from embedcore.vectors.vectors import Vectors
-from embedui.frame import folds, url
+from embedui.frame import lazy_containers, url
 from embedui.frame.awaiting import compute
+from embedui.frame.escaping import plain
 from embedui.frame.language import shown, tr
-from embedui.frame.literal import plain
 from embedui.session.runs import Recipe
 from embedui.session.vectors_ref import VectorsRef
 from embedui.views.train.captions import about_movement
 from embedui.widgets import markup
-from embedui.widgets.pickers import select_whole, vector_options
+from embedui.widgets.pickers import select_fitted, vector_options
 
 LISTED = 8
 NEAREST = 4
@@ -36,11 +36,13 @@ def pick_initial_vectors(method: str) -> str:
     """The id of the vectors to go on from, or nothing."""
     if not METHODS[method].can_go_on:
         return ""
-    with folds.expander(tr("Go on from earlier vectors"), "going-on", bool(url.get("init"))) as is_drawn:
+    with lazy_containers.expander(
+        tr("Go on from earlier vectors"), "going-on", bool(url.get("init"))
+    ) as is_drawn:
         if not is_drawn:
             return ""
         about = tr("Their words are kept and move slowly. This corpus's other words are learned beside them.")
-        return select_whole(
+        return select_fitted(
             tr("Start from"), "init", _options(), room=290, resets=["dim", "output"], help=about
         )
 

@@ -19,7 +19,7 @@ from embedui.views.wordnet.senses import need_senses, sense_table
 from embedui.views.wordnet.sentences import about_divisions, about_new_words, about_nuance, is_a_synonym
 from embedui.widgets import markup
 from embedui.widgets.pickers import typed_words
-from embedui.widgets.word_senses import by_headword, spelling
+from embedui.widgets.shared_captions import by_headword, spelling
 
 FAILINGS = {
     "nuance": msg("1 Nuance"),

@@ -9,15 +9,15 @@ from embedcore.messages import msg, sentences
 from embedcore.text import lexicon
 from embedcore.text.lexicon import Sense
 from embedui.figures.colours import CENTRE
-from embedui.figures.tree import hypernym_tree
+from embedui.figures.trees import hypernym_tree
 from embedui.frame import url
 from embedui.frame.awaiting import compute
+from embedui.frame.escaping import plain
 from embedui.frame.language import shown, tr
-from embedui.frame.literal import plain
 from embedui.jobs.costs import wordnet_cost
 from embedui.queries import wordnet
 from embedui.widgets import markup
-from embedui.widgets.word_senses import about_senses
+from embedui.widgets.shared_captions import about_senses
 
 MAX_LISTED = 12
 

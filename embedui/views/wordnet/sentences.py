@@ -4,8 +4,8 @@ from collections.abc import Callable, Sequence
 
 from embedcore.messages import msg, msg_n, sentences
 from embedcore.text.lexicon import Sense
-from embedui.frame.literal import quoted
-from embedui.widgets.word_senses import by_headword, spelling
+from embedui.frame.escaping import quoted
+from embedui.widgets.shared_captions import by_headword, spelling
 
 LookUp = Callable[[str], Sequence[Sense]]
 LECTURES_EXAMPLE = "proficient"  # which WordNet lists with "good"

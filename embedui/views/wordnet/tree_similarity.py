@@ -11,8 +11,8 @@ from embedui.figures import charts
 from embedui.figures.colours import CENTRE
 from embedui.frame import url
 from embedui.frame.awaiting import compute
+from embedui.frame.escaping import escape, plain
 from embedui.frame.language import shown, tr
-from embedui.frame.literal import escape, plain
 from embedui.jobs import costs
 from embedui.queries import wordnet
 from embedui.widgets import markup

@@ -9,7 +9,7 @@ from embedcore.messages import msg, msg_n, sentences
 from embedcore.methods.registry import METHODS
 from embedcore.vectors.vectors import Vectors
 from embedui.figures.numbers import same_as_shown
-from embedui.frame.literal import plain
+from embedui.frame.escaping import plain
 
 NEAR = 0.1  # of the vocabulary: a word that ranks within it is near
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from embedcore.evaluation.intervals import accuracy_difference, wilson
 from embedcore.messages import msg, msg_n, sentences
-from embedui.frame.literal import quoted
+from embedui.frame.escaping import quoted
 
 
 def about_epoch(validation: Sequence[float], kept: int) -> str:

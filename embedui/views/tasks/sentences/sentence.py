@@ -7,7 +7,7 @@ import numpy as np
 from embedcore.experiments.probes import Dilution
 from embedcore.messages import msg, msg_n, sentences
 from embedui.figures.numbers import same_as_shown
-from embedui.frame.literal import plain, quoted
+from embedui.frame.escaping import plain, quoted
 
 MAX_NAMED = 3
 

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from embedcore.evaluation.intervals import steady_lead
 from embedcore.messages import msg, sentences
-from embedui.widgets.head_start import about_head_start
+from embedui.widgets.shared_captions import about_transfer_gain
 
 if TYPE_CHECKING:  # importing it loads torch
     from embedcore.tasks.transfer import Transfer
@@ -36,8 +36,8 @@ def about_transfer(curve: Transfer, places_words: bool) -> str:
         "example held."
     )
     return sentences(
-        about_head_start(curve, few),
+        about_transfer_gain(curve, few),
         why if helped else None,
-        about_head_start(curve, most) if most > few else None,
+        about_transfer_gain(curve, most) if most > few else None,
         about_best(curve, most),
     )

@@ -1,0 +1,142 @@
+"""All the stages of an update go to the browser together, and deck.js switches between them there."""
+
+import textwrap
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import streamlit as st
+
+from embedcore.messages import msg
+from embedui.figures.colours import CENTRE, NEGATIVE, OUTSIDE, ROLES, signs_in
+from embedui.frame import components, url
+from embedui.frame.language import shown, tr
+from embedui.stepper.stage import Stage
+from embedui.widgets import figure_menu, markup
+
+SCRIPT = markup.FIGURE_SCRIPT + Path(__file__).with_name("deck.js").read_text("utf-8")
+KEY = "stage-picture"
+COVER = '<div class="wv-covered">?</div>'
+
+
+@dataclass(frozen=True)
+class Slide:
+    """A stage, drawn in one language."""
+
+    title: str
+    answer: str  # Markdown: a quotation, which lets one element hold them all
+    question: str  # in its place, before the reveal
+    picture: str
+    legend: dict[str, str]
+    source: str
+
+
+@dataclass(frozen=True)
+class DeckState:
+    """Where an update stands in a lesson of many."""
+
+    update: int = 0
+    beyond: Sequence[int] = ()  # the steps, -1 and 1, by which the end stages lead to another update
+    predicting: bool = False  # each stage opens on its question
+    revealed: tuple[int, int] | None = None  # but for this update and stage
+    playing: bool = False  # the server is turning the pages, so it must hear of every press
+
+
+def _legend(picture: str) -> dict[str, str]:
+    marks = {CENTRE: "wv-centre", OUTSIDE: "wv-outside", NEGATIVE: "wv-negative"}  # words in a sentence
+    roles = {c: role for c, role in ROLES.items() if c in picture or marks.get(c, c) in picture}
+    return roles | signs_in(picture)
+
+
+def _slide(stage: Stage, number: int) -> Slide:
+    def text(numbers: str, prose: str) -> str:
+        parts = [
+            f"**{number}. {shown(stage.title)}**",
+            f"$$\n{stage.formula}\n$$",
+            f"$$\n{numbers}\n$$",
+            prose,
+        ]
+        return textwrap.indent("\n\n".join(parts), "> ", lambda line: True)
+
+    picture = stage.picture()
+    return Slide(
+        shown(stage.title),
+        text(stage.numbers, shown(stage.notice)),
+        text("= \\;?", tr("**Predict:** {question}", question=stage.question)),
+        picture,
+        _legend(picture),
+        stage.source,
+    )
+
+
+def slides_of(stages: Sequence[Stage]) -> list[Slide]:
+    return [_slide(stage, number) for number, stage in enumerate(stages, 1)]
+
+
+def step_buttons(move: Callable[[int], None], reveal: Callable[[], None] | None = None) -> None:
+    """The browser answers these itself where it can. It shows Reveal or Next, never both."""
+    st.button(tr("Back"), shortcut="Left", on_click=move, args=(-1,), key="back")
+    if reveal:
+        st.button(tr("Reveal"), shortcut="Right", on_click=reveal, key="reveal", type="primary", width=105)
+    st.button(tr("Next"), shortcut="Right", on_click=move, args=(1,), key="next", type="primary", width=105)
+
+
+def stage_row(names: Sequence[str], playing: bool = False) -> int:
+    """Returns the number of the stage on screen, from 1."""
+    with st.container(key="stages"):
+        return url.switch(
+            msg("Stage"),
+            "stage",
+            {number: f"{number} {shown(name)}" for number, name in enumerate(names, 1)},
+            reruns=playing,
+            label_visibility="collapsed",
+            width="stretch",
+        )
+
+
+def show(
+    slides: Sequence[Slide], number: int, on_pick: markup.OnPick, course: DeckState | None = None
+) -> None:
+    course = course or DeckState()
+    left, right = st.columns([9, 11], gap="medium")
+    texts = left.container(key="stage")
+    for kind in ("answer", "question")[: 1 + course.predicting]:
+        # A browser cannot set the formulas of all the stages as quickly as Play brings updates.
+        quoted = (
+            ">" if course.playing and i != number else getattr(slide, kind)
+            for i, slide in enumerate(slides, 1)
+        )
+        (texts.container(key=kind) if kind == "question" else texts).markdown("\n\n".join(quoted))
+    pictures = [
+        {
+            "html": slide.picture,
+            "figure": figure_menu.register(f"{KEY}-{i}", slide.title, legend=slide.legend),
+        }
+        for i, slide in enumerate(slides, 1)
+    ]
+    with right.container(key="picture"):
+        components.mount(
+            "deck",
+            SCRIPT,
+            key=KEY,
+            data={
+                "name": KEY,
+                "slides": pictures,
+                "stage": number,
+                "cover": COVER if course.predicting else None,
+                "update": course.update,
+                "beyond": list(course.beyond),
+                "revealed": course.revealed if course.predicting else None,
+                "playing": course.playing,
+            },
+            on_pick_change=markup.pick_callback(KEY, on_pick),
+            on_leaving_change=lambda: None,  # the rerun is all that is wanted: it brings the stage
+        )
+
+
+def show_sources(slides: Sequence[Slide]) -> None:
+    folded = st.expander(tr("The source of this stage"), key="source", on_change="rerun")
+    if folded.open:  # highlighting them would slow every update
+        sources = folded.container(key="sources")
+        for slide in slides:
+            sources.code(slide.source, "python")

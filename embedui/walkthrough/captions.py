@@ -1,0 +1,72 @@
+"""What the walkthrough's answers conclude."""
+
+from collections.abc import Mapping, Sequence
+from functools import reduce
+
+from embedcore.evaluation.intervals import Difference
+from embedcore.messages import msg, msg_n, sentences
+from embedui.figures.numbers import same_as_shown
+from embedui.frame.escaping import plain, quoted
+
+Found = Sequence[tuple[str, float]]
+
+
+def listed(found: Found) -> str:
+    if not found:
+        return msg("None: every word ties.")
+    words = [msg("**{word}** ({cosine:.2f})", word=plain(word), cosine=cosine) for word, cosine in found]
+    return msg("{words}.", words=words)
+
+
+def side_by_side(values: Sequence[tuple[str, str]]) -> str:
+    """One value for each label."""
+    parts = [msg("{label}: **{value}**", label=plain(label), value=value) for label, value in values]
+    return msg("{values}.", values=reduce(lambda a, b: msg("{first}; {second}", first=a, second=b), parts))
+
+
+def about_lists(lists: Mapping[str, Found]) -> str:
+    """Each model's neighbours on a line of its own, and what they share."""
+    lines = [
+        msg("- {label}: {words}", label=plain(name), words=listed(found)) for name, found in lists.items()
+    ]
+    first, *others = ([word for word, _ in found] for found in lists.values())
+    shared = [word for word in first if all(word in other for other in others)]
+    if not shared:
+        verdict = msg("The lists have no word in common.")
+    elif all(len(words) == len(shared) for words in (first, *others)):
+        verdict = msg("The lists hold the same words.")
+    else:
+        verdict = msg_n("The lists share {count} word.", "The lists share {count} words.", len(shared))
+    return reduce(lambda above, line: msg("{above}\n{line}", above=above, line=line), lines, verdict)
+
+
+def about_nearer(word: str, cosines: Found) -> str:
+    ranked = sorted(cosines, key=lambda item: -item[1])
+    by_cosine = msg("By cosine: {words}", words=listed(ranked))
+    if len(ranked) < 2:
+        return by_cosine
+    if same_as_shown(ranked[0][1], ranked[1][1], 2):
+        return sentences(msg("It is a tie."), by_cosine)
+    nearest = msg("{word} is nearer to {other}.", word=quoted(word), other=quoted(ranked[0][0]))
+    return sentences(nearest, by_cosine)
+
+
+def about_lead(first: str, second: str, gap: Difference) -> str:
+    if not gap.sign:
+        return msg("Chance could explain the gap.")
+    return msg("{label} is ahead by more than chance.", label=plain(first if gap.sign > 0 else second))
+
+
+def about_loss(before: float, after: float) -> str:
+    if same_as_shown(before, after):
+        return msg("It stays at **{loss:.3f}**.", loss=before)
+    if after < before:
+        return msg("It falls from **{before:.3f}** to **{after:.3f}**.", before=before, after=after)
+    return msg("It rises from **{before:.3f}** to **{after:.3f}**.", before=before, after=after)
+
+
+def about_objective(start: float, end: float, floor: float) -> str:
+    course = msg("It goes from {start:.2f} to **{end:.2f}**.", start=start, end=end)
+    if same_as_shown(floor, 0, 2):
+        return sentences(course, msg("On this text it can come as near to 0 as you can see."))
+    return sentences(course, msg("No model can get below **{floor:.2f}** on this text.", floor=floor))

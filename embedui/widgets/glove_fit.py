@@ -1,0 +1,61 @@
+"""What training learned, plotted against a statistic of the counts."""
+
+import math
+from collections.abc import Sequence
+
+import numpy as np
+import plotly.graph_objects as go
+import streamlit as st
+
+from embedcore.evaluation.intervals import Z
+from embedcore.experiments.glove_fit import GloveFit
+from embedui.figures import charts
+from embedui.figures.colours import CENTRE, NEUTRAL
+from embedui.frame.escaping import escape
+from embedui.frame.language import tr
+from embedui.widgets import markup
+
+
+def identity_scatter(
+    pairs: Sequence[tuple[str, str]], counted: np.ndarray, learned: np.ndarray, x: str, y: str
+) -> go.Figure:
+    ends = [float(counted.min()), float(counted.max())]
+    traces = [
+        go.Scatter(
+            x=counted,
+            y=learned,
+            text=[escape(f"{first} → {second}") for first, second in pairs],
+            mode="markers",
+            name=tr("a pair of words"),
+            marker={"size": 4, "opacity": 0.4, "color": CENTRE},
+        ),
+        go.Scatter(x=ends, y=ends, mode="lines", name=tr("equal"), line={"dash": "dash", "color": NEUTRAL}),
+    ]
+    return charts.figure(traces, x, y, 320)
+
+
+def show_log_counts(fit: GloveFit, with_biases: bool = True) -> None:
+    cloud = fit.whole if with_biases else fit.dots
+    learned = tr("wᵀw̃ + b + b̃, from training") if with_biases else tr("wᵀw̃, from training")
+    figure = identity_scatter(fit.pairs, cloud.counted, cloud.learned, tr("log X, from counts"), learned)
+    markup.chart(figure, "glove-fit", title=tr("GloVe's fitted values against log counts"))
+
+
+def is_insignificant(correlation: float, pairs: float) -> bool:
+    """By Fisher's z."""
+    return pairs <= 3 or abs(correlation) <= max(math.tanh(Z / math.sqrt(pairs - 3)), 0.005)
+
+
+def note_cells(fit: GloveFit) -> None:
+    if fit.measured < fit.cells:
+        note = tr(
+            "Correlations weigh each cell as the loss does, over a random {measured:,} of the {cells:,}.",
+            measured=fit.measured,
+            cells=fit.cells,
+        )
+    else:
+        note = tr("Correlations weigh each of the {cells:,} cells as the loss does.", cells=fit.cells)
+    if len(fit.pairs) < fit.measured:
+        drawn = tr("The chart shows {drawn:,}, drawn by that weight.", drawn=len(fit.pairs))
+        note = tr("{first} {second}", first=note, second=drawn)
+    st.caption(note)

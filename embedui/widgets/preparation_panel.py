@@ -1,0 +1,105 @@
+"""The one panel that prepares text: its options on the left, and what they make of it on the right."""
+
+from typing import Any
+
+import streamlit as st
+
+from embedcore.limits import MB
+from embedcore.messages import msg
+from embedcore.text.archive import Archive
+from embedcore.text.corpus import Corpus, corpus_of
+from embedcore.text.documents import Document, passages_at
+from embedcore.text.originals import Shelved
+from embedcore.text.preparation import SPLITS, USUAL, Preparation
+from embedcore.text.preparing import preparation_of
+from embedcore.text.word_files import LANGUAGES, entries_of, stop_words_of
+from embedui.frame import drafts
+from embedui.frame.language import shown, tr
+from embedui.frame.sections import section
+from embedui.widgets import uploads
+from embedui.widgets.corpus_preview import show_corpus
+
+PREPARING = msg("Preparing the text")
+
+
+def _draft(key: str, name: str) -> dict[str, Any]:
+    return drafts.widget(f"{key}-{name}")
+
+
+def _stop_words(key: str, start: frozenset[str]) -> list[str]:
+    whole = [code for code in LANGUAGES if stop_words_of(code) <= start]
+    languages = st.multiselect(
+        tr("Leave out the function words of"),
+        list(LANGUAGES),
+        whole,
+        format_func={code: shown(label) for code, label in LANGUAGES.items()}.__getitem__,
+        placeholder=tr("no language"),
+        **_draft(key, "languages"),
+    )
+    own = sorted(start.difference(*map(stop_words_of, whole)))
+    typed = st.text_area(
+        tr("Other words to leave out"), ", ".join(own), height=68, **_draft(key, "stop-words")
+    )
+    return [*(word for code in languages for word in stop_words_of(code)), *entries_of(typed)]
+
+
+def options(key: str, start: Preparation = USUAL) -> Preparation:
+    """The controls, which open on `start`."""
+    split = st.selectbox(
+        tr("Split into"),
+        list(SPLITS),
+        list(SPLITS).index(start.split),
+        format_func={name: shown(label) for name, label in SPLITS.items()}.__getitem__,
+        **_draft(key, "split"),
+    )
+    with st.container(horizontal=True):
+        lowercase = st.toggle(tr("Lower-case it"), start.lowercase, **_draft(key, "lowercase"))
+        phrases = st.toggle(
+            tr("Join phrases"),
+            start.phrases,
+            help=tr("Two words that stand together far more often than chance become one, as new\\_zealand."),
+            **_draft(key, "phrases"),
+        )
+    with st.expander(tr("Stop words and terms"), bool(start.stop_words or start.dictionary)):
+        stop_words = _stop_words(key, start.stop_words)
+        terms = st.text_area(
+            tr("Terms to keep whole, one a line"),
+            "\n".join(start.dictionary),
+            height=68,
+            placeholder=tr("tide mill\n词向量"),
+            **_draft(key, "terms"),
+        )
+    return preparation_of(lowercase, split, stop_words, entries_of(terms), phrases)
+
+
+def need_prepared(name: str, held: Archive | Shelved, preparation: Preparation) -> Corpus:
+    size = held.nbytes if isinstance(held, Archive) else 20 * MB  # about the most in the catalogue
+    return uploads.read(
+        PREPARING,
+        lambda: corpus_of(held, preparation, name),
+        [],
+        name,
+        held.digest,
+        preparation.digest,
+        size=size,
+    )
+
+
+def for_table(key: str, name: str, texts: list[str], content: object, start: Preparation) -> Preparation:
+    """The panel, folded away, for the texts of a table that `content` names."""
+    panel = st.expander(tr("Prepare the text"), key=f"{key}-panel", on_change="rerun")
+    controls, preview = panel.columns([2, 3], gap="medium")
+    with controls:
+        preparation = options(key, start)
+
+    def prepared() -> Corpus:
+        documents = (Document(name, passages_at(text, "text", i)) for i, text in enumerate(texts, 1))
+        return corpus_of(Archive(documents), preparation, name)
+
+    if panel.open:
+        with preview:
+            size = sum(map(len, texts))
+            corpus = uploads.read(PREPARING, prepared, [], content, preparation.digest, size=size)
+            with section():
+                show_corpus(corpus, min_count=1)
+    return preparation

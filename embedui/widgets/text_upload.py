@@ -1,0 +1,128 @@
+"""Adding a corpus: text is pasted or uploaded, prepared, and stored in the workspace."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import partial
+
+import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
+
+from embedcore.messages import msg
+from embedcore.record.provenance import Provenance
+from embedcore.text.corpus import Corpus
+from embedcore.text.reading import PASTED, Reading, pasted_text, read_text
+from embedui.frame import drafts
+from embedui.frame.language import shown, tr
+from embedui.frame.sections import NotReady, section
+from embedui.session import session_workspace
+from embedui.widgets import preparation_panel, uploads
+from embedui.widgets.buttons import commit_button
+from embedui.widgets.corpus_preview import about_reading, show_corpus
+from embedui.widgets.notices import about_retention
+from embedui.widgets.uploads import pick_encoding
+
+# No Chinese in the English sample: its segmenter would take 40 MB on every server that shows this page.
+SAMPLE = msg(
+    "Paste your own text over this. A line may hold many sentences, and a sentence may run over many lines. "
+    "The preview shows the words that training will see.\n\nChinese is cut into words for you."
+)
+FORMATS = msg(
+    "Plain text, CSV, TSV, JSON Lines, xlsx, HTML, XML, PDF, docx, subtitles or CoNLL, alone or in a zip, "
+    "tar or gzip file."
+)
+PASTE_BOX = "pasted-text"
+
+
+def add_text(on_added: Callable[[str], None]) -> None:
+    """`on_added` gets the new corpus's id. The page then runs again."""
+    inputs, preview = st.columns([1, 2], gap="medium")
+    with inputs:
+        files = uploads.pick_files(
+            tr("Upload text, tables or documents"), "corpus-files", several=True, help=FORMATS
+        )
+        source = st.container()
+        pasted = "" if files else _paste_box(source)
+        preparation = preparation_panel.options("own")
+        st.caption(shown(about_retention()))
+
+    def prepared() -> tuple[Corpus, Provenance]:
+        if files:
+            reading, provenance = _read_files(files, source)
+            return preparation_panel.need_prepared(reading.name, reading.archive, preparation), provenance
+        if not pasted.strip():
+            st.caption(tr("A preview appears here before anything is trained."))
+            raise NotReady
+        return preparation_panel.need_prepared(PASTED, pasted_text(pasted), preparation), Provenance(
+            is_pasted=True
+        )
+
+    def use(read: tuple[Corpus, Provenance]) -> None:
+        on_added(session_workspace.get_session().add_corpus(*read))
+        uploads.release(files)
+        if not files:
+            drafts.forget(PASTE_BOX)
+
+    with preview, section():
+        given = ([file.digest for file in files], pasted, preparation)
+        corpus, _ = commit_button(tr("Use this corpus"), "use-corpus", given, prepared, use)
+        show_corpus(corpus)
+
+
+def prepare_again(
+    corpus: Corpus, provenance: Provenance, min_count: int | None, on_added: Callable[[str], None]
+) -> None:
+    """The corpus as it is, with the options that make another from its text."""
+    if not (corpus.originals and corpus.preparation):
+        return show_corpus(corpus, min_count)
+    held, before = corpus.originals.held, replace(corpus.preparation, found={})
+    inputs, preview = st.columns([1, 2], gap="medium")
+    with inputs:
+        preparation = preparation_panel.options(f"again-{corpus.text_digest}", before)
+        st.caption(
+            tr("Change an option to prepare this text again. The corpus that you have stays as it is.")
+        )
+    with preview, section():
+        if preparation != before:
+            corpus = commit_button(
+                tr("Use as a new corpus"),
+                "use-again",
+                preparation,
+                partial(preparation_panel.need_prepared, corpus.name, held, preparation),
+                lambda made: on_added(session_workspace.get_session().add_corpus(made, provenance)),
+            )
+        show_corpus(corpus, min_count)
+
+
+def _paste_box(place: DeltaGenerator) -> str:
+    return place.text_area(tr("Or paste text"), shown(SAMPLE), height=150, **drafts.widget(PASTE_BOX))
+
+
+def _read_files(files: Sequence[uploads.Received], controls: DeltaGenerator) -> tuple[Reading, Provenance]:
+    key = "-".join(file.digest[:8] for file in files)
+    row = controls.container(horizontal=True)
+    encoding = pick_encoding(row, **drafts.widget(f"encoding-{key}"))
+    sources, chosen = [file.upload for file in files], f"chosen-{key}"
+    column = st.session_state.setdefault(chosen, drafts.get(chosen))
+
+    def choose() -> None:
+        """Only a choice is passed on: a guess that came back as one would lose its warnings."""
+        st.session_state[chosen] = st.session_state[f"column-{key}"]
+        drafts.save(chosen, st.session_state[chosen])
+
+    try:
+        reading = uploads.read(
+            msg("Reading the text"), lambda: read_text(sources, column, encoding), files, column, encoding
+        )
+        st.session_state[f"columns-{key}"] = (reading.columns, reading.column)
+    finally:  # a refused column must not take away the means to choose another
+        columns, used = st.session_state.get(f"columns-{key}", ([], None))
+        if columns:
+            row.selectbox(
+                tr("Text column"),
+                columns,
+                columns.index(used) if used in columns else 0,
+                key=f"column-{key}",
+                on_change=choose,
+            )
+    controls.caption(shown(about_reading(reading)))
+    return reading, Provenance.of_files([source.name for source in sources], column, encoding, reading)
