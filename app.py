@@ -1,10 +1,9 @@
 """The home page."""
 
 from embedui import shell
-from embedui.views.home.doors import doors
-from embedui.views.home.try_a_word import try_a_word, what_it_is
+from embedui.views.home.landing import show_entry_points, show_introduction, show_word_search
 
 with shell.page("home"):
-    found = try_a_word()
-    doors()
-    what_it_is(found)
+    found = show_word_search()
+    show_entry_points()
+    show_introduction(found)

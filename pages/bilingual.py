@@ -7,12 +7,15 @@ from embedui import shell
 from embedui.frame import url
 from embedui.frame.language import tr
 from embedui.queries.tasks import need_alignment
-from embedui.views.bilingual import dictionary, views
-from embedui.views.bilingual.controls import pick_settings
-from embedui.views.bilingual.losses import show_losses
+from embedui.views.bilingual import dictionary, shared_space
+from embedui.views.bilingual.training import pick_settings, show_losses
 from embedui.widgets.task_controls import need_pairs, pick_data
 
-VIEWS = {"words": views.words, "sentences": views.find_sentence, "map": views.one_map}
+VIEWS = {
+    "words": shared_space.show_translations,
+    "sentences": shared_space.show_retrieval,
+    "map": shared_space.show_joint_map,
+}
 
 with shell.page("bilingual"):
     view = url.tabs(
@@ -31,6 +34,6 @@ with shell.page("bilingual"):
     if view == "losses":
         show_losses(pairs, settings)
     elif view == "dictionary":
-        dictionary.beside_joint_training(pairs, settings)
+        dictionary.show_dictionary(pairs, settings)
     else:
         VIEWS[view](pairs, need_alignment(pairs, settings))

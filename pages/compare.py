@@ -7,15 +7,15 @@ from embedcore.messages import msg
 from embedui import shell
 from embedui.frame import url
 from embedui.frame.language import tr
-from embedui.views.compare import agreement, columns, one_idea, scorecard
+from embedui.views.compare import agreement, columns, count_vs_predict
 from embedui.widgets.pickers import pick_corpus, pick_several_vectors, ready_made
 
 VIEWS = {
-    "columns": (msg("Side by side"), columns.side_by_side),
-    "neighbours": (msg("Shared neighbours"), agreement.neighbours),
-    "maps": (msg("Maps"), agreement.maps),
-    "scorecard": (msg("Scorecard"), scorecard.scorecard),
-    "one_idea": (msg("Counting and predicting are one idea"), one_idea.one_idea),
+    "columns": (msg("Side by side"), columns.show_side_by_side),
+    "neighbours": (msg("Shared neighbours"), agreement.show_neighbour_overlap),
+    "maps": (msg("Maps"), agreement.show_aligned_maps),
+    "scorecard": (msg("Scorecard"), columns.show_scorecard),
+    "one_idea": (msg("Counting and predicting are one idea"), count_vs_predict.show_count_vs_predict),
 }
 
 with shell.page("compare"):

@@ -3,14 +3,14 @@
 from embedcore.messages import msg
 from embedui import shell
 from embedui.frame import url
-from embedui.views.context import input_table, layers, measured, one_point, two_sentences
+from embedui.views.context import layers, static_vectors, wsd
 
 VIEWS = {
-    "static": (msg("One vector a word"), one_point.show),
-    "layers": (msg("Inside an encoder"), layers.show),
-    "pair": (msg("Two sentences"), two_sentences.show),
-    "measured": (msg("Measured"), measured.show),
-    "table": (msg("The input table"), input_table.show),
+    "static": (msg("One vector a word"), static_vectors.show_static_vectors),
+    "layers": (msg("Inside an encoder"), layers.show_layers),
+    "pair": (msg("Two sentences"), layers.show_two_sentences),
+    "measured": (msg("Measured"), wsd.show_wsd),
+    "table": (msg("The input table"), static_vectors.show_input_table),
 }
 
 with shell.page("context"):

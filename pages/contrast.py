@@ -3,13 +3,13 @@
 from embedcore.messages import msg
 from embedui import shell
 from embedui.frame import url
-from embedui.views.contrast import one_word, periods, ranking, turning
+from embedui.views.contrast import alignment, trend, word_shifts
 
 VIEWS = {
-    "ranking": (msg("All words"), ranking.show),
-    "word": (msg("One word"), one_word.show),
-    "periods": (msg("Over periods or groups"), periods.show),
-    "vectors": (msg("Without the text"), turning.without_text),
+    "ranking": (msg("All words"), word_shifts.show_ranking),
+    "word": (msg("One word"), word_shifts.show_word),
+    "periods": (msg("Over periods or groups"), trend.show_trend),
+    "vectors": (msg("Without the text"), alignment.show_alignment),
 }
 
 with shell.page("contrast"):

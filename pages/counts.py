@@ -13,7 +13,7 @@ from embedui.frame.lesson_examples import example
 from embedui.jobs.costs import table_cost
 from embedui.session import runs
 from embedui.session.vectors_ref import corpus_examples
-from embedui.views.counts import assignment, company, controls, filling, weighing
+from embedui.views.counts import assignment, controls, cooccurrence, weighting
 from embedui.widgets.pickers import pick_corpus
 
 VIEWS = {
@@ -29,7 +29,7 @@ with shell.page("counts"):
     usual = example(BEST_CORPUS[url.get_choice("view", VIEWS, "company")])
     view = url.tabs(VIEWS, keeps={"corpus": url.get("corpus", usual)})
     with (toolbar := st.container(horizontal=True, vertical_alignment="bottom")):
-        name = pick_corpus(usual, resets=["words", "basis_words", *controls.PLACES], width=160)
+        name = pick_corpus(usual, resets=["words", "basis_words", *controls.POSITION_PARAMETERS], width=160)
         counting = controls.counting_controls(markers=view == "assignment")
     corpus = runs.need_corpus(name)
     table = compute(
@@ -37,7 +37,7 @@ with shell.page("counts"):
     )
     opening = opening_words(table.raw, corpus_examples(name))
     with toolbar:
-        words = company.ask_word(opening[0]) if view == "company" else controls.ask_words(opening)
+        words = cooccurrence.ask_word(opening[0]) if view == "company" else controls.ask_words(opening)
     if 0 < counting.first < corpus.sentence_count and view != "assignment":
         st.caption(
             tr(
@@ -47,10 +47,10 @@ with shell.page("counts"):
             )
         )
     if view == "company":
-        company.show(table, words)
+        cooccurrence.show_contexts(table, words)
     elif view == "fill":
-        filling.show(table, words)
+        cooccurrence.show_sliding_window(table, words)
     elif view == "weigh":
-        weighing.show(table, words)
+        weighting.show_weighting(table, words)
     else:
-        assignment.show(corpus, table, words)
+        assignment.show_assignment(corpus, table, words)

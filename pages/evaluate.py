@@ -8,7 +8,7 @@ from embedui.frame import url
 from embedui.frame.language import tr
 from embedui.queries import scores
 from embedui.session import runs
-from embedui.views.evaluate import analogies, overview, word_pairs
+from embedui.views.evaluate import benchmarks
 from embedui.views.evaluate.extrinsic import show_extrinsic
 from embedui.views.evaluate.own_benchmarks import ask_own_files
 from embedui.widgets.pickers import pick_several_vectors
@@ -41,8 +41,8 @@ with shell.page("evaluate"):
     if view == "task":
         show_extrinsic(choices)
     elif view == "scores":
-        overview.show_scores(models, others, pair_sets, analogy_sets)
+        benchmarks.show_scores(models, others, pair_sets, analogy_sets)
     elif view == "pairs":
-        word_pairs.show_pairs(models, others, pair_sets)
+        benchmarks.show_pairs(models, others, pair_sets)
     elif view == "analogies":
-        analogies.show_analogies(models, others, analogy_sets)
+        benchmarks.show_analogies(models, others, analogy_sets)

@@ -6,19 +6,19 @@ from embedcore.messages import msg
 from embedui import shell
 from embedui.frame import url
 from embedui.frame.sections import fragment
-from embedui.views.explore import analogies, desk, directions, growing, guided, how_sure, queries, search
+from embedui.views.explore import context, directions, guided, lexicon_expansion, queries, search, stability
 from embedui.widgets.pickers import pick_vectors
 
 VIEWS = {
-    "analogy": (msg("Analogy"), analogies.analogy),
-    "neighbours": (msg("Neighbours"), queries.neighbours),
-    "search": (msg("Search"), search.search_corpus),
-    "sum": (msg("Sums"), queries.sums),
-    "odd": (msg("Odd one out"), queries.odd_one_out),
-    "axes": (msg("Axes"), directions.axes),
-    "lists": (msg("Word lists"), growing.grow),
-    "sure": (msg("How sure?"), how_sure.how_sure),
-    "guided": (msg("Guided explorations"), guided.guided),
+    "analogy": (msg("Analogy"), queries.show_analogy),
+    "neighbours": (msg("Neighbours"), queries.show_neighbours),
+    "search": (msg("Search"), search.show_search),
+    "sum": (msg("Sums"), queries.show_sums),
+    "odd": (msg("Odd one out"), queries.show_odd_one_out),
+    "axes": (msg("Axes"), directions.show_axes),
+    "lists": (msg("Word lists"), lexicon_expansion.show_lexicon_expansion),
+    "sure": (msg("How sure?"), stability.show_stability),
+    "guided": (msg("Guided explorations"), guided.show_guided),
 }
 
 with shell.page("explore"):
@@ -26,6 +26,6 @@ with shell.page("explore"):
         view = url.tabs({name: label for name, (label, _) in VIEWS.items()})
         choice = pick_vectors(width=280, room=450, label_visibility="collapsed")
     if view == "neighbours":  # it answers to every key that is typed
-        fragment(lambda: desk.show(queries.neighbours, choice))
+        fragment(lambda: context.show_view(queries.show_neighbours, choice))
     else:
-        desk.show(VIEWS[view][1], choice)
+        context.show_view(VIEWS[view][1], choice)

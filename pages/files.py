@@ -3,14 +3,14 @@
 from embedcore.messages import msg
 from embedui import shell
 from embedui.frame import url
-from embedui.views.files import course_data, own_shelf, report, vector_files
+from embedui.views.files import data_files, report, workspace_items
 from embedui.widgets import text_upload
 
 VIEWS = {
     "text": (msg("Text"), lambda: text_upload.add_text(lambda name: url.put(view="shelf", added=name))),
-    "vectors": (msg("Vectors"), vector_files.vectors_in_and_out),
-    "catalogue": (msg("Course data"), course_data.catalogue),
-    "shelf": (msg("What you have added"), own_shelf.list_shelf),
+    "vectors": (msg("Vectors"), data_files.show_vector_files),
+    "catalogue": (msg("Course data"), data_files.show_catalogue),
+    "shelf": (msg("What you have added"), workspace_items.show_workspace),
     "report": (msg("Report"), report.show_report),
 }
 

@@ -5,12 +5,15 @@ import streamlit as st
 from embedcore.messages import msg
 from embedui import shell
 from embedui.frame import url
-from embedui.views.map import colouring, views
-from embedui.views.map.controls import layout_controls
-from embedui.views.map.scope import scope_controls
+from embedui.views.map import colouring, projections
+from embedui.views.map.controls import layout_controls, scope_controls
 from embedui.widgets.pickers import pick_vectors
 
-VIEWS = {"map": views.one_map, "seeds": views.two_seeds, "film": views.training_film}
+VIEWS = {
+    "map": projections.show_projection,
+    "seeds": projections.show_two_seeds,
+    "film": projections.show_training_animation,
+}
 
 with shell.page("map"):
     view = url.tabs({"map": msg("Map"), "seeds": msg("Two seeds"), "film": msg("Training as a film")})

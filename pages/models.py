@@ -4,18 +4,18 @@ from embedcore.messages import msg
 from embedui import shell
 from embedui.frame import url
 from embedui.stepper.lesson_corpus import note_excerpt
-from embedui.views.models import corruption, cost, glove, same_window, subwords, tree, word_order
+from embedui.views.models import comparison, corruption, glove, hierarchical_softmax, subwords, word_order
 
 # A model that needs several figures has one tab here, and divides it with `controls.show_parts`.
 VIEWS = {
-    "window": (msg("Three models"), same_window.side_by_side),
-    "update": (msg("One update"), same_window.one_update),
-    "corrupt": (msg("C&W: corrupt a sentence"), corruption.corruption),
-    "order": (msg("Word order"), word_order.word_order),
-    "glove": (msg("GloVe"), glove.glove),
-    "subwords": (msg("Subwords"), subwords.subwords),
-    "tree": (msg("Hierarchical softmax"), tree.tree),
-    "cost": (msg("Cost"), cost.cost),
+    "window": (msg("Three models"), comparison.show_three_models),
+    "update": (msg("One update"), comparison.show_update),
+    "corrupt": (msg("C&W: corrupt a sentence"), corruption.show_corruption),
+    "order": (msg("Word order"), word_order.show_word_order),
+    "glove": (msg("GloVe"), glove.show_glove),
+    "subwords": (msg("Subwords"), subwords.show_subwords),
+    "tree": (msg("Hierarchical softmax"), hierarchical_softmax.show_hierarchical_softmax),
+    "cost": (msg("Cost"), comparison.show_speeds),
 }
 
 with shell.page("models"):

@@ -3,12 +3,12 @@
 from embedcore.messages import msg
 from embedui import shell
 from embedui.frame import url
-from embedui.views.one_hot import views
+from embedui.views.one_hot import demos
 
 VIEWS = {
-    "vectors": (msg("The vectors"), views.vectors),
-    "search": (msg("A search engine"), views.search),
-    "lookup": (msg("One-hot × E"), views.lookup),
+    "vectors": (msg("The vectors"), demos.show_vectors),
+    "search": (msg("A search engine"), demos.show_search),
+    "lookup": (msg("One-hot × E"), demos.show_lookup),
 }
 
 with shell.page("one_hot"):

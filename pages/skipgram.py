@@ -12,18 +12,17 @@ from embedui import shell
 from embedui.frame import url
 from embedui.frame.sections import fragment
 from embedui.stepper.lesson_corpus import note_excerpt
-from embedui.views.skipgram import transport, whole_corpus
-from embedui.views.skipgram.gradient_check import gradient_check
-from embedui.views.skipgram.homework import homework_mode
-from embedui.views.skipgram.one_update import one_update
-from embedui.views.skipgram.session import choose_lesson, open_session
+from embedui.views.skipgram import objective, playback
+from embedui.views.skipgram.gradient_check import show_gradient_check, show_homework
+from embedui.views.skipgram.one_update import show_update
+from embedui.views.skipgram.playback import choose_lesson, open_playback
 
 VIEWS = {
-    "update": (msg("One update"), one_update),
-    "objective": (msg("The objective"), whole_corpus.objective),
-    "batch": (msg("Full batch"), whole_corpus.full_batch),
-    "check": (msg("Gradient check"), gradient_check),
-    "converge": (msg("u and v"), whole_corpus.convergence),
+    "update": (msg("One update"), show_update),
+    "objective": (msg("The objective"), objective.show_objective),
+    "batch": (msg("Full batch"), objective.show_full_batch),
+    "check": (msg("Gradient check"), show_gradient_check),
+    "converge": (msg("u and v"), objective.show_convergence),
 }
 
 
@@ -41,18 +40,18 @@ def lesson(view: str) -> None:
 
 
 def at_its_update(view: str, corpus: Corpus, settings: LessonSettings, moves: DeltaGenerator) -> None:
-    session = open_session(corpus, settings)
+    session = open_playback(corpus, settings)
     with moves:
         if view == "update":
-            transport.step_buttons(session)
-        transport.run_buttons(session)
+            playback.step_buttons(session)
+        playback.run_buttons(session)
     VIEWS[view][1](session)
-    transport.keep_playing(session)
+    playback.keep_playing(session)
 
 
 with shell.page("skipgram"):
     view = url.tabs({name: label for name, (label, _) in VIEWS.items()} | {"homework": msg("Homework")})
     if view == "homework":
-        homework_mode()
+        show_homework()
     else:
         lesson(view)

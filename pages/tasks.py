@@ -8,11 +8,9 @@ from embedui import shell
 from embedui.frame import url
 from embedui.frame.language import tr
 from embedui.views.tasks.antonyms import show_antonyms
-from embedui.views.tasks.controls import pick_setup
-from embedui.views.tasks.multitask import need_tasks, show_multitask
-from embedui.views.tasks.results import show_results
-from embedui.views.tasks.sentence import show_sentence
-from embedui.views.tasks.transfer import show_transfer
+from embedui.views.tasks.classifier import pick_setup, show_results
+from embedui.views.tasks.prediction import show_prediction
+from embedui.views.tasks.transfer import need_tasks, show_multitask, show_transfer
 from embedui.widgets.pickers import pick_vectors
 from embedui.widgets.task_controls import need_task, pick_data, unseen_toggle
 
@@ -49,6 +47,6 @@ with shell.page("tasks"):
         if view == "classifier":
             show_results(task, classifier)
         elif view == "sentence":
-            show_sentence(task, classifier)
+            show_prediction(task, classifier)
         else:
             show_antonyms(task.name, classifier, choice)

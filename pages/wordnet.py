@@ -6,14 +6,13 @@ from embedcore.messages import msg
 from embedui import shell
 from embedui.frame import language, url
 from embedui.frame.language import tr
-from embedui.views.wordnet.failings import failings
-from embedui.views.wordnet.senses import browse
-from embedui.views.wordnet.tree_similarity import against_people
+from embedui.views.wordnet.senses import show_limitations, show_senses
+from embedui.views.wordnet.similarity import show_similarity
 
 VIEWS = {
-    "browse": (msg("Look up a word"), browse),
-    "failings": (msg("Five failings"), failings),
-    "people": (msg("Against human ratings"), against_people),
+    "browse": (msg("Look up a word"), show_senses),
+    "failings": (msg("Five failings"), show_limitations),
+    "people": (msg("Against human ratings"), show_similarity),
 }
 
 with shell.page("wordnet"):

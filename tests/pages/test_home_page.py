@@ -4,7 +4,7 @@ import threading
 import embedcore as ec
 from embedcore.cost import Cost
 from embedui.session import runs
-from embedui.views.home import living_map
+from embedui.views.home import live_map
 
 
 def test_home_answers_with_the_librarys_neighbours(visitor):
@@ -53,7 +53,7 @@ def test_a_run_in_progress_moves_the_map(visitor, monkeypatch):
 
     monkeypatch.setattr(runs._ProgressReporter, "__call__", pausing)
     monkeypatch.setattr(runs.estimate, "cost_of", lambda plan: Cost(10, 0))  # a long run, in its own lane
-    monkeypatch.setattr(living_map, "PATIENCE_SECONDS", 10)
+    monkeypatch.setattr(live_map, "FRAME_WAIT_SECONDS", 10)
     visitor.page, visitor.app.query_params = "home", {"vectors": "royalty:skipgram:seed=41"}
     try:
         visitor.app.run()

@@ -10,7 +10,7 @@ import embedcore as ec
 from embedcore import limits
 from embedcore.workspace.in_memory import MemoryWorkspace
 from embedui.frame import drafts
-from embedui.views.files import item_files, script_files
+from embedui.views.files import exports
 from tests.pages.test_report import report_of
 from tests.pages.test_shelf import filled, labelled
 from tests.pages.test_warm_start_page import go_on
@@ -58,7 +58,7 @@ def test_a_corpus_is_exported_with_the_vectors_that_its_runs_continued_from(visi
     first = train(visitor, other, init=name, epochs=2)
     second, offered = train(visitor, corpus, init=first, epochs=2), []
     train(visitor, other, method="count")
-    monkeypatch.setattr(item_files, "export_button", lambda *given: offered.append(given[2]))
+    monkeypatch.setattr(exports, "export_button", lambda *given: offered.append(given[2]))
     visitor.open("files", view="shelf").click(f"more-{corpus}")
     result = opened(MemoryWorkspace(), exported(visitor.session.workspace, offered[-1]))
     assert result.added == [corpus, other, name, first, second] and not result.troubles
@@ -73,7 +73,7 @@ def test_the_report_offers_every_file_that_its_python_reads(visitor, ask, monkey
     restart(monkeypatch)
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr(
-        script_files, "download_button", lambda _, file, **style: Path(file.name).write_bytes(file.make())
+        exports, "download_button", lambda _, file, **style: Path(file.name).write_bytes(file.make())
     )
     report, made = report_of(visitor.other_tab().open("files", view="report")), []
     for item in report.items:

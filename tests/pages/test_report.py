@@ -8,7 +8,7 @@ from lxml import html
 from embedcore.maps import print_figure
 from embedui.figures.tables import plain_table
 from embedui.session.report import MAX_NOTE, Figure, Report
-from embedui.views.files.report_file import Entry, content
+from embedui.views.files.report_export import Entry, content
 from embedui.widgets import figure_menu
 from tests.pages.test_workspace import add_text, restart, toasts, train
 

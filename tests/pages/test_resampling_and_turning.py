@@ -4,7 +4,7 @@ import numpy as np
 
 import embedcore as ec
 from embedcore.evaluation.intervals import wilson
-from embedui.views.explore import how_sure
+from embedui.views.explore import stability
 from tests.core.test_procrustes import FOREIGN, PAIRS, SOURCE, TURNED, WORDS
 from tests.core.test_resampling import CORPUS
 
@@ -28,7 +28,7 @@ def test_how_sure_says_when_it_cannot(visitor):
 
 
 def test_long_retraining_waits_for_a_click_and_then_serves_every_word(foreigner, monkeypatch):
-    monkeypatch.setattr(how_sure, "UNASKED_SECONDS", 0)
+    monkeypatch.setattr(stability, "AUTOSTART_SECONDS", 0)
     run = shelf_of(foreigner).add_corpus(CORPUS) + ":ppmi"
     foreigner.open("explore", view="sure", vectors=run, word="tea", rounds=10**9)
     assert foreigner.rows("neighbours") and not foreigner.untranslated

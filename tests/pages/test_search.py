@@ -6,7 +6,7 @@ import embedcore as ec
 from embedcore.counts import search as searching
 from embedcore.counts.search import search
 from embedui.session.session_workspace import SessionWorkspace
-from embedui.views.explore import search_sentences
+from embedui.views.explore import captions
 
 
 @pytest.mark.filterwarnings("ignore:.*no known word")
@@ -33,7 +33,7 @@ def test_the_lists_and_their_sentences_agree_with_embed(name, method, monkeypatc
         assert found.matches == holds.sum() and len(found.by_keyword) == min(holds.sum(), 6)
         assert all(holds[number] for number, _ in found.by_keyword)
         missed = sum(not holds[number] for number, _ in found.by_meaning)
-        said = search_sentences.about_meaning(found, False)
+        said = captions.about_meaning(found, False)
         assert (f"{missed} of the {len(found.by_meaning)} listed" in said) == (missed > 0)
         assert ("has a vector" in said) == all(word not in vectors for word in query.split())
 

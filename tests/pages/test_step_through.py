@@ -7,7 +7,7 @@ import embedcore as ec
 from embedcore.trace.lesson import Lesson, LessonSettings
 from embedcore.training.reference import plain_skipgram
 from embedui.stepper import skipgram_stages
-from embedui.views.skipgram import worked
+from embedui.views.skipgram import one_update
 
 LONG_TEXT = "\n".join(" ".join(f"w{(7 * i + j * j) % 150}" for j in range(12)) for i in range(40))
 
@@ -155,7 +155,7 @@ def test_homework_in_columns_with_a_repeated_negative(visitor):
 def test_the_worked_step_downloads_with_its_numbers(negatives):
     course = lesson(negatives=negatives)
     update = course.update(0)
-    for write in (worked.as_markdown, worked.as_latex):
+    for write in (one_update.as_markdown, one_update.as_latex):
         document = write(course, update, skipgram_stages.stages(course, update))
         assert (
             f"{update.trace.loss:.3f}" in document and f"{update.trace.grad_U[update.o, 0]:.4f}" in document

@@ -6,7 +6,7 @@ from embedcore.evaluation.growing import suggestions
 from embedcore.files import Upload
 from embedcore.text.word_list import WordList, read_word_list
 from embedcore.workspace import adding
-from embedui.views.explore.starts import as_typed
+from embedui.views.explore.examples import as_typed
 from embedui.widgets.pickers import split_words
 
 ANIMALS = "animals:count"

@@ -16,8 +16,7 @@ from embedcore.workspace.adding import add
 from embedcore.workspace.in_memory import MemoryWorkspace
 from embedui.frame import language
 from embedui.frame.downloads import Download, table_cost
-from embedui.views.files.item_files import documents_file, tokens_file
-from embedui.views.files.project_file import project_file
+from embedui.views.files.exports import documents_file, project_file, tokens_file
 from embedui.widgets.exports import FORMATS, vector_file
 from embedui.widgets.map_viewer import offline_map
 from embedui.widgets.record_panel import attached_file

@@ -18,7 +18,7 @@ from embedcore.methods.train import carry_out
 from embedui.frame import awaiting, language
 from embedui.jobs.job_queue import resolve_cost
 from embedui.queries import contrast, model_studies, uses
-from embedui.views.home import living_map
+from embedui.views.home import live_map
 from embedui.widgets.figure_menu import FigureEntry
 from tests.peaks.methods import spelled
 
@@ -98,8 +98,8 @@ def of_runs(text):
         found = yield from requests_of(uses.need_uses, "own", text.vocabulary.words[0], 300, False)
     rows = yield from requests_of(uses.need_static, uses.static.context_means, vectors, found)
     yield from requests_of(uses.need_groups, rows, found, None)
-    with mock.patch.object(living_map, "kept", lambda content, make, inputs: make()):
-        yield from requests_of(living_map.need_scene, vectors, [])
+    with mock.patch.object(live_map, "kept", lambda content, make, inputs: make()):
+        yield from requests_of(live_map.need_scene, vectors, [])
 
 
 def of_vectors(words, dim):
@@ -112,8 +112,8 @@ def of_vectors(words, dim):
     lists = [names[part : words // 5 : 4] for part in range(4)]
     cost = bias.association_cost(first, words // 10, words // 10)
     yield "bias", cost, partial(bias.association, first, *lists)
-    with mock.patch.object(living_map, "kept", lambda content, make, inputs: make()):
-        yield from requests_of(living_map.need_scene, first, [])
+    with mock.patch.object(live_map, "kept", lambda content, make, inputs: make()):
+        yield from requests_of(live_map.need_scene, first, [])
     mapped = names[:5000]
     scene = map_scene(Projection(mapped, first.matrix[: len(mapped), :2], "umap"))
     with mock.patch.object(language, "current", lambda: "en"):

@@ -22,18 +22,18 @@ from embedui.frame.sections import section
 from embedui.queries.tasks import need_alignment
 from embedui.session import runs
 from embedui.session.vectors_ref import VectorsRef
-from embedui.views.bilingual import dictionary_sentences as says
+from embedui.views.bilingual import captions as says
 from embedui.widgets import markup, uploads
 from embedui.widgets.markup import long_table
 from embedui.widgets.pickers import select_fitted, vector_options
 
 KIND = "dictionary"
-APART = {"window": 10, "dim": 100}  # a wide window sees past the languages' word order
+MONOLINGUAL_SETTINGS = {"window": 10, "dim": 100}  # a wide window sees past the languages' word order
 FROM_DATA, SHORTLIST = "data", 5
 Dictionary = list[tuple[str, str]]
 
 
-def beside_joint_training(pairs: Parallel, settings: AlignSettings) -> None:
+def show_dictionary(pairs: Parallel, settings: AlignSettings) -> None:
     with st.container(horizontal=True, vertical_alignment="bottom"):
         lists = DICTIONARIES | uploads.stored_options(KIND, [url.get(KIND)])
         own = [name for name in lists if name not in DICTIONARIES]
@@ -46,7 +46,7 @@ def beside_joint_training(pairs: Parallel, settings: AlignSettings) -> None:
         chosen = _pick_vectors()
         word = url.text(tr("Translate"), "asked", placeholder=tr("any word"), width=200)
     identity, dictionary = _dictionary(name, files)
-    source, target = (choice.vectors() for choice in chosen) if chosen else _trained_apart(pairs)
+    source, target = (choice.vectors() for choice in chosen) if chosen else _train_monolingual(pairs)
     trained = None if chosen else need_alignment(pairs, settings)
     joint = [trained.source, trained.target] if trained else []
     found = await_result(
@@ -59,8 +59,8 @@ def beside_joint_training(pairs: Parallel, settings: AlignSettings) -> None:
     )
     left, right = st.columns(2, gap="large")
     with left:
-        _scores(found)
-        st.write(shown(says.about_scores(found)))
+        _precision_table(found)
+        st.write(shown(says.about_dictionary_scores(found)))
         st.caption(shown(says.about_holding_out(found, len(dictionary))))
         if joint:
             st.caption(
@@ -74,7 +74,7 @@ def beside_joint_training(pairs: Parallel, settings: AlignSettings) -> None:
         if word:
             _translate(word, source, target, found)
         else:
-            _answers(found)
+            _translations_table(found)
 
 
 def _pick_vectors() -> list[VectorsRef]:
@@ -120,18 +120,23 @@ def _training_text(pairs: Parallel) -> list[Corpus]:
     ]
 
 
-def _trained_apart(pairs: Parallel) -> list[Vectors]:
+def _train_monolingual(pairs: Parallel) -> list[Vectors]:
     """On the sentences that joint training sees. A word seen once says too little to place it."""
     trained = []
     for text in compute(msg("Parting the languages"), _training_text, pairs):
-        least = max(text.vocabulary.usual_min_count, 2 if text.vocabulary.size_at(2) > APART["dim"] else 1)
+        least = max(
+            text.vocabulary.usual_min_count,
+            2 if text.vocabulary.size_at(2) > MONOLINGUAL_SETTINGS["dim"] else 1,
+        )
         trained.append(
-            await_result(runs.run_request(runs.plan_for(text, "svd", APART | {"min_count": least})))
+            await_result(
+                runs.run_request(runs.plan_for(text, "svd", MONOLINGUAL_SETTINGS | {"min_count": least}))
+            )
         )
     return trained
 
 
-def _scores(found: HeldOut) -> None:
+def _precision_table(found: HeldOut) -> None:
     methods = {tr("No turn"): found.unturned, tr("Turned by the dictionary"): found.turned}
     methods |= {tr("Joint training"): found.joint} if found.joint else {}
     columns: dict[str, list[str]] = {tr("held-out words"): list(methods)}
@@ -146,7 +151,7 @@ def _scores(found: HeldOut) -> None:
     markup.table(columns, "precision", title=tr("Precision on held-out words"), colours={1: GRADIENT})
 
 
-def _answers(found: HeldOut) -> None:
+def _translations_table(found: HeldOut) -> None:
     methods = {tr("turned"): found.turned} | ({tr("joint"): found.joint} if found.joint else {})
     columns = {tr("held-out word"): found.words, tr("dictionary"): list(map(", ".join, found.translations))}
     columns |= {name: answers.best for name, answers in methods.items()}

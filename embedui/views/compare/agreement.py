@@ -32,8 +32,8 @@ from embedui.frame.language import shown, tr, tr_n
 from embedui.frame.sections import section
 from embedui.jobs import costs
 from embedui.session.vectors_ref import VectorsRef
-from embedui.views.compare import sentences
-from embedui.views.compare.columns import opening_words
+from embedui.views.compare import captions
+from embedui.views.compare.columns import default_words
 from embedui.widgets import markup, source_sentences
 from embedui.widgets.map_viewer import map_or_pca, selection, show_map
 from embedui.widgets.pickers import select_fitted
@@ -42,7 +42,7 @@ from embedui.widgets.scores import labels
 MAX_ROWS = 40
 
 
-def _structured(choices: list[VectorsRef]) -> dict[VectorsRef, Vectors]:
+def _non_orthogonal(choices: list[VectorsRef]) -> dict[VectorsRef, Vectors]:
     """The models that have neighbours at all."""
     models = {choice: choice.vectors() for choice in choices}
     if flat := [plain(choice.label) for choice, vectors in models.items() if vectors.is_orthogonal]:
@@ -61,7 +61,7 @@ def _pick_word(word: str) -> None:
     url.put(word=word)
 
 
-def _lists(models: dict[VectorsRef, Vectors], word: str) -> None:
+def _neighbour_lists(models: dict[VectorsRef, Vectors], word: str) -> None:
     if not any(vectors.has_vector(word) for vectors in models.values()):
         for choice, vectors in models.items():
             choice.spelling(vectors, word)  # one refusal is enough
@@ -86,7 +86,7 @@ def _lists(models: dict[VectorsRef, Vectors], word: str) -> None:
                 title=tr("Words nearest to “{word}”", word=word),
                 runs=[choice.id],
             )
-    st.write(shown(sentences.about_lists(word, [list(found) for found in nearest])))
+    st.write(shown(captions.about_lists(word, [list(found) for found in nearest])))
 
 
 def _words_sharing(overlap: Overlap, level: int, runs: list[str]) -> None:
@@ -147,14 +147,14 @@ def _overlap(first: Vectors, second: Vectors, runs: list[str]) -> None:
             title=tr("How many neighbours two models share"),
             runs=runs,
         )
-        st.caption(tr("{verdict} Click a bar.", verdict=sentences.about_overlap(overlap)))
+        st.caption(tr("{verdict} Click a bar.", verdict=captions.about_overlap(overlap)))
 
 
-def neighbours(choices: list[VectorsRef], controls: DeltaGenerator) -> None:
-    usual = opening_words(choices)[0]
+def show_neighbour_overlap(choices: list[VectorsRef], controls: DeltaGenerator) -> None:
+    usual = default_words(choices)[0]
     with controls:
         word = url.text(tr("Word"), "word", usual, width=130)
-    models = _structured(choices)
+    models = _non_orthogonal(choices)
     if len(models) < 2:
         raise Unsuited("Choose at least two representations in which words have neighbours.")
     label = dict(zip(models, labels(list(models)), strict=True))
@@ -165,7 +165,7 @@ def neighbours(choices: list[VectorsRef], controls: DeltaGenerator) -> None:
     with controls:
         first, second = pairs[select_fitted(tr("Overlap of"), "pair", options, width=420)]
     with section():
-        _lists(models, word)
+        _neighbour_lists(models, word)
     source_sentences.word_buttons(choices, [word])
     _overlap(models[first], models[second], [first.id, second.id])
 
@@ -180,13 +180,13 @@ def _mapped_word(models: dict[VectorsRef, Vectors], typed: str, words: list[str]
     return None
 
 
-def maps(choices: list[VectorsRef], controls: DeltaGenerator) -> None:
-    usual = opening_words(choices)[0]
+def show_aligned_maps(choices: list[VectorsRef], controls: DeltaGenerator) -> None:
+    usual = default_words(choices)[0]
     with controls:
         typed = url.text(tr("Word"), "word", usual, width=130)
         method = url.switch(tr("Projection"), "method", {"umap": "UMAP", "pca": "PCA"})
         count = url.number(tr("Words"), "count", 1000, 10, 3000, step=250, width=130)
-    models = _structured(choices)
+    models = _non_orthogonal(choices)
     words = compute(msg("Finding shared words"), shared_words, list(models.values()), count) if models else []
     if len(words) < 3:
         raise Unsuited(
@@ -217,5 +217,5 @@ def maps(choices: list[VectorsRef], controls: DeltaGenerator) -> None:
                 st.caption(shown(note))
             drawn.append(choice.label)
     if drawn:
-        st.caption(shown(sentences.about_alignment(len(words), drawn)))
+        st.caption(shown(captions.about_alignment(len(words), drawn)))
     source_sentences.word_buttons(choices, [typed])

@@ -1,4 +1,4 @@
-"""Representations side by side: one column each, with the same rows."""
+"""Representations in columns: their vectors, neighbours and cosines, and the scorecard."""
 
 import numpy as np
 import streamlit as st
@@ -7,6 +7,7 @@ from streamlit.delta_generator import DeltaGenerator
 from embedcore.errors import Unsuited
 from embedcore.evaluation.comparison import real_neighbours
 from embedcore.limits import format_bytes
+from embedcore.messages import msg
 from embedcore.vectors.table import matrix_bytes
 from embedcore.vectors.unseen import including
 from embedcore.vectors.vectors import Vectors
@@ -16,10 +17,12 @@ from embedui.frame import url
 from embedui.frame.escaping import plain, quoted
 from embedui.frame.language import shown, tr
 from embedui.frame.sections import section
+from embedui.queries.scores import analogy_sets, need_analogy_score, need_pair_score, pair_sets
 from embedui.session.vectors_ref import VectorsRef, shared_examples
-from embedui.views.compare import sentences
+from embedui.views.compare import captions
 from embedui.widgets import markup, source_sentences
 from embedui.widgets.pickers import known_words, typed_words
+from embedui.widgets.scores import explain, labels, note_unscorable, score_text
 
 MAX_GROUP = 12
 
@@ -38,7 +41,7 @@ def _vector(vectors: Vectors, word: str, key: str, run: str) -> None:
         tr("matrix memory"): format_bytes(matrix_bytes(vectors.matrix)),
     }
     drawn = strip(np.sign(vector) * np.abs(vector) ** 0.25 if vectors.is_sparse else vector, most=150)
-    listed = note(sentences.entries(vectors, vector))
+    listed = note(captions.about_entries(vectors, vector))
     markup.show(
         f'{drawn}<div class="wv-line">{listed}</div><div class="wv-small">{facts(sizes)}</div>',
         f"vector-{key}",
@@ -79,11 +82,11 @@ def _column(choice: VectorsRef, vectors: Vectors, word: str, other: str, group: 
             title=tr("Cosines between words"),
             runs=[choice.id],
         )
-    if verdict := sentences.about_cosines(vectors, rows):
+    if verdict := captions.about_cosines(vectors, rows):
         st.caption(shown(verdict))
 
 
-def opening_words(choices: list[VectorsRef]) -> list[str]:
+def default_words(choices: list[VectorsRef]) -> list[str]:
     if not (examples := shared_examples(choices)) and not url.get("word"):
         raise Unsuited(
             "These representations have hardly a content word in common, as when their languages differ. "
@@ -92,8 +95,8 @@ def opening_words(choices: list[VectorsRef]) -> list[str]:
     return examples or choices[0].examples
 
 
-def side_by_side(choices: list[VectorsRef], controls: DeltaGenerator) -> None:
-    examples = opening_words(choices)
+def show_side_by_side(choices: list[VectorsRef], controls: DeltaGenerator) -> None:
+    examples = default_words(choices)
     with controls:
         word = url.text(tr("Word"), "word", examples[0], width=130)
         other = url.text(tr("Paired with"), "other", examples[1], width=130)
@@ -108,7 +111,54 @@ def side_by_side(choices: list[VectorsRef], controls: DeltaGenerator) -> None:
             heading.markdown(_heading(choice, models[-1].origin.settings.get("window")))
             _column(choice, models[-1], word, other, group, str(i))
     source_sentences.word_buttons(choices, [word, other])
-    if windows := sentences.about_windows([model.origin.settings.get("window") for model in models]):
+    if windows := captions.about_windows([model.origin.settings.get("window") for model in models]):
         st.caption(shown(windows))
     if any(model.is_sparse for model in models):
         st.caption(tr("Sparse strips are drawn to the fourth root, so that small entries show."))
+
+
+def _costs(vectors: Vectors) -> dict[str, str]:
+    seconds = vectors.origin.seconds
+    return {
+        msg("words"): f"{len(vectors):,}",
+        msg("dimensions"): f"{vectors.dim:,}",
+        msg("window, on each side"): str(vectors.origin.settings.get("window", "–")),
+        msg("non-zero cells"): f"{vectors.nonzeros:,}",
+        msg("memory"): format_bytes(matrix_bytes(vectors.matrix)),
+        msg("memory if dense"): format_bytes(vectors.matrix.dtype.itemsize * len(vectors) * vectors.dim),
+        msg("build time"): msg("not known") if seconds is None else msg("{time:,.3f} s", time=seconds),
+    }
+
+
+def show_scorecard(choices: list[VectorsRef], controls: DeltaGenerator) -> None:
+    models = [choice.vectors() for choice in choices]
+    note_unscorable(dict(zip(choices, models, strict=True)))
+    rated, asked = pair_sets(models), analogy_sets(models)
+    scores = {
+        choice: [
+            *(need_pair_score(vectors, pairs, models) for pairs in rated.values()),
+            *(need_analogy_score(vectors, sections, "3cosadd", models) for sections in asked.values()),
+        ]
+        for choice, vectors in zip(choices, models, strict=True)
+    }
+    names = [msg("{benchmark}: Spearman's ρ", benchmark=name) for name in rated]
+    names += [msg("{benchmark}: accuracy", benchmark=name) for name in asked]
+    covered = [
+        msg("{score}, on {covered:,} of {total:,}", score=name, covered=s["covered"], total=s["total"])
+        for name, s in zip(names, scores[choices[0]], strict=True)
+    ]
+    costs = [_costs(vectors) for vectors in models]
+    if any(vectors.origin.subwords for vectors in models):
+        for own, subwords in zip(costs, (vectors.origin.subwords for vectors in models), strict=True):
+            own[msg("memory for n-grams")] = format_bytes(subwords.nbytes) if subwords else "–"
+    columns = {"": [*costs[0], *covered]}
+    for label, choice, own in zip(labels(choices), choices, costs, strict=True):
+        columns[label] = [*own.values(), *map(score_text, scores[choice])]
+    markup.table(columns, "scorecard", title=tr("Costs and scores of each model"))
+    st.caption(
+        tr(
+            "Scores are on the items that all of them cover, with 95% intervals: by bootstrap for ρ, and "
+            "Wilson's for accuracy."
+        )
+    )
+    explain(scores)

@@ -22,13 +22,13 @@ from embedui.session.vectors_ref import corpus_examples, why_unknown
 from embedui.widgets.pickers import pick_corpus
 
 AMBIGUOUS = ("bank", "苹果", "light", "interest", "line", "意思", "东西")  # not translated
-ENOUGH_USES, FEWEST_USES, USUAL_USES, MOST_USES = 10, 3, 120, 300
-OF_THE_WORD = ("sentence", "groups", "first", "second")
+MIN_DEFAULT_WORD_COUNT, MIN_USES, DEFAULT_USES, MAX_USES = 10, 3, 120, 300
+WORD_PARAMETERS = ("sentence", "groups", "first", "second")
 COLOURS = {"groups": msg("groups found"), "senses": msg("WordNet's senses")}
 
 
 @dataclass(frozen=True)
-class Subject:
+class WordSelection:
     corpus: str
     word: str
     most: int
@@ -40,41 +40,41 @@ class Subject:
         if not self.word:
             raise InputError("Type a word.")
         found = need_uses(self.corpus, self.word, self.most, self.with_wordnet)
-        if len(found) >= FEWEST_USES:
+        if len(found) >= MIN_USES:
             return found
         corpus = runs.need_corpus(self.corpus)
         few = msg(
             "A picture needs {word!r} in {fewest} different sentences, and the number found is {found}.",
             word=self.word,
-            fewest=FEWEST_USES,
+            fewest=MIN_USES,
             found=len(found),
         )
         is_known = find_word(corpus.vocabulary.index, self.word) is not None
         raise Unsuited(sentences(few, None if is_known else why_unknown(self.word, corpus, None)))
 
 
-def first_word(corpus: str) -> str:
+def default_word(corpus: str) -> str:
     vocabulary = runs.need_corpus(corpus).vocabulary
     common = (word for word in AMBIGUOUS if word in vocabulary.index)
-    enough = (word for word in common if vocabulary.counts[vocabulary.index[word]] >= ENOUGH_USES)
+    enough = (word for word in common if vocabulary.counts[vocabulary.index[word]] >= MIN_DEFAULT_WORD_COUNT)
     return next(enough, None) or corpus_examples(corpus)[0]
 
 
 def choose_corpus() -> str:
-    return pick_corpus(resets=["word", "encoder", *OF_THE_WORD], width=170)
+    return pick_corpus(resets=["word", "encoder", *WORD_PARAMETERS], width=170)
 
 
-def choose_subject(row: DeltaGenerator) -> Subject:
+def pick_word(row: DeltaGenerator) -> WordSelection:
     with row:
         corpus = choose_corpus()
-        word = url.text(tr("Word"), "word", first_word(corpus), resets=OF_THE_WORD, width=150)
+        word = url.text(tr("Word"), "word", default_word(corpus), resets=WORD_PARAMETERS, width=150)
         with lazy_containers.popover(tr("More"), "context-more"):
-            most = url.number(tr("Most sentences"), "uses", USUAL_USES, FEWEST_USES, MOST_USES)
+            most = url.number(tr("Most sentences"), "uses", DEFAULT_USES, MIN_USES, MAX_USES)
             with_wordnet = url.toggle(tr("Add WordNet's labelled examples"), "wordnet", corpus == "glosses")
             counts = {0: msg("as many as stand apart best")} | {n: str(n) for n in range(1, MOST_GROUPS + 1)}
             groups = url.select(tr("Groups"), "groups", counts)
             colours = url.select(tr("Colour by"), "colour", COLOURS)
-    return Subject(corpus, word, most, with_wordnet, groups or None, colours)
+    return WordSelection(corpus, word, most, with_wordnet, groups or None, colours)
 
 
 def choose_encoder(word: str) -> str:
@@ -114,7 +114,7 @@ def require_encoder(name: str, word: str) -> None:
     encoders.require_encoder(name)
 
 
-def step_names(name: str) -> dict[int, str]:
+def layer_names(name: str) -> dict[int, str]:
     """By the number in the URL, which is a place in `hidden_states`."""
     above = {layer: msg("layer {number}", number=layer) for layer in range(1, OFFERED[name].layers + 1)}
     return {-1: msg("input table"), 0: msg("+ position"), **above}

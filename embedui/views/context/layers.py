@@ -1,34 +1,45 @@
-"""The same uses, from an encoder's input table to its top layer."""
+"""A word through an encoder's layers: all of its uses, and two sentences against random words."""
 
 from collections.abc import Sequence
 from functools import partial
 
 import numpy as np
+import plotly.graph_objects as go
 import streamlit as st
 
 from embedcore.context.offered import OFFERED
 from embedcore.context.spread import Groups, agreement, cosines_of_pairs
-from embedcore.context.uses import Use, use_in
+from embedcore.context.uses import Use, is_chinese, use_in
+from embedcore.errors import Unsuited
 from embedcore.messages import msg, sentences
+from embedui.figures import charts
+from embedui.figures.colours import CENTRE, NEUTRAL
+from embedui.figures.text import sentence
 from embedui.frame import url
-from embedui.frame.escaping import plain
+from embedui.frame.escaping import escape, plain
 from embedui.frame.language import shown, tr
 from embedui.frame.sections import fragment, section
 from embedui.queries.encoders import LayerStates, need_layer_states
-from embedui.queries.uses import need_groups
+from embedui.queries.uses import need_groups, need_random_uses, need_uses
+from embedui.session import runs
+from embedui.session.vectors_ref import corpus_examples
 from embedui.views.context import scatter
+from embedui.views.context.captions import about_agreement, about_pair, about_spread
 from embedui.views.context.controls import (
-    Subject,
+    DEFAULT_USES,
+    WORD_PARAMETERS,
+    WordSelection,
+    choose_corpus,
     choose_encoder,
-    choose_subject,
+    default_word,
+    layer_names,
+    pick_word,
     require_encoder,
-    step_names,
 )
-from embedui.views.context.sentences import about_agreement, about_spread
 from embedui.widgets import markup
 
 
-def note_flaws(reading: LayerStates, name: str) -> None:
+def _note_tokeniser_limits(reading: LayerStates, name: str) -> None:
     label = plain(OFFERED[name].label)
     if reading.is_unknown:
         st.warning(tr("{name} cannot spell this word, and reads it as unknown text.", name=label))
@@ -36,19 +47,19 @@ def note_flaws(reading: LayerStates, name: str) -> None:
         st.caption(tr("The sentence is too long for {name}, so it was cut around the word.", name=label))
 
 
-def _typed(name: str, word: str, groups: Groups) -> tuple[Use, np.ndarray] | None:
+def _typed_sentence(name: str, word: str, groups: Groups) -> tuple[Use, np.ndarray] | None:
     """A sentence of the visitor's own, with its vector at each step."""
     with section():
         if text := url.text(tr("Your own sentence with “{word}”", word=plain(word)), "sentence"):
             reading = need_layer_states(name, [use := use_in(text, word).closed()])
-            note_flaws(reading, name)
+            _note_tokeniser_limits(reading, name)
             number = groups.nearest(reading.steps[-1, 0]) + 1
             st.markdown(tr("★ At the top layer it lies nearest to **group {number}**.", number=number))
             return use, reading.steps
     return None
 
 
-def _at_a_layer(
+def _show_layer(
     name: str,
     word: str,
     uses: Sequence[Use],
@@ -56,7 +67,7 @@ def _at_a_layer(
     colours: scatter.Colouring,
     typed: tuple[Use, np.ndarray] | None,
 ) -> None:
-    names = step_names(name)
+    names = layer_names(name)
     layer = url.select_slider(tr("Layer"), "layer", names, max(names), label_visibility="collapsed")
     steps = np.concatenate([reading.steps, typed[1]], axis=1) if typed else reading.steps
     title = tr(
@@ -72,14 +83,14 @@ def _at_a_layer(
     st.markdown(shown(sentences(how, spread, about_agreement(agreement(rows, uses)))))
 
 
-def show() -> None:
-    subject: Subject = choose_subject(row := st.container(horizontal=True, vertical_alignment="bottom"))
+def show_layers() -> None:
+    subject: WordSelection = pick_word(row := st.container(horizontal=True, vertical_alignment="bottom"))
     with row:
         name = choose_encoder(subject.word)
     uses = subject.uses()
     require_encoder(name, subject.word)
     reading = need_layer_states(name, uses)
-    note_flaws(reading, name)
+    _note_tokeniser_limits(reading, name)
     groups = need_groups(reading.steps[-1], uses, subject.groups)
     colours = scatter.colouring(uses, groups, subject.word, subject.colours)
     left, right = st.columns([11, 9], gap="medium")
@@ -87,6 +98,95 @@ def show() -> None:
         markup.show(colours.listing, "groups", title=tr("Typical uses of “{word}”", word=subject.word))
         if subject.colours == "groups":
             st.caption(tr("The groups are those of the top layer."))
-        typed = _typed(name, subject.word, groups)
+        typed = _typed_sentence(name, subject.word, groups)
     with left:
-        fragment(partial(_at_a_layer, name, subject.word, uses, reading, colours, typed))
+        fragment(partial(_show_layer, name, subject.word, uses, reading, colours, typed))
+
+
+EXAMPLES = {  # not translated
+    "bank": ("We moored the canoe and picnicked on the bank.", "The bank refused to refinance her mortgage."),
+    "苹果": ("这箱苹果又脆又甜，孩子很爱吃。", "苹果今年发布的手机信号还是不好。"),
+}
+
+
+def _default_sentences(corpus: str, word: str) -> list[str]:
+    """Two sentences to begin with: for a word without prepared ones, the corpus's."""
+    if word in EXAMPLES or not word:
+        return list(EXAMPLES.get(word, ("", "")))
+    found = [use.shortened(80).sentence for use in need_uses(corpus, word, DEFAULT_USES, False)]
+    return [*found, "", ""][:2]
+
+
+def _baseline_corpus(corpus: str, word: str) -> str:
+    """One in the word's script."""
+    if is_chinese(word) == is_chinese(corpus_examples(corpus)[0]):
+        return corpus
+    return "chinese" if is_chinese(word) else "glosses"
+
+
+def _cosine_chart(names: list[str], own: np.ndarray, floor: np.ndarray, word: str) -> go.Figure:
+    x, (low, middle, high) = list(map(escape, names)), floor
+    traces = [
+        go.Scatter(
+            x=x + x[::-1],
+            y=np.r_[low, high[::-1]],
+            name=escape(tr("random words (90%)")),
+            mode="none",
+            fill="toself",
+            fillcolor=f"rgba{(*bytes.fromhex(NEUTRAL[1:]), 0.28)}",
+            hoverinfo="skip",
+        ),
+        go.Scatter(
+            x=x,
+            y=middle,
+            name=escape(tr("their median")),
+            mode="lines",
+            line={"color": NEUTRAL, "dash": "dash"},
+        ),
+        go.Scatter(x=x, y=own, name=escape(word), mode="lines+markers", line={"color": CENTRE, "width": 3}),
+    ]
+    return charts.figure(traces, "", tr("cosine"), 290, xaxis_type="category", yaxis_hoverformat=".2f")
+
+
+def show_two_sentences() -> None:
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        corpus = choose_corpus()
+        word = url.text(tr("Word"), "word", default_word(corpus), resets=WORD_PARAMETERS, width=150)
+        name = choose_encoder(word)
+    columns, texts = st.columns(2), []
+    labels = {"first": tr("First sentence"), "second": tr("Second sentence")}
+    for column, (key, label), opener in zip(
+        columns, labels.items(), _default_sentences(corpus, word), strict=True
+    ):
+        with column:
+            texts.append(url.text(label, key, opener))
+    if word and not all(texts):
+        raise Unsuited("Type two sentences that hold the word.")
+    uses = [use_in(text, word) for text in texts]
+    require_encoder(name, word)
+    reading = need_layer_states(name, uses)
+    for column, key, pieces, own in zip(columns, labels, reading.pieces, reading.own, strict=True):
+        roles = dict.fromkeys(range(len(pieces)), "token") | dict.fromkeys(own, "centre")
+        with column:
+            markup.show(sentence(pieces, roles), f"pieces-{key}", title=tr("A sentence in pieces"))
+    _note_tokeniser_limits(reading, name)
+    with section():
+        others = need_random_uses(source := _baseline_corpus(corpus, word))
+        if len(others) < 2:
+            raise Unsuited("This corpus has too few different words to show what random ones give.")
+        floor = np.percentile(cosines_of_pairs(need_layer_states(name, others).steps), [5, 50, 95], axis=1)
+        cosines = cosines_of_pairs(reading.steps)[:, 0]
+        left, right = st.columns([13, 7], gap="medium", vertical_alignment="center")
+        with left:
+            title = tr("“{word}” in two sentences, through {name}", word=word, name=OFFERED[name].label)
+            markup.chart(
+                _cosine_chart(list(layer_names(name).values()), cosines, floor, word), "cosines", title
+            )
+        right.markdown(shown(about_pair(cosines[0], cosines[-1], (floor[0, -1], floor[2, -1]))))
+        right.caption(
+            tr(
+                "The random words are {words} different ones from {corpus}, each read in its sentence.",
+                words=len(others),
+                corpus=plain(runs.corpus_label(source)),
+            )
+        )

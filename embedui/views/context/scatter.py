@@ -20,7 +20,7 @@ from embedui.widgets import figure_menu, markup
 
 SCRIPT = markup.FIGURE_SCRIPT + Path(__file__).with_name("gliding.js").read_text("utf-8")
 WIDTH, HEIGHT, MARGIN = 600, 330, 16
-SHOWN_REACH = 70
+SNIPPET_CHARS = 70
 STAR = "M0-13 3.5-4.5 12.5-4 5.5 2 8 11 0 6-8 11-5.5 2-12.5-4-3.5-4.5Z"
 
 
@@ -33,7 +33,7 @@ class Colouring:
 
 
 def _marked(use: Use, colour: str) -> str:
-    before, after = (short := use.shortened(SHOWN_REACH)).around
+    before, after = (short := use.shortened(SNIPPET_CHARS)).around
     word = f'<b style="color:{colour}">{escape(short.word)}</b>'
     return f'<div class="wv-example" dir="auto">{escape(before)}{word}{escape(after)}</div>'
 

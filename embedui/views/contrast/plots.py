@@ -17,7 +17,7 @@ from embedui.frame.language import tr
 if TYPE_CHECKING:
     import pandas as pd
 
-MOST_POINTS, MOST_LABELS, BAND_POINTS, BAND_WORDS = 3000, 10, 40, 15
+MAX_POINTS, MAX_LABELS, BAND_POINTS, BAND_WORDS = 3000, 10, 40, 15
 # As shares of the plot: the room that a letter and a line of a label take.
 LETTER, LINE = 0.02, 0.06
 TICKS = [step * 10**power for power in range(8) for step in (1, 3)]
@@ -28,11 +28,11 @@ def rarer_counts(frame: "pd.DataFrame") -> np.ndarray:
     return frame[["count_first", "count_second"]].to_numpy().min(axis=1)
 
 
-def plotted(frame: "pd.DataFrame") -> "pd.DataFrame":
+def subsample(frame: "pd.DataFrame") -> "pd.DataFrame":
     """Of very many words: the most changed, and an even sample of the rest."""
-    if len(frame) <= MOST_POINTS:
+    if len(frame) <= MAX_POINTS:
         return frame
-    half = MOST_POINTS // 2
+    half = MAX_POINTS // 2
     return frame.iloc[np.r_[:half, np.linspace(half, len(frame) - 1, half).astype(int)]]
 
 
@@ -40,10 +40,10 @@ def _labelled(words: Sequence[str], x: np.ndarray, y: np.ndarray) -> list[int]:
     """The first few that have room for a label, at these shares of the plot."""
     chosen: list[int] = []
     widths = [LETTER * (len(word) + len(word.encode()) // 3 * (not word.isascii())) for word in words]
-    for i in range(min(len(words), 3 * MOST_LABELS)):
+    for i in range(min(len(words), 3 * MAX_LABELS)):
         if all(abs(y[i] - y[j]) > LINE or abs(x[i] - x[j]) > (widths[i] + widths[j]) / 2 for j in chosen):
             chosen.append(i)
-    return chosen[:MOST_LABELS]
+    return chosen[:MAX_LABELS]
 
 
 def shift_by_frequency(details: "pd.DataFrame", shown: "pd.DataFrame") -> go.Figure:
@@ -111,7 +111,7 @@ def shift_by_frequency(details: "pd.DataFrame", shown: "pd.DataFrame") -> go.Fig
     return figure
 
 
-def against_chance(distance: float, by_chance: np.ndarray, top: float) -> go.Figure:
+def null_histogram(distance: float, by_chance: np.ndarray, top: float) -> go.Figure:
     """On the scale of the shift, where `top`, chance's 95th percentile, is 0."""
     counts, edges = np.histogram(by_chance - top, 24)
     if np.ptp(by_chance) < 1e-4:  # every deal gave the same
@@ -135,7 +135,7 @@ def against_chance(distance: float, by_chance: np.ndarray, top: float) -> go.Fig
     return charts.figure([bars, line], tr("shift"), tr("deals"), 330, xaxis_zeroline=True, xaxis_range=span)
 
 
-def course(
+def trend_lines(
     trend: Trend, groups: Sequence[str], targets: Sequence[str], x: str, y: str, is_ordered: bool
 ) -> go.Figure:
     traces = []

@@ -27,16 +27,16 @@ from embedui.widgets.pickers import corpus_options, pick_corpus, select_fitted
 from embedui.widgets.unit_picker import pick_unit, unit_options
 
 ANOTHER = "another corpus"  # not translated
-OF_THE_WORD = ["word", "near", "left", "right"]
-OF_THE_SPLIT = ["first", "second", "groups", *OF_THE_WORD]
-OPENING = {
+WORD_PARAMETERS = ["word", "near", "left", "right"]
+SPLIT_PARAMETERS = ["first", "second", "groups", *WORD_PARAMETERS]
+DEFAULT_SPLITS = {
     ("glosses", "subject"): (["noun.act"], ["noun.communication"]),
     ("shop_reviews", "category"): (["水果"], ["手机", "平板"]),
 }
 # The phone reviews name 苹果 only once, so the tablets' stand beside them.
-OPENING_WORDS = {"shop_reviews": "苹果"}
-MOST_OFFERED, MOST_CHOSEN = 500, 50
-MOST_MIN_COUNT, MOST_SEED = 1_000_000, 9999
+DEFAULT_WORDS = {"shop_reviews": "苹果"}
+MAX_OFFERED, MAX_CHOSEN = 500, 50
+MAX_MIN_COUNT, MAX_SEED = 1_000_000, 9999
 
 
 @dataclass(frozen=True, eq=False)
@@ -95,14 +95,16 @@ def pick_values(
     options = {
         key: value
         for place, (key, value) in enumerate(ids)
-        if place < MOST_OFFERED or key in linked or value in default
+        if place < MAX_OFFERED or key in linked or value in default
     }
     usual = [key for key, value in options.items() if value in default]
     return [options[key] for key in url.multiselect(label, name, options, usual, most, None, **style)]
 
 
 def _pick_groups(name: str, grouping: Grouping) -> tuple[list[int], list[int]]:
-    usual, usual_second = OPENING.get((name, grouping.name), (grouping.ranges(grouping.usual_first), []))
+    usual, usual_second = DEFAULT_SPLITS.get(
+        (name, grouping.name), (grouping.ranges(grouping.usual_first), [])
+    )
     style: dict[str, Any] = {
         "placeholder": msg("All the others"),
         "width": 150 if grouping.is_numeric else 270,
@@ -113,12 +115,10 @@ def _pick_groups(name: str, grouping: Grouping) -> tuple[list[int], list[int]]:
         others = [] if "first" in url.parameters() else grouping.ranges(grouping.others(grouping.usual_first))
         second = url.text(tr("Side B"), "second", ", ".join(others), **style)
         return grouping.sides([first] * bool(first), [second] * bool(second))
-    firsts = pick_values(tr("Side A"), "first", grouping, usual, MOST_CHOSEN, **style)
-    free = [value for value in (*usual_second, *grouping.values[: MOST_CHOSEN + 1]) if value not in firsts]
+    firsts = pick_values(tr("Side A"), "first", grouping, usual, MAX_CHOSEN, **style)
+    free = [value for value in (*usual_second, *grouping.values[: MAX_CHOSEN + 1]) if value not in firsts]
     seconds = [value for value in usual_second if value in free] or free[:1]
-    return grouping.sides(
-        firsts, pick_values(tr("Side B"), "second", grouping, seconds, MOST_CHOSEN, **style)
-    )
+    return grouping.sides(firsts, pick_values(tr("Side B"), "second", grouping, seconds, MAX_CHOSEN, **style))
 
 
 def _pick_other(name: str) -> str:
@@ -126,14 +126,14 @@ def _pick_other(name: str) -> str:
     if linked in CATALOGUE:  # not yet downloaded, which is then said
         options.setdefault(linked, linked)
     default = next((other for other in options if other != name), name)
-    return select_fitted(tr("Side B"), "other", options, default, width=170, room=300, resets=OF_THE_WORD)
+    return select_fitted(tr("Side B"), "other", options, default, width=170, room=300, resets=WORD_PARAMETERS)
 
 
-def _usual_way(name: str, groupings: dict[str, Grouping]) -> str:
+def _default_split(name: str, groupings: dict[str, Grouping]) -> str:
     """What the documents tell, if they tell anything; or else another of the visitor's corpora."""
     if url.get("other"):
         return ANOTHER
-    if opening := [way for corpus, way in OPENING if corpus == name and way in groupings]:
+    if opening := [way for corpus, way in DEFAULT_SPLITS if corpus == name and way in groupings]:
         return opening[0]
     if told := [
         key for key, grouping in groupings.items() if grouping.is_column or key not in ("position", "lot")
@@ -145,20 +145,26 @@ def _usual_way(name: str, groupings: dict[str, Grouping]) -> str:
 
 def _settings(usual: int, units: dict[str, str]) -> tuple[int, int, str, bool]:
     with st.popover(tr("Settings")):
-        min_count = url.number(tr("Least uses of a word on each side"), "min_count", usual, 1, MOST_MIN_COUNT)
-        seed = url.number(tr("Seed"), "seed", 0, 0, MOST_SEED)
+        min_count = url.number(tr("Least uses of a word on each side"), "min_count", usual, 1, MAX_MIN_COUNT)
+        seed = url.number(tr("Seed"), "seed", 0, 0, MAX_SEED)
         return min_count, seed, *pick_unit(units)
 
 
 def pick_sides() -> Sides:
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        name = pick_corpus(resets=["by", "min_count", "unit", *OF_THE_SPLIT], width=150, room=260)
+        name = pick_corpus(resets=["by", "min_count", "unit", *SPLIT_PARAMETERS], width=150, room=260)
         corpus = runs.need_corpus(name)
         groupings = contrast.need_groupings(corpus)
         ways = {key: msg("Split by {what}", what=grouping.label) for key, grouping in groupings.items()}
         ways[ANOTHER] = msg("With another corpus")
         by = select_fitted(
-            tr("Compare"), "by", ways, _usual_way(name, groupings), width=170, room=280, resets=OF_THE_SPLIT
+            tr("Compare"),
+            "by",
+            ways,
+            _default_split(name, groupings),
+            width=170,
+            room=280,
+            resets=SPLIT_PARAMETERS,
         )
         ids, wholes, grouping = [name], [corpus], groupings.get(by) if by != ANOTHER else None
         groups: Sequence[list[int]] = ()

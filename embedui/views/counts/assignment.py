@@ -15,24 +15,24 @@ from embedui.frame.awaiting import compute
 from embedui.frame.language import shown, tr
 from embedui.frame.sections import section
 from embedui.jobs import costs
-from embedui.views.counts.controls import PLACES, known_rows
-from embedui.views.counts.sentences import about_first_direction, about_recipe
+from embedui.views.counts.captions import about_assignment_settings, about_first_direction
+from embedui.views.counts.controls import POSITION_PARAMETERS, known_rows
 from embedui.widgets import markup
 
 MAX_POINTS = 30
 
 
-def _take_its_settings(corpus: Corpus) -> None:
+def _apply_assignment_settings(corpus: Corpus) -> None:
     """Its words too, if this corpus has enough of them for a plot."""
     index = first_sentences(corpus, COUNTING.first).vocabulary.index
     words = ", ".join(WORDS) if sum(word in index for word in WORDS) >= len(WORDS) / 2 else None
-    url.put(**asdict(COUNTING), words=words, basis_words=None, **dict.fromkeys(PLACES))
+    url.put(**asdict(COUNTING), words=words, basis_words=None, **dict.fromkeys(POSITION_PARAMETERS))
 
 
-def _recipe(corpus: Corpus, table: CountTable) -> None:
-    st.write(shown(about_recipe(corpus, table)))
+def _explain_settings(corpus: Corpus, table: CountTable) -> None:
+    st.write(shown(about_assignment_settings(corpus, table)))
     if table.counting != COUNTING:
-        st.button(tr("Use the assignment's settings"), on_click=_take_its_settings, args=(corpus,))
+        st.button(tr("Use the assignment's settings"), on_click=_apply_assignment_settings, args=(corpus,))
     with st.expander(tr("With your own copy of the reviews")):
         st.write(
             tr(
@@ -47,10 +47,10 @@ def _recipe(corpus: Corpus, table: CountTable) -> None:
         )
 
 
-def show(corpus: Corpus, table: CountTable, text: str) -> None:
+def show_assignment(corpus: Corpus, table: CountTable, text: str) -> None:
     left, right = st.columns([3, 2], gap="medium")
     with right:
-        _recipe(corpus, table)
+        _explain_settings(corpus, table)
         unit = url.toggle(tr("Scale every vector to length 1, which leaves only its angle"), "unit", True)
     with left, section():
         rows = known_rows(table, text, MAX_POINTS)

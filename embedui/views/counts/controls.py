@@ -8,11 +8,15 @@ from embedcore.errors import InputError
 from embedcore.methods.registry import SPECS
 from embedui.frame import url
 from embedui.frame.language import tr
-from embedui.views.counts.sentences import about_unknown
+from embedui.views.counts.captions import about_unknown
 from embedui.widgets.pickers import known_words, split_words, typed_words
 
-PLACES = ("cell", "sentence", "windows")  # places in the matrix and the text, which other words do not share
-MOST = 10**6
+POSITION_PARAMETERS = (
+    "cell",
+    "sentence",
+    "windows",
+)  # places in the matrix and the text, which other words do not share
+MAX_NUMBER = 10**6
 
 
 def counting_controls(markers: bool) -> Counting:
@@ -23,17 +27,17 @@ def counting_controls(markers: bool) -> Counting:
         st.write(tr("The basis vocabulary is the context words that get a column."))
         typed = tuple(split_words(url.text(tr("These words"), "basis_words", resets=["cell"])))
         label = tr("Or the most frequent (0 is all)")
-        basis = url.number(label, "basis", 0, 0, MOST, ["cell"], disabled=bool(typed), step=10)
+        basis = url.number(label, "basis", 0, 0, MAX_NUMBER, ["cell"], disabled=bool(typed), step=10)
         markers = url.toggle(tr("Add start and end tokens"), "markers", markers, ["cell"])
         label = tr("Minimum count (0 suits it to the corpus's size)")
-        min_count = url.number(label, "min_count", 0, 0, MOST, PLACES)
+        min_count = url.number(label, "min_count", 0, 0, MAX_NUMBER, POSITION_PARAMETERS)
         label = tr("Count only the first sentences or rows (0 is all)")
-        first = url.number(label, "first", 0, 0, MOST, PLACES, step=50)
+        first = url.number(label, "first", 0, 0, MAX_NUMBER, POSITION_PARAMETERS, step=50)
     return Counting(window, weighting, typed or basis, markers, min_count, first)
 
 
 def ask_words(opening: list[str]) -> str:
-    return url.text(tr("Words"), "words", ", ".join(opening), PLACES)
+    return url.text(tr("Words"), "words", ", ".join(opening), POSITION_PARAMETERS)
 
 
 def known_rows(table: CountTable, text: str, most: int = MAX_ROWS) -> list[int]:

@@ -15,7 +15,7 @@ from embedui.frame.navigation import link
 from embedui.frame.sections import section
 from embedui.queries.tasks import need_extrinsic, need_pretrained
 from embedui.session.vectors_ref import VectorsRef
-from embedui.views.evaluate.sentences import about_downstream
+from embedui.views.evaluate.captions import about_downstream
 from embedui.widgets import markup
 from embedui.widgets.scores import labels
 from embedui.widgets.task_controls import CLEAR_LEAD, PROJECTED, describe, is_ready, need_task, unseen_toggle

@@ -20,7 +20,7 @@ MAX_IN_USE = 4
 
 
 @dataclass(frozen=True)
-class Benchmark:
+class BenchmarkKind:
     kind: str
     parameter: str  # for the ids of those in use
     shown_by: str  # the parameter of the view that shows one set alone
@@ -29,7 +29,7 @@ class Benchmark:
     reader: Callable[..., Any]
 
 
-WORD_PAIRS = Benchmark(
+WORD_PAIRS = BenchmarkKind(
     "word_pairs",
     "own_pairs",
     "ratings",
@@ -37,7 +37,7 @@ WORD_PAIRS = Benchmark(
     msg("Your word pairs in use"),
     load_word_pairs,
 )
-ANALOGIES = Benchmark(
+ANALOGIES = BenchmarkKind(
     "analogies",
     "own_analogies",
     "questions",
@@ -48,8 +48,8 @@ ANALOGIES = Benchmark(
 
 
 @dataclass(frozen=True)
-class Given:
-    benchmark: Benchmark
+class OwnBenchmarks:
+    benchmark: BenchmarkKind
     uploaded: list[uploads.Received]
     chosen: dict[str, str]  # labels by id
 
@@ -82,17 +82,17 @@ def _label(name: str) -> str:
     return msg("Your {name}", name=name)
 
 
-def _ask(benchmark: Benchmark) -> Given:
+def _ask(benchmark: BenchmarkKind) -> OwnBenchmarks:
     uploaded = uploads.pick_files(benchmark.upload, uploads.picker_key(benchmark.kind))
     options = uploads.stored_options(benchmark.kind, url.get(benchmark.parameter).split("|"))
     if not options:
-        return Given(benchmark, uploaded, {})
+        return OwnBenchmarks(benchmark, uploaded, {})
     label = shown(benchmark.in_use)
     chosen = url.multiselect(label, benchmark.parameter, options, [], MAX_IN_USE, placeholder=msg("none"))
-    return Given(benchmark, uploaded, {identity: options[identity] for identity in chosen})
+    return OwnBenchmarks(benchmark, uploaded, {identity: options[identity] for identity in chosen})
 
 
-def ask_own_files() -> tuple[Given, Given]:
+def ask_own_files() -> tuple[OwnBenchmarks, OwnBenchmarks]:
     """Word pairs, and analogies."""
     with st.popover(tr("Your own files")):
         given = _ask(WORD_PAIRS), _ask(ANALOGIES)
@@ -100,7 +100,7 @@ def ask_own_files() -> tuple[Given, Given]:
     return given
 
 
-def pick_set(label: str, benchmark: Benchmark, sets: Mapping[str, T], default: str | None = None) -> T:
+def pick_set(label: str, benchmark: BenchmarkKind, sets: Mapping[str, T], default: str | None = None) -> T:
     """The URL names a built-in set by its label, and one of the visitor's by its id."""
     own = {_label(name): identity for identity, name in uploads.stored_options(benchmark.kind).items()}
     options = {own.get(name, name): name for name in sets}

@@ -15,8 +15,8 @@ from embedui.figures.colours import CENTRE, NEGATIVE, NEUTRAL, OUTSIDE
 from embedui.figures.plane import Plane
 from embedui.frame.awaiting import compute
 from embedui.frame.language import shown, tr
-from embedui.views.explore import sentences, starts
-from embedui.views.explore.desk import STAND_IN_NOTE, Desk
+from embedui.views.explore import captions, examples
+from embedui.views.explore.context import FALLBACK_NOTE, ExploreContext
 from embedui.widgets import markup
 from embedui.widgets.markup import long_table
 from embedui.widgets.pickers import known_words
@@ -32,7 +32,7 @@ LISTS = {
 MAX_LABELLED, MAX_DOTS, MAX_BARS, MAX_IN_NAME = 60, 1500, 60, 4
 
 
-def _end(desk: Desk, asked: AskedWords) -> tuple[list[str], str]:
+def _end(desk: ExploreContext, asked: AskedWords) -> tuple[list[str], str]:
     """An axis's end, and its name. A list may have words that these vectors lack; typed words may not."""
     if name := asked.name:
         return _known(desk, asked.words), shown(name)
@@ -40,7 +40,7 @@ def _end(desk: Desk, asked: AskedWords) -> tuple[list[str], str]:
     return words, ", ".join(words[:MAX_IN_NAME] + ["…"] * (len(words) > MAX_IN_NAME))
 
 
-def _known(desk: Desk, words: list[str]) -> list[str]:
+def _known(desk: ExploreContext, words: list[str]) -> list[str]:
     return desk.distinct(known_words(words, desk.vectors))
 
 
@@ -58,17 +58,18 @@ def _plane(words: list[str], points: np.ndarray, names: tuple[str, str]) -> Plan
     return plane
 
 
-def axes(desk: Desk) -> None:
+def show_axes(desk: ExploreContext) -> None:
     vectors, others = desk.vectors, desk.stand_ins
     *usual, plotted = next(
-        starts.known_starts(starts.AXES, vectors), [*([word] for word in starts.repeated(others, 4)), others]
+        examples.known_examples(examples.AXES, vectors),
+        [*([word] for word in examples.repeated(others, 4)), others],
     )
     with st.container(horizontal=True):
         asked_ends = [
-            ask_words(label, name, starts.as_typed(words), width=120)
+            ask_words(label, name, examples.as_typed(words), width=120)
             for (name, label), words in zip(ENDS.items(), usual, strict=True)
         ]
-        asked = ask_words(tr("Words to plot"), "plot", starts.as_typed(plotted))
+        asked = ask_words(tr("Words to plot"), "plot", examples.as_typed(plotted))
     ends, names = zip(*(_end(desk, end) for end in asked_ends), strict=True)
     if not (words := _known(desk, asked.words)):
         raise InputError("Type some words to plot that are in the vocabulary.")
@@ -88,13 +89,13 @@ def axes(desk: Desk) -> None:
                 )
             )
     with right:
-        st.write(shown(sentences.about_axes(words, x, y)))
+        st.write(shown(captions.about_axes(words, x, y)))
         columns = {tr("word"): words, tr("across"): x.tolist(), tr("up"): y.tolist()}
         title = tr("Coordinates along two directions")
-        long_table(columns, "coordinates", title, digits=sentences.AXIS_DIGITS, height=340)
+        long_table(columns, "coordinates", title, digits=captions.AXIS_DIGITS, height=340)
 
 
-def _splits_chart(result: Association) -> go.Figure:
+def _permutations_chart(result: Association) -> go.Figure:
     tests = {NEUTRAL: result.targets, NEGATIVE: result.attributes}
     edges = np.histogram_bin_edges(np.concatenate([test.splits for test in tests.values()]), 40)
     figure = charts.figure(
@@ -110,13 +111,13 @@ def _splits_chart(result: Association) -> go.Figure:
     return figure.add_vline(-observed, line={"color": CENTRE, "width": 1.5, "dash": "dot"})
 
 
-def bias(desk: Desk) -> None:
+def show_bias(desk: ExploreContext) -> None:
     vectors, others = desk.vectors, desk.stand_ins
-    start = next(starts.known_starts(starts.ASSOCIATIONS, vectors), None)
+    start = next(examples.known_examples(examples.ASSOCIATIONS, vectors), None)
     usual = start or [others[2::2], others[3::2], others[:1], others[1:2]]
     with st.container(horizontal=True):
         asked = [
-            ask_words(label, name, starts.as_typed(words))
+            ask_words(label, name, examples.as_typed(words))
             for (name, label), words in zip(LISTS.items(), usual, strict=True)
         ]
     typed = [given.words for given in asked]
@@ -125,7 +126,7 @@ def bias(desk: Desk) -> None:
     cost = partial(association_cost, vectors, len(x) + len(y), len(a) + len(b))
     result = compute(msg("Permuting the words"), association, vectors, x, y, a, b, cost=cost)
     if not start and typed == usual:
-        st.caption(shown(STAND_IN_NOTE))
+        st.caption(shown(FALLBACK_NOTE))
     left, right = st.columns([3, 2], gap="medium")
     with left:
         order, words = np.argsort(-result.leanings), [*x, *y]
@@ -156,7 +157,7 @@ def bias(desk: Desk) -> None:
         )
     with right:
         markup.chart(
-            _splits_chart(result),
+            _permutations_chart(result),
             "splits",
             title=tr("The observed difference among permutations of the same words"),
             legend={
@@ -173,4 +174,4 @@ def bias(desk: Desk) -> None:
                 attributes=len(result.attributes.splits),
             )
         )
-        st.write(shown(sentences.about_association(result, desk.from_text)))
+        st.write(shown(captions.about_association(result, desk.from_text)))

@@ -12,14 +12,14 @@ from embedui.frame import url
 from embedui.frame.awaiting import compute
 from embedui.frame.escaping import plain, quoted
 from embedui.frame.language import shown, tr
-from embedui.views.explore import analogies, directions, sentences, starts
-from embedui.views.explore.desk import Desk
+from embedui.views.explore import captions, directions, examples, queries
+from embedui.views.explore.context import ExploreContext
 from embedui.widgets import markup
 
 
-def _two_senses(desk: Desk) -> None:
+def _two_senses(desk: ExploreContext) -> None:
     vectors = desk.vectors
-    usual, *more = [word for word in starts.AMBIGUOUS if word in vectors] or desk.stand_ins[:1]
+    usual, *more = [word for word in examples.AMBIGUOUS if word in vectors] or desk.stand_ins[:1]
     hint = tr("Try {words}.", words=more) if more else None
     (word,) = desk.checked([url.text(tr("Word"), "ambiguous", usual, width=250, help=hint)])
     require_structure(vectors)
@@ -49,7 +49,7 @@ def _two_senses(desk: Desk) -> None:
                 for colour, group in zip(("blue", "orange"), groups, strict=False)
             )
         )
-        st.write(shown(sentences.about_groups(cosines, split)))
+        st.write(shown(captions.about_sense_clusters(cosines, split)))
         st.write(
             tr(
                 "A word gets one vector, however many senses it has, and a common sense can hide a rare one. "
@@ -58,9 +58,9 @@ def _two_senses(desk: Desk) -> None:
         )
 
 
-def _antonym(desk: Desk) -> None:
+def _antonym(desk: ExploreContext) -> None:
     vectors = desk.vectors
-    known = {word: others for word, *others in starts.single_words(starts.OPPOSITES, vectors)}
+    known = {word: others for word, *others in examples.single_words(examples.OPPOSITES, vectors)}
     labels = {"synonym": tr("A synonym"), "antonym": tr("An antonym")}
     with st.container(horizontal=True):
         typed = url.text(tr("Word"), "base", next(iter(known), desk.stand_ins[0]), width=200)
@@ -92,18 +92,18 @@ def _antonym(desk: Desk) -> None:
             bars=[tr("cosine")],
             title=tr("A synonym and an antonym of “{word}”", word=word),
         )
-        st.write(shown(sentences.about_opposites(word, synonym, antonym, ranking, desk.from_text)))
+        st.write(shown(captions.about_opposites(word, synonym, antonym, ranking, desk.from_text)))
 
 
 EXPLORATIONS = {
     "senses": (msg("A word with two senses"), _two_senses),
     "antonym": (msg("An antonym nearer than a synonym"), _antonym),
-    "fails": (msg("An analogy that fails"), analogies.failing_analogy),
-    "bias": (msg("Bias"), directions.bias),
+    "fails": (msg("An analogy that fails"), queries.show_failing_analogy),
+    "bias": (msg("Bias"), directions.show_bias),
 }
 
 
-def guided(desk: Desk) -> None:
+def show_guided(desk: ExploreContext) -> None:
     labels = {name: label for name, (label, _) in EXPLORATIONS.items()}
     name = url.switch(
         tr("Exploration"), "start", labels, resets=["a", "b", "c", "expected"], label_visibility="collapsed"

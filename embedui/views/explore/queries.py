@@ -1,29 +1,126 @@
-"""Neighbours, sums and the odd one out."""
+"""Queries on word vectors: analogies, neighbours, sums and the odd one out."""
 
 import hashlib
 
 import numpy as np
 import streamlit as st
 
+from embedcore.messages import msg
 from embedcore.text.concordance import concordance
 from embedcore.vectors import queries
+from embedcore.vectors.queries import Ranking, arrow_cosine, rank_analogy
 from embedcore.vectors.sums import parse_sum
-from embedcore.vectors.vectors import cosines_between, unit_vectors
-from embedui.figures.colours import OUTSIDE
+from embedcore.vectors.vectors import Vectors, cosines_between, unit_vectors
+from embedui.figures.colours import CENTRE, GRADIENT, NEUTRAL, OUTSIDE
 from embedui.figures.numbers import amount
+from embedui.figures.plane import Plane, projection_2d
 from embedui.figures.tables import heatmap, strips
 from embedui.figures.text import example_sentences
 from embedui.frame import url
+from embedui.frame.escaping import tex
 from embedui.frame.figure_cache import drawn_once
 from embedui.frame.language import shown, tr
-from embedui.views.explore import sentences, starts
-from embedui.views.explore.analogies import answers_table
-from embedui.views.explore.desk import Desk
+from embedui.frame.sections import section
+from embedui.views.explore import captions, examples
+from embedui.views.explore.context import FALLBACK_NOTE, ExploreContext
 from embedui.widgets import markup
 from embedui.widgets.pickers import typed_words
+from embedui.widgets.scores import RULES
+
+LABELS = {"a": msg("This"), "b": msg("is to this"), "c": msg("as this")}
 
 
-def neighbours(desk: Desk) -> None:
+def _answers_table(ranking: Ranking, score: str, expected: str = "") -> None:
+    if best := ranking.top(8):
+        words, scores = zip(*best, strict=True)
+        row = ranking.vectors.find(expected)
+        marked = {i: GRADIENT for i, word in enumerate(words) if ranking.vectors.row(word) == row}
+        markup.table(
+            {tr("answer"): words, score: scores},
+            "answers",
+            bars=[score],
+            colours=marked,
+            title=tr("The best answers"),
+        )
+
+
+def _arrows(vectors: Vectors, words: list[str]) -> str:
+    """a → b, the same arrow from c, and the answers near its tip."""
+    rows = unit_vectors(vectors, words)
+    rows = np.vstack([rows, rows[1] - rows[0] + rows[2]]) - rows[0]
+    # The plane through a, b and c holds the parallelogram exactly; only the answers are projected.
+    flat, _ = projection_2d(rows[1:3])
+    points = rows @ flat
+    plane = Plane(height=300, axes=(tr("the plane through the three words"), ""), through_origin=False)
+    plane.arrow(points[0], points[1], CENTRE, words[1])
+    plane.arrow(points[2], points[-1], GRADIENT, f"{words[1]} − {words[0]} + {words[2]}", dashed=True)
+    for i in (0, 2):
+        plane.point(points[i], CENTRE, words[i])
+    for i in range(3, len(words)):
+        plane.point(points[i], OUTSIDE if i == 3 else NEUTRAL, words[i], faint=i > 3)
+    return plane.svg()
+
+
+def _formula(query: list[str], rule: str) -> str:
+    A, B, C = (rf"\cos(x, {tex(word)})" for word in query)
+    if rule == "3cosadd":
+        return rf"\arg\max_x\; {B} - {A} + {C}"
+    moved = tex(tr("with cosines moved into [0, 1]"))
+    return rf"\arg\max_x\; \frac{{{B}\, {C}}}{{{A} + \varepsilon}} \quad {{\small {moved}}}"
+
+
+def _analogy_view(desk: ExploreContext, start: list[str] | None, judged: bool) -> None:
+    """`start` is three words and their answer. If `judged`, the page says whether the analogy fails."""
+    *usual, answer = start or [*examples.repeated(desk.stand_ins, 3), ""]
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        typed = [
+            url.text(label, name, word, width=140)
+            for (name, label), word in zip(LABELS.items(), usual, strict=True)
+        ]
+        expected = url.text(
+            tr("is to … (you expect)"), "expected", answer if typed == usual else "", width=140
+        )
+        rule = url.switch(tr("Rule"), "rule", RULES)
+        allow = url.toggle(tr("Let the query words in"), "allow")
+    vectors, query = desk.vectors, desk.checked(typed)
+    a, b, c = query
+    ranking = rank_analogy(vectors, a, b, c, rule, allow)
+    if not start and typed == usual:
+        st.caption(shown(FALLBACK_NOTE))
+    verdict = st.container()
+    left, right = st.columns([3, 2], gap="medium")
+    with left:
+        st.latex(_formula(query, rule))
+        markup.show(
+            _arrows(vectors, query + [word for word, _ in ranking.top(4) if word not in query]),
+            "arrows",
+            title=tr("{a} is to {b} as {c} is to what?", a=query[0], b=query[1], c=query[2]),
+            legend={CENTRE: tr("the question"), OUTSIDE: tr("the best other word")},
+        )
+        st.write(shown(captions.about_analogy(query, ranking)))
+    with right, section():
+        _answers_table(ranking, RULES[rule], expected)
+        if expected:
+            (d,) = desk.checked([expected])
+            st.write(shown(captions.about_expected(d, ranking)))
+            if judged:
+                parallel = arrow_cosine(vectors, a, b, c, d)
+                verdict.write(shown(captions.about_failure(d, ranking, parallel, desk.from_text)))
+        elif judged:
+            verdict.write(tr("Type the answer that you expect, to see whether the analogy fails."))
+
+
+def show_analogy(desk: ExploreContext) -> None:
+    _analogy_view(
+        desk, next(iter(examples.single_words(examples.ANALOGIES, desk.vectors)), None), judged=False
+    )
+
+
+def show_failing_analogy(desk: ExploreContext) -> None:
+    _analogy_view(desk, examples.failing_analogy(desk.vectors), judged=True)
+
+
+def show_neighbours(desk: ExploreContext) -> None:
     with st.container(horizontal=True):
         typed = url.text(tr("Word"), "word", desk.stand_ins[0], live=True, width=250)
         count = url.number(tr("How many"), "k", 12, 1, 100, width=130)
@@ -40,15 +137,15 @@ def neighbours(desk: Desk) -> None:
             "strips",
             title=tr("The vectors of “{word}” and its nearest words", word=word),
         )
-        st.caption(shown(sentences.about_strips(vectors, word, nearest)))
+        st.caption(shown(captions.about_strips(vectors, word, nearest)))
         if corpus := desk.choice.corpus():
             markup.show(example_sentences(concordance(corpus, word, 5)), "examples", save=False)
 
 
-def sums(desk: Desk) -> None:
+def show_sums(desk: ExploreContext) -> None:
     vectors = desk.vectors
     a, b, c, _ = next(
-        iter(starts.single_words(starts.ANALOGIES, vectors)), starts.repeated(desk.stand_ins, 4)
+        iter(examples.single_words(examples.ANALOGIES, vectors)), examples.repeated(desk.stand_ins, 4)
     )
     with st.container(horizontal=True, vertical_alignment="bottom"):
         text = url.text(
@@ -64,12 +161,12 @@ def sums(desk: Desk) -> None:
     ranking = queries.rank_sum(vectors, terms, allow)
     left, right = st.columns([2, 3], gap="medium")
     with left:
-        answers_table(ranking, tr("cosine"))
+        _answers_table(ranking, tr("cosine"))
     with right:
         rows = unit_vectors(vectors, words) * np.array([[weight] for weight, _ in terms])
         drawn = {
             f"{'−' if weight < 0 else '+'}{amount(abs(weight), 6)} × {word}": row
-            for (weight, word), row in zip(terms[: sentences.MAX_DRAWN_TERMS], rows, strict=False)
+            for (weight, word), row in zip(terms[: captions.MAX_DRAWN_TERMS], rows, strict=False)
         }
         drawn[tr("their sum")] = rows.sum(axis=0)
         markup.show(
@@ -77,20 +174,20 @@ def sums(desk: Desk) -> None:
             "strips",
             title=tr("A sum of vectors, and the word nearest to it"),
         )
-        st.caption(shown(sentences.about_sum(len(terms), ranking)))
+        st.caption(shown(captions.about_sum(len(terms), ranking)))
 
 
-def odd_one_out(desk: Desk) -> None:
+def show_odd_one_out(desk: ExploreContext) -> None:
     vectors = desk.vectors
-    (usual,) = next(starts.known_starts(starts.GROUPS, vectors), [desk.stand_ins[:3]])
-    words = desk.distinct(typed_words(url.text(tr("Words"), "group", starts.as_typed(usual)), 15))
+    (usual,) = next(examples.known_examples(examples.GROUPS, vectors), [desk.stand_ins[:3]])
+    words = desk.distinct(typed_words(url.text(tr("Words"), "group", examples.as_typed(usual)), 15))
     ranked = queries.odd_one_out(vectors, words)
     names, means = zip(*ranked, strict=True)
     left, right = st.columns(2, gap="medium")
     with left:
-        st.write(shown(sentences.about_odd_one(ranked)))
+        st.write(shown(captions.about_odd_one(ranked)))
         heading = tr("mean cosine to the others")
-        odd = sentences.level_with_first(ranked)
+        odd = captions.tied_with_first(ranked)
         colours = dict.fromkeys(range(len(odd)), OUTSIDE) if len(odd) < len(words) else None
         markup.table(
             {tr("word"): names, heading: means},

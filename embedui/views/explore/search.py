@@ -18,16 +18,16 @@ from embedui.frame.awaiting import Request, await_result, compute, content_of
 from embedui.frame.language import shown, tr
 from embedui.jobs import costs
 from embedui.session import vectors_ref
-from embedui.views.explore.desk import Desk
-from embedui.views.explore.search_sentences import about_keywords, about_meaning, about_vectorless
+from embedui.views.explore.captions import about_keywords, about_meaning, about_vectorless
+from embedui.views.explore.context import ExploreContext
 from embedui.widgets import markup
 
 LISTED = 6
-USUAL_QUERY = "motel"
+DEFAULT_QUERY = "motel"
 MAX_CHARS = 240
 
 
-def _found(
+def _search_with_sentences(
     corpus: Corpus, vectors: Vectors, query: str, averager: Averager | None
 ) -> tuple[Search, dict[int, tuple[str, str]]]:
     """With each listed sentence as it was written, and its source."""
@@ -47,7 +47,7 @@ def _averager(corpus: Corpus, vectors: Vectors) -> Averager | None:
     return compute(msg("Building the rare words"), averager_of, corpus, vectors, cost=cost)
 
 
-def _list(hits: Hits, lines: dict[int, tuple[str, str]], key: str, title: str) -> None:
+def _hits_table(hits: Hits, lines: dict[int, tuple[str, str]], key: str, title: str) -> None:
     if not hits:
         return
     texts, sources = zip(*(lines[number] for number, _ in hits), strict=True)
@@ -59,13 +59,13 @@ def _list(hits: Hits, lines: dict[int, tuple[str, str]], key: str, title: str) -
     markup.table(columns, key, title=title, bars=[tr("cosine")])
 
 
-def search_corpus(desk: Desk) -> None:
+def show_search(desk: ExploreContext) -> None:
     if (corpus := desk.choice.corpus()) is None:
         raise NoAnswer(
             msg("These vectors came without their text, so there is nothing to search. Choose a run.")
         )
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        usual = USUAL_QUERY if USUAL_QUERY in desk.vectors else desk.stand_ins[0]
+        usual = DEFAULT_QUERY if DEFAULT_QUERY in desk.vectors else desk.stand_ins[0]
         query = url.text(tr("Search the corpus for"), "query", usual, width=450)
         only_missed = url.toggle(tr("By meaning, list only what keywords miss"), "missed")
     if not query:
@@ -75,8 +75,8 @@ def search_corpus(desk: Desk) -> None:
     result, lines = await_result(
         Request(
             msg("Searching the corpus"),
-            content_of(_found, given),
-            lambda job: _found(*given, averager),
+            content_of(_search_with_sentences, given),
+            lambda job: _search_with_sentences(*given, averager),
             partial(costs.search_cost, corpus, desk.vectors),
         )
     )
@@ -86,11 +86,11 @@ def search_corpus(desk: Desk) -> None:
     left, right = st.columns(2, gap="medium")
     with left:
         st.write(shown(about_keywords(result)))
-        _list(result.by_keyword, lines, "by-keyword", tr("Search by keyword: {query}", query=query))
+        _hits_table(result.by_keyword, lines, "by-keyword", tr("Search by keyword: {query}", query=query))
     with right:
         st.write(shown(about_meaning(result, only_missed)))
         hits = result.missed if only_missed else result.by_meaning
-        _list(hits, lines, "by-meaning", tr("Search by meaning: {query}", query=query))
+        _hits_table(hits, lines, "by-meaning", tr("Search by meaning: {query}", query=query))
         if note := about_vectorless(result):
             st.caption(shown(note))
     st.caption(

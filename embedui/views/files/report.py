@@ -17,9 +17,9 @@ from embedui.frame.language import shown, tr
 from embedui.frame.navigation import script
 from embedui.session.report import Report, note_of
 from embedui.session.session_workspace import get_session
-from embedui.views.files.removed import offer_undo
-from embedui.views.files.report_file import Entry, content, names, report_html, target
-from embedui.views.files.script_files import offer_script_files
+from embedui.views.files.exports import offer_script_files
+from embedui.views.files.report_export import Entry, content, link_target, numbered_names, report_html
+from embedui.views.files.trash import offer_undo
 from embedui.widgets import markup
 from embedui.widgets.exports import file_stem
 
@@ -36,12 +36,12 @@ def _told(change: Callable[[], None]) -> None:
         toasts.toast(error.message, lasting=True)
 
 
-def _keep(report: Report, key: str) -> None:
+def _store_text(report: Report, key: str) -> None:
     text = st.session_state[key]
     _told(lambda: report.name(text) if key == TITLE else report.annotate(key.removeprefix(NOTE), text))
 
 
-def _kept_box(
+def _stored_text_box(
     box: Callable[..., object], label: str, report: Report, key: str, stored: str, **style: object
 ) -> None:
     """It follows what is stored, which another tab may change. A refused text stays in the box."""
@@ -50,10 +50,10 @@ def _kept_box(
         # Sending the box its own text back would undo whatever has been typed since.
         if st.session_state.get(key, "").strip() != stored:
             st.session_state[key] = stored
-    box(label, key=key, on_change=_keep, args=(report, key), **style)
+    box(label, key=key, on_change=_store_text, args=(report, key), **style)
 
 
-def _keep_drafts(report: Report) -> None:
+def _recover_drafts(report: Report) -> None:
     """After a reload, the browser sends whatever was typed and not stored."""
     stored = {TITLE: report.title} | {NOTE + item.id: note_of(item) for item in report.items}
 
@@ -61,13 +61,13 @@ def _keep_drafts(report: Report) -> None:
         drafts = st.session_state[DRAFTS].get("drafts") or {}
         for key in stored.keys() & drafts.keys():
             st.session_state[key] = str(drafts[key])
-            _keep(report, key)
+            _store_text(report, key)
 
     data = {"store": f"word-vector-lab-drafts-{report.workspace.id}", "stored": stored}
     components.mount("report_drafts", DRAFTS_SCRIPT, key=DRAFTS, data=data, on_drafts_change=recovered)
 
 
-def _opened(report: Report) -> tuple[dict[str, Entry], dict[str, str]]:
+def _load_entries(report: Report) -> tuple[dict[str, Entry], dict[str, str]]:
     """By id: those that open, and why the others do not."""
     entries: dict[str, Entry] = {}
     refusals: dict[str, str] = {}
@@ -107,9 +107,9 @@ def _entry(report: Report, item: Item, name: str, entry: Entry) -> None:
         st.markdown(f"**{plain(name)}** · {plain(entry.title)}")
         if entry.figure.source:
             st.caption(plain(entry.figure.source))
-        _kept_box(st.text_area, tr("Your note"), report, NOTE + item.id, entry.note)
+        _stored_text_box(st.text_area, tr("Your note"), report, NOTE + item.id, entry.note)
         _controls(report, item)
-        if found := target(entry.figure.link):
+        if found := link_target(entry.figure.link):
             st.page_link(
                 script(found[0]),
                 label=tr("Open its page"),
@@ -124,11 +124,11 @@ def show_report() -> None:
     items, is_wanted = report.items, False
     if items or report.title:
         with st.container(horizontal=True, vertical_alignment="bottom"):
-            _kept_box(st.text_input, tr("Title"), report, TITLE, report.title, placeholder=untitled)
+            _stored_text_box(st.text_input, tr("Title"), report, TITLE, report.title, placeholder=untitled)
             is_wanted = st.button(
                 tr("Download the report"), type="primary", icon=":material/download:", disabled=not items
             )
-    _keep_drafts(report)
+    _recover_drafts(report)
     if not items:
         st.write(
             tr(
@@ -138,9 +138,9 @@ def show_report() -> None:
         )
         return
     st.caption(tr("It is one HTML file, which opens offline. For a PDF, print it from your browser."))
-    entries, refusals = _opened(report)
+    entries, refusals = _load_entries(report)
     offer_script_files(entry.figure for entry in entries.values())
-    numbered = dict(zip(entries, names(list(entries.values())), strict=True))
+    numbered = dict(zip(entries, numbered_names(list(entries.values())), strict=True))
     for item in items:
         with st.container(border=True, key=f"collected-{item.id}"):
             if item.id in entries:

@@ -1,11 +1,127 @@
-"""The Map page's controls for its layout."""
+"""The Map page's controls: which words are mapped, and the layout."""
 
+import base64
+import contextlib
+import zlib
+from dataclasses import dataclass
+
+import numpy as np
 import streamlit as st
 
+from embedcore.errors import InputError
+from embedcore.evaluation.comparison import real_neighbours
+from embedcore.limits import limits
 from embedcore.maps.layout import PROJECTIONS, Layout
 from embedcore.messages import msg
+from embedcore.vectors.order import is_alphabetical, is_by_frequency, leading_rows
+from embedcore.vectors.unseen import including
+from embedcore.vectors.vectors import Vectors
 from embedui.frame import url
-from embedui.frame.language import tr
+from embedui.frame.language import tr, tr_n
+from embedui.session import vectors_ref
+from embedui.session.vectors_ref import VectorsRef
+from embedui.widgets.pickers import first_words, known_words
+from embedui.widgets.word_lists import AskedWords, ask_words
+
+
+@dataclass(frozen=True)
+class MappedWords:
+    rows: list[int]
+    chosen_by: str  # frequent, first, sample, around, list or lasso
+
+
+@dataclass(frozen=True)
+class Scope:
+    kind: str
+    count: int
+    text: str
+    listed: AskedWords
+
+    def with_typed(self, vectors: Vectors) -> Vectors:
+        """With a row for each word to be mapped that must be built from n-grams."""
+        typed = self.listed.words[: limits().map_words] if self.kind == "list" else [self.text]
+        vectors_ref.mark_ngram_words(vectors, typed)
+        return including(vectors, typed)
+
+    def words(self, choice: VectorsRef, vectors: Vectors) -> MappedWords:
+        """A lasso overrides the controls, so the page says when there is one."""
+        if isolated := _isolated_rows(vectors):
+            _announce_lasso(len(isolated))
+            return MappedWords(isolated, "lasso")
+        if self.kind == "frequent":
+            return MappedWords(leading_rows(vectors, self.count), _leading_kind(vectors))
+        if self.kind == "around":
+            row = choice.row(vectors, self.text)
+            nearest = real_neighbours(vectors, self.text, self.count)
+            return MappedWords([row, *(vectors.index[word] for word, _ in nearest)], "around")
+        if words := first_words(known_words(self.listed.words, vectors, build=False), limits().map_words):
+            return MappedWords(list(dict.fromkeys(map(vectors.row, words))), "list")
+        raise InputError("Type some words that are in the vocabulary, under Words.")
+
+
+def _leading_kind(vectors: Vectors) -> str:
+    return "frequent" if is_by_frequency(vectors) else "sample" if is_alphabetical(vectors) else "first"
+
+
+def _leading_label(choice: VectorsRef) -> str:
+    """It is drawn before a run's vectors are there."""
+    if (own := choice.imported()) is not None:
+        kind = _leading_kind(own)
+    else:
+        kind = "first" if choice.spec and choice.spec.init else "frequent"
+    return {"frequent": tr("Most frequent"), "first": tr("The first"), "sample": tr("An even sample")}[kind]
+
+
+def scope_controls(choice: VectorsRef) -> Scope:
+    scopes = {
+        "frequent": _leading_label(choice),
+        "around": tr("Around a word"),
+        "list": tr("A list"),
+    }
+    with st.popover(tr("Words")):
+        kind = url.switch(tr("Which words"), "scope", scopes, resets=["isolate", "count"])
+        count, text, listed = 0, "", AskedWords()
+        if kind == "around":
+            text = url.text(tr("The word"), "around", url.get("word", choice.examples[0]), resets=["isolate"])
+        if kind == "list":
+            listed = ask_words(
+                tr("Words"), "list", ", ".join(choice.examples), resets=["isolate"], height=120
+            )
+        else:
+            default = 2000 if kind == "frequent" else 100
+            count = url.number(
+                tr("How many"), "count", default, 3, limits().map_words, resets=["isolate"], step=default // 2
+            )
+    return Scope(kind, count, text, listed)
+
+
+def _announce_lasso(count: int) -> None:
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.markdown(
+            tr_n(
+                "Only the **{count:,} word inside your lasso** is used.",
+                "Only the **{count:,} words inside your lasso** are used.",
+                count,
+            ),
+            width="content",
+        )
+        st.button(tr("Show all words again"), type="primary", on_click=lambda: url.put(isolate=None))
+
+
+def isolate(vectors: Vectors, words: list[str]) -> None:
+    """Put a lassoed set in the URL, as a compressed bit for each row."""
+    chosen = np.zeros(len(vectors), bool)
+    chosen[[vectors.index[word] for word in words if word in vectors.index]] = True
+    url.put(isolate=base64.urlsafe_b64encode(zlib.compress(np.packbits(chosen).tobytes())).decode())
+
+
+def _isolated_rows(vectors: Vectors) -> list[int]:
+    with contextlib.suppress(ValueError, zlib.error):
+        packed = base64.urlsafe_b64decode(url.parameters().get("isolate", ""))
+        bits = np.frombuffer(zlib.decompressobj().decompress(packed, len(vectors) // 8 + 1), np.uint8)
+        return np.flatnonzero(np.unpackbits(bits)[: len(vectors)])[: limits().map_words].tolist()
+    return []
+
 
 LABEL_SIZES = (8, 32)
 METRICS = {"cosine": msg("Cosine"), "euclidean": msg("Euclidean")}

@@ -28,8 +28,8 @@ from embedui.queries.scores import need_pair_score
 from embedui.session import runs
 from embedui.session.runs import Recipe
 from embedui.session.vectors_ref import corpus_examples
-from embedui.views.models.sentence_pair import SentencePair, opening_sentence, with_a_word_replaced, words_of
-from embedui.views.models.sentences import about_scored_windows, about_scorer, about_uncontrasted
+from embedui.views.models.captions import about_scored_windows, about_scorer, about_uncontrasted
+from embedui.views.models.sentence_pair import SentencePair, default_sentence, with_a_word_replaced, words_of
 from embedui.widgets import markup
 from embedui.widgets.pickers import pick_corpus
 from embedui.widgets.scores import score_text
@@ -116,7 +116,7 @@ def _scorer_column(plan: Plan, corrupted: bool, pair: SentencePair) -> None:
 
 def _typed_pair(name: str, plan: Plan) -> SentencePair:
     corpus = plan.corpus
-    usual, partner = SENTENCES.get(name) or (" ".join(opening_sentence(corpus)), "")
+    usual, partner = SENTENCES.get(name) or (" ".join(default_sentence(corpus)), "")
     true = words_of(url.text(tr("The true sentence"), "true", usual), corpus)
     if not partner or true != usual.split():
         examples = [word for word in reversed(corpus_examples(name)) if word in plan.vocabulary.index]
@@ -136,7 +136,7 @@ def _show_windows(pair: SentencePair) -> None:
     right.caption(shown(about_scored_windows(pair)))
 
 
-def corruption() -> None:
+def show_corruption() -> None:
     controls = st.container(horizontal=True, vertical_alignment="bottom")
     with controls:
         name = pick_corpus("animals", resets=["true", "corrupted"], width=160)

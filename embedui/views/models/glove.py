@@ -1,13 +1,20 @@
-"""GloVe: from ratios of probabilities to a fitted run."""
+"""GloVe: probability ratios, the weighting function, one update, and a fitted run beside skip-gram."""
+
+import math
+from dataclasses import replace
 
 import numpy as np
 import plotly.graph_objects as go
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
+from embedcore.errors import Unsuited
+from embedcore.evaluation import intrinsic
 from embedcore.experiments.glove_fit import Spread
+from embedcore.experiments.ratios import Ratios
 from embedcore.messages import msg
-from embedcore.methods.registry import SPECS
+from embedcore.methods.registry import METHODS, SPECS
+from embedcore.text.vocabulary import find_word
 from embedcore.trace.glove import CellLesson, cell_weight
 from embedcore.trace.lesson import LessonSettings
 from embedui.figures import charts
@@ -18,22 +25,146 @@ from embedui.frame.escaping import plain
 from embedui.frame.language import shown, tr
 from embedui.frame.sections import section
 from embedui.queries.lessons import cached_lesson, lesson_corpus
-from embedui.queries.model_studies import X_MAX, default_glove_run, need_fit, need_spread
+from embedui.queries.model_studies import (
+    RATIO_WINDOW,
+    X_MAX,
+    default_glove_run,
+    need_fit,
+    need_ratios,
+    need_spread,
+)
+from embedui.queries.scores import need_pair_score, need_rho_difference, pair_sets
+from embedui.session import runs
+from embedui.session.current import quick_run
 from embedui.session.runs import Recipe
+from embedui.session.vectors_ref import VectorsRef, corpus_examples
 from embedui.stepper.lesson_corpus import note_excerpt, text_controls
-from embedui.views.models import glove_sentences as say
+from embedui.views.models import glove_captions as say
 from embedui.views.models import glove_stages
-from embedui.views.models.controls import OF_THE_TEXT, corpus_control, show_parts
-from embedui.views.models.glove_ratios import ratios_view
-from embedui.views.models.glove_rival import beside_skipgram
-from embedui.views.models.steps import step_through
+from embedui.views.models.controls import TEXT_PARAMETERS, corpus_control, show_parts, step_through
+from embedui.views.models.glove_captions import about_glove_vs_skipgram
 from embedui.widgets import glove_fit, markup
+from embedui.widgets.pickers import not_in_vocabulary, typed_words
+from embedui.widgets.scores import explain, score_text
 
-MOST_X_MAX = 10_000.0
+PAPERS_PAIR, PAPERS_PROBES = ["ice", "steam"], "solid, gas, water, fashion"  # not translated
+CHINESE_PAIR, CHINESE_PROBES = ["冰", "蒸汽"], "固体, 气体, 水, 时尚"
+MAX_PROBES = 12
+
+
+def _ratios_table(ratios: Ratios, listed: dict[int, str], first: str, second: str) -> None:
+    def written(ratio: float) -> str:
+        return "–" if math.isnan(ratio) else "∞" if math.isinf(ratio) else amount(ratio)
+
+    names = {"first": first, "second": second}
+    columns = {
+        tr("word k"): list(listed.values()),
+        tr("near {first}", **names): [ratios.counts[0, k] for k in listed],
+        tr("near {second}", **names): [ratios.counts[1, k] for k in listed],
+        tr("P(k | {first})", **names): [amount(ratios.probabilities(k)[0], 2) for k in listed],
+        tr("P(k | {second})", **names): [amount(ratios.probabilities(k)[1], 2) for k in listed],
+        tr("ratio"): [written(ratios.ratio(k)) for k in listed],
+        tr("reading"): [say.ratio_verdict(ratios, k, first, second) for k in listed],
+    }
+    hints = [
+        tr(
+            "({a:,} / {of_a:,}) ÷ ({b:,} / {of_b:,}) = {ratio}. Its 95% interval is {low} to {high}.",
+            **dict(zip(("a", "b", "of_a", "of_b"), [*ratios.counts[:, k], *ratios.totals], strict=True)),
+            **dict(zip(("low", "high"), map(written, ratios.interval(k)), strict=True)),
+            ratio=written(ratios.ratio(k)),
+        )
+        for k in listed
+    ]
+    leans = [ratios.lean(k) for k in listed]
+    markup.table(
+        columns,
+        "ratios",
+        title=tr("Probability ratios of “{first}” and “{second}”", **names),
+        colours={row: CENTRE if lean > 0 else OUTSIDE for row, lean in enumerate(leans) if lean},
+        hints=hints,
+        written=list(columns)[1:6],
+    )
+
+
+def _ratios(controls: DeltaGenerator) -> None:
+    with controls:
+        name = corpus_control("glosses")
+        usual = {"glosses": PAPERS_PAIR, "everyday_zh": CHINESE_PAIR}.get(name) or corpus_examples(name)
+        first = url.text(tr("First word"), "first", usual[0], width=130)
+        second = url.text(tr("Second word"), "second", usual[1], width=130)
+        pair = sorted([first.lower(), second.lower()])
+        is_papers = pair in (PAPERS_PAIR, CHINESE_PAIR)
+        usual_probes = CHINESE_PROBES if pair == CHINESE_PAIR else PAPERS_PROBES * is_papers
+        typed = url.text(tr("Other words k"), "probes", usual_probes, width=230)
+    corpus = runs.need_corpus(name)
+    study, vocabulary = need_ratios(corpus, first, second), corpus.vocabulary
+    probes = {word: find_word(vocabulary.index, word) for word in typed_words(typed, MAX_PROBES)}
+    asked = [k for k in probes.values() if k is not None]
+    listed = {k: vocabulary.words[k] for k in [*asked, *study.telling]}
+    ratios = replace(study.ratios, typed=frozenset(asked))
+    left, right = st.columns([7, 4], gap="medium")
+    with left:
+        _ratios_table(ratios, listed, first, second)
+        if absent := [word for word, k in probes.items() if k is None]:
+            st.caption(not_in_vocabulary(absent))
+    with right:
+        st.write(shown(say.about_ratios(ratios, listed, first, second)))
+        st.write(tr("GloVe wants a difference of two vectors to give the log of such a ratio:"))
+        st.latex(r"(w_i - w_j)^\top \tilde w_k = \log \frac{P(k \mid i)}{P(k \mid j)}")
+        st.write(tr("That holds if each dot product is a log count, less a bias for each of its two words."))
+        st.caption(
+            tr(
+                "Plain counts, within {window} words. Rows that you did not type were picked from "
+                "{searched:,} words as the most lopsided and the most shared, and their intervals allow "
+                "for that.",
+                window=RATIO_WINDOW,
+                searched=study.searched,
+            )
+        )
+        if is_papers:
+            st.caption(
+                tr(
+                    "On six billion tokens, Pennington, Socher and Manning (2014) found these ratios of ice "
+                    "over steam: solid 8.9, gas 0.085, water 1.36 and fashion 0.96."
+                )
+            )
+
+
+def _compare_with_skipgram(run: VectorsRef) -> None:
+    st.markdown(tr("**Does a good fit make good vectors?**"))
+    choices = [run, VectorsRef(quick_run(run.source))]
+    pairs = {name: rated for name, rated in pair_sets([run.vectors()]).items() if _covers(run, rated)}
+    if not pairs:
+        raise Unsuited(
+            "This corpus has too few of the benchmarks' word pairs to score GloVe beside skip-gram."
+        )
+    models = [choice.vectors() for choice in choices]
+    scores = {
+        choice: [need_pair_score(model, rated, models) for rated in pairs.values()]
+        for choice, model in zip(choices, models, strict=True)
+    }
+    gaps = {name: need_rho_difference(models[0], models[1], rated) for name, rated in pairs.items()}
+    columns = {
+        tr("Spearman's ρ (95% interval)"): [METHODS["glove"].label, METHODS["skipgram"].label, tr("gap")]
+    }
+    for place, (name, gap) in enumerate(gaps.items()):
+        written = msg("{value:+.3f} ({low:+.3f} to {high:+.3f})", **gap._asdict())
+        columns[name] = [*(score_text(scores[choice][place]) for choice in choices), written]
+    markup.table(columns, "glove-scores", title=tr("GloVe beside skip-gram"))
+    st.write(shown(about_glove_vs_skipgram(gaps, Recipe.parse(run.id).text().token_count)))
+    st.caption(tr("Each has its default settings. The intervals leave out what another seed would change."))
+    explain(scores)
+
+
+def _covers(run: VectorsRef, rated: list[intrinsic.Pair]) -> bool:
+    return len(intrinsic.covered_pairs(rated, [run.vectors()])) >= intrinsic.MIN_PAIRS
+
+
+MAX_X_MAX = 10_000.0
 
 
 def _x_max() -> float:
-    return url.number(SPECS["x_max"].label, "x_max", X_MAX, 1.0, MOST_X_MAX, step=5.0, width=140)
+    return url.number(SPECS["x_max"].label, "x_max", X_MAX, 1.0, MAX_X_MAX, step=5.0, width=140)
 
 
 def _curve(x_max: float) -> go.Figure:
@@ -92,7 +223,7 @@ def _update(controls: DeltaGenerator) -> None:
     with controls:
         moves = st.container(horizontal=True, width="content")
         with st.popover(tr("Text")):
-            corpus = lesson_corpus(*text_controls(OF_THE_TEXT))
+            corpus = lesson_corpus(*text_controls(TEXT_PARAMETERS))
             x_max = _x_max()
     note_excerpt()
     lesson = CellLesson(cached_lesson(corpus, LessonSettings())[0])
@@ -114,16 +245,16 @@ def _fit(controls: DeltaGenerator) -> None:
         st.write(shown(say.about_fit(fit)))
         glove_fit.note_cells(fit)
     with right, section():
-        beside_skipgram(run)
+        _compare_with_skipgram(run)
 
 
 PARTS = {
-    "ratios": (msg("Ratios"), ratios_view),
+    "ratios": (msg("Ratios"), _ratios),
     "weights": (msg("Weights"), _weights),
     "update": (msg("One update"), _update),
     "fit": (msg("The fit"), _fit),
 }
 
 
-def glove() -> None:
+def show_glove() -> None:
     show_parts(PARTS)

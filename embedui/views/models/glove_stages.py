@@ -16,7 +16,7 @@ from embedui.figures.tables import heatmap, html_table
 from embedui.figures.text import note
 from embedui.frame.escaping import escape, plain, tex
 from embedui.stepper.stage import MAX_ROWS, Stage, source_of
-from embedui.views.models import glove_sentences as say
+from embedui.views.models import glove_captions as say
 
 NAMES = [msg("Count"), msg("Weight"), msg("The fit"), msg("Loss"), msg("Gradients"), msg("Update")]
 W, CONTEXT = tint(CENTRE, "w_i"), tint(OUTSIDE, r"\tilde w_j")

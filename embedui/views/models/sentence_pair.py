@@ -41,7 +41,7 @@ def words_of(text: str, corpus: Corpus) -> list[str]:
     return [word if word in corpus.vocabulary.index else word.lower() for word in corpus.tokenise(text)]
 
 
-def opening_sentence(corpus: Corpus) -> list[str]:
+def default_sentence(corpus: Corpus) -> list[str]:
     """One that fills a window, of words so common that a model will have them."""
     starts = (corpus.sentence_ids(i)[:OPENING_WORDS] for i in range(min(corpus.sentence_count, SEARCHED)))
     ids = min((ids for ids in starts if len(ids)), key=lambda ids: (-min(len(ids), 5), ids.max()))

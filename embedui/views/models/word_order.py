@@ -24,7 +24,7 @@ from embedui.session import runs
 from embedui.session.runs import Recipe
 from embedui.session.session_workspace import get_session
 from embedui.session.vectors_ref import VectorsRef
-from embedui.views.models.sentences import about_positions
+from embedui.views.models.captions import about_positions
 from embedui.widgets import markup
 
 SYNTACTIC = {
@@ -110,7 +110,7 @@ def _neighbours_table(name: str, vectors: Vectors, word: str) -> None:
     )
 
 
-def word_order() -> None:
+def show_word_order() -> None:
     with st.container(horizontal=True, vertical_alignment="bottom"):
         method = url.switch(
             tr("Model"), "family", {name: METHODS[name].label for name in ("skipgram", "cbow")}

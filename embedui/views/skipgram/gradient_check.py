@@ -1,25 +1,32 @@
-"""The gradient by hand, by autograd and by finite differences, side by side."""
+"""Checking gradients: ours against autograd and finite differences, and a student's against ours."""
+
+import math
+from typing import Any
 
 import numpy as np
 import streamlit as st
 
 from embedcore.cost import SLIGHT
+from embedcore.errors import InputError
 from embedcore.messages import msg
-from embedcore.trace import checking
-from embedui.figures.numbers import amount
+from embedcore.trace import checking, homework
+from embedcore.trace.gradients import SoftmaxTrace, Trace, trace_prediction
+from embedcore.trace.pasted import MAX_CELLS, parse_matrix
+from embedui.figures.numbers import amount, number
 from embedui.figures.tables import heatmap, side_by_side
+from embedui.frame import url
 from embedui.frame.awaiting import Request, await_result
 from embedui.frame.language import shown, tr
 from embedui.frame.sections import section
 from embedui.stepper.stage import Prediction
-from embedui.views.skipgram.sentences import about_agreement
-from embedui.views.skipgram.session import Session
+from embedui.views.skipgram.captions import about_agreement, about_marking
+from embedui.views.skipgram.playback import Playback
 from embedui.widgets import markup
 
 CENTRAL_DIFFERENCE = r"${(J(\theta + h) - J(\theta - h)) / 2h}$"  # the braces keep it on one line
 
 
-def gradient_check(session: Session) -> None:
+def show_gradient_check(session: Playback) -> None:
     update, words = session.update, session.lesson.words
     rows = Prediction(words, "", update.v, update.before.U, update.trace).shown()
     given = (update.v, update.before.U, update.o, update.negatives, rows)
@@ -54,3 +61,145 @@ def gradient_check(session: Session) -> None:
     ]
     markup.show(side_by_side(*tables), "gradients", title=tr("One gradient, computed in different ways"))
     st.write(shown(about_agreement(hand.flat(), autograd.flat() if autograd else None, differences.flat())))
+
+
+EXAMPLE_V, EXAMPLE_U = "1 0\n0.5 -1\n-1 0.5", "0.5 1\n-1 0.5\n1 -0.5"
+_SWITCHED = "switched"
+TOLERANCES = (0.01, 0.001, 0.0001, 1e-06)
+
+
+def _word_numbers(text: str, size: int) -> np.ndarray | None:
+    numbers = parse_matrix(text, msg("The list of negatives")).ravel() if text else None
+    if numbers is not None and not np.isin(numbers, np.arange(size)).all():
+        raise InputError(
+            "Negatives are word numbers from 0 to {last}, with commas between them.", last=size - 1
+        )
+    return None if numbers is None else numbers.astype(int)
+
+
+def _decimals(values: np.ndarray) -> int:
+    """Four, or as many as show three figures of the largest value."""
+    largest = float(np.abs(values).max())
+    return max(4, 2 - math.floor(math.log10(largest))) if largest > 1e-9 else 4
+
+
+def _show_solution(trace: Trace, size: int) -> None:
+    columns: dict[str, Any]
+    if isinstance(trace, SoftmaxTrace):
+        columns = {
+            tr("word"): list(range(size)),
+            "u_w · v_c": trace.scores,
+            "exp": trace.exponents,
+            "P(w | c)": trace.probabilities,
+        }
+    else:
+        columns = {tr("word"): trace.rows, "u_w · v_c": trace.scores, "σ": trace.sigmoids}
+    markup.table(
+        columns | {tr("∂J/∂score"): trace.errors}, "worked", digits=4, title=tr("The exercise, worked")
+    )
+    names = ["∂J/∂v_c", *(f"∂J/∂u_{w}" for w in range(size))]
+    dims = [str(d + 1) for d in range(len(trace.grad_v))]
+    gradients = np.vstack([trace.grad_v, trace.grad_U])
+    digits = max(_decimals(trace.grad_v), _decimals(trace.grad_U))
+    markup.show(
+        heatmap(gradients, names, dims, f"J = {number(trace.loss, 4)}", digits),
+        "solution",
+        title=tr("The exercise's gradients"),
+    )
+
+
+def _gradient_for() -> str:
+    """Each gradient keeps its answer: `answer` is the one on screen, and `other_answer` the other."""
+    options = {"v": "v_c", "U": tr("all of U")}
+    chosen = url.switch(tr("Gradient for"), "of", options, keeps={_SWITCHED: 1})
+    # Not in the callback, which may come before that of an answer typed just ahead of the click.
+    if (given := url.parameters()).pop(_SWITCHED, None):
+        url.put(answer=given.get("other_answer"), other_answer=given.get("answer"))
+        url.typed_texts().pop("answer", None)
+    return chosen
+
+
+def show_homework() -> None:
+    problem, answer, verdict = st.columns([8, 5, 7], gap="medium")
+    with problem:
+        in_columns = (
+            url.switch(tr("One word in each"), "layout", {"rows": tr("row"), "columns": tr("column")})
+            == "columns"
+        )
+        left, right = st.columns(2)
+        with left:
+            typed_v = url.text(tr("V, the centre vectors"), "V", EXAMPLE_V, height=150)
+            centre = url.number(tr("Centre word (from 0)"), "centre", 0, 0, MAX_CELLS)
+        with right:
+            typed_u = url.text(tr("U, the outside vectors"), "U", EXAMPLE_U, height=150)
+            outside = url.number(tr("Outside word (from 0)"), "outside", 1, 0, MAX_CELLS)
+        drawn = url.text(
+            tr("Negatives"), "drawn", placeholder=tr("such as 0, 2, 2; empty for the full softmax")
+        )
+        st.caption(tr("Type rows, or paste from NumPy, PyTorch, MATLAB or LaTeX."))
+    with answer:
+        of_centre = _gradient_for() == "v"
+        untouched = not {"V", "U", "centre", "outside", "drawn", "of", "layout"} & set(url.parameters())
+        typed = url.text(
+            tr("Your answer"), "answer", _example_wrong_answer() if untouched else "", height=150
+        )
+        tolerance = url.select(
+            tr("Right to within"),
+            "tolerance",
+            {
+                share: tr("{percent}% of the largest entry", percent=amount(100 * share))
+                for share in TOLERANCES
+            },
+        )
+        show = url.toggle(tr("Show the solution"), "solution")
+    with verdict, section():
+        V, U = (parse_matrix(text, name) for text, name in ((typed_v, "V"), (typed_u, "U")))
+        V, U = (V.T, U.T) if in_columns else (V, U)
+        if V.shape[1] != U.shape[1]:
+            raise InputError(
+                "V's vectors are {V}-dimensional, and U's are {U}-dimensional. Are words in rows, or in "
+                "columns?",
+                V=V.shape[1],
+                U=U.shape[1],
+            )
+        if centre >= len(V) or outside >= len(U):
+            raise InputError(
+                "Words are numbered from 0: V has words up to {V}, and U up to {U}.",
+                V=len(V) - 1,
+                U=len(U) - 1,
+            )
+        trace = trace_prediction(V[centre], U, outside, _word_numbers(drawn, len(U)))
+        with section():
+            if not typed:
+                st.write(tr("Work out the gradient, and type it under **Your answer**."))
+            else:
+                given = parse_matrix(typed, msg("Your answer"))
+                ours = given.ravel() if of_centre else given.T if in_columns else given
+                marking = homework.mark(ours, trace, V[centre], U, of_centre, tolerance)
+                _verdict(
+                    given,
+                    marking.wrong.T if in_columns and not of_centre else marking.wrong.reshape(given.shape),
+                    marking.slip,
+                )
+        if show:
+            _show_solution(trace, len(U))
+
+
+def _example_wrong_answer() -> str:
+    """An answer that forgets -u_o, so that the page opens on a marking."""
+    V, U = parse_matrix(EXAMPLE_V, "V"), parse_matrix(EXAMPLE_U, "U")
+    return " ".join(f"{value:.3f}" for value in trace_prediction(V[0], U, 1, None).grad_v + U[1])
+
+
+def _verdict(given: np.ndarray, wrong: np.ndarray, slip: str | None) -> None:
+    alert = st.warning if wrong.any() else st.success
+    alert(shown(about_marking(wrong, slip)))
+    marks = heatmap(
+        given,
+        [""] * len(given),
+        [""] * given.shape[1],
+        tr("your answer"),
+        _decimals(given),
+        cell=lambda i, j: "data-wrong" * bool(wrong[i, j]),
+    )
+    markup.show(marks, "marked", save=False)

@@ -1,25 +1,106 @@
-"""The main view: one update, stage by stage."""
+"""One update, stage by stage, and its export as Markdown or LaTeX."""
 
 import inspect
-from collections.abc import Callable
+import re
+from collections.abc import Callable, Sequence
 from functools import partial
 
+import numpy as np
 import streamlit as st
 
 from embedcore.messages import msg
+from embedcore.trace.gradients import SoftmaxTrace
 from embedcore.trace.lesson import Lesson, Update
 from embedcore.training.reference import plain_skipgram
+from embedui.figures.numbers import number
 from embedui.frame import url
 from embedui.frame.downloads import Download
-from embedui.frame.escaping import escape
+from embedui.frame.escaping import JOINER, escape, plain, tex
 from embedui.frame.figure_cache import drawn_once
 from embedui.frame.language import in_this_language, shown, tr
 from embedui.stepper import deck, skipgram_stages
 from embedui.stepper.stage import Stage
-from embedui.views.skipgram import transport, worked
-from embedui.views.skipgram.session import Session
+from embedui.views.skipgram import playback
+from embedui.views.skipgram.playback import Playback
 from embedui.widgets import markup
 from embedui.widgets.buttons import download_button
+
+
+def _columns(lesson: Lesson, update: Update) -> dict[str, list[str]]:
+    """Every word's numbers; the headings are LaTeX."""
+
+    def cells(values: np.ndarray) -> list[str]:
+        return [", ".join(number(value, 4) for value in np.atleast_1d(row)) for row in values]
+
+    trace, arrays = (
+        update.trace,
+        {"v_w": update.before.V, "u_w": update.before.U, r"u_w^\top v_c": update.before.U @ update.v},
+    )
+    if isinstance(trace, SoftmaxTrace):
+        arrays[r"P(w \mid c)"] = trace.probabilities
+    arrays |= {r"\partial J / \partial u_w": trace.grad_U, rf"{tex(tr('new'))}\; u_w": update.after.U}
+    return {name: cells(values) for name, values in arrays.items()}
+
+
+def _title(update: Update) -> str:
+    return tr("Skip-gram, update {update:,}", update=update.number + 1)
+
+
+def _uncoloured(formula: str) -> str:
+    """Not every renderer takes colours by hex code, or right-aligned matrices."""
+    formula = re.sub(r"\\textcolor\{#\w+\}|^\\small", "", formula)
+    return formula.replace("{bmatrix*}[r]", "{bmatrix}").replace("{bmatrix*}", "{bmatrix}")
+
+
+def as_markdown(lesson: Lesson, update: Update, stages: Sequence[Stage]) -> str:
+    parts = [f"# {_title(update)}"]
+    for i, stage in enumerate(stages):
+        notice = re.sub(r":(?:blue|orange|violet|green)\[(.*?)(?<!\\)\]", r"\1", shown(stage.notice)).replace(
+            JOINER, ""
+        )
+        parts += [
+            f"## {i + 1}. {shown(stage.title)}",
+            *(f"$$\n{_uncoloured(f)}\n$$" for f in (stage.formula, stage.numbers)),
+            notice,
+        ]
+    columns = _columns(lesson, update)
+    rows = [[tr("word"), *(f"${name}$" for name in columns)], ["---"] * (len(columns) + 1)]
+    rows += [[plain(word), *cells] for word, *cells in zip(lesson.words, *columns.values(), strict=True)]
+    return (
+        "\n\n".join([*parts, f"## {tr('Every word')}", "\n".join(f"| {' | '.join(row)} |" for row in rows)])
+        + "\n"
+    )
+
+
+def as_latex(lesson: Lesson, update: Update, stages: Sequence[Stage]) -> str:
+    chinese = any(re.search("[\u4e00-\u9fff]", word) for word in lesson.words)
+    parts = [
+        rf"\documentclass{{ctexart}} % {tr('compile with xelatex')}"
+        if chinese
+        else r"\documentclass{article}",
+        r"\usepackage{amsmath,longtable}",
+        r"\usepackage[margin=2cm]{geometry}",
+        r"\begin{document}",
+        rf"\section*{{{_title(update)}}}",
+    ]
+    for i, stage in enumerate(stages):
+        parts += [
+            rf"\subsection*{{{i + 1}. {shown(stage.title)}}}",
+            *(rf"\[ {_uncoloured(f)} \]" for f in (stage.formula, stage.numbers)),
+        ]
+    columns = _columns(lesson, update)
+    parts += [
+        rf"\subsection*{{{tr('Every word')}}}",
+        r"\small",
+        rf"\begin{{longtable}}{{l{'r' * len(columns)}}}",
+    ]
+    parts += [" & ".join([tr("word"), *(f"${name}$" for name in columns)]) + r" \\ \hline"]
+    parts += [
+        " & ".join([tex(word), *(f"${cell}$" for cell in cells)]) + r" \\"
+        for word, *cells in zip(lesson.words, *columns.values(), strict=True)
+    ]
+    return "\n".join([*parts, r"\end{longtable}", r"\end{document}", ""])
+
 
 SOFTMAX_DERIVATION = msg(r"""
 For one pair, $J = -\log P(o \mid c) = -u_o^\top v_c + \log Z$, where $Z = \sum_w \exp(u_w^\top v_c)$.
@@ -64,7 +145,7 @@ def derivation(sampling: bool) -> None:
         st.markdown(shown(SAMPLING_DERIVATION if sampling else SOFTMAX_DERIVATION))
 
 
-def whole_loop() -> None:
+def _training_loop() -> None:
     folded = st.expander(tr("The whole training loop, on one screen"), key="loop", on_change="rerun")
     if folded.open:
         folded.write(
@@ -77,12 +158,12 @@ def whole_loop() -> None:
         folded.code(inspect.getsource(plain_skipgram), "python")
 
 
-def _worked(write: Callable[[Lesson, Update, list[Stage]], str], session: Session) -> bytes:
+def _document(write: Callable[[Lesson, Update, list[Stage]], str], session: Playback) -> bytes:
     stages = skipgram_stages.stages(session.lesson, session.update)
     return write(session.lesson, session.update, stages).encode()
 
 
-def one_update(session: Session) -> None:
+def show_update(session: Playback) -> None:
     lesson, update = session.lesson, session.update
     sampling = update.negatives is not None
     names = skipgram_stages.SAMPLING_NAMES if sampling else skipgram_stages.NAMES
@@ -105,16 +186,16 @@ def one_update(session: Session) -> None:
     )
     deck.show(slides, number, session.pick, session.course)
     with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
-        transport.history_slider(session)
+        playback.history_slider(session)
         url.toggle(tr("Predict, then reveal"), "predict")
-    transport.divergence_lesson(session)
+    playback.warn_of_divergence(session)
     derivation(sampling)
     deck.show_sources(slides)
-    whole_loop()
+    _training_loop()
     with st.container(horizontal=True):
         for label, write, suffix in (
-            (tr("This step as Markdown"), worked.as_markdown, "md"),
-            (tr("This step as LaTeX"), worked.as_latex, "tex"),
+            (tr("This step as Markdown"), as_markdown, "md"),
+            (tr("This step as LaTeX"), as_latex, "tex"),
         ):
-            make = in_this_language(partial(_worked, write, session))
+            make = in_this_language(partial(_document, write, session))
             download_button(label, Download(f"skipgram-step.{suffix}", make))

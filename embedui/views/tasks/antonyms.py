@@ -19,7 +19,7 @@ from embedui.frame.escaping import plain, quoted
 from embedui.frame.language import shown, tr
 from embedui.frame.sections import section
 from embedui.session.vectors_ref import VectorsRef
-from embedui.views.tasks.sentences.antonyms import NEAR, Contrast, about_pairs, is_from_contexts
+from embedui.views.tasks.captions import NEAR, PairComparison, about_pairs, is_from_contexts
 from embedui.widgets import markup
 from embedui.widgets.pickers import split_words
 
@@ -79,14 +79,16 @@ def _angle(title: str, vectors: Vectors, pair: Pair, key: str, runs: list[str]) 
     )
 
 
-def contrast(pair: Pair, general: Vectors, classifier: Classifier) -> Contrast | None:
+def compare_pair(pair: Pair, general: Vectors, classifier: Classifier) -> PairComparison | None:
     """None unless both know both words."""
     trained = classifier.vectors
     before, after = nearness(general, *pair), nearness(trained, *pair)
     if not before or not after:
         return None
     first, second = (classifier.contributions([trained.words[trained.row(word)]]).argmax() for word in pair)
-    return Contrast(before[0], after[0], before[0] > 0 and before[1] <= NEAR * len(general), first != second)
+    return PairComparison(
+        before[0], after[0], before[0] > 0 and before[1] <= NEAR * len(general), first != second
+    )
 
 
 def _table(pairs: dict[str, Pair], general: Vectors, trained: Vectors) -> None:
@@ -125,7 +127,9 @@ def show_antonyms(task: str, classifier: Classifier, choice: VectorsRef) -> None
     typed = url.text(tr("Pairs of opposites"), "pairs", usual, ["pair"], label_visibility="collapsed")
     pairs = {" – ".join(pair): pair for pair in _pairs(typed)}
     general, trained = choice.vectors(), classifier.vectors
-    shared = {name: found for name, pair in pairs.items() if (found := contrast(pair, general, classifier))}
+    shared = {
+        name: found for name, pair in pairs.items() if (found := compare_pair(pair, general, classifier))
+    }
     from_contexts, frozen = is_from_contexts(general), trained.origin.settings["freeze"]
     first, second, table = st.columns([1, 1, 1.9], gap="medium")
     with table:

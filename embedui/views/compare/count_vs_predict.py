@@ -1,0 +1,152 @@
+"""Counting and predicting are one idea: skip-gram and GloVe against PMI, and a fair contest."""
+
+from functools import partial
+
+import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
+
+from embedcore.errors import Unsuited
+from embedcore.experiments import count_or_predict
+from embedcore.experiments.count_or_predict import Contest
+from embedcore.messages import msg
+from embedcore.methods.estimate import cost_of, estimate_seconds
+from embedcore.methods.registry import METHODS
+from embedcore.text.corpus import Corpus
+from embedui.figures.colours import GRADIENT
+from embedui.frame import url
+from embedui.frame.awaiting import Request, await_result, compute
+from embedui.frame.escaping import tex
+from embedui.frame.language import shown, tr
+from embedui.frame.sections import section
+from embedui.jobs import costs
+from embedui.jobs.job_queue import Job
+from embedui.queries.model_studies import need_fit
+from embedui.session import runs
+from embedui.session.runs import Recipe
+from embedui.session.vectors_ref import VectorsRef
+from embedui.views.compare import captions
+from embedui.widgets import glove_fit, markup
+
+LEARNERS = ("skipgram", "glove")
+
+
+def _pmi(choice: VectorsRef, corpus: Corpus) -> None:
+    st.subheader(tr("Skip-gram aims at a count statistic"), anchor=False)
+    st.latex(rf"u_o^\top v_c \;\approx\; \ln\frac{{P(o \mid c)}}{{P_{{{tex(tr('noise'))}}}(o)}} - \ln k")
+    vectors = choice.vectors()
+    cost = partial(costs.counting_cost, corpus, len(vectors), vectors.origin.settings.get("window", 1))
+    fit = compute(msg("Counting the pairs"), count_or_predict.dots_against_pmi, corpus, vectors, cost=cost)
+    axes = tr("shifted PMI, from counts"), tr("uᵀv, from training")
+    figure = glove_fit.identity_scatter(fit.pairs, fit.shifted_pmi, fit.dots, *axes)
+    markup.chart(figure, "pmi", title=tr("Learned dot products against shifted PMI"))
+    st.write(shown(captions.about_pmi(fit, choice.label)))
+    if len(fit.pairs) < fit.measured:
+        st.caption(tr("The chart shows {drawn:,} of them, drawn at random.", drawn=len(fit.pairs)))
+
+
+def _glove(choice: VectorsRef, against_pmi: bool) -> None:
+    st.subheader(tr("GloVe learns from the counts themselves"), anchor=False)
+    st.latex(r"w_i^\top \tilde w_j + b_i + \tilde b_j \;\approx\; \log X_{ij}")
+    fit = need_fit(choice)
+    if against_pmi:
+        axes = tr("PMI, from counts"), tr("wᵀw̃, from training")
+        figure = glove_fit.identity_scatter(fit.pairs, fit.pmi.counted, fit.pmi.learned, *axes)
+        markup.chart(figure, "glove-pmi", title=tr("GloVe's dot products against PMI"))
+    else:
+        glove_fit.show_log_counts(fit)
+    st.write(shown(captions.about_glove_pmi(fit, choice.label)))
+    glove_fit.note_cells(fit)
+
+
+def _tuning_search(corpus: Corpus, with_glove: bool) -> None:
+    heading = (
+        tr("Tune all three, and see which is ahead")
+        if with_glove
+        else tr("Tune both, and see which is ahead")
+    )
+    st.subheader(heading, anchor=False)
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        count = url.number(tr("Trials for each family"), "trials", 4, 2, 8, resets=["search"], width=170)
+        plans = count_or_predict.search_plans(corpus, count, with_glove)
+        seconds = sum(map(estimate_seconds, plans))
+        st.button(
+            tr("Run the search (about {time})", time=runs.duration(seconds)),
+            type="primary",
+            on_click=lambda: url.put(search=1),
+        )
+    if not url.get("search"):
+        st.write(
+            tr(
+                "Early comparisons set a tuned word2vec against untuned counts. Here each family starts from "
+                "its textbook settings and gets the same number of trials. The best is chosen on half of the "
+                "rated word pairs, and scored on the other half (after Levy, Goldberg and Dagan, 2015)."
+            )
+        )
+        count_or_predict.pair_halves(plans[0])  # it says before the click if there are too few rated pairs
+        return
+    runs.require_within_limits(*plans)
+
+    def search(job: Job) -> Contest:
+        def report(done: float) -> None:
+            trial = min(int(done * len(plans)) + 1, len(plans))
+            job.report(done, msg("trial {trial} of {trials}", trial=trial, trials=len(plans)))
+
+        return count_or_predict.judge(count_or_predict.search(plans, report))
+
+    content = ("search", [plan.key for plan in plans])
+    _search_results(await_result(Request(msg("Searching"), content, search, cost_of(*plans)), lasting=True))
+
+
+def _search_results(contest: Contest) -> None:
+    trials = contest.trials
+    columns = {
+        tr("method"): [METHODS[trial.method].label for trial in trials],
+        tr("settings"): [
+            ", ".join(f"{name} {value}" for name, value in trial.settings.items()) for trial in trials
+        ],
+        tr("tuning ρ"): [trial.tuning for trial in trials],
+        tr("held-out ρ"): [trial.held_out for trial in trials],
+        tr("seconds"): [round(trial.seconds) for trial in trials],
+    }
+    st.write(shown(captions.about_tuned_models(contest)))
+    if contest.glove_gaps:
+        st.write(shown(captions.about_tuned_glove(*contest.glove_gaps)))
+    markup.table(
+        columns,
+        "trials",
+        colours={trials.index(trial): GRADIENT for trial in contest.best},
+        title=tr("Counting and predicting, each tuned"),
+        runs=[],
+    )
+    st.caption(
+        tr(
+            "ρ is the mean of Spearman's ρ on halves of WordSim-353 and SimLex-999. The 95% intervals "
+            "resample those pairs, and leave out what another seed would change."
+        )
+    )
+
+
+def show_count_vs_predict(choices: list[VectorsRef], controls: DeltaGenerator) -> None:
+    """The model that is not among the representations is trained on the other's text."""
+    specs = {choice: spec for choice in choices if (spec := choice.spec) and spec.method in LEARNERS}
+    if not specs:
+        raise Unsuited(
+            "Add a skip-gram or GloVe run trained here to the representations: this needs its corpus too."
+        )
+    first = next(iter(specs.values()))
+    with controls:
+        labels = {name: METHODS[name].label for name in LEARNERS}
+        method = url.switch(tr("Model"), "learner", labels, first.method, resets=["search"])
+        against_pmi = method == "glove" and url.toggle(tr("Dot products against PMI"), "pmi")
+    own = [choice for choice, spec in specs.items() if spec.method == method]
+    own.sort(key=lambda choice: bool({"loss", "positional"} & set(specs[choice].settings)))  # plain first
+    choice = own[0] if own else VectorsRef(str(Recipe(first.corpus, method, tokens=first.tokens)))
+    corpus = Recipe.parse(choice.id).text()
+    left, right = st.columns(2, gap="medium")
+    with right, section():
+        _tuning_search(corpus, with_glove=method == "glove")
+    with left, section():
+        if method == "glove":
+            _glove(choice, against_pmi)
+        else:
+            _pmi(choice, corpus)

@@ -1,0 +1,139 @@
+"""Static vectors: one point for all of a word's uses, and an encoder's input table."""
+
+import numpy as np
+import streamlit as st
+
+from embedcore.context import static
+from embedcore.context.offered import OFFERED
+from embedcore.context.spread import Picture, agreement, cosines_of_pairs
+from embedcore.errors import Unsuited
+from embedcore.messages import msg, sentences
+from embedcore.vectors.vectors import Vectors
+from embedui.frame import url
+from embedui.frame.escaping import plain
+from embedui.frame.language import shown, tr, tr_n
+from embedui.frame.sections import section
+from embedui.queries.encoders import PIECES, need_input_table
+from embedui.queries.uses import need_groups, need_static
+from embedui.session import runs
+from embedui.session.current import quick_run
+from embedui.session.vectors_ref import VectorsRef
+from embedui.views.context import scatter
+from embedui.views.context.captions import about_agreement, about_one_point, about_spread
+from embedui.views.context.controls import (
+    MIN_USES,
+    WORD_PARAMETERS,
+    choose_corpus,
+    choose_encoder,
+    default_word,
+    pick_word,
+    require_encoder,
+)
+from embedui.widgets import markup
+from embedui.widgets.exports import offer_vectors
+
+KINDS = {"word": msg("the word's vector"), "context": msg("the mean of its context")}
+
+
+def show_static_vectors() -> None:
+    subject = pick_word(row := st.container(horizontal=True, vertical_alignment="bottom"))
+    with row:
+        kind = url.switch(tr("Place each use at"), "by", KINDS, "context")
+    found, choice = subject.uses(), VectorsRef(quick_run(subject.corpus))
+    vectors = choice.vectors()
+    nearest = [word for word, _ in vectors.neighbours(choice.spelling(vectors, subject.word), 6)]
+    own, around = (need_static(rows, vectors, found) for rows in (static.word_rows, static.context_means))
+    placed = np.flatnonzero(own.any(axis=1) & around.any(axis=1))
+    if len(placed) < MIN_USES:
+        raise Unsuited("Too few of these sentences have words that the run has a vector for.")
+    uses, steps, step = (
+        [found[i] for i in placed],
+        np.stack([own, around])[:, placed],
+        list(KINDS).index(kind),
+    )
+    picture = Picture.of(steps)
+    colours = scatter.colouring(
+        uses, need_groups(steps[1], uses, subject.groups), subject.word, subject.colours
+    )
+    left, right = st.columns([11, 9], gap="medium")
+    with left:
+        title = tr("The uses of “{word}”, each at {place}", word=subject.word, place=KINDS[kind])
+        scatter.draw(picture.points(steps), step, uses, colours, title)
+    with right:
+        markup.show(colours.listing, "groups", title=tr("Typical uses of “{word}”", word=subject.word))
+    points = len(np.unique(steps[0], axis=0))
+    near = msg("Its nearest words are {words}.", words=list(map(plain, nearest))) if nearest else None
+    st.markdown(shown(sentences(about_one_point(subject.word, len(uses), points), near)))
+    if kind == "context":
+        how = msg(
+            "Here each use is the mean of the vectors of up to {n} words on each side.", n=static.WINDOW
+        )
+        spread = about_spread(cosines_of_pairs(steps[1]).mean(), picture.shares[1])
+        st.markdown(shown(sentences(how, spread, about_agreement(agreement(steps[1], uses)))))
+    if left_out := len(found) - len(uses):
+        st.caption(
+            tr_n(
+                "{count} use is left out, for want of words that the run knows.",
+                "{count} uses are left out, for want of words that the run knows.",
+                left_out,
+            )
+        )
+    st.button(tr("See the same uses inside an encoder"), on_click=lambda: url.put(view="layers"))
+
+
+DEFAULT_WORDS, MAX_WORDS = 10_000, 30_000
+
+
+def _nearest_in_table(table: Vectors, word: str) -> None:
+    if not (nearest := table.neighbours(word)):
+        return markup.neighbour_table(nearest, "in-table")
+    words, cosines = zip(*nearest, strict=True)
+    pieces = [int(table.origin.metadata[PIECES][table.row(near)]) for near in words]
+    columns = {tr("nearest words"): words, tr("pieces"): pieces, tr("cosine"): cosines}
+    title = tr("Words nearest to “{word}”", word=word)
+    markup.table(columns, "in-table", lambda new: url.put(word=new), title, bars=[tr("cosine")])
+    if max(pieces) > 2:
+        st.caption(tr("A mean of many pieces drifts to the table's middle, and so can be near to anything."))
+
+
+def show_input_table() -> None:
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        corpus = choose_corpus()
+        word = url.text(tr("Word"), "word", usual := default_word(corpus), resets=WORD_PARAMETERS, width=150)
+        name = choose_encoder(usual)
+        most = url.number(
+            tr("Most frequent words"), "words", DEFAULT_WORDS, 2, MAX_WORDS, step=1000, width=190
+        )
+    require_encoder(name, usual)
+    vocabulary, label = runs.need_corpus(corpus).vocabulary, OFFERED[name].label
+    words = vocabulary.words[:most]
+    table = need_input_table(name, words, vocabulary.counts[:most])
+    st.markdown(
+        tr(
+            "Before any context, {name} looks each piece up in a table, as skip-gram does a word. The mean "
+            "of a word's pieces is a static vector of {dim} dimensions, like any other in this lab.",
+            name=plain(label),
+            dim=table.dim,
+        )
+    )
+    if lost := len(words) - len(table):
+        st.caption(
+            tr_n(
+                "{count:,} word is left out, as it cannot be spelled.",
+                "{count:,} words are left out, as they cannot be spelled.",
+                lost,
+            )
+        )
+    offer_vectors(
+        {tr("Input table of {name} · {corpus}", name=label, corpus=runs.corpus_label(corpus)): table}, "table"
+    )
+    left, right = st.columns(2, gap="medium")
+    with left, section():
+        st.markdown(f"**{plain(label)}**")
+        _nearest_in_table(table, word)
+    with right, section():
+        choice = VectorsRef(quick_run(corpus))
+        st.markdown(f"**{plain(choice.label)}**")
+        vectors = choice.vectors()
+        nearest = vectors.neighbours(choice.spelling(vectors, word))
+        markup.neighbour_table(nearest, "in-run", lambda new: url.put(word=new), word)

@@ -1,0 +1,153 @@
+"""Two sets of vectors without their text: Procrustes alignment, and the words that moved most."""
+
+from functools import partial
+
+import numpy as np
+import streamlit as st
+
+from embedcore.counts.examples import content_words
+from embedcore.errors import InputError
+from embedcore.evaluation.turning import Turning, rotation_cost, turning
+from embedcore.messages import msg
+from embedcore.vectors.procrustes import require_dense
+from embedcore.vectors.vectors import Vectors
+from embedui.figures.colours import CENTRE, NEUTRAL, OUTSIDE
+from embedui.figures.plane import Plane, projection_2d
+from embedui.frame import url
+from embedui.frame.awaiting import Request, await_result, compute
+from embedui.frame.language import shown, tr
+from embedui.frame.sections import section
+from embedui.session import runs
+from embedui.session.session_workspace import get_session
+from embedui.session.vectors_ref import VectorsRef
+from embedui.views.contrast import captions as says
+from embedui.widgets import markup
+from embedui.widgets.exports import vector_downloads
+from embedui.widgets.markup import long_table
+from embedui.widgets.pickers import first_words, known_words, select_fitted, vector_options
+from embedui.widgets.word_lists import ask_words
+
+OTHER_SEED = f"{runs.DEFAULT}:seed=1"
+VOCABULARY_SIZES, DEFAULT_VOCABULARY_SIZE = (500, 2000, 10_000, 50_000), 2000
+MOVED_DRAWN, OTHERS_DRAWN, MAX_DRAWN = 2, 8, 40
+NEAREST = 6
+
+
+def show_alignment() -> None:
+    options = vector_options([OTHER_SEED, url.get("turned"), url.get("onto")])
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        choices = [
+            VectorsRef(select_fitted(label, name, options, usual, 230, 300, resets=["moved"]))
+            for label, name, usual in ((tr("Turn"), "turned", OTHER_SEED), (tr("Onto"), "onto", runs.DEFAULT))
+        ]
+        asked = ask_words(tr("Words"), "drawn", resets=["moved"], placeholder=tr("any words"))
+        sizes = {size: f"{size:,}" for size in VOCABULARY_SIZES}
+        among = url.select(
+            tr("How many"), "among", sizes, DEFAULT_VOCABULARY_SIZE, disabled=bool(asked.words), width=110
+        )
+    first, second = (choice.vectors() for choice in choices)
+    require_dense(first, second)
+    if first.dim > second.dim:
+        first, second, choices = second, first, choices[::-1]
+        st.caption(
+            tr("Only the set with fewer dimensions can be turned unharmed, so the two changed places.")
+        )
+    cost = partial(rotation_cost, first, second, len(first))
+    found = compute(msg("Aligning the vectors"), turning, first, second, cost=cost)
+    places = _places_of(asked.words, first, second, found)
+    order = places[np.argsort(found.after[places], kind="stable")] if len(places) else found.most_moved(among)
+    words = [first.words[row] for row in found.rows[order, 0]]
+    left, right = st.columns([5, 2], gap="medium")
+    with right:
+        columns = {tr("moved most"): words, tr("cosine with itself"): found.after[order].tolist()}
+        title = tr("The words that moved most, with no test")
+        long_table(columns, "moved", title, lambda word: url.put(moved=word), digits=2, height=250)
+        if not len(places):
+            st.caption(shown(says.about_ranked(found, len(order))))
+        word = url.get_choice("moved", words, words[0])
+        _neighbours(word, first, second)
+    with left:
+        if len(places):
+            drawn = order[: len(first_words(words, MAX_DRAWN))].tolist()
+        else:
+            drawn = [*order[:MOVED_DRAWN], *_examples(choices[1], first, found)]
+        _before_and_after(first, second, found, list(dict.fromkeys([order[words.index(word)], *drawn])))
+        same_text = _share_a_corpus(choices)
+        st.write(
+            shown(says.about_rotation(found)), shown(says.about_moved(words, found.after[order], same_text))
+        )
+        st.warning(shown(says.NO_TEST))
+        with st.container(horizontal=True), section():
+            _download(first, second, choices)
+
+
+def _share_a_corpus(choices: list[VectorsRef]) -> bool:
+    is_from_scratch = all(choice.spec and not choice.spec.init for choice in choices)
+    return is_from_scratch and choices[0].source == choices[1].source
+
+
+def _places_of(words: list[str], first: Vectors, second: Vectors, found: Turning) -> np.ndarray:
+    rows = [first.row(word) for word in known_words(words, first, second, build=False)]
+    places = np.flatnonzero(np.isin(found.rows[:, 0], rows))
+    if words and not len(places):
+        raise InputError("None of these words is in both sets of vectors. Type others, or none.")
+    return places
+
+
+def _examples(choice: VectorsRef, first: Vectors, found: Turning) -> list[int]:
+    """The places of its example words, then of frequent ones. None is picked for how well it fits."""
+    place_of = {first.words[row]: place for place, row in enumerate(found.rows[: VOCABULARY_SIZES[-1], 0])}
+    frequent = list(place_of)[:DEFAULT_VOCABULARY_SIZE]
+    words = dict.fromkeys([*choice.examples, *content_words(frequent), *frequent])
+    return [place_of[word] for word in words if word in place_of][:OTHERS_DRAWN]
+
+
+def _before_and_after(first: Vectors, second: Vectors, found: Turning, places: list[int]) -> None:
+    """Both along the main directions of the second set's words, which therefore stand still."""
+    rows = found.rows[places]
+    own, other = first.unit_rows(rows[:, 0]), second.unit_rows(rows[:, 1])
+    flat, _ = projection_2d(other - other.mean(axis=0) if len(rows) > 2 else other)
+    stages = {
+        "before": (tr("Before the turn"), own @ np.eye(*found.turn.shape) @ flat),
+        "after": (tr("After the turn"), own @ found.turn @ flat),
+    }
+    still, legend = other @ flat, {CENTRE: tr("turned"), OUTSIDE: tr("turned onto")}
+    frame = np.concatenate([still, *(points for _, points in stages.values())])
+    for column, (key, (title, points)) in zip(st.columns(2), stages.items(), strict=True):
+        plane = Plane(380, 265, (msg("main directions"), ""), through_origin=False, frame=frame)
+        for row, start, end in zip(rows[:, 0], points, still, strict=True):
+            plane.point(end, OUTSIDE, first.words[row])
+            plane.point(start, CENTRE)
+            plane.trail(np.array([start, end]), NEUTRAL)
+        with column:
+            st.write(tr("**{title}**", title=title))
+            markup.show(plane.svg(), key, title=title, legend=legend)
+    st.caption(
+        tr(
+            "A line joins a word in :blue[**the turned set**] to itself in :orange[**the other**]. The turn "
+            "is orthogonal Procrustes. A flat picture hides part of each distance; the table does not."
+        )
+    )
+
+
+def _neighbours(word: str, first: Vectors, second: Vectors) -> None:
+    nearest = [[name for name, _ in side.neighbours(word, NEAREST)] for side in (first, second)]
+    headings = tr("near “{word}”: turned", word=word), tr("in the other")
+    count = min(map(len, nearest))
+    columns = {heading: names[:count] for heading, names in zip(headings, nearest, strict=True)}
+    markup.table(columns, "near", title=tr("Words nearest to “{word}” in each set", word=word))
+
+
+def _download(first: Vectors, second: Vectors, choices: list[VectorsRef]) -> None:
+    """Only when asked, as it is a second copy of the vectors."""
+    if url.toggle(tr("Save the turned vectors"), "save_turned"):
+        cost = rotation_cost(first, second, len(first)).plus(
+            held_bytes=2 * first.nbytes * second.dim / first.dim
+        )
+        # They carry the corpus's word lists, which no other visitor may get.
+        content = ("turned", get_session().workspace.id, choices[0].id, first.digest, second.digest)
+        turned = await_result(
+            Request(msg("Turning the vectors"), content, lambda _: first.aligned_to(second), cost)
+        )
+        name = msg("{first} turned onto {second}", first=choices[0].label, second=choices[1].label)
+        vector_downloads(turned, "turned", name=name)

@@ -1,0 +1,209 @@
+"""From raw counts to TF-IDF, PMI, PPMI and SVD, with one cell's arithmetic at each stage."""
+
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
+
+import numpy as np
+import streamlit as st
+
+from embedcore.counts.corner import sentence_columns
+from embedcore.counts.svd import Factors, factorise
+from embedcore.counts.workbench import CountTable
+from embedcore.messages import msg
+from embedcore.vectors.table import dense
+from embedcore.vectors.vectors import Vectors
+from embedui.figures import charts
+from embedui.figures.colours import CENTRE
+from embedui.figures.formulas import lines, num, significant
+from embedui.frame import url
+from embedui.frame.awaiting import compute
+from embedui.frame.escaping import tex
+from embedui.frame.language import shown, tr
+from embedui.frame.sections import section
+from embedui.jobs import costs
+from embedui.views.counts.captions import (
+    about_compression,
+    about_cosines,
+    about_empty_cell,
+    about_nearest,
+    about_pmi_ratio,
+    about_sentence,
+    about_tfidf,
+)
+from embedui.views.counts.controls import known_rows
+from embedui.views.counts.cooccurrence import PANES, Submatrix, cell_sentences, fitted_heatmap
+from embedui.widgets import markup
+
+PMI = r"\text{PMI} &= \log_2 \frac{P(w, c)}{P(w)\, P_\alpha(c)} - \log_2 k"
+IDF = r"\log_{10} \frac{N}{\mathrm{df}}"
+
+
+def _explain_pmi(
+    table: CountTable, weighted: Vectors, row: int, column: int, smoothing: float, shift: float, clipped: bool
+) -> None:
+    joint, word, context = table.pmi_parts(row, column, smoothing)
+    fraction = rf"\frac{{{significant(joint)}}}{{{significant(word)} \times {significant(context)}}}"
+    steps = [PMI, rf"&= \log_2 {fraction} - {num(np.log2(shift), 2)}"]
+    if joint:
+        value = np.log2(joint / (word * context)) - np.log2(shift)
+        steps[-1] += f" = {num(value, 2)}"
+        steps += [rf"\text{{PPMI}} &= \max(0, {num(value, 2)}) = {num(max(value, 0), 2)}"] * clipped
+    elif word and context:
+        steps[-1] += r" = -\infty"
+    st.latex(r"\small" + lines(steps))
+    if joint:
+        st.write(shown(about_pmi_ratio(table, row, column, smoothing)))
+    else:
+        st.write(shown(about_empty_cell(table, weighted, row, column, clipped)))
+
+
+def _explain_tfidf(table: CountTable, weighted: Vectors, row: int, sentence: int) -> None:
+    corpus = table.corpus
+    count = int((corpus.sentence_ids(sentence) == row).sum())
+    frequency = len(np.unique(corpus.sentence_of(table.occurrences([row]))))
+    formula = rf"\text{{TF-IDF}} &= (1 + \log_{{10}} {tex(tr('count'))}) \times {IDF}"
+    tf = rf"(1 + \log_{{10}} {significant(count)})" if count else "0"
+    idf = rf"\log_{{10}} \frac{{{significant(corpus.sentence_count)}}}{{{significant(frequency)}}}"
+    st.latex(r"\small" + lines(formula, rf"&= {tf} \times {idf} = {num(weighted.matrix[row, sentence], 2)}"))
+    st.write(shown(about_tfidf(table.raw.words[row], count, frequency, corpus.sentence_count)))
+    st.write(shown(about_sentence(corpus, sentence, row)))
+
+
+STAGES = {
+    "raw": msg("Raw counts"),
+    "tfidf": msg("TF-IDF"),
+    "pmi": msg("PMI"),
+    "ppmi": msg("PPMI"),
+    "svd": msg("SVD"),
+}
+NEIGHBOURS, DIMENSIONS_DRAWN = 8, 10
+
+
+@dataclass(frozen=True)
+class WeightingSettings:
+    stage: str
+    smoothing: float
+    shift: float
+    rank: int
+    exponent: float
+
+
+def _ask_stage() -> str:
+    stage, order = url.switch(tr("Stage"), "stage", STAGES, "ppmi"), list(STAGES)
+
+    def step(by: int) -> None:
+        url.put(stage=order[min(max(order.index(stage) + by, 0), len(order) - 1)])
+
+    st.button(tr("Back"), shortcut="Left", on_click=step, args=(-1,))
+    st.button(tr("Next stage"), shortcut="Right", on_click=step, args=(1,), type="primary")
+    return stage
+
+
+def _controls(table: CountTable) -> WeightingSettings:
+    most = min(300, *table.raw.matrix.shape)
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        stage = _ask_stage()
+        style: dict[str, Any] = {"disabled": stage in ("raw", "tfidf"), "width": 125}
+        smoothing = url.number(tr("Smoothing α"), "smoothing", 0.75, 0.05, 1, step=0.25, **style)
+        style["disabled"] = stage != "svd"
+        rank = url.number(tr("Rank"), "rank", 100 if most > 200 else min(8, most), 1, most, **style)
+        with st.popover(tr("More")):
+            shift = url.number(tr("Shift k, for PMI"), "shift", 1.0, 1.0, 1000, step=1.0)
+            exponent = url.number(tr("Exponent p, for SVD"), "exponent", 0.5, 0.0, 2, step=0.5)
+    return WeightingSettings(stage, smoothing, shift, rank, exponent)
+
+
+def _factors(ppmi: Vectors, rank: int) -> Factors:
+    return factorise(ppmi.matrix, rank)
+
+
+def show_weighting(table: CountTable, text: str) -> None:
+    corner, chosen = Submatrix.of(table, known_rows(table, text)), _controls(table)
+    left, right = st.columns(PANES, gap="medium")
+    below = st.container()
+    weighted = partial(
+        compute, msg("Weighting the counts"), CountTable.weighted, cost=costs.weighting_cost(table)
+    )
+    models = {"raw": table.raw, "tfidf": weighted(table, "tfidf")}
+    for name in ("pmi", "ppmi"):
+        models[name] = weighted(table, name, chosen.smoothing, chosen.shift)
+    with right if chosen.stage == "svd" else below, section():
+        # One factorisation serves every smaller rank, so a change of rank shows at once.
+        given = models["ppmi"], 100 if chosen.rank <= 100 else 300
+        factors = compute(msg("Taking the SVD"), _factors, *given, cost=costs.svd_cost(*given))
+        models["svd"] = Vectors(table.raw.words, factors.vectors(chosen.rank, chosen.exponent))
+    with below:
+        _nearest_at_each_stage(models, corner.words[0], chosen.stage)
+    if (vectors := models.get(chosen.stage)) is None:
+        return
+    with left:
+        _matrix(corner, vectors, chosen.stage)
+        if cosines := about_cosines(vectors, corner.rows):
+            st.write(shown(cosines))
+    row, column = corner.rows[corner.cell[0]], corner.columns[corner.cell[1]]
+    with right:
+        if chosen.stage == "raw":
+            cell_sentences(corner)
+        elif chosen.stage == "tfidf":
+            _explain_tfidf(table, vectors, row, _chosen_sentence(corner, vectors))
+        elif chosen.stage == "svd":
+            _spectrum(factors.singular_values, chosen.rank, models["ppmi"])
+        else:
+            clipped = chosen.stage == "ppmi"
+            _explain_pmi(table, vectors, row, column, chosen.smoothing, chosen.shift, clipped)
+
+
+def _nearest_at_each_stage(models: dict[str, Vectors], word: str, stage: str) -> None:
+    columns = {
+        tr("stage"): [STAGES[name] for name in models],
+        tr("nearest to “{word}”", word=word): [about_nearest(v, word, NEIGHBOURS) for v in models.values()],
+    }
+    markup.table(
+        columns,
+        "neighbours",
+        colours={list(STAGES).index(stage): CENTRE},
+        title=tr("Words nearest to “{word}” at each stage", word=word),
+    )
+
+
+def _chosen_sentence(corner: Submatrix, tfidf: Vectors) -> int:
+    """Until one is clicked, the one in which the chosen row weighs most."""
+    sentences = sentence_columns(tfidf, corner.rows)
+    weights = dense(tfidf.matrix[[corner.rows[corner.cell[0]]]])[0, sentences]
+    return url.get_choice("sentence", sentences, sentences[weights.argmax()])
+
+
+def _matrix(corner: Submatrix, vectors: Vectors, stage: str) -> None:
+    """Where the columns are not context words, the chosen row stays, and its context waits."""
+    chosen_row, chosen_context = corner.cell
+    name = tr("{stage}: part of the matrix of {corpus}", stage=STAGES[stage], corpus=corner.table.corpus.name)
+    if stage == "tfidf":
+        sentences = sentence_columns(vectors, corner.rows)
+
+        def choose(i: int, j: int) -> None:
+            corner.choose(i, chosen_context)
+            url.put(sentence=sentences[j])
+
+        values = dense(vectors.matrix[corner.rows][:, sentences])
+        labels = [tr("sent. {number:,}", number=j + 1) for j in sentences]
+        cell = chosen_row, sentences.index(_chosen_sentence(corner, vectors))
+        fitted_heatmap(name, values, corner.words, labels, [cell], choose)
+    elif stage == "svd":
+        values = dense(vectors.matrix[corner.rows])[:, :DIMENSIONS_DRAWN]
+        labels = [str(j + 1) for j in range(values.shape[1])]
+        fitted_heatmap(name, values, corner.words, labels, colours={chosen_row: CENTRE})
+    else:
+        corner.draw(name, vectors.matrix)
+
+
+def _spectrum(values: np.ndarray, rank: int, ppmi: Vectors) -> None:
+    name = tr("singular value")
+    figure = charts.lines({name: (np.arange(1, len(values) + 1), values)}, tr("dimension"), name, 170)
+    figure.add_vrect(0.5, rank + 0.5, fillcolor=CENTRE, opacity=0.1, line_width=0)
+    markup.chart(
+        figure.update_layout(margin_t=5),
+        "spectrum",
+        title=tr("Singular values, with the first {rank} shaded", rank=rank),
+    )
+    st.write(shown(about_compression(ppmi, values, rank)))

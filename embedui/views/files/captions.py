@@ -1,0 +1,147 @@
+"""What the Your files page says of vectors, a workspace and its items."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from embedcore.cost import duration
+from embedcore.limits import format_bytes, limits
+from embedcore.messages import msg, msg_n, sentences
+from embedcore.methods.registry import METHODS
+from embedcore.vectors.origin import FIRST_WORDS
+from embedcore.vectors.vectors import Vectors
+from embedcore.workspace.base import Removal, label_of
+from embedcore.workspace.item import DAMAGED, Item
+from embedui.figures.numbers import amount
+from embedui.frame.escaping import plain
+from embedui.session.run_manager import ACTIVE, RunState
+
+
+def about_vectors(vectors: Vectors) -> str:
+    origin = vectors.origin
+    shape = {
+        "words": msg_n("{count:,} word", "{count:,} words", len(vectors)),
+        "dimensions": msg_n("{count:,} dimension", "{count:,} dimensions", vectors.dim),
+    }
+    if origin.method == "imported":
+        made: str = msg("**{words} × {dimensions}**.", **shape)
+    else:
+        made = msg(
+            "**{words} × {dimensions}**, made by {method} from {source}.",
+            method=plain(METHODS[origin.method].label if origin.method in METHODS else origin.method),
+            source=plain(origin.source),
+            **shape,
+        )
+    labels = [plain(name) for name in origin.metadata]
+    if origin.subwords:
+        ngrams = msg_n(
+            "They have {count:,} n-gram, to build unseen words from.",
+            "They have {count:,} n-grams, to build unseen words from.",
+            len(origin.subwords.ngrams),
+        )
+        made = sentences(made, ngrams)
+    return sentences(made, msg("Labels: {labels}.", labels=labels) if labels else None)
+
+
+def about_settings(settings: Mapping[str, Any]) -> str | None:
+    """By the names that the library and the command use."""
+    listed = [
+        plain(f"{name} {amount(value, 6) if isinstance(value, float) else value}")
+        for name, value in settings.items()
+        if name != FIRST_WORDS
+    ]
+    return msg("Settings: {settings}.", settings=listed) if listed else None
+
+
+def about_quota(size: int, count: int) -> str:
+    most, items = limits().visitor_bytes, limits().workspace_items
+    if count >= items:
+        return msg("The workspace is full: it holds {most:,} items at most.", most=items)
+    return msg_n(
+        "{count:,} item takes {size} of {limit}, which leaves {left}.",
+        "{count:,} items take {size} of {limit}, which leaves {left}.",
+        count,
+        size=format_bytes(size),
+        limit=format_bytes(most),
+        left=format_bytes(max(most - size, 0)),
+    )
+
+
+def about_hosting() -> str:
+    return msg(
+        "This server keeps your workspace in memory for {time} after your last visit, or until it restarts. "
+        "Only this browser finds it. Export a project file to keep it for good.",
+        time=duration(limits().idle_seconds or 0),
+    )
+
+
+def about_folder(folder: str) -> str:
+    return msg(
+        "Your workspace is kept in {folder}. Only this browser opens it. If you clear the browser, the "
+        "command “embedcore workspaces” gets it back.",
+        folder=folder,
+    )
+
+
+def facts_of(item: Item) -> list[str]:
+    """A few words each, from its record alone."""
+    about, facts = item.about, list[str]()
+    if item.kind == "corpus" and "tokens" in about:
+        facts.append(msg_n("{count:,} token", "{count:,} tokens", about["tokens"]))
+    if item.kind == "vectors" and {"words", "dim"} <= about.keys():
+        facts.append(msg_n("{count:,} word", "{count:,} words", about["words"]))
+        facts.append(msg_n("{count:,} dimension", "{count:,} dimensions", about["dim"]))
+    if item.kind == "word_list" and "words" in about:
+        facts.append(msg_n("{count:,} word", "{count:,} words", about["words"]))
+    if item.kind == "labelled" and "rows" in about:
+        facts.append(msg_n("{count:,} text", "{count:,} texts", about["rows"]))
+    if item.kind in ("pairs", "dictionary") and "rows" in about:
+        facts.append(msg_n("{count:,} pair", "{count:,} pairs", about["rows"]))
+    if item.kind == "run" and not item.size:
+        facts.append(msg("settings only"))
+    return [*facts, format_bytes(item.room)]
+
+
+def run_title(label: str, state: RunState) -> str:
+    if state == ACTIVE:
+        return msg("Unfinished run: {name}", name=label)
+    return msg("Interrupted run: {name}", name=label) if state == "interrupted" else label
+
+
+def about_damage(item: Item) -> str:
+    if "newer" in item.about:
+        return msg("A newer release stored this. Upgrade embedcore to open it.")
+    if item.kind == DAMAGED:
+        return msg(
+            "Its record cannot be read. To mend it, add it again or open a project file that holds it."
+        )
+    return msg("Its content is damaged. To mend it, add it again or open a project file that holds it.")
+
+
+def about_removing(label: str, kind: str, runs: int, is_under_way: bool) -> str:
+    if runs and kind == "corpus":
+        return msg_n(
+            "Remove {name} and its {count:,} run?", "Remove {name} and its {count:,} runs?", runs, name=label
+        )
+    if runs:
+        return msg_n(
+            "Remove {name} and the {count:,} run that continued training from it?",
+            "Remove {name} and the {count:,} runs that continued training from it?",
+            runs,
+            name=label,
+        )
+    if is_under_way:
+        return msg("Stop {name} and remove it?", name=label)
+    return msg("Remove {name}?", name=label)
+
+
+def about_removal(removal: Removal) -> str:
+    """By its oldest item, which is the one that the others were made from."""
+    name, others = label_of(removal.items[0]), len(removal.items) - 1
+    if not others:
+        return msg("{name} was removed.", name=name)
+    return msg_n(
+        "{name} and {count:,} other item were removed.",
+        "{name} and {count:,} other items were removed.",
+        others,
+        name=name,
+    )

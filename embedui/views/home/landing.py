@@ -1,0 +1,145 @@
+"""The home page's sections: a word and its neighbours on the map, an introduction, and where to start."""
+
+from functools import partial
+from pathlib import Path
+from typing import NamedTuple
+from weakref import WeakKeyDictionary
+
+import streamlit as st
+
+from embedcore.maps.map_files import Scene
+from embedcore.maps.organising import rows_to_show
+from embedcore.messages import msg
+from embedcore.vectors.vectors import Vectors
+from embedui.figures.tables import strips
+from embedui.frame import url
+from embedui.frame.language import shown, tr
+from embedui.frame.navigation import link
+from embedui.frame.sections import section
+from embedui.session.runs import LiveProgress
+from embedui.session.session_workspace import get_session
+from embedui.session.vectors_ref import VectorsRef
+from embedui.views.home import live_map
+from embedui.views.home.captions import about_word
+from embedui.walkthrough import guide
+from embedui.widgets import markup
+from embedui.widgets.pickers import pick_vectors
+
+STYLE = Path(__file__).with_name("home.css")
+LIVE_NEIGHBOURS = 6  # neighbours, which is as many as fit under the progress bar
+# A class watches one run, mostly on one word, so they share each moment's answer.
+_live_answers: WeakKeyDictionary[Vectors, dict[object, tuple[list[tuple[str, float]], Scene]]] = (
+    WeakKeyDictionary()
+)
+
+
+class WordResult(NamedTuple):
+    vectors: Vectors
+    word: str
+    nearest: list[tuple[str, float]]
+
+
+def show_word_search() -> WordResult | None:
+    """The map, with a card on it for a word and its neighbours."""
+    st.html(STYLE)
+    stage = st.container(key="home-stage", gap=None)
+    card, canvas = stage.container(key="home-card"), stage.container()
+    search, answer = card.container(), card.container()
+    with card:
+        choice = pick_vectors(resets=["word"], room=240, label_visibility="collapsed")
+    vectors, found, scene = None, None, {}
+    with answer, section():
+        with search:
+            typed = _search_box(choice)
+        scene = _untrained(choice)
+        vectors = choice.vectors(partial(_while_training, choice, typed))
+        word = choice.spelling(vectors, typed)
+        found = WordResult(vectors, word, vectors.neighbours(word))
+        markup.neighbour_table(found.nearest, "neighbours", lambda picked: url.put(word=picked), word=word)
+    if vectors is not None:
+        with answer, section():
+            scene = live_map.need_scene(vectors, choice.examples)
+            live_map.send_update(
+                choice.id, live_map.highlights(scene["words"], *found) if found else {}, "word"
+            )
+    if scene:
+        with canvas:
+            live_map.show(choice.id, scene)
+    return found
+
+
+def _search_box(choice: VectorsRef) -> str:
+    style = {"icon": ":material/search:", "placeholder": msg("Search for a word")}
+    return url.text(tr("Word"), "word", choice.examples[0], live=True, label_visibility="collapsed", **style)
+
+
+def _untrained(choice: VectorsRef) -> Scene:
+    """Empty unless these vectors may have to be trained first."""
+    spec = choice.spec
+    if not spec or get_session().state_of(choice.id) == "finished" or not (plan := spec.plan()).is_predictive:
+        return {}
+    words = plan.words
+    return live_map.untrained_scene(
+        [words[row] for row in rows_to_show(words, choice.examples)], bool(spec.init)
+    )
+
+
+def _while_training(choice: VectorsRef, typed: str, live: LiveProgress) -> None:
+    vectors, rows = live.vectors, rows_to_show(live.vectors.words, choice.examples)
+    news: Scene = {"frame": live_map.newest_frame(choice.id, live, rows)}
+    if typed in vectors:
+        word, answers = vectors.spelling(typed), _live_answers.setdefault(vectors, {})
+        if (key := (word, *rows)) not in answers:
+            nearest = vectors.neighbours(word, LIVE_NEIGHBOURS)
+            answers[key] = (
+                nearest,
+                live_map.highlights([vectors.words[row] for row in rows], vectors, word, nearest),
+            )
+        nearest, marks = answers[key]
+        st.caption(tr("So far, after {epochs:.1f} epochs:", epochs=live.progress.epoch))
+        markup.neighbour_table(nearest, "neighbours-so-far", word=word)
+        news |= marks
+    live_map.send_update(choice.id, news, "so-far")
+
+
+def show_introduction(found: WordResult | None) -> None:
+    st.write(
+        tr(
+            "A word vector is a list of numbers, learned from text, that puts words of like meaning close "
+            "together. Here you can step through how they are learned, train your own in seconds, and "
+            "explore the result."
+        )
+    )
+    if found:
+        vectors, word, nearest = found
+        drawn = [word, *(neighbour for neighbour, _ in nearest[:2])]
+        markup.show(
+            strips({name: vectors.vector(name) for name in drawn}),
+            "vectors",
+            title=tr("The vectors of “{word}” and its nearest words", word=word),
+        )
+        st.caption(shown(about_word(vectors, word, nearest)))
+
+
+PYTHON = """\
+import embedcore as ec
+corpus = ec.load_corpus("glosses")
+vectors = ec.train(corpus, "skipgram")
+vectors.neighbours("coffee")"""  # not translated
+
+
+def show_entry_points() -> None:
+    with st.container(key="doors"):
+        learn, own_text, python = st.columns([4.2, 2.3, 3], border=True)
+    with learn:
+        st.subheader(tr("Learn"), anchor=False)
+        guide.offer_lectures()
+    with own_text:
+        st.subheader(tr("Use my text"), anchor=False)
+        st.caption(tr("Paste or upload text in any language, train vectors on it, and map your own words."))
+        link("files", tr("Add text"), view="text")
+        link("files", tr("Open my own vectors"), view="vectors")
+    with python:
+        st.subheader(tr("Use Python"), anchor=False)
+        st.code(PYTHON, language=None)
+        st.caption(tr("Install it with **pip install .** in the project's folder."))

@@ -1,0 +1,100 @@
+"""What the Map page says of its maps."""
+
+from collections.abc import Sequence
+
+from embedcore.maps.quality import MapQuality
+from embedcore.messages import msg, msg_n, sentences
+from embedui.figures.numbers import same_as_shown
+from embedui.frame.escaping import plain, quoted
+
+
+def about_search(chosen_by: str, mapped: int, vocabulary: int) -> str:
+    """Among which words the table of neighbours looks."""
+    if mapped == vocabulary:
+        return msg("This table looks among all {total:,} words, which are all on the map.", total=vocabulary)
+    sizes = {"mapped": mapped, "total": vocabulary}
+    if chosen_by == "frequent":
+        return msg(
+            "This table looks only among the mapped words: the {mapped:,} most frequent of {total:,}. A "
+            "rarer word may be nearer.",
+            **sizes,
+        )
+    if chosen_by == "sample":
+        return msg(
+            "This table looks only among the mapped words: {mapped:,} of {total:,}, sampled evenly because "
+            "the file is in alphabetical order. Another word may be nearer.",
+            **sizes,
+        )
+    if chosen_by == "first":
+        return msg(
+            "This table looks only among the mapped words: the first {mapped:,} of {total:,}. A later word "
+            "may be nearer.",
+            **sizes,
+        )
+    return msg("This table looks only among the mapped words: {mapped:,} of {total:,}.", **sizes)
+
+
+def about_no_neighbours(word: str, mapped: int) -> str:
+    if mapped == 1:
+        return msg("{word} is alone on this map.", word=quoted(word))
+    return msg("Every other mapped word ties with a cosine of 0 to {word}.", word=quoted(word))
+
+
+def about_trustworthiness(quality: MapQuality | None, words: Sequence[str], selected: int | None) -> str:
+    if quality is None:
+        return msg("With fewer than four words, there is too little to check the map by.")
+    overall = msg_n(
+        "**Trustworthiness {trust:.3f}** (1 is perfect). The map keeps a word's true nearest neighbour "
+        "beside it for {kept:.0%} of the words.",
+        "**Trustworthiness {trust:.3f}** (1 is perfect). On average the map keeps {kept:.0%} of a word's "
+        "{count} true neighbours beside it.",
+        quality.k,
+        trust=quality.trustworthiness,
+        kept=quality.kept.mean(),
+    )
+    ties = msg_n(
+        "For {count:,} word, neighbours tie in cosine and all count as true, which flatters the map.",
+        "For {count:,} words, neighbours tie in cosine and all count as true, which flatters the map.",
+        int(quality.tied.sum()),
+    )
+    own = None if selected is None else _about_place(quality, words, selected)
+    return sentences(overall, own, ties if quality.tied.any() else None)
+
+
+def _about_place(quality: MapQuality, words: Sequence[str], place: int) -> str:
+    kept = msg("For {word} it keeps {kept:.0%}.", word=quoted(words[place]), kept=quality.kept[place])
+    strangers = [plain(words[i]) for i in quality.false_neighbours(place)]
+    misleading = msg(":violet[Near it only on the map: {words}.]", words=strangers)
+    return sentences(kept, misleading if strangers else None)
+
+
+def about_seeds(shared: float, words: int, seeded: bool) -> str:
+    """`shared` is the share of each point's nearest that both maps have."""
+    if not seeded:
+        return msg("PCA has no seed, so both maps are the same.")
+    opening = msg(
+        "The same {words:,} words, laid out twice, and the second turned to fit the first.", words=words
+    )
+    if same_as_shown(shared, 1, 2):
+        verdict = msg(
+            "A word's nearest points are **100% the same** in both, so here the seed hardly matters."
+        )
+    else:
+        verdict = msg(
+            "On average a word's nearest points are **{shared:.0%} the same** in both. Whatever differs is "
+            "an accident of the layout, not a fact about words.",
+            shared=shared,
+        )
+    return sentences(opening, verdict)
+
+
+def about_missing_snapshots(filmed: int, chosen: int, recorded: int) -> str:
+    """Empty if every chosen word is in the film."""
+    if filmed == chosen:
+        return ""
+    return msg_n(
+        "{count:,} chosen word is not in the film, as snapshots hold only the first {recorded:,} words.",
+        "{count:,} chosen words are not in the film, as snapshots hold only the first {recorded:,} words.",
+        chosen - filmed,
+        recorded=recorded,
+    )

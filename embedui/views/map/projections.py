@@ -1,0 +1,212 @@
+"""One map, the same map from two seeds, and training as an animation."""
+
+from dataclasses import replace
+from functools import partial
+
+import streamlit as st
+
+from embedcore.evaluation.comparison import real_neighbours
+from embedcore.maps import map_files
+from embedcore.maps.film import film
+from embedcore.maps.layout import Layout
+from embedcore.maps.map_files import Scene
+from embedcore.maps.projection import Projection
+from embedcore.maps.quality import agreement, aligned
+from embedcore.messages import msg, msg_n
+from embedcore.text.concordance import concordance
+from embedcore.vectors.vectors import Vectors
+from embedui.figures.colours import OUTSIDE
+from embedui.figures.text import example_sentences
+from embedui.frame import url
+from embedui.frame.awaiting import compute
+from embedui.frame.downloads import Download, table_cost
+from embedui.frame.escaping import plain, quoted
+from embedui.frame.language import shown, tr
+from embedui.frame.sections import section
+from embedui.jobs import costs
+from embedui.queries.maps import need_map
+from embedui.session.vectors_ref import VectorsRef
+from embedui.views.map import captions, colouring
+from embedui.views.map.controls import MappedWords, isolate, label_size
+from embedui.widgets import markup, source_sentences
+from embedui.widgets.buttons import download_button
+from embedui.widgets.exports import file_stem
+from embedui.widgets.map_viewer import K, map_or_pca, offline_map, selection, show_map
+from embedui.widgets.pickers import known_words, split_words
+
+
+def _select(word: str) -> None:
+    url.put(word=word)
+
+
+def _labels() -> Scene:
+    return {"labelSize": label_size()}
+
+
+def _mapped_neighbours(vectors: Vectors, words: list[str], marked: Scene, chosen_by: str) -> None:
+    word = words[marked["selected"]]
+    nearest = [words[i] for i in marked["neighbours"]]
+    if not nearest:
+        st.caption(shown(captions.about_no_neighbours(word, len(words))))
+        return
+    cosine = tr("cosine")
+    columns = {
+        tr("nearest of the {mapped:,} mapped", mapped=len(words)): nearest,
+        cosine: [vectors.similarity(word, other) for other in nearest],
+    }
+    markup.table(
+        columns,
+        "neighbours",
+        _select,
+        bars=[cosine],
+        colours=dict.fromkeys(range(K), OUTSIDE),
+        title=tr("Mapped words nearest to “{word}”", word=word),
+    )
+    searched = captions.about_search(chosen_by, len(words), len(vectors))
+    measured = msg_n(
+        "Cosines are in the vectors' {count:,} dimension, not on the map.",
+        "Cosines are in all {count:,} dimensions, not on the map.",
+        vectors.dim,
+    )
+    st.caption(tr("{first} {second}", first=searched, second=measured))
+
+
+def _word_panel(
+    choice: VectorsRef, vectors: Vectors, words: list[str], word: str, marked: Scene, chosen_by: str
+) -> None:
+    if marked:
+        _mapped_neighbours(vectors, words, marked, chosen_by)
+    else:
+        st.caption(
+            tr(
+                "{word} is not on this map, so its neighbours are sought among all {total:,} words.",
+                word=quoted(word),
+                total=len(vectors),
+            )
+        )
+        markup.neighbour_table(real_neighbours(vectors, word, K), "neighbours", _select, word=word)
+    if st.button(tr("Map its neighbourhood")):  # a callback would miss a word that was just typed
+        url.put(scope="around", around=word, count=None, isolate=None)
+        st.rerun()
+    source_sentences.word_buttons([choice], [word])
+    if corpus := choice.corpus():
+        markup.show(example_sentences(concordance(corpus, word, 3, 5)), "examples", save=False)
+
+
+def _trustworthiness(vectors: Vectors, projection: Projection, selected: int | None) -> Scene:
+    quality = colouring.need_quality(vectors, projection)
+    st.write(shown(captions.about_trustworthiness(quality, projection.words, selected)))
+    if quality is None or selected is None:
+        return {}
+    return {"strangers": quality.false_neighbours(selected).tolist()}
+
+
+def _notes(projection: Projection) -> None:
+    for note in projection.notes:
+        st.caption(shown(note))
+
+
+def _downloads(choice: VectorsRef, vectors: Vectors, projection: Projection, scene: Scene) -> None:
+    stem = f"{file_stem(choice.label)}_{projection.method}-map"
+    coordinates = partial(map_files.coordinates_tsv, projection)
+    table = Download(f"{stem}.tsv", coordinates, table_cost(*projection.points.shape))
+    with st.container(horizontal=True):
+        download_button(tr("Coordinates (TSV)"), table)
+        download_button(tr("Offline map (HTML)"), offline_map(scene, vectors, stem))
+
+
+def show_projection(
+    choice: VectorsRef, vectors: Vectors, mapped: MappedWords, layout: Layout, colour: str
+) -> None:
+    left, right = st.columns([3, 1])
+    canvas, below, word = left.container(), left.container(), None
+    with right, section():
+        typed = url.text(tr("Word"), "word", choice.examples[0], label_visibility="collapsed")
+        word = choice.spelling(vectors, typed)
+    with below:
+        projection, scene = map_or_pca(vectors, mapped.rows, layout)
+        marked = selection(vectors, projection, word)
+        with section():
+            marked |= _trustworthiness(vectors, projection, marked.get("selected"))
+        with section():
+            scene |= colouring.colours(colour, vectors, projection, word)
+        _notes(projection)
+        _downloads(choice, vectors, projection, scene | marked)
+    with canvas:
+        show_map(scene | marked | _labels(), "map", 500, _select, partial(isolate, vectors), grows=True)
+    if word is not None:
+        # Where zero vectors were left out, the rest are no longer just the first so many.
+        chosen_by = mapped.chosen_by if len(projection.words) == len(mapped.rows) else "list"
+        with right:
+            _word_panel(choice, vectors, projection.words, word, marked, chosen_by)
+
+
+def show_two_seeds(
+    choice: VectorsRef, vectors: Vectors, mapped: MappedWords, layout: Layout, colour: str
+) -> None:
+    seeds = (layout.seed, layout.seed + 1)
+    first, second = (need_map(vectors, mapped.rows, replace(layout, seed=seed)) for seed in seeds)
+    turned = replace(second, points=aligned(second.points, first.points))
+    columns, summary, word = st.columns(2), st.container(), None
+    with section():
+        typed = url.text(tr("Word"), "word", choice.examples[0], width=250)
+        word = choice.spelling(vectors, typed)
+        if word not in first.words:
+            st.caption(tr("{word} is not among the mapped words.", word=quoted(word)))
+        source_sentences.word_buttons([choice], [word])
+    for i, (column, projection) in enumerate(zip(columns, (first, turned), strict=True)):
+        scene = map_files.map_scene(projection) | selection(vectors, projection, word) | _labels()
+        scene["title"] = msg("Seed {seed} · {title}", seed=seeds[i], title=scene["title"])
+        canvas = column.container()
+        with column, section():
+            scene |= colouring.colours(colour, vectors, projection, word)
+        with canvas:
+            show_map(scene | {"view": projection.digest}, f"map-{i}", 500, _select)
+    with summary:
+        shared = compute(
+            msg("Comparing the maps"), _agreement, first, second, cost=costs.agreement_cost(len(first.words))
+        )
+        seeded = {first.method, second.method} != {"pca"}
+        st.write(shown(captions.about_seeds(shared, len(first.words), seeded)))
+        _notes(first)
+
+
+def _agreement(first: Projection, second: Projection) -> float:
+    return agreement(first.points, second.points, min(K, len(first.words) // 2))
+
+
+def _followed(choice: VectorsRef, vectors: Vectors, filmed: list[str]) -> list[str]:
+    usual = [word for word in choice.examples if word in filmed][:4] or filmed[:2]
+    typed = split_words(url.text(tr("Words that leave trails"), "trails", ", ".join(usual)))
+    followed = [vectors.words[vectors.row(word)] for word in known_words(typed, vectors, build=False)]
+    if absent := [plain(word) for word in followed if word not in filmed]:
+        st.caption(tr("Not among this film's {filmed:,} words: {words}", filmed=len(filmed), words=absent))
+    return followed
+
+
+def show_training_animation(
+    choice: VectorsRef, vectors: Vectors, mapped: MappedWords, layout: Layout, colour: str
+) -> None:
+    reel = compute(
+        msg("Making the film"), film, vectors, mapped.rows, layout.dims, cost=costs.animation_cost(vectors)
+    )
+    canvas = st.container()
+    followed = _followed(choice, vectors, reel.words)
+    source_sentences.word_buttons([choice], followed)
+    if missing := captions.about_missing_snapshots(len(reel.words), len(mapped.rows), reel.recorded):
+        st.caption(shown(missing))
+    last, flat = Projection(reel.words, reel.frames[-1], "pca"), map_files.flat_points(reel.frames)
+    size = len(flat) // len(reel.frames)
+    scene = {
+        "words": reel.words,
+        "dims": layout.dims,
+        "frames": [flat[start : start + size] for start in range(0, len(flat), size)],
+        "captions": [msg("epoch {epoch:.2f}", epoch=epoch) for epoch in reel.epochs],
+        "followed": [reel.words.index(word) for word in followed if word in reel.words],
+        "title": msg("Unit vectors, less their mean. The PCA axes and the colours are the last moment's"),
+        "view": last.digest,
+    }
+    with section():
+        scene |= colouring.colours(colour, vectors, last, followed[0] if followed else None)
+    with canvas:
+        show_map(scene | _labels(), "film", 490, title=tr("A moment in training"), grows=True)

@@ -1,0 +1,92 @@
+"""Hierarchical softmax: a trained tree, and one update."""
+
+import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
+
+from embedcore.counts.examples import content_words
+from embedcore.messages import msg, sentences
+from embedcore.methods.registry import METHODS
+from embedui.figures.colours import OUTSIDE
+from embedui.figures.trees import HuffmanDrawing
+from embedui.frame import url
+from embedui.frame.escaping import plain
+from embedui.frame.language import shown, tr
+from embedui.queries.model_studies import leaf_of, need_tree, tree_plan
+from embedui.session.current import quick_run
+from embedui.session.vectors_ref import VectorsRef
+from embedui.stepper.lesson_corpus import note_excerpt
+from embedui.views.models import huffman_captions as say
+from embedui.views.models import huffman_stages
+from embedui.views.models import huffman_stages as pictures
+from embedui.views.models.comparison import POOLINGS
+from embedui.views.models.controls import (
+    corpus_control,
+    pick_position,
+    show_parts,
+    step_through,
+    window_controls,
+)
+from embedui.widgets import markup
+
+
+def _trained(controls: DeltaGenerator) -> None:
+    with controls:
+        corpus = corpus_control("banking")
+        usual = VectorsRef(quick_run(corpus)).examples
+        given = url.text(tr("Centre word"), "given", usual[0], width=150)
+        leaf = url.text(tr("Outside word"), "leaf", width=150, placeholder=tr("a likely one"))
+    plan = tree_plan(corpus)
+    centre, model = leaf_of(plan, given), need_tree(plan)
+    words, counts = plan.vocabulary.words, plan.vocabulary.counts
+    chances = model.probabilities(centre)
+    telling = (plan.vocabulary.index[word] for word in content_words(words))
+    outside = leaf_of(plan, leaf) if leaf else max(telling, key=lambda word: (word != centre, chances[word]))
+    path = model.path(centre, outside)
+    names = {"word": f":orange[**{plain(words[outside])}**]", "given": f":blue[**{plain(words[centre])}**]"}
+    left, right = st.columns([6, 5], gap="medium")
+    with left:
+        drawing = HuffmanDrawing(
+            model.tree, words, counts, outside, OUTSIDE, chances, path.turns, words.__getitem__
+        )
+        title = tr("The Huffman tree, and each word's probability beside “{word}”", word=words[centre])
+        markup.show(drawing.svg(), "tree", lambda word: url.put(leaf=word), title=title)
+        st.write(shown(say.about_depths(model.tree, counts)))
+        st.caption(
+            tr(
+                "Huffman's rule builds the tree: join the two rarest words or branches, until one is left. "
+                "Skip-gram then trained its nodes on {corpus}. Click a word to follow its path. A row "
+                "in italics is a closed branch: its commonest word, and how many more it holds.",
+                corpus=plain(plan.corpus.name),
+            )
+        )
+    with right:
+        chance = say.about_probability(chance=path.probability, untrained=0.5 ** len(path.nodes), **names)
+        st.write(shown(sentences(say.about_path(names["word"], len(path.nodes), len(words)), chance)))
+        markup.table(
+            pictures.path_columns(path) | (product := pictures.running_product(path)),
+            "path",
+            title=tr("The turns on the way to “{word}”", word=words[outside]),
+            written=list(product),
+        )
+        st.write(shown(say.about_sum(chances.sum(), len(words))))
+
+
+def _update(controls: DeltaGenerator) -> None:
+    with controls:
+        moves = st.container(horizontal=True, width="content")
+        models = {name: METHODS[name].label for name in ("skipgram", "cbow")}
+        is_cbow = url.switch(tr("Model"), "family", models, label_visibility="collapsed") == "cbow"
+        window = window_controls()
+        combine = (
+            url.switch(tr("Pool by"), "combine", POOLINGS, label_visibility="collapsed") if is_cbow else None
+        )
+    note_excerpt()
+    names = huffman_stages.CBOW_NAMES if is_cbow else huffman_stages.NAMES
+    step_through(moves, names, huffman_stages.tree_stages(window, combine), pick_position, window.show)
+
+
+PARTS = {"tree": (msg("The tree"), _trained), "update": (msg("One update"), _update)}
+
+
+def show_hierarchical_softmax() -> None:
+    show_parts(PARTS)

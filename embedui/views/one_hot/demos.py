@@ -1,0 +1,196 @@
+"""One-hot vectors: their dot products and memory, the embedding lookup, and document retrieval."""
+
+import numpy as np
+import streamlit as st
+
+from embedcore.counts import retrieval
+from embedcore.counts.examples import passage_with
+from embedcore.errors import InputError
+from embedcore.limits import format_bytes
+from embedcore.messages import msg, sentences
+from embedcore.text.catalogue import LESSONS
+from embedcore.text.tokenise import tokenise
+from embedcore.vectors.table import dense
+from embedui.figures import charts
+from embedui.figures.colours import CENTRE
+from embedui.figures.tables import heatmap, side_by_side
+from embedui.frame import url
+from embedui.frame.escaping import plain
+from embedui.frame.language import shown, tr
+from embedui.frame.sections import section
+from embedui.session import runs
+from embedui.session.vectors_ref import VectorsRef
+from embedui.views.one_hot.captions import about_averages, about_dimensions, about_dot_products, about_ranking
+from embedui.widgets import markup
+from embedui.widgets.pickers import chosen_vectors, known_words, pick_vectors, split_words, typed_words
+
+DEFAULT_DOCUMENT_COUNT = 5
+
+
+def _default_search(choice: VectorsRef) -> tuple[str, str]:
+    """One document has a word like the query's, and if it can be helped none has that word itself."""
+    query, alike, *others = choice.examples
+    topics = [alike, *others[::2]][:DEFAULT_DOCUMENT_COUNT]
+    if corpus := choice.corpus():
+        passages = [passage_with(corpus, word, query) for word in topics if word in corpus.vocabulary.index]
+    else:  # without their text, a word and its neighbours stand in for a sentence
+        vectors = choice.vectors()
+        passages = [
+            [word, *(near for near, _ in vectors.neighbours(word, 4) if near != query)] for word in topics
+        ]
+    return query, "\n".join(dict.fromkeys(map(" ".join, passages)))
+
+
+def _tokenise_like(text: str, choice: VectorsRef) -> list[str]:
+    """Prepared as the vectors' own text was. A word of theirs stays whole."""
+    if not choice.needs_own_examples:
+        return tokenise(text)
+    corpus = choice.corpus()
+    known, cut = (corpus.vocabulary.index, corpus.tokenise) if corpus else (choice.vectors().index, tokenise)
+    return [word for piece in text.split() for word in ([piece] if piece in known else cut(piece))]
+
+
+WORDS = "hotel, motel, inn, cat, dog, violin"  # not translated
+DOCUMENTS = """a cheap motel with clean rooms beside the highway
+the violin and the cello play a slow sonata
+a hungry dog chased the cat across the garden
+bake the bread until the crust is brown
+the ship sailed from the harbor in a storm"""  # not translated
+MAX_DOCUMENTS = 30
+
+
+def _words(looked_up: bool = False) -> list[str]:
+    choice = chosen_vectors()
+    lacks_them = choice.source in LESSONS and set(split_words(WORDS)).isdisjoint(choice.examples)
+    usual = (
+        ", ".join(choice.examples[:6]) if choice.needs_own_examples or (looked_up and lacks_them) else WORDS
+    )
+    if len(words := typed_words(url.text(tr("A vocabulary"), "words", usual), 12)) < 2:
+        raise InputError("Type at least two different words.")
+    return words
+
+
+def show_vectors() -> None:
+    words = _words()
+    one_hot, places = np.eye(len(words)), [str(i + 1) for i in range(len(words))]
+    left, right = st.columns([3, 2], gap="medium")
+    with left:
+        tables = [
+            heatmap(one_hot, words, places, tr("one-hot vectors"), 0),
+            heatmap(one_hot @ one_hot.T, words, words, tr("their dot products"), 0),
+        ]
+        markup.show(
+            f'<div class="wv-large">{side_by_side(*tables)}</div>',
+            "one-hot",
+            title=tr("One-hot vectors and their dot products"),
+        )
+        st.write(shown(about_dot_products(words, one_hot @ one_hot.T)))
+    with right, section():
+        _memory()
+
+
+def _memory() -> None:
+    size = len(runs.need_corpus("glosses").vocabulary)
+    sizes = np.geomspace(10, size, 30).round()
+    series = {
+        tr("one-hot, written out"): (sizes, 4 * sizes**2),
+        tr("100 dimensions"): (sizes, 4 * 100 * sizes),
+        tr("only the 1s"): (sizes, 12 * sizes),
+    }
+    figure = charts.lines(
+        series, tr("words in the vocabulary"), tr("memory"), 320, xaxis_type="log", yaxis_type="log"
+    )
+    markup.chart(
+        figure.update_yaxes(tickvals=[1e3, 1e6, 1e9], ticktext=["1 kB", "1 MB", "1 GB"]),
+        "memory",
+        title=tr("Memory against the size of the vocabulary"),
+    )
+    st.write(
+        tr(
+            "The dimensions grow with the vocabulary. For the {size:,} words of `glosses`, at 4 bytes a "
+            "number, the vectors would fill **{one_hot}**, against {dense} for 100 dimensions each. So "
+            "programs store only where the 1 is.",
+            size=size,
+            one_hot=format_bytes(4 * size**2),
+            dense=format_bytes(400 * size),
+        )
+    )
+
+
+def show_lookup() -> None:
+    with st.container(horizontal=True):
+        typed = _words(looked_up=True)
+        choice = pick_vectors(tr("E comes from"), width=280)
+    model = choice.vectors()
+    if not (words := known_words(typed, model, build=False)):
+        raise InputError("None of these words has a vector. Type others.")
+    word = url.switch(tr("The word to look up"), "word", words, words[min(1, len(words) - 1)])
+    one_hot = np.array([[name == word for name in words]], float)
+    E, marked = dense(model.matrix[[model.row(name) for name in words]][:, :6]), {words.index(word): CENTRE}
+    dims = (model.origin.columns or [str(d + 1) for d in range(E.shape[1])])[: E.shape[1]]
+    largest = float(np.abs(E).max())
+    parts = [
+        heatmap(one_hot, [""], words, tr("one-hot x"), 0),
+        "×",
+        heatmap(E, words, dims, "E", largest=largest, colours=marked),
+        "=",
+        heatmap(one_hot @ E, [""], dims, "xE", largest=largest),
+    ]
+    markup.show(
+        f'<div class="wv-equation wv-large">{side_by_side(*parts)}</div>',
+        "lookup",
+        title=tr("A one-hot vector picks a row"),
+    )
+    product = msg(
+        "Every row of E is multiplied by 0 except that of :blue[**{word}**], so the product is just that "
+        "row. An *embedding layer* skips the multiplying and fetches it.",
+        word=plain(word),
+    )
+    st.write(shown(sentences(product, about_dimensions(model, E.shape[1]))))
+
+
+def show_search() -> None:
+    left, right = st.columns([2, 3], gap="medium")
+    with left:
+        asked, listed = st.container(), st.container()
+        choice = pick_vectors(tr("Word vectors"), room=420)
+        usual_query, documents = (
+            _default_search(choice) if choice.needs_own_examples else ("hotel", DOCUMENTS)
+        )
+        with asked:
+            query = _tokenise_like(url.text(tr("Query"), "query", usual_query, live=True), choice)
+        with listed:
+            typed = url.text(tr("Documents, one a line"), "documents", documents, height=200)
+        texts = [line for line in typed.splitlines() if line.strip()]
+    if not query or not 0 < len(texts) <= MAX_DOCUMENTS:
+        raise InputError("Type a query, and from 1 to {most} documents.", most=MAX_DOCUMENTS)
+    with right:
+        _ranking(choice, texts, query)
+
+
+def _ranking(choice: VectorsRef, texts: list[str], query: list[str]) -> None:
+    documents = [_tokenise_like(text, choice) for text in texts]
+    scores = {
+        tr("counts"): retrieval.by_counts(documents, query),
+        tr("TF-IDF"): retrieval.by_tfidf(documents, query),
+    }
+    model = None
+    with section():
+        model = choice.vectors()
+        scores[tr("word vectors")] = retrieval.by_vectors(documents, query, model)
+        known_words(list(dict.fromkeys(word for text in (query, *documents) for word in text)), model)
+        if retrieval.without_vectors([query, *documents], model):
+            st.caption(tr("A word without a vector counts as one-hot here, so it matches only itself."))
+    order = np.argsort(-list(scores.values())[-1], kind="stable")
+    columns = {tr("document"): [texts[i] for i in order]} | {
+        name: values[order].tolist() for name, values in scores.items()
+    }
+    markup.table(columns, "ranking", bars=list(scores), height=400, title=tr("Documents ranked for a query"))
+    st.write("\n".join(shown(about_ranking(name, values, texts)) for name, values in scores.items()))
+    counting = msg(
+        "Each column is the cosine of a document to the query. With counts, a text is the sum of its words' "
+        "one-hot vectors, so only the very same word can match. TF-IDF plays down words that are "
+        "everywhere, but has the same blind spot."
+    )
+    hint = msg("Try the query *the cat*.") if texts == DOCUMENTS.splitlines() else None
+    st.write(shown(sentences(counting, about_averages(model), hint)))

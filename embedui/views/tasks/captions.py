@@ -1,0 +1,268 @@
+"""Captions for the classifier: its results, one prediction, and antonyms."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from embedcore.evaluation.intervals import accuracy_difference, wilson
+from embedcore.experiments.probes import Dilution
+from embedcore.messages import msg, msg_n, sentences
+from embedcore.methods.registry import METHODS
+from embedcore.vectors.vectors import Vectors
+from embedui.figures.numbers import same_as_shown
+from embedui.frame.escaping import plain, quoted
+
+
+def about_epoch(validation: Sequence[float], kept: int) -> str:
+    """`validation` is the accuracy before training and after each epoch."""
+    if not validation:
+        return msg("There is no validation set, so the last epoch is kept.")
+    if validation[kept] <= validation[0]:
+        return msg(
+            "No epoch did better on the validation texts than the untrained model. Epoch {epoch} (dotted) is "
+            "kept.",
+            epoch=kept,
+        )
+    if validation.count(validation[kept]) > 1:
+        return msg(
+            "Epoch {epoch} (dotted) is kept: of those that tie for best on the validation texts, it has the "
+            "lowest loss.",
+            epoch=kept,
+        )
+    return msg("Epoch {epoch} (dotted) did best on the validation texts, so it is kept.", epoch=kept)
+
+
+def about_overfitting(trained: float, validated: float | None, validation_texts: int) -> str | None:
+    if validated is None:
+        return None
+    low, high = wilson(round(validated * validation_texts), validation_texts)
+    scores = msg(
+        "It scores {trained:.1%} on training texts and {validated:.1%} on validation texts.",
+        trained=trained,
+        validated=validated,
+    )
+    if trained > high:
+        return sentences(scores, msg("The gap is what it has merely memorised."))
+    if trained < low:
+        return sentences(scores, msg("The validation texts are the easier ones for it."))
+    return sentences(scores, msg("That is no clear sign of memorising."))
+
+
+def about_accuracy(right: np.ndarray) -> str:
+    low, high = wilson(int(right.sum()), len(right))
+    return msg_n(
+        "The bag of vectors scores **{accuracy:.1%}** on {count} test text (95% interval: {low:.1%} to "
+        "{high:.1%}).",
+        "The bag of vectors scores **{accuracy:.1%}** on {count:,} test texts (95% interval: {low:.1%} to "
+        "{high:.1%}).",
+        len(right),
+        accuracy=right.mean(),
+        low=low,
+        high=high,
+    )
+
+
+def about_baseline(ours: np.ndarray, tfidf: np.ndarray) -> str:
+    """From which test texts each gets right."""
+    gap = accuracy_difference(ours, tfidf)
+    points = 100 * abs(gap.value)
+    if gap.sign > 0:
+        return msg("It beats TF-IDF by {points:.1f} points, more than chance explains.", points=points)
+    if gap.sign < 0:
+        return msg("TF-IDF beats it by {points:.1f} points, more than chance explains.", points=points)
+    if not gap.value:
+        return msg("TF-IDF scores the same.")
+    return msg("Chance could explain the {points:.1f} points between it and TF-IDF.", points=points)
+
+
+def about_mistakes(confusion: np.ndarray, classes: Sequence[str]) -> str:
+    wrong = confusion - np.diag(confusion.diagonal())
+    if not wrong.any():
+        return msg("It makes no mistake on the test texts.")
+    commonest = np.argwhere(wrong == wrong.max())
+    true, taken = (quoted(classes[i]) for i in commonest[0])
+    if len(commonest) > 1:
+        return msg(
+            "{kinds:,} mistakes tie for commonest ({times:,} each). One takes {true} for {taken}.",
+            kinds=len(commonest),
+            times=wrong.max(),
+            true=true,
+            taken=taken,
+        )
+    return msg(
+        "The commonest mistake ({times:,}) takes {true} for {taken}.",
+        times=wrong.max(),
+        true=true,
+        taken=taken,
+    )
+
+
+MAX_NAMED = 3
+
+
+def about_answer(classes: Sequence[str], chances: np.ndarray) -> str:
+    first, second = np.argsort(-chances, kind="stable")[:2]
+    if same_as_shown(chances[first], chances[second]):
+        return msg(
+            "It can hardly choose between **{first}** and **{second}**. The bars are for the first.",
+            first=plain(classes[first]),
+            second=plain(classes[second]),
+        )
+    return msg("It says **{label}**.", label=plain(classes[first]))
+
+
+def _hardest(words: Sequence[str], pushes: np.ndarray) -> list[str]:
+    """The words that tie for the largest push. None, unless it shows as more than 0."""
+    if pushes.max() < 0 or same_as_shown(pushes.max(), 0, 2):
+        return []
+    tied = (word for word, push in zip(words, pushes, strict=True) if same_as_shown(push, pushes.max(), 2))
+    return [quoted(word) for word in dict.fromkeys(tied)]
+
+
+def about_words(words: Sequence[str], shares: np.ndarray) -> str:
+    """`shares` are towards the class that won."""
+    towards, against = _hardest(words, shares), _hardest(words, -shares)
+    support = msg_n(
+        "The word that pushes hardest for that is {words} ({share:+.2f}).",
+        "The words that push hardest for that are {words} ({share:+.2f} each).",
+        len(towards),
+        words=towards,
+        share=shares.max(),
+    )
+    opposition = msg_n(
+        "{words} pushes hardest against ({share:+.2f}).",
+        "{words} push hardest against ({share:+.2f} each).",
+        len(against),
+        words=against,
+        share=shares.min(),
+    )
+    return sentences(
+        support if towards else msg("No single word pushes for that."), opposition if against else None
+    )
+
+
+def about_bias(classes: Sequence[str], shares: np.ndarray, bias: np.ndarray) -> str:
+    """For the linear model, whose scores are the bias plus the (words, classes) of `shares`."""
+    by_words = shares.sum(0)
+    winner = (by_words + bias).argmax()
+    if by_words[winner] < by_words.max():
+        return msg(
+            "The bias b adds {bias:+.2f} whatever the words, and here it decides: they alone would say "
+            "{label}.",
+            bias=bias[winner],
+            label=quoted(classes[by_words.argmax()]),
+        )
+    return msg("The bias b adds {bias:+.2f} whatever the words.", bias=bias[winner])
+
+
+def about_hidden_layer(bias: float) -> str:
+    return msg(
+        "With a hidden layer the bars do not add up: a word's is what the score loses without it. The bias "
+        "({bias:+.2f}) is the score of a text with no words.",
+        bias=bias,
+    )
+
+
+def about_linear_model(mean: bool) -> str:
+    if mean:
+        return msg("The model is linear, and takes the mean, so each word counts for less in a longer text.")
+    return msg("The model is linear, so a word adds the same to the score in any sentence.")
+
+
+def about_order(words: Sequence[str], chances: Sequence[float]) -> str:
+    if len(set(words)) == 1:
+        found = msg("This text has only one order. Type two different words to compare some.")
+    else:
+        found = msg("The largest difference is {difference:.4f}.", difference=np.ptp(chances))
+    return sentences(
+        found,
+        msg(
+            "A sum is the same in any order, so “good, not bad” and “bad, not good” are one text to this "
+            "model."
+        ),
+    )
+
+
+def about_dilution(found: Dilution) -> str:
+    last, changed = found.probability[:, -1], found.changed[-1]
+    how = msg(
+        "Each grey line adds random words from the half of the frequent ones that lean least to any class, "
+        "such as {words}.",
+        words=[quoted(word) for word in found.neutral[:MAX_NAMED]],
+    )
+    if same_as_shown(last.min(), last.max(), 2):
+        spread = msg(
+            "After {added} of them the probability is {chance:.2f} in every draw.",
+            added=found.added[-1],
+            chance=last.min(),
+        )
+    else:
+        spread = msg(
+            "After {added} of them the probability is anywhere from {low:.2f} to {high:.2f}.",
+            added=found.added[-1],
+            low=last.min(),
+            high=last.max(),
+        )
+    if not changed:
+        return sentences(how, spread, msg("The answer is still the same in all the draws."))
+    return sentences(
+        how, spread, msg("They have changed the answer in {share:.0%} of the draws.", share=changed)
+    )
+
+
+NEAR = 0.1  # of the vocabulary: a word that ranks within it is near
+
+
+class PairComparison(NamedTuple):
+    """One pair, in the other vectors and in the classifier's."""
+
+    before: float  # cosine
+    after: float
+    was_near: bool
+    leans_apart: bool  # whether its two words push for different labels
+
+
+def is_from_contexts(vectors: Vectors) -> bool:
+    return vectors.origin.method in METHODS and not vectors.is_orthogonal
+
+
+def about_pairs(pairs: Sequence[PairComparison], label: str, from_contexts: bool, frozen: bool) -> str:
+    before, after = np.mean([(pair.before, pair.after) for pair in pairs], axis=0)
+    means = msg_n(
+        "For the one pair that both know, the cosine is **{before:.2f}** in {label} and **{after:.2f}** in "
+        "the classifier.",
+        "Over the {count} pairs that both know, the mean cosine is **{before:.2f}** in {label} and "
+        "**{after:.2f}** in the classifier.",
+        len(pairs),
+        before=before,
+        after=after,
+        label=plain(label),
+    )
+    if frozen:
+        return sentences(means, msg("The classifier's vectors are frozen, so the task has not moved them."))
+    if same_as_shown(before, after, 2):
+        return sentences(means, msg("The two agree."))
+    if after > before:
+        return sentences(means, msg("So these words are nearer in the classifier, not further apart."))
+    if round(after, 2) >= 0 or not _mostly([pair.leans_apart for pair in pairs]):
+        return sentences(
+            means,
+            msg("So they are less alike in the classifier, but the task has not made opposites of them."),
+        )
+    apart = msg("They mostly push for different labels, which drives them apart.")
+    if not from_contexts or not _mostly([pair.was_near for pair in pairs]):
+        return sentences(means, apart)
+    return sentences(
+        means,
+        msg("Such words fit the same contexts, which draws them together."),
+        apart,
+        msg(
+            "Meaning is whatever the objective needs, so a word's neighbours tend to be any words that lean "
+            "to the same label."
+        ),
+    )
+
+
+def _mostly(flags: Sequence[bool]) -> bool:
+    return 2 * sum(flags) > len(flags)

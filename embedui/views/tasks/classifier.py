@@ -1,0 +1,175 @@
+"""The classifier: its settings, learning curves, confusion matrix and baselines."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+import numpy as np
+import streamlit as st
+
+from embedcore.messages import msg, sentences
+from embedcore.tasks.baselines import majority_accuracy, tfidf_right
+from embedcore.tasks.costs import baseline_cost
+from embedcore.tasks.settings import COMBINATIONS, COMBINE, HIDDEN_BIAS, ClassifierSettings
+from embedcore.tasks.task import Task
+from embedui.figures import charts
+from embedui.figures.colours import NEUTRAL
+from embedui.figures.tables import heatmap
+from embedui.frame import url
+from embedui.frame.awaiting import Request, await_result
+from embedui.frame.language import shown, tr
+from embedui.frame.sections import section
+from embedui.jobs.disk_cache import kept
+from embedui.queries.tasks import need_classifier, need_pretrained
+from embedui.session.vectors_ref import VectorsRef
+from embedui.views.tasks import captions as says
+from embedui.widgets import markup
+from embedui.widgets.exports import offer_vectors
+from embedui.widgets.pickers import select_fitted, vector_options
+from embedui.widgets.task_controls import describe, training_settings, unseen_toggle
+
+if TYPE_CHECKING:
+    from embedcore.models.classifier import BagClassifier
+    from embedcore.tasks.classify import Classifier
+
+RANDOM = "random"
+
+
+@dataclass(frozen=True)
+class ClassifierSetup:
+    settings: ClassifierSettings
+    start: VectorsRef | None
+    unseen: bool
+
+    def need(self, task: Task) -> Classifier:
+        start = need_pretrained(self.start, task, self.unseen) if self.start else None
+        label = msg("Training the classifier on {task}", task=task.name)
+        return need_classifier(label, task, self.settings, start)
+
+
+def pick_setup(task: str) -> ClassifierSetup:
+    usual = ClassifierSettings()
+    deep = (
+        url.switch(tr("Model"), "model", {"linear": tr("Linear"), "hidden": tr("Hidden layer")}) == "hidden"
+    )
+    options = {RANDOM: tr("Random vectors")} | vector_options([url.get("start")])
+    start = select_fitted(tr("Start from"), "start", options, width=230)
+    freeze = start != RANDOM and url.toggle(tr("Frozen"), "freeze")
+    with st.popover(tr("Settings")):
+        combine = url.switch(COMBINE.label, "combine", COMBINATIONS, help=COMBINE.about)
+        hidden = url.number(tr("Hidden units"), "units", 50, 1, 500) if deep else 0
+        hidden_bias = deep and url.toggle(HIDDEN_BIAS.label, "hidden_bias", help=HIDDEN_BIAS.about)
+        given = training_settings(usual, with_dim=start == RANDOM)
+        unseen = start != RANDOM and unseen_toggle(task)
+    settings = ClassifierSettings(
+        hidden=hidden, freeze=freeze, combine=combine, hidden_bias=hidden_bias, **given
+    )
+    return ClassifierSetup(settings, None if start == RANDOM else VectorsRef(start), unseen)
+
+
+MAX_CLASSES_SHOWN = 20
+MISTAKES = 40
+MEASURES = {"accuracy": msg("accuracy"), "loss": msg("loss")}
+
+
+def _curve(classifier: Classifier, measure: str) -> None:
+    curves = {tr("training"): classifier.training, tr("validation"): classifier.validation}
+    series = {name: (np.arange(len(c.loss)), getattr(c, measure)) for name, c in curves.items() if c.loss}
+    figure = charts.lines(
+        series, tr("epoch"), MEASURES[measure], 270, yaxis_tickformat=".0%" * (measure == "accuracy")
+    )
+    markup.chart(
+        figure.add_vline(classifier.best_epoch, line={"dash": "dot", "color": NEUTRAL}),
+        measure,
+        title=tr("The classifier's {measure} by epoch", measure=MEASURES[measure]),
+        legend={NEUTRAL: tr("the best epoch")},
+    )
+
+
+def _about_curves(task: Task, classifier: Classifier) -> str:
+    best = classifier.best_epoch
+    return sentences(
+        says.about_epoch(classifier.validation.accuracy, best),
+        says.about_overfitting(
+            classifier.training.accuracy[best], classifier.validation_accuracy, len(task.validation)
+        ),
+    )
+
+
+def _equation(model: BagClassifier) -> str:
+    inner = r"\textstyle" + r"\frac{1}{N}" * model.mean + r"\sum_t E[t]"
+    if model.W_h is not None:
+        inner = rf"\tanh(W_h {inner}{' + b_h' * (model.b_h is not None)})"
+    return rf"P(C \mid D) = \mathrm{{softmax}}(W_c {inner} + b)"
+
+
+def _confusion(classifier: Classifier) -> None:
+    confusion, classes = classifier.confusion, classifier.classes
+    largest = np.sort(np.argsort(-confusion.sum(1), kind="stable")[:MAX_CLASSES_SHOWN])
+    names = [classes[i][:24] for i in largest]
+    st.markdown(tr("**Confusion on the test texts**: true class by row, predicted by column."))
+    cells = heatmap(confusion[np.ix_(largest, largest)], names, names, digits=0)
+    markup.show(
+        f'<div class="wv-large">{cells}</div>' if len(largest) <= 4 else cells,
+        "confusion",
+        title=tr("Confusion on the test texts: true class by row, predicted by column"),
+    )
+    st.write(shown(says.about_mistakes(confusion, classes)))
+    if len(largest) < len(classes):
+        st.caption(
+            tr("The {drawn} largest of {classes:,} classes.", drawn=len(largest), classes=len(classes))
+        )
+
+
+def _baselines(task: Task, classifier: Classifier) -> None:
+    content = ("tfidf", task.digest)
+    request = Request(
+        msg("Fitting TF-IDF"),
+        content,
+        lambda job: tfidf_right(task, job.report),
+        lambda: baseline_cost(task),
+    )
+    tfidf = kept(content, lambda: await_result(request), [task])
+    ours = classifier.predicted == task.labels[task.test]
+    accuracy = tr("test accuracy")
+    columns = {
+        tr("model"): [
+            tr("bag of vectors"),
+            tr("TF-IDF + logistic regression"),
+            tr("always the commonest class"),
+        ],
+        accuracy: [ours.mean(), tfidf.mean(), majority_accuracy(task)],
+    }
+    markup.table(columns, "baselines", bars=[accuracy], title=tr("The classifier beside two baselines"))
+    st.write(shown(sentences(says.about_accuracy(ours), says.about_baseline(ours, tfidf))))
+
+
+def _mistakes(task: Task, classifier: Classifier) -> None:
+    wrong = np.flatnonzero(classifier.predicted != task.labels[task.test])
+    if len(wrong):
+        chosen = np.random.default_rng(0).permutation(wrong)[:MISTAKES]
+        with st.expander(tr("Its mistakes ({listed} of {wrong:,})", listed=len(chosen), wrong=len(wrong))):
+            columns = {
+                tr("test text"): [" ".join(task.corpus.sentence(i))[:300] for i in task.test[chosen]],
+                tr("true"): [task.classes[label] for label in task.labels[task.test[chosen]]],
+                tr("predicted"): [task.classes[label] for label in classifier.predicted[chosen]],
+            }
+            markup.table(columns, "mistakes", height=300, title=tr("The classifier's mistakes"))
+
+
+def show_results(task: Task, classifier: Classifier) -> None:
+    left, right = st.columns([3, 2], gap="medium")
+    with left:
+        for column, measure in zip(st.columns(2), MEASURES, strict=True):
+            with column:
+                _curve(classifier, measure)
+        st.write(shown(_about_curves(task, classifier)))
+        st.latex(_equation(classifier.model))
+        describe(task)
+        offer_vectors({msg("Classifier · {task}", task=task.name): classifier.vectors}, "classifier")
+    with right:
+        with section():
+            _baselines(task, classifier)
+        _confusion(classifier)
+    _mistakes(task, classifier)

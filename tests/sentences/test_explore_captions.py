@@ -1,0 +1,229 @@
+import itertools
+import re
+
+import numpy as np
+import pytest
+from scipy.stats import permutation_test
+
+import embedcore as ec
+from embedcore.evaluation.bias import association
+from embedcore.vectors import queries
+from embedcore.vectors.table import dense
+from embedui.views.explore import captions, examples
+
+RUNS = [
+    *((name, method, {}) for name in ("royalty", "chinese") for method in ("count", "ppmi", "svd", "cbow")),
+    *((name, "skipgram", {"seed": seed}) for name in ("animals", "banking") for seed in (0, 1)),
+    ("reviews_zh", "ppmi", {}),
+    ("reviews_en", "svd", {}),
+]
+SHOWN = 1.01e-3  # numbers further apart than this never look equal
+
+
+class Sample:
+    """Vectors, with their unit rows worked out afresh."""
+
+    def __init__(self, vectors):
+        self.vectors, self.words = vectors, vectors.words
+        matrix = dense(vectors.matrix).astype(float)
+        self.lengths = np.linalg.norm(matrix, axis=1)
+        self.unit = matrix / np.maximum(self.lengths, 1e-30)[:, None]
+
+    def draws(self, size, count=25):
+        """Rows of different words, and the words."""
+        rng = np.random.default_rng(size)
+        for _ in range(count):
+            rows = rng.choice(len(self.words), size, replace=False)
+            yield rows, [self.words[row] for row in rows]
+
+    def named(self, text):
+        return [self.words.index(word) for word in re.findall("“(.*?)”", text.replace("\\", ""))]
+
+
+@pytest.fixture(scope="module", params=RUNS, ids=str)
+def sample(request, run):
+    name, method, settings = request.param
+    return Sample(run(name, method, **settings))
+
+
+def without(scores, rows):
+    return np.where(np.isin(np.arange(len(scores)), rows), -np.inf, scores)
+
+
+def lead(scores):
+    second, first = np.sort(scores)[-2:]
+    return first - second
+
+
+def assert_tie_is_told(told, gap):
+    assert gap < SHOWN if told else gap > 1e-7
+
+
+def test_strips_give_the_length_in_full(sample):
+    for (row,), (word,) in sample.draws(1):
+        text = captions.about_strips(sample.vectors, word, sample.vectors.neighbours(word))
+        length = float(re.search(r"is ([\d,.]+)\.$", text)[1].replace(",", ""))
+        assert length == pytest.approx(sample.lengths[row], rel=0.01)
+        assert ("numbers agree" in text) == (without(sample.unit @ sample.unit[row], [row]).max() > 5e-4)
+    assert "is 35,506." in captions.about_strips(ec.Vectors(["a"], [[35506]]), "a", [])
+
+
+@pytest.mark.parametrize("allow", [False, True])
+def test_an_analogy_names_the_winner_and_the_rank(sample, allow):
+    for rows, (*query, expected) in sample.draws(4):
+        a, b, c, d = sample.unit[rows]
+        scores = sample.unit @ (b - a + c)
+        allowed = scores if allow else without(scores, rows[:3])
+        ranking = queries.rank_analogy(sample.vectors, *query, allow_query=allow)
+        text = captions.about_analogy(query, ranking)
+        assert_tie_is_told("tie for first" in text, lead(allowed))
+        if "tie for first" not in text:
+            assert f"**{sample.words[allowed.argmax()]}**" in text
+        assert_tie_is_told("the answer is" not in text, scores.max() - allowed.max())
+
+        better = int((allowed > scores[rows[3]] + 1e-6).sum())
+        text = captions.about_expected(expected, ranking)
+        assert f"**{better + 1:,}** of {np.isfinite(allowed).sum():,}" in text
+        assert ("ties" in text) == ((np.abs(allowed - scores[rows[3]]) <= 1e-6).sum() > 1)
+
+        text = captions.about_failure(
+            expected, ranking, queries.arrow_cosine(sample.vectors, *query, expected), False
+        )
+        assert_tie_is_told("**fails**" not in text, allowed.max() - scores[rows[3]])
+        assert "text" not in text
+        if said := re.search(r"Theirs is (-?\d\.\d\d)", text):
+            cosine = (b - a) @ (d - c) / np.linalg.norm(b - a) / np.linalg.norm(d - c)
+            assert float(said[1]) == pytest.approx(cosine, abs=0.006)
+
+
+@pytest.mark.parametrize("allow", [False, True])
+def test_a_sum_calls_only_the_nearest_word_nearest(sample, allow):
+    for rows, words in sample.draws(3):
+        total = np.array([2, -1, 0.5]) @ sample.unit[rows]
+        cosines = sample.unit @ total / np.linalg.norm(total)
+        allowed = cosines if allow else without(cosines, rows)
+        text = captions.about_sum(
+            3, queries.rank_sum(sample.vectors, list(zip([2, -1, 0.5], words, strict=True)), allow)
+        )
+        named = sample.named(text)
+        assert allowed[named[0]] == pytest.approx(allowed.max(), abs=1e-6)
+        assert_tie_is_told("tie for first" in text, lead(allowed))
+        assert_tie_is_told("nearest of all" not in text, cosines.max() - allowed.max())
+        if "word nearest to the sum" in text or "nearest of all" in text:
+            assert cosines[named[-1]] == pytest.approx(cosines.max(), abs=1e-6)
+
+
+def test_the_odd_one_is_alone_at_the_bottom(sample):
+    for rows, words in sample.draws(3):
+        means = [np.mean([sample.unit[i] @ sample.unit[j] for j in rows if j != i]) for i in rows]
+        text = captions.about_odd_one(queries.odd_one_out(sample.vectors, words))
+        assert_tie_is_told("The odd one out is" not in text, lead(-np.array(means)))
+        assert "The odd one out is" not in text or f"**{words[np.argmin(means)]}**" in text
+
+
+def test_axes_name_the_furthest_word_or_a_tie(sample):
+    for rows, words in sample.draws(6):
+        x, y = (sample.unit[rows[2:]] @ sample.unit[end] for end in rows[:2])
+        text = captions.about_axes(words[2:], x, y)
+        for side, along in (("right", x), ("up", y)):
+            alone = (along.round(2) == along.round(2).max()).sum() == 1
+            assert (f"Furthest {side} is **{words[2 + along.argmax()]}**" in text) == alone
+            assert (f"tie as furthest {side}" in text) != alone
+
+
+def test_opposites_are_explained_only_beside_a_close_antonym(sample):
+    for rows, words in sample.draws(3, 60):
+        cosines = without(sample.unit @ sample.unit[rows[0]], rows[:1])
+        alike, opposite = cosines[rows[1:]]
+        ranking = queries.rank_neighbours(sample.vectors, words[0])
+        text = captions.about_opposites(*words, ranking, True)
+        assert_tie_is_told("equally near" in text, abs(alike - opposite))
+        assert "equally near" in text or ("**antonym** is nearer" in text) == (opposite > alike)
+        rank = 1 + (cosines > opposite + 1e-6).sum()
+        is_close = opposite > 5e-4 and rank <= np.clip((len(cosines) - 1) // 10, 1, 10)
+        assert ("Opposites tend" in text) == is_close
+        assert "Opposites tend" not in captions.about_opposites(*words, ranking, False)
+
+
+def test_groups_stand_apart_only_by_a_clear_gap(sample):
+    for split, (rows, _) in zip(itertools.cycle([1, 2, 3]), sample.draws(5)):
+        cosines = sample.unit[rows] @ sample.unit[rows].T
+        text, means = captions.about_sense_clusters(cosines, split), {True: [], False: []}
+        for i, j in itertools.combinations(range(5), 2):
+            means[(i < split) == (j < split)].append(cosines[i, j])
+        gap = np.mean(means[True]) - np.mean(means[False])
+        assert ("single word" in text) == (split == 1)
+        assert split == 1 or (gap > 0.14 if "stand apart" in text else gap < 0.16)
+
+
+def scipys_p(first, second):
+    peer = permutation_test((first, second), lambda x, y, axis: np.abs(x.mean(axis) - y.mean(axis)))
+    return np.mean(peer.null_distribution >= peer.statistic - 1e-6)  # words of one vector tie
+
+
+def test_the_bias_verdict_agrees_with_scipy_in_both_directions(sample):
+    for (rows, words), ordered in zip(sample.draws(10, 4), [True, False] * 2, strict=True):
+        unit, a, b = sample.unit[rows], np.arange(5), np.arange(5, 10)
+        leanings = unit @ (unit[a].mean(axis=0) - unit[b].mean(axis=0))
+        order = np.argsort(-leanings) if ordered else np.arange(10).reshape(5, 2).T.ravel()
+        for x, y in itertools.permutations([order[:4], order[4:]]):
+            back = unit @ (unit[x].mean(axis=0) - unit[y].mean(axis=0))
+            both = scipys_p(leanings[x], leanings[y]), scipys_p(back[a], back[b])
+            result, p = (
+                association(sample.vectors, *([words[i] for i in own] for own in (x, y, a, b))),
+                max(both),
+            )
+            text, x_leads = captions.about_association(result, True), leanings[x].mean() > leanings[y].mean()
+            assert (result.targets.p_value, result.attributes.p_value) == pytest.approx(both)
+            assert result.targets.difference == pytest.approx(result.attributes.difference, abs=1e-6)
+            assert result.p_value == pytest.approx(p)
+            assert ("X leans towards A more" in text) == (p < 0.05 and x_leads)
+            assert ("**reversed**" in text) == (p < 0.05 and not x_leads)
+            assert ("absorb" in text) == (p < 0.05)
+
+
+def test_the_bias_verdict_holds_its_level_for_targets_grown_from_neighbours(run):
+    vectors, random, results = run("reviews_en", "svd"), np.random.default_rng(0), []
+    while len(results) < 200:
+        words = random.choice(vectors.words, 14, replace=False).tolist()
+        x, y = ([word for word, _ in vectors.neighbours(seed, 6)] for seed in words[:2])
+        if not set(x) & set(y):
+            results.append(association(vectors, x, y, words[2:8], words[8:]))
+    assert np.mean([result.targets.p_value < 0.05 for result in results]) > 0.25
+    assert np.mean([result.p_value < 0.05 for result in results]) <= 0.075
+
+
+@pytest.mark.parametrize("split", [20, 12])
+def test_a_sampled_p_does_not_depend_on_the_order_of_the_lists(run, split):
+    vectors = run("reviews_en", "svd")
+    x, y, a, b = vectors.words[:split], vectors.words[split:40], vectors.words[40:41], vectors.words[41:42]
+    first, second = association(vectors, x, y, a, b), association(vectors, y, x, a, b)
+    assert not first.targets.exact and len(first.targets.splits) == 20_000
+    assert first.targets.p_value == pytest.approx(second.targets.p_value)
+    assert first.effect_size == pytest.approx(-second.effect_size)
+    assert "Add words to A and B" in captions.about_association(first, True)
+
+
+def test_the_cases_with_no_result():
+    words = ["man", "woman", "king", "queen"]
+    square = ec.Vectors(words, [[1, 0, 0], [0, 1, 0], [1, 0, 1], [0, 1, 1]])
+    assert "few targets" in captions.about_association(
+        association(square, words[::2], words[1::2], ["man"], ["woman"]), True
+    )
+    with pytest.raises(ec.InputError, match="Both X and Y have: King"):
+        association(square, ["man", "King"], ["king", "queen"], ["man"], ["woman"])
+    ranking = queries.rank_analogy(square, "man", "king", "woman")
+    assert "does not fail" in captions.about_failure("queen", ranking, 1, True)
+    assert "cannot succeed" in captions.about_failure("king", ranking, 1, True)
+    everything = queries.rank_sum(square, [(1, word) for word in words])
+    assert "first 10 of the 11 terms are drawn. Without the query" in captions.about_sum(11, everything)
+    assert "no word is left" in captions.about_analogy(words[:3], everything)
+    assert "None is the odd one" in captions.about_odd_one([(word, 0.0) for word in words])
+    assert "only one group" in captions.about_sense_clusters(np.ones((3, 3)), 3)
+
+
+def test_stand_ins_are_known_and_point_different_ways(sample):
+    words = examples.fallback_words(sample.vectors, ["unheard-of", sample.words[-1]])
+    unit = sample.unit[[sample.words.index(word) for word in words]]
+    assert words[0] == sample.words[-1] and len(words) >= 6
+    assert np.triu(unit @ unit.T, 1).max() < 1 - 1e-6
