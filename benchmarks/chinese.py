@@ -15,7 +15,7 @@ from benchmarks.measuring import print_table
 from embedcore.evaluation.benchmarks import CHINESE, builtin_pairs
 from embedcore.evaluation.intrinsic import score_pairs
 from embedcore.methods.plan import Plan
-from embedcore.tasks import baselines, datasets
+from embedcore.tasks import baselines, builtin
 from embedcore.text import downloads
 
 SEEDS, THREADS = 5, 2
@@ -57,10 +57,10 @@ def pairs() -> Iterator[list[str]]:
 
 
 def sentiment() -> Iterator[list[str]]:
-    for name in datasets.CHINESE_TASKS.values():
+    for name in builtin.CHINESE_TASKS.values():
         accuracies = [ec.classify(name, seed=seed).test_accuracy for seed in range(SEEDS)]
         ours = f"{np.mean(accuracies):.1%} ({min(accuracies):.1%} to {max(accuracies):.1%})"
-        yield [name, ours, f"{baselines.tfidf_accuracy(datasets.load_task(name)):.1%}"]
+        yield [name, ours, f"{baselines.tfidf_accuracy(builtin.load_task(name)):.1%}"]
 
 
 def main() -> None:

@@ -18,10 +18,10 @@ import embedcore as ec
 from benchmarks import load
 from benchmarks.measuring import median_seconds, print_table
 from benchmarks.visitor import Record
-from embedcore.context import labelled, static, telling, uses
+from embedcore.context import occurrences, wsd
 from embedcore.context.encoder import Encoder
-from embedcore.context.offered import OFFERED
-from embedcore.limits import PROFILES
+from embedcore.context.loading import PRETRAINED_ENCODERS
+from embedcore.resources.limits import PROFILES
 from tools import driving
 
 SENTENCES, PLAIN_BATCH, REPEATS = 200, 32, 3
@@ -29,8 +29,8 @@ ENGLISH = ("distilbert", "minilm")
 
 
 def opened(name: str) -> Encoder:
-    OFFERED[name].fetch(lambda done: None)
-    return ec.load_encoder(str(OFFERED[name].folder()), "cpu")
+    PRETRAINED_ENCODERS[name].fetch(lambda done: None)
+    return ec.load_encoder(str(PRETRAINED_ENCODERS[name].folder()), "cpu")
 
 
 def plain_loop(encoder: Encoder, sentences: list[str]) -> None:
@@ -45,7 +45,7 @@ def plain_loop(encoder: Encoder, sentences: list[str]) -> None:
 
 
 def speed() -> Iterator[list[str]]:
-    found = uses.gather(ec.load_corpus("glosses"), "water", SENTENCES, [], are_glosses=True)
+    found = occurrences.sample_uses(ec.load_corpus("glosses"), "water", SENTENCES, [], are_glosses=True)
     texts = {"of mixed lengths": [use.sentence for use in found]}
     texts["all alike"] = [found[0].sentence] * SENTENCES  # where sorting by length gains nothing
     for name in ENGLISH:
@@ -54,31 +54,35 @@ def speed() -> Iterator[list[str]]:
             works = partial(encoder.in_context, sentences, "water"), partial(plain_loop, encoder, sentences)
             turns = [[median_seconds(work, 1) for work in works] for _ in range(REPEATS)]
             ours, theirs = map(statistics.median, zip(*turns, strict=True))
-            yield [OFFERED[name].label, kind, f"{ours:.2f}", f"{theirs:.2f}", f"{ours / theirs:.2f}×"]
+            yield [
+                PRETRAINED_ENCODERS[name].label,
+                kind,
+                f"{ours:.2f}",
+                f"{theirs:.2f}",
+                f"{ours / theirs:.2f}×",
+            ]
 
 
 def senses() -> Iterator[list[str]]:
     glosses, encoders = ec.load_corpus("glosses"), [opened(name) for name in ENGLISH]
-    vectors = ec.train(labelled.without_the_examples(glosses), seed=0)
-    sets = {"WordNet": labelled.wordnet_examples()} | {
-        word: labelled.senseval(word) for word in labelled.SENSEVAL
-    }
+    vectors = ec.train(wsd.without_the_examples(glosses), seed=0)
+    sets = {"WordNet": wsd.wordnet_examples()} | {word: wsd.senseval(word) for word in wsd.SENSEVAL}
     for name, data in sets.items():
-        found = telling.in_order(data)
+        found = wsd.all_uses(data)
         kinds: list[np.ndarray | None] = [
             None,
-            static.word_rows(vectors, found),
-            static.context_means(vectors, found),
+            occurrences.word_rows(vectors, found),
+            occurrences.context_means(vectors, found),
         ]
         kinds += [encoder.states(found, [-1])[0] for encoder in encoders]
-        yield [name, *(f"{telling.right_answers(data, rows).mean():.2f}" for rows in kinds)]
+        yield [name, *(f"{wsd.cross_validate(data, rows).mean():.2f}" for rows in kinds)]
 
 
 async def with_each_encoder(address: str, record: Record) -> None:
     most = PROFILES["hosted"].encoder_bytes or 0
     async with load.visiting(address, record) as visitor:
-        for name in (name for name, model in OFFERED.items() if model.size <= most):
-            corpus = "glosses" if "en" in OFFERED[name].languages else "everyday_zh"
+        for name in (name for name, model in PRETRAINED_ENCODERS.items() if model.size <= most):
+            corpus = "glosses" if "en" in PRETRAINED_ENCODERS[name].languages else "everyday_zh"
             for view in ("layers", "pair", "measured", "table"):
                 await visitor.open("context", f"view={view}&encoder={name}&corpus={corpus}&uses=300")
                 await visitor.wait()
@@ -89,7 +93,7 @@ async def idling(address: str, record: Record) -> None:
 
 
 def memory() -> Iterator[list[object]]:
-    for model in OFFERED.values():
+    for model in PRETRAINED_ENCODERS.values():
         if model.size <= (PROFILES["hosted"].encoder_bytes or 0):
             model.fetch(lambda done: None)
     with (

@@ -15,7 +15,7 @@ import embedcore as ec
 from benchmarks.measuring import median_seconds, print_table
 from benchmarks.queries import in_gensim
 from embedcore.evaluation.intrinsic import builtin_pairs, score_pairs
-from embedcore.tasks.datasets import load_task
+from embedcore.tasks.builtin import load_task
 from embedcore.text.corpus import written
 
 TEXTS = 100_000

@@ -8,7 +8,7 @@ from gensim.models import KeyedVectors
 import embedcore as ec
 from benchmarks.measuring import median_seconds, print_table
 from embedcore.evaluation import intrinsic
-from embedcore.storage import PACKAGED_DATA
+from embedcore.resources.storage import PACKAGED_DATA
 
 
 def in_gensim(vectors: ec.Vectors) -> KeyedVectors:

@@ -6,9 +6,9 @@ from collections import defaultdict
 import numpy as np
 
 import embedcore as ec
-from embedcore.evaluation.resampling import interval, retrain, units_of
+from embedcore.evaluation.stability import prediction_interval, retrain, units_of
 from embedcore.methods.plan import Plan
-from embedcore.methods.train import carry_out
+from embedcore.methods.train import execute
 
 ROUNDS, PAIRS, WORDS = 10, 150, range(30, 1000)
 SETTINGS = {"dim": 50, "epochs": 10, "threads": 1}
@@ -17,13 +17,13 @@ SETTINGS = {"dim": 50, "epochs": 10, "threads": 1}
 def coverage(text: ec.Corpus, other_text: ec.Corpus, method: str) -> dict[str, list[list[bool]]]:
     """By kind of pair: whether its interval holds one more retraining, the run, and other text's run."""
     plan = Plan.of(text, method, SETTINGS)
-    run, independent = carry_out(plan), carry_out(Plan.of(other_text, method, SETTINGS))
+    run, independent = execute(plan), execute(Plan.of(other_text, method, SETTINGS))
     again = retrain(plan, run.words, units_of(text, "document"), ROUNDS + 1, lambda _: None)
     held = defaultdict(list)
     for row, drawn in np.random.default_rng(0).choice(WORDS[: len(run) - WORDS.start], (PAIRS, 2)):
         word, cosines = run.words[row], np.array([retraining.cosines(row) for retraining in again])
         for kind, other in (("random", run.words[drawn]), ("nearest", run.neighbours(word, 1)[0][0])):
-            last, ends = cosines[-1, run.index[other]], interval(cosines[:-1, run.index[other]])
+            last, ends = cosines[-1, run.index[other]], prediction_interval(cosines[:-1, run.index[other]])
             if ends and word != other and not np.isnan(last) and word in independent and other in independent:
                 values = (last, run.similarity(word, other), independent.similarity(word, other))
                 held[kind].append([ends[0] < value < ends[1] for value in values])

@@ -8,17 +8,16 @@ import time
 from collections.abc import Iterator
 
 from embedcore.evaluation.intrinsic import builtin_pairs, score_pairs
-from embedcore.evaluation.ranking import hold_out, ranking_accuracy
+from embedcore.experiments.window_models import hold_out, ranking_accuracy
 from embedcore.methods.cw import train_ranker
 from embedcore.methods.plan import Plan
 from embedcore.methods.train import train
-from embedcore.tasks import datasets
-from embedcore.tasks.align import train_bilingual
+from embedcore.tasks import builtin
 from embedcore.tasks.baselines import majority_accuracy, tfidf_accuracy
-from embedcore.tasks.classify import train_classifier
-from embedcore.tasks.multitask import train_together
+from embedcore.tasks.bilingual_training import train_bilingual
+from embedcore.tasks.classifier_training import train_classifier
 from embedcore.tasks.settings import AlignSettings, ClassifierSettings
-from embedcore.tasks.transfer import transfer_curve
+from embedcore.tasks.transfer import train_multitask, transfer_curve
 from embedcore.text.catalogue import load_corpus
 from embedcore.vectors.vectors import Vectors
 
@@ -37,7 +36,7 @@ def ranking() -> Iterator[str]:
 
 def classifier() -> Iterator[str]:
     for name in ("sentence_polarity", "topic", "author"):
-        task = datasets.load_task(name)
+        task = builtin.load_task(name)
         ours, tfidf = train_classifier(task).test_accuracy, tfidf_accuracy(task)
         yield (
             f"{name}: classifier {ours:.1%}, TF-IDF {tfidf:.1%}, majority {majority_accuracy(task):.1%} on "
@@ -46,8 +45,8 @@ def classifier() -> Iterator[str]:
 
 
 def transfer() -> Iterator[str]:
-    task = datasets.load_task("topic")
-    vectors = train(datasets.without_held_out(load_corpus("glosses"), task), "skipgram", threads=1)
+    task = builtin.load_task("topic")
+    vectors = train(builtin.without_held_out(load_corpus("glosses"), task), "skipgram", threads=1)
     yield f"skip-gram on {vectors.origin.source}: {wordsim(vectors)}"
     curve = transfer_curve(vectors, task)
     lines = [
@@ -60,9 +59,9 @@ def transfer() -> Iterator[str]:
 
 
 def multitask() -> Iterator[str]:
-    task, settings = datasets.load_task("topic"), ClassifierSettings(dim=100)
-    text = datasets.without_held_out(load_corpus("glosses"), task)
-    runs = [train_together([task], None, settings), train_together([task], text, settings)]
+    task, settings = builtin.load_task("topic"), ClassifierSettings(dim=100)
+    text = builtin.without_held_out(load_corpus("glosses"), task)
+    runs = [train_multitask([task], None, settings), train_multitask([task], text, settings)]
     both = [run.vectors for run in runs]
     yield "\n".join(
         f"{r.vectors.origin.source}: {r.accuracy[0]:.1%}, {wordsim(r.vectors, *both)}" for r in runs
@@ -70,7 +69,7 @@ def multitask() -> Iterator[str]:
 
 
 def bilingual() -> Iterator[str]:
-    pairs = datasets.load_pairs("europarl")
+    pairs = builtin.load_pairs("europarl")
     for settings in (AlignSettings(), AlignSettings(composition="bi"), AlignSettings(loss="plain")):
         first, *_, last = train_bilingual(pairs, settings).curve
         target = " (target 70%)" * (settings == AlignSettings())

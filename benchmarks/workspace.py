@@ -10,7 +10,7 @@ from playwright.sync_api import Page
 
 import embedcore as ec
 from benchmarks.measuring import print_table
-from embedcore.workspace.finding import new_key, workspace_of
+from embedcore.workspace.lookup import new_key, workspace_of
 from embedui.session import session_workspace
 from embedui.session.session_workspace import SessionWorkspace
 from tools import driving

@@ -6,18 +6,18 @@ Each name is imported when first used, so training needs none of the libraries t
 import importlib
 from typing import TYPE_CHECKING, Any
 
-from embedcore.forking import prepare_for_forks
+from embedcore.resources.threads import prepare_for_forks
 
 if TYPE_CHECKING:
     from embedcore.context.loading import load_encoder
     from embedcore.errors import InputError
-    from embedcore.evaluation.contrast.study import contrast
+    from embedcore.evaluation.benchmark_files import load_analogies, load_word_pairs
     from embedcore.evaluation.intrinsic import evaluate
-    from embedcore.evaluation.word_lists import load_analogies, load_word_pairs
     from embedcore.maps.word_map import project
     from embedcore.methods.train import train
-    from embedcore.tasks.text_classifier import classify
-    from embedcore.tasks.two_languages import align
+    from embedcore.semantic_change.detection import contrast
+    from embedcore.tasks.alignment import align
+    from embedcore.tasks.classification import classify
     from embedcore.tasks.vectorizer import TextVectorizer
     from embedcore.text.catalogue import load_corpus
     from embedcore.text.corpus import Corpus

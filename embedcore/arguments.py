@@ -19,24 +19,24 @@ SHORT = 40  # characters
 
 
 @dataclass(frozen=True)
-class Kind:
+class TypeCheck:
     accepts: Callable[[Any], bool]
     refusal: Message  # its placeholders are `name` and `given`
 
     def require(self, **arguments: object) -> None:
         for name, value in arguments.items():
             if not self.accepts(value):
-                raise InputError(self.refusal.template, name=name, given=described(value))
+                raise InputError(self.refusal.template, name=name, given=short_repr(value))
 
     def or_none(self) -> Self:
         return replace(self, accepts=lambda value: value is None or self.accepts(value))
 
 
-def instance_of(types: Any, refusal: Message) -> Kind:
-    return Kind(lambda value: isinstance(value, types), refusal)
+def instance_of(types: Any, refusal: Message) -> TypeCheck:
+    return TypeCheck(lambda value: isinstance(value, types), refusal)
 
 
-def described(value: object) -> str:
+def short_repr(value: object) -> str:
     """A short value as it is written in Python, and any other by its type."""
     if (
         isinstance(value, str | bytes | int | float | list | tuple | None)
@@ -54,7 +54,7 @@ def _does(action: Callable[[Any], object], value: object) -> bool:
     return True
 
 
-def is_whole(value: object) -> bool:
+def is_integer(value: object) -> bool:
     return _does(operator.index, value)
 
 
@@ -75,18 +75,18 @@ def is_path(value: Any) -> bool:
 
 
 STRING = instance_of(str, msg("{name} must be a string, not {given}."))
-WHOLE_NUMBER = Kind(is_whole, msg("{name} must be a whole number, not {given}."))
-NUMBER = Kind(
+WHOLE_NUMBER = TypeCheck(is_integer, msg("{name} must be a whole number, not {given}."))
+NUMBER = TypeCheck(
     lambda value: hasattr(value, "__float__") and not isinstance(value, str) and _does(float, value),
     msg("{name} must be a number, not {given}."),
 )
-FLAG = Kind(
+FLAG = TypeCheck(
     lambda value: value is None or NUMBER.accepts(value), msg("{name} must be True or False, not {given}.")
 )
-NUMBERS = Kind(is_numeric, msg("{name} must be an array or a list of numbers, not {given}."))
-FLAT_NUMBERS = Kind(lambda value: is_numeric(value) and np.ndim(value) == 1, NUMBERS.refusal)
-PATH = Kind(is_path, msg("{name} must be the path of a file, not {given}."))
-ITERABLE = Kind(is_iterable, msg("{name} must be a list, not {given}."))
-LIST = Kind(  # a string would be taken letter by letter
+NUMBERS = TypeCheck(is_numeric, msg("{name} must be an array or a list of numbers, not {given}."))
+FLAT_NUMBERS = TypeCheck(lambda value: is_numeric(value) and np.ndim(value) == 1, NUMBERS.refusal)
+PATH = TypeCheck(is_path, msg("{name} must be the path of a file, not {given}."))
+ITERABLE = TypeCheck(is_iterable, msg("{name} must be a list, not {given}."))
+LIST = TypeCheck(  # a string would be taken letter by letter
     lambda value: is_iterable(value) and not isinstance(value, str | bytes), ITERABLE.refusal
 )

@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from embedcore.tasks.datasets import PAIRS
+from embedcore.tasks.builtin import PAIRS
 from embedui import shell
 from embedui.frame import url
 from embedui.frame.language import tr

@@ -2,8 +2,7 @@
 
 import streamlit as st
 
-from embedcore.counts.corner import opening_words
-from embedcore.counts.workbench import CountTable
+from embedcore.counts.count_table import CountTable, default_words
 from embedcore.messages import msg
 from embedui import shell
 from embedui.frame import url
@@ -35,7 +34,7 @@ with shell.page("counts"):
     table = compute(
         msg("Counting"), CountTable.of, corpus, counting, cost=lambda: table_cost(corpus, counting)
     )
-    opening = opening_words(table.raw, corpus_examples(name))
+    opening = default_words(table.raw, corpus_examples(name))
     with toolbar:
         words = cooccurrence.ask_word(opening[0]) if view == "company" else controls.ask_words(opening)
     if 0 < counting.first < corpus.sentence_count and view != "assignment":

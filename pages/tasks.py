@@ -3,7 +3,7 @@
 import streamlit as st
 
 from embedcore.messages import msg
-from embedcore.tasks.datasets import TASKS
+from embedcore.tasks.builtin import TASKS
 from embedui import shell
 from embedui.frame import url
 from embedui.frame.language import tr

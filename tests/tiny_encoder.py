@@ -4,7 +4,7 @@ import dataclasses
 import hashlib
 import string
 
-from embedcore.context import offered
+from embedcore.context import loading
 
 WORDS = "the a of on by river bank money seal cafe he she in to and"
 HAN = "苹果很甜手机我吃这个的了"
@@ -39,11 +39,11 @@ def offer(patch, cache):
 
     patch.setattr(constants, "HF_HUB_CACHE", str(cache))
     places = {}
-    checksum = hashlib.sha256((build(cache / "tiny") / offered.WEIGHTS).read_bytes()).hexdigest()
-    for name, model in list(offered.OFFERED.items()):
+    checksum = hashlib.sha256((build(cache / "tiny") / loading.WEIGHTS).read_bytes()).hexdigest()
+    for name, model in list(loading.PRETRAINED_ENCODERS.items()):
         tiny = dataclasses.replace(
             model, repository=f"tests/{model.label}", layers=LAYERS, dim=DIM, checksum=checksum
         )
-        patch.setitem(offered.OFFERED, name, tiny)
+        patch.setitem(loading.PRETRAINED_ENCODERS, name, tiny)
         places[name] = cache / f"models--tests--{model.label}" / "snapshots" / model.revision
     return places

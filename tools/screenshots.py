@@ -1,6 +1,6 @@
 """Refresh the README's screenshots: python -m tools.screenshots"""
 
-from embedcore.context.offered import OFFERED
+from embedcore.context.loading import PRETRAINED_ENCODERS
 from tools import driving
 
 SHOTS = {"home": "?word=violin", "skipgram": "skipgram?stage=7", "map": "map?word=wine", "compare": "compare"}
@@ -8,7 +8,7 @@ SHOTS |= {"context": "context?view=layers", "chinese": "skipgram?stage=7&example
 
 
 def main() -> None:
-    OFFERED["distilbert"].fetch(lambda done: None)
+    PRETRAINED_ENCODERS["distilbert"].fetch(lambda done: None)
     with driving.server() as (address, _), driving.chromium() as browser:
         page = driving.new_page(browser)
         page.emulate_media(reduced_motion="reduce")  # or Home would be replaying its run

@@ -6,7 +6,7 @@ import warnings
 
 import click
 
-from embedcore.cli import app, contrast, query, tasks, train, workspaces
+from embedcore.cli import app, contrast, tasks, vectors, workspaces
 from embedcore.errors import InputError
 
 
@@ -16,7 +16,14 @@ def commands() -> None:
     """Word Vector Lab: train, query, score and map word vectors."""
 
 
-for command in (app.app, train.train, query.neighbours, query.evaluate, query.project, query.convert):
+for command in (
+    app.app,
+    vectors.train,
+    vectors.neighbours,
+    vectors.evaluate,
+    vectors.project,
+    vectors.convert,
+):
     commands.add_command(command)
 for command in (tasks.classify, tasks.align, contrast.contrast, workspaces.workspaces):
     commands.add_command(command)

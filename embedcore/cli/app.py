@@ -7,8 +7,8 @@ from pathlib import Path
 
 import click
 
-from embedcore.limits import MB, PROFILES, profile
-from embedcore.machine import is_loopback
+from embedcore.resources.limits import MB, PROFILES, profile
+from embedcore.resources.machine import is_loopback
 
 ADDRESS = "STREAMLIT_SERVER_ADDRESS"
 

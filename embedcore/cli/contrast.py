@@ -4,10 +4,9 @@ from typing import Any
 
 import click
 
-from embedcore import storage
-from embedcore.cli.flags import text_flags
-from embedcore.cli.outputs import protect_inputs
+from embedcore.cli.options import protect_inputs, text_flags
 from embedcore.errors import InputError
+from embedcore.resources import storage
 from embedcore.text.catalogue import CATALOGUE, load_corpus
 from embedcore.text.corpus import Corpus, part_of
 from embedcore.text.groupings import grouping_by
@@ -53,19 +52,19 @@ def contrast(
 
     Each is a catalogue name, a file or a folder.
     """
-    from embedcore.evaluation.contrast import study  # it brings SciPy
+    from embedcore.semantic_change import detection  # it brings SciPy
 
     if (b is None) == (by is None):
         raise InputError("Give either a second corpus, or --by to split the first.")
     if by is None and (first or second):
         raise InputError("--first and --second choose among the values of --by, which was not given.")
     if out is not None:
-        storage.check_writable(path := study.csv_path(out))
+        storage.check_writable(path := detection.csv_path(out))
         files = [source for source in (a, b) if source not in CATALOGUE]
         protect_inputs([path], [*files, reading["stop_words"], reading["dictionary"]])
     corpora = [load_corpus(source, **reading) for source in (a, b) if source is not None]
     sides = corpora if by is None else _split(corpora[0], by, first, second)
-    result = study.contrast(sides[0], sides[1], min_count, seed, blocks, unit=unit)
+    result = detection.contrast(sides[0], sides[1], min_count, seed, blocks, unit=unit)
     table = result.table
     if out is not None:
         result.save(out)

@@ -8,12 +8,10 @@ from typing import Any
 
 import click
 
-from embedcore.cli.flags import setting_flags
-from embedcore.cli.outputs import protect_inputs, vector_files
+from embedcore.cli.options import protect_inputs, setting_flags, vector_files
 from embedcore.errors import InputError
-from embedcore.tasks import datasets, text_classifier, two_languages
-from embedcore.tasks.options import settings_of
-from embedcore.tasks.settings import AlignSettings, ClassifierSettings
+from embedcore.tasks import alignment, builtin, classification
+from embedcore.tasks.settings import AlignSettings, ClassifierSettings, settings_of
 from embedcore.tasks.splits import read_sizes
 from embedcore.text.labelled import load_labelled
 from embedcore.text.parallel import load_parallel
@@ -52,7 +50,7 @@ def _examples(data: str, test: str | None, split: str | None, *reading: str | No
     if test and split:
         raise InputError("--test and --split both choose the test texts: give one of them.")
     sizes = None if split is None else read_sizes(split)
-    if data in datasets.TASKS and not os.path.lexists(data):
+    if data in builtin.TASKS and not os.path.lexists(data):
         if test or sizes:
             flag = "--test" if test else "--split"
             raise InputError(f"{data} has test texts of its own. Use {flag} with a file as DATA.")
@@ -62,7 +60,7 @@ def _examples(data: str, test: str | None, split: str | None, *reading: str | No
     return given | {"test": tested, "split": sizes}
 
 
-@click.command(epilog=f"DATA may also be one of: {', '.join(datasets.TASKS)}.")
+@click.command(epilog=f"DATA may also be one of: {', '.join(builtin.TASKS)}.")
 @click.argument("data")
 @click.option("--init", metavar="VECTORS", help="Start from these vectors, not from random ones.")
 @click.option("--test", metavar="FILE", help="Test on these texts, not on a part of DATA.")
@@ -99,7 +97,7 @@ def classify(
     if init and given["dim"]:
         raise InputError("Starting vectors have their own dimensions: give --init or --dim, not both.")
     examples = _examples(data, test, split, text_column, label_column, encoding)
-    trained = text_classifier.classify(**examples, init=init, **given)
+    trained = classification.classify(**examples, init=init, **given)
     if out:
         trained.vectors.save(out)
     names = [name for name in CLASSIFIER_FACTS if init or name != "init_coverage"]
@@ -111,7 +109,7 @@ def classify(
     _print(results, as_json)
 
 
-@click.command(epilog=f"PAIRS may also be one of: {', '.join(datasets.PAIRS)}.")
+@click.command(epilog=f"PAIRS may also be one of: {', '.join(builtin.PAIRS)}.")
 @click.argument("pairs")
 @click.argument("second", required=False)
 @click.option(
@@ -140,11 +138,11 @@ def align(
     """
     settings_of(AlignSettings, given)  # refused before any file is read
     protect_inputs([*check_suffix(out_source), *check_suffix(out_target)], [pairs, second])
-    if pairs in datasets.PAIRS and second is None and not os.path.lexists(pairs):
-        trained = two_languages.align(pairs, **given)
+    if pairs in builtin.PAIRS and second is None and not os.path.lexists(pairs):
+        trained = alignment.align(pairs, **given)
     else:
         table = load_parallel(pairs, second, source_column, target_column, encoding)
-        trained = two_languages.align(table.source, table.target, name=Path(pairs).name, **given)
+        trained = alignment.align(table.source, table.target, name=Path(pairs).name, **given)
     trained.source.save(out_source)
     trained.target.save(out_target)
     results = {

@@ -6,17 +6,17 @@ from datetime import datetime
 
 import click
 
-from embedcore import storage
-from embedcore.cli.outputs import protect_inputs
+from embedcore.cli.options import protect_inputs
 from embedcore.errors import InputError
 from embedcore.files.source import cannot_read
-from embedcore.limits import format_bytes
 from embedcore.messages import msg_n
+from embedcore.resources import storage
+from embedcore.resources.limits import format_bytes
 from embedcore.workspace.base import Workspace, label_of
 from embedcore.workspace.item import KINDS, Item
 from embedcore.workspace.on_disk import DiskWorkspace, all_items, stored_workspaces, workspaces_folder
-from embedcore.workspace.opening import open_project
-from embedcore.workspace.project import write_project
+from embedcore.workspace.project_file import write_project
+from embedcore.workspace.project_import import import_project
 
 SHORT_ID = 8
 NAMES_SHOWN = 4
@@ -56,7 +56,7 @@ def export(workspace: str, out: str) -> None:
     protect_inputs([path], [workspaces_folder()])
     if workspaces_folder().resolve() in path.resolve().parents:
         raise InputError("{path} is among the workspaces, where it could be deleted with one.", path=path)
-    with storage.replacing(path) as temporary, temporary.open("wb") as stream:
+    with storage.atomic_write(path) as temporary, temporary.open("wb") as stream:
         left_out = write_project(chosen, stream)
     for name in left_out:
         click.echo(f"warning: {_printable(name)} is damaged, and was left out.", err=True)
@@ -73,7 +73,7 @@ def open_into(project: str, workspace: str) -> None:
     path = storage.as_path(project)
     try:
         with path.open("rb") as stream:
-            opened = open_project(chosen, stream, path.name)
+            opened = import_project(chosen, stream, path.name)
     except OSError as error:
         raise cannot_read(path, error) from error
     for trouble in opened.troubles:

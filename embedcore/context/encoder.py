@@ -6,11 +6,11 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from embedcore.arguments import LIST, STRING, WHOLE_NUMBER, described
-from embedcore.context.uses import Use, is_chinese, use_in
+from embedcore.arguments import LIST, STRING, WHOLE_NUMBER, short_repr
+from embedcore.context.occurrences import Use, is_chinese, use_in
 from embedcore.errors import InputError
-from embedcore.limits import require_cells, within_memory
 from embedcore.messages import msg, msg_n
+from embedcore.resources.limits import require_cells, within_memory
 from embedcore.vectors.origin import ENCODER, Origin
 from embedcore.vectors.vectors import Vectors
 
@@ -19,7 +19,7 @@ GPU_BATCH_PIECES = 16_384
 Progress = Callable[[float], None]
 
 
-class Cut(NamedTuple):
+class EncodedUse(NamedTuple):
     """A sentence as the model reads it."""
 
     ids: list[int]
@@ -34,7 +34,7 @@ def _strings(**given: Iterable[str]) -> list[str]:
     for value in values:
         if not isinstance(value, str):
             raise InputError(
-                "Each of the {name} must be a string, not {given}.", name=name, given=described(value)
+                "Each of the {name} must be a string, not {given}.", name=name, given=short_repr(value)
             )
     return values
 
@@ -114,7 +114,7 @@ class Encoder:
                 progress(done / total)
         return states
 
-    def _batches(self, cuts: Sequence[Cut]) -> Iterator[list[int]]:
+    def _batches(self, cuts: Sequence[EncodedUse]) -> Iterator[list[int]]:
         """Sentences of like length go together, the longest first, so that little is padding."""
         order = sorted(range(len(cuts)), key=lambda i: -len(cuts[i].ids))
         pieces, start = BATCH_PIECES if self.device == "cpu" else GPU_BATCH_PIECES, 0
@@ -123,7 +123,7 @@ class Encoder:
             yield order[start : start + size]
             start += size
 
-    def cut(self, uses: Sequence[Use]) -> list[Cut]:
+    def cut(self, uses: Sequence[Use]) -> list[EncodedUse]:
         if not uses:
             return []
         texts = [use.sentence for use in uses]
@@ -137,12 +137,12 @@ class Encoder:
 
     def _around_the_word(
         self, use: Use, ids: list[int], offsets: list[tuple[int, int]], added: list[int]
-    ) -> Cut:
+    ) -> EncodedUse:
         own = [i for i, (start, end) in enumerate(offsets) if start < use.end and end > use.start]
         if not own:
             raise InputError("{name} makes no pieces of {word!r}.", name=self.name, word=use.word)
         if len(ids) <= self.max_pieces:
-            return Cut(ids, own, False)
+            return EncodedUse(ids, own, False)
         text = [i for i, is_added in enumerate(added) if not is_added]  # all but [CLS] and [SEP]
         room = self.max_pieces - (len(ids) - len(text))
         if len(own) > room:
@@ -154,7 +154,7 @@ class Encoder:
             )
         start = min(max(own[0] - (room - len(own)) // 2, text[0]), text[-1] + 1 - room)
         kept = ids[: text[0]] + ids[start : start + room] + ids[text[-1] + 1 :]
-        return Cut(kept, [i - start + text[0] for i in own], True)
+        return EncodedUse(kept, [i - start + text[0] for i in own], True)
 
     def table_rows(self, pieces: Sequence[Sequence[int]]) -> np.ndarray:
         """For each list of pieces, the mean of their rows in the input table."""

@@ -11,7 +11,7 @@ def distance_weight(distance: int, window: int, weighting: str) -> float:
     return {"flat": 1.0, "linear": (window - distance + 1) / window, "harmonic": 1 / distance}[weighting]
 
 
-def most_cells(corpus: Corpus, size: int, window: int, rows: int | None = None) -> float:
+def max_cells(corpus: Corpus, size: int, window: int, rows: int | None = None) -> float:
     """About the most cells that counting can fill: as many as if no pair came twice before it had to.
 
     Real text repeats itself, and fills about half as many. With `rows`, those of the first rows alone.
@@ -28,7 +28,7 @@ def most_cells(corpus: Corpus, size: int, window: int, rows: int | None = None) 
 
 def counting_bytes(corpus: Corpus, size: int, window: int) -> float:
     """The memory to count and weight: the cells at the end, or fewer copies beside a block's pairs."""
-    cells = most_cells(corpus, size, window)
+    cells = max_cells(corpus, size, window)
     return max(26 * cells, 16 * cells + 50 * min(corpus.token_count, BLOCK)) + 60 * size
 
 

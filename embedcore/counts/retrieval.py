@@ -1,23 +1,30 @@
-"""A small search engine: documents and a query become vectors, and cosine ranks them."""
+"""Ranking documents, or a corpus's sentences, for a query: by its words and by its vectors."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 import numpy as np
+from scipy import sparse
 
 from embedcore.counts.weighting import idf, tf
-from embedcore.vectors.table import dense
+from embedcore.messages import msg
+from embedcore.text.corpus import Corpus
+from embedcore.text.vocabulary import find_word
+from embedcore.vectors.queries import NoAnswer, require_structure
+from embedcore.vectors.table import Matrix, dense
+from embedcore.vectors.text_vectors import Averager
 from embedcore.vectors.vectors import Vectors, has_direction, unit_rows_of
 
 Words = Sequence[str]
 
 
-def _cosines(rows: np.ndarray) -> np.ndarray:
+def _query_cosines(rows: np.ndarray) -> np.ndarray:
     """The last row's cosine to each of the others; 0 for an empty row."""
     unit = rows / np.linalg.norm(rows, axis=1, keepdims=True).clip(1e-12)
     return unit[:-1] @ unit[-1]
 
 
-def bags(texts: Sequence[Words]) -> tuple[list[str], np.ndarray]:
+def bags_of_words(texts: Sequence[Words]) -> tuple[list[str], np.ndarray]:
     """Each text as the sum of its words' one-hot vectors."""
     words = list(dict.fromkeys(word for text in texts for word in text))
     column = {word: j for j, word in enumerate(words)}
@@ -28,12 +35,12 @@ def bags(texts: Sequence[Words]) -> tuple[list[str], np.ndarray]:
 
 
 def by_counts(documents: Sequence[Words], query: Words) -> np.ndarray:
-    return _cosines(bags([*documents, query])[1])
+    return _query_cosines(bags_of_words([*documents, query])[1])
 
 
 def by_tfidf(documents: Sequence[Words], query: Words) -> np.ndarray:
-    counts = bags([*documents, query])[1]
-    return _cosines(tf(counts) * idf(np.count_nonzero(counts[:-1], axis=0), len(documents)))
+    counts = bags_of_words([*documents, query])[1]
+    return _query_cosines(tf(counts) * idf(np.count_nonzero(counts[:-1], axis=0), len(documents)))
 
 
 def by_vectors(documents: Sequence[Words], query: Words, vectors: Vectors) -> np.ndarray:
@@ -44,10 +51,97 @@ def by_vectors(documents: Sequence[Words], query: Words, vectors: Vectors) -> np
     texts = [*documents, query]
     unknown = set(without_vectors(texts, vectors))
     known = [unit_rows_of(vectors, [word for word in text if word not in unknown]) for text in texts]
-    _, one_hot = bags([[word for word in text if word in unknown] for text in texts])
-    return _cosines(np.hstack([np.array([dense(rows.sum(axis=0)) for rows in known]), one_hot]))
+    _, one_hot = bags_of_words([[word for word in text if word in unknown] for text in texts])
+    return _query_cosines(np.hstack([np.array([dense(rows.sum(axis=0)) for rows in known]), one_hot]))
 
 
 def without_vectors(texts: Sequence[Words], vectors: Vectors) -> list[str]:
     words = dict.fromkeys(word for text in texts for word in text)
     return [word for word in words if not has_direction(vectors, word)]
+
+
+BLOCK = 4000  # sentences whose vectors are held at once
+MAX_SPARSE_WORK = 200_000_000  # numbers added up
+Hits = list[tuple[int, float]]  # sentences by number, with their cosines
+
+
+@dataclass(frozen=True)
+class SearchResult:
+    words: list[str]  # of the query
+    without_vector: list[str]
+    matches: int  # sentences that hold a word of the query
+    by_keyword: Hits
+    by_meaning: Hits
+    missed: Hits  # the nearest in meaning among those that hold no word of the query
+
+
+def require_searchable(vectors: Vectors) -> None:
+    require_structure(vectors)
+    if not vectors.is_sparse or (counts := vectors.origin.counts) is None:
+        return
+    if counts @ np.diff(vectors.matrix.indptr) > MAX_SPARSE_WORK:
+        raise NoAnswer(
+            msg("These vectors are too long to add up for every sentence. Choose dense ones, such as SVD.")
+        )
+
+
+def averager_of(corpus: Corpus, vectors: Vectors) -> Averager:
+    """With n-grams it builds every rare word of the corpus, so it is worth keeping between queries."""
+    return Averager(vectors, corpus.vocabulary.words)
+
+
+def search(
+    corpus: Corpus, vectors: Vectors, query: str, k: int, averager: Averager | None = None
+) -> SearchResult:
+    averager = averager or averager_of(corpus, vectors)
+    words = corpus.tokenise(query)
+    distinct = list(dict.fromkeys(words))
+    asked = Averager(vectors, distinct)
+    direction, _ = asked.means(np.array(list(map(distinct.index, words)), int), np.array([0, len(words)]))
+    keyword = _keyword_cosines(corpus, words)
+    meaning = _meaning_cosines(corpus, averager, dense(direction)[0], float(np.median(vectors.norms)))
+    return SearchResult(
+        distinct,
+        [word for word, row in zip(distinct, asked.rows, strict=True) if row < 0],
+        int(np.count_nonzero(keyword)),
+        _best(keyword, k),
+        _best(meaning, k),
+        _best(np.where(keyword > 0, 0, meaning), k),
+    )
+
+
+def _best(cosines: np.ndarray, k: int) -> Hits:
+    """A sentence at a cosine of 0 or less is no answer."""
+    return [(int(i), float(cosines[i])) for i in np.argsort(-cosines, kind="stable")[:k] if cosines[i] > 0]
+
+
+def _cosines(rows: Matrix, direction: np.ndarray, unseen: np.ndarray | float = 0) -> np.ndarray:
+    """`unseen` is each row's squared length in dimensions that the direction lacks."""
+    lengths = np.sqrt((rows * rows).sum(axis=1) + unseen) * np.linalg.norm(direction)
+    return np.divide(rows @ direction, lengths, out=np.zeros(len(lengths)), where=lengths > 0).clip(-1, 1)
+
+
+def _keyword_cosines(corpus: Corpus, words: list[str]) -> np.ndarray:
+    """By TF-IDF, smoothed so that any shared word counts."""
+    size = len(corpus.vocabulary)
+    parts = (np.ones(corpus.token_count, np.float32), corpus.tokens, corpus.offsets)
+    counts = sparse.csr_array(parts, shape=(corpus.sentence_count, size), copy=True)
+    counts.sum_duplicates()
+    idf = np.log(1 + corpus.sentence_count / np.bincount(counts.indices, minlength=size))
+    counts.data *= idf[counts.indices]
+    ids = [row for word in words if (row := find_word(corpus.vocabulary.index, word)) is not None]
+    return _cosines(counts, np.bincount(np.array(ids, int), minlength=size) * idf)
+
+
+def _meaning_cosines(corpus: Corpus, averager: Averager, direction: np.ndarray, length: float) -> np.ndarray:
+    """Between the rows that `Vectors.embed` gives.
+
+    A word without a vector adds `length` in a dimension of its own, or "selfie emoji cat" would equal "cat".
+    """
+    cosines = []
+    for start in range(0, corpus.sentence_count, BLOCK):
+        ends = corpus.offsets[start : start + BLOCK + 1]
+        means, known = averager.means(corpus.tokens[ends[0] : ends[-1]], ends - ends[0])
+        unseen = (np.diff(ends) - known) * (length / np.maximum(known, 1)) ** 2
+        cosines.append(_cosines(means, direction, unseen))
+    return np.concatenate(cosines)

@@ -1,17 +1,114 @@
-"""The benchmarks that are known by name, and which of them suit some vectors."""
+"""The built-in benchmarks, and the caller's own pairs and analogies in each form that `evaluate` takes."""
 
+import math
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
-from typing import Any
+from typing import Any, Protocol, runtime_checkable
 
-from embedcore.evaluation.own_items import Pair
-from embedcore.evaluation.word_lists import Question, load_analogies, load_word_pairs
+from embedcore.arguments import LIST, NUMBER, is_path, short_repr
+from embedcore.errors import InputError
+from embedcore.evaluation.benchmark_files import (
+    SAMPLE_ROWS,
+    WORD_NAMES,
+    Question,
+    evident_score_column,
+    load_analogies,
+    load_word_pairs,
+)
+from embedcore.files import Upload
 from embedcore.messages import msg
-from embedcore.storage import PACKAGED_DATA
+from embedcore.resources.storage import PACKAGED_DATA
 from embedcore.text import downloads
 from embedcore.vectors.order import is_chinese
 from embedcore.vectors.vectors import Vectors
+
+Pair = tuple[str, str, float]
+
+
+@runtime_checkable
+class Frame(Protocol):
+    """A pandas DataFrame, known without importing pandas."""
+
+    columns: Any
+
+    def itertuples(self, index: bool) -> Iterable[tuple[Any, ...]]: ...
+
+
+def given_pairs(pairs: Any) -> list[Pair]:
+    if is_path(pairs) or isinstance(pairs, Upload):
+        return load_word_pairs(pairs)
+    if isinstance(pairs, Frame):
+        pairs = _frame_rows(pairs)
+    if not LIST.accepts(pairs):
+        raise InputError(
+            "pairs must be a list of (word, word, score), a DataFrame or the path of a file, not {given}.",
+            given=short_repr(pairs),
+        )
+    return [_pair(item, position) for position, item in enumerate(pairs)]
+
+
+def _pair(item: Any, position: int) -> Pair:
+    cells = tuple(item) if LIST.accepts(item) else ()
+    if len(cells) != 3 or not all(isinstance(word, str) for word in cells[:2]):
+        raise InputError(
+            "pairs[{position}] must be two words and a score, not {given}.",
+            position=position,
+            given=short_repr(cells or item),
+        )
+    first, second, score = cells
+    if not NUMBER.accepts(score) or not math.isfinite(score):
+        raise InputError(
+            "pairs[{position}], {first!r} and {second!r}, has the score {given}. Give it a finite number, or "
+            "leave the pair out.",
+            position=position,
+            first=str(first),
+            second=str(second),
+            given=float(score) if NUMBER.accepts(score) else short_repr(score),
+        )
+    return str(first), str(second), float(score)
+
+
+def _frame_rows(frame: Frame) -> list[tuple[Any, ...]]:
+    """Columns are known by the names that files use, and else by what they hold."""
+    names, rows = [str(name) for name in frame.columns], list(frame.itertuples(index=False))
+    if not rows:
+        return []
+    textual = [i for i in range(len(names)) if any(isinstance(row[i], str) for row in rows)]
+    words = ([i for i, name in enumerate(names) if WORD_NAMES.fullmatch(name)] or textual)[:2]
+    others = [i for i in range(len(names)) if i not in words]
+    numeric = [i for i in others if i not in textual] or others
+    columns = [list(map(str, cells)) for cells in zip(*rows[:SAMPLE_ROWS], strict=True)]
+    score = numeric[0] if len(numeric) == 1 else evident_score_column("pairs", names, columns, numeric)
+    if len(words) != 2 or score is None:
+        raise InputError(
+            "pairs has the columns {names}. Name two of them word1 and word2, and a third score.", names=names
+        )
+    return [tuple(row[i] for i in (*words, score)) for row in rows]
+
+
+def given_analogies(analogies: Any) -> dict[str, list[Question]]:
+    if is_path(analogies) or isinstance(analogies, Upload):
+        return load_analogies(analogies)
+    if not isinstance(analogies, Mapping) or not all(map(LIST.accepts, analogies.values())):
+        raise InputError(
+            "analogies must be a dict from each section's name to its list of questions, or the path of a "
+            "file, not {given}.",
+            given=short_repr(analogies),
+        )
+    return {name: [_question(item, name) for item in items] for name, items in analogies.items()}
+
+
+def _question(item: Any, section: str) -> Question:
+    words = tuple(item) if LIST.accepts(item) else ()
+    if len(words) != 4 or not all(isinstance(word, str) for word in words):
+        raise InputError(
+            "Each question of analogies[{section!r}] must be four words, not {given}.",
+            section=section,
+            given=short_repr(words or item),
+        )
+    return words
+
 
 Sections = Mapping[str, Sequence[Question]]
 
@@ -50,15 +147,15 @@ def builtin_analogies(name: str = "google_analogies") -> Sections:
     return _items(name)
 
 
-def at_hand() -> list[str]:
+def available_benchmarks() -> list[str]:
     """Those that need no download, or have had it."""
     present = downloads.present_among(CHINESE)
     return [name for name in BENCHMARKS if name not in CHINESE or name in present]
 
 
-def suited(models: Iterable[Vectors], is_analogies: bool) -> list[str]:
+def benchmarks_for(models: Iterable[Vectors], is_analogies: bool) -> list[str]:
     """Those in the language of any of these vectors. Without such a one at hand, the English."""
     languages = set(map(is_chinese, models))
-    of_the_kind = [name for name in at_hand() if BENCHMARKS[name].is_analogies == is_analogies]
+    of_the_kind = [name for name in available_benchmarks() if BENCHMARKS[name].is_analogies == is_analogies]
     fitting = [name for name in of_the_kind if BENCHMARKS[name].is_chinese in languages]
     return fitting or [name for name in of_the_kind if name not in CHINESE]

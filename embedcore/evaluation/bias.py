@@ -8,9 +8,9 @@ from typing import Self
 
 import numpy as np
 
-from embedcore.cost import SLIGHT, Cost
 from embedcore.errors import InputError
 from embedcore.messages import msg
+from embedcore.resources.cost import NEGLIGIBLE, Cost
 from embedcore.vectors.queries import NoAnswer, require_structure
 from embedcore.vectors.table import matrix_bytes
 from embedcore.vectors.vectors import Vectors, unit_rows_of
@@ -73,7 +73,7 @@ def association_cost(vectors: Vectors, targets: int, attributes: int) -> Cost:
     words = targets + attributes
     rows = matrix_bytes(vectors.matrix) if vectors.is_sparse else 8 * words * vectors.dim
     seconds = sum(split_count(count) * count for count in (targets, attributes)) / 4e7 + words / 2e5
-    return SLIGHT.plus(seconds, 3 * rows + 200 * words + 24 * DRAWS_AT_ONCE)
+    return NEGLIGIBLE.plus(seconds, 3 * rows + 200 * words + 24 * DRAWS_AT_ONCE)
 
 
 def _splits(values: np.ndarray, in_first: int, exact: bool) -> np.ndarray:
@@ -90,7 +90,7 @@ def _splits(values: np.ndarray, in_first: int, exact: bool) -> np.ndarray:
     return differences if size == in_first else -differences
 
 
-def association(
+def association_test(
     vectors: Vectors, x: Sequence[str], y: Sequence[str], a: Sequence[str], b: Sequence[str]
 ) -> Association:
     """Do the target words X and Y differ in how they lean to the attribute words A, rather than B?"""

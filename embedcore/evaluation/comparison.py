@@ -1,4 +1,4 @@
-"""Where two representations of the same words agree."""
+"""Comparing two embeddings of the same words: neighbour overlap, and movement in continued training."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -22,7 +22,7 @@ def real_neighbours(vectors: Vectors, word: str, k: int) -> list[tuple[str, floa
     return [(name, cosine) for name, cosine in vectors.neighbours(word, k) if cosine or not vectors.is_sparse]
 
 
-def nearest_places(vectors: Vectors, words: Sequence[str], k: int) -> np.ndarray:
+def neighbour_indices(vectors: Vectors, words: Sequence[str], k: int) -> np.ndarray:
     """Each word's `real_neighbours` among `words`, as (words, k) places in it, filled out by NO_WORD."""
     unit = vectors.unit_rows([vectors.index[word] for word in words])
     places, _ = nearest_rows(unit, k)
@@ -80,6 +80,26 @@ def neighbour_overlap(first: Vectors, second: Vectors, limit: int = OVERLAP_WORD
             )
         )
     k = min(k, (len(words) - 1) // 2)
-    a, b = (nearest_places(model, words, k) for model in (first, second))
+    a, b = (neighbour_indices(model, words, k) for model in (first, second))
     in_both = (a[:, :, None] == b[:, None, :]).any(axis=2) & (a != NO_WORD)
     return Overlap(words, (a, b), in_both.sum(axis=1))
+
+
+@dataclass(frozen=True)
+class Movement:
+    new: list[str]  # in the order of the later vectors
+    moved: int  # known words whose vector changed at all
+    kept: int
+    furthest: list[tuple[str, float]]  # with the cosine between before and after, the lowest first
+
+
+def movement(before: Vectors, after: Vectors, k: int) -> Movement:
+    known = [word for word in after.words if word in before.index]
+    earlier, later = (np.array([vectors.index[word] for word in known], int) for vectors in (before, after))
+    changed = np.flatnonzero(
+        (before.matrix[earlier].astype(after.matrix.dtype) != after.matrix[later]).any(1)
+    )
+    cosines = (before.unit_rows(earlier[changed]) * after.unit_rows(later[changed])).sum(1).clip(-1, 1)
+    furthest = [(known[changed[i]], float(cosines[i])) for i in np.argsort(cosines, kind="stable")[:k]]
+    new = [word for word in after.words if word not in before.index]
+    return Movement(new, len(changed), len(known) - len(changed), furthest)

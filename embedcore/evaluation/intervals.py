@@ -51,7 +51,7 @@ def accuracy_difference(first: np.ndarray, second: np.ndarray) -> Difference:
     return Difference(float(gaps.mean()), max(middle - half, -1), min(middle + half, 1))
 
 
-def steady_lead(first: np.ndarray, second: np.ndarray) -> int:
+def consistent_sign(first: np.ndarray, second: np.ndarray) -> int:
     """As `Difference.sign`, for (seeds, items) of right answers. A lead must also hold with every seed."""
     sign = accuracy_difference(first.mean(0), second.mean(0)).sign
     return sign if (np.sign(first.mean(1) - second.mean(1)) == sign).all() else 0

@@ -9,10 +9,18 @@ import numpy as np
 
 from embedcore.display import notebook_table
 from embedcore.errors import unknown_choice
-from embedcore.evaluation.benchmarks import Sections, builtin_analogies, builtin_pairs, suited
+from embedcore.evaluation.benchmark_files import Question
+from embedcore.evaluation.benchmarks import (
+    Frame,
+    Pair,
+    Sections,
+    benchmarks_for,
+    builtin_analogies,
+    builtin_pairs,
+    given_analogies,
+    given_pairs,
+)
 from embedcore.evaluation.intervals import RESAMPLES, Difference, paired_bootstrap, wilson
-from embedcore.evaluation.own_items import Frame, Pair, given_analogies, given_pairs
-from embedcore.evaluation.word_lists import Question
 from embedcore.files import Source
 from embedcore.messages import msg
 from embedcore.vectors.order import may_end_in_common_words
@@ -31,7 +39,7 @@ SIMILARITY_SETS = {"wordsim353": "WordSim-353", "simlex999": "SimLex-999"}
 MIN_PAIRS = 5
 ENOUGH_PAIRS = 30  # with fewer, a bootstrap is too sure of itself to conclude anything from
 ANALOGY_CANDIDATES = 300_000  # the most frequent words, as in gensim
-HELD_COSINES = 8_000_000
+MAX_COSINES = 8_000_000
 PAIRS_AT_ONCE = 50  # a frequent word's sparse row is long, and may be in every pair
 ALL_TIE = msg(
     "no two words share a dimension, as with one-hot vectors, so every cosine is 0 and nothing is ranked"
@@ -78,7 +86,7 @@ def spearman(first: np.ndarray, second: np.ndarray) -> np.ndarray:
         return (a * b).sum(-1) / np.sqrt((a * a).sum(-1) * (b * b).sum(-1))
 
 
-def worst_misses(predicted: np.ndarray, ratings: np.ndarray) -> np.ndarray:
+def largest_rank_errors(predicted: np.ndarray, ratings: np.ndarray) -> np.ndarray:
     """The places of the pairs whose two ranks differ, the widest gap first. Equal values share a rank."""
     from scipy.stats import rankdata
 
@@ -152,7 +160,7 @@ def _score_covered(vectors: Vectors, covered: Sequence[Pair], pairs: Sequence[Pa
 
 
 @dataclass(frozen=True, eq=False)
-class Answers:
+class AnalogyAnswers:
     """A model's answers to the analogy questions that it covers."""
 
     sections: Sections
@@ -226,7 +234,7 @@ def covered_questions(sections: Sections, models: Sequence[Vectors]) -> list[tup
 
 def answer_analogies(
     vectors: Vectors, sections: Sections, rule: str = "3cosadd", others: Sequence[Vectors] = ()
-) -> Answers:
+) -> AnalogyAnswers:
     """Answer "a is to b as c is to ?" without regard to case, with the three query words left out."""
     if rule not in ANALOGY_RULES:
         raise unknown_choice(msg("analogy rule"), rule, ANALOGY_RULES)
@@ -234,7 +242,7 @@ def answer_analogies(
     known = Counter(name for name, _ in covered_questions(sections, [vectors]))
     if vectors.is_orthogonal or not asked:
         none = np.zeros(len(asked), bool)
-        return Answers(sections, asked, [], none, none, ALL_TIE, known)
+        return AnalogyAnswers(sections, asked, [], none, none, ALL_TIE, known)
     words, candidates = {word for _, question in asked for word in question}, analogy_candidates(vectors)
     rows = {word: _spellings(vectors, word, candidates) for word in words}
     questions = [[rows[word] for word in question] for _, question in asked]
@@ -244,7 +252,7 @@ def answer_analogies(
     best = _best_answers(vectors, unit, queries, [a + b + c for a, b, c, _ in questions], rule).tolist()
     built = np.array([not all(question) for question in questions])
     correct = np.array([row in question[3] for row, question in zip(best, questions, strict=True)])
-    return Answers(sections, asked, [vectors.words[row] for row in best], correct, built, None, known)
+    return AnalogyAnswers(sections, asked, [vectors.words[row] for row in best], correct, built, None, known)
 
 
 def _best_answers(
@@ -254,7 +262,7 @@ def _best_answers(
     candidates = vectors.unit_rows(np.arange(analogy_candidates(vectors)))
     zeros = vectors.zero_rows[vectors.zero_rows < candidates.shape[0]]
     transposed = candidates.T.tocsr() if vectors.is_sparse else candidates.T
-    room = max(HELD_COSINES // candidates.shape[0], 3)  # words whose cosines are held at once
+    room = max(MAX_COSINES // candidates.shape[0], 3)  # words whose cosines are held at once
     best, start = np.zeros(len(queries), np.intp), 0
     while start < len(queries):
         held: dict[int, int] = {}
@@ -307,8 +315,10 @@ def evaluate(
     3
     """
     VECTORS.require(vectors=vectors)
-    pair_sets = {name: builtin_pairs(name) for name in (*SIMILARITY_SETS, *suited([vectors], False))}
-    analogy_sets = {name: builtin_analogies(name) for name in ("google_analogies", *suited([vectors], True))}
+    pair_sets = {name: builtin_pairs(name) for name in (*SIMILARITY_SETS, *benchmarks_for([vectors], False))}
+    analogy_sets = {
+        name: builtin_analogies(name) for name in ("google_analogies", *benchmarks_for([vectors], True))
+    }
     if pairs is not None:
         pair_sets["pairs"] = given_pairs(pairs)
     if analogies is not None:

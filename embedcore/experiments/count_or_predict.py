@@ -13,7 +13,7 @@ from embedcore.evaluation import intrinsic
 from embedcore.evaluation.intervals import RESAMPLES, Difference
 from embedcore.messages import msg_n
 from embedcore.methods.plan import Plan
-from embedcore.methods.train import carry_out
+from embedcore.methods.train import execute
 from embedcore.text.corpus import Corpus
 from embedcore.vectors.vectors import Vectors
 
@@ -111,7 +111,7 @@ def search(plans: list[Plan], report: Callable[[float], None] = lambda fraction:
     trials: list[Trial] = []
     for plan in plans:
         report(len(trials) / len(plans))
-        vectors = carry_out(plan, lambda progress: report((len(trials) + progress.fraction) / len(plans)))
+        vectors = execute(plan, lambda progress: report((len(trials) + progress.fraction) / len(plans)))
         answers = [[_answers(vectors, pairs) for pairs in half] for half in halves]
         tuning, held_out = (float(np.mean([intrinsic.spearman(*both) for both in half])) for half in answers)
         searched = {name: plan.used_settings[name] for name in GRIDS[plan.method]}
@@ -138,7 +138,7 @@ def held_out_gap(first: Trial, second: Trial) -> Difference:
 
 
 @dataclass(frozen=True, eq=False)
-class Contest:
+class SearchComparison:
     """Each family's trial is in the order of GRIDS. The first two gaps are skip-gram's minus counts'."""
 
     trials: list[Trial]
@@ -149,14 +149,14 @@ class Contest:
     glove_gaps: tuple[Difference, ...] = ()  # if it took part: its best minus that of counts, and skip-gram's
 
 
-def judge(trials: list[Trial]) -> Contest:
+def compare_trials(trials: list[Trial]) -> SearchComparison:
     families = [[trial for trial in trials if trial.method == method] for method in GRIDS]
     families = [family for family in families if family]
     textbook = [family[0] for family in families]
     best = [max(family, key=lambda trial: trial.tuning) for family in families]
     untuned, tuned = (held_out_gap(skipgram, counts) for counts, skipgram, *_ in (textbook, best))
     of_glove = tuple(held_out_gap(glove, other) for glove in best[2:] for other in best[:2])
-    return Contest(trials, textbook, best, untuned, tuned, of_glove)
+    return SearchComparison(trials, textbook, best, untuned, tuned, of_glove)
 
 
 def pair_halves(plan: Plan) -> list[list[list[intrinsic.Pair]]]:

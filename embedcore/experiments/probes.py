@@ -1,4 +1,4 @@
-"""Experiments on a trained classifier that show what a bag of vectors can and cannot see."""
+"""Probes of what vectors hold: word order, dilution and antonyms in a classifier, and parts of speech."""
 
 from __future__ import annotations
 
@@ -7,11 +7,15 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from embedcore.errors import InputError
 from embedcore.messages import msg
+from embedcore.text import lexicon
+from embedcore.vectors.nearest import nearest_rows
+from embedcore.vectors.order import leading_rows
 from embedcore.vectors.vectors import Vectors, has_direction
 
-if TYPE_CHECKING:  # importing it loads torch
-    from embedcore.tasks.classify import Classifier
+if TYPE_CHECKING:
+    from embedcore.tasks.classifier_training import Classifier
 
 FREQUENT = 600
 ADDED = (0, 5, 10, 20, 40, 80, 160, 320)
@@ -42,7 +46,7 @@ def dilution(classifier: Classifier, words: list[str]) -> Dilution:
     return Dilution(neutral, ADDED, table[..., first], (table.argmax(-1) != first).mean(0))
 
 
-def nearness(vectors: Vectors, word: str, other: str) -> tuple[float, int] | None:
+def cosine_and_rank(vectors: Vectors, word: str, other: str) -> tuple[float, int] | None:
     """Two words' cosine, and the other's rank among the word's neighbours. None if one has no vector."""
     if not all(each in vectors and has_direction(vectors, each) for each in (word, other)):
         return None
@@ -50,3 +54,25 @@ def nearness(vectors: Vectors, word: str, other: str) -> tuple[float, int] | Non
     cosine = float(cosines[vectors.row(other)])
     cosines[vectors.row(word)] = cosines[vectors.zero_rows] = -np.inf
     return cosine, 1 + int((cosines > cosine).sum())
+
+
+TAGGED_WORDS = 3000
+
+
+def parts_of_speech(words: list[str]) -> list[str | None]:
+    """noun, verb, adj or adv, by each word's commonest sense in WordNet."""
+    return [category and category.partition(".")[0] for category in lexicon.categories(words)]
+
+
+def part_of_speech_shares(vectors: Vectors, k: int = 10) -> np.ndarray:
+    """For each frequent word that WordNet has, the share of its neighbours with its own part of speech."""
+    rows = [row for row in leading_rows(vectors, TAGGED_WORDS) if vectors.norms[row]]
+    found = parts_of_speech([vectors.words[row] for row in rows])
+    tagged = {row: part for row, part in zip(rows, found, strict=True) if part}
+    if len(tagged) <= k:
+        raise InputError(
+            "WordNet has only {known} of these words, too few to compare parts of speech.", known=len(tagged)
+        )
+    parts = np.array(list(tagged.values()))
+    nearest, _ = nearest_rows(vectors.unit_rows(list(tagged)), k)
+    return (parts[nearest] == parts[:, None]).mean(axis=1)

@@ -29,7 +29,7 @@ class TrainedTree:
 
 def train_tree(plan: Plan, report: Report | None = None) -> TrainedTree:
     assert isinstance(plan.definition, Word2VecMethod)
-    if not plan.has_a_pair:
+    if not plan.has_training_pair:
         raise Unsuited(
             "No sentence of this corpus holds two words of the vocabulary, so nothing can be learned."
         )

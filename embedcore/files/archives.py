@@ -17,8 +17,8 @@ from typing import IO, cast
 from embedcore.errors import InputError
 from embedcore.files.kinds import TAR, NotText, refuse_foreign_zip, starts_as
 from embedcore.files.source import File, Source, Upload, cannot_read, check_size, open_source
-from embedcore.limits import limits, profile
 from embedcore.messages import msg_n
+from embedcore.resources.limits import limits, profile
 
 HIDDEN = re.compile(r"(^|[/\\])(\.(?!\.?[/\\])|__MACOSX|~\$|Thumbs\.db$|desktop\.ini$)")
 

@@ -11,7 +11,7 @@ import numpy as np
 
 from embedcore.errors import InputError
 from embedcore.files.source import require_memory_to_read
-from embedcore.limits import limits
+from embedcore.resources.limits import limits
 
 BLOCK = 1 << 20
 VALUE_BYTES = 200  # a parsed value, and its place in the index that a reader then builds

@@ -2,9 +2,9 @@
 
 import re
 
-from embedcore.cost import SLIGHT, Cost
 from embedcore.files.source import COMPRESSIONS, Upload
-from embedcore.limits import MB, limits
+from embedcore.resources.cost import NEGLIGIBLE, Cost
+from embedcore.resources.limits import MB, limits
 
 PACKED = re.compile(b"|".join([*COMPRESSIONS, rb"PK\x03\x04", b"%PDF"]))
 
@@ -12,7 +12,7 @@ PACKED = re.compile(b"|".join([*COMPRESSIONS, rb"PK\x03\x04", b"%PDF"]))
 def reading_cost(size: float, seconds_a_megabyte: float = 0.25, rows: int = 0) -> Cost:
     """Of a pass over this many bytes of text. Its size alone is no reason to refuse it."""
     seconds = min(size / MB * seconds_a_megabyte + 1.5e-5 * rows, (limits().run_seconds or 3600) / 2)
-    return SLIGHT.plus(seconds, min(3 * size, 100 * MB))
+    return NEGLIGIBLE.plus(seconds, min(3 * size, 100 * MB))
 
 
 def upload_cost(upload: Upload) -> Cost:

@@ -11,8 +11,8 @@ from embedcore.files.decoding import Text
 from embedcore.files.headers import is_column_name
 from embedcore.files.source import require_memory_to_read
 from embedcore.files.stray_quotes import are_whole_rows
-from embedcore.limits import MB
 from embedcore.messages import msg
+from embedcore.resources.limits import MB
 
 Record = tuple[int, list[str]]  # the line on which it starts, and its cells
 DELIMITERS = "\t;,|"  # on a tie the earlier wins: commas turn up in prose and in decimals

@@ -13,8 +13,8 @@ from embedcore.files.archives import unpacked_bytes
 from embedcore.files.decoding import Text
 from embedcore.files.delimited import Record
 from embedcore.files.source import File, check_size, excerpt, reading_tally, require_memory_to_read, warn
-from embedcore.limits import MB, Tally
 from embedcore.messages import msg, msg_n
+from embedcore.resources.limits import MB, MemoryMeter
 
 JSON_SUFFIXES = (".jsonl", ".ndjson", ".json")
 JSON_START = re.compile(r'\s*(\[\s*)?\{\s*"[^"\n]*"\s*:')
@@ -125,7 +125,7 @@ def workbook_records(file: File, most_rows: int | None = None) -> list[Record]:
     return sheets[title]
 
 
-def _sheet_records(name: str, sheet: Any, tally: Tally) -> Iterator[Record]:
+def _sheet_records(name: str, sheet: Any, tally: MemoryMeter) -> Iterator[Record]:
     sheet.reset_dimensions()  # some writers declare a size that leaves rows out
     wide_cells = 0
     for number, row in enumerate(sheet.iter_rows(values_only=True), 1):

@@ -18,11 +18,11 @@ from functools import cached_property, partial
 from pathlib import Path, PurePath
 from typing import IO, Any
 
-from embedcore.arguments import PATH, Kind, is_path
+from embedcore.arguments import PATH, TypeCheck, is_path
 from embedcore.errors import InputError
-from embedcore.limits import Tally, format_bytes, limits, require_memory
 from embedcore.messages import Message, msg
-from embedcore.storage import as_path
+from embedcore.resources.limits import MemoryMeter, format_bytes, limits, require_memory
+from embedcore.resources.storage import as_path
 
 HEAD_BYTES = 1 << 16
 CHUNK_BYTES = 1 << 20
@@ -44,7 +44,7 @@ class Upload:
 
 
 Source = str | os.PathLike[str] | Upload
-SOURCE = Kind(lambda value: isinstance(value, Upload) or is_path(value), PATH.refusal)
+SOURCE = TypeCheck(lambda value: isinstance(value, Upload) or is_path(value), PATH.refusal)
 
 
 @dataclass(frozen=True, eq=False)
@@ -124,8 +124,8 @@ def require_memory_to_read(name: str, needed: float, advice: str = USE_A_PART) -
     require_memory(needed, msg("Reading {name}", name=name), advice)
 
 
-def reading_tally(name: str, advice: str = USE_A_PART) -> Tally:
-    return Tally(msg("Reading {name}", name=name), advice)
+def reading_tally(name: str, advice: str = USE_A_PART) -> MemoryMeter:
+    return MemoryMeter(msg("Reading {name}", name=name), advice)
 
 
 def check_size(name: str, size: int) -> None:

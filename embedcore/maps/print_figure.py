@@ -17,12 +17,10 @@ from matplotlib.figure import Figure
 from matplotlib.patches import Rectangle
 
 from embedcore.errors import InputError
-from embedcore.maps import lettering
-from embedcore.maps.label_places import Place, Sheet
-from embedcore.maps.lettering import printable, width_of, wrapped
-from embedcore.maps.map_files import Scene
-from embedcore.maps.regions import FEW
-from embedcore.maps.view import View
+from embedcore.maps import labels
+from embedcore.maps.clusters import MAX_FULLY_LABELLED
+from embedcore.maps.labels import LabelBox, LabelPlacer, printable, width_of, wrapped
+from embedcore.maps.viewer_scene import Scene, View
 from embedcore.messages import msg
 
 WIDTH, EDGE = 468, 6  # 6.5 inches, the text of a page
@@ -82,7 +80,7 @@ class _Drawing:
         framed = np.vstack([path[-1, self.visible], trails[view.holds(trails)]])
         low, high = framed.min(axis=0), framed.max(axis=0)
         # A margin around a crowd cut from a larger map would look like a place with no words.
-        inset = INSET / 6 if FEW < len(self.visible) < len(scene["words"]) else INSET
+        inset = INSET / 6 if MAX_FULLY_LABELLED < len(self.visible) < len(scene["words"]) else INSET
         room = np.array([WIDTH - 2 * EDGE, HEIGHTS[1]]) - 2 * inset
         scale = (room / np.maximum(high - low, 1e-9)).min() if (high > low).any() else 1
         self.height = max((high - low)[1] * scale + 2 * inset[1], HEIGHTS[0])
@@ -129,7 +127,7 @@ class _Drawing:
 
     def saved(self, suffix: str) -> bytes:
         texts = [text.get_text() for text in self.axes.texts]
-        families, missing = lettering.fonts_for(texts)
+        families, missing = labels.fonts_for(texts)
         if missing and suffix != ".svg":
             raise InputError(
                 "No font that matplotlib knows on this machine can draw {letters}. Save the map as .svg, "
@@ -141,15 +139,13 @@ class _Drawing:
         for text in self.axes.texts:
             text.set_fontfamily(families)
         # matplotlib would embed an OpenType font as if it were TrueType, which a strict reader refuses.
-        matplotlib.rcParams["pdf.fonttype"] = 42 if families == [lettering.BASE] else 3
+        matplotlib.rcParams["pdf.fonttype"] = 42 if families == [labels.BASE] else 3
         buffer = io.BytesIO()
         self.figure.savefig(buffer, format=suffix[1:], dpi=DPI, metadata=UNDATED.get(suffix))
         if suffix != ".svg":
             return buffer.getvalue()
         # The reader's machine has other fonts than this one.
-        others = ", ".join(
-            f"'{name}'" for name in (lettering.COMMON, *lettering.CHINESE) if name not in families
-        )
+        others = ", ".join(f"'{name}'" for name in (labels.COMMON, *labels.CHINESE) if name not in families)
         return re.sub(
             rb'(<text style="[^"]*font-family: [^;"]+)',
             rf"\1, {others}, sans-serif".encode(),
@@ -180,7 +176,7 @@ class _Drawing:
         for i in self.visible:
             groups.setdefault(palette[shades[i]] if shades else POINT, []).append(i)
         for colour, ids in groups.items():
-            alpha = 0.9 if count <= FEW else 0.5
+            alpha = 0.9 if count <= MAX_FULLY_LABELLED else 0.5
             style: dict[str, Any] = {"color": _colour(colour), "ms": diameter, "mew": 0, "alpha": alpha}
             self.axes.plot(*self.dots[ids].T, "o", rasterized=count > MAX_VECTOR_DOTS, **style)
         # A marked dot keeps the colour that the legend explains, inside a ring of its mark's.
@@ -204,17 +200,17 @@ class _Drawing:
 
     def _labels(self) -> int:
         """Marked words first, then regions, then the other words by frequency. Returns how many words."""
-        few = len(self.visible) <= FEW
+        few = len(self.visible) <= MAX_FULLY_LABELLED
         size = 9 if len(self.visible) <= 40 else 7.5
-        sheet = Sheet(WIDTH - 2 * EDGE, self.height)
-        sheet.keep_clear(self.dots[self.visible if few else list(self.marked)[:FEW]], 2.5)
+        sheet = LabelPlacer(WIDTH - 2 * EDGE, self.height)
+        sheet.keep_clear(self.dots[self.visible if few else list(self.marked)[:MAX_FULLY_LABELLED]], 2.5)
         placed, minor = [], set(self.scene.get("minor", ()))
         by_merit = dict.fromkeys([*self.marked, *sorted(self.visible, key=minor.__contains__)])
         for order, i in enumerate(list(by_merit)[:MAX_TRIED]):
             if order == len(self.marked):
                 self._name_regions(sheet)
             word, bold = _label(self.scene["words"][i]), i in self.marked
-            find = sheet.insist if few or (bold and order < 40) else sheet.offer
+            find = sheet.place_anywhere if few or (bold and order < 40) else sheet.offer
             if place := find(self.dots[i], width_of(word, size, bold), 1.2 * size):
                 self._place(word, self.dots[i], place, size, self.marked.get(i, INK))
                 placed.append(i)
@@ -222,7 +218,7 @@ class _Drawing:
             self.axes.plot(*self.dots[placed].T, "o", ms=2.8, mfc="none", mec=INK, mew=0.35)
         return len(placed)
 
-    def _name_regions(self, sheet: Sheet) -> None:
+    def _name_regions(self, sheet: LabelPlacer) -> None:
         visible = set(self.visible)
         for name, middle in self.view.regions(self.scene):
             text = _label(name)
@@ -230,7 +226,7 @@ class _Drawing:
                 self._write(at.left + at.width / 2, at.top + at.height / 2, text, 9, REGION, True, "center")
                 self.has_names = True
 
-    def _place(self, word: str, dot: np.ndarray, place: Place, size: float, colour: str) -> None:
+    def _place(self, word: str, dot: np.ndarray, place: LabelBox, size: float, colour: str) -> None:
         """It is anchored at the end by its dot, so it stays there in a narrower font."""
         side = round(place.side)
         x, anchor = place.left + place.width * (1 - side) / 2, ("right", "center", "left")[side + 1]

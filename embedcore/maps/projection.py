@@ -1,4 +1,4 @@
-"""Vectors to points in two or three dimensions."""
+"""Projecting vectors to two or three dimensions, by PCA, t-SNE or UMAP."""
 
 import hashlib
 from collections.abc import Callable, Sequence
@@ -8,12 +8,60 @@ from functools import cached_property
 import numpy as np
 from scipy import sparse
 
-from embedcore.errors import InputError
-from embedcore.maps.layout import PROJECTIONS, Layout
-from embedcore.maps.pca import principal_components
+from embedcore.arguments import is_integer
+from embedcore.errors import InputError, unknown_choice
 from embedcore.messages import msg, msg_n
 from embedcore.vectors.table import Matrix, dense
 from embedcore.vectors.vectors import Vectors
+
+PROJECTIONS = {"umap": "UMAP", "pca": "PCA", "tsne": "t-SNE"}
+METRICS = ("cosine", "euclidean")
+
+
+@dataclass(frozen=True)
+class Layout:
+    method: str = "umap"
+    dims: int = 2
+    seed: int = 0
+    neighbours: int = 15  # UMAP's neighbours, or t-SNE's perplexity
+    min_dist: float = 0.1
+    metric: str = "cosine"
+
+    def __post_init__(self) -> None:
+        if self.method not in PROJECTIONS:
+            raise unknown_choice("projection", self.method, PROJECTIONS)
+        if self.metric not in METRICS:
+            raise unknown_choice("metric", self.metric, METRICS)
+        for name, low, high in (("dims", 2, 3), ("seed", 0, 2**32 - 1), ("neighbours", 2, 200)):
+            value = getattr(self, name)
+            if not (is_integer(value) and low <= int(value) <= high):
+                raise InputError(
+                    "{name} must be a whole number from {low} to {high}, not {value!r}.",
+                    name=name,
+                    low=low,
+                    high=high,
+                    value=value,
+                )
+        if not 0 <= self.min_dist < 1:
+            raise InputError("min_dist must be at least 0 and below 1, not {value!r}.", value=self.min_dist)
+
+
+def principal_components(matrix: Matrix, dims: int) -> tuple[np.ndarray, list[float]]:
+    """The points, and each axis's share of the variance. Axes that the data does not fill are zero."""
+    rank, points, explained = min(dims, *matrix.shape), np.zeros((matrix.shape[0], dims)), np.zeros(dims)
+    if sparse.issparse(matrix) and min(matrix.shape) > 50:
+        from sklearn.decomposition import PCA  # it centres sparse rows without filling them in
+
+        model = PCA(rank, svd_solver="arpack", random_state=0)
+        points[:, :rank], explained[:rank] = model.fit_transform(matrix), model.explained_variance_ratio_
+    else:
+        rows = dense(matrix).astype(np.float64)
+        left, values, _ = np.linalg.svd(rows - rows.mean(axis=0), full_matrices=False)
+        left *= np.where(left.max(axis=0) < -left.min(axis=0), -1, 1)  # an axis's sign is otherwise arbitrary
+        points[:, :rank] = left[:, :rank] * values[:rank]
+        explained[:rank] = values[:rank] ** 2 / (np.sum(values**2) or 1)
+    return points.astype(np.float32), np.nan_to_num(explained).tolist()
+
 
 MIN_POINTS = 6  # below this, UMAP and t-SNE have no neighbourhoods to keep
 COLLAPSED = 1e-3  # the spread of a t-SNE map that is only rounding error
@@ -40,7 +88,7 @@ class Projection:
 Embedder = Callable[[np.ndarray, Layout], np.ndarray]
 
 
-def require_a_map(vectors: Vectors, rows: Sequence[int], refusal: type[InputError] = InputError) -> None:
+def require_mappable(vectors: Vectors, rows: Sequence[int], refusal: type[InputError] = InputError) -> None:
     """`rows` are the chosen ones that are not zero."""
     if not rows:
         raise refusal(msg("There is nothing to map: no chosen word has a vector other than zero."))
@@ -59,7 +107,7 @@ def project_rows(
 ) -> Projection:
     """`embedder` runs UMAP and t-SNE elsewhere: in the process of worker.py."""
     kept = [row for row in rows if vectors.norms[row] > 0]
-    require_a_map(vectors, kept)
+    require_mappable(vectors, kept)
     notes: list[str] = []
     if len(kept) < len(rows):
         notes.append(
@@ -73,12 +121,14 @@ def project_rows(
     matrix = vectors.unit_rows(kept) if layout.metric == "cosine" else vectors.matrix[kept]
     if layout.method != "pca":
         # Equal rows break UMAP's repeatability, so they are laid out once and share a point.
-        narrow, narrowing = _narrow(matrix)
+        narrow, narrowing = _densify(matrix)
         distinct, inverse = _distinct_rows(narrow)
         if len(distinct) >= MIN_POINTS:
             points = (embedder or embed)(distinct, layout)[inverse]
             if np.isfinite(points).all():
-                return Projection(words, points, layout.method, None, notes + narrowing + _sharing(inverse))
+                return Projection(
+                    words, points, layout.method, None, notes + narrowing + _about_shared_points(inverse)
+                )
         notes.append(
             msg_n(
                 "{method} cannot lay out {count:,} distinct point, so this is PCA.",
@@ -91,11 +141,11 @@ def project_rows(
     return Projection(words, points, "pca", explained, notes)
 
 
-def _narrow(matrix: Matrix) -> tuple[np.ndarray, list[str]]:
+def _densify(matrix: Matrix) -> tuple[np.ndarray, list[str]]:
     """Dense rows, and a note if that lost anything."""
     if not sparse.issparse(matrix) or matrix.shape[1] <= MAX_COLUMNS:
         return dense(matrix), []
-    from embedcore.counts.svd import factorise
+    from embedcore.counts.svd import truncated_svd
 
     rank = min(100 if matrix.shape[0] > MAX_COLUMNS else MAX_COLUMNS, *matrix.shape)
     note = msg(
@@ -103,10 +153,10 @@ def _narrow(matrix: Matrix) -> tuple[np.ndarray, list[str]]:
         dim=matrix.shape[1],
         rank=rank,
     )
-    return factorise(matrix, rank).vectors(rank, exponent=1), [note] if rank < matrix.shape[0] else []
+    return truncated_svd(matrix, rank).vectors(rank, exponent=1), [note] if rank < matrix.shape[0] else []
 
 
-def _sharing(point_of_word: np.ndarray) -> list[str]:
+def _about_shared_points(point_of_word: np.ndarray) -> list[str]:
     count = int(np.count_nonzero(np.bincount(point_of_word)[point_of_word] > 1))
     note = msg_n(
         "{count:,} word shares a point with another, as the layout cannot tell their vectors apart.",

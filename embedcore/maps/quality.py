@@ -57,7 +57,7 @@ def aligned(points: np.ndarray, reference: np.ndarray) -> np.ndarray:
     return centred @ left @ right
 
 
-def agreement(first: np.ndarray, second: np.ndarray, k: int = 10) -> float:
+def map_agreement(first: np.ndarray, second: np.ndarray, k: int = 10) -> float:
     """The share of each point's k nearest that two maps of the same words have in common."""
     a, b = nearest_rows(first, k)[0], nearest_rows(second, k)[0]
     return float((a[:, :, None] == b[:, None, :]).any(axis=2).mean()) if a.size else 1.0

@@ -5,8 +5,7 @@ import warnings
 import numpy as np
 import umap
 
-from embedcore.maps.layout import Layout
-from embedcore.maps.pca import principal_components
+from embedcore.maps.projection import Layout, principal_components
 from embedcore.vectors.nearest import nearest_rows
 
 

@@ -5,16 +5,15 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, fields, replace
 from pathlib import Path
 
-from embedcore import storage
 from embedcore.arguments import LIST, NUMBER, PATH, STRING, WHOLE_NUMBER
 from embedcore.display import notebook_picture
 from embedcore.errors import InputError, unknown_choice
-from embedcore.maps.layout import Layout
-from embedcore.maps.map_files import coordinates_tsv, map_html, map_scene, map_title
-from embedcore.maps.projection import Projection, project_rows
-from embedcore.maps.regions import FEW, regions
+from embedcore.maps.clusters import MAX_FULLY_LABELLED, regions
+from embedcore.maps.projection import Layout, Projection, project_rows
+from embedcore.maps.viewer_scene import coordinates_tsv, map_html, map_scene, map_title
 from embedcore.maps.worker import MapWorker
 from embedcore.messages import msg
+from embedcore.resources import storage
 from embedcore.vectors.order import leading_rows
 from embedcore.vectors.unseen import about_built, including
 from embedcore.vectors.vectors import VECTORS, Vectors
@@ -44,7 +43,7 @@ class WordMap(Projection):
         STRING.or_none().require(title=title)
         path = check_map_path(path)
         content = self._content(path.suffix.lower(), map_title(self.words) if title is None else title)
-        with storage.replacing(path) as temporary:
+        with storage.atomic_write(path) as temporary:
             temporary.write_bytes(content)
 
     def __repr__(self) -> str:
@@ -57,7 +56,9 @@ class WordMap(Projection):
     def _content(self, suffix: str, title: str) -> bytes:
         if suffix == ".tsv":
             return coordinates_tsv(self)
-        scene = map_scene(self) | (regions(self.vectors, self) if len(self.words) > FEW else {})
+        scene = map_scene(self) | (
+            regions(self.vectors, self) if len(self.words) > MAX_FULLY_LABELLED else {}
+        )
         if suffix == ".html":
             return map_html(scene, self.vectors)
         from embedcore.maps.print_figure import map_figure

@@ -21,9 +21,8 @@ from pathlib import Path
 import numpy as np
 
 from embedcore.errors import InputError
-from embedcore.maps.layout import Layout
-from embedcore.maps.projection import embed
-from embedcore.storage import COMPILED_SUFFIX, cache_folder
+from embedcore.maps.projection import Layout, embed
+from embedcore.resources.storage import COMPILED_SUFFIX, cache_folder
 
 MANY, FEW = 1100, 60  # UMAP has one optimiser for up to 1,024 points, and another for more
 
@@ -48,12 +47,12 @@ class MapWorker:
     def is_compiled(self) -> bool:
         return any(self._numba_cache().rglob(f"*{COMPILED_SUFFIX}"))
 
-    def rehearse(self, points: int) -> None:
+    def compile_for(self, points: int) -> None:
         self.embed(np.random.default_rng(0).normal(size=(points, 8)), Layout())
 
     def warm_up(self) -> None:
-        self.rehearse(MANY)
-        self.rehearse(FEW)
+        self.compile_for(MANY)
+        self.compile_for(FEW)
 
     def rest(self, idle_seconds: float = 0) -> None:
         """End the process, unless it is at work or was a moment ago. The next map starts another."""

@@ -25,13 +25,13 @@ class Method(ABC, Generic[S]):
     settings: type[S]  # those that it uses; it ignores the rest
     ready_made: ClassVar[bool] = True  # quick enough for the app to offer without a visit to Train
     reference: ClassVar[Reference | None] = None  # the work that a methods paragraph cites for it
-    can_go_on: ClassVar[bool] = False  # from earlier vectors
+    supports_warm_start: ClassVar[bool] = False  # from earlier vectors
 
     def defaults(self, settings: S) -> dict[str, Any]:
         """Defaults that depend on other settings. `settings` has been adapted to the corpus."""
         return {}
 
-    def for_text(self, words: list[str], given: dict[str, Any]) -> dict[str, Any]:
+    def vocabulary_defaults(self, words: list[str], given: dict[str, Any]) -> dict[str, Any]:
         """Defaults that depend on a corpus's words, most frequent first."""
         return {}
 
@@ -51,7 +51,7 @@ class Method(ABC, Generic[S]):
         """Roughly how long building takes. Constants are fitted to one core of a 2.4 GHz server."""
         return 0
 
-    def idle_settings(self, settings: S) -> set[str]:
+    def unused_settings(self, settings: S) -> set[str]:
         """Those that make no difference, given the others."""
         return set()
 
@@ -64,7 +64,7 @@ class Method(ABC, Generic[S]):
         values = [
             msg("{setting:lower} {value}", setting=spec.label, value=getattr(settings, name))
             for name, spec in settings.specs().items()
-            if name not in {"min_count", *self.idle_settings(settings)}
+            if name not in {"min_count", *self.unused_settings(settings)}
         ]
         method = self.label
         if self.reference:
@@ -77,7 +77,7 @@ class Method(ABC, Generic[S]):
     def build(self, run: Run[S], report: Report | None) -> Vectors: ...
 
 
-class CountedMethod(Method[S]):
+class CountMethod(Method[S]):
     """Its matrix is computed in one go."""
 
     columns_are_words: ClassVar[bool] = False
@@ -114,5 +114,5 @@ class NeuralMethod(Method[S]):
     def objective(self, settings: S) -> tuple[object, ...]:
         """Two runs' losses on one text compare only if this is the same for both."""
         steps = ("dim", "epochs", "lr", "seed", "threads", "device", "output")
-        others = (name for name in settings.specs() if name not in {*steps, *self.idle_settings(settings)})
+        others = (name for name in settings.specs() if name not in {*steps, *self.unused_settings(settings)})
         return self.name, *(getattr(settings, name) for name in others)

@@ -14,7 +14,7 @@ from embedcore.training.settings import Spec, setting
 if TYPE_CHECKING:
     from embedcore.models.losses import Loss
     from embedcore.models.word2vec import Word2Vec
-    from embedcore.training.kernel.kernels import Kernel
+    from embedcore.training.kernel.word2vec import Kernel
 
 COMBINE = Spec(
     msg("Combine context"), msg("How CBOW pools its context vectors."), str, "mean", choices=("mean", "sum")
@@ -60,9 +60,9 @@ class CbowMethod(Word2VecMethod[CbowSettings]):
         return settings.loss != "softmax" and not settings.positional
 
     def kernel(self, settings: CbowSettings) -> Kernel:
-        from embedcore.training.kernel import updates
+        from embedcore.training.kernel import word2vec
 
-        return {"mean": updates.CBOW_MEAN, "sum": updates.CBOW_SUM}[settings.combine]
+        return {"mean": word2vec.CBOW_MEAN, "sum": word2vec.CBOW_SUM}[settings.combine]
 
     def model(self, run: Run[CbowSettings], loss: Loss) -> Word2Vec:
         from embedcore.models import cbow

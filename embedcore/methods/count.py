@@ -7,7 +7,7 @@ from embedcore.counts.cooccurrence import cooccurrence, counting_bytes
 from embedcore.errors import InputError
 from embedcore.messages import msg, msg_n, sentences
 from embedcore.methods import citations
-from embedcore.methods.base import CountedMethod
+from embedcore.methods.base import CountMethod
 from embedcore.training.run import Run
 from embedcore.training.settings import MIN_COUNT, WINDOW, Settings, Spec, setting
 from embedcore.vectors.table import Matrix
@@ -66,7 +66,7 @@ def about_counts(settings: CountSettings) -> str:
     return sentences(window, weights[settings.weighting], basis if settings.basis else None)
 
 
-class CooccurrenceMethod(CountedMethod[S]):
+class CooccurrenceMethod(CountMethod[S]):
     """The cost of any method that starts from `counts`."""
 
     def memory(self, run: Run[S]) -> float:

@@ -8,7 +8,7 @@ from embedcore.errors import InputError
 from embedcore.messages import msg, sentences
 from embedcore.methods import citations
 from embedcore.methods.base import NeuralMethod
-from embedcore.methods.descent import ADAGRAD, about_descent, about_seed
+from embedcore.methods.citations import ROWWISE_ADAGRAD, about_seed, about_training
 from embedcore.text.corpus import Corpus
 from embedcore.text.vocabulary import Vocabulary
 from embedcore.training.loop import Report, fit
@@ -69,7 +69,7 @@ class RankingMethod(NeuralMethod[WindowSettings]):
                 margin=MARGIN,
             ),
             msg("Replacements were drawn by word frequency, and no word was subsampled."),
-            about_descent(settings, ADAGRAD),
+            about_training(settings, ROWWISE_ADAGRAD),
             msg("The network's own weights learned at {share} times that rate.", share=SCORER_RATE),
             about_seed(settings, device, by_kernel=False, repeatable=1),
         )
@@ -78,11 +78,11 @@ class RankingMethod(NeuralMethod[WindowSettings]):
 def train_ranker(run: Run[WindowSettings], report: Report | None = None, corrupted: bool = True) -> Ranker:
     """Without `corrupted` windows the scorer sees only real text, which shows why it needs them."""
     from embedcore.models.collobert_weston import CollobertWeston, Uncontrasted
-    from embedcore.training.autograd import window_trainer
     from embedcore.training.optimisers import RowwiseAdagrad
+    from embedcore.training.torch_trainer import window_trainer
 
     settings, device = run.settings, run.device
-    if len(run.vocabulary) < 2 or not run.has_a_pair:
+    if len(run.vocabulary) < 2 or not run.has_training_pair:
         raise InputError(
             "There is nothing to rank: C&W needs two different words, and a sentence that holds two words of "
             "the vocabulary. Use running text, not a list of words, or lower the minimum count."

@@ -5,16 +5,16 @@ from collections import defaultdict, deque
 from collections.abc import Mapping
 from typing import Any
 
-from embedcore.cost import Cost
 from embedcore.messages import msg
 from embedcore.methods.plan import LESS_MEMORY, Plan
+from embedcore.resources.cost import Cost
 from embedcore.text.corpus import Corpus
-from embedcore.training.settings import FOR_THREADS
+from embedcore.training.settings import MIN_TOKENS_FOR_THREADS
 
 SUBSET_SECONDS = 35  # aimed well under a minute, for slower laptops
 SCALES = ("dim", "window", "negatives", "epochs")
-ORDINARY = 3  # times the usual value of each of those, or that much less
-MOST_CORRECTION = 4
+TYPICAL_FACTOR = 3  # times the usual value of each of those, or that much less
+MAX_CORRECTION = 4
 # This machine's measured time over the modelled time, in the latest ordinary runs of each kind.
 _corrections: defaultdict[tuple[Any, ...], deque[float]] = defaultdict(lambda: deque(maxlen=5))
 
@@ -48,20 +48,20 @@ def cost_of(*plans: Plan) -> Cost:
     return Cost(sum(map(estimate_seconds, plans)), peak, msg("This run"), less_time, LESS_MEMORY)
 
 
-def learn_from(plan: Plan, seconds: float) -> None:
+def calibrate(plan: Plan, seconds: float) -> None:
     """Only from runs that the model fits, and never by much: later visitors are admitted by the result."""
-    if (modelled := _modelled_seconds(plan)) > 1 and _is_ordinary(plan):  # shorter runs are all overhead
-        _corrections[_kind(plan)].append(min(max(seconds / modelled, 1 / MOST_CORRECTION), MOST_CORRECTION))
+    if (modelled := _modelled_seconds(plan)) > 1 and _is_typical(plan):  # shorter runs are all overhead
+        _corrections[_kind(plan)].append(min(max(seconds / modelled, 1 / MAX_CORRECTION), MAX_CORRECTION))
 
 
-def _is_ordinary(plan: Plan) -> bool:
-    if plan.start or plan.corpus.token_count < FOR_THREADS:
+def _is_typical(plan: Plan) -> bool:
+    if plan.start or plan.corpus.token_count < MIN_TOKENS_FOR_THREADS:
         return False
     used = plan.used_settings
     usual = Plan.of(plan.corpus, plan.method, _choices(plan)).used_settings
     others = (name for name in used if name not in (*SCALES, "seed", "lr", "threads"))
     return all(used[name] == usual[name] for name in others) and all(
-        1 / ORDINARY <= used[name] / usual[name] <= ORDINARY for name in SCALES if name in used
+        1 / TYPICAL_FACTOR <= used[name] / usual[name] <= TYPICAL_FACTOR for name in SCALES if name in used
     )
 
 

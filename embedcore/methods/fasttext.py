@@ -44,7 +44,7 @@ class SubwordMethod(SkipGramMethod[SubwordSettings]):
     about = msg("Skip-gram, with each word built from its character n-grams, so unseen words have vectors.")
     settings = SubwordSettings
     reference = citations.SUBWORDS
-    can_go_on = False
+    supports_warm_start = False
 
     def about_model(self, settings: SubwordSettings) -> str:
         return msg(
@@ -57,7 +57,7 @@ class SubwordMethod(SkipGramMethod[SubwordSettings]):
             max_n=settings.max_n,
         )
 
-    def for_text(self, words: list[str], given: dict[str, Any]) -> dict[str, Any]:
+    def vocabulary_defaults(self, words: list[str], given: dict[str, Any]) -> dict[str, Any]:
         shortest, longest = (1, 2) if is_mostly_han(words) else (MIN_N.default, MAX_N.default)
         shortest = min(shortest, given.get("max_n", shortest))
         return {"min_n": shortest, "max_n": max(longest, given.get("min_n", longest))}

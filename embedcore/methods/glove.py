@@ -8,11 +8,11 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from embedcore.counts.cooccurrence import counting_bytes, most_cells
+from embedcore.counts.cooccurrence import counting_bytes, max_cells
 from embedcore.messages import msg, sentences
 from embedcore.methods import citations, count
 from embedcore.methods.base import NeuralMethod
-from embedcore.methods.descent import ADAGRAD, about_descent, about_seed
+from embedcore.methods.citations import ROWWISE_ADAGRAD, about_seed, about_training
 from embedcore.training.loop import History, Report, Trainer, fit
 from embedcore.training.run import Run
 from embedcore.training.settings import OUTPUT, THREADS, Spec, WindowSettings, chosen_output, setting
@@ -23,7 +23,9 @@ if TYPE_CHECKING:
     from embedcore.models.glove import GloVe
     from embedcore.training.torch_trainer import TorchTrainer
 
-FIRST_SQUARES = 0.1  # Adagrad's sums start here, or a rare word's first step would ignore its cell's weight
+INITIAL_ACCUMULATOR = (
+    0.1  # Adagrad's sums start here, or a rare word's first step would ignore its cell's weight
+)
 X_MAX = Spec(
     msg("Full weight from"),
     msg("GloVe's x_max: a pair counted less often has less weight."),
@@ -75,7 +77,7 @@ class GloveMethod(NeuralMethod[GloveSettings]):
 
         settings, X = run.settings, cells(run)
         untrained = _untrained_loss(X)
-        trainer = GloveTrainer(X, settings, settings.x_max, FIRST_SQUARES, run.corpus.token_count)
+        trainer = GloveTrainer(X, settings, settings.x_max, INITIAL_ACCUMULATOR, run.corpus.token_count)
         del X
         return _vectors(run, _fit(run, trainer, untrained, report), *trainer.trained())
 
@@ -90,22 +92,22 @@ class GloveMethod(NeuralMethod[GloveSettings]):
         return GloVe(len(run.vocabulary), run.settings.dim, run.settings.x_max, run.settings.seed)
 
     def torch_trainer(self, run: Run[GloveSettings], model: GloVe, X: Matrix, device: str) -> TorchTrainer:
-        from embedcore.training.cell_batches import cell_trainer
+        from embedcore.training.torch_trainer import cell_trainer
 
         size = run.batch_size(2 * run.settings.dim, device)
-        return cell_trainer(model, X, run.settings, FIRST_SQUARES, size, run.corpus.token_count, device)
+        return cell_trainer(model, X, run.settings, INITIAL_ACCUMULATOR, size, run.corpus.token_count, device)
 
     def memory(self, run: Run[GloveSettings]) -> float:
         settings, words = run.settings, len(run.vocabulary)
         counting = counting_bytes(run.corpus, words, settings.window)
-        arranged = 21 * most_cells(run.corpus, words, settings.window) + 8 * (words / 512) ** 2
-        one_row_of_blocks = 40 * most_cells(run.corpus, words, settings.window, rows=512)
+        arranged = 21 * max_cells(run.corpus, words, settings.window) + 8 * (words / 512) ** 2
+        one_row_of_blocks = 40 * max_cells(run.corpus, words, settings.window, rows=512)
         tables = 4 * words * (settings.dim + 16)
         return max(counting, arranged + max(one_row_of_blocks, 7 * tables)) + 100_000 * settings.threads
 
     def seconds(self, run: Run[GloveSettings]) -> float:
         settings = run.settings
-        most = most_cells(run.corpus, len(run.vocabulary), settings.window)
+        most = max_cells(run.corpus, len(run.vocabulary), settings.window)
         fitting = settings.epochs * (20 + 0.3 * settings.dim) / settings.threads**0.85
         return (80 * run.corpus.token_count * settings.window + most * (100 + fitting)) / 1e9
 
@@ -124,7 +126,7 @@ class GloveMethod(NeuralMethod[GloveSettings]):
                 work=self.reference,
                 x_max=settings.x_max,
             ),
-            about_descent(settings, ADAGRAD),
+            about_training(settings, ROWWISE_ADAGRAD),
             about_seed(settings, device, by_kernel=True, repeatable=self.repeatable_threads(settings)),
             outputs[settings.output],
         )

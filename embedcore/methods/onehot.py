@@ -6,7 +6,7 @@ import numpy as np
 from scipy import sparse
 
 from embedcore.messages import msg
-from embedcore.methods.base import CountedMethod
+from embedcore.methods.base import CountMethod
 from embedcore.training.run import Run
 from embedcore.training.settings import MIN_COUNT, Settings, setting
 from embedcore.vectors.table import Matrix
@@ -17,7 +17,7 @@ class OneHotSettings(Settings):
     min_count: int = setting(MIN_COUNT)
 
 
-class OneHot(CountedMethod[OneHotSettings]):
+class OneHot(CountMethod[OneHotSettings]):
     name = "onehot"
     label = msg("One-hot")
     about = msg("One dimension for each word.")

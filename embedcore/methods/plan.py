@@ -7,18 +7,18 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, Self
 
-from embedcore import limits
-from embedcore.cost import SLIGHT
 from embedcore.errors import InputError, unknown_choice
 from embedcore.messages import msg
 from embedcore.methods.base import Method, NeuralMethod
 from embedcore.methods.registry import METHODS, SPECS
+from embedcore.resources import limits
+from embedcore.resources.cost import NEGLIGIBLE
 from embedcore.text.corpus import Corpus
 from embedcore.training.device import choose_device
-from embedcore.training.going_on import PASSES, Start
 from embedcore.training.loop import loop_bytes
 from embedcore.training.run import Run
-from embedcore.training.settings import FOR_THREADS, adapted
+from embedcore.training.settings import MIN_TOKENS_FOR_THREADS, corpus_defaults
+from embedcore.training.warm_start import PASSES, WarmStart
 from embedcore.vectors.vectors import VECTORS, Vectors
 
 TRAINER_VERSION = 3  # raise it when results change, so that cached runs are trained again
@@ -26,7 +26,7 @@ KERNEL_SECONDS = 60  # `auto` leaves a run this short to its CPU kernel: no GPU 
 LESS_MEMORY = msg("Raise the minimum count, or use fewer dimensions or a smaller window.")
 
 
-def checked(name: str, value: Any) -> Any:
+def checked_setting(name: str, value: Any) -> Any:
     """The value of any method's setting, as that setting's own type."""
     if name not in SPECS:
         raise unknown_choice(msg("setting"), name, SPECS)
@@ -35,17 +35,17 @@ def checked(name: str, value: Any) -> Any:
 
 def _repeatable(corpus: Corpus, most_threads: int, has_device: bool) -> dict[str, Any]:
     """The quickest path on which a seed repeats. It must not depend on the machine's cores."""
-    threads = {"threads": 1 if corpus.token_count < FOR_THREADS else most_threads}
+    threads = {"threads": 1 if corpus.token_count < MIN_TOKENS_FOR_THREADS else most_threads}
     return threads if has_device or choose_device() == "cpu" else threads | {"device": "cpu"}
 
 
-def _fitted_to(init: Vectors, definition: Method, given: dict[str, Any]) -> dict[str, Any]:
+def _warm_start_settings(init: Vectors, definition: Method, given: dict[str, Any]) -> dict[str, Any]:
     VECTORS.require(init=init)
-    if not definition.can_go_on:
+    if not definition.supports_warm_start:
         raise InputError(
             "{method} cannot go on from earlier vectors (init). These can: {methods}.",
             method=definition.label,
-            methods=[name for name, method in METHODS.items() if method.can_go_on],
+            methods=[name for name, method in METHODS.items() if method.supports_warm_start],
         )
     if init.is_sparse:
         raise InputError("The earlier vectors (init) must be dense, and these are sparse counts. Use svd.")
@@ -78,12 +78,16 @@ class Plan(Run[Any]):
             raise unknown_choice("method", method, METHODS)
         definition = METHODS[method]
         used = definition.settings.specs()
-        given = {name: checked(name, value) for name, value in (given or {}).items() if value is not None}
+        given = {
+            name: checked_setting(name, value) for name, value in (given or {}).items() if value is not None
+        }
         if "device" not in used and given.get("device", "auto") != "auto":
             choose_device(given["device"])  # an absent device is refused even where none is needed
         if init is not None:
-            given = _fitted_to(init, definition, given)
-        usual = adapted(corpus, given) | definition.for_text(corpus.vocabulary.words, given)
+            given = _warm_start_settings(init, definition, given)
+        usual = corpus_defaults(corpus, given) | definition.vocabulary_defaults(
+            corpus.vocabulary.words, given
+        )
         values = usual | given
         settings = definition.settings(**{name: values[name] for name in used if name in values})
         defaults = {name: value for name, value in definition.defaults(settings).items() if name not in given}
@@ -92,7 +96,7 @@ class Plan(Run[Any]):
                 corpus, min(definition.repeatable_threads(settings), 2), "device" in given
             )
         vocabulary = corpus.vocabulary.at_least(values["min_count"])
-        start = None if init is None else Start(init, vocabulary, min(PASSES / usual["epochs"], 1))
+        start = None if init is None else WarmStart(init, vocabulary, min(PASSES / usual["epochs"], 1))
         return cls(corpus, method, replace(settings, **defaults), vocabulary, start)
 
     @property
@@ -136,7 +140,7 @@ class Plan(Run[Any]):
         if self.is_predictive:
             own += loop_bytes(words, self.settings.dim) + 300 * (words + self.settings.epochs)
             own += 4 * len(self.corpus.vocabulary) + self.corpus.token_count / 8
-        return own + 200 * words + SLIGHT.peak_bytes
+        return own + 200 * words + NEGLIGIBLE.peak_bytes
 
     def require_room(self) -> None:
         dim = self.used_settings.get("dim", 0)  # without that setting the vectors are sparse

@@ -12,7 +12,7 @@ from embedcore.training.run import Run
 if TYPE_CHECKING:
     from embedcore.models.losses import Loss
     from embedcore.models.word2vec import Word2Vec
-    from embedcore.training.kernel.kernels import Kernel
+    from embedcore.training.kernel.word2vec import Kernel
 
 
 class SkipGramMethod(Word2VecMethod[S]):
@@ -38,9 +38,9 @@ class SkipGramMethod(Word2VecMethod[S]):
         return settings.loss != "softmax"
 
     def kernel(self, settings: S) -> Kernel:
-        from embedcore.training.kernel import updates
+        from embedcore.training.kernel import word2vec
 
-        return updates.POSITIONAL_SKIPGRAM if settings.positional else updates.SKIPGRAM
+        return word2vec.POSITIONAL_SKIPGRAM if settings.positional else word2vec.SKIPGRAM
 
     def model(self, run: Run[S], loss: Loss) -> Word2Vec:
         from embedcore.models import skipgram

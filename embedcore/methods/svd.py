@@ -2,13 +2,13 @@
 
 from dataclasses import dataclass
 
-from embedcore.cost import Cost
-from embedcore.counts.cooccurrence import most_cells
-from embedcore.counts.svd import factorise, factorising_cost
+from embedcore.counts.cooccurrence import max_cells
+from embedcore.counts.svd import truncated_svd, truncated_svd_cost
 from embedcore.messages import msg, msg_n, sentences
 from embedcore.methods import citations
 from embedcore.methods.count import CooccurrenceMethod
 from embedcore.methods.ppmi import PPMI, PpmiSettings, about_ppmi
+from embedcore.resources.cost import Cost
 from embedcore.training.run import Run
 from embedcore.training.settings import DIM, SEED, Spec, setting
 from embedcore.vectors.table import Matrix
@@ -25,8 +25,8 @@ class SvdSettings(PpmiSettings):
 
 def _factorising(run: Run[SvdSettings]) -> Cost:
     words, settings = len(run.vocabulary), run.settings
-    cells = most_cells(run.corpus, words, settings.window)
-    return factorising_cost(words, min(settings.basis or words, words), cells, settings.dim)
+    cells = max_cells(run.corpus, words, settings.window)
+    return truncated_svd_cost(words, min(settings.basis or words, words), cells, settings.dim)
 
 
 class Svd(CooccurrenceMethod[SvdSettings]):
@@ -45,7 +45,7 @@ class Svd(CooccurrenceMethod[SvdSettings]):
 
     def matrix(self, run: Run[SvdSettings]) -> Matrix:
         settings = run.settings
-        return factorise(PPMI.matrix(run), settings.dim, settings.seed).vectors(
+        return truncated_svd(PPMI.matrix(run), settings.dim, settings.seed).vectors(
             settings.dim, settings.exponent
         )
 

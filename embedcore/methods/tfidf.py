@@ -7,7 +7,7 @@ from embedcore.counts.weighting import tfidf
 from embedcore.errors import InputError
 from embedcore.messages import msg
 from embedcore.methods import citations
-from embedcore.methods.base import CountedMethod
+from embedcore.methods.base import CountMethod
 from embedcore.training.run import Run
 from embedcore.training.settings import MIN_COUNT, Settings, setting
 from embedcore.vectors.table import Matrix
@@ -18,7 +18,7 @@ class TfidfSettings(Settings):
     min_count: int = setting(MIN_COUNT)
 
 
-class Tfidf(CountedMethod[TfidfSettings]):
+class Tfidf(CountMethod[TfidfSettings]):
     name = "tfidf"
     label = msg("TF-IDF")
     about = msg("The sentences that a word is in, with common words played down.")

@@ -3,13 +3,12 @@
 import warnings
 from typing import TYPE_CHECKING, Any
 
-from embedcore.limits import within_memory
 from embedcore.messages import msg
 from embedcore.methods.base import NeuralMethod
 from embedcore.methods.plan import Plan
+from embedcore.resources.limits import within_memory
 from embedcore.text.corpus import Corpus
-from embedcore.training.loop import Report
-from embedcore.training.progress_bar import progress_bar
+from embedcore.training.loop import Report, progress_bar
 from embedcore.vectors.vectors import Vectors
 
 if TYPE_CHECKING:
@@ -45,7 +44,7 @@ def train(
     if plan.start and not plan.start.known.any():
         warnings.warn(NOTHING_SHARED, stacklevel=2)
     with progress_bar(method, progress) as report:
-        return carry_out(plan, report)
+        return execute(plan, report)
 
 
 def about_not_repeating(plan: Plan) -> str:
@@ -58,7 +57,7 @@ def about_not_repeating(plan: Plan) -> str:
     )
 
 
-def carry_out(plan: Plan, report: Report | None = None) -> Vectors:
+def execute(plan: Plan, report: Report | None = None) -> Vectors:
     plan.require_room()
     with within_memory(plan.device):  # an absent device is refused here, before any work
         return plan.definition.build(plan, report)

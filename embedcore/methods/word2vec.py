@@ -14,20 +14,20 @@ from embedcore.errors import InputError
 from embedcore.messages import msg, msg_n, sentences
 from embedcore.methods import citations
 from embedcore.methods.base import NeuralMethod
-from embedcore.methods.descent import ADAGRAD, about_descent, about_seed
-from embedcore.methods.word_losses import LOSS, LossCost, about_loss, loss_cost
-from embedcore.training.going_on import GoingOn, Start, TablesTrainer
+from embedcore.methods.citations import ROWWISE_ADAGRAD, about_seed, about_training
+from embedcore.methods.losses import LOSS, LossCost, about_loss, loss_cost
 from embedcore.training.loop import History, Report, Trainer, fit
 from embedcore.training.run import Run
 from embedcore.training.sampling import Sampling
 from embedcore.training.settings import OUTPUT, Spec, WindowSettings, chosen_output, setting
+from embedcore.training.warm_start import TablesTrainer, WarmStart, WarmStartTrainer
 from embedcore.vectors.vectors import Vectors
 
 if TYPE_CHECKING:  # each path imports its own library: torch takes longer to load than many runs to train
     from embedcore.models.losses import Loss
     from embedcore.models.word2vec import Word2Vec
-    from embedcore.training.kernel.kernels import Kernel
     from embedcore.training.kernel.trainer import KernelTrainer
+    from embedcore.training.kernel.word2vec import Kernel
     from embedcore.training.optimisers import Optimiser
     from embedcore.training.torch_trainer import TorchTrainer
 
@@ -60,7 +60,7 @@ S = TypeVar("S", bound=Word2VecSettings)
 
 
 class Word2VecMethod(NeuralMethod[S]):
-    can_go_on = True
+    supports_warm_start = True
 
     @abstractmethod
     def about_model(self, settings: S) -> str:
@@ -99,14 +99,14 @@ class Word2VecMethod(NeuralMethod[S]):
             return super().build(run, report)
         trainer = self.kernel_trainer(run, _sampling(run), len(run.vocabulary))
         if run.start:
-            return self._go_on(run, run.start, trainer, report)
+            return self._continue_training(run, run.start, trainer, report)
         return self.result(run, self._fit(run, trainer, report), trainer)
 
     def train_model(self, run: Run[S], report: Report | None = None) -> tuple[Word2Vec, Vectors]:
         model = self.untrained(run)
         trainer = self.torch_trainer(run, model, _sampling(run), run.device)
         if run.start:
-            return model, self._go_on(run, run.start, trainer, report)
+            return model, self._continue_training(run, run.start, trainer, report)
         return model, self.result(run, self._fit(run, trainer, report), model)
 
     def result(
@@ -139,8 +139,8 @@ class Word2VecMethod(NeuralMethod[S]):
         return KernelTrainer(sampling, words, settings, self.targets(run), self.kernel(settings))
 
     def torch_trainer(self, run: Run[S], model: Word2Vec, sampling: Sampling, device: str) -> TorchTrainer:
-        from embedcore.training.autograd import window_trainer
         from embedcore.training.optimisers import DampedSGD, RowwiseAdagrad
+        from embedcore.training.torch_trainer import window_trainer
 
         def optimiser() -> Optimiser:
             if self.has_kernel(run.settings):  # the kernel's own steps, so that a GPU needs no other rate
@@ -188,7 +188,7 @@ class Word2VecMethod(NeuralMethod[S]):
             per_window /= settings.threads**0.5
         return settings.epochs * windows * per_window / 1e9
 
-    def idle_settings(self, settings: S) -> set[str]:
+    def unused_settings(self, settings: S) -> set[str]:
         if settings.loss == "hierarchical":  # no word has a u, so the output can only be v
             return {"negatives", "output"}
         return set() if settings.loss == "negative" else {"negatives"}
@@ -203,7 +203,7 @@ class Word2VecMethod(NeuralMethod[S]):
                 steps=self.max_row_steps(settings),
             )
         else:
-            optimiser = ADAGRAD
+            optimiser = ROWWISE_ADAGRAD
         outputs = {
             "v": msg("The result is the input vectors (v)."),
             "u": msg("The result is the output vectors (u)."),
@@ -214,7 +214,7 @@ class Word2VecMethod(NeuralMethod[S]):
             about_loss(settings.loss, settings.negatives),
             SHARED_NOISE if by_kernel and settings.loss == "negative" else None,
             _about_windows(settings),
-            about_descent(settings, optimiser),
+            about_training(settings, optimiser),
             about_seed(settings, device, by_kernel, self.repeatable_threads(settings)),
             outputs[settings.output],
         )
@@ -228,10 +228,12 @@ class Word2VecMethod(NeuralMethod[S]):
         slots = 2 * run.settings.window if self.has_kernel(run.settings) else 1  # reversed, all are inputs
         return self._loss_cost(run).cells + (self.rows_for_a_word(run) - 1) * slots * run.settings.dim
 
-    def _go_on(self, run: Run[S], start: Start, trainer: TablesTrainer, report: Report | None) -> Vectors:
+    def _continue_training(
+        self, run: Run[S], start: WarmStart, trainer: TablesTrainer, report: Report | None
+    ) -> Vectors:
         if run.settings.loss == "hierarchical":  # a new tree has no use for the earlier U
             start = start.without_outside()
-        going_on = GoingOn(trainer, start, run.corpus, run.settings.window)
+        going_on = WarmStartTrainer(trainer, start, run.corpus, run.settings.window)
         return _vectors(run, self._fit(run, going_on, report), *going_on.trained())
 
     def _fit(self, run: Run[S], trainer: Trainer, report: Report | None) -> History:
@@ -256,7 +258,7 @@ def _about_windows(settings: Word2VecSettings) -> str:
 
 
 def _sampling(run: Run[Word2VecSettings]) -> Sampling:
-    if not run.has_a_pair:
+    if not run.has_training_pair:
         raise InputError(
             "There is nothing to learn from: no sentence holds two words of the vocabulary, and windows "
             "never cross sentences. Use running text, not a list of words, or lower the minimum count."

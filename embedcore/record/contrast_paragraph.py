@@ -2,15 +2,14 @@
 
 from collections.abc import Sequence
 
-from embedcore.evaluation import contexts
-from embedcore.evaluation.contrast import chance, space, testing, trend
-from embedcore.evaluation.contrast.study import Contrast
-from embedcore.evaluation.units.choice import Units
-from embedcore.evaluation.units.report import about_units
+from embedcore.evaluation import context_vectors
+from embedcore.evaluation.units.selection import Units, about_units
 from embedcore.messages import msg, sentences
 from embedcore.methods import citations
 from embedcore.methods.citations import Reference
-from embedcore.record import software
+from embedcore.record import metadata
+from embedcore.semantic_change import permutation, space, trends
+from embedcore.semantic_change.detection import Contrast
 
 A_LA_CARTE = Reference(
     "Khodak et al.",
@@ -35,7 +34,7 @@ FALSE_DISCOVERY = Reference(
 )  # not translated
 
 
-def _about_uses(built: space.Space) -> str:
+def _about_uses(built: space.ContextSpace) -> str:
     return sentences(
         msg(
             "One space was built from {tokens:,} tokens: co-occurrences of the {size:,} most frequent words "
@@ -44,7 +43,7 @@ def _about_uses(built: space.Space) -> str:
             "as U·Sᵖ with p = {p} at unit length.",
             tokens=built.corpus.token_count,
             size=built.size,
-            window=contexts.WINDOW,
+            window=context_vectors.WINDOW,
             smoothing=space.SMOOTHING,
             ppmi=citations.PMI_OPTIONS,
             svd=citations.RANDOMISED_SVD,
@@ -55,7 +54,7 @@ def _about_uses(built: space.Space) -> str:
             "Each use of a word was described by the mean of the vectors in its window, weighted by 1 / "
             "distance and by a / (a + P(w)) with a = {a}, at unit length, and the word by the mean of its "
             "uses, n uses in one unit counting as √n (after {first}, and {second}).",
-            a=contexts.RARITY,
+            a=context_vectors.SIF_A,
             first=A_LA_CARTE,
             second=EMBEDDING_REGRESSION,
         ),
@@ -67,7 +66,7 @@ def _about_weights(units: Units) -> str | None:
 
 
 def _about_software(seed: int) -> str:
-    listed = [f"{name} {version}" for name, version in software.versions(["scipy", "scikit-learn"]).items()]
+    listed = [f"{name} {version}" for name, version in metadata.versions(["scipy", "scikit-learn"]).items()]
     return sentences(
         msg("The seed was {seed}.", seed=seed), msg("The software was {versions}.", versions=listed)
     )
@@ -89,8 +88,8 @@ def about_contrast(result: Contrast) -> str:
             "permuted between the sides {deals} times, keeping their number on each. More than {bundles} "
             "units on a side were permuted in {bundles} random bundles.",
             least=result.min_count,
-            deals=testing.FIRST_DEALS,
-            bundles=chance.MOST_BUNDLES,
+            deals=permutation.INITIAL_PERMUTATIONS,
+            bundles=permutation.MAX_BINS,
         ),
         msg(
             "The statistic was the Euclidean distance between the word's two descriptions, studentised by "
@@ -101,7 +100,7 @@ def about_contrast(result: Contrast) -> str:
             "Words with the smallest p got more permutations, up to {deals:,} in all.",
             deals=int(result.outcome.deals.max()),
         )
-        if result.outcome.deals.max() > testing.FIRST_DEALS
+        if result.outcome.deals.max() > permutation.INITIAL_PERMUTATIONS
         else None,
         msg(
             "False discovery rates ({work}) gave q < 0.05 for {found:,} of {tested:,}.",
@@ -113,7 +112,7 @@ def about_contrast(result: Contrast) -> str:
     )
 
 
-def about_trend(built: space.Space, units: Units, labels: Sequence[str], seed: int) -> str:
+def about_trend(built: space.ContextSpace, units: Units, labels: Sequence[str], seed: int) -> str:
     return sentences(
         about_units(units, labels),
         msg(
@@ -130,8 +129,8 @@ def about_trend(built: space.Space, units: Units, labels: Sequence[str], seed: i
         msg(
             "The 95% intervals are expanded percentile intervals from {resamples:,} resamples of the "
             "units that hold the word, where there are at least {least}. The space was held fixed.",
-            resamples=trend.RESAMPLES,
-            least=trend.LEAST_DOCUMENTS,
+            resamples=trends.RESAMPLES,
+            least=trends.MIN_DOCUMENTS,
         ),
         _about_software(seed),
     )

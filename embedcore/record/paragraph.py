@@ -1,17 +1,23 @@
-"""A run's methods paragraph. Each method writes its own part, in `describe`."""
+"""The methods paragraph of a run or of imported vectors. Each method writes its part, in `describe`."""
 
+import contextlib
+
+from embedcore.errors import InputError
 from embedcore.messages import msg, msg_n, sentences
 from embedcore.methods import citations
-from embedcore.record.facts import Facts, TextFacts
+from embedcore.record.metadata import CorpusMetadata, RunMetadata
 from embedcore.record.provenance import Provenance
 from embedcore.text.catalogue import CATALOGUE
 from embedcore.text.cleaning import removals
 from embedcore.text.corpus import Corpus
+from embedcore.text.download_list import DOWNLOADS
 from embedcore.text.phrases import LEAST_SCORE
 from embedcore.text.preparation import Preparation
 from embedcore.text.word_files import LANGUAGES, stop_words_of
+from embedcore.vectors.origin import ENCODER, FIRST_WORDS, INIT, Origin
+from embedcore.vectors.vectors import Vectors
 
-MOST_LISTED = 8  # files, stop words or terms; the Python has them all
+MAX_LISTED = 8  # files, stop words or terms; the Python has them all
 CORPUS_WORKS = {"glosses": citations.WORDNET, "movie_reviews": citations.MOVIE_REVIEWS}
 CORPUS_SENTENCES = {
     "glosses": msg("Each synset was taken as one sentence."),
@@ -32,14 +38,14 @@ SPLITS = {
 
 
 def paragraph(
-    facts: Facts, name: str, provenance: Provenance, preparation: Preparation | None, earlier: str = ""
+    facts: RunMetadata, name: str, provenance: Provenance, preparation: Preparation | None, earlier: str = ""
 ) -> str:
     """`name` is what the corpus is called, and `earlier` the vectors that the run went on from."""
     return sentences(
         _about_source(name, provenance, facts.text),
         _about_preparation(preparation, facts.text) if preparation else None,
         _about_size(facts.text) if facts.text else None,
-        _about_going_on(facts, earlier) if facts.goes_on else _about_vocabulary(facts),
+        _about_warm_start(facts, earlier) if facts.goes_on else _about_vocabulary(facts),
         facts.definition.describe(facts.settings, facts.device),
         _about_software(facts),
     )
@@ -47,7 +53,7 @@ def paragraph(
 
 def about_corpus(name: str, provenance: Provenance, corpus: Corpus) -> str:
     """Its source, preparation and size."""
-    text = TextFacts.of(corpus, corpus)
+    text = CorpusMetadata.of(corpus, corpus)
     prepared = _about_preparation(corpus.preparation, text) if corpus.preparation else None
     return sentences(_about_source(name, provenance, text), prepared, _about_size(text))
 
@@ -56,7 +62,7 @@ def _quoted(words: list[str]) -> list[str]:
     return [f"“{word}”" for word in words]
 
 
-def _about_source(name: str, provenance: Provenance, text: TextFacts | None) -> str:
+def _about_source(name: str, provenance: Provenance, text: CorpusMetadata | None) -> str:
     if entry := CATALOGUE.get(key := provenance.catalogue):
         credit: str = entry.credit
         if key in CORPUS_WORKS:
@@ -74,7 +80,7 @@ def _about_source(name: str, provenance: Provenance, text: TextFacts | None) -> 
     count = text.files + len(files) - len(set(files)) if text else len(files)  # it knows them by name
     if files == [name] and count == 1:
         source = msg("The corpus was the file “{name}”.", name=name)
-    elif len(files) > MOST_LISTED:
+    elif len(files) > MAX_LISTED:
         source = msg_n(
             "The corpus, “{name}”, was read from {count:,} file.",
             "The corpus, “{name}”, was read from {count:,} files.",
@@ -117,7 +123,7 @@ def _about_reading(provenance: Provenance, is_one: bool) -> str:
     return sentences(column, encoding)
 
 
-def _about_preparation(preparation: Preparation, text: TextFacts | None) -> str:
+def _about_preparation(preparation: Preparation, text: CorpusMetadata | None) -> str:
     removed = dict(text.removed) if text else {}
     stopped = removed.pop("stop_words", 0)
     said: list[str | None] = [SPLITS[preparation.split]]
@@ -144,7 +150,7 @@ def _about_preparation(preparation: Preparation, text: TextFacts | None) -> str:
 
 
 def _about_terms(terms: list[str]) -> str:
-    if len(terms) <= MOST_LISTED:
+    if len(terms) <= MAX_LISTED:
         return msg(
             "A dictionary kept these terms whole wherever they occurred: {terms}.", terms=_quoted(terms)
         )
@@ -177,7 +183,7 @@ def _about_stop_words(words: frozenset[str]) -> str:
         for code in whole
     ]
     own = sorted(words.difference(*map(stop_words_of, whole)))
-    lists += _quoted(own) if len(own) <= MOST_LISTED else [msg("{number:,} chosen words", number=len(own))]
+    lists += _quoted(own) if len(own) <= MAX_LISTED else [msg("{number:,} chosen words", number=len(own))]
     return msg("These stop words were left out: {lists}.", lists=lists)
 
 
@@ -188,7 +194,7 @@ def _amount(tokens: int, sentence_count: int) -> dict[str, str]:
     }
 
 
-def _about_size(text: TextFacts) -> str:
+def _about_size(text: CorpusMetadata) -> str:
     words = msg_n("{count:,} distinct word", "{count:,} distinct words", text.words)
     whole = msg(
         "So prepared, it had {tokens} in {sentences}, and {words}.",
@@ -204,7 +210,7 @@ def _about_size(text: TextFacts) -> str:
     return sentences(whole, subset)
 
 
-def _about_vocabulary(facts: Facts) -> str:
+def _about_vocabulary(facts: RunMetadata) -> str:
     words = msg_n("{count:,} word", "{count:,} words", facts.words)
     if (least := facts.values["min_count"]) == 1:
         return msg("No word was left out as too rare, so the vocabulary had {words}.", words=words)
@@ -215,7 +221,7 @@ def _about_vocabulary(facts: Facts) -> str:
     )
 
 
-def _about_going_on(facts: Facts, earlier: str) -> str:
+def _about_warm_start(facts: RunMetadata, earlier: str) -> str:
     least = facts.values["min_count"]
     return sentences(
         msg("Training went on from the vectors “{earlier}”.", earlier=earlier),
@@ -231,8 +237,60 @@ def _about_going_on(facts: Facts, earlier: str) -> str:
     )
 
 
-def _about_software(facts: Facts) -> str:
+def _about_software(facts: RunMetadata) -> str:
     if not facts.versions:
         return msg("The software was embedcore; its version was not recorded.")
     listed = [f"{name} {version}" for name, version in facts.versions.items()]
     return msg("The software was {versions}.", versions=listed)
+
+
+def about_imported(vectors: Vectors, name: str) -> str:
+    origin = vectors.origin
+    size: str = msg_n(
+        "“{name}” has {count:,} vector of dimension {dim:,}.",
+        "“{name}” has {count:,} vectors of dimension {dim:,}.",
+        len(vectors),
+        name=name,
+        dim=vectors.dim,
+    )
+    if origin.settings.get(FIRST_WORDS):
+        size = sentences(size, msg("Only that many of its file's first words were read."))
+    elif INIT not in origin.settings:  # or its vocabulary and vectors are not those of one corpus
+        # A saved run tells all but its corpus's size, unless it is of a task, or of another release.
+        with contextlib.suppress(KeyError, InputError):
+            facts = RunMetadata.of(vectors, None)
+            return sentences(size, paragraph(facts, origin.source, Provenance(), origin.preparation))
+    return sentences(size, _about_origin(origin))
+
+
+def _about_origin(origin: Origin) -> str:
+    if origin.method == ENCODER:
+        return msg("Each is the mean of a word's pieces in the input table of {model}.", model=origin.source)
+    if origin.method != Origin().method:
+        values = [
+            f"{name} = {value}" for name, value in origin.settings.items() if name not in (FIRST_WORDS, INIT)
+        ]
+        return sentences(
+            msg(
+                "They were made by embedcore's “{method}” from “{source}”.",
+                method=origin.method,
+                source=origin.source,
+            ),
+            msg("The settings were {settings}.", settings=values) if values else None,
+            msg("Training went on from earlier vectors.") if INIT in origin.settings else None,
+        )
+    for key, download in DOWNLOADS.items():
+        if key.startswith("glove-") and origin.source in (key, download.file_name):
+            return msg(
+                "They were read from “{file}”, the pretrained GloVe vectors ({work}) from Wikipedia and "
+                "Gigaword that gensim-data distributes. Licence: {licence}.",
+                file=origin.source,
+                work=citations.GLOVE,
+                licence=download.licence,
+            )
+    if not origin.source:
+        return msg("Their corpus, method and settings are not known.")
+    return msg(
+        "They were read from “{file}”, which does not record their corpus, method or settings.",
+        file=origin.source,
+    )

@@ -1,11 +1,29 @@
-"""Where a corpus's text came from, which its tokens do not tell."""
+"""Where a corpus's text came from, and reading such a record back from untrusted JSON."""
 
+import dataclasses
+import types
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass, field
-from typing import Any, Self
+from typing import Any, Self, get_args, get_origin, get_type_hints
 
-from embedcore.record.stored import rebuilt
 from embedcore.text.reading import Reading
+
+
+def from_json_value(kind: Any, stored: Any) -> Any:
+    """Raises TypeError unless all of it has the annotated types."""
+    outer, inner = get_origin(kind), get_args(kind)
+    if outer is types.UnionType:  # always `X | None`
+        return None if stored is None else from_json_value(inner[0], stored)
+    if dataclasses.is_dataclass(kind) and isinstance(kind, type) and isinstance(stored, dict):
+        hints = get_type_hints(kind)
+        return kind(**{name: from_json_value(hints[name], stored[name]) for name in hints if name in stored})
+    if kind is not Any and not isinstance(stored, int | float if kind is float else outer or kind):
+        raise TypeError(kind)
+    if outer is list:
+        return [from_json_value(inner[0], item) for item in stored]
+    if outer is dict:
+        return {name: from_json_value(inner[1], item) for name, item in stored.items()}
+    return stored
 
 
 @dataclass(frozen=True)
@@ -32,6 +50,6 @@ class Provenance:
     @classmethod
     def from_json(cls, stored: Any) -> Self:
         try:
-            return rebuilt(cls, stored)
+            return from_json_value(cls, stored)
         except TypeError:
             return cls()

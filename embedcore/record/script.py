@@ -7,7 +7,7 @@ from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from typing import Any, NamedTuple
 
-from embedcore.record.facts import Facts
+from embedcore.record.metadata import RunMetadata
 from embedcore.record.provenance import Provenance
 from embedcore.text.catalogue import CATALOGUE
 from embedcore.text.corpus import Corpus
@@ -185,7 +185,7 @@ def contrast_script(
     return "\n".join([head, "", *lines]), attachments
 
 
-def script(facts: Facts, provenance: Provenance, corpus: Corpus | None) -> Script:
+def script(facts: RunMetadata, provenance: Provenance, corpus: Corpus | None) -> Script:
     """`corpus` is None for one of the catalogue's, prepared as usual."""
     start = _reading(provenance, corpus)
     assert facts.text

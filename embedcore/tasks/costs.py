@@ -5,10 +5,10 @@ from dataclasses import replace
 
 import numpy as np
 
-from embedcore.cost import SLIGHT, Cost
 from embedcore.messages import msg
 from embedcore.methods.estimate import cost_of
 from embedcore.methods.plan import Plan
+from embedcore.resources.cost import NEGLIGIBLE, Cost
 from embedcore.tasks.parallel import Parallel
 from embedcore.tasks.settings import (
     CURVE_EXAMPLES,
@@ -28,17 +28,17 @@ from embedcore.training.loop import SNAPSHOT_WORDS, loop_bytes
 from embedcore.vectors.table import matrix_bytes
 from embedcore.vectors.vectors import Vectors
 
-A_BATCH = 1.5e-3  # seconds, however small it is
-A_WORD = 400  # bytes, in the lists and dictionaries that name a table's rows
+BATCH_SECONDS = 1.5e-3  # seconds, however small it is
+WORD_BYTES = 400  # bytes, in the lists and dictionaries that name a table's rows
 
 
 def _of_a_run(seconds: float, peak_bytes: float) -> Cost:
     less_time = msg("Use fewer epochs, fewer dimensions or less data.")
     less_memory = msg("Use fewer dimensions, shorter texts or less data.")
-    return Cost(seconds, peak_bytes + SLIGHT.peak_bytes, msg("This run"), less_time, less_memory)
+    return Cost(seconds, peak_bytes + NEGLIGIBLE.peak_bytes, msg("This run"), less_time, less_memory)
 
 
-def _most_tokens(lengths: np.ndarray, texts: float) -> float:
+def _max_tokens(lengths: np.ndarray, texts: float) -> float:
     """In that many texts drawn at random: the longest few may be among them."""
     few = min(len(lengths), 3)
     longest = np.partition(lengths, -few)[-few:].sum()
@@ -52,7 +52,9 @@ def _words_in(corpus: Corpus, texts: int) -> float:
 
 def _table(words: float, dim: int) -> Cost:
     """The vectors, the copy from the best epoch and the one that replaces it, and the loop's frames."""
-    return Cost(words * (dim * 2e-8 + 3e-6), words * (13 * dim + A_WORD) + loop_bytes(SNAPSHOT_WORDS, dim))
+    return Cost(
+        words * (dim * 2e-8 + 3e-6), words * (13 * dim + WORD_BYTES) + loop_bytes(SNAPSHOT_WORDS, dim)
+    )
 
 
 def _objective(task: Task, settings: ClassifierSettings, examples: int, curves: bool = False) -> Cost:
@@ -62,14 +64,14 @@ def _objective(task: Task, settings: ClassifierSettings, examples: int, curves: 
     weights = hidden * dim + classes * (hidden or dim)
     a_text = (lengths.mean() * (60 + 2 * dim) + 0.06 * weights + 8 * (classes + hidden)) / 1e9  # forwards
     curve = min(examples, CURVE_EXAMPLES) + len(task.validation) if curves else 0
-    an_epoch = examples / batch * (A_BATCH + 3e-9 * weights) + (4 * examples + curve) * a_text
+    an_epoch = examples / batch * (BATCH_SECONDS + 3e-9 * weights) + (4 * examples + curve) * a_text
     at_once = min(SCORING_TOKENS + lengths.max(), corpus.token_count)
     scored = max(len(task.test), len(task.validation), CURVE_EXAMPLES * curves)
     scoring = 5 * at_once * (dim + 10) + 12 * (min(scored, at_once) * (dim + hidden) + scored * classes)
-    learning = _most_tokens(lengths, 1.5 * batch) * (11 * dim + 60) + 30 * batch * (classes + hidden)
+    learning = _max_tokens(lengths, 1.5 * batch) * (11 * dim + 60) + 30 * batch * (classes + hidden)
     held = 24 * weights + 16 * classes**2 + 32 * corpus.token_count + 100 * len(corpus.vocabulary)
     reading = corpus.token_count * 5e-8 + len(corpus.vocabulary) * 1e-6 + len(task.test) * a_text
-    return Cost(epochs * (an_epoch + A_BATCH) + reading, held + max(scoring, learning))
+    return Cost(epochs * (an_epoch + BATCH_SECONDS) + reading, held + max(scoring, learning))
 
 
 def _preparing(start: Vectors, rows: float) -> tuple[int, Cost]:
@@ -78,14 +80,14 @@ def _preparing(start: Vectors, rows: float) -> tuple[int, Cost]:
     source = matrix_bytes(start.matrix) * (1 if start.is_sparse else rows / len(start))
     probes = 4 * dim * min(start.dim, 20_000) + 20 * start.dim if needs_projecting(start) else 0
     seconds = source * (dim if probes else 20) / 8e9 + (start.dim * dim * 1e-8 if probes else 0)
-    return dim, Cost(seconds, 4 * source + probes + rows * (16 * dim + A_WORD))
+    return dim, Cost(seconds, 4 * source + probes + rows * (16 * dim + WORD_BYTES))
 
 
 def classifier_cost(task: Task, settings: ClassifierSettings, start: Vectors | None) -> Cost:
     words, preparing, held = _words_in(task.corpus, len(task.train)), Cost(0, 0), 0
     if start is not None:
         dim, preparing = _preparing(start, len(start))
-        settings, held = replace(settings, dim=dim), len(start) * (4 * dim + A_WORD)
+        settings, held = replace(settings, dim=dim), len(start) * (4 * dim + WORD_BYTES)
         words += len(start)
     table, training = _table(words, settings.dim), _objective(task, settings, len(task.train), curves=True)
     keeping_the_best = settings.schedule(len(task.train))[1] * words * settings.dim * 2e-9
@@ -99,7 +101,7 @@ def transfer_cost(
     known = min(len(vectors), len(task.corpus.vocabulary))
     dim, cost = _preparing(vectors, known)
     sizes = sorted({min(size, len(task.train)) for size in sizes})
-    held = known * (4 * dim + A_WORD) + len(sizes) * seeds * len(starts) * len(task.test)
+    held = known * (4 * dim + WORD_BYTES) + len(sizes) * seeds * len(starts) * len(task.test)
     for size in sizes:
         for start in starts:
             settings = ClassifierSettings() if start == "random" else ClassifierSettings(dim=dim)
@@ -116,7 +118,7 @@ def extrinsic_cost(vectors: Vectors, task: Task, examples: int) -> Cost:
     return transfer_cost(vectors, task, SEEDS, [examples], EXTRINSIC_STARTS)
 
 
-def together_cost(tasks: Sequence[Task], text: Corpus | None, settings: ClassifierSettings) -> Cost:
+def multitask_cost(tasks: Sequence[Task], text: Corpus | None, settings: ClassifierSettings) -> Cost:
     words = sum(len(task.corpus.vocabulary) for task in tasks)
     parts = [_objective(task, settings, len(task.train)) for task in tasks]
     if len(tasks) > 1:  # the first's held-out texts, as words
@@ -135,11 +137,11 @@ def alignment_cost(pairs: Parallel, settings: AlignSettings) -> Cost:
     lengths = sum((np.diff(side.offsets) for side in pairs.sides), np.zeros(1, int))
     copies = 2 if settings.composition == "bi" else 1
     a_pair = lengths.mean() * (60 + 2.5 * copies * dim) / 1e9  # forwards
-    a_batch = 2 * A_BATCH + 0.4e-9 * words * dim * (settings.decay > 0)
+    a_batch = 2 * BATCH_SECONDS + 0.4e-9 * words * dim * (settings.decay > 0)
     an_epoch = len(pairs.train) * (a_batch / batch + 4 * a_pair)
-    a_point = A_BATCH + (min(CURVE_PAIRS, len(pairs.train)) + tested) * a_pair + 1e-9 * words * dim
+    a_point = BATCH_SECONDS + (min(CURVE_PAIRS, len(pairs.train)) + tested) * a_pair + 1e-9 * words * dim
     seconds = epochs * an_epoch + min(epochs + 1, CURVE_POINTS) * (a_point + 1e-10 * tested**2 * (dim + 50))
-    at_once = max(4 * _most_tokens(lengths, 1.5 * batch), _most_tokens(lengths, max(CURVE_PAIRS, tested)))
+    at_once = max(4 * _max_tokens(lengths, 1.5 * batch), _max_tokens(lengths, max(CURVE_PAIRS, tested)))
     table = _table(words, dim)
     held = table.peak_bytes + 32 * lengths.sum() + 12 * tested**2
     return _of_a_run(seconds + table.seconds, held + at_once * (6 * copies * dim + 40))
@@ -148,7 +150,7 @@ def alignment_cost(pairs: Parallel, settings: AlignSettings) -> Cost:
 def splitting_cost(*columns: Sequence[str]) -> Cost:
     """The distinct words are counted as they are met."""
     texts, letters = sum(map(len, columns)), sum(sum(map(len, column)) for column in columns)
-    return SLIGHT.plus(texts * 1.5e-5 + letters * 2e-7, 350 * texts + 4 * letters)
+    return NEGLIGIBLE.plus(texts * 1.5e-5 + letters * 2e-7, 350 * texts + 4 * letters)
 
 
 def baseline_cost(task: Task) -> Cost:
@@ -157,5 +159,5 @@ def baseline_cost(task: Task) -> Cost:
     weights, scores = _words_in(corpus, len(task.train)) * classes, corpus.sentence_count * classes
     seconds = 0.1 + (2000 * weights + 8000 * scores + 250 * corpus.token_count * (classes + 3)) / 1e9
     advice = msg("Use fewer classes or fewer texts.")
-    peak = SLIGHT.peak_bytes + 130 * weights + 50 * scores + 70 * corpus.token_count
+    peak = NEGLIGIBLE.peak_bytes + 130 * weights + 50 * scores + 70 * corpus.token_count
     return Cost(seconds, peak, msg("The TF-IDF baseline"), advice, advice)

@@ -1,4 +1,4 @@
-"""One classification task attached to a table of word vectors: its model, its batches and its scores."""
+"""Batches of a corpus's sentences, and one classification task attached to a table of word vectors."""
 
 import math
 from collections.abc import Iterator, Mapping
@@ -8,13 +8,45 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional as F
 
-from embedcore.limits import within_memory
 from embedcore.models.classifier import BagClassifier, Texts
-from embedcore.tasks.adagrad import MergingAdagrad
-from embedcore.tasks.encoding import Encoder, in_batches
-from embedcore.tasks.settings import ClassifierSettings
+from embedcore.resources.limits import within_memory
+from embedcore.tasks.settings import SCORING_TOKENS, ClassifierSettings
 from embedcore.tasks.task import Task
+from embedcore.text.corpus import Corpus
+from embedcore.training.optimisers import CoalescingAdagrad
 from embedcore.training.torch_trainer import TorchTrainer
+
+
+class SentenceBatcher:
+    """Words that are not in `index` are dropped: the model has no vector for them."""
+
+    def __init__(self, corpus: Corpus, index: Mapping[str, int], device: str) -> None:
+        rows = np.array([index.get(word, -1) for word in corpus.vocabulary.words])[corpus.tokens]
+        self.rows, self.device = rows[rows >= 0], device
+        self.offsets = np.concatenate([[0], np.cumsum(rows >= 0)])[corpus.offsets]
+        self.lengths = np.diff(self.offsets)
+
+    def __call__(
+        self, sentences: np.ndarray, keep: float = 1, rng: np.random.Generator | None = None
+    ) -> Texts:
+        """With `rng`, each word is kept only with probability `keep`."""
+        lengths = self.lengths[sentences]
+        owner = np.repeat(np.arange(len(sentences)), lengths)
+        positions = np.arange(len(owner)) + (self.offsets[sentences] - (lengths.cumsum() - lengths))[owner]
+        kept = rng.random(len(owner)) < keep if rng else slice(None)
+        words, owners = (torch.as_tensor(a[kept], device=self.device) for a in (self.rows[positions], owner))
+        return Texts(words, owners, len(sentences))
+
+    def in_parts(self, sentences: np.ndarray) -> Iterator[Texts]:
+        """By tokens, as all the long texts may stand together."""
+        part = self.lengths[sentences].cumsum() // SCORING_TOKENS
+        return map(self, np.split(sentences, np.flatnonzero(np.diff(part)) + 1))
+
+
+def in_batches(items: np.ndarray, size: int) -> list[np.ndarray]:
+    """Batches of about `size`, with no small one left over."""
+    return np.array_split(items, max(round(len(items) / size), 1))
+
 
 KEEP = 0.6  # each word's chance to stay in a training text, so that no one word is relied on
 LAYER_RATE = 5.0  # times the words' learning rate: with few examples, the layers must do the learning
@@ -32,7 +64,10 @@ class Objective:
     ) -> None:
         """`index` gives each word's row of V, whose learning rate is multiplied by `word_rate`."""
         self.task, self.device = task, device
-        self.encode, self.rng = Encoder(task.corpus, index, device), np.random.default_rng(settings.seed)
+        self.encode, self.rng = (
+            SentenceBatcher(task.corpus, index, device),
+            np.random.default_rng(settings.seed),
+        )
         self.model = BagClassifier(
             V,
             len(task.classes),
@@ -48,7 +83,7 @@ class Objective:
         rates: dict[Tensor, float] = dict.fromkeys(self.model.parameters(), LAYER_RATE) | {
             V.weight: word_rate
         }
-        optimiser = MergingAdagrad(self.model.parameters(), rates)
+        optimiser = CoalescingAdagrad(self.model.parameters(), rates)
         per_step = max(min(50 * self.batch, math.ceil(100_000 * examples / max(tokens, 1))), self.batch)
         self.trainer = TorchTrainer(self.model, self._batches, optimiser, examples, per_step, tokens, device)
 

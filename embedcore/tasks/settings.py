@@ -2,10 +2,12 @@
 
 import math
 from dataclasses import dataclass
+from typing import Any, TypeVar
 
-from embedcore import limits
-from embedcore.errors import InputError
+from embedcore.errors import InputError, unknown_choice
 from embedcore.messages import msg
+from embedcore.resources import limits
+from embedcore.training.device import choose_device
 from embedcore.training.settings import DEVICE, DIM, EPOCHS, LR, SEED, Settings, Spec, setting
 from embedcore.vectors.vectors import Vectors
 
@@ -108,3 +110,17 @@ def needs_projecting(vectors: Vectors) -> bool:
 
 def require_room(words: int, dim: int) -> None:
     limits.require_room(words, dim, 4 * 4 * words * dim, msg("Use fewer dimensions or fewer words."))
+
+
+S = TypeVar("S", bound=TaskSettings)
+
+
+def settings_of(kind: type[S], options: dict[str, Any]) -> S:
+    """None is as good as omitted."""
+    for name in options:
+        if name not in kind.specs():
+            raise unknown_choice(msg("setting"), name, kind.specs())
+    given = {name: value for name, value in options.items() if value is not None}
+    if "seed" in given and "device" not in given and choose_device() != "cpu":
+        given["device"] = "cpu"  # a GPU does not repeat
+    return kind(**given)

@@ -8,13 +8,12 @@ from itertools import islice, pairwise
 
 import numpy as np
 
-from embedcore.arguments import LIST, described, is_whole
+from embedcore.arguments import LIST, is_integer, short_repr
 from embedcore.errors import InputError
 from embedcore.files.source import excerpt, reading_tally
-from embedcore.limits import Tally
 from embedcore.messages import msg, msg_n
-from embedcore.tasks.task import Task
-from embedcore.tasks.text_fitting import wants_phrases, with_phrases, without_phrases
+from embedcore.resources.limits import MemoryMeter
+from embedcore.tasks.task import Task, wants_phrases, with_phrases, without_phrases
 from embedcore.text.cleaning import removals
 from embedcore.text.corpus import Corpus, with_history
 from embedcore.text.cutting import prepared_tokens
@@ -27,7 +26,7 @@ Example = tuple[tuple[str, ...], str]  # words, and a label
 
 
 def tokenised(
-    texts: Sequence[str], name: str, notes: list[str], preparation: Preparation, tally: Tally
+    texts: Sequence[str], name: str, notes: list[str], preparation: Preparation, tally: MemoryMeter
 ) -> list[tuple[str, ...]]:
     """One entry for each text, even if it has no words."""
     removed: Counter[str] = Counter()
@@ -62,10 +61,10 @@ def split_task(
     _require_classes(name, examples)
     validation_share, test_share = shares or (0.1 if len(examples) >= 5000 else 0.15,) * 2
     if test is None:
-        examples, tested = _set_aside(examples, test_share)
+        examples, tested = _stratified_split(examples, test_share)
     else:
         tested = _examples(msg("the test file"), *test, notes, preparation)
-    train, validation = _set_aside(examples, validation_share / (1 - test_share))
+    train, validation = _stratified_split(examples, validation_share / (1 - test_share))
     return task_from_parts(name, train, validation, tested, notes, preparation, unjoined)
 
 
@@ -176,10 +175,10 @@ def read_sizes(text: str) -> tuple[int, int, int]:
 
 def _checked_sizes(sizes: Sequence[int]) -> tuple[int, int, int]:
     LIST.require(split=sizes)
-    if len(sizes := list(sizes)) != 3 or not all(map(is_whole, sizes)):
+    if len(sizes := list(sizes)) != 3 or not all(map(is_integer, sizes)):
         raise InputError(
             "split must be three whole numbers, such as the percentages (80, 10, 10), not {given}.",
-            given=described(sizes),
+            given=short_repr(sizes),
         )
     train, validation, test = sizes
     if train < 2 or validation < 0 or test < 1:
@@ -317,7 +316,7 @@ def _require_classes(name: str, examples: list[Example]) -> None:
         )
 
 
-def _set_aside(examples: list[Example], share: float) -> tuple[list[Example], list[Example]]:
+def _stratified_split(examples: list[Example], share: float) -> tuple[list[Example], list[Example]]:
     """The rest, and `share` of each class. A class of one or two examples is all kept for training."""
     by_label: dict[str, list[Example]] = {}
     for i in np.random.default_rng(0).permutation(len(examples)).tolist():

@@ -10,11 +10,11 @@ from pathlib import Path
 import numpy as np
 import safetensors.numpy
 
-from embedcore import storage
 from embedcore.errors import InputError, unknown_choice
 from embedcore.files import Source
 from embedcore.files.source import open_source
 from embedcore.messages import msg, sentences
+from embedcore.resources import storage
 from embedcore.text import chinese_reviews, nltk_data, wordnet
 from embedcore.text.archive import Archive
 from embedcore.text.corpus import Corpus, corpus_of, with_history
@@ -216,12 +216,12 @@ def catalogue_corpus(name: str, preparation: Preparation = USUAL) -> Corpus:
         raise unknown_choice(msg("corpus"), name, CATALOGUE)
     is_kept = not CATALOGUE[name].lesson and preparation == Preparation(preparation.lowercase)
     key = f"{name}-{'lower' if preparation.lowercase else 'cased'}-{TOKENISER_VERSION}.corpus"
-    if is_kept and (cached := storage.recall(key, partial(_read_arrays, name, preparation))):
+    if is_kept and (cached := storage.read_cached(key, partial(_read_arrays, name, preparation))):
         return cached
     corpus = corpus_of(_Lines(name), preparation, name)
     if is_kept:
         _archive.cache_clear()  # most runs never look back, and text8 is large
-        storage.remember(key, partial(_write_arrays, corpus))
+        storage.write_cached(key, partial(_write_arrays, corpus))
     return corpus
 
 
@@ -235,7 +235,7 @@ def _write_arrays(corpus: Corpus, path: Path) -> None:
         "words": np.frombuffer(" ".join(corpus.vocabulary.words).encode(), np.uint8),
         "digest": np.frombuffer(corpus.text_digest.encode(), np.uint8),
     }
-    with storage.replacing(path) as temporary:
+    with storage.atomic_write(path) as temporary:
         temporary.write_bytes(safetensors.numpy.save(arrays))
 
 

@@ -25,9 +25,9 @@ from embedcore.arguments import (
     NUMBERS,
     STRING,
     WHOLE_NUMBER,
-    Kind,
-    described,
+    TypeCheck,
     instance_of,
+    short_repr,
 )
 from embedcore.display import MAX_CELL, SHOWN_ROWS, notebook_table
 from embedcore.errors import InputError
@@ -46,7 +46,7 @@ if TYPE_CHECKING:
 BLOCK = 1 << 20  # tokens handled at once, so that temporary arrays stay small
 NAME = instance_of(str | os.PathLike | numbers.Real | None, STRING.refusal)
 VOCABULARY = instance_of(Vocabulary, msg("{name} must be another corpus's vocabulary, not {given}."))
-SELECTION = Kind(
+SELECTION = TypeCheck(
     lambda value: (
         isinstance(value, slice)
         or (NUMBERS.accepts(value) and (np.asarray(value).dtype.kind != "f" or not np.size(value)))
@@ -130,13 +130,13 @@ class Corpus:
                 tokens.extend(map(ids.__getitem__, sentence))
             except TypeError as error:
                 raise InputError(
-                    "Each of the sentences must be a list of words, not {given}.", given=described(sentence)
+                    "Each of the sentences must be a list of words, not {given}.", given=short_repr(sentence)
                 ) from error
             offsets.append(len(tokens))
         for word in ids:
             if not isinstance(word, str):
                 raise InputError(
-                    "The words of sentences must be strings, but one is {given}.", given=described(word)
+                    "The words of sentences must be strings, but one is {given}.", given=short_repr(word)
                 )
         return cls.from_ids(
             np.frombuffer(tokens, np.int32), np.frombuffer(offsets, np.int64), list(ids), name

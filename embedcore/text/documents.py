@@ -3,11 +3,11 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Literal, NamedTuple
 
-from embedcore.arguments import LIST, described
+from embedcore.arguments import LIST, short_repr
 from embedcore.errors import InputError
 from embedcore.files.source import check_size, warn
-from embedcore.limits import limits
 from embedcore.messages import msg_n
+from embedcore.resources.limits import limits
 from embedcore.text.sentences import BLOCK_CHARS, blocks
 
 Layout = Literal[
@@ -62,7 +62,7 @@ def checked_texts(texts: Iterable[str], name: str = "texts") -> Iterator[str | N
                 "Each of the {name} must be a string, but text {number} is {given}.",
                 name=name,
                 number=number,
-                given=described(text),
+                given=short_repr(text),
             )
         yield text if isinstance(text, str) else None
 

@@ -8,9 +8,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from embedcore import storage
 from embedcore.errors import InputError, unknown_choice
 from embedcore.messages import msg, sentences
+from embedcore.resources import storage
 from embedcore.text.download_list import DOWNLOADS, Download
 
 __all__ = ["DOWNLOADS", "Download", "fetch", "is_present", "present_among"]

@@ -13,7 +13,7 @@ from embedcore.files.notes import without_notes
 from embedcore.files.source import SOURCE, File, Source, Upload, warn
 from embedcore.files.table import Table
 from embedcore.messages import msg, msg_n
-from embedcore.storage import as_path
+from embedcore.resources.storage import as_path
 from embedcore.text.class_folders import read_class_folders
 from embedcore.text.label_column import label_index
 from embedcore.text.two_columns import COLUMN, Column, cells_of, first_lines, two_columns_or_more, whole_lines

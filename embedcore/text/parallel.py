@@ -18,7 +18,7 @@ from embedcore.files.records import JSON_SUFFIXES
 from embedcore.files.source import SOURCE, File, Source, Upload, check_size, require_memory_to_read, warn
 from embedcore.files.table import TABLE_SUFFIXES, Table, unnamed_column
 from embedcore.messages import msg, msg_n
-from embedcore.storage import as_path
+from embedcore.resources.storage import as_path
 from embedcore.text.two_columns import COLUMN, Column, cells_of, first_lines, two_columns_or_more, whole_lines
 
 BARS = "|||"

@@ -5,8 +5,8 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 
 from embedcore.files.source import USE_A_PART
-from embedcore.limits import require_memory
 from embedcore.messages import msg
+from embedcore.resources.limits import require_memory
 from embedcore.text.preparation import Pair
 from embedcore.text.terms import joined
 from embedcore.text.tokenise import PAUSE

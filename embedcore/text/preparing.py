@@ -11,8 +11,8 @@ import numpy as np
 from embedcore.arguments import FLAG, STRING
 from embedcore.errors import unknown_choice
 from embedcore.files.source import warn
-from embedcore.limits import Tally
 from embedcore.messages import msg
+from embedcore.resources.limits import MemoryMeter
 from embedcore.text.archive import Archive
 from embedcore.text.casing import with_dotless_i
 from embedcore.text.cleaning import looks_tagged, removals
@@ -73,7 +73,7 @@ class Prepared:
 
 class _Collector:
     def __init__(self, preparation: Preparation, name: str) -> None:
-        self.tally = Tally(msg("Preparing {name}", name=name), TOO_MANY_WORDS)
+        self.tally = MemoryMeter(msg("Preparing {name}", name=name), TOO_MANY_WORDS)
         self.a_token = 60 if preparation.phrases else 24 if preparation.stop_words else 8  # bytes
         self.preparation, self.cutter = preparation, cutter_for(preparation, pauses=preparation.phrases)
         self.ids: dict[str, int] = defaultdict(itertools.count().__next__)

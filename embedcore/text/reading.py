@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from embedcore.arguments import STRING, Kind, is_whole
+from embedcore.arguments import STRING, TypeCheck, is_integer
 from embedcore.errors import InputError
 from embedcore.files.archives import files_in, is_folder
 from embedcore.files.source import SOURCE, Source, Upload, check_size, require_memory_to_read
@@ -18,8 +18,8 @@ from embedcore.text.sentences import BLOCK_CHARS
 from embedcore.text.sources.reader import Reader
 
 PASTED = msg("pasted text")
-COLUMN = Kind(
-    lambda value: isinstance(value, str) or is_whole(value),
+COLUMN = TypeCheck(
+    lambda value: isinstance(value, str) or is_integer(value),
     msg("{name} must be a column's name or its position from 0, not {given}."),
 )
 

@@ -4,18 +4,18 @@ import re
 import sys
 from collections.abc import Iterator
 
-from embedcore.arguments import STRING, Kind, is_whole
+from embedcore.arguments import STRING, TypeCheck, is_integer
 from embedcore.errors import InputError
 from embedcore.files.decoding import Text
 from embedcore.files.source import File, reading_tally, require_memory_to_read
 from embedcore.files.table import Table, read_table
-from embedcore.limits import MB
 from embedcore.messages import msg, sentences
+from embedcore.resources.limits import MB
 from embedcore.text.scripts import composed
 
 Column = str | int | None
-COLUMN = Kind(
-    lambda value: value is None or STRING.accepts(value) or is_whole(value),
+COLUMN = TypeCheck(
+    lambda value: value is None or STRING.accepts(value) or is_integer(value),
     msg("{name} must be a column's name or its position, not {given}."),
 )
 

@@ -4,12 +4,12 @@ import re
 from collections.abc import Iterable
 from functools import cache
 
-from embedcore import storage
-from embedcore.arguments import Kind, described, is_iterable
+from embedcore.arguments import TypeCheck, is_iterable, short_repr
 from embedcore.errors import InputError, unknown_choice
 from embedcore.files.decoding import decode
 from embedcore.files.source import SOURCE, File, Source, Upload, excerpt, open_source, require_memory_to_read
 from embedcore.messages import msg
+from embedcore.resources import storage
 from embedcore.text.scripts import normalise
 
 Words = Source | Iterable[str] | None
@@ -20,7 +20,7 @@ LANGUAGES = {
     "es": msg("Spanish"),
     "fr": msg("French"),
 }
-WORDS = Kind(
+WORDS = TypeCheck(
     lambda value: value is None or SOURCE.accepts(value) or is_iterable(value),
     msg("{name} must be a list of words or the path of a file, not {given}."),
 )
@@ -61,7 +61,7 @@ def _entries(name: str, given: Words) -> list[str]:
     for entry in entries:
         if not isinstance(entry, str):
             raise InputError(
-                "Each of {name} must be a string, not {given}.", name=name, given=described(entry)
+                "Each of {name} must be a string, not {given}.", name=name, given=short_repr(entry)
             )
     return entries
 

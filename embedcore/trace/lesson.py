@@ -1,4 +1,4 @@
-"""Skip-gram on a few sentences, one pair at a time. Any update can be revisited exactly."""
+"""Skip-gram on a few sentences: one pair at a time, and the objective over them all."""
 
 import threading
 from dataclasses import dataclass
@@ -6,16 +6,17 @@ from typing import NamedTuple
 
 import numpy as np
 
-from embedcore.cost import Cost
+from embedcore.counts.cooccurrence import cooccurrence
 from embedcore.errors import InputError
+from embedcore.resources.cost import Cost
 from embedcore.text.corpus import Corpus
 from embedcore.trace.gradients import Trace, trace_prediction
 
 MAX_TOKENS = 2000
 MAX_UPDATES = 20_000
-RUNAWAY = 1e6  # a weight past this has diverged for good
+DIVERGED_WEIGHT = 1e6  # a weight past this has diverged for good
 MAX_STRIDE = 200  # updates between checkpoints
-MOMENT = 0.1  # seconds of replay that a history may take; a longer one is made of checkpoints
+MAX_REPLAY_SECONDS = 0.1  # seconds of replay that a history may take; a longer one is made of checkpoints
 
 
 class Pair(NamedTuple):
@@ -136,7 +137,7 @@ class Lesson:
                     self._checkpoints.append(state)
             update = self._step(done, state)
             state = update.after
-            if max(np.abs(state.V[update.c]).max(), np.abs(state.U).max()) > RUNAWAY:
+            if max(np.abs(state.V[update.c]).max(), np.abs(state.U).max()) > DIVERGED_WEIGHT:
                 self.last = done
                 break
         return update
@@ -161,7 +162,7 @@ class Lesson:
         """At most about `points` states up to and including the one before update `number`."""
         current = self.update(number)
         step = 1 << (max(current.number - 1, 0) // points).bit_length()
-        is_slow = current.number * self._step_seconds > MOMENT
+        is_slow = current.number * self._step_seconds > MAX_REPLAY_SECONDS
         if is_slow or current.number >= 16 * self._stride:  # checkpoints cost nothing
             step = -(-step // self._stride) * self._stride
             numbers = list(range(0, current.number, step))
@@ -176,3 +177,54 @@ class Lesson:
                 states.append(state)
             state = self._step(done, state).after
         return [*numbers, current.number], [*states, current.before]
+
+
+def log_probabilities(V: np.ndarray, U: np.ndarray) -> np.ndarray:
+    """log P(o | c), a row for each row of V."""
+    scores = V @ U.T
+    scores -= scores.max(axis=-1, keepdims=True)
+    return scores - np.log(np.exp(scores).sum(axis=-1, keepdims=True))
+
+
+class Objective:
+    """J(θ) = -(1/T) Σ_t Σ_j log P(w_t+j | w_t). Equal pairs add equal terms, so their counts suffice."""
+
+    def __init__(self, corpus: Corpus, window: int) -> None:
+        self.T = corpus.token_count
+        self.counts = cooccurrence(corpus, len(corpus.vocabulary), window).astype(np.float64).tocoo()
+        self.totals = self.counts.sum(axis=1)
+
+    def cost(self, states: int) -> Cost:
+        """Of its value or gradient at so many states: each scores every word against every other."""
+        cells = self.counts.shape[0] ** 2
+        return Cost(states * (3e-5 + 2e-8 * cells), 34 * cells)
+
+    def log_likelihood(self, state: State) -> float:
+        return float(self.counts.data @ log_probabilities(*state)[self.counts.row, self.counts.col])
+
+    def value(self, state: State) -> float:
+        return -self.log_likelihood(state) / self.T
+
+    @property
+    def floor(self) -> float:
+        """The least J that any model can reach: that of P(o | c) equal to the text's own shares."""
+        return float(self.counts.data @ np.log(self.totals[self.counts.row] / self.counts.data) / self.T)
+
+    def gradient(self, state: State) -> State:
+        """∇J(θ): every pair's gradient, summed, over T."""
+        errors = self.totals[:, None] * np.exp(log_probabilities(*state))  # expected ...
+        errors[self.counts.row, self.counts.col] -= self.counts.data  # ... minus observed
+        return State(errors @ state.U / self.T, errors.T @ state.V / self.T)
+
+    def full_batch_step(self, state: State, lr: float) -> State:
+        return stepped(state, self.gradient(state), lr)
+
+
+def stepped(state: State, gradient: State, lr: float) -> State:
+    return State(state.V - lr * gradient.V, state.U - lr * gradient.U)
+
+
+def own_cosines(state: State) -> np.ndarray:
+    """cos(u_w, v_w) for each word."""
+    lengths = np.linalg.norm(state.V, axis=1) * np.linalg.norm(state.U, axis=1)
+    return np.einsum("ij,ij->i", *state) / lengths.clip(1e-30)

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from embedcore.arguments import LIST, WHOLE_NUMBER, described, is_whole
+from embedcore.arguments import LIST, WHOLE_NUMBER, is_integer, short_repr
 from embedcore.errors import InputError
 from embedcore.trace.gradients import Trace, trace_prediction
 
@@ -69,12 +69,12 @@ def _ids(name: str, values: Any, size: int) -> np.ndarray:
     LIST.require(**{name: values})
     ids = list(values)  # an iterator can be read only once
     for word in ids:
-        if not is_whole(word) or not 0 <= word < size:
+        if not is_integer(word) or not 0 <= word < size:
             raise InputError(
                 "{name} takes word ids from 0 to {last}, not {given}.",
                 name=name,
                 last=size - 1,
-                given=int(word) if is_whole(word) else described(word),
+                given=int(word) if is_integer(word) else short_repr(word),
             )
     return np.array([int(word) for word in ids], dtype=np.intp)
 

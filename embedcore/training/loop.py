@@ -1,13 +1,16 @@
-"""The one training loop: schedule, progress, cancellation, losses, snapshots and divergence."""
+"""The one training loop (schedule, cancellation, snapshots, divergence), and its progress bar."""
 
+import contextlib
 import math
+import sys
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
-from typing import Protocol
+from typing import Any, Protocol
 
 import numpy as np
 
+from embedcore.arguments import FLAG
 from embedcore.errors import InputError
 from embedcore.vectors.origin import Snapshots
 
@@ -75,7 +78,7 @@ def fit(
     rng, history, started = np.random.default_rng(seed), History(), time.perf_counter()
     total = epochs * trainer.items
     steps = math.ceil(trainer.items / min(trainer.items_per_step, math.ceil(total / MIN_REPORTS)))
-    times, frames, done = [0.0], [_frame(trainer)], 0
+    times, frames, done = [0.0], [_snapshot(trainer)], 0
     for epoch in range(epochs):
         epoch_loss = epoch_terms = 0.0
         for items in np.array_split(rng.permutation(trainer.items), steps):
@@ -86,7 +89,7 @@ def fit(
             history.seconds = time.perf_counter() - started
             if done / total >= SNAPSHOT_TIMES[min(len(frames), len(SNAPSHOT_TIMES) - 1)]:
                 times.append(done / trainer.items)
-                frames.append(_frame(trainer))
+                frames.append(_snapshot(trainer))
             if report:
                 speed = done / trainer.items * trainer.tokens / history.seconds
                 mean = loss / terms if terms else math.nan
@@ -108,15 +111,15 @@ def fit(
 
 def loop_bytes(words: int, dim: int) -> float:
     """What `fit` holds: the frames twice, as it stacks them, and two copies of the vectors for a report."""
-    return (4 * len(SNAPSHOT_TIMES) + 10) * min(words, _filmed(dim)) * dim + 9 * words * dim
+    return (4 * len(SNAPSHOT_TIMES) + 10) * min(words, _snapshot_words(dim)) * dim + 9 * words * dim
 
 
-def _filmed(dim: int) -> int:
+def _snapshot_words(dim: int) -> int:
     return min(SNAPSHOT_WORDS, max(SNAPSHOT_CELLS // dim, 2))
 
 
-def _frame(trainer: Trainer) -> np.ndarray:
-    words = _filmed(trainer.embeddings(1).shape[1])
+def _snapshot(trainer: Trainer) -> np.ndarray:
+    words = _snapshot_words(trainer.embeddings(1).shape[1])
     return trainer.embeddings(words).clip(-60_000, 60_000).astype(np.float16)
 
 
@@ -127,3 +130,52 @@ def _diverged(lr: float, epoch: int) -> InputError:
         epoch=epoch + 1,
         lr=lr,
     )
+
+
+LAYOUT = "{desc} {percentage:3.0f}%|{bar}| {elapsed}<{remaining}{postfix}"
+
+
+def _in_notebook() -> bool:
+    shell = sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None
+    return hasattr(shell, "kernel")
+
+
+@contextlib.contextmanager
+def _bar(label: str, progress: bool | None) -> Iterator[Any]:
+    """`progress` turns it on or off, wherever the output goes."""
+    FLAG.require(progress=progress)
+    if progress is None:
+        progress = _in_notebook() or (sys.stderr is not None and sys.stderr.isatty())
+    if not progress:
+        yield None
+        return
+    from tqdm import tqdm  # its text bar, as the notebook one needs ipywidgets
+
+    stream = sys.stdout if _in_notebook() else sys.stderr  # a notebook shows standard error in red
+    with tqdm(total=1, desc=label, bar_format=LAYOUT, leave=False, file=stream) as bar:
+        yield bar
+
+
+@contextlib.contextmanager
+def plain_progress(label: str, progress: bool | None = None) -> Iterator[Callable[[float, str], None]]:
+    """Gives a function that takes the share done and a note."""
+    with _bar(label, progress) as bar:
+
+        def report(fraction: float, note: str) -> None:
+            if bar is not None:
+                bar.set_postfix_str(note, refresh=False)
+                bar.update(fraction - bar.n)
+
+        yield report
+
+
+@contextlib.contextmanager
+def progress_bar(label: str, progress: bool | None = None) -> Iterator[Report | None]:
+    with _bar(label, progress) as bar:
+
+        def report(now: Progress) -> None:
+            speed = f"{now.tokens_per_second:,.0f} tokens/s on {now.device}"  # not translated
+            bar.set_postfix_str(f"loss {now.loss:.3f}, {speed}", refresh=False)  # not translated
+            bar.update(now.fraction - bar.n)
+
+        yield None if bar is None else report

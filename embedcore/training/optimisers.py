@@ -1,4 +1,4 @@
-"""How a batch's gradient becomes a step. Word tables move only in the rows that the batch used."""
+"""Optimisers for sparse gradients: a table of words moves only in the rows that a batch used."""
 
 from collections.abc import Iterable
 from typing import Protocol
@@ -46,9 +46,9 @@ class RowwiseAdagrad:
         parameters: Iterable[nn.Parameter],
         rates: dict[Tensor, float] | None = None,
         decay: float = 0.0,
-        first_squares: float = 0.0,
+        initial_accumulator: float = 0.0,
     ) -> None:
-        self.squares = {p: p.new_full((len(p),), first_squares) for p in parameters if p.requires_grad}
+        self.squares = {p: p.new_full((len(p),), initial_accumulator) for p in parameters if p.requires_grad}
         self.rates, self.decay = rates or {}, decay
 
     @torch.no_grad()
@@ -68,3 +68,16 @@ class RowwiseAdagrad:
             if self.decay:
                 parameter.mul_(1 - min(rate * self.decay, 1))
             parameter.grad = None
+
+
+class CoalescingAdagrad(RowwiseAdagrad):
+    """Adds up a word's gradients before scaling them.
+
+    Scaled one by one, n occurrences take √n steps, and the frequent words never settle.
+    """
+
+    def step(self, lr: float) -> None:
+        for parameter in self.squares:
+            if parameter.grad is not None and parameter.grad.is_sparse:
+                parameter.grad = parameter.grad.coalesce()
+        super().step(lr)

@@ -9,8 +9,8 @@ import numpy as np
 from embedcore.text.corpus import Corpus
 from embedcore.text.vocabulary import Vocabulary
 from embedcore.training.device import choose_device
-from embedcore.training.going_on import Start
 from embedcore.training.settings import Settings
+from embedcore.training.warm_start import WarmStart
 from embedcore.vectors.origin import INIT, Origin
 from embedcore.vectors.table import Matrix
 from embedcore.vectors.vectors import Vectors
@@ -24,7 +24,7 @@ class Run(Generic[S_co]):
     method: str  # only ever recorded
     settings: S_co
     vocabulary: Vocabulary
-    start: Start | None = None  # if it goes on from earlier vectors
+    start: WarmStart | None = None  # if it goes on from earlier vectors
 
     @property
     def words(self) -> list[str]:
@@ -40,7 +40,7 @@ class Run(Generic[S_co]):
         return choose_device(self.used_settings.get("device", "cpu"))
 
     @property
-    def has_a_pair(self) -> bool:
+    def has_training_pair(self) -> bool:
         """Whether some sentence holds two words of the vocabulary."""
         sentences = map(self.corpus.sentence_ids, range(self.corpus.sentence_count))
         return any(np.count_nonzero(words < len(self.vocabulary)) > 1 for words in sentences)

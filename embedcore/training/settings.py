@@ -13,12 +13,12 @@ from typing import Any
 import numpy as np
 
 from embedcore.errors import InputError, unknown_choice
-from embedcore.machine import cpu_count
 from embedcore.messages import msg
+from embedcore.resources.machine import cpu_count
 from embedcore.text.corpus import Corpus
 from embedcore.text.vocabulary import by_size, is_chinese_vocabulary
 
-FOR_THREADS = 50_000  # tokens, below which a second thread gains nothing
+MIN_TOKENS_FOR_THREADS = 50_000  # tokens, below which a second thread gains nothing
 
 
 @dataclass(frozen=True)
@@ -145,7 +145,7 @@ class WindowSettings(Settings):
     device: str = setting(DEVICE)
 
 
-def adapted(corpus: Corpus, given: Mapping[str, Any]) -> dict[str, Any]:
+def corpus_defaults(corpus: Corpus, given: Mapping[str, Any]) -> dict[str, Any]:
     """Values for the settings that depend on how much text there is."""
     tokens = corpus.token_count
     min_count = corpus.vocabulary.usual_min_count
@@ -162,5 +162,5 @@ def adapted(corpus: Corpus, given: Mapping[str, Any]) -> dict[str, Any]:
         "lr": 0.045 if has_many_passes else LR.default,  # a shorter run needs the longer steps
         # In a small vocabulary every word is frequent, and subsampling would discard the text.
         "subsample": 0.0 if tokens < 5000 or words < 500 else 2e-4 if is_thinned else 1e-3,
-        "threads": 1 if tokens < FOR_THREADS else min(cpu_count(), 8),
+        "threads": 1 if tokens < MIN_TOKENS_FOR_THREADS else min(cpu_count(), 8),
     }

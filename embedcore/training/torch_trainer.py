@@ -1,15 +1,20 @@
-"""Trains any torch module by autograd, on any device."""
+"""Training any torch module by autograd, on any device, in batches of windows or of GloVe's cells."""
 
-from collections.abc import Callable, Iterable
+import math
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 import torch
+from scipy import sparse
 
-from embedcore.limits import within_memory
-from embedcore.models.base import WordModel
-from embedcore.training.optimisers import Optimiser
+from embedcore.models.base import WindowModel, Windows, WordModel
+from embedcore.models.glove import Cells, GloVe
+from embedcore.resources.limits import within_memory
+from embedcore.training.optimisers import Optimiser, RowwiseAdagrad
+from embedcore.training.sampling import Sampling
+from embedcore.training.settings import WindowSettings
 
 
 @dataclass
@@ -55,3 +60,102 @@ class TorchTrainer:
         for name, rows in {"V": V, "U": U}.items():
             table = self.model.get_parameter(f"{name}.weight")
             table.copy_(torch.from_numpy(rows).reshape(table.shape))
+
+
+class WindowBatches:
+    """The corpus stays on the device, where it is subsampled and windowed, and negatives are drawn."""
+
+    def __init__(
+        self, sampling: Sampling, negatives: int, size: int, device: str, seed: int, shrink: bool = True
+    ) -> None:
+        """`shrink` draws each window's reach from 1..m."""
+        corpus, m = sampling.corpus, sampling.window
+        self.tokens, self.offsets, self.keep, self.noise = (
+            torch.as_tensor(array, device=device)
+            for array in (corpus.tokens, corpus.offsets, sampling.keep, sampling.noise)
+        )
+        self.piece, self.window, self.negatives, self.size = sampling.piece, m, negatives, size
+        self.shrink, self.device = shrink, device
+        self.shifts = torch.tensor([*range(-m, 0), *range(1, m + 1)], device=device)
+        self.generator = torch.Generator(device).manual_seed(seed)
+
+    def _integers(self, bound: int, *shape: int) -> torch.Tensor:
+        return torch.randint(bound, shape, generator=self.generator, device=self.device)
+
+    def __call__(self, pieces: np.ndarray) -> Iterator[Windows]:
+        """Every window centred in these pieces, shuffled. The host waits only here, never between batches."""
+        m, total = self.window, len(self.tokens)
+        span = torch.arange(-m, self.piece + m, device=self.device)  # a margin, so that no window is cut
+        numbers = torch.as_tensor(pieces, device=self.device)[:, None]
+        positions = numbers * self.piece + span
+        words = self.tokens[positions.clamp(0, total - 1)].long()
+        chance = torch.rand(words.shape, generator=self.generator, device=self.device)
+        kept = (chance < self.keep[words]) & (positions >= 0) & (positions < total)
+        # Words share a window only within one sentence of one piece.
+        groups = torch.searchsorted(self.offsets, positions, right=True) + numbers * len(self.offsets)
+        is_centre = ((span >= 0) & (span < self.piece)).expand_as(kept)[kept]
+        words, groups, centres = words[kept], groups[kept], is_centre.nonzero()[:, 0]
+        order = torch.randperm(len(centres), generator=self.generator, device=self.device)
+        if not len(centres):
+            return
+        for batch in centres[order].split(self.size):
+            around = batch[:, None] + self.shifts
+            inside = around.clamp(0, len(words) - 1)
+            present = (around == inside) & (groups[inside] == groups[batch, None])
+            if self.shrink:
+                present &= self.shifts.abs() <= 1 + self._integers(m, len(batch), 1)
+            noise = self._integers(len(self.noise), len(batch), self.negatives)
+            yield Windows(
+                words[batch], words[inside], present, self.noise[noise].long() if self.negatives else None
+            )
+
+
+GPU_BATCHES = 64  # in one step of the loop
+
+
+def window_trainer(
+    model: WindowModel,
+    optimiser: Callable[[], Optimiser],
+    sampling: Sampling,
+    settings: WindowSettings,
+    device: str,
+    *,
+    negatives: int,
+    batch_size: int,
+    cpu_batches: int = 8,
+    shrink: bool = True,
+) -> TorchTrainer:
+    """`optimiser` is called once the model is on the device."""
+    with within_memory(device):
+        model.to(device)
+        batches = WindowBatches(sampling, negatives, batch_size, device, settings.seed, shrink)
+    per_step = math.ceil(batch_size * (cpu_batches if device == "cpu" else GPU_BATCHES) / sampling.piece)
+    tokens = sampling.corpus.token_count
+    return TorchTrainer(
+        model, batches, optimiser(), sampling.pieces, per_step, tokens, device, settings.threads
+    )
+
+
+def cell_trainer(
+    model: GloVe,
+    X: sparse.csr_array,
+    settings: WindowSettings,
+    initial_accumulator: float,
+    batch_size: int,
+    tokens: int,
+    device: str,
+) -> TorchTrainer:
+    """The cells are shuffled once, and cut into batches. Those are its items."""
+    cells, order = X.tocoo(), np.random.default_rng([settings.seed, 1]).permutation(X.nnz)
+    with within_memory(device):
+        model.to(device)
+        i, j = (torch.as_tensor(words[order], dtype=torch.long, device=device) for words in cells.coords)
+        x = torch.as_tensor(cells.data[order], dtype=torch.float32, device=device)
+
+    def batches(items: np.ndarray) -> Iterator[Cells]:
+        for start in (items * batch_size).tolist():
+            yield Cells(*(values[start : start + batch_size] for values in (i, j, x)))
+
+    optimiser = RowwiseAdagrad(model.parameters(), initial_accumulator=initial_accumulator)
+    items = math.ceil(X.nnz / batch_size)
+    return TorchTrainer(model, batches, optimiser, items, GPU_BATCHES, tokens, device, settings.threads)

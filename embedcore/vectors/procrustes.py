@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from embedcore.arguments import LIST, described
+from embedcore.arguments import LIST, short_repr
 from embedcore.errors import InputError, Unsuited
 from embedcore.messages import msg
 from embedcore.vectors.origin import Origin
@@ -28,7 +28,7 @@ def listed_pairs(pairs: Any) -> list[tuple[str, str]]:
     for pair in pairs:
         words = tuple(pair) if LIST.accepts(pair) else ()
         if len(words) != 2 or not all(isinstance(word, str) for word in words):
-            raise InputError("Each of the pairs must be two words, not {given}.", given=described(pair))
+            raise InputError("Each of the pairs must be two words, not {given}.", given=short_repr(pair))
         listed.append((words[0], words[1]))
     return listed
 

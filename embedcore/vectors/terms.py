@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from embedcore.arguments import FLAT_NUMBERS, LIST, described
+from embedcore.arguments import FLAT_NUMBERS, LIST, short_repr
 from embedcore.errors import InputError
 
 Terms = str | np.ndarray | Iterable[str | np.ndarray | float]
@@ -24,7 +24,7 @@ def _vector(term: object, name: str, dim: int) -> np.ndarray:
         raise InputError(
             "{name} must be a word, a vector or a list of them, not {given}.",
             name=name,
-            given=described(term),
+            given=short_repr(term),
         )
     vector = np.asarray(term, np.float64)
     if len(vector) != dim:

@@ -8,8 +8,8 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 from scipy import sparse
 
-from embedcore.limits import require_cells
 from embedcore.messages import msg
+from embedcore.resources.limits import require_cells
 from embedcore.text.cutting import prepared_tokens
 from embedcore.text.preparation import Preparation
 from embedcore.vectors.spellings import find_row

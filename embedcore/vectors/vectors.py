@@ -8,11 +8,20 @@ from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 
-from embedcore.arguments import FLAG, FLAT_NUMBERS, LIST, NUMBERS, STRING, WHOLE_NUMBER, Kind, instance_of
+from embedcore.arguments import (
+    FLAG,
+    FLAT_NUMBERS,
+    LIST,
+    NUMBERS,
+    STRING,
+    WHOLE_NUMBER,
+    TypeCheck,
+    instance_of,
+)
 from embedcore.display import SHOWN_COLUMNS, SHOWN_ROWS, notebook_table
 from embedcore.errors import InputError, unknown_choice
-from embedcore.limits import require_cells
 from embedcore.messages import msg, msg_n, sentences
+from embedcore.resources.limits import require_cells
 from embedcore.vectors.procrustes import Pairs, aligned
 from embedcore.vectors.spellings import find_row, spelling_hint, unseen_spelling, why_not_built
 from embedcore.vectors.table import Matrix, WordTable, dense
@@ -23,7 +32,7 @@ if TYPE_CHECKING:
     import pandas as pd
     from torch import nn
 
-WORDS = Kind(LIST.accepts, msg("Look vectors up by a word or a list of words, not by {given}."))
+WORDS = TypeCheck(LIST.accepts, msg("Look vectors up by a word or a list of words, not by {given}."))
 ANALOGY_RULES = ("3cosadd", "3cosmul")
 
 

@@ -10,8 +10,8 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from embedcore.errors import InputError
-from embedcore.limits import format_bytes, limits
 from embedcore.messages import msg, sentences
+from embedcore.resources.limits import format_bytes, limits
 from embedcore.workspace.item import DAMAGED, PRIVATE, Item, checked_name
 from embedcore.workspace.run_spec import dependencies_of
 
@@ -70,7 +70,7 @@ class Workspace(ABC):
         """In this block the items are up to date, and nobody else changes them."""
         with self._lock:
             is_fresh = self._is_apart
-            with self._apart_from_other_processes(adds):
+            with self._process_lock(adds):
                 if not is_fresh:
                     self.refresh()
                 yield
@@ -227,7 +227,7 @@ class Workspace(ABC):
         """Keep it as a removed item. This must not need room."""
 
     @abstractmethod
-    def _bring_back(self, item: Item, stamp: int, identity: str) -> None:
+    def _untrash(self, item: Item, stamp: int, identity: str) -> None:
         """Undo `_set_aside`, under an id that is free."""
 
     @abstractmethod
@@ -260,7 +260,7 @@ class Workspace(ABC):
             return self.update(held.id, held.name or item.name)
         elif held:
             self._delete(held)
-        self._bring_back(item, stamp, identity)
+        self._untrash(item, stamp, identity)
         self._drop_removed(item, stamp)
         self._hold(replace(item, id=identity))
         if held and held.kind == "run" and held.name:
@@ -270,7 +270,7 @@ class Workspace(ABC):
         self._items = self._items | {item.id: item}
         return item
 
-    def _apart_from_other_processes(self, adds: bool) -> contextlib.AbstractContextManager[None]:
+    def _process_lock(self, adds: bool) -> contextlib.AbstractContextManager[None]:
         return contextlib.nullcontext()
 
     def _growth(self, item: Item) -> int:

@@ -8,11 +8,11 @@ from collections import OrderedDict
 from dataclasses import replace
 from typing import Any
 
-from embedcore.limits import MB, limits
 from embedcore.messages import msg
+from embedcore.resources.limits import MB, limits
 from embedcore.workspace.base import Workspace, label_of, not_kept
-from embedcore.workspace.contents import FORMATS, damaged
 from embedcore.workspace.item import Item
+from embedcore.workspace.serialisation import FORMATS, damaged
 
 MAX_NOTICES = 20_000
 RESERVE = 0.04  # of the pool, for small changes such as a note, so that large uploads cannot block those
@@ -65,7 +65,7 @@ class MemoryWorkspace(Workspace):
     def _set_aside(self, item: Item, stamp: int) -> None:
         self._removed_values[stamp, item.id] = self._values.pop(item.id)
 
-    def _bring_back(self, item: Item, stamp: int, identity: str) -> None:
+    def _untrash(self, item: Item, stamp: int, identity: str) -> None:
         self._values[identity] = self._removed_values.pop((stamp, item.id))
 
     def _discard_removed(self, item: Item, stamp: int) -> None:

@@ -1,18 +1,57 @@
-"""What is known of a thing in a workspace without loading it."""
+"""An item's record, which is known without loading it, and the memory that its content takes."""
 
 import dataclasses
 import hashlib
 import json
 import re
-from collections.abc import Callable, Mapping
+import sys
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, Self
 
 from embedcore.errors import InputError
 from embedcore.messages import msg
+from embedcore.text.corpus import Corpus
 from embedcore.text.preparation import SPLITS, USUAL, Preparation
-from embedcore.workspace.footprint import plain_bytes
+from embedcore.vectors.vectors import Vectors
+
+SHORT_WORD = sys.getsizeof("x" * 12)  # `nbytes` allows this much for each word
+
+
+def deep_sizeof(value: Any) -> int:
+    """Of strings, numbers and arrays in any nesting of the built-in containers."""
+    if isinstance(value, str):
+        return sys.getsizeof(value)
+    if isinstance(value, Mapping):
+        return sys.getsizeof(value) + sum(map(deep_sizeof, value)) + sum(map(deep_sizeof, value.values()))
+    if isinstance(value, list | tuple | frozenset):
+        return sys.getsizeof(value) + sum(map(deep_sizeof, value))
+    return max(sys.getsizeof(value), getattr(value, "nbytes", 0))
+
+
+def corpus_footprint(corpus: Corpus) -> int:
+    about = deep_sizeof([corpus.name, corpus.removed]) + _preparation_bytes(corpus.preparation)
+    return corpus.nbytes + _long_words_bytes(corpus.vocabulary.words) + about
+
+
+def vectors_footprint(vectors: Vectors) -> int:
+    origin = vectors.origin
+    counted = [vectors.matrix, origin.centre, origin.outside, origin.biases, origin.subwords]
+    rest = [value for value in vars(origin).values() if not any(value is part for part in counted)]
+    size = vectors.nbytes + _long_words_bytes(vectors.words) + deep_sizeof(rest)
+    size += _long_words_bytes(origin.subwords.ngrams) if origin.subwords else 0
+    size += origin.snapshots.epochs.nbytes if origin.snapshots else 0
+    return size + _preparation_bytes(origin.preparation)
+
+
+def _long_words_bytes(words: Sequence[str]) -> int:
+    return max(0, sum(map(sys.getsizeof, words)) - SHORT_WORD * len(words))
+
+
+def _preparation_bytes(preparation: Preparation | None) -> int:
+    return deep_sizeof(vars(preparation)) if preparation else 0
+
 
 KINDS = {
     "corpus": msg("Corpus"),
@@ -31,7 +70,7 @@ PRIVATE = "own-"  # starts the id of anything that exists only in a workspace
 OWN_ID = re.compile(rf"{PRIVATE}[\w-]{{1,64}}", re.ASCII)
 MAX_NAME = 200
 RECORD_BYTES = 2000  # the least that a record counts for, so that empty items are bounded too
-LAST_SECOND = 2**33  # every system can write a date before it
+MAX_TIMESTAMP = 2**33  # every system can write a date before it
 
 
 @dataclass(frozen=True)
@@ -55,7 +94,7 @@ class Item:
     def room(self) -> int:
         """What it takes of a workspace's limit."""
         return self.size + max(
-            RECORD_BYTES, len(json.dumps(self.to_json())), plain_bytes([self.id, self.about])
+            RECORD_BYTES, len(json.dumps(self.to_json())), deep_sizeof([self.id, self.about])
         )
 
     def to_json(self) -> dict[str, Any]:
@@ -68,7 +107,7 @@ class Item:
         for name, kind in (types | {"about": dict}).items():
             if not isinstance(stored[name], kind):
                 raise TypeError(name)
-        if stored["kind"] not in KINDS or stored["size"] < 0 or not 0 <= stored["added"] < LAST_SECOND:
+        if stored["kind"] not in KINDS or stored["size"] < 0 or not 0 <= stored["added"] < MAX_TIMESTAMP:
             raise ValueError(stored["kind"])
         json.dumps(stored, ensure_ascii=False).encode()  # half a surrogate pair cannot be sent to a browser
         about = {name: value for name, value in stored["about"].items() if _is_usable(name, value)}
@@ -91,7 +130,7 @@ def _is_outline(value: Any) -> bool:
 ENTRIES: dict[str, Callable[[Any], object]] = {
     **dict.fromkeys(["tokens", "words", "dim", "first_words", "rows", "finished", "revision"], _is_count),
     **dict.fromkeys(["fingerprint", "label", "note", "report", "encoding"], _is_text),
-    "place": lambda value: 0 <= value < LAST_SECOND,
+    "place": lambda value: 0 <= value < MAX_TIMESTAMP,
     "preparation": _is_outline,
     "prepared": Preparation.from_json,
     "columns": lambda value: isinstance(value, list) and len(value) == 2 and all(map(_is_text, value)),

@@ -19,13 +19,13 @@ from typing import Any
 
 import filelock
 
-from embedcore import storage
 from embedcore.errors import InputError
-from embedcore.limits import format_bytes, limits
 from embedcore.messages import msg
+from embedcore.resources import storage
+from embedcore.resources.limits import format_bytes, limits
 from embedcore.workspace.base import Workspace, label_of, not_kept
-from embedcore.workspace.contents import FORMATS, UNREADABLE, damaged, decoded
 from embedcore.workspace.item import DAMAGED, MAX_NAME, Item
+from embedcore.workspace.serialisation import FORMATS, UNREADABLE, damaged, decoded
 
 VERSION = 1
 RECORD = ".item"
@@ -157,7 +157,7 @@ class DiskWorkspace(Workspace):
             super().erase()
 
     @contextlib.contextmanager
-    def _apart_from_other_processes(self, adds: bool) -> Iterator[None]:
+    def _process_lock(self, adds: bool) -> Iterator[None]:
         """One lock serves all workspaces, as they share a limit. The system frees it when its holder dies."""
         with contextlib.ExitStack() as stack:
             if not self._is_apart and (adds or self.folder.exists()):
@@ -224,7 +224,7 @@ class DiskWorkspace(Workspace):
     def _write(self, path: Path, data: bytes) -> None:
         with contextlib.suppress(OSError):  # then writing names the cause
             self.folder.mkdir(0o700, parents=True, exist_ok=True)
-        with storage.replacing(path) as temporary, temporary.open("wb") as stream:
+        with storage.atomic_write(path) as temporary, temporary.open("wb") as stream:
             stream.write(data)
             stream.flush()
             os.fsync(stream.fileno())
@@ -252,7 +252,7 @@ class DiskWorkspace(Workspace):
                 path.replace(path.with_name(f"{path.name}.{stamp}.removed"))
                 _loaded.forget(path)
 
-    def _bring_back(self, item: Item, stamp: int, identity: str) -> None:
+    def _untrash(self, item: Item, stamp: int, identity: str) -> None:
         restored = replace(item, id=identity)
         with _removing(self.folder):
             for path, name in reversed(self._files_of(item, stamp)):

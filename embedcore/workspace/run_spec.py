@@ -6,7 +6,7 @@ from typing import Any, Self
 from urllib.parse import quote, unquote
 
 from embedcore.errors import InputError
-from embedcore.methods.plan import checked
+from embedcore.methods.plan import checked_setting
 from embedcore.methods.registry import METHODS, SPECS
 from embedcore.text.catalogue import CATALOGUE
 from embedcore.workspace.item import OWN_ID, PRIVATE
@@ -50,7 +50,7 @@ class RunSpec:
             raise InputError("At most {most} runs may go on from one another here.", most=MAX_CHAIN)
         if init and not OWN_ID.fullmatch(init):
             init = str(cls.parse(init))
-        settings = {name: checked(name, value) for name, value in values.items()}
+        settings = {name: checked_setting(name, value) for name, value in values.items()}
         return cls(match[1], match[2], settings, tokens, init)
 
     def __str__(self) -> str:

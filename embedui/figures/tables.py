@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from embedcore.experiments.word_parts import WordParts
+from embedcore.experiments.ngram_attribution import NgramAttribution
 from embedcore.messages import msg
 from embedui.figures.colours import signed
 from embedui.figures.numbers import amount, fixed
@@ -179,7 +179,7 @@ def _percent(share: float) -> str:
     return f"{fixed(100 * share, 1)}%".replace("-", "−")
 
 
-def ngram_grid(found: WordParts) -> str:
+def ngram_grid(found: NgramAttribution) -> str:
     shares = {part.ngram: part.share for part in found.parts}
     largest = max(map(abs, shares.values()))
     marked, drawn = f"<{found.word}>", set()

@@ -5,8 +5,8 @@ from urllib.parse import urlsplit
 
 import streamlit as st
 
-from embedcore.limits import profile
-from embedcore.machine import is_loopback
+from embedcore.resources.limits import profile
+from embedcore.resources.machine import is_loopback
 from embedui.frame.language import tr
 
 COMMAND = "embedcore app --hosted"  # not translated

@@ -10,9 +10,9 @@ import streamlit as st
 from streamlit import runtime
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
-from embedcore.cost import SLIGHT, Cost
 from embedcore.errors import InputError
 from embedcore.messages import msg
+from embedcore.resources.cost import NEGLIGIBLE, Cost
 from embedcore.vectors.vectors import Vectors
 from embedui.frame import tab_state
 from embedui.frame.escaping import plain
@@ -34,7 +34,9 @@ class Request(Generic[T]):
     label: str  # a message that says what is being done, such as "Training skip-gram"
     content: tuple[object, ...]  # all that the result depends on; name arrays by their digest
     work: Callable[[Job], T]  # runs on another thread, so it must not call Streamlit
-    cost: Costing = SLIGHT  # Cost(seconds, peak_bytes), from its inputs' sizes; it picks the lane, or refuses
+    cost: Costing = (
+        NEGLIGIBLE  # Cost(seconds, peak_bytes), from its inputs' sizes; it picks the lane, or refuses
+    )
     personal: Callable[[T], T] = lambda shared: shared  # adds what is this visitor's own to the result
     on_cancel: Callable[[], None] = lambda: None
 
@@ -156,9 +158,9 @@ def compute(label: str, function: Callable[..., T], *arguments: Any, cost: Costi
 
 def here_or_queued(label: str, content: tuple[object, ...], work: Callable[[], T], cost: Cost) -> T:
     """For work that is mostly too slight to queue, but that a link can make long."""
-    if cost.seconds <= MOMENT_SECONDS and cost.peak_bytes <= SLIGHT.peak_bytes:
+    if cost.seconds <= MOMENT_SECONDS and cost.peak_bytes <= NEGLIGIBLE.peak_bytes:
         return work()
-    return await_result(Request(label, content, lambda job: work(), cost.plus(0, SLIGHT.peak_bytes)))
+    return await_result(Request(label, content, lambda job: work(), cost.plus(0, NEGLIGIBLE.peak_bytes)))
 
 
 def content_of(function: Callable[..., Any], arguments: tuple[Any, ...]) -> tuple[object, ...]:

@@ -13,9 +13,9 @@ from threading import Condition, Timer
 from streamlit import runtime
 from streamlit.runtime.memory_media_file_storage import _calculate_file_id
 
-from embedcore.cost import SLIGHT, Cost
-from embedcore.limits import MB, limits
 from embedcore.messages import msg
+from embedcore.resources.cost import NEGLIGIBLE, Cost
+from embedcore.resources.limits import MB, limits
 from embedui.jobs.job_queue import QUEUE, Job
 
 MIME = "application/octet-stream"
@@ -27,13 +27,13 @@ LESS = msg("Download a smaller part, or run the app on your own machine.")
 class Download:
     name: str
     make: Callable[[], bytes]  # runs on another thread, so it must not call Streamlit
-    cost: Cost = SLIGHT
+    cost: Cost = NEGLIGIBLE
     content: Hashable = None  # all that the bytes depend on, if visitors may share them
 
 
 def file_cost(size: float, copies: float = 2.2, seconds_a_megabyte: float = 0.05) -> Cost:
     """Of a file of at most this size, whose making holds so many `copies`: a buffer moves as it grows."""
-    cost = SLIGHT.plus(size / MB * seconds_a_megabyte, copies * size)
+    cost = NEGLIGIBLE.plus(size / MB * seconds_a_megabyte, copies * size)
     return replace(cost, work=msg("This file"), less_time=LESS, less_memory=LESS)
 
 
@@ -61,7 +61,7 @@ def held_bytes() -> int:
 def make_file(download: Download, visitor: str) -> bytes:
     """For a download button's `data`, which Streamlit calls away from the page."""
     key = download.content or secrets.token_hex()
-    if download.cost.peak_bytes <= 1.5 * SLIGHT.peak_bytes:
+    if download.cost.peak_bytes <= 1.5 * NEGLIGIBLE.peak_bytes:
         return _hold(key, download, download.make())
     with _changed:
         if key in _held:

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 import streamlit as st
 
-from embedcore.limits import limits
+from embedcore.resources.limits import limits
 
 MIN_BYTES = 4000  # what a draft counts for, so that their number is bounded too
 _OWNER = "drafts-owner"

@@ -8,18 +8,17 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from embedcore.cost import SLIGHT, Cost
 from embedcore.counts.cooccurrence import counting_bytes
-from embedcore.counts.search import BLOCK as SENTENCES_AT_ONCE
-from embedcore.counts.search import MAX_SPARSE_WORK
-from embedcore.counts.svd import factorising_cost
-from embedcore.counts.workbench import Counting, CountTable
+from embedcore.counts.count_table import CountOptions, CountTable
+from embedcore.counts.retrieval import BLOCK as SENTENCES_AT_ONCE
+from embedcore.counts.retrieval import MAX_SPARSE_WORK
+from embedcore.counts.svd import truncated_svd_cost
 from embedcore.evaluation.intervals import RESAMPLES
-from embedcore.evaluation.intrinsic import HELD_COSINES, PAIRS_AT_ONCE, Sections, analogy_candidates
-from embedcore.limits import MB
-from embedcore.maps.layout import Layout
-from embedcore.maps.projection import MAX_COLUMNS
+from embedcore.evaluation.intrinsic import MAX_COSINES, PAIRS_AT_ONCE, Sections, analogy_candidates
+from embedcore.maps.projection import MAX_COLUMNS, Layout
 from embedcore.messages import msg
+from embedcore.resources.cost import NEGLIGIBLE, Cost
+from embedcore.resources.limits import MB
 from embedcore.text import lexicon
 from embedcore.text.archive import Archive
 from embedcore.text.corpus import Corpus
@@ -47,13 +46,13 @@ def _working_bytes(value: object) -> float:
 def input_cost(*inputs: object) -> Cost:
     """Of a few passes over each input in turn, with a working copy of it."""
     sizes = [_working_bytes(value) for value in inputs]
-    return SLIGHT.plus(sum(sizes) / 200e6, max(sizes, default=0))
+    return NEGLIGIBLE.plus(sum(sizes) / 200e6, max(sizes, default=0))
 
 
 def originals_cost(corpus: Corpus) -> Cost:
     """Of a catalogue corpus's text, which is read again when it is wanted."""
     is_shelved = corpus.originals and not isinstance(corpus.originals.held, Archive)
-    return SLIGHT.plus(1e-6 * corpus.token_count, 25 * corpus.token_count) if is_shelved else SLIGHT
+    return NEGLIGIBLE.plus(1e-6 * corpus.token_count, 25 * corpus.token_count) if is_shelved else NEGLIGIBLE
 
 
 def wordnet_cost() -> Cost:
@@ -72,7 +71,7 @@ def _unit_rows(vectors: Vectors, rows: int) -> Cost:
     """Scaling sparse rows copies them several times, and their lengths take a pass over all."""
     cells, width = _cells(vectors, rows), vectors.matrix.dtype.itemsize
     scaling = max(44 * cells, 28 * vectors.matrix.nnz) if vectors.is_sparse else 2 * width * cells
-    return Cost(SLIGHT.seconds + scaling / 1e9, SLIGHT.peak_bytes + scaling, less_memory=FEWER_WORDS)
+    return Cost(NEGLIGIBLE.seconds + scaling / 1e9, NEGLIGIBLE.peak_bytes + scaling, less_memory=FEWER_WORDS)
 
 
 def _product_seconds(vectors: Vectors, rows: float, cells: float) -> float:
@@ -93,7 +92,7 @@ def neighbours_cost(rows: int, *models: Vectors) -> Cost:
 
 
 def agreement_cost(points: int) -> Cost:
-    return SLIGHT.plus(3e-8 * points**2, 36 * BLOCK_CELLS + 400 * points)
+    return NEGLIGIBLE.plus(3e-8 * points**2, 36 * BLOCK_CELLS + 400 * points)
 
 
 def clusters_cost(vectors: Vectors, rows: int, count: int) -> Cost:
@@ -110,8 +109,8 @@ def map_cost(vectors: Vectors, rows: int, layout: Layout) -> Cost:
         side = min(rows, dim)
         return cost.plus(6e-10 * rows * dim * side, 40 * rows * dim + 48 * side**2)
     if vectors.is_sparse and dim > MAX_COLUMNS:
-        narrowing = factorising_cost(rows, dim, cells, 100 if rows > MAX_COLUMNS else MAX_COLUMNS)
-        cost, dim = cost.then(narrowing.plus(0, 12 * cells + SLIGHT.peak_bytes)), MAX_COLUMNS
+        narrowing = truncated_svd_cost(rows, dim, cells, 100 if rows > MAX_COLUMNS else MAX_COLUMNS)
+        cost, dim = cost.then(narrowing.plus(0, 12 * cells + NEGLIGIBLE.peak_bytes)), MAX_COLUMNS
     a_point = (8e-3 if layout.method == "tsne" else 3e-3) * (1 + layout.neighbours / 100)
     distances = (
         12 * min(rows, 4096) ** 2 if layout.method == "umap" else 0
@@ -123,12 +122,12 @@ def map_cost(vectors: Vectors, rows: int, layout: Layout) -> Cost:
 def animation_cost(vectors: Vectors) -> Cost:
     frames = vectors.origin.snapshots.frames if vectors.origin.snapshots else np.zeros((0, 0, 0))
     _, words, dim = frames.shape
-    return SLIGHT.plus(2e-8 * frames.size + 1e-9 * words * dim * min(words, dim), 12 * frames.size)
+    return NEGLIGIBLE.plus(2e-8 * frames.size + 1e-9 * words * dim * min(words, dim), 12 * frames.size)
 
 
 def bootstrap_cost(items: int) -> Cost:
     """Of the difference between two rank correlations."""
-    return SLIGHT.plus(4e-7 * RESAMPLES * items, 5 * RESAMPLES * items + 300 * items)
+    return NEGLIGIBLE.plus(4e-7 * RESAMPLES * items, 5 * RESAMPLES * items + 300 * items)
 
 
 def pairs_cost(pairs: int, *models: Vectors) -> Cost:
@@ -147,7 +146,7 @@ def analogies_cost(vectors: Vectors, sections: Sections) -> Cost:
     words = min(len({word for question in questions for word in question}), 3 * asked)
     products = _product_seconds(vectors, 2 * words, _cells(vectors, candidates) / (1 + 3 * vectors.is_sparse))
     seconds = products + 2e-9 * asked * candidates + 3e-5 * len(questions) + 1e-6 * len(vectors)
-    cosines = min(HELD_COSINES, words * candidates) * (
+    cosines = min(MAX_COSINES, words * candidates) * (
         20 if vectors.is_sparse else 2 * vectors.matrix.dtype.itemsize
     )
     held = 8 * _cells(vectors, words) + cosines + 700 * len(questions) + 300 * len(vectors)
@@ -158,25 +157,25 @@ def analogies_cost(vectors: Vectors, sections: Sections) -> Cost:
 def counting_cost(corpus: Corpus, words: int, window: int) -> Cost:
     peak = counting_bytes(corpus, words, window) + 24 * corpus.token_count + 300 * words
     advice = msg("Use a smaller window, or raise the minimum count.")
-    seconds = SLIGHT.seconds + 8e-8 * corpus.token_count * window
-    return Cost(seconds, SLIGHT.peak_bytes + peak, msg("Counting"), advice, advice)
+    seconds = NEGLIGIBLE.seconds + 8e-8 * corpus.token_count * window
+    return Cost(seconds, NEGLIGIBLE.peak_bytes + peak, msg("Counting"), advice, advice)
 
 
-def table_cost(corpus: Corpus, counting: Counting) -> Cost:
+def table_cost(corpus: Corpus, counting: CountOptions) -> Cost:
     if 0 < counting.first < corpus.sentence_count:  # the table asks for its memory once it has the sentences
         tokens = int(corpus.offsets[counting.first])
-        return SLIGHT.plus(8e-8 * tokens * counting.window, 80 * tokens + 120 * len(corpus.vocabulary))
+        return NEGLIGIBLE.plus(8e-8 * tokens * counting.window, 80 * tokens + 120 * len(corpus.vocabulary))
     least = counting.min_count or corpus.vocabulary.usual_min_count
     return counting_cost(corpus, corpus.vocabulary.size_at(least), counting.window)
 
 
 def weighting_cost(table: CountTable) -> Cost:
     size = max(26 * table.raw.matrix.nnz, 48 * table.corpus.token_count) + 300 * len(table.raw)
-    return SLIGHT.plus(size / 3e8, size)
+    return NEGLIGIBLE.plus(size / 3e8, size)
 
 
 def svd_cost(counts: Vectors, rank: int) -> Cost:
-    return SLIGHT.then(factorising_cost(len(counts), counts.dim, counts.matrix.nnz, rank)).plus(
+    return NEGLIGIBLE.then(truncated_svd_cost(len(counts), counts.dim, counts.matrix.nnz, rank)).plus(
         0, 300 * len(counts)
     )
 
@@ -198,4 +197,4 @@ def run_scoring_cost(sizes: Sequence[tuple[int, int]], benchmarks: int) -> Cost:
         Cost(benchmarks * (0.15 + 4e-6 * words), 20 * words * dim + 400 * words + 80 * MB)
         for words, dim in sizes
     )
-    return SLIGHT.then(*each)
+    return NEGLIGIBLE.then(*each)

@@ -16,10 +16,10 @@ import numpy as np
 
 import embedcore
 import embedui
-from embedcore import storage
 from embedcore.maps.projection import Projection
 from embedcore.maps.quality import MapQuality
 from embedcore.messages import Message
+from embedcore.resources import storage
 from embedcore.text.lexicon import Sense
 from embedui.frame import awaiting
 from embedui.jobs.job_queue import Costing
@@ -81,7 +81,7 @@ def _decode(entry: dict[str, Any]) -> Any:
 
 def _write(value: Any, path: Path) -> None:
     text = json.dumps(_encode(value)).encode()
-    with storage.replacing(path) as temporary:
+    with storage.atomic_write(path) as temporary:
         temporary.write_bytes(hashlib.sha256(text).hexdigest().encode() + text)
 
 
@@ -95,7 +95,7 @@ def _read(path: Path) -> tuple[Any]:
 @lru_cache(64)
 def _recalled(folder: Path, name: str) -> Any:
     """Raises KeyError for an absent entry, which lru_cache does not remember."""
-    if found := storage.recall(name, _read):
+    if found := storage.read_cached(name, _read):
         return found[0]
     raise KeyError(name)
 
@@ -109,7 +109,7 @@ def kept(content: object, produce: Callable[[], T], inputs: Sequence[object]) ->
         return _recalled(storage.cache_folder(), name)
     except KeyError:
         value = produce()
-    storage.remember(name, partial(_write, value))
+    storage.write_cached(name, partial(_write, value))
     return value
 
 

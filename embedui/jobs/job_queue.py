@@ -22,11 +22,11 @@ from typing import Any, Literal
 
 from scipy import sparse
 
-from embedcore.cost import SLIGHT, Cost, duration
 from embedcore.errors import Cancelled, InputError, Unsuited
-from embedcore.limits import CLAIM, limits, within_memory
-from embedcore.machine import free_memory
 from embedcore.messages import msg
+from embedcore.resources.cost import NEGLIGIBLE, Cost, duration
+from embedcore.resources.limits import CLAIM, limits, within_memory
+from embedcore.resources.machine import free_memory
 from embedcore.vectors.table import matrix_bytes
 from embedui.jobs import process_tuning
 from embedui.jobs.killable_thread import KillableThread
@@ -135,7 +135,7 @@ class JobQueue:
         key: str,
         work: Callable[[Job], Any],
         visitor: str,
-        cost: Costing = SLIGHT,
+        cost: Costing = NEGLIGIBLE,
         connected: Callable[[], bool] | None = None,
         on_end: Callable[[Job], None] | None = None,
     ) -> Job:
@@ -246,7 +246,7 @@ class JobQueue:
         """Beside the running jobs. One that could never fit goes ahead, to be refused without a wait."""
         needed, room = job.cost.peak_bytes, min(self._free, limits().running_bytes or math.inf)
         held = sum(other.cost.peak_bytes for other in self._running if other is not job)
-        return needed + held <= room or needed > room or needed <= SLIGHT.peak_bytes
+        return needed + held <= room or needed > room or needed <= NEGLIGIBLE.peak_bytes
 
     def _claim(self, job: Job, needed: float) -> None:
         if needed > job.cost.peak_bytes:
@@ -280,7 +280,7 @@ class JobQueue:
 
     def _work(self, job: Job) -> Any:
         assert job.work
-        if job.cost.peak_bytes > SLIGHT.peak_bytes:
+        if job.cost.peak_bytes > NEGLIGIBLE.peak_bytes:
             self.make_room()
         job.cost.require_memory()
         listening = CLAIM.set(partial(self._claim, job))

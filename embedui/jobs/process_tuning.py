@@ -10,7 +10,7 @@ import threading
 from starlette.formparsers import MultiPartParser
 from threadpoolctl import threadpool_limits
 
-from embedcore.limits import profile
+from embedcore.resources.limits import profile
 
 M_TRIM_THRESHOLD, M_MMAP_THRESHOLD, M_ARENA_MAX = -1, -3, -8  # mallopt's names
 _glibc = ctypes.CDLL(None) if platform.libc_ver()[0] == "glibc" else None

@@ -6,16 +6,16 @@ from functools import partial
 
 import numpy as np
 
-from embedcore.cost import SLIGHT, Cost
-from embedcore.evaluation.contrast import study
-from embedcore.evaluation.contrast.evidence import Evidence
-from embedcore.evaluation.contrast.space import Space, space_cost
-from embedcore.evaluation.contrast.study import Contrast
-from embedcore.evaluation.contrast.trend import Target, Trend, in_space, trend_of
-from embedcore.evaluation.units.choice import AUTO, Units, choose_units, units_cost
-from embedcore.limits import profile
-from embedcore.machine import cpu_count
+from embedcore.evaluation.units.selection import AUTO, Units, choose_units, units_cost
 from embedcore.messages import msg
+from embedcore.resources.cost import NEGLIGIBLE, Cost
+from embedcore.resources.limits import profile
+from embedcore.resources.machine import cpu_count
+from embedcore.semantic_change import detection
+from embedcore.semantic_change.detection import Contrast
+from embedcore.semantic_change.evidence import Evidence
+from embedcore.semantic_change.space import ContextSpace, space_cost
+from embedcore.semantic_change.trends import Target, Trend, row_in_space, trend_of
 from embedcore.text.archive import Archive
 from embedcore.text.corpus import Corpus, part_of
 from embedcore.text.groupings import MOST_COLUMNS, Grouping, groupings_of
@@ -33,7 +33,7 @@ def _grouping_cost(corpus: Corpus) -> Cost:
     fields, columns = held.arrays()["documents.fields"].nbytes, min(len(held.fields(0)), MOST_COLUMNS)
     each = 100 + 4 * columns
     seconds = 5e-6 * held.document_count * (1 + columns)
-    return SLIGHT.plus(seconds, 10 * fields + 500 * held.document_count + each * corpus.sentence_count)
+    return NEGLIGIBLE.plus(seconds, 10 * fields + 500 * held.document_count + each * corpus.sentence_count)
 
 
 def need_groupings(corpus: Corpus) -> dict[str, Grouping]:
@@ -48,7 +48,9 @@ def need_groupings(corpus: Corpus) -> dict[str, Grouping]:
 
 def need_part(corpus: Corpus, grouping: Grouping, groups: Sequence[int]) -> Corpus:
     tokens = int(grouping.tokens[list(groups)].sum())
-    cost = SLIGHT.plus(1e-7 * tokens, 30 * tokens + 150 * len(corpus.vocabulary) + 30 * corpus.sentence_count)
+    cost = NEGLIGIBLE.plus(
+        1e-7 * tokens, 30 * tokens + 150 * len(corpus.vocabulary) + 30 * corpus.sentence_count
+    )
     content = ("part", corpus.text_digest, grouping.name, tuple(groups))
     return await_result(
         Request(msg("Splitting the corpus"), content, lambda job: part_of(corpus, grouping, groups), cost)
@@ -56,7 +58,7 @@ def need_part(corpus: Corpus, grouping: Grouping, groups: Sequence[int]) -> Corp
 
 
 def _usual_min_count(first: Corpus, second: Corpus) -> int:
-    counts = study.shared_counts(first, second)
+    counts = detection.shared_counts(first, second)
     return next((least for least in LOWER_COUNTS if np.count_nonzero(counts >= least) >= ENOUGH_WORDS), 1)
 
 
@@ -68,15 +70,15 @@ def usual_min_count(first: Corpus, second: Corpus) -> int:
 def need_contrast(
     first: Corpus, second: Corpus, min_count: int, seed: int = 0, unit: str = AUTO, blocks: bool = False
 ) -> Contrast:
-    threads = 1 if profile() == "hosted" else min(study.THREADS, cpu_count())
+    threads = 1 if profile() == "hosted" else min(detection.THREADS, cpu_count())
 
     def work(job: Job) -> Contrast:
-        result = study.carry_out(first, second, min_count, seed, unit, blocks, threads, job.report)
+        result = detection.compute_contrast(first, second, min_count, seed, unit, blocks, threads, job.report)
         _ = result.details, result.untested  # so that no page has to make them
         return result
 
     def cost() -> Cost:
-        return study.contrast_cost(first, second, min_count).then(*map(originals_cost, (first, second)))
+        return detection.contrast_cost(first, second, min_count).then(*map(originals_cost, (first, second)))
 
     content = ("contrast", first.text_digest, second.text_digest, min_count, seed, unit, blocks)
     return await_result(Request(msg("Contrasting the two sides"), content, work, cost))
@@ -85,7 +87,7 @@ def need_contrast(
 def _word_cost(corpus: Corpus, targets: int = 1) -> Cost:
     """For the commonest word."""
     uses = int(corpus.vocabulary.counts[0])
-    return SLIGHT.plus(5e-6 * uses, 20e6 + 3 * corpus.token_count + (100 + 30 * targets) * uses)
+    return NEGLIGIBLE.plus(5e-6 * uses, 20e6 + 3 * corpus.token_count + (100 + 30 * targets) * uses)
 
 
 def need_evidence(result: Contrast, word: str) -> Evidence:
@@ -98,7 +100,7 @@ class Groups:
     """Text in several periods or groups, all in one space."""
 
     name: tuple[object, ...]  # of all that it depends on
-    space: Space
+    space: ContextSpace
     units: Units
     like: Corpus  # whose preparation a typed word gets
     seed: int
@@ -113,7 +115,7 @@ def need_groups(
         Request(
             msg("Preparing the corpus"),
             content,
-            lambda job: Space.of(corpus, seed, job.report),
+            lambda job: ContextSpace.of(corpus, seed, job.report),
             partial(space_cost, corpus),
         )
     )
@@ -142,9 +144,9 @@ def need_unknown_words(groups: Groups, words: Sequence[str]) -> set[str]:
     """Those that have no vector."""
 
     def work(job: Job) -> set[str]:
-        return {word for word in words if in_space(groups.space, word, groups.like) is None}
+        return {word for word in words if row_in_space(groups.space, word, groups.like) is None}
 
-    content, cost = ("absent", groups.name, words), SLIGHT.plus(1e-4 * len(words), 100 * len(words))
+    content, cost = ("absent", groups.name, words), NEGLIGIBLE.plus(1e-4 * len(words), 100 * len(words))
     return await_result(Request(msg("Looking up the words"), content, work, cost))
 
 

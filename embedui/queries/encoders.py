@@ -9,15 +9,15 @@ from typing import TypeVar
 
 import numpy as np
 
+from embedcore.context.clustering import LayerProjection
 from embedcore.context.encoder import Encoder
-from embedcore.context.offered import OFFERED, Offered
-from embedcore.context.spread import Picture
-from embedcore.context.uses import Use
-from embedcore.cost import Cost
+from embedcore.context.loading import PRETRAINED_ENCODERS, PretrainedEncoder
+from embedcore.context.occurrences import Use
 from embedcore.errors import InputError
-from embedcore.limits import MB, limits
-from embedcore.machine import free_memory
 from embedcore.messages import msg
+from embedcore.resources.cost import Cost
+from embedcore.resources.limits import MB, limits
+from embedcore.resources.machine import free_memory
 from embedcore.vectors.vectors import Vectors
 from embedui.frame.awaiting import Request, await_result
 from embedui.jobs import process_tuning
@@ -36,10 +36,10 @@ class EncoderCache:
     def __init__(self) -> None:
         self._lock = threading.Lock()
         self._timer: threading.Timer | None = None
-        self.model: Offered | None = None
+        self.model: PretrainedEncoder | None = None
         self._encoder: Encoder | None = None
 
-    def use(self, model: Offered, work: Callable[[Encoder], T]) -> T:
+    def use(self, model: PretrainedEncoder, work: Callable[[Encoder], T]) -> T:
         with self._lock:
             if self._timer:
                 self._timer.cancel()
@@ -65,7 +65,7 @@ class EncoderCache:
             process_tuning.trim_heap()
 
 
-def _loaded(model: Offered) -> Encoder:
+def _loaded(model: PretrainedEncoder) -> Encoder:
     if model.size + WORKING_BYTES > free_memory():
         raise InputError(
             "There is too little free memory for {name}. Choose a smaller encoder.", name=model.label
@@ -78,11 +78,11 @@ ENCODER_CACHE = EncoderCache()
 
 def require_encoder(name: str) -> None:
     """Returns once it is on this machine. Until then: a button, and after it the download's progress."""
-    model = OFFERED[name]
+    model = PRETRAINED_ENCODERS[name]
     require_file(RemoteFile(model.label, model.size, lambda: model.folder() is not None, model.fetch))
 
 
-def _cost(model: Offered, uses: Sequence[Use], held_bytes: float) -> Cost:
+def _cost(model: PretrainedEncoder, uses: Sequence[Use], held_bytes: float) -> Cost:
     pieces = sum(min(len(use.sentence.encode()) / 3 + 2, 512) for use in uses)
     seconds = pieces * 24 * model.layers * model.dim**2 / FLOPS + LOADING_SECONDS * (
         ENCODER_CACHE.model != model
@@ -93,7 +93,7 @@ def _cost(model: Offered, uses: Sequence[Use], held_bytes: float) -> Cost:
 def _need(
     name: str, content: object, uses: Sequence[Use], work: Callable[[Encoder, Job], T], rows: int = 0
 ) -> T:
-    model = OFFERED[name]
+    model = PRETRAINED_ENCODERS[name]
 
     def run(job: Job) -> T:
         job.report(0, msg("loading the model"))
@@ -119,7 +119,7 @@ class LayerStates:
     own: list[list[int]]  # the places of the word's pieces
     is_unknown: bool  # whether the encoder cannot spell the word
     is_shortened: bool
-    picture: Picture
+    picture: LayerProjection
 
 
 def need_layer_states(name: str, uses: Sequence[Use]) -> LayerStates:
@@ -136,7 +136,7 @@ def need_layer_states(name: str, uses: Sequence[Use]) -> LayerStates:
             [cut.own for cut in cuts],
             not all(map(encoder.can_read, own)),
             any(cut.is_shortened for cut in cuts),
-            Picture.of(steps),
+            LayerProjection.of(steps),
         )
 
     return _need(name, "reading", uses, read)
@@ -153,7 +153,7 @@ def need_input_table(name: str, words: list[str], counts: np.ndarray) -> Vectors
         pieces = encoder.pieces_of([word.replace("_", " ") for word in words])
         known = [i for i, own in enumerate(pieces) if encoder.can_read(own)]
         if not known:
-            raise InputError("{name} can spell none of these words.", name=OFFERED[name].label)
+            raise InputError("{name} can spell none of these words.", name=PRETRAINED_ENCODERS[name].label)
         origin = replace(
             encoder.origin, counts=counts[known], metadata={PIECES: [str(len(pieces[i])) for i in known]}
         )

@@ -10,13 +10,12 @@ from functools import lru_cache
 import numpy as np
 import streamlit as st
 
-from embedcore.counts.examples import passage_with
-from embedcore.limits import MB
+from embedcore.counts.example_words import passage_with
 from embedcore.messages import msg
+from embedcore.resources.limits import MB
 from embedcore.text.corpus import Corpus
 from embedcore.text.reading import corpus_from_text
-from embedcore.trace.lesson import MAX_TOKENS, Lesson, LessonSettings, State, Update
-from embedcore.trace.objective import Objective
+from embedcore.trace.lesson import MAX_TOKENS, Lesson, LessonSettings, Objective, State, Update
 from embedui.frame.awaiting import here_or_queued
 from embedui.session import runs
 from embedui.session.vectors_ref import corpus_examples

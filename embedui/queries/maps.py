@@ -7,11 +7,10 @@ from functools import partial
 
 import numpy as np
 
-from embedcore.limits import limits
-from embedcore.maps.layout import PROJECTIONS, Layout
-from embedcore.maps.projection import Projection, project_rows
+from embedcore.maps.projection import PROJECTIONS, Layout, Projection, project_rows
 from embedcore.maps.worker import MapWorker
 from embedcore.messages import msg, msg_n
+from embedcore.resources.limits import limits
 from embedcore.vectors.vectors import Vectors
 from embedui.frame.awaiting import Request, await_result
 from embedui.jobs import costs

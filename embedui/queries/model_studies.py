@@ -2,17 +2,25 @@
 
 import numpy as np
 
-from embedcore.cost import SLIGHT, Cost
 from embedcore.counts.cooccurrence import counting_bytes
 from embedcore.counts.huffman import huffman
 from embedcore.errors import InputError, Unsuited
-from embedcore.experiments.glove_fit import BATCH, MEASURED, GloveFit, Spread, fit_of, spread_of
-from embedcore.experiments.ratios import Study, study_ratios
+from embedcore.experiments.glove import (
+    BATCH,
+    MEASURED,
+    CountDistribution,
+    GloveFit,
+    RatioStudy,
+    count_distribution,
+    glove_fit,
+    study_ratios,
+)
 from embedcore.experiments.trained_tree import TrainedTree, train_tree
 from embedcore.messages import msg, sentences
 from embedcore.methods.estimate import cost_of
 from embedcore.methods.glove import GloveSettings
 from embedcore.methods.plan import Plan
+from embedcore.resources.cost import NEGLIGIBLE, Cost
 from embedcore.text.corpus import Corpus
 from embedcore.text.vocabulary import find_word
 from embedui.frame.awaiting import Request, await_result, compute
@@ -36,7 +44,7 @@ def word_in(corpus: Corpus, word: str) -> int:
     return found
 
 
-def need_ratios(corpus: Corpus, first: str, second: str) -> Study:
+def need_ratios(corpus: Corpus, first: str, second: str) -> RatioStudy:
     ids = word_in(corpus, first), word_in(corpus, second)
     if ids[0] == ids[1]:
         raise Unsuited("A word set against itself gives a ratio of 1 everywhere. Type two different words.")
@@ -50,12 +58,12 @@ def default_glove_run(corpus: str) -> VectorsRef:
 def _counting_cost(plan: Plan) -> Cost:
     window = plan.used_settings["window"]
     peak = counting_bytes(plan.corpus, len(plan.vocabulary), window)
-    return SLIGHT.plus(plan.corpus.token_count * window / 8e6, peak)
+    return NEGLIGIBLE.plus(plan.corpus.token_count * window / 8e6, peak)
 
 
-def need_spread(plan: Plan) -> Spread:
+def need_spread(plan: Plan) -> CountDistribution:
     return await_result(
-        Request(COUNTING, ("spread", plan.key), lambda job: spread_of(plan), _counting_cost(plan))
+        Request(COUNTING, ("spread", plan.key), lambda job: count_distribution(plan), _counting_cost(plan))
     )
 
 
@@ -66,7 +74,7 @@ def need_fit(run: VectorsRef) -> GloveFit:
     content = ("glove-fit", plan.key, vectors.digest)
     cost = _counting_cost(plan)
     cost = cost.plus(0, cost.peak_bytes / 4 + 100 * MEASURED + 8 * BATCH * vectors.dim)
-    return await_result(Request(COUNTING, content, lambda job: fit_of(plan, vectors), cost))
+    return await_result(Request(COUNTING, content, lambda job: glove_fit(plan, vectors), cost))
 
 
 def tree_plan(corpus: str) -> Plan:

@@ -7,10 +7,10 @@ from functools import partial
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from embedcore.cost import Cost
 from embedcore.errors import InputError
-from embedcore.limits import MB, format_bytes
 from embedcore.messages import msg
+from embedcore.resources.cost import Cost
+from embedcore.resources.limits import MB, format_bytes
 from embedcore.text import downloads
 from embedui.frame.awaiting import Request, await_result
 from embedui.frame.escaping import plain

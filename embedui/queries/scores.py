@@ -6,7 +6,13 @@ from functools import partial
 import numpy as np
 
 from embedcore.evaluation import intrinsic
-from embedcore.evaluation.benchmarks import BENCHMARKS, at_hand, builtin_analogies, builtin_pairs, suited
+from embedcore.evaluation.benchmarks import (
+    BENCHMARKS,
+    available_benchmarks,
+    benchmarks_for,
+    builtin_analogies,
+    builtin_pairs,
+)
 from embedcore.evaluation.intervals import Difference
 from embedcore.evaluation.intrinsic import Pair, Score, Sections
 from embedcore.messages import msg
@@ -18,16 +24,16 @@ from embedui.jobs.disk_cache import kept
 
 def pair_sets(models: Iterable[Vectors]) -> dict[str, list[Pair]]:
     """Those that suit the models' languages, by label."""
-    return {BENCHMARKS[name].label: builtin_pairs(name) for name in suited(models, False)}
+    return {BENCHMARKS[name].label: builtin_pairs(name) for name in benchmarks_for(models, False)}
 
 
 def analogy_sets(models: Iterable[Vectors]) -> dict[str, Sections]:
-    return {BENCHMARKS[name].label: builtin_analogies(name) for name in suited(models, True)}
+    return {BENCHMARKS[name].label: builtin_analogies(name) for name in benchmarks_for(models, True)}
 
 
 def need_answers(
     vectors: Vectors, sections: Sections, rule: str, others: Sequence[Vectors]
-) -> intrinsic.Answers:
+) -> intrinsic.AnalogyAnswers:
     content = (
         "analogies",
         vectors.digest,
@@ -87,7 +93,11 @@ def need_analogy_score(vectors: Vectors, sections: Sections, rule: str, others: 
 
 def _name_of(benchmark: object) -> str | None:
     load = builtin_pairs if isinstance(benchmark, list) else builtin_analogies
-    known = (name for name in at_hand() if BENCHMARKS[name].is_analogies == (load is builtin_analogies))
+    known = (
+        name
+        for name in available_benchmarks()
+        if BENCHMARKS[name].is_analogies == (load is builtin_analogies)
+    )
     return next((name for name in known if load(name) is benchmark), None)
 
 

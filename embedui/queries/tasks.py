@@ -9,9 +9,9 @@ from typing import TYPE_CHECKING, TypeVar
 
 import streamlit as st
 
-from embedcore.cost import Cost, duration
 from embedcore.messages import msg
-from embedcore.tasks import costs, datasets
+from embedcore.resources.cost import Cost, duration
+from embedcore.tasks import builtin, costs
 from embedcore.tasks.parallel import Parallel
 from embedcore.tasks.settings import SIZES, STARTS, AlignSettings, ClassifierSettings
 from embedcore.tasks.task import Task, coverage
@@ -32,10 +32,9 @@ from embedui.session.runs import Recipe
 from embedui.session.vectors_ref import VectorsRef
 
 if TYPE_CHECKING:
-    from embedcore.tasks.align import Alignment
-    from embedcore.tasks.classify import Classifier
-    from embedcore.tasks.multitask import Shared
-    from embedcore.tasks.transfer import Transfer
+    from embedcore.tasks.bilingual_training import Alignment
+    from embedcore.tasks.classifier_training import Classifier
+    from embedcore.tasks.transfer import MultitaskResult, Transfer
 
 T = TypeVar("T")
 ALIGNING = {"margin": msg("Training with the margin loss"), "plain": msg("Training with the plain loss")}
@@ -46,7 +45,7 @@ def need_named_task(name: str) -> Task:
         Request(
             msg("Reading {name}", name=name),
             ("named-task", name),
-            lambda job: public(datasets.load_task(name)),
+            lambda job: public(builtin.load_task(name)),
             BUILT_IN_DATA,
         )
     )
@@ -57,7 +56,7 @@ def need_named_pairs(name: str) -> Parallel:
         Request(
             msg("Reading {name}", name=name),
             ("named-pairs", name),
-            lambda job: public(datasets.load_pairs(name)),
+            lambda job: public(builtin.load_pairs(name)),
             BUILT_IN_DATA,
         )
     )
@@ -67,7 +66,7 @@ def need_classifier(
     label: str, task: Task, settings: ClassifierSettings, start: Vectors | None
 ) -> Classifier:
     def train(report: Report) -> Classifier:
-        from embedcore.tasks.classify import train_classifier
+        from embedcore.tasks.classifier_training import train_classifier
 
         return train_classifier(task, settings, start, report)
 
@@ -95,18 +94,18 @@ def need_extrinsic(label: str, vectors: Vectors, task: Task, examples: int) -> T
 
 def need_multitask(
     label: str, tasks: list[Task], text: Corpus | None, settings: ClassifierSettings
-) -> Shared:
-    def train(report: Report) -> Shared:
-        from embedcore.tasks.multitask import train_together
+) -> MultitaskResult:
+    def train(report: Report) -> MultitaskResult:
+        from embedcore.tasks.transfer import train_multitask
 
-        return train_together(tasks, text, settings, report)
+        return train_multitask(tasks, text, settings, report)
 
-    return _need_trained(label, train, (tasks, text, settings), costs.together_cost)
+    return _need_trained(label, train, (tasks, text, settings), costs.multitask_cost)
 
 
 def need_alignment(pairs: Parallel, settings: AlignSettings) -> Alignment:
     def train(report: Report) -> Alignment:
-        from embedcore.tasks.align import train_bilingual
+        from embedcore.tasks.bilingual_training import train_bilingual
 
         return train_bilingual(pairs, settings, report)
 
@@ -140,7 +139,7 @@ MOSTLY_UNKNOWN = 0.2
 def _need_rebuilt(spec: Recipe, task: Task) -> Vectors | None:
     """None if neither the run nor any that it continued from has read a held-out text."""
     text = whole = spec.text()
-    entry = datasets.TASKS.get(task.name)
+    entry = builtin.TASKS.get(task.name)
     if (spec.corpus == entry.corpus) if entry else spec.corpus.startswith(PRIVATE):
         text = need_without_held_out(whole, task)
     before = VectorsRef(spec.init).spec
@@ -172,7 +171,7 @@ def need_pretrained(choice: VectorsRef, task: Task, unseen: bool) -> Vectors:
                 label=plain(choice.label),
             )
         )
-    if datasets.has_seen_test_texts(vectors, task):
+    if builtin.has_seen_test_texts(vectors, task):
         st.warning(
             tr(
                 "{label} has seen this task's test texts, though not their labels, so its score may be "
@@ -180,7 +179,7 @@ def need_pretrained(choice: VectorsRef, task: Task, unseen: bool) -> Vectors:
                 label=plain(choice.label),
             )
         )
-    if datasets.has_learned_labels(vectors, task):
+    if builtin.has_learned_labels(vectors, task):
         st.warning(
             tr(
                 "{label} was trained on this task's labels, so it has had more examples than are counted "
@@ -196,4 +195,4 @@ def need_without_held_out(corpus: Corpus, task: Task) -> Corpus:
 
 
 def _without_held_out(corpus: Corpus, task: Task) -> Corpus:
-    return derived(datasets.without_held_out(corpus, task), [corpus, task])
+    return derived(builtin.without_held_out(corpus, task), [corpus, task])

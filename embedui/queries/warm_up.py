@@ -11,12 +11,12 @@ from pathlib import Path
 from typing import Any
 
 import embedcore
-from embedcore.cost import Cost
 from embedcore.errors import InputError
-from embedcore.limits import MB, limits
-from embedcore.machine import cpu_count, keep_threads_to_quota
 from embedcore.maps.worker import FEW, MANY
-from embedcore.storage import cache_folder
+from embedcore.resources.cost import Cost
+from embedcore.resources.limits import MB, limits
+from embedcore.resources.machine import cpu_count, limit_threads_to_quota
+from embedcore.resources.storage import cache_folder
 from embedui.frame.awaiting import Request
 from embedui.jobs import process_tuning
 from embedui.jobs.job_queue import QUEUE, Job
@@ -48,10 +48,10 @@ def start_kernel_compiler() -> subprocess.Popen[bytes] | None:
 
 def wait_for_kernel(process: subprocess.Popen[bytes]) -> None:
     """Meanwhile runs wait too, instead of compiling the same. If it fails, they compile as usual."""
-    from embedcore.training.kernel.compiling import one_at_a_time, prepare_to_load
+    from embedcore.training.kernel.compiling import COMPILE_LOCK, initialise_numba
 
-    with one_at_a_time, contextlib.suppress(subprocess.TimeoutExpired):
-        prepare_to_load()
+    with COMPILE_LOCK, contextlib.suppress(subprocess.TimeoutExpired):
+        initialise_numba()
         process.wait(KERNEL_TIMEOUT_SECONDS)
     process.kill()
     process.wait()
@@ -64,7 +64,7 @@ COMPILING = Cost(25, 10 * MB, own_lane="map")
 def before_the_first_page() -> None:
     process_tuning.tune_malloc()
     # Before any job: one that holds BLAS to a thread restores, at its end, the number that it found.
-    keep_threads_to_quota()
+    limit_threads_to_quota()
     process_tuning.limit_blas_threads()
     process_tuning.keep_uploads_off_disk()
     if process := start_kernel_compiler():
@@ -99,7 +99,7 @@ def _warm_umap_up() -> None:
     if MAP_WORKER.is_compiled():
         steps = [MAP_WORKER.warm_up] if stays else []
     else:
-        steps = [partial(MAP_WORKER.rehearse, MANY), partial(_compile_the_rest, stays)]
+        steps = [partial(MAP_WORKER.compile_for, MANY), partial(_compile_the_rest, stays)]
     with contextlib.suppress(InputError):
         for number, step in enumerate(steps):
             _finish(Request("UMAP", ("warm-up", number), partial(_take, step), COMPILING))
@@ -107,7 +107,7 @@ def _warm_umap_up() -> None:
 
 def _compile_the_rest(stays: bool) -> None:
     MAP_WORKER.rest()  # compiling has left the process half as large again as a new one
-    MAP_WORKER.rehearse(FEW)
+    MAP_WORKER.compile_for(FEW)
     if not stays:
         MAP_WORKER.rest()
 

@@ -1,9 +1,9 @@
 """Starting a run of one's own, and taking up one that an address names."""
 
 from embedcore.errors import InputError
-from embedcore.limits import limits
 from embedcore.messages import msg, sentences
-from embedcore.record.facts import TextFacts
+from embedcore.record.metadata import CorpusMetadata
+from embedcore.resources.limits import limits
 from embedui.frame import awaiting, toasts
 from embedui.session import run_manager
 from embedui.session.runs import Recipe, need_corpus, run_label
@@ -48,8 +48,8 @@ def keep(spec: Recipe, name: str = "") -> None:
         raise
 
 
-def text_facts(spec: Recipe) -> TextFacts:
-    return TextFacts.of(need_corpus(spec.corpus), spec.text())
+def text_facts(spec: Recipe) -> CorpusMetadata:
+    return CorpusMetadata.of(need_corpus(spec.corpus), spec.text())
 
 
 def take_up(spec: Recipe) -> None:

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 import streamlit as st
 
 from embedcore.methods.registry import SPECS
-from embedcore.tasks.datasets import CHINESE_TASKS
+from embedcore.tasks.builtin import CHINESE_TASKS
 from embedcore.text.catalogue import CATALOGUE, LESSONS
 from embedcore.workspace.run_spec import corpus_id_of
 from embedui.frame import language, lesson_examples, url

@@ -7,9 +7,8 @@ from functools import partial
 
 from embedcore.errors import InputError
 from embedcore.methods.citations import references_in
-from embedcore.record.facts import Facts
-from embedcore.record.imported import about_imported
-from embedcore.record.paragraph import paragraph
+from embedcore.record.metadata import RunMetadata
+from embedcore.record.paragraph import about_imported, paragraph
 from embedcore.record.script import (
     EARLIER_FILE,
     VECTORS_FILE,
@@ -21,8 +20,8 @@ from embedcore.record.script import (
 )
 from embedcore.text.catalogue import CATALOGUE
 from embedcore.text.preparation import USUAL
-from embedcore.workspace import adding
-from embedcore.workspace.contents import FORMATS
+from embedcore.workspace import fingerprints
+from embedcore.workspace.serialisation import FORMATS
 from embedui.session.own_runs import text_facts
 from embedui.session.runs import Recipe, run_label
 from embedui.session.session_workspace import get_session
@@ -65,7 +64,7 @@ def script_file(name: str, source: str) -> Attachment | None:
         if name in (EARLIER_FILE, VECTORS_FILE):
             vectors = Recipe.parse(source).vectors() if ":" in source else get_session().need_vectors(source)
             return Attachment(name, partial(FORMATS["vectors"].write, vectors), vectors.nbytes, source)
-        if item := adding.alike(get_session().workspace, "corpus", source):
+        if item := fingerprints.find_by_fingerprint(get_session().workspace, "corpus", source):
             return corpus_file(get_session().corpora[item.id], name)
     return None
 
@@ -79,8 +78,8 @@ def _of_run(spec: Recipe) -> Record | None:
     item, is_own = own.workspace.get(run), spec.corpus not in CATALOGUE
     if own.state_of(run) not in ("finished", "seen") or (is_own and spec.corpus not in own.corpora):
         return None
-    if not (facts := Facts.from_json(item and item.about.get("facts"))):
-        facts = Facts.of(spec.vectors(), text_facts(spec))
+    if not (facts := RunMetadata.from_json(item and item.about.get("facts"))):
+        facts = RunMetadata.of(spec.vectors(), text_facts(spec))
         if not (item and item.size):  # then this server built it
             facts = facts.with_versions()
     corpus, provenance = own.corpora[spec.corpus] if is_own else None, own.provenance_of(spec.corpus)

@@ -8,8 +8,8 @@ from typing import Any, Self
 
 from embedcore.errors import InputError
 from embedcore.workspace.base import Workspace, label_of
-from embedcore.workspace.contents import damaged
 from embedcore.workspace.item import MAX_NAME, Item, checked_name
+from embedcore.workspace.serialisation import damaged
 
 KIND = "figure"
 FORMAT = 1

@@ -7,7 +7,7 @@ from typing import Literal
 
 from embedcore.errors import InputError
 from embedcore.messages import msg, sentences
-from embedcore.record.facts import Facts, TextFacts
+from embedcore.record.metadata import CorpusMetadata, RunMetadata
 from embedcore.vectors.vectors import Vectors
 from embedcore.workspace.base import Workspace
 from embedui.frame import awaiting
@@ -23,7 +23,7 @@ class _Run:
     request: Request[Vectors]
     label: str
     keeps_result: bool  # otherwise the recipe alone is kept, and trained again when it is needed
-    text: TextFacts
+    text: CorpusMetadata
     job: Job | None = None
     is_concluded: bool = False
     trouble: str = ""  # which its owner has not been told yet
@@ -55,7 +55,12 @@ def state_of(workspace: Workspace, run: str) -> RunState:
 
 
 def start(
-    workspace: Workspace, run: str, request: Request[Vectors], label: str, keeps_result: bool, text: TextFacts
+    workspace: Workspace,
+    run: str,
+    request: Request[Vectors],
+    label: str,
+    keeps_result: bool,
+    text: CorpusMetadata,
 ) -> None:
     """For a run that the workspace lists already."""
     with _lock:
@@ -136,7 +141,7 @@ def _conclude(workspace: Workspace, run: str, held: _Run, job: Job) -> str:
         return sentences(msg("{run} failed.", run=held.label), job.error)
     trouble = ""
     with contextlib.suppress(InputError):  # on a full disk, keeping the result says so
-        workspace.update(run, facts=Facts.of(job.result, held.text).with_versions().to_json())
+        workspace.update(run, facts=RunMetadata.of(job.result, held.text).with_versions().to_json())
     try:
         if held.keeps_result:
             workspace.fill(run, held.request.personal(job.result))

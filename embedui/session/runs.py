@@ -10,18 +10,18 @@ from typing import Any
 
 from streamlit.logger import get_logger
 
-from embedcore import storage
-from embedcore.blas import on_one_blas_thread
-from embedcore.cost import Cost, duration
 from embedcore.errors import InputError, unknown_choice
-from embedcore.limits import PROFILES, limits
-from embedcore.machine import cpu_count
 from embedcore.messages import msg
 from embedcore.methods import estimate
 from embedcore.methods.plan import Plan
 from embedcore.methods.registry import METHODS
-from embedcore.methods.train import carry_out
-from embedcore.record import software
+from embedcore.methods.train import execute
+from embedcore.record import metadata
+from embedcore.resources import storage
+from embedcore.resources.cost import Cost, duration
+from embedcore.resources.limits import PROFILES, limits
+from embedcore.resources.machine import cpu_count
+from embedcore.resources.threads import single_threaded_blas
 from embedcore.text import downloads
 from embedcore.text.catalogue import CATALOGUE, catalogue_corpus
 from embedcore.text.corpus import Corpus, renamed
@@ -221,10 +221,10 @@ def run_request(plan: Plan) -> Request[Vectors]:
     inputs = [plan.corpus, *([plan.start.earlier] if plan.start else [])]
     is_public = disk_cache.are_public(inputs)
     on_disk = is_public and plan.threads <= 2 and "dim" in plan.used_settings
-    name = f"{plan.key}-{software.stamp()}.safetensors"
+    name = f"{plan.key}-{metadata.versions_digest()}.safetensors"
 
     def build(job: Job) -> Vectors:
-        if on_disk and (stored := storage.recall(name, load_vectors)):
+        if on_disk and (stored := storage.read_cached(name, load_vectors)):
             return stored
         require_within_limits(plan)
         if plan.is_predictive:
@@ -233,12 +233,12 @@ def run_request(plan: Plan) -> Request[Vectors]:
         # Others with the same text share the result and any refusal, so neither may hold this one's name.
         nameless = plan if is_public else replace(plan, corpus=renamed(plan.corpus, msg("this corpus")))
         # After each look at the run, BLAS's other threads would spin on the kernel's cores.
-        with on_one_blas_thread() if plan.has_kernel else contextlib.nullcontext():
-            vectors = carry_out(nameless, _ProgressReporter(job, plan))
+        with single_threaded_blas() if plan.has_kernel else contextlib.nullcontext():
+            vectors = execute(nameless, _ProgressReporter(job, plan))
         if is_public or not limits().run_seconds:  # one visitor's odd text must not get others refused
-            estimate.learn_from(plan, vectors.origin.seconds or 0)
+            estimate.calibrate(plan, vectors.origin.seconds or 0)
         if on_disk and (vectors.origin.seconds or 0) > 1:
-            storage.remember(name, vectors.save)
+            storage.write_cached(name, vectors.save)
         return vectors
 
     def work(job: Job) -> Vectors:
@@ -246,7 +246,7 @@ def run_request(plan: Plan) -> Request[Vectors]:
 
     def cost() -> Cost:
         building = estimate.cost_of(plan)
-        return replace(building, seconds=1) if on_disk and storage.is_remembered(name) else building
+        return replace(building, seconds=1) if on_disk and storage.is_cached(name) else building
 
     names = {"method": plan.definition.label, "corpus": plan.corpus.name}
     label = (

@@ -14,12 +14,12 @@ from embedcore.text.catalogue import CATALOGUE
 from embedcore.text.corpus import Corpus, renamed
 from embedcore.text.reading import PASTED
 from embedcore.vectors.vectors import Vectors
-from embedcore.workspace import adding
+from embedcore.workspace import fingerprints
 from embedcore.workspace.base import Workspace
-from embedcore.workspace.finding import is_key, new_key, workspace_of
 from embedcore.workspace.in_memory import MemoryWorkspace
 from embedcore.workspace.item import PRIVATE as PRIVATE
 from embedcore.workspace.item import Item
+from embedcore.workspace.lookup import is_key, new_key, workspace_of
 from embedcore.workspace.run_spec import dependencies_of
 from embedui.frame import components, drafts, tab_state, url
 from embedui.frame.awaiting import session_id
@@ -139,12 +139,12 @@ class SessionWorkspace:
 
     def add_corpus(self, corpus: Corpus, provenance: Provenance | None = None) -> str:
         about = {"provenance": provenance.to_json()} if provenance else {}
-        self.make_current(name := adding.add(self.workspace, "corpus", corpus, corpus.name, about).id)
+        self.make_current(name := fingerprints.add(self.workspace, "corpus", corpus, corpus.name, about).id)
         return name
 
     def add_vectors(self, vectors: Vectors, label: str) -> str:
         """Let every page pick these vectors. Returns their id."""
-        self.make_current(name := adding.add(self.workspace, "vectors", vectors, label).id)
+        self.make_current(name := fingerprints.add(self.workspace, "vectors", vectors, label).id)
         return name
 
     def make_current(self, name: str | None) -> None:
@@ -166,8 +166,8 @@ class SessionWorkspace:
 
     def id_of(self, vectors: Vectors, label: str) -> str | None:
         """If just these vectors were added."""
-        fingerprint = adding.described("vectors", vectors, label)["fingerprint"]
-        item = adding.alike(self.workspace, "vectors", fingerprint)
+        fingerprint = fingerprints.content_metadata("vectors", vectors, label)["fingerprint"]
+        item = fingerprints.find_by_fingerprint(self.workspace, "vectors", fingerprint)
         return item.id if item else None
 
     def note_seen(self, run: str) -> None:

@@ -8,7 +8,7 @@ from weakref import WeakKeyDictionary
 
 import streamlit as st
 
-from embedcore.counts.examples import (
+from embedcore.counts.example_words import (
     EXAMPLES,
     SEARCHED_WORDS,
     content_words,

@@ -7,8 +7,7 @@ import numpy as np
 from embedcore.messages import msg, msg_n, sentences
 from embedcore.text.corpus import Corpus
 from embedcore.trace.gradients import SoftmaxTrace
-from embedcore.trace.lesson import Lesson, Pair, Update
-from embedcore.trace.objective import log_probabilities
+from embedcore.trace.lesson import Lesson, Pair, Update, log_probabilities
 from embedui.figures import formulas
 from embedui.figures.colours import CENTRE, GRADIENT, OUTSIDE
 from embedui.figures.formulas import V_C, lines, num, tint, vec

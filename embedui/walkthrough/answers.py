@@ -4,17 +4,16 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from embedcore.context.offered import OFFERED, offered_here
-from embedcore.context.spread import cosines_of_pairs
-from embedcore.context.uses import use_in
+from embedcore.context.clustering import pairwise_cosines
+from embedcore.context.loading import PRETRAINED_ENCODERS, available_encoders
+from embedcore.context.occurrences import use_in
 from embedcore.errors import InputError, unknown_choice
 from embedcore.evaluation import intrinsic
 from embedcore.messages import msg, msg_n, sentences
+from embedcore.tasks.parallel import translate
 from embedcore.tasks.settings import AlignSettings
-from embedcore.tasks.translation import translate
 from embedcore.text.concordance import positions_of
-from embedcore.trace.lesson import LessonSettings
-from embedcore.trace.objective import log_probabilities
+from embedcore.trace.lesson import LessonSettings, log_probabilities
 from embedcore.vectors.queries import rank_analogy
 from embedcore.vectors.vectors import Vectors, rows_among
 from embedui.figures.numbers import fixed
@@ -35,9 +34,9 @@ NO_ENCODER = msg("The answer needs the encoder. Download it on this page, and th
 
 
 def _is_downloaded(encoder: str) -> bool:
-    if encoder not in offered_here():
-        raise unknown_choice("encoder", encoder, offered_here())
-    return OFFERED[encoder].folder() is not None
+    if encoder not in available_encoders():
+        raise unknown_choice("encoder", encoder, available_encoders())
+    return PRETRAINED_ENCODERS[encoder].folder() is not None
 
 
 def senses_told(data: str = uses.EXAMPLES, vectors: str = runs.DEFAULT) -> str:
@@ -57,7 +56,7 @@ def between_uses(word: str, corpus: str = "glosses", encoder: str = "distilbert"
     found = uses.need_uses(corpus, word, most, corpus == "glosses")
     if len(found) < 2:
         return msg("The corpus has the word in fewer than two sentences.")
-    cosines = cosines_of_pairs(encoders.need_layer_states(encoder, found).steps).mean(axis=1)
+    cosines = pairwise_cosines(encoders.need_layer_states(encoder, found).steps).mean(axis=1)
     return msg(
         "**{first:.2f}** in the input table, and **{last:.2f}** at the top.",
         first=cosines[0],
@@ -69,7 +68,7 @@ def in_two_sentences(word: str, first: str, second: str, encoder: str = "distilb
     if not _is_downloaded(encoder):
         return NO_ENCODER
     reading = encoders.need_layer_states(encoder, [use_in(text, word) for text in (first, second)])
-    return msg("**{cosine:.2f}** at the top layer.", cosine=cosines_of_pairs(reading.steps[-1])[0])
+    return msg("**{cosine:.2f}** at the top layer.", cosine=pairwise_cosines(reading.steps[-1])[0])
 
 
 CONTEXT_KINDS = (senses_told, between_uses, in_two_sentences)

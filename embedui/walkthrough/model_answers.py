@@ -4,7 +4,7 @@ import math
 
 from embedcore.counts.huffman import huffman
 from embedcore.errors import InputError, unknown_choice
-from embedcore.experiments.word_parts import take_apart
+from embedcore.experiments.ngram_attribution import attribute_to_ngrams
 from embedcore.messages import msg, msg_n
 from embedcore.trace.glove import CellLesson, cell_weight, descend, trace_cell
 from embedcore.trace.lesson import LessonSettings
@@ -103,7 +103,7 @@ def pieces(word: str, vectors: str) -> str:
     model = VectorsRef(vectors).vectors()
     if not model.origin.subwords:
         raise InputError("The answer needs a run with n-grams, and {run} has none.", run=vectors)
-    parts = compute(msg("Taking the word apart"), take_apart, model, model.spelling(word)).parts
+    parts = compute(msg("Taking the word apart"), attribute_to_ngrams, model, model.spelling(word)).parts
     listed = [
         msg("**{piece}** gives {share:z.1%}", piece=plain(part.ngram or word), share=part.share)
         for part in parts[:3]

@@ -9,8 +9,8 @@ from functools import partial
 import regex
 import streamlit as st
 
-from embedcore.limits import format_bytes, limits
 from embedcore.messages import msg
+from embedcore.resources.limits import format_bytes, limits
 from embedcore.vectors.vectors import Vectors
 from embedcore.vectors.writers.saving import export, writers_for
 from embedui.frame import lazy_containers

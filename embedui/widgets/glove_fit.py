@@ -8,7 +8,7 @@ import plotly.graph_objects as go
 import streamlit as st
 
 from embedcore.evaluation.intervals import Z
-from embedcore.experiments.glove_fit import GloveFit
+from embedcore.experiments.glove import GloveFit
 from embedui.figures import charts
 from embedui.figures.colours import CENTRE, NEUTRAL
 from embedui.frame.escaping import escape

@@ -5,11 +5,9 @@ from functools import cache
 
 import streamlit as st
 
-from embedcore.maps import map_files
-from embedcore.maps.layout import PROJECTIONS, Layout
-from embedcore.maps.map_files import Scene
-from embedcore.maps.projection import Projection
-from embedcore.maps.viewer_text import VIEWER_TEXT
+from embedcore.maps import viewer_scene
+from embedcore.maps.projection import PROJECTIONS, Layout, Projection
+from embedcore.maps.viewer_scene import VIEWER_TEXT, Scene
 from embedcore.messages import msg
 from embedcore.vectors.vectors import Vectors
 from embedui.frame import components, language
@@ -45,7 +43,7 @@ export default function ({ data, parentElement, setTriggerValue }) {
 
 @cache
 def _assets() -> tuple[str, str]:
-    return map_files.viewer_script() + MOUNT, map_files.viewer_style()
+    return viewer_scene.viewer_script() + MOUNT, viewer_scene.viewer_style()
 
 
 def translated(scene: Scene) -> Scene:
@@ -55,7 +53,7 @@ def translated(scene: Scene) -> Scene:
 def offline_map(scene: Scene, vectors: Vectors, stem: str) -> Download:
     """The scene as one HTML file, in the visitor's language."""
     make = language.in_this_language(
-        lambda: map_files.map_html(translated(scene), vectors, language.current())
+        lambda: viewer_scene.map_html(translated(scene), vectors, language.current())
     )
     words = len(scene["words"])
     return Download(f"{stem}.html", make, neighbours_cost(words, vectors).plus(0, 1000 * words))
@@ -82,7 +80,9 @@ def show_map(
     script, style = _assets()
     data = {
         "scene": translated(scene) | {"canIsolate": bool(on_lasso)},
-        "figure": figure_menu.register(key, title or map_files.map_title(scene["words"]), runs, scene=scene),
+        "figure": figure_menu.register(
+            key, title or viewer_scene.map_title(scene["words"]), runs, scene=scene
+        ),
         "style": style,
         "height": f"max({height / 15:.1f}rem, {FILL_HEIGHT if grows else '0px'})",
     }
@@ -103,7 +103,7 @@ def map_or_pca(
         if layout.method == "pca":
             raise
         projection, ready = need_map(vectors, rows, Layout("pca", layout.dims, metric=layout.metric)), False
-    scene = map_files.map_scene(projection)
+    scene = viewer_scene.map_scene(projection)
     title = PROJECTIONS[projection.method] if brief else scene["title"]
     if not ready:
         title = msg("Until {method} is ready: {title}", method=PROJECTIONS[layout.method], title=title)

@@ -2,12 +2,12 @@
 
 import streamlit as st
 
-from embedcore.cost import duration
-from embedcore.limits import limits
 from embedcore.messages import msg, msg_n
+from embedcore.resources.cost import duration
+from embedcore.resources.limits import limits
 from embedcore.vectors.origin import FIRST_WORDS
 from embedcore.vectors.vectors import Vectors
-from embedcore.workspace.finding import POOL
+from embedcore.workspace.lookup import POOL
 from embedui.frame import toasts, url
 from embedui.frame.escaping import plain
 from embedui.frame.language import shown, tr

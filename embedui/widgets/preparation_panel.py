@@ -4,8 +4,8 @@ from typing import Any
 
 import streamlit as st
 
-from embedcore.limits import MB
 from embedcore.messages import msg
+from embedcore.resources.limits import MB
 from embedcore.text.archive import Archive
 from embedcore.text.corpus import Corpus, corpus_of
 from embedcore.text.documents import Document, passages_at

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from embedcore.evaluation.intervals import steady_lead
+from embedcore.evaluation.intervals import consistent_sign
 from embedcore.messages import msg, msg_n, sentences
 from embedcore.text.lexicon import Sense
 from embedui.frame.escaping import quoted
@@ -48,7 +48,7 @@ def as_a_form(word: str, base: str, senses: Sequence[Sense]) -> str:
 
 
 def about_transfer_gain(curve: Transfer, size: int) -> str:
-    lead = steady_lead(curve.runs("frozen", size), curve.runs("random", size))
+    lead = consistent_sign(curve.runs("frozen", size), curve.runs("random", size))
     frozen, random = curve.mean("frozen", size), curve.mean("random", size)
     values = {"size": size, "points": 100 * abs(frozen - random)}
     if lead > 0:

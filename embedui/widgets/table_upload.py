@@ -11,7 +11,7 @@ from streamlit.delta_generator import DeltaGenerator
 from embedcore.errors import InputError
 from embedcore.files import Upload
 from embedcore.messages import msg, sentences
-from embedcore.tasks.datasets import PAIRS, TASKS
+from embedcore.tasks.builtin import PAIRS, TASKS
 from embedcore.text.labelled import Labelled
 from embedcore.text.parallel import Pairs
 from embedcore.text.preparation import USUAL, Preparation

@@ -8,9 +8,9 @@ import streamlit as st
 
 from embedcore.errors import InputError
 from embedcore.messages import msg, sentences
-from embedcore.tasks import datasets
+from embedcore.tasks import builtin
+from embedcore.tasks.builtin import PAIRS, TASKS, PairsEntry, TaskEntry
 from embedcore.tasks.costs import splitting_cost
-from embedcore.tasks.datasets import PAIRS, TASKS, PairsEntry, TaskEntry
 from embedcore.tasks.parallel import Parallel, split_pairs
 from embedcore.tasks.settings import TaskSettings
 from embedcore.tasks.splits import read_sizes, split_by_sizes, split_task
@@ -157,9 +157,9 @@ def describe(task: Task) -> None:
 
 def unseen_toggle(task: str) -> bool:
     """Shown only for a task whose texts a run may have read."""
-    if task not in datasets.TASKS:
+    if task not in builtin.TASKS:
         why = tr("Your runs on a text that holds this table's held-out texts are trained again without them.")
-    elif corpus := datasets.TASKS[task].corpus:
+    elif corpus := builtin.TASKS[task].corpus:
         why = tr(
             "This task's texts come from {corpus}. Runs on {corpus} are made again without the held-out "
             "ones.",

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from embedcore.evaluation.units.choice import AUTO, DOCUMENT
+from embedcore.evaluation.units.selection import AUTO, DOCUMENT
 from embedcore.messages import msg
 from embedcore.text.corpus import Corpus
 from embedui.frame import url

@@ -11,15 +11,15 @@ from typing import Any, TypeVar
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from embedcore.cost import Cost
 from embedcore.errors import InputError
 from embedcore.files import Upload
 from embedcore.files.costs import reading_cost, upload_cost
 from embedcore.files.source import collected_warnings
-from embedcore.limits import MB, format_bytes, limits
 from embedcore.messages import Message, msg, sentences
+from embedcore.resources.cost import Cost
+from embedcore.resources.limits import MB, format_bytes, limits
 from embedcore.text.preparing import CLEANED
-from embedcore.workspace import adding
+from embedcore.workspace import fingerprints
 from embedcore.workspace.base import label_of
 from embedcore.workspace.item import PRIVATE, Item
 from embedui.frame import drafts
@@ -210,7 +210,9 @@ def name_of(files: Sequence[Received]) -> str:
 def find_stored(kind: str, files: Sequence[Received]) -> Item | None:
     """If the workspace has just these files, undamaged."""
     workspace, uploads = session_workspace.get_session().workspace, [file.upload for file in files]
-    item = adding.alike(workspace, kind, adding.described(kind, uploads, "")["fingerprint"])
+    item = fingerprints.find_by_fingerprint(
+        workspace, kind, fingerprints.content_metadata(kind, uploads, "")["fingerprint"]
+    )
     if not (item and workspace.is_sound(item)):
         return None
     release(files)
@@ -221,7 +223,9 @@ def store(kind: str, files: Sequence[Received], **about: Any) -> Item | None:
     """For files that have been read. If there is no room, the page says so and may go on with them."""
     try:
         uploads = [file.upload for file in files]
-        item = adding.add(session_workspace.get_session().workspace, kind, uploads, name_of(files), about)
+        item = fingerprints.add(
+            session_workspace.get_session().workspace, kind, uploads, name_of(files), about
+        )
     except InputError as error:
         st.warning(plain(sentences(error.message, msg("It stays in this tab until a reload."))))
         return None

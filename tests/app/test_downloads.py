@@ -13,7 +13,7 @@ from streamlit.runtime.memory_media_file_storage import MemoryMediaFileStorage
 
 import embedcore as ec
 from embedcore.files.source import Upload
-from embedcore.limits import MB, PROFILES
+from embedcore.resources.limits import MB, PROFILES
 from embedcore.vectors.origin import Origin
 from embedui.frame import downloads
 from embedui.frame.downloads import MIME, Download, file_cost, make_file

@@ -9,9 +9,9 @@ from pathlib import Path
 
 import pytest
 
-from embedcore import limits
-from embedcore.cost import SLIGHT, Cost
-from embedcore.limits import MB, require_memory
+from embedcore.resources import limits
+from embedcore.resources.cost import NEGLIGIBLE, Cost
+from embedcore.resources.limits import MB, require_memory
 from embedui.jobs import job_queue, killable_thread
 from embedui.jobs.job_queue import JobQueue
 from embedui.queries import maps
@@ -59,7 +59,7 @@ def test_a_large_job_ends_the_maps_process_if_no_map_needs_it(queue, monkeypatch
 
 
 def test_the_lane_follows_from_a_cost_that_is_worked_out_once(queue):
-    costs = [SLIGHT, Cost(4, MB), Cost(9, MB), Cost(1, MB, own_lane="map")]
+    costs = [NEGLIGIBLE, Cost(4, MB), Cost(9, MB), Cost(1, MB, own_lane="map")]
     assert [queue.submit(repr(cost), id, "ann", cost).lane for cost in costs] == [
         "short",
         "middle",
@@ -97,7 +97,7 @@ def test_lanes_share_the_memory_and_small_jobs_pass_one_that_waits(queue, monkey
             return "taken for a bad file"
         return "after the run" if released.is_set() else "beside the run"
 
-    large = queue.submit("large", read, "bo", Cost(1, 300 * MB) if declared else SLIGHT)
+    large = queue.submit("large", read, "bo", Cost(1, 300 * MB) if declared else NEGLIGIBLE)
     assert ended(queue.submit("small", lambda job: 1, "cy", Cost(1, 150 * MB))).result == 1
     assert not large.ended and "waiting for memory" in large.note
     released.set()
@@ -143,7 +143,7 @@ def test_loading_a_library_is_neither_counted_nor_cut_short(hasty, tmp_path, mon
 
 def test_a_short_job_with_a_wrong_estimate_lets_the_next_ones_pass(queue, monkeypatch):
     monkeypatch.setattr(job_queue, "DEMOTION_SECONDS", 0.05)
-    released = holding(queue, "slow", SLIGHT)
+    released = holding(queue, "slow", NEGLIGIBLE)
     assert ended(queue.submit("next", lambda job: released.is_set(), "bo")).result is False
     released.set()
     assert ended(queue.submit("slow", id, "ann")).result is True

@@ -4,12 +4,11 @@ import numpy as np
 import pytest
 
 import embedcore as ec
-from embedcore import storage
-from embedcore.cost import Cost
 from embedcore.errors import InputError
-from embedcore.limits import MB, PROFILES
-from embedcore.maps.layout import Layout
-from embedcore.maps.projection import project_rows
+from embedcore.maps.projection import Layout, project_rows
+from embedcore.resources import storage
+from embedcore.resources.cost import Cost
+from embedcore.resources.limits import MB, PROFILES
 from embedui.jobs import disk_cache, job_queue
 from embedui.jobs.job_queue import JobQueue
 
@@ -148,11 +147,11 @@ def test_the_disk_cache_is_bounded_and_may_be_unwritable(tmp_path, monkeypatch):
             file.truncate(PROFILES["hosted"].disk_cache_bytes // 2)
 
     for name in "abc":
-        storage.remember(name, save)
-    assert sum(map(storage.is_remembered, "abc")) == 2
+        storage.write_cached(name, save)
+    assert sum(map(storage.is_cached, "abc")) == 2
     monkeypatch.setenv("EMBEDCORE_CACHE", str(next((tmp_path / "results").iterdir())))  # a file, not a folder
-    storage.remember("d", save)
-    assert storage.recall("d", str) is None
+    storage.write_cached("d", save)
+    assert storage.read_cached("d", str) is None
 
 
 def test_public_results_are_kept_whole_and_private_ones_never_touch_the_disk(tmp_path, monkeypatch):

@@ -5,7 +5,7 @@ import sys
 
 import pytest
 
-from embedcore.cost import Cost
+from embedcore.resources.cost import Cost
 from embedui.jobs.job_queue import JobQueue
 from embedui.session import runs
 

@@ -5,7 +5,7 @@ import sys
 
 import pytest
 
-from embedcore.training.kernel.compiling import one_at_a_time
+from embedcore.training.kernel.compiling import COMPILE_LOCK
 from embedui.queries import warm_up
 from tools.driving import ROOT
 
@@ -31,7 +31,7 @@ def test_it_starts_only_where_it_gains_something(monkeypatch, tmp_path):
 def test_runs_wait_for_it_but_not_for_ever(monkeypatch):
     process = subprocess.Popen([sys.executable, "-c", "input()"], stdin=subprocess.PIPE)
     held, wait = [], process.wait
-    monkeypatch.setattr(process, "wait", lambda *most: held.append(one_at_a_time.locked()) or wait(*most))
+    monkeypatch.setattr(process, "wait", lambda *most: held.append(COMPILE_LOCK.locked()) or wait(*most))
     monkeypatch.setattr(warm_up, "KERNEL_TIMEOUT_SECONDS", 0.01)
     warm_up.wait_for_kernel(process)
     assert held[0] and process.returncode

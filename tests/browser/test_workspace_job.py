@@ -4,7 +4,7 @@ import re
 
 from playwright.sync_api import expect
 
-from embedcore.storage import PACKAGED_DATA
+from embedcore.resources.storage import PACKAGED_DATA
 from tests.browser.test_report import add
 from tools import driving
 

@@ -12,9 +12,9 @@ from transformers import AutoConfig, AutoModel, AutoTokenizer
 import embedcore as ec
 from embedcore.context import encoder as encoding
 from embedcore.context import loading
-from embedcore.context.offered import OFFERED
-from embedcore.context.uses import use_in
-from embedcore.record.imported import about_imported
+from embedcore.context.loading import PRETRAINED_ENCODERS
+from embedcore.context.occurrences import use_in
+from embedcore.record.paragraph import about_imported
 from tests import tiny_encoder
 from tests.tiny_encoder import DIM, LAYERS, LIMIT
 
@@ -149,7 +149,7 @@ def test_offline_the_refusal_says_what_to_do(monkeypatch, tmp_path):
     with pytest.raises(ec.InputError, match=r"give a folder that holds the model.*HF_ENDPOINT"):
         ec.load_encoder("tests/absent")
     with pytest.raises(ec.InputError, match=r"Could not download distilbert.*Check the connection"):
-        OFFERED["distilbert"].fetch(print)
+        PRETRAINED_ENCODERS["distilbert"].fetch(print)
 
 
 def test_without_transformers_the_refusal_says_how_to_get_it(monkeypatch):
@@ -165,7 +165,7 @@ def test_the_devices_are_those_of_training(tiny_folder):
 
 @pytest.mark.hub
 def test_a_real_encoder_is_downloaded_at_its_revision_and_tells_senses_apart():
-    model, reported = OFFERED["distilbert"], []
+    model, reported = PRETRAINED_ENCODERS["distilbert"], []
     try:
         model.fetch(reported.append)
     except ec.InputError as error:

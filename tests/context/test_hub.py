@@ -11,10 +11,10 @@ from huggingface_hub import constants, file_download
 from transformers import modeling_utils
 
 import embedcore as ec
-from embedcore.context.offered import OFFERED, WEIGHTS
+from embedcore.context.loading import PRETRAINED_ENCODERS, WEIGHTS
 from embedcore.errors import Cancelled
 
-REVISION = OFFERED["distilbert"].revision
+REVISION = PRETRAINED_ENCODERS["distilbert"].revision
 
 
 class Hub(BaseHTTPRequestHandler):
@@ -74,7 +74,7 @@ def hub(tiny_folder, tmp_path, monkeypatch):
 def model(hub):
     weights = hub.files[WEIGHTS]
     checksum = hashlib.sha256(weights).hexdigest()
-    return dataclasses.replace(OFFERED["distilbert"], size=len(weights), checksum=checksum)
+    return dataclasses.replace(PRETRAINED_ENCODERS["distilbert"], size=len(weights), checksum=checksum)
 
 
 def test_progress_rises_once_to_the_end_and_a_download_can_be_cancelled(model):

@@ -7,8 +7,8 @@ import numpy as np
 import pytest
 
 import embedcore as ec
-from embedcore.context import labelled, spread, static, telling, uses
-from embedcore.context.uses import Use, find_use
+from embedcore.context import clustering, occurrences, wsd
+from embedcore.context.occurrences import Use, find_use
 from embedcore.text import lexicon
 from tests.course_server import serving
 
@@ -42,8 +42,8 @@ def test_a_shortened_use_keeps_its_word_and_cuts_between_words():
 
 
 def test_wordnets_examples_come_once_and_with_their_senses(glosses):
-    examples = uses.labelled_examples("bank", lexicon.senses("bank"))
-    found = uses.gather(glosses, "bank", 120, examples, are_glosses=True)
+    examples = occurrences.labelled_examples("bank", lexicon.senses("bank"))
+    found = occurrences.sample_uses(glosses, "bank", 120, examples, are_glosses=True)
     senses = {use.sentence: use.sense for use in found}
     assert len(senses) == 120 and all(use.word.lower() == "bank" for use in found)
     assert senses["they pulled the canoe up on the bank."] == "bank.n.01"
@@ -56,16 +56,16 @@ def test_a_sense_that_keeps_to_one_part_of_the_text_is_not_drowned():
         f"Apple phone {i}." if i % 10 else "No." for i in range(10)
     ]
     corpus = ec.Corpus.from_texts(texts[:900] + ["Other words."] * 100 + texts[900:])
-    found = uses.gather(corpus, "apple", 40, [], are_glosses=False)
+    found = occurrences.sample_uses(corpus, "apple", 40, [], are_glosses=False)
     assert sum("phone" in use.sentence for use in found) >= 3
 
 
 def test_a_context_mean_leaves_out_the_word_and_what_lies_past_the_window():
     vectors = ec.Vectors(["bank", "river", "money"], [[9.0, 9.0], [2.0, 0.0], [0.0, 4.0]])
-    far = "money " + "xx " * static.WINDOW + "bank river"
+    far = "money " + "xx " * occurrences.WINDOW + "bank river"
     found = [find_use(text, "bank") for text in ("river Bank money", far, "a bank")]
-    assert static.context_means(vectors, found).tolist() == [[1, 2], [2, 0], [0, 0]]
-    assert static.word_rows(vectors, found).tolist() == [[9, 9]] * 3
+    assert occurrences.context_means(vectors, found).tolist() == [[1, 2], [2, 0], [0, 0]]
+    assert occurrences.word_rows(vectors, found).tolist() == [[9, 9]] * 3
 
 
 def two_senses(count=30, dim=8):
@@ -80,48 +80,51 @@ def test_layers_share_a_scale_and_are_turned_to_each_other():
     rows, _ = two_senses()
     turn = np.linalg.qr(np.random.default_rng(1).normal(size=(8, 8)))[0]
     steps = np.stack([np.ones_like(rows), 5 * rows @ turn, rows])
-    picture = spread.Picture.of(steps)
+    picture = clustering.LayerProjection.of(steps)
     first, turned, last = picture.points(steps)
     assert not first.any() and picture.shares[0] == 0 and turned == pytest.approx(last, abs=1e-8)
-    assert picture.shares[2] == pytest.approx(last.var(0).sum() / spread.unit(rows).var(0).sum())
+    assert picture.shares[2] == pytest.approx(last.var(0).sum() / clustering.unit(rows).var(0).sum())
     assert picture.points(steps[:, 4:5])[2, 0] == pytest.approx(last[4])
 
 
 def test_groups_find_the_senses_and_their_words():
     rows, found = two_senses()
-    groups = spread.group(rows, found)
+    groups = clustering.cluster_uses(rows, found)
     assert groups.of_use.tolist() == [use.sense == "river" for use in found]
     assert groups.words == [["money"], ["river"]] and groups.nearest(rows[0] + 0.01) == 1
-    distances = np.linalg.norm(spread.unit(rows[groups.typical[1]]) - groups.centres[1], axis=1)
-    assert (np.diff(distances) >= 0).all() and len(spread.group(rows, found, 4).typical) == 4
-    assert [len(spread.group(np.ones((30, 8)), found, count).typical) for count in (None, 3)] == [1, 1]
+    distances = np.linalg.norm(clustering.unit(rows[groups.typical[1]]) - groups.centres[1], axis=1)
+    assert (np.diff(distances) >= 0).all() and len(clustering.cluster_uses(rows, found, 4).typical) == 4
+    assert [len(clustering.cluster_uses(np.ones((30, 8)), found, count).typical) for count in (None, 3)] == [
+        1,
+        1,
+    ]
 
 
 def test_one_point_agrees_with_the_senses_just_as_chance_does():
     rows, found = two_senses()
-    assert spread.agreement(rows, found).right == 30
-    tied = spread.agreement(np.ones_like(rows), found)
+    assert clustering.nearest_neighbour_accuracy(rows, found).right == 30
+    tied = clustering.nearest_neighbour_accuracy(np.ones_like(rows), found)
     assert tied.right == pytest.approx(tied.by_chance) and tied.by_chance == pytest.approx((90 + 380) / 29)
-    assert spread.agreement(rows[:2], found[:2]) is None
+    assert clustering.nearest_neighbour_accuracy(rows[:2], found[:2]) is None
 
 
 def test_a_guess_never_sees_its_own_label():
     rows, found = two_senses(90)
     data, noise = {"bank": found}, np.random.default_rng(0).normal(size=(90, 200))
-    assert telling.right_answers(data, rows).all() and telling.right_answers(data, noise).mean() < 0.75
+    assert wsd.cross_validate(data, rows).all() and wsd.cross_validate(data, noise).mean() < 0.75
     commonest = [use.sense == "money" for use in found]
-    assert telling.right_answers(data, None).tolist() == commonest
-    assert telling.right_answers(data, np.ones_like(rows)).tolist() == commonest
+    assert wsd.cross_validate(data, None).tolist() == commonest
+    assert wsd.cross_validate(data, np.ones_like(rows)).tolist() == commonest
 
 
 def test_the_tested_examples_can_be_taken_out_of_glosses(glosses):
-    data, rest = labelled.wordnet_examples(), labelled.without_the_examples(glosses)
-    senses = {use.sense for use in telling.in_order(data)}
-    assert 450 < len(telling.in_order(data)) <= 500 and all(
+    data, rest = wsd.wordnet_examples(), wsd.without_the_examples(glosses)
+    senses = {use.sense for use in wsd.all_uses(data)}
+    assert 450 < len(wsd.all_uses(data)) <= 500 and all(
         len({u.sense for u in own}) > 1 for own in data.values()
     )
     assert glosses.sentence_count - rest.sentence_count == len(senses)
-    longest = max(telling.in_order(data), key=lambda use: len(use.sentence)).sentence
+    longest = max(wsd.all_uses(data), key=lambda use: len(use.sentence)).sentence
     assert len(glosses.concordance(longest)) == 1 and len(rest.concordance(longest)) == 0
 
 
@@ -138,8 +141,8 @@ def test_senseval_is_read_at_its_marked_word(monkeypatch, tmp_path):
         text = instance("cord", "a line of &amp; nylon", "lines") + instance("phone", "far " * 50, "line")
         archive.writestr("senseval/line.pos", f"<corpus><lexelt>{text}</lexelt></corpus>")
     with serving({"senseval": packed.getvalue()}, monkeypatch, tmp_path):
-        cord, phone = sorted(labelled.senseval("line")["line"], key=lambda use: use.sense)
+        cord, phone = sorted(wsd.senseval("line")["line"], key=lambda use: use.sense)
         with pytest.raises(ec.InputError, match="lacks the files"):
-            labelled.senseval("hard")
+            wsd.senseval("hard")
     assert cord == Use('a line of & nylon " lines .', 20, 25, "senseval", "cord")
     assert phone.sentence == "far " * 19 + '" line .'

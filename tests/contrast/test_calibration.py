@@ -5,7 +5,7 @@ import pytest
 
 import embedcore as ec
 from benchmarks.contrast import TOP, planted, random_halves, texts_of
-from embedcore.evaluation.contrast.trend import interval
+from embedcore.semantic_change.trends import bootstrap_interval
 
 
 @pytest.fixture(scope="module")
@@ -57,5 +57,5 @@ def test_a_word_that_only_became_rarer_has_not_changed():
 def test_intervals_cover_the_truth(documents):
     random = np.random.default_rng(documents)
     weights = np.sqrt(random.integers(1, 9, documents))
-    low, high = interval(random.normal(size=(documents, 400)) * weights[:, None], weights, [0])
+    low, high = bootstrap_interval(random.normal(size=(documents, 400)) * weights[:, None], weights, [0])
     assert 0.9 <= ((low < 0) & (high > 0)).mean() <= 0.98

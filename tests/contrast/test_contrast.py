@@ -10,12 +10,12 @@ from scipy import stats
 import embedcore as ec
 from embedcore.cli import main
 from embedcore.errors import Cancelled
-from embedcore.evaluation.contrast import study
-from embedcore.evaluation.contrast.chance import Dealer
-from embedcore.evaluation.contrast.trend import Target, trend_of
-from embedcore.evaluation.units.choice import choose_units
+from embedcore.evaluation.units.selection import choose_units
 from embedcore.record.provenance import Provenance
 from embedcore.record.script import contrast_script
+from embedcore.semantic_change import detection
+from embedcore.semantic_change.permutation import Permuter
+from embedcore.semantic_change.trends import Target, trend_of
 from embedcore.text.reading import corpus_from_text
 from tests.contrast import shops
 
@@ -60,19 +60,19 @@ def test_a_distance_is_as_defined(result, sides):
 
 def test_a_typical_word_is_about_as_frequent():
     counts = np.random.default_rng(0).permutation(300)
-    typical = study.running_median(counts.astype(float), counts)
+    typical = detection.running_median(counts.astype(float), counts)
     assert np.abs(typical - counts).max() == 5 and (typical == counts).sum() == 280
 
 
 def test_the_dealer_gives_every_hand_equally_often():
-    dealer = Dealer(6000, [0])
+    dealer = Permuter(6000, [0])
     dealer.hands(3, 1)
     hands = Counter(map(tuple, dealer.hands(5, 2).tolist()))
     assert len(hands) == 10 and stats.chisquare(list(hands.values())).pvalue > 0.01
 
 
 def test_one_seed_gives_one_table_on_any_threads_and_in_either_order(result, sides):
-    alone = study.carry_out(*sides, 20, 0, "auto", False, 1, lambda *_: None)
+    alone = detection.compute_contrast(*sides, 20, 0, "auto", False, 1, lambda *_: None)
     assert alone.details.equals(result.details)
     swapped = ec.contrast(*reversed(sides)).table
     assert (
@@ -109,7 +109,7 @@ def test_a_word_without_a_test_still_has_its_sentences(result):
 
 
 def test_a_word_is_followed_over_the_years(result, reviews):
-    space = study.Space.of(reviews, 0, lambda *_: None)
+    space = detection.ContextSpace.of(reviews, 0, lambda *_: None)
     years = reviews.sentence_documents % 10
     units = choose_units(reviews, [reviews], np.where(years < 9, years, -1))
     targets = [Target(("pear",)), Target(("laptop", "cable"), ("pear", "plum"))]
@@ -166,7 +166,7 @@ def test_refusals(first, second, options, cause):
 
 def test_progress_rises_and_the_work_can_be_cancelled_at_any_report(sides):
     shares = []
-    study.carry_out(*sides, 20, 0, "auto", False, 2, lambda share, _: shares.append(share))
+    detection.compute_contrast(*sides, 20, 0, "auto", False, 2, lambda share, _: shares.append(share))
     assert shares == sorted(shares) and len(shares) > 3 and shares[0] == 0 and shares[-1] <= 1
 
     def cancel(share, _):
@@ -174,7 +174,7 @@ def test_progress_rises_and_the_work_can_be_cancelled_at_any_report(sides):
             raise Cancelled
 
     with pytest.raises(Cancelled):
-        study.carry_out(*sides, 20, 0, "auto", False, 2, cancel)
+        detection.compute_contrast(*sides, 20, 0, "auto", False, 2, cancel)
 
 
 def test_the_estimate_covers_the_peak(result):
@@ -184,7 +184,7 @@ def test_the_estimate_covers_the_peak(result):
     ec.contrast(*halves, min_count=50)
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
-    assert peak < study.contrast_cost(*halves, 50).peak_bytes < 5 * peak
+    assert peak < detection.contrast_cost(*halves, 50).peak_bytes < 5 * peak
 
 
 def test_the_script_repeats_a_contrast(result, reviews, shop_file, monkeypatch):

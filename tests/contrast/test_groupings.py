@@ -3,7 +3,7 @@ import pytest
 import embedcore as ec
 from embedcore.text import nltk_data
 from embedcore.text.groupings import groupings_of
-from embedcore.workspace.stored_corpus import corpus_bytes, read_stored_corpus
+from embedcore.workspace.serialisation import corpus_bytes, read_stored_corpus
 
 
 def groupings(corpus):

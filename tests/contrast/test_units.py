@@ -7,10 +7,10 @@ import pytest
 import embedcore as ec
 from benchmarks.contrast import planted
 from benchmarks.null_splits import as_files, as_rows, from_table, halves, joined, with_copies
-from embedcore.evaluation.contrast.pooling import Pool
-from embedcore.evaluation.resampling import units_of
-from embedcore.evaluation.units.choice import choose_units
+from embedcore.evaluation.stability import units_of
+from embedcore.evaluation.units.selection import choose_units
 from embedcore.record.contrast_paragraph import about_contrast
+from embedcore.semantic_change.space import PooledCorpus
 from embedcore.text.copies import copy_groups
 
 pytestmark = pytest.mark.filterwarnings("ignore:Too few documents")
@@ -30,7 +30,7 @@ def shuffled_sources(rows):
 
 
 def units_between(first, second, unit="auto"):
-    return Pool.of(first, second).units(unit, False)
+    return PooledCorpus.of(first, second).units(unit, False)
 
 
 KINDS = {

@@ -7,8 +7,8 @@ import numpy as np
 import pytest
 
 import embedcore as ec
-from embedcore import storage
 from embedcore.cli import commands, main
+from embedcore.resources import storage
 
 
 @pytest.fixture

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 import embedcore as ec
-from embedcore import storage
+from embedcore.resources import storage
 from embedcore.text import concordance
 from embedcore.text.catalogue import CATALOGUE, LESSONS, TOKENISER_VERSION
 from embedcore.text.tokenise import tokenise

@@ -10,8 +10,7 @@ from scipy import sparse
 
 import embedcore as ec
 from embedcore.counts import cooccurrence, retrieval, weighting
-from embedcore.counts.corner import opening_words
-from embedcore.counts.workbench import END, START, Counting, CountTable
+from embedcore.counts.count_table import END, START, CountOptions, CountTable, default_words
 from embedcore.text.concordance import BLANK, WITHHELD, concealed
 from embedcore.text.vocabulary import Vocabulary
 
@@ -36,7 +35,7 @@ def test_counts_equal_a_plain_loop_across_blocks(sentences, window, kind):
         patch.setattr(cooccurrence, "BLOCK", 5)
         counted = ec.train(corpus, "count", window=window, weighting=kind)
     np.testing.assert_allclose(counted.matrix.toarray(), expected, rtol=1e-5)
-    table = CountTable.of(corpus, Counting(window, kind))
+    table = CountTable.of(corpus, CountOptions(window, kind))
     np.testing.assert_allclose(table.counted_at(np.arange(corpus.token_count)).toarray(), expected, rtol=1e-5)
 
 
@@ -100,15 +99,15 @@ def test_one_hot_words_all_tie(animals):
 
 def test_markers_and_a_chosen_basis():
     corpus = ec.Corpus.from_sentences([["a", "b"], ["b"]])
-    table = CountTable.of(corpus, Counting(1, basis=(END, "a"), markers=True))
+    table = CountTable.of(corpus, CountOptions(1, basis=(END, "a"), markers=True))
     assert list(table.corpus.sentences()) == [[START, "a", "b", END], [START, "b", END]]
     assert table.raw.vector("b").tolist() == [2, 1]
     with pytest.raises(ec.InputError, match="zebra"):
-        CountTable.of(corpus, Counting(basis=("zebra",)))
+        CountTable.of(corpus, CountOptions(basis=("zebra",)))
 
 
 def test_a_cells_arithmetic_gives_its_pmi(animals):
-    table = CountTable.of(animals, Counting())
+    table = CountTable.of(animals, CountOptions())
     row, column = table.raw.row("cat"), table.raw.row("chases")
     joint, word, context = table.pmi_parts(row, column, 0.75)
     assert table.weighted("pmi", 0.75).matrix[row, column] == pytest.approx(np.log2(joint / word / context))
@@ -127,9 +126,9 @@ def test_glosses_is_counted_and_compressed_without_a_dense_square(glosses):
 
 def test_the_rows_that_open_are_known_examples_or_else_ordinary_words(animals):
     vectors = ec.train(animals, "count")
-    assert opening_words(vectors, ["Cat", "zebra", "cat", "dog"]) == ["cat", "dog"]
-    assert opening_words(vectors, vectors.words) == vectors.words[:6]
-    fallback = opening_words(vectors, ["zebra"])
+    assert default_words(vectors, ["Cat", "zebra", "cat", "dog"]) == ["cat", "dog"]
+    assert default_words(vectors, vectors.words) == vectors.words[:6]
+    fallback = default_words(vectors, ["zebra"])
     assert len(fallback) == 6 and set(fallback) <= set(vectors.words[1:])
 
 

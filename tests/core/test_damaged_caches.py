@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 
 import embedcore as ec
-from embedcore import storage
-from embedcore.maps.layout import Layout
+from embedcore.maps.projection import Layout
 from embedcore.maps.worker import MapWorker
+from embedcore.resources import storage
 from embedcore.text import catalogue
 from embedcore.text.preparation import USUAL
 from embedcore.training.kernel.code_cache import CheckedCacheFile
@@ -70,7 +70,7 @@ ENTRIES = {
 def test_a_damaged_result_is_never_used(monkeypatch, tmp_path, name):
     monkeypatch.setenv("EMBEDCORE_CACHE", str(tmp_path))
     save, load = ENTRIES[name]
-    storage.remember(name, save)
-    assert (sound := storage.recall(name, load))
+    storage.write_cached(name, save)
+    assert (sound := storage.read_cached(name, load))
     path = tmp_path / "results" / name
-    assert [place for place in flips(path) if storage.recall(name, load) not in (None, sound)] == []
+    assert [place for place in flips(path) if storage.read_cached(name, load) not in (None, sound)] == []

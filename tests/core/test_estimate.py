@@ -6,12 +6,12 @@ import numpy as np
 import pytest
 
 import embedcore as ec
-from embedcore.counts.cooccurrence import cooccurrence, most_cells
-from embedcore.limits import limits
+from embedcore.counts.cooccurrence import cooccurrence, max_cells
 from embedcore.methods import estimate
-from embedcore.methods.estimate import cost_of, estimate_seconds, learn_from
+from embedcore.methods.estimate import calibrate, cost_of, estimate_seconds
 from embedcore.methods.plan import Plan
 from embedcore.methods.registry import METHODS
+from embedcore.resources.limits import limits
 from embedui.jobs.job_queue import SHORT_SECONDS
 
 
@@ -24,7 +24,7 @@ def usual(glosses, monkeypatch):
 def test_many_epochs_on_a_tiny_corpus_are_long_work_and_teach_nothing(usual):
     before, odd = estimate_seconds(usual), Plan.of(ec.load_corpus("banking"), "skipgram", {"epochs": 35_000})
     assert cost_of(odd).seconds > SHORT_SECONDS
-    learn_from(odd, 170)
+    calibrate(odd, 170)
     assert estimate_seconds(usual) == before
 
 
@@ -34,16 +34,16 @@ def test_many_epochs_on_a_tiny_corpus_are_long_work_and_teach_nothing(usual):
 )
 def test_unusual_settings_teach_nothing_about_usual_ones(usual, given):
     before = estimate_seconds(usual)
-    learn_from(Plan.of(usual.corpus, "skipgram", {"threads": 1} | given), 170)
+    calibrate(Plan.of(usual.corpus, "skipgram", {"threads": 1} | given), 170)
     assert estimate_seconds(usual) == before
 
 
 def test_ordinary_runs_correct_it_within_bounds_and_one_outlier_is_outvoted(usual):
     modelled = estimate_seconds(usual)
-    learn_from(usual, 1000 * modelled)
-    assert estimate_seconds(usual) == pytest.approx(estimate.MOST_CORRECTION * modelled)
+    calibrate(usual, 1000 * modelled)
+    assert estimate_seconds(usual) == pytest.approx(estimate.MAX_CORRECTION * modelled)
     for _ in range(2):
-        learn_from(usual, 2 * modelled)
+        calibrate(usual, 2 * modelled)
     assert estimate_seconds(usual) == pytest.approx(2 * modelled)
 
 
@@ -52,7 +52,7 @@ def test_the_cells_of_a_table_are_foreseen(glosses, window):
     shuffled = np.random.default_rng(0).integers(3000, size=(100, 200)).astype(str).tolist()
     for corpus in (glosses.subset(20_000), ec.Corpus.from_sentences(shuffled)):
         size = len(corpus.vocabulary)
-        assert 1 <= most_cells(corpus, size, window) / cooccurrence(corpus, size, window).nnz < 2
+        assert 1 <= max_cells(corpus, size, window) / cooccurrence(corpus, size, window).nnz < 2
 
 
 @pytest.mark.parametrize("method", METHODS)

@@ -6,10 +6,10 @@ import pytest
 from scipy import stats
 
 import embedcore as ec
-from embedcore.evaluation import intervals, syntax
+from embedcore.evaluation import intervals
 from embedcore.evaluation import intrinsic as evaluation
-from embedcore.experiments import count_or_predict
-from embedcore.storage import PACKAGED_DATA
+from embedcore.experiments import count_or_predict, probes
+from embedcore.resources.storage import PACKAGED_DATA
 from embedcore.text import lexicon, wordnet
 
 
@@ -134,7 +134,7 @@ def test_wilson_intervals_equal_scipys(right, total):
 def test_equal_models_seldom_seem_to_differ():
     draws = np.random.default_rng(0).random((1000, 2, 3, 60)) < 0.7
     assert 0.02 < np.mean([intervals.accuracy_difference(a[0], b[0]).sign != 0 for a, b in draws]) < 0.07
-    assert np.mean([intervals.steady_lead(a, b) != 0 for a, b in draws]) < 0.05
+    assert np.mean([intervals.consistent_sign(a, b) != 0 for a, b in draws]) < 0.05
 
 
 def test_sparse_and_dense_copies_score_alike(glosses):
@@ -182,4 +182,4 @@ def test_tree_similarities_and_categories(trained):
     assert (path, round(wu_palmer, 3), adjectives) == (0.2, 0.857, None)
     assert lexicon.categories(["Dogs", "ran", "the"]) == ["noun.animal", "verb.motion", None]
     noise = ec.Vectors(trained.words, np.random.default_rng(0).normal(size=trained.matrix.shape))
-    assert syntax.part_of_speech_shares(trained).mean() > syntax.part_of_speech_shares(noise).mean() + 0.05
+    assert probes.part_of_speech_shares(trained).mean() > probes.part_of_speech_shares(noise).mean() + 0.05

@@ -2,7 +2,12 @@ import numpy as np
 import pytest
 
 import embedcore as ec
-from embedcore.counts.examples import content_words, examples_of_corpus, examples_of_vectors, passage_with
+from embedcore.counts.example_words import (
+    content_words,
+    examples_of_corpus,
+    examples_of_vectors,
+    passage_with,
+)
 
 
 def test_the_first_two_examples_keep_the_same_company():

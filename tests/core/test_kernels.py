@@ -13,13 +13,13 @@ import pytest
 import torch
 
 import embedcore as ec
-from embedcore.methods.glove import FIRST_SQUARES, GLOVE, cells
+from embedcore.methods.glove import GLOVE, INITIAL_ACCUMULATOR, cells
 from embedcore.methods.plan import Plan
 from embedcore.methods.registry import METHODS
 from embedcore.models.base import Windows
 from embedcore.training.kernel import glove as glove_kernel
-from embedcore.training.kernel.descent import aligned_zeros, take_loss
-from embedcore.training.kernel.trainer import workspace
+from embedcore.training.kernel.descent import aligned_zeros, flush_loss
+from embedcore.training.kernel.trainer import thread_buffers
 from embedcore.training.optimisers import RowwiseAdagrad
 from embedcore.training.sampling import Sampling
 
@@ -38,7 +38,7 @@ def test_one_update_equals_autograd(animals, method, variant):
 
     @numba.njit
     def one_update(V, U, scratch, window, n, targets, lr):
-        return update(V, U, scratch, window, n, targets, lr) + take_loss(scratch)
+        return update(V, U, scratch, window, n, targets, lr) + flush_loss(scratch)
 
     rng = np.random.default_rng(0)
     for dim, negatives, spread in [(1, 1, 1), (8, 5, 0.5), (100, 5, 0.1), (13, 6, 0.5), (30, 14, 4)]:
@@ -54,7 +54,7 @@ def test_one_update_equals_autograd(animals, method, variant):
         )
         loss.backward()
 
-        _, window, scratch = workspace(1, plan.settings, negatives)
+        _, window, scratch = thread_buffers(1, plan.settings, negatives)
         window.rows[:4], window.slots[:4] = outside[present], np.flatnonzero(present)
         shared = padded(model.V.weight), padded(model.U.weight)
         assert one_update(
@@ -70,9 +70,7 @@ def replayed(plan, model, trainer, lr):
     tokens, ours, theirs = torch.tensor(plan.corpus.tokens).long(), 0, 0
     for number in range(trainer.items):
         ours += trainer.step(np.array([number]), lr)[0]
-        drawn = torch.tensor(trainer._workspaces[0][0].targets).long()[
-            min(number, 1) :, 1:
-        ]  # past the margin
+        drawn = torch.tensor(trainer._buffers[0][0].targets).long()[min(number, 1) :, 1:]  # past the margin
         for t, negatives in zip(range(4 * number, min(4 * number + 4, len(tokens))), drawn, strict=False):
             around = torch.tensor([[t - 1, t + 1]])
             inside = around.clamp(0, len(tokens) - 1)
@@ -118,9 +116,9 @@ def test_gloves_pass_equals_autograd_cell_by_cell(animals, monkeypatch):
     monkeypatch.setattr(glove_kernel, "BLOCK", 16)
     plan = Plan.of(animals, "glove", {"dim": 13, "x_max": 2.0, "threads": 2})
     X, model = cells(plan), GLOVE.untrained(plan)
-    trainer = glove_kernel.GloveTrainer(X, plan.settings, 2.0, FIRST_SQUARES, animals.token_count)
+    trainer = glove_kernel.GloveTrainer(X, plan.settings, 2.0, INITIAL_ACCUMULATOR, animals.token_count)
     model.V.weight.data, model.U.weight.data = map(torch.tensor, trainer.trained()[:2])
-    optimiser = RowwiseAdagrad(model.parameters(), first_squares=FIRST_SQUARES)
+    optimiser = RowwiseAdagrad(model.parameters(), initial_accumulator=INITIAL_ACCUMULATOR)
     word_at, blocks, losses = {place: word for word, place in enumerate(trainer.places)}, trainer.blocks, {}
     for diagonal, row in itertools.product(range(trainer.items), repeat=2):
         column = (row + diagonal) % trainer.items
@@ -149,7 +147,7 @@ def test_noise_words_keep_their_distribution_and_never_serve_two_near_windows():
     drawn = []
     for number in range(1, trainer.items - 1):
         trainer.step(np.array([number]), 0.0)
-        drawn.append(trainer._workspaces[0][0].targets[5:261, 1:].copy())
+        drawn.append(trainer._buffers[0][0].targets[5:261, 1:].copy())
     share = 5000**0.75 / (5000**0.75 + 1000 * 20**0.75)
     assert np.mean(np.array(drawn) == 0) == pytest.approx(share, rel=0.08)
     assert Counter(Counter(map(tuple, drawn[0])).values()) == {4: 64}

@@ -3,11 +3,10 @@ import pytest
 import torch
 
 import embedcore as ec
-from embedcore.trace import homework
+from embedcore.trace import verification
 from embedcore.trace.gradients import trace_prediction
-from embedcore.trace.lesson import Lesson, LessonSettings, Pair
-from embedcore.trace.objective import Objective
-from embedcore.trace.pasted import parse_matrix
+from embedcore.trace.lesson import Lesson, LessonSettings, Objective, Pair
+from embedcore.trace.verification import parse_matrix
 
 V, U = np.random.default_rng(0).uniform(-1, 1, (2, 4, 3))
 
@@ -111,7 +110,7 @@ def test_marking_finds_wrong_cells_and_the_usual_slips(of_centre):
         return trace.grad_v if of_centre else trace.grad_U
 
     def mark(answer, negatives=None):
-        return homework.mark(answer, trace_prediction(V[0], U, 1, negatives), V[0], U, of_centre)
+        return verification.mark_gradient(answer, trace_prediction(V[0], U, 1, negatives), V[0], U, of_centre)
 
     right = gradient(None)
     assert not mark(right.round(3)).wrong.any() and mark(right).slip is None
@@ -133,7 +132,7 @@ def test_the_tolerance_follows_the_gradients_size(scale):
     trace = trace_prediction(v, scaled, 1, None)
 
     def mark(answer):
-        return homework.mark(np.array(answer), trace, v, scaled, of_centre=True)
+        return verification.mark_gradient(np.array(answer), trace, v, scaled, of_centre=True)
 
     assert mark([0, 0, 0]).wrong.any()
     assert not mark([float(f"{value:.3g}") for value in trace.grad_v]).wrong.any()
@@ -143,7 +142,9 @@ def test_the_tolerance_follows_the_gradients_size(scale):
 
 def test_zeros_are_right_for_a_gradient_that_cancels_and_rounded_too_far_for_a_small_one():
     def mark(outside):
-        return homework.mark(np.zeros(3), trace_prediction(V[0], outside, 1, None), V[0], outside, True)
+        return verification.mark_gradient(
+            np.zeros(3), trace_prediction(V[0], outside, 1, None), V[0], outside, True
+        )
 
     assert not mark(np.tile(U[0], (7, 1))).wrong.any()
     assert "Give more decimals" in mark(U * 0.005).slip

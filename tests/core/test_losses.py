@@ -9,15 +9,15 @@ import torch
 import embedcore as ec
 from embedcore.methods.estimate import estimate_seconds
 from embedcore.methods.plan import Plan
-from embedcore.methods.train import carry_out, train_model
+from embedcore.methods.train import execute, train_model
 from embedcore.models import skipgram
 from embedcore.models.losses import NegativeSampling, Softmax, make_loss
-from embedcore.training.batches import WindowBatches
 from embedcore.training.reference import plain_skipgram
 from embedcore.training.sampling import Sampling
+from embedcore.training.torch_trainer import WindowBatches
 
 
-@pytest.mark.parametrize("path", [carry_out, train_model, estimate_seconds])
+@pytest.mark.parametrize("path", [execute, train_model, estimate_seconds])
 @pytest.mark.parametrize("method", ["skipgram", "cbow"])
 def test_a_loss_that_is_allowed_but_not_built_is_an_error_on_every_path(animals, method, path):
     plan = Plan.of(animals, method)
@@ -82,7 +82,7 @@ def test_the_tuned_paths_learn_what_the_plain_loop_learns(animals):
         tables = [ec.Vectors(animals.vocabulary.words, m).cosine_table(range(len(V))) for m in (V, matrix)]
         return np.corrcoef([table[np.triu_indices(len(V), 1)] for table in tables])[0, 1]
 
-    for tuned in (carry_out(plan), train_model(plan)[1]):
+    for tuned in (execute(plan), train_model(plan)[1]):
         assert np.mean(tuned.origin.losses[-10:]) == pytest.approx(np.mean(losses[-10:]), rel=0.05)
         assert likeness(tuned.matrix) > likeness(again) - 0.08 > 0.7
 

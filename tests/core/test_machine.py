@@ -10,8 +10,8 @@ import threadpoolctl
 from joblib.externals.loky.backend import context
 
 import embedcore as ec
-from embedcore import machine
-from embedcore.limits import MB
+from embedcore.resources import machine
+from embedcore.resources.limits import MB
 
 HOST = 64_000 * MB
 
@@ -102,6 +102,6 @@ def test_cores_and_the_libraries_threads_follow_the_quota(large_host, tmp_path, 
     limited = []
     monkeypatch.setattr(os, "environ", {})
     monkeypatch.setattr(threadpoolctl, "threadpool_limits", lambda most, api: limited.append(most))
-    machine.keep_threads_to_quota()
+    machine.limit_threads_to_quota()
     assert machine.cpu_count() == cores
     assert [*limited, *map(int, os.environ.values())] == ([cores] * 3 if cores < 64 else [])

@@ -13,10 +13,9 @@ from PIL import Image
 
 import embedcore as ec
 from embedcore.cli import main
-from embedcore.maps import lettering
-from embedcore.maps.map_files import map_scene
+from embedcore.maps import labels
 from embedcore.maps.print_figure import map_figure
-from embedcore.maps.view import View
+from embedcore.maps.viewer_scene import View, map_scene
 
 ODD = ["$x^2$", "<b>&amp;", "猫", "喜欢", "a\\b", "1990"]
 LINE = {"words": list("abcd"), "dims": 2, "points": [0, 0, 10, 5, 20, 0, 30, 5], "title": "PCA"}
@@ -97,7 +96,7 @@ def test_one_word_with_a_control_character_is_a_valid_svg():
 
 
 def test_without_a_chinese_font_only_the_svg_is_written(tmp_path, monkeypatch):
-    fonts = [entry for entry in font_manager.fontManager.ttflist if entry.name == lettering.BASE]
+    fonts = [entry for entry in font_manager.fontManager.ttflist if entry.name == labels.BASE]
     monkeypatch.setattr(font_manager.fontManager, "ttflist", fonts)
     found = ec.project(vectors_of(ODD), "pca")
     for name in ("map.png", "map.pdf"):
@@ -108,7 +107,7 @@ def test_without_a_chinese_font_only_the_svg_is_written(tmp_path, monkeypatch):
     assert re.search(r"Noto Sans CJK SC[^>]*>猫<", (tmp_path / "map.svg").read_text("utf-8"))
 
 
-@pytest.mark.skipif(bool(lettering.fonts_for(["猫"])[1]), reason="this machine has no Chinese font")
+@pytest.mark.skipif(bool(labels.fonts_for(["猫"])[1]), reason="this machine has no Chinese font")
 def test_chinese_is_drawn_with_a_font_that_has_it(tmp_path):
     ec.project(vectors_of(ODD), "pca").save(tmp_path / "map.pdf")
     fonts = pypdf.PdfReader(tmp_path / "map.pdf").pages[0]["/Resources"]["/Font"].values()

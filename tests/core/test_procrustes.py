@@ -8,11 +8,10 @@ from scipy.linalg import orthogonal_procrustes
 from scipy.stats import ortho_group
 
 import embedcore as ec
-from embedcore.evaluation.dictionary import held_out
-from embedcore.evaluation.turning import turning
-from embedcore.evaluation.word_lists import load_dictionary
+from embedcore.evaluation.alignment import cross_validate_translation, displacement
+from embedcore.evaluation.benchmark_files import load_dictionary
 from embedcore.files import Upload
-from embedcore.tasks.datasets import dictionary_path, load_pairs
+from embedcore.tasks.builtin import dictionary_path, load_pairs
 from embedcore.vectors.subwords import Subwords
 
 RNG = np.random.default_rng(0)
@@ -79,7 +78,7 @@ def test_the_words_that_were_moved_are_those_that_moved_most():
     moved = TURNED.copy()
     moved[[7, 90]] = -moved[[7, 90]]
     other = ec.Vectors(WORDS, moved)
-    found, aligned = turning(SOURCE, other), SOURCE.aligned_to(other)
+    found, aligned = displacement(SOURCE, other), SOURCE.aligned_to(other)
     assert set(found.most_moved(200)[:2]) == {7, 90} == set(found.most_moved(2))
     assert np.allclose(found.after, (unit(aligned.matrix) * unit(moved)).sum(1))
     assert np.allclose(found.before, (unit(MATRIX) * unit(moved)).sum(1))
@@ -87,7 +86,9 @@ def test_the_words_that_were_moved_are_those_that_moved_most():
 
 def test_held_out_words_are_translated_from_either_order_of_columns():
     target = ec.Vectors(FOREIGN, TURNED)
-    found = held_out(SOURCE, target, [pair[::-1] for pair in PAIRS], [ec.Vectors(WORDS, TURNED), target])
+    found = cross_validate_translation(
+        SOURCE, target, [pair[::-1] for pair in PAIRS], [ec.Vectors(WORDS, TURNED), target]
+    )
     assert found.is_swapped and found.turned.best == FOREIGN == found.joint.best
     assert found.turned.right().all() and found.unturned.right().mean() < 0.1
 
@@ -96,7 +97,7 @@ def test_a_fit_that_could_learn_every_pair_by_heart_scores_chance():
     """Two source words with one vector share each translation, and either would give the other away."""
     twins = ec.Vectors(WORDS[:80], np.repeat(RNG.normal(size=(40, 50)), 2, axis=0))
     pairs = [(word, FOREIGN[i // 2]) for i, word in enumerate(WORDS[:80])]
-    found = held_out(twins, ec.Vectors(FOREIGN[:40], RNG.normal(size=(40, 45))), pairs)
+    found = cross_validate_translation(twins, ec.Vectors(FOREIGN[:40], RNG.normal(size=(40, 45))), pairs)
     assert found.turned.right().mean() < 0.15
 
 
@@ -113,5 +114,5 @@ def test_the_built_in_chinese_dictionary_translates_held_out_words():
     sides = (
         ec.train(side, "svd", window=10, dim=100, min_count=2) for side in load_pairs("reviews_zh").sides
     )
-    found = held_out(*sides, load_dictionary(dictionary_path("zh")))
+    found = cross_validate_translation(*sides, load_dictionary(dictionary_path("zh")))
     assert len(found.words) > 300 and found.turned.right().mean() > 0.25 > 5 * found.unturned.right().mean()

@@ -13,13 +13,12 @@ from sklearn.decomposition import PCA
 from sklearn.manifold import trustworthiness
 
 import embedcore as ec
-from embedcore.maps import lean_umap, map_files
-from embedcore.maps.film import film
-from embedcore.maps.layout import Layout
-from embedcore.maps.projection import project_rows
-from embedcore.maps.quality import agreement, aligned, map_quality
+from embedcore.maps import lean_umap, viewer_scene
+from embedcore.maps.animation import animate
+from embedcore.maps.projection import Layout, project_rows
+from embedcore.maps.quality import aligned, map_agreement, map_quality
 from embedcore.maps.worker import MapWorker
-from embedcore.storage import cache_folder
+from embedcore.resources.storage import cache_folder
 
 METHODS = ["pca", "tsne", "umap"]
 
@@ -120,25 +119,25 @@ def test_alignment_undoes_a_turn_and_a_mirror():
     points = np.random.default_rng(0).normal(size=(50, 2))
     moved = points @ np.array([[0.6, 0.8], [0.8, -0.6]]) + 5
     np.testing.assert_allclose(aligned(moved, points), points - points.mean(axis=0), atol=1e-9)
-    assert agreement(points, moved) == 1
+    assert map_agreement(points, moved) == 1
 
 
 def test_a_film_ends_on_the_runs_own_pca(animals):
     vectors = ec.train(animals)
-    reel = film(vectors, range(len(vectors)))
+    reel = animate(vectors, range(len(vectors)))
     np.testing.assert_allclose(np.abs(reel.frames[-1]), np.abs(ec.project(vectors, "pca").points), atol=0.01)
     with pytest.raises(ec.InputError, match="no film"):
-        film(ec.train(animals, "ppmi"), [0, 1])
+        animate(ec.train(animals, "ppmi"), [0, 1])
 
 
 def test_words_stay_text_in_the_exports():
     words = ["</script><b>x</b>", "=1+1", "猫", "<!--"]
     vectors = ec.Vectors(words, np.random.default_rng(0).normal(size=(4, 3)))
     result = ec.project(vectors, "pca")
-    page = map_files.map_html(map_files.map_scene(result), vectors).decode()
+    page = viewer_scene.map_html(viewer_scene.map_scene(result), vectors).decode()
     assert page.count("</script>") == 1 and "http" not in page
     assert json.loads(re.search(r"\.show\((\{.*\})\);</script>", page)[1])["words"] == words
-    assert "\n'=1+1\t" in map_files.coordinates_tsv(result).decode()
+    assert "\n'=1+1\t" in viewer_scene.coordinates_tsv(result).decode()
 
 
 def test_umap_leaves_the_callers_libraries_and_cache_alone(tmp_path):

@@ -5,8 +5,8 @@ import pytest
 
 import embedcore as ec
 from embedcore.evaluation import intrinsic
+from embedcore.evaluation.alignment import displacement
 from embedcore.evaluation.comparison import shared_words
-from embedcore.evaluation.turning import turning
 from embedcore.vectors import order, spellings
 from embedcore.vectors.origin import Origin
 
@@ -47,7 +47,7 @@ def test_aligning_an_alphabetical_file_finds_the_words_that_moved(run, has_count
     moved = {"water", "woman", "young"}
     alphabetical = as_file(run, sorted)
     alphabetical.matrix[[alphabetical.index[word] for word in moved]] *= -1
-    found = turning(alphabetical, run if has_counts else as_file(run, sorted))
+    found = displacement(alphabetical, run if has_counts else as_file(run, sorted))
     listed = [alphabetical.words[row] for row in found.rows[found.most_moved(500), 0]]
     assert set(listed[:3]) == moved and len(listed) == 500
     assert (set(listed) == set(run.words[:500])) == has_counts == found.is_by_frequency

@@ -16,7 +16,7 @@ from embedcore.models.losses import Hierarchical, NegativeSampling, Softmax
 from embedcore.models.skipgram import SkipGram
 from embedcore.models.subwords import SubwordSkipGram
 from embedcore.text.ngrams import Pieces, ngrams_of
-from embedcore.trace import checking, glove
+from embedcore.trace import glove, verification
 from embedcore.trace.cbow import cbow_update
 from embedcore.trace.gradients import trace_prediction
 from embedcore.trace.hierarchical import path_update, word_probabilities
@@ -121,9 +121,9 @@ def test_the_subword_trace_equals_autograd(centre, merge):
 def test_the_three_gradients_of_the_check_agree(negatives):
     v, U, rows = np.array(ORACLE["V"][0]), np.array(ORACLE["U"]), [0, 1, 3]
     trace = trace_prediction(v, U, 1, negatives)
-    hand = checking.Gradients(trace.grad_v, trace.grad_U[rows]).flat()
-    np.testing.assert_allclose(checking.by_autograd(v, U, 1, negatives, rows).flat(), hand, atol=1e-12)
-    np.testing.assert_allclose(checking.by_differences(v, U, 1, negatives, rows).flat(), hand, atol=1e-8)
+    hand = verification.Gradients(trace.grad_v, trace.grad_U[rows]).flat()
+    np.testing.assert_allclose(verification.by_autograd(v, U, 1, negatives, rows).flat(), hand, atol=1e-12)
+    np.testing.assert_allclose(verification.by_differences(v, U, 1, negatives, rows).flat(), hand, atol=1e-8)
 
 
 def test_the_scorers_trace_adds_up_and_descends():

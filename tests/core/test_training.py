@@ -10,10 +10,10 @@ from embedcore.errors import Cancelled
 from embedcore.methods import estimate
 from embedcore.methods.plan import Plan
 from embedcore.methods.registry import METHODS
-from embedcore.methods.train import carry_out, train_model
-from embedcore.training.batches import WindowBatches
+from embedcore.methods.train import execute, train_model
 from embedcore.training.device import choose_device
 from embedcore.training.sampling import Sampling
+from embedcore.training.torch_trainer import WindowBatches
 
 VARIANTS = [
     (method, {"loss": loss, "positional": positional})
@@ -92,7 +92,7 @@ def test_batches_hold_every_window_once_and_none_crosses_a_sentence():
 
 def test_progress_snapshots_and_cancelling(animals):
     plan, seen = Plan.of(animals, "skipgram", {"epochs": 30}), []
-    vectors = carry_out(plan, seen.append)
+    vectors = execute(plan, seen.append)
     fractions = [progress.fraction for progress in seen]
     assert fractions == sorted(fractions) and fractions[-1] == 1
     assert seen[-1].seconds_left == 0 and seen[-1].tokens_per_second > 0
@@ -106,7 +106,7 @@ def test_progress_snapshots_and_cancelling(animals):
 
     seen.clear()
     with pytest.raises(Cancelled):
-        carry_out(plan, stop)
+        execute(plan, stop)
     assert len(seen) == 1
 
 

@@ -10,10 +10,9 @@ from pytest import approx
 
 import embedcore as ec
 from embedcore.cli import main
-from embedcore.counts.retrieval import by_vectors
-from embedcore.counts.search import search
+from embedcore.counts.retrieval import by_vectors, search
 from embedcore.evaluation import intrinsic
-from embedcore.record.marks import mark_of
+from embedcore.record.benchmark_scores import benchmark_score
 from embedcore.vectors import queries
 from embedcore.vectors.sums import parse_sum
 from embedcore.vectors.unseen import about_built, including
@@ -127,8 +126,8 @@ def test_scores_cover_built_words_and_count_them():
     analogies = {"all": [*questions, ("man", "king", "woman", "queen"), ("zzz", "king", "woman", "queen")]}
     scores = ec.evaluate(RUN, pairs, analogies)
     assert scores["pairs"] == intrinsic.score_pairs(LISTED, pairs) | {"built": 3}
-    assert mark_of(RUN, pairs).built == 3
-    assert np.flatnonzero(mark_of(RUN, pairs).outcomes(7) == 0).tolist() == [3]
+    assert benchmark_score(RUN, pairs).built == 3
+    assert np.flatnonzero(benchmark_score(RUN, pairs).outcomes(7) == 0).tolist() == [3]
     assert intrinsic.score_pairs(RUN, pairs, [ec.Vectors(WORDS, RUN.matrix)])["built"] == 0
     assert [scores["analogies"][name] for name in ("covered", "built", "total")] == [3, 2, 5]
     answers = intrinsic.answer_analogies(RUN, analogies)

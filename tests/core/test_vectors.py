@@ -3,7 +3,7 @@ import pytest
 from scipy import sparse
 
 import embedcore as ec
-from embedcore.evaluation.bias import association
+from embedcore.evaluation.bias import association_test
 from embedcore.evaluation.comparison import neighbour_overlap
 from embedcore.maps.clusters import clusters
 from embedcore.vectors import queries
@@ -114,7 +114,7 @@ def test_odd_one_out_and_axes(royal):
 
 
 def test_the_association_test_on_a_case_worked_by_hand(royal):
-    result = association(royal, ["man", "king"], ["woman", "queen"], ["man"], ["woman"])
+    result = association_test(royal, ["man", "king"], ["woman", "queen"], ["man"], ["woman"])
     np.testing.assert_allclose(result.leanings, [1, 0.5**0.5, -1, -(0.5**0.5)])
     assert result.effect_size == pytest.approx(1 + 0.5**0.5)  # their standard deviation is 1
     assert result.exact and result.p_value == pytest.approx(2 / 6)  # this split, and its mirror image
@@ -122,7 +122,7 @@ def test_the_association_test_on_a_case_worked_by_hand(royal):
 
 def test_a_sampled_permutation_test_finds_nothing_in_noise():
     words = [str(i) for i in range(42)]
-    result = association(
+    result = association_test(
         ec.Vectors(words, np.random.default_rng(1).normal(size=(42, 9))),
         words[:20],
         words[20:40],

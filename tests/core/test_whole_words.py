@@ -16,7 +16,7 @@ from embedcore.tasks.splits import split_in_order, split_task
 from embedcore.text.catalogue import TOKENISER_VERSION
 from embedcore.text.preparation import SPLITS, Preparation
 from embedcore.text.tokenise import PAUSE, PAUSED_CUTS, RULES
-from embedcore.workspace.stored_corpus import SAME_SENTENCES, corpus_bytes, read_stored_corpus
+from embedcore.workspace.serialisation import SAME_SENTENCES, corpus_bytes, read_stored_corpus
 
 pytestmark = pytest.mark.filterwarnings("error", "ignore:.*cleaning removed")
 TURKISH = ["IŞIK yandı", "Işık ve ışık", "SINIR", "sınır kapısı", "sinir bozucu", "SİNİR", "Irmak akıyor"]

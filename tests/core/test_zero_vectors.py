@@ -4,9 +4,8 @@ import numpy as np
 import pytest
 
 import embedcore as ec
-from embedcore.counts.retrieval import by_vectors
-from embedcore.counts.search import search
-from embedcore.evaluation.bias import association
+from embedcore.counts.retrieval import by_vectors, search
+from embedcore.evaluation.bias import association_test
 from embedcore.vectors.queries import NoAnswer, along_axis, odd_one_out, rank_analogy, rank_neighbours
 
 ROWS = {"king": [4, 3], "queen": [4, -3], "man": [3, 4], "woman": [3, -4], "owl": [-1, 0], "pad": [0, 0]}
@@ -29,7 +28,7 @@ def test_a_question_about_it_has_no_answer():
     with pytest.raises(NoAnswer, match="'pad' is zero"):
         along_axis(VECTORS, ["king", "pad"], ["man"], ["woman"])
     with pytest.raises(NoAnswer, match="'pad' is zero"):
-        association(VECTORS, ["king", "pad"], ["queen", "owl"], ["man"], ["woman"])
+        association_test(VECTORS, ["king", "pad"], ["queen", "owl"], ["man"], ["woman"])
 
 
 def test_scores_are_those_of_the_vectors_without_it():

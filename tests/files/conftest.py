@@ -4,8 +4,8 @@ import zipfile
 
 import pytest
 
-from embedcore import limits
 from embedcore.files import Upload
+from embedcore.resources import limits
 
 
 @pytest.fixture

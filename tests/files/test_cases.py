@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 
 from embedcore import InputError, load_corpus
-from embedcore.evaluation.word_lists import load_word_pairs
+from embedcore.evaluation.benchmark_files import load_word_pairs
 from embedcore.files import Upload
 from embedcore.vectors.readers.loading import load_vectors
 

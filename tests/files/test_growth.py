@@ -3,9 +3,9 @@
 import pytest
 
 import embedcore as ec
-from embedcore import limits
 from embedcore.files import Upload
-from embedcore.limits import MB
+from embedcore.resources import limits
+from embedcore.resources.limits import MB
 from embedcore.text.reading import read_text
 from tests.peaks.files import workbook
 from tests.peaks.methods import spelled

@@ -11,7 +11,7 @@ from scipy import sparse
 
 from embedcore import InputError, Vectors, load_corpus
 from embedcore.files import Upload
-from embedcore.limits import MB
+from embedcore.resources.limits import MB
 from embedcore.text.labelled import load_labelled
 from embedcore.vectors.readers.loading import load_vectors
 from embedcore.vectors.writers.saving import export

@@ -13,7 +13,7 @@ import pytest
 import embedcore as ec
 from embedcore.files import Upload
 from embedcore.files.source import open_source
-from embedcore.limits import MB
+from embedcore.resources.limits import MB
 from embedcore.vectors.readers import loading
 
 # Each of these takes minutes if its cost is quadratic. Together they need a few seconds.

@@ -12,7 +12,7 @@ import embedcore as ec
 from embedcore.files.source import Upload
 from embedcore.vectors.writers.saved_run import checksum
 from embedcore.vectors.writers.saving import SUFFIXES, export
-from embedcore.workspace import adding
+from embedcore.workspace import fingerprints
 from embedcore.workspace.in_memory import MemoryWorkspace
 from tests.subword_runs import WORDS, run_with_ngrams
 from tests.workspace.samples import exported, opened
@@ -47,7 +47,7 @@ def test_only_a_run_that_needs_format_2_is_written_in_it(dropped, version):
 
 def test_a_workspace_and_its_project_file_keep_the_ngrams():
     first, second = MemoryWorkspace(), MemoryWorkspace()
-    adding.add(first, "vectors", RUN, "run")
+    fingerprints.add(first, "vectors", RUN, "run")
     opened(second, exported(first))
     (item,) = second.items("vectors")
     assert second.load(item).digest == RUN.digest and second.load(item).has_vector("kings")

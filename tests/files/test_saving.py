@@ -11,7 +11,8 @@ from pathlib import Path
 
 import pytest
 
-from embedcore import InputError, Vectors, load_vectors, storage
+from embedcore import InputError, Vectors, load_vectors
+from embedcore.resources import storage
 
 BIRDS = Vectors(["owl", "hawk"], [[0.5, 1.5], [2.5, 0.25]])
 BEASTS = Vectors(["otter", "vole"], [[1.5, 0.5], [0.75, 3.5]])
@@ -82,7 +83,7 @@ def test_a_file_that_only_others_may_write_is_kept(folder, monkeypatch):
 def test_a_file_keeps_its_mode_and_is_private_until_it_is_whole(folder, mode):
     (path := Path("a.vec")).touch()
     path.chmod(mode)
-    with storage.replacing(path) as temporary:
+    with storage.atomic_write(path) as temporary:
         temporary.write_text("new")
         assert stat.S_IMODE(temporary.stat().st_mode) == 0o600
     assert (stat.S_IMODE(path.stat().st_mode), folder()) == (mode, {"a.vec": b"new"})

@@ -4,10 +4,10 @@ import pandas as pd
 import pytest
 
 from embedcore import InputError
-from embedcore.evaluation.own_items import given_pairs
-from embedcore.evaluation.word_lists import load_analogies, load_word_pairs
+from embedcore.evaluation.benchmark_files import load_analogies, load_word_pairs
+from embedcore.evaluation.benchmarks import given_pairs
 from embedcore.files import Upload
-from embedcore.storage import PACKAGED_DATA
+from embedcore.resources.storage import PACKAGED_DATA
 
 pytestmark = pytest.mark.filterwarnings("error")
 PAIRS = [("otter", "Beaver", 8.25), ("null", "1987", -1.5), ("Maße", "Größe", 7.0), ("text", "word", 0.5)]

@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 import torch
 
-from embedcore.tasks.align import train_bilingual
-from embedcore.tasks.classify import train_classifier
+from embedcore.tasks.bilingual_training import train_bilingual
+from embedcore.tasks.classifier_training import train_classifier
 from embedcore.tasks.parallel import Parallel
 from embedcore.tasks.settings import AlignSettings, ClassifierSettings
 from embedcore.tasks.task import Task

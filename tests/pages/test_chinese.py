@@ -9,9 +9,9 @@ import pytest
 
 import embedcore as ec
 from embedcore.evaluation import benchmarks
-from embedcore.tasks import datasets
+from embedcore.tasks import builtin
 from embedcore.text import downloads
-from embedcore.training.settings import adapted
+from embedcore.training.settings import corpus_defaults
 from embedui.frame import language
 from embedui.frame.navigation import PAGES
 from embedui.walkthrough.stops import load_stops
@@ -139,7 +139,7 @@ def test_the_chinese_examples_show_what_the_english_ones_show(visitor):
 
 
 def test_reviews_are_corpora_with_their_columns_and_tasks(server):
-    corpus, task = ec.load_corpus("shop_reviews"), datasets.load_task("shop_sentiment")
+    corpus, task = ec.load_corpus("shop_reviews"), builtin.load_task("shop_sentiment")
     assert corpus.sentence_count == 2 * len(REVIEWS) and set(task.classes) == {"好评", "差评"}
     assert corpus.documents.iloc[0].to_dict() == {
         "file": "shop_reviews",
@@ -147,21 +147,21 @@ def test_reviews_are_corpora_with_their_columns_and_tasks(server):
         "sentiment": "差评",
     }
     assert corpus.concordance("橙子").iloc[0].tolist() == ["第2次，橙子又脆又甜。", "shop_reviews, text 3"]
-    assert set(datasets.load_task("shop_category").classes) == set(GOODS)
+    assert set(builtin.load_task("shop_category").classes) == set(GOODS)
     assert ec.load_corpus("takeaway_reviews").digest == corpus.digest
-    assert datasets.load_task("takeaway_sentiment").classes == task.classes
+    assert builtin.load_task("takeaway_sentiment").classes == task.classes
 
 
 def test_vectors_for_a_task_can_be_kept_from_its_test_reviews(server):
     corpus = ec.load_corpus("shop_reviews")
-    whole = datasets.load_task("shop_sentiment")
+    whole = builtin.load_task("shop_sentiment")
     first = next(
         i for i in range(len(whole.labels)) if "橙子" in whole.corpus.sentence(i) and whole.labels[i] == 0
     )
     task = type(whole)(
         whole.corpus, whole.labels, whole.classes, whole.train, np.array([], int), np.array([first]), []
     )
-    rest = datasets.without_held_out(corpus, task)
+    rest = builtin.without_held_out(corpus, task)
     assert len(rest.concordance("橙子")) == 20 and len(corpus.concordance("橙子")) == 40
 
 
@@ -202,4 +202,4 @@ def test_a_task_in_another_language_gets_a_warning(visitor, server):
 def test_a_large_chinese_text_keeps_the_milder_subsampling(first_letter, subsample):
     words = [chr(ord(first_letter) + i) for i in range(500)]
     corpus = ec.Corpus.from_ids(np.arange(500_000) % 500, [0, 500_000], words, "own")
-    assert adapted(corpus, {})["subsample"] == subsample
+    assert corpus_defaults(corpus, {})["subsample"] == subsample

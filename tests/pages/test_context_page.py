@@ -8,10 +8,10 @@ import threading
 import pytest
 
 import embedcore as ec
-from embedcore import limits
-from embedcore.context import offered
+from embedcore.context import loading
+from embedcore.context.clustering import pairwise_cosines
 from embedcore.context.encoder import Encoder
-from embedcore.context.spread import cosines_of_pairs
+from embedcore.resources import limits
 from embedui.queries import encoders
 
 CAT = {"corpus": "animals", "word": "cat"}
@@ -40,7 +40,7 @@ def test_a_click_downloads_and_a_link_does_not(visitor, places, tiny_folder, mon
         fetched.append(model.repository)
         shutil.copytree(tiny_folder, places["distilbert"])
 
-    monkeypatch.setattr(offered.Offered, "fetch", fetch)
+    monkeypatch.setattr(loading.PretrainedEncoder, "fetch", fetch)
     visitor.open("context", view="layers", encoder="/etc/own-model", **CAT)
     assert "Size: 268 MB. Licence: Apache 2.0." in visitor.text and not fetched
     assert len(points(visitor.click("Download (268 MB)"))) == 4
@@ -65,7 +65,7 @@ def test_two_sentences_show_their_pieces_and_the_librarys_cosine(visitor, downlo
     given = {"first": "a cat by the river", "second": "money in a bank, and he and she on the Cat"}
     visitor.open("context", view="pair", **CAT, **given)
     assert re.findall(r'wv-centre">(.*?)<', visitor.figure("pieces-first")) == ["c", "##a", "##t"]
-    (cosine,) = cosines_of_pairs(ec.load_encoder(tiny_folder).in_context(given.values(), "cat"))
+    (cosine,) = pairwise_cosines(ec.load_encoder(tiny_folder).in_context(given.values(), "cat"))
     assert (
         cosine < 0.99
         and f"from 1.00 in the input table to **{cosine:.2f}**" in visitor.text
@@ -109,15 +109,15 @@ def test_no_text_escapes_translation_with_an_encoder(foreigner, downloaded, view
 def test_one_encoder_is_held_and_only_while_it_is_used(downloaded, monkeypatch):
     hosted = dataclasses.replace(limits.PROFILES["hosted"], encoder_idle_seconds=0.05)
     monkeypatch.setitem(limits.PROFILES, "local", hosted)
-    assert list(offered.offered_here()) == ["distilbert", "minilm", "chinese"]
+    assert list(loading.available_encoders()) == ["distilbert", "minilm", "chinese"]
     holder, held, load = encoders.EncoderCache(), [], encoders._loaded
     monkeypatch.setattr(encoders, "_loaded", lambda model: held.append(holder.model) or load(model))
     released, release = threading.Event(), holder.release
     holder.release = lambda: (release(), released.set())
     for name in ("minilm", "chinese"):
         assert (
-            holder.use(offered.OFFERED[name], lambda encoder: encoder.name)
-            == offered.OFFERED[name].repository
+            holder.use(loading.PRETRAINED_ENCODERS[name], lambda encoder: encoder.name)
+            == loading.PRETRAINED_ENCODERS[name].repository
         )
     assert held == [None, None] and released.wait(10) and holder.model is None
 

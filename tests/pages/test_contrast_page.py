@@ -5,7 +5,7 @@ import pytest
 import embedcore as ec
 from embedcore.record.provenance import Provenance
 from embedcore.text.word_list import WordList
-from embedcore.workspace import adding
+from embedcore.workspace import fingerprints
 from embedui.session.report import Report
 from tests.contrast import shops
 
@@ -16,7 +16,7 @@ def own(visitor, tmp_path):
     corpus = ec.load_corpus(path, column="text")
     about = {"provenance": Provenance(files=["shops.csv"], column="text").to_json()}
     visitor.open("files")
-    return corpus, adding.add(visitor.session.workspace, "corpus", corpus, corpus.name, about).id
+    return corpus, fingerprints.add(visitor.session.workspace, "corpus", corpus, corpus.name, about).id
 
 
 def traces(visitor):
@@ -94,8 +94,8 @@ def test_chinese_reviews_and_a_word_list(visitor, tmp_path):
     rows = [f"{kind},{text}。物流很快包装很好。\n" for kind, texts in kinds.items() for text in texts] * 12
     (path := tmp_path / "评论.csv").write_text("类别,text\n" + "".join(rows), "utf-8")
     workspace = visitor.open("files").session.workspace
-    corpus = adding.add(workspace, "corpus", ec.load_corpus(path), "评论").id
-    listed = adding.add(workspace, "word_list", WordList(("物流", "包装", "鲸鱼")), "送货").id
+    corpus = fingerprints.add(workspace, "corpus", ec.load_corpus(path), "评论").id
+    listed = fingerprints.add(workspace, "word_list", WordList(("物流", "包装", "鲸鱼")), "送货").id
     assert "documents are copies" in visitor.open("contrast", corpus=corpus).text
     assert "None of the" in visitor.text
     assert visitor.set(unit="document").rows("ranking")[0][0] == "苹果"

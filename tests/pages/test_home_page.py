@@ -2,7 +2,7 @@ import re
 import threading
 
 import embedcore as ec
-from embedcore.cost import Cost
+from embedcore.resources.cost import Cost
 from embedui.session import runs
 from embedui.views.home import live_map
 

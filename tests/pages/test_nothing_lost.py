@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 import embedcore as ec
-from embedcore import limits
+from embedcore.resources import limits
 from embedcore.workspace.in_memory import MemoryWorkspace
 from embedui.frame import drafts
 from embedui.views.files import exports

@@ -15,10 +15,9 @@ from embedcore.files import Upload
 from embedcore.methods.citations import references_in
 from embedcore.methods.plan import Plan
 from embedcore.methods.registry import METHODS
-from embedcore.record import software
-from embedcore.record.facts import Facts, TextFacts
-from embedcore.record.imported import about_imported
-from embedcore.record.paragraph import paragraph
+from embedcore.record import metadata
+from embedcore.record.metadata import CorpusMetadata, RunMetadata
+from embedcore.record.paragraph import about_imported, paragraph
 from embedcore.record.provenance import Provenance
 from embedcore.record.script import paths_of, script
 from embedcore.text.corpus import corpus_of
@@ -77,7 +76,9 @@ def assert_same(first, second):
 def recorded(corpus, provenance, method="skipgram", tokens=None, **settings):
     used = corpus.subset(tokens) if tokens else corpus
     vectors = ec.train(used, method, **{"epochs": 2} | settings)
-    facts = Facts.from_json(Facts.of(vectors, TextFacts.of(corpus, used)).with_versions().to_json())
+    facts = RunMetadata.from_json(
+        RunMetadata.of(vectors, CorpusMetadata.of(corpus, used)).with_versions().to_json()
+    )
     assert_same(repeated(*script(facts, provenance, corpus)), vectors)
     return paragraph(facts, corpus.name, provenance, corpus.preparation)
 
@@ -165,7 +166,7 @@ def test_each_setting_that_matters_is_in_the_paragraph(animals, method):
         said.append(described(animals, method, **given))
         for name in specs.keys() - kinds.keys() - {"min_count", "device"}:
             value = 37 if specs[name].high > 37 else 9 if specs[name].kind is int else 0.37
-            is_idle = name in METHODS[method].idle_settings(settings)
+            is_idle = name in METHODS[method].unused_settings(settings)
             text = described(animals, method, **given, **{name: value})
             assert bool(re.search(rf"(?<![\d.]){value}(?!\d)", text)) != is_idle
     assert len(set(said)) == len(said)
@@ -189,19 +190,19 @@ def test_only_a_repeatable_run_is_called_so(animals, method, on, given, is_exact
 
 def test_the_version_is_the_distributions():
     project = tomllib.loads((Path(__file__).parents[2] / "pyproject.toml").read_text("utf-8"))["project"]
-    assert project["version"] == software.VERSION
+    assert project["version"] == metadata.VERSION
 
 
 def test_facts_of_another_shape_count_as_missing(animals):
-    stored = Facts.of(ec.train(animals, "count"), TextFacts.of(animals, animals)).to_json()
+    stored = RunMetadata.of(ec.train(animals, "count"), CorpusMetadata.of(animals, animals)).to_json()
     for change in (
         {"method": "gone"},
         {"words": "9"},
         {"values": {}},
         {"text": {**stored["text"], "tokens": "x"}},
     ):
-        assert Facts.from_json(stored | change) is None
-    assert Facts.from_json(None) is None and Provenance.from_json({"files": "a.txt"}) == Provenance()
+        assert RunMetadata.from_json(stored | change) is None
+    assert RunMetadata.from_json(None) is None and Provenance.from_json({"files": "a.txt"}) == Provenance()
 
 
 def test_imported_vectors_say_what_is_known(animals):
@@ -242,7 +243,7 @@ def test_a_record_outlasts_preparing_again_renaming_and_an_upgrade(visitor, monk
     run = train(visitor, corpus, epochs=2)
     visitor.session.workspace.update(corpus, "Birds")
     restart(monkeypatch)
-    monkeypatch.setattr(software, "_version", lambda name: "99.0")
+    monkeypatch.setattr(metadata, "_version", lambda name: "99.0")
     again = visitor.other_tab().open("train", corpus=corpus, run=run)
     methods, python = record_shown(again)
     assert "“Birds”, was read from “t.csv”" in methods and f"numpy {np.__version__}" in methods

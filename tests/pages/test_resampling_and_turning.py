@@ -6,7 +6,7 @@ import embedcore as ec
 from embedcore.evaluation.intervals import wilson
 from embedui.views.explore import stability
 from tests.core.test_procrustes import FOREIGN, PAIRS, SOURCE, TURNED, WORDS
-from tests.core.test_resampling import CORPUS
+from tests.core.test_stability import CORPUS
 
 
 def shelf_of(visitor):

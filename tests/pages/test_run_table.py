@@ -11,10 +11,16 @@ import pytest
 import embedcore as ec
 from embedcore.evaluation import intrinsic
 from embedcore.files import Upload
-from embedcore.record.facts import may_be_english
-from embedcore.record.marks import Lead, Mark, lead_among, mark_of, marks_from_json
+from embedcore.record.benchmark_scores import (
+    BenchmarkScore,
+    BestScore,
+    benchmark_score,
+    best_score,
+    scores_from_json,
+)
+from embedcore.record.metadata import may_be_english
 from embedcore.text.word_files import stop_words_of
-from embedcore.workspace import adding, on_disk
+from embedcore.workspace import fingerprints, on_disk
 from embedui.jobs.job_queue import QUEUE
 from embedui.views.train.captions import about_lead
 from tests.pages.test_train_page import ENDLESS, glance, job_of, press
@@ -40,8 +46,10 @@ def rated(noise, seed=0, known=range(120)):
     ],
 )
 def test_a_lead_is_that_of_the_paired_interval_on_common_items(models, rival, said):
-    marks = list(marks_from_json({str(n): asdict(mark_of(m, PAIRS)) for n, m in enumerate(models)}).values())
-    lead = lead_among(marks, PAIRS)
+    marks = list(
+        scores_from_json({str(n): asdict(benchmark_score(m, PAIRS)) for n, m in enumerate(models)}).values()
+    )
+    lead = best_score(marks, PAIRS)
     scores = [intrinsic.score_pairs(model, PAIRS)["score"] for model in models]
     assert [mark.score for mark in marks] == scores and lead.best == np.argmax(scores)
     assert (lead.rival is None) == (rival is None) and said in about_lead("x", "012", marks, lead)
@@ -51,9 +59,9 @@ def test_a_lead_is_that_of_the_paired_interval_on_common_items(models, rival, sa
 
 
 def test_a_score_on_easier_items_is_not_a_win():
-    marks = [Mark(score, 0, 1, 50, 100, "") for score in (0.6, 0.5)]
-    assert "but b is clearly ahead of it on the 40" in about_lead("x", "ab", marks, Lead(0, 1, 40, -1))
-    assert lead_among(marks, PAIRS) == Lead(0, 1, 0)
+    marks = [BenchmarkScore(score, 0, 1, 50, 100, "") for score in (0.6, 0.5)]
+    assert "but b is clearly ahead of it on the 40" in about_lead("x", "ab", marks, BestScore(0, 1, 40, -1))
+    assert best_score(marks, PAIRS) == BestScore(0, 1, 0)
 
 
 def test_analogies_are_compared_question_by_question():
@@ -61,10 +69,10 @@ def test_analogies_are_compared_question_by_question():
     sections = {"s": [(f"a{n}", f"b{n}", f"a{m}", f"b{m}") for n in range(9) for m in range(9) if n != m]}
     exact = np.c_[np.eye(8).repeat(2, 0), [0, 1] * 8]
     models = [ec.Vectors(words, matrix) for matrix in (np.random.default_rng(0).normal(size=(16, 9)), exact)]
-    marks = [mark_of(model, sections) for model in models]
+    marks = [benchmark_score(model, sections) for model in models]
     assert (marks[1].score, marks[1].covered, marks[1].total) == (1, 56, 72)
     assert np.bincount(marks[1].outcomes(72)).tolist() == [16, 0, 56]
-    assert lead_among(marks, sections) == Lead(1)
+    assert best_score(marks, sections) == BestScore(1)
 
 
 def table(visitor):
@@ -110,7 +118,7 @@ def test_chinese_text_is_scored_only_on_the_visitors_own_pairs(foreigner):
     vectors = foreigner.session.stored_run(run, "")
     pairs = [(vectors.words[0], word, n) for n, word in enumerate(vectors.words[1:9])]
     upload = Upload("对.txt", "\n".join("\t".join(map(str, pair)) for pair in pairs).encode())
-    adding.add(foreigner.session.workspace, "word_pairs", [upload], upload.name)
+    fingerprints.add(foreigner.session.workspace, "word_pairs", [upload], upload.name)
     shown = table(foreigner.open("train", view="runs"))
     own, built_in = (cells for name, cells in shown.items() if "对.txt" in name or "Google" in name)
     assert f"{ec.evaluate(vectors, pairs)['pairs']['score']:.3f}" in own[0] and "to\xa0go\xa0by" in own[0]

@@ -3,8 +3,8 @@ import pytest
 from sklearn.metrics.pairwise import cosine_similarity
 
 import embedcore as ec
-from embedcore.counts import search as searching
-from embedcore.counts.search import search
+from embedcore.counts import retrieval as searching
+from embedcore.counts.retrieval import search
 from embedui.session.session_workspace import SessionWorkspace
 from embedui.views.explore import captions
 

@@ -4,7 +4,7 @@ import csv
 import io
 from dataclasses import replace
 
-from embedcore import limits
+from embedcore.resources import limits
 from embedcore.workspace.in_memory import MemoryWorkspace
 from embedui.views.files.exports import documents_csv, token_lines
 from tests.pages.test_workspace import data, restart, toasts  # noqa: F401

@@ -3,7 +3,7 @@ from urllib.parse import parse_qsl
 import pytest
 
 from embedcore.errors import InputError
-from embedcore.tasks.datasets import REVIEWS
+from embedcore.tasks.builtin import REVIEWS
 from embedcore.tasks.settings import ClassifierSettings
 from embedcore.text import downloads
 from embedcore.text.labelled import load_labelled

@@ -159,7 +159,7 @@ def test_a_stop_of_the_second_lecture_answers_what_its_page_shows(
     if (tokens := SAMPLED.get(stop.answer["kind"])) and stop.answer.get(
         "word"
     ) != "bank":  # not in the sample
-        monkeypatch.setattr("embedcore.experiments.model_study.TIMED_SECONDS", 0)
+        monkeypatch.setattr("embedcore.experiments.window_models.TIMED_SECONDS", 0)
         sample, whole = glosses.subset(tokens), runs.need_corpus
         monkeypatch.setattr(runs, "need_corpus", lambda name: sample if name == "glosses" else whole(name))
     visitor.open("files", lecture=2, stop=number).app.button(key="stop-reset").click().run()

@@ -2,10 +2,10 @@ import numpy as np
 import pytest
 
 import embedcore as ec
-from embedcore.evaluation.growing import suggestions
+from embedcore.evaluation.lexicon_expansion import suggestions
 from embedcore.files import Upload
 from embedcore.text.word_list import WordList, read_word_list
-from embedcore.workspace import adding
+from embedcore.workspace import fingerprints
 from embedui.views.explore.examples import as_typed
 from embedui.widgets.pickers import split_words
 
@@ -33,7 +33,9 @@ def long_lists(foreigner):
     matrix = np.random.default_rng(0).normal(size=(3000, 5)) + np.outer([2, -2] * 1500, np.eye(5)[0])
     session = foreigner.open("explore", vectors=ANIMALS, view="lists").session
     lists = {"双": words[2::2], "单": [*words[3::2], "无"]}
-    ids = [adding.add(session.workspace, "word_list", WordList(tuple(v)), k).id for k, v in lists.items()]
+    ids = [
+        fingerprints.add(session.workspace, "word_list", WordList(tuple(v)), k).id for k, v in lists.items()
+    ]
     return session.add_vectors(ec.Vectors(words, matrix), "多"), *ids
 
 
@@ -115,7 +117,7 @@ def test_any_word_is_typed_removed_and_downloaded_whole(visitor, word):
         assert split_words(as_typed(words)) == words
         assert read_word_list(Upload("a.txt", WordList(tuple(words)).to_text())).words == tuple(words)
     workspace = visitor.open("explore", vectors=ANIMALS, view="lists").session.workspace
-    identity = adding.add(workspace, "word_list", WordList(("cow", word, "sheep")), "Mine").id
+    identity = fingerprints.add(workspace, "word_list", WordList(("cow", word, "sheep")), "Mine").id
     visitor.open("explore", vectors=ANIMALS, view="lists", list=identity).app.text_area[0].set_value(
         "cow, sheep"
     )

@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 
 import embedcore as ec
-from embedcore.workspace import finding, on_disk
+from embedcore.workspace import lookup, on_disk
 from embedui.jobs.job_queue import QUEUE
 from embedui.session import run_manager, runs
 from embedui.session.session_workspace import SessionWorkspace
@@ -37,7 +37,7 @@ def train(visitor, corpus, **settings):
 def restart(monkeypatch):
     """All that the server holds in memory about workspaces is gone."""
     monkeypatch.setattr(run_manager, "_runs", {})
-    monkeypatch.setattr(finding, "_on_disk", type(finding._on_disk)())
+    monkeypatch.setattr(lookup, "_on_disk", type(lookup._on_disk)())
     monkeypatch.setattr(on_disk, "_loaded", on_disk._Loaded())
     gc.collect()
 

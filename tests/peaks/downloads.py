@@ -8,11 +8,11 @@ import numpy as np
 import embedcore as ec
 from embedcore.files.safe_csv import to_csv
 from embedcore.files.source import Upload
-from embedcore.maps.map_files import map_scene
 from embedcore.maps.projection import Projection
+from embedcore.maps.viewer_scene import map_scene
 from embedcore.record.script import _from_tokens
 from embedcore.vectors.origin import Origin
-from embedcore.workspace.adding import add
+from embedcore.workspace.fingerprints import add
 from embedcore.workspace.in_memory import MemoryWorkspace
 from embedui.frame import language
 from embedui.frame.downloads import Download, table_cost

@@ -7,7 +7,7 @@ from functools import partial
 import openpyxl
 
 import embedcore as ec
-from embedcore.evaluation.word_lists import load_analogies, load_word_pairs
+from embedcore.evaluation.benchmark_files import load_analogies, load_word_pairs
 from embedcore.files import Upload
 from embedcore.files.costs import reading_cost, upload_cost
 from embedcore.tasks.costs import splitting_cost

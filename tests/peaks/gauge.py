@@ -7,7 +7,7 @@ import time
 from pathlib import Path
 
 from embedcore.errors import Cancelled, InputError
-from embedcore.limits import MB
+from embedcore.resources.limits import MB
 from embedui.jobs import process_tuning
 
 CAP = 1500 * MB  # beyond what is held already, so that a missing estimate cannot sink the machine

@@ -7,13 +7,13 @@ import time
 import numpy as np
 
 import embedcore as ec
-from embedcore.cost import Cost
 from embedcore.errors import Cancelled, InputError
-from embedcore.limits import MB
 from embedcore.methods.estimate import cost_of
 from embedcore.methods.plan import Plan
 from embedcore.methods.registry import METHODS
-from embedcore.methods.train import carry_out
+from embedcore.methods.train import execute
+from embedcore.resources.cost import Cost
+from embedcore.resources.limits import MB
 
 UNBOUNDED = 10**9
 BRIEF = {"epochs": 1, "threads": 1, "min_count": 1, "device": "cpu", "lr": 1e-3}
@@ -108,7 +108,7 @@ def plans(thorough):
                 continue
             for threads in (2, 3) if "threads" in specs and thorough else (2,) * ("threads" in specs):
                 yield largest(wide, method, given | {"threads": threads}, raised, most)
-            if definition.can_go_on:
+            if definition.supports_warm_start:
                 earlier = np.random.default_rng(0).normal(size=(4000, 200)).astype(np.float32)
                 init = ec.Vectors([*wide.vocabulary.words[:1000], *map(str, range(3000))], earlier)
                 yield largest(wide, method, given, {}, most, init)
@@ -126,13 +126,13 @@ def briefly(plan, seconds):
                 raise Cancelled
             progress.embeddings.__self__.step = lambda items, lr: (0.0, 0.0)
 
-    return carry_out(plan, report)
+    return execute(plan, report)
 
 
 def cases(thorough):
     tiny, seen, warm = ec.load_corpus("banking"), set(), set()
     link = plan_of(tiny, "cbow", {"positional": True, "dim": 2000, "window": 50})
-    yield "positional link", cost_of(link), lambda: carry_out(link)
+    yield "positional link", cost_of(link), lambda: execute(link)
     for plan in plans(thorough):
         if plan is None or plan.key in seen:
             continue
@@ -140,7 +140,7 @@ def cases(thorough):
         choices = {name: value for name, value in plan.used_settings.items() if isinstance(value, str | bool)}
         if (path := (plan.method, *choices.values())) not in warm:  # loading and compiling are paid once
             warm.add(path)
-            carry_out(plan_of(tiny, plan.method, choices))
+            execute(plan_of(tiny, plan.method, choices))
         usual = plan_of(plan.corpus, plan.method, {}).used_settings
         given = {name: value for name, value in plan.used_settings.items() if value != usual[name]}
         name = f"{plan.method} {plan.corpus.name} {given}{' going on' * bool(plan.start)}"

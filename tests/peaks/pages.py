@@ -5,20 +5,17 @@ from functools import partial
 import numpy as np
 
 import embedcore as ec
-from embedcore.counts.search import search
-from embedcore.counts.svd import factorise
-from embedcore.counts.workbench import Counting, CountTable
+from embedcore.counts.count_table import CountOptions, CountTable
+from embedcore.counts.retrieval import search
+from embedcore.counts.svd import truncated_svd
 from embedcore.evaluation import intrinsic
 from embedcore.evaluation.comparison import OVERLAP_WORDS, neighbour_overlap
-from embedcore.maps.clusters import clusters
-from embedcore.maps.film import film
-from embedcore.maps.layout import Layout
-from embedcore.maps.projection import project_rows
+from embedcore.maps.animation import animate
+from embedcore.maps.clusters import clusters, regions
+from embedcore.maps.projection import Layout, project_rows
 from embedcore.maps.quality import map_quality
-from embedcore.maps.regions import regions
 from embedcore.text.corpus import sentences_with
-from embedcore.trace.lesson import Lesson, LessonSettings
-from embedcore.trace.objective import Objective
+from embedcore.trace.lesson import Lesson, LessonSettings, Objective
 from embedui.jobs import costs
 from tests.peaks.methods import random_text
 
@@ -54,23 +51,23 @@ def cases(thorough):
     project_rows(small, range(len(small)), Layout("pca"))
     intrinsic.spearman(np.arange(3), np.arange(3))
     text = ec.load_corpus("glosses") if thorough else random_text(100_000, 10_000, 12, "text")
-    counting = Counting(window=10 if thorough else 4, markers=True, min_count=2)
+    counting = CountOptions(window=10 if thorough else 4, markers=True, min_count=2)
     yield "table", costs.table_cost(text, counting), partial(CountTable.of, text, counting)
     table = CountTable.of(text, counting)
     yield "weighting", costs.weighting_cost(table), partial(table.weighted, "ppmi")
     yield "subset", costs.input_cost(text), partial(text.subset, text.token_count - 1)
     yield "finding", costs.input_cost(text), partial(sentences_with, text, text.vocabulary.words[:1])
     sparse = ec.train(text, "ppmi")
-    yield "SVD", costs.svd_cost(sparse, 50), partial(factorise, sparse.matrix, 50)
+    yield "SVD", costs.svd_cost(sparse, 50), partial(truncated_svd, sparse.matrix, 50)
     wide = ec.Vectors(sparse.words, np.random.default_rng(0).random((len(sparse), 300), np.float32))
     for kind, vectors in {"sparse": sparse, "dense": wide}.items():
         for name, cost, work in of_vectors(vectors, text, 5000 if thorough else 1000, thorough):
             yield f"{name} of {kind} vectors", cost, work
     filmed = ec.train(random_text(5000, 3000, 10, "filmed", zipf=False), "cbow", dim=300, epochs=1, threads=1)
-    yield "film", costs.animation_cost(filmed), partial(film, filmed, range(2000))
+    yield "film", costs.animation_cost(filmed), partial(animate, filmed, range(2000))
     longest = random_text(2000, 100_000, 50, "lesson", zipf=False)
     lesson, goal = Lesson(longest, LessonSettings(dim=10, window=5)), Objective(longest, 5)
     last = 20_000 if thorough else 1000
-    room = costs.SLIGHT.peak_bytes
+    room = costs.NEGLIGIBLE.peak_bytes
     yield "updates", lesson.cost_to(last).plus(0, room), partial(lesson.update, last)
     yield "objective", goal.cost(2).plus(0, room), partial(goal.gradient, lesson.update(0).before)

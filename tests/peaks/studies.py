@@ -9,12 +9,12 @@ from unittest import mock
 import numpy as np
 
 import embedcore as ec
-from embedcore.evaluation import bias, dictionary, resampling, turning
-from embedcore.evaluation.contrast.trend import Target
-from embedcore.maps.map_files import map_scene
+from embedcore.evaluation import alignment, bias, stability
 from embedcore.maps.projection import Projection
+from embedcore.maps.viewer_scene import map_scene
 from embedcore.methods.plan import Plan
-from embedcore.methods.train import carry_out
+from embedcore.methods.train import execute
+from embedcore.semantic_change.trends import Target
 from embedui.frame import awaiting, language
 from embedui.jobs.job_queue import resolve_cost
 from embedui.queries import contrast, model_studies, uses
@@ -81,12 +81,12 @@ def of_contrast(text):
 
 def of_runs(text):
     for method, settings in {"cbow": {"epochs": 1, "threads": 1, "dim": 200}, "ppmi": {}}.items():
-        plan, units = Plan.of(text, method, settings), resampling.units_of(text)
-        vectors = carry_out(plan)
-        retrain = partial(resampling.retrain, plan, vectors.words, units, 3, JOB.report)
-        yield f"retraining {method}", resampling.retraining_cost(plan, vectors, units, 3), retrain
+        plan, units = Plan.of(text, method, settings), stability.units_of(text)
+        vectors = execute(plan)
+        retrain = partial(stability.retrain, plan, vectors.words, units, 3, JOB.report)
+        yield f"retraining {method}", stability.retraining_cost(plan, vectors, units, 3), retrain
     plan = Plan.of(text, "glove", {"epochs": 1, "threads": 1, "window": 20})
-    vectors = carry_out(plan)
+    vectors = execute(plan)
     run = SimpleNamespace(spec=SimpleNamespace(method="glove", plan=lambda: plan), vectors=lambda: vectors)
     yield from requests_of(model_studies.need_spread, plan)
     yield from requests_of(model_studies.need_fit, run)
@@ -96,7 +96,7 @@ def of_runs(text):
     )
     with mock.patch.object(uses.runs, "need_corpus", lambda name: text):
         found = yield from requests_of(uses.need_uses, "own", text.vocabulary.words[0], 300, False)
-    rows = yield from requests_of(uses.need_static, uses.static.context_means, vectors, found)
+    rows = yield from requests_of(uses.need_static, uses.occurrences.context_means, vectors, found)
     yield from requests_of(uses.need_groups, rows, found, None)
     with mock.patch.object(live_map, "kept", lambda content, make, inputs: make()):
         yield from requests_of(live_map.need_scene, vectors, [])
@@ -105,13 +105,17 @@ def of_runs(text):
 def of_vectors(words, dim):
     rng, names = np.random.default_rng(0), spelled(words)
     first, second = (ec.Vectors(names, rng.standard_normal((words, dim), np.float32)) for _ in range(2))
-    yield "turning", turning.rotation_cost(first, second, words), partial(turning.turning, first, second)
+    yield (
+        "turning",
+        alignment.rotation_cost(first, second, words),
+        partial(alignment.displacement, first, second),
+    )
     pairs = list(zip(names[:2000], names[:2000], strict=True))
-    cost = dictionary.held_out_cost(first, second, len(pairs))
-    yield "dictionary", cost, partial(dictionary.held_out, first, second, pairs)
+    cost = alignment.translation_cost(first, second, len(pairs))
+    yield "dictionary", cost, partial(alignment.cross_validate_translation, first, second, pairs)
     lists = [names[part : words // 5 : 4] for part in range(4)]
     cost = bias.association_cost(first, words // 10, words // 10)
-    yield "bias", cost, partial(bias.association, first, *lists)
+    yield "bias", cost, partial(bias.association_test, first, *lists)
     with mock.patch.object(live_map, "kept", lambda content, make, inputs: make()):
         yield from requests_of(live_map.need_scene, first, [])
     mapped = names[:5000]

@@ -8,7 +8,7 @@ import os
 import sys
 
 from embedcore.errors import InputError
-from embedcore.limits import CLAIM
+from embedcore.resources.limits import CLAIM
 from tests.peaks import downloads, files, methods, pages, studies, tasks
 from tests.peaks.gauge import gauge
 

@@ -7,15 +7,14 @@ import numpy as np
 
 import embedcore as ec
 from embedcore.tasks import costs
-from embedcore.tasks.align import train_bilingual
 from embedcore.tasks.baselines import tfidf_right
-from embedcore.tasks.classify import train_classifier
-from embedcore.tasks.datasets import PAIRS, TASKS, load_pairs, load_task
-from embedcore.tasks.multitask import train_together
+from embedcore.tasks.bilingual_training import train_bilingual
+from embedcore.tasks.builtin import PAIRS, TASKS, load_pairs, load_task
+from embedcore.tasks.classifier_training import train_classifier
 from embedcore.tasks.parallel import Parallel
 from embedcore.tasks.settings import AlignSettings, ClassifierSettings
 from embedcore.tasks.task import Task
-from embedcore.tasks.transfer import transfer_curve
+from embedcore.tasks.transfer import train_multitask, transfer_curve
 from tests.peaks.methods import random_text
 
 
@@ -62,7 +61,7 @@ def cases(thorough):
             yield f"transfer from {kind}", costs.transfer_cost(*curve), partial(transfer_curve, *curve)
     if thorough:
         inputs = [small, many_labels], text, ClassifierSettings(dim=300, epochs=1)
-        yield "together", costs.together_cost(*inputs), partial(train_together, *inputs)
+        yield "together", costs.multitask_cost(*inputs), partial(train_multitask, *inputs)
     sets = [pairs_of("long sentences", 60, 150, 5000)]
     if thorough:
         sets += [pairs_of("many", 10_000, 10, 20_000)]

@@ -8,8 +8,8 @@ from pathlib import Path
 
 import pytest
 
-from embedcore.limits import MB, PROFILES
 from embedcore.methods.registry import METHODS
+from embedcore.resources.limits import MB, PROFILES
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="peaks are read from /proc")
 

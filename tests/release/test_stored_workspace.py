@@ -9,8 +9,8 @@ from pathlib import Path
 
 import pytest
 
-from embedcore.record.facts import Facts
-from embedcore.record.marks import marks_from_json
+from embedcore.record.benchmark_scores import scores_from_json
+from embedcore.record.metadata import RunMetadata
 from embedcore.record.provenance import Provenance
 from embedcore.workspace.in_memory import MemoryWorkspace
 from embedcore.workspace.on_disk import DiskWorkspace
@@ -50,4 +50,6 @@ def test_its_report_and_the_record_of_its_run_are_understood(workspace):
     assert "ec.train(" in picture.methods[0].python
     corpus, run = (workspace.get(workspace.choices[name]).about for name in ("corpus", "vectors"))
     assert Provenance.from_json(corpus["provenance"]).files == ["河 river.csv"]
-    assert Facts.from_json(run["facts"]).method == "skipgram" and len(marks_from_json(run["marks"])) == 1
+    assert (
+        RunMetadata.from_json(run["facts"]).method == "skipgram" and len(scores_from_json(run["marks"])) == 1
+    )

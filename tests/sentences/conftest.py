@@ -5,7 +5,7 @@ from functools import cache
 import pytest
 
 import embedcore as ec
-from embedcore.tasks.datasets import REVIEWS
+from embedcore.tasks.builtin import REVIEWS
 from embedcore.text.catalogue import LESSONS
 
 

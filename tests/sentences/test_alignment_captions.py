@@ -4,14 +4,14 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 
-from embedcore.evaluation.dictionary import Answers
+from embedcore.evaluation.alignment import Translations
 from embedui.views.bilingual.captions import about_dictionary_scores
 from embedui.views.contrast.captions import about_moved, about_rotation
 from embedui.views.explore.stability_captions import about_cosine
 
 
 def right(count):
-    return Answers([], np.where(np.arange(100) < count, 1, 9))
+    return Translations([], np.where(np.arange(100) < count, 1, 9))
 
 
 @pytest.mark.parametrize(

@@ -4,10 +4,10 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from embedcore.tasks import datasets
-from embedcore.tasks.align import train_bilingual
+from embedcore.tasks import builtin
+from embedcore.tasks.bilingual_training import train_bilingual
+from embedcore.tasks.parallel import retrieved, translate
 from embedcore.tasks.settings import AlignSettings
-from embedcore.tasks.translation import retrieved, translate
 from embedui.views.bilingual import captions as says
 
 CASES = [
@@ -21,7 +21,7 @@ CASES = [
 @pytest.fixture(scope="module", params=CASES, ids=str)
 def runs(request):
     """Under the margin loss, and the plain one."""
-    pairs, settings = datasets.load_pairs(request.param[0]), AlignSettings(**{"epochs": 3} | request.param[1])
+    pairs, settings = builtin.load_pairs(request.param[0]), AlignSettings(**{"epochs": 3} | request.param[1])
     return [train_bilingual(pairs, replace(settings, loss=loss)) for loss in ("margin", "plain")]
 
 

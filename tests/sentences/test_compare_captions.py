@@ -8,7 +8,7 @@ from scipy import sparse, stats
 
 import embedcore as ec
 from embedcore.evaluation.comparison import Overlap, neighbour_overlap, real_neighbours
-from embedcore.experiments.count_or_predict import Trial, dots_against_pmi, judge
+from embedcore.experiments.count_or_predict import Trial, compare_trials, dots_against_pmi
 from embedcore.text.catalogue import CATALOGUE
 from embedcore.vectors.table import dense
 from embedui.views.compare import captions
@@ -141,11 +141,11 @@ def trial(method, noise, seed, tuning=0.0):
 def test_the_contest_names_a_winner_only_beyond_chance(counts, skipgram, verdict):
     textbook = [trial("svd", 40, 0), trial("skipgram", 40, 0)]
     tuned = [trial("svd", counts, 1, tuning=1), trial("skipgram", skipgram, 2, tuning=1)]
-    before, after = captions.about_tuned_models(judge(textbook + tuned)).split("With :green")
+    before, after = captions.about_tuned_models(compare_trials(textbook + tuned)).split("With :green")
     assert "**+0.000**" in before and "Chance could explain" in before
     assert f"**{tuned[1].held_out - tuned[0].held_out:+.3f}**" in after and verdict in after
     assert f"moved counts by {tuned[0].held_out - textbook[0].held_out:+.3f}" in after
-    assert "No trial beat" in captions.about_tuned_models(judge(textbook))
+    assert "No trial beat" in captions.about_tuned_models(compare_trials(textbook))
 
 
 def test_one_map_is_not_said_to_be_turned():

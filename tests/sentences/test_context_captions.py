@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from embedcore.context.spread import Agreement
+from embedcore.context.clustering import NearestNeighbourAccuracy
 from embedui.views.context import captions as say
 
 COSINES = (-0.2, 0.3, 0.304, 0.5, 0.504, 0.8, 1.0)
@@ -21,7 +21,7 @@ def test_a_pairs_sentence_follows_the_numbers_that_it_shows():
 @pytest.mark.parametrize("total", [2, 9, 10, 60])
 def test_senses_are_said_to_be_followed_only_beyond_chance(total):
     for right, chance in itertools.product(range(total + 1), (0.1, 0.5)):
-        said = say.about_agreement(Agreement(right, total, chance * total))
+        said = say.about_agreement(NearestNeighbourAccuracy(right, total, chance * total))
         interval = stats.binomtest(right, total).proportion_ci(method="wilson")
         assert ("follow the senses" in said) == (total >= 10 and interval.low > chance)
         assert ("other than sense" in said) == (total >= 10 and interval.high < chance)

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 import embedcore as ec
-from embedcore.evaluation.contrast import cautions
+from embedcore.semantic_change import limitations
 from embedui.views.contrast import captions as say
 from tests.contrast import shops
 
@@ -39,10 +39,10 @@ def test_the_least_p_is_that_of_all_possible_deals():
     for first, second in itertools.product(range(1, 6), repeat=2):
         deals = [frozenset(hand) for hand in itertools.combinations(range(first + second), first)]
         least = 1 / len({frozenset([hand, frozenset(range(first + second)) - hand]) for hand in deals})
-        assert math.isclose(cautions.least_p(first, second), least)
-        assert ("no word can reach" in cautions.about_few_units(first, second)) == (least >= 0.05)
+        assert math.isclose(limitations.min_p_value(first, second), least)
+        assert ("no word can reach" in limitations.about_few_units(first, second)) == (least >= 0.05)
         assert ("cannot fall" in (say.about_few_units(first, second) or "")) == (least >= 0.05)
-    assert cautions.about_few_units(10, 5000) is None
+    assert limitations.about_few_units(10, 5000) is None
 
 
 def test_a_course_claims_a_gap_only_between_intervals_that_have_one():

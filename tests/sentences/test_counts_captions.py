@@ -9,10 +9,14 @@ import numpy as np
 import pytest
 
 import embedcore as ec
-from embedcore.counts.assignment import COUNTING, two_dimensions
-from embedcore.counts.corner import telling_columns
-from embedcore.counts.svd import factorise
-from embedcore.counts.workbench import Counting, CountTable
+from embedcore.counts.count_table import (
+    ASSIGNMENT_OPTIONS,
+    CountOptions,
+    CountTable,
+    assignment_vectors,
+    informative_columns,
+)
+from embedcore.counts.svd import truncated_svd
 from embedcore.text.concordance import meetings
 from embedui.views.counts import captions
 
@@ -21,7 +25,7 @@ TINY = {
     "one word": [["echo", "echo"]],
     "a loner": [["a", "b"], ["b", "c"], ["alone"]],
 }
-COUNTINGS = [Counting(), Counting(3, "harmonic", markers=True), Counting(1, basis=1)]
+COUNTINGS = [CountOptions(), CountOptions(3, "harmonic", markers=True), CountOptions(1, basis=1)]
 
 
 def plain_counts(table):
@@ -58,7 +62,7 @@ def cosines(matrix, row):
 
 
 def test_coffee_meets_the_less_often_than_chance(glosses):
-    table = CountTable.of(glosses, Counting())
+    table = CountTable.of(glosses, CountOptions())
     text = captions.about_pmi_ratio(table, table.raw.row("coffee"), table.raw.row("the"), 0.75)
     assert "only **0.465 times** as often as chance" in text
     assert "rarer than it is, so the fraction above is 1.85" in text
@@ -67,7 +71,7 @@ def test_coffee_meets_the_less_often_than_chance(glosses):
 def test_a_pair_against_chance(cases):
     seen = set()
     for table, counts, rows in cases:
-        for row, column, smoothing in itertools.product(rows, telling_columns(table, rows), (1, 0.75)):
+        for row, column, smoothing in itertools.product(rows, informative_columns(table, rows), (1, 0.75)):
             if not counts[row, column]:
                 continue
             text = captions.about_pmi_ratio(table, row, column, smoothing)
@@ -88,7 +92,7 @@ def test_a_cell_that_is_empty(cases):
     for table, counts, rows in cases:
         expected = np.outer(counts.sum(1), counts.sum(0)) / counts.sum()
         some_below_zero, pmi = ((counts > 0) & (counts < expected * 0.9999)).any(), table.weighted("pmi")
-        for row, column in itertools.product(rows, telling_columns(table, rows)[-3:]):
+        for row, column in itertools.product(rows, informative_columns(table, rows)[-3:]):
             if not counts[row, column]:
                 text = captions.about_empty_cell(table, pmi, row, column, clipped=False)
                 is_defined = expected[row, column] > 0
@@ -102,7 +106,7 @@ def test_a_cell_that_is_empty(cases):
 
 def test_a_cells_count_adds_up(cases):
     for table, counts, rows in cases:
-        for row, column in itertools.product(rows, telling_columns(table, rows)):
+        for row, column in itertools.product(rows, informative_columns(table, rows)):
             pair = table.raw.words[row], table.context(column)
             offsets = meetings(table.corpus, *pair, table.counting.window)[1]
             text = captions.about_count(*pair, offsets, table.counting).partition(") = ")[2]
@@ -113,7 +117,7 @@ def test_a_cells_count_adds_up(cases):
 
 
 def test_a_large_count_is_written_in_full():
-    assert captions.about_count("a", "b", np.ones(35_506, int), Counting()).endswith("= **35,506**")
+    assert captions.about_count("a", "b", np.ones(35_506, int), CountOptions()).endswith("= **35,506**")
 
 
 def test_the_company_and_the_corner(cases):
@@ -135,7 +139,9 @@ def test_the_company_and_the_corner(cases):
 
 def test_a_matrix_with_counts_is_never_all_empty():
     corpus = ec.Corpus.from_sentences([[f"w{i}", f"v{i}"] for i in range(2000)])
-    assert "over 99.9% of them are 0" in captions.about_submatrix(CountTable.of(corpus, Counting()), 6, 14)
+    assert "over 99.9% of them are 0" in captions.about_submatrix(
+        CountTable.of(corpus, CountOptions()), 6, 14
+    )
 
 
 def test_the_nearest_words_are_nearer_than_all_that_go_unnamed(cases):
@@ -178,7 +184,7 @@ def test_what_the_svd_keeps(cases):
             continue
         ppmi = table.weighted("ppmi", 0.75, shift)
         squares = np.linalg.svd(ppmi.matrix.toarray().astype(float), compute_uv=False) ** 2
-        values = factorise(ppmi.matrix, 100).singular_values
+        values = truncated_svd(ppmi.matrix, 100).singular_values
         for rank in range(1, len(values) + 1):
             text = captions.about_compression(ppmi, values, rank)
             assert ("nothing to compress" in text) == (not squares.any())
@@ -194,7 +200,7 @@ def test_whether_the_first_direction_is_frequency(cases):
     for table, counts, _ in cases:
         if len(counts) > 300:
             continue
-        text = captions.about_first_direction(table, two_dimensions(table))
+        text = captions.about_first_direction(table, assignment_vectors(table))
         seen.add(text.template)
         left, values, _ = np.linalg.svd(counts, full_matrices=False)
         if numbers(text) and not np.isclose(values[0], [*values, 0][1]):
@@ -207,7 +213,7 @@ def test_whether_the_first_direction_is_frequency(cases):
 
 def test_a_words_tfidf_and_the_sentence_that_is_quoted():
     corpus = ec.Corpus.from_sentences([["a", *"bcdefghij" * 5, "rare", "z"], ["a"]])
-    weights = CountTable.of(corpus, Counting()).weighted("tfidf")
+    weights = CountTable.of(corpus, CountOptions()).weighted("tfidf")
     for word, number in itertools.product(("a", "rare"), (0, 1)):
         count, frequency = corpus.sentence(number).count(word), sum(word in s for s in corpus.sentences())
         text = captions.about_tfidf(word, count, frequency, 2)
@@ -217,7 +223,9 @@ def test_a_words_tfidf_and_the_sentence_that_is_quoted():
 
 
 def test_only_whole_rows_with_its_settings_are_called_the_assignments(animals):
-    for whole_rows, counting in itertools.product((False, True), (COUNTING, replace(COUNTING, window=2))):
+    for whole_rows, counting in itertools.product(
+        (False, True), (ASSIGNMENT_OPTIONS, replace(ASSIGNMENT_OPTIONS, window=2))
+    ):
         corpus = ec.load_corpus("animals", split="rows" if whole_rows else "words")
         text = captions.about_assignment_settings(corpus, CountTable.of(corpus, counting))
         assert ("as they do there" in text) == (whole_rows and counting.window == 4)
@@ -233,5 +241,5 @@ def test_why_a_word_has_no_row():
         (1, "late", "in the part that is counted is 0"),
     ]:
         assert reason in captions.about_unknown(
-            CountTable.of(corpus, Counting(min_count=2, first=first)), word
+            CountTable.of(corpus, CountOptions(min_count=2, first=first)), word
         )

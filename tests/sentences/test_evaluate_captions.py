@@ -59,13 +59,16 @@ def test_each_outcome_on_word_pairs(ratings, expected):
         [f"w{i}" for i in range(len(angles))], np.column_stack([np.cos(angles), np.sin(angles)])
     )
     pairs = [("w0", word, rating) for word, rating in zip(vectors.words[1:], ratings, strict=True)]
-    misses = intrinsic.worst_misses(intrinsic.pair_cosines(vectors, pairs), ratings)
+    misses = intrinsic.largest_rank_errors(intrinsic.pair_cosines(vectors, pairs), ratings)
     text = says.about_pair_score(intrinsic.score_pairs(vectors, pairs), len(misses))
     assert all(part in text for part in expected)
 
 
 def test_equal_ratings_are_no_miss():
-    assert intrinsic.worst_misses(np.array([0.3, 0.2, 0.1, 0.9]), np.array([1, 1, 1, 5])).tolist() == [0, 2]
+    assert intrinsic.largest_rank_errors(np.array([0.3, 0.2, 0.1, 0.9]), np.array([1, 1, 1, 5])).tolist() == [
+        0,
+        2,
+    ]
 
 
 @pytest.mark.parametrize(

@@ -6,7 +6,7 @@ import pytest
 from scipy.stats import permutation_test
 
 import embedcore as ec
-from embedcore.evaluation.bias import association
+from embedcore.evaluation.bias import association_test
 from embedcore.vectors import queries
 from embedcore.vectors.table import dense
 from embedui.views.explore import captions, examples
@@ -170,7 +170,7 @@ def test_the_bias_verdict_agrees_with_scipy_in_both_directions(sample):
             back = unit @ (unit[x].mean(axis=0) - unit[y].mean(axis=0))
             both = scipys_p(leanings[x], leanings[y]), scipys_p(back[a], back[b])
             result, p = (
-                association(sample.vectors, *([words[i] for i in own] for own in (x, y, a, b))),
+                association_test(sample.vectors, *([words[i] for i in own] for own in (x, y, a, b))),
                 max(both),
             )
             text, x_leads = captions.about_association(result, True), leanings[x].mean() > leanings[y].mean()
@@ -188,7 +188,7 @@ def test_the_bias_verdict_holds_its_level_for_targets_grown_from_neighbours(run)
         words = random.choice(vectors.words, 14, replace=False).tolist()
         x, y = ([word for word, _ in vectors.neighbours(seed, 6)] for seed in words[:2])
         if not set(x) & set(y):
-            results.append(association(vectors, x, y, words[2:8], words[8:]))
+            results.append(association_test(vectors, x, y, words[2:8], words[8:]))
     assert np.mean([result.targets.p_value < 0.05 for result in results]) > 0.25
     assert np.mean([result.p_value < 0.05 for result in results]) <= 0.075
 
@@ -197,7 +197,7 @@ def test_the_bias_verdict_holds_its_level_for_targets_grown_from_neighbours(run)
 def test_a_sampled_p_does_not_depend_on_the_order_of_the_lists(run, split):
     vectors = run("reviews_en", "svd")
     x, y, a, b = vectors.words[:split], vectors.words[split:40], vectors.words[40:41], vectors.words[41:42]
-    first, second = association(vectors, x, y, a, b), association(vectors, y, x, a, b)
+    first, second = association_test(vectors, x, y, a, b), association_test(vectors, y, x, a, b)
     assert not first.targets.exact and len(first.targets.splits) == 20_000
     assert first.targets.p_value == pytest.approx(second.targets.p_value)
     assert first.effect_size == pytest.approx(-second.effect_size)
@@ -208,10 +208,10 @@ def test_the_cases_with_no_result():
     words = ["man", "woman", "king", "queen"]
     square = ec.Vectors(words, [[1, 0, 0], [0, 1, 0], [1, 0, 1], [0, 1, 1]])
     assert "few targets" in captions.about_association(
-        association(square, words[::2], words[1::2], ["man"], ["woman"]), True
+        association_test(square, words[::2], words[1::2], ["man"], ["woman"]), True
     )
     with pytest.raises(ec.InputError, match="Both X and Y have: King"):
-        association(square, ["man", "King"], ["king", "queen"], ["man"], ["woman"])
+        association_test(square, ["man", "King"], ["king", "queen"], ["man"], ["woman"])
     ranking = queries.rank_analogy(square, "man", "king", "woman")
     assert "does not fail" in captions.about_failure("queen", ranking, 1, True)
     assert "cannot succeed" in captions.about_failure("king", ranking, 1, True)

@@ -11,8 +11,7 @@ import embedcore as ec
 from embedcore.counts.cooccurrence import cooccurrence
 from embedcore.errors import Unsuited
 from embedcore.evaluation.intervals import Difference
-from embedcore.experiments.glove_fit import fit_of, spread_of
-from embedcore.experiments.ratios import study_ratios
+from embedcore.experiments.glove import count_distribution, glove_fit, study_ratios
 from embedcore.methods.plan import Plan
 from embedcore.text.reading import corpus_from_text
 from embedcore.trace.glove import CellLesson
@@ -81,7 +80,7 @@ def test_a_word_that_stands_alone_has_no_ratios():
 def test_the_shares_of_the_weight(corpora, name, window):
     plan = Plan.of(corpora[name], "glove", {"window": window})
     spread, X = (
-        spread_of(plan),
+        count_distribution(plan),
         cooccurrence(plan.corpus, len(plan.vocabulary), window, "harmonic").data.round(4),
     )
     for x_max in (1, 10, 10_000):
@@ -127,7 +126,7 @@ def test_each_cell_is_said_to_move_as_it_does(corpora):
 @pytest.mark.parametrize("name", ["animals", "reviews_zh"])
 def test_the_fit_is_the_runs_own(corpora, run, name):
     plan, vectors = Plan.of(corpora[name], "glove", {}), run(name, "glove")
-    fit, origin = fit_of(plan, vectors), vectors.origin
+    fit, origin = glove_fit(plan, vectors), vectors.origin
     X = cooccurrence(plan.corpus, len(vectors), origin.settings["window"], "harmonic").toarray()
     fitted = origin.centre @ origin.outside.T + origin.biases[0][:, None] + origin.biases[1]
     f = np.minimum(1, (X[X > 0] / origin.settings["x_max"]) ** 0.75)
@@ -148,7 +147,7 @@ def test_the_fit_is_the_runs_own(corpora, run, name):
     assert "no sign" in say.about_fit(replace(fit, whole=replace(fit.whole, correlation=-0.3)))
     assert "add nothing" in say.about_fit(replace(fit, dots=fit.whole))
     with pytest.raises(Unsuited, match="GloVe run"):
-        fit_of(plan, ec.train(corpora[name], "onehot"))
+        glove_fit(plan, ec.train(corpora[name], "onehot"))
 
 
 def test_glove_is_called_ahead_or_behind_only_beyond_chance():

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 import embedcore as ec
-from embedcore.maps.quality import agreement, map_quality
+from embedcore.maps.quality import map_agreement, map_quality
 from embedcore.vectors.table import dense
 from embedui.views.map import captions
 from tests.pages.conftest import unescaped
@@ -69,7 +69,7 @@ def test_two_seeds_speak_of_differences_only_where_there_are_some(run):
     for first, second in itertools.product(maps, maps):
         lists = zip(nearest(distances_of(first), 10), nearest(distances_of(second), 10), strict=True)
         shared = np.mean([len(set(a) & set(b)) / 10 for a, b in lists])
-        said = captions.about_seeds(agreement(first, second), 30, seeded=True)
+        said = captions.about_seeds(map_agreement(first, second), 30, seeded=True)
         assert f"{shared:.0%} the same" in said and ("Whatever differs" in said) == (shared < 0.995)
         verdicts.add("Whatever differs" in said)
     assert verdicts == {True, False}

@@ -6,8 +6,7 @@ import pytest
 from scipy.stats import binomtest
 
 from embedcore.evaluation.intervals import Difference
-from embedcore.evaluation.ranking import Contest, contest
-from embedcore.experiments.model_study import train_scorer, window_scores
+from embedcore.experiments.window_models import RankingScore, score_ranking, train_scorer, window_scores
 from embedcore.methods.plan import Plan
 from embedcore.text.catalogue import LESSONS
 from embedcore.text.reading import corpus_from_text
@@ -116,12 +115,12 @@ def test_a_scorer_beats_a_coin_only_beyond_chance(corpora, name, epochs, corrupt
         assert not corrupted and np.mean(np.array(window_scores(scorer, nonsense.tolist())) >= 1) > 0.8
 
     scorer.ranker.model.output.weight.data.zero_()
-    level = contest(scorer.ranker, corpus)
+    level = score_ranking(scorer.ranker, corpus)
     assert level.accuracy == 0.5 and "A tie counts as half. A coin" in captions.about_scorer(level, False)
 
 
 def test_a_scorer_can_be_worse_than_a_coin():
-    text = captions.about_uncontrasted(Contest(20, 0, 100, 0.3), True, 0.4)
+    text = captions.about_uncontrasted(RankingScore(20, 0, 100, 0.3), True, 0.4)
     assert "20% of 100 windows of held-out" in text and "worse than a coin" in text and "anything" not in text
 
 

@@ -9,9 +9,8 @@ from scipy.special import expit, softmax
 
 from embedcore.text.catalogue import LESSONS
 from embedcore.text.reading import corpus_from_text
-from embedcore.trace import checking
-from embedcore.trace.lesson import Lesson, LessonSettings
-from embedcore.trace.objective import Objective, own_cosines
+from embedcore.trace import verification
+from embedcore.trace.lesson import Lesson, LessonSettings, Objective, own_cosines
 from embedui.figures.formulas import from_log
 from embedui.stepper.skipgram_stages import stages
 from embedui.views.skipgram import captions
@@ -242,8 +241,10 @@ def test_what_is_said_of_a_whole_run(lessons, claims):
 
 def test_the_gradient_check_blames_rounding_only_for_a_small_difference(steps, claims):
     for _, update, _ in steps[2::3]:
-        hand = checking.Gradients(update.trace.grad_v, update.trace.grad_U[[update.o]]).flat()
-        nudged = checking.by_differences(update.v, update.before.U, update.o, update.negatives, [update.o])
+        hand = verification.Gradients(update.trace.grad_v, update.trace.grad_U[[update.o]]).flat()
+        nudged = verification.by_differences(
+            update.v, update.before.U, update.o, update.negatives, [update.o]
+        )
         size = np.abs(hand).max()
         agrees = np.allclose(nudged.flat(), hand, rtol=0, atol=1e-4 * size)
         truths = {"Rounding": agrees and size >= 1e-6, "poor check": size < 1e-6}

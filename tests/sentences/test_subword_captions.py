@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 from pytest import approx
 
-from embedcore.experiments.word_parts import sharing_an_ngram, take_apart, unseen_examples
-from embedcore.limits import limits
+from embedcore.experiments.ngram_attribution import attribute_to_ngrams, sharing_an_ngram, unseen_examples
 from embedcore.methods.estimate import cost_of
+from embedcore.resources.limits import limits
 from embedcore.text.catalogue import CATALOGUE, LESSONS
 from embedcore.text.ngrams import ngrams_of
 from embedcore.trace.lesson import Lesson, LessonSettings, Pair
@@ -26,7 +26,7 @@ def test_a_word_taken_apart_adds_up(run, corpus):
     held, unseen = vectors.origin.subwords, unseen_examples(vectors, CATALOGUE[corpus].examples)
     assert unseen and not any(word in vectors for word in unseen)
     for word in vectors.words[::3] + unseen:
-        found, v = take_apart(vectors, word), vectors[word]
+        found, v = attribute_to_ngrams(vectors, word), vectors[word]
         ngrams = ngrams_of(word, held.shortest, held.longest)
         assert sorted([part.ngram for part in found.parts if part.ngram] + found.unseen) == sorted(ngrams)
         assert sum(part.share for part in found.parts) == approx(1)

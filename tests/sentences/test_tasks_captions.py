@@ -10,8 +10,8 @@ import embedcore as ec
 from embedcore.evaluation.intrinsic import score_pairs
 from embedcore.experiments.probes import dilution
 from embedcore.tasks.baselines import tfidf_right
-from embedcore.tasks.classify import train_classifier
-from embedcore.tasks.datasets import REVIEWS
+from embedcore.tasks.builtin import REVIEWS
+from embedcore.tasks.classifier_training import train_classifier
 from embedcore.tasks.settings import ClassifierSettings
 from embedcore.tasks.splits import split_task
 from embedcore.tasks.transfer import Transfer, transfer_curve

@@ -7,11 +7,11 @@ import numpy as np
 import pytest
 
 import embedcore as ec
-from embedcore.cost import SLIGHT, Cost
-from embedcore.limits import MB
 from embedcore.methods.estimate import cost_of, estimate_seconds
 from embedcore.methods.plan import Plan
 from embedcore.methods.registry import METHODS
+from embedcore.resources.cost import NEGLIGIBLE, Cost
+from embedcore.resources.limits import MB
 from embedcore.workspace.base import about_no_room
 from embedui.jobs.job_queue import Job, Watch
 from embedui.session.runs import run_request
@@ -67,7 +67,7 @@ def test_the_estimate_and_the_advice_fit_the_method(corpora, method):
 
 
 def test_the_progress_bar_agrees_with_the_figures_under_it(animals):
-    job = Job("run", None, SLIGHT, {"ann": Watch(np.inf, None)})
+    job = Job("run", None, NEGLIGIBLE, {"ann": Watch(np.inf, None)})
     run_request(Plan.of(animals, "skipgram", {"device": "cpu"})).work(job)
     assert job.fraction == 1 and job.note.values["speed"] == job.live.progress.tokens_per_second
 

@@ -7,7 +7,7 @@ from docx.oxml import parse_xml
 from docx.oxml.ns import nsdecls
 
 from embedcore import InputError
-from embedcore.limits import MB
+from embedcore.resources.limits import MB
 from tests.files.test_limits import refused_cheaply
 from tests.sources.builders import PICTURE, lines_drawn, pdf, pdf_of_drawings, saved, unzipped, word, zip_of
 from tests.sources.reading import passages, placed, texts

@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from embedcore import InputError
-from embedcore.limits import MB
+from embedcore.resources.limits import MB
 from tests.files.test_limits import refused_cheaply
 from tests.sources.builders import zip_of
 from tests.sources.reading import documents, passages, placed, texts

@@ -1,18 +1,18 @@
 import numpy as np
 import pytest
 
-from embedcore.tasks import datasets
+from embedcore.tasks import builtin
 from embedcore.vectors.vectors import Vectors
 
 
 @pytest.fixture(scope="session")
 def reviews():
-    return datasets.load_task("reviews")
+    return builtin.load_task("reviews")
 
 
 @pytest.fixture(scope="session")
 def topic():
-    return datasets.load_task("topic")
+    return builtin.load_task("topic")
 
 
 @pytest.fixture(scope="session")

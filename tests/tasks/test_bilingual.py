@@ -4,17 +4,16 @@ import torch
 
 from embedcore.models.bilingual import Bilingual, margin_loss, plain_loss
 from embedcore.models.classifier import Texts
-from embedcore.tasks import datasets
-from embedcore.tasks.align import retrieval_accuracy, train_bilingual
-from embedcore.tasks.parallel import split_pairs
+from embedcore.tasks import builtin
+from embedcore.tasks.bilingual_training import retrieval_accuracy, train_bilingual
+from embedcore.tasks.parallel import merged, mutual_translations, split_pairs, translate
 from embedcore.tasks.settings import AlignSettings
-from embedcore.tasks.translation import merged, mutual_translations, translate
 from embedcore.text.downloads import is_present
 
 
 @pytest.fixture(scope="module")
 def german():
-    pairs = datasets.load_pairs("reviews_de")
+    pairs = builtin.load_pairs("reviews_de")
     return pairs, train_bilingual(pairs)
 
 
@@ -70,5 +69,5 @@ def test_two_pairs_train_without_any_held_out():
 
 @pytest.mark.skipif(not is_present("comtrans"), reason="NLTK's comtrans is not installed")
 def test_europarl_retrieval():
-    trained = train_bilingual(datasets.load_pairs("europarl"), AlignSettings(epochs=2))
+    trained = train_bilingual(builtin.load_pairs("europarl"), AlignSettings(epochs=2))
     assert trained.cosines.shape == (1000, 1000) and trained.retrieval > 0.7

@@ -8,13 +8,12 @@ from embedcore.errors import Cancelled
 from embedcore.experiments import probes
 from embedcore.models.base import embedding
 from embedcore.models.classifier import BagClassifier, Texts
-from embedcore.tasks import datasets
+from embedcore.tasks import builtin
 from embedcore.tasks.baselines import majority_accuracy, tfidf_accuracy
-from embedcore.tasks.classify import train_classifier
-from embedcore.tasks.multitask import train_together
+from embedcore.tasks.classifier_training import train_classifier
 from embedcore.tasks.settings import ClassifierSettings
 from embedcore.tasks.splits import split_task
-from embedcore.tasks.transfer import extrinsic_score, transfer_curve
+from embedcore.tasks.transfer import extrinsic_score, train_multitask, transfer_curve
 from embedcore.text.downloads import is_present
 
 
@@ -58,7 +57,7 @@ def test_a_mean_learns_its_hidden_bias_and_answers_as_it_was_tested(reviews):
     answers = [trained.probabilities(reviews.corpus.sentence(i)).argmax() for i in reviews.test]
     assert answers == trained.predicted.tolist()
     assert trained.probabilities(["good", "zzz", "good"]) == pytest.approx(trained.probabilities(["good"]))
-    assert datasets.has_learned_labels(trained.vectors, reviews)
+    assert builtin.has_learned_labels(trained.vectors, reviews)
 
 
 def test_the_best_epoch_is_kept_and_scored(reviews, sentiment):
@@ -76,7 +75,7 @@ def test_the_best_epoch_is_kept_and_scored(reviews, sentiment):
 def test_it_keeps_up_with_tfidf_on_real_data(name, topic):
     if name != "topic" and not is_present(name):
         pytest.skip(f"NLTK's {name} is not installed")
-    task = topic.with_examples(8000, seed=0) if name == "topic" else datasets.load_task(name)
+    task = topic.with_examples(8000, seed=0) if name == "topic" else builtin.load_task(name)
     baseline = tfidf_accuracy(task)
     assert baseline > 0.75 and train_classifier(task).test_accuracy > baseline - 0.015
 
@@ -92,7 +91,7 @@ def test_contributions_add_up_to_the_log_odds(sentiment):
 
 
 def test_antonyms_part_order_is_lost_and_neutral_words_add_noise(sentiment):
-    cosine, rank = probes.nearness(sentiment.vectors, "good", "bad")
+    cosine, rank = probes.cosine_and_rank(sentiment.vectors, "good", "bad")
     assert cosine < -0.5 and rank > len(sentiment.vectors) / 2
     words = ["good", "not", "bad"]
     assert sentiment.probabilities(words) == pytest.approx(sentiment.probabilities(words[::-1]))
@@ -149,6 +148,6 @@ def test_progress_runs_once_through_several_runs_and_can_cancel(toy):
 
 
 def test_one_matrix_serves_two_tasks_and_skipgram(reviews, animals):
-    shared = train_together([reviews, datasets.load_task("review_topics")], animals)
+    shared = train_multitask([reviews, builtin.load_task("review_topics")], animals)
     assert shared.accuracy[0] > 0.7 and shared.accuracy[1] > 0.55  # of two classes, and of six
     assert shared.vectors.neighbours("cat", 1)[0][0] == "dog"

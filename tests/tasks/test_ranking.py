@@ -3,7 +3,7 @@ import pytest
 import torch
 
 import embedcore as ec
-from embedcore.evaluation.ranking import hold_out, ranking_accuracy
+from embedcore.experiments.window_models import hold_out, ranking_accuracy
 from embedcore.methods import estimate
 from embedcore.methods.cw import train_ranker
 from embedcore.methods.plan import Plan

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from embedcore import Corpus, InputError, load_labelled
-from embedcore.tasks import datasets
+from embedcore.tasks import builtin
 from embedcore.tasks.parallel import split_pairs
 from embedcore.tasks.splits import read_sizes, split_by_sizes, split_in_order, split_task
 from embedcore.text.downloads import is_present
@@ -89,7 +89,7 @@ def test_unusable_sizes_are_refused(sizes, cause):
 
 def test_pretraining_text_holds_no_held_out_gloss(glosses, topic):
     assert_disjoint(topic)
-    clean = datasets.without_held_out(glosses, topic)
+    clean = builtin.without_held_out(glosses, topic)
     endings = {tuple(line[start:]) for line in clean.sentences() for start in range(len(line))}
     assert not endings & texts_of(topic, topic.held_out)
     assert clean.token_count > 0.9 * glosses.token_count
@@ -97,7 +97,7 @@ def test_pretraining_text_holds_no_held_out_gloss(glosses, topic):
 
 @pytest.mark.skipif(not is_present("gutenberg"), reason="NLTK's gutenberg is not installed")
 def test_authors_are_tested_on_other_books():
-    task = datasets.load_task("author")
+    task = builtin.load_task("author")
     assert_disjoint(task)
     assert "elinor" in task.corpus.vocabulary.index and "elinor" not in task.training_text.vocabulary.index
 
@@ -169,14 +169,14 @@ def test_three_sorted_parts_one_after_another_are_a_split():
 
 @pytest.mark.parametrize("language", ["en", "de", "zh"])
 def test_a_table_s_language_is_known_by_its_words(language):
-    table = load_labelled(datasets.REVIEWS, language, "sentiment")
-    found = datasets.language_of(split_task("own", table.texts, table.labels))
+    table = load_labelled(builtin.REVIEWS, language, "sentiment")
+    found = builtin.language_of(split_task("own", table.texts, table.labels))
     assert found == (None if language == "de" else language)
 
 
 def test_a_corpus_of_a_table_s_own_texts_loses_just_those_held_out():
     texts = [f"The Film {i} ran. It was number {i}." for i in range(40)]
     task = split_task("own", texts, [*"ab" * 20])
-    clean = datasets.without_held_out(Corpus.from_texts([" ".join(texts)], lowercase=False), task)
+    clean = builtin.without_held_out(Corpus.from_texts([" ".join(texts)], lowercase=False), task)
     numbers = {word for word in clean.vocabulary.words if word.isdigit()}
     assert numbers == {text[2] for text in texts_of(task, task.train)}

@@ -2,8 +2,8 @@ from dataclasses import replace
 
 import pytest
 
-from embedcore import limits
-from embedcore.workspace import finding, on_disk
+from embedcore.resources import limits
+from embedcore.workspace import lookup, on_disk
 from embedcore.workspace.in_memory import Pool
 
 
@@ -27,8 +27,8 @@ def reopen(monkeypatch):
 @pytest.fixture
 def hosted(monkeypatch):
     monkeypatch.setenv("EMBEDCORE_PROFILE", "hosted")
-    monkeypatch.setattr(finding, "POOL", Pool())
-    return finding.POOL
+    monkeypatch.setattr(lookup, "POOL", Pool())
+    return lookup.POOL
 
 
 @pytest.fixture

@@ -16,7 +16,7 @@ import safetensors.numpy
 from embedcore.errors import InputError
 from embedcore.text.word_list import WordList
 from embedcore.vectors.writers.saved_run import checksum
-from embedcore.workspace import adding
+from embedcore.workspace import fingerprints
 from embedcore.workspace.in_memory import MemoryWorkspace
 from tests.peaks.gauge import gauge
 from tests.workspace.samples import fill, opened
@@ -38,7 +38,7 @@ def listed(entry, count):
 def project(kind, change):
     """Of one item, whose content `change` rewrites."""
     fill(workspace := MemoryWorkspace())
-    adding.add(workspace, "word_list", WordList(("otter",)), "animals")
+    fingerprints.add(workspace, "word_list", WordList(("otter",)), "animals")
     edited = Edited(workspace)
     edited.manifest["items"] = [edited.entry(kind)]
     edited.put(kind, change(edited.members[edited.entry(kind)["file"]]))

@@ -10,9 +10,9 @@ import embedcore as ec
 from embedcore.files import Upload
 from embedcore.text.preparing import preparation_of
 from embedcore.vectors.table import dense
-from embedcore.workspace import adding
-from embedcore.workspace.opening import open_project
-from embedcore.workspace.project import write_project
+from embedcore.workspace import fingerprints
+from embedcore.workspace.project_file import write_project
+from embedcore.workspace.project_import import import_project
 
 RIVER = (
     "year,text\n1901,The otters swim by the tide mill. Herons wait.\n1902,水獭喜欢吃鱼。Otters eat fish.\n"
@@ -39,23 +39,25 @@ def files(size, name="list.txt"):
 def fill(workspace, first=("svd", {"dim": 2})):
     """Returns the corpus's id."""
     method, settings = first
-    corpus = adding.add(workspace, "corpus", river(), river().name).id
+    corpus = fingerprints.add(workspace, "corpus", river(), river().name).id
     run = f"{corpus}:{method}:" + ",".join(f"{name}={value}" for name, value in sorted(settings.items()))
     workspace.add(run, "run", trained(method, **settings), "Narrow", {"label": "A run"})
     workspace.add(f"{corpus}:count", "run", trained("count"), about={"label": "Counts · river"})
     workspace.add(f"{corpus}:cbow:epochs=900", "run", None, about={"label": "CBOW · river"})
     workspace.add("animals:svd", "run", None, about={"label": "SVD · animals", "finished": True})
-    adding.add(workspace, "vectors", ec.Vectors(["Café", "猫", "=sum"], np.eye(3)[:, :2] + 0.5), "few.vec")
+    fingerprints.add(
+        workspace, "vectors", ec.Vectors(["Café", "猫", "=sum"], np.eye(3)[:, :2] + 0.5), "few.vec"
+    )
     choices = {
         "columns": ["text", "stars"],
         "prepared": preparation_of(stop_words=["soup"]).to_json(),
         "rows": 4,
     }
-    adding.add(workspace, "labelled", [Upload("meals.csv", TABLE)], "meals.csv", choices)
+    fingerprints.add(workspace, "labelled", [Upload("meals.csv", TABLE)], "meals.csv", choices)
     sides = [Upload("t.en", b"a cat\na dog\n"), Upload("t.zh", "一只猫\n一只狗\n".encode())]
-    adding.add(workspace, "pairs", sides, "t.en + t.zh", {"rows": 2})
-    adding.add(workspace, "word_pairs", [Upload("alike.txt", b"otters herons 6\n")], "alike.txt")
-    adding.add(workspace, "analogies", [Upload("four.txt", b"otters swim herons wait\n")], "four.txt")
+    fingerprints.add(workspace, "pairs", sides, "t.en + t.zh", {"rows": 2})
+    fingerprints.add(workspace, "word_pairs", [Upload("alike.txt", b"otters herons 6\n")], "alike.txt")
+    fingerprints.add(workspace, "analogies", [Upload("four.txt", b"otters swim herons wait\n")], "four.txt")
     figure = {
         "format": 1,
         "link": f"explore?vectors={corpus}%3Acount&word=otters",
@@ -115,4 +117,4 @@ def exported(workspace, items=None):
 
 
 def opened(workspace, data):
-    return open_project(workspace, io.BytesIO(data), "work.zip")
+    return import_project(workspace, io.BytesIO(data), "work.zip")

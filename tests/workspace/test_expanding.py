@@ -11,9 +11,9 @@ import pytest
 
 from embedcore.errors import InputError
 from embedcore.files import Upload, bounded
-from embedcore.limits import MB
+from embedcore.resources.limits import MB
 from embedcore.text.word_list import read_word_list
-from embedcore.workspace import adding, on_disk
+from embedcore.workspace import fingerprints, on_disk
 from embedcore.workspace.in_memory import MemoryWorkspace
 from tests.workspace.expanding import KEPT, REFUSED
 from tests.workspace.samples import exported, opened
@@ -50,7 +50,7 @@ def test_the_longest_word_list_that_can_be_uploaded_opens_from_its_project(limit
     with pytest.raises(InputError, match=r"long\.txt is past the limit of 100 entries"):
         read_word_list(Upload("long.txt", "\n".join(words).encode()))
     longest = read_word_list(Upload("long.txt", "\n".join(words[:100]).encode()))
-    adding.add(workspace := MemoryWorkspace(), "word_list", longest, "long")
+    fingerprints.add(workspace := MemoryWorkspace(), "word_list", longest, "long")
     assert opened(MemoryWorkspace(), exported(workspace)).troubles == []
 
 

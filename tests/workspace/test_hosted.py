@@ -6,8 +6,8 @@ import pytest
 
 from embedcore.errors import InputError
 from embedcore.files import Upload
-from embedcore.limits import MB
-from embedcore.workspace.finding import new_key, workspace_of
+from embedcore.resources.limits import MB
+from embedcore.workspace.lookup import new_key, workspace_of
 from tests.workspace.samples import exported, files, fill, opened
 
 pytestmark = pytest.mark.usefixtures("hosted")

@@ -8,7 +8,7 @@ import textwrap
 import pytest
 
 from embedcore.errors import InputError
-from embedcore.workspace import adding
+from embedcore.workspace import fingerprints
 from embedcore.workspace.in_memory import MemoryWorkspace
 from tests.workspace.samples import files, fill, outline, river, trained
 
@@ -153,7 +153,7 @@ def test_a_damaged_record_is_named_and_adding_again_mends_it(full, reopen, damag
     assert item.name.endswith(name) and len(again.items()) == len(full.items())
     with pytest.raises(InputError, match="is damaged"):
         again.load(item)
-    assert adding.add(again, "corpus", river(), "river").id == full.choices["corpus"]
+    assert fingerprints.add(again, "corpus", river(), "river").id == full.choices["corpus"]
     assert len(outline(again)) == len(full.items())
 
 
@@ -164,7 +164,7 @@ def test_a_newer_releases_record_is_never_overwritten_and_can_be_removed(full, r
     (item,) = again.items("damaged")
     again.update(item.id, "Renamed")
     with pytest.raises(InputError, match="newer release"):
-        adding.add(again, "corpus", river(), "river")
+        fingerprints.add(again, "corpus", river(), "river")
     assert item.about["newer"] == "2" and path.read_bytes() == newer
     again.remove(item.id)
     again.restore(again.removals()[0].stamp)
@@ -186,7 +186,7 @@ def test_damaged_content_is_named_and_the_rest_opens(full, reopen, damage):
     with pytest.raises(InputError, match=r"河 river\.csv is damaged"):
         again.load(corpus)
     assert not again.is_whole(corpus) and all(again.load(item) is not None for item in rest if item.size)
-    adding.add(full, "corpus", river(), "river")  # though `full` still has it loaded
+    fingerprints.add(full, "corpus", river(), "river")  # though `full` still has it loaded
     assert outline(reopen()) == outline(full)
 
 

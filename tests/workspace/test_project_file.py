@@ -14,9 +14,9 @@ from embedcore.errors import InputError
 from embedcore.files import Upload
 from embedcore.text.corpus import corpus_of
 from embedcore.text.preparation import Preparation
-from embedcore.workspace import adding
-from embedcore.workspace.finding import new_key, workspace_of
+from embedcore.workspace import fingerprints
 from embedcore.workspace.in_memory import MemoryWorkspace
+from embedcore.workspace.lookup import new_key, workspace_of
 from tests.workspace.samples import exported, files, fill, opened, outline, river, trained
 
 COUNT = 11
@@ -84,7 +84,9 @@ def test_its_members_open_without_the_app(full):
 
 
 def test_opening_it_where_it_came_from_changes_nothing(full, animals):
-    adding.add(full, "corpus", corpus_of(animals.originals.held, Preparation(False), "animals"), "animals")
+    fingerprints.add(
+        full, "corpus", corpus_of(animals.originals.held, Preparation(False), "animals"), "animals"
+    )
     for item in full.items():
         full.update(item.id, "Renamed before the export")
     data = exported(full)
@@ -114,7 +116,7 @@ def test_a_corpus_whose_id_is_taken_gets_another_and_takes_its_runs_and_figures(
 
 
 def test_a_run_with_the_same_settings_and_other_numbers_is_kept_beside_it(full, empty):
-    corpus = adding.add(empty, "corpus", river(), river().name).id
+    corpus = fingerprints.add(empty, "corpus", river(), river().name).id
     empty.add(f"{corpus}:svd:dim=2", "run", trained(dim=3))
     empty.add(f"{corpus}:count", "run", None)
     (trouble,) = opened(empty, exported(full)).troubles

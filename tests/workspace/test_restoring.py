@@ -4,9 +4,9 @@ import pytest
 
 from embedcore.errors import InputError
 from embedcore.text.word_list import WordList
-from embedcore.workspace import adding, on_disk
-from embedcore.workspace.finding import new_key, workspace_of
+from embedcore.workspace import fingerprints, on_disk
 from embedcore.workspace.item import KINDS
+from embedcore.workspace.lookup import new_key, workspace_of
 from tests.workspace.samples import exported, files, fill, opened, outline, river
 
 
@@ -26,9 +26,9 @@ def undo(workspace):
 
 def test_every_kind_comes_back_as_it_was(visit):
     fill(workspace := visit())
-    adding.add(workspace, "dictionary", files(9), "en-zh.txt")
-    listed = adding.add(workspace, "word_list", WordList(("a",)), "Letters")
-    adding.revise(workspace, listed.id, lambda held: held.changed(["b"], ["c"]))
+    fingerprints.add(workspace, "dictionary", files(9), "en-zh.txt")
+    listed = fingerprints.add(workspace, "word_list", WordList(("a",)), "Letters")
+    fingerprints.revise(workspace, listed.id, lambda held: held.changed(["b"], ["c"]))
     before, choices = outline(workspace), workspace.choices
     assert {item.kind for item in workspace.items()} == set(KINDS)
     for identities in [*([identity] for identity in before), list(before)]:
@@ -49,12 +49,12 @@ def test_a_run_brings_back_the_corpus_that_was_removed_after_it(visit):
 
 def test_restoring_replaces_nothing_that_was_added_meanwhile(visit):
     corpus, seeds = fill(visit()), WordList(("a",))
-    listed = adding.add(visit(), "word_list", seeds, "Letters").id
-    adding.revise(visit(), listed, lambda held: held.changed(["b"]))
+    listed = fingerprints.add(visit(), "word_list", seeds, "Letters").id
+    fingerprints.revise(visit(), listed, lambda held: held.changed(["b"]))
     before = outline(visit())
     visit().remove(*before)
-    assert adding.add(visit(), "word_list", seeds, "Letters").id == listed
-    adding.add(visit(), "corpus", river(), "Again")
+    assert fingerprints.add(visit(), "word_list", seeds, "Letters").id == listed
+    fingerprints.add(visit(), "corpus", river(), "Again")
     visit().add(run := f"{corpus}:count", "run", None, "Named since")
     undo(visit())
     workspace, after = visit(), outline(visit())

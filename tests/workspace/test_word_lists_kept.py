@@ -3,17 +3,17 @@ import pytest
 from embedcore.errors import InputError
 from embedcore.files import Upload
 from embedcore.text.word_list import WordList, read_word_list
-from embedcore.workspace import adding
-from embedcore.workspace.contents import decoded
+from embedcore.workspace import fingerprints
 from embedcore.workspace.in_memory import MemoryWorkspace
 from embedcore.workspace.on_disk import DiskWorkspace
+from embedcore.workspace.serialisation import decoded
 from tests.workspace.samples import exported, opened, outline
 
 SWIMMERS = WordList(("otter", "水獭", "sea lion", "1,000", "=sum"), ("mill",))
 
 
 def accept(workspace, identity, *words):
-    adding.revise(workspace, identity, lambda held: held.changed(accept=words))
+    fingerprints.revise(workspace, identity, lambda held: held.changed(accept=words))
 
 
 def words_of(workspace, identity):
@@ -55,7 +55,7 @@ def test_content_of_another_shape_is_damage(words):
 
 def test_two_processes_changes_both_last_and_removal_leaves_nothing(reopen):
     first, second = reopen(), reopen()
-    identity = adding.add(first, "word_list", WordList(("a",)), "Letters").id
+    identity = fingerprints.add(first, "word_list", WordList(("a",)), "Letters").id
     for workspace, word in zip([first, second, first], "bcd", strict=True):
         accept(workspace, identity, word)
     assert words_of(reopen(), identity) == tuple("abcd") and reopen().get(identity).about["words"] == 4
@@ -69,7 +69,7 @@ def test_a_change_that_cannot_be_stored_leaves_the_list_as_it_was(reopen, monkey
         raise InputError("The disk is full.")
 
     workspace = reopen()
-    identity = adding.add(workspace, "word_list", SWIMMERS, "Swimmers").id
+    identity = fingerprints.add(workspace, "word_list", SWIMMERS, "Swimmers").id
     with monkeypatch.context() as patch, pytest.raises(InputError, match="Swimmers was not kept"):
         patch.setattr(DiskWorkspace, "_record", full)
         accept(workspace, identity, "seal")
@@ -81,7 +81,7 @@ def test_a_change_that_cannot_be_stored_leaves_the_list_as_it_was(reopen, monkey
 
 def test_a_project_carries_a_list_and_an_older_copy_replaces_nothing(reopen):
     workspace, other = reopen(), MemoryWorkspace()
-    identity = adding.add(workspace, "word_list", SWIMMERS, "游泳的").id
+    identity = fingerprints.add(workspace, "word_list", SWIMMERS, "游泳的").id
     accept(workspace, identity, "seal")
     project = exported(workspace)
     opened(other, project)

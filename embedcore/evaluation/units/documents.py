@@ -8,11 +8,11 @@ from typing import Self
 
 import numpy as np
 
-from embedcore.evaluation.units.dependence import combined
+from embedcore.evaluation.units.design_effect import group_ids
 from embedcore.text.corpus import Corpus
 from embedcore.text.groupings import by_metadata
 
-LONGEST_SENTENCE = 200  # tokens; a longer one of running text is cut, so that blocks can end inside it
+MAX_SENTENCE_TOKENS = 200  # tokens; a longer one of running text is cut, so that blocks can end inside it
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,8 +39,8 @@ class Documents:
         groups, numbers = groups[taken], numbers[taken]
         is_first = (np.diff(groups, prepend=-1) != 0) | (np.diff(numbers, prepend=-1) != 0)
         is_running = (np.bincount(groups[is_first]) == 1) | all_running
-        is_long = is_running[groups] & (lengths[taken] > LONGEST_SENTENCE)
-        cuts = [np.arange(offsets[i], offsets[i + 1], LONGEST_SENTENCE) for i in np.flatnonzero(is_long)]
+        is_long = is_running[groups] & (lengths[taken] > MAX_SENTENCE_TOKENS)
+        cuts = [np.arange(offsets[i], offsets[i + 1], MAX_SENTENCE_TOKENS) for i in np.flatnonzero(is_long)]
         starts = np.unique(np.concatenate([offsets[:-1][is_first | is_running[groups]], *cuts]))
         corpus = Corpus(tokens, offsets, whole.vocabulary)
         own = groups[corpus.sentence_of(starts)]
@@ -75,7 +75,7 @@ class Documents:
     def clusters(self, values: np.ndarray, units: np.ndarray) -> np.ndarray:
         """The documents of a group that share a value. Those without one keep their `units`."""
         has_value = (values >= 0) & ~self.is_running[self.groups]
-        return in_order(combined(self.groups, np.where(has_value, values + units.max() + 1, units)))
+        return renumbered(group_ids(self.groups, np.where(has_value, values + units.max() + 1, units)))
 
     def blocks(self, units: np.ndarray, counts: np.ndarray) -> np.ndarray:
         """Runs of whole units: `counts` in each group, or fewer, and of about equal length."""
@@ -84,14 +84,14 @@ class Documents:
         totals = np.bincount(groups, sizes)
         middles = np.cumsum(sizes) - sizes / 2 - (np.cumsum(totals) - totals)[groups]
         places = (middles * counts[groups] / totals[groups]).astype(np.int64)
-        return combined(groups, places)[units]
+        return group_ids(groups, places)[units]
 
     def count(self, units: np.ndarray) -> np.ndarray:
         """How many different units each group has."""
         return np.bincount(self.groups[np.unique(units, return_index=True)[1]])
 
 
-def in_order(labels: np.ndarray) -> np.ndarray:
+def renumbered(labels: np.ndarray) -> np.ndarray:
     """Numbered from 0, as they first come."""
     _, first, places = np.unique(labels, return_index=True, return_inverse=True)
     return np.argsort(np.argsort(first))[places]
@@ -108,7 +108,7 @@ def _reading_order(source: Corpus) -> np.ndarray:
     """Each sentence's place as it was written, since a subset of a corpus is shuffled."""
     if not source.originals:
         return np.arange(source.sentence_count)
-    return combined(source.originals.passages, source.originals.places)
+    return group_ids(source.originals.passages, source.originals.places)
 
 
 def _archive_key(source: Corpus) -> str | None:

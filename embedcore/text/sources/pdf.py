@@ -9,8 +9,8 @@ from typing import Any
 from embedcore.errors import InputError
 from embedcore.files.kinds import PDF, NotText, starts_as
 from embedcore.files.source import File, check_size, excerpt, require_memory_to_read, warn
-from embedcore.limits import limits
 from embedcore.messages import msg_n
+from embedcore.resources.limits import limits
 from embedcore.text.documents import Passage, passages_at
 from embedcore.text.sentences import SENTENCE_END
 

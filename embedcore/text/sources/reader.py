@@ -11,8 +11,8 @@ from embedcore.files.kinds import NotText
 from embedcore.files.records import JSON_SUFFIXES
 from embedcore.files.source import File, check_size, require_memory_to_read, warn
 from embedcore.files.table import TABLE_SUFFIXES, Table, read_table, table_or_text, unnamed_column
-from embedcore.limits import MB
 from embedcore.messages import Message, msg, msg_n
+from embedcore.resources.limits import MB
 from embedcore.text.documents import Document, Passage, passages_at
 from embedcore.text.sources.conll import FIELDS, ConllFile, is_conll
 from embedcore.text.sources.gutenberg import with_licence_marked

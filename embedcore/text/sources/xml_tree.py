@@ -13,8 +13,8 @@ from xml.parsers import expat
 from embedcore.files.decoding import Text
 from embedcore.files.kinds import NotText
 from embedcore.files.source import require_memory_to_read, warn
-from embedcore.limits import MB
 from embedcore.messages import msg_n
+from embedcore.resources.limits import MB
 
 DEEPEST = 200
 PIECE_CHARS = 1 << 20  # expat starts an unfinished tag again with each piece

@@ -9,8 +9,8 @@ from typing import Any
 import numba
 from numba.core.serialize import dumps
 
-from embedcore import storage
 from embedcore.errors import InputError
+from embedcore.resources import storage
 
 log = logging.getLogger(__name__)
 
@@ -33,7 +33,7 @@ class CheckedCacheFile:
     def save(self, key: object, compiled: Any) -> None:
         code = dumps(compiled)
         try:
-            with storage.replacing(self._path(key)) as temporary:
+            with storage.atomic_write(self._path(key)) as temporary:
                 temporary.write_bytes(self._checksum(key, code) + code)
         except InputError as error:
             log.warning("Could not cache %s: %s", self._name, error)

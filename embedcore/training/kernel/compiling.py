@@ -11,11 +11,11 @@ from typing import Any
 import numba
 from numba.core import caching
 
-from embedcore.storage import cache_folder
+from embedcore.resources.storage import cache_folder
 from embedcore.training.kernel import descent
 from embedcore.training.kernel.code_cache import CheckedCacheFile
 
-one_at_a_time = threading.Lock()
+COMPILE_LOCK = threading.Lock()
 
 
 @cache
@@ -33,14 +33,14 @@ def _kernel(function: Callable[..., Any]) -> Any:
     return kernel
 
 
-def prepare_to_load() -> None:
+def initialise_numba() -> None:
     """numba fills its tables before it loads or compiles its first function, which takes half a second."""
     numba.njit(lambda: 0)()
 
 
 def compiled(function: Callable[..., Any], idle_arguments: tuple[Any, ...]) -> Any:
     """The function as a kernel, ready to run. `idle_arguments` show it the types, and give it no work."""
-    with one_at_a_time:
+    with COMPILE_LOCK:
         kernel = _kernel(function)
         try:
             kernel(*idle_arguments)

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import numba
 import numpy as np
 
-from embedcore.training.kernel.lanes import WIDTH, if_positive, load, splat, store, totals
+from embedcore.training.kernel.simd import WIDTH, if_positive, load, splat, store, totals
 
 GROUP = 6  # targets handled at once: their rows and gradients fill the CPU's 16 vector registers
 # The kernels allocate nothing, and counting references to their arrays would make the threads contend.
@@ -72,7 +72,7 @@ def exp_minus(x: Any) -> Any:
 
 
 @inlined
-def take_loss(scratch: Scratch) -> float:
+def flush_loss(scratch: Scratch) -> float:
     """The loss since the last call. Logarithms are slow, so factors of at most 2 are multiplied up first."""
     total = 0.0
     for lane in range(GROUP):
@@ -91,7 +91,7 @@ def six_from(rows: np.ndarray, k: int, count: int) -> Six:
 
 
 @inlined
-def unmoved(scratch: Scratch, U: np.ndarray, targets: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+def rows_before_update(scratch: Scratch, U: np.ndarray, targets: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """Where to read the targets' rows: from copies, if one group may move a row that the next must read."""
     if len(targets) <= GROUP or len(scratch.copy_rows) == 0:
         return U, targets
@@ -117,7 +117,7 @@ def scores(inputs: np.ndarray, i: int, U: np.ndarray, six: Six) -> Any:
 
 
 @inlined
-def weigh(scratch: Scratch, row: int, group: int, lr: float) -> None:
+def score_gradients(scratch: Scratch, row: int, group: int, lr: float) -> None:
     """Turn a row of scores into -lr * dJ/dscore. J = log(1 + e^x) and dJ/dx = σ(x), for x = -sign * score."""
     steps, loss, sign = scratch.steps, scratch.loss, load(scratch.signs, group, 0)
     zero, one = splat(0), splat(1)
@@ -129,11 +129,11 @@ def weigh(scratch: Scratch, row: int, group: int, lr: float) -> None:
 
 
 @inlined
-def loss_if_large(scratch: Scratch) -> float:
+def flush_loss_if_large(scratch: Scratch) -> float:
     loss = scratch.loss
     if max(loss[1, 0], loss[1, 1], loss[1, 2], loss[1, 3], loss[1, 4], loss[1, 5]) < 2.0**26:
         return 0.0
-    return take_loss(scratch)
+    return flush_loss(scratch)
 
 
 @inlined
@@ -142,14 +142,14 @@ def descend(
 ) -> float:
     """Step `U[targets]`, and add the step of input i to `V[rows[i]]`. Returns loss not yet returned."""
     inputs, steps, flushed = scratch.inputs, scratch.steps, 0.0
-    old_U, old_rows = unmoved(scratch, U, targets)
+    old_U, old_rows = rows_before_update(scratch, U, targets)
     for group in range((len(targets) + GROUP - 1) // GROUP):
         r0, r1, r2, r3, r4, r5 = six = six_from(old_rows, GROUP * group, len(targets))
         for i in range(n):
             store(steps, i, 0, scores(inputs, i, old_U, six))
         for i in range(n):
-            weigh(scratch, i, group, lr)
-        flushed += loss_if_large(scratch)
+            score_gradients(scratch, i, group, lr)
+        flushed += flush_loss_if_large(scratch)
         t0, t1, t2, t3, t4, t5 = six_from(targets, GROUP * group, len(targets))
         for d in range(0, U.shape[1], WIDTH):  # v_i += sum_k g_ik u_k and u_k += sum_i g_ik v_i
             u0, u1, u2 = load(old_U, r0, d), load(old_U, r1, d), load(old_U, r2, d)
@@ -178,13 +178,13 @@ def descend_one(
 ) -> float:
     """`descend` for a single input. All its groups are weighed first, so that their long sums overlap."""
     steps, groups = scratch.steps, (len(targets) + GROUP - 1) // GROUP
-    old_U, old_rows = unmoved(scratch, U, targets)
+    old_U, old_rows = rows_before_update(scratch, U, targets)
     for group in range(groups):
         store(
             steps, group, 0, scores(scratch.inputs, 0, old_U, six_from(old_rows, GROUP * group, len(targets)))
         )
     for group in range(groups):
-        weigh(scratch, group, group, lr)
+        score_gradients(scratch, group, group, lr)
     for group in range(groups):
         r0, r1, r2, r3, r4, r5 = six_from(old_rows, GROUP * group, len(targets))
         t0, t1, t2, t3, t4, t5 = six_from(targets, GROUP * group, len(targets))
@@ -201,4 +201,4 @@ def descend_one(
             add_to(U, t3, d, g3 * v)
             add_to(U, t4, d, g4 * v)
             add_to(U, t5, d, g5 * v)
-    return loss_if_large(scratch)
+    return flush_loss_if_large(scratch)

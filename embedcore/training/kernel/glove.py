@@ -13,8 +13,8 @@ from scipy import sparse
 
 from embedcore.training.kernel.compiling import compiled
 from embedcore.training.kernel.descent import aligned_zeros, inlined
-from embedcore.training.kernel.kernels import prefetch_row
-from embedcore.training.kernel.lanes import WIDTH, load, splat, store, totals
+from embedcore.training.kernel.simd import WIDTH, load, splat, store, totals
+from embedcore.training.kernel.word2vec import prefetch_row
 from embedcore.training.settings import WindowSettings
 
 BLOCK = 512  # words on a side
@@ -118,7 +118,12 @@ class GloveTrainer:
     device = "cpu"
 
     def __init__(
-        self, X: sparse.csr_array, settings: WindowSettings, x_max: float, first_squares: float, tokens: int
+        self,
+        X: sparse.csr_array,
+        settings: WindowSettings,
+        x_max: float,
+        initial_accumulator: float,
+        tokens: int,
     ) -> None:
         words, self.dim, self.tokens = X.shape[0], settings.dim, tokens
         self.items = count = math.ceil(words / BLOCK)
@@ -129,7 +134,7 @@ class GloveTrainer:
         self.V, self.U = (Table(*(aligned_zeros(count * side, n) for n in (self.dim, 3))) for _ in "VU")
         for vectors, beside in (self.V, self.U):
             vectors[self.places, : self.dim] = (2 * rng.random((words, self.dim), np.float32) - 1) / self.dim
-            beside[:, [SQUARES, BIAS_SQUARES]] = first_squares
+            beside[:, [SQUARES, BIAS_SQUARES]] = initial_accumulator
         self.blocks = _in_blocks(X, self.places, count, x_max, rng)
         self._shares = np.array_split(np.arange(count), min(settings.threads, count))
         self._sums = [aligned_zeros(1, WIDTH) for _ in self._shares]

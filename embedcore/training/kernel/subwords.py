@@ -11,12 +11,11 @@ import numpy as np
 
 from embedcore.counts.huffman import Tree
 from embedcore.text.ngrams import Pieces
-from embedcore.training.kernel import kernels
-from embedcore.training.kernel.descent import Scratch, add_to, aligned_zeros, inlined, take_loss
-from embedcore.training.kernel.kernels import Piece, Text, Window, prefetch_row
-from embedcore.training.kernel.lanes import WIDTH, load, splat, store
+from embedcore.training.kernel import word2vec
+from embedcore.training.kernel.descent import Scratch, add_to, aligned_zeros, flush_loss, inlined
+from embedcore.training.kernel.simd import WIDTH, load, splat, store
 from embedcore.training.kernel.trainer import KernelTrainer
-from embedcore.training.kernel.updates import SKIPGRAM, reversed_skipgram
+from embedcore.training.kernel.word2vec import SKIPGRAM, Piece, Text, Window, prefetch_row, reversed_skipgram
 from embedcore.training.sampling import Sampling
 from embedcore.training.settings import WindowSettings
 
@@ -58,7 +57,7 @@ def leave(Z: np.ndarray, ring: Ring, word: int, place: int) -> None:
 
 
 @cache
-def define_kernel(targets_of: kernels.Targets) -> Callable[..., tuple[float, int]]:
+def define_kernel(targets_of: word2vec.Targets) -> Callable[..., tuple[float, int]]:
     def train_pieces(
         Z: np.ndarray,
         U: np.ndarray,
@@ -73,7 +72,7 @@ def define_kernel(targets_of: kernels.Targets) -> Callable[..., tuple[float, int
     ) -> tuple[float, int]:
         loss, terms, m = 0.0, 0, text.window
         for number in numbers:
-            first, last, length, state = kernels.draw_piece(text, number, piece, state)
+            first, last, length, state = word2vec.draw_piece(text, number, piece, state)
             for t in range(-m, length + m):
                 if t + m < length:
                     enter(Z, ring, piece.words[t + m], t + m)
@@ -82,8 +81,8 @@ def define_kernel(targets_of: kernels.Targets) -> Callable[..., tuple[float, int
                         prefetch_row(Z, ring.rows[g])
                 if first <= t < last:
                     table, row, count = targets_of(U, text, piece, t, last, scratch)
-                    state = kernels.random_word(state)
-                    n = kernels.open_window(piece, t, length, m, window, state)
+                    state = word2vec.next_state(state)
+                    n = word2vec.open_window(piece, t, length, m, window, state)
                     if n > 0:
                         for i in range(n):
                             slot = window.slots[i]
@@ -92,7 +91,7 @@ def define_kernel(targets_of: kernels.Targets) -> Callable[..., tuple[float, int
                         terms += n
                 if t >= m:
                     leave(Z, ring, piece.words[t - m], t - m)
-        return loss + take_loss(scratch), terms
+        return loss + flush_loss(scratch), terms
 
     train_pieces.__qualname__ = f"subwords_{targets_of.__name__}"
     return train_pieces
@@ -110,10 +109,10 @@ class SubwordTrainer(KernelTrainer):
     def _for_each_input(self, for_each_word: np.ndarray) -> np.ndarray:
         return for_each_word @ (self.pieces.shares > 0)
 
-    def _loop(self, targets_of: kernels.Targets) -> Callable[..., tuple[float, int]]:
+    def _loop(self, targets_of: word2vec.Targets) -> Callable[..., tuple[float, int]]:
         return define_kernel(targets_of)
 
-    def _more_room(self, window: int) -> tuple[Any, ...]:
+    def _extra_buffers(self, window: int) -> tuple[Any, ...]:
         size, shares = 1 << (2 * window).bit_length(), self.pieces.shares
         starts, rows = shares.indptr.astype(np.int64), shares.indices.astype(np.int32, copy=False)
         return (

@@ -4,7 +4,7 @@ import contextlib
 import numbers
 from pathlib import Path
 
-from embedcore.arguments import described
+from embedcore.arguments import short_repr
 from embedcore.errors import InputError
 from embedcore.files.archives import is_archive, is_workbook, only_file
 from embedcore.files.decoding import decode
@@ -41,7 +41,7 @@ def load_vectors(path: Source, metadata: Source | None = None, limit: int | None
     SOURCE.or_none().require(metadata=metadata)
     if limit is not None and (not isinstance(limit, numbers.Integral) or limit < 1):
         raise InputError(
-            "limit must be a whole number of words, at least 1, not {given}.", given=described(limit)
+            "limit must be a whole number of words, at least 1, not {given}.", given=short_repr(limit)
         )
     with contextlib.ExitStack() as stack:
         file, labels = stack.enter_context(unpacked(open_source(path), has_labels=metadata is not None))

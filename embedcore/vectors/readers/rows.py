@@ -7,8 +7,8 @@ import numpy as np
 
 from embedcore.errors import InputError
 from embedcore.files.source import excerpt, require_memory_to_read, warn
-from embedcore.limits import require_cells
 from embedcore.messages import msg, msg_n
+from embedcore.resources.limits import require_cells
 from embedcore.vectors.origin import FIRST_WORDS, Origin
 from embedcore.vectors.vectors import Vectors
 

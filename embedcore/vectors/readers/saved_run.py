@@ -10,8 +10,8 @@ from scipy import sparse
 from embedcore.errors import InputError
 from embedcore.files.bounded import parse_json, safetensors_header
 from embedcore.files.source import File, excerpt, require_memory_to_read
-from embedcore.limits import profile, require_cells
 from embedcore.messages import msg
+from embedcore.resources.limits import profile, require_cells
 from embedcore.text.preparation import Preparation
 from embedcore.vectors.origin import FIRST_WORDS, Origin, Snapshots
 from embedcore.vectors.subwords import Subwords

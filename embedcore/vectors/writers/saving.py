@@ -9,11 +9,11 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import IO
 
-from embedcore import storage
 from embedcore.arguments import PATH
 from embedcore.errors import InputError
-from embedcore.limits import require_cells, require_memory
 from embedcore.messages import msg
+from embedcore.resources import storage
+from embedcore.resources.limits import require_cells, require_memory
 from embedcore.vectors.table import WordTable
 from embedcore.vectors.writers import projector
 from embedcore.vectors.writers.lines import write_binary, write_csv, write_text
@@ -48,7 +48,7 @@ def save_vectors(vectors: WordTable, path: str | os.PathLike[str]) -> None:
         _spare_shared_labels(vectors, path, labels[0])
     with contextlib.ExitStack() as renames:  # neither file of a pair appears until both are written
         for target, writer in _writers(path).items():
-            with renames.enter_context(storage.replacing(target)).open("wb") as stream:
+            with renames.enter_context(storage.atomic_write(target)).open("wb") as stream:
                 _write(writer(vectors), stream, target.name)
     if vectors.origin.subwords and (suffix := _format(path.name)) != ".safetensors":
         lost = msg(

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from embedcore.evaluation.dictionary import FOLDS, HeldOut
+from embedcore.evaluation.alignment import FOLDS, TranslationTest
 from embedcore.evaluation.intervals import accuracy_difference, wilson
 from embedcore.messages import msg, msg_n, sentences
-from embedcore.tasks.translation import places, retrieved
+from embedcore.tasks.parallel import rank_bounds, retrieved
 from embedui.figures.numbers import number, same_as_shown
 from embedui.frame.escaping import quoted
 
@@ -105,7 +105,7 @@ def about_mutual(pairs: int, limit: int, vocabularies: tuple[int, int]) -> str:
 
 
 def about_rank(cosines: np.ndarray, sentence: int) -> str:
-    first, last = (ranks[sentence] for ranks in places(cosines))
+    first, last = (ranks[sentence] for ranks in rank_bounds(cosines))
     if first == last:
         return msg(
             ":green[The right translation] is number **{rank:,}** of {total:,}.",
@@ -162,7 +162,7 @@ def about_mixing(languages: np.ndarray, nearest: np.ndarray, dim: int) -> str:
     return sentences(found, verdict)
 
 
-def about_dictionary_scores(found: HeldOut) -> str:
+def about_dictionary_scores(found: TranslationTest) -> str:
     turned = found.turned.right()
     gain = accuracy_difference(turned, found.unturned.right()).sign
     if gain > 0:
@@ -187,7 +187,7 @@ def about_dictionary_scores(found: HeldOut) -> str:
     return sentences(first, second)
 
 
-def about_holding_out(found: HeldOut, pairs: int) -> str:
+def about_holding_out(found: TranslationTest, pairs: int) -> str:
     return sentences(
         msg("The turn is the rotation that brings the dictionary's pairs closest (orthogonal Procrustes)."),
         msg("The dictionary's columns were read the other way round.") if found.is_swapped else None,

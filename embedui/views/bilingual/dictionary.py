@@ -5,11 +5,11 @@ from functools import cache, partial
 import streamlit as st
 
 from embedcore.errors import Unsuited
-from embedcore.evaluation.dictionary import HeldOut, held_out, held_out_cost
+from embedcore.evaluation.alignment import TranslationTest, cross_validate_translation, translation_cost
+from embedcore.evaluation.benchmark_files import load_dictionary
 from embedcore.evaluation.intervals import wilson
-from embedcore.evaluation.word_lists import load_dictionary
 from embedcore.messages import msg
-from embedcore.tasks.datasets import DICTIONARIES, PAIRS, dictionary_path
+from embedcore.tasks.builtin import DICTIONARIES, PAIRS, dictionary_path
 from embedcore.tasks.parallel import Parallel
 from embedcore.tasks.settings import AlignSettings
 from embedcore.text.corpus import Corpus
@@ -52,9 +52,9 @@ def show_dictionary(pairs: Parallel, settings: AlignSettings) -> None:
     found = await_result(
         Request(
             msg("Fitting the dictionary"),
-            (*content_of(held_out, (source, target, joint)), identity),
-            lambda job: held_out(source, target, dictionary, joint),
-            partial(held_out_cost, source, target, len(dictionary), joint),
+            (*content_of(cross_validate_translation, (source, target, joint)), identity),
+            lambda job: cross_validate_translation(source, target, dictionary, joint),
+            partial(translation_cost, source, target, len(dictionary), joint),
         )
     )
     left, right = st.columns(2, gap="large")
@@ -136,7 +136,7 @@ def _train_monolingual(pairs: Parallel) -> list[Vectors]:
     return trained
 
 
-def _precision_table(found: HeldOut) -> None:
+def _precision_table(found: TranslationTest) -> None:
     methods = {tr("No turn"): found.unturned, tr("Turned by the dictionary"): found.turned}
     methods |= {tr("Joint training"): found.joint} if found.joint else {}
     columns: dict[str, list[str]] = {tr("held-out words"): list(methods)}
@@ -151,7 +151,7 @@ def _precision_table(found: HeldOut) -> None:
     markup.table(columns, "precision", title=tr("Precision on held-out words"), colours={1: GRADIENT})
 
 
-def _translations_table(found: HeldOut) -> None:
+def _translations_table(found: TranslationTest) -> None:
     methods = {tr("turned"): found.turned} | ({tr("joint"): found.joint} if found.joint else {})
     columns = {tr("held-out word"): found.words, tr("dictionary"): list(map(", ".join, found.translations))}
     columns |= {name: answers.best for name, answers in methods.items()}
@@ -163,7 +163,7 @@ def _translations_table(found: HeldOut) -> None:
     st.caption(tr("A shaded answer is not in the dictionary. Click a row for more answers."))
 
 
-def _translate(word: str, source: Vectors, target: Vectors, found: HeldOut) -> None:
+def _translate(word: str, source: Vectors, target: Vectors, found: TranslationTest) -> None:
     nearest = target.neighbours(source[word] @ found.turn)
     markup.neighbour_table(nearest, "translations", title=tr("Translations of “{word}”", word=word))
     st.caption(tr("This turn is fitted to the whole dictionary, so a word that it lists is no test."))

@@ -7,14 +7,13 @@ from typing import TYPE_CHECKING
 import numpy as np
 import streamlit as st
 
-from embedcore.cost import SLIGHT, Cost
-from embedcore.counts.examples import content_words
+from embedcore.counts.example_words import content_words
 from embedcore.errors import InputError
-from embedcore.maps.layout import PROJECTIONS, Layout
+from embedcore.maps.projection import PROJECTIONS, Layout
 from embedcore.messages import msg, sentences
-from embedcore.tasks.datasets import PAIRS
-from embedcore.tasks.parallel import Parallel
-from embedcore.tasks.translation import merged, mutual_translations, places, translate
+from embedcore.resources.cost import NEGLIGIBLE, Cost
+from embedcore.tasks.builtin import PAIRS
+from embedcore.tasks.parallel import Parallel, merged, mutual_translations, rank_bounds, translate
 from embedcore.vectors.nearest import nearest_rows
 from embedcore.vectors.vectors import Vectors
 from embedui.figures.colours import GRADIENT, NEGATIVE
@@ -30,7 +29,7 @@ from embedui.widgets.exports import offer_vectors, vector_downloads
 from embedui.widgets.map_viewer import map_or_pca, selection, show_map
 
 if TYPE_CHECKING:  # importing it loads torch
-    from embedcore.tasks.align import Alignment
+    from embedcore.tasks.bilingual_training import Alignment
 
 FREQUENT = 200
 CANDIDATES = 10
@@ -41,7 +40,7 @@ LANGUAGE_COLOURS = [
 
 
 def _merge_cost(*sides: Vectors) -> Cost:
-    return SLIGHT.plus(0, sum(2 * side.matrix.nbytes + 500 * len(side) for side in sides))
+    return NEGLIGIBLE.plus(0, sum(2 * side.matrix.nbytes + 500 * len(side) for side in sides))
 
 
 def _example(pairs: Parallel, trained: Alignment) -> str:
@@ -119,7 +118,7 @@ def show_retrieval(pairs: Parallel, trained: Alignment) -> None:
     cosines, texts = trained.cosines, pairs.test_sentences
     if not texts:
         raise InputError(NONE_HELD_OUT)
-    _, ranks = places(cosines)  # in a tie, the right one comes last
+    _, ranks = rank_bounds(cosines)  # in a tie, the right one comes last
     missed = np.flatnonzero(ranks > 1).tolist()
     with st.container(horizontal=True, vertical_alignment="bottom"):
         only_missed = url.toggle(

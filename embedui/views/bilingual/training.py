@@ -6,10 +6,9 @@ import numpy as np
 import streamlit as st
 
 from embedcore.messages import msg, msg_n, sentences
-from embedcore.tasks.datasets import PAIRS
-from embedcore.tasks.parallel import MIN_TO_HOLD_OUT, Moment, Parallel
+from embedcore.tasks.builtin import PAIRS
+from embedcore.tasks.parallel import MIN_TO_HOLD_OUT, EpochMetrics, Parallel, retrieved
 from embedcore.tasks.settings import COMPOSITIONS, AlignSettings
-from embedcore.tasks.translation import retrieved
 from embedui.figures import charts
 from embedui.figures.colours import NEUTRAL
 from embedui.frame import url
@@ -63,7 +62,7 @@ def describe_data(pairs: Parallel) -> None:
     st.caption(plain(sentences(about, sizes, None if len(pairs.test) else NONE_HELD_OUT, *pairs.notes)))
 
 
-Curves = dict[str, list[Moment]]
+Curves = dict[str, list[EpochMetrics]]
 AXES = {"loss": msg("loss"), "norm": msg("mean word vector length"), "retrieval": msg("held-out retrieval")}
 LOSSES = {"margin": msg("margin"), "plain": msg("plain")}
 
@@ -98,15 +97,15 @@ def _caption(curves: Curves, found: dict[str, np.ndarray], settings: AlignSettin
     )
 
 
-def _need_run(pairs: Parallel, settings: AlignSettings) -> tuple[list[Moment], np.ndarray]:
+def _need_run(pairs: Parallel, settings: AlignSettings) -> tuple[list[EpochMetrics], np.ndarray]:
     """Its curve, and which held-out sentences find their translation."""
 
-    def train() -> tuple[list[Moment], np.ndarray]:
+    def train() -> tuple[list[EpochMetrics], np.ndarray]:
         trained = need_alignment(pairs, settings)
         return trained.curve, retrieved(trained.cosines)
 
     curve, found = kept(("curve", pairs.digest, settings), train, [pairs])
-    return [Moment(*moment) for moment in curve], found
+    return [EpochMetrics(*moment) for moment in curve], found
 
 
 def show_losses(pairs: Parallel, settings: AlignSettings) -> None:

@@ -17,10 +17,9 @@ from embedcore.evaluation.comparison import (
     real_neighbours,
     shared_words,
 )
-from embedcore.maps.layout import Layout
-from embedcore.maps.map_files import flat_points
-from embedcore.maps.projection import Projection
+from embedcore.maps.projection import Layout, Projection
 from embedcore.maps.quality import aligned
+from embedcore.maps.viewer_scene import flat_points
 from embedcore.messages import msg
 from embedcore.vectors.vectors import Vectors
 from embedui.figures import charts

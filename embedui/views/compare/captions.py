@@ -8,8 +8,8 @@ import numpy as np
 
 from embedcore.evaluation.comparison import Overlap
 from embedcore.evaluation.intervals import Difference, Z
-from embedcore.experiments.count_or_predict import Contest, PmiFit, Trial
-from embedcore.experiments.glove_fit import GloveFit
+from embedcore.experiments.count_or_predict import PmiFit, SearchComparison, Trial
+from embedcore.experiments.glove import GloveFit
 from embedcore.messages import msg, msg_n, sentences
 from embedcore.vectors.vectors import Vectors
 from embedui.figures.numbers import amount, number, same_as_shown
@@ -202,7 +202,7 @@ def about_glove_pmi(fit: GloveFit, label: str) -> str:
     return sentences(measured, verdict)
 
 
-def about_tuned_models(contest: Contest) -> str:
+def about_tuned_models(contest: SearchComparison) -> str:
     return sentences(
         msg(
             "With textbook settings (each family's first row), skip-gram minus counts is {gap} on the "

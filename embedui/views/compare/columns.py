@@ -6,8 +6,8 @@ from streamlit.delta_generator import DeltaGenerator
 
 from embedcore.errors import Unsuited
 from embedcore.evaluation.comparison import real_neighbours
-from embedcore.limits import format_bytes
 from embedcore.messages import msg
+from embedcore.resources.limits import format_bytes
 from embedcore.vectors.table import matrix_bytes
 from embedcore.vectors.unseen import including
 from embedcore.vectors.vectors import Vectors

@@ -7,7 +7,7 @@ from streamlit.delta_generator import DeltaGenerator
 
 from embedcore.errors import Unsuited
 from embedcore.experiments import count_or_predict
-from embedcore.experiments.count_or_predict import Contest
+from embedcore.experiments.count_or_predict import SearchComparison
 from embedcore.messages import msg
 from embedcore.methods.estimate import cost_of, estimate_seconds
 from embedcore.methods.registry import METHODS
@@ -86,18 +86,18 @@ def _tuning_search(corpus: Corpus, with_glove: bool) -> None:
         return
     runs.require_within_limits(*plans)
 
-    def search(job: Job) -> Contest:
+    def search(job: Job) -> SearchComparison:
         def report(done: float) -> None:
             trial = min(int(done * len(plans)) + 1, len(plans))
             job.report(done, msg("trial {trial} of {trials}", trial=trial, trials=len(plans)))
 
-        return count_or_predict.judge(count_or_predict.search(plans, report))
+        return count_or_predict.compare_trials(count_or_predict.search(plans, report))
 
     content = ("search", [plan.key for plan in plans])
     _search_results(await_result(Request(msg("Searching"), content, search, cost_of(*plans)), lasting=True))
 
 
-def _search_results(contest: Contest) -> None:
+def _search_results(contest: SearchComparison) -> None:
     trials = contest.trials
     columns = {
         tr("method"): [METHODS[trial.method].label for trial in trials],

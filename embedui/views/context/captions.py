@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from embedcore.context.spread import Agreement
+from embedcore.context.clustering import NearestNeighbourAccuracy
 from embedcore.evaluation.intervals import accuracy_difference, wilson
 from embedcore.messages import msg, sentences
 from embedui.figures.numbers import same_as_shown
@@ -38,7 +38,7 @@ def about_spread(cosine: float, share: float) -> str:
     )
 
 
-def about_agreement(found: Agreement | None) -> str:
+def about_agreement(found: NearestNeighbourAccuracy | None) -> str:
     if found is None:
         return ""
     low, high = wilson(found.right, found.total)

@@ -5,12 +5,12 @@ from dataclasses import dataclass
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from embedcore.context.offered import OFFERED, offered_here
-from embedcore.context.spread import MOST_GROUPS
-from embedcore.context.uses import Use, is_chinese
+from embedcore.context.clustering import MAX_CLUSTERS
+from embedcore.context.loading import PRETRAINED_ENCODERS, available_encoders
+from embedcore.context.occurrences import Use, is_chinese
 from embedcore.errors import InputError, Unsuited
-from embedcore.limits import format_bytes
 from embedcore.messages import msg, sentences
+from embedcore.resources.limits import format_bytes
 from embedcore.text.vocabulary import find_word
 from embedui.frame import lazy_containers, url
 from embedui.frame.escaping import plain
@@ -71,7 +71,7 @@ def pick_word(row: DeltaGenerator) -> WordSelection:
         with lazy_containers.popover(tr("More"), "context-more"):
             most = url.number(tr("Most sentences"), "uses", DEFAULT_USES, MIN_USES, MAX_USES)
             with_wordnet = url.toggle(tr("Add WordNet's labelled examples"), "wordnet", corpus == "glosses")
-            counts = {0: msg("as many as stand apart best")} | {n: str(n) for n in range(1, MOST_GROUPS + 1)}
+            counts = {0: msg("as many as stand apart best")} | {n: str(n) for n in range(1, MAX_CLUSTERS + 1)}
             groups = url.select(tr("Groups"), "groups", counts)
             colours = url.select(tr("Colour by"), "colour", COLOURS)
     return WordSelection(corpus, word, most, with_wordnet, groups or None, colours)
@@ -79,7 +79,7 @@ def pick_word(row: DeltaGenerator) -> WordSelection:
 
 def choose_encoder(word: str) -> str:
     """At first, one that reads the word's language."""
-    offered, language = offered_here(), "zh" if is_chinese(word) else "en"
+    offered, language = available_encoders(), "zh" if is_chinese(word) else "en"
     suited = (name for name, model in offered.items() if language in model.languages)
     labels = {name: model.label for name, model in offered.items()}
     return url.select(tr("Encoder"), "encoder", labels, next(suited, None), resets=["layer"], width=250)
@@ -87,7 +87,7 @@ def choose_encoder(word: str) -> str:
 
 def require_encoder(name: str, word: str) -> None:
     """Says what the download is before the click."""
-    model = OFFERED[name]
+    model = PRETRAINED_ENCODERS[name]
     if ("zh" if is_chinese(word) else "en") not in model.languages:
         st.warning(
             tr(
@@ -116,5 +116,7 @@ def require_encoder(name: str, word: str) -> None:
 
 def layer_names(name: str) -> dict[int, str]:
     """By the number in the URL, which is a place in `hidden_states`."""
-    above = {layer: msg("layer {number}", number=layer) for layer in range(1, OFFERED[name].layers + 1)}
+    above = {
+        layer: msg("layer {number}", number=layer) for layer in range(1, PRETRAINED_ENCODERS[name].layers + 1)
+    }
     return {-1: msg("input table"), 0: msg("+ position"), **above}

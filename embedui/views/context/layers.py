@@ -7,9 +7,9 @@ import numpy as np
 import plotly.graph_objects as go
 import streamlit as st
 
-from embedcore.context.offered import OFFERED
-from embedcore.context.spread import Groups, agreement, cosines_of_pairs
-from embedcore.context.uses import Use, is_chinese, use_in
+from embedcore.context.clustering import SenseClusters, nearest_neighbour_accuracy, pairwise_cosines
+from embedcore.context.loading import PRETRAINED_ENCODERS
+from embedcore.context.occurrences import Use, is_chinese, use_in
 from embedcore.errors import Unsuited
 from embedcore.messages import msg, sentences
 from embedui.figures import charts
@@ -40,14 +40,14 @@ from embedui.widgets import markup
 
 
 def _note_tokeniser_limits(reading: LayerStates, name: str) -> None:
-    label = plain(OFFERED[name].label)
+    label = plain(PRETRAINED_ENCODERS[name].label)
     if reading.is_unknown:
         st.warning(tr("{name} cannot spell this word, and reads it as unknown text.", name=label))
     if reading.is_shortened:
         st.caption(tr("The sentence is too long for {name}, so it was cut around the word.", name=label))
 
 
-def _typed_sentence(name: str, word: str, groups: Groups) -> tuple[Use, np.ndarray] | None:
+def _typed_sentence(name: str, word: str, groups: SenseClusters) -> tuple[Use, np.ndarray] | None:
     """A sentence of the visitor's own, with its vector at each step."""
     with section():
         if text := url.text(tr("Your own sentence with “{word}”", word=plain(word)), "sentence"):
@@ -71,7 +71,10 @@ def _show_layer(
     layer = url.select_slider(tr("Layer"), "layer", names, max(names), label_visibility="collapsed")
     steps = np.concatenate([reading.steps, typed[1]], axis=1) if typed else reading.steps
     title = tr(
-        "The uses of “{word}” in {name}: {layer}", word=word, name=OFFERED[name].label, layer=names[layer]
+        "The uses of “{word}” in {name}: {layer}",
+        word=word,
+        name=PRETRAINED_ENCODERS[name].label,
+        layer=names[layer],
     )
     scatter.draw(reading.picture.points(steps), layer + 1, uses, colours, title, typed[0] if typed else None)
     rows = reading.steps[layer + 1]
@@ -79,8 +82,8 @@ def _show_layer(
         -1: msg("The input table knows nothing of the sentence."),
         0: msg("The word's place in its sentence has been added, but none of the other words."),
     }.get(layer)
-    spread = about_spread(cosines_of_pairs(rows).mean(), reading.picture.shares[layer + 1])
-    st.markdown(shown(sentences(how, spread, about_agreement(agreement(rows, uses)))))
+    spread = about_spread(pairwise_cosines(rows).mean(), reading.picture.shares[layer + 1])
+    st.markdown(shown(sentences(how, spread, about_agreement(nearest_neighbour_accuracy(rows, uses)))))
 
 
 def show_layers() -> None:
@@ -174,11 +177,13 @@ def show_two_sentences() -> None:
         others = need_random_uses(source := _baseline_corpus(corpus, word))
         if len(others) < 2:
             raise Unsuited("This corpus has too few different words to show what random ones give.")
-        floor = np.percentile(cosines_of_pairs(need_layer_states(name, others).steps), [5, 50, 95], axis=1)
-        cosines = cosines_of_pairs(reading.steps)[:, 0]
+        floor = np.percentile(pairwise_cosines(need_layer_states(name, others).steps), [5, 50, 95], axis=1)
+        cosines = pairwise_cosines(reading.steps)[:, 0]
         left, right = st.columns([13, 7], gap="medium", vertical_alignment="center")
         with left:
-            title = tr("“{word}” in two sentences, through {name}", word=word, name=OFFERED[name].label)
+            title = tr(
+                "“{word}” in two sentences, through {name}", word=word, name=PRETRAINED_ENCODERS[name].label
+            )
             markup.chart(
                 _cosine_chart(list(layer_names(name).values()), cosines, floor, word), "cosines", title
             )

@@ -7,8 +7,8 @@ from pathlib import Path
 
 import numpy as np
 
-from embedcore.context.spread import MOST_GROUPS, Groups
-from embedcore.context.uses import Use
+from embedcore.context.clustering import MAX_CLUSTERS, SenseClusters
+from embedcore.context.occurrences import Use
 from embedcore.messages import msg, msg_n
 from embedui.figures.colours import NEUTRAL, SERIES
 from embedui.figures.tables import hint_line
@@ -48,14 +48,14 @@ def _listing(uses: Sequence[Use], parts: Sequence[tuple[str, list[int]]]) -> str
     return f'<div class="wv-scroll wv-groups">{"".join(blocks)}</div>'
 
 
-def _group_name(groups: Groups, number: int) -> str:
+def _group_name(groups: SenseClusters, number: int) -> str:
     size, words = len(groups.typical[number]), groups.words[number]
     name = msg_n("Group {number}: {count} use", "Group {number}: {count} uses", size, number=number + 1)
     return msg("{group}, near {words}", group=name, words=words) if words else name
 
 
-def colouring(uses: Sequence[Use], groups: Groups, word: str, by: str) -> Colouring:
-    senses = [sense for sense, _ in Counter(use.sense for use in uses if use.sense).most_common(MOST_GROUPS)]
+def colouring(uses: Sequence[Use], groups: SenseClusters, word: str, by: str) -> Colouring:
+    senses = [sense for sense, _ in Counter(use.sense for use in uses if use.sense).most_common(MAX_CLUSTERS)]
     meanings = {sense.name: sense.definition for sense in wordnet.need_senses(word)} if senses else {}
     if by == "senses" and senses:
         parts = [

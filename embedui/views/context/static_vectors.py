@@ -3,9 +3,9 @@
 import numpy as np
 import streamlit as st
 
-from embedcore.context import static
-from embedcore.context.offered import OFFERED
-from embedcore.context.spread import Picture, agreement, cosines_of_pairs
+from embedcore.context import occurrences
+from embedcore.context.clustering import LayerProjection, nearest_neighbour_accuracy, pairwise_cosines
+from embedcore.context.loading import PRETRAINED_ENCODERS
 from embedcore.errors import Unsuited
 from embedcore.messages import msg, sentences
 from embedcore.vectors.vectors import Vectors
@@ -42,7 +42,9 @@ def show_static_vectors() -> None:
     found, choice = subject.uses(), VectorsRef(quick_run(subject.corpus))
     vectors = choice.vectors()
     nearest = [word for word, _ in vectors.neighbours(choice.spelling(vectors, subject.word), 6)]
-    own, around = (need_static(rows, vectors, found) for rows in (static.word_rows, static.context_means))
+    own, around = (
+        need_static(rows, vectors, found) for rows in (occurrences.word_rows, occurrences.context_means)
+    )
     placed = np.flatnonzero(own.any(axis=1) & around.any(axis=1))
     if len(placed) < MIN_USES:
         raise Unsuited("Too few of these sentences have words that the run has a vector for.")
@@ -51,7 +53,7 @@ def show_static_vectors() -> None:
         np.stack([own, around])[:, placed],
         list(KINDS).index(kind),
     )
-    picture = Picture.of(steps)
+    picture = LayerProjection.of(steps)
     colours = scatter.colouring(
         uses, need_groups(steps[1], uses, subject.groups), subject.word, subject.colours
     )
@@ -66,10 +68,12 @@ def show_static_vectors() -> None:
     st.markdown(shown(sentences(about_one_point(subject.word, len(uses), points), near)))
     if kind == "context":
         how = msg(
-            "Here each use is the mean of the vectors of up to {n} words on each side.", n=static.WINDOW
+            "Here each use is the mean of the vectors of up to {n} words on each side.", n=occurrences.WINDOW
         )
-        spread = about_spread(cosines_of_pairs(steps[1]).mean(), picture.shares[1])
-        st.markdown(shown(sentences(how, spread, about_agreement(agreement(steps[1], uses)))))
+        spread = about_spread(pairwise_cosines(steps[1]).mean(), picture.shares[1])
+        st.markdown(
+            shown(sentences(how, spread, about_agreement(nearest_neighbour_accuracy(steps[1], uses))))
+        )
     if left_out := len(found) - len(uses):
         st.caption(
             tr_n(
@@ -105,7 +109,7 @@ def show_input_table() -> None:
             tr("Most frequent words"), "words", DEFAULT_WORDS, 2, MAX_WORDS, step=1000, width=190
         )
     require_encoder(name, usual)
-    vocabulary, label = runs.need_corpus(corpus).vocabulary, OFFERED[name].label
+    vocabulary, label = runs.need_corpus(corpus).vocabulary, PRETRAINED_ENCODERS[name].label
     words = vocabulary.words[:most]
     table = need_input_table(name, words, vocabulary.counts[:most])
     st.markdown(

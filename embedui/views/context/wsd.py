@@ -4,9 +4,8 @@ import numpy as np
 import plotly.graph_objects as go
 import streamlit as st
 
-from embedcore.context.labelled import SENSEVAL, Labelled
-from embedcore.context.offered import OFFERED
-from embedcore.context.telling import FOLDS, in_order
+from embedcore.context.loading import PRETRAINED_ENCODERS
+from embedcore.context.wsd import FOLDS, SENSEVAL, LabelledUses, all_uses
 from embedcore.evaluation.intervals import wilson
 from embedcore.messages import msg, sentences
 from embedcore.text import downloads
@@ -56,8 +55,8 @@ def _chart(right: dict[str, np.ndarray]) -> go.Figure:
     )
 
 
-def _about_data(name: str, data: Labelled, choice: VectorsRef) -> str:
-    uses = in_order(data)
+def _about_data(name: str, data: LabelledUses, choice: VectorsRef) -> str:
+    uses = all_uses(data)
     size = {"uses": len(uses), "senses": len({(word, use.sense) for word in data for use in data[word]})}
     if name == EXAMPLES:
         source = msg(
@@ -110,7 +109,9 @@ def show_wsd() -> None:
     with figure:
         title = tr("Telling senses apart: {data}", data=DATA[name])
         markup.chart(
-            _chart(right), "senses", f"{title} · {OFFERED[encoder].label}" if ENCODER in right else title
+            _chart(right),
+            "senses",
+            f"{title} · {PRETRAINED_ENCODERS[encoder].label}" if ENCODER in right else title,
         )
     for first, second in ((STATIC, COMMONEST), (CONTEXT, COMMONEST), (ENCODER, CONTEXT)):
         if first in right:

@@ -5,9 +5,9 @@ from functools import partial
 import numpy as np
 import streamlit as st
 
-from embedcore.counts.examples import content_words
+from embedcore.counts.example_words import content_words
 from embedcore.errors import InputError
-from embedcore.evaluation.turning import Turning, rotation_cost, turning
+from embedcore.evaluation.alignment import Displacement, displacement, rotation_cost
 from embedcore.messages import msg
 from embedcore.vectors.procrustes import require_dense
 from embedcore.vectors.vectors import Vectors
@@ -53,7 +53,7 @@ def show_alignment() -> None:
             tr("Only the set with fewer dimensions can be turned unharmed, so the two changed places.")
         )
     cost = partial(rotation_cost, first, second, len(first))
-    found = compute(msg("Aligning the vectors"), turning, first, second, cost=cost)
+    found = compute(msg("Aligning the vectors"), displacement, first, second, cost=cost)
     places = _places_of(asked.words, first, second, found)
     order = places[np.argsort(found.after[places], kind="stable")] if len(places) else found.most_moved(among)
     words = [first.words[row] for row in found.rows[order, 0]]
@@ -86,7 +86,7 @@ def _share_a_corpus(choices: list[VectorsRef]) -> bool:
     return is_from_scratch and choices[0].source == choices[1].source
 
 
-def _places_of(words: list[str], first: Vectors, second: Vectors, found: Turning) -> np.ndarray:
+def _places_of(words: list[str], first: Vectors, second: Vectors, found: Displacement) -> np.ndarray:
     rows = [first.row(word) for word in known_words(words, first, second, build=False)]
     places = np.flatnonzero(np.isin(found.rows[:, 0], rows))
     if words and not len(places):
@@ -94,7 +94,7 @@ def _places_of(words: list[str], first: Vectors, second: Vectors, found: Turning
     return places
 
 
-def _examples(choice: VectorsRef, first: Vectors, found: Turning) -> list[int]:
+def _examples(choice: VectorsRef, first: Vectors, found: Displacement) -> list[int]:
     """The places of its example words, then of frequent ones. None is picked for how well it fits."""
     place_of = {first.words[row]: place for place, row in enumerate(found.rows[: VOCABULARY_SIZES[-1], 0])}
     frequent = list(place_of)[:DEFAULT_VOCABULARY_SIZE]
@@ -102,7 +102,7 @@ def _examples(choice: VectorsRef, first: Vectors, found: Turning) -> list[int]:
     return [place_of[word] for word in words if word in place_of][:OTHERS_DRAWN]
 
 
-def _before_and_after(first: Vectors, second: Vectors, found: Turning, places: list[int]) -> None:
+def _before_and_after(first: Vectors, second: Vectors, found: Displacement, places: list[int]) -> None:
     """Both along the main directions of the second set's words, which therefore stand still."""
     rows = found.rows[places]
     own, other = first.unit_rows(rows[:, 0]), second.unit_rows(rows[:, 1])

@@ -4,12 +4,12 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from embedcore.evaluation.contrast.cautions import LEVEL
-from embedcore.evaluation.contrast.chance import least_p
-from embedcore.evaluation.contrast.evidence import Evidence
-from embedcore.evaluation.contrast.trend import LEAST_DOCUMENTS
-from embedcore.evaluation.turning import Turning
+from embedcore.evaluation.alignment import Displacement
 from embedcore.messages import msg, msg_n, sentences
+from embedcore.semantic_change.evidence import Evidence
+from embedcore.semantic_change.limitations import SIGNIFICANCE_LEVEL
+from embedcore.semantic_change.permutation import min_p_value
+from embedcore.semantic_change.trends import MIN_DOCUMENTS
 from embedui.figures.numbers import amount, fixed, same_as_shown
 from embedui.frame.escaping import plain, quoted
 
@@ -29,7 +29,7 @@ def about_ranking(tested: int, found: int, top: str, top_q: float) -> str:
         found,
         tested=tested,
     )
-    if top_q < LEVEL:
+    if top_q < SIGNIFICANCE_LEVEL:
         return sentences(count, msg("{word} has the largest shift.", word=quoted(top)))
     return sentences(count, msg("{word} has the largest shift, but is not among them.", word=quoted(top)))
 
@@ -62,9 +62,9 @@ def about_untested(evidence: Evidence, labels: Sequence[str], min_count: int) ->
 def about_word(word: str, row: Mapping[str, float], rank: int, tested: int) -> str:
     """`row` is the word's in `Contrast.details`."""
     values = {"word": quoted(word), "p": amount(row["p"], 2), "q": row["q"]}
-    if row["q"] < LEVEL:
+    if row["q"] < SIGNIFICANCE_LEVEL:
         verdict = msg("{word} is used **differently** on the two sides (p = {p}, q = {q:.3f}).", **values)
-    elif row["p"] < LEVEL:
+    elif row["p"] < SIGNIFICANCE_LEVEL:
         verdict = msg(
             "{word} has p = {p}, but among so many words that may be **chance** (q = {q:.3f}).", **values
         )
@@ -103,7 +103,7 @@ def about_few_units(first: int, second: int) -> str | None:
         first=first,
         second=second,
     )
-    if (least := least_p(first, second)) >= LEVEL:
+    if (least := min_p_value(first, second)) >= SIGNIFICANCE_LEVEL:
         return sentences(few, msg("With those, p cannot fall below {least:.2f}.", least=least))
     return few
 
@@ -117,7 +117,7 @@ def about_trend_line(
         return msg(
             "{target}: nothing can be concluded, as the word needs {least} units in each of two groups.",
             target=target,
-            least=LEAST_DOCUMENTS,
+            least=MIN_DOCUMENTS,
         )
     top, bottom = sure[values[sure].argmax()], sure[values[sure].argmin()]
     named = {"target": target, "top": quoted(labels[top]), "bottom": quoted(labels[bottom])}
@@ -139,15 +139,13 @@ def about_trend_line(
 
 def about_missing_intervals(labels: Sequence[str], uses: Sequence[int], documents: Sequence[int]) -> str:
     absent = [plain(label) for label, count in zip(labels, uses, strict=True) if not count]
-    thin = [
-        plain(label) for label, count in zip(labels, documents, strict=True) if 0 < count < LEAST_DOCUMENTS
-    ]
+    thin = [plain(label) for label, count in zip(labels, documents, strict=True) if 0 < count < MIN_DOCUMENTS]
     return sentences(
         msg("The word does not occur in: {groups}.", groups=absent) if absent else None,
         msg(
             "These groups have no interval, because fewer than {least} of their units hold the word: "
             "{groups}.",
-            least=LEAST_DOCUMENTS,
+            least=MIN_DOCUMENTS,
             groups=thin,
         )
         if thin
@@ -163,7 +161,7 @@ NO_TEST = msg(
 )
 
 
-def about_rotation(found: Turning) -> str:
+def about_rotation(found: Displacement) -> str:
     before, after = float(found.before.mean()), float(found.after.mean())
     values = {"before": fixed(before, 2), "after": fixed(after, 2), "words": len(found.rows)}
     if same_as_shown(before, after, 2):
@@ -186,7 +184,7 @@ def about_rotation(found: Turning) -> str:
     return sentences(change, loose if len(found.rows) < MIN_WORDS_PER_DIMENSION * len(found.turn) else None)
 
 
-def about_ranked(found: Turning, listed: int) -> str:
+def about_ranked(found: Displacement, listed: int) -> str:
     """Which words the table lists."""
     sizes = {"listed": listed, "total": len(found.rows)}
     if listed == len(found.rows):

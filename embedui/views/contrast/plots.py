@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING
 import numpy as np
 import plotly.graph_objects as go
 
-from embedcore.evaluation.contrast.cautions import LEVEL
-from embedcore.evaluation.contrast.study import running_median
-from embedcore.evaluation.contrast.trend import Trend
+from embedcore.semantic_change.detection import running_median
+from embedcore.semantic_change.limitations import SIGNIFICANCE_LEVEL
+from embedcore.semantic_change.trends import Trend
 from embedui.figures import charts
 from embedui.figures.colours import CENTRE, NEUTRAL, OUTSIDE, SERIES
 from embedui.frame.escaping import escape
@@ -65,8 +65,8 @@ def shift_by_frequency(details: "pd.DataFrame", shown: "pd.DataFrame") -> go.Fig
         )
     ]
     for name, colour, own in (
-        ("q ≥ 0.05", NEUTRAL, shown[shown.q >= LEVEL]),
-        ("q < 0.05", CENTRE, shown[shown.q < LEVEL]),
+        ("q ≥ 0.05", NEUTRAL, shown[shown.q >= SIGNIFICANCE_LEVEL]),
+        ("q < 0.05", CENTRE, shown[shown.q < SIGNIFICANCE_LEVEL]),
     ):
         traces.append(
             go.Scatter(

@@ -7,12 +7,12 @@ from typing import Any
 
 import streamlit as st
 
-from embedcore.evaluation.contrast.study import Contrast
-from embedcore.evaluation.units.choice import AUTO
+from embedcore.evaluation.units.selection import AUTO
 from embedcore.messages import msg, sentences
 from embedcore.record.contrast_paragraph import about_contrast
 from embedcore.record.paragraph import about_corpus
 from embedcore.record.script import contrast_script
+from embedcore.semantic_change.detection import Contrast
 from embedcore.text.catalogue import CATALOGUE
 from embedcore.text.corpus import Corpus
 from embedcore.text.groupings import Grouping

@@ -6,10 +6,10 @@ from functools import partial
 import streamlit as st
 
 from embedcore.errors import InputError, Unsuited
-from embedcore.evaluation.contrast.trend import Target, Trend
-from embedcore.evaluation.units.report import about_units
+from embedcore.evaluation.units.selection import about_units
 from embedcore.messages import msg, sentences
 from embedcore.record.contrast_paragraph import about_trend
+from embedcore.semantic_change.trends import Target, Trend
 from embedui.frame import url
 from embedui.frame.escaping import plain
 from embedui.frame.language import shown, tr

@@ -6,10 +6,10 @@ from typing import TYPE_CHECKING
 import streamlit as st
 
 from embedcore.errors import Unsuited
-from embedcore.evaluation.contrast.cautions import LEVEL
-from embedcore.evaluation.contrast.evidence import Evidence, Side
-from embedcore.evaluation.contrast.study import Contrast, csv_of
 from embedcore.messages import msg, sentences
+from embedcore.semantic_change.detection import Contrast, csv_of
+from embedcore.semantic_change.evidence import Evidence, SideEvidence
+from embedcore.semantic_change.limitations import SIGNIFICANCE_LEVEL
 from embedcore.text.downloads import is_present
 from embedcore.text.vocabulary import find_word
 from embedcore.text.word_files import function_words
@@ -83,7 +83,7 @@ def _ranking_table(frame: "pd.DataFrame") -> None:
 
 def _shift_plot(result: Contrast, frame: "pd.DataFrame") -> None:
     points = plots.subsample(frame)
-    traces = {1: points.index[points.q >= LEVEL], 2: points.index[points.q < LEVEL]}
+    traces = {1: points.index[points.q >= SIGNIFICANCE_LEVEL], 2: points.index[points.q < SIGNIFICANCE_LEVEL]}
 
     def picked() -> None:
         for point in st.session_state["shifts"]["selection"]["points"][:1]:
@@ -178,7 +178,7 @@ def _verdict(result: Contrast, evidence: Evidence, sides: Sides) -> None:
         st.info(shown(few))
 
 
-def _nearest(word: str, side: Side, label: str, key: str) -> None:
+def _nearest(word: str, side: SideEvidence, label: str, key: str) -> None:
     st.markdown(f"**{plain(label)}**")
     st.caption(tr("Uses: {uses:,} · Units: {documents:,}", uses=side.uses, documents=side.documents))
     if side.nearest:
@@ -186,7 +186,7 @@ def _nearest(word: str, side: Side, label: str, key: str) -> None:
         markup.neighbour_table(side.nearest, f"nearest-{key}", _open_word, title=title, digits=2)
 
 
-def _contexts(word: str, side: Side, label: str, key: str) -> None:
+def _contexts(word: str, side: SideEvidence, label: str, key: str) -> None:
     if not side.contexts:
         return
     words, shares, first, second = zip(*side.contexts, strict=True)
@@ -200,7 +200,7 @@ def _contexts(word: str, side: Side, label: str, key: str) -> None:
     markup.table(columns, f"contexts-{key}", _open_word, title, digits=1, bars=[tr("% of the difference")])
 
 
-def _example_sentences(word: str, side: Side, label: str, key: str) -> None:
+def _example_sentences(word: str, side: SideEvidence, label: str, key: str) -> None:
     if side.sentences:
         st.markdown(tr("**Its most telling sentences in {side}**", side=plain(label)))
         title = tr("The most telling sentences with “{word}” in {side}", word=word, side=label)

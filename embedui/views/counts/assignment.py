@@ -4,8 +4,13 @@ from dataclasses import asdict
 
 import streamlit as st
 
-from embedcore.counts.assignment import COUNTING, WORDS, two_dimensions
-from embedcore.counts.workbench import CountTable, first_sentences
+from embedcore.counts.count_table import (
+    ASSIGNMENT_OPTIONS,
+    ASSIGNMENT_WORDS,
+    CountTable,
+    assignment_vectors,
+    first_sentences,
+)
 from embedcore.messages import msg
 from embedcore.text.corpus import Corpus
 from embedui.figures.colours import CENTRE
@@ -24,14 +29,18 @@ MAX_POINTS = 30
 
 def _apply_assignment_settings(corpus: Corpus) -> None:
     """Its words too, if this corpus has enough of them for a plot."""
-    index = first_sentences(corpus, COUNTING.first).vocabulary.index
-    words = ", ".join(WORDS) if sum(word in index for word in WORDS) >= len(WORDS) / 2 else None
-    url.put(**asdict(COUNTING), words=words, basis_words=None, **dict.fromkeys(POSITION_PARAMETERS))
+    index = first_sentences(corpus, ASSIGNMENT_OPTIONS.first).vocabulary.index
+    words = (
+        ", ".join(ASSIGNMENT_WORDS)
+        if sum(word in index for word in ASSIGNMENT_WORDS) >= len(ASSIGNMENT_WORDS) / 2
+        else None
+    )
+    url.put(**asdict(ASSIGNMENT_OPTIONS), words=words, basis_words=None, **dict.fromkeys(POSITION_PARAMETERS))
 
 
 def _explain_settings(corpus: Corpus, table: CountTable) -> None:
     st.write(shown(about_assignment_settings(corpus, table)))
-    if table.counting != COUNTING:
+    if table.counting != ASSIGNMENT_OPTIONS:
         st.button(tr("Use the assignment's settings"), on_click=_apply_assignment_settings, args=(corpus,))
     with st.expander(tr("With your own copy of the reviews")):
         st.write(
@@ -41,8 +50,8 @@ def _explain_settings(corpus: Corpus, table: CountTable) -> None:
                 "SVD. On the Your files page, upload the reviews, one to a row or line. Under "
                 "**Split into**, choose **Whole rows**. Then choose that corpus here, and use the "
                 "assignment's settings.",
-                reviews=COUNTING.first,
-                window=COUNTING.window,
+                reviews=ASSIGNMENT_OPTIONS.first,
+                window=ASSIGNMENT_OPTIONS.window,
             )
         )
 
@@ -54,7 +63,7 @@ def show_assignment(corpus: Corpus, table: CountTable, text: str) -> None:
         unit = url.toggle(tr("Scale every vector to length 1, which leaves only its angle"), "unit", True)
     with left, section():
         rows = known_rows(table, text, MAX_POINTS)
-        flat = compute(msg("Taking the SVD"), two_dimensions, table, cost=costs.svd_cost(table.raw, 2))
+        flat = compute(msg("Taking the SVD"), assignment_vectors, table, cost=costs.svd_cost(table.raw, 2))
         points, names = flat.unit_rows(rows) if unit else flat.matrix[rows], [flat.words[row] for row in rows]
         axes = tr("first singular direction"), tr("second")
         plane = Plane(height=430, axes=axes, through_origin=not unit, stretched=True)

@@ -5,9 +5,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from embedcore.counts.assignment import COUNTING
 from embedcore.counts.cooccurrence import distance_weight
-from embedcore.counts.workbench import Counting, CountTable
+from embedcore.counts.count_table import ASSIGNMENT_OPTIONS, CountOptions, CountTable
 from embedcore.messages import msg, msg_n, sentences
 from embedcore.text.corpus import Corpus
 from embedcore.text.vocabulary import find_word
@@ -63,7 +62,7 @@ def about_contexts(table: CountTable, row: int, room: int, hidden: bool) -> str:
     return sentences(occurs, largest)
 
 
-def about_count(word: str, context: str, offsets: np.ndarray, counting: Counting) -> str:
+def about_count(word: str, context: str, offsets: np.ndarray, counting: CountOptions) -> str:
     """`offsets` says where the context stood, each time that it was in the word's window."""
     pair = f":blue[**{plain(word)}**], :orange[**{plain(context)}**]"
     if not len(offsets):
@@ -133,7 +132,10 @@ def about_nearest(vectors: Vectors, word: str, room: int) -> str:
 
 def about_pmi_ratio(table: CountTable, row: int, column: int, smoothing: float) -> str:
     """For a pair that meets. Chance is P(w) P(c), whatever smoothing the formula uses."""
-    ratio, smoothed = table.times_chance(row, column), table.times_chance(row, column, smoothing)
+    ratio, smoothed = (
+        table.observed_over_expected(row, column),
+        table.observed_over_expected(row, column, smoothing),
+    )
     values = {"word": quoted(table.raw.words[row]), "context": quoted(table.context(column))}
     if amount(ratio) == "1":
         chance = msg("{word} meets {context} **just as often** as chance would have it.", **values)
@@ -170,7 +172,7 @@ def about_empty_cell(table: CountTable, weighted: Vectors, row: int, column: int
         word=quoted(table.raw.words[row]),
         context=quoted(table.context(column)),
     )
-    if math.isnan(table.times_chance(row, column)):
+    if math.isnan(table.observed_over_expected(row, column)):
         outcome = msg("One of them has no counts at all, so PMI is undefined, and the cell is left as 0.")
     elif clipped:
         outcome = msg("PPMI makes that 0.")
@@ -258,7 +260,7 @@ def about_assignment_settings(corpus: Corpus, table: CountTable) -> str:
             counted,
             words=words,
         )
-    if table.counting != COUNTING:
+    if table.counting != ASSIGNMENT_OPTIONS:
         verdict = msg("The settings are not the assignment's.")
     elif corpus.whole_rows:
         verdict = msg("The settings are the assignment's, and windows span whole rows, as they do there.")

@@ -2,8 +2,7 @@
 
 import streamlit as st
 
-from embedcore.counts.corner import MAX_ROWS, rows_of
-from embedcore.counts.workbench import Counting, CountTable
+from embedcore.counts.count_table import MAX_ROWS, CountOptions, CountTable, rows_of
 from embedcore.errors import InputError
 from embedcore.methods.registry import SPECS
 from embedui.frame import url
@@ -19,7 +18,7 @@ POSITION_PARAMETERS = (
 MAX_NUMBER = 10**6
 
 
-def counting_controls(markers: bool) -> Counting:
+def counting_controls(markers: bool) -> CountOptions:
     window = url.number(tr("Window"), "window", 2, 1, 10, width=110)
     weights = {"flat": tr("Flat: 1"), "linear": tr("Linear"), "harmonic": tr("1 / distance")}
     weighting = url.select(tr("Weighting"), "weighting", weights, width=140, help=SPECS["weighting"].about)
@@ -33,7 +32,7 @@ def counting_controls(markers: bool) -> Counting:
         min_count = url.number(label, "min_count", 0, 0, MAX_NUMBER, POSITION_PARAMETERS)
         label = tr("Count only the first sentences or rows (0 is all)")
         first = url.number(label, "first", 0, 0, MAX_NUMBER, POSITION_PARAMETERS, step=50)
-    return Counting(window, weighting, typed or basis, markers, min_count, first)
+    return CountOptions(window, weighting, typed or basis, markers, min_count, first)
 
 
 def ask_words(opening: list[str]) -> str:

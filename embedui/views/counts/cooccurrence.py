@@ -8,11 +8,10 @@ import numpy as np
 import streamlit as st
 from scipy import sparse
 
-from embedcore.cost import Cost
-from embedcore.counts.corner import rows_of, surprise, telling_columns
-from embedcore.counts.workbench import CountTable
+from embedcore.counts.count_table import CountTable, discounted_counts, informative_columns, rows_of
 from embedcore.errors import InputError
 from embedcore.messages import msg
+from embedcore.resources.cost import Cost
 from embedcore.text.concordance import Line, concealed, concordance, line_at, meetings, spread
 from embedcore.vectors.table import Matrix, dense
 from embedui.figures.colours import CENTRE
@@ -44,9 +43,9 @@ class Submatrix:
     @classmethod
     def of(cls, table: CountTable, rows: list[int]) -> "Submatrix":
         """Until a cell is clicked, it is the first row's most telling past the commonest words."""
-        columns = telling_columns(table, rows)
+        columns = informative_columns(table, rows)
         usual = min(2, len(columns) - 1)
-        usual += int(surprise(table, rows[:1])[0, columns[usual:]].argmax())
+        usual += int(discounted_counts(table, rows[:1])[0, columns[usual:]].argmax())
         chosen = url.get_number("cell", usual, 0, len(rows) * len(columns) - 1)
         return cls(table, rows, columns, divmod(chosen, len(columns)))
 

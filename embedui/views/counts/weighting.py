@@ -7,9 +7,8 @@ from typing import Any
 import numpy as np
 import streamlit as st
 
-from embedcore.counts.corner import sentence_columns
-from embedcore.counts.svd import Factors, factorise
-from embedcore.counts.workbench import CountTable
+from embedcore.counts.count_table import CountTable, sentence_columns
+from embedcore.counts.svd import Factors, truncated_svd
 from embedcore.messages import msg
 from embedcore.vectors.table import dense
 from embedcore.vectors.vectors import Vectors
@@ -115,7 +114,7 @@ def _controls(table: CountTable) -> WeightingSettings:
 
 
 def _factors(ppmi: Vectors, rank: int) -> Factors:
-    return factorise(ppmi.matrix, rank)
+    return truncated_svd(ppmi.matrix, rank)
 
 
 def show_weighting(table: CountTable, text: str) -> None:

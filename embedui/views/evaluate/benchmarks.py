@@ -8,7 +8,7 @@ import streamlit as st
 
 from embedcore.errors import Unsuited
 from embedcore.evaluation import intrinsic
-from embedcore.evaluation.intrinsic import Answers, Pair, Score, Sections
+from embedcore.evaluation.intrinsic import AnalogyAnswers, Pair, Score, Sections
 from embedcore.messages import msg, sentences
 from embedcore.vectors.vectors import Vectors
 from embedui.figures import charts
@@ -162,7 +162,7 @@ def show_pairs(
         )
     pairs = intrinsic.covered_pairs(pairs, [vectors, *others])
     cosines, ratings = intrinsic.pair_cosines(vectors, pairs), np.array([rating for _, _, rating in pairs])
-    worst = intrinsic.worst_misses(cosines, ratings)[:MISSES]
+    worst = intrinsic.largest_rank_errors(cosines, ratings)[:MISSES]
     names = np.array([f"{marked(vectors, first)} – {marked(vectors, second)}" for first, second, _ in pairs])
     left, right = st.columns([3, 2])
     with left:
@@ -202,7 +202,7 @@ def _accuracy_cell(score: Score) -> str:
     )
 
 
-def _sections_table(answers: Mapping[str, Answers], chosen: str) -> None:
+def _sections_table(answers: Mapping[str, AnalogyAnswers], chosen: str) -> None:
     first = next(iter(answers.values()))
     names = [*first.sections, None] if len(first.sections) > 1 else [*first.sections]
     columns: dict[str, list] = {
@@ -219,7 +219,7 @@ def _sections_table(answers: Mapping[str, Answers], chosen: str) -> None:
     )
 
 
-def _example_answers(answers: Mapping[str, Answers], section: str) -> None:
+def _example_answers(answers: Mapping[str, AnalogyAnswers], section: str) -> None:
     """Those of the first model that has any answers in this section."""
     able = (label for label, own in answers.items() if own.score(section)["score"] is not None)
     label = next(able, None)

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from embedcore.evaluation.intervals import steady_lead
+from embedcore.evaluation.intervals import consistent_sign
 from embedcore.evaluation.intrinsic import ENOUGH_PAIRS, Score
 from embedcore.messages import msg, msg_n, sentences
 from embedcore.vectors.vectors import Vectors
@@ -106,10 +106,14 @@ def about_downstream(frozen: Mapping[str, np.ndarray], random: np.ndarray) -> st
         -1: msg("The random start is clearly better."),
     }
     close = [
-        plain(label) for label in frozen if label != best and steady_lead(frozen[best], frozen[label]) <= 0
+        plain(label)
+        for label in frozen
+        if label != best and consistent_sign(frozen[best], frozen[label]) <= 0
     ]
     if close:
         rivals = msg("{model} is not clearly ahead of {others}.", model=plain(best), others=close)
     else:
         rivals = msg("{model} is clearly the best of the chosen vectors.", model=plain(best))
-    return sentences(found, verdicts[steady_lead(frozen[best], random)], rivals if len(frozen) > 1 else None)
+    return sentences(
+        found, verdicts[consistent_sign(frozen[best], random)], rivals if len(frozen) > 1 else None
+    )

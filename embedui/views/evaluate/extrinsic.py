@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 import streamlit as st
 
 from embedcore.messages import msg, sentences
-from embedcore.tasks.datasets import CHINESE_TASKS, TASKS
+from embedcore.tasks.builtin import CHINESE_TASKS, TASKS
 from embedui.frame import url
 from embedui.frame.language import shown, tr
 from embedui.frame.navigation import link

@@ -6,7 +6,7 @@ from typing import Any, TypeVar
 
 import streamlit as st
 
-from embedcore.evaluation.word_lists import load_analogies, load_word_pairs
+from embedcore.evaluation.benchmark_files import load_analogies, load_word_pairs
 from embedcore.messages import msg
 from embedui.frame import url
 from embedui.frame.language import shown, tr

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from embedcore.counts.search import Search
+from embedcore.counts.retrieval import SearchResult
 from embedcore.evaluation.bias import Association
 from embedcore.messages import msg, msg_n, sentences
 from embedcore.vectors.queries import Ranking
@@ -292,7 +292,7 @@ def about_opposites(word: str, synonym: str, antonym: str, ranking: Ranking, fro
 MAX_NAMED_ABSENT = 8
 
 
-def about_keywords(found: Search) -> str:
+def about_keywords(found: SearchResult) -> str:
     if not found.matches:
         return msg("**By keyword:** no sentence holds a word of the query.")
     return msg_n(
@@ -302,7 +302,7 @@ def about_keywords(found: Search) -> str:
     )
 
 
-def about_meaning(found: Search, only_missed: bool) -> str:
+def about_meaning(found: SearchResult, only_missed: bool) -> str:
     if found.without_vector == found.words:
         return msg("**By meaning:** no word of the query has a vector, so there is nothing to compare.")
     if only_missed and found.missed:
@@ -321,7 +321,7 @@ def about_meaning(found: Search, only_missed: bool) -> str:
     )
 
 
-def about_vectorless(found: Search) -> str | None:
+def about_vectorless(found: SearchResult) -> str | None:
     if not (absent := found.without_vector) or absent == found.words:
         return None
     named = [*map(quoted, absent[:MAX_NAMED_ABSENT]), *["…"] * (len(absent) > MAX_NAMED_ABSENT)]

@@ -7,7 +7,7 @@ import plotly.graph_objects as go
 import streamlit as st
 
 from embedcore.errors import InputError
-from embedcore.evaluation.bias import Association, association, association_cost
+from embedcore.evaluation.bias import Association, association_cost, association_test
 from embedcore.messages import msg
 from embedcore.vectors.queries import along_axis
 from embedui.figures import charts
@@ -124,7 +124,7 @@ def show_bias(desk: ExploreContext) -> None:
     known = set(known_words([word for words in typed for word in words], vectors))
     x, y, a, b = (desk.distinct([word for word in words if word in known]) for words in typed)
     cost = partial(association_cost, vectors, len(x) + len(y), len(a) + len(b))
-    result = compute(msg("Permuting the words"), association, vectors, x, y, a, b, cost=cost)
+    result = compute(msg("Permuting the words"), association_test, vectors, x, y, a, b, cost=cost)
     if not start and typed == usual:
         st.caption(shown(FALLBACK_NOTE))
     left, right = st.columns([3, 2], gap="medium")

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 import streamlit as st
 
 from embedcore.errors import InputError
-from embedcore.evaluation.growing import Suggestion, suggestions
+from embedcore.evaluation.lexicon_expansion import Suggestion, suggestions
 from embedcore.messages import msg
 from embedcore.text.word_list import WordList, read_word_list
-from embedcore.workspace import adding
+from embedcore.workspace import fingerprints
 from embedcore.workspace.item import MAX_NAME
 from embedui.figures.numbers import fixed
 from embedui.frame import toasts, url
@@ -52,7 +52,7 @@ class _EditedList:
         try:
             # Two controls may both report in the run that first stores the seeds.
             if workspace.get(identity := self.identity or url.get(PARAMETER)):
-                adding.revise(workspace, identity, lambda latest: latest.changed(**words))
+                fingerprints.revise(workspace, identity, lambda latest: latest.changed(**words))
             else:
                 _store(self.held.changed(**words), tr("Like {words}", words=list(self.held.words[:2])))
                 url.put(seeds=None)
@@ -76,7 +76,7 @@ class _EditedList:
 
 
 def _store(held: WordList, name: str) -> None:
-    item = adding.add(get_session().workspace, KIND, held, name[:MAX_NAME])
+    item = fingerprints.add(get_session().workspace, KIND, held, name[:MAX_NAME])
     url.put(**{PARAMETER: item.id})
 
 

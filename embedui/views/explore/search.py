@@ -5,10 +5,10 @@ from functools import partial
 import numpy as np
 import streamlit as st
 
-from embedcore.cost import SLIGHT
-from embedcore.counts.search import Hits, Search, averager_of, require_searchable, search
+from embedcore.counts.retrieval import Hits, SearchResult, averager_of, require_searchable, search
 from embedcore.errors import InputError
 from embedcore.messages import msg
+from embedcore.resources.cost import NEGLIGIBLE
 from embedcore.text.corpus import Corpus, written
 from embedcore.vectors.queries import NoAnswer
 from embedcore.vectors.text_vectors import Averager
@@ -29,7 +29,7 @@ MAX_CHARS = 240
 
 def _search_with_sentences(
     corpus: Corpus, vectors: Vectors, query: str, averager: Averager | None
-) -> tuple[Search, dict[int, tuple[str, str]]]:
+) -> tuple[SearchResult, dict[int, tuple[str, str]]]:
     """With each listed sentence as it was written, and its source."""
     result = search(corpus, vectors, query, LISTED, averager)
     numbers = sorted({number for number, _ in result.by_keyword + result.by_meaning + result.missed})
@@ -43,7 +43,7 @@ def _averager(corpus: Corpus, vectors: Vectors) -> Averager | None:
         return None
     rare = corpus.vocabulary.words[len(vectors) :]
     ngrams = sum(map(len, rare)) * (subwords.longest - subwords.shortest + 1)
-    cost = SLIGHT.plus(ngrams / 1e6, 40 * ngrams + 8 * len(rare) * vectors.dim)
+    cost = NEGLIGIBLE.plus(ngrams / 1e6, 40 * ngrams + 8 * len(rare) * vectors.dim)
     return compute(msg("Building the rare words"), averager_of, corpus, vectors, cost=cost)
 
 

@@ -7,16 +7,15 @@ import numpy as np
 import plotly.graph_objects as go
 import streamlit as st
 
-from embedcore.cost import SLIGHT, Cost, duration
 from embedcore.errors import InputError, Unsuited
-from embedcore.evaluation import resampling
+from embedcore.evaluation import stability
 from embedcore.evaluation.comparison import real_neighbours
-from embedcore.evaluation.resampling import Retraining, Steadiness, interval, steadiness
-from embedcore.evaluation.units.choice import Units, units_cost
-from embedcore.evaluation.units.search import FEWEST_UNITS
-from embedcore.limits import format_bytes, limits
+from embedcore.evaluation.stability import Retraining, Stability, neighbour_stability, prediction_interval
+from embedcore.evaluation.units.selection import MIN_UNITS, Units, units_cost
 from embedcore.messages import msg, sentences
 from embedcore.methods.plan import Plan
+from embedcore.resources.cost import NEGLIGIBLE, Cost, duration
+from embedcore.resources.limits import format_bytes, limits
 from embedcore.vectors.queries import require_structure
 from embedcore.vectors.vectors import Vectors
 from embedui.figures import charts
@@ -54,7 +53,7 @@ def show_stability(desk: ExploreContext) -> None:
         with lazy_containers.popover(tr("Settings"), "unit-settings"):
             unit, blocks = pick_unit(options)
     units = _units(plan, unit, blocks)
-    if units.total < FEWEST_UNITS:
+    if units.total < MIN_UNITS:
         raise Unsuited(says.about_too_few(units))
     again = None
     with section():
@@ -89,7 +88,7 @@ def _units(plan: Plan, unit: str, blocks: bool) -> Units:
     content = ("units", plan.corpus.text_digest, unit, blocks)
     label = msg("Choosing the independent unit")
     return await_result(
-        Request(label, content, lambda job: resampling.units_of(plan.corpus, unit, blocks), cost)
+        Request(label, content, lambda job: stability.units_of(plan.corpus, unit, blocks), cost)
     )
 
 
@@ -104,10 +103,10 @@ def _retrainings(
         def report(done: float) -> None:
             job.report(done / rounds, msg("{done} of {rounds} done", done=int(done), rounds=rounds))
 
-        return resampling.retrain(plan, vectors.words, units, rounds, report)
+        return stability.retrain(plan, vectors.words, units, rounds, report)
 
-    cost = resampling.retraining_cost(plan, vectors, units, rounds)
-    _require_allowed(cost, resampling.held_bytes(vectors, rounds))
+    cost = stability.retraining_cost(plan, vectors, units, rounds)
+    _require_allowed(cost, stability.held_bytes(vectors, rounds))
     content = (
         "retrain",
         plan.key,
@@ -149,27 +148,30 @@ def _require_allowed(cost: Cost, held: int) -> None:
             size=format_bytes(held),
             limit=format_bytes(room),
         )
-        raise InputError(sentences(cause, resampling.FEWER))
+        raise InputError(sentences(cause, stability.FEWER))
 
 
 def _need_stability(
     vectors: Vectors, again: tuple[str, list[Retraining]], word: str, other: str
-) -> Steadiness:
+) -> Stability:
     key, retrainings = again
     size = sum(retraining.nbytes for retraining in retrainings)
     return await_result(
         Request(
             msg("Counting the neighbours that stay"),
             ("steadiness", key, word, other),
-            lambda job: steadiness(vectors, retrainings, word, other, NEAREST),
-            SLIGHT.plus(size / 2e8, 4 * size / len(retrainings) + 40 * len(vectors)),
+            lambda job: neighbour_stability(vectors, retrainings, word, other, NEAREST),
+            NEGLIGIBLE.plus(size / 2e8, 4 * size / len(retrainings) + 40 * len(vectors)),
         )
     )
 
 
-def _neighbours(word: str, other: str, found: Steadiness) -> None:
+def _neighbours(word: str, other: str, found: Stability) -> None:
     names, cosines = zip(*found.nearest, strict=True)
-    stays, ends = tr("stays, of {rounds}", rounds=len(found.cosines)), list(map(interval, found.cosines.T))
+    stays, ends = (
+        tr("stays, of {rounds}", rounds=len(found.cosines)),
+        list(map(prediction_interval, found.cosines.T)),
+    )
     columns = {
         tr("nearest words"): names,
         tr("cosine"): cosines,
@@ -195,7 +197,7 @@ def _cosine(word: str, other: str, cosine: float, again: np.ndarray) -> None:
     )
     figure = charts.figure([points], tr("cosine"), tr("retraining"), 270, margin_t=5)
     figure.update_yaxes(dtick=max(len(again) // 5, 1), range=[0.3, len(again) + 0.7])
-    if ends := interval(again):
+    if ends := prediction_interval(again):
         figure.add_vrect(*ends, fillcolor=NEUTRAL, opacity=0.18, line_width=0, layer="below")
         low, high = np.nanmin([*again, ends[0], cosine]), np.nanmax([*again, ends[1], cosine])
         figure.update_xaxes(range=[low - 0.05, high + 0.05])

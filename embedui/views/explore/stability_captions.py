@@ -2,10 +2,8 @@
 
 import numpy as np
 
-from embedcore.evaluation.resampling import FEWEST_VALUES, Steadiness, interval
-from embedcore.evaluation.units.choice import Units
-from embedcore.evaluation.units.report import about_units
-from embedcore.evaluation.units.search import FEWEST_UNITS
+from embedcore.evaluation.stability import MIN_VALUES, Stability, prediction_interval
+from embedcore.evaluation.units.selection import MIN_UNITS, Units, about_units
 from embedcore.messages import msg, msg_n, sentences
 from embedui.figures.numbers import fixed
 from embedui.frame.escaping import quoted
@@ -23,7 +21,7 @@ def about_too_few(units: Units) -> str:
         "This text has only {count} independent unit, and resampling needs at least {least}.",
         "This text has only {count} independent units, and resampling needs at least {least}.",
         units.total,
-        least=FEWEST_UNITS,
+        least=MIN_UNITS,
     )
     if units.is_running[0]:
         return sentences(cause, msg("It has too few documents, and is too short to cut into more blocks."))
@@ -37,7 +35,7 @@ def about_resampling(units: Units, name: str) -> str:
     return sentences(about_units(units, [name]), drawn)
 
 
-def about_stable_neighbours(word: str, found: Steadiness) -> str:
+def about_stable_neighbours(word: str, found: Stability) -> str:
     rounds, steady = (
         len(found.cosines),
         sum(times >= STABLE_SHARE * len(found.cosines) for times in found.stays),
@@ -63,10 +61,10 @@ def about_stable_neighbours(word: str, found: Steadiness) -> str:
 def about_cosine(word: str, other: str, cosine: float, again: np.ndarray) -> str:
     known, values = int(np.sum(~np.isnan(again))), {"word": quoted(word), "other": quoted(other)}
     own = msg("In this run {word} and {other} have a cosine of {cosine}.", cosine=fixed(cosine, 2), **values)
-    if not (ends := interval(again)):
+    if not (ends := prediction_interval(again)):
         why = msg(
             "An interval takes {least} retrainings with both words, and that is so in {known}.",
-            least=FEWEST_VALUES,
+            least=MIN_VALUES,
             known=known,
         )
         return sentences(own, why)

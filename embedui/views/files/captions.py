@@ -3,10 +3,10 @@
 from collections.abc import Mapping
 from typing import Any
 
-from embedcore.cost import duration
-from embedcore.limits import format_bytes, limits
 from embedcore.messages import msg, msg_n, sentences
 from embedcore.methods.registry import METHODS
+from embedcore.resources.cost import duration
+from embedcore.resources.limits import format_bytes, limits
 from embedcore.vectors.origin import FIRST_WORDS
 from embedcore.vectors.vectors import Vectors
 from embedcore.workspace.base import Removal, label_of

@@ -6,9 +6,9 @@ from functools import partial
 import streamlit as st
 
 from embedcore.files import Source
-from embedcore.limits import format_bytes, profile
 from embedcore.messages import msg
-from embedcore.tasks.datasets import PAIRS, TASKS
+from embedcore.resources.limits import format_bytes, profile
+from embedcore.tasks.builtin import PAIRS, TASKS
 from embedcore.text import downloads
 from embedcore.text.download_list import DOWNLOADS
 from embedcore.vectors.readers.loading import load_vectors

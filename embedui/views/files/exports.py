@@ -10,15 +10,15 @@ import streamlit as st
 
 from embedcore.files.costs import reading_cost
 from embedcore.files.safe_csv import rows_to_csv
-from embedcore.limits import MB, format_bytes, limits
 from embedcore.messages import msg
+from embedcore.resources.limits import MB, format_bytes, limits
 from embedcore.text.archive import Archive
 from embedcore.text.corpus import Corpus
 from embedcore.workspace.base import Workspace
 from embedcore.workspace.item import Item
 from embedcore.workspace.on_disk import DiskWorkspace
-from embedcore.workspace.opening import Opened, open_project
-from embedcore.workspace.project import write_project
+from embedcore.workspace.project_file import write_project
+from embedcore.workspace.project_import import ImportResult, import_project
 from embedcore.workspace.run_spec import corpus_id_of
 from embedui.frame.awaiting import Request, await_result
 from embedui.frame.downloads import Download, file_cost
@@ -93,8 +93,8 @@ def open_panel() -> None:
         st.caption(tr("A larger one opens by command: `{command}`", command=command))
     if file:
 
-        def work(job: Job) -> Opened:
-            return open_project(workspace, io.BytesIO(file.getvalue()), file.name, job.report)
+        def work(job: Job) -> ImportResult:
+            return import_project(workspace, io.BytesIO(file.getvalue()), file.name, job.report)
 
         request = Request(
             msg("Opening the project"),
@@ -109,7 +109,7 @@ def open_panel() -> None:
         _show_outcome(opened)
 
 
-def _show_outcome(opened: Opened) -> None:
+def _show_outcome(opened: ImportResult) -> None:
     (st.success if opened.added and not opened.troubles else st.info)(shown(opened.summary))
     for trouble in opened.troubles[:MAX_WARNINGS]:
         st.warning(plain(trouble))

@@ -6,8 +6,8 @@ from typing import Any
 
 import streamlit as st
 
-from embedcore.limits import format_bytes
 from embedcore.messages import msg_n
+from embedcore.resources.limits import format_bytes
 from embedcore.workspace.base import Removal
 from embedui.frame import drafts
 from embedui.frame.escaping import plain

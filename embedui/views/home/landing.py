@@ -7,8 +7,8 @@ from weakref import WeakKeyDictionary
 
 import streamlit as st
 
-from embedcore.maps.map_files import Scene
-from embedcore.maps.organising import rows_to_show
+from embedcore.maps.incremental_tsne import rows_to_show
+from embedcore.maps.viewer_scene import Scene
 from embedcore.messages import msg
 from embedcore.vectors.vectors import Vectors
 from embedui.figures.tables import strips

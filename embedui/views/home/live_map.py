@@ -9,14 +9,14 @@ from pathlib import Path
 import numpy as np
 import streamlit as st
 
-from embedcore.cost import Cost
 from embedcore.errors import Unsuited
-from embedcore.limits import MB
-from embedcore.maps import map_files, organising
-from embedcore.maps.map_files import Scene
-from embedcore.maps.projection import Projection, require_a_map
-from embedcore.maps.regions import regions
+from embedcore.maps import incremental_tsne, viewer_scene
+from embedcore.maps.clusters import regions
+from embedcore.maps.projection import Projection, require_mappable
+from embedcore.maps.viewer_scene import Scene
 from embedcore.messages import msg, msg_n
+from embedcore.resources.cost import Cost
+from embedcore.resources.limits import MB
 from embedcore.vectors.table import dense
 from embedcore.vectors.vectors import Vectors, unit_rows_of
 from embedui.frame import components, url
@@ -46,25 +46,25 @@ def _title(words: Sequence[str]) -> str:
 def untrained_scene(words: list[str], goes_on: bool) -> Scene:
     return {
         "words": words,
-        "packed": [pack_frame(organising.start(len(words)).frame)],
+        "packed": [pack_frame(incremental_tsne.initial_state(len(words)).frame)],
         "title": msg("No word has its place yet") if goes_on else msg("Before training, vectors are random"),
         "liveTitle": _title(words),
     }
 
 
 def latest_frame(snapshots: Sequence[np.ndarray], rows: list[int]) -> str:
-    return pack_frame(organising.frames_of(snapshots, rows)[-1])
+    return pack_frame(incremental_tsne.frames_of(snapshots, rows)[-1])
 
 
 def trained_scene(vectors: Vectors, examples: list[str]) -> Scene:
     """With the frames of its training, if it kept snapshots."""
-    rows = [row for row in organising.rows_to_show(vectors.words, examples) if vectors.norms[row] > 0]
-    require_a_map(vectors, rows, Unsuited)
+    rows = [row for row in incremental_tsne.rows_to_show(vectors.words, examples) if vectors.norms[row] > 0]
+    require_mappable(vectors, rows, Unsuited)
     words, snapshots = [vectors.words[row] for row in rows], vectors.origin.snapshots
     if snapshots is None or snapshots.frames.shape[1] <= rows[-1]:
-        frames, captions = [organising.settled(vectors.unit_rows(rows))], []
+        frames, captions = [incremental_tsne.static_frame(vectors.unit_rows(rows))], []
     else:
-        every = organising.frames_of(snapshots.frames, rows)
+        every = incremental_tsne.frames_of(snapshots.frames, rows)
         chosen = np.unique(np.linspace(0, len(every) - 1, MAX_FRAMES).round().astype(int))
         frames = [every[i] for i in chosen]
         captions = [msg("epoch {epoch:.2f}", epoch=float(snapshots.epochs[i])) for i in chosen]
@@ -106,7 +106,7 @@ export default function ({ data }) {
 @cache
 def _assets() -> tuple[str, str]:
     mount = Path(__file__).with_name("living_map.js").read_text("utf-8")
-    return map_files.viewer_script() + mount, map_files.viewer_style()
+    return viewer_scene.viewer_script() + mount, viewer_scene.viewer_style()
 
 
 def _cost(vectors: Vectors) -> Cost:

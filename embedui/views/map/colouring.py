@@ -8,11 +8,10 @@ import numpy as np
 import streamlit as st
 
 from embedcore.errors import InputError, Unsuited
-from embedcore.maps.clusters import clusters
-from embedcore.maps.map_files import Scene
+from embedcore.maps.clusters import GROUP_COLOURS, clusters, regions
 from embedcore.maps.projection import Projection
 from embedcore.maps.quality import MapQuality, map_quality
-from embedcore.maps.regions import GROUP_COLOURS, regions
+from embedcore.maps.viewer_scene import Scene
 from embedcore.messages import msg
 from embedcore.text import lexicon
 from embedcore.vectors.vectors import Vectors

@@ -10,9 +10,9 @@ import streamlit as st
 
 from embedcore.errors import InputError
 from embedcore.evaluation.comparison import real_neighbours
-from embedcore.limits import limits
-from embedcore.maps.layout import PROJECTIONS, Layout
+from embedcore.maps.projection import PROJECTIONS, Layout
 from embedcore.messages import msg
+from embedcore.resources.limits import limits
 from embedcore.vectors.order import is_alphabetical, is_by_frequency, leading_rows
 from embedcore.vectors.unseen import including
 from embedcore.vectors.vectors import Vectors

@@ -6,12 +6,11 @@ from functools import partial
 import streamlit as st
 
 from embedcore.evaluation.comparison import real_neighbours
-from embedcore.maps import map_files
-from embedcore.maps.film import film
-from embedcore.maps.layout import Layout
-from embedcore.maps.map_files import Scene
-from embedcore.maps.projection import Projection
-from embedcore.maps.quality import agreement, aligned
+from embedcore.maps import viewer_scene
+from embedcore.maps.animation import animate
+from embedcore.maps.projection import Layout, Projection
+from embedcore.maps.quality import aligned, map_agreement
+from embedcore.maps.viewer_scene import Scene
 from embedcore.messages import msg, msg_n
 from embedcore.text.concordance import concordance
 from embedcore.vectors.vectors import Vectors
@@ -108,7 +107,7 @@ def _notes(projection: Projection) -> None:
 
 def _downloads(choice: VectorsRef, vectors: Vectors, projection: Projection, scene: Scene) -> None:
     stem = f"{file_stem(choice.label)}_{projection.method}-map"
-    coordinates = partial(map_files.coordinates_tsv, projection)
+    coordinates = partial(viewer_scene.coordinates_tsv, projection)
     table = Download(f"{stem}.tsv", coordinates, table_cost(*projection.points.shape))
     with st.container(horizontal=True):
         download_button(tr("Coordinates (TSV)"), table)
@@ -155,7 +154,7 @@ def show_two_seeds(
             st.caption(tr("{word} is not among the mapped words.", word=quoted(word)))
         source_sentences.word_buttons([choice], [word])
     for i, (column, projection) in enumerate(zip(columns, (first, turned), strict=True)):
-        scene = map_files.map_scene(projection) | selection(vectors, projection, word) | _labels()
+        scene = viewer_scene.map_scene(projection) | selection(vectors, projection, word) | _labels()
         scene["title"] = msg("Seed {seed} · {title}", seed=seeds[i], title=scene["title"])
         canvas = column.container()
         with column, section():
@@ -172,7 +171,7 @@ def show_two_seeds(
 
 
 def _agreement(first: Projection, second: Projection) -> float:
-    return agreement(first.points, second.points, min(K, len(first.words) // 2))
+    return map_agreement(first.points, second.points, min(K, len(first.words) // 2))
 
 
 def _followed(choice: VectorsRef, vectors: Vectors, filmed: list[str]) -> list[str]:
@@ -188,14 +187,14 @@ def show_training_animation(
     choice: VectorsRef, vectors: Vectors, mapped: MappedWords, layout: Layout, colour: str
 ) -> None:
     reel = compute(
-        msg("Making the film"), film, vectors, mapped.rows, layout.dims, cost=costs.animation_cost(vectors)
+        msg("Making the film"), animate, vectors, mapped.rows, layout.dims, cost=costs.animation_cost(vectors)
     )
     canvas = st.container()
     followed = _followed(choice, vectors, reel.words)
     source_sentences.word_buttons([choice], followed)
     if missing := captions.about_missing_snapshots(len(reel.words), len(mapped.rows), reel.recorded):
         st.caption(shown(missing))
-    last, flat = Projection(reel.words, reel.frames[-1], "pca"), map_files.flat_points(reel.frames)
+    last, flat = Projection(reel.words, reel.frames[-1], "pca"), viewer_scene.flat_points(reel.frames)
     size = len(flat) // len(reel.frames)
     scene = {
         "words": reel.words,

@@ -13,7 +13,7 @@ from embedui.frame.escaping import plain, quoted
 from embedui.views.models.sentence_pair import SentencePair
 
 if TYPE_CHECKING:  # importing it loads torch
-    from embedcore.evaluation.ranking import Contest
+    from embedcore.experiments.window_models import RankingScore
 
 TIMING_NOISE = 1.25  # timings of a second or two differ by this factor on a busy machine
 
@@ -154,12 +154,12 @@ def about_scored_windows(pair: SentencePair) -> str:
     )
 
 
-def _versus_chance(contest: "Contest") -> int:
+def _versus_chance(contest: "RankingScore") -> int:
     low, high = wilson(contest.accuracy * contest.total, contest.total)
     return int(low > 0.5) - int(high < 0.5)
 
 
-def _about_accuracy(contest: "Contest", held_out: bool) -> str:
+def _about_accuracy(contest: "RankingScore", held_out: bool) -> str:
     values = {"share": contest.accuracy, "total": contest.total}
     if held_out:
         measured = msg(
@@ -179,12 +179,12 @@ def _about_accuracy(contest: "Contest", held_out: bool) -> str:
     )
 
 
-def about_scorer(contest: "Contest", held_out: bool) -> str:
+def about_scorer(contest: "RankingScore", held_out: bool) -> str:
     caveat = msg("Good ranking need not mean good neighbours: telling a noun from a verb is often enough.")
     return sentences(_about_accuracy(contest, held_out), caveat if _versus_chance(contest) > 0 else None)
 
 
-def about_uncontrasted(contest: "Contest", held_out: bool, loss: float) -> str:
+def about_uncontrasted(contest: "RankingScore", held_out: bool, loss: float) -> str:
     if contest.corruptions_passed >= 0.9:
         lesson = msg(
             "It learned to score almost anything highly: {share:.0%} of the corruptions also get the 1 that "

@@ -8,10 +8,10 @@ from typing import Any
 import numpy as np
 import streamlit as st
 
-from embedcore.cost import SLIGHT
 from embedcore.messages import msg, sentences
 from embedcore.methods.estimate import cost_of
 from embedcore.methods.registry import METHODS
+from embedcore.resources.cost import NEGLIGIBLE
 from embedcore.trace.ranking import ranking_update
 from embedui.figures.colours import GRADIENT
 from embedui.figures.networks import diagrams
@@ -74,7 +74,7 @@ def _losses(window: Window, shuffled: list[int | None]) -> list[tuple[float, flo
     ]
 
     def train(job: Job) -> list[Any]:
-        from embedcore.experiments.model_study import trained  # it loads torch
+        from embedcore.experiments.window_models import trained  # it loads torch
 
         models: list[Any] = []
         for plan in plans:
@@ -91,7 +91,7 @@ def _losses(window: Window, shuffled: list[int | None]) -> list[tuple[float, flo
             lambda: cost_of(*plans),
         )
     )
-    from embedcore.experiments.model_study import window_loss
+    from embedcore.experiments.window_models import window_loss
 
     return [(window_loss(model, window.ids), window_loss(model, shuffled)) for model in models]
 
@@ -161,7 +161,9 @@ def _stages(method: str, window: Window) -> list[Stage]:
     return window_stages.ranking_stages(
         window,
         replacement,
-        await_result(Request(msg("Running the scorer"), content, lambda job: ranking_update(*given), SLIGHT)),
+        await_result(
+            Request(msg("Running the scorer"), content, lambda job: ranking_update(*given), NEGLIGIBLE)
+        ),
     )
 
 
@@ -224,7 +226,7 @@ def show_speeds() -> None:
     ]
 
     def work(job: Job) -> list[float]:
-        from embedcore.experiments.model_study import measured_speed  # it loads torch
+        from embedcore.experiments.window_models import measured_speed  # it loads torch
 
         return [
             measured_speed(plan, partial(job.report, i / len(plans), name))

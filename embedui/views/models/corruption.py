@@ -35,7 +35,7 @@ from embedui.widgets.pickers import pick_corpus
 from embedui.widgets.scores import score_text
 
 if TYPE_CHECKING:
-    from embedcore.experiments.model_study import Scorer
+    from embedcore.experiments.window_models import Scorer
 
 
 SENTENCES = {  # not translated
@@ -47,7 +47,7 @@ SENTENCES = {  # not translated
 
 def _need_scorer(plan: Plan, corrupted: bool) -> "Scorer":
     def work(job: Job) -> "Scorer":
-        from embedcore.experiments.model_study import train_scorer  # it loads torch
+        from embedcore.experiments.window_models import train_scorer  # it loads torch
 
         def report(progress: Progress) -> None:
             job.report(progress.fraction, msg("{time} left", time=runs.duration(progress.seconds_left)))
@@ -70,7 +70,7 @@ def _need_scorer(plan: Plan, corrupted: bool) -> "Scorer":
 
 
 def _scores(scorer: "Scorer", pair: SentencePair, key: str) -> None:
-    from embedcore.experiments.model_study import window_scores
+    from embedcore.experiments.window_models import window_scores
 
     g_s, g_z = window_scores(scorer, pair.windows)
     values = {

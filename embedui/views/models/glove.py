@@ -10,8 +10,7 @@ from streamlit.delta_generator import DeltaGenerator
 
 from embedcore.errors import Unsuited
 from embedcore.evaluation import intrinsic
-from embedcore.experiments.glove_fit import Spread
-from embedcore.experiments.ratios import Ratios
+from embedcore.experiments.glove import CountDistribution, Ratios
 from embedcore.messages import msg
 from embedcore.methods.registry import METHODS, SPECS
 from embedcore.text.vocabulary import find_word
@@ -173,7 +172,7 @@ def _curve(x_max: float) -> go.Figure:
     return charts.figure([line], tr("count X"), tr("weight f(X)"))
 
 
-def _shares(spread: Spread, x_max: float) -> go.Figure:
+def _shares(spread: CountDistribution, x_max: float) -> go.Figure:
     """By power of ten."""
     powers = np.floor(np.log10(spread.values)).astype(int)
     present = np.unique(powers).tolist()

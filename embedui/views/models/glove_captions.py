@@ -4,8 +4,7 @@ import math
 from collections.abc import Mapping, Sequence
 
 from embedcore.evaluation.intervals import Difference
-from embedcore.experiments.glove_fit import GloveFit, Spread
-from embedcore.experiments.ratios import Ratios
+from embedcore.experiments.glove import CountDistribution, GloveFit, Ratios
 from embedcore.messages import msg, sentences
 from embedcore.trace.glove import cell_weight
 from embedui.figures.numbers import amount, number, same_as_shown, share
@@ -66,7 +65,7 @@ def _about_shared(ratios: Ratios, listed: Mapping[int, str]) -> str | None:
     )
 
 
-def about_rare_cells(spread: Spread, x_max: float) -> str:
+def about_rare_cells(spread: CountDistribution, x_max: float) -> str:
     rare = spread.values < 1
     if not rare.any():
         return msg("No cell here has a count between 0 and 1.")
@@ -81,7 +80,7 @@ def about_rare_cells(spread: Spread, x_max: float) -> str:
     )
 
 
-def about_common_cells(spread: Spread, x_max: float) -> str:
+def about_common_cells(spread: CountDistribution, x_max: float) -> str:
     common = spread.values > x_max
     if not common.any():
         return msg(

@@ -3,7 +3,7 @@
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from embedcore.counts.examples import content_words
+from embedcore.counts.example_words import content_words
 from embedcore.messages import msg, sentences
 from embedcore.methods.registry import METHODS
 from embedui.figures.colours import OUTSIDE

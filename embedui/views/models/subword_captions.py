@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from embedcore.experiments.word_parts import Part, WordParts
+from embedcore.experiments.ngram_attribution import NgramAttribution, NgramShare
 from embedcore.messages import msg, msg_n, sentences
 from embedui.figures.numbers import same_as_shown
 from embedui.frame.escaping import quoted
@@ -15,11 +15,11 @@ def _named(words: Sequence[str]) -> list[str]:
     return [*words[:MAX_NAMED], *[msg("and {more:,} more", more=more)] * (more > 0)]
 
 
-def _piece(part: Part) -> str:
+def _piece(part: NgramShare) -> str:
     return msg("the word itself") if part.ngram is None else quoted(part.ngram)
 
 
-def about_parts(found: WordParts) -> str:
+def about_parts(found: NgramAttribution) -> str:
     parts, word = found.parts, quoted(found.word)
     if len(parts) == 1:
         return msg("{word} has just one piece with a vector, so that is its whole vector.", word=word)

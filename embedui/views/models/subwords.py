@@ -8,7 +8,12 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from embedcore.errors import InputError, Unsuited
-from embedcore.experiments.word_parts import WordParts, sharing_an_ngram, take_apart, unseen_examples
+from embedcore.experiments.ngram_attribution import (
+    NgramAttribution,
+    attribute_to_ngrams,
+    sharing_an_ngram,
+    unseen_examples,
+)
 from embedcore.messages import msg
 from embedcore.text.ngrams import Pieces, ngrams_of
 from embedcore.text.scripts import HAN_RUN
@@ -196,7 +201,7 @@ def _pick_run() -> VectorsRef:
     return VectorsRef(select_fitted(tr("Vectors"), "run", options, default, width=250))
 
 
-def _parts_table(found: WordParts) -> None:
+def _parts_table(found: NgramAttribution) -> None:
     share, parts = tr("share, %"), found.parts
     columns = {
         tr("piece"): [part.ngram or tr("the word itself") for part in parts],
@@ -220,7 +225,9 @@ def _decomposition(controls: DeltaGenerator) -> None:
         usual = DEFAULT_WORD if choice.source == "glosses" else max(choice.examples, key=len)
         typed = url.text(tr("Word"), "apart", usual, width=220)
     vectors = choice.vectors()
-    found = compute(msg("Taking the word apart"), take_apart, vectors, choice.spelling(vectors, typed))
+    found = compute(
+        msg("Taking the word apart"), attribute_to_ngrams, vectors, choice.spelling(vectors, typed)
+    )
     markup.show(
         ngram_grid(found),
         "ngrams",

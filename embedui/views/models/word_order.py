@@ -6,8 +6,9 @@ from typing import NamedTuple
 import numpy as np
 import streamlit as st
 
-from embedcore.evaluation import intrinsic, syntax
+from embedcore.evaluation import intrinsic
 from embedcore.evaluation.intervals import Difference, accuracy_difference, paired_bootstrap
+from embedcore.experiments import probes
 from embedcore.messages import msg
 from embedcore.methods.registry import METHODS
 from embedcore.text.lexicon import PARTS
@@ -44,7 +45,7 @@ class Measure(NamedTuple):
 
 
 def _grammar(plain: Vectors, positional: Vectors) -> Measure:
-    before, after = map(syntax.part_of_speech_shares, (plain, positional))
+    before, after = map(probes.part_of_speech_shares, (plain, positional))
     change = paired_bootstrap(lambda draws: (after - before)[draws].mean(axis=1), len(before))
     return Measure(float(before.mean()), float(after.mean()), change)
 
@@ -72,7 +73,7 @@ def _measures_table(models: list[Vectors], same_optimiser: bool) -> None:
             TAGGING,
             _grammar,
             *models,
-            cost=lambda: costs.neighbours_cost(syntax.WORDS, *models).plus(
+            cost=lambda: costs.neighbours_cost(probes.TAGGED_WORDS, *models).plus(
                 0, costs.wordnet_cost().peak_bytes
             ),
         ),
@@ -101,7 +102,7 @@ def _measures_table(models: list[Vectors], same_optimiser: bool) -> None:
 
 def _neighbours_table(name: str, vectors: Vectors, word: str) -> None:
     nearest = [found for found, _ in vectors.neighbours(word)]
-    own, *parts = compute(TAGGING, syntax.parts_of_speech, [word, *nearest], cost=costs.wordnet_cost)
+    own, *parts = compute(TAGGING, probes.parts_of_speech, [word, *nearest], cost=costs.wordnet_cost)
     markup.table(
         {NAMES[name]: nearest, tr("part"): [part and PART_NAMES[part] for part in parts]},
         f"nearest-{name}",

@@ -4,10 +4,10 @@ import numpy as np
 import streamlit as st
 
 from embedcore.counts import retrieval
-from embedcore.counts.examples import passage_with
+from embedcore.counts.example_words import passage_with
 from embedcore.errors import InputError
-from embedcore.limits import format_bytes
 from embedcore.messages import msg, sentences
+from embedcore.resources.limits import format_bytes
 from embedcore.text.catalogue import LESSONS
 from embedcore.text.tokenise import tokenise
 from embedcore.vectors.table import dense

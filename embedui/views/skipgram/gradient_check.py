@@ -6,12 +6,12 @@ from typing import Any
 import numpy as np
 import streamlit as st
 
-from embedcore.cost import SLIGHT
 from embedcore.errors import InputError
 from embedcore.messages import msg
-from embedcore.trace import checking, homework
+from embedcore.resources.cost import NEGLIGIBLE
+from embedcore.trace import verification
 from embedcore.trace.gradients import SoftmaxTrace, Trace, trace_prediction
-from embedcore.trace.pasted import MAX_CELLS, parse_matrix
+from embedcore.trace.verification import MAX_CELLS, parse_matrix
 from embedui.figures.numbers import amount, number
 from embedui.figures.tables import heatmap, side_by_side
 from embedui.frame import url
@@ -34,17 +34,19 @@ def show_gradient_check(session: Playback) -> None:
         tr(
             "The gradient of this pair's loss, three ways: from the formulas, from PyTorch's autograd "
             "through the model, and by nudging each number by h = {step}: {formula}.",
-            step=amount(checking.STEP),
+            step=amount(verification.STEP),
             formula=CENTRAL_DIFFERENCE,
         )
     )
-    hand, autograd = checking.Gradients(update.trace.grad_v, update.trace.grad_U[rows]), None
+    hand, autograd = verification.Gradients(update.trace.grad_v, update.trace.grad_U[rows]), None
     with section():
         content = ("autograd", *(np.asarray(part).tolist() for part in given))
         autograd = await_result(
-            Request(msg("Running autograd"), content, lambda job: checking.by_autograd(*given), SLIGHT)
+            Request(
+                msg("Running autograd"), content, lambda job: verification.by_autograd(*given), NEGLIGIBLE
+            )
         )
-    differences = checking.by_differences(*given)
+    differences = verification.by_differences(*given)
     results = {
         msg("derived by hand"): hand,
         msg("autograd"): autograd,
@@ -175,7 +177,7 @@ def show_homework() -> None:
             else:
                 given = parse_matrix(typed, msg("Your answer"))
                 ours = given.ravel() if of_centre else given.T if in_columns else given
-                marking = homework.mark(ours, trace, V[centre], U, of_centre, tolerance)
+                marking = verification.mark_gradient(ours, trace, V[centre], U, of_centre, tolerance)
                 _verdict(
                     given,
                     marking.wrong.T if in_columns and not of_centre else marking.wrong.reshape(given.shape),

@@ -5,8 +5,7 @@ import streamlit as st
 
 from embedcore.messages import msg, msg_n, sentences
 from embedcore.trace.gradients import trace_softmax
-from embedcore.trace.lesson import State
-from embedcore.trace.objective import log_probabilities, own_cosines, stepped
+from embedcore.trace.lesson import State, log_probabilities, own_cosines, stepped
 from embedui.figures import charts
 from embedui.figures.colours import CENTRE, GRADIENT, NEUTRAL, OUTSIDE
 from embedui.figures.formulas import from_log, lines, num, tint

@@ -8,8 +8,7 @@ import streamlit as st
 
 from embedcore.messages import msg
 from embedcore.text.corpus import Corpus
-from embedcore.trace.lesson import MAX_UPDATES, Lesson, LessonSettings, Pair, Update
-from embedcore.trace.objective import Objective
+from embedcore.trace.lesson import MAX_UPDATES, Lesson, LessonSettings, Objective, Pair, Update
 from embedui.frame import lazy_containers, url
 from embedui.frame.escaping import plain
 from embedui.frame.language import shown, tr

@@ -9,7 +9,7 @@ import numpy as np
 import streamlit as st
 
 from embedcore.errors import InputError, Unsuited
-from embedcore.experiments.probes import nearness
+from embedcore.experiments.probes import cosine_and_rank
 from embedcore.messages import msg
 from embedcore.vectors.vectors import Vectors
 from embedui.figures.colours import CENTRE, NEUTRAL, OUTSIDE
@@ -24,7 +24,7 @@ from embedui.widgets import markup
 from embedui.widgets.pickers import split_words
 
 if TYPE_CHECKING:  # importing it loads torch
-    from embedcore.tasks.classify import Classifier
+    from embedcore.tasks.classifier_training import Classifier
 
 CHINESE_PAIRS = "好 差, 喜欢 讨厌, 满意 失望, 干净 脏, 便宜 贵, 快 慢"
 PAIRS = (  # not translated
@@ -82,7 +82,7 @@ def _angle(title: str, vectors: Vectors, pair: Pair, key: str, runs: list[str]) 
 def compare_pair(pair: Pair, general: Vectors, classifier: Classifier) -> PairComparison | None:
     """None unless both know both words."""
     trained = classifier.vectors
-    before, after = nearness(general, *pair), nearness(trained, *pair)
+    before, after = cosine_and_rank(general, *pair), cosine_and_rank(trained, *pair)
     if not before or not after:
         return None
     first, second = (classifier.contributions([trained.words[trained.row(word)]]).argmax() for word in pair)
@@ -100,7 +100,7 @@ def _table(pairs: dict[str, Pair], general: Vectors, trained: Vectors) -> None:
     ]
     columns: dict[str, list] = {tr("pair"): list(pairs)}
     for (cosine, rank), vectors in zip(headings, (general, trained), strict=True):
-        found = [nearness(vectors, *pair) for pair in pairs.values()]
+        found = [cosine_and_rank(vectors, *pair) for pair in pairs.values()]
         columns[cosine] = [value and value[0] for value in found]
         columns[rank] = [value[1] if value and value[0] else None for value in found]
     markup.table(

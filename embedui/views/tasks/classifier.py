@@ -31,7 +31,7 @@ from embedui.widgets.task_controls import describe, training_settings, unseen_to
 
 if TYPE_CHECKING:
     from embedcore.models.classifier import BagClassifier
-    from embedcore.tasks.classify import Classifier
+    from embedcore.tasks.classifier_training import Classifier
 
 RANDOM = "random"
 

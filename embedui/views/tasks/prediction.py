@@ -9,7 +9,7 @@ import streamlit as st
 
 from embedcore.experiments.probes import dilution, reorderings
 from embedcore.messages import sentences
-from embedcore.tasks.datasets import TASKS
+from embedcore.tasks.builtin import TASKS
 from embedcore.tasks.task import Task
 from embedui.figures import charts
 from embedui.figures.colours import ABOVE_ZERO, BELOW_ZERO, CENTRE, NEUTRAL
@@ -21,7 +21,7 @@ from embedui.widgets import markup
 from embedui.widgets.pickers import known_words
 
 if TYPE_CHECKING:  # importing it loads torch
-    from embedcore.tasks.classify import Classifier
+    from embedcore.tasks.classifier_training import Classifier
 
 MAX_WORDS = 60
 

@@ -7,11 +7,11 @@ import plotly.graph_objects as go
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from embedcore.evaluation.benchmarks import BENCHMARKS, builtin_pairs, suited
+from embedcore.evaluation.benchmarks import BENCHMARKS, benchmarks_for, builtin_pairs
 from embedcore.evaluation.intervals import wilson
 from embedcore.evaluation.intrinsic import Score, covered_pairs
 from embedcore.messages import msg, sentences
-from embedcore.tasks import datasets
+from embedcore.tasks import builtin
 from embedcore.tasks.baselines import majority_accuracy
 from embedcore.tasks.settings import ClassifierSettings
 from embedcore.tasks.task import Task
@@ -93,7 +93,7 @@ def _pick_partner(first: str, language: str | None) -> str | None:
     """Among the tasks in the same language: two languages share no words, so neither would help the other."""
     others = {
         name: entry.label
-        for name, entry in datasets.TASKS.items()
+        for name, entry in builtin.TASKS.items()
         if name != first and entry.language == language and is_ready(entry)
     }
     return url.select(tr("Second task"), "partner", others, width=270) if others else None
@@ -105,19 +105,19 @@ def need_tasks(name: str, controls: DeltaGenerator) -> tuple[Task, Task | None]:
         task = need_task(name)
     except NotReady:  # a link's second task is kept while the table is awaited
         with controls:
-            linked = datasets.TASKS.get(url.get("partner"))
+            linked = builtin.TASKS.get(url.get("partner"))
             _pick_partner(name, linked.language if linked else None)
         raise
     with controls:
-        partner = _pick_partner(name, datasets.language_of(task))
+        partner = _pick_partner(name, builtin.language_of(task))
     return task, need_task(partner) if partner else None
 
 
 def _general_corpus(task: Task) -> str | None:
     """The catalogue corpus that skip-gram reads. Without one in the task's language, it reads the task."""
-    if datasets.language_of(task) == "en":
+    if builtin.language_of(task) == "en":
         return "glosses"
-    return datasets.TASKS[task.name].corpus if task.name in datasets.TASKS else None
+    return builtin.TASKS[task.name].corpus if task.name in builtin.TASKS else None
 
 
 def _need_general(task: Task) -> tuple[Corpus, Vectors]:
@@ -183,7 +183,7 @@ def _caption(results: dict[str, Outcome], scores: dict[str, Score], benchmark: s
 def show_multitask(task: Task, partner: Task | None) -> None:
     results = _need_runs(task, partner)
     models = [run.vectors for run in results.values()]
-    benchmark = suited(models[:1], False)[0]
+    benchmark = benchmarks_for(models[:1], False)[0]
     label = BENCHMARKS[benchmark].label
     scores = {
         name: need_pair_score(run.vectors, builtin_pairs(benchmark), models) for name, run in results.items()

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from embedcore.evaluation.intervals import accuracy_difference, steady_lead
+from embedcore.evaluation.intervals import accuracy_difference, consistent_sign
 from embedcore.evaluation.intrinsic import ENOUGH_PAIRS, Pair, Score, pair_cosines, rho_difference
 from embedcore.messages import msg, sentences
 from embedcore.vectors.vectors import Vectors
@@ -27,7 +27,7 @@ BEST = {
 def about_best(curve: Transfer, size: int) -> str:
     best = max(curve.right, key=lambda start: curve.mean(start, size))
     rivals = (curve.runs(start, size) for start in curve.right if start != best)
-    if all(steady_lead(curve.runs(best, size), rival) > 0 for rival in rivals):
+    if all(consistent_sign(curve.runs(best, size), rival) > 0 for rival in rivals):
         return BEST[best]
     return msg("At that size no start clearly beats both the others.")
 
@@ -35,7 +35,7 @@ def about_best(curve: Transfer, size: int) -> str:
 def about_transfer(curve: Transfer, places_words: bool) -> str:
     """`places_words` is false of vectors in which no word is like another."""
     few, most = min(curve.sizes, key=lambda size: abs(size - FEW)), curve.sizes[-1]
-    helped = places_words and steady_lead(curve.runs("frozen", few), curve.runs("random", few)) > 0
+    helped = places_words and consistent_sign(curve.runs("frozen", few), curve.runs("random", few)) > 0
     why = msg(
         "A random start knows only the words of its examples; trained vectors also place the words that no "
         "example held."

@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 
-from embedcore.cost import duration
 from embedcore.evaluation.benchmarks import CHINESE
-from embedcore.evaluation.movement import Movement
+from embedcore.evaluation.comparison import Movement
 from embedcore.messages import msg, msg_n, sentences
 from embedcore.methods.plan import Plan
-from embedcore.record.marks import Lead, Mark
+from embedcore.record.benchmark_scores import BenchmarkScore, BestScore
+from embedcore.resources.cost import duration
 from embedcore.vectors.vectors import Vectors
 from embedui.figures.numbers import same_as_shown
 from embedui.frame.escaping import plain
@@ -90,7 +90,9 @@ def about_movement(found: Movement, first_new: list[str]) -> str:
     return sentences(new, moved, msg("These turned furthest:") if found.moved > len(found.furthest) else None)
 
 
-def about_lead(benchmark: str, labels: Sequence[str], marks: Sequence[Mark], lead: Lead) -> str:
+def about_lead(
+    benchmark: str, labels: Sequence[str], marks: Sequence[BenchmarkScore], lead: BestScore
+) -> str:
     """Of the runs whose scores are telling."""
     names = {"benchmark": plain(benchmark), "best": plain(labels[lead.best])}
     top = marks[lead.best].score or 0

@@ -87,7 +87,7 @@ def _settings(corpus: Corpus, spec: Recipe, earlier: Vectors | None) -> Recipe:
         spec = replace(spec, tokens=tokens)
     text = spec.text()
     settings = runs.plan_for(text, method, _usable(text, given), earlier).settings
-    idle = METHODS[method].idle_settings(settings)  # such as the negatives, under another loss
+    idle = METHODS[method].unused_settings(settings)  # such as the negatives, under another loss
     spec = replace(spec, settings={name: value for name, value in given.items() if name not in idle})
     used = sorted(settings.specs(), key=lambda name: name in LAST)
     used = [name for name in used if earlier is None or name not in FIXED_BY_INIT]

@@ -7,7 +7,7 @@ from functools import partial
 import numpy as np
 import streamlit as st
 
-from embedcore.maps.film import snapshot
+from embedcore.maps.animation import snapshot
 from embedcore.vectors.unseen import built_among
 from embedcore.vectors.vectors import Vectors
 from embedui.figures import charts

@@ -7,7 +7,7 @@ from embedcore.evaluation.intrinsic import MIN_PAIRS
 from embedcore.messages import msg
 from embedcore.methods.base import NeuralMethod
 from embedcore.methods.registry import METHODS, SPECS
-from embedcore.record.marks import Mark
+from embedcore.record.benchmark_scores import BenchmarkScore
 from embedui.figures.numbers import amount, fixed
 from embedui.views.train.run_rows import Benchmark, RunRow
 
@@ -64,7 +64,7 @@ def setting_columns(rows: Sequence[RunRow]) -> Columns:
     if any(row.spec.init for row in rows):
         starts = [row.spec.earlier_label if row.spec.init else msg("Random vectors") for row in rows]
         columns[msg("Start from")] = [
-            start if METHODS[row.spec.method].can_go_on else None
+            start if METHODS[row.spec.method].supports_warm_start else None
             for row, start in zip(rows, starts, strict=True)
         ]
     values = [row.facts.effective if row.facts else row.spec.settings for row in rows]
@@ -132,7 +132,7 @@ def is_other_language(row: RunRow, benchmark: Benchmark) -> bool:
     return not row.facts.is_latin or row.facts.may_be_english is False
 
 
-def mark_for(row: RunRow, benchmark: Benchmark) -> Mark | None:
+def mark_for(row: RunRow, benchmark: Benchmark) -> BenchmarkScore | None:
     """A few English words in another language's text may get a score, which says nothing of the run."""
     return None if is_other_language(row, benchmark) else row.marks.get(benchmark.key)
 
@@ -161,7 +161,7 @@ def _score_cell(row: RunRow, benchmark: Benchmark) -> str | None:
     )
     if mark.built:
         cell = msg("{score}, {built:,}\xa0by\xa0n-grams", score=cell, built=mark.built)
-    return cell if mark.is_telling else msg("{score}: too few to go by", score=cell)
+    return cell if mark.is_reliable else msg("{score}: too few to go by", score=cell)
 
 
 def score_columns(rows: Sequence[RunRow], benchmark: Benchmark, as_numbers: bool) -> Columns:

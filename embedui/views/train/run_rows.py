@@ -7,15 +7,22 @@ from dataclasses import asdict, dataclass, replace
 from functools import partial
 from typing import Any, Literal
 
-from embedcore.cost import Cost
 from embedcore.errors import InputError
-from embedcore.evaluation.benchmarks import BENCHMARKS, at_hand, builtin_analogies, builtin_pairs
-from embedcore.evaluation.word_lists import load_analogies, load_word_pairs
+from embedcore.evaluation.benchmark_files import load_analogies, load_word_pairs
+from embedcore.evaluation.benchmarks import BENCHMARKS, available_benchmarks, builtin_analogies, builtin_pairs
 from embedcore.files.source import collected_warnings
-from embedcore.limits import limits
 from embedcore.messages import msg
-from embedcore.record.facts import Facts, TextFacts, may_be_english
-from embedcore.record.marks import Items, Lead, Mark, lead_among, mark_of, marks_from_json
+from embedcore.record.benchmark_scores import (
+    BenchmarkScore,
+    BestScore,
+    Items,
+    benchmark_score,
+    best_score,
+    scores_from_json,
+)
+from embedcore.record.metadata import CorpusMetadata, RunMetadata, may_be_english
+from embedcore.resources.cost import Cost
+from embedcore.resources.limits import limits
 from embedcore.text.preparation import USUAL
 from embedcore.vectors.vectors import Vectors
 from embedcore.workspace.base import Workspace
@@ -49,8 +56,8 @@ class RunRow:
     state: run_manager.RunState | Literal["damaged"]
     corpus: str  # its name
     preparation: dict[str, Any]  # in outline
-    facts: Facts | None
-    marks: dict[str, Mark]  # by benchmark
+    facts: RunMetadata | None
+    marks: dict[str, BenchmarkScore]  # by benchmark
 
     @property
     def run(self) -> str:
@@ -75,7 +82,7 @@ def benchmarks() -> list[Benchmark]:
         )
         for item in workspace.items("word_pairs", "analogies")
     ]
-    return [*own, *map(_built_in, at_hand())]
+    return [*own, *map(_built_in, available_benchmarks())]
 
 
 def _built_in(name: str) -> Benchmark:
@@ -98,8 +105,8 @@ def stored_rows() -> list[RunRow]:
                 own.state_of(item.id) if own.workspace.is_whole(item) else "damaged",
                 own.name_of(spec.corpus) or corpus_label(spec.corpus),
                 USUAL.outline | (corpus.about.get("preparation", {}) if corpus else {}),
-                Facts.from_json(item.about.get("facts")),
-                marks_from_json(item.about.get("marks")),
+                RunMetadata.from_json(item.about.get("facts")),
+                scores_from_json(item.about.get("marks")),
             )
             rows.append(row)
     return rows
@@ -109,7 +116,7 @@ def stored_rows() -> list[RunRow]:
 class _IncompleteRow:
     row: RunRow
     vectors: Callable[[Job], Vectors]
-    text: TextFacts | None
+    text: CorpusMetadata | None
     training: Costing | None = None  # if its vectors must be built again
 
 
@@ -141,8 +148,10 @@ def _fill_in_scores(
         except InputError:
             changes[one.row.run] = _DAMAGED
             continue
-        facts = replace(one.row.facts or Facts.of(vectors, one.text), may_be_english=may_be_english(vectors))
-        marks = {key: one.row.marks.get(key) or mark_of(vectors, own) for key, own in items.items()}
+        facts = replace(
+            one.row.facts or RunMetadata.of(vectors, one.text), may_be_english=may_be_english(vectors)
+        )
+        marks = {key: one.row.marks.get(key) or benchmark_score(vectors, own) for key, own in items.items()}
         changes[one.row.run] = {"facts": facts, "marks": marks}
         with contextlib.suppress(InputError):  # a full workspace still shows them
             stored = {key: asdict(mark) for key, mark in marks.items()}
@@ -187,9 +196,9 @@ def need_complete(rows: Sequence[RunRow], wanted: Sequence[Benchmark]) -> list[R
     return [replace(row, **changes.get(row.run, {})) for row in rows]
 
 
-def need_lead(marks: Sequence[Mark], benchmark: Benchmark) -> Lead:
-    def work(job: Job) -> Lead:
-        return lead_among(marks, benchmark.load())
+def need_lead(marks: Sequence[BenchmarkScore], benchmark: Benchmark) -> BestScore:
+    def work(job: Job) -> BestScore:
+        return best_score(marks, benchmark.load())
 
     cost = costs.bootstrap_cost(0 if benchmark.is_analogies else marks[0].total).times(len(marks) - 1)
     return await_result(Request(msg("Comparing the scores"), ("lead", benchmark.key, marks), work, cost))

@@ -107,7 +107,7 @@ def _setting(pair: tuple[str, Any]) -> str:
 
 def _lead(rows: list[RunRow], benchmark: Benchmark) -> None:
     marks = {row.label: run_columns.mark_for(row, benchmark) for row in rows if row.state == "finished"}
-    telling = {label: mark for label, mark in marks.items() if mark and mark.is_telling}
+    telling = {label: mark for label, mark in marks.items() if mark and mark.is_reliable}
     if len(telling) > 1:
         lead = run_rows.need_lead(list(telling.values()), benchmark)
         st.markdown(shown(about_lead(benchmark.label, list(telling), list(telling.values()), lead)))

@@ -9,7 +9,7 @@ from embedcore.errors import InputError
 from embedcore.methods.estimate import estimate_seconds
 from embedcore.methods.plan import Plan
 from embedcore.methods.registry import METHODS, SPECS
-from embedcore.tasks.datasets import CHINESE_TASKS
+from embedcore.tasks.builtin import CHINESE_TASKS
 from embedcore.text.catalogue import CATALOGUE
 from embedcore.workspace.item import checked_name
 from embedui.frame import drafts, lazy_containers, toasts, url

@@ -2,11 +2,11 @@
 
 import streamlit as st
 
-from embedcore.cost import SLIGHT
 from embedcore.errors import InputError, Unsuited
-from embedcore.evaluation.movement import Movement, movement
+from embedcore.evaluation.comparison import Movement, movement
 from embedcore.messages import msg
 from embedcore.methods.registry import METHODS
+from embedcore.resources.cost import NEGLIGIBLE
 from embedcore.vectors.vectors import Vectors
 from embedui.frame import lazy_containers, url
 from embedui.frame.awaiting import compute
@@ -34,7 +34,7 @@ def _options() -> dict[str, str]:
 
 def pick_initial_vectors(method: str) -> str:
     """The id of the vectors to go on from, or nothing."""
-    if not METHODS[method].can_go_on:
+    if not METHODS[method].supports_warm_start:
         return ""
     with lazy_containers.expander(
         tr("Go on from earlier vectors"), "going-on", bool(url.get("init"))
@@ -70,7 +70,7 @@ def show_moved_words(spec: Recipe, vectors: Vectors) -> None:
         _compared,
         earlier,
         vectors,
-        cost=SLIGHT.plus(0, 5 * earlier.matrix.nbytes + 300 * len(vectors)),
+        cost=NEGLIGIBLE.plus(0, 5 * earlier.matrix.nbytes + 300 * len(vectors)),
     )
     st.write(shown(about_movement(found, [plain(word) for word in found.new[:LISTED]])))
     if found.furthest:

@@ -9,12 +9,11 @@ from urllib.parse import urlencode
 
 import streamlit as st
 
-from embedcore.cost import Cost
 from embedcore.errors import InputError
-from embedcore.limits import MB, format_bytes
-from embedcore.maps.map_files import Scene
-from embedcore.maps.view import View
+from embedcore.maps.viewer_scene import Scene, View
 from embedcore.messages import msg
+from embedcore.resources.cost import Cost
+from embedcore.resources.limits import MB, format_bytes
 from embedui.frame import components, language, toasts, url
 from embedui.frame.awaiting import Request, await_result
 from embedui.frame.language import all_shown, shown, tr

@@ -1,0 +1,109 @@
+"""What the commands share: flags for settings and text, and the checks of output files."""
+
+import itertools
+import os
+from collections.abc import Callable, Iterable, Mapping
+from pathlib import Path
+from typing import Any
+
+import click
+
+from embedcore.errors import InputError
+from embedcore.files.archives import folder_paths, is_folder
+from embedcore.messages import msg_n
+from embedcore.resources.storage import PACKAGED_DATA, as_path
+from embedcore.text.preparation import SPLITS
+from embedcore.training.settings import Spec
+from embedcore.vectors.readers.loading import labels_read_with
+from embedcore.vectors.vectors import Vectors
+
+Command = Callable[..., None]
+
+
+def setting_flags(specs: Mapping[str, Spec]) -> Callable[[Command], Command]:
+    """A flag that is omitted arrives as None."""
+
+    def add(command: Command) -> Command:
+        for name, spec in reversed(list(specs.items())):
+            kind: dict[str, Any] = {"type": click.Choice(spec.choices) if spec.choices else spec.kind}
+            if spec.kind is bool:
+                kind = {"is_flag": True}
+            command = click.option(f"--{name.replace('_', '-')}", default=None, help=spec.about, **kind)(
+                command
+            )
+        return command
+
+    return add
+
+
+TEXT_FLAGS = [
+    click.option("--column", help="The text column of a table. Guessed if omitted."),
+    click.option("--encoding", help="The text's encoding. Detected if omitted."),
+    click.option("--lowercase/--keep-case", default=True, show_default=True),
+    click.option(
+        "--split",
+        type=click.Choice(list(SPLITS)),
+        default="words",
+        show_default=True,
+        help="How text is cut into tokens. spaces takes them as they are, and cleans nothing.",
+    ),
+    click.option("--stop-words", metavar="CODE|FILE", help="Leave these out: en, zh, de, es, fr, or a file."),
+    click.option("--dictionary", metavar="FILE", help="Terms to keep whole, one a line."),
+    click.option("--phrases/--no-phrases", default=False, help="Join collocations, such as new_zealand."),
+]
+
+
+def text_flags(command: Command) -> Command:
+    """The options of `load_corpus`."""
+    for flag in reversed(TEXT_FLAGS):
+        command = flag(command)
+    return command
+
+
+def vector_files(vectors: str | None, metadata: str | None = None) -> list[Path]:
+    """What loading these vectors may read: a Projector tensor has its labels in a second file."""
+    if not vectors:
+        return []
+    labels = metadata or labels_read_with(as_path(vectors))
+    return [as_path(path) for path in (vectors, labels) if path]
+
+
+def protect_inputs(outputs: Iterable[Path], inputs: Iterable[str | Path | None]) -> None:
+    """Refuse an output that is an input, a file of an input folder, or another of the outputs.
+
+    The built-in data always counts as an input, since commands take it by name.
+    """
+    outputs = list(outputs)
+    for first, second in itertools.combinations(outputs, 2):
+        if _identity(first) == _identity(second):
+            raise InputError(
+                "The outputs {first} and {second} are the same file. Each needs its own.",
+                first=first,
+                second=second,
+            )
+    existing = {_identity(output): output for output in outputs if os.path.lexists(output)}
+    if not existing:
+        return
+    for source in map(as_path, filter(None, [*inputs, PACKAGED_DATA])):
+        for path in folder_paths(source) if is_folder(source) else [source]:
+            if output := existing.get(_identity(path)):
+                raise InputError(
+                    "Writing {output} would replace the input {path}. Choose another name for the output.",
+                    output=output,
+                    path=path,
+                )
+
+
+def _identity(path: Path) -> object:
+    """The same for every name of one file, whether or not the file exists yet."""
+    try:
+        status = path.stat()
+    except OSError:
+        return os.path.normcase(os.path.realpath(path))
+    return status.st_dev, status.st_ino or os.path.realpath(path)  # some file systems number no files
+
+
+def announce_saved(vectors: Vectors, out: str) -> None:
+    words = msg_n("{count:,} word", "{count:,} words", len(vectors))
+    dimensions = msg_n("{count:,} dimension", "{count:,} dimensions", vectors.dim)
+    click.echo(f"Wrote {words} × {dimensions} to {out}", err=True)

@@ -1,0 +1,179 @@
+"""The commands that train vectors, or read a file of them."""
+
+import functools
+import json
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import click
+
+from embedcore.cli.options import announce_saved, protect_inputs, setting_flags, text_flags, vector_files
+from embedcore.evaluation import intrinsic
+from embedcore.evaluation.benchmark_files import load_analogies, load_word_pairs
+from embedcore.maps import word_map
+from embedcore.maps.projection import METRICS, PROJECTIONS
+from embedcore.messages import msg_n
+from embedcore.methods import train as training
+from embedcore.methods.registry import METHODS, SPECS
+from embedcore.text.catalogue import CATALOGUE, load_corpus
+from embedcore.vectors.readers.loading import load_vectors
+from embedcore.vectors.unseen import about_built
+from embedcore.vectors.vectors import Vectors
+from embedcore.vectors.writers.saving import check_suffix
+
+
+@click.command()
+@click.argument("corpus", nargs=-1, required=True)
+@click.option("--method", type=click.Choice(list(METHODS)), default="skipgram", show_default=True)
+@click.option(
+    "--out",
+    required=True,
+    metavar="FILE",
+    help="The suffix picks the format: .vec, .bin, .tsv, .csv or .safetensors.",
+)
+@text_flags
+@click.option("--init", metavar="VECTORS", help="Go on from these vectors.")
+@setting_flags(SPECS)
+def train(
+    corpus: tuple[str, ...],
+    method: str,
+    out: str,
+    column: str | None,
+    encoding: str | None,
+    lowercase: bool,
+    split: str,
+    stop_words: str | None,
+    dictionary: str | None,
+    phrases: bool,
+    init: str | None,
+    **settings: Any,
+) -> None:
+    """Build vectors from CORPUS: a catalogue name such as glosses, or files, or a folder.
+
+    Omitted settings adapt to the corpus.
+    """
+    is_built_in = len(corpus) == 1 and corpus[0] in CATALOGUE
+    lists = filter(None, (stop_words, dictionary))
+    protect_inputs(check_suffix(out), [*([] if is_built_in else corpus), *lists, *vector_files(init)])
+    source = corpus[0] if len(corpus) == 1 else list(corpus)
+    text = load_corpus(source, column, encoding, lowercase, split, stop_words, dictionary, phrases)
+    vectors = training.train(text, method, init=load_vectors(init) if init else None, **settings)
+    vectors.save(out)
+    origin = vectors.origin
+    kind = METHODS[method].settings
+    idle = METHODS[method].unused_settings(kind(**{name: origin.settings[name] for name in kind.specs()}))
+    used = " ".join(f"{name}={value}" for name, value in origin.settings.items() if name not in idle)
+    click.echo(
+        f"{method} on {text.token_count:,} tokens, {origin.seconds:.1f} s on {origin.device}: {used}",
+        err=True,
+    )
+    announce_saved(vectors, out)
+
+
+@dataclass(frozen=True)
+class VectorsArgument:
+    path: str
+    metadata: str | None
+    first: int | None
+
+    def load(self) -> Vectors:
+        return load_vectors(self.path, self.metadata, self.first)
+
+    def files(self) -> list[Path]:
+        return vector_files(self.path, self.metadata)
+
+
+def reads_vectors(command: Callable[..., None]) -> Callable[..., None]:
+    """Adds the VECTORS argument and its options. The command gets them as one `VectorsArgument`."""
+
+    @click.argument("vectors")
+    @click.option("--metadata", metavar="FILE", help="The words of a Projector tensor or NumPy matrix.")
+    @click.option("--first", type=click.IntRange(1), metavar="N", help="Read only the first N words.")
+    @functools.wraps(command)
+    def with_source(vectors: str, metadata: str | None, first: int | None, **options: Any) -> None:
+        command(VectorsArgument(vectors, metadata, first), **options)
+
+    return with_source
+
+
+@click.command()
+@reads_vectors
+@click.argument("word")
+@click.option("-k", "--k", type=click.IntRange(1), default=10, show_default=True, help="How many to list.")
+def neighbours(source: VectorsArgument, word: str, k: int) -> None:
+    """List the words nearest to WORD, with their cosines."""
+    vectors = source.load()
+    nearest = vectors.neighbours(word, k)
+    if note := about_built(vectors, [word]):
+        click.echo(note, err=True)
+    if len(vectors) == 1 and word in vectors:
+        click.echo(f"{word!r} is the only word, so it has no neighbours.", err=True)
+    elif not nearest:
+        click.echo(f"No word is nearer to {word!r} than any other: all tie at cosine 0.", err=True)
+    for neighbour, cosine in nearest:
+        click.echo(f"{neighbour}\t{cosine:.4f}")
+
+
+@click.command()
+@reads_vectors
+@click.option("--pairs", metavar="FILE", help="Your own word pairs with ratings.")
+@click.option("--analogies", metavar="FILE", help="Your own analogies, four words a line.")
+@click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+def evaluate(source: VectorsArgument, pairs: str | None, analogies: str | None, as_json: bool) -> None:
+    """Score vectors on WordSim-353, SimLex-999 and the Google analogies."""
+    own = (load_word_pairs(pairs) if pairs else None, load_analogies(analogies) if analogies else None)
+    scores = intrinsic.evaluate(source.load(), *own)
+    if as_json:
+        click.echo(json.dumps(scores, indent=2))
+        return
+    for name, score in scores.items():
+        coverage = f"{score['covered']:,} of {score['total']:,}"
+        if score["built"]:
+            coverage += f", {score['built']:,} with a word built from n-grams"
+        if score["interval"] is None:
+            click.echo(f"{name:26}undefined: {score['reason']} ({coverage})")
+        else:
+            low, high = score["interval"]
+            click.echo(f"{name:26}{score['score']:.3f}  95% interval {low:.3f} to {high:.3f}  on {coverage}")
+
+
+@click.command()
+@reads_vectors
+@click.option(
+    "--out",
+    required=True,
+    metavar="FILE",
+    help="A figure (.svg, .pdf, .png), a map that works offline (.html), or coordinates (.tsv).",
+)
+@click.option("--title", help="A figure's heading.")
+@click.option("--method", type=click.Choice(list(PROJECTIONS)), default="umap", show_default=True)
+@click.option("--limit", default=2000, show_default=True, help="Map the first N words.")
+@click.option("--words", help="Map these words instead, separated by commas.")
+@click.option("--dims", type=click.IntRange(2, 3), default=2, show_default=True)
+@click.option("--seed", default=0, show_default=True)
+@click.option("--neighbours", default=15, show_default=True, help="UMAP's neighbours, or t-SNE's perplexity.")
+@click.option("--min-dist", default=0.1, show_default=True, help="How tightly UMAP may pack points.")
+@click.option("--metric", type=click.Choice(METRICS), default="cosine", show_default=True)
+def project(source: VectorsArgument, out: str, title: str | None, words: str | None, **layout: Any) -> None:
+    """Map vectors to two or three dimensions. UMAP compiles for about half a minute on first use."""
+    path = word_map.check_map_path(out)
+    protect_inputs([path], source.files())
+    vectors = source.load()
+    chosen = [word.strip() for word in words.split(",") if word.strip()] if words else None
+    result = word_map.project(vectors, words=chosen, **layout)
+    result.save(path, title)
+    mapped = msg_n("{count:,} word", "{count:,} words", len(result.words))
+    click.echo("\n".join([*result.notes, f"Wrote {mapped} to {out}"]), err=True)
+
+
+@click.command()
+@reads_vectors
+@click.argument("out")
+def convert(source: VectorsArgument, out: str) -> None:
+    """Write VECTORS to OUT, in the format that OUT's suffix names."""
+    protect_inputs(check_suffix(out), source.files())
+    vectors = source.load()
+    vectors.save(out)
+    announce_saved(vectors, out)

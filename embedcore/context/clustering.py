@@ -1,0 +1,136 @@
+"""A word's uses as points, layer by layer, and the groups that they form."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from embedcore.context.occurrences import Use
+from embedcore.text.tokenise import tokenise
+from embedcore.text.word_files import function_words
+
+MAX_CLUSTERS, MIN_CLUSTER_SIZE = 6, 3
+
+
+def unit(rows: np.ndarray) -> np.ndarray:
+    lengths = np.linalg.norm(rows, axis=-1, keepdims=True)
+    return rows / np.where(lengths > 0, lengths, 1)
+
+
+def pairwise_cosines(rows: np.ndarray) -> np.ndarray:
+    """(..., pairs) for (..., rows, dim)."""
+    first, second = np.triu_indices(rows.shape[-2], 1)
+    return (unit(rows) @ unit(rows).swapaxes(-1, -2))[..., first, second]
+
+
+@dataclass(frozen=True, eq=False)
+class LayerProjection:
+    """Each layer's two principal axes, turned so that its points move least on the way to the next layer's.
+
+    The vectors are taken at length 1, so all layers share one scale.
+    """
+
+    centres: np.ndarray  # (layers, dim)
+    axes: np.ndarray  # (layers, dim, 2)
+    shares: np.ndarray  # (layers,) of the variance
+
+    @classmethod
+    def of(cls, states: np.ndarray) -> "LayerProjection":
+        rows = unit(states.astype(np.float64))
+        centres = rows.mean(axis=1)
+        axes, shares = np.zeros((len(rows), rows.shape[2], 2)), np.zeros(len(rows))
+        above = None
+        for layer in reversed(range(len(rows))):
+            centred = rows[layer] - centres[layer]
+            _, values, directions = np.linalg.svd(centred, full_matrices=False)
+            kept = np.count_nonzero(values[:2] > 1e-6)
+            axes[layer, :, :kept] = directions[:kept].T
+            shares[layer] = np.sum(values[:kept] ** 2) / np.sum(values**2) if kept else 0
+            if above is not None:
+                left, _, right = np.linalg.svd((centred @ axes[layer]).T @ above)  # orthogonal Procrustes
+                axes[layer] = axes[layer] @ left @ right
+            above = centred @ axes[layer]
+        return cls(centres, axes, shares)
+
+    def points(self, states: np.ndarray) -> np.ndarray:
+        """(layers, uses, 2), also for uses that had no part in the axes."""
+        return (unit(states) - self.centres[:, None]) @ self.axes
+
+
+@dataclass(frozen=True, eq=False)
+class SenseClusters:
+    """Numbered from the largest."""
+
+    of_use: np.ndarray
+    centres: np.ndarray
+    typical: list[list[int]]  # each group's uses, from its centre outward
+    words: list[list[str]]  # that stand near the word in this group more than in the others
+
+    def nearest(self, row: np.ndarray) -> int:
+        return int(np.linalg.norm(self.centres - unit(row), axis=1).argmin())
+
+
+def _labels(rows: np.ndarray, count: int | None) -> np.ndarray:
+    """k-means. Unless given, k is the one whose groups stand apart best, by their silhouette."""
+    from sklearn.cluster import KMeans  # scikit-learn takes a second to import
+    from sklearn.metrics import silhouette_score
+
+    distinct = len(np.unique(rows.round(5), axis=0))
+    most = min(MAX_CLUSTERS, distinct, len(rows) // MIN_CLUSTER_SIZE)
+    sizes = [min(count, distinct)] if count else range(2, most + 1)
+    tried = [KMeans(size, n_init=10, random_state=0).fit_predict(rows) for size in sizes]
+    if len(tried) < 2:
+        return tried[0] if tried else np.zeros(len(rows), int)
+    return max(tried, key=lambda labels: silhouette_score(rows, labels))
+
+
+def _distinctive_words(uses: Sequence[Use], of_use: np.ndarray, group: int) -> list[str]:
+    bags = [dict.fromkeys(tokenise(" ".join(use.around))) for use in uses]
+    everywhere = Counter(word for bag in bags for word in bag)
+    here = Counter(word for bag, own in zip(bags, of_use, strict=True) if own == group for word in bag)
+    expected = np.mean(of_use == group)
+    excess = {word: times - expected * everywhere[word] for word, times in here.items() if times > 1}
+    ranked = sorted((word for word in excess if excess[word] > 0), key=lambda word: -excess[word])
+    empty = function_words() | {uses[0].word.lower()}
+    return [word for word in ranked if word not in empty and not word.isdigit()][:3]
+
+
+def cluster_uses(rows: np.ndarray, uses: Sequence[Use], count: int | None = None) -> SenseClusters:
+    rows = unit(rows.astype(np.float64))
+    labels = _labels(rows, count)
+    by_size = [label for label, _ in Counter(labels.tolist()).most_common()]
+    of_use = np.array([by_size.index(label) for label in labels])
+    numbers = range(len(by_size))
+    centres = np.array([rows[of_use == number].mean(axis=0) for number in numbers])
+    order = np.argsort(np.linalg.norm(rows - centres[of_use], axis=1), kind="stable")
+    typical = [order[of_use[order] == number].tolist() for number in numbers]
+    return SenseClusters(
+        of_use, centres, typical, [_distinctive_words(uses, of_use, number) for number in numbers]
+    )
+
+
+@dataclass(frozen=True)
+class NearestNeighbourAccuracy:
+    """Of the labelled uses whose sense has another: for how many is the nearest labelled use such a one?"""
+
+    right: float  # a tie counts by its share
+    total: int
+    by_chance: float
+
+
+def nearest_neighbour_accuracy(rows: np.ndarray, uses: Sequence[Use]) -> NearestNeighbourAccuracy | None:
+    """None unless there are two senses, and two uses of one."""
+    labelled = [i for i, use in enumerate(uses) if use.sense]
+    senses = np.array([uses[i].sense for i in labelled])
+    same = (senses[:, None] == senses) & ~np.eye(len(senses), dtype=bool)
+    asked = same.any(axis=1)
+    if len(set(senses)) < 2 or not asked.any():
+        return None
+    cosines = unit(rows[labelled].astype(np.float64)) @ unit(rows[labelled].astype(np.float64)).T
+    np.fill_diagonal(cosines, -np.inf)
+    nearest = cosines >= cosines.max(axis=1, keepdims=True) - 1e-6
+    right = ((nearest & same).sum(axis=1) / nearest.sum(axis=1))[asked].sum()
+    return NearestNeighbourAccuracy(
+        float(right), int(asked.sum()), float(same[asked].sum() / (len(senses) - 1))
+    )

@@ -1,0 +1,48 @@
+"""A run's snapshots as frames on one pair of axes."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from embedcore.errors import Unsuited
+from embedcore.vectors.vectors import Vectors
+
+
+@dataclass(frozen=True, eq=False)
+class Animation:
+    words: list[str]
+    epochs: np.ndarray
+    frames: np.ndarray  # (frames, words, dims)
+    recorded: int  # how many of the first words the snapshots hold
+
+
+def animate(vectors: Vectors, rows: Sequence[int], dims: int = 2) -> Animation:
+    """Every frame's unit vectors, less their mean, seen along the last frame's principal axes.
+
+    The view is linear and fixed, so words that move apart or together on screen did so in training.
+    """
+    snapshots = vectors.origin.snapshots
+    if snapshots is None:
+        raise Unsuited(
+            "These vectors have no film: only a run trained here, epoch by epoch, keeps snapshots."
+        )
+    recorded = snapshots.frames.shape[1]
+    rows = [row for row in rows if row < recorded]
+    if len(rows) < 2:
+        raise Unsuited(
+            "Snapshots hold the first {recorded:,} words of the run, and a film needs two of those.",
+            recorded=recorded,
+        )
+    frames = snapshots.frames[:, rows].astype(np.float32)
+    frames /= np.linalg.norm(frames, axis=2, keepdims=True).clip(1e-12)
+    frames -= frames.mean(axis=1, keepdims=True)  # all words drift together at first, which hides the rest
+    axes = np.linalg.svd(frames[-1], full_matrices=False)[2][:dims]
+    points = np.pad(frames @ axes.T, ((0, 0), (0, 0), (0, dims - len(axes))))
+    return Animation([vectors.words[row] for row in rows], snapshots.epochs, points, recorded)
+
+
+def snapshot(vectors: Vectors, frame: int) -> Vectors:
+    assert vectors.origin.snapshots
+    matrix = vectors.origin.snapshots.frames[frame].astype(np.float32)
+    return Vectors(vectors.words[: len(matrix)], matrix)

@@ -1,0 +1,1 @@
+"""What the process may use: limits, costs, memory, threads and storage."""

@@ -1,0 +1,52 @@
+"""Native thread pools: BLAS on one thread, and OpenMP across a fork."""
+
+import contextlib
+import os
+import sys
+import threading
+from collections.abc import Iterator
+
+_lock = threading.Lock()
+_users: list[int] = []  # the threads that are within
+_limits = contextlib.ExitStack()
+
+
+@contextlib.contextmanager
+def single_threaded_blas() -> Iterator[None]:
+    """The limit belongs to the whole process, so the last to leave lifts it. Nobody waits for another."""
+    from threadpoolctl import threadpool_limits
+
+    try:
+        with _lock:
+            _users.append(threading.get_ident())
+            # Each sets it anew, as SciPy's own BLAS may have been loaded since the first did.
+            _limits.enter_context(threadpool_limits(1, "blas"))
+        yield
+    finally:
+        with _lock:
+            with contextlib.suppress(ValueError):  # interrupted before it came in
+                _users.remove(threading.get_ident())
+            if not _users:
+                _limits.close()
+
+
+OMP_PAUSE_SOFT = 1
+
+
+def _release_openmp_threads() -> None:
+    """A child inherits GNU OpenMP's pool but not its threads, and would wait for them for ever.
+
+    Each process starts a new pool when it next needs one.
+    """
+    if {"torch", "sklearn"}.isdisjoint(sys.modules):
+        return
+    from threadpoolctl import ThreadpoolController
+
+    for library in ThreadpoolController().select(prefix="libgomp").lib_controllers:
+        if pause := getattr(library.dynlib, "omp_pause_resource_all", None):  # from GCC 9 on
+            pause(OMP_PAUSE_SOFT)
+
+
+def prepare_for_forks() -> None:
+    if hasattr(os, "register_at_fork"):
+        os.register_at_fork(before=_release_openmp_threads)

@@ -1,0 +1,303 @@
+"""`contrast`, and what it returns."""
+
+import os
+from dataclasses import dataclass, replace
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from embedcore.arguments import FLAG, PATH, STRING, WHOLE_NUMBER, instance_of
+from embedcore.display import SHOWN_ROWS, notebook_table
+from embedcore.errors import InputError, Unsuited
+from embedcore.evaluation.units.selection import AUTO, about_units, units_cost
+from embedcore.files.safe_csv import to_csv
+from embedcore.files.source import warn
+from embedcore.messages import Message, msg, sentences
+from embedcore.resources import storage
+from embedcore.resources.cost import Cost
+from embedcore.resources.limits import within_memory
+from embedcore.resources.machine import cpu_count
+from embedcore.semantic_change import limitations
+from embedcore.semantic_change.evidence import Evidence, evidence_for
+from embedcore.semantic_change.permutation import (
+    MAX_PERMUTATIONS,
+    PermutationDesign,
+    PermutationResult,
+    false_discovery_rates,
+    min_p_value,
+    permutation_test,
+)
+from embedcore.semantic_change.space import ContextSpace, PooledCorpus, Report, space_cost
+from embedcore.text.corpus import Corpus
+from embedcore.training.loop import plain_progress
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+MIN_COUNT = 20
+COLUMNS = ["shift", "p", "q", "count_first", "count_second"]
+MEDIAN_WINDOW = 101  # a word is set beside so many that are about as frequent
+MIN_HALF_WINDOW = 10  # on one side, among the rarest and the commonest
+SPACE_SHARE = 0.35  # of the time
+THREADS = 2  # more would only wait for Python
+LESS_TEXT = msg("Use less text.")
+CORPUS = instance_of(Corpus, msg("{name} must be a Corpus, as load_corpus gives, not {given}."))
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Contrast:
+    """Two corpora, word by word. `table` ranks the words, `untested` has the rest, and `notes` the limits."""
+
+    trial: PermutationDesign
+    min_count: int
+    tested: np.ndarray  # ids in the pool's vocabulary
+    outcome: PermutationResult
+
+    @cached_property
+    def details(self) -> "pd.DataFrame":
+        """`table`, with what each shift was computed from, and the shift of a typical word as frequent."""
+        outcome, (low, high) = self.outcome, self.outcome.band.T
+        shift, rarer = outcome.distance - high, self.trial.pool.counts[:, self.tested].min(axis=0)
+        columns = {"shift": shift, "p": outcome.p, "q": false_discovery_rates(outcome.p)}
+        frame = self._frame(self.tested).assign(
+            **columns,
+            typical_shift=running_median(shift, rarer),
+            distance=outcome.distance,
+            chance_5=low,
+            chance_95=high,
+            documents_first=outcome.documents[:, 0],
+            documents_second=outcome.documents[:, 1],
+            permutations=outcome.deals,
+        )
+        order = [*COLUMNS, *(name for name in frame.columns if name not in COLUMNS)]
+        return frame.sort_values("shift", ascending=False, kind="stable")[order]
+
+    @property
+    def table(self) -> "pd.DataFrame":
+        """The words with `min_count` uses on each side, most changed first."""
+        return self.details[COLUMNS].copy()
+
+    @cached_property
+    def untested(self) -> "pd.DataFrame":
+        """The other words, most frequent first, with both counts."""
+        return self._frame(np.flatnonzero(self.trial.pool.counts.min(axis=0) < self.min_count))
+
+    def _frame(self, ids: np.ndarray) -> "pd.DataFrame":
+        import pandas as pd
+
+        pool = self.trial.pool
+        words = pd.Index([pool.corpus.vocabulary.words[i] for i in ids.tolist()], name="word", dtype=str)
+        return pd.DataFrame({"count_first": pool.counts[0, ids], "count_second": pool.counts[1, ids]}, words)
+
+    @cached_property
+    def found(self) -> int:
+        """How many words have q < 0.05."""
+        return int(np.count_nonzero(false_discovery_rates(self.outcome.p) < limitations.SIGNIFICANCE_LEVEL))
+
+    @property
+    def warning(self) -> Message | None:
+        """That there are too few independent units."""
+        return limitations.about_few_units(*self.unit_counts)
+
+    @property
+    def unit(self) -> str:
+        """What was permuted: "document", "block", or the name of a column."""
+        return self.trial.units.name
+
+    @property
+    def unit_counts(self) -> list[int]:
+        """How many independent units each side has."""
+        return self.trial.units.counts
+
+    @property
+    def smallest_p(self) -> float:
+        """The least p that these units and the number of permutations allow."""
+        return max(min_p_value(*self.unit_counts), 1 / (MAX_PERMUTATIONS + 1))
+
+    @property
+    def unit_note(self) -> str:
+        """Which unit was taken and why, how many there are, and the smallest p."""
+        first, second = self.unit_counts
+        counted = msg(
+            "The units number {first:,} on the first side and {second:,} on the second, and the smallest "
+            "possible p is {p}.",
+            first=first,
+            second=second,
+            p=np.format_float_positional(self.smallest_p, 2, fractional=False, trim="-"),
+        )
+        return sentences(
+            about_units(self.trial.units, [side.name for side in self.trial.pool.sides]), counted
+        )
+
+    @property
+    def notes(self) -> list[str]:
+        """The `unit_note`, and then the `limitations`."""
+        return [self.unit_note, *self.limitations]
+
+    @property
+    def limitations(self) -> list[str]:
+        """What cannot be concluded from these corpora."""
+        pool = self.trial.pool
+        said = [
+            limitations.about_sameness(pool),
+            self.warning,
+            limitations.about_uses(
+                len(self.tested), len(pool.corpus.vocabulary) - len(self.tested), self.min_count
+            ),
+            limitations.about_drift(self.found, len(self.tested)),
+        ]
+        return [note for note in said if note]
+
+    def explain(self, word: str) -> Evidence:
+        """A word's nearest words, context words and most telling sentences on each side."""
+        STRING.require(word=word)
+        return evidence_for(self.trial, word, self.min_count)
+
+    def csv(self) -> bytes:
+        return csv_of(self.table)
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Write `table` to a file whose name ends in .csv."""
+        PATH.require(path=path)
+        with storage.atomic_write(csv_path(path)) as temporary:
+            temporary.write_bytes(self.csv())
+
+    @property
+    def digest(self) -> str:
+        sides, units = [side.text_digest for side in self.trial.pool.sides], self.trial.units
+        return repr([*sides, self.min_count, self.trial.seed, units.asked, units.is_running])
+
+    @property
+    def nbytes(self) -> int:
+        trial = self.trial
+        held = trial.pool.nbytes + trial.space.nbytes + trial.units.nbytes
+        return held + 100 * len(trial.pool.corpus.vocabulary) + 200 * len(self.tested)
+
+    def __repr__(self) -> str:
+        first, second = (str(side.name) for side in self.trial.pool.sides)
+        found = f"{self.found:,} of {len(self.tested):,} words have q < 0.05"  # not translated
+        return f"<Contrast of {first!r} and {second!r}: {found}>"  # not translated
+
+    def _repr_html_(self) -> str:
+        rows = self.table.head(SHOWN_ROWS).itertuples()
+        caption = sentences(f"{repr(self)[1:-1]}.", *self.notes)
+        return notebook_table(caption, ["word", *COLUMNS], rows, len(self.tested) > SHOWN_ROWS)
+
+
+def csv_path(path: str | os.PathLike[str]) -> Path:
+    if (checked := storage.as_path(path)).suffix.lower() != ".csv":
+        raise InputError("The table is written as CSV, so {out!r} must end in .csv.", out=os.fspath(path))
+    return checked
+
+
+def csv_of(frame: "pd.DataFrame") -> bytes:
+    return to_csv({"word": frame.index.tolist()} | {name: frame[name].tolist() for name in frame.columns})
+
+
+def running_median(values: np.ndarray, counts: np.ndarray, width: int = MEDIAN_WINDOW) -> np.ndarray:
+    """For each word, the median value of the words nearest to it in count: `width`, or fewer at the ends."""
+    order = np.argsort(counts, kind="stable")
+    _, places, ties = np.unique(counts, return_inverse=True, return_counts=True)
+    medians = []
+    for middle in (ties.cumsum() - (ties + 1) // 2).tolist():
+        reach = min(width // 2, max(min(middle, len(counts) - 1 - middle), MIN_HALF_WINDOW))
+        medians.append(np.median(values[order[max(middle - reach, 0) : middle + reach + 1]]))
+    return np.array(medians)[places]
+
+
+def shared_counts(first: Corpus, second: Corpus) -> np.ndarray:
+    """For each word of both, its count on the side where it is rarer."""
+    index, counts = second.vocabulary.index, second.vocabulary.counts
+    places = np.array([index.get(word, -1) for word in first.vocabulary.words])
+    return np.minimum(first.vocabulary.counts, counts[places])[places >= 0]
+
+
+def contrast_cost(first: Corpus, second: Corpus, min_count: int) -> Cost:
+    tokens = first.token_count + second.token_count
+    words = min(side.vocabulary.size_at(min_count) for side in (first, second))
+    vocabularies = 250 * (len(first.vocabulary) + len(second.vocabulary))
+    testing = Cost(3e-6 * tokens + 2.5e-3 * words, 22 * tokens + 1000 * words + 60e6)
+    cost = (
+        units_cost(first, second)
+        .then(space_cost(first, second), testing)
+        .plus(held_bytes=14 * tokens + vocabularies)
+    )
+    return replace(cost, work=msg("This contrast"), less_time=LESS_TEXT, less_memory=LESS_TEXT)
+
+
+def compute_contrast(
+    first: Corpus,
+    second: Corpus,
+    min_count: int,
+    seed: int,
+    unit: str,
+    blocks: bool,
+    threads: int,
+    report: Report,
+) -> Contrast:
+    pool = PooledCorpus.of(first, second)
+    rarer = pool.counts.min(axis=0)
+    if not rarer.any():
+        raise Unsuited("The two sides have no word in common, so no word can be compared.")
+    if rarer.max() < min_count:
+        raise Unsuited(
+            "Too few uses: no word has {least:,} on each side, and the most is {most:,}. Lower the minimum "
+            "count (min_count), or use more text.",
+            least=min_count,
+            most=int(rarer.max()),
+        )
+    report(0, msg("choosing the independent unit"))
+    units = pool.units(unit, blocks)
+    space = ContextSpace.of(pool.corpus, seed, lambda done, note: report(SPACE_SHARE * done, note))
+    trial, tested = PermutationDesign(pool, units, space, seed), np.flatnonzero(rarer >= min_count)
+    outcome = permutation_test(
+        trial, tested, threads, lambda done, note: report(SPACE_SHARE + (1 - SPACE_SHARE) * done, note)
+    )
+    return Contrast(trial, min_count, tested, outcome)
+
+
+def contrast(
+    first: Corpus,
+    second: Corpus,
+    min_count: int = MIN_COUNT,
+    seed: int = 0,
+    blocks: bool = False,
+    progress: bool | None = None,
+    unit: str = AUTO,
+) -> Contrast:
+    """Which words are used differently in two corpora, and whether that is more than chance.
+
+    Args:
+        first, second: The two sides.
+        min_count: The uses that a word needs on each side to be tested.
+        seed: Of the permutations and the SVD.
+        blocks: Take each side as one running text, and cut it into blocks.
+        progress: Whether to draw a progress bar; by default only in a terminal or a notebook.
+        unit: What is permuted. "auto" chooses it from the data, and counts copies once. "document" takes
+            every document as independent. A column's name joins the documents that share a value.
+
+    >>> import embedcore as ec
+    >>> orchard = ec.Corpus.from_texts([f"Ripe apple juice. The price is {n}." for n in range(20)])
+    >>> office = ec.Corpus.from_texts([f"New apple phone. The price is {n}." for n in range(20)])
+    >>> table = ec.contrast(orchard, office, unit="document").table
+    >>> table.index[0], table.index[table.q < 0.05].tolist()
+    ('apple', ['apple'])
+    """
+    CORPUS.require(first=first, second=second)
+    WHOLE_NUMBER.require(min_count=min_count, seed=seed)
+    FLAG.require(blocks=blocks)
+    STRING.require(unit=unit)
+    if min_count < 1:
+        raise InputError("min_count must be 1 or more, not {given}.", given=min_count)
+    if not 0 <= seed < 2**32:
+        raise InputError("seed must be from 0 to {most:,}, not {given}.", most=2**32 - 1, given=seed)
+    contrast_cost(first, second, min_count).require_memory()
+    with plain_progress("contrast", progress) as report, within_memory():
+        result = compute_contrast(
+            first, second, int(min_count), int(seed), unit, bool(blocks), min(cpu_count(), THREADS), report
+        )
+    if result.warning:
+        warn(result.warning)
+    return result

@@ -1,0 +1,133 @@
+"""Why one word differs: its nearest words, the context words that account for it, and telling sentences."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from embedcore.errors import InputError
+from embedcore.evaluation.context_vectors import DISTANCE_WEIGHTS, batch_slices, lengths_of, unit_rows
+from embedcore.messages import msg, sentences
+from embedcore.resources.threads import single_threaded_blas
+from embedcore.semantic_change.permutation import TIE, PermutationDesign, WordStatistic
+from embedcore.semantic_change.space import ContextSpace
+from embedcore.text.corpus import Corpus
+from embedcore.text.originals import Written
+from embedcore.text.vocabulary import find_word
+from embedcore.vectors.spellings import spelling_hint
+
+NEAREST, CONTEXTS, EXAMPLES = 10, 10, 5
+CANDIDATES = 500  # of the most telling uses, among which those of different documents are looked for
+MIN_CONTEXT_WORDS = 4  # words in the window; a use with fewer is extreme by chance
+
+
+class ContextWord(NamedTuple):
+    word: str
+    share: float  # of the squared distance; over all context words, both sides', the shares sum to 1
+    first: int  # how often it stands in the window on each side
+    second: int
+
+
+@dataclass(frozen=True)
+class SideEvidence:
+    uses: int
+    documents: int
+    nearest: list[tuple[str, float]]
+    contexts: list[ContextWord]
+    sentences: list[Written]
+
+
+@dataclass(frozen=True, eq=False)
+class Evidence:
+    word: str
+    first: SideEvidence
+    second: SideEvidence
+    distance: float | None  # None for a word with too few uses to test
+    by_chance: np.ndarray  # the distance in each deal of the first round
+
+
+def word_id(corpus: Corpus, word: str, like: Corpus, with_hint: bool = True) -> int:
+    """As typed, or as the corpus `like` was prepared: "New Zealand" may be new_zealand."""
+    index = corpus.vocabulary.index
+    if (found := find_word(index, word)) is None and len(tokens := like.tokenise(word)) == 1:
+        found = index.get(tokens[0])
+    if found is None:
+        hint = spelling_hint(corpus.vocabulary.words, word) if with_hint else None
+        raise InputError(sentences(msg("{word!r} does not occur in this text.", word=word), hint))
+    return found
+
+
+def _context_weights(
+    space: ContextSpace, positions: np.ndarray, weights: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    """Each context word's count, and its part in the mean use, which is `parts @ space.weighted`."""
+    counts, parts = np.zeros(space.size + 1, np.int64), np.zeros(space.size + 1)
+    for part in batch_slices(len(positions)):
+        windows = space.windows(positions[part])
+        each = np.outer(weights[part] / lengths_of(space.sums(windows)), DISTANCE_WEIGHTS)
+        counts += np.bincount(windows.ravel(), minlength=len(counts))
+        parts += np.bincount(windows.ravel(), each.ravel(), len(counts))
+    return counts, parts / max(float(weights.sum()), 1)
+
+
+def _nearest(trial: PermutationDesign, word: int, side: int, mean: np.ndarray) -> list[tuple[str, float]]:
+    """Among the words that this side uses."""
+    space, words = trial.space, trial.pool.corpus.vocabulary.words
+    cosines = space.profiles @ unit_rows(unit_rows(mean) - unit_rows(space.centre))
+    least = 2 * trial.pool.sides[side].vocabulary.usual_min_count
+    used = np.flatnonzero(trial.pool.counts[side, : space.size] >= least)
+    best = used[np.argsort(-cosines[used], kind="stable")[: NEAREST + 1]].tolist()
+    return [(words[other], float(cosines[other])) for other in best if other != word][:NEAREST]
+
+
+def _example_sentences(
+    trial: PermutationDesign, side: int, positions: np.ndarray, direction: np.ndarray
+) -> list[Written]:
+    """The uses that lie furthest in this direction, from different documents where there are enough."""
+    space = trial.space
+    best = positions[np.argsort(-space.along(positions, direction[None])[:, 0], kind="stable")[:CANDIDATES]]
+    is_bare = (space.windows(best) < space.size).sum(axis=1) < MIN_CONTEXT_WORDS
+    is_repeat = np.ones(len(best), bool)
+    is_repeat[np.unique(trial.units.of_token[best], return_index=True)[1]] = False
+    distinct: dict[bytes, int] = {}
+    for position in best[np.lexsort((is_repeat, is_bare))].tolist():
+        sentence = int(space.corpus.sentence_of(np.array(position)))
+        distinct.setdefault(space.corpus.sentence_ids(sentence).tobytes(), position)
+        if len(distinct) == EXAMPLES:
+            break
+    return trial.pool.written(side, np.array(list(distinct.values())))
+
+
+def evidence_for(trial: PermutationDesign, typed: str, min_count: int) -> Evidence:
+    pool, space = trial.pool, trial.space
+    word, words = word_id(pool.corpus, typed, pool.sides[0]), pool.corpus.vocabulary.words
+    positions = np.flatnonzero(pool.corpus.tokens == word)
+    bundles, sides = trial.bundles(word, positions), pool.side_of(positions)
+    own = [positions[sides == side] for side in (0, 1)]
+    company = (_context_weights(space, own[side], bundles.weights[sides == side]) for side in (0, 1))
+    counts, parts = map(np.array, zip(*company, strict=True))
+    means = parts @ space.weighted
+    # A word on one side only is set against all uses of all words.
+    apart = np.subtract(*(mean if len(uses) else space.centre for mean, uses in zip(means, own, strict=True)))
+    differs = all(map(len, own)) and np.linalg.norm(apart) > TIE
+    shares = (parts[0] - parts[1]) * (space.weighted @ apart) / (apart @ apart) if differs else 0 * parts[0]
+
+    def side_of(side: int) -> SideEvidence:
+        if not len(own[side]):
+            return SideEvidence(0, 0, [], [], [])
+        ours = np.flatnonzero((parts[side] > parts[1 - side]) & (shares > 0))
+        best = ours[np.argsort(-shares[ours], kind="stable")[:CONTEXTS]].tolist()
+        return SideEvidence(
+            len(own[side]),
+            len(np.unique(trial.units.of_token[own[side]])),
+            _nearest(trial, word, side, means[side]) if means[side].any() else [],
+            [ContextWord(words[other], float(shares[other]), *counts[:, other].tolist()) for other in best],
+            _example_sentences(trial, side, own[side], (-apart if side else apart).astype(np.float32)),
+        )
+
+    if pool.counts[:, word].min() < min_count:
+        return Evidence(words[word], side_of(0), side_of(1), None, np.zeros(0))
+    deck = WordStatistic(space, bundles)
+    with single_threaded_blas():
+        by_chance = deck.by_chance(trial.dealer())
+    return Evidence(words[word], side_of(0), side_of(1), float(deck.distance), by_chance)

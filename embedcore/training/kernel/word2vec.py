@@ -1,0 +1,260 @@
+"""word2vec's kernels: drawing windows from a piece of the corpus, and each model's update on one."""
+
+from collections.abc import Callable
+from functools import cache
+from typing import Any, NamedTuple
+
+import numpy as np
+from numba import int64, uint64
+from numba.extending import register_jitable
+
+from embedcore.training.kernel.descent import (
+    GROUP,
+    OPTIONS,
+    Scratch,
+    add_to,
+    copy_row,
+    descend,
+    descend_one,
+    flush_loss,
+    inlined,
+)
+from embedcore.training.kernel.simd import WIDTH, load, prefetch, splat, store
+
+# Fetching a noise word's row costs more than its arithmetic, so each draw serves this many windows.
+NEGATIVE_REUSE = 4
+MIN_REUSE_GAP = 32  # windows between two uses of a draw, so that they hold different words
+COMMON_DEPTH = 6  # the tree's nodes above this depth are always in the CPU's cache
+# Marked with `update`. It sets the signs of a window's rows of U, and gives them as table[row, :count].
+Targets = Callable[..., tuple[np.ndarray, int, int]]
+
+
+class Text(NamedTuple):
+    tokens: np.ndarray
+    offsets: np.ndarray
+    keep: np.ndarray  # float32: each word's chance to survive subsampling; 0 below the minimum count
+    noise: np.ndarray  # word ids in proportion to the noise distribution
+    piece: int  # tokens in a piece
+    window: int
+    # For hierarchical softmax: each word's inner nodes and turns, padded to whole groups, and their number.
+    paths: np.ndarray
+    turns: np.ndarray
+    depths: np.ndarray
+
+
+class Piece(NamedTuple):
+    """One thread's current piece, after subsampling."""
+
+    words: np.ndarray
+    sentences: np.ndarray
+    targets: np.ndarray  # (words, 1 + k): each word, then its negatives
+
+
+class Window(NamedTuple):
+    rows: np.ndarray  # the outside words
+    slots: np.ndarray  # the place of each: 0 for offset -m, up to 2m - 1 for offset +m
+    targets: np.ndarray  # room for the targets' row numbers
+    step: np.ndarray  # room for one vector
+
+
+class Kernel(NamedTuple):
+    """A model's step on one window, and what the loop around it must know."""
+
+    step: Callable[..., float]  # marked with `update`; it returns loss not yet returned
+    predicts_each_word: bool  # of the window, so that its loss has n terms and not one
+    rows_by_offset: bool = False  # U has 2m rows for each word
+
+
+# An update stays a plain function: numba's cache names those, where it would miss on a compiled one.
+update: Any = register_jitable(forceinline=True, no_cpython_wrapper=True, **OPTIONS)
+
+
+@inlined
+def next_state(state: np.uint64) -> np.uint64:
+    """Knuth's MMIX generator. Only the high 32 bits are worth using."""
+    return state * uint64(6364136223846793005) + uint64(1442695040888963407)
+
+
+@inlined
+def random_below(state: np.uint64, bound: int) -> np.int64:
+    return np.int64(((state >> uint64(32)) * uint64(bound)) >> uint64(32))
+
+
+@inlined
+def draw_piece(text: Text, number: int, piece: Piece, state: np.uint64) -> tuple[int, int, int, np.uint64]:
+    """Subsample a piece, with a margin on each side so that no window is cut, and draw its negatives.
+
+    Returns the range of centre words in `piece`, its length, and the generator's state.
+    """
+    start, stop = number * text.piece, min((number + 1) * text.piece, len(text.tokens))
+    left, right = max(start - text.window, 0), min(stop + text.window, len(text.tokens))
+    sentence, after = 0, len(text.offsets)
+    while after - sentence > 1:
+        middle = (sentence + after) // 2
+        sentence, after = (middle, after) if text.offsets[middle] <= left else (sentence, middle)
+    first = last = length = 0
+    for position in range(left, right):
+        while text.offsets[sentence + 1] <= position:
+            sentence += 1
+        word, state = text.tokens[position], next_state(state)
+        piece.words[length], piece.sentences[length] = word, sentence
+        length += random_below(state, 1 << 24) < text.keep[word] * (1 << 24)  # no branch to mispredict
+        first = length if position < start else first
+        last = length if position < stop else last
+    gap = max((last - first + NEGATIVE_REUSE - 1) // NEGATIVE_REUSE, MIN_REUSE_GAP)
+    for t in range(first, last):
+        piece.targets[t, 0] = piece.words[t]
+        for k in range(1, piece.targets.shape[1]):
+            if t - gap >= first:
+                piece.targets[t, k] = piece.targets[t - gap, k]
+            else:
+                state = next_state(state)
+                piece.targets[t, k] = text.noise[random_below(state, len(text.noise))]
+    return first, last, length, state
+
+
+@inlined
+def open_window(piece: Piece, t: int, length: int, m: int, window: Window, state: np.uint64) -> int:
+    """Draw the reach of the window around word t, and note its words. Returns how many it holds."""
+    reach, n = 1 + random_below(state, m), int64(0)  # a bare 0 would compile the update twice
+    for j in range(max(t - reach, 0), min(t + reach + 1, length)):
+        window.rows[n], window.slots[n] = piece.words[j], j - t + m - (j > t)
+        n += (j != t) & (piece.sentences[j] == piece.sentences[t])
+    return n
+
+
+@inlined
+def prefetch_row(matrix: np.ndarray, row: int) -> None:
+    for d in range(0, matrix.shape[1], 2 * WIDTH):
+        prefetch(matrix, row, d)
+
+
+@update
+def word_and_noise(
+    U: np.ndarray, text: Text, piece: Piece, t: int, last: int, scratch: Scratch
+) -> tuple[np.ndarray, int, int]:
+    """The targets of negative sampling. The next window's start on their way from memory."""
+    if len(U) <= len(text.keep):  # or else its rows go by offset
+        for k in range(piece.targets.shape[1]):
+            prefetch_row(U, piece.targets[min(t + 1, last - 1), k])
+    return piece.targets, t, piece.targets.shape[1]
+
+
+@update
+def path_to_word(
+    U: np.ndarray, text: Text, piece: Piece, t: int, last: int, scratch: Scratch
+) -> tuple[np.ndarray, int, int]:
+    """The targets of hierarchical softmax: the inner nodes above the word, signed by the turn at each."""
+    word, following = piece.words[t], piece.words[min(t + 1, last - 1)]
+    for k in range(COMMON_DEPTH, text.depths[following]):
+        prefetch_row(U, text.paths[following, k])
+    for group in range((text.depths[word] + GROUP - 1) // GROUP):
+        for lane in range(GROUP):
+            scratch.signs[group, lane] = text.turns[word, GROUP * group + lane]
+    return text.paths, word, text.depths[word]
+
+
+@cache
+def define_kernel(kernel: Kernel, targets_of: Targets) -> Callable[..., tuple[float, int]]:
+    """The training loop around one model's update and one loss's targets."""
+    step, predicts_each_word, _ = kernel
+
+    def train_pieces(
+        V: np.ndarray,
+        U: np.ndarray,
+        text: Text,
+        numbers: np.ndarray,
+        piece: Piece,
+        window: Window,
+        scratch: Scratch,
+        lr: float,
+        state: np.uint64,
+    ) -> tuple[float, int]:
+        loss, terms, m = 0.0, 0, text.window
+        for number in numbers:
+            first, last, length, state = draw_piece(text, number, piece, state)
+            for t in range(first, last):
+                table, row, count = targets_of(U, text, piece, t, last, scratch)
+                prefetch_row(V, piece.words[min(t + m + 1, length - 1)])
+                state = next_state(state)
+                n = open_window(piece, t, length, m, window, state)
+                if n > 0:
+                    loss += step(V, U, scratch, window, n, table[row, :count], lr)
+                    terms += n if predicts_each_word else 1
+        return loss + flush_loss(scratch), terms
+
+    train_pieces.__qualname__ = f"{step.__name__}_{targets_of.__name__}"
+    return train_pieces
+
+
+@update
+def reversed_skipgram(
+    V: np.ndarray, U: np.ndarray, scratch: Scratch, window: Window, n: int, targets: np.ndarray, lr: float
+) -> float:
+    """Each pair is reversed, as in word2vec.c: the outside word's v predicts the centre's u.
+
+    A pair turns up both ways round, so the objective is the same, and a window shares one set of targets.
+    """
+    for i in range(n):
+        copy_row(V, window.rows[i], scratch.inputs, i)
+    return descend(scratch, n, V, window.rows, U, targets, lr)
+
+
+@update
+def reversed_positional_skipgram(
+    V: np.ndarray, U: np.ndarray, scratch: Scratch, window: Window, n: int, targets: np.ndarray, lr: float
+) -> float:
+    """U has 2m rows for each word, one for each offset. Reversing a pair mirrors its offset."""
+    slots, loss = len(U) // len(V), 0.0
+    for i in range(n):
+        for k in range(len(targets)):
+            window.targets[k] = targets[k] * slots + slots - 1 - window.slots[i]
+        copy_row(V, window.rows[i], scratch.inputs, 0)
+        loss += descend_one(scratch, V, window.rows[i], U, window.targets[: len(targets)], lr)
+    return loss
+
+
+@inlined
+def cbow(
+    V: np.ndarray,
+    U: np.ndarray,
+    scratch: Scratch,
+    window: Window,
+    n: int,
+    targets: np.ndarray,
+    lr: float,
+    weight: float,
+) -> float:
+    """h is the sum of the context's vectors, times `weight`. Each of them takes h's whole step."""
+    for d in range(0, V.shape[1], WIDTH):
+        total = splat(0)
+        for i in range(n):
+            total += load(V, window.rows[i], d)
+        store(scratch.inputs, 0, d, total * splat(weight))
+        store(window.step, 0, d, splat(0))
+    loss = descend_one(scratch, window.step, 0, U, targets, lr)
+    for i in range(n):
+        row = window.rows[i]
+        for d in range(0, V.shape[1], WIDTH):
+            add_to(V, row, d, load(window.step, 0, d))
+    return loss
+
+
+@update
+def cbow_mean(
+    V: np.ndarray, U: np.ndarray, scratch: Scratch, window: Window, n: int, targets: np.ndarray, lr: float
+) -> float:
+    return cbow(V, U, scratch, window, n, targets, lr, 1 / n)
+
+
+@update
+def cbow_sum(
+    V: np.ndarray, U: np.ndarray, scratch: Scratch, window: Window, n: int, targets: np.ndarray, lr: float
+) -> float:
+    return cbow(V, U, scratch, window, n, targets, lr, 1.0)
+
+
+SKIPGRAM = Kernel(reversed_skipgram, predicts_each_word=True)
+POSITIONAL_SKIPGRAM = Kernel(reversed_positional_skipgram, predicts_each_word=True, rows_by_offset=True)
+CBOW_MEAN = Kernel(cbow_mean, predicts_each_word=False)
+CBOW_SUM = Kernel(cbow_sum, predicts_each_word=False)
