@@ -12,11 +12,11 @@ import numpy as np
 
 import embedcore as ec
 from benchmarks.measuring import print_table
+from embedcore.datasets import downloads
 from embedcore.evaluation.benchmarks import CHINESE, builtin_pairs
 from embedcore.evaluation.intrinsic import score_pairs
 from embedcore.methods.plan import Plan
 from embedcore.tasks import baselines, builtin
-from embedcore.text import downloads
 
 SEEDS, THREADS = 5, 2
 PAIRS = ("wordsim240", "wordsim297")

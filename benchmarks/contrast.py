@@ -18,7 +18,7 @@ import embedcore as ec
 from benchmarks import null_splits
 from benchmarks.measuring import print_table
 from embedcore.semantic_change.detection import Contrast
-from embedcore.text.corpus import Corpus, with_history
+from embedcore.text.corpus import Corpus, with_provenance
 
 # News and film reviews cluster strongly within documents, and so do addresses, which are few and long.
 CORPORA = (("glosses",), ("reuters", "movie_reviews"), ("state_union",))
@@ -64,7 +64,7 @@ def planted(first: Corpus, second: Corpus, seed: int) -> tuple[Corpus, list[str]
     ids = np.arange(len(vocabulary), dtype=np.int32)
     ids[givers] = takers
     changed = Corpus.from_ids(ids[second.tokens], second.offsets, vocabulary.words, second.name)
-    return with_history(changed, second.preparation, second.originals), drawn[:PLANTED].tolist()
+    return with_provenance(changed, second.preparation, second.originals), drawn[:PLANTED].tolist()
 
 
 def calibration() -> Iterator[list[object]]:

@@ -16,7 +16,7 @@ from benchmarks.measuring import median_seconds, print_table
 from benchmarks.queries import in_gensim
 from embedcore.evaluation.intrinsic import builtin_pairs, score_pairs
 from embedcore.tasks.builtin import load_task
-from embedcore.text.corpus import written
+from embedcore.text.corpus import original_sentences
 
 TEXTS = 100_000
 SHARED: dict[str, Any] = {"window": 5, "min_count": 5, "seed": 0}
@@ -53,7 +53,7 @@ def seconds_to_stop(corpus: ec.Corpus, method: str, **settings: Any) -> float:
 
 def main() -> None:
     glosses = ec.load_corpus("glosses")
-    texts = [line.sentence for line in written(glosses, np.arange(TEXTS))]
+    texts = [line.sentence for line in original_sentences(glosses, np.arange(TEXTS))]
     ec.train(ec.load_corpus("animals"), threads=2)  # the kernel is compiled once for a machine
     rows, trained = {}, {}
     for epochs, repeats in EPOCHS.items():

@@ -66,7 +66,7 @@ def reader(name: str) -> Callable[..., object]:
 
         return count_words
     from embedcore import load_corpus
-    from embedcore.vectors.readers.loading import load_vectors
+    from embedcore.vectors.loading import load_vectors
 
     return load_vectors if name == "vectors" else load_corpus
 

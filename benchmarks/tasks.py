@@ -7,6 +7,7 @@ import argparse
 import time
 from collections.abc import Iterator
 
+from embedcore.datasets.catalogue import load_corpus
 from embedcore.evaluation.intrinsic import builtin_pairs, score_pairs
 from embedcore.experiments.window_models import hold_out, ranking_accuracy
 from embedcore.methods.cw import train_ranker
@@ -18,7 +19,6 @@ from embedcore.tasks.bilingual_training import train_bilingual
 from embedcore.tasks.classifier_training import train_classifier
 from embedcore.tasks.settings import AlignSettings, ClassifierSettings
 from embedcore.tasks.transfer import train_multitask, transfer_curve
-from embedcore.text.catalogue import load_corpus
 from embedcore.vectors.vectors import Vectors
 
 

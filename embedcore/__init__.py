@@ -10,6 +10,7 @@ from embedcore.resources.threads import prepare_for_forks
 
 if TYPE_CHECKING:
     from embedcore.context.loading import load_encoder
+    from embedcore.datasets.catalogue import load_corpus
     from embedcore.errors import InputError
     from embedcore.evaluation.benchmark_files import load_analogies, load_word_pairs
     from embedcore.evaluation.intrinsic import evaluate
@@ -19,12 +20,11 @@ if TYPE_CHECKING:
     from embedcore.tasks.alignment import align
     from embedcore.tasks.classification import classify
     from embedcore.tasks.vectorizer import TextVectorizer
-    from embedcore.text.catalogue import load_corpus
     from embedcore.text.corpus import Corpus
     from embedcore.text.labelled import load_labelled
     from embedcore.text.parallel import load_parallel
     from embedcore.trace.skipgram import trace_skipgram
-    from embedcore.vectors.readers.loading import load_vectors
+    from embedcore.vectors.loading import load_vectors
     from embedcore.vectors.vectors import Vectors
 
 __all__ = [

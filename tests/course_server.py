@@ -7,8 +7,8 @@ import http.server
 import threading
 from types import SimpleNamespace
 
-from embedcore.text import downloads
-from embedcore.text.downloads import DOWNLOADS
+from embedcore.datasets import downloads
+from embedcore.datasets.downloads import DOWNLOADS
 
 
 @contextlib.contextmanager

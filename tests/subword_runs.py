@@ -2,16 +2,15 @@
 
 import numpy as np
 
-from embedcore.text.ngrams import Pieces, ngrams_of
 from embedcore.vectors.origin import Origin
-from embedcore.vectors.subwords import Subwords
+from embedcore.vectors.subwords import NgramComposition, Subwords, ngrams_of
 from embedcore.vectors.vectors import Vectors
 
 WORDS = ["king", "kingdom", "queen", "queens", "man", "woman", "walking", "talking", "café", "tiger", "cat"]
 
 
 def run_with_ngrams(words=WORDS, shortest=3, longest=4, dim=5, **origin):
-    pieces = Pieces.of(words, shortest, longest)
+    pieces = NgramComposition.of(words, shortest, longest)
     table = np.random.default_rng(0).standard_normal((pieces.shares.shape[1], dim), np.float32)
     subwords = Subwords(pieces.ngrams, pieces.rows, table, shortest, longest)
     origin = {"counts": np.arange(len(words), 0, -1) * 100} | origin

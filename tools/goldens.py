@@ -20,8 +20,8 @@ import numpy as np
 
 import embedcore as ec
 from embedcore.cli import main as command
+from embedcore.datasets.catalogue import TOKENISER_VERSION
 from embedcore.methods.plan import TRAINER_VERSION, Plan
-from embedcore.text.catalogue import TOKENISER_VERSION
 
 FOLDER = Path(__file__).parents[1] / "tests" / "release" / "goldens"
 REVIEWS = FOLDER / "reviews.tsv"  # model-written and model-labelled; already cut into words

@@ -5,10 +5,10 @@ from typing import Any
 import click
 
 from embedcore.cli.options import protect_inputs, text_flags
+from embedcore.datasets.catalogue import CATALOGUE, load_corpus
 from embedcore.errors import InputError
 from embedcore.resources import storage
-from embedcore.text.catalogue import CATALOGUE, load_corpus
-from embedcore.text.corpus import Corpus, part_of
+from embedcore.text.corpus import Corpus, select_groups
 from embedcore.text.groupings import grouping_by
 
 SHOWN_WORDS = 20
@@ -16,7 +16,7 @@ SHOWN_WORDS = 20
 
 def _split(corpus: Corpus, by: str, first: tuple[str, ...], second: tuple[str, ...]) -> list[Corpus]:
     grouping = grouping_by(by, corpus.originals, corpus.offsets)
-    return [part_of(corpus, grouping, groups) for groups in grouping.sides(first, second)]
+    return [select_groups(corpus, grouping, groups) for groups in grouping.sides(first, second)]
 
 
 @click.command()

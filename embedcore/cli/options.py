@@ -9,12 +9,12 @@ from typing import Any
 import click
 
 from embedcore.errors import InputError
-from embedcore.files.archives import folder_paths, is_folder
+from embedcore.io.archives import folder_paths, is_folder
 from embedcore.messages import msg_n
 from embedcore.resources.storage import PACKAGED_DATA, as_path
 from embedcore.text.preparation import SPLITS
 from embedcore.training.settings import Spec
-from embedcore.vectors.readers.loading import labels_read_with
+from embedcore.vectors.loading import labels_read_with
 from embedcore.vectors.vectors import Vectors
 
 Command = Callable[..., None]

@@ -15,7 +15,7 @@ from embedcore.tasks.settings import AlignSettings, ClassifierSettings, settings
 from embedcore.tasks.splits import read_sizes
 from embedcore.text.labelled import load_labelled
 from embedcore.text.parallel import load_parallel
-from embedcore.vectors.writers.saving import check_suffix
+from embedcore.vectors.formats.saving import output_paths
 
 CLASSIFIER_FACTS = (
     "test_accuracy",
@@ -93,7 +93,7 @@ def classify(
     """
     settings_of(ClassifierSettings, given)  # refused before any file is read
     if out:
-        protect_inputs(check_suffix(out), [data, test, *vector_files(init)])
+        protect_inputs(output_paths(out), [data, test, *vector_files(init)])
     if init and given["dim"]:
         raise InputError("Starting vectors have their own dimensions: give --init or --dim, not both.")
     examples = _examples(data, test, split, text_column, label_column, encoding)
@@ -137,7 +137,7 @@ def align(
     language, line for line.
     """
     settings_of(AlignSettings, given)  # refused before any file is read
-    protect_inputs([*check_suffix(out_source), *check_suffix(out_target)], [pairs, second])
+    protect_inputs([*output_paths(out_source), *output_paths(out_target)], [pairs, second])
     if pairs in builtin.PAIRS and second is None and not os.path.lexists(pairs):
         trained = alignment.align(pairs, **given)
     else:

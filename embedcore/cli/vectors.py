@@ -10,6 +10,7 @@ from typing import Any
 import click
 
 from embedcore.cli.options import announce_saved, protect_inputs, setting_flags, text_flags, vector_files
+from embedcore.datasets.catalogue import CATALOGUE, load_corpus
 from embedcore.evaluation import intrinsic
 from embedcore.evaluation.benchmark_files import load_analogies, load_word_pairs
 from embedcore.maps import word_map
@@ -17,11 +18,10 @@ from embedcore.maps.projection import METRICS, PROJECTIONS
 from embedcore.messages import msg_n
 from embedcore.methods import train as training
 from embedcore.methods.registry import METHODS, SPECS
-from embedcore.text.catalogue import CATALOGUE, load_corpus
-from embedcore.vectors.readers.loading import load_vectors
-from embedcore.vectors.unseen import about_built
+from embedcore.vectors.formats.saving import output_paths
+from embedcore.vectors.loading import load_vectors
+from embedcore.vectors.unseen_words import describe_built
 from embedcore.vectors.vectors import Vectors
-from embedcore.vectors.writers.saving import check_suffix
 
 
 @click.command()
@@ -56,7 +56,7 @@ def train(
     """
     is_built_in = len(corpus) == 1 and corpus[0] in CATALOGUE
     lists = filter(None, (stop_words, dictionary))
-    protect_inputs(check_suffix(out), [*([] if is_built_in else corpus), *lists, *vector_files(init)])
+    protect_inputs(output_paths(out), [*([] if is_built_in else corpus), *lists, *vector_files(init)])
     source = corpus[0] if len(corpus) == 1 else list(corpus)
     text = load_corpus(source, column, encoding, lowercase, split, stop_words, dictionary, phrases)
     vectors = training.train(text, method, init=load_vectors(init) if init else None, **settings)
@@ -106,7 +106,7 @@ def neighbours(source: VectorsArgument, word: str, k: int) -> None:
     """List the words nearest to WORD, with their cosines."""
     vectors = source.load()
     nearest = vectors.neighbours(word, k)
-    if note := about_built(vectors, [word]):
+    if note := describe_built(vectors, [word]):
         click.echo(note, err=True)
     if len(vectors) == 1 and word in vectors:
         click.echo(f"{word!r} is the only word, so it has no neighbours.", err=True)
@@ -173,7 +173,7 @@ def project(source: VectorsArgument, out: str, title: str | None, words: str | N
 @click.argument("out")
 def convert(source: VectorsArgument, out: str) -> None:
     """Write VECTORS to OUT, in the format that OUT's suffix names."""
-    protect_inputs(check_suffix(out), source.files())
+    protect_inputs(output_paths(out), source.files())
     vectors = source.load()
     vectors.save(out)
     announce_saved(vectors, out)

@@ -8,7 +8,7 @@ import click
 
 from embedcore.cli.options import protect_inputs
 from embedcore.errors import InputError
-from embedcore.files.source import cannot_read
+from embedcore.io.source import cannot_read
 from embedcore.messages import msg_n
 from embedcore.resources import storage
 from embedcore.resources.limits import format_bytes

@@ -8,7 +8,7 @@ import numpy as np
 
 from embedcore.context.occurrences import Use
 from embedcore.text.tokenise import tokenise
-from embedcore.text.word_files import function_words
+from embedcore.text.word_lists import function_words
 
 MAX_CLUSTERS, MIN_CLUSTER_SIZE = 6, 3
 

@@ -10,15 +10,15 @@ from itertools import islice
 import numpy as np
 import regex
 
+from embedcore.datasets.wordnet_senses import Sense
 from embedcore.errors import InputError
 from embedcore.messages import msg
-from embedcore.text.corpus import Corpus, sentences_with, written
-from embedcore.text.cutting import prepared_tokens
-from embedcore.text.lexicon import Sense
+from embedcore.text.corpus import Corpus, original_sentences, sentences_with
 from embedcore.text.scripts import HAN_RUN, UNSPACED
-from embedcore.vectors.table import dense
-from embedcore.vectors.text_vectors import AS_TYPED, Averager
+from embedcore.text.segmentation import prepared_tokens
+from embedcore.vectors.text_vectors import AS_TYPED, TextAverager
 from embedcore.vectors.vectors import Vectors
+from embedcore.vectors.word_table import dense
 
 # A letter of a script that puts spaces between its words. The others' words have no edges to look for.
 LETTER = rf"[[\p{{L}}\p{{N}}\p{{M}}]--{UNSPACED}]"
@@ -98,7 +98,7 @@ def _clauses(line: str) -> list[str]:
 
 
 def _uses_in(corpus: Corpus, word: str, numbers: np.ndarray, are_glosses: bool) -> Iterator[Use]:
-    for line in written(corpus, numbers):
+    for line in original_sentences(corpus, numbers):
         for text in _clauses(line.sentence) if are_glosses else [line.sentence]:
             if use := find_use(text, word, line.source):
                 yield use.shortened().closed()
@@ -130,7 +130,7 @@ def random_uses(corpus: Corpus, count: int) -> list[Use]:
     rng = np.random.default_rng(0)
     positions = rng.choice(corpus.token_count, min(4 * count, corpus.token_count), replace=False)
     places = {corpus.vocabulary.words[corpus.tokens[position]]: position for position in positions.tolist()}
-    lines = written(corpus, corpus.sentence_of(np.array(list(places.values()))))
+    lines = original_sentences(corpus, corpus.sentence_of(np.array(list(places.values()))))
     found = (find_use(line.sentence, word) for word, line in zip(places, lines, strict=True))
     return [use.shortened(CONTEXT_CHARACTERS // 2) for use in islice(filter(None, found), count)]
 
@@ -150,7 +150,7 @@ def context_words(vectors: Vectors, use: Use) -> list[str]:
 def _means(vectors: Vectors, bags: list[list[str]]) -> np.ndarray:
     words = [word for bag in bags for word in bag]
     offsets = np.cumsum([0, *map(len, bags)])
-    return dense(Averager(vectors, words).means(np.arange(len(words)), offsets)[0])
+    return dense(TextAverager(vectors, words).means(np.arange(len(words)), offsets)[0])
 
 
 def word_rows(vectors: Vectors, uses: Sequence[Use]) -> np.ndarray:

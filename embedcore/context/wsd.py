@@ -8,12 +8,12 @@ import numpy as np
 
 from embedcore.context.clustering import unit
 from embedcore.context.occurrences import WORDNET, Use, find_use
+from embedcore.datasets import wordnet
+from embedcore.datasets.downloads import fetch
 from embedcore.errors import InputError, unknown_choice
-from embedcore.files.archives import files_in
+from embedcore.io.archives import files_in
 from embedcore.messages import msg
-from embedcore.text import wordnet
 from embedcore.text.corpus import Corpus
-from embedcore.text.downloads import fetch
 
 LabelledUses = dict[str, list[Use]]  # by word
 DOWNLOAD = "senseval"

@@ -17,8 +17,8 @@ from embedcore.resources.limits import require_memory
 from embedcore.text.corpus import Corpus
 from embedcore.text.vocabulary import find_word
 from embedcore.vectors.origin import Origin
-from embedcore.vectors.table import dense
 from embedcore.vectors.vectors import Vectors
+from embedcore.vectors.word_table import dense
 
 START, END = "<START>", "<END>"
 
@@ -58,7 +58,7 @@ class CountTable:
     def of(cls, corpus: Corpus, counting: CountOptions) -> "CountTable":
         corpus = first_sentences(corpus, counting.first)
         corpus = with_markers(corpus) if counting.markers else corpus
-        min_count = counting.min_count or corpus.vocabulary.usual_min_count
+        min_count = counting.min_count or corpus.vocabulary.default_min_count
         vocabulary = corpus.vocabulary.at_least(min_count)
         if isinstance(counting.basis, int):
             basis = np.arange(len(vocabulary))[: counting.basis or None]

@@ -7,8 +7,8 @@ import regex
 
 from embedcore.counts.cooccurrence import cooccurrence
 from embedcore.text.corpus import Corpus
-from embedcore.text.word_files import LANGUAGES, function_words, stop_words_of
-from embedcore.vectors.order import evenly_spread, is_alphabetical, leading_rows
+from embedcore.text.word_lists import LANGUAGES, function_words, stop_words_of
+from embedcore.vectors.row_order import evenly_spread, is_alphabetical, leading_rows
 from embedcore.vectors.spellings import unmarked
 from embedcore.vectors.vectors import Vectors
 

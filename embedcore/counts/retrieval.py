@@ -11,9 +11,9 @@ from embedcore.messages import msg
 from embedcore.text.corpus import Corpus
 from embedcore.text.vocabulary import find_word
 from embedcore.vectors.queries import NoAnswer, require_structure
-from embedcore.vectors.table import Matrix, dense
-from embedcore.vectors.text_vectors import Averager
+from embedcore.vectors.text_vectors import TextAverager
 from embedcore.vectors.vectors import Vectors, has_direction, unit_rows_of
+from embedcore.vectors.word_table import Matrix, dense
 
 Words = Sequence[str]
 
@@ -85,18 +85,18 @@ def require_searchable(vectors: Vectors) -> None:
         )
 
 
-def averager_of(corpus: Corpus, vectors: Vectors) -> Averager:
+def averager_of(corpus: Corpus, vectors: Vectors) -> TextAverager:
     """With n-grams it builds every rare word of the corpus, so it is worth keeping between queries."""
-    return Averager(vectors, corpus.vocabulary.words)
+    return TextAverager(vectors, corpus.vocabulary.words)
 
 
 def search(
-    corpus: Corpus, vectors: Vectors, query: str, k: int, averager: Averager | None = None
+    corpus: Corpus, vectors: Vectors, query: str, k: int, averager: TextAverager | None = None
 ) -> SearchResult:
     averager = averager or averager_of(corpus, vectors)
     words = corpus.tokenise(query)
     distinct = list(dict.fromkeys(words))
-    asked = Averager(vectors, distinct)
+    asked = TextAverager(vectors, distinct)
     direction, _ = asked.means(np.array(list(map(distinct.index, words)), int), np.array([0, len(words)]))
     keyword = _keyword_cosines(corpus, words)
     meaning = _meaning_cosines(corpus, averager, dense(direction)[0], float(np.median(vectors.norms)))
@@ -133,7 +133,9 @@ def _keyword_cosines(corpus: Corpus, words: list[str]) -> np.ndarray:
     return _cosines(counts, np.bincount(np.array(ids, int), minlength=size) * idf)
 
 
-def _meaning_cosines(corpus: Corpus, averager: Averager, direction: np.ndarray, length: float) -> np.ndarray:
+def _meaning_cosines(
+    corpus: Corpus, averager: TextAverager, direction: np.ndarray, length: float
+) -> np.ndarray:
     """Between the rows that `Vectors.embed` gives.
 
     A word without a vector adds `length` in a dimension of its own, or "selfie emoji cat" would equal "cat".

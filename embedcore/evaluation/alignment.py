@@ -9,11 +9,11 @@ import numpy as np
 from embedcore.errors import Unsuited
 from embedcore.messages import msg, msg_n
 from embedcore.resources.cost import NEGLIGIBLE, Cost
-from embedcore.vectors.procrustes import (
+from embedcore.vectors.alignment import (
     CELLS_AT_ONCE,
     paired_rows,
     require_dense,
-    rotation,
+    rotation_between,
     shared_rows,
     without_zeros,
 )
@@ -66,7 +66,7 @@ def displacement(first: Vectors, second: Vectors) -> Displacement:
         if side.origin.counts is not None
     ]
     rows = rows[np.argsort(sum(ranks), kind="stable")] if ranks else rows
-    turn, before, after = rotation(first, second, rows), [], []
+    turn, before, after = rotation_between(first, second, rows), [], []
     for part in np.array_split(rows, len(rows) * second.dim // CELLS_AT_ONCE + 1):
         own, other = first.unit_rows(part[:, 0]), second.unit_rows(part[:, 1])
         before.append((own * other[:, : first.dim]).sum(axis=1))
@@ -113,8 +113,8 @@ def translation_cost(source: Vectors, target: Vectors, pairs: int, joint: Sequen
 def fit_rotation(source: Vectors, target: Vectors, rows: np.ndarray) -> np.ndarray:
     """A wider source takes the target's turn backwards, which ranks the target's words alike."""
     if source.dim > target.dim:
-        return rotation(target, source, rows[:, ::-1]).T
-    return rotation(source, target, rows)
+        return rotation_between(target, source, rows[:, ::-1]).T
+    return rotation_between(source, target, rows)
 
 
 def _translate(

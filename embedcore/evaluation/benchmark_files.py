@@ -8,15 +8,15 @@ from collections.abc import Sequence
 import numpy as np
 
 from embedcore.errors import InputError
-from embedcore.files.archives import is_workbook, only_file
-from embedcore.files.decoding import decode
-from embedcore.files.delimited import Record, records
-from embedcore.files.headers import is_number
-from embedcore.files.records import MOST_COLUMNS, is_json, workbook_records
-from embedcore.files.source import SOURCE, Source, excerpt, require_memory_to_read, warn
-from embedcore.files.table import read_table, too_wide, unnamed_column
+from embedcore.io.archives import is_workbook, single_file
+from embedcore.io.decoding import decode
+from embedcore.io.delimited import Record, records
+from embedcore.io.headers import is_number
+from embedcore.io.records import MOST_COLUMNS, is_json, workbook_records
+from embedcore.io.source import SOURCE, Source, excerpt, require_memory_to_read, warn
+from embedcore.io.table import read_table, too_wide, unnamed_column
 from embedcore.messages import msg, msg_n
-from embedcore.text.scripts import composed
+from embedcore.text.scripts import to_nfc
 
 AVERAGE = r"mean|average|avg|median|gold|overall|final|平均[分值]?|均值"
 SCORE = r"scores?|similarity|sim|relatedness|ratings?|human|value|分数|得分|评分|相似度"
@@ -263,7 +263,7 @@ def load_dictionary(source: Source) -> list[tuple[str, str]]:
 
 def _read_rows(source: Source, least: int) -> tuple[str, list[Record]]:
     """Rows without comments, split by whichever separator most often gives `least` cells or more."""
-    with only_file(source) as file:
+    with single_file(source) as file:
         if is_workbook(file):
             rows = workbook_records(file)
         elif is_json(text := decode(file), file.suffix):
@@ -277,7 +277,7 @@ def _read_rows(source: Source, least: int) -> tuple[str, list[Record]]:
             rows = _split(lines, separator)
     cleaned = []
     for line, cells in rows:
-        cells = [composed(cell.strip()) for cell in cells]
+        cells = [to_nfc(cell.strip()) for cell in cells]
         while not cells[-1]:
             cells.pop()
         if not _is_comment(cells):

@@ -7,6 +7,7 @@ from functools import cache
 from typing import Any, Protocol, runtime_checkable
 
 from embedcore.arguments import LIST, NUMBER, is_path, short_repr
+from embedcore.datasets import downloads
 from embedcore.errors import InputError
 from embedcore.evaluation.benchmark_files import (
     SAMPLE_ROWS,
@@ -16,11 +17,10 @@ from embedcore.evaluation.benchmark_files import (
     load_analogies,
     load_word_pairs,
 )
-from embedcore.files import Upload
+from embedcore.io import Upload
 from embedcore.messages import msg
 from embedcore.resources.storage import PACKAGED_DATA
-from embedcore.text import downloads
-from embedcore.vectors.order import is_chinese
+from embedcore.vectors.row_order import is_chinese
 from embedcore.vectors.vectors import Vectors
 
 Pair = tuple[str, str, float]

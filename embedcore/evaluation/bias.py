@@ -12,8 +12,8 @@ from embedcore.errors import InputError
 from embedcore.messages import msg
 from embedcore.resources.cost import NEGLIGIBLE, Cost
 from embedcore.vectors.queries import NoAnswer, require_structure
-from embedcore.vectors.table import matrix_bytes
 from embedcore.vectors.vectors import Vectors, unit_rows_of
+from embedcore.vectors.word_table import matrix_bytes
 
 MAX_SPLITS, MIN_SPLITS = 20_000, 1000
 MAX_NAMED = 12

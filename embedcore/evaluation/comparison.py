@@ -8,9 +8,9 @@ import numpy as np
 
 from embedcore.errors import InputError
 from embedcore.messages import msg_n
-from embedcore.vectors.nearest import nearest_rows
-from embedcore.vectors.order import evenly_spread, has_known_order, is_alphabetical
+from embedcore.vectors.linalg import nearest_rows
 from embedcore.vectors.queries import require_structure
+from embedcore.vectors.row_order import evenly_spread, has_known_order, is_alphabetical
 from embedcore.vectors.vectors import Vectors
 
 NO_WORD = -1

@@ -27,7 +27,7 @@ def unit_rows(matrix: np.ndarray) -> np.ndarray:
 
 def context_vocabulary_size(corpus: Corpus) -> int:
     """How many of the most frequent words get a vector."""
-    return min(corpus.vocabulary.size_at(corpus.vocabulary.usual_min_count), MAX_WORDS)
+    return min(corpus.vocabulary.size_at(corpus.vocabulary.default_min_count), MAX_WORDS)
 
 
 def sif_weighted(corpus: Corpus, vectors: np.ndarray) -> np.ndarray:

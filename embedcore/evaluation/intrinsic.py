@@ -21,11 +21,10 @@ from embedcore.evaluation.benchmarks import (
     given_pairs,
 )
 from embedcore.evaluation.intervals import RESAMPLES, Difference, paired_bootstrap, wilson
-from embedcore.files import Source
+from embedcore.io import Source
 from embedcore.messages import msg
-from embedcore.vectors.order import may_end_in_common_words
+from embedcore.vectors.row_order import may_end_in_common_words
 from embedcore.vectors.spellings import rows_in_any_case
-from embedcore.vectors.table import Matrix, dense
 from embedcore.vectors.vectors import (
     ANALOGY_RULES,
     VECTORS,
@@ -34,6 +33,7 @@ from embedcore.vectors.vectors import (
     has_direction,
     unit_rows_of,
 )
+from embedcore.vectors.word_table import Matrix, dense
 
 SIMILARITY_SETS = {"wordsim353": "WordSim-353", "simlex999": "SimLex-999"}
 MIN_PAIRS = 5

@@ -5,10 +5,10 @@ from typing import NamedTuple
 import numpy as np
 
 from embedcore.messages import msg
-from embedcore.text.word_list import MAX_BUILT, WordList
+from embedcore.text.word_lists import MAX_BUILT, WordList
 from embedcore.vectors.queries import TIE, NoAnswer, require_structure
-from embedcore.vectors.table import dense
 from embedcore.vectors.vectors import Vectors, rows_among, unit_rows_of
+from embedcore.vectors.word_table import dense
 
 REJECTED_WEIGHT = 0.5  # rejected words lie near the list too, so at full weight they would cancel its theme
 HALFWAY = 5  # rejections at which they have half that weight: one alone says little

@@ -20,8 +20,8 @@ from embedcore.methods.plan import Plan
 from embedcore.methods.train import execute
 from embedcore.resources.cost import Cost
 from embedcore.text.corpus import Corpus
-from embedcore.vectors.table import Matrix, dense, matrix_bytes
 from embedcore.vectors.vectors import Vectors
+from embedcore.vectors.word_table import Matrix, dense, matrix_bytes
 
 MIN_VALUES = 3
 ROWS_AT_ONCE = 8192

@@ -7,11 +7,11 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from embedcore.datasets import wordnet_senses
 from embedcore.errors import InputError
 from embedcore.messages import msg
-from embedcore.text import lexicon
-from embedcore.vectors.nearest import nearest_rows
-from embedcore.vectors.order import leading_rows
+from embedcore.vectors.linalg import nearest_rows
+from embedcore.vectors.row_order import leading_rows
 from embedcore.vectors.vectors import Vectors, has_direction
 
 if TYPE_CHECKING:
@@ -61,7 +61,7 @@ TAGGED_WORDS = 3000
 
 def parts_of_speech(words: list[str]) -> list[str | None]:
     """noun, verb, adj or adv, by each word's commonest sense in WordNet."""
-    return [category and category.partition(".")[0] for category in lexicon.categories(words)]
+    return [category and category.partition(".")[0] for category in wordnet_senses.categories(words)]
 
 
 def part_of_speech_shares(vectors: Vectors, k: int = 10) -> np.ndarray:

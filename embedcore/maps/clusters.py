@@ -8,9 +8,9 @@ import numpy as np
 
 from embedcore.counts.example_words import SEARCHED_WORDS, content_words
 from embedcore.maps.projection import Projection
-from embedcore.vectors.order import may_end_in_common_words
-from embedcore.vectors.table import Matrix, dense
+from embedcore.vectors.row_order import may_end_in_common_words
 from embedcore.vectors.vectors import Vectors
+from embedcore.vectors.word_table import Matrix, dense
 
 # Muted, and far from the four strong colours that mark a chosen word, its neighbours and a search.
 GROUP_COLOURS = [

@@ -16,8 +16,8 @@ import numpy as np
 from embedcore.counts.example_words import content_words
 from embedcore.resources.threads import single_threaded_blas
 from embedcore.training.loop import SNAPSHOT_WORDS
-from embedcore.vectors.nearest import nearest_rows
-from embedcore.vectors.table import Matrix
+from embedcore.vectors.linalg import nearest_rows
+from embedcore.vectors.word_table import Matrix
 
 WORDS = 800
 NEIGHBOURS = 12

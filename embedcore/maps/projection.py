@@ -11,8 +11,8 @@ from scipy import sparse
 from embedcore.arguments import is_integer
 from embedcore.errors import InputError, unknown_choice
 from embedcore.messages import msg, msg_n
-from embedcore.vectors.table import Matrix, dense
 from embedcore.vectors.vectors import Vectors
+from embedcore.vectors.word_table import Matrix, dense
 
 PROJECTIONS = {"umap": "UMAP", "pca": "PCA", "tsne": "t-SNE"}
 METRICS = ("cosine", "euclidean")

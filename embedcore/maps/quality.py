@@ -5,9 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from embedcore.maps.projection import Projection
-from embedcore.vectors.nearest import BLOCK_CELLS, nearest_rows
-from embedcore.vectors.table import dense
+from embedcore.vectors.linalg import BLOCK_CELLS, nearest_rows
 from embedcore.vectors.vectors import Vectors
+from embedcore.vectors.word_table import dense
 
 
 @dataclass(frozen=True, eq=False)

@@ -6,7 +6,7 @@ import numpy as np
 import umap
 
 from embedcore.maps.projection import Layout, principal_components
-from embedcore.vectors.nearest import nearest_rows
+from embedcore.vectors.linalg import nearest_rows
 
 
 def umap_points(rows: np.ndarray, layout: Layout, neighbours: int) -> np.ndarray:

@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 
 from embedcore.evaluation.comparison import neighbour_indices
-from embedcore.files.safe_csv import to_csv
+from embedcore.io.safe_csv import to_csv
 from embedcore.maps.projection import PROJECTIONS, Projection
 from embedcore.messages import msg, msg_n
 from embedcore.vectors.vectors import Vectors

@@ -14,8 +14,8 @@ from embedcore.maps.viewer_scene import coordinates_tsv, map_html, map_scene, ma
 from embedcore.maps.worker import MapWorker
 from embedcore.messages import msg
 from embedcore.resources import storage
-from embedcore.vectors.order import leading_rows
-from embedcore.vectors.unseen import about_built, including
+from embedcore.vectors.row_order import leading_rows
+from embedcore.vectors.unseen_words import describe_built, with_unseen_rows
 from embedcore.vectors.vectors import VECTORS, Vectors
 
 SUFFIXES = (".svg", ".pdf", ".png", ".html", ".tsv")
@@ -97,8 +97,8 @@ def project(
     if limit < 1:
         raise InputError("limit must be a whole number of at least 1, not {limit!r}.", limit=limit)
     chosen = [] if words is None else _spelled(vectors, list(words))
-    note = about_built(vectors, chosen)
-    vectors = including(vectors, chosen)
+    note = describe_built(vectors, chosen)
+    vectors = with_unseen_rows(vectors, chosen)
     rows = [vectors.index[word] for word in chosen] or leading_rows(vectors, limit)
     layout = Layout(method, int(dims), int(seed), int(neighbours), float(min_dist), metric)
     found = project_rows(vectors, rows, layout, _WORKER.embed if method == "umap" else None)

@@ -9,8 +9,8 @@ from embedcore.methods.citations import Reference
 from embedcore.training.loop import Report
 from embedcore.training.run import Run
 from embedcore.training.settings import Settings
-from embedcore.vectors.table import Matrix
 from embedcore.vectors.vectors import Vectors
+from embedcore.vectors.word_table import Matrix
 
 if TYPE_CHECKING:
     from embedcore.models.base import WordModel

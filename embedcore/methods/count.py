@@ -10,7 +10,7 @@ from embedcore.methods import citations
 from embedcore.methods.base import CountMethod
 from embedcore.training.run import Run
 from embedcore.training.settings import MIN_COUNT, WINDOW, Settings, Spec, setting
-from embedcore.vectors.table import Matrix
+from embedcore.vectors.word_table import Matrix
 
 BASIS = Spec(msg("Basis words"), msg("Count only the most frequent context words; 0 is all."), int, 0)
 WEIGHTING = Spec(

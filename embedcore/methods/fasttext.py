@@ -12,12 +12,11 @@ from embedcore.messages import msg
 from embedcore.methods import citations
 from embedcore.methods.skipgram import SkipGramMethod
 from embedcore.methods.word2vec import Word2VecSettings
-from embedcore.text.ngrams import Pieces, is_mostly_han, ngram_counts
 from embedcore.training.loop import History
 from embedcore.training.run import Run
 from embedcore.training.sampling import Sampling
 from embedcore.training.settings import Spec, setting
-from embedcore.vectors.subwords import Subwords
+from embedcore.vectors.subwords import NgramComposition, Subwords, is_mostly_han, ngram_counts
 from embedcore.vectors.vectors import Vectors
 
 if TYPE_CHECKING:
@@ -110,7 +109,7 @@ def _ngrams(run: Run[SubwordSettings]) -> np.ndarray:
     return ngram_counts(run.vocabulary.words, run.settings.min_n, run.settings.max_n)
 
 
-def _pieces(run: Run[SubwordSettings]) -> Pieces:
+def _pieces(run: Run[SubwordSettings]) -> NgramComposition:
     settings = run.settings
     if settings.min_n > settings.max_n:
         raise InputError(
@@ -118,7 +117,7 @@ def _pieces(run: Run[SubwordSettings]) -> Pieces:
             min_n=settings.min_n,
             max_n=settings.max_n,
         )
-    return Pieces.of(run.vocabulary.words, settings.min_n, settings.max_n)
+    return NgramComposition.of(run.vocabulary.words, settings.min_n, settings.max_n)
 
 
 FASTTEXT = SubwordMethod()

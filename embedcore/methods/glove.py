@@ -16,8 +16,8 @@ from embedcore.methods.citations import ROWWISE_ADAGRAD, about_seed, about_train
 from embedcore.training.loop import History, Report, Trainer, fit
 from embedcore.training.run import Run
 from embedcore.training.settings import OUTPUT, THREADS, Spec, WindowSettings, chosen_output, setting
-from embedcore.vectors.table import Matrix
 from embedcore.vectors.vectors import Vectors
+from embedcore.vectors.word_table import Matrix
 
 if TYPE_CHECKING:
     from embedcore.models.glove import GloVe

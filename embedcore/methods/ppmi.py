@@ -9,7 +9,7 @@ from embedcore.methods import citations
 from embedcore.methods.count import CooccurrenceMethod, CountSettings, about_counts, counts
 from embedcore.training.run import Run
 from embedcore.training.settings import Spec, setting
-from embedcore.vectors.table import Matrix
+from embedcore.vectors.word_table import Matrix
 
 SMOOTHING = Spec(
     msg("Context smoothing"), msg("The power on context counts in PMI; 1 is none."), float, 0.75, 0.01, 1

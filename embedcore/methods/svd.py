@@ -11,7 +11,7 @@ from embedcore.methods.ppmi import PPMI, PpmiSettings, about_ppmi
 from embedcore.resources.cost import Cost
 from embedcore.training.run import Run
 from embedcore.training.settings import DIM, SEED, Spec, setting
-from embedcore.vectors.table import Matrix
+from embedcore.vectors.word_table import Matrix
 
 EXPONENT = Spec(msg("Singular value exponent"), msg("The p in U·Sᵖ."), float, 0.5, high=2)
 

@@ -10,7 +10,7 @@ from embedcore.methods import citations
 from embedcore.methods.base import CountMethod
 from embedcore.training.run import Run
 from embedcore.training.settings import MIN_COUNT, Settings, setting
-from embedcore.vectors.table import Matrix
+from embedcore.vectors.word_table import Matrix
 
 
 @dataclass(frozen=True)

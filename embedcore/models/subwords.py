@@ -7,7 +7,7 @@ from torch import Tensor, nn
 from embedcore.models.base import embedding, small_random
 from embedcore.models.losses import Loss
 from embedcore.models.skipgram import ReversedSkipGram, SkipGram
-from embedcore.text.ngrams import Pieces
+from embedcore.vectors.subwords import NgramComposition
 
 
 class MeanOfPieces(nn.Module):
@@ -16,7 +16,7 @@ class MeanOfPieces(nn.Module):
     rows: Tensor  # (vocab, most pieces): each word's rows of Z
     shares: Tensor  # (vocab, most pieces): 1/n for each of its n pieces; then zeros
 
-    def __init__(self, pieces: Pieces, dim: int, seed: int) -> None:
+    def __init__(self, pieces: NgramComposition, dim: int, seed: int) -> None:
         super().__init__()
         self.Z = embedding(small_random(pieces.shares.shape[1], dim, torch.Generator().manual_seed(seed)))
         lengths = np.diff(pieces.shares.indptr)
@@ -44,7 +44,7 @@ class SubwordSkipGram(SkipGram):
     V: MeanOfPieces  # type: ignore[assignment]
     mean = MeanOfPieces
 
-    def __init__(self, pieces: Pieces, dim: int, criterion: Loss, seed: int = 0) -> None:
+    def __init__(self, pieces: NgramComposition, dim: int, criterion: Loss, seed: int = 0) -> None:
         super().__init__(pieces.shares.shape[0], dim, criterion, seed)
         self.pieces = pieces
         self.V = self.mean(pieces, dim, seed)

@@ -11,15 +11,15 @@ from typing import Any, Self
 
 import regex
 
+from embedcore.datasets.catalogue import TOKENISER_VERSION
 from embedcore.errors import InputError
 from embedcore.evaluation.benchmarks import builtin_pairs
 from embedcore.methods.base import Method
 from embedcore.methods.plan import TRAINER_VERSION
 from embedcore.methods.registry import METHODS
 from embedcore.record.provenance import from_json_value
-from embedcore.text.archive import Archive
-from embedcore.text.catalogue import TOKENISER_VERSION
 from embedcore.text.corpus import Corpus
+from embedcore.text.documents import DocumentStore
 from embedcore.text.scripts import HAN_RUN, KANA, SOUTHEAST_ASIAN_RUN
 from embedcore.training.settings import Settings
 from embedcore.vectors.origin import INIT
@@ -63,7 +63,7 @@ class CorpusMetadata:
         """`used` is the whole, or a subset of it."""
         held = whole.originals.held if whole.originals else None
         files, is_cut = 1, False
-        if isinstance(held, Archive):
+        if isinstance(held, DocumentStore):
             files = len(set(map(held.file, range(held.document_count))))
             is_cut = bool(held.arrays()["passages.tokens"].size)
         segments = whole.preparation is not None and whole.preparation.split in SEGMENTED_SPLITS

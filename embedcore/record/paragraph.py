@@ -2,18 +2,18 @@
 
 import contextlib
 
+from embedcore.datasets.catalogue import CATALOGUE
+from embedcore.datasets.downloads import DOWNLOADS
 from embedcore.errors import InputError
 from embedcore.messages import msg, msg_n, sentences
 from embedcore.methods import citations
 from embedcore.record.metadata import CorpusMetadata, RunMetadata
 from embedcore.record.provenance import Provenance
-from embedcore.text.catalogue import CATALOGUE
-from embedcore.text.cleaning import removals
+from embedcore.text.cleaning import describe_removed
 from embedcore.text.corpus import Corpus
-from embedcore.text.download_list import DOWNLOADS
-from embedcore.text.phrases import LEAST_SCORE
+from embedcore.text.phrases import MIN_NPMI
 from embedcore.text.preparation import Preparation
-from embedcore.text.word_files import LANGUAGES, stop_words_of
+from embedcore.text.word_lists import LANGUAGES, stop_words_of
 from embedcore.vectors.origin import ENCODER, FIRST_WORDS, INIT, Origin
 from embedcore.vectors.vectors import Vectors
 
@@ -129,7 +129,7 @@ def _about_preparation(preparation: Preparation, text: CorpusMetadata | None) ->
     said: list[str | None] = [SPLITS[preparation.split]]
     if text and text.is_cut_by_file:
         said.append(msg("Where a file had cut its own sentences and tokens, those were used instead."))
-    if cleaned := removals(removed):
+    if cleaned := describe_removed(removed):
         said.append(msg("Cleaning removed {kinds}.", kinds=cleaned))
     if text and text.may_be_segmented:
         said.append(msg("Any Chinese without spaces between its words was segmented with jieba (rjieba)."))
@@ -162,7 +162,7 @@ def _about_phrases(found: int) -> str:
         "Recurring pairs of adjacent words with a normalised PMI ({work}) of at least {least} were joined as "
         "phrases, except with numbers and English or Chinese function words.",
         work=citations.NORMALISED_PMI,
-        least=LEAST_SCORE,
+        least=MIN_NPMI,
     )
     if not found:
         return msg(

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import asdict, dataclass, field
 from typing import Any, Self, get_args, get_origin, get_type_hints
 
-from embedcore.text.reading import Reading
+from embedcore.text.loading import LoadedText
 
 
 def from_json_value(kind: Any, stored: Any) -> Any:
@@ -40,7 +40,7 @@ class Provenance:
 
     @classmethod
     def of_files(
-        cls, files: Sequence[str], column: str | None, encoding: str | None, reading: Reading
+        cls, files: Sequence[str], column: str | None, encoding: str | None, reading: LoadedText
     ) -> Self:
         return cls("", False, list(files), column, encoding, reading.column, reading.encoding)
 

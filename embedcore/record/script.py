@@ -7,12 +7,12 @@ from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from typing import Any, NamedTuple
 
+from embedcore.datasets.catalogue import CATALOGUE
 from embedcore.record.metadata import RunMetadata
 from embedcore.record.provenance import Provenance
-from embedcore.text.catalogue import CATALOGUE
 from embedcore.text.corpus import Corpus
-from embedcore.text.preparation import USUAL, Preparation
-from embedcore.text.word_files import LANGUAGES, stop_words_of
+from embedcore.text.preparation import DEFAULT_PREPARATION, Preparation
+from embedcore.text.word_lists import LANGUAGES, stop_words_of
 
 WIDTH = 88
 INDENT = "    "
@@ -83,7 +83,9 @@ def _options(preparation: Preparation) -> dict[str, Any]:
         "phrases": preparation.phrases,
     }
     return {
-        name: value for name, value in options.items() if getattr(preparation, name) != getattr(USUAL, name)
+        name: value
+        for name, value in options.items()
+        if getattr(preparation, name) != getattr(DEFAULT_PREPARATION, name)
     }
 
 

@@ -12,8 +12,8 @@ from embedcore.arguments import FLAG, PATH, STRING, WHOLE_NUMBER, instance_of
 from embedcore.display import SHOWN_ROWS, notebook_table
 from embedcore.errors import InputError, Unsuited
 from embedcore.evaluation.units.selection import AUTO, about_units, units_cost
-from embedcore.files.safe_csv import to_csv
-from embedcore.files.source import warn
+from embedcore.io.safe_csv import to_csv
+from embedcore.io.source import warn
 from embedcore.messages import Message, msg, sentences
 from embedcore.resources import storage
 from embedcore.resources.cost import Cost

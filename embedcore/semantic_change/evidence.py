@@ -12,7 +12,7 @@ from embedcore.resources.threads import single_threaded_blas
 from embedcore.semantic_change.permutation import TIE, PermutationDesign, WordStatistic
 from embedcore.semantic_change.space import ContextSpace
 from embedcore.text.corpus import Corpus
-from embedcore.text.originals import Written
+from embedcore.text.originals import OriginalSentence
 from embedcore.text.vocabulary import find_word
 from embedcore.vectors.spellings import spelling_hint
 
@@ -34,7 +34,7 @@ class SideEvidence:
     documents: int
     nearest: list[tuple[str, float]]
     contexts: list[ContextWord]
-    sentences: list[Written]
+    sentences: list[OriginalSentence]
 
 
 @dataclass(frozen=True, eq=False)
@@ -74,7 +74,7 @@ def _nearest(trial: PermutationDesign, word: int, side: int, mean: np.ndarray) -
     """Among the words that this side uses."""
     space, words = trial.space, trial.pool.corpus.vocabulary.words
     cosines = space.profiles @ unit_rows(unit_rows(mean) - unit_rows(space.centre))
-    least = 2 * trial.pool.sides[side].vocabulary.usual_min_count
+    least = 2 * trial.pool.sides[side].vocabulary.default_min_count
     used = np.flatnonzero(trial.pool.counts[side, : space.size] >= least)
     best = used[np.argsort(-cosines[used], kind="stable")[: NEAREST + 1]].tolist()
     return [(words[other], float(cosines[other])) for other in best if other != word][:NEAREST]
@@ -82,7 +82,7 @@ def _nearest(trial: PermutationDesign, word: int, side: int, mean: np.ndarray) -
 
 def _example_sentences(
     trial: PermutationDesign, side: int, positions: np.ndarray, direction: np.ndarray
-) -> list[Written]:
+) -> list[OriginalSentence]:
     """The uses that lie furthest in this direction, from different documents where there are enough."""
     space = trial.space
     best = positions[np.argsort(-space.along(positions, direction[None])[:, 0], kind="stable")[:CANDIDATES]]

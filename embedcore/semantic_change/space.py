@@ -21,8 +21,8 @@ from embedcore.evaluation.context_vectors import (
 from embedcore.evaluation.units.selection import Units, choose_units
 from embedcore.messages import msg
 from embedcore.resources.cost import Cost
-from embedcore.text.corpus import BLOCK, Corpus, written
-from embedcore.text.originals import Written
+from embedcore.text.corpus import BLOCK, Corpus, original_sentences
+from embedcore.text.originals import OriginalSentence
 
 SORT_KEY_TOKENS = 1000
 
@@ -76,10 +76,10 @@ class PooledCorpus:
     def side_of(self, positions: np.ndarray) -> np.ndarray:
         return np.where(positions < self.sides[self.front].token_count, self.front, 1 - self.front)
 
-    def written(self, side: int, positions: np.ndarray) -> list[Written]:
+    def written(self, side: int, positions: np.ndarray) -> list[OriginalSentence]:
         """The sentences that hold these tokens of one side."""
         start = 0 if side == self.front else self.sides[self.front].sentence_count
-        return list(written(self.sides[side], self.corpus.sentence_of(positions) - start))
+        return list(original_sentences(self.sides[side], self.corpus.sentence_of(positions) - start))
 
 
 Report = Callable[[float, str], None]  # the share that is done, and what goes on; it may raise Cancelled

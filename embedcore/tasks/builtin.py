@@ -10,13 +10,14 @@ from pathlib import Path
 
 import numpy as np
 
+from embedcore.datasets import chinese_reviews, nltk_corpora, wordnet
 from embedcore.errors import unknown_choice
 from embedcore.messages import msg
 from embedcore.resources.storage import PACKAGED_DATA
 from embedcore.tasks.parallel import Parallel, split_pairs
 from embedcore.tasks.splits import split_as_given, split_task
 from embedcore.tasks.task import Task
-from embedcore.text import chinese_reviews, nltk_data, word_files, wordnet
+from embedcore.text import word_lists
 from embedcore.text.corpus import Corpus
 from embedcore.text.labelled import load_labelled
 from embedcore.text.parallel import load_parallel
@@ -71,7 +72,7 @@ def _chinese(download: str, column: str, name: str) -> Task:
 
 
 def _polarity(name: str) -> Task:
-    return split_task(name, *nltk_data.polarity_sentences())
+    return split_task(name, *nltk_corpora.polarity_sentences())
 
 
 def _topics(name: str) -> Task:
@@ -81,7 +82,7 @@ def _topics(name: str) -> Task:
 
 
 def _authors(name: str) -> Task:
-    books = nltk_data.gutenberg_books()
+    books = nltk_corpora.gutenberg_books()
 
     def part(titles: tuple[str, ...]) -> tuple[list[str], list[str]]:
         lines = [(line, title) for title in titles for line in books[f"{title}.txt"][1:]]  # 0 is its title
@@ -97,7 +98,7 @@ def _review_pairs(language: str, name: str) -> Parallel:
 
 
 def _europarl(name: str) -> Parallel:
-    return split_pairs(name, *nltk_data.europarl_pairs(), (LANGUAGES["en"], LANGUAGES["de"]))
+    return split_pairs(name, *nltk_corpora.europarl_pairs(), (LANGUAGES["en"], LANGUAGES["de"]))
 
 
 TASKS = {
@@ -210,10 +211,10 @@ def language_of(task: Task) -> str | None:
     shares = {
         language: sum(
             vocabulary.counts[vocabulary.index[word]]
-            for word in vocabulary.index.keys() & word_files.stop_words_of(language)
+            for word in vocabulary.index.keys() & word_lists.stop_words_of(language)
         )
         / task.corpus.token_count
-        for language in word_files.LANGUAGES
+        for language in word_lists.LANGUAGES
     }
     return "en" if shares["en"] >= max(ENGLISH_STOP_WORDS, *shares.values()) else None
 

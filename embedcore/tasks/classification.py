@@ -10,20 +10,20 @@ import numpy as np
 from embedcore.arguments import FLAG, LIST, STRING, is_path, short_repr
 from embedcore.display import notebook_table
 from embedcore.errors import InputError
-from embedcore.files import Source
-from embedcore.files.source import warn
+from embedcore.io import Source
+from embedcore.io.source import warn
 from embedcore.messages import msg, msg_n
 from embedcore.tasks import builtin
 from embedcore.tasks.baselines import majority_accuracy, tfidf_accuracy
 from embedcore.tasks.settings import ClassifierSettings, settings_of
 from embedcore.tasks.splits import read_sizes, split_by_sizes, split_task
 from embedcore.tasks.task import Task
-from embedcore.text.cutting import prepared_tokens
 from embedcore.text.documents import checked_texts, is_missing
 from embedcore.text.labelled import Labelled, load_labelled
-from embedcore.text.preparation import USUAL, Preparation
+from embedcore.text.preparation import DEFAULT_PREPARATION, Preparation
+from embedcore.text.segmentation import prepared_tokens
 from embedcore.training.loop import progress_bar
-from embedcore.vectors.readers.loading import load_vectors
+from embedcore.vectors.loading import load_vectors
 from embedcore.vectors.vectors import VECTORS, Vectors
 
 if TYPE_CHECKING:
@@ -52,7 +52,7 @@ class TextClassifier:
 
     def probabilities(self, texts: Iterable[str]) -> np.ndarray:
         """(texts, classes). Unknown words are left out, as in training. A text of only those gets NaN."""
-        preparation = self.vectors.origin.preparation or USUAL
+        preparation = self.vectors.origin.preparation or DEFAULT_PREPARATION
         words = (prepared_tokens(text or "", preparation) for text in checked_texts(texts))
         trained, none = self._trained, np.full(len(self.classes), np.nan, np.float32)
         rows = [trained.probabilities(text) if trained.knows_any(text) else none for text in words]
@@ -119,7 +119,7 @@ def classify(
         task = _built_in(texts, is_split=test is not None or split is not None)
     else:
         # Starting vectors know their words as their own corpus was prepared.
-        preparation = (start.origin.preparation if start is not None else None) or USUAL
+        preparation = (start.origin.preparation if start is not None else None) or DEFAULT_PREPARATION
         task = _own(name, (texts, labels), test, split, preparation, originals)
     for note in [*task.notes, *_leakage_warnings(start, task)]:
         warnings.warn(note, stacklevel=2)

@@ -22,9 +22,9 @@ from embedcore.tasks.task import Task, in_case_of
 from embedcore.training.device import choose_device
 from embedcore.training.loop import Report, fit
 from embedcore.vectors.origin import Origin
-from embedcore.vectors.table import dense
-from embedcore.vectors.unseen import including
+from embedcore.vectors.unseen_words import with_unseen_rows
 from embedcore.vectors.vectors import Vectors
+from embedcore.vectors.word_table import dense
 
 
 def prepare_init(vectors: Vectors, task: Task, only_task_words: bool = False) -> Vectors:
@@ -33,7 +33,7 @@ def prepare_init(vectors: Vectors, task: Task, only_task_words: bool = False) ->
     Wide count vectors go through a random projection: it keeps their cosines nearly as they are and,
     unlike SVD, adds nothing that they lacked.
     """
-    vectors = including(in_case_of(task, vectors), task.corpus.vocabulary.words)
+    vectors = with_unseen_rows(in_case_of(task, vectors), task.corpus.vocabulary.words)
     used = [row for word in task.corpus.vocabulary.words if (row := vectors.find(word)) is not None]
     if not any(
         word in vectors and vectors.norms[vectors.row(word)] for word in task.training_text.vocabulary.words

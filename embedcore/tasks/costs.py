@@ -25,8 +25,8 @@ from embedcore.tasks.settings import (
 from embedcore.tasks.task import Task
 from embedcore.text.corpus import Corpus
 from embedcore.training.loop import SNAPSHOT_WORDS, loop_bytes
-from embedcore.vectors.table import matrix_bytes
 from embedcore.vectors.vectors import Vectors
+from embedcore.vectors.word_table import matrix_bytes
 
 BATCH_SECONDS = 1.5e-3  # seconds, however small it is
 WORD_BYTES = 400  # bytes, in the lists and dictionaries that name a table's rows

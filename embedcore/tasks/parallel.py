@@ -11,12 +11,12 @@ from typing import NamedTuple
 import numpy as np
 
 from embedcore.errors import InputError
-from embedcore.files.source import reading_tally
+from embedcore.io.source import reading_tally
 from embedcore.messages import msg_n
 from embedcore.tasks.splits import tokenised
 from embedcore.tasks.task import wants_phrases, with_phrases, without_phrases
-from embedcore.text.corpus import Corpus, with_history
-from embedcore.text.preparation import USUAL, Preparation
+from embedcore.text.corpus import Corpus, with_provenance
+from embedcore.text.preparation import DEFAULT_PREPARATION, Preparation
 from embedcore.vectors.origin import Origin
 from embedcore.vectors.vectors import Vectors
 
@@ -60,7 +60,7 @@ def split_pairs(
     source: Sequence[str],
     target: Sequence[str],
     languages: tuple[str, str] = ("source", "target"),
-    preparation: Preparation = USUAL,
+    preparation: Preparation = DEFAULT_PREPARATION,
 ) -> Parallel:
     """Hold out a tenth of the pairs, at most 1,000, none of which shares a sentence with any other pair."""
     if len(source) != len(target):
@@ -103,7 +103,7 @@ def split_pairs(
         preparation, joined = with_phrases(preparation, texts, (s for i in training for s in pairs[i]), name)
         pairs = [(joined[one], joined[other]) for one, other in pairs]
     first, second = (
-        with_history(Corpus.from_sentences(side, name), preparation, None)
+        with_provenance(Corpus.from_sentences(side, name), preparation, None)
         for side in zip(*pairs, strict=True)
     )
     return Parallel(name, languages, (first, second), training, test, written, notes)

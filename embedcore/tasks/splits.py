@@ -10,15 +10,15 @@ import numpy as np
 
 from embedcore.arguments import LIST, is_integer, short_repr
 from embedcore.errors import InputError
-from embedcore.files.source import excerpt, reading_tally
+from embedcore.io.source import excerpt, reading_tally
 from embedcore.messages import msg, msg_n
 from embedcore.resources.limits import MemoryMeter
 from embedcore.tasks.task import Task, wants_phrases, with_phrases, without_phrases
-from embedcore.text.cleaning import removals
-from embedcore.text.corpus import Corpus, with_history
-from embedcore.text.cutting import prepared_tokens
-from embedcore.text.preparation import USUAL, Preparation
-from embedcore.text.vocabulary import newest_bytes
+from embedcore.text.cleaning import describe_removed
+from embedcore.text.corpus import Corpus, with_provenance
+from embedcore.text.preparation import DEFAULT_PREPARATION, Preparation
+from embedcore.text.segmentation import prepared_tokens
+from embedcore.text.vocabulary import new_words_bytes
 
 MAX_CLASSES = 1000
 WHOLES = (100, 10)  # sizes with such a sum are shares, as in 80/10/10 and 8/1/1
@@ -36,8 +36,8 @@ def tokenised(
     for text in texts:
         tokens, known = prepared_tokens(text, preparation, removed), len(spellings)
         words.append(tuple(map(spellings.setdefault, tokens, tokens)))
-        tally.add(24 * len(tokens) + newest_bytes(spellings, known))
-    if kinds := removals(removed):
+        tally.add(24 * len(tokens) + new_words_bytes(spellings, known))
+    if kinds := describe_removed(removed):
         notes.append(msg("Cleaned out of {name}: {kinds}.", name=name, kinds=kinds))
     return words
 
@@ -47,7 +47,7 @@ def split_task(
     texts: Sequence[str],
     labels: Sequence[str],
     test: tuple[Sequence[str], Sequence[str]] | None = None,
-    preparation: Preparation = USUAL,
+    preparation: Preparation = DEFAULT_PREPARATION,
     shares: tuple[float, float] | None = None,
 ) -> Task:
     """Split each class at random, the same way every time. `test` gives the test texts and labels instead.
@@ -73,7 +73,7 @@ def split_by_sizes(
     texts: Sequence[str],
     labels: Sequence[str],
     sizes: Sequence[int],
-    preparation: Preparation = USUAL,
+    preparation: Preparation = DEFAULT_PREPARATION,
 ) -> Task:
     """80/10/10 gives shares of each class, at random. Other sizes, or ones that count all rows, are rows."""
     _, validation, test = sizes = _checked_sizes(sizes)
@@ -85,7 +85,9 @@ def split_by_sizes(
 def split_as_given(name: str, *parts: tuple[Sequence[str], Sequence[str]]) -> Task:
     """From the texts and labels of the training, validation and test parts, such as whole books."""
     notes: list[str] = []
-    train, validation, test = (_distinct(_examples(name, *part, notes, USUAL), []) for part in parts)
+    train, validation, test = (
+        _distinct(_examples(name, *part, notes, DEFAULT_PREPARATION), []) for part in parts
+    )
     return task_from_parts(name, train, validation, test, notes)
 
 
@@ -94,7 +96,7 @@ def split_in_order(
     texts: Sequence[str],
     labels: Sequence[str],
     sizes: Sequence[int],
-    preparation: Preparation = USUAL,
+    preparation: Preparation = DEFAULT_PREPARATION,
 ) -> Task:
     """The first rows train, the next validate, and the next test. `sizes` counts each, and repeats stay."""
     train, validation, test = _checked_sizes(sizes)
@@ -192,7 +194,7 @@ def task_from_parts(
     validation: list[Example],
     test: list[Example],
     notes: list[str],
-    preparation: Preparation = USUAL,
+    preparation: Preparation = DEFAULT_PREPARATION,
     unjoined: Sequence[str] | None = None,
 ) -> Task:
     """`unjoined` has all the texts as written, if phrases are still to be found in the training ones."""
@@ -245,7 +247,7 @@ def task_from_parts(
     classes = sorted({label for _, label in examples})
     number = {label: i for i, label in enumerate(classes)}
     parts = np.split(np.arange(len(examples)), [len(train), len(train) + len(validation)])
-    corpus = with_history(Corpus.from_sentences((words for words, _ in examples), name), preparation, None)
+    corpus = with_provenance(Corpus.from_sentences((words for words, _ in examples), name), preparation, None)
     labels = np.array([number[label] for _, label in examples], np.int64)
     return Task(corpus, labels, classes, parts[0], parts[1], parts[2], notes)
 

@@ -8,13 +8,12 @@ from functools import cached_property
 
 import numpy as np
 
-from embedcore.files.source import collected_warnings
-from embedcore.text.archive import Archive
+from embedcore.io.source import collected_warnings
 from embedcore.text.corpus import Corpus
-from embedcore.text.cutting import prepared_tokens
-from embedcore.text.fitting import fitted
+from embedcore.text.documents import DocumentStore
+from embedcore.text.pipeline import fit_preparation, prepare
 from embedcore.text.preparation import Preparation
-from embedcore.text.preparing import prepare
+from embedcore.text.segmentation import prepared_tokens
 from embedcore.vectors.spellings import row_in_any_case
 from embedcore.vectors.vectors import Vectors, has_direction
 
@@ -83,7 +82,11 @@ Words = tuple[str, ...]
 
 def without_phrases(preparation: Preparation, texts: Sequence[str], name: str) -> Preparation:
     """For splitting the texts. One that a corpus has fitted stays, so that the corpus's vectors fit."""
-    return preparation if preparation.is_fitted else fitted(preparation, Archive.of_texts(list(texts), name))
+    return (
+        preparation
+        if preparation.is_fitted
+        else fit_preparation(preparation, DocumentStore.of_texts(list(texts), name))
+    )
 
 
 def wants_phrases(preparation: Preparation) -> bool:
@@ -96,6 +99,8 @@ def with_phrases(
     """The phrases of the training texts, and each text's words with them, by its words without."""
     written = {tuple(prepared_tokens(text, preparation)): text for text in texts}
     with collected_warnings():  # the split's notes have said it all
-        training = prepare(Archive.of_texts([written[words] for words in trained], name), preparation, name)
+        training = prepare(
+            DocumentStore.of_texts([written[words] for words in trained], name), preparation, name
+        )
     preparation = replace(preparation, found=training.preparation.found)
     return preparation, {words: tuple(prepared_tokens(text, preparation)) for words, text in written.items()}

@@ -11,7 +11,7 @@ from sklearn.utils.validation import check_is_fitted
 from embedcore.errors import InputError
 from embedcore.methods.train import train
 from embedcore.text.corpus import Corpus
-from embedcore.text.word_files import Words
+from embedcore.text.word_lists import Words
 from embedcore.vectors.vectors import VECTORS, Vectors
 
 PREPARATION = ("lowercase", "split", "stop_words", "dictionary", "phrases")

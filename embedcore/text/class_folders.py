@@ -4,14 +4,14 @@ import re
 from collections.abc import Sequence
 
 from embedcore.errors import InputError
-from embedcore.files.decoding import Decoder
-from embedcore.files.kinds import NotText
-from embedcore.files.notes import NOTE
-from embedcore.files.records import JSON_SUFFIXES
-from embedcore.files.source import File, check_size, require_memory_to_read, warn
-from embedcore.files.table import TABLE_SUFFIXES
+from embedcore.io.archives import DOCUMENTATION
+from embedcore.io.decoding import Decoder
+from embedcore.io.records import JSON_SUFFIXES
+from embedcore.io.signatures import UnreadableFile
+from embedcore.io.source import File, check_size, require_memory_to_read, warn
+from embedcore.io.table import TABLE_SUFFIXES
 from embedcore.messages import msg, msg_n
-from embedcore.text.two_columns import tidy
+from embedcore.text.two_columns import normalise_cell
 
 Placed = tuple[Sequence[str], File]  # the folders above a file, and the file
 SPLIT = re.compile(r"(?i)(.*[-_ ])?(train(ing)?|test(ing)?|dev|val(id(ation)?)?)([-_ ]?(set|data))?")
@@ -32,13 +32,13 @@ def read_class_folders(
     for label, file in classed:
         try:
             decoded = decoder.decode(file)
-            text, used = tidy("".join(decoded.lines())), used or decoded.encoding
-        except NotText as refusal:
+            text, used = normalise_cell("".join(decoded.lines())), used or decoded.encoding
+        except UnreadableFile as refusal:
             unread.append(refusal.message)
             continue
         if text:
             texts.append(text)
-            labels.append(tidy(label))
+            labels.append(normalise_cell(label))
         else:
             unread.append(msg("{name} is empty.", name=file.name))
     if not texts:
@@ -86,7 +86,7 @@ def _classed(name: str, placed: list[Placed]) -> list[tuple[str, File]]:
             )
         )
     taken = {file for _, file in classed}
-    if left := [file.name for _, file in placed if file not in taken and not NOTE.search(file.name)]:
+    if left := [file.name for _, file in placed if file not in taken and not DOCUMENTATION.search(file.name)]:
         warn(
             msg_n(
                 "{name}: skipped {count:,} file that is in no class, {example}.",

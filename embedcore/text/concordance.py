@@ -11,7 +11,7 @@ BLANK, WITHHELD = "_____", "[…]"
 SHORTEST_STEM = 4
 
 
-class Line(NamedTuple):
+class ConcordanceLine(NamedTuple):
     words: list[str]
     centre: int  # the word's place among them
 
@@ -21,26 +21,30 @@ def positions_of(corpus: Corpus, word: str) -> np.ndarray:
     return np.zeros(0, np.intp) if number is None else np.flatnonzero(corpus.tokens == number)
 
 
-def line_at(corpus: Corpus, position: int, reach: int) -> Line:
+def line_at(corpus: Corpus, position: int, reach: int) -> ConcordanceLine:
     """The token at `position`, with up to `reach` words of its sentence on each side."""
     sentence = int(corpus.sentence_of(np.array(position)))
     start = max(int(corpus.offsets[sentence]), position - reach)
     stop = min(int(corpus.offsets[sentence + 1]), position + reach + 1)
-    return Line([corpus.vocabulary.words[token] for token in corpus.tokens[start:stop]], position - start)
+    return ConcordanceLine(
+        [corpus.vocabulary.words[token] for token in corpus.tokens[start:stop]], position - start
+    )
 
 
-def spread(positions: np.ndarray, count: int) -> list[int]:
+def evenly_sampled(positions: np.ndarray, count: int) -> list[int]:
     """At most `count` of them, from all over the corpus."""
     if len(positions) > count:
         positions = positions[((np.arange(count) + 0.5) * len(positions) / count).astype(int)]
     return positions.tolist()
 
 
-def concordance(corpus: Corpus, word: str, count: int = 10, reach: int = 7) -> list[Line]:
-    return [line_at(corpus, position, reach) for position in spread(positions_of(corpus, word), count)]
+def concordance(corpus: Corpus, word: str, count: int = 10, reach: int = 7) -> list[ConcordanceLine]:
+    return [
+        line_at(corpus, position, reach) for position in evenly_sampled(positions_of(corpus, word), count)
+    ]
 
 
-def meetings(corpus: Corpus, word: str, context: str, window: int) -> tuple[np.ndarray, np.ndarray]:
+def cooccurrences(corpus: Corpus, word: str, context: str, window: int) -> tuple[np.ndarray, np.ndarray]:
     """Every time that `context` stands within the window of `word`: (the word's position, the offset)."""
     offsets = np.array([*range(-window, 0), *range(1, window + 1)])
     positions = positions_of(corpus, word)[:, None]
@@ -52,7 +56,7 @@ def meetings(corpus: Corpus, word: str, context: str, window: int) -> tuple[np.n
     return positions[rows, 0], offsets[columns]
 
 
-def concealed(token: str, secret: str) -> str:
+def mask_token(token: str, secret: str) -> str:
     """A blank for the secret, and dots for a word that would give it away, as "coffeepot" does "coffee"."""
     token_form, secret_form = token.lower(), secret.lower()
     if token_form == secret_form:

@@ -38,10 +38,10 @@ from embedcore.text.vocabulary import Vocabulary, find_word
 if TYPE_CHECKING:
     import pandas as pd
 
-    from embedcore.text.archive import Archive
+    from embedcore.text.documents import DocumentStore
     from embedcore.text.groupings import Grouping, Values
-    from embedcore.text.originals import Originals, Shelved, Written
-    from embedcore.text.word_files import Words
+    from embedcore.text.originals import LazyStore, Originals, OriginalSentence
+    from embedcore.text.word_lists import Words
 
 BLOCK = 1 << 20  # tokens handled at once, so that temporary arrays stay small
 NAME = instance_of(str | os.PathLike | numbers.Real | None, STRING.refusal)
@@ -102,13 +102,14 @@ class Corpus:
         >>> ec.Corpus.from_texts(["The weir broke. Otters left."], stop_words="en")
         <Corpus 'texts': 4 tokens in 2 sentences>
         """
-        from embedcore.text.archive import Archive
-        from embedcore.text.documents import listed_texts
-        from embedcore.text.preparing import preparation_of
+        from embedcore.text.documents import DocumentStore, listed_texts
+        from embedcore.text.pipeline import make_preparation
 
         NAME.require(name=name)
-        preparation = preparation_of(lowercase, split, stop_words, dictionary, phrases)
-        return corpus_of(Archive.of_texts(listed_texts(texts, str(name)), str(name)), preparation, name)
+        preparation = make_preparation(lowercase, split, stop_words, dictionary, phrases)
+        return build_corpus(
+            DocumentStore.of_texts(listed_texts(texts, str(name)), str(name)), preparation, name
+        )
 
     @classmethod
     def from_sentences(cls, sentences: Iterable[Sequence[str]], name: str = "corpus") -> "Corpus":
@@ -222,7 +223,7 @@ class Corpus:
         >>> corpus.tokenise("A Tide Mill!")
         ['a', 'tide_mill']
         """
-        from embedcore.text.cutting import prepared_tokens
+        from embedcore.text.segmentation import prepared_tokens
 
         STRING.require(text=text)
         return prepared_tokens(text, self._preparation)
@@ -240,7 +241,7 @@ class Corpus:
         STRING.require(word=word)
         STRING.or_none().require(other=other)
         numbers = sentences_with(self, [word] if other is None else [word, other])
-        rows = [(sentence, "".join(source)) for sentence, source, _ in written(self, numbers)]
+        rows = [(sentence, "".join(source)) for sentence, source, _ in original_sentences(self, numbers)]
         return pd.DataFrame(rows, columns=["sentence", "source"], dtype=str)
 
     @property
@@ -283,7 +284,7 @@ class Corpus:
         offsets = np.concatenate([[0], np.cumsum(lengths)])
         positions = np.repeat(starts - offsets[:-1], lengths) + np.arange(offsets[-1])
         part = Corpus.from_ids(self.tokens[positions], offsets, self.vocabulary.words, name)
-        return with_history(part, self.preparation, self.originals and self.originals.select(sentences))
+        return with_provenance(part, self.preparation, self.originals and self.originals.select(sentences))
 
     def part(self, by: str, values: "Values") -> "Corpus":
         """The documents that have one of these values in a column, or as their "year", "folder" or "file".
@@ -297,7 +298,7 @@ class Corpus:
         from embedcore.text.groupings import grouping_by
 
         grouping = grouping_by(by, self.originals, self.offsets)
-        return part_of(self, grouping, grouping.find(values))
+        return select_groups(self, grouping, grouping.find(values))
 
     def subset(self, max_tokens: int) -> "Corpus":
         """At most `max_tokens` tokens: sentences from all over the corpus, the same ones every time."""
@@ -316,10 +317,10 @@ class Corpus:
         chosen = self.select(order[: np.searchsorted(totals, max_tokens) + 1], name)
         offsets = np.minimum(chosen.offsets, max_tokens)
         part = Corpus.from_ids(chosen.tokens[:max_tokens].copy(), offsets, chosen.vocabulary.words, name)
-        return with_history(part, chosen.preparation, chosen.originals)
+        return with_provenance(part, chosen.preparation, chosen.originals)
 
 
-def part_of(corpus: Corpus, grouping: "Grouping", groups: Sequence[int]) -> Corpus:
+def select_groups(corpus: Corpus, grouping: "Grouping", groups: Sequence[int]) -> Corpus:
     name = msg("{corpus}: {part}", corpus=corpus.name, part=grouping.describe(groups))
     return corpus.select(grouping.sentences_of(groups), name)
 
@@ -332,7 +333,7 @@ def renamed(corpus: Corpus, name: str) -> Corpus:
     return other
 
 
-def with_history(
+def with_provenance(
     corpus: Corpus,
     preparation: Preparation | None,
     originals: "Originals | None",
@@ -343,14 +344,14 @@ def with_history(
     return corpus
 
 
-def corpus_of(held: "Archive | Shelved", preparation: Preparation, name: str) -> Corpus:
-    from embedcore.text.preparing import prepare
+def build_corpus(held: "DocumentStore | LazyStore", preparation: Preparation, name: str) -> Corpus:
+    from embedcore.text.pipeline import prepare
 
     prepared = prepare(held, preparation, name)
     if not len(prepared.tokens) and prepared.removed.get("stop_words"):
         raise InputError("{name} contains no words but stop words.", name=name)
     corpus = Corpus.from_ids(prepared.tokens, prepared.offsets, prepared.words, name)
-    return with_history(corpus, prepared.preparation, prepared.originals, prepared.removed)
+    return with_provenance(corpus, prepared.preparation, prepared.originals, prepared.removed)
 
 
 def sentences_with(corpus: Corpus, typed: Iterable[str]) -> np.ndarray:
@@ -367,14 +368,14 @@ def sentences_with(corpus: Corpus, typed: Iterable[str]) -> np.ndarray:
     return numbers
 
 
-def written(corpus: Corpus, numbers: np.ndarray) -> Iterator["Written"]:
+def original_sentences(corpus: Corpus, numbers: np.ndarray) -> Iterator["OriginalSentence"]:
     """These sentences as written. A corpus that was made from tokens has only those."""
-    from embedcore.text.originals import Written
+    from embedcore.text.originals import OriginalSentence
 
     if corpus.originals:
         return corpus.originals.written(numbers, corpus._preparation)
     return (
-        Written(
+        OriginalSentence(
             " ".join(corpus.sentence(i)), msg("{name}, sentence {number}", name=corpus.name, number=i + 1)
         )
         for i in numbers.tolist()

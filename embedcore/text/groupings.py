@@ -14,7 +14,7 @@ import numpy as np
 from embedcore.arguments import LIST, STRING, instance_of
 from embedcore.errors import InputError, unknown_choice
 from embedcore.messages import msg, sentences
-from embedcore.text.archive import Archive
+from embedcore.text.documents import DocumentStore
 from embedcore.text.originals import Originals
 
 Values = str | float | Iterable[str | float]
@@ -141,7 +141,7 @@ class Grouping:
         return sorted(set(range(len(self.values))) - set(groups))
 
     @property
-    def usual_first(self) -> list[int]:
+    def default_first(self) -> list[int]:
         """The low numbers, up to about half of the text; or else the largest group."""
         if not self.is_numeric:
             return [0]
@@ -150,7 +150,7 @@ class Grouping:
     def sides(self, first: Sequence[str], second: Sequence[str]) -> tuple[list[int], list[int]]:
         """The groups with these values. A side that has none gets all the others."""
         ours, theirs = (self.find(values) if values else [] for values in (first, second))
-        ours = ours or (self.others(theirs) if theirs else self.usual_first)
+        ours = ours or (self.others(theirs) if theirs else self.default_first)
         theirs = theirs or self.others(ours)
         if shared := sorted(set(ours) & set(theirs)):
             raise InputError(
@@ -186,7 +186,7 @@ def _years(values: Sequence[str]) -> list[str] | None:
 
 
 def by_metadata(
-    archive: Archive, documents: np.ndarray, lengths: np.ndarray, most_values: float = math.inf
+    archive: DocumentStore, documents: np.ndarray, lengths: np.ndarray, most_values: float = math.inf
 ) -> Iterator[Grouping]:
     """By what is known of each of these documents: its columns, year, folder and file."""
     rows, row_of = archive.distinct_fields()

@@ -6,17 +6,22 @@ from dataclasses import dataclass, field
 
 from embedcore.arguments import STRING
 from embedcore.errors import InputError
-from embedcore.files import headers
-from embedcore.files.archives import files_in
-from embedcore.files.decoding import decode
-from embedcore.files.notes import without_notes
-from embedcore.files.source import SOURCE, File, Source, Upload, warn
-from embedcore.files.table import Table
+from embedcore.io import headers
+from embedcore.io.archives import files_in, without_documentation
+from embedcore.io.decoding import decode
+from embedcore.io.source import SOURCE, File, Source, Upload, warn
+from embedcore.io.table import Table
 from embedcore.messages import msg, msg_n
 from embedcore.resources.storage import as_path
 from embedcore.text.class_folders import read_class_folders
-from embedcore.text.label_column import label_index
-from embedcore.text.two_columns import COLUMN, Column, cells_of, first_lines, two_columns_or_more, whole_lines
+from embedcore.text.two_columns import (
+    COLUMN,
+    Column,
+    first_lines,
+    paired_cells,
+    two_columns_or_more,
+    whole_lines,
+)
 
 PREFIX = "__label__"
 # fastText's own example script leaves a comma between the label and the text.
@@ -47,7 +52,7 @@ def load_labelled(
     COLUMN.require(text_column=text_column, label_column=label_column)
     STRING.or_none().require(encoding=encoding)
     with files_in(path) as files:
-        if len(data := without_notes(files)) == 1:
+        if len(data := without_documentation(files)) == 1:
             return _from_table(_table(data[0], encoding), text_column, label_column)
         name = path.name if isinstance(path, Upload) else as_path(path).absolute().name
         if text_column is not None or label_column is not None:
@@ -98,7 +103,7 @@ def _from_table(table: Table, text_column: Column, label_column: Column) -> Labe
         raise InputError(
             "{name} has no column of text among {columns}.", name=table.name, columns=table.columns
         )
-    rows = cells_of(table, text, label)
+    rows = paired_cells(table, text, label)
     if incomplete := [line for line, *cells in rows if not all(cells)]:
         warn(
             msg_n(
@@ -130,3 +135,89 @@ def _warn_of_respellings(name: str, labels: list[str]) -> None:
                 )
             )
             return
+
+
+LABEL_WORDS = ("label", "sentiment", "class", "rating")
+ABOUT_LABELS = re.compile(r"confidence|prob(ability)?|counts?|num|date|time")  # as in rating_count
+MOST_CLASSES = 1000  # further values are not counted
+UNNAMED = (3, 0)
+
+
+@dataclass
+class _LabelCandidate:
+    index: int
+    name: str
+    values: set[str] = field(default_factory=set)
+    filled: int = 0
+
+    @property
+    def naming(self) -> tuple[int, int]:
+        """Lower is likelier: airline_sentiment, then topic, then starrating, then any other name."""
+        name = self.name.lower()
+        words = {word.lower() for word in re.findall(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+", self.name)}
+        if any(map(ABOUT_LABELS.fullmatch, words)) or not self.filled:
+            return UNNAMED
+        ranks = [(0, i) for i, word in enumerate(LABEL_WORDS) if words & {word, word + "s", word + "es"}]
+        ranks += [(1, i) for i, known in enumerate(headers.LABEL_NAMES) if name == known]
+        ranks += [(2, i) for i, word in enumerate(LABEL_WORDS) if word in name.replace("operating", "")]
+        return min(ranks, default=UNNAMED)
+
+    @property
+    def has_classes(self) -> bool:
+        """Whether its values vary, and come again."""
+        return 1 < len(self.values) <= min(self.filled / 2, MOST_CLASSES)
+
+    @property
+    def is_unique(self) -> bool:
+        return len(self.values) in (self.filled, MOST_CLASSES + 1)
+
+
+def label_index(table: Table, text: int) -> int:
+    """A column whose name holds a word such as sentiment; else the one with the fewest values that vary."""
+    candidates = [_LabelCandidate(i, name) for i, name in enumerate(table.columns) if i != text]
+    if len(candidates) == 1:
+        return candidates[0].index
+    rows = _count(table, candidates)
+
+    def unlikeliness(column: _LabelCandidate) -> tuple[object, ...]:
+        is_prose = table.mean_word_counts[column.index] > 4 and not column.has_classes
+        return (
+            column.naming == UNNAMED or is_prose,
+            not column.has_classes,
+            2 * column.filled < rows,
+            column.naming,
+            column.is_unique,
+            len(column.values) == 1,
+            len(column.values),
+            -column.index,
+        )
+
+    best, *others = sorted(candidates, key=unlikeliness)
+    if best.naming != UNNAMED:
+        others = [other for other in others if other.naming != UNNAMED]
+    if rivals := [other.name for other in others if other.has_classes and 2 * other.filled >= rows]:
+        warn(
+            msg(
+                "{name}: the labels were taken from {column!r}, not from {others}. "
+                "To change that, choose the label column (label_column= in Python).",
+                name=table.name,
+                column=best.name,
+                others=rivals[:5],
+            )
+        )
+    return best.index
+
+
+def _count(table: Table, candidates: list[_LabelCandidate]) -> int:
+    """Count every row, as a file that is sorted by label starts with one label. Gives the number of rows."""
+    rows = 0
+    for _, cells in table.records():
+        if any(cells[len(table.columns) :]):
+            continue  # its cells are out of place
+        rows += 1
+        for column in candidates:
+            if column.index < len(cells) and (cell := cells[column.index].strip()):
+                column.filled += 1
+                if len(column.values) <= MOST_CLASSES:
+                    column.values.add(cell)
+    return rows

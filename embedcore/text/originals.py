@@ -10,9 +10,9 @@ from typing import NamedTuple, Protocol, Self
 import numpy as np
 
 from embedcore.messages import msg
-from embedcore.text.archive import Archive
-from embedcore.text.cutting import split_passage
+from embedcore.text.documents import DocumentStore
 from embedcore.text.preparation import Preparation
+from embedcore.text.segmentation import split_passage
 
 PLACES = {
     "line": msg("{file}, line {number}"),
@@ -23,20 +23,20 @@ PLACES = {
 }
 
 
-class Shelved(Protocol):
+class LazyStore(Protocol):
     """An archive that is read again when it is wanted, as the catalogue's are."""
 
     @property
     def digest(self) -> str: ...
 
-    def open(self) -> Archive: ...
+    def open(self) -> DocumentStore: ...
 
 
-def opened(held: Archive | Shelved) -> Archive:
-    return held if isinstance(held, Archive) else held.open()
+def open_store(held: DocumentStore | LazyStore) -> DocumentStore:
+    return held if isinstance(held, DocumentStore) else held.open()
 
 
-class Written(NamedTuple):
+class OriginalSentence(NamedTuple):
     sentence: str
     source: str
     fields: Mapping[str, str] = {}  # of its document
@@ -46,17 +46,17 @@ class Written(NamedTuple):
 class Originals:
     """Sentence i is number `places[i]` of passage `passages[i]`. It is cut out again when asked for."""
 
-    held: Archive | Shelved
+    held: DocumentStore | LazyStore
     passages: np.ndarray
     places: np.ndarray
 
     @property
-    def archive(self) -> Archive:
-        return opened(self.held)
+    def archive(self) -> DocumentStore:
+        return open_store(self.held)
 
     @property
     def nbytes(self) -> int:
-        held = self.held.nbytes if isinstance(self.held, Archive) else 0
+        held = self.held.nbytes if isinstance(self.held, DocumentStore) else 0
         return held + self.passages.nbytes + self.places.nbytes
 
     @property
@@ -75,9 +75,13 @@ class Originals:
 
     def written_bytes(self, sentences: np.ndarray) -> int | None:
         """At most what they take, each with its file's name and fields. None if the text is shelved."""
-        return self.held.quoted_bytes(self.passages[sentences]) if isinstance(self.held, Archive) else None
+        return (
+            self.held.quoted_bytes(self.passages[sentences]) if isinstance(self.held, DocumentStore) else None
+        )
 
-    def written(self, sentences: Sequence[int] | np.ndarray, preparation: Preparation) -> Iterator[Written]:
+    def written(
+        self, sentences: Sequence[int] | np.ndarray, preparation: Preparation
+    ) -> Iterator[OriginalSentence]:
         archive = self.archive
 
         @lru_cache(maxsize=1)
@@ -93,4 +97,4 @@ class Originals:
             texts, numbers, unit = cut_again(passage)
             document = archive.document_of[passage]
             source = msg(PLACES[unit].template, file=archive.file(document), number=numbers[place])
-            yield Written(" ".join(texts[place].split()), source, archive.fields(document))
+            yield OriginalSentence(" ".join(texts[place].split()), source, archive.fields(document))

@@ -9,17 +9,23 @@ from dataclasses import dataclass, field
 
 from embedcore.arguments import STRING
 from embedcore.errors import InputError
-from embedcore.files import headers
-from embedcore.files.archives import files_in, only_file
-from embedcore.files.decoding import decode
-from embedcore.files.delimited import Record
-from embedcore.files.notes import without_notes
-from embedcore.files.records import JSON_SUFFIXES
-from embedcore.files.source import SOURCE, File, Source, Upload, check_size, require_memory_to_read, warn
-from embedcore.files.table import TABLE_SUFFIXES, Table, unnamed_column
+from embedcore.io import headers
+from embedcore.io.archives import files_in, single_file, without_documentation
+from embedcore.io.decoding import decode
+from embedcore.io.delimited import Record
+from embedcore.io.records import JSON_SUFFIXES
+from embedcore.io.source import SOURCE, File, Source, Upload, check_size, require_memory_to_read, warn
+from embedcore.io.table import TABLE_SUFFIXES, Table, unnamed_column
 from embedcore.messages import msg, msg_n
 from embedcore.resources.storage import as_path
-from embedcore.text.two_columns import COLUMN, Column, cells_of, first_lines, two_columns_or_more, whole_lines
+from embedcore.text.two_columns import (
+    COLUMN,
+    Column,
+    first_lines,
+    paired_cells,
+    two_columns_or_more,
+    whole_lines,
+)
 
 BARS = "|||"
 OPUS_EXTRAS = (".ids", ".xml", ".scores")  # beside the two languages in a download from OPUS
@@ -54,7 +60,7 @@ def load_parallel(
     COLUMN.require(source_column=source_column, target_column=target_column)
     STRING.or_none().require(encoding=encoding)
     if second is not None:
-        with only_file(path) as first, only_file(second) as other:
+        with single_file(path) as first, single_file(second) as other:
             for file in filter(_has_columns, (first, other)):
                 raise InputError(
                     "{name} has two columns or more, so it is not one language of a pair of files. Give one "
@@ -63,7 +69,7 @@ def load_parallel(
                 )
             return _from_files([first, other], source_column, target_column, encoding)
     with files_in(path) as files:
-        files = without_notes(files)
+        files = without_documentation(files)
         files = [file for file in files if file.suffix not in OPUS_EXTRAS] or files
         if len(files) == 1:
             return _from_table(_table(files[0], encoding), source_column, target_column)
@@ -119,7 +125,7 @@ def _holds_both_sides(file: File) -> bool:
 def is_one_language(source: Source) -> bool:
     """Whether it may be one of two files that are aligned by line."""
     with files_in(source) as files:
-        files = without_notes(files)
+        files = without_documentation(files)
         return len(files) == 1 and not _has_columns(files[0])
 
 
@@ -150,7 +156,7 @@ def _sides(table: Table, usual: list[int], source: Column, target: Column) -> tu
 def _from_table(table: Table, source_column: Column, target_column: Column) -> Pairs:
     """A pair with a side missing is refused: every later pair may be out of step."""
     left, right = _sides(table, _sentence_columns(table), source_column, target_column)
-    rows = cells_of(table, left, right)
+    rows = paired_cells(table, left, right)
     sources, targets = [row[1] for row in rows], [row[2] for row in rows]
     for line, *cells in rows:
         if not all(cells):
@@ -193,7 +199,7 @@ def _from_files(
 
     table = Table(name, _languages(files), records, texts[0].encoding)
     left, right = _sides(table, _named_columns(table) or [0, 1], source_column, target_column)
-    rows = cells_of(table, left, right)
+    rows = paired_cells(table, left, right)
     pairs = _pairs(table, left, right, [row for row in rows if all(row)])
     if halves := [row[0] for row in rows if not all(row)]:
         warn(
@@ -237,7 +243,9 @@ def _sentence_columns(table: Table) -> list[int]:
     """Those named source and target, or else the first two of varied prose."""
     if named := _named_columns(table):
         return named
-    merits = [words * len(set(cells)) for words, cells in zip(table.wordiness, table.sample, strict=True)]
+    merits = [
+        words * len(set(cells)) for words, cells in zip(table.mean_word_counts, table.sample, strict=True)
+    ]
     ranked = sorted(range(len(merits)), key=lambda i: -merits[i])
     # Tatoeba's third column, the attribution, is longer than the sentences.
     return [i for i in sorted(ranked) if merits[i] >= merits[ranked[1]] / 2][:2]

@@ -72,22 +72,22 @@ class Preparation:
 
     @property
     def differences(self) -> list[str]:
-        return differences_of(self.outline)
+        return differences_from_default(self.outline)
 
     @cached_property
     def digest(self) -> str:
         return hashlib.sha256(json.dumps(self.to_json()).encode()).hexdigest()[:24]
 
 
-USUAL = Preparation()
+DEFAULT_PREPARATION = Preparation()
 
 
-def differences_of(outline: Mapping[str, Any]) -> list[str]:
+def differences_from_default(outline: Mapping[str, Any]) -> list[str]:
     """From the usual preparation, a few words each."""
-    outline = USUAL.outline | dict(outline)
+    outline = DEFAULT_PREPARATION.outline | dict(outline)
     said = {
         msg("cased"): not outline["lowercase"],
-        msg("split: {split}", split=outline["split"]): outline["split"] != USUAL.split,
+        msg("split: {split}", split=outline["split"]): outline["split"] != DEFAULT_PREPARATION.split,
         msg("no stop words"): outline["stop_words"],
         msg_n("{count:,} term", "{count:,} terms", outline["dictionary"]): outline["dictionary"],
         msg("phrases"): outline["phrases"],

@@ -28,16 +28,16 @@ SOUTHEAST_ASIAN_RUN = re.compile("[\u0e01-\u0eff\u1000-\u109f\u1780-\u17ff]+")
 LONGEST_RUN = 2000  # characters that a segmenter is given at once
 
 
-def beyond_ascii(text: str) -> str:
+def non_ascii(text: str) -> str:
     """Its other characters. In Western text they are few, and far quicker to search than the whole."""
     if text.isascii():
         return ""
     return text.encode(errors="surrogatepass").translate(None, ASCII).decode(errors="surrogatepass")
 
 
-def composed(text: str) -> str:
+def to_nfc(text: str) -> str:
     """NFC. Sorting a letter's marks takes quadratic time, so it keeps only as many as any language needs."""
-    if len(text) > MOST_MARKS and STACKED_MARKS.search(beyond_ascii(text)):
+    if len(text) > MOST_MARKS and STACKED_MARKS.search(non_ascii(text)):
         text = STACKED_MARKS.sub(r"\1", text)
     return unicodedata.normalize("NFC", text)
 
@@ -47,15 +47,15 @@ def normalise(text: str, lowercase: bool) -> str:
     if text.isascii():
         return text.lower() if lowercase else text
     text = text.replace("\u00ad", "").replace("\u2060", "")  # a soft hyphen or a word joiner ends no word
-    if len(text) < LONG or ANY_VARIANT.search(beyond_ascii(text)):
+    if len(text) < LONG or ANY_VARIANT.search(non_ascii(text)):
         text = VARIANTS.sub(lambda found: unicodedata.normalize("NFKC", found[0]), text)
-    text = composed(text).replace("’", "'")
+    text = to_nfc(text).replace("’", "'")
     return lower(text) if lowercase else text
 
 
 def needs_segmenting(text: str) -> bool:
     """Words average under two characters and clauses about eight, so a stray space does not mislead."""
-    if text.isascii() or not UNSPACED_RUN.search(beyond_ascii(text)):
+    if text.isascii() or not UNSPACED_RUN.search(non_ascii(text)):
         return False
     runs, spaces = UNSPACED_RUN.findall(text), len(SPACE_BETWEEN_RUNS.findall(text))
     return spaces < len(runs) / 5 or sum(map(len, runs)) > 4.5 * len(runs)

@@ -1,13 +1,14 @@
 """One sentence to its words, by each of the splits."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 
+import numpy as np
 import regex
 
 from embedcore.text.casing import lower
-from embedcore.text.scripts import needs_segmenting, normalise, segmented
+from embedcore.text.scripts import needs_segmenting, non_ascii, normalise, segmented
 
 # Letters and digits with their combining marks. An apostrophe, underscore or zero-width joiner stays inside
 # a word, as does the point of a number.
@@ -28,13 +29,13 @@ HAS_A_LETTER = re.compile(r"[^\W_]")
 NOT_IN_A_WORD = re.compile(r"[^\w ]")
 EMPTY = "<EMPTY>"
 # Stands for punctuation until phrases are joined. Every split takes it for a word, and no text has it.
-PAUSE = "Qx0pause0xQ"
+BOUNDARY = "Qx0pause0xQ"
 # Not what holds a word, a compound or a name together.
 PUNCTUATION = regex.compile(
     r"[\p{P}\p{S}](?<![\p{L}\p{M}\p{N}]['_\-‐‑־·・་](?=[\p{L}\p{M}\p{N}]))(?<!\d[.,](?=\d))[\p{P}\p{S}]*"
 )
 SPACE_AT_PUNCTUATION = regex.compile(r" (?:(?<=[\p{P}\p{S}] )|(?=[\p{P}\p{S}]))")
-Cut = Callable[[str, bool], list[str]]
+WordSplitter = Callable[[str, bool], list[str]]
 
 
 def tokenise(text: str, lowercase: bool = True) -> list[str]:
@@ -48,19 +49,19 @@ def _words(text: str, segment: bool) -> list[str]:
     return WORD.findall(segmented(text, segment)) if NOT_SIMPLE.search(text) else SIMPLE_WORD.findall(text)
 
 
-def with_pauses(text: str) -> str:
-    return PUNCTUATION.sub(f" {PAUSE} ", text)
+def mark_boundaries(text: str) -> str:
+    return PUNCTUATION.sub(f" {BOUNDARY} ", text)
 
 
-def _paused_words(text: str, segment: bool) -> list[str]:
-    return _words(with_pauses(text), segment)
+def _words_and_boundaries(text: str, segment: bool) -> list[str]:
+    return _words(mark_boundaries(text), segment)
 
 
-def _paused_at_spaces(cut: Cut, text: str, segment: bool) -> list[str]:
-    return cut(SPACE_AT_PUNCTUATION.sub(f" {PAUSE} ", text), segment)
+def _boundaries_at_spaces(cut: WordSplitter, text: str, segment: bool) -> list[str]:
+    return cut(SPACE_AT_PUNCTUATION.sub(f" {BOUNDARY} ", text), segment)
 
 
-def _social(text: str, segment: bool, cut: Cut = _words) -> list[str]:
+def _social(text: str, segment: bool, cut: WordSplitter = _words) -> list[str]:
     parts = SOCIAL.split(text.replace("\ufe0f", ""))  # which only asks for an emoji to be drawn in colour
     return [word for i, part in enumerate(parts) for word in ([part] if i % 2 else cut(part, segment))]
 
@@ -83,7 +84,7 @@ def _only_the_case(text: str, lowercase: bool) -> str:
 
 
 # For each split: how a sentence is spelled, and then how it is cut, given whether Chinese is segmented.
-RULES: dict[str, tuple[Callable[[str, bool], str], Cut]] = {
+RULES: dict[str, tuple[Callable[[str, bool], str], WordSplitter]] = {
     "words": (normalise, _words),
     "social": (normalise, _social),
     "spaces": (_only_the_case, _at_spaces),
@@ -91,9 +92,45 @@ RULES: dict[str, tuple[Callable[[str, bool], str], Cut]] = {
     "rows": (_only_the_case, _as_in_cs224n),
 }
 # The same tokens, with PAUSE wherever punctuation stood between two.
-PAUSED_CUTS: dict[str, Cut] = {
-    split: partial(_paused_at_spaces, cut) for split, (_, cut) in RULES.items()
+BOUNDARY_SPLITTERS: dict[str, WordSplitter] = {
+    split: partial(_boundaries_at_spaces, cut) for split, (_, cut) in RULES.items()
 } | {
-    "words": _paused_words,
-    "social": partial(_social, cut=_paused_words),
+    "words": _words_and_boundaries,
+    "social": partial(_social, cut=_words_and_boundaries),
 }
+
+
+SENTENCE_SEPARATOR = "\0"
+LETTER_BIT, DIGIT_BIT, JOINER_BIT, POINT_BIT = 1, 2, 4, 8
+# Of each byte of UTF-8. All that is not ASCII is a letter by the time that this is used.
+BYTE_CLASSES = bytes(
+    LETTER_BIT * (chr(byte).isalnum() or byte > 127)
+    + DIGIT_BIT * (chr(byte) in "0123456789")
+    + JOINER_BIT * (chr(byte) in "'_")
+    + POINT_BIT * (chr(byte) in ".,")
+    for byte in range(256)
+)
+
+
+def fast_tokenise(
+    sentences: Sequence[str], lowercase: bool, pauses: bool = False
+) -> tuple[list[str], np.ndarray] | None:
+    """All their words, and how many have ended with each sentence. None for text that needs the full rule."""
+    text = f" {SENTENCE_SEPARATOR.join(sentences)}{SENTENCE_SEPARATOR}"
+    if text.count(SENTENCE_SEPARATOR) != len(sentences) or NOT_SIMPLE.search(non_ascii(text)):
+        return None
+    text = normalise(text, lowercase)
+    if NOT_SIMPLE.search(others := "".join(set(non_ascii(text)))):
+        return None
+    if pauses:
+        text = mark_boundaries(text)
+    for mark in SIMPLE_WORD.sub("", others):
+        text = text.replace(mark, " ")
+    data = text.encode()
+    codes, kinds = np.frombuffer(data, np.uint8), np.frombuffer(data.translate(BYTE_CLASSES), np.uint8)
+    between = kinds[:-2] & kinds[2:]
+    # A joint stays between letters, and a point between digits: their bits lie two places above.
+    in_word = np.pad((kinds[1:-1] & (LETTER_BIT | (between & (LETTER_BIT | DIGIT_BIT)) << 2)) != 0, 1)
+    word_ends = np.flatnonzero(in_word[:-1] > in_word[1:])
+    words = np.where(in_word, codes, np.uint8(ord(" "))).tobytes().decode().split()
+    return words, np.searchsorted(word_ends, np.flatnonzero(codes == ord(SENTENCE_SEPARATOR)))

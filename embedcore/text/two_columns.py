@@ -6,12 +6,12 @@ from collections.abc import Iterator
 
 from embedcore.arguments import STRING, TypeCheck, is_integer
 from embedcore.errors import InputError
-from embedcore.files.decoding import Text
-from embedcore.files.source import File, reading_tally, require_memory_to_read
-from embedcore.files.table import Table, read_table
+from embedcore.io.decoding import Text
+from embedcore.io.source import File, reading_tally, require_memory_to_read
+from embedcore.io.table import Table, read_table
 from embedcore.messages import msg, sentences
 from embedcore.resources.limits import MB
-from embedcore.text.scripts import composed
+from embedcore.text.scripts import to_nfc
 
 Column = str | int | None
 COLUMN = TypeCheck(
@@ -31,7 +31,7 @@ def whole_lines(text: Text) -> Iterator[str]:
     require_memory_to_read(text.name, text.split_bytes(["|||"]))
     whole = "".join(text.lines()).removesuffix("\x1a")
     end = "\n" if "\n" in whole else "\r"
-    return map(tidy, whole.removesuffix(end).split(end) if whole else [])
+    return map(normalise_cell, whole.removesuffix(end).split(end) if whole else [])
 
 
 def two_columns_or_more(file: File, encoding: str | None, advice: str) -> Table:
@@ -43,7 +43,7 @@ def two_columns_or_more(file: File, encoding: str | None, advice: str) -> Table:
     return table
 
 
-def cells_of(table: Table, first: int, second: int) -> list[tuple[int, str, str]]:
+def paired_cells(table: Table, first: int, second: int) -> list[tuple[int, str, str]]:
     """The line and both cells of each row that has either."""
     if first == second:
         raise InputError(
@@ -53,14 +53,14 @@ def cells_of(table: Table, first: int, second: int) -> list[tuple[int, str, str]
         )
     rows, tally = [], reading_tally(table.name)
     for line, cells in table.rows():
-        one, other = tidy(cells[first]), tidy(cells[second])
+        one, other = normalise_cell(cells[first]), normalise_cell(cells[second])
         if one or other:
             rows.append((line, one, other))
             tally.add(200 + sys.getsizeof(one) + sys.getsizeof(other) + 2 * (len(one) + len(other)))
     return rows
 
 
-def tidy(cell: str) -> str:
+def normalise_cell(cell: str) -> str:
     if len(cell) > MB:  # as words, it would take up to thirty times its size
         require_memory_to_read(msg("a very long text"), 30 * len(cell))
-    return composed(" ".join(cell.split()))
+    return to_nfc(" ".join(cell.split()))

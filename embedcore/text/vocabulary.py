@@ -29,13 +29,13 @@ def find_word(index: Mapping[str, int], word: str) -> int | None:
     return turkish if turkish is not None or word.isupper() else other  # Iran may be an English word
 
 
-def newest_bytes(words: dict[str, Any], known: int) -> int:
+def new_words_bytes(words: dict[str, Any], known: int) -> int:
     """What the words after the first `known` will take on their way into a vocabulary."""
     new = len(words) - known
     return 250 * new + sum(map(sys.getsizeof, islice(reversed(words), new)))
 
 
-def by_size(size: int, steps: Mapping[int, int], largest: int) -> int:
+def value_for_size(size: int, steps: Mapping[int, int], largest: int) -> int:
     """The value of the first bound that `size` is under."""
     return next((value for bound, value in steps.items() if size < bound), largest)
 
@@ -58,9 +58,9 @@ class Vocabulary:
         return int(np.count_nonzero(self.counts >= min_count))
 
     @cached_property
-    def usual_min_count(self) -> int:
+    def default_min_count(self) -> int:
         """It grows with the amount of text, but leaves two words wherever there are two."""
-        min_count = by_size(int(self.counts.sum()), {20_000: 1, 100_000: 2, 500_000: 3}, 5)
+        min_count = value_for_size(int(self.counts.sum()), {20_000: 1, 100_000: 2, 500_000: 3}, 5)
         while min_count > 1 and self.size_at(min_count) < 2:
             min_count -= 1
         return min_count

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from embedcore.text.ngrams import Pieces
 from embedcore.trace.gradients import SoftmaxTrace, trace_softmax
+from embedcore.vectors.subwords import NgramComposition
 
 
 @dataclass(frozen=True, eq=False)
@@ -17,7 +17,7 @@ class SubwordUpdate:
     U: np.ndarray
 
 
-def starting_table(V: np.ndarray, pieces: Pieces, seed: int) -> np.ndarray:
+def starting_table(V: np.ndarray, pieces: NgramComposition, seed: int) -> np.ndarray:
     """The words' own vectors, then a row for each n-gram. Two decimals, so that a mean is easy to check."""
     rng = np.random.default_rng([seed, len(pieces.ngrams)])
     return np.vstack([V, rng.uniform(-1, 1, (len(pieces.ngrams), V.shape[1])).round(2)])

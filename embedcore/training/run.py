@@ -12,8 +12,8 @@ from embedcore.training.device import choose_device
 from embedcore.training.settings import Settings
 from embedcore.training.warm_start import WarmStart
 from embedcore.vectors.origin import INIT, Origin
-from embedcore.vectors.table import Matrix
 from embedcore.vectors.vectors import Vectors
+from embedcore.vectors.word_table import Matrix
 
 S_co = TypeVar("S_co", bound=Settings, covariant=True)
 

@@ -16,7 +16,7 @@ from embedcore.errors import InputError, unknown_choice
 from embedcore.messages import msg
 from embedcore.resources.machine import cpu_count
 from embedcore.text.corpus import Corpus
-from embedcore.text.vocabulary import by_size, is_chinese_vocabulary
+from embedcore.text.vocabulary import is_chinese_vocabulary, value_for_size
 
 MIN_TOKENS_FOR_THREADS = 50_000  # tokens, below which a second thread gains nothing
 
@@ -148,16 +148,16 @@ class WindowSettings(Settings):
 def corpus_defaults(corpus: Corpus, given: Mapping[str, Any]) -> dict[str, Any]:
     """Values for the settings that depend on how much text there is."""
     tokens = corpus.token_count
-    min_count = corpus.vocabulary.usual_min_count
+    min_count = corpus.vocabulary.default_min_count
     words = corpus.vocabulary.size_at(given.get("min_count", min_count))
-    epochs = by_size(tokens, {2000: 200, 20_000: 60, 200_000: 25, 2_500_000: 15, 5_000_000: 10}, 5)
+    epochs = value_for_size(tokens, {2000: 200, 20_000: 60, 200_000: 25, 2_500_000: 15, 5_000_000: 10}, 5)
     has_many_passes = 200_000 <= tokens < 2_500_000 and given.get("epochs", epochs) >= epochs
     # Harder subsampling helps large English texts. On the Chinese reviews it costs 0.03 on rated pairs.
     is_thinned = tokens >= 500_000 and not is_chinese_vocabulary(corpus.vocabulary.words)
     return {
         "min_count": min_count,
-        "dim": by_size(words, {60: 8, 500: 16, 5000: 50}, 100),
-        "window": by_size(tokens, {2000: 2}, 5),
+        "dim": value_for_size(words, {60: 8, 500: 16, 5000: 50}, 100),
+        "window": value_for_size(tokens, {2000: 2}, 5),
         "epochs": epochs,
         "lr": 0.045 if has_many_passes else LR.default,  # a shorter run needs the longer steps
         # In a small vocabulary every word is frequent, and subsampling would discard the text.

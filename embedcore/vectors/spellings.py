@@ -7,9 +7,9 @@ from weakref import WeakKeyDictionary
 
 from embedcore.messages import msg
 from embedcore.text.vocabulary import find_word
-from embedcore.vectors.order import is_alphabetical
 from embedcore.vectors.origin import INIT, Origin
-from embedcore.vectors.table import WordTable
+from embedcore.vectors.row_order import is_alphabetical
+from embedcore.vectors.word_table import WordTable
 
 PREFIX = r"(/c)?/[a-z]{2,3}/|[a-z]{2,3}[:/]|[A-Z]+/"
 SUFFIX = r"[_/|#][A-Z][A-Z$]*|/[nvars]|[-_][nvj]|\.[nvars]\.\d+"  # not cat_food, which is another word
@@ -52,14 +52,18 @@ def find_row(table: WordTable, word: str) -> int | None:
 
 def unseen_spelling(origin: Origin, typed: str) -> str | None:
     """An unseen word as the run's text would spell it. None for a stop word, or for several words."""
-    from embedcore.text.cutting import cutter_for, is_stop_word, prepared_word  # training runs without it
+    from embedcore.text.segmentation import (  # training runs without it
+        is_stop_word,
+        prepared_word,
+        tokeniser_for,
+    )
 
     if (preparation := origin.preparation) is None:
         spelled = typed if origin.subwords and origin.subwords.has_capitals else typed.lower()
     elif is_stop_word(typed, preparation):
         return None
     else:
-        as_typed = cutter_for(preparation).spell(typed, preparation.lowercase)
+        as_typed = tokeniser_for(preparation).spell(typed, preparation.lowercase)
         spelled = prepared_word(typed, preparation) or as_typed
     return spelled if spelled.split() == [spelled] else None
 

@@ -10,10 +10,10 @@ from scipy import sparse
 
 from embedcore.messages import msg
 from embedcore.resources.limits import require_cells
-from embedcore.text.cutting import prepared_tokens
 from embedcore.text.preparation import Preparation
+from embedcore.text.segmentation import prepared_tokens
 from embedcore.vectors.spellings import find_row
-from embedcore.vectors.table import Matrix, WordTable, dense, matrix_bytes
+from embedcore.vectors.word_table import Matrix, WordTable, dense, matrix_bytes
 
 SMOOTHING = 1e-3  # a, in Arora, Liang and Ma (2017)
 AS_TYPED = Preparation(lowercase=False)  # for vectors that do not say how their text was prepared
@@ -27,7 +27,7 @@ def word_weights(vectors: WordTable) -> np.ndarray:
     return SMOOTHING / (SMOOTHING + counts / counts.sum())
 
 
-class Averager:
+class TextAverager:
     """Averages texts that are given as places in `words`. With n-grams, the unseen words count too."""
 
     def __init__(self, vectors: WordTable, words: Sequence[str]) -> None:
@@ -71,5 +71,5 @@ def embed(vectors: WordTable, texts: Iterable[str]) -> tuple[np.ndarray, np.ndar
         require_cells(len(words), vectors.dim, advice, msg("A row for each text would be too large."))
     places: defaultdict[str, int] = defaultdict(itertools.count().__next__)
     tokens = np.asarray(array("i", map(places.__getitem__, itertools.chain.from_iterable(words))))
-    means, lengths = Averager(vectors, list(places)).means(tokens, np.cumsum([0, *map(len, words)]))
+    means, lengths = TextAverager(vectors, list(places)).means(tokens, np.cumsum([0, *map(len, words)]))
     return dense(means), np.flatnonzero(lengths == 0)

@@ -22,11 +22,11 @@ from embedcore.display import SHOWN_COLUMNS, SHOWN_ROWS, notebook_table
 from embedcore.errors import InputError, unknown_choice
 from embedcore.messages import msg, msg_n, sentences
 from embedcore.resources.limits import require_cells
-from embedcore.vectors.procrustes import Pairs, aligned
+from embedcore.vectors.alignment import Pairs, align_table
+from embedcore.vectors.formats.saving import save_vectors
+from embedcore.vectors.query_terms import Terms, parse_terms
 from embedcore.vectors.spellings import find_row, spelling_hint, unseen_spelling, why_not_built
-from embedcore.vectors.table import Matrix, WordTable, dense
-from embedcore.vectors.terms import Terms, terms_of
-from embedcore.vectors.writers.saving import save_vectors
+from embedcore.vectors.word_table import Matrix, WordTable, dense
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -125,7 +125,7 @@ class Vectors(WordTable):
             return row
         row = find_row(self, unicodedata.normalize("NFC", word))
         if row is None and self.origin.preparation:
-            from embedcore.text.cutting import prepared_word  # here, so that training runs without it
+            from embedcore.text.segmentation import prepared_word  # here, so that training runs without it
 
             return self.index.get(prepared_word(word, self.origin.preparation) or "")
         return row
@@ -227,7 +227,7 @@ class Vectors(WordTable):
         ['car']
         """
         WHOLE_NUMBER.require(k=k)
-        added, taken = terms_of(word, "word", self.dim), terms_of(minus, "minus", self.dim)
+        added, taken = parse_terms(word, "word", self.dim), parse_terms(minus, "minus", self.dim)
         if not added and not taken:
             raise InputError("Give at least one word or vector.")
         rows = rows_among(self, [term for term in added + taken if isinstance(term, str)])
@@ -253,7 +253,7 @@ class Vectors(WordTable):
         >>> vectors.embed(["A cat, and a dog."])
         array([[2.5, 1.5]])
         """
-        from embedcore.files.source import warn  # here, so that training runs without them
+        from embedcore.io.source import warn  # here, so that training runs without them
         from embedcore.text.documents import checked_texts
         from embedcore.vectors.text_vectors import embed
 
@@ -332,7 +332,7 @@ class Vectors(WordTable):
         ['Hund']
         """
         VECTORS.require(other=other)
-        return Vectors(self.words, *aligned(self, other, pairs, (self.find, other.find)))
+        return Vectors(self.words, *align_table(self, other, pairs, (self.find, other.find)))
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write to a file, in the format that its suffix names.

@@ -5,7 +5,7 @@ import json
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
-from embedcore.files.source import Upload
+from embedcore.io.source import Upload
 from embedcore.text.corpus import Corpus
 from embedcore.vectors.origin import FIRST_WORDS
 from embedcore.vectors.vectors import Vectors

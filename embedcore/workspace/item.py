@@ -13,7 +13,7 @@ from typing import Any, Self
 from embedcore.errors import InputError
 from embedcore.messages import msg
 from embedcore.text.corpus import Corpus
-from embedcore.text.preparation import SPLITS, USUAL, Preparation
+from embedcore.text.preparation import DEFAULT_PREPARATION, SPLITS, Preparation
 from embedcore.vectors.vectors import Vectors
 
 SHORT_WORD = sys.getsizeof("x" * 12)  # `nbytes` allows this much for each word
@@ -123,7 +123,7 @@ def _is_text(value: Any) -> bool:
 
 
 def _is_outline(value: Any) -> bool:
-    outline = USUAL.outline | value
+    outline = DEFAULT_PREPARATION.outline | value
     return outline.pop("split") in SPLITS and all(map(_is_count, outline.values()))
 
 

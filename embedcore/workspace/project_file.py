@@ -11,8 +11,8 @@ from pathlib import PurePosixPath
 from typing import IO, Any
 
 from embedcore.errors import InputError
-from embedcore.files.bounded import open_zip, parse_json, require_few_values
-from embedcore.files.source import require_memory_to_read
+from embedcore.io.bounded_parsing import open_zip, parse_json, require_few_values
+from embedcore.io.source import require_memory_to_read
 from embedcore.messages import msg, sentences
 from embedcore.resources.limits import format_bytes, limits
 from embedcore.workspace.base import Workspace, about_no_room, label_of, not_kept

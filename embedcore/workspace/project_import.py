@@ -9,12 +9,12 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
 from typing import IO, Any
 
+from embedcore.datasets.catalogue import CATALOGUE
 from embedcore.errors import InputError
-from embedcore.files.source import Upload, collected_warnings
+from embedcore.io.source import Upload, collected_warnings
 from embedcore.messages import msg, msg_n, sentences
 from embedcore.methods.plan import checked_setting
 from embedcore.methods.registry import METHODS
-from embedcore.text.catalogue import CATALOGUE
 from embedcore.text.labelled import load_labelled
 from embedcore.text.parallel import load_parallel
 from embedcore.vectors.vectors import Vectors

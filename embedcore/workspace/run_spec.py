@@ -5,10 +5,10 @@ from dataclasses import dataclass, field
 from typing import Any, Self
 from urllib.parse import quote, unquote
 
+from embedcore.datasets.catalogue import CATALOGUE
 from embedcore.errors import InputError
 from embedcore.methods.plan import checked_setting
 from embedcore.methods.registry import METHODS, SPECS
-from embedcore.text.catalogue import CATALOGUE
 from embedcore.workspace.item import OWN_ID, PRIVATE
 
 MAX_CHAIN = 8  # an id holds those before it, and a link must not ask for any number of runs

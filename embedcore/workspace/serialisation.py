@@ -11,17 +11,17 @@ import numpy as np
 import safetensors
 import safetensors.numpy
 
+from embedcore.datasets.catalogue import TOKENISER_VERSION
 from embedcore.errors import InputError
-from embedcore.files.bounded import open_zip, parse_json, safetensors_header
-from embedcore.files.source import DAMAGE, File, Upload, require_memory_to_read
-from embedcore.text.archive import Archive
-from embedcore.text.catalogue import TOKENISER_VERSION
-from embedcore.text.corpus import Corpus, corpus_of, with_history
+from embedcore.io.bounded_parsing import open_zip, parse_json, safetensors_header
+from embedcore.io.source import CORRUPTION_ERRORS, File, Upload, require_memory_to_read
+from embedcore.text.corpus import Corpus, build_corpus, with_provenance
+from embedcore.text.documents import DocumentStore
 from embedcore.text.originals import Originals
 from embedcore.text.preparation import Preparation
 from embedcore.text.vocabulary import Vocabulary
-from embedcore.text.word_list import WordList
-from embedcore.vectors.readers.saved_run import read_run
+from embedcore.text.word_lists import WordList
+from embedcore.vectors.formats.saved_run import read_run
 from embedcore.vectors.writers.saved_run import write_run
 from embedcore.workspace.item import corpus_footprint, deep_sizeof, vectors_footprint
 
@@ -57,10 +57,10 @@ def read_stored_corpus(data: bytes, label: str = "corpus") -> Corpus:
     preparation = about["preparation"] and Preparation.from_json(about["preparation"])
     corpus = _checked_corpus(arrays["tokens"], arrays["offsets"], about["words"], str(about["name"]))
     if "sentences.passage" not in arrays:
-        return with_history(corpus, preparation, None)
+        return with_provenance(corpus, preparation, None)
     archive = _checked_archive(arrays, label)
     if about["tokeniser"] not in SAME_SENTENCES:
-        return corpus_of(archive, preparation, corpus.name)
+        return build_corpus(archive, preparation, corpus.name)
     passages, places = arrays["sentences.passage"], arrays["sentences.place"]
     if not passages.shape == places.shape == (corpus.sentence_count,):
         raise ValueError("sentences")
@@ -68,14 +68,14 @@ def read_stored_corpus(data: bytes, label: str = "corpus") -> Corpus:
     if min(passages.min(), places.min()) < 0 or passages.max() >= len(archive.document_of):
         raise ValueError("passages")
     removed = {str(kind): int(count) for kind, count in about["removed"].items()}
-    return with_history(corpus, preparation, Originals(archive, passages, places), removed)
+    return with_provenance(corpus, preparation, Originals(archive, passages, places), removed)
 
 
-def _checked_archive(arrays: dict[str, np.ndarray], label: str) -> Archive:
+def _checked_archive(arrays: dict[str, np.ndarray], label: str) -> DocumentStore:
     # Numbers of a narrower type would be widened, to as much as eight times the file's size.
-    if any(arrays[name].itemsize != usual.itemsize for name, usual in Archive([]).arrays().items()):
+    if any(arrays[name].itemsize != usual.itemsize for name, usual in DocumentStore([]).arrays().items()):
         raise ValueError("types")
-    archive = Archive.from_arrays(arrays)
+    archive = DocumentStore.from_arrays(arrays)
     # Pages parse a document's fields when they show it, so the longest must fit.
     ends = arrays["documents.fields.ends"]
     longest = int(np.diff(ends).argmax())
@@ -162,7 +162,7 @@ FORMATS = {
 # What the libraries raise for bytes that are not what they should be.
 UNREADABLE = (
     *(ValueError, LookupError, TypeError, AttributeError, OverflowError, RuntimeError),
-    *(safetensors.SafetensorError, *DAMAGE),
+    *(safetensors.SafetensorError, *CORRUPTION_ERRORS),
 )
 
 

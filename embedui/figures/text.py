@@ -5,8 +5,8 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 import regex
 
 from embedcore.messages import msg
-from embedcore.text.concordance import Line
-from embedcore.text.originals import Written
+from embedcore.text.concordance import ConcordanceLine
+from embedcore.text.originals import OriginalSentence
 from embedui.figures.colours import CENTRE, OUTSIDE
 from embedui.frame.escaping import escape
 
@@ -35,7 +35,7 @@ def note(text: str) -> str:
     return f'<div class="wv-note">{escape(text)}</div>'
 
 
-def _three_parts(line: Line, marked: str | None = None, window: int = 0) -> tuple[str, str, str]:
+def _three_parts(line: ConcordanceLine, marked: str | None = None, window: int = 0) -> tuple[str, str, str]:
     """What stands before the word, the word, and what stands after it."""
     words = [
         f'<b style="color:{OUTSIDE}">{escape(word)}</b>'
@@ -47,7 +47,7 @@ def _three_parts(line: Line, marked: str | None = None, window: int = 0) -> tupl
     return " ".join(words[: line.centre]), centre, " ".join(words[line.centre + 1 :])
 
 
-def concordance_lines(lines: Sequence[Line], marked: str | None = None, window: int = 0) -> str:
+def concordance_lines(lines: Sequence[ConcordanceLine], marked: str | None = None, window: int = 0) -> str:
     """The word down the middle, as a concordance is printed. `marked` stands out within the window."""
     rows = "".join(
         f'<div class="wv-left"><span>{before}</span></div>{word}<div>{after}</div>'
@@ -56,7 +56,7 @@ def concordance_lines(lines: Sequence[Line], marked: str | None = None, window: 
     return f'<div class="wv-concordance">{rows}</div>'
 
 
-def example_sentences(lines: Sequence[Line]) -> str:
+def example_sentences(lines: Sequence[ConcordanceLine]) -> str:
     return "".join(f'<div class="wv-example">{" ".join(_three_parts(line))}</div>' for line in lines)
 
 
@@ -90,13 +90,13 @@ def _two_columns(headings: tuple[str, str], rows: Iterable[tuple[str, str]], kin
     return f'<div class="wv-scroll {kind}">{table}</div>'
 
 
-def written_sentences(found: Sequence[Written], words: Sequence[str]) -> str:
+def written_sentences(found: Sequence[OriginalSentence], words: Sequence[str]) -> str:
     spellings = _spellings(words)
     rows = ((_with_marks(row.sentence, spellings), escape(row.source)) for row in found)
     return _two_columns((msg("sentence"), msg("source")), rows, "wv-written")
 
 
-def beside_tokens(samples: Sequence[tuple[Written, list[str]]]) -> str:
+def beside_tokens(samples: Sequence[tuple[OriginalSentence, list[str]]]) -> str:
     rows = (
         (
             escape(row.sentence[: MAX_CHARS // 3] + " …" * (len(row.sentence) > MAX_CHARS // 3)),

@@ -1,6 +1,6 @@
 """The costs of the pages' jobs, from the sizes of their inputs. `tests/peaks/` measures them.
 
-Runs, tasks and files have theirs in embedcore: `methods/estimate.py`, `tasks/costs.py` and `files/costs.py`.
+Runs, tasks and files have theirs in embedcore: `methods/estimate.py`, `tasks/costs.py` and `io/source.py`.
 """
 
 import dataclasses
@@ -13,18 +13,18 @@ from embedcore.counts.count_table import CountOptions, CountTable
 from embedcore.counts.retrieval import BLOCK as SENTENCES_AT_ONCE
 from embedcore.counts.retrieval import MAX_SPARSE_WORK
 from embedcore.counts.svd import truncated_svd_cost
+from embedcore.datasets import wordnet_senses
 from embedcore.evaluation.intervals import RESAMPLES
 from embedcore.evaluation.intrinsic import MAX_COSINES, PAIRS_AT_ONCE, Sections, analogy_candidates
 from embedcore.maps.projection import MAX_COLUMNS, Layout
 from embedcore.messages import msg
 from embedcore.resources.cost import NEGLIGIBLE, Cost
 from embedcore.resources.limits import MB
-from embedcore.text import lexicon
-from embedcore.text.archive import Archive
 from embedcore.text.corpus import Corpus
-from embedcore.vectors.nearest import BLOCK_CELLS
-from embedcore.vectors.table import matrix_bytes
+from embedcore.text.documents import DocumentStore
+from embedcore.vectors.linalg import BLOCK_CELLS
 from embedcore.vectors.vectors import Vectors
+from embedcore.vectors.word_table import matrix_bytes
 from embedui.jobs.job_queue import size_of
 
 BUILT_IN_DATA = Cost(2.5, 250 * MB)  # to read a corpus, task or set of pairs that comes with the app
@@ -51,13 +51,13 @@ def input_cost(*inputs: object) -> Cost:
 
 def originals_cost(corpus: Corpus) -> Cost:
     """Of a catalogue corpus's text, which is read again when it is wanted."""
-    is_shelved = corpus.originals and not isinstance(corpus.originals.held, Archive)
+    is_shelved = corpus.originals and not isinstance(corpus.originals.held, DocumentStore)
     return NEGLIGIBLE.plus(1e-6 * corpus.token_count, 25 * corpus.token_count) if is_shelved else NEGLIGIBLE
 
 
 def wordnet_cost() -> Cost:
     """The first job that needs it opens it."""
-    return Cost(1, 60 * MB) if lexicon.is_open() else Cost(2.5, 200 * MB)
+    return Cost(1, 60 * MB) if wordnet_senses.is_open() else Cost(2.5, 200 * MB)
 
 
 def _cells(vectors: Vectors, rows: int) -> float:
@@ -165,7 +165,7 @@ def table_cost(corpus: Corpus, counting: CountOptions) -> Cost:
     if 0 < counting.first < corpus.sentence_count:  # the table asks for its memory once it has the sentences
         tokens = int(corpus.offsets[counting.first])
         return NEGLIGIBLE.plus(8e-8 * tokens * counting.window, 80 * tokens + 120 * len(corpus.vocabulary))
-    least = counting.min_count or corpus.vocabulary.usual_min_count
+    least = counting.min_count or corpus.vocabulary.default_min_count
     return counting_cost(corpus, corpus.vocabulary.size_at(least), counting.window)
 
 

@@ -16,11 +16,11 @@ import numpy as np
 
 import embedcore
 import embedui
+from embedcore.datasets.wordnet_senses import Sense
 from embedcore.maps.projection import Projection
 from embedcore.maps.quality import MapQuality
 from embedcore.messages import Message
 from embedcore.resources import storage
-from embedcore.text.lexicon import Sense
 from embedui.frame import awaiting
 from embedui.jobs.job_queue import Costing
 

@@ -27,7 +27,7 @@ from embedcore.messages import msg
 from embedcore.resources.cost import NEGLIGIBLE, Cost, duration
 from embedcore.resources.limits import CLAIM, limits, within_memory
 from embedcore.resources.machine import free_memory
-from embedcore.vectors.table import matrix_bytes
+from embedcore.vectors.word_table import matrix_bytes
 from embedui.jobs import process_tuning
 from embedui.jobs.killable_thread import KillableThread
 

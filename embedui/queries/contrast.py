@@ -16,8 +16,8 @@ from embedcore.semantic_change.detection import Contrast
 from embedcore.semantic_change.evidence import Evidence
 from embedcore.semantic_change.space import ContextSpace, space_cost
 from embedcore.semantic_change.trends import Target, Trend, row_in_space, trend_of
-from embedcore.text.archive import Archive
-from embedcore.text.corpus import Corpus, part_of
+from embedcore.text.corpus import Corpus, select_groups
+from embedcore.text.documents import DocumentStore
 from embedcore.text.groupings import MOST_COLUMNS, Grouping, groupings_of
 from embedui.frame.awaiting import Request, await_result, compute
 from embedui.jobs.costs import originals_cost
@@ -28,7 +28,7 @@ LOWER_COUNTS, ENOUGH_WORDS = (20, 10, 5, 3, 2, 1), 10
 
 def _grouping_cost(corpus: Corpus) -> Cost:
     held = corpus.originals and corpus.originals.held
-    if not isinstance(held, Archive):
+    if not isinstance(held, DocumentStore):
         return originals_cost(corpus).plus(held_bytes=100 * corpus.sentence_count)
     fields, columns = held.arrays()["documents.fields"].nbytes, min(len(held.fields(0)), MOST_COLUMNS)
     each = 100 + 4 * columns
@@ -53,7 +53,9 @@ def need_part(corpus: Corpus, grouping: Grouping, groups: Sequence[int]) -> Corp
     )
     content = ("part", corpus.text_digest, grouping.name, tuple(groups))
     return await_result(
-        Request(msg("Splitting the corpus"), content, lambda job: part_of(corpus, grouping, groups), cost)
+        Request(
+            msg("Splitting the corpus"), content, lambda job: select_groups(corpus, grouping, groups), cost
+        )
     )
 
 
@@ -62,7 +64,7 @@ def _usual_min_count(first: Corpus, second: Corpus) -> int:
     return next((least for least in LOWER_COUNTS if np.count_nonzero(counts >= least) >= ENOUGH_WORDS), 1)
 
 
-def usual_min_count(first: Corpus, second: Corpus) -> int:
+def default_min_count(first: Corpus, second: Corpus) -> int:
     """The library's, or less where that would leave hardly a word."""
     return compute(msg("Counting"), _usual_min_count, first, second)
 

@@ -14,7 +14,7 @@ from embedcore.counts.example_words import passage_with
 from embedcore.messages import msg
 from embedcore.resources.limits import MB
 from embedcore.text.corpus import Corpus
-from embedcore.text.reading import corpus_from_text
+from embedcore.text.loading import corpus_from_text
 from embedcore.trace.lesson import MAX_TOKENS, Lesson, LessonSettings, Objective, State, Update
 from embedui.frame.awaiting import here_or_queued
 from embedui.session import runs

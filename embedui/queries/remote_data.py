@@ -7,11 +7,11 @@ from functools import partial
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
+from embedcore.datasets import downloads
 from embedcore.errors import InputError
 from embedcore.messages import msg
 from embedcore.resources.cost import Cost
 from embedcore.resources.limits import MB, format_bytes
-from embedcore.text import downloads
 from embedui.frame.awaiting import Request, await_result
 from embedui.frame.escaping import plain
 from embedui.frame.language import tr

@@ -18,7 +18,7 @@ from embedcore.tasks.task import Task, coverage
 from embedcore.text.corpus import Corpus
 from embedcore.text.vocabulary import is_chinese_vocabulary
 from embedcore.training.loop import Progress, Report
-from embedcore.vectors.order import is_chinese
+from embedcore.vectors.row_order import is_chinese
 from embedcore.vectors.vectors import Vectors
 from embedcore.workspace.item import PRIVATE
 from embedui.frame.awaiting import Request, await_result, compute, content_of

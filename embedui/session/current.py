@@ -3,10 +3,10 @@
 import contextlib
 from dataclasses import dataclass
 
+from embedcore.datasets import downloads
+from embedcore.datasets.catalogue import CATALOGUE
 from embedcore.errors import InputError
 from embedcore.methods.registry import METHODS
-from embedcore.text import downloads
-from embedcore.text.catalogue import CATALOGUE
 from embedcore.workspace.run_spec import corpus_id_of
 from embedui.session import runs
 from embedui.session.runs import Recipe

@@ -8,9 +8,9 @@ from dataclasses import dataclass
 
 import streamlit as st
 
+from embedcore.datasets.catalogue import CATALOGUE, LESSONS
 from embedcore.methods.registry import SPECS
 from embedcore.tasks.builtin import CHINESE_TASKS
-from embedcore.text.catalogue import CATALOGUE, LESSONS
 from embedcore.workspace.run_spec import corpus_id_of
 from embedui.frame import language, lesson_examples, url
 from embedui.session import runs

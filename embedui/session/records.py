@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
 
+from embedcore.datasets.catalogue import CATALOGUE
 from embedcore.errors import InputError
 from embedcore.methods.citations import references_in
 from embedcore.record.metadata import RunMetadata
@@ -18,8 +19,7 @@ from embedcore.record.script import (
     loading_script,
     script,
 )
-from embedcore.text.catalogue import CATALOGUE
-from embedcore.text.preparation import USUAL
+from embedcore.text.preparation import DEFAULT_PREPARATION
 from embedcore.workspace import fingerprints
 from embedcore.workspace.serialisation import FORMATS
 from embedui.session.own_runs import text_facts
@@ -83,7 +83,7 @@ def _of_run(spec: Recipe) -> Record | None:
         if not (item and item.size):  # then this server built it
             facts = facts.with_versions()
     corpus, provenance = own.corpora[spec.corpus] if is_own else None, own.provenance_of(spec.corpus)
-    preparation = corpus.preparation if corpus else USUAL
+    preparation = corpus.preparation if corpus else DEFAULT_PREPARATION
     text = paragraph(facts, own.name_of(spec.corpus), provenance, preparation, spec.earlier_label)
     earlier = script_file(EARLIER_FILE, spec.init) if spec.init else None
     return _record(run_label(run), text, script(facts, provenance, corpus), [earlier] if earlier else [])

@@ -10,6 +10,8 @@ from typing import Any
 
 from streamlit.logger import get_logger
 
+from embedcore.datasets import downloads
+from embedcore.datasets.catalogue import CATALOGUE, catalogue_corpus
 from embedcore.errors import InputError, unknown_choice
 from embedcore.messages import msg
 from embedcore.methods import estimate
@@ -22,12 +24,10 @@ from embedcore.resources.cost import Cost, duration
 from embedcore.resources.limits import PROFILES, limits
 from embedcore.resources.machine import cpu_count
 from embedcore.resources.threads import single_threaded_blas
-from embedcore.text import downloads
-from embedcore.text.catalogue import CATALOGUE, catalogue_corpus
 from embedcore.text.corpus import Corpus, renamed
-from embedcore.text.preparation import differences_of
+from embedcore.text.preparation import differences_from_default
 from embedcore.training.loop import Progress
-from embedcore.vectors.readers.loading import load_vectors
+from embedcore.vectors.loading import load_vectors
 from embedcore.vectors.vectors import Vectors
 from embedcore.workspace.item import Item
 from embedcore.workspace.run_spec import RunSpec
@@ -150,7 +150,7 @@ def corpus_label(name: str) -> str:
 def _with_preparation(item: Item) -> str:
     own, differences = (
         session_workspace.get_session().name_of(item.id),
-        differences_of(item.about.get("preparation", {})),
+        differences_from_default(item.about.get("preparation", {})),
     )
     return msg("{name} ({options})", name=own, options=differences) if differences else own
 

@@ -7,12 +7,12 @@ from typing import Generic, TypeVar
 
 import streamlit as st
 
+from embedcore.datasets.catalogue import CATALOGUE
 from embedcore.errors import InputError
 from embedcore.messages import msg
 from embedcore.record.provenance import Provenance
-from embedcore.text.catalogue import CATALOGUE
 from embedcore.text.corpus import Corpus, renamed
-from embedcore.text.reading import PASTED
+from embedcore.text.loading import PASTED
 from embedcore.vectors.vectors import Vectors
 from embedcore.workspace import fingerprints
 from embedcore.workspace.base import Workspace

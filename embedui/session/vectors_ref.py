@@ -15,17 +15,17 @@ from embedcore.counts.example_words import (
     examples_of_corpus,
     examples_of_vectors,
 )
+from embedcore.datasets.catalogue import CATALOGUE
 from embedcore.errors import InputError, Unsuited
 from embedcore.messages import msg, sentences
-from embedcore.text.catalogue import CATALOGUE
 from embedcore.text.corpus import Corpus
-from embedcore.text.cutting import is_stop_word
+from embedcore.text.phrases import join_words
 from embedcore.text.scripts import normalise
-from embedcore.text.terms import joined
+from embedcore.text.segmentation import is_stop_word
 from embedcore.text.tokenise import tokenise
 from embedcore.text.vocabulary import find_word
 from embedcore.vectors.spellings import marked_forms
-from embedcore.vectors.unseen import about_built, built_among
+from embedcore.vectors.unseen_words import built_from_ngrams, describe_built
 from embedcore.vectors.vectors import Vectors
 from embedcore.workspace.run_spec import corpus_id_of
 from embedui.frame.escaping import quoted
@@ -37,8 +37,8 @@ from embedui.session.runs import Recipe
 
 def mark_ngram_words(vectors: Vectors, words: Iterable[str]) -> None:
     """Say which are built, once a page. It is no caption, since presenter mode would hide that."""
-    new = [word for word in built_among(vectors, words) if is_first_mention((vectors.digest, word))]
-    if note := about_built(vectors, new, quoted):
+    new = [word for word in built_from_ngrams(vectors, words) if is_first_mention((vectors.digest, word))]
+    if note := describe_built(vectors, new, quoted):
         st.markdown(tr(":violet-badge[n-grams] :small[{note}]", note=note))
 
 
@@ -181,7 +181,11 @@ def _phrases_containing(word: str, corpus: Corpus) -> list[str]:
         *preparation.found,
         *(normalise(term, preparation.lowercase).split() for term in preparation.dictionary),
     ]
-    return [joined(*parts) for parts in wholes if word in parts and joined(*parts) in corpus.vocabulary.index]
+    return [
+        join_words(*parts)
+        for parts in wholes
+        if word in parts and join_words(*parts) in corpus.vocabulary.index
+    ]
 
 
 def _examples_of_vectors(vectors: Vectors) -> list[str]:
@@ -205,7 +209,7 @@ def _examples_of_run(spec: Recipe) -> list[str]:
     known = _examples_cache.setdefault(corpus, {})
     if (key := (spec.tokens, min_count)) not in known:
         text = corpus.subset(spec.tokens) if spec.tokens else corpus
-        size = text.vocabulary.size_at(min_count or text.vocabulary.usual_min_count)
+        size = text.vocabulary.size_at(min_count or text.vocabulary.default_min_count)
         known[key] = examples_of_corpus(text, size or len(text.vocabulary))
     return list(known[key])
 

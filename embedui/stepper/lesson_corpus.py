@@ -2,8 +2,8 @@
 
 import streamlit as st
 
+from embedcore.datasets.catalogue import CATALOGUE, LESSONS
 from embedcore.messages import msg
-from embedcore.text.catalogue import CATALOGUE, LESSONS
 from embedcore.trace.lesson import MAX_TOKENS
 from embedui.frame import url
 from embedui.frame.escaping import plain

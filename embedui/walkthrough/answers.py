@@ -198,7 +198,7 @@ def company(word: str, by: str, first: str, second: str, corpus: str = "glosses"
         raise unknown_choice("by", by, groupings)
     groups = groupings[by].sides([first], [second])
     ours, theirs = (contrast.need_part(text, groupings[by], own) for own in groups)
-    result = contrast.need_contrast(ours, theirs, contrast.usual_min_count(ours, theirs))
+    result = contrast.need_contrast(ours, theirs, contrast.default_min_count(ours, theirs))
     evidence = contrast.need_evidence(result, word)
     return msg(
         "In {first}: {ours} In {second}: {theirs}",

@@ -4,12 +4,12 @@ import numpy as np
 import streamlit as st
 
 from embedcore.messages import msg, msg_n, sentences
-from embedcore.text.cleaning import removals
-from embedcore.text.concordance import spread
-from embedcore.text.corpus import Corpus, written
-from embedcore.text.originals import Written
-from embedcore.text.reading import Reading
-from embedcore.text.terms import joined
+from embedcore.text.cleaning import describe_removed
+from embedcore.text.concordance import evenly_sampled
+from embedcore.text.corpus import Corpus, original_sentences
+from embedcore.text.loading import LoadedText
+from embedcore.text.originals import OriginalSentence
+from embedcore.text.phrases import join_words
 from embedui.figures import charts
 from embedui.figures.numbers import amount
 from embedui.figures.text import beside_tokens
@@ -58,7 +58,7 @@ def about_minimum(corpus: Corpus, minimum: int) -> str:
     )
 
 
-def about_reading(reading: Reading) -> str:
+def about_reading(reading: LoadedText) -> str:
     encoding = plain(reading.encoding)
     if not reading.column:
         return sentences(
@@ -76,7 +76,7 @@ def about_reading(reading: Reading) -> str:
 
 
 def about_removed(corpus: Corpus) -> str | None:
-    kinds = removals(corpus.removed)
+    kinds = describe_removed(corpus.removed)
     return msg("Removed: {kinds}.", kinds=kinds) if kinds else None
 
 
@@ -122,10 +122,10 @@ def _opening(corpus: Corpus, number: int) -> list[str]:
     return words + ["…"] * (len(tokens) > MAX_PREVIEWED)
 
 
-def _samples(corpus: Corpus) -> list[tuple[Written, list[str]]]:
+def _samples(corpus: Corpus) -> list[tuple[OriginalSentence, list[str]]]:
     every = np.arange(corpus.sentence_count)
-    numbers = np.array([*every[:FIRST], *spread(every[FIRST:], LATER)])
-    return list(zip(written(corpus, numbers), (_opening(corpus, i) for i in numbers), strict=True))
+    numbers = np.array([*every[:FIRST], *evenly_sampled(every[FIRST:], LATER)])
+    return list(zip(original_sentences(corpus, numbers), (_opening(corpus, i) for i in numbers), strict=True))
 
 
 def _frequencies(corpus: Corpus, min_count: int) -> None:
@@ -158,7 +158,9 @@ def _phrases(corpus: Corpus) -> None:
     assert corpus.preparation
     index, counts = corpus.vocabulary.index, corpus.vocabulary.counts
     # A pair that always lost a word to a stronger one is no token.
-    scores = {joined(*pair): s for pair, s in corpus.preparation.found.items() if joined(*pair) in index}
+    scores = {
+        join_words(*pair): s for pair, s in corpus.preparation.found.items() if join_words(*pair) in index
+    }
     if listed := sorted(scores, key=index.__getitem__)[:MAX_LISTED]:
         columns = {
             tr("phrase"): listed,
@@ -177,7 +179,7 @@ def _phrases(corpus: Corpus) -> None:
 
 def show_corpus(corpus: Corpus, min_count: int | None = None) -> None:
     vocabulary = corpus.vocabulary
-    min_count = min_count or vocabulary.usual_min_count
+    min_count = min_count or vocabulary.default_min_count
     st.write(shown(sentences(about_size(corpus), about_minimum(corpus, min_count), about_removed(corpus))))
     samples = st.container()
     commonest, beside = st.columns([2, 3], gap="medium")

@@ -11,8 +11,8 @@ import streamlit as st
 
 from embedcore.messages import msg
 from embedcore.resources.limits import format_bytes, limits
+from embedcore.vectors.formats.saving import export, writers_for
 from embedcore.vectors.vectors import Vectors
-from embedcore.vectors.writers.saving import export, writers_for
 from embedui.frame import lazy_containers
 from embedui.frame.downloads import Download, file_cost
 from embedui.frame.language import shown, tr

@@ -11,7 +11,7 @@ from typing import Any
 import plotly.graph_objects as go
 import streamlit as st
 
-from embedcore.files.safe_csv import to_csv
+from embedcore.io.safe_csv import to_csv
 from embedui.figures.colours import signs_in
 from embedui.figures.tables import html_table, plain_table
 from embedui.frame import components, url

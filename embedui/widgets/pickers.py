@@ -8,12 +8,12 @@ from typing import Any, TypeVar
 
 import streamlit as st
 
+from embedcore.datasets import downloads
+from embedcore.datasets.catalogue import CATALOGUE
 from embedcore.errors import InputError
 from embedcore.messages import msg
 from embedcore.methods.registry import METHODS
-from embedcore.text import downloads
-from embedcore.text.catalogue import CATALOGUE
-from embedcore.text.word_list import MAX_BUILT, QUOTED, split_around_quoted
+from embedcore.text.word_lists import MAX_BUILT, QUOTED, split_around_quoted
 from embedcore.vectors.spellings import marked_forms
 from embedcore.vectors.vectors import Vectors
 from embedui.frame import url

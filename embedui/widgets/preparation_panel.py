@@ -6,13 +6,12 @@ import streamlit as st
 
 from embedcore.messages import msg
 from embedcore.resources.limits import MB
-from embedcore.text.archive import Archive
-from embedcore.text.corpus import Corpus, corpus_of
-from embedcore.text.documents import Document, passages_at
-from embedcore.text.originals import Shelved
-from embedcore.text.preparation import SPLITS, USUAL, Preparation
-from embedcore.text.preparing import preparation_of
-from embedcore.text.word_files import LANGUAGES, entries_of, stop_words_of
+from embedcore.text.corpus import Corpus, build_corpus
+from embedcore.text.documents import Document, DocumentStore, passages_at
+from embedcore.text.originals import LazyStore
+from embedcore.text.pipeline import make_preparation
+from embedcore.text.preparation import DEFAULT_PREPARATION, SPLITS, Preparation
+from embedcore.text.word_lists import LANGUAGES, split_entries, stop_words_of
 from embedui.frame import drafts
 from embedui.frame.language import shown, tr
 from embedui.frame.sections import section
@@ -40,10 +39,10 @@ def _stop_words(key: str, start: frozenset[str]) -> list[str]:
     typed = st.text_area(
         tr("Other words to leave out"), ", ".join(own), height=68, **_draft(key, "stop-words")
     )
-    return [*(word for code in languages for word in stop_words_of(code)), *entries_of(typed)]
+    return [*(word for code in languages for word in stop_words_of(code)), *split_entries(typed)]
 
 
-def options(key: str, start: Preparation = USUAL) -> Preparation:
+def options(key: str, start: Preparation = DEFAULT_PREPARATION) -> Preparation:
     """The controls, which open on `start`."""
     split = st.selectbox(
         tr("Split into"),
@@ -69,14 +68,14 @@ def options(key: str, start: Preparation = USUAL) -> Preparation:
             placeholder=tr("tide mill\n词向量"),
             **_draft(key, "terms"),
         )
-    return preparation_of(lowercase, split, stop_words, entries_of(terms), phrases)
+    return make_preparation(lowercase, split, stop_words, split_entries(terms), phrases)
 
 
-def need_prepared(name: str, held: Archive | Shelved, preparation: Preparation) -> Corpus:
-    size = held.nbytes if isinstance(held, Archive) else 20 * MB  # about the most in the catalogue
+def need_prepared(name: str, held: DocumentStore | LazyStore, preparation: Preparation) -> Corpus:
+    size = held.nbytes if isinstance(held, DocumentStore) else 20 * MB  # about the most in the catalogue
     return uploads.read(
         PREPARING,
-        lambda: corpus_of(held, preparation, name),
+        lambda: build_corpus(held, preparation, name),
         [],
         name,
         held.digest,
@@ -94,7 +93,7 @@ def for_table(key: str, name: str, texts: list[str], content: object, start: Pre
 
     def prepared() -> Corpus:
         documents = (Document(name, passages_at(text, "text", i)) for i, text in enumerate(texts, 1))
-        return corpus_of(Archive(documents), preparation, name)
+        return build_corpus(DocumentStore(documents), preparation, name)
 
     if panel.open:
         with preview:

@@ -5,11 +5,11 @@ from functools import reduce
 
 import streamlit as st
 
+from embedcore.datasets import downloads
 from embedcore.evaluation.benchmarks import CHINESE
 from embedcore.evaluation.intrinsic import MIN_PAIRS, Score, covered_pairs
 from embedcore.messages import msg
-from embedcore.text import downloads
-from embedcore.vectors.order import is_chinese
+from embedcore.vectors.row_order import is_chinese
 from embedcore.vectors.vectors import Vectors
 from embedui.frame.escaping import plain
 from embedui.frame.language import shown, tr

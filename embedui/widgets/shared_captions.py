@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
+from embedcore.datasets.wordnet_senses import Sense
 from embedcore.evaluation.intervals import consistent_sign
 from embedcore.messages import msg, msg_n, sentences
-from embedcore.text.lexicon import Sense
 from embedui.frame.escaping import quoted
 
 if TYPE_CHECKING:

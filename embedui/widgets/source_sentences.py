@@ -7,10 +7,10 @@ import numpy as np
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from embedcore.files.safe_csv import rows_to_csv
+from embedcore.io.safe_csv import rows_to_csv
 from embedcore.messages import msg
-from embedcore.text.corpus import Corpus, sentences_with, written
-from embedcore.text.originals import Written
+from embedcore.text.corpus import Corpus, original_sentences, sentences_with
+from embedcore.text.originals import OriginalSentence
 from embedui.figures.text import written_sentences
 from embedui.frame import url
 from embedui.frame.awaiting import compute
@@ -79,8 +79,8 @@ def _pick_corpus(choices: list[VectorsRef]) -> Corpus:
     return corpus
 
 
-def _listed(corpus: Corpus, words: list[str], page: int) -> list[Written]:
-    return list(written(corpus, sentences_with(corpus, words)[(page - 1) * PAGE : page * PAGE]))
+def _listed(corpus: Corpus, words: list[str], page: int) -> list[OriginalSentence]:
+    return list(original_sentences(corpus, sentences_with(corpus, words)[(page - 1) * PAGE : page * PAGE]))
 
 
 def sentences_file(corpus: Corpus, numbers: np.ndarray, stem: str) -> Download:
@@ -118,6 +118,6 @@ def as_csv(corpus: Corpus, numbers: np.ndarray) -> bytes:
         header.append(f"{name}_2" if name in header else name)
     rows = (
         [row.sentence, row.source, *(row.fields.get(name, "") for name in names)]
-        for row in written(corpus, numbers)
+        for row in original_sentences(corpus, numbers)
     )
     return rows_to_csv(header, rows)

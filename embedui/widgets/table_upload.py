@@ -9,12 +9,12 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from embedcore.errors import InputError
-from embedcore.files import Upload
+from embedcore.io import Upload
 from embedcore.messages import msg, sentences
 from embedcore.tasks.builtin import PAIRS, TASKS
 from embedcore.text.labelled import Labelled
 from embedcore.text.parallel import Pairs
-from embedcore.text.preparation import USUAL, Preparation
+from embedcore.text.preparation import DEFAULT_PREPARATION, Preparation
 from embedcore.workspace.item import Item
 from embedui.frame import toasts, url
 from embedui.frame.language import shown
@@ -80,9 +80,13 @@ class TableUpload(Generic[Table]):
         )
 
     def preparation(self, texts: list[str]) -> Preparation:
-        start = Preparation.from_json(self._about["prepared"]) if "prepared" in self._about else USUAL
+        start = (
+            Preparation.from_json(self._about["prepared"])
+            if "prepared" in self._about
+            else DEFAULT_PREPARATION
+        )
         preparation = preparation_panel.for_table(self.key, self.name, texts, self.content, start)
-        self._choices["prepared"] = None if preparation == USUAL else preparation.to_json()
+        self._choices["prepared"] = None if preparation == DEFAULT_PREPARATION else preparation.to_json()
         return preparation
 
     def keep(self, rows: int) -> None:

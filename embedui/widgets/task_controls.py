@@ -6,6 +6,7 @@ from typing import Any
 
 import streamlit as st
 
+from embedcore.datasets import downloads
 from embedcore.errors import InputError
 from embedcore.messages import msg, sentences
 from embedcore.tasks import builtin
@@ -15,7 +16,6 @@ from embedcore.tasks.parallel import Parallel, split_pairs
 from embedcore.tasks.settings import TaskSettings
 from embedcore.tasks.splits import read_sizes, split_by_sizes, split_task
 from embedcore.tasks.task import Task
-from embedcore.text import downloads
 from embedcore.text.labelled import load_labelled
 from embedcore.text.parallel import is_one_language, load_parallel
 from embedui.frame import url

@@ -10,7 +10,7 @@ from streamlit.delta_generator import DeltaGenerator
 from embedcore.messages import msg
 from embedcore.record.provenance import Provenance
 from embedcore.text.corpus import Corpus
-from embedcore.text.reading import PASTED, Reading, pasted_text, read_text
+from embedcore.text.loading import PASTED, LoadedText, pasted_text, read_text
 from embedui.frame import drafts
 from embedui.frame.language import shown, tr
 from embedui.frame.sections import NotReady, section
@@ -97,7 +97,7 @@ def _paste_box(place: DeltaGenerator) -> str:
     return place.text_area(tr("Or paste text"), shown(SAMPLE), height=150, **drafts.widget(PASTE_BOX))
 
 
-def _read_files(files: Sequence[uploads.Received], controls: DeltaGenerator) -> tuple[Reading, Provenance]:
+def _read_files(files: Sequence[uploads.Received], controls: DeltaGenerator) -> tuple[LoadedText, Provenance]:
     key = "-".join(file.digest[:8] for file in files)
     row = controls.container(horizontal=True)
     encoding = pick_encoding(row, **drafts.widget(f"encoding-{key}"))

@@ -12,13 +12,12 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from embedcore.errors import InputError
-from embedcore.files import Upload
-from embedcore.files.costs import reading_cost, upload_cost
-from embedcore.files.source import collected_warnings
+from embedcore.io import Upload
+from embedcore.io.source import collected_warnings, reading_cost, upload_cost
 from embedcore.messages import Message, msg, sentences
 from embedcore.resources.cost import Cost
 from embedcore.resources.limits import MB, format_bytes, limits
-from embedcore.text.preparing import CLEANED
+from embedcore.text.pipeline import CLEANED
 from embedcore.workspace import fingerprints
 from embedcore.workspace.base import label_of
 from embedcore.workspace.item import PRIVATE, Item

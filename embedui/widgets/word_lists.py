@@ -9,7 +9,7 @@ import streamlit as st
 
 from embedcore.errors import InputError
 from embedcore.messages import msg
-from embedcore.text.word_list import WordList
+from embedcore.text.word_lists import WordList
 from embedcore.workspace.item import PRIVATE
 from embedui.frame import url
 from embedui.frame.escaping import plain

@@ -18,7 +18,7 @@ from websockets.sync.client import connect
 
 import embedcore as ec
 from embedcore.cli import main
-from embedcore.files import Upload
+from embedcore.io import Upload
 from embedui.frame import access
 from tools import driving
 

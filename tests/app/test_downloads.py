@@ -12,7 +12,7 @@ from streamlit.runtime.media_file_manager import MediaFileManager
 from streamlit.runtime.memory_media_file_storage import MemoryMediaFileStorage
 
 import embedcore as ec
-from embedcore.files.source import Upload
+from embedcore.io.source import Upload
 from embedcore.resources.limits import MB, PROFILES
 from embedcore.vectors.origin import Origin
 from embedui.frame import downloads

@@ -9,7 +9,7 @@ import pytest
 import embedcore as ec
 from embedcore.context import clustering, occurrences, wsd
 from embedcore.context.occurrences import Use, find_use
-from embedcore.text import lexicon
+from embedcore.datasets import wordnet_senses
 from tests.course_server import serving
 
 
@@ -42,7 +42,7 @@ def test_a_shortened_use_keeps_its_word_and_cuts_between_words():
 
 
 def test_wordnets_examples_come_once_and_with_their_senses(glosses):
-    examples = occurrences.labelled_examples("bank", lexicon.senses("bank"))
+    examples = occurrences.labelled_examples("bank", wordnet_senses.senses("bank"))
     found = occurrences.sample_uses(glosses, "bank", 120, examples, are_glosses=True)
     senses = {use.sentence: use.sense for use in found}
     assert len(senses) == 120 and all(use.word.lower() == "bank" for use in found)

@@ -16,7 +16,7 @@ from embedcore.record.script import contrast_script
 from embedcore.semantic_change import detection
 from embedcore.semantic_change.permutation import Permuter
 from embedcore.semantic_change.trends import Target, trend_of
-from embedcore.text.reading import corpus_from_text
+from embedcore.text.loading import corpus_from_text
 from tests.contrast import shops
 
 

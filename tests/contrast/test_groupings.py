@@ -1,7 +1,7 @@
 import pytest
 
 import embedcore as ec
-from embedcore.text import nltk_data
+from embedcore.datasets import nltk_corpora
 from embedcore.text.groupings import groupings_of
 from embedcore.workspace.serialisation import corpus_bytes, read_stored_corpus
 
@@ -73,7 +73,9 @@ def test_addresses_have_their_years_and_clean_punctuation(tmp_path, monkeypatch)
     (folder / "1970-Nixon.txt").write_bytes(b"Title\n\nThe otter\xa1\xa6s weir\xa1Xbroke. It fell.")
     (folder / "1965-Johnson-1.txt").write_text("Herons—wait.", "utf-8")
     monkeypatch.setenv("NLTK_DATA", str(tmp_path))
-    read = [(d.fields, [(p.number, p.text) for p in d.passages]) for d in nltk_data.addresses("state_union")]
+    read = [
+        (d.fields, [(p.number, p.text) for p in d.passages]) for d in nltk_corpora.addresses("state_union")
+    ]
     assert read == [
         ({"year": "1965", "president": "Johnson", "party": "Democratic"}, [(1, "Herons—wait.")]),
         (

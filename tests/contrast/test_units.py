@@ -11,7 +11,7 @@ from embedcore.evaluation.stability import units_of
 from embedcore.evaluation.units.selection import choose_units
 from embedcore.record.contrast_paragraph import about_contrast
 from embedcore.semantic_change.space import PooledCorpus
-from embedcore.text.copies import copy_groups
+from embedcore.text.duplicates import duplicate_groups
 
 pytestmark = pytest.mark.filterwarnings("ignore:Too few documents")
 
@@ -132,5 +132,5 @@ def test_near_copies_share_a_group_and_other_texts_do_not():
         "thank them",
     ]
     corpus = ec.Corpus.from_sentences(map(str.split, texts))
-    assert copy_groups(corpus.tokens, corpus.offsets).tolist() == [0, 1, 0, 0, 0, 2, 3, 2, 4]
-    assert copy_groups(np.array([7], np.int32), np.array([0, 1])).tolist() == [0]
+    assert duplicate_groups(corpus.tokens, corpus.offsets).tolist() == [0, 1, 0, 0, 0, 2, 3, 2, 4]
+    assert duplicate_groups(np.array([7], np.int32), np.array([0, 1])).tolist() == [0]

@@ -2,9 +2,9 @@ import numpy as np
 import pytest
 
 import embedcore as ec
+from embedcore.datasets.catalogue import CATALOGUE, LESSONS, TOKENISER_VERSION
 from embedcore.resources import storage
 from embedcore.text import concordance
-from embedcore.text.catalogue import CATALOGUE, LESSONS, TOKENISER_VERSION
 from embedcore.text.tokenise import tokenise
 
 
@@ -78,4 +78,4 @@ def test_a_subset_is_whole_sentences_and_says_so(animals):
 def test_concordance_stays_within_the_sentence():
     corpus = ec.Corpus.from_sentences([["a", "x"], ["b", "c", "x", "d", "e"], ["d"]])
     assert concordance.concordance(corpus, "X", reach=1) == [(["a", "x"], 1), (["c", "x", "d"], 1)]
-    assert [part.tolist() for part in concordance.meetings(corpus, "x", "b", 2)] == [[4], [-2]]
+    assert [part.tolist() for part in concordance.cooccurrences(corpus, "x", "b", 2)] == [[4], [-2]]

@@ -11,7 +11,7 @@ from scipy import sparse
 import embedcore as ec
 from embedcore.counts import cooccurrence, retrieval, weighting
 from embedcore.counts.count_table import END, START, CountOptions, CountTable, default_words
-from embedcore.text.concordance import BLANK, WITHHELD, concealed
+from embedcore.text.concordance import BLANK, WITHHELD, mask_token
 from embedcore.text.vocabulary import Vocabulary
 
 ORACLE = json.loads((Path(__file__).parents[1] / "oracles" / "count_weightings.json").read_text())
@@ -143,7 +143,7 @@ def test_the_rows_that_open_are_known_examples_or_else_ordinary_words(animals):
     ],
 )
 def test_no_word_gives_a_secret_away(token, secret, expected):
-    assert concealed(token, secret) == expected
+    assert mask_token(token, secret) == expected
 
 
 def test_whole_lines_are_cut_at_spaces_and_not_at_full_stops(tmp_path):

@@ -4,11 +4,11 @@ import numpy as np
 import pytest
 
 import embedcore as ec
+from embedcore.datasets import catalogue
 from embedcore.maps.projection import Layout
 from embedcore.maps.worker import MapWorker
 from embedcore.resources import storage
-from embedcore.text import catalogue
-from embedcore.text.preparation import USUAL
+from embedcore.text.preparation import DEFAULT_PREPARATION
 from embedcore.training.kernel.code_cache import CheckedCacheFile
 from embedui.jobs import disk_cache
 from tests.workspace.samples import plain
@@ -56,7 +56,7 @@ def corpus_arrays(corpus):
 ENTRIES = {
     "a.corpus": (
         lambda path: catalogue._write_arrays(ec.load_corpus("banking"), path),
-        lambda path: corpus_arrays(catalogue._read_arrays("banking", USUAL, path)),
+        lambda path: corpus_arrays(catalogue._read_arrays("banking", DEFAULT_PREPARATION, path)),
     ),
     "a.safetensors": (
         lambda path: ec.train(ec.load_corpus("banking"), "svd", dim=2).save(path),

@@ -6,11 +6,11 @@ import pytest
 from scipy import stats
 
 import embedcore as ec
+from embedcore.datasets import wordnet, wordnet_senses
 from embedcore.evaluation import intervals
 from embedcore.evaluation import intrinsic as evaluation
 from embedcore.experiments import count_or_predict, probes
 from embedcore.resources.storage import PACKAGED_DATA
-from embedcore.text import lexicon, wordnet
 
 
 @pytest.fixture(scope="module")
@@ -161,25 +161,25 @@ def test_the_search_gives_each_family_the_same_trials(glosses, animals):
 
 
 def test_wordnets_senses_and_relations():
-    car = lexicon.senses("cars")[0]
+    car = wordnet_senses.senses("cars")[0]
     assert "automobile" in car.synonyms and "bumper" in car.relations["parts"]
     assert (car.hypernym_paths[0][0], car.hypernym_paths[0][-1]) == ("entity.n.01", "car.n.01")
-    assert lexicon.senses("geese")[0].name == "goose.n.01"
-    assert any("cold" in sense.relations.get("antonyms", ()) for sense in lexicon.senses("hot"))
-    assert any("proficient" in sense.synonyms for sense in lexicon.senses("good"))
-    assert lexicon.senses("selfie") == [] and "receive" in lexicon.close_spellings("recieve")
-    assert lexicon.size()["senses"] == 117_659
+    assert wordnet_senses.senses("geese")[0].name == "goose.n.01"
+    assert any("cold" in sense.relations.get("antonyms", ()) for sense in wordnet_senses.senses("hot"))
+    assert any("proficient" in sense.synonyms for sense in wordnet_senses.senses("good"))
+    assert wordnet_senses.senses("selfie") == [] and "receive" in wordnet_senses.close_spellings("recieve")
+    assert wordnet_senses.size()["senses"] == 117_659
 
 
 @pytest.mark.parametrize("part", wordnet.PARTS_OF_SPEECH)
 def test_the_last_sense_of_every_file_is_reachable(part):
     *_, last = wordnet.entries((part,))
-    assert last.lemmas in [sense.synonyms for sense in lexicon.senses(last.lemmas[0])]
+    assert last.lemmas in [sense.synonyms for sense in wordnet_senses.senses(last.lemmas[0])]
 
 
 def test_tree_similarities_and_categories(trained):
-    (path, wu_palmer), adjectives = lexicon.tree_similarities([("dog", "cat"), ("happy", "cheerful")])
+    (path, wu_palmer), adjectives = wordnet_senses.tree_similarities([("dog", "cat"), ("happy", "cheerful")])
     assert (path, round(wu_palmer, 3), adjectives) == (0.2, 0.857, None)
-    assert lexicon.categories(["Dogs", "ran", "the"]) == ["noun.animal", "verb.motion", None]
+    assert wordnet_senses.categories(["Dogs", "ran", "the"]) == ["noun.animal", "verb.motion", None]
     noise = ec.Vectors(trained.words, np.random.default_rng(0).normal(size=trained.matrix.shape))
     assert probes.part_of_speech_shares(trained).mean() > probes.part_of_speech_shares(noise).mean() + 0.05

@@ -13,7 +13,7 @@ from embedcore.methods.plan import Plan
 from embedcore.methods.train import train_model
 from embedcore.models.losses import Hierarchical, NegativeSampling
 from embedcore.models.subwords import ReversedSubwordSkipGram, SubwordSkipGram
-from embedcore.text.ngrams import Pieces, ngram_counts, ngrams_of
+from embedcore.vectors.subwords import NgramComposition, ngram_counts, ngrams_of
 
 
 @pytest.mark.parametrize(
@@ -46,7 +46,7 @@ def test_ngrams_are_those_of_the_paper():
 def test_sharing_rows_changes_no_step():
     words, results = ["cat", "cats", "scatter", "dog"], []
     for merge in (False, True):
-        pieces = Pieces.of(words, 3, 6, merge)
+        pieces = NgramComposition.of(words, 3, 6, merge)
         model = ReversedSubwordSkipGram(pieces, 4, NegativeSampling(1))
         model.V.Z.weight.data.zero_()
         model.U.weight.data = torch.arange(16.0).reshape(4, 4).sin()
@@ -63,7 +63,7 @@ def test_sharing_rows_changes_no_step():
 
 
 def test_the_plain_model_gives_each_piece_its_share_of_the_gradient():
-    model = SubwordSkipGram(Pieces.of(["cat", "ox"], 3, 3, merge=False), 2, NegativeSampling(1))
+    model = SubwordSkipGram(NgramComposition.of(["cat", "ox"], 3, 3, merge=False), 2, NegativeSampling(1))
     model.V(torch.tensor([0])).sum().backward()
     assert model.V.Z.weight.grad.to_dense()[:, 0].tolist() == [0.25, 0, 0.25, 0.25, 0.25, 0, 0]
 

@@ -3,11 +3,11 @@ from collections import defaultdict
 
 from nltk.corpus.reader.wordnet import WordNetCorpusReader
 
-from embedcore.text import lexicon
+from embedcore.datasets import wordnet_senses
 
 
 def test_it_answers_as_nltks_own_index_does():
-    ours, plain = lexicon._reader()._lemma_pos_offset_map, copy.copy(lexicon._reader())
+    ours, plain = wordnet_senses._reader()._lemma_pos_offset_map, copy.copy(wordnet_senses._reader())
     theirs = plain._lemma_pos_offset_map = defaultdict(dict)
     WordNetCorpusReader._load_lemma_pos_offset_map(plain)
     assert sorted(ours) == sorted(theirs)

@@ -14,7 +14,7 @@ from embedcore.maps import incremental_tsne, print_figure
 from embedcore.maps.clusters import GROUP_COLOURS, regions
 from embedcore.maps.projection import Projection
 from embedcore.maps.viewer_scene import View, map_scene
-from embedcore.vectors.nearest import nearest_rows
+from embedcore.vectors.linalg import nearest_rows
 
 TOPICS = np.arange(600) % 12
 

@@ -8,7 +8,7 @@ import pandas as pd
 import pytest
 
 import embedcore as ec
-from embedcore.files import Upload
+from embedcore.io import Upload
 
 pytestmark = pytest.mark.filterwarnings("ignore:.*cleaning removed")
 

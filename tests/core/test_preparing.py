@@ -14,9 +14,9 @@ from hypothesis import strategies as st
 import embedcore as ec
 from embedcore.cli import main
 from embedcore.text.cleaning import clean
-from embedcore.text.corpus import corpus_of
+from embedcore.text.corpus import build_corpus
+from embedcore.text.pipeline import make_preparation
 from embedcore.text.preparation import SPLITS
-from embedcore.text.preparing import preparation_of
 
 pytestmark = pytest.mark.filterwarnings("ignore:.*cleaning removed")
 
@@ -222,7 +222,7 @@ def test_a_corpus_is_prepared_again_from_its_own_text(travel):
     texts = [f"<i>{text}</i>" for text in travel]
     corpus = ec.Corpus.from_texts(texts, stop_words="en", phrases=True)
     for options in ({}, {"split": "spaces", "lowercase": False}, {"phrases": True}):
-        again = corpus_of(corpus.originals.held, preparation_of(**options), corpus.name)
+        again = build_corpus(corpus.originals.held, make_preparation(**options), corpus.name)
         assert again.text_digest == ec.Corpus.from_texts(texts, **options).text_digest
 
 

@@ -10,7 +10,7 @@ from scipy.stats import ortho_group
 import embedcore as ec
 from embedcore.evaluation.alignment import cross_validate_translation, displacement
 from embedcore.evaluation.benchmark_files import load_dictionary
-from embedcore.files import Upload
+from embedcore.io import Upload
 from embedcore.tasks.builtin import dictionary_path, load_pairs
 from embedcore.vectors.subwords import Subwords
 

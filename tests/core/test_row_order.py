@@ -7,7 +7,7 @@ import embedcore as ec
 from embedcore.evaluation import intrinsic
 from embedcore.evaluation.alignment import displacement
 from embedcore.evaluation.comparison import shared_words
-from embedcore.vectors import order, spellings
+from embedcore.vectors import row_order, spellings
 from embedcore.vectors.origin import Origin
 
 SIZE = 6000
@@ -30,8 +30,8 @@ def shuffled(words):
 
 def test_only_counts_vouch_for_frequency_and_only_a_sorted_file_is_alphabetical(run):
     sets = [run, as_file(run), as_file(run, shuffled), as_file(run, sorted)]
-    assert list(map(order.is_by_frequency, sets)) == [True, False, False, False]
-    assert list(map(order.is_alphabetical, sets)) == [False, False, False, True]
+    assert list(map(row_order.is_by_frequency, sets)) == [True, False, False, False]
+    assert list(map(row_order.is_alphabetical, sets)) == [False, False, False, True]
 
 
 def test_a_map_or_a_comparison_of_an_alphabetical_file_spans_the_alphabet(run):
@@ -75,4 +75,4 @@ def test_close_spellings_come_from_the_end_of_the_alphabet_too(run, monkeypatch)
 
 def test_an_alphabetical_chinese_file_is_chinese_though_latin_words_lead(run):
     words = sorted([*run.words[:300], *(chr(0x4E00 + i) for i in range(3000))])
-    assert order.is_chinese(ec.Vectors(words, np.ones((len(words), 1))))
+    assert row_order.is_chinese(ec.Vectors(words, np.ones((len(words), 1))))

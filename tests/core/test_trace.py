@@ -15,7 +15,6 @@ from embedcore.models.glove import GloVe
 from embedcore.models.losses import Hierarchical, NegativeSampling, Softmax
 from embedcore.models.skipgram import SkipGram
 from embedcore.models.subwords import SubwordSkipGram
-from embedcore.text.ngrams import Pieces, ngrams_of
 from embedcore.trace import glove, verification
 from embedcore.trace.cbow import cbow_update
 from embedcore.trace.gradients import trace_prediction
@@ -23,6 +22,7 @@ from embedcore.trace.hierarchical import path_update, word_probabilities
 from embedcore.trace.lesson import State
 from embedcore.trace.ranking import ranking_update
 from embedcore.trace.subwords import subword_update
+from embedcore.vectors.subwords import NgramComposition, ngrams_of
 
 ORACLE = json.loads((Path(__file__).parents[1] / "oracles" / "skipgram_gradients.json").read_text())
 
@@ -103,7 +103,7 @@ def test_cbows_trace_equals_autograd(window, combine):
 @pytest.mark.parametrize("centre", range(4))
 def test_the_subword_trace_equals_autograd(centre, merge):
     words = ["banana", "bandana", "a", "老师"]
-    pieces = Pieces.of(words, 2, 4, merge)
+    pieces = NgramComposition.of(words, 2, 4, merge)
     row_of = dict(zip(pieces.ngrams, pieces.rows.tolist(), strict=True))
     rows = [centre, *(row_of[ngram] for ngram in ngrams_of(words[centre], 2, 4))]
     rng = np.random.default_rng(centre)

@@ -14,8 +14,8 @@ from embedcore.counts.retrieval import by_vectors, search
 from embedcore.evaluation import intrinsic
 from embedcore.record.benchmark_scores import benchmark_score
 from embedcore.vectors import queries
-from embedcore.vectors.sums import parse_sum
-from embedcore.vectors.unseen import about_built, including
+from embedcore.vectors.queries import parse_sum
+from embedcore.vectors.unseen_words import describe_built, with_unseen_rows
 from tests.subword_runs import WORDS, mean_of_ngrams, run_with_ngrams
 
 RUN = run_with_ngrams()
@@ -116,8 +116,8 @@ def test_a_map_of_chosen_words_places_the_built_ones_and_names_them(tmp_path):
 
 
 def test_the_note_counts_the_ngrams_that_were_used():
-    assert "from 5 of its 9 n-grams" in about_built(RUN, ["king", "kings", "Kings", "zzz"])
-    assert about_built(RUN, ["king", "zzz"]) is None is about_built(LISTED, ["queenly"])
+    assert "from 5 of its 9 n-grams" in describe_built(RUN, ["king", "kings", "Kings", "zzz"])
+    assert describe_built(RUN, ["king", "zzz"]) is None is describe_built(LISTED, ["queenly"])
 
 
 def test_scores_cover_built_words_and_count_them():
@@ -160,7 +160,7 @@ def test_the_commands_say_what_was_built(tmp_path, capsys):
 def test_ngrams_count_in_memory_and_digest_and_survive_pickling():
     subwords, without = RUN.origin.subwords, ec.Vectors(WORDS, RUN.matrix)
     other = dataclasses.replace(RUN.origin, subwords=dataclasses.replace(subwords, table=-subwords.table))
-    wider = [including(RUN, [word]) for word in UNSEEN]
+    wider = [with_unseen_rows(RUN, [word]) for word in UNSEEN]
     assert len({v.digest for v in (RUN, without, ec.Vectors(WORDS, RUN.matrix, other), *wider)}) == 6
     assert RUN.nbytes > without.nbytes + subwords.table.nbytes
     assert pickle.loads(pickle.dumps(RUN))["kings"] == approx(RUN["kings"])

@@ -7,7 +7,7 @@ from embedcore.evaluation.bias import association_test
 from embedcore.evaluation.comparison import neighbour_overlap
 from embedcore.maps.clusters import clusters
 from embedcore.vectors import queries
-from embedcore.vectors.sums import parse_sum
+from embedcore.vectors.queries import parse_sum
 
 WORDS = ["man", "woman", "king", "queen", "pebble", "e-mail", "nothing"]
 ROWS = [[1, 0, 0, 0], [0, 1, 0, 0], [1, 0, 1, 0], [0, 1, 1, 0], [0, 0, 0, 5], [0, 0, 1, 1], [0, 0, 0, 0]]

@@ -10,12 +10,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import embedcore as ec
-from embedcore.files import Upload
+from embedcore.datasets.catalogue import TOKENISER_VERSION
+from embedcore.io import Upload
 from embedcore.tasks.parallel import split_pairs
 from embedcore.tasks.splits import split_in_order, split_task
-from embedcore.text.catalogue import TOKENISER_VERSION
 from embedcore.text.preparation import SPLITS, Preparation
-from embedcore.text.tokenise import PAUSE, PAUSED_CUTS, RULES
+from embedcore.text.tokenise import BOUNDARY, BOUNDARY_SPLITTERS, RULES
 from embedcore.workspace.serialisation import SAME_SENTENCES, corpus_bytes, read_stored_corpus
 
 pytestmark = pytest.mark.filterwarnings("error", "ignore:.*cleaning removed")
@@ -139,7 +139,9 @@ def test_no_phrase_crosses_punctuation(split, mark, terms):
 @settings(derandomize=True, max_examples=300)
 @given(st.text("a1 '_.,-#@é\u0301\u200d猫ก（😀\t"), st.sampled_from(list(SPLITS)))
 def test_pauses_change_no_token(text, split):
-    assert [word for word in PAUSED_CUTS[split](text, True) if word != PAUSE] == RULES[split][1](text, True)
+    assert [word for word in BOUNDARY_SPLITTERS[split](text, True) if word != BOUNDARY] == RULES[split][1](
+        text, True
+    )
 
 
 def test_a_task_finds_its_phrases_in_the_training_texts_alone():

@@ -4,7 +4,7 @@ import zipfile
 
 import pytest
 
-from embedcore.files import Upload
+from embedcore.io import Upload
 from embedcore.resources import limits
 
 

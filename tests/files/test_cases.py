@@ -10,8 +10,8 @@ import pytest
 
 from embedcore import InputError, load_corpus
 from embedcore.evaluation.benchmark_files import load_word_pairs
-from embedcore.files import Upload
-from embedcore.vectors.readers.loading import load_vectors
+from embedcore.io import Upload
+from embedcore.vectors.loading import load_vectors
 
 FOLDER = Path(__file__).parents[1] / "cases"
 CASES = json.loads((FOLDER / "cases.json").read_text("utf-8"))

@@ -6,10 +6,10 @@ import numpy as np
 import pytest
 
 from embedcore import InputError, load_corpus
+from embedcore.datasets import downloads, nltk_corpora
+from embedcore.datasets.catalogue import CATALOGUE
+from embedcore.datasets.downloads import DOWNLOADS, RETRIES, fetch, is_present
 from embedcore.errors import Cancelled
-from embedcore.text import downloads, nltk_data
-from embedcore.text.catalogue import CATALOGUE
-from embedcore.text.downloads import DOWNLOADS, RETRIES, fetch, is_present
 from tests.course_server import serving
 
 BODY = gzip.compress(b" otters swim at dawn" * 20_000, compresslevel=0)
@@ -88,7 +88,7 @@ def test_an_nltk_data_folder_is_used_as_it_is(is_zipped, zipped, tmp_path, monke
         path.write_bytes(data if is_zipped else data.encode())
     monkeypatch.setenv("NLTK_DATA", str(tmp_path))
     assert is_present("brown")
-    assert [(d.file, d.fields, [p.text for p in d.passages]) for d in nltk_data.brown()] == [
+    assert [(d.file, d.fields, [p.text for p in d.passages]) for d in nltk_corpora.brown()] == [
         ("ca01", {"genre": "news"}, ["Otters swim 1/2 ."])
     ]
 

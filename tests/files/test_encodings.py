@@ -3,9 +3,9 @@
 import pytest
 
 import embedcore as ec
-from embedcore.files import Upload
-from embedcore.files.decoding import decode
-from embedcore.files.source import open_source
+from embedcore.io import Upload
+from embedcore.io.decoding import decode
+from embedcore.io.source import open_source
 
 TEXTS = {
     "cp1252": "L'été, les élèves ont visité le château près de la rivière.\nÀ côté, le café était fermé.\n",

@@ -3,10 +3,10 @@
 import pytest
 
 import embedcore as ec
-from embedcore.files import Upload
+from embedcore.io import Upload
 from embedcore.resources import limits
 from embedcore.resources.limits import MB
-from embedcore.text.reading import read_text
+from embedcore.text.loading import read_text
 from tests.peaks.files import workbook
 from tests.peaks.methods import spelled
 

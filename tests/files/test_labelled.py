@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from embedcore import InputError, load_labelled
-from embedcore.files import Upload
+from embedcore.io import Upload
 
 pytestmark = pytest.mark.filterwarnings("error")
 TEXTS = ["herons wait, and wait", "pebbles sink so slowly", "möwen fly at dawn", 'willows "bend" very low']

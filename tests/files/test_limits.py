@@ -10,11 +10,11 @@ import pytest
 from scipy import sparse
 
 from embedcore import InputError, Vectors, load_corpus
-from embedcore.files import Upload
+from embedcore.io import Upload
 from embedcore.resources.limits import MB
 from embedcore.text.labelled import load_labelled
-from embedcore.vectors.readers.loading import load_vectors
-from embedcore.vectors.writers.saving import export
+from embedcore.vectors.formats.saving import export
+from embedcore.vectors.loading import load_vectors
 
 
 @contextlib.contextmanager

@@ -11,16 +11,16 @@ import numpy as np
 import pytest
 
 import embedcore as ec
-from embedcore.files import Upload
-from embedcore.files.source import open_source
+from embedcore.io import Upload
+from embedcore.io.source import open_source
 from embedcore.resources.limits import MB
-from embedcore.vectors.readers import loading
+from embedcore.vectors import loading
 
 # Each of these takes minutes if its cost is quadratic. Together they need a few seconds.
 AWKWARD = r"""
 import resource, warnings
 import embedcore as ec
-from embedcore.files import Upload
+from embedcore.io import Upload
 
 warnings.simplefilter("ignore")
 load_corpus, load_labelled, load_word_pairs, load_vectors = (

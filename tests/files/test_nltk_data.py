@@ -3,9 +3,9 @@
 import pytest
 
 from embedcore import load_corpus
-from embedcore.text import nltk_data
-from embedcore.text.catalogue import CATALOGUE
-from embedcore.text.downloads import is_present
+from embedcore.datasets import nltk_corpora
+from embedcore.datasets.catalogue import CATALOGUE
+from embedcore.datasets.downloads import is_present
 
 
 @pytest.fixture
@@ -40,20 +40,20 @@ def test_corpora(name, millions, markup, need):
 
 def test_books(need):
     need("gutenberg")
-    books = nltk_data.gutenberg_books()
+    books = nltk_corpora.gutenberg_books()
     assert len(books) == 18
     assert "Call me Ishmael." in books["melville-moby_dick.txt"]
 
 
 def test_polarity(need):
     need("sentence_polarity")
-    texts, labels = nltk_data.polarity_sentences()
+    texts, labels = nltk_corpora.polarity_sentences()
     assert (len(texts), labels.count("positive"), labels.count("negative")) == (10_662, 5331, 5331)
 
 
 def test_europarl(need):
     need("comtrans")
-    english, german = nltk_data.europarl_pairs()
+    english, german = nltk_corpora.europarl_pairs()
     assert len(english) == len(german) == 33_334
     assert "Parliament" in english[1] and "Europäischen" in german[1]
 

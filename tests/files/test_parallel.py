@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from embedcore import InputError, load_parallel
-from embedcore.files import Upload
+from embedcore.io import Upload
 
 pytestmark = pytest.mark.filterwarnings("error")
 ENGLISH = ["Yes, the gull flies.", '"Wait", said the heron.', "Otters swim; we watch."]

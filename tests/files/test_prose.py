@@ -14,9 +14,9 @@ from hypothesis import strategies as st
 
 import embedcore as ec
 from embedcore import InputError, load_corpus
-from embedcore.files import Upload
-from embedcore.text.catalogue import catalogue_corpus
-from embedcore.text.reading import corpus_from_text, read_text
+from embedcore.datasets.catalogue import catalogue_corpus
+from embedcore.io import Upload
+from embedcore.text.loading import corpus_from_text, read_text
 from embedcore.text.scripts import segmented
 from embedcore.text.tokenise import WORD, tokenise
 

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 import embedcore as ec
-from embedcore.files import Upload
+from embedcore.io import Upload
 
 FOLDER = Path(__file__).parents[1] / "cases" / "raw"
 CASES = [case for case in json.loads((FOLDER / "cases.json").read_text("utf-8")) if case["kind"] == "corpus"]

@@ -9,9 +9,9 @@ import pytest
 import safetensors.numpy
 
 import embedcore as ec
-from embedcore.files.source import Upload
+from embedcore.io.source import Upload
+from embedcore.vectors.formats.saving import SUFFIXES, export
 from embedcore.vectors.writers.saved_run import checksum
-from embedcore.vectors.writers.saving import SUFFIXES, export
 from embedcore.workspace import fingerprints
 from embedcore.workspace.in_memory import MemoryWorkspace
 from tests.subword_runs import WORDS, run_with_ngrams

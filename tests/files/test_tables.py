@@ -10,11 +10,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from embedcore import InputError, load_corpus
-from embedcore.files import Upload
-from embedcore.files.safe_csv import to_csv
+from embedcore.io import Upload
+from embedcore.io.safe_csv import to_csv
 from embedcore.text.labelled import load_labelled
+from embedcore.text.loading import read_text
 from embedcore.text.parallel import load_parallel
-from embedcore.text.reading import read_text
 
 pytestmark = pytest.mark.filterwarnings("error")
 TEXTS = ["otters swim at dawn", "herons wait, in reeds", "willows bend very low", "pebbles sink so slowly"]

@@ -9,9 +9,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import embedcore as ec
-from embedcore.files import Upload
-from embedcore.files.source import open_source
-from embedcore.files.table import read_table
+from embedcore.io import Upload
+from embedcore.io.source import open_source
+from embedcore.io.table import read_table
 
 pytestmark = pytest.mark.filterwarnings("error")
 CLAUSES = ["the otters swim", "herons wait", 'we said "no"', "1,000 reeds bend", "the weir holds; it is old"]

@@ -13,9 +13,9 @@ from hypothesis import strategies as st
 from scipy import sparse
 
 from embedcore import InputError, Vectors, load_vectors
-from embedcore.files import Upload
+from embedcore.io import Upload
+from embedcore.vectors.formats.saving import export
 from embedcore.vectors.origin import Origin
-from embedcore.vectors.writers.saving import export
 
 pytestmark = pytest.mark.filterwarnings("error")
 WORDS = ["otter", "möwe", "1987"]

@@ -7,8 +7,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from embedcore import InputError, Vectors, load_vectors
-from embedcore.files import Upload
-from embedcore.vectors.writers.saving import export
+from embedcore.io import Upload
+from embedcore.vectors.formats.saving import export
 
 pytestmark = pytest.mark.filterwarnings("error")
 WORDS = ["otter", "sea möwe", "1987"]

@@ -6,7 +6,7 @@ import pytest
 from embedcore import InputError
 from embedcore.evaluation.benchmark_files import load_analogies, load_word_pairs
 from embedcore.evaluation.benchmarks import given_pairs
-from embedcore.files import Upload
+from embedcore.io import Upload
 from embedcore.resources.storage import PACKAGED_DATA
 
 pytestmark = pytest.mark.filterwarnings("error")

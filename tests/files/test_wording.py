@@ -8,9 +8,9 @@ import pytest
 from scipy import sparse
 
 from embedcore import InputError, Vectors, load_corpus, load_vectors, load_word_pairs
-from embedcore.files import Upload
+from embedcore.io import Upload
 from embedcore.text.labelled import load_labelled
-from embedcore.vectors.writers.saving import export
+from embedcore.vectors.formats.saving import export
 
 
 class Marked(gettext.NullTranslations):

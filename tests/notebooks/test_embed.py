@@ -5,8 +5,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import embedcore as ec
-from embedcore.text import cutting
-from embedcore.text.preparation import USUAL
+from embedcore.text import segmentation
+from embedcore.text.preparation import DEFAULT_PREPARATION
 
 TEXTS = [
     "The tide mill <b>stands</b> by the weir.",
@@ -73,7 +73,7 @@ PIECES = [
 
 @given(st.lists(st.lists(st.sampled_from(PIECES), max_size=9).map("".join), min_size=20, max_size=20))
 def test_the_short_way_through_plain_text_gives_the_same_tokens(texts):
-    quick = [cutting.prepared_tokens(text, USUAL) for text in texts]
+    quick = [segmentation.prepared_tokens(text, DEFAULT_PREPARATION) for text in texts]
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(cutting, "may_need_cleaning", lambda text: True)
-        assert quick == [cutting.prepared_tokens(text, USUAL) for text in texts]
+        patch.setattr(segmentation, "may_need_cleaning", lambda text: True)
+        assert quick == [segmentation.prepared_tokens(text, DEFAULT_PREPARATION) for text in texts]

@@ -6,7 +6,7 @@ import json
 import re
 from functools import cache
 
-from embedcore.text.catalogue import CATALOGUE
+from embedcore.datasets.catalogue import CATALOGUE
 from embedui.widgets.text_upload import SAMPLE
 from tools import messages
 

@@ -8,9 +8,9 @@ import numpy as np
 import pytest
 
 import embedcore as ec
+from embedcore.datasets import downloads
 from embedcore.evaluation import benchmarks
 from embedcore.tasks import builtin
-from embedcore.text import downloads
 from embedcore.training.settings import corpus_defaults
 from embedui.frame import language
 from embedui.frame.navigation import PAGES

@@ -4,7 +4,7 @@ import pytest
 
 import embedcore as ec
 from embedcore.record.provenance import Provenance
-from embedcore.text.word_list import WordList
+from embedcore.text.word_lists import WordList
 from embedcore.workspace import fingerprints
 from embedui.session.report import Report
 from tests.contrast import shops

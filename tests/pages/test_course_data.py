@@ -10,8 +10,8 @@ from collections import Counter
 import numpy as np
 import pytest
 
-from embedcore.text.catalogue import CATALOGUE
-from embedcore.text.downloads import is_present
+from embedcore.datasets.catalogue import CATALOGUE
+from embedcore.datasets.downloads import is_present
 from embedui.jobs.job_queue import QUEUE
 from embedui.session import runs
 from tests.course_server import serving

@@ -5,7 +5,7 @@ import re
 import pytest
 
 import embedcore as ec
-from embedcore.text.word_files import function_words
+from embedcore.text.word_lists import function_words
 from embedcore.trace.lesson import MAX_TOKENS
 from embedui.frame.navigation import PAGES
 from embedui.session.page_defaults import FOLLOWERS

@@ -10,9 +10,9 @@ import numpy as np
 import pytest
 
 import embedcore as ec
-from embedcore.files import Upload
+from embedcore.io import Upload
 from embedcore.text.corpus import sentences_with
-from embedcore.text.originals import Written
+from embedcore.text.originals import OriginalSentence
 from embedui.figures.text import written_sentences
 from embedui.session.vectors_ref import why_unknown
 from embedui.widgets.source_sentences import as_csv
@@ -137,7 +137,7 @@ def test_saved_sentences_keep_their_columns_and_stay_text():
     ids=range(5),
 )
 def test_the_word_is_marked_as_it_was_written(text, word, marked):
-    drawn = written_sentences([Written(text, "<a>")], [word])
+    drawn = written_sentences([OriginalSentence(text, "<a>")], [word])
     assert re.findall("<b .*?>(.*?)</b>", drawn) == marked
     assert "<i>" not in drawn and "<a>" not in drawn and len(drawn) < 1000
 

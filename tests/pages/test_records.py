@@ -11,7 +11,7 @@ import numpy as np
 import pytest
 
 import embedcore as ec
-from embedcore.files import Upload
+from embedcore.io import Upload
 from embedcore.methods.citations import references_in
 from embedcore.methods.plan import Plan
 from embedcore.methods.registry import METHODS
@@ -20,10 +20,10 @@ from embedcore.record.metadata import CorpusMetadata, RunMetadata
 from embedcore.record.paragraph import about_imported, paragraph
 from embedcore.record.provenance import Provenance
 from embedcore.record.script import paths_of, script
-from embedcore.text.corpus import corpus_of
-from embedcore.text.preparing import preparation_of
-from embedcore.text.reading import pasted_text, read_text
-from embedcore.vectors.table import dense
+from embedcore.text.corpus import build_corpus
+from embedcore.text.loading import pasted_text, read_text
+from embedcore.text.pipeline import make_preparation
+from embedcore.vectors.word_table import dense
 from embedui.session import records
 from embedui.session.session_workspace import SessionWorkspace
 from tests.pages.test_workspace import data, restart, toasts, train  # noqa: F401
@@ -50,11 +50,13 @@ def from_files(files, column=None, encoding=None, **options):
         Path(path).write_bytes(upload.data)
     reading = read_text(uploads, column, encoding)
     provenance = Provenance.of_files([upload.name for upload in uploads], column, encoding, reading)
-    return corpus_of(reading.archive, preparation_of(**options), reading.name), provenance
+    return build_corpus(reading.archive, make_preparation(**options), reading.name), provenance
 
 
 def pasted(text, **options):
-    return corpus_of(pasted_text(text), preparation_of(**options), "pasted text"), Provenance(is_pasted=True)
+    return build_corpus(pasted_text(text), make_preparation(**options), "pasted text"), Provenance(
+        is_pasted=True
+    )
 
 
 def catalogued(name, **options):

@@ -10,7 +10,7 @@ import pytest
 
 import embedcore as ec
 from embedcore.evaluation import intrinsic
-from embedcore.files import Upload
+from embedcore.io import Upload
 from embedcore.record.benchmark_scores import (
     BenchmarkScore,
     BestScore,
@@ -19,7 +19,7 @@ from embedcore.record.benchmark_scores import (
     scores_from_json,
 )
 from embedcore.record.metadata import may_be_english
-from embedcore.text.word_files import stop_words_of
+from embedcore.text.word_lists import stop_words_of
 from embedcore.workspace import fingerprints, on_disk
 from embedui.jobs.job_queue import QUEUE
 from embedui.views.train.captions import about_lead

@@ -2,10 +2,10 @@ from urllib.parse import parse_qsl
 
 import pytest
 
+from embedcore.datasets import downloads
 from embedcore.errors import InputError
 from embedcore.tasks.builtin import REVIEWS
 from embedcore.tasks.settings import ClassifierSettings
-from embedcore.text import downloads
 from embedcore.text.labelled import load_labelled
 from embedui.session import runs
 

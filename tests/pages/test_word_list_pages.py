@@ -3,8 +3,8 @@ import pytest
 
 import embedcore as ec
 from embedcore.evaluation.lexicon_expansion import suggestions
-from embedcore.files import Upload
-from embedcore.text.word_list import WordList, read_word_list
+from embedcore.io import Upload
+from embedcore.text.word_lists import WordList, read_word_list
 from embedcore.workspace import fingerprints
 from embedui.views.explore.examples import as_typed
 from embedui.widgets.pickers import split_words

@@ -6,8 +6,8 @@ from unittest import mock
 import numpy as np
 
 import embedcore as ec
-from embedcore.files.safe_csv import to_csv
-from embedcore.files.source import Upload
+from embedcore.io.safe_csv import to_csv
+from embedcore.io.source import Upload
 from embedcore.maps.projection import Projection
 from embedcore.maps.viewer_scene import map_scene
 from embedcore.record.script import _from_tokens

@@ -8,15 +8,15 @@ import openpyxl
 
 import embedcore as ec
 from embedcore.evaluation.benchmark_files import load_analogies, load_word_pairs
-from embedcore.files import Upload
-from embedcore.files.costs import reading_cost, upload_cost
+from embedcore.io import Upload
+from embedcore.io.source import reading_cost, upload_cost
 from embedcore.tasks.costs import splitting_cost
 from embedcore.tasks.parallel import split_pairs
 from embedcore.tasks.splits import split_task
-from embedcore.text.corpus import corpus_of
-from embedcore.text.preparing import preparation_of
-from embedcore.text.reading import read_text
-from embedcore.text.word_files import read_dictionary
+from embedcore.text.corpus import build_corpus
+from embedcore.text.loading import read_text
+from embedcore.text.pipeline import make_preparation
+from embedcore.text.word_lists import read_dictionary
 from tests.peaks.methods import spelled
 
 
@@ -92,7 +92,7 @@ def cases(thorough):
     for name, text in list(texts.items())[: 3 if thorough else 1]:
         archive = read_text(Upload("text.txt", text.encode())).archive
         for options in [{}, {"phrases": True, "stop_words": ["ab"]}][: 1 + thorough]:
-            prepare = partial(corpus_of, archive, preparation_of(**options), name)
+            prepare = partial(build_corpus, archive, make_preparation(**options), name)
             yield f"prepare {name} {options}", reading_cost(len(text)), prepare
     rows = [" ".join(words[i : i + 10]) for i in range(0, len(words), 10)]
     for name, column in {

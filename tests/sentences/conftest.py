@@ -5,8 +5,8 @@ from functools import cache
 import pytest
 
 import embedcore as ec
+from embedcore.datasets.catalogue import LESSONS
 from embedcore.tasks.builtin import REVIEWS
-from embedcore.text.catalogue import LESSONS
 
 
 @pytest.fixture(scope="session")

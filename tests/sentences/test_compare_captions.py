@@ -7,10 +7,10 @@ import pytest
 from scipy import sparse, stats
 
 import embedcore as ec
+from embedcore.datasets.catalogue import CATALOGUE
 from embedcore.evaluation.comparison import Overlap, neighbour_overlap, real_neighbours
 from embedcore.experiments.count_or_predict import Trial, compare_trials, dots_against_pmi
-from embedcore.text.catalogue import CATALOGUE
-from embedcore.vectors.table import dense
+from embedcore.vectors.word_table import dense
 from embedui.views.compare import captions
 from tests.pages.conftest import unescaped
 

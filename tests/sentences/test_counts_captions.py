@@ -17,7 +17,7 @@ from embedcore.counts.count_table import (
     informative_columns,
 )
 from embedcore.counts.svd import truncated_svd
-from embedcore.text.concordance import meetings
+from embedcore.text.concordance import cooccurrences
 from embedui.views.counts import captions
 
 TINY = {
@@ -108,7 +108,7 @@ def test_a_cells_count_adds_up(cases):
     for table, counts, rows in cases:
         for row, column in itertools.product(rows, informative_columns(table, rows)):
             pair = table.raw.words[row], table.context(column)
-            offsets = meetings(table.corpus, *pair, table.counting.window)[1]
+            offsets = cooccurrences(table.corpus, *pair, table.counting.window)[1]
             text = captions.about_count(*pair, offsets, table.counting).partition(") = ")[2]
             *terms, total = numbers(text)
             assert total == pytest.approx(counts[row, column], abs=0.006)

@@ -8,7 +8,7 @@ from scipy.stats import permutation_test
 import embedcore as ec
 from embedcore.evaluation.bias import association_test
 from embedcore.vectors import queries
-from embedcore.vectors.table import dense
+from embedcore.vectors.word_table import dense
 from embedui.views.explore import captions, examples
 
 RUNS = [
@@ -87,7 +87,7 @@ def test_an_analogy_names_the_winner_and_the_rank(sample, allow):
         assert ("ties" in text) == ((np.abs(allowed - scores[rows[3]]) <= 1e-6).sum() > 1)
 
         text = captions.about_failure(
-            expected, ranking, queries.arrow_cosine(sample.vectors, *query, expected), False
+            expected, ranking, queries.offset_cosine(sample.vectors, *query, expected), False
         )
         assert_tie_is_told("**fails**" not in text, allowed.max() - scores[rows[3]])
         assert "text" not in text

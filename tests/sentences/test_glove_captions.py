@@ -13,7 +13,7 @@ from embedcore.errors import Unsuited
 from embedcore.evaluation.intervals import Difference
 from embedcore.experiments.glove import count_distribution, glove_fit, study_ratios
 from embedcore.methods.plan import Plan
-from embedcore.text.reading import corpus_from_text
+from embedcore.text.loading import corpus_from_text
 from embedcore.trace.glove import CellLesson
 from embedcore.trace.lesson import Lesson, LessonSettings
 from embedui.figures.numbers import share

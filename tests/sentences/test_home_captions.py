@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 import embedcore as ec
-from embedcore.vectors.table import dense
+from embedcore.vectors.word_table import dense
 from embedui.session.vectors_ref import why_unknown
 from embedui.views.home.captions import about_word
 

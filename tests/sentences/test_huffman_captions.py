@@ -7,7 +7,7 @@ import pytest
 from embedcore.counts.huffman import huffman
 from embedcore.experiments.trained_tree import train_tree
 from embedcore.methods.plan import Plan
-from embedcore.text.reading import corpus_from_text
+from embedcore.text.loading import corpus_from_text
 from embedcore.trace.hierarchical import word_probabilities
 from embedcore.trace.lesson import Lesson, LessonSettings
 from embedui.figures.trees import HuffmanDrawing

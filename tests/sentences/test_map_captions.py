@@ -6,7 +6,7 @@ import pytest
 
 import embedcore as ec
 from embedcore.maps.quality import map_agreement, map_quality
-from embedcore.vectors.table import dense
+from embedcore.vectors.word_table import dense
 from embedui.views.map import captions
 from tests.pages.conftest import unescaped
 

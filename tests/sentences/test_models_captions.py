@@ -5,11 +5,11 @@ import numpy as np
 import pytest
 from scipy.stats import binomtest
 
+from embedcore.datasets.catalogue import LESSONS
 from embedcore.evaluation.intervals import Difference
 from embedcore.experiments.window_models import RankingScore, score_ranking, train_scorer, window_scores
 from embedcore.methods.plan import Plan
-from embedcore.text.catalogue import LESSONS
-from embedcore.text.reading import corpus_from_text
+from embedcore.text.loading import corpus_from_text
 from embedcore.trace.cbow import cbow_update
 from embedcore.trace.lesson import Lesson, LessonSettings
 from embedcore.trace.ranking import ranking_update

@@ -7,8 +7,8 @@ import numpy as np
 import pytest
 from scipy.special import expit, softmax
 
-from embedcore.text.catalogue import LESSONS
-from embedcore.text.reading import corpus_from_text
+from embedcore.datasets.catalogue import LESSONS
+from embedcore.text.loading import corpus_from_text
 from embedcore.trace import verification
 from embedcore.trace.lesson import Lesson, LessonSettings, Objective, own_cosines
 from embedui.figures.formulas import from_log

@@ -4,13 +4,13 @@ import numpy as np
 import pytest
 from pytest import approx
 
+from embedcore.datasets.catalogue import CATALOGUE, LESSONS
 from embedcore.experiments.ngram_attribution import attribute_to_ngrams, sharing_an_ngram, unseen_examples
 from embedcore.methods.estimate import cost_of
 from embedcore.resources.limits import limits
-from embedcore.text.catalogue import CATALOGUE, LESSONS
-from embedcore.text.ngrams import ngrams_of
 from embedcore.trace.lesson import Lesson, LessonSettings, Pair
 from embedcore.vectors.queries import rank_analogy
+from embedcore.vectors.subwords import ngrams_of
 from embedui.figures.tables import ngram_grid
 from embedui.frame.escaping import quoted
 from embedui.session.runs import Recipe, plan_for

@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 
 import pytest
 
-from embedcore.text import lexicon, wordnet
+from embedcore.datasets import wordnet, wordnet_senses
 from embedui.views.wordnet.captions import about_divisions, about_new_words, about_nuance, is_a_synonym
 from embedui.widgets.shared_captions import about_senses
 from tests.pages.conftest import unescaped
@@ -27,7 +27,7 @@ def index():
 
 @pytest.fixture(scope="module")
 def words(glosses):
-    return [word for word in AWKWARD + glosses.vocabulary.words[50:20_000:80] if lexicon.senses(word)]
+    return [word for word in AWKWARD + glosses.vocabulary.words[50:20_000:80] if wordnet_senses.senses(word)]
 
 
 def quotations(text):
@@ -38,7 +38,7 @@ def test_a_synonym_is_another_word_that_shares_a_synset(index, words):
     spellings = Counter(synset for synsets in index.values() for synset in synsets)
     with_synonyms = 0
     for word in words:
-        text, senses = about_nuance(word, lexicon.senses)
+        text, senses = about_nuance(word, wordnet_senses.senses)
         assert ("is lost" in text) == bool(senses)
         if senses:
             other, subject = quotations(text)[:2]
@@ -52,8 +52,8 @@ def test_a_synonym_is_another_word_that_shares_a_synset(index, words):
 
 def test_a_word_is_credited_with_its_own_senses_alone(index, words):
     for word in words:
-        senses, own = lexicon.senses(word), len(index.get(word.lower(), ()))
-        divisions, counted = about_divisions(word, lexicon.senses)
+        senses, own = wordnet_senses.senses(word), len(index.get(word.lower(), ()))
+        divisions, counted = about_divisions(word, wordnet_senses.senses)
         said = re.findall(r"has \*\*(\d+) (senses?)\*\*", about_senses(word, senses))
         assert said == ([(str(own), "sense" if own == 1 else "senses")] if own else [])
         assert ("as a form of" in about_senses(word, senses)) == (len(senses) > own)
@@ -63,8 +63,8 @@ def test_a_word_is_credited_with_its_own_senses_alone(index, words):
 
 
 def test_the_examples_that_were_wrong():
-    assert "gave “broke” a single sense" in about_divisions("broke", lexicon.senses)[0]
-    assert "reads “geese” as a form of “goose”" in about_nuance("geese", lexicon.senses)[0]
+    assert "gave “broke” a single sense" in about_divisions("broke", wordnet_senses.senses)[0]
+    assert "reads “geese” as a form of “goose”" in about_nuance("geese", wordnet_senses.senses)[0]
     assert about_senses("selfie", []) == "“selfie” has **0 senses**."
 
 
@@ -82,7 +82,7 @@ def test_the_examples_that_were_wrong():
     ],
 )
 def test_synonyms_in_any_case_or_inflection(word, other, verdict):
-    assert is_a_synonym(word, lexicon.senses(word), other, lexicon.senses(other)) == verdict
+    assert is_a_synonym(word, wordnet_senses.senses(word), other, wordnet_senses.senses(other)) == verdict
 
 
 @pytest.mark.parametrize(("absent", "said"), [(0, "lacks none"), (1, "1 of these 3"), (3, "has none")])
@@ -93,4 +93,4 @@ def test_the_rest_is_spoken_of_only_where_there_is_one(absent, said):
 
 def test_a_link_is_counted_once_though_written_at_both_ends():
     pointers = sum(len(re.findall(r" \d{8} [nvasr] [\da-f]{4}", line)) for line in wordnet.lines())
-    assert pointers == 377_592 and lexicon.size()["links"] == 193_599
+    assert pointers == 377_592 and wordnet_senses.size()["links"] == 193_599

@@ -1,12 +1,12 @@
 """What the Reader makes of a file, before anything is cleaned or cut into words."""
 
-from embedcore.files import Upload
-from embedcore.files.archives import files_in
-from embedcore.text.sources.reader import Reader
+from embedcore.io import Upload
+from embedcore.io.archives import files_in
+from embedcore.text.loading import DocumentReader
 
 
 def documents(name, content, **options):
-    reader = Reader(**options)
+    reader = DocumentReader(**options)
     with files_in(Upload(name, content.encode() if isinstance(content, str) else content)) as files:
         found = [document._replace(passages=list(document.passages)) for document in reader.read(files)]
     reader.report()

@@ -3,7 +3,7 @@
 import pytest
 
 import embedcore as ec
-from embedcore.files import Upload
+from embedcore.io import Upload
 from tests.sources.builders import pdf, word
 from tests.sources.test_conll import TREEBANK
 from tests.sources.test_subtitles import SRT

@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from embedcore.text.sources import plain
+from embedcore.text.formats import plain
 from tests.sources.builders import pdf, word
 from tests.sources.reading import documents, passages, placed, texts
 

@@ -2,13 +2,13 @@ import numpy as np
 import pytest
 import torch
 
+from embedcore.datasets.downloads import is_present
 from embedcore.models.bilingual import Bilingual, margin_loss, plain_loss
 from embedcore.models.classifier import Texts
 from embedcore.tasks import builtin
 from embedcore.tasks.bilingual_training import retrieval_accuracy, train_bilingual
 from embedcore.tasks.parallel import merged, mutual_translations, split_pairs, translate
 from embedcore.tasks.settings import AlignSettings
-from embedcore.text.downloads import is_present
 
 
 @pytest.fixture(scope="module")

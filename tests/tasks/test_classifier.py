@@ -4,6 +4,7 @@ import torch
 from scipy import sparse
 
 import embedcore as ec
+from embedcore.datasets.downloads import is_present
 from embedcore.errors import Cancelled
 from embedcore.experiments import probes
 from embedcore.models.base import embedding
@@ -14,7 +15,6 @@ from embedcore.tasks.classifier_training import train_classifier
 from embedcore.tasks.settings import ClassifierSettings
 from embedcore.tasks.splits import split_task
 from embedcore.tasks.transfer import extrinsic_score, train_multitask, transfer_curve
-from embedcore.text.downloads import is_present
 
 
 @pytest.fixture(scope="module")

@@ -2,10 +2,10 @@ import numpy as np
 import pytest
 
 from embedcore import Corpus, InputError, load_labelled
+from embedcore.datasets.downloads import is_present
 from embedcore.tasks import builtin
 from embedcore.tasks.parallel import split_pairs
 from embedcore.tasks.splits import read_sizes, split_by_sizes, split_in_order, split_task
-from embedcore.text.downloads import is_present
 
 
 def texts_of(task, part):

@@ -14,7 +14,7 @@ import numpy as np
 import safetensors.numpy
 
 from embedcore.errors import InputError
-from embedcore.text.word_list import WordList
+from embedcore.text.word_lists import WordList
 from embedcore.vectors.writers.saved_run import checksum
 from embedcore.workspace import fingerprints
 from embedcore.workspace.in_memory import MemoryWorkspace

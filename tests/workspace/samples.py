@@ -7,9 +7,9 @@ from functools import cache
 import numpy as np
 
 import embedcore as ec
-from embedcore.files import Upload
-from embedcore.text.preparing import preparation_of
-from embedcore.vectors.table import dense
+from embedcore.io import Upload
+from embedcore.text.pipeline import make_preparation
+from embedcore.vectors.word_table import dense
 from embedcore.workspace import fingerprints
 from embedcore.workspace.project_file import write_project
 from embedcore.workspace.project_import import import_project
@@ -50,7 +50,7 @@ def fill(workspace, first=("svd", {"dim": 2})):
     )
     choices = {
         "columns": ["text", "stars"],
-        "prepared": preparation_of(stop_words=["soup"]).to_json(),
+        "prepared": make_preparation(stop_words=["soup"]).to_json(),
         "rows": 4,
     }
     fingerprints.add(workspace, "labelled", [Upload("meals.csv", TABLE)], "meals.csv", choices)

@@ -10,9 +10,9 @@ from unittest.mock import Mock
 import pytest
 
 from embedcore.errors import InputError
-from embedcore.files import Upload, bounded
+from embedcore.io import Upload, bounded_parsing
 from embedcore.resources.limits import MB
-from embedcore.text.word_list import read_word_list
+from embedcore.text.word_lists import read_word_list
 from embedcore.workspace import fingerprints, on_disk
 from embedcore.workspace.in_memory import MemoryWorkspace
 from tests.workspace.expanding import KEPT, REFUSED
@@ -56,10 +56,10 @@ def test_the_longest_word_list_that_can_be_uploaded_opens_from_its_project(limit
 
 @pytest.mark.parametrize("block", [1, 3, 1000])
 def test_marks_inside_strings_are_not_counted_as_values(monkeypatch, block):
-    monkeypatch.setattr(bounded, "BLOCK", block)
+    monkeypatch.setattr(bounded_parsing, "BLOCK", block)
     value = {"svg": 'M1,2 [{:"' * 99 + "\\", "rows": ["，", "a,b"]}
     data = json.dumps(value, ensure_ascii=False).encode()
-    assert bounded.count_values(data) == 7 and bounded.parse_json(data, "figure") == value
+    assert bounded_parsing.count_values(data) == 7 and bounded_parsing.parse_json(data, "figure") == value
 
 
 def test_opening_many_items_on_disk_lists_and_reads_the_folder_a_few_times(reopen, monkeypatch):

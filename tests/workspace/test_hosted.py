@@ -5,7 +5,7 @@ import time
 import pytest
 
 from embedcore.errors import InputError
-from embedcore.files import Upload
+from embedcore.io import Upload
 from embedcore.resources.limits import MB
 from embedcore.workspace.lookup import new_key, workspace_of
 from tests.workspace.samples import exported, files, fill, opened

@@ -15,7 +15,7 @@ from tests.workspace.samples import files, fill, outline, river, trained
 CHILD = """
 import os, pathlib, sys
 from embedcore.errors import InputError
-from embedcore.files import Upload
+from embedcore.io import Upload
 from embedcore.workspace.on_disk import DiskWorkspace
 workspace = DiskWorkspace(pathlib.Path(sys.argv[1]))
 """

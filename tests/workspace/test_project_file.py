@@ -11,8 +11,8 @@ import safetensors.numpy
 
 import embedcore as ec
 from embedcore.errors import InputError
-from embedcore.files import Upload
-from embedcore.text.corpus import corpus_of
+from embedcore.io import Upload
+from embedcore.text.corpus import build_corpus
 from embedcore.text.preparation import Preparation
 from embedcore.workspace import fingerprints
 from embedcore.workspace.in_memory import MemoryWorkspace
@@ -85,7 +85,7 @@ def test_its_members_open_without_the_app(full):
 
 def test_opening_it_where_it_came_from_changes_nothing(full, animals):
     fingerprints.add(
-        full, "corpus", corpus_of(animals.originals.held, Preparation(False), "animals"), "animals"
+        full, "corpus", build_corpus(animals.originals.held, Preparation(False), "animals"), "animals"
     )
     for item in full.items():
         full.update(item.id, "Renamed before the export")

@@ -3,7 +3,7 @@
 import pytest
 
 from embedcore.errors import InputError
-from embedcore.text.word_list import WordList
+from embedcore.text.word_lists import WordList
 from embedcore.workspace import fingerprints, on_disk
 from embedcore.workspace.item import KINDS
 from embedcore.workspace.lookup import new_key, workspace_of

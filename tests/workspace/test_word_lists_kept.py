@@ -1,8 +1,8 @@
 import pytest
 
 from embedcore.errors import InputError
-from embedcore.files import Upload
-from embedcore.text.word_list import WordList, read_word_list
+from embedcore.io import Upload
+from embedcore.text.word_lists import WordList, read_word_list
 from embedcore.workspace import fingerprints
 from embedcore.workspace.in_memory import MemoryWorkspace
 from embedcore.workspace.on_disk import DiskWorkspace

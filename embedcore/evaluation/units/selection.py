@@ -11,8 +11,8 @@ from embedcore.evaluation.units.design_effect import ContextSample, DesignEffect
 from embedcore.evaluation.units.documents import Documents, token_positions
 from embedcore.messages import msg, msg_n, sentences
 from embedcore.resources.cost import NEGLIGIBLE, Cost
-from embedcore.text.copies import copy_groups
 from embedcore.text.corpus import Corpus
+from embedcore.text.duplicates import duplicate_groups
 
 MIN_UNITS = 10  # dependence never makes fewer blocks than this in a group
 TOLERANCE, STANDARD_ERRORS = 0.02, 3  # a design effect must exceed another by both to count as larger
@@ -178,7 +178,7 @@ def choose_units(
     column = unit if unit != AUTO and unit in columns else None
     originals = np.arange(len(units))
     if unit != DOCUMENT or column:
-        originals = copy_groups(documents.corpus.tokens, documents.offsets)
+        originals = duplicate_groups(documents.corpus.tokens, documents.offsets)
     shares = (1 / np.bincount(originals)).astype(np.float32)[originals]
     # A copy goes wherever the first of its kind in its group goes.
     _, first, places = np.unique(

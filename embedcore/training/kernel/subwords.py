@@ -10,7 +10,6 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from embedcore.counts.huffman import Tree
-from embedcore.text.ngrams import Pieces
 from embedcore.training.kernel import word2vec
 from embedcore.training.kernel.descent import Scratch, add_to, aligned_zeros, flush_loss, inlined
 from embedcore.training.kernel.simd import WIDTH, load, splat, store
@@ -18,6 +17,7 @@ from embedcore.training.kernel.trainer import KernelTrainer
 from embedcore.training.kernel.word2vec import SKIPGRAM, Piece, Text, Window, prefetch_row, reversed_skipgram
 from embedcore.training.sampling import Sampling
 from embedcore.training.settings import WindowSettings
+from embedcore.vectors.subwords import NgramComposition
 
 
 class Ring(NamedTuple):
@@ -101,7 +101,7 @@ class SubwordTrainer(KernelTrainer):
     """Its V is the table Z of the words' own vectors and the n-grams'."""
 
     def __init__(
-        self, sampling: Sampling, pieces: Pieces, settings: WindowSettings, targets: int | Tree
+        self, sampling: Sampling, pieces: NgramComposition, settings: WindowSettings, targets: int | Tree
     ) -> None:
         self.pieces = pieces
         super().__init__(sampling, pieces.shares.shape[0], settings, targets, SKIPGRAM)

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
-from embedcore.files.safe_csv import csv_cell, csv_line
+from embedcore.io.safe_csv import csv_cell, csv_line
 from embedcore.messages import msg
-from embedcore.vectors.table import WordTable
+from embedcore.vectors.word_table import WordTable
 from embedcore.vectors.writers.rows import dense_rows, number_lines, writable_words
 
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from embedcore.messages import msg
-from embedcore.vectors.table import WordTable
+from embedcore.vectors.word_table import WordTable
 from embedcore.vectors.writers.rows import number_lines, writable_words
 
 METADATA_MARK = "_metadata"

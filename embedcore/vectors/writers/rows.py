@@ -6,9 +6,9 @@ from collections.abc import Iterator
 import numpy as np
 
 from embedcore.errors import InputError
-from embedcore.files.source import excerpt, warn
+from embedcore.io.source import excerpt, warn
 from embedcore.messages import msg, msg_n
-from embedcore.vectors.table import WordTable, dense
+from embedcore.vectors.word_table import WordTable, dense
 
 BLOCK_CELLS = 1 << 18
 

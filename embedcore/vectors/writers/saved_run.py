@@ -9,7 +9,7 @@ import numpy as np
 
 from embedcore.vectors.origin import Snapshots
 from embedcore.vectors.subwords import Subwords
-from embedcore.vectors.table import WordTable
+from embedcore.vectors.word_table import WordTable
 
 FORMAT = "embedcore-run"
 VERSION = 2

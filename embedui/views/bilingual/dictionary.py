@@ -125,7 +125,7 @@ def _train_monolingual(pairs: Parallel) -> list[Vectors]:
     trained = []
     for text in compute(msg("Parting the languages"), _training_text, pairs):
         least = max(
-            text.vocabulary.usual_min_count,
+            text.vocabulary.default_min_count,
             2 if text.vocabulary.size_at(2) > MONOLINGUAL_SETTINGS["dim"] else 1,
         )
         trained.append(

@@ -14,7 +14,7 @@ from embedcore.messages import msg, sentences
 from embedcore.resources.cost import NEGLIGIBLE, Cost
 from embedcore.tasks.builtin import PAIRS
 from embedcore.tasks.parallel import Parallel, merged, mutual_translations, rank_bounds, translate
-from embedcore.vectors.nearest import nearest_rows
+from embedcore.vectors.linalg import nearest_rows
 from embedcore.vectors.vectors import Vectors
 from embedui.figures.colours import GRADIENT, NEGATIVE
 from embedui.frame import url

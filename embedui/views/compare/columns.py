@@ -8,9 +8,9 @@ from embedcore.errors import Unsuited
 from embedcore.evaluation.comparison import real_neighbours
 from embedcore.messages import msg
 from embedcore.resources.limits import format_bytes
-from embedcore.vectors.table import matrix_bytes
-from embedcore.vectors.unseen import including
+from embedcore.vectors.unseen_words import with_unseen_rows
 from embedcore.vectors.vectors import Vectors
+from embedcore.vectors.word_table import matrix_bytes
 from embedui.figures.tables import facts, heatmap, strip
 from embedui.figures.text import note
 from embedui.frame import url
@@ -73,7 +73,7 @@ def _column(choice: VectorsRef, vectors: Vectors, word: str, other: str, group: 
             )
         )
     spelled = list(dict.fromkeys(map(vectors.spelling, known_words(group, vectors))))
-    vectors = including(vectors, spelled)
+    vectors = with_unseen_rows(vectors, spelled)
     rows = [vectors.index[word] for word in spelled]
     if words := [vectors.words[row] for row in rows]:
         markup.show(

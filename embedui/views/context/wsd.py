@@ -6,9 +6,9 @@ import streamlit as st
 
 from embedcore.context.loading import PRETRAINED_ENCODERS
 from embedcore.context.wsd import FOLDS, SENSEVAL, LabelledUses, all_uses
+from embedcore.datasets import downloads
 from embedcore.evaluation.intervals import wilson
 from embedcore.messages import msg, sentences
-from embedcore.text import downloads
 from embedui.figures import charts
 from embedui.figures.colours import CENTRE
 from embedui.frame import url

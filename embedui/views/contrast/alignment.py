@@ -9,7 +9,7 @@ from embedcore.counts.example_words import content_words
 from embedcore.errors import InputError
 from embedcore.evaluation.alignment import Displacement, displacement, rotation_cost
 from embedcore.messages import msg
-from embedcore.vectors.procrustes import require_dense
+from embedcore.vectors.alignment import require_dense
 from embedcore.vectors.vectors import Vectors
 from embedui.figures.colours import CENTRE, NEUTRAL, OUTSIDE
 from embedui.figures.plane import Plane, projection_2d

@@ -7,13 +7,13 @@ from typing import Any
 
 import streamlit as st
 
+from embedcore.datasets.catalogue import CATALOGUE
 from embedcore.evaluation.units.selection import AUTO
 from embedcore.messages import msg, sentences
 from embedcore.record.contrast_paragraph import about_contrast
 from embedcore.record.paragraph import about_corpus
 from embedcore.record.script import contrast_script
 from embedcore.semantic_change.detection import Contrast
-from embedcore.text.catalogue import CATALOGUE
 from embedcore.text.corpus import Corpus
 from embedcore.text.groupings import Grouping
 from embedcore.workspace.item import PRIVATE
@@ -103,7 +103,7 @@ def pick_values(
 
 def _pick_groups(name: str, grouping: Grouping) -> tuple[list[int], list[int]]:
     usual, usual_second = DEFAULT_SPLITS.get(
-        (name, grouping.name), (grouping.ranges(grouping.usual_first), [])
+        (name, grouping.name), (grouping.ranges(grouping.default_first), [])
     )
     style: dict[str, Any] = {
         "placeholder": msg("All the others"),
@@ -112,7 +112,9 @@ def _pick_groups(name: str, grouping: Grouping) -> tuple[list[int], list[int]]:
     if grouping.is_numeric:
         style["help"] = msg("Numbers or ranges, with commas between them, such as 1945–1960, 1975")
         first = url.text(tr("Side A"), "first", ", ".join(usual), **style)
-        others = [] if "first" in url.parameters() else grouping.ranges(grouping.others(grouping.usual_first))
+        others = (
+            [] if "first" in url.parameters() else grouping.ranges(grouping.others(grouping.default_first))
+        )
         second = url.text(tr("Side B"), "second", ", ".join(others), **style)
         return grouping.sides([first] * bool(first), [second] * bool(second))
     firsts = pick_values(tr("Side A"), "first", grouping, usual, MAX_CHOSEN, **style)
@@ -176,5 +178,5 @@ def pick_sides() -> Sides:
             ids.append(_pick_other(name))
             wholes.append(runs.need_corpus(ids[1]))
             labels, corpora = list(map(runs.corpus_label, ids)), wholes
-        settings = _settings(contrast.usual_min_count(*corpora), unit_options(wholes))
+        settings = _settings(contrast.default_min_count(*corpora), unit_options(wholes))
     return Sides(ids, wholes, grouping, groups, labels, corpora, *settings)

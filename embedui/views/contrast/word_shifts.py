@@ -5,14 +5,14 @@ from typing import TYPE_CHECKING
 
 import streamlit as st
 
+from embedcore.datasets.downloads import is_present
 from embedcore.errors import Unsuited
 from embedcore.messages import msg, sentences
 from embedcore.semantic_change.detection import Contrast, csv_of
 from embedcore.semantic_change.evidence import Evidence, SideEvidence
 from embedcore.semantic_change.limitations import SIGNIFICANCE_LEVEL
-from embedcore.text.downloads import is_present
 from embedcore.text.vocabulary import find_word
-from embedcore.text.word_files import function_words
+from embedcore.text.word_lists import function_words
 from embedui.figures.text import written_sentences
 from embedui.frame import url
 from embedui.frame.downloads import Download, table_cost

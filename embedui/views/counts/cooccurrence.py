@@ -12,8 +12,15 @@ from embedcore.counts.count_table import CountTable, discounted_counts, informat
 from embedcore.errors import InputError
 from embedcore.messages import msg
 from embedcore.resources.cost import Cost
-from embedcore.text.concordance import Line, concealed, concordance, line_at, meetings, spread
-from embedcore.vectors.table import Matrix, dense
+from embedcore.text.concordance import (
+    ConcordanceLine,
+    concordance,
+    cooccurrences,
+    evenly_sampled,
+    line_at,
+    mask_token,
+)
+from embedcore.vectors.word_table import Matrix, dense
 from embedui.figures.colours import CENTRE
 from embedui.figures.numbers import fixed
 from embedui.figures.plane import text_width
@@ -110,9 +117,9 @@ def cell_sentences(corner: Submatrix) -> None:
     """The chosen cell's count, and some of the places that it comes from."""
     corpus, counting = corner.table.corpus, corner.table.counting
     word, context = corner.words[corner.cell[0]], corner.contexts[corner.cell[1]]
-    positions, offsets = meetings(corpus, word, context, counting.window)
+    positions, offsets = cooccurrences(corpus, word, context, counting.window)
     st.write(shown(about_count(word, context, offsets, counting)))
-    if lines := [line_at(corpus, at, counting.window + 2) for at in spread(np.unique(positions), 6)]:
+    if lines := [line_at(corpus, at, counting.window + 2) for at in evenly_sampled(np.unique(positions), 6)]:
         markup.show(concordance_lines(lines, context, counting.window), "cell-sentences", save=False)
 
 
@@ -159,7 +166,7 @@ def show_contexts(table: CountTable, text: str) -> None:
     word = table.raw.words[row]
 
     def safe(tokens: list[str]) -> list[str]:
-        return [concealed(token, word) for token in tokens] if hidden else tokens
+        return [mask_token(token, word) for token in tokens] if hidden else tokens
 
     left, right = st.columns([5, 2], gap="medium")
     with left:
@@ -170,7 +177,9 @@ def show_contexts(table: CountTable, text: str) -> None:
                 "meaning is *distributed* over many dimensions."
             )
         )
-        lines = [Line(safe(words), centre) for words, centre in concordance(table.corpus, word, LINES)]
+        lines = [
+            ConcordanceLine(safe(words), centre) for words, centre in concordance(table.corpus, word, LINES)
+        ]
         markup.show(concordance_lines(lines), "concordance", title=tr("A word in its contexts"))
     with right:
         st.write(shown(about_contexts(table, row, CONTEXTS, hidden)))
@@ -205,7 +214,7 @@ def _windows_done(total: int) -> int:
     return done
 
 
-def _window(line: Line, window: int, done: int, total: int) -> None:
+def _window(line: ConcordanceLine, window: int, done: int, total: int) -> None:
     words = sentence(line.words, window_roles(line.centre, window))
     place = escape(tr("window {done:,} of {total:,} round the chosen words", done=done, total=total))
     banner = f'<div class="wv-banner"><div class="wv-large">{words}</div><span>{place}</span></div>'

@@ -10,8 +10,8 @@ import streamlit as st
 from embedcore.counts.count_table import CountTable, sentence_columns
 from embedcore.counts.svd import Factors, truncated_svd
 from embedcore.messages import msg
-from embedcore.vectors.table import dense
 from embedcore.vectors.vectors import Vectors
+from embedcore.vectors.word_table import dense
 from embedui.figures import charts
 from embedui.figures.colours import CENTRE
 from embedui.figures.formulas import lines, num, significant

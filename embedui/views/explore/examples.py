@@ -9,7 +9,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from embedcore.counts.example_words import content_words
-from embedcore.text.word_list import quoted
+from embedcore.text.word_lists import quoted
 from embedcore.vectors.queries import rank_analogy
 from embedcore.vectors.vectors import Vectors
 from embedui.widgets.pickers import split_words

@@ -8,7 +8,7 @@ import streamlit as st
 from embedcore.errors import InputError
 from embedcore.evaluation.lexicon_expansion import Suggestion, suggestions
 from embedcore.messages import msg
-from embedcore.text.word_list import WordList, read_word_list
+from embedcore.text.word_lists import WordList, read_word_list
 from embedcore.workspace import fingerprints
 from embedcore.workspace.item import MAX_NAME
 from embedui.figures.numbers import fixed

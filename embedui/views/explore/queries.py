@@ -8,8 +8,7 @@ import streamlit as st
 from embedcore.messages import msg
 from embedcore.text.concordance import concordance
 from embedcore.vectors import queries
-from embedcore.vectors.queries import Ranking, arrow_cosine, rank_analogy
-from embedcore.vectors.sums import parse_sum
+from embedcore.vectors.queries import Ranking, offset_cosine, parse_sum, rank_analogy
 from embedcore.vectors.vectors import Vectors, cosines_between, unit_vectors
 from embedui.figures.colours import CENTRE, GRADIENT, NEUTRAL, OUTSIDE
 from embedui.figures.numbers import amount
@@ -104,7 +103,7 @@ def _analogy_view(desk: ExploreContext, start: list[str] | None, judged: bool) -
             (d,) = desk.checked([expected])
             st.write(shown(captions.about_expected(d, ranking)))
             if judged:
-                parallel = arrow_cosine(vectors, a, b, c, d)
+                parallel = offset_cosine(vectors, a, b, c, d)
                 verdict.write(shown(captions.about_failure(d, ranking, parallel, desk.from_text)))
         elif judged:
             verdict.write(tr("Type the answer that you expect, to see whether the analogy fails."))

@@ -9,9 +9,9 @@ from embedcore.counts.retrieval import Hits, SearchResult, averager_of, require_
 from embedcore.errors import InputError
 from embedcore.messages import msg
 from embedcore.resources.cost import NEGLIGIBLE
-from embedcore.text.corpus import Corpus, written
+from embedcore.text.corpus import Corpus, original_sentences
 from embedcore.vectors.queries import NoAnswer
-from embedcore.vectors.text_vectors import Averager
+from embedcore.vectors.text_vectors import TextAverager
 from embedcore.vectors.vectors import Vectors
 from embedui.frame import url
 from embedui.frame.awaiting import Request, await_result, compute, content_of
@@ -28,16 +28,16 @@ MAX_CHARS = 240
 
 
 def _search_with_sentences(
-    corpus: Corpus, vectors: Vectors, query: str, averager: Averager | None
+    corpus: Corpus, vectors: Vectors, query: str, averager: TextAverager | None
 ) -> tuple[SearchResult, dict[int, tuple[str, str]]]:
     """With each listed sentence as it was written, and its source."""
     result = search(corpus, vectors, query, LISTED, averager)
     numbers = sorted({number for number, _ in result.by_keyword + result.by_meaning + result.missed})
-    lines = written(corpus, np.array(numbers, int))
+    lines = original_sentences(corpus, np.array(numbers, int))
     return result, {number: (line.sentence, line.source) for number, line in zip(numbers, lines, strict=True)}
 
 
-def _averager(corpus: Corpus, vectors: Vectors) -> Averager | None:
+def _averager(corpus: Corpus, vectors: Vectors) -> TextAverager | None:
     """Built once for all queries, where the corpus's rare words must be built from n-grams."""
     if not (subwords := vectors.origin.subwords):
         return None

@@ -5,13 +5,13 @@ from functools import partial
 
 import streamlit as st
 
-from embedcore.files import Source
+from embedcore.datasets import downloads
+from embedcore.datasets.downloads import DOWNLOADS
+from embedcore.io import Source
 from embedcore.messages import msg
 from embedcore.resources.limits import format_bytes, profile
 from embedcore.tasks.builtin import PAIRS, TASKS
-from embedcore.text import downloads
-from embedcore.text.download_list import DOWNLOADS
-from embedcore.vectors.readers.loading import load_vectors
+from embedcore.vectors.loading import load_vectors
 from embedcore.vectors.vectors import Vectors
 from embedui.figures import charts
 from embedui.figures.tables import strips

@@ -8,12 +8,12 @@ from pathlib import PurePosixPath
 import numpy as np
 import streamlit as st
 
-from embedcore.files.costs import reading_cost
-from embedcore.files.safe_csv import rows_to_csv
+from embedcore.io.safe_csv import rows_to_csv
+from embedcore.io.source import reading_cost
 from embedcore.messages import msg
 from embedcore.resources.limits import MB, format_bytes, limits
-from embedcore.text.archive import Archive
 from embedcore.text.corpus import Corpus
+from embedcore.text.documents import DocumentStore
 from embedcore.workspace.base import Workspace
 from embedcore.workspace.item import Item
 from embedcore.workspace.on_disk import DiskWorkspace
@@ -145,7 +145,7 @@ def _button(label: str, download: Download, key: str | None = None) -> None:
     download_button(label, download, key=key, icon=":material/download:")
 
 
-def documents_file(archive: Archive, stem: str) -> Download:
+def documents_file(archive: DocumentStore, stem: str) -> Download:
     longest = int(archive.document_bytes().max(initial=0))  # a string may take four bytes a letter
     cost = file_cost(archive.nbytes, seconds_a_megabyte=0.15).plus(0, 14 * longest)
     return Download(f"{stem}.csv", partial(documents_csv, archive), cost)
@@ -156,7 +156,7 @@ def tokens_file(corpus: Corpus, stem: str) -> Download:
     return Download(f"{stem}_tokens.txt", partial(token_lines, corpus), cost)
 
 
-def documents_csv(archive: Archive) -> bytes:
+def documents_csv(archive: DocumentStore) -> bytes:
     """A row for each document, uncleaned, with the other columns of its table."""
     documents, header = range(archive.document_count), ["file", "text"]
     for name in (names := archive.field_names(documents)):

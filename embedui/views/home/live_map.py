@@ -17,8 +17,8 @@ from embedcore.maps.viewer_scene import Scene
 from embedcore.messages import msg, msg_n
 from embedcore.resources.cost import Cost
 from embedcore.resources.limits import MB
-from embedcore.vectors.table import dense
 from embedcore.vectors.vectors import Vectors, unit_rows_of
+from embedcore.vectors.word_table import dense
 from embedui.frame import components, url
 from embedui.frame.awaiting import Request, await_result, submit
 from embedui.frame.rerun_queue import RERUN_QUEUE

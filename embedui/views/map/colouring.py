@@ -7,13 +7,13 @@ from functools import partial
 import numpy as np
 import streamlit as st
 
+from embedcore.datasets import wordnet_senses
 from embedcore.errors import InputError, Unsuited
 from embedcore.maps.clusters import GROUP_COLOURS, clusters, regions
 from embedcore.maps.projection import Projection
 from embedcore.maps.quality import MapQuality, map_quality
 from embedcore.maps.viewer_scene import Scene
 from embedcore.messages import msg
-from embedcore.text import lexicon
 from embedcore.vectors.vectors import Vectors
 from embedui.figures.colours import ABOVE_ZERO, BELOW_ZERO
 from embedui.frame import url
@@ -140,7 +140,7 @@ def _by_neighbours_kept(quality: MapQuality | None) -> Scene:
 
 
 def _by_category(words: list[str]) -> Scene:
-    categories = compute(msg("Looking up WordNet"), lexicon.categories, words, cost=costs.wordnet_cost)
+    categories = compute(msg("Looking up WordNet"), wordnet_senses.categories, words, cost=costs.wordnet_cost)
     if (known := sum(map(bool, categories))) <= len(words) * FEW:
         st.info(
             tr(

@@ -13,8 +13,8 @@ from embedcore.evaluation.comparison import real_neighbours
 from embedcore.maps.projection import PROJECTIONS, Layout
 from embedcore.messages import msg
 from embedcore.resources.limits import limits
-from embedcore.vectors.order import is_alphabetical, is_by_frequency, leading_rows
-from embedcore.vectors.unseen import including
+from embedcore.vectors.row_order import is_alphabetical, is_by_frequency, leading_rows
+from embedcore.vectors.unseen_words import with_unseen_rows
 from embedcore.vectors.vectors import Vectors
 from embedui.frame import url
 from embedui.frame.language import tr, tr_n
@@ -41,7 +41,7 @@ class Scope:
         """With a row for each word to be mapped that must be built from n-grams."""
         typed = self.listed.words[: limits().map_words] if self.kind == "list" else [self.text]
         vectors_ref.mark_ngram_words(vectors, typed)
-        return including(vectors, typed)
+        return with_unseen_rows(vectors, typed)
 
     def words(self, choice: VectorsRef, vectors: Vectors) -> MappedWords:
         """A lasso overrides the controls, so the page says when there is one."""

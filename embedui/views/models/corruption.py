@@ -4,12 +4,12 @@ from typing import TYPE_CHECKING
 
 import streamlit as st
 
+from embedcore.datasets.catalogue import CATALOGUE
 from embedcore.errors import InputError
 from embedcore.evaluation import intrinsic
 from embedcore.messages import msg, sentences
 from embedcore.methods.estimate import cost_of
 from embedcore.methods.plan import Plan
-from embedcore.text.catalogue import CATALOGUE
 from embedcore.training.loop import Progress
 from embedcore.vectors.vectors import Vectors
 from embedui.figures import charts

@@ -15,11 +15,11 @@ from embedcore.experiments.ngram_attribution import (
     unseen_examples,
 )
 from embedcore.messages import msg
-from embedcore.text.ngrams import Pieces, ngrams_of
 from embedcore.text.scripts import HAN_RUN
 from embedcore.trace.gradients import trace_softmax
 from embedcore.trace.lesson import Lesson
 from embedcore.trace.subwords import starting_table, subword_update
+from embedcore.vectors.subwords import NgramComposition, ngrams_of
 from embedcore.vectors.vectors import Vectors
 from embedui.figures import formulas
 from embedui.figures.colours import CENTRE, GRADIENT, NEUTRAL
@@ -72,7 +72,7 @@ class Step:
     def __init__(self, lesson: Lesson, shortest: int, longest: int) -> None:
         first, self.words, self.lr = lesson.update(0), lesson.words, lesson.settings.lr
         self.centre, self.word = first.c, lesson.words[first.c]
-        pieces = Pieces.of(self.words, shortest, longest, merge=False)
+        pieces = NgramComposition.of(self.words, shortest, longest, merge=False)
         self.shares = pieces.shares.astype(np.float64)
         self.ngrams = ngrams_of(self.word, shortest, longest)
         self.rows = [first.c, *(int(pieces.rows[pieces.ngrams.index(ngram)]) for ngram in self.ngrams)]

@@ -6,12 +6,12 @@ from typing import NamedTuple
 import numpy as np
 import streamlit as st
 
+from embedcore.datasets.wordnet_senses import PARTS
 from embedcore.evaluation import intrinsic
 from embedcore.evaluation.intervals import Difference, accuracy_difference, paired_bootstrap
 from embedcore.experiments import probes
 from embedcore.messages import msg
 from embedcore.methods.registry import METHODS
-from embedcore.text.lexicon import PARTS
 from embedcore.vectors.vectors import Vectors
 from embedui.figures.colours import GRADIENT
 from embedui.frame import url

@@ -5,12 +5,12 @@ import streamlit as st
 
 from embedcore.counts import retrieval
 from embedcore.counts.example_words import passage_with
+from embedcore.datasets.catalogue import LESSONS
 from embedcore.errors import InputError
 from embedcore.messages import msg, sentences
 from embedcore.resources.limits import format_bytes
-from embedcore.text.catalogue import LESSONS
 from embedcore.text.tokenise import tokenise
-from embedcore.vectors.table import dense
+from embedcore.vectors.word_table import dense
 from embedui.figures import charts
 from embedui.figures.colours import CENTRE
 from embedui.figures.tables import heatmap, side_by_side

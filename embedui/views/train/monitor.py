@@ -8,7 +8,7 @@ import numpy as np
 import streamlit as st
 
 from embedcore.maps.animation import snapshot
-from embedcore.vectors.unseen import built_among
+from embedcore.vectors.unseen_words import built_from_ngrams
 from embedcore.vectors.vectors import Vectors
 from embedui.figures import charts
 from embedui.figures.colours import SERIES
@@ -132,7 +132,7 @@ def _pick_snapshot(vectors: Vectors, words: list[str]) -> Vectors:
     earlier = snapshot(vectors, frame)
     missed = [plain(word) for word in words if word in vectors and word not in earlier]
     st.caption(shown(about_snapshot(snapshots.epochs[frame], len(earlier), len(vectors), missed)))
-    if built := [plain(word) for word in built_among(vectors, words)]:
+    if built := [plain(word) for word in built_from_ngrams(vectors, words)]:
         st.caption(tr("A snapshot holds no n-grams, so it cannot build {words}.", words=built))
     return earlier
 

@@ -10,7 +10,7 @@ from typing import Any, Literal
 from embedcore.errors import InputError
 from embedcore.evaluation.benchmark_files import load_analogies, load_word_pairs
 from embedcore.evaluation.benchmarks import BENCHMARKS, available_benchmarks, builtin_analogies, builtin_pairs
-from embedcore.files.source import collected_warnings
+from embedcore.io.source import collected_warnings
 from embedcore.messages import msg
 from embedcore.record.benchmark_scores import (
     BenchmarkScore,
@@ -23,7 +23,7 @@ from embedcore.record.benchmark_scores import (
 from embedcore.record.metadata import CorpusMetadata, RunMetadata, may_be_english
 from embedcore.resources.cost import Cost
 from embedcore.resources.limits import limits
-from embedcore.text.preparation import USUAL
+from embedcore.text.preparation import DEFAULT_PREPARATION
 from embedcore.vectors.vectors import Vectors
 from embedcore.workspace.base import Workspace
 from embedcore.workspace.item import Item
@@ -104,7 +104,7 @@ def stored_rows() -> list[RunRow]:
                 run_label(item.id),
                 own.state_of(item.id) if own.workspace.is_whole(item) else "damaged",
                 own.name_of(spec.corpus) or corpus_label(spec.corpus),
-                USUAL.outline | (corpus.about.get("preparation", {}) if corpus else {}),
+                DEFAULT_PREPARATION.outline | (corpus.about.get("preparation", {}) if corpus else {}),
                 RunMetadata.from_json(item.about.get("facts")),
                 scores_from_json(item.about.get("marks")),
             )

@@ -5,12 +5,12 @@ from functools import partial
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
+from embedcore.datasets.catalogue import CATALOGUE
 from embedcore.errors import InputError
 from embedcore.methods.estimate import estimate_seconds
 from embedcore.methods.plan import Plan
 from embedcore.methods.registry import METHODS, SPECS
 from embedcore.tasks.builtin import CHINESE_TASKS
-from embedcore.text.catalogue import CATALOGUE
 from embedcore.workspace.item import checked_name
 from embedui.frame import drafts, lazy_containers, toasts, url
 from embedui.frame.escaping import plain

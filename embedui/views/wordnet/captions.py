@@ -2,8 +2,8 @@
 
 from collections.abc import Callable, Sequence
 
+from embedcore.datasets.wordnet_senses import Sense
 from embedcore.messages import msg, msg_n, sentences
-from embedcore.text.lexicon import Sense
 from embedui.frame.escaping import quoted
 from embedui.widgets.shared_captions import by_headword, spelling
 

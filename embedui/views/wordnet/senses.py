@@ -4,10 +4,10 @@ from typing import Any
 
 import streamlit as st
 
+from embedcore.datasets import wordnet_senses
+from embedcore.datasets.wordnet_senses import Sense
 from embedcore.errors import InputError
 from embedcore.messages import msg, sentences
-from embedcore.text import lexicon
-from embedcore.text.lexicon import Sense
 from embedui.figures.colours import CENTRE
 from embedui.figures.trees import hypernym_tree
 from embedui.frame import url
@@ -32,7 +32,9 @@ def _require_senses(word: str) -> list[Sense]:
         raise InputError("Type a word.")
     if senses := wordnet.need_senses(word):
         return senses
-    close = compute(msg("Looking for close spellings"), lexicon.close_spellings, word, cost=wordnet_cost)
+    close = compute(
+        msg("Looking for close spellings"), wordnet_senses.close_spellings, word, cost=wordnet_cost
+    )
     absent = msg(
         "{word!r} is not in WordNet 3.0, which has English nouns, verbs, adjectives and adverbs up to 2006.",
         word=word,
@@ -52,7 +54,7 @@ def _sense_table(senses: list[Sense], key: str, **style: Any) -> None:
 def _facts(sense: Sense) -> None:
     facts = {
         msg("part of speech"): [shown(sense.part_of_speech)],
-        **{lexicon.RELATIONS[name]: words for name, words in sense.relations.items()},
+        **{wordnet_senses.RELATIONS[name]: words for name, words in sense.relations.items()},
         msg("example sentences"): sense.examples,
     }
     lines = []
@@ -186,7 +188,9 @@ def _graded() -> None:
     if not (others := typed_words(typed, 12)):
         raise InputError("Type some words to compare it with.")
     pairs = [(word, other) for other in others]
-    trees = compute(msg("Measuring paths in WordNet"), lexicon.tree_similarities, pairs, cost=wordnet_cost)
+    trees = compute(
+        msg("Measuring paths in WordNet"), wordnet_senses.tree_similarities, pairs, cost=wordnet_cost
+    )
     columns: dict[str, list] = {
         tr("word"): others,
         tr("a synonym?"): [is_a_synonym(word, senses, other, wordnet.need_senses(other)) for other in others],

@@ -1,0 +1,253 @@
+"""The corpora that are known by name."""
+
+import os
+import re
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from functools import lru_cache, partial
+from pathlib import Path
+
+import numpy as np
+import safetensors.numpy
+
+from embedcore.datasets import chinese_reviews, nltk_corpora, wordnet
+from embedcore.datasets.downloads import DOWNLOADS, fetch
+from embedcore.errors import InputError, unknown_choice
+from embedcore.io import Source
+from embedcore.io.source import open_source
+from embedcore.messages import msg, sentences
+from embedcore.resources import storage
+from embedcore.text.corpus import Corpus, build_corpus, with_provenance
+from embedcore.text.documents import Document, DocumentStore, Passage
+from embedcore.text.loading import check_options, read_text
+from embedcore.text.originals import Originals
+from embedcore.text.pipeline import make_preparation
+from embedcore.text.preparation import DEFAULT_PREPARATION, Preparation
+from embedcore.text.vocabulary import Vocabulary
+from embedcore.text.word_lists import Words
+
+TOKENISER_VERSION = 3  # raise it when tokenising changes, so that cached corpora are rebuilt
+Documents = Callable[[], Iterable[Document]]
+
+
+@dataclass(frozen=True)
+class CatalogueEntry:
+    about: str
+    credit: str
+    documents: Documents  # each passage is one sentence
+    examples: tuple[str, ...]  # words that show the corpus at its best; the first two are alike
+    lesson: bool = False
+    download: bool = False  # it is in DOWNLOADS under the same name
+
+
+def _glosses() -> Iterable[Document]:
+    for number, entry in enumerate(wordnet.entries(), 1):
+        line = Passage(f"{', '.join(entry.lemmas)}: {entry.gloss}", "verbatim", "line", number)
+        yield Document("glosses", [line], {"subject": entry.category})
+
+
+def _one_document(name: str, lines: Iterable[str]) -> list[Document]:
+    return [Document(name, (Passage(line, "verbatim", "line", n) for n, line in enumerate(lines, 1)))]
+
+
+def _lesson_text(name: str) -> list[Document]:
+    path = storage.PACKAGED_DATA / "lessons" / f"{name}.txt"
+    return _one_document(name, path.read_text("utf-8").splitlines())
+
+
+def _lesson(name: str, about: str, examples: str) -> CatalogueEntry:
+    text = partial(_lesson_text, name)
+    return CatalogueEntry(about, msg("Model-written"), text, tuple(examples.split()), lesson=True)
+
+
+def _text8() -> list[Document]:
+    """It is one line without punctuation, so it is cut into runs of about a thousand words."""
+    text = open_source(fetch("text8")).read().decode("ascii")
+    return _one_document("text8", (run[0] for run in re.finditer(r".{1,6000}\S*", text)))
+
+
+def _download(name: str, credit: str, documents: Documents, examples: str) -> CatalogueEntry:
+    return CatalogueEntry(DOWNLOADS[name].about, credit, documents, tuple(examples.split()), download=True)
+
+
+CATALOGUE = {
+    "glosses": CatalogueEntry(
+        msg("WordNet's synsets, one a line: the words, then their definition"),
+        msg("WordNet 3.0, Princeton University"),
+        _glosses,
+        ("ship", "boat", "coffee", "tea", "violin", "guitar", "king", "queen"),
+    ),
+    "banking": _lesson(
+        "banking",
+        msg("Ten words around the classic lecture window"),
+        "banking debt crises problems",  # not translated
+    ),
+    "animals": _lesson(
+        "animals",
+        msg("Pets, farm animals and birds"),
+        "cat dog cow sheep owl hawk",  # not translated
+    ),
+    "royalty": _lesson(
+        "royalty",
+        msg("Kings, queens, men and women"),
+        "king queen man woman prince princess",  # not translated
+    ),
+    "chinese": _lesson("chinese", msg("中文: pets, meals and school"), "猫 狗 老师 学生 米饭 面条"),
+    "banking_zh": _lesson(
+        "banking_zh", msg("中文: ten words around the classic lecture window"), "银行 债务 危机 问题"
+    ),
+    "animals_zh": _lesson("animals_zh", msg("中文: pets, farm animals and birds"), "猫 狗 牛 羊 猫头鹰 老鹰"),
+    "everyday_zh": CatalogueEntry(
+        msg("中文: two hundred sentences of everyday life"),
+        msg("Model-written"),
+        partial(_lesson_text, "everyday_zh"),
+        ("酒店", "宾馆", "咖啡", "茶", "钢琴", "小提琴", "猫", "狗"),
+    ),
+    "reuters": _download(
+        "reuters",
+        msg("Reuters-21578, Distribution 1.0"),
+        nltk_corpora.reuters,
+        "wheat corn oil gas dollar yen profit loss",  # not translated
+    ),
+    "brown": _download(
+        "brown",
+        msg("W. N. Francis and H. Kučera"),
+        nltk_corpora.brown,
+        "school college man woman water church money war",  # not translated
+    ),
+    "gutenberg": _download(
+        "gutenberg",
+        msg("Project Gutenberg"),
+        nltk_corpora.gutenberg,
+        "father mother king queen whale ship gold silver",  # not translated
+    ),
+    "movie_reviews": _download(
+        "movie_reviews",
+        msg("Bo Pang and Lillian Lee"),
+        nltk_corpora.movie_reviews,
+        "film movie actor actress good bad comedy horror",  # not translated
+    ),
+    "state_union": _download(
+        "state_union",
+        msg("C-SPAN, compiled by Kathleen Ahrens"),
+        partial(nltk_corpora.addresses, "state_union"),
+        "tax budget peace freedom children families energy oil",  # not translated
+    ),
+    "inaugural": _download(
+        "inaugural",
+        msg("C-SPAN, compiled by Kathleen Ahrens"),
+        partial(nltk_corpora.addresses, "inaugural"),
+        "liberty freedom constitution laws war peace nation country",  # not translated
+    ),
+    "shop_reviews": _download(
+        "shop_reviews",
+        msg("SophonPlus/ChineseNlpCorpus"),
+        partial(chinese_reviews.documents, "shop_reviews"),
+        "酒店 宾馆 苹果 橙子 快递 物流 裤子 衣服",
+    ),
+    "takeaway_reviews": _download(
+        "takeaway_reviews",
+        msg("SophonPlus/ChineseNlpCorpus"),
+        partial(chinese_reviews.documents, "takeaway_reviews"),
+        "牛肉 鸡肉 送餐 配送 米饭 粥 咸 辣",
+    ),
+    "text8": _download(
+        "text8",
+        msg("Wikipedia, prepared by Matt Mahoney"),
+        _text8,
+        "king queen france germany guitar piano river lake",  # not translated
+    ),
+}
+LESSONS = [name for name, entry in CATALOGUE.items() if entry.lesson]
+
+
+def load_corpus(
+    source: Source | Sequence[Source],
+    column: str | int | None = None,
+    encoding: str | None = None,
+    lowercase: bool = True,
+    split: str = "words",
+    stop_words: Words = None,
+    dictionary: Words = None,
+    phrases: bool = False,
+) -> Corpus:
+    """A corpus from the catalogue by name, or from a file, a folder or a list of them.
+
+    >>> import embedcore as ec
+    >>> lesson = ec.load_corpus("royalty")
+    >>> own = ec.load_corpus("reviews.csv", column="text", stop_words="en")
+    >>> own.sentence(0)
+    ['fine', 'film']
+    """
+    check_options(column, encoding)
+    preparation = make_preparation(lowercase, split, stop_words, dictionary, phrases)
+    if isinstance(source, str) and source in CATALOGUE:
+        return catalogue_corpus(source, preparation)
+    if isinstance(source, str) and re.fullmatch(r"[\w-]+", source) and not os.path.lexists(source):
+        unknown = unknown_choice(msg("corpus"), source, CATALOGUE)
+        raise InputError(sentences(msg("No such file or folder."), unknown.message))
+    reading = read_text(source, column, encoding)
+    return build_corpus(reading.archive, preparation, reading.name)
+
+
+@dataclass(frozen=True)
+class _CatalogueStore:
+    """A catalogue corpus's text, which is read only when somebody asks for its sentences."""
+
+    name: str
+
+    @property
+    def digest(self) -> str:
+        return f"{self.name}-{TOKENISER_VERSION}"
+
+    def open(self) -> DocumentStore:
+        entry = CATALOGUE[self.name]
+        return (_document_store.__wrapped__ if entry.lesson else _document_store)(entry.documents)
+
+
+@lru_cache(maxsize=2)
+def _document_store(documents: Documents) -> DocumentStore:
+    return DocumentStore(documents())
+
+
+def catalogue_corpus(name: str, preparation: Preparation = DEFAULT_PREPARATION) -> Corpus:
+    if name not in CATALOGUE:
+        raise unknown_choice(msg("corpus"), name, CATALOGUE)
+    is_kept = not CATALOGUE[name].lesson and preparation == Preparation(preparation.lowercase)
+    key = f"{name}-{'lower' if preparation.lowercase else 'cased'}-{TOKENISER_VERSION}.corpus"
+    if is_kept and (cached := storage.read_cached(key, partial(_read_arrays, name, preparation))):
+        return cached
+    corpus = build_corpus(_CatalogueStore(name), preparation, name)
+    if is_kept:
+        _document_store.cache_clear()  # most runs never look back, and text8 is large
+        storage.write_cached(key, partial(_write_arrays, corpus))
+    return corpus
+
+
+def _write_arrays(corpus: Corpus, path: Path) -> None:
+    assert corpus.originals
+    arrays = {
+        "tokens": corpus.tokens,
+        "offsets": corpus.offsets,
+        "lines": corpus.originals.passages,
+        "counts": corpus.vocabulary.counts,
+        "words": np.frombuffer(" ".join(corpus.vocabulary.words).encode(), np.uint8),
+        "digest": np.frombuffer(corpus.text_digest.encode(), np.uint8),
+    }
+    with storage.atomic_write(path) as temporary:
+        temporary.write_bytes(safetensors.numpy.save(arrays))
+
+
+def _read_arrays(name: str, preparation: Preparation, path: Path) -> Corpus:
+    arrays = safetensors.numpy.load_file(path)
+    vocabulary = Vocabulary(arrays["words"].tobytes().decode().split(" "), arrays["counts"])
+    corpus = Corpus(arrays["tokens"], arrays["offsets"], vocabulary, name)
+    with_provenance(
+        corpus, preparation, Originals(_CatalogueStore(name), arrays["lines"], np.zeros_like(arrays["lines"]))
+    )
+    if (
+        corpus.text_digest != arrays["digest"].tobytes().decode()
+        or vocabulary.counts.sum() != corpus.token_count
+    ):
+        raise ValueError("its content does not match its digest")
+    return corpus

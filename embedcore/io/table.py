@@ -1,0 +1,250 @@
+"""A table with named columns, whatever kind of file held it."""
+
+import itertools
+import re
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from statistics import fmean
+
+from embedcore.errors import InputError, unknown_choice
+from embedcore.io import headers
+from embedcore.io.archives import is_workbook
+from embedcore.io.decoding import Text, decode
+from embedcore.io.delimited import EXCEL_HINT, NO_DELIMITER, Record, guess_delimiter, records
+from embedcore.io.records import MOST_COLUMNS, is_json, json_objects, workbook_records
+from embedcore.io.source import File, excerpt, warn
+from embedcore.messages import msg, msg_n, sentences
+
+TABLE_SUFFIXES = (".csv", ".tsv", ".tab")
+SAMPLE_ROWS = 200
+LINES_TO_SNIFF = 100_000
+TEXT_NAME = re.compile("|".join(headers.TEXT_NAMES), re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class Table:
+    name: str
+    columns: list[str]
+    records: Callable[[], Iterable[Record]]  # below the header, of any width
+    encoding: str
+    has_header: bool = True
+    delimiter: str = ""
+    breaks_above: int = 0  # lines above the data that take no row in a spreadsheet
+
+    @cached_property
+    def sample(self) -> list[list[str]]:
+        """For each column, its first cells that are not empty."""
+        rows = [cells for _, cells in itertools.islice(self.records(), SAMPLE_ROWS)]
+        rows = [cells for cells in rows if not any(cells[len(self.columns) :])] or rows
+        return [headers.column_cells(rows, i) for i in range(len(self.columns))]
+
+    @cached_property
+    def mean_word_counts(self) -> list[float]:
+        return [fmean(map(headers.word_count, cells)) if cells else 0 for cells in self.sample]
+
+    def rows(self) -> Iterator[Record]:
+        """Every row, with one cell for each column."""
+        width, mended = len(self.columns), []
+        for line, cells in self.records():
+            if len(cells) > width and any(map(str.strip, cells[width:])):
+                cells = self._rejoined(line, cells)
+                mended.append(line)
+            yield line, cells if len(cells) == width else (cells + [""] * width)[:width]
+        if mended:
+            warn(
+                msg_n(
+                    "{name}: {count:,} row (on line {line}) had an unquoted {mark!r}, kept as text.",
+                    "{name}: {count:,} rows (from line {line}) had an unquoted {mark!r}, kept as text.",
+                    len(mended),
+                    name=self.name,
+                    line=mended[0],
+                    mark=self.delimiter,
+                )
+            )
+
+    def numbered_rows(self) -> Iterator[Record]:
+        """As `rows`, but numbered as in a spreadsheet, where a cell of several lines takes one row."""
+        breaks = self.breaks_above
+        for line, cells in self.rows():
+            yield line - breaks, cells
+            if self.delimiter:
+                breaks += _line_ends(cells)
+
+    def _rejoined(self, line: int, cells: list[str]) -> list[str]:
+        """Put surplus cells back into the text, if only one column can have lost them."""
+        prose = [i for i, words in enumerate(self.mean_word_counts) if words > 1.5]
+        if len(prose) != 1 or not self.delimiter:
+            surplus = msg_n(
+                "{name}: line {line} has {cells} cells, but the table has {count:,} column.",
+                "{name}: line {line} has {cells} cells, but the table has {count:,} columns.",
+                len(self.columns),
+                name=self.name,
+                line=line,
+                cells=len(cells),
+            )
+            advice = msg("Put quotes around text that holds the separator.") if self.delimiter else None
+            raise InputError(sentences(surplus, advice))
+        start, end = prose[0], prose[0] + len(cells) - len(self.columns) + 1
+        return [*cells[:start], self.delimiter.join(cells[start:end]), *cells[end:]]
+
+    def named(self, names: Sequence[str], besides: int | None = None) -> int | None:
+        """The column that has the earliest of these lower-case names."""
+        found = {name.lower(): i for i, name in reversed(list(enumerate(self.columns))) if i != besides}
+        return next((found[name] for name in names if name in found), None)
+
+    def index(self, column: str | int) -> int:
+        """A column by its name, or by its position from 0."""
+        if column in self.columns:
+            return self.columns.index(str(column))
+        if (named := self.named([str(column).strip().lower()])) is not None:
+            return named
+        if str(column).isdecimal() and int(column) < len(self.columns):
+            return int(column)
+        refusal = unknown_choice(msg("column"), column, self.columns).message
+        raise InputError("{name}: {refusal}", name=self.name, refusal=refusal)
+
+    def text_index(self, besides: int | None = None) -> int:
+        """The column named text; else the one with most words, with favour to names such as review."""
+        if (named := self.named(["text"], besides)) is not None:
+            return named
+
+        def merit(i: int) -> float:
+            variety = len(set(self.sample[i])) / max(len(self.sample[i]), 1)
+            favour = 4 if self.columns[i].lower() in headers.TEXT_NAMES else 1
+            return self.mean_word_counts[i] * (1 + variety) * favour
+
+        return max((i for i in range(len(self.columns)) if i != besides), key=merit)
+
+
+def _line_ends(cells: Iterable[str]) -> int:
+    text = " ".join(cells)
+    return text.count("\n") + text.count("\r") - text.count("\r\n")
+
+
+def too_wide(name: str) -> InputError:
+    return InputError(
+        "{name} has more than {most:,} columns, too many for a table of texts. Keep only those needed.",
+        name=name,
+        most=MOST_COLUMNS,
+    )
+
+
+def unnamed_column(number: int) -> str:
+    return msg("column {number}", number=number)
+
+
+def read_table(file: File, encoding: str | None = None) -> Table:
+    if is_workbook(file):
+        rows = workbook_records(file)
+        return _with_header(file.name, lambda: rows, "utf-8", "")
+    table = table_or_text(decode(file, encoding), file.suffix, expect_table=True)
+    assert isinstance(table, Table)
+    return table
+
+
+def table_or_text(text: Text, suffix: str, expect_table: bool = False) -> Table | Text:
+    """A table if the file's name or its header says that it is one, else its text."""
+    if is_json(text, suffix):
+        return _from_json(text)
+    if not (expect_table or suffix in TABLE_SUFFIXES or _starts_like_table(text)):
+        return text
+    delimiter = guess_delimiter(text)
+    table = _with_header(text.name, lambda: records(text.lines(), delimiter), text.encoding, delimiter)
+    has_hint = EXCEL_HINT.fullmatch(next(text.lines(), "")) is not None
+    return replace(table, breaks_above=table.breaks_above + has_hint)
+
+
+def _starts_like_table(text: Text) -> bool:
+    lines = next(text.pieces(10_000), "").split("\n")
+    if _is_tagged([line.split("\t") for line in lines[:-1] if line]):
+        return True
+    if not TEXT_NAME.search("\n".join(lines[:6])):
+        return False
+    for delimiter in "\t;,":
+        top = records(itertools.islice(text.lines(), LINES_TO_SNIFF), delimiter)
+        rows = [cells for _, cells in itertools.islice(top, 6)]
+        for row, below in itertools.pairwise(rows):
+            names = sum(headers.is_column_name(cell) for cell in row if not cell.startswith(" "))
+            has_text = any(cell.lower() in headers.TEXT_NAMES for cell in row)
+            if len(row) == len(below) > 1 and has_text and (names > 1 or row is rows[0]):
+                return True
+    return False
+
+
+def _is_tagged(rows: list[list[str]]) -> bool:
+    """Whether every line is one text with an id or a label beside it, across a tab."""
+    if len(rows) < 4 or len({len(cells) for cells in rows}) > 1 or len(rows[0]) < 2:
+        return False
+    columns = list(zip(*rows, strict=True))
+    tags = [all(map(headers.is_number, cells)) or 1 < len(set(cells)) <= len(rows) / 2 for cells in columns]
+    return tags.count(False) == 1 and any(" " in cell for cell in columns[tags.index(False)])
+
+
+def _from_json(text: Text) -> Table:
+    keys: dict[str, str] = {}
+    for _, cells in json_objects(text):
+        keys |= dict.fromkeys(cells, "")
+        if len(keys) > MOST_COLUMNS:
+            break
+    if not (columns := list(keys)):
+        raise InputError("{name} has no keys, so it is empty or not a list of records.", name=text.name)
+    if len(columns) > MOST_COLUMNS:
+        raise InputError(
+            "{name} has more than {most:,} keys, too many columns for a list of records.",
+            name=text.name,
+            most=MOST_COLUMNS,
+        )
+
+    def rows() -> Iterator[Record]:
+        return ((line, [cells.get(key, "") for key in columns]) for line, cells in json_objects(text))
+
+    return Table(text.name, columns, rows, text.encoding)
+
+
+def _with_header(name: str, source: Callable[[], Iterable[Record]], encoding: str, delimiter: str) -> Table:
+    top, is_cut = [], False
+    for _, cells in itertools.islice(source(), SAMPLE_ROWS):
+        top.append(cells[:MOST_COLUMNS])
+        is_cut |= any(map(str.strip, cells[MOST_COLUMNS:]))
+    if not top:
+        return Table(name, [unnamed_column(1)], list, encoding, has_header=False)
+    start, has_header = headers.find_start(top)
+    if not has_header:  # a row with all its separators is data with a cell missing, not a title
+        start = next(i for i, cells in enumerate(top) if i == start or len(cells) == len(top[start]))
+    if start and not has_header:
+        warn(
+            msg_n(
+                "{name}: {count:,} short row at the top, taken for a title, was skipped.",
+                "{name}: {count:,} short rows at the top, taken for a title, were skipped.",
+                start,
+                name=name,
+            )
+        )
+    if delimiter in ("", NO_DELIMITER):
+        width = max(map(len, top[start:]))
+    else:
+        usual = Counter(map(len, top[start:])).most_common(1)[0][0]
+        width = len(top[start]) if has_header else usual
+    if is_cut and width == MOST_COLUMNS:
+        raise too_wide(name)
+    header = top[start] if has_header else None
+    if header and headers.is_uncertain_header(header, top[start + 1 :]):
+        warn(
+            msg(
+                "{name}: the row {row} was taken for the header; if it is data, add a header.",
+                name=name,
+                row=excerpt(", ".join(header)),
+            )
+        )
+    names = [" ".join(cell.split()) for cell in header or []] + [""] * width
+    columns: list[str] = []
+    for i, column in enumerate(names[:width], 1):
+        columns.append(f"{column} ({i})" if column in columns else column or unnamed_column(i))
+
+    def body() -> Iterator[Record]:  # files joined end to end repeat their header
+        return (row for row in itertools.islice(source(), start, None) if row[1][:MOST_COLUMNS] != header)
+
+    breaks = sum(map(_line_ends, top[: start + has_header])) if delimiter else 0
+    return Table(name, columns, body, encoding, has_header, delimiter, breaks)

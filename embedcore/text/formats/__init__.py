@@ -1,0 +1,1 @@
+"""The file formats that hold documents, one a module."""

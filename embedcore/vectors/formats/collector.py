@@ -1,0 +1,201 @@
+"""Collecting a file's words and rows, less a spreadsheet's padding, quotes and totals."""
+
+import codecs
+import re
+from collections import Counter
+from collections.abc import Container, Sequence
+
+import numpy as np
+
+from embedcore.errors import InputError
+from embedcore.io.source import excerpt, require_memory_to_read, warn
+from embedcore.messages import msg, msg_n
+from embedcore.resources.limits import require_cells
+from embedcore.vectors.origin import FIRST_WORDS, Origin
+from embedcore.vectors.vectors import Vectors
+
+FEWER_WORDS = msg("Read only its first words (limit= in Python, --first in a command).")
+
+
+class RowCollector:
+    """Gathers a file's rows. Memory grows with what was read, never with what a header claims."""
+
+    def __init__(self, name: str, dim: int, limit: int | None, promised: int | None = None) -> None:
+        self.name, self.dim, self.limit, self.promised = name, dim, limit, promised
+        self.words: list[str] = []
+        self._numbers = bytearray()
+        self._cut_words = 0
+        if promised is not None:
+            refusal = msg("By its header, {name} is too large.", name=name)
+            require_cells(min(promised, limit or promised), dim, FEWER_WORDS, refusal)
+
+    @property
+    def room(self) -> int | None:
+        return None if self.limit is None else self.limit - len(self.words)
+
+    def add(self, words: Sequence[bytes | str], block: np.ndarray) -> None:
+        count = len(self.words) + len(words)
+        require_cells(count, self.dim, FEWER_WORDS, msg("{name} is too large.", name=self.name))
+        require_memory_to_read(self.name, count * (4.5 * self.dim + 360), FEWER_WORDS)
+        if not (finite := np.isfinite(block).all(axis=1)).all():
+            row = int(finite.argmin())
+            raise self._not_finite(len(self.words) + row + 1, words[row])
+        self.words += [word if isinstance(word, str) else self._decoded(word) for word in words]
+        self._numbers += block.astype(np.float32, copy=False).tobytes()
+
+    def _not_finite(self, number: int, word: bytes | str) -> InputError:
+        if not word:
+            return InputError(
+                "{name}: vector {number} holds NaN or an infinite number.", name=self.name, number=number
+            )
+        return InputError(
+            "{name}: vector {number}, {word}, holds NaN or an infinite number.",
+            name=self.name,
+            number=number,
+            word=excerpt(word),
+        )
+
+    def _decoded(self, word: bytes) -> str:
+        try:
+            return word.decode()
+        except UnicodeDecodeError as error:
+            # word2vec.c cuts long words at a byte count. Latin-1 "café" ends the same way, but is short.
+            is_latin = word[:-1].isascii() and len(word) < 40 and word[-1] >= 0xDF
+            is_cut = error.reason == "unexpected end of data"  # not translated
+            if is_latin or not is_cut:
+                raise InputError(
+                    "{name}: the word {word} is not in the UTF-8 encoding, which this format uses. "
+                    "Save the file as UTF-8.",
+                    name=self.name,
+                    word=excerpt(word),
+                ) from None
+        self._cut_words += 1
+        return codecs.utf_8_decode(word, "strict", False)[0]
+
+    def drop_last(self) -> None:
+        self.words.pop()
+        del self._numbers[-4 * self.dim :]
+
+    def matrix(self) -> np.ndarray:
+        return np.frombuffer(self._numbers, np.float32).reshape(-1, self.dim)
+
+    def vectors(self, metadata: dict[str, list[str]] | None = None) -> Vectors:
+        count, metadata = len(self.words), metadata or {}
+        if count == 0:
+            raise InputError("{name} holds no vectors: it is empty or cut off.", name=self.name)
+        if not any(self.words):
+            raise InputError("{name} has numbers, but its words are all empty.", name=self.name)
+        if self.promised is not None and self.promised != count and self.room != 0:
+            warn(
+                msg_n(
+                    "{name}: the header says {count:,} word, but the file has {found:,}.",
+                    "{name}: the header says {count:,} words, but the file has {found:,}.",
+                    self.promised,
+                    name=self.name,
+                    found=count,
+                )
+            )
+        if self._cut_words:
+            warn(
+                msg_n(
+                    "{name}: {count:,} word ended in an incomplete character, now dropped.",
+                    "{name}: {count:,} words ended in an incomplete character, now dropped.",
+                    self._cut_words,
+                    name=self.name,
+                )
+            )
+        words, matrix = self.words, self.matrix()
+        first_rows = {word: row for row, word in zip(range(count)[::-1], reversed(words), strict=True)}
+        if len(first_rows) < count:
+            example = next(word for row, word in enumerate(words) if first_rows[word] != row)
+            warn(
+                msg_n(
+                    "{name}: {count:,} duplicate word dropped, {word}; the first vector is kept.",
+                    "{name}: {count:,} duplicate words dropped, such as {word}; the first vector is kept.",
+                    count - len(first_rows),
+                    name=self.name,
+                    word=excerpt(example),
+                )
+            )
+            kept = sorted(first_rows.values())
+            words, matrix = [words[row] for row in kept], matrix[kept]
+            metadata = {name: [labels[row] for row in kept] for name, labels in metadata.items()}
+        settings = {FIRST_WORDS: count} if self.room == 0 and self.promised != count else {}
+        return Vectors(words, matrix, Origin(source=self.name, settings=settings, metadata=metadata))
+
+
+TOTAL = re.compile(r"(?i)((grand |sub-?)?totals?|sum|summe|gesamt|合计|总计|合計|總計) ?:?")
+R_WORD = re.compile(r'(?s)(?:"\d+"[ \t]+)?"(.*)"')  # after the row's number, if it is a data frame's
+
+
+def trim_words(name: str, words: list[str], exact: Container[int] = ()) -> list[str]:
+    """`exact` holds the rows to leave alone. Padding that tells two words apart stays too."""
+    trimmed = [word if row in exact else word.strip() or word for row, word in enumerate(words)]
+    if trimmed == words:
+        return words
+    pairs = list(zip(trimmed, words, strict=True))
+    spellings = Counter(short for short, _ in set(pairs))
+    if kept := [word for short, word in pairs if short != word and spellings[short] > 1]:
+        warn(
+            msg_n(
+                "{name}: {count:,} word, {word}, kept its spaces, which tell it from another.",
+                "{name}: {count:,} words, such as {word}, kept their spaces, which tell them from others.",
+                len(kept),
+                name=name,
+                word=excerpt(kept[0]),
+            )
+        )
+    return [word if spellings[short] > 1 else short for short, word in pairs]
+
+
+def unquoted(words: list[str]) -> list[str]:
+    """Without the quotes of R's write.table, if every word has them."""
+    if not all(map(R_WORD.fullmatch, words)):
+        return words
+    return [re.sub(r'\\"|""', '"', R_WORD.sub(r"\1", word)) for word in words]
+
+
+def is_total(cell: str) -> bool:
+    return TOTAL.fullmatch(cell.strip()) is not None
+
+
+def skip_total(name: str, line: int, word: str) -> None:
+    warn(
+        msg(
+            "{name}: line {line}, {word}, was taken for a row of totals and skipped.",
+            name=name,
+            line=line,
+            word=excerpt(word.strip()),
+        )
+    )
+
+
+def drop_totals_row(rows: RowCollector, in_spreadsheet: bool) -> None:
+    """Total is also a word, so its row goes only if it has the sums. A spreadsheet's capital is a hint."""
+    if len(rows.words) < 2 or rows.room == 0 or not is_total(word := rows.words[-1]):
+        return
+    if _ends_in_sums(rows.matrix()):
+        rows.drop_last()
+        warn(
+            msg(
+                "{name}: the last row, {word}, holds the sums of the others, and was skipped.",
+                name=rows.name,
+                word=excerpt(word),
+            )
+        )
+    elif in_spreadsheet and word[0].isupper():
+        warn(
+            msg(
+                "{name}: the last row, {word}, looks like a row of totals, but was read as a word. "
+                "To leave it out, delete it or read only the first {count:,} (limit= in Python).",
+                name=rows.name,
+                word=excerpt(word),
+                count=len(rows.words) - 1,
+            )
+        )
+
+
+def _ends_in_sums(matrix: np.ndarray) -> bool:
+    """To within rounding, which any row of tiny numbers would be."""
+    sums, last = matrix[:-1].sum(axis=0, dtype=np.float64), matrix[-1]
+    return len(matrix) > 2 and np.abs(last).max() > 0.1 and np.allclose(sums, last, rtol=0.001, atol=0.005)

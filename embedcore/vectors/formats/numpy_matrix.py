@@ -1,0 +1,38 @@
+"""A NumPy matrix, with its words in a second file."""
+
+import numpy as np
+
+from embedcore.errors import InputError
+from embedcore.io.source import File
+from embedcore.vectors.formats.collector import RowCollector, trim_words
+from embedcore.vectors.formats.labels import read_labels, without_counts
+from embedcore.vectors.formats.npy import is_npy, open_npy
+from embedcore.vectors.vectors import Vectors
+
+
+def read_matrix(file: File, labels: File | None, limit: int | None) -> Vectors:
+    array = open_npy(file)
+    array.refuse_pickle()
+    if not array.is_matrix:
+        raise InputError(
+            "{name} is an array of {kind} with the shape {shape}, not a matrix with a row of real numbers "
+            "for each word.",
+            name=file.name,
+            kind=array.dtype.name,
+            shape=str(array.shape),
+        )
+    if labels is None:
+        raise InputError(
+            "{name} is a NumPy matrix, which has no words. Give them as its metadata file, one word a line.",
+            name=file.name,
+        )
+    count, dim = array.shape
+    rows = RowCollector(file.name, dim, limit, count)
+    words, columns = read_labels(labels, file.name, count)
+    if not is_npy(labels) and labels.suffix != ".json":
+        words = without_counts(labels.name, trim_words(labels.name, words))
+    for block in array.blocks(min(count, limit or count)):
+        done = len(rows.words)
+        with np.errstate(over="ignore"):  # what overflows is refused, as infinite
+            rows.add(words[done : done + len(block)], block.astype(np.float32))
+    return rows.vectors({name: cells[: len(rows.words)] for name, cells in columns.items()})

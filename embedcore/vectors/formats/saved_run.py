@@ -1,0 +1,133 @@
+"""Reading a whole run from one .safetensors file. docs/files.md describes the layout."""
+
+import dataclasses
+from typing import Any
+
+import numpy as np
+import safetensors.numpy
+from scipy import sparse
+
+from embedcore.errors import InputError
+from embedcore.io.bounded_parsing import parse_json, safetensors_header
+from embedcore.io.source import File, excerpt, require_memory_to_read
+from embedcore.messages import msg
+from embedcore.resources.limits import profile, require_cells
+from embedcore.text.preparation import Preparation
+from embedcore.vectors.origin import FIRST_WORDS, Origin, Snapshots
+from embedcore.vectors.subwords import Subwords
+from embedcore.vectors.vectors import Vectors
+from embedcore.vectors.writers.saved_run import FORMAT, SPARSE_PARTS, VERSION, Arrays, checksum
+
+ONE_ROW_A_WORD = ("counts", "centre", "outside")
+
+
+def is_safetensors(head: bytes) -> bool:
+    return head[4:10] == b'\0\0\0\0{"'
+
+
+def read_run(file: File, limit: int | None) -> Vectors:
+    require_memory_to_read(file.name, 2 * file.size, msg("Convert it to .bin on a larger machine."))
+    with file.opened() as stream:
+        data = stream.read()
+    try:
+        metadata = safetensors_header(data, file.name).get("__metadata__") or {}
+        _check_format(metadata, file.name)
+        arrays = safetensors.numpy.load(data)
+        del data
+        if checksum(arrays) != metadata["sha256"]:
+            raise InputError(
+                "The saved run {name} is damaged: its content does not match its checksum.", name=file.name
+            )
+        vectors = _rebuilt(arrays, file.name)
+    except InputError:
+        raise
+    except (ValueError, LookupError, TypeError, AttributeError, safetensors.SafetensorError) as error:
+        raise InputError(
+            "The saved run {name} is damaged or cut off: {cause}.", name=file.name, cause=str(error)
+        ) from error
+    return _first_words(vectors, limit) if limit and limit < len(vectors) else vectors
+
+
+def _check_format(metadata: dict[str, str], name: str) -> None:
+    if metadata.get("format") != FORMAT:
+        raise InputError(
+            "{name} is a safetensors file from another program, not a saved run with words.", name=name
+        )
+    if (version := metadata["format_version"]) in map(str, range(1, VERSION + 1)):
+        return
+    if not (version.isdecimal() and int(version) > VERSION):
+        raise InputError(
+            "The saved run {name} is damaged: there is no format version {version}.",
+            name=name,
+            version=excerpt(version),
+        )
+    raise InputError(
+        "{name} is a saved run of format version {version}, newer than format {known}. Upgrade embedcore.",
+        name=name,
+        version=excerpt(version),
+        known=VERSION,
+    )
+
+
+def _check_cells(name: str, words: int, dim: int) -> None:
+    advice = msg("Open it under the local profile.") if profile() != "local" else None
+    require_cells(words, dim, advice, msg("{name} is too large.", name=name))
+
+
+def _rebuilt(arrays: Arrays, name: str) -> Vectors:
+    about = parse_json(arrays.pop("about").tobytes(), name)
+    matrix: Any
+    if "matrix" in arrays:
+        matrix = arrays.pop("matrix")
+        _check_cells(name, len(matrix), matrix.shape[1])
+        if matrix.dtype not in (np.float32, np.float64):  # it will be widened
+            require_memory_to_read(name, 2 * matrix.nbytes + 8 * matrix.size)
+    else:
+        parts = tuple(arrays.pop(f"matrix.{part}") for part in SPARSE_PARTS)
+        require_memory_to_read(
+            name, sum(part.nbytes + 16 * part.size * (part.itemsize < 4) for part in parts)
+        )
+        matrix = sparse.csr_array(parts, shape=tuple(about["shape"]))
+        matrix.check_format(full_check=True)  # SciPy's C code trusts the indices
+        _check_cells(name, 1, matrix.shape[1])
+    fields = about["origin"] | dict.fromkeys(about["same_as_matrix"], matrix)
+    if "preparation" in about:
+        fields["preparation"] = Preparation.from_json(about["preparation"])
+    if "snapshots.frames" in arrays:
+        fields["snapshots"] = Snapshots(arrays.pop("snapshots.epochs"), arrays.pop("snapshots.frames"))
+    if "subwords" in fields:
+        fields["subwords"] = _subwords(fields["subwords"], arrays, matrix.shape[1], name)
+    return Vectors(about["words"], matrix, Origin(**fields | arrays))
+
+
+def _subwords(about: dict[str, Any], arrays: Arrays, dim: int, name: str) -> Subwords:
+    rows, table = arrays.pop("subwords.rows"), arrays.pop("subwords.table")
+    ngrams, shortest, longest = about["ngrams"], about["shortest"], about["longest"]
+    if table.ndim != 2 or table.shape[1] != dim or table.dtype not in (np.float32, np.float64):
+        raise ValueError(msg("the n-grams' vectors do not fit the words'"))
+    _check_cells(name, *table.shape)
+    if not np.isfinite(table).all():
+        raise ValueError(msg("an n-gram's vector holds NaN or an infinity"))
+    if not isinstance(ngrams, list) or not all(isinstance(ngram, str) for ngram in ngrams):
+        raise ValueError(msg("its n-grams are not a list of text"))
+    if rows.shape != (len(ngrams),) or rows.dtype.kind != "i" or ((rows < 0) | (rows >= len(table))).any():
+        raise ValueError(msg("not every n-gram has a row"))
+    if not (isinstance(shortest, int) and isinstance(longest, int) and 1 <= shortest <= longest):
+        raise ValueError(msg("the lengths of its n-grams make no range"))
+    return Subwords(ngrams, rows, table, shortest, longest)
+
+
+def _first_words(vectors: Vectors, count: int) -> Vectors:
+    origin = vectors.origin
+    changes: dict[str, Any] = {"metadata": {name: cells[:count] for name, cells in origin.metadata.items()}}
+    changes["settings"] = origin.settings | {FIRST_WORDS: int(count)}
+    for name in ONE_ROW_A_WORD:
+        if (array := getattr(origin, name)) is not None:
+            changes[name] = array[:count].copy()
+    if origin.biases is not None:
+        changes["biases"] = origin.biases[:, :count].copy()
+    if origin.snapshots:
+        changes["snapshots"] = Snapshots(origin.snapshots.epochs, origin.snapshots.frames[:, :count])
+    return Vectors(
+        vectors.words[:count], vectors.matrix[:count].copy(), dataclasses.replace(origin, **changes)
+    )

@@ -1,0 +1,249 @@
+"""Vectors as a table: a column of words, and one column for each dimension."""
+
+import io
+import itertools
+import re
+from collections.abc import Container, Iterable, Iterator
+from functools import partial
+
+from embedcore.errors import InputError
+from embedcore.io.decoding import Text
+from embedcore.io.delimited import Record, guess_delimiter, records
+from embedcore.io.headers import column_cells, is_number
+from embedcore.io.safe_csv import unescape_formula
+from embedcore.io.source import CHUNK_BYTES, File, check_size, reading_tally, warn
+from embedcore.messages import msg, msg_n
+from embedcore.vectors.formats.collector import (
+    RowCollector,
+    drop_totals_row,
+    is_total,
+    skip_total,
+    trim_words,
+)
+from embedcore.vectors.formats.labels import WORD_COLUMNS
+from embedcore.vectors.formats.lines import as_block, not_a_number, refuse_cut_number, wrong_width
+from embedcore.vectors.vectors import Vectors
+from embedcore.vectors.writers.lines import csv_header
+from embedcore.vectors.writers.rows import BLOCK_CELLS
+
+TOP_ROWS = 20
+COUNT_COLUMN = re.compile(r"counts?|freq(uency)?|rank|id|index|cluster|词频", re.IGNORECASE)
+
+
+def named_word_column(header: list[str]) -> int | None:
+    return next((i for i, name in enumerate(header) if name.strip('" ').lower() in WORD_COLUMNS), None)
+
+
+def word_column_first(table: Iterable[Record], name: str) -> Iterator[Record]:
+    """Each row as its word and its numbers, without row numbers or other columns of text."""
+    rows = iter(table)
+    top = list(itertools.islice(rows, TOP_ROWS))
+    header, body = top[0][1] if top else [], [cells for _, cells in top[1:]]
+    words_at = named_word_column(header)
+    # In a file without a header, "word" is a word. R gives the row numbers no cell in the header.
+    if words_at is None or not body or len(body[0]) != len(header) or _is_data(header):
+        return itertools.chain(top, rows)
+    columns = {i: column_cells(body, i) for i in range(len(header)) if i != words_at}
+    texts = [i for i, cells in columns.items() if cells and not any(map(_is_coordinate, cells))]
+    if len(texts) == len(columns):
+        return itertools.chain(top, rows)
+    if texts:
+        warn(
+            msg(
+                "{name}: columns of text were left out: {columns}.",
+                name=name,
+                columns=[header[i] for i in texts[:5]],
+            )
+        )
+    # Count vectors may have a column for the word "count", but then their other columns are whole too.
+    tallies = [i for i in columns if COUNT_COLUMN.fullmatch(header[i].strip('" ')) and _are_whole(columns[i])]
+    others = [i for i in columns.keys() - {*texts, *tallies} if header[i].strip()]
+    if not others or any(_are_whole(columns[i]) for i in others):
+        tallies = []
+    if tallies:
+        warn(
+            msg(
+                "{name}: these columns are no dimensions, and were left out: {columns}.",
+                name=name,
+                columns=[header[i] for i in tallies],
+            )
+        )
+    dropped = {words_at, *texts, *tallies}
+    if words_at and all(map(str.isdecimal, columns[0])) and (words_at == 1 or not header[0].strip()):
+        dropped.add(0)
+    dropped |= {i for i, cells in columns.items() if not cells and not header[i].strip()}
+    if dropped == {0}:
+        return itertools.chain(top, rows)
+
+    def arranged(cells: list[str]) -> list[str]:
+        word = cells[words_at] if words_at < len(cells) else ""
+        return [word, *(cell for i, cell in enumerate(cells) if i not in dropped)]
+
+    return ((line, arranged(cells)) for line, cells in itertools.chain(top, rows))
+
+
+def _are_whole(cells: list[str]) -> bool:
+    return all(cell.strip().isdecimal() for cell in cells)
+
+
+def _is_data(row: list[str]) -> bool:
+    return any(is_number(cell) and not cell.strip().isdecimal() for cell in row)
+
+
+def _is_coordinate(cell: str) -> bool:
+    """NaN counts, so that it is refused by name."""
+    return is_number(cell.replace("−", "-")) or cell.lower().lstrip("-") in ("nan", "na", "inf")
+
+
+def read_csv(text: Text, limit: int | None) -> Vectors:
+    names = next(text.lines(), "").rstrip("\r\n").split(",")
+    if len(names) < 2 or names != csv_header(len(names) - 1):
+        vectors = read_spreadsheet(records(text.lines(), guess_delimiter(text)), text.name, limit)
+    else:
+        # embedcore quotes a word that has spaces at an end, so bare padding is another program's.
+        quoted = {number for number, line in enumerate(text.lines(), 1) if line.startswith('"')}
+        vectors = read_spreadsheet(records(text.lines(), ","), text.name, limit, quoted)
+    if len(vectors) != limit:
+        refuse_cut_number(text.name, text.data)
+    return vectors
+
+
+def read_spreadsheet(
+    table: Iterable[Record], name: str, limit: int | None, exact_lines: Container[int] | None = None
+) -> Vectors:
+    """`exact_lines` is for a file that embedcore wrote: the lines whose words are not to be trimmed."""
+    remaining = ((line, _trimmed(cells)) for line, cells in word_column_first(table, name))
+    top = list(itertools.islice(remaining, TOP_ROWS))
+    # A spreadsheet may have empty columns on the left, and pandas writes a column of row numbers.
+    words_at = _word_column([cells for _, cells in top[len(top) // 2 :]])
+    top = [(line, cells[words_at:]) for line, cells in top]
+    start = next((i for i, (_, cells) in enumerate(top) if _is_vector(cells, i == 0)), None)
+    if start is None:
+        raise InputError(
+            "{name} is not a table of word vectors: no row is a word followed by numbers.", name=name
+        )
+    dim = len(top[start][1]) - 1
+    if start and len(top[start - 1][1]) > dim + 1:
+        dim = len(top[start - 1][1]) - 1
+    for line, cells in top[:start]:
+        if 2 * sum(_number(cell) is not None and "." in cell for cell in cells[1:]) >= dim:
+            raise _bad_row(name, line, cells, dim)
+    warn_of_rows_above(name, start)
+    rows, exact_rows = RowCollector(name, dim, limit), set()
+    body = itertools.chain(top[start:], ((line, cells[words_at:]) for line, cells in remaining))
+    body = itertools.islice(body, limit)  # type: ignore[assignment]
+    while batch := list(itertools.islice(body, max(1, BLOCK_CELLS // dim))):
+        words: list[str] = []
+        numbers = []
+        for line, cells in batch:
+            if _is_partial_total(cells, dim):
+                skip_total(name, line, cells[0])
+                continue
+            if exact_lines and line in exact_lines:
+                exact_rows.add(len(rows.words) + len(words))
+            numbers.append(_numbers(name, line, cells, dim))
+            words.append(cells[0])
+        rows.add(words, as_block(numbers, dim))
+    rows.words = list(map(unescape_formula, trim_words(name, rows.words, exact_rows)))
+    drop_totals_row(rows, in_spreadsheet=exact_lines is None)
+    return rows.vectors()
+
+
+def warn_of_rows_above(name: str, count: int) -> None:
+    """One row is a header."""
+    if count > 1:
+        warn(
+            msg_n(
+                "{name}: {count:,} row above the vectors was skipped.",
+                "{name}: {count:,} rows above the vectors were skipped.",
+                count,
+                name=name,
+            )
+        )
+
+
+def _is_partial_total(cells: list[str], dim: int) -> bool:
+    """A row of totals with empty cells cannot be a word's vector."""
+    is_named = bool(cells) and is_total(cells[0]) and not cells[0].islower()
+    return is_named and sum(map(bool, map(str.strip, cells[1:]))) < dim
+
+
+def _trimmed(cells: list[str]) -> list[str]:
+    while len(cells) > 1 and not cells[-1].strip():
+        cells.pop()
+    return cells
+
+
+def _number(cell: str) -> float | None:
+    try:
+        return float(cell.replace(",", ".").replace("−", "-"))
+    except ValueError:
+        return None
+
+
+def _word_column(rows: list[list[str]]) -> int:
+    """The second column if it holds words and the first holds only numbers or nothing."""
+    if all(len(cells) > 2 and (not cells[0].strip() or cells[0].strip().isdecimal()) for cells in rows):
+        return int(any(_number(cells[1]) is None for cells in rows))
+    return 0
+
+
+def _is_vector(cells: list[str], is_first: bool) -> bool:
+    numbers = [cell.strip() for cell in cells[1:]]
+    is_numbering = numbers in ([str(i + first) for i in range(len(numbers))] for first in (0, 1))
+    if not numbers or (is_first and is_numbering and cells[0].strip().lower() in ("", "word", "token")):
+        return False
+    return all(_number(cell) is not None for cell in numbers)
+
+
+def _numbers(name: str, line: int, cells: list[str], dim: int) -> list[float]:
+    numbers = [number for cell in cells[1:] if (number := _number(cell)) is not None]
+    if len(numbers) != dim or len(cells) != dim + 1:
+        raise _bad_row(name, line, cells, dim)
+    return numbers
+
+
+def _bad_row(name: str, line: int, cells: list[str], dim: int) -> InputError:
+    odd = next((cell for cell in cells[1:] if _number(cell) is None), None)
+    if odd is None:
+        return wrong_width(name, line, max(len(cells) - 1, 0), dim)
+    if odd.strip():
+        return not_a_number(name, line, odd)
+    return InputError(
+        "{name}: line {line} has an empty cell (NaN) in place of a number.", name=name, line=line
+    )
+
+
+# Every byte is a character in it, and delimiters, quotes and line ends are where they are in any other.
+BYTE_FOR_BYTE = "latin-1"
+
+
+def rows_needed(limit: int | None) -> int | None:
+    """With room for titles and a header."""
+    return limit and limit + 2 * TOP_ROWS
+
+
+def first_rows(file: File, limit: int | None, delimiter: str | None) -> File:
+    """As a file of its own, which holds at least `limit` vectors if this one does."""
+    if limit is None:
+        return file
+    if not delimiter:
+        with file.opened() as stream:
+            start = stream.read(CHUNK_BYTES)
+        delimiter = guess_delimiter(Text(file.name, start[: start.rfind(b"\n") + 1] or start, BYTE_FOR_BYTE))
+    kept, tally = io.BytesIO(), reading_tally(file.name)
+
+    def copied(text: io.TextIOWrapper) -> Iterator[str]:
+        held = ""
+        while piece := text.readline(CHUNK_BYTES):  # in pieces, as one line may be the whole file
+            tally.add(3 * kept.write(piece.encode(BYTE_FOR_BYTE)))
+            check_size(file.name, kept.tell())
+            held += piece
+            if len(piece) < CHUNK_BYTES or piece.endswith("\n"):
+                yield held
+                held = ""
+
+    with file.opened() as stream:
+        rows = records(copied(io.TextIOWrapper(stream, BYTE_FOR_BYTE, newline="")), delimiter)
+        next(itertools.islice(rows, rows_needed(limit), None), None)
+    return File(file.name, partial(io.BytesIO, kept.getvalue()), kept.tell())
