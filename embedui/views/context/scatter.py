@@ -18,7 +18,7 @@ from embedui.frame.language import shown
 from embedui.queries import wordnet
 from embedui.widgets import figure_menu, markup
 
-SCRIPT = markup.FIGURE_SCRIPT + Path(__file__).with_name("gliding.js").read_text("utf-8")
+SCRIPT = markup.FIGURE_SCRIPT + Path(__file__).with_name("scatter.js").read_text("utf-8")
 WIDTH, HEIGHT, MARGIN = 600, 330, 16
 SNIPPET_CHARS = 70
 STAR = "M0-13 3.5-4.5 12.5-4 5.5 2 8 11 0 6-8 11-5.5 2-12.5-4-3.5-4.5Z"

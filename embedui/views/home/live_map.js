@@ -1,4 +1,4 @@
-// Mounts the home page's map. `homeMap.news` and `homeMap.live` come from the small part: see living_map.py.
+// Mounts the home page's map. `homeMap.news` and `homeMap.live` come from the small part: see live_map.py.
 const GUEST_GAP = 9;
 
 function unpacked(text) {

@@ -105,7 +105,7 @@ export default function ({ data }) {
 
 @cache
 def _assets() -> tuple[str, str]:
-    mount = Path(__file__).with_name("living_map.js").read_text("utf-8")
+    mount = Path(__file__).with_name("live_map.js").read_text("utf-8")
     return viewer_scene.viewer_script() + mount, viewer_scene.viewer_style()
 
 

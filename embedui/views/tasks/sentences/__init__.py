@@ -1,1 +1,0 @@
-"""What the Tasks page concludes, one file a view."""
