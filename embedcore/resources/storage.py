@@ -15,7 +15,7 @@ from embedcore.errors import InputError
 from embedcore.resources.limits import limits
 
 T = TypeVar("T")
-PACKAGED_DATA = Path(__file__).parent / "data"
+PACKAGED_DATA = Path(__file__).parents[1] / "data"
 COMPILED_SUFFIX = ".code"  # of cached machine code
 WRITE_BITS = stat.S_IWUSR | stat.S_IWGRP | stat.S_IWOTH
 ENDING_SIGNALS = [number for number in signal.Signals if number.name in ("SIGTERM", "SIGHUP")]
