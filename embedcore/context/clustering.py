@@ -9,19 +9,15 @@ import numpy as np
 from embedcore.context.occurrences import Use
 from embedcore.text.tokenise import tokenise
 from embedcore.text.word_lists import function_words
+from embedcore.vectors.linalg import procrustes_rotation, unit_rows
 
 MAX_CLUSTERS, MIN_CLUSTER_SIZE = 6, 3
-
-
-def unit(rows: np.ndarray) -> np.ndarray:
-    lengths = np.linalg.norm(rows, axis=-1, keepdims=True)
-    return rows / np.where(lengths > 0, lengths, 1)
 
 
 def pairwise_cosines(rows: np.ndarray) -> np.ndarray:
     """(..., pairs) for (..., rows, dim)."""
     first, second = np.triu_indices(rows.shape[-2], 1)
-    return (unit(rows) @ unit(rows).swapaxes(-1, -2))[..., first, second]
+    return (unit_rows(rows) @ unit_rows(rows).swapaxes(-1, -2))[..., first, second]
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,7 +33,7 @@ class LayerProjection:
 
     @classmethod
     def of(cls, states: np.ndarray) -> "LayerProjection":
-        rows = unit(states.astype(np.float64))
+        rows = unit_rows(states.astype(np.float64))
         centres = rows.mean(axis=1)
         axes, shares = np.zeros((len(rows), rows.shape[2], 2)), np.zeros(len(rows))
         above = None
@@ -48,14 +44,13 @@ class LayerProjection:
             axes[layer, :, :kept] = directions[:kept].T
             shares[layer] = np.sum(values[:kept] ** 2) / np.sum(values**2) if kept else 0
             if above is not None:
-                left, _, right = np.linalg.svd((centred @ axes[layer]).T @ above)  # orthogonal Procrustes
-                axes[layer] = axes[layer] @ left @ right
+                axes[layer] = axes[layer] @ procrustes_rotation((centred @ axes[layer]).T @ above)
             above = centred @ axes[layer]
         return cls(centres, axes, shares)
 
     def points(self, states: np.ndarray) -> np.ndarray:
         """(layers, uses, 2), also for uses that had no part in the axes."""
-        return (unit(states) - self.centres[:, None]) @ self.axes
+        return (unit_rows(states) - self.centres[:, None]) @ self.axes
 
 
 @dataclass(frozen=True, eq=False)
@@ -68,7 +63,7 @@ class SenseClusters:
     words: list[list[str]]  # that stand near the word in this group more than in the others
 
     def nearest(self, row: np.ndarray) -> int:
-        return int(np.linalg.norm(self.centres - unit(row), axis=1).argmin())
+        return int(np.linalg.norm(self.centres - unit_rows(row), axis=1).argmin())
 
 
 def _labels(rows: np.ndarray, count: int | None) -> np.ndarray:
@@ -97,7 +92,7 @@ def _distinctive_words(uses: Sequence[Use], of_use: np.ndarray, group: int) -> l
 
 
 def cluster_uses(rows: np.ndarray, uses: Sequence[Use], count: int | None = None) -> SenseClusters:
-    rows = unit(rows.astype(np.float64))
+    rows = unit_rows(rows.astype(np.float64))
     labels = _labels(rows, count)
     by_size = [label for label, _ in Counter(labels.tolist()).most_common()]
     of_use = np.array([by_size.index(label) for label in labels])
@@ -127,7 +122,7 @@ def nearest_neighbour_accuracy(rows: np.ndarray, uses: Sequence[Use]) -> Nearest
     asked = same.any(axis=1)
     if len(set(senses)) < 2 or not asked.any():
         return None
-    cosines = unit(rows[labelled].astype(np.float64)) @ unit(rows[labelled].astype(np.float64)).T
+    cosines = unit_rows(rows[labelled].astype(np.float64)) @ unit_rows(rows[labelled].astype(np.float64)).T
     np.fill_diagonal(cosines, -np.inf)
     nearest = cosines >= cosines.max(axis=1, keepdims=True) - 1e-6
     right = ((nearest & same).sum(axis=1) / nearest.sum(axis=1))[asked].sum()

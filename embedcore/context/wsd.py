@@ -6,7 +6,6 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from embedcore.context.clustering import unit
 from embedcore.context.occurrences import WORDNET, Use, find_use
 from embedcore.datasets import wordnet
 from embedcore.datasets.downloads import fetch
@@ -14,6 +13,7 @@ from embedcore.errors import InputError, unknown_choice
 from embedcore.io.archives import files_in
 from embedcore.messages import msg
 from embedcore.text.corpus import Corpus
+from embedcore.vectors.linalg import unit_rows
 
 LabelledUses = dict[str, list[Use]]  # by word
 DOWNLOAD = "senseval"
@@ -118,7 +118,7 @@ def _predict(known: np.ndarray, senses: np.ndarray, asked: np.ndarray) -> np.nda
 def cross_validate(labelled: LabelledUses, rows: np.ndarray | None) -> np.ndarray:
     """For each use: whether its sense is guessed from the word's others. No `rows` gives the commonest."""
     senses = np.array([use.sense for use in all_uses(labelled)])
-    rows = np.zeros((len(senses), 1)) if rows is None else unit(rows.astype(np.float64))
+    rows = np.zeros((len(senses), 1)) if rows is None else unit_rows(rows.astype(np.float64))
     right = np.zeros(len(senses), bool)
     for known, asked in _splits(labelled):
         right[asked] = _predict(rows[known], senses[known], rows[asked]) == senses[asked]

@@ -8,6 +8,7 @@ import regex
 from embedcore.counts.cooccurrence import cooccurrence
 from embedcore.text.corpus import Corpus
 from embedcore.text.word_lists import LANGUAGES, function_words, stop_words_of
+from embedcore.vectors.linalg import unit_rows
 from embedcore.vectors.row_order import evenly_spread, is_alphabetical, leading_rows
 from embedcore.vectors.spellings import unmarked
 from embedcore.vectors.vectors import Vectors
@@ -58,7 +59,7 @@ def examples_of_corpus(corpus: Corpus, size: int) -> list[str]:
     rows = counts[[vocabulary.index[word] for word in words]].toarray()
     expected = np.outer(rows.sum(axis=1), counts.sum(axis=0)) / max(counts.sum(), 1)
     ppmi = np.log(np.maximum(rows / (expected + 1e-9), 1)) * np.sqrt(rows)  # rare company is mostly chance
-    unit = ppmi / np.maximum(np.linalg.norm(ppmi, axis=1, keepdims=True), 1e-9)
+    unit = unit_rows(ppmi)
     examples = _in_pairs(words, unit @ unit.T)
     return [*examples, *(word for word in spare if word not in examples)][:EXAMPLES]
 

@@ -10,6 +10,7 @@ from embedcore.counts.weighting import idf, tf
 from embedcore.messages import msg
 from embedcore.text.corpus import Corpus
 from embedcore.text.vocabulary import find_word
+from embedcore.vectors.linalg import unit_rows
 from embedcore.vectors.queries import NoAnswer, require_structure
 from embedcore.vectors.text_vectors import TextAverager
 from embedcore.vectors.vectors import Vectors, has_direction, unit_rows_of
@@ -20,7 +21,7 @@ Words = Sequence[str]
 
 def _query_cosines(rows: np.ndarray) -> np.ndarray:
     """The last row's cosine to each of the others; 0 for an empty row."""
-    unit = rows / np.linalg.norm(rows, axis=1, keepdims=True).clip(1e-12)
+    unit = unit_rows(rows)
     return unit[:-1] @ unit[-1]
 
 

@@ -7,6 +7,7 @@ import numpy as np
 from scipy import sparse
 
 from embedcore.text.corpus import Corpus
+from embedcore.vectors.linalg import unit_rows
 
 WINDOW, MAX_WORDS = 5, 20_000
 SIF_A = 0.01  # a in the weight a / (a + P(w)) of Arora, Liang and Ma
@@ -18,11 +19,6 @@ DISTANCE_WEIGHTS = (1 / np.abs(OFFSETS)).astype(np.float32)
 def lengths_of(matrix: np.ndarray) -> np.ndarray:
     """Never quite zero."""
     return np.maximum(np.sqrt(np.einsum("...d,...d->...", matrix, matrix)), 1e-12)
-
-
-def unit_rows(matrix: np.ndarray) -> np.ndarray:
-    """A row of zeros stays so."""
-    return matrix / lengths_of(matrix)[..., None]
 
 
 def context_vocabulary_size(corpus: Corpus) -> int:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from embedcore.errors import Unsuited
+from embedcore.vectors.linalg import unit_rows
 from embedcore.vectors.vectors import Vectors
 
 
@@ -34,8 +35,7 @@ def animate(vectors: Vectors, rows: Sequence[int], dims: int = 2) -> Animation:
             "Snapshots hold the first {recorded:,} words of the run, and a film needs two of those.",
             recorded=recorded,
         )
-    frames = snapshots.frames[:, rows].astype(np.float32)
-    frames /= np.linalg.norm(frames, axis=2, keepdims=True).clip(1e-12)
+    frames = unit_rows(snapshots.frames[:, rows].astype(np.float32))
     frames -= frames.mean(axis=1, keepdims=True)  # all words drift together at first, which hides the rest
     axes = np.linalg.svd(frames[-1], full_matrices=False)[2][:dims]
     points = np.pad(frames @ axes.T, ((0, 0), (0, 0), (0, dims - len(axes))))

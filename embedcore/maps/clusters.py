@@ -8,6 +8,7 @@ import numpy as np
 
 from embedcore.counts.example_words import SEARCHED_WORDS, content_words
 from embedcore.maps.projection import Projection
+from embedcore.vectors.linalg import unit_rows
 from embedcore.vectors.row_order import may_end_in_common_words
 from embedcore.vectors.vectors import Vectors
 from embedcore.vectors.word_table import Matrix, dense
@@ -90,8 +91,7 @@ def _shades(centres: Sequence[np.ndarray]) -> list[int]:
 
 def _typicality(members: Matrix, overall: np.ndarray) -> np.ndarray:
     """How far each word points the way in which its region differs from the whole map."""
-    direction = members.mean(axis=0) - overall
-    return np.asarray(members @ direction) / (np.linalg.norm(direction) or 1)
+    return np.asarray(members @ unit_rows(members.mean(axis=0) - overall))
 
 
 def _name(best_first: list[str]) -> str:

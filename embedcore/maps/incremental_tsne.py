@@ -16,7 +16,7 @@ import numpy as np
 from embedcore.counts.example_words import content_words
 from embedcore.resources.threads import single_threaded_blas
 from embedcore.training.loop import SNAPSHOT_WORDS
-from embedcore.vectors.linalg import nearest_rows
+from embedcore.vectors.linalg import nearest_rows, unit_rows
 from embedcore.vectors.word_table import Matrix
 
 WORDS = 800
@@ -69,8 +69,8 @@ def frames_of(snapshots: Sequence[np.ndarray] | np.ndarray, rows: Sequence[int])
         digest.update((vectors := np.ascontiguousarray(snapshot[rows])).data)
         with _remembering:
             if (key := digest.digest()) not in _remembered:
-                unit = _unit(vectors.astype(np.float32))
-                centred = _unit(unit - unit.mean(axis=0))  # all words drift together at first
+                unit = unit_rows(vectors.astype(np.float32))
+                centred = unit_rows(unit - unit.mean(axis=0))  # all words drift together at first
                 _remembered[key] = _optimise(moments[-1], centred, STEPS_PER_SNAPSHOT)
             moments.append(_remembered[key])
             if len(_remembered) > MOST_REMEMBERED:
@@ -81,10 +81,6 @@ def frames_of(snapshots: Sequence[np.ndarray] | np.ndarray, rows: Sequence[int])
 def static_frame(unit: Matrix) -> np.ndarray:
     """The frame of vectors that have no snapshots."""
     return _optimise(initial_state(unit.shape[0]), unit, STEPS).frame
-
-
-def _unit(rows: np.ndarray) -> np.ndarray:
-    return rows / np.linalg.norm(rows, axis=1, keepdims=True).clip(1e-12)
 
 
 @single_threaded_blas()  # the others would spin on the cores that train

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from embedcore.maps.projection import Projection
-from embedcore.vectors.linalg import BLOCK_CELLS, nearest_rows
+from embedcore.vectors.linalg import BLOCK_CELLS, nearest_rows, procrustes_rotation
 from embedcore.vectors.vectors import Vectors
 from embedcore.vectors.word_table import dense
 
@@ -53,8 +53,7 @@ def map_quality(vectors: Vectors, projection: Projection, k: int = 10) -> MapQua
 def aligned(points: np.ndarray, reference: np.ndarray) -> np.ndarray:
     """`points` turned or mirrored to lie as near `reference` as they can (Procrustes). Distances are kept."""
     centred = points - points.mean(axis=0)
-    left, _, right = np.linalg.svd(centred.T @ (reference - reference.mean(axis=0)))
-    return centred @ left @ right
+    return centred @ procrustes_rotation(centred.T @ (reference - reference.mean(axis=0)))
 
 
 def map_agreement(first: np.ndarray, second: np.ndarray, k: int = 10) -> float:

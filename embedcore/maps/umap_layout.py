@@ -6,13 +6,13 @@ import numpy as np
 import umap
 
 from embedcore.maps.projection import Layout, principal_components
-from embedcore.vectors.linalg import nearest_rows
+from embedcore.vectors.linalg import nearest_rows, unit_rows
 
 
 def umap_points(rows: np.ndarray, layout: Layout, neighbours: int) -> np.ndarray:
     # Exact neighbours by matrix products are quicker than UMAP's own search at these sizes, and repeatable.
     if layout.metric == "cosine":
-        rows = rows / np.linalg.norm(rows, axis=1, keepdims=True).clip(1e-12)
+        rows = unit_rows(rows)
     ids, distances = nearest_rows(rows, neighbours - 1)
     if layout.metric == "cosine":
         distances = distances**2 / 2

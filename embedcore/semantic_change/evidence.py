@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from embedcore.errors import InputError
-from embedcore.evaluation.context_vectors import DISTANCE_WEIGHTS, batch_slices, lengths_of, unit_rows
+from embedcore.evaluation.context_vectors import DISTANCE_WEIGHTS, batch_slices, lengths_of
 from embedcore.messages import msg, sentences
 from embedcore.resources.threads import single_threaded_blas
 from embedcore.semantic_change.permutation import TIE, PermutationDesign, WordStatistic
@@ -14,6 +14,7 @@ from embedcore.semantic_change.space import ContextSpace
 from embedcore.text.corpus import Corpus
 from embedcore.text.originals import OriginalSentence
 from embedcore.text.vocabulary import find_word
+from embedcore.vectors.linalg import unit_rows
 from embedcore.vectors.spellings import spelling_hint
 
 NEAREST, CONTEXTS, EXAMPLES = 10, 10, 5

@@ -16,13 +16,13 @@ from embedcore.evaluation.context_vectors import (
     Contexts,
     context_vocabulary_size,
     sif_weighted,
-    unit_rows,
 )
 from embedcore.evaluation.units.selection import Units, choose_units
 from embedcore.messages import msg
 from embedcore.resources.cost import Cost
 from embedcore.text.corpus import BLOCK, Corpus, original_sentences
 from embedcore.text.originals import OriginalSentence
+from embedcore.vectors.linalg import unit_rows
 
 SORT_KEY_TOKENS = 1000
 

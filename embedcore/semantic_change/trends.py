@@ -7,13 +7,14 @@ import numpy as np
 from scipy import special
 
 from embedcore.errors import InputError
-from embedcore.evaluation.context_vectors import unit_rows, unit_weights
+from embedcore.evaluation.context_vectors import unit_weights
 from embedcore.evaluation.units.selection import Units
 from embedcore.resources.threads import single_threaded_blas
 from embedcore.semantic_change.evidence import word_id
 from embedcore.semantic_change.permutation import MAX_BINS
 from embedcore.semantic_change.space import ContextSpace
 from embedcore.text.corpus import Corpus
+from embedcore.vectors.linalg import unit_rows
 
 RESAMPLES, MIN_DOCUMENTS = 2000, 5
 

@@ -11,6 +11,7 @@ from embedcore.errors import InputError
 from embedcore.resources.cost import Cost
 from embedcore.text.corpus import Corpus
 from embedcore.trace.gradients import Trace, trace_prediction
+from embedcore.vectors.linalg import unit_rows
 
 MAX_TOKENS = 2000
 MAX_UPDATES = 20_000
@@ -226,5 +227,4 @@ def stepped(state: State, gradient: State, lr: float) -> State:
 
 def own_cosines(state: State) -> np.ndarray:
     """cos(u_w, v_w) for each word."""
-    lengths = np.linalg.norm(state.V, axis=1) * np.linalg.norm(state.U, axis=1)
-    return np.einsum("ij,ij->i", *state) / lengths.clip(1e-30)
+    return np.einsum("ij,ij->i", unit_rows(state.V), unit_rows(state.U))

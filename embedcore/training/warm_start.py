@@ -15,6 +15,7 @@ from scipy import sparse
 from embedcore.text.corpus import Corpus
 from embedcore.text.vocabulary import Vocabulary
 from embedcore.training.loop import Trainer
+from embedcore.vectors.linalg import unit_rows
 from embedcore.vectors.spellings import row_in_any_case
 from embedcore.vectors.vectors import Vectors
 
@@ -165,6 +166,5 @@ def _init_from_contexts(corpus: Corpus, V: np.ndarray, known: np.ndarray, window
         around += sparse.csr_array((weights[context], (new, context)), shape=around.shape)
     usual = np.average(V, axis=0, weights=weights[:words] * counts[:words])
     apart = around[np.flatnonzero(~known)][:, :words] @ (V - usual)
-    lengths = np.linalg.norm(apart, axis=1, keepdims=True)
     spread = np.linalg.norm(V[known] - usual, axis=1).mean()
-    return np.where(lengths > 0, usual + apart * spread / np.maximum(lengths, 1e-30), 0).astype(np.float32)
+    return np.where(apart.any(axis=1)[:, None], usual + spread * unit_rows(apart), 0).astype(np.float32)

@@ -9,6 +9,7 @@ import numpy as np
 from embedcore.arguments import LIST, short_repr
 from embedcore.errors import InputError, Unsuited
 from embedcore.messages import msg
+from embedcore.vectors.linalg import procrustes_rotation, unit_rows
 from embedcore.vectors.origin import Origin
 from embedcore.vectors.word_table import WordTable
 
@@ -55,10 +56,7 @@ def require_dense(*tables: WordTable) -> None:
 
 
 def rotation_between(source: WordTable, target: WordTable, rows: np.ndarray) -> np.ndarray:
-    """The R with R·Rᵀ = I that minimises ‖X·R − Y‖, for the paired rows X and Y at length 1.
-
-    It is U·Vᵀ, where XᵀY = U·S·Vᵀ. It may mirror, and changes no length or cosine within the source.
-    """
+    """The Procrustes rotation of the paired rows at length 1. It keeps the source's lengths and cosines."""
     require_dense(source, target)
     if source.dim > target.dim:
         raise InputError(
@@ -70,15 +68,9 @@ def rotation_between(source: WordTable, target: WordTable, rows: np.ndarray) -> 
     product, step = np.zeros((source.dim, target.dim)), max(CELLS_AT_ONCE // target.dim, 1)
     for start in range(0, len(rows), step):
         own, other = rows[start : start + step].T
-        product += _unit(source.matrix[own]).T @ _unit(target.matrix[other])
-    u, _, vt = np.linalg.svd(product, full_matrices=False)
-    return u @ vt
-
-
-def _unit(rows: np.ndarray) -> np.ndarray:
-    rows = rows.astype(np.float64)
-    lengths = np.linalg.norm(rows, axis=1, keepdims=True)
-    return np.divide(rows, lengths, out=rows, where=lengths > 0)
+        x, y = source.matrix[own].astype(np.float64), target.matrix[other].astype(np.float64)
+        product += unit_rows(x).T @ unit_rows(y)
+    return procrustes_rotation(product)
 
 
 def apply_rotation(source: WordTable, turn: np.ndarray) -> tuple[np.ndarray, Origin]:

@@ -1,4 +1,4 @@
-"""Exact nearest neighbours among many rows, a block at a time so that nothing of size n² is held."""
+"""Linear algebra on plain arrays: row normalisation, orthogonal Procrustes and exact nearest neighbours."""
 
 import numpy as np
 from scipy import sparse
@@ -8,10 +8,26 @@ from embedcore.vectors.word_table import Matrix, dense
 BLOCK_CELLS = 1_000_000
 
 
+def unit_rows(rows: np.ndarray) -> np.ndarray:
+    """A copy scaled to length 1 along the last axis. A zero row stays zero, so its cosines are 0."""
+    lengths = np.linalg.norm(rows, axis=-1, keepdims=True)
+    return rows / np.where(lengths > 0, lengths, 1)
+
+
+def procrustes_rotation(product: np.ndarray) -> np.ndarray:
+    """The R with R·Rᵀ = I that minimises ‖X·R − Y‖ (Schönemann, 1966), given the product XᵀY.
+
+    It is U·Vᵀ, where XᵀY = U·S·Vᵀ, and may include a reflection. Y may have more columns than X.
+    """
+    u, _, vt = np.linalg.svd(product, full_matrices=False)
+    return u @ vt
+
+
 def nearest_rows(rows: Matrix, k: int, queries: np.ndarray | None = None) -> tuple[np.ndarray, np.ndarray]:
     """Each query row's k nearest other rows by Euclidean distance, nearest first: (ids, distances).
 
     Between unit rows that is the order of the cosine, since |a − b|² = 2 − 2 cos.
+    The queries are taken in blocks, so that nothing of size n² is held.
     """
     queries = np.arange(rows.shape[0]) if queries is None else queries
     k, step = min(k, rows.shape[0] - 1), max(BLOCK_CELLS // rows.shape[0], 1)

@@ -7,6 +7,7 @@ import numpy as np
 
 from embedcore.errors import InputError, Unsuited
 from embedcore.messages import msg
+from embedcore.vectors.linalg import unit_rows
 from embedcore.vectors.vectors import (
     Vectors,
     analogy_scores,
@@ -66,7 +67,7 @@ class Ranking:
         if rows := rows_among(self.vectors, [word]):
             return float(self.scores[rows[0]])
         unit = unit_vectors(self.vectors, [word])
-        return float(self.scoring(lambda direction: unit @ direction / (np.linalg.norm(direction) or 1))[0])
+        return float(self.scoring(lambda direction: unit @ unit_rows(direction))[0])
 
     def rank(self, word: str) -> int | None:
         """1 for the best answer; None for a query word that was left out."""
@@ -141,7 +142,7 @@ def along_axis(vectors: Vectors, words: Sequence[str], low: Sequence[str], high:
     direction = unit_rows_of(vectors, high).mean(axis=0) - unit_rows_of(vectors, low).mean(axis=0)
     if np.linalg.norm(direction) < 1e-6:
         raise NoAnswer(msg("The two ends of an axis point the same way, so it has no direction."))
-    return unit_rows_of(vectors, words) @ direction / np.linalg.norm(direction)
+    return unit_rows_of(vectors, words) @ unit_rows(direction)
 
 
 Term = tuple[float, str]  # a weight and a word

@@ -24,6 +24,7 @@ from embedcore.messages import msg, msg_n, sentences
 from embedcore.resources.limits import require_cells
 from embedcore.vectors.alignment import Pairs, align_table
 from embedcore.vectors.formats.saving import save_vectors
+from embedcore.vectors.linalg import unit_rows
 from embedcore.vectors.query_terms import Terms, parse_terms
 from embedcore.vectors.spellings import find_row, spelling_hint, unseen_spelling, why_not_built
 from embedcore.vectors.word_table import Matrix, WordTable, dense
@@ -177,8 +178,7 @@ class Vectors(WordTable):
     def cosines_to(self, direction: np.ndarray) -> np.ndarray:
         """Every word's cosine to one dense vector."""
         FLAT_NUMBERS.require(direction=direction)
-        unit = direction / (np.linalg.norm(direction) or 1)
-        return (self.matrix @ unit.astype(self.matrix.dtype)) * self._inverse_norms
+        return (self.matrix @ unit_rows(direction).astype(self.matrix.dtype)) * self._inverse_norms
 
     def cosine_table(self, rows: Sequence[int] | np.ndarray) -> np.ndarray:
         unit = self.unit_rows(rows)
@@ -359,9 +359,7 @@ def unit_rows_of(vectors: Vectors, words: Sequence[str]) -> Matrix:
     """Their vectors at length 1, still sparse if the matrix is. A zero vector stays zero."""
     if len(rows := rows_among(vectors, words)) == len(words):
         return vectors.unit_rows(rows)
-    found = vectors[words]
-    lengths = np.linalg.norm(found, axis=1, keepdims=True)
-    return np.divide(found, lengths, out=np.zeros_like(found), where=lengths > 0)
+    return unit_rows(vectors[words])
 
 
 def unit_vectors(vectors: Vectors, words: Sequence[str]) -> np.ndarray:

@@ -10,6 +10,7 @@ import embedcore as ec
 from embedcore.context import clustering, occurrences, wsd
 from embedcore.context.occurrences import Use, find_use
 from embedcore.datasets import wordnet_senses
+from embedcore.vectors.linalg import unit_rows
 from tests.course_server import serving
 
 
@@ -83,7 +84,7 @@ def test_layers_share_a_scale_and_are_turned_to_each_other():
     picture = clustering.LayerProjection.of(steps)
     first, turned, last = picture.points(steps)
     assert not first.any() and picture.shares[0] == 0 and turned == pytest.approx(last, abs=1e-8)
-    assert picture.shares[2] == pytest.approx(last.var(0).sum() / clustering.unit(rows).var(0).sum())
+    assert picture.shares[2] == pytest.approx(last.var(0).sum() / unit_rows(rows).var(0).sum())
     assert picture.points(steps[:, 4:5])[2, 0] == pytest.approx(last[4])
 
 
@@ -92,7 +93,7 @@ def test_groups_find_the_senses_and_their_words():
     groups = clustering.cluster_uses(rows, found)
     assert groups.of_use.tolist() == [use.sense == "river" for use in found]
     assert groups.words == [["money"], ["river"]] and groups.nearest(rows[0] + 0.01) == 1
-    distances = np.linalg.norm(clustering.unit(rows[groups.typical[1]]) - groups.centres[1], axis=1)
+    distances = np.linalg.norm(unit_rows(rows[groups.typical[1]]) - groups.centres[1], axis=1)
     assert (np.diff(distances) >= 0).all() and len(clustering.cluster_uses(rows, found, 4).typical) == 4
     assert [len(clustering.cluster_uses(np.ones((30, 8)), found, count).typical) for count in (None, 3)] == [
         1,

@@ -13,10 +13,10 @@ from embedcore.evaluation.context_vectors import (
     Contexts,
     context_vocabulary_size,
     sif_weighted,
-    unit_rows,
     unit_weights,
 )
 from embedcore.text.corpus import Corpus
+from embedcore.vectors.linalg import unit_rows
 
 DIM = 32  # of random word vectors, which keep the overlap of two contexts and need no training
 MIN_COUNT, MIN_WORDS = 30, 100  # the sample is of words this frequent, or else of the commonest
