@@ -10,8 +10,6 @@ import json
 import os
 import re
 import shutil
-import threading
-from collections import OrderedDict
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
@@ -23,6 +21,7 @@ from embedcore.errors import InputError
 from embedcore.messages import msg
 from embedcore.resources import storage
 from embedcore.resources.limits import format_bytes, limits
+from embedcore.resources.memory_cache import RESULTS_BUDGET, MemoryCache
 from embedcore.workspace.base import Workspace, label_of, not_kept
 from embedcore.workspace.item import DAMAGED, MAX_NAME, Item
 from embedcore.workspace.serialisation import FORMATS, UNREADABLE, damaged, decoded
@@ -38,34 +37,12 @@ def workspaces_folder() -> Path:
     return storage.data_folder() / "workspaces"
 
 
-class _Loaded:
-    """The contents in use, of all workspaces together."""
-
-    def __init__(self) -> None:
-        self._values: OrderedDict[tuple[Path, str], tuple[Any, int]] = OrderedDict()
-        self._lock = threading.Lock()
-
-    def get(self, key: tuple[Path, str]) -> Any:
-        with self._lock:
-            if key not in self._values:
-                return None
-            self._values.move_to_end(key)
-            return self._values[key][0]
-
-    def put(self, key: tuple[Path, str], value: Any, size: int) -> None:
-        with self._lock:
-            self._values[key] = value, size
-            while len(self._values) > 1 and sum(s for _, s in self._values.values()) > limits().results_bytes:
-                self._values.popitem(last=False)
-
-    def forget(self, path: Path) -> None:
-        """Those of this file, or of this folder."""
-        with self._lock:
-            for key in [key for key in self._values if path in (key[0], key[0].parent)]:
-                del self._values[key]
+_loaded = MemoryCache(RESULTS_BUDGET)  # the contents in use, of all workspaces, by path and checksum
 
 
-_loaded = _Loaded()
+def _unload(path: Path) -> None:
+    """The contents of this file, or of this folder."""
+    _loaded.discard(lambda key: path in (key[0], key[0].parent))
 
 
 class DiskWorkspace(Workspace):
@@ -153,7 +130,7 @@ class DiskWorkspace(Workspace):
                     path.unlink()
             with contextlib.suppress(FileNotFoundError):
                 shutil.rmtree(self.folder)
-            _loaded.forget(self.folder)
+            _unload(self.folder)
             super().erase()
 
     @contextlib.contextmanager
@@ -197,7 +174,7 @@ class DiskWorkspace(Workspace):
             raise not_kept(item, error.message) from error
         if data:
             if self.get(item.id):
-                _loaded.forget(self._path(item))
+                _unload(self._path(item))
             _loaded.put((self._path(item), item.checksum), value, FORMATS[item.kind].memory(value))
         if unread:  # its record has just been mended
             self.refresh()
@@ -242,7 +219,7 @@ class DiskWorkspace(Workspace):
         with _removing(self.folder):
             for path, _ in self._files_of(item, stamp):
                 path.unlink(missing_ok=True)
-                _loaded.forget(path)
+                _unload(path)
             if not any(_name_and_stamp(path)[0].suffix == RECORD for path, _ in _files(self.folder)):
                 shutil.rmtree(self.folder, ignore_errors=True)
 
@@ -250,7 +227,7 @@ class DiskWorkspace(Workspace):
         with _removing(self.folder):
             for path, _ in self._files_of(item):
                 path.replace(path.with_name(f"{path.name}.{stamp}.removed"))
-                _loaded.forget(path)
+                _unload(path)
 
     def _untrash(self, item: Item, stamp: int, identity: str) -> None:
         restored = replace(item, id=identity)

@@ -1,10 +1,9 @@
 """How a page asks for heavy work: it gets the result, or shows progress and reruns when that is ready."""
 
-import hashlib
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import partial
-from typing import Any, Generic, TypeVar
+from typing import Any, TypeVar
 
 import streamlit as st
 from streamlit import runtime
@@ -14,35 +13,20 @@ from embedcore.errors import InputError
 from embedcore.messages import msg
 from embedcore.resources.cost import NEGLIGIBLE, Cost
 from embedcore.vectors.vectors import Vectors
-from embedui.frame import tab_state
+from embedui.frame import language, tab_state
 from embedui.frame.escaping import plain
 from embedui.frame.language import tr
 from embedui.frame.rerun_queue import RERUN_QUEUE
 from embedui.frame.sections import NotReady
 from embedui.jobs.costs import input_cost
 from embedui.jobs.job_queue import QUEUE, Costing, Job
+from embedui.jobs.request import Request
 
 T = TypeVar("T")
 MOMENT_SECONDS = 0.1  # work this quick may be done on the page's own thread
 BLOCKING_SECONDS = 0.5  # work this quick is simply waited for, so no progress bar flashes by
 POLL_SECONDS, SLOWEST_POLL_SECONDS = 0.5, 5.0
 POLLS_A_SECOND = 20  # of all who watch one job
-
-
-@dataclass(frozen=True)
-class Request(Generic[T]):
-    label: str  # a message that says what is being done, such as "Training skip-gram"
-    content: tuple[object, ...]  # all that the result depends on; name arrays by their digest
-    work: Callable[[Job], T]  # runs on another thread, so it must not call Streamlit
-    cost: Costing = (
-        NEGLIGIBLE  # Cost(seconds, peak_bytes), from its inputs' sizes; it picks the lane, or refuses
-    )
-    personal: Callable[[T], T] = lambda shared: shared  # adds what is this visitor's own to the result
-    on_cancel: Callable[[], None] = lambda: None
-
-    @property
-    def key(self) -> str:
-        return hashlib.sha256(repr(self.content).encode()).hexdigest()[:24]
 
 
 @dataclass
@@ -82,12 +66,12 @@ def submit(request: Request[T], lasting: bool = False) -> Job:
     """Start the work, or join it. A `lasting` job goes on when the visitor changes page."""
     _tab_state().asked.append(request.key)
     connected = partial(is_connected, session_id()) if lasting else None
-    return QUEUE.submit(request.key, request.work, session_id(), request.cost, connected)
+    return request.submit(session_id(), connected)
 
 
 def cancel(request: Request[T]) -> None:
     """Stop waiting. The work itself ends only if nobody else is waiting for it."""
-    QUEUE.leave(request.key, session_id())
+    request.leave(session_id())
     _tab_state().cancelled.add(request.key)
     request.on_cancel()
 
@@ -102,6 +86,8 @@ def is_cancelled(request: Request[T]) -> bool:
 
 def await_result(request: Request[T], lasting: bool = False, live: Callable[[Any], None] | None = None) -> T:
     """The result of a request. Until there is one: progress, `live(job.live)` and NotReady."""
+    if request.runs_inline():
+        return request.run_inline(language.current())
     widget = f"{request.key}-{len(_tab_state().asked)}"  # a page may need one result in two places
     if is_cancelled(request):
         _tab_state().asked.append(request.key)
@@ -130,7 +116,7 @@ def _progress(request: Request[T], widget: str, live: Callable[[Any], None] | No
     if is_cancelled(request):
         st.rerun()
     try:
-        job = QUEUE.submit(request.key, request.work, session_id(), request.cost)
+        job = request.submit(session_id())
     except InputError:
         st.rerun()
     ahead = QUEUE.place(job)

@@ -43,9 +43,9 @@ def _working_bytes(value: object) -> float:
     return 3 * size_of(value)
 
 
-def input_cost(*inputs: object) -> Cost:
+def input_cost(*inputs: object, **named: object) -> Cost:
     """Of a few passes over each input in turn, with a working copy of it."""
-    sizes = [_working_bytes(value) for value in inputs]
+    sizes = [_working_bytes(value) for value in (*inputs, *named.values())]
     return NEGLIGIBLE.plus(sum(sizes) / 200e6, max(sizes, default=0))
 
 

@@ -6,9 +6,9 @@ They are stored as JSON. Arrays, messages and a few dataclasses are spelled out,
 import dataclasses
 import hashlib
 import json
-import weakref
-from collections.abc import Callable, Sequence
-from functools import cache, lru_cache, partial
+import math
+from collections.abc import Callable, Hashable, Sequence
+from functools import cache, partial
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -21,30 +21,44 @@ from embedcore.maps.projection import Projection
 from embedcore.maps.quality import MapQuality
 from embedcore.messages import Message
 from embedcore.resources import storage
-from embedui.frame import awaiting
+from embedcore.resources.memory_cache import Budget, MemoryCache
+from embedcore.vectors.vectors import Vectors
 from embedui.jobs.job_queue import Costing
 
 T = TypeVar("T")
 CODE = [Path(package.__file__ or "").parent for package in (embedcore, embedui)]
 RESULT_TYPES = {kind.__name__: kind for kind in (Projection, MapQuality, Sense)}
 # The catalogue's data, and what was made from it alone. Anything else must never reach the disk.
-_public: weakref.WeakValueDictionary[int, Any] = weakref.WeakValueDictionary()
+_public = MemoryCache(Budget(lambda: math.inf), max_entries=10_000)
 
 
-def public(item: T) -> T:
-    """Mark data that is nobody's own."""
-    _public[id(item)] = item
+def _fingerprint(item: object) -> Hashable:
+    """All of an item that a result could carry. None for what has no digest, such as a typed word."""
+    if isinstance(item, Vectors):
+        origin = item.origin  # which the digest leaves out
+        counts = None if origin.counts is None else hash(origin.counts.tobytes())
+        preparation = origin.preparation and origin.preparation.digest
+        return item.digest, origin.source, preparation, counts, tuple(origin.metadata)
+    return getattr(item, "text_digest", None) or getattr(item, "digest", None)
+
+
+def mark_public(item: T) -> T:
+    """For data that is nobody's own."""
+    if fingerprint := _fingerprint(item):
+        _public.put(fingerprint, True, 0)
     return item
 
 
-def are_public(inputs: Sequence[object]) -> bool:
-    """With no inputs named, nothing is known, so the answer is no."""
-    return bool(inputs) and all(id(item) in _public for item in inputs)
+def is_public(*items: object) -> bool:
+    """With no items, nothing is known, so the answer is no."""
+    return bool(items) and all(_public.get(_fingerprint(item)) for item in items)
+
+
+public = mark_public
 
 
 def derived(item: T, inputs: Sequence[object]) -> T:
-    """Mark `item` as public if all that it was made from is."""
-    return public(item) if are_public(inputs) else item
+    return mark_public(item) if is_public(*inputs) else item
 
 
 @cache
@@ -92,30 +106,33 @@ def _read(path: Path) -> tuple[Any]:
     return (json.loads(content[64:], object_hook=_decode),)
 
 
-@lru_cache(64)
-def _recalled(folder: Path, name: str) -> Any:
-    """Raises KeyError for an absent entry, which lru_cache does not remember."""
-    if found := storage.read_cached(name, _read):
-        return found[0]
-    raise KeyError(name)
+def _file_name(key: str) -> str:
+    return hashlib.sha256(f"{_code_digest()}{key}".encode()).hexdigest()[:24] + ".json"
+
+
+def load(key: str) -> tuple[Any] | None:
+    """The result in a tuple, as it may itself be None."""
+    return storage.read_cached(_file_name(key), _read)
+
+
+def store(key: str, result: object) -> None:
+    storage.write_cached(_file_name(key), partial(_write, result))
 
 
 def kept(content: object, produce: Callable[[], T], inputs: Sequence[object]) -> T:
     """`produce()`, from disk if all its `inputs` are public and it ran before. Tuples come back as lists."""
-    if not are_public(inputs):
+    if not is_public(*inputs):
         return produce()
-    name = hashlib.sha256(f"{_code_digest()}{content!r}".encode()).hexdigest()[:24] + ".json"
-    try:
-        return _recalled(storage.cache_folder(), name)
-    except KeyError:
-        value = produce()
-    storage.write_cached(name, partial(_write, value))
-    return value
+    if not (found := load(repr(content))):
+        store(repr(content), (found := (produce(),))[0])
+    return found[0]
 
 
 def compute_and_keep(
     label: str, function: Callable[..., T], *arguments: object, cost: Costing | None = None
 ) -> T:
     """`waiting.compute`, kept if every argument is public."""
+    from embedui.frame import awaiting
+
     content = awaiting.content_of(function, arguments)
     return kept(content, lambda: awaiting.compute(label, function, *arguments, cost=cost), arguments)

@@ -14,7 +14,6 @@ import math
 import sys
 import threading
 import time
-from collections import OrderedDict
 from collections.abc import Callable, Collection
 from dataclasses import dataclass, field
 from functools import partial
@@ -27,6 +26,7 @@ from embedcore.messages import msg
 from embedcore.resources.cost import NEGLIGIBLE, Cost, duration
 from embedcore.resources.limits import CLAIM, limits, within_memory
 from embedcore.resources.machine import free_memory
+from embedcore.resources.memory_cache import RESULTS_BUDGET, Budget, MemoryCache
 from embedcore.vectors.word_table import matrix_bytes
 from embedui.jobs import process_tuning
 from embedui.jobs.killable_thread import KillableThread
@@ -119,10 +119,11 @@ def resolve_cost(cost: Costing) -> Cost:
 
 
 class JobQueue:
-    def __init__(self) -> None:
+    def __init__(self, budget: Budget | None = None) -> None:
+        """`budget` is the memory for results, if that is shared with another cache."""
         self._changed = threading.Condition()
         self._active: dict[str, Job] = {}
-        self._done: OrderedDict[str, Job] = OrderedDict()
+        self._done = MemoryCache(budget or Budget(RESULTS_BUDGET.max_bytes), MAX_RESULTS)
         self._served: dict[tuple[Lane, str], int] = {}  # when each waiting visitor last had a turn
         self._turns = itertools.count(1)
         self._lanes: set[Lane] = set()
@@ -144,7 +145,6 @@ class JobQueue:
             if (done := self._done.get(key)) and not (
                 done.error and time.monotonic() - done.ended > ERROR_SECONDS
             ):
-                self._done.move_to_end(key)
                 return done
             if key not in self._active:
                 self._require_room(visitor)
@@ -163,6 +163,16 @@ class JobQueue:
                 self._open(job.lane)
             self._changed.notify_all()
             return job
+
+    def add_result(self, key: str, result: Any) -> Job:
+        """A finished job, for a result that was found elsewhere."""
+        with self._changed:
+            return self._active.get(key) or self._end(
+                Job(key, None, NEGLIGIBLE, result=result, size=size_of(result))
+            )
+
+    def __contains__(self, key: str) -> bool:
+        return key in self._active or self._done.get(key) is not None
 
     def leave(self, key: str, visitor: str) -> None:
         """Visitors whose tab is gone leave too: one of them may be this visitor, from before a reload."""
@@ -195,7 +205,7 @@ class JobQueue:
     def forget(self, key: str) -> None:
         """Drop a finished job, so that the next request does the work again."""
         with self._changed:
-            self._done.pop(key, None)
+            self._done.discard(lambda other: other == key)
 
     def is_idle(self, lane: Lane | None = None) -> bool:
         with self._changed:
@@ -342,16 +352,9 @@ class JobQueue:
         with self._changed:
             job.work, job.live, job.ended, job.watchers = None, None, time.monotonic(), {}
             self._active.pop(job.key, None)
-            self._done[job.key] = job
-            self._done.move_to_end(job.key)
-            self._evict()
+            self._done.put(job.key, job, job.size)
             job.finished.set()
         return job
 
-    def _evict(self) -> None:
-        total = sum(job.size for job in self._done.values())
-        while len(self._done) > 1 and (total > limits().results_bytes or len(self._done) > MAX_RESULTS):
-            total -= self._done.popitem(last=False)[1].size
 
-
-QUEUE = JobQueue()
+QUEUE = JobQueue(RESULTS_BUDGET)

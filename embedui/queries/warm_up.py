@@ -19,7 +19,7 @@ from embedcore.resources.machine import cpu_count, limit_threads_to_quota
 from embedcore.resources.storage import cache_folder
 from embedui.frame.awaiting import Request
 from embedui.jobs import process_tuning
-from embedui.jobs.job_queue import QUEUE, Job
+from embedui.jobs.job_queue import Job
 from embedui.queries.maps import MAP_WORKER
 from embedui.session import runs
 
@@ -79,7 +79,7 @@ def start() -> None:
 
 
 def _finish(request: Request) -> Any:
-    job = QUEUE.submit(request.key, request.work, "server", request.cost, connected=lambda: True)
+    job = request.submit("server", connected=lambda: True)
     job.finished.wait()
     return job.result
 

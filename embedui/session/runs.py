@@ -31,9 +31,10 @@ from embedcore.vectors.loading import load_vectors
 from embedcore.vectors.vectors import Vectors
 from embedcore.workspace.item import Item
 from embedcore.workspace.run_spec import RunSpec
-from embedui.frame.awaiting import Request, await_result, compute
+from embedui.frame.awaiting import await_result
 from embedui.jobs import costs, disk_cache
 from embedui.jobs.job_queue import Job
+from embedui.jobs.request import Request, job
 from embedui.session import page_sources, run_manager, session_workspace
 
 DEFAULT = "glosses:skipgram"
@@ -62,7 +63,7 @@ class Recipe(RunSpec):
 
     def text(self) -> Corpus:
         corpus = need_corpus(self.corpus)
-        return compute(msg("Taking a subset"), _subset, corpus, self.tokens) if self.tokens else corpus
+        return await_result(_subset(corpus, self.tokens)) if self.tokens else corpus
 
     @property
     def earlier_label(self) -> str:
@@ -86,12 +87,7 @@ class Recipe(RunSpec):
     def within_a_minute(self) -> "Recipe":
         """On a subset, if the model has no kernel and the whole corpus would take longer."""
         given = sorted(self.settings.items())
-        return replace(
-            self,
-            tokens=compute(
-                msg("Sizing the run"), _quick_subset, need_corpus(self.corpus), self.method, given
-            ),
-        )
+        return replace(self, tokens=await_result(_quick_subset(need_corpus(self.corpus), self.method, given)))
 
     def request(self) -> Request[Vectors]:
         request = run_request(self.plan())
@@ -127,10 +123,12 @@ def run_label(run: str, with_corpus: bool = True) -> str:
     return spec.described(with_corpus)
 
 
+@job(msg("Taking a subset"), public=lambda corpus, tokens: disk_cache.is_public(corpus))
 def _subset(corpus: Corpus, tokens: int) -> Corpus:
-    return disk_cache.derived(corpus.subset(tokens), [corpus])
+    return corpus.subset(tokens)
 
 
+@job(msg("Sizing the run"))
 def _quick_subset(corpus: Corpus, method: str, given: list[tuple[str, Any]]) -> int | None:
     tokens = estimate.quick_subset(corpus, method, {"threads": 1} | dict(given))
     return tokens if tokens and tokens < corpus.token_count else None
@@ -166,8 +164,9 @@ def corpus_request(name: str) -> Request[Corpus]:
     return Request(
         msg("Reading {name}", name=name),
         ("corpus", name),
-        lambda job: disk_cache.public(catalogue_corpus(name)),
+        lambda job: catalogue_corpus(name),
         costs.BUILT_IN_DATA,
+        public=True,
     )
 
 
@@ -175,7 +174,7 @@ def need_corpus(name: str) -> Corpus:
     if not name.startswith(session_workspace.PRIVATE):
         # A lesson is a few sentences: reading it here keeps it from ever waiting in the queue.
         return (
-            disk_cache.public(catalogue_corpus(name))
+            disk_cache.mark_public(catalogue_corpus(name))
             if name in CATALOGUE and CATALOGUE[name].lesson
             else await_result(corpus_request(name))
         )
@@ -219,7 +218,7 @@ class LiveProgress:
 def run_request(plan: Plan) -> Request[Vectors]:
     """Slow, repeatable runs on public text are also kept on disk. Visitors' own never are."""
     inputs = [plan.corpus, *([plan.start.earlier] if plan.start else [])]
-    is_public = disk_cache.are_public(inputs)
+    is_public = disk_cache.is_public(*inputs)
     on_disk = is_public and plan.threads <= 2 and "dim" in plan.used_settings
     name = f"{plan.key}-{metadata.versions_digest()}.safetensors"
 
@@ -241,9 +240,6 @@ def run_request(plan: Plan) -> Request[Vectors]:
             storage.write_cached(name, vectors.save)
         return vectors
 
-    def work(job: Job) -> Vectors:
-        return disk_cache.derived(build(job), inputs)
-
     def cost() -> Cost:
         building = estimate.cost_of(plan)
         return replace(building, seconds=1) if on_disk and storage.is_cached(name) else building
@@ -254,7 +250,9 @@ def run_request(plan: Plan) -> Request[Vectors]:
         if plan.is_predictive
         else msg("Building {method} on {corpus}", **names)
     )
-    return Request(label, ("run", plan.key), work, cost, partial(_with_own_origin, plan.corpus))
+    return Request(
+        label, ("run", plan.key), build, cost, partial(_with_own_origin, plan.corpus), public=is_public
+    )
 
 
 def _with_own_origin(corpus: Corpus, shared: Vectors) -> Vectors:

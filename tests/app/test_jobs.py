@@ -1,3 +1,4 @@
+import dataclasses
 import threading
 
 import numpy as np
@@ -5,11 +6,13 @@ import pytest
 
 import embedcore as ec
 from embedcore.errors import InputError
-from embedcore.maps.projection import Layout, project_rows
 from embedcore.resources import storage
 from embedcore.resources.cost import Cost
 from embedcore.resources.limits import MB, PROFILES
-from embedui.jobs import disk_cache, job_queue
+from embedcore.resources.memory_cache import RESULTS_BUDGET, Budget, MemoryCache
+from embedcore.workspace import on_disk
+from embedcore.workspace.fingerprints import add
+from embedui.jobs import job_queue
 from embedui.jobs.job_queue import JobQueue
 
 
@@ -154,38 +157,23 @@ def test_the_disk_cache_is_bounded_and_may_be_unwritable(tmp_path, monkeypatch):
     assert storage.read_cached("d", str) is None
 
 
-def test_public_results_are_kept_whole_and_private_ones_never_touch_the_disk(tmp_path, monkeypatch):
-    monkeypatch.setenv("EMBEDCORE_CACHE", str(tmp_path))
-    vectors = ec.Vectors(["猫", "b", "c"], np.random.default_rng(0).normal(size=(3, 4)))
-    made = project_rows(vectors, range(3), Layout("pca"))
-    disk_cache.kept("map", lambda: made, [vectors])
-    assert not list(tmp_path.iterdir())
-    disk_cache.public(vectors)
-    disk_cache.kept("map", lambda: made, [vectors])
-    (entry,) = (tmp_path / "results").iterdir()
-    entry.write_bytes(entry.read_bytes().replace(b'"b"', b'"x"'))
-    assert disk_cache.kept("map", lambda: made, [vectors]) is made  # the damage was noticed
-    again = disk_cache.kept("map", lambda: None, [vectors])
-    assert (again.digest, again.explained) == (made.digest, made.explained)
+def test_results_and_loaded_workspace_items_spend_one_budget(monkeypatch, tmp_path):
+    monkeypatch.setitem(PROFILES, "local", dataclasses.replace(PROFILES["local"], results_bytes=10 * MB))
+    workspace, rng = on_disk.DiskWorkspace(tmp_path / "own"), np.random.default_rng(0)
+    for number in range(12):
+        vectors = ec.Vectors(["a"], rng.random((1, MB // 4), np.float32))
+        add(workspace, "vectors", vectors, str(number))
+        finish(job_queue.QUEUE.submit(f"budget {number}", lambda job: np.zeros(MB, np.uint8), "ann"))
+    assert 8 * MB < RESULTS_BUDGET.used_bytes <= 10 * MB
+    assert len(RESULTS_BUDGET.caches) == 2 and all(cache.currsize > 3 * MB for cache in RESULTS_BUDGET.caches)
 
 
-def test_a_result_is_private_unless_every_input_is_marked(tmp_path, monkeypatch):
-    monkeypatch.setenv("EMBEDCORE_CACHE", str(tmp_path))
-    catalogue, own = disk_cache.public(ec.load_corpus("animals")), ec.load_corpus("animals")
-    for inputs in ([], [own], [catalogue, own], [catalogue, ["typed"]], [disk_cache.derived(own, [])]):
-        assert disk_cache.kept("score", lambda: 0.5, inputs) == 0.5
-    assert not list(tmp_path.iterdir())
-    disk_cache.kept("score", lambda: 0.5, [disk_cache.derived(own, [catalogue])])
-    assert disk_cache.kept("score", lambda: None, [catalogue]) == 0.5
-
-
-def test_a_kept_result_does_not_outlive_the_code_of_either_package(tmp_path, monkeypatch):
-    assert [folder.name for folder in disk_cache.CODE] == ["embedcore", "embedui"]
-    monkeypatch.setenv("EMBEDCORE_CACHE", str(tmp_path))
-    monkeypatch.setattr(disk_cache, "CODE", [tmp_path])
-    monkeypatch.setattr(disk_cache, "_code_digest", disk_cache._code_digest.__wrapped__)
-    inputs = [disk_cache.public(ec.load_corpus("animals"))]
-    (tmp_path / "view.py").write_text("SCALE = 1")
-    assert [disk_cache.kept("score", lambda n=n: n, inputs) for n in (1, 2)] == [1, 1]
-    (tmp_path / "view.py").write_text("SCALE = 2")
-    assert disk_cache.kept("score", lambda: 3, inputs) == 3
+def test_a_cache_may_use_what_the_other_leaves_and_a_huge_item_leaves_the_other_its_share():
+    budget = Budget(lambda: 10)
+    results, items = MemoryCache(budget), MemoryCache(budget)
+    for number in range(10):
+        results.put(number, "result", 1)
+    assert budget.used_bytes == 10
+    items.put("huge", "item", 50)
+    results.put(10, "result", 1)
+    assert items.get("huge") and [number for number in range(11) if results.get(number)] == [6, 7, 8, 9, 10]

@@ -38,7 +38,7 @@ def restart(monkeypatch):
     """All that the server holds in memory about workspaces is gone."""
     monkeypatch.setattr(run_manager, "_runs", {})
     monkeypatch.setattr(lookup, "_on_disk", type(lookup._on_disk)())
-    monkeypatch.setattr(on_disk, "_loaded", on_disk._Loaded())
+    on_disk._loaded.discard()
     gc.collect()
 
 

@@ -18,7 +18,7 @@ def reopen(monkeypatch):
     """A workspace on disk, as a new process finds it."""
 
     def opened(name="a" * 32):
-        monkeypatch.setattr(on_disk, "_loaded", on_disk._Loaded())
+        on_disk._loaded.discard()
         return on_disk.DiskWorkspace(on_disk.workspaces_folder() / name)
 
     return opened
