@@ -1,4 +1,4 @@
-"""Refusing an argument of the wrong type, by its name: `STRING.require(first=first, second=second)`.
+"""Type checks that name the argument: `STRING.require(first=first, second=second)`.
 
 A kind asks what a value can do, not what it is, so NumPy's scalars and any iterator pass.
 """
@@ -59,7 +59,7 @@ def is_integer(value: object) -> bool:
 
 
 def is_iterable(value: object) -> bool:
-    """It takes no item, so an iterator is left whole."""
+    """Whether it can be iterated. No item is taken, so an iterator is not consumed."""
     return _does(iter, value)
 
 

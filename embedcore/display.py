@@ -33,7 +33,7 @@ def notebook_table(
 
 
 def notebook_picture(svg: bytes, title: str, words: Sequence[str]) -> str:
-    """As an image, whose styles cannot reach the rest of the notebook."""
+    """An SVG as an `<img>`, so that its styles cannot reach the rest of the notebook."""
     description = escape(f"{title}: {', '.join(words[:MAX_CELL])}")
     source = f"data:image/svg+xml;base64,{base64.b64encode(svg).decode()}"
     return f'<div class="{LITERAL}"><img src="{source}" alt="{description}"></div>'

@@ -1,4 +1,4 @@
-"""The two ways in which work ends early."""
+"""The exceptions: refused input, data that does not suit an analysis, and cancellation."""
 
 import difflib
 from collections.abc import Iterable

@@ -69,7 +69,7 @@ def vector_files(vectors: str | None, metadata: str | None = None) -> list[Path]
 
 
 def protect_inputs(outputs: Iterable[Path], inputs: Iterable[str | Path | None]) -> None:
-    """Refuse an output that is an input, a file of an input folder, or another of the outputs.
+    """Refuse an output that is an input (by any path or link), in an input folder, or another output.
 
     The built-in data always counts as an input, since commands take it by name.
     """

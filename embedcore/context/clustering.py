@@ -1,4 +1,4 @@
-"""A word's uses as points, layer by layer, and the groups that they form."""
+"""Clustering and projecting the contextual vectors of a word's uses, layer by layer."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -22,7 +22,7 @@ def pairwise_cosines(rows: np.ndarray) -> np.ndarray:
 
 @dataclass(frozen=True, eq=False)
 class LayerProjection:
-    """Each layer's two principal axes, turned so that its points move least on the way to the next layer's.
+    """PCA of each layer, rotated by Procrustes so that its points lie nearest to the next layer's.
 
     The vectors are taken at length 1, so all layers share one scale.
     """
@@ -55,7 +55,7 @@ class LayerProjection:
 
 @dataclass(frozen=True, eq=False)
 class SenseClusters:
-    """Numbered from the largest."""
+    """k-means clusters of a word's uses, numbered from the largest."""
 
     of_use: np.ndarray
     centres: np.ndarray
@@ -67,7 +67,7 @@ class SenseClusters:
 
 
 def _labels(rows: np.ndarray, count: int | None) -> np.ndarray:
-    """k-means. Unless given, k is the one whose groups stand apart best, by their silhouette."""
+    """k-means labels. Unless given, k is the one with the best silhouette score."""
     from sklearn.cluster import KMeans  # scikit-learn takes a second to import
     from sklearn.metrics import silhouette_score
 
@@ -107,7 +107,7 @@ def cluster_uses(rows: np.ndarray, uses: Sequence[Use], count: int | None = None
 
 @dataclass(frozen=True)
 class NearestNeighbourAccuracy:
-    """Of the labelled uses whose sense has another: for how many is the nearest labelled use such a one?"""
+    """Leave-one-out 1-NN accuracy on the senses of labelled uses, where a sense has two uses or more."""
 
     right: float  # a tie counts by its share
     total: int
@@ -115,7 +115,7 @@ class NearestNeighbourAccuracy:
 
 
 def nearest_neighbour_accuracy(rows: np.ndarray, uses: Sequence[Use]) -> NearestNeighbourAccuracy | None:
-    """None unless there are two senses, and two uses of one."""
+    """None unless there are at least two senses, one of them with two uses."""
     labelled = [i for i, use in enumerate(uses) if use.sense]
     senses = np.array([uses[i].sense for i in labelled])
     same = (senses[:, None] == senses) & ~np.eye(len(senses), dtype=bool)

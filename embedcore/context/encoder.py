@@ -1,4 +1,4 @@
-"""A pretrained transformer, asked about one word at a time."""
+"""A pretrained transformer, which gives a word's contextual vector in a sentence."""
 
 import warnings
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -20,10 +20,10 @@ Progress = Callable[[float], None]
 
 
 class EncodedUse(NamedTuple):
-    """A sentence as the model reads it."""
+    """A sentence's token ids, shortened if it is too long for the model."""
 
     ids: list[int]
-    own: list[int]  # the places of the word's pieces
+    own: list[int]  # the positions of the word's pieces
     is_shortened: bool
 
 
@@ -65,16 +65,21 @@ class Encoder:
 
     @property
     def max_pieces(self) -> int:
-        """RoBERTa and its kin count positions from after the padding's id."""
+        """The longest input. RoBERTa-like models count positions from after the padding id."""
         positions = getattr(self.model.config, "max_position_embeddings", 512)
         unused = getattr(getattr(self.model, "embeddings", None), "padding_idx", -1) + 1
         return min(self.tokenizer.model_max_length, positions - unused)
 
     def in_context(self, sentences: Iterable[str], word: str, layer: int = -1) -> np.ndarray:
-        """(sentences, dim): in each, the mean of the word's pieces at this layer.
+        """A word's contextual vector in each sentence: the mean of its subword pieces' hidden states.
 
-        The word is its first whole-word match, in any case; in Chinese, its first occurrence. A sentence that
-        is too long for the model is cut around it.
+        Args:
+            sentences: Each must hold the word. One that is too long for the model is cut around it.
+            word: Its first whole-word match is taken, in any case; in Chinese, its first occurrence.
+            layer: From 0, the input embeddings, to `layers`. A negative one counts from the last.
+
+        Returns:
+            A (sentences, dim) array.
         """
         STRING.require(word=word)
         WHOLE_NUMBER.require(layer=layer)
@@ -91,7 +96,7 @@ class Encoder:
     def states(
         self, uses: Sequence[Use], layers: Sequence[int], progress: Progress | None = None
     ) -> np.ndarray:
-        """(layers, uses, dim)"""
+        """(layers, uses, dim): the mean hidden state of each use's pieces."""
         import torch
 
         cuts, done = self.cut(uses), 0
@@ -115,7 +120,7 @@ class Encoder:
         return states
 
     def _batches(self, cuts: Sequence[EncodedUse]) -> Iterator[list[int]]:
-        """Sentences of like length go together, the longest first, so that little is padding."""
+        """Batches of sentences of similar length, the longest first, to minimise padding."""
         order = sorted(range(len(cuts)), key=lambda i: -len(cuts[i].ids))
         pieces, start = BATCH_PIECES if self.device == "cpu" else GPU_BATCH_PIECES, 0
         while start < len(order):
@@ -166,7 +171,7 @@ class Encoder:
         return torch.nn.functional.embedding_bag(ids, table, starts, mode="mean").cpu().numpy()
 
     def pieces_of(self, words: list[str]) -> list[list[int]]:
-        """As in running text. A byte-level tokeniser has other pieces for a word after a space."""
+        """Each word's token ids as in running text, since byte-level BPE has other ids after a space."""
         leads = ["" if is_chinese(word) else "a " for word in words]
         texts = [lead + word for lead, word in zip(leads, words, strict=True)]
         found = self.tokenizer(texts, add_special_tokens=False, return_offsets_mapping=True, verbose=False)
@@ -179,7 +184,14 @@ class Encoder:
         return bool(pieces) and self.tokenizer.unk_token_id not in pieces
 
     def word_vectors(self, words: Iterable[str]) -> Vectors:
-        """Static vectors: for each word, the mean of its pieces' rows in the input table."""
+        """Static vectors: for each word, the mean of its subword pieces' input embeddings.
+
+        Args:
+            words: One with a piece that the tokeniser does not know is left out, with a warning.
+
+        Returns:
+            `Vectors` with a (words, dim) matrix.
+        """
         words = list(dict.fromkeys(_strings(words=words)))
         if not words:
             raise InputError("Give at least one word.")

@@ -73,7 +73,15 @@ def _quietly() -> Iterator[None]:
 
 
 def load_encoder(name: str | os.PathLike[str], device: str = "auto", revision: str | None = None) -> Encoder:
-    """A transformer, by its name on Hugging Face or from a folder. A name is downloaded when first used.
+    """Load a pretrained transformer. Only safetensors weights are read, and its own code is never run.
+
+    Args:
+        name: A model's name on Hugging Face, which is downloaded on first use, or a folder that holds one.
+        device: "auto" (CUDA if present), "cpu", "cuda", "cuda:N" or "mps".
+        revision: A branch, tag or commit on Hugging Face. By default the latest.
+
+    Returns:
+        An `Encoder`, with `in_context`, `word_vectors`, `layers` and `dim`.
 
     >>> import embedcore as ec
     >>> encoder = ec.load_encoder("my-encoder")  # or a name, such as "distilbert/distilbert-base-uncased"
@@ -152,7 +160,7 @@ class PretrainedEncoder:
         return self.repository.rpartition("/")[2]
 
     def folder(self) -> Path | None:
-        """Where it is, once all of it has come."""
+        """Its folder in Hugging Face's cache, or None unless all its files are there."""
         require_transformers()
         from huggingface_hub import try_to_load_from_cache
 

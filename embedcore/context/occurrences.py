@@ -43,12 +43,12 @@ class Use:
         return self.sentence[: self.start], self.sentence[self.end :]
 
     def closed(self) -> "Use":
-        """With a full stop. Without one, an encoder sets a last word apart from all its other uses."""
+        """This use with a final full stop. Without one, a last word's vector is an outlier."""
         stop = "。" if is_chinese(self.word) else "."
         return replace(self, sentence=self.sentence + stop * self.sentence[-1].isalnum())
 
     def shortened(self, reach: int = CONTEXT_CHARACTERS) -> "Use":
-        """Cut between words, where the script has spaces."""
+        """This use with `reach` characters on each side, cut between words where there are spaces."""
         before, after = self.around
         if len(before) > reach:
             before = "… " + re.sub(r"^\S{0,20}\s", "", before[-reach:])
@@ -115,7 +115,7 @@ def _distinct(uses: Iterable[Use]) -> Iterator[Use]:
 def sample_uses(
     corpus: Corpus, word: str, most: int, labelled: Sequence[Use], are_glosses: bool
 ) -> list[Use]:
-    """The labelled uses, then some from each tenth of the corpus in turn, to give rare senses a chance."""
+    """The labelled uses, then a sample stratified by tenths of the corpus, so that rare senses appear."""
     numbers = np.random.default_rng(0).permutation(sentences_with(corpus, [word]))
     tenths, turns = 10 * numbers // corpus.sentence_count, np.zeros(len(numbers), int)
     for tenth in range(10):

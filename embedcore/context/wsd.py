@@ -49,7 +49,7 @@ def wordnet_examples(most: int = SAMPLE) -> LabelledUses:
 
 
 def without_the_examples(glosses: Corpus) -> Corpus:
-    """Less those senses' lines, on which the examples of one sense stand side by side."""
+    """`glosses` without the synsets that are tested, since a synset's examples share one line."""
     assert glosses.originals
     senses = [int(use.sense) for uses in wordnet_examples().values() for use in uses]
     kept = np.flatnonzero(~np.isin(glosses.originals.passages, senses))
@@ -57,7 +57,7 @@ def without_the_examples(glosses: Corpus) -> Corpus:
 
 
 def senseval(word: str, most: int = SAMPLE) -> LabelledUses:
-    """A sample, the same every time, with 20 tokens on each side of the word."""
+    """A fixed random sample of a word's Senseval instances, with 20 tokens on each side."""
     from lxml import etree
 
     if word not in SENSEVAL:
@@ -94,7 +94,7 @@ def all_uses(labelled: LabelledUses) -> list[Use]:
 
 
 def _splits(labelled: LabelledUses) -> Iterator[tuple[np.ndarray, np.ndarray]]:
-    """For each word and fold: the uses to learn from, and those to test. Each sense is dealt out evenly."""
+    """Training and test indices for each word and fold, stratified by sense."""
     start = 0
     for uses in labelled.values():
         folds = np.empty(len(uses), int)
@@ -116,7 +116,7 @@ def _predict(known: np.ndarray, senses: np.ndarray, asked: np.ndarray) -> np.nda
 
 
 def cross_validate(labelled: LabelledUses, rows: np.ndarray | None) -> np.ndarray:
-    """For each use: whether its sense is guessed from the word's others. No `rows` gives the commonest."""
+    """Whether each use's sense is predicted correctly. Without `rows`, the most frequent sense is."""
     senses = np.array([use.sense for use in all_uses(labelled)])
     rows = np.zeros((len(senses), 1)) if rows is None else unit_rows(rows.astype(np.float64))
     right = np.zeros(len(senses), bool)

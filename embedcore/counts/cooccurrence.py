@@ -1,4 +1,4 @@
-"""Counting words near words, and words in sentences. The matrices stay sparse."""
+"""Sparse word × word and word × sentence count matrices."""
 
 import numpy as np
 from scipy import sparse
@@ -12,7 +12,7 @@ def distance_weight(distance: int, window: int, weighting: str) -> float:
 
 
 def max_cells(corpus: Corpus, size: int, window: int, rows: int | None = None) -> float:
-    """About the most cells that counting can fill: as many as if no pair came twice before it had to.
+    """An estimate of the most non-zero cells, as if no pair were repeated before it had to be.
 
     Real text repeats itself, and fills about half as many. With `rows`, those of the first rows alone.
     """

@@ -100,7 +100,7 @@ class CountTable:
         return np.flatnonzero(np.isin(self.corpus.tokens, rows))
 
     def counted_at(self, positions: np.ndarray) -> sparse.csr_array:
-        """What the windows at these positions add. At every position, it is the whole matrix."""
+        """The counts from the windows centred at these positions. All positions give the whole matrix."""
         corpus, (size, _), window = self.corpus, self.raw.matrix.shape, self.counting.window
         counts = sparse.csr_array((size, size))
         for offset in (*range(-window, 0), *range(1, window + 1)):
@@ -137,7 +137,7 @@ def rows_of(vectors: Vectors, words: Sequence[str]) -> list[int]:
 
 
 def default_words(vectors: Vectors, examples: Sequence[str]) -> list[str]:
-    """The rows shown until words are typed: the corpus's examples, or else words past the commonest."""
+    """The rows shown until words are typed: the corpus's examples, or else fairly frequent words."""
     start = min(len(vectors) // 20, 100)
     rows = rows_of(vectors, examples) or range(start, len(vectors))
     return [vectors.words[row] for row in rows[:OPENING_ROWS]]

@@ -1,4 +1,4 @@
-"""Words that show any corpus or vectors well: frequent content words, in pairs that are alike."""
+"""Example words for any corpus or vectors: frequent content words, in similar pairs."""
 
 from collections.abc import Sequence
 
@@ -21,7 +21,7 @@ PASSAGE_WORDS, SEARCHED_PASSAGES = 10, 300
 MOST_FREQUENT = 30  # in any language, these are mostly function words
 WORD = regex.compile(r"\p{L}[\p{L}\p{M}_-]*")
 LONG_ENOUGH = regex.compile(r".{3}|[\p{Han}\p{Hangul}].")
-# They say as little, but a stop list must keep them.
+# Poor examples, though they are not stop words.
 LIGHT_WORDS = (  # not translated
     "mrs miss sir said say says one two three four five six ten first now never ever always again still "
     "even quite rather really well like get got made make thing things way own same less least yes indeed "
@@ -32,7 +32,7 @@ LIGHT_WORDS = (  # not translated
 
 
 def content_words(words: Sequence[str]) -> list[str]:
-    """Those among the first that carry meaning, in their order. Lesser ones follow where there are few."""
+    """The content words among the first words, in order. If there are few, the filter is relaxed."""
     bare = {word: unmarked(word).lower() for word in words[:SEARCHED_WORDS]}
     commonest = set(list(bare.values())[:MOST_FREQUENT])
     own_list = max(map(stop_words_of, LANGUAGES), key=lambda listed: len(listed & commonest))
@@ -48,7 +48,7 @@ def content_words(words: Sequence[str]) -> list[str]:
 
 
 def examples_of_corpus(corpus: Corpus, size: int) -> list[str]:
-    """Among its `size` most frequent words. Likeness is by the company that they keep."""
+    """Example words from its `size` most frequent, paired by the cosine of their PPMI rows."""
     vocabulary = corpus.vocabulary
     words = content_words(vocabulary.words[:size])[:CANDIDATES]
     repeated = [word for word in words if vocabulary.counts[vocabulary.index[word]] > 1]
@@ -58,7 +58,7 @@ def examples_of_corpus(corpus: Corpus, size: int) -> list[str]:
     counts = cooccurrence(sample, min(len(vocabulary), SEARCHED_WORDS), 2)
     rows = counts[[vocabulary.index[word] for word in words]].toarray()
     expected = np.outer(rows.sum(axis=1), counts.sum(axis=0)) / max(counts.sum(), 1)
-    ppmi = np.log(np.maximum(rows / (expected + 1e-9), 1)) * np.sqrt(rows)  # rare company is mostly chance
+    ppmi = np.log(np.maximum(rows / (expected + 1e-9), 1)) * np.sqrt(rows)  # rare pairs' PMI is noisy
     unit = unit_rows(ppmi)
     examples = _in_pairs(words, unit @ unit.T)
     return [*examples, *(word for word in spare if word not in examples)][:EXAMPLES]

@@ -87,7 +87,7 @@ def require_searchable(vectors: Vectors) -> None:
 
 
 def averager_of(corpus: Corpus, vectors: Vectors) -> TextAverager:
-    """With n-grams it builds every rare word of the corpus, so it is worth keeping between queries."""
+    """An `Averager` of the corpus's words. It builds rare ones from n-grams, so reuse it across queries."""
     return TextAverager(vectors, corpus.vocabulary.words)
 
 

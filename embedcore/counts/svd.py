@@ -24,7 +24,7 @@ class Factors:
 
 
 def truncated_svd_cost(rows: int, columns: int, cells: float, rank: int) -> Cost:
-    """Ten products of the matrix with its probes, and as many factorisations of those."""
+    """Ten products of the matrix with the random probes, and as many factorisations of the results."""
     probes, longer = min(rank, rows, columns) + _oversamples(min(rows, columns)), max(rows, columns)
     seconds = (6 * cells * probes + 0.45 * longer * probes**2 + 150 * longer * probes) / 1e9
     return Cost(seconds, 20 * longer * probes + 20 * probes**2 + 12 * rows * rank)

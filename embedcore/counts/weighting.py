@@ -30,7 +30,7 @@ def ppmi(counts: sparse.csr_array, smoothing: float = 1.0, shift: float = 1.0) -
 
 
 def context_probabilities(counts: sparse.csr_array, smoothing: float) -> np.ndarray:
-    """P_α(c) ∝ count(c)^α, which takes some of the luck out of rare contexts' PMI."""
+    """P_α(c) ∝ count(c)^α, which lessens PMI's bias towards rare contexts."""
     weights = counts.sum(axis=0, dtype=np.float64) ** smoothing
     return weights / (weights.sum() or 1)
 

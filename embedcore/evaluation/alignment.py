@@ -24,7 +24,7 @@ MIN_SHARED_WORDS = 3
 
 @dataclass(frozen=True, eq=False)
 class Displacement:
-    """The shared words, the most frequent first if either set has counts."""
+    """Each shared word's cosine with itself, before and after alignment; by frequency if it is known."""
 
     rows: np.ndarray  # (words, 2): in the first, and in the second
     turn: np.ndarray  # (first's dim, second's dim)
@@ -33,7 +33,7 @@ class Displacement:
     is_by_frequency: bool
 
     def most_moved(self, count: int) -> np.ndarray:
-        """Places, the lowest cosine first: of the `count` most frequent words, or else the lowest of all."""
+        """Indices by rising cosine: of the `count` most frequent words, or else the lowest of all."""
         among = self.after[:count] if self.is_by_frequency else self.after
         return np.argsort(among, kind="stable")[:count]
 
@@ -47,7 +47,7 @@ def rotation_cost(first: Vectors, second: Vectors, pairs: int) -> Cost:
 
 
 def displacement(first: Vectors, second: Vectors) -> Displacement:
-    """As `first.aligned_to(second)` turns them."""
+    """How far each shared word lies from itself under the rotation of `first.aligned_to(second)`."""
     require_dense(first, second)
     rows = without_zeros(first, second, shared_rows(first, second))
     if len(rows) < MIN_SHARED_WORDS:
@@ -111,7 +111,7 @@ def translation_cost(source: Vectors, target: Vectors, pairs: int, joint: Sequen
 
 
 def fit_rotation(source: Vectors, target: Vectors, rows: np.ndarray) -> np.ndarray:
-    """A wider source takes the target's turn backwards, which ranks the target's words alike."""
+    """From source to target. A wider source uses the reverse rotation's transpose, which ranks alike."""
     if source.dim > target.dim:
         return rotation_between(target, source, rows[:, ::-1]).T
     return rotation_between(source, target, rows)

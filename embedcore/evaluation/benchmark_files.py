@@ -58,7 +58,7 @@ def evident_score_column(
 def score_column(
     name: str, header: list[str], columns: Sequence[Sequence[str]], numeric: list[int], after: int
 ) -> int:
-    """As above, or else the first number after the second word, which is in the column `after`."""
+    """The evident score column, or else the first numeric one after the second word's column, `after`."""
     if not numeric:
         raise InputError("{name} has no column of scores.", name=name)
     candidates = [i for i in numeric if i > after] or numeric[::-1]
@@ -104,7 +104,14 @@ UNNAMED_SECTION = "all"
 
 
 def load_word_pairs(path: Source) -> list[tuple[str, str, float]]:
-    """Two words and a score from each row, in their own case.
+    """Read rated word pairs, for `evaluate`.
+
+    Args:
+        path: A text file, CSV, JSON or workbook with two words and a rating in each row. The separator,
+            header and columns are detected. A row that lacks one of the three is skipped with a warning.
+
+    Returns:
+        (word, word, rating) for each row, with the words in their own case.
 
     >>> import embedcore as ec
     >>> ec.load_word_pairs("pairs.csv")[0]
@@ -203,7 +210,13 @@ def _word_columns(
 
 
 def load_analogies(path: Source) -> dict[str, list[Question]]:
-    """Questions "a is to b as c is to d" by section. A line ": name" starts a section.
+    """Read analogy questions, "a is to b as c is to d", for `evaluate`.
+
+    Args:
+        path: A file with four words in each row. A line ": name" starts a section.
+
+    Returns:
+        {section: [(a, b, c, d), ...]}. Questions before any section are under "all".
 
     >>> import embedcore as ec
     >>> ec.load_analogies("questions.txt")

@@ -148,13 +148,13 @@ def builtin_analogies(name: str = "google_analogies") -> Sections:
 
 
 def available_benchmarks() -> list[str]:
-    """Those that need no download, or have had it."""
+    """The names of the benchmarks that are installed or already downloaded."""
     present = downloads.present_among(CHINESE)
     return [name for name in BENCHMARKS if name not in CHINESE or name in present]
 
 
 def benchmarks_for(models: Iterable[Vectors], is_analogies: bool) -> list[str]:
-    """Those in the language of any of these vectors. Without such a one at hand, the English."""
+    """The available benchmarks in the language of any of these vectors, or else the English ones."""
     languages = set(map(is_chinese, models))
     of_the_kind = [name for name in available_benchmarks() if BENCHMARKS[name].is_analogies == is_analogies]
     fitting = [name for name in of_the_kind if BENCHMARKS[name].is_chinese in languages]

@@ -22,7 +22,7 @@ MAX_DRAWS, DRAWS_AT_ONCE = 20_000_000, 1_000_000  # of a word's place: long list
 
 @dataclass(frozen=True, eq=False)
 class PermutationTest:
-    """Of the difference between the means of two lists of numbers."""
+    """A permutation test of the difference between two samples' means."""
 
     difference: float
     splits: np.ndarray  # the difference under each split into two lists of those lengths
@@ -44,7 +44,7 @@ class PermutationTest:
 
     @property
     def lowest_p_value(self) -> float:
-        """What the most extreme split would get. Short lists cannot give a small one."""
+        """The p of the most extreme split. Short lists cannot give a small one."""
         return self._share_beyond(np.abs(self.splits).max())
 
     def _share_beyond(self, size: float) -> float:
@@ -60,7 +60,7 @@ class Association:
 
     @property
     def p_value(self) -> float:
-        """The larger of the two. Targets that lie close together lean alike along any direction at all."""
+        """The larger of the two tests' p. Targets that cluster differ along almost any direction."""
         return max(self.targets.p_value, self.attributes.p_value)
 
 
@@ -93,7 +93,7 @@ def _splits(values: np.ndarray, in_first: int, exact: bool) -> np.ndarray:
 def association_test(
     vectors: Vectors, x: Sequence[str], y: Sequence[str], a: Sequence[str], b: Sequence[str]
 ) -> Association:
-    """Do the target words X and Y differ in how they lean to the attribute words A, rather than B?"""
+    """WEAT: do the targets X and Y differ in their association with the attributes A and B?"""
     require_structure(vectors, [*x, *y, *a, *b])
     if min(len(x), len(y)) < 2 or not a or not b:
         raise NoAnswer(

@@ -18,12 +18,12 @@ OVERLAP_WORDS = 2000
 
 
 def real_neighbours(vectors: Vectors, word: str, k: int) -> list[tuple[str, float]]:
-    """Up to k. Sparse rows that share no dimension with the word's all tie at 0, and are left out."""
+    """Up to k neighbours. Sparse rows that share no dimension with the word's are left out."""
     return [(name, cosine) for name, cosine in vectors.neighbours(word, k) if cosine or not vectors.is_sparse]
 
 
 def neighbour_indices(vectors: Vectors, words: Sequence[str], k: int) -> np.ndarray:
-    """Each word's `real_neighbours` among `words`, as (words, k) places in it, filled out by NO_WORD."""
+    """(words, k): each word's `real_neighbours` among `words`, as indices, padded with NO_WORD."""
     unit = vectors.unit_rows([vectors.index[word] for word in words])
     places, _ = nearest_rows(unit, k)
     if vectors.is_sparse:

@@ -17,7 +17,7 @@ DISTANCE_WEIGHTS = (1 / np.abs(OFFSETS)).astype(np.float32)
 
 
 def lengths_of(matrix: np.ndarray) -> np.ndarray:
-    """Never quite zero."""
+    """The norms along the last axis, kept above zero for division."""
     return np.maximum(np.sqrt(np.einsum("...d,...d->...", matrix, matrix)), 1e-12)
 
 
@@ -27,7 +27,7 @@ def context_vocabulary_size(corpus: Corpus) -> int:
 
 
 def sif_weighted(corpus: Corpus, vectors: np.ndarray) -> np.ndarray:
-    """The vectors with frequent words weighted down, and then a row of zeros for no word."""
+    """The vectors times their smooth inverse frequency, and then a row of zeros for padding."""
     shares = corpus.vocabulary.counts[: len(vectors)] / corpus.token_count
     weighted = np.zeros((len(vectors) + 1, vectors.shape[1]), np.float32)
     weighted[:-1] = vectors * (SIF_A / (SIF_A + shares))[:, None]
@@ -37,7 +37,7 @@ def sif_weighted(corpus: Corpus, vectors: np.ndarray) -> np.ndarray:
 @dataclass(frozen=True, eq=False)
 class Contexts:
     corpus: Corpus
-    weighted: np.ndarray  # (size + 1, dim), as `damped` gives
+    weighted: np.ndarray  # (size + 1, dim), as `sif_weighted` gives
 
     @property
     def size(self) -> int:
@@ -80,7 +80,7 @@ class Contexts:
 
 
 def unit_weights(units: np.ndarray, shares: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """From each use's unit, and its share among its copies: its place among those units, and its weight.
+    """Each use's unit, renumbered from 0, and its weight. `shares` is 1 over its number of copies.
 
     A document that repeats a word mostly repeats its context, so n uses in one unit count as √n.
     """
@@ -90,5 +90,5 @@ def unit_weights(units: np.ndarray, shares: np.ndarray) -> tuple[np.ndarray, np.
 
 
 def batch_slices(count: int) -> Iterator[slice]:
-    """So that the commonest word needs no more memory than any other."""
+    """Batches of uses, which bound the memory for a frequent word."""
     return (slice(start, start + BATCH_USES) for start in range(0, count, BATCH_USES))

@@ -1,4 +1,4 @@
-"""How far chance alone moves a score. Every interval is 95%."""
+"""95% confidence intervals for scores and their differences."""
 
 import math
 from collections.abc import Callable
@@ -11,7 +11,7 @@ RESAMPLES = 1000
 
 
 def wilson(right: float, total: int) -> tuple[float, float]:
-    """For an accuracy (Wilson, 1927). Unlike the normal interval, it has a width at 0% and at 100%."""
+    """Wilson's (1927) interval for an accuracy. Unlike the normal one, it has a width at 0% and 100%."""
     middle = (right + Z**2 / 2) / (total + Z**2)
     half = Z * math.sqrt(right * (total - right) / total + Z**2 / 4) / (total + Z**2)
     return (middle - half if right else 0.0), (middle + half if right < total else 1.0)
@@ -31,7 +31,7 @@ class Difference(NamedTuple):
 
 
 def paired_bootstrap(gap: Callable[[np.ndarray], np.ndarray], items: int) -> Difference:
-    """For two scores on the same items. `gap` takes (draws, items) of item numbers, and gives each draw's."""
+    """The difference of two scores on the same items. `gap` maps (draws, items) indices to (draws,)."""
     rng = np.random.default_rng(0)
     gaps = np.concatenate([gap(rng.integers(items, size=(RESAMPLES // 20, items))) for _ in range(20)])
     low, high = np.nanpercentile(gaps, [2.5, 97.5]) if np.isfinite(gaps).any() else (math.nan, math.nan)
@@ -39,7 +39,7 @@ def paired_bootstrap(gap: Callable[[np.ndarray], np.ndarray], items: int) -> Dif
 
 
 def accuracy_difference(first: np.ndarray, second: np.ndarray) -> Difference:
-    """From which of the same items each got right, by Agresti and Min's (2005) interval.
+    """The difference of two accuracies on the same items, with Agresti and Min's (2005) interval.
 
     A bootstrap would be sure of any gap where the items are few and all agree. An item may be partly right,
     as in a tie or a mean over seeds.
@@ -52,6 +52,6 @@ def accuracy_difference(first: np.ndarray, second: np.ndarray) -> Difference:
 
 
 def consistent_sign(first: np.ndarray, second: np.ndarray) -> int:
-    """As `Difference.sign`, for (seeds, items) of right answers. A lead must also hold with every seed."""
+    """`Difference.sign` for (seeds, items) of right answers, or 0 unless every seed agrees."""
     sign = accuracy_difference(first.mean(0), second.mean(0)).sign
     return sign if (np.sign(first.mean(1) - second.mean(1)) == sign).all() else 0

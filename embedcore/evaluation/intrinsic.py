@@ -47,12 +47,23 @@ ALL_TIE = msg(
 
 
 class Score(TypedDict):
+    """The result on one benchmark.
+
+    Attributes:
+        score: Spearman's ρ or an accuracy, or None if it is undefined.
+        covered: The items that were scored.
+        built: Of those, the items with a word whose vector was built from n-grams.
+        total: The items in the benchmark.
+        interval: The 95% interval: by bootstrap for ρ, and Wilson's for an accuracy.
+        reason: Why the score is None, as a clause that can follow a colon.
+    """
+
     score: float | None
     covered: int
-    built: int  # of those covered, the items with a word whose vector was built from n-grams
+    built: int
     total: int
-    interval: tuple[float, float] | None  # 95%: by bootstrap for a correlation, Wilson's for an accuracy
-    reason: str | None  # why the score is None: a clause, to follow a colon
+    interval: tuple[float, float] | None
+    reason: str | None
 
 
 def undefined(covered: int, total: int, reason: str, built: int = 0) -> Score:
@@ -126,7 +137,7 @@ def score_ratings(predicted: np.ndarray, ratings: np.ndarray, total: int) -> Sco
 
 
 def rho_difference(first: np.ndarray, second: np.ndarray, ratings: np.ndarray) -> Difference:
-    """Between two sets of predictions for the same rated pairs."""
+    """The difference in Spearman's ρ between two sets of predictions for the same rated pairs."""
     return paired_bootstrap(
         lambda d: spearman(first[d], ratings[d]) - spearman(second[d], ratings[d]), len(ratings)
     )
@@ -213,7 +224,7 @@ def _spellings(vectors: Vectors, word: str, candidates: int) -> list[int]:
 
 
 def covered_questions(sections: Sections, models: Sequence[Vectors]) -> list[tuple[str, Question]]:
-    """Those whose four words are among every model's candidates, each with the name of its section.
+    """The questions, with their sections' names, whose four words are among every model's candidates.
 
     The three query words may also be built from n-grams. The answer may not, as it could never be given.
     """
@@ -302,11 +313,20 @@ def evaluate(
     pairs: Iterable[Pair] | Source | Frame | None = None,
     analogies: Sections | Source | None = None,
 ) -> dict[str, Score]:
-    """Scores on WordSim-353, SimLex-999 and the Google analogies, and on your own `pairs` and `analogies`.
+    """Score vectors on word similarity and analogies: WordSim-353, SimLex-999 and Google's, and your own.
 
-    Either may be the path of a file, and `pairs` a DataFrame. An undefined score is None, and has a reason.
-    A run with n-grams covers unseen words too, and `built` counts the items that needed them.
     Chinese vectors also get the Chinese benchmarks, once those have been downloaded.
+
+    Args:
+        vectors: The vectors to score. A run with n-grams covers unseen words too.
+        pairs: Your own (word, word, rating) rows, as a list, a DataFrame or the path of a file.
+        analogies: Your own questions, as {section: [(a, b, c, d), ...]} or the path of a file.
+
+    Returns:
+        A dict from "wordsim353", "simlex999", "google_analogies", "pairs" and "analogies" to a `Score`,
+        itself a dict of `score`, `covered`, `built`, `total`, `interval` and `reason`. The score is
+        Spearman's ρ for pairs, and 3CosAdd's accuracy for analogies; a key that ends in "_3cosmul" has
+        3CosMul's. An undefined score is None.
 
     >>> import embedcore as ec
     >>> vectors = ec.Vectors(["cat", "dog", "car"], [[1, 0], [4, 3], [0, 1]])

@@ -1,4 +1,4 @@
-"""Words to suggest for a list, from those accepted and rejected so far."""
+"""Lexicon expansion: words to suggest for a list, from those accepted and rejected so far."""
 
 from typing import NamedTuple
 

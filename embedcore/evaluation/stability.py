@@ -1,4 +1,4 @@
-"""How sure a neighbour or a cosine is: the run again, on its independent units drawn with replacement.
+"""The stability of neighbours and cosines, by retraining on bootstrap samples of the independent units.
 
 The method is that of Antoniak and Mimno (2018).
 """
@@ -34,7 +34,7 @@ def units_of(corpus: Corpus, unit: str = AUTO, blocks: bool = False) -> Units:
 
 
 def resampled(corpus: Corpus, units: Units, rng: np.random.Generator) -> Corpus:
-    """As many units as it has. The copies of one lie apart, so that no batch sees a sentence twice."""
+    """A bootstrap sample of the units. A unit's copies lie apart, so that no batch sees one twice."""
     # A block may end inside a very long sentence.
     offsets = np.union1d(corpus.offsets, np.flatnonzero(np.diff(units.of_token)) + 1)
     drawn = np.bincount(rng.integers(units.total, size=units.total), minlength=units.total)
@@ -46,7 +46,7 @@ def resampled(corpus: Corpus, units: Units, rng: np.random.Generator) -> Corpus:
 
 @dataclass(frozen=True, eq=False)
 class Retraining:
-    """What a query needs of one: unit vectors of the original run's words."""
+    """One bootstrap run, reduced to the unit vectors of the original run's words."""
 
     places: np.ndarray  # for each of those words, its row here; -1 if it fell under the minimum count
     unit: Matrix
@@ -63,7 +63,7 @@ class Retraining:
         return self.places.nbytes + matrix_bytes(self.unit)
 
     def cosines(self, row: int) -> np.ndarray:
-        """Of each word to this one. NaN where either is missing."""
+        """Every word's cosine with the word in this row; NaN where either is missing."""
         if (place := self.places[row]) < 0:
             return np.full(len(self.places), np.nan, np.float32)
         own, starts = (
@@ -75,7 +75,7 @@ class Retraining:
 
 
 def held_bytes(vectors: Vectors, rounds: int) -> int:
-    """What the retrainings of these vectors will take. Dense ones are held in half precision."""
+    """The memory of all the retrainings. Dense ones are held in half precision."""
     each = matrix_bytes(vectors.matrix) if vectors.is_sparse else 2 * vectors.matrix.size
     return rounds * (each + 4 * len(vectors))
 
@@ -93,7 +93,7 @@ def retraining_cost(plan: Plan, vectors: Vectors, units: Units, rounds: int) -> 
 def retrain(
     plan: Plan, words: list[str], units: Units, rounds: int, report: Callable[[float], None]
 ) -> list[Retraining]:
-    """With the run's settings, and a new seed each time. `report` gets the rounds done, with fractions."""
+    """Retrain with the plan's settings and a new seed each round. `report` gets the rounds done."""
     if units.total < MIN_UNITS:
         raise InputError("Resampling takes at least {least} independent units.", least=MIN_UNITS)
     done: list[Retraining] = []

@@ -139,7 +139,7 @@ def held_out_gap(first: Trial, second: Trial) -> Difference:
 
 @dataclass(frozen=True, eq=False)
 class SearchComparison:
-    """Each family's trial is in the order of GRIDS. The first two gaps are skip-gram's minus counts'."""
+    """The families' trials, in the order of GRIDS. The first two gaps are skip-gram's minus SVD's."""
 
     trials: list[Trial]
     textbook: list[Trial]

@@ -41,7 +41,7 @@ def context_counts(corpus: Corpus, word: int, window: int) -> np.ndarray:
 
 @dataclass(frozen=True, eq=False)
 class Ratios:
-    counts: np.ndarray  # (2, vocab): the company of each of the two words
+    counts: np.ndarray  # (2, vocab): the context counts of each of the two words
     squares: np.ndarray  # (vocab,): the sum of the squares of each sentence's counts
     picked_tail: float = TAIL  # the chance of error at each end of a picked word's interval
     typed: frozenset[int] = frozenset()  # those that were asked for, not picked
@@ -95,7 +95,7 @@ def study_ratios(corpus: Corpus, first: int, second: int, window: int) -> RatioS
             raise Unsuited(
                 "{word!r} always stands alone in its sentence. Type another word.", word=words[word]
             )
-    # By their part in either row, so that the rarer word's company is not crowded out.
+    # By their part in either row, so that the rarer word's contexts are not crowded out.
     shares = (ratios.counts / ratios.totals[:, None]).sum(axis=0)
     shares[[first, second]] = 0
     near = [int(k) for k in np.argsort(-shares, kind="stable")[:CANDIDATES] if shares[k]]
@@ -116,7 +116,7 @@ def _corrected_tail(ratios: Ratios, searched: list[int]) -> float:
 
 
 def _most_associated(ratios: Ratios, candidates: list[int], way: int) -> list[int]:
-    """The surest, and then if possible words that both keep, as a ratio of 0 or ∞ has no size."""
+    """The clearest word, then words seen with both if possible, as a ratio of 0 or ∞ has no size."""
     own = [k for k in candidates if way * (ratios.ratio(k) - 1) > 0]
     own.sort(key=lambda k: -way * ratios.interval(k)[way < 0])
     sized = [k for k in own if ratios.lean(k) and ratios.counts[:, k].all()]
@@ -128,7 +128,7 @@ MEASURED, DRAWN, BATCH = 200_000, 3000, 5000
 
 @dataclass(frozen=True, eq=False)
 class CountDistribution:
-    """The counts that are not 0."""
+    """The distribution of the non-zero counts."""
 
     values: np.ndarray  # each different count, rising
     cells: np.ndarray  # how many cells hold it
@@ -165,7 +165,7 @@ class GloveFit:
     bias_correlation: float  # of each word's b with the log of its row's total
     cells: int
     measured: int
-    worth: float  # as many cells of equal weight would give as sure a correlation (Kish)
+    worth: float  # Kish's effective sample size
 
 
 def _correlation(first: np.ndarray, second: np.ndarray, weights: np.ndarray | None = None) -> float:

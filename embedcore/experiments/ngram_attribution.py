@@ -1,4 +1,4 @@
-"""A word taken apart: what each of its n-grams gives to its vector."""
+"""What each of a word's n-grams contributes to its vector."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass

@@ -1,1 +1,1 @@
-"""Vectors as a picture: projections, their quality, the film and the viewer."""
+"""Maps of vectors: projections, their quality, animations and the viewer."""

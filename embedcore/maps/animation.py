@@ -1,4 +1,4 @@
-"""A run's snapshots as frames on one pair of axes."""
+"""A run's snapshots as the frames of an animation, on one pair of axes."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass

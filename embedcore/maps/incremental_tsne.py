@@ -1,4 +1,4 @@
-"""A map that follows a run: t-SNE, carried on from each snapshot to the next. It needs nothing compiled.
+"""Incremental t-SNE: each snapshot of a run starts from the layout of the one before. Nothing is compiled.
 
 It takes the cost of van der Maaten and Hinton (2008) on each word's nearest few, and adds soft walls, so
 that the words fill a wide frame.
@@ -63,7 +63,7 @@ def initial_state(count: int) -> LayoutState:
 
 
 def frames_of(snapshots: Sequence[np.ndarray] | np.ndarray, rows: Sequence[int]) -> list[np.ndarray]:
-    """One for each snapshot. While a run goes on, each call works only on the new ones."""
+    """A frame for each snapshot. Layouts are cached, so during a run only new snapshots are optimised."""
     moments, digest = [initial_state(len(rows))], hashlib.sha256(repr(len(rows)).encode())
     for snapshot in snapshots[1:]:
         digest.update((vectors := np.ascontiguousarray(snapshot[rows])).data)
@@ -79,7 +79,7 @@ def frames_of(snapshots: Sequence[np.ndarray] | np.ndarray, rows: Sequence[int])
 
 
 def static_frame(unit: Matrix) -> np.ndarray:
-    """The frame of vectors that have no snapshots."""
+    """The layout of vectors that have no snapshots."""
     return _optimise(initial_state(unit.shape[0]), unit, STEPS).frame
 
 

@@ -101,7 +101,7 @@ class LabelPlacer:
         return self._first(dot, width, height, [(ring, turn) for ring in RINGS for turn in ORDER], 0.5)
 
     def offer(self, dot: np.ndarray, width: float, height: float) -> LabelBox | None:
-        """Only right beside the dot, and with air around it."""
+        """A free place right beside the dot, with a margin around it."""
         return self._first(dot, width, height, [(3.5, 0)], 3.5)
 
     def centre(self, dot: np.ndarray, width: float, height: float) -> LabelBox | None:

@@ -24,7 +24,7 @@ _njit = numba.njit
 
 
 def is_tested() -> bool:
-    """What follows reaches into both libraries, so any other release of them is left as it is."""
+    """Whether both libraries are at the releases whose internals these patches were tested on."""
     return all(importlib.metadata.version(name).startswith(start) for name, start in TESTED.items())
 
 

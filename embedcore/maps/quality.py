@@ -1,4 +1,4 @@
-"""How far to trust a map: what it did to each word's neighbours."""
+"""How well a map preserves each word's neighbours."""
 
 from dataclasses import dataclass
 
@@ -12,7 +12,7 @@ from embedcore.vectors.word_table import dense
 
 @dataclass(frozen=True, eq=False)
 class MapQuality:
-    """All ids are places in the projection's words; "true" is by cosine in the original space."""
+    """Ids index the projection's words, and a "true" neighbour is by cosine in the original space."""
 
     k: int
     trustworthiness: float  # 1 if all neighbours on the map are true ones; about 0.5 for a random map
@@ -51,7 +51,7 @@ def map_quality(vectors: Vectors, projection: Projection, k: int = 10) -> MapQua
 
 
 def aligned(points: np.ndarray, reference: np.ndarray) -> np.ndarray:
-    """`points` turned or mirrored to lie as near `reference` as they can (Procrustes). Distances are kept."""
+    """`points` rotated or reflected to lie nearest to `reference` (Procrustes). Distances are kept."""
     centred = points - points.mean(axis=0)
     return centred @ procrustes_rotation(centred.T @ (reference - reference.mean(axis=0)))
 

@@ -79,7 +79,7 @@ def coordinates_tsv(projection: Projection) -> bytes:
 
 
 def map_html(scene: Scene, vectors: Vectors, language: str = "en") -> bytes:
-    """One file that needs no network. It carries each word's nearest mapped words, for clicks.
+    """The interactive map as one offline file, with each word's nearest mapped words for clicks.
 
     For another `language`, the scene comes translated, with its `text`.
     """
@@ -97,17 +97,17 @@ def map_html(scene: Scene, vectors: Vectors, language: str = "en") -> bytes:
 
 @dataclass(frozen=True)
 class View:
-    """As `WordMap.view` in viewer/map.js reports it. The defaults are the viewer's own."""
+    """The camera, as `WordMap.view` in viewer/map.js reports it. The defaults are the viewer's own."""
 
     region: Sequence[float] | None = None  # left, bottom, right, top; None is all
     yaw: float = 0.5
     pitch: float = 0.35
-    time: float = 0  # in frames of a film
+    time: float = 0  # in frames of an animation
     matches: Sequence[int] = ()  # the words that a search found
     level: int = 0  # of the regions that are named
 
     def flattened(self, points: np.ndarray) -> np.ndarray:
-        """(..., dims) to (..., 2), as viewer/camera.js turns them."""
+        """(..., dims) to (..., 2), as viewer/camera.js rotates them."""
         if points.shape[-1] == 2:
             return points
         x, y, z = np.moveaxis(points, -1, 0)
@@ -116,7 +116,7 @@ class View:
         return np.stack([across, y * math.cos(self.pitch) - depth * math.sin(self.pitch)], axis=-1)
 
     def path(self, scene: Scene) -> np.ndarray:
-        """(moments, words, 2), up to the moment in view. A still map has one."""
+        """(frames, words, 2), up to the time in view. A still map has one frame."""
         frames = np.array(scene.get("frames") or [scene["points"]], float)
         frames = frames.reshape(len(frames), -1, scene["dims"])
         time = min(max(self.time, 0), len(frames) - 1)
@@ -125,7 +125,7 @@ class View:
         return self.flattened(np.array([*frames[: math.ceil(time)], now]))
 
     def regions(self, scene: Scene) -> list[tuple[str, int]]:
-        """Their names hold for a film's last moment only."""
+        """The named regions at this zoom level. An animation has them only in its last frame."""
         levels, is_early = scene.get("regions", []), self.time < len(scene.get("frames", ())) - 1
         return [] if is_early or not 0 <= self.level < len(levels) else levels[self.level]
 

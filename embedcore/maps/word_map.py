@@ -32,12 +32,26 @@ def check_map_path(path: str | os.PathLike[str]) -> Path:
 
 @dataclass(frozen=True, eq=False, repr=False)
 class WordMap(Projection):
+    """The result of `project`.
+
+    Attributes:
+        words: The mapped words.
+        points: Their coordinates, (words, dims).
+        method: The one that was used: PCA stands in where there are too few distinct points.
+        explained: For PCA, each axis's share of the variance; or else None.
+        notes: What was left out or replaced, and why.
+        vectors: The vectors that were mapped.
+    """
+
     vectors: Vectors = field(kw_only=True, repr=False)
 
     def save(self, path: str | os.PathLike[str], title: str | None = None) -> None:
-        """Write a figure (.svg, .pdf or .png), a map that works offline (.html), or coordinates (.tsv).
+        """Write the map to a file.
 
-        `title` heads a figure, and "" leaves the heading out.
+        Args:
+            path: Its suffix picks a figure (.svg, .pdf, .png), an interactive map that works offline
+                (.html), or coordinates (.tsv).
+            title: A figure's heading. None gives the number of words, and "" leaves the heading out.
         """
         PATH.require(path=path)
         STRING.or_none().require(title=title)
@@ -78,9 +92,22 @@ def project(
     min_dist: float = 0.1,
     metric: str = "cosine",
 ) -> WordMap:
-    """Map the first `limit` words, or the given `words`, by "umap", "pca" or "tsne".
+    """Project word vectors to two or three dimensions.
 
-    The first words of a run are its corpus's most frequent. An alphabetical file is sampled evenly instead.
+    Args:
+        vectors: The vectors to map. A word whose vector is zero is left out.
+        method: "umap", "pca" or "tsne". UMAP compiles for about half a minute on first use.
+        limit: Map the first so many words, which in a run are the most frequent. A file in alphabetical
+            order is sampled evenly instead.
+        dims: 2 or 3.
+        seed: Of UMAP or t-SNE.
+        words: Map these words, in place of the first `limit`.
+        neighbours: UMAP's number of neighbours, or t-SNE's perplexity, from 2 to 200.
+        min_dist: How tightly UMAP may pack points: at least 0, and below 1.
+        metric: "cosine" or "euclidean".
+
+    Returns:
+        A `WordMap`, with `words`, their (words, dims) `points`, `method`, `explained`, `notes` and `save`.
 
     >>> import embedcore as ec
     >>> vectors = ec.train(ec.load_corpus("animals"), "svd")

@@ -82,7 +82,7 @@ class MapWorker:
         raise InputError("The process that draws maps stopped three times on this one. Try fewer words.")
 
     def kill(self) -> None:
-        """From another thread, to end a wait for its reply."""
+        """Kill the process from another thread, to end a wait for its reply."""
         if process := self.process:
             process.kill()
 

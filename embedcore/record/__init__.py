@@ -1,1 +1,1 @@
-"""What a run writes about itself: its facts, a methods paragraph, and the Python that repeats it."""
+"""The record of a run: its metadata, scores, methods paragraph, and the script that repeats it."""

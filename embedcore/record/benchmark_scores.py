@@ -78,7 +78,7 @@ def _on_analogies(vectors: Vectors, sections: Sections) -> tuple[Score, np.ndarr
 
 
 class BestScore(NamedTuple):
-    """Of the highest score. Runs go by their places."""
+    """Which run scores highest, and whether clearly. Runs are given by their indices."""
 
     best: int
     rival: int | None = None  # the highest that it does not clearly beat, if there is one
@@ -87,7 +87,7 @@ class BestScore(NamedTuple):
 
 
 def best_score(marks: Sequence[BenchmarkScore], items: Items) -> BestScore:
-    """For two marks or more that are telling. Each two are compared on the items that both cover."""
+    """The best of two or more reliable scores. Each pair is compared on the items that both cover."""
     best, *others = sorted(range(len(marks)), key=lambda place: -(marks[place].score or 0))
     total = sum(map(len, items.values())) if isinstance(items, Mapping) else len(items)
     for rival in others:

@@ -37,7 +37,7 @@ def versions(libraries: Iterable[str]) -> dict[str, str]:
 
 
 def versions_digest() -> str:
-    """In the name of a cached run, so that whoever is given it can state today's versions as its own."""
+    """A digest of the versions. It is in a cached run's name, so a hit was made by today's software."""
     return hashlib.sha256(json.dumps(versions(NUMERIC_LIBRARIES)).encode()).hexdigest()[:8]
 
 
@@ -87,7 +87,7 @@ class CorpusMetadata:
 
 
 def may_be_english(vectors: Vectors) -> bool:
-    """By its commonest words. A small vocabulary cannot tell.
+    """Whether its most frequent words look English. A small vocabulary is assumed to be.
 
     Without "the", as when stop words are removed, English still has over 12% of them in the rated pairs, and
     French, with the most words in common, has under 3%.
@@ -116,8 +116,8 @@ class RunMetadata:
     is_latin: bool  # most uses of its commonest words are written in Latin letters
     text: CorpusMetadata | None  # None for a saved run that came without its corpus
     versions: dict[str, str]  # empty if they were not noted as it was trained
-    goes_on: bool = False  # from earlier vectors, whose words count among its own
-    may_be_english: bool | None = None  # None in the facts of an earlier release
+    goes_on: bool = False  # continued training, so `words` includes the earlier ones
+    may_be_english: bool | None = None  # None in what an earlier release stored
 
     @classmethod
     def of(cls, vectors: Vectors, text: CorpusMetadata | None) -> Self:
@@ -142,7 +142,7 @@ class RunMetadata:
         )
 
     def with_versions(self) -> Self:
-        """For a run that this process has trained."""
+        """With this process's software versions, for a run that it has trained."""
         segmenter = ["rjieba", "opencc"] if self.text and self.text.may_be_segmented else []
         segmenter += ["icu4py"] if self.text and self.text.is_segmented_by_icu else []
         libraries = self.definition.libraries(self.settings, self.device)
@@ -168,7 +168,7 @@ class RunMetadata:
 
     @classmethod
     def from_json(cls, stored: Any) -> Self | None:
-        """None for what another release wrote in another way."""
+        """None if the stored metadata does not fit this release."""
         try:
             facts = from_json_value(cls, stored)
             return facts if facts.text and facts.values == asdict(facts.settings) else None

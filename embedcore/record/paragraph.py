@@ -40,7 +40,7 @@ SPLITS = {
 def paragraph(
     facts: RunMetadata, name: str, provenance: Provenance, preparation: Preparation | None, earlier: str = ""
 ) -> str:
-    """`name` is what the corpus is called, and `earlier` the vectors that the run went on from."""
+    """`name` is what the corpus is called, and `earlier` the vectors that training continued from."""
     return sentences(
         _about_source(name, provenance, facts.text),
         _about_preparation(preparation, facts.text) if preparation else None,
@@ -52,7 +52,7 @@ def paragraph(
 
 
 def about_corpus(name: str, provenance: Provenance, corpus: Corpus) -> str:
-    """Its source, preparation and size."""
+    """Sentences on a corpus's source, preparation and size."""
     text = CorpusMetadata.of(corpus, corpus)
     prepared = _about_preparation(corpus.preparation, text) if corpus.preparation else None
     return sentences(_about_source(name, provenance, text), prepared, _about_size(text))

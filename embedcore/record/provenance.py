@@ -28,7 +28,7 @@ def from_json_value(kind: Any, stored: Any) -> Any:
 
 @dataclass(frozen=True)
 class Provenance:
-    """With nothing set, it is not known."""
+    """The source of a corpus. With no field set, it is unknown."""
 
     catalogue: str = ""
     is_pasted: bool = False

@@ -73,7 +73,7 @@ def _call(start: str, *arguments: Any, **options: Any) -> str:
 
 
 def _options(preparation: Preparation) -> dict[str, Any]:
-    """Those that differ from the usual."""
+    """The options of preparation that differ from the defaults."""
     code = next((code for code in LANGUAGES if stop_words_of(code) == preparation.stop_words), None)
     options = {
         "lowercase": preparation.lowercase,
@@ -144,7 +144,7 @@ def _from_tokens(corpus: Corpus) -> Script:
 
 
 def corpus_file(corpus: Corpus, name: str) -> Attachment:
-    """Its text as pasted, or its tokens, by how the name ends."""
+    """The corpus's pasted text or its tokens as a file, depending on `name`."""
     if name.endswith(PASTED_FILE) and corpus.originals:
         return Attachment(name, partial(_pasted, corpus), corpus.nbytes, corpus.text_digest)
     escaped = 3 * corpus.spelled_bytes  # JSON spells out what is not ASCII
@@ -170,7 +170,7 @@ def _reading(provenance: Provenance, corpus: Corpus | None) -> Script:
 def contrast_script(
     texts: Sequence[tuple[Provenance, Corpus]], by: str, values: Sequence[list[str]], **settings: Any
 ) -> tuple[str, list[Attachment]]:
-    """For two corpora, or for one that is split `by` something into these `values`."""
+    """The script for a contrast of two corpora, or of one that is split `by` a column into `values`."""
     imports: dict[str, None] = {}
     lines, attachments = [], []
     for side, text in zip(SIDES, texts, strict=False):
@@ -204,6 +204,6 @@ def script(facts: RunMetadata, provenance: Provenance, corpus: Corpus | None) ->
 
 
 def loading_script(vectors: Attachment) -> Script:
-    """For vectors that were made elsewhere, and can only be loaded again."""
+    """The script for imported vectors, which can only be loaded again."""
     python = f'{IMPORT}\n\nvectors = ec.load_vectors("{vectors.name}")\nprint(vectors)\n'
     return Script(python, vectors)

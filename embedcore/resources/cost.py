@@ -1,4 +1,4 @@
-"""What a piece of work is expected to take, said before it starts, and whether this machine allows that."""
+"""The estimated time and peak memory of a piece of work, and whether this machine allows it."""
 
 from dataclasses import dataclass, replace
 from typing import Literal, Self
@@ -22,13 +22,13 @@ class Cost:
     own_lane: Literal["map", "encoder", "file"] | None = None  # for work that takes turns with its kind
 
     def then(self, *later: "Cost") -> Self:
-        """One after another, each freeing its memory."""
+        """The cost of this work and then the `later`, each freeing its memory."""
         parts: list[Cost] = [self, *later]
         seconds, peak = sum(part.seconds for part in parts), max(part.peak_bytes for part in parts)
         return replace(self, seconds=seconds, peak_bytes=peak)
 
     def times(self, count: float) -> Self:
-        """Done again and again, each time freeing its memory."""
+        """The cost of `count` repetitions, each freeing its memory."""
         return replace(self, seconds=count * self.seconds)
 
     def plus(self, seconds: float = 0, held_bytes: float = 0) -> Self:

@@ -134,7 +134,7 @@ def require_memory(needed: float, work: str, advice: str) -> None:
 
 
 class MemoryMeter:
-    """For work that learns what it needs only as it goes: it is refused once it has outgrown its room."""
+    """Adds up the memory of work whose size shows only as it runs, and refuses it past the limit."""
 
     STEP = 2 * MB  # between checks, which ask the system
 

@@ -58,7 +58,7 @@ def cpu_count() -> int:
 
 
 def limit_threads_to_quota() -> None:
-    """For a process of our own. BLAS, OpenMP and numba would start a thread for each of the host's cores."""
+    """Fit the thread pools of BLAS, OpenMP and numba to the CPU quota. Only for our own processes."""
     if (cores := cpu_count()) < (os.cpu_count() or 1) and "OMP_NUM_THREADS" not in os.environ:
         from threadpoolctl import threadpool_limits
 

@@ -1,4 +1,4 @@
-"""Where things go on disk, and how they get there whole."""
+"""The cache and data folders, atomic writes, and the disk cache."""
 
 import contextlib
 import logging
@@ -32,7 +32,7 @@ def cache_folder() -> Path:
 
 
 def data_folder() -> Path:
-    """For what cannot be made again, unlike the cache."""
+    """The folder for users' data, which unlike the cache cannot be rebuilt."""
     if chosen := os.environ.get("EMBEDCORE_DATA"):
         return Path(chosen)
     import platformdirs

@@ -13,7 +13,7 @@ _limits = contextlib.ExitStack()
 
 @contextlib.contextmanager
 def single_threaded_blas() -> Iterator[None]:
-    """The limit belongs to the whole process, so the last to leave lifts it. Nobody waits for another."""
+    """Limit BLAS to one thread. The limit is process-wide, so the last thread to leave lifts it."""
     from threadpoolctl import threadpool_limits
 
     try:

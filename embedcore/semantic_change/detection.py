@@ -48,16 +48,23 @@ CORPUS = instance_of(Corpus, msg("{name} must be a Corpus, as load_corpus gives,
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Contrast:
-    """Two corpora, word by word. `table` ranks the words, `untested` has the rest, and `notes` the limits."""
+    """The result of `contrast`. `table` ranks the words, `untested` has the rest, and `notes` the limits.
+
+    Attributes:
+        trial: The pooled corpus, its independent units, its vector space and the seed.
+        min_count: The uses that a word needed on each side.
+        tested: The ids of the tested words, in the pooled vocabulary.
+        outcome: The test's arrays, in the order of `tested`.
+    """
 
     trial: PermutationDesign
     min_count: int
-    tested: np.ndarray  # ids in the pool's vocabulary
+    tested: np.ndarray
     outcome: PermutationResult
 
     @cached_property
     def details(self) -> "pd.DataFrame":
-        """`table`, with what each shift was computed from, and the shift of a typical word as frequent."""
+        """`table`, with the inputs of each shift, and the median shift of words that are as frequent."""
         outcome, (low, high) = self.outcome, self.outcome.band.T
         shift, rarer = outcome.distance - high, self.trial.pool.counts[:, self.tested].min(axis=0)
         columns = {"shift": shift, "p": outcome.p, "q": false_discovery_rates(outcome.p)}
@@ -76,7 +83,11 @@ class Contrast:
 
     @property
     def table(self) -> "pd.DataFrame":
-        """The words with `min_count` uses on each side, most changed first."""
+        """A DataFrame of the words with `min_count` uses on each side, the most changed first.
+
+        `shift` is the distance between a word's mean contexts, less the 95th percentile of its null
+        distribution. `p` is the permutation test's, and `q` Benjamini and Hochberg's false discovery rate.
+        """
         return self.details[COLUMNS].copy()
 
     @cached_property
@@ -98,7 +109,7 @@ class Contrast:
 
     @property
     def warning(self) -> Message | None:
-        """That there are too few independent units."""
+        """A message if there are too few independent units, or else None."""
         return limitations.about_few_units(*self.unit_counts)
 
     @property
@@ -151,15 +162,28 @@ class Contrast:
         return [note for note in said if note]
 
     def explain(self, word: str) -> Evidence:
-        """A word's nearest words, context words and most telling sentences on each side."""
+        """The evidence for one word's shift.
+
+        Args:
+            word: A word of either side. It need not have been tested.
+
+        Returns:
+            An `Evidence`: the `distance`, its null distribution `by_chance`, and for `first` and `second` the
+            `nearest` words, the `contexts` that account for the shift, and example `sentences`.
+        """
         STRING.require(word=word)
         return evidence_for(self.trial, word, self.min_count)
 
     def csv(self) -> bytes:
+        """`table` as the bytes of a CSV file."""
         return csv_of(self.table)
 
     def save(self, path: str | os.PathLike[str]) -> None:
-        """Write `table` to a file whose name ends in .csv."""
+        """Write `table` as CSV.
+
+        Args:
+            path: A file whose name ends in .csv.
+        """
         PATH.require(path=path)
         with storage.atomic_write(csv_path(path)) as temporary:
             temporary.write_bytes(self.csv())
@@ -267,16 +291,21 @@ def contrast(
     progress: bool | None = None,
     unit: str = AUTO,
 ) -> Contrast:
-    """Which words are used differently in two corpora, and whether that is more than chance.
+    """Rank the words whose contexts differ between two corpora, with a permutation test of each.
 
     Args:
-        first, second: The two sides.
+        first: One corpus. `corpus.part` makes two sides from one.
+        second: The other.
         min_count: The uses that a word needs on each side to be tested.
         seed: Of the permutations and the SVD.
         blocks: Take each side as one running text, and cut it into blocks.
-        progress: Whether to draw a progress bar; by default only in a terminal or a notebook.
+        progress: Whether to draw a progress bar. By default it shows in a terminal or a notebook.
         unit: What is permuted. "auto" chooses it from the data, and counts copies once. "document" takes
             every document as independent. A column's name joins the documents that share a value.
+
+    Returns:
+        A `Contrast`. Its `table` is a DataFrame indexed by word, the most changed first, with `shift`, `p`,
+        `q`, `count_first` and `count_second`. It also has `notes`, `explain` and `save`.
 
     >>> import embedcore as ec
     >>> orchard = ec.Corpus.from_texts([f"Ripe apple juice. The price is {n}." for n in range(20)])

@@ -31,6 +31,16 @@ class ContextWord(NamedTuple):
 
 @dataclass(frozen=True)
 class SideEvidence:
+    """A word on one side of a contrast.
+
+    Attributes:
+        uses: Its count.
+        documents: The independent units that hold it.
+        nearest: (word, cosine) for the words with the most similar contexts.
+        contexts: The context words that account for most of the distance, on this side.
+        sentences: The uses that differ most from the other side's.
+    """
+
     uses: int
     documents: int
     nearest: list[tuple[str, float]]
@@ -40,15 +50,25 @@ class SideEvidence:
 
 @dataclass(frozen=True, eq=False)
 class Evidence:
+    """The result of `Contrast.explain`.
+
+    Attributes:
+        word: As the corpus spells it.
+        first: Its uses in the first corpus.
+        second: Its uses in the second.
+        distance: Between its two mean contexts, or None if it has too few uses to test.
+        by_chance: The null distribution: the distance under each of the first 999 permutations.
+    """
+
     word: str
     first: SideEvidence
     second: SideEvidence
-    distance: float | None  # None for a word with too few uses to test
-    by_chance: np.ndarray  # the distance in each deal of the first round
+    distance: float | None
+    by_chance: np.ndarray
 
 
 def word_id(corpus: Corpus, word: str, like: Corpus, with_hint: bool = True) -> int:
-    """As typed, or as the corpus `like` was prepared: "New Zealand" may be new_zealand."""
+    """The id of a word as typed, or as the corpus `like` was prepared: "New Zealand" may be new_zealand."""
     index = corpus.vocabulary.index
     if (found := find_word(index, word)) is None and len(tokens := like.tokenise(word)) == 1:
         found = index.get(tokens[0])

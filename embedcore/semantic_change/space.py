@@ -89,7 +89,7 @@ SAMPLED_USES = 4000
 
 
 def space_cost(*parts: Corpus) -> Cost:
-    """Of one space for these corpora together."""
+    """The cost of one space for these corpora together."""
     tokens = sum(part.token_count for part in parts)
     size = min(sum(map(context_vocabulary_size, parts)), MAX_WORDS)
     cells = min(sum(max_cells(part, context_vocabulary_size(part), WINDOW) for part in parts), size**2)

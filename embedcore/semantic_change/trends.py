@@ -38,7 +38,7 @@ class Trend:
 
 
 def row_in_space(space: ContextSpace, word: str, like: Corpus) -> int | None:
-    """Its row, unless it is absent or too rare to have a vector."""
+    """A word's row, or None if it is absent or too rare to have a vector."""
     try:
         found = word_id(space.corpus, word, like, with_hint=False)
     except InputError:

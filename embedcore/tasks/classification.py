@@ -34,24 +34,46 @@ Examples = tuple[Iterable[str], Iterable[Hashable]]
 
 @dataclass(frozen=True, eq=False, repr=False)
 class TextClassifier:
-    """What `classify` gives. It keeps none of the texts."""
+    """The result of `classify`. It keeps none of the texts.
+
+    Attributes:
+        vectors: The trained word vectors.
+        classes: The labels as they were given, in the order of `probabilities` and `confusion`.
+        test_accuracy: The share of test texts that get their label.
+        validation_accuracy: The same for the validation set, or None if there is none.
+        majority_accuracy: The test accuracy of always predicting the most frequent class.
+        tfidf_accuracy: That of TF-IDF with logistic regression.
+        init_coverage: The share of tokens that have a vector in `init`, or None without it.
+        train_examples: The size of the training set.
+        validation_examples: That of the validation set.
+        test_examples: That of the test set.
+        best_epoch: The epoch whose weights were kept.
+        confusion: (classes, classes) counts of test texts, by true class and then predicted class.
+    """
 
     vectors: Vectors
-    classes: list[Any]  # the labels as they were given, in the order of `probabilities` and `confusion`
+    classes: list[Any]
     test_accuracy: float
     validation_accuracy: float | None
-    majority_accuracy: float  # of always guessing the commonest class
-    tfidf_accuracy: float  # of TF-IDF with logistic regression
-    init_coverage: float | None  # the share of tokens that the starting vectors had
+    majority_accuracy: float
+    tfidf_accuracy: float
+    init_coverage: float | None
     train_examples: int
     validation_examples: int
     test_examples: int
     best_epoch: int
-    confusion: np.ndarray  # (true class, predicted class), counting test texts
+    confusion: np.ndarray
     _trained: "Classifier" = field(kw_only=True)
 
     def probabilities(self, texts: Iterable[str]) -> np.ndarray:
-        """(texts, classes). Unknown words are left out, as in training. A text of only those gets NaN."""
+        """Each class's probability for each text.
+
+        Args:
+            texts: Strings. Unknown words are left out, as in training.
+
+        Returns:
+            A (texts, classes) array. A text with no known word gets a row of NaN, and a warning.
+        """
         preparation = self.vectors.origin.preparation or DEFAULT_PREPARATION
         words = (prepared_tokens(text or "", preparation) for text in checked_texts(texts))
         trained, none = self._trained, np.full(len(self.classes), np.nan, np.float32)
@@ -69,7 +91,14 @@ class TextClassifier:
         return table
 
     def predict(self, texts: Iterable[str]) -> list[Any]:
-        """The likeliest label of each text, or None for a text with no known word."""
+        """The most probable label of each text.
+
+        Args:
+            texts: Strings. Unknown words are left out, as in training.
+
+        Returns:
+            One of `classes` for each text, or None for a text with no known word.
+        """
         return [None if np.isnan(row[0]) else self.classes[row.argmax()] for row in self.probabilities(texts)]
 
     def __repr__(self) -> str:
@@ -92,11 +121,35 @@ def classify(
     progress: bool | None = None,
     **settings: Any,
 ) -> TextClassifier:
-    """Learn word vectors and a bag-of-vectors classifier together, and test it on texts that are held out.
+    """Train a bag-of-vectors text classifier with its word vectors, and test it on held-out texts.
 
-    Without `labels`, `texts` names a built-in task. The keywords are the options of `embedcore classify`:
-    `init` gives starting vectors, `test` the test texts and labels, and `split` the sizes for training,
-    validation and testing: percentages, or numbers of rows in order. docs/tasks.md lists the settings.
+    Args:
+        texts: The texts, or without `labels` the name of a built-in task, such as "reviews".
+        labels: One hashable label for each text. A text whose label is missing is left out.
+        init: Pretrained vectors to fine-tune, or the path of their file. By default the start is random.
+        test: The test set, as (texts, labels), what `load_labelled` gives, or the path of a file.
+        split: In place of `test`, the sizes of the training, validation and test sets: percentages of
+            each class, such as (80, 10, 10) or "80/10/10", or else numbers of rows, taken in order.
+            By default 80/10/10, or 70/15/15 below 5,000 texts.
+        name: What messages and `vectors.origin` call the data.
+        progress: Whether to draw a progress bar. By default it shows in a terminal or a notebook.
+        **settings: Any of those below.
+
+    Keyword Args:
+        dim: Dimensions of the word vectors. 50. It cannot be given with `init`.
+        lr: Adagrad's initial learning rate, at most 2. 0.02.
+        epochs: Passes over the training set. 10 to 40, by its size.
+        combine: How a text's word vectors are pooled: "sum" (default) or "mean".
+        hidden: Units in a tanh hidden layer. 0 (default) is the linear model.
+        hidden_bias: Give the hidden layer a bias. False.
+        freeze: Keep the vectors of `init` fixed. False.
+        seed: Of the initial weights and the batches. 0. Giving one keeps the run on the CPU, where it
+            repeats, unless `device` is given.
+        device: "auto" (default; CUDA if present), "cpu", "cuda", "cuda:N" or "mps".
+
+    Returns:
+        A `TextClassifier`, as it stood after its best epoch on the validation set, with `predict`,
+        `probabilities`, `classes`, `vectors`, `test_accuracy` and the baselines' accuracies.
 
     >>> import embedcore as ec
     >>> texts = [f"{word} film {i}" for i in range(20) for word in ("fine", "dull")]

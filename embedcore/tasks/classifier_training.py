@@ -28,7 +28,7 @@ from embedcore.vectors.word_table import dense
 
 
 def prepare_init(vectors: Vectors, task: Task, only_task_words: bool = False) -> Vectors:
-    """Dense and at length 1: cosines stay as they are, and one learning rate suits any vectors.
+    """Pretrained vectors as dense unit rows, so that one learning rate suits any of them.
 
     Wide count vectors go through a random projection: it keeps their cosines nearly as they are and,
     unlike SVD, adds nothing that they lacked.
@@ -171,7 +171,7 @@ class Classifier:
 def build_objective(
     task: Task, settings: ClassifierSettings, start: Vectors | None
 ) -> tuple[list[str], Objective]:
-    """An untrained classifier and its words. `start` has been through `starting.prepared`."""
+    """An untrained classifier and its words. `start` has been through `prepare_init`."""
     device = choose_device(settings.device)
     words, V = initial_embedding(task, settings, start)
     index = {word: row for row, word in enumerate(words)}

@@ -18,7 +18,7 @@ from embedcore.training.torch_trainer import TorchTrainer
 
 
 class SentenceBatcher:
-    """Words that are not in `index` are dropped: the model has no vector for them."""
+    """Makes batches of a corpus's sentences. Words that are not in `index` are dropped."""
 
     def __init__(self, corpus: Corpus, index: Mapping[str, int], device: str) -> None:
         rows = np.array([index.get(word, -1) for word in corpus.vocabulary.words])[corpus.tokens]
@@ -38,7 +38,7 @@ class SentenceBatcher:
         return Texts(words, owners, len(sentences))
 
     def in_parts(self, sentences: np.ndarray) -> Iterator[Texts]:
-        """By tokens, as all the long texts may stand together."""
+        """Batches of a bounded number of tokens, since long texts may stand together."""
         part = self.lengths[sentences].cumsum() // SCORING_TOKENS
         return map(self, np.split(sentences, np.flatnonzero(np.diff(part)) + 1))
 

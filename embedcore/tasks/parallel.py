@@ -25,7 +25,7 @@ MIN_TO_HOLD_OUT = 40  # pairs; with fewer, every one is needed for training
 
 
 class EpochMetrics(NamedTuple):
-    """How an alignment stands after an epoch."""
+    """The state of bilingual training after an epoch."""
 
     epoch: int
     loss: float
@@ -149,7 +149,7 @@ def mutual_translations(source: Vectors, target: Vectors, limit: int) -> list[tu
 
 
 def merged(source: Vectors, target: Vectors, languages: tuple[str, str]) -> Vectors:
-    """Both languages as one set of vectors, turn about by frequency. A spelling in both is tagged."""
+    """Both languages as one set of vectors, interleaved by frequency. A spelling in both is tagged."""
     sides = (source, target)
     order = sorted((row, side) for side in (0, 1) for row in range(len(sides[side])))
     words = []

@@ -65,7 +65,7 @@ class TaskSettings(Settings):
     device: str = setting(DEVICE)
 
     def epochs_for(self, items: int, batch: int, fewest: int, most: int) -> int:
-        """Those given, or enough for about STEPS updates."""
+        """The epochs that were given, or enough for about STEPS updates."""
         return self.epochs or min(max(round(STEPS / math.ceil(items / batch)), fewest), most)
 
 
@@ -116,7 +116,7 @@ S = TypeVar("S", bound=TaskSettings)
 
 
 def settings_of(kind: type[S], options: dict[str, Any]) -> S:
-    """None is as good as omitted."""
+    """The keywords of `classify` or `align` as settings. None counts as omitted."""
     for name in options:
         if name not in kind.specs():
             raise unknown_choice(msg("setting"), name, kind.specs())

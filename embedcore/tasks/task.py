@@ -47,7 +47,7 @@ class Task:
 
     @cached_property
     def training_text(self) -> Corpus:
-        """Its vocabulary is the model's: words seen only in validation or testing stay unknown."""
+        """The training texts. Words seen only in validation or testing are outside its vocabulary."""
         return self.corpus.select(self.train, self.name)
 
     @property
@@ -60,7 +60,7 @@ class Task:
 
 
 def in_case_of(task: Task, vectors: Vectors) -> Vectors:
-    """For lower-cased texts, Paris is spelled paris, unless the vectors have that too."""
+    """The vectors respelled for lower-cased texts: Paris becomes paris, unless they have that too."""
     if any(word != word.lower() for word in task.corpus.vocabulary.words):
         return vectors
     words = [
@@ -81,7 +81,7 @@ Words = tuple[str, ...]
 
 
 def without_phrases(preparation: Preparation, texts: Sequence[str], name: str) -> Preparation:
-    """For splitting the texts. One that a corpus has fitted stays, so that the corpus's vectors fit."""
+    """The preparation to split the texts by. One that is fitted already stays, so that its vectors fit."""
     return (
         preparation
         if preparation.is_fitted

@@ -45,7 +45,7 @@ class Transfer:
         return {start: right.mean(-1) for start, right in self.right.items()}
 
     def runs(self, start: str, size: int) -> np.ndarray:
-        """(seeds, test texts), for `intervals.steady_lead`."""
+        """(seeds, test texts), for `intervals.consistent_sign`."""
         return self.right[start][self.sizes.index(size)]
 
     def mean(self, start: str, size: int) -> float:
@@ -153,7 +153,7 @@ def train_multitask(
 ) -> MultitaskResult:
     """Train one V from a random start on every task, and by skip-gram on `text` if there is one.
 
-    `text` should not hold the tasks' test texts: see `datasets.without_held_out`.
+    `text` should not hold the tasks' test texts: see `builtin.without_held_out`.
     """
     settings = replace(settings or ClassifierSettings(), freeze=False)
     device = choose_device(settings.device)

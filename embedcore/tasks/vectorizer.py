@@ -19,10 +19,26 @@ SETTINGS = ("dim", "window", "min_count", "epochs", "lr", "seed")
 
 
 class TextVectorizer(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):
-    """A transformer that gives each text its `Vectors.embed` row.
+    """A scikit-learn transformer from texts to the weighted means of their word vectors (`Vectors.embed`).
 
-    `fit` trains vectors on the texts by `method`, unless `vectors` are given. The other arguments are those
-    of `Corpus.from_texts` and `train`, and `settings` holds any more of the latter. The result is `vectors_`.
+    Args:
+        method: How `fit` trains vectors on its texts, as in `train`.
+        vectors: Pretrained vectors. With them `fit` trains nothing, and the other arguments are unused.
+        dim: Dimensions. For this and the next four, None adapts to the texts, as in `train`.
+        window: Context words on each side.
+        min_count: Rarer words are left out.
+        epochs: Passes over the texts.
+        lr: The initial learning rate.
+        seed: Makes `fit` repeatable. None lets it use more threads, or a GPU.
+        settings: Any other settings of `train`.
+        lowercase: Whether texts are lower-cased. This and the rest are those of `Corpus.from_texts`.
+        split: How a text is cut into tokens, such as "words" or "spaces".
+        stop_words: Words to leave out: a language code such as "en", a list, or the path of a file.
+        dictionary: Terms to keep whole: a list, or the path of a file.
+        phrases: Whether to join collocations, such as new_zealand.
+
+    Attributes:
+        vectors_: The `Vectors`, after `fit`.
 
     >>> import embedcore as ec
     >>> from sklearn.linear_model import LogisticRegression
@@ -66,6 +82,15 @@ class TextVectorizer(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEsti
         self.phrases = phrases
 
     def fit(self, X: Iterable[str], y: object = None) -> Self:
+        """Train word vectors on the texts, unless `vectors` were given.
+
+        Args:
+            X: Texts, as a list, a Series or a table of one column.
+            y: Ignored.
+
+        Returns:
+            This transformer.
+        """
         VECTORS.or_none().require(vectors=self.vectors)
         if self.vectors is not None:
             self.vectors_ = self.vectors
@@ -77,10 +102,27 @@ class TextVectorizer(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEsti
         return self
 
     def fit_transform(self, X: Iterable[str], y: object = None) -> np.ndarray:
+        """`fit`, and then `transform` the same texts.
+
+        Args:
+            X: Texts, as a list, a Series or a table of one column.
+            y: Ignored.
+
+        Returns:
+            A (texts, dim) array.
+        """
         texts = list(X) if hasattr(X, "__next__") else X  # an iterator can be read only once
         return self.fit(texts).transform(texts)
 
     def transform(self, X: Iterable[str]) -> np.ndarray:
+        """Embed each text.
+
+        Args:
+            X: Texts, as a list, a Series or a table of one column.
+
+        Returns:
+            A (texts, dim) array. A text with no known word gets zeros.
+        """
         check_is_fitted(self)
         return self.vectors_.embed(_column(X))
 

@@ -144,7 +144,7 @@ class Lesson:
         return update
 
     def cost_to(self, number: int) -> Cost:
-        """Of going on to that update from the furthest checkpoint so far."""
+        """The cost of replaying to that update from the last checkpoint."""
         steps = max(min(number, self.last) - (len(self._checkpoints) - 1) * self._stride, 0)
         return Cost(steps * self._step_seconds, (steps / self._stride + 8) * self._state_bytes)
 
@@ -196,7 +196,7 @@ class Objective:
         self.totals = self.counts.sum(axis=1)
 
     def cost(self, states: int) -> Cost:
-        """Of its value or gradient at so many states: each scores every word against every other."""
+        """The cost of J or its gradient at so many states. Each scores every pair of words."""
         cells = self.counts.shape[0] ** 2
         return Cost(states * (3e-5 + 2e-8 * cells), 34 * cells)
 

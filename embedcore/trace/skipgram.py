@@ -13,19 +13,36 @@ from embedcore.trace.gradients import Trace, trace_prediction
 
 @dataclass(frozen=True, eq=False)
 class Step:
+    """The result of `trace_skipgram`.
+
+    Attributes:
+        loss: J, summed over the outside words.
+        grad_V: ∂J/∂V, (vocab, dim). Only the centre word's row can differ from zero.
+        grad_U: ∂J/∂U, (vocab, dim).
+        pairs: For each outside word, its scores, loss and gradients.
+    """
+
     loss: float
     grad_V: np.ndarray
     grad_U: np.ndarray
-    pairs: list[Trace]  # one for each outside word
+    pairs: list[Trace]
 
 
 def trace_skipgram(
     V: Any, U: Any, centre: int, outside: Iterable[int], negatives: Iterable[Iterable[int]] | None = None
 ) -> Step:
-    """The loss and its gradients, summed over the outside words, in float64.
+    """The skip-gram loss of one window and its gradients, derived by hand, in float64.
 
-    V and U have one row a word. `negatives` has one list of word ids for each outside word; None asks for
-    the full softmax.
+    Args:
+        V: The centre vectors, (vocab, dim): an array, a tensor or nested lists.
+        U: The outside vectors, of the same shape.
+        centre: The centre word's row.
+        outside: The rows of the outside words.
+        negatives: For negative sampling, a list of noise words' rows for each outside word. None asks for
+            the full softmax.
+
+    Returns:
+        A `Step`: the `loss`, and the (vocab, dim) `grad_V` and `grad_U`, each summed over the outside words.
 
     >>> import embedcore as ec
     >>> V = U = [[0.0, 0.0], [0.0, 0.0]]

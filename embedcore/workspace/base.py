@@ -38,7 +38,7 @@ class Workspace(ABC):
         self._is_apart = False  # whether it holds the lock against other processes
 
     def items(self, *kinds: str) -> list[Item]:
-        """Of these kinds, or of all; the oldest first. Nothing is loaded."""
+        """The items of these kinds, or of all, the oldest first. No content is loaded."""
         chosen = (item for item in self._items.values() if not kinds or item.kind in kinds)
         return sorted(chosen, key=lambda item: item.added)
 
@@ -165,7 +165,7 @@ class Workspace(ABC):
                 self._restore(item, own_stamp, by_stem.get(item.stem))
 
     def delete(self, identity: str) -> None:
-        """For good. What a visitor asks to be rid of goes through `remove`."""
+        """Delete an item permanently. A visitor's request goes through `remove`, which can be undone."""
         with self.changing():
             if item := self.get(identity):
                 self._delete(item)
@@ -197,7 +197,7 @@ class Workspace(ABC):
         """Take up what has changed from outside: by another process, or by the passing of time."""
 
     def is_whole(self, item: Item) -> bool:
-        """As far as can be told without loading it."""
+        """Whether its content seems intact, as far as can be told without reading it."""
         return True
 
     def is_sound(self, item: Item) -> bool:
@@ -210,7 +210,7 @@ class Workspace(ABC):
 
     @abstractmethod
     def content(self, item: Item, label: str = "") -> bytes:
-        """Its content, in the format of its kind."""
+        """An item's content as bytes, in the format of its kind."""
 
     @abstractmethod
     def _store(self, item: Item, value: Any) -> Item:

@@ -1,4 +1,4 @@
-"""Things that are named by their content: what is noted of each, and adding one without replacing any."""
+"""Content fingerprints of items, and adding an item without a duplicate or replacing any."""
 
 import hashlib
 import json
@@ -35,7 +35,7 @@ def _about_corpus(corpus: Corpus) -> dict[str, Any]:
 
 def _about_vectors(vectors: Vectors, name: str) -> dict[str, Any]:
     origin = vectors.origin
-    # A run and its .vec file have one matrix, and only the run has a film.
+    # A run and its .vec file have one matrix, and only the run has snapshots.
     held = [origin.method, origin.source, origin.settings, origin.metadata, origin.snapshots is None]
     return {
         "words": len(vectors),

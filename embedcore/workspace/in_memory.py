@@ -30,7 +30,7 @@ class MemoryWorkspace(Workspace):
             self._lock = pool.lock  # they share a limit, and one's visit expires another
 
     def refresh(self) -> None:
-        """It counts as used, unless it has been idle too long already."""
+        """Expire the idle workspaces, perhaps this one, and mark this one as used."""
         if self._pool:
             self._pool.expire()
         self.used = time.monotonic()
@@ -73,7 +73,7 @@ class MemoryWorkspace(Workspace):
 
 
 class Pool:
-    """All of them together, within a limit. None is erased before it has been idle for the stated time."""
+    """All in-memory workspaces, within one limit. None is erased before its idle time is up."""
 
     def __init__(self) -> None:
         self.lock = threading.RLock()

@@ -27,7 +27,7 @@ def is_key(value: object) -> bool:
 
 
 def workspace_of(key: str) -> Workspace:
-    """As it is now. Nothing is stored until something is added."""
+    """The workspace with this key, refreshed. Nothing is stored until something is added."""
     identity = hashlib.sha256(key.encode()).hexdigest()[:32]
     if limits().idle_seconds:
         return POOL.open(identity)

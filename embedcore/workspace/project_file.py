@@ -27,7 +27,7 @@ SLACK = 2  # a hosted workspace counts an item's memory, which is not quite the 
 
 
 def write_project(workspace: Workspace, stream: IO[bytes], items: Sequence[Item] | None = None) -> list[str]:
-    """All items, or these. Returns the names of the damaged ones, which are left out."""
+    """Write all items, or these. Returns the names of the damaged ones, which are left out."""
     entries, left_out = [], []
     with zipfile.ZipFile(stream, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
         for number, item in enumerate(workspace.items() if items is None else items, 1):

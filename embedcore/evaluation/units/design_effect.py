@@ -87,7 +87,7 @@ class ContextSample:
         self.sums = contexts.totals(positions, weights, rows, len(self.words)).astype(np.float32)
 
     def within(self, strata: np.ndarray) -> "Residuals":
-        """What is left of the contexts once each word's mean in each stratum is taken away."""
+        """The contexts' residuals from each word's mean in each stratum."""
         return Residuals(self, group_ids(self.words, strata[self.documents]))
 
 

@@ -17,7 +17,7 @@ MAX_SENTENCE_TOKENS = 200  # tokens; a longer one of running text is cut, so tha
 
 @dataclass(frozen=True, eq=False)
 class Documents:
-    """In a group that is running text, each sentence stands in for a document."""
+    """The documents of all the groups. In running text, each sentence counts as a document."""
 
     sources: Sequence[Corpus]
     corpus: Corpus  # the tokens of all the groups, with each document's together
@@ -51,7 +51,7 @@ class Documents:
         return np.diff(self.offsets)
 
     def columns(self) -> dict[str, tuple[str, np.ndarray]]:
-        """By name: the label, and a number for each document's value, or -1 where it has none."""
+        """For each column's name: its label, and a code for each document's value (-1 if missing)."""
         firsts = self.taken[self.corpus.sentence_of(self.offsets[:-1])]
         ends = np.cumsum([0, *(source.sentence_count for source in self.sources)])
         found: dict[str, tuple[str, np.ndarray]] = {}
@@ -92,7 +92,7 @@ class Documents:
 
 
 def renumbered(labels: np.ndarray) -> np.ndarray:
-    """Numbered from 0, as they first come."""
+    """The labels as codes from 0, in order of first appearance."""
     _, first, places = np.unique(labels, return_index=True, return_inverse=True)
     return np.argsort(np.argsort(first))[places]
 

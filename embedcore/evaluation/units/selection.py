@@ -38,7 +38,7 @@ def _nested_share(documents: Documents, values: np.ndarray) -> float:
 
 
 class UnitSearch:
-    """Each step may make `units`, which numbers each document's, coarser."""
+    """The search for a column or block length that holds the dependence. Each step may merge `units`."""
 
     def __init__(self, documents: Documents, sample: ContextSample, units: np.ndarray) -> None:
         self.documents, self.sample, self.units = documents, sample, units
