@@ -1,9 +1,22 @@
 """The home page."""
 
-from embedui import shell
-from embedui.views.home.landing import show_entry_points, show_introduction, show_word_search
+from embedcore.messages import msg
+from embedui.frame.navigation import Page, Parameters
+from embedui.session.page_defaults import follow_vectors
 
-with shell.page("home"):
-    found = show_word_search()
-    show_entry_points()
-    show_introduction(found)
+PAGE = Page(
+    title=msg("Word Vector Lab"),
+    question=msg("How can a list of numbers hold what a word means?"),
+    icon="home",
+    follow=follow_vectors,
+    parameters=Parameters(per_corpus="word"),
+)
+
+if __name__ == "__main__":
+    from embedui import shell
+    from embedui.views.home.landing import show_entry_points, show_introduction, show_word_search
+
+    with shell.page("home"):
+        found = show_word_search()
+        show_entry_points()
+        show_introduction(found)

@@ -1,39 +1,56 @@
 """Two languages in one space, learned from sentences and their translations."""
 
-import streamlit as st
+from embedcore.messages import msg
+from embedui.frame.navigation import GO_FURTHER, Page, Parameters
 
-from embedcore.tasks.builtin import PAIRS
-from embedui import shell
-from embedui.frame import url
-from embedui.frame.language import tr
-from embedui.queries.tasks import need_alignment
-from embedui.views.bilingual import dictionary, shared_space
-from embedui.views.bilingual.training import pick_settings, show_losses
-from embedui.widgets.task_controls import need_pairs, pick_data
+PAGE = Page(
+    title=msg("Bilingual"),
+    question=msg("Can two languages share one space?"),
+    icon="translate",
+    group=GO_FURTHER,
+    parameters=Parameters(
+        other="asked composition count decay dictionary direction loss mapped margin method missed "
+        "sentence source target word"
+    ),
+)
 
-VIEWS = {
-    "words": shared_space.show_translations,
-    "sentences": shared_space.show_retrieval,
-    "map": shared_space.show_joint_map,
-}
+if __name__ == "__main__":
+    import streamlit as st
 
-with shell.page("bilingual"):
-    view = url.tabs(
-        {
-            "losses": tr("Two losses"),
-            "words": tr("Translate a word"),
-            "sentences": tr("Find a sentence"),
-            "map": tr("One map"),
-            "dictionary": tr("With a dictionary"),
-        }
-    )
-    with st.container(horizontal=True, vertical_alignment="bottom"):
-        name = pick_data(PAIRS, "reviews_de", resets=["word", "sentence", "mapped", "asked", "dictionary"])
-        settings = pick_settings(one_loss=view != "losses")
-    pairs = need_pairs(name)
-    if view == "losses":
-        show_losses(pairs, settings)
-    elif view == "dictionary":
-        dictionary.show_dictionary(pairs, settings)
-    else:
-        VIEWS[view](pairs, need_alignment(pairs, settings))
+    from embedcore.tasks.builtin import PAIRS
+    from embedui import shell
+    from embedui.frame import url
+    from embedui.frame.language import tr
+    from embedui.queries.tasks import need_alignment
+    from embedui.views.bilingual import dictionary, shared_space
+    from embedui.views.bilingual.training import pick_settings, show_losses
+    from embedui.widgets.task_controls import need_pairs, pick_data
+
+    VIEWS = {
+        "words": shared_space.show_translations,
+        "sentences": shared_space.show_retrieval,
+        "map": shared_space.show_joint_map,
+    }
+
+    with shell.page("bilingual"):
+        view = url.tabs(
+            {
+                "losses": tr("Two losses"),
+                "words": tr("Translate a word"),
+                "sentences": tr("Find a sentence"),
+                "map": tr("One map"),
+                "dictionary": tr("With a dictionary"),
+            }
+        )
+        with st.container(horizontal=True, vertical_alignment="bottom"):
+            name = pick_data(
+                PAIRS, "reviews_de", resets=["word", "sentence", "mapped", "asked", "dictionary"]
+            )
+            settings = pick_settings(one_loss=view != "losses")
+        pairs = need_pairs(name)
+        if view == "losses":
+            show_losses(pairs, settings)
+        elif view == "dictionary":
+            dictionary.show_dictionary(pairs, settings)
+        else:
+            VIEWS[view](pairs, need_alignment(pairs, settings))

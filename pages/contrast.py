@@ -1,17 +1,41 @@
 """Two corpora, or two parts of one: which words are used differently, and is it more than chance?"""
 
+from embedcore.datasets.catalogue import LESSONS
 from embedcore.messages import msg
-from embedui import shell
-from embedui.frame import url
-from embedui.views.contrast import alignment, trend, word_shifts
+from embedui.frame.navigation import GO_FURTHER, Page, Parameters
+from embedui.session.current import QUICK_TOKENS, CurrentData, token_count
 
-VIEWS = {
-    "ranking": (msg("All words"), word_shifts.show_ranking),
-    "word": (msg("One word"), word_shifts.show_word),
-    "periods": (msg("Over periods or groups"), trend.show_trend),
-    "vectors": (msg("Without the text"), alignment.show_alignment),
-}
 
-with shell.page("contrast"):
-    view = url.tabs({name: label for name, (label, _) in VIEWS.items()})
-    VIEWS[view][1]()
+def follow(now: CurrentData) -> dict[str, str]:
+    """A lesson is too short for a test, and a vast corpus is the visitor's to start."""
+    suits = now.corpus not in LESSONS and token_count(now.corpus) <= 2 * QUICK_TOKENS
+    return {"corpus": now.corpus if suits else ""}
+
+
+PAGE = Page(
+    title=msg("Contrast"),
+    question=msg("Which words change between two corpora, beyond chance?"),
+    icon="difference",
+    group=GO_FURTHER,
+    follow=follow,
+    parameters=Parameters(
+        per_corpus="by other first second groups word near left right only",
+        other="among drawn measure min_count moved onto save_turned seed turned",
+    ),
+)
+
+if __name__ == "__main__":
+    from embedui import shell
+    from embedui.frame import url
+    from embedui.views.contrast import alignment, trend, word_shifts
+
+    VIEWS = {
+        "ranking": (msg("All words"), word_shifts.show_ranking),
+        "word": (msg("One word"), word_shifts.show_word),
+        "periods": (msg("Over periods or groups"), trend.show_trend),
+        "vectors": (msg("Without the text"), alignment.show_alignment),
+    }
+
+    with shell.page("contrast"):
+        view = url.tabs({name: label for name, (label, _) in VIEWS.items()})
+        VIEWS[view][1]()

@@ -1,55 +1,82 @@
 """From a word's company to a matrix of counts, its weightings, and its SVD."""
 
-import streamlit as st
-
-from embedcore.counts.count_table import CountTable, default_words
 from embedcore.messages import msg
-from embedui import shell
-from embedui.frame import url
-from embedui.frame.awaiting import compute
-from embedui.frame.language import tr
-from embedui.frame.lesson_examples import example
-from embedui.jobs.costs import table_cost
-from embedui.session import runs
-from embedui.session.vectors_ref import corpus_examples
-from embedui.views.counts import assignment, controls, cooccurrence, weighting
-from embedui.widgets.pickers import pick_corpus
+from embedui.frame.navigation import LEARN, Page, Parameters
+from embedui.session.current import CurrentData, token_count
 
-VIEWS = {
-    "company": msg("The company a word keeps"),
-    "fill": msg("Fill the matrix"),
-    "weigh": msg("Weight and compress it"),
-    "assignment": msg("CS224n's first assignment"),
-}
-# A link opens each view on the corpus that shows it best. A change of tab keeps the corpus on screen.
-BEST_CORPUS = {"company": "glosses", "fill": "animals", "weigh": "glosses", "assignment": "animals"}
+MAX_COUNTED_TOKENS, COUNTED_SENTENCES = 20_000_000, 200_000
 
-with shell.page("counts"):
-    usual = example(BEST_CORPUS[url.get_choice("view", VIEWS, "company")])
-    view = url.tabs(VIEWS, keeps={"corpus": url.get("corpus", usual)})
-    with (toolbar := st.container(horizontal=True, vertical_alignment="bottom")):
-        name = pick_corpus(usual, resets=["words", "basis_words", *controls.POSITION_PARAMETERS], width=160)
-        counting = controls.counting_controls(markers=view == "assignment")
-    corpus = runs.need_corpus(name)
-    table = compute(
-        msg("Counting"), CountTable.of, corpus, counting, cost=lambda: table_cost(corpus, counting)
-    )
-    opening = default_words(table.raw, corpus_examples(name))
-    with toolbar:
-        words = cooccurrence.ask_word(opening[0]) if view == "company" else controls.ask_words(opening)
-    if 0 < counting.first < corpus.sentence_count and view != "assignment":
-        st.caption(
-            tr(
-                "Only the first {first:,} of {total:,} sentences are counted.",
-                first=counting.first,
-                total=corpus.sentence_count,
+
+def follow(now: CurrentData) -> dict[str, str]:
+    is_large = token_count(now.corpus) > MAX_COUNTED_TOKENS
+    return {"corpus": now.corpus} | ({"first": str(COUNTED_SENTENCES)} if is_large else {})
+
+
+PAGE = Page(
+    title=msg("Counts"),
+    question=msg("What do the words around a word say about it?"),
+    icon="grid_on",
+    group=LEARN,
+    is_lesson=True,
+    follow=follow,
+    parameters=Parameters(
+        per_corpus="words basis_words cell sentence windows min_count first",
+        other="basis exponent hide markers rank shift smoothing stage unit weighting window",
+    ),
+)
+
+if __name__ == "__main__":
+    import streamlit as st
+
+    from embedcore.counts.count_table import CountTable, default_words
+    from embedui import shell
+    from embedui.frame import url
+    from embedui.frame.awaiting import compute
+    from embedui.frame.language import tr
+    from embedui.frame.lesson_examples import example
+    from embedui.jobs.costs import table_cost
+    from embedui.session import runs
+    from embedui.session.vectors_ref import corpus_examples
+    from embedui.views.counts import assignment, controls, cooccurrence, weighting
+    from embedui.widgets.pickers import pick_corpus
+
+    VIEWS = {
+        "company": msg("The company a word keeps"),
+        "fill": msg("Fill the matrix"),
+        "weigh": msg("Weight and compress it"),
+        "assignment": msg("CS224n's first assignment"),
+    }
+    # A link opens each view on the corpus that shows it best. A change of tab keeps the corpus on screen.
+    BEST_CORPUS = {"company": "glosses", "fill": "animals", "weigh": "glosses", "assignment": "animals"}
+
+    with shell.page("counts"):
+        usual = example(BEST_CORPUS[url.get_choice("view", VIEWS, "company")])
+        view = url.tabs(VIEWS, keeps={"corpus": url.get("corpus", usual)})
+        with (toolbar := st.container(horizontal=True, vertical_alignment="bottom")):
+            name = pick_corpus(
+                usual, resets=["words", "basis_words", *controls.POSITION_PARAMETERS], width=160
             )
+            counting = controls.counting_controls(markers=view == "assignment")
+        corpus = runs.need_corpus(name)
+        table = compute(
+            msg("Counting"), CountTable.of, corpus, counting, cost=lambda: table_cost(corpus, counting)
         )
-    if view == "company":
-        cooccurrence.show_contexts(table, words)
-    elif view == "fill":
-        cooccurrence.show_sliding_window(table, words)
-    elif view == "weigh":
-        weighting.show_weighting(table, words)
-    else:
-        assignment.show_assignment(corpus, table, words)
+        opening = default_words(table.raw, corpus_examples(name))
+        with toolbar:
+            words = cooccurrence.ask_word(opening[0]) if view == "company" else controls.ask_words(opening)
+        if 0 < counting.first < corpus.sentence_count and view != "assignment":
+            st.caption(
+                tr(
+                    "Only the first {first:,} of {total:,} sentences are counted.",
+                    first=counting.first,
+                    total=corpus.sentence_count,
+                )
+            )
+        if view == "company":
+            cooccurrence.show_contexts(table, words)
+        elif view == "fill":
+            cooccurrence.show_sliding_window(table, words)
+        elif view == "weigh":
+            weighting.show_weighting(table, words)
+        else:
+            assignment.show_assignment(corpus, table, words)

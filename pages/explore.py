@@ -1,31 +1,55 @@
 """A query desk for any vectors."""
 
-import streamlit as st
-
 from embedcore.messages import msg
-from embedui import shell
-from embedui.frame import url
-from embedui.frame.sections import fragment
-from embedui.views.explore import context, directions, guided, lexicon_expansion, queries, search, stability
-from embedui.widgets.pickers import pick_vectors
+from embedui.frame.navigation import EXPERIMENT, Page, Parameters
+from embedui.session.page_defaults import follow_vectors
 
-VIEWS = {
-    "analogy": (msg("Analogy"), queries.show_analogy),
-    "neighbours": (msg("Neighbours"), queries.show_neighbours),
-    "search": (msg("Search"), search.show_search),
-    "sum": (msg("Sums"), queries.show_sums),
-    "odd": (msg("Odd one out"), queries.show_odd_one_out),
-    "axes": (msg("Axes"), directions.show_axes),
-    "lists": (msg("Word lists"), lexicon_expansion.show_lexicon_expansion),
-    "sure": (msg("How sure?"), stability.show_stability),
-    "guided": (msg("Guided explorations"), guided.show_guided),
-}
+PAGE = Page(
+    title=msg("Explore"),
+    question=msg("What do distances and directions mean?"),
+    icon="explore",
+    group=EXPERIMENT,
+    follow=follow_vectors,
+    parameters=Parameters(
+        per_corpus="a b c expected word sum left right down up ambiguous base synonym antonym other",
+        other="allow female group k list male missed plot query retraining rounds rule seeds start x y",
+    ),
+)
 
-with shell.page("explore"):
-    with st.container(horizontal=True, vertical_alignment="bottom"):
-        view = url.tabs({name: label for name, (label, _) in VIEWS.items()})
-        choice = pick_vectors(width=280, room=450, label_visibility="collapsed")
-    if view == "neighbours":  # it answers to every key that is typed
-        fragment(lambda: context.show_view(queries.show_neighbours, choice))
-    else:
-        context.show_view(VIEWS[view][1], choice)
+if __name__ == "__main__":
+    import streamlit as st
+
+    from embedui import shell
+    from embedui.frame import url
+    from embedui.frame.sections import fragment
+    from embedui.views.explore import (
+        context,
+        directions,
+        guided,
+        lexicon_expansion,
+        queries,
+        search,
+        stability,
+    )
+    from embedui.widgets.pickers import pick_vectors
+
+    VIEWS = {
+        "analogy": (msg("Analogy"), queries.show_analogy),
+        "neighbours": (msg("Neighbours"), queries.show_neighbours),
+        "search": (msg("Search"), search.show_search),
+        "sum": (msg("Sums"), queries.show_sums),
+        "odd": (msg("Odd one out"), queries.show_odd_one_out),
+        "axes": (msg("Axes"), directions.show_axes),
+        "lists": (msg("Word lists"), lexicon_expansion.show_lexicon_expansion),
+        "sure": (msg("How sure?"), stability.show_stability),
+        "guided": (msg("Guided explorations"), guided.show_guided),
+    }
+
+    with shell.page("explore"):
+        with st.container(horizontal=True, vertical_alignment="bottom"):
+            view = url.tabs({name: label for name, (label, _) in VIEWS.items()})
+            choice = pick_vectors(width=280, room=450, label_visibility="collapsed")
+        if view == "neighbours":  # it answers to every key that is typed
+            fragment(lambda: context.show_view(queries.show_neighbours, choice))
+        else:
+            context.show_view(VIEWS[view][1], choice)

@@ -1,18 +1,31 @@
 """Text and vectors in, vectors out, and the download catalogue."""
 
 from embedcore.messages import msg
-from embedui import shell
-from embedui.frame import url
-from embedui.views.files import data_files, report, workspace_items
-from embedui.widgets import text_upload
+from embedui.frame.navigation import GO_FURTHER, Page, Parameters
+from embedui.session.page_defaults import follow_vectors
 
-VIEWS = {
-    "text": (msg("Text"), lambda: text_upload.add_text(lambda name: url.put(view="shelf", added=name))),
-    "vectors": (msg("Vectors"), data_files.show_vector_files),
-    "catalogue": (msg("Course data"), data_files.show_catalogue),
-    "shelf": (msg("What you have added"), workspace_items.show_workspace),
-    "report": (msg("Report"), report.show_report),
-}
+PAGE = Page(
+    title=msg("Your files"),
+    question=msg("How do I bring my own text and vectors?"),
+    icon="upload_file",
+    group=GO_FURTHER,
+    follow=follow_vectors,
+    parameters=Parameters(other="added first load"),
+)
 
-with shell.page("files"):
-    VIEWS[url.tabs({name: label for name, (label, _) in VIEWS.items()}, resets=["added"])][1]()
+if __name__ == "__main__":
+    from embedui import shell
+    from embedui.frame import url
+    from embedui.views.files import data_files, report, workspace_items
+    from embedui.widgets import text_upload
+
+    VIEWS = {
+        "text": (msg("Text"), lambda: text_upload.add_text(lambda name: url.put(view="shelf", added=name))),
+        "vectors": (msg("Vectors"), data_files.show_vector_files),
+        "catalogue": (msg("Course data"), data_files.show_catalogue),
+        "shelf": (msg("What you have added"), workspace_items.show_workspace),
+        "report": (msg("Report"), report.show_report),
+    }
+
+    with shell.page("files"):
+        VIEWS[url.tabs({name: label for name, (label, _) in VIEWS.items()}, resets=["added"])][1]()

@@ -1,26 +1,43 @@
 """Any vectors as a map: UMAP, PCA or t-SNE, with how far to trust it."""
 
-import streamlit as st
-
 from embedcore.messages import msg
-from embedui import shell
-from embedui.frame import url
-from embedui.views.map import colouring, projections
-from embedui.views.map.controls import layout_controls, scope_controls
-from embedui.widgets.pickers import pick_vectors
+from embedui.frame.navigation import EXPERIMENT, Page, Parameters
+from embedui.session.page_defaults import follow_vectors
 
-VIEWS = {
-    "map": projections.show_projection,
-    "seeds": projections.show_two_seeds,
-    "film": projections.show_training_animation,
-}
+PAGE = Page(
+    title=msg("Map"),
+    question=msg("Which words end up together?"),
+    icon="scatter_plot",
+    group=EXPERIMENT,
+    follow=follow_vectors,
+    parameters=Parameters(
+        per_corpus="word around",
+        per_vectors="isolate",
+        other="colour count dims labels list method metric min_dist neighbours scope seed trails",
+    ),
+)
 
-with shell.page("map"):
-    view = url.tabs({"map": msg("Map"), "seeds": msg("Two seeds"), "film": msg("Training as a film")})
-    with st.container(horizontal=True, vertical_alignment="bottom"):
-        choice = pick_vectors(resets=["word", "isolate", "around"], width=250, room=360)
-        scope = scope_controls(choice)
-        layout = layout_controls(for_film=view == "film")
-        colour = url.select(msg("Colour by"), "colour", colouring.options(choice), width=200)
-    vectors = scope.with_typed(choice.vectors())
-    VIEWS[view](choice, vectors, scope.words(choice, vectors), layout, colour)
+if __name__ == "__main__":
+    import streamlit as st
+
+    from embedui import shell
+    from embedui.frame import url
+    from embedui.views.map import colouring, projections
+    from embedui.views.map.controls import layout_controls, scope_controls
+    from embedui.widgets.pickers import pick_vectors
+
+    VIEWS = {
+        "map": projections.show_projection,
+        "seeds": projections.show_two_seeds,
+        "film": projections.show_training_animation,
+    }
+
+    with shell.page("map"):
+        view = url.tabs({"map": msg("Map"), "seeds": msg("Two seeds"), "film": msg("Training as a film")})
+        with st.container(horizontal=True, vertical_alignment="bottom"):
+            choice = pick_vectors(resets=["word", "isolate", "around"], width=250, room=360)
+            scope = scope_controls(choice)
+            layout = layout_controls(for_film=view == "film")
+            colour = url.select(msg("Colour by"), "colour", colouring.options(choice), width=200)
+        vectors = scope.with_typed(choice.vectors())
+        VIEWS[view](choice, vectors, scope.words(choice, vectors), layout, colour)

@@ -1,52 +1,74 @@
 """Vectors trained by a task: the bag-of-vectors classifier, transfer, and multi-task learning."""
 
-import streamlit as st
-
 from embedcore.messages import msg
-from embedcore.tasks.builtin import TASKS
-from embedui import shell
-from embedui.frame import url
-from embedui.frame.language import tr
-from embedui.views.tasks.antonyms import show_antonyms
-from embedui.views.tasks.classifier import pick_setup, show_results
-from embedui.views.tasks.prediction import show_prediction
-from embedui.views.tasks.transfer import need_tasks, show_multitask, show_transfer
-from embedui.widgets.pickers import pick_vectors
-from embedui.widgets.task_controls import need_task, pick_data, unseen_toggle
+from embedcore.tasks.builtin import CHINESE_TASKS
+from embedui.frame.navigation import GO_FURTHER, Page, Parameters
+from embedui.session.current import CurrentData
+from embedui.session.page_defaults import follow_vectors
 
-VIEWS = {
-    "classifier": msg("Classifier"),
-    "sentence": msg("Type a sentence"),
-    "antonyms": msg("Antonyms"),
-    "transfer": msg("Transfer"),
-    "multitask": msg("Multi-task"),
-}
 
-with shell.page("tasks"):
-    view = url.tabs(VIEWS)
-    controls = st.container(horizontal=True, vertical_alignment="bottom")
-    with controls:
-        # Transfer and multi-task learning show best on real text with a large vocabulary.
-        usual = "topic" if view in ("transfer", "multitask") else "reviews"
-        name = pick_data(TASKS, usual, resets=["split"])
-    if view == "transfer":
+def follow(now: CurrentData) -> dict[str, str]:
+    return follow_vectors(now) | ({"data": CHINESE_TASKS[now.corpus]} if now.corpus in CHINESE_TASKS else {})
+
+
+PAGE = Page(
+    title=msg("Tasks"),
+    question=msg("What do vectors learn when a task trains them?"),
+    icon="label",
+    group=GO_FURTHER,
+    follow=follow,
+    parameters=Parameters(
+        other="combine freeze hidden_bias model pair pairs partner seeds sentence start units"
+    ),
+)
+
+if __name__ == "__main__":
+    import streamlit as st
+
+    from embedcore.tasks.builtin import TASKS
+    from embedui import shell
+    from embedui.frame import url
+    from embedui.frame.language import tr
+    from embedui.views.tasks.antonyms import show_antonyms
+    from embedui.views.tasks.classifier import pick_setup, show_results
+    from embedui.views.tasks.prediction import show_prediction
+    from embedui.views.tasks.transfer import need_tasks, show_multitask, show_transfer
+    from embedui.widgets.pickers import pick_vectors
+    from embedui.widgets.task_controls import need_task, pick_data, unseen_toggle
+
+    VIEWS = {
+        "classifier": msg("Classifier"),
+        "sentence": msg("Type a sentence"),
+        "antonyms": msg("Antonyms"),
+        "transfer": msg("Transfer"),
+        "multitask": msg("Multi-task"),
+    }
+
+    with shell.page("tasks"):
+        view = url.tabs(VIEWS)
+        controls = st.container(horizontal=True, vertical_alignment="bottom")
         with controls:
-            choice = pick_vectors(tr("Trained vectors"), width=270)
-            seeds = url.number(tr("Seeds"), "seeds", 3, 2, 10, width=130)
-            unseen = unseen_toggle(name)
-        show_transfer(need_task(name), choice, unseen, seeds)
-    elif view == "multitask":
-        show_multitask(*need_tasks(name, controls))
-    else:
-        with controls:
-            setup = pick_setup(name)
-            if view == "antonyms":
-                choice = pick_vectors(tr("Beside"), width=200)
-        task = need_task(name)
-        classifier = setup.need(task)
-        if view == "classifier":
-            show_results(task, classifier)
-        elif view == "sentence":
-            show_prediction(task, classifier)
+            # Transfer and multi-task learning show best on real text with a large vocabulary.
+            usual = "topic" if view in ("transfer", "multitask") else "reviews"
+            name = pick_data(TASKS, usual, resets=["split"])
+        if view == "transfer":
+            with controls:
+                choice = pick_vectors(tr("Trained vectors"), width=270)
+                seeds = url.number(tr("Seeds"), "seeds", 3, 2, 10, width=130)
+                unseen = unseen_toggle(name)
+            show_transfer(need_task(name), choice, unseen, seeds)
+        elif view == "multitask":
+            show_multitask(*need_tasks(name, controls))
         else:
-            show_antonyms(task.name, classifier, choice)
+            with controls:
+                setup = pick_setup(name)
+                if view == "antonyms":
+                    choice = pick_vectors(tr("Beside"), width=200)
+            task = need_task(name)
+            classifier = setup.need(task)
+            if view == "classifier":
+                show_results(task, classifier)
+            elif view == "sentence":
+                show_prediction(task, classifier)
+            else:
+                show_antonyms(task.name, classifier, choice)

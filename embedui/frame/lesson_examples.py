@@ -1,15 +1,19 @@
 """The lessons' examples in Chinese. `examples=zh` in an address chooses them, in either language."""
 
 from embedui.frame import url
+from embedui.frame.navigation import PAGES
 
 PARAMETER, CHINESE = "examples", "zh"
-LESSON_PAGES = ("one_hot", "counts", "skipgram", "models")
 COUNTERPARTS = {"banking": "banking_zh", "animals": "animals_zh", "glosses": "everyday_zh"}
+
+
+def on_lesson_page() -> bool:
+    return url.page() in PAGES and PAGES[url.page()].is_lesson
 
 
 def example(name: str) -> str:
     """The corpus or run that a lesson opens on, where in English it opens on `name`."""
     corpus, colon, rest = name.partition(":")
-    if url.get(PARAMETER) != CHINESE or url.page() not in LESSON_PAGES:
+    if url.get(PARAMETER) != CHINESE or not on_lesson_page():
         return name
     return COUNTERPARTS.get(corpus, corpus) + colon + rest

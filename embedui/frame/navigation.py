@@ -1,73 +1,101 @@
-"""The pages, in the order of the lessons."""
+"""The pages, and how one declares itself.
 
+A page's script sets `PAGE`, and does all else under `if __name__ == "__main__"`. Streamlit runs the open page
+under that name. The sidebar imports the others, and so gets their declarations without their views.
+"""
+
+import importlib.util
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from typing import Any
 
 import streamlit as st
 
 from embedcore.messages import msg
 from embedui.frame.language import link_parameters, shown
 
+# In the sidebar's order. A page's name is also its URL and its file's name.
+NAMES = (
+    "home",
+    "wordnet",
+    "one_hot",
+    "counts",
+    "skipgram",
+    "models",
+    "train",
+    "map",
+    "explore",
+    "compare",
+    "evaluate",
+    "contrast",
+    "context",
+    "tasks",
+    "bilingual",
+    "files",
+)
+LEARN, EXPERIMENT, GO_FURTHER = msg("Learn"), msg("Experiment"), msg("Go further")
+_INSTALLED = Path(__file__).parents[1] / "site"  # where a wheel has the scripts
+SITE = _INSTALLED if _INSTALLED.is_dir() else Path(__file__).parents[2]
+
 
 @dataclass(frozen=True)
+class Parameters:
+    """The names of a page's URL parameters, separated by spaces. Shared widgets have more of their own.
+
+    Typed sentences, queries and word lists belong in `other`: a page names their unknown words and goes on.
+    """
+
+    per_corpus: str = ""  # dropped when the page follows another corpus, such as a word to look up
+    per_vectors: str = ""  # dropped for any other vectors, even of the same corpus
+    other: str = ""  # kept
+
+    @property
+    def names(self) -> list[str]:
+        return f"{self.per_corpus} {self.per_vectors} {self.other}".split()
+
+
+@dataclass(frozen=True, kw_only=True)
 class Page:
     title: str
-    question: str
-    group: str
-    icon: str
-
-
-PAGES = {
-    "home": Page(
-        msg("Word Vector Lab"), msg("How can a list of numbers hold what a word means?"), "", "home"
-    ),
-    "wordnet": Page(msg("WordNet"), msg("How far does a dictionary get us?"), msg("Learn"), "account_tree"),
-    "one_hot": Page(
-        msg("One-hot"), msg("What goes wrong when each word is its own dimension?"), msg("Learn"), "looks_one"
-    ),
-    "counts": Page(
-        msg("Counts"), msg("What do the words around a word say about it?"), msg("Learn"), "grid_on"
-    ),
-    "skipgram": Page(
-        msg("Skip-gram"), msg("How does one prediction move the vectors?"), msg("Learn"), "footprint"
-    ),
-    "models": Page(msg("Models"), msg("What else could learn from the same window?"), msg("Learn"), "schema"),
-    "train": Page(
-        msg("Train"), msg("What does a model learn from real text?"), msg("Experiment"), "model_training"
-    ),
-    "map": Page(msg("Map"), msg("Which words end up together?"), msg("Experiment"), "scatter_plot"),
-    "explore": Page(
-        msg("Explore"), msg("What do distances and directions mean?"), msg("Experiment"), "explore"
-    ),
-    "compare": Page(
-        msg("Compare"),
-        msg("How do one-hot, count and neural vectors differ?"),
-        msg("Experiment"),
-        "view_column",
-    ),
-    "evaluate": Page(msg("Evaluate"), msg("How good are these vectors?"), msg("Experiment"), "fact_check"),
-    "contrast": Page(
-        msg("Contrast"),
-        msg("Which words change between two corpora, beyond chance?"),
-        msg("Go further"),
-        "difference",
-    ),
-    "context": Page(
-        msg("Context"), msg("What vector should a word with two meanings get?"), msg("Go further"), "layers"
-    ),
-    "tasks": Page(
-        msg("Tasks"), msg("What do vectors learn when a task trains them?"), msg("Go further"), "label"
-    ),
-    "bilingual": Page(
-        msg("Bilingual"), msg("Can two languages share one space?"), msg("Go further"), "translate"
-    ),
-    "files": Page(
-        msg("Your files"), msg("How do I bring my own text and vectors?"), msg("Go further"), "upload_file"
-    ),
-}
+    question: str  # the subtitle
+    icon: str  # the name of a Material symbol
+    group: str = ""  # its heading in the sidebar
+    is_lesson: bool = False  # a lesson opens on the examples of the visitor's language
+    # From a `CurrentData` to the parameters that a bare URL opens on. An empty value leaves the default.
+    follow: Callable[[Any], dict[str, str]] | None = None
+    parameters: Parameters = Parameters()
 
 
 def script(name: str) -> str:
     return "app.py" if name == "home" else f"pages/{name}.py"
+
+
+@cache
+def _declaration(name: str) -> Page:
+    spec = importlib.util.spec_from_file_location(f"page_{name}", SITE / script(name))
+    assert spec and spec.loader
+    spec.loader.exec_module(module := importlib.util.module_from_spec(spec))
+    return module.PAGE
+
+
+class _Pages(Mapping[str, Page]):
+    """Declarations by name. Each is loaded at first use, as a script imports this module."""
+
+    def __getitem__(self, name: str) -> Page:
+        if name not in NAMES:
+            raise KeyError(name)
+        return _declaration(name)
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(NAMES)
+
+    def __len__(self) -> int:
+        return len(NAMES)
+
+
+PAGES = _Pages()
 
 
 def link(name: str, label: str | None = None, **parameters: object) -> None:

@@ -26,6 +26,7 @@ NOT_FOR_VISITORS = {
     "AttributeError",
     "compile",
     "TypeVar",
+    "Parameters",
     "info",
     "warning",
     "exception",
@@ -147,7 +148,8 @@ def faults_in(source):
     return [f"line {line}: {fault}" for line, fault in faults(ast.parse(source), source.splitlines())]
 
 
-SOURCES = [path for path in messages.sources() if path.parent.name != "cli" and path.name != "__init__.py"]
+PACKAGE = messages.ROOT / "embedcore" / "__init__.py"  # it holds only names
+SOURCES = [path for path in messages.sources() if path.parent.name != "cli" and path != PACKAGE]
 
 
 @pytest.mark.parametrize("path", SOURCES, ids=lambda path: path.relative_to(messages.ROOT).as_posix())

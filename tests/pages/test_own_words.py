@@ -8,7 +8,6 @@ import embedcore as ec
 from embedcore.text.word_lists import function_words
 from embedcore.trace.lesson import MAX_TOKENS
 from embedui.frame.navigation import PAGES
-from embedui.session.page_defaults import FOLLOWERS
 from tests.pages.test_every_page import parameters
 from tests.pages.test_workspace import data  # noqa: F401
 
@@ -67,7 +66,9 @@ def test_every_view_opens_on_words_of_the_data(visitor, kind):
             assert visitor.errors == "", (page, view)
             keyed = ((box, *(box.key or "").partition(".")) for box in visitor.app.text_input)
             boxes = {name.partition("#")[0]: box.value for box, owner, _, name in keyed if owner == page}
-            giving_way, staying = set(FOLLOWERS[page].of_the_text.split()), set(STAYING.get(page, "").split())
+            declared = PAGES[page].parameters
+            giving_way, staying = set(declared.per_corpus.split()), set(STAYING.get(page, "").split())
+            assert set(boxes) <= set(declared.names), (page, view)
             assert set(boxes) - giving_way == set(boxes) & staying, "it would outlive its corpus, or be lost"
             opening = set(re.findall(r"\w+", " ".join(boxes.values())))
             assert opening <= words - function_words(), (page, view)
@@ -84,7 +85,7 @@ def test_vectors_in_two_languages_are_not_compared_word_by_word(visitor):
 
 
 def test_every_page_with_a_corpus_or_vectors_follows():
-    assert set(PAGES) - set(FOLLOWERS) == {"bilingual"}
+    assert {page for page in PAGES if not PAGES[page].follow} == {"bilingual"}
 
 
 def test_a_lesson_without_the_usual_words_is_looked_up_by_its_own(visitor):
