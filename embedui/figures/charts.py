@@ -15,7 +15,7 @@ NUMBERS = {"exponentformat": "power", "minexponent": 7, "separatethousands": Tru
 
 
 def figure(traces: Sequence[Any], x: str, y: str, height: int = 300, **layout: Any) -> go.Figure:
-    """The house layout: named axes, thin margins, and a legend above if there is more than one series."""
+    """The common layout: named axes, thin margins, and a legend above if there is more than one series."""
     base = {
         "height": height,
         "margin": {"l": 10, "r": 10, "t": 30, "b": 10},

@@ -1,4 +1,4 @@
-"""How numbers are written. None is ever "-0.00", and only the tiny and the huge get an exponent."""
+"""Number formats. None gives "-0.00", and only very small or large values get an exponent."""
 
 import math
 
@@ -16,7 +16,7 @@ def number(value: float, digits: int = 3) -> str:
 
 
 def amount(value: float, figures: int = 3) -> str:
-    """Of any size, as for a count or a ratio: 35,506, 2,630, 1.85, 0.465, 0.000123. Whole digits all stay."""
+    """Significant figures, but with every integer digit: 35,506, 2,630, 1.85, 0.465, 0.000123."""
     if not 1e-6 <= abs(value) < HUGE:
         return f"{value:z.{figures}g}"
     decimals = max(figures - 1 - math.floor(math.log10(abs(value))), 0)

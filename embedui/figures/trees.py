@@ -15,7 +15,7 @@ from embedui.frame.language import tr
 
 WIDTH, HEIGHT, TOP, FONT = 590, 380, 24, 14
 MOST_ROWS, LEAST_ROW, MOST_ROW = 14, 19, 34
-ROOT, BRANCHES, NAMES, COUNTS, CHANCES = 16, 280, 308, 514, 586  # where each column starts or ends
+ROOT, BRANCHES, NAMES, COUNTS, PROBABILITIES = 16, 280, 308, 514, 586  # where each column starts or ends
 LABELLED_STEP = 44  # a shorter branch has no room for a number
 
 
@@ -42,15 +42,15 @@ def _fitted(word: str, room: float) -> str:
 
 @dataclass(frozen=True, eq=False)
 class HuffmanDrawing:
-    """A branch that there is no room to open is one row, with the sum of its words' numbers."""
+    """A subtree that does not fit is collapsed to one row, with the sum of its words' numbers."""
 
     tree: Tree
     words: Sequence[str]
     counts: np.ndarray
     target: int
     colour: str
-    chances: np.ndarray | None = None  # of every word
-    turns: np.ndarray | None = None  # the chance of each turn on the path
+    probabilities: np.ndarray | None = None  # of every word
+    turns: np.ndarray | None = None  # the probability of each branch on the path
     pick: Callable[[int], str] | None = None
 
     def svg(self) -> str:
@@ -110,8 +110,8 @@ class HuffmanDrawing:
     def _rows(self, ends: dict[int, tuple[float, float]], foot: float) -> list[str]:
         """Each end's name, count and probability, under headings and over their sums."""
         columns: dict[int, tuple[str, np.ndarray]] = {COUNTS: (msg("count"), self.counts)}
-        if self.chances is not None:
-            columns[CHANCES] = ("P", self.chances)
+        if self.probabilities is not None:
+            columns[PROBABILITIES] = ("P", self.probabilities)
         shapes = [_text(NAMES, foot, msg("sum"), 'font-weight="600"')]
         shapes.append(f'<path d="M{NAMES} {foot - 11:.1f}H{max(columns)}" stroke="#8887"/>')
         styles = {}
@@ -132,7 +132,7 @@ class HuffmanDrawing:
         return shapes
 
     def _name(self, node: int, y: float, style: str) -> str:
-        """A closed branch is named for its commonest word."""
+        """A collapsed subtree is named after its most frequent word."""
         is_under = ((self.tree.nodes == node) & (self.tree.signs != 0)).any(axis=1)
         first, *others = np.flatnonzero(is_under).tolist() if node >= 0 else [~node]
         more = f" + {len(others):,}" if others else ""
@@ -143,7 +143,7 @@ class HuffmanDrawing:
 
 
 def _written(value: float, column: int) -> str:
-    return number(value, 4) if column == CHANCES else fixed(value, 0)
+    return number(value, 4) if column == PROBABILITIES else fixed(value, 0)
 
 
 def _text(x: float, y: float, text: str, style: str) -> str:

@@ -1,1 +1,1 @@
-"""What every part of the app stands on: navigation, sections, URL state and escaping."""
+"""The base of every page: navigation, URL state, language, escaping, and awaiting jobs."""

@@ -7,6 +7,6 @@ import streamlit as st
 
 
 def mount(name: str, script: str, key: str, data: Mapping[str, Any], **handlers: Callable[[], None]) -> None:
-    """Registered at each use, because the registry belongs to the server and a module can outlive that."""
+    """Draw a component. It is registered at each use, as a module can outlive the server's registry."""
     component: Any = st.components.v2.component(name, js=script, isolate_styles=False)
     component(key=key, data=data, **handlers)

@@ -12,7 +12,7 @@ import streamlit as st
 
 from embedcore.resources.limits import limits
 
-MIN_BYTES = 4000  # what a draft counts for, so that their number is bounded too
+MIN_BYTES = 4000  # the least size charged for a draft, which bounds their number too
 _OWNER = "drafts-owner"
 
 
@@ -45,7 +45,7 @@ def get(name: str, default: Any = None) -> Any:
 
 
 def save(name: str, value: Any, size: int | None = None) -> None:
-    """When room is short the largest go, so that uploads cannot displace what others have typed."""
+    """Over the budget, the largest drafts are evicted, so uploads cannot displace what others typed."""
     size = max(4 * len(str(value)) if size is None else size, MIN_BYTES)
     with _lock:
         _drafts[_key(name)] = _Draft(value, size, time.monotonic())
@@ -56,7 +56,7 @@ def save(name: str, value: Any, size: int | None = None) -> None:
 
 
 def forget(name: str | None = None) -> None:
-    """That draft, or all of this workspace's."""
+    """Delete one draft, or with no name all of this workspace's."""
     owner, _ = _key("")
     with _lock:
         for key in [key for key in _drafts if key[0] == owner and name in (None, key[1])]:

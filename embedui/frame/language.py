@@ -25,7 +25,7 @@ def current() -> str:
 
 
 def _known(tag: str | None) -> str | None:
-    """zh for zh-CN."""
+    """The supported language of a tag, such as zh for zh-CN."""
     return name if (name := (tag or "").lower().replace("_", "-").partition("-")[0]) in NAMES else None
 
 
@@ -34,14 +34,14 @@ def _browser_language() -> str:
 
 
 def choose(language: str) -> None:
-    """Whatever the address says now is then old."""
+    """Set the tab's language. The `lang` now in the URL no longer overrides it."""
     tab_state.forget("language")
     tab_state.get_or_create("language", lambda: language)
     st.session_state["language-given"] = _known(st.query_params.get(PARAMETER))
 
 
 def read_address(went_back: bool) -> None:
-    """Take up the address's language if it is a new one: a quick second click may still carry the old."""
+    """Use the URL's language only if it has changed: a quick second click may still carry the old one."""
     given = _known(st.query_params.get(PARAMETER))
     if went_back or (given and given != st.session_state.get("language-given")):
         choose(given or _browser_language())
@@ -49,9 +49,9 @@ def read_address(went_back: bool) -> None:
 
 
 def link_parameters() -> dict[str, str]:
-    """Nothing for English in an English browser, which is what an address without it gives."""
-    is_usual = current() == DEFAULT == tab_state.get_or_create("browser-language", _browser_language)
-    return {} if is_usual or current() not in NAMES else {PARAMETER: current()}
+    """The `lang` parameter for links. English in an English browser needs none."""
+    is_default = current() == DEFAULT == tab_state.get_or_create("browser-language", _browser_language)
+    return {} if is_default or current() not in NAMES else {PARAMETER: current()}
 
 
 def widget_key(key: str) -> str:
@@ -67,7 +67,7 @@ def shown(value: T) -> T | str:
 
 
 def all_shown(value: Any) -> Any:
-    """`shown`, all through dictionaries and lists."""
+    """`shown`, applied recursively to dicts and lists."""
     if isinstance(value, dict):
         return {shown(key): all_shown(item) for key, item in value.items()}
     if isinstance(value, list | tuple) and not set(map(type, value)) <= {int, float, str}:
@@ -86,7 +86,7 @@ def tr_n(singular: str, plural: str, count: int, /, **values: Any) -> str:
 
 
 def in_this_language(function: Callable[[], T]) -> Callable[[], T]:
-    """For a download's content, which is made later, where the visitor is not known."""
+    """Bind the visitor's language to a function that runs later on another thread, as for a download."""
     language = current()
 
     def later() -> T:

@@ -13,7 +13,7 @@ _is_unopened = ContextVar("is_shut", default=False)
 
 
 def is_unopened() -> bool:
-    """In one not yet opened, the widgets of `url` give their values and draw nothing."""
+    """Whether this is inside an unopened container. There, `url`'s widgets return values without drawing."""
     return _is_unopened.get()
 
 
@@ -26,23 +26,23 @@ def any_opened() -> bool:
 
 
 @contextlib.contextmanager
-def _within(fold: Any, key: str, is_open: bool) -> Iterator[bool]:
-    """Gives whether to draw in it. Once opened it stays drawn, or closing it could lose what was typed."""
+def _within(container: Any, key: str, is_open: bool) -> Iterator[bool]:
+    """Yields whether to draw. Once opened it stays drawn, or closing it could lose what was typed."""
     if is_open:
         _opened().add(key)
     token = _is_unopened.set(key not in _opened())
     try:
-        with fold:
+        with container:
             yield not is_unopened()
     finally:
         _is_unopened.reset(token)
 
 
 def popover(label: str, key: str, **style: Any) -> contextlib.AbstractContextManager[bool]:
-    fold = st.popover(label, key=key, on_change="rerun", **style)
-    return _within(fold, key, bool(fold.open))
+    container = st.popover(label, key=key, on_change="rerun", **style)
+    return _within(container, key, bool(container.open))
 
 
 def expander(label: str, key: str, expanded: bool = False) -> contextlib.AbstractContextManager[bool]:
-    fold = st.expander(label, expanded, key=f"{key}-{expanded}", on_change="rerun")
-    return _within(fold, key, expanded or bool(fold.open))
+    container = st.expander(label, expanded, key=f"{key}-{expanded}", on_change="rerun")
+    return _within(container, key, expanded or bool(container.open))

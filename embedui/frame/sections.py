@@ -1,4 +1,4 @@
-"""Where refusals are shown, and where a page goes on past work that is not done."""
+"""Sections of a page, which catch input errors and unfinished jobs so that the rest still draws."""
 
 import contextlib
 from collections.abc import Callable, Iterator
@@ -35,7 +35,7 @@ def forget_mentions() -> None:
 
 
 def is_first_mention(subject: object) -> bool:
-    """Whether nothing has spoken of it since the page, or a part that reruns alone, began to draw."""
+    """True once for each subject in a run of the page or of a fragment, so that a note is not repeated."""
     mentioned = st.session_state.setdefault(_MENTIONED, set())
     is_first = subject not in mentioned
     mentioned.add(subject)
@@ -44,7 +44,7 @@ def is_first_mention(subject: object) -> bool:
 
 @st.fragment
 def fragment(draw: Callable[[], None]) -> None:
-    """A part of a page that its widgets rerun alone, for the quickest answer to a key press."""
+    """A section that its own widgets rerun without the rest of the page."""
     forget_mentions()
     with RERUN_QUEUE.taken(), section():
         draw()

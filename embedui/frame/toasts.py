@@ -1,10 +1,10 @@
-"""What happened in a callback or before a rerun, where a message drawn at once would be lost."""
+"""Toasts queued until the end of a run, as one drawn in a callback or before a rerun would be lost."""
 
 import streamlit as st
 
 from embedui.frame.escaping import plain
 
-_KEY = "news"
+_KEY = "toasts"
 
 
 def toast(message: str, lasting: bool = False) -> None:

@@ -38,12 +38,12 @@ def run_to_watch(now: CurrentData) -> str:
 
 
 def _followed() -> dict[str, CurrentData | None]:
-    """By page: what was current when it was last brought into line. None after a link to something else."""
+    """By page: the current data that it last followed, or None after a link to other data."""
     return st.session_state.setdefault("followed", {})
 
 
 def on_arrival(page: str) -> None:
-    """Take up the address. Another tab's choice waits until this one changes page."""
+    """Read the URL, and follow the current data if it is bare. A plain rerun changes nothing."""
     arrival = url.read_address(page)
     if arrival is None:
         return
@@ -73,7 +73,7 @@ def switch_to(name: str | None) -> None:
 
 
 def note_picked(name: str) -> None:
-    """The open page shows this already, as its own picker chose it."""
+    """Make current what the open page's own picker chose. Its parameters need no change."""
     get_session().make_current(name)
     _followed()[url.page()] = current()
 

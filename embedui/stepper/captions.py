@@ -139,7 +139,7 @@ def about_costs(p: Prediction, trace: SamplingTrace) -> str:
 
 
 def about_direction(p: Prediction) -> str:
-    """By what the input vector's step alone does to the true word's score."""
+    """What the input vector's step alone does to the true word's score."""
     gradient, u = p.trace.grad_v, p.U[p.trace.target]
     if is_negligible(gradient):
         return msg("Here the :green[gradient] is next to 0.")

@@ -33,13 +33,13 @@ class Slide:
 
 @dataclass(frozen=True)
 class DeckState:
-    """Where an update stands in a lesson of many."""
+    """The position and mode of the step-through, in a lesson of many updates."""
 
     update: int = 0
     beyond: Sequence[int] = ()  # the steps, -1 and 1, by which the end stages lead to another update
     predicting: bool = False  # each stage opens on its question
-    revealed: tuple[int, int] | None = None  # but for this update and stage
-    playing: bool = False  # the server is turning the pages, so it must hear of every press
+    revealed: tuple[int, int] | None = None  # the update and stage whose answer is shown
+    playing: bool = False  # the server advances the stages, so it needs every key press
 
 
 def _legend(picture: str) -> dict[str, str]:
@@ -95,15 +95,15 @@ def stage_row(names: Sequence[str], playing: bool = False) -> int:
 
 
 def show(
-    slides: Sequence[Slide], number: int, on_pick: markup.OnPick, course: DeckState | None = None
+    slides: Sequence[Slide], number: int, on_pick: markup.OnPick, state: DeckState | None = None
 ) -> None:
-    course = course or DeckState()
+    state = state or DeckState()
     left, right = st.columns([9, 11], gap="medium")
     texts = left.container(key="stage")
-    for kind in ("answer", "question")[: 1 + course.predicting]:
+    for kind in ("answer", "question")[: 1 + state.predicting]:
         # A browser cannot set the formulas of all the stages as quickly as Play brings updates.
         quoted = (
-            ">" if course.playing and i != number else getattr(slide, kind)
+            ">" if state.playing and i != number else getattr(slide, kind)
             for i, slide in enumerate(slides, 1)
         )
         (texts.container(key=kind) if kind == "question" else texts).markdown("\n\n".join(quoted))
@@ -123,11 +123,11 @@ def show(
                 "name": KEY,
                 "slides": pictures,
                 "stage": number,
-                "cover": COVER if course.predicting else None,
-                "update": course.update,
-                "beyond": list(course.beyond),
-                "revealed": course.revealed if course.predicting else None,
-                "playing": course.playing,
+                "cover": COVER if state.predicting else None,
+                "update": state.update,
+                "beyond": list(state.beyond),
+                "revealed": state.revealed if state.predicting else None,
+                "playing": state.playing,
             },
             on_pick_change=markup.pick_callback(KEY, on_pick),
             on_leaving_change=lambda: None,  # the rerun is all that is wanted: it brings the stage

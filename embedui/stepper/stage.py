@@ -55,7 +55,7 @@ def is_negligible(values: np.ndarray) -> bool:
 
 
 def tied_with(value: float, values: np.ndarray) -> list[int]:
-    """The places of those that look equal to `value` in a table."""
+    """The indices of the values that equal `value` as a table shows them."""
     near = np.flatnonzero(np.abs(values - value) <= 0.001).tolist()
     return [i for i in near if same_as_shown(values[i], value)]
 
@@ -116,7 +116,7 @@ class Prediction:
         return rf"u_{{{tex(self.words[word])}}}"
 
     def colours(self, rows: list[int]) -> dict[int, str]:
-        """The colours of these words' places in a table."""
+        """Colours by row, for a table of these words."""
         drawn = self.trace.rows[1:].tolist() if isinstance(self.trace, SamplingTrace) else []
         by_word = dict.fromkeys(drawn, NEGATIVE) | {self.trace.target: self.target_colour}
         return {place: by_word[word] for place, word in enumerate(rows) if word in by_word}

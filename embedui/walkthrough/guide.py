@@ -76,7 +76,7 @@ def sidebar_controls() -> None:
 
 
 def presenter_controls() -> None:
-    """In the heading. Every one has a key, so the mouse can stay on the desk."""
+    """The presenter's buttons in the heading, each with a keyboard shortcut."""
     if not url.presenting():
         return
     notes = url.get("notes") == "1"
@@ -113,7 +113,7 @@ def _answer(stop: Stop) -> str:
 
 
 def _offer_next(lecture: int) -> None:
-    """With no key, so that one press too many on a clicker does not begin it."""
+    """It has no shortcut, so that one press too many on a clicker does not begin the next lecture."""
     if st.button(shown(LECTURES[lecture].title), key="stop-lecture", icon=":material/tour:"):
         go_to(1, lecture)
 

@@ -67,7 +67,7 @@ def load_stops(lecture: int = 1) -> list[Stop]:
 
 
 def _translatable(stop: Stop) -> Stop:
-    """An instructor's own words are shown as written."""
+    """Mark a built-in stop's text for translation. An instructor's own is shown as written."""
     return replace(stop, title=msg(stop.title), notice=msg(stop.notice), question=msg(stop.question))
 
 

@@ -1,1 +1,1 @@
-"""What several pages use."""
+"""Controls and displays that several pages use."""

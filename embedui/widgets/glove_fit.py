@@ -1,4 +1,4 @@
-"""What training learned, plotted against a statistic of the counts."""
+"""Learned dot products against log counts or PMI, for the Models and Compare pages."""
 
 import math
 from collections.abc import Sequence
@@ -42,7 +42,7 @@ def show_log_counts(fit: GloveFit, with_biases: bool = True) -> None:
 
 
 def is_insignificant(correlation: float, pairs: float) -> bool:
-    """By Fisher's z."""
+    """Whether a correlation over this many pairs could be zero, by Fisher's z-test."""
     return pairs <= 3 or abs(correlation) <= max(math.tanh(Z / math.sqrt(pairs - 3)), 0.005)
 
 

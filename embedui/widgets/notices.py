@@ -18,7 +18,7 @@ MAX_SHOWN = 60
 
 
 def offer_replaced_text() -> None:
-    """At the foot of the window, where it moves nothing on the page."""
+    """Offer to restore typed text. The bar is at the foot of the window, so nothing on the page moves."""
     if url.presenting() or not (displaced := url.replaced_texts()):
         return
 
@@ -58,7 +58,7 @@ def note_truncation(vectors: Vectors, name: str) -> None:
 
 
 def note_truncated_vectors() -> None:
-    """For the visitor's own vectors that this page's controls have chosen."""
+    """Say which of the imported vectors chosen on this page were only partly loaded."""
     chosen = {name for value in url.drawn_values() for name in value.split("|")}
     for item in get_session().workspace.items("vectors"):
         if item.id in chosen and item.about.get(FIRST_WORDS):
@@ -73,7 +73,7 @@ def about_expiry() -> str:
 
 
 def about_retention() -> str:
-    """In brief, for wherever something is uploaded."""
+    """Who can see an upload, and how long it is kept."""
     if seconds := limits().idle_seconds:
         return msg(
             "What you add is visible to you alone, and is kept for up to {time} after your last visit.",

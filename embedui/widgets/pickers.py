@@ -35,12 +35,12 @@ NARROW_LETTERS = set(" ·,.-()fijlrt")
 
 
 def ready_made(corpus: str) -> list[str]:
-    """A recipe for each method that is quick enough to offer without a visit to Train."""
+    """A run's id for each method that is quick enough to offer without a visit to Train."""
     return [f"{corpus}:{name}" for name, method in METHODS.items() if method.ready_made]
 
 
 def _distinct(labels: dict[str, str]) -> dict[str, str]:
-    """Widgets tell options apart by their labels."""
+    """Number repeated labels, because widgets tell options apart by label."""
     seen: dict[str, int] = {}
     for key, label in labels.items():
         seen[label] = seen.get(label, 0) + 1
@@ -63,7 +63,7 @@ def vector_options(also: Iterable[str] = ()) -> dict[str, str]:
 
 
 def corpus_options(among: Iterable[str] | None = None, also: Iterable[str] = ()) -> dict[str, str]:
-    """The visitor's own, and those that need no download."""
+    """The visitor's corpora and those that need no download, as labels by id."""
     keys = list(among or CATALOGUE)
     present = downloads.present_among(key for key in keys if CATALOGUE[key].download)
     ready = [key for key in keys if not CATALOGUE[key].download or key in present]
@@ -90,7 +90,7 @@ def select_fitted(
     room: int = WIDEST,
     **style: Any,
 ) -> T:
-    """A list of names. Its box grows from `width` to show the chosen one; past `room` that stands above it.
+    """A select box that widens from `width` to fit its value. Past `room`, the value is written above it.
 
     Without a `width` it fills its column, which is `room` wide.
     """
@@ -126,7 +126,7 @@ def pick_several_vectors(
     before = url.get(name).split("|") if url.get(name) else default
 
     def picked(names: list[str]) -> None:
-        """Built-in vectors that join a comparison are only a yardstick."""
+        """Only the visitor's own vectors become current. Built-in ones are a baseline."""
         for new in (new for new in names if new not in before):
             if new.startswith(session_workspace.PRIVATE) or session_workspace.get_session().workspace.get(
                 new
@@ -172,7 +172,7 @@ def typed_words(text: str, most: int) -> list[str]:
 
 
 def first_words(words: list[str], most: int) -> list[str]:
-    """As many as there is room for. If any are left out, the page says so."""
+    """The first `most` words, with a caption if any are left out."""
     if len(words) > most:
         st.caption(
             tr("There is room for the first {most} of these {given:,} words.", most=most, given=len(words))
@@ -195,7 +195,7 @@ def known_words(words: list[str], *models: Vectors, build: bool = True) -> list[
 
 
 def _other_forms(words: list[str], models: Iterable[Vectors]) -> list[str]:
-    """Such as /c/en/cat for cat."""
+    """The vocabulary's marked forms of these words, such as /c/en/cat for cat."""
     found = (marked_forms(model.words, word)[:1] for model in models for word in words if word not in model)
     return list(dict.fromkeys(form for forms in found for form in forms))
 

@@ -1,4 +1,4 @@
-"""The one panel that prepares text: its options on the left, and what they make of it on the right."""
+"""The preprocessing panel: its options on the left, and a preview on the right."""
 
 from typing import Any
 

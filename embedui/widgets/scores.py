@@ -1,4 +1,4 @@
-"""Scores as pages show them."""
+"""Benchmark scores as text, and the notes that explain them."""
 
 from collections.abc import Mapping, Sequence
 from functools import reduce
@@ -74,7 +74,7 @@ def _offer_chinese(models: list[str]) -> None:
 
 
 def note_unscorable(models: Mapping[VectorsRef, Vectors]) -> None:
-    """For vectors that the benchmarks pass by."""
+    """Say which vectors the built-in benchmarks cover too little of, and offer the Chinese ones."""
     chinese = [choice for choice, vectors in models.items() if is_chinese(vectors)]
     if chinese and len(downloads.present_among(CHINESE)) < len(CHINESE):
         with section():
@@ -98,7 +98,7 @@ def note_unscorable(models: Mapping[VectorsRef, Vectors]) -> None:
 
 
 def labels(choices: Sequence[VectorsRef]) -> list[str]:
-    """Distinct, to head columns with."""
+    """Distinct labels, for column headings."""
     names = [choice.label for choice in choices]
     return [
         name if names.count(name) == 1 else msg("{label} ({number})", label=name, number=number)

@@ -28,7 +28,7 @@ def show_current_data() -> None:
 
 
 def refresh_current_data() -> None:
-    """After a change later in this run. It leaves the menu as it was."""
+    """Redraw the names after a change later in this run. The menu stays as it was."""
     st.session_state[_SHOWN].html(_markup(current()))
 
 
@@ -59,7 +59,7 @@ def _menu(now: CurrentData) -> None:
 
 
 def _pick(label: str, name: str, options: Mapping[str, str], value: str) -> None:
-    # A widget in a closed popover hears of no new value, so each value has a widget of its own.
+    # A widget in a closed popover receives no updates, so each value has a widget of its own.
     key = widget_key(f"current-{name}#{value}")
     st.selectbox(
         label,
@@ -88,7 +88,7 @@ STREAMLIT_PHRASES = (
 
 
 def language_script() -> str:
-    """In English there is nothing to say, unless this tab has been in another language."""
+    """JavaScript that translates Streamlit's own phrases. English needs it only to undo another language."""
     if language.current() == language.DEFAULT:
         return f"{SCRIPT}speak('en', []);" if st.session_state.get("has-spoken") else ""
     st.session_state["has-spoken"] = True

@@ -150,7 +150,7 @@ class TableUpload(Generic[Table]):
         return None, files
 
     def _read(self, pickers: DeltaGenerator) -> Table:
-        """By the two columns that the visitor chooses or the reader guesses."""
+        """Read the table by the two columns that the visitor chooses or the reader guesses."""
         key, roles = f"columns-{self.key}", self._form.roles
         # The guess is not passed back as a choice, or the warning that explains it would go.
         chosen = st.session_state.get(f"{key}-chosen") or self._about.get("columns", [None, None])

@@ -45,7 +45,7 @@ class AskedWords:
 
     @property
     def name(self) -> str | None:
-        """The list's, for a title or an axis."""
+        """The word list's name, for a title or an axis."""
         return options().get(self.identity, UNKNOWN_LABEL) if self.identity else None
 
     @property

@@ -1,4 +1,4 @@
-"""The page's parameters: what its URL holds, and what each other page was left with.
+"""URL parameters: those of the open page, and the last ones of every other page.
 
 Only what the visitor chose is stored, as text; a default may therefore depend on other choices. A value that
 does not parse, or is out of range, reads as the default. The URL holds ids, never labels.
@@ -34,13 +34,9 @@ class UrlState:
     renewed: dict[str, str] = field(default_factory=dict)  # the present keys of widgets that were replaced
     bare: dict[str, dict[str, str]] = field(default_factory=dict)  # what each page's bare address became
     drawn: set[str] = field(default_factory=set)  # the parameters with a widget in this run
-    held: dict[str, tuple[str, object]] = field(default_factory=dict)  # see `_take_held`
-    labels: dict[str, Mapping[Any, str]] = field(
-        default_factory=dict
-    )  # of each list's options, as last drawn
-    written: dict[str, dict[str, str]] = field(
-        default_factory=dict
-    )  # by page: what was last typed in each box
+    held: dict[str, tuple[str, object]] = field(default_factory=dict)  # see `_read_silent_widgets`
+    labels: dict[str, Mapping[Any, str]] = field(default_factory=dict)  # each list's, as last drawn
+    written: dict[str, dict[str, str]] = field(default_factory=dict)  # the last typed texts, by page
     boxes: dict[str, str] = field(default_factory=dict)  # what each text box of this run holds
 
 
@@ -59,9 +55,9 @@ def parameters() -> dict[str, str]:
 
 
 def _read_silent_widgets(state: UrlState) -> None:
-    """A widget that starts no rerun has no callback, and other widgets' callbacks must see its value.
+    """Copy in the values of widgets that start no rerun. They have no callback to do it.
 
-    `held` has each one's key, and the value that it had when last heard of. After Back, the URL counts.
+    `held` has each one's key and last known value. After Back, the URL takes precedence.
     """
     for name, (key, known) in list(state.held.items()):
         if (value := st.session_state.get(key, known)) != known:
@@ -88,9 +84,9 @@ def typed_texts() -> dict[str, str]:
 
 
 def replaced_texts() -> dict[str, str]:
-    """What was typed in the boxes on screen, and has given way to an example or to a link's text.
+    """Text typed in the boxes on screen that an example or a link has since replaced.
 
-    One word that gave way to another, as by a click on the map, was only looked up.
+    A single word that another replaced, as by a click on the map, is not worth offering back.
     """
     boxes = url_state().boxes
     return {
@@ -120,7 +116,10 @@ def went_back() -> bool:
 
 
 def read_address(page: str) -> Literal["bare", "link"] | None:
-    """Take up the URL, if a link or the browser's Back button set it. None means that the page stays."""
+    """Read the URL, if a link or the browser's Back button set it.
+
+    Returns "bare" for a URL without parameters, "link" for any other, and None for a plain rerun.
+    """
     state, incoming = url_state(), st.query_params.to_dict()
     incoming.pop(language.PARAMETER, None)  # it chooses no data, so an address with no more is bare
     _read_silent_widgets(state)
@@ -156,7 +155,7 @@ def _with_long_texts(page: str, incoming: dict[str, str]) -> dict[str, str]:
 
 
 def remember_as_bare() -> None:
-    """Back to the page's bare address then shows what it shows now."""
+    """Record the present parameters as those that Back to the page's bare URL restores."""
     url_state().bare[page()] = page_parameters()
 
 
@@ -166,7 +165,8 @@ def reset() -> None:
 
 
 def publish() -> None:
-    state, spoken = url_state(), language.link_parameters()
+    """Write the parameters into the browser's address bar."""
+    state, lang = url_state(), language.link_parameters()
     linked = {
         name: value
         for name, value in parameters().items()
@@ -177,9 +177,9 @@ def publish() -> None:
     if linked != state.published:
         state.replaced.append((time.monotonic(), state.published))
         state.published = linked
-        st.query_params.from_dict(linked | spoken)
-    elif spoken.get(language.PARAMETER) != st.query_params.get(language.PARAMETER) and not went_back():
-        st.query_params.from_dict(linked | spoken)
+        st.query_params.from_dict(linked | lang)
+    elif lang.get(language.PARAMETER) != st.query_params.get(language.PARAMETER) and not went_back():
+        st.query_params.from_dict(linked | lang)
 
 
 def put(**values: object) -> None:
@@ -192,7 +192,7 @@ def put(**values: object) -> None:
 
 
 def forget(is_gone: Callable[[str], bool]) -> None:
-    """On every page, a control that has chosen an id which is gone goes back to its default."""
+    """On every page, reset the parameters that hold the id of something removed."""
     for chosen in (*url_state().chosen.values(), *url_state().bare.values()):
         for name in [name for name, value in chosen.items() if any(map(is_gone, value.split("|")))]:
             del chosen[name]

@@ -34,10 +34,10 @@ def _in_popover() -> bool:
 
 
 def _key(name: str, value: object, labels: Mapping[Any, str] | None) -> str:
-    """A new widget takes the place of one that would send an old value back as a change.
+    """The widget's key, renewed whenever the old widget would report a stale value as a change.
 
-    One in a closed popover would, as it hears of no new value. A list reports its choice by the label, so it
-    would once that is renamed, and each language has its own.
+    That happens in a closed popover, which receives no updates. It also happens once the chosen option is
+    renamed or translated, because a list reports its choice by the label.
     """
     state = url_state()
     first = language.widget_key(f"{state.page}.{name}")
@@ -85,7 +85,7 @@ def _bind(
 
 
 def _draw(widget: Callable[..., Any], label: str, *arguments: Any, **options: Any) -> None:
-    """With its label, help and placeholder translated."""
+    """Draw a widget with its label, help and placeholder translated."""
     if not lazy_containers.is_unopened():
         texts = {name: shown(options[name]) for name in ("help", "placeholder") if name in options}
         widget(shown(label), *arguments, **options | texts)

@@ -114,7 +114,7 @@ def test_a_link_to_a_missing_upload_opens_as_it_was_once_that_is_added(visitor, 
     assert stranger.open("explore").query == link and stranger.errors == ""
 
 
-def test_namesakes_are_told_apart_in_every_list(visitor):
+def test_corpora_of_one_name_are_told_apart_in_every_list(visitor):
     add_text(visitor, "notes.txt")
     second = add_text(visitor.open("files"), "notes.txt", HILL)
     train(visitor, second, method="count")
