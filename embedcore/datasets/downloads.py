@@ -239,11 +239,17 @@ def _retrieve(download: Download, path: Path, bar: "_Bar") -> None:
         bar.done = 0
         pooch.HTTPDownloader(progressbar=bar, chunk_size=1 << 16, timeout=TIMEOUT_SECONDS)(url, file, None)
 
-    pooch.get_logger().setLevel(logging.WARNING)
+    def is_warning(record: logging.LogRecord) -> bool:
+        return record.levelno >= logging.WARNING
+
     store = pooch.Pooch(
         path.parent, "", {path.name: download.checksum}, {path.name: download.url}, retry_if_failed=RETRIES
     )
-    store.fetch(path.name, downloader=attempt)
+    pooch.get_logger().addFilter(is_warning)  # unlike a level, a filter can be undone while others download
+    try:
+        store.fetch(path.name, downloader=attempt)
+    finally:
+        pooch.get_logger().removeFilter(is_warning)
 
 
 def _failure(name: str, cause: str) -> InputError:

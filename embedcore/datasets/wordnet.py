@@ -53,7 +53,10 @@ def entries(parts_of_speech: tuple[str, ...] = PARTS_OF_SPEECH) -> Iterator[Syns
 
 
 class LemmaIndex:
-    """For each lemma, the offsets of its synsets by part of speech. An unknown lemma has none."""
+    """For each lemma, the offsets of its synsets by part of speech. An unknown lemma has none.
+
+    It keeps the index's sorted lines, as NLTK's own dictionaries take six times the memory.
+    """
 
     def __init__(self, satellites: Collection[int]) -> None:
         """`satellites` are the offsets of those adjectives that NLTK also lists under "s"."""

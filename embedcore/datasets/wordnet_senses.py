@@ -54,9 +54,12 @@ def _reader() -> Any:
         def map_wn(self, version: str = "") -> None:
             """No other version of WordNet is installed to map from."""
 
-    nltk.data.path.append(str(wordnet.folder()))  # NLTK opens corpora only under its data paths
-    with warnings.catch_warnings(action="ignore"):  # it warns that there are no other languages
-        return Reader(str(wordnet.folder()), None)
+    nltk.data.path.append(root := str(wordnet.folder()))  # NLTK makes readers only under its data paths
+    try:
+        with warnings.catch_warnings(action="ignore"):  # it warns that there are no other languages
+            return Reader(root, None)
+    finally:
+        nltk.data.path.remove(root)
 
 
 def is_open() -> bool:

@@ -1,11 +1,11 @@
 """Records of CSV and TSV, in which a stray quote harms no other row."""
 
-import csv
+import importlib.util
 import itertools
 import re
 from collections import Counter, deque
 from collections.abc import Iterable, Iterator, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from embedcore.io.decoding import Text
 from embedcore.io.headers import is_column_name
@@ -22,6 +22,17 @@ SAMPLE_CHARS = MB // 2
 NEIGHBOURS = 50  # on each side of a record that may be several rows
 CELLS_TO_TRUST = 5  # a program that wrote so many cells of several lines quotes rightly
 LINES_BETWEEN_CHECKS = 50_000
+
+
+def _private_csv() -> Any:
+    """A second instance of the csv parser, whose limit on a cell's size is its own and not the process's."""
+    spec: Any = importlib.util.find_spec("_csv")
+    spec.loader.exec_module(module := importlib.util.module_from_spec(spec))
+    module.field_size_limit(2**31 - 1)
+    return module
+
+
+csv = _private_csv()
 
 
 class _Parsed(NamedTuple):
@@ -56,7 +67,6 @@ def records(lines: Iterable[str], delimiter: str) -> Iterator[Record]:
 
 
 def _parsed(lines: Iterable[str], delimiter: str) -> Iterator[_Parsed]:
-    csv.field_size_limit(2**31 - 1)
     source, number = iter(lines), 1
     ahead: deque[str] = deque()  # read in search of a closing quote that never came
 
@@ -164,7 +174,10 @@ Row = list[str]
 
 
 def are_whole_rows(joined: Row, lines: Sequence[Row], neighbours: Sequence[Row], delimiter: str) -> bool:
-    """`joined` is the record as CSV reads it, and `lines` has the cells of each of its lines alone."""
+    """Whether what CSV reads as one record, `joined`, is really these `lines` between two stray quotes.
+
+    Both are valid CSV, so only the content tells: whole rows have labels or ids like their neighbours'.
+    """
     width = Counter(map(len, neighbours or [joined])).most_common(1)[0][0]
     if width < 2 or any(len(cells) < width or (delimiter == "\t" and len(cells) > width) for cells in lines):
         return False

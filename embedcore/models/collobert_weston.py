@@ -18,10 +18,10 @@ def with_centre(outside: Tensor, centre: Tensor) -> Tensor:
 
 def linear(inputs: int, outputs: int, generator: torch.Generator, bias: bool = True) -> nn.Linear:
     """A layer drawn from `generator`: torch's own start uses a global one, which threads would share."""
-    layer = nn.Linear(inputs, outputs, bias)
-    nn.init.xavier_uniform_(layer.weight, generator=generator)
+    layer = nn.Linear(inputs, outputs, bias, device="meta")  # so that it draws nothing itself
+    layer.weight = nn.Parameter(nn.init.xavier_uniform_(torch.empty(outputs, inputs), generator=generator))
     if bias:
-        nn.init.zeros_(layer.bias)
+        layer.bias = nn.Parameter(torch.zeros(outputs))
     return layer
 
 

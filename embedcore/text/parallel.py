@@ -1,6 +1,5 @@
 """Sentences and their translations: a table, lines of `a ||| b`, or files that are aligned by line."""
 
-import csv
 import itertools
 import re
 from collections import Counter
@@ -12,7 +11,7 @@ from embedcore.errors import InputError
 from embedcore.io import headers
 from embedcore.io.archives import files_in, single_file, without_documentation
 from embedcore.io.decoding import decode
-from embedcore.io.delimited import Record
+from embedcore.io.delimited import Record, csv
 from embedcore.io.records import JSON_SUFFIXES
 from embedcore.io.source import SOURCE, File, Source, Upload, check_size, require_memory_to_read, warn
 from embedcore.io.table import TABLE_SUFFIXES, Table, unnamed_column
@@ -111,7 +110,7 @@ def _has_columns(file: File) -> bool:
     if file.suffix not in TABLE_SUFFIXES:
         top = [re.sub("[,;] ", " ", line) for line in top]
     for delimiter in ",;":
-        rows = csv.reader((line[: csv.field_size_limit() // len(top)] for line in top), delimiter=delimiter)
+        rows = csv.reader(top, delimiter=delimiter)
         widths = Counter(map(len, rows))
         if any(width > 1 and count >= 0.8 * widths.total() for width, count in widths.items()):
             return True

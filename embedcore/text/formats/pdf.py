@@ -20,9 +20,6 @@ PAGE_NUMBER = re.compile(r"\A\d{1,4} *\n|\n *\d{1,4}\Z")
 REST_OF_SENTENCE = 1000  # characters
 LONGEST_STAMP = 80  # characters; a scanner may write its own name on each picture
 
-# pypdf logs every flaw that it mends, and without a handler those go to the terminal.
-logging.getLogger("pypdf").addHandler(logging.NullHandler())
-
 
 def is_pdf(file: File) -> bool:
     return has_signature(PDF, file.head) or (file.suffix == ".pdf" and b"%PDF-" in file.head[:1024])
@@ -64,6 +61,8 @@ def _extracted(file: File) -> tuple[list[str], list[int]]:
 
     stream = io.BytesIO(file.read())
     most = min(limits().text_bytes, pypdf.get_configuration().zlib_maximum_output_length)
+    # pypdf logs every flaw that it repairs, and without a handler those go to the terminal.
+    logging.getLogger("pypdf").addHandler(handler := logging.NullHandler())
     try:
         with pypdf.apply_configuration(zlib_maximum_output_length=most):
             return _page_texts(file.name, pypdf.PdfReader(stream).pages)
@@ -86,6 +85,8 @@ def _extracted(file: File) -> tuple[list[str], list[int]]:
         raise UnreadableFile(
             "{name} is a PDF that is damaged or cut off: {cause}.", name=file.name, cause=excerpt(str(error))
         ) from error
+    finally:
+        logging.getLogger("pypdf").removeHandler(handler)
 
 
 def _page_texts(name: str, pages: Any) -> tuple[list[str], list[int]]:
