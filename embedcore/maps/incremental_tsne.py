@@ -6,12 +6,12 @@ that the words fill a wide frame.
 
 import hashlib
 import threading
-from collections import OrderedDict
 from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
+from cachetools import LRUCache
 
 from embedcore.counts.example_words import content_words
 from embedcore.resources.threads import single_threaded_blas
@@ -28,7 +28,6 @@ EXAGGERATION = 1.5  # of attraction, which opens gaps between groups
 STEPS = 400  # in all
 STEPS_PER_SNAPSHOT = 20
 BLOCK = 128  # words
-MOST_REMEMBERED = 200
 
 
 class LayoutState(NamedTuple):
@@ -41,8 +40,8 @@ class LayoutState(NamedTuple):
         return np.rint((self.points - low) / np.maximum(extent, 1e-9) * FRAME).astype(np.int16)
 
 
-_remembered: OrderedDict[bytes, LayoutState] = OrderedDict()  # by a digest of the snapshots that led to each
-_remembering = threading.Lock()
+_layouts: LRUCache[bytes, LayoutState] = LRUCache(200)  # by a digest of the snapshots that led to each
+_lock = threading.Lock()
 
 
 def rows_to_show(words: Sequence[str], examples: Sequence[str]) -> list[int]:
@@ -64,18 +63,16 @@ def initial_state(count: int) -> LayoutState:
 
 def frames_of(snapshots: Sequence[np.ndarray] | np.ndarray, rows: Sequence[int]) -> list[np.ndarray]:
     """A frame for each snapshot. Layouts are cached, so during a run only new snapshots are optimised."""
-    moments, digest = [initial_state(len(rows))], hashlib.sha256(repr(len(rows)).encode())
+    states, digest = [initial_state(len(rows))], hashlib.sha256(repr(len(rows)).encode())
     for snapshot in snapshots[1:]:
         digest.update((vectors := np.ascontiguousarray(snapshot[rows])).data)
-        with _remembering:
-            if (key := digest.digest()) not in _remembered:
+        with _lock:
+            if (key := digest.digest()) not in _layouts:
                 unit = unit_rows(vectors.astype(np.float32))
                 centred = unit_rows(unit - unit.mean(axis=0))  # all words drift together at first
-                _remembered[key] = _optimise(moments[-1], centred, STEPS_PER_SNAPSHOT)
-            moments.append(_remembered[key])
-            if len(_remembered) > MOST_REMEMBERED:
-                _remembered.popitem(last=False)
-    return [moment.frame for moment in moments]
+                _layouts[key] = _optimise(states[-1], centred, STEPS_PER_SNAPSHOT)
+            states.append(_layouts[key])
+    return [state.frame for state in states]
 
 
 def static_frame(unit: Matrix) -> np.ndarray:
@@ -84,10 +81,10 @@ def static_frame(unit: Matrix) -> np.ndarray:
 
 
 @single_threaded_blas()  # the others would spin on the cores that train
-def _optimise(moment: LayoutState, unit: Matrix, steps: int) -> LayoutState:
-    (points, velocity), count = moment, len(moment.points)
+def _optimise(state: LayoutState, unit: Matrix, steps: int) -> LayoutState:
+    (points, velocity), count = state, len(state.points)
     if count < 3:
-        return moment
+        return state
     nearest = nearest_rows(unit, min(NEIGHBOURS, max(count // 4, 2)))[0]
     edges = np.repeat(np.arange(count), nearest.shape[1]), nearest.ravel()
     p = np.tile(1 / np.arange(1, nearest.shape[1] + 1, dtype=np.float32), count)  # by rank

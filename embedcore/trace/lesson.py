@@ -182,9 +182,9 @@ class Lesson:
 
 def log_probabilities(V: np.ndarray, U: np.ndarray) -> np.ndarray:
     """log P(o | c), a row for each row of V."""
-    scores = V @ U.T
-    scores -= scores.max(axis=-1, keepdims=True)
-    return scores - np.log(np.exp(scores).sum(axis=-1, keepdims=True))
+    from scipy.special import log_softmax  # here, as the step-through opens without it
+
+    return log_softmax(V @ U.T, axis=-1)
 
 
 class Objective:

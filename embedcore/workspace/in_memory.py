@@ -4,9 +4,10 @@ import secrets
 import threading
 import time
 import weakref
-from collections import OrderedDict
 from dataclasses import replace
 from typing import Any
+
+from cachetools import FIFOCache
 
 from embedcore.messages import msg
 from embedcore.resources.limits import MB, limits
@@ -79,7 +80,7 @@ class Pool:
         self.lock = threading.RLock()
         self._open: weakref.WeakValueDictionary[str, MemoryWorkspace] = weakref.WeakValueDictionary()
         self._held: dict[str, MemoryWorkspace] = {}  # those with items; an empty one goes with its last tab
-        self._expired: OrderedDict[str, bool] = OrderedDict()
+        self._expired: FIFOCache[str, bool] = FIFOCache(MAX_NOTICES)
 
     def open(self, identity: str) -> MemoryWorkspace:
         with self.lock:
@@ -103,8 +104,6 @@ class Pool:
             for workspace in [held for held in self._held.values() if held.used < oldest]:
                 if workspace.items():
                     self._expired[workspace.id] = True
-                    if len(self._expired) > MAX_NOTICES:
-                        self._expired.popitem(last=False)
                 workspace.erase()
                 del self._held[workspace.id]
 

@@ -6,8 +6,8 @@ import numpy as np
 
 from embedcore.messages import msg, msg_n, sentences
 from embedcore.text.corpus import Corpus
-from embedcore.trace.gradients import SoftmaxTrace
-from embedcore.trace.lesson import Lesson, Pair, Update, log_probabilities
+from embedcore.trace.gradients import SoftmaxTrace, trace_softmax
+from embedcore.trace.lesson import Lesson, Pair, Update
 from embedui.figures import formulas
 from embedui.figures.colours import CENTRE, GRADIENT, OUTSIDE
 from embedui.figures.formulas import V_C, lines, num, tint, vec
@@ -68,7 +68,7 @@ def _window_picture(lesson: Lesson, pair: Pair) -> str:
 def _update_stage(lesson: Lesson, update: Update, p: Prediction) -> Stage:
     t, lr, again = update.trace, lesson.settings.lr, update.retraced()
     was, now = (
-        float(np.exp(log_probabilities(state.V[update.c], state.U)[update.o]))
+        float(trace_softmax(state.V[update.c], state.U, update.o).probabilities[update.o])
         for state in (update.before, update.after)
     )
     return Stage(

@@ -85,7 +85,7 @@ def test_the_map_of_a_run_gathers_its_groups_whenever_it_is_asked(topics):
     snapshots = [noise + (topics.matrix[:120] - noise) * min(time / 5, 1) for time in range(21)]
     early = incremental_tsne.frames_of(snapshots[:4], rows)
     frames = incremental_tsne.frames_of(snapshots, rows)
-    incremental_tsne._remembered.clear()
+    incremental_tsne._layouts.clear()
     np.testing.assert_array_equal(frames, incremental_tsne.frames_of(snapshots, rows))
     np.testing.assert_array_equal(frames[:4], early)
 
