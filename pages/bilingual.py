@@ -20,8 +20,9 @@ if __name__ == "__main__":
     from embedcore.tasks.builtin import PAIRS
     from embedui import shell
     from embedui.frame import url
+    from embedui.frame.awaiting import await_result
     from embedui.frame.language import tr
-    from embedui.queries.tasks import need_alignment
+    from embedui.queries.tasks import fit_bilingual
     from embedui.views.bilingual import dictionary, shared_space
     from embedui.views.bilingual.training import pick_settings, show_losses
     from embedui.widgets.task_controls import need_pairs, pick_data
@@ -53,4 +54,4 @@ if __name__ == "__main__":
         elif view == "dictionary":
             dictionary.show_dictionary(pairs, settings)
         else:
-            VIEWS[view](pairs, need_alignment(pairs, settings))
+            VIEWS[view](pairs, await_result(fit_bilingual(pairs, settings)))

@@ -28,13 +28,13 @@ PAGE = Page(
 if __name__ == "__main__":
     import streamlit as st
 
-    from embedcore.counts.count_table import CountTable, default_words
+    from embedcore.counts.count_table import default_words
     from embedui import shell
     from embedui.frame import url
-    from embedui.frame.awaiting import compute
+    from embedui.frame.awaiting import await_result
     from embedui.frame.language import tr
     from embedui.frame.lesson_examples import example
-    from embedui.jobs.costs import table_cost
+    from embedui.queries.counts import count_table
     from embedui.session import runs
     from embedui.session.vectors_ref import corpus_examples
     from embedui.views.counts import assignment, controls, cooccurrence, weighting
@@ -58,9 +58,7 @@ if __name__ == "__main__":
             )
             counting = controls.counting_controls(markers=view == "assignment")
         corpus = runs.need_corpus(name)
-        table = compute(
-            msg("Counting"), CountTable.of, corpus, counting, cost=lambda: table_cost(corpus, counting)
-        )
+        table = await_result(count_table(corpus, counting))
         opening = default_words(table.raw, corpus_examples(name))
         with toolbar:
             words = cooccurrence.ask_word(opening[0]) if view == "company" else controls.ask_words(opening)

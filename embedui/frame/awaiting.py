@@ -11,19 +11,15 @@ from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from embedcore.errors import InputError
 from embedcore.messages import msg
-from embedcore.resources.cost import NEGLIGIBLE, Cost
-from embedcore.vectors.vectors import Vectors
 from embedui.frame import language, tab_state
 from embedui.frame.escaping import plain
 from embedui.frame.language import tr
 from embedui.frame.rerun_queue import RERUN_QUEUE
 from embedui.frame.sections import NotReady
-from embedui.jobs.costs import input_cost
-from embedui.jobs.job_queue import QUEUE, Costing, Job
+from embedui.jobs.job_queue import QUEUE, Job
 from embedui.jobs.request import Request
 
 T = TypeVar("T")
-MOMENT_SECONDS = 0.1  # work this quick may be done on the page's own thread
 BLOCKING_SECONDS = 0.5  # work this quick is simply waited for, so no progress bar flashes by
 POLL_SECONDS, SLOWEST_POLL_SECONDS = 0.5, 5.0
 POLLS_A_SECOND = 20  # of all who watch one job
@@ -67,6 +63,11 @@ def submit(request: Request[T], lasting: bool = False) -> Job:
     _tab_state().asked.append(request.key)
     connected = partial(is_connected, session_id()) if lasting else None
     return request.submit(session_id(), connected)
+
+
+def leave(key: str) -> None:
+    """Stop waiting for a lasting job."""
+    QUEUE.leave(key, session_id())
 
 
 def cancel(request: Request[T]) -> None:
@@ -129,38 +130,3 @@ def _progress(request: Request[T], widget: str, live: Callable[[Any], None] | No
         st.button(tr("Cancel"), key=f"cancel-{widget}", on_click=cancel, args=(request,))
     if live and (state := job.live) is not None:
         live(state)
-
-
-def compute(label: str, function: Callable[..., T], *arguments: Any, cost: Costing | None = None) -> T:
-    """`function(*arguments)` as a job. Arguments are named by their `digest`, or else their repr.
-
-    Give a `cost` unless the work is a few passes over its arguments: what is quadratic or repeated needs one.
-    """
-    cost = cost or partial(input_cost, *arguments)
-    return await_result(
-        Request(label, content_of(function, arguments), lambda job: function(*arguments), cost)
-    )
-
-
-def here_or_queued(label: str, content: tuple[object, ...], work: Callable[[], T], cost: Cost) -> T:
-    """For work that is mostly too slight to queue, but that a link can make long."""
-    if cost.seconds <= MOMENT_SECONDS and cost.peak_bytes <= NEGLIGIBLE.peak_bytes:
-        return work()
-    return await_result(Request(label, content, lambda job: work(), cost.plus(0, NEGLIGIBLE.peak_bytes)))
-
-
-def content_of(function: Callable[..., Any], arguments: tuple[Any, ...]) -> tuple[object, ...]:
-    return function.__module__, function.__qualname__, *map(_named, arguments)
-
-
-def _named(argument: Any) -> object:
-    if isinstance(argument, list | tuple):
-        return (
-            argument
-            if argument and isinstance(argument[0], str | int | float | tuple)
-            else list(map(_named, argument))
-        )
-    if isinstance(argument, Vectors):  # what is made from them may carry their source's name
-        return argument.digest, argument.origin.source
-    # What is made from a corpus may carry its name or its sentences as written.
-    return getattr(argument, "text_digest", None) or getattr(argument, "digest", argument)

@@ -30,6 +30,9 @@ class Download:
     cost: Cost = NEGLIGIBLE
     content: Hashable = None  # all that the bytes depend on, if visitors may share them
 
+    def require_allowed(self) -> None:
+        self.cost.require_allowed()
+
 
 def file_cost(size: float, copies: float = 2.2, seconds_a_megabyte: float = 0.05) -> Cost:
     """Of a file of at most this size, whose making holds so many `copies`: a buffer moves as it grows."""
@@ -37,9 +40,9 @@ def file_cost(size: float, copies: float = 2.2, seconds_a_megabyte: float = 0.05
     return replace(cost, work=msg("This file"), less_time=LESS, less_memory=LESS)
 
 
-def table_cost(rows: int, columns: int) -> Cost:
-    """Of a CSV of words and numbers."""
-    return file_cost(rows * (40 + 25 * columns), seconds_a_megabyte=0.15)
+def table_file(name: str, make: Callable[[], bytes], rows: int, columns: int) -> Download:
+    """A CSV of words and numbers."""
+    return Download(name, make, file_cost(rows * (40 + 25 * columns), seconds_a_megabyte=0.15))
 
 
 @dataclass(eq=False)

@@ -43,10 +43,10 @@ def _working_bytes(value: object) -> float:
     return 3 * size_of(value)
 
 
-def input_cost(*inputs: object, **named: object) -> Cost:
-    """Of a few passes over each input in turn, with a working copy of it."""
+def input_cost(*inputs: object, copies: float = 1, **named: object) -> Cost:
+    """The default: a few passes over each input in turn, with so many working `copies` of it."""
     sizes = [_working_bytes(value) for value in (*inputs, *named.values())]
-    return NEGLIGIBLE.plus(sum(sizes) / 200e6, max(sizes, default=0))
+    return NEGLIGIBLE.plus(sum(sizes) / 200e6, copies * max(sizes, default=0))
 
 
 def originals_cost(corpus: Corpus) -> Cost:
@@ -55,7 +55,7 @@ def originals_cost(corpus: Corpus) -> Cost:
     return NEGLIGIBLE.plus(1e-6 * corpus.token_count, 25 * corpus.token_count) if is_shelved else NEGLIGIBLE
 
 
-def wordnet_cost() -> Cost:
+def wordnet_cost(*_: object) -> Cost:
     """The first job that needs it opens it."""
     return Cost(1, 60 * MB) if wordnet_senses.is_open() else Cost(2.5, 200 * MB)
 

@@ -7,7 +7,7 @@ import dataclasses
 import hashlib
 import json
 import math
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Hashable
 from functools import cache, partial
 from pathlib import Path
 from typing import Any, TypeVar
@@ -23,7 +23,6 @@ from embedcore.messages import Message
 from embedcore.resources import storage
 from embedcore.resources.memory_cache import Budget, MemoryCache
 from embedcore.vectors.vectors import Vectors
-from embedui.jobs.job_queue import Costing
 
 T = TypeVar("T")
 CODE = [Path(package.__file__ or "").parent for package in (embedcore, embedui)]
@@ -52,13 +51,6 @@ def mark_public(item: T) -> T:
 def is_public(*items: object) -> bool:
     """With no items, nothing is known, so the answer is no."""
     return bool(items) and all(_public.get(_fingerprint(item)) for item in items)
-
-
-public = mark_public
-
-
-def derived(item: T, inputs: Sequence[object]) -> T:
-    return mark_public(item) if is_public(*inputs) else item
 
 
 @cache
@@ -117,22 +109,3 @@ def load(key: str) -> tuple[Any] | None:
 
 def store(key: str, result: object) -> None:
     storage.write_cached(_file_name(key), partial(_write, result))
-
-
-def kept(content: object, produce: Callable[[], T], inputs: Sequence[object]) -> T:
-    """`produce()`, from disk if all its `inputs` are public and it ran before. Tuples come back as lists."""
-    if not is_public(*inputs):
-        return produce()
-    if not (found := load(repr(content))):
-        store(repr(content), (found := (produce(),))[0])
-    return found[0]
-
-
-def compute_and_keep(
-    label: str, function: Callable[..., T], *arguments: object, cost: Costing | None = None
-) -> T:
-    """`waiting.compute`, kept if every argument is public."""
-    from embedui.frame import awaiting
-
-    content = awaiting.content_of(function, arguments)
-    return kept(content, lambda: awaiting.compute(label, function, *arguments, cost=cost), arguments)

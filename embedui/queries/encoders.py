@@ -4,7 +4,6 @@ import gc
 import threading
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from functools import partial
 from typing import TypeVar
 
 import numpy as np
@@ -19,9 +18,9 @@ from embedcore.resources.cost import Cost
 from embedcore.resources.limits import MB, limits
 from embedcore.resources.machine import free_memory
 from embedcore.vectors.vectors import Vectors
-from embedui.frame.awaiting import Request, await_result
+from embedui.frame.awaiting import await_result
 from embedui.jobs import process_tuning
-from embedui.jobs.job_queue import Job
+from embedui.jobs.request import current_job, job
 from embedui.queries.remote_data import RemoteFile, require_file
 
 T = TypeVar("T")
@@ -82,7 +81,8 @@ def require_encoder(name: str) -> None:
     require_file(RemoteFile(model.label, model.size, lambda: model.folder() is not None, model.fetch))
 
 
-def _cost(model: PretrainedEncoder, uses: Sequence[Use], held_bytes: float) -> Cost:
+def _cost(model: PretrainedEncoder, uses: Sequence[Use], rows: int = 0) -> Cost:
+    held_bytes = model.dim * (8 * rows + 40 * len(uses) * (model.layers + 2))
     pieces = sum(min(len(use.sentence.encode()) / 3 + 2, 512) for use in uses)
     seconds = pieces * 24 * model.layers * model.dim**2 / FLOPS + LOADING_SECONDS * (
         ENCODER_CACHE.model != model
@@ -90,24 +90,26 @@ def _cost(model: PretrainedEncoder, uses: Sequence[Use], held_bytes: float) -> C
     return Cost(seconds, WORKING_BYTES + held_bytes, msg("Running the encoder"), own_lane="encoder")
 
 
-def _need(
-    name: str, content: object, uses: Sequence[Use], work: Callable[[Encoder, Job], T], rows: int = 0
+@job(
+    lambda model, *_: msg("Running {name}", name=model.label),
+    cost=lambda model, work, uses, words, _: _cost(model, uses, len(words)),
+    key=lambda model, work, *rest: (model.repository, model.revision, work.__qualname__, *rest),
+)
+def _run_encoder(
+    model: PretrainedEncoder,
+    work: Callable[[Encoder], T],
+    uses: Sequence[Use],
+    words: Sequence[str],
+    counts: object,
 ) -> T:
-    model = PRETRAINED_ENCODERS[name]
-
-    def run(job: Job) -> T:
-        job.report(0, msg("loading the model"))
-        return ENCODER_CACHE.use(model, lambda encoder: work(encoder, job))
-
-    cost = partial(_cost, model, uses, model.dim * (8 * rows + 40 * len(uses) * (model.layers + 2)))
-    label = msg("Running {name}", name=model.label)
-    return await_result(
-        Request(label, ("encoder", model.repository, model.revision, content, uses), run, cost)
-    )
+    """`uses`, `words` and `counts` are all that `work` depends on."""
+    current_job().report(0, msg("loading the model"))
+    return ENCODER_CACHE.use(model, work)
 
 
-def _states(encoder: Encoder, uses: Sequence[Use], layers: Sequence[int], job: Job) -> np.ndarray:
-    return encoder.states(uses, layers, lambda done: job.report(done, msg("{done:.0%} read", done=done)))
+def _states(encoder: Encoder, uses: Sequence[Use], layers: Sequence[int]) -> np.ndarray:
+    report = current_job().report
+    return encoder.states(uses, layers, lambda done: report(done, msg("{done:.0%} read", done=done)))
 
 
 @dataclass(frozen=True, eq=False)
@@ -125,10 +127,10 @@ class LayerStates:
 def need_layer_states(name: str, uses: Sequence[Use]) -> LayerStates:
     """Every layer at once, so that choosing one runs no model."""
 
-    def read(encoder: Encoder, job: Job) -> LayerStates:
+    def read(encoder: Encoder) -> LayerStates:
         cuts = encoder.cut(uses)
         own = [[cut.ids[place] for place in cut.own] for cut in cuts]
-        states = _states(encoder, uses, range(encoder.layers + 1), job)
+        states = _states(encoder, uses, range(encoder.layers + 1))
         steps = np.concatenate([encoder.table_rows(own)[None], states])
         return LayerStates(
             steps,
@@ -139,17 +141,20 @@ def need_layer_states(name: str, uses: Sequence[Use]) -> LayerStates:
             LayerProjection.of(steps),
         )
 
-    return _need(name, "reading", uses, read)
+    return await_result(_run_encoder(PRETRAINED_ENCODERS[name], read, uses, [], None))
 
 
 def need_top_layer(name: str, uses: Sequence[Use]) -> np.ndarray:
-    return _need(name, "top", uses, lambda encoder, job: _states(encoder, uses, [-1], job)[0])
+    def read(encoder: Encoder) -> np.ndarray:
+        return _states(encoder, uses, [-1])[0]
+
+    return await_result(_run_encoder(PRETRAINED_ENCODERS[name], read, uses, [], None))
 
 
 def need_input_table(name: str, words: list[str], counts: np.ndarray) -> Vectors:
     """Of those words that the encoder can spell."""
 
-    def look_up(encoder: Encoder, job: Job) -> Vectors:
+    def look_up(encoder: Encoder) -> Vectors:
         pieces = encoder.pieces_of([word.replace("_", " ") for word in words])
         known = [i for i, own in enumerate(pieces) if encoder.can_read(own)]
         if not known:
@@ -159,4 +164,4 @@ def need_input_table(name: str, words: list[str], counts: np.ndarray) -> Vectors
         )
         return Vectors([words[i] for i in known], encoder.table_rows([pieces[i] for i in known]), origin)
 
-    return _need(name, ("table", words, counts.tolist()), [], look_up, len(words))
+    return await_result(_run_encoder(PRETRAINED_ENCODERS[name], look_up, [], words, counts))

@@ -2,9 +2,6 @@
 
 import hashlib
 import itertools
-import threading
-from collections import OrderedDict
-from collections.abc import Sequence
 from functools import lru_cache
 
 import numpy as np
@@ -13,18 +10,18 @@ import streamlit as st
 from embedcore.counts.example_words import passage_with
 from embedcore.messages import msg
 from embedcore.resources.limits import MB
+from embedcore.resources.memory_cache import Budget, MemoryCache
 from embedcore.text.corpus import Corpus
 from embedcore.text.loading import corpus_from_text
 from embedcore.trace.lesson import MAX_TOKENS, Lesson, LessonSettings, Objective, State, Update
-from embedui.frame.awaiting import here_or_queued
+from embedui.frame.awaiting import await_result
+from embedui.jobs.request import job
 from embedui.session import runs
 from embedui.session.vectors_ref import corpus_examples
 
 PASSAGES = 3
-MAX_LESSONS, MAX_BYTES = 200, 80 * MB
 MEASURING = msg("Measuring the objective")
-_lessons: OrderedDict[tuple[str, LessonSettings], tuple[Lesson, Objective]] = OrderedDict()
-_lock = threading.Lock()
+_lessons = MemoryCache(Budget(lambda: 80 * MB), max_entries=200)
 
 
 def lesson_corpus(name: str, typed: str) -> Corpus:
@@ -49,43 +46,44 @@ def _typed(text: str) -> Corpus:
 
 
 def cached_lesson(corpus: Corpus, settings: LessonSettings) -> tuple[Lesson, Objective]:
-    """A lesson grows as it is played, so those that are kept are bounded by their size as it is now."""
     key = (corpus.digest, settings)
     found = _lessons.get(key) or (Lesson(corpus, settings), Objective(corpus, settings.window))
-    with _lock:
-        found = _lessons.setdefault(key, found)
-        _lessons.move_to_end(key)
-        total = sum(lesson.nbytes for lesson, _ in _lessons.values())
-        while len(_lessons) > 1 and (total > MAX_BYTES or len(_lessons) > MAX_LESSONS):
-            total -= _lessons.popitem(last=False)[1][0].nbytes
+    _lessons.put(key, found, found[0].nbytes)
     return found
 
 
-def need_update(lesson: Lesson, number: int) -> Update:
-    """Afterwards, that update and any before it take only a moment."""
-    content = ("update", lesson.corpus.digest, lesson.settings, id(lesson), number)
-    cost = lesson.cost_to(number)
-    return here_or_queued(msg("Running the updates"), content, lambda: lesson.update(number), cost)
+@job(
+    msg("Running the updates"),
+    cost=Lesson.cost_to,
+    key=lambda lesson, number: (lesson.corpus.digest, lesson.settings, id(lesson), number),
+    inline="if_quick",
+)
+def run_updates(lesson: Lesson, number: int) -> Update:
+    """Afterwards, that update and any before it are quick to get from this lesson."""
+    try:
+        return lesson.update(number)
+    finally:
+        cached_lesson(lesson.corpus, lesson.settings)  # which counts what the lesson has grown to
 
 
 def need_history(lesson: Lesson, number: int, points: int = 60) -> tuple[list[int], list[State]]:
-    need_update(lesson, number)
+    await_result(run_updates(lesson, number))
     return lesson.history(number, points)
 
 
-def _named(goal: Objective, states: Sequence[State]) -> tuple[object, ...]:
+def _objective_key(goal: Objective, *states: State) -> tuple[object, ...]:
     digest = hashlib.sha256(goal.counts.data.tobytes() + np.array(goal.counts.coords).tobytes())
     for table in itertools.chain(*states):
         digest.update(table.tobytes())
     return goal.T, digest.hexdigest()
 
 
-def need_values(goal: Objective, *states: State) -> list[float]:
+@job(MEASURING, cost=lambda goal, *states: goal.cost(len(states)), key=_objective_key, inline="if_quick")
+def objective_values(goal: Objective, *states: State) -> list[float]:
     """J(θ) at each."""
-    content = ("objective", *_named(goal, states))
-    return here_or_queued(MEASURING, content, lambda: list(map(goal.value, states)), goal.cost(len(states)))
+    return list(map(goal.value, states))
 
 
-def need_gradient(goal: Objective, state: State) -> State:
-    content = ("gradient", *_named(goal, [state]))
-    return here_or_queued(MEASURING, content, lambda: goal.gradient(state), goal.cost(2))
+@job(MEASURING, cost=lambda goal, state: goal.cost(2), key=_objective_key, inline="if_quick")
+def objective_gradient(goal: Objective, state: State) -> State:
+    return goal.gradient(state)

@@ -1,21 +1,27 @@
 """Requests for maps, and the process that draws them."""
 
-import hashlib
 import threading
-from collections.abc import Sequence
-from functools import partial
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any
 
 import numpy as np
 
+from embedcore.maps.animation import animate
+from embedcore.maps.clusters import clusters, regions
 from embedcore.maps.projection import PROJECTIONS, Layout, Projection, project_rows
+from embedcore.maps.quality import map_agreement, map_quality
+from embedcore.maps.viewer_scene import Scene, View
 from embedcore.maps.worker import MapWorker
 from embedcore.messages import msg, msg_n
-from embedcore.resources.limits import limits
+from embedcore.resources.cost import Cost
+from embedcore.resources.limits import MB, limits
 from embedcore.vectors.vectors import Vectors
-from embedui.frame.awaiting import Request, await_result
+from embedui.frame import language
+from embedui.frame.language import shown
 from embedui.jobs import costs
-from embedui.jobs.disk_cache import derived, kept
-from embedui.jobs.job_queue import QUEUE, Job
+from embedui.jobs.disk_cache import is_public
+from embedui.jobs.job_queue import QUEUE
+from embedui.jobs.request import Request, current_job, job
 
 MAP_WORKER = MapWorker(yields=True)
 
@@ -37,18 +43,64 @@ def _embed(rows: np.ndarray, layout: Layout) -> np.ndarray:
     return points
 
 
-def need_map(vectors: Vectors, rows: Sequence[int], layout: Layout) -> Projection:
-    def work(job: Job) -> Projection:
-        if layout.method != "pca":
-            compiles = layout.method == "umap" and not MAP_WORKER.is_compiled()
-            job.on_stop, job.is_excused = MAP_WORKER.kill, lambda: compiles
-        if layout.method == "umap" and not MAP_WORKER.warm:
-            job.report(0, msg("UMAP is starting. After a fresh install it compiles for about half a minute"))
-        else:
-            job.report(0, msg_n("laying out {count:,} word", "laying out {count:,} words", len(rows)))
-        return project_rows(vectors, rows, layout, _embed)
+@job(
+    lambda vectors, rows, layout: msg("{method} map", method=PROJECTIONS[layout.method]),
+    cost=lambda vectors, rows, layout: costs.map_cost(vectors, len(rows), layout),
+    key=lambda vectors, rows, layout: (vectors.digest, np.array(rows), layout),
+    persist=lambda vectors, *_: is_public(vectors),
+)
+def compute_map(vectors: Vectors, rows: Sequence[int], layout: Layout) -> Projection:
+    running = current_job()
+    if layout.method != "pca":
+        compiles = layout.method == "umap" and not MAP_WORKER.is_compiled()
+        running.on_stop, running.is_excused = MAP_WORKER.kill, lambda: compiles
+    if layout.method == "umap" and not MAP_WORKER.warm:
+        running.report(0, msg("UMAP is starting. After a fresh install it compiles for about half a minute"))
+    else:
+        running.report(0, msg_n("laying out {count:,} word", "laying out {count:,} words", len(rows)))
+    return project_rows(vectors, rows, layout, _embed)
 
-    content = ("map", vectors.digest, hashlib.sha256(np.array(rows).data).hexdigest(), layout)
-    label = msg("{method} map", method=PROJECTIONS[layout.method])
-    request = Request(label, content, work, partial(costs.map_cost, vectors, len(rows), layout))
-    return derived(kept(content, lambda: await_result(request), [vectors]), [vectors])
+
+measure_quality = job(
+    msg("Checking the map"),
+    cost=lambda vectors, projection: costs.neighbours_cost(len(projection.words), vectors),
+    persist=is_public,
+)(map_quality)
+name_regions = job(
+    msg("Naming the regions"),
+    cost=lambda vectors, projection: costs.clusters_cost(vectors, len(projection.words), 1),
+    persist=is_public,
+)(regions)
+find_clusters = job(
+    msg("Finding clusters"),
+    cost=lambda vectors, words, count: costs.clusters_cost(vectors, len(words), count),
+)(clusters)
+animate_training = job(msg("Making the film"), cost=lambda vectors, *_: costs.animation_cost(vectors))(
+    animate
+)
+
+
+@job(msg("Comparing the maps"), cost=lambda first, *_: costs.agreement_cost(len(first.words)))
+def compare_maps(first: Projection, second: Projection, k: int) -> float:
+    return map_agreement(first.points, second.points, k)
+
+
+@job(
+    msg("Drawing the map"),
+    cost=lambda draw, scene, *_: Cost(2, 100 * MB + 1000 * len(scene["words"])),
+    key=lambda draw, *content: content,
+)
+def _print_map(draw: Callable[[], bytes], scene: Scene, *content: object) -> str:
+    return draw().decode()
+
+
+def print_map(scene: Scene, title: str, view: Mapping[str, Any], source: str) -> Request[str]:
+    """As an SVG, in the visitor's language."""
+
+    @language.in_this_language
+    def draw() -> bytes:
+        from embedcore.maps.print_figure import map_figure  # matplotlib takes a second to import
+
+        return map_figure(scene, ".svg", title, View(**view), source, shown)
+
+    return _print_map(draw, scene, title, view, source, language.current())

@@ -1,4 +1,8 @@
-"""Jobs for the Models page: GloVe's counts and fit, and hierarchical softmax."""
+"""Jobs for the Models page: GloVe, hierarchical softmax, subwords and the window models."""
+
+from dataclasses import replace
+from functools import partial
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -8,30 +12,41 @@ from embedcore.errors import InputError, Unsuited
 from embedcore.experiments.glove import (
     BATCH,
     MEASURED,
-    CountDistribution,
     GloveFit,
     RatioStudy,
     count_distribution,
     glove_fit,
     study_ratios,
 )
+from embedcore.experiments.ngram_attribution import attribute_to_ngrams
 from embedcore.experiments.trained_tree import TrainedTree, train_tree
 from embedcore.messages import msg, sentences
 from embedcore.methods.estimate import cost_of
 from embedcore.methods.glove import GloveSettings
 from embedcore.methods.plan import Plan
-from embedcore.resources.cost import NEGLIGIBLE, Cost
+from embedcore.resources.cost import NEGLIGIBLE, Cost, duration
 from embedcore.text.corpus import Corpus
 from embedcore.text.vocabulary import find_word
-from embedui.frame.awaiting import Request, await_result, compute
-from embedui.jobs.job_queue import Job
+from embedcore.training.loop import Progress
+from embedcore.vectors.vectors import Vectors
+from embedui.frame.awaiting import await_result
+from embedui.jobs import costs
+from embedui.jobs.request import current_job, job
+from embedui.session import runs
 from embedui.session.current import quick_run
 from embedui.session.runs import Recipe, plan_for
 from embedui.session.vectors_ref import VectorsRef, why_unknown
 
+if TYPE_CHECKING:
+    from embedcore.experiments.window_models import Scorer
+
 RATIO_WINDOW = 10  # the paper's
 X_MAX = GloveSettings.x_max
 COUNTING = msg("Counting the pairs")
+
+
+_study_ratios = job(COUNTING)(study_ratios)
+decompose_word = job(msg("Taking the word apart"))(attribute_to_ngrams)
 
 
 def word_in(corpus: Corpus, word: str) -> int:
@@ -48,7 +63,7 @@ def need_ratios(corpus: Corpus, first: str, second: str) -> RatioStudy:
     ids = word_in(corpus, first), word_in(corpus, second)
     if ids[0] == ids[1]:
         raise Unsuited("A word set against itself gives a ratio of 1 everywhere. Type two different words.")
-    return compute(COUNTING, study_ratios, corpus, *ids, RATIO_WINDOW)
+    return await_result(_study_ratios(corpus, *ids, RATIO_WINDOW))
 
 
 def default_glove_run(corpus: str) -> VectorsRef:
@@ -61,20 +76,19 @@ def _counting_cost(plan: Plan) -> Cost:
     return NEGLIGIBLE.plus(plan.corpus.token_count * window / 8e6, peak)
 
 
-def need_spread(plan: Plan) -> CountDistribution:
-    return await_result(
-        Request(COUNTING, ("spread", plan.key), lambda job: count_distribution(plan), _counting_cost(plan))
-    )
+def _fit_cost(plan: Plan, vectors: Vectors) -> Cost:
+    cost = _counting_cost(plan)
+    return cost.plus(0, cost.peak_bytes / 4 + 100 * MEASURED + 8 * BATCH * vectors.dim)
+
+
+tally_counts = job(COUNTING, cost=_counting_cost)(count_distribution)
+_measure_fit = job(COUNTING, cost=_fit_cost)(glove_fit)
 
 
 def need_fit(run: VectorsRef) -> GloveFit:
     if not run.spec or run.spec.method != "glove":
         raise Unsuited("This needs a GloVe run that was trained here, with both its tables and its biases.")
-    plan, vectors = run.spec.plan(), run.vectors()
-    content = ("glove-fit", plan.key, vectors.digest)
-    cost = _counting_cost(plan)
-    cost = cost.plus(0, cost.peak_bytes / 4 + 100 * MEASURED + 8 * BATCH * vectors.dim)
-    return await_result(Request(COUNTING, content, lambda job: glove_fit(plan, vectors), cost))
+    return await_result(_measure_fit(run.spec.plan(), run.vectors()))
 
 
 def tree_plan(corpus: str) -> Plan:
@@ -106,8 +120,48 @@ def dot_products(plan: Plan) -> float:
     )
 
 
-def need_tree(plan: Plan) -> TrainedTree:
-    def work(job: Job) -> TrainedTree:
-        return train_tree(plan, lambda progress: job.report(progress.fraction))
+@job(msg("Training the tree"), cost=cost_of)
+def fit_tree(plan: Plan) -> TrainedTree:
+    report = current_job().report
+    return train_tree(plan, lambda progress: report(progress.fraction))
 
-    return await_result(Request(msg("Training the tree"), ("tree", plan.key), work, cost_of(plan)))
+
+@job(msg("Training five small models"), cost=lambda plans: cost_of(*plans))
+def train_small_models(plans: list[Plan]) -> list[Any]:
+    from embedcore.experiments.window_models import trained  # it loads torch
+
+    report, models = current_job().report, list[Any]()
+    for plan in plans:
+        models.append(trained(plan, lambda progress: report((len(models) + progress.fraction) / len(plans))))
+    return models
+
+
+@job(msg("Timing"), cost=lambda names, plans: replace(cost_of(*plans), seconds=2 * len(plans)))
+def time_models(names: list[str], plans: list[Plan]) -> list[float]:
+    """Tokens a second. Each run is cut short."""
+    from embedcore.experiments.window_models import measured_speed  # it loads torch
+
+    return [
+        measured_speed(plan, partial(current_job().report, i / len(plans), name))
+        for i, (name, plan) in enumerate(zip(names, plans, strict=True))
+    ]
+
+
+def _scorer_label(plan: Plan, corrupted: bool) -> str:
+    if corrupted:
+        return msg("Training C&W with corruption on {corpus}", corpus=plan.corpus.name)
+    return msg("Training C&W without corruption on {corpus}", corpus=plan.corpus.name)
+
+
+# It holds some sentences out, in a copy of the corpus.
+@job(_scorer_label, cost=lambda plan, _: cost_of(plan).plus(0, costs.input_cost(plan.corpus).peak_bytes))
+def fit_scorer(plan: Plan, corrupted: bool) -> "Scorer":
+    from embedcore.experiments.window_models import train_scorer  # it loads torch
+
+    running = current_job()
+
+    def report(progress: Progress) -> None:
+        running.report(progress.fraction, msg("{time} left", time=duration(progress.seconds_left)))
+
+    runs.require_within_limits(plan)
+    return train_scorer(plan, corrupted, report)

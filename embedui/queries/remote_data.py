@@ -12,13 +12,11 @@ from embedcore.errors import InputError
 from embedcore.messages import msg
 from embedcore.resources.cost import Cost
 from embedcore.resources.limits import MB, format_bytes
-from embedui.frame.awaiting import Request, await_result
+from embedui.frame.awaiting import await_result
 from embedui.frame.escaping import plain
 from embedui.frame.language import tr
 from embedui.frame.sections import NotReady
-from embedui.jobs.job_queue import QUEUE, Job
-
-COST = Cost(30, 10 * MB)  # it is streamed to disk, at whatever speed the network has
+from embedui.jobs.request import current_job, job
 
 
 @dataclass(frozen=True)
@@ -29,9 +27,15 @@ class RemoteFile:
     fetch: Callable[[Callable[[float], None]], object]  # takes a function to tell its progress to
 
 
-def _fetch(wanted: RemoteFile, job: Job) -> None:
-    size = format_bytes(wanted.size)
-    wanted.fetch(lambda done: job.report(done, msg("{done:.0%} of {size}", done=done, size=size)))
+# It is streamed to disk, at whatever speed the network has.
+@job(
+    lambda file: msg("Downloading {name}", name=file.name),
+    cost=Cost(30, 10 * MB),
+    key=lambda file: (file.name,),
+)
+def _fetch(file: RemoteFile) -> None:
+    size, report = format_bytes(file.size), current_job().report
+    file.fetch(lambda done: report(done, msg("{done:.0%} of {size}", done=done, size=size)))
 
 
 def require_download(name: str, label: str | None = None, failures: DeltaGenerator | None = None) -> None:
@@ -56,10 +60,10 @@ def require_file(
     if wanted.is_present():
         asked.discard(name)
         return
-    request = Request(msg("Downloading {name}", name=name), ("download", name), partial(_fetch, wanted), COST)
+    request = _fetch(wanted)
 
     def ask() -> None:
-        QUEUE.forget(request.key)
+        request.forget()
         failed.pop(name, None)
         asked.add(name)
 

@@ -1,7 +1,7 @@
 """Requests for scores."""
 
 from collections.abc import Iterable, Sequence
-from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 
@@ -13,13 +13,18 @@ from embedcore.evaluation.benchmarks import (
     builtin_analogies,
     builtin_pairs,
 )
-from embedcore.evaluation.intervals import Difference
+from embedcore.evaluation.intervals import Difference, paired_bootstrap
 from embedcore.evaluation.intrinsic import Pair, Score, Sections
+from embedcore.experiments import probes
 from embedcore.messages import msg
+from embedcore.resources.cost import Cost
 from embedcore.vectors.vectors import Vectors
-from embedui.frame.awaiting import Request, await_result, compute, content_of
+from embedui.frame.awaiting import await_result
 from embedui.jobs import costs
-from embedui.jobs.disk_cache import kept
+from embedui.jobs.disk_cache import is_public
+from embedui.jobs.request import job
+
+SCORING_PAIRS, TAGGING = msg("Scoring word pairs"), msg("Tagging neighbours")
 
 
 def pair_sets(models: Iterable[Vectors]) -> dict[str, list[Pair]]:
@@ -29,66 +34,6 @@ def pair_sets(models: Iterable[Vectors]) -> dict[str, list[Pair]]:
 
 def analogy_sets(models: Iterable[Vectors]) -> dict[str, Sections]:
     return {BENCHMARKS[name].label: builtin_analogies(name) for name in benchmarks_for(models, True)}
-
-
-def need_answers(
-    vectors: Vectors, sections: Sections, rule: str, others: Sequence[Vectors]
-) -> intrinsic.AnalogyAnswers:
-    content = (
-        "analogies",
-        vectors.digest,
-        _name_of(sections) or sections,
-        rule,
-        [other.digest for other in others],
-    )
-    return await_result(
-        Request(
-            msg("Answering analogies"),
-            content,
-            lambda job: intrinsic.answer_analogies(vectors, sections, rule, others),
-            partial(costs.analogies_cost, vectors, sections),
-        )
-    )
-
-
-def need_pair_score(vectors: Vectors, pairs: Sequence[Pair], others: Sequence[Vectors]) -> Score:
-    arguments = (vectors, pairs, list(others))
-    return kept(
-        content_of(intrinsic.score_pairs, arguments),
-        lambda: compute(
-            msg("Scoring word pairs"),
-            intrinsic.score_pairs,
-            *arguments,
-            cost=partial(costs.pairs_cost, len(pairs), vectors),
-        ),
-        [vectors, *others, *_unless_built_in(pairs)],
-    )
-
-
-def _rho_difference(first: Vectors, second: Vectors, rated: Sequence[Pair]) -> Difference:
-    pairs = intrinsic.covered_pairs(rated, [first, second])
-    cosines = (intrinsic.pair_cosines(model, pairs) for model in (first, second))
-    return intrinsic.rho_difference(next(cosines), next(cosines), np.array([pair[2] for pair in pairs]))
-
-
-def need_rho_difference(first: Vectors, second: Vectors, rated: Sequence[Pair]) -> Difference:
-    """The first's ρ minus the second's, on the pairs that both cover."""
-    return compute(
-        msg("Scoring word pairs"),
-        _rho_difference,
-        first,
-        second,
-        rated,
-        cost=partial(costs.pairs_cost, len(rated), first, second),
-    )
-
-
-def need_analogy_score(vectors: Vectors, sections: Sections, rule: str, others: Sequence[Vectors]) -> Score:
-    return kept(
-        ("analogies", _name_of(sections), rule, [model.digest for model in (vectors, *others)]),
-        lambda: need_answers(vectors, sections, rule, others).score(),
-        [vectors, *others, *_unless_built_in(sections)],
-    )
 
 
 def _name_of(benchmark: object) -> str | None:
@@ -101,6 +46,84 @@ def _name_of(benchmark: object) -> str | None:
     return next((name for name in known if load(name) is benchmark), None)
 
 
-def _unless_built_in(benchmark: object) -> list[object]:
-    """A visitor's own benchmark is one more input, and a private one."""
-    return [] if _name_of(benchmark) else [benchmark]
+def _all_public(vectors: Vectors, benchmark: object, others: Sequence[Vectors]) -> bool:
+    """A visitor's own benchmark is a private input too."""
+    return is_public(vectors, *others) and _name_of(benchmark) is not None
+
+
+def _analogies_key(
+    vectors: Vectors, sections: Sections, rule: str, others: Sequence[Vectors]
+) -> tuple[object, ...]:
+    return _name_of(sections) or sections, rule, [model.digest for model in (vectors, *others)]
+
+
+answer_analogies = job(
+    msg("Answering analogies"),
+    cost=lambda vectors, sections, *_: costs.analogies_cost(vectors, sections),
+    key=_analogies_key,
+)(intrinsic.answer_analogies)
+
+
+@job(
+    inline=True,
+    key=_analogies_key,
+    persist=lambda vectors, sections, rule, others: _all_public(vectors, sections, others),
+)
+def score_analogies(vectors: Vectors, sections: Sections, rule: str, others: Sequence[Vectors]) -> Score:
+    return await_result(answer_analogies(vectors, sections, rule, others)).score()
+
+
+score_word_pairs = job(
+    SCORING_PAIRS,
+    cost=lambda vectors, pairs, others: costs.pairs_cost(len(pairs), vectors),
+    persist=_all_public,
+)(intrinsic.score_pairs)
+
+
+@job(msg("Scoring"), cost=lambda values, ratings: costs.bootstrap_cost(len(values)))
+def score_ratings(values: np.ndarray, ratings: np.ndarray) -> Score:
+    return intrinsic.score_ratings(values, ratings, len(ratings))
+
+
+@job(SCORING_PAIRS, cost=lambda first, second, rated: costs.pairs_cost(len(rated), first, second))
+def compare_rho(first: Vectors, second: Vectors, rated: Sequence[Pair]) -> Difference:
+    """The first's ρ minus the second's, on the pairs that both cover."""
+    pairs = intrinsic.covered_pairs(rated, [first, second])
+    cosines = (intrinsic.pair_cosines(model, pairs) for model in (first, second))
+    return intrinsic.rho_difference(next(cosines), next(cosines), np.array([pair[2] for pair in pairs]))
+
+
+class Measure(NamedTuple):
+    """Of two models with one vocabulary, on the same items."""
+
+    plain: float | None = None
+    positional: float | None = None
+    change: Difference | None = None
+
+
+tag_words = job(TAGGING, cost=costs.wordnet_cost)(probes.parts_of_speech)
+
+
+def _tagging_cost(*models: Vectors) -> Cost:
+    return costs.neighbours_cost(probes.TAGGED_WORDS, *models).plus(0, costs.wordnet_cost().peak_bytes)
+
+
+@job(TAGGING, cost=_tagging_cost)
+def compare_parts_of_speech(plain: Vectors, positional: Vectors) -> Measure:
+    before, after = map(probes.part_of_speech_shares, (plain, positional))
+    change = paired_bootstrap(lambda draws: (after - before)[draws].mean(axis=1), len(before))
+    return Measure(float(before.mean()), float(after.mean()), change)
+
+
+@job(
+    SCORING_PAIRS,
+    cost=lambda plain, positional, name: costs.pairs_cost(2 * len(builtin_pairs(name)), plain, positional),
+)
+def compare_similarity(plain: Vectors, positional: Vectors, benchmark: str) -> Measure:
+    pairs = intrinsic.covered_pairs(intrinsic.builtin_pairs(benchmark), [plain, positional])
+    if len(pairs) < intrinsic.MIN_PAIRS:
+        return Measure()
+    ratings = np.array([rating for _, _, rating in pairs])
+    before, after = (intrinsic.pair_cosines(model, pairs) for model in (plain, positional))
+    scores = (float(intrinsic.spearman(cosines, ratings)) for cosines in (before, after))
+    return Measure(next(scores), next(scores), intrinsic.rho_difference(after, before, ratings))

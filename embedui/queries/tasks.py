@@ -5,13 +5,15 @@ from __future__ import annotations
 import time
 from collections.abc import Callable
 from functools import partial
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING, Any
 
+import numpy as np
 import streamlit as st
 
 from embedcore.messages import msg
 from embedcore.resources.cost import Cost, duration
 from embedcore.tasks import builtin, costs
+from embedcore.tasks.baselines import tfidf_right
 from embedcore.tasks.parallel import Parallel
 from embedcore.tasks.settings import SIZES, STARTS, AlignSettings, ClassifierSettings
 from embedcore.tasks.task import Task, coverage
@@ -21,12 +23,12 @@ from embedcore.training.loop import Progress, Report
 from embedcore.vectors.row_order import is_chinese
 from embedcore.vectors.vectors import Vectors
 from embedcore.workspace.item import PRIVATE
-from embedui.frame.awaiting import Request, await_result, compute, content_of
+from embedui.frame.awaiting import await_result
 from embedui.frame.escaping import plain
 from embedui.frame.language import tr
 from embedui.jobs.costs import BUILT_IN_DATA
-from embedui.jobs.disk_cache import derived, public
-from embedui.jobs.job_queue import Job
+from embedui.jobs.disk_cache import is_public
+from embedui.jobs.request import current_job, job
 from embedui.session import runs, vectors_ref
 from embedui.session.runs import Recipe
 from embedui.session.vectors_ref import VectorsRef
@@ -36,101 +38,92 @@ if TYPE_CHECKING:
     from embedcore.tasks.classifier_training import Classifier
     from embedcore.tasks.transfer import MultitaskResult, Transfer
 
-T = TypeVar("T")
 ALIGNING = {"margin": msg("Training with the margin loss"), "plain": msg("Training with the plain loss")}
 
 
-def need_named_task(name: str) -> Task:
-    return await_result(
-        Request(
-            msg("Reading {name}", name=name),
-            ("named-task", name),
-            lambda job: public(builtin.load_task(name)),
-            BUILT_IN_DATA,
-        )
-    )
+@job(lambda name: msg("Reading {name}", name=name), cost=BUILT_IN_DATA, public=lambda name: True)
+def load_builtin_task(name: str) -> Task:
+    return builtin.load_task(name)
 
 
-def need_named_pairs(name: str) -> Parallel:
-    return await_result(
-        Request(
-            msg("Reading {name}", name=name),
-            ("named-pairs", name),
-            lambda job: public(builtin.load_pairs(name)),
-            BUILT_IN_DATA,
-        )
-    )
+@job(lambda name: msg("Reading {name}", name=name), cost=BUILT_IN_DATA, public=lambda name: True)
+def load_builtin_pairs(name: str) -> Parallel:
+    return builtin.load_pairs(name)
 
 
-def need_classifier(
-    label: str, task: Task, settings: ClassifierSettings, start: Vectors | None
-) -> Classifier:
-    def train(report: Report) -> Classifier:
-        from embedcore.tasks.classifier_training import train_classifier
-
-        return train_classifier(task, settings, start, report)
-
-    return _need_trained(label, train, (task, settings, start), costs.classifier_cost)
+remove_held_out = job(msg("Taking out the test texts"), public=is_public)(builtin.without_held_out)
 
 
-def need_transfer(vectors: Vectors, task: Task, seeds: int) -> Transfer:
-    def train(report: Report) -> Transfer:
-        from embedcore.tasks.transfer import transfer_curve
-
-        return transfer_curve(vectors, task, seeds, report=report)
-
-    cost = partial(costs.transfer_cost, sizes=SIZES, starts=STARTS)
-    return _need_trained(msg("Training from each start"), train, (vectors, task, seeds), cost)
+@job(msg("Fitting TF-IDF"), cost=costs.baseline_cost, persist=is_public)
+def fit_tfidf_baseline(task: Task) -> np.ndarray:
+    """Whether it gets each test text right."""
+    return tfidf_right(task, current_job().report)
 
 
-def need_extrinsic(label: str, vectors: Vectors, task: Task, examples: int) -> Transfer:
-    def train(report: Report) -> Transfer:
-        from embedcore.tasks.transfer import extrinsic_score
+def _start_reporting() -> Report:
+    """Call it before importing torch."""
+    running, started = current_job(), 0.0
+    running.report(0, msg("loading PyTorch"))
 
-        return extrinsic_score(vectors, task, examples, report=report)
+    def report(progress: Progress) -> None:
+        nonlocal started
+        started = started or time.monotonic() - progress.seconds  # loading torch is not the run's time
+        seconds = time.monotonic() - started
+        left = seconds * (1 - progress.fraction) / progress.fraction
+        running.report(progress.fraction, msg("{time} left", time=duration(left)))
 
-    return _need_trained(label, train, (vectors, task, examples), costs.extrinsic_cost)
+    return report
 
 
-def need_multitask(
+def _labelled_by_caller(cost: Callable[..., Cost]) -> dict[str, Any]:
+    """For a job whose first argument is its label, as a page trains several that differ in their role."""
+    return {
+        "label": lambda label, *_: label,
+        "cost": lambda label, *inputs: cost(*inputs),
+        "key": lambda label, *inputs: inputs,
+    }
+
+
+@job(**_labelled_by_caller(costs.classifier_cost))
+def fit_classifier(label: str, task: Task, settings: ClassifierSettings, start: Vectors | None) -> Classifier:
+    report = _start_reporting()
+    from embedcore.tasks.classifier_training import train_classifier
+
+    return train_classifier(task, settings, start, report)
+
+
+@job(msg("Training from each start"), cost=partial(costs.transfer_cost, sizes=SIZES, starts=STARTS))
+def fit_transfer_curve(vectors: Vectors, task: Task, seeds: int) -> Transfer:
+    report = _start_reporting()
+    from embedcore.tasks.transfer import transfer_curve
+
+    return transfer_curve(vectors, task, seeds, report=report)
+
+
+@job(**_labelled_by_caller(costs.extrinsic_cost))
+def score_extrinsic(label: str, vectors: Vectors, task: Task, examples: int) -> Transfer:
+    report = _start_reporting()
+    from embedcore.tasks.transfer import extrinsic_score
+
+    return extrinsic_score(vectors, task, examples, report=report)
+
+
+@job(**_labelled_by_caller(costs.multitask_cost))
+def fit_multitask(
     label: str, tasks: list[Task], text: Corpus | None, settings: ClassifierSettings
 ) -> MultitaskResult:
-    def train(report: Report) -> MultitaskResult:
-        from embedcore.tasks.transfer import train_multitask
+    report = _start_reporting()
+    from embedcore.tasks.transfer import train_multitask
 
-        return train_multitask(tasks, text, settings, report)
-
-    return _need_trained(label, train, (tasks, text, settings), costs.multitask_cost)
+    return train_multitask(tasks, text, settings, report)
 
 
-def need_alignment(pairs: Parallel, settings: AlignSettings) -> Alignment:
-    def train(report: Report) -> Alignment:
-        from embedcore.tasks.bilingual_training import train_bilingual
+@job(lambda pairs, settings: ALIGNING[settings.loss], cost=costs.alignment_cost)
+def fit_bilingual(pairs: Parallel, settings: AlignSettings) -> Alignment:
+    report = _start_reporting()
+    from embedcore.tasks.bilingual_training import train_bilingual
 
-        return train_bilingual(pairs, settings, report)
-
-    return _need_trained(ALIGNING[settings.loss], train, (pairs, settings), costs.alignment_cost)
-
-
-def _need_trained(
-    label: str, train: Callable[[Report], T], inputs: tuple[object, ...], cost: Callable[..., Cost]
-) -> T:
-    """`cost` takes the inputs."""
-
-    def work(job: Job) -> T:
-        job.report(0, msg("loading PyTorch"))
-        started = None
-
-        def report(progress: Progress) -> None:
-            nonlocal started
-            started = started or time.monotonic() - progress.seconds  # loading torch is not the run's time
-            seconds = time.monotonic() - started
-            left = seconds * (1 - progress.fraction) / progress.fraction
-            job.report(progress.fraction, msg("{time} left", time=duration(left)))
-
-        return train(report)
-
-    return await_result(Request(label, content_of(train, inputs), work, partial(cost, *inputs)))
+    return train_bilingual(pairs, settings, report)
 
 
 MOSTLY_UNKNOWN = 0.2
@@ -141,7 +134,7 @@ def _need_rebuilt(spec: Recipe, task: Task) -> Vectors | None:
     text = whole = spec.text()
     entry = builtin.TASKS.get(task.name)
     if (spec.corpus == entry.corpus) if entry else spec.corpus.startswith(PRIVATE):
-        text = need_without_held_out(whole, task)
+        text = await_result(remove_held_out(whole, task))
     before = VectorsRef(spec.init).spec
     earlier = _need_rebuilt(before, task) if before else None
     if earlier is None and text.token_count == whole.token_count:
@@ -188,11 +181,3 @@ def need_pretrained(choice: VectorsRef, task: Task, unseen: bool) -> Vectors:
             )
         )
     return vectors
-
-
-def need_without_held_out(corpus: Corpus, task: Task) -> Corpus:
-    return compute(msg("Taking out the test texts"), _without_held_out, corpus, task)
-
-
-def _without_held_out(corpus: Corpus, task: Task) -> Corpus:
-    return derived(builtin.without_held_out(corpus, task), [corpus, task])

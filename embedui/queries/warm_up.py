@@ -17,9 +17,8 @@ from embedcore.resources.cost import Cost
 from embedcore.resources.limits import MB, limits
 from embedcore.resources.machine import cpu_count, limit_threads_to_quota
 from embedcore.resources.storage import cache_folder
-from embedui.frame.awaiting import Request
 from embedui.jobs import process_tuning
-from embedui.jobs.job_queue import Job
+from embedui.jobs.request import Request, current_job, job
 from embedui.queries.maps import MAP_WORKER
 from embedui.session import runs
 
@@ -57,9 +56,6 @@ def wait_for_kernel(process: subprocess.Popen[bytes]) -> None:
     process.wait()
 
 
-COMPILING = Cost(25, 10 * MB, own_lane="map")
-
-
 @cache
 def before_the_first_page() -> None:
     process_tuning.tune_malloc()
@@ -79,9 +75,9 @@ def start() -> None:
 
 
 def _finish(request: Request) -> Any:
-    job = request.submit("server", connected=lambda: True)
-    job.finished.wait()
-    return job.result
+    started = request.submit("server", connected=lambda: True)
+    started.finished.wait()
+    return started.result
 
 
 def _warm_up() -> None:
@@ -102,7 +98,7 @@ def _warm_umap_up() -> None:
         steps = [partial(MAP_WORKER.compile_for, MANY), partial(_compile_the_rest, stays)]
     with contextlib.suppress(InputError):
         for number, step in enumerate(steps):
-            _finish(Request("UMAP", ("warm-up", number), partial(_take, step), COMPILING))
+            _finish(_compile_step(number, step))
 
 
 def _compile_the_rest(stays: bool) -> None:
@@ -112,6 +108,9 @@ def _compile_the_rest(stays: bool) -> None:
         MAP_WORKER.rest()
 
 
-def _take(step: Callable[[], None], job: Job) -> None:
-    job.is_excused = lambda: True  # on a slow host, compiling may take longer than any job is allowed
+@job("UMAP", cost=Cost(25, 10 * MB, own_lane="map"), key=lambda number, step: (number,))
+def _compile_step(number: int, step: Callable[[], None]) -> None:
+    current_job().is_excused = lambda: (
+        True
+    )  # on a slow host, compiling may take longer than any job is allowed
     step()

@@ -17,11 +17,12 @@ from embedcore.trace.lesson import LessonSettings, log_probabilities
 from embedcore.vectors.queries import rank_analogy
 from embedcore.vectors.vectors import Vectors, rows_among
 from embedui.figures.numbers import fixed
+from embedui.frame.awaiting import await_result
 from embedui.frame.escaping import plain, quoted
 from embedui.queries import contrast, encoders, uses, wordnet
 from embedui.queries.lessons import cached_lesson
-from embedui.queries.scores import need_pair_score, need_rho_difference
-from embedui.queries.tasks import need_alignment, need_extrinsic, need_pretrained
+from embedui.queries.scores import compare_rho, score_word_pairs
+from embedui.queries.tasks import fit_bilingual, need_pretrained, score_extrinsic
 from embedui.session import runs
 from embedui.session.vectors_ref import VectorsRef
 from embedui.walkthrough import captions as say
@@ -91,7 +92,7 @@ def _exactly(count: int, words: Sequence[str]) -> Sequence[str]:
 
 
 def senses(word: str) -> str:
-    return about_senses(word, wordnet.need_senses(word))
+    return about_senses(word, await_result(wordnet.look_up_senses(word)))
 
 
 def count(word: str, corpus: str = "glosses") -> str:
@@ -147,12 +148,15 @@ def score(vectors: Sequence[str], benchmark: str = "wordsim353") -> str:
     if benchmark not in intrinsic.SIMILARITY_SETS:
         raise unknown_choice(msg("benchmark"), benchmark, intrinsic.SIMILARITY_SETS)
     models, pairs = _models(vectors), intrinsic.builtin_pairs(benchmark)
-    scores = {label: need_pair_score(model, pairs, list(models.values())) for label, model in models.items()}
+    scores = {
+        label: await_result(score_word_pairs(model, pairs, list(models.values())))
+        for label, model in models.items()
+    }
     table = say.side_by_side([(label, score_text(result)) for label, result in scores.items()])
     if len(models) != 2 or any(result["score"] is None for result in scores.values()):
         return table
     first, second = models
-    gap = need_rho_difference(models[first], models[second], pairs)
+    gap = await_result(compare_rho(models[first], models[second], pairs))
     return sentences(table, say.about_lead(first, second, gap))
 
 
@@ -180,26 +184,27 @@ def objective(epochs: int, corpus: str = "banking") -> str:
 
 
 def translation(word: str, data: str = "reviews_de") -> str:
-    alignment = need_alignment(need_pairs(data), AlignSettings())
+    alignment = await_result(fit_bilingual(need_pairs(data), AlignSettings()))
     return say.listed(translate(word, alignment.source, alignment.target, 3))
 
 
 def transfer(examples: int, data: str = "topic", vectors: str = runs.DEFAULT) -> str:
     task = need_task(data)
     start = need_pretrained(VectorsRef(vectors), task, unseen=True)
-    result = need_extrinsic(msg("Training from each start"), start, task, examples)
+    result = await_result(score_extrinsic(msg("Training from each start"), start, task, examples))
     return about_transfer_gain(result, result.sizes[0])
 
 
 def company(word: str, by: str, first: str, second: str, corpus: str = "glosses") -> str:
     """A word's nearest words in two parts of a corpus, as Contrast shows them."""
     text = runs.need_corpus(corpus)
-    if by not in (groupings := contrast.need_groupings(text)):
+    if by not in (groupings := await_result(contrast.find_groupings(text))):
         raise unknown_choice("by", by, groupings)
     groups = groupings[by].sides([first], [second])
-    ours, theirs = (contrast.need_part(text, groupings[by], own) for own in groups)
-    result = contrast.need_contrast(ours, theirs, contrast.default_min_count(ours, theirs))
-    evidence = contrast.need_evidence(result, word)
+    ours, theirs = (await_result(contrast.select_part(text, groupings[by], own)) for own in groups)
+    min_count = await_result(contrast.choose_min_count(ours, theirs))
+    result = await_result(contrast.compute_contrast(ours, theirs, min_count))
+    evidence = await_result(contrast.gather_evidence(result, word))
     return msg(
         "In {first}: {ours} In {second}: {theirs}",
         first=plain(first),

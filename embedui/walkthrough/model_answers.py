@@ -4,12 +4,11 @@ import math
 
 from embedcore.counts.huffman import huffman
 from embedcore.errors import InputError, unknown_choice
-from embedcore.experiments.ngram_attribution import attribute_to_ngrams
 from embedcore.messages import msg, msg_n
 from embedcore.trace.glove import CellLesson, cell_weight, descend, trace_cell
 from embedcore.trace.lesson import LessonSettings
 from embedui.figures.numbers import amount, share
-from embedui.frame.awaiting import compute
+from embedui.frame.awaiting import await_result
 from embedui.frame.escaping import plain, quoted
 from embedui.queries import model_studies
 from embedui.queries.lessons import cached_lesson
@@ -39,7 +38,9 @@ def _positive(x_max: float) -> float:
 
 
 def common_cells(corpus: str = "glosses", x_max: float = model_studies.X_MAX) -> str:
-    spread = model_studies.need_spread(runs.Recipe.parse(model_studies.default_glove_run(corpus).id).plan())
+    spread = await_result(
+        model_studies.tally_counts(runs.Recipe.parse(model_studies.default_glove_run(corpus).id).plan())
+    )
     common = spread.values > _positive(x_max)
     return msg(
         "**{weight}** under f. Weighted by their counts they would take {uncapped}.",
@@ -79,7 +80,7 @@ def tree_path(word: str, corpus: str = "glosses") -> str:
 
 def tree_sum(word: str, corpus: str = "banking") -> str:
     plan = model_studies.tree_plan(corpus)
-    total = model_studies.need_tree(plan).probabilities(model_studies.leaf_of(plan, word)).sum()
+    total = await_result(model_studies.fit_tree(plan)).probabilities(model_studies.leaf_of(plan, word)).sum()
     return msg("**{total:.6f}**, over all {size:,} words.", total=total, size=len(plan.vocabulary))
 
 
@@ -103,7 +104,7 @@ def pieces(word: str, vectors: str) -> str:
     model = VectorsRef(vectors).vectors()
     if not model.origin.subwords:
         raise InputError("The answer needs a run with n-grams, and {run} has none.", run=vectors)
-    parts = compute(msg("Taking the word apart"), attribute_to_ngrams, model, model.spelling(word)).parts
+    parts = await_result(model_studies.decompose_word(model, model.spelling(word))).parts
     listed = [
         msg("**{piece}** gives {share:z.1%}", piece=plain(part.ngram or word), share=part.share)
         for part in parts[:3]

@@ -57,7 +57,7 @@ def commit_button(
 def download_button(label: str, download: Download, **style: Any) -> None:
     """A refusal shows beforehand, as the button's help: after a click, Streamlit would not give its cause."""
     try:
-        download.cost.require_allowed()
+        download.require_allowed()
     except InputError as error:
         style |= {"help": style.get("help") or plain(error.message), "disabled": True}
     make = partial(make_file, download, session_id())

@@ -13,9 +13,10 @@ from embedcore.text.phrases import join_words
 from embedui.figures import charts
 from embedui.figures.numbers import amount
 from embedui.figures.text import beside_tokens
-from embedui.frame.awaiting import compute
+from embedui.frame.awaiting import await_result
 from embedui.frame.escaping import escape, plain, quoted
 from embedui.frame.language import shown, tr
+from embedui.jobs.request import job
 from embedui.widgets import markup
 
 EXAMPLES = 5
@@ -122,6 +123,7 @@ def _opening(corpus: Corpus, number: int) -> list[str]:
     return words + ["…"] * (len(tokens) > MAX_PREVIEWED)
 
 
+@job(msg("Finding sentences"))
 def _samples(corpus: Corpus) -> list[tuple[OriginalSentence, list[str]]]:
     every = np.arange(corpus.sentence_count)
     numbers = np.array([*every[:FIRST], *evenly_sampled(every[FIRST:], LATER)])
@@ -196,4 +198,4 @@ def show_corpus(corpus: Corpus, min_count: int | None = None) -> None:
             _phrases(corpus)
         _frequencies(corpus, min_count)
     with samples:
-        markup.show(beside_tokens(compute(msg("Finding sentences"), _samples, corpus)), "tokens", save=False)
+        markup.show(beside_tokens(await_result(_samples(corpus))), "tokens", save=False)

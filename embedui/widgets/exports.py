@@ -1,23 +1,19 @@
 """Exporting vectors: as a file to download, or to the workspace for the other pages."""
 
 import hashlib
-import io
-import zipfile
 from collections.abc import Mapping
-from functools import partial
 
 import regex
 import streamlit as st
 
 from embedcore.messages import msg
 from embedcore.resources.limits import format_bytes, limits
-from embedcore.vectors.formats.saving import export, writers_for
 from embedcore.vectors.vectors import Vectors
 from embedui.frame import lazy_containers
-from embedui.frame.downloads import Download, file_cost
 from embedui.frame.language import shown, tr
 from embedui.frame.navigation import link
 from embedui.frame.sections import section
+from embedui.queries.files import BYTES_PER_CELL, vector_file
 from embedui.session import runs
 from embedui.session.session_workspace import get_session
 from embedui.widgets.buttons import download_button
@@ -29,7 +25,6 @@ FORMATS = {
     ".tsv": msg("Embedding Projector pair"),
     ".csv": msg("CSV"),
 }
-BYTES_PER_CELL = {".vec": 12, ".bin": 4, ".tsv": 12, ".csv": 12}  # a saved run stays sparse
 MAX_STEM_BYTES = 180  # most file systems allow 255, and a browser adds to the name
 WINDOWS_DEVICE = regex.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\..*)?", regex.IGNORECASE)
 
@@ -43,30 +38,6 @@ def file_stem(label: str) -> str:
     start = stem.encode()[:MAX_STEM_BYTES].decode(errors="ignore")
     digest = hashlib.sha256(label.encode(errors="replace")).hexdigest()[:6]  # two long labels stay apart
     return f"{digest}-{start}".rstrip("-.")
-
-
-def _content(vectors: Vectors, suffix: str) -> bytes:
-    if suffix != ".tsv":
-        return export(vectors, suffix)[suffix]
-    buffer = io.BytesIO()
-    with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
-        for ending, writer in writers_for(vectors, suffix).items():
-            with archive.open(f"vectors{ending}", "w") as member:
-                member.writelines(writer(vectors))
-    return buffer.getvalue()
-
-
-def vector_file(vectors: Vectors, suffix: str, stem: str) -> Download:
-    name, make = f"{stem}{'.zip' if suffix == '.tsv' else suffix}", partial(_content, vectors, suffix)
-    labels = 10 * len(vectors) * len(vectors.origin.metadata)
-    if suffix == ".safetensors":
-        cost = file_cost(vectors.nbytes + labels, copies=3.2, seconds_a_megabyte=0.01)
-    else:
-        size = (BYTES_PER_CELL[suffix] * vectors.dim + 150) * len(vectors) + labels
-        cost = file_cost(size, copies=1.4 if suffix == ".tsv" else 2.2)
-    # The digest leaves out the origin, and with it names and labels that may be the visitor's own.
-    origin = id(vectors.origin) if suffix == ".safetensors" or labels else None
-    return Download(name, make, cost, (vectors.digest, suffix, origin))
 
 
 def vector_downloads(vectors: Vectors, key: str = "vectors", *, name: str = "") -> None:

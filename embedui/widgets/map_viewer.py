@@ -11,10 +11,11 @@ from embedcore.maps.viewer_scene import VIEWER_TEXT, Scene
 from embedcore.messages import msg
 from embedcore.vectors.vectors import Vectors
 from embedui.frame import components, language
+from embedui.frame.awaiting import await_result
 from embedui.frame.downloads import Download
 from embedui.frame.sections import NotReady
-from embedui.jobs.costs import neighbours_cost
-from embedui.queries.maps import need_map
+from embedui.queries.files import map_file
+from embedui.queries.maps import compute_map
 from embedui.widgets import figure_menu
 
 K = 10  # neighbours marked around the chosen word
@@ -55,8 +56,7 @@ def offline_map(scene: Scene, vectors: Vectors, stem: str) -> Download:
     make = language.in_this_language(
         lambda: viewer_scene.map_html(translated(scene), vectors, language.current())
     )
-    words = len(scene["words"])
-    return Download(f"{stem}.html", make, neighbours_cost(words, vectors).plus(0, 1000 * words))
+    return map_file(f"{stem}.html", make, len(scene["words"]), vectors)
 
 
 def show_map(
@@ -98,11 +98,14 @@ def map_or_pca(
     A `brief` title says nothing of the axes, as for a map that will be turned.
     """
     try:
-        projection, ready = need_map(vectors, rows, layout), True
+        projection, ready = await_result(compute_map(vectors, rows, layout)), True
     except NotReady:
         if layout.method == "pca":
             raise
-        projection, ready = need_map(vectors, rows, Layout("pca", layout.dims, metric=layout.metric)), False
+        projection, ready = (
+            await_result(compute_map(vectors, rows, Layout("pca", layout.dims, metric=layout.metric))),
+            False,
+        )
     scene = viewer_scene.map_scene(projection)
     title = PROJECTIONS[projection.method] if brief else scene["title"]
     if not ready:

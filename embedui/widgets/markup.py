@@ -15,7 +15,7 @@ from embedcore.io.safe_csv import to_csv
 from embedui.figures.colours import signs_in
 from embedui.figures.tables import html_table, plain_table
 from embedui.frame import components, url
-from embedui.frame.downloads import Download, table_cost
+from embedui.frame.downloads import table_file
 from embedui.frame.language import all_shown, tr
 from embedui.widgets import figure_menu
 from embedui.widgets.buttons import download_button
@@ -125,7 +125,7 @@ def long_table(
         make = partial(to_csv, dict(zip(all_shown(list(columns)), columns.values(), strict=True)))
         download_button(
             tr("These are the first {shown:,} rows. Save all {rows:,} as CSV", shown=MAX_ROWS, rows=rows),
-            Download(f"{file_stem(title)}.csv", make, table_cost(rows, len(columns))),
+            table_file(f"{file_stem(title)}.csv", make, rows, len(columns)),
             key=f"all-of-{key}",
             type="tertiary",
             icon=":material/download:",

@@ -4,10 +4,10 @@ from collections.abc import Callable
 
 import streamlit as st
 
-from embedcore.record.script import Attachment
-from embedui.frame.downloads import Download, file_cost
+from embedui.frame.downloads import Download
 from embedui.frame.escaping import plain
 from embedui.frame.language import shown, tr
+from embedui.queries.files import attached_file
 from embedui.session.records import Record
 from embedui.widgets.buttons import download_button
 from embedui.widgets.exports import file_stem
@@ -22,10 +22,6 @@ def _methods(record: Record) -> str:
 
 def _download(label: str, download: Download, key: str) -> None:
     download_button(label, download, key=key, icon=":material/download:")
-
-
-def attached_file(attached: Attachment) -> Download:
-    return Download(attached.name, attached.content, file_cost(attached.size, copies=3.2))
 
 
 def record_panel(find: Callable[[], Record | None]) -> None:

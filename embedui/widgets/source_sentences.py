@@ -1,24 +1,21 @@
 """A dialog with the sentences that contain a word, as written and with their sources."""
 
 from collections.abc import Sequence
-from functools import partial
 
-import numpy as np
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from embedcore.io.safe_csv import rows_to_csv
 from embedcore.messages import msg
 from embedcore.text.corpus import Corpus, original_sentences, sentences_with
 from embedcore.text.originals import OriginalSentence
 from embedui.figures.text import written_sentences
 from embedui.frame import url
-from embedui.frame.awaiting import compute
-from embedui.frame.downloads import Download, file_cost
+from embedui.frame.awaiting import await_result
 from embedui.frame.escaping import plain
 from embedui.frame.language import shown, tr
 from embedui.frame.sections import section
-from embedui.jobs.costs import originals_cost
+from embedui.jobs.request import job
+from embedui.queries.files import sentences_file
 from embedui.session.vectors_ref import VectorsRef
 from embedui.widgets import markup
 from embedui.widgets.buttons import download_button
@@ -79,24 +76,19 @@ def _pick_corpus(choices: list[VectorsRef]) -> Corpus:
     return corpus
 
 
+_find_sentences = job(FINDING)(sentences_with)
+
+
+@job(FINDING)
 def _listed(corpus: Corpus, words: list[str], page: int) -> list[OriginalSentence]:
     return list(original_sentences(corpus, sentences_with(corpus, words)[(page - 1) * PAGE : page * PAGE]))
-
-
-def sentences_file(corpus: Corpus, numbers: np.ndarray, stem: str) -> Download:
-    tokens = int((corpus.offsets[numbers + 1] - corpus.offsets[numbers]).sum())
-    size = (corpus.originals and corpus.originals.written_bytes(numbers)) or 12 * tokens
-    cost = file_cost(size + 60 * len(numbers), seconds_a_megabyte=0.2)
-    opening = originals_cost(corpus)
-    cost = cost.plus(opening.seconds, opening.peak_bytes)
-    return Download(f"{stem}_sentences.csv", partial(as_csv, corpus, numbers), cost)
 
 
 def _show(corpus: Corpus, words: list[str], controls: DeltaGenerator) -> None:
     if not words:
         st.caption(tr("Type a word."))
         return
-    numbers, page = compute(FINDING, sentences_with, corpus, words), 1
+    numbers, page = await_result(_find_sentences(corpus, words)), 1
     if len(numbers):
         with controls:
             if len(numbers) > PAGE:
@@ -106,18 +98,5 @@ def _show(corpus: Corpus, words: list[str], controls: DeltaGenerator) -> None:
     listed = range(len(numbers))[(page - 1) * PAGE : page * PAGE]
     st.write(shown(about_found(corpus, words, len(numbers), listed)))
     if len(numbers):
-        found = compute(FINDING, _listed, corpus, words, page)
+        found = await_result(_listed(corpus, words, page))
         markup.show(written_sentences(found, words), "written", save=False)
-
-
-def as_csv(corpus: Corpus, numbers: np.ndarray) -> bytes:
-    """With the other columns of a table, under their own names unless those are taken."""
-    originals, header = corpus.originals, ["sentence", "source"]
-    names = originals.archive.field_names(np.unique(originals.documents()[numbers])) if originals else []
-    for name in names:
-        header.append(f"{name}_2" if name in header else name)
-    rows = (
-        [row.sentence, row.source, *(row.fields.get(name, "") for name in names)]
-        for row in original_sentences(corpus, numbers)
-    )
-    return rows_to_csv(header, rows)

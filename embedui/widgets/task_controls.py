@@ -1,7 +1,6 @@
 """The data and training settings of the classifier and the bilingual model."""
 
 from collections.abc import Iterable, Mapping
-from functools import partial
 from typing import Any
 
 import streamlit as st
@@ -11,20 +10,19 @@ from embedcore.errors import InputError
 from embedcore.messages import msg, sentences
 from embedcore.tasks import builtin
 from embedcore.tasks.builtin import PAIRS, TASKS, PairsEntry, TaskEntry
-from embedcore.tasks.costs import splitting_cost
-from embedcore.tasks.parallel import Parallel, split_pairs
+from embedcore.tasks.parallel import Parallel
 from embedcore.tasks.settings import TaskSettings
-from embedcore.tasks.splits import read_sizes, split_by_sizes, split_task
+from embedcore.tasks.splits import read_sizes
 from embedcore.tasks.task import Task
 from embedcore.text.labelled import load_labelled
 from embedcore.text.parallel import is_one_language, load_parallel
 from embedui.frame import url
-from embedui.frame.awaiting import Request, await_result
+from embedui.frame.awaiting import await_result
 from embedui.frame.escaping import plain
 from embedui.frame.language import tr
-from embedui.jobs.job_queue import Job
+from embedui.queries.files import split_labelled, split_parallel
 from embedui.queries.remote_data import require_download
-from embedui.queries.tasks import need_named_pairs, need_named_task
+from embedui.queries.tasks import load_builtin_pairs, load_builtin_task
 from embedui.widgets import uploads
 from embedui.widgets.pickers import select_fitted
 from embedui.widgets.table_upload import NEW, TableKind, TableUpload
@@ -79,23 +77,12 @@ def _require_download(entry: TaskEntry | PairsEntry) -> None:
 def need_task(name: str) -> Task:
     if name in TASKS:
         _require_download(TASKS[name])
-        return need_named_task(name)
+        return await_result(load_builtin_task(name))
     own = TableUpload(LABELLED, name)
     table, sizes = own.table, _pick_sizes(own.key)
     preparation = own.preparation(table.texts)
 
-    def split(job: Job) -> Task:
-        given = (own.name, table.texts, table.labels)
-        return split_by_sizes(*given, sizes, preparation) if sizes else split_task(*given, None, preparation)
-
-    task = await_result(
-        Request(
-            msg("Splitting the table"),
-            (*own.content, sizes, preparation.digest),
-            split,
-            partial(splitting_cost, table.texts),
-        )
-    )
+    task = await_result(split_labelled(table, own.name, sizes, preparation, own.content))
     own.keep(len(table.texts))
     return task
 
@@ -121,7 +108,7 @@ def _pick_sizes(table: str) -> tuple[int, int, int] | None:
 def need_pairs(name: str) -> Parallel:
     if name in PAIRS:
         _require_download(PAIRS[name])
-        return need_named_pairs(name)
+        return await_result(load_builtin_pairs(name))
     own = TableUpload(PARALLEL, name)
     table = own.table
     languages = (table.source_column, table.target_column)
@@ -130,14 +117,7 @@ def need_pairs(name: str) -> Parallel:
             "Both columns are named {name!r}. Give each language its own name.", name=languages[0]
         )
     preparation = own.preparation([*table.source, *table.target])
-    pairs = await_result(
-        Request(
-            msg("Splitting the pairs"),
-            (*own.content, preparation.digest),
-            lambda job: split_pairs(own.name, table.source, table.target, languages, preparation),
-            partial(splitting_cost, table.source, table.target),
-        )
-    )
+    pairs = await_result(split_parallel(table, own.name, preparation, own.content))
     own.keep(len(table.source))
     return pairs
 

@@ -6,8 +6,9 @@ from embedcore.evaluation.units.selection import AUTO, DOCUMENT
 from embedcore.messages import msg
 from embedcore.text.corpus import Corpus
 from embedui.frame import url
+from embedui.frame.awaiting import await_result
 from embedui.frame.language import tr
-from embedui.queries.contrast import need_groupings
+from embedui.queries.contrast import find_groupings
 
 USUAL = {AUTO: msg("Chosen from the data"), DOCUMENT: msg("Each document")}
 
@@ -16,7 +17,7 @@ def unit_options(corpora: Sequence[Corpus]) -> dict[str, str]:
     return USUAL | {
         name: msg("Documents with the same {column}", column=grouping.label)
         for corpus in corpora
-        for name, grouping in need_groupings(corpus).items()
+        for name, grouping in await_result(find_groupings(corpus)).items()
         if name != AUTO and (grouping.is_column or name not in ("position", "lot"))
     }
 

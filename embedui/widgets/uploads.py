@@ -13,19 +13,17 @@ from streamlit.delta_generator import DeltaGenerator
 
 from embedcore.errors import InputError
 from embedcore.io import Upload
-from embedcore.io.source import collected_warnings, reading_cost, upload_cost
-from embedcore.messages import Message, msg, sentences
-from embedcore.resources.cost import Cost
+from embedcore.messages import msg, sentences
 from embedcore.resources.limits import MB, format_bytes, limits
 from embedcore.text.pipeline import CLEANED
 from embedcore.workspace import fingerprints
 from embedcore.workspace.base import label_of
 from embedcore.workspace.item import PRIVATE, Item
 from embedui.frame import drafts
-from embedui.frame.awaiting import Request, await_result
+from embedui.frame.awaiting import await_result
 from embedui.frame.escaping import plain
 from embedui.frame.language import shown, tr
-from embedui.jobs.job_queue import Job
+from embedui.queries.files import read_files
 from embedui.session import session_workspace
 
 T = TypeVar("T")
@@ -159,16 +157,8 @@ def read(
     `size` is the bytes that it reads apart from those files.
     """
 
-    def cost() -> Cost:
-        return reading_cost(size).then(*(upload_cost(file.upload) for file in files))
-
-    def work(job: Job) -> tuple[T, list[Message]]:
-        with collected_warnings() as said:
-            return reader(), said
-
-    value, messages = await_result(
-        Request(label, (label, [file.digest for file in files], *options), work, cost)
-    )
+    content = ([file.digest for file in files], options)
+    value, messages = await_result(read_files(label, reader, [file.upload for file in files], size, content))
     for message in messages:
         if message.template != CLEANED.template:  # which the preview says
             st.warning(plain(message))

@@ -105,9 +105,9 @@ def test_refused_archives(members, cause, zipped):
 @pytest.mark.parametrize("words", [WORDS, ["1.5", "2.5", "3.5"]])
 @pytest.mark.parametrize("columns", [{}, {"count": ["9", "8", "7"], "year": ["1", "2", "3"]}])
 def test_the_apps_projector_zip(words, columns):
-    from embedui.widgets.exports import _content
+    from embedui.queries.files import _vector_bytes
 
-    vectors = load(_content(Vectors(words, MATRIX, Origin(metadata=columns)), ".tsv"), None)
+    vectors = load(_vector_bytes(Vectors(words, MATRIX, Origin(metadata=columns)), ".tsv"), None)
     assert (vectors.words, vectors.origin.metadata) == (words, columns)
     np.testing.assert_array_equal(vectors.matrix, MATRIX)
 

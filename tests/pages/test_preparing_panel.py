@@ -14,8 +14,8 @@ from embedcore.io import Upload
 from embedcore.text.corpus import sentences_with
 from embedcore.text.originals import OriginalSentence
 from embedui.figures.text import written_sentences
+from embedui.queries.files import sentences_csv
 from embedui.session.vectors_ref import why_unknown
-from embedui.widgets.source_sentences import as_csv
 
 pytestmark = pytest.mark.filterwarnings("ignore:.*cleaning removed")
 RIVER = "otter heron river bank mud reed boat lock barge eel pike swan path rain fog".split()  # noqa: SIM905
@@ -118,7 +118,7 @@ def test_saved_sentences_keep_their_columns_and_stay_text():
     corpus = ec.load_corpus(
         Upload("t.csv", b"source,year,text\nx,1990,=1+1 at the weir\ny,1991,no more of it\n")
     )
-    saved = as_csv(corpus, sentences_with(corpus, ["weir"])).decode("utf-8-sig")
+    saved = sentences_csv(corpus, sentences_with(corpus, ["weir"])).decode("utf-8-sig")
     assert list(csv.reader(io.StringIO(saved))) == [
         ["sentence", "source", "source_2", "year"],
         ["'=1+1 at the weir", "t.csv, row 2", "x", "1990"],

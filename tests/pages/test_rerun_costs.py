@@ -2,7 +2,7 @@
 
 import pytest
 
-from embedui.frame import awaiting, figure_cache, language
+from embedui.frame import awaiting
 from embedui.stepper import deck
 from embedui.views.train import views
 
@@ -46,15 +46,6 @@ def test_a_class_shares_an_updates_stages_but_only_of_the_same_text(visitor, str
     assert "secret" not in str(stranger.open("skipgram", text="my public plan").components)
     assert stranger.open("skipgram", text="my secret plan").components == visitor.components
     assert len(drawn) == 2
-
-
-def test_drawings_are_bounded_and_kept_apart_by_language(monkeypatch):
-    monkeypatch.setattr(figure_cache, "MAX_BYTES", 2500)
-    for name in "abc":
-        figure_cache.drawn_once(name, lambda name=name: name * 1000)
-    assert [figure_cache.drawn_once(name, lambda: "anew")[:4] for name in "cba"] == ["cccc", "bbbb", "anew"]
-    monkeypatch.setattr(language, "current", lambda: "zh")
-    assert figure_cache.drawn_once("c", lambda: "anew") == "anew"
 
 
 def test_a_classs_progress_bars_ask_little_more_than_a_few_visitors():

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from embedcore.resources import limits
 from embedcore.workspace.in_memory import MemoryWorkspace
-from embedui.views.files.exports import documents_csv, token_lines
+from embedui.queries.files import documents_csv, token_lines
 from tests.pages.test_workspace import data, restart, toasts  # noqa: F401
 from tests.workspace.samples import exported, fill, outline, river
 

@@ -15,12 +15,17 @@ from embedcore.vectors.origin import Origin
 from embedcore.workspace.fingerprints import add
 from embedcore.workspace.in_memory import MemoryWorkspace
 from embedui.frame import language
-from embedui.frame.downloads import Download, table_cost
-from embedui.views.files.exports import documents_file, project_file, tokens_file
-from embedui.widgets.exports import FORMATS, vector_file
+from embedui.frame.downloads import table_file
+from embedui.queries.files import (
+    attached_file,
+    documents_file,
+    project_file,
+    sentences_file,
+    tokens_file,
+    vector_file,
+)
+from embedui.widgets.exports import FORMATS
 from embedui.widgets.map_viewer import offline_map
-from embedui.widgets.record_panel import attached_file
-from embedui.widgets.source_sentences import sentences_file
 from tests.peaks.methods import spelled
 
 
@@ -30,7 +35,7 @@ def of_vectors(words, dim):
     for suffix in FORMATS:
         yield f"{words} x {dim}", vector_file(vectors, suffix, "vectors")
     columns = {"word": names, **{str(i): small[:, i].astype(float).tolist() for i in range(2)}}
-    yield f"{words} rows", Download("table", partial(to_csv, columns), table_cost(words, 3))
+    yield f"{words} rows", table_file("table", partial(to_csv, columns), words, 3)
     mapped = names[:5000]
     scene = map_scene(Projection(mapped, small[: len(mapped), :2], "umap"))
     with mock.patch.object(language, "current", lambda: "en"):

@@ -1,11 +1,11 @@
 """Two languages trained apart, and joined by one turn that is fitted to a dictionary."""
 
-from functools import cache, partial
+from functools import cache
 
 import streamlit as st
 
 from embedcore.errors import Unsuited
-from embedcore.evaluation.alignment import TranslationTest, cross_validate_translation, translation_cost
+from embedcore.evaluation.alignment import TranslationTest
 from embedcore.evaluation.benchmark_files import load_dictionary
 from embedcore.evaluation.intervals import wilson
 from embedcore.messages import msg
@@ -16,10 +16,12 @@ from embedcore.text.corpus import Corpus
 from embedcore.vectors.vectors import Vectors
 from embedui.figures.colours import GRADIENT
 from embedui.frame import url
-from embedui.frame.awaiting import Request, await_result, compute, content_of
+from embedui.frame.awaiting import await_result
 from embedui.frame.language import shown, tr
 from embedui.frame.sections import section
-from embedui.queries.tasks import need_alignment
+from embedui.jobs.request import job
+from embedui.queries.bilingual import fit_dictionary
+from embedui.queries.tasks import fit_bilingual
 from embedui.session import runs
 from embedui.session.vectors_ref import VectorsRef
 from embedui.views.bilingual import captions as says
@@ -47,16 +49,9 @@ def show_dictionary(pairs: Parallel, settings: AlignSettings) -> None:
         word = url.text(tr("Translate"), "asked", placeholder=tr("any word"), width=200)
     identity, dictionary = _dictionary(name, files)
     source, target = (choice.vectors() for choice in chosen) if chosen else _train_monolingual(pairs)
-    trained = None if chosen else need_alignment(pairs, settings)
+    trained = None if chosen else await_result(fit_bilingual(pairs, settings))
     joint = [trained.source, trained.target] if trained else []
-    found = await_result(
-        Request(
-            msg("Fitting the dictionary"),
-            (*content_of(cross_validate_translation, (source, target, joint)), identity),
-            lambda job: cross_validate_translation(source, target, dictionary, joint),
-            partial(translation_cost, source, target, len(dictionary), joint),
-        )
-    )
+    found = await_result(fit_dictionary(source, target, dictionary, joint, identity))
     left, right = st.columns(2, gap="large")
     with left:
         _precision_table(found)
@@ -113,6 +108,7 @@ def _dictionary(name: str, uploaded: list[uploads.Received]) -> tuple[str, Dicti
     return files[0].digest, dictionary
 
 
+@job(msg("Parting the languages"))
 def _training_text(pairs: Parallel) -> list[Corpus]:
     return [
         side.select(pairs.train, language)
@@ -123,7 +119,7 @@ def _training_text(pairs: Parallel) -> list[Corpus]:
 def _train_monolingual(pairs: Parallel) -> list[Vectors]:
     """On the sentences that joint training sees. A word seen once says too little to place it."""
     trained = []
-    for text in compute(msg("Parting the languages"), _training_text, pairs):
+    for text in await_result(_training_text(pairs)):
         least = max(
             text.vocabulary.default_min_count,
             2 if text.vocabulary.size_at(2) > MONOLINGUAL_SETTINGS["dim"] else 1,

@@ -11,17 +11,17 @@ from embedcore.counts.example_words import content_words
 from embedcore.errors import InputError
 from embedcore.maps.projection import PROJECTIONS, Layout
 from embedcore.messages import msg, sentences
-from embedcore.resources.cost import NEGLIGIBLE, Cost
 from embedcore.tasks.builtin import PAIRS
-from embedcore.tasks.parallel import Parallel, merged, mutual_translations, rank_bounds, translate
+from embedcore.tasks.parallel import Parallel, mutual_translations, rank_bounds, translate
 from embedcore.vectors.linalg import nearest_rows
 from embedcore.vectors.vectors import Vectors
 from embedui.figures.colours import GRADIENT, NEGATIVE
 from embedui.frame import url
-from embedui.frame.awaiting import compute
+from embedui.frame.awaiting import await_result
 from embedui.frame.escaping import plain
 from embedui.frame.language import shown, tr, tr_n
 from embedui.frame.sections import section
+from embedui.queries.bilingual import merge_languages
 from embedui.views.bilingual import captions as says
 from embedui.views.bilingual.training import NONE_HELD_OUT, describe_data
 from embedui.widgets import markup
@@ -39,10 +39,6 @@ LANGUAGE_COLOURS = [
 ]  # of the two languages: on a map, blue and orange mark the chosen word
 
 
-def _merge_cost(*sides: Vectors) -> Cost:
-    return NEGLIGIBLE.plus(0, sum(2 * side.matrix.nbytes + 500 * len(side) for side in sides))
-
-
 def _example(pairs: Parallel, trained: Alignment) -> str:
     return PAIRS[pairs.name].example if pairs.name in PAIRS else content_words(trained.source.words)[0]
 
@@ -53,7 +49,7 @@ def _label(vectors: Vectors) -> str:
 
 def _offer_vectors(pairs: Parallel, trained: Alignment) -> None:
     sides = (trained.source, trained.target)
-    both = compute(msg("Joining the languages"), merged, *sides, pairs.languages, cost=_merge_cost(*sides))
+    both = await_result(merge_languages(*sides, pairs.languages))
     offer_vectors(
         {_label(vectors): vectors for vectors in (both, *sides)},
         "both",
@@ -151,14 +147,7 @@ def show_retrieval(pairs: Parallel, trained: Alignment) -> None:
 
 
 def show_joint_map(pairs: Parallel, trained: Alignment) -> None:
-    both = compute(
-        msg("Joining the languages"),
-        merged,
-        trained.source,
-        trained.target,
-        pairs.languages,
-        cost=_merge_cost(trained.source, trained.target),
-    )
+    both = await_result(merge_languages(trained.source, trained.target, pairs.languages))
     language = np.array(both.origin.metadata["language"])
     left, right = st.columns([3, 1], gap="medium")
     with right:

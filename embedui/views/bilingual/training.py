@@ -7,15 +7,15 @@ import streamlit as st
 
 from embedcore.messages import msg, msg_n, sentences
 from embedcore.tasks.builtin import PAIRS
-from embedcore.tasks.parallel import MIN_TO_HOLD_OUT, EpochMetrics, Parallel, retrieved
+from embedcore.tasks.parallel import MIN_TO_HOLD_OUT, EpochMetrics, Parallel
 from embedcore.tasks.settings import COMPOSITIONS, AlignSettings
 from embedui.figures import charts
 from embedui.figures.colours import NEUTRAL
 from embedui.frame import url
+from embedui.frame.awaiting import await_result
 from embedui.frame.escaping import plain, tex
 from embedui.frame.language import shown, tr
-from embedui.jobs.disk_cache import kept
-from embedui.queries.tasks import need_alignment
+from embedui.queries.bilingual import training_curve
 from embedui.views.bilingual.captions import about_margin_loss, about_plain_loss, about_two_losses
 from embedui.widgets import markup
 from embedui.widgets.task_controls import training_settings
@@ -100,11 +100,7 @@ def _caption(curves: Curves, found: dict[str, np.ndarray], settings: AlignSettin
 def _need_run(pairs: Parallel, settings: AlignSettings) -> tuple[list[EpochMetrics], np.ndarray]:
     """Its curve, and which held-out sentences find their translation."""
 
-    def train() -> tuple[list[EpochMetrics], np.ndarray]:
-        trained = need_alignment(pairs, settings)
-        return trained.curve, retrieved(trained.cosines)
-
-    curve, found = kept(("curve", pairs.digest, settings), train, [pairs])
+    curve, found = await_result(training_curve(pairs, settings))
     return [EpochMetrics(*moment) for moment in curve], found
 
 

@@ -2,7 +2,6 @@
 
 import itertools
 from dataclasses import replace
-from functools import partial
 
 import numpy as np
 import streamlit as st
@@ -11,25 +10,21 @@ from streamlit.delta_generator import DeltaGenerator
 from embedcore.errors import Unsuited
 from embedcore.evaluation.comparison import (
     NO_WORD,
-    OVERLAP_WORDS,
     Overlap,
-    neighbour_overlap,
     real_neighbours,
-    shared_words,
 )
 from embedcore.maps.projection import Layout, Projection
 from embedcore.maps.quality import aligned
 from embedcore.maps.viewer_scene import flat_points
-from embedcore.messages import msg
 from embedcore.vectors.vectors import Vectors
 from embedui.figures import charts
 from embedui.figures.colours import CENTRE, GRADIENT, NEUTRAL
 from embedui.frame import url
-from embedui.frame.awaiting import compute
+from embedui.frame.awaiting import await_result
 from embedui.frame.escaping import plain, quoted
 from embedui.frame.language import shown, tr, tr_n
 from embedui.frame.sections import section
-from embedui.jobs import costs
+from embedui.queries.comparison import compare_neighbours, find_shared_words
 from embedui.session.vectors_ref import VectorsRef
 from embedui.views.compare import captions
 from embedui.views.compare.columns import default_words
@@ -113,13 +108,7 @@ def _words_sharing(overlap: Overlap, level: int, runs: list[str]) -> None:
 
 
 def _overlap(first: Vectors, second: Vectors, runs: list[str]) -> None:
-    overlap = compute(
-        msg("Comparing the words' neighbours"),
-        neighbour_overlap,
-        first,
-        second,
-        cost=partial(costs.neighbours_cost, OVERLAP_WORDS, first, second),
-    )
+    overlap = await_result(compare_neighbours(first, second))
     tally = np.bincount(overlap.shared, minlength=overlap.k + 1)
     levels = {
         n: tr_n("{n} of {k} ({count:,} word)", "{n} of {k} ({count:,} words)", tally[n], n=n, k=overlap.k)
@@ -186,7 +175,7 @@ def show_aligned_maps(choices: list[VectorsRef], controls: DeltaGenerator) -> No
         method = url.switch(tr("Projection"), "method", {"umap": "UMAP", "pca": "PCA"})
         count = url.number(tr("Words"), "count", 1000, 10, 3000, step=250, width=130)
     models = _non_orthogonal(choices)
-    words = compute(msg("Finding shared words"), shared_words, list(models.values()), count) if models else []
+    words = await_result(find_shared_words(list(models.values()), count)) if models else []
     if len(words) < 3:
         raise Unsuited(
             "There is nothing to map: these representations share fewer than three words that have "

@@ -14,10 +14,11 @@ from embedcore.vectors.word_table import matrix_bytes
 from embedui.figures.tables import facts, heatmap, strip
 from embedui.figures.text import note
 from embedui.frame import url
+from embedui.frame.awaiting import await_result
 from embedui.frame.escaping import plain, quoted
 from embedui.frame.language import shown, tr
 from embedui.frame.sections import section
-from embedui.queries.scores import analogy_sets, need_analogy_score, need_pair_score, pair_sets
+from embedui.queries.scores import analogy_sets, pair_sets, score_analogies, score_word_pairs
 from embedui.session.vectors_ref import VectorsRef, shared_examples
 from embedui.views.compare import captions
 from embedui.widgets import markup, source_sentences
@@ -136,8 +137,11 @@ def show_scorecard(choices: list[VectorsRef], controls: DeltaGenerator) -> None:
     rated, asked = pair_sets(models), analogy_sets(models)
     scores = {
         choice: [
-            *(need_pair_score(vectors, pairs, models) for pairs in rated.values()),
-            *(need_analogy_score(vectors, sections, "3cosadd", models) for sections in asked.values()),
+            *(await_result(score_word_pairs(vectors, pairs, models)) for pairs in rated.values()),
+            *(
+                await_result(score_analogies(vectors, sections, "3cosadd", models))
+                for sections in asked.values()
+            ),
         ]
         for choice, vectors in zip(choices, models, strict=True)
     }

@@ -1,25 +1,21 @@
 """Counting and predicting are one idea: skip-gram and GloVe against PMI, and a fair contest."""
 
-from functools import partial
-
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from embedcore.errors import Unsuited
 from embedcore.experiments import count_or_predict
 from embedcore.experiments.count_or_predict import SearchComparison
-from embedcore.messages import msg
-from embedcore.methods.estimate import cost_of, estimate_seconds
+from embedcore.methods.estimate import estimate_seconds
 from embedcore.methods.registry import METHODS
 from embedcore.text.corpus import Corpus
 from embedui.figures.colours import GRADIENT
 from embedui.frame import url
-from embedui.frame.awaiting import Request, await_result, compute
+from embedui.frame.awaiting import await_result
 from embedui.frame.escaping import tex
 from embedui.frame.language import shown, tr
 from embedui.frame.sections import section
-from embedui.jobs import costs
-from embedui.jobs.job_queue import Job
+from embedui.queries.comparison import fit_pmi, search_settings
 from embedui.queries.model_studies import need_fit
 from embedui.session import runs
 from embedui.session.runs import Recipe
@@ -34,8 +30,7 @@ def _pmi(choice: VectorsRef, corpus: Corpus) -> None:
     st.subheader(tr("Skip-gram aims at a count statistic"), anchor=False)
     st.latex(rf"u_o^\top v_c \;\approx\; \ln\frac{{P(o \mid c)}}{{P_{{{tex(tr('noise'))}}}(o)}} - \ln k")
     vectors = choice.vectors()
-    cost = partial(costs.counting_cost, corpus, len(vectors), vectors.origin.settings.get("window", 1))
-    fit = compute(msg("Counting the pairs"), count_or_predict.dots_against_pmi, corpus, vectors, cost=cost)
+    fit = await_result(fit_pmi(corpus, vectors))
     axes = tr("shifted PMI, from counts"), tr("uᵀv, from training")
     figure = glove_fit.identity_scatter(fit.pairs, fit.shifted_pmi, fit.dots, *axes)
     markup.chart(figure, "pmi", title=tr("Learned dot products against shifted PMI"))
@@ -86,15 +81,7 @@ def _tuning_search(corpus: Corpus, with_glove: bool) -> None:
         return
     runs.require_within_limits(*plans)
 
-    def search(job: Job) -> SearchComparison:
-        def report(done: float) -> None:
-            trial = min(int(done * len(plans)) + 1, len(plans))
-            job.report(done, msg("trial {trial} of {trials}", trial=trial, trials=len(plans)))
-
-        return count_or_predict.compare_trials(count_or_predict.search(plans, report))
-
-    content = ("search", [plan.key for plan in plans])
-    _search_results(await_result(Request(msg("Searching"), content, search, cost_of(*plans)), lasting=True))
+    _search_results(await_result(search_settings(plans), lasting=True))
 
 
 def _search_results(contest: SearchComparison) -> None:

@@ -16,11 +16,12 @@ from embedui.figures import charts
 from embedui.figures.colours import CENTRE, NEUTRAL
 from embedui.figures.text import sentence
 from embedui.frame import url
+from embedui.frame.awaiting import await_result
 from embedui.frame.escaping import escape, plain
 from embedui.frame.language import shown, tr
 from embedui.frame.sections import fragment, section
 from embedui.queries.encoders import LayerStates, need_layer_states
-from embedui.queries.uses import need_groups, need_random_uses, need_uses
+from embedui.queries.uses import cluster_senses, need_random_uses, need_uses
 from embedui.session import runs
 from embedui.session.vectors_ref import corpus_examples
 from embedui.views.context import scatter
@@ -94,7 +95,7 @@ def show_layers() -> None:
     require_encoder(name, subject.word)
     reading = need_layer_states(name, uses)
     _note_tokeniser_limits(reading, name)
-    groups = need_groups(reading.steps[-1], uses, subject.groups)
+    groups = await_result(cluster_senses(reading.steps[-1], uses, subject.groups))
     colours = scatter.colouring(uses, groups, subject.word, subject.colours)
     left, right = st.columns([11, 9], gap="medium")
     with right:

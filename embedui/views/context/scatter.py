@@ -13,6 +13,7 @@ from embedcore.messages import msg, msg_n
 from embedui.figures.colours import NEUTRAL, SERIES
 from embedui.figures.tables import hint_line
 from embedui.frame import components
+from embedui.frame.awaiting import await_result
 from embedui.frame.escaping import escape
 from embedui.frame.language import shown
 from embedui.queries import wordnet
@@ -56,7 +57,11 @@ def _group_name(groups: SenseClusters, number: int) -> str:
 
 def colouring(uses: Sequence[Use], groups: SenseClusters, word: str, by: str) -> Colouring:
     senses = [sense for sense, _ in Counter(use.sense for use in uses if use.sense).most_common(MAX_CLUSTERS)]
-    meanings = {sense.name: sense.definition for sense in wordnet.need_senses(word)} if senses else {}
+    meanings = (
+        {sense.name: sense.definition for sense in await_result(wordnet.look_up_senses(word))}
+        if senses
+        else {}
+    )
     if by == "senses" and senses:
         parts = [
             (meanings[sense], [i for i, use in enumerate(uses) if use.sense == sense]) for sense in senses

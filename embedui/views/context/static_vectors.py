@@ -10,11 +10,12 @@ from embedcore.errors import Unsuited
 from embedcore.messages import msg, sentences
 from embedcore.vectors.vectors import Vectors
 from embedui.frame import url
+from embedui.frame.awaiting import await_result
 from embedui.frame.escaping import plain
 from embedui.frame.language import shown, tr, tr_n
 from embedui.frame.sections import section
 from embedui.queries.encoders import PIECES, need_input_table
-from embedui.queries.uses import need_groups, need_static
+from embedui.queries.uses import cluster_senses, embed_uses
 from embedui.session import runs
 from embedui.session.current import quick_run
 from embedui.session.vectors_ref import VectorsRef
@@ -43,7 +44,8 @@ def show_static_vectors() -> None:
     vectors = choice.vectors()
     nearest = [word for word, _ in vectors.neighbours(choice.spelling(vectors, subject.word), 6)]
     own, around = (
-        need_static(rows, vectors, found) for rows in (occurrences.word_rows, occurrences.context_means)
+        await_result(embed_uses(rows, vectors, found))
+        for rows in (occurrences.word_rows, occurrences.context_means)
     )
     placed = np.flatnonzero(own.any(axis=1) & around.any(axis=1))
     if len(placed) < MIN_USES:
@@ -55,7 +57,7 @@ def show_static_vectors() -> None:
     )
     picture = LayerProjection.of(steps)
     colours = scatter.colouring(
-        uses, need_groups(steps[1], uses, subject.groups), subject.word, subject.colours
+        uses, await_result(cluster_senses(steps[1], uses, subject.groups)), subject.word, subject.colours
     )
     left, right = st.columns([11, 9], gap="medium")
     with left:

@@ -1,22 +1,21 @@
 """Two sets of vectors without their text: Procrustes alignment, and the words that moved most."""
 
-from functools import partial
-
 import numpy as np
 import streamlit as st
 
 from embedcore.counts.example_words import content_words
 from embedcore.errors import InputError
-from embedcore.evaluation.alignment import Displacement, displacement, rotation_cost
+from embedcore.evaluation.alignment import Displacement
 from embedcore.messages import msg
 from embedcore.vectors.alignment import require_dense
 from embedcore.vectors.vectors import Vectors
 from embedui.figures.colours import CENTRE, NEUTRAL, OUTSIDE
 from embedui.figures.plane import Plane, projection_2d
 from embedui.frame import url
-from embedui.frame.awaiting import Request, await_result, compute
+from embedui.frame.awaiting import await_result
 from embedui.frame.language import shown, tr
 from embedui.frame.sections import section
+from embedui.queries.comparison import align_vectors, measure_displacement
 from embedui.session import runs
 from embedui.session.session_workspace import get_session
 from embedui.session.vectors_ref import VectorsRef
@@ -52,8 +51,7 @@ def show_alignment() -> None:
         st.caption(
             tr("Only the set with fewer dimensions can be turned unharmed, so the two changed places.")
         )
-    cost = partial(rotation_cost, first, second, len(first))
-    found = compute(msg("Aligning the vectors"), displacement, first, second, cost=cost)
+    found = await_result(measure_displacement(first, second))
     places = _places_of(asked.words, first, second, found)
     order = places[np.argsort(found.after[places], kind="stable")] if len(places) else found.most_moved(among)
     words = [first.words[row] for row in found.rows[order, 0]]
@@ -141,13 +139,6 @@ def _neighbours(word: str, first: Vectors, second: Vectors) -> None:
 def _download(first: Vectors, second: Vectors, choices: list[VectorsRef]) -> None:
     """Only when asked, as it is a second copy of the vectors."""
     if url.toggle(tr("Save the turned vectors"), "save_turned"):
-        cost = rotation_cost(first, second, len(first)).plus(
-            held_bytes=2 * first.nbytes * second.dim / first.dim
-        )
-        # They carry the corpus's word lists, which no other visitor may get.
-        content = ("turned", get_session().workspace.id, choices[0].id, first.digest, second.digest)
-        turned = await_result(
-            Request(msg("Turning the vectors"), content, lambda _: first.aligned_to(second), cost)
-        )
+        turned = await_result(align_vectors(first, second, (get_session().workspace.id, choices[0].id)))
         name = msg("{first} turned onto {second}", first=choices[0].label, second=choices[1].label)
         vector_downloads(turned, "turned", name=name)

@@ -18,6 +18,7 @@ from embedcore.text.corpus import Corpus
 from embedcore.text.groupings import Grouping
 from embedcore.workspace.item import PRIVATE
 from embedui.frame import url
+from embedui.frame.awaiting import await_result
 from embedui.frame.language import tr
 from embedui.queries import contrast
 from embedui.session import page_sources, runs
@@ -53,8 +54,10 @@ class Sides:
     blocks: bool
 
     def need(self) -> Contrast:
-        return contrast.need_contrast(
-            self.corpora[0], self.corpora[1], self.min_count, self.seed, self.unit, self.blocks
+        return await_result(
+            contrast.compute_contrast(
+                self.corpora[0], self.corpora[1], self.min_count, self.seed, self.unit, self.blocks
+            )
         )
 
     def need_for_figures(self) -> Contrast:
@@ -156,7 +159,7 @@ def pick_sides() -> Sides:
     with st.container(horizontal=True, vertical_alignment="bottom"):
         name = pick_corpus(resets=["by", "min_count", "unit", *SPLIT_PARAMETERS], width=150, room=260)
         corpus = runs.need_corpus(name)
-        groupings = contrast.need_groupings(corpus)
+        groupings = await_result(contrast.find_groupings(corpus))
         ways = {key: msg("Split by {what}", what=grouping.label) for key, grouping in groupings.items()}
         ways[ANOTHER] = msg("With another corpus")
         by = select_fitted(
@@ -173,10 +176,10 @@ def pick_sides() -> Sides:
         if grouping:
             groups = _pick_groups(name, grouping)
             labels = [grouping.describe(own) for own in groups]
-            corpora = [contrast.need_part(corpus, grouping, own) for own in groups]
+            corpora = [await_result(contrast.select_part(corpus, grouping, own)) for own in groups]
         else:
             ids.append(_pick_other(name))
             wholes.append(runs.need_corpus(ids[1]))
             labels, corpora = list(map(runs.corpus_label, ids)), wholes
-        settings = _settings(contrast.default_min_count(*corpora), unit_options(wholes))
+        settings = _settings(await_result(contrast.choose_min_count(*corpora)), unit_options(wholes))
     return Sides(ids, wholes, grouping, groups, labels, corpora, *settings)

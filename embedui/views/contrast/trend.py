@@ -11,6 +11,7 @@ from embedcore.messages import msg, sentences
 from embedcore.record.contrast_paragraph import about_trend
 from embedcore.semantic_change.trends import Target, Trend
 from embedui.frame import url
+from embedui.frame.awaiting import await_result
 from embedui.frame.escaping import plain
 from embedui.frame.language import shown, tr
 from embedui.queries import contrast
@@ -54,9 +55,9 @@ def _suggested(sides: Sides) -> tuple[str, list[str]]:
     result = sides.need()
     word = result.details.index[0]
     try:
-        evidence = contrast.need_evidence(result, url.get("word").strip() or word)
+        evidence = await_result(contrast.gather_evidence(result, url.get("word").strip() or word))
     except InputError:  # the word may be in other groups, and is refused later if it is not
-        evidence = contrast.need_evidence(result, word)
+        evidence = await_result(contrast.gather_evidence(result, word))
     near: list[str] = []
     for side in (evidence.first, evidence.second):
         near.append(next((other for other, _ in side.nearest if other not in near), ""))
@@ -65,7 +66,7 @@ def _suggested(sides: Sides) -> tuple[str, list[str]]:
 
 def _known(groups: Groups, asked: AskedWords) -> tuple[str, ...]:
     words = asked.words
-    if absent := contrast.need_unknown_words(groups, words):
+    if absent := await_result(contrast.find_unknown_words(groups, words)):
         st.caption(not_in_vocabulary([word for word in words if word in absent]))
     return tuple(word for word in words if word not in absent)
 
@@ -136,7 +137,7 @@ def show_trend() -> None:
     else:
         groups, labels, axis = contrast.groups_of(sides.need()), list(map(shown, sides.labels)), tr("corpus")
     targets = _targets(groups, asked)
-    trend, names = contrast.need_trend(groups, word, list(targets.values())), list(targets)
+    trend, names = await_result(contrast.compute_trend(groups, word, list(targets.values()))), list(targets)
     title = tr("“{word}” by {what}", word=trend.word, what=axis)
     source = tr("Text: {corpora}", corpora=list(map(runs.corpus_label, sides.ids)))
     page_sources.set_study(page_sources.Study(source, partial(_record, sides, groups, labels, title)))

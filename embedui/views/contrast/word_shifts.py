@@ -15,12 +15,13 @@ from embedcore.text.vocabulary import find_word
 from embedcore.text.word_lists import function_words
 from embedui.figures.text import written_sentences
 from embedui.frame import url
-from embedui.frame.downloads import Download, table_cost
+from embedui.frame.awaiting import await_result
+from embedui.frame.downloads import table_file
 from embedui.frame.escaping import plain
 from embedui.frame.language import shown, tr
 from embedui.frame.navigation import link
 from embedui.frame.sections import section
-from embedui.queries.contrast import need_evidence
+from embedui.queries.contrast import gather_evidence
 from embedui.views.contrast import plots
 from embedui.views.contrast.captions import (
     about_few_units,
@@ -63,7 +64,7 @@ def _filtered(frame: "pd.DataFrame", only: str) -> "pd.DataFrame":
 
 
 def _csv_button(frame: "pd.DataFrame", label: str, name: str, key: str) -> None:
-    table = Download(f"{file_stem(name)}.csv", partial(csv_of, frame), table_cost(*frame.shape))
+    table = table_file(f"{file_stem(name)}.csv", partial(csv_of, frame), *frame.shape)
     download_button(label, table, key=key, type="tertiary", icon=":material/download:")
 
 
@@ -213,7 +214,7 @@ def show_word() -> None:
     usual = opening if opening in result.details.index else result.details.index[0]
     with (top := st.container(horizontal=True, vertical_alignment="bottom")):
         word = url.text(tr("Word"), "word", usual, resets=WORD_PARAMETERS[1:], width=170)
-    evidence = need_evidence(result, word or usual)
+    evidence = await_result(gather_evidence(result, word or usual))
     with top, st.container():
         _verdict(result, evidence, sides)
     labels = [

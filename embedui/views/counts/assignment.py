@@ -8,18 +8,16 @@ from embedcore.counts.count_table import (
     ASSIGNMENT_OPTIONS,
     ASSIGNMENT_WORDS,
     CountTable,
-    assignment_vectors,
     first_sentences,
 )
-from embedcore.messages import msg
 from embedcore.text.corpus import Corpus
 from embedui.figures.colours import CENTRE
 from embedui.figures.plane import Plane
 from embedui.frame import url
-from embedui.frame.awaiting import compute
+from embedui.frame.awaiting import await_result
 from embedui.frame.language import shown, tr
 from embedui.frame.sections import section
-from embedui.jobs import costs
+from embedui.queries.counts import svd_in_two_dimensions
 from embedui.views.counts.captions import about_assignment_settings, about_first_direction
 from embedui.views.counts.controls import POSITION_PARAMETERS, known_rows
 from embedui.widgets import markup
@@ -63,7 +61,7 @@ def show_assignment(corpus: Corpus, table: CountTable, text: str) -> None:
         unit = url.toggle(tr("Scale every vector to length 1, which leaves only its angle"), "unit", True)
     with left, section():
         rows = known_rows(table, text, MAX_POINTS)
-        flat = compute(msg("Taking the SVD"), assignment_vectors, table, cost=costs.svd_cost(table.raw, 2))
+        flat = await_result(svd_in_two_dimensions(table))
         points, names = flat.unit_rows(rows) if unit else flat.matrix[rows], [flat.words[row] for row in rows]
         axes = tr("first singular direction"), tr("second")
         plane = Plane(height=430, axes=axes, through_origin=not unit, stretched=True)

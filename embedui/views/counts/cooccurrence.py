@@ -1,17 +1,14 @@
 """Co-occurrence counts: one word's contexts, and the matrix as a sliding window fills it."""
 
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 import streamlit as st
-from scipy import sparse
 
 from embedcore.counts.count_table import CountTable, discounted_counts, informative_columns, rows_of
 from embedcore.errors import InputError
-from embedcore.messages import msg
-from embedcore.resources.cost import Cost
 from embedcore.text.concordance import (
     ConcordanceLine,
     concordance,
@@ -27,9 +24,10 @@ from embedui.figures.plane import text_width
 from embedui.figures.tables import heatmap
 from embedui.figures.text import concordance_lines, sentence, window_roles
 from embedui.frame import url
-from embedui.frame.awaiting import here_or_queued
+from embedui.frame.awaiting import await_result
 from embedui.frame.escaping import escape
 from embedui.frame.language import shown, tr
+from embedui.queries.counts import count_at_positions
 from embedui.views.counts.captions import about_contexts, about_cosines, about_count, about_submatrix
 from embedui.views.counts.controls import POSITION_PARAMETERS, known_rows
 from embedui.widgets import markup
@@ -221,20 +219,13 @@ def _window(line: ConcordanceLine, window: int, done: int, total: int) -> None:
     markup.show(banner, "window", save=False)
 
 
-def _counted(table: CountTable, rows: Sequence[int], positions: np.ndarray) -> sparse.csr_array:
-    pairs = 2 * table.counting.window * len(positions)
-    cost = Cost(2e-7 * pairs, 80 * len(positions) + 40 * min(pairs, len(rows) * len(table.raw)))
-    content = ("filled", table.digest, list(map(int, rows)), len(positions))
-    return here_or_queued(msg("Counting"), content, lambda: table.counted_at(positions), cost)
-
-
 def show_sliding_window(table: CountTable, text: str) -> None:
     corner = Submatrix.of(table, known_rows(table, text))
     positions = table.occurrences(corner.rows)
     done = _windows_done(len(positions))
     line = line_at(table.corpus, int(positions[done - 1]), table.counting.window + 4)
     _window(line, table.counting.window, done, len(positions))
-    counted = _counted(table, corner.rows, positions[:done])
+    counted = await_result(count_at_positions(table, corner.rows, positions[:done]))
     left, right = st.columns(PANES, gap="medium")
     with left:
         corner.draw(

@@ -1,14 +1,12 @@
 """From raw counts to TF-IDF, PMI, PPMI and SVD, with one cell's arithmetic at each stage."""
 
 from dataclasses import dataclass
-from functools import partial
 from typing import Any
 
 import numpy as np
 import streamlit as st
 
 from embedcore.counts.count_table import CountTable, sentence_columns
-from embedcore.counts.svd import Factors, truncated_svd
 from embedcore.messages import msg
 from embedcore.vectors.vectors import Vectors
 from embedcore.vectors.word_table import dense
@@ -16,11 +14,11 @@ from embedui.figures import charts
 from embedui.figures.colours import CENTRE
 from embedui.figures.formulas import lines, num, significant
 from embedui.frame import url
-from embedui.frame.awaiting import compute
+from embedui.frame.awaiting import await_result
 from embedui.frame.escaping import tex
 from embedui.frame.language import shown, tr
 from embedui.frame.sections import section
-from embedui.jobs import costs
+from embedui.queries.counts import factorise, weight_counts
 from embedui.views.counts.captions import (
     about_compression,
     about_cosines,
@@ -113,24 +111,16 @@ def _controls(table: CountTable) -> WeightingSettings:
     return WeightingSettings(stage, smoothing, shift, rank, exponent)
 
 
-def _factors(ppmi: Vectors, rank: int) -> Factors:
-    return truncated_svd(ppmi.matrix, rank)
-
-
 def show_weighting(table: CountTable, text: str) -> None:
     corner, chosen = Submatrix.of(table, known_rows(table, text)), _controls(table)
     left, right = st.columns(PANES, gap="medium")
     below = st.container()
-    weighted = partial(
-        compute, msg("Weighting the counts"), CountTable.weighted, cost=costs.weighting_cost(table)
-    )
-    models = {"raw": table.raw, "tfidf": weighted(table, "tfidf")}
+    models = {"raw": table.raw, "tfidf": await_result(weight_counts(table, "tfidf"))}
     for name in ("pmi", "ppmi"):
-        models[name] = weighted(table, name, chosen.smoothing, chosen.shift)
+        models[name] = await_result(weight_counts(table, name, chosen.smoothing, chosen.shift))
     with right if chosen.stage == "svd" else below, section():
         # One factorisation serves every smaller rank, so a change of rank shows at once.
-        given = models["ppmi"], 100 if chosen.rank <= 100 else 300
-        factors = compute(msg("Taking the SVD"), _factors, *given, cost=costs.svd_cost(*given))
+        factors = await_result(factorise(models["ppmi"], 100 if chosen.rank <= 100 else 300))
         models["svd"] = Vectors(table.raw.words, factors.vectors(chosen.rank, chosen.exponent))
     with below:
         _nearest_at_each_stage(models, corner.words[0], chosen.stage)

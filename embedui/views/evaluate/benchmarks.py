@@ -14,9 +14,10 @@ from embedcore.vectors.vectors import Vectors
 from embedui.figures import charts
 from embedui.figures.colours import CENTRE, OUTSIDE, SERIES
 from embedui.frame import url
+from embedui.frame.awaiting import await_result
 from embedui.frame.escaping import escape
 from embedui.frame.language import shown, tr
-from embedui.queries.scores import need_analogy_score, need_answers, need_pair_score
+from embedui.queries.scores import answer_analogies, score_analogies, score_word_pairs
 from embedui.session.vectors_ref import VectorsRef
 from embedui.views.evaluate.captions import (
     PAIRS,
@@ -78,11 +79,13 @@ def show_scores(
     scores: dict[str, dict[str, Score]] = {}
     known: dict[str, int] = {}
     for label, vectors in zip(labels(list(models)), models.values(), strict=True):
-        scores[label] = {name: need_pair_score(vectors, pairs, others) for name, pairs in pair_sets.items()}
+        scores[label] = {
+            name: await_result(score_word_pairs(vectors, pairs, others)) for name, pairs in pair_sets.items()
+        }
         for name, sections in analogy_sets.items():
             scores[label] |= {
-                msg("{benchmark}, {rule}", benchmark=name, rule=title): need_analogy_score(
-                    vectors, sections, rule, others
+                msg("{benchmark}, {rule}", benchmark=name, rule=title): await_result(
+                    score_analogies(vectors, sections, rule, others)
                 )
                 for rule, title in RULES.items()
             }
@@ -150,7 +153,7 @@ def show_pairs(
             )
         )
     vectors = models[choice]
-    score = need_pair_score(vectors, pairs, others)
+    score = await_result(score_word_pairs(vectors, pairs, others))
     if others:
         known = {
             label: len(intrinsic.covered_pairs(pairs, [models[choice]])) for choice, label in named.items()
@@ -252,7 +255,7 @@ def show_analogies(
         sections = pick_set(tr("Questions"), ANALOGIES, analogy_sets)
         rule = url.switch(tr("Rule"), "rule", RULES)
     answers = {
-        label: need_answers(vectors, sections, rule, others)
+        label: await_result(answer_analogies(vectors, sections, rule, others))
         for label, vectors in zip(labels(list(models)), models.values(), strict=True)
     }
     known = {label: sum(own.known.values()) for label, own in answers.items()}

@@ -10,10 +10,11 @@ import streamlit as st
 from embedcore.messages import msg, sentences
 from embedcore.tasks.builtin import CHINESE_TASKS, TASKS
 from embedui.frame import url
+from embedui.frame.awaiting import await_result
 from embedui.frame.language import shown, tr
 from embedui.frame.navigation import link
 from embedui.frame.sections import section
-from embedui.queries.tasks import need_extrinsic, need_pretrained
+from embedui.queries.tasks import need_pretrained, score_extrinsic
 from embedui.session.vectors_ref import VectorsRef
 from embedui.views.evaluate.captions import about_downstream
 from embedui.widgets import markup
@@ -36,7 +37,9 @@ def show_extrinsic(choices: Sequence[VectorsRef]) -> None:
     for label, choice in zip(labels(choices), choices, strict=True):
         with section():  # vectors in another language are refused without hiding the rest
             vectors = need_pretrained(choice, task, unseen)
-            scored[label] = need_extrinsic(msg("Scoring {label}", label=label), vectors, task, examples)
+            scored[label] = await_result(
+                score_extrinsic(msg("Scoring {label}", label=label), vectors, task, examples)
+            )
     if not scored:
         return
     first = next(iter(scored.values()))

@@ -1,20 +1,19 @@
 """Directions that mean something: axes from word pairs, and bias."""
 
-from functools import partial
-
 import numpy as np
 import plotly.graph_objects as go
 import streamlit as st
 
 from embedcore.errors import InputError
-from embedcore.evaluation.bias import Association, association_cost, association_test
+from embedcore.evaluation.bias import Association
 from embedcore.messages import msg
 from embedcore.vectors.queries import along_axis
 from embedui.figures import charts
 from embedui.figures.colours import CENTRE, NEGATIVE, NEUTRAL, OUTSIDE
 from embedui.figures.plane import Plane
-from embedui.frame.awaiting import compute
+from embedui.frame.awaiting import await_result
 from embedui.frame.language import shown, tr
+from embedui.queries.explore import run_weat
 from embedui.views.explore import captions, examples
 from embedui.views.explore.context import FALLBACK_NOTE, ExploreContext
 from embedui.widgets import markup
@@ -123,8 +122,7 @@ def show_bias(desk: ExploreContext) -> None:
     typed = [given.words for given in asked]
     known = set(known_words([word for words in typed for word in words], vectors))
     x, y, a, b = (desk.distinct([word for word in words if word in known]) for words in typed)
-    cost = partial(association_cost, vectors, len(x) + len(y), len(a) + len(b))
-    result = compute(msg("Permuting the words"), association_test, vectors, x, y, a, b, cost=cost)
+    result = await_result(run_weat(vectors, x, y, a, b))
     if not start and typed == usual:
         st.caption(shown(FALLBACK_NOTE))
     left, right = st.columns([3, 2], gap="medium")

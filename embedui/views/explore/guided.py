@@ -6,15 +6,22 @@ from embedcore.errors import InputError
 from embedcore.maps.clusters import clusters
 from embedcore.messages import msg
 from embedcore.vectors.queries import TIE, NoAnswer, rank_neighbours, require_structure
+from embedcore.vectors.vectors import Vectors
 from embedui.figures.colours import CENTRE, OUTSIDE
 from embedui.figures.tables import heatmap
 from embedui.frame import url
-from embedui.frame.awaiting import compute
+from embedui.frame.awaiting import await_result
 from embedui.frame.escaping import plain, quoted
 from embedui.frame.language import shown, tr
+from embedui.jobs.request import job
 from embedui.views.explore import captions, directions, examples, queries
 from embedui.views.explore.context import ExploreContext
 from embedui.widgets import markup
+
+
+@job(msg("Sorting the neighbours"))
+def _cluster_neighbours(vectors: Vectors, nearest: list[str]) -> list[str]:
+    return clusters(vectors, nearest, 2)
 
 
 def _two_senses(desk: ExploreContext) -> None:
@@ -26,7 +33,7 @@ def _two_senses(desk: ExploreContext) -> None:
     nearest = [found for found, cosine in vectors.neighbours(word, 12) if cosine > TIE]
     if len(nearest) < 2:
         raise NoAnswer(msg("{word!r} has too few neighbours to sort into senses.", word=word))
-    names = compute(msg("Sorting the neighbours"), clusters, vectors, nearest, 2)
+    names = await_result(_cluster_neighbours(vectors, nearest))
     groups = [
         [found for found, name in zip(nearest, names, strict=True) if name == group]
         for group in dict.fromkeys(names)

@@ -1,7 +1,5 @@
 """Queries on word vectors: analogies, neighbours, sums and the odd one out."""
 
-import hashlib
-
 import numpy as np
 import streamlit as st
 
@@ -16,10 +14,11 @@ from embedui.figures.plane import Plane, projection_2d
 from embedui.figures.tables import heatmap, strips
 from embedui.figures.text import example_sentences
 from embedui.frame import url
+from embedui.frame.awaiting import await_result
 from embedui.frame.escaping import tex
-from embedui.frame.figure_cache import drawn_once
 from embedui.frame.language import shown, tr
 from embedui.frame.sections import section
+from embedui.jobs.request import job
 from embedui.views.explore import captions, examples
 from embedui.views.explore.context import FALLBACK_NOTE, ExploreContext
 from embedui.widgets import markup
@@ -119,6 +118,9 @@ def show_failing_analogy(desk: ExploreContext) -> None:
     _analogy_view(desk, examples.failing_analogy(desk.vectors), judged=True)
 
 
+_draw_strips = job(inline=True, key=lambda drawn: (*drawn, np.stack(list(drawn.values()))))(strips)
+
+
 def show_neighbours(desk: ExploreContext) -> None:
     with st.container(horizontal=True):
         typed = url.text(tr("Word"), "word", desk.stand_ins[0], live=True, width=250)
@@ -130,9 +132,8 @@ def show_neighbours(desk: ExploreContext) -> None:
         markup.neighbour_table(nearest, "neighbours", lambda picked: url.put(word=picked), word=word)
     with right:
         drawn = {name: vectors.vector(name) for name in [word, *(found for found, _ in nearest[:6])]}
-        numbers = hashlib.sha256(np.stack(list(drawn.values())).tobytes()).digest()
         markup.show(
-            drawn_once(("strips", numbers, *drawn), lambda: strips(drawn)),
+            await_result(_draw_strips(drawn)),
             "strips",
             title=tr("The vectors of “{word}” and its nearest words", word=word),
         )

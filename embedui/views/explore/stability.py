@@ -7,27 +7,24 @@ import numpy as np
 import plotly.graph_objects as go
 import streamlit as st
 
-from embedcore.errors import InputError, Unsuited
-from embedcore.evaluation import stability
+from embedcore.errors import Unsuited
 from embedcore.evaluation.comparison import real_neighbours
-from embedcore.evaluation.stability import Retraining, Stability, neighbour_stability, prediction_interval
-from embedcore.evaluation.units.selection import MIN_UNITS, Units, units_cost
+from embedcore.evaluation.stability import Retraining, Stability, prediction_interval
+from embedcore.evaluation.units.selection import MIN_UNITS, Units
 from embedcore.messages import msg, sentences
 from embedcore.methods.plan import Plan
-from embedcore.resources.cost import NEGLIGIBLE, Cost, duration
-from embedcore.resources.limits import format_bytes, limits
+from embedcore.resources.cost import duration
 from embedcore.vectors.queries import require_structure
 from embedcore.vectors.vectors import Vectors
 from embedui.figures import charts
 from embedui.figures.colours import CENTRE, NEUTRAL, OUTSIDE
 from embedui.frame import lazy_containers, url
-from embedui.frame.awaiting import Request, await_result, resume, session_id
+from embedui.frame.awaiting import await_result, leave, resume
 from embedui.frame.escaping import plain
 from embedui.frame.language import shown, tr
 from embedui.frame.sections import section
-from embedui.jobs.costs import originals_cost
-from embedui.jobs.job_queue import QUEUE, Job
-from embedui.session import runs
+from embedui.jobs.request import Request
+from embedui.queries.explore import allowed_seconds, find_units, measure_stability, retrain
 from embedui.views.explore import stability_captions as says
 from embedui.views.explore.context import ExploreContext
 from embedui.widgets import markup
@@ -52,7 +49,7 @@ def show_stability(desk: ExploreContext) -> None:
         options = unit_options([plan.corpus])
         with lazy_containers.popover(tr("Settings"), "unit-settings"):
             unit, blocks = pick_unit(options)
-    units = _units(plan, unit, blocks)
+    units = await_result(find_units(plan.corpus, unit, blocks))
     if units.total < MIN_UNITS:
         raise Unsuited(says.about_too_few(units))
     again = None
@@ -74,7 +71,7 @@ def show_stability(desk: ExploreContext) -> None:
             tr("Another sample of such text would give other neighbours. Retraining shows which stay.")
         )
     else:
-        found = _need_stability(vectors, again, word, other)
+        found = await_result(measure_stability(vectors, *again, word, other, NEAREST))
         with left:
             _neighbours(word, other, found)
         with right:
@@ -83,47 +80,20 @@ def show_stability(desk: ExploreContext) -> None:
     right.caption(plain(sentences(says.about_resampling(units, plan.corpus.name), seed)))
 
 
-def _units(plan: Plan, unit: str, blocks: bool) -> Units:
-    cost = originals_cost(plan.corpus).then(units_cost(plan.corpus))
-    content = ("units", plan.corpus.text_digest, unit, blocks)
-    label = msg("Choosing the independent unit")
-    return await_result(
-        Request(label, content, lambda job: stability.units_of(plan.corpus, unit, blocks), cost)
-    )
-
-
 def _retrainings(
     plan: Plan, vectors: Vectors, units: Units, rounds: int
 ) -> tuple[str, list[Retraining]] | None:
     """With their request's key. None until the visitor has asked for them."""
 
-    def work(job: Job) -> list[Retraining]:
-        runs.require_within_limits(plan)
-
-        def report(done: float) -> None:
-            job.report(done / rounds, msg("{done} of {rounds} done", done=int(done), rounds=rounds))
-
-        return stability.retrain(plan, vectors.words, units, rounds, report)
-
-    cost = stability.retraining_cost(plan, vectors, units, rounds)
-    _require_allowed(cost, stability.held_bytes(vectors, rounds))
-    content = (
-        "retrain",
-        plan.key,
-        plan.corpus.text_digest,
-        vectors.digest,
-        units.asked,
-        units.is_running,
-        rounds,
-    )
-    request = Request(msg("Retraining on resampled text"), content, work, cost)
+    request = retrain(plan, vectors, units, rounds)
+    seconds = allowed_seconds(request, vectors, rounds)
     request = replace(request, on_cancel=partial(url.put, **{STARTED: None}))
-    is_asked = url.get(STARTED) == request.key[:8] or QUEUE.has_result(request.key)
-    if not is_asked and cost.seconds > AUTOSTART_SECONDS:
-        label = tr("Retrain {rounds} times (about {time})", rounds=rounds, time=duration(cost.seconds))
+    is_asked = url.get(STARTED) == request.key[:8] or request.has_result
+    if not is_asked and seconds > AUTOSTART_SECONDS:
+        label = tr("Retrain {rounds} times (about {time})", rounds=rounds, time=duration(seconds))
         st.button(label, "retrain", type="primary", on_click=_start, args=(request,))
         return None
-    return request.key, await_result(request, lasting=cost.seconds > AUTOSTART_SECONDS and _follow(request))
+    return request.key, await_result(request, lasting=seconds > AUTOSTART_SECONDS and _follow(request))
 
 
 def _start(request: Request[list[Retraining]]) -> None:
@@ -134,36 +104,9 @@ def _start(request: Request[list[Retraining]]) -> None:
 def _follow(request: Request[list[Retraining]]) -> bool:
     """A long one goes on while the visitor looks at other pages, but a tab has one at a time."""
     if (earlier := st.session_state.get(STARTED, request.key)) != request.key:
-        QUEUE.leave(earlier, session_id())
+        leave(earlier)
     st.session_state[STARTED] = request.key
     return True
-
-
-def _require_allowed(cost: Cost, held: int) -> None:
-    """Before the click. The result must also stay in memory beside the run that it is about."""
-    cost.require_allowed()
-    if held > (room := limits().results_bytes // 2):
-        cause = msg(
-            "These retrainings would take {size} to keep, and the limit is {limit}.",
-            size=format_bytes(held),
-            limit=format_bytes(room),
-        )
-        raise InputError(sentences(cause, stability.FEWER))
-
-
-def _need_stability(
-    vectors: Vectors, again: tuple[str, list[Retraining]], word: str, other: str
-) -> Stability:
-    key, retrainings = again
-    size = sum(retraining.nbytes for retraining in retrainings)
-    return await_result(
-        Request(
-            msg("Counting the neighbours that stay"),
-            ("steadiness", key, word, other),
-            lambda job: neighbour_stability(vectors, retrainings, word, other, NEAREST),
-            NEGLIGIBLE.plus(size / 2e8, 4 * size / len(retrainings) + 40 * len(vectors)),
-        )
-    )
 
 
 def _neighbours(word: str, other: str, found: Stability) -> None:

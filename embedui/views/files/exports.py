@@ -1,32 +1,24 @@
 """Workspace items as downloads, each made at its click; and exporting and opening a project file."""
 
-import io
 from collections.abc import Iterable, Sequence
 from functools import partial
 from pathlib import PurePosixPath
 
-import numpy as np
 import streamlit as st
 
-from embedcore.io.safe_csv import rows_to_csv
-from embedcore.io.source import reading_cost
 from embedcore.messages import msg
 from embedcore.resources.limits import MB, format_bytes, limits
-from embedcore.text.corpus import Corpus
-from embedcore.text.documents import DocumentStore
-from embedcore.workspace.base import Workspace
 from embedcore.workspace.item import Item
 from embedcore.workspace.on_disk import DiskWorkspace
-from embedcore.workspace.project_file import write_project
-from embedcore.workspace.project_import import ImportResult, import_project
+from embedcore.workspace.project_import import ImportResult
 from embedcore.workspace.run_spec import corpus_id_of
-from embedui.frame.awaiting import Request, await_result
-from embedui.frame.downloads import Download, file_cost
+from embedui.frame.awaiting import await_result
+from embedui.frame.downloads import Download
 from embedui.frame.escaping import plain
 from embedui.frame.language import shown, tr, tr_n
 from embedui.frame.navigation import link
 from embedui.frame.sections import section
-from embedui.jobs.job_queue import Job
+from embedui.queries.files import attached_file, documents_file, open_project, project_file, tokens_file
 from embedui.session.records import script_file
 from embedui.session.report import Figure
 from embedui.session.session_workspace import get_session
@@ -34,24 +26,11 @@ from embedui.session.vectors_ref import VectorsRef
 from embedui.widgets import uploads
 from embedui.widgets.buttons import download_button
 from embedui.widgets.exports import file_stem, vector_downloads
-from embedui.widgets.record_panel import attached_file
 
 MAX_SENT_BYTES = 1000 * MB  # a download is held in memory
 MAX_WARNINGS = 8
 _PICKER = "project-file"
 _OUTCOME = "project-outcome"
-
-
-def _content(workspace: Workspace, items: Sequence[Item] | None) -> bytes:
-    stream = io.BytesIO()
-    write_project(workspace, stream, items)
-    return stream.getvalue()
-
-
-def project_file(workspace: Workspace, name: str, items: Sequence[Item] | None = None) -> Download:
-    sizes = [item.size for item in items or workspace.items()]
-    cost = file_cost(sum(sizes)).plus(0, 3 * max(sizes, default=0))
-    return Download(f"{file_stem(name)}_project.zip", partial(_content, workspace, items), cost)
 
 
 def export_button(label: str, name: str, items: Sequence[Item] | None = None) -> None:
@@ -66,7 +45,7 @@ def export_button(label: str, name: str, items: Sequence[Item] | None = None) ->
     )
     download_button(
         label,
-        project_file(workspace, name, items),
+        project_file(workspace, file_stem(name), items),
         key="export-items" if items else "export-project",
         help=plain(too_large) if is_large else None,
         icon=":material/download:",
@@ -92,16 +71,7 @@ def open_panel() -> None:
         command = f"embedcore workspaces open project.zip {workspace.id}"  # not translated
         st.caption(tr("A larger one opens by command: `{command}`", command=command))
     if file:
-
-        def work(job: Job) -> ImportResult:
-            return import_project(workspace, io.BytesIO(file.getvalue()), file.name, job.report)
-
-        request = Request(
-            msg("Opening the project"),
-            ("project", workspace.id, file.file_id),
-            work,
-            reading_cost(file.size, 0.1),
-        )
+        request = open_project(workspace, file)
         st.session_state[_OUTCOME] = await_result(request, lasting=True)
         uploads.clear_picker(_PICKER)
         st.rerun()
@@ -143,39 +113,6 @@ def offer_files(item: Item, label: str) -> None:
 
 def _button(label: str, download: Download, key: str | None = None) -> None:
     download_button(label, download, key=key, icon=":material/download:")
-
-
-def documents_file(archive: DocumentStore, stem: str) -> Download:
-    longest = int(archive.document_bytes().max(initial=0))  # a string may take four bytes a letter
-    cost = file_cost(archive.nbytes, seconds_a_megabyte=0.15).plus(0, 14 * longest)
-    return Download(f"{stem}.csv", partial(documents_csv, archive), cost)
-
-
-def tokens_file(corpus: Corpus, stem: str) -> Download:
-    cost = file_cost(corpus.spelled_bytes, seconds_a_megabyte=0.1)
-    return Download(f"{stem}_tokens.txt", partial(token_lines, corpus), cost)
-
-
-def documents_csv(archive: DocumentStore) -> bytes:
-    """A row for each document, uncleaned, with the other columns of its table."""
-    documents, header = range(archive.document_count), ["file", "text"]
-    for name in (names := archive.field_names(documents)):
-        header.append(f"{name} (column)" if name in header else name)  # not translated
-    starts = np.searchsorted(archive.document_of, np.arange(len(documents) + 1))
-
-    def row(document: int) -> list[str]:
-        text = "\n\n".join(archive.passage(i).text for i in range(*starts[document : document + 2]))
-        fields = archive.fields(document)
-        return [archive.file(document), text, *(fields.get(name, "") for name in names)]
-
-    return rows_to_csv(header, map(row, documents))
-
-
-def token_lines(corpus: Corpus) -> bytes:
-    """One sentence a line, as training sees it."""
-    lines = io.BytesIO()
-    lines.writelines(f"{' '.join(sentence)}\n".encode(errors="replace") for sentence in corpus.sentences())
-    return lines.getvalue()
 
 
 def offer_script_files(figures: Iterable[Figure]) -> None:

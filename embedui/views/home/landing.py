@@ -13,9 +13,11 @@ from embedcore.messages import msg
 from embedcore.vectors.vectors import Vectors
 from embedui.figures.tables import strips
 from embedui.frame import url
+from embedui.frame.awaiting import await_result
 from embedui.frame.language import shown, tr
 from embedui.frame.navigation import link
 from embedui.frame.sections import section
+from embedui.queries.home import trained_scene, untrained_scene
 from embedui.session.runs import LiveProgress
 from embedui.session.session_workspace import get_session
 from embedui.session.vectors_ref import VectorsRef
@@ -58,7 +60,7 @@ def show_word_search() -> WordResult | None:
         markup.neighbour_table(found.nearest, "neighbours", lambda picked: url.put(word=picked), word=word)
     if vectors is not None:
         with answer, section():
-            scene = live_map.need_scene(vectors, choice.examples)
+            scene = await_result(trained_scene(vectors, choice.examples))
             live_map.send_update(
                 choice.id, live_map.highlights(scene["words"], *found) if found else {}, "word"
             )
@@ -79,9 +81,7 @@ def _untrained(choice: VectorsRef) -> Scene:
     if not spec or get_session().state_of(choice.id) == "finished" or not (plan := spec.plan()).is_predictive:
         return {}
     words = plan.words
-    return live_map.untrained_scene(
-        [words[row] for row in rows_to_show(words, choice.examples)], bool(spec.init)
-    )
+    return untrained_scene([words[row] for row in rows_to_show(words, choice.examples)], bool(spec.init))
 
 
 def _while_training(choice: VectorsRef, typed: str, live: LiveProgress) -> None:

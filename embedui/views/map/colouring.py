@@ -2,25 +2,23 @@
 
 from collections import Counter
 from collections.abc import Callable, Sequence
-from functools import partial
 
 import numpy as np
 import streamlit as st
 
-from embedcore.datasets import wordnet_senses
 from embedcore.errors import InputError, Unsuited
-from embedcore.maps.clusters import GROUP_COLOURS, clusters, regions
+from embedcore.maps.clusters import GROUP_COLOURS
 from embedcore.maps.projection import Projection
-from embedcore.maps.quality import MapQuality, map_quality
+from embedcore.maps.quality import MapQuality
 from embedcore.maps.viewer_scene import Scene
 from embedcore.messages import msg
 from embedcore.vectors.vectors import Vectors
 from embedui.figures.colours import ABOVE_ZERO, BELOW_ZERO
 from embedui.frame import url
-from embedui.frame.awaiting import compute
+from embedui.frame.awaiting import await_result
 from embedui.frame.language import tr
-from embedui.jobs import costs
-from embedui.jobs.disk_cache import compute_and_keep
+from embedui.queries.maps import find_clusters, measure_quality, name_regions
+from embedui.queries.wordnet import look_up_categories
 from embedui.session.vectors_ref import VectorsRef
 from embedui.widgets import word_lists
 
@@ -56,11 +54,6 @@ def options(choice: VectorsRef) -> dict[str, str]:
     for name in () if own is None else own.origin.metadata:
         labels[LABEL + name] = msg("Imported: {name}", name=name)
     return labels
-
-
-def need_quality(vectors: Vectors, projection: Projection) -> MapQuality | None:
-    cost = partial(costs.neighbours_cost, len(projection.words), vectors)
-    return compute_and_keep(msg("Checking the map"), map_quality, vectors, projection, cost=cost)
 
 
 def _by_name(names: Sequence[str | None], nameless: str) -> Scene:
@@ -140,7 +133,7 @@ def _by_neighbours_kept(quality: MapQuality | None) -> Scene:
 
 
 def _by_category(words: list[str]) -> Scene:
-    categories = compute(msg("Looking up WordNet"), wordnet_senses.categories, words, cost=costs.wordnet_cost)
+    categories = await_result(look_up_categories(words))
     if (known := sum(map(bool, categories))) <= len(words) * FEW:
         st.info(
             tr(
@@ -165,8 +158,7 @@ def _by_lists(vectors: Vectors, words: list[str]) -> Scene:
 
 def colours(kind: str, vectors: Vectors, projection: Projection, word: str | None) -> Scene:
     """With the regions' names, whatever the colours mean."""
-    cost = partial(costs.clusters_cost, vectors, len(projection.words), 1)
-    found = compute_and_keep(msg("Naming the regions"), regions, vectors, projection, cost=cost)
+    found = await_result(name_regions(vectors, projection))
     if kind == "region":
         return found
     names = {part: found[part] for part in ("regions", "minor") if part in found}
@@ -178,14 +170,7 @@ def _colours(kind: str, vectors: Vectors, projection: Projection, word: str | No
     rows = np.array([vectors.index[name] for name in words])
     if kind == "cluster":
         count = min(max(round(len(words) ** 0.5 / 1.5), 2), 10)
-        names = compute_and_keep(
-            msg("Finding clusters"),
-            clusters,
-            vectors,
-            words,
-            count,
-            cost=partial(costs.clusters_cost, vectors, len(words), count),
-        )
+        names = await_result(find_clusters(vectors, words, count))
         return _by_name(names, msg("no cluster"))
     if kind == "category":
         return _by_category(words)
@@ -196,7 +181,7 @@ def _colours(kind: str, vectors: Vectors, projection: Projection, word: str | No
     if kind == "similarity":
         return _by_similarity(vectors, rows, word)
     if kind == "kept":
-        return _by_neighbours_kept(need_quality(vectors, projection))
+        return _by_neighbours_kept(await_result(measure_quality(vectors, projection)))
     if kind.startswith(LABEL):
         labels = vectors.origin.metadata[kind.removeprefix(LABEL)]
         return _by_name([labels[row] for row in rows], msg("no label"))

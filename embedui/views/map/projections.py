@@ -7,9 +7,8 @@ import streamlit as st
 
 from embedcore.evaluation.comparison import real_neighbours
 from embedcore.maps import viewer_scene
-from embedcore.maps.animation import animate
 from embedcore.maps.projection import Layout, Projection
-from embedcore.maps.quality import aligned, map_agreement
+from embedcore.maps.quality import aligned
 from embedcore.maps.viewer_scene import Scene
 from embedcore.messages import msg, msg_n
 from embedcore.text.concordance import concordance
@@ -17,13 +16,12 @@ from embedcore.vectors.vectors import Vectors
 from embedui.figures.colours import OUTSIDE
 from embedui.figures.text import example_sentences
 from embedui.frame import url
-from embedui.frame.awaiting import compute
-from embedui.frame.downloads import Download, table_cost
+from embedui.frame.awaiting import await_result
+from embedui.frame.downloads import table_file
 from embedui.frame.escaping import plain, quoted
 from embedui.frame.language import shown, tr
 from embedui.frame.sections import section
-from embedui.jobs import costs
-from embedui.queries.maps import need_map
+from embedui.queries.maps import animate_training, compare_maps, compute_map, measure_quality
 from embedui.session.vectors_ref import VectorsRef
 from embedui.views.map import captions, colouring
 from embedui.views.map.controls import MappedWords, isolate, label_size
@@ -93,7 +91,7 @@ def _word_panel(
 
 
 def _trustworthiness(vectors: Vectors, projection: Projection, selected: int | None) -> Scene:
-    quality = colouring.need_quality(vectors, projection)
+    quality = await_result(measure_quality(vectors, projection))
     st.write(shown(captions.about_trustworthiness(quality, projection.words, selected)))
     if quality is None or selected is None:
         return {}
@@ -108,7 +106,7 @@ def _notes(projection: Projection) -> None:
 def _downloads(choice: VectorsRef, vectors: Vectors, projection: Projection, scene: Scene) -> None:
     stem = f"{file_stem(choice.label)}_{projection.method}-map"
     coordinates = partial(viewer_scene.coordinates_tsv, projection)
-    table = Download(f"{stem}.tsv", coordinates, table_cost(*projection.points.shape))
+    table = table_file(f"{stem}.tsv", coordinates, *projection.points.shape)
     with st.container(horizontal=True):
         download_button(tr("Coordinates (TSV)"), table)
         download_button(tr("Offline map (HTML)"), offline_map(scene, vectors, stem))
@@ -144,7 +142,9 @@ def show_two_seeds(
     choice: VectorsRef, vectors: Vectors, mapped: MappedWords, layout: Layout, colour: str
 ) -> None:
     seeds = (layout.seed, layout.seed + 1)
-    first, second = (need_map(vectors, mapped.rows, replace(layout, seed=seed)) for seed in seeds)
+    first, second = (
+        await_result(compute_map(vectors, mapped.rows, replace(layout, seed=seed))) for seed in seeds
+    )
     turned = replace(second, points=aligned(second.points, first.points))
     columns, summary, word = st.columns(2), st.container(), None
     with section():
@@ -162,16 +162,10 @@ def show_two_seeds(
         with canvas:
             show_map(scene | {"view": projection.digest}, f"map-{i}", 500, _select)
     with summary:
-        shared = compute(
-            msg("Comparing the maps"), _agreement, first, second, cost=costs.agreement_cost(len(first.words))
-        )
+        shared = await_result(compare_maps(first, second, min(K, len(first.words) // 2)))
         seeded = {first.method, second.method} != {"pca"}
         st.write(shown(captions.about_seeds(shared, len(first.words), seeded)))
         _notes(first)
-
-
-def _agreement(first: Projection, second: Projection) -> float:
-    return map_agreement(first.points, second.points, min(K, len(first.words) // 2))
 
 
 def _followed(choice: VectorsRef, vectors: Vectors, filmed: list[str]) -> list[str]:
@@ -186,9 +180,7 @@ def _followed(choice: VectorsRef, vectors: Vectors, filmed: list[str]) -> list[s
 def show_training_animation(
     choice: VectorsRef, vectors: Vectors, mapped: MappedWords, layout: Layout, colour: str
 ) -> None:
-    reel = compute(
-        msg("Making the film"), animate, vectors, mapped.rows, layout.dims, cost=costs.animation_cost(vectors)
-    )
+    reel = await_result(animate_training(vectors, mapped.rows, layout.dims))
     canvas = st.container()
     followed = _followed(choice, vectors, reel.words)
     source_sentences.word_buttons([choice], followed)

@@ -1,28 +1,24 @@
 """Skip-gram, CBOW and C&W compared: on one window, in one update, and in training speed."""
 
 from collections.abc import Sequence
-from dataclasses import replace
-from functools import partial
 from typing import Any
 
 import numpy as np
 import streamlit as st
 
 from embedcore.messages import msg, sentences
-from embedcore.methods.estimate import cost_of
 from embedcore.methods.registry import METHODS
-from embedcore.resources.cost import NEGLIGIBLE
 from embedcore.trace.ranking import ranking_update
 from embedui.figures.colours import GRADIENT
 from embedui.figures.networks import diagrams
 from embedui.figures.numbers import amount
 from embedui.frame import url
-from embedui.frame.awaiting import Request, await_result
+from embedui.frame.awaiting import await_result
 from embedui.frame.escaping import plain
 from embedui.frame.language import shown, tr
-from embedui.jobs.disk_cache import kept
-from embedui.jobs.job_queue import Job
-from embedui.queries.model_studies import dot_products
+from embedui.jobs.disk_cache import is_public
+from embedui.jobs.request import job
+from embedui.queries.model_studies import dot_products, time_models, train_small_models
 from embedui.session import runs
 from embedui.stepper import skipgram_stages
 from embedui.stepper.stage import Stage
@@ -65,6 +61,11 @@ def _shuffled(ids: list[int | None], times: int) -> list[int | None]:
     )
 
 
+@job(
+    inline=True,
+    key=lambda window, shuffled: (window.corpus, window.ids, shuffled),
+    persist=lambda window, shuffled: is_public(window.corpus),
+)
 def _losses(window: Window, shuffled: list[int | None]) -> list[tuple[float, float]]:
     """Each variant, trained on the lesson, on the window as written and as shuffled."""
     usual = LESSON_TRAINING | {"epochs": max(4000 // window.corpus.token_count, 5)}
@@ -73,24 +74,7 @@ def _losses(window: Window, shuffled: list[int | None]) -> list[tuple[float, flo
         for method, positional in VARIANTS.values()
     ]
 
-    def train(job: Job) -> list[Any]:
-        from embedcore.experiments.window_models import trained  # it loads torch
-
-        models: list[Any] = []
-        for plan in plans:
-            models.append(
-                trained(plan, lambda progress: job.report((len(models) + progress.fraction) / len(plans)))
-            )
-        return models
-
-    models = await_result(
-        Request(
-            msg("Training five small models"),
-            ("lesson-models", [plan.key for plan in plans]),
-            train,
-            lambda: cost_of(*plans),
-        )
-    )
+    models = await_result(train_small_models(plans))
     from embedcore.experiments.window_models import window_loss
 
     return [(window_loss(model, window.ids), window_loss(model, shuffled)) for model in models]
@@ -106,8 +90,7 @@ def _shuffle_test(window: Window) -> None:
         disabled=shuffled == window.ids,
     )
     with right:
-        content = ("shuffle-losses", LESSON_TRAINING, window.corpus.digest, window.ids, shuffled)
-        losses = kept(content, partial(_losses, window, shuffled), [window.corpus])
+        losses = await_result(_losses(window, shuffled))
         written, mixed = zip(*losses, strict=True)
         noticed = list(map(is_order_sensitive, written, mixed))
         columns = {
@@ -148,6 +131,9 @@ def show_three_models() -> None:
     _shuffle_test(window)
 
 
+_ranking_update = job(msg("Running the scorer"))(ranking_update)
+
+
 def _stages(method: str, window: Window) -> list[Stage]:
     lesson = window.lesson
     if method == "skipgram":
@@ -156,15 +142,8 @@ def _stages(method: str, window: Window) -> list[Stage]:
         return window_stages.cbow_stages(window, url.get_choice("combine", POOLINGS, "mean"))
     others = _replacements(window)
     replacement = lesson.words.index(url.get_choice("replacement", others, others[0]))
-    given = (lesson.update(0).before.V, window.ids, replacement, lesson.settings.lr)
-    content = ("cw-update", window.corpus.digest, *given[1:])
-    return window_stages.ranking_stages(
-        window,
-        replacement,
-        await_result(
-            Request(msg("Running the scorer"), content, lambda job: ranking_update(*given), NEGLIGIBLE)
-        ),
-    )
+    update = _ranking_update(lesson.update(0).before.V, window.ids, replacement, lesson.settings.lr)
+    return window_stages.ranking_stages(window, replacement, await_result(update))
 
 
 def _replacements(window: Window) -> list[str]:
@@ -225,14 +204,6 @@ def show_speeds() -> None:
         for method, given in TIMED.values()
     ]
 
-    def work(job: Job) -> list[float]:
-        from embedcore.experiments.window_models import measured_speed  # it loads torch
-
-        return [
-            measured_speed(plan, partial(job.report, i / len(plans), name))
-            for i, (name, plan) in enumerate(zip(TIMED, plans, strict=True))
-        ]
-
     st.write(
         tr(
             "Each model really trains for a moment on `glosses`, on this machine: {words:,} words, 100 "
@@ -240,8 +211,7 @@ def show_speeds() -> None:
             words=len(plans[0].vocabulary),
         )
     )
-    cost = replace(cost_of(*plans), seconds=2 * len(plans))  # each is cut short
-    speeds = await_result(Request(msg("Timing"), ("cost", [plan.key for plan in plans]), work, cost))
+    speeds = await_result(time_models(list(TIMED), plans))
     scored = [dot_products(plan) for plan in plans]
     epochs = [runs.duration(corpus.token_count / speed) for speed in speeds]
     paths = [tr("compiled kernel") if plan.has_kernel else tr("torch autograd") for plan in plans]

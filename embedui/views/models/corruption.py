@@ -8,9 +8,7 @@ from embedcore.datasets.catalogue import CATALOGUE
 from embedcore.errors import InputError
 from embedcore.evaluation import intrinsic
 from embedcore.messages import msg, sentences
-from embedcore.methods.estimate import cost_of
 from embedcore.methods.plan import Plan
-from embedcore.training.loop import Progress
 from embedcore.vectors.vectors import Vectors
 from embedui.figures import charts
 from embedui.figures.formulas import num, term
@@ -18,13 +16,12 @@ from embedui.figures.numbers import fixed
 from embedui.figures.tables import facts, side_by_side
 from embedui.figures.text import note, sentence, window_roles
 from embedui.frame import url
-from embedui.frame.awaiting import Request, await_result
+from embedui.frame.awaiting import await_result
 from embedui.frame.escaping import tex
 from embedui.frame.language import shown, tr
 from embedui.frame.sections import section
-from embedui.jobs import costs
-from embedui.jobs.job_queue import Job
-from embedui.queries.scores import need_pair_score
+from embedui.queries.model_studies import fit_scorer
+from embedui.queries.scores import score_word_pairs
 from embedui.session import runs
 from embedui.session.runs import Recipe
 from embedui.session.vectors_ref import corpus_examples
@@ -45,30 +42,6 @@ SENTENCES = {  # not translated
 }
 
 
-def _need_scorer(plan: Plan, corrupted: bool) -> "Scorer":
-    def work(job: Job) -> "Scorer":
-        from embedcore.experiments.window_models import train_scorer  # it loads torch
-
-        def report(progress: Progress) -> None:
-            job.report(progress.fraction, msg("{time} left", time=runs.duration(progress.seconds_left)))
-
-        runs.require_within_limits(plan)
-        return train_scorer(plan, corrupted, report)
-
-    if corrupted:
-        label = msg("Training C&W with corruption on {corpus}", corpus=plan.corpus.name)
-    else:
-        label = msg("Training C&W without corruption on {corpus}", corpus=plan.corpus.name)
-    return await_result(
-        Request(
-            label,
-            ("scorer", plan.key, corrupted),
-            work,
-            lambda: cost_of(plan).plus(0, costs.input_cost(plan.corpus).peak_bytes),  # it holds some out
-        )
-    )
-
-
 def _scores(scorer: "Scorer", pair: SentencePair, key: str) -> None:
     from embedcore.experiments.window_models import window_scores
 
@@ -87,7 +60,7 @@ def _scores(scorer: "Scorer", pair: SentencePair, key: str) -> None:
 
 
 def _about_vectors(vectors: Vectors) -> str:
-    score = need_pair_score(vectors, intrinsic.builtin_pairs("wordsim353"), [])
+    score = await_result(score_word_pairs(vectors, intrinsic.builtin_pairs("wordsim353"), []))
     if score["reason"]:
         return msg("Its vectors need a larger English corpus, such as `glosses`, to be scored too.")
     return msg("Its vectors score {score} on WordSim-353.", score=score_text(score))
@@ -98,7 +71,7 @@ def _scorer_column(plan: Plan, corrupted: bool, pair: SentencePair) -> None:
         tr("Trained against corruptions") if corrupted else tr("With the corruption taken away"), anchor=False
     )
     st.latex(r"J = \max(0,\, 1 - (g(s) - g(z)))" if corrupted else r"J = \max(0,\, 1 - g(s))")
-    scorer = _need_scorer(plan, corrupted)
+    scorer = await_result(fit_scorer(plan, corrupted))
     vectors, losses = scorer.ranker.vectors, scorer.ranker.vectors.origin.losses
     with section():
         _scores(scorer, pair, f"scores-{corrupted}")

@@ -20,6 +20,7 @@ from embedui.figures import charts
 from embedui.figures.colours import CENTRE, NEUTRAL, OUTSIDE
 from embedui.figures.numbers import amount
 from embedui.frame import url
+from embedui.frame.awaiting import await_result
 from embedui.frame.escaping import plain
 from embedui.frame.language import shown, tr
 from embedui.frame.sections import section
@@ -30,9 +31,9 @@ from embedui.queries.model_studies import (
     default_glove_run,
     need_fit,
     need_ratios,
-    need_spread,
+    tally_counts,
 )
-from embedui.queries.scores import need_pair_score, need_rho_difference, pair_sets
+from embedui.queries.scores import compare_rho, pair_sets, score_word_pairs
 from embedui.session import runs
 from embedui.session.current import quick_run
 from embedui.session.runs import Recipe
@@ -139,10 +140,10 @@ def _compare_with_skipgram(run: VectorsRef) -> None:
         )
     models = [choice.vectors() for choice in choices]
     scores = {
-        choice: [need_pair_score(model, rated, models) for rated in pairs.values()]
+        choice: [await_result(score_word_pairs(model, rated, models)) for rated in pairs.values()]
         for choice, model in zip(choices, models, strict=True)
     }
-    gaps = {name: need_rho_difference(models[0], models[1], rated) for name, rated in pairs.items()}
+    gaps = {name: await_result(compare_rho(models[0], models[1], rated)) for name, rated in pairs.items()}
     columns = {
         tr("Spearman's ρ (95% interval)"): [METHODS["glove"].label, METHODS["skipgram"].label, tr("gap")]
     }
@@ -202,7 +203,7 @@ def _weights(controls: DeltaGenerator) -> None:
         st.latex(glove_stages.WEIGHT_FORMULA)
     with right:
         plan = Recipe.parse(default_glove_run(corpus).id).plan()
-        spread = need_spread(plan)
+        spread = await_result(tally_counts(plan))
         markup.chart(_shares(spread, x_max), "weight-shares", title=tr("Which cells the loss attends to"))
         st.write(shown(say.about_rare_cells(spread, x_max)))
         st.write(shown(say.about_common_cells(spread, x_max)))

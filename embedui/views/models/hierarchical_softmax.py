@@ -9,9 +9,10 @@ from embedcore.methods.registry import METHODS
 from embedui.figures.colours import OUTSIDE
 from embedui.figures.trees import HuffmanDrawing
 from embedui.frame import url
+from embedui.frame.awaiting import await_result
 from embedui.frame.escaping import plain
 from embedui.frame.language import shown, tr
-from embedui.queries.model_studies import leaf_of, need_tree, tree_plan
+from embedui.queries.model_studies import fit_tree, leaf_of, tree_plan
 from embedui.session.current import quick_run
 from embedui.session.vectors_ref import VectorsRef
 from embedui.stepper.lesson_corpus import note_excerpt
@@ -36,7 +37,7 @@ def _trained(controls: DeltaGenerator) -> None:
         given = url.text(tr("Centre word"), "given", usual[0], width=150)
         leaf = url.text(tr("Outside word"), "leaf", width=150, placeholder=tr("a likely one"))
     plan = tree_plan(corpus)
-    centre, model = leaf_of(plan, given), need_tree(plan)
+    centre, model = leaf_of(plan, given), await_result(fit_tree(plan))
     words, counts = plan.vocabulary.words, plan.vocabulary.counts
     chances = model.probabilities(centre)
     telling = (plan.vocabulary.index[word] for word in content_words(words))

@@ -10,7 +10,6 @@ from streamlit.delta_generator import DeltaGenerator
 from embedcore.errors import InputError, Unsuited
 from embedcore.experiments.ngram_attribution import (
     NgramAttribution,
-    attribute_to_ngrams,
     sharing_an_ngram,
     unseen_examples,
 )
@@ -28,11 +27,12 @@ from embedui.figures.plane import ORIGIN, Plane
 from embedui.figures.tables import html_table, ngram_grid
 from embedui.figures.text import note
 from embedui.frame import url
-from embedui.frame.awaiting import compute
+from embedui.frame.awaiting import await_result
 from embedui.frame.escaping import plain, tex
 from embedui.frame.language import shown, tr
 from embedui.frame.lesson_examples import example
 from embedui.frame.sections import section
+from embedui.queries.model_studies import decompose_word
 from embedui.session.current import quick_run
 from embedui.session.runs import Recipe
 from embedui.session.session_workspace import get_session
@@ -225,9 +225,7 @@ def _decomposition(controls: DeltaGenerator) -> None:
         usual = DEFAULT_WORD if choice.source == "glosses" else max(choice.examples, key=len)
         typed = url.text(tr("Word"), "apart", usual, width=220)
     vectors = choice.vectors()
-    found = compute(
-        msg("Taking the word apart"), attribute_to_ngrams, vectors, choice.spelling(vectors, typed)
-    )
+    found = await_result(decompose_word(vectors, choice.spelling(vectors, typed)))
     markup.show(
         ngram_grid(found),
         "ngrams",

@@ -1,26 +1,26 @@
 """What position-specific weights change, for better and worse."""
 
-from functools import partial
-from typing import NamedTuple
-
-import numpy as np
 import streamlit as st
 
 from embedcore.datasets.wordnet_senses import PARTS
 from embedcore.evaluation import intrinsic
-from embedcore.evaluation.intervals import Difference, accuracy_difference, paired_bootstrap
-from embedcore.experiments import probes
+from embedcore.evaluation.intervals import accuracy_difference
 from embedcore.messages import msg
 from embedcore.methods.registry import METHODS
 from embedcore.vectors.vectors import Vectors
 from embedui.figures.colours import GRADIENT
 from embedui.frame import url
-from embedui.frame.awaiting import compute
+from embedui.frame.awaiting import await_result
 from embedui.frame.escaping import plain
 from embedui.frame.language import shown, tr
 from embedui.frame.sections import section
-from embedui.jobs import costs
-from embedui.queries.scores import need_answers
+from embedui.queries.scores import (
+    Measure,
+    answer_analogies,
+    compare_parts_of_speech,
+    compare_similarity,
+    tag_words,
+)
 from embedui.session import runs
 from embedui.session.runs import Recipe
 from embedui.session.session_workspace import get_session
@@ -33,60 +33,25 @@ SYNTACTIC = {
 }
 NAMES = {"plain": msg("ordinary"), "position-specific": msg("position-specific")}
 PART_NAMES = {"noun": PARTS["n"], "verb": PARTS["v"], "adj": PARTS["a"], "adv": PARTS["r"]}
-TAGGING = msg("Tagging neighbours")
-
-
-class Measure(NamedTuple):
-    """Of two models with one vocabulary, on the same items."""
-
-    plain: float | None = None
-    positional: float | None = None
-    change: Difference | None = None
-
-
-def _grammar(plain: Vectors, positional: Vectors) -> Measure:
-    before, after = map(probes.part_of_speech_shares, (plain, positional))
-    change = paired_bootstrap(lambda draws: (after - before)[draws].mean(axis=1), len(before))
-    return Measure(float(before.mean()), float(after.mean()), change)
 
 
 def _analogies(plain: Vectors, positional: Vectors) -> Measure:
-    before, after = (need_answers(model, SYNTACTIC, "3cosadd", []).correct for model in (plain, positional))
+    before, after = (
+        await_result(answer_analogies(model, SYNTACTIC, "3cosadd", [])).correct
+        for model in (plain, positional)
+    )
     if not len(before):
         return Measure()
     return Measure(float(before.mean()), float(after.mean()), accuracy_difference(after, before))
 
 
-def _similarity(plain: Vectors, positional: Vectors, benchmark: str) -> Measure:
-    pairs = intrinsic.covered_pairs(intrinsic.builtin_pairs(benchmark), [plain, positional])
-    if len(pairs) < intrinsic.MIN_PAIRS:
-        return Measure()
-    ratings = np.array([rating for _, _, rating in pairs])
-    before, after = (intrinsic.pair_cosines(model, pairs) for model in (plain, positional))
-    scores = (float(intrinsic.spearman(cosines, ratings)) for cosines in (before, after))
-    return Measure(next(scores), next(scores), intrinsic.rho_difference(after, before, ratings))
-
-
 def _measures_table(models: list[Vectors], same_optimiser: bool) -> None:
     measures: dict[str, Measure] = {
-        msg("neighbours with the word's part of speech"): compute(
-            TAGGING,
-            _grammar,
-            *models,
-            cost=lambda: costs.neighbours_cost(probes.TAGGED_WORDS, *models).plus(
-                0, costs.wordnet_cost().peak_bytes
-            ),
-        ),
+        msg("neighbours with the word's part of speech"): await_result(compare_parts_of_speech(*models)),
         msg("syntactic analogies"): _analogies(*models),
     }
     for benchmark, name in intrinsic.SIMILARITY_SETS.items():
-        measures[name] = compute(
-            msg("Scoring word pairs"),
-            _similarity,
-            *models,
-            benchmark,
-            cost=partial(costs.pairs_cost, 2 * len(intrinsic.builtin_pairs(benchmark)), *models),
-        )
+        measures[name] = await_result(compare_similarity(models[0], models[1], benchmark))
     before, after, changes = zip(*measures.values(), strict=True)
     columns = {
         tr("measure"): list(measures),
@@ -102,7 +67,7 @@ def _measures_table(models: list[Vectors], same_optimiser: bool) -> None:
 
 def _neighbours_table(name: str, vectors: Vectors, word: str) -> None:
     nearest = [found for found, _ in vectors.neighbours(word)]
-    own, *parts = compute(TAGGING, probes.parts_of_speech, [word, *nearest], cost=costs.wordnet_cost)
+    own, *parts = await_result(tag_words([word, *nearest]))
     markup.table(
         {NAMES[name]: nearest, tr("part"): [part and PART_NAMES[part] for part in parts]},
         f"nearest-{name}",

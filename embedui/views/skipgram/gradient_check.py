@@ -8,22 +8,25 @@ import streamlit as st
 
 from embedcore.errors import InputError
 from embedcore.messages import msg
-from embedcore.resources.cost import NEGLIGIBLE
 from embedcore.trace import verification
 from embedcore.trace.gradients import SoftmaxTrace, Trace, trace_prediction
 from embedcore.trace.verification import MAX_CELLS, parse_matrix
 from embedui.figures.numbers import amount, number
 from embedui.figures.tables import heatmap, side_by_side
 from embedui.frame import url
-from embedui.frame.awaiting import Request, await_result
+from embedui.frame.awaiting import await_result
 from embedui.frame.language import shown, tr
 from embedui.frame.sections import section
+from embedui.jobs.request import job
 from embedui.stepper.stage import Prediction
 from embedui.views.skipgram.captions import about_agreement, about_marking
 from embedui.views.skipgram.playback import Playback
 from embedui.widgets import markup
 
 CENTRAL_DIFFERENCE = r"${(J(\theta + h) - J(\theta - h)) / 2h}$"  # the braces keep it on one line
+
+
+_by_autograd = job(msg("Running autograd"))(verification.by_autograd)
 
 
 def show_gradient_check(session: Playback) -> None:
@@ -40,12 +43,7 @@ def show_gradient_check(session: Playback) -> None:
     )
     hand, autograd = verification.Gradients(update.trace.grad_v, update.trace.grad_U[rows]), None
     with section():
-        content = ("autograd", *(np.asarray(part).tolist() for part in given))
-        autograd = await_result(
-            Request(
-                msg("Running autograd"), content, lambda job: verification.by_autograd(*given), NEGLIGIBLE
-            )
-        )
+        autograd = await_result(_by_autograd(*given))
     differences = verification.by_differences(*given)
     results = {
         msg("derived by hand"): hand,

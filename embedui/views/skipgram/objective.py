@@ -12,10 +12,11 @@ from embedui.figures.formulas import from_log, lines, num, tint
 from embedui.figures.numbers import fixed
 from embedui.figures.plane import ORIGIN, Plane, projection_2d
 from embedui.figures.text import note
+from embedui.frame.awaiting import await_result
 from embedui.frame.escaping import escape, plain, tex
 from embedui.frame.language import shown, tr
 from embedui.frame.sections import section
-from embedui.queries.lessons import need_gradient, need_history, need_update, need_values
+from embedui.queries.lessons import need_history, objective_gradient, objective_values, run_updates
 from embedui.session import runs
 from embedui.session.vectors_ref import VectorsRef
 from embedui.views.skipgram import captions as say
@@ -69,7 +70,8 @@ def _likelihood(session: Playback, value: float) -> None:
 def show_objective(session: Playback) -> None:
     lesson, goal = session.lesson, session.objective
     numbers, states = need_history(lesson, max(session.update.number, len(lesson.pairs)))
-    values, (value,) = need_values(goal, *states), need_values(goal, session.update.before)
+    values = await_result(objective_values(goal, *states))
+    (value,) = await_result(objective_values(goal, session.update.before))
     left, right = st.columns([11, 9], gap="medium")
     with left:
         _likelihood(session, value)
@@ -129,11 +131,11 @@ def _summed_gradients(session: Playback, full: State) -> str:
 def show_full_batch(session: Playback) -> None:
     lesson, update, goal = session.lesson, session.update, session.objective
     before, lr, pairs = update.before, lesson.settings.lr, len(lesson.pairs)
-    later = need_update(lesson, update.number + pairs)
+    later = await_result(run_updates(lesson, update.number + pairs))
     read = later.number - update.number  # fewer than all, if the run ends first
-    gradient = need_gradient(goal, before)
-    now, one, full, epoch = need_values(
-        goal, before, update.after, stepped(before, gradient, lr), later.before
+    gradient = await_result(objective_gradient(goal, before))
+    now, one, full, epoch = await_result(
+        objective_values(goal, before, update.after, stepped(before, gradient, lr), later.before)
     )
     left, right = st.columns([9, 11], gap="medium")
     with left:

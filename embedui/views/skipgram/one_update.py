@@ -14,10 +14,11 @@ from embedcore.trace.lesson import Lesson, Update
 from embedcore.training.reference import plain_skipgram
 from embedui.figures.numbers import number
 from embedui.frame import url
+from embedui.frame.awaiting import await_result
 from embedui.frame.downloads import Download
 from embedui.frame.escaping import JOINER, escape, plain, tex
-from embedui.frame.figure_cache import drawn_once
 from embedui.frame.language import in_this_language, shown, tr
+from embedui.jobs.request import job
 from embedui.stepper import deck, skipgram_stages
 from embedui.stepper.stage import Stage
 from embedui.views.skipgram import playback
@@ -163,6 +164,11 @@ def _document(write: Callable[[Lesson, Update, list[Stage]], str], session: Play
     return write(session.lesson, session.update, stages).encode()
 
 
+@job(inline=True, key=lambda lesson, update: (lesson.corpus.digest, lesson.settings, update.number))
+def _slides(lesson: Lesson, update: Update) -> list[deck.Slide]:
+    return deck.slides_of(skipgram_stages.stages(lesson, update))
+
+
 def show_update(session: Playback) -> None:
     lesson, update = session.lesson, session.update
     sampling = update.negatives is not None
@@ -180,10 +186,7 @@ def show_update(session: Playback) -> None:
         session.pick,
         save=False,
     )
-    slides = drawn_once(
-        ("skipgram-stages", lesson.corpus.digest, lesson.settings, update.number),
-        lambda: deck.slides_of(skipgram_stages.stages(lesson, update)),
-    )
+    slides = await_result(_slides(lesson, update))
     deck.show(slides, number, session.pick, session.course)
     with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
         playback.history_slider(session)

@@ -10,10 +10,11 @@ from embedcore.messages import msg
 from embedcore.text.corpus import Corpus
 from embedcore.trace.lesson import MAX_UPDATES, Lesson, LessonSettings, Objective, Pair, Update
 from embedui.frame import lazy_containers, url
+from embedui.frame.awaiting import await_result
 from embedui.frame.escaping import plain
 from embedui.frame.language import shown, tr
 from embedui.frame.sections import section
-from embedui.queries.lessons import cached_lesson, lesson_corpus, need_update, need_values
+from embedui.queries.lessons import cached_lesson, lesson_corpus, objective_values, run_updates
 from embedui.stepper import deck
 from embedui.stepper.deck import DeckState
 from embedui.stepper.lesson_corpus import text_controls
@@ -104,7 +105,7 @@ def open_playback(corpus: Corpus, settings: LessonSettings) -> Playback:
     """The lesson at the update that the URL names."""
     lesson, objective = cached_lesson(corpus, replace(settings, picks=tuple(_picks().items())))
     number = url.get_number("update", 0, 0, MAX_UPDATES)
-    update = need_update(lesson, number)
+    update = await_result(run_updates(lesson, number))
     if update.number < number:
         url.put(update=update.number)
     return Playback(lesson, objective, update)
@@ -159,6 +160,6 @@ def history_slider(session: Playback) -> None:
 def warn_of_divergence(session: Playback) -> None:
     lesson, update = session.lesson, session.update
     with section():
-        start, now = need_values(session.objective, lesson.update(0).before, update.before)
+        start, now = await_result(objective_values(session.objective, lesson.update(0).before, update.before))
         if warning := about_divergence(start, now, lesson.settings.lr, lesson.has_diverged(update)):
             st.warning(shown(warning))

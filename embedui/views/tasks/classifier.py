@@ -9,19 +9,17 @@ import numpy as np
 import streamlit as st
 
 from embedcore.messages import msg, sentences
-from embedcore.tasks.baselines import majority_accuracy, tfidf_right
-from embedcore.tasks.costs import baseline_cost
+from embedcore.tasks.baselines import majority_accuracy
 from embedcore.tasks.settings import COMBINATIONS, COMBINE, HIDDEN_BIAS, ClassifierSettings
 from embedcore.tasks.task import Task
 from embedui.figures import charts
 from embedui.figures.colours import NEUTRAL
 from embedui.figures.tables import heatmap
 from embedui.frame import url
-from embedui.frame.awaiting import Request, await_result
+from embedui.frame.awaiting import await_result
 from embedui.frame.language import shown, tr
 from embedui.frame.sections import section
-from embedui.jobs.disk_cache import kept
-from embedui.queries.tasks import need_classifier, need_pretrained
+from embedui.queries.tasks import fit_classifier, fit_tfidf_baseline, need_pretrained
 from embedui.session.vectors_ref import VectorsRef
 from embedui.views.tasks import captions as says
 from embedui.widgets import markup
@@ -45,7 +43,7 @@ class ClassifierSetup:
     def need(self, task: Task) -> Classifier:
         start = need_pretrained(self.start, task, self.unseen) if self.start else None
         label = msg("Training the classifier on {task}", task=task.name)
-        return need_classifier(label, task, self.settings, start)
+        return await_result(fit_classifier(label, task, self.settings, start))
 
 
 def pick_setup(task: str) -> ClassifierSetup:
@@ -123,14 +121,7 @@ def _confusion(classifier: Classifier) -> None:
 
 
 def _baselines(task: Task, classifier: Classifier) -> None:
-    content = ("tfidf", task.digest)
-    request = Request(
-        msg("Fitting TF-IDF"),
-        content,
-        lambda job: tfidf_right(task, job.report),
-        lambda: baseline_cost(task),
-    )
-    tfidf = kept(content, lambda: await_result(request), [task])
+    tfidf = await_result(fit_tfidf_baseline(task))
     ours = classifier.predicted == task.labels[task.test]
     accuracy = tr("test accuracy")
     columns = {

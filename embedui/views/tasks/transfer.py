@@ -24,13 +24,13 @@ from embedui.frame.awaiting import await_result
 from embedui.frame.escaping import escape, plain
 from embedui.frame.language import shown, tr
 from embedui.frame.sections import NotReady
-from embedui.queries.scores import need_pair_score
+from embedui.queries.scores import score_word_pairs
 from embedui.queries.tasks import (
-    need_classifier,
-    need_multitask,
+    fit_classifier,
+    fit_multitask,
+    fit_transfer_curve,
     need_pretrained,
-    need_transfer,
-    need_without_held_out,
+    remove_held_out,
 )
 from embedui.session import runs
 from embedui.session.vectors_ref import VectorsRef
@@ -45,7 +45,7 @@ STARTS = {"random": msg("random"), "frozen": msg("frozen"), "fine-tuned": msg("f
 
 def show_transfer(task: Task, choice: VectorsRef, unseen: bool, seeds: int) -> None:
     vectors = need_pretrained(choice, task, unseen)
-    curve = need_transfer(vectors, task, seeds)
+    curve = await_result(fit_transfer_curve(vectors, task, seeds))
     sizes = curve.sizes
     means = {shown(STARTS[start]): (sizes, scores.mean(1)) for start, scores in curve.accuracy.items()}
     axes = {"xaxis_type": "log", "xaxis_tickvals": sizes, "yaxis_tickformat": ".0%"}
@@ -127,7 +127,7 @@ def _need_general(task: Task) -> tuple[Corpus, Vectors]:
             runs.run_request(runs.plan_for(task.training_text, "skipgram", {}))
         )
     held = need_task("topic") if name == "glosses" else task
-    text = need_without_held_out(runs.need_corpus(name), held)
+    text = await_result(remove_held_out(runs.need_corpus(name), held))
     return text, need_pretrained(VectorsRef(f"{name}:skipgram"), held, unseen=True)
 
 
@@ -137,11 +137,11 @@ def _need_runs(task: Task, partner: Task | None) -> dict[str, Outcome]:
     results: dict[str, Outcome] = {}
     two_tasks = [(msg("task + {partner}", partner=partner.name), [task, partner], None)] if partner else []
     for name, tasks, corpus in ((ALONE, [task], None), *two_tasks, (WITH_TEXT, [task], text)):
-        run = need_multitask(msg("Training {run}", run=name), tasks, corpus, settings)
+        run = await_result(fit_multitask(msg("Training {run}", run=name), tasks, corpus, settings))
         results[name] = Outcome(run.vectors, run.right[0])
     if any(word in general for word in task.training_text.vocabulary.words):
-        frozen = need_classifier(
-            msg("Training on frozen vectors"), task, ClassifierSettings(freeze=True), general
+        frozen = await_result(
+            fit_classifier(msg("Training on frozen vectors"), task, ClassifierSettings(freeze=True), general)
         )
         results[TEXT_ONLY] = Outcome(general, frozen.predicted == task.labels[task.test])
     return results
@@ -186,7 +186,8 @@ def show_multitask(task: Task, partner: Task | None) -> None:
     benchmark = benchmarks_for(models[:1], False)[0]
     label = BENCHMARKS[benchmark].label
     scores = {
-        name: need_pair_score(run.vectors, builtin_pairs(benchmark), models) for name, run in results.items()
+        name: await_result(score_word_pairs(run.vectors, builtin_pairs(benchmark), models))
+        for name, run in results.items()
     }
     alone = scores[ALONE]
     left, right = st.columns([1.1, 1], gap="medium")

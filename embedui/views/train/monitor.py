@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from functools import partial
 
 import numpy as np
+import plotly.graph_objects as go
 import streamlit as st
 
 from embedcore.maps.animation import snapshot
@@ -15,11 +16,12 @@ from embedui.figures.colours import SERIES
 from embedui.figures.numbers import amount, fixed
 from embedui.figures.tables import facts, strips
 from embedui.frame import url
+from embedui.frame.awaiting import await_result
 from embedui.frame.escaping import escape, plain
-from embedui.frame.figure_cache import drawn_once
 from embedui.frame.language import shown, tr
 from embedui.frame.navigation import link
 from embedui.frame.sections import section
+from embedui.jobs.request import job
 from embedui.session import runs
 from embedui.session.records import record_of
 from embedui.session.vectors_ref import VectorsRef
@@ -73,14 +75,15 @@ def _downsampled(values: Sequence[float]) -> Sequence[float]:
     return values[::-step][::-1]
 
 
-def _loss_curve(losses: Sequence[float]) -> None:
+@job(inline=True)
+def _loss_figure(losses: Sequence[float]) -> go.Figure:
     name, total = tr("mean loss"), len(losses)
     series = {name: (list(_downsampled(range(1, total + 1))), _downsampled(losses))}
-    figure = drawn_once(
-        ("loss", tuple(losses)),
-        lambda: charts.lines(series, tr("epoch"), name, 220, xaxis_range=[0, total * 1.02]),
-    )
-    markup.chart(figure, "loss", title=tr("Loss during training"))
+    return charts.lines(series, tr("epoch"), name, 220, xaxis_range=[0, total * 1.02])
+
+
+def _loss_curve(losses: Sequence[float]) -> None:
+    markup.chart(await_result(_loss_figure(losses)), "loss", title=tr("Loss during training"))
 
 
 def _watched_words_table(vectors: Vectors, words: list[str]) -> None:

@@ -3,15 +3,14 @@
 import streamlit as st
 
 from embedcore.errors import InputError, Unsuited
-from embedcore.evaluation.comparison import Movement, movement
 from embedcore.messages import msg
 from embedcore.methods.registry import METHODS
-from embedcore.resources.cost import NEGLIGIBLE
 from embedcore.vectors.vectors import Vectors
 from embedui.frame import lazy_containers, url
-from embedui.frame.awaiting import compute
+from embedui.frame.awaiting import await_result
 from embedui.frame.escaping import plain
 from embedui.frame.language import shown, tr
+from embedui.queries.comparison import find_moved_words
 from embedui.session.runs import Recipe
 from embedui.session.vectors_ref import VectorsRef
 from embedui.views.train.captions import about_movement
@@ -47,15 +46,6 @@ def pick_initial_vectors(method: str) -> str:
         )
 
 
-def _compared(before: Vectors, after: Vectors) -> tuple[Movement, list[list[list[str]]]]:
-    """With each listed word's nearest, before and after."""
-    found = movement(before, after, LISTED)
-    return found, [
-        [[near for near, _ in vectors.neighbours(word, NEAREST)] for word, _ in found.furthest]
-        for vectors in (before, after)
-    ]
-
-
 def show_moved_words(spec: Recipe, vectors: Vectors) -> None:
     try:
         earlier = spec.earlier()
@@ -65,13 +55,7 @@ def show_moved_words(spec: Recipe, vectors: Vectors) -> None:
         ) from error
     if earlier is None:
         return
-    found, (before, after) = compute(
-        msg("Finding the words that moved"),
-        _compared,
-        earlier,
-        vectors,
-        cost=NEGLIGIBLE.plus(0, 5 * earlier.matrix.nbytes + 300 * len(vectors)),
-    )
+    found, (before, after) = await_result(find_moved_words(earlier, vectors, LISTED, NEAREST))
     st.write(shown(about_movement(found, [plain(word) for word in found.new[:LISTED]])))
     if found.furthest:
         columns = {

@@ -11,11 +11,10 @@ from embedcore.messages import msg, sentences
 from embedui.figures.colours import CENTRE
 from embedui.figures.trees import hypernym_tree
 from embedui.frame import url
-from embedui.frame.awaiting import compute
+from embedui.frame.awaiting import await_result
 from embedui.frame.escaping import plain
 from embedui.frame.language import shown, tr
 from embedui.frame.sections import section
-from embedui.jobs.costs import wordnet_cost
 from embedui.queries import wordnet
 from embedui.session import runs
 from embedui.session.vectors_ref import VectorsRef
@@ -30,11 +29,9 @@ MAX_LISTED = 12
 def _require_senses(word: str) -> list[Sense]:
     if not word:
         raise InputError("Type a word.")
-    if senses := wordnet.need_senses(word):
+    if senses := await_result(wordnet.look_up_senses(word)):
         return senses
-    close = compute(
-        msg("Looking for close spellings"), wordnet_senses.close_spellings, word, cost=wordnet_cost
-    )
+    close = await_result(wordnet.find_close_spellings(word))
     absent = msg(
         "{word!r} is not in WordNet 3.0, which has English nouns, verbs, adjectives and adverbs up to 2006.",
         word=word,
@@ -132,7 +129,7 @@ def _meanings(senses: list[Sense]) -> str:
 def _new_words() -> None:
     if not (words := typed_words(url.text(tr("Words"), "new", NEW_WORDS), 20)):
         raise InputError("Type a word.")
-    found = {word: by_headword(word, wordnet.need_senses(word)) for word in words}
+    found = {word: by_headword(word, await_result(wordnet.look_up_senses(word))) for word in words}
     st.write(shown(about_new_words(sum(not groups for groups in found.values()), len(words))))
     rows = [
         (word if base == spelling(word) else tr("{word}, as a form of {base}", word=word, base=base), senses)
@@ -155,7 +152,7 @@ def _subjective() -> None:
 
 
 def _upkeep() -> None:
-    size = wordnet.need_size()
+    size = await_result(wordnet.count_entries())
     label = tr("If each sense and each link took this many minutes to write and check")
     minutes = url.slider(label, "minutes", 5, 1, 30, width=450)
     st.write(
@@ -188,12 +185,12 @@ def _graded() -> None:
     if not (others := typed_words(typed, 12)):
         raise InputError("Type some words to compare it with.")
     pairs = [(word, other) for other in others]
-    trees = compute(
-        msg("Measuring paths in WordNet"), wordnet_senses.tree_similarities, pairs, cost=wordnet_cost
-    )
+    trees = await_result(wordnet.measure_paths(pairs))
     columns: dict[str, list] = {
         tr("word"): others,
-        tr("a synonym?"): [is_a_synonym(word, senses, other, wordnet.need_senses(other)) for other in others],
+        tr("a synonym?"): [
+            is_a_synonym(word, senses, other, await_result(wordnet.look_up_senses(other))) for other in others
+        ],
         tr("path similarity"): [tree and tree[0] for tree in trees],
     }
     st.write(

@@ -10,11 +10,11 @@ from embedcore.messages import msg, sentences
 from embedui.figures import charts
 from embedui.figures.colours import CENTRE
 from embedui.frame import url
-from embedui.frame.awaiting import compute
+from embedui.frame.awaiting import await_result
 from embedui.frame.escaping import escape, plain
 from embedui.frame.language import shown, tr
-from embedui.jobs import costs
 from embedui.queries import wordnet
+from embedui.queries.scores import score_ratings
 from embedui.widgets import markup
 from embedui.widgets.pickers import pick_vectors
 from embedui.widgets.scores import DICTIONARY_NOTE, score_text
@@ -25,7 +25,7 @@ def show_similarity() -> None:
         name = url.select(tr("Human ratings"), "ratings", intrinsic.SIMILARITY_SETS, width=200)
         choice = pick_vectors(width=300)
     everything, vectors = intrinsic.builtin_pairs(name), choice.vectors()
-    trees = wordnet.need_benchmark_paths(name)
+    trees = await_result(wordnet.measure_benchmark_paths(name))
     both = [
         (pair, tree)
         for pair, tree in zip(everything, trees, strict=True)
@@ -47,13 +47,7 @@ def show_similarity() -> None:
     }
     for i, (column, (measure, values)) in enumerate(zip(st.columns(3), measures.items(), strict=True)):
         with column:
-            score = compute(
-                msg("Scoring"),
-                _score,
-                values.tolist(),
-                ratings.tolist(),
-                cost=costs.bootstrap_cost(len(values)),
-            )
+            score = await_result(score_ratings(values, ratings))
             if reason := score["reason"]:
                 st.write(
                     tr("**{measure}**: ρ is undefined: {reason}.", measure=measure, reason=plain(reason))
@@ -89,7 +83,3 @@ def show_similarity() -> None:
     )
     is_flattered = choice.id.startswith("glosses:") and name == "simlex999"
     st.caption(shown(sentences(about, DICTIONARY_NOTE if is_flattered else None)))
-
-
-def _score(values: list[float], ratings: list[float]) -> intrinsic.Score:
-    return intrinsic.score_ratings(np.array(values), np.array(ratings), len(ratings))

@@ -1,6 +1,5 @@
 """The menu on every figure and table: save it, or add it to the report."""
 
-import hashlib
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -10,15 +9,16 @@ from urllib.parse import urlencode
 import streamlit as st
 
 from embedcore.errors import InputError
-from embedcore.maps.viewer_scene import Scene, View
+from embedcore.maps.viewer_scene import Scene
 from embedcore.messages import msg
-from embedcore.resources.cost import Cost
 from embedcore.resources.limits import MB, format_bytes
-from embedui.frame import components, language, toasts, url
-from embedui.frame.awaiting import Request, await_result
+from embedui.frame import components, toasts, url
+from embedui.frame.awaiting import await_result
 from embedui.frame.language import all_shown, shown, tr
 from embedui.frame.navigation import PAGES
 from embedui.frame.sections import NotReady
+from embedui.jobs.request import Request
+from embedui.queries.maps import print_map
 from embedui.session import page_sources
 from embedui.session.page_sources import Study
 from embedui.session.records import Record, record_of
@@ -43,19 +43,7 @@ class FigureEntry:
 
     def printing(self, view: Mapping[str, Any]) -> Request[str]:
         """The job that draws its map as an SVG."""
-        scene = self.scene or {}
-
-        @language.in_this_language
-        def draw() -> str:
-            from embedcore.maps.print_figure import map_figure  # matplotlib takes a second to import
-
-            return map_figure(scene, ".svg", self.title, View(**view), self.source, shown).decode()
-
-        digest = hashlib.sha256(repr((scene, view, self.title, self.source)).encode()).hexdigest()
-        cost = Cost(2, 100 * MB + 1000 * len(scene["words"]))
-        return Request(
-            msg("Drawing the map"), ("print", digest, language.current()), lambda job: draw(), cost
-        )
+        return print_map(self.scene or {}, self.title, view, self.source)
 
     def collected(self, link: str, request: Mapping[str, Any]) -> Figure:
         methods = [found for run in self.runs if (found := _methods(run))]
