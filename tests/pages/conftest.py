@@ -10,9 +10,11 @@ from streamlit.components.v2.component_manager import BidiComponentManager
 from streamlit.testing.v1 import AppTest
 
 from embedcore import messages
+from embedcore.tasks.settings import ClassifierSettings
 from embedui.frame.navigation import script
 from embedui.jobs.job_queue import QUEUE
 from embedui.queries import encoders
+from embedui.session import runs
 from embedui.widgets import figure_menu
 from tests import tiny_encoder
 from tests.pages import screen
@@ -197,6 +199,38 @@ def foreigner(monkeypatch):
     visitor = Visitor()
     visitor.app.session_state["language"] = "qps"
     return visitor
+
+
+def _replace_glosses(monkeypatch, sample):
+    """The pages' runs on `glosses` take this sample of it."""
+    whole = runs.need_corpus
+    monkeypatch.setattr(runs, "need_corpus", lambda name: sample if name == "glosses" else whole(name))
+    return sample
+
+
+@pytest.fixture
+def glosses_2500(monkeypatch, glosses):
+    return _replace_glosses(monkeypatch, glosses.subset(2500))
+
+
+@pytest.fixture
+def glosses_25000(monkeypatch, glosses):
+    return _replace_glosses(monkeypatch, glosses.subset(25_000))
+
+
+@pytest.fixture
+def one_epoch(monkeypatch):
+    monkeypatch.setattr(ClassifierSettings, "epochs_for", lambda *_, **__: 1)
+
+
+@pytest.fixture
+def own_run(visitor):
+    visitor.open("train", corpus="animals", method="count", run="animals:svd").click("Train")
+
+
+@pytest.fixture
+def collected_table(visitor, ask):
+    ask(visitor.open("explore", vectors="animals:count", view="neighbours", word="cat"), "neighbours")
 
 
 @pytest.fixture

@@ -3,7 +3,6 @@ import re
 import pytest
 
 import embedcore as ec
-from embedui.session import runs
 
 
 def test_compare_has_three_columns_and_lists_no_one_hot_neighbours(visitor):
@@ -21,9 +20,7 @@ def test_compare_has_three_columns_and_lists_no_one_hot_neighbours(visitor):
     assert "one-hot" in visitor.set(view="scorecard").text and visitor.rows("scorecard")[-1][1] == "undefined"
 
 
-def test_the_contest_on_a_sample(visitor, monkeypatch, glosses):
-    sample, whole = glosses.subset(25_000), runs.need_corpus
-    monkeypatch.setattr(runs, "need_corpus", lambda name: sample if name == "glosses" else whole(name))
+def test_the_contest_on_a_sample(visitor, glosses_25000):
     assert (
         "tuning needs 40"
         in visitor.open("compare", view="one_idea", trials=2, search=1, corpus="animals").notices

@@ -1,116 +1,75 @@
+"""Every view of every page. `view_checks/` says what each must show."""
+
+import importlib
+import re
+from unittest.mock import ANY
+
+import numpy as np
 import pytest
 
 from embedui.frame.navigation import PAGES
+from tests.pages import screen
+from tests.pages.view_checks.registry import ENTRIES, Shown, parameters
 
-VIEWS = {
-    "wordnet": [
-        "view=people",
-        *(f"view=failings&failing={name}" for name in ("nuance", "new", "subjective", "upkeep", "graded")),
-    ],
-    "one_hot": ["view=search", "view=lookup"],
-    "counts": [
-        "view=fill",
-        "view=assignment",
-        "view=fill&corpus=glosses&windows=5&weighting=harmonic",
-        "corpus=chinese&hide=1",
-        *(
-            f"view=weigh&stage={stage}&corpus={corpus}"
-            for stage in ("raw", "tfidf", "pmi", "ppmi", "svd")
-            for corpus in ("glosses", "banking")
-        ),
-    ],
-    "skipgram": [
-        f"view={view}&loss={loss}"
-        for view in ("objective", "batch", "check", "converge", "homework")
-        for loss in ("softmax", "negative")
-    ],
-    "models": [
-        "view=corrupt",
-        "view=subwords&run=royalty:fasttext",
-        "view=subwords&run=chinese:fasttext&apart=老学生",
-        "view=subwords&part=unseen&run=royalty:fasttext&unseen=king",
-        *(f"view=subwords&part=update&stage={stage}" for stage in (1, 2, 9, 10)),
-        "view=corrupt&corpus=chinese",
-        "view=glove&corpus=chinese",
-        *(f"view=glove&part={part}&corpus=animals" for part in ("weights", "update", "fit")),
-        "view=tree&corpus=chinese",
-        "view=tree&part=update&family=cbow&stage=5",
-        *(
-            f"view=update&model={model}&stage={stage}&centre={centre}"
-            for model, stages in (("skipgram", [1, 9]), ("cbow", range(1, 10)), ("cw", range(1, 6)))
-            for stage in stages
-            for centre in (0, 4)
-        ),
-    ],
-    "train": [
-        "view=corpus",
-        "view=own",
-        "run=animals:count",
-        "run=animals:mangled",
-        "run=chinese:cbow&snapshot=2",
-        *(f"method={method}" for method in ("onehot", "svd", "cbow", "cw")),
-        "corpus=animals&method=glove&run=animals:glove",
-        "corpus=animals&loss=hierarchical&run=animals:skipgram:loss=hierarchical",
-    ],
-    "map": [
-        "view=seeds&count=200",
-        "view=film",
-        "dims=3&method=pca",
-        "method=tsne&count=100",
-        "scope=list",
-        "scope=around&vectors=glosses:ppmi",
-        *(
-            f"method=pca&colour={colour}"
-            for colour in ("frequency", "category", "similarity", "kept", "none")
-        ),
-    ],
-    "explore": [
-        "view=search",
-        *(f"view={view}" for view in ("neighbours", "sum", "odd", "axes")),
-        "rule=3cosmul&allow=1",
-        "vectors=glosses:ppmi",
-        "vectors=chinese:skipgram",
-        *(f"view=guided&start={start}" for start in ("senses", "antonym", "fails", "bias")),
-    ],
-    "compare": [
-        *(f"view={view}" for view in ("neighbours", "maps&count=200", "scorecard", "one_idea")),
-        "corpus=animals&view=one_idea&learner=glove&pmi=1",
-        *(f"corpus=chinese&view={view}" for view in ("columns", "neighbours", "maps", "scorecard")),
-    ],
-    "contrast": [
-        "view=word",
-        "corpus=animals&other=royalty&view=word&word=cat",
-        "corpus=animals&view=periods",
-        "corpus=chinese&view=periods&measure=axis&groups=2",
-        "view=vectors&turned=chinese:svd&onto=chinese:skipgram",
-    ],
-    "context": ["by=word&colour=senses", "corpus=everyday_zh"],
-    "evaluate": [
-        "view=task&task=reviews&examples=50",
-        "view=pairs",
-        "view=analogies&rule=3cosmul",
-        "models=glosses:onehot|animals:skipgram&common=0",
-        "view=analogies&models=animals:skipgram",
-    ],
-    "files": ["view=vectors"],
-}
+for group in ("learn", "experiment", "further"):
+    pytest.register_assert_rewrite(f"tests.pages.view_checks.{group}")
+    importlib.import_module(f"tests.pages.view_checks.{group}")
+
+SWITCHES = ("view", "part", "failing", "start")  # the URL parameters that choose a view, outermost first
 MANGLED = ["-1", "1e999", "nan", "<b>x</b>", "glosses:skipgram:dim=-4", ""]
 
 
-def parameters(query):
-    return dict(item.split("=", 1) for item in query.split("&") if item)
+def unchecked_views(visitor, entry):
+    """The labels of the views that this one's switches offer, and that no entry opens."""
+    here, missing = parameters(entry.query), []
+    for switch in visitor.app.segmented_control:
+        page, _, name = switch.key.partition("#")[0].partition(".")
+        if name in SWITCHES:
+            queries = [parameters(other.query) for other in ENTRIES if other.page == page]
+            values = {q.get(name) for q in queries if name == "view" or q.get("view") == here.get("view")}
+            opened = {switch.format_func(value) if value else switch.options[0] for value in values}
+            missing += [label for label in switch.options if label not in opened]
+    return missing
 
 
-@pytest.mark.parametrize(
-    ("page", "query"), [(page, query) for page in PAGES for query in ["", *VIEWS.get(page, [])]]
-)
-def test_it_opens_on_a_live_example(visitor, page, query):
-    visitor.open(page, **parameters(query))
-    assert visitor.app.title[0].value == PAGES[page].title
+def assert_nothing_is_empty(shown):
+    for data in shown.visitor.components:
+        for table in re.findall(r"<table.*?</table>", data.get("html", "")):
+            assert set(re.findall(r"<td[^>]*>(.*?)</td>", table)) - {"–"}, data["name"]
+    for name, traces in shown.charts.items():
+        numbers = [np.asarray(trace[axis]) for trace in traces for axis in "xy"]
+        assert numbers and all(values.size for values in numbers), name
+        assert all(np.isfinite(values).all() for values in numbers if values.dtype.kind == "f"), name
+    assert all(scene["words"] for scene in shown.scenes)
+    assert not [text for text in screen.all_words(shown.visitor) if re.search(r"\b(nan|NaN|inf)\b", text)]
+
+
+def test_every_page_has_an_entry():
+    assert {entry.page for entry in ENTRIES} == set(PAGES)
+
+
+@pytest.mark.parametrize("entry", ENTRIES, ids=lambda entry: f"{entry.page}?{entry.query}")
+def test_the_view_shows_what_it_must(visitor, entry, request):
+    for name in entry.fixtures:
+        request.getfixturevalue(name)
+    shown = Shown(visitor.open(entry.page, **parameters(entry.query)), entry.query, request.getfixturevalue)
+    assert visitor.app.title[0].value == PAGES[entry.page].title
     assert visitor.errors == ""
-    assert visitor.components or visitor.app.get("plotly_chart") or "working years" in visitor.text
-    assert " nan" not in visitor.text.lower()
+    assert len(visitor.app.info) == bool(entry.notice) and entry.notice in visitor.notices, visitor.notices
+    assert shown.figures == [ANY if name == "*" else name for name in entry.figures]
+    assert not unchecked_views(visitor, entry), "each view needs an entry in view_checks/"
     assert not visitor.ill_written_numbers
+    assert_nothing_is_empty(shown)
+    entry.check(shown)
+
+
+def test_a_view_without_an_entry_is_found(visitor, monkeypatch):
+    others = [
+        entry for entry in ENTRIES if "part=weights" not in entry.query and "view=cost" not in entry.query
+    ]
+    monkeypatch.setitem(globals(), "ENTRIES", others)
+    entry = next(entry for entry in others if entry.query == "view=glove&corpus=chinese")
+    assert unchecked_views(visitor.open("models", **parameters(entry.query)), entry) == ["Cost", "Weights"]
 
 
 @pytest.mark.parametrize("page", PAGES)
@@ -128,7 +87,7 @@ def test_a_mangled_link_falls_back_to_defaults(visitor, page):
 
 
 @pytest.mark.parametrize(
-    ("page", "query"), [(page, query) for page in PAGES for query in ["", *VIEWS.get(page, [])]]
+    ("page", "query"), [(entry.page, entry.query) for entry in ENTRIES if not entry.fixtures]
 )
 def test_no_text_escapes_translation(foreigner, page, query):
     assert not foreigner.open(page, **parameters(query)).untranslated

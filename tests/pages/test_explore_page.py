@@ -6,7 +6,7 @@ import pytest
 
 import embedcore as ec
 from embedui.session.session_workspace import SessionWorkspace
-from tests.pages.test_every_page import parameters
+from tests.pages.view_checks.registry import parameters
 
 VIEWS = [
     *({"view": view} for view in ("analogy", "neighbours", "sum", "odd", "axes")),

@@ -3,18 +3,15 @@ import re
 import pytest
 
 import embedcore as ec
-from embedui.session import runs
 from embedui.session.session_workspace import SessionWorkspace
-from tests.pages.test_every_page import parameters
+from tests.pages.view_checks.registry import parameters
 
 
 def test_only_models_with_positions_notice_a_shuffle(visitor):
     assert [row[-1] for row in visitor.open("models").rows("shuffled")] == ["no", "no", "yes", "yes", "yes"]
 
 
-def test_the_slow_experiments_on_a_sample(visitor, foreigner, monkeypatch, glosses):
-    sample, whole = glosses.subset(25_000), runs.need_corpus
-    monkeypatch.setattr(runs, "need_corpus", lambda name: sample if name == "glosses" else whole(name))
+def test_the_slow_experiments_on_a_sample(visitor, foreigner, glosses_25000):
     measures = visitor.open("models", view="order", word="water").rows("measures")
     assert 0.25 < float(measures[0][1]) <= 1 and len(measures) == 4
     for name, *_, interval in measures:

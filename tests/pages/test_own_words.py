@@ -8,8 +8,8 @@ import embedcore as ec
 from embedcore.text.word_lists import function_words
 from embedcore.trace.lesson import MAX_TOKENS
 from embedui.frame.navigation import PAGES
-from tests.pages.test_every_page import parameters
 from tests.pages.test_workspace import data  # noqa: F401
+from tests.pages.view_checks.registry import parameters
 
 MILL = """The miller opened the sluice at dawn. Water ran over the wheel. The wheel turned the heavy stones.
 His daughter carried sacks of wheat. The stones ground the wheat into flour. A baker came for the flour.

@@ -7,14 +7,8 @@ from embedcore.errors import InputError
 from embedcore.tasks.builtin import REVIEWS
 from embedcore.tasks.settings import ClassifierSettings
 from embedcore.text.labelled import load_labelled
-from embedui.session import runs
 
-
-@pytest.fixture(autouse=True)
-def small_glosses(monkeypatch, glosses):
-    """The pages' runs on `glosses` take a sample of it."""
-    sample, whole = glosses.subset(2500), runs.need_corpus
-    monkeypatch.setattr(runs, "need_corpus", lambda name: sample if name == "glosses" else whole(name))
+pytestmark = pytest.mark.usefixtures("glosses_2500")
 
 
 @pytest.mark.parametrize(
@@ -66,8 +60,7 @@ def test_vectors_of_another_language_are_no_start(visitor):
 
 
 @pytest.mark.parametrize(("view", "expected"), [("transfer", "over 2 seeds"), ("multitask", "take turns")])
-def test_the_views_of_many_runs(visitor, foreigner, view, expected, monkeypatch):
-    monkeypatch.setattr(ClassifierSettings, "epochs_for", lambda *_, **__: 1)
+def test_the_views_of_many_runs(visitor, foreigner, view, expected, one_epoch):
     visitor.open("tasks", view=view, data="review_topics", seeds="2")
     assert not visitor.errors and expected in visitor.text and not visitor.ill_written_numbers
     assert "only the distinctions" not in visitor.text  # the reviews cover too few of WordSim's pairs
