@@ -6,8 +6,7 @@ from pathlib import Path
 
 import streamlit as st
 
-from embedui.frame import access, awaiting, language, toasts, url
-from embedui.frame.fixed_parts import fixed_part
+from embedui.frame import access, awaiting, language, streamlit_internals, toasts, url
 from embedui.frame.language import shown, tr
 from embedui.frame.navigation import PAGES, link
 from embedui.frame.rerun_queue import RERUN_QUEUE
@@ -25,11 +24,11 @@ KEYS = (Path(__file__).parent / "frame" / "keys.js").read_text("utf-8")
 @contextlib.contextmanager
 def page(name: str) -> Iterator[None]:
     with RERUN_QUEUE.taken():
-        yield from _around(name)
+        yield from _draw_frame(name)
 
 
-def _around(name: str) -> Iterator[None]:
-    language.read_address(url.went_back())
+def _draw_frame(name: str) -> Iterator[None]:
+    language.read_address(streamlit_internals.went_back())
     about = PAGES[name]
     title = shown(about.title) if name == "home" else tr("{page} · Word Vector Lab", page=about.title)
     st.set_page_config(title, "🧭", layout="wide", initial_sidebar_state=200)
@@ -74,7 +73,8 @@ def _links() -> None:
 
 def _sidebar() -> None:
     with st.sidebar:
-        fixed_part(("pages", url.page(), *language.link_parameters()), _links)
+        key = (url.page(), language.current(), *language.link_parameters())
+        streamlit_internals.fixed_part(key, _links)
         with st.container(gap="xsmall"):
             guide.sidebar_controls()
             sidebar.show_language_switch()

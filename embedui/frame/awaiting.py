@@ -6,8 +6,6 @@ from functools import partial
 from typing import Any, TypeVar
 
 import streamlit as st
-from streamlit import runtime
-from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from embedcore.errors import InputError
 from embedcore.messages import msg
@@ -16,6 +14,7 @@ from embedui.frame.escaping import plain
 from embedui.frame.language import tr
 from embedui.frame.rerun_queue import RERUN_QUEUE
 from embedui.frame.sections import NotReady
+from embedui.frame.streamlit_internals import is_connected, session_id
 from embedui.jobs.job_queue import QUEUE, Job
 from embedui.jobs.request import Request
 
@@ -35,27 +34,12 @@ def _tab_state() -> _TabState:
     return tab_state.get_or_create("waiting", _TabState)
 
 
-def session_id() -> str:
-    context = get_script_run_ctx()
-    return context.session_id if context else "server"
-
-
-def is_connected(session: str) -> bool:
-    return runtime.exists() and bool(runtime.get_instance().is_active_session(session))
-
-
 def begin_page() -> None:
     _tab_state().asked.clear()
 
 
 def end_page() -> None:
     QUEUE.leave_all_but(_tab_state().asked, session_id())
-
-
-def stop_timers() -> None:
-    """Before `st.switch_page`: a tick still on its way names the old page, and would blank the new one."""
-    if context := get_script_run_ctx():
-        context.fragment_storage.clear()
 
 
 def submit(request: Request[T], lasting: bool = False) -> Job:

@@ -10,12 +10,10 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 from threading import Condition, Timer
 
-from streamlit import runtime
-from streamlit.runtime.memory_media_file_storage import _calculate_file_id
-
 from embedcore.messages import msg
 from embedcore.resources.cost import NEGLIGIBLE, Cost
 from embedcore.resources.limits import MB, limits
+from embedui.frame.streamlit_internals import hold_file, release_file
 from embedui.jobs.job_queue import QUEUE, Job
 
 MIME = "application/octet-stream"
@@ -88,14 +86,11 @@ def _make(key: Hashable, download: Download, job: Job) -> Callable[[], bytes]:
 
 
 def _hold(key: Hashable, download: Download, data: bytes) -> bytes:
-    """Streamlit keeps a file that a session refers to, so the click stands in as one."""
+    """Keep the file for HOLD_SECONDS after this click."""
     click = secrets.token_hex()
     with _changed:
         _held.setdefault(key, _Held(download, data)).clicks.add(click)
-    if runtime.exists():
-        files = runtime.get_instance().media_file_mgr
-        with files._lock:
-            files._files_by_session_and_coord[click]["file"] = _calculate_file_id(data, MIME, download.name)
+    hold_file(click, data, MIME, download.name)
     timer = Timer(HOLD_SECONDS, _release, (key, click))
     timer.daemon = True
     timer.start()
@@ -103,11 +98,7 @@ def _hold(key: Hashable, download: Download, data: bytes) -> bytes:
 
 
 def _release(key: Hashable, click: str) -> None:
-    if runtime.exists():
-        files = runtime.get_instance().media_file_mgr
-        files.clear_session_refs(click)
-        files.remove_orphaned_files()  # marks it
-        files.remove_orphaned_files()
+    release_file(click)
     with _changed:
         _held[key].clicks.remove(click)
         if not _held[key].clicks:

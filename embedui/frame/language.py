@@ -5,11 +5,11 @@ from contextvars import ContextVar
 from typing import Any, TypeVar
 
 import streamlit as st
-from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from embedcore import messages
 from embedcore.messages import Message
 from embedui.frame import tab_state
+from embedui.frame.streamlit_internals import in_script
 
 T = TypeVar("T")
 DEFAULT = "en"
@@ -19,7 +19,7 @@ _outside_script: ContextVar[str] = ContextVar("language", default=DEFAULT)
 
 
 def current() -> str:
-    if get_script_run_ctx(suppress_warning=True) is None:
+    if not in_script():
         return _outside_script.get()
     return tab_state.get_or_create("language", _browser_language)
 

@@ -4,9 +4,9 @@ from collections.abc import Callable
 from typing import Any, NamedTuple
 
 import streamlit as st
-from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from embedui.frame import sections
+from embedui.frame.streamlit_internals import in_script
 
 _KEY = "page-runs"
 _STUDY = "page-study"
@@ -39,5 +39,5 @@ def vector_ids() -> list[str]:
 
 
 def add_vectors(run: str) -> None:
-    if get_script_run_ctx(suppress_warning=True) and run not in vector_ids():
+    if in_script() and run not in vector_ids():
         st.session_state[_KEY] = [*vector_ids(), run]

@@ -10,8 +10,8 @@ from embedcore.messages import msg, sentences
 from embedcore.record.metadata import CorpusMetadata, RunMetadata
 from embedcore.vectors.vectors import Vectors
 from embedcore.workspace.base import Workspace
-from embedui.frame import awaiting
 from embedui.frame.awaiting import Request
+from embedui.frame.streamlit_internals import session_id
 from embedui.jobs.job_queue import QUEUE, Job
 
 RunState = Literal["finished", "under way", "interrupted", "seen"]  # not translated
@@ -87,7 +87,7 @@ def stop(workspace: Workspace, run: str) -> None:
         key = held.request.key
         if not any(other.request.key == key for other in _of(workspace).values()):
             QUEUE.leave(key, _watcher(workspace))
-        QUEUE.leave(key, awaiting.session_id())
+        QUEUE.leave(key, session_id())
 
 
 def cancel(workspace: Workspace, key: str) -> None:

@@ -8,8 +8,6 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
-from streamlit.logger import get_logger
-
 from embedcore.datasets import downloads
 from embedcore.datasets.catalogue import CATALOGUE, catalogue_corpus
 from embedcore.errors import InputError, unknown_choice
@@ -32,6 +30,7 @@ from embedcore.vectors.vectors import Vectors
 from embedcore.workspace.item import Item
 from embedcore.workspace.run_spec import RunSpec
 from embedui.frame.awaiting import await_result
+from embedui.frame.streamlit_internals import server_log
 from embedui.jobs import costs, disk_cache
 from embedui.jobs.job_queue import Job
 from embedui.jobs.request import Request, job
@@ -227,7 +226,7 @@ def run_request(plan: Plan) -> Request[Vectors]:
             return stored
         require_within_limits(plan)
         if plan.is_predictive:
-            get_logger(__name__).info("Training run %s: %s", plan.key, plan.method)
+            server_log(__name__).info("Training run %s: %s", plan.key, plan.method)
         job.report(0, msg("preparing the model") if plan.is_predictive else msg("computing the matrix"))
         # Others with the same text share the result and any refusal, so neither may hold this one's name.
         nameless = plan if is_public else replace(plan, corpus=renamed(plan.corpus, msg("this corpus")))

@@ -22,7 +22,7 @@ from embedcore.workspace.item import Item
 from embedcore.workspace.lookup import is_key, new_key, workspace_of
 from embedcore.workspace.run_spec import dependencies_of
 from embedui.frame import components, drafts, tab_state, url
-from embedui.frame.awaiting import session_id
+from embedui.frame.streamlit_internals import session_id
 from embedui.jobs.job_queue import QUEUE
 from embedui.session import run_manager
 

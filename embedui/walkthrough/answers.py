@@ -1,4 +1,7 @@
-"""The kinds of answer, as Markdown. Stops files name them as these functions are named."""
+"""The kinds of answer that a stop can ask for. Each is computed when shown, and returns Markdown.
+
+Stops files refer to these functions and their parameters by name, so those names are released.
+"""
 
 from collections.abc import Callable, Sequence
 
@@ -76,7 +79,7 @@ CONTEXT_KINDS = (senses_told, between_uses, in_two_sentences)
 
 
 def _models(vectors: str | Sequence[str]) -> dict[str, Vectors]:
-    """One recipe or several, by label."""
+    """The vectors of one run or several, by label."""
     choices = [VectorsRef(name) for name in ([vectors] if isinstance(vectors, str) else vectors)]
     if not choices:
         raise InputError("The answer names no vectors.")

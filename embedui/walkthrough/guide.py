@@ -8,10 +8,11 @@ import streamlit as st
 
 from embedcore.errors import InputError, unknown_choice
 from embedcore.messages import msg, msg_n, sentences
-from embedui.frame import awaiting, url
+from embedui.frame import url
 from embedui.frame.language import shown, tr
 from embedui.frame.navigation import script
 from embedui.frame.sections import section
+from embedui.frame.streamlit_internals import stop_timers
 from embedui.walkthrough.stops import LECTURES, Stop, load_stops
 
 PRESENTER_STYLE = Path(__file__).with_name("presenter.css")
@@ -22,7 +23,7 @@ def go_to(number: int, lecture: int = 1) -> None:
     """Open a stop's page in its prepared state."""
     stop = load_stops(lecture)[number - 1]
     place = {"lecture": None if lecture == 1 else lecture, "stop": number}
-    awaiting.stop_timers()
+    stop_timers()
     st.switch_page(script(stop.page), query_params=url.prepare(stop.page, stop.state | place))
 
 

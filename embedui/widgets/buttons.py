@@ -1,7 +1,4 @@
-"""Buttons that commit a form or download a file.
-
-A callback would act on the values of the run before, and so miss text that was typed just ahead of the click.
-"""
+"""Buttons that commit a form or download a file."""
 
 from collections.abc import Callable
 from functools import partial
@@ -10,10 +7,10 @@ from typing import Any, TypeVar
 import streamlit as st
 
 from embedcore.errors import InputError
-from embedui.frame.awaiting import session_id
 from embedui.frame.downloads import MIME, Download, make_file
 from embedui.frame.escaping import plain
 from embedui.frame.sections import section
+from embedui.frame.streamlit_internals import session_id
 
 T = TypeVar("T")
 
@@ -29,7 +26,8 @@ def commit_button(
 ) -> T:
     """Draws the button and returns `prepare()`. After a click, that goes to `act` and `redraw` follows.
 
-    A click outlasts the wait for slow preparation, unless the `inputs` change meanwhile.
+    A callback would see the previous run's values, and miss text typed just before the click. A click
+    outlasts the wait for slow preparation, unless the `inputs` change meanwhile.
     """
     clicked, asked = f"{key}-clicked", f"{key}-asked"
     state = st.session_state

@@ -95,7 +95,7 @@ def map_or_pca(
 ) -> tuple[Projection, Scene]:
     """The map and its scene; until UMAP or t-SNE is ready, PCA, labelled as such.
 
-    A `brief` title says nothing of the axes, as for a map that will be turned.
+    A `brief` title says nothing of the axes, as for a map that will be rotated.
     """
     try:
         projection, ready = await_result(compute_map(vectors, rows, layout)), True

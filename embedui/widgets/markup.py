@@ -1,6 +1,6 @@
-"""Shows figures and tables. Our own redraw in place and report clicks, and all have the menu that saves them.
+"""Figures and tables, each with the menu that saves it. HTML and SVG redraw in place and report clicks.
 
-A `title` heads a saved figure and names its file. `runs` and `legend` are as `menu.describe` takes them.
+A `title` heads a saved figure and names its file. For `runs` and `legend`, see `figure_menu.register`.
 """
 
 from collections.abc import Callable, Mapping, Sequence
@@ -49,7 +49,7 @@ def show(
     runs: Sequence[str] | None = None,
     legend: Mapping[str, str] | None = None,
 ) -> None:
-    """Draw trusted markup, in which users' words have been through `literal.escape`.
+    """Draw trusted markup, in which users' words have been through `escaping.escape`.
 
     A click on an element with `data-pick` passes its value to `on_pick`. Hovering over one with `data-hint`
     writes that into the element of class `wv-hint`.
@@ -83,7 +83,7 @@ def table(
 def neighbour_table(
     neighbours: Sequence[tuple[str, float]], key: str, on_pick: OnPick = None, word: str = "", **style: Any
 ) -> None:
-    """`word` is whose they are, for the title."""
+    """The nearest neighbours of `word`, which the title names."""
     if not neighbours:
         st.info(tr("Every other word ties, at a cosine of exactly 0, so there are no nearest words to list."))
         return

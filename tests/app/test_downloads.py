@@ -15,7 +15,7 @@ import embedcore as ec
 from embedcore.io.source import Upload
 from embedcore.resources.limits import MB, PROFILES
 from embedcore.vectors.origin import Origin
-from embedui.frame import downloads
+from embedui.frame import downloads, streamlit_internals
 from embedui.frame.downloads import MIME, Download, file_cost, make_file
 from embedui.jobs.job_queue import JobQueue
 from embedui.widgets.exports import FORMATS, vector_file
@@ -42,7 +42,7 @@ def server(monkeypatch):
             timers.pop()()
 
     monkeypatch.setattr(
-        downloads, "runtime", SimpleNamespace(exists=lambda: True, get_instance=lambda: instance)
+        streamlit_internals, "runtime", SimpleNamespace(exists=lambda: True, get_instance=lambda: instance)
     )
     monkeypatch.setattr(downloads, "Timer", timer)
     monkeypatch.setattr(downloads, "QUEUE", JobQueue())

@@ -21,7 +21,6 @@ from embedui.frame.url.address import (
     replaced_texts,
     reset,
     typed_texts,
-    went_back,
 )
 from embedui.frame.url.widgets import (
     multiselect,
@@ -65,5 +64,4 @@ __all__ = [
     "text",
     "toggle",
     "typed_texts",
-    "went_back",
 ]

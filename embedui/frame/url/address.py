@@ -10,9 +10,9 @@ from dataclasses import dataclass, field
 from typing import Any, Literal, TypeVar
 
 import streamlit as st
-from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from embedui.frame import drafts, language, tab_state
+from embedui.frame.streamlit_internals import went_back
 
 T = TypeVar("T")
 Number = TypeVar("Number", int, float)
@@ -107,12 +107,6 @@ def prepare(page: str, values: Mapping[str, object]) -> dict[str, str]:
     state.page, state.chosen[page], state.held = page, carried, {}
     put(**values)
     return parameters() | language.link_parameters()
-
-
-def went_back() -> bool:
-    """Whether Back or Forward began this run. Its URL is then no echo, however recently it was ours."""
-    context = get_script_run_ctx()
-    return context is not None and context.is_history_navigation
 
 
 def read_address(page: str) -> Literal["bare", "link"] | None:

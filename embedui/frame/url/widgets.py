@@ -5,13 +5,13 @@ from collections.abc import Callable, Iterable, Mapping
 from typing import Any, TypeVar
 
 import streamlit as st
-from streamlit.delta_generator_singletons import get_last_dg_added_to_context_stack
 
 from embedcore.errors import InputError
 from embedcore.messages import msg
 from embedui.frame import drafts, language, lazy_containers
 from embedui.frame.escaping import plain
 from embedui.frame.language import shown, tr
+from embedui.frame.streamlit_internals import in_popover
 from embedui.frame.url.address import (
     MAX_IN_LINK,
     MAX_TEXT,
@@ -28,11 +28,6 @@ from embedui.frame.url.address import (
 T = TypeVar("T")
 
 
-def _in_popover() -> bool:
-    block = get_last_dg_added_to_context_stack()
-    return block is not None and "popover" in block._ancestor_block_types
-
-
 def _key(name: str, value: object, labels: Mapping[Any, str] | None) -> str:
     """The widget's key, renewed whenever the old widget would report a stale value as a change.
 
@@ -42,7 +37,7 @@ def _key(name: str, value: object, labels: Mapping[Any, str] | None) -> str:
     state = url_state()
     first = language.widget_key(f"{state.page}.{name}")
     key = state.renewed.get(first, first)
-    is_stale = _in_popover() and st.session_state.get(key, value) != value
+    is_stale = in_popover() and st.session_state.get(key, value) != value
     if labels:
         before, state.labels[first] = state.labels.get(first, labels), labels
         chosen = value if isinstance(value, list) else [value]

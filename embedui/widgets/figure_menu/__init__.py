@@ -32,7 +32,7 @@ MAX_SVG_BYTES = 8 * MB
 
 @dataclass(frozen=True)
 class FigureEntry:
-    """The server's part of a figure. The browser draws any that is neither a table nor a map."""
+    """What the server needs to save a figure. The browser draws any that is neither a table nor a map."""
 
     title: str
     source: str
@@ -88,7 +88,7 @@ KEY = "figure-menu"
 
 @dataclass(frozen=True)
 class _PendingAction:
-    """A request, with the figure as it was when that was made."""
+    """A request from the menu, with the figure as it was at that moment."""
 
     request: Mapping[str, Any]
     offer: FigureEntry
@@ -149,7 +149,7 @@ def register(
 
 
 def _link() -> str:
-    """Never a bare page, which would open on whatever corpus is current by then."""
+    """A link to this page. It is never bare, as that would open on whatever corpus is current by then."""
     short = {name: value for name, value in url.page_parameters().items() if len(value) <= url.MAX_IN_LINK}
     path = "" if _menu_state().name == "home" else _menu_state().name
     return f"{path}?{urlencode(short or {'from': 'report'}, safe=':,')}"
