@@ -1,4 +1,4 @@
-"""Real inputs to sweep the sentences over. Each is built once."""
+"""Real inputs to sweep the captions over. Each is built once."""
 
 from functools import cache
 

@@ -42,7 +42,7 @@ def test_a_cosine_is_said_to_lie_outside_only_if_it_does():
 
 
 @pytest.mark.parametrize(("before", "words"), [(0.8, 100), (0.1, 100), (0.1, 12)])
-def test_the_turn_is_described_by_its_numbers(before, words):
+def test_the_rotation_is_described_by_its_numbers(before, words):
     found = SimpleNamespace(
         rows=range(words), turn=np.eye(8), before=np.array([before]), after=np.array([0.801])
     )

@@ -25,7 +25,7 @@ def runs(request):
     return [train_bilingual(pairs, replace(settings, loss=loss)) for loss in ("margin", "plain")]
 
 
-def test_the_fate_of_the_vectors_follows_their_length(runs):
+def test_collapse_is_judged_by_the_mean_norm(runs):
     start, (margin, plain) = runs[0].curve[0].norm, (run.curve[-1].norm for run in runs)
     text = says.about_plain_loss(start, plain)
     assert ("collapsed" in text) == (plain < start / 10)
@@ -60,7 +60,7 @@ def test_a_word_has_one_nearest_translation_only_without_a_tie(runs):
     assert says.about_translation("word", [], 3) is None
 
 
-def test_places_are_those_of_a_sort(runs):
+def test_ranks_are_those_of_a_sort(runs):
     for cosines in (run.cosines for run in runs):
         for i, row in enumerate(cosines):
             first, last = (stats.rankdata(-row, method)[i] for method in ("min", "max"))

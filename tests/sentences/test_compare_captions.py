@@ -23,7 +23,7 @@ def unit_of(vectors, rows):
     return matrix / np.linalg.norm(matrix, axis=1, keepdims=True).clip(1e-30)
 
 
-def test_the_heatmaps_sentence_is_true_of_its_cosines(run):
+def test_the_heatmaps_caption_is_true_of_its_cosines(run):
     rng, seen = np.random.default_rng(0), set()
     claims = ["only that words differ", "Every pair", "are high", "Standing near", "pairs tie", "up to"]
     for corpus, method in itertools.product(CORPORA, ["onehot", *METHODS]):
@@ -138,7 +138,7 @@ def trial(method, noise, seed, tuning=0.0):
         (30, 30, "Chance could explain that gap."),
     ],
 )
-def test_the_contest_names_a_winner_only_beyond_chance(counts, skipgram, verdict):
+def test_the_tuning_search_names_a_winner_only_beyond_chance(counts, skipgram, verdict):
     textbook = [trial("svd", 40, 0), trial("skipgram", 40, 0)]
     tuned = [trial("svd", counts, 1, tuning=1), trial("skipgram", skipgram, 2, tuning=1)]
     before, after = captions.about_tuned_models(compare_trials(textbook + tuned)).split("With :green")
@@ -148,6 +148,6 @@ def test_the_contest_names_a_winner_only_beyond_chance(counts, skipgram, verdict
     assert "No trial beat" in captions.about_tuned_models(compare_trials(textbook))
 
 
-def test_one_map_is_not_said_to_be_turned():
+def test_one_map_is_not_said_to_be_aligned():
     assert "nothing to compare" in captions.about_alignment(50, ["a"])
     assert "to fit that of b " in captions.about_alignment(50, ["b", "a"])

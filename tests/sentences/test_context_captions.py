@@ -11,7 +11,7 @@ from embedui.views.context import captions as say
 COSINES = (-0.2, 0.3, 0.304, 0.5, 0.504, 0.8, 1.0)
 
 
-def test_a_pairs_sentence_follows_the_numbers_that_it_shows():
+def test_a_pairs_caption_follows_the_numbers_that_it_shows():
     for first, last in itertools.product(COSINES, repeat=2):
         said, (a, b) = say.about_pair(first, last, (0.3, 0.5)), (round(first, 2), round(last, 2))
         assert ["falls" in said, "rises" in said, "as in the input" in said] == [b < a, b > a, a == b]

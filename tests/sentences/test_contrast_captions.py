@@ -35,7 +35,7 @@ def test_the_largest_shift_may_be_chance():
     assert "is not among them" in say.about_ranking(100, 3, "otter", 0.2)
 
 
-def test_the_least_p_is_that_of_all_possible_deals():
+def test_the_least_p_is_that_of_all_possible_permutations():
     for first, second in itertools.product(range(1, 6), repeat=2):
         deals = [frozenset(hand) for hand in itertools.combinations(range(first + second), first)]
         least = 1 / len({frozenset([hand, frozenset(range(first + second)) - hand]) for hand in deals})
@@ -45,7 +45,7 @@ def test_the_least_p_is_that_of_all_possible_deals():
     assert limitations.about_few_units(10, 5000) is None
 
 
-def test_a_course_claims_a_gap_only_between_intervals_that_have_one():
+def test_a_trend_claims_a_gap_only_between_intervals_that_have_one():
     random, seen = np.random.default_rng(0), set()
     for _ in range(300):
         values, reach = random.normal(size=3), random.choice([0.1, 0.5, 2, np.nan], 3)

@@ -61,7 +61,7 @@ def cosines(matrix, row):
     return unit @ unit[row]
 
 
-def test_coffee_meets_the_less_often_than_chance(glosses):
+def test_coffee_occurs_near_the_less_often_than_chance(glosses):
     table = CountTable.of(glosses, CountOptions())
     text = captions.about_pmi_ratio(table, table.raw.row("coffee"), table.raw.row("the"), 0.75)
     assert "only **0.465 times** as often as chance" in text
@@ -120,7 +120,7 @@ def test_a_large_count_is_written_in_full():
     assert captions.about_count("a", "b", np.ones(35_506, int), CountOptions()).endswith("= **35,506**")
 
 
-def test_the_company_and_the_corner(cases):
+def test_the_contexts_and_the_submatrix(cases):
     for table, counts, rows in cases:
         for row in rows:
             text, contexts = (

@@ -222,7 +222,7 @@ def test_the_cases_with_no_result():
     assert "only one group" in captions.about_sense_clusters(np.ones((3, 3)), 3)
 
 
-def test_stand_ins_are_known_and_point_different_ways(sample):
+def test_fallback_words_are_known_and_point_different_ways(sample):
     words = examples.fallback_words(sample.vectors, ["unheard-of", sample.words[-1]])
     unit = sample.unit[[sample.words.index(word) for word in words]]
     assert words[0] == sample.words[-1] and len(words) >= 6

@@ -21,7 +21,7 @@ def distances_of(points):
 
 @pytest.mark.parametrize("corpus", ["animals", "chinese", "reviews_zh"])
 @pytest.mark.parametrize("method", ["count", "tfidf", "svd", "skipgram"])
-def test_trust_is_true_of_the_map(run, corpus, method):
+def test_trustworthiness_is_true_of_the_map(run, corpus, method):
     vectors = run(corpus, method)
     for limit in (3, 4, 9, 80):
         projection = ec.project(vectors, "pca", limit)
@@ -54,7 +54,7 @@ def test_trust_is_true_of_the_map(run, corpus, method):
                     assert (cosines[place] > cosines[place, stranger] - 1e-6).sum() > 3 * k
 
 
-def test_a_map_of_unrelated_words_owns_up_to_its_ties():
+def test_a_map_of_unrelated_words_reports_its_ties():
     vectors = ec.Vectors(list("abcdefg"), np.vstack([np.eye(6), np.ones(6)]))
     projection = ec.project(vectors, "pca", 6)
     said = captions.about_trustworthiness(map_quality(vectors, projection), projection.words, None)
@@ -83,7 +83,7 @@ def test_the_table_claims_no_more_than_was_searched(chosen_by):
     assert "all 3,000" in whole and "may be nearer" not in whole
 
 
-def test_a_film_counts_the_words_that_it_lacks():
+def test_an_animation_counts_the_words_that_it_lacks():
     assert captions.about_missing_snapshots(20, 20, 2000) == ""
     assert captions.about_missing_snapshots(20, 21, 2000).startswith("1 chosen word is not in the film")
     assert captions.about_missing_snapshots(2000, 5000, 2000).startswith("3,000 chosen words are not")

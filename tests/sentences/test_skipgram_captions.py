@@ -187,7 +187,7 @@ def test_no_stage_writes_a_number_badly_or_a_plural_for_one(steps):
         assert not re.search(r"-0\.0+(?![\d{])|e\+0\d|\bnan\b|\binf\b|\b1 (such pairs|dimensions|are)", text)
 
 
-def test_the_floor_and_a_words_own_pairs_follow_the_text(lessons, claims):
+def test_the_lower_bound_and_a_words_own_pairs_follow_the_text(lessons, claims):
     for lesson in lessons:
         pairs = [tuple(lesson.corpus.tokens[list(pair)]) for pair in lesson.pairs]
         objective = Objective(lesson.corpus, lesson.settings.window)

@@ -11,13 +11,13 @@ from embedcore.tasks.parallel import rank_bounds, retrieved
 from embedui.figures.numbers import number, same_as_shown
 from embedui.frame.escaping import quoted
 
-COLLAPSE_RATIO = 0.1  # of the length at the start
+COLLAPSE_RATIO = 0.1  # final mean norm over initial mean norm
 RARE_COUNT = 10
 SHORTLIST = 5
 
 
 def about_plain_loss(start: float, end: float) -> str:
-    """From the mean length of the word vectors."""
+    """`start` and `end` are the word vectors' mean norm."""
     if end < COLLAPSE_RATIO * start:
         fate = msg("They have all but collapsed.")
     elif same_as_shown(start, end, 2):
@@ -45,7 +45,7 @@ def about_margin_loss(margin: float, start: float, end: float) -> str:
 
 
 def about_two_losses(margin: np.ndarray, plain: np.ndarray) -> str | None:
-    """From `translation.retrieved`, under each loss."""
+    """Each array says which held-out sentences retrieve their translation under that loss."""
     if not len(margin):
         return None
     gap = accuracy_difference(margin, plain)
@@ -143,7 +143,7 @@ def about_retrieval(cosines: np.ndarray) -> str:
 
 
 def about_mixing(languages: np.ndarray, nearest: np.ndarray, dim: int) -> str:
-    """From the language, 0 or 1, of each word on the map, and of the nearest of the others to it."""
+    """The arrays hold the language, 0 or 1, of each mapped word and of its nearest neighbour."""
     across, total, second = int((languages != nearest).sum()), len(languages), int(languages.sum())
     chance = 2 * second * (total - second) / (total * (total - 1))
     low, high = wilson(across, total)

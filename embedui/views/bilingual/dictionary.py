@@ -1,4 +1,4 @@
-"""Two languages trained apart, and joined by one turn that is fitted to a dictionary."""
+"""Two languages trained separately, and aligned by a rotation fitted to a dictionary."""
 
 from functools import cache
 
@@ -24,7 +24,7 @@ from embedui.queries.bilingual import fit_dictionary
 from embedui.queries.tasks import fit_bilingual
 from embedui.session import runs
 from embedui.session.vectors_ref import VectorsRef
-from embedui.views.bilingual import captions as says
+from embedui.views.bilingual import captions
 from embedui.widgets import markup, uploads
 from embedui.widgets.markup import long_table
 from embedui.widgets.pickers import select_fitted, vector_options
@@ -39,8 +39,8 @@ def show_dictionary(pairs: Parallel, settings: AlignSettings) -> None:
     with st.container(horizontal=True, vertical_alignment="bottom"):
         lists = DICTIONARIES | uploads.stored_options(KIND, [url.get(KIND)])
         own = [name for name in lists if name not in DICTIONARIES]
-        usual = PAIRS[pairs.name].dictionary if pairs.name in PAIRS else next(iter(own), None)
-        name = select_fitted(tr("Dictionary"), KIND, lists, usual, 270)
+        default = PAIRS[pairs.name].dictionary if pairs.name in PAIRS else next(iter(own), None)
+        name = select_fitted(tr("Dictionary"), KIND, lists, default, 270)
         with st.popover(tr("Upload a dictionary"), icon=":material/upload:"):
             files = uploads.pick_files(
                 tr("A word and its translation on each line"), uploads.picker_key(KIND)
@@ -48,15 +48,15 @@ def show_dictionary(pairs: Parallel, settings: AlignSettings) -> None:
         chosen = _pick_vectors()
         word = url.text(tr("Translate"), "asked", placeholder=tr("any word"), width=200)
     identity, dictionary = _dictionary(name, files)
-    source, target = (choice.vectors() for choice in chosen) if chosen else _train_monolingual(pairs)
+    source, target = (ref.vectors() for ref in chosen) if chosen else _train_monolingual(pairs)
     trained = None if chosen else await_result(fit_bilingual(pairs, settings))
     joint = [trained.source, trained.target] if trained else []
     found = await_result(fit_dictionary(source, target, dictionary, joint, identity))
     left, right = st.columns(2, gap="large")
     with left:
         _precision_table(found)
-        st.write(shown(says.about_dictionary_scores(found)))
-        st.caption(shown(says.about_holding_out(found, len(dictionary))))
+        st.write(shown(captions.about_dictionary_scores(found)))
+        st.caption(shown(captions.about_holding_out(found, len(dictionary))))
         if joint:
             st.caption(
                 tr(
@@ -73,7 +73,7 @@ def show_dictionary(pairs: Parallel, settings: AlignSettings) -> None:
 
 
 def _pick_vectors() -> list[VectorsRef]:
-    """None, for the two sides of the page's data."""
+    """Source and target vectors. Empty if the page's own data is to be trained."""
     with st.popover(tr("Other vectors")):
         st.caption(tr("Any two sets of dense vectors will do, such as two that you have imported."))
         others = vector_options([url.get("source"), url.get("target")])
@@ -93,7 +93,7 @@ def _built_in(name: str) -> Dictionary:
 
 
 def _dictionary(name: str, uploaded: list[uploads.Received]) -> tuple[str, Dictionary]:
-    """With a name for its content. An upload that can be read is kept, and chosen."""
+    """A content id, and the pairs. A readable upload is stored and selected."""
     if name in DICTIONARIES and not uploaded:
         return name, _built_in(name)
     files = uploaded or uploads.load_stored(name, KIND)[1]
@@ -117,7 +117,7 @@ def _training_text(pairs: Parallel) -> list[Corpus]:
 
 
 def _train_monolingual(pairs: Parallel) -> list[Vectors]:
-    """On the sentences that joint training sees. A word seen once says too little to place it."""
+    """PPMI + SVD on each side of the training pairs, without words seen once if enough remain."""
     trained = []
     for text in await_result(_training_text(pairs)):
         least = max(

@@ -1,4 +1,4 @@
-"""What a shared space is good for: translating words, finding sentences, and one map of two languages."""
+"""Uses of the shared space: word translation, sentence retrieval, and a map of both languages."""
 
 from __future__ import annotations
 
@@ -22,7 +22,7 @@ from embedui.frame.escaping import plain
 from embedui.frame.language import shown, tr, tr_n
 from embedui.frame.sections import section
 from embedui.queries.bilingual import merge_languages
-from embedui.views.bilingual import captions as says
+from embedui.views.bilingual import captions
 from embedui.views.bilingual.training import NONE_HELD_OUT, describe_data
 from embedui.widgets import markup
 from embedui.widgets.exports import offer_vectors, vector_downloads
@@ -81,19 +81,23 @@ def show_translations(pairs: Parallel, trained: Alignment) -> None:
             }
             forward = url.switch(tr("Direction"), "direction", directions, resets=["word"]) == "forward"
             source, target = (trained.source, trained.target)[:: 1 if forward else -1]
-            usual = _example(pairs, trained)
+            default = _example(pairs, trained)
             if not forward:
-                usual = next((word for word, _ in translate(usual, target, source, 1)), source.words[0])
-            word = url.text(tr("Word"), "word", usual)
+                default = next((word for word, _ in translate(default, target, source, 1)), source.words[0])
+            word = url.text(tr("Word"), "word", default)
         if not word:
             raise InputError("Type a word.")
         nearest, counts = translate(word, source, target), source.origin.counts
         markup.neighbour_table(nearest, "translations", title=tr("Translations of “{word}”", word=word))
-        if counts is not None and (found := says.about_translation(word, nearest, counts[source.row(word)])):
+        if counts is not None and (
+            found := captions.about_translation(word, nearest, counts[source.row(word)])
+        ):
             st.write(shown(found))
     with right:
         mutual = mutual_translations(trained.source, trained.target, FREQUENT)
-        st.write(shown(says.about_mutual(len(mutual), FREQUENT, (len(trained.source), len(trained.target)))))
+        st.write(
+            shown(captions.about_mutual(len(mutual), FREQUENT, (len(trained.source), len(trained.target))))
+        )
         columns: dict[str, list] = {
             first: [trained.source.words[i] for i, _, _ in mutual],
             second: [trained.target.words[j] for _, j, _ in mutual],
@@ -135,7 +139,7 @@ def show_retrieval(pairs: Parallel, trained: Alignment) -> None:
         tr("what it translates"): [texts[j][0] for j in order[rows]],
         tr("cosine"): cosines[i, order[rows]].tolist(),
     }
-    st.write(shown(sentences(says.about_rank(cosines, i), says.about_retrieval(cosines))))
+    st.write(shown(sentences(captions.about_rank(cosines, i), captions.about_retrieval(cosines))))
     markup.table(
         columns,
         "candidates",
@@ -173,4 +177,4 @@ def show_joint_map(pairs: Parallel, trained: Alignment) -> None:
         show_map(scene, "map", 470, lambda name: url.put(mapped=name), title=tr("Two languages on one map"))
     nearest = np.array(rows)[nearest_rows(both.unit_rows(rows), 1)[0][:, 0]]
     is_second = language == pairs.languages[1]
-    right.write(shown(says.about_mixing(is_second[rows], is_second[nearest], both.dim)))
+    right.write(shown(captions.about_mixing(is_second[rows], is_second[nearest], both.dim)))

@@ -28,7 +28,7 @@ NONE_HELD_OUT = msg(
 
 
 def pick_settings(one_loss: bool) -> AlignSettings:
-    usual = AlignSettings()
+    default = AlignSettings()
     how = tr(
         "ADD sums the word vectors. BI sums tanh of each two neighbours, so it sees a little word order."
     )
@@ -37,17 +37,17 @@ def pick_settings(one_loss: bool) -> AlignSettings:
         tr("Weight decay"),
         "decay",
         DECAYS,
-        usual.decay,
+        default.decay,
         help=tr("Shrinks every vector a little at each step."),
     )
     loss = (
         url.switch(tr("Loss"), "loss", {"margin": tr("Margin"), "plain": tr("Plain")})
         if one_loss
-        else usual.loss
+        else default.loss
     )
     with st.popover(tr("Settings")):
-        margin = url.number(tr("Margin γ"), "margin", usual.margin, 0.01, 1000, step=4.0)
-        given = training_settings(usual)
+        margin = url.number(tr("Margin γ"), "margin", default.margin, 0.01, 1000, step=4.0)
+        given = training_settings(default)
     return AlignSettings(composition=composition, loss=loss, margin=margin, decay=decay, **given)
 
 
@@ -98,10 +98,10 @@ def _caption(curves: Curves, found: dict[str, np.ndarray], settings: AlignSettin
 
 
 def _need_run(pairs: Parallel, settings: AlignSettings) -> tuple[list[EpochMetrics], np.ndarray]:
-    """Its curve, and which held-out sentences find their translation."""
+    """The training curve, and which held-out sentences retrieve their translation."""
 
     curve, found = await_result(training_curve(pairs, settings))
-    return [EpochMetrics(*moment) for moment in curve], found
+    return [EpochMetrics(*point) for point in curve], found
 
 
 def show_losses(pairs: Parallel, settings: AlignSettings) -> None:

@@ -36,10 +36,10 @@ from embedui.widgets.scores import labels
 MAX_ROWS = 40
 
 
-def _non_orthogonal(choices: list[VectorsRef]) -> dict[VectorsRef, Vectors]:
+def _non_orthogonal(refs: list[VectorsRef]) -> dict[VectorsRef, Vectors]:
     """The models that have neighbours at all."""
-    models = {choice: choice.vectors() for choice in choices}
-    if flat := [plain(choice.label) for choice, vectors in models.items() if vectors.is_orthogonal]:
+    models = {ref: ref.vectors() for ref in refs}
+    if flat := [plain(ref.label) for ref, vectors in models.items() if vectors.is_orthogonal]:
         st.caption(
             tr_n(
                 "Left out, since all of its words are equally far apart: {models}.",
@@ -48,7 +48,7 @@ def _non_orthogonal(choices: list[VectorsRef]) -> dict[VectorsRef, Vectors]:
                 models=flat,
             )
         )
-    return {choice: vectors for choice, vectors in models.items() if not vectors.is_orthogonal}
+    return {ref: vectors for ref, vectors in models.items() if not vectors.is_orthogonal}
 
 
 def _pick_word(word: str) -> None:
@@ -57,34 +57,34 @@ def _pick_word(word: str) -> None:
 
 def _neighbour_lists(models: dict[VectorsRef, Vectors], word: str) -> None:
     if not any(vectors.has_vector(word) for vectors in models.values()):
-        for choice, vectors in models.items():
-            choice.spelling(vectors, word)  # one refusal is enough
+        for ref, vectors in models.items():
+            ref.spelling(vectors, word)  # one refusal is enough
     nearest = [
         dict(real_neighbours(vectors, word, 8)) if vectors.has_vector(word) else {}
         for vectors in models.values()
     ]
     names = [name for found in nearest for name in found]
-    for i, (column, choice, found) in enumerate(zip(st.columns(len(models)), models, nearest, strict=True)):
+    for i, (column, ref, found) in enumerate(zip(st.columns(len(models)), models, nearest, strict=True)):
         with column, section():
-            choice.spelling(models[choice], word)
+            ref.spelling(models[ref], word)
             if not found:
-                st.caption(tr("In {model}, every other word ties at 0.", model=plain(choice.label)))
+                st.caption(tr("In {model}, every other word ties at 0.", model=plain(ref.label)))
                 continue
             shared = {place: GRADIENT for place, name in enumerate(found) if names.count(name) > 1}
-            columns = {choice.label: list(found), tr("cosine"): list(found.values())}
+            columns = {ref.label: list(found), tr("cosine"): list(found.values())}
             markup.table(
                 columns,
                 f"listed-{i}",
                 _pick_word,
                 colours=shared,
                 title=tr("Words nearest to “{word}”", word=word),
-                runs=[choice.id],
+                runs=[ref.id],
             )
     st.write(shown(captions.about_lists(word, [list(found) for found in nearest])))
 
 
 def _words_sharing(overlap: Overlap, level: int, runs: list[str]) -> None:
-    # The most frequent words are function words, on which any two models differ dully.
+    # Rarest first: the most frequent are stop words, whose differences say little.
     places = np.flatnonzero(overlap.shared == level)[::-1]
     first, second = (
         [", ".join(overlap.words[j] for j in nearest[i, :3] if j != NO_WORD) for i in places[:MAX_ROWS]]
@@ -138,11 +138,11 @@ def _overlap(first: Vectors, second: Vectors, runs: list[str]) -> None:
         st.caption(tr("{verdict} Click a bar.", verdict=captions.about_overlap(overlap)))
 
 
-def show_neighbour_overlap(choices: list[VectorsRef], controls: DeltaGenerator) -> None:
-    usual = default_words(choices)[0]
+def show_neighbour_overlap(refs: list[VectorsRef], controls: DeltaGenerator) -> None:
+    default = default_words(refs)[0]
     with controls:
-        word = url.text(tr("Word"), "word", usual, width=130)
-    models = _non_orthogonal(choices)
+        word = url.text(tr("Word"), "word", default, width=130)
+    models = _non_orthogonal(refs)
     if len(models) < 2:
         raise Unsuited("Choose at least two representations in which words have neighbours.")
     label = dict(zip(models, labels(list(models)), strict=True))
@@ -154,27 +154,27 @@ def show_neighbour_overlap(choices: list[VectorsRef], controls: DeltaGenerator) 
         first, second = pairs[select_fitted(tr("Overlap of"), "pair", options, width=420)]
     with section():
         _neighbour_lists(models, word)
-    source_sentences.word_buttons(choices, [word])
+    source_sentences.word_buttons(refs, [word])
     _overlap(models[first], models[second], [first.id, second.id])
 
 
 def _mapped_word(models: dict[VectorsRef, Vectors], typed: str, words: list[str]) -> str | None:
-    """The typed word as the maps spell it. If it is not on them, the page says why."""
+    """The typed word as the maps spell it, or None after a notice of why it is not on them."""
     with section():
-        spellings = [choice.spelling(vectors, typed) for choice, vectors in models.items()]
+        spellings = [ref.spelling(vectors, typed) for ref, vectors in models.items()]
         if mapped := [word for word in spellings if word in words]:
             return mapped[0]
         st.info(tr("{word} is not among the {words:,} words mapped.", word=quoted(typed), words=len(words)))
     return None
 
 
-def show_aligned_maps(choices: list[VectorsRef], controls: DeltaGenerator) -> None:
-    usual = default_words(choices)[0]
+def show_aligned_maps(refs: list[VectorsRef], controls: DeltaGenerator) -> None:
+    default = default_words(refs)[0]
     with controls:
-        typed = url.text(tr("Word"), "word", usual, width=130)
+        typed = url.text(tr("Word"), "word", default, width=130)
         method = url.switch(tr("Projection"), "method", {"umap": "UMAP", "pca": "PCA"})
         count = url.number(tr("Words"), "count", 1000, 10, 3000, step=250, width=130)
-    models = _non_orthogonal(choices)
+    models = _non_orthogonal(refs)
     words = await_result(find_shared_words(list(models.values()), count)) if models else []
     if len(words) < 3:
         raise Unsuited(
@@ -185,25 +185,25 @@ def show_aligned_maps(choices: list[VectorsRef], controls: DeltaGenerator) -> No
         word = _mapped_word(models, typed, words)
     reference: Projection | None = None
     drawn = []
-    # The last is drawn first, and the others are turned to fit it: it is usually the best.
-    for i, column, (choice, vectors) in reversed(
+    # The last model is usually the best, so it is drawn first and the others are aligned to it.
+    for i, column, (ref, vectors) in reversed(
         list(zip(itertools.count(), st.columns(len(models)), models.items()))
     ):
         with column, section():
-            st.markdown(f"**{plain(choice.label)}**")
+            st.markdown(f"**{plain(ref.label)}**")
             canvas = st.container()
             rows = [vectors.index[name] for name in words]
             projection, scene = map_or_pca(vectors, rows, Layout(method), brief=True)
             reference = reference or projection
-            turned = replace(projection, points=aligned(projection.points, reference.points))
-            scene |= {"points": flat_points(turned.points), "view": turned.digest}
+            rotated = replace(projection, points=aligned(projection.points, reference.points))
+            scene |= {"points": flat_points(rotated.points), "view": rotated.digest}
             with canvas:
                 show_map(
-                    scene | selection(vectors, turned, word), f"map-{i}", 440, _pick_word, runs=[choice.id]
+                    scene | selection(vectors, rotated, word), f"map-{i}", 440, _pick_word, runs=[ref.id]
                 )
             for note in projection.notes:
                 st.caption(shown(note))
-            drawn.append(choice.label)
+            drawn.append(ref.label)
     if drawn:
         st.caption(shown(captions.about_alignment(len(words), drawn)))
-    source_sentences.word_buttons(choices, [typed])
+    source_sentences.word_buttons(refs, [typed])

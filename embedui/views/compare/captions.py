@@ -43,7 +43,7 @@ def _entry(vectors: Vectors, column: int, value: str) -> str:
 
 
 def about_cosines(vectors: Vectors, rows: Sequence[int]) -> str:
-    """What the heatmap of these different rows shows."""
+    """What the heatmap of cosines between these distinct rows shows."""
     if vectors.is_orthogonal:
         return msg("No two words share a dimension, so these vectors know only that words differ.")
     if len(rows) < 3:
@@ -128,7 +128,7 @@ def about_overlap(overlap: Overlap) -> str:
 
 
 def about_alignment(words: int, labels: Sequence[str]) -> str:
-    """`labels` names the maps drawn, starting with the one that the others were turned to fit."""
+    """`labels` names the maps drawn, starting with the one that the others were aligned to."""
     if len(labels) < 2:
         return msg("With only one map, there is nothing to compare it with.")
     return msg(

@@ -28,10 +28,10 @@ from embedui.widgets.scores import explain, labels, note_unscorable, score_text
 MAX_GROUP = 12
 
 
-def _heading(choice: VectorsRef, window: int | None = None) -> str:
-    if window is None or (choice.spec and "window" in choice.spec.settings):  # its label has it
-        return f"**{plain(choice.label)}**"
-    return tr("**{model}** · window {window}", model=plain(choice.label), window=window)
+def _heading(ref: VectorsRef, window: int | None = None) -> str:
+    if window is None or (ref.spec and "window" in ref.spec.settings):  # its label has it
+        return f"**{plain(ref.label)}**"
+    return tr("**{model}** · window {window}", model=plain(ref.label), window=window)
 
 
 def _vector(vectors: Vectors, word: str, key: str, run: str) -> None:
@@ -51,19 +51,19 @@ def _vector(vectors: Vectors, word: str, key: str, run: str) -> None:
     )
 
 
-def _column(choice: VectorsRef, vectors: Vectors, word: str, other: str, group: list[str], key: str) -> None:
+def _column(ref: VectorsRef, vectors: Vectors, word: str, other: str, group: list[str], key: str) -> None:
     with section():
-        choice.spelling(vectors, word)
-        _vector(vectors, word, key, choice.id)
+        ref.spelling(vectors, word)
+        _vector(vectors, word, key, ref.id)
         with st.container(height=182 if url.presenting() else 160, border=False):
             markup.neighbour_table(
                 real_neighbours(vectors, word, 5),
                 f"neighbours-{key}",
                 lambda picked: url.put(word=picked),
                 word=word,
-                runs=[choice.id],
+                runs=[ref.id],
             )
-        choice.spelling(vectors, other)
+        ref.spelling(vectors, other)
         cosine = vectors.similarity(word, other)
         st.write(
             tr(
@@ -81,37 +81,37 @@ def _column(choice: VectorsRef, vectors: Vectors, word: str, other: str, group: 
             heatmap(vectors.cosine_table(rows), words, words, largest=1),
             f"cosines-{key}",
             title=tr("Cosines between words"),
-            runs=[choice.id],
+            runs=[ref.id],
         )
     if verdict := captions.about_cosines(vectors, rows):
         st.caption(shown(verdict))
 
 
-def default_words(choices: list[VectorsRef]) -> list[str]:
-    if not (examples := shared_examples(choices)) and not url.get("word"):
+def default_words(refs: list[VectorsRef]) -> list[str]:
+    if not (examples := shared_examples(refs)) and not url.get("word"):
         raise Unsuited(
             "These representations have hardly a content word in common, as when their languages differ. "
             "Choose others under Representations."
         )
-    return examples or choices[0].examples
+    return examples or refs[0].examples
 
 
-def show_side_by_side(choices: list[VectorsRef], controls: DeltaGenerator) -> None:
-    examples = default_words(choices)
+def show_side_by_side(refs: list[VectorsRef], controls: DeltaGenerator) -> None:
+    examples = default_words(refs)
     with controls:
         word = url.text(tr("Word"), "word", examples[0], width=130)
         other = url.text(tr("Paired with"), "other", examples[1], width=130)
         typed = url.text(tr("Heatmap of cosines"), "group", ", ".join(examples[:6]))
     group = typed_words(typed, MAX_GROUP)
     models = []
-    for i, (column, choice) in enumerate(zip(st.columns(len(choices), gap="medium"), choices, strict=True)):
+    for i, (column, ref) in enumerate(zip(st.columns(len(refs), gap="medium"), refs, strict=True)):
         with column, section():
             heading = st.empty()
-            heading.markdown(_heading(choice))
-            models.append(choice.vectors())
-            heading.markdown(_heading(choice, models[-1].origin.settings.get("window")))
-            _column(choice, models[-1], word, other, group, str(i))
-    source_sentences.word_buttons(choices, [word, other])
+            heading.markdown(_heading(ref))
+            models.append(ref.vectors())
+            heading.markdown(_heading(ref, models[-1].origin.settings.get("window")))
+            _column(ref, models[-1], word, other, group, str(i))
+    source_sentences.word_buttons(refs, [word, other])
     if windows := captions.about_windows([model.origin.settings.get("window") for model in models]):
         st.caption(shown(windows))
     if any(model.is_sparse for model in models):
@@ -131,33 +131,33 @@ def _costs(vectors: Vectors) -> dict[str, str]:
     }
 
 
-def show_scorecard(choices: list[VectorsRef], controls: DeltaGenerator) -> None:
-    models = [choice.vectors() for choice in choices]
-    note_unscorable(dict(zip(choices, models, strict=True)))
+def show_scorecard(refs: list[VectorsRef], controls: DeltaGenerator) -> None:
+    models = [ref.vectors() for ref in refs]
+    note_unscorable(dict(zip(refs, models, strict=True)))
     rated, asked = pair_sets(models), analogy_sets(models)
     scores = {
-        choice: [
+        ref: [
             *(await_result(score_word_pairs(vectors, pairs, models)) for pairs in rated.values()),
             *(
                 await_result(score_analogies(vectors, sections, "3cosadd", models))
                 for sections in asked.values()
             ),
         ]
-        for choice, vectors in zip(choices, models, strict=True)
+        for ref, vectors in zip(refs, models, strict=True)
     }
     names = [msg("{benchmark}: Spearman's ρ", benchmark=name) for name in rated]
     names += [msg("{benchmark}: accuracy", benchmark=name) for name in asked]
     covered = [
         msg("{score}, on {covered:,} of {total:,}", score=name, covered=s["covered"], total=s["total"])
-        for name, s in zip(names, scores[choices[0]], strict=True)
+        for name, s in zip(names, scores[refs[0]], strict=True)
     ]
     costs = [_costs(vectors) for vectors in models]
     if any(vectors.origin.subwords for vectors in models):
         for own, subwords in zip(costs, (vectors.origin.subwords for vectors in models), strict=True):
             own[msg("memory for n-grams")] = format_bytes(subwords.nbytes) if subwords else "–"
     columns = {"": [*costs[0], *covered]}
-    for label, choice, own in zip(labels(choices), choices, costs, strict=True):
-        columns[label] = [*own.values(), *map(score_text, scores[choice])]
+    for label, ref, own in zip(labels(refs), refs, costs, strict=True):
+        columns[label] = [*own.values(), *map(score_text, scores[ref])]
     markup.table(columns, "scorecard", title=tr("Costs and scores of each model"))
     st.caption(
         tr(

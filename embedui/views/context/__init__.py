@@ -1,1 +1,1 @@
-"""The Context page."""
+"""What the Context page draws."""

@@ -60,7 +60,7 @@ def about_agreement(found: NearestNeighbourAccuracy | None) -> str:
 
 
 def about_pair(first: float, last: float, floor: tuple[float, float]) -> str:
-    """The word's cosine in the input table and at the top, where `floor` holds 90% of random pairs."""
+    """The cosine in the input table and at the top layer, where `floor` spans 90% of random pairs."""
     values = {"first": first, "last": last}
     if same_as_shown(first, last, 2):
         change = msg("The cosine is {last:.2f} at the top, as in the input table.", **values)
@@ -86,7 +86,7 @@ def about_pair(first: float, last: float, floor: tuple[float, float]) -> str:
 
 
 def about_gain(first: str, second: str, ours: np.ndarray, theirs: np.ndarray) -> str:
-    """From which of the same uses each got right."""
+    """The arrays say which of the same uses each method labelled correctly."""
     gap = accuracy_difference(ours, theirs)
     low, high = sorted(100 * abs(end) for end in (gap.low, gap.high))
     values = {"first": first, "second": second, "gap": 100 * abs(gap.value), "low": low, "high": high}

@@ -78,7 +78,7 @@ def pick_word(row: DeltaGenerator) -> WordSelection:
 
 
 def choose_encoder(word: str) -> str:
-    """At first, one that reads the word's language."""
+    """The default is an encoder for the word's language."""
     offered, language = available_encoders(), "zh" if is_chinese(word) else "en"
     suited = (name for name, model in offered.items() if language in model.languages)
     labels = {name: model.label for name, model in offered.items()}
@@ -86,7 +86,7 @@ def choose_encoder(word: str) -> str:
 
 
 def require_encoder(name: str, word: str) -> None:
-    """Says what the download is before the click."""
+    """Warns of a language mismatch, and describes a missing encoder before offering its download."""
     model = PRETRAINED_ENCODERS[name]
     if ("zh" if is_chinese(word) else "en") not in model.languages:
         st.warning(
@@ -115,7 +115,7 @@ def require_encoder(name: str, word: str) -> None:
 
 
 def layer_names(name: str) -> dict[int, str]:
-    """By the number in the URL, which is a place in `hidden_states`."""
+    """By the URL's `layer`: an index into `hidden_states`, or -1 for the input table."""
     above = {
         layer: msg("layer {number}", number=layer) for layer in range(1, PRETRAINED_ENCODERS[name].layers + 1)
     }

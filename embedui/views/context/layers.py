@@ -49,7 +49,7 @@ def _note_tokeniser_limits(reading: LayerStates, name: str) -> None:
 
 
 def _typed_sentence(name: str, word: str, groups: SenseClusters) -> tuple[Use, np.ndarray] | None:
-    """A sentence of the visitor's own, with its vector at each step."""
+    """The visitor's own sentence, with the word's vector at each layer."""
     with section():
         if text := url.text(tr("Your own sentence with “{word}”", word=plain(word)), "sentence"):
             reading = need_layer_states(name, [use := use_in(text, word).closed()])
@@ -88,23 +88,23 @@ def _show_layer(
 
 
 def show_layers() -> None:
-    subject: WordSelection = pick_word(row := st.container(horizontal=True, vertical_alignment="bottom"))
+    selection: WordSelection = pick_word(row := st.container(horizontal=True, vertical_alignment="bottom"))
     with row:
-        name = choose_encoder(subject.word)
-    uses = subject.uses()
-    require_encoder(name, subject.word)
+        name = choose_encoder(selection.word)
+    uses = selection.uses()
+    require_encoder(name, selection.word)
     reading = need_layer_states(name, uses)
     _note_tokeniser_limits(reading, name)
-    groups = await_result(cluster_senses(reading.steps[-1], uses, subject.groups))
-    colours = scatter.colouring(uses, groups, subject.word, subject.colours)
+    groups = await_result(cluster_senses(reading.steps[-1], uses, selection.groups))
+    colours = scatter.colouring(uses, groups, selection.word, selection.colours)
     left, right = st.columns([11, 9], gap="medium")
     with right:
-        markup.show(colours.listing, "groups", title=tr("Typical uses of “{word}”", word=subject.word))
-        if subject.colours == "groups":
+        markup.show(colours.listing, "groups", title=tr("Typical uses of “{word}”", word=selection.word))
+        if selection.colours == "groups":
             st.caption(tr("The groups are those of the top layer."))
-        typed = _typed_sentence(name, subject.word, groups)
+        typed = _typed_sentence(name, selection.word, groups)
     with left:
-        fragment(partial(_show_layer, name, subject.word, uses, reading, colours, typed))
+        fragment(partial(_show_layer, name, selection.word, uses, reading, colours, typed))
 
 
 EXAMPLES = {  # not translated
@@ -114,7 +114,7 @@ EXAMPLES = {  # not translated
 
 
 def _default_sentences(corpus: str, word: str) -> list[str]:
-    """Two sentences to begin with: for a word without prepared ones, the corpus's."""
+    """The word's prepared examples, or else its first two uses in the corpus."""
     if word in EXAMPLES or not word:
         return list(EXAMPLES.get(word, ("", "")))
     found = [use.shortened(80).sentence for use in need_uses(corpus, word, DEFAULT_USES, False)]
@@ -122,7 +122,7 @@ def _default_sentences(corpus: str, word: str) -> list[str]:
 
 
 def _baseline_corpus(corpus: str, word: str) -> str:
-    """One in the word's script."""
+    """The corpus of the random-word baseline, which must be in the word's script."""
     if is_chinese(word) == is_chinese(corpus_examples(corpus)[0]):
         return corpus
     return "chinese" if is_chinese(word) else "glosses"
@@ -159,11 +159,11 @@ def show_two_sentences() -> None:
         name = choose_encoder(word)
     columns, texts = st.columns(2), []
     labels = {"first": tr("First sentence"), "second": tr("Second sentence")}
-    for column, (key, label), opener in zip(
+    for column, (key, label), default_text in zip(
         columns, labels.items(), _default_sentences(corpus, word), strict=True
     ):
         with column:
-            texts.append(url.text(label, key, opener))
+            texts.append(url.text(label, key, default_text))
     if word and not all(texts):
         raise Unsuited("Type two sentences that hold the word.")
     uses = [use_in(text, word) for text in texts]

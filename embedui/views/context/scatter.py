@@ -104,7 +104,7 @@ def draw(
     title: str,
     typed: Use | None = None,
 ) -> None:
-    """`steps` is (steps, points, 2), and one frame holds them all. A typed sentence's point is the last."""
+    """Draws `steps[step]`, of (layers, points, 2), on axes that fit every layer. A typed use is last."""
     low, high = steps.min(axis=(0, 1)), steps.max(axis=(0, 1))
     scale = ((np.array([WIDTH, HEIGHT]) - 2 * MARGIN) / np.maximum(high - low, 1e-3)).min()
     pixels = (steps[step] - (low + high) / 2) * scale + np.array([WIDTH, HEIGHT]) / 2

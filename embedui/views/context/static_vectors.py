@@ -37,12 +37,12 @@ KINDS = {"word": msg("the word's vector"), "context": msg("the mean of its conte
 
 
 def show_static_vectors() -> None:
-    subject = pick_word(row := st.container(horizontal=True, vertical_alignment="bottom"))
+    selection = pick_word(row := st.container(horizontal=True, vertical_alignment="bottom"))
     with row:
         kind = url.switch(tr("Place each use at"), "by", KINDS, "context")
-    found, choice = subject.uses(), VectorsRef(quick_run(subject.corpus))
-    vectors = choice.vectors()
-    nearest = [word for word, _ in vectors.neighbours(choice.spelling(vectors, subject.word), 6)]
+    found, ref = selection.uses(), VectorsRef(quick_run(selection.corpus))
+    vectors = ref.vectors()
+    nearest = [word for word, _ in vectors.neighbours(ref.spelling(vectors, selection.word), 6)]
     own, around = (
         await_result(embed_uses(rows, vectors, found))
         for rows in (occurrences.word_rows, occurrences.context_means)
@@ -57,17 +57,20 @@ def show_static_vectors() -> None:
     )
     picture = LayerProjection.of(steps)
     colours = scatter.colouring(
-        uses, await_result(cluster_senses(steps[1], uses, subject.groups)), subject.word, subject.colours
+        uses,
+        await_result(cluster_senses(steps[1], uses, selection.groups)),
+        selection.word,
+        selection.colours,
     )
     left, right = st.columns([11, 9], gap="medium")
     with left:
-        title = tr("The uses of “{word}”, each at {place}", word=subject.word, place=KINDS[kind])
+        title = tr("The uses of “{word}”, each at {place}", word=selection.word, place=KINDS[kind])
         scatter.draw(picture.points(steps), step, uses, colours, title)
     with right:
-        markup.show(colours.listing, "groups", title=tr("Typical uses of “{word}”", word=subject.word))
+        markup.show(colours.listing, "groups", title=tr("Typical uses of “{word}”", word=selection.word))
     points = len(np.unique(steps[0], axis=0))
     near = msg("Its nearest words are {words}.", words=list(map(plain, nearest))) if nearest else None
-    st.markdown(shown(sentences(about_one_point(subject.word, len(uses), points), near)))
+    st.markdown(shown(sentences(about_one_point(selection.word, len(uses), points), near)))
     if kind == "context":
         how = msg(
             "Here each use is the mean of the vectors of up to {n} words on each side.", n=occurrences.WINDOW
@@ -105,12 +108,14 @@ def _nearest_in_table(table: Vectors, word: str) -> None:
 def show_input_table() -> None:
     with st.container(horizontal=True, vertical_alignment="bottom"):
         corpus = choose_corpus()
-        word = url.text(tr("Word"), "word", usual := default_word(corpus), resets=WORD_PARAMETERS, width=150)
-        name = choose_encoder(usual)
+        word = url.text(
+            tr("Word"), "word", default := default_word(corpus), resets=WORD_PARAMETERS, width=150
+        )
+        name = choose_encoder(default)
         most = url.number(
             tr("Most frequent words"), "words", DEFAULT_WORDS, 2, MAX_WORDS, step=1000, width=190
         )
-    require_encoder(name, usual)
+    require_encoder(name, default)
     vocabulary, label = runs.need_corpus(corpus).vocabulary, PRETRAINED_ENCODERS[name].label
     words = vocabulary.words[:most]
     table = need_input_table(name, words, vocabulary.counts[:most])
@@ -138,8 +143,8 @@ def show_input_table() -> None:
         st.markdown(f"**{plain(label)}**")
         _nearest_in_table(table, word)
     with right, section():
-        choice = VectorsRef(quick_run(corpus))
-        st.markdown(f"**{plain(choice.label)}**")
-        vectors = choice.vectors()
-        nearest = vectors.neighbours(choice.spelling(vectors, word))
+        ref = VectorsRef(quick_run(corpus))
+        st.markdown(f"**{plain(ref.label)}**")
+        vectors = ref.vectors()
+        nearest = vectors.neighbours(ref.spelling(vectors, word))
         markup.neighbour_table(nearest, "in-run", lambda new: url.put(word=new), word)

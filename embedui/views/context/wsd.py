@@ -55,7 +55,7 @@ def _chart(right: dict[str, np.ndarray]) -> go.Figure:
     )
 
 
-def _about_data(name: str, data: LabelledUses, choice: VectorsRef) -> str:
+def _about_data(name: str, data: LabelledUses, ref: VectorsRef) -> str:
     uses = all_uses(data)
     size = {"uses": len(uses), "senses": len({(word, use.sense) for word in data for use in data[word]})}
     if name == EXAMPLES:
@@ -78,31 +78,31 @@ def _about_data(name: str, data: LabelledUses, choice: VectorsRef) -> str:
         folds=FOLDS,
     )
     seen = msg("The static vectors were trained again without the lines that hold these examples.")
-    return sentences(source, how, seen if name == EXAMPLES and choice.source == "glosses" else None)
+    return sentences(source, how, seen if name == EXAMPLES and ref.source == "glosses" else None)
 
 
 def show_wsd() -> None:
     with st.container(horizontal=True, vertical_alignment="bottom"):
         name = url.select(tr("Labelled uses"), "data", DATA, width=210)
-        choice = pick_vectors(width=220, room=380)
+        ref = pick_vectors(width=220, room=380)
         encoder = choose_encoder("")
     if name != EXAMPLES and not downloads.is_present("senseval"):
         entry = downloads.DOWNLOADS["senseval"]
         st.caption(tr("{about}. Licence: {licence}.", about=plain(entry.about), licence=plain(entry.licence)))
         require_download("senseval")
-    data, vectors = need_labelled(name), need_held_out_vectors(name, choice)
+    data, vectors = need_labelled(name), need_held_out_vectors(name, ref)
     if vectors.is_sparse:
         st.info(tr("This comparison needs dense vectors. Choose others, such as skip-gram or PPMI + SVD."))
         return
     if 2 * sum(word in vectors for word in data) < len(data):
         st.warning(
-            tr("These uses are English, and {label} lacks most of their words.", label=plain(choice.label))
+            tr("These uses are English, and {label} lacks most of their words.", label=plain(ref.label))
         )
     right: dict[str, np.ndarray] = {COMMONEST: need_wsd_correct(name, None)}
     right[STATIC] = wsd_by_vectors(name, vectors, with_context=False)
     right[CONTEXT] = wsd_by_vectors(name, vectors, with_context=True)
     figure, prose = st.columns([11, 9], gap="medium", vertical_alignment="center")
-    st.caption(plain(_about_data(name, data, choice)))
+    st.caption(plain(_about_data(name, data, ref)))
     with section():
         require_encoder(encoder, next(iter(data)))
         right[ENCODER] = wsd_by_encoder(name, encoder)

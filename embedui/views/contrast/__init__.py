@@ -1,1 +1,1 @@
-"""The Contrast page."""
+"""What the Contrast page draws."""

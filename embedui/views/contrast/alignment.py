@@ -19,7 +19,7 @@ from embedui.queries.comparison import align_vectors, measure_displacement
 from embedui.session import runs
 from embedui.session.session_workspace import get_session
 from embedui.session.vectors_ref import VectorsRef
-from embedui.views.contrast import captions as says
+from embedui.views.contrast import captions
 from embedui.widgets import markup
 from embedui.widgets.exports import vector_downloads
 from embedui.widgets.markup import long_table
@@ -35,19 +35,22 @@ NEAREST = 6
 def show_alignment() -> None:
     options = vector_options([OTHER_SEED, url.get("turned"), url.get("onto")])
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        choices = [
-            VectorsRef(select_fitted(label, name, options, usual, 230, 300, resets=["moved"]))
-            for label, name, usual in ((tr("Turn"), "turned", OTHER_SEED), (tr("Onto"), "onto", runs.DEFAULT))
+        refs = [
+            VectorsRef(select_fitted(label, name, options, default, 230, 300, resets=["moved"]))
+            for label, name, default in (
+                (tr("Turn"), "turned", OTHER_SEED),
+                (tr("Onto"), "onto", runs.DEFAULT),
+            )
         ]
         asked = ask_words(tr("Words"), "drawn", resets=["moved"], placeholder=tr("any words"))
         sizes = {size: f"{size:,}" for size in VOCABULARY_SIZES}
         among = url.select(
             tr("How many"), "among", sizes, DEFAULT_VOCABULARY_SIZE, disabled=bool(asked.words), width=110
         )
-    first, second = (choice.vectors() for choice in choices)
+    first, second = (ref.vectors() for ref in refs)
     require_dense(first, second)
     if first.dim > second.dim:
-        first, second, choices = second, first, choices[::-1]
+        first, second, refs = second, first, refs[::-1]
         st.caption(
             tr("Only the set with fewer dimensions can be turned unharmed, so the two changed places.")
         )
@@ -61,27 +64,28 @@ def show_alignment() -> None:
         title = tr("The words that moved most, with no test")
         long_table(columns, "moved", title, lambda word: url.put(moved=word), digits=2, height=250)
         if not len(places):
-            st.caption(shown(says.about_ranked(found, len(order))))
+            st.caption(shown(captions.about_ranked(found, len(order))))
         word = url.get_choice("moved", words, words[0])
         _neighbours(word, first, second)
     with left:
         if len(places):
             drawn = order[: len(first_words(words, MAX_DRAWN))].tolist()
         else:
-            drawn = [*order[:MOVED_DRAWN], *_examples(choices[1], first, found)]
+            drawn = [*order[:MOVED_DRAWN], *_examples(refs[1], first, found)]
         _before_and_after(first, second, found, list(dict.fromkeys([order[words.index(word)], *drawn])))
-        same_text = _share_a_corpus(choices)
+        same_text = _share_a_corpus(refs)
         st.write(
-            shown(says.about_rotation(found)), shown(says.about_moved(words, found.after[order], same_text))
+            shown(captions.about_rotation(found)),
+            shown(captions.about_moved(words, found.after[order], same_text)),
         )
-        st.warning(shown(says.NO_TEST))
+        st.warning(shown(captions.NO_TEST))
         with st.container(horizontal=True), section():
-            _download(first, second, choices)
+            _download(first, second, refs)
 
 
-def _share_a_corpus(choices: list[VectorsRef]) -> bool:
-    is_from_scratch = all(choice.spec and not choice.spec.init for choice in choices)
-    return is_from_scratch and choices[0].source == choices[1].source
+def _share_a_corpus(refs: list[VectorsRef]) -> bool:
+    is_from_scratch = all(ref.spec and not ref.spec.init for ref in refs)
+    return is_from_scratch and refs[0].source == refs[1].source
 
 
 def _places_of(words: list[str], first: Vectors, second: Vectors, found: Displacement) -> np.ndarray:
@@ -92,16 +96,16 @@ def _places_of(words: list[str], first: Vectors, second: Vectors, found: Displac
     return places
 
 
-def _examples(choice: VectorsRef, first: Vectors, found: Displacement) -> list[int]:
-    """The places of its example words, then of frequent ones. None is picked for how well it fits."""
+def _examples(ref: VectorsRef, first: Vectors, found: Displacement) -> list[int]:
+    """Indices of example words, then of frequent ones. None is picked for how well it aligns."""
     place_of = {first.words[row]: place for place, row in enumerate(found.rows[: VOCABULARY_SIZES[-1], 0])}
     frequent = list(place_of)[:DEFAULT_VOCABULARY_SIZE]
-    words = dict.fromkeys([*choice.examples, *content_words(frequent), *frequent])
+    words = dict.fromkeys([*ref.examples, *content_words(frequent), *frequent])
     return [place_of[word] for word in words if word in place_of][:OTHERS_DRAWN]
 
 
 def _before_and_after(first: Vectors, second: Vectors, found: Displacement, places: list[int]) -> None:
-    """Both along the main directions of the second set's words, which therefore stand still."""
+    """Both plots use the second set's principal components, so its points do not move."""
     rows = found.rows[places]
     own, other = first.unit_rows(rows[:, 0]), second.unit_rows(rows[:, 1])
     flat, _ = projection_2d(other - other.mean(axis=0) if len(rows) > 2 else other)
@@ -136,9 +140,9 @@ def _neighbours(word: str, first: Vectors, second: Vectors) -> None:
     markup.table(columns, "near", title=tr("Words nearest to “{word}” in each set", word=word))
 
 
-def _download(first: Vectors, second: Vectors, choices: list[VectorsRef]) -> None:
+def _download(first: Vectors, second: Vectors, refs: list[VectorsRef]) -> None:
     """Only when asked, as it is a second copy of the vectors."""
     if url.toggle(tr("Save the turned vectors"), "save_turned"):
-        turned = await_result(align_vectors(first, second, (get_session().workspace.id, choices[0].id)))
-        name = msg("{first} turned onto {second}", first=choices[0].label, second=choices[1].label)
+        turned = await_result(align_vectors(first, second, (get_session().workspace.id, refs[0].id)))
+        name = msg("{first} turned onto {second}", first=refs[0].label, second=refs[1].label)
         vector_downloads(turned, "turned", name=name)

@@ -95,7 +95,7 @@ def _about_size(row: Mapping[str, float], rank: int, tested: int) -> str:
 
 
 def about_few_units(first: int, second: int) -> str | None:
-    """From the numbers of units that hold a word."""
+    """The arguments count the independent units that hold the word on each side."""
     if min(first, second) >= FEW_DOCUMENTS:
         return None
     few = msg(
@@ -111,7 +111,7 @@ def about_few_units(first: int, second: int) -> str | None:
 def about_trend_line(
     target: str, labels: Sequence[str], values: np.ndarray, low: np.ndarray, high: np.ndarray
 ) -> str:
-    """Of one line, whose `target` is Markdown. The groups are those with an interval."""
+    """Compares the groups that have an interval. `target` is Markdown."""
     sure = np.flatnonzero(~np.isnan(low))
     if len(sure) < 2:
         return msg(
@@ -154,7 +154,7 @@ def about_missing_intervals(labels: Sequence[str], uses: Sequence[int], document
     )
 
 
-MIN_WORDS_PER_DIMENSION = 5  # with fewer, a turn fits even unrelated vectors to a cosine of about 0.4
+MIN_WORDS_PER_DIMENSION = 5  # with fewer, a rotation fits even unrelated vectors to a cosine of about 0.4
 NO_TEST = msg(
     "**This has no test.** Vectors alone cannot tell a change of meaning from chance: two seeds on one text "
     "move words too. With the texts, the other views of this page give p and q."
@@ -199,7 +199,7 @@ def about_ranked(found: Displacement, listed: int) -> str:
 
 
 def about_moved(words: list[str], cosines: np.ndarray, same_text: bool) -> str:
-    """From the listed words, the lowest cosine first."""
+    """`words` and `cosines` are sorted with the lowest cosine first."""
     if same_as_shown(cosines[0], 1, 2):
         return msg("No word of the table moved: after the turn each lies on itself.")
     lowest = msg(

@@ -1,4 +1,4 @@
-"""The page's charts."""
+"""The Contrast page's charts."""
 
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     import pandas as pd
 
 MAX_POINTS, MAX_LABELS, BAND_POINTS, BAND_WORDS = 3000, 10, 40, 15
-# As shares of the plot: the room that a letter and a line of a label take.
+# A label's character width and line height, as fractions of the plot.
 LETTER, LINE = 0.02, 0.06
 TICKS = [step * 10**power for power in range(8) for step in (1, 3)]
 FAINT = "rgba(125,139,161,0.28)"
@@ -29,7 +29,7 @@ def rarer_counts(frame: "pd.DataFrame") -> np.ndarray:
 
 
 def subsample(frame: "pd.DataFrame") -> "pd.DataFrame":
-    """Of very many words: the most changed, and an even sample of the rest."""
+    """At most MAX_POINTS rows: the most shifted words, and an even sample of the rest."""
     if len(frame) <= MAX_POINTS:
         return frame
     half = MAX_POINTS // 2
@@ -37,7 +37,7 @@ def subsample(frame: "pd.DataFrame") -> "pd.DataFrame":
 
 
 def _labelled(words: Sequence[str], x: np.ndarray, y: np.ndarray) -> list[int]:
-    """The first few that have room for a label, at these shares of the plot."""
+    """Indices of the first points whose labels do not overlap. x and y are fractions of the plot."""
     chosen: list[int] = []
     widths = [LETTER * (len(word) + len(word.encode()) // 3 * (not word.isascii())) for word in words]
     for i in range(min(len(words), 3 * MAX_LABELS)):
@@ -47,7 +47,7 @@ def _labelled(words: Sequence[str], x: np.ndarray, y: np.ndarray) -> list[int]:
 
 
 def shift_by_frequency(details: "pd.DataFrame", shown: "pd.DataFrame") -> go.Figure:
-    """The band and the typical word are those of all the words, and the points those of `shown`."""
+    """The null band and the median line come from all the words, and the points from `shown`."""
     counts = rarer_counts(details)
     floor = running_median((details.chance_5 - details.chance_95).to_numpy(), counts, BAND_WORDS)
     order = np.argsort(counts, kind="stable")
@@ -112,9 +112,9 @@ def shift_by_frequency(details: "pd.DataFrame", shown: "pd.DataFrame") -> go.Fig
 
 
 def null_histogram(distance: float, by_chance: np.ndarray, top: float) -> go.Figure:
-    """On the scale of the shift, where `top`, chance's 95th percentile, is 0."""
+    """The null distribution on the scale of the shift, where `top`, its 95th percentile, is 0."""
     counts, edges = np.histogram(by_chance - top, 24)
-    if np.ptp(by_chance) < 1e-4:  # every deal gave the same
+    if np.ptp(by_chance) < 1e-4:  # every permutation gave the same distance
         counts, edges = np.array([len(by_chance)]), by_chance[0] - top + np.array([-0.005, 0.005])
     bars = go.Bar(
         x=(edges[:-1] + edges[1:]) / 2,

@@ -48,7 +48,7 @@ def _pick_periods(sides: Sides) -> list[list[int]]:
 
 
 def _suggested(sides: Sides) -> tuple[str, list[str]]:
-    """The most changed word, and a word that is near it on each side. A full link needs no contrast."""
+    """The most shifted word and a neighbour on each side. Nothing is computed if the URL names them."""
     names = ["left", "right"] if url.get("measure") == "axis" else ["near"]
     if all(url.get(name).strip() for name in ("word", *names)):
         return "", ["", ""]
@@ -76,7 +76,7 @@ def _name(asked: AskedWords, words: Sequence[str]) -> str:
 
 
 def _targets(groups: Groups, asked: Sequence[AskedWords]) -> dict[str, Target]:
-    """Typed words each get a line. A list, or a long row of words, gets one."""
+    """One line for each typed word, or a single line for a word list, many words or an axis."""
     known = [_known(groups, words) for words in asked]
     if not all(known):
         if len(asked) == 2:
@@ -115,9 +115,9 @@ def _record(sides: Sides, groups: Groups, labels: Sequence[str], title: str) -> 
 
 def show_trend() -> None:
     sides = pick_sides()
-    usual_word, near = _suggested(sides)
+    default_word, near = _suggested(sides)
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        word = url.text(tr("Word"), "word", usual_word, width=150) or usual_word
+        word = url.text(tr("Word"), "word", default_word, width=150) or default_word
         measure = url.select(tr("Measure"), "measure", MEASURES, width=185)
         if measure == "axis":
             asked = [

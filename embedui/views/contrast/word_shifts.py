@@ -211,10 +211,10 @@ def _example_sentences(word: str, side: SideEvidence, label: str, key: str) -> N
 def show_word() -> None:
     sides = pick_sides()
     result, opening = sides.need_for_figures(), DEFAULT_WORDS.get(sides.ids[0], "")
-    usual = opening if opening in result.details.index else result.details.index[0]
+    default = opening if opening in result.details.index else result.details.index[0]
     with (top := st.container(horizontal=True, vertical_alignment="bottom")):
-        word = url.text(tr("Word"), "word", usual, resets=WORD_PARAMETERS[1:], width=170)
-    evidence = await_result(gather_evidence(result, word or usual))
+        word = url.text(tr("Word"), "word", default, resets=WORD_PARAMETERS[1:], width=170)
+    evidence = await_result(gather_evidence(result, word or default))
     with top, st.container():
         _verdict(result, evidence, sides)
     labels = [

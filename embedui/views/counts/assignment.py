@@ -26,7 +26,7 @@ MAX_POINTS = 30
 
 
 def _apply_assignment_settings(corpus: Corpus) -> None:
-    """Its words too, if this corpus has enough of them for a plot."""
+    """Also sets the assignment's words, if the corpus has at least half of them."""
     index = first_sentences(corpus, ASSIGNMENT_OPTIONS.first).vocabulary.index
     words = (
         ", ".join(ASSIGNMENT_WORDS)

@@ -131,7 +131,7 @@ def about_nearest(vectors: Vectors, word: str, room: int) -> str:
 
 
 def about_pmi_ratio(table: CountTable, row: int, column: int, smoothing: float) -> str:
-    """For a pair that meets. Chance is P(w) P(c), whatever smoothing the formula uses."""
+    """For a pair that co-occurs. The expected value is P(w) P(c), without smoothing."""
     ratio, smoothed = (
         table.observed_over_expected(row, column),
         table.observed_over_expected(row, column, smoothing),
@@ -203,7 +203,7 @@ def about_tfidf(word: str, count: int, frequency: int, total: int) -> str:
 
 
 def about_sentence(corpus: Corpus, sentence: int, row: int) -> str:
-    """A long one is cut to the part round the word."""
+    """Quotes the sentence, cut to MAX_QUOTED words around the row's word."""
     words, at = corpus.sentence(sentence), int((corpus.sentence_ids(sentence) == row).argmax())
     start = max(min(at - MAX_QUOTED // 2, len(words) - MAX_QUOTED), 0)
     stop = start + MAX_QUOTED

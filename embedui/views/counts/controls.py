@@ -14,7 +14,7 @@ POSITION_PARAMETERS = (
     "cell",
     "sentence",
     "windows",
-)  # places in the matrix and the text, which other words do not share
+)  # reset when the words change
 MAX_NUMBER = 10**6
 
 

@@ -38,20 +38,20 @@ PANES = [3, 2]  # the matrix, and what explains its cell
 
 @dataclass(frozen=True)
 class Submatrix:
-    """The chosen cell is one pair of words, whatever stage is drawn."""
+    """The rows and columns on screen. The selected cell is the same word pair at every stage."""
 
     table: CountTable
     rows: list[int]
     columns: list[int]
-    cell: tuple[int, int]  # places among those rows and columns
+    cell: tuple[int, int]  # indices into `rows` and `columns`
 
     @classmethod
     def of(cls, table: CountTable, rows: list[int]) -> "Submatrix":
-        """Until a cell is clicked, it is the first row's most telling past the commonest words."""
+        """The default cell is the first row's most informative, past the two commonest columns."""
         columns = informative_columns(table, rows)
-        usual = min(2, len(columns) - 1)
-        usual += int(discounted_counts(table, rows[:1])[0, columns[usual:]].argmax())
-        chosen = url.get_number("cell", usual, 0, len(rows) * len(columns) - 1)
+        default = min(2, len(columns) - 1)
+        default += int(discounted_counts(table, rows[:1])[0, columns[default:]].argmax())
+        chosen = url.get_number("cell", default, 0, len(rows) * len(columns) - 1)
         return cls(table, rows, columns, divmod(chosen, len(columns)))
 
     @property
@@ -98,7 +98,7 @@ def fitted_heatmap(
     on_pick: Callable[[int, int], None] | None = None,
     **style: Any,
 ) -> None:
-    """Its type shrinks until every column fits. On a phone, where that would be too small, it scrolls."""
+    """The font shrinks until every column fits, down to 10 px. Past that the table scrolls."""
     digits = digits_for(values)
     clickable = (lambda i, j: f'data-pick="{i * len(columns) + j}"') if on_pick else None
     html = heatmap(values, rows, columns, digits=digits, outlined=outlined, cell=clickable, **style)
@@ -111,10 +111,10 @@ def fitted_heatmap(
     )
 
 
-def cell_sentences(corner: Submatrix) -> None:
-    """The chosen cell's count, and some of the places that it comes from."""
-    corpus, counting = corner.table.corpus, corner.table.counting
-    word, context = corner.words[corner.cell[0]], corner.contexts[corner.cell[1]]
+def cell_sentences(submatrix: Submatrix) -> None:
+    """The selected cell's count, and some of the co-occurrences behind it."""
+    corpus, counting = submatrix.table.corpus, submatrix.table.counting
+    word, context = submatrix.words[submatrix.cell[0]], submatrix.contexts[submatrix.cell[1]]
     positions, offsets = cooccurrences(corpus, word, context, counting.window)
     st.write(shown(about_count(word, context, offsets, counting)))
     if lines := [line_at(corpus, at, counting.window + 2) for at in evenly_sampled(np.unique(positions), 6)]:
@@ -134,7 +134,7 @@ def _take_secret() -> None:
 
 
 def ask_word(opening: str) -> str:
-    """A hidden word's box stays empty, as a row of dots would tell its length."""
+    """A hidden word's box stays empty, as password dots would give away its length."""
     if _is_hidden():
         st.text_input(
             tr("Word"),
@@ -220,23 +220,23 @@ def _window(line: ConcordanceLine, window: int, done: int, total: int) -> None:
 
 
 def show_sliding_window(table: CountTable, text: str) -> None:
-    corner = Submatrix.of(table, known_rows(table, text))
-    positions = table.occurrences(corner.rows)
+    submatrix = Submatrix.of(table, known_rows(table, text))
+    positions = table.occurrences(submatrix.rows)
     done = _windows_done(len(positions))
     line = line_at(table.corpus, int(positions[done - 1]), table.counting.window + 4)
     _window(line, table.counting.window, done, len(positions))
-    counted = await_result(count_at_positions(table, corner.rows, positions[:done]))
+    counted = await_result(count_at_positions(table, submatrix.rows, positions[:done]))
     left, right = st.columns(PANES, gap="medium")
     with left:
-        corner.draw(
+        submatrix.draw(
             tr("Counts in {corpus} after window {done:,}", corpus=table.corpus.name, done=done),
             counted,
-            largest=float(corner.values(table.raw.matrix).max()),
-            colours={corner.words.index(line.words[line.centre]): CENTRE},
+            largest=float(submatrix.values(table.raw.matrix).max()),
+            colours={submatrix.words.index(line.words[line.centre]): CENTRE},
         )
-        if done == len(positions) and (cosines := about_cosines(table.raw, corner.rows)):
+        if done == len(positions) and (cosines := about_cosines(table.raw, submatrix.rows)):
             st.write(shown(cosines))
-        st.caption(shown(about_submatrix(table, len(corner.rows), len(corner.columns))))
+        st.caption(shown(about_submatrix(table, len(submatrix.rows), len(submatrix.columns))))
     with right:
         st.caption(tr("The chosen cell, once every window is counted:"))
-        cell_sentences(corner)
+        cell_sentences(submatrix)

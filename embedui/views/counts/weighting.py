@@ -112,7 +112,7 @@ def _controls(table: CountTable) -> WeightingSettings:
 
 
 def show_weighting(table: CountTable, text: str) -> None:
-    corner, chosen = Submatrix.of(table, known_rows(table, text)), _controls(table)
+    submatrix, chosen = Submatrix.of(table, known_rows(table, text)), _controls(table)
     left, right = st.columns(PANES, gap="medium")
     below = st.container()
     models = {"raw": table.raw, "tfidf": await_result(weight_counts(table, "tfidf"))}
@@ -123,19 +123,19 @@ def show_weighting(table: CountTable, text: str) -> None:
         factors = await_result(factorise(models["ppmi"], 100 if chosen.rank <= 100 else 300))
         models["svd"] = Vectors(table.raw.words, factors.vectors(chosen.rank, chosen.exponent))
     with below:
-        _nearest_at_each_stage(models, corner.words[0], chosen.stage)
+        _nearest_at_each_stage(models, submatrix.words[0], chosen.stage)
     if (vectors := models.get(chosen.stage)) is None:
         return
     with left:
-        _matrix(corner, vectors, chosen.stage)
-        if cosines := about_cosines(vectors, corner.rows):
+        _matrix(submatrix, vectors, chosen.stage)
+        if cosines := about_cosines(vectors, submatrix.rows):
             st.write(shown(cosines))
-    row, column = corner.rows[corner.cell[0]], corner.columns[corner.cell[1]]
+    row, column = submatrix.rows[submatrix.cell[0]], submatrix.columns[submatrix.cell[1]]
     with right:
         if chosen.stage == "raw":
-            cell_sentences(corner)
+            cell_sentences(submatrix)
         elif chosen.stage == "tfidf":
-            _explain_tfidf(table, vectors, row, _chosen_sentence(corner, vectors))
+            _explain_tfidf(table, vectors, row, _chosen_sentence(submatrix, vectors))
         elif chosen.stage == "svd":
             _spectrum(factors.singular_values, chosen.rank, models["ppmi"])
         else:
@@ -156,34 +156,36 @@ def _nearest_at_each_stage(models: dict[str, Vectors], word: str, stage: str) ->
     )
 
 
-def _chosen_sentence(corner: Submatrix, tfidf: Vectors) -> int:
-    """Until one is clicked, the one in which the chosen row weighs most."""
-    sentences = sentence_columns(tfidf, corner.rows)
-    weights = dense(tfidf.matrix[[corner.rows[corner.cell[0]]]])[0, sentences]
+def _chosen_sentence(submatrix: Submatrix, tfidf: Vectors) -> int:
+    """The default is the sentence in which the selected word has its highest TF-IDF."""
+    sentences = sentence_columns(tfidf, submatrix.rows)
+    weights = dense(tfidf.matrix[[submatrix.rows[submatrix.cell[0]]]])[0, sentences]
     return url.get_choice("sentence", sentences, sentences[weights.argmax()])
 
 
-def _matrix(corner: Submatrix, vectors: Vectors, stage: str) -> None:
-    """Where the columns are not context words, the chosen row stays, and its context waits."""
-    chosen_row, chosen_context = corner.cell
-    name = tr("{stage}: part of the matrix of {corpus}", stage=STAGES[stage], corpus=corner.table.corpus.name)
+def _matrix(submatrix: Submatrix, vectors: Vectors, stage: str) -> None:
+    """TF-IDF and SVD have other columns, so they keep the selected context word for later stages."""
+    chosen_row, chosen_context = submatrix.cell
+    name = tr(
+        "{stage}: part of the matrix of {corpus}", stage=STAGES[stage], corpus=submatrix.table.corpus.name
+    )
     if stage == "tfidf":
-        sentences = sentence_columns(vectors, corner.rows)
+        sentences = sentence_columns(vectors, submatrix.rows)
 
         def choose(i: int, j: int) -> None:
-            corner.choose(i, chosen_context)
+            submatrix.choose(i, chosen_context)
             url.put(sentence=sentences[j])
 
-        values = dense(vectors.matrix[corner.rows][:, sentences])
+        values = dense(vectors.matrix[submatrix.rows][:, sentences])
         labels = [tr("sent. {number:,}", number=j + 1) for j in sentences]
-        cell = chosen_row, sentences.index(_chosen_sentence(corner, vectors))
-        fitted_heatmap(name, values, corner.words, labels, [cell], choose)
+        cell = chosen_row, sentences.index(_chosen_sentence(submatrix, vectors))
+        fitted_heatmap(name, values, submatrix.words, labels, [cell], choose)
     elif stage == "svd":
-        values = dense(vectors.matrix[corner.rows])[:, :DIMENSIONS_DRAWN]
+        values = dense(vectors.matrix[submatrix.rows])[:, :DIMENSIONS_DRAWN]
         labels = [str(j + 1) for j in range(values.shape[1])]
-        fitted_heatmap(name, values, corner.words, labels, colours={chosen_row: CENTRE})
+        fitted_heatmap(name, values, submatrix.words, labels, colours={chosen_row: CENTRE})
     else:
-        corner.draw(name, vectors.matrix)
+        submatrix.draw(name, vectors.matrix)
 
 
 def _spectrum(values: np.ndarray, rank: int, ppmi: Vectors) -> None:

@@ -103,7 +103,7 @@ def show_scores(
         "overlap widely, these scores alone do not say which model is better."
     )
     st.caption(shown(sentences(what, english if "SimLex-999" in pair_sets else None, brackets)))
-    explain({choice: list(own.values()) for choice, own in zip(models, scores.values(), strict=True)})
+    explain({ref: list(own.values()) for ref, own in zip(models, scores.values(), strict=True)})
 
 
 MISSES = 12
@@ -145,23 +145,19 @@ def show_pairs(
     named = dict(zip(models, labels(list(models)), strict=True))
     with st.container(horizontal=True):
         # WordSim-353 has a few obscene pairs, which should not reach a lecture screen unasked.
-        usual = next(name for name in pair_sets if name != intrinsic.SIMILARITY_SETS["wordsim353"])
-        pairs = pick_set(tr("Ratings"), WORD_PAIRS, pair_sets, usual)
-        choice = VectorsRef(
-            select_fitted(
-                tr("Model"), "model", {choice.id: label for choice, label in named.items()}, width=350
-            )
+        default = next(name for name in pair_sets if name != intrinsic.SIMILARITY_SETS["wordsim353"])
+        pairs = pick_set(tr("Ratings"), WORD_PAIRS, pair_sets, default)
+        ref = VectorsRef(
+            select_fitted(tr("Model"), "model", {ref.id: label for ref, label in named.items()}, width=350)
         )
-    vectors = models[choice]
+    vectors = models[ref]
     score = await_result(score_word_pairs(vectors, pairs, others))
     if others:
-        known = {
-            label: len(intrinsic.covered_pairs(pairs, [models[choice]])) for choice, label in named.items()
-        }
+        known = {label: len(intrinsic.covered_pairs(pairs, [models[ref]])) for ref, label in named.items()}
         _note_common_items(known, score["covered"], PAIRS)
     if score["reason"]:
         raise Unsuited(
-            "The score of {model} is undefined: {reason}.", model=named[choice], reason=score["reason"]
+            "The score of {model} is undefined: {reason}.", model=named[ref], reason=score["reason"]
         )
     pairs = intrinsic.covered_pairs(pairs, [vectors, *others])
     cosines, ratings = intrinsic.pair_cosines(vectors, pairs), np.array([rating for _, _, rating in pairs])
@@ -169,7 +165,7 @@ def show_pairs(
     names = np.array([f"{marked(vectors, first)} – {marked(vectors, second)}" for first, second, _ in pairs])
     left, right = st.columns([3, 2])
     with left:
-        _ratings_chart(names, ratings, cosines, worst, choice.id)
+        _ratings_chart(names, ratings, cosines, worst, ref.id)
     with right:
         st.write(shown(about_pair_score(score, len(worst))))
         if len(worst):
@@ -184,9 +180,9 @@ def show_pairs(
                 "misses",
                 digits=2,
                 title=tr("The pairs where cosine and rating differ most"),
-                runs=[choice.id],
+                runs=[ref.id],
             )
-    explain({choice: [score]})
+    explain({ref: [score]})
 
 
 EXAMPLES = 12
@@ -223,7 +219,7 @@ def _sections_table(answers: Mapping[str, AnalogyAnswers], chosen: str) -> None:
 
 
 def _example_answers(answers: Mapping[str, AnalogyAnswers], section: str) -> None:
-    """Those of the first model that has any answers in this section."""
+    """Sample answers of the first model that has any in this section."""
     able = (label for label, own in answers.items() if own.score(section)["score"] is not None)
     label = next(able, None)
     st.write(
@@ -266,6 +262,4 @@ def show_analogies(
         _sections_table(answers, section)
     with right:
         _example_answers(answers, section)
-    explain(
-        {choice: [own.score()] for choice, own in zip(models, answers.values(), strict=True)}, simlex=False
-    )
+    explain({ref: [own.score()] for ref, own in zip(models, answers.values(), strict=True)}, simlex=False)

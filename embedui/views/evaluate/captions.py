@@ -92,7 +92,7 @@ def about_answers(scores: Mapping[str, Score], section: str, answering: str | No
 
 
 def about_downstream(frozen: Mapping[str, np.ndarray], random: np.ndarray) -> str:
-    """From which test texts each start gets right: (seeds, test texts)."""
+    """Each array is (seeds, test texts), and says which predictions were correct."""
     best = max(frozen, key=lambda label: frozen[label].mean())
     found = msg(
         "{model} scores **{score:.1%}**, against {random:.1%} from a random start.",

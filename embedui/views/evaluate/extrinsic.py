@@ -1,4 +1,4 @@
-"""Extrinsic evaluation of any vectors, as a panel for the Evaluate page."""
+"""Extrinsic evaluation: a classifier on frozen vectors."""
 
 from __future__ import annotations
 
@@ -25,18 +25,18 @@ if TYPE_CHECKING:  # importing it loads torch
     from embedcore.tasks.transfer import Transfer
 
 
-def show_extrinsic(choices: Sequence[VectorsRef]) -> None:
+def show_extrinsic(refs: Sequence[VectorsRef]) -> None:
     """It draws its own controls, kept in the URL parameters task, examples and unseen."""
     with st.container(horizontal=True, vertical_alignment="bottom"):
         ready = {name: entry.label for name, entry in TASKS.items() if is_ready(entry)}
-        name = url.select(tr("Task"), "task", ready, CHINESE_TASKS.get(choices[0].source, "topic"), width=300)
+        name = url.select(tr("Task"), "task", ready, CHINESE_TASKS.get(refs[0].source, "topic"), width=300)
         examples = url.switch(tr("Training examples"), "examples", (50, 200, 1000), 200)
         unseen = unseen_toggle(name)
     task = need_task(name)
     scored: dict[str, Transfer] = {}
-    for label, choice in zip(labels(choices), choices, strict=True):
+    for label, ref in zip(labels(refs), refs, strict=True):
         with section():  # vectors in another language are refused without hiding the rest
-            vectors = need_pretrained(choice, task, unseen)
+            vectors = need_pretrained(ref, task, unseen)
             scored[label] = await_result(
                 score_extrinsic(msg("Scoring {label}", label=label), vectors, task, examples)
             )
@@ -74,4 +74,4 @@ def show_extrinsic(choices: Sequence[VectorsRef]) -> None:
         projected = any(score.projected for score in scored.values())
         st.caption(shown(sentences(CLEAR_LEAD, PROJECTED if projected else None)))
         describe(task)
-        link("tasks", tr("More sizes, and fine-tuning"), view="transfer", data=name, vectors=choices[0].id)
+        link("tasks", tr("More sizes, and fine-tuning"), view="transfer", data=name, vectors=refs[0].id)

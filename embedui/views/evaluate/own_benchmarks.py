@@ -54,7 +54,7 @@ class OwnBenchmarks:
     chosen: dict[str, str]  # labels by id
 
     def sets(self) -> dict[str, Any]:
-        """By their labels. An upload that can be read is kept, and joins those in use."""
+        """The benchmarks by label. A readable upload is stored and selected."""
         sets = {}
         with section():
             if self.uploaded:

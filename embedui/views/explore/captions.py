@@ -23,7 +23,7 @@ SIGNIFICANT = 0.05
 
 
 def tied_with_first(scored: Scored, digits: int = 3) -> list[str]:
-    """The first word, and all whose scores look the same as its own."""
+    """The first word, and all whose scores round to the same value."""
     return [word for word, score in scored if same_as_shown(score, scored[0][1], digits)]
 
 

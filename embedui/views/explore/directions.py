@@ -31,20 +31,20 @@ LISTS = {
 MAX_LABELLED, MAX_DOTS, MAX_BARS, MAX_IN_NAME = 60, 1500, 60, 4
 
 
-def _end(desk: ExploreContext, asked: AskedWords) -> tuple[list[str], str]:
+def _end(context: ExploreContext, asked: AskedWords) -> tuple[list[str], str]:
     """An axis's end, and its name. A list may have words that these vectors lack; typed words may not."""
     if name := asked.name:
-        return _known(desk, asked.words), shown(name)
-    words = desk.distinct(asked.words)
+        return _known(context, asked.words), shown(name)
+    words = context.distinct(asked.words)
     return words, ", ".join(words[:MAX_IN_NAME] + ["…"] * (len(words) > MAX_IN_NAME))
 
 
-def _known(desk: ExploreContext, words: list[str]) -> list[str]:
-    return desk.distinct(known_words(words, desk.vectors))
+def _known(context: ExploreContext, words: list[str]) -> list[str]:
+    return context.distinct(known_words(words, context.vectors))
 
 
 def _plane(words: list[str], points: np.ndarray, names: tuple[str, str]) -> Plane:
-    """Of many words, those furthest from the middle are drawn first."""
+    """With too many words to label, those furthest from the mean get the labels."""
     order = np.arange(len(words))
     if len(words) > MAX_LABELLED:
         spread = (points - points.mean(axis=0)) / points.std(axis=0).clip(1e-9)
@@ -57,20 +57,20 @@ def _plane(words: list[str], points: np.ndarray, names: tuple[str, str]) -> Plan
     return plane
 
 
-def show_axes(desk: ExploreContext) -> None:
-    vectors, others = desk.vectors, desk.stand_ins
-    *usual, plotted = next(
+def show_axes(context: ExploreContext) -> None:
+    vectors, others = context.vectors, context.stand_ins
+    *default, plotted = next(
         examples.known_examples(examples.AXES, vectors),
         [*([word] for word in examples.repeated(others, 4)), others],
     )
     with st.container(horizontal=True):
         asked_ends = [
             ask_words(label, name, examples.as_typed(words), width=120)
-            for (name, label), words in zip(ENDS.items(), usual, strict=True)
+            for (name, label), words in zip(ENDS.items(), default, strict=True)
         ]
         asked = ask_words(tr("Words to plot"), "plot", examples.as_typed(plotted))
-    ends, names = zip(*(_end(desk, end) for end in asked_ends), strict=True)
-    if not (words := _known(desk, asked.words)):
+    ends, names = zip(*(_end(context, end) for end in asked_ends), strict=True)
+    if not (words := _known(context, asked.words)):
         raise InputError("Type some words to plot that are in the vocabulary.")
     x, y = along_axis(vectors, words, ends[0], ends[1]), along_axis(vectors, words, ends[2], ends[3])
     left, right = st.columns([2, 1], gap="medium")
@@ -110,20 +110,20 @@ def _permutations_chart(result: Association) -> go.Figure:
     return figure.add_vline(-observed, line={"color": CENTRE, "width": 1.5, "dash": "dot"})
 
 
-def show_bias(desk: ExploreContext) -> None:
-    vectors, others = desk.vectors, desk.stand_ins
+def show_bias(context: ExploreContext) -> None:
+    vectors, others = context.vectors, context.stand_ins
     start = next(examples.known_examples(examples.ASSOCIATIONS, vectors), None)
-    usual = start or [others[2::2], others[3::2], others[:1], others[1:2]]
+    default = start or [others[2::2], others[3::2], others[:1], others[1:2]]
     with st.container(horizontal=True):
         asked = [
             ask_words(label, name, examples.as_typed(words))
-            for (name, label), words in zip(LISTS.items(), usual, strict=True)
+            for (name, label), words in zip(LISTS.items(), default, strict=True)
         ]
     typed = [given.words for given in asked]
     known = set(known_words([word for words in typed for word in words], vectors))
-    x, y, a, b = (desk.distinct([word for word in words if word in known]) for words in typed)
+    x, y, a, b = (context.distinct([word for word in words if word in known]) for words in typed)
     result = await_result(run_weat(vectors, x, y, a, b))
-    if not start and typed == usual:
+    if not start and typed == default:
         st.caption(shown(FALLBACK_NOTE))
     left, right = st.columns([3, 2], gap="medium")
     with left:
@@ -172,4 +172,4 @@ def show_bias(desk: ExploreContext) -> None:
                 attributes=len(result.attributes.splits),
             )
         )
-        st.write(shown(captions.about_association(result, desk.from_text)))
+        st.write(shown(captions.about_association(result, context.from_text)))

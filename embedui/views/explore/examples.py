@@ -1,6 +1,6 @@
-"""The words that each view opens on. They are chosen from the vocabulary, so that any vectors have some.
+"""Each view's default words, filtered by the vocabulary so that any vectors have some.
 
-A start is a few lists of words, parted by "|". All are model-written.
+An example is a few word lists, separated by "|". All are model-written.
 """
 
 import re
@@ -65,22 +65,22 @@ ASSOCIATIONS = (  # not translated
 )
 
 
-def known_examples(starts: Sequence[str], vectors: Vectors) -> Iterator[Example]:
-    """Those that have at least half of each list in the vocabulary, without their other words."""
-    for start in starts:
+def known_examples(examples: Sequence[str], vectors: Vectors) -> Iterator[Example]:
+    """The examples with at least half of each list in the vocabulary, less their unknown words."""
+    for start in examples:
         lists = [part.split() for part in start.split("|")]
         known = [[word for word in words if word in vectors] for words in lists]
         if all(2 * len(kept) >= len(words) for kept, words in zip(known, lists, strict=True)):
             yield known
 
 
-def single_words(starts: Sequence[str], vectors: Vectors) -> list[list[str]]:
-    """The known starts, where each list is one word."""
-    return [[word for (word,) in start] for start in known_examples(starts, vectors)]
+def single_words(examples: Sequence[str], vectors: Vectors) -> list[list[str]]:
+    """`known_examples`, for examples in which each list is one word."""
+    return [[word for (word,) in start] for start in known_examples(examples, vectors)]
 
 
 def fallback_words(vectors: Vectors, examples: Sequence[str], only_content: bool = False) -> list[str]:
-    """The examples, then frequent words: at least one. They point different ways, and can be typed."""
+    """Example words, then frequent ones: at least one, all typeable and with distinct directions."""
     known = [vectors.words[vectors.row(word)] for word in examples if word in vectors]
     frequent = content_words(vectors.words) if only_content else []
     frequent = frequent if len(frequent) >= MIN_CONTENT_WORDS else vectors.words
@@ -101,7 +101,7 @@ def repeated(words: list[str], count: int) -> list[str]:
 
 
 def failing_analogy(vectors: Vectors) -> list[str] | None:
-    """The first that these vectors get wrong, or else the first that they know."""
+    """The first hard analogy that the vectors get wrong, or else the first that they cover."""
     known = single_words(HARD_ANALOGIES, vectors)
     wrong = ([a, b, c, d] for a, b, c, d in known if rank_analogy(vectors, a, b, c).rank(d) != 1)
     return next(wrong, known[0] if known else None)

@@ -24,11 +24,11 @@ def _cluster_neighbours(vectors: Vectors, nearest: list[str]) -> list[str]:
     return clusters(vectors, nearest, 2)
 
 
-def _two_senses(desk: ExploreContext) -> None:
-    vectors = desk.vectors
-    usual, *more = [word for word in examples.AMBIGUOUS if word in vectors] or desk.stand_ins[:1]
+def _two_senses(context: ExploreContext) -> None:
+    vectors = context.vectors
+    default, *more = [word for word in examples.AMBIGUOUS if word in vectors] or context.stand_ins[:1]
     hint = tr("Try {words}.", words=more) if more else None
-    (word,) = desk.checked([url.text(tr("Word"), "ambiguous", usual, width=250, help=hint)])
+    (word,) = context.checked([url.text(tr("Word"), "ambiguous", default, width=250, help=hint)])
     require_structure(vectors)
     nearest = [found for found, cosine in vectors.neighbours(word, 12) if cosine > TIE]
     if len(nearest) < 2:
@@ -65,17 +65,17 @@ def _two_senses(desk: ExploreContext) -> None:
         )
 
 
-def _antonym(desk: ExploreContext) -> None:
-    vectors = desk.vectors
+def _antonym(context: ExploreContext) -> None:
+    vectors = context.vectors
     known = {word: others for word, *others in examples.single_words(examples.OPPOSITES, vectors)}
     labels = {"synonym": tr("A synonym"), "antonym": tr("An antonym")}
     with st.container(horizontal=True):
-        typed = url.text(tr("Word"), "base", next(iter(known), desk.stand_ins[0]), width=200)
+        typed = url.text(tr("Word"), "base", next(iter(known), context.stand_ins[0]), width=200)
         others = [
-            url.text(label, name, usual, width=200)
-            for (name, label), usual in zip(labels.items(), known.get(typed.lower(), ["", ""]), strict=True)
+            url.text(label, name, default, width=200)
+            for (name, label), default in zip(labels.items(), known.get(typed.lower(), ["", ""]), strict=True)
         ]
-    (word,) = desk.checked([typed])
+    (word,) = context.checked([typed])
     ranking = rank_neighbours(vectors, word)
     left, right = st.columns([3, 2], gap="medium")
     with right:
@@ -83,7 +83,7 @@ def _antonym(desk: ExploreContext) -> None:
     if not all(others):
         left.info(tr("Type a synonym and an antonym of {word}, to see which is nearer.", word=quoted(word)))
         return
-    synonym, antonym = others = desk.checked(others)
+    synonym, antonym = others = context.checked(others)
     if len({word, synonym, antonym}) < 3:
         raise InputError("The word, its synonym and its antonym must be three different words.")
     with left:
@@ -99,7 +99,7 @@ def _antonym(desk: ExploreContext) -> None:
             bars=[tr("cosine")],
             title=tr("A synonym and an antonym of “{word}”", word=word),
         )
-        st.write(shown(captions.about_opposites(word, synonym, antonym, ranking, desk.from_text)))
+        st.write(shown(captions.about_opposites(word, synonym, antonym, ranking, context.from_text)))
 
 
 EXPLORATIONS = {
@@ -110,9 +110,9 @@ EXPLORATIONS = {
 }
 
 
-def show_guided(desk: ExploreContext) -> None:
+def show_guided(context: ExploreContext) -> None:
     labels = {name: label for name, (label, _) in EXPLORATIONS.items()}
     name = url.switch(
         tr("Exploration"), "start", labels, resets=["a", "b", "c", "expected"], label_visibility="collapsed"
     )
-    EXPLORATIONS[name][1](desk)
+    EXPLORATIONS[name][1](context)

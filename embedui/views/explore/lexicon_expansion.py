@@ -1,4 +1,4 @@
-"""Growing a word list by accepting and rejecting suggestions."""
+"""Lexicon expansion: a word list grows as the visitor accepts and rejects suggestions."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -42,7 +42,7 @@ MAX_IN_BOX = 5000  # a browser is slow to edit more
 
 @dataclass(frozen=True)
 class _EditedList:
-    """A list of the workspace, or seed words that become one at their first change."""
+    """A stored word list, or seed words that are stored at their first change."""
 
     identity: str | None
     held: WordList
@@ -80,7 +80,7 @@ def _store(held: WordList, name: str) -> None:
     url.put(**{PARAMETER: item.id})
 
 
-def show_lexicon_expansion(desk: ExploreContext) -> None:
+def show_lexicon_expansion(context: ExploreContext) -> None:
     with st.container(horizontal=True, vertical_alignment="bottom"):
         lists = {NEW: msg("A new list")} | word_lists.options([url.get(PARAMETER)])
         identity = select_fitted(tr("List"), PARAMETER, lists, width=220, room=320)
@@ -93,12 +93,12 @@ def show_lexicon_expansion(desk: ExploreContext) -> None:
     with section():
         _take_upload(files)
     with controls:
-        opened = _seeds(desk) if identity == NEW else _stored(identity)
+        opened = _seeds(context) if identity == NEW else _stored(identity)
     left, right = st.columns([2, 1], gap="medium")
     with right:
-        _members(desk, opened)
+        _members(context, opened)
     with left, st.container(key="no-repeat-suggestions"), section():
-        _suggest(desk, opened)
+        _suggest(context, opened)
 
 
 def _take_upload(files: list[uploads.Received]) -> None:
@@ -111,9 +111,9 @@ def _take_upload(files: list[uploads.Received]) -> None:
         st.rerun()
 
 
-def _seeds(desk: ExploreContext) -> _EditedList:
-    (usual,) = next(examples.known_examples(SEEDS, desk.vectors), [desk.stand_ins[:2]])
-    seeds = split_words(url.text(tr("Seed words"), "seeds", examples.as_typed(usual)))
+def _seeds(context: ExploreContext) -> _EditedList:
+    (default,) = next(examples.known_examples(SEEDS, context.vectors), [context.stand_ins[:2]])
+    seeds = split_words(url.text(tr("Seed words"), "seeds", examples.as_typed(default)))
     opened = _EditedList(None, WordList(tuple(seeds)))
     # Not a callback, which would miss seeds typed just ahead of the click.
     if st.button(tr("Keep"), icon=":material/bookmark_add:", disabled=not seeds) and seeds:
@@ -139,7 +139,7 @@ def _stored(identity: str) -> _EditedList:
     return _EditedList(identity, held)
 
 
-def _members(desk: ExploreContext, opened: _EditedList) -> None:
+def _members(context: ExploreContext, opened: _EditedList) -> None:
     held = opened.held
     if opened.identity:
         count = len(held.words)
@@ -153,7 +153,7 @@ def _members(desk: ExploreContext, opened: _EditedList) -> None:
                 "steers the next suggestions, and the first puts the list in your workspace."
             )
         )
-    desk.chosen.extend(known_words(list(held.words), desk.vectors)[-3:])
+    context.chosen.extend(known_words(list(held.words), context.vectors)[-3:])
     if held.rejected:
         with st.expander(tr("Rejected words")):
             label = tr("Take a word out to have it suggested again")
@@ -164,8 +164,8 @@ def _members(desk: ExploreContext, opened: _EditedList) -> None:
             st.button(
                 tr("Undo"), "undo-answer", on_click=opened.undo, disabled=not can_undo, icon=":material/undo:"
             )
-            link("map", vectors=desk.choice.id, scope="list", list=identity)
-            link("explore", tr("Axes"), vectors=desk.choice.id, view="axes", plot=identity)
+            link("map", vectors=context.choice.id, scope="list", list=identity)
+            link("explore", tr("Axes"), vectors=context.choice.id, view="axes", plot=identity)
     st.caption(
         tr("On Axes, Bias, Map and Contrast, a menu beside the typed words puts a list in their place.")
     )
@@ -187,8 +187,8 @@ def _edit_box(label: str, opened: _EditedList, verdict: str, height: int) -> Non
         st.caption(tr("The box holds the last {most:,}. The list itself is whole.", most=MAX_IN_BOX))
 
 
-def _suggest(desk: ExploreContext, opened: _EditedList) -> None:
-    if not (found := suggestions(desk.vectors, opened.held, SUGGESTED)):
+def _suggest(context: ExploreContext, opened: _EditedList) -> None:
+    if not (found := suggestions(context.vectors, opened.held, SUGGESTED)):
         st.info(tr("No other word has a cosine above 0 to the list, so there is nothing to suggest."))
         return
     half = (len(found) + 1) // 2

@@ -67,23 +67,23 @@ def _formula(query: list[str], rule: str) -> str:
     return rf"\arg\max_x\; \frac{{{B}\, {C}}}{{{A} + \varepsilon}} \quad {{\small {moved}}}"
 
 
-def _analogy_view(desk: ExploreContext, start: list[str] | None, judged: bool) -> None:
-    """`start` is three words and their answer. If `judged`, the page says whether the analogy fails."""
-    *usual, answer = start or [*examples.repeated(desk.stand_ins, 3), ""]
+def _analogy_view(context: ExploreContext, start: list[str] | None, judged: bool) -> None:
+    """`start` is three default words and their answer. `judged` adds whether the analogy fails."""
+    *default, answer = start or [*examples.repeated(context.stand_ins, 3), ""]
     with st.container(horizontal=True, vertical_alignment="bottom"):
         typed = [
             url.text(label, name, word, width=140)
-            for (name, label), word in zip(LABELS.items(), usual, strict=True)
+            for (name, label), word in zip(LABELS.items(), default, strict=True)
         ]
         expected = url.text(
-            tr("is to … (you expect)"), "expected", answer if typed == usual else "", width=140
+            tr("is to … (you expect)"), "expected", answer if typed == default else "", width=140
         )
         rule = url.switch(tr("Rule"), "rule", RULES)
         allow = url.toggle(tr("Let the query words in"), "allow")
-    vectors, query = desk.vectors, desk.checked(typed)
+    vectors, query = context.vectors, context.checked(typed)
     a, b, c = query
     ranking = rank_analogy(vectors, a, b, c, rule, allow)
-    if not start and typed == usual:
+    if not start and typed == default:
         st.caption(shown(FALLBACK_NOTE))
     verdict = st.container()
     left, right = st.columns([3, 2], gap="medium")
@@ -99,33 +99,33 @@ def _analogy_view(desk: ExploreContext, start: list[str] | None, judged: bool) -
     with right, section():
         _answers_table(ranking, RULES[rule], expected)
         if expected:
-            (d,) = desk.checked([expected])
+            (d,) = context.checked([expected])
             st.write(shown(captions.about_expected(d, ranking)))
             if judged:
                 parallel = offset_cosine(vectors, a, b, c, d)
-                verdict.write(shown(captions.about_failure(d, ranking, parallel, desk.from_text)))
+                verdict.write(shown(captions.about_failure(d, ranking, parallel, context.from_text)))
         elif judged:
             verdict.write(tr("Type the answer that you expect, to see whether the analogy fails."))
 
 
-def show_analogy(desk: ExploreContext) -> None:
+def show_analogy(context: ExploreContext) -> None:
     _analogy_view(
-        desk, next(iter(examples.single_words(examples.ANALOGIES, desk.vectors)), None), judged=False
+        context, next(iter(examples.single_words(examples.ANALOGIES, context.vectors)), None), judged=False
     )
 
 
-def show_failing_analogy(desk: ExploreContext) -> None:
-    _analogy_view(desk, examples.failing_analogy(desk.vectors), judged=True)
+def show_failing_analogy(context: ExploreContext) -> None:
+    _analogy_view(context, examples.failing_analogy(context.vectors), judged=True)
 
 
 _draw_strips = job(inline=True, key=lambda drawn: (*drawn, np.stack(list(drawn.values()))))(strips)
 
 
-def show_neighbours(desk: ExploreContext) -> None:
+def show_neighbours(context: ExploreContext) -> None:
     with st.container(horizontal=True):
-        typed = url.text(tr("Word"), "word", desk.stand_ins[0], live=True, width=250)
+        typed = url.text(tr("Word"), "word", context.stand_ins[0], live=True, width=250)
         count = url.number(tr("How many"), "k", 12, 1, 100, width=130)
-    vectors, (word,) = desk.vectors, desk.checked([typed])
+    vectors, (word,) = context.vectors, context.checked([typed])
     nearest = vectors.neighbours(word, count)
     left, right = st.columns([2, 3], gap="medium")
     with left:
@@ -138,14 +138,14 @@ def show_neighbours(desk: ExploreContext) -> None:
             title=tr("The vectors of “{word}” and its nearest words", word=word),
         )
         st.caption(shown(captions.about_strips(vectors, word, nearest)))
-        if corpus := desk.choice.corpus():
+        if corpus := context.choice.corpus():
             markup.show(example_sentences(concordance(corpus, word, 5)), "examples", save=False)
 
 
-def show_sums(desk: ExploreContext) -> None:
-    vectors = desk.vectors
+def show_sums(context: ExploreContext) -> None:
+    vectors = context.vectors
     a, b, c, _ = next(
-        iter(examples.single_words(examples.ANALOGIES, vectors)), examples.repeated(desk.stand_ins, 4)
+        iter(examples.single_words(examples.ANALOGIES, vectors)), examples.repeated(context.stand_ins, 4)
     )
     with st.container(horizontal=True, vertical_alignment="bottom"):
         text = url.text(
@@ -157,7 +157,7 @@ def show_sums(desk: ExploreContext) -> None:
         )
         allow = url.toggle(tr("Let the query words in"), "allow")
     terms = parse_sum(text, vectors)
-    words = desk.checked([word for _, word in terms])
+    words = context.checked([word for _, word in terms])
     ranking = queries.rank_sum(vectors, terms, allow)
     left, right = st.columns([2, 3], gap="medium")
     with left:
@@ -177,10 +177,10 @@ def show_sums(desk: ExploreContext) -> None:
         st.caption(shown(captions.about_sum(len(terms), ranking)))
 
 
-def show_odd_one_out(desk: ExploreContext) -> None:
-    vectors = desk.vectors
-    (usual,) = next(examples.known_examples(examples.GROUPS, vectors), [desk.stand_ins[:3]])
-    words = desk.distinct(typed_words(url.text(tr("Words"), "group", examples.as_typed(usual)), 15))
+def show_odd_one_out(context: ExploreContext) -> None:
+    vectors = context.vectors
+    (default,) = next(examples.known_examples(examples.GROUPS, vectors), [context.stand_ins[:3]])
+    words = context.distinct(typed_words(url.text(tr("Words"), "group", examples.as_typed(default)), 15))
     ranked = queries.odd_one_out(vectors, words)
     names, means = zip(*ranked, strict=True)
     left, right = st.columns(2, gap="medium")

@@ -30,22 +30,22 @@ def _hits_table(hits: Hits, lines: dict[int, tuple[str, str]], key: str, title: 
     markup.table(columns, key, title=title, bars=[tr("cosine")])
 
 
-def show_search(desk: ExploreContext) -> None:
-    if (corpus := desk.choice.corpus()) is None:
+def show_search(context: ExploreContext) -> None:
+    if (corpus := context.choice.corpus()) is None:
         raise NoAnswer(
             msg("These vectors came without their text, so there is nothing to search. Choose a run.")
         )
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        usual = DEFAULT_QUERY if DEFAULT_QUERY in desk.vectors else desk.stand_ins[0]
-        query = url.text(tr("Search the corpus for"), "query", usual, width=450)
+        default = DEFAULT_QUERY if DEFAULT_QUERY in context.vectors else context.stand_ins[0]
+        query = url.text(tr("Search the corpus for"), "query", default, width=450)
         only_missed = url.toggle(tr("By meaning, list only what keywords miss"), "missed")
     if not query:
         raise InputError("Type a word or a phrase.")
-    require_searchable(desk.vectors)
-    result, lines = need_search(corpus, desk.vectors, query)
+    require_searchable(context.vectors)
+    result, lines = need_search(corpus, context.vectors, query)
     if not result.words:
         raise NoAnswer(msg("Prepared as the corpus was, this query has no words left. Type another."))
-    vectors_ref.mark_ngram_words(desk.vectors, result.words)
+    vectors_ref.mark_ngram_words(context.vectors, result.words)
     left, right = st.columns(2, gap="medium")
     with left:
         st.write(shown(about_keywords(result)))

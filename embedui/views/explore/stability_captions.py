@@ -36,7 +36,7 @@ def about_resampling(units: Units, name: str) -> str:
 
 
 def about_stable_neighbours(word: str, found: Stability) -> str:
-    rounds, steady = (
+    rounds, stable = (
         len(found.cosines),
         sum(times >= STABLE_SHARE * len(found.cosines) for times in found.stays),
     )
@@ -44,7 +44,7 @@ def about_stable_neighbours(word: str, found: Stability) -> str:
     verdict = msg(
         "Neighbours of {word} that stay among its nearest in at least {share:.0%} of the {rounds} "
         "retrainings: **{steady} of {k}**.",
-        steady=steady,
+        steady=stable,
         **values,
     )
     missing = msg(

@@ -43,7 +43,7 @@ def about_vectors(vectors: Vectors) -> str:
 
 
 def about_settings(settings: Mapping[str, Any]) -> str | None:
-    """By the names that the library and the command use."""
+    """Lists the settings under the names that the library and the command use."""
     listed = [
         plain(f"{name} {amount(value, 6) if isinstance(value, float) else value}")
         for name, value in settings.items()
@@ -83,7 +83,7 @@ def about_folder(folder: str) -> str:
 
 
 def facts_of(item: Item) -> list[str]:
-    """A few words each, from its record alone."""
+    """Short facts from the item's metadata, without loading its content."""
     about, facts = item.about, list[str]()
     if item.kind == "corpus" and "tokens" in about:
         facts.append(msg_n("{count:,} token", "{count:,} tokens", about["tokens"]))
@@ -135,7 +135,7 @@ def about_removing(label: str, kind: str, runs: int, is_under_way: bool) -> str:
 
 
 def about_removal(removal: Removal) -> str:
-    """By its oldest item, which is the one that the others were made from."""
+    """Names the oldest item, from which the others were derived."""
     name, others = label_of(removal.items[0]), len(removal.items) - 1
     if not others:
         return msg("{name} was removed.", name=name)

@@ -61,7 +61,7 @@ def _offer_file(
     first: int | None,
     size: int = 0,
 ) -> None:
-    """Read the vectors, show them, and let a button put them on the shelf. `size`: see `uploads.read`."""
+    """Read the vectors, show them, and let a button add them to the workspace. `size`: see `uploads.read`."""
 
     def use(read: Vectors) -> None:
         url.put(view="shelf", added=get_session().add_vectors(read, name))
@@ -97,12 +97,12 @@ def show_vector_files() -> None:
         st.subheader(tr("Out"), anchor=False)
         row = st.container(horizontal=True, vertical_alignment="bottom")
         with row:
-            choice = pick_vectors(room=380)
-        vectors = choice.vectors()
+            ref = pick_vectors(room=380)
+        vectors = ref.vectors()
         with row:
-            vector_downloads(vectors, name=choice.label)
+            vector_downloads(vectors, name=ref.label)
         _describe(vectors, "exported")
-        record_panel(partial(record_of, choice.id))
+        record_panel(partial(record_of, ref.id))
 
 
 def show_catalogue() -> None:

@@ -34,7 +34,7 @@ _OUTCOME = "project-outcome"
 
 
 def export_button(label: str, name: str, items: Sequence[Item] | None = None) -> None:
-    """For these items, or for all."""
+    """Exports `items` as a project file, or the whole workspace if None."""
     workspace = get_session().workspace
     is_large = sum(item.size for item in items or workspace.items()) > MAX_SENT_BYTES
     command = f"embedcore workspaces export {workspace.id[:8]} --out project.zip"  # not translated

@@ -1,4 +1,4 @@
-"""The shelf's rare controls. One panel is open at a time, and a closed one costs nothing."""
+"""Collapsible panels for rarely used controls. One is open at a time; a closed one is not drawn."""
 
 from collections.abc import Callable
 from typing import Any
@@ -27,7 +27,7 @@ def toggle_button(label: str, key: str, **style: Any) -> bool:
 
 
 def toast_errors(action: Callable[[], object]) -> None:
-    """For a callback, where a refusal could not be drawn."""
+    """Shows an InputError as a toast, since a callback cannot draw on the page."""
     try:
         action()
     except InputError as error:

@@ -44,7 +44,7 @@ def _store_text(report: Report, key: str) -> None:
 def _stored_text_box(
     box: Callable[..., object], label: str, report: Report, key: str, stored: str, **style: object
 ) -> None:
-    """It follows what is stored, which another tab may change. A refused text stays in the box."""
+    """A box that tracks the stored text, which another tab may change. Refused text stays in it."""
     if st.session_state.get(f"{key}-stored") != stored or key not in st.session_state:
         st.session_state[f"{key}-stored"] = stored
         # Sending the box its own text back would undo whatever has been typed since.
@@ -68,7 +68,7 @@ def _recover_drafts(report: Report) -> None:
 
 
 def _load_entries(report: Report) -> tuple[dict[str, Entry], dict[str, str]]:
-    """By id: those that open, and why the others do not."""
+    """The entries that load, and the error of each that does not, both by id."""
     entries: dict[str, Entry] = {}
     refusals: dict[str, str] = {}
     for item in report.items:
@@ -80,7 +80,7 @@ def _load_entries(report: Report) -> tuple[dict[str, Entry], dict[str, str]]:
 
 
 def _send(title: str, entries: list[Entry]) -> None:
-    """After a rerun. A download button would answer before the note just typed had been stored."""
+    """Sends the file after a rerun. A download button would miss a note typed just before."""
     report = report_html(title, entries, st.context.url or "")
     data = {"id": secrets.token_hex(4), "name": f"{file_stem(title)}.html", "report": report}
     components.mount("report_file", SCRIPT, key="report-file", data=data)

@@ -41,7 +41,7 @@ def link_target(link: str) -> tuple[str, dict[str, str]] | None:
 
 
 def numbered_names(entries: Sequence[Entry]) -> list[str]:
-    """Figures and tables are numbered apart."""
+    """Figures and tables are numbered separately."""
     kinds = [bool(entry.figure.table) for entry in entries]
     numbers = [kinds[: place + 1].count(kind) for place, kind in enumerate(kinds)]
     return [

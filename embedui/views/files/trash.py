@@ -28,7 +28,7 @@ def _row(removal: Removal, label: str, key: str, **style: Any) -> None:
 
 
 def offer_undo(kind: str = "") -> None:
-    """For the latest removal, or that of a `kind`. At the window's foot, as the list may be scrolled."""
+    """Offers to undo the latest removal, of `kind` if given, in a bar that scrolling cannot hide."""
     removals = [one for one in get_session().workspace.removals() if kind in ("", one.items[-1].kind)]
     if removals and time.time() - removals[-1].stamp / 1e9 < RECENT_SECONDS:
         with st.bottom, st.container(horizontal=True, vertical_alignment="center", key="no-repeat-undo"):
@@ -36,7 +36,7 @@ def offer_undo(kind: str = "") -> None:
 
 
 def _delete_removed() -> None:
-    """A draft may hold a part of them, such as a corpus's stop words."""
+    """Also clears the drafts, which may hold part of an item, such as a corpus's stop words."""
     get_session().workspace.delete_removed()
     drafts.forget()
 

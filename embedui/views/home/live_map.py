@@ -1,4 +1,8 @@
-"""The home page's map: before training, at each snapshot of it, and after."""
+"""The home page's map: before training, at each snapshot, and after.
+
+It is two components. The large one is the same for every visitor and word, so a browser is sent it once.
+The small one carries the chosen word, and the newest frame of a run in progress.
+"""
 
 from collections.abc import Sequence
 from functools import cache
@@ -19,7 +23,7 @@ from embedui.widgets.map_viewer import translated
 
 
 def highlights(mapped: list[str], vectors: Vectors, word: str, nearest: Sequence[tuple[str, float]]) -> Scene:
-    """The word and its neighbours. Those that the map lacks are `guests`, each of its nearest there."""
+    """The word and its neighbours. `guests` pairs each unmapped one with its nearest mapped word."""
     wanted = [word, *(other for other, cosine in nearest if cosine)]
     places = {name: place for place, name in enumerate(mapped)}
     absent = [name for name in wanted if name not in places]
@@ -75,6 +79,8 @@ def show(view: str, scene: Scene) -> None:
     components.mount("home_map", script, key="home-map", data=data, on_select_change=selected)
 
 
-def send_update(view: str, news: Scene, key: str) -> None:
+def send_update(view: str, update: Scene, key: str) -> None:
     with st.container(key=f"home-news-{key}"):
-        components.mount("home_news", UPDATE_SCRIPT, key=f"news-{key}", data={"news": news | {"view": view}})
+        components.mount(
+            "home_news", UPDATE_SCRIPT, key=f"news-{key}", data={"news": update | {"view": view}}
+        )

@@ -9,7 +9,7 @@ from embedui.frame.escaping import plain, quoted
 
 
 def about_search(chosen_by: str, mapped: int, vocabulary: int) -> str:
-    """Among which words the table of neighbours looks."""
+    """Says which words the table of neighbours was searched among."""
     if mapped == vocabulary:
         return msg("This table looks among all {total:,} words, which are all on the map.", total=vocabulary)
     sizes = {"mapped": mapped, "total": vocabulary}
@@ -63,9 +63,9 @@ def about_trustworthiness(quality: MapQuality | None, words: Sequence[str], sele
 
 def _about_place(quality: MapQuality, words: Sequence[str], place: int) -> str:
     kept = msg("For {word} it keeps {kept:.0%}.", word=quoted(words[place]), kept=quality.kept[place])
-    strangers = [plain(words[i]) for i in quality.false_neighbours(place)]
-    misleading = msg(":violet[Near it only on the map: {words}.]", words=strangers)
-    return sentences(kept, misleading if strangers else None)
+    false_neighbours = [plain(words[i]) for i in quality.false_neighbours(place)]
+    misleading = msg(":violet[Near it only on the map: {words}.]", words=false_neighbours)
+    return sentences(kept, misleading if false_neighbours else None)
 
 
 def about_seeds(shared: float, words: int, seeded: bool) -> str:
@@ -88,13 +88,13 @@ def about_seeds(shared: float, words: int, seeded: bool) -> str:
     return sentences(opening, verdict)
 
 
-def about_missing_snapshots(filmed: int, chosen: int, recorded: int) -> str:
-    """Empty if every chosen word is in the film."""
-    if filmed == chosen:
+def about_missing_snapshots(animated: int, chosen: int, recorded: int) -> str:
+    """Empty if the snapshots hold every chosen word."""
+    if animated == chosen:
         return ""
     return msg_n(
         "{count:,} chosen word is not in the film, as snapshots hold only the first {recorded:,} words.",
         "{count:,} chosen words are not in the film, as snapshots hold only the first {recorded:,} words.",
-        chosen - filmed,
+        chosen - animated,
         recorded=recorded,
     )

@@ -37,17 +37,17 @@ STEPS = 21
 FEW = 0.1
 
 
-def _has_counts(choice: VectorsRef) -> bool:
-    """Continued training has them only if the vectors that it started from do."""
-    if choice.spec:
-        return not choice.spec.init or _has_counts(VectorsRef(choice.spec.init))
-    return (own := choice.imported()) is None or own.origin.counts is not None
+def _has_counts(ref: VectorsRef) -> bool:
+    """A continued run has word counts only if its initial vectors do."""
+    if ref.spec:
+        return not ref.spec.init or _has_counts(VectorsRef(ref.spec.init))
+    return (own := ref.imported()) is None or own.origin.counts is not None
 
 
-def options(choice: VectorsRef) -> dict[str, str]:
-    own = choice.imported()
+def options(ref: VectorsRef) -> dict[str, str]:
+    own = ref.imported()
     labels: dict[str, str] = dict(COLOURINGS)
-    if not _has_counts(choice):
+    if not _has_counts(ref):
         labels["frequency"] = msg("Place in the list")
     if word_lists.options() or url.get("colour") == "lists":
         labels["lists"] = msg("Your word lists")
@@ -157,7 +157,7 @@ def _by_lists(vectors: Vectors, words: list[str]) -> Scene:
 
 
 def colours(kind: str, vectors: Vectors, projection: Projection, word: str | None) -> Scene:
-    """With the regions' names, whatever the colours mean."""
+    """The scene's colours, and the region labels, which every colouring shows."""
     found = await_result(name_regions(vectors, projection))
     if kind == "region":
         return found

@@ -38,12 +38,12 @@ class Scope:
     listed: AskedWords
 
     def with_typed(self, vectors: Vectors) -> Vectors:
-        """With a row for each word to be mapped that must be built from n-grams."""
+        """The vectors, plus a row for each typed word that is built from n-grams."""
         typed = self.listed.words[: limits().map_words] if self.kind == "list" else [self.text]
         vectors_ref.mark_ngram_words(vectors, typed)
         return with_unseen_rows(vectors, typed)
 
-    def words(self, choice: VectorsRef, vectors: Vectors) -> MappedWords:
+    def words(self, ref: VectorsRef, vectors: Vectors) -> MappedWords:
         """A lasso overrides the controls, so the page says when there is one."""
         if isolated := _isolated_rows(vectors):
             _announce_lasso(len(isolated))
@@ -51,7 +51,7 @@ class Scope:
         if self.kind == "frequent":
             return MappedWords(leading_rows(vectors, self.count), _leading_kind(vectors))
         if self.kind == "around":
-            row = choice.row(vectors, self.text)
+            row = ref.row(vectors, self.text)
             nearest = real_neighbours(vectors, self.text, self.count)
             return MappedWords([row, *(vectors.index[word] for word, _ in nearest)], "around")
         if words := first_words(known_words(self.listed.words, vectors, build=False), limits().map_words):
@@ -63,18 +63,18 @@ def _leading_kind(vectors: Vectors) -> str:
     return "frequent" if is_by_frequency(vectors) else "sample" if is_alphabetical(vectors) else "first"
 
 
-def _leading_label(choice: VectorsRef) -> str:
-    """It is drawn before a run's vectors are there."""
-    if (own := choice.imported()) is not None:
+def _leading_label(ref: VectorsRef) -> str:
+    """The label of the default scope, which is needed before a run has finished."""
+    if (own := ref.imported()) is not None:
         kind = _leading_kind(own)
     else:
-        kind = "first" if choice.spec and choice.spec.init else "frequent"
+        kind = "first" if ref.spec and ref.spec.init else "frequent"
     return {"frequent": tr("Most frequent"), "first": tr("The first"), "sample": tr("An even sample")}[kind]
 
 
-def scope_controls(choice: VectorsRef) -> Scope:
+def scope_controls(ref: VectorsRef) -> Scope:
     scopes = {
-        "frequent": _leading_label(choice),
+        "frequent": _leading_label(ref),
         "around": tr("Around a word"),
         "list": tr("A list"),
     }
@@ -82,11 +82,9 @@ def scope_controls(choice: VectorsRef) -> Scope:
         kind = url.switch(tr("Which words"), "scope", scopes, resets=["isolate", "count"])
         count, text, listed = 0, "", AskedWords()
         if kind == "around":
-            text = url.text(tr("The word"), "around", url.get("word", choice.examples[0]), resets=["isolate"])
+            text = url.text(tr("The word"), "around", url.get("word", ref.examples[0]), resets=["isolate"])
         if kind == "list":
-            listed = ask_words(
-                tr("Words"), "list", ", ".join(choice.examples), resets=["isolate"], height=120
-            )
+            listed = ask_words(tr("Words"), "list", ", ".join(ref.examples), resets=["isolate"], height=120)
         else:
             default = 2000 if kind == "frequent" else 100
             count = url.number(

@@ -69,7 +69,7 @@ def _mapped_neighbours(vectors: Vectors, words: list[str], marked: Scene, chosen
 
 
 def _word_panel(
-    choice: VectorsRef, vectors: Vectors, words: list[str], word: str, marked: Scene, chosen_by: str
+    ref: VectorsRef, vectors: Vectors, words: list[str], word: str, marked: Scene, chosen_by: str
 ) -> None:
     if marked:
         _mapped_neighbours(vectors, words, marked, chosen_by)
@@ -85,8 +85,8 @@ def _word_panel(
     if st.button(tr("Map its neighbourhood")):  # a callback would miss a word that was just typed
         url.put(scope="around", around=word, count=None, isolate=None)
         st.rerun()
-    source_sentences.word_buttons([choice], [word])
-    if corpus := choice.corpus():
+    source_sentences.word_buttons([ref], [word])
+    if corpus := ref.corpus():
         markup.show(example_sentences(concordance(corpus, word, 3, 5)), "examples", save=False)
 
 
@@ -103,8 +103,8 @@ def _notes(projection: Projection) -> None:
         st.caption(shown(note))
 
 
-def _downloads(choice: VectorsRef, vectors: Vectors, projection: Projection, scene: Scene) -> None:
-    stem = f"{file_stem(choice.label)}_{projection.method}-map"
+def _downloads(ref: VectorsRef, vectors: Vectors, projection: Projection, scene: Scene) -> None:
+    stem = f"{file_stem(ref.label)}_{projection.method}-map"
     coordinates = partial(viewer_scene.coordinates_tsv, projection)
     table = table_file(f"{stem}.tsv", coordinates, *projection.points.shape)
     with st.container(horizontal=True):
@@ -113,13 +113,13 @@ def _downloads(choice: VectorsRef, vectors: Vectors, projection: Projection, sce
 
 
 def show_projection(
-    choice: VectorsRef, vectors: Vectors, mapped: MappedWords, layout: Layout, colour: str
+    ref: VectorsRef, vectors: Vectors, mapped: MappedWords, layout: Layout, colour: str
 ) -> None:
     left, right = st.columns([3, 1])
     canvas, below, word = left.container(), left.container(), None
     with right, section():
-        typed = url.text(tr("Word"), "word", choice.examples[0], label_visibility="collapsed")
-        word = choice.spelling(vectors, typed)
+        typed = url.text(tr("Word"), "word", ref.examples[0], label_visibility="collapsed")
+        word = ref.spelling(vectors, typed)
     with below:
         projection, scene = map_or_pca(vectors, mapped.rows, layout)
         marked = selection(vectors, projection, word)
@@ -128,32 +128,32 @@ def show_projection(
         with section():
             scene |= colouring.colours(colour, vectors, projection, word)
         _notes(projection)
-        _downloads(choice, vectors, projection, scene | marked)
+        _downloads(ref, vectors, projection, scene | marked)
     with canvas:
         show_map(scene | marked | _labels(), "map", 500, _select, partial(isolate, vectors), grows=True)
     if word is not None:
         # Where zero vectors were left out, the rest are no longer just the first so many.
         chosen_by = mapped.chosen_by if len(projection.words) == len(mapped.rows) else "list"
         with right:
-            _word_panel(choice, vectors, projection.words, word, marked, chosen_by)
+            _word_panel(ref, vectors, projection.words, word, marked, chosen_by)
 
 
 def show_two_seeds(
-    choice: VectorsRef, vectors: Vectors, mapped: MappedWords, layout: Layout, colour: str
+    ref: VectorsRef, vectors: Vectors, mapped: MappedWords, layout: Layout, colour: str
 ) -> None:
     seeds = (layout.seed, layout.seed + 1)
     first, second = (
         await_result(compute_map(vectors, mapped.rows, replace(layout, seed=seed))) for seed in seeds
     )
-    turned = replace(second, points=aligned(second.points, first.points))
+    rotated = replace(second, points=aligned(second.points, first.points))
     columns, summary, word = st.columns(2), st.container(), None
     with section():
-        typed = url.text(tr("Word"), "word", choice.examples[0], width=250)
-        word = choice.spelling(vectors, typed)
+        typed = url.text(tr("Word"), "word", ref.examples[0], width=250)
+        word = ref.spelling(vectors, typed)
         if word not in first.words:
             st.caption(tr("{word} is not among the mapped words.", word=quoted(word)))
-        source_sentences.word_buttons([choice], [word])
-    for i, (column, projection) in enumerate(zip(columns, (first, turned), strict=True)):
+        source_sentences.word_buttons([ref], [word])
+    for i, (column, projection) in enumerate(zip(columns, (first, rotated), strict=True)):
         scene = viewer_scene.map_scene(projection) | selection(vectors, projection, word) | _labels()
         scene["title"] = msg("Seed {seed} · {title}", seed=seeds[i], title=scene["title"])
         canvas = column.container()
@@ -168,9 +168,9 @@ def show_two_seeds(
         _notes(first)
 
 
-def _followed(choice: VectorsRef, vectors: Vectors, filmed: list[str]) -> list[str]:
-    usual = [word for word in choice.examples if word in filmed][:4] or filmed[:2]
-    typed = split_words(url.text(tr("Words that leave trails"), "trails", ", ".join(usual)))
+def _followed(ref: VectorsRef, vectors: Vectors, filmed: list[str]) -> list[str]:
+    default = [word for word in ref.examples if word in filmed][:4] or filmed[:2]
+    typed = split_words(url.text(tr("Words that leave trails"), "trails", ", ".join(default)))
     followed = [vectors.words[vectors.row(word)] for word in known_words(typed, vectors, build=False)]
     if absent := [plain(word) for word in followed if word not in filmed]:
         st.caption(tr("Not among this film's {filmed:,} words: {words}", filmed=len(filmed), words=absent))
@@ -178,22 +178,27 @@ def _followed(choice: VectorsRef, vectors: Vectors, filmed: list[str]) -> list[s
 
 
 def show_training_animation(
-    choice: VectorsRef, vectors: Vectors, mapped: MappedWords, layout: Layout, colour: str
+    ref: VectorsRef, vectors: Vectors, mapped: MappedWords, layout: Layout, colour: str
 ) -> None:
-    reel = await_result(animate_training(vectors, mapped.rows, layout.dims))
+    animation = await_result(animate_training(vectors, mapped.rows, layout.dims))
     canvas = st.container()
-    followed = _followed(choice, vectors, reel.words)
-    source_sentences.word_buttons([choice], followed)
-    if missing := captions.about_missing_snapshots(len(reel.words), len(mapped.rows), reel.recorded):
+    followed = _followed(ref, vectors, animation.words)
+    source_sentences.word_buttons([ref], followed)
+    if missing := captions.about_missing_snapshots(
+        len(animation.words), len(mapped.rows), animation.recorded
+    ):
         st.caption(shown(missing))
-    last, flat = Projection(reel.words, reel.frames[-1], "pca"), viewer_scene.flat_points(reel.frames)
-    size = len(flat) // len(reel.frames)
+    last, flat = (
+        Projection(animation.words, animation.frames[-1], "pca"),
+        viewer_scene.flat_points(animation.frames),
+    )
+    size = len(flat) // len(animation.frames)
     scene = {
-        "words": reel.words,
+        "words": animation.words,
         "dims": layout.dims,
         "frames": [flat[start : start + size] for start in range(0, len(flat), size)],
-        "captions": [msg("epoch {epoch:.2f}", epoch=epoch) for epoch in reel.epochs],
-        "followed": [reel.words.index(word) for word in followed if word in reel.words],
+        "captions": [msg("epoch {epoch:.2f}", epoch=epoch) for epoch in animation.epochs],
+        "followed": [animation.words.index(word) for word in followed if word in animation.words],
         "title": msg("Unit vectors, less their mean. The PCA axes and the colours are the last moment's"),
         "view": last.digest,
     }

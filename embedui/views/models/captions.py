@@ -19,7 +19,7 @@ TIMING_NOISE = 1.25  # timings of a second or two differ by this factor on a bus
 
 
 def is_order_sensitive(written: float, shuffled: float) -> bool:
-    """Adding in another order moves a loss a little, which may be just enough to change its rounding."""
+    """Ignores the floating-point error of summing in another order, which can change the rounding."""
     return abs(written - shuffled) > 1e-5 and not same_as_shown(written, shuffled)
 
 
@@ -244,7 +244,7 @@ def about_sampling_speed(softmax: float, sampling: float, scored: int) -> str:
 
 
 def about_tree_speed(softmax: float, tree: float, sampling: float, turns: float) -> str:
-    """Skip-gram's speeds under each loss. A path has `turns` nodes on average."""
+    """Skip-gram's speeds under each loss. A path has `turns` inner nodes on average."""
     work = msg("Hierarchical softmax scores the {turns:.1f} nodes of an average path.", turns=turns)
     if tree / softmax > TIMING_NOISE:
         exact = msg(

@@ -68,9 +68,9 @@ def _shuffled(ids: list[int | None], times: int) -> list[int | None]:
 )
 def _losses(window: Window, shuffled: list[int | None]) -> list[tuple[float, float]]:
     """Each variant, trained on the lesson, on the window as written and as shuffled."""
-    usual = LESSON_TRAINING | {"epochs": max(4000 // window.corpus.token_count, 5)}
+    default = LESSON_TRAINING | {"epochs": max(4000 // window.corpus.token_count, 5)}
     plans = [
-        runs.plan_for(window.corpus, method, usual | {"positional": positional})
+        runs.plan_for(window.corpus, method, default | {"positional": positional})
         for method, positional in VARIANTS.values()
     ]
 
@@ -97,18 +97,18 @@ def _shuffle_test(window: Window) -> None:
             tr("model"): list(VARIANTS),
             tr("loss as written"): written,
             tr("shuffled"): mixed,
-            tr("notices?"): [tr("yes") if told else tr("no") for told in noticed],
+            tr("notices?"): [tr("yes") if is_sensitive else tr("no") for is_sensitive in noticed],
         }
         markup.table(
             columns,
             "shuffled",
-            colours={i: GRADIENT for i, told in enumerate(noticed) if told},
+            colours={i: GRADIENT for i, is_sensitive in enumerate(noticed) if is_sensitive},
             title=tr("Which models notice a shuffled window"),
         )
     missed = [
         name
-        for (name, (method, positional)), told in zip(VARIANTS.items(), noticed, strict=True)
-        if (positional or method == "cw") and not told
+        for (name, (method, positional)), is_sensitive in zip(VARIANTS.items(), noticed, strict=True)
+        if (positional or method == "cw") and not is_sensitive
     ]
     left.write(shown(about_shuffle(window.names(window.ids), window.names(shuffled), missed)))
 

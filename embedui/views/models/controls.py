@@ -21,7 +21,7 @@ from embedui.widgets import markup
 from embedui.widgets.pickers import pick_corpus
 
 Part = Callable[[DeltaGenerator], None]  # it adds its controls to the row that it is given
-# Every tab can change the corpus, so these are forgotten on leaving one.
+# URL parameters that are reset when the corpus changes.
 TEXT_PARAMETERS = ["centre", "outside", "cell", "first", "second", "given", "leaf", "run", "ngrams"]
 
 
@@ -44,7 +44,7 @@ def step_through(
     on_pick: Callable[[str], None],
     banner: Callable[[], None] = lambda: None,
 ) -> None:
-    """Back and Next go in `moves`."""
+    """Draws the stages, with Back and Next in the container `moves`."""
 
     def move(by: int) -> None:
         url.put(stage=min(max(url.get_number("stage", 1, 1, len(names)) + by, 1), len(names)))

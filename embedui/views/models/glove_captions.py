@@ -15,7 +15,7 @@ SMALL_CORPUS = 100_000_000  # tokens; the paper's smallest had a billion
 
 
 def ratio_verdict(ratios: Ratios, k: int, first: str, second: str) -> str:
-    """For a cell of the table."""
+    """A table cell: which of the two words context word `k` goes with."""
     if not ratios.counts[:, k].any():
         return msg("near neither")
     if lean := ratios.lean(k):
@@ -53,7 +53,7 @@ def about_ratios(ratios: Ratios, listed: Mapping[int, str], first: str, second: 
 
 
 def _about_shared(ratios: Ratios, listed: Mapping[int, str]) -> str | None:
-    """A large probability that says nothing, if the table has one."""
+    """Names a context word that is frequent near both words, so that its ratio is near 1."""
     k = max(listed, key=lambda k: ratios.probabilities(k).min())
     low, high = ratios.interval(k)
     if not 0.5 <= low <= high <= 2:

@@ -16,7 +16,7 @@ from embedui.figures.tables import heatmap, html_table
 from embedui.figures.text import note
 from embedui.frame.escaping import escape, plain, tex
 from embedui.stepper.stage import MAX_ROWS, Stage, source_of
-from embedui.views.models import glove_captions as say
+from embedui.views.models import glove_captions
 
 NAMES = [msg("Count"), msg("Weight"), msg("The fit"), msg("Loss"), msg("Gradients"), msg("Update")]
 W, CONTEXT = tint(CENTRE, "w_i"), tint(OUTSIDE, r"\tilde w_j")
@@ -55,7 +55,7 @@ class Step:
         ) + note(key)
 
     def row_table(self, with_loss: bool) -> str:
-        """The cell among the others of its row."""
+        """The selected cell, in a table of its row's non-zero cells."""
         row, t = self.lesson.row(self.trace.i), self.trace
         present = np.flatnonzero(row).tolist()
         listed = self.listed(present)
@@ -150,7 +150,7 @@ def _weight(s: Step) -> Stage:
         rf"f(X_{{ij}}) = \min\!\left(1,\; ({num(t.x)} / {s.x_max:g})^{{3/4}}\right) = {num(t.weight)}",
         partial(_weight_curve, t.x, s.x_max),
         sentences(
-            say.about_cell_weight(t.x, s.x_max),
+            glove_captions.about_cell_weight(t.x, s.x_max),
             msg("f(0) = 0, so an empty cell costs nothing, and log 0 is never needed."),
         ),
         source_of("trace.glove:cell_weight"),
@@ -172,7 +172,7 @@ def _fit(s: Step) -> Stage:
         ),
         partial(s.row_table, False),
         sentences(
-            say.about_error(t.error),
+            glove_captions.about_error(t.error),
             msg(
                 "The two biases start at 0. They can learn how common each word is, so the vectors need not."
             ),
@@ -215,7 +215,7 @@ def _gradients(s: Step) -> Stage:
             rf"g {vec(theta.V[t.i], CENTRE)} = {vec(t.grad_context, GRADIENT)}",
         ),
         lambda: s.moves(descend(theta, t, 1)) + note(key),
-        say.about_slope(t.slope),
+        glove_captions.about_slope(t.slope),
         source("gradients"),
     )
 
@@ -236,7 +236,7 @@ def _update(s: Step) -> Stage:
         ),
         lambda: s.moves(after) + note(msg("Green arrows are this update.")),
         sentences(
-            say.about_cell_step(t.loss, again.loss, lr),
+            glove_captions.about_cell_step(t.loss, again.loss, lr),
             msg(
                 "The context's vector and bias move by the same rule. A real run lets Adagrad shorten each "
                 "row's steps as it goes, and ends by adding w and w̃."

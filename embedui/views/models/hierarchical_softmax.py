@@ -16,8 +16,7 @@ from embedui.queries.model_studies import fit_tree, leaf_of, tree_plan
 from embedui.session.current import quick_run
 from embedui.session.vectors_ref import VectorsRef
 from embedui.stepper.lesson_corpus import note_excerpt
-from embedui.views.models import huffman_captions as say
-from embedui.views.models import huffman_stages
+from embedui.views.models import huffman_captions, huffman_stages
 from embedui.views.models import huffman_stages as pictures
 from embedui.views.models.comparison import POOLINGS
 from embedui.views.models.controls import (
@@ -33,25 +32,29 @@ from embedui.widgets import markup
 def _trained(controls: DeltaGenerator) -> None:
     with controls:
         corpus = corpus_control("banking")
-        usual = VectorsRef(quick_run(corpus)).examples
-        given = url.text(tr("Centre word"), "given", usual[0], width=150)
+        default = VectorsRef(quick_run(corpus)).examples
+        given = url.text(tr("Centre word"), "given", default[0], width=150)
         leaf = url.text(tr("Outside word"), "leaf", width=150, placeholder=tr("a likely one"))
     plan = tree_plan(corpus)
     centre, model = leaf_of(plan, given), await_result(fit_tree(plan))
     words, counts = plan.vocabulary.words, plan.vocabulary.counts
-    chances = model.probabilities(centre)
-    telling = (plan.vocabulary.index[word] for word in content_words(words))
-    outside = leaf_of(plan, leaf) if leaf else max(telling, key=lambda word: (word != centre, chances[word]))
+    probabilities = model.probabilities(centre)
+    informative = (plan.vocabulary.index[word] for word in content_words(words))
+    outside = (
+        leaf_of(plan, leaf)
+        if leaf
+        else max(informative, key=lambda word: (word != centre, probabilities[word]))
+    )
     path = model.path(centre, outside)
     names = {"word": f":orange[**{plain(words[outside])}**]", "given": f":blue[**{plain(words[centre])}**]"}
     left, right = st.columns([6, 5], gap="medium")
     with left:
         drawing = HuffmanDrawing(
-            model.tree, words, counts, outside, OUTSIDE, chances, path.turns, words.__getitem__
+            model.tree, words, counts, outside, OUTSIDE, probabilities, path.turns, words.__getitem__
         )
         title = tr("The Huffman tree, and each word's probability beside “{word}”", word=words[centre])
         markup.show(drawing.svg(), "tree", lambda word: url.put(leaf=word), title=title)
-        st.write(shown(say.about_depths(model.tree, counts)))
+        st.write(shown(huffman_captions.about_depths(model.tree, counts)))
         st.caption(
             tr(
                 "Huffman's rule builds the tree: join the two rarest words or branches, until one is left. "
@@ -61,15 +64,19 @@ def _trained(controls: DeltaGenerator) -> None:
             )
         )
     with right:
-        chance = say.about_probability(chance=path.probability, untrained=0.5 ** len(path.nodes), **names)
-        st.write(shown(sentences(say.about_path(names["word"], len(path.nodes), len(words)), chance)))
+        chance = huffman_captions.about_probability(
+            chance=path.probability, untrained=0.5 ** len(path.nodes), **names
+        )
+        st.write(
+            shown(sentences(huffman_captions.about_path(names["word"], len(path.nodes), len(words)), chance))
+        )
         markup.table(
             pictures.path_columns(path) | (product := pictures.running_product(path)),
             "path",
             title=tr("The turns on the way to “{word}”", word=words[outside]),
             written=list(product),
         )
-        st.write(shown(say.about_sum(chances.sum(), len(words))))
+        st.write(shown(huffman_captions.about_sum(probabilities.sum(), len(words))))
 
 
 def _update(controls: DeltaGenerator) -> None:

@@ -53,7 +53,7 @@ def about_sum(total: float, size: int) -> str:
 
 
 def about_probability(word: str, given: str, chance: float, untrained: float) -> str:
-    """`untrained` is what turns of ½ give. The words are Markdown."""
+    """`untrained` is the probability if every branch has ½. The words are Markdown."""
     values = {"word": word, "given": given, "chance": amount(chance), "untrained": amount(untrained)}
     if amount(chance) == amount(untrained):
         return msg("Beside {given}, {word} gets **{chance}**, as it would from fair coins.", **values)

@@ -22,7 +22,7 @@ from embedui.frame.escaping import plain, tex
 from embedui.stepper import skipgram_stages
 from embedui.stepper.captions import about_step
 from embedui.stepper.stage import MAX_ROWS, Stage, source_of
-from embedui.views.models import huffman_captions as say
+from embedui.views.models import huffman_captions
 from embedui.views.models.captions import about_pooling
 from embedui.views.models.controls import Window
 from embedui.views.models.window_stages import cbow_stages
@@ -63,7 +63,7 @@ def _weight_tables(state: State, words: Sequence[str], picked: Mapping[int, str]
 
 
 def _gradient_arrows(trace: PathTrace, U: np.ndarray, colour: str) -> str:
-    """The terms, laid head to tail."""
+    """The input gradient's terms, as arrows laid head to tail."""
     plane = Plane()
     plane.arrow(ORIGIN, trace.grad_v, GRADIENT, msg("their sum"), dashed=True)
     corners = np.vstack([ORIGIN, np.cumsum(trace.errors[:, None] * U[trace.nodes], axis=0)])
@@ -112,7 +112,7 @@ class Step:
 
     @property
     def colours(self) -> tuple[str, str]:
-        """The input's, and the target's."""
+        """The colours of the input and of the target."""
         return (OUTSIDE, CENTRE) if self.combine else (CENTRE, OUTSIDE)
 
     @property
@@ -134,11 +134,13 @@ class Step:
     def u(self, turn: int) -> str:
         return tint(self.colours[1], f"u_{{{tex(node_name(self.trace.nodes[turn]))}}}")
 
-    def drawing(self, with_chances: bool) -> str:
-        chances = word_probabilities(self.update.v, self.before.U, self.tree) if with_chances else None
-        turns, counts = self.trace.turns if with_chances else None, self.window.corpus.vocabulary.counts
+    def drawing(self, with_probabilities: bool) -> str:
+        probabilities = (
+            word_probabilities(self.update.v, self.before.U, self.tree) if with_probabilities else None
+        )
+        turns, counts = self.trace.turns if with_probabilities else None, self.window.corpus.vocabulary.counts
         return HuffmanDrawing(
-            self.tree, self.words, counts, self.trace.target, self.colours[1], chances, turns
+            self.tree, self.words, counts, self.trace.target, self.colours[1], probabilities, turns
         ).svg()
 
     def moves(self, after: State) -> str:
@@ -153,22 +155,22 @@ def tree_stages(window: Window, combine: str | None) -> list[Stage]:
     inputs, target = (window.context, window.centre) if combine else ([first.c], first.o)
     update = path_update(before, tree, inputs, target, combine or "sum", lesson.settings.lr)
     step = Step(window, combine, tree, inputs, before, update)
-    usual = cbow_stages(window, combine) if combine else skipgram_stages.stages(lesson, first)
+    default = cbow_stages(window, combine) if combine else skipgram_stages.stages(lesson, first)
     builders = (_path, _branches, _probability, _loss, _input_gradient, _node_gradients, _update)
-    return [usual[0], _input(step, usual[1]), *(build(step) for build in builders)]
+    return [default[0], _input(step, default[1]), *(build(step) for build in builders)]
 
 
-def _input(s: Step, usual: Stage) -> Stage:
-    """Its formula is the full softmax's too, but U is another table."""
+def _input(s: Step, default: Stage) -> Stage:
+    """The full softmax's lookup stage, redrawn with a row of U for each inner node."""
     pooling = about_pooling([s.words[word] for word in s.inputs]) if s.combine else None
     tables = msg(
         "V has a row for each word, as before. But no word has an outside vector: the rows of U belong to "
         "the inner nodes of a tree, which are one fewer than the words.",
     )
     return Stage(
-        usual.title,
-        usual.formula,
-        usual.numbers,
+        default.title,
+        default.formula,
+        default.numbers,
         partial(_weight_tables, s.before, s.words, dict.fromkeys(s.inputs, s.colours[0])),
         sentences(pooling, tables),
         source_of("trace.hierarchical:path_update", "input"),
@@ -188,7 +190,7 @@ def _path(s: Step) -> Stage:
         partial(s.drawing, False),
         sentences(
             msg("To predict a word is to find the way to its leaf: + for an upper branch, − for a lower."),
-            say.about_path(s.target, len(turns), len(s.words)),
+            huffman_captions.about_path(s.target, len(turns), len(s.words)),
         ),
         source("path"),
     )
@@ -210,7 +212,7 @@ def _branches(s: Step) -> Stage:
         lambda: html_table(path_columns(t), [TURN], hints=_path_hints(t)),
         sentences(
             msg("Each node is a logistic regression: σ(s) is the chance of its upper branch."),
-            say.about_branches(t),
+            huffman_captions.about_branches(t),
         ),
         source("turns"),
     )
@@ -226,7 +228,7 @@ def _probability(s: Step) -> Stage:
         lines(rf"&= {product}", rf"&= {formulas.significant(s.trace.probability)}"),
         partial(s.drawing, True),
         sentences(
-            say.about_sum(everything, len(s.words)),
+            huffman_captions.about_sum(everything, len(s.words)),
             msg("The picture works out every word's. Training needs only the one."),
         ),
         source_of("trace.hierarchical:word_probabilities"),
@@ -243,7 +245,7 @@ def _loss(s: Step) -> Stage:
         lambda: html_table(columns, [msg("loss")], hints=_path_hints(t)),
         sentences(
             msg("The logarithm turns the product into a sum, with one term for each turn."),
-            say.about_node_losses(t),
+            huffman_captions.about_node_losses(t),
             msg("Unlike negative sampling's, this loss is a true −log P, and nothing is drawn at random."),
         ),
         source("loss"),
@@ -280,7 +282,7 @@ def _node_gradients(s: Step) -> Stage:
             for i in sorted({0, len(t.nodes) - 1})
         ),
         lambda: s.moves(State(s.before.V, U)) + note(key),
-        say.about_moved_nodes(len(t.nodes), len(U)),
+        huffman_captions.about_moved_nodes(len(t.nodes), len(U)),
         source("node gradients"),  # not translated
     )
 
@@ -289,7 +291,7 @@ def _update(s: Step) -> Stage:
     t, after, lr = s.trace, s.update.after, s.window.lesson.settings.lr
     again = path_update(after, s.tree, s.inputs, t.target, s.combine or "sum", lr).trace
     word, row = s.inputs[0], "v_j" if s.combine else "v_c"
-    chances = t.probability, again.probability
+    probabilities = t.probability, again.probability
     return Stage(
         msg("The update"),
         rf"{row} \leftarrow {row} - \alpha {formulas.partial(row)} \qquad u_n \leftarrow u_n - \alpha "
@@ -300,11 +302,12 @@ def _update(s: Step) -> Stage:
             rf"{vec(s.update.grad_V[word], GRADIENT)} = {vec(after.V[word], s.colours[0])}",
             rf"{s.u(0)} &\leftarrow {vec(s.before.U[0], s.colours[1])} - {lr:g} "
             rf"{vec(t.grad_nodes[0], GRADIENT)} = {vec(after.U[0], s.colours[1])}",
-            rf"P &: {num(chances[0])} \to {num(chances[1])} \qquad J: {num(t.loss)} \to {num(again.loss)}",
+            rf"P &: {num(probabilities[0])} \to {num(probabilities[1])} \qquad "
+            rf"J: {num(t.loss)} \to {num(again.loss)}",
         ),
         lambda: s.moves(after) + note(msg("Dots are v and rings are u. Green arrows are this update.")),
         sentences(
-            about_step((t.loss, again.loss), chances, lr, sampling=False),
+            about_step((t.loss, again.loss), probabilities, lr, sampling=False),
             msg("The probabilities still sum to 1: whatever one word gains, the others lose."),
         ),
         source_of("trace.hierarchical:path_update", "update"),

@@ -37,12 +37,12 @@ class SentencePair:
 
 
 def words_of(text: str, corpus: Corpus) -> list[str]:
-    """With capitals only where the corpus has them."""
+    """The tokens, lowercased unless the vocabulary has them with capitals."""
     return [word if word in corpus.vocabulary.index else word.lower() for word in corpus.tokenise(text)]
 
 
 def default_sentence(corpus: Corpus) -> list[str]:
-    """One that fills a window, of words so common that a model will have them."""
+    """A sentence that fills a window, with words frequent enough to pass the minimum count."""
     starts = (corpus.sentence_ids(i)[:OPENING_WORDS] for i in range(min(corpus.sentence_count, SEARCHED)))
     ids = min((ids for ids in starts if len(ids)), key=lambda ids: (-min(len(ids), 5), ids.max()))
     return [corpus.vocabulary.words[word] for word in ids]

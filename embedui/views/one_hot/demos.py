@@ -27,26 +27,26 @@ from embedui.widgets.pickers import chosen_vectors, known_words, pick_vectors, s
 DEFAULT_DOCUMENT_COUNT = 5
 
 
-def _default_search(choice: VectorsRef) -> tuple[str, str]:
-    """One document has a word like the query's, and if it can be helped none has that word itself."""
-    query, alike, *others = choice.examples
+def _default_search(ref: VectorsRef) -> tuple[str, str]:
+    """A query and documents. One holds a similar word; if possible, none holds the query itself."""
+    query, alike, *others = ref.examples
     topics = [alike, *others[::2]][:DEFAULT_DOCUMENT_COUNT]
-    if corpus := choice.corpus():
+    if corpus := ref.corpus():
         passages = [passage_with(corpus, word, query) for word in topics if word in corpus.vocabulary.index]
     else:  # without their text, a word and its neighbours stand in for a sentence
-        vectors = choice.vectors()
+        vectors = ref.vectors()
         passages = [
             [word, *(near for near, _ in vectors.neighbours(word, 4) if near != query)] for word in topics
         ]
     return query, "\n".join(dict.fromkeys(map(" ".join, passages)))
 
 
-def _tokenise_like(text: str, choice: VectorsRef) -> list[str]:
-    """Prepared as the vectors' own text was. A word of theirs stays whole."""
-    if not choice.needs_own_examples:
+def _tokenise_like(text: str, ref: VectorsRef) -> list[str]:
+    """Tokenises as the vectors' corpus was tokenised. A word of the vocabulary stays whole."""
+    if not ref.needs_own_examples:
         return tokenise(text)
-    corpus = choice.corpus()
-    known, cut = (corpus.vocabulary.index, corpus.tokenise) if corpus else (choice.vectors().index, tokenise)
+    corpus = ref.corpus()
+    known, cut = (corpus.vocabulary.index, corpus.tokenise) if corpus else (ref.vectors().index, tokenise)
     return [word for piece in text.split() for word in ([piece] if piece in known else cut(piece))]
 
 
@@ -60,12 +60,10 @@ MAX_DOCUMENTS = 30
 
 
 def _words(looked_up: bool = False) -> list[str]:
-    choice = chosen_vectors()
-    lacks_them = choice.source in LESSONS and set(split_words(WORDS)).isdisjoint(choice.examples)
-    usual = (
-        ", ".join(choice.examples[:6]) if choice.needs_own_examples or (looked_up and lacks_them) else WORDS
-    )
-    if len(words := typed_words(url.text(tr("A vocabulary"), "words", usual), 12)) < 2:
+    ref = chosen_vectors()
+    lacks_them = ref.source in LESSONS and set(split_words(WORDS)).isdisjoint(ref.examples)
+    default = ", ".join(ref.examples[:6]) if ref.needs_own_examples or (looked_up and lacks_them) else WORDS
+    if len(words := typed_words(url.text(tr("A vocabulary"), "words", default), 12)) < 2:
         raise InputError("Type at least two different words.")
     return words
 
@@ -120,8 +118,8 @@ def _memory() -> None:
 def show_lookup() -> None:
     with st.container(horizontal=True):
         typed = _words(looked_up=True)
-        choice = pick_vectors(tr("E comes from"), width=280)
-    model = choice.vectors()
+        ref = pick_vectors(tr("E comes from"), width=280)
+    model = ref.vectors()
     if not (words := known_words(typed, model, build=False)):
         raise InputError("None of these words has a vector. Type others.")
     word = url.switch(tr("The word to look up"), "word", words, words[min(1, len(words) - 1)])
@@ -153,30 +151,28 @@ def show_search() -> None:
     left, right = st.columns([2, 3], gap="medium")
     with left:
         asked, listed = st.container(), st.container()
-        choice = pick_vectors(tr("Word vectors"), room=420)
-        usual_query, documents = (
-            _default_search(choice) if choice.needs_own_examples else ("hotel", DOCUMENTS)
-        )
+        ref = pick_vectors(tr("Word vectors"), room=420)
+        default_query, documents = _default_search(ref) if ref.needs_own_examples else ("hotel", DOCUMENTS)
         with asked:
-            query = _tokenise_like(url.text(tr("Query"), "query", usual_query, live=True), choice)
+            query = _tokenise_like(url.text(tr("Query"), "query", default_query, live=True), ref)
         with listed:
             typed = url.text(tr("Documents, one a line"), "documents", documents, height=200)
         texts = [line for line in typed.splitlines() if line.strip()]
     if not query or not 0 < len(texts) <= MAX_DOCUMENTS:
         raise InputError("Type a query, and from 1 to {most} documents.", most=MAX_DOCUMENTS)
     with right:
-        _ranking(choice, texts, query)
+        _ranking(ref, texts, query)
 
 
-def _ranking(choice: VectorsRef, texts: list[str], query: list[str]) -> None:
-    documents = [_tokenise_like(text, choice) for text in texts]
+def _ranking(ref: VectorsRef, texts: list[str], query: list[str]) -> None:
+    documents = [_tokenise_like(text, ref) for text in texts]
     scores = {
         tr("counts"): retrieval.by_counts(documents, query),
         tr("TF-IDF"): retrieval.by_tfidf(documents, query),
     }
     model = None
     with section():
-        model = choice.vectors()
+        model = ref.vectors()
         scores[tr("word vectors")] = retrieval.by_vectors(documents, query, model)
         known_words(list(dict.fromkeys(word for text in (query, *documents) for word in text)), model)
         if retrieval.without_vectors([query, *documents], model):

@@ -1,4 +1,4 @@
-"""What the Skip-gram page concludes about a whole run. The stages' sentences are with the stepper."""
+"""What the Skip-gram page concludes about a whole run. The stages' captions are with the stepper."""
 
 import numpy as np
 
@@ -21,7 +21,7 @@ def about_lower_bound(floor: float) -> str:
 
 
 def about_divergence(start: float, now: float, lr: float, has_stopped: bool) -> str | None:
-    """Of J(θ), which negative sampling can leave low even as the weights run away."""
+    """`start` and `now` are J(θ), which negative sampling can leave low while the weights diverge."""
     has_doubled = now > 2 * start and not same_as_shown(start, now, 2)
     rise = msg("J(θ) has gone from {start} to {now}.", start=fixed(start, 2), now=fixed(now, 2))
     advice = msg("Scrub back to see it begin, or lower α in Settings.")
@@ -58,7 +58,7 @@ def about_batch_vs_sgd(now: float, full_batch: float, epoch: float, read: int, p
 
 
 def about_alignment(cosines: np.ndarray, updates: int) -> str:
-    """Of each word's cos(u, v)."""
+    """`cosines` holds each word's cos(u, v)."""
     state = msg_n(
         "After {count:,} update the mean is **{mean:.2f}**.",
         "After {count:,} updates the mean is **{mean:.2f}**.",
@@ -118,10 +118,10 @@ def about_agreement(by_hand: np.ndarray, autograd: np.ndarray | None, difference
     return sentences(gaps, verdict)
 
 
-def about_marking(wrong: np.ndarray, slip: str | None) -> str:
+def about_marking(wrong: np.ndarray, mistake: str | None) -> str:
     if not wrong.any():
         return msg_n("**Right.**", "**All {count:,} right.**", wrong.size)
     return sentences(
         msg("**{wrong:,} of {size:,} wrong.**", wrong=int(wrong.sum()), size=wrong.size),
-        slip or msg("It matches none of the usual slips; check the arithmetic."),
+        mistake or msg("It matches none of the usual slips; check the arithmetic."),
     )

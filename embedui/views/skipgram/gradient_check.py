@@ -191,9 +191,9 @@ def _example_wrong_answer() -> str:
     return " ".join(f"{value:.3f}" for value in trace_prediction(V[0], U, 1, None).grad_v + U[1])
 
 
-def _verdict(given: np.ndarray, wrong: np.ndarray, slip: str | None) -> None:
+def _verdict(given: np.ndarray, wrong: np.ndarray, mistake: str | None) -> None:
     alert = st.warning if wrong.any() else st.success
-    alert(shown(about_marking(wrong, slip)))
+    alert(shown(about_marking(wrong, mistake)))
     marks = heatmap(
         given,
         [""] * len(given),

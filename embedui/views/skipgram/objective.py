@@ -1,4 +1,4 @@
-"""The views that look past one pair: the objective, and whether u and v converge."""
+"""The objective over the whole corpus: J(θ), its full-batch gradient, and whether u and v converge."""
 
 import numpy as np
 import streamlit as st
@@ -19,8 +19,7 @@ from embedui.frame.sections import section
 from embedui.queries.lessons import need_history, objective_gradient, objective_values, run_updates
 from embedui.session import runs
 from embedui.session.vectors_ref import VectorsRef
-from embedui.views.skipgram import captions as say
-from embedui.views.skipgram import playback
+from embedui.views.skipgram import captions, playback
 from embedui.views.skipgram.one_update import derivation
 from embedui.views.skipgram.playback import Playback
 from embedui.widgets import markup
@@ -68,10 +67,10 @@ def _likelihood(session: Playback, value: float) -> None:
 
 
 def show_objective(session: Playback) -> None:
-    lesson, goal = session.lesson, session.objective
+    lesson, objective = session.lesson, session.objective
     numbers, states = need_history(lesson, max(session.update.number, len(lesson.pairs)))
-    values = await_result(objective_values(goal, *states))
-    (value,) = await_result(objective_values(goal, session.update.before))
+    values = await_result(objective_values(objective, *states))
+    (value,) = await_result(objective_values(objective, session.update.before))
     left, right = st.columns([11, 9], gap="medium")
     with left:
         _likelihood(session, value)
@@ -79,7 +78,7 @@ def show_objective(session: Playback) -> None:
         figure = charts.lines({"J(θ)": (numbers, values)}, tr("updates done"), "J(θ)", 310)
         figure.add_scatter(
             x=[0, numbers[-1]],
-            y=[goal.floor] * 2,
+            y=[objective.floor] * 2,
             name=tr("the least possible"),
             mode="lines",
             line={"dash": "dot", "color": NEUTRAL},
@@ -90,7 +89,7 @@ def show_objective(session: Playback) -> None:
         other_loss = msg("Negative sampling lowers a different loss; this is still the softmax's.")
         notice = sentences(
             msg("Each update aims to lower one pair's loss and may raise others', so J(θ) need not fall."),
-            say.about_lower_bound(goal.floor),
+            captions.about_lower_bound(objective.floor),
             other_loss if lesson.settings.negatives else None,
         )
         st.write(shown(notice))
@@ -101,11 +100,11 @@ def show_objective(session: Playback) -> None:
 
 def _summed_gradients(session: Playback, full: State) -> str:
     """Every pair with this centre word adds an arrow; head to tail they make its row of ∇J(θ)."""
-    lesson, update, goal = session.lesson, session.update, session.objective
-    mine = goal.counts.row == update.c
-    words, counts = goal.counts.col[mine], goal.counts.data[mine]
+    lesson, update, objective = session.lesson, session.update, session.objective
+    mine = objective.counts.row == update.c
+    words, counts = objective.counts.col[mine], objective.counts.data[mine]
     expected = trace_softmax(update.v, update.before.U, update.o).expected  # whatever the outside word
-    parts = counts[:, None] * (expected - update.before.U[words]) / goal.T
+    parts = counts[:, None] * (expected - update.before.U[words]) / objective.T
     flat, axes = projection_2d(parts)
     plane, corners = Plane(axes=axes), np.vstack([ORIGIN, parts.cumsum(axis=0) @ flat])
     plane.arrow(ORIGIN, full.V[update.c] @ flat, GRADIENT, msg("the sum: ∇J(θ)"))
@@ -129,20 +128,24 @@ def _summed_gradients(session: Playback, full: State) -> str:
 
 
 def show_full_batch(session: Playback) -> None:
-    lesson, update, goal = session.lesson, session.update, session.objective
+    lesson, update, objective = session.lesson, session.update, session.objective
     before, lr, pairs = update.before, lesson.settings.lr, len(lesson.pairs)
     later = await_result(run_updates(lesson, update.number + pairs))
     read = later.number - update.number  # fewer than all, if the run ends first
-    gradient = await_result(objective_gradient(goal, before))
+    gradient = await_result(objective_gradient(objective, before))
     now, one, full, epoch = await_result(
-        objective_values(goal, before, update.after, stepped(before, gradient, lr), later.before)
+        objective_values(objective, before, update.after, stepped(before, gradient, lr), later.before)
     )
     left, right = st.columns([9, 11], gap="medium")
     with left:
         every_pair = rf"{tex(tr('pairs'))}\; (c,\, o)"
         st.latex(rf"\nabla J(\theta) = \frac{{1}}{{T}} \sum_{{{every_pair}}} \nabla J_{{c,o}}(\theta)")
         st.write(
-            tr("From the present J(θ) = **{now}**, with α = {lr:g}:", now=fixed(now, say.STEP_DIGITS), lr=lr)
+            tr(
+                "From the present J(θ) = **{now}**, with α = {lr:g}:",
+                now=fixed(now, captions.STEP_DIGITS),
+                lr=lr,
+            )
         )
         many = tr("an epoch of stochastic") if read == pairs else tr("stochastic, to the run's end")
         markup.table(
@@ -153,7 +156,7 @@ def show_full_batch(session: Playback) -> None:
                 tr("change"): [value - now for value in (one, full, epoch)],
             },
             "steps",
-            digits=say.STEP_DIGITS,
+            digits=captions.STEP_DIGITS,
             title=tr("Stochastic and full-batch steps"),
         )
         other_loss = msg("The stochastic steps use negative sampling; the rest is the softmax's.")
@@ -164,7 +167,7 @@ def show_full_batch(session: Playback) -> None:
                 "way.",
                 pairs=pairs,
             ),
-            say.about_batch_vs_sgd(now, full, epoch, read, pairs),
+            captions.about_batch_vs_sgd(now, full, epoch, read, pairs),
             other_loss if lesson.settings.negatives else None,
         )
         st.write(shown(notice))
@@ -212,9 +215,9 @@ def show_convergence(session: Playback) -> None:
         claim = msg(
             "Some notes claim that a word's two vectors become one. Then every line would climb to 1."
         )
-        st.write(shown(sentences(claim, say.about_alignment(cosines[-1], numbers[-1]))))
+        st.write(shown(sentences(claim, captions.about_alignment(cosines[-1], numbers[-1]))))
         own = int(session.objective.counts.diagonal().sum())
-        st.write(shown(say.about_own_pairs(own, len(lesson.pairs))))
+        st.write(shown(captions.about_own_pairs(own, len(lesson.pairs))))
         with section():
             origin = VectorsRef(runs.DEFAULT).vectors().origin
             assert origin.centre is not None and origin.outside is not None

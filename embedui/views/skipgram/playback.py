@@ -59,7 +59,7 @@ class Playback:
         st.session_state[PLAYING] = False
 
     def run(self, updates: int) -> None:
-        """Go on, and show the plane where the vectors move."""
+        """Advances by `updates`, and shows the last stage, where the vectors move."""
         number = min(url.get_number("update", 0, 0, MAX_UPDATES) + updates, self.lesson.last)
         url.put(update=number, stage=STAGES)
         st.session_state[REVEALED] = (number, STAGES)
@@ -87,14 +87,14 @@ def choose_lesson() -> tuple[Corpus, LessonSettings]:
         )
         == "negative"
     )
-    usual = LessonSettings()
+    default = LessonSettings()
     with lazy_containers.popover(tr("Settings"), "lesson-settings"):
         source = text_controls(RESTART)
         with st.container(horizontal=True):
-            dim = url.number(msg("Dimensions"), "dim", usual.dim, 1, 10, width=130)
-            window = url.number(msg("Window"), "window", usual.window, 1, 5, resets=RESTART, width=130)
-            lr = url.number(msg("Learning rate α"), "lr", usual.lr, 0.0001, 1000, step=0.1, width=130)
-            seed = url.number(msg("Seed"), "seed", usual.seed, 0, 2**31, width=130)
+            dim = url.number(msg("Dimensions"), "dim", default.dim, 1, 10, width=130)
+            window = url.number(msg("Window"), "window", default.window, 1, 5, resets=RESTART, width=130)
+            lr = url.number(msg("Learning rate α"), "lr", default.lr, 0.0001, 1000, step=0.1, width=130)
+            seed = url.number(msg("Seed"), "seed", default.seed, 0, 2**31, width=130)
             negatives = url.number(
                 msg("Negatives k"), "negatives", 3, 1, 10, disabled=not sampling, width=130
             )

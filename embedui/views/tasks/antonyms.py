@@ -1,4 +1,4 @@
-"""Opposites under two objectives: near when contexts train them, apart when sentiment does."""
+"""Antonyms under two objectives: close when trained on contexts, apart when trained on sentiment."""
 
 from __future__ import annotations
 
@@ -80,7 +80,7 @@ def _angle(title: str, vectors: Vectors, pair: Pair, key: str, runs: list[str]) 
 
 
 def compare_pair(pair: Pair, general: Vectors, classifier: Classifier) -> PairComparison | None:
-    """None unless both know both words."""
+    """None unless both sets of vectors have both words."""
     trained = classifier.vectors
     before, after = cosine_and_rank(general, *pair), cosine_and_rank(trained, *pair)
     if not before or not after:
@@ -118,15 +118,15 @@ def _table(pairs: dict[str, Pair], general: Vectors, trained: Vectors) -> None:
     )
 
 
-def show_antonyms(task: str, classifier: Classifier, choice: VectorsRef) -> None:
-    usual = max(
+def show_antonyms(task: str, classifier: Classifier, ref: VectorsRef) -> None:
+    default = max(
         PAIRS,
         CHINESE_PAIRS,
         key=lambda text: sum(word in classifier.vectors for word in text.replace(",", "").split()),
     )
-    typed = url.text(tr("Pairs of opposites"), "pairs", usual, ["pair"], label_visibility="collapsed")
+    typed = url.text(tr("Pairs of opposites"), "pairs", default, ["pair"], label_visibility="collapsed")
     pairs = {" – ".join(pair): pair for pair in _pairs(typed)}
-    general, trained = choice.vectors(), classifier.vectors
+    general, trained = ref.vectors(), classifier.vectors
     shared = {
         name: found for name, pair in pairs.items() if (found := compare_pair(pair, general, classifier))
     }
@@ -139,14 +139,14 @@ def show_antonyms(task: str, classifier: Classifier, choice: VectorsRef) -> None
                 "No pair has both its words in both vocabularies. Type other pairs, or choose vectors "
                 "in the task's language."
             )
-        st.write(shown(about_pairs(list(shared.values()), choice.label, from_contexts, frozen)))
+        st.write(shown(about_pairs(list(shared.values()), ref.label, from_contexts, frozen)))
     pair = pairs[url.get_choice("pair", shared, next(iter(shared)))]
     with first, section():
         title = (
-            msg("Context: {label}", label=choice.label)
+            msg("Context: {label}", label=ref.label)
             if from_contexts
-            else msg("Other: {label}", label=choice.label)
+            else msg("Other: {label}", label=ref.label)
         )
-        _angle(title, general, pair, "context", [choice.id])
+        _angle(title, general, pair, "context", [ref.id])
     with second, section():
         _angle(msg("Task: classifier · {task}", task=task), trained, pair, "task", [])

@@ -64,7 +64,7 @@ def about_accuracy(right: np.ndarray) -> str:
 
 
 def about_baseline(ours: np.ndarray, tfidf: np.ndarray) -> str:
-    """From which test texts each gets right."""
+    """The arrays say which test texts each model classifies correctly."""
     gap = accuracy_difference(ours, tfidf)
     points = 100 * abs(gap.value)
     if gap.sign > 0:
@@ -101,9 +101,9 @@ def about_mistakes(confusion: np.ndarray, classes: Sequence[str]) -> str:
 MAX_NAMED = 3
 
 
-def about_answer(classes: Sequence[str], chances: np.ndarray) -> str:
-    first, second = np.argsort(-chances, kind="stable")[:2]
-    if same_as_shown(chances[first], chances[second]):
+def about_answer(classes: Sequence[str], probabilities: np.ndarray) -> str:
+    first, second = np.argsort(-probabilities, kind="stable")[:2]
+    if same_as_shown(probabilities[first], probabilities[second]):
         return msg(
             "It can hardly choose between **{first}** and **{second}**. The bars are for the first.",
             first=plain(classes[first]),
@@ -112,16 +112,20 @@ def about_answer(classes: Sequence[str], chances: np.ndarray) -> str:
     return msg("It says **{label}**.", label=plain(classes[first]))
 
 
-def _hardest(words: Sequence[str], pushes: np.ndarray) -> list[str]:
-    """The words that tie for the largest push. None, unless it shows as more than 0."""
-    if pushes.max() < 0 or same_as_shown(pushes.max(), 0, 2):
+def _hardest(words: Sequence[str], contributions: np.ndarray) -> list[str]:
+    """The words that tie for the largest contribution, if it rounds to more than 0."""
+    if contributions.max() < 0 or same_as_shown(contributions.max(), 0, 2):
         return []
-    tied = (word for word, push in zip(words, pushes, strict=True) if same_as_shown(push, pushes.max(), 2))
+    tied = (
+        word
+        for word, push in zip(words, contributions, strict=True)
+        if same_as_shown(push, contributions.max(), 2)
+    )
     return [quoted(word) for word in dict.fromkeys(tied)]
 
 
 def about_words(words: Sequence[str], shares: np.ndarray) -> str:
-    """`shares` are towards the class that won."""
+    """`shares` are contributions to the predicted class, relative to the mean over classes."""
     towards, against = _hardest(words, shares), _hardest(words, -shares)
     support = msg_n(
         "The word that pushes hardest for that is {words} ({share:+.2f}).",
@@ -170,11 +174,11 @@ def about_linear_model(mean: bool) -> str:
     return msg("The model is linear, so a word adds the same to the score in any sentence.")
 
 
-def about_order(words: Sequence[str], chances: Sequence[float]) -> str:
+def about_order(words: Sequence[str], probabilities: Sequence[float]) -> str:
     if len(set(words)) == 1:
         found = msg("This text has only one order. Type two different words to compare some.")
     else:
-        found = msg("The largest difference is {difference:.4f}.", difference=np.ptp(chances))
+        found = msg("The largest difference is {difference:.4f}.", difference=np.ptp(probabilities))
     return sentences(
         found,
         msg(
@@ -220,7 +224,7 @@ class PairComparison(NamedTuple):
     before: float  # cosine
     after: float
     was_near: bool
-    leans_apart: bool  # whether its two words push for different labels
+    leans_apart: bool  # whether its two words favour different labels
 
 
 def is_from_contexts(vectors: Vectors) -> bool:

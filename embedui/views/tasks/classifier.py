@@ -21,7 +21,7 @@ from embedui.frame.language import shown, tr
 from embedui.frame.sections import section
 from embedui.queries.tasks import fit_classifier, fit_tfidf_baseline, need_pretrained
 from embedui.session.vectors_ref import VectorsRef
-from embedui.views.tasks import captions as says
+from embedui.views.tasks import captions
 from embedui.widgets import markup
 from embedui.widgets.exports import offer_vectors
 from embedui.widgets.pickers import select_fitted, vector_options
@@ -47,7 +47,7 @@ class ClassifierSetup:
 
 
 def pick_setup(task: str) -> ClassifierSetup:
-    usual = ClassifierSettings()
+    default = ClassifierSettings()
     deep = (
         url.switch(tr("Model"), "model", {"linear": tr("Linear"), "hidden": tr("Hidden layer")}) == "hidden"
     )
@@ -58,7 +58,7 @@ def pick_setup(task: str) -> ClassifierSetup:
         combine = url.switch(COMBINE.label, "combine", COMBINATIONS, help=COMBINE.about)
         hidden = url.number(tr("Hidden units"), "units", 50, 1, 500) if deep else 0
         hidden_bias = deep and url.toggle(HIDDEN_BIAS.label, "hidden_bias", help=HIDDEN_BIAS.about)
-        given = training_settings(usual, with_dim=start == RANDOM)
+        given = training_settings(default, with_dim=start == RANDOM)
         unseen = start != RANDOM and unseen_toggle(task)
     settings = ClassifierSettings(
         hidden=hidden, freeze=freeze, combine=combine, hidden_bias=hidden_bias, **given
@@ -88,8 +88,8 @@ def _curve(classifier: Classifier, measure: str) -> None:
 def _about_curves(task: Task, classifier: Classifier) -> str:
     best = classifier.best_epoch
     return sentences(
-        says.about_epoch(classifier.validation.accuracy, best),
-        says.about_overfitting(
+        captions.about_epoch(classifier.validation.accuracy, best),
+        captions.about_overfitting(
             classifier.training.accuracy[best], classifier.validation_accuracy, len(task.validation)
         ),
     )
@@ -113,7 +113,7 @@ def _confusion(classifier: Classifier) -> None:
         "confusion",
         title=tr("Confusion on the test texts: true class by row, predicted by column"),
     )
-    st.write(shown(says.about_mistakes(confusion, classes)))
+    st.write(shown(captions.about_mistakes(confusion, classes)))
     if len(largest) < len(classes):
         st.caption(
             tr("The {drawn} largest of {classes:,} classes.", drawn=len(largest), classes=len(classes))
@@ -133,7 +133,7 @@ def _baselines(task: Task, classifier: Classifier) -> None:
         accuracy: [ours.mean(), tfidf.mean(), majority_accuracy(task)],
     }
     markup.table(columns, "baselines", bars=[accuracy], title=tr("The classifier beside two baselines"))
-    st.write(shown(sentences(says.about_accuracy(ours), says.about_baseline(ours, tfidf))))
+    st.write(shown(sentences(captions.about_accuracy(ours), captions.about_baseline(ours, tfidf))))
 
 
 def _mistakes(task: Task, classifier: Classifier) -> None:

@@ -1,4 +1,4 @@
-"""One sentence through the classifier: each word's part, word order, and added neutral words."""
+"""One prediction: each word's contribution, word order, and added neutral words."""
 
 from __future__ import annotations
 
@@ -16,7 +16,7 @@ from embedui.figures.colours import ABOVE_ZERO, BELOW_ZERO, CENTRE, NEUTRAL
 from embedui.frame import url
 from embedui.frame.escaping import escape, plain
 from embedui.frame.language import shown, tr
-from embedui.views.tasks import captions as says
+from embedui.views.tasks import captions
 from embedui.widgets import markup
 from embedui.widgets.pickers import known_words
 
@@ -28,9 +28,9 @@ MAX_WORDS = 60
 
 def _contributions(classifier: Classifier, words: list[str], shares: np.ndarray, winner: int) -> None:
     """A bar for each word, and a last one for the bias."""
-    words, pushes = [*words, tr("(bias)")], np.append(shares, classifier.bias[winner])
+    words, contributions = [*words, tr("(bias)")], np.append(shares, classifier.bias[winner])
     towards = tr("push towards {label}", label=classifier.classes[winner][:16])
-    figure = charts.bars(words, pushes, "", towards, 230, margin_t=10)
+    figure = charts.bars(words, contributions, "", towards, 230, margin_t=10)
     colours = [*(f"rgb{ABOVE_ZERO if share > 0 else BELOW_ZERO}" for share in shares), NEUTRAL]
     places = list(range(len(words)))  # a repeated word gets a bar for each place
     figure.update_traces(x=places, marker_color=colours, hovertemplate="%{y:.3f}<extra></extra>")
@@ -45,25 +45,25 @@ def _contributions(classifier: Classifier, words: list[str], shares: np.ndarray,
 def _about_contributions(classifier: Classifier, words: list[str], shares: np.ndarray, winner: int) -> str:
     if classifier.model.W_h is None:
         rule = sentences(
-            says.about_bias(classifier.classes, shares, classifier.bias),
-            says.about_linear_model(classifier.model.mean),
+            captions.about_bias(classifier.classes, shares, classifier.bias),
+            captions.about_linear_model(classifier.model.mean),
         )
     else:
-        rule = says.about_hidden_layer(classifier.bias[winner])
-    return sentences(says.about_words(words, shares[:, winner]), rule)
+        rule = captions.about_hidden_layer(classifier.bias[winner])
+    return sentences(captions.about_words(words, shares[:, winner]), rule)
 
 
 def _word_order(classifier: Classifier, words: list[str], winner: int) -> None:
     st.subheader(tr("Word order is lost"), anchor=False)
     orders = reorderings(words)
-    chances = [float(classifier.probabilities(order)[winner]) for order in orders.values()]
+    probabilities = [float(classifier.probabilities(order)[winner]) for order in orders.values()]
     columns = {
         tr("order"): list(orders),
         tr("sentence"): [" ".join(order) for order in orders.values()],
-        tr("P({label})", label=classifier.classes[winner]): chances,
+        tr("P({label})", label=classifier.classes[winner]): probabilities,
     }
     markup.table(columns, "orders", digits=4, title=tr("The same words in other orders"))
-    st.write(shown(says.about_order(words, chances)))
+    st.write(shown(captions.about_order(words, probabilities)))
 
 
 def _neutral_words(classifier: Classifier, words: list[str], winner: int) -> None:
@@ -88,7 +88,7 @@ def _neutral_words(classifier: Classifier, words: list[str], winner: int) -> Non
         "neutral",
         title=tr("The probability as neutral words are added"),
     )
-    st.write(shown(says.about_dilution(found)))
+    st.write(shown(captions.about_dilution(found)))
 
 
 def show_prediction(task: Task, classifier: Classifier) -> None:
@@ -99,19 +99,19 @@ def show_prediction(task: Task, classifier: Classifier) -> None:
     if len(words) > MAX_WORDS:
         st.caption(tr("Only the first {most} words are used.", most=MAX_WORDS))
         words = words[:MAX_WORDS]
-    shares, chances = classifier.contributions(words), classifier.probabilities(words)
-    winner = int(chances.argmax())
+    shares, probabilities = classifier.contributions(words), classifier.probabilities(words)
+    winner = int(probabilities.argmax())
     left, right = st.columns([2, 1], gap="medium")
     with left:
         _contributions(classifier, words, shares[:, winner], winner)
     with right:
-        likeliest = np.argsort(-chances, kind="stable")[:4]
+        likeliest = np.argsort(-probabilities, kind="stable")[:4]
         columns = {
             tr("class"): [classifier.classes[i] for i in likeliest],
-            tr("probability"): chances[likeliest].tolist(),
+            tr("probability"): probabilities[likeliest].tolist(),
         }
         markup.table(columns, "probabilities", bars=[tr("probability")], title=tr("The likeliest classes"))
-        answer = says.about_answer(classifier.classes, chances)
+        answer = captions.about_answer(classifier.classes, probabilities)
         st.write(shown(sentences(answer, _about_contributions(classifier, words, shares, winner))))
         known = known_words(list(dict.fromkeys(words)), classifier.vectors)
         if unused := [plain(word) for word in known if not classifier.vectors[word].any()]:

@@ -43,8 +43,8 @@ from embedui.widgets.task_controls import CLEAR_LEAD, PROJECTED, describe, is_re
 STARTS = {"random": msg("random"), "frozen": msg("frozen"), "fine-tuned": msg("fine-tuned")}
 
 
-def show_transfer(task: Task, choice: VectorsRef, unseen: bool, seeds: int) -> None:
-    vectors = need_pretrained(choice, task, unseen)
+def show_transfer(task: Task, ref: VectorsRef, unseen: bool, seeds: int) -> None:
+    vectors = need_pretrained(ref, task, unseen)
     curve = await_result(fit_transfer_curve(vectors, task, seeds))
     sizes = curve.sizes
     means = {shown(STARTS[start]): (sizes, scores.mean(1)) for start, scores in curve.accuracy.items()}
@@ -74,7 +74,7 @@ def show_transfer(task: Task, choice: VectorsRef, unseen: bool, seeds: int) -> N
             "seeds, each of which draws the examples afresh, and bars run from the worst seed to the best. "
             "The vectors come from {source}, and cover {coverage:.0%} of the task's tokens.",
             seeds=seeds,
-            source=plain(vectors.origin.source or choice.label),
+            source=plain(vectors.origin.source or ref.label),
             coverage=curve.coverage,
         )
         st.caption(shown(sentences(how, CLEAR_LEAD, PROJECTED if curve.projected else None)))
@@ -90,7 +90,7 @@ class Outcome(NamedTuple):
 
 
 def _pick_partner(first: str, language: str | None) -> str | None:
-    """Among the tasks in the same language: two languages share no words, so neither would help the other."""
+    """Offers only tasks in the same language, since two languages share no words."""
     others = {
         name: entry.label
         for name, entry in builtin.TASKS.items()

@@ -33,7 +33,7 @@ def about_best(curve: Transfer, size: int) -> str:
 
 
 def about_transfer(curve: Transfer, places_words: bool) -> str:
-    """`places_words` is false of vectors in which no word is like another."""
+    """`places_words` is false for orthogonal vectors, such as one-hot."""
     few, most = min(curve.sizes, key=lambda size: abs(size - FEW)), curve.sizes[-1]
     helped = places_words and consistent_sign(curve.runs("frozen", few), curve.runs("random", few)) > 0
     why = msg(
@@ -54,7 +54,7 @@ def about_meaning(
     pairs: Sequence[Pair],
     benchmark: str = "WordSim-353",
 ) -> str | None:
-    """Of the task alone, then of the task with skip-gram. `pairs` are those that were scored."""
+    """Each tuple is (the task alone, the task with skip-gram). `pairs` are those scored."""
     alone, joint = (score["score"] for score in scores)
     if alone is None or joint is None:
         return None
@@ -81,7 +81,7 @@ def about_meaning(
 
 
 def about_cost(alone: np.ndarray, joint: np.ndarray) -> str:
-    """From which test texts each run gets right."""
+    """The arrays say which test texts each run classifies correctly."""
     gap, values = accuracy_difference(joint, alone), {"alone": alone.mean(), "joint": joint.mean()}
     if gap.sign > 0:
         return msg("Skip-gram helps the task: accuracy rises from {alone:.1%} to {joint:.1%}.", **values)

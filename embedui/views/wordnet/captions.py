@@ -25,7 +25,7 @@ def other_words(sense: Sense) -> list[str]:
 
 
 def about_nuance(word: str, look_up: LookUp) -> tuple[str, list[Sense]]:
-    """The sentence, and the senses that have synonyms. Its example is in the first of them."""
+    """The caption, and the senses that have synonyms. Its example comes from the first."""
     word, own, reading = headword_senses(word, look_up)
     shared = sorted(filter(other_words, own), key=lambda sense: LECTURES_EXAMPLE not in other_words(sense))
     if not shared:
@@ -57,7 +57,7 @@ def about_new_words(absent: int, total: int) -> str:
 
 
 def about_divisions(word: str, look_up: LookUp) -> tuple[str, list[Sense]]:
-    """The sentence, and the senses that it counts."""
+    """The caption, and the senses that it counts."""
     word, own, reading = headword_senses(word, look_up)
     if len(own) == 1:
         lines = msg("Its makers gave {word} a single sense. Would you have split it?", word=quoted(word))

@@ -23,8 +23,8 @@ from embedui.widgets.scores import DICTIONARY_NOTE, score_text
 def show_similarity() -> None:
     with st.container(horizontal=True):
         name = url.select(tr("Human ratings"), "ratings", intrinsic.SIMILARITY_SETS, width=200)
-        choice = pick_vectors(width=300)
-    everything, vectors = intrinsic.builtin_pairs(name), choice.vectors()
+        ref = pick_vectors(width=300)
+    everything, vectors = intrinsic.builtin_pairs(name), ref.vectors()
     trees = await_result(wordnet.measure_benchmark_paths(name))
     both = [
         (pair, tree)
@@ -81,5 +81,5 @@ def show_similarity() -> None:
         covered=len(pairs),
         total=len(everything),
     )
-    is_flattered = choice.id.startswith("glosses:") and name == "simlex999"
+    is_flattered = ref.id.startswith("glosses:") and name == "simlex999"
     st.caption(shown(sentences(about, DICTIONARY_NOTE if is_flattered else None)))
