@@ -50,18 +50,18 @@ def input_cost(*inputs: object, copies: float = 1, **named: object) -> Cost:
 
 
 def originals_cost(corpus: Corpus) -> Cost:
-    """Of a catalogue corpus's text, which is read again when it is wanted."""
-    is_shelved = corpus.originals and not isinstance(corpus.originals.held, DocumentStore)
-    return NEGLIGIBLE.plus(1e-6 * corpus.token_count, 25 * corpus.token_count) if is_shelved else NEGLIGIBLE
+    """Of reloading a catalogue corpus's original text, which is not held in memory."""
+    is_reloaded = corpus.originals and not isinstance(corpus.originals.held, DocumentStore)
+    return NEGLIGIBLE.plus(1e-6 * corpus.token_count, 25 * corpus.token_count) if is_reloaded else NEGLIGIBLE
 
 
 def wordnet_cost(*_: object) -> Cost:
-    """The first job that needs it opens it."""
+    """Of any WordNet query. The first one also loads WordNet."""
     return Cost(1, 60 * MB) if wordnet_senses.is_open() else Cost(2.5, 200 * MB)
 
 
 def _cells(vectors: Vectors, rows: int) -> float:
-    """The most numbers that so many different rows hold."""
+    """An upper bound on the stored values in any `rows` distinct rows."""
     if not vectors.is_sparse:
         return min(rows, len(vectors)) * vectors.dim
     return float(np.sort(np.diff(vectors.matrix.indptr))[::-1][:rows].sum())
@@ -75,12 +75,12 @@ def _unit_rows(vectors: Vectors, rows: int) -> Cost:
 
 
 def _product_seconds(vectors: Vectors, rows: float, cells: float) -> float:
-    """Of so many rows with others that hold these cells."""
+    """Of multiplying `rows` rows by a matrix with `cells` stored values."""
     return rows * cells * (6e-10 if vectors.is_sparse else 5e-11)
 
 
 def neighbours_cost(rows: int, *models: Vectors) -> Cost:
-    """Of each row's neighbours among so many, in each model."""
+    """Of all-pairs nearest neighbours among `rows` words, in each model."""
 
     def of(vectors: Vectors) -> Cost:
         count = min(rows, len(vectors))
@@ -101,7 +101,7 @@ def clusters_cost(vectors: Vectors, rows: int, count: int) -> Cost:
 
 
 def map_cost(vectors: Vectors, rows: int, layout: Layout) -> Cost:
-    """With what the maps' process needs for it. Starting that process is not counted."""
+    """Includes the memory used in the map worker's process, but not that process's start."""
     cells, dim, cost = _cells(vectors, rows), vectors.dim, _unit_rows(vectors, rows)
     if layout.method == "pca":
         if vectors.is_sparse and min(rows, dim) > 50:
@@ -112,9 +112,8 @@ def map_cost(vectors: Vectors, rows: int, layout: Layout) -> Cost:
         narrowing = truncated_svd_cost(rows, dim, cells, 100 if rows > MAX_COLUMNS else MAX_COLUMNS)
         cost, dim = cost.then(narrowing.plus(0, 12 * cells + NEGLIGIBLE.peak_bytes)), MAX_COLUMNS
     a_point = (8e-3 if layout.method == "tsne" else 3e-3) * (1 + layout.neighbours / 100)
-    distances = (
-        12 * min(rows, 4096) ** 2 if layout.method == "umap" else 0
-    )  # which it takes in full for a few
+    # UMAP computes the full distance matrix for up to 4,096 points.
+    distances = 12 * min(rows, 4096) ** 2 if layout.method == "umap" else 0
     drawing = Cost(rows * a_point, 40 * rows * dim + distances + 200 * rows * layout.neighbours + 30 * MB)
     return dataclasses.replace(cost.then(drawing), own_lane="map", less_time=FEWER_WORDS)
 
@@ -181,7 +180,7 @@ def svd_cost(counts: Vectors, rank: int) -> Cost:
 
 
 def search_cost(corpus: Corpus, vectors: Vectors) -> Cost:
-    """Each sentence's vector is made, some thousands at a time."""
+    """Of averaging word vectors for every sentence, in batches."""
     counts, block = vectors.origin.counts, min(SENTENCES_AT_ONCE, corpus.sentence_count)
     if vectors.is_sparse and counts is not None:
         added = min(float(counts @ np.diff(vectors.matrix.indptr)), MAX_SPARSE_WORK)
@@ -192,7 +191,7 @@ def search_cost(corpus: Corpus, vectors: Vectors) -> Cost:
 
 
 def run_scoring_cost(sizes: Sequence[tuple[int, int]], benchmarks: int) -> Cost:
-    """Of loading and scoring runs of so many words and dimensions. Only a listing is known of them."""
+    """Of loading and scoring runs, given only each one's number of words and dimensions."""
     each = (
         Cost(benchmarks * (0.15 + 4e-6 * words), 20 * words * dim + 400 * words + 80 * MB)
         for words, dim in sizes

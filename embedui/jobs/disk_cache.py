@@ -1,6 +1,6 @@
-"""Small results about public data, kept on disk so that a restarted server draws its pages at once.
+"""Small results about public data, cached on disk so that a restarted server draws its pages at once.
 
-They are stored as JSON. Arrays, messages and a few dataclasses are spelled out, so nothing is unpickled.
+They are stored as JSON. Arrays, messages and a few dataclasses are encoded, so nothing is unpickled.
 """
 
 import dataclasses
@@ -42,14 +42,14 @@ def _fingerprint(item: object) -> Hashable:
 
 
 def mark_public(item: T) -> T:
-    """For data that is nobody's own."""
+    """Record that it is the catalogue's data, or derives from that alone."""
     if fingerprint := _fingerprint(item):
         _public.put(fingerprint, True, 0)
     return item
 
 
 def is_public(*items: object) -> bool:
-    """With no items, nothing is known, so the answer is no."""
+    """Whether there are items, and the content of each has been marked public."""
     return bool(items) and all(_public.get(_fingerprint(item)) for item in items)
 
 

@@ -1,9 +1,9 @@
-"""One bounded, fair queue for all heavy work, and a bounded memory of its results.
+"""One bounded, fair queue for all heavy work, and an LRU cache of its results.
 
 A job is named by the content of its request, so visitors who ask for the same thing share one job. It runs
 for as long as somebody watches it. Each lane has a thread, so that a long run never holds up a short one.
 
-Every job states its `Cost`: seconds, and peak bytes. The lane follows from that, and so does a refusal.
+Every job has a `Cost`: seconds, and peak bytes. The lane follows from that, and so does a refusal.
 Jobs in different lanes share the memory, so one that does not fit beside the others waits for them.
 """
 
@@ -34,7 +34,7 @@ from embedui.jobs.killable_thread import KillableThread
 Lane = Literal["short", "middle", "long", "map", "encoder", "file"]
 Costing = Cost | Callable[[], Cost]  # a function is called once, when the job is made, and not at each rerun
 SHORT_SECONDS, LONG_SECONDS = 3, 8  # between them is a lane for what a page waits for, such as an SVD
-DEMOTION_SECONDS = 10  # on a shared server, a short job that has taken this long lets the next ones pass
+DEMOTION_SECONDS = 10  # on a shared server, a short job that has taken this long gives up its lane
 TIMEOUT_FACTOR = 1.2  # times the limit, at which a job is stopped: one admitted just under it should finish
 MAX_WAITING = 200
 MAX_WAITING_EACH = 12
@@ -47,6 +47,8 @@ log = logging.getLogger(__name__)
 
 @dataclass
 class Watch:
+    """One visitor's interest in a job. It lapses at `until` unless it is renewed."""
+
     until: float
     connected: Callable[[], bool] | None  # if given, the watch lasts while the visitor is on any page
     on_end: Callable[["Job"], None] | None = None  # called on the job's thread, before any page sees the end
@@ -68,9 +70,9 @@ class Job:
     refusal: type[InputError] = InputError  # the kind of error
     ended: float = 0.0
     size: int = 0
-    is_aside: bool = False
-    # For work that waits on another process: whether that is still starting up, and how to end it.
-    is_excused: Callable[[], bool] = lambda: False
+    is_demoted: bool = False
+    # For work in another process: whether its time does not count towards the timeout, and how to end it.
+    is_clock_paused: Callable[[], bool] = lambda: False
     on_stop: Callable[[], None] = lambda: None
 
     @property
@@ -95,10 +97,11 @@ class Job:
 
 
 class _AwaitMemory(BaseException):
-    """A job found that it needs more than is left beside the others. No reader takes it for a bad file."""
+    """A running job needs more memory than the others leave. No `except Exception` in a reader catches it."""
 
 
 def size_of(value: Any) -> int:
+    """Its memory in bytes. That of a long container is estimated from a sample."""
     if sparse.issparse(value):
         return matrix_bytes(value)
     if isinstance(getattr(value, "nbytes", None), int):
@@ -160,7 +163,7 @@ class JobQueue:
             connected = connected or (earlier and earlier.connected) or None
             job.watchers[visitor] = Watch(time.monotonic() + GRACE_SECONDS, connected, on_end)
             if job.lane not in self._lanes:
-                self._open(job.lane)
+                self._start_worker(job.lane)
             self._changed.notify_all()
             return job
 
@@ -175,7 +178,7 @@ class JobQueue:
         return key in self._active or self._done.get(key) is not None
 
     def leave(self, key: str, visitor: str) -> None:
-        """Visitors whose tab is gone leave too: one of them may be this visitor, from before a reload."""
+        """Drop a visitor's watch, and those of closed tabs: one may be theirs, from before a reload."""
         with self._changed:
             if job := self._active.get(key):
                 job.watchers = {
@@ -194,8 +197,8 @@ class JobQueue:
     def place(self, job: Job) -> int:
         """How many jobs run before this one."""
         with self._changed:
-            line = [other for other in self._running if other.lane == job.lane and not other.is_aside]
-            line += self._line(job.lane)
+            line = [other for other in self._running if other.lane == job.lane and not other.is_demoted]
+            line += self._waiting_jobs(job.lane)
             return line.index(job) if job in line else 0
 
     def has_result(self, key: str) -> bool:
@@ -222,8 +225,8 @@ class JobQueue:
                 "You have {most} jobs waiting, which is the limit. Let some finish.", most=MAX_WAITING_EACH
             )
 
-    def _line(self, lane: Lane) -> list[Job]:
-        """The waiting jobs in turn: everyone's first before anyone's second, the longest unserved first."""
+    def _waiting_jobs(self, lane: Lane) -> list[Job]:
+        """In round-robin order over visitors, starting with the one who was served longest ago."""
         ahead: dict[str, int] = {}
         ranks: dict[Job, tuple[int, int]] = {}
         for job in self._active.values():
@@ -238,7 +241,7 @@ class JobQueue:
                 for job in [job for job in self._active.values() if not job.running and not job.is_wanted()]:
                     del self._active[job.key]
                     job.finished.set()
-                line = self._line(lane)
+                line = self._waiting_jobs(lane)
                 if line and not self._running:
                     self._free = free_memory()
                 for job in line:
@@ -253,7 +256,7 @@ class JobQueue:
                 self._changed.wait()
 
     def _fits(self, job: Job) -> bool:
-        """Beside the running jobs. One that could never fit goes ahead, to be refused without a wait."""
+        """Whether it fits in memory beside the running jobs. One that never could starts, to be refused."""
         needed, room = job.cost.peak_bytes, min(self._free, limits().running_bytes or math.inf)
         held = sum(other.cost.peak_bytes for other in self._running if other is not job)
         return needed + held <= room or needed > room or needed <= NEGLIGIBLE.peak_bytes
@@ -265,7 +268,7 @@ class JobQueue:
                 if not self._fits(job):
                     raise _AwaitMemory
 
-    def _open(self, lane: Lane) -> None:
+    def _start_worker(self, lane: Lane) -> None:
         self._lanes.add(lane)
         threading.Thread(target=self._serve, args=(lane,), name=f"jobs-{lane}", daemon=True).start()
 
@@ -278,15 +281,15 @@ class JobQueue:
     def _run(self, job: Job) -> bool:
         """Returns whether this thread still serves the lane."""
         if limit := limits().run_seconds:
-            self._supervise(job, limit)
+            self._run_with_timeout(job, limit)
         else:
-            self._settle(job, partial(self._work, job))
+            self._record_outcome(job, partial(self._work, job))
         process_tuning.trim_heap()
         with self._changed:
-            stepped_aside, job.is_aside, job.running = job.is_aside, False, False
+            was_demoted, job.is_demoted, job.running = job.is_demoted, False, False
             self._running.remove(job)
             self._changed.notify_all()
-        return not stepped_aside
+        return not was_demoted
 
     def _work(self, job: Job) -> Any:
         assert job.work
@@ -300,29 +303,29 @@ class JobQueue:
         finally:
             CLAIM.reset(listening)
 
-    def _supervise(self, job: Job, limit: float) -> None:
-        errand, first = KillableThread(partial(self._work, job)), min(DEMOTION_SECONDS, limit)
-        if not errand.ends_within(first, lambda: job.is_excused()):
-            self._step_aside(job)
-        if errand.ends_within(TIMEOUT_FACTOR * limit - first, lambda: job.is_excused()):
-            return self._settle(job, errand.outcome)
+    def _run_with_timeout(self, job: Job, limit: float) -> None:
+        thread, first = KillableThread(partial(self._work, job)), min(DEMOTION_SECONDS, limit)
+        if not thread.ends_within(first, lambda: job.is_clock_paused()):
+            self._demote(job)
+        if thread.ends_within(TIMEOUT_FACTOR * limit - first, lambda: job.is_clock_paused()):
+            return self._record_outcome(job, thread.outcome)
         job.error = msg(
             "{work} was stopped, as it passed the limit on this server, {limit}. {advice}",
             work=job.cost.work,
             limit=duration(limit),
             advice=job.cost.less_time,
         )
-        self._conclude(job)
-        errand.stop(job.on_stop)
+        self._notify_and_end(job)
+        thread.stop(job.on_stop)
 
-    def _step_aside(self, job: Job) -> None:
-        """Its estimate was wrong. Only one at a time does this, so the threads stay few."""
+    def _demote(self, job: Job) -> None:
+        """A short job has overrun, so a new thread takes its lane. Only one job at a time is demoted."""
         with self._changed:
-            if job.lane == "short" and not any(other.is_aside for other in self._running):
-                job.is_aside = True
-                self._open(job.lane)
+            if job.lane == "short" and not any(other.is_demoted for other in self._running):
+                job.is_demoted = True
+                self._start_worker(job.lane)
 
-    def _settle(self, job: Job, outcome: Callable[[], Any]) -> None:
+    def _record_outcome(self, job: Job, outcome: Callable[[], Any]) -> None:
         try:
             job.result = outcome()
             job.size = size_of(job.result)
@@ -337,9 +340,9 @@ class JobQueue:
             job.error = msg(
                 "This failed unexpectedly ({kind}: {cause}).", kind=type(error).__name__, cause=str(error)
             )
-        self._conclude(job)
+        self._notify_and_end(job)
 
-    def _conclude(self, job: Job) -> None:
+    def _notify_and_end(self, job: Job) -> None:
         for watch in list(job.watchers.values()):
             try:
                 if watch.on_end:

@@ -12,7 +12,7 @@ from typing import Any
 
 TICK_SECONDS = 0.25
 # Loading a library or compiling happens once, for everyone, and if it were cut short it would stay broken.
-STARTING_UP = ("importlib._bootstrap", "numba.core.")
+UNINTERRUPTIBLE = ("importlib._bootstrap", "numba.core.")
 _frames_lock = threading.Lock()
 
 
@@ -52,19 +52,19 @@ class KillableThread:
         finally:
             self._raised = None  # its traceback holds this object, and all the work's arrays
 
-    def ends_within(self, seconds: float, is_excused: Callable[[], bool]) -> bool:
-        """Time spent starting up, or excused, is not counted."""
+    def ends_within(self, seconds: float, is_clock_paused: Callable[[], bool]) -> bool:
+        """Time spent importing, compiling or with the clock paused is not counted."""
         while seconds > 0 and self._thread.is_alive():
             before = time.monotonic()
             self._thread.join(min(TICK_SECONDS, seconds))
-            if not (self._is_starting_up() or is_excused()):
+            if not (self._is_uninterruptible() or is_clock_paused()):
                 seconds -= time.monotonic() - before
         return not self._thread.is_alive()
 
     def stop(self, release: Callable[[], None]) -> None:
-        """Returns once it has ended. A call into C ends first, unless `release` frees it from a wait."""
+        """Kill the thread and join it. A call into C finishes first, unless `release` unblocks it."""
         while self._thread.is_alive():
-            if not self._is_starting_up():
+            if not self._is_uninterruptible():
                 # No `except Exception` swallows SystemExit, and a thread ends on it in silence.
                 thread = ctypes.c_ulong(self._thread.ident or 0)
                 ctypes.pythonapi.PyThreadState_SetAsyncExc(thread, ctypes.py_object(SystemExit))
@@ -72,7 +72,7 @@ class KillableThread:
             self._thread.join(4 * TICK_SECONDS)
         self._result = self._raised = None
 
-    def _is_starting_up(self) -> bool:
+    def _is_uninterruptible(self) -> bool:
         innermost = _innermost_frame(self._thread)
         frames = traceback.walk_stack(innermost) if innermost else ()
-        return any(str(frame.f_globals.get("__name__")).startswith(STARTING_UP) for frame, _ in frames)
+        return any(str(frame.f_globals.get("__name__")).startswith(UNINTERRUPTIBLE) for frame, _ in frames)

@@ -25,6 +25,7 @@ def tune_malloc() -> None:
 
 
 def trim_heap() -> None:
+    """Return freed memory to the system. Left alone, glibc keeps hundreds of megabytes after a few jobs."""
     if _glibc:
         _glibc.malloc_trim(0)
 
@@ -43,7 +44,7 @@ def keep_uploads_off_disk() -> None:
 
 
 def lower_thread_priority() -> None:
-    """Lowers the priority of this thread, and of those that it starts. Only on Linux has a thread its own."""
+    """Applies to this thread and to those that it starts. Only Linux has per-thread priorities."""
     if profile() == "hosted" and sys.platform == "linux":
         os.setpriority(
             os.PRIO_PROCESS, threading.get_native_id(), os.getpriority(os.PRIO_PROCESS, os.getpid()) + 5
@@ -51,5 +52,5 @@ def lower_thread_priority() -> None:
 
 
 def raise_gc_threshold() -> None:
-    """At the usual 700 objects, the collector goes many times a rerun through what its end will free."""
+    """At the default of 700, the collector scans a rerun's short-lived objects many times over."""
     gc.set_threshold(10_000, 3, 3)

@@ -1,4 +1,4 @@
-"""Splitting a corpus, contrasting two, and following a word, as requests to the job queue."""
+"""Jobs that split a corpus, contrast two parts, and measure a word's trend."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass

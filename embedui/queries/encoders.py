@@ -1,4 +1,4 @@
-"""The one encoder in memory, and the requests that use it. They have a lane of the queue to themselves."""
+"""The one encoder in memory, and the jobs that use it. They have a lane of the queue to themselves."""
 
 import gc
 import threading
@@ -30,7 +30,7 @@ FLOPS, LOADING_SECONDS = 6e10, 8
 
 
 class EncoderCache:
-    """It loads an encoder when one is wanted, in place of the last, and lets go of an idle one."""
+    """Holds one encoder at a time. It is loaded on demand and unloaded when idle."""
 
     def __init__(self) -> None:
         self._lock = threading.Lock()
@@ -114,7 +114,7 @@ def _states(encoder: Encoder, uses: Sequence[Use], layers: Sequence[int]) -> np.
 
 @dataclass(frozen=True, eq=False)
 class LayerStates:
-    """Some uses as an encoder reads them."""
+    """An encoder's hidden states for some uses of a word."""
 
     steps: np.ndarray  # (layers + 2, uses, dim): the input table's rows, then each of `hidden_states`
     pieces: list[list[str]]

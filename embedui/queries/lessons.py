@@ -1,4 +1,4 @@
-"""The step-through's lessons. What takes only a moment is done at once, and the rest is queued."""
+"""The step-through's lessons. Quick updates run on the page's thread, and long ones are queued."""
 
 import hashlib
 import itertools

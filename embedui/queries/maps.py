@@ -1,4 +1,4 @@
-"""Requests for maps, and the process that draws them."""
+"""Jobs for maps, and the worker process that runs UMAP and t-SNE."""
 
 import threading
 from collections.abc import Callable, Mapping, Sequence
@@ -53,7 +53,7 @@ def compute_map(vectors: Vectors, rows: Sequence[int], layout: Layout) -> Projec
     running = current_job()
     if layout.method != "pca":
         compiles = layout.method == "umap" and not MAP_WORKER.is_compiled()
-        running.on_stop, running.is_excused = MAP_WORKER.kill, lambda: compiles
+        running.on_stop, running.is_clock_paused = MAP_WORKER.kill, lambda: compiles
     if layout.method == "umap" and not MAP_WORKER.warm:
         running.report(0, msg("UMAP is starting. After a fresh install it compiles for about half a minute"))
     else:

@@ -1,4 +1,4 @@
-"""Requests for scores."""
+"""Jobs that score vectors on word pairs, analogies and parts of speech."""
 
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple

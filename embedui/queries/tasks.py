@@ -1,4 +1,4 @@
-"""Requests for the tasks' data and models. Only a job imports torch, so that a page draws at once."""
+"""Jobs for the tasks' data and models. Only a job imports torch, so that a page draws at once."""
 
 from __future__ import annotations
 

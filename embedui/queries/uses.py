@@ -1,4 +1,4 @@
-"""A word's uses, and how well their senses are told apart, as requests to the job queue."""
+"""Jobs that sample a word's uses, cluster them, and score word-sense disambiguation."""
 
 from collections.abc import Callable, Sequence
 

@@ -23,7 +23,7 @@ from embedui.queries.maps import MAP_WORKER
 from embedui.session import runs
 
 KERNEL_TIMEOUT_SECONDS = 60
-# The smallest run that has the same kernel. Compiling makes objects by the million, and frees few.
+# The smallest run that has the same kernel. Compiling frees few objects, so the collector is off.
 KERNEL_SCRIPT = """
 import gc, os
 gc.disable()
@@ -34,7 +34,7 @@ os._exit(0)
 
 
 def start_kernel_compiler() -> subprocess.Popen[bytes] | None:
-    """None where that would gain nothing: it is compiled, it cannot be kept, or there is one core."""
+    """Compile the default kernel in a subprocess. None if it is cached, cannot be, or there is one core."""
     with contextlib.suppress(OSError):
         (folder := cache_folder()).mkdir(parents=True, exist_ok=True)
         if not (folder / "kernels").exists() and os.access(folder, os.W_OK) and cpu_count() > 1:
@@ -46,7 +46,7 @@ def start_kernel_compiler() -> subprocess.Popen[bytes] | None:
 
 
 def wait_for_kernel(process: subprocess.Popen[bytes]) -> None:
-    """Meanwhile runs wait too, instead of compiling the same. If it fails, they compile as usual."""
+    """Holds the compile lock, so that runs wait and do not compile it too. If it fails, they compile it."""
     from embedcore.training.kernel.compiling import COMPILE_LOCK, initialise_numba
 
     with COMPILE_LOCK, contextlib.suppress(subprocess.TimeoutExpired):
@@ -65,7 +65,7 @@ def before_the_first_page() -> None:
     process_tuning.keep_uploads_off_disk()
     if process := start_kernel_compiler():
         threading.Thread(target=wait_for_kernel, args=(process,), name="kernel", daemon=True).start()
-    import pandas  # noqa: F401  (a job would import it while Plotly, which fails on half of it, draws)
+    import pandas  # noqa: F401  (Plotly fails if it draws while a job has half imported pandas)
 
 
 @cache
@@ -110,7 +110,6 @@ def _compile_the_rest(stays: bool) -> None:
 
 @job("UMAP", cost=Cost(25, 10 * MB, own_lane="map"), key=lambda number, step: (number,))
 def _compile_step(number: int, step: Callable[[], None]) -> None:
-    current_job().is_excused = lambda: (
-        True
-    )  # on a slow host, compiling may take longer than any job is allowed
+    # On a slow host, compiling may take longer than any job is allowed.
+    current_job().is_clock_paused = lambda: True
     step()

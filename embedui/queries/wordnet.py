@@ -1,4 +1,4 @@
-"""Requests to WordNet. Opening it takes seconds, so what a page opens on is kept."""
+"""Jobs that query WordNet. Loading it takes seconds, so the pages' opening results are cached on disk."""
 
 from embedcore.datasets import wordnet_senses
 from embedcore.evaluation import intrinsic

@@ -6,18 +6,18 @@ from tools.driving import ROOT
 # Freeing a threading.local takes the lock that Python holds while it lists the threads' frames.
 WATCHED_AMID_GARBAGE = """
 import gc, threading
-from embedui.jobs.killable_thread import Errand
+from embedui.jobs.killable_thread import KillableThread
 
 class Garbage:
     def __init__(self):
         self.itself, self.own = self, threading.local()
 
-errand = Errand(threading.Event().wait)
+thread = KillableThread(threading.Event().wait)
 for threshold in range(1, 30):
     gc.collect(0)
     gc.set_threshold(threshold)
     Garbage()
-    assert not errand._is_starting_up()
+    assert not thread._is_uninterruptible()
 print(gc.isenabled())
 """
 

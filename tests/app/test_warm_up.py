@@ -40,8 +40,8 @@ def test_runs_wait_for_it_but_not_for_ever(monkeypatch):
 
 FIRST_PAGE = """
 import sys
-from embedui.work import first_kernel, warm_up
-first_kernel.launch = lambda: None
+from embedui.queries import warm_up
+warm_up.start_kernel_compiler = lambda: None
 warm_up.before_the_first_page()
 print(hasattr(sys.modules.get("pandas"), "Series"))
 """
