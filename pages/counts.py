@@ -37,7 +37,7 @@ if __name__ == "__main__":
     from embedui.queries.counts import count_table
     from embedui.session import runs
     from embedui.session.vectors_ref import corpus_examples
-    from embedui.views.counts import assignment, controls, cooccurrence, weighting
+    from embedui.views.counts import controls, cooccurrence, weighting
     from embedui.widgets.pickers import pick_corpus
 
     VIEWS = {
@@ -77,4 +77,4 @@ if __name__ == "__main__":
         elif view == "weigh":
             weighting.show_weighting(table, words)
         else:
-            assignment.show_assignment(corpus, table, words)
+            weighting.show_assignment(corpus, table, words)

@@ -22,15 +22,7 @@ if __name__ == "__main__":
     from embedui import shell
     from embedui.frame import url
     from embedui.frame.sections import fragment
-    from embedui.views.explore import (
-        context,
-        directions,
-        guided,
-        lexicon_expansion,
-        queries,
-        search,
-        stability,
-    )
+    from embedui.views.explore import context, guided, lexicon_expansion, queries, search, stability
     from embedui.widgets.pickers import pick_vectors
 
     VIEWS = {
@@ -39,7 +31,7 @@ if __name__ == "__main__":
         "search": (msg("Search"), search.show_search),
         "sum": (msg("Sums"), queries.show_sums),
         "odd": (msg("Odd one out"), queries.show_odd_one_out),
-        "axes": (msg("Axes"), directions.show_axes),
+        "axes": (msg("Axes"), queries.show_axes),
         "lists": (msg("Word lists"), lexicon_expansion.show_lexicon_expansion),
         "sure": (msg("How sure?"), stability.show_stability),
         "guided": (msg("Guided explorations"), guided.show_guided),

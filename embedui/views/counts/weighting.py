@@ -1,34 +1,44 @@
-"""From raw counts to TF-IDF, PMI, PPMI and SVD, with one cell's arithmetic at each stage."""
+"""Weighting and reducing the counts: TF-IDF, PMI, PPMI and SVD, and CS224n's first assignment."""
 
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from typing import Any
 
 import numpy as np
 import streamlit as st
 
-from embedcore.counts.count_table import CountTable, sentence_columns
+from embedcore.counts.count_table import (
+    ASSIGNMENT_OPTIONS,
+    ASSIGNMENT_WORDS,
+    CountTable,
+    first_sentences,
+    sentence_columns,
+)
 from embedcore.messages import msg
+from embedcore.text.corpus import Corpus
 from embedcore.vectors.vectors import Vectors
 from embedcore.vectors.word_table import dense
 from embedui.figures import charts
 from embedui.figures.colours import CENTRE
 from embedui.figures.formulas import lines, num, significant
+from embedui.figures.plane import Plane
 from embedui.frame import url
 from embedui.frame.awaiting import await_result
 from embedui.frame.escaping import tex
 from embedui.frame.language import shown, tr
 from embedui.frame.sections import section
-from embedui.queries.counts import factorise, weight_counts
+from embedui.queries.counts import factorise, svd_in_two_dimensions, weight_counts
 from embedui.views.counts.captions import (
+    about_assignment_settings,
     about_compression,
     about_cosines,
     about_empty_cell,
+    about_first_direction,
     about_nearest,
     about_pmi_ratio,
     about_sentence,
     about_tfidf,
 )
-from embedui.views.counts.controls import known_rows
+from embedui.views.counts.controls import POSITION_PARAMETERS, known_rows
 from embedui.views.counts.cooccurrence import PANES, Submatrix, cell_sentences, fitted_heatmap
 from embedui.widgets import markup
 
@@ -198,3 +208,55 @@ def _spectrum(values: np.ndarray, rank: int, ppmi: Vectors) -> None:
         title=tr("Singular values, with the first {rank} shaded", rank=rank),
     )
     st.write(shown(about_compression(ppmi, values, rank)))
+
+
+MAX_POINTS = 30
+
+
+def _apply_assignment_settings(corpus: Corpus) -> None:
+    """Also sets the assignment's words, if the corpus has at least half of them."""
+    index = first_sentences(corpus, ASSIGNMENT_OPTIONS.first).vocabulary.index
+    words = (
+        ", ".join(ASSIGNMENT_WORDS)
+        if sum(word in index for word in ASSIGNMENT_WORDS) >= len(ASSIGNMENT_WORDS) / 2
+        else None
+    )
+    url.put(**asdict(ASSIGNMENT_OPTIONS), words=words, basis_words=None, **dict.fromkeys(POSITION_PARAMETERS))
+
+
+def _explain_settings(corpus: Corpus, table: CountTable) -> None:
+    st.write(shown(about_assignment_settings(corpus, table)))
+    if table.counting != ASSIGNMENT_OPTIONS:
+        st.button(tr("Use the assignment's settings"), on_click=_apply_assignment_settings, args=(corpus,))
+    with st.expander(tr("With your own copy of the reviews")):
+        st.write(
+            tr(
+                "The assignment takes the first {reviews} IMDB reviews, puts start and end tokens round "
+                "each, counts every word in a window of {window}, and keeps two dimensions by truncated "
+                "SVD. On the Your files page, upload the reviews, one to a row or line. Under "
+                "**Split into**, choose **Whole rows**. Then choose that corpus here, and use the "
+                "assignment's settings.",
+                reviews=ASSIGNMENT_OPTIONS.first,
+                window=ASSIGNMENT_OPTIONS.window,
+            )
+        )
+
+
+def show_assignment(corpus: Corpus, table: CountTable, text: str) -> None:
+    left, right = st.columns([3, 2], gap="medium")
+    with right:
+        _explain_settings(corpus, table)
+        unit = url.toggle(tr("Scale every vector to length 1, which leaves only its angle"), "unit", True)
+    with left, section():
+        rows = known_rows(table, text, MAX_POINTS)
+        flat = await_result(svd_in_two_dimensions(table))
+        points, names = flat.unit_rows(rows) if unit else flat.matrix[rows], [flat.words[row] for row in rows]
+        axes = tr("first singular direction"), tr("second")
+        plane = Plane(height=430, axes=axes, through_origin=not unit, stretched=True)
+        for name, point in zip(names, points, strict=True):
+            plane.point(point, CENTRE, name)
+        markup.show(plane.svg(), "plot", title=tr("Words in two dimensions, by SVD of their counts"))
+        st.caption(shown(about_first_direction(table, flat)))
+        with right:
+            columns = {tr("word"): names, "x": points[:, 0].tolist(), "y": points[:, 1].tolist()}
+            markup.table(columns, "coordinates", title=tr("Coordinates by SVD of the counts"))

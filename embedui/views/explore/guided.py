@@ -1,22 +1,118 @@
-"""The explorations that CS224n sets, each opening on a worked start."""
+"""The explorations that CS224n sets: word senses, antonyms, a failing analogy, and bias (WEAT)."""
 
+import numpy as np
+import plotly.graph_objects as go
 import streamlit as st
 
 from embedcore.errors import InputError
+from embedcore.evaluation.bias import Association
 from embedcore.maps.clusters import clusters
 from embedcore.messages import msg
 from embedcore.vectors.queries import TIE, NoAnswer, rank_neighbours, require_structure
 from embedcore.vectors.vectors import Vectors
-from embedui.figures.colours import CENTRE, OUTSIDE
+from embedui.figures import charts
+from embedui.figures.colours import CENTRE, NEGATIVE, NEUTRAL, OUTSIDE
 from embedui.figures.tables import heatmap
 from embedui.frame import url
 from embedui.frame.awaiting import await_result
 from embedui.frame.escaping import plain, quoted
 from embedui.frame.language import shown, tr
 from embedui.jobs.request import job
-from embedui.views.explore import captions, directions, examples, queries
-from embedui.views.explore.context import ExploreContext
+from embedui.queries.explore import run_weat
+from embedui.views.explore import captions, examples, queries
+from embedui.views.explore.context import FALLBACK_NOTE, ExploreContext
 from embedui.widgets import markup
+from embedui.widgets.pickers import known_words
+from embedui.widgets.word_lists import ask_words
+
+LISTS = {
+    "x": msg("Targets X"),
+    "y": msg("Targets Y"),
+    "male": msg("Attributes A"),
+    "female": msg("Attributes B"),
+}
+MAX_BARS = 60
+
+
+def _permutations_chart(result: Association) -> go.Figure:
+    tests = {NEUTRAL: result.targets, NEGATIVE: result.attributes}
+    edges = np.histogram_bin_edges(np.concatenate([test.splits for test in tests.values()]), 40)
+    figure = charts.figure(
+        [], tr("difference between X and Y"), tr("share of permutations"), 190, bargap=0.05, margin_t=5
+    )
+    for colour, test in tests.items():
+        shares = np.histogram(test.splits, edges)[0] / len(test.splits)
+        figure.add_bar(x=(edges[1:] + edges[:-1]) / 2, y=shares, marker={"color": colour, "opacity": 0.6})
+    observed = result.targets.difference
+    figure.update_layout(barmode="overlay", showlegend=False).add_vline(
+        observed, line={"color": CENTRE, "width": 3}
+    )
+    return figure.add_vline(-observed, line={"color": CENTRE, "width": 1.5, "dash": "dot"})
+
+
+def show_bias(context: ExploreContext) -> None:
+    vectors, others = context.vectors, context.stand_ins
+    start = next(examples.known_examples(examples.ASSOCIATIONS, vectors), None)
+    default = start or [others[2::2], others[3::2], others[:1], others[1:2]]
+    with st.container(horizontal=True):
+        asked = [
+            ask_words(label, name, examples.as_typed(words))
+            for (name, label), words in zip(LISTS.items(), default, strict=True)
+        ]
+    typed = [given.words for given in asked]
+    known = set(known_words([word for words in typed for word in words], vectors))
+    x, y, a, b = (context.distinct([word for word in words if word in known]) for words in typed)
+    result = await_result(run_weat(vectors, x, y, a, b))
+    if not start and typed == default:
+        st.caption(shown(FALLBACK_NOTE))
+    left, right = st.columns([3, 2], gap="medium")
+    with left:
+        order, words = np.argsort(-result.leanings), [*x, *y]
+        if len(order) > MAX_BARS:
+            order = np.concatenate([order[: MAX_BARS // 2], order[-MAX_BARS // 2 :]])
+        leaning = tr("towards “{a}”, from “{b}”", a=asked[2].name or a[0], b=asked[3].name or b[0])
+        figure = charts.bars([words[i] for i in order], result.leanings[order], "", leaning, 330)
+        markup.chart(
+            figure.update_traces(marker_color=[CENTRE if i < len(x) else OUTSIDE for i in order]),
+            "leanings",
+            title=tr("How far each word leans"),
+            legend={CENTRE: tr("target list X"), OUTSIDE: tr("target list Y")},
+        )
+        if len(order) < len(words):
+            st.caption(
+                tr(
+                    "The bars are the {each} words at each extreme. The test uses all {total:,}.",
+                    each=MAX_BARS // 2,
+                    total=len(words),
+                )
+            )
+        st.caption(
+            tr(
+                "Each bar is a word's mean cosine to A minus its mean cosine to B. :blue[**X**] and "
+                ":orange[**Y**] are the two target lists. The test is WEAT (Caliskan, Bryson and Narayanan, "
+                "2017), with a two-sided p. The lists that it opens on are model-written."
+            )
+        )
+    with right:
+        markup.chart(
+            _permutations_chart(result),
+            "splits",
+            title=tr("The observed difference among permutations of the same words"),
+            legend={
+                CENTRE: tr("the observed difference; dotted, its opposite"),
+                NEUTRAL: tr("targets permuted"),
+                NEGATIVE: tr("attributes permuted"),
+            },
+        )
+        st.caption(
+            tr(
+                ":blue[**Blue**] is the observed difference. Grey shows {targets:,} permutations of the "
+                "targets, and :violet[**violet**] {attributes:,} of the attributes.",
+                targets=len(result.targets.splits),
+                attributes=len(result.attributes.splits),
+            )
+        )
+        st.write(shown(captions.about_association(result, context.from_text)))
 
 
 @job(msg("Sorting the neighbours"))
@@ -106,7 +202,7 @@ EXPLORATIONS = {
     "senses": (msg("A word with two senses"), _two_senses),
     "antonym": (msg("An antonym nearer than a synonym"), _antonym),
     "fails": (msg("An analogy that fails"), queries.show_failing_analogy),
-    "bias": (msg("Bias"), directions.show_bias),
+    "bias": (msg("Bias"), show_bias),
 }
 
 

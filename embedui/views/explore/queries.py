@@ -1,12 +1,13 @@
-"""Queries on word vectors: analogies, neighbours, sums and the odd one out."""
+"""Queries on word vectors: analogies, neighbours, sums, the odd one out, and axes from word pairs."""
 
 import numpy as np
 import streamlit as st
 
+from embedcore.errors import InputError
 from embedcore.messages import msg
 from embedcore.text.concordance import concordance
 from embedcore.vectors import queries
-from embedcore.vectors.queries import Ranking, offset_cosine, parse_sum, rank_analogy
+from embedcore.vectors.queries import Ranking, along_axis, offset_cosine, parse_sum, rank_analogy
 from embedcore.vectors.vectors import Vectors, cosines_between, unit_vectors
 from embedui.figures.colours import CENTRE, GRADIENT, NEUTRAL, OUTSIDE
 from embedui.figures.numbers import amount
@@ -22,8 +23,10 @@ from embedui.jobs.request import job
 from embedui.views.explore import captions, examples
 from embedui.views.explore.context import FALLBACK_NOTE, ExploreContext
 from embedui.widgets import markup
-from embedui.widgets.pickers import typed_words
+from embedui.widgets.markup import long_table
+from embedui.widgets.pickers import known_words, typed_words
 from embedui.widgets.scores import RULES
+from embedui.widgets.word_lists import AskedWords, ask_words
 
 LABELS = {"a": msg("This"), "b": msg("is to this"), "c": msg("as this")}
 
@@ -203,3 +206,70 @@ def show_odd_one_out(context: ExploreContext) -> None:
             "cosines",
             title=tr("Cosines between words"),
         )
+
+
+ENDS = {"left": msg("Left"), "right": msg("Right"), "down": msg("Down"), "up": msg("Up")}
+MAX_LABELLED, MAX_DOTS, MAX_IN_NAME = 60, 1500, 4
+
+
+def _end(context: ExploreContext, asked: AskedWords) -> tuple[list[str], str]:
+    """An axis's end, and its name. A list may have words that these vectors lack; typed words may not."""
+    if name := asked.name:
+        return _known(context, asked.words), shown(name)
+    words = context.distinct(asked.words)
+    return words, ", ".join(words[:MAX_IN_NAME] + ["…"] * (len(words) > MAX_IN_NAME))
+
+
+def _known(context: ExploreContext, words: list[str]) -> list[str]:
+    return context.distinct(known_words(words, context.vectors))
+
+
+def _plane(words: list[str], points: np.ndarray, names: tuple[str, str]) -> Plane:
+    """With too many words to label, those furthest from the mean get the labels."""
+    order = np.arange(len(words))
+    if len(words) > MAX_LABELLED:
+        spread = (points - points.mean(axis=0)) / points.std(axis=0).clip(1e-9)
+        order = np.argsort(-np.linalg.norm(spread, axis=1), kind="stable")
+    plane, rest = Plane(700, 440, names, stretched=True), order[MAX_LABELLED:]
+    for i in order[:MAX_LABELLED]:
+        plane.point(points[i], CENTRE, words[i])
+    for i in rest[:: len(rest) // MAX_DOTS + 1]:
+        plane.point(points[i], NEUTRAL, faint=True)
+    return plane
+
+
+def show_axes(context: ExploreContext) -> None:
+    vectors, others = context.vectors, context.stand_ins
+    *default, plotted = next(
+        examples.known_examples(examples.AXES, vectors),
+        [*([word] for word in examples.repeated(others, 4)), others],
+    )
+    with st.container(horizontal=True):
+        asked_ends = [
+            ask_words(label, name, examples.as_typed(words), width=120)
+            for (name, label), words in zip(ENDS.items(), default, strict=True)
+        ]
+        asked = ask_words(tr("Words to plot"), "plot", examples.as_typed(plotted))
+    ends, names = zip(*(_end(context, end) for end in asked_ends), strict=True)
+    if not (words := _known(context, asked.words)):
+        raise InputError("Type some words to plot that are in the vocabulary.")
+    x, y = along_axis(vectors, words, ends[0], ends[1]), along_axis(vectors, words, ends[2], ends[3])
+    left, right = st.columns([2, 1], gap="medium")
+    with left:
+        plane = _plane(words, np.column_stack([x, y]), (" → ".join(names[:2]), " → ".join(names[2:])))
+        markup.show(plane.svg(), "axes", title=tr("Words along two directions"))
+        if len(words) > MAX_LABELLED:
+            st.caption(
+                tr(
+                    "{drawn:,} of {total:,} words are drawn. The {named} furthest from the middle are blue, "
+                    "and named where there is room.",
+                    drawn=len(plane.marks),
+                    total=len(words),
+                    named=MAX_LABELLED,
+                )
+            )
+    with right:
+        st.write(shown(captions.about_axes(words, x, y)))
+        columns = {tr("word"): words, tr("across"): x.tolist(), tr("up"): y.tolist()}
+        title = tr("Coordinates along two directions")
+        long_table(columns, "coordinates", title, digits=captions.AXIS_DIGITS, height=340)
