@@ -95,6 +95,7 @@ CALLS = {
         "seed": (0, WHOLE),
         "blocks": (False, FLAG),
         "progress": (None, FLAG),
+        "unit": ("auto", WORD),
     },
     "evaluate": {
         "vectors": (VECTORS, [*INSTANCE, CORPUS]),

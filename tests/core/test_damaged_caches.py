@@ -1,5 +1,7 @@
 """Whichever bit of a cache file flips, the entry is found damaged, or gives what was stored."""
 
+import shutil
+
 import numpy as np
 import pytest
 
@@ -32,20 +34,25 @@ def test_machine_code_is_loaded_only_whole_and_for_its_own_source(tmp_path):
     CheckedCacheFile(str(tmp_path / "absent"), "kernel", 1).save("float32", b"is done without")
 
 
-def test_umaps_damaged_code_is_compiled_again_and_its_sound_code_is_not():
+def test_umaps_damaged_code_is_compiled_again_and_its_sound_code_is_not(tmp_path, monkeypatch):
+    if (shared := storage.cache_folder() / "umap").exists():  # which other tests are using
+        shutil.copytree(shared, tmp_path / "umap", ignore=shutil.ignore_patterns(".*"))
+    monkeypatch.setenv("EMBEDCORE_CACHE", str(tmp_path))
     rows, worker = np.random.default_rng(0).normal(size=(60, 8)), MapWorker()
     try:
         first = worker.embed(rows, Layout())
         worker.stop()
-        stored = {path: path.read_bytes() for path in (storage.cache_folder() / "umap").rglob("*.code")}
-        damaged = max((path for path in stored if "smooth_knn" in path.name), key=lambda p: p.stat().st_mtime)
-        (content := bytearray(stored.pop(damaged)))[len(content) // 9] ^= 1
-        damaged.write_bytes(content)
+        stored = {path: bytearray(path.read_bytes()) for path in tmp_path.rglob("*.code")}
+        damaged = {path: stored.pop(path) for path in list(stored) if "smooth_knn" in path.name}
+        for path, content in damaged.items():
+            content[len(content) // 9] ^= 1
+            path.write_bytes(content)
         times = [path.stat().st_mtime_ns for path in stored]
         np.testing.assert_array_equal(worker.embed(rows, Layout()), first)
     finally:
         worker.stop()
-    assert damaged.read_bytes() != content and [path.stat().st_mtime_ns for path in stored] == times
+    assert any(path.read_bytes() != content for path, content in damaged.items())
+    assert [path.stat().st_mtime_ns for path in stored] == times
 
 
 def corpus_arrays(corpus):

@@ -117,7 +117,10 @@ def test_the_association_test_on_a_case_worked_by_hand(royal):
     result = association(royal, ["man", "king"], ["woman", "queen"], ["man"], ["woman"])
     np.testing.assert_allclose(result.leanings, [1, 0.5**0.5, -1, -(0.5**0.5)])
     assert result.effect_size == pytest.approx(1 + 0.5**0.5)  # their standard deviation is 1
-    assert result.exact and result.p_value == pytest.approx(2 / 6)  # this split, and its mirror image
+    assert result.targets.exact and result.targets.p_value == pytest.approx(
+        2 / 6
+    )  # this split, and its mirror image
+    assert result.p_value == 1  # one attribute a side has no other split
 
 
 def test_a_sampled_permutation_test_finds_nothing_in_noise():
@@ -129,7 +132,7 @@ def test_a_sampled_permutation_test_finds_nothing_in_noise():
         ["40"],
         ["41"],
     )
-    assert not result.exact and 0.05 < result.p_value < 0.95
+    assert not result.targets.exact and 0.05 < result.targets.p_value < 0.95
 
 
 def test_clusters_are_named_after_their_members(animals):

@@ -15,6 +15,7 @@ PROSE = ("title", "subheader", "markdown", "caption", "info", "warning", "error"
 NAMES = {"UMAP", "PCA", "SNE", "CBOW", "PMI", "PPMI", "SVD", "IDF", "ADD", "WordNet", "WordSim", "SimLex"}
 NAMES |= {"CosAdd", "CosMul", "exp", "log", "cos", "CSV", "HTML", "English"}
 DATA = {word for name, entry in CATALOGUE.items() for word in (name, *entry.examples)}
+DATA |= {"sleeps", "flies"}  # the words that Contrast suggests for `animals`, and names its lines by
 HEADINGS = re.compile(r'<(thead|caption|small)>.*?</\1>|<div class="wv-(note|hint)">.*?</div>')
 MARKDOWN = re.compile(r"\$\$.*?\$\$|\$.*?\$|`.*?`|:material/\w+:|:\w+(?=\[)", re.DOTALL)
 

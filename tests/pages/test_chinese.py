@@ -190,7 +190,8 @@ def test_the_pages_follow_the_shop_reviews(visitor, server):
     assert visitor.open("tasks").query["data"] == "shop_sentiment" and visitor.errors == ""
     visitor.open("contrast").set(view="word")
     assert visitor.widget("word").value == "苹果" and visitor.widget("second").value == ["手机", "平板"]
-    assert "“苹果” is used **differently**" in visitor.text
+    assert "near-copies" in visitor.text and "within chance" in visitor.text  # these reviews share a template
+    assert "“苹果” is used **differently**" in visitor.set(unit="document").text
 
 
 def test_a_task_in_another_language_gets_a_warning(visitor, server):
