@@ -115,7 +115,7 @@ def saving(students: int) -> Scenario:
                 await visitor.open("train")
                 await visitor.wait()
                 await visitor.unfold("Download")
-                await visitor.download(rng.choice(list(FORMATS.values())))
+                await visitor.download(rng.choice(list(FORMATS.values())).label)
                 waiting.remove(number)
                 await visitor.open("explore", "view=neighbours")
                 while waiting:

@@ -18,7 +18,7 @@ from embedcore.maps.projection import METRICS, PROJECTIONS
 from embedcore.messages import msg_n
 from embedcore.methods import train as training
 from embedcore.methods.registry import METHODS, SPECS
-from embedcore.vectors.formats.saving import output_paths
+from embedcore.vectors.formats.saving import output_paths, writable_formats
 from embedcore.vectors.loading import load_vectors
 from embedcore.vectors.unseen_words import describe_built
 from embedcore.vectors.vectors import Vectors
@@ -31,7 +31,7 @@ from embedcore.vectors.vectors import Vectors
     "--out",
     required=True,
     metavar="FILE",
-    help="The suffix picks the format: .vec, .bin, .tsv, .csv or .safetensors.",
+    help=f"The suffix picks the format: {', '.join(writable_formats())}.",
 )
 @text_flags
 @click.option("--init", metavar="VECTORS", help="Go on from these vectors.")

@@ -10,11 +10,12 @@ import numpy as np
 from embedcore.errors import InputError
 from embedcore.io.archives import is_workbook, single_file
 from embedcore.io.decoding import decode
-from embedcore.io.delimited import Record, records
+from embedcore.io.delimited import records
 from embedcore.io.headers import is_number
-from embedcore.io.records import MOST_COLUMNS, is_json, workbook_records
+from embedcore.io.json_records import is_json
 from embedcore.io.source import SOURCE, Source, excerpt, require_memory_to_read, warn
-from embedcore.io.table import read_table, too_wide, unnamed_column
+from embedcore.io.table import MOST_COLUMNS, Record, read_table, too_wide, unnamed_column
+from embedcore.io.workbook import workbook_records
 from embedcore.messages import msg, msg_n
 from embedcore.text.scripts import to_nfc
 

@@ -8,7 +8,7 @@ import shutil
 import tarfile
 import tempfile
 import zipfile
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -85,14 +85,14 @@ def unpacked_bytes(file: File) -> int:
 
 
 @contextlib.contextmanager
-def files_in(source: Source) -> Iterator[list[File]]:
+def files_in(source: Source, unpacks: Callable[[File], bool] = is_archive) -> Iterator[list[File]]:
     """The visible files of a folder or an archive in order of name, or else the one file itself."""
     with contextlib.ExitStack() as stack:
         if not isinstance(source, Upload) and is_folder(source):
             files = _folder_files(Path(source).expanduser())
         else:
             files = [open_source(source)]
-            if is_archive(files[0]):
+            if unpacks(files[0]):
                 files = stack.enter_context(members_of(files[0]))
         yield files
 

@@ -9,8 +9,6 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import IO, Any
 
-import chardet
-
 from embedcore.errors import InputError
 from embedcore.io.signatures import UnreadableFile, refuse_unsupported
 from embedcore.io.source import CHUNK_BYTES, File, warn
@@ -24,6 +22,7 @@ LATIN_ENCODINGS = re.compile(
 MOJIBAKE_PIECES, MOJIBAKE_PIECE_CHARS = 200, 500
 MOST_GARBLED_LINES = 0.2  # a real code page looks like mojibake now and then
 MOST_REPLACED = 0.01
+START_CHARS = 20_000
 NO_OPTION = ""
 SET_ENCODING = msg("If letters look wrong, set the encoding.")
 SAVE_AS_UTF8 = msg("If letters look wrong, save the file as UTF-8.")
@@ -81,7 +80,7 @@ class Decoder:
 
     encoding: str | None = None
     guessed: list[tuple[str, str]] = field(default_factory=list)  # a file, and what it was taken for
-    mended: list[tuple[str, int]] = field(default_factory=list)  # a file, and the characters that it lost
+    replaced: list[tuple[str, int]] = field(default_factory=list)  # a file, and the characters that it lost
 
     def decode(self, file: File, besides: Container[bytes] = ()) -> Text:
         """`besides` holds the signatures of kinds that are not to be refused."""
@@ -89,6 +88,8 @@ class Decoder:
         data = file.read()
         if self.encoding:
             return self._as_given(Text(file.name, data, _codec(self.encoding), "replace"))
+        import chardet  # here, so that vectors can be saved without it
+
         found = chardet.detect(
             data, max_bytes=len(data) + 1, prefer_superset=False, exclude_encodings=UNLIKELY_ENCODINGS
         )
@@ -127,24 +128,25 @@ class Decoder:
                 most=MOST_REPLACED,
             )
         if lost:
-            self.mended.append((text.name, lost))
+            self.replaced.append((text.name, lost))
         return text
 
-    def report(self, advice: str = SET_ENCODING) -> None:
+    def report(self) -> None:
         if self.guessed:
+            advice = SAVE_AS_UTF8 if self.encoding == NO_OPTION else SET_ENCODING
             warn(msg("{guess} {advice}", guess=self._guesses(), advice=advice))
-        if self.mended:
+        if self.replaced:
             warn(
                 msg_n(
                     "{count:,} character, in {name}, was not valid {encoding} and was replaced by �.",
                     "{count:,} characters, the first in {name}, were not valid {encoding} "
                     "and were replaced by �.",
-                    sum(lost for _, lost in self.mended),
-                    name=self.mended[0][0],
+                    sum(lost for _, lost in self.replaced),
+                    name=self.replaced[0][0],
                     encoding=self.encoding,
                 )
             )
-        self.guessed, self.mended = [], []
+        self.guessed, self.replaced = [], []
 
     def _guesses(self) -> str:
         (name, encoding), *others = self.guessed
@@ -159,11 +161,38 @@ class Decoder:
         )
 
 
+@dataclass
+class TextFile:
+    """What a format of tables or documents sniffs and reads: a file, decoded once its text is asked for."""
+
+    file: File
+    decoder: Decoder
+    column: str | int | None = None  # the one that the user chose
+    expects_table: bool = False
+    allowed_signatures: Container[bytes] = ()
+    encoding: str | None = field(default=None, init=False)  # once it is decoded
+
+    @cached_property
+    def text(self) -> Text:
+        """Raises UnreadableFile if it has the signature of an unsupported format."""
+        text = self.decoder.decode(self.file, self.allowed_signatures)
+        self.encoding = text.encoding
+        return text
+
+    @cached_property
+    def start(self) -> str:
+        return next(self.text.pieces(START_CHARS), "")
+
+    @cached_property
+    def suffix(self) -> str:
+        return self.file.suffix
+
+
 def decode(file: File, encoding: str | None = NO_OPTION) -> Text:
     """One file, with its warnings. A reader that has no option for the encoding leaves it out."""
     decoder = Decoder(encoding)
     text = decoder.decode(file)
-    decoder.report(SAVE_AS_UTF8 if encoding == NO_OPTION else SET_ENCODING)
+    decoder.report()
     return text
 
 
@@ -182,6 +211,8 @@ def _is_uncertain_guess(text: Text, confidence: float) -> bool:
     Its confidence shows that only for other scripts than Latin, so for Latin ftfy looks for mojibake.
     """
     if not LATIN_ENCODINGS.fullmatch(text.encoding):
+        import chardet
+
         return confidence <= chardet.MINIMUM_THRESHOLD
     import ftfy  # only legacy files need it; it brings the codec below, which takes any byte
 

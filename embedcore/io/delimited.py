@@ -1,27 +1,30 @@
-"""Records of CSV and TSV, in which a stray quote harms no other row."""
+"""Tables in CSV and TSV, in which a stray quote harms no other row."""
 
 import importlib.util
 import itertools
 import re
 from collections import Counter, deque
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from typing import Any, NamedTuple
 
-from embedcore.io.decoding import Text
-from embedcore.io.headers import is_column_name
+from embedcore.io.decoding import Text, TextFile
+from embedcore.io.headers import TEXT_NAMES, is_column_name, is_number
+from embedcore.io.registry import CONTENT
 from embedcore.io.source import require_memory_to_read
+from embedcore.io.table import NO_DELIMITER, Record, Table, TableFormat, table_of_records
 from embedcore.messages import msg
 from embedcore.resources.limits import MB
 
-Record = tuple[int, list[str]]  # the line on which it starts, and its cells
 DELIMITERS = "\t;,|"  # on a tie the earlier wins: commas turn up in prose and in decimals
-NO_DELIMITER = "\x1f"  # for a table of one column
 EXCEL_HINT = re.compile(r'"?sep=(.)"?\s*')
 SAMPLE_RECORDS = 300
 SAMPLE_CHARS = MB // 2
 NEIGHBOURS = 50  # on each side of a record that may be several rows
 CELLS_TO_TRUST = 5  # a program that wrote so many cells of several lines quotes rightly
 LINES_BETWEEN_CHECKS = 50_000
+LINES_TO_SNIFF = 100_000
+TEXT_NAME_CELL = re.compile(rf'(?im)(?:^|[\t;,"]) *(?:{"|".join(TEXT_NAMES)})(?:$|[\t;,"])')
 
 
 def _private_csv() -> Any:
@@ -218,3 +221,49 @@ class _Column:
 
 def _shape(cell: str) -> str:
     return re.sub(r"\d", "0", cell)
+
+
+def _starts_like_table(text: Text) -> bool:
+    lines = next(text.pieces(10_000), "").split("\n")
+    if _is_tagged([line.split("\t") for line in lines[:-1] if line]):
+        return True
+    if not TEXT_NAME_CELL.search("\n".join(lines[:6])):
+        return False
+    for delimiter in "\t;,":
+        top = records(itertools.islice(text.lines(), LINES_TO_SNIFF), delimiter)
+        rows = [cells for _, cells in itertools.islice(top, 6)]
+        for row, below in itertools.pairwise(rows):
+            names = sum(is_column_name(cell) for cell in row if not cell.startswith(" "))
+            has_text = any(cell.lower() in TEXT_NAMES for cell in row)
+            if len(row) == len(below) > 1 and has_text and (names > 1 or row is rows[0]):
+                return True
+    return False
+
+
+def _is_tagged(rows: list[list[str]]) -> bool:
+    """Whether every line is one text with an id or a label beside it, across a tab."""
+    if len(rows) < 4 or len({len(cells) for cells in rows}) > 1 or len(rows[0]) < 2:
+        return False
+    columns = list(zip(*rows, strict=True))
+    tags = [all(map(is_number, cells)) or 1 < len(set(cells)) <= len(rows) / 2 for cells in columns]
+    return tags.count(False) == 1 and any(" " in cell for cell in columns[tags.index(False)])
+
+
+def _is_delimited(source: TextFile) -> bool:
+    return source.expects_table or source.suffix in DELIMITED.suffixes or _starts_like_table(source.text)
+
+
+def _delimited_table(source: TextFile) -> Table:
+    text, delimiter = source.text, guess_delimiter(source.text)
+    table = table_of_records(text.name, lambda: records(text.lines(), delimiter), text.encoding, delimiter)
+    has_hint = EXCEL_HINT.fullmatch(next(text.lines(), "")) is not None
+    return replace(table, breaks_above=table.breaks_above + has_hint)
+
+
+DELIMITED = TableFormat(
+    label=msg("CSV, TSV"),
+    suffixes=(".csv", ".tsv", ".tab"),
+    precedence=CONTENT + 10,
+    sniff=_is_delimited,
+    read=_delimited_table,
+)

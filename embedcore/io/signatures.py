@@ -17,6 +17,8 @@ WEB_PAGE = (
     rb"(<!doctype html|<html[\s>].*<(head|body|/html)[\s>])"
 )
 XML = rb"(\xef\xbb\xbf)?\s*<\?xml\s+version"
+ZIP = rb"PK\x03\x04"
+CONTAINERS = (XML, ZIP, TAR)  # any other signature that also matches takes precedence
 # For each signature: what the file is, and what to do about it.
 UNSUPPORTED = {
     PDF: (msg("{name} is a PDF."), AS_TEXT),
@@ -50,7 +52,7 @@ UNSUPPORTED = {
     TAR: (msg("{name} is a tar archive."), msg("Unpack it.")),
     rb"7z\xbc\xaf|Rar!\x1a|\x28\xb5\x2f\xfd": (msg("{name} is a 7z, RAR or Zstandard archive."), UNPACK),
     rb"PK\x03\x04.*word/document\.xml": (msg("{name} is a Word document (.docx)."), AS_TEXT),
-    rb"PK\x03\x04": (
+    ZIP: (
         msg("{name} is a zip archive or an Office document, which cannot be used here."),
         msg("Unpack or export it."),
     ),
@@ -75,9 +77,9 @@ def has_signature(signature: bytes, head: bytes) -> bool:
 
 
 def refuse_unsupported(file: File, besides: Container[bytes] = ()) -> None:
-    for signature, (kind, advice) in UNSUPPORTED.items():
-        if signature not in besides and has_signature(signature, file.head):
-            raise UnreadableFile(sentences(msg(kind.template, name=file.name), advice))
+    if found := [own for own in UNSUPPORTED if own not in besides and has_signature(own, file.head)]:
+        kind, advice = UNSUPPORTED[min(found, key=CONTAINERS.__contains__)]
+        raise UnreadableFile(sentences(msg(kind.template, name=file.name), advice))
 
 
 def refuse_unsupported_zip(name: str, members: list[str]) -> None:

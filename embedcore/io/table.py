@@ -1,26 +1,23 @@
 """A table with named columns, whatever kind of file held it."""
 
 import itertools
-import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from statistics import fmean
 
 from embedcore.errors import InputError, unknown_choice
 from embedcore.io import headers
-from embedcore.io.archives import is_workbook
-from embedcore.io.decoding import Text, decode
-from embedcore.io.delimited import EXCEL_HINT, NO_DELIMITER, Record, guess_delimiter, records
-from embedcore.io.records import MOST_COLUMNS, is_json, json_objects, workbook_records
+from embedcore.io.decoding import Decoder, TextFile
+from embedcore.io.registry import Format, Registry
 from embedcore.io.source import File, excerpt, warn
 from embedcore.messages import msg, msg_n, sentences
 
-TABLE_SUFFIXES = (".csv", ".tsv", ".tab")
+Record = tuple[int, list[str]]  # the line on which it starts, and its cells
+NO_DELIMITER = "\x1f"  # for a table of one column
+MOST_COLUMNS = 2000
 SAMPLE_ROWS = 200
-LINES_TO_SNIFF = 100_000
-TEXT_NAME = re.compile("|".join(headers.TEXT_NAMES), re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -46,20 +43,20 @@ class Table:
 
     def rows(self) -> Iterator[Record]:
         """Every row, with one cell for each column."""
-        width, mended = len(self.columns), []
+        width, rejoined_lines = len(self.columns), []
         for line, cells in self.records():
             if len(cells) > width and any(map(str.strip, cells[width:])):
                 cells = self._rejoined(line, cells)
-                mended.append(line)
+                rejoined_lines.append(line)
             yield line, cells if len(cells) == width else (cells + [""] * width)[:width]
-        if mended:
+        if rejoined_lines:
             warn(
                 msg_n(
                     "{name}: {count:,} row (on line {line}) had an unquoted {mark!r}, kept as text.",
                     "{name}: {count:,} rows (from line {line}) had an unquoted {mark!r}, kept as text.",
-                    len(mended),
+                    len(rejoined_lines),
                     name=self.name,
-                    line=mended[0],
+                    line=rejoined_lines[0],
                     mark=self.delimiter,
                 )
             )
@@ -118,6 +115,32 @@ class Table:
         return max((i for i in range(len(self.columns)) if i != besides), key=merit)
 
 
+TableFormat = Format[TextFile, Table]
+TABLE_FORMATS: Registry[TableFormat] = Registry(
+    "embedcore.io.delimited:DELIMITED",
+    "embedcore.io.json_records:JSON",
+    "embedcore.io.workbook:WORKBOOK",
+)
+
+
+def read_table(file: File, encoding: str | None = None) -> Table:
+    """A file of no other format is read as delimited text."""
+    source = TextFile(file, Decoder(encoding), expects_table=True)
+    format = TABLE_FORMATS.detect(source)
+    source.decoder.report()
+    return format.read(source)
+
+
+def table_suffixes() -> set[str]:
+    return {suffix for format in TABLE_FORMATS for suffix in format.suffixes}
+
+
+def cell_text(value: object) -> str:
+    if isinstance(value, float) and value.is_integer():
+        value = int(value)
+    return "" if value is None else str(value)
+
+
 def _line_ends(cells: Iterable[str]) -> int:
     text = " ".join(cells)
     return text.count("\n") + text.count("\r") - text.count("\r\n")
@@ -135,75 +158,10 @@ def unnamed_column(number: int) -> str:
     return msg("column {number}", number=number)
 
 
-def read_table(file: File, encoding: str | None = None) -> Table:
-    if is_workbook(file):
-        rows = workbook_records(file)
-        return _with_header(file.name, lambda: rows, "utf-8", "")
-    table = table_or_text(decode(file, encoding), file.suffix, expect_table=True)
-    assert isinstance(table, Table)
-    return table
-
-
-def table_or_text(text: Text, suffix: str, expect_table: bool = False) -> Table | Text:
-    """A table if the file's name or its header says that it is one, else its text."""
-    if is_json(text, suffix):
-        return _from_json(text)
-    if not (expect_table or suffix in TABLE_SUFFIXES or _starts_like_table(text)):
-        return text
-    delimiter = guess_delimiter(text)
-    table = _with_header(text.name, lambda: records(text.lines(), delimiter), text.encoding, delimiter)
-    has_hint = EXCEL_HINT.fullmatch(next(text.lines(), "")) is not None
-    return replace(table, breaks_above=table.breaks_above + has_hint)
-
-
-def _starts_like_table(text: Text) -> bool:
-    lines = next(text.pieces(10_000), "").split("\n")
-    if _is_tagged([line.split("\t") for line in lines[:-1] if line]):
-        return True
-    if not TEXT_NAME.search("\n".join(lines[:6])):
-        return False
-    for delimiter in "\t;,":
-        top = records(itertools.islice(text.lines(), LINES_TO_SNIFF), delimiter)
-        rows = [cells for _, cells in itertools.islice(top, 6)]
-        for row, below in itertools.pairwise(rows):
-            names = sum(headers.is_column_name(cell) for cell in row if not cell.startswith(" "))
-            has_text = any(cell.lower() in headers.TEXT_NAMES for cell in row)
-            if len(row) == len(below) > 1 and has_text and (names > 1 or row is rows[0]):
-                return True
-    return False
-
-
-def _is_tagged(rows: list[list[str]]) -> bool:
-    """Whether every line is one text with an id or a label beside it, across a tab."""
-    if len(rows) < 4 or len({len(cells) for cells in rows}) > 1 or len(rows[0]) < 2:
-        return False
-    columns = list(zip(*rows, strict=True))
-    tags = [all(map(headers.is_number, cells)) or 1 < len(set(cells)) <= len(rows) / 2 for cells in columns]
-    return tags.count(False) == 1 and any(" " in cell for cell in columns[tags.index(False)])
-
-
-def _from_json(text: Text) -> Table:
-    keys: dict[str, str] = {}
-    for _, cells in json_objects(text):
-        keys |= dict.fromkeys(cells, "")
-        if len(keys) > MOST_COLUMNS:
-            break
-    if not (columns := list(keys)):
-        raise InputError("{name} has no keys, so it is empty or not a list of records.", name=text.name)
-    if len(columns) > MOST_COLUMNS:
-        raise InputError(
-            "{name} has more than {most:,} keys, too many columns for a list of records.",
-            name=text.name,
-            most=MOST_COLUMNS,
-        )
-
-    def rows() -> Iterator[Record]:
-        return ((line, [cells.get(key, "") for key in columns]) for line, cells in json_objects(text))
-
-    return Table(text.name, columns, rows, text.encoding)
-
-
-def _with_header(name: str, source: Callable[[], Iterable[Record]], encoding: str, delimiter: str) -> Table:
+def table_of_records(
+    name: str, source: Callable[[], Iterable[Record]], encoding: str, delimiter: str
+) -> Table:
+    """Finds the header below any title rows. `source` gives the records from the first at each call."""
     top, is_cut = [], False
     for _, cells in itertools.islice(source(), SAMPLE_ROWS):
         top.append(cells[:MOST_COLUMNS])

@@ -6,10 +6,9 @@ from collections.abc import Sequence
 from embedcore.errors import InputError
 from embedcore.io.archives import DOCUMENTATION
 from embedcore.io.decoding import Decoder
-from embedcore.io.records import JSON_SUFFIXES
 from embedcore.io.signatures import UnreadableFile
 from embedcore.io.source import File, check_size, require_memory_to_read, warn
-from embedcore.io.table import TABLE_SUFFIXES
+from embedcore.io.table import table_suffixes
 from embedcore.messages import msg, msg_n
 from embedcore.text.two_columns import normalise_cell
 
@@ -67,7 +66,8 @@ def _classed(name: str, placed: list[Placed]) -> list[tuple[str, File]]:
         depth += 1
     classes = set(_folders_at(placed, depth)) - set(UNLABELLED)
     classed = [(path[depth], file) for path, file in placed if len(path) > depth and path[depth] in classes]
-    tables = [file for _, file in classed if file.suffix in (*TABLE_SUFFIXES, *JSON_SUFFIXES, ".xlsx")]
+    suffixes = table_suffixes()
+    tables = [file for _, file in classed if file.suffix in suffixes]
     if len(classes) < 2 or 2 * len(tables) >= len(classed):
         raise InputError(
             "{name} holds {count:,} files, including {names}. Give one table, or a folder for each of two "

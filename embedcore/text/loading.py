@@ -10,28 +10,24 @@ from embedcore.arguments import STRING, TypeCheck, is_integer
 from embedcore.errors import InputError
 from embedcore.io import archives, signatures
 from embedcore.io.archives import files_in, is_folder
-from embedcore.io.decoding import Decoder, Text
+from embedcore.io.decoding import Decoder, TextFile
+from embedcore.io.delimited import DELIMITED
 from embedcore.io.headers import TEXT_NAMES
-from embedcore.io.records import JSON_SUFFIXES
+from embedcore.io.json_records import JSON
 from embedcore.io.signatures import UnreadableFile
 from embedcore.io.source import SOURCE, File, Source, Upload, check_size, require_memory_to_read, warn
-from embedcore.io.table import TABLE_SUFFIXES, Table, read_table, table_or_text, unnamed_column
+from embedcore.io.table import Table, unnamed_column
 from embedcore.messages import Message, msg, msg_n
 from embedcore.resources.limits import MB
 from embedcore.text.corpus import Corpus, build_corpus
-from embedcore.text.documents import Document, DocumentStore, Passage, passages_at, passages_of_lines
-from embedcore.text.formats.conll import FIELDS, ConllFile, is_conll
-from embedcore.text.formats.gutenberg import with_licence_marked
-from embedcore.text.formats.pdf import is_pdf, read_pdf
-from embedcore.text.formats.plain import has_articles, read_articles, read_plain
-from embedcore.text.formats.subtitles import is_subtitles, read_subtitles
-from embedcore.text.formats.web_page import is_web_page, read_web_page
-from embedcore.text.formats.word_document import read_word_document
-from embedcore.text.formats.xml_document import XmlFile, is_xml
+from embedcore.text.documents import Document, DocumentStore, passages_at, passages_of_lines
+from embedcore.text.formats import TEXT_FORMATS, Content
 from embedcore.text.preparation import DEFAULT_PREPARATION
 from embedcore.text.sentences import BLOCK_CHARS
 
 PASTED = msg("pasted text")
+PROSE_WORDS = 3  # in a cell, on average
+RIVAL_SHARE = 0.5  # of the chosen column's words, for another column to be worth naming
 COLUMN = TypeCheck(
     lambda value: isinstance(value, str) or is_integer(value),
     msg("{name} must be a column's name or its position from 0, not {given}."),
@@ -68,7 +64,7 @@ def read_text(
         name = msg_n("{name} and {count} more", "{name} and {count} more", len(others), name=name)
     reader = DocumentReader(column, encoding)
     with contextlib.ExitStack() as stack:
-        groups = [stack.enter_context(files_in(source)) for source in sources]
+        groups = [stack.enter_context(files_in(source, _is_archive)) for source in sources]
         size = 0
         for file in (file for files in groups for file in files):
             check_size(name, size := size + file.size)
@@ -101,9 +97,8 @@ def _name(source: Source) -> str:
     return (Path(source).resolve() if is_folder(source) else Path(source)).name
 
 
-START_CHARS = 20_000
-PROSE_WORDS = 3  # in a cell, on average
-RIVAL_SHARE = 0.5  # of the chosen column's words, for another column to be worth naming
+def _is_archive(file: File) -> bool:
+    return archives.is_archive(file) and not TEXT_FORMATS.knows_signature(TextFile(file, Decoder()))
 
 
 @dataclass
@@ -120,7 +115,7 @@ class DocumentReader:
         self._decoder = Decoder(self.encoding)
         self._size = self._file_count = 0  # of all that was read, with what only opening a file brings out
         self._skipped: list[UnreadableFile] = []
-        self._choices: dict[str, Message] = {}  # of each kind, the first
+        self._guesses: dict[str, Message] = {}  # of each kind, the first
         self._has_read = False
 
     def read(self, files: list[File]) -> Iterator[Document]:
@@ -141,9 +136,9 @@ class DocumentReader:
     def report(self) -> None:
         """Warn of what was guessed, once for all the files that were read."""
         self._decoder.report()
-        for choice in self._choices.values():
-            warn(choice)
-        self._choices = {}
+        for guess in self._guesses.values():
+            warn(guess)
+        self._guesses = {}
 
     def _each(self, files: list[File], opens_archives: bool) -> Iterator[Document]:
         for file in files:
@@ -158,28 +153,21 @@ class DocumentReader:
                 self._skipped.append(UnreadableFile(refusal.message))  # without the frames that hold the file
 
     def _documents(self, file: File, opens_archives: bool) -> Iterator[Document]:
-        if opens_archives and archives.is_archive(file):
+        if opens_archives and _is_archive(file):
             with archives.members_of(file) as members:
                 self._file_count += len(members)
                 archives.check_file_count(msg("The text up to {name}", name=file.name), self._file_count)
                 yield from self._each(members, opens_archives=False)
             return
         self._count(file.name, file.size)
-        if archives.is_workbook(file):
-            documents: Iterable[Document] = self._rows(read_table(file))
-        elif archives.is_word_document(file):
-            documents = self._unpacked(file, read_word_document(file))
-        elif is_pdf(file):
-            documents = self._unpacked(file, read_pdf(file))
-        else:
-            # A web page under a table's name is a download that went wrong.
-            markup = (
-                () if file.suffix in TABLE_SUFFIXES + JSON_SUFFIXES else (signatures.WEB_PAGE, signatures.XML)
-            )
-            text = self._decoder.decode(file, besides=markup)
-            documents = self._of_text(text, file.suffix)
-            self.encodings.append(text.encoding)
-        yield from documents
+        # A web page under a table's name is a download that went wrong.
+        is_table = file.suffix in DELIMITED.suffixes + JSON.suffixes
+        markup = () if is_table else (signatures.WEB_PAGE, signatures.XML)
+        source = TextFile(file, self._decoder, self.column, allowed_signatures=markup)
+        found = TEXT_FORMATS.detect(source).read(source)
+        if source.encoding:
+            self.encodings.append(source.encoding)
+        yield from self._rows(found) if isinstance(found, Table) else self._content(file, found)
         self._has_read = True
 
     def _count(self, name: str, size: int) -> None:
@@ -188,54 +176,13 @@ class DocumentReader:
         if size > MB:  # asking the system takes longer than reading a small file
             require_memory_to_read(name, 3 * size)
 
-    def _unpacked(self, file: File, passages: list[Passage]) -> list[Document]:
-        self._count(file.name, max(0, sum(len(passage.text) for passage in passages) - file.size))
-        return [Document(file.name, with_licence_marked(passages))]
-
-    def _of_text(self, text: Text, suffix: str) -> Iterable[Document]:
-        start = next(text.pieces(START_CHARS), "")
-        if is_web_page(start, suffix):
-            return [read_web_page(text)]
-        if suffix not in TABLE_SUFFIXES and has_articles(start):
-            return read_articles(text)
-        if is_xml(start, suffix):
-            return self._elements(XmlFile(text))
-        if is_subtitles(start, suffix):
-            return [Document(text.name, read_subtitles(text))]
-        if is_conll(start, suffix):
-            return self._tokens(ConllFile(text), text.name, suffix)
-        content = table_or_text(text, suffix)
-        return self._rows(content) if isinstance(content, Table) else [read_plain(text)]
-
-    def _elements(self, xml: XmlFile) -> Iterator[Document]:
-        element = xml.choose(self.column)
-        self._count(xml.name, max(0, xml.root.length - xml.size))
-        if xml.lengths[element] < xml.root.length:
-            self._note(
-                msg(
-                    "{name}: only the text of its {element!r} elements was read. "
-                    "The option column names another element, or {root!r} for all the text.",
-                    name=xml.name,
-                    element=element,
-                    root=xml.root.name,
-                )
-            )
-        self._offer(list(xml.lengths), element)
-        return xml.documents(element)
-
-    def _tokens(self, conll: ConllFile, name: str, suffix: str) -> Iterator[Document]:
-        index = conll.choose(self.column)
-        if conll.columns != FIELDS and not suffix.startswith(".conll"):
-            self._note(
-                msg(
-                    "{name} was read as CoNLL, with one token a line in {column}. "
-                    "The option column names another.",
-                    name=name,
-                    column=conll.columns[index],
-                )
-            )
-        self._offer(conll.columns, conll.columns[index])
-        return conll.documents(index)
+    def _content(self, file: File, content: Content) -> Iterable[Document]:
+        if content.size > file.size:
+            self._count(file.name, content.size - file.size)
+        if content.guess:
+            self._note(content.guess)
+        self._offer(content.columns, content.column)
+        return content.documents
 
     def _rows(self, table: Table) -> Iterator[Document]:
         index = self._choose(table)
@@ -254,11 +201,11 @@ class DocumentReader:
             index = table.index(str(self.chosen))
         else:
             index = table.text_index()
-            self._note_doubt(table, index)
+            self._note_ambiguous_column(table, index)
         self._offer(table.columns, table.columns[index])
         return index
 
-    def _note_doubt(self, table: Table, index: int) -> None:
+    def _note_ambiguous_column(self, table: Table, index: int) -> None:
         if len(table.columns) == 1 or table.named(["text"]) == index:
             return
         rival = table.text_index(besides=index)
@@ -282,10 +229,10 @@ class DocumentReader:
                 )
             )
 
-    def _note(self, choice: Message) -> None:
+    def _note(self, guess: Message) -> None:
         if self.column is None:
-            self._choices.setdefault(choice.template, choice)
+            self._guesses.setdefault(guess.template, guess)
 
-    def _offer(self, columns: list[str], chosen: str) -> None:
+    def _offer(self, columns: Sequence[str], chosen: str | None) -> None:
         if not self.columns:
-            self.columns, self.chosen = columns, chosen
+            self.columns, self.chosen = list(columns), chosen

@@ -11,10 +11,9 @@ from embedcore.errors import InputError
 from embedcore.io import headers
 from embedcore.io.archives import files_in, single_file, without_documentation
 from embedcore.io.decoding import decode
-from embedcore.io.delimited import Record, csv
-from embedcore.io.records import JSON_SUFFIXES
+from embedcore.io.delimited import DELIMITED, csv
 from embedcore.io.source import SOURCE, File, Source, Upload, check_size, require_memory_to_read, warn
-from embedcore.io.table import TABLE_SUFFIXES, Table, unnamed_column
+from embedcore.io.table import Record, Table, table_suffixes, unnamed_column
 from embedcore.messages import msg, msg_n
 from embedcore.resources.storage import as_path
 from embedcore.text.two_columns import (
@@ -102,12 +101,12 @@ def _has_bars(file: File) -> bool:
 
 def _has_columns(file: File) -> bool:
     """Whether its first lines are rows of a table. Prose has commas too, but unevenly, or before a space."""
-    if file.suffix in (*JSON_SUFFIXES, ".xlsx") or _has_bars(file):
+    if file.suffix in table_suffixes() - {*DELIMITED.suffixes} or _has_bars(file):
         return True
     top = [line.strip() for line in first_lines(file)]
     if 2 * sum("\t" in line for line in top) > len(top):
         return True
-    if file.suffix not in TABLE_SUFFIXES:
+    if file.suffix not in DELIMITED.suffixes:
         top = [re.sub("[,;] ", " ", line) for line in top]
     for delimiter in ",;":
         rows = csv.reader(top, delimiter=delimiter)
@@ -118,7 +117,7 @@ def _has_columns(file: File) -> bool:
 
 
 def _holds_both_sides(file: File) -> bool:
-    return file.suffix in TABLE_SUFFIXES or _has_columns(file)
+    return file.suffix in DELIMITED.suffixes or _has_columns(file)
 
 
 def is_one_language(source: Source) -> bool:

@@ -344,6 +344,13 @@ class Vectors(WordTable):
         save_vectors(self, path)
 
 
+def as_vectors(table: WordTable) -> Vectors:
+    """It shares the table's arrays and index, which are checked already."""
+    vectors = Vectors.__new__(Vectors)
+    vars(vectors).update(vars(table))
+    return vectors
+
+
 def has_direction(vectors: Vectors, word: str) -> bool:
     """Whether it has a vector other than zero."""
     row = vectors.find(word)

@@ -21,8 +21,8 @@ from embedcore.text.originals import Originals
 from embedcore.text.preparation import Preparation
 from embedcore.text.vocabulary import Vocabulary
 from embedcore.text.word_lists import WordList
-from embedcore.vectors.formats.saved_run import read_run
-from embedcore.vectors.writers.saved_run import write_run
+from embedcore.vectors.formats.saved_run import read_run, write_run
+from embedcore.vectors.vectors import as_vectors
 from embedcore.workspace.item import corpus_footprint, deep_sizeof, vectors_footprint
 
 # The tokenisers that end sentences where this one does. Their tokens are kept, since runs were trained on
@@ -132,7 +132,7 @@ _VECTORS = Format(
     ".safetensors",
     ".safetensors",
     lambda vectors: b"".join(write_run(vectors)),
-    lambda data, name: read_run(File(name, partial(io.BytesIO, data), len(data)), None),
+    lambda data, name: as_vectors(read_run(File(name, partial(io.BytesIO, data), len(data)), None)),
     vectors_footprint,
 )
 # Tables and benchmarks stay as their files came, so that another column can still be chosen.

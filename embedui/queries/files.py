@@ -23,7 +23,7 @@ from embedcore.text.documents import DocumentStore
 from embedcore.text.labelled import Labelled
 from embedcore.text.parallel import Pairs
 from embedcore.text.preparation import Preparation
-from embedcore.vectors.formats.saving import export, writers_for
+from embedcore.vectors.formats.saving import export, writable_formats, writers_for
 from embedcore.vectors.vectors import Vectors
 from embedcore.workspace.base import Workspace
 from embedcore.workspace.item import Item
@@ -34,7 +34,6 @@ from embedui.jobs.costs import neighbours_cost, originals_cost
 from embedui.jobs.request import current_job, job
 
 T = TypeVar("T")
-BYTES_PER_CELL = {".vec": 12, ".bin": 4, ".tsv": 12, ".csv": 12}  # a saved run stays sparse
 
 
 @job(
@@ -83,7 +82,7 @@ def open_project(workspace: Workspace, file: UploadedFile) -> ImportResult:
 
 
 def _vector_bytes(vectors: Vectors, suffix: str) -> bytes:
-    if suffix != ".tsv":
+    if not writable_formats()[suffix].sidecar:
         return export(vectors, suffix)[suffix]
     buffer = io.BytesIO()
     with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
@@ -94,15 +93,16 @@ def _vector_bytes(vectors: Vectors, suffix: str) -> bytes:
 
 
 def vector_file(vectors: Vectors, suffix: str, stem: str) -> Download:
-    name, make = f"{stem}{'.zip' if suffix == '.tsv' else suffix}", partial(_vector_bytes, vectors, suffix)
+    format = writable_formats()[suffix]
+    name, make = f"{stem}{'.zip' if format.sidecar else suffix}", partial(_vector_bytes, vectors, suffix)
     labels = 10 * len(vectors) * len(vectors.origin.metadata)
-    if suffix == ".safetensors":
-        cost = file_cost(vectors.nbytes + labels, copies=3.2, seconds_a_megabyte=0.01)
+    if format.lossless:
+        cost = file_cost(format.size(vectors) + labels, copies=3.2, seconds_a_megabyte=0.01)
     else:
-        size = (BYTES_PER_CELL[suffix] * vectors.dim + 150) * len(vectors) + labels
-        cost = file_cost(size, copies=1.4 if suffix == ".tsv" else 2.2)
+        size = format.size(vectors) + 150 * len(vectors) + labels
+        cost = file_cost(size, copies=1.4 if format.sidecar else 2.2)
     # The digest leaves out the origin, and with it names and labels that may be the visitor's own.
-    origin = id(vectors.origin) if suffix == ".safetensors" or labels else None
+    origin = id(vectors.origin) if format.lossless or labels else None
     return Download(name, make, cost, (vectors.digest, suffix, origin))
 
 

@@ -6,24 +6,20 @@ from collections.abc import Mapping
 import regex
 import streamlit as st
 
-from embedcore.messages import msg
 from embedcore.resources.limits import format_bytes, limits
+from embedcore.vectors.formats.saving import writable_formats
 from embedcore.vectors.vectors import Vectors
 from embedui.frame import lazy_containers
 from embedui.frame.language import shown, tr
 from embedui.frame.navigation import link
 from embedui.frame.sections import section
-from embedui.queries.files import BYTES_PER_CELL, vector_file
+from embedui.queries.files import vector_file
 from embedui.session import runs
 from embedui.session.session_workspace import get_session
 from embedui.widgets.buttons import download_button
 
-FORMATS = {
-    ".safetensors": msg("Saved run, to open here again"),
-    ".vec": msg("word2vec text"),
-    ".bin": msg("word2vec binary"),
-    ".tsv": msg("Embedding Projector pair"),
-    ".csv": msg("CSV"),
+FORMATS = {  # by suffix, the lossless first
+    format.suffixes[0]: format for format in sorted(writable_formats().values(), key=lambda f: not f.lossless)
 }
 MAX_STEM_BYTES = 180  # most file systems allow 255, and a browser adds to the name
 WINDOWS_DEVICE = regex.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\..*)?", regex.IGNORECASE)
@@ -43,15 +39,15 @@ def file_stem(label: str) -> str:
 def vector_downloads(vectors: Vectors, key: str = "vectors", *, name: str = "") -> None:
     """A menu of every format. A file is only made when its button is clicked, and is called after `name`."""
     stem = file_stem(name or f"{vectors.origin.method} · {shown(vectors.origin.source)}")
-    sizes = {suffix: each * len(vectors) * vectors.dim for suffix, each in BYTES_PER_CELL.items()}
+    sizes = {suffix: format.size(vectors) for suffix, format in FORMATS.items() if not format.lossless}
     most = (limits().run_bytes or limits().text_bytes) / 2
     too_large = {suffix: size for suffix, size in sizes.items() if size > most}
     with lazy_containers.popover(tr("Download"), f"download-{key}", icon=":material/download:") as is_drawn:
         if not is_drawn:
             return
-        for suffix, label in FORMATS.items():
+        for suffix, format in FORMATS.items():
             download_button(
-                shown(label),
+                shown(format.label),
                 vector_file(vectors, suffix, stem),
                 key=f"download-{key}{suffix}",
                 disabled=suffix in too_large,

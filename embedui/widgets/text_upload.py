@@ -10,6 +10,7 @@ from streamlit.delta_generator import DeltaGenerator
 from embedcore.messages import msg
 from embedcore.record.provenance import Provenance
 from embedcore.text.corpus import Corpus
+from embedcore.text.formats import TEXT_FORMATS
 from embedcore.text.loading import PASTED, LoadedText, pasted_text, read_text
 from embedui.frame import drafts
 from embedui.frame.language import shown, tr
@@ -26,11 +27,12 @@ SAMPLE = msg(
     "Paste your own text over this. A line may hold many sentences, and a sentence may run over many lines. "
     "The preview shows the words that training will see.\n\nChinese is cut into words for you."
 )
-FORMATS = msg(
-    "Plain text, CSV, TSV, JSON Lines, xlsx, HTML, XML, PDF, docx, subtitles or CoNLL, alone or in a zip, "
-    "tar or gzip file."
-)
 PASTE_BOX = "pasted-text"
+
+
+def _formats_help() -> str:
+    *formats, last = dict.fromkeys(format.label for format in TEXT_FORMATS)
+    return msg("{formats} or {last}, alone or in a zip, tar or gzip file.", formats=formats, last=last)
 
 
 def add_text(on_added: Callable[[str], None]) -> None:
@@ -38,7 +40,7 @@ def add_text(on_added: Callable[[str], None]) -> None:
     inputs, preview = st.columns([1, 2], gap="medium")
     with inputs:
         files = uploads.pick_files(
-            tr("Upload text, tables or documents"), "corpus-files", several=True, help=FORMATS
+            tr("Upload text, tables or documents"), "corpus-files", several=True, help=_formats_help()
         )
         source = st.container()
         pasted = "" if files else _paste_box(source)

@@ -14,7 +14,7 @@ from scipy import sparse
 
 from embedcore import InputError, Vectors
 from embedcore.io import Upload
-from embedcore.vectors.formats.saving import SUFFIXES, export, output_paths
+from embedcore.vectors.formats.saving import export, output_paths, writable_formats
 from embedcore.vectors.loading import load_vectors
 from embedcore.vectors.origin import Origin, Snapshots
 
@@ -81,7 +81,7 @@ def test_binary_numbers_that_look_like_text(data):
 
 
 @pytest.mark.parametrize("packed", ["", ".gz"])
-@pytest.mark.parametrize("suffix", SUFFIXES)
+@pytest.mark.parametrize("suffix", writable_formats())
 def test_files_hold_what_downloads_hold(suffix, packed, tmp_path):
     PLAIN.save(path := tmp_path / f"run{suffix}{packed}")
     assert_same(load_vectors(path), PLAIN)
@@ -124,7 +124,7 @@ def test_projector_labels_have_a_header_only_with_several_columns():
     assert reloaded(whole_run(), ".tsv").origin.metadata == whole_run().origin.metadata
 
 
-@pytest.mark.parametrize("suffix", SUFFIXES)
+@pytest.mark.parametrize("suffix", writable_formats())
 def test_sparse_vectors(suffix):
     loaded = reloaded(Vectors("abc", sparse.eye_array(3)), suffix)
     assert loaded.is_sparse == (suffix == ".safetensors")

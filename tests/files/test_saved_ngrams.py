@@ -10,8 +10,8 @@ import safetensors.numpy
 
 import embedcore as ec
 from embedcore.io.source import Upload
-from embedcore.vectors.formats.saving import SUFFIXES, export
-from embedcore.vectors.writers.saved_run import checksum
+from embedcore.vectors.formats.saved_run import checksum
+from embedcore.vectors.formats.saving import export, writable_formats
 from embedcore.workspace import fingerprints
 from embedcore.workspace.in_memory import MemoryWorkspace
 from tests.subword_runs import WORDS, run_with_ngrams
@@ -36,13 +36,11 @@ def test_a_saved_run_keeps_its_ngrams(content):
     np.testing.assert_allclose(loaded[["king", "kings"]], RUN[["king", "kings"]], atol=1e-6)
 
 
-@pytest.mark.parametrize(
-    ("dropped", "version"), [([], "2"), (["subwords"], "2"), (["biases"], "2"), (["subwords", "biases"], "1")]
-)
-def test_only_a_run_that_needs_format_2_is_written_in_it(dropped, version):
+@pytest.mark.parametrize("dropped", [[], ["subwords"], ["biases"], ["subwords", "biases"]])
+def test_every_run_is_written_in_format_2(dropped):
     data = saved(ec.Vectors(WORDS, RUN.matrix, dataclasses.replace(RUN.origin, **dict.fromkeys(dropped))))
-    assert metadata_of(data)["format_version"] == version
-    assert not any(name.encode() in data for name in dropped)  # the first release refuses an unknown entry
+    assert metadata_of(data)["format_version"] == "2"
+    assert not any(name.encode() in data for name in dropped)
 
 
 def test_a_workspace_and_its_project_file_keep_the_ngrams():
@@ -92,7 +90,7 @@ def test_damage_anywhere_in_the_file_is_noticed():
                 ec.load_vectors(Upload("run.safetensors", damaged))
 
 
-@pytest.mark.parametrize("suffix", [*(s for s in SUFFIXES if s != ".safetensors"), ".vec.gz"])
+@pytest.mark.parametrize("suffix", [*(s for s in writable_formats() if s != ".safetensors"), ".vec.gz"])
 def test_other_formats_say_that_they_lose_the_ngrams(suffix, tmp_path):
     with pytest.warns(match=rf"cannot hold n-grams, so run{suffix} has no vectors for unseen words"):
         RUN.save(tmp_path / f"run{suffix}")

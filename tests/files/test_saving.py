@@ -20,13 +20,13 @@ BEASTS = Vectors(["otter", "vole"], [[1.5, 0.5], [0.75, 3.5]])
 INTERRUPTED = """
 import signal, sys
 from embedcore import Vectors
-from embedcore.vectors.writers import projector
+from embedcore.vectors.formats import projector
 
-def labels(vectors):
+def labels(words, *_):
     signal.raise_signal(signal.SIGTERM)
-    yield b"a"
+    return words
 
-projector.write_metadata = labels
+projector.writable_words = labels
 {handler}
 Vectors(["a"], [[0.5]]).save(sys.argv[1])
 """

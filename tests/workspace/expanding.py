@@ -15,7 +15,7 @@ import safetensors.numpy
 
 from embedcore.errors import InputError
 from embedcore.text.word_lists import WordList
-from embedcore.vectors.writers.saved_run import checksum
+from embedcore.vectors.formats.saved_run import checksum
 from embedcore.workspace import fingerprints
 from embedcore.workspace.in_memory import MemoryWorkspace
 from tests.peaks.gauge import gauge

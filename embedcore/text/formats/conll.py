@@ -7,13 +7,15 @@ from statistics import mode
 from typing import NamedTuple
 
 from embedcore.errors import InputError, unknown_choice
-from embedcore.io.decoding import Text
-from embedcore.io.records import MOST_COLUMNS
+from embedcore.io.decoding import Text, TextFile
+from embedcore.io.delimited import DELIMITED
+from embedcore.io.registry import CONTENT
 from embedcore.io.signatures import UnreadableFile
 from embedcore.io.source import excerpt
-from embedcore.io.table import TABLE_SUFFIXES, unnamed_column
+from embedcore.io.table import MOST_COLUMNS, unnamed_column
 from embedcore.messages import msg
 from embedcore.text.documents import Document, Passage
+from embedcore.text.formats import Content, TextFormat
 
 FIELDS = ["id", "form", "lemma", "upos", "xpos", "feats", "head", "deprel", "deps", "misc"]
 NUMBERED = re.compile(r"\d+(?:[-.]\d+)?\t[^\t]")
@@ -33,14 +35,15 @@ class Block(NamedTuple):
     rows: list[str]
 
 
-def is_conll(start: str, suffix: str) -> bool:
+def _is_conll(source: TextFile) -> bool:
+    start, suffix = source.start, source.suffix
     if suffix.startswith(".conll") or start.lstrip().startswith(DOCSTART):
         return True
     lines = [line.strip(PADDING) for line in start.split("\n", SAMPLE_LINES)[:-1]]  # the last may be cut
     if not (rows := _token_rows(lines)):
         return False
     # Without a comment or a gap between sentences, it could be any table.
-    if len(rows) == len(lines) and suffix in TABLE_SUFFIXES:
+    if len(rows) == len(lines) and suffix in DELIMITED.suffixes:
         return False
     return all(map(TEN_COLUMNS.fullmatch, rows)) or bool(_tag_columns(rows))
 
@@ -165,3 +168,24 @@ def _blocks(lines: Iterable[str]) -> Iterator[Block]:
             if is_filled:
                 yield Block(number, rows)
             number += len(rows)
+
+
+def _read_conll(source: TextFile) -> Content:
+    conll, guess = ConllFile(source.text), None
+    index = conll.choose(source.column)
+    if conll.columns != FIELDS and not source.suffix.startswith(".conll"):
+        guess = msg(
+            "{name} was read as CoNLL, with one token a line in {column}. The option column names another.",
+            name=source.file.name,
+            column=conll.columns[index],
+        )
+    return Content(conll.documents(index), columns=conll.columns, column=conll.columns[index], guess=guess)
+
+
+CONLL = TextFormat(
+    label="CoNLL",
+    suffixes=(".conllu", ".conll"),
+    precedence=CONTENT + 30,
+    sniff=_is_conll,
+    read=_read_conll,
+)

@@ -7,7 +7,8 @@ from collections import deque
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from embedcore.text.documents import Passage
+from embedcore.text.documents import Document, Passage
+from embedcore.text.formats import Content
 
 Span = tuple[int, int]
 LONGEST_LICENCE = 40_000  # twice its usual length; text that is further from a marker is someone's own
@@ -103,3 +104,9 @@ def with_licence_marked(passages: list[Passage]) -> list[Passage]:
         for i, part, is_inside in cut_at_licences((passage.text + "\n" for passage in passages), licences)
         if part.strip()
     ]
+
+
+def book_content(name: str, passages: list[Passage]) -> Content:
+    """One document, from the pages or paragraphs of a compressed format."""
+    size = sum(len(passage.text) for passage in passages)
+    return Content([Document(name, with_licence_marked(passages))], size)

@@ -7,11 +7,15 @@ import re
 from typing import Any
 
 from embedcore.errors import InputError
+from embedcore.io.decoding import TextFile
+from embedcore.io.registry import SIGNATURE
 from embedcore.io.signatures import PDF, UnreadableFile, has_signature
 from embedcore.io.source import File, check_size, excerpt, require_memory_to_read, warn
 from embedcore.messages import msg_n
 from embedcore.resources.limits import limits
-from embedcore.text.documents import Passage, passages_at
+from embedcore.text.documents import passages_at
+from embedcore.text.formats import Content, TextFormat
+from embedcore.text.formats.gutenberg import book_content
 from embedcore.text.sentences import SENTENCE_END
 
 LETTER = re.compile(r"[^\W\d_]")
@@ -21,11 +25,13 @@ REST_OF_SENTENCE = 1000  # characters
 LONGEST_STAMP = 80  # characters; a scanner may write its own name on each picture
 
 
-def is_pdf(file: File) -> bool:
-    return has_signature(PDF, file.head) or (file.suffix == ".pdf" and b"%PDF-" in file.head[:1024])
+def _is_pdf(source: TextFile) -> bool:
+    head = source.file.head
+    return has_signature(PDF, head) or (source.suffix == ".pdf" and b"%PDF-" in head[:1024])
 
 
-def read_pdf(file: File) -> list[Passage]:
+def _read_pdf(source: TextFile) -> Content:
+    file = source.file
     pages, pictured = _extracted(file)
     if not any(map(LETTER.search, pages)):
         raise UnreadableFile(
@@ -51,7 +57,7 @@ def read_pdf(file: File) -> list[Passage]:
     for number, (page, body) in enumerate(zip(pages, bodies, strict=True), 1):
         for text in filter(None, [body, *map(str.strip, PAGE_NUMBER.findall(page))]):
             passages += passages_at(text, "page", number)
-    return passages
+    return book_content(file.name, passages)
 
 
 def _extracted(file: File) -> tuple[list[str], list[int]]:
@@ -114,3 +120,12 @@ def _finish_sentences(pages: list[str]) -> None:
             cut = end.end() if end else len(page[:REST_OF_SENTENCE].split()[0])
             pages[before] += "\n" + page[:cut]
             pages[after] = page[cut:].lstrip()
+
+
+PDF_DOCUMENT = TextFormat(
+    label="PDF",
+    suffixes=(".pdf",),
+    precedence=SIGNATURE + 10,
+    sniff=_is_pdf,
+    read=_read_pdf,
+)

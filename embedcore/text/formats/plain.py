@@ -7,8 +7,12 @@ from collections.abc import Iterable, Iterator
 from operator import attrgetter
 from typing import NamedTuple
 
-from embedcore.io.decoding import Text
+from embedcore.io.decoding import Text, TextFile
+from embedcore.io.delimited import DELIMITED
+from embedcore.io.registry import CONTENT, FALLBACK
+from embedcore.messages import msg
 from embedcore.text.documents import Document, Layout, Passage, passages_of_lines
+from embedcore.text.formats import Content, TextFormat
 from embedcore.text.formats.gutenberg import cut_at_licences, licence_spans
 from embedcore.text.sentences import BLOCK_CHARS
 
@@ -24,30 +28,32 @@ class Segment(NamedTuple):
     line: int
 
 
-def has_articles(start: str) -> bool:
-    return FIRST_ARTICLE.search(start) is not None and not start.lstrip().startswith("<?xml")
+def _has_articles(source: TextFile) -> bool:
+    if source.suffix in DELIMITED.suffixes:
+        return False
+    return FIRST_ARTICLE.search(source.start) is not None and not source.start.lstrip().startswith("<?xml")
 
 
-def read_plain(text: Text) -> Document:
+def _read_plain(text: Text) -> Document:
     parts = cut_at_licences(text.pieces(BLOCK_CHARS), licence_spans(_whole_lines(text)))
-    stretches = _numbered((part, "licence" if is_inside else "prose") for _, part, is_inside in parts)
-    return Document(text.name, _passages(stretches))
+    segments = _numbered((part, "licence" if is_inside else "prose") for _, part, is_inside in parts)
+    return Document(text.name, _passages(segments))
 
 
-def read_articles(text: Text) -> Iterator[Document]:
+def _read_articles(text: Text) -> Iterator[Document]:
     """A document for each <doc>, with its attributes as fields."""
     count, fields = 0, {}
 
-    def article(stretch: Segment) -> tuple[int, dict[str, str]]:
+    def article(segment: Segment) -> tuple[int, dict[str, str]]:
         nonlocal count, fields
-        if stretch.layout == "wrapper" and stretch.text.startswith("<doc"):
-            attributes = ATTRIBUTE.findall(stretch.text[:2000].strip())
+        if segment.layout == "wrapper" and segment.text.startswith("<doc"):
+            attributes = ATTRIBUTE.findall(segment.text[:2000].strip())
             count, fields = count + 1, {name: html.unescape(value) for name, value in attributes}
         return count, fields
 
-    filled = itertools.dropwhile(lambda stretch: stretch.text.isspace(), _numbered(_cut_at_doc_lines(text)))
-    for (_, found), stretches in itertools.groupby(filled, article):
-        yield Document(text.name, _passages(stretches), found)
+    filled = itertools.dropwhile(lambda segment: segment.text.isspace(), _numbered(_cut_at_doc_lines(text)))
+    for (_, found), segments in itertools.groupby(filled, article):
+        yield Document(text.name, _passages(segments), found)
 
 
 def _whole_lines(text: Text) -> Iterator[str]:
@@ -80,8 +86,26 @@ def _numbered(parts: Iterable[tuple[str, Layout]]) -> Iterator[Segment]:
             line += part.count("\n")
 
 
-def _passages(stretches: Iterable[Segment]) -> Iterator[Passage]:
-    for layout, run in itertools.groupby(stretches, attrgetter("layout")):
+def _passages(segments: Iterable[Segment]) -> Iterator[Passage]:
+    for layout, run in itertools.groupby(segments, attrgetter("layout")):
         first = next(run)
         pieces = itertools.chain([first.text], map(attrgetter("text"), run))  # noqa: B031 (it goes on)
         yield from passages_of_lines(pieces, layout, first.line)
+
+
+PLAIN_TEXT = TextFormat(
+    label=msg("Plain text"),
+    suffixes=(".txt",),
+    precedence=FALLBACK,
+    sniff=lambda source: True,
+    read=lambda source: Content([_read_plain(source.text)]),
+)
+
+
+WIKI_ARTICLES = TextFormat(
+    label=PLAIN_TEXT.label,
+    suffixes=(),
+    precedence=CONTENT + 60,
+    sniff=_has_articles,
+    read=lambda source: Content(_read_articles(source.text)),
+)

@@ -5,11 +5,13 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from embedcore.io.decoding import Text
+from embedcore.io.decoding import Text, TextFile
+from embedcore.io.registry import CONTENT
 from embedcore.io.signatures import UnreadableFile
 from embedcore.io.source import excerpt, require_memory_to_read, warn
-from embedcore.messages import msg_n
-from embedcore.text.documents import Passage, passages_at
+from embedcore.messages import msg, msg_n
+from embedcore.text.documents import Document, Passage, passages_at
+from embedcore.text.formats import Content, TextFormat
 from embedcore.text.sentences import FINISHED
 
 WEBVTT = re.compile(r"\s*WEBVTT(?:[ \t].*)?(?:\n|$)")
@@ -30,11 +32,12 @@ class Cue(NamedTuple):
     end: float
 
 
-def is_subtitles(start: str, suffix: str) -> bool:
-    return bool(WEBVTT.match(start) or SRT.match(start) or (suffix in (".srt", ".vtt") and "-->" in start))
+def _is_subtitles(source: TextFile) -> bool:
+    is_named = source.suffix in SUBTITLES.suffixes and "-->" in source.start
+    return is_named or bool(WEBVTT.match(source.start) or SRT.match(source.start))
 
 
-def read_subtitles(text: Text) -> list[Passage]:
+def _read_subtitles(text: Text) -> list[Passage]:
     require_memory_to_read(text.name, 20 * len(text.data))
     # In automatic captions, a line of one space belongs to its cue.
     source = "\n".join(" ".join(line.split()) or line.rstrip("\r\n")[:1] for line in text.lines())
@@ -108,3 +111,12 @@ def _joined(cues: list[tuple[int, Cue]]) -> Iterator[Passage]:
                 " ".join(held.text for _, held in cues[first:after]), "line", cues[first][0]
             )
             first = after
+
+
+SUBTITLES = TextFormat(
+    label=msg("subtitles"),
+    suffixes=(".srt", ".vtt"),
+    precedence=CONTENT + 40,
+    sniff=_is_subtitles,
+    read=lambda source: Content([Document(source.file.name, _read_subtitles(source.text))]),
+)

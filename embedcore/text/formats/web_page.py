@@ -5,14 +5,15 @@
 import re
 from collections.abc import Mapping
 
-from embedcore.io.decoding import Text
+from embedcore.io.decoding import Text, TextFile
+from embedcore.io.registry import CONTENT
 from embedcore.io.signatures import WEB_PAGE, UnreadableFile, has_signature
 from embedcore.io.source import require_memory_to_read
 from embedcore.text.documents import Document, Layout, Passage, passages_at
+from embedcore.text.formats import Content, TextFormat
 from embedcore.text.formats.gutenberg import with_licence_marked
 from embedcore.text.sentences import BLOCK_CHARS
 
-SUFFIXES = (".html", ".htm", ".xhtml")
 BLOCKS = frozenset(
     "address|article|aside|blockquote|body|button|caption|center|dd|details|dialog|div|dl|dt|fieldset|"
     "figcaption|figure|footer|form|h1|h2|h3|h4|h5|h6|header|hr|legend|li|main|menu|nav|ol|option|p|pre|"
@@ -25,11 +26,11 @@ BREAK = "\r"  # stands for <br>; decoded text has none of its own
 SPACING = re.compile(r"[ \t\n\f\r]{2,}|[\t\f\r]")
 
 
-def is_web_page(start: str, suffix: str) -> bool:
-    return suffix in SUFFIXES or has_signature(WEB_PAGE, start.encode(errors="replace"))
+def _is_html(source: TextFile) -> bool:
+    return source.suffix in HTML.suffixes or has_signature(WEB_PAGE, source.start.encode(errors="replace"))
 
 
-def read_web_page(text: Text) -> Document:
+def _read_html(text: Text) -> Document:
     from lxml import etree
 
     require_memory_to_read(text.name, 5 * len(text.data) + 260 * text.data.count(b"<"))
@@ -94,3 +95,12 @@ def _collapsed(spacing: re.Match[str]) -> str:
     if spacing[0].count(BREAK) > 1:
         return "\n\n"
     return "\n" if BREAK in spacing[0] or "\n" in spacing[0] else " "
+
+
+HTML = TextFormat(
+    label="HTML",
+    suffixes=(".html", ".htm", ".xhtml"),
+    precedence=CONTENT + 70,
+    sniff=_is_html,
+    read=lambda source: Content([_read_html(source.text)]),
+)

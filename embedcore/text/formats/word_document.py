@@ -3,10 +3,14 @@
 import io
 from typing import Any
 
-from embedcore.io.archives import unpacked_bytes
+from embedcore.io.archives import is_word_document, unpacked_bytes
+from embedcore.io.decoding import TextFile
+from embedcore.io.registry import SIGNATURE
 from embedcore.io.signatures import UnreadableFile
-from embedcore.io.source import File, check_size, require_memory_to_read
-from embedcore.text.documents import Passage, passages_at
+from embedcore.io.source import check_size, require_memory_to_read
+from embedcore.text.documents import passages_at
+from embedcore.text.formats import Content, TextFormat
+from embedcore.text.formats.gutenberg import book_content
 
 W = "{http://schemas.openxmlformats.org/wordprocessingml/2006/main}"
 # Word keeps a second copy of each text box for older programs, and of text that was moved.
@@ -14,10 +18,11 @@ LEFT_OUT = ("{http://schemas.openxmlformats.org/markup-compatibility/2006}Fallba
 NOTES = ("/footnotes", "/endnotes")
 
 
-def read_word_document(file: File) -> list[Passage]:
+def _read_docx(source: TextFile) -> Content:
     import docx
     from docx.oxml import parse_xml
 
+    file = source.file
     size = unpacked_bytes(file)
     check_size(file.name, size)
     require_memory_to_read(file.name, 10 * size)
@@ -33,7 +38,8 @@ def read_word_document(file: File) -> list[Passage]:
             "Save it as an ordinary .docx.",
             name=file.name,
         ) from error
-    return [p for number, text in enumerate(texts, 1) for p in passages_at(text, "paragraph", number)]
+    passages = [p for number, text in enumerate(texts, 1) for p in passages_at(text, "paragraph", number)]
+    return book_content(file.name, passages)
 
 
 def _text(paragraph: Any) -> str:
@@ -42,3 +48,12 @@ def _text(paragraph: Any) -> str:
         return ""
     runs = paragraph.iter(f"{W}r")
     return "".join(run.text for run in runs if next(run.iterancestors(f"{W}p", *LEFT_OUT)) is paragraph)
+
+
+DOCX = TextFormat(
+    label="docx",
+    suffixes=(".docx",),
+    precedence=SIGNATURE + 20,
+    sniff=lambda source: is_word_document(source.file),
+    read=_read_docx,
+)

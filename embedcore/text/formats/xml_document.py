@@ -12,12 +12,14 @@ from functools import cached_property, lru_cache
 from xml.parsers import expat
 
 from embedcore.errors import unknown_choice
-from embedcore.io.decoding import Text
+from embedcore.io.decoding import Text, TextFile
+from embedcore.io.registry import CONTENT
 from embedcore.io.signatures import XML, UnreadableFile, has_signature
 from embedcore.io.source import require_memory_to_read, warn
 from embedcore.messages import msg, msg_n
 from embedcore.resources.limits import MB
 from embedcore.text.documents import Document, Layout, Passage, passages_of_lines
+from embedcore.text.formats import Content, TextFormat
 from embedcore.text.formats.web_page import BLOCKS
 
 DEEPEST = 200
@@ -167,14 +169,14 @@ LONGEST_FIELD = 1000
 INDENT = re.compile(r"\n[ \t]+")
 
 
-def is_xml(start: str, suffix: str) -> bool:
-    is_named = suffix == ".xml" and start.lstrip().startswith("<")
-    return is_named or has_signature(XML, start.encode(errors="replace"))
+def _is_xml(source: TextFile) -> bool:
+    is_named = source.suffix == ".xml" and source.start.lstrip().startswith("<")
+    return is_named or has_signature(XML, source.start.encode(errors="replace"))
 
 
 class XmlFile:
     def __init__(self, text: Text) -> None:
-        self.name, self.size = text.name, len(text.data)
+        self.name = text.name
         self.root = parse(text)
         if not self.root.length:
             raise UnreadableFile("{name} is an XML document without text in its elements.", name=text.name)
@@ -269,3 +271,26 @@ def _flow(element: Element, is_inline: bool) -> Iterator[str | int]:
             yield from _flow(part, is_inline=True)
             if not part.length or part.name in WORD_ELEMENTS:
                 yield " "
+
+
+def _read_xml(source: TextFile) -> Content:
+    xml, guess = XmlFile(source.text), None
+    element = xml.choose(source.column)
+    if xml.lengths[element] < xml.root.length:
+        guess = msg(
+            "{name}: only the text of its {element!r} elements was read. "
+            "The option column names another element, or {root!r} for all the text.",
+            name=xml.name,
+            element=element,
+            root=xml.root.name,
+        )
+    return Content(xml.documents(element), xml.root.length, list(xml.lengths), element, guess)
+
+
+XML_DOCUMENT = TextFormat(
+    label="XML",
+    suffixes=(".xml",),
+    precedence=CONTENT + 50,
+    sniff=_is_xml,
+    read=_read_xml,
+)

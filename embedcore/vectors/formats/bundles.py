@@ -9,14 +9,14 @@ from collections.abc import Iterator
 from pathlib import PurePosixPath
 
 from embedcore.errors import InputError
-from embedcore.io.archives import is_archive, is_workbook, members_of, without_documentation
+from embedcore.io.archives import is_archive, members_of, without_documentation
+from embedcore.io.decoding import as_utf8
 from embedcore.io.signatures import UnreadableFile, refuse_unsupported
 from embedcore.io.source import File, warn
 from embedcore.messages import msg
+from embedcore.vectors.formats import VECTOR_FORMATS, VectorFile
 from embedcore.vectors.formats.npy import is_npy, open_npy
 from embedcore.vectors.formats.projector import metadata_names
-from embedcore.vectors.formats.sample import sample_of
-from embedcore.vectors.formats.saved_run import is_safetensors
 
 SETTINGS = re.compile(r"(?i)(meta|config|info|param)[^/]*\.json$|\.pbtxt$")
 WORD_LIST = re.compile(r"(?i)(word|vocab|token|label|meta|key|itos)[^/]*$")
@@ -28,7 +28,7 @@ def open_bundle(file: File, has_labels: bool) -> Iterator[tuple[File, File | Non
     """The file of vectors, and any file of their words. `has_labels` says that none is needed."""
     labels = None
     with contextlib.ExitStack() as stack:
-        if is_archive(file):
+        if is_archive(file) and not VECTOR_FORMATS.knows_signature(VectorFile(file)):
             file, labels = _chosen(file.name, stack.enter_context(members_of(file)), has_labels)
         if is_archive(file) and file.suffix == ".npz":
             members = stack.enter_context(members_of(file))
@@ -104,7 +104,7 @@ def _no_vectors(name: str, files: list[File]) -> InputError:
     )
 
 
-def _is_foreign(file: File) -> bool:
+def _is_unsupported(file: File) -> bool:
     try:
         refuse_unsupported(file)
     except UnreadableFile:
@@ -113,15 +113,16 @@ def _is_foreign(file: File) -> bool:
 
 
 def _holds_vectors(file: File) -> bool:
-    if is_npy(file):
-        return open_npy(file).is_matrix
-    if file.suffix == ".npz" or is_safetensors(file.head) or is_workbook(file):
+    if file.suffix == ".npz" and not is_npy(file):
         return True
-    return not _is_foreign(file) and sample_of(file).has_rows_of_numbers
+    try:
+        return VECTOR_FORMATS.detect(source := VectorFile(as_utf8(file))).holds_vectors(source)
+    except UnreadableFile:
+        return False
 
 
 def _lacks_words(file: File) -> bool:
-    return is_npy(file) or file.suffix == ".npz" or sample_of(file).is_tensor
+    return file.suffix == ".npz" or VECTOR_FORMATS.detect(VectorFile(as_utf8(file))).needs_labels
 
 
 def _word_list(name: str, files: list[File]) -> File | None:
@@ -129,7 +130,7 @@ def _word_list(name: str, files: list[File]) -> File | None:
         if is_npy(file):
             array = open_npy(file)
             return array.is_words or array.dtype.hasobject
-        return not _is_foreign(file)
+        return not _is_unsupported(file)
 
     lists = list(filter(could_be, files))
     lists = [file for file in lists if WORD_LIST.search(_base(file))] or lists

@@ -12,7 +12,7 @@ from embedcore.io.source import excerpt, require_memory_to_read, warn
 from embedcore.messages import msg, msg_n
 from embedcore.resources.limits import require_cells
 from embedcore.vectors.origin import FIRST_WORDS, Origin
-from embedcore.vectors.vectors import Vectors
+from embedcore.vectors.word_table import WordTable
 
 FEWER_WORDS = msg("Read only its first words (limit= in Python, --first in a command).")
 
@@ -79,7 +79,7 @@ class RowCollector:
     def matrix(self) -> np.ndarray:
         return np.frombuffer(self._numbers, np.float32).reshape(-1, self.dim)
 
-    def vectors(self, metadata: dict[str, list[str]] | None = None) -> Vectors:
+    def table(self, metadata: dict[str, list[str]] | None = None) -> WordTable:
         count, metadata = len(self.words), metadata or {}
         if count == 0:
             raise InputError("{name} holds no vectors: it is empty or cut off.", name=self.name)
@@ -121,7 +121,7 @@ class RowCollector:
             words, matrix = [words[row] for row in kept], matrix[kept]
             metadata = {name: [labels[row] for row in kept] for name, labels in metadata.items()}
         settings = {FIRST_WORDS: count} if self.room == 0 and self.promised != count else {}
-        return Vectors(words, matrix, Origin(source=self.name, settings=settings, metadata=metadata))
+        return WordTable(words, matrix, Origin(source=self.name, settings=settings, metadata=metadata))
 
 
 TOTAL = re.compile(r"(?i)((grand |sub-?)?totals?|sum|summe|gesamt|合计|总计|合計|總計) ?:?")

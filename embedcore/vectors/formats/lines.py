@@ -1,4 +1,4 @@
-"""The lines of a vector file and the numbers on them."""
+"""Reading and writing the lines of a vector file, and the numbers on them."""
 
 import itertools
 import re
@@ -8,14 +8,17 @@ from typing import IO
 import numpy as np
 
 from embedcore.errors import InputError
-from embedcore.io.source import CHUNK_BYTES, File, check_size, excerpt, require_memory_to_read
+from embedcore.io.source import CHUNK_BYTES, File, check_size, excerpt, require_memory_to_read, warn
 from embedcore.messages import msg, msg_n, sentences
+from embedcore.vectors.formats import VectorFile
 from embedcore.vectors.formats.collector import RowCollector
+from embedcore.vectors.word_table import WordTable, dense
 
 Line = tuple[int, bytes]  # its number, and its content with the line end
 NUMBER = re.compile(rb"(?i)[-+]?((\d+(\.\d*)?|\.\d+)(e[-+]?\d+)?|nan|inf(inity)?)")
 DECIMALS = re.compile(rb"[ \t,;]-?\d++(\.[-+\deE]*+)?(?![^\s,;])")
 LONGEST_LINE_BYTES = 20 * CHUNK_BYTES
+BLOCK_CELLS = 1 << 18
 TAIL_BYTES = 200_000
 
 
@@ -80,6 +83,14 @@ def trailing_numbers(line: bytes) -> int:
     return sum(1 for _ in itertools.takewhile(NUMBER.fullmatch, reversed(line.split()[1:])))
 
 
+def has_rows_of_numbers(source: VectorFile) -> bool:
+    """Two or more a row, as a list of words with their counts has one."""
+    if source.header and source.header[1] > 1:
+        return True
+    ends = (re.sub(rb'[,;|"]', b" ", line[-200:]) for line in source.top)
+    return 2 * sum(trailing_numbers(b"word " + end) > 1 for end in ends) >= len(source.top) > 0
+
+
 def parse_block(lines: Sequence[bytes], dim: int) -> np.ndarray | None:
     """The numbers, at the speed of C, if every line is just `dim` of them."""
     if not all(map(bytes.strip, lines)):
@@ -112,3 +123,42 @@ def wrong_width(name: str, line: int, found: int, dim: int) -> InputError:
         dim=dim,
     )
     return InputError(sentences(width, msg("Is it cut off?") if found < dim else None))
+
+
+def dense_rows(vectors: WordTable) -> Iterator[np.ndarray]:
+    """Each row as float32. A sparse matrix is filled in a block at a time."""
+    step = max(1, BLOCK_CELLS // vectors.dim)
+    for start in range(0, len(vectors), step):
+        block = dense(vectors.matrix[start : start + step])
+        if np.abs(block).max() > np.finfo(np.float32).max:
+            raise InputError("These numbers are too large for 32 bits. Save them as .safetensors.")
+        yield from block.astype("<f4", copy=False)
+
+
+def number_lines(vectors: WordTable, separator: str) -> Iterator[str]:
+    template = separator.join(["%.9g"] * vectors.dim)  # nine digits give back every float32 exactly
+    return (template % tuple(row.tolist()) for row in dense_rows(vectors))
+
+
+def writable_words(words: list[str], separators: str, format_name: str) -> list[str]:
+    """Words with an underscore for each character that the format keeps for itself, still all different."""
+    forbidden = re.compile(f"[{separators}\0\ud800-\udfff]|^\\Z")
+    taken, written, changed = set(words), [], []
+    for word in words:
+        if forbidden.search(word):
+            changed.append(word)
+            word = forbidden.sub("_", word)
+            while word in taken:
+                word += "_"
+            taken.add(word)
+        written.append(word)
+    if changed:
+        change = msg_n(
+            "{format}: {count:,} word, {word}, got underscores for what the format cannot hold.",
+            "{format}: {count:,} words, such as {word}, got underscores for what the format cannot hold.",
+            len(changed),
+            format=format_name,
+            word=excerpt(changed[0]),
+        )
+        warn(msg("{change} A saved run (.safetensors) keeps every word as it is.", change=change))
+    return written

@@ -3,14 +3,16 @@
 import numpy as np
 
 from embedcore.errors import InputError
-from embedcore.io.source import File
+from embedcore.io.registry import SIGNATURE
+from embedcore.vectors.formats import VectorFile, VectorFormat
 from embedcore.vectors.formats.collector import RowCollector, trim_words
 from embedcore.vectors.formats.labels import read_labels, without_counts
 from embedcore.vectors.formats.npy import is_npy, open_npy
-from embedcore.vectors.vectors import Vectors
+from embedcore.vectors.word_table import WordTable
 
 
-def read_matrix(file: File, labels: File | None, limit: int | None) -> Vectors:
+def _read(source: VectorFile) -> WordTable:
+    file, labels, limit = source.file, source.labels, source.limit
     array = open_npy(file)
     array.refuse_pickle()
     if not array.is_matrix:
@@ -35,4 +37,19 @@ def read_matrix(file: File, labels: File | None, limit: int | None) -> Vectors:
         done = len(rows.words)
         with np.errstate(over="ignore"):  # what overflows is refused, as infinite
             rows.add(words[done : done + len(block)], block.astype(np.float32))
-    return rows.vectors({name: cells[: len(rows.words)] for name, cells in columns.items()})
+    return rows.table({name: cells[: len(rows.words)] for name, cells in columns.items()})
+
+
+def _is_matrix(source: VectorFile) -> bool:
+    return open_npy(source.file).is_matrix
+
+
+NUMPY_MATRIX = VectorFormat(
+    label="NumPy",  # not translated
+    suffixes=(".npy",),
+    precedence=SIGNATURE + 30,
+    sniff=lambda source: is_npy(source.file),
+    holds_vectors=_is_matrix,
+    needs_labels=True,
+    read=_read,
+)

@@ -1,31 +1,36 @@
-"""Reading a whole run from one .safetensors file. docs/files.md describes the layout."""
+"""A whole run in one .safetensors file. docs/files.md describes the layout."""
 
 import dataclasses
+import hashlib
+import json
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
-import safetensors.numpy
 from scipy import sparse
 
 from embedcore.errors import InputError
 from embedcore.io.bounded_parsing import parse_json, safetensors_header
+from embedcore.io.registry import SIGNATURE
 from embedcore.io.source import File, excerpt, require_memory_to_read
 from embedcore.messages import msg
 from embedcore.resources.limits import profile, require_cells
 from embedcore.text.preparation import Preparation
+from embedcore.vectors.formats import VectorFormat
 from embedcore.vectors.origin import FIRST_WORDS, Origin, Snapshots
 from embedcore.vectors.subwords import Subwords
-from embedcore.vectors.vectors import Vectors
-from embedcore.vectors.writers.saved_run import FORMAT, SPARSE_PARTS, VERSION, Arrays, checksum
+from embedcore.vectors.word_table import WordTable
 
+FORMAT = "embedcore-run"
+VERSION = 2
+SPARSE_PARTS = ("data", "indices", "indptr")
+Arrays = dict[str, np.ndarray]
 ONE_ROW_A_WORD = ("counts", "centre", "outside")
 
 
-def is_safetensors(head: bytes) -> bool:
-    return head[4:10] == b'\0\0\0\0{"'
+def read_run(file: File, limit: int | None) -> WordTable:
+    import safetensors.numpy  # here, so that training runs without it
 
-
-def read_run(file: File, limit: int | None) -> Vectors:
     require_memory_to_read(file.name, 2 * file.size, msg("Convert it to .bin on a larger machine."))
     with file.opened() as stream:
         data = stream.read()
@@ -74,7 +79,7 @@ def _check_cells(name: str, words: int, dim: int) -> None:
     require_cells(words, dim, advice, msg("{name} is too large.", name=name))
 
 
-def _rebuilt(arrays: Arrays, name: str) -> Vectors:
+def _rebuilt(arrays: Arrays, name: str) -> WordTable:
     about = parse_json(arrays.pop("about").tobytes(), name)
     matrix: Any
     if "matrix" in arrays:
@@ -97,7 +102,7 @@ def _rebuilt(arrays: Arrays, name: str) -> Vectors:
         fields["snapshots"] = Snapshots(arrays.pop("snapshots.epochs"), arrays.pop("snapshots.frames"))
     if "subwords" in fields:
         fields["subwords"] = _subwords(fields["subwords"], arrays, matrix.shape[1], name)
-    return Vectors(about["words"], matrix, Origin(**fields | arrays))
+    return WordTable(about["words"], matrix, Origin(**fields | arrays))
 
 
 def _subwords(about: dict[str, Any], arrays: Arrays, dim: int, name: str) -> Subwords:
@@ -117,7 +122,7 @@ def _subwords(about: dict[str, Any], arrays: Arrays, dim: int, name: str) -> Sub
     return Subwords(ngrams, rows, table, shortest, longest)
 
 
-def _first_words(vectors: Vectors, count: int) -> Vectors:
+def _first_words(vectors: WordTable, count: int) -> WordTable:
     origin = vectors.origin
     changes: dict[str, Any] = {"metadata": {name: cells[:count] for name, cells in origin.metadata.items()}}
     changes["settings"] = origin.settings | {FIRST_WORDS: int(count)}
@@ -128,6 +133,59 @@ def _first_words(vectors: Vectors, count: int) -> Vectors:
         changes["biases"] = origin.biases[:, :count].copy()
     if origin.snapshots:
         changes["snapshots"] = Snapshots(origin.snapshots.epochs, origin.snapshots.frames[:, :count])
-    return Vectors(
+    return WordTable(
         vectors.words[:count], vectors.matrix[:count].copy(), dataclasses.replace(origin, **changes)
     )
+
+
+def write_run(vectors: WordTable) -> Iterator[bytes]:
+    import safetensors.numpy
+
+    origin, matrix = vectors.origin, vectors.matrix
+    arrays = {f"matrix.{p}": getattr(matrix, p) for p in SPARSE_PARTS} if vectors.is_sparse else {}
+    arrays = arrays or {"matrix": matrix}
+    plain, same_as_matrix = {}, []
+    for field in dataclasses.fields(origin):
+        value = getattr(origin, field.name)
+        if isinstance(value, Snapshots):
+            arrays |= {"snapshots.epochs": value.epochs, "snapshots.frames": value.frames}
+        elif isinstance(value, Subwords):
+            arrays |= {"subwords.rows": value.rows, "subwords.table": value.table}
+            plain[field.name] = {"ngrams": value.ngrams, "shortest": value.shortest, "longest": value.longest}
+        elif field.name == "preparation" or (value is None and field.name in ("subwords", "biases")):
+            continue
+        elif not isinstance(value, np.ndarray):
+            plain[field.name] = value
+        elif value is matrix:
+            same_as_matrix.append(field.name)
+        else:
+            arrays[field.name] = value
+    about = {"words": vectors.words, "shape": matrix.shape, "origin": plain, "same_as_matrix": same_as_matrix}
+    if origin.preparation:
+        about["preparation"] = origin.preparation.to_json()
+    arrays["about"] = np.frombuffer(
+        json.dumps(about, default=lambda value: value.tolist()).encode(), np.uint8
+    )
+    arrays = {name: np.ascontiguousarray(array) for name, array in arrays.items()}
+    metadata = {"format": FORMAT, "format_version": str(VERSION), "sha256": checksum(arrays)}
+    yield safetensors.numpy.save(arrays, metadata)
+
+
+def checksum(arrays: Arrays) -> str:
+    digest = hashlib.sha256()
+    for name, array in sorted(arrays.items()):
+        digest.update(json.dumps([name, array.dtype.name, array.shape]).encode())
+        digest.update(array.reshape(-1).data)
+    return digest.hexdigest()
+
+
+SAVED_RUN = VectorFormat(
+    label=msg("Saved run, to open here again"),
+    suffixes=(".safetensors",),
+    precedence=SIGNATURE + 20,
+    sniff=lambda source: source.file.head[4:10] == b'\0\0\0\0{"',
+    read=lambda source: read_run(source.file, source.limit),
+    write=write_run,
+    size=lambda vectors: vectors.nbytes,
+    lossless=True,
+)

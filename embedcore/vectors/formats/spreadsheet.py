@@ -7,12 +7,15 @@ from collections.abc import Container, Iterable, Iterator
 from functools import partial
 
 from embedcore.errors import InputError
-from embedcore.io.decoding import Text
-from embedcore.io.delimited import Record, guess_delimiter, records
+from embedcore.io.decoding import Text, decode
+from embedcore.io.delimited import guess_delimiter, records
 from embedcore.io.headers import column_cells, is_number
-from embedcore.io.safe_csv import unescape_formula
+from embedcore.io.registry import CONTENT
+from embedcore.io.safe_csv import csv_cell, csv_line, unescape_formula
 from embedcore.io.source import CHUNK_BYTES, File, check_size, reading_tally, warn
+from embedcore.io.table import Record
 from embedcore.messages import msg, msg_n
+from embedcore.vectors.formats import VectorFile, VectorFormat
 from embedcore.vectors.formats.collector import (
     RowCollector,
     drop_totals_row,
@@ -21,12 +24,23 @@ from embedcore.vectors.formats.collector import (
     trim_words,
 )
 from embedcore.vectors.formats.labels import WORD_COLUMNS
-from embedcore.vectors.formats.lines import as_block, not_a_number, refuse_cut_number, wrong_width
-from embedcore.vectors.vectors import Vectors
-from embedcore.vectors.writers.lines import csv_header
-from embedcore.vectors.writers.rows import BLOCK_CELLS
+from embedcore.vectors.formats.lines import (
+    BLOCK_CELLS,
+    as_block,
+    has_rows_of_numbers,
+    not_a_number,
+    number_lines,
+    refuse_cut_number,
+    writable_words,
+    wrong_width,
+)
+from embedcore.vectors.word_table import WordTable
 
+# Every byte is a character in it, and delimiters, quotes and line ends are where they are in any other.
+BYTE_FOR_BYTE = "latin-1"
 TOP_ROWS = 20
+ENDS_IN_CELL = re.compile(rb'[,;|] *"?[-+]?[\d.][-+\d.,eE]*"?[,;\s]*$|\t"[-+\d.eE]+"\s*$')
+SPACED_DECIMAL_COMMAS = re.compile(rb"[^,;] -?\d+,\d+( +-?\d+(,\d+)?)+\s*$")
 COUNT_COLUMN = re.compile(r"counts?|freq(uency)?|rank|id|index|cluster|词频", re.IGNORECASE)
 
 
@@ -95,9 +109,10 @@ def _is_coordinate(cell: str) -> bool:
     return is_number(cell.replace("−", "-")) or cell.lower().lstrip("-") in ("nan", "na", "inf")
 
 
-def read_csv(text: Text, limit: int | None) -> Vectors:
+def _read_csv(source: VectorFile) -> WordTable:
+    text, limit = decode(first_rows(source.file, source.limit, None)), source.limit
     names = next(text.lines(), "").rstrip("\r\n").split(",")
-    if len(names) < 2 or names != csv_header(len(names) - 1):
+    if len(names) < 2 or names != _csv_header(len(names) - 1):
         vectors = read_spreadsheet(records(text.lines(), guess_delimiter(text)), text.name, limit)
     else:
         # embedcore quotes a word that has spaces at an end, so bare padding is another program's.
@@ -110,7 +125,7 @@ def read_csv(text: Text, limit: int | None) -> Vectors:
 
 def read_spreadsheet(
     table: Iterable[Record], name: str, limit: int | None, exact_lines: Container[int] | None = None
-) -> Vectors:
+) -> WordTable:
     """`exact_lines` is for a file that embedcore wrote: the lines whose words are not to be trimmed."""
     remaining = ((line, _trimmed(cells)) for line, cells in word_column_first(table, name))
     top = list(itertools.islice(remaining, TOP_ROWS))
@@ -146,7 +161,7 @@ def read_spreadsheet(
         rows.add(words, as_block(numbers, dim))
     rows.words = list(map(unescape_formula, trim_words(name, rows.words, exact_rows)))
     drop_totals_row(rows, in_spreadsheet=exact_lines is None)
-    return rows.vectors()
+    return rows.table()
 
 
 def warn_of_rows_above(name: str, count: int) -> None:
@@ -214,10 +229,6 @@ def _bad_row(name: str, line: int, cells: list[str], dim: int) -> InputError:
     )
 
 
-# Every byte is a character in it, and delimiters, quotes and line ends are where they are in any other.
-BYTE_FOR_BYTE = "latin-1"
-
-
 def rows_needed(limit: int | None) -> int | None:
     """With room for titles and a header."""
     return limit and limit + 2 * TOP_ROWS
@@ -247,3 +258,51 @@ def first_rows(file: File, limit: int | None, delimiter: str | None) -> File:
         rows = records(copied(io.TextIOWrapper(stream, BYTE_FOR_BYTE, newline="")), delimiter)
         next(itertools.islice(rows, rows_needed(limit), None), None)
     return File(file.name, partial(io.BytesIO, kept.getvalue()), kept.tell())
+
+
+def has_own_header(source: VectorFile) -> bool:
+    """Whether it starts as the CSV files that embedcore writes."""
+    return bool(source.top and re.match(rb"word,dim_1\b", source.top[0]))
+
+
+def names_word_column(source: VectorFile) -> bool:
+    """Whether it starts with a table's header that has a column named word."""
+    for mark in "\t;,":
+        rows = [line.decode("latin-1").split(mark) for line in source.top[:2]]
+        if len(rows) == 2 and 2 < len(rows[0]) <= len(rows[1]):
+            place = named_word_column(rows[0])
+            # With tabs and the word first, it is GloVe's format.
+            if place is not None and (place > 0 or mark != "\t"):
+                return True
+    return False
+
+
+def _is_csv(source: VectorFile) -> bool:
+    if source.header or not source.top or b"\0" in source.file.head:
+        return False
+    if has_own_header(source) or names_word_column(source) or re.match(rb'"?sep=', source.top[0]):
+        return True
+    ends = [line[-200:] for line in source.top if ENDS_IN_CELL.search(line[-200:])]
+    return 2 * len(ends) >= len(source.top) and not any(map(SPACED_DECIMAL_COMMAS.search, ends))
+
+
+def _csv_header(dim: int) -> list[str]:
+    return ["word", *(f"dim_{i + 1}" for i in range(dim))]
+
+
+def _write_csv(vectors: WordTable) -> Iterator[bytes]:
+    yield csv_line(_csv_header(vectors.dim)).encode("utf-8-sig")
+    words = writable_words(vectors.words, "", "CSV")
+    for word, numbers in zip(words, number_lines(vectors, ","), strict=True):
+        yield f"{csv_cell(word)},{numbers}\r\n".encode()
+
+
+CSV = VectorFormat(
+    label=msg("CSV"),
+    suffixes=(".csv",),
+    precedence=CONTENT + 10,
+    sniff=_is_csv,
+    holds_vectors=has_rows_of_numbers,
+    read=_read_csv,
+    write=_write_csv,
+)

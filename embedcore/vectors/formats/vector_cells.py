@@ -6,12 +6,15 @@ from collections import Counter
 from collections.abc import Iterable
 
 from embedcore.errors import InputError
-from embedcore.io.delimited import Record, records
+from embedcore.io.decoding import decode
+from embedcore.io.delimited import records
 from embedcore.io.headers import is_number
+from embedcore.io.registry import CONTENT
 from embedcore.io.safe_csv import unescape_formula
 from embedcore.io.source import warn
-from embedcore.io.table import unnamed_column
+from embedcore.io.table import Record, unnamed_column
 from embedcore.messages import msg
+from embedcore.vectors.formats import VectorFile, VectorFormat
 from embedcore.vectors.formats.collector import (
     RowCollector,
     drop_totals_row,
@@ -20,10 +23,9 @@ from embedcore.vectors.formats.collector import (
     trim_words,
 )
 from embedcore.vectors.formats.labels import WORD_COLUMNS, distinct_names, word_column
-from embedcore.vectors.formats.lines import NUMBER, as_block, not_a_number, wrong_width
-from embedcore.vectors.formats.spreadsheet import TOP_ROWS, warn_of_rows_above
-from embedcore.vectors.vectors import Vectors
-from embedcore.vectors.writers.rows import BLOCK_CELLS
+from embedcore.vectors.formats.lines import BLOCK_CELLS, NUMBER, as_block, not_a_number, wrong_width
+from embedcore.vectors.formats.spreadsheet import TOP_ROWS, first_rows, has_own_header, warn_of_rows_above
+from embedcore.vectors.word_table import WordTable
 
 # [1, 2], [1 2], (1, 2), {1,2}, c(1, 2), array([1, 2], dtype=float32), tensor([[1, 2]])
 BRACKETED = re.compile(r"(?s)(?:\w+\()?\[+([^\[\]]*)\]+(?:,[^\[\]]*)?\)?|c?\((.*)\)|\{(.*)\}")
@@ -70,8 +72,11 @@ def has_vector_cells(rows: Iterable[Record]) -> bool:
     return bool(_vector_columns(rows))
 
 
-def delimiter_of(lines: list[str]) -> str | None:
-    """None unless these lines are such a table."""
+def cell_delimiter(source: VectorFile) -> str | None:
+    """None unless the file is such a table."""
+    if source.header or b"\0" in source.file.head or has_own_header(source):
+        return None
+    lines = [line.decode("latin-1") + "\n" for line in source.sample]
     for delimiter in "\t;,":
         top = list(itertools.islice(records(lines, delimiter), TOP_ROWS))
         if 2 * sum(len(cells) > 1 for _, cells in top) < len(top):
@@ -85,7 +90,7 @@ def delimiter_of(lines: list[str]) -> str | None:
     return None
 
 
-def read_vector_cells(table: Iterable[Record], name: str, limit: int | None) -> Vectors:
+def read_vector_cells(table: Iterable[Record], name: str, limit: int | None) -> WordTable:
     remaining = iter(table)
     top = list(itertools.islice(remaining, TOP_ROWS))
     if not (places := _vector_columns(top)):
@@ -130,7 +135,7 @@ def read_vector_cells(table: Iterable[Record], name: str, limit: int | None) -> 
     rows.words = trim_words(name, labels.pop(_chosen_words(name, labels)))
     drop_totals_row(rows, in_spreadsheet=True)
     named = {names[i] for i in columns if header[i].strip()}  # pandas' row numbers have no name
-    return rows.vectors(
+    return rows.table(
         {column: cells[: len(rows.words)] for column, cells in labels.items() if column in named}
     )
 
@@ -171,3 +176,19 @@ def _numbers(name: str, line: int, cell: str, dim: int) -> list[float]:
     if len(numbers) != dim:
         raise wrong_width(name, line, len(numbers), dim)
     return numbers
+
+
+def _read(source: VectorFile) -> WordTable:
+    delimiter = cell_delimiter(source)
+    assert delimiter
+    text = decode(first_rows(source.file, source.limit, delimiter))
+    return read_vector_cells(records(text.lines(), delimiter), source.file.name, source.limit)
+
+
+VECTOR_CELLS = VectorFormat(
+    label=msg("CSV"),
+    suffixes=(".csv", ".tsv"),
+    precedence=CONTENT + 20,
+    sniff=lambda source: cell_delimiter(source) is not None,
+    read=_read,
+)

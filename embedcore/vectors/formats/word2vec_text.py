@@ -8,28 +8,41 @@ from collections.abc import Iterator
 import numpy as np
 
 from embedcore.errors import InputError
+from embedcore.io.registry import FALLBACK
 from embedcore.io.source import excerpt, warn
 from embedcore.messages import msg, msg_n
+from embedcore.vectors.formats import HEADER, VectorFile, VectorFormat
 from embedcore.vectors.formats.collector import R_WORD, RowCollector, drop_totals_row, unquoted
 from embedcore.vectors.formats.lines import (
     NUMBER,
     Line,
     as_block,
     batches,
+    has_rows_of_numbers,
     not_a_number,
+    number_lines,
+    numbered_lines,
     parse_block,
     trailing_numbers,
+    writable_words,
     wrong_width,
 )
-from embedcore.vectors.vectors import Vectors
+from embedcore.vectors.word_table import WordTable
 
-HEADER = re.compile(rb"(?:\xef\xbb\xbf)?\s*(\d{1,30})[ \t]+(\d{1,30})\s*")
 ENDS_IN_COORDINATE = re.compile(rb" (-[\d.]+|0\.\d+|\d+\.\d{3,}|[\d.]+e-\d+|nan)$")
 R_HEADER = re.compile(rb'"[^"]*"([ \t]+"[^"]*")*\s*')
 TOP_LINES = 30
 
 
-def read_text(lines: Iterator[Line], name: str, limit: int | None) -> Vectors:
+def _read(source: VectorFile) -> WordTable:
+    file = source.file
+    if b"\0" in file.head:
+        raise InputError("{name} is binary data, but not word2vec binary or a saved run.", name=file.name)
+    with file.opened() as stream:
+        return _read_lines(numbered_lines(file, stream), file.name, source.limit)
+
+
+def _read_lines(lines: Iterator[Line], name: str, limit: int | None) -> WordTable:
     top = list(itertools.islice(lines, TOP_LINES))
     top, promised, dim = _layout(top, name)
     rows, last = RowCollector(name, dim, limit, promised), (0, b"\n")
@@ -48,7 +61,7 @@ def read_text(lines: Iterator[Line], name: str, limit: int | None) -> Vectors:
     if promised is None:
         rows.words = unquoted(rows.words)
         drop_totals_row(rows, in_spreadsheet=False)
-    return rows.vectors()
+    return rows.table()
 
 
 def _layout(top: list[Line], name: str) -> tuple[list[Line], int | None, int]:
@@ -171,3 +184,21 @@ def _bad_line(rows: RowCollector, number: int, line: bytes) -> InputError:
             line=number,
         )
     return wrong_width(rows.name, number, found, rows.dim)
+
+
+def _write(vectors: WordTable) -> Iterator[bytes]:
+    yield f"{len(vectors)} {vectors.dim}\n".encode()
+    words = writable_words(vectors.words, r" \t-\r", WORD2VEC_TEXT.label)
+    for word, numbers in zip(words, number_lines(vectors, " "), strict=True):
+        yield f"{word} {numbers}\n".encode()
+
+
+WORD2VEC_TEXT = VectorFormat(
+    label=msg("word2vec text"),
+    suffixes=(".vec", ".txt"),
+    precedence=FALLBACK,
+    sniff=lambda source: True,
+    holds_vectors=has_rows_of_numbers,
+    read=_read,
+    write=_write,
+)

@@ -1,1 +1,0 @@
-"""Words and their matrix to files. `Vectors.save` calls these, so they stand below it."""
