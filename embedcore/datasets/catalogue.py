@@ -171,7 +171,23 @@ def load_corpus(
     dictionary: Words = None,
     phrases: bool = False,
 ) -> Corpus:
-    """A corpus from the catalogue by name, or from a file, a folder or a list of them.
+    """Load a corpus from the catalogue, or read and tokenise files.
+
+    Args:
+        source: A name in the catalogue, such as "glosses" or "brown"; the path of a file, an archive or a
+            folder; or a list of paths. Formats are detected: text, tables, HTML, XML, PDF and others.
+        column: Where the text is: a column's name or position from 0, or an XML element's name.
+            By default it is guessed. A table's other columns are kept in `Corpus.documents`.
+        encoding: The text's encoding, such as "gb18030". By default it is detected.
+        lowercase: Whether to lower-case the text.
+        split: The tokeniser: "words"; "social", which also keeps hashtags, @names and emoji; "spaces";
+            "tagged", for word/tag text; or "rows", in which a whole row is one sentence.
+        stop_words: Words to remove: "en", "zh", "de", "es" or "fr", a list, or a file's path.
+        dictionary: Terms to keep as one token, such as "tide mill": a list, or a file's path.
+        phrases: Whether to find collocations by normalised PMI and join them, as in new_zealand.
+
+    Returns:
+        A `Corpus`, in which each file or table row is a document.
 
     >>> import embedcore as ec
     >>> lesson = ec.load_corpus("royalty")

@@ -226,6 +226,6 @@ DOCUMENTATION = re.compile(
 
 
 def without_documentation(files: Iterable[File]) -> list[File]:
-    """All the files, if there is nothing else."""
+    """Without any README, licence or log, unless there is nothing else."""
     files = list(files)
     return [file for file in files if not DOCUMENTATION.search(file.name)] or files

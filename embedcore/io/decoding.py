@@ -206,7 +206,7 @@ def decoding_error(name: str, encoding: str, error: UnicodeError) -> UnreadableF
 
 
 def _is_uncertain_guess(text: Text, confidence: float) -> bool:
-    """chardet takes UTF-8 with one stray byte for a legacy encoding. Such a guess is refused, never mended.
+    """chardet takes UTF-8 with one stray byte for a legacy encoding. Such a guess is refused, not repaired.
 
     Its confidence shows that only for other scripts than Latin, so for Latin ftfy looks for mojibake.
     """

@@ -53,8 +53,8 @@ def records(lines: Iterable[str], delimiter: str) -> Iterator[Record]:
     real_cells = 0  # of several lines
     while record := after.popleft() if after else next(source, None):
         number, cells, taken, _ = record
-        is_doubted = len(taken) > 1 and real_cells < CELLS_TO_TRUST
-        if is_doubted and all(delimiter in line for line in taken if line.strip()):
+        is_suspect = len(taken) > 1 and real_cells < CELLS_TO_TRUST
+        if is_suspect and all(delimiter in line for line in taken if line.strip()):
             after.extend(itertools.islice(source, NEIGHBOURS - len(after)))
             _require_room_for_cells(taken, delimiter)
             alone = [(i, _loosely_quoted(line, delimiter)) for i, line in enumerate(taken, number)]

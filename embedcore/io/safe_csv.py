@@ -21,7 +21,7 @@ def escape_formula(word: str) -> str:
 
 
 def unescape_formula(cell: str) -> str:
-    """The word that `defused` was given."""
+    """The word that `escape_formula` was given."""
     return cell[1:] if cell.startswith("'") and FORMULA.match(cell) else cell
 
 

@@ -183,7 +183,7 @@ _collected: ContextVar[list[Message] | None] = ContextVar("warnings", default=No
 
 @contextlib.contextmanager
 def collected_warnings() -> Iterator[list[Message]]:
-    """Those of this thread alone. `warnings.catch_warnings` would also take another visitor's."""
+    """Collects this thread's warnings. `warnings.catch_warnings` would also take another visitor's."""
     collected: list[Message] = []
     token = _collected.set(collected)
     try:
@@ -202,7 +202,7 @@ PACKED = re.compile(b"|".join([*COMPRESSIONS, rb"PK\x03\x04", b"%PDF"]))
 
 
 def reading_cost(size: float, seconds_a_megabyte: float = 0.25, rows: int = 0) -> Cost:
-    """Of a pass over this many bytes of text. Its size alone is no reason to refuse it."""
+    """The cost of a pass over this many bytes of text. Its size alone is no reason to refuse it."""
     seconds = min(size / MB * seconds_a_megabyte + 1.5e-5 * rows, (limits().run_seconds or 3600) / 2)
     return NEGLIGIBLE.plus(seconds, min(3 * size, 100 * MB))
 

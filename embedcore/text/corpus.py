@@ -1,6 +1,6 @@
-"""Tokenised text, held as integer arrays, with the way back to what was written.
+"""Tokenised text, held as integer arrays, and traceable to the text as written.
 
-Training needs only the arrays, so whatever reads or cuts text is imported where it is used.
+Training needs only the arrays, so whatever reads or tokenises text is imported where it is used.
 """
 
 import copy
@@ -59,7 +59,14 @@ SELECTION = TypeCheck(
 class Corpus:
     """Tokenised text, to train on. Make one with `load_corpus`, `from_texts` or `from_sentences`.
 
-    Sentence i is `tokens[offsets[i]:offsets[i + 1]]`, as ids into `vocabulary`.
+    Attributes:
+        tokens: (token_count,) int32, the id in `vocabulary` of every token.
+        offsets: (sentence_count + 1,) int64. Sentence i is `tokens[offsets[i]:offsets[i + 1]]`.
+        vocabulary: The distinct `words`, most frequent first, with their `counts` and an `index` of ids.
+        name: What messages and records call the corpus.
+        preparation: The options by which it was tokenised, or None if it was made from tokens.
+        originals: The text as it was written, or None if it was made from tokens.
+        removed: How many tags, links, stop words and so on were removed, by kind.
 
     >>> import embedcore as ec
     >>> corpus = ec.Corpus.from_sentences([["otters", "swim"], ["herons", "wait"]])
@@ -96,7 +103,20 @@ class Corpus:
         phrases: bool = False,
         name: str = "texts",
     ) -> "Corpus":
-        """Each string is a document, and is prepared as `load_corpus` prepares a file.
+        """Tokenise strings, as `load_corpus` tokenises files.
+
+        Args:
+            texts: The documents: a list, a pandas Series or any other iterable. A missing value is empty.
+            lowercase: Whether to lower-case the text.
+            split: The tokeniser: "words"; "social", which also keeps hashtags, @names and emoji; "spaces";
+                "tagged", for word/tag text; or "rows", in which a whole row is one sentence.
+            stop_words: Words to remove: "en", "zh", "de", "es" or "fr", a list, or a file's path.
+            dictionary: Terms to keep as one token, such as "tide mill": a list, or a file's path.
+            phrases: Whether to find collocations by normalised PMI and join them, as in new_zealand.
+            name: What messages and records call the corpus.
+
+        Returns:
+            A `Corpus` with one document for each string.
 
         >>> import embedcore as ec
         >>> ec.Corpus.from_texts(["The weir broke. Otters left."], stop_words="en")
@@ -113,7 +133,14 @@ class Corpus:
 
     @classmethod
     def from_sentences(cls, sentences: Iterable[Sequence[str]], name: str = "corpus") -> "Corpus":
-        """A corpus of sentences that are already tokenised. The words are kept exactly as given.
+        """Make a corpus of sentences that are already tokenised.
+
+        Args:
+            sentences: A list of words for each sentence. The words are kept exactly as given.
+            name: What messages and records call the corpus.
+
+        Returns:
+            A `Corpus` of one document.
 
         >>> import embedcore as ec
         >>> ec.Corpus.from_sentences([["New York", "sleeps"]]).vocabulary.words
@@ -145,7 +172,17 @@ class Corpus:
 
     @classmethod
     def from_ids(cls, tokens: np.ndarray, offsets: np.ndarray, words: Sequence[str], name: str) -> "Corpus":
-        """Renumber `tokens`, in place, so that the most frequent word is 0."""
+        """Make a corpus of tokens that are already numbered.
+
+        Args:
+            tokens: (token_count,) indices into `words`. They are renumbered in place, by frequency.
+            offsets: (sentence_count + 1,) where each sentence starts, and where the last ends.
+            words: The word of each id. Those that never occur are dropped.
+            name: What messages and records call the corpus.
+
+        Returns:
+            A `Corpus` in which the most frequent word has the id 0.
+        """
         FLAT_NUMBERS.require(tokens=tokens)
         LIST.require(words=words)
         tokens = np.require(tokens, requirements="W")
@@ -176,20 +213,23 @@ class Corpus:
 
     @property
     def token_count(self) -> int:
+        """The number of running words."""
         return len(self.tokens)
 
     @property
     def sentence_count(self) -> int:
+        """The number of sentences. No context window crosses the end of one."""
         return len(self.offsets) - 1
 
     @property
     def nbytes(self) -> int:
+        """Roughly the memory that it holds."""
         originals = self.originals.nbytes if self.originals else 0
         return self.tokens.nbytes + self.offsets.nbytes + 150 * len(self.vocabulary) + originals
 
     @cached_property
     def spelled_bytes(self) -> int:
-        """Of its tokens as UTF-8, with a space after each."""
+        """The size of its tokens as UTF-8, with a space after each."""
         lengths = [len(word.encode(errors="replace")) + 1 for word in self.vocabulary.words]
         return int(np.dot(self.vocabulary.counts, lengths))
 
@@ -200,6 +240,7 @@ class Corpus:
 
     @cached_property
     def digest(self) -> str:
+        """A hash of its words, tokens and sentence boundaries."""
         digest = hashlib.sha256(json.dumps(self.vocabulary.words).encode())
         digest.update(self.tokens.data)
         digest.update(self.offsets.data)
@@ -207,7 +248,7 @@ class Corpus:
 
     @cached_property
     def text_digest(self) -> str:
-        """Names what `digest` does not: the originals, their sources and documents, and the preparation."""
+        """A hash that also covers the original text, its documents, the preparation and the name."""
         parts = [self.digest, self.originals and self.originals.digest, self._preparation.digest, self.name]
         return hashlib.sha256(json.dumps(parts).encode()).hexdigest()[:24]
 
@@ -216,7 +257,13 @@ class Corpus:
         return self.preparation or Preparation(all(word == word.lower() for word in self.vocabulary.words))
 
     def tokenise(self, text: str) -> list[str]:
-        """One flat list, prepared as the corpus was.
+        """Tokenise a text as the corpus was tokenised.
+
+        Args:
+            text: Any number of sentences.
+
+        Returns:
+            One flat list of tokens, with the corpus's phrases joined and its stop words removed.
 
         >>> import embedcore as ec
         >>> corpus = ec.Corpus.from_texts(["The tide mill."], dictionary=["tide mill"])
@@ -229,7 +276,14 @@ class Corpus:
         return prepared_tokens(text, self._preparation)
 
     def concordance(self, word: str, other: str | None = None) -> "pd.DataFrame":
-        """The sentences that hold the word, or both words, as written and with their sources.
+        """Find the sentences that hold a word.
+
+        Args:
+            word: A word, or several that must stand in that order.
+            other: A second word that the sentences must hold too.
+
+        Returns:
+            A DataFrame of each `sentence` as it was written, and its `source`, such as a file and line.
 
         >>> import embedcore as ec
         >>> corpus = ec.Corpus.from_texts(["The weir broke. Otters left.", "Herons wait by the weir."])
@@ -246,7 +300,7 @@ class Corpus:
 
     @property
     def documents(self) -> "pd.DataFrame":
-        """A row for each: its `file`, and the other columns of its table."""
+        """A DataFrame with a row for each document: its `file`, and the other columns of its table."""
         import pandas as pd
 
         if self.originals is None:
@@ -260,25 +314,62 @@ class Corpus:
 
     @property
     def sentence_documents(self) -> np.ndarray:
-        """For each sentence, its row of `documents`."""
+        """(sentence_count,) each sentence's row of `documents`."""
         return self.originals.documents() if self.originals else np.zeros(self.sentence_count, np.int32)
 
     def sentence_ids(self, i: int) -> np.ndarray:
+        """The ids of one sentence's tokens.
+
+        Args:
+            i: The sentence's number, from 0.
+
+        Returns:
+            (length,) int32, a view of `tokens`.
+        """
         WHOLE_NUMBER.require(i=i)
         return self.tokens[self.offsets[i] : self.offsets[i + 1]]
 
     def sentence(self, i: int) -> list[str]:
+        """One sentence's tokens.
+
+        Args:
+            i: The sentence's number, from 0.
+
+        Returns:
+            A list of words.
+        """
         return [self.vocabulary.words[token] for token in self.sentence_ids(i).tolist()]
 
     def sentences(self) -> Iterator[list[str]]:
+        """Iterate over all the sentences.
+
+        Returns:
+            A list of words for each, in order.
+        """
         return map(self.sentence, range(self.sentence_count))
 
     def sentence_of(self, positions: np.ndarray) -> np.ndarray:
+        """Find which sentence each token is in.
+
+        Args:
+            positions: Indices into `tokens`, in an array of any shape.
+
+        Returns:
+            The sentences' numbers, in the same shape.
+        """
         NUMBERS.require(positions=positions)
         return np.searchsorted(self.offsets, positions, side="right") - 1
 
     def select(self, sentences: np.ndarray, name: str) -> "Corpus":
-        """The sentences with these numbers, as a corpus with a vocabulary of its own."""
+        """Take some sentences, by number.
+
+        Args:
+            sentences: Their numbers from 0, in the order wanted; or a mask, or a slice.
+            name: The new corpus's name.
+
+        Returns:
+            A `Corpus` with a vocabulary of its own.
+        """
         SELECTION.require(sentences=sentences)
         starts, lengths = self.offsets[sentences], np.diff(self.offsets)[sentences]
         offsets = np.concatenate([[0], np.cumsum(lengths)])
@@ -287,9 +378,14 @@ class Corpus:
         return with_provenance(part, self.preparation, self.originals and self.originals.select(sentences))
 
     def part(self, by: str, values: "Values") -> "Corpus":
-        """The documents that have one of these values in a column, or as their "year", "folder" or "file".
+        """Take the documents that have certain values.
 
-        Years and other numbers may be given as ranges, such as "1945-1970".
+        Args:
+            by: A column of `documents`, or "year", "folder" or "file".
+            values: One value or a list. Years and other numbers may be ranges, such as "1945-1970".
+
+        Returns:
+            A `Corpus` with a vocabulary of its own.
 
         >>> import embedcore as ec
         >>> ec.load_corpus("glosses").part("subject", ["noun.food"]).sentence_count
@@ -301,7 +397,14 @@ class Corpus:
         return select_groups(self, grouping, grouping.find(values))
 
     def subset(self, max_tokens: int) -> "Corpus":
-        """At most `max_tokens` tokens: sentences from all over the corpus, the same ones every time."""
+        """Take a random sample of the sentences, the same one every time.
+
+        Args:
+            max_tokens: The most tokens to keep. The last sentence is shortened to fit.
+
+        Returns:
+            A `Corpus` with a vocabulary of its own, or this one if it is small enough.
+        """
         NUMBER.require(max_tokens=max_tokens)
         if self.token_count <= max_tokens:
             return self
@@ -326,7 +429,7 @@ def select_groups(corpus: Corpus, grouping: "Grouping", groups: Sequence[int]) -
 
 
 def renamed(corpus: Corpus, name: str) -> Corpus:
-    """It shares the arrays, and all that was computed from them."""
+    """A copy under another name. It shares the arrays, and all that was computed from them."""
     other = copy.copy(corpus)
     vars(other).update(name=name)
     vars(other).pop("text_digest", None)
@@ -339,7 +442,7 @@ def with_provenance(
     originals: "Originals | None",
     removed: Mapping[str, int] | None = None,
 ) -> Corpus:
-    """Completes a corpus that has just been made."""
+    """Records on a new corpus how it was prepared, and from which text."""
     vars(corpus).update(preparation=preparation, originals=originals, removed=removed or {})
     return corpus
 
@@ -355,7 +458,7 @@ def build_corpus(held: "DocumentStore | LazyStore", preparation: Preparation, na
 
 
 def sentences_with(corpus: Corpus, typed: Iterable[str]) -> np.ndarray:
-    """The numbers of the sentences that hold all of these. One of several tokens must stand in that order."""
+    """The numbers of the sentences that hold all these terms, each with its tokens in order."""
     numbers, index = np.arange(corpus.sentence_count), corpus.vocabulary.index
     for text in typed:
         known = find_word(index, text)

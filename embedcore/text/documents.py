@@ -33,7 +33,7 @@ class Passage(NamedTuple):
     layout: Layout = "prose"
     unit: Unit = "line"
     number: int = 1  # from 1; for lines, that of its first
-    tokens: Sequence[str] | None = None  # of a sentence that its file has cut already, as CoNLL does
+    tokens: Sequence[str] | None = None  # of a sentence that its file has tokenised already, as CoNLL does
 
 
 class Document(NamedTuple):
@@ -132,7 +132,10 @@ def _distinct(strings: StringArray) -> tuple[list[str], np.ndarray]:
 
 
 class DocumentStore:
-    """Uncleaned, so that the text can be prepared again in another way."""
+    """Documents as UTF-8, uncleaned, so that they can be prepared again with other options.
+
+    A list of str would take several times the file's size.
+    """
 
     def __init__(self, documents: Iterable[Document]) -> None:
         self._texts, self._tokens = StringArray(), StringArray()  # of each passage
@@ -160,20 +163,20 @@ class DocumentStore:
 
     @classmethod
     def of_texts(cls, texts: list[str], name: str) -> Self:
-        """Each is a document. Short ones, each a passage, are stored together, which is far quicker."""
+        """A document for each text. If all fit one passage, they are stored in bulk, which is quicker."""
         numbers = range(1, len(texts) + 1)
         if max(map(len, texts), default=0) > BLOCK_CHARS:
             each = zip(texts, numbers, strict=True)
             return cls(Document(name, passages_at(text, "text", number, "prose")) for text, number in each)
-        archive = cls([])
-        archive._texts.extend(texts)
-        archive._files.extend([name] * len(texts))
-        for empty in (archive._tokens, archive._fields):
+        store = cls([])
+        store._texts.extend(texts)
+        store._files.extend([name] * len(texts))
+        for empty in (store._tokens, store._fields):
             empty.ends *= len(texts) + 1
-        archive._layouts = array("b", [LAYOUTS.index("prose")]) * len(texts)
-        archive._units = array("b", [UNITS.index("text")]) * len(texts)
-        archive._numbers, archive.document_of = array("q", numbers), array("i", range(len(texts)))
-        return archive
+        store._layouts = array("b", [LAYOUTS.index("prose")]) * len(texts)
+        store._units = array("b", [UNITS.index("text")]) * len(texts)
+        store._numbers, store.document_of = array("q", numbers), array("i", range(len(texts)))
+        return store
 
     @property
     def document_count(self) -> int:
@@ -197,7 +200,7 @@ class DocumentStore:
         return json.loads(self._fields[document] or "{}")
 
     def document_bytes(self) -> np.ndarray:
-        """Of each one's text."""
+        """The size of each document's text."""
         return np.bincount(self.document_of, self._texts.sizes())
 
     def quoted_bytes(self, passages: np.ndarray) -> int:
@@ -247,15 +250,15 @@ class DocumentStore:
 
     @classmethod
     def from_arrays(cls, arrays: Mapping[str, np.ndarray]) -> Self:
-        archive = cls([])
-        for name, buffer in archive._buffers().items():
+        store = cls([])
+        for name, buffer in store._buffers().items():
             del buffer[:]
             if isinstance(buffer, array):
                 buffer.frombytes(arrays[name].astype(buffer.typecode).tobytes())
             else:
                 buffer.extend(arrays[name].data)
-        archive._check()
-        return archive
+        store._check()
+        return store
 
     def _check(self) -> None:
         """Raises ValueError unless every passage and document can be looked up."""

@@ -46,7 +46,7 @@ def _repeats(tokens: np.ndarray, starts_ngram: np.ndarray) -> tuple[np.ndarray, 
 
 
 def _near_duplicates(tokens: np.ndarray, offsets: np.ndarray, is_new: np.ndarray) -> np.ndarray:
-    """(2, pairs) of texts, among those that are no exact copy."""
+    """(2, pairs) of texts, among those that are no exact duplicate."""
     lengths = np.diff(offsets)
     text_of = np.repeat(np.arange(len(lengths), dtype=np.int32), lengths)
     starts_ngram = np.zeros(len(tokens), bool)
@@ -67,7 +67,7 @@ def _near_duplicates(tokens: np.ndarray, offsets: np.ndarray, is_new: np.ndarray
 
 
 def duplicate_groups(tokens: np.ndarray, offsets: np.ndarray) -> np.ndarray:
-    """A number for each text, which its copies share. Text i is `tokens[offsets[i]:offsets[i + 1]]`."""
+    """A number for each text, which its duplicates share. Text i is `tokens[offsets[i]:offsets[i + 1]]`."""
     texts, first = np.arange(len(offsets) - 1), _first_identical(tokens, offsets)
     links = np.hstack([[texts, first], _near_duplicates(tokens, offsets, first == texts)])
     graph = sparse.coo_array((np.ones(links.shape[1], bool), tuple(links)), (len(texts), len(texts)))

@@ -1,4 +1,4 @@
-"""The ways to divide a corpus: by a column of its table, by year, folder or file, by position or by lot."""
+"""The ways to divide a corpus: by a column of its table, by year, folder, file or position, or at random."""
 
 import difflib
 import math
@@ -186,11 +186,11 @@ def _years(values: Sequence[str]) -> list[str] | None:
 
 
 def by_metadata(
-    archive: DocumentStore, documents: np.ndarray, lengths: np.ndarray, most_values: float = math.inf
+    store: DocumentStore, documents: np.ndarray, lengths: np.ndarray, most_values: float = math.inf
 ) -> Iterator[Grouping]:
     """By what is known of each of these documents: its columns, year, folder and file."""
-    rows, row_of = archive.distinct_fields()
-    files, file_of = archive.distinct_files()
+    rows, row_of = store.distinct_fields()
+    files, file_of = store.distinct_files()
     row_of, file_of = row_of[documents], file_of[documents]
     for name in list(dict.fromkeys(name for row in rows for name in row if name.strip()))[:MOST_COLUMNS]:
         cells = [str(row.get(name, "")) for row in rows]

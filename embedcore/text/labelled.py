@@ -41,7 +41,18 @@ class Labelled:
 def load_labelled(
     path: Source, text_column: Column = None, label_column: Column = None, encoding: str | None = None
 ) -> Labelled:
-    """Texts and labels from a table, a fastText file, or a folder or archive with one folder a class.
+    """Read texts and their class labels, as `classify` takes them.
+
+    Args:
+        path: A table, a file in fastText's `__label__` format, or a folder or archive with a folder for each
+            class and a file for each text.
+        text_column: The name, or position from 0, of a table's column of texts. By default it is guessed.
+        label_column: The same for the labels.
+        encoding: The text's encoding, such as "gb18030". By default it is detected.
+
+    Returns:
+        A `Labelled`: `texts` and `labels` are lists of strings of one length, and `columns`, `text_column`,
+        `label_column` and `encoding` say what was read. A row that lacks either is skipped, with a warning.
 
     >>> import embedcore as ec
     >>> reviews = ec.load_labelled("reviews.csv")

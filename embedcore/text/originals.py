@@ -1,4 +1,4 @@
-"""The way back from a corpus's sentences to the text that they were cut from."""
+"""Tracing a corpus's sentences back to the text as it was written."""
 
 import hashlib
 from collections import Counter
@@ -24,7 +24,7 @@ PLACES = {
 
 
 class LazyStore(Protocol):
-    """An archive that is read again when it is wanted, as the catalogue's are."""
+    """A document store that is read on demand, as the catalogue's are."""
 
     @property
     def digest(self) -> str: ...
@@ -44,7 +44,7 @@ class OriginalSentence(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Originals:
-    """Sentence i is number `places[i]` of passage `passages[i]`. It is cut out again when asked for."""
+    """Sentence i is number `places[i]` of passage `passages[i]`. The passage is split again on demand."""
 
     held: DocumentStore | LazyStore
     passages: np.ndarray
@@ -74,7 +74,7 @@ class Originals:
         return np.asarray(self.archive.document_of)[self.passages]
 
     def written_bytes(self, sentences: np.ndarray) -> int | None:
-        """At most what they take, each with its file's name and fields. None if the text is shelved."""
+        """A bound on their size, each with its file's name and fields. None if the store is lazy."""
         return (
             self.held.quoted_bytes(self.passages[sentences]) if isinstance(self.held, DocumentStore) else None
         )
@@ -85,16 +85,16 @@ class Originals:
         archive = self.archive
 
         @lru_cache(maxsize=1)
-        def cut_again(number: int) -> tuple[list[str], list[int], str]:
+        def split_again(number: int) -> tuple[list[str], list[int], str]:
             passage = archive.passage(number)
-            cut = split_passage(passage, preparation, Counter())
-            lines = cut.lines() if passage.unit == "line" else [0] * len(cut.sentences)
-            return cut.sentences, [passage.number + line for line in lines], passage.unit
+            split = split_passage(passage, preparation, Counter())
+            lines = split.lines() if passage.unit == "line" else [0] * len(split.sentences)
+            return split.sentences, [passage.number + line for line in lines], passage.unit
 
         for passage, place in zip(
             self.passages[sentences].tolist(), self.places[sentences].tolist(), strict=True
         ):
-            texts, numbers, unit = cut_again(passage)
+            texts, numbers, unit = split_again(passage)
             document = archive.document_of[passage]
             source = msg(PLACES[unit].template, file=archive.file(document), number=numbers[place])
             yield OriginalSentence(" ".join(texts[place].split()), source, archive.fields(document))

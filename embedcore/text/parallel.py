@@ -46,7 +46,20 @@ def load_parallel(
     target_column: Column = None,
     encoding: str | None = None,
 ) -> Pairs:
-    """Sentence pairs from one file, from `path` and `second` line by line, or from an archive of both.
+    """Read sentences and their translations, as `align` takes them.
+
+    Args:
+        path: A table, a file of `source ||| target` lines, the first of two files that are aligned by line,
+            or a folder or archive that holds both.
+        second: The second of two files that are aligned by line.
+        source_column: The name, or position from 0, of the column of source sentences. By default it is
+            guessed. Two files are named by the parts of their names that differ, such as "de" and "en".
+        target_column: The same for the translations.
+        encoding: The text's encoding, such as "gb18030". By default it is detected.
+
+    Returns:
+        A `Pairs`: `source` and `target` are lists of strings of one length, and `columns`, `source_column`,
+        `target_column` and `encoding` say what was read.
 
     >>> import embedcore as ec
     >>> pairs = ec.load_parallel("english.txt", "german.txt")

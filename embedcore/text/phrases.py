@@ -26,21 +26,21 @@ def join_words(*words: str) -> str:
 
 
 class TermMatcher:
-    def __init__(self, terms: Iterable[str], is_cut: bool) -> None:
-        """With `is_cut` the text is cut at its spaces, and a term is made of whole tokens."""
-        self.atom = SPACED_ATOM if is_cut else ATOM
+    def __init__(self, terms: Iterable[str], is_tokenised: bool) -> None:
+        """With `is_tokenised` the text is split at its spaces, and a term is made of whole tokens."""
+        self.atom = SPACED_ATOM if is_tokenised else ATOM
         self.tokens = {tuple(self.atom.findall(term)): join_words(term) for term in terms if term.strip()}
         self.longest: dict[str, int] = {}  # by a term's first atom
         for atoms in self.tokens:
             self.longest[atoms[0]] = max(len(atoms), self.longest.get(atoms[0], 0))
 
-    def words(self, text: str, cut: Callable[[str], list[str]]) -> list[str]:
-        """The terms, and what `cut` makes of the text between them."""
-        usual, words, done = cut(text), [], 0
+    def words(self, text: str, split: Callable[[str], list[str]]) -> list[str]:
+        """The terms, and what `split` makes of the text between them."""
+        usual, words, done = split(text), [], 0
         for start, end, token in self._found(text, usual):
-            words += [*cut(text[done:start]), token]
+            words += [*split(text[done:start]), token]
             done = end
-        return words + cut(text[done:]) if done else usual
+        return words + split(text[done:]) if done else usual
 
     def _found(self, text: str, usual: list[str]) -> Iterator[tuple[int, int, str]]:
         """From the left, the longest first. A term inside a longer word, as 大学 is in 大学生, is left."""
@@ -72,7 +72,7 @@ def _word_around(text: str, words: list[str]) -> dict[int, tuple[int, int]]:
     return around
 
 
-MIN_NPMI = 0.5  # of normalised PMI (Bouma, 2009): 0 by chance, and 1 for words that never part
+MIN_NPMI = 0.5  # of normalised PMI (Bouma, 2009): 0 if independent, 1 if they only occur together
 
 
 def _pairs(tokens: np.ndarray, offsets: np.ndarray, may_join: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -85,7 +85,7 @@ def _pairs(tokens: np.ndarray, offsets: np.ndarray, may_join: np.ndarray) -> tup
 
 
 def find_phrases(tokens: np.ndarray, offsets: np.ndarray, words: Sequence[str]) -> dict[Pair, float]:
-    """With their scores, the commonest first. Function words, numbers, symbols and pauses join nothing."""
+    """Bigrams and their NPMI, commonest first. None holds a stop word, number, symbol or boundary."""
     counts = np.bincount(tokens, minlength=len(words))
     if BOUNDARY in words:
         counts[words.index(BOUNDARY)] = 0

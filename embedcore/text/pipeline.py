@@ -26,14 +26,14 @@ from embedcore.text.vocabulary import new_words_bytes
 from embedcore.text.word_lists import Words, read_dictionary, read_stop_words
 
 
-def fit_preparation(preparation: Preparation, archive: DocumentStore) -> Preparation:
+def fit_preparation(preparation: Preparation, store: DocumentStore) -> Preparation:
     """With the text's casing and compounds. Its phrases are found later, in its tokens."""
 
     def texts() -> Iterator[str]:
-        passages = (passage for _, passage in archive.passages())
+        passages = (passage for _, passage in store.passages())
         return (passage.text for passage in passages if passage.layout != "verbatim")
 
-    data = archive.text_bytes
+    data = store.text_bytes
     has_breaks = preparation.split in CLEANING_SPLITS and MAY_BREAK_A_WORD.search(data)
     return replace(
         preparation,
@@ -90,8 +90,11 @@ class Prepared:
 class _TokenCollector:
     def __init__(self, preparation: Preparation, name: str) -> None:
         self.tally = MemoryMeter(msg("Preparing {name}", name=name), TOO_MANY_WORDS)
-        self.a_token = 60 if preparation.phrases else 24 if preparation.stop_words else 8  # bytes
-        self.preparation, self.cutter = preparation, tokeniser_for(preparation, pauses=preparation.phrases)
+        self.token_bytes = 60 if preparation.phrases else 24 if preparation.stop_words else 8  # bytes
+        self.preparation, self.tokeniser = (
+            preparation,
+            tokeniser_for(preparation, boundaries=preparation.phrases),
+        )
         self.ids: dict[str, int] = defaultdict(itertools.count().__next__)
         self.tokens, self.offsets = array("i"), array("q", [0])
         self.passages, self.places = array("i"), array("i")
@@ -102,9 +105,9 @@ class _TokenCollector:
         for _, of_a_file in itertools.groupby(enumerate(passages), key=lambda item: item[1][0]):
             batch, sentences, size = [], 0, 0
             for number, (_, passage) in of_a_file:
-                cut = split_passage(passage, self.preparation, self.removed).sentences
-                batch.append((number, passage, cut))
-                sentences += len(cut)
+                own = split_passage(passage, self.preparation, self.removed).sentences
+                batch.append((number, passage, own))
+                sentences += len(own)
                 size += len(passage.text)
                 if sentences >= SENTENCES_TOGETHER or size >= CHARS_TOGETHER:
                     self._add(batch)
@@ -114,26 +117,26 @@ class _TokenCollector:
     def _add(self, batch: Batch) -> None:
         text = "\n".join(s for _, passage, sentences in batch if passage.tokens is None for s in sentences)
         segment = needs_segmenting(text)
-        if self.cutter.split in CLEANING_SPLITS:
+        if self.tokeniser.split in CLEANING_SPLITS:
             self.looks_tagged |= looks_tagged(text)
         known, tokens, sentences = len(self.ids), len(self.tokens), len(self.offsets)
-        if not self._added_in_bulk(batch):
+        if not self._add_fast(batch):
             self._add_each(batch, segment)
-        self.tally.add(self.a_token * (len(self.tokens) - tokens) + 60 * (len(self.offsets) - sentences))
+        self.tally.add(self.token_bytes * (len(self.tokens) - tokens) + 60 * (len(self.offsets) - sentences))
         self.tally.add(new_words_bytes(self.ids, known))
 
-    def _added_in_bulk(self, batch: Batch) -> bool:
-        cutter = self.cutter
+    def _add_fast(self, batch: Batch) -> bool:
+        tokeniser = self.tokeniser
         if (
-            cutter.split != "words"
-            or cutter.terms is not None
+            tokeniser.split != "words"
+            or tokeniser.terms is not None
             or any(passage.tokens is not None for _, passage, _ in batch)
         ):
             return False
         texts = [sentence for _, _, sentences in batch for sentence in sentences]
-        if cutter.lowers_to_dotless:
+        if tokeniser.lowers_to_dotless:
             texts = list(map(with_dotless_i, texts))
-        if not (found := fast_tokenise(texts, cutter.lowercase, cutter.pauses)):
+        if not (found := fast_tokenise(texts, tokeniser.lowercase, tokeniser.boundaries)):
             return False
         words, ends = found
         lengths = np.array([len(sentences) for _, _, sentences in batch])
@@ -146,9 +149,9 @@ class _TokenCollector:
         return True
 
     def _add_each(self, batch: Batch, segment: bool) -> None:
-        words_of, number_of, tokens = self.cutter.words, self.ids.__getitem__, self.tokens
+        words_of, number_of, tokens = self.tokeniser.words, self.ids.__getitem__, self.tokens
         for number, passage, sentences in batch:
-            given = None if passage.tokens is None else self.cutter.given_words(passage.tokens)
+            given = None if passage.tokens is None else self.tokeniser.given_words(passage.tokens)
             for place, sentence in enumerate(sentences):
                 if words := words_of(sentence, segment) if given is None else given:
                     tokens.extend(map(number_of, words))
@@ -157,7 +160,7 @@ class _TokenCollector:
                     self.places.append(place)
 
     def report(self, name: str) -> None:
-        if (kinds := describe_removed(self.removed)) and self.cutter.split != "tagged":
+        if (kinds := describe_removed(self.removed)) and self.tokeniser.split != "tagged":
             warn(msg(CLEANED.template, name=name, kinds=kinds))
         if self.looks_tagged:
             warn(
@@ -169,10 +172,10 @@ class _TokenCollector:
 
 
 def prepare(held: DocumentStore | LazyStore, preparation: Preparation, name: str) -> Prepared:
-    archive = open_store(held)
-    preparation = fit_preparation(preparation, archive)
+    store = open_store(held)
+    preparation = fit_preparation(preparation, store)
     collector = _TokenCollector(preparation, name)
-    collector.read(archive.passages())
+    collector.read(store.passages())
     collector.report(name)
     ids = dict(collector.ids)
     result = Prepared(

@@ -1,4 +1,4 @@
-"""A passage to its sentences, and a sentence to its tokens, as a preparation asks."""
+"""Segmenting a passage into sentences, and a sentence into tokens, as a preparation asks."""
 
 import itertools
 import re
@@ -67,17 +67,17 @@ class Tokeniser:
     """Sentences to tokens, with the dictionary's terms whole. Phrases and stop words come after."""
 
     def __init__(
-        self, lowercase: bool, split: str, dictionary: Sequence[str], turkish: bool, pauses: bool
+        self, lowercase: bool, split: str, dictionary: Sequence[str], turkish: bool, boundaries: bool
     ) -> None:
-        """With `pauses` the tokens include PAUSE, which no phrase crosses."""
-        self.lowercase, self.split, self.pauses = lowercase, split, pauses
+        """With `boundaries`, punctuation leaves a BOUNDARY token, which no phrase crosses."""
+        self.lowercase, self.split, self.boundaries = lowercase, split, boundaries
         self.lowers_to_dotless = turkish and lowercase
-        self._spell, self.cut = RULES[split][0], self._cut_of(split)
+        self._spell, self.splitter = RULES[split][0], self._splitter_of(split)
         terms = (self.spell(term, lowercase) for term in dictionary)
-        self.terms = TermMatcher(terms, is_cut=split not in CLEANING_SPLITS) if dictionary else None
+        self.terms = TermMatcher(terms, is_tokenised=split not in CLEANING_SPLITS) if dictionary else None
 
-    def _cut_of(self, split: str) -> WordSplitter:
-        return BOUNDARY_SPLITTERS[split] if self.pauses else RULES[split][1]
+    def _splitter_of(self, split: str) -> WordSplitter:
+        return BOUNDARY_SPLITTERS[split] if self.boundaries else RULES[split][1]
 
     def spell(self, text: str, lowercase: bool) -> str:
         return self._spell(with_dotless_i(text) if self.lowers_to_dotless else text, lowercase)
@@ -85,19 +85,23 @@ class Tokeniser:
     def words(self, sentence: str, segment: bool) -> list[str]:
         text = self.spell(sentence, self.lowercase)
         if self.terms is None:
-            return self.cut(text, segment)
-        return self.terms.words(text, lambda part: self.cut(part, segment))
+            return self.splitter(text, segment)
+        return self.terms.words(text, lambda part: self.splitter(part, segment))
 
     def given_words(self, tokens: Sequence[str]) -> list[str]:
-        """Those of a file that has cut them already."""
-        cut = self._cut_of("spaces" if self.split in AS_WRITTEN else "tagged")
+        """The tokens of a sentence that its file has tokenised already."""
+        splitter = self._splitter_of("spaces" if self.split in AS_WRITTEN else "tagged")
         text = self.spell(" ".join("_".join(token.split()) for token in tokens), self.lowercase)
-        return self.terms.words(text, lambda part: cut(part, False)) if self.terms else cut(text, False)
+        return (
+            self.terms.words(text, lambda part: splitter(part, False))
+            if self.terms
+            else splitter(text, False)
+        )
 
 
-def tokeniser_for(preparation: Preparation, pauses: bool = False) -> Tokeniser:
+def tokeniser_for(preparation: Preparation, boundaries: bool = False) -> Tokeniser:
     return _tokeniser(
-        preparation.lowercase, preparation.split, preparation.dictionary, preparation.turkish, pauses
+        preparation.lowercase, preparation.split, preparation.dictionary, preparation.turkish, boundaries
     )
 
 
@@ -109,7 +113,7 @@ def is_stop_word(word: str, preparation: Preparation) -> bool:
 
 
 def _with_phrases(words: list[str], preparation: Preparation) -> list[str]:
-    """And without its pauses."""
+    """The tokens with the phrases joined and the boundaries removed."""
     pairs = itertools.pairwise(words)
     if phrases := {pair: preparation.found[pair] for pair in pairs if pair in preparation.found}:
         ids: dict[str, int] = {}
@@ -121,15 +125,19 @@ def _with_phrases(words: list[str], preparation: Preparation) -> list[str]:
 
 def prepared_tokens(text: str, preparation: Preparation, removed: Counter[str] | None = None) -> list[str]:
     """All of a text's tokens, as a corpus with this preparation would have them."""
-    cutter, segment, tokens = tokeniser_for(preparation, bool(preparation.found)), needs_segmenting(text), []
+    tokeniser, segment, tokens = (
+        tokeniser_for(preparation, bool(preparation.found)),
+        needs_segmenting(text),
+        [],
+    )
     by_sentence = preparation.found or preparation.dictionary or preparation.turkish
     if preparation.split == "words" and text.isascii() and not (by_sentence or may_need_cleaning(text)):
-        tokens = cutter.words(text, segment)  # no word crosses a sentence's end, so none need be found
+        tokens = tokeniser.words(text, segment)  # no word crosses a sentence's end, so none need be found
     else:
         removed = Counter() if removed is None else removed
         for passage in passages_at(text, "text", 1):
             for sentence in split_passage(passage, preparation, removed).sentences:
-                tokens += _with_phrases(cutter.words(sentence, segment), preparation)
+                tokens += _with_phrases(tokeniser.words(sentence, segment), preparation)
     return (
         [word for word in tokens if not is_stop_word(word, preparation)] if preparation.stop_words else tokens
     )
@@ -137,9 +145,9 @@ def prepared_tokens(text: str, preparation: Preparation, removed: Counter[str] |
 
 def prepared_word(typed: str, preparation: Preparation) -> str | None:
     """The one token that this spells, as "New Zealand" does new_zealand. Nothing of it may be lost."""
-    cutter = tokeniser_for(preparation, bool(preparation.found))
-    tokens = _with_phrases(cutter.words(typed, False), preparation)
-    spelled = cutter.spell(typed, preparation.lowercase)
+    tokeniser = tokeniser_for(preparation, bool(preparation.found))
+    tokens = _with_phrases(tokeniser.words(typed, False), preparation)
+    spelled = tokeniser.spell(typed, preparation.lowercase)
     return (
         tokens[0]
         if len(tokens) == 1 and WORD_JOINER.sub("", tokens[0]) == WORD_JOINER.sub("", spelled)

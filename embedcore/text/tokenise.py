@@ -57,13 +57,13 @@ def _words_and_boundaries(text: str, segment: bool) -> list[str]:
     return _words(mark_boundaries(text), segment)
 
 
-def _boundaries_at_spaces(cut: WordSplitter, text: str, segment: bool) -> list[str]:
-    return cut(SPACE_AT_PUNCTUATION.sub(f" {BOUNDARY} ", text), segment)
+def _boundaries_at_spaces(splitter: WordSplitter, text: str, segment: bool) -> list[str]:
+    return splitter(SPACE_AT_PUNCTUATION.sub(f" {BOUNDARY} ", text), segment)
 
 
-def _social(text: str, segment: bool, cut: WordSplitter = _words) -> list[str]:
+def _social(text: str, segment: bool, splitter: WordSplitter = _words) -> list[str]:
     parts = SOCIAL.split(text.replace("\ufe0f", ""))  # which only asks for an emoji to be drawn in colour
-    return [word for i, part in enumerate(parts) for word in ([part] if i % 2 else cut(part, segment))]
+    return [word for i, part in enumerate(parts) for word in ([part] if i % 2 else splitter(part, segment))]
 
 
 def _at_spaces(text: str, segment: bool) -> list[str]:
@@ -83,7 +83,7 @@ def _only_the_case(text: str, lowercase: bool) -> str:
     return lower(text) if lowercase else text
 
 
-# For each split: how a sentence is spelled, and then how it is cut, given whether Chinese is segmented.
+# For each split: how a sentence is normalised, then how it is split, given whether to segment Chinese.
 RULES: dict[str, tuple[Callable[[str, bool], str], WordSplitter]] = {
     "words": (normalise, _words),
     "social": (normalise, _social),
@@ -91,12 +91,12 @@ RULES: dict[str, tuple[Callable[[str, bool], str], WordSplitter]] = {
     "tagged": (normalise, _without_punctuation),
     "rows": (_only_the_case, _as_in_cs224n),
 }
-# The same tokens, with PAUSE wherever punctuation stood between two.
+# The same tokens, with BOUNDARY wherever punctuation stood between two.
 BOUNDARY_SPLITTERS: dict[str, WordSplitter] = {
-    split: partial(_boundaries_at_spaces, cut) for split, (_, cut) in RULES.items()
+    split: partial(_boundaries_at_spaces, splitter) for split, (_, splitter) in RULES.items()
 } | {
     "words": _words_and_boundaries,
-    "social": partial(_social, cut=_words_and_boundaries),
+    "social": partial(_social, splitter=_words_and_boundaries),
 }
 
 
@@ -113,16 +113,19 @@ BYTE_CLASSES = bytes(
 
 
 def fast_tokenise(
-    sentences: Sequence[str], lowercase: bool, pauses: bool = False
+    sentences: Sequence[str], lowercase: bool, boundaries: bool = False
 ) -> tuple[list[str], np.ndarray] | None:
-    """All their words, and how many have ended with each sentence. None for text that needs the full rule."""
+    """The split "words" on many sentences at once, by arrays. It is tested equal to `tokenise`.
+
+    Returns all their words, and the count up to each sentence's end; or None for text that needs `tokenise`.
+    """
     text = f" {SENTENCE_SEPARATOR.join(sentences)}{SENTENCE_SEPARATOR}"
     if text.count(SENTENCE_SEPARATOR) != len(sentences) or NOT_SIMPLE.search(non_ascii(text)):
         return None
     text = normalise(text, lowercase)
     if NOT_SIMPLE.search(others := "".join(set(non_ascii(text)))):
         return None
-    if pauses:
+    if boundaries:
         text = mark_boundaries(text)
     for mark in SIMPLE_WORD.sub("", others):
         text = text.replace(mark, " ")

@@ -73,34 +73,34 @@ def rotation_between(source: WordTable, target: WordTable, rows: np.ndarray) -> 
     return procrustes_rotation(product)
 
 
-def apply_rotation(source: WordTable, turn: np.ndarray) -> tuple[np.ndarray, Origin]:
-    """The matrix, and its origin with all that lies in the same space turned too."""
-    origin, turn = source.origin, turn.astype(source.matrix.dtype)
-    matrix = source.matrix @ turn
+def apply_rotation(source: WordTable, rotation: np.ndarray) -> tuple[np.ndarray, Origin]:
+    """The matrix, and its origin with every table of the same space rotated too."""
+    origin, rotation = source.origin, rotation.astype(source.matrix.dtype)
+    matrix = source.matrix @ rotation
 
-    def along(part: np.ndarray | None) -> Any:
+    def rotated(part: np.ndarray | None) -> Any:
         if part is source.matrix:
             return matrix
-        if part is None or part.shape[-1] != len(turn):  # as U and V, where the matrix joins them
+        if part is None or part.shape[-1] != len(rotation):  # as U and V, where the matrix joins them
             return None
-        return (part @ turn).astype(part.dtype, copy=False)
+        return (part @ rotation).astype(part.dtype, copy=False)
 
-    film = origin.snapshots
-    frames = along(film.frames) if film else None
+    snapshots = origin.snapshots
+    frames = rotated(snapshots.frames) if snapshots else None
     return matrix, replace(
         origin,
-        centre=along(origin.centre),
-        outside=along(origin.outside),
+        centre=rotated(origin.centre),
+        outside=rotated(origin.outside),
         columns=None,
-        snapshots=replace(film, frames=frames) if film and frames is not None else None,
-        subwords=origin.subwords and replace(origin.subwords, table=along(origin.subwords.table)),
+        snapshots=replace(snapshots, frames=frames) if snapshots and frames is not None else None,
+        subwords=origin.subwords and replace(origin.subwords, table=rotated(origin.subwords.table)),
     )
 
 
 def align_table(
     source: WordTable, target: WordTable, pairs: Pairs | None, finders: tuple[Finder, Finder]
 ) -> tuple[np.ndarray, Origin]:
-    """`turned`, by the shared words or the pairs. It warns of pairs passed over, and of a loose fit."""
+    """Fits a rotation to the shared words or the pairs, and applies it. Warns of unknown or few pairs."""
     from embedcore.io.source import warn  # here, so that training runs without it
 
     listed = None if pairs is None else listed_pairs(pairs)
@@ -111,7 +111,7 @@ def align_table(
         if listed is None:
             raise InputError("These vectors share no word. Give pairs of words that mean the same.")
         raise InputError("None of the pairs has its first word in these vectors and its second in the other.")
-    turn = rotation_between(source, target, rows)
+    rotation = rotation_between(source, target, rows)
     if listed and (unknown := sum(finders[0](a) is None or finders[1](b) is None for a, b in listed)):
         warn(
             msg(
@@ -128,4 +128,4 @@ def align_table(
                 dim=source.dim,
             )
         )
-    return apply_rotation(source, turn)
+    return apply_rotation(source, rotation)

@@ -16,9 +16,17 @@ from embedcore.vectors.vectors import Vectors, as_vectors
 
 
 def load_vectors(path: Source, metadata: Source | None = None, limit: int | None = None) -> Vectors:
-    """Read any supported format.
+    """Read word vectors. The format is detected from the file's content.
 
-    `metadata` has the words of a Projector tensor or a NumPy matrix; `limit` keeps the first words.
+    Args:
+        path: A saved run, word2vec text or binary, GloVe or fastText text, a CSV or Excel table, an Embedding
+            Projector tensor or a NumPy matrix. It may be compressed, or in an archive.
+        metadata: The path of the words, for a Projector tensor or a NumPy matrix, which have none.
+            By default they are looked for in the same archive, and for a tensor also beside it.
+        limit: Read only the first so many words.
+
+    Returns:
+        `Vectors` of shape (words, dim), in the file's order. Of a repeated word, the first row is kept.
 
     >>> import embedcore as ec
     >>> ec.load_vectors("glove.txt", limit=2).words

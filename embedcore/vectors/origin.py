@@ -1,4 +1,4 @@
-"""How a set of vectors was made, and what else the making left behind."""
+"""How a set of vectors was made, and what else training left."""
 
 from dataclasses import dataclass, field
 from typing import Any
@@ -10,12 +10,12 @@ from embedcore.vectors.subwords import Subwords
 
 FIRST_WORDS = "first_words"  # in the settings, where reading a file stopped at a limit: that limit
 ENCODER = "encoder"  # the method of vectors that are rows of a pretrained encoder's input table
-INIT = "init"  # in the settings, where a run went on from earlier vectors: their digest
+INIT = "init"  # in the settings, where a run continued training from other vectors: their digest
 
 
 @dataclass(frozen=True, eq=False)
 class Snapshots:
-    """The first words' vectors at moments through a run."""
+    """The first words' vectors at intervals through a run."""
 
     epochs: np.ndarray  # (frames,) epochs done, with fractions
     frames: np.ndarray  # (frames, words, dim) float16

@@ -127,7 +127,7 @@ def odd_one_out(vectors: Vectors, words: Sequence[str]) -> list[tuple[str, float
 
 
 def offset_cosine(vectors: Vectors, a: str, b: str, c: str, d: str) -> float | None:
-    """Of the arrows a → b and c → d, which an analogy takes to be parallel. None if one has no length."""
+    """The cosine of the offsets b − a and d − c, which an analogy takes as parallel. None if one is zero."""
     rows = unit_vectors(vectors, [a, b, c, d])
     first, second = rows[1] - rows[0], rows[3] - rows[2]
     lengths = np.linalg.norm([first, second], axis=1)

@@ -49,7 +49,22 @@ def analogy_scores(to_a: Any, to_b: Any, to_c: Any, rule: str) -> np.ndarray:
 
 
 class Vectors(WordTable):
-    """Words and a dense or sparse matrix with one row for each. Treat both as read-only.
+    """Word vectors: a vocabulary, and a matrix with one row for each word. Treat both as read-only.
+
+    `vectors[word]` is a copy of a vector, (dim,), and `vectors[words]` of several, (len(words), dim).
+    A run with n-grams ("fasttext") also builds a vector for an unseen word, wherever a query takes a word.
+    `in`, `len`, `words` and the answers to queries keep to the vocabulary.
+
+    Args:
+        words: The distinct words, in the order of the rows.
+        matrix: (words, dim) finite numbers: an array, nested lists or a SciPy sparse matrix.
+        origin: How they were made. To keep that of other vectors, pass their `origin`.
+
+    Attributes:
+        words: The list of words.
+        matrix: (words, dim) float32 or float64: a NumPy array, or a CSR array if `is_sparse`.
+        index: Each word's row.
+        origin: The method, settings, losses, word counts and all else that training left.
 
     >>> import embedcore as ec
     >>> vectors = ec.Vectors(["king", "queen", "man", "woman"], [[4, 3], [4, -3], [3, 4], [3, -4]])
@@ -57,9 +72,6 @@ class Vectors(WordTable):
     array([4., 3.])
     >>> vectors[["king", "queen"]].shape
     (2, 2)
-
-    A run with n-grams ("fasttext") also builds a vector for an unseen word, wherever a query takes a word.
-    `in`, `len`, `words` and the answers to queries keep to the vocabulary.
     """
 
     def __getitem__(self, words: str | Iterable[str]) -> np.ndarray:
@@ -99,6 +111,7 @@ class Vectors(WordTable):
 
     @cached_property
     def norms(self) -> np.ndarray:
+        """(words,) the Euclidean length of each vector."""
         if self.is_sparse:
             squares = self.matrix.astype(np.float64).power(2).sum(axis=1)
         else:
@@ -111,7 +124,7 @@ class Vectors(WordTable):
 
     @cached_property
     def zero_rows(self) -> np.ndarray:
-        """They have no direction, so they are never an answer, and cover no item of a benchmark."""
+        """The rows that are all zeros. They are never an answer, and cover no item of a benchmark."""
         return np.flatnonzero(self.norms == 0)
 
     @cached_property
@@ -120,6 +133,14 @@ class Vectors(WordTable):
         return self.nonzeros <= self.dim and bool((self.matrix != 0).sum(axis=0).max() <= 1)
 
     def find(self, word: str) -> int | None:
+        """Look a word up, exactly and then in lower case.
+
+        Args:
+            word: As typed. "New Zealand" finds new_zealand where the corpus joined that phrase.
+
+        Returns:
+            Its row, or None if it is not in the vocabulary.
+        """
         STRING.require(word=word)
         row = find_row(self, word)
         if row is not None or (word.isascii() and word.isalnum()):
@@ -132,7 +153,14 @@ class Vectors(WordTable):
         return row
 
     def row(self, word: str) -> int:
-        """The word's row, or an InputError that offers close spellings."""
+        """Look a word up as `find` does.
+
+        Args:
+            word: As typed. One that is not in the vocabulary raises an InputError with close spellings.
+
+        Returns:
+            Its row.
+        """
         row = self.find(word)
         if row is None:
             raise self._unknown(word)
@@ -150,7 +178,13 @@ class Vectors(WordTable):
         return spelled if spelled in self.index or subwords.seen_in(spelled) else None
 
     def has_vector(self, word: str) -> bool:
-        """Whether it is in the vocabulary, or can be built from the run's n-grams.
+        """Test whether queries can take a word.
+
+        Args:
+            word: As typed.
+
+        Returns:
+            Whether it is in the vocabulary, or can be built from the run's n-grams.
 
         >>> import embedcore as ec
         >>> vectors = ec.Vectors(["cat"], [[1.0]])
@@ -160,32 +194,78 @@ class Vectors(WordTable):
         return self._spelling(word) is not None
 
     def spelling(self, word: str) -> str:
-        """The word as these vectors spell it, or an InputError that says why it has no vector."""
+        """Find how these vectors spell a word.
+
+        Args:
+            word: As typed. One that has no vector raises an InputError that says why.
+
+        Returns:
+            Its form in the vocabulary, or the form whose n-grams build its vector.
+        """
         if (spelled := self._spelling(word)) is None:
             raise self._unknown(word, why_not_built(self.origin, word))
         return spelled
 
     def vector(self, word: str) -> np.ndarray:
+        """Get one word's vector.
+
+        Args:
+            word: Any word that `has_vector`.
+
+        Returns:
+            (dim,) a dense copy.
+        """
         return self[[word]][0]
 
     def unit_rows(self, rows: Sequence[int] | np.ndarray) -> Matrix:
-        """These rows at length 1, still sparse if the matrix is. A zero row stays zero."""
+        """Normalise some rows to length 1. A zero row stays zero.
+
+        Args:
+            rows: Their indices.
+
+        Returns:
+            (len(rows), dim), sparse if the matrix is.
+        """
         NUMBERS.require(rows=rows)
         rows = np.asarray(rows, dtype=np.intp)
         scaled = self.matrix[rows] * self._inverse_norms[rows, None]
         return scaled.tocsr() if self.is_sparse else scaled
 
     def cosines_to(self, direction: np.ndarray) -> np.ndarray:
-        """Every word's cosine to one dense vector."""
+        """Compare every word with one vector.
+
+        Args:
+            direction: (dim,) of any length.
+
+        Returns:
+            (words,) cosine similarities, 0 for a zero vector.
+        """
         FLAT_NUMBERS.require(direction=direction)
         return (self.matrix @ unit_rows(direction).astype(self.matrix.dtype)) * self._inverse_norms
 
     def cosine_table(self, rows: Sequence[int] | np.ndarray) -> np.ndarray:
+        """Compare some rows with each other.
+
+        Args:
+            rows: Their indices.
+
+        Returns:
+            (len(rows), len(rows)) cosine similarities.
+        """
         unit = self.unit_rows(rows)
         return dense(unit @ unit.T)
 
     def best(self, scores: np.ndarray, k: int, exclude: Iterable[int] = ()) -> list[tuple[str, float]]:
-        """The k words that score highest, ties in vocabulary order. A zero vector is never among them."""
+        """Rank the words by any score. A zero vector is never among them.
+
+        Args:
+            scores: (words,) a score for each row.
+            k: How many to return.
+            exclude: Rows to leave out.
+
+        Returns:
+            Up to k pairs (word, score), highest first, with ties in vocabulary order.
+        """
         FLAT_NUMBERS.require(scores=scores)
         WHOLE_NUMBER.require(k=k)
         LIST.require(exclude=exclude)
@@ -203,7 +283,14 @@ class Vectors(WordTable):
         ][:k]
 
     def similarity(self, first: str, second: str) -> float:
-        """The cosine of two words; 0 if either is a zero vector.
+        """Compare two words.
+
+        Args:
+            first: A word.
+            second: Another.
+
+        Returns:
+            Their cosine similarity, from -1 to 1. It is 0 if either is a zero vector.
 
         >>> import embedcore as ec
         >>> vectors = ec.Vectors(["cat", "dog", "car"], [[1, 0], [4, 3], [0, 1]])
@@ -214,10 +301,16 @@ class Vectors(WordTable):
         return float(np.clip(cosines_between(self, [first, second])[0, 1], -1, 1))
 
     def neighbours(self, word: Terms, k: int = 10, minus: Terms = ()) -> list[tuple[str, float]]:
-        """The nearest words by cosine to a word, a vector, or the sum of a list of them, less `minus`.
+        """Find the nearest words by cosine similarity.
 
-        Words count at length 1, and are left out of the answer. It is empty where all the others tie at 0,
-        as one-hot vectors do, and where one of the words has a zero vector.
+        Args:
+            word: A word, a vector of shape (dim,), or a list of either to add up. Words count at length 1.
+            k: How many to return.
+            minus: Words or vectors to subtract, in the same forms.
+
+        Returns:
+            Up to k pairs (word, cosine), nearest first, without the query's words. The list is empty where
+            all the others tie at 0, as one-hot vectors do, and where a query word has a zero vector.
 
         >>> import embedcore as ec
         >>> vectors = ec.Vectors(["cat", "dog", "car"], [[1, 0], [4, 3], [0, 1]])
@@ -244,9 +337,13 @@ class Vectors(WordTable):
         return unit_vectors(self, [term])[0] if isinstance(term, str) else term
 
     def embed(self, texts: Iterable[str]) -> np.ndarray:
-        """A row for each text: the mean of its words' vectors, with frequent words weighted down.
+        """Embed texts as the mean of their words' vectors, with frequent words weighted down (SIF).
 
-        Texts are prepared as the run's corpus was. One that has no known word gets zeros, and a warning.
+        Args:
+            texts: Strings, which are tokenised as the run's corpus was.
+
+        Returns:
+            (len(texts), dim). A text that has no known word gets zeros, and a warning.
 
         >>> import embedcore as ec
         >>> vectors = ec.Vectors(["cat", "dog", "car"], [[1, 0], [4, 3], [0, 1]])
@@ -270,7 +367,10 @@ class Vectors(WordTable):
         return matrix
 
     def to_frame(self) -> "pd.DataFrame":
-        """A copy as a DataFrame, indexed by word.
+        """Copy the vectors to pandas.
+
+        Returns:
+            A dense DataFrame, (words, dim), indexed by word.
 
         >>> import embedcore as ec
         >>> vectors = ec.Vectors(["cat", "dog", "car"], [[1, 0], [4, 3], [0, 1]])
@@ -283,7 +383,13 @@ class Vectors(WordTable):
         return pd.DataFrame(self._dense_copy(), index, self.origin.columns, copy=False)
 
     def to_torch(self, freeze: bool = False) -> "nn.Embedding":
-        """A copy as a torch layer, in which `vectors.index[word]` is a word's row.
+        """Copy the vectors to a torch layer.
+
+        Args:
+            freeze: Whether to turn off the weights' gradient.
+
+        Returns:
+            An `nn.Embedding` of float32, (words, dim), in which `vectors.index[word]` is a word's row.
 
         >>> import embedcore as ec
         >>> vectors = ec.Vectors(["cat", "dog", "car"], [[1, 0], [4, 3], [0, 1]])
@@ -303,7 +409,16 @@ class Vectors(WordTable):
         return self.matrix.toarray()
 
     def analogy(self, a: str, b: str, c: str, k: int = 10) -> list[tuple[str, float]]:
-        """`a` is to `b` as `c` is to ...: the words nearest b − a + c, without those three.
+        """Complete "a is to b as c is to ?" with the words nearest b − a + c (3CosAdd).
+
+        Args:
+            a: A word, such as "man".
+            b: Its counterpart, such as "king".
+            c: The word whose counterpart is wanted, such as "woman".
+            k: How many answers to return.
+
+        Returns:
+            Up to k pairs (word, cosine), best first, without a, b and c.
 
         >>> import embedcore as ec
         >>> vectors = ec.Vectors(["king", "queen", "man", "woman"], [[4, 3], [4, -3], [3, 4], [3, -4]])
@@ -319,10 +434,15 @@ class Vectors(WordTable):
         return self.best(cosines, k, rows) if cosines.any() and self.norms[rows].all() else []
 
     def aligned_to(self, other: "Vectors", pairs: Pairs | None = None) -> "Vectors":
-        """New vectors: these, turned to lie as near `other` as they can (orthogonal Procrustes).
+        """Rotate these vectors to lie as near others as they can (orthogonal Procrustes).
 
-        The turn is fitted to the words that both have, or to `pairs` of a word here and a word of `other`.
-        Lengths and cosines within these vectors stay as they were.
+        Args:
+            other: The target: dense vectors with at least as many dimensions.
+            pairs: Pairs of a word here and a word of `other`, as a list, a mapping or a table of two
+                columns. By default the rotation is fitted to the words that both have.
+
+        Returns:
+            New `Vectors`, (words, other.dim), whose lengths and cosines are those of these vectors.
 
         >>> import embedcore as ec
         >>> english = ec.Vectors(["cat", "dog", "car"], [[1, 0], [4, 3], [0, 1]])
@@ -335,7 +455,12 @@ class Vectors(WordTable):
         return Vectors(self.words, *align_table(self, other, pairs, (self.find, other.find)))
 
     def save(self, path: str | os.PathLike[str]) -> None:
-        """Write to a file, in the format that its suffix names.
+        """Write the vectors to a file, whole or not at all.
+
+        Args:
+            path: Its suffix chooses the format: .safetensors for the whole run, .vec or .txt for word2vec
+                text, .bin for word2vec binary, .csv, or .tsv for the Embedding Projector, whose labels go
+                into a second file. Add .gz to compress.
 
         >>> import embedcore as ec
         >>> vectors = ec.Vectors(["cat", "dog", "car"], [[1, 0], [4, 3], [0, 1]])

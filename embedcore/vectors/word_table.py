@@ -53,14 +53,17 @@ class WordTable:
 
     @property
     def dim(self) -> int:
+        """The number of dimensions."""
         return self.matrix.shape[1]
 
     @property
     def is_sparse(self) -> bool:
+        """Whether `matrix` is a SciPy CSR array, as it is for counts."""
         return sparse.issparse(self.matrix)
 
     @property
     def nonzeros(self) -> int:
+        """How many numbers of the matrix are not zero."""
         return int(self.matrix.count_nonzero() if self.is_sparse else np.count_nonzero(self.matrix))
 
     @property
@@ -73,6 +76,7 @@ class WordTable:
 
     @cached_property
     def digest(self) -> str:
+        """A hash of the words, the matrix and any n-grams."""
         digest = hashlib.sha256(json.dumps([self.words, self.dim]).encode())
         matrix = self.matrix
         for part in (matrix.data, matrix.indices, matrix.indptr) if self.is_sparse else (matrix,):

@@ -60,7 +60,7 @@ def test_refusals_and_warnings_name_their_cause():
     assert ["1 of 4" in str(said[0].message), "(3) than dimensions (8)" in str(said[1].message)] == [True] * 2
 
 
-def test_all_that_a_run_holds_turns_with_it_and_is_saved(tmp_path):
+def test_all_that_a_run_holds_is_rotated_with_it_and_is_saved(tmp_path):
     run = ec.train(ec.load_corpus("royalty"), "skipgram", dim=8, epochs=2)
     table = np.concatenate([run.matrix, MATRIX[:2]], dtype=np.float32)
     subwords = Subwords(["<ki", "ing"], len(run) + np.arange(2), table, 3, 3)

@@ -135,7 +135,7 @@ def test_scores_cover_built_words_and_count_them():
     assert "<th>built</th>" in scores._repr_html_()
 
 
-def test_a_classifier_starts_from_built_vectors_and_a_rotation_turns_the_ngrams():
+def test_a_classifier_starts_from_built_vectors_and_alignment_rotates_the_ngrams():
     texts = [f"{word} {i}" for word in ("kings", "stalking") for i in range(6)]
     classifier = ec.classify(texts, [text[0] for text in texts], init=RUN, freeze=True, epochs=1)
     assert classifier.vectors["kings"] == approx(RUN["kings"] / np.linalg.norm(RUN["kings"]), abs=1e-6)

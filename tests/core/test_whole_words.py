@@ -138,7 +138,7 @@ def test_no_phrase_crosses_punctuation(split, mark, terms):
 
 @settings(derandomize=True, max_examples=300)
 @given(st.text("a1 '_.,-#@é\u0301\u200d猫ก（😀\t"), st.sampled_from(list(SPLITS)))
-def test_pauses_change_no_token(text, split):
+def test_phrase_boundaries_change_no_token(text, split):
     assert [word for word in BOUNDARY_SPLITTERS[split](text, True) if word != BOUNDARY] == RULES[split][1](
         text, True
     )

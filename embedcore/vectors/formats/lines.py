@@ -50,7 +50,7 @@ def numbered_lines(file: File, stream: IO[bytes]) -> Iterator[Line]:
 
 
 def refuse_cut_number(name: str, data: bytes) -> None:
-    """A file without a last line end may be cut. It is if its last number is shorter than all others."""
+    """A file with no last line end is truncated if its last number is shorter than all others."""
     if not data[-1:] or data[-1:] not in b"0123456789.":
         return
     whole_lines = re.split(rb"[\r\n]", data[-TAIL_BYTES:], maxsplit=1)[-1]

@@ -230,12 +230,12 @@ def _bad_row(name: str, line: int, cells: list[str], dim: int) -> InputError:
 
 
 def rows_needed(limit: int | None) -> int | None:
-    """With room for titles and a header."""
+    """The rows to read for `limit` vectors, with room for titles and a header."""
     return limit and limit + 2 * TOP_ROWS
 
 
 def first_rows(file: File, limit: int | None, delimiter: str | None) -> File:
-    """As a file of its own, which holds at least `limit` vectors if this one does."""
+    """The start of the file, with at least `limit` vectors, so that the rest need not be decoded."""
     if limit is None:
         return file
     if not delimiter:
