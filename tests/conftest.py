@@ -8,22 +8,37 @@ from tests import tiny_encoder
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=50)
 settings.load_profile("seeded")
-FIRST_HALF = ("pages", "tasks", "files", "sentences", "peaks", "contrast", "gpu", "notebooks")
+# What `make quick` leaves out, as folders and files.
+SLOW = {
+    *("browser", "gpu", "pages", "peaks", "context/test_hub", "workspace/test_expanding"),
+    *("contrast/test_calibration", "contrast/test_units", "notebooks/test_examples"),
+    *("notebooks/test_warm_start", "core/test_damaged_caches", "core/test_kernels", "core/test_packaging"),
+    *("core/test_projection", "core/test_threads", "core/test_training"),
+}
+QUICK = {"pages/test_counts_page", "pages/test_declarations", "pages/test_step_through"}
+WORKERS_FOR_TWO_BROWSERS = 4
 
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
-    """Two halves of like length. Each stays in one process, where its tests share runs and servers."""
+    """Workers take a file at a time. A folder stays together if its files share many runs, or a server."""
+    workers = int(os.environ.get("PYTEST_XDIST_WORKER_COUNT", 1))
+    together = {"sentences"} if workers >= WORKERS_FOR_TWO_BROWSERS else {"sentences", "browser"}
     for item in items:
-        first_half = item.path.parent.name in FIRST_HALF
-        item.add_marker(pytest.mark.xdist_group("pages" if first_half else "core"))
+        folder = item.path.parent.name
+        file = f"{folder}/{item.path.stem}"
+        item.add_marker(pytest.mark.xdist_group(folder if folder in together else file.replace("/", "-")))
+        if {folder, file} & SLOW and file not in QUICK:
+            item.add_marker(pytest.mark.slow)
 
 
 @pytest.fixture(scope="session", autouse=True)
 def private_cache(tmp_path_factory):
-    """Tests never read or fill the user's own cache. TEST_CACHE keeps UMAP compiled between runs."""
+    """The workers share one cache, and never the user's own. TEST_CACHE keeps it between runs."""
+    base = tmp_path_factory.getbasetemp()
+    shared = base.parent if "PYTEST_XDIST_WORKER" in os.environ else base
     with pytest.MonkeyPatch.context() as patch:
-        folder = os.environ.get("TEST_CACHE") or str(tmp_path_factory.mktemp("cache"))
+        folder = os.environ.get("TEST_CACHE") or str(shared / "cache")
         patch.setenv("EMBEDCORE_CACHE", folder)
         patch.setenv("NUMBA_CACHE_DIR", f"{folder}/numba")
         patch.setenv("EMBEDCORE_DATA", str(tmp_path_factory.mktemp("data")))
