@@ -73,16 +73,16 @@ def _about_software(seed: int) -> str:
 
 
 def about_contrast(result: Contrast) -> str:
-    trial = result.trial
+    design = result.design
     first, second = (
         msg("“{name}” ({tokens:,} tokens)", name=side.name, tokens=side.token_count)
-        for side in trial.pool.sides
+        for side in design.pool.sides
     )
     return sentences(
         msg("{first} was contrasted with {second}.", first=first, second=second),
         result.unit_note,
-        _about_weights(trial.units),
-        _about_uses(trial.space),
+        _about_weights(design.units),
+        _about_uses(design.space),
         msg(
             "For each word with {least:,} or more uses on each side, the units that hold it were "
             "permuted between the sides {deals} times, keeping their number on each. More than {bundles} "
@@ -98,9 +98,9 @@ def about_contrast(result: Contrast) -> str:
         ),
         msg(
             "Words with the smallest p got more permutations, up to {deals:,} in all.",
-            deals=int(result.outcome.deals.max()),
+            deals=int(result.test.permutations.max()),
         )
-        if result.outcome.deals.max() > permutation.INITIAL_PERMUTATIONS
+        if result.test.permutations.max() > permutation.INITIAL_PERMUTATIONS
         else None,
         msg(
             "False discovery rates ({work}) gave q < 0.05 for {found:,} of {tested:,}.",
@@ -108,7 +108,7 @@ def about_contrast(result: Contrast) -> str:
             found=result.found,
             tested=len(result.tested),
         ),
-        _about_software(trial.seed),
+        _about_software(design.seed),
     )
 
 

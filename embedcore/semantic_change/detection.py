@@ -25,7 +25,6 @@ from embedcore.semantic_change.permutation import (
     MAX_PERMUTATIONS,
     PermutationDesign,
     PermutationResult,
-    false_discovery_rates,
     min_p_value,
     permutation_test,
 )
@@ -38,9 +37,9 @@ if TYPE_CHECKING:
 
 MIN_COUNT = 20
 COLUMNS = ["shift", "p", "q", "count_first", "count_second"]
-MEDIAN_WINDOW = 101  # a word is set beside so many that are about as frequent
+MEDIAN_WINDOW = 101  # words of similar frequency, whose median shift is shown beside a word's
 MIN_HALF_WINDOW = 10  # on one side, among the rarest and the commonest
-SPACE_SHARE = 0.35  # of the time
+SPACE_SHARE = 0.35  # of the running time
 THREADS = 2  # more would only wait for Python
 LESS_TEXT = msg("Use less text.")
 CORPUS = instance_of(Corpus, msg("{name} must be a Corpus, as load_corpus gives, not {given}."))
@@ -51,32 +50,32 @@ class Contrast:
     """The result of `contrast`. `table` ranks the words, `untested` has the rest, and `notes` the limits.
 
     Attributes:
-        trial: The pooled corpus, its independent units, its vector space and the seed.
+        design: The pooled corpus, its independent units, its vector space and the seed.
         min_count: The uses that a word needed on each side.
         tested: The ids of the tested words, in the pooled vocabulary.
-        outcome: The test's arrays, in the order of `tested`.
+        test: The test's arrays, in the order of `tested`.
     """
 
-    trial: PermutationDesign
+    design: PermutationDesign
     min_count: int
     tested: np.ndarray
-    outcome: PermutationResult
+    test: PermutationResult
 
     @cached_property
     def details(self) -> "pd.DataFrame":
         """`table`, with the inputs of each shift, and the median shift of words that are as frequent."""
-        outcome, (low, high) = self.outcome, self.outcome.band.T
-        shift, rarer = outcome.distance - high, self.trial.pool.counts[:, self.tested].min(axis=0)
-        columns = {"shift": shift, "p": outcome.p, "q": false_discovery_rates(outcome.p)}
+        test, (low, high) = self.test, self.test.null_range.T
+        shift, rarer = test.distance - high, self.design.pool.counts[:, self.tested].min(axis=0)
+        columns = {"shift": shift, "p": test.p, "q": test.q}
         frame = self._frame(self.tested).assign(
             **columns,
             typical_shift=running_median(shift, rarer),
-            distance=outcome.distance,
+            distance=test.distance,
             chance_5=low,
             chance_95=high,
-            documents_first=outcome.documents[:, 0],
-            documents_second=outcome.documents[:, 1],
-            permutations=outcome.deals,
+            documents_first=test.documents[:, 0],
+            documents_second=test.documents[:, 1],
+            permutations=test.permutations,
         )
         order = [*COLUMNS, *(name for name in frame.columns if name not in COLUMNS)]
         return frame.sort_values("shift", ascending=False, kind="stable")[order]
@@ -93,19 +92,19 @@ class Contrast:
     @cached_property
     def untested(self) -> "pd.DataFrame":
         """The other words, most frequent first, with both counts."""
-        return self._frame(np.flatnonzero(self.trial.pool.counts.min(axis=0) < self.min_count))
+        return self._frame(np.flatnonzero(self.design.pool.counts.min(axis=0) < self.min_count))
 
     def _frame(self, ids: np.ndarray) -> "pd.DataFrame":
         import pandas as pd
 
-        pool = self.trial.pool
+        pool = self.design.pool
         words = pd.Index([pool.corpus.vocabulary.words[i] for i in ids.tolist()], name="word", dtype=str)
         return pd.DataFrame({"count_first": pool.counts[0, ids], "count_second": pool.counts[1, ids]}, words)
 
     @cached_property
     def found(self) -> int:
         """How many words have q < 0.05."""
-        return int(np.count_nonzero(false_discovery_rates(self.outcome.p) < limitations.SIGNIFICANCE_LEVEL))
+        return int(np.count_nonzero(self.test.q < limitations.SIGNIFICANCE_LEVEL))
 
     @property
     def warning(self) -> Message | None:
@@ -115,12 +114,12 @@ class Contrast:
     @property
     def unit(self) -> str:
         """What was permuted: "document", "block", or the name of a column."""
-        return self.trial.units.name
+        return self.design.units.name
 
     @property
     def unit_counts(self) -> list[int]:
         """How many independent units each side has."""
-        return self.trial.units.counts
+        return self.design.units.counts
 
     @property
     def smallest_p(self) -> float:
@@ -139,7 +138,7 @@ class Contrast:
             p=np.format_float_positional(self.smallest_p, 2, fractional=False, trim="-"),
         )
         return sentences(
-            about_units(self.trial.units, [side.name for side in self.trial.pool.sides]), counted
+            about_units(self.design.units, [side.name for side in self.design.pool.sides]), counted
         )
 
     @property
@@ -150,7 +149,7 @@ class Contrast:
     @property
     def limitations(self) -> list[str]:
         """What cannot be concluded from these corpora."""
-        pool = self.trial.pool
+        pool = self.design.pool
         said = [
             limitations.about_sameness(pool),
             self.warning,
@@ -172,7 +171,7 @@ class Contrast:
             `nearest` words, the `contexts` that account for the shift, and example `sentences`.
         """
         STRING.require(word=word)
-        return evidence_for(self.trial, word, self.min_count)
+        return evidence_for(self.design, word, self.min_count)
 
     def csv(self) -> bytes:
         """`table` as the bytes of a CSV file."""
@@ -190,17 +189,17 @@ class Contrast:
 
     @property
     def digest(self) -> str:
-        sides, units = [side.text_digest for side in self.trial.pool.sides], self.trial.units
-        return repr([*sides, self.min_count, self.trial.seed, units.asked, units.is_running])
+        sides, units = [side.text_digest for side in self.design.pool.sides], self.design.units
+        return repr([*sides, self.min_count, self.design.seed, units.asked, units.is_running])
 
     @property
     def nbytes(self) -> int:
-        trial = self.trial
-        held = trial.pool.nbytes + trial.space.nbytes + trial.units.nbytes
-        return held + 100 * len(trial.pool.corpus.vocabulary) + 200 * len(self.tested)
+        design = self.design
+        held = design.pool.nbytes + design.space.nbytes + design.units.nbytes
+        return held + 100 * len(design.pool.corpus.vocabulary) + 200 * len(self.tested)
 
     def __repr__(self) -> str:
-        first, second = (str(side.name) for side in self.trial.pool.sides)
+        first, second = (str(side.name) for side in self.design.pool.sides)
         found = f"{self.found:,} of {len(self.tested):,} words have q < 0.05"  # not translated
         return f"<Contrast of {first!r} and {second!r}: {found}>"  # not translated
 
@@ -275,11 +274,11 @@ def compute_contrast(
     report(0, msg("choosing the independent unit"))
     units = pool.units(unit, blocks)
     space = ContextSpace.of(pool.corpus, seed, lambda done, note: report(SPACE_SHARE * done, note))
-    trial, tested = PermutationDesign(pool, units, space, seed), np.flatnonzero(rarer >= min_count)
-    outcome = permutation_test(
-        trial, tested, threads, lambda done, note: report(SPACE_SHARE + (1 - SPACE_SHARE) * done, note)
+    design, tested = PermutationDesign(pool, units, space, seed), np.flatnonzero(rarer >= min_count)
+    test = permutation_test(
+        design, tested, threads, lambda done, note: report(SPACE_SHARE + (1 - SPACE_SHARE) * done, note)
     )
-    return Contrast(trial, min_count, tested, outcome)
+    return Contrast(design, min_count, tested, test)
 
 
 def contrast(

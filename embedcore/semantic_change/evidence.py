@@ -1,4 +1,4 @@
-"""Why one word differs: its nearest words, the context words that account for it, and telling sentences."""
+"""Why one word differs: its nearest words, the context words that account for it, and example sentences."""
 
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -18,7 +18,7 @@ from embedcore.vectors.linalg import unit_rows
 from embedcore.vectors.spellings import spelling_hint
 
 NEAREST, CONTEXTS, EXAMPLES = 10, 10, 5
-CANDIDATES = 500  # of the most telling uses, among which those of different documents are looked for
+CANDIDATES = 500  # of the most extreme uses, among which those of different documents are looked for
 MIN_CONTEXT_WORDS = 4  # words in the window; a use with fewer is extreme by chance
 
 
@@ -91,47 +91,53 @@ def _context_weights(
     return counts, parts / max(float(weights.sum()), 1)
 
 
-def _nearest(trial: PermutationDesign, word: int, side: int, mean: np.ndarray) -> list[tuple[str, float]]:
+def _nearest(design: PermutationDesign, word: int, side: int, mean: np.ndarray) -> list[tuple[str, float]]:
     """Among the words that this side uses."""
-    space, words = trial.space, trial.pool.corpus.vocabulary.words
+    space, words = design.space, design.pool.corpus.vocabulary.words
     cosines = space.profiles @ unit_rows(unit_rows(mean) - unit_rows(space.centre))
-    least = 2 * trial.pool.sides[side].vocabulary.default_min_count
-    used = np.flatnonzero(trial.pool.counts[side, : space.size] >= least)
+    least = 2 * design.pool.sides[side].vocabulary.default_min_count
+    used = np.flatnonzero(design.pool.counts[side, : space.size] >= least)
     best = used[np.argsort(-cosines[used], kind="stable")[: NEAREST + 1]].tolist()
     return [(words[other], float(cosines[other])) for other in best if other != word][:NEAREST]
 
 
 def _example_sentences(
-    trial: PermutationDesign, side: int, positions: np.ndarray, direction: np.ndarray
+    design: PermutationDesign, side: int, positions: np.ndarray, direction: np.ndarray
 ) -> list[OriginalSentence]:
     """The uses that lie furthest in this direction, from different documents where there are enough."""
-    space = trial.space
+    space = design.space
     best = positions[np.argsort(-space.along(positions, direction[None])[:, 0], kind="stable")[:CANDIDATES]]
     is_bare = (space.windows(best) < space.size).sum(axis=1) < MIN_CONTEXT_WORDS
     is_repeat = np.ones(len(best), bool)
-    is_repeat[np.unique(trial.units.of_token[best], return_index=True)[1]] = False
+    is_repeat[np.unique(design.units.of_token[best], return_index=True)[1]] = False
     distinct: dict[bytes, int] = {}
     for position in best[np.lexsort((is_repeat, is_bare))].tolist():
         sentence = int(space.corpus.sentence_of(np.array(position)))
         distinct.setdefault(space.corpus.sentence_ids(sentence).tobytes(), position)
         if len(distinct) == EXAMPLES:
             break
-    return trial.pool.written(side, np.array(list(distinct.values())))
+    return design.pool.written(side, np.array(list(distinct.values())))
 
 
-def evidence_for(trial: PermutationDesign, typed: str, min_count: int) -> Evidence:
-    pool, space = trial.pool, trial.space
+def evidence_for(design: PermutationDesign, typed: str, min_count: int) -> Evidence:
+    pool, space = design.pool, design.space
     word, words = word_id(pool.corpus, typed, pool.sides[0]), pool.corpus.vocabulary.words
     positions = np.flatnonzero(pool.corpus.tokens == word)
-    bundles, sides = trial.bundles(word, positions), pool.side_of(positions)
+    bins, sides = design.binned_uses(word, positions), pool.side_of(positions)
     own = [positions[sides == side] for side in (0, 1)]
-    company = (_context_weights(space, own[side], bundles.weights[sides == side]) for side in (0, 1))
-    counts, parts = map(np.array, zip(*company, strict=True))
+    contexts = (_context_weights(space, own[side], bins.weights[sides == side]) for side in (0, 1))
+    counts, parts = map(np.array, zip(*contexts, strict=True))
     means = parts @ space.weighted
     # A word on one side only is set against all uses of all words.
-    apart = np.subtract(*(mean if len(uses) else space.centre for mean, uses in zip(means, own, strict=True)))
-    differs = all(map(len, own)) and np.linalg.norm(apart) > TIE
-    shares = (parts[0] - parts[1]) * (space.weighted @ apart) / (apart @ apart) if differs else 0 * parts[0]
+    difference = np.subtract(
+        *(mean if len(uses) else space.centre for mean, uses in zip(means, own, strict=True))
+    )
+    differs = all(map(len, own)) and np.linalg.norm(difference) > TIE
+    shares = (
+        (parts[0] - parts[1]) * (space.weighted @ difference) / (difference @ difference)
+        if differs
+        else 0 * parts[0]
+    )
 
     def side_of(side: int) -> SideEvidence:
         if not len(own[side]):
@@ -140,15 +146,17 @@ def evidence_for(trial: PermutationDesign, typed: str, min_count: int) -> Eviden
         best = ours[np.argsort(-shares[ours], kind="stable")[:CONTEXTS]].tolist()
         return SideEvidence(
             len(own[side]),
-            len(np.unique(trial.units.of_token[own[side]])),
-            _nearest(trial, word, side, means[side]) if means[side].any() else [],
+            len(np.unique(design.units.of_token[own[side]])),
+            _nearest(design, word, side, means[side]) if means[side].any() else [],
             [ContextWord(words[other], float(shares[other]), *counts[:, other].tolist()) for other in best],
-            _example_sentences(trial, side, own[side], (-apart if side else apart).astype(np.float32)),
+            _example_sentences(
+                design, side, own[side], (-difference if side else difference).astype(np.float32)
+            ),
         )
 
     if pool.counts[:, word].min() < min_count:
         return Evidence(words[word], side_of(0), side_of(1), None, np.zeros(0))
-    deck = WordStatistic(space, bundles)
+    statistic = WordStatistic(space, bins)
     with single_threaded_blas():
-        by_chance = deck.by_chance(trial.dealer())
-    return Evidence(words[word], side_of(0), side_of(1), float(deck.distance), by_chance)
+        by_chance = statistic.null_distribution(design.permuter())
+    return Evidence(words[word], side_of(0), side_of(1), float(statistic.distance), by_chance)

@@ -1,4 +1,4 @@
-"""What a contrast cannot show, said plainly. Each is a pure function of the numbers."""
+"""Notes on what a contrast cannot show. Each is a pure function of the numbers."""
 
 from embedcore.evaluation.units.selection import MIN_UNITS
 from embedcore.messages import Message, msg, msg_n

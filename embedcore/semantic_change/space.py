@@ -34,7 +34,7 @@ def _sort_key(corpus: Corpus) -> tuple[int, list[str], str]:
 
 @dataclass(frozen=True, eq=False)
 class PooledCorpus:
-    """The text fixes the order of sides and words, so no number depends on how it was given."""
+    """Two corpora in one vocabulary. Their content fixes the order, so swapping them changes no number."""
 
     sides: tuple[Corpus, Corpus]
     corpus: Corpus  # the tokens of both, in one vocabulary
@@ -101,8 +101,8 @@ def space_cost(*parts: Corpus) -> Cost:
 @dataclass(frozen=True, eq=False)
 class ContextSpace(Contexts):
     vectors: np.ndarray  # (size, dim), at unit length, of the most frequent words
-    centre: np.ndarray  # what all uses have in common
-    profiles: np.ndarray  # (size, dim): the direction from there to each word's company
+    centre: np.ndarray  # the mean of all uses
+    profiles: np.ndarray  # (size, dim): the direction from there to each word's mean context
 
     @classmethod
     def of(cls, corpus: Corpus, seed: int, report: Report) -> Self:

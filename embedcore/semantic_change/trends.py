@@ -60,14 +60,14 @@ def _direction(space: ContextSpace, target: Target, like: Corpus) -> np.ndarray:
 def bootstrap_interval(sums: np.ndarray, weights: np.ndarray, seed: list[int]) -> np.ndarray:
     """(2, targets): a 95% interval for `sums.sum(0) / weights.sum()`, from resampling the documents."""
     random = np.random.default_rng(seed)
-    cards = np.column_stack([sums, weights])
-    if len(cards) > MAX_BINS:
-        bundles = np.zeros((MAX_BINS, cards.shape[1]))
-        np.add.at(bundles, random.permutation(len(cards)) % MAX_BINS, cards)
-        cards = bundles
-    count = len(cards)
+    totals = np.column_stack([sums, weights])
+    if len(totals) > MAX_BINS:
+        bins = np.zeros((MAX_BINS, totals.shape[1]))
+        np.add.at(bins, random.permutation(len(totals)) % MAX_BINS, totals)
+        totals = bins
+    count = len(totals)
     with single_threaded_blas():
-        drawn = random.multinomial(count, np.full(count, 1 / count), RESAMPLES) @ cards
+        drawn = random.multinomial(count, np.full(count, 1 / count), RESAMPLES) @ totals
     # Plain percentiles are too narrow for few documents, so they are widened as a t interval is.
     tail = special.ndtr(np.sqrt(count / (count - 1)) * special.stdtrit(count - 1, 0.025))
     return np.quantile(drawn[:, :-1] / drawn[:, -1:], [tail, 1 - tail], axis=0)

@@ -75,7 +75,7 @@ def _word_cost(corpus: Corpus, targets: int = 1) -> Cost:
 
 
 def _evidence_cost(result: Contrast, word: str) -> Cost:
-    return _word_cost(result.trial.pool.corpus).then(*map(originals_cost, result.trial.pool.sides))
+    return _word_cost(result.design.pool.corpus).then(*map(originals_cost, result.design.pool.sides))
 
 
 gather_evidence = job(msg("Gathering the evidence"), cost=_evidence_cost)(Contrast.explain)
@@ -119,8 +119,8 @@ def need_groups(
 
 def groups_of(result: Contrast) -> Groups:
     """Its two sides."""
-    trial = result.trial
-    return Groups(result.digest, trial.space, trial.units, trial.pool.sides[0], trial.seed)
+    design = result.design
+    return Groups(result.digest, design.space, design.units, design.pool.sides[0], design.seed)
 
 
 @job(msg("Looking up the words"), cost=lambda groups, words: costs.input_cost(words))

@@ -38,7 +38,7 @@ def test_the_table(result, sides):
 
 
 def test_a_distance_is_as_defined(result, sides):
-    space, word = result.trial.space, "plum"
+    space, word = result.design.space, "plum"
     vocabulary, means = space.corpus.vocabulary, []
     weighted = space.vectors * (0.01 / (0.01 + vocabulary.counts / space.corpus.token_count))[:, None]
     for side in sides:
@@ -65,10 +65,10 @@ def test_a_typical_word_is_about_as_frequent():
 
 
 def test_the_dealer_gives_every_hand_equally_often():
-    dealer = Permuter(6000, [0])
-    dealer.hands(3, 1)
-    hands = Counter(map(tuple, dealer.hands(5, 2).tolist()))
-    assert len(hands) == 10 and stats.chisquare(list(hands.values())).pvalue > 0.01
+    permuter = Permuter(6000, [0])
+    permuter.assignments(3, 1)
+    assignments = Counter(map(tuple, permuter.assignments(5, 2).tolist()))
+    assert len(assignments) == 10 and stats.chisquare(list(assignments.values())).pvalue > 0.01
 
 
 def test_one_seed_gives_one_table_on_any_threads_and_in_either_order(result, sides):
