@@ -159,6 +159,8 @@ def history_slider(session: Playback) -> None:
 
 def warn_of_divergence(session: Playback) -> None:
     lesson, update = session.lesson, session.update
+    if not (update.number or lesson.has_diverged(update)):  # J(θ) has not moved yet
+        return
     with section():
         start, now = await_result(objective_values(session.objective, lesson.update(0).before, update.before))
         if warning := about_divergence(start, now, lesson.settings.lr, lesson.has_diverged(update)):
