@@ -77,7 +77,7 @@ def two_senses(count=30, dim=8):
     return rows, [find_use(text, "bank", sense=text.split()[1]) for text in texts]
 
 
-def test_layers_share_a_scale_and_are_turned_to_each_other():
+def test_layers_share_a_scale_and_are_rotated_to_each_other():
     rows, _ = two_senses()
     turn = np.linalg.qr(np.random.default_rng(1).normal(size=(8, 8)))[0]
     steps = np.stack([np.ones_like(rows), 5 * rows @ turn, rows])

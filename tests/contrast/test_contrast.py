@@ -64,7 +64,7 @@ def test_a_typical_word_is_about_as_frequent():
     assert np.abs(typical - counts).max() == 5 and (typical == counts).sum() == 280
 
 
-def test_the_dealer_gives_every_hand_equally_often():
+def test_the_permuter_gives_every_assignment_equally_often():
     permuter = Permuter(6000, [0])
     permuter.assignments(3, 1)
     assignments = Counter(map(tuple, permuter.assignments(5, 2).tolist()))

@@ -10,7 +10,7 @@ from embedcore.counts.example_words import (
 )
 
 
-def test_the_first_two_examples_keep_the_same_company():
+def test_the_first_two_examples_have_similar_contexts():
     lines = [f"the {fish} swims in the cold river" for fish in ("trout", "salmon")]
     corpus = ec.Corpus.from_texts([*lines, "a heron waits on a stone", "it is the end of 1990"] * 3)
     examples = examples_of_corpus(corpus, len(corpus.vocabulary))

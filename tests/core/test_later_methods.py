@@ -85,7 +85,7 @@ def test_the_kernel_and_the_batched_path_learn_alike(animals, method, settings):
 
 
 @pytest.mark.parametrize("output", ["v", "u", "sum"])
-def test_glove_fits_the_log_counts_and_films_what_it_returns(animals, output):
+def test_glove_fits_the_log_counts_and_snapshots_what_it_returns(animals, output):
     plan = Plan.of(animals, "glove", {"x_max": 1.0, "dim": 30, "output": output})
     vectors, X = plan.definition.build(plan, None), cells(plan).tocoo()
     V, U, (b, c) = vectors.origin.centre, vectors.origin.outside, vectors.origin.biases
@@ -131,7 +131,7 @@ def test_what_cannot_be_trained_is_refused_with_its_cause(text, method, settings
         ec.train(ec.Corpus.from_sentences([text.split()]), method, **settings)
 
 
-def test_a_tree_goes_on_from_a_run_with_negatives_but_takes_none_of_its_u(animals):
+def test_a_tree_continues_from_a_run_with_negatives_but_takes_none_of_its_u(animals):
     earlier = ec.train(ec.load_corpus("royalty"), dim=8, epochs=20)
     later = ec.train(animals, init=earlier, loss="hierarchical", epochs=20)
     assert later.origin.outside is None

@@ -81,7 +81,7 @@ def test_a_region_shows_its_own_words_with_the_legend():
         map_figure(LINE, ".svg", "T", View((40, 0, 50, 9)))
 
 
-def test_a_film_is_drawn_at_its_moment_and_a_solid_from_its_side():
+def test_an_animation_is_drawn_at_its_frame_and_a_3d_map_from_its_camera():
     film = LINE | {"frames": [[0] * 8, LINE["points"]], "captions": ["start", "end"], "followed": [3]}
     view = View(time=0.8)
     np.testing.assert_allclose(view.path(film)[:, 3], [[0, 0], [24, 4]])

@@ -122,7 +122,7 @@ def test_alignment_undoes_a_turn_and_a_mirror():
     assert map_agreement(points, moved) == 1
 
 
-def test_a_film_ends_on_the_runs_own_pca(animals):
+def test_an_animation_ends_on_the_runs_own_pca(animals):
     vectors = ec.train(animals)
     reel = animate(vectors, range(len(vectors)))
     np.testing.assert_allclose(np.abs(reel.frames[-1]), np.abs(ec.project(vectors, "pca").points), atol=0.01)

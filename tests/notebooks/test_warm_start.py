@@ -85,7 +85,7 @@ def test_runs_from_different_vectors_are_different_requests(animals):
         ("svd", {"output": "sum"}, "use output v"),
     ],
 )
-def test_what_cannot_go_on_is_refused(animals, start, given, cause):
+def test_what_cannot_be_continued_is_refused(animals, start, given, cause):
     with pytest.raises(ec.InputError, match=cause):
         ec.train(animals, init=ec.train(animals, start, dim=8), **given)
 
@@ -95,7 +95,7 @@ def test_vectors_of_another_language_get_a_warning(animals):
         assert "猫" in ec.train(ec.load_corpus("chinese"), init=ec.train(animals, "svd"), epochs=2)
 
 
-def test_the_flag_goes_on_from_a_file_and_never_replaces_it(animals, tmp_path, capsys):
+def test_the_flag_continues_from_a_file_and_never_replaces_it(animals, tmp_path, capsys):
     first, second = str(tmp_path / "first.vec"), str(tmp_path / "second.safetensors")
     ec.train(ec.load_corpus("royalty"), "svd").save(first)
     assert main(["train", "animals", "--init", first, "--seed", "3", "--out", second]) == 0
