@@ -7,7 +7,7 @@ from functools import partial
 from typing import TypeVar
 
 import numpy as np
-from streamlit.runtime.uploaded_file_manager import UploadedFile
+from streamlit.typing import UploadedFile
 
 from embedcore.io import Upload
 from embedcore.io.safe_csv import rows_to_csv

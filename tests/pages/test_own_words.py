@@ -88,6 +88,12 @@ def test_every_page_with_a_corpus_or_vectors_follows():
     assert {page for page in PAGES if not PAGES[page].follow} == {"bilingual"}
 
 
+@pytest.mark.parametrize("page", [page for page in PAGES if PAGES[page].follow and page not in VIEWS])
+def test_every_other_declared_page_opens_on_the_data(visitor, page):
+    add(visitor.open("files").session, "paste")
+    assert "own-" in str(visitor.open(page).query) and visitor.errors == ""
+
+
 def test_a_lesson_without_the_usual_words_is_looked_up_by_its_own(visitor):
     visitor.open("one_hot", view="lookup", vectors="royalty:svd")
     assert visitor.errors == "" and visitor.widget("words").value.startswith("king, queen")
