@@ -13,6 +13,7 @@ from embedui.frame.rerun_queue import RERUN_QUEUE
 from embedui.frame.sections import section
 from embedui.queries import warm_up
 from embedui.session import page_defaults, page_sources, session_workspace
+from embedui.session.run_manager import get_run_manager
 from embedui.walkthrough import guide
 from embedui.widgets import figure_menu, notices, sidebar
 
@@ -39,6 +40,7 @@ def _draw_frame(name: str) -> Iterator[None]:
     with st.container(key="unseen"):
         st.html(f"<script>{KEYS}{sidebar.language_script()}</script>", unsafe_allow_javascript=True)
         session_workspace.open_workspace()
+        get_run_manager().refresh()
         figure_menu.install(name)
     page_defaults.on_arrival(name)
     with section():

@@ -1,6 +1,7 @@
 """Two to four representations side by side, starting from one-hot, count and neural on one corpus."""
 
 from embedcore.messages import msg
+from embedcore.workspace.run_spec import is_run_id
 from embedui.frame.navigation import EXPERIMENT, Page, Parameters
 from embedui.session import runs
 from embedui.session.current import DEFAULT_CORPUS, QUICK_TOKENS, CurrentData, quick_run, runs_on, token_count
@@ -8,7 +9,7 @@ from embedui.session.session_workspace import get_session
 
 
 def follow(now: CurrentData) -> dict[str, str]:
-    if now.chosen and ":" not in now.chosen:
+    if now.chosen and not is_run_id(now.chosen):
         others = [name for name in reversed(list(get_session().vectors)) if name != now.chosen]
         made = (runs_on(now.corpus) or [quick_run(now.corpus)]) if now.corpus else []
         return {"corpus": now.corpus, "models": f"{now.chosen}|{[*made, *others, runs.DEFAULT][0]}"}

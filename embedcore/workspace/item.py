@@ -144,6 +144,11 @@ def _is_usable(name: str, value: Any) -> bool:
         return False
 
 
+def is_private(identity: str) -> bool:
+    """Whether an id names a visitor's own item, or a run on their own corpus."""
+    return identity.startswith(PRIVATE)
+
+
 def checked_name(name: str) -> str:
     if len(name := " ".join(name.split())) > MAX_NAME:
         raise InputError(

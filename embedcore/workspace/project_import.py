@@ -20,7 +20,7 @@ from embedcore.text.parallel import load_parallel
 from embedcore.vectors.vectors import Vectors
 from embedcore.workspace import fingerprints
 from embedcore.workspace.base import Workspace, label_of
-from embedcore.workspace.item import OWN_ID, PRIVATE, Item
+from embedcore.workspace.item import OWN_ID, PRIVATE, Item, is_private
 from embedcore.workspace.project_file import Entry, Project, read_project
 from embedcore.workspace.run_spec import RunSpec
 from embedcore.workspace.serialisation import FORMATS, UNREADABLE, damaged, decoded
@@ -196,7 +196,7 @@ class _Importer:
         """Its id here. Refuses a run that this workspace cannot hold as one."""
         run = RunSpec.parse(item.id)
         run = replace(run, init=self._relinked(run.init))
-        if run.corpus.startswith(PRIVATE):
+        if is_private(run.corpus):
             corpus = self.workspace.get(self.ids.get(run.corpus, ""))
             if not corpus or corpus.kind != "corpus":
                 raise InputError("Its corpus is not in the workspace.")

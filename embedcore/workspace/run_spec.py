@@ -1,6 +1,7 @@
-"""A run's id, which says all that is needed to train it."""
+"""The specification of a run, and its form as an id. No other module takes such an id apart."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Any, Self
 from urllib.parse import quote, unquote
@@ -9,32 +10,28 @@ from embedcore.datasets.catalogue import CATALOGUE
 from embedcore.errors import InputError
 from embedcore.methods.plan import checked_setting
 from embedcore.methods.registry import METHODS, SPECS
-from embedcore.workspace.item import OWN_ID, PRIVATE
+from embedcore.workspace.item import OWN_ID, is_private
 
-MAX_CHAIN = 8  # an id holds those before it, and a link must not ask for any number of runs
+MAX_CHAIN = 8  # of continued runs: `init` nests, and one link must not start unbounded work
 
 
 @dataclass(frozen=True)
 class RunSpec:
-    """Written `corpus:method:setting=value,...`, where the setting `tokens` asks for a subset.
+    """All that is needed to train a run. Its `str` is the run's id, in URLs and in workspaces.
 
-    `init` is the id of the vectors that the run goes on from, percent-encoded.
+    That is `corpus:method:setting=value,...`, with `tokens` and a percent-encoded `init` as settings.
     """
 
     corpus: str  # a catalogue name, or an id in the workspace
     method: str
     settings: dict[str, Any] = field(default_factory=dict)
-    tokens: int | None = None
-    init: str = ""
+    tokens: int | None = None  # train on a subset of this size
+    init: str = ""  # the id of the vectors from which training continues
 
     @classmethod
     def parse(cls, text: str) -> Self:
         match = re.fullmatch(r"([\w-]+):(\w+)(?::(.+))?", text)
-        if (
-            not match
-            or match[2] not in METHODS
-            or not (match[1] in CATALOGUE or match[1].startswith(PRIVATE))
-        ):
+        if not match or match[2] not in METHODS or not (match[1] in CATALOGUE or is_private(match[1])):
             raise InputError("{text!r} does not name a run.", text=text)
         try:
             given = dict(item.split("=") for item in match[3].split(",")) if match[3] else {}
@@ -61,6 +58,22 @@ class RunSpec:
         )
         return f"{self.corpus}:{self.method}" + (f":{items}" if items else "")
 
+    @property
+    def init_spec(self) -> Self | None:
+        """The run from which this one continues. None if it starts from random or imported vectors."""
+        return self.parse(self.init) if is_run_id(self.init) else None
+
+    def common_settings(self, runs: Iterable[str]) -> set[str]:
+        """The settings that have one value in all those of `runs` that have this corpus and method."""
+        start = f"{self.corpus}:{self.method}:"
+        given = [set(run.removeprefix(start).split(",")) for run in runs if run.startswith(start)]
+        return {setting.partition("=")[0] for setting in set.intersection(*given)} if given else set()
+
+
+def is_run_id(identity: str) -> bool:
+    """By its form alone, so that it holds for the methods of a later release too."""
+    return ":" in identity
+
 
 def corpus_id_of(identity: str) -> str:
     """The corpus that a run's id names. Any other id comes back as it is."""
@@ -69,7 +82,7 @@ def corpus_id_of(identity: str) -> str:
 
 def dependencies_of(identity: str) -> list[str]:
     """The ids of all that a run is made from: its corpus, the vectors that it continues from, and theirs."""
-    if ":" not in identity:
+    if not is_run_id(identity):
         return []
     try:
         init = RunSpec.parse(identity).init

@@ -1,5 +1,6 @@
 """The lessons' examples in Chinese. `examples=zh` in an address chooses them, in either language."""
 
+from embedcore.workspace.run_spec import corpus_id_of
 from embedui.frame import url
 from embedui.frame.navigation import PAGES
 
@@ -13,7 +14,7 @@ def on_lesson_page() -> bool:
 
 def example(name: str) -> str:
     """The corpus or run that a lesson opens on, where in English it opens on `name`."""
-    corpus, colon, rest = name.partition(":")
+    corpus = corpus_id_of(name)
     if url.get(PARAMETER) != CHINESE or not on_lesson_page():
         return name
-    return COUNTERPARTS.get(corpus, corpus) + colon + rest
+    return COUNTERPARTS.get(corpus, corpus) + name.removeprefix(corpus)

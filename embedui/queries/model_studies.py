@@ -29,12 +29,13 @@ from embedcore.text.corpus import Corpus
 from embedcore.text.vocabulary import find_word
 from embedcore.training.loop import Progress
 from embedcore.vectors.vectors import Vectors
+from embedcore.workspace.run_spec import RunSpec
 from embedui.frame.awaiting import await_result
 from embedui.jobs import costs
 from embedui.jobs.request import current_job, job
 from embedui.session import runs
 from embedui.session.current import quick_run
-from embedui.session.runs import Recipe, plan_for
+from embedui.session.runs import plan_for
 from embedui.session.vectors_ref import VectorsRef, why_unknown
 
 if TYPE_CHECKING:
@@ -88,13 +89,13 @@ _measure_fit = job(COUNTING, cost=_fit_cost)(glove_fit)
 def need_fit(run: VectorsRef) -> GloveFit:
     if not run.spec or run.spec.method != "glove":
         raise Unsuited("This needs a GloVe run that was trained here, with both its tables and its biases.")
-    return await_result(_measure_fit(run.spec.plan(), run.vectors()))
+    return await_result(_measure_fit(run.plan(), run.vectors()))
 
 
 def tree_plan(corpus: str) -> Plan:
     """With no subsampling, so that its probabilities are those of the text as it stands."""
     settings = {"loss": "hierarchical", "subsample": 0, "window": 2, "dim": 50, "device": "cpu"}
-    plan = plan_for(Recipe.parse(quick_run(corpus)).text(), "skipgram", settings)
+    plan = plan_for(runs.training_corpus(RunSpec.parse(quick_run(corpus))), "skipgram", settings)
     if len(plan.vocabulary) < 2:
         raise Unsuited("A tree needs at least two words.")
     return plan

@@ -22,7 +22,8 @@ from embedcore.text.vocabulary import is_chinese_vocabulary
 from embedcore.training.loop import Progress, Report
 from embedcore.vectors.row_order import is_chinese
 from embedcore.vectors.vectors import Vectors
-from embedcore.workspace.item import PRIVATE
+from embedcore.workspace.item import is_private
+from embedcore.workspace.run_spec import RunSpec
 from embedui.frame.awaiting import await_result
 from embedui.frame.escaping import plain
 from embedui.frame.language import tr
@@ -30,7 +31,7 @@ from embedui.jobs.costs import BUILT_IN_DATA
 from embedui.jobs.disk_cache import is_public
 from embedui.jobs.request import current_job, job
 from embedui.session import runs, vectors_ref
-from embedui.session.runs import Recipe
+from embedui.session.run_manager import get_run_manager
 from embedui.session.vectors_ref import VectorsRef
 
 if TYPE_CHECKING:
@@ -129,17 +130,17 @@ def fit_bilingual(pairs: Parallel, settings: AlignSettings) -> Alignment:
 MOSTLY_UNKNOWN = 0.2
 
 
-def _need_rebuilt(spec: Recipe, task: Task) -> Vectors | None:
+def _need_rebuilt(spec: RunSpec, task: Task) -> Vectors | None:
     """None if neither the run nor any that it continued from has read a held-out text."""
-    text = whole = spec.text()
+    text = whole = runs.training_corpus(spec)
     entry = builtin.TASKS.get(task.name)
-    if (spec.corpus == entry.corpus) if entry else spec.corpus.startswith(PRIVATE):
+    if (spec.corpus == entry.corpus) if entry else is_private(spec.corpus):
         text = await_result(remove_held_out(whole, task))
     before = VectorsRef(spec.init).spec
     earlier = _need_rebuilt(before, task) if before else None
     if earlier is None and text.token_count == whole.token_count:
         return None
-    init = spec.earlier() if earlier is None else earlier
+    init = get_run_manager().initial_vectors(spec) if earlier is None else earlier
     return await_result(runs.run_request(runs.plan_for(text, spec.method, spec.settings, init)))
 
 

@@ -18,6 +18,7 @@ from embedui.jobs.disk_cache import is_public
 from embedui.jobs.request import job
 from embedui.queries import encoders, wordnet
 from embedui.session import runs
+from embedui.session.run_manager import get_run_manager
 from embedui.session.vectors_ref import VectorsRef
 
 EXAMPLES = "wordnet"  # the id of WordNet's examples, among the sets of labelled uses
@@ -67,8 +68,8 @@ def need_held_out_vectors(name: str, choice: VectorsRef) -> Vectors:
     """A run on `glosses` is made again without WordNet's examples, if those are the test."""
     if name != EXAMPLES or choice.source != "glosses" or not (spec := choice.spec):
         return choice.vectors()
-    rest = await_result(_remove_examples(spec.text()))
-    plan = runs.plan_for(rest, spec.method, spec.settings, spec.earlier())
+    rest = await_result(_remove_examples(runs.training_corpus(spec)))
+    plan = runs.plan_for(rest, spec.method, spec.settings, get_run_manager().initial_vectors(spec))
     return await_result(runs.run_request(plan))
 
 

@@ -17,6 +17,7 @@ from embedcore.resources.cost import Cost
 from embedcore.resources.limits import MB, limits
 from embedcore.resources.machine import cpu_count, limit_threads_to_quota
 from embedcore.resources.storage import cache_folder
+from embedcore.workspace.run_spec import RunSpec
 from embedui.jobs import process_tuning
 from embedui.jobs.request import Request, current_job, job
 from embedui.queries.maps import MAP_WORKER
@@ -82,7 +83,7 @@ def _finish(request: Request) -> Any:
 
 def _warm_up() -> None:
     """UMAP compiles after the run, whose two threads wait for each other whenever one loses its core."""
-    spec = runs.Recipe.parse(runs.DEFAULT)
+    spec = RunSpec.parse(runs.DEFAULT)
     with contextlib.suppress(InputError):  # a page reports it, if it happens again
         if corpus := _finish(runs.corpus_request(spec.corpus)):
             _finish(runs.run_request(runs.plan_for(corpus, spec.method, spec.settings)))

@@ -7,9 +7,9 @@ from embedcore.datasets import downloads
 from embedcore.datasets.catalogue import CATALOGUE
 from embedcore.errors import InputError
 from embedcore.methods.registry import METHODS
-from embedcore.workspace.run_spec import corpus_id_of
+from embedcore.workspace.run_spec import RunSpec, corpus_id_of, is_run_id
 from embedui.session import runs
-from embedui.session.runs import Recipe
+from embedui.session.run_manager import get_run_manager
 from embedui.session.session_workspace import get_session
 
 DEFAULT_CORPUS = corpus_id_of(runs.DEFAULT)
@@ -20,7 +20,7 @@ PACKED_BYTES_PER_TOKEN = 4  # at most, among the downloads
 
 @dataclass(frozen=True)
 class CurrentData:
-    """Ids. Empty ones stand for the built-in examples."""
+    """The ids of the current corpus and vectors. Empty ones stand for the built-in examples."""
 
     corpus: str = ""
     chosen: str = ""  # a run on that corpus, or imported vectors
@@ -31,7 +31,7 @@ class CurrentData:
 
 
 def current() -> CurrentData:
-    """What is gone or damaged, or would have to be trained at length, is passed over."""
+    """The workspace's selection, without what is removed, damaged or slow to train again."""
     choices = get_session().workspace.choices
     corpus, chosen = choices.get("corpus", ""), choices.get("vectors", "")
     corpus = corpus if _is_available(corpus) else ""
@@ -41,14 +41,14 @@ def current() -> CurrentData:
 
 
 def runs_on(corpus: str) -> list[str]:
-    """The workspace's runs that are finished or under way, the latest first."""
-    own = get_session()
-    made = (run for run in own.runs if corpus_id_of(run) == corpus)
-    return [run for run in made if own.state_of(run) not in ("interrupted", "seen") and _is_intact(run)]
+    """The workspace's runs that are finished or active, the latest first."""
+    manager = get_run_manager()
+    made = (run for run in manager.run_ids if corpus_id_of(run) == corpus)
+    return [run for run in made if manager.state_of(run) not in ("interrupted", "seen") and _is_intact(run)]
 
 
 def token_count(corpus: str) -> int:
-    """Without loading it, and so only roughly for a download."""
+    """A corpus's size, without loading it. For a download it is an estimate."""
     if item := get_session().workspace.get(corpus):
         return item.about.get("tokens", 0)
     is_download = corpus in CATALOGUE and CATALOGUE[corpus].download
@@ -56,8 +56,8 @@ def token_count(corpus: str) -> int:
 
 
 def quick_run(corpus: str, method: str = "skipgram") -> str:
-    """A run that a page may start unasked."""
-    return str(Recipe(corpus, method, tokens=QUICK_TOKENS if token_count(corpus) > QUICK_TOKENS else None))
+    """The id of a run that is short enough for a page to start by itself."""
+    return str(RunSpec(corpus, method, tokens=QUICK_TOKENS if token_count(corpus) > QUICK_TOKENS else None))
 
 
 def _is_available(corpus: str) -> bool:
@@ -72,11 +72,12 @@ def _is_intact(name: str) -> bool:
 
 
 def _opens_quickly(name: str) -> bool:
-    own = get_session()
-    if ":" not in name:
-        return name in own.vectors and _is_intact(name)
+    if not is_run_id(name):
+        return name in get_session().vectors and _is_intact(name)
     with contextlib.suppress(InputError):
-        spec = Recipe.parse(name)
+        spec = RunSpec.parse(name)
         is_quick = name == quick_run(spec.corpus, spec.method) and METHODS[spec.method].ready_made
-        return _is_available(spec.corpus) and (is_quick or name in own.seen or name in runs_on(spec.corpus))
+        return _is_available(spec.corpus) and (
+            is_quick or name in get_run_manager().seen or name in runs_on(spec.corpus)
+        )
     return False

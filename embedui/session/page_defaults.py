@@ -8,7 +8,8 @@ from collections.abc import Iterable
 import streamlit as st
 
 from embedcore.datasets.catalogue import CATALOGUE, LESSONS
-from embedcore.workspace.run_spec import corpus_id_of
+from embedcore.workspace.item import is_private
+from embedcore.workspace.run_spec import corpus_id_of, is_run_id
 from embedui.frame import language, lesson_examples, url
 from embedui.frame.navigation import PAGES
 from embedui.session.current import (
@@ -16,7 +17,7 @@ from embedui.session.current import (
     current,
     quick_run,
 )
-from embedui.session.session_workspace import PRIVATE, get_session
+from embedui.session.session_workspace import get_session
 from embedui.session.vectors_ref import VectorsRef
 
 
@@ -30,7 +31,7 @@ def follow_lesson(now: CurrentData) -> dict[str, str]:
 
 def run_to_watch(now: CurrentData) -> str:
     """The first run on a corpus is the visitor's to start, but the default one would not suit Chinese."""
-    if ":" in now.chosen:
+    if is_run_id(now.chosen):
         return now.chosen
     return (
         quick_run(now.corpus) if now.corpus in CATALOGUE and VectorsRef(now.corpus).needs_own_examples else ""
@@ -80,7 +81,7 @@ def note_picked(name: str) -> None:
 
 def _ids(values: Iterable[str]) -> set[str]:
     names = (name for value in values for name in value.split("|"))
-    return {name for name in names if corpus_id_of(name) in CATALOGUE or name.startswith(PRIVATE)}
+    return {name for name in names if corpus_id_of(name) in CATALOGUE or is_private(name)}
 
 
 def _without_lists(names: Iterable[str]) -> list[str]:

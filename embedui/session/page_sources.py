@@ -34,7 +34,7 @@ def reset() -> None:
 
 
 def vector_ids() -> list[str]:
-    """Recipes, and ids of imported vectors."""
+    """The ids of runs and of imported vectors."""
     return list(st.session_state.get(_KEY, []))
 
 

@@ -21,10 +21,12 @@ from embedcore.record.script import (
 )
 from embedcore.text.preparation import DEFAULT_PREPARATION
 from embedcore.workspace import fingerprints
+from embedcore.workspace.run_spec import RunSpec
 from embedcore.workspace.serialisation import FORMATS
-from embedui.session.own_runs import text_facts
-from embedui.session.runs import Recipe, run_label
+from embedui.session.run_manager import get_run_manager
+from embedui.session.runs import corpus_metadata, init_label, run_label
 from embedui.session.session_workspace import get_session
+from embedui.session.vectors_ref import VectorsRef
 
 
 @dataclass(frozen=True)
@@ -45,13 +47,13 @@ class Record:
 
 
 def record_of(run: str) -> Record | None:
-    """For a recipe, or the id of imported vectors. None if it is absent, unfinished or cannot be opened.
+    """The record of a run or of imported vectors. None if they are absent, unfinished or unreadable.
 
-    A finished run of the workspace answers at once. One that was only seen is needed as any vectors are, so
-    it may draw progress and raise NotReady.
+    A finished run of the workspace answers at once. One that was only seen may need training, so this
+    may draw progress and raise NotReady.
     """
     with contextlib.suppress(InputError):
-        return _of_run(Recipe.parse(run)) if ":" in run else _of_import(run)
+        return _of_run(spec) if (spec := VectorsRef(run).spec) else _of_import(run)
     return None
 
 
@@ -62,7 +64,8 @@ def script_file(name: str, source: str) -> Attachment | None:
     """
     with contextlib.suppress(InputError):
         if name in (EARLIER_FILE, VECTORS_FILE):
-            vectors = Recipe.parse(source).vectors() if ":" in source else get_session().need_vectors(source)
+            spec = VectorsRef(source).spec
+            vectors = get_run_manager().vectors(spec) if spec else get_session().need_vectors(source)
             return Attachment(name, partial(FORMATS["vectors"].write, vectors), vectors.nbytes, source)
         if item := fingerprints.find_by_fingerprint(get_session().workspace, "corpus", source):
             return corpus_file(get_session().corpora[item.id], name)
@@ -73,20 +76,20 @@ def _record(label: str, text: str, made: Script, more: Sequence[Attachment] = ()
     return Record(label, text, made.python, made.attachment, more)
 
 
-def _of_run(spec: Recipe) -> Record | None:
-    own, run = get_session(), str(spec)
+def _of_run(spec: RunSpec) -> Record | None:
+    own, manager, run = get_session(), get_run_manager(), str(spec)
     item, is_own = own.workspace.get(run), spec.corpus not in CATALOGUE
-    if own.state_of(run) not in ("finished", "seen") or (is_own and spec.corpus not in own.corpora):
+    if manager.state_of(run) not in ("finished", "seen") or (is_own and spec.corpus not in own.corpora):
         return None
     if not (facts := RunMetadata.from_json(item and item.about.get("facts"))):
-        facts = RunMetadata.of(spec.vectors(), text_facts(spec))
+        facts = RunMetadata.of(manager.vectors(spec), corpus_metadata(spec))
         if not (item and item.size):  # then this server built it
             facts = facts.with_versions()
     corpus, provenance = own.corpora[spec.corpus] if is_own else None, own.provenance_of(spec.corpus)
     preparation = corpus.preparation if corpus else DEFAULT_PREPARATION
-    text = paragraph(facts, own.name_of(spec.corpus), provenance, preparation, spec.earlier_label)
+    text = paragraph(facts, own.name_of(spec.corpus), provenance, preparation, init_label(spec))
     earlier = script_file(EARLIER_FILE, spec.init) if spec.init else None
-    return _record(run_label(run), text, script(facts, provenance, corpus), [earlier] if earlier else [])
+    return _record(run_label(spec), text, script(facts, provenance, corpus), [earlier] if earlier else [])
 
 
 def _of_import(identity: str) -> Record | None:

@@ -34,7 +34,7 @@ class Methods:
     python: str
     references: list[str]
     reads: str = ""  # a file that the Python needs, and that only the app can give
-    files: dict[str, str] = field(default_factory=dict)  # what each of those is made from, by its name
+    files: dict[str, str] = field(default_factory=dict)  # the source of each such file, by its name
 
 
 @dataclass(frozen=True)
@@ -116,7 +116,7 @@ class Report:
 
     @property
     def items(self) -> list[Item]:
-        """In the report's order. Nothing is loaded."""
+        """In the report's order. No content is loaded."""
         return sorted(self.workspace.items(KIND), key=_position)
 
     @property
@@ -152,7 +152,7 @@ class Report:
         self.workspace.update(identity, note=_checked_note(note) or None)
 
     def move(self, identity: str, steps: int) -> None:
-        """Places are small numbers, and a figure without one goes by its time, so a new one comes last."""
+        """Positions are small numbers. A new figure has none and sorts by its time, so it comes last."""
         order = [item.id for item in self.items]
         if identity not in order:
             return

@@ -1,9 +1,8 @@
-"""Corpora and training runs as requests to the job queue. A recipe names a run in a URL."""
+"""What follows from a RunSpec: its label, its corpus, its Plan and the request that trains it."""
 
 import contextlib
 import copy
 import time
-from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
@@ -17,6 +16,7 @@ from embedcore.methods.plan import Plan
 from embedcore.methods.registry import METHODS
 from embedcore.methods.train import execute
 from embedcore.record import metadata
+from embedcore.record.metadata import CorpusMetadata
 from embedcore.resources import storage
 from embedcore.resources.cost import Cost, duration
 from embedcore.resources.limits import PROFILES, limits
@@ -27,129 +27,61 @@ from embedcore.text.preparation import differences_from_default
 from embedcore.training.loop import Progress
 from embedcore.vectors.loading import load_vectors
 from embedcore.vectors.vectors import Vectors
-from embedcore.workspace.item import Item
+from embedcore.workspace.item import Item, is_private
 from embedcore.workspace.run_spec import RunSpec
 from embedui.frame.awaiting import await_result
 from embedui.frame.streamlit_internals import server_log
 from embedui.jobs import costs, disk_cache
 from embedui.jobs.job_queue import Job
 from embedui.jobs.request import Request, job
-from embedui.session import page_sources, run_manager, session_workspace
+from embedui.session.session_workspace import UNKNOWN_LABEL, get_session, missing_upload_error
 
 DEFAULT = "glosses:skipgram"
 PREVIEW_SECONDS = 0.5
 TOKENS_FOR_TWO_THREADS = 1_000_000
 
 
-class Recipe(RunSpec):
-    """A run as the pages use it: its label, its text and its vectors."""
-
-    @property
-    def label(self) -> str:
-        return self.described(with_corpus=True)
-
-    def described(self, with_corpus: bool) -> str:
-        """The settings in which it differs from the visitor's like runs come first."""
-        common = _common_settings(f"{self.corpus}:{self.method}:")
-        names = sorted(self.settings, key=lambda name: (name in common, name))
-        details = [name if self.settings[name] is True else f"{name} {self.settings[name]}" for name in names]
-        details += [msg("subset of {tokens:,} tokens", tokens=self.tokens)] if self.tokens else []
-        details += [msg("from ({earlier})", earlier=self.earlier_label)] if self.init else []
-        label = METHODS[self.method].label
-        if with_corpus:
-            label = msg("{method} · {corpus}", method=label, corpus=corpus_label(self.corpus))
-        return msg("{run} · {settings}", run=label, settings=details) if details else label
-
-    def text(self) -> Corpus:
-        corpus = need_corpus(self.corpus)
-        return await_result(_subset(corpus, self.tokens)) if self.tokens else corpus
-
-    @property
-    def earlier_label(self) -> str:
-        return (
-            run_label(self.init)
-            if ":" in self.init
-            else session_workspace.get_session().name_of(self.init) or session_workspace.UNKNOWN_LABEL
-        )
-
-    def earlier(self) -> Vectors | None:
-        """The vectors that it goes on from."""
-        if not self.init:
-            return None
-        if ":" in self.init:
-            return Recipe.parse(self.init).vectors()
-        return session_workspace.get_session().need_vectors(self.init)
-
-    def plan(self) -> Plan:
-        return plan_for(self.text(), self.method, self.settings, self.earlier())
-
-    def within_a_minute(self) -> "Recipe":
-        """On a subset, if the model has no kernel and the whole corpus would take longer."""
-        given = sorted(self.settings.items())
-        return replace(self, tokens=await_result(_quick_subset(need_corpus(self.corpus), self.method, given)))
-
-    def request(self) -> Request[Vectors]:
-        request = run_request(self.plan())
-        return replace(
-            request,
-            on_cancel=partial(run_manager.cancel, session_workspace.get_session().workspace, request.key),
-        )
-
-    def vectors(self, lasting: bool = False, live: Callable[["LiveProgress"], None] | None = None) -> Vectors:
-        """As the workspace keeps them, or else built. Until then: progress and NotReady."""
-        stored = session_workspace.get_session().stored_run(str(self), run_label(str(self)))
-        vectors = await_result(self.request(), lasting, live) if stored is None else stored
-        page_sources.add_vectors(str(self))
-        return vectors
+def run_label(spec: RunSpec, with_corpus: bool = True) -> str:
+    """The name that the visitor gave the run, or else its settings."""
+    session, run = get_session(), str(spec)
+    if session.name_of(run):
+        return session.numbered(run, lambda item: item.name)
+    return settings_label(spec, with_corpus)
 
 
-def _common_settings(start: str) -> set[str]:
-    """The names of those that have one value in all the workspace's runs whose id starts so."""
-    ids = (
-        item.id
-        for item in session_workspace.get_session().workspace.items("run")
-        if item.id.startswith(start)
-    )
-    given = [set(run.removeprefix(start).split(",")) for run in ids]
-    return {setting.partition("=")[0] for setting in set.intersection(*given)} if given else set()
+def settings_label(spec: RunSpec, with_corpus: bool = True) -> str:
+    """The settings that differ among the visitor's runs of this method and corpus come first."""
+    common = spec.common_settings(item.id for item in get_session().workspace.items("run"))
+    names = sorted(spec.settings, key=lambda name: (name in common, name))
+    details = [name if spec.settings[name] is True else f"{name} {spec.settings[name]}" for name in names]
+    details += [msg("subset of {tokens:,} tokens", tokens=spec.tokens)] if spec.tokens else []
+    details += [msg("from ({earlier})", earlier=init_label(spec))] if spec.init else []
+    label = METHODS[spec.method].label
+    if with_corpus:
+        label = msg("{method} · {corpus}", method=label, corpus=corpus_label(spec.corpus))
+    return msg("{run} · {settings}", run=label, settings=details) if details else label
 
 
-def run_label(run: str, with_corpus: bool = True) -> str:
-    """The name that the visitor gave it, or else its settings."""
-    spec, own = Recipe.parse(run), session_workspace.get_session()
-    if own.name_of(str(spec)):
-        return own.numbered(str(spec), lambda item: item.name)
-    return spec.described(with_corpus)
-
-
-@job(msg("Taking a subset"), public=lambda corpus, tokens: disk_cache.is_public(corpus))
-def _subset(corpus: Corpus, tokens: int) -> Corpus:
-    return corpus.subset(tokens)
-
-
-@job(msg("Sizing the run"))
-def _quick_subset(corpus: Corpus, method: str, given: list[tuple[str, Any]]) -> int | None:
-    tokens = estimate.quick_subset(corpus, method, {"threads": 1} | dict(given))
-    return tokens if tokens and tokens < corpus.token_count else None
+def init_label(spec: RunSpec) -> str:
+    """The label of the vectors from which a run continues training."""
+    if earlier := spec.init_spec:
+        return run_label(earlier)
+    return get_session().name_of(spec.init) or UNKNOWN_LABEL
 
 
 def corpus_label(name: str) -> str:
     if name in CATALOGUE:
         return name
-    item = session_workspace.get_session().workspace.get(name)
+    item = get_session().workspace.get(name)
     return (
-        session_workspace.get_session().numbered(name, _with_preparation)
-        if item and item.kind == "corpus"
-        else session_workspace.UNKNOWN_LABEL
+        get_session().numbered(name, _with_preparation) if item and item.kind == "corpus" else UNKNOWN_LABEL
     )
 
 
 def _with_preparation(item: Item) -> str:
-    own, differences = (
-        session_workspace.get_session().name_of(item.id),
-        differences_from_default(item.about.get("preparation", {})),
-    )
-    return msg("{name} ({options})", name=own, options=differences) if differences else own
+    name = get_session().name_of(item.id)
+    differences = differences_from_default(item.about.get("preparation", {}))
+    return msg("{name} ({options})", name=name, options=differences) if differences else name
 
 
 def corpus_request(name: str) -> Request[Corpus]:
@@ -170,16 +102,42 @@ def corpus_request(name: str) -> Request[Corpus]:
 
 
 def need_corpus(name: str) -> Corpus:
-    if not name.startswith(session_workspace.PRIVATE):
+    if not is_private(name):
         # A lesson is a few sentences: reading it here keeps it from ever waiting in the queue.
         return (
             disk_cache.mark_public(catalogue_corpus(name))
             if name in CATALOGUE and CATALOGUE[name].lesson
             else await_result(corpus_request(name))
         )
-    if name not in session_workspace.get_session().corpora:
-        raise session_workspace.missing_upload_error()
-    return session_workspace.get_session().corpora[name]
+    if name not in get_session().corpora:
+        raise missing_upload_error()
+    return get_session().corpora[name]
+
+
+@job(msg("Taking a subset"), public=lambda corpus, tokens: disk_cache.is_public(corpus))
+def _subset(corpus: Corpus, tokens: int) -> Corpus:
+    return corpus.subset(tokens)
+
+
+@job(msg("Sizing the run"))
+def _quick_subset(corpus: Corpus, method: str, given: list[tuple[str, Any]]) -> int | None:
+    tokens = estimate.quick_subset(corpus, method, {"threads": 1} | dict(given))
+    return tokens if tokens and tokens < corpus.token_count else None
+
+
+def training_corpus(spec: RunSpec) -> Corpus:
+    corpus = need_corpus(spec.corpus)
+    return await_result(_subset(corpus, spec.tokens)) if spec.tokens else corpus
+
+
+def corpus_metadata(spec: RunSpec) -> CorpusMetadata:
+    return CorpusMetadata.of(need_corpus(spec.corpus), training_corpus(spec))
+
+
+def within_a_minute(spec: RunSpec) -> RunSpec:
+    """The run on a subset, if its model has no kernel and the whole corpus would take longer."""
+    given = sorted(spec.settings.items())
+    return replace(spec, tokens=await_result(_quick_subset(need_corpus(spec.corpus), spec.method, given)))
 
 
 def plan_for(corpus: Corpus, method: str, settings: dict[str, Any], init: Vectors | None = None) -> Plan:
@@ -228,12 +186,12 @@ def run_request(plan: Plan) -> Request[Vectors]:
         if plan.is_predictive:
             server_log(__name__).info("Training run %s: %s", plan.key, plan.method)
         job.report(0, msg("preparing the model") if plan.is_predictive else msg("computing the matrix"))
-        # Others with the same text share the result and any refusal, so neither may hold this one's name.
+        # Others with the same text share the result and any refusal, so neither may hold this corpus's name.
         nameless = plan if is_public else replace(plan, corpus=renamed(plan.corpus, msg("this corpus")))
-        # After each look at the run, BLAS's other threads would spin on the kernel's cores.
+        # After each preview, BLAS's other threads would spin on the kernel's cores.
         with single_threaded_blas() if plan.has_kernel else contextlib.nullcontext():
             vectors = execute(nameless, _ProgressReporter(job, plan))
-        if is_public or not limits().run_seconds:  # one visitor's odd text must not get others refused
+        if is_public or not limits().run_seconds:  # one visitor's text must not skew others' estimates
             estimate.calibrate(plan, vectors.origin.seconds or 0)
         if on_disk and (vectors.origin.seconds or 0) > 1:
             storage.write_cached(name, vectors.save)
@@ -255,7 +213,7 @@ def run_request(plan: Plan) -> Request[Vectors]:
 
 
 def _with_own_origin(corpus: Corpus, shared: Vectors) -> Vectors:
-    """Two visitors can reach the same tokens by other names and word lists. Neither may see the other's."""
+    """Visitors with the same tokens share a result, but must not see each other's names or word lists."""
     if (shared.origin.source, shared.origin.preparation) == (corpus.name, corpus.preparation):
         return shared
     own = copy.copy(shared)
@@ -268,14 +226,14 @@ class _ProgressReporter:
     """Turns the loop's reports into a job's progress."""
 
     def __init__(self, job: Job, plan: Plan) -> None:
-        self.job, self.words, self.peeked = job, plan.words, 0.0
+        self.job, self.words, self.next_preview = job, plan.words, 0.0
         self.epochs: list[float] = []
         self.losses: list[float] = []
 
     def __call__(self, progress: Progress) -> None:
         self.epochs.append(progress.epoch)
         self.losses.append(progress.loss)
-        is_due = time.monotonic() > self.peeked
+        is_due = time.monotonic() > self.next_preview
         # The note changes along with the figures under it, so that the two never disagree.
         self.job.report(progress.fraction, _progress_note(progress) if is_due else self.job.note)
         if is_due:
@@ -284,7 +242,7 @@ class _ProgressReporter:
                 stride = len(self.epochs) // 400 + 1
                 vectors = Vectors(self.words, progress.embeddings())
                 self.job.live = LiveProgress(progress, vectors, self.epochs[::stride], self.losses[::stride])
-            self.peeked = time.monotonic() + max(PREVIEW_SECONDS, 30 * (time.monotonic() - started))
+            self.next_preview = time.monotonic() + max(PREVIEW_SECONDS, 30 * (time.monotonic() - started))
 
 
 def _progress_note(progress: Progress) -> str:

@@ -17,23 +17,25 @@ from embedcore.vectors.vectors import Vectors
 from embedcore.workspace import fingerprints
 from embedcore.workspace.base import Workspace
 from embedcore.workspace.in_memory import MemoryWorkspace
-from embedcore.workspace.item import PRIVATE as PRIVATE
-from embedcore.workspace.item import Item
+from embedcore.workspace.item import Item, is_private
 from embedcore.workspace.lookup import is_key, new_key, workspace_of
-from embedcore.workspace.run_spec import dependencies_of
+from embedcore.workspace.run_spec import corpus_id_of, is_run_id
 from embedui.frame import components, drafts, tab_state, url
-from embedui.frame.streamlit_internals import session_id
-from embedui.jobs.job_queue import QUEUE
-from embedui.session import run_manager
 
+T = TypeVar("T")
 COOKIE_NAME = "word-vector-lab"  # of the cookie, and in local storage
 _KEY_SCRIPT = Path(__file__).with_name("browser_key.js").read_text("utf-8")
 _KEY_STATE = "workspace-key"
 _KEY_COMPONENT = "browser-key"
+UNKNOWN_LABEL = msg("a private upload")  # for an id from another visitor's link
+_renamed: weakref.WeakKeyDictionary[Corpus, Corpus] = weakref.WeakKeyDictionary()  # saves hashing again
 
 
 def browser_key() -> str:
-    """The cookie's, if the server can see it. Otherwise a new one, until the browser says that it has one."""
+    """The random key by which a browser finds its workspace. It is never in a URL or a log.
+
+    It is the cookie's if the server can see that. Otherwise it is new, until the browser reports its own.
+    """
     if _KEY_STATE not in st.session_state:
         sent = st.context.cookies.get(COOKIE_NAME)
         st.session_state[_KEY_STATE] = sent if is_key(sent) else new_key()
@@ -41,7 +43,7 @@ def browser_key() -> str:
 
 
 def _store_browser_key(on_other: Callable[[], None]) -> None:
-    """Have the browser keep the key. If it has another, that one holds from then on."""
+    """Store the key in the browser. If that has another key already, switch to it and call `on_other`."""
 
     def reported() -> None:
         if is_key(other := st.session_state[_KEY_COMPONENT].get("held")) and other != browser_key():
@@ -55,12 +57,6 @@ def _store_browser_key(on_other: Callable[[], None]) -> None:
         data={"store": COOKIE_NAME, "workspace": browser_key()},
         on_held_change=reported,
     )
-
-
-T = TypeVar("T")
-UNKNOWN_LABEL = msg("a private upload")  # the label of somebody else's
-MAX_SEEN = 30
-_renamed: weakref.WeakKeyDictionary[Corpus, Corpus] = weakref.WeakKeyDictionary()  # keeps their digests
 
 
 class _LazyItems(Mapping[str, T], Generic[T]):
@@ -88,9 +84,6 @@ class SessionWorkspace:
 
     def __init__(self, workspace: Workspace | None = None) -> None:
         self.workspace = workspace or MemoryWorkspace()
-        self.seen: list[str] = []  # runs that a link or a lesson showed; looking at a page stores nothing
-        self.followed: str | None = None  # the run that this tab last started or watched
-        self._linked: tuple[str, str] | None = None  # a seen run that goes on from page to page, and its job
 
     @property
     def corpora(self) -> Mapping[str, Corpus]:
@@ -98,35 +91,20 @@ class SessionWorkspace:
 
     @property
     def vectors(self) -> Mapping[str, tuple[str, Vectors]]:
-        """Each with its name."""
+        """Imported vectors, each with its name."""
         return _LazyItems(self.workspace, "vectors", lambda item: (item.name, self.workspace.load(item)))
-
-    @property
-    def runs(self) -> list[str]:
-        """Recipes, the latest first: those of the workspace, then those that were only seen."""
-        kept = [item.id for item in reversed(self.workspace.items("run"))]
-        return kept + [run for run in self.seen if run not in kept]
-
-    @property
-    def unfinished(self) -> str | None:
-        """The run under way that this tab follows, or else the latest in the workspace."""
-        going = run_manager.runs_of(self.workspace)
-        return self.followed if self.followed in going else next(reversed(going), None)
 
     def name_of(self, name: str) -> str:
         """What the visitor calls an item. It is empty if there is none, or for a run without a name."""
         item = self.workspace.get(name)
         return "" if not item else PASTED if item.name == PASTED else item.name
 
-    def state_of(self, run: str) -> run_manager.RunState:
-        return run_manager.state_of(self.workspace, run)
-
     def stored_run(self, run: str, label: str) -> Vectors | None:
         item = self.workspace.get(run)
         return self.workspace.load(item, label) if item and item.size else None
 
     def need_vectors(self, name: str) -> Vectors:
-        """Imported ones. A link may name somebody else's, which is refused."""
+        """Imported vectors by id. Raises InputError for an id from another visitor's link."""
         if name not in self.vectors:
             raise missing_upload_error()
         return self.vectors[name][1]
@@ -148,12 +126,12 @@ class SessionWorkspace:
         return name
 
     def make_current(self, name: str | None) -> None:
-        """A corpus, a run with its corpus, or imported vectors. None goes back to the built-in examples."""
-        corpus, is_run, _ = (name or "").partition(":")
+        """Select a corpus, a run with its corpus, or imported vectors. None selects the examples."""
+        corpus = corpus_id_of(name or "")
         if name and name in self.vectors:
             self.workspace.choose(vectors=name)
-        elif not corpus.startswith(PRIVATE) or corpus in self.corpora:  # a link may name somebody else's
-            self.workspace.choose(corpus=corpus, vectors=name if name and is_run else "")
+        elif not is_private(corpus) or corpus in self.corpora:  # a link may name somebody else's
+            self.workspace.choose(corpus=corpus, vectors=name if name and is_run_id(name) else "")
 
     def numbered(self, identity: str, label_of: Callable[[Item], str]) -> str:
         """An item's label, with a number if earlier items of its kind have the same."""
@@ -165,44 +143,10 @@ class SessionWorkspace:
         return label if number == 1 else msg("{label} ({number})", label=label, number=number)
 
     def id_of(self, vectors: Vectors, label: str) -> str | None:
-        """If just these vectors were added."""
+        """The id of these exact vectors, if they were imported before."""
         fingerprint = fingerprints.content_metadata("vectors", vectors, label)["fingerprint"]
         item = fingerprints.find_by_fingerprint(self.workspace, "vectors", fingerprint)
         return item.id if item else None
-
-    def note_seen(self, run: str) -> None:
-        self.seen = [run, *(other for other in self.seen if other != run)][:MAX_SEEN]
-
-    def follow_link(self, run: str | None, key: str = "") -> None:
-        """A tab waits for one such run at a time."""
-        if self._linked and self._linked[1] != key:
-            QUEUE.leave(self._linked[1], session_id())
-        self._linked = (run, key) if run else None
-
-    def made_from(self, name: str) -> list[str]:
-        """The runs that need this corpus or these vectors. A run kept as settings alone is trained again."""
-        if not ((item := self.workspace.get(name)) and item.size):
-            return []
-        return [run for run in self.runs if name in dependencies_of(run)]
-
-    def remove(self, *names: str) -> None:
-        """With the runs made from them. One that is under way stops, and no page stays on any of them."""
-        gone = {*names, *(run for name in names for run in self.made_from(name))}
-        private = {name for name in gone if name.startswith(PRIVATE) and ":" not in name}
-
-        def goes(other: str) -> bool:
-            return other in gone or not private.isdisjoint(dependencies_of(other))
-
-        for run in gone:
-            run_manager.stop(self.workspace, run)
-        self.workspace.remove(*gone)
-        self.seen = [run for run in self.seen if not goes(run)]
-        if self._linked and goes(self._linked[0]):
-            self.follow_link(None)
-        url.forget(goes)
-
-    def remove_all(self) -> None:
-        self.remove(*(item.id for item in self.workspace.items()), *self.seen)
 
     def _corpus(self, item: Item) -> Corpus:
         stored, name = self.workspace.load(item), self.name_of(item.id)
@@ -214,19 +158,18 @@ class SessionWorkspace:
 
 
 def get_session() -> SessionWorkspace:
-    return tab_state.get_or_create("shelf", lambda: SessionWorkspace(workspace_of(browser_key())))
+    return tab_state.get_or_create("session", lambda: SessionWorkspace(workspace_of(browser_key())))
 
 
 def open_workspace() -> None:
-    """At the top of every page: find the browser's workspace, and take up what has changed in it."""
+    """At the top of every page: find the browser's workspace, and reload what has changed in it."""
     _store_browser_key(on_other=_change_workspace)
     drafts.set_workspace(get_session().workspace.id)
     get_session().workspace.refresh()
-    run_manager.settle(get_session().workspace)
 
 
 def _change_workspace() -> None:
-    tab_state.forget("shelf")
+    tab_state.forget("session")
     url.reset()
 
 

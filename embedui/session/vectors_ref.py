@@ -3,6 +3,7 @@
 import contextlib
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import islice, takewhile
 from weakref import WeakKeyDictionary
 
@@ -18,6 +19,7 @@ from embedcore.counts.example_words import (
 from embedcore.datasets.catalogue import CATALOGUE
 from embedcore.errors import InputError, Unsuited
 from embedcore.messages import msg, sentences
+from embedcore.methods.plan import Plan
 from embedcore.text.corpus import Corpus
 from embedcore.text.phrases import join_words
 from embedcore.text.scripts import normalise
@@ -27,20 +29,14 @@ from embedcore.text.vocabulary import find_word
 from embedcore.vectors.spellings import marked_forms
 from embedcore.vectors.unseen_words import built_from_ngrams, describe_built
 from embedcore.vectors.vectors import Vectors
-from embedcore.workspace.run_spec import corpus_id_of
+from embedcore.workspace.item import is_private
+from embedcore.workspace.run_spec import RunSpec, corpus_id_of, is_run_id
 from embedui.frame.escaping import quoted
 from embedui.frame.language import tr
 from embedui.frame.sections import is_first_mention
-from embedui.session import page_sources, runs, session_workspace
-from embedui.session.runs import Recipe
-
-
-def mark_ngram_words(vectors: Vectors, words: Iterable[str]) -> None:
-    """Say which are built, once a page. It is no caption, since presenter mode would hide that."""
-    new = [word for word in built_from_ngrams(vectors, words) if is_first_mention((vectors.digest, word))]
-    if note := describe_built(vectors, new, quoted):
-        st.markdown(tr(":violet-badge[n-grams] :small[{note}]", note=note))
-
+from embedui.session import page_sources, runs
+from embedui.session.run_manager import get_run_manager
+from embedui.session.session_workspace import get_session
 
 DEFAULT_EXAMPLES = list(CATALOGUE["glosses"].examples)
 _examples_cache: WeakKeyDictionary[Corpus | Vectors, dict[object, list[str]]] = WeakKeyDictionary()
@@ -48,40 +44,56 @@ _examples_cache: WeakKeyDictionary[Corpus | Vectors, dict[object, list[str]]] = 
 
 @dataclass(frozen=True)
 class VectorsRef:
-    """Vectors by id: a recipe, or something on the visitor's shelf."""
+    """Vectors by id: a run, or vectors that the visitor imported."""
 
     id: str
 
+    @cached_property
+    def spec(self) -> RunSpec | None:
+        """None for imported vectors. Raises InputError for a malformed run id."""
+        return RunSpec.parse(self.id) if self.is_run else None
+
     @property
-    def spec(self) -> Recipe | None:
-        return Recipe.parse(self.id) if ":" in self.id else None
+    def is_run(self) -> bool:
+        return is_run_id(self.id)
+
+    @property
+    def is_private(self) -> bool:
+        """Whether they are imported, or trained on the visitor's own corpus."""
+        return is_private(self.id)
 
     @property
     def label(self) -> str:
         if self.spec:
-            return runs.run_label(self.id)
-        return session_workspace.get_session().numbered(self.id, lambda item: item.name)
+            return runs.run_label(self.spec)
+        return get_session().numbered(self.id, lambda item: item.name)
 
     def vectors(self, live: Callable[[runs.LiveProgress], None] | None = None) -> Vectors:
         """Raises NotReady, with progress on screen, until they are built."""
         if self.spec:
-            return self.spec.vectors(live=live)
-        vectors = session_workspace.get_session().need_vectors(self.id)
+            return get_run_manager().vectors(self.spec, live=live)
+        vectors = get_session().need_vectors(self.id)
         page_sources.add_vectors(self.id)
         return vectors
 
     def corpus(self) -> Corpus | None:
-        return self.spec.text() if self.spec else None
+        """The training corpus of a run."""
+        return runs.training_corpus(self.spec) if self.spec else None
+
+    def plan(self) -> Plan:
+        """Only a run has one."""
+        assert self.spec
+        return get_run_manager().plan(self.spec)
 
     @property
     def examples(self) -> list[str]:
-        """Words to open on, known before the vectors are. The first two are alike."""
+        """Default words for a page, available before training. The first two are similar."""
         if self.source in CATALOGUE:
             return list(CATALOGUE[self.source].examples)
-        with contextlib.suppress(InputError, KeyError):  # `vectors` says what is wrong
+        with contextlib.suppress(InputError, KeyError):  # `vectors` reports the error
             if self.spec:
                 return _examples_of_run(self.spec)
-            return _examples_of_vectors(session_workspace.get_session().vectors[self.id][1])
+            return _examples_of_vectors(get_session().vectors[self.id][1])
         return list(DEFAULT_EXAMPLES)
 
     @property
@@ -97,15 +109,15 @@ class VectorsRef:
         return self.examples != DEFAULT_EXAMPLES
 
     def vocabulary(self) -> Collection[str]:
-        """Known before the vectors are."""
+        """For a run, this needs no training."""
         if spec := self.spec:
-            return runs.plan_for(spec.text(), spec.method, spec.settings).vocabulary.index
+            return runs.plan_for(runs.training_corpus(spec), spec.method, spec.settings).vocabulary.index
         return self.vectors().index
 
     def imported(self) -> Vectors | None:
-        """If these are vectors of the visitor's own that open. `vectors` says why others do not."""
+        """The vectors, if they are imported and can be loaded. Unlike `vectors`, this never raises."""
         with contextlib.suppress(InputError, KeyError):
-            return session_workspace.get_session().vectors[self.id][1]
+            return get_session().vectors[self.id][1]
         return None
 
     def spelling(self, vectors: Vectors, word: str) -> str:
@@ -116,7 +128,7 @@ class VectorsRef:
         return spelled
 
     def row(self, vectors: Vectors, word: str) -> int:
-        """For work that only a word of the vocabulary can do. A query takes `spelling`."""
+        """The row of a word in the vocabulary. Where n-gram vectors will do, use `spelling`."""
         if word not in vectors and vectors.has_vector(word):
             raise Unsuited(
                 "{word!r} can be built from n-grams, but this view needs a word of the vocabulary.", word=word
@@ -126,7 +138,7 @@ class VectorsRef:
 
     @contextlib.contextmanager
     def _explaining(self, vectors: Vectors, word: str) -> Iterator[None]:
-        """Adds to a word's refusal whether it is too rare or absent."""
+        """Adds the reason to an unknown word's error: it is too rare, or absent from the corpus."""
         if not word:
             raise InputError("Type a word.")
         try:
@@ -136,6 +148,13 @@ class VectorsRef:
                 raise
             reason = why_unknown(word, corpus, vectors.origin.settings.get("min_count"))
             raise InputError(sentences(error.message, reason)) from error
+
+
+def mark_ngram_words(vectors: Vectors, words: Iterable[str]) -> None:
+    """Say, once a page, which words are built from n-grams. Presenter mode would hide a caption."""
+    new = [word for word in built_from_ngrams(vectors, words) if is_first_mention((vectors.digest, word))]
+    if note := describe_built(vectors, new, quoted):
+        st.markdown(tr(":violet-badge[n-grams] :small[{note}]", note=note))
 
 
 def why_unknown(word: str, corpus: Corpus, min_count: int | None) -> str:
@@ -196,7 +215,7 @@ def _examples_of_vectors(vectors: Vectors) -> list[str]:
 
 
 def _default_examples_in(vectors: Vectors) -> list[str]:
-    """If it has them all, also with marks such as Numberbatch's /c/en/."""
+    """DEFAULT_EXAMPLES as the vectors spell them (Numberbatch: /c/en/cat), or [] if any is missing."""
     if set(DEFAULT_EXAMPLES) <= set(vectors.words[:100_000]):
         return DEFAULT_EXAMPLES
     forms = takewhile(bool, (marked_forms(vectors.words, word) for word in DEFAULT_EXAMPLES))
@@ -204,8 +223,8 @@ def _default_examples_in(vectors: Vectors) -> list[str]:
     return found if len(found) == len(DEFAULT_EXAMPLES) else []
 
 
-def _examples_of_run(spec: Recipe) -> list[str]:
-    corpus, min_count = session_workspace.get_session().corpora[spec.corpus], spec.settings.get("min_count")
+def _examples_of_run(spec: RunSpec) -> list[str]:
+    corpus, min_count = get_session().corpora[spec.corpus], spec.settings.get("min_count")
     known = _examples_cache.setdefault(corpus, {})
     if (key := (spec.tokens, min_count)) not in known:
         text = corpus.subset(spec.tokens) if spec.tokens else corpus
@@ -215,13 +234,13 @@ def _examples_of_run(spec: Recipe) -> list[str]:
 
 
 def corpus_examples(name: str) -> list[str]:
-    return VectorsRef(f"{name}:count").examples
+    return VectorsRef(str(RunSpec(name, "count"))).examples
 
 
 def shared_examples(choices: Sequence[VectorsRef]) -> list[str]:
-    """Words to open a comparison on, which all have. There are none if they share under two content words."""
+    """Default words for a comparison, in every vocabulary. Empty if under two content words are shared."""
     first = choices[0]
-    if not any(choice.id.startswith(session_workspace.PRIVATE) for choice in choices):
+    if not any(choice.is_private for choice in choices):
         return first.examples
     vocabularies = [choice.vocabulary() for choice in choices]
 

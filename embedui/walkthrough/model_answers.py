@@ -38,9 +38,7 @@ def _positive(x_max: float) -> float:
 
 
 def common_cells(corpus: str = "glosses", x_max: float = model_studies.X_MAX) -> str:
-    spread = await_result(
-        model_studies.tally_counts(runs.Recipe.parse(model_studies.default_glove_run(corpus).id).plan())
-    )
+    spread = await_result(model_studies.tally_counts(model_studies.default_glove_run(corpus).plan()))
     common = spread.values > _positive(x_max)
     return msg(
         "**{weight}** under f. Weighted by their counts they would take {uncapped}.",

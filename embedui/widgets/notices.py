@@ -11,7 +11,7 @@ from embedcore.workspace.lookup import POOL
 from embedui.frame import toasts, url
 from embedui.frame.escaping import plain
 from embedui.frame.language import shown, tr
-from embedui.session import run_manager
+from embedui.session.run_manager import get_run_manager
 from embedui.session.session_workspace import get_session
 
 MAX_SHOWN = 60
@@ -86,6 +86,6 @@ def queue_workspace_toasts() -> None:
     workspace = get_session().workspace
     if POOL.has_expired(workspace.id):
         toasts.toast(about_expiry(), lasting=True)
-    for run, trouble in run_manager.take_troubles(workspace).items():
+    for run, trouble in get_run_manager().take_errors().items():
         if workspace.get(run) or url.get("run") != run:  # Train shows its own run's failure
             toasts.toast(trouble, lasting=True)

@@ -16,12 +16,16 @@ from embedcore.methods.registry import METHODS
 from embedcore.text.word_lists import MAX_BUILT, QUOTED, split_around_quoted
 from embedcore.vectors.spellings import marked_forms
 from embedcore.vectors.vectors import Vectors
+from embedcore.workspace.item import is_private
+from embedcore.workspace.run_spec import is_run_id
 from embedui.frame import url
 from embedui.frame.escaping import plain
 from embedui.frame.language import shown, tr
 from embedui.frame.lesson_examples import example
-from embedui.session import page_defaults, runs, session_workspace, vectors_ref
+from embedui.session import page_defaults, runs, vectors_ref
 from embedui.session.current import quick_run
+from embedui.session.run_manager import get_run_manager
+from embedui.session.session_workspace import get_session
 from embedui.session.vectors_ref import VectorsRef
 
 T = TypeVar("T")
@@ -54,10 +58,10 @@ def vector_options(also: Iterable[str] = ()) -> dict[str, str]:
     """The visitor's runs and imports, the ready-made runs, and any valid ids in `also`, as from a link."""
     lessons = [f"{lesson}:skipgram" for lesson in ("animals", "royalty", "chinese", "everyday_zh")]
     ready = [runs.DEFAULT, *reversed(ready_made("glosses")), *lessons]
-    own, options = session_workspace.get_session(), {}
-    for name in (*own.runs, *own.vectors, *map(quick_run, own.corpora), *ready, *also):
+    own, options = get_session(), {}
+    for name in (*get_run_manager().run_ids, *own.vectors, *map(quick_run, own.corpora), *ready, *also):
         with contextlib.suppress(InputError):
-            if ":" in name or name.startswith(session_workspace.PRIVATE):
+            if is_run_id(name) or is_private(name):
                 options[name] = VectorsRef(name).label
     return _distinct(options)
 
@@ -67,9 +71,7 @@ def corpus_options(among: Iterable[str] | None = None, also: Iterable[str] = ())
     keys = list(among or CATALOGUE)
     present = downloads.present_among(key for key in keys if CATALOGUE[key].download)
     ready = [key for key in keys if not CATALOGUE[key].download or key in present]
-    return _distinct(
-        {key: runs.corpus_label(key) for key in (*session_workspace.get_session().corpora, *ready, *also)}
-    )
+    return _distinct({key: runs.corpus_label(key) for key in (*get_session().corpora, *ready, *also)})
 
 
 def _width_for(label: str) -> int:
@@ -128,9 +130,7 @@ def pick_several_vectors(
     def picked(names: list[str]) -> None:
         """Only the visitor's own vectors become current. Built-in ones are a baseline."""
         for new in (new for new in names if new not in before):
-            if new.startswith(session_workspace.PRIVATE) or session_workspace.get_session().workspace.get(
-                new
-            ):
+            if is_private(new) or get_session().workspace.get(new):
                 page_defaults.note_picked(new)
 
     return [
@@ -147,7 +147,7 @@ def pick_corpus(
     **style: Any,
 ) -> str:
     """A corpus id, for `runs.need_corpus`."""
-    linked = [url.get(name)] if url.get(name).startswith(session_workspace.PRIVATE) else []
+    linked = [url.get(name)] if is_private(url.get(name)) else []
     return select_fitted(
         tr("Corpus"), name, corpus_options(among, linked), example(default), on_pick=on_pick, **style
     )

@@ -41,7 +41,7 @@ def _lines(now: CurrentData) -> list[str]:
         return [tr("The built-in examples")]
     choice = VectorsRef(now.vectors)
     corpus = now.corpus or (choice.spec.corpus if choice.spec else "")
-    run = runs.run_label(choice.id, with_corpus=False) if choice.spec else choice.label
+    run = runs.run_label(choice.spec, with_corpus=False) if choice.spec else choice.label
     return [runs.corpus_label(corpus), run] if corpus else [run]
 
 

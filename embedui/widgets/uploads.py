@@ -18,13 +18,14 @@ from embedcore.resources.limits import MB, format_bytes, limits
 from embedcore.text.pipeline import CLEANED
 from embedcore.workspace import fingerprints
 from embedcore.workspace.base import label_of
-from embedcore.workspace.item import PRIVATE, Item
+from embedcore.workspace.item import Item, is_private
 from embedui.frame import drafts
 from embedui.frame.awaiting import await_result
 from embedui.frame.escaping import plain
 from embedui.frame.language import shown, tr
 from embedui.queries.files import read_files
 from embedui.session import session_workspace
+from embedui.session.session_workspace import get_session
 
 T = TypeVar("T")
 
@@ -167,18 +168,16 @@ def read(
 
 def stored_options(kind: str, linked: Iterable[str] = ()) -> dict[str, str]:
     """Labels by id, the latest first. An id from a link is listed too, so that its absence can be told."""
-    own = session_workspace.get_session()
+    own = get_session()
     labels = {item.id: own.numbered(item.id, label_of) for item in reversed(own.workspace.items(kind))}
     absent = {
-        name: session_workspace.UNKNOWN_LABEL
-        for name in linked
-        if name.startswith(PRIVATE) and name not in labels
+        name: session_workspace.UNKNOWN_LABEL for name in linked if is_private(name) and name not in labels
     }
     return labels | absent
 
 
 def load_stored(identity: str, kind: str) -> tuple[Item, list[Received]]:
-    workspace = session_workspace.get_session().workspace
+    workspace = get_session().workspace
     if not (item := workspace.get(identity)) or item.kind != kind:
         raise InputError(
             "This link needs a private upload, which is not in this browser's workspace. Upload the same "
@@ -198,7 +197,7 @@ def name_of(files: Sequence[Received]) -> str:
 
 def find_stored(kind: str, files: Sequence[Received]) -> Item | None:
     """If the workspace has just these files, undamaged."""
-    workspace, uploads = session_workspace.get_session().workspace, [file.upload for file in files]
+    workspace, uploads = get_session().workspace, [file.upload for file in files]
     item = fingerprints.find_by_fingerprint(
         workspace, kind, fingerprints.content_metadata(kind, uploads, "")["fingerprint"]
     )
@@ -212,9 +211,7 @@ def store(kind: str, files: Sequence[Received], **about: Any) -> Item | None:
     """For files that have been read. If there is no room, the page says so and may go on with them."""
     try:
         uploads = [file.upload for file in files]
-        item = fingerprints.add(
-            session_workspace.get_session().workspace, kind, uploads, name_of(files), about
-        )
+        item = fingerprints.add(get_session().workspace, kind, uploads, name_of(files), about)
     except InputError as error:
         st.warning(plain(sentences(error.message, msg("It stays in this tab until a reload."))))
         return None

@@ -21,7 +21,7 @@ def rows(glosses):
     """A source is a run of neighbouring synsets, such as those on oaks, and ten sources have one author."""
     numbers = np.arange(26_000, 46_000)
     frame = pd.DataFrame({"text": [" ".join(glosses.sentence(i)) for i in numbers], "source": numbers // 100})
-    return frame.assign(author=frame.source // 10, session=numbers % 3)
+    return frame.assign(author=frame.source // 10, shelf=numbers % 3)
 
 
 def shuffled_sources(rows):

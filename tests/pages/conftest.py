@@ -106,7 +106,11 @@ class Visitor:
 
     @property
     def session(self):
-        return self.app.session_state["shelf"]
+        return self.app.session_state["session"]
+
+    @property
+    def manager(self):
+        return self.app.session_state["runs"]
 
     def other_tab(self):
         """The same browser after a reload, or in a second tab."""

@@ -16,7 +16,7 @@ WORDS = ["one two", ",", "-", "nil", "Twin", "twin", *(f"w{i}" for i in range(20
 
 
 def shelve(visitor, words, matrix):
-    session = visitor.app.session_state["shelf"] = SessionWorkspace()
+    session = visitor.app.session_state["session"] = SessionWorkspace()
     return session.add_vectors(ec.Vectors(words, matrix), "mine")
 
 

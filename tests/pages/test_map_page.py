@@ -30,13 +30,13 @@ def test_imported_labels_colour_the_map(visitor):
     name = session.add_vectors(
         ec.Vectors(["owl", "hawk", "oak"], [[1, 0.1], [1, 0.2], [0, 1]], origin), "mine"
     )
-    visitor.app.session_state["shelf"] = session
+    visitor.app.session_state["session"] = session
     (scene,) = visitor.open("map", vectors=name, colour="label:kind").scenes
     assert ([text for _, text in scene["legend"]], scene["shades"]) == (["bird", "tree"], [0, 0, 1])
 
 
 def shelve(visitor, vectors):
-    session = visitor.app.session_state["shelf"] = SessionWorkspace()
+    session = visitor.app.session_state["session"] = SessionWorkspace()
     return session.add_vectors(vectors, "mine")
 
 

@@ -49,7 +49,7 @@ def test_the_true_score_changes_only_with_the_window_on_screen(visitor):
 
 
 def test_corruption_opens_on_a_visitors_text_with_capitals(visitor):
-    session = visitor.app.session_state["shelf"] = SessionWorkspace()
+    session = visitor.app.session_state["session"] = SessionWorkspace()
     name = session.add_corpus(
         ec.Corpus.from_sentences([["Hello"], ["Ann", "met", "Bob"], ["Bob", "met", "Eve"]])
     )

@@ -49,7 +49,9 @@ def test_vectors_take_along_the_runs_that_continued_from_them_and_say_so(visitor
     )
     assert not visitor.click("confirm-remove").session.workspace.items()
     visitor.click("Undo")
-    assert visitor.open("train", corpus="animals", run=first).rows("moved") and second in visitor.session.runs
+    assert (
+        visitor.open("train", corpus="animals", run=first).rows("moved") and second in visitor.manager.run_ids
+    )
 
 
 def test_a_corpus_is_exported_with_the_vectors_that_its_runs_continued_from(visitor, monkeypatch):
@@ -58,7 +60,7 @@ def test_a_corpus_is_exported_with_the_vectors_that_its_runs_continued_from(visi
     first = train(visitor, other, init=name, epochs=2)
     second, offered = train(visitor, corpus, init=first, epochs=2), []
     train(visitor, other, method="count")
-    monkeypatch.setattr(exports, "export_button", lambda *given: offered.append(given[2]))
+    monkeypatch.setattr(exports, "export_button", lambda *given: offered.append(given[-1]))
     visitor.open("files", view="shelf").click(f"more-{corpus}")
     result = opened(MemoryWorkspace(), exported(visitor.session.workspace, offered[-1]))
     assert result.added == [corpus, other, name, first, second] and not result.troubles

@@ -95,7 +95,7 @@ def test_opening_a_page_starts_no_long_work(visitor, monkeypatch):
 def test_a_key_that_the_browser_reports_late_still_finds_the_current_corpus(visitor):
     corpus, late = add_text(visitor), Visitor().open("skipgram")
     late.app.session_state["workspace-key"] = visitor.app.session_state["workspace-key"]
-    for name in ("shelf", "url"):  # as the report does
+    for name in ("session", "url"):  # as the report does
         del late.app.session_state[name]
     assert late.settle().query == {"corpus": corpus}
 

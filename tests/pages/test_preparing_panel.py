@@ -57,7 +57,7 @@ def test_the_preview_follows_the_options_and_a_corpus_is_prepared_again(visitor)
     next(box for box in visitor.app.selectbox if box.label == "Split into").set_value("spaces")
     assert "<b>new_zealand</b>." in [word for word, _ in visitor.settle().rows("commonest")]
     second = visitor.click("Use as a new corpus").query["corpus"]
-    assert list(visitor.app.session_state["shelf"].corpora) == [first, second]
+    assert list(visitor.app.session_state["session"].corpora) == [first, second]
     assert "diary.csv (split: spaces, no stop words, 1 term, phrases)" in visitor.widget("corpus").options
 
 
@@ -95,7 +95,7 @@ def test_the_same_tokens_show_each_visitor_their_own_text(visitor, stranger):
     assert "Secret" in visitor.figure("written") and "a.csv" in visitor.figure("written")
     assert "Secret" not in stranger.figure("written") and "a.csv" not in stranger.figure("written")
     add(visitor, "b.csv", diary("secret plan."))
-    assert len(visitor.app.session_state["shelf"].corpora) == 2
+    assert len(visitor.app.session_state["session"].corpora) == 2
 
 
 def test_vectors_without_a_corpus_say_so(visitor):

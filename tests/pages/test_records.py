@@ -25,6 +25,7 @@ from embedcore.text.loading import pasted_text, read_text
 from embedcore.text.pipeline import make_preparation
 from embedcore.vectors.word_table import dense
 from embedui.session import records
+from embedui.session.run_manager import RunManager
 from embedui.session.session_workspace import SessionWorkspace
 from tests.pages.test_workspace import data, restart, toasts, train  # noqa: F401
 
@@ -221,6 +222,7 @@ def test_imported_vectors_say_what_is_known(animals):
 def test_the_app_has_a_record_of_an_import_and_none_of_what_is_absent_or_unfinished(animals, monkeypatch):
     own, vectors = SessionWorkspace(), ec.train(animals, "ppmi")
     monkeypatch.setattr(records, "get_session", lambda: own)
+    monkeypatch.setattr(records, "get_run_manager", lambda: RunManager(own))
     record = records.record_of(own.add_vectors(vectors, "mine"))
     assert record.label == "mine" and len(record.references) == 3
     assert_same(repeated(record.python, record.attachment), vectors)

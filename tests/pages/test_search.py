@@ -59,6 +59,6 @@ def test_a_search_off_the_default_says_what_it_found(visitor, query, said):
 
 
 def test_imported_vectors_have_no_text_to_search(visitor):
-    session = visitor.app.session_state["shelf"] = SessionWorkspace()
+    session = visitor.app.session_state["session"] = SessionWorkspace()
     name = session.add_vectors(ec.Vectors(["a", "b"], [[1, 0], [1, 1]]), "mine")
     assert "nothing to search" in visitor.open("explore", view="search", vectors=name).text

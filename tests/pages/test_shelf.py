@@ -97,7 +97,7 @@ def test_damaged_items_are_named_and_a_run_that_was_seen_can_be_kept(visitor, mo
     again.click("confirm-remove").click("Train again").click("Keep")
     for run in (f"{corpus}:count", "royalty:count"):
         again.open("explore", vectors=run, view="neighbours")
-        assert again.session.state_of(run) == "finished"
+        assert again.manager.state_of(run) == "finished"
     assert "is damaged" not in again.open("files", view="shelf").text
 
 

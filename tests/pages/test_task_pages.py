@@ -76,7 +76,7 @@ def test_an_uploaded_table_trains_and_its_vectors_reach_other_pages(visitor):
         f"{kind}{i % 5} {kind}{i % 7} item{i},*{kind}*\n" for i in range(100) for kind in ("colour", "animal")
     )
     assert "scores **100.0%**" in visitor.upload("own.csv", f"text,label\n{rows}").text
-    ((label, vectors),) = visitor.click("keep-classifier").app.session_state["shelf"].vectors.values()
+    ((label, vectors),) = visitor.click("keep-classifier").app.session_state["session"].vectors.values()
     assert label == "Classifier · own.csv" and "colour0" in vectors
     assert "for training: 150; for validation: 30; for testing: 20" in visitor.set(split="150/30/20").text
     assert "has only 200" in visitor.set(split="1585/250/250").errors

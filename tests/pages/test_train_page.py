@@ -6,7 +6,7 @@ import pytest
 
 import embedcore as ec
 from embedui.jobs.job_queue import QUEUE
-from embedui.session import run_manager, runs
+from embedui.session import runs
 from embedui.session.session_workspace import SessionWorkspace
 from tests.pages.conftest import unescaped
 
@@ -21,12 +21,8 @@ def press(visitor, label):
     return visitor
 
 
-def shelf_of(visitor):
-    return visitor.app.session_state["shelf"]
-
-
 def job_of(visitor):
-    return run_manager.job_of(visitor.session.workspace, visitor.session.followed)
+    return visitor.manager.active[visitor.manager.followed]
 
 
 def glance(visitor, page, **query):
@@ -106,7 +102,7 @@ def test_a_button_acts_on_what_was_typed_just_before_its_click(visitor):
     assert re.search(r"pasted text.*\[3 tokens", visitor.click("Use this corpus").text)
     visitor.open("files", view="vectors", vectors="animals:count").upload("few.txt", "a 1 2\nb 3 4\nc 5 6\n")
     visitor.app.number_input(key="files.first").set_value(2)
-    ((_, vectors),) = shelf_of(visitor.click("Use these vectors")).vectors.values()
+    ((_, vectors),) = visitor.click("Use these vectors").session.vectors.values()
     assert vectors.words == ["a", "b"]
     visitor.open("map", vectors="animals:count", method="pca").app.text_input(key="map.word").set_value("owl")
     assert visitor.click("Map its neighbourhood").query["around"] == "owl"
@@ -124,7 +120,7 @@ def test_a_click_outlasts_slow_reading_but_not_other_text(visitor, typed_since, 
         released.set()
     if typed_since:
         visitor.app.text_area(key="pasted-text").set_value(typed_since)
-    assert [corpus.token_count for corpus in shelf_of(visitor.settle()).corpora.values()] == added
+    assert [corpus.token_count for corpus in visitor.settle().session.corpora.values()] == added
 
 
 def test_a_new_run_waits_for_the_unfinished_one_which_can_still_be_cancelled(visitor, training):
@@ -133,7 +129,7 @@ def test_a_new_run_waits_for_the_unfinished_one_which_can_still_be_cancelled(vis
     visitor.app.number_input(key="train.seed").set_value(2)
     second = press(visitor, "Train").query["run"]
     queued = job_of(visitor)
-    assert run_manager.runs_of(workspace) == [first, second] and not workspace.removals()
+    assert list(visitor.manager.active) == [first, second] and not workspace.removals()
     assert training.is_wanted() and not queued.running and QUEUE.place(queued) == 1
     assert press(visitor, "Baseline").query["run"] == first
     press(visitor, "Cancel")
@@ -141,7 +137,7 @@ def test_a_new_run_waits_for_the_unfinished_one_which_can_still_be_cancelled(vis
     press(glance(visitor, "train", corpus="animals", run=second), "Cancel")
     assert queued.finished.wait(60)
     workspace.restore(workspace.removals()[0].stamp)
-    assert (visitor.session.name_of(first), visitor.session.state_of(first)) == ("Baseline", "interrupted")
+    assert (visitor.session.name_of(first), visitor.manager.state_of(first)) == ("Baseline", "interrupted")
 
 
 def test_an_unfinished_run_is_shown_until_remove_stops_it(visitor, training):
@@ -152,15 +148,15 @@ def test_an_unfinished_run_is_shown_until_remove_stops_it(visitor, training):
     assert "Stop Skip-gram · animals" in visitor.click(f"remove-{run}").text and not training.ended
     visitor.click("confirm-remove")
     assert training.finished.wait(60) and training.result is None
-    assert "run" not in visitor.open("train").query and shelf_of(visitor).runs == ["animals:count"]
+    assert "run" not in visitor.open("train").query and visitor.manager.run_ids == ["animals:count"]
 
 
-def test_a_cancelled_run_leaves_the_shelf(visitor, training):
+def test_a_cancelled_run_leaves_the_workspace(visitor, training):
     assert "Cancelled" in press(visitor, "Cancel").text
-    assert shelf_of(visitor).runs == ["animals:count"]
+    assert visitor.manager.run_ids == ["animals:count"]
 
 
-def test_a_diverged_run_leaves_the_shelf_wherever_the_visitor_is(visitor):
+def test_a_diverged_run_leaves_the_workspace_wherever_the_visitor_is(visitor):
     released = threading.Event()
     visitor.open("train", corpus="animals", lr=81, run="animals:count")
     QUEUE.submit("in the way of a run", lambda job: released.wait(60), "another")
@@ -171,7 +167,7 @@ def test_a_diverged_run_leaves_the_shelf_wherever_the_visitor_is(visitor):
         released.set()
     assert job.finished.wait(60) and "diverged" in job.error
     assert "0 items take" in visitor.settle().text and "lr 81.0, seed 1 was removed" in visitor.text
-    assert "diverged" in visitor.open("train").errors and shelf_of(visitor).runs == ["animals:count"]
+    assert "diverged" in visitor.open("train").errors and visitor.manager.run_ids == ["animals:count"]
 
 
 def test_a_removed_corpus_takes_its_runs_and_no_page_stays_on_them(visitor):
@@ -179,7 +175,7 @@ def test_a_removed_corpus_takes_its_runs_and_no_page_stays_on_them(visitor):
     visitor.set(method="count").click("Train").open("files", view="shelf").click(f"remove-{corpus}")
     assert "and its 1 run?" in visitor.text
     assert "Nothing yet" in visitor.click("confirm-remove").text
-    assert (visitor.open("train").errors, shelf_of(visitor).runs) == ("", [])
+    assert (visitor.open("train").errors, visitor.manager.run_ids) == ("", [])
 
 
 def test_only_a_run_that_was_there_before_is_called_reused(visitor):

@@ -18,7 +18,7 @@ def hostile(visitor):
     name = session.add_corpus(
         ec.Corpus.from_sentences((rng.permutation(HOSTILE).tolist()[:5] for _ in range(30)), "<b>x</b>")
     )
-    visitor.app.session_state["shelf"] = session
+    visitor.app.session_state["session"] = session
     return visitor, name
 
 

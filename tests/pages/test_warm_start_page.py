@@ -41,7 +41,7 @@ def test_its_script_repeats_it(visitor, tmp_path, monkeypatch):
 
 def test_a_run_outlasts_the_imported_vectors_that_it_went_on_from(visitor, stranger, monkeypatch):
     monkeypatch.setenv("EMBEDCORE_PROFILE", "hosted")
-    session = visitor.app.session_state["shelf"] = SessionWorkspace()
+    session = visitor.app.session_state["session"] = SessionWorkspace()
     name = session.add_vectors(ec.Vectors(["cat", "secret"], [[1, 0], [0, 1]]), "mine")
     run, after = go_on(visitor, name)
     assert "secret" in after and "private upload" in stranger.open("train", run=run).errors

@@ -36,7 +36,7 @@ def train(visitor, corpus, **settings):
 
 def restart(monkeypatch):
     """All that the server holds in memory about workspaces is gone."""
-    monkeypatch.setattr(run_manager, "_runs", {})
+    monkeypatch.setattr(run_manager, "_active", {})
     monkeypatch.setattr(lookup, "_on_disk", type(lookup._on_disk)())
     on_disk._loaded.discard()
     gc.collect()
@@ -72,8 +72,8 @@ def test_a_run_that_ends_with_no_tab_open_is_stored(visitor, monkeypatch):
     assert job.finished.wait(60)
     restart(monkeypatch)
     again = visitor.other_tab().open("files")
-    assert [again.session.state_of(run) for run in again.session.runs] == ["finished"]
-    assert np.array_equal(again.session.stored_run(again.session.runs[0], "").matrix, job.result.matrix)
+    assert [again.manager.state_of(run) for run in again.manager.run_ids] == ["finished"]
+    assert np.array_equal(again.session.stored_run(again.manager.run_ids[0], "").matrix, job.result.matrix)
 
 
 def test_a_run_that_a_dead_server_interrupted_starts_again(visitor, monkeypatch):
@@ -83,8 +83,8 @@ def test_a_run_that_a_dead_server_interrupted_starts_again(visitor, monkeypatch)
     assert job.finished.wait(60)
     restart(monkeypatch)
     again = visitor.other_tab().open("files")
-    assert again.session.state_of(run) == "interrupted"
-    assert glance(again, "train", corpus="animals", run=run).session.state_of(run) == "under way"
+    assert again.manager.state_of(run) == "interrupted"
+    assert glance(again, "train", corpus="animals", run=run).manager.state_of(run) == "under way"
     job = job_of(again)
     press(again, "Cancel")
     assert job.finished.wait(60) and again.session.workspace.items() == []
@@ -132,7 +132,7 @@ def test_a_shared_refusal_names_nobodys_file(visitor, stranger):
 def test_a_visit_that_adds_nothing_stores_nothing(visitor, data):
     for page, query in [("home", {}), ("train", {"run": "animals:svd"}), ("files", {"view": "shelf"})]:
         visitor.open(page, **query)
-    assert visitor.session.runs == ["animals:svd"] and not list(data.iterdir())
+    assert visitor.manager.run_ids == ["animals:svd"] and not list(data.iterdir())
 
 
 def test_the_key_is_in_no_address_and_no_file(visitor, data):

@@ -11,9 +11,10 @@ from embedcore.resources.limits import limits
 from embedcore.trace.lesson import Lesson, LessonSettings, Pair
 from embedcore.vectors.queries import rank_analogy
 from embedcore.vectors.subwords import ngrams_of
+from embedcore.workspace.run_spec import RunSpec
 from embedui.figures.tables import ngram_grid
 from embedui.frame.escaping import quoted
-from embedui.session.runs import Recipe, plan_for
+from embedui.session.runs import plan_for
 from embedui.views.explore.captions import about_expected, about_failure
 from embedui.views.models import subword_captions as say
 from embedui.views.models.subwords import DEFAULT_RUN, STAGE_NAMES, Step, subword_stages
@@ -49,7 +50,7 @@ def test_a_word_taken_apart_adds_up(run, corpus):
 
 def test_a_hosted_server_has_room_for_the_lessons_run(glosses, monkeypatch):
     monkeypatch.setenv("EMBEDCORE_PROFILE", "hosted")
-    spec = Recipe.parse(DEFAULT_RUN)
+    spec = RunSpec.parse(DEFAULT_RUN)
     assert cost_of(plan_for(glosses, spec.method, spec.settings)).peak_bytes <= limits().run_bytes
 
 

@@ -9,6 +9,7 @@ from embedcore.experiments.count_or_predict import SearchComparison
 from embedcore.methods.estimate import estimate_seconds
 from embedcore.methods.registry import METHODS
 from embedcore.text.corpus import Corpus
+from embedcore.workspace.run_spec import RunSpec
 from embedui.figures.colours import GRADIENT
 from embedui.frame import url
 from embedui.frame.awaiting import await_result
@@ -18,7 +19,6 @@ from embedui.frame.sections import section
 from embedui.queries.comparison import fit_pmi, search_settings
 from embedui.queries.model_studies import need_fit
 from embedui.session import runs
-from embedui.session.runs import Recipe
 from embedui.session.vectors_ref import VectorsRef
 from embedui.views.compare import captions
 from embedui.widgets import glove_fit, markup
@@ -127,8 +127,8 @@ def show_count_vs_predict(choices: list[VectorsRef], controls: DeltaGenerator) -
         against_pmi = method == "glove" and url.toggle(tr("Dot products against PMI"), "pmi")
     own = [choice for choice, spec in specs.items() if spec.method == method]
     own.sort(key=lambda choice: bool({"loss", "positional"} & set(specs[choice].settings)))  # plain first
-    choice = own[0] if own else VectorsRef(str(Recipe(first.corpus, method, tokens=first.tokens)))
-    corpus = Recipe.parse(choice.id).text()
+    choice = own[0] if own else VectorsRef(str(RunSpec(first.corpus, method, tokens=first.tokens)))
+    corpus = runs.training_corpus(RunSpec.parse(choice.id))
     left, right = st.columns(2, gap="medium")
     with right, section():
         _tuning_search(corpus, with_glove=method == "glove")

@@ -16,7 +16,7 @@ from embedcore.record.script import contrast_script
 from embedcore.semantic_change.detection import Contrast
 from embedcore.text.corpus import Corpus
 from embedcore.text.groupings import Grouping
-from embedcore.workspace.item import PRIVATE
+from embedcore.workspace.item import is_private
 from embedui.frame import url
 from embedui.frame.awaiting import await_result
 from embedui.frame.language import tr
@@ -127,7 +127,7 @@ def _pick_groups(name: str, grouping: Grouping) -> tuple[list[int], list[int]]:
 
 
 def _pick_other(name: str) -> str:
-    options = corpus_options(also=[linked] if (linked := url.get("other")).startswith(PRIVATE) else [])
+    options = corpus_options(also=[linked] if is_private(linked := url.get("other")) else [])
     if linked in CATALOGUE:  # not yet downloaded, which is then said
         options.setdefault(linked, linked)
     default = next((other for other in options if other != name), name)

@@ -11,7 +11,6 @@ from embedui.frame.escaping import quoted
 from embedui.frame.language import tr
 from embedui.frame.sections import section
 from embedui.session import vectors_ref
-from embedui.session.session_workspace import PRIVATE
 from embedui.session.vectors_ref import VectorsRef
 from embedui.views.explore import examples
 from embedui.widgets import source_sentences
@@ -34,7 +33,7 @@ class ExploreContext:
 
     @property
     def stand_ins(self) -> list[str]:
-        return examples.fallback_words(self.vectors, self.choice.examples, self.choice.id.startswith(PRIVATE))
+        return examples.fallback_words(self.vectors, self.choice.examples, self.choice.is_private)
 
     def checked(self, words: Sequence[str]) -> list[str]:
         """As the vectors spell them. A word that has no vector is refused, with the reason."""

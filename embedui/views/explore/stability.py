@@ -19,12 +19,13 @@ from embedcore.vectors.vectors import Vectors
 from embedui.figures import charts
 from embedui.figures.colours import CENTRE, NEUTRAL, OUTSIDE
 from embedui.frame import lazy_containers, url
-from embedui.frame.awaiting import await_result, leave, resume
+from embedui.frame.awaiting import await_result, resume
 from embedui.frame.escaping import plain
 from embedui.frame.language import shown, tr
 from embedui.frame.sections import section
 from embedui.jobs.request import Request
 from embedui.queries.explore import allowed_seconds, find_units, measure_stability, retrain
+from embedui.session.run_manager import get_run_manager
 from embedui.views.explore import stability_captions as says
 from embedui.views.explore.context import ExploreContext
 from embedui.widgets import markup
@@ -38,10 +39,10 @@ STARTED = "retraining"  # holds the start of the request's key, so that other ve
 
 def show_stability(desk: ExploreContext) -> None:
     vectors = desk.vectors
-    if not (spec := desk.choice.spec):
+    if not desk.choice.is_run:
         raise Unsuited(says.NO_TEXT)
     require_structure(vectors)
-    plan = spec.plan()
+    plan = desk.choice.plan()
     with st.container(horizontal=True, vertical_alignment="bottom"):
         typed = url.text(tr("Word"), "word", desk.stand_ins[0], resets=["other"], width=200)
         second = url.text(tr("Its cosine with"), "other", placeholder=tr("its nearest word"), width=200)
@@ -93,20 +94,13 @@ def _retrainings(
         label = tr("Retrain {rounds} times (about {time})", rounds=rounds, time=duration(seconds))
         st.button(label, "retrain", type="primary", on_click=_start, args=(request,))
         return None
-    return request.key, await_result(request, lasting=seconds > AUTOSTART_SECONDS and _follow(request))
+    is_long = seconds > AUTOSTART_SECONDS
+    return request.key, get_run_manager().await_lasting(request) if is_long else await_result(request)
 
 
 def _start(request: Request[list[Retraining]]) -> None:
     resume(request)
     url.put(**{STARTED: request.key[:8]})
-
-
-def _follow(request: Request[list[Retraining]]) -> bool:
-    """A long one goes on while the visitor looks at other pages, but a tab has one at a time."""
-    if (earlier := st.session_state.get(STARTED, request.key)) != request.key:
-        leave(earlier)
-    st.session_state[STARTED] = request.key
-    return True
 
 
 def _neighbours(word: str, other: str, found: Stability) -> None:

@@ -12,17 +12,17 @@ from embedcore.messages import msg, msg_n
 from embedcore.workspace.base import label_of
 from embedcore.workspace.item import DAMAGED, Item
 from embedcore.workspace.on_disk import DiskWorkspace
-from embedcore.workspace.run_spec import corpus_id_of
+from embedcore.workspace.run_spec import RunSpec, corpus_id_of
 from embedui.frame import url
 from embedui.frame.escaping import plain
 from embedui.frame.language import shown, tr
 from embedui.frame.navigation import link
 from embedui.frame.sections import section
-from embedui.session import own_runs
 from embedui.session.current import current
-from embedui.session.run_manager import ACTIVE
-from embedui.session.runs import Recipe, corpus_label, run_label
+from embedui.session.run_manager import ACTIVE, get_run_manager
+from embedui.session.runs import corpus_label
 from embedui.session.session_workspace import SessionWorkspace, get_session
+from embedui.session.vectors_ref import VectorsRef
 from embedui.views.files import exports, panels, trash
 from embedui.views.files.captions import (
     about_damage,
@@ -39,7 +39,7 @@ from embedui.views.files.exports import offer_files
 def _label(item: Item) -> str:
     with contextlib.suppress(InputError):  # a later release may know other methods
         if item.kind == "run":
-            return run_label(item.id)
+            return VectorsRef(item.id).label
     if item.kind == "corpus":
         return corpus_label(item.id)
     return get_session().numbered(item.id, label_of)
@@ -64,7 +64,7 @@ def _vector_links(identity: str) -> None:
 
 
 def _links(item: Item) -> None:
-    state = get_session().state_of(item.id)
+    state = get_run_manager().state_of(item.id)
     if item.kind == "corpus":
         link("train", corpus=item.id)
         link("compare", corpus=item.id)
@@ -99,7 +99,7 @@ def _keep_button(label: str, run: str) -> None:
     if run in asked:
         with section():
             try:
-                own_runs.keep(Recipe.parse(run))
+                get_run_manager().save(RunSpec.parse(run))
             except InputError:
                 asked.discard(run)
                 raise
@@ -114,7 +114,7 @@ def _row(identity: str) -> DeltaGenerator:
 def _item_row(item: Item) -> None:
     own = get_session()
     label, is_whole = _label(item), own.workspace.is_whole(item)
-    state = own.state_of(item.id) if item.kind == "run" else "finished"
+    state = get_run_manager().state_of(item.id) if item.kind == "run" else "finished"
     with _row(item.id):
         is_open = False
         if is_whole:
@@ -136,9 +136,9 @@ def _item_row(item: Item) -> None:
             if state == "finished":
                 offer_files(item, label)
     if is_asked:
-        runs = sum(own.workspace.get(run) is not None for run in own.made_from(item.id))
+        runs = sum(own.workspace.get(run) is not None for run in get_run_manager().dependents_of(item.id))
         question = about_removing(label, item.kind, runs, state == ACTIVE)
-        panels.confirm(question, tr("Remove"), partial(own.remove, item.id), "remove")
+        panels.confirm(question, tr("Remove"), partial(get_run_manager().remove, item.id), "remove")
 
 
 def _rename(item: Item) -> None:
@@ -162,10 +162,10 @@ def _rename(item: Item) -> None:
 
 def _viewed_run_row(run: str) -> None:
     with _row(run):
-        _title(run, run_label(run), [msg("not kept")])
+        _title(run, VectorsRef(run).label, [msg("not kept")])
         _vector_links(run)
         _keep_button(tr("Keep"), run)
-        remove = partial(get_session().remove, run)
+        remove = partial(get_run_manager().remove, run)
         st.button(
             tr("Remove"),
             f"remove-{run}",
@@ -199,7 +199,7 @@ def show_workspace() -> None:
     groups: dict[str, list[Item]] = {group: [] for group in GROUPS}
     for item in reversed(own.workspace.items()):
         groups[item.kind if own.workspace.is_whole(item) else DAMAGED].append(item)
-    seen = [run for run in own.seen if not own.workspace.get(run)]
+    seen = [run for run in get_run_manager().seen if not own.workspace.get(run)]
     if not (own.workspace.items() or seen):
         st.write(tr("Nothing yet. Text and vectors that you add, and runs that you train, are listed here."))
     for group, items in groups.items():
@@ -230,15 +230,15 @@ def _toolbar(own: SessionWorkspace) -> None:
         exports.forget_outcome()
     if erases and count:
         question = msg_n("Remove the {count:,} item?", "Remove all {count:,} items?", count)
-        panels.confirm(question, tr("Remove"), own.remove_all, "erase")
+        panels.confirm(question, tr("Remove"), get_run_manager().remove_all, "erase")
 
 
 def _group(group: str, items: list[Item]) -> None:
     st.subheader(shown(GROUPS[group]), anchor=False)
-    key, own, older = f"rows-of-{group}", get_session(), []
+    key, manager, older = f"rows-of-{group}", get_run_manager(), []
     most = st.session_state.get(key, INITIAL_ROWS)
     for place, item in enumerate(items):
-        needs_care = group == DAMAGED or (group == "run" and own.state_of(item.id) != "finished")
+        needs_care = group == DAMAGED or (group == "run" and manager.state_of(item.id) != "finished")
         if place < most or needs_care or item.id == url.get("added"):
             _item_row(item)
         else:

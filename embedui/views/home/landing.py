@@ -18,8 +18,8 @@ from embedui.frame.language import shown, tr
 from embedui.frame.navigation import link
 from embedui.frame.sections import section
 from embedui.queries.home import trained_scene, untrained_scene
+from embedui.session.run_manager import get_run_manager
 from embedui.session.runs import LiveProgress
-from embedui.session.session_workspace import get_session
 from embedui.session.vectors_ref import VectorsRef
 from embedui.views.home import live_map
 from embedui.views.home.captions import about_word
@@ -78,7 +78,11 @@ def _search_box(choice: VectorsRef) -> str:
 def _untrained(choice: VectorsRef) -> Scene:
     """Empty unless these vectors may have to be trained first."""
     spec = choice.spec
-    if not spec or get_session().state_of(choice.id) == "finished" or not (plan := spec.plan()).is_predictive:
+    if (
+        not spec
+        or get_run_manager().state_of(choice.id) == "finished"
+        or not (plan := choice.plan()).is_predictive
+    ):
         return {}
     words = plan.words
     return untrained_scene([words[row] for row in rows_to_show(words, choice.examples)], bool(spec.init))

@@ -10,6 +10,7 @@ from embedcore.evaluation import intrinsic
 from embedcore.messages import msg, sentences
 from embedcore.methods.plan import Plan
 from embedcore.vectors.vectors import Vectors
+from embedcore.workspace.run_spec import RunSpec
 from embedui.figures import charts
 from embedui.figures.formulas import num, term
 from embedui.figures.numbers import fixed
@@ -23,7 +24,6 @@ from embedui.frame.sections import section
 from embedui.queries.model_studies import fit_scorer
 from embedui.queries.scores import score_word_pairs
 from embedui.session import runs
-from embedui.session.runs import Recipe
 from embedui.session.vectors_ref import corpus_examples
 from embedui.views.models.captions import about_scored_windows, about_scorer, about_uncontrasted
 from embedui.views.models.sentence_pair import SentencePair, default_sentence, with_a_word_replaced, words_of
@@ -113,10 +113,9 @@ def show_corruption() -> None:
     controls = st.container(horizontal=True, vertical_alignment="bottom")
     with controls:
         name = pick_corpus("animals", resets=["true", "corrupted"], width=160)
-    spec = Recipe(
-        name, "cw", {"epochs": 60} if runs.need_corpus(name).token_count < 2000 else {}
-    ).within_a_minute()
-    plan = runs.plan_for(spec.text(), "cw", spec.settings)
+    settings = {"epochs": 60} if runs.need_corpus(name).token_count < 2000 else {}
+    spec = runs.within_a_minute(RunSpec(name, "cw", settings))
+    plan = runs.plan_for(runs.training_corpus(spec), "cw", spec.settings)
     with controls:
         pair = _typed_pair(name, plan)
         both = url.toggle(

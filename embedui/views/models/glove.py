@@ -16,6 +16,7 @@ from embedcore.methods.registry import METHODS, SPECS
 from embedcore.text.vocabulary import find_word
 from embedcore.trace.glove import CellLesson, cell_weight
 from embedcore.trace.lesson import LessonSettings
+from embedcore.workspace.run_spec import RunSpec
 from embedui.figures import charts
 from embedui.figures.colours import CENTRE, NEUTRAL, OUTSIDE
 from embedui.figures.numbers import amount
@@ -36,7 +37,6 @@ from embedui.queries.model_studies import (
 from embedui.queries.scores import compare_rho, pair_sets, score_word_pairs
 from embedui.session import runs
 from embedui.session.current import quick_run
-from embedui.session.runs import Recipe
 from embedui.session.vectors_ref import VectorsRef, corpus_examples
 from embedui.stepper.lesson_corpus import note_excerpt, text_controls
 from embedui.views.models import glove_captions as say
@@ -151,7 +151,7 @@ def _compare_with_skipgram(run: VectorsRef) -> None:
         written = msg("{value:+.3f} ({low:+.3f} to {high:+.3f})", **gap._asdict())
         columns[name] = [*(score_text(scores[choice][place]) for choice in choices), written]
     markup.table(columns, "glove-scores", title=tr("GloVe beside skip-gram"))
-    st.write(shown(about_glove_vs_skipgram(gaps, Recipe.parse(run.id).text().token_count)))
+    st.write(shown(about_glove_vs_skipgram(gaps, runs.training_corpus(RunSpec.parse(run.id)).token_count)))
     st.caption(tr("Each has its default settings. The intervals leave out what another seed would change."))
     explain(scores)
 
@@ -202,7 +202,7 @@ def _weights(controls: DeltaGenerator) -> None:
         markup.chart(_curve(x_max), "weighting", title=tr("GloVe's weighting function"), runs=[])
         st.latex(glove_stages.WEIGHT_FORMULA)
     with right:
-        plan = Recipe.parse(default_glove_run(corpus).id).plan()
+        plan = default_glove_run(corpus).plan()
         spread = await_result(tally_counts(plan))
         markup.chart(_shares(spread, x_max), "weight-shares", title=tr("Which cells the loss attends to"))
         st.write(shown(say.about_rare_cells(spread, x_max)))

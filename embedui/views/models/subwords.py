@@ -20,6 +20,7 @@ from embedcore.trace.lesson import Lesson
 from embedcore.trace.subwords import starting_table, subword_update
 from embedcore.vectors.subwords import NgramComposition, ngrams_of
 from embedcore.vectors.vectors import Vectors
+from embedcore.workspace.run_spec import RunSpec
 from embedui.figures import formulas
 from embedui.figures.colours import CENTRE, GRADIENT, NEUTRAL
 from embedui.figures.formulas import V_C, lines, num, tint, total, vec
@@ -34,8 +35,7 @@ from embedui.frame.lesson_examples import example
 from embedui.frame.sections import section
 from embedui.queries.model_studies import decompose_word
 from embedui.session.current import quick_run
-from embedui.session.runs import Recipe
-from embedui.session.session_workspace import get_session
+from embedui.session.run_manager import get_run_manager
 from embedui.session.vectors_ref import VectorsRef
 from embedui.stepper.lesson_corpus import note_excerpt
 from embedui.stepper.softmax_stages import softmax_stages
@@ -193,9 +193,9 @@ def _pick_run() -> VectorsRef:
     """The visitor's runs with n-grams, and one for each corpus."""
     usual = {corpus: quick_run(corpus, METHOD) for corpus in corpus_options()} | {"glosses": DEFAULT_RUN}
     options = {}
-    for run in (*get_session().runs, *usual.values(), url.get("run")):
+    for run in (*get_run_manager().run_ids, *usual.values(), url.get("run")):
         with contextlib.suppress(InputError):
-            if Recipe.parse(run).method == METHOD:
+            if RunSpec.parse(run).method == METHOD:
                 options[run] = VectorsRef(run).label
     default = usual.get(url.get("corpus"), usual[example("glosses")])
     return VectorsRef(select_fitted(tr("Vectors"), "run", options, default, width=250))
@@ -271,7 +271,7 @@ def _unseen_word(controls: DeltaGenerator) -> None:
     if examples:
         st.caption(tr("Try {words}.", words=[plain(word) for word in examples[:OFFERED]]))
     same_vocabulary = {name: value for name, value in spec.settings.items() if name == "min_count"}
-    without = VectorsRef(str(Recipe(spec.corpus, "skipgram", same_vocabulary, spec.tokens)))
+    without = VectorsRef(str(RunSpec(spec.corpus, "skipgram", same_vocabulary, spec.tokens)))
     for column, shown_run in zip(st.columns(2, gap="large"), (choice, without), strict=True):
         with column, section():
             st.markdown(f"**{plain(shown_run.label)}**")

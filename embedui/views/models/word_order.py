@@ -8,6 +8,7 @@ from embedcore.evaluation.intervals import accuracy_difference
 from embedcore.messages import msg
 from embedcore.methods.registry import METHODS
 from embedcore.vectors.vectors import Vectors
+from embedcore.workspace.run_spec import RunSpec
 from embedui.figures.colours import GRADIENT
 from embedui.frame import url
 from embedui.frame.awaiting import await_result
@@ -22,8 +23,7 @@ from embedui.queries.scores import (
     tag_words,
 )
 from embedui.session import runs
-from embedui.session.runs import Recipe
-from embedui.session.session_workspace import get_session
+from embedui.session.run_manager import get_run_manager
 from embedui.session.vectors_ref import VectorsRef
 from embedui.views.models.captions import about_positions
 from embedui.widgets import markup
@@ -82,23 +82,25 @@ def show_word_order() -> None:
             tr("Model"), "family", {name: METHODS[name].label for name in ("skipgram", "cbow")}
         )
         word = url.text(tr("Word"), "word", "quickly", width=200)
-    positional = Recipe("glosses", method, {"positional": True}).within_a_minute()
-    specs = [Recipe("glosses", method, {"window": 2}, positional.tokens), positional]
+    positional = runs.within_a_minute(RunSpec("glosses", method, {"positional": True}))
+    specs = [RunSpec("glosses", method, {"window": 2}, positional.tokens), positional]
     st.write(
         tr(
             "A position-specific model has separate weights for each offset (Ling et al., 2015), so *before* "
             "and *after* are different contexts. Both models here have a window of 2, on {corpus}.",
-            corpus=plain(positional.text().name),
+            corpus=plain(runs.training_corpus(positional).name),
         )
     )
     if url.get("corpus"):
         st.caption(tr("This study needs much English text for its measures, so it keeps to `glosses`."))
     choices = [VectorsRef(str(spec)) for spec in specs]
     models = [choice.vectors() for choice in choices]
-    get_session().note_seen(str(positional))
+    get_run_manager().add_seen(str(positional))
     left, right = st.columns([3, 2], gap="medium")
     with left:
-        _measures_table(models, runs.plan_for(positional.text(), method, positional.settings).has_kernel)
+        _measures_table(
+            models, runs.plan_for(runs.training_corpus(positional), method, positional.settings).has_kernel
+        )
     for column, name, choice, vectors in zip(right.columns(2), NAMES, choices, models, strict=True):
         with column, section():
             choice.row(vectors, word)

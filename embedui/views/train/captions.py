@@ -11,8 +11,8 @@ from embedcore.resources.cost import duration
 from embedcore.vectors.vectors import Vectors
 from embedui.figures.numbers import same_as_shown
 from embedui.frame.escaping import plain
+from embedui.queries.run_rows import Benchmark, RunRow
 from embedui.views.train.run_columns import is_other_language, loss_groups
-from embedui.views.train.run_rows import Benchmark, RunRow
 
 NEAREST = 6
 
@@ -93,7 +93,7 @@ def about_movement(found: Movement, first_new: list[str]) -> str:
 def about_lead(
     benchmark: str, labels: Sequence[str], marks: Sequence[BenchmarkScore], lead: BestScore
 ) -> str:
-    """Of the runs whose scores are telling."""
+    """Which run leads on a benchmark, among those that cover enough of its items."""
     names = {"benchmark": plain(benchmark), "best": plain(labels[lead.best])}
     top = marks[lead.best].score or 0
     for place, mark in enumerate(marks):
@@ -130,7 +130,7 @@ def about_lead(
 
 
 def about_unscored(rows: Sequence[RunRow], unscored: Sequence[Benchmark]) -> list[str]:
-    """Why these benchmarks have no column. One that is still being scored needs no word."""
+    """Why these benchmarks have no column. Those still being scored are left out."""
     finished = [row for row in rows if row.state == "finished"]
     foreign: list[str] = []
     others = []

@@ -1,4 +1,4 @@
-"""The Train page's controls, which make a recipe."""
+"""The Train page's controls, which make a RunSpec."""
 
 from collections.abc import Container
 from dataclasses import replace
@@ -11,14 +11,15 @@ from embedcore.methods.registry import METHODS, SPECS
 from embedcore.text.corpus import Corpus
 from embedcore.training.settings import Settings, Spec
 from embedcore.vectors.vectors import Vectors
+from embedcore.workspace.run_spec import RunSpec
 from embedui.frame import lazy_containers, url
 from embedui.frame.language import tr
 from embedui.session import runs
-from embedui.session.runs import Recipe
+from embedui.session.run_manager import get_run_manager
 from embedui.views.train.warm_start import pick_initial_vectors
 
 MAIN = ("dim", "window", "epochs", "lr")
-FIXED_BY_INIT = ("dim", "output")  # which the vectors to go on from decide
+FIXED_BY_INIT = ("dim", "output")  # the initial vectors decide these
 LAST = ("seed", "threads", "device")
 DEVICES = ("auto", "cpu", "cuda", "mps")
 # The pages open on seed 0, so seed 1 makes the first click on Train a run of its own to watch.
@@ -39,8 +40,8 @@ def _settings_in_url(method: str) -> dict[str, Any]:
     return given
 
 
-def url_parameters_of(spec: Recipe) -> dict[str, Any]:
-    """The parameters with which the form stands on this run, so that the next can differ in one setting."""
+def url_parameters_of(spec: RunSpec) -> dict[str, Any]:
+    """The URL parameters that set the form to this run, so that the next can differ in one setting."""
     values: dict[str, Any] = dict.fromkeys([*SPECS, "whole"])
     if isinstance(method := METHODS[spec.method], NeuralMethod):
         given = {name: value for name, value in spec.settings.items() if name in method.settings.specs()}
@@ -70,22 +71,22 @@ def _usable(corpus: Corpus, given: dict[str, Any]) -> dict[str, Any]:
     return given if corpus.vocabulary.size_at(given.get("min_count", 1)) else given | {"min_count": 1}
 
 
-def settings_form(corpus_name: str, method: str) -> Recipe:
+def settings_form(corpus_name: str, method: str) -> RunSpec:
     corpus, given = runs.need_corpus(corpus_name), _settings_in_url(method)
     settings_place = st.container()
-    spec = Recipe(corpus_name, method, given, init=pick_initial_vectors(method))
-    if (earlier := spec.earlier()) is not None:
+    spec = RunSpec(corpus_name, method, given, init=pick_initial_vectors(method))
+    if (earlier := get_run_manager().initial_vectors(spec)) is not None:
         spec = replace(spec, settings={k: v for k, v in given.items() if k not in FIXED_BY_INIT})
     with settings_place:
         return _settings(corpus, spec, earlier)
 
 
-def _settings(corpus: Corpus, spec: Recipe, earlier: Vectors | None) -> Recipe:
+def _settings(corpus: Corpus, spec: RunSpec, earlier: Vectors | None) -> RunSpec:
     method, given = spec.method, spec.settings
-    tokens = replace(spec, settings=_usable(corpus, given)).within_a_minute().tokens
+    tokens = runs.within_a_minute(replace(spec, settings=_usable(corpus, given))).tokens
     if tokens and url.get("whole") != "1":
         spec = replace(spec, tokens=tokens)
-    text = spec.text()
+    text = runs.training_corpus(spec)
     settings = runs.plan_for(text, method, _usable(text, given), earlier).settings
     idle = METHODS[method].unused_settings(settings)  # such as the negatives, under another loss
     spec = replace(spec, settings={name: value for name, value in given.items() if name not in idle})

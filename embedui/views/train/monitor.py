@@ -11,6 +11,7 @@ import streamlit as st
 from embedcore.maps.animation import snapshot
 from embedcore.vectors.unseen_words import built_from_ngrams
 from embedcore.vectors.vectors import Vectors
+from embedcore.workspace.run_spec import corpus_id_of
 from embedui.figures import charts
 from embedui.figures.colours import SERIES
 from embedui.figures.numbers import amount, fixed
@@ -143,7 +144,7 @@ def _pick_snapshot(vectors: Vectors, words: list[str]) -> Vectors:
 def _links(choice: VectorsRef, vectors: Vectors) -> None:
     assert choice.spec
     corpus = choice.spec.corpus
-    beside = runs.DEFAULT if runs.DEFAULT.startswith(f"{corpus}:") else f"{corpus}:count"
+    beside = runs.DEFAULT if corpus_id_of(runs.DEFAULT) == corpus else f"{corpus}:count"
     with st.container(horizontal=True, vertical_alignment="center"):
         vector_downloads(vectors, name=choice.label)
         for page in ("map", "explore"):

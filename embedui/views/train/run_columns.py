@@ -9,7 +9,8 @@ from embedcore.methods.base import NeuralMethod
 from embedcore.methods.registry import METHODS, SPECS
 from embedcore.record.benchmark_scores import BenchmarkScore
 from embedui.figures.numbers import amount, fixed
-from embedui.views.train.run_rows import Benchmark, RunRow
+from embedui.queries.run_rows import Benchmark, RunRow
+from embedui.session.runs import init_label
 
 Columns = dict[str, list[Any]]  # a cell is None where a run has no such thing, or it is not known yet
 PREPARATION = {
@@ -37,7 +38,7 @@ def numbered(names: Sequence[str], identities: Sequence[object]) -> list[str]:
 
 
 def _corpora(rows: Sequence[RunRow]) -> list[str]:
-    """One text prepared in two ways keeps its name, as other columns tell those apart."""
+    """Corpus names. Two preparations of one text share a name, as other columns tell them apart."""
     alike: dict[str, list[str]] = {}
     places = []
     for row in rows:
@@ -62,7 +63,7 @@ def setting_columns(rows: Sequence[RunRow]) -> Columns:
     ]
     columns[msg("Method")] = [METHODS[row.spec.method].label for row in rows]
     if any(row.spec.init for row in rows):
-        starts = [row.spec.earlier_label if row.spec.init else msg("Random vectors") for row in rows]
+        starts = [init_label(row.spec) if row.spec.init else msg("Random vectors") for row in rows]
         columns[msg("Start from")] = [
             start if METHODS[row.spec.method].supports_warm_start else None
             for row, start in zip(rows, starts, strict=True)
@@ -77,7 +78,7 @@ def _known(cells: list[Any]) -> list[Any]:
 
 
 def shared_settings(columns: Columns) -> dict[str, Any]:
-    """Those with one value in all the runs that have them."""
+    """The settings that have one value in all the runs that have them."""
     return {label: known[0] for label, cells in columns.items() if len(known := _known(cells)) == 1}
 
 
@@ -92,7 +93,7 @@ def differing_cells(columns: Columns, reference: int) -> set[tuple[int, str]]:
 
 
 def loss_groups(rows: Sequence[RunRow]) -> list[int | None]:
-    """From 1. Losses compare only within a group: one objective on one text."""
+    """Each run's group, from 1. Losses are comparable only for one objective on one corpus."""
     seen: dict[object, int] = {}
     groups: list[int | None] = []
     for row in rows:

@@ -15,11 +15,12 @@ from embedui.frame.escaping import plain
 from embedui.frame.language import shown, tr
 from embedui.frame.navigation import link
 from embedui.frame.sections import section
-from embedui.session import own_runs, run_manager, runs
-from embedui.session.session_workspace import get_session
-from embedui.views.train import form, run_columns, run_rows
+from embedui.queries import run_rows
+from embedui.queries.run_rows import Benchmark, RunRow
+from embedui.session import runs
+from embedui.session.run_manager import get_run_manager
+from embedui.views.train import form, run_columns
 from embedui.views.train.captions import about_lead, about_losses, about_unscored
-from embedui.views.train.run_rows import Benchmark, RunRow
 from embedui.widgets import markup
 from embedui.widgets.scores import DICTIONARY_NOTE
 
@@ -114,9 +115,9 @@ def _lead(rows: list[RunRow], benchmark: Benchmark) -> None:
 
 
 def _train_again(row: RunRow) -> None:
-    """The click outlasts the reading of its corpus."""
+    """The click is kept in the session state, as the corpus may have to be read first."""
     try:
-        own_runs.keep(row.spec)
+        get_run_manager().save(row.spec)
     except InputError as error:
         toasts.toast(error.message, lasting=True)
     del st.session_state[AGAIN]
@@ -135,7 +136,7 @@ def _retrain_buttons(rows: list[RunRow]) -> None:
 
 
 def _own_lists(scored: list[Benchmark]) -> dict[str, Any]:
-    """As Evaluate's address names them."""
+    """The visitor's own benchmarks, as URL parameters of Evaluate."""
     own = [benchmark for benchmark in scored if not benchmark.is_built_in]
     lists = {
         "own_pairs": [benchmark.key for benchmark in own if not benchmark.is_analogies],
@@ -150,7 +151,7 @@ def _links(rows: list[RunRow], scored: list[Benchmark]) -> None:
         return
     with st.container(horizontal=True, vertical_alignment="bottom"):
         corpus = corpus_id_of(list(finished)[-1])  # runs on other texts may share no word with it
-        latest = [run for run in finished if run.startswith(f"{corpus}:")][-MAX_COMPARED:]
+        latest = [run for run in finished if corpus_id_of(run) == corpus][-MAX_COMPARED:]
         chosen = url.multiselect(tr("Look closer at up to four"), "models", finished, latest, MAX_COMPARED)
         if len(chosen) > 1:
             link("compare", corpus=corpus_id_of(chosen[0]), models="|".join(chosen))
@@ -160,12 +161,12 @@ def _links(rows: list[RunRow], scored: list[Benchmark]) -> None:
 
 @st.fragment(run_every=1)
 def _rerun_when_runs_change(unfinished: list[str]) -> None:
-    if run_manager.runs_of(get_session().workspace) != unfinished:
+    if list(get_run_manager().active) != unfinished:
         st.rerun()
 
 
 def show_runs() -> None:
-    unfinished, rows = run_manager.runs_of(get_session().workspace), _distinct(run_rows.stored_rows())
+    unfinished, rows = list(get_run_manager().active), _distinct(run_rows.stored_rows())
     if not rows:
         st.info(tr("You have no runs yet. Each one that you train is listed here, beside the others."))
         st.button(tr("Train one"), on_click=lambda: url.put(view=None), type="primary")

@@ -12,13 +12,14 @@ from embedcore.methods.plan import Plan
 from embedcore.methods.registry import METHODS, SPECS
 from embedcore.tasks.builtin import CHINESE_TASKS
 from embedcore.workspace.item import checked_name
+from embedcore.workspace.run_spec import RunSpec
 from embedui.frame import drafts, lazy_containers, toasts, url
 from embedui.frame.escaping import plain
 from embedui.frame.language import shown, tr
 from embedui.frame.sections import section
-from embedui.session import own_runs, page_defaults, run_manager, runs
+from embedui.session import page_defaults, runs
 from embedui.session.current import current
-from embedui.session.runs import Recipe
+from embedui.session.run_manager import get_run_manager
 from embedui.session.session_workspace import get_session
 from embedui.session.vectors_ref import VectorsRef, corpus_examples
 from embedui.views.train import monitor
@@ -29,6 +30,7 @@ from embedui.widgets.buttons import commit_button
 from embedui.widgets.corpus_preview import show_corpus
 from embedui.widgets.pickers import pick_corpus, typed_words, vector_options
 
+MAX_WATCHED = 6
 NAMES_USED, NAME_DRAFT = "run-names-used", "run-name"
 
 
@@ -37,6 +39,7 @@ def _name_key() -> str:
 
 
 def ask_name() -> str:
+    """A name belongs to the workspace, and is never in the URL."""
     return st.text_input(
         tr("Name of the run"),
         placeholder=tr("Name this run (optional)"),
@@ -50,24 +53,24 @@ def typed_name() -> str:
 
 
 def clear_name() -> None:
-    """Or the next run would get it too."""
+    """Empty the field, so that the next run does not get the same name."""
     drafts.forget(NAME_DRAFT)
     if st.session_state.get(_name_key()):
         st.session_state[NAMES_USED] = st.session_state.get(NAMES_USED, 0) + 1
 
 
-def _rename(spec: Recipe, key: str) -> None:
+def _rename(spec: RunSpec, key: str) -> None:
     try:
         name = checked_name(st.session_state[key])
         if get_session().workspace.get(str(spec)):
             get_session().workspace.update(str(spec), name)
-        elif name:  # a link showed it, and now it is worth keeping
-            own_runs.keep(spec, name)
+        elif name:  # naming a run that a link showed saves it
+            get_run_manager().save(spec, name)
     except InputError as error:
         toasts.toast(error.message, lasting=True)
 
 
-def rename_control(spec: Recipe) -> None:
+def rename_control(spec: RunSpec) -> None:
     name = get_session().name_of(str(spec))
     key = f"rename-{spec}-{name}"
     with lazy_containers.popover(
@@ -86,16 +89,13 @@ def rename_control(spec: Recipe) -> None:
         )
 
 
-MAX_WATCHED = 6
-
-
 def use_corpus(name: str) -> None:
     url.put(corpus=name, view=None, whole=None, **dict.fromkeys(SPECS))
     _corpus_picked(name)
 
 
 def _corpus_picked(name: str) -> None:
-    """A run on another text makes way, if its words would be out of place beside this one."""
+    """Replace the run on show, if it is of another corpus whose example words do not suit this one."""
     page_defaults.note_picked(name)
     if VectorsRef(url.get("run")).source != name and (
         name not in CATALOGUE or VectorsRef(name).needs_own_examples
@@ -103,22 +103,22 @@ def _corpus_picked(name: str) -> None:
         url.put(run=page_defaults.run_to_watch(current()) or None, snapshot=None)
 
 
-def _plan(form: DeltaGenerator, corpus: str, method: str) -> tuple[Recipe, Plan]:
+def _plan(form: DeltaGenerator, corpus: str, method: str) -> tuple[RunSpec, Plan]:
     with form:
         spec = settings_form(corpus, method)
-    plan = spec.plan()
+    plan = get_run_manager().plan(spec)
     plan.require_room()
     runs.require_within_limits(plan)
     return spec, plan
 
 
-def _start(planned: tuple[Recipe, Plan]) -> None:
+def _start(planned: tuple[RunSpec, Plan]) -> None:
     spec, plan = planned
     # Only of the visitor's own runs: what others have trained is not theirs to know.
-    state, held, typed = get_session().state_of(str(spec)), get_session().name_of(str(spec)), typed_name()
+    state, held, typed = get_run_manager().state_of(str(spec)), get_session().name_of(str(spec)), typed_name()
     # Whoever forgot to change a setting must not find their baseline under the next run's name.
     is_refused = bool(held and typed) and typed != held
-    own_runs.start(spec, "" if is_refused else typed)
+    get_run_manager().start(spec, "" if is_refused else typed)
     if is_refused:
         toasts.toast(about_name_kept(held), lasting=True)
     elif typed and not held and state != "seen":
@@ -156,11 +156,11 @@ def controls() -> None:
 
 
 def _own_run() -> str | None:
-    """The run that the address names, or else the one that the visitor has under way."""
-    if ":" in (linked := url.get("run")) and linked in vector_options([linked]):
+    """The run that the address names, or else the one that the visitor is training."""
+    if VectorsRef(linked := url.get("run")).is_run and linked in vector_options([linked]):
         return linked
-    url.put(run=get_session().unfinished)
-    return get_session().unfinished
+    url.put(run=(unfinished := get_run_manager().unfinished))
+    return unfinished
 
 
 def _before_any_run(corpus: str) -> None:
@@ -180,13 +180,13 @@ def _watched_words(examples: list[str]) -> list[str]:
 
 
 def _other_active_runs(watched: str | None) -> None:
-    """Each is a click away, so that it can be watched or cancelled."""
-    if others := [run for run in run_manager.runs_of(get_session().workspace) if run != watched]:
+    """A button for each, so that it can be watched or cancelled."""
+    if others := [run for run in get_run_manager().active if run != watched]:
         with st.container(horizontal=True, vertical_alignment="center"):
             st.caption(tr("Also training or in the queue:"), width="content")
             for run in others:
                 show = partial(url.put, run=run, snapshot=None)
-                st.button(plain(runs.run_label(run)), f"watch-{run}", on_click=show)
+                st.button(plain(VectorsRef(run).label), f"watch-{run}", on_click=show)
 
 
 def watch_run() -> None:
@@ -207,9 +207,9 @@ def watch_run() -> None:
     with watched:
         words = _watched_words(choice.examples)
     if own:
-        own_runs.take_up(choice.spec)
+        get_run_manager().watch(choice.spec)
     _other_active_runs(own)
-    vectors = choice.spec.vectors(bool(own), lambda live: monitor.show_live(live, words))
+    vectors = get_run_manager().vectors(choice.spec, bool(own), lambda live: monitor.show_live(live, words))
     monitor.show_finished(choice, vectors, words)
 
 

@@ -6,12 +6,13 @@ from embedcore.errors import InputError, Unsuited
 from embedcore.messages import msg
 from embedcore.methods.registry import METHODS
 from embedcore.vectors.vectors import Vectors
+from embedcore.workspace.run_spec import RunSpec
 from embedui.frame import lazy_containers, url
 from embedui.frame.awaiting import await_result
 from embedui.frame.escaping import plain
 from embedui.frame.language import shown, tr
 from embedui.queries.comparison import find_moved_words
-from embedui.session.runs import Recipe
+from embedui.session.run_manager import get_run_manager
 from embedui.session.vectors_ref import VectorsRef
 from embedui.views.train.captions import about_movement
 from embedui.widgets import markup
@@ -46,9 +47,9 @@ def pick_initial_vectors(method: str) -> str:
         )
 
 
-def show_moved_words(spec: Recipe, vectors: Vectors) -> None:
+def show_moved_words(spec: RunSpec, vectors: Vectors) -> None:
     try:
-        earlier = spec.earlier()
+        earlier = get_run_manager().initial_vectors(spec)
     except InputError as error:
         raise Unsuited(
             msg("The vectors that this run went on from cannot be opened, so what moved is not shown.")

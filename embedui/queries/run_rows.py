@@ -1,4 +1,4 @@
-"""The runs of a workspace with their facts and scores, kept in `about` so that each run is loaded once."""
+"""The runs of a workspace with their metadata and scores, cached in `about` so that each is loaded once."""
 
 import contextlib
 import math
@@ -27,12 +27,13 @@ from embedcore.text.preparation import DEFAULT_PREPARATION
 from embedcore.vectors.vectors import Vectors
 from embedcore.workspace.base import Workspace
 from embedcore.workspace.item import Item
-from embedui.frame.awaiting import Request, await_result
+from embedcore.workspace.run_spec import RunSpec
+from embedui.frame.awaiting import await_result
 from embedui.jobs import costs
-from embedui.jobs.job_queue import QUEUE, Costing, Job, resolve_cost
-from embedui.session import run_manager
-from embedui.session.own_runs import text_facts
-from embedui.session.runs import Recipe, corpus_label, run_label
+from embedui.jobs.job_queue import Costing, Job, resolve_cost
+from embedui.jobs.request import Request
+from embedui.session.run_manager import RunState, get_run_manager
+from embedui.session.runs import corpus_label, corpus_metadata, run_label
 from embedui.session.session_workspace import get_session
 
 UNKNOWN_SIZE = 30_000, 100  # words and dimensions, of a run whose facts are lost
@@ -51,9 +52,9 @@ class Benchmark:
 
 @dataclass(frozen=True)
 class RunRow:
-    spec: Recipe
+    spec: RunSpec
     label: str
-    state: run_manager.RunState | Literal["damaged"]
+    state: RunState | Literal["damaged"]
     corpus: str  # its name
     preparation: dict[str, Any]  # in outline
     facts: RunMetadata | None
@@ -97,12 +98,12 @@ def stored_rows() -> list[RunRow]:
     own, rows = get_session(), []
     for item in own.workspace.items("run"):
         with contextlib.suppress(InputError):  # of a method that this release lacks
-            spec = Recipe.parse(item.id)
+            spec = RunSpec.parse(item.id)
             corpus = own.workspace.get(spec.corpus)
             row = RunRow(
                 spec,
-                run_label(item.id),
-                own.state_of(item.id) if own.workspace.is_whole(item) else "damaged",
+                run_label(spec),
+                get_run_manager().state_of(item.id) if own.workspace.is_whole(item) else "damaged",
                 own.name_of(spec.corpus) or corpus_label(spec.corpus),
                 DEFAULT_PREPARATION.outline | (corpus.about.get("preparation", {}) if corpus else {}),
                 RunMetadata.from_json(item.about.get("facts")),
@@ -121,26 +122,26 @@ class _IncompleteRow:
 
 
 def _incomplete_row(workspace: Workspace, row: RunRow) -> _IncompleteRow:
-    text, item = None if row.facts else text_facts(row.spec), workspace.get(row.run)
+    text, item = None if row.facts else corpus_metadata(row.spec), workspace.get(row.run)
     if item and item.size:
         return _IncompleteRow(row, lambda job: workspace.load(item), text)
-    request = row.spec.request()  # a hosted workspace keeps only the recipe of a run on public text
-    if not QUEUE.has_result(request.key):
+    request = get_run_manager().request(row.spec)  # of a public run, a hosted workspace keeps only the spec
+    if not request.has_result:
         return _IncompleteRow(row, request.work, text, request.cost)
     vectors = await_result(request)
     return _IncompleteRow(row, lambda job: vectors, text)
 
 
 def _fill_in_scores(
-    workspace: Workspace, lacking: Sequence[_IncompleteRow], wanted: Sequence[Benchmark], job: Job
+    workspace: Workspace, incomplete: Sequence[_IncompleteRow], wanted: Sequence[Benchmark], job: Job
 ) -> dict[str, dict[str, Any]]:
     """The changes to each row. Each is stored as soon as it is known."""
     items, changes = {}, {}
     for benchmark in wanted:
         with contextlib.suppress(InputError):
             items[benchmark.key] = benchmark.load()
-    for done, one in enumerate(lacking):
-        job.report(done / len(lacking), msg("{place} of {total}", place=done + 1, total=len(lacking)))
+    for done, one in enumerate(incomplete):
+        job.report(done / len(incomplete), msg("{place} of {total}", place=done + 1, total=len(incomplete)))
         if one.row.is_complete(items):  # it lacks only a list that is damaged
             continue
         try:
@@ -159,12 +160,12 @@ def _fill_in_scores(
     return changes
 
 
-def _cost(lacking: Sequence[_IncompleteRow], benchmarks: int) -> Cost:
-    """Each run's marks are stored as they come, so a job that is stopped goes on from there the next time."""
+def _cost(incomplete: Sequence[_IncompleteRow], benchmarks: int) -> Cost:
+    """Capped at the limits: each run's scores are stored as they come, so a stopped job resumes there."""
     sizes = [
-        (facts.words, min(facts.dim, 300)) if (facts := one.row.facts) else UNKNOWN_SIZE for one in lacking
+        (facts.words, min(facts.dim, 300)) if (facts := one.row.facts) else UNKNOWN_SIZE for one in incomplete
     ]
-    trainings = (resolve_cost(one.training) for one in lacking if one.training)
+    trainings = (resolve_cost(one.training) for one in incomplete if one.training)
     cost = costs.run_scoring_cost(sizes, benchmarks).then(*trainings)
     most = limits()
     seconds, peak = (
@@ -175,23 +176,23 @@ def _cost(lacking: Sequence[_IncompleteRow], benchmarks: int) -> Cost:
 
 
 def need_complete(rows: Sequence[RunRow], wanted: Sequence[Benchmark]) -> list[RunRow]:
-    """With whatever facts and scores they lack, from one job."""
+    """The rows with their missing metadata and scores filled in, by one job."""
     workspace, keys = get_session().workspace, [benchmark.key for benchmark in wanted]
     finished = [row for row in rows if row.state == "finished"]
-    lacking, changes = [], {}
+    incomplete, changes = [], {}
     for row in finished:
         if not row.is_complete(keys):
             try:
-                lacking.append(_incomplete_row(workspace, row))
+                incomplete.append(_incomplete_row(workspace, row))
             except InputError:  # its corpus cannot be opened
                 changes[row.run] = _DAMAGED
-    if lacking:
-        # Named by all the runs, as those that lack something grow fewer while it works.
+    if incomplete:
+        # Keyed by all the runs, as the incomplete ones grow fewer while the job works.
         items = [(item.id, item.added, item.checksum) for item in workspace.items("run")]
         content = ("marks", workspace.id, items, [row.run for row in finished], keys)
-        work = partial(_fill_in_scores, workspace, lacking, wanted)
+        work = partial(_fill_in_scores, workspace, incomplete, wanted)
         changes |= await_result(
-            Request(msg("Scoring your runs"), content, work, partial(_cost, lacking, len(wanted)))
+            Request(msg("Scoring your runs"), content, work, partial(_cost, incomplete, len(wanted)))
         )
     return [replace(row, **changes.get(row.run, {})) for row in rows]
 
