@@ -28,8 +28,8 @@ HOSTED = {"PROFILE": "hosted", "SERVER_MAX_UPLOAD_SIZE": "60"}
 # Streamlit, with no warm-up run, reporting each file that it opens for writing.
 WATCHED = """
 import os, runpy, sys
-from embedui.work import first_kernel, warm_up
-warm_up.start = first_kernel.launch = lambda: None
+from embedui.queries import warm_up
+warm_up.start = warm_up.start_kernel_compiler = lambda: None
 def watch(event, given):
     if event == "open" and given[2] & (os.O_WRONLY | os.O_RDWR):
         print("opened for writing:", given[0], file=sys.stderr, flush=True)

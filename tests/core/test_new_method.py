@@ -42,7 +42,7 @@ import json
 from streamlit.testing.v1 import AppTest
 import embedcore as ec
 from embedcore.cli import main
-from embedui.work import warm_up
+from embedui.queries import warm_up
 
 warm_up.start = lambda: None
 found = {"library": ec.train(ec.load_corpus("animals"), "spelling", letters=3).vector("cat").tolist()}
