@@ -43,7 +43,7 @@ def received(upload: Upload) -> Received:
 
 
 def picker_key(name: str) -> str:
-    """For a file picker that `empty` can clear."""
+    """The key for a file picker that `clear_picker` can empty."""
     return f"{name}-{st.session_state.get(f'emptied-{name}', 0)}"
 
 
@@ -82,13 +82,13 @@ def _pickers() -> dict[str, _Picker]:
 
 def _picker(key: str) -> _Picker:
     if key not in _pickers():
-        draft = f"files-{key.rstrip(string.digits)}"  # the same however often `empty` has renewed the key
+        draft = f"files-{key.rstrip(string.digits)}"  # the same however often the key is renewed
         _pickers()[key] = _Picker(draft, files := drafts.get(draft, []), held=list(files))
     return _pickers()[key]
 
 
 def release(files: Sequence[Received]) -> None:
-    """No picker holds these any longer, as once the workspace has them."""
+    """Drop these files from every picker's draft, as when the workspace has stored them."""
     digests = {file.digest for file in files}
     for picker in _pickers().values():
         picker.stored |= digests
@@ -196,7 +196,7 @@ def name_of(files: Sequence[Received]) -> str:
 
 
 def find_stored(kind: str, files: Sequence[Received]) -> Item | None:
-    """If the workspace has just these files, undamaged."""
+    """The undamaged item that holds exactly these files, if there is one."""
     workspace, uploads = get_session().workspace, [file.upload for file in files]
     item = fingerprints.find_by_fingerprint(
         workspace, kind, fingerprints.content_metadata(kind, uploads, "")["fingerprint"]
@@ -208,7 +208,7 @@ def find_stored(kind: str, files: Sequence[Received]) -> Item | None:
 
 
 def store(kind: str, files: Sequence[Received], **about: Any) -> Item | None:
-    """For files that have been read. If there is no room, the page says so and may go on with them."""
+    """Store files that were read without error. If there is no room, warn and return None."""
     try:
         uploads = [file.upload for file in files]
         item = fingerprints.add(get_session().workspace, kind, uploads, name_of(files), about)
@@ -223,7 +223,7 @@ ENCODINGS = ["utf-8", "gb18030", "big5", "cp1252", "utf-16", "shift_jis", "euc_k
 
 
 def pick_encoding(place: DeltaGenerator, start: str | None = None, **state: Any) -> str | None:
-    """None leaves it to be detected. Any other name can be typed. `state` has the widget's key."""
+    """The chosen or typed encoding, or None to detect it. `state` has the widget's key."""
     options = ENCODINGS if start is None or start in ENCODINGS else [*ENCODINGS, start]
     return place.selectbox(
         tr("Encoding"),
