@@ -133,7 +133,7 @@ def subword_stages(lesson: Lesson, shortest: int, longest: int) -> list[Stage]:
             rf"G_c = \{{{', '.join(listed)}\}} \qquad n = {n}",
             partial(_pieces_table, step),
             about_pieces(step.word, len(step.ngrams), relatives),
-            source_of("text.ngrams:ngrams_of"),
+            source_of("vectors.subwords:ngrams_of"),
         ),
         Stage(
             msg("Its vector is their mean"),
