@@ -15,7 +15,7 @@ from benchmarks.measuring import print_table
 from embedcore.datasets import downloads
 from embedcore.evaluation.benchmarks import CHINESE, builtin_pairs
 from embedcore.evaluation.intrinsic import score_pairs
-from embedcore.methods.plan import Plan
+from embedcore.methods.registry import make_plan
 from embedcore.tasks import baselines, builtin
 
 SEEDS, THREADS = 5, 2
@@ -25,7 +25,7 @@ PAIRS = ("wordsim240", "wordsim297")
 def by_gensim(corpus: ec.Corpus, sentences: list[list[str]], seed: int) -> ec.Vectors:
     from gensim.models import Word2Vec
 
-    own = Plan.of(corpus, "skipgram").settings
+    own = make_plan(corpus, "skipgram").settings
     shared = {name: getattr(own, name) for name in ("window", "min_count", "epochs")}
     renamed = {"vector_size": own.dim, "negative": own.negatives, "sample": own.subsample, "alpha": own.lr}
     model = Word2Vec(sentences, sg=1, workers=THREADS, seed=seed, **shared, **renamed)

@@ -13,8 +13,8 @@ from pathlib import Path
 import embedcore as ec
 from benchmarks.measuring import print_table
 from benchmarks.trials import SCORES
-from embedcore.methods.plan import Plan
-from embedcore.methods.registry import METHODS
+from embedcore.methods.base import Plan
+from embedcore.methods.registry import METHODS, make_plan
 from embedcore.methods.train import train_model
 
 WITH_KERNELS = ["skipgram", "cbow", "glove", "fasttext"]
@@ -41,7 +41,10 @@ def rows(corpus: ec.Corpus, options: argparse.Namespace) -> Iterator[list[str]]:
             settings = {"dim": options.dim, "seed": seed}
             plan = GpuBatches.of(corpus, method, settings | {"device": options.device})
             for own, vectors in (
-                (kernel, METHODS[method].build(Plan.of(corpus, method, settings | {"device": "cpu"}), None)),
+                (
+                    kernel,
+                    METHODS[method].build(make_plan(corpus, method, settings | {"device": "cpu"}), None),
+                ),
                 (batched, train_model(plan)[1]),
             ):
                 own.append(figures(vectors, corpus.token_count, options.scores))

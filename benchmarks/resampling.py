@@ -7,7 +7,7 @@ import numpy as np
 
 import embedcore as ec
 from embedcore.evaluation.stability import prediction_interval, retrain, units_of
-from embedcore.methods.plan import Plan
+from embedcore.methods.registry import make_plan
 from embedcore.methods.train import execute
 
 ROUNDS, PAIRS, WORDS = 10, 150, range(30, 1000)
@@ -16,8 +16,8 @@ SETTINGS = {"dim": 50, "epochs": 10, "threads": 1}
 
 def coverage(text: ec.Corpus, other_text: ec.Corpus, method: str) -> dict[str, list[list[bool]]]:
     """By kind of pair: whether its interval holds one more retraining, the run, and other text's run."""
-    plan = Plan.of(text, method, SETTINGS)
-    run, independent = execute(plan), execute(Plan.of(other_text, method, SETTINGS))
+    plan = make_plan(text, method, SETTINGS)
+    run, independent = execute(plan), execute(make_plan(other_text, method, SETTINGS))
     again = retrain(plan, run.words, units_of(text, "document"), ROUNDS + 1, lambda _: None)
     held = defaultdict(list)
     for row, drawn in np.random.default_rng(0).choice(WORDS[: len(run) - WORDS.start], (PAIRS, 2)):

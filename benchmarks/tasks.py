@@ -11,7 +11,7 @@ from embedcore.datasets.catalogue import load_corpus
 from embedcore.evaluation.intrinsic import builtin_pairs, score_pairs
 from embedcore.experiments.window_models import hold_out, ranking_accuracy
 from embedcore.methods.cw import train_ranker
-from embedcore.methods.plan import Plan
+from embedcore.methods.registry import make_plan
 from embedcore.methods.train import train
 from embedcore.tasks import builtin
 from embedcore.tasks.baselines import majority_accuracy, tfidf_accuracy
@@ -29,7 +29,7 @@ def wordsim(vectors: Vectors, *others: Vectors) -> str:
 
 def ranking() -> Iterator[str]:
     text, held_out = hold_out(load_corpus("glosses"))
-    ranker = train_ranker(Plan.of(text, "cw", {"threads": 1}))
+    ranker = train_ranker(make_plan(text, "cw", {"threads": 1}))
     share = ranking_accuracy(ranker, held_out)
     yield f"C&W: ranks {share:.1%} of held-out windows rightly (target 85%), {wordsim(ranker.vectors)}"
 

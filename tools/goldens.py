@@ -21,7 +21,8 @@ import numpy as np
 import embedcore as ec
 from embedcore.cli import main as command
 from embedcore.datasets.catalogue import TOKENISER_VERSION
-from embedcore.methods.plan import TRAINER_VERSION, Plan
+from embedcore.methods.base import TRAINER_VERSION
+from embedcore.methods.registry import make_plan
 
 FOLDER = Path(__file__).parents[1] / "tests" / "release" / "goldens"
 REVIEWS = FOLDER / "reviews.tsv"  # model-written and model-labelled; already cut into words
@@ -204,7 +205,7 @@ TRAINING = Goldens(
             )
             for method, settings in RUNS
         },
-        "cw defaults": lambda: Plan.of(ec.load_corpus("animals"), "cw").used_settings,
+        "cw defaults": lambda: make_plan(ec.load_corpus("animals"), "cw").used_settings,
         "continued training": _continued,
         "classify": _classified,
         "classify --hidden": partial(_classified, "--hidden", "6"),

@@ -87,7 +87,7 @@ def require_searchable(vectors: Vectors) -> None:
 
 
 def averager_of(corpus: Corpus, vectors: Vectors) -> TextAverager:
-    """An `Averager` of the corpus's words. It builds rare ones from n-grams, so reuse it across queries."""
+    """An averager of the corpus's words. It builds rare ones from n-grams, so reuse it across queries."""
     return TextAverager(vectors, corpus.vocabulary.words)
 
 

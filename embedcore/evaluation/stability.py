@@ -16,7 +16,8 @@ from embedcore.evaluation.comparison import real_neighbours
 from embedcore.evaluation.units.selection import AUTO, MIN_UNITS, Units, choose_units
 from embedcore.messages import msg
 from embedcore.methods import estimate
-from embedcore.methods.plan import Plan
+from embedcore.methods.base import Plan
+from embedcore.methods.registry import make_plan
 from embedcore.methods.train import execute
 from embedcore.resources.cost import Cost
 from embedcore.text.corpus import Corpus
@@ -105,7 +106,7 @@ def retrain(
             done.append(Retraining(np.full(len(words), -1, np.int32), np.zeros((0, 1), np.float16)))
             continue
         settings = plan.used_settings | {"seed": int(rng.integers(2**32))}
-        again = Plan.of(corpus, plan.method, settings, plan.start.earlier if plan.start else None)
+        again = make_plan(corpus, plan.method, settings, plan.start.earlier if plan.start else None)
         vectors = execute(again, lambda progress: report(len(done) + progress.fraction))
         done.append(Retraining.of(vectors, words))
     return done

@@ -12,7 +12,8 @@ from embedcore.errors import Unsuited
 from embedcore.evaluation import intrinsic
 from embedcore.evaluation.intervals import RESAMPLES, Difference
 from embedcore.messages import msg_n
-from embedcore.methods.plan import Plan
+from embedcore.methods.base import Plan
+from embedcore.methods.registry import make_plan
 from embedcore.methods.train import execute
 from embedcore.text.corpus import Corpus
 from embedcore.vectors.vectors import Vectors
@@ -102,7 +103,7 @@ def search_plans(corpus: Corpus, trials: int, with_glove: bool = False) -> list[
             continue
         points = [dict(zip(grid, values, strict=True)) for values in itertools.product(*grid.values())]
         drawn = [points[i] for i in np.random.default_rng(0).permutation(len(points))[: trials - 1]]
-        plans += [Plan.of(corpus, method, {"threads": 1} | given) for given in (TEXTBOOK[method], *drawn)]
+        plans += [make_plan(corpus, method, {"threads": 1} | given) for given in (TEXTBOOK[method], *drawn)]
     return plans
 
 

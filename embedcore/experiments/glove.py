@@ -10,8 +10,8 @@ from scipy.special import betaincinv
 
 from embedcore.counts.example_words import SEARCHED_WORDS, content_words
 from embedcore.errors import Unsuited
+from embedcore.methods.base import Plan
 from embedcore.methods.glove import cells
-from embedcore.methods.plan import Plan
 from embedcore.text.corpus import BLOCK, Corpus
 from embedcore.trace.glove import cell_weight
 from embedcore.vectors.vectors import Vectors

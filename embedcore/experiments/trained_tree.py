@@ -7,7 +7,7 @@ import numpy as np
 
 from embedcore.counts.huffman import Tree, huffman
 from embedcore.errors import Unsuited
-from embedcore.methods.plan import Plan
+from embedcore.methods.base import Plan
 from embedcore.methods.word2vec import Word2VecMethod
 from embedcore.trace.hierarchical import PathTrace, trace_path, word_probabilities
 from embedcore.training.loop import Report, fit

@@ -10,8 +10,9 @@ import torch
 
 from embedcore.errors import Cancelled, InputError
 from embedcore.messages import msg
+from embedcore.methods.base import Plan
 from embedcore.methods.cw import MARGIN, Ranker, train_ranker, unigram_sampling
-from embedcore.methods.plan import Plan
+from embedcore.methods.registry import make_plan
 from embedcore.methods.train import execute, train_model
 from embedcore.models.base import WindowModel, Windows
 from embedcore.models.collobert_weston import CollobertWeston, corrupt
@@ -133,7 +134,7 @@ def train_scorer(plan: Plan, corrupted: bool, report: Report | None = None) -> S
     """A lesson corpus has no sentences to spare, so it is tested on what it trained on."""
     held_out = plan.corpus.sentence_count >= 1000
     training, test = hold_out(plan.corpus) if held_out else (plan.corpus, plan.corpus)
-    ranker = train_ranker(Plan.of(training, "cw", plan.used_settings), report, corrupted)
+    ranker = train_ranker(make_plan(training, "cw", plan.used_settings), report, corrupted)
     return Scorer(ranker, score_ranking(ranker, test), held_out)
 
 

@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING, Any
 
 from embedcore.messages import msg, sentences
 from embedcore.methods import citations
+from embedcore.methods.base import Plan
 from embedcore.methods.word2vec import Word2VecMethod, Word2VecSettings
-from embedcore.training.run import Run
 from embedcore.training.settings import Spec, setting
 
 if TYPE_CHECKING:
@@ -64,10 +64,10 @@ class CbowMethod(Word2VecMethod[CbowSettings]):
 
         return {"mean": word2vec.CBOW_MEAN, "sum": word2vec.CBOW_SUM}[settings.combine]
 
-    def model(self, run: Run[CbowSettings], loss: Loss) -> Word2Vec:
+    def model(self, plan: Plan[CbowSettings], loss: Loss) -> Word2Vec:
         from embedcore.models import cbow
 
-        settings, words = run.settings, len(run.vocabulary)
+        settings, words = plan.settings, len(plan.vocabulary)
         if settings.positional:
             slots = 2 * settings.window
             return cbow.PositionalCBOW(words, settings.dim, loss, slots, settings.seed, settings.combine)
@@ -75,8 +75,8 @@ class CbowMethod(Word2VecMethod[CbowSettings]):
         module = cbow.WholeStepCBOW if whole_step else cbow.CBOW
         return module(words, settings.dim, loss, settings.seed, settings.combine)
 
-    def weight_bytes(self, run: Run[CbowSettings], table: int) -> float:
-        settings = run.settings
+    def weight_bytes(self, plan: Plan[CbowSettings], table: int) -> float:
+        settings = plan.settings
         return 2 * table + (4 * 2 * settings.window * settings.dim**2 if settings.positional else 0)
 
     def kernel_steps(self, settings: CbowSettings, outside: float) -> float:

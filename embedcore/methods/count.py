@@ -7,8 +7,7 @@ from embedcore.counts.cooccurrence import cooccurrence, counting_bytes
 from embedcore.errors import InputError
 from embedcore.messages import msg, msg_n, sentences
 from embedcore.methods import citations
-from embedcore.methods.base import CountMethod
-from embedcore.training.run import Run
+from embedcore.methods.base import CountMethod, Plan
 from embedcore.training.settings import MIN_COUNT, WINDOW, Settings, Spec, setting
 from embedcore.vectors.word_table import Matrix
 
@@ -33,9 +32,9 @@ class CountSettings(Settings):
 S = TypeVar("S", bound=CountSettings)
 
 
-def counts(run: Run[CountSettings]) -> Matrix:
-    settings = run.settings
-    matrix = cooccurrence(run.corpus, len(run.vocabulary), settings.window, settings.weighting)
+def counts(plan: Plan[CountSettings]) -> Matrix:
+    settings = plan.settings
+    matrix = cooccurrence(plan.corpus, len(plan.vocabulary), settings.window, settings.weighting)
     if not matrix.nnz:
         raise InputError(
             "There is nothing to count: no window holds two words of the vocabulary, and windows never "
@@ -69,11 +68,11 @@ def about_counts(settings: CountSettings) -> str:
 class CooccurrenceMethod(CountMethod[S]):
     """The cost of any method that starts from `counts`."""
 
-    def memory(self, run: Run[S]) -> float:
-        return counting_bytes(run.corpus, len(run.vocabulary), run.settings.window)
+    def memory(self, plan: Plan[S]) -> float:
+        return counting_bytes(plan.corpus, len(plan.vocabulary), plan.settings.window)
 
-    def seconds(self, run: Run[S]) -> float:
-        return 80 * run.corpus.token_count * run.settings.window / 1e9
+    def seconds(self, plan: Plan[S]) -> float:
+        return 80 * plan.corpus.token_count * plan.settings.window / 1e9
 
 
 class Count(CooccurrenceMethod[CountSettings]):
@@ -83,8 +82,8 @@ class Count(CooccurrenceMethod[CountSettings]):
     settings = CountSettings
     columns_are_words = True
 
-    def matrix(self, run: Run[CountSettings]) -> Matrix:
-        return counts(run)
+    def matrix(self, plan: Plan[CountSettings]) -> Matrix:
+        return counts(plan)
 
     def describe(self, settings: CountSettings, device: str) -> str:
         return sentences(about_counts(settings), msg("Each word's vector is its row of these counts."))

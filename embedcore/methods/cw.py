@@ -7,12 +7,11 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from embedcore.errors import InputError
 from embedcore.messages import msg, sentences
 from embedcore.methods import citations
-from embedcore.methods.base import NeuralMethod
+from embedcore.methods.base import NeuralMethod, Plan
 from embedcore.methods.citations import ROWWISE_ADAGRAD, about_seed, about_training
 from embedcore.text.corpus import Corpus
 from embedcore.text.vocabulary import Vocabulary
 from embedcore.training.loop import Report, fit
-from embedcore.training.run import Run
 from embedcore.training.sampling import Sampling
 from embedcore.training.settings import WindowSettings
 from embedcore.vectors.vectors import Vectors
@@ -43,18 +42,20 @@ class RankingMethod(NeuralMethod[WindowSettings]):
         epochs = settings.epochs if settings.epochs > 25 else max(settings.epochs // 5, 1)
         return {"lr": 0.2, "window": 2, "dim": min(settings.dim, 32), "epochs": epochs}
 
-    def memory(self, run: Run[WindowSettings]) -> float:
-        dim, slots = run.settings.dim, 2 * run.settings.window
-        features = 8 * 4 * HIDDEN * slots * _batch_size(run, "cpu")
-        return 8 * len(run.vocabulary) * dim + 50 * HIDDEN * dim + features + run.batch_bytes(_cells(run), 4)
+    def memory(self, plan: Plan[WindowSettings]) -> float:
+        dim, slots = plan.settings.dim, 2 * plan.settings.window
+        features = 8 * 4 * HIDDEN * slots * _batch_size(plan, "cpu")
+        return (
+            8 * len(plan.vocabulary) * dim + 50 * HIDDEN * dim + features + plan.batch_bytes(_cells(plan), 4)
+        )
 
-    def seconds(self, run: Run[WindowSettings]) -> float:
-        settings = run.settings
-        per_window = 2 * settings.window * (700 + 50 * settings.dim) + 900_000 / _batch_size(run, "cpu")
-        return settings.epochs * run.vocabulary.counts.sum() * per_window / settings.threads**0.5 / 1e9
+    def seconds(self, plan: Plan[WindowSettings]) -> float:
+        settings = plan.settings
+        per_window = 2 * settings.window * (700 + 50 * settings.dim) + 900_000 / _batch_size(plan, "cpu")
+        return settings.epochs * plan.vocabulary.counts.sum() * per_window / settings.threads**0.5 / 1e9
 
-    def train_model(self, run: Run[WindowSettings], report: Report | None = None) -> Ranker:
-        return train_ranker(run, report)
+    def train_model(self, plan: Plan[WindowSettings], report: Report | None = None) -> Ranker:
+        return train_ranker(plan, report)
 
     def describe(self, settings: WindowSettings, device: str) -> str:
         return sentences(
@@ -75,20 +76,20 @@ class RankingMethod(NeuralMethod[WindowSettings]):
         )
 
 
-def train_ranker(run: Run[WindowSettings], report: Report | None = None, corrupted: bool = True) -> Ranker:
-    """Without `corrupted` windows the scorer sees only real text, which shows why it needs them."""
+def train_ranker(plan: Plan[WindowSettings], report: Report | None = None, corrupted: bool = True) -> Ranker:
+    """Train C&W. Without `corrupted` windows it sees only real text, which shows why it needs them."""
     from embedcore.models.collobert_weston import CollobertWeston, Uncontrasted
     from embedcore.training.optimisers import RowwiseAdagrad
     from embedcore.training.torch_trainer import window_trainer
 
-    settings, device = run.settings, run.device
-    if len(run.vocabulary) < 2 or not run.has_training_pair:
+    settings, device = plan.settings, plan.device
+    if len(plan.vocabulary) < 2 or not plan.has_training_pair:
         raise InputError(
             "There is nothing to rank: C&W needs two different words, and a sentence that holds two words of "
             "the vocabulary. Use running text, not a list of words, or lower the minimum count."
         )
     module = CollobertWeston if corrupted else Uncontrasted
-    model = module(len(run.vocabulary), settings.dim, settings.window, settings.seed)
+    model = module(len(plan.vocabulary), settings.dim, settings.window, settings.seed)
 
     def optimiser() -> RowwiseAdagrad:
         rates: dict[Any, float] = dict.fromkeys(model.parameters(), SCORER_RATE)
@@ -97,16 +98,16 @@ def train_ranker(run: Run[WindowSettings], report: Report | None = None, corrupt
     trainer = window_trainer(
         model,
         optimiser,
-        unigram_sampling(run.corpus, run.vocabulary, settings.window),
+        unigram_sampling(plan.corpus, plan.vocabulary, settings.window),
         settings,
         device,
         negatives=1,
-        batch_size=_batch_size(run, device),
+        batch_size=_batch_size(plan, device),
         cpu_batches=16,
         shrink=False,
     )
     history = fit(trainer, settings.epochs, settings.lr, settings.seed, report, MARGIN)
-    return Ranker(model.cpu(), run.vectors(model.embeddings(), **vars(history)))
+    return Ranker(model.cpu(), plan.vectors(model.embeddings(), **vars(history)))
 
 
 def unigram_sampling(corpus: Corpus, vocabulary: Vocabulary, window: int) -> Sampling:
@@ -114,12 +115,12 @@ def unigram_sampling(corpus: Corpus, vocabulary: Vocabulary, window: int) -> Sam
     return Sampling.of(corpus, vocabulary, window, subsample=0, power=1)
 
 
-def _cells(run: Run[WindowSettings]) -> int:
-    return 6 * run.settings.dim * 2 * run.settings.window  # each word in three triples, of two windows
+def _cells(plan: Plan[WindowSettings]) -> int:
+    return 6 * plan.settings.dim * 2 * plan.settings.window  # each word in three triples, of two windows
 
 
-def _batch_size(run: Run[WindowSettings], device: str) -> int:
-    return run.batch_size(_cells(run), device)
+def _batch_size(plan: Plan[WindowSettings], device: str) -> int:
+    return plan.batch_size(_cells(plan), device)
 
 
 CW = RankingMethod()

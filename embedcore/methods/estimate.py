@@ -6,7 +6,8 @@ from collections.abc import Mapping
 from typing import Any
 
 from embedcore.messages import msg
-from embedcore.methods.plan import LESS_MEMORY, Plan
+from embedcore.methods.base import LESS_MEMORY, Plan
+from embedcore.methods.registry import make_plan
 from embedcore.resources.cost import Cost
 from embedcore.text.corpus import Corpus
 from embedcore.training.settings import MIN_TOKENS_FOR_THREADS
@@ -39,7 +40,7 @@ def estimate_seconds(plan: Plan) -> float:
 
 
 def cost_of(*plans: Plan) -> Cost:
-    """Of these runs, one after another."""
+    """The cost of these runs, one after another."""
     peak = max(plan.peak_bytes for plan in plans)
     if any(plan.is_predictive for plan in plans):
         less_time = msg("Use fewer epochs, fewer dimensions or less text.")
@@ -49,7 +50,7 @@ def cost_of(*plans: Plan) -> Cost:
 
 
 def calibrate(plan: Plan, seconds: float) -> None:
-    """Only from runs that the model fits, and never by much: later visitors are admitted by the result."""
+    """Correct later estimates by a measured time: only from typical runs, and by a bounded factor."""
     if (modelled := _modelled_seconds(plan)) > 1 and _is_typical(plan):  # shorter runs are all overhead
         _corrections[_kind(plan)].append(min(max(seconds / modelled, 1 / MAX_CORRECTION), MAX_CORRECTION))
 
@@ -58,7 +59,7 @@ def _is_typical(plan: Plan) -> bool:
     if plan.start or plan.corpus.token_count < MIN_TOKENS_FOR_THREADS:
         return False
     used = plan.used_settings
-    usual = Plan.of(plan.corpus, plan.method, _choices(plan)).used_settings
+    usual = make_plan(plan.corpus, plan.method, _choices(plan)).used_settings
     others = (name for name in used if name not in (*SCALES, "seed", "lr", "threads"))
     return all(used[name] == usual[name] for name in others) and all(
         1 / TYPICAL_FACTOR <= used[name] / usual[name] <= TYPICAL_FACTOR for name in SCALES if name in used
@@ -70,11 +71,11 @@ def quick_subset(corpus: Corpus, method: str, given: Mapping[str, Any]) -> int |
 
     It ignores this machine's corrections, so that a link means the same subset everywhere.
     """
-    plan = Plan.of(corpus, method, given)
+    plan = make_plan(corpus, method, given)
     if plan.has_kernel or not plan.is_predictive or _modelled_seconds(plan) <= SUBSET_SECONDS:
         return None
     sizes = [size * 10**power for power in (6, 5, 4, 3) for size in (5, 3, 2, 1)]
     for size in (size for size in sizes if size < corpus.token_count):
-        if _modelled_seconds(Plan.of(corpus.subset(size), method, given)) <= SUBSET_SECONDS:
+        if _modelled_seconds(make_plan(corpus.subset(size), method, given)) <= SUBSET_SECONDS:
             return size
     return min(sizes[-1], corpus.token_count)

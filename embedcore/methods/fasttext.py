@@ -10,10 +10,10 @@ import numpy as np
 from embedcore.errors import InputError
 from embedcore.messages import msg
 from embedcore.methods import citations
+from embedcore.methods.base import Plan
 from embedcore.methods.skipgram import SkipGramMethod
 from embedcore.methods.word2vec import Word2VecSettings
 from embedcore.training.loop import History
-from embedcore.training.run import Run
 from embedcore.training.sampling import Sampling
 from embedcore.training.settings import Spec, setting
 from embedcore.vectors.subwords import NgramComposition, Subwords, is_mostly_han, ngram_counts
@@ -64,60 +64,60 @@ class SubwordMethod(SkipGramMethod[SubwordSettings]):
     def defaults(self, settings: SubwordSettings) -> dict[str, Any]:
         return {"lr": 0.06} if self.has_kernel(settings) else super().defaults(settings)
 
-    def model(self, run: Run[SubwordSettings], loss: Loss) -> SubwordSkipGram:
+    def model(self, plan: Plan[SubwordSettings], loss: Loss) -> SubwordSkipGram:
         from embedcore.models import subwords
 
-        settings = run.settings
+        settings = plan.settings
         module = subwords.ReversedSubwordSkipGram if self.has_kernel(settings) else subwords.SubwordSkipGram
-        return module(_pieces(run), settings.dim, loss, settings.seed)
+        return module(_pieces(plan), settings.dim, loss, settings.seed)
 
-    def kernel_trainer(self, run: Run[SubwordSettings], sampling: Sampling, words: int) -> SubwordTrainer:
+    def kernel_trainer(self, plan: Plan[SubwordSettings], sampling: Sampling, words: int) -> SubwordTrainer:
         from embedcore.training.kernel.subwords import SubwordTrainer
 
-        return SubwordTrainer(sampling, _pieces(run), run.settings, self.targets(run))
+        return SubwordTrainer(sampling, _pieces(plan), plan.settings, self.targets(plan))
 
-    def result(self, run: Run[SubwordSettings], history: History, learner: Any, **more: Any) -> Vectors:
-        pieces, settings = learner.pieces, run.settings
+    def result(self, plan: Plan[SubwordSettings], history: History, learner: Any, **more: Any) -> Vectors:
+        pieces, settings = learner.pieces, plan.settings
         subwords = Subwords(pieces.ngrams, pieces.rows, learner.table(), settings.min_n, settings.max_n)
-        return super().result(run, history, learner, subwords=subwords)
+        return super().result(plan, history, learner, subwords=subwords)
 
-    def weight_bytes(self, run: Run[SubwordSettings], table: int) -> float:
+    def weight_bytes(self, plan: Plan[SubwordSettings], table: int) -> float:
         # A row serves two words or more, unless it is a word's own. On real text there is one for every six.
-        return table * (2 + _ngrams(run).mean() / 5)
+        return table * (2 + _ngrams(plan).mean() / 5)
 
-    def memory(self, run: Run[SubwordSettings]) -> float:
-        ngrams, table = _ngrams(run), 4 * len(run.vocabulary) * run.settings.dim
-        padded = 0 if self.has_kernel(run.settings) else 24 * len(ngrams) * (1 + ngrams.max())
+    def memory(self, plan: Plan[SubwordSettings]) -> float:
+        ngrams, table = _ngrams(plan), 4 * len(plan.vocabulary) * plan.settings.dim
+        padded = 0 if self.has_kernel(plan.settings) else 24 * len(ngrams) * (1 + ngrams.max())
         # The n-grams are found, as strings, before the weights are made and later copied.
-        weights = super().memory(run) + self.weight_bytes(run, table)
+        weights = super().memory(plan) + self.weight_bytes(plan, table)
         return max(260 * ngrams.sum(), weights + 100 * ngrams.sum()) + padded
 
-    def rows_for_a_word(self, run: Run[SubwordSettings]) -> int:
-        return 1 + int(_ngrams(run).max())
+    def rows_for_a_word(self, plan: Plan[SubwordSettings]) -> int:
+        return 1 + int(_ngrams(plan).max())
 
-    def seconds(self, run: Run[SubwordSettings]) -> float:
-        ngrams, counts, settings = _ngrams(run), run.vocabulary.counts, run.settings
-        kept = counts * run.vocabulary.keep_probabilities(settings.subsample)
+    def seconds(self, plan: Plan[SubwordSettings]) -> float:
+        ngrams, counts, settings = _ngrams(plan), plan.vocabulary.counts, plan.settings
+        kept = counts * plan.vocabulary.keep_probabilities(settings.subsample)
         if self.has_kernel(settings):
             per_epoch = kept @ ngrams * (10 + 0.3 * settings.dim) / settings.threads**0.85
         else:
             per_epoch = kept.sum() * ngrams.max() * 10 * settings.dim
-        return super().seconds(run) + (settings.epochs * per_epoch + 1500 * ngrams.sum()) / 1e9
+        return super().seconds(plan) + (settings.epochs * per_epoch + 1500 * ngrams.sum()) / 1e9
 
 
-def _ngrams(run: Run[SubwordSettings]) -> np.ndarray:
-    return ngram_counts(run.vocabulary.words, run.settings.min_n, run.settings.max_n)
+def _ngrams(plan: Plan[SubwordSettings]) -> np.ndarray:
+    return ngram_counts(plan.vocabulary.words, plan.settings.min_n, plan.settings.max_n)
 
 
-def _pieces(run: Run[SubwordSettings]) -> NgramComposition:
-    settings = run.settings
+def _pieces(plan: Plan[SubwordSettings]) -> NgramComposition:
+    settings = plan.settings
     if settings.min_n > settings.max_n:
         raise InputError(
             "The shortest n-gram (min_n) is {min_n}, which is more than the longest (max_n), {max_n}.",
             min_n=settings.min_n,
             max_n=settings.max_n,
         )
-    return NgramComposition.of(run.vocabulary.words, settings.min_n, settings.max_n)
+    return NgramComposition.of(plan.vocabulary.words, settings.min_n, settings.max_n)
 
 
 FASTTEXT = SubwordMethod()

@@ -11,10 +11,9 @@ import numpy as np
 from embedcore.counts.cooccurrence import counting_bytes, max_cells
 from embedcore.messages import msg, sentences
 from embedcore.methods import citations, count
-from embedcore.methods.base import NeuralMethod
+from embedcore.methods.base import NeuralMethod, Plan
 from embedcore.methods.citations import ROWWISE_ADAGRAD, about_seed, about_training
 from embedcore.training.loop import History, Report, Trainer, fit
-from embedcore.training.run import Run
 from embedcore.training.settings import OUTPUT, THREADS, Spec, WindowSettings, chosen_output, setting
 from embedcore.vectors.vectors import Vectors
 from embedcore.vectors.word_table import Matrix
@@ -47,10 +46,10 @@ def _counting(settings: GloveSettings) -> count.CountSettings:
     return count.CountSettings(settings.window, settings.min_count, weighting="harmonic")
 
 
-def cells(run: Run[GloveSettings]) -> Matrix:
+def cells(plan: Plan[GloveSettings]) -> Matrix:
     """X, the counts that it fits."""
-    as_counts: Run[Any] = run
-    return count.counts(replace(as_counts, settings=_counting(run.settings)))
+    as_counts: Plan[Any] = plan
+    return count.counts(replace(as_counts, settings=_counting(plan.settings)))
 
 
 class GloveMethod(NeuralMethod[GloveSettings]):
@@ -70,46 +69,48 @@ class GloveMethod(NeuralMethod[GloveSettings]):
     def repeatable_threads(self, settings: GloveSettings) -> int:
         return int(THREADS.high)
 
-    def build(self, run: Run[GloveSettings], report: Report | None) -> Vectors:
-        if not self.uses_kernel(run.settings, run.device):
-            return super().build(run, report)
+    def build(self, plan: Plan[GloveSettings], report: Report | None) -> Vectors:
+        if not self.uses_kernel(plan.settings, plan.device):
+            return super().build(plan, report)
         from embedcore.training.kernel.glove import GloveTrainer
 
-        settings, X = run.settings, cells(run)
+        settings, X = plan.settings, cells(plan)
         untrained = _untrained_loss(X)
-        trainer = GloveTrainer(X, settings, settings.x_max, INITIAL_ACCUMULATOR, run.corpus.token_count)
+        trainer = GloveTrainer(X, settings, settings.x_max, INITIAL_ACCUMULATOR, plan.corpus.token_count)
         del X
-        return _vectors(run, _fit(run, trainer, untrained, report), *trainer.trained())
+        return _vectors(plan, _fit(plan, trainer, untrained, report), *trainer.trained())
 
-    def train_model(self, run: Run[GloveSettings], report: Report | None = None) -> tuple[GloVe, Vectors]:
-        model, X = self.untrained(run), cells(run)
-        history = _fit(run, self.torch_trainer(run, model, X, run.device), _untrained_loss(X), report)
-        return model, _vectors(run, history, *model.tables())
+    def train_model(self, plan: Plan[GloveSettings], report: Report | None = None) -> tuple[GloVe, Vectors]:
+        model, X = self.untrained(plan), cells(plan)
+        history = _fit(plan, self.torch_trainer(plan, model, X, plan.device), _untrained_loss(X), report)
+        return model, _vectors(plan, history, *model.tables())
 
-    def untrained(self, run: Run[GloveSettings]) -> GloVe:
+    def untrained(self, plan: Plan[GloveSettings]) -> GloVe:
         from embedcore.models.glove import GloVe
 
-        return GloVe(len(run.vocabulary), run.settings.dim, run.settings.x_max, run.settings.seed)
+        return GloVe(len(plan.vocabulary), plan.settings.dim, plan.settings.x_max, plan.settings.seed)
 
-    def torch_trainer(self, run: Run[GloveSettings], model: GloVe, X: Matrix, device: str) -> TorchTrainer:
+    def torch_trainer(self, plan: Plan[GloveSettings], model: GloVe, X: Matrix, device: str) -> TorchTrainer:
         from embedcore.training.torch_trainer import cell_trainer
 
-        size = run.batch_size(2 * run.settings.dim, device)
-        return cell_trainer(model, X, run.settings, INITIAL_ACCUMULATOR, size, run.corpus.token_count, device)
+        size = plan.batch_size(2 * plan.settings.dim, device)
+        return cell_trainer(
+            model, X, plan.settings, INITIAL_ACCUMULATOR, size, plan.corpus.token_count, device
+        )
 
-    def memory(self, run: Run[GloveSettings]) -> float:
-        settings, words = run.settings, len(run.vocabulary)
-        counting = counting_bytes(run.corpus, words, settings.window)
-        arranged = 21 * max_cells(run.corpus, words, settings.window) + 8 * (words / 512) ** 2
-        one_row_of_blocks = 40 * max_cells(run.corpus, words, settings.window, rows=512)
+    def memory(self, plan: Plan[GloveSettings]) -> float:
+        settings, words = plan.settings, len(plan.vocabulary)
+        counting = counting_bytes(plan.corpus, words, settings.window)
+        arranged = 21 * max_cells(plan.corpus, words, settings.window) + 8 * (words / 512) ** 2
+        one_row_of_blocks = 40 * max_cells(plan.corpus, words, settings.window, rows=512)
         tables = 4 * words * (settings.dim + 16)
         return max(counting, arranged + max(one_row_of_blocks, 7 * tables)) + 100_000 * settings.threads
 
-    def seconds(self, run: Run[GloveSettings]) -> float:
-        settings = run.settings
-        most = max_cells(run.corpus, len(run.vocabulary), settings.window)
+    def seconds(self, plan: Plan[GloveSettings]) -> float:
+        settings = plan.settings
+        most = max_cells(plan.corpus, len(plan.vocabulary), settings.window)
         fitting = settings.epochs * (20 + 0.3 * settings.dim) / settings.threads**0.85
-        return (80 * run.corpus.token_count * settings.window + most * (100 + fitting)) / 1e9
+        return (80 * plan.corpus.token_count * settings.window + most * (100 + fitting)) / 1e9
 
     def describe(self, settings: GloveSettings, device: str) -> str:
         outputs = {
@@ -137,16 +138,16 @@ def _untrained_loss(X: Matrix) -> float:
     return 1 + max(math.log(X.data.min()) ** 2, math.log(X.data.max()) ** 2)
 
 
-def _fit(run: Run[GloveSettings], trainer: Trainer, untrained: float, report: Report | None) -> History:
-    settings = run.settings
+def _fit(plan: Plan[GloveSettings], trainer: Trainer, untrained: float, report: Report | None) -> History:
+    settings = plan.settings
     return fit(trainer, settings.epochs, settings.lr, settings.seed, report, untrained)
 
 
 def _vectors(
-    run: Run[GloveSettings], history: History, V: np.ndarray, U: np.ndarray, biases: np.ndarray
+    plan: Plan[GloveSettings], history: History, V: np.ndarray, U: np.ndarray, biases: np.ndarray
 ) -> Vectors:
-    return run.vectors(
-        chosen_output(run.settings.output, V, U), centre=V, outside=U, biases=biases, **vars(history)
+    return plan.vectors(
+        chosen_output(plan.settings.output, V, U), centre=V, outside=U, biases=biases, **vars(history)
     )
 
 

@@ -29,7 +29,7 @@ class LossCost(NamedTuple):
 def loss_cost(
     loss: str, counts: np.ndarray, negatives: int, dim: int, slots: int, tables: int, softmaxes: int
 ) -> LossCost:
-    """For a window of `slots` words, scored against this many `tables` U."""
+    """A loss's cost for a window of `slots` words, scored against this many `tables` U."""
     if loss == "softmax":
         return LossCost(
             untrained=math.log(len(counts) + 1),

@@ -6,8 +6,8 @@ from embedcore.counts.weighting import ppmi
 from embedcore.errors import InputError
 from embedcore.messages import msg, sentences
 from embedcore.methods import citations
+from embedcore.methods.base import Plan
 from embedcore.methods.count import CooccurrenceMethod, CountSettings, about_counts, counts
-from embedcore.training.run import Run
 from embedcore.training.settings import Spec, setting
 from embedcore.vectors.word_table import Matrix
 
@@ -52,8 +52,8 @@ class Ppmi(CooccurrenceMethod[PpmiSettings]):
     settings = PpmiSettings
     columns_are_words = True
 
-    def matrix(self, run: Run[PpmiSettings]) -> Matrix:
-        settings, table = run.settings, counts(run)
+    def matrix(self, plan: Plan[PpmiSettings]) -> Matrix:
+        settings, table = plan.settings, counts(plan)
         if (matrix := ppmi(table, settings.smoothing, settings.shift)).nnz:
             return matrix
         if not (unshifted := ppmi(table, settings.smoothing)).nnz:

@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING, Any
 
 from embedcore.messages import msg, sentences
 from embedcore.methods import citations
+from embedcore.methods.base import Plan
 from embedcore.methods.word2vec import S, Word2VecMethod, Word2VecSettings
-from embedcore.training.run import Run
 
 if TYPE_CHECKING:
     from embedcore.models.losses import Loss
@@ -42,10 +42,10 @@ class SkipGramMethod(Word2VecMethod[S]):
 
         return word2vec.POSITIONAL_SKIPGRAM if settings.positional else word2vec.SKIPGRAM
 
-    def model(self, run: Run[S], loss: Loss) -> Word2Vec:
+    def model(self, plan: Plan[S], loss: Loss) -> Word2Vec:
         from embedcore.models import skipgram
 
-        settings, words = run.settings, len(run.vocabulary)
+        settings, words = plan.settings, len(plan.vocabulary)
         reverse = self.has_kernel(settings)  # a softmax gains nothing: forwards, one serves the whole window
         if settings.positional:
             positional = skipgram.ReversedPositionalSkipGram if reverse else skipgram.PositionalSkipGram

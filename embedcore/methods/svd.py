@@ -6,10 +6,10 @@ from embedcore.counts.cooccurrence import max_cells
 from embedcore.counts.svd import truncated_svd, truncated_svd_cost
 from embedcore.messages import msg, msg_n, sentences
 from embedcore.methods import citations
+from embedcore.methods.base import Plan
 from embedcore.methods.count import CooccurrenceMethod
 from embedcore.methods.ppmi import PPMI, PpmiSettings, about_ppmi
 from embedcore.resources.cost import Cost
-from embedcore.training.run import Run
 from embedcore.training.settings import DIM, SEED, Spec, setting
 from embedcore.vectors.word_table import Matrix
 
@@ -23,9 +23,9 @@ class SvdSettings(PpmiSettings):
     seed: int = setting(SEED)
 
 
-def _factorising(run: Run[SvdSettings]) -> Cost:
-    words, settings = len(run.vocabulary), run.settings
-    cells = max_cells(run.corpus, words, settings.window)
+def _factorising(plan: Plan[SvdSettings]) -> Cost:
+    words, settings = len(plan.vocabulary), plan.settings
+    cells = max_cells(plan.corpus, words, settings.window)
     return truncated_svd_cost(words, min(settings.basis or words, words), cells, settings.dim)
 
 
@@ -36,16 +36,16 @@ class Svd(CooccurrenceMethod[SvdSettings]):
     settings = SvdSettings
     reference = citations.RANDOMISED_SVD
 
-    def memory(self, run: Run[SvdSettings]) -> float:
-        counting = super().memory(run)  # of which the finished matrix is a third
-        return max(counting, counting / 3 + _factorising(run).peak_bytes)
+    def memory(self, plan: Plan[SvdSettings]) -> float:
+        counting = super().memory(plan)  # of which the finished matrix is a third
+        return max(counting, counting / 3 + _factorising(plan).peak_bytes)
 
-    def seconds(self, run: Run[SvdSettings]) -> float:
-        return super().seconds(run) + _factorising(run).seconds
+    def seconds(self, plan: Plan[SvdSettings]) -> float:
+        return super().seconds(plan) + _factorising(plan).seconds
 
-    def matrix(self, run: Run[SvdSettings]) -> Matrix:
-        settings = run.settings
-        return truncated_svd(PPMI.matrix(run), settings.dim, settings.seed).vectors(
+    def matrix(self, plan: Plan[SvdSettings]) -> Matrix:
+        settings = plan.settings
+        return truncated_svd(PPMI.matrix(plan), settings.dim, settings.seed).vectors(
             settings.dim, settings.exponent
         )
 

@@ -7,8 +7,7 @@ from embedcore.counts.weighting import tfidf
 from embedcore.errors import InputError
 from embedcore.messages import msg
 from embedcore.methods import citations
-from embedcore.methods.base import CountMethod
-from embedcore.training.run import Run
+from embedcore.methods.base import CountMethod, Plan
 from embedcore.training.settings import MIN_COUNT, Settings, setting
 from embedcore.vectors.word_table import Matrix
 
@@ -25,14 +24,14 @@ class Tfidf(CountMethod[TfidfSettings]):
     settings = TfidfSettings
     reference = citations.IDF
 
-    def memory(self, run: Run[TfidfSettings]) -> float:
-        return 48 * run.corpus.token_count + 16 * (run.corpus.sentence_count + len(run.corpus.vocabulary))
+    def memory(self, plan: Plan[TfidfSettings]) -> float:
+        return 48 * plan.corpus.token_count + 16 * (plan.corpus.sentence_count + len(plan.corpus.vocabulary))
 
-    def seconds(self, run: Run[TfidfSettings]) -> float:
-        return 400 * run.corpus.token_count / 1e9
+    def seconds(self, plan: Plan[TfidfSettings]) -> float:
+        return 400 * plan.corpus.token_count / 1e9
 
-    def matrix(self, run: Run[TfidfSettings]) -> Matrix:
-        if not (matrix := tfidf(word_by_sentence(run.corpus, len(run.vocabulary)))).nnz:
+    def matrix(self, plan: Plan[TfidfSettings]) -> Matrix:
+        if not (matrix := tfidf(word_by_sentence(plan.corpus, len(plan.vocabulary)))).nnz:
             raise InputError(
                 "Every TF-IDF vector would be zero, because every word is in every sentence. Use a text with "
                 "several different sentences."

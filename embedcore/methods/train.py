@@ -4,8 +4,8 @@ import warnings
 from typing import TYPE_CHECKING, Any
 
 from embedcore.messages import msg
-from embedcore.methods.base import NeuralMethod
-from embedcore.methods.plan import Plan
+from embedcore.methods.base import NeuralMethod, Plan
+from embedcore.methods.registry import make_plan
 from embedcore.resources.limits import within_memory
 from embedcore.text.corpus import Corpus
 from embedcore.training.loop import Report, progress_bar
@@ -84,7 +84,7 @@ def train(
     >>> "king" in more and "cat" in more
     True
     """
-    plan = Plan.of(corpus, method, settings, init)
+    plan = make_plan(corpus, method, settings, init)
     if settings.get("seed") is not None and not plan.is_repeatable:
         warnings.warn(about_not_repeating(plan), stacklevel=2)
     if plan.start and not plan.start.known.any():

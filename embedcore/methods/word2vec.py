@@ -13,11 +13,10 @@ from embedcore.counts.huffman import Tree, huffman
 from embedcore.errors import InputError
 from embedcore.messages import msg, msg_n, sentences
 from embedcore.methods import citations
-from embedcore.methods.base import NeuralMethod
+from embedcore.methods.base import NeuralMethod, Plan
 from embedcore.methods.citations import ROWWISE_ADAGRAD, about_seed, about_training
 from embedcore.methods.losses import LOSS, LossCost, about_loss, loss_cost
 from embedcore.training.loop import History, Report, Trainer, fit
-from embedcore.training.run import Run
 from embedcore.training.sampling import Sampling
 from embedcore.training.settings import OUTPUT, Spec, WindowSettings, chosen_output, setting
 from embedcore.training.warm_start import TablesTrainer, WarmStart, WarmStartTrainer
@@ -64,11 +63,11 @@ class Word2VecMethod(NeuralMethod[S]):
 
     @abstractmethod
     def about_model(self, settings: S) -> str:
-        """How a methods paragraph begins on it."""
+        """The first sentences of its methods paragraph."""
 
     @abstractmethod
-    def model(self, run: Run[S], loss: Loss) -> Word2Vec:
-        """Where there is a kernel, the module whose gradient it follows."""
+    def model(self, plan: Plan[S], loss: Loss) -> Word2Vec:
+        """The torch module. Where there is a kernel, it is the one whose gradient the kernel follows."""
 
     @abstractmethod
     def kernel(self, settings: S) -> Kernel: ...
@@ -78,11 +77,11 @@ class Word2VecMethod(NeuralMethod[S]):
         """A window's work in the kernel, in pairs, if it holds `outside` words on average."""
 
     def softmaxes(self, settings: S) -> int:
-        """How many a window needs, under that loss."""
+        """How many softmaxes a window needs under the full softmax loss."""
         return 1
 
-    def rows_for_a_word(self, run: Run[S]) -> int:
-        """The most that are looked up to make one input vector."""
+    def rows_for_a_word(self, plan: Plan[S]) -> int:
+        """The most rows that are looked up to make one input vector."""
         return 1
 
     def max_row_steps(self, settings: S) -> int:
@@ -94,97 +93,97 @@ class Word2VecMethod(NeuralMethod[S]):
         window: dict[str, Any] = {"window": 2} if settings.positional else {}
         return window | ({} if self.has_kernel(settings) else {"lr": ADAGRAD_RATE})
 
-    def build(self, run: Run[S], report: Report | None) -> Vectors:
-        if not self.uses_kernel(run.settings, run.device):
-            return super().build(run, report)
-        trainer = self.kernel_trainer(run, _sampling(run), len(run.vocabulary))
-        if run.start:
-            return self._continue_training(run, run.start, trainer, report)
-        return self.result(run, self._fit(run, trainer, report), trainer)
+    def build(self, plan: Plan[S], report: Report | None) -> Vectors:
+        if not self.uses_kernel(plan.settings, plan.device):
+            return super().build(plan, report)
+        trainer = self.kernel_trainer(plan, _sampling(plan), len(plan.vocabulary))
+        if plan.start:
+            return self._continue_training(plan, plan.start, trainer, report)
+        return self.result(plan, self._fit(plan, trainer, report), trainer)
 
-    def train_model(self, run: Run[S], report: Report | None = None) -> tuple[Word2Vec, Vectors]:
-        model = self.untrained(run)
-        trainer = self.torch_trainer(run, model, _sampling(run), run.device)
-        if run.start:
-            return model, self._continue_training(run, run.start, trainer, report)
-        return model, self.result(run, self._fit(run, trainer, report), model)
+    def train_model(self, plan: Plan[S], report: Report | None = None) -> tuple[Word2Vec, Vectors]:
+        model = self.untrained(plan)
+        trainer = self.torch_trainer(plan, model, _sampling(plan), plan.device)
+        if plan.start:
+            return model, self._continue_training(plan, plan.start, trainer, report)
+        return model, self.result(plan, self._fit(plan, trainer, report), model)
 
     def result(
-        self, run: Run[S], history: History, learner: Word2Vec | KernelTrainer, **more: Any
+        self, plan: Plan[S], history: History, learner: Word2Vec | KernelTrainer, **more: Any
     ) -> Vectors:
-        return _vectors(run, history, learner.embeddings(), learner.outside_embeddings(), **more)
+        return _vectors(plan, history, learner.embeddings(), learner.outside_embeddings(), **more)
 
-    def targets(self, run: Run[S]) -> int | Tree:
+    def targets(self, plan: Plan[S]) -> int | Tree:
         """The number of negatives, or the tree of a hierarchical softmax."""
-        if run.settings.loss != "hierarchical":
-            return run.settings.negatives
-        if run.settings.output != "v":
+        if plan.settings.loss != "hierarchical":
+            return plan.settings.negatives
+        if plan.settings.output != "v":
             raise InputError(
                 "Under hierarchical softmax the outside vectors belong to the tree's nodes, not to words. "
                 "Use output v."
             )
-        if len(run.vocabulary) < 2:
+        if len(plan.vocabulary) < 2:
             raise InputError("Hierarchical softmax needs two different words, and the vocabulary has one.")
-        return huffman(run.vocabulary.counts)
+        return huffman(plan.vocabulary.counts)
 
-    def untrained(self, run: Run[S]) -> Word2Vec:
+    def untrained(self, plan: Plan[S]) -> Word2Vec:
         from embedcore.models.losses import make_loss
 
-        return self.model(run, make_loss(run.settings.loss, self.targets(run)))
+        return self.model(plan, make_loss(plan.settings.loss, self.targets(plan)))
 
-    def kernel_trainer(self, run: Run[S], sampling: Sampling, words: int) -> KernelTrainer:
+    def kernel_trainer(self, plan: Plan[S], sampling: Sampling, words: int) -> KernelTrainer:
         from embedcore.training.kernel.trainer import KernelTrainer
 
-        settings = run.settings
-        return KernelTrainer(sampling, words, settings, self.targets(run), self.kernel(settings))
+        settings = plan.settings
+        return KernelTrainer(sampling, words, settings, self.targets(plan), self.kernel(settings))
 
-    def torch_trainer(self, run: Run[S], model: Word2Vec, sampling: Sampling, device: str) -> TorchTrainer:
+    def torch_trainer(self, plan: Plan[S], model: Word2Vec, sampling: Sampling, device: str) -> TorchTrainer:
         from embedcore.training.optimisers import DampedSGD, RowwiseAdagrad
         from embedcore.training.torch_trainer import window_trainer
 
         def optimiser() -> Optimiser:
-            if self.has_kernel(run.settings):  # the kernel's own steps, so that a GPU needs no other rate
-                return DampedSGD(model.parameters(), self.max_row_steps(run.settings))
+            if self.has_kernel(plan.settings):  # the kernel's own steps, so that a GPU needs no other rate
+                return DampedSGD(model.parameters(), self.max_row_steps(plan.settings))
             return RowwiseAdagrad(model.parameters())
 
-        negatives, size = model.criterion.negatives, self.batch_size(run, device)
+        negatives, size = model.criterion.negatives, self.batch_size(plan, device)
         return window_trainer(
-            model, optimiser, sampling, run.settings, device, negatives=negatives, batch_size=size
+            model, optimiser, sampling, plan.settings, device, negatives=negatives, batch_size=size
         )
 
-    def batch_size(self, run: Run[S], device: str) -> int:
-        return run.batch_size(self._batch_cells(run), device)
+    def batch_size(self, plan: Plan[S], device: str) -> int:
+        return plan.batch_size(self._batch_cells(plan), device)
 
-    def memory(self, run: Run[S]) -> float:
-        settings = run.settings
-        table, targets = 4 * len(run.vocabulary) * (settings.dim + 8), 1 + settings.negatives
-        weights = self.weight_bytes(run, table)
+    def memory(self, plan: Plan[S]) -> float:
+        settings = plan.settings
+        table, targets = 4 * len(plan.vocabulary) * (settings.dim + 8), 1 + settings.negatives
+        weights = self.weight_bytes(plan, table)
         if self.has_kernel(settings):
             rows = 2 * settings.window + targets + 100  # that a thread works in, with its piece of text
             copies = 3 if settings.threads == 2 else 1  # each of two threads has its own V and U
             own = copies * weights + settings.threads * (4 * rows * settings.dim + 2000 * targets + 100_000)
         else:  # the weights, their gradients, and the optimiser's squares of those
-            own = 3.5 * weights + run.batch_bytes(self._batch_cells(run), 5)
+            own = 3.5 * weights + plan.batch_bytes(self._batch_cells(plan), 5)
         if settings.loss == "hierarchical":
-            own += 600 * len(run.vocabulary)  # the paths
-        if run.start:  # it keeps the tables of the step before, and counts the new words' contexts
-            own += 4 * weights + 12 * len(run.start.earlier) * settings.dim + 60 * run.corpus.token_count
+            own += 600 * len(plan.vocabulary)  # the paths
+        if plan.start:  # it keeps the tables of the step before, and counts the new words' contexts
+            own += 4 * weights + 12 * len(plan.start.earlier) * settings.dim + 60 * plan.corpus.token_count
         return own + table
 
-    def weight_bytes(self, run: Run[S], table: int) -> float:
-        """Of all that it learns, if a table with a row for each word takes `table`."""
-        return table * (1 + (2 * run.settings.window if run.settings.positional else 1))
+    def weight_bytes(self, plan: Plan[S], table: int) -> float:
+        """The bytes of all its weights, if a table with a row for each word takes `table`."""
+        return table * (1 + (2 * plan.settings.window if plan.settings.positional else 1))
 
-    def seconds(self, run: Run[S]) -> float:
-        settings, vocabulary = run.settings, run.vocabulary
+    def seconds(self, plan: Plan[S]) -> float:
+        settings, vocabulary = plan.settings, plan.vocabulary
         windows = float(vocabulary.counts @ vocabulary.keep_probabilities(settings.subsample))
         if self.has_kernel(settings):
-            length = max(windows / run.corpus.sentence_count, 1)
+            length = max(windows / plan.corpus.sentence_count, 1)
             outside = 1 / (1 / (settings.window + 1) + 0.7 / length)  # short sentences cut windows short
-            per_pair = (60 + settings.dim) * math.ceil(self._loss_cost(run).targets / 6)
+            per_pair = (60 + settings.dim) * math.ceil(self._loss_cost(plan).targets / 6)
             per_window = self.kernel_steps(settings, outside) * per_pair / settings.threads**0.85
         else:
-            per_window = self._loss_cost(run).nanoseconds + 700_000 / self.batch_size(run, "cpu")
+            per_window = self._loss_cost(plan).nanoseconds + 700_000 / self.batch_size(plan, "cpu")
             per_window /= settings.threads**0.5
         return settings.epochs * windows * per_window / 1e9
 
@@ -219,27 +218,27 @@ class Word2VecMethod(NeuralMethod[S]):
             outputs[settings.output],
         )
 
-    def _loss_cost(self, run: Run[S]) -> LossCost:
-        settings, slots = run.settings, 2 * run.settings.window
+    def _loss_cost(self, plan: Plan[S]) -> LossCost:
+        settings, slots = plan.settings, 2 * plan.settings.window
         shape = settings.dim, slots, slots if settings.positional else 1, self.softmaxes(settings)
-        return loss_cost(settings.loss, run.vocabulary.counts, settings.negatives, *shape)
+        return loss_cost(settings.loss, plan.vocabulary.counts, settings.negatives, *shape)
 
-    def _batch_cells(self, run: Run[S]) -> int:
-        slots = 2 * run.settings.window if self.has_kernel(run.settings) else 1  # reversed, all are inputs
-        return self._loss_cost(run).cells + (self.rows_for_a_word(run) - 1) * slots * run.settings.dim
+    def _batch_cells(self, plan: Plan[S]) -> int:
+        slots = 2 * plan.settings.window if self.has_kernel(plan.settings) else 1  # reversed, all are inputs
+        return self._loss_cost(plan).cells + (self.rows_for_a_word(plan) - 1) * slots * plan.settings.dim
 
     def _continue_training(
-        self, run: Run[S], start: WarmStart, trainer: TablesTrainer, report: Report | None
+        self, plan: Plan[S], start: WarmStart, trainer: TablesTrainer, report: Report | None
     ) -> Vectors:
-        if run.settings.loss == "hierarchical":  # a new tree has no use for the earlier U
+        if plan.settings.loss == "hierarchical":  # a new tree has no use for the earlier U
             start = start.without_outside()
-        going_on = WarmStartTrainer(trainer, start, run.corpus, run.settings.window)
-        return _vectors(run, self._fit(run, going_on, report), *going_on.trained())
+        warm = WarmStartTrainer(trainer, start, plan.corpus, plan.settings.window)
+        return _vectors(plan, self._fit(plan, warm, report), *warm.trained())
 
-    def _fit(self, run: Run[S], trainer: Trainer, report: Report | None) -> History:
-        settings = run.settings
+    def _fit(self, plan: Plan[S], trainer: Trainer, report: Report | None) -> History:
+        settings = plan.settings
         return fit(
-            trainer, settings.epochs, settings.lr, settings.seed, report, self._loss_cost(run).untrained
+            trainer, settings.epochs, settings.lr, settings.seed, report, self._loss_cost(plan).untrained
         )
 
 
@@ -257,18 +256,20 @@ def _about_windows(settings: Word2VecSettings) -> str:
     return sentences(subsampling if settings.subsample else msg("No word was subsampled."), reach)
 
 
-def _sampling(run: Run[Word2VecSettings]) -> Sampling:
-    if not run.has_training_pair:
+def _sampling(plan: Plan[Word2VecSettings]) -> Sampling:
+    if not plan.has_training_pair:
         raise InputError(
             "There is nothing to learn from: no sentence holds two words of the vocabulary, and windows "
             "never cross sentences. Use running text, not a list of words, or lower the minimum count."
         )
-    return Sampling.of(run.corpus, run.vocabulary, run.settings.window, run.settings.subsample)
+    return Sampling.of(plan.corpus, plan.vocabulary, plan.settings.window, plan.settings.subsample)
 
 
 def _vectors(
-    run: Run[Word2VecSettings], history: History, V: np.ndarray, U: np.ndarray, **more: Any
+    plan: Plan[Word2VecSettings], history: History, V: np.ndarray, U: np.ndarray, **more: Any
 ) -> Vectors:
-    matrix = chosen_output(run.settings.output, V, U)
-    outside = None if run.settings.loss == "hierarchical" else U  # whose rows are the tree's nodes, not words
-    return run.vectors(matrix, centre=V, outside=outside, **vars(history), **more)
+    matrix = chosen_output(plan.settings.output, V, U)
+    outside = (
+        None if plan.settings.loss == "hierarchical" else U
+    )  # whose rows are the tree's nodes, not words
+    return plan.vectors(matrix, centre=V, outside=outside, **vars(history), **more)

@@ -14,8 +14,7 @@ import regex
 from embedcore.datasets.catalogue import TOKENISER_VERSION
 from embedcore.errors import InputError
 from embedcore.evaluation.benchmarks import builtin_pairs
-from embedcore.methods.base import Method
-from embedcore.methods.plan import TRAINER_VERSION
+from embedcore.methods.base import TRAINER_VERSION, Method
 from embedcore.methods.registry import METHODS
 from embedcore.record.provenance import from_json_value
 from embedcore.text.corpus import Corpus

@@ -45,7 +45,7 @@ def as_path(path: str | os.PathLike[str]) -> Path:
 
 
 def check_writable(path: Path) -> None:
-    """Refuse a path that `replacing` could not or should not write."""
+    """Refuse a path that `atomic_write` could not or should not write."""
     try:
         mode = path.stat().st_mode
     except (FileNotFoundError, NotADirectoryError):

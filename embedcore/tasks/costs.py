@@ -7,7 +7,7 @@ import numpy as np
 
 from embedcore.messages import msg
 from embedcore.methods.estimate import cost_of
-from embedcore.methods.plan import Plan
+from embedcore.methods.registry import make_plan
 from embedcore.resources.cost import NEGLIGIBLE, Cost
 from embedcore.tasks.parallel import Parallel
 from embedcore.tasks.settings import (
@@ -126,7 +126,7 @@ def multitask_cost(tasks: Sequence[Task], text: Corpus | None, settings: Classif
             Cost(sum(task.corpus.token_count for task in tasks) * 4e-7, 8 * tasks[0].corpus.token_count)
         )
     if text is not None:
-        parts.append(cost_of(Plan.of(text, "skipgram", {"dim": settings.dim, "threads": 1})))
+        parts.append(cost_of(make_plan(text, "skipgram", {"dim": settings.dim, "threads": 1})))
     parts.append(_table(words, settings.dim))
     return _of_a_run(sum(part.seconds for part in parts), sum(part.peak_bytes for part in parts))
 

@@ -8,7 +8,8 @@ import numpy as np
 import torch
 
 from embedcore.errors import InputError
-from embedcore.methods.plan import Plan
+from embedcore.methods.base import Plan
+from embedcore.methods.registry import make_plan
 from embedcore.methods.skipgram import SKIPGRAM
 from embedcore.models.base import embedding, small_random
 from embedcore.tasks.classifier_training import build_objective, prepare_init
@@ -159,7 +160,7 @@ def train_multitask(
     device = choose_device(settings.device)
     tasks = _without_leakage(tasks)
     given = {"dim": settings.dim, "seed": settings.seed, "threads": 1, "device": device}
-    plan = None if text is None else Plan.of(text, SKIPGRAM.name, given)
+    plan = None if text is None else make_plan(text, SKIPGRAM.name, given)
     # Skip-gram's words come first, because it finds them by their ranks in its own corpus.
     vocabularies = [*([plan.vocabulary] if plan else []), *(task.training_text.vocabulary for task in tasks)]
     words = list(dict.fromkeys(word for vocabulary in vocabularies for word in vocabulary.words))

@@ -16,7 +16,7 @@ from embedcore.vectors.origin import Snapshots
 
 MIN_REPORTS = 60
 SNAPSHOT_WORDS = 2000
-SNAPSHOT_CELLS = 600_000  # in a frame, so wider vectors are filmed for fewer words
+SNAPSHOT_CELLS = 600_000  # in a snapshot, so wider vectors are recorded for fewer words
 # Shares of the run, closer together at the start, where vectors change fastest.
 SNAPSHOT_TIMES = np.linspace(0, 1, 21) ** 2
 
@@ -110,7 +110,7 @@ def fit(
 
 
 def loop_bytes(words: int, dim: int) -> float:
-    """What `fit` holds: the frames twice, as it stacks them, and two copies of the vectors for a report."""
+    """The memory of `fit`: the snapshots twice, as it stacks them, and two copies of the vectors."""
     return (4 * len(SNAPSHOT_TIMES) + 10) * min(words, _snapshot_words(dim)) * dim + 9 * words * dim
 
 
@@ -142,7 +142,7 @@ def _in_notebook() -> bool:
 
 @contextlib.contextmanager
 def _bar(label: str, progress: bool | None) -> Iterator[Any]:
-    """`progress` turns it on or off, wherever the output goes."""
+    """A bar in a terminal or a notebook, unless `progress` says otherwise. A pipe gets none."""
     FLAG.require(progress=progress)
     if progress is None:
         progress = _in_notebook() or (sys.stderr is not None and sys.stderr.isatty())

@@ -86,7 +86,7 @@ class Settings:
         return {item.name: item.metadata["spec"] for item in fields(cls)}
 
 
-# Those that several models share. The defaults suit about a million tokens; `adapted` fits them to a corpus.
+# Those that several models share. The defaults suit about a million tokens; see `corpus_defaults`.
 DIM = Spec(msg("Dimensions"), msg("Numbers in each word's vector."), int, 100, low=1, high=2000)
 WINDOW = Spec(msg("Window"), msg("Words on each side of the centre word."), int, 5, low=1, high=50)
 MIN_COUNT = Spec(msg("Minimum count"), msg("Rarer words are left out."), int, 5, low=1)
@@ -133,7 +133,7 @@ def chosen_output(output: str, V: np.ndarray, U: np.ndarray) -> np.ndarray:
 
 @dataclass(frozen=True)
 class WindowSettings(Settings):
-    """Of any model that descends a gradient over windows of text."""
+    """The settings of any model that is trained by gradient descent on windows of text."""
 
     dim: int = setting(DIM)
     window: int = setting(WINDOW)

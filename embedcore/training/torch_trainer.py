@@ -51,7 +51,7 @@ class TorchTrainer:
         return self.model.embeddings(limit)
 
     def tables(self) -> tuple[np.ndarray, np.ndarray]:
-        """For a model that has both V and U."""
+        """Copies of V (words, dim) and U (words, offsets, dim), for a model that has both."""
         V, U = (self.model.get_parameter(f"{name}.weight").detach().cpu().numpy().copy() for name in "VU")
         return V, U.reshape(len(V), -1, V.shape[1])
 

@@ -1,4 +1,4 @@
-"""Going on from earlier vectors: the vocabulary is the union, and what was known moves slowly.
+"""Continued training: the vocabulary is the union, and the earlier words move slowly.
 
 Only the corpus's words are trained. A small corpus needs many passes to teach a new word, and so many would
 overwrite the known ones, which therefore take only a share of each step.
@@ -74,7 +74,7 @@ class WarmStart:
 
     @cached_property
     def scale(self) -> float:
-        """Vectors from elsewhere may have any length."""
+        """The factor that brings imported vectors, of any length, to about LENGTH."""
         lengths = self.earlier.norms[self.rows[self.known] if self.known.any() else slice(None)]
         return 1.0 if self.outside is not None or not lengths.any() else LENGTH / lengths[lengths > 0].mean()
 
@@ -111,7 +111,7 @@ class WarmStart:
 
 
 class WarmStartTrainer:
-    """Wraps a trainer of the corpus's words, and shows the loop the union."""
+    """Wraps a trainer of the corpus's words, scales down known words' steps, and returns the union."""
 
     def __init__(self, trainer: TablesTrainer, start: WarmStart, corpus: Corpus, window: int) -> None:
         self._trainer, self._start = trainer, start
@@ -149,7 +149,7 @@ class WarmStartTrainer:
 
 
 def _init_from_contexts(corpus: Corpus, V: np.ndarray, known: np.ndarray, window: int) -> np.ndarray:
-    """Where each new word starts: at what sets the known words around it apart from those of any text."""
+    """Initial vectors of new words: the direction of their mean context, relative to the corpus's."""
     words, tokens = len(V), corpus.tokens
     counts = corpus.vocabulary.counts
     weights = np.zeros(len(counts), np.float32)

@@ -20,7 +20,7 @@ SHORT_WORD = sys.getsizeof("x" * 12)  # `nbytes` allows this much for each word
 
 
 def deep_sizeof(value: Any) -> int:
-    """Of strings, numbers and arrays in any nesting of the built-in containers."""
+    """The bytes of strings, numbers and arrays in any nesting of the built-in containers."""
     if isinstance(value, str):
         return sys.getsizeof(value)
     if isinstance(value, Mapping):
@@ -85,14 +85,14 @@ class Item:
 
     @property
     def stem(self) -> str:
-        """For its files: an id may be long, and hold any character."""
+        """The stem of its files' names. It is a digest, as an id may be long and hold any character."""
         if self.kind == DAMAGED:
             return self.about["stem"]
         return hashlib.sha256(self.id.encode(errors="replace")).hexdigest()[:24]
 
     @cached_property
     def room(self) -> int:
-        """What it takes of a workspace's limit."""
+        """The bytes that it counts for, against a workspace's limit."""
         return self.size + max(
             RECORD_BYTES, len(json.dumps(self.to_json())), deep_sizeof([self.id, self.about])
         )

@@ -13,8 +13,7 @@ from embedcore.datasets.catalogue import CATALOGUE
 from embedcore.errors import InputError
 from embedcore.io.source import Upload, collected_warnings
 from embedcore.messages import msg, msg_n, sentences
-from embedcore.methods.plan import checked_setting
-from embedcore.methods.registry import METHODS
+from embedcore.methods.registry import METHODS, checked_setting
 from embedcore.text.labelled import load_labelled
 from embedcore.text.parallel import load_parallel
 from embedcore.vectors.vectors import Vectors
@@ -101,7 +100,7 @@ class _Importer:
                 self.ids[entry.item.id] = held.id
 
     def take_choices(self) -> None:
-        """Only where the workspace has made none of its own."""
+        """Take the project's current corpus and vectors, unless the workspace has its own."""
         known = {name: name for name in CATALOGUE} | self.ids
         choices = {name: known.get(self.project.choices.get(name, ""), "") for name in CHOICES}
         if any(choices.values()) and not any(map(self.workspace.choices.get, CHOICES)):
@@ -234,7 +233,7 @@ def _is_made_by(vectors: Vectors, method: str) -> bool:
     origin = vectors.origin
     try:
         for name in METHODS[method].settings.specs():
-            checked_setting(name, origin.settings[name])
+            checked_setting(method, name, origin.settings[name])
     except UNREADABLE:
         return False
     return origin.method == method

@@ -8,8 +8,7 @@ from urllib.parse import quote, unquote
 
 from embedcore.datasets.catalogue import CATALOGUE
 from embedcore.errors import InputError
-from embedcore.methods.plan import checked_setting
-from embedcore.methods.registry import METHODS, SPECS
+from embedcore.methods.registry import METHODS, SPECS, checked_setting
 from embedcore.workspace.item import OWN_ID, is_private
 
 MAX_CHAIN = 8  # of continued runs: `init` nests, and one link must not start unbounded work
@@ -47,7 +46,7 @@ class RunSpec:
             raise InputError("At most {most} runs may go on from one another here.", most=MAX_CHAIN)
         if init and not OWN_ID.fullmatch(init):
             init = str(cls.parse(init))
-        settings = {name: checked_setting(name, value) for name, value in values.items()}
+        settings = {name: checked_setting(match[2], name, value) for name, value in values.items()}
         return cls(match[1], match[2], settings, tokens, init)
 
     def __str__(self) -> str:

@@ -9,7 +9,7 @@ from typing import Any, Generic, Literal, ParamSpec, TypeVar
 
 import numpy as np
 
-from embedcore.methods.plan import Plan
+from embedcore.methods.base import Plan
 from embedcore.resources.cost import NEGLIGIBLE, Cost
 from embedcore.resources.limits import MB
 from embedcore.resources.memory_cache import Budget, MemoryCache

@@ -7,8 +7,8 @@ from embedcore.evaluation.comparison import OVERLAP_WORDS, Movement, movement, n
 from embedcore.experiments import count_or_predict
 from embedcore.experiments.count_or_predict import SearchComparison
 from embedcore.messages import msg
+from embedcore.methods.base import Plan
 from embedcore.methods.estimate import cost_of
-from embedcore.methods.plan import Plan
 from embedcore.resources.cost import Cost
 from embedcore.vectors.vectors import Vectors
 from embedui.jobs import costs

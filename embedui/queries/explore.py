@@ -9,7 +9,7 @@ from embedcore.evaluation.bias import association_cost, association_test
 from embedcore.evaluation.stability import Retraining, Stability, neighbour_stability
 from embedcore.evaluation.units.selection import Units, units_cost
 from embedcore.messages import msg, sentences
-from embedcore.methods.plan import Plan
+from embedcore.methods.base import Plan
 from embedcore.resources.cost import NEGLIGIBLE, Cost
 from embedcore.resources.limits import format_bytes, limits
 from embedcore.text.corpus import Corpus, original_sentences

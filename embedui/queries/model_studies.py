@@ -21,9 +21,9 @@ from embedcore.experiments.glove import (
 from embedcore.experiments.ngram_attribution import attribute_to_ngrams
 from embedcore.experiments.trained_tree import TrainedTree, train_tree
 from embedcore.messages import msg, sentences
+from embedcore.methods.base import Plan
 from embedcore.methods.estimate import cost_of
 from embedcore.methods.glove import GloveSettings
-from embedcore.methods.plan import Plan
 from embedcore.resources.cost import NEGLIGIBLE, Cost, duration
 from embedcore.text.corpus import Corpus
 from embedcore.text.vocabulary import find_word

@@ -13,7 +13,7 @@ from typing import Literal, TypeVar
 
 from embedcore.errors import InputError
 from embedcore.messages import msg, sentences
-from embedcore.methods.plan import Plan
+from embedcore.methods.base import Plan
 from embedcore.record.metadata import CorpusMetadata, RunMetadata
 from embedcore.resources.limits import limits
 from embedcore.vectors.vectors import Vectors

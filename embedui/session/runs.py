@@ -12,8 +12,8 @@ from embedcore.datasets.catalogue import CATALOGUE, catalogue_corpus
 from embedcore.errors import InputError, unknown_choice
 from embedcore.messages import msg
 from embedcore.methods import estimate
-from embedcore.methods.plan import Plan
-from embedcore.methods.registry import METHODS
+from embedcore.methods.base import Plan
+from embedcore.methods.registry import METHODS, make_plan
 from embedcore.methods.train import execute
 from embedcore.record import metadata
 from embedcore.record.metadata import CorpusMetadata
@@ -145,10 +145,10 @@ def plan_for(corpus: Corpus, method: str, settings: dict[str, Any], init: Vector
 
     A long run of a kernel takes two, if a hosted server could hold their copies of the vectors.
     """
-    plan = Plan.of(corpus, method, {"threads": 1} | settings, init)
+    plan = make_plan(corpus, method, {"threads": 1} | settings, init)
     if "threads" in settings or not plan.has_kernel or corpus.token_count < TOKENS_FOR_TWO_THREADS:
         return plan
-    shared = Plan.of(corpus, method, settings | {"threads": 2}, init)
+    shared = make_plan(corpus, method, settings | {"threads": 2}, init)
     return shared if shared.peak_bytes <= (PROFILES["hosted"].run_bytes or 0) else plan
 
 

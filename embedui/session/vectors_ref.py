@@ -19,7 +19,7 @@ from embedcore.counts.example_words import (
 from embedcore.datasets.catalogue import CATALOGUE
 from embedcore.errors import InputError, Unsuited
 from embedcore.messages import msg, sentences
-from embedcore.methods.plan import Plan
+from embedcore.methods.base import Plan
 from embedcore.text.corpus import Corpus
 from embedcore.text.phrases import join_words
 from embedcore.text.scripts import normalise

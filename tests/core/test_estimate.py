@@ -9,8 +9,7 @@ import embedcore as ec
 from embedcore.counts.cooccurrence import cooccurrence, max_cells
 from embedcore.methods import estimate
 from embedcore.methods.estimate import calibrate, cost_of, estimate_seconds
-from embedcore.methods.plan import Plan
-from embedcore.methods.registry import METHODS
+from embedcore.methods.registry import METHODS, make_plan
 from embedcore.resources.limits import limits
 from embedui.jobs.job_queue import SHORT_SECONDS
 
@@ -18,11 +17,14 @@ from embedui.jobs.job_queue import SHORT_SECONDS
 @pytest.fixture
 def usual(glosses, monkeypatch):
     monkeypatch.setattr(estimate, "_corrections", defaultdict(lambda: deque(maxlen=5)))
-    return Plan.of(glosses, "skipgram", {"threads": 1})
+    return make_plan(glosses, "skipgram", {"threads": 1})
 
 
 def test_many_epochs_on_a_tiny_corpus_are_long_work_and_teach_nothing(usual):
-    before, odd = estimate_seconds(usual), Plan.of(ec.load_corpus("banking"), "skipgram", {"epochs": 35_000})
+    before, odd = (
+        estimate_seconds(usual),
+        make_plan(ec.load_corpus("banking"), "skipgram", {"epochs": 35_000}),
+    )
     assert cost_of(odd).seconds > SHORT_SECONDS
     calibrate(odd, 170)
     assert estimate_seconds(usual) == before
@@ -34,7 +36,7 @@ def test_many_epochs_on_a_tiny_corpus_are_long_work_and_teach_nothing(usual):
 )
 def test_unusual_settings_teach_nothing_about_usual_ones(usual, given):
     before = estimate_seconds(usual)
-    calibrate(Plan.of(usual.corpus, "skipgram", {"threads": 1} | given), 170)
+    calibrate(make_plan(usual.corpus, "skipgram", {"threads": 1} | given), 170)
     assert estimate_seconds(usual) == before
 
 
@@ -58,5 +60,5 @@ def test_the_cells_of_a_table_are_foreseen(glosses, window):
 @pytest.mark.parametrize("method", METHODS)
 def test_a_hosted_server_admits_every_method_at_its_usual_settings(glosses, usual, monkeypatch, method):
     monkeypatch.setenv("EMBEDCORE_PROFILE", "hosted")
-    cost = cost_of(Plan.of(glosses, method, {"threads": 1}))
+    cost = cost_of(make_plan(glosses, method, {"threads": 1}))
     assert cost.peak_bytes <= limits().run_bytes and cost.seconds <= limits().run_seconds

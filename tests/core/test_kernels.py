@@ -14,8 +14,7 @@ import torch
 
 import embedcore as ec
 from embedcore.methods.glove import GLOVE, INITIAL_ACCUMULATOR, cells
-from embedcore.methods.plan import Plan
-from embedcore.methods.registry import METHODS
+from embedcore.methods.registry import METHODS, make_plan
 from embedcore.models.base import Windows
 from embedcore.training.kernel import glove as glove_kernel
 from embedcore.training.kernel.descent import aligned_zeros, flush_loss
@@ -34,7 +33,7 @@ def padded(parameter):
 
 @pytest.mark.parametrize(("method", "variant"), MODELS)
 def test_one_update_equals_autograd(animals, method, variant):
-    update = METHODS[method].kernel(Plan.of(animals, method, variant).settings).step
+    update = METHODS[method].kernel(make_plan(animals, method, variant).settings).step
 
     @numba.njit
     def one_update(V, U, scratch, window, n, targets, lr):
@@ -42,7 +41,7 @@ def test_one_update_equals_autograd(animals, method, variant):
 
     rng = np.random.default_rng(0)
     for dim, negatives, spread in [(1, 1, 1), (8, 5, 0.5), (100, 5, 0.1), (13, 6, 0.5), (30, 14, 4)]:
-        plan = Plan.of(animals, method, {"dim": dim, "negatives": negatives, "window": 3} | variant)
+        plan = make_plan(animals, method, {"dim": dim, "negatives": negatives, "window": 3} | variant)
         model = METHODS[method].untrained(plan)
         for parameter in model.parameters():
             parameter.data = torch.tensor(rng.normal(0, spread, parameter.shape), dtype=torch.float32)
@@ -97,7 +96,7 @@ def test_a_pass_over_a_sentence_equals_autograd_window_by_window(method, variant
     # Words that share n-grams stand too far apart to be in reach at once. The rarest lie 8 nodes deep.
     text = "cat dog fish bird cats dogs fishy birds wolf"
     corpus = ec.Corpus.from_sentences([text.split()])
-    plan = Plan.of(corpus, method, {"dim": 13, "window": 1, "subsample": 0.0} | variant)
+    plan = make_plan(corpus, method, {"dim": 13, "window": 1, "subsample": 0.0} | variant)
     plan = replace(plan, vocabulary=replace(plan.vocabulary, counts=2 ** np.arange(9)[::-1]))
     model, rng = plan.definition.untrained(plan), np.random.default_rng(0)
     trainer = plan.definition.kernel_trainer(plan, Sampling.of(corpus, plan.vocabulary, 1, 0), 9)
@@ -114,7 +113,7 @@ def test_a_pass_over_a_sentence_equals_autograd_window_by_window(method, variant
 
 def test_gloves_pass_equals_autograd_cell_by_cell(animals, monkeypatch):
     monkeypatch.setattr(glove_kernel, "BLOCK", 16)
-    plan = Plan.of(animals, "glove", {"dim": 13, "x_max": 2.0, "threads": 2})
+    plan = make_plan(animals, "glove", {"dim": 13, "x_max": 2.0, "threads": 2})
     X, model = cells(plan), GLOVE.untrained(plan)
     trainer = glove_kernel.GloveTrainer(X, plan.settings, 2.0, INITIAL_ACCUMULATOR, animals.token_count)
     model.V.weight.data, model.U.weight.data = map(torch.tensor, trainer.trained()[:2])
@@ -155,7 +154,7 @@ def test_noise_words_keep_their_distribution_and_never_serve_two_near_windows():
 
 
 def trainer_for(sentences, **settings):
-    plan = Plan.of(ec.Corpus.from_sentences(sentences), "skipgram", settings)
+    plan = make_plan(ec.Corpus.from_sentences(sentences), "skipgram", settings)
     sampling = Sampling.of(plan.corpus, plan.vocabulary, plan.settings.window, plan.settings.subsample)
     return plan.definition.kernel_trainer(plan, sampling, len(plan.vocabulary))
 

@@ -9,7 +9,7 @@ import torch
 import embedcore as ec
 from embedcore.counts.huffman import huffman
 from embedcore.methods.glove import cells
-from embedcore.methods.plan import Plan
+from embedcore.methods.registry import make_plan
 from embedcore.methods.train import train_model
 from embedcore.models.losses import Hierarchical, NegativeSampling
 from embedcore.models.subwords import ReversedSubwordSkipGram, SubwordSkipGram
@@ -78,7 +78,7 @@ def test_the_plain_model_gives_each_piece_its_share_of_the_gradient():
     ],
 )
 def test_the_kernel_and_the_batched_path_learn_alike(animals, method, settings):
-    plan = Plan.of(animals, method, settings | {"epochs": 100})
+    plan = make_plan(animals, method, settings | {"epochs": 100})
     by_kernel, batched = plan.definition.build(plan, None), train_model(plan)[1]
     assert by_kernel.origin.losses[-1] == pytest.approx(batched.origin.losses[-1], rel=0.05, abs=0.002)
     assert by_kernel.neighbours("cat", 1)[0][0] == batched.neighbours("cat", 1)[0][0] == "dog"
@@ -86,7 +86,7 @@ def test_the_kernel_and_the_batched_path_learn_alike(animals, method, settings):
 
 @pytest.mark.parametrize("output", ["v", "u", "sum"])
 def test_glove_fits_the_log_counts_and_snapshots_what_it_returns(animals, output):
-    plan = Plan.of(animals, "glove", {"x_max": 1.0, "dim": 30, "output": output})
+    plan = make_plan(animals, "glove", {"x_max": 1.0, "dim": 30, "output": output})
     vectors, X = plan.definition.build(plan, None), cells(plan).tocoo()
     V, U, (b, c) = vectors.origin.centre, vectors.origin.outside, vectors.origin.biases
     fitted = (V[X.row] * U[X.col]).sum(1) + b[X.row] + c[X.col]
@@ -112,7 +112,7 @@ def test_a_word_of_a_subword_run_is_the_mean_of_its_pieces(animals):
     ],
 )
 def test_the_ngrams_suit_the_script(corpus, given, lengths):
-    settings = Plan.of(ec.load_corpus(corpus), "fasttext", given).settings
+    settings = make_plan(ec.load_corpus(corpus), "fasttext", given).settings
     assert (settings.min_n, settings.max_n) == lengths
 
 
@@ -143,7 +143,7 @@ def test_auto_leaves_to_the_cpu_what_a_kernel_does_quickly(animals, glosses, mon
     monkeypatch.setattr(torch.cuda, "is_available", lambda: True)
     monkeypatch.setattr(torch.cuda, "device_count", lambda: 1)
     for method in ("skipgram", "cbow", "glove", "fasttext"):
-        assert Plan.of(glosses, method).device == "cpu"
-        assert Plan.of(glosses, method, {"epochs": 5000}).device == "cuda"
-        assert Plan.of(animals, method, {"device": "cuda"}).device == "cuda"
-    assert Plan.of(animals, "cw").device == Plan.of(animals, "cbow", {"loss": "softmax"}).device == "cuda"
+        assert make_plan(glosses, method).device == "cpu"
+        assert make_plan(glosses, method, {"epochs": 5000}).device == "cuda"
+        assert make_plan(animals, method, {"device": "cuda"}).device == "cuda"
+    assert make_plan(animals, "cw").device == make_plan(animals, "cbow", {"loss": "softmax"}).device == "cuda"

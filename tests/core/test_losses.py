@@ -8,7 +8,7 @@ import torch
 
 import embedcore as ec
 from embedcore.methods.estimate import estimate_seconds
-from embedcore.methods.plan import Plan
+from embedcore.methods.registry import make_plan
 from embedcore.methods.train import execute, train_model
 from embedcore.models import skipgram
 from embedcore.models.losses import NegativeSampling, Softmax, make_loss
@@ -20,7 +20,7 @@ from embedcore.training.torch_trainer import WindowBatches
 @pytest.mark.parametrize("path", [execute, train_model, estimate_seconds])
 @pytest.mark.parametrize("method", ["skipgram", "cbow"])
 def test_a_loss_that_is_allowed_but_not_built_is_an_error_on_every_path(animals, method, path):
-    plan = Plan.of(animals, method)
+    plan = make_plan(animals, method)
     object.__setattr__(plan.settings, "loss", "hinge")
     with pytest.raises(ec.InputError, match="Unknown loss 'hinge'"):
         path(plan)
@@ -76,7 +76,7 @@ def test_the_plain_loop_takes_the_traced_steps():
 def test_the_tuned_paths_learn_what_the_plain_loop_learns(animals):
     settings = {"dim": 8, "window": 2, "negatives": 5, "epochs": 100, "lr": 0.05}
     (V, _, losses), (again, _, _) = (plain_skipgram(animals, **settings, seed=seed) for seed in (0, 1))
-    plan = Plan.of(animals, "skipgram", settings | {"device": "cpu", "seed": 2})
+    plan = make_plan(animals, "skipgram", settings | {"device": "cpu", "seed": 2})
 
     def likeness(matrix):
         tables = [ec.Vectors(animals.vocabulary.words, m).cosine_table(range(len(V))) for m in (V, matrix)]

@@ -13,7 +13,7 @@ from embedcore.evaluation.stability import (
     retrain,
     units_of,
 )
-from embedcore.methods.plan import Plan
+from embedcore.methods.registry import make_plan
 from embedcore.methods.train import execute
 
 # Tea and coffee keep one company in every document, but cocoa only in the first.
@@ -52,7 +52,7 @@ def test_copies_are_drawn_with_their_original():
 
 @pytest.mark.parametrize("method", ["ppmi", "svd"])
 def test_a_neighbour_that_rests_on_one_document_does_not_stay(method):
-    plan = Plan.of(CORPUS, method, {"min_count": 5})
+    plan = make_plan(CORPUS, method, {"min_count": 5})
     vectors = execute(plan)
     again, twice = (retrain(plan, vectors.words, units_of(CORPUS), 20, lambda done: None) for _ in range(2))
     found = neighbour_stability(vectors, again, "tea", "cocoa", 2)
@@ -78,7 +78,7 @@ def test_it_reports_within_a_run_and_can_be_cancelled():
         if done > 1.5:
             raise Cancelled
 
-    plan = Plan.of(CORPUS, "skipgram", {"epochs": 4})
+    plan = make_plan(CORPUS, "skipgram", {"epochs": 4})
     with pytest.raises(Cancelled):
         retrain(plan, plan.words, units_of(CORPUS), 50, report)
     assert heard == sorted(heard) and 1.5 < heard[-1] <= 2
@@ -87,7 +87,7 @@ def test_it_reports_within_a_run_and_can_be_cancelled():
 def test_the_estimate_covers_the_peak_where_one_document_is_most_of_the_text():
     words = np.random.default_rng(0).integers(400, size=(3000, 10)).astype(str)
     corpus = ec.Corpus.from_texts(["\n".join(" ".join(f"w{n}" for n in row) + "." for row in words), *TEXTS])
-    plan, units = Plan.of(corpus, "ppmi"), units_of(corpus)
+    plan, units = make_plan(corpus, "ppmi"), units_of(corpus)
     cost = stability.retraining_cost(plan, execute(plan), units, 10)
     tracemalloc.start()
     retrain(plan, plan.words, units, 10, lambda done: None)

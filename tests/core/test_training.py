@@ -8,8 +8,7 @@ import torch
 import embedcore as ec
 from embedcore.errors import Cancelled
 from embedcore.methods import estimate
-from embedcore.methods.plan import Plan
-from embedcore.methods.registry import METHODS
+from embedcore.methods.registry import METHODS, make_plan
 from embedcore.methods.train import execute, train_model
 from embedcore.training.device import choose_device
 from embedcore.training.sampling import Sampling
@@ -46,7 +45,7 @@ def test_the_kernel_and_the_batched_path_reach_like_quality(glosses, method):
         {"dim": 24, "epochs": 5, "min_count": 10, "threads": 1, "device": "cpu"},
     )
     kernel, again = (ec.train(text, method, seed=seed, **settings) for seed in (0, 1))
-    _, batched = train_model(Plan.of(text, method, settings | {"seed": 2}))
+    _, batched = train_model(make_plan(text, method, settings | {"seed": 2}))
     assert batched.origin.losses[-1] == pytest.approx(kernel.origin.losses[-1], rel=0.03)
     cosines = [
         vectors.cosine_table(range(50, 350))[np.triu_indices(300, 1)] for vectors in (kernel, again, batched)
@@ -91,7 +90,7 @@ def test_batches_hold_every_window_once_and_none_crosses_a_sentence():
 
 
 def test_progress_snapshots_and_cancelling(animals):
-    plan, seen = Plan.of(animals, "skipgram", {"epochs": 30}), []
+    plan, seen = make_plan(animals, "skipgram", {"epochs": 30}), []
     vectors = execute(plan, seen.append)
     fractions = [progress.fraction for progress in seen]
     assert fractions == sorted(fractions) and fractions[-1] == 1
@@ -159,18 +158,18 @@ def test_a_bad_setting_is_named(animals, bad):
 
 def test_given_settings_never_change_and_omitted_ones_adapt(animals, glosses):
     given = {"dim": 300, "window": 9, "min_count": 3, "epochs": 1, "subsample": 0.01, "lr": 0.5}
-    assert given.items() <= Plan.of(animals, "cbow", given).used_settings.items()
-    small, large = (Plan.of(corpus, "skipgram").settings for corpus in (animals, glosses))
+    assert given.items() <= make_plan(animals, "cbow", given).used_settings.items()
+    small, large = (make_plan(corpus, "skipgram").settings for corpus in (animals, glosses))
     assert (small.min_count, small.subsample, large.min_count, large.dim) == (1, 0, 5, 100)
     assert small.epochs > large.epochs and small.dim < large.dim
 
 
 def test_a_request_is_named_by_its_content(animals):
     twin = ec.Corpus.from_sentences(animals.sentences(), "another name")
-    key = Plan.of(animals, "skipgram").key
-    assert Plan.of(twin, "skipgram", {"dim": 8}).key == key
+    key = make_plan(animals, "skipgram").key
+    assert make_plan(twin, "skipgram", {"dim": 8}).key == key
     assert key not in {
-        Plan.of(animals, "skipgram", change).key
+        make_plan(animals, "skipgram", change).key
         for change in ({"seed": 1}, {"threads": 2}, {"device": "cpu"})
     }
 
@@ -184,7 +183,7 @@ def test_a_run_past_the_limits_is_refused_at_once(glosses, monkeypatch):
 def test_a_model_with_no_kernel_gets_a_subset_estimated_under_a_minute(glosses, animals):
     slow = {"loss": "softmax", "threads": 1}
     tokens = estimate.quick_subset(glosses, "skipgram", slow)
-    assert estimate.estimate_seconds(Plan.of(glosses.subset(tokens), "skipgram", slow)) < 60
+    assert estimate.estimate_seconds(make_plan(glosses.subset(tokens), "skipgram", slow)) < 60
     assert (
         estimate.quick_subset(glosses, "skipgram", {})
         is estimate.quick_subset(animals, "skipgram", slow)

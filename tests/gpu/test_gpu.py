@@ -9,7 +9,7 @@ import torch
 from torch.utils._python_dispatch import TorchDispatchMode
 
 from embedcore.errors import InputError
-from embedcore.methods.plan import Plan
+from embedcore.methods.registry import make_plan
 from embedcore.methods.train import train_model
 from embedcore.text.corpus import Corpus
 
@@ -43,7 +43,7 @@ def caught_before_training(module, train):
 
 
 def trainer_on(device, method, variant):
-    plan = Plan.of(topics(300), method, variant | {"device": device})
+    plan = make_plan(topics(300), method, variant | {"device": device})
     module = method if method in ("glove", "cw") else "word2vec"
     return caught_before_training(f"embedcore.methods.{module}", lambda: train_model(plan))
 
@@ -86,7 +86,7 @@ class OnAGpu(unittest.TestCase):
         for method, variant in VARIANTS:
             with self.subTest(method, **variant):
                 _, vectors = train_model(
-                    Plan.of(topics(), method, {"epochs": 10, "device": "cuda"} | variant)
+                    make_plan(topics(), method, {"epochs": 10, "device": "cuda"} | variant)
                 )
                 self.assertEqual(vectors.origin.device, "cuda")
                 nearest = [
@@ -96,7 +96,7 @@ class OnAGpu(unittest.TestCase):
                 self.assertGreaterEqual(sum(nearest), 18)
 
     def test_the_ranking_model_learns(self):
-        _, vectors = train_model(Plan.of(topics(), "cw", {"epochs": 5, "device": "cuda"}))
+        _, vectors = train_model(make_plan(topics(), "cw", {"epochs": 5, "device": "cuda"}))
         self.assertLess(vectors.origin.losses[-1], 0.8 * vectors.origin.losses[0])
 
     def test_the_host_never_waits_inside_a_step(self):

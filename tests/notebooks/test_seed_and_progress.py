@@ -7,8 +7,8 @@ import pytest
 from threadpoolctl import threadpool_limits
 
 import embedcore as ec
-from embedcore.methods import plan
-from embedcore.methods.plan import Plan
+from embedcore.methods import base, registry
+from embedcore.methods.registry import make_plan
 from embedcore.training import settings
 from embedcore.training.kernel.trainer import KernelTrainer
 
@@ -40,13 +40,14 @@ def test_a_seed_gives_the_same_vectors_on_any_number_of_cores(text, method, monk
 )
 def test_a_seed_takes_the_quickest_repeatable_path(text, method, given, threads, monkeypatch):
     monkeypatch.setattr(settings, "cpu_count", lambda: 16)
-    assert Plan.of(text, method, given).threads == threads
+    assert make_plan(text, method, given).threads == threads
 
 
 def test_a_seed_alone_stays_off_the_gpu(text, monkeypatch):
-    monkeypatch.setattr(plan, "choose_device", lambda name="auto": "cuda")
+    for module in (base, registry):
+        monkeypatch.setattr(module, "choose_device", lambda name="auto": "cuda")
     devices = [
-        Plan.of(text, "cbow", given).settings.device
+        make_plan(text, "cbow", given).settings.device
         for given in ({"seed": 0}, {}, {"seed": 0, "device": "cuda"})
     ]
     assert devices == ["cpu", "auto", "cuda"]

@@ -5,7 +5,7 @@ import embedcore as ec
 from embedcore.cli import main
 from embedcore.evaluation.intrinsic import builtin_pairs, score_pairs
 from embedcore.maps.animation import animate
-from embedcore.methods.plan import Plan
+from embedcore.methods.registry import make_plan
 
 RENAMED = ["ship", "violin", "river", "doctor", "wine", "horse", "church", "poem", "metal", "bread"]
 
@@ -73,7 +73,7 @@ def test_the_corpus_s_words_come_first_and_counts_are_summed_on_every_path(anima
 
 def test_runs_from_different_vectors_are_different_requests(animals):
     starts = [None, *(ec.train(animals, "svd", exponent=p) for p in (0, 1))]
-    assert len({Plan.of(animals, "skipgram", {"dim": 8}, init).key for init in starts}) == 3
+    assert len({make_plan(animals, "skipgram", {"dim": 8}, init).key for init in starts}) == 3
 
 
 @pytest.mark.parametrize(

@@ -13,8 +13,7 @@ import pytest
 import embedcore as ec
 from embedcore.io import Upload
 from embedcore.methods.citations import references_in
-from embedcore.methods.plan import Plan
-from embedcore.methods.registry import METHODS
+from embedcore.methods.registry import METHODS, make_plan
 from embedcore.record import metadata
 from embedcore.record.metadata import CorpusMetadata, RunMetadata
 from embedcore.record.paragraph import about_imported, paragraph
@@ -151,7 +150,7 @@ def test_the_python_gives_the_same_vectors_by_any_method(method, settings):
 
 
 def described(corpus, method, on="cpu", **given):
-    return METHODS[method].describe(Plan.of(corpus, method, given).settings, on)
+    return METHODS[method].describe(make_plan(corpus, method, given).settings, on)
 
 
 @pytest.mark.parametrize("method", METHODS)
@@ -165,7 +164,7 @@ def test_each_setting_that_matters_is_in_the_paragraph(animals, method):
     said = []
     for chosen in itertools.product(*kinds.values()):
         given = dict(zip(kinds, chosen, strict=True))
-        settings = Plan.of(animals, method, given).settings
+        settings = make_plan(animals, method, given).settings
         said.append(described(animals, method, **given))
         for name in specs.keys() - kinds.keys() - {"min_count", "device"}:
             value = 37 if specs[name].high > 37 else 9 if specs[name].kind is int else 0.37

@@ -9,8 +9,7 @@ import numpy as np
 import embedcore as ec
 from embedcore.errors import Cancelled, InputError
 from embedcore.methods.estimate import cost_of
-from embedcore.methods.plan import Plan
-from embedcore.methods.registry import METHODS
+from embedcore.methods.registry import METHODS, make_plan
 from embedcore.methods.train import execute
 from embedcore.resources.cost import Cost
 from embedcore.resources.limits import MB
@@ -46,7 +45,7 @@ def extremes(spec):
 
 def plan_of(corpus, method, given, init=None):
     brief = {name: value for name, value in BRIEF.items() if name in METHODS[method].settings.specs()}
-    return Plan.of(corpus, method, brief | given, init)
+    return make_plan(corpus, method, brief | given, init)
 
 
 def paths(corpus, method):

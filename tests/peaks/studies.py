@@ -11,7 +11,7 @@ import embedcore as ec
 from embedcore.evaluation import stability
 from embedcore.maps.projection import Projection
 from embedcore.maps.viewer_scene import map_scene
-from embedcore.methods.plan import Plan
+from embedcore.methods.registry import make_plan
 from embedcore.methods.train import execute
 from embedcore.semantic_change.trends import Target
 from embedui.frame import language
@@ -85,18 +85,18 @@ def of_contrast(text):
 
 def of_runs(text):
     for method, settings in {"cbow": {"epochs": 1, "threads": 1, "dim": 200}, "ppmi": {}}.items():
-        plan, units = Plan.of(text, method, settings), stability.units_of(text)
+        plan, units = make_plan(text, method, settings), stability.units_of(text)
         vectors = execute(plan)
         again = yield from measured(explore.retrain(plan, vectors, units, 3))
         yield from measured(explore.measure_stability(vectors, method, again, *vectors.words[:2], 10))
-    plan = Plan.of(text, "glove", {"epochs": 1, "threads": 1, "window": 20})
+    plan = make_plan(text, "glove", {"epochs": 1, "threads": 1, "window": 20})
     vectors = execute(plan)
     run = SimpleNamespace(spec=SimpleNamespace(method="glove", plan=lambda: plan), vectors=lambda: vectors)
     yield from measured(model_studies.tally_counts(plan))
     yield from requests_of(model_studies.need_fit, run)
     yield from requests_of(model_studies.need_ratios, text, *text.vocabulary.words[:2])
     yield from measured(
-        model_studies.fit_tree(Plan.of(text, "skipgram", {"loss": "hierarchical", "epochs": 1}))
+        model_studies.fit_tree(make_plan(text, "skipgram", {"loss": "hierarchical", "epochs": 1}))
     )
     with mock.patch.object(uses.runs, "need_corpus", lambda name: text):
         found = yield from requests_of(uses.need_uses, "own", text.vocabulary.words[0], 300, False)

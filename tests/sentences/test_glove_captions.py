@@ -12,7 +12,7 @@ from embedcore.counts.cooccurrence import cooccurrence
 from embedcore.errors import Unsuited
 from embedcore.evaluation.intervals import Difference
 from embedcore.experiments.glove import count_distribution, glove_fit, study_ratios
-from embedcore.methods.plan import Plan
+from embedcore.methods.registry import make_plan
 from embedcore.text.loading import corpus_from_text
 from embedcore.trace.glove import CellLesson
 from embedcore.trace.lesson import Lesson, LessonSettings
@@ -78,7 +78,7 @@ def test_a_word_that_stands_alone_has_no_ratios():
 
 @pytest.mark.parametrize(("name", "window"), [("animals", 10), ("chinese", 1), ("reviews_zh", 5)])
 def test_the_shares_of_the_weight(corpora, name, window):
-    plan = Plan.of(corpora[name], "glove", {"window": window})
+    plan = make_plan(corpora[name], "glove", {"window": window})
     spread, X = (
         count_distribution(plan),
         cooccurrence(plan.corpus, len(plan.vocabulary), window, "harmonic").data.round(4),
@@ -125,7 +125,7 @@ def test_each_cell_is_said_to_move_as_it_does(corpora):
 
 @pytest.mark.parametrize("name", ["animals", "reviews_zh"])
 def test_the_fit_is_the_runs_own(corpora, run, name):
-    plan, vectors = Plan.of(corpora[name], "glove", {}), run(name, "glove")
+    plan, vectors = make_plan(corpora[name], "glove", {}), run(name, "glove")
     fit, origin = glove_fit(plan, vectors), vectors.origin
     X = cooccurrence(plan.corpus, len(vectors), origin.settings["window"], "harmonic").toarray()
     fitted = origin.centre @ origin.outside.T + origin.biases[0][:, None] + origin.biases[1]

@@ -6,7 +6,7 @@ import pytest
 
 from embedcore.counts.huffman import huffman
 from embedcore.experiments.trained_tree import train_tree
-from embedcore.methods.plan import Plan
+from embedcore.methods.registry import make_plan
 from embedcore.text.loading import corpus_from_text
 from embedcore.trace.hierarchical import word_probabilities
 from embedcore.trace.lesson import Lesson, LessonSettings
@@ -81,7 +81,7 @@ def test_a_drawing_keeps_a_word_as_text():
 
 def test_a_trained_tree_gives_the_texts_own_probabilities(animals):
     settings = {"loss": "hierarchical", "subsample": 0, "window": 1, "threads": 1, "device": "cpu"}
-    model, index = train_tree(Plan.of(animals, "skipgram", settings)), animals.vocabulary.index
+    model, index = train_tree(make_plan(animals, "skipgram", settings)), animals.vocabulary.index
     chances = model.probabilities(index["owl"])  # "the owl" thrice, then flies, hunts and nests
     assert chances[index["the"]] == pytest.approx(0.5, abs=0.15) and chances.sum() == pytest.approx(1)
     for word, verdict in (("hunts", "more than"), ("cow", "less than")):

@@ -8,7 +8,7 @@ from scipy.stats import binomtest
 from embedcore.datasets.catalogue import LESSONS
 from embedcore.evaluation.intervals import Difference
 from embedcore.experiments.window_models import RankingScore, score_ranking, train_scorer, window_scores
-from embedcore.methods.plan import Plan
+from embedcore.methods.registry import make_plan
 from embedcore.text.loading import corpus_from_text
 from embedcore.trace.cbow import cbow_update
 from embedcore.trace.lesson import Lesson, LessonSettings
@@ -90,7 +90,7 @@ def test_the_scored_windows_hold_the_first_change():
 
 @pytest.mark.parametrize("name", [*LESSONS, "reviews_zh", "glosses"])
 def test_the_opening_sentences_differ_in_one_known_word(corpora, name):
-    known = Plan.of(corpora[name], "cw", {}).vocabulary.words
+    known = make_plan(corpora[name], "cw", {}).vocabulary.words
     true = default_sentence(corpora[name])
     corrupted = with_a_word_replaced(true, [true[2], *known[:2]])
     assert sum(a != b for a, b in zip(true, corrupted, strict=True)) == 1 and {*true, *corrupted} <= set(
@@ -102,7 +102,9 @@ def test_the_opening_sentences_differ_in_one_known_word(corpora, name):
 @pytest.mark.parametrize("corrupted", [True, False])
 def test_a_scorer_beats_a_coin_only_beyond_chance(corpora, name, epochs, corrupted):
     corpus = corpora[name]
-    scorer = train_scorer(Plan.of(corpus, "cw", {"epochs": epochs, "threads": 1, "device": "cpu"}), corrupted)
+    scorer = train_scorer(
+        make_plan(corpus, "cw", {"epochs": epochs, "threads": 1, "device": "cpu"}), corrupted
+    )
     result = scorer.contest
     interval = binomtest(result.wins, result.total).proportion_ci(method="wilson")
     text = captions.about_scorer(result, False)

@@ -8,8 +8,7 @@ import pytest
 
 import embedcore as ec
 from embedcore.methods.estimate import cost_of, estimate_seconds
-from embedcore.methods.plan import Plan
-from embedcore.methods.registry import METHODS
+from embedcore.methods.registry import METHODS, make_plan
 from embedcore.resources.cost import NEGLIGIBLE, Cost
 from embedcore.resources.limits import MB
 from embedcore.workspace.base import about_no_room
@@ -48,7 +47,7 @@ def test_what_a_minimum_count_drops(corpora):
 
 def test_one_of_a_thing_is_singular():
     assert about_size(ONE_WORD) == "**1 token** in 1 sentence, **1 different word**."
-    assert about_estimate(Plan.of(ONE_WORD, "onehot"), 0).endswith("for 1 token and 1 word.")
+    assert about_estimate(make_plan(ONE_WORD, "onehot"), 0).endswith("for 1 token and 1 word.")
     vectors = ec.train(ONE_WORD, "onehot")
     assert about_vectors(vectors).startswith("**1 word × 1 dimension**, made by One")
     assert nearest_words(vectors, "owl") == "none: there is no other word"
@@ -57,7 +56,7 @@ def test_one_of_a_thing_is_singular():
 @pytest.mark.parametrize("method", METHODS)
 def test_the_estimate_and_the_advice_fit_the_method(corpora, method):
     for corpus in corpora.values():
-        plan = Plan.of(corpus, method, {"min_count": 2})
+        plan = make_plan(corpus, method, {"min_count": 2})
         seconds = estimate_seconds(plan)
         said = about_estimate(plan, seconds)
         assert numbers_in(said)[-2:] == [len(corpus.tokens), (np.bincount(corpus.tokens) >= 2).sum()]
@@ -68,12 +67,12 @@ def test_the_estimate_and_the_advice_fit_the_method(corpora, method):
 
 def test_the_progress_bar_agrees_with_the_figures_under_it(animals):
     job = Job("run", None, NEGLIGIBLE, {"ann": Watch(np.inf, None)})
-    run_request(Plan.of(animals, "skipgram", {"device": "cpu"})).work(job)
+    run_request(make_plan(animals, "skipgram", {"device": "cpu"})).work(job)
     assert job.fraction == 1 and job.note.values["speed"] == job.live.progress.tokens_per_second
 
 
 def test_the_estimate_does_not_speak_for_a_gpu(animals):
-    assert "on a CPU: **about 5 min**" in about_estimate(Plan.of(animals, "cbow", {"device": "cuda"}), 300)
+    assert "on a CPU: **about 5 min**" in about_estimate(make_plan(animals, "cbow", {"device": "cuda"}), 300)
 
 
 def test_a_refusal_never_sets_a_number_against_itself():

@@ -6,7 +6,7 @@ import embedcore as ec
 from embedcore.experiments.window_models import hold_out, ranking_accuracy
 from embedcore.methods import estimate
 from embedcore.methods.cw import train_ranker
-from embedcore.methods.plan import Plan
+from embedcore.methods.registry import make_plan
 from embedcore.models.base import Windows
 from embedcore.models.collobert_weston import CollobertWeston, corrupt
 
@@ -48,7 +48,7 @@ def test_it_ranks_held_out_windows_of_a_small_grammar():
     lines = [[f"{role}{rng.integers(6)}" for role in "abcde"] for _ in range(1500)]
     text, held_out = hold_out(ec.Corpus.from_sentences(lines), share=0.1)
     assert not set(map(tuple, text.sentences())) & set(map(tuple, held_out.sentences()))
-    ranker = train_ranker(Plan.of(text, "cw", {"epochs": 2}))
+    ranker = train_ranker(make_plan(text, "cw", {"epochs": 2}))
     assert ranking_accuracy(ranker, held_out) > 0.85  # a sixth of the replacements fit as well as the centre
     with pytest.raises(ec.InputError, match="two words that the model knows"):
         ranking_accuracy(ranker, ec.Corpus.from_sentences([["x", "y"]]))

@@ -140,7 +140,7 @@ def flush_loss_if_large(scratch: Scratch) -> float:
 def descend(
     scratch: Scratch, n: int, V: np.ndarray, rows: np.ndarray, U: np.ndarray, targets: np.ndarray, lr: float
 ) -> float:
-    """Step `U[targets]`, and add the step of input i to `V[rows[i]]`. Returns loss not yet returned."""
+    """Step `U[targets]`, and add the step of input i to `V[rows[i]]`. Returns any loss that it flushed."""
     inputs, steps, flushed = scratch.inputs, scratch.steps, 0.0
     old_U, old_rows = rows_before_update(scratch, U, targets)
     for group in range((len(targets) + GROUP - 1) // GROUP):

@@ -79,7 +79,7 @@ def fit_blocks(
     sums: np.ndarray,
     losses: np.ndarray,
 ) -> None:
-    """Those of a diagonal that lie in these rows of blocks."""
+    """Fit the blocks of one diagonal that lie in these rows of blocks."""
     for row in rows:
         column = (row + diagonal) % len(blocks.starts)
         loss, stop = 0.0, blocks.starts[row, column + 1]
@@ -113,7 +113,7 @@ def _in_blocks(
 
 
 class GloveTrainer:
-    """Its items are the diagonals."""
+    """Runs GloVe's kernel. The items that the loop shuffles are the diagonals of blocks."""
 
     device = "cpu"
 
@@ -129,7 +129,7 @@ class GloveTrainer:
         self.items = count = math.ceil(words / BLOCK)
         self.items_per_step = max(STEP_COST * count // (X.nnz * max(self.dim, 32)), 1)
         rng, side = np.random.default_rng([settings.seed, 1]), math.ceil(words / count)
-        # Words are dealt to the blocks in turn, so that each gets its share of the frequent ones.
+        # Words go to the blocks round-robin, so that each gets its share of the frequent ones.
         self.places = np.arange(words) % count * side + np.arange(words) // count
         self.V, self.U = (Table(*(aligned_zeros(count * side, n) for n in (self.dim, 3))) for _ in "VU")
         for vectors, beside in (self.V, self.U):

@@ -1,4 +1,4 @@
-"""Eight float32 values as one numba value.
+"""SIMD for numba: eight float32 lanes as one value.
 
 They compile to LLVM's generic vector type, which becomes AVX, SSE, NEON or scalar code, as the CPU allows.
 """

@@ -43,7 +43,10 @@ def merge_rows(
 
 
 class Replicas:
-    """`of_thread[t]` is thread t's copy of `matrix`, which has one row or several for each word."""
+    """A copy of `matrix` for each of two threads, merged after every step, which is repeatable.
+
+    With four copies or more, merging costs quality, so more threads share one matrix without locks.
+    """
 
     def __init__(self, matrix: np.ndarray, words: int) -> None:
         self.of_thread = aligned_zeros(2 * len(matrix), matrix.shape[1]).reshape(2, *matrix.shape)

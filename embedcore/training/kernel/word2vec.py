@@ -60,7 +60,7 @@ class Window(NamedTuple):
 class Kernel(NamedTuple):
     """A model's step on one window, and what the loop around it must know."""
 
-    step: Callable[..., float]  # marked with `update`; it returns loss not yet returned
+    step: Callable[..., float]  # marked with `update`; it returns any loss that it flushed
     predicts_each_word: bool  # of the window, so that its loss has n terms and not one
     rows_by_offset: bool = False  # U has 2m rows for each word
 

@@ -12,7 +12,7 @@ from embedcore.evaluation.comparison import real_neighbours
 from embedcore.evaluation.stability import Retraining, Stability, prediction_interval
 from embedcore.evaluation.units.selection import MIN_UNITS, Units
 from embedcore.messages import msg, sentences
-from embedcore.methods.plan import Plan
+from embedcore.methods.base import Plan
 from embedcore.resources.cost import duration
 from embedcore.vectors.queries import require_structure
 from embedcore.vectors.vectors import Vectors

@@ -8,7 +8,7 @@ from embedcore.datasets.catalogue import CATALOGUE
 from embedcore.errors import InputError
 from embedcore.evaluation import intrinsic
 from embedcore.messages import msg, sentences
-from embedcore.methods.plan import Plan
+from embedcore.methods.base import Plan
 from embedcore.vectors.vectors import Vectors
 from embedcore.workspace.run_spec import RunSpec
 from embedui.figures import charts

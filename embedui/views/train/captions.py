@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from embedcore.evaluation.benchmarks import CHINESE
 from embedcore.evaluation.comparison import Movement
 from embedcore.messages import msg, msg_n, sentences
-from embedcore.methods.plan import Plan
+from embedcore.methods.base import Plan
 from embedcore.record.benchmark_scores import BenchmarkScore, BestScore
 from embedcore.resources.cost import duration
 from embedcore.vectors.vectors import Vectors

@@ -7,8 +7,8 @@ from streamlit.delta_generator import DeltaGenerator
 
 from embedcore.datasets.catalogue import CATALOGUE
 from embedcore.errors import InputError
+from embedcore.methods.base import Plan
 from embedcore.methods.estimate import estimate_seconds
-from embedcore.methods.plan import Plan
 from embedcore.methods.registry import METHODS, SPECS
 from embedcore.tasks.builtin import CHINESE_TASKS
 from embedcore.workspace.item import checked_name
