@@ -19,10 +19,8 @@ from embedcore.tasks.settings import AlignSettings, ClassifierSettings
 from embedcore.trace.skipgram import Step
 
 PUBLIC = [getattr(ec, name) for name in ec.__all__ if name != "InputError"]
-# The methods that the user docs show.
+# The methods that the user docs show, besides all those of Corpus and Vectors.
 PUBLIC_METHODS = {
-    ec.Corpus: "from_texts from_sentences subset part tokenise concordance",
-    ec.Vectors: "similarity neighbours analogy aligned_to embed has_vector to_torch save",
     ec.TextVectorizer: "fit fit_transform transform",
     TextClassifier: "predict probabilities",
     Aligned: "translate",
@@ -32,6 +30,12 @@ PUBLIC_METHODS = {
 }
 CALLABLES = [item for item in PUBLIC if item is not ec.Corpus]  # which only its class methods make
 CALLABLES += [getattr(owner, name) for owner, names in PUBLIC_METHODS.items() for name in names.split()]
+CALLABLES += [
+    method
+    for owner in (ec.Corpus, ec.Vectors)
+    for name, method in inspect.getmembers(owner, callable)
+    if not name.startswith("_")
+]
 
 
 def entries(item, heading):
@@ -65,7 +69,7 @@ def test_train_names_every_method():
 
 
 @pytest.mark.parametrize(
-    "result", [TextClassifier, Aligned, Contrast, Evidence, SideEvidence, WordMap, Step, Score]
+    "result", [ec.Corpus, TextClassifier, Aligned, Contrast, Evidence, SideEvidence, WordMap, Step, Score]
 )
 def test_every_field_of_a_result_is_documented(result):
     is_dataclass = dataclasses.is_dataclass(result)
