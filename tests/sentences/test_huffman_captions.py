@@ -18,7 +18,7 @@ from embedui.views.models.huffman_stages import tree_stages
 
 
 def walk(tree, word, node=0):
-    """The (node, sign) of each turn, found by search."""
+    """The (node, sign) of each branch, found by search."""
     for sign, child in zip((1, -1), tree.children[node], strict=True):
         rest = [] if child == ~word else walk(tree, word, child) if child > 0 else None
         if rest is not None:

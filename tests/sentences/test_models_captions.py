@@ -89,7 +89,7 @@ def test_the_scored_windows_hold_the_first_change():
 
 
 @pytest.mark.parametrize("name", [*LESSONS, "reviews_zh", "glosses"])
-def test_the_opening_sentences_differ_in_one_known_word(corpora, name):
+def test_the_default_sentences_differ_in_one_known_word(corpora, name):
     known = make_plan(corpora[name], "cw", {}).vocabulary.words
     true = default_sentence(corpora[name])
     corrupted = with_a_word_replaced(true, [true[2], *known[:2]])
@@ -100,7 +100,7 @@ def test_the_opening_sentences_differ_in_one_known_word(corpora, name):
 
 @pytest.mark.parametrize(("name", "epochs"), [("animals", 1), ("animals", 30), ("chinese", 30)])
 @pytest.mark.parametrize("corrupted", [True, False])
-def test_a_scorer_beats_a_coin_only_beyond_chance(corpora, name, epochs, corrupted):
+def test_a_scorer_beats_chance_only_significantly(corpora, name, epochs, corrupted):
     corpus = corpora[name]
     scorer = train_scorer(
         make_plan(corpus, "cw", {"epochs": epochs, "threads": 1, "device": "cpu"}), corrupted
@@ -121,7 +121,7 @@ def test_a_scorer_beats_a_coin_only_beyond_chance(corpora, name, epochs, corrupt
     assert level.accuracy == 0.5 and "A tie counts as half. A coin" in captions.about_scorer(level, False)
 
 
-def test_a_scorer_can_be_worse_than_a_coin():
+def test_a_scorer_can_be_worse_than_chance():
     text = captions.about_uncontrasted(RankingScore(20, 0, 100, 0.3), True, 0.4)
     assert "20% of 100 windows of held-out" in text and "worse than a coin" in text and "anything" not in text
 

@@ -22,7 +22,7 @@ from tests.subword_runs import run_with_ngrams
 
 
 @pytest.mark.parametrize("corpus", LESSONS)
-def test_a_word_taken_apart_adds_up(run, corpus):
+def test_a_words_ngram_shares_add_up(run, corpus):
     vectors = run(corpus, "fasttext")
     held, unseen = vectors.origin.subwords, unseen_examples(vectors, CATALOGUE[corpus].examples)
     assert unseen and not any(word in vectors for word in unseen)

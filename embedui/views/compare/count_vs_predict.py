@@ -1,4 +1,4 @@
-"""Counting and predicting are one idea: skip-gram and GloVe against PMI, and a fair contest."""
+"""Count-based against predictive models: dot products against PMI, and an equal tuning search."""
 
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
@@ -26,30 +26,30 @@ from embedui.widgets import glove_fit, markup
 LEARNERS = ("skipgram", "glove")
 
 
-def _pmi(choice: VectorsRef, corpus: Corpus) -> None:
+def _pmi(ref: VectorsRef, corpus: Corpus) -> None:
     st.subheader(tr("Skip-gram aims at a count statistic"), anchor=False)
     st.latex(rf"u_o^\top v_c \;\approx\; \ln\frac{{P(o \mid c)}}{{P_{{{tex(tr('noise'))}}}(o)}} - \ln k")
-    vectors = choice.vectors()
+    vectors = ref.vectors()
     fit = await_result(fit_pmi(corpus, vectors))
     axes = tr("shifted PMI, from counts"), tr("uᵀv, from training")
     figure = glove_fit.identity_scatter(fit.pairs, fit.shifted_pmi, fit.dots, *axes)
     markup.chart(figure, "pmi", title=tr("Learned dot products against shifted PMI"))
-    st.write(shown(captions.about_pmi(fit, choice.label)))
+    st.write(shown(captions.about_pmi(fit, ref.label)))
     if len(fit.pairs) < fit.measured:
         st.caption(tr("The chart shows {drawn:,} of them, drawn at random.", drawn=len(fit.pairs)))
 
 
-def _glove(choice: VectorsRef, against_pmi: bool) -> None:
+def _glove(ref: VectorsRef, against_pmi: bool) -> None:
     st.subheader(tr("GloVe learns from the counts themselves"), anchor=False)
     st.latex(r"w_i^\top \tilde w_j + b_i + \tilde b_j \;\approx\; \log X_{ij}")
-    fit = need_fit(choice)
+    fit = need_fit(ref)
     if against_pmi:
         axes = tr("PMI, from counts"), tr("wᵀw̃, from training")
         figure = glove_fit.identity_scatter(fit.pairs, fit.pmi.counted, fit.pmi.learned, *axes)
         markup.chart(figure, "glove-pmi", title=tr("GloVe's dot products against PMI"))
     else:
         glove_fit.show_log_counts(fit)
-    st.write(shown(captions.about_glove_pmi(fit, choice.label)))
+    st.write(shown(captions.about_glove_pmi(fit, ref.label)))
     glove_fit.note_cells(fit)
 
 
@@ -77,7 +77,7 @@ def _tuning_search(corpus: Corpus, with_glove: bool) -> None:
                 "rated word pairs, and scored on the other half (after Levy, Goldberg and Dagan, 2015)."
             )
         )
-        count_or_predict.pair_halves(plans[0])  # it says before the click if there are too few rated pairs
+        count_or_predict.pair_halves(plans[0])  # refuses too few rated pairs before the click
         return
     runs.require_within_limits(*plans)
 
@@ -113,9 +113,9 @@ def _search_results(contest: SearchComparison) -> None:
     )
 
 
-def show_count_vs_predict(choices: list[VectorsRef], controls: DeltaGenerator) -> None:
-    """The model that is not among the representations is trained on the other's text."""
-    specs = {choice: spec for choice in choices if (spec := choice.spec) and spec.method in LEARNERS}
+def show_count_vs_predict(refs: list[VectorsRef], controls: DeltaGenerator) -> None:
+    """If only one of skip-gram and GloVe is chosen, the other is trained on the same corpus."""
+    specs = {ref: spec for ref in refs if (spec := ref.spec) and spec.method in LEARNERS}
     if not specs:
         raise Unsuited(
             "Add a skip-gram or GloVe run trained here to the representations: this needs its corpus too."
@@ -125,15 +125,15 @@ def show_count_vs_predict(choices: list[VectorsRef], controls: DeltaGenerator) -
         labels = {name: METHODS[name].label for name in LEARNERS}
         method = url.switch(tr("Model"), "learner", labels, first.method, resets=["search"])
         against_pmi = method == "glove" and url.toggle(tr("Dot products against PMI"), "pmi")
-    own = [choice for choice, spec in specs.items() if spec.method == method]
-    own.sort(key=lambda choice: bool({"loss", "positional"} & set(specs[choice].settings)))  # plain first
-    choice = own[0] if own else VectorsRef(str(RunSpec(first.corpus, method, tokens=first.tokens)))
-    corpus = runs.training_corpus(RunSpec.parse(choice.id))
+    own = [ref for ref, spec in specs.items() if spec.method == method]
+    own.sort(key=lambda ref: bool({"loss", "positional"} & set(specs[ref].settings)))  # plain first
+    ref = own[0] if own else VectorsRef(str(RunSpec(first.corpus, method, tokens=first.tokens)))
+    corpus = runs.training_corpus(RunSpec.parse(ref.id))
     left, right = st.columns(2, gap="medium")
     with right, section():
         _tuning_search(corpus, with_glove=method == "glove")
     with left, section():
         if method == "glove":
-            _glove(choice, against_pmi)
+            _glove(ref, against_pmi)
         else:
-            _pmi(choice, corpus)
+            _pmi(ref, corpus)

@@ -61,7 +61,7 @@ class Sides:
         )
 
     def need_for_figures(self) -> Contrast:
-        """The figures that follow name these sides, and bring their methods into the report."""
+        """Like `need`, and records the sides as the source of the figures that follow."""
         result = self.need()
         source = msg("A: {first} · B: {second}", first=self.labels[0], second=self.labels[1])
         if self.grouping:
@@ -92,7 +92,7 @@ class Sides:
 def pick_values(
     label: str, name: str, grouping: Grouping, default: Iterable[str], most: int, **style: object
 ) -> list[str]:
-    """Among the largest groups, and any that a link names."""
+    """Offers the largest groups, and any that the URL names."""
     linked, default = set(url.get(name).split("|")), list(default)
     ids = ((value.replace("|", "¦"), value) for value in grouping.values)
     options = {
@@ -105,7 +105,7 @@ def pick_values(
 
 
 def _pick_groups(name: str, grouping: Grouping) -> tuple[list[int], list[int]]:
-    usual, usual_second = DEFAULT_SPLITS.get(
+    default, default_second = DEFAULT_SPLITS.get(
         (name, grouping.name), (grouping.ranges(grouping.default_first), [])
     )
     style: dict[str, Any] = {
@@ -114,15 +114,15 @@ def _pick_groups(name: str, grouping: Grouping) -> tuple[list[int], list[int]]:
     }
     if grouping.is_numeric:
         style["help"] = msg("Numbers or ranges, with commas between them, such as 1945–1960, 1975")
-        first = url.text(tr("Side A"), "first", ", ".join(usual), **style)
+        first = url.text(tr("Side A"), "first", ", ".join(default), **style)
         others = (
             [] if "first" in url.parameters() else grouping.ranges(grouping.others(grouping.default_first))
         )
         second = url.text(tr("Side B"), "second", ", ".join(others), **style)
         return grouping.sides([first] * bool(first), [second] * bool(second))
-    firsts = pick_values(tr("Side A"), "first", grouping, usual, MAX_CHOSEN, **style)
-    free = [value for value in (*usual_second, *grouping.values[: MAX_CHOSEN + 1]) if value not in firsts]
-    seconds = [value for value in usual_second if value in free] or free[:1]
+    firsts = pick_values(tr("Side A"), "first", grouping, default, MAX_CHOSEN, **style)
+    free = [value for value in (*default_second, *grouping.values[: MAX_CHOSEN + 1]) if value not in firsts]
+    seconds = [value for value in default_second if value in free] or free[:1]
     return grouping.sides(firsts, pick_values(tr("Side B"), "second", grouping, seconds, MAX_CHOSEN, **style))
 
 
@@ -135,7 +135,7 @@ def _pick_other(name: str) -> str:
 
 
 def _default_split(name: str, groupings: dict[str, Grouping]) -> str:
-    """What the documents tell, if they tell anything; or else another of the visitor's corpora."""
+    """A grouping from the documents' metadata if there is one, or else another corpus."""
     if url.get("other"):
         return ANOTHER
     if opening := [way for corpus, way in DEFAULT_SPLITS if corpus == name and way in groupings]:
@@ -148,9 +148,11 @@ def _default_split(name: str, groupings: dict[str, Grouping]) -> str:
     return ANOTHER if has_another or not groupings else next(iter(groupings))
 
 
-def _settings(usual: int, units: dict[str, str]) -> tuple[int, int, str, bool]:
+def _settings(default: int, units: dict[str, str]) -> tuple[int, int, str, bool]:
     with st.popover(tr("Settings")):
-        min_count = url.number(tr("Least uses of a word on each side"), "min_count", usual, 1, MAX_MIN_COUNT)
+        min_count = url.number(
+            tr("Least uses of a word on each side"), "min_count", default, 1, MAX_MIN_COUNT
+        )
         seed = url.number(tr("Seed"), "seed", 0, 0, MAX_SEED)
         return min_count, seed, *pick_unit(units)
 

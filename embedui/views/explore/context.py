@@ -1,4 +1,4 @@
-"""The chosen vectors, as every view of the page gets them."""
+"""The chosen vectors and the words asked about, which every Explore view is given."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
@@ -22,24 +22,24 @@ FALLBACK_NOTE = msg(
 
 @dataclass(frozen=True)
 class ExploreContext:
-    choice: VectorsRef
+    ref: VectorsRef
     vectors: Vectors
     chosen: list[str] = field(default_factory=list)  # the words that the view has asked about
 
     @property
     def from_text(self) -> bool:
-        """Whether they are known to come from running text alone, unlike a file's or a task's."""
-        return self.choice.spec is not None
+        """Whether the vectors were trained here on a corpus, and not imported or trained by a task."""
+        return self.ref.spec is not None
 
     @property
-    def stand_ins(self) -> list[str]:
-        return examples.fallback_words(self.vectors, self.choice.examples, self.choice.is_private)
+    def fallback_words(self) -> list[str]:
+        return examples.fallback_words(self.vectors, self.ref.examples, self.ref.is_private)
 
     def checked(self, words: Sequence[str]) -> list[str]:
         """As the vectors spell them. A word that has no vector is refused, with the reason."""
         self.chosen.extend(words)
         vectors_ref.mark_ngram_words(self.vectors, words)  # in one note
-        spelled = [self.choice.spelling(self.vectors, word) for word in words]
+        spelled = [self.ref.spelling(self.vectors, word) for word in words]
         rows = dict.fromkeys(rows_among(self.vectors, spelled))
         if zero := [quoted(self.vectors.words[row]) for row in rows if not self.vectors.norms[row]]:
             st.caption(
@@ -51,8 +51,8 @@ class ExploreContext:
         return list(dict.fromkeys(self.checked(words)))
 
 
-def show_view(view: Callable[[ExploreContext], None], choice: VectorsRef) -> None:
-    desk = ExploreContext(choice, choice.vectors())
+def show_view(view: Callable[[ExploreContext], None], ref: VectorsRef) -> None:
+    context = ExploreContext(ref, ref.vectors())
     with section():
-        view(desk)
-    source_sentences.word_buttons([choice], desk.chosen)
+        view(context)
+    source_sentences.word_buttons([ref], context.chosen)

@@ -51,7 +51,7 @@ def _permutations_chart(result: Association) -> go.Figure:
 
 
 def show_bias(context: ExploreContext) -> None:
-    vectors, others = context.vectors, context.stand_ins
+    vectors, others = context.vectors, context.fallback_words
     start = next(examples.known_examples(examples.ASSOCIATIONS, vectors), None)
     default = start or [others[2::2], others[3::2], others[:1], others[1:2]]
     with st.container(horizontal=True):
@@ -122,7 +122,7 @@ def _cluster_neighbours(vectors: Vectors, nearest: list[str]) -> list[str]:
 
 def _two_senses(context: ExploreContext) -> None:
     vectors = context.vectors
-    default, *more = [word for word in examples.AMBIGUOUS if word in vectors] or context.stand_ins[:1]
+    default, *more = [word for word in examples.AMBIGUOUS if word in vectors] or context.fallback_words[:1]
     hint = tr("Try {words}.", words=more) if more else None
     (word,) = context.checked([url.text(tr("Word"), "ambiguous", default, width=250, help=hint)])
     require_structure(vectors)
@@ -166,7 +166,7 @@ def _antonym(context: ExploreContext) -> None:
     known = {word: others for word, *others in examples.single_words(examples.OPPOSITES, vectors)}
     labels = {"synonym": tr("A synonym"), "antonym": tr("An antonym")}
     with st.container(horizontal=True):
-        typed = url.text(tr("Word"), "base", next(iter(known), context.stand_ins[0]), width=200)
+        typed = url.text(tr("Word"), "base", next(iter(known), context.fallback_words[0]), width=200)
         others = [
             url.text(label, name, default, width=200)
             for (name, label), default in zip(labels.items(), known.get(typed.lower(), ["", ""]), strict=True)

@@ -112,7 +112,7 @@ def _take_upload(files: list[uploads.Received]) -> None:
 
 
 def _seeds(context: ExploreContext) -> _EditedList:
-    (default,) = next(examples.known_examples(SEEDS, context.vectors), [context.stand_ins[:2]])
+    (default,) = next(examples.known_examples(SEEDS, context.vectors), [context.fallback_words[:2]])
     seeds = split_words(url.text(tr("Seed words"), "seeds", examples.as_typed(default)))
     opened = _EditedList(None, WordList(tuple(seeds)))
     # Not a callback, which would miss seeds typed just ahead of the click.
@@ -127,12 +127,9 @@ def _stored(identity: str) -> _EditedList:
     key = f"list-name-{identity}-{name}"
 
     def rename() -> None:
-        try:
-            get_session().workspace.update(identity, st.session_state[key].strip() or None)
-        except InputError as error:
-            toasts.toast(error.message, lasting=True)
+        get_session().workspace.update(identity, st.session_state[key].strip() or None)
 
-    st.text_input(tr("Name"), name, key=key, on_change=rename)
+    st.text_input(tr("Name"), name, key=key, on_change=toasts.attempt, args=(rename,))
     download_button(
         tr("Download"), Download(f"{file_stem(name)}.txt", held.to_text), icon=":material/download:"
     )
@@ -164,8 +161,8 @@ def _members(context: ExploreContext, opened: _EditedList) -> None:
             st.button(
                 tr("Undo"), "undo-answer", on_click=opened.undo, disabled=not can_undo, icon=":material/undo:"
             )
-            link("map", vectors=context.choice.id, scope="list", list=identity)
-            link("explore", tr("Axes"), vectors=context.choice.id, view="axes", plot=identity)
+            link("map", vectors=context.ref.id, scope="list", list=identity)
+            link("explore", tr("Axes"), vectors=context.ref.id, view="axes", plot=identity)
     st.caption(
         tr("On Axes, Bias, Map and Contrast, a menu beside the typed words puts a list in their place.")
     )

@@ -72,7 +72,7 @@ def _formula(query: list[str], rule: str) -> str:
 
 def _analogy_view(context: ExploreContext, start: list[str] | None, judged: bool) -> None:
     """`start` is three default words and their answer. `judged` adds whether the analogy fails."""
-    *default, answer = start or [*examples.repeated(context.stand_ins, 3), ""]
+    *default, answer = start or [*examples.repeated(context.fallback_words, 3), ""]
     with st.container(horizontal=True, vertical_alignment="bottom"):
         typed = [
             url.text(label, name, word, width=140)
@@ -126,7 +126,7 @@ _draw_strips = job(inline=True, key=lambda drawn: (*drawn, np.stack(list(drawn.v
 
 def show_neighbours(context: ExploreContext) -> None:
     with st.container(horizontal=True):
-        typed = url.text(tr("Word"), "word", context.stand_ins[0], live=True, width=250)
+        typed = url.text(tr("Word"), "word", context.fallback_words[0], live=True, width=250)
         count = url.number(tr("How many"), "k", 12, 1, 100, width=130)
     vectors, (word,) = context.vectors, context.checked([typed])
     nearest = vectors.neighbours(word, count)
@@ -141,14 +141,14 @@ def show_neighbours(context: ExploreContext) -> None:
             title=tr("The vectors of “{word}” and its nearest words", word=word),
         )
         st.caption(shown(captions.about_strips(vectors, word, nearest)))
-        if corpus := context.choice.corpus():
+        if corpus := context.ref.corpus():
             markup.show(example_sentences(concordance(corpus, word, 5)), "examples", save=False)
 
 
 def show_sums(context: ExploreContext) -> None:
     vectors = context.vectors
     a, b, c, _ = next(
-        iter(examples.single_words(examples.ANALOGIES, vectors)), examples.repeated(context.stand_ins, 4)
+        iter(examples.single_words(examples.ANALOGIES, vectors)), examples.repeated(context.fallback_words, 4)
     )
     with st.container(horizontal=True, vertical_alignment="bottom"):
         text = url.text(
@@ -182,7 +182,7 @@ def show_sums(context: ExploreContext) -> None:
 
 def show_odd_one_out(context: ExploreContext) -> None:
     vectors = context.vectors
-    (default,) = next(examples.known_examples(examples.GROUPS, vectors), [context.stand_ins[:3]])
+    (default,) = next(examples.known_examples(examples.GROUPS, vectors), [context.fallback_words[:3]])
     words = context.distinct(typed_words(url.text(tr("Words"), "group", examples.as_typed(default)), 15))
     ranked = queries.odd_one_out(vectors, words)
     names, means = zip(*ranked, strict=True)
@@ -239,7 +239,7 @@ def _plane(words: list[str], points: np.ndarray, names: tuple[str, str]) -> Plan
 
 
 def show_axes(context: ExploreContext) -> None:
-    vectors, others = context.vectors, context.stand_ins
+    vectors, others = context.vectors, context.fallback_words
     *default, plotted = next(
         examples.known_examples(examples.AXES, vectors),
         [*([word] for word in examples.repeated(others, 4)), others],

@@ -31,12 +31,12 @@ def _hits_table(hits: Hits, lines: dict[int, tuple[str, str]], key: str, title: 
 
 
 def show_search(context: ExploreContext) -> None:
-    if (corpus := context.choice.corpus()) is None:
+    if (corpus := context.ref.corpus()) is None:
         raise NoAnswer(
             msg("These vectors came without their text, so there is nothing to search. Choose a run.")
         )
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        default = DEFAULT_QUERY if DEFAULT_QUERY in context.vectors else context.stand_ins[0]
+        default = DEFAULT_QUERY if DEFAULT_QUERY in context.vectors else context.fallback_words[0]
         query = url.text(tr("Search the corpus for"), "query", default, width=450)
         only_missed = url.toggle(tr("By meaning, list only what keywords miss"), "missed")
     if not query:

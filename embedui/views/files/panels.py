@@ -5,7 +5,6 @@ from typing import Any
 
 import streamlit as st
 
-from embedcore.errors import InputError
 from embedui.frame import toasts
 from embedui.frame.escaping import plain
 from embedui.frame.language import tr
@@ -26,17 +25,9 @@ def toggle_button(label: str, key: str, **style: Any) -> bool:
     return is_open
 
 
-def toast_errors(action: Callable[[], object]) -> None:
-    """Shows an InputError as a toast, since a callback cannot draw on the page."""
-    try:
-        action()
-    except InputError as error:
-        toasts.toast(error.message, lasting=True)
-
-
 def _confirmed(action: Callable[[], None]) -> None:
     close()
-    toast_errors(action)
+    toasts.attempt(action)
 
 
 def confirm(question: str, label: str, action: Callable[[], None], key: str) -> None:

@@ -28,17 +28,11 @@ DRAFTS_SCRIPT = Path(__file__).with_name("drafts.js").read_text("utf-8")
 TITLE, NOTE, DRAFTS = "report-title", "note-", "report-drafts"  # widgets' keys
 
 
-def _told(change: Callable[[], None]) -> None:
-    """For a callback, where a refusal cannot be drawn."""
-    try:
-        change()
-    except InputError as error:
-        toasts.toast(error.message, lasting=True)
-
-
 def _store_text(report: Report, key: str) -> None:
     text = st.session_state[key]
-    _told(lambda: report.name(text) if key == TITLE else report.annotate(key.removeprefix(NOTE), text))
+    toasts.attempt(
+        lambda: report.name(text) if key == TITLE else report.annotate(key.removeprefix(NOTE), text)
+    )
 
 
 def _stored_text_box(
@@ -92,11 +86,20 @@ def _controls(report: Report, item: Item) -> None:
         for steps, label, end in ((-1, tr("Move up"), order[0]), (1, tr("Move down"), order[-1])):
             move = partial(report.move, item.id, steps)
             st.button(
-                label, key=f"move{steps}-{item.id}", on_click=_told, args=(move,), disabled=item.id == end
+                label,
+                key=f"move{steps}-{item.id}",
+                on_click=toasts.attempt,
+                args=(move,),
+                disabled=item.id == end,
             )
         with st.popover(tr("Remove"), key=f"removing-{item.id}"):
             remove = partial(report.workspace.remove, item.id)
-            st.button(tr("Remove it, with its note"), key=f"remove-{item.id}", on_click=_told, args=(remove,))
+            st.button(
+                tr("Remove it, with its note"),
+                key=f"remove-{item.id}",
+                on_click=toasts.attempt,
+                args=(remove,),
+            )
 
 
 def _entry(report: Report, item: Item, name: str, entry: Entry) -> None:

@@ -9,7 +9,7 @@ import streamlit as st
 from embedcore.messages import msg_n
 from embedcore.resources.limits import format_bytes
 from embedcore.workspace.base import Removal
-from embedui.frame import drafts
+from embedui.frame import drafts, toasts
 from embedui.frame.escaping import plain
 from embedui.frame.language import tr
 from embedui.session.session_workspace import get_session
@@ -23,7 +23,7 @@ _ALL = "all-removals"
 
 def _row(removal: Removal, label: str, key: str, **style: Any) -> None:
     st.markdown(plain(about_removal(removal)), width="stretch")
-    restore = partial(panels.toast_errors, partial(get_session().workspace.restore, removal.stamp))
+    restore = partial(toasts.attempt, partial(get_session().workspace.restore, removal.stamp))
     st.button(label, f"{key}-{removal.stamp}", on_click=restore, icon=":material/undo:", **style)
 
 

@@ -13,7 +13,7 @@ from embedcore.workspace.base import label_of
 from embedcore.workspace.item import DAMAGED, Item
 from embedcore.workspace.on_disk import DiskWorkspace
 from embedcore.workspace.run_spec import RunSpec, corpus_id_of
-from embedui.frame import url
+from embedui.frame import toasts, url
 from embedui.frame.escaping import plain
 from embedui.frame.language import shown, tr
 from embedui.frame.navigation import link
@@ -154,7 +154,7 @@ def _rename(item: Item) -> None:
         item.name,
         key=key,
         placeholder=tr("none: it goes by its settings") if item.kind == "run" else None,
-        on_change=panels.toast_errors,
+        on_change=toasts.attempt,
         args=(rename,),
         width=320,
     )
@@ -169,7 +169,7 @@ def _viewed_run_row(run: str) -> None:
         st.button(
             tr("Remove"),
             f"remove-{run}",
-            on_click=panels.toast_errors,
+            on_click=toasts.attempt,
             args=(remove,),
             type="tertiary",
             icon=":material/delete:",
@@ -189,7 +189,7 @@ GROUPS = {
     "run": msg("Runs"),
     "figure": msg("In the report"),
 }
-INITIAL_ROWS = 8  # rows of each group with controls, which are what takes a browser time
+INITIAL_ROWS = 8  # rows of a group that get controls, which are slow to render
 PAGE_ROWS = 50
 
 

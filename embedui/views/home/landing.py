@@ -29,7 +29,7 @@ from embedui.widgets.pickers import pick_vectors
 
 STYLE = Path(__file__).with_name("home.css")
 LIVE_NEIGHBOURS = 6  # neighbours, which is as many as fit under the progress bar
-# A class watches one run, mostly on one word, so they share each moment's answer.
+# A class watches one run, mostly on one word, so each snapshot's neighbours are cached.
 _live_answers: WeakKeyDictionary[Vectors, dict[object, tuple[list[tuple[str, float]], Scene]]] = (
     WeakKeyDictionary()
 )
@@ -48,49 +48,43 @@ def show_word_search() -> WordResult | None:
     card, canvas = stage.container(key="home-card"), stage.container()
     search, answer = card.container(), card.container()
     with card:
-        choice = pick_vectors(resets=["word"], room=240, label_visibility="collapsed")
+        ref = pick_vectors(resets=["word"], room=240, label_visibility="collapsed")
     vectors, found, scene = None, None, {}
     with answer, section():
         with search:
-            typed = _search_box(choice)
-        scene = _untrained(choice)
-        vectors = choice.vectors(partial(_while_training, choice, typed))
-        word = choice.spelling(vectors, typed)
+            typed = _search_box(ref)
+        scene = _untrained(ref)
+        vectors = ref.vectors(partial(_while_training, ref, typed))
+        word = ref.spelling(vectors, typed)
         found = WordResult(vectors, word, vectors.neighbours(word))
         markup.neighbour_table(found.nearest, "neighbours", lambda picked: url.put(word=picked), word=word)
     if vectors is not None:
         with answer, section():
-            scene = await_result(trained_scene(vectors, choice.examples))
-            live_map.send_update(
-                choice.id, live_map.highlights(scene["words"], *found) if found else {}, "word"
-            )
+            scene = await_result(trained_scene(vectors, ref.examples))
+            live_map.send_update(ref.id, live_map.highlights(scene["words"], *found) if found else {}, "word")
     if scene:
         with canvas:
-            live_map.show(choice.id, scene)
+            live_map.show(ref.id, scene)
     return found
 
 
-def _search_box(choice: VectorsRef) -> str:
+def _search_box(ref: VectorsRef) -> str:
     style = {"icon": ":material/search:", "placeholder": msg("Search for a word")}
-    return url.text(tr("Word"), "word", choice.examples[0], live=True, label_visibility="collapsed", **style)
+    return url.text(tr("Word"), "word", ref.examples[0], live=True, label_visibility="collapsed", **style)
 
 
-def _untrained(choice: VectorsRef) -> Scene:
-    """Empty unless these vectors may have to be trained first."""
-    spec = choice.spec
-    if (
-        not spec
-        or get_run_manager().state_of(choice.id) == "finished"
-        or not (plan := choice.plan()).is_predictive
-    ):
+def _untrained(ref: VectorsRef) -> Scene:
+    """The scene before training. Empty unless these vectors may have to be trained first."""
+    spec = ref.spec
+    if not spec or get_run_manager().state_of(ref.id) == "finished" or not (plan := ref.plan()).is_predictive:
         return {}
     words = plan.words
-    return untrained_scene([words[row] for row in rows_to_show(words, choice.examples)], bool(spec.init))
+    return untrained_scene([words[row] for row in rows_to_show(words, ref.examples)], bool(spec.init))
 
 
-def _while_training(choice: VectorsRef, typed: str, live: LiveProgress) -> None:
-    vectors, rows = live.vectors, rows_to_show(live.vectors.words, choice.examples)
-    news: Scene = {"frame": live_map.newest_frame(choice.id, live, rows)}
+def _while_training(ref: VectorsRef, typed: str, live: LiveProgress) -> None:
+    vectors, rows = live.vectors, rows_to_show(live.vectors.words, ref.examples)
+    update: Scene = {"frame": live_map.newest_frame(ref.id, live, rows)}
     if typed in vectors:
         word, answers = vectors.spelling(typed), _live_answers.setdefault(vectors, {})
         if (key := (word, *rows)) not in answers:
@@ -102,8 +96,8 @@ def _while_training(choice: VectorsRef, typed: str, live: LiveProgress) -> None:
         nearest, marks = answers[key]
         st.caption(tr("So far, after {epochs:.1f} epochs:", epochs=live.progress.epoch))
         markup.neighbour_table(nearest, "neighbours-so-far", word=word)
-        news |= marks
-    live_map.send_update(choice.id, news, "so-far")
+        update |= marks
+    live_map.send_update(ref.id, update, "so-far")
 
 
 def show_introduction(found: WordResult | None) -> None:

@@ -89,9 +89,9 @@ def _scorer_column(plan: Plan, corrupted: bool, pair: SentencePair) -> None:
 
 def _typed_pair(name: str, plan: Plan) -> SentencePair:
     corpus = plan.corpus
-    usual, partner = SENTENCES.get(name) or (" ".join(default_sentence(corpus)), "")
-    true = words_of(url.text(tr("The true sentence"), "true", usual), corpus)
-    if not partner or true != usual.split():
+    default, partner = SENTENCES.get(name) or (" ".join(default_sentence(corpus)), "")
+    true = words_of(url.text(tr("The true sentence"), "true", default), corpus)
+    if not partner or true != default.split():
         examples = [word for word in reversed(corpus_examples(name)) if word in plan.vocabulary.index]
         partner = " ".join(with_a_word_replaced(true, [*examples, *plan.vocabulary.words[:2]]))
     corrupted = words_of(url.text(tr("The corrupted sentence"), "corrupted", partner), corpus)

@@ -39,8 +39,7 @@ from embedui.session import runs
 from embedui.session.current import quick_run
 from embedui.session.vectors_ref import VectorsRef, corpus_examples
 from embedui.stepper.lesson_corpus import note_excerpt, text_controls
-from embedui.views.models import glove_captions as say
-from embedui.views.models import glove_stages
+from embedui.views.models import glove_captions, glove_stages
 from embedui.views.models.controls import TEXT_PARAMETERS, corpus_control, show_parts, step_through
 from embedui.views.models.glove_captions import about_glove_vs_skipgram
 from embedui.widgets import glove_fit, markup
@@ -64,7 +63,7 @@ def _ratios_table(ratios: Ratios, listed: dict[int, str], first: str, second: st
         tr("P(k | {first})", **names): [amount(ratios.probabilities(k)[0], 2) for k in listed],
         tr("P(k | {second})", **names): [amount(ratios.probabilities(k)[1], 2) for k in listed],
         tr("ratio"): [written(ratios.ratio(k)) for k in listed],
-        tr("reading"): [say.ratio_verdict(ratios, k, first, second) for k in listed],
+        tr("reading"): [glove_captions.ratio_verdict(ratios, k, first, second) for k in listed],
     }
     hints = [
         tr(
@@ -89,13 +88,13 @@ def _ratios_table(ratios: Ratios, listed: dict[int, str], first: str, second: st
 def _ratios(controls: DeltaGenerator) -> None:
     with controls:
         name = corpus_control("glosses")
-        usual = {"glosses": PAPERS_PAIR, "everyday_zh": CHINESE_PAIR}.get(name) or corpus_examples(name)
-        first = url.text(tr("First word"), "first", usual[0], width=130)
-        second = url.text(tr("Second word"), "second", usual[1], width=130)
+        default = {"glosses": PAPERS_PAIR, "everyday_zh": CHINESE_PAIR}.get(name) or corpus_examples(name)
+        first = url.text(tr("First word"), "first", default[0], width=130)
+        second = url.text(tr("Second word"), "second", default[1], width=130)
         pair = sorted([first.lower(), second.lower()])
         is_papers = pair in (PAPERS_PAIR, CHINESE_PAIR)
-        usual_probes = CHINESE_PROBES if pair == CHINESE_PAIR else PAPERS_PROBES * is_papers
-        typed = url.text(tr("Other words k"), "probes", usual_probes, width=230)
+        default_probes = CHINESE_PROBES if pair == CHINESE_PAIR else PAPERS_PROBES * is_papers
+        typed = url.text(tr("Other words k"), "probes", default_probes, width=230)
     corpus = runs.need_corpus(name)
     study, vocabulary = need_ratios(corpus, first, second), corpus.vocabulary
     probes = {word: find_word(vocabulary.index, word) for word in typed_words(typed, MAX_PROBES)}
@@ -108,7 +107,7 @@ def _ratios(controls: DeltaGenerator) -> None:
         if absent := [word for word, k in probes.items() if k is None]:
             st.caption(not_in_vocabulary(absent))
     with right:
-        st.write(shown(say.about_ratios(ratios, listed, first, second)))
+        st.write(shown(glove_captions.about_ratios(ratios, listed, first, second)))
         st.write(tr("GloVe wants a difference of two vectors to give the log of such a ratio:"))
         st.latex(r"(w_i - w_j)^\top \tilde w_k = \log \frac{P(k \mid i)}{P(k \mid j)}")
         st.write(tr("That holds if each dot product is a log count, less a bias for each of its two words."))
@@ -132,16 +131,16 @@ def _ratios(controls: DeltaGenerator) -> None:
 
 def _compare_with_skipgram(run: VectorsRef) -> None:
     st.markdown(tr("**Does a good fit make good vectors?**"))
-    choices = [run, VectorsRef(quick_run(run.source))]
+    refs = [run, VectorsRef(quick_run(run.source))]
     pairs = {name: rated for name, rated in pair_sets([run.vectors()]).items() if _covers(run, rated)}
     if not pairs:
         raise Unsuited(
             "This corpus has too few of the benchmarks' word pairs to score GloVe beside skip-gram."
         )
-    models = [choice.vectors() for choice in choices]
+    models = [ref.vectors() for ref in refs]
     scores = {
-        choice: [await_result(score_word_pairs(model, rated, models)) for rated in pairs.values()]
-        for choice, model in zip(choices, models, strict=True)
+        ref: [await_result(score_word_pairs(model, rated, models)) for rated in pairs.values()]
+        for ref, model in zip(refs, models, strict=True)
     }
     gaps = {name: await_result(compare_rho(models[0], models[1], rated)) for name, rated in pairs.items()}
     columns = {
@@ -149,7 +148,7 @@ def _compare_with_skipgram(run: VectorsRef) -> None:
     }
     for place, (name, gap) in enumerate(gaps.items()):
         written = msg("{value:+.3f} ({low:+.3f} to {high:+.3f})", **gap._asdict())
-        columns[name] = [*(score_text(scores[choice][place]) for choice in choices), written]
+        columns[name] = [*(score_text(scores[ref][place]) for ref in refs), written]
     markup.table(columns, "glove-scores", title=tr("GloVe beside skip-gram"))
     st.write(shown(about_glove_vs_skipgram(gaps, runs.training_corpus(RunSpec.parse(run.id)).token_count)))
     st.caption(tr("Each has its default settings. The intervals leave out what another seed would change."))
@@ -174,7 +173,7 @@ def _curve(x_max: float) -> go.Figure:
 
 
 def _shares(spread: CountDistribution, x_max: float) -> go.Figure:
-    """By power of ten."""
+    """Each weighting's share of the loss, with the counts binned by power of ten."""
     powers = np.floor(np.log10(spread.values)).astype(int)
     present = np.unique(powers).tolist()
     labels = [tr("{low} to {high}", low=amount(10.0**p), high=amount(10.0 ** (p + 1))) for p in present]
@@ -205,8 +204,8 @@ def _weights(controls: DeltaGenerator) -> None:
         plan = default_glove_run(corpus).plan()
         spread = await_result(tally_counts(plan))
         markup.chart(_shares(spread, x_max), "weight-shares", title=tr("Which cells the loss attends to"))
-        st.write(shown(say.about_rare_cells(spread, x_max)))
-        st.write(shown(say.about_common_cells(spread, x_max)))
+        st.write(shown(glove_captions.about_rare_cells(spread, x_max)))
+        st.write(shown(glove_captions.about_common_cells(spread, x_max)))
         st.caption(
             tr(
                 "Of the {cells:,} cells that are not 0, among {words:,} words of {corpus}. A pair that "
@@ -242,7 +241,7 @@ def _fit(controls: DeltaGenerator) -> None:
     with left:
         fit = need_fit(run)
         glove_fit.show_log_counts(fit, with_biases)
-        st.write(shown(say.about_fit(fit)))
+        st.write(shown(glove_captions.about_fit(fit)))
         glove_fit.note_cells(fit)
     with right, section():
         _compare_with_skipgram(run)

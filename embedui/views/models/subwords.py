@@ -221,11 +221,11 @@ def _parts_table(found: NgramAttribution) -> None:
 
 def _decomposition(controls: DeltaGenerator) -> None:
     with controls:
-        choice = _pick_run()
-        usual = DEFAULT_WORD if choice.source == "glosses" else max(choice.examples, key=len)
-        typed = url.text(tr("Word"), "apart", usual, width=220)
-    vectors = choice.vectors()
-    found = await_result(decompose_word(vectors, choice.spelling(vectors, typed)))
+        ref = _pick_run()
+        default = DEFAULT_WORD if ref.source == "glosses" else max(ref.examples, key=len)
+        typed = url.text(tr("Word"), "apart", default, width=220)
+    vectors = ref.vectors()
+    found = await_result(decompose_word(vectors, ref.spelling(vectors, typed)))
     markup.show(
         ngram_grid(found),
         "ngrams",
@@ -239,9 +239,9 @@ def _decomposition(controls: DeltaGenerator) -> None:
         st.write(shown(about_parts(found)))
 
 
-def _nearest(choice: VectorsRef, vectors: Vectors, typed: str) -> None:
+def _nearest(ref: VectorsRef, vectors: Vectors, typed: str) -> None:
     try:
-        word = choice.spelling(vectors, typed)
+        word = ref.spelling(vectors, typed)
     except InputError as refusal:
         raise Unsuited(refusal.message) from refusal  # it is what this view is meant to show
     nearest = vectors.neighbours(word, NEAREST)
@@ -252,7 +252,7 @@ def _nearest(choice: VectorsRef, vectors: Vectors, typed: str) -> None:
         f"nearest-{vectors.origin.method}",
         word=word,
         colours={names.index(name): CENTRE for name in sharing},
-        runs=[choice.id],
+        runs=[ref.id],
     )
     if vectors.origin.subwords and nearest:
         st.write(shown(about_built_neighbours(word, word in vectors, len(sharing), len(nearest))))
@@ -260,19 +260,19 @@ def _nearest(choice: VectorsRef, vectors: Vectors, typed: str) -> None:
 
 def _unseen_word(controls: DeltaGenerator) -> None:
     with controls:
-        choice = _pick_run()
-    vectors, spec = choice.vectors(), choice.spec
+        ref = _pick_run()
+    vectors, spec = ref.vectors(), ref.spec
     assert spec
-    examples = DEFAULT_UNSEEN if choice.source == "glosses" else unseen_examples(vectors, choice.examples)
+    examples = DEFAULT_UNSEEN if ref.source == "glosses" else unseen_examples(vectors, ref.examples)
     with controls:
         typed = url.text(
-            tr("A misspelt or invented word"), "unseen", (examples or choice.examples)[0], width=220
+            tr("A misspelt or invented word"), "unseen", (examples or ref.examples)[0], width=220
         )
     if examples:
         st.caption(tr("Try {words}.", words=[plain(word) for word in examples[:OFFERED]]))
     same_vocabulary = {name: value for name, value in spec.settings.items() if name == "min_count"}
     without = VectorsRef(str(RunSpec(spec.corpus, "skipgram", same_vocabulary, spec.tokens)))
-    for column, shown_run in zip(st.columns(2, gap="large"), (choice, without), strict=True):
+    for column, shown_run in zip(st.columns(2, gap="large"), (ref, without), strict=True):
         with column, section():
             st.markdown(f"**{plain(shown_run.label)}**")
             _nearest(shown_run, shown_run.vectors(), typed)

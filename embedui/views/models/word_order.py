@@ -93,15 +93,15 @@ def show_word_order() -> None:
     )
     if url.get("corpus"):
         st.caption(tr("This study needs much English text for its measures, so it keeps to `glosses`."))
-    choices = [VectorsRef(str(spec)) for spec in specs]
-    models = [choice.vectors() for choice in choices]
+    refs = [VectorsRef(str(spec)) for spec in specs]
+    models = [ref.vectors() for ref in refs]
     get_run_manager().add_seen(str(positional))
     left, right = st.columns([3, 2], gap="medium")
     with left:
         _measures_table(
             models, runs.plan_for(runs.training_corpus(positional), method, positional.settings).has_kernel
         )
-    for column, name, choice, vectors in zip(right.columns(2), NAMES, choices, models, strict=True):
+    for column, name, ref, vectors in zip(right.columns(2), NAMES, refs, models, strict=True):
         with column, section():
-            choice.row(vectors, word)
+            ref.row(vectors, word)
             _neighbours_table(name, vectors, word)
