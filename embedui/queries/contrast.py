@@ -18,8 +18,7 @@ from embedcore.text.corpus import Corpus, select_groups
 from embedcore.text.documents import DocumentStore
 from embedcore.text.groupings import MOST_COLUMNS, Grouping, groupings_of
 from embedui.frame.awaiting import await_result
-from embedui.jobs import costs
-from embedui.jobs.costs import originals_cost
+from embedui.jobs.costs import input_cost, originals_cost
 from embedui.jobs.request import current_job, job
 
 LOWER_COUNTS, ENOUGH_WORDS = (20, 10, 5, 3, 2, 1), 10
@@ -123,7 +122,7 @@ def groups_of(result: Contrast) -> Groups:
     return Groups(result.digest, design.space, design.units, design.pool.sides[0], design.seed)
 
 
-@job(msg("Looking up the words"), cost=lambda groups, words: costs.input_cost(words))
+@job(msg("Looking up the words"), cost=lambda groups, words: input_cost(words))
 def find_unknown_words(groups: Groups, words: Sequence[str]) -> set[str]:
     """Those that have no vector."""
     return {word for word in words if row_in_space(groups.space, word, groups.like) is None}

@@ -30,8 +30,7 @@ from embedcore.workspace.item import Item
 from embedcore.workspace.run_spec import RunSpec
 from embedui.frame.awaiting import await_result
 from embedui.jobs import costs
-from embedui.jobs.job_queue import Costing, Job, resolve_cost
-from embedui.jobs.request import Request
+from embedui.jobs.request import Request, current_job, job
 from embedui.session.run_manager import RunState, get_run_manager
 from embedui.session.runs import corpus_label, corpus_metadata, run_label
 from embedui.session.session_workspace import get_session
@@ -116,24 +115,44 @@ def stored_rows() -> list[RunRow]:
 @dataclass(frozen=True)
 class _IncompleteRow:
     row: RunRow
-    vectors: Callable[[Job], Vectors]
+    vectors: Callable[[], Vectors]
     text: CorpusMetadata | None
-    training: Costing | None = None  # if its vectors must be built again
+    training: Request[Vectors] | None = None  # if its vectors must be built again
 
 
 def _incomplete_row(workspace: Workspace, row: RunRow) -> _IncompleteRow:
     text, item = None if row.facts else corpus_metadata(row.spec), workspace.get(row.run)
     if item and item.size:
-        return _IncompleteRow(row, lambda job: workspace.load(item), text)
+        return _IncompleteRow(row, lambda: workspace.load(item), text)
     request = get_run_manager().request(row.spec)  # of a public run, a hosted workspace keeps only the spec
     if not request.has_result:
-        return _IncompleteRow(row, request.work, text, request.cost)
+        return _IncompleteRow(row, lambda: request.work(current_job()), text, request)
     vectors = await_result(request)
-    return _IncompleteRow(row, lambda job: vectors, text)
+    return _IncompleteRow(row, lambda: vectors, text)
 
 
+def _cost(incomplete: Sequence[_IncompleteRow], benchmarks: int) -> Cost:
+    """Capped at the limits: each run's scores are stored as they come, so a stopped job resumes there."""
+    sizes = [
+        (facts.words, min(facts.dim, 300)) if (facts := one.row.facts) else UNKNOWN_SIZE for one in incomplete
+    ]
+    trainings = (one.training.estimate() for one in incomplete if one.training)
+    cost = costs.run_scoring_cost(sizes, benchmarks).then(*trainings)
+    most = limits()
+    seconds, peak = (
+        min(cost.seconds, most.run_seconds or math.inf),
+        min(cost.peak_bytes, most.run_bytes or math.inf),
+    )
+    return replace(cost, seconds=seconds, peak_bytes=peak)
+
+
+@job(
+    msg("Scoring your runs"),
+    cost=lambda workspace, incomplete, wanted, _: _cost(incomplete, len(wanted)),
+    key=lambda workspace, incomplete, wanted, content: (workspace.id, content),
+)
 def _fill_in_scores(
-    workspace: Workspace, incomplete: Sequence[_IncompleteRow], wanted: Sequence[Benchmark], job: Job
+    workspace: Workspace, incomplete: Sequence[_IncompleteRow], wanted: Sequence[Benchmark], content: object
 ) -> dict[str, dict[str, Any]]:
     """The changes to each row. Each is stored as soon as it is known."""
     items, changes = {}, {}
@@ -141,11 +160,13 @@ def _fill_in_scores(
         with contextlib.suppress(InputError):
             items[benchmark.key] = benchmark.load()
     for done, one in enumerate(incomplete):
-        job.report(done / len(incomplete), msg("{place} of {total}", place=done + 1, total=len(incomplete)))
+        current_job().report(
+            done / len(incomplete), msg("{place} of {total}", place=done + 1, total=len(incomplete))
+        )
         if one.row.is_complete(items):  # it lacks only a list that is damaged
             continue
         try:
-            vectors = one.vectors(job)
+            vectors = one.vectors()
         except InputError:
             changes[one.row.run] = _DAMAGED
             continue
@@ -158,21 +179,6 @@ def _fill_in_scores(
             stored = {key: asdict(mark) for key, mark in marks.items()}
             workspace.update(one.row.run, facts=facts.to_json(), marks=stored)
     return changes
-
-
-def _cost(incomplete: Sequence[_IncompleteRow], benchmarks: int) -> Cost:
-    """Capped at the limits: each run's scores are stored as they come, so a stopped job resumes there."""
-    sizes = [
-        (facts.words, min(facts.dim, 300)) if (facts := one.row.facts) else UNKNOWN_SIZE for one in incomplete
-    ]
-    trainings = (resolve_cost(one.training) for one in incomplete if one.training)
-    cost = costs.run_scoring_cost(sizes, benchmarks).then(*trainings)
-    most = limits()
-    seconds, peak = (
-        min(cost.seconds, most.run_seconds or math.inf),
-        min(cost.peak_bytes, most.run_bytes or math.inf),
-    )
-    return replace(cost, seconds=seconds, peak_bytes=peak)
 
 
 def need_complete(rows: Sequence[RunRow], wanted: Sequence[Benchmark]) -> list[RunRow]:
@@ -189,17 +195,17 @@ def need_complete(rows: Sequence[RunRow], wanted: Sequence[Benchmark]) -> list[R
     if incomplete:
         # Keyed by all the runs, as the incomplete ones grow fewer while the job works.
         items = [(item.id, item.added, item.checksum) for item in workspace.items("run")]
-        content = ("marks", workspace.id, items, [row.run for row in finished], keys)
-        work = partial(_fill_in_scores, workspace, incomplete, wanted)
-        changes |= await_result(
-            Request(msg("Scoring your runs"), content, work, partial(_cost, incomplete, len(wanted)))
-        )
+        content = (items, [row.run for row in finished], keys)
+        changes |= await_result(_fill_in_scores(workspace, incomplete, wanted, content))
     return [replace(row, **changes.get(row.run, {})) for row in rows]
 
 
-def need_lead(marks: Sequence[BenchmarkScore], benchmark: Benchmark) -> BestScore:
-    def work(job: Job) -> BestScore:
-        return best_score(marks, benchmark.load())
+def _comparison_cost(scores: Sequence[BenchmarkScore], benchmark: Benchmark) -> Cost:
+    return costs.bootstrap_cost(0 if benchmark.is_analogies else scores[0].total).times(len(scores) - 1)
 
-    cost = costs.bootstrap_cost(0 if benchmark.is_analogies else marks[0].total).times(len(marks) - 1)
-    return await_result(Request(msg("Comparing the scores"), ("lead", benchmark.key, marks), work, cost))
+
+@job(
+    msg("Comparing the scores"), cost=_comparison_cost, key=lambda scores, benchmark: (benchmark.key, scores)
+)
+def find_best_score(scores: Sequence[BenchmarkScore], benchmark: Benchmark) -> BestScore:
+    return best_score(scores, benchmark.load())

@@ -2,6 +2,7 @@
 
 import ast
 import dataclasses
+import re
 import subprocess
 import sys
 import threading
@@ -141,7 +142,7 @@ def test_loading_a_library_is_neither_counted_nor_cut_short(hasty, tmp_path, mon
     assert ended(hasty.submit("load", lambda job: __import__("slow_library").whole, "ann")).result
 
 
-def test_a_short_job_with_a_wrong_estimate_lets_the_next_ones_pass(queue, monkeypatch):
+def test_a_short_job_that_overruns_gives_up_its_lane(queue, monkeypatch):
     monkeypatch.setattr(job_queue, "DEMOTION_SECONDS", 0.05)
     released = holding(queue, "slow", NEGLIGIBLE)
     assert ended(queue.submit("next", lambda job: released.is_set(), "bo")).result is False
@@ -149,13 +150,35 @@ def test_a_short_job_with_a_wrong_estimate_lets_the_next_ones_pass(queue, monkey
     assert ended(queue.submit("slow", id, "ann")).result is True
 
 
-def test_every_request_states_its_cost():
-    root, silent = Path(job_queue.__file__).parents[2], []
-    for path in [*(root / "embedui").rglob("*.py"), *(root / "pages").glob("*.py")]:
-        source = path.read_text("utf-8")
-        for call in ast.walk(ast.parse(source)) if "Request(" in source else ():
-            if isinstance(call, ast.Call) and ast.unparse(call.func).split(".")[-1] == "Request":
-                cost = [*call.args[3:4], *(given.value for given in call.keywords if given.arg == "cost")]
-                if not cost or isinstance(cost[0], ast.Constant):
-                    silent.append(f"{path.name}:{call.lineno}")
-    assert silent == []
+ROOT = Path(job_queue.__file__).parents[2]
+ABOUT_COSTS = re.compile(r"Cost|Costing|NEGLIGIBLE|\w*_cost|cost_of|costs|QUEUE|job_queue")
+
+
+def imports_and_calls(*folders):
+    for path in (path for folder in folders for path in (ROOT / folder).rglob("*.py")):
+        for node in ast.walk(ast.parse(path.read_text("utf-8"))):
+            if isinstance(node, ast.Import | ast.ImportFrom | ast.Call):
+                yield f"{path.relative_to(ROOT)}:{node.lineno}", node
+
+
+def imported_names(node):
+    return [getattr(node, "module", None) or "", *(alias.name for alias in getattr(node, "names", ()))]
+
+
+def names_a_cost(node):
+    if isinstance(node, ast.Call):
+        return ast.unparse(node.func) == "Request" or any(given.arg == "cost" for given in node.keywords)
+    module, *names = imported_names(node)
+    parts = [] if module.endswith("captions") else ".".join([module, *names]).split(".")
+    return any(map(ABOUT_COSTS.fullmatch, parts))
+
+
+def test_no_page_view_or_widget_names_a_cost_or_the_queue():
+    folders = [f"embedui/{name}" for name in ("views", "walkthrough", "stepper", "widgets", "figures")]
+    assert [place for place, node in imports_and_calls("pages", *folders) if names_a_cost(node)] == []
+    assert any(names_a_cost(node) for _, node in imports_and_calls("embedui/queries"))
+
+
+def test_the_queue_never_imports_streamlit():
+    names = {name for _, node in imports_and_calls("embedui/jobs") for name in imported_names(node)}
+    assert "threading" in names and not {name for name in names if name.startswith("streamlit")}

@@ -11,6 +11,7 @@ from embedcore.errors import InputError
 from embedcore.messages import msg, sentences
 from embedcore.workspace.run_spec import corpus_id_of
 from embedui.frame import toasts, url
+from embedui.frame.awaiting import await_result
 from embedui.frame.escaping import plain
 from embedui.frame.language import shown, tr
 from embedui.frame.navigation import link
@@ -110,7 +111,7 @@ def _lead(rows: list[RunRow], benchmark: Benchmark) -> None:
     marks = {row.label: run_columns.mark_for(row, benchmark) for row in rows if row.state == "finished"}
     telling = {label: mark for label, mark in marks.items() if mark and mark.is_reliable}
     if len(telling) > 1:
-        lead = run_rows.need_lead(list(telling.values()), benchmark)
+        lead = await_result(run_rows.find_best_score(list(telling.values()), benchmark))
         st.markdown(shown(about_lead(benchmark.label, list(telling), list(telling.values()), lead)))
 
 
