@@ -233,10 +233,10 @@ class RunManager:
 
 
 def get_run_manager() -> RunManager:
-    manager = tab_state.get_or_create("runs", lambda: RunManager(get_session()))
+    manager = tab_state.get_or_create("run-manager", lambda: RunManager(get_session()))
     if manager.session is get_session():
         return manager
-    tab_state.forget("runs")  # the browser has reported another workspace
+    tab_state.forget("run-manager")  # the browser has reported another workspace
     return get_run_manager()
 
 

@@ -110,7 +110,7 @@ class Visitor:
 
     @property
     def manager(self):
-        return self.app.session_state["runs"]
+        return self.app.session_state["run-manager"]
 
     def other_tab(self):
         """The same browser after a reload, or in a second tab."""
