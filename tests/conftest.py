@@ -23,7 +23,7 @@ WORKERS_FOR_TWO_BROWSERS = 4
 def pytest_collection_modifyitems(items):
     """Workers take a file at a time. A folder stays together if its files share many runs, or a server."""
     workers = int(os.environ.get("PYTEST_XDIST_WORKER_COUNT", 1))
-    together = {"sentences"} if workers >= WORKERS_FOR_TWO_BROWSERS else {"sentences", "browser"}
+    together = {"captions"} if workers >= WORKERS_FOR_TWO_BROWSERS else {"captions", "browser"}
     for item in items:
         folder = item.path.parent.name
         file = f"{folder}/{item.path.stem}"

@@ -26,6 +26,6 @@ def test_distinct_words_are_refused_where_as_much_ordinary_text_is_read(lower_li
     with pytest.raises(ec.InputError, match=r"more memory than the limit on this server, 20 MB\. Distinct"):
         ec.load_corpus(distinct)
     lower_limits(run_bytes=None)
-    monkeypatch.setattr(limits, "free_memory", lambda: 12 * MB)
+    monkeypatch.setattr(limits, "free_memory", lambda: 10 * MB)
     with pytest.raises(ec.InputError, match="more memory than is free"):
         ec.load_corpus(distinct)

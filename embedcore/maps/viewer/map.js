@@ -1,7 +1,7 @@
 // An interactive map of words, for the app and for the offline HTML file. A scene holds:
 //   words, dims, points (flat), title      what to draw
 //   notes                                  for a figure in print
-//   text                                   the viewer's own words, named as in viewer_text.py
+//   text                                   the viewer's own words, named as in viewer_scene.py
 //   view                                   the zoom is kept for as long as this stays the same
 //   shades, palette, legend                a palette index for each word; legend is [colour, text] pairs
 //   tinted                                 whether the ground under the words takes their colours too
@@ -108,7 +108,7 @@ class WordMap {
     return marked;
   }
 
-  // What is in view, for a figure in print: `View` in view.py.
+  // What is in view, for a figure in print: `View` in viewer_scene.py.
   view() {
     const { camera, time, matches } = this, { clientWidth: width, clientHeight: height } = this.canvas;
     const [x, y] = camera.project(Array(this.scene.dims).fill(0), width, height);

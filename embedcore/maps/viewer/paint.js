@@ -1,6 +1,6 @@
 // Draws one frame of a WordMap. Words reach the canvas only through fillText, so they stay text.
 const MAP_COLOURS = { point: "#7d93ad", selected: "#2f7fd1", neighbour: "#d9780b", stranger: "#b5569b", match: "#0f9a76" };
-const FEW = 150; // as in regions.py
+const FEW = 150; // as in clusters.py
 
 // Remembers which cells of a coarse grid hold a label, so that no two labels overlap.
 class LabelSpace {

@@ -1,5 +1,5 @@
 // One for the whole page. A figure's button calls `figureMenu.attach` when it is pressed, and holds:
-//   figure     key, title, source, file and legend, as `describe` in menu.py gives them
+//   figure     key, title, source, file and legend, as `describe` in __init__.py gives them
 //   subject    { body } of our own markup, with its `csv` if it is a table; { chart }; or { map }
 class FigureMenu {
   constructor() {
