@@ -22,7 +22,7 @@ def press(visitor, label):
 
 
 def job_of(visitor):
-    return visitor.manager.active[visitor.manager.followed]
+    return visitor.manager.active.get(visitor.manager.followed)
 
 
 def glance(visitor, page, **query):
