@@ -1,6 +1,7 @@
 """Projecting vectors to two or three dimensions, by PCA, t-SNE or UMAP."""
 
 import hashlib
+import warnings
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -11,6 +12,7 @@ from scipy import sparse
 from embedcore.arguments import is_integer
 from embedcore.errors import InputError, unknown_choice
 from embedcore.messages import msg, msg_n
+from embedcore.vectors.linalg import nearest_rows, unit_rows
 from embedcore.vectors.vectors import Vectors
 from embedcore.vectors.word_table import Matrix, dense
 
@@ -186,11 +188,36 @@ def _tsne_points(rows: np.ndarray, layout: Layout, perplexity: int) -> np.ndarra
     return points
 
 
+def _umap_points(rows: np.ndarray, layout: Layout, neighbours: int) -> np.ndarray:
+    import umap  # only the worker process gets here
+
+    # Exact neighbours by matrix products are quicker than UMAP's own search at these sizes, and repeatable.
+    if layout.metric == "cosine":
+        rows = unit_rows(rows)
+    ids, distances = nearest_rows(rows, neighbours - 1)
+    if layout.metric == "cosine":
+        distances = distances**2 / 2
+    graph = (np.c_[np.arange(len(rows), dtype=np.int32), ids], np.pad(distances, ((0, 0), (1, 0))))
+    # The spectral start is not repeatable when the graph falls into parts.
+    start = principal_components(rows, layout.dims)[0]
+    start += np.random.default_rng(layout.seed).normal(0, 1e-3 * start.std(), start.shape).astype(np.float32)
+    model = umap.UMAP(
+        n_neighbors=neighbours,
+        n_components=layout.dims,
+        min_dist=layout.min_dist,
+        metric=layout.metric,
+        init=start,
+        precomputed_knn=graph,
+        random_state=layout.seed,
+        n_jobs=1,
+        compatibility_layout=False,  # five times as fast, and as faithful
+    )
+    with warnings.catch_warnings():
+        warnings.filterwarnings("ignore", message=".*precomputed_knn.*")  # about transform(), which is unused
+        return model.fit_transform(rows)
+
+
 def embed(rows: np.ndarray, layout: Layout) -> np.ndarray:
     """UMAP or t-SNE of distinct dense rows. UMAP is for the worker process to call."""
     neighbours = min(layout.neighbours, len(rows) - 1)
-    if layout.method == "tsne":
-        return _tsne_points(rows, layout, neighbours)
-    from embedcore.maps.umap_layout import umap_points
-
-    return umap_points(rows, layout, neighbours)
+    return (_tsne_points if layout.method == "tsne" else _umap_points)(rows, layout, neighbours)
