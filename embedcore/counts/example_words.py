@@ -40,11 +40,11 @@ def content_words(words: Sequence[str]) -> list[str]:
         own_list = frozenset(list(bare.values())[: min(len(bare) // 20, 100)])
     empty = function_words() | set(LIGHT_WORDS.split()) | own_list
     proper = [word for word, plain in bare.items() if WORD.fullmatch(plain)]
-    telling = [word for word in proper if bare[word] not in empty]
-    long = [word for word in telling if LONG_ENOUGH.match(bare[word])]
+    content = [word for word in proper if bare[word] not in empty]
+    long = [word for word in content if LONG_ENOUGH.match(bare[word])]
     if len(long) >= CANDIDATES:
         return long
-    return next((found for found in (telling, proper) if len(found) >= 2), list(bare))
+    return next((found for found in (content, proper) if len(found) >= 2), list(bare))
 
 
 def examples_of_corpus(corpus: Corpus, size: int) -> list[str]:

@@ -27,7 +27,7 @@ class Displacement:
     """Each shared word's cosine with itself, before and after alignment; by frequency if it is known."""
 
     rows: np.ndarray  # (words, 2): in the first, and in the second
-    turn: np.ndarray  # (first's dim, second's dim)
+    rotation: np.ndarray  # (first's dim, second's dim)
     before: np.ndarray  # each word's cosine with itself; missing dimensions count as 0
     after: np.ndarray
     is_by_frequency: bool
@@ -66,13 +66,13 @@ def displacement(first: Vectors, second: Vectors) -> Displacement:
         if side.origin.counts is not None
     ]
     rows = rows[np.argsort(sum(ranks), kind="stable")] if ranks else rows
-    turn, before, after = rotation_between(first, second, rows), [], []
+    rotation, before, after = rotation_between(first, second, rows), [], []
     for part in np.array_split(rows, len(rows) * second.dim // CELLS_AT_ONCE + 1):
         own, other = first.unit_rows(part[:, 0]), second.unit_rows(part[:, 1])
         before.append((own * other[:, : first.dim]).sum(axis=1))
-        after.append((own @ turn * other).sum(axis=1))
+        after.append((own @ rotation * other).sum(axis=1))
     return Displacement(
-        rows, turn, np.concatenate(before).clip(-1, 1), np.concatenate(after).clip(-1, 1), bool(ranks)
+        rows, rotation, np.concatenate(before).clip(-1, 1), np.concatenate(after).clip(-1, 1), bool(ranks)
     )
 
 
@@ -96,10 +96,10 @@ class TranslationTest:
     usable: int  # pairs with both words in the vectors
     is_swapped: bool  # the dictionary's columns fitted better the other way round
     candidates: int
-    unturned: Translations
-    turned: Translations  # each word by the map of the fold that left it out
+    unaligned: Translations
+    aligned: Translations  # each word by the map of the fold that left it out
     joint: Translations | None
-    turn: np.ndarray  # fitted to all the pairs
+    rotation: np.ndarray  # fitted to all the pairs
 
 
 def translation_cost(source: Vectors, target: Vectors, pairs: int, joint: Sequence[Vectors] = ()) -> Cost:

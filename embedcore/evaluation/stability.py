@@ -125,7 +125,7 @@ def prediction_interval(cosines: np.ndarray) -> tuple[float, float] | None:
 
 class Stability(NamedTuple):
     nearest: list[tuple[str, float]]  # in the original run
-    stays: list[int]  # for each: the retrainings in which it is among as many nearest
+    times_kept: list[int]  # for each: the retrainings in which it is among as many nearest
     cosines: np.ndarray  # (retrainings, nearest)
     newcomers: list[tuple[str, int]]  # other words that are among the nearest in over half
     missing: int  # retrainings that lack the word itself
@@ -144,7 +144,7 @@ def neighbour_stability(
         kept.append(cosines[[*rows, vectors.row(other)]])
         scores = np.where(np.isnan(cosines) | (cosines == 0), -np.inf, cosines)
         tally.update(name for name, score in vectors.best(scores, len(rows) or k, [row]) if score > -np.inf)
-    stays = [tally.pop(name, 0) for name, _ in nearest]
+    times_kept = [tally.pop(name, 0) for name, _ in nearest]
     newcomers = [(name, times) for name, times in tally.most_common() if 2 * times > len(again)]
     table, missing = np.array(kept), sum(bool(retraining.places[row] < 0) for retraining in again)
-    return Stability(nearest, stays, table[:, :-1], newcomers, missing, table[:, -1])
+    return Stability(nearest, times_kept, table[:, :-1], newcomers, missing, table[:, -1])

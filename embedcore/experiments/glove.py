@@ -82,7 +82,7 @@ class Ratios:
 @dataclass(frozen=True, eq=False)
 class RatioStudy:
     ratios: Ratios
-    telling: list[int]  # those that lean most to the first word, some that both share, then the second's
+    selected: list[int]  # those that lean most to the first word, some that both share, then the second's
     searched: int  # how many they were chosen from
 
 

@@ -49,8 +49,8 @@ def regions(vectors: Vectors, projection: Projection) -> dict[str, Any]:
     found: dict[str, Any] = {"shades": shades.tolist(), "palette": REGION_COLOURS, "tinted": True}
     if not counts:
         return found
-    telling = set(content_words(words))
-    is_minor = np.array([i < SEARCHED_WORDS and word not in telling for i, word in enumerate(words)])
+    content = set(content_words(words))
+    is_minor = np.array([i < SEARCHED_WORDS and word not in content for i, word in enumerate(words)])
     rows = np.array([vectors.index[word] for word in words])
     unit, ranks = vectors.unit_rows(rows), rows.argsort().argsort() * (not may_end_in_common_words(vectors))
     merit = -FREQUENCY_BONUS * np.log1p(ranks) / np.log(len(words)) - 10 * is_minor

@@ -86,12 +86,12 @@ class BestScore(NamedTuple):
     sign: int | None = None  # as `Difference.sign`, on those; None if they are too few
 
 
-def best_score(marks: Sequence[BenchmarkScore], items: Items) -> BestScore:
+def best_score(scores: Sequence[BenchmarkScore], items: Items) -> BestScore:
     """The best of two or more reliable scores. Each pair is compared on the items that both cover."""
-    best, *others = sorted(range(len(marks)), key=lambda place: -(marks[place].score or 0))
+    best, *others = sorted(range(len(scores)), key=lambda place: -(scores[place].score or 0))
     total = sum(map(len, items.values())) if isinstance(items, Mapping) else len(items)
     for rival in others:
-        first, second = (marks[place].outcomes(total) for place in (best, rival))
+        first, second = (scores[place].outcomes(total) for place in (best, rival))
         both = (first > 0) & (second > 0)
         if (common := int(both.sum())) < ENOUGH_PAIRS:
             return BestScore(best, rival, common)

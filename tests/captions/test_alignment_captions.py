@@ -15,7 +15,7 @@ def right(count):
 
 
 @pytest.mark.parametrize(
-    ("unturned", "turned", "joint", "claims"),
+    ("unaligned", "aligned", "joint", "claims"),
     [
         (0, 50, 80, ["translates words", "**Joint training** is right"]),
         (0, 80, 50, ["translates words", "**The dictionary** is right"]),
@@ -23,13 +23,13 @@ def right(count):
         (0, 1, None, ["no difference"]),
     ],
 )
-def test_a_lead_is_claimed_only_past_chance(unturned, turned, joint, claims):
+def test_a_lead_is_claimed_only_past_chance(unaligned, aligned, joint, claims):
     said = about_dictionary_scores(
-        SimpleNamespace(unturned=right(unturned), turned=right(turned), joint=joint and right(joint))
+        SimpleNamespace(unaligned=right(unaligned), aligned=right(aligned), joint=joint and right(joint))
     )
     assert all(claim in said for claim in claims)
     for low, high in re.findall(r"by (\d+) to (\d+) points", said):
-        assert int(low) < abs(turned - joint) < int(high)
+        assert int(low) < abs(aligned - joint) < int(high)
 
 
 def test_a_cosine_is_said_to_lie_outside_only_if_it_does():
@@ -44,7 +44,7 @@ def test_a_cosine_is_said_to_lie_outside_only_if_it_does():
 @pytest.mark.parametrize(("before", "words"), [(0.8, 100), (0.1, 100), (0.1, 12)])
 def test_the_rotation_is_described_by_its_numbers(before, words):
     found = SimpleNamespace(
-        rows=range(words), turn=np.eye(8), before=np.array([before]), after=np.array([0.801])
+        rows=range(words), rotation=np.eye(8), before=np.array([before]), after=np.array([0.801])
     )
     said = about_rotation(found)
     assert ("changes little" in said, "even if" in said) == (before == 0.8, words == 12)

@@ -41,7 +41,7 @@ def test_a_word_is_given_to_one_side_only_beyond_chance(corpora, glosses, name, 
     study = study_ratios(corpus, *map(corpus.vocabulary.index.get, pair), 3)
     rows = [[near(sentence, word, 3) for sentence in corpus.sentences() if word in sentence] for word in pair]
     first, second = (Counter(other for row in own for other in row.elements()) for own in rows)
-    listed = {k: corpus.vocabulary.words[k] for k in study.telling}
+    listed = {k: corpus.vocabulary.words[k] for k in study.selected}
     said = say.about_ratios(study.ratios, listed, *pair)
     above, below = ("".join(re.findall(rf"clearly {way} 1.*?: (.*?)\.", said)) for way in ("above", "below"))
     even = first.total() / (first.total() + second.total())
@@ -66,7 +66,7 @@ def test_two_random_halves_of_one_word_have_no_context_of_their_own(glosses):
             [name if word == "water" else word for word in use] for use, name in zip(uses, names, strict=True)
         )
         study = study_ratios(corpus, *map(corpus.vocabulary.index.get, ("water", "twin")), 10)
-        found += any(map(study.ratios.lean, study.telling))
+        found += any(map(study.ratios.lean, study.selected))
     assert found <= 1
 
 

@@ -89,8 +89,8 @@ def test_held_out_words_are_translated_from_either_order_of_columns():
     found = cross_validate_translation(
         SOURCE, target, [pair[::-1] for pair in PAIRS], [ec.Vectors(WORDS, TURNED), target]
     )
-    assert found.is_swapped and found.turned.best == FOREIGN == found.joint.best
-    assert found.turned.right().all() and found.unturned.right().mean() < 0.1
+    assert found.is_swapped and found.aligned.best == FOREIGN == found.joint.best
+    assert found.aligned.right().all() and found.unaligned.right().mean() < 0.1
 
 
 def test_a_fit_that_could_learn_every_pair_by_heart_scores_chance():
@@ -98,7 +98,7 @@ def test_a_fit_that_could_learn_every_pair_by_heart_scores_chance():
     twins = ec.Vectors(WORDS[:80], np.repeat(RNG.normal(size=(40, 50)), 2, axis=0))
     pairs = [(word, FOREIGN[i // 2]) for i, word in enumerate(WORDS[:80])]
     found = cross_validate_translation(twins, ec.Vectors(FOREIGN[:40], RNG.normal(size=(40, 45))), pairs)
-    assert found.turned.right().mean() < 0.15
+    assert found.aligned.right().mean() < 0.15
 
 
 @pytest.mark.parametrize(
@@ -115,4 +115,4 @@ def test_the_built_in_chinese_dictionary_translates_held_out_words():
         ec.train(side, "svd", window=10, dim=100, min_count=2) for side in load_pairs("reviews_zh").sides
     )
     found = cross_validate_translation(*sides, load_dictionary(dictionary_path("zh")))
-    assert len(found.words) > 300 and found.turned.right().mean() > 0.25 > 5 * found.unturned.right().mean()
+    assert len(found.words) > 300 and found.aligned.right().mean() > 0.25 > 5 * found.unaligned.right().mean()

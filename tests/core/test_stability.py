@@ -56,7 +56,7 @@ def test_a_neighbour_that_rests_on_one_document_does_not_stay(method):
     vectors = execute(plan)
     again, twice = (retrain(plan, vectors.words, units_of(CORPUS), 20, lambda done: None) for _ in range(2))
     found = neighbour_stability(vectors, again, "tea", "cocoa", 2)
-    stays = {word: times for (word, _), times in zip(found.nearest, found.stays, strict=True)}
+    stays = {word: times for (word, _), times in zip(found.nearest, found.times_kept, strict=True)}
     with_cocoa = np.sum(~np.isnan(found.with_other))
     assert stays == {"coffee": 20, "cocoa": with_cocoa} and 7 <= with_cocoa <= 17
     assert neighbour_stability(vectors, twice, "cocoa", "tea", 2).missing == 20 - with_cocoa

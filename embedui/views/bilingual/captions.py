@@ -163,8 +163,8 @@ def about_mixing(languages: np.ndarray, nearest: np.ndarray, dim: int) -> str:
 
 
 def about_dictionary_scores(found: TranslationTest) -> str:
-    turned = found.turned.right()
-    gain = accuracy_difference(turned, found.unturned.right()).sign
+    turned = found.aligned.right()
+    gain = accuracy_difference(turned, found.unaligned.right()).sign
     if gain > 0:
         first = msg("One turn, fitted to the dictionary, translates words that it was not given.")
     elif gain < 0:

@@ -133,7 +133,7 @@ def _train_monolingual(pairs: Parallel) -> list[Vectors]:
 
 
 def _precision_table(found: TranslationTest) -> None:
-    methods = {tr("No turn"): found.unturned, tr("Turned by the dictionary"): found.turned}
+    methods = {tr("No turn"): found.unaligned, tr("Turned by the dictionary"): found.aligned}
     methods |= {tr("Joint training"): found.joint} if found.joint else {}
     columns: dict[str, list[str]] = {tr("held-out words"): list(methods)}
     for among, heading in ((1, tr("right first (95% interval)")), (SHORTLIST, tr("in the first five"))):
@@ -148,7 +148,7 @@ def _precision_table(found: TranslationTest) -> None:
 
 
 def _translations_table(found: TranslationTest) -> None:
-    methods = {tr("turned"): found.turned} | ({tr("joint"): found.joint} if found.joint else {})
+    methods = {tr("turned"): found.aligned} | ({tr("joint"): found.joint} if found.joint else {})
     columns = {tr("held-out word"): found.words, tr("dictionary"): list(map(", ".join, found.translations))}
     columns |= {name: answers.best for name, answers in methods.items()}
     wrong = {
@@ -160,7 +160,7 @@ def _translations_table(found: TranslationTest) -> None:
 
 
 def _translate(word: str, source: Vectors, target: Vectors, found: TranslationTest) -> None:
-    nearest = target.neighbours(source[word] @ found.turn)
+    nearest = target.neighbours(source[word] @ found.rotation)
     markup.neighbour_table(nearest, "translations", title=tr("Translations of “{word}”", word=word))
     st.caption(tr("This turn is fitted to the whole dictionary, so a word that it lists is no test."))
     st.button(tr("Back to the held-out words"), on_click=url.put, kwargs={"asked": None})

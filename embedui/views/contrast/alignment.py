@@ -110,8 +110,8 @@ def _before_and_after(first: Vectors, second: Vectors, found: Displacement, plac
     own, other = first.unit_rows(rows[:, 0]), second.unit_rows(rows[:, 1])
     flat, _ = projection_2d(other - other.mean(axis=0) if len(rows) > 2 else other)
     stages = {
-        "before": (tr("Before the turn"), own @ np.eye(*found.turn.shape) @ flat),
-        "after": (tr("After the turn"), own @ found.turn @ flat),
+        "before": (tr("Before the turn"), own @ np.eye(*found.rotation.shape) @ flat),
+        "after": (tr("After the turn"), own @ found.rotation @ flat),
     }
     still, legend = other @ flat, {CENTRE: tr("turned"), OUTSIDE: tr("turned onto")}
     frame = np.concatenate([still, *(points for _, points in stages.values())])

@@ -179,9 +179,11 @@ def about_rotation(found: Displacement) -> str:
     loose = msg_n(
         "So few words in {count:,} dimension can be fitted closely even if the two sets are unrelated.",
         "So few words in {count:,} dimensions can be fitted closely even if the two sets are unrelated.",
-        len(found.turn),
+        len(found.rotation),
     )
-    return sentences(change, loose if len(found.rows) < MIN_WORDS_PER_DIMENSION * len(found.turn) else None)
+    return sentences(
+        change, loose if len(found.rows) < MIN_WORDS_PER_DIMENSION * len(found.rotation) else None
+    )
 
 
 def about_ranked(found: Displacement, listed: int) -> str:

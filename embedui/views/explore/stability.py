@@ -112,7 +112,7 @@ def _neighbours(word: str, other: str, found: Stability) -> None:
     columns = {
         tr("nearest words"): names,
         tr("cosine"): cosines,
-        kept_heading: found.stays,
+        kept_heading: found.times_kept,
         tr("95% from"): [pair and pair[0] for pair in ends],
         tr("to"): [pair and pair[1] for pair in ends],
     }

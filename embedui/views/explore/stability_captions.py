@@ -38,7 +38,7 @@ def about_resampling(units: Units, name: str) -> str:
 def about_stable_neighbours(word: str, found: Stability) -> str:
     rounds, stable = (
         len(found.cosines),
-        sum(times >= STABLE_SHARE * len(found.cosines) for times in found.stays),
+        sum(times >= STABLE_SHARE * len(found.cosines) for times in found.times_kept),
     )
     values = {"word": quoted(word), "k": len(found.nearest), "share": STABLE_SHARE, "rounds": rounds}
     verdict = msg(

@@ -99,7 +99,7 @@ def _ratios(controls: DeltaGenerator) -> None:
     study, vocabulary = need_ratios(corpus, first, second), corpus.vocabulary
     probes = {word: find_word(vocabulary.index, word) for word in typed_words(typed, MAX_PROBES)}
     asked = [k for k in probes.values() if k is not None]
-    listed = {k: vocabulary.words[k] for k in [*asked, *study.telling]}
+    listed = {k: vocabulary.words[k] for k in [*asked, *study.selected]}
     ratios = replace(study.ratios, typed=frozenset(asked))
     left, right = st.columns([7, 4], gap="medium")
     with left:
