@@ -8,6 +8,7 @@ import os
 import statistics
 import tempfile
 from collections.abc import Iterator
+from dataclasses import fields
 from pathlib import Path
 
 import embedcore as ec
@@ -39,7 +40,8 @@ def rows(corpus: ec.Corpus, options: argparse.Namespace) -> Iterator[list[str]]:
         batched: list[list[float]] = []
         for seed in range(options.repeats):
             settings = {"dim": options.dim, "seed": seed}
-            plan = GpuBatches.of(corpus, method, settings | {"device": options.device})
+            usual = make_plan(corpus, method, settings | {"device": options.device})
+            plan = GpuBatches(**{field.name: getattr(usual, field.name) for field in fields(usual)})
             for own, vectors in (
                 (
                     kernel,

@@ -30,10 +30,10 @@ def aligned(device, **settings):
 @pytest.mark.parametrize(
     ("module", "train", "settings"),
     [
-        ("classify", classified, {}),
-        ("classify", classified, {"hidden": 8, "combine": "mean"}),
-        ("align", aligned, {}),
-        ("align", aligned, {"composition": "bi", "loss": "plain"}),
+        ("classifier_training", classified, {}),
+        ("classifier_training", classified, {"hidden": 8, "combine": "mean"}),
+        ("bilingual_training", aligned, {}),
+        ("bilingual_training", aligned, {"composition": "bi", "loss": "plain"}),
     ],
 )
 def test_every_tensor_is_made_on_the_trainers_device(module, train, settings):

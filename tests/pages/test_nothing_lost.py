@@ -12,7 +12,7 @@ from embedcore.workspace.in_memory import MemoryWorkspace
 from embedui.frame import drafts
 from embedui.views.files import exports
 from tests.pages.test_report import report_of
-from tests.pages.test_shelf import filled, labelled
+from tests.pages.test_session_workspace import filled, labelled
 from tests.pages.test_warm_start_page import go_on
 from tests.pages.test_workspace import add_text, data, restart, train  # noqa: F401
 from tests.workspace.samples import exported, opened, outline

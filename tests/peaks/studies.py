@@ -91,7 +91,7 @@ def of_runs(text):
         yield from measured(explore.measure_stability(vectors, method, again, *vectors.words[:2], 10))
     plan = make_plan(text, "glove", {"epochs": 1, "threads": 1, "window": 20})
     vectors = execute(plan)
-    run = SimpleNamespace(spec=SimpleNamespace(method="glove", plan=lambda: plan), vectors=lambda: vectors)
+    run = SimpleNamespace(spec=SimpleNamespace(method="glove"), plan=lambda: plan, vectors=lambda: vectors)
     yield from measured(model_studies.tally_counts(plan))
     yield from requests_of(model_studies.need_fit, run)
     yield from requests_of(model_studies.need_ratios, text, *text.vocabulary.words[:2])

@@ -10,7 +10,7 @@ from tests.core.test_stability import CORPUS
 
 
 def test_how_sure_says_when_it_cannot(visitor):
-    session = visitor.session
+    session = visitor.open("explore", view="sure", vectors="animals:count").session
     assert "too few documents" in visitor.notices
     assert (
         "without their text"
@@ -25,7 +25,7 @@ def test_how_sure_says_when_it_cannot(visitor):
 
 def test_long_retraining_waits_for_a_click_and_then_serves_every_word(foreigner, monkeypatch):
     monkeypatch.setattr(stability, "AUTOSTART_SECONDS", 0)
-    run = foreigner.session.add_corpus(CORPUS) + ":ppmi"
+    run = foreigner.open("files").session.add_corpus(CORPUS) + ":ppmi"
     foreigner.open("explore", view="sure", vectors=run, word="tea", rounds=10**9)
     assert foreigner.rows("neighbours") and not foreigner.untranslated
     rows = {row[0]: row[1:] for row in foreigner.click("retrain").rows("staying")}
@@ -39,7 +39,7 @@ def test_long_retraining_waits_for_a_click_and_then_serves_every_word(foreigner,
 
 
 def test_a_hosted_server_refuses_long_retraining_before_the_click(visitor, monkeypatch):
-    run = visitor.session.add_corpus(CORPUS) + ":ppmi"
+    run = visitor.open("files").session.add_corpus(CORPUS) + ":ppmi"
     monkeypatch.setenv("EMBEDCORE_PROFILE", "hosted")
     monkeypatch.setattr("embedcore.methods.estimate.estimate_seconds", lambda plan: 20)
     visitor.open("explore", view="sure", vectors=run)
@@ -60,7 +60,7 @@ def test_it_opens_on_a_dictionary_that_translates_held_out_words(visitor):
 
 
 def test_a_visitors_dictionary_joins_their_own_vectors(foreigner):
-    session = foreigner.session
+    session = foreigner.open("files").session
     sides = {
         "source": session.add_vectors(SOURCE, "源"),
         "target": session.add_vectors(ec.Vectors(FOREIGN, TURNED), "的"),
@@ -77,7 +77,7 @@ def test_a_visitors_dictionary_joins_their_own_vectors(foreigner):
 def test_contrast_turns_vectors_without_their_text_and_claims_no_test(foreigner):
     wider = np.pad(TURNED, ((0, 0), (0, 2)))
     wider[7] *= -1
-    session = foreigner.session
+    session = foreigner.open("files").session
     first, second = (session.add_vectors(ec.Vectors(WORDS, rows), "v") for rows in (SOURCE.matrix, wider))
     for turned, onto in [(first, second), (second, first)]:
         foreigner.open("contrast", view="vectors", turned=turned, onto=onto, save_turned=1)

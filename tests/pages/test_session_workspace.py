@@ -1,4 +1,4 @@
-"""The shelf, and the uploads of Tasks, Bilingual and Evaluate."""
+"""A tab's workspace, and the uploads of Tasks, Bilingual and Evaluate."""
 
 import csv
 import io
