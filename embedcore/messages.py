@@ -14,6 +14,7 @@ from typing import Any, Self
 DOMAIN = "embedcore"
 LOCALES = Path(__file__).with_name("locale")
 ENGLISH = gettext.NullTranslations()
+_OPTION, _CONTROL = "the option {name}", "“{label}”"  # not translated
 DECIMALS = re.compile(r"(\+?)(,?\.\d+[f%])")
 
 
@@ -26,32 +27,40 @@ class Message(str):
     template: str
     plural: str | None  # chosen by the value `count`
     values: Mapping[str, Any]
+    names_an_option: bool  # so it reads otherwise on a page, even in English
 
     def __new__(cls, template: str, plural: str | None, values: Mapping[str, Any]) -> Self:
-        message = super().__new__(cls, _written(ENGLISH, template, plural, values))
+        message = super().__new__(cls, _written(None, template, plural, values))
         message.template = template
         message.plural = plural
         message.values = values
+        message.names_an_option = template == _OPTION or any(map(_names_an_option, values.values()))
         return message
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Message, (self.template, self.plural, self.values)
 
     def translated(self, translations: gettext.NullTranslations) -> str:
-        return _written(translations, self.template, self.plural, self.values)
+        """As a page shows it."""
+        template = _CONTROL if self.template == _OPTION else self.template
+        return _written(translations, template, self.plural, self.values)
+
+
+def _names_an_option(value: object) -> bool:
+    if isinstance(value, list):
+        return any(map(_names_an_option, value))
+    return isinstance(value, Message) and value.names_an_option
 
 
 class _Filler(string.Formatter):
-    def __init__(self, translations: gettext.NullTranslations) -> None:
+    def __init__(self, translations: gettext.NullTranslations | None) -> None:
         self.translations = translations
 
     def convert_field(self, value: Any, conversion: str | None) -> Any:
         if isinstance(value, Message):
-            value = value.translated(self.translations)
+            value = value.translated(self.translations) if self.translations else str(value)
         elif isinstance(value, list) and conversion is None:
-            value = SEPARATOR.translated(self.translations).join(
-                str(self.convert_field(v, None)) for v in value
-            )
+            value = self.convert_field(SEPARATOR, None).join(str(self.convert_field(v, None)) for v in value)
         return super().convert_field(value, conversion)
 
     def format_field(self, value: Any, format_spec: str) -> str:
@@ -63,11 +72,15 @@ class _Filler(string.Formatter):
 
 
 def _written(
-    translations: gettext.NullTranslations, template: str, plural: str | None, values: Mapping[str, Any]
+    translations: gettext.NullTranslations | None,
+    template: str,
+    plural: str | None,
+    values: Mapping[str, Any],
 ) -> str:
+    """With no translations, it is the library's own English."""
     if plural is not None:
-        template = translations.ngettext(template, plural, int(values["count"]))
-    elif template:
+        template = (translations or ENGLISH).ngettext(template, plural, int(values["count"]))
+    elif template and translations:
         template = translations.gettext(template)
     return _Filler(translations).vformat(template, (), values) if values else template
 
@@ -80,6 +93,15 @@ def msg(template: str, /, **values: Any) -> Message:
 def msg_n(singular: str, plural: str, count: int, /, **values: Any) -> Message:
     """Both forms may use the placeholder `count`."""
     return Message(singular, plural, {"count": count, **values})
+
+
+def option(name: str, label: str) -> Message:
+    """A value for a message that tells what to set: an argument or flag, which on a page is a control.
+
+    >>> print(msg("Set {encoding}.", encoding=option("encoding", msg("Encoding"))))
+    Set the option encoding.
+    """
+    return Message(_OPTION, None, {"name": name, "label": label})
 
 
 SEPARATOR = msg(", ")

@@ -63,7 +63,9 @@ def shown(value: T) -> T | str:
     if not isinstance(value, Message):
         return value
     language = current()
-    return str(value) if language == DEFAULT else value.translated(messages.catalogue(language))
+    if language == DEFAULT and not value.names_an_option:
+        return str(value)
+    return value.translated(messages.catalogue(language))
 
 
 def all_shown(value: Any) -> Any:

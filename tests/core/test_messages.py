@@ -14,8 +14,9 @@ from babel.messages import Catalog, mofile
 
 import embedcore as ec
 from embedcore.errors import unknown_choice
-from embedcore.messages import msg, msg_n, sentences
+from embedcore.messages import catalogue, msg, msg_n, option, sentences
 from embedui.figures.numbers import amount, fixed, number
+from embedui.frame.language import shown
 from tools import messages
 
 # What is never translated: the command's own output, and text for programmers.
@@ -178,3 +179,11 @@ def test_the_catalogue_has_the_pages_the_errors_and_the_stops():
     places = {path.split("/")[0] for message in catalog for path, _ in message.locations}
     assert places >= {"embedcore", "embedui"}
     assert "Choose from: {choices}." in catalog and "Negative sampling" in catalog
+
+
+def test_an_option_is_an_argument_in_python_and_a_control_on_a_page():
+    advice = msg("Set {what}.", what=option("epochs", msg("Negative sampling")))
+    error = ec.InputError(sentences(msg("It failed."), advice))
+    assert str(error) == "It failed. Set the option epochs."
+    assert shown(pickle.loads(pickle.dumps(error.message))) == "It failed. Set “Negative sampling”."
+    assert "“负采样”" in error.message.translated(catalogue("zh"))
