@@ -2,14 +2,15 @@
 
 from embedcore.messages import msg
 from embedui.frame.navigation import Page, Parameters
-from embedui.session.page_defaults import follow_vectors
+from embedui.session.page_defaults import follow_beyond_lessons
 
 PAGE = Page(
     title=msg("Word Vector Lab"),
     question=msg("How can a list of numbers hold what a word means?"),
     icon="home",
-    follow=follow_vectors,
-    parameters=Parameters(per_corpus="word"),
+    is_lesson=True,
+    follow=follow_beyond_lessons,
+    parameters=Parameters(words="word"),
 )
 
 if __name__ == "__main__":

@@ -14,7 +14,8 @@ from typing import Any, Self
 DOMAIN = "embedcore"
 LOCALES = Path(__file__).with_name("locale")
 ENGLISH = gettext.NullTranslations()
-_OPTION, _CONTROL = "the option {name}", "“{label}”"  # not translated
+_OPTION, _ID = "the option {name}", "{id}"  # not translated
+_ON_PAGE = {_OPTION: "“{label}”", _ID: "{title}"}  # not translated
 DECIMALS = re.compile(r"(\+?)(,?\.\d+[f%])")
 
 
@@ -27,14 +28,14 @@ class Message(str):
     template: str
     plural: str | None  # chosen by the value `count`
     values: Mapping[str, Any]
-    names_an_option: bool  # so it reads otherwise on a page, even in English
+    differs_on_page: bool  # even in English, as it holds an option or an id
 
     def __new__(cls, template: str, plural: str | None, values: Mapping[str, Any]) -> Self:
         message = super().__new__(cls, _written(None, template, plural, values))
         message.template = template
         message.plural = plural
         message.values = values
-        message.names_an_option = template == _OPTION or any(map(_names_an_option, values.values()))
+        message.differs_on_page = template in _ON_PAGE or any(map(_differs_on_page, values.values()))
         return message
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -42,14 +43,14 @@ class Message(str):
 
     def translated(self, translations: gettext.NullTranslations) -> str:
         """As a page shows it."""
-        template = _CONTROL if self.template == _OPTION else self.template
+        template = _ON_PAGE.get(self.template, self.template)
         return _written(translations, template, self.plural, self.values)
 
 
-def _names_an_option(value: object) -> bool:
+def _differs_on_page(value: object) -> bool:
     if isinstance(value, list):
-        return any(map(_names_an_option, value))
-    return isinstance(value, Message) and value.names_an_option
+        return any(map(_differs_on_page, value))
+    return isinstance(value, Message) and value.differs_on_page
 
 
 class _Filler(string.Formatter):
@@ -102,6 +103,15 @@ def option(name: str, label: str) -> Message:
     Set the option encoding.
     """
     return Message(_OPTION, None, {"name": name, "label": label})
+
+
+def titled(name: str, title: str) -> Message:
+    """An id, such as a built-in corpus's. It equals the id everywhere, and a page shows its title.
+
+    >>> titled("brown", msg("Brown Corpus"))
+    'brown'
+    """
+    return Message(_ID, None, {"id": name, "title": title})
 
 
 SEPARATOR = msg(", ")

@@ -12,10 +12,10 @@ from embedui.frame.navigation import PAGES, link
 from embedui.frame.rerun_queue import RERUN_QUEUE
 from embedui.frame.sections import section
 from embedui.queries import warm_up
-from embedui.session import page_defaults, page_sources, session_workspace
+from embedui.session import carried_words, page_defaults, page_sources, session_workspace
 from embedui.session.run_manager import get_run_manager
 from embedui.walkthrough import guide
-from embedui.widgets import figure_menu, notices, sidebar
+from embedui.widgets import figure_menu, notices, other_language, sidebar
 
 # On one line, as Streamlit looks at the indentation of each at every rerun.
 STYLE = f"<style>{' '.join(Path(__file__).with_name('style.css').read_text('utf-8').split())}</style>"
@@ -53,8 +53,11 @@ def _draw_frame(name: str) -> Iterator[None]:
         guide.bar()
     page_sources.reset()
     with st.container(key="page"), section():
+        with section():
+            carried_words.drop_unknown()
         yield
     with above, section():
+        other_language.offer_vectors()
         notices.note_truncated_vectors()
     notices.offer_replaced_text()
     url.publish()

@@ -25,11 +25,12 @@ PAGE = Page(
     question=msg("How do one-hot, count and neural vectors differ?"),
     icon="view_column",
     group=EXPERIMENT,
+    is_lesson=True,
     follow=follow,
     parameters=Parameters(
-        per_corpus="word other",
+        words="word other group",
         per_vectors="search pair shared",
-        other="count group learner method models pmi trials",
+        other="count learner method models pmi trials",
     ),
 )
 
@@ -55,7 +56,7 @@ if __name__ == "__main__":
         view = url.tabs({name: label for name, (label, _) in VIEWS.items()})
         controls = st.container(horizontal=True, vertical_alignment="bottom")
         with controls:
-            corpus = pick_corpus(resets=["models", "word", "other", "search"], width=150)
+            corpus = pick_corpus(resets=["models", "word", "other", "group", "search"], width=150)
             usual = [f"{corpus}:{method}" for method in ("onehot", "count", "skipgram")]
             with st.popover(tr("Representations")):
                 choices = pick_several_vectors(

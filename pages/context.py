@@ -17,7 +17,8 @@ PAGE = Page(
     group=GO_FURTHER,
     follow=follow,
     parameters=Parameters(
-        per_corpus="word sentence groups first second encoder layer wordnet",
+        words="word",
+        per_corpus="sentence groups first second encoder layer wordnet",
         other="by colour data uses words",
     ),
 )

@@ -19,7 +19,8 @@ PAGE = Page(
     group=GO_FURTHER,
     follow=follow,
     parameters=Parameters(
-        per_corpus="by other first second groups word near left right only",
+        words="word",
+        per_corpus="by other first second groups near left right only",
         other="among drawn measure min_count moved onto save_turned seed turned",
     ),
 )

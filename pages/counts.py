@@ -20,7 +20,8 @@ PAGE = Page(
     is_lesson=True,
     follow=follow,
     parameters=Parameters(
-        per_corpus="words basis_words cell sentence windows min_count first",
+        words="words",
+        per_corpus="basis_words cell sentence windows min_count first",
         other="basis exponent hide markers rank shift smoothing stage unit weighting window",
     ),
 )

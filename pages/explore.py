@@ -11,7 +11,7 @@ PAGE = Page(
     group=EXPERIMENT,
     follow=follow_vectors,
     parameters=Parameters(
-        per_corpus="a b c expected word sum left right down up ambiguous base synonym antonym other",
+        words="a b c expected word sum left right down up ambiguous base synonym antonym other",
         other="allow female group k list male missed plot query retraining rounds rule seeds start x y",
     ),
 )
@@ -23,6 +23,7 @@ if __name__ == "__main__":
     from embedui.frame import url
     from embedui.frame.sections import fragment
     from embedui.views.explore import context, guided, lexicon_expansion, queries, search, stability
+    from embedui.widgets.other_language import with_offer
     from embedui.widgets.pickers import pick_vectors
 
     VIEWS = {
@@ -42,6 +43,6 @@ if __name__ == "__main__":
             view = url.tabs({name: label for name, (label, _) in VIEWS.items()})
             choice = pick_vectors(width=280, room=450, label_visibility="collapsed")
         if view == "neighbours":  # it answers to every key that is typed
-            fragment(lambda: context.show_view(queries.show_neighbours, choice))
+            fragment(lambda: with_offer(lambda: context.show_view(queries.show_neighbours, choice)))
         else:
             context.show_view(VIEWS[view][1], choice)

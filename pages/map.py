@@ -11,9 +11,8 @@ PAGE = Page(
     group=EXPERIMENT,
     follow=follow_vectors,
     parameters=Parameters(
-        per_corpus="word around",
-        per_vectors="isolate",
-        other="colour count dims labels list method metric min_dist neighbours scope seed trails",
+        words="word around",
+        other="colour count dims isolate labels list method metric min_dist neighbours scope seed trails",
     ),
 )
 
@@ -35,7 +34,7 @@ if __name__ == "__main__":
     with shell.page("map"):
         view = url.tabs({"map": msg("Map"), "seeds": msg("Two seeds"), "film": msg("Training as a film")})
         with st.container(horizontal=True, vertical_alignment="bottom"):
-            choice = pick_vectors(resets=["word", "isolate", "around"], width=250, room=360)
+            choice = pick_vectors(resets=["word", "around"], width=250, room=360)
             scope = scope_controls(choice)
             layout = layout_controls(for_film=view == "film")
             colour = url.select(msg("Colour by"), "colour", colouring.options(choice), width=200)

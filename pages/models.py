@@ -12,7 +12,8 @@ PAGE = Page(
     is_lesson=True,
     follow=follow_lesson,
     parameters=Parameters(
-        per_corpus="centre outside true corrupted cell first second given leaf run ngrams",
+        words="first second",
+        per_corpus="centre outside true corrupted cell given leaf run ngrams",
         other="apart biases combine family model part probes replacement shuffle stage uncorrupted "
         "unseen word x_max",
     ),

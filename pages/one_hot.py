@@ -2,7 +2,7 @@
 
 from embedcore.messages import msg
 from embedui.frame.navigation import LEARN, Page, Parameters
-from embedui.session.page_defaults import follow_vectors
+from embedui.session.page_defaults import follow_beyond_lessons
 
 PAGE = Page(
     title=msg("One-hot"),
@@ -10,7 +10,7 @@ PAGE = Page(
     icon="looks_one",
     group=LEARN,
     is_lesson=True,
-    follow=follow_vectors,
+    follow=follow_beyond_lessons,
     parameters=Parameters(other="documents query word words"),
 )
 

@@ -1,15 +1,25 @@
 """WordNet 3.0: meaning as a dictionary gives it, and where that falls short."""
 
+from embedcore.datasets.catalogue import LESSONS
 from embedcore.messages import msg
 from embedui.frame.navigation import LEARN, Page, Parameters
-from embedui.session.page_defaults import follow_vectors
+from embedui.session.current import CurrentData
+from embedui.session.vectors_ref import VectorsRef
+
+
+def follow(now: CurrentData) -> dict[str, str]:
+    """The ratings are of everyday English words, which a lesson or a small text of one's own lacks."""
+    ref = VectorsRef(now.vectors)
+    is_unsuited = not now.vectors or ref.source in LESSONS or ref.needs_own_examples
+    return {"vectors": "" if is_unsuited else now.vectors}
+
 
 PAGE = Page(
     title=msg("WordNet"),
     question=msg("How far does a dictionary get us?"),
     icon="account_tree",
     group=LEARN,
-    follow=follow_vectors,
+    follow=follow,
     parameters=Parameters(other="divided failing graded minutes new nuance others ratings sense word"),
 )
 

@@ -15,7 +15,7 @@ from embedcore.datasets.downloads import DOWNLOADS, fetch
 from embedcore.errors import InputError, unknown_choice
 from embedcore.io import Source
 from embedcore.io.source import open_source
-from embedcore.messages import msg, sentences
+from embedcore.messages import msg, sentences, titled
 from embedcore.resources import storage
 from embedcore.text.corpus import Corpus, build_corpus, with_provenance
 from embedcore.text.documents import Document, DocumentStore, Passage
@@ -32,6 +32,7 @@ Documents = Callable[[], Iterable[Document]]
 
 @dataclass(frozen=True)
 class CatalogueEntry:
+    title: str  # its name on a page
     about: str
     credit: str
     documents: Documents  # each passage is one sentence
@@ -55,9 +56,9 @@ def _lesson_text(name: str) -> list[Document]:
     return _one_document(name, path.read_text("utf-8").splitlines())
 
 
-def _lesson(name: str, about: str, examples: str) -> CatalogueEntry:
+def _lesson(name: str, title: str, about: str, examples: str) -> CatalogueEntry:
     text = partial(_lesson_text, name)
-    return CatalogueEntry(about, msg("Model-written"), text, tuple(examples.split()), lesson=True)
+    return CatalogueEntry(title, about, msg("Model-written"), text, tuple(examples.split()), lesson=True)
 
 
 def _text8() -> list[Document]:
@@ -66,12 +67,15 @@ def _text8() -> list[Document]:
     return _one_document("text8", (run[0] for run in re.finditer(r".{1,6000}\S*", text)))
 
 
-def _download(name: str, credit: str, documents: Documents, examples: str) -> CatalogueEntry:
-    return CatalogueEntry(DOWNLOADS[name].about, credit, documents, tuple(examples.split()), download=True)
+def _download(name: str, title: str, credit: str, documents: Documents, examples: str) -> CatalogueEntry:
+    return CatalogueEntry(
+        title, DOWNLOADS[name].about, credit, documents, tuple(examples.split()), download=True
+    )
 
 
 CATALOGUE = {
     "glosses": CatalogueEntry(
+        msg("WordNet definitions"),
         msg("WordNet's synsets, one a line: the words, then their definition"),
         msg("WordNet 3.0, Princeton University"),
         _glosses,
@@ -79,25 +83,42 @@ CATALOGUE = {
     ),
     "banking": _lesson(
         "banking",
+        msg("Banking sentences"),
         msg("Ten words around the classic lecture window"),
         "banking debt crises problems",  # not translated
     ),
     "animals": _lesson(
         "animals",
+        msg("Animal sentences"),
         msg("Pets, farm animals and birds"),
         "cat dog cow sheep owl hawk",  # not translated
     ),
     "royalty": _lesson(
         "royalty",
+        msg("Royalty sentences"),
         msg("Kings, queens, men and women"),
         "king queen man woman prince princess",  # not translated
     ),
-    "chinese": _lesson("chinese", msg("中文: pets, meals and school"), "猫 狗 老师 学生 米饭 面条"),
-    "banking_zh": _lesson(
-        "banking_zh", msg("中文: ten words around the classic lecture window"), "银行 债务 危机 问题"
+    "chinese": _lesson(
+        "chinese",
+        msg("Chinese starter sentences"),
+        msg("中文: pets, meals and school"),
+        "猫 狗 老师 学生 米饭 面条",
     ),
-    "animals_zh": _lesson("animals_zh", msg("中文: pets, farm animals and birds"), "猫 狗 牛 羊 猫头鹰 老鹰"),
+    "banking_zh": _lesson(
+        "banking_zh",
+        msg("Chinese banking sentences"),
+        msg("中文: ten words around the classic lecture window"),
+        "银行 债务 危机 问题",
+    ),
+    "animals_zh": _lesson(
+        "animals_zh",
+        msg("Chinese animal sentences"),
+        msg("中文: pets, farm animals and birds"),
+        "猫 狗 牛 羊 猫头鹰 老鹰",
+    ),
     "everyday_zh": CatalogueEntry(
+        msg("Everyday Chinese"),
         msg("中文: two hundred sentences of everyday life"),
         msg("Model-written"),
         partial(_lesson_text, "everyday_zh"),
@@ -105,54 +126,63 @@ CATALOGUE = {
     ),
     "reuters": _download(
         "reuters",
+        msg("Reuters news"),
         msg("Reuters-21578, Distribution 1.0"),
         nltk_corpora.reuters,
         "wheat corn oil gas dollar yen profit loss",  # not translated
     ),
     "brown": _download(
         "brown",
+        msg("Brown Corpus"),
         msg("W. N. Francis and H. Kučera"),
         nltk_corpora.brown,
         "school college man woman water church money war",  # not translated
     ),
     "gutenberg": _download(
         "gutenberg",
+        msg("Gutenberg books"),
         msg("Project Gutenberg"),
         nltk_corpora.gutenberg,
         "father mother king queen whale ship gold silver",  # not translated
     ),
     "movie_reviews": _download(
         "movie_reviews",
+        msg("Movie reviews"),
         msg("Bo Pang and Lillian Lee"),
         nltk_corpora.movie_reviews,
         "film movie actor actress good bad comedy horror",  # not translated
     ),
     "state_union": _download(
         "state_union",
+        msg("State of the Union addresses"),
         msg("C-SPAN, compiled by Kathleen Ahrens"),
         partial(nltk_corpora.addresses, "state_union"),
         "tax budget peace freedom children families energy oil",  # not translated
     ),
     "inaugural": _download(
         "inaugural",
+        msg("Inaugural addresses"),
         msg("C-SPAN, compiled by Kathleen Ahrens"),
         partial(nltk_corpora.addresses, "inaugural"),
         "liberty freedom constitution laws war peace nation country",  # not translated
     ),
     "shop_reviews": _download(
         "shop_reviews",
+        msg("Chinese shop reviews"),
         msg("SophonPlus/ChineseNlpCorpus"),
         partial(chinese_reviews.documents, "shop_reviews"),
         "酒店 宾馆 苹果 橙子 快递 物流 裤子 衣服",
     ),
     "takeaway_reviews": _download(
         "takeaway_reviews",
+        msg("Chinese takeaway reviews"),
         msg("SophonPlus/ChineseNlpCorpus"),
         partial(chinese_reviews.documents, "takeaway_reviews"),
         "牛肉 鸡肉 送餐 配送 米饭 粥 咸 辣",
     ),
     "text8": _download(
         "text8",
+        msg("Wikipedia (text8)"),
         msg("Wikipedia, prepared by Matt Mahoney"),
         _text8,
         "king queen france germany guitar piano river lake",  # not translated
@@ -233,7 +263,7 @@ def catalogue_corpus(name: str, preparation: Preparation = DEFAULT_PREPARATION) 
     key = f"{name}-{'lower' if preparation.lowercase else 'cased'}-{TOKENISER_VERSION}.corpus"
     if is_kept and (cached := storage.read_cached(key, partial(_read_arrays, name, preparation))):
         return cached
-    corpus = build_corpus(_CatalogueStore(name), preparation, name)
+    corpus = build_corpus(_CatalogueStore(name), preparation, titled(name, CATALOGUE[name].title))
     if is_kept:
         _document_store.cache_clear()  # most runs never look back, and text8 is large
         storage.write_cached(key, partial(_write_arrays, corpus))
@@ -257,7 +287,7 @@ def _write_arrays(corpus: Corpus, path: Path) -> None:
 def _read_arrays(name: str, preparation: Preparation, path: Path) -> Corpus:
     arrays = safetensors.numpy.load_file(path)
     vocabulary = Vocabulary(arrays["words"].tobytes().decode().split(" "), arrays["counts"])
-    corpus = Corpus(arrays["tokens"], arrays["offsets"], vocabulary, name)
+    corpus = Corpus(arrays["tokens"], arrays["offsets"], vocabulary, titled(name, CATALOGUE[name].title))
     with_provenance(
         corpus, preparation, Originals(_CatalogueStore(name), arrays["lines"], np.zeros_like(arrays["lines"]))
     )

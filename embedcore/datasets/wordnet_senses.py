@@ -11,6 +11,7 @@ from typing import Any, ParamSpec, TypeVar
 
 from embedcore.datasets import wordnet
 from embedcore.datasets.wordnet import LemmaIndex
+from embedcore.datasets.wordnet_categories import with_title
 from embedcore.messages import msg
 
 P = ParamSpec("P")
@@ -34,6 +35,7 @@ INVERSE_POINTERS = {
     "-r": ";r",
     "-u": ";u",
 }
+OFFENSIVE = {"obscenity.n.02", "ethnic_slur.n.01", "disparagement.n.01"}
 _lock = threading.RLock()
 
 
@@ -135,14 +137,30 @@ def _sense(word: str, synset: Any) -> Sense:
 
 @_locked
 def senses(word: str) -> list[Sense]:
-    """Every sense of a word, or of the words that it is an inflected form of."""
-    return [_sense(word, synset) for synset in _synsets(word)]
+    """Every sense of a word, or of the words that it is an inflected form of.
+
+    Of several base forms the commonest comes first, so "was" is "be" before it is the plural of "WA".
+    """
+    found = [_sense(word, synset) for synset in _synsets(word)]
+    if len({sense.headword.lower() for sense in found} - {word.lower()}) > 1:
+        found.sort(key=lambda sense: (sense.headword.lower() != word.lower(), -_tag_count(sense.headword)))
+    return found
+
+
+def _tag_count(lemma: str) -> int:
+    return _commonest_senses().get(lemma.lower(), (0,))[0]
+
+
+def _is_offensive(lemma: str) -> bool:
+    """Whether WordNet marks any of its senses as an obscenity or a slur."""
+    return any(usage.name() in OFFENSIVE for synset in _synsets(lemma) for usage in synset.usage_domains())
 
 
 @_locked
 def close_spellings(word: str) -> list[str]:
     alike = [name for name in _reader().all_lemma_names() if name[0] == word[:1].lower()]
-    return [name.replace("_", " ") for name in difflib.get_close_matches(word.lower(), alike, cutoff=0.75)]
+    close = difflib.get_close_matches(word.lower(), alike, n=10, cutoff=0.75)
+    return [name.replace("_", " ") for name in close if not _is_offensive(name)][:3]
 
 
 @_locked
@@ -199,5 +217,5 @@ def categories(words: Sequence[str]) -> list[str | None]:
     for word in map(str.lower, words):
         forms = [word] if word in known else [_reader().morphy(word, part) for part in "nvar"]
         best = max((known[form] for form in forms if form in known), default=None)
-        found.append(wordnet.categories()[best[2]] if best else None)
+        found.append(with_title(wordnet.categories()[best[2]]) if best else None)
     return found

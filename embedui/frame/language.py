@@ -63,7 +63,7 @@ def shown(value: T) -> T | str:
     if not isinstance(value, Message):
         return value
     language = current()
-    if language == DEFAULT and not value.names_an_option:
+    if language == DEFAULT and not value.differs_on_page:
         return str(value)
     return value.translated(messages.catalogue(language))
 

@@ -47,13 +47,14 @@ class Parameters:
     Typed sentences, queries and word lists belong in `other`: a page names their unknown words and goes on.
     """
 
-    per_corpus: str = ""  # dropped when the page follows another corpus, such as a word to look up
+    words: str = ""  # chosen words, kept for as long as the vectors have them
+    per_corpus: str = ""  # dropped when the page follows another corpus, such as a sentence's number
     per_vectors: str = ""  # dropped for any other vectors, even of the same corpus
     other: str = ""  # kept
 
     @property
     def names(self) -> list[str]:
-        return f"{self.per_corpus} {self.per_vectors} {self.other}".split()
+        return f"{self.words} {self.per_corpus} {self.per_vectors} {self.other}".split()
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -62,7 +63,7 @@ class Page:
     question: str  # the subtitle
     icon: str  # the name of a Material symbol
     group: str = ""  # its heading in the sidebar
-    is_lesson: bool = False  # a lesson opens on the examples of the visitor's language
+    is_lesson: bool = False  # if so, it opens on the examples of the visitor's language
     # From a `CurrentData` to the parameters that a bare URL opens on. An empty value leaves the default.
     follow: Callable[[Any], dict[str, str]] | None = None
     parameters: Parameters = Parameters()

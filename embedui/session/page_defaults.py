@@ -12,17 +12,19 @@ from embedcore.workspace.item import is_private
 from embedcore.workspace.run_spec import corpus_id_of, is_run_id
 from embedui.frame import language, lesson_examples, url
 from embedui.frame.navigation import PAGES
-from embedui.session.current import (
-    CurrentData,
-    current,
-    quick_run,
-)
+from embedui.session import carried_words, runs
+from embedui.session.current import CurrentData, current, quick_run
 from embedui.session.session_workspace import get_session
 from embedui.session.vectors_ref import VectorsRef
 
 
 def follow_vectors(now: CurrentData) -> dict[str, str]:
     return {"vectors": now.vectors}
+
+
+def follow_beyond_lessons(now: CurrentData) -> dict[str, str]:
+    """A lesson's corpus has a few dozen words, so picking one elsewhere does not bring its vectors here."""
+    return {"vectors": "" if now.corpus in LESSONS and not now.chosen else now.vectors}
 
 
 def follow_lesson(now: CurrentData) -> dict[str, str]:
@@ -101,3 +103,5 @@ def _follow(page: str, now: CurrentData) -> None:
         return
     stale = own.per_vectors.split() + ([] if same_corpus else _without_lists(own.per_corpus.split()))
     url.put(**dict.fromkeys(stale) | {name: value or None for name, value in wanted.items()})
+    if not same_corpus and (coming or shown):
+        carried_words.carry(own.words.split(), min(coming, default=lesson_examples.example(runs.DEFAULT)))

@@ -1,6 +1,6 @@
-"""Which vectors this run of the page has been given, so that a figure knows what it shows."""
+"""Which vectors this run of the page was given, for its figures, and which words they lacked."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
 import streamlit as st
@@ -10,6 +10,7 @@ from embedui.frame.streamlit_internals import in_script
 
 _KEY = "page-runs"
 _STUDY = "page-study"
+_UNKNOWN = "page-unknown-words"
 
 
 class Study(NamedTuple):
@@ -30,6 +31,7 @@ def study() -> Study | None:
 def reset() -> None:
     st.session_state[_STUDY] = None
     st.session_state[_KEY] = []
+    st.session_state[_UNKNOWN] = {}
     sections.forget_mentions()
 
 
@@ -41,3 +43,13 @@ def vector_ids() -> list[str]:
 def add_vectors(run: str) -> None:
     if in_script() and run not in vector_ids():
         st.session_state[_KEY] = [*vector_ids(), run]
+
+
+def note_unknown(word: str, vocabulary: Sequence[str]) -> None:
+    if in_script():
+        st.session_state.setdefault(_UNKNOWN, {}).setdefault(word, vocabulary)
+
+
+def take_unknown_words() -> dict[str, Sequence[str]]:
+    """Each refused word, with the vocabulary that lacks it."""
+    return st.session_state.pop(_UNKNOWN, {})

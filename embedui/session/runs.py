@@ -13,7 +13,7 @@ from embedcore.errors import InputError, unknown_choice
 from embedcore.messages import msg
 from embedcore.methods import estimate
 from embedcore.methods.base import Plan
-from embedcore.methods.registry import METHODS, make_plan
+from embedcore.methods.registry import METHODS, SPECS, make_plan
 from embedcore.methods.train import execute
 from embedcore.record import metadata
 from embedcore.record.metadata import CorpusMetadata
@@ -53,13 +53,19 @@ def settings_label(spec: RunSpec, with_corpus: bool = True) -> str:
     """The settings that differ among the visitor's runs of this method and corpus come first."""
     common = spec.common_settings(item.id for item in get_session().workspace.items("run"))
     names = sorted(spec.settings, key=lambda name: (name in common, name))
-    details = [name if spec.settings[name] is True else f"{name} {spec.settings[name]}" for name in names]
+    details = [_setting_label(name, spec.settings[name]) for name in names]
     details += [msg("subset of {tokens:,} tokens", tokens=spec.tokens)] if spec.tokens else []
     details += [msg("from ({earlier})", earlier=init_label(spec))] if spec.init else []
     label = METHODS[spec.method].label
     if with_corpus:
         label = msg("{method} · {corpus}", method=label, corpus=corpus_label(spec.corpus))
     return msg("{run} · {settings}", run=label, settings=details) if details else label
+
+
+def _setting_label(name: str, value: object) -> str:
+    if value is True:
+        return msg("{setting:lower}", setting=SPECS[name].label)
+    return msg("{setting:lower} {value}", setting=SPECS[name].label, value=value)
 
 
 def init_label(spec: RunSpec) -> str:
@@ -71,7 +77,7 @@ def init_label(spec: RunSpec) -> str:
 
 def corpus_label(name: str) -> str:
     if name in CATALOGUE:
-        return name
+        return CATALOGUE[name].title
     item = get_session().workspace.get(name)
     return (
         get_session().numbered(name, _with_preparation) if item and item.kind == "corpus" else UNKNOWN_LABEL
@@ -90,10 +96,10 @@ def corpus_request(name: str) -> Request[Corpus]:
     if CATALOGUE[name].download and not downloads.is_present(name):
         raise InputError(
             "{name} is not on this machine yet. Download it under Course data, on the Your files page.",
-            name=name,
+            name=corpus_label(name),
         )
     return Request(
-        msg("Reading {name}", name=name),
+        msg("Reading {name}", name=corpus_label(name)),
         ("corpus", name),
         lambda job: catalogue_corpus(name),
         costs.BUILT_IN_DATA,
@@ -181,6 +187,7 @@ def run_request(plan: Plan) -> Request[Vectors]:
 
     def build(job: Job) -> Vectors:
         if on_disk and (stored := storage.read_cached(name, load_vectors)):
+            stored.origin = replace(stored.origin, source=plan.corpus.name)  # a file holds no title
             return stored
         require_within_limits(plan)
         if plan.is_predictive:

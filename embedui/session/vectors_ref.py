@@ -1,7 +1,7 @@
 """A reference to vectors by id, their example words, and why a word is out of vocabulary."""
 
 import contextlib
-from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import islice, takewhile
@@ -108,7 +108,7 @@ class VectorsRef:
             return not self.examples[0].isascii()
         return self.examples != DEFAULT_EXAMPLES
 
-    def vocabulary(self) -> Collection[str]:
+    def vocabulary(self) -> Mapping[str, int]:
         """For a run, this needs no training."""
         if spec := self.spec:
             return runs.plan_for(runs.training_corpus(spec), spec.method, spec.settings).vocabulary.index
@@ -144,6 +144,7 @@ class VectorsRef:
         try:
             yield
         except InputError as error:
+            page_sources.note_unknown(word, vectors.words)
             if (corpus := self.corpus()) is None:
                 raise
             reason = why_unknown(word, corpus, vectors.origin.settings.get("min_count"))
@@ -159,6 +160,7 @@ def mark_ngram_words(vectors: Vectors, words: Iterable[str]) -> None:
 
 def why_unknown(word: str, corpus: Corpus, min_count: int | None) -> str:
     vocabulary = corpus.vocabulary
+    page_sources.note_unknown(word, vocabulary.words)
     if (known := find_word(vocabulary.index, word)) is not None:
         return msg(
             "Its count in {corpus} is {times:,}, below the minimum of {minimum}.",

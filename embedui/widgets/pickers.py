@@ -22,7 +22,8 @@ from embedui.frame import url
 from embedui.frame.escaping import plain
 from embedui.frame.language import shown, tr
 from embedui.frame.lesson_examples import example
-from embedui.session import page_defaults, runs, vectors_ref
+from embedui.frame.navigation import PAGES
+from embedui.session import carried_words, page_defaults, page_sources, runs, vectors_ref
 from embedui.session.current import quick_run
 from embedui.session.run_manager import get_run_manager
 from embedui.session.session_workspace import get_session
@@ -112,8 +113,21 @@ def pick_vectors(
     default = example(default)
     options = vector_options([default, url.get(name)])
     return VectorsRef(
-        select_fitted(label, name, options, default, on_pick=page_defaults.note_picked, **style)
+        select_fitted(label, name, options, default, **_keeping_words(page_defaults.note_picked, **style))
     )
+
+
+def _keeping_words(
+    on_pick: Callable[[str], None], resets: Iterable[str] = (), **style: Any
+) -> dict[str, Any]:
+    """A picker's options. Of its `resets`, the page's chosen words stay if the new vocabulary has them."""
+    words = set(resets) & set(PAGES[url.page()].parameters.words.split())
+
+    def picked(source: str) -> None:
+        on_pick(source)
+        carried_words.carry(words, source)
+
+    return style | {"resets": set(resets) - words, "on_pick": picked}
 
 
 def chosen_vectors() -> VectorsRef:
@@ -149,7 +163,11 @@ def pick_corpus(
     """A corpus id, for `runs.need_corpus`."""
     linked = [url.get(name)] if is_private(url.get(name)) else []
     return select_fitted(
-        tr("Corpus"), name, corpus_options(among, linked), example(default), on_pick=on_pick, **style
+        tr("Corpus"),
+        name,
+        corpus_options(among, linked),
+        example(default),
+        **_keeping_words(on_pick, **style),
     )
 
 
@@ -189,6 +207,8 @@ def known_words(words: list[str], *models: Vectors, build: bool = True) -> list[
     found = set(known)
     if absent := [word for word in words if word not in found]:
         st.caption(not_in_vocabulary(absent))
+        for word in absent[:MAX_ABSENT]:
+            page_sources.note_unknown(word, next(model for model in models if not has(model, word)).words)
         if forms := _other_forms(absent[:MAX_HINTED], models):
             st.caption(tr("These vectors have {words}.", words=[plain(form) for form in forms]))
     return known

@@ -108,7 +108,7 @@ def test_a_closed_popover_never_undoes_what_the_page_changed(visit):
     expect(page.get_by_text("cos(“cow”, “dog”)")).to_have_count(3)
     assert "models" not in page.url
     page.get_by_role("button", name="Representations").click()
-    expect(page.get_by_test_id("stPopoverBody")).to_contain_text("Counts · animals")
+    expect(page.get_by_test_id("stPopoverBody")).to_contain_text("Counts · Animal sentences")
 
 
 def test_a_lasso_isolates_and_reprojects_and_the_link_holds_it(visit):

@@ -109,7 +109,7 @@ def test_a_new_method_is_found_in_the_library_the_command_and_the_app(tmp_path, 
     assert "The method was Spelling (Author, 2000), with letters 5." in found["record"][0]
     assert "Author, A. (2000). Title. Venue." in found["record"][0]
     assert 'ec.train(corpus, "spelling", min_count=1, letters=5)' in found["record"][1]
-    assert {"Spelling · animals", "Spelling · glosses"} <= set(found["compare"])
+    assert {"Spelling · Animal sentences", "Spelling · WordNet definitions"} <= set(found["compare"])
 
 
 def method_with(**settings):

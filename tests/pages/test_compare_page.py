@@ -40,7 +40,10 @@ def test_the_contest_on_a_sample(visitor, glosses_25000):
 def test_the_window_is_stated_and_counts_are_written_in_full(visitor):
     visitor.open("compare", word="the", models="glosses:count|glosses:onehot")
     assert "The window here is 5 words on each side." in visitor.text
-    assert "**Counts · glosses** · window 5" in visitor.text and "**One-hot · glosses**\n" in visitor.text
+    assert (
+        "**Counts · WordNet definitions** · window 5" in visitor.text
+        and "**One-hot · WordNet definitions**\n" in visitor.text
+    )
     assert re.search(r"of \d\d,\d\d\d,", visitor.figure("vector-0"))
     visitor.open("compare", corpus="animals", models="animals:count:window=1|animals:count:window=3")
     assert "Their windows differ" in visitor.text and "know only that words differ" not in visitor.text

@@ -29,7 +29,7 @@ def test_it_opens_without_a_model_on_one_point_and_its_spread(visitor, places):
         "groups"
     )
     assert "a long ridge or pile" in visitor.set(colour="senses").figure("groups")
-    assert "It never occurs in glosses" in visitor.set(word="zzzq").notices
+    assert "It never occurs in WordNet definitions" in visitor.set(word="zzzq").notices
     assert "Type a word" in visitor.set(word="").errors
 
 

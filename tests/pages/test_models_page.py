@@ -81,7 +81,7 @@ def test_ratios_turn_over_when_the_words_are_swapped(visitor):
     assert "Not in the vocabulary: moon" in visitor.text
     assert visitor.set(first="cow", second="cat").rows("ratios")[0][5] == "1.12"
     assert "two different words" in visitor.set(second="Cow").notices
-    assert "never occurs in animals" in visitor.set(second="moon").errors
+    assert "never occurs in Animal sentences" in visitor.set(second="moon").errors
     assert visitor.set(corpus="chinese").errors == "" and "near 猫" in visitor.figure("ratios")
 
 

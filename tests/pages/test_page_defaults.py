@@ -26,7 +26,7 @@ def test_a_new_corpus_and_then_its_run_go_from_page_to_page_and_outlast_a_restar
     assert visitor.open("counts").query == {"corpus": corpus}
     assert visitor.open("explore").query == {"vectors": f"{corpus}:skipgram"}
     run = train(visitor, corpus, method="svd", dim=3)
-    assert visitor.open("explore").query == {"vectors": run} and "dim 3" in sidebar(visitor)
+    assert visitor.open("explore").query == {"vectors": run} and "dimensions 3" in sidebar(visitor)
     restart(monkeypatch)
     again = visitor.other_tab()
     assert again.open("train").query == {"corpus": corpus, "run": run}
@@ -55,7 +55,7 @@ def test_a_revisited_page_drops_the_words_of_an_older_corpus_only(visitor):
 def test_a_pick_is_current_and_another_tab_keeps_its_open_page(visitor):
     other = visitor.open("files").other_tab().open("skipgram")
     visitor.open("explore", vectors="animals:svd").set(vectors="royalty:skipgram")
-    assert other.settle().query == {} and "royalty" in sidebar(other)
+    assert other.settle().query == {} and "Royalty" in sidebar(other)
     assert other.open("counts").query == {"corpus": "royalty"}
 
 
@@ -127,7 +127,7 @@ def test_the_setting_in_which_two_runs_differ_comes_first(visitor):
     for window in (1, 2):
         train(visitor, corpus, method="svd", dim=3, window=window)
     labels = [label.rpartition(" · ")[2] for label in visitor.open("home").widget("vectors").options[:2]]
-    assert labels == ["window 2, dim 3", "window 1, dim 3"]
+    assert labels == ["window 2, dimensions 3", "window 1, dimensions 3"]
 
 
 def test_a_list_of_words_hints_at_a_vocabularys_prefix(visitor):

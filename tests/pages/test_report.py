@@ -60,7 +60,7 @@ def test_a_figure_names_only_the_runs_that_it_shows(visitor, ask):
     visitor.open("one_hot")
     ask(visitor, "memory", svg=SVG)
     compared, lesson = map(report_of(visitor).figure, report_of(visitor).items)
-    assert [methods.label for methods in compared.methods] == ["PPMI · animals"]
+    assert [methods.label for methods in compared.methods] == ["PPMI · Animal sentences"]
     assert (lesson.methods, lesson.source, lesson.link) == ([], "", "one_hot?from=report")
 
 

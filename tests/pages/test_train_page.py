@@ -144,8 +144,8 @@ def test_an_unfinished_run_is_shown_until_remove_stops_it(visitor, training):
     run = visitor.query["run"]
     glance(visitor, "files", view="shelf")
     assert glance(visitor, "train", corpus="royalty").query["run"] == run
-    assert "Unfinished run: Skip-gram · animals" in visitor.open("files", view="shelf").text
-    assert "Stop Skip-gram · animals" in visitor.click(f"remove-{run}").text and not training.ended
+    assert "Unfinished run: Skip-gram · Animal sentences" in visitor.open("files", view="shelf").text
+    assert "Stop Skip-gram · Animal sentences" in visitor.click(f"remove-{run}").text and not training.ended
     visitor.click("confirm-remove")
     assert training.finished.wait(60) and training.result is None
     assert "run" not in visitor.open("train").query and visitor.manager.run_ids == ["animals:count"]

@@ -41,7 +41,7 @@ def test_a_typed_list_maps_what_can_be_built_and_names_the_rest(foreigner):
 
 def test_a_word_with_no_seen_ngram_is_refused_with_both_reasons(visitor):
     visitor.open("explore", view="neighbours", vectors=RUN, word="zzz")
-    assert "any of its n-grams" in visitor.errors and "never occurs in royalty" in visitor.errors
+    assert "any of its n-grams" in visitor.errors and "never occurs in Royalty sentences" in visitor.errors
 
 
 @pytest.mark.parametrize(

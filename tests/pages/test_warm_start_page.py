@@ -31,7 +31,7 @@ def test_its_script_repeats_it(visitor, tmp_path, monkeypatch):
     _, after = go_on(visitor, "royalty:skipgram")
     visitor.app.session_state["record"] = True
     paragraph, python = (code.value for code in visitor.settle().app.code)
-    assert "went on from the vectors “Skip-gram · royalty”" in paragraph
+    assert "went on from the vectors “Skip-gram · Royalty sentences”" in paragraph
     assert f"the vocabulary had {len(after)} words" in paragraph
     monkeypatch.chdir(tmp_path)
     ec.train(ec.load_corpus("royalty")).save("earlier.safetensors")

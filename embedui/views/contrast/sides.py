@@ -8,6 +8,7 @@ from typing import Any
 import streamlit as st
 
 from embedcore.datasets.catalogue import CATALOGUE
+from embedcore.datasets.wordnet_categories import with_title
 from embedcore.evaluation.units.selection import AUTO
 from embedcore.messages import msg, sentences
 from embedcore.record.contrast_paragraph import about_contrast
@@ -101,7 +102,8 @@ def pick_values(
         if place < MAX_OFFERED or key in linked or value in default
     }
     usual = [key for key, value in options.items() if value in default]
-    return [options[key] for key in url.multiselect(label, name, options, usual, most, None, **style)]
+    labels = {key: with_title(value) for key, value in options.items()}
+    return [options[key] for key in url.multiselect(label, name, labels, usual, most, None, **style)]
 
 
 def _pick_groups(name: str, grouping: Grouping) -> tuple[list[int], list[int]]:
@@ -177,7 +179,7 @@ def pick_sides() -> Sides:
         groups: Sequence[list[int]] = ()
         if grouping:
             groups = _pick_groups(name, grouping)
-            labels = [grouping.describe(own) for own in groups]
+            labels = [with_title(grouping.describe(own)) for own in groups]
             corpora = [await_result(contrast.select_part(corpus, grouping, own)) for own in groups]
         else:
             ids.append(_pick_other(name))

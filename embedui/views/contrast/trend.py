@@ -5,6 +5,7 @@ from functools import partial
 
 import streamlit as st
 
+from embedcore.datasets.wordnet_categories import with_title
 from embedcore.errors import InputError, Unsuited
 from embedcore.evaluation.units.selection import about_units
 from embedcore.messages import msg, sentences
@@ -133,7 +134,7 @@ def show_trend() -> None:
         groups = contrast.need_groups(
             sides.wholes[0], grouping, periods, sides.seed, sides.unit, sides.blocks
         )
-        labels, axis = [shown(grouping.describe(period)) for period in periods], grouping.label
+        labels, axis = [shown(with_title(grouping.describe(period))) for period in periods], grouping.label
     else:
         groups, labels, axis = contrast.groups_of(sides.need()), list(map(shown, sides.labels)), tr("corpus")
     targets = _targets(groups, asked)

@@ -45,7 +45,7 @@ class Scope:
 
     def words(self, ref: VectorsRef, vectors: Vectors) -> MappedWords:
         """A lasso overrides the controls, so the page says when there is one."""
-        if isolated := _isolated_rows(vectors):
+        if isolated := _carried_lasso(vectors):
             _announce_lasso(len(isolated))
             return MappedWords(isolated, "lasso")
         if self.kind == "frequent":
@@ -111,6 +111,18 @@ def isolate(vectors: Vectors, words: list[str]) -> None:
     chosen = np.zeros(len(vectors), bool)
     chosen[[vectors.index[word] for word in words if word in vectors.index]] = True
     url.put(isolate=base64.urlsafe_b64encode(zlib.compress(np.packbits(chosen).tobytes())).decode())
+
+
+def _carried_lasso(vectors: Vectors) -> list[int]:
+    """The URL holds rows, so a change of vectors finds the lassoed words again."""
+    packed, digest, words = st.session_state.get("lassoed", (None, None, []))
+    if words and packed == url.get("isolate") and digest != vectors.digest:
+        isolate(vectors, words)
+        if len(_isolated_rows(vectors)) < 3:
+            url.put(isolate=None)
+    rows = _isolated_rows(vectors)
+    st.session_state["lassoed"] = url.get("isolate"), vectors.digest, [vectors.words[row] for row in rows]
+    return rows
 
 
 def _isolated_rows(vectors: Vectors) -> list[int]:

@@ -5,7 +5,6 @@ import streamlit as st
 
 from embedcore.counts import retrieval
 from embedcore.counts.example_words import passage_with
-from embedcore.datasets.catalogue import LESSONS
 from embedcore.errors import InputError
 from embedcore.messages import msg, sentences
 from embedcore.resources.limits import format_bytes
@@ -19,10 +18,11 @@ from embedui.frame.escaping import plain
 from embedui.frame.language import shown, tr
 from embedui.frame.sections import section
 from embedui.session import runs
+from embedui.session.current import DEFAULT_CORPUS
 from embedui.session.vectors_ref import VectorsRef
 from embedui.views.one_hot.captions import about_averages, about_dimensions, about_dot_products, about_ranking
 from embedui.widgets import markup
-from embedui.widgets.pickers import chosen_vectors, known_words, pick_vectors, split_words, typed_words
+from embedui.widgets.pickers import chosen_vectors, known_words, pick_vectors, typed_words
 
 DEFAULT_DOCUMENT_COUNT = 5
 
@@ -59,10 +59,14 @@ the ship sailed from the harbor in a storm"""  # not translated
 MAX_DOCUMENTS = 30
 
 
-def _words(looked_up: bool = False) -> list[str]:
+def _suits_english_examples(ref: VectorsRef) -> bool:
+    """WORDS and DOCUMENTS need a general English vocabulary. Other corpora give examples of their own."""
+    return ref.source == DEFAULT_CORPUS or (not ref.is_run and not ref.needs_own_examples)
+
+
+def _words() -> list[str]:
     ref = chosen_vectors()
-    lacks_them = ref.source in LESSONS and set(split_words(WORDS)).isdisjoint(ref.examples)
-    default = ", ".join(ref.examples[:6]) if ref.needs_own_examples or (looked_up and lacks_them) else WORDS
+    default = WORDS if _suits_english_examples(ref) else ", ".join(ref.examples[:6])
     if len(words := typed_words(url.text(tr("A vocabulary"), "words", default), 12)) < 2:
         raise InputError("Type at least two different words.")
     return words
@@ -117,7 +121,7 @@ def _memory() -> None:
 
 def show_lookup() -> None:
     with st.container(horizontal=True):
-        typed = _words(looked_up=True)
+        typed = _words()
         ref = pick_vectors(tr("E comes from"), width=280)
     model = ref.vectors()
     if not (words := known_words(typed, model, build=False)):
@@ -152,7 +156,9 @@ def show_search() -> None:
     with left:
         asked, listed = st.container(), st.container()
         ref = pick_vectors(tr("Word vectors"), room=420)
-        default_query, documents = _default_search(ref) if ref.needs_own_examples else ("hotel", DOCUMENTS)
+        default_query, documents = (
+            ("hotel", DOCUMENTS) if _suits_english_examples(ref) else _default_search(ref)
+        )
         with asked:
             query = _tokenise_like(url.text(tr("Query"), "query", default_query, live=True), ref)
         with listed:
