@@ -1,10 +1,11 @@
 """A one-click way on from a Chinese word on English vectors, or an English word on Chinese ones."""
 
+import re
 from collections.abc import Callable, Sequence
 
-import regex
 import streamlit as st
 
+from embedcore.text.scripts import HAN_RUN
 from embedcore.text.vocabulary import is_chinese_vocabulary
 from embedcore.vectors.row_order import SAMPLED
 from embedcore.workspace.run_spec import corpus_id_of
@@ -21,8 +22,8 @@ from embedui.session.vectors_ref import VectorsRef
 def _vectors_for(word: str, vocabulary: Sequence[str]) -> str | None:
     """Built-in vectors in the word's language, if the vocabulary is in the other."""
     if is_chinese_vocabulary(vocabulary[:SAMPLED]):
-        return runs.DEFAULT if regex.fullmatch(r"[A-Za-z][A-Za-z' -]*", word) else None
-    if regex.fullmatch(r"\p{Han}+", word):
+        return runs.DEFAULT if re.fullmatch(r"[A-Za-z][A-Za-z' -]*", word) else None
+    if HAN_RUN.fullmatch(word):
         return next(iter(runs_on("shop_reviews")), quick_run("everyday_zh"))
     return None
 

@@ -99,7 +99,7 @@ def test_a_closed_popover_never_undoes_what_the_page_changed(visit):
     page.keyboard.press("Escape")
     expect(page.get_by_text("Any two to four")).to_be_hidden()
     page.get_by_role("combobox", name="Corpus").click()
-    page.get_by_role("option", name="animals", exact=True).click()
+    page.get_by_role("option", name="Animal sentences", exact=True).click()
     word = page.get_by_role("textbox", name="Word", exact=True)
     expect(word).to_have_value("cat")
     settle(page)

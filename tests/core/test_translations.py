@@ -24,7 +24,7 @@ GLOSSARY = {
     r"\bnegative sampling": "负采样",
     r"\bfine-tun": "微调",
     r"\bgradient descent": "梯度下降",
-    r"one-hot": "one-hot",
+    r"one-hot": "独热|one-hot",
     r"softmax": "softmax",
     r"skip-gram": "skip-gram",
     r"wordnet": "wordnet",
@@ -105,7 +105,7 @@ def test_chinese_keeps_to_the_glossary_and_to_its_own_punctuation():
         faults += [
             (term, own)
             for pattern, term in GLOSSARY.items()
-            if re.search(pattern, english) and term not in own.lower()
+            if re.search(pattern, english) and not re.search(term, own.lower())
         ]
         faults += [(mark, own) for mark in regex.findall(r"\p{Han}[,;?!]", own)]
     assert not faults, "\n".join(map(str, faults))

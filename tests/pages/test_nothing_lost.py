@@ -101,7 +101,8 @@ def test_typed_texts_and_lists_stay_when_another_page_picks_a_corpus(visitor, pa
     visitor.open("explore", vectors="animals:svd").set(vectors="animals:skipgram")
     visitor.open(page).open(page, **visitor.query | start).set(**typed)
     visitor.open("counts").set(corpus="royalty")
-    assert visitor.open(page).query.items() >= typed.items() and "royalty" in str(visitor.query)
+    assert visitor.open(page).query.items() >= typed.items()
+    assert ("royalty" in str(visitor.query)) == (page != "one_hot")  # which takes no lesson's corpus
     assert not visitor.errors and "text-back" not in keys(visitor)
 
 

@@ -37,7 +37,7 @@ def test_a_click_on_train_runs_the_page_once_and_the_sidebar_follows(newcomer, s
     runs = calls_of(monkeypatch, views, "controls")
     assert newcomer.click("start-run").query == stranger.query and len(runs) == 1
     first, second = (one.app.sidebar.get("html")[0].proto.body for one in (newcomer, stranger))
-    assert first == second and "dim 5" in first
+    assert first == second and "dimensions 5" in first
 
 
 def test_a_class_shares_an_updates_stages_but_only_of_the_same_text(visitor, stranger, monkeypatch):

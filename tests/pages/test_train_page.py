@@ -162,11 +162,13 @@ def test_a_diverged_run_leaves_the_workspace_wherever_the_visitor_is(visitor):
     QUEUE.submit("in the way of a run", lambda job: released.wait(60), "another")
     try:
         job = job_of(press(visitor, "Train"))
-        assert "lr 81" in glance(visitor, "files", view="shelf").text
+        assert "learning rate 81" in glance(visitor, "files", view="shelf").text
     finally:
         released.set()
     assert job.finished.wait(60) and "diverged" in job.error
-    assert "0 items take" in visitor.settle().text and "lr 81.0, seed 1 was removed" in visitor.text
+    assert (
+        "0 items take" in visitor.settle().text and "learning rate 81.0, seed 1 was removed" in visitor.text
+    )
     assert "diverged" in visitor.open("train").errors and visitor.manager.run_ids == ["animals:count"]
 
 

@@ -98,7 +98,7 @@ def test_a_run_that_failed_unseen_is_reported_once(visitor):
     released.set()
     assert job.finished.wait(60)
     again = visitor.other_tab().open("files", view="shelf")
-    assert "lr 82" in toasts(again) and "diverged" in toasts(again)
+    assert "learning rate 82" in toasts(again) and "diverged" in toasts(again)
     assert toasts(again.settle()) == ""
 
 

@@ -42,7 +42,7 @@ def snapshot(shown):
 @view("train", "runs", "view=runs", notice="No scores on WordSim-353", fixtures=["own_run"])
 def run_table(shown):
     (row,) = shown.rows("runs")
-    assert "animals" in row[0] and str(len(ref.word_counts("animals"))) in row
+    assert "Animal sentences" in row[0] and str(len(ref.word_counts("animals"))) in row
 
 
 @view("train", "tokens commonest preview-frequencies", "view=corpus")
