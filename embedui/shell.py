@@ -2,6 +2,7 @@
 
 import contextlib
 from collections.abc import Iterator
+from functools import cache
 from pathlib import Path
 
 import streamlit as st
@@ -19,7 +20,7 @@ from embedui.widgets import figure_menu, notices, other_language, sidebar
 
 # On one line, as Streamlit looks at the indentation of each at every rerun.
 STYLE = f"<style>{' '.join(Path(__file__).with_name('style.css').read_text('utf-8').split())}</style>"
-KEYS = (Path(__file__).parent / "frame" / "keys.js").read_text("utf-8")
+SCRIPTS = ("frame/url/history.js", "frame/keys.js")
 
 
 @contextlib.contextmanager
@@ -38,7 +39,7 @@ def _draw_frame(name: str) -> Iterator[None]:
     awaiting.begin_page()
     st.html(STYLE)
     with st.container(key="unseen"):
-        st.html(f"<script>{KEYS}{sidebar.language_script()}</script>", unsafe_allow_javascript=True)
+        st.html(_script(language.current()), unsafe_allow_javascript=True)
         session_workspace.open_workspace()
         get_run_manager().refresh()
         figure_menu.install(name)
@@ -67,6 +68,13 @@ def _draw_frame(name: str) -> Iterator[None]:
     warm_up.start()
 
 
+@cache
+def _script(_language: str) -> str:
+    """It is the same at every rerun, so Streamlit sends it to a browser once and then only its hash."""
+    files = "".join((Path(__file__).parent / name).read_text("utf-8") for name in SCRIPTS)
+    return f"<script>{files}{sidebar.script()}</script>"
+
+
 def _links() -> None:
     group = ""
     for name, about in PAGES.items():
@@ -80,7 +88,7 @@ def _sidebar() -> None:
     with st.sidebar:
         key = (url.page(), language.current(), *language.link_parameters())
         streamlit_internals.fixed_part(key, _links)
-        with st.container(gap="xsmall"):
+        with st.container(gap=None, key="tools"):
             guide.sidebar_controls()
-            sidebar.show_language_switch()
+        sidebar.show_language_switch()
         sidebar.show_current_data()

@@ -1,13 +1,13 @@
 """Two languages in one space, learned from sentences and their translations."""
 
 from embedcore.messages import msg
-from embedui.frame.navigation import GO_FURTHER, Page, Parameters
+from embedui.frame.navigation import APPLY, Page, Parameters
 
 PAGE = Page(
     title=msg("Bilingual"),
     question=msg("Can two languages share one space?"),
     icon="translate",
-    group=GO_FURTHER,
+    group=APPLY,
     parameters=Parameters(
         other="asked composition count decay dictionary direction loss mapped margin method missed "
         "sentence source target word"

@@ -1,7 +1,7 @@
 """A vector for each use of a word: from the mean of its context to a pretrained transformer."""
 
 from embedcore.messages import msg
-from embedui.frame.navigation import GO_FURTHER, Page, Parameters
+from embedui.frame.navigation import ANALYSE, Page, Parameters
 from embedui.session.current import CurrentData
 
 
@@ -14,7 +14,7 @@ PAGE = Page(
     title=msg("Context"),
     question=msg("What vector should a word with two meanings get?"),
     icon="layers",
-    group=GO_FURTHER,
+    group=ANALYSE,
     follow=follow,
     parameters=Parameters(
         words="word",

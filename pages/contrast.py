@@ -2,7 +2,7 @@
 
 from embedcore.datasets.catalogue import LESSONS
 from embedcore.messages import msg
-from embedui.frame.navigation import GO_FURTHER, Page, Parameters
+from embedui.frame.navigation import ANALYSE, Page, Parameters
 from embedui.session.current import QUICK_TOKENS, CurrentData, token_count
 
 
@@ -16,7 +16,7 @@ PAGE = Page(
     title=msg("Contrast"),
     question=msg("Which words change between two corpora, beyond chance?"),
     icon="difference",
-    group=GO_FURTHER,
+    group=ANALYSE,
     follow=follow,
     parameters=Parameters(
         words="word",

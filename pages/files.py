@@ -1,14 +1,13 @@
 """Text and vectors in, vectors out, and the download catalogue."""
 
 from embedcore.messages import msg
-from embedui.frame.navigation import GO_FURTHER, Page, Parameters
+from embedui.frame.navigation import Page, Parameters
 from embedui.session.page_defaults import follow_vectors
 
 PAGE = Page(
     title=msg("Your files"),
     question=msg("How do I bring my own text and vectors?"),
     icon="upload_file",
-    group=GO_FURTHER,
     follow=follow_vectors,
     parameters=Parameters(other="added first load"),
 )

@@ -2,7 +2,7 @@
 
 from embedcore.messages import msg
 from embedcore.tasks.builtin import CHINESE_TASKS
-from embedui.frame.navigation import GO_FURTHER, Page, Parameters
+from embedui.frame.navigation import APPLY, Page, Parameters
 from embedui.session.current import CurrentData
 from embedui.session.page_defaults import follow_vectors
 
@@ -15,7 +15,7 @@ PAGE = Page(
     title=msg("Tasks"),
     question=msg("What do vectors learn when a task trains them?"),
     icon="label",
-    group=GO_FURTHER,
+    group=APPLY,
     follow=follow,
     parameters=Parameters(
         other="combine freeze hidden_bias model pair pairs partner seeds sentence start units"

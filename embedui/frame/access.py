@@ -48,8 +48,8 @@ def stop_unless_allowed() -> None:
     st.title(tr("This app is private"), anchor=False)
     st.markdown(
         tr(
-            "It was started for one computer only. On that computer, open it at `{address}`. To let "
-            "other people in, its owner can start it with `{command}`.",
+            "This app accepts visitors only from the computer that runs it. On that computer, open "
+            "`{address}`. To let other people in, start the app with `{command}`.",
             address=address,
             command=COMMAND,
         )

@@ -19,6 +19,7 @@ from embedui.frame.language import link_parameters, shown
 # In the sidebar's order. A page's name is also its URL and its file's name.
 NAMES = (
     "home",
+    "files",
     "wordnet",
     "one_hot",
     "counts",
@@ -33,9 +34,9 @@ NAMES = (
     "context",
     "tasks",
     "bilingual",
-    "files",
 )
-LEARN, EXPERIMENT, GO_FURTHER = msg("Learn"), msg("Experiment"), msg("Go further")
+LEARN, EXPERIMENT = msg("Learn"), msg("Experiment")
+ANALYSE, APPLY = msg("Analyse meaning"), msg("Apply to tasks")
 _INSTALLED = Path(__file__).parents[1] / "site"  # where a wheel has the scripts
 SITE = _INSTALLED if _INSTALLED.is_dir() else Path(__file__).parents[2]
 
@@ -62,7 +63,7 @@ class Page:
     title: str
     question: str  # the subtitle
     icon: str  # the name of a Material symbol
-    group: str = ""  # its heading in the sidebar
+    group: str = ""  # its heading in the sidebar; pages without one come first
     is_lesson: bool = False  # if so, it opens on the examples of the visitor's language
     # From a `CurrentData` to the parameters that a bare URL opens on. An empty value leaves the default.
     follow: Callable[[Any], dict[str, str]] | None = None

@@ -157,7 +157,7 @@ def counting_cost(corpus: Corpus, words: int, window: int) -> Cost:
     peak = counting_bytes(corpus, words, window) + 24 * corpus.token_count + 300 * words
     advice = msg("Use a smaller window, or raise the minimum count.")
     seconds = NEGLIGIBLE.seconds + 8e-8 * corpus.token_count * window
-    return Cost(seconds, NEGLIGIBLE.peak_bytes + peak, msg("Counting"), advice, advice)
+    return Cost(seconds, NEGLIGIBLE.peak_bytes + peak, msg("Counting co-occurrences"), advice, advice)
 
 
 def table_cost(corpus: Corpus, counting: CountOptions) -> Cost:

@@ -41,7 +41,7 @@ MAX_WAITING_EACH = 12
 MAX_RESULTS = 2000
 GRACE_SECONDS = 45  # long enough for a reload or a dropped connection
 ERROR_SECONDS = 60  # after this, a failed request may be tried again
-AWAITING_MEMORY = msg("waiting for memory that other work holds")
+AWAITING_MEMORY = msg("waiting for other jobs to free memory")
 log = logging.getLogger(__name__)
 
 
@@ -218,11 +218,12 @@ class JobQueue:
         waiting = [job for job in self._active.values() if not job.running and job.is_wanted()]
         if len(waiting) >= MAX_WAITING:
             raise InputError(
-                "The server is busy: its queue holds {most} jobs at most. Try again soon.", most=MAX_WAITING
+                "The server is busy: its queue of {most} jobs is full. Try again soon.", most=MAX_WAITING
             )
         if sum(visitor in job.watchers for job in waiting) >= MAX_WAITING_EACH:
             raise InputError(
-                "You have {most} jobs waiting, which is the limit. Let some finish.", most=MAX_WAITING_EACH
+                "You have {most} jobs waiting, which is the limit. Wait for some of them to finish.",
+                most=MAX_WAITING_EACH,
             )
 
     def _waiting_jobs(self, lane: Lane) -> list[Job]:
@@ -310,7 +311,7 @@ class JobQueue:
         if thread.ends_within(TIMEOUT_FACTOR * limit - first, lambda: job.is_clock_paused()):
             return self._record_outcome(job, thread.outcome)
         job.error = msg(
-            "{work} was stopped, as it passed the limit on this server, {limit}. {advice}",
+            "{work} was stopped, because it exceeded this server's limit of {limit}. {advice}",
             work=job.cost.work,
             limit=duration(limit),
             advice=job.cost.less_time,
@@ -338,7 +339,9 @@ class JobQueue:
         except Exception as error:
             log.exception("The job %s failed", job.key)
             job.error = msg(
-                "This failed unexpectedly ({kind}: {cause}).", kind=type(error).__name__, cause=str(error)
+                "This job failed with an unexpected error ({kind}: {cause}).",
+                kind=type(error).__name__,
+                cause=str(error),
             )
         self._notify_and_end(job)
 

@@ -6,7 +6,7 @@ function drawFigure(parentElement, data, pick) {
     root.innerHTML = '<div></div><button class="wv-save wv-opens"></button>';
   }
   const [body, save] = root.children, { figure, csv } = data;
-  if (root.shown !== data.html) body.innerHTML = root.shown = data.html;
+  if (root.shown !== data.html) redraw(body, (root.shown = data.html));
   // Without markup of its own, this is the button of the Plotly chart beside it.
   const chart = () => root.closest("[class*=st-key-chart-]").querySelector(".js-plotly-plot");
   const subject = data.html ? { body, csv } : { chart };
@@ -16,9 +16,29 @@ function drawFigure(parentElement, data, pick) {
     const target = event.target.closest("[data-pick]");
     if (target) pick(target.dataset.pick);
   };
-  body.onkeydown = (event) => event.key === "Enter" && body.onclick(event);
-  body.onpointerover = (event) => {
-    const hint = body.querySelector(".wv-hint"), target = event.target.closest("[data-hint]");
-    if (hint && target) hint.textContent = target.dataset.hint;
+  body.onkeydown = (event) => {
+    if (event.key === "Enter") body.onclick(event); // a handler that returned false would cancel Tab
   };
+  body.onpointerover = showHint;
+}
+
+function showHint({ target, currentTarget }) {
+  const hint = currentTarget.querySelector(".wv-hint"), about = target.closest("[data-hint]");
+  if (hint && about) hint.textContent = about.dataset.hint;
+}
+
+// The keyboard keeps its place among the clickable parts, and can reach any box that scrolls.
+function redraw(body, html) {
+  const parts = () => [...body.querySelectorAll("[data-pick][tabindex]")];
+  const place = parts().findIndex((part) => part.matches(":focus-visible"));
+  body.innerHTML = html;
+  if (place >= 0) (parts()[place] ?? parts().at(-1))?.focus({ preventScroll: true });
+  if (!body.sizes) body.addEventListener("focusin", showHint);
+  body.sizes?.disconnect();
+  body.sizes = new ResizeObserver((boxes) => boxes.forEach(({ target: box }) => {
+    const scrolls = box.scrollHeight > box.clientHeight || box.scrollWidth > box.clientWidth;
+    if (scrolls && !box.querySelector("[data-pick][tabindex]")) box.tabIndex = 0;
+    else box.removeAttribute("tabindex");
+  }));
+  body.querySelectorAll(".wv-scroll").forEach((box) => body.sizes.observe(box));
 }

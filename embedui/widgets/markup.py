@@ -85,11 +85,16 @@ def neighbour_table(
 ) -> None:
     """The nearest neighbours of `word`, which the title names."""
     if not neighbours:
-        st.info(tr("Every other word ties, at a cosine of exactly 0, so there are no nearest words to list."))
+        st.info(
+            tr(
+                "This word has a cosine similarity of exactly 0 with every other word, so it has no "
+                "nearest neighbours."
+            )
+        )
         return
     words, cosines = zip(*neighbours, strict=True)
-    title = tr("Words nearest to “{word}”", word=word) if word else tr("Nearest words")
-    columns = {tr("nearest words"): words, tr("cosine"): cosines}
+    title = tr("Nearest neighbours of “{word}”", word=word) if word else tr("Nearest neighbours")
+    columns = {tr("nearest neighbours"): words, tr("cosine"): cosines}
     table(columns, key, on_pick, bars=[tr("cosine")], **{"title": title} | style)
 
 
@@ -102,7 +107,7 @@ def chart(
     **options: Any,
 ) -> None:
     """A Plotly figure."""
-    config = {"displaylogo": False, "modeBarButtonsToRemove": ["toImage"]}
+    config = {"displayModeBar": False}  # it would cover data; a drag still zooms, and a double click resets
     if url.presenting():
         figure = go.Figure(figure)  # other visitors may share the original
         figure.update_layout(font_size=20, height=round(1.25 * (figure.layout.height or 300)))

@@ -1,3 +1,12 @@
+// On a phone the sidebar lies over the page, so a tap that leads somewhere shuts it.
+if (!window.sidebarShuts) {
+  window.sidebarShuts = true;
+  addEventListener("click", ({ target }) => {
+    const leads = target.closest?.("[data-testid=stSidebar] :is([data-testid=stPageLink], .st-key-tools button)");
+    if (leads && innerWidth <= 768) setTimeout(() => document.querySelector("[data-testid=stSidebarCollapseButton] button")?.click());
+  }, true);
+}
+
 // Tells the browser the page's language, and translates the few phrases that Streamlit's own controls write.
 function speak(tag, phrases) {
   document.documentElement.lang = tag; // which also picks the Simplified forms of shared characters

@@ -21,7 +21,7 @@ _SHOWN = "current-shown"
 def show_current_data() -> None:
     now = current()
     with st.container(gap=None, key="current"):
-        with lazy_containers.popover(tr("Working with"), "current-menu", type="tertiary") as is_drawn:
+        with lazy_containers.popover(tr("Current data"), "current-menu", type="tertiary") as is_drawn:
             if is_drawn:
                 _menu(now)
         st.session_state[_SHOWN] = st.html(_markup(now))
@@ -46,7 +46,12 @@ def _lines(now: CurrentData) -> list[str]:
 
 
 def _menu(now: CurrentData) -> None:
-    st.caption(tr("Pages open on these. Adding data, training or picking on a page changes them too."))
+    st.caption(
+        tr(
+            "Each page opens on this corpus and these word vectors. They also change when you add"
+            " data, train a model, or choose others on a page."
+        )
+    )
     _pick(tr("Corpus"), "corpus", corpus_options(), now.corpus or DEFAULT_CORPUS)
     _pick(tr("Vectors"), "vectors", vector_options([now.vectors]), now.vectors or runs.DEFAULT)
     st.button(
@@ -87,11 +92,10 @@ STREAMLIT_PHRASES = (
 )
 
 
-def language_script() -> str:
-    """JavaScript that translates Streamlit's own phrases. English needs it only to undo another language."""
+def script() -> str:
+    """JavaScript for the sidebar, and to translate Streamlit's own phrases."""
     if language.current() == language.DEFAULT:
-        return f"{SCRIPT}speak('en', []);" if st.session_state.get("has-spoken") else ""
-    st.session_state["has-spoken"] = True
+        return f"{SCRIPT}speak('en', []);"
     phrases = [[phrase.template, shown(phrase)] for phrase in STREAMLIT_PHRASES]
     return f"{SCRIPT}speak('zh-CN', {json.dumps(phrases)});"
 

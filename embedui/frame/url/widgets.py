@@ -236,5 +236,10 @@ def text(label: str, name: str, default: str = "", resets: Iterable[str] = (), *
             limit=MAX_TEXT,
         )
     if len(value) > MAX_IN_LINK:
-        st.caption(tr("This text is too long for the page's address, so a link will not bring it to others."))
+        st.caption(
+            tr(
+                "This text is too long to fit in the page's address, so a link that you share will "
+                "not include it."
+            )
+        )
     return value.strip()

@@ -53,7 +53,8 @@ class FigureEntry:
         svg = str(request["svg"])
         if len(svg) > MAX_SVG_BYTES:
             raise InputError(
-                "This figure takes {size}, and one in a report may take {limit}. Save it as a PNG instead.",
+                "This figure takes {size}, and the limit for a figure in the report is {limit}. Save it"
+                " as a PNG instead.",
                 size=format_bytes(len(svg)),
                 limit=format_bytes(MAX_SVG_BYTES),
             )
@@ -64,7 +65,10 @@ def _methods(run: str) -> Methods | None:
     try:
         record = record_of(run)
     except NotReady as error:
-        raise InputError("Its run is being built again. Add the figure when that is done.") from error
+        raise InputError(
+            "This figure's word vectors are being trained again. Add the figure when the "
+            "training has finished."
+        ) from error
     return _as_methods(record) if record else None
 
 

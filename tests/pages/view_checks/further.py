@@ -1,4 +1,4 @@
-"""The pages under Go further."""
+"""The pages under Analyse meaning and Apply to tasks, and Your files."""
 
 import re
 from functools import cache
