@@ -31,7 +31,7 @@ def test_train_then_map_then_compare(visit):
     nav(page, "Compare")
     settle(page)
     expect(page.locator(".wv-heat")).to_have_count(3)
-    expect(page.get_by_text("no nearest words to list")).to_be_visible()
+    expect(page.get_by_text("it has no nearest neighbours")).to_be_visible()
 
 
 def test_the_app_survives_a_killed_map_worker(visit, app):

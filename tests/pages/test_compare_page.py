@@ -7,7 +7,7 @@ import embedcore as ec
 
 def test_compare_has_three_columns_and_lists_no_one_hot_neighbours(visitor):
     visitor.open("compare", corpus="animals")
-    assert "no nearest words to list" in visitor.text
+    assert "it has no nearest neighbours" in visitor.text
     assert [data["name"] for data in visitor.components if data["name"].startswith("neighbours")] == [
         "neighbours-1",
         "neighbours-2",

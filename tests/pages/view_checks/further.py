@@ -233,5 +233,5 @@ def workspace(shown):
 @view("files", "*", "view=report", fixtures=["collected_table"])
 def report(shown):
     (table,) = shown.figures
-    assert "**Table 1** · Words nearest to “cat”" in shown.text
+    assert "**Table 1** · Nearest neighbours of “cat”" in shown.text
     ref.assert_neighbours(shown, table, ref.run(shown, "animals:count"), "cat")
