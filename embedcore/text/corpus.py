@@ -12,7 +12,7 @@ import os
 from array import array
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import TYPE_CHECKING
 
@@ -57,7 +57,7 @@ SELECTION = TypeCheck(
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Corpus:
-    """Tokenised text, to train on. Make one with `load_corpus`, `from_texts` or `from_sentences`.
+    """Tokenised text, to train on. Make one with `load_corpus`, or one of the `from_` methods.
 
     Attributes:
         tokens: (token_count,) int32, the id in `vocabulary` of every token.
@@ -130,6 +130,50 @@ class Corpus:
         return build_corpus(
             DocumentStore.of_texts(listed_texts(texts, str(name)), str(name)), preparation, name
         )
+
+    @classmethod
+    def from_frame(
+        cls,
+        frame: "pd.DataFrame",
+        text: str = "text",
+        lowercase: bool = True,
+        split: str = "words",
+        stop_words: "Words" = None,
+        dictionary: "Words" = None,
+        phrases: bool = False,
+        name: str = "texts",
+    ) -> "Corpus":
+        """Tokenise one column of a DataFrame, and keep the others in `table`.
+
+        Args:
+            frame: A row for each document. A named index is kept as a column.
+            text: The name of the column that holds the text. A missing value is empty.
+            lowercase: Whether to lower-case the text.
+            split: The tokeniser, as in `from_texts`.
+            stop_words: Words to remove: "en", "zh", "de", "es" or "fr", a list, or a file's path.
+            dictionary: Terms to keep as one token, such as "tide mill": a list, or a file's path.
+            phrases: Whether to find collocations by normalised PMI and join them, as in new_zealand.
+            name: What messages and records call the corpus.
+
+        Returns:
+            A `Corpus` whose document i is the frame's row i, by position.
+
+        >>> import embedcore as ec, pandas as pd
+        >>> frame = pd.DataFrame({"body": ["The weir broke.", "Otters left."], "stars": [1, 4]})
+        >>> ec.Corpus.from_frame(frame, text="body").table.stars.tolist()
+        [1, 4]
+        """
+        from embedcore.text.documents import DocumentStore, listed_texts
+        from embedcore.text.pipeline import make_preparation
+        from embedcore.text.table.frames import header_of, rows_of, split_frame
+
+        NAME.require(name=name)
+        preparation = make_preparation(lowercase, split, stop_words, dictionary, phrases)
+        texts, others = split_frame(frame, text)
+        store = DocumentStore.of_texts(listed_texts(texts, str(name)), str(name))
+        if not others.empty:
+            store = store.with_rows(header_of(others), rows_of(others))
+        return build_corpus(store, preparation, name)
 
     @classmethod
     def from_sentences(cls, sentences: Iterable[Sequence[str]], name: str = "corpus") -> "Corpus":
@@ -299,8 +343,51 @@ class Corpus:
         return pd.DataFrame(rows, columns=["sentence", "source"], dtype=str)
 
     @property
+    def table(self) -> "pd.DataFrame":
+        """A DataFrame with a row for each document, in which numbers, dates and categories are typed.
+
+        Its index is each document's position from 0. A part of a corpus has only its own rows, under the
+        positions that they have in the whole.
+        """
+        return self._table.copy()
+
+    @cached_property
+    def _table(self) -> "pd.DataFrame":
+        from embedcore.io.source import warn
+
+        if self.originals is None:
+            return self.documents
+        table = self.originals.archive.table
+        for column in table.columns.values():
+            if column.question:
+                warn(column.question)
+        return table.frame().iloc[self.originals.rows()] if self.originals.is_part else table.frame()
+
+    def with_types(self, types: Mapping[str, str] | None = None, date_column: str | None = None) -> "Corpus":
+        """Correct the types of some columns, or choose which column dates the documents.
+
+        Args:
+            types: From a column's name to "number", "category", "text" or "date"; or to "day-first" or
+                "month-first", for dates such as 01/02/2021.
+            date_column: The column from which "year", "quarter" and "month" are taken.
+
+        Returns:
+            A `Corpus` of the same tokens.
+
+        >>> import embedcore as ec, pandas as pd
+        >>> corpus = ec.Corpus.from_frame(pd.DataFrame({"text": ["Otters left."], "sent": ["01/02/2021"]}))
+        >>> corpus.with_types({"sent": "day-first"}).table.sent[0].month
+        2
+        """
+        if self.originals is None:
+            raise InputError("{name} was made from tokens, so it has no columns.", name=self.name)
+        store = self.originals.archive
+        originals = replace(self.originals, held=store.with_header(store.table.corrected(types, date_column)))
+        return with_provenance(replace(self), self.preparation, originals, self.removed)
+
+    @property
     def documents(self) -> "pd.DataFrame":
-        """A DataFrame with a row for each document: its `file`, and the other columns of its table."""
+        """Each document's `file` and its cells as they were written, as strings. `table` has them typed."""
         import pandas as pd
 
         if self.originals is None:
@@ -314,7 +401,7 @@ class Corpus:
 
     @property
     def sentence_documents(self) -> np.ndarray:
-        """(sentence_count,) each sentence's row of `documents`."""
+        """(sentence_count,) the position of each sentence's document, for `table.loc`."""
         return self.originals.documents() if self.originals else np.zeros(self.sentence_count, np.int32)
 
     def sentence_ids(self, i: int) -> np.ndarray:
@@ -375,14 +462,16 @@ class Corpus:
         offsets = np.concatenate([[0], np.cumsum(lengths)])
         positions = np.repeat(starts - offsets[:-1], lengths) + np.arange(offsets[-1])
         part = Corpus.from_ids(self.tokens[positions], offsets, self.vocabulary.words, name)
-        return with_provenance(part, self.preparation, self.originals and self.originals.select(sentences))
+        originals = self.originals and replace(self.originals.select(sentences), is_part=True)
+        return with_provenance(part, self.preparation, originals)
 
     def part(self, by: str, values: "Values") -> "Corpus":
         """Take the documents that have certain values.
 
         Args:
-            by: A column of `documents`, or "year", "folder" or "file".
-            values: One value or a list. Years and other numbers may be ranges, such as "1945-1970".
+            by: A column of `table`; or "year", "quarter" or "month", which come from the documents' date.
+            values: One value or a list. Numbers and dates may be ranges with both ends included, such as
+                "1945-1970", "2019-03-01..2019-05-31" or "2019Q3..".
 
         Returns:
             A `Corpus` with a vocabulary of its own.
@@ -432,7 +521,8 @@ def renamed(corpus: Corpus, name: str) -> Corpus:
     """A copy under another name. It shares the arrays, and all that was computed from them."""
     other = copy.copy(corpus)
     vars(other).update(name=name)
-    vars(other).pop("text_digest", None)
+    for cached in ("text_digest", "_table"):
+        vars(other).pop(cached, None)
     return other
 
 

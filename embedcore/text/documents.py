@@ -1,21 +1,27 @@
 """Documents and their passages as they were read, before any cleaning or tokenising."""
 
+import copy
 import hashlib
 import json
 from array import array
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from dataclasses import asdict
 from functools import cached_property
-from itertools import accumulate, pairwise
-from typing import Any, Literal, NamedTuple, Self, get_args
+from itertools import zip_longest
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple, Self, get_args
 
 import numpy as np
 
 from embedcore.arguments import LIST, short_repr
 from embedcore.errors import InputError
-from embedcore.io.source import check_size, reading_tally, warn
+from embedcore.io.source import check_size, reading_tally, require_memory_to_read, warn
 from embedcore.messages import msg, msg_n
 from embedcore.resources.limits import limits
 from embedcore.text.sentences import BLOCK_CHARS, blocks
+from embedcore.text.table.rows import SEPARATOR, Header, StringArray, cells_of, joined_row
+
+if TYPE_CHECKING:
+    from embedcore.text.table.document_table import DocumentTable
 
 Layout = Literal[
     "prose",  # a line end closes a sentence, unless the text is hard-wrapped
@@ -95,42 +101,6 @@ def listed_texts(texts: Iterable[str], name: str) -> list[str]:
 LAYOUTS, UNITS = get_args(Layout), get_args(Unit)
 
 
-class StringArray:
-    def __init__(self) -> None:
-        self.data, self.ends = bytearray(), array("q", [0])
-
-    def append(self, text: str) -> None:
-        if text:
-            self.data += text.encode("utf-8", "surrogatepass")
-        self.ends.append(len(self.data))
-
-    def extend(self, texts: Iterable[str]) -> None:
-        encoded = [text.encode("utf-8", "surrogatepass") for text in texts]
-        self.ends.fromlist(list(accumulate(map(len, encoded), initial=self.ends.pop())))
-        self.data += b"".join(encoded)
-
-    def __getitem__(self, i: int) -> str:
-        return self.data[self.ends[i] : self.ends[i + 1]].decode(errors="surrogatepass")
-
-    def __iter__(self) -> Iterator[str]:
-        data = self.data
-        return (data[a:b].decode("utf-8", "surrogatepass") if a < b else "" for a, b in pairwise(self.ends))
-
-    def sizes(self) -> np.ndarray:
-        return np.diff(self.ends)
-
-    def check(self, count: int) -> None:
-        ends = np.asarray(self.ends)
-        if len(ends) != count + 1 or ends[0] or ends[-1] != len(self.data) or (np.diff(ends) < 0).any():
-            raise ValueError("ends")
-
-
-def _distinct(strings: StringArray) -> tuple[list[str], np.ndarray]:
-    places: dict[str, int] = {}
-    numbers = np.fromiter((places.setdefault(text, len(places)) for text in strings), np.int32)
-    return list(places), numbers
-
-
 class DocumentStore:
     """Documents as UTF-8, uncleaned, so that they can be prepared again with other options.
 
@@ -141,17 +111,13 @@ class DocumentStore:
         self._texts, self._tokens = StringArray(), StringArray()  # of each passage
         self._layouts, self._units, self._numbers = array("b"), array("b"), array("q")
         self.document_of = array("i")
-        self._files, self._fields = StringArray(), StringArray()  # of each document
-        fields: Mapping[str, str] = {}
-        spelled, tally = "", reading_tally(msg("this text"))
+        self.files, self.cells = StringArray(), StringArray()  # of each document
+        self.header, tally = Header(), reading_tally(msg("this text"))
         for number, document in enumerate(documents):
-            if document.fields != fields:  # long runs of documents have the same
-                fields = dict(document.fields)
-                spelled = json.dumps(fields, ensure_ascii=False) if fields else ""
-            before = len(self._files.data) + len(self._fields.data)
-            self._files.append(document.file)
-            self._fields.append(spelled)
-            tally.add(40 + 1.3 * (len(self._files.data) + len(self._fields.data) - before))
+            row = joined_row(cells_of(document.fields, self.header.names)) if document.fields else ""
+            self.files.append(document.file)
+            self.cells.append(row)
+            tally.add(40 + 1.3 * len(document.file) + (1.3 if row.isascii() else 5) * len(row))
             for passage in document.passages:
                 tally.add(60 + 3 * len(passage.text))
                 self._texts.append(passage.text)
@@ -170,8 +136,8 @@ class DocumentStore:
             return cls(Document(name, passages_at(text, "text", number, "prose")) for text, number in each)
         store = cls([])
         store._texts.extend(texts)
-        store._files.extend([name] * len(texts))
-        for empty in (store._tokens, store._fields):
+        store.files.extend([name] * len(texts))
+        for empty in (store._tokens, store.cells):
             empty.ends *= len(texts) + 1
         store._layouts = array("b", [LAYOUTS.index("prose")]) * len(texts)
         store._units = array("b", [UNITS.index("text")]) * len(texts)
@@ -180,7 +146,7 @@ class DocumentStore:
 
     @property
     def document_count(self) -> int:
-        return len(self._files.ends) - 1
+        return len(self.files.ends) - 1
 
     @property
     def text_bytes(self) -> bytearray:
@@ -194,10 +160,40 @@ class DocumentStore:
         )
 
     def file(self, document: int) -> str:
-        return self._files[document]
+        return self.files[document]
 
     def fields(self, document: int) -> Mapping[str, str]:
-        return json.loads(self._fields[document] or "{}")
+        """Its cells as they were written, by column."""
+        names = self.header.names
+        return dict(zip_longest(names, self.cells[document].split(SEPARATOR)[: len(names)], fillvalue=""))
+
+    @cached_property
+    def table(self) -> "DocumentTable":
+        from embedcore.text.table.document_table import DocumentTable
+
+        require_memory_to_read(msg("this text"), 3 * self.table_bytes)
+        return DocumentTable(self.header, self.cells, self.files)
+
+    def with_header(self, header: Header) -> Self:
+        """A copy that shares the text."""
+        other = copy.copy(self)
+        other.header = header
+        for cached in ("table", "digest"):
+            vars(other).pop(cached, None)
+        return other
+
+    def with_rows(self, header: Header, rows: Iterable[Collection[str]]) -> Self:
+        """The same texts with another table, which has a row for each."""
+        other, tally = self.with_header(header), reading_tally(msg("this text"))
+        other.cells = StringArray()
+        for row in map(joined_row, rows):
+            other.cells.append(row)
+            tally.add(10 + (1.3 if row.isascii() else 5) * len(row))
+        return other
+
+    def with_fields(self, fields: Iterable[Mapping[str, str]]) -> Self:
+        names: list[str] = []
+        return self.with_rows(Header(names), (cells_of(own, names) for own in fields))
 
     def document_bytes(self) -> np.ndarray:
         """The size of each document's text."""
@@ -206,23 +202,12 @@ class DocumentStore:
     def quoted_bytes(self, passages: np.ndarray) -> int:
         """Each passage's text once, and its file's name and fields as often as it is listed."""
         documents = np.asarray(self.document_of)[passages]
-        sources = (self._files.sizes() + self._fields.sizes())[documents]
+        sources = (self.files.sizes() + self.cells.sizes() + len(self.header.names))[documents]
         return int(self._texts.sizes()[np.unique(passages)].sum() + sources.sum())
-
-    def field_names(self, documents: Iterable[int]) -> list[str]:
-        return list(dict.fromkeys(name for document in documents for name in self.fields(document)))
-
-    def distinct_files(self) -> tuple[list[str], np.ndarray]:
-        """The names, and each document's place among them."""
-        return _distinct(self._files)
-
-    def distinct_fields(self) -> tuple[list[Mapping[str, str]], np.ndarray]:
-        spelled, places = _distinct(self._fields)
-        return [json.loads(fields or "{}") for fields in spelled], places
 
     def passages(self) -> Iterator[tuple[str, Passage]]:
         names: dict[str, str] = {}  # each row of a table is a document, and they can share its name
-        files, numbers = [names.setdefault(name, name) for name in self._files], self.document_of
+        files, numbers = [names.setdefault(name, name) for name in self.files], self.document_of
         given = (tokens.split("\t")[1:] if tokens else None for tokens in self._tokens)
         layouts, units = map(LAYOUTS.__getitem__, self._layouts), map(UNITS.__getitem__, self._units)
         passages = map(Passage._make, zip(self._texts, layouts, units, self._numbers, given, strict=True))
@@ -232,8 +217,8 @@ class DocumentStore:
         strings = {
             "passages.text": self._texts,
             "passages.tokens": self._tokens,
-            "documents.file": self._files,
-            "documents.fields": self._fields,
+            "documents.file": self.files,
+            "documents.cells": self.cells,
         }
         return {
             **{name: held.data for name, held in strings.items()},
@@ -246,11 +231,14 @@ class DocumentStore:
 
     def arrays(self) -> dict[str, np.ndarray]:
         """All that it holds. A stored corpus has these names, and the places in LAYOUTS and UNITS."""
-        return {name: np.asarray(memoryview(buffer)) for name, buffer in self._buffers().items()}
+        buffers = self._buffers()
+        if self.header != Header():
+            buffers["documents.header"] = json.dumps(asdict(self.header)).encode()
+        return {name: np.asarray(memoryview(buffer)) for name, buffer in buffers.items()}
 
     @classmethod
-    def from_arrays(cls, arrays: Mapping[str, np.ndarray]) -> Self:
-        store = cls([])
+    def from_arrays(cls, arrays: Mapping[str, np.ndarray], header: Header) -> Self:
+        store = cls([]).with_header(header)
         for name, buffer in store._buffers().items():
             del buffer[:]
             if isinstance(buffer, array):
@@ -265,7 +253,7 @@ class DocumentStore:
         passages, documents = len(self.document_of), self.document_count
         for strings in (self._texts, self._tokens):
             strings.check(passages)
-        for strings in (self._files, self._fields):
+        for strings in (self.files, self.cells):
             strings.check(documents)
         ranges = [(self._layouts, len(LAYOUTS)), (self._units, len(UNITS)), (self.document_of, documents)]
         for numbers, count in ranges:
@@ -275,8 +263,13 @@ class DocumentStore:
             raise ValueError("numbers")
 
     @property
+    def table_bytes(self) -> int:
+        """About the most that `table` holds, once it is asked for."""
+        return len(self.cells.data) + 16 * self.document_count * len(self.header.names)
+
+    @property
     def nbytes(self) -> int:
-        return sum(buffer.nbytes for buffer in self.arrays().values())
+        return sum(buffer.nbytes for buffer in self.arrays().values()) + self.table_bytes
 
     @cached_property
     def digest(self) -> str:

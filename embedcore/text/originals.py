@@ -49,6 +49,7 @@ class Originals:
     held: DocumentStore | LazyStore
     passages: np.ndarray
     places: np.ndarray
+    is_part: bool = False  # of a larger corpus, whose store it shares
 
     @property
     def archive(self) -> DocumentStore:
@@ -72,6 +73,10 @@ class Originals:
     def documents(self) -> np.ndarray:
         """The number of each sentence's document."""
         return np.asarray(self.archive.document_of)[self.passages]
+
+    def rows(self) -> np.ndarray:
+        """The numbers of its documents. A whole corpus also has those without any word."""
+        return np.unique(self.documents()) if self.is_part else np.arange(self.archive.document_count)
 
     def written_bytes(self, sentences: np.ndarray) -> int | None:
         """A bound on their size, each with its file's name and fields. None if the store is lazy."""

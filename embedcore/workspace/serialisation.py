@@ -15,10 +15,12 @@ from embedcore.datasets.catalogue import TOKENISER_VERSION
 from embedcore.errors import InputError
 from embedcore.io.bounded_parsing import open_zip, parse_json, safetensors_header
 from embedcore.io.source import CORRUPTION_ERRORS, File, Upload, require_memory_to_read
+from embedcore.record.provenance import from_json_value
 from embedcore.text.corpus import Corpus, build_corpus, with_provenance
 from embedcore.text.documents import DocumentStore
 from embedcore.text.originals import Originals
 from embedcore.text.preparation import Preparation
+from embedcore.text.table.rows import Header
 from embedcore.text.vocabulary import Vocabulary
 from embedcore.text.word_lists import WordList
 from embedcore.vectors.formats.saved_run import read_run, write_run
@@ -37,6 +39,7 @@ def corpus_bytes(corpus: Corpus) -> bytes:
         "preparation": corpus.preparation and corpus.preparation.to_json(),
         "removed": corpus.removed,
         "tokeniser": TOKENISER_VERSION,
+        "is_part": bool(corpus.originals and corpus.originals.is_part),
     }
     arrays = {
         "about": np.frombuffer(json.dumps(about).encode(), np.uint8),
@@ -68,19 +71,26 @@ def read_stored_corpus(data: bytes, label: str = "corpus") -> Corpus:
     if min(passages.min(), places.min()) < 0 or passages.max() >= len(archive.document_of):
         raise ValueError("passages")
     removed = {str(kind): int(count) for kind, count in about["removed"].items()}
-    return with_provenance(corpus, preparation, Originals(archive, passages, places), removed)
+    originals = Originals(archive, passages, places, bool(about.get("is_part")))
+    return with_provenance(corpus, preparation, originals, removed)
 
 
 def _checked_archive(arrays: dict[str, np.ndarray], label: str) -> DocumentStore:
+    if is_first_format := "documents.fields" in arrays:  # each document's cells were a JSON object
+        arrays = {name.replace(".fields", ".cells"): array for name, array in arrays.items()}
     # Numbers of a narrower type would be widened, to as much as eight times the file's size.
     if any(arrays[name].itemsize != usual.itemsize for name, usual in DocumentStore([]).arrays().items()):
         raise ValueError("types")
-    archive = DocumentStore.from_arrays(arrays)
-    # Pages parse a document's fields when they show it, so the longest must fit.
-    ends = arrays["documents.fields.ends"]
-    longest = int(np.diff(ends).argmax())
-    parse_json(arrays["documents.fields"][ends[longest] : ends[longest + 1]].tobytes() or b"{}", label)
-    return archive
+    header = Header()
+    if "documents.header" in arrays:
+        header = from_json_value(Header, parse_json(arrays["documents.header"].tobytes(), label))
+    archive = DocumentStore.from_arrays(arrays, header)
+    if not (is_first_format and archive.cells.data):
+        return archive
+    # If the longest can be parsed within the limits, all can.
+    parse_json(archive.cells[int(archive.cells.sizes().argmax())].encode(errors="surrogatepass"), label)
+    rows = (json.loads(fields or "{}") for fields in archive.cells)
+    return archive.with_fields({name: str(cell) for name, cell in row.items()} for row in rows)
 
 
 def _checked_corpus(tokens: np.ndarray, offsets: np.ndarray, words: list[str], name: str) -> Corpus:

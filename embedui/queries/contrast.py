@@ -28,10 +28,10 @@ def _grouping_cost(corpus: Corpus) -> Cost:
     held = corpus.originals and corpus.originals.held
     if not isinstance(held, DocumentStore):
         return originals_cost(corpus).plus(held_bytes=100 * corpus.sentence_count)
-    fields, columns = held.arrays()["documents.fields"].nbytes, min(len(held.fields(0)), MOST_COLUMNS)
+    fields, columns = held.table_bytes, min(len(held.header.names), MOST_COLUMNS)
     each = 100 + 4 * columns
     seconds = 5e-6 * held.document_count * (1 + columns)
-    return NEGLIGIBLE.plus(seconds, 10 * fields + 500 * held.document_count + each * corpus.sentence_count)
+    return NEGLIGIBLE.plus(seconds, 6 * fields + 500 * held.document_count + each * corpus.sentence_count)
 
 
 @job(msg("Looking at the documents"), cost=_grouping_cost)

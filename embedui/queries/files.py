@@ -121,7 +121,7 @@ def project_file(workspace: Workspace, stem: str, items: Sequence[Item] | None =
 def documents_csv(archive: DocumentStore) -> bytes:
     """A row for each document, uncleaned, with the other columns of its table."""
     documents, header = range(archive.document_count), ["file", "text"]
-    for name in (names := archive.field_names(documents)):
+    for name in (names := archive.header.names):
         header.append(f"{name} (column)" if name in header else name)  # not translated
     starts = np.searchsorted(archive.document_of, np.arange(len(documents) + 1))
 
@@ -163,7 +163,7 @@ def sentences_file(corpus: Corpus, numbers: np.ndarray, stem: str) -> Download:
 def sentences_csv(corpus: Corpus, numbers: np.ndarray) -> bytes:
     """With the other columns of a table, under their own names unless those are taken."""
     originals, header = corpus.originals, ["sentence", "source"]
-    names = originals.archive.field_names(np.unique(originals.documents()[numbers])) if originals else []
+    names = originals.archive.header.names if originals else []
     for name in names:
         header.append(f"{name}_2" if name in header else name)
     rows = (

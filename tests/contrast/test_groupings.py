@@ -3,6 +3,7 @@ import pytest
 import embedcore as ec
 from embedcore.datasets import nltk_corpora
 from embedcore.text.groupings import groupings_of
+from embedcore.text.periods import cut_periods
 from embedcore.workspace.serialisation import corpus_bytes, read_stored_corpus
 
 
@@ -17,7 +18,7 @@ def dated(tmp_path, dates):
 
 def test_a_table_divides_by_its_columns_and_the_year_of_its_dates_but_not_by_ids(reviews):
     for corpus in (reviews, read_stored_corpus(corpus_bytes(reviews))):
-        assert {"year", "shop", "position", "lot"} == set(groupings(corpus)) - {"date"}
+        assert {"year", "shop", "position", "lot"} == set(groupings(corpus)) - {"date", "month", "quarter"}
     part = reviews.part("shop", ["north", "south"])
     assert set(part.documents.shop[part.sentence_documents]) == {"north", "south"}
     assert len(set(part.sentence_documents)) == 160
@@ -55,7 +56,7 @@ def test_sides_and_periods(reviews):
     years = groupings(reviews)["year"]
     assert years.sides([], []) == ([0, 1, 2, 3, 4], [5, 6, 7, 8, 9])
     assert list(map(years.describe, years.sides([], ["2003–2004"]))) == ["2000–2002, 2005–2009", "2003–2004"]
-    assert list(map(years.describe, years.periods(2))) == ["2000–2004", "2005–2009"]
+    assert cut_periods(years, 2).labels == ["2000–2004", "2005–2009"]
     for first, second, cause in [
         ("2000-2005", "2005-2009", "Both sides hold 2005"),
         ("1900-2100", "", "nothing is left"),

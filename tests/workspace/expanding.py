@@ -90,7 +90,7 @@ def header(count):
 
 
 def fields(text):
-    """Of the sample's two documents."""
+    """Of the sample's two documents, as the first format stored them."""
     ends = np.array([0, 0, len(text)], np.int64)
     return {"documents.fields": np.frombuffer(text.encode(), np.uint8), "documents.fields.ends": ends}
 

@@ -11,6 +11,7 @@ from embedcore.evaluation.units.selection import about_units
 from embedcore.messages import msg, sentences
 from embedcore.record.contrast_paragraph import about_trend
 from embedcore.semantic_change.trends import Target, Trend
+from embedcore.text.periods import cut_periods
 from embedui.frame import url
 from embedui.frame.awaiting import await_result
 from embedui.frame.escaping import plain
@@ -35,9 +36,9 @@ def _pick_periods(sides: Sides) -> list[list[int]]:
         return []
     if grouping.is_numeric:
         if (most := min(len(grouping.values), MAX_GROUPS)) == 2:
-            return grouping.periods(2)
+            return cut_periods(grouping).groups
         usual = most if len(grouping.values) <= MAX_GROUPS else DEFAULT_GROUPS
-        return grouping.periods(url.number(tr("Periods"), "groups", usual, 2, most, width=120))
+        return cut_periods(grouping, url.number(tr("Periods"), "groups", usual, 2, most, width=120)).groups
     own = [group for groups in sides.groups for group in groups[: DEFAULT_GROUPS // 2]]
     offered = list(dict.fromkeys([*own, *range(len(grouping.values))[:DEFAULT_GROUPS]]))[:DEFAULT_GROUPS]
     with st.popover(tr("Groups")):

@@ -1,0 +1,1 @@
+"""The table of a corpus: a row for each document, with typed columns."""

@@ -1,0 +1,110 @@
+"""The typed table of a document store: its own columns, and each document's file and folders."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from embedcore.arguments import STRING, instance_of
+from embedcore.errors import InputError, unknown_choice
+from embedcore.messages import msg
+from embedcore.text.table.column import CATEGORY, TYPES, Column, default_date
+from embedcore.text.table.rows import SEPARATOR, Header, StringArray
+
+STRINGS = pd.StringDtype("pyarrow")
+MAX_FOLDER_LEVELS = 3
+TYPE_MAPPING = instance_of(Mapping, msg("{name} must be a dict from column names to types, not {given}."))
+
+
+def _arrow(strings: StringArray) -> pa.Array:
+    buffers = [None, pa.py_buffer(strings.ends), pa.py_buffer(strings.data)]
+    return pa.Array.from_buffers(pa.large_binary(), len(strings.ends) - 1, buffers)
+
+
+def _distinct(cells: pa.Array) -> tuple[pd.Series, np.ndarray]:
+    try:
+        text = cells.cast(pa.large_string())
+    except pa.ArrowInvalid:  # JSON may hold half of an emoji
+        text = pa.array([cell.decode(errors="replace") for cell in cells.to_pylist()], pa.large_string())
+    encoded = pc.utf8_trim_whitespace(text).dictionary_encode()
+    return pd.Series(encoded.dictionary, dtype=STRINGS), encoded.indices.to_numpy()
+
+
+def _own_columns(header: Header, packed: StringArray) -> Iterator[Column]:
+    if not header.names:
+        return
+    rows = pc.split_pattern(_arrow(packed), SEPARATOR.encode())
+    starts = rows.offsets.to_numpy()
+    for place, name in enumerate(header.names):
+        wanted = starts[:-1] + place
+        cells = rows.values.take(pa.array(wanted, mask=wanted >= starts[1:])).fill_null(b"")
+        if name.strip():
+            yield Column(name, *_distinct(cells), header.types.get(name), header.orders.get(name, ()))
+
+
+def _path_columns(header: Header, names: StringArray) -> Iterator[Column]:
+    """Folders are named from the first level at which they differ. A file that lies above that has "."."""
+    files, file_of = _distinct(_arrow(names))
+    yield Column("file", files, file_of, header.types.get("file", CATEGORY), is_own=False)
+    paths = [file.split("/")[:-1] for file in files]
+    differs = (i for i, level in enumerate(zip(*paths, strict=False)) if len(set(level)) > 1)
+    start = next(differs, min(map(len, paths), default=0))
+    paths = [path[start:] for path in paths]
+    depth = max(map(len, paths), default=0)
+    levels = {"folder": slice(None)} if depth else {}
+    if depth > 1:
+        levels |= {f"folder_{i + 1}": slice(i, i + 1) for i in range(min(depth, MAX_FOLDER_LEVELS))}
+    for name, level in levels.items():
+        codes, folders = pd.factorize(
+            pd.Series(["/".join(path[level]) or "." for path in paths], dtype=STRINGS)
+        )
+        yield Column(name, pd.Series(folders), codes[file_of], header.types.get(name, CATEGORY), is_own=False)
+
+
+class DocumentTable:
+    """A column of the documents' own hides the file or folder column of its name."""
+
+    def __init__(self, header: Header, cells: StringArray, files: StringArray) -> None:
+        own = {column.name: column for column in _own_columns(header, cells)}
+        self.files, *folders = _path_columns(header, files)
+        paths = [self.files, *folders] if len(self.files.cells) > 1 or not own else []
+        self.columns = {column.name: column for column in paths if column.name not in own} | own
+        self._header = header
+
+    @cached_property
+    def date(self) -> Column | None:
+        """The column from which the documents' year, quarter and month are taken."""
+        chosen = self.columns.get(self._header.date or "")
+        return chosen if chosen and chosen.years is not None else default_date(list(self.columns.values()))
+
+    def column(self, name: str) -> Column:
+        if name not in self.columns:
+            raise unknown_choice(msg("column"), name, self.columns)
+        return self.columns[name]
+
+    def frame(self) -> pd.DataFrame:
+        return pd.DataFrame({name: column.series() for name, column in self.columns.items()}, copy=False)
+
+    def corrected(self, types: Mapping[str, str] | None, date_column: str | None) -> Header:
+        """Its header, with these types and this date column. Refuses what the cells cannot bear."""
+        TYPE_MAPPING.or_none().require(types=types)
+        STRING.or_none().require(date_column=date_column)
+        header, types, columns = self._header, dict(types or {}), {}
+        for name, kind in types.items():
+            if not isinstance(kind, str) or kind not in TYPES:
+                raise unknown_choice(msg("column type"), kind, TYPES)
+            columns[name] = column = replace(self.column(name), chosen=kind)
+            if column.values.isna().all() and len(unread := column.unread):
+                raise InputError(
+                    "No value in the column “{column}” has the type “{type}”. The first is {example!r}.",
+                    column=name,
+                    type=TYPES[kind],
+                    example=unread.index[0][:40],
+                )
+        if date_column and columns.get(date_column, self.column(date_column)).years is None:
+            raise InputError("The column “{column}” holds no dates or years.", column=date_column)
+        return replace(header, types={**header.types, **types}, date=date_column or header.date)
