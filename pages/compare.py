@@ -22,7 +22,7 @@ def follow(now: CurrentData) -> dict[str, str]:
 
 PAGE = Page(
     title=msg("Compare"),
-    question=msg("How do one-hot, count and neural vectors differ?"),
+    question=msg("How do one-hot, count-based and neural word vectors differ?"),
     icon="view_column",
     group=EXPERIMENT,
     is_lesson=True,
@@ -48,8 +48,8 @@ if __name__ == "__main__":
         "columns": (msg("Side by side"), columns.show_side_by_side),
         "neighbours": (msg("Shared neighbours"), agreement.show_neighbour_overlap),
         "maps": (msg("Maps"), agreement.show_aligned_maps),
-        "scorecard": (msg("Scorecard"), columns.show_scorecard),
-        "one_idea": (msg("Counting and predicting are one idea"), count_vs_predict.show_count_vs_predict),
+        "scorecard": (msg("Costs and scores"), columns.show_scorecard),
+        "one_idea": (msg("Counting against predicting"), count_vs_predict.show_count_vs_predict),
     }
 
     with shell.page("compare"):
@@ -60,7 +60,7 @@ if __name__ == "__main__":
             usual = [f"{corpus}:{method}" for method in ("onehot", "count", "skipgram")]
             with st.popover(tr("Representations")):
                 choices = pick_several_vectors(
-                    tr("Any two to four"), "models", usual, 4, also=ready_made(corpus), width=480
+                    tr("Choose two to four"), "models", usual, 4, also=ready_made(corpus), width=480
                 )
         if len(choices) < 2:
             raise InputError("Choose at least two under Representations.")

@@ -42,7 +42,7 @@ if __name__ == "__main__":
     from embedui.widgets.pickers import pick_corpus
 
     VIEWS = {
-        "company": msg("The company a word keeps"),
+        "company": msg("A word's contexts"),
         "fill": msg("Fill the matrix"),
         "weigh": msg("Weight and compress it"),
         "assignment": msg("CS224n's first assignment"),

@@ -6,7 +6,7 @@ from embedui.session.page_defaults import follow_beyond_lessons
 
 PAGE = Page(
     title=msg("One-hot"),
-    question=msg("What goes wrong when each word is its own dimension?"),
+    question=msg("What goes wrong when each word has a dimension of its own?"),
     icon="looks_one",
     group=LEARN,
     is_lesson=True,
@@ -22,7 +22,7 @@ if __name__ == "__main__":
     VIEWS = {
         "vectors": (msg("The vectors"), demos.show_vectors),
         "search": (msg("A search engine"), demos.show_search),
-        "lookup": (msg("One-hot × E"), demos.show_lookup),
+        "lookup": (msg("Embedding lookup"), demos.show_lookup),
     }
 
     with shell.page("one_hot"):

@@ -16,7 +16,7 @@ def follow(now: CurrentData) -> dict[str, str]:
 
 PAGE = Page(
     title=msg("WordNet"),
-    question=msg("How far does a dictionary get us?"),
+    question=msg("How well can a dictionary represent word meaning?"),
     icon="account_tree",
     group=LEARN,
     follow=follow,
@@ -34,7 +34,7 @@ if __name__ == "__main__":
 
     VIEWS = {
         "browse": (msg("Look up a word"), show_senses),
-        "failings": (msg("Five failings"), show_limitations),
+        "failings": (msg("Five limitations"), show_limitations),
         "people": (msg("Against human ratings"), show_similarity),
     }
 

@@ -65,7 +65,7 @@ class CountTable:
         else:
             found = {word: find_word(vocabulary.index, word) for word in counting.basis}
             if absent := [word for word, number in found.items() if number is None]:
-                raise InputError("These basis words are not in the vocabulary: {words}.", words=absent)
+                raise InputError("These context words are not in the vocabulary: {words}.", words=absent)
             basis = np.array(list(dict.fromkeys(found.values())))
         require_memory(
             counting_bytes(corpus, len(vocabulary), counting.window),
@@ -77,7 +77,9 @@ class CountTable:
             counts if np.array_equal(basis, np.arange(len(vocabulary))) else counts[:, basis].sorted_indices()
         )
         if not counts.nnz:
-            raise InputError("Nothing was counted: no basis word stands within the window of any word.")
+            raise InputError(
+                "Nothing was counted: none of the chosen context words occurs in the window of any word."
+            )
         origin = Origin("count", corpus.name, columns=[vocabulary.words[word] for word in basis])
         return cls(corpus, counting, basis, Vectors(vocabulary.words, counts, origin), min_count)
 

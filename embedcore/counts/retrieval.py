@@ -82,7 +82,10 @@ def require_searchable(vectors: Vectors) -> None:
         return
     if counts @ np.diff(vectors.matrix.indptr) > MAX_SPARSE_WORK:
         raise NoAnswer(
-            msg("These vectors are too long to add up for every sentence. Choose dense ones, such as SVD.")
+            msg(
+                "These vectors have too many dimensions to average for every sentence. Choose dense "
+                "vectors, such as PPMI + SVD."
+            )
         )
 
 

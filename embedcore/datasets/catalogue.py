@@ -76,7 +76,7 @@ def _download(name: str, title: str, credit: str, documents: Documents, examples
 CATALOGUE = {
     "glosses": CatalogueEntry(
         msg("WordNet definitions"),
-        msg("WordNet's synsets, one a line: the words, then their definition"),
+        msg("WordNet's synsets, one on each line: the synonyms, then their definition"),
         msg("WordNet 3.0, Princeton University"),
         _glosses,
         ("ship", "boat", "coffee", "tea", "violin", "guitar", "king", "queen"),
@@ -84,7 +84,7 @@ CATALOGUE = {
     "banking": _lesson(
         "banking",
         msg("Banking sentences"),
-        msg("Ten words around the classic lecture window"),
+        msg("A ten-word vocabulary for the classic lecture example"),
         "banking debt crises problems",  # not translated
     ),
     "animals": _lesson(
@@ -102,24 +102,24 @@ CATALOGUE = {
     "chinese": _lesson(
         "chinese",
         msg("Chinese starter sentences"),
-        msg("中文: pets, meals and school"),
+        msg("Pets, meals and school, in Chinese"),
         "猫 狗 老师 学生 米饭 面条",
     ),
     "banking_zh": _lesson(
         "banking_zh",
         msg("Chinese banking sentences"),
-        msg("中文: ten words around the classic lecture window"),
+        msg("A ten-word vocabulary for the classic lecture example, in Chinese"),
         "银行 债务 危机 问题",
     ),
     "animals_zh": _lesson(
         "animals_zh",
         msg("Chinese animal sentences"),
-        msg("中文: pets, farm animals and birds"),
+        msg("Pets, farm animals and birds, in Chinese"),
         "猫 狗 牛 羊 猫头鹰 老鹰",
     ),
     "everyday_zh": CatalogueEntry(
         msg("Everyday Chinese"),
-        msg("中文: two hundred sentences of everyday life"),
+        msg("Two hundred sentences of everyday life, in Chinese"),
         msg("Model-written"),
         partial(_lesson_text, "everyday_zh"),
         ("酒店", "宾馆", "咖啡", "茶", "钢琴", "小提琴", "猫", "狗"),

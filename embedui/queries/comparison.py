@@ -45,7 +45,7 @@ measure_displacement = job(msg("Aligning the vectors"), cost=_rotation_cost)(dis
 
 
 @job(
-    msg("Turning the vectors"),
+    msg("Rotating the vectors"),
     cost=lambda first, second, _: _rotation_cost(first, second).plus(
         held_bytes=2 * first.nbytes * second.dim / first.dim
     ),

@@ -13,7 +13,7 @@ from embedcore.vectors.vectors import Vectors
 from embedui.jobs import costs
 from embedui.jobs.request import job
 
-COUNTING, FACTORISING = msg("Counting"), msg("Taking the SVD")
+COUNTING, FACTORISING = msg("Counting"), msg("Computing the SVD")
 
 count_table = job(COUNTING, cost=costs.table_cost)(CountTable.of)
 weight_counts = job(msg("Weighting the counts"), cost=lambda table, *_: costs.weighting_cost(table))(

@@ -28,8 +28,10 @@ def pack_frame(frame: np.ndarray) -> str:
 
 def _title(words: Sequence[str]) -> str:
     return msg_n(
-        "t-SNE of {count:,} word. Any other is set beside its nearest here. The axes have no meaning",
-        "t-SNE of {count:,} words. Any other is set beside its nearest here. The axes have no meaning",
+        "A t-SNE map of {count:,} word. Other words are drawn beside their nearest neighbour. The axes "
+        "have no meaning",
+        "A t-SNE map of {count:,} words. Other words are drawn beside their nearest neighbour. The axes"
+        " have no meaning",
         len(words),
     )
 
@@ -38,7 +40,9 @@ def untrained_scene(words: list[str], goes_on: bool) -> Scene:
     return {
         "words": words,
         "packed": [pack_frame(incremental_tsne.initial_state(len(words)).frame)],
-        "title": msg("No word has its place yet") if goes_on else msg("Before training, vectors are random"),
+        "title": msg("The words have no positions until training starts")
+        if goes_on
+        else msg("Before training, vectors are random"),
         "liveTitle": _title(words),
     }
 

@@ -13,8 +13,10 @@ PATHS = msg("Measuring paths in WordNet")
 look_up_senses = job(msg("Opening WordNet"), cost=wordnet_cost, persist=lambda word: word == FIRST_WORD)(
     wordnet_senses.senses
 )
-count_entries = job(msg("Counting WordNet"), cost=wordnet_cost, persist=lambda: True)(wordnet_senses.size)
-look_up_categories = job(msg("Looking up WordNet"), cost=wordnet_cost)(wordnet_senses.categories)
+count_entries = job(msg("Counting WordNet's entries"), cost=wordnet_cost, persist=lambda: True)(
+    wordnet_senses.size
+)
+look_up_categories = job(msg("Looking up words in WordNet"), cost=wordnet_cost)(wordnet_senses.categories)
 find_close_spellings = job(msg("Looking for close spellings"), cost=wordnet_cost)(
     wordnet_senses.close_spellings
 )

@@ -119,7 +119,10 @@ class RunManager:
             if name:
                 workspace.update(run, name)
         except InputError as error:
-            toasts.toast(sentences(error.message, msg("It stays in this tab until a reload.")), lasting=True)
+            toasts.toast(
+                sentences(error.message, msg("The run stays in this tab until you reload the page.")),
+                lasting=True,
+            )
             return self.add_seen(run)
         self.followed = run
         if item.size:
@@ -283,7 +286,9 @@ def _store(
             workspace.fill(run, request.personal(job.result))
             return ""
     except InputError as error:
-        message = sentences(error.message, msg("Its settings are kept, and it is trained again when needed."))
+        message = sentences(
+            error.message, msg("The run's settings are kept, and it is trained again when it is needed.")
+        )
     with contextlib.suppress(InputError):  # on a full disk it then counts as interrupted
         workspace.update(run, finished=True)
     return message

@@ -53,16 +53,16 @@ def settings_label(spec: RunSpec, with_corpus: bool = True) -> str:
     """The settings that differ among the visitor's runs of this method and corpus come first."""
     common = spec.common_settings(item.id for item in get_session().workspace.items("run"))
     names = sorted(spec.settings, key=lambda name: (name in common, name))
-    details = [_setting_label(name, spec.settings[name]) for name in names]
+    details = [setting_label(name, spec.settings[name]) for name in names]
     details += [msg("subset of {tokens:,} tokens", tokens=spec.tokens)] if spec.tokens else []
-    details += [msg("from ({earlier})", earlier=init_label(spec))] if spec.init else []
+    details += [msg("continued from ({earlier})", earlier=init_label(spec))] if spec.init else []
     label = METHODS[spec.method].label
     if with_corpus:
         label = msg("{method} · {corpus}", method=label, corpus=corpus_label(spec.corpus))
     return msg("{run} · {settings}", run=label, settings=details) if details else label
 
 
-def _setting_label(name: str, value: object) -> str:
+def setting_label(name: str, value: object) -> str:
     if value is True:
         return msg("{setting:lower}", setting=SPECS[name].label)
     return msg("{setting:lower} {value}", setting=SPECS[name].label, value=value)
@@ -125,7 +125,7 @@ def _subset(corpus: Corpus, tokens: int) -> Corpus:
     return corpus.subset(tokens)
 
 
-@job(msg("Sizing the run"))
+@job(msg("Estimating the training time"))
 def _quick_subset(corpus: Corpus, method: str, given: list[tuple[str, Any]]) -> int | None:
     tokens = estimate.quick_subset(corpus, method, {"threads": 1} | dict(given))
     return tokens if tokens and tokens < corpus.token_count else None

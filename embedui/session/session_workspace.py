@@ -175,6 +175,6 @@ def _change_workspace() -> None:
 
 def missing_upload_error() -> InputError:
     return InputError(
-        "This link needs a private upload, which is not in this browser's workspace. Add the same file on "
-        "the Your files page and come back here by the sidebar, or choose something else."
+        "This link needs a private upload, which is not in this browser's workspace. Add the same file "
+        "on the Your files page and return here by the sidebar, or choose other data."
     )

@@ -163,34 +163,34 @@ def why_unknown(word: str, corpus: Corpus, min_count: int | None) -> str:
     page_sources.note_unknown(word, vocabulary.words)
     if (known := find_word(vocabulary.index, word)) is not None:
         return msg(
-            "Its count in {corpus} is {times:,}, below the minimum of {minimum}.",
+            "Its count in {corpus} is {times:,}, below the minimum count of {minimum}.",
             corpus=corpus.name,
             times=vocabulary.counts[known],
             minimum=min_count,
         )
     pieces = corpus.tokenise(word)
     if corpus.preparation and is_stop_word(word, corpus.preparation):
-        return msg("It is a stop word, left out when {corpus} was prepared.", corpus=corpus.name)
+        return msg("It is a stop word, and was removed when {corpus} was prepared.", corpus=corpus.name)
     if len(pieces) > 1:
         return msg(
-            "Text is cut into words, and this is {number} of them: {words}. Type one.",
+            "The tokeniser splits this into {number} words: {words}. Type one.",
             number=len(pieces),
             words=pieces[:8] + ["…"] * (len(pieces) > 8),
         )
     if not pieces:
         if tokenise(word):
-            return msg("Preparing {corpus} leaves it out.", corpus=corpus.name)
+            return msg("It was removed when {corpus} was prepared.", corpus=corpus.name)
         return msg("Only letters and digits make words.")
     if (piece := pieces[0].lower()) != word.lower():
         if pieces[0] in vocabulary.index and vocabulary.counts[vocabulary.index[pieces[0]]] < (
             min_count or 0
         ):
             return why_unknown(pieces[0], corpus, min_count)
-        return msg("In text it is read as {word!r}. Type that.", word=pieces[0])
+        return msg("The tokeniser reads it as {word!r}. Type that.", word=pieces[0])
     if cased := [other for other in vocabulary.words if other.lower() == piece]:
-        return msg("{corpus} keeps its capitals, and has {words}.", corpus=corpus.name, words=cased)
+        return msg("{corpus} is case-sensitive, and has {words}.", corpus=corpus.name, words=cased)
     if wholes := _phrases_containing(piece, corpus):
-        return msg("In {corpus} it stands only inside {words}.", corpus=corpus.name, words=wholes[:5])
+        return msg("In {corpus} it occurs only inside {words}.", corpus=corpus.name, words=wholes[:5])
     return msg("It never occurs in {corpus}.", corpus=corpus.name)
 
 

@@ -67,7 +67,7 @@ def note_truncated_vectors() -> None:
 
 def about_expiry() -> str:
     return msg(
-        "Your workspace was erased, as this server keeps an idle one for {time}.",
+        "Your workspace was erased, because this server keeps an unused workspace for only {time}.",
         time=duration(limits().idle_seconds or 0),
     )
 

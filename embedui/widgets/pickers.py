@@ -193,7 +193,7 @@ def first_words(words: list[str], most: int) -> list[str]:
     """The first `most` words, with a caption if any are left out."""
     if len(words) > most:
         st.caption(
-            tr("There is room for the first {most} of these {given:,} words.", most=most, given=len(words))
+            tr("Only the first {most} of these {given:,} words are shown.", most=most, given=len(words))
         )
     return words[:most]
 

@@ -42,8 +42,8 @@ def _non_orthogonal(refs: list[VectorsRef]) -> dict[VectorsRef, Vectors]:
     if flat := [plain(ref.label) for ref, vectors in models.items() if vectors.is_orthogonal]:
         st.caption(
             tr_n(
-                "Left out, since all of its words are equally far apart: {models}.",
-                "Left out, since all of their words are equally far apart: {models}.",
+                "{models} is left out, since all of its words are equally far apart.",
+                "{models} are left out, since all of their words are equally far apart.",
                 len(flat),
                 models=flat,
             )
@@ -68,7 +68,12 @@ def _neighbour_lists(models: dict[VectorsRef, Vectors], word: str) -> None:
         with column, section():
             ref.spelling(models[ref], word)
             if not found:
-                st.caption(tr("In {model}, every other word ties at 0.", model=plain(ref.label)))
+                st.caption(
+                    tr(
+                        "In {model}, every other word ties at a cosine similarity of 0.",
+                        model=plain(ref.label),
+                    )
+                )
                 continue
             shared = {place: GRADIENT for place, name in enumerate(found) if names.count(name) > 1}
             columns = {ref.label: list(found), tr("cosine"): list(found.values())}
@@ -77,7 +82,7 @@ def _neighbour_lists(models: dict[VectorsRef, Vectors], word: str) -> None:
                 f"listed-{i}",
                 _pick_word,
                 colours=shared,
-                title=tr("Words nearest to “{word}”", word=word),
+                title=tr("Nearest neighbours of “{word}”", word=word),
                 runs=[ref.id],
             )
     st.write(shown(captions.about_lists(word, [list(found) for found in nearest])))
@@ -86,25 +91,26 @@ def _neighbour_lists(models: dict[VectorsRef, Vectors], word: str) -> None:
 def _words_sharing(overlap: Overlap, level: int, runs: list[str]) -> None:
     # Rarest first: the most frequent are stop words, whose differences say little.
     places = np.flatnonzero(overlap.shared == level)[::-1]
+    names = labels([VectorsRef(run) for run in runs])
     first, second = (
         [", ".join(overlap.words[j] for j in nearest[i, :3] if j != NO_WORD) for i in places[:MAX_ROWS]]
         for nearest in overlap.nearest
     )
     columns = {
         tr("word"): [overlap.words[i] for i in places[:MAX_ROWS]],
-        tr("nearest in the first"): first,
-        tr("nearest in the second"): second,
+        tr("neighbours in {model}", model=names[0]): first,
+        tr("neighbours in {model}", model=names[1]): second,
     }
     markup.table(
         columns,
         "disagreements",
         _pick_word,
         height=190,
-        title=tr("Words by the neighbours that two models share"),
+        title=tr("Words by the number of neighbours that two models share"),
         runs=runs,
     )
     if len(places) > MAX_ROWS:
-        st.caption(tr("The table lists {listed} of the {total:,}.", listed=MAX_ROWS, total=len(places)))
+        st.caption(tr("The table lists {listed} of the {total:,} words.", listed=MAX_ROWS, total=len(places)))
 
 
 def _overlap(first: Vectors, second: Vectors, runs: list[str]) -> None:
@@ -116,11 +122,13 @@ def _overlap(first: Vectors, second: Vectors, runs: list[str]) -> None:
     }
     left, right = st.columns([2, 3])
     with right:
-        level = url.select(tr("Words by the neighbours that they share"), "shared", levels)
+        level = url.select(tr("List the words with this many shared neighbours"), "shared", levels)
         _words_sharing(overlap, level, runs)
     with left:
         every = range(overlap.k + 1)
-        figure = charts.bars([str(n) for n in every], tally, tr("neighbours shared"), tr("words"), 230)
+        figure = charts.bars(
+            [str(n) for n in every], tally, tr("number of shared neighbours"), tr("words"), 230
+        )
         figure.update_traces(marker_color=[CENTRE if n == level else NEUTRAL for n in every])
 
         def clicked() -> None:
@@ -135,7 +143,7 @@ def _overlap(first: Vectors, second: Vectors, runs: list[str]) -> None:
             title=tr("How many neighbours two models share"),
             runs=runs,
         )
-        st.caption(tr("{verdict} Click a bar.", verdict=captions.about_overlap(overlap)))
+        st.caption(tr("{verdict} Click a bar to list its words.", verdict=captions.about_overlap(overlap)))
 
 
 def show_neighbour_overlap(refs: list[VectorsRef], controls: DeltaGenerator) -> None:
@@ -144,14 +152,14 @@ def show_neighbour_overlap(refs: list[VectorsRef], controls: DeltaGenerator) -> 
         word = url.text(tr("Word"), "word", default, width=130)
     models = _non_orthogonal(refs)
     if len(models) < 2:
-        raise Unsuited("Choose at least two representations in which words have neighbours.")
+        raise Unsuited("Under Representations, choose at least two in which words have nearest neighbours.")
     label = dict(zip(models, labels(list(models)), strict=True))
     pairs = {f"{a.id}|{b.id}": (a, b) for a, b in itertools.combinations(models, 2)}
     options = {
         key: tr("{first}  and  {second}", first=label[a], second=label[b]) for key, (a, b) in pairs.items()
     }
     with controls:
-        first, second = pairs[select_fitted(tr("Overlap of"), "pair", options, width=420)]
+        first, second = pairs[select_fitted(tr("Models to compare"), "pair", options, width=420)]
     with section():
         _neighbour_lists(models, word)
     source_sentences.word_buttons(refs, [word])

@@ -45,26 +45,29 @@ def _entry(vectors: Vectors, column: int, value: str) -> str:
 def about_cosines(vectors: Vectors, rows: Sequence[int]) -> str:
     """What the heatmap of cosines between these distinct rows shows."""
     if vectors.is_orthogonal:
-        return msg("No two words share a dimension, so these vectors know only that words differ.")
+        return msg("No two words share a dimension, so these vectors show only that words differ.")
     if len(rows) < 3:
         return ""
     first, second = np.triu_indices(len(rows), 1)
     cosines = vectors.cosine_table(rows)[first, second]
     low, high = float(cosines.min()), float(cosines.max())
     if same_as_shown(low, high, 2):
-        return msg("Every pair here is at {cosine:.2f}, so none stands out as more alike.", cosine=high)
+        return msg(
+            "Every pair here has a cosine similarity of {cosine:.2f}, so no pair stands out.", cosine=high
+        )
     if np.mean(cosines >= HIGH_COSINE) > 0.5:
-        verdict = msg("Most of these cosines are high, {high} or more.", high=HIGH_COSINE)
+        verdict = msg("Most of these cosine similarities are high, {high} or more.", high=HIGH_COSINE)
         return sentences(verdict, _about_shared_contexts(vectors, rows))
     closest = np.flatnonzero([same_as_shown(cosine, high, 2) for cosine in cosines])
     if len(closest) > 1:
         return msg(
-            "These cosines run from {low:.2f} to {high:.2f}, and at the top some pairs tie.",
+            "These cosine similarities run from {low:.2f} to {high:.2f}, and several pairs tie for the "
+            "highest.",
             low=low,
             high=high,
         )
     return msg(
-        "These cosines run from {low:.2f} up to {high:.2f}, for {first} and {second}.",
+        "These cosine similarities run from {low:.2f} up to {high:.2f}, for {first} and {second}.",
         low=low,
         high=high,
         first=quoted(vectors.words[rows[first[closest[0]]]]),
@@ -83,7 +86,7 @@ def _about_shared_contexts(vectors: Vectors, rows: Sequence[int]) -> str | None:
     if share <= 0.5:
         return None
     words = [quoted(names[j]) for j in top]
-    return msg("Standing near {words} makes up {share:.0%} of them.", words=words, share=share)
+    return msg("Co-occurrence with {words} accounts for {share:.0%} of their sum.", words=words, share=share)
 
 
 def about_lists(word: str, lists: Sequence[Sequence[str]]) -> str:
@@ -91,7 +94,8 @@ def about_lists(word: str, lists: Sequence[Sequence[str]]) -> str:
     shared = sum(count > 1 for count in times.values())
     if sum(map(bool, lists)) < 2:
         return msg(
-            "Fewer than two of them have neighbours for {word}, so none can be shared.", word=quoted(word)
+            "Fewer than two of the models have neighbours for {word}, so no neighbour can be shared.",
+            word=quoted(word),
         )
     if not shared:
         return msg("No word is in more than one list for {word}.", word=quoted(word))
@@ -109,10 +113,10 @@ def about_lists(word: str, lists: Sequence[Sequence[str]]) -> str:
 def about_overlap(overlap: Overlap) -> str:
     mean, chance = float(overlap.shared.mean()), float(overlap.by_chance.mean())
     measured = msg_n(
-        "Looking only among {words:,} words that both have, they share {mean:.1f} of {count} neighbour on "
-        "average.",
-        "Looking only among {words:,} words that both have, they share {mean:.1f} of {count} neighbours on "
-        "average.",
+        "Among {words:,} words that both models have, the models share {mean:.1f} of {count} nearest "
+        "neighbour on average.",
+        "Among {words:,} words that both models have, the models share {mean:.1f} of {count} nearest "
+        "neighbours on average.",
         overlap.k,
         words=len(overlap.words),
         mean=mean,
@@ -132,8 +136,8 @@ def about_alignment(words: int, labels: Sequence[str]) -> str:
     if len(labels) < 2:
         return msg("With only one map, there is nothing to compare it with.")
     return msg(
-        "The same {words:,} words in each. The maps are turned or mirrored to fit that of {model} "
-        "(Procrustes), which changes no distance.",
+        "Each map has the same {words:,} words. The maps are aligned to that of {model} by rotation or "
+        "reflection (Procrustes), which changes no distance.",
         words=words,
         model=plain(labels[0]),
     )
@@ -145,34 +149,36 @@ def about_windows(windows: Sequence[int | None]) -> str:
     if not sizes:
         return ""
     if len(sizes) > 1:
-        return msg("Their windows differ, so they did not see the same pairs of words.")
+        return msg("The models' context windows differ, so they did not see the same pairs of words.")
     return msg_n(
-        "The window here is {count} word on each side. Counts made with another window will differ.",
-        "The window here is {count} words on each side. Counts made with another window will differ.",
+        "The context window here is {count} word on each side. Another window gives other counts.",
+        "The context window here is {count} words on each side. Another window gives other counts.",
         sizes.pop(),
     )
 
 
 def about_pmi(fit: PmiFit, label: str) -> str:
     measured = msg(
-        "In {model} the correlation is **{correlation:.2f}**, over {pairs:,} pairs with a weighted count of "
-        "{least} or more.",
+        "In {model}, the correlation of the dot products with shifted PMI is **{correlation:.2f}**, "
+        "over {pairs:,} pairs with a weighted count of {least} or more.",
         model=plain(label),
         correlation=fit.correlation,
         pairs=fit.measured,
         least=fit.min_count,
     )
     if is_insignificant(fit.correlation, fit.measured):
-        verdict = msg("Chance could explain that, so this run does not show the link.")
+        verdict = msg("Chance could explain that correlation, so this run does not show the link.")
     elif fit.correlation < 0:
-        verdict = msg("That is the wrong way round, so this run is far from where its loss is lowest.")
+        verdict = msg("The correlation is negative, so this run is far from the minimum of its loss.")
     elif fit.correlation < STRONG_CORRELATION:
         verdict = msg(
-            "The link is weak here. It is exact only at the lowest possible loss, which takes enough text, "
-            "epochs and dimensions."
+            "The link is weak here. The two are equal only at the minimum of the loss, which needs "
+            "enough text, epochs and dimensions."
         )
     else:
-        verdict = msg("Nothing told the model about PMI: that is simply where its loss is lowest.")
+        verdict = msg(
+            "The model was never given PMI: its loss is lowest when the dot products equal shifted PMI."
+        )
     return sentences(measured, verdict)
 
 
@@ -181,36 +187,41 @@ def about_glove_pmi(fit: GloveFit, label: str) -> str:
     if math.isnan(pmi + bias + fit.whole.correlation):
         return msg("The counts, or the fitted values, are all the same, so there is no correlation to give.")
     measured = msg(
-        "{model} follows log X with a correlation of **{whole:.2f}**. If each bias were the log of its "
-        "word's total count, the dot product would be PMI, shifted. The biases' correlation with those logs "
-        "is {bias:.2f}, and the dot products' with PMI is **{pmi:.2f}**.",
+        "The predictions of {model} have a correlation of **{whole:.2f}** with log X. If each bias were"
+        " the log of its word's total count, the dot product would be shifted PMI. The biases' "
+        "correlation with those logs is {bias:.2f}, and the dot products' correlation with PMI is "
+        "**{pmi:.2f}**.",
         model=plain(label),
         whole=fit.whole.correlation,
         bias=bias,
         pmi=pmi,
     )
     if is_insignificant(pmi, fit.worth):
-        verdict = msg("Chance could explain that, so this run does not show the link.")
+        verdict = msg("Chance could explain that correlation, so this run does not show the link.")
     elif pmi < 0:
-        verdict = msg("That is the wrong way round, so this run does not show the link.")
+        verdict = msg("The correlation is negative, so this run does not show the link.")
     elif pmi < STRONG_CORRELATION:
         verdict = msg(
-            "That link is weak here: the loss does not mind whether biases or vectors hold frequency."
+            "That link is weak here: the loss is the same whether the biases or the vectors encode word"
+            " frequency."
         )
     else:
-        verdict = msg("So it comes near to the statistic that skip-gram aims at, by way of the counts.")
+        verdict = msg("So GloVe, from the counts, comes near to the statistic that skip-gram learns.")
     return sentences(measured, verdict)
 
 
 def about_tuned_models(contest: SearchComparison) -> str:
     return sentences(
         msg(
-            "With textbook settings (each family's first row), skip-gram minus counts is {gap} on the "
-            "held-out pairs.",
+            "With textbook settings (each method's first row), skip-gram's ρ minus that of counts is "
+            "{gap} on the held-out pairs.",
             gap=_format_gap(contest.textbook_gap),
         ),
         _leader(contest.textbook_gap),
-        msg("With :green[each family's best] it is {gap}.", gap=_format_gap(contest.best_gap)),
+        msg(
+            "With :green[each method's best settings], the difference is {gap}.",
+            gap=_format_gap(contest.best_gap),
+        ),
         _leader(contest.best_gap),
         _about_tuning(contest.textbook, contest.best),
     )
@@ -221,9 +232,9 @@ def about_tuned_glove(over_counts: Difference, over_skipgram: Difference) -> str
         return {1: msg("GloVe is ahead."), 0: msg("Chance could explain that gap."), -1: behind}[gap.sign]
 
     return sentences(
-        msg("GloVe's best minus that of counts is {gap}.", gap=_format_gap(over_counts)),
+        msg("With the best settings, GloVe's ρ minus that of counts is {gap}.", gap=_format_gap(over_counts)),
         leader(over_counts, msg("Counts are ahead.")),
-        msg("Its best minus skip-gram's is {gap}.", gap=_format_gap(over_skipgram)),
+        msg("GloVe's ρ minus skip-gram's is {gap}.", gap=_format_gap(over_skipgram)),
         leader(over_skipgram, msg("Skip-gram is ahead.")),
     )
 
@@ -247,7 +258,7 @@ def _about_tuning(textbook: Sequence[Trial], best: Sequence[Trial]) -> str:
         chosen.held_out - first.held_out for first, chosen in zip(textbook, best, strict=True)
     )
     return msg(
-        "Tuning moved counts by {counts:+.3f}, and skip-gram by {skipgram:+.3f}.",
+        "Tuning changed the held-out ρ of counts by {counts:+.3f}, and that of skip-gram by {skipgram:+.3f}.",
         counts=counts,
         skipgram=skipgram,
     )

@@ -11,6 +11,7 @@ from embedcore.resources.limits import format_bytes
 from embedcore.vectors.unseen_words import with_unseen_rows
 from embedcore.vectors.vectors import Vectors
 from embedcore.vectors.word_table import matrix_bytes
+from embedui.figures.fitting import fitted, width_in_ems
 from embedui.figures.tables import facts, heatmap, strip
 from embedui.figures.text import note
 from embedui.frame import url
@@ -26,6 +27,7 @@ from embedui.widgets.pickers import known_words, typed_words
 from embedui.widgets.scores import explain, labels, note_unscorable, score_text
 
 MAX_GROUP = 12
+SMALLEST_TYPE = 9.5  # pixels
 
 
 def _heading(ref: VectorsRef, window: int | None = None) -> str:
@@ -38,7 +40,7 @@ def _vector(vectors: Vectors, word: str, key: str, run: str) -> None:
     vector = vectors.vector(word)
     sizes = {
         tr("dimensions"): f"{vectors.dim:,}",
-        tr("non-zero"): f"{np.count_nonzero(vector):,}",
+        tr("non-zero values"): f"{np.count_nonzero(vector):,}",
         tr("matrix memory"): format_bytes(matrix_bytes(vectors.matrix)),
     }
     drawn = strip(np.sign(vector) * np.abs(vector) ** 0.25 if vectors.is_sparse else vector, most=150)
@@ -49,6 +51,19 @@ def _vector(vectors: Vectors, word: str, key: str, run: str) -> None:
         title=tr("The vector of “{word}”", word=word),
         runs=[run],
     )
+
+
+def _heatmap_ems(words: list[str]) -> float:
+    """With room for a minus sign in every column, so that all the heatmaps have one size of type."""
+    return width_in_ems(-np.ones((1, len(words))), words, words, 2)
+
+
+def _columns(count: int, group: list[str]) -> list[DeltaGenerator]:
+    """Columns wrap to a second row before a heatmap's type gets too small to read."""
+    width = SMALLEST_TYPE * _heatmap_ems(group) if group else 0
+    rule = f".st-key-representations .stColumn {{ min-width: min(100%, {width:.0f}px); }}"  # not translated
+    st.html(f"<style>@media (min-width: 641px) {{ {rule} }}</style>")  # not translated
+    return list(st.container(key="representations").columns(count, gap="medium" if count < 4 else "small"))
 
 
 def _column(ref: VectorsRef, vectors: Vectors, word: str, other: str, group: list[str], key: str) -> None:
@@ -77,10 +92,11 @@ def _column(ref: VectorsRef, vectors: Vectors, word: str, other: str, group: lis
     vectors = with_unseen_rows(vectors, spelled)
     rows = [vectors.index[word] for word in spelled]
     if words := [vectors.words[row] for row in rows]:
+        cosines = vectors.cosine_table(rows)
         markup.show(
-            heatmap(vectors.cosine_table(rows), words, words, largest=1),
+            fitted(heatmap(cosines, words, words, largest=1), _heatmap_ems(words), smallest=7, largest=1),
             f"cosines-{key}",
-            title=tr("Cosines between words"),
+            title=tr("Cosine similarities between words"),
             runs=[ref.id],
         )
     if verdict := captions.about_cosines(vectors, rows):
@@ -100,11 +116,11 @@ def show_side_by_side(refs: list[VectorsRef], controls: DeltaGenerator) -> None:
     examples = default_words(refs)
     with controls:
         word = url.text(tr("Word"), "word", examples[0], width=130)
-        other = url.text(tr("Paired with"), "other", examples[1], width=130)
-        typed = url.text(tr("Heatmap of cosines"), "group", ", ".join(examples[:6]))
+        other = url.text(tr("Second word"), "other", examples[1], width=130)
+        typed = url.text(tr("Words for the cosine similarity heatmap"), "group", ", ".join(examples[:6]))
     group = typed_words(typed, MAX_GROUP)
     models = []
-    for i, (column, ref) in enumerate(zip(st.columns(len(refs), gap="medium"), refs, strict=True)):
+    for i, (column, ref) in enumerate(zip(_columns(len(refs), group), refs, strict=True)):
         with column, section():
             heading = st.empty()
             heading.markdown(_heading(ref))
@@ -115,7 +131,12 @@ def show_side_by_side(refs: list[VectorsRef], controls: DeltaGenerator) -> None:
     if windows := captions.about_windows([model.origin.settings.get("window") for model in models]):
         st.caption(shown(windows))
     if any(model.is_sparse for model in models):
-        st.caption(tr("Sparse strips are drawn to the fourth root, so that small entries show."))
+        st.caption(
+            tr(
+                "For sparse vectors, the colour strip shows the fourth root of each value, so that "
+                "small values are visible."
+            )
+        )
 
 
 def _costs(vectors: Vectors) -> dict[str, str]:
@@ -126,7 +147,9 @@ def _costs(vectors: Vectors) -> dict[str, str]:
         msg("window, on each side"): str(vectors.origin.settings.get("window", "–")),
         msg("non-zero cells"): f"{vectors.nonzeros:,}",
         msg("memory"): format_bytes(matrix_bytes(vectors.matrix)),
-        msg("memory if dense"): format_bytes(vectors.matrix.dtype.itemsize * len(vectors) * vectors.dim),
+        msg("memory if stored dense"): format_bytes(
+            vectors.matrix.dtype.itemsize * len(vectors) * vectors.dim
+        ),
         msg("build time"): msg("not known") if seconds is None else msg("{time:,.3f} s", time=seconds),
     }
 
@@ -161,8 +184,9 @@ def show_scorecard(refs: list[VectorsRef], controls: DeltaGenerator) -> None:
     markup.table(columns, "scorecard", title=tr("Costs and scores of each model"))
     st.caption(
         tr(
-            "Scores are on the items that all of them cover, with 95% intervals: by bootstrap for ρ, and "
-            "Wilson's for accuracy."
+            "Spearman's ρ is the rank correlation of cosine similarities with human ratings. Scores use"
+            " only the items that all the models cover. Brackets give 95% confidence intervals: by "
+            "bootstrap for ρ, and Wilson's for accuracy."
         )
     )
     explain(scores)

@@ -6,6 +6,7 @@ from streamlit.delta_generator import DeltaGenerator
 from embedcore.errors import Unsuited
 from embedcore.experiments import count_or_predict
 from embedcore.experiments.count_or_predict import SearchComparison
+from embedcore.messages import msg
 from embedcore.methods.estimate import estimate_seconds
 from embedcore.methods.registry import METHODS
 from embedcore.text.corpus import Corpus
@@ -27,24 +28,37 @@ LEARNERS = ("skipgram", "glove")
 
 
 def _pmi(ref: VectorsRef, corpus: Corpus) -> None:
-    st.subheader(tr("Skip-gram aims at a count statistic"), anchor=False)
+    st.subheader(tr("Skip-gram implicitly learns shifted PMI"), anchor=False)
     st.latex(rf"u_o^\top v_c \;\approx\; \ln\frac{{P(o \mid c)}}{{P_{{{tex(tr('noise'))}}}(o)}} - \ln k")
+    st.caption(
+        tr(
+            "The left side is the dot product of the vectors of a context word o and a centre word c."
+            " The right side is their pointwise mutual information (PMI), shifted by ln k for k "
+            "negative samples, which are drawn from the noise distribution."
+        )
+    )
     vectors = ref.vectors()
     fit = await_result(fit_pmi(corpus, vectors))
-    axes = tr("shifted PMI, from counts"), tr("uᵀv, from training")
+    axes = tr("shifted PMI, from counts"), tr("dot product uᵀv, from training")
     figure = glove_fit.identity_scatter(fit.pairs, fit.shifted_pmi, fit.dots, *axes)
     markup.chart(figure, "pmi", title=tr("Learned dot products against shifted PMI"))
     st.write(shown(captions.about_pmi(fit, ref.label)))
     if len(fit.pairs) < fit.measured:
-        st.caption(tr("The chart shows {drawn:,} of them, drawn at random.", drawn=len(fit.pairs)))
+        st.caption(tr("The chart shows a random sample of {drawn:,} of these pairs.", drawn=len(fit.pairs)))
 
 
 def _glove(ref: VectorsRef, against_pmi: bool) -> None:
     st.subheader(tr("GloVe learns from the counts themselves"), anchor=False)
     st.latex(r"w_i^\top \tilde w_j + b_i + \tilde b_j \;\approx\; \log X_{ij}")
+    st.caption(
+        tr(
+            "X counts how often words i and j co-occur. w and w̃ are their word and context vectors, "
+            "and b and b̃ their biases. PMI is pointwise mutual information."
+        )
+    )
     fit = need_fit(ref)
     if against_pmi:
-        axes = tr("PMI, from counts"), tr("wᵀw̃, from training")
+        axes = tr("PMI, from counts"), tr("dot product wᵀw̃, from training")
         figure = glove_fit.identity_scatter(fit.pairs, fit.pmi.counted, fit.pmi.learned, *axes)
         markup.chart(figure, "glove-pmi", title=tr("GloVe's dot products against PMI"))
     else:
@@ -55,13 +69,13 @@ def _glove(ref: VectorsRef, against_pmi: bool) -> None:
 
 def _tuning_search(corpus: Corpus, with_glove: bool) -> None:
     heading = (
-        tr("Tune all three, and see which is ahead")
+        tr("Tune all three methods, and compare them")
         if with_glove
-        else tr("Tune both, and see which is ahead")
+        else tr("Tune both methods, and compare them")
     )
     st.subheader(heading, anchor=False)
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        count = url.number(tr("Trials for each family"), "trials", 4, 2, 8, resets=["search"], width=170)
+        count = url.number(tr("Trials for each method"), "trials", 4, 2, 8, resets=["search"], width=170)
         plans = count_or_predict.search_plans(corpus, count, with_glove)
         seconds = sum(map(estimate_seconds, plans))
         st.button(
@@ -72,9 +86,10 @@ def _tuning_search(corpus: Corpus, with_glove: bool) -> None:
     if not url.get("search"):
         st.write(
             tr(
-                "Early comparisons set a tuned word2vec against untuned counts. Here each family starts from "
-                "its textbook settings and gets the same number of trials. The best is chosen on half of the "
-                "rated word pairs, and scored on the other half (after Levy, Goldberg and Dagan, 2015)."
+                "Early studies compared a tuned word2vec with untuned count-based vectors. Here each "
+                "method starts from its textbook settings and gets the same number of trials. Its best "
+                "settings are chosen on half of the rated word pairs, and scored on the other half "
+                "(after Levy, Goldberg and Dagan, 2015)."
             )
         )
         count_or_predict.pair_halves(plans[0])  # refuses too few rated pairs before the click
@@ -89,7 +104,8 @@ def _search_results(contest: SearchComparison) -> None:
     columns = {
         tr("method"): [METHODS[trial.method].label for trial in trials],
         tr("settings"): [
-            ", ".join(f"{name} {value}" for name, value in trial.settings.items()) for trial in trials
+            msg("{words}", words=[runs.setting_label(*item) for item in trial.settings.items()])
+            for trial in trials
         ],
         tr("tuning ρ"): [trial.tuning for trial in trials],
         tr("held-out ρ"): [trial.held_out for trial in trials],
@@ -107,8 +123,9 @@ def _search_results(contest: SearchComparison) -> None:
     )
     st.caption(
         tr(
-            "ρ is the mean of Spearman's ρ on halves of WordSim-353 and SimLex-999. The 95% intervals "
-            "resample those pairs, and leave out what another seed would change."
+            "ρ is Spearman's rank correlation with human ratings, averaged over halves of WordSim-353 "
+            "and SimLex-999. The 95% intervals come from resampling those pairs, and do not include the"
+            " variation between random seeds."
         )
     )
 
@@ -118,7 +135,8 @@ def show_count_vs_predict(refs: list[VectorsRef], controls: DeltaGenerator) -> N
     specs = {ref: spec for ref in refs if (spec := ref.spec) and spec.method in LEARNERS}
     if not specs:
         raise Unsuited(
-            "Add a skip-gram or GloVe run trained here to the representations: this needs its corpus too."
+            "Under Representations, add a skip-gram or GloVe run that was trained here. This view needs"
+            " the run's corpus."
         )
     first = next(iter(specs.values()))
     with controls:

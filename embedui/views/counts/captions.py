@@ -36,7 +36,7 @@ def about_unknown(table: CountTable, word: str) -> str:
         return sentences(refusal, why_unknown(word, table.corpus, table.min_count))
     known = find_word(table.corpus.vocabulary.index, word)
     reason = msg(
-        "Its count in the part that is counted is {times:,}, below the minimum of {minimum}.",
+        "Its count in the sentences that are counted is {times:,}, below the minimum count of {minimum}.",
         times=0 if known is None else table.corpus.vocabulary.counts[known],
         minimum=table.min_count,
     )
@@ -51,11 +51,14 @@ def about_contexts(table: CountTable, row: int, room: int, hidden: bool) -> str:
         occurs = msg_n("{word} occurs once.", "{word} occurs {count:,} times.", times, word=word)
     contexts = table.raw.matrix[[row]].nnz
     if not contexts:
-        return sentences(occurs, msg("No basis word stands within its window, so its vector is all 0."))
+        return sentences(
+            occurs, msg("None of the counted context words occurs in its window, so its vector is all 0.")
+        )
     if contexts <= room:
-        return sentences(occurs, msg("Counting its company makes a vector:"))
+        return sentences(occurs, msg("The counts of its context words form its vector:"))
     largest = msg(
-        "Counting its company makes a vector. Here are the largest {room} of its {contexts:,} counts:",
+        "The counts of its context words form its vector. Here are the largest {room} of its "
+        "{contexts:,} counts:",
         room=room,
         contexts=contexts,
     )
@@ -66,7 +69,7 @@ def about_count(word: str, context: str, offsets: np.ndarray, counting: CountOpt
     """`offsets` says where the context stood, each time that it was in the word's window."""
     pair = f":blue[**{plain(word)}**], :orange[**{plain(context)}**]"
     if not len(offsets):
-        return msg("count({pair}) = **0**: the second is never in the window of the first.", pair=pair)
+        return msg("count({pair}) = **0**: the second word is never in the window of the first.", pair=pair)
     terms, total = [], 0.0
     for distance, times in zip(*np.unique(np.abs(offsets), return_counts=True), strict=True):
         weight = distance_weight(int(distance), counting.window, counting.weighting)
@@ -85,14 +88,21 @@ def about_submatrix(table: CountTable, rows_drawn: int, columns_drawn: int) -> s
     values = {"rows": rows, "columns": columns, "empty": _percent(1 - table.raw.nonzeros / rows / columns, 1)}
     if (rows_drawn, columns_drawn) == (rows, columns):
         size = msg(
-            "This is the whole matrix of {rows:,} × {columns:,}. When full, {empty} of it is 0.", **values
+            "This is the whole matrix of {rows:,} × {columns:,}. Once every window is counted, {empty} "
+            "of it is 0.",
+            **values,
         )
     else:
         size = msg(
-            "This is a corner of {rows:,} × {columns:,} cells. When full, {empty} of them are 0.", **values
+            "This is a part of a matrix of {rows:,} × {columns:,} cells. Once every window is counted, "
+            "{empty} of them are 0.",
+            **values,
         )
     return sentences(
-        msg("Each window adds its basis words to the centre word's row, so like company gives like rows."),
+        msg(
+            "Each window adds its context words to the centre word's row of the co-occurrence matrix, "
+            "so words with similar contexts get similar rows."
+        ),
         size,
         msg("Click a cell."),
     )
@@ -104,10 +114,10 @@ def about_cosines(vectors: Vectors, rows: Sequence[int]) -> str | None:
         return None
     word = quoted(vectors.words[rows[0]])
     if not vectors.norms[rows[0]]:
-        return msg("The row of {word} is all 0, so it is like no other.", word=word)
+        return msg("The row of {word} is all 0, so it is similar to no other word.", word=word)
     others = sorted(zip(vectors.cosine_table(rows)[0, 1:], rows[1:], strict=True), key=lambda pair: -pair[0])
     listed = [msg("{word} {cosine:.2f}", word=plain(vectors.words[row]), cosine=c) for c, row in others]
-    return msg("Cosine to {word}, over whole rows: {cosines}.", word=word, cosines=listed)
+    return msg("Cosine similarity to {word}, using all columns: {cosines}.", word=word, cosines=listed)
 
 
 def about_nearest(vectors: Vectors, word: str, room: int) -> str:
@@ -138,16 +148,21 @@ def about_pmi_ratio(table: CountTable, row: int, column: int, smoothing: float) 
     )
     values = {"word": quoted(table.raw.words[row]), "context": quoted(table.context(column))}
     if amount(ratio) == "1":
-        chance = msg("{word} meets {context} **just as often** as chance would have it.", **values)
+        chance = msg(
+            "{word} co-occurs with {context} **just as often** as it would if the two were independent.",
+            **values,
+        )
     elif ratio > 1:
         chance = msg(
-            "{word} meets {context} **{ratio} times** as often as chance would have it.",
+            "{word} co-occurs with {context} **{ratio} times** as often as it would if the two were "
+            "independent.",
             ratio=amount(ratio),
             **values,
         )
     else:
         chance = msg(
-            "{word} meets {context} only **{ratio} times** as often as chance would have it.",
+            "{word} co-occurs with {context} only **{ratio} times** as often as it would if the two "
+            "were independent.",
             ratio=amount(ratio),
             **values,
         )
@@ -155,12 +170,12 @@ def about_pmi_ratio(table: CountTable, row: int, column: int, smoothing: float) 
         return chance
     if smoothed > ratio:
         effect = msg(
-            "Smoothing treats this context as rarer than it is, so the fraction above is {ratio}.",
+            "Smoothing lowers the probability of this context word, so the fraction above is {ratio}.",
             ratio=amount(smoothed),
         )
     else:
         effect = msg(
-            "Smoothing treats this context as commoner than it is, so the fraction above is {ratio}.",
+            "Smoothing raises the probability of this context word, so the fraction above is {ratio}.",
             ratio=amount(smoothed),
         )
     return sentences(chance, effect)
@@ -168,38 +183,43 @@ def about_pmi_ratio(table: CountTable, row: int, column: int, smoothing: float) 
 
 def about_empty_cell(table: CountTable, weighted: Vectors, row: int, column: int, clipped: bool) -> str:
     never = msg(
-        "{word} never meets {context}.",
+        "{word} never co-occurs with {context}.",
         word=quoted(table.raw.words[row]),
         context=quoted(table.context(column)),
     )
     if math.isnan(table.observed_over_expected(row, column)):
-        outcome = msg("One of them has no counts at all, so PMI is undefined, and the cell is left as 0.")
+        outcome = msg(
+            "One of the two words has no counts at all, so PMI is undefined, and the cell is left as 0."
+        )
     elif clipped:
-        outcome = msg("PPMI makes that 0.")
+        outcome = msg("PPMI replaces −∞ with 0.")
     elif (weighted.matrix.data < -ROUNDING).any():
         outcome = msg(
-            "A sparse matrix leaves that as 0, which ranks it above some pairs that did meet: one reason "
-            "for PPMI."
+            "A sparse matrix stores −∞ as 0, which ranks this pair above some pairs that did co-occur. "
+            "That is one reason to use PPMI."
         )
     else:
-        outcome = msg("A sparse matrix leaves that as 0. Here no pair that did meet scores less.")
+        outcome = msg("A sparse matrix stores −∞ as 0. Here no pair that did co-occur scores less than 0.")
     return sentences(never, outcome)
 
 
 def about_tfidf(word: str, count: int, frequency: int, total: int) -> str:
     """The word is `count` times in the chosen sentence, and in `frequency` of `total` sentences."""
     if not count:
-        weight = msg("{word} is not in this one, so its weight is 0.", word=quoted(word))
+        weight = msg("{word} is not in this sentence, so its weight is 0.", word=quoted(word))
     elif frequency == total:
-        weight = msg("{word} is in every one, so its weight is 0.", word=quoted(word))
+        weight = msg("{word} is in every sentence, so its weight is 0.", word=quoted(word))
     else:
         weight = msg(
-            "{word} is in {frequency:,} of the {total:,}, and the fewer, the more a word weighs.",
+            "{word} is in df = {frequency:,} of the N = {total:,} sentences. The fewer sentences have a"
+            " word, the more it weighs.",
             word=quoted(word),
             frequency=frequency,
             total=total,
         )
-    return sentences(msg("The columns are now sentences."), weight)
+    return sentences(
+        msg("For TF-IDF (term frequency × inverse document frequency), each column is a sentence."), weight
+    )
 
 
 def about_sentence(corpus: Corpus, sentence: int, row: int) -> str:
@@ -213,32 +233,41 @@ def about_sentence(corpus: Corpus, sentence: int, row: int) -> str:
 
 def about_compression(ppmi: Vectors, singular_values: np.ndarray, rank: int) -> str:
     if not ppmi.nonzeros:
-        return msg("Every cell of PPMI is 0, so there is nothing to compress.")
+        return msg("Every cell of the PPMI matrix is 0, so there is nothing to compress.")
     kept = (singular_values[:rank].astype(float) ** 2).sum() / (ppmi.norms.astype(float) ** 2).sum()
     share = msg_n(
-        "{count:,} dimension of {total:,} keeps **{share}** of PPMI's sum of squares.",
-        "{count:,} dimensions of {total:,} keep **{share}** of PPMI's sum of squares.",
+        "{count:,} dimension of {total:,} keeps **{share}** of the PPMI matrix's sum of squares.",
+        "{count:,} dimensions of {total:,} keep **{share}** of the PPMI matrix's sum of squares.",
         rank,
         total=ppmi.dim,
         share=_percent(float(kept), 0),
     )
-    return sentences(msg("Vectors are U·Sᵖ."), share, msg("A dimension is now a blend of context words."))
+    return sentences(
+        msg(
+            "Singular value decomposition (SVD) factorises the PPMI matrix as U·S·Vᵀ, where S "
+            "holds the singular values. The word vectors are the rows of U·Sᵖ."
+        ),
+        share,
+        msg("Each dimension is now a weighted mix of context words."),
+    )
 
 
 def about_first_direction(table: CountTable, flat: Vectors) -> str:
     frequencies, along = table.corpus.vocabulary.counts[: len(flat)], flat.matrix[:, 0]
     if len(flat) < 3 or not np.ptp(frequencies) or np.ptp(along) <= ROUNDING * np.abs(along).max():
-        return msg("These words vary too little to tell whether the first direction follows frequency.")
+        return msg(
+            "These words vary too little to tell whether the first SVD dimension follows word frequency."
+        )
     correlation = round(float(np.corrcoef(frequencies, along)[0, 1]), 2)
     if correlation >= STRONG_CORRELATION:
         return msg(
-            "Before any scaling, the first direction is mostly frequency: over all words, their correlation "
-            "is {correlation:.2f}.",
+            "Before any scaling, the first SVD dimension is mostly frequency: over all words, its "
+            "correlation with word frequency is {correlation:.2f}.",
             correlation=correlation,
         )
     return msg(
-        "Here the first direction is not simply frequency: over all words, before any scaling, their "
-        "correlation is {correlation:.2f}.",
+        "Here the first SVD dimension is not simply frequency: over all words, before any scaling, its "
+        "correlation with word frequency is {correlation:.2f}.",
         correlation=correlation,
     )
 
@@ -263,10 +292,16 @@ def about_assignment_settings(corpus: Corpus, table: CountTable) -> str:
     if table.counting != ASSIGNMENT_OPTIONS:
         verdict = msg("The settings are not the assignment's.")
     elif corpus.whole_rows:
-        verdict = msg("The settings are the assignment's, and windows span whole rows, as they do there.")
+        verdict = msg(
+            "The settings are the assignment's, and windows span whole rows, as they do in the assignment."
+        )
     else:
         verdict = msg(
-            "The settings are the assignment's, but here a window stops at the end of a sentence, and there "
-            "it spans a whole review."
+            "The settings are the assignment's, but here a window stops at the end of a sentence. In "
+            "the assignment it spans a whole review."
         )
-    return sentences(msg("Truncated SVD keeps two dimensions of the raw counts (U·S)."), size, verdict)
+    return sentences(
+        msg("Truncated singular value decomposition (SVD) reduces the raw counts to two dimensions (U·S)."),
+        size,
+        verdict,
+    )

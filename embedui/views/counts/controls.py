@@ -20,17 +20,17 @@ MAX_NUMBER = 10**6
 
 def counting_controls(markers: bool) -> CountOptions:
     window = url.number(tr("Window"), "window", 2, 1, 10, width=110)
-    weights = {"flat": tr("Flat: 1"), "linear": tr("Linear"), "harmonic": tr("1 / distance")}
+    weights = {"flat": tr("Equal weights"), "linear": tr("Linear"), "harmonic": tr("1 / distance")}
     weighting = url.select(tr("Weighting"), "weighting", weights, width=140, help=SPECS["weighting"].about)
-    with st.popover(tr("Basis and more")):
-        st.write(tr("The basis vocabulary is the context words that get a column."))
-        typed = tuple(split_words(url.text(tr("These words"), "basis_words", resets=["cell"])))
-        label = tr("Or the most frequent (0 is all)")
+    with st.popover(tr("Counting options")):
+        st.write(tr("The basis vocabulary is the set of context words that get a column of the matrix."))
+        typed = tuple(split_words(url.text(tr("Use these context words"), "basis_words", resets=["cell"])))
+        label = tr("Or use this many of the most frequent words (0 for all)")
         basis = url.number(label, "basis", 0, 0, MAX_NUMBER, ["cell"], disabled=bool(typed), step=10)
         markers = url.toggle(tr("Add start and end tokens"), "markers", markers, ["cell"])
-        label = tr("Minimum count (0 suits it to the corpus's size)")
+        label = tr("Minimum count (0 chooses it from the corpus's size)")
         min_count = url.number(label, "min_count", 0, 0, MAX_NUMBER, POSITION_PARAMETERS)
-        label = tr("Count only the first sentences or rows (0 is all)")
+        label = tr("Number of sentences or rows to count (0 for all)")
         first = url.number(label, "first", 0, 0, MAX_NUMBER, POSITION_PARAMETERS, step=50)
     return CountOptions(window, weighting, typed or basis, markers, min_count, first)
 

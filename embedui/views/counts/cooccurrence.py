@@ -19,8 +19,7 @@ from embedcore.text.concordance import (
 )
 from embedcore.vectors.word_table import Matrix, dense
 from embedui.figures.colours import CENTRE
-from embedui.figures.numbers import fixed
-from embedui.figures.plane import text_width
+from embedui.figures.fitting import fitted, width_in_ems
 from embedui.figures.tables import heatmap
 from embedui.figures.text import concordance_lines, sentence, window_roles
 from embedui.frame import url
@@ -78,17 +77,6 @@ def digits_for(values: np.ndarray) -> int:
     return 0 if (values == values.round()).all() else 1 if np.abs(values).max() >= 10 else 2
 
 
-def _width_in_ems(values: np.ndarray, rows: list[str], columns: list[str], digits: int) -> float:
-    """A heatmap's width in ems, by the type size and padding that style.css gives it."""
-    numbers = (max(len(fixed(value, digits)) for value in column) for column in values.T.tolist())
-    upright = all(len(name) <= 3 for name in columns)
-    cells = (
-        max(1.7, 0.5 * length + 0.5, text_width(name, 1) * upright) + 0.1
-        for length, name in zip(numbers, columns, strict=True)
-    )
-    return 0.93 * (max(text_width(name, 1) for name in rows) + 1 + sum(cells))
-
-
 def fitted_heatmap(
     name: str,
     values: np.ndarray,
@@ -98,13 +86,11 @@ def fitted_heatmap(
     on_pick: Callable[[int, int], None] | None = None,
     **style: Any,
 ) -> None:
-    """The font shrinks until every column fits, down to 10 px. Past that the table scrolls."""
     digits = digits_for(values)
     clickable = (lambda i, j: f'data-pick="{i * len(columns) + j}"') if on_pick else None
     html = heatmap(values, rows, columns, digits=digits, outlined=outlined, cell=clickable, **style)
-    size = f"clamp(10px, {100 / _width_in_ems(values, rows, columns, digits):.2f}cqw, 1.2em)"
     markup.show(
-        f'<div style="container-type:inline-size"><div style="font-size:{size}">{html}</div></div>',
+        fitted(html, width_in_ems(values, rows, columns, digits)),
         "matrix",
         on_pick and (lambda picked: on_pick(*divmod(int(picked), len(columns)))),
         title=name,
@@ -170,9 +156,10 @@ def show_contexts(table: CountTable, text: str) -> None:
     with left:
         st.write(
             tr(
-                "**The distributional hypothesis** (Firth, 1957): a word's meaning shows in the company that "
-                "it keeps. WordNet *denotes* meanings, and a one-hot vector is *localist*. From here on a "
-                "meaning is *distributed* over many dimensions."
+                "**The distributional hypothesis** (Firth, 1957): words that occur in similar contexts "
+                "have similar meanings. WordNet lists what a word *denotes*. A one-hot vector is "
+                "*localist*: one dimension stands for one word. Counting contexts gives a *distributed*"
+                " representation, which spreads a meaning over many dimensions."
             )
         )
         lines = [
@@ -192,7 +179,7 @@ def show_contexts(table: CountTable, text: str) -> None:
                 "company",
                 bars=[heading],
                 digits=digits_for(counts[order]),
-                title=tr("A word's commonest contexts"),
+                title=tr("A word's most frequent context words"),
             )
 
 
@@ -202,7 +189,7 @@ def _windows_done(total: int) -> int:
         st.button(tr("From the start"), on_click=lambda: url.put(windows=1))
         st.button(tr("Back"), shortcut="Left", on_click=lambda: url.put(windows=max(done - 1, 1)))
         st.button(
-            tr("Slide on"),
+            tr("Next window"),
             shortcut="Right",
             type="primary",
             on_click=lambda: url.put(windows=done % total + 1),
@@ -214,7 +201,7 @@ def _windows_done(total: int) -> int:
 
 def _window(line: ConcordanceLine, window: int, done: int, total: int) -> None:
     words = sentence(line.words, window_roles(line.centre, window))
-    place = escape(tr("window {done:,} of {total:,} round the chosen words", done=done, total=total))
+    place = escape(tr("window {done:,} of {total:,} around the chosen words", done=done, total=total))
     banner = f'<div class="wv-banner"><div class="wv-large">{words}</div><span>{place}</span></div>'
     markup.show(banner, "window", save=False)
 
@@ -229,7 +216,7 @@ def show_sliding_window(table: CountTable, text: str) -> None:
     left, right = st.columns(PANES, gap="medium")
     with left:
         submatrix.draw(
-            tr("Counts in {corpus} after window {done:,}", corpus=table.corpus.name, done=done),
+            tr("Co-occurrence counts in {corpus} after window {done:,}", corpus=table.corpus.name, done=done),
             counted,
             largest=float(submatrix.values(table.raw.matrix).max()),
             colours={submatrix.words.index(line.words[line.centre]): CENTRE},

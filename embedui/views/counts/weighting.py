@@ -63,6 +63,14 @@ def _explain_pmi(
         st.write(shown(about_pmi_ratio(table, row, column, smoothing)))
     else:
         st.write(shown(about_empty_cell(table, weighted, row, column, clipped)))
+    st.caption(
+        tr(
+            "PMI is pointwise mutual information, and PPMI (positive PMI) sets its negative values to"
+            " 0. P(w, c) is this cell's share of all counts, and P(w) its row's. Pα(c) is its "
+            "column's share once each column's total is raised to the power α. The shift k is under "
+            "More."
+        )
+    )
 
 
 def _explain_tfidf(table: CountTable, weighted: Vectors, row: int, sentence: int) -> None:
@@ -114,7 +122,7 @@ def _controls(table: CountTable) -> WeightingSettings:
         style: dict[str, Any] = {"disabled": stage in ("raw", "tfidf"), "width": 125}
         smoothing = url.number(tr("Smoothing α"), "smoothing", 0.75, 0.05, 1, step=0.25, **style)
         style["disabled"] = stage != "svd"
-        rank = url.number(tr("Rank"), "rank", 100 if most > 200 else min(8, most), 1, most, **style)
+        rank = url.number(tr("SVD dimensions"), "rank", 100 if most > 200 else min(8, most), 1, most, **style)
         with st.popover(tr("More")):
             shift = url.number(tr("Shift k, for PMI"), "shift", 1.0, 1.0, 1000, step=1.0)
             exponent = url.number(tr("Exponent p, for SVD"), "exponent", 0.5, 0.0, 2, step=0.5)
@@ -156,13 +164,15 @@ def show_weighting(table: CountTable, text: str) -> None:
 def _nearest_at_each_stage(models: dict[str, Vectors], word: str, stage: str) -> None:
     columns = {
         tr("stage"): [STAGES[name] for name in models],
-        tr("nearest to “{word}”", word=word): [about_nearest(v, word, NEIGHBOURS) for v in models.values()],
+        tr("nearest neighbours of “{word}”", word=word): [
+            about_nearest(v, word, NEIGHBOURS) for v in models.values()
+        ],
     }
     markup.table(
         columns,
         "neighbours",
         colours={list(STAGES).index(stage): CENTRE},
-        title=tr("Words nearest to “{word}” at each stage", word=word),
+        title=tr("Nearest neighbours of “{word}” at each stage", word=word),
     )
 
 
@@ -187,7 +197,7 @@ def _matrix(submatrix: Submatrix, vectors: Vectors, stage: str) -> None:
             url.put(sentence=sentences[j])
 
         values = dense(vectors.matrix[submatrix.rows][:, sentences])
-        labels = [tr("sent. {number:,}", number=j + 1) for j in sentences]
+        labels = [tr("sentence {number:,}", number=j + 1) for j in sentences]
         cell = chosen_row, sentences.index(_chosen_sentence(submatrix, vectors))
         fitted_heatmap(name, values, submatrix.words, labels, [cell], choose)
     elif stage == "svd":
@@ -228,14 +238,14 @@ def _explain_settings(corpus: Corpus, table: CountTable) -> None:
     st.write(shown(about_assignment_settings(corpus, table)))
     if table.counting != ASSIGNMENT_OPTIONS:
         st.button(tr("Use the assignment's settings"), on_click=_apply_assignment_settings, args=(corpus,))
-    with st.expander(tr("With your own copy of the reviews")):
+    with st.expander(tr("Using your own copy of the reviews")):
         st.write(
             tr(
-                "The assignment takes the first {reviews} IMDB reviews, puts start and end tokens round "
-                "each, counts every word in a window of {window}, and keeps two dimensions by truncated "
-                "SVD. On the Your files page, upload the reviews, one to a row or line. Under "
-                "**Split into**, choose **Whole rows**. Then choose that corpus here, and use the "
-                "assignment's settings.",
+                "The assignment takes the first {reviews} IMDB reviews, puts start and end tokens "
+                "around each, counts every word in a window of {window}, and keeps two dimensions by "
+                "truncated SVD. On the Your files page, upload the reviews, one on each row or line. "
+                "Under **Split into**, choose **Whole rows**. Then choose that corpus here, and use the"
+                " assignment's settings.",
                 reviews=ASSIGNMENT_OPTIONS.first,
                 window=ASSIGNMENT_OPTIONS.window,
             )
@@ -246,12 +256,14 @@ def show_assignment(corpus: Corpus, table: CountTable, text: str) -> None:
     left, right = st.columns([3, 2], gap="medium")
     with right:
         _explain_settings(corpus, table)
-        unit = url.toggle(tr("Scale every vector to length 1, which leaves only its angle"), "unit", True)
+        unit = url.toggle(
+            tr("Scale every vector to length 1, so that only its direction matters"), "unit", True
+        )
     with left, section():
         rows = known_rows(table, text, MAX_POINTS)
         flat = await_result(svd_in_two_dimensions(table))
         points, names = flat.unit_rows(rows) if unit else flat.matrix[rows], [flat.words[row] for row in rows]
-        axes = tr("first singular direction"), tr("second")
+        axes = tr("SVD dimension 1"), tr("SVD dimension 2")
         plane = Plane(height=430, axes=axes, through_origin=not unit, stretched=True)
         for name, point in zip(names, points, strict=True):
             plane.point(point, CENTRE, name)

@@ -94,7 +94,7 @@ def _while_training(ref: VectorsRef, typed: str, live: LiveProgress) -> None:
                 live_map.highlights([vectors.words[row] for row in rows], vectors, word, nearest),
             )
         nearest, marks = answers[key]
-        st.caption(tr("So far, after {epochs:.1f} epochs:", epochs=live.progress.epoch))
+        st.caption(tr("Nearest neighbours after {epochs:.1f} epochs:", epochs=live.progress.epoch))
         markup.neighbour_table(nearest, "neighbours-so-far", word=word)
         update |= marks
     live_map.send_update(ref.id, update, "so-far")
@@ -103,9 +103,9 @@ def _while_training(ref: VectorsRef, typed: str, live: LiveProgress) -> None:
 def show_introduction(found: WordResult | None) -> None:
     st.write(
         tr(
-            "A word vector is a list of numbers, learned from text, that puts words of like meaning close "
-            "together. Here you can step through how they are learned, train your own in seconds, and "
-            "explore the result."
+            "A **word vector**, also called a **word embedding**, is a list of numbers that is learned "
+            "from text. Words with similar meanings get similar vectors. Here you can step through how "
+            "they are learned, train your own in seconds, and explore the result."
         )
     )
     if found:
@@ -114,7 +114,7 @@ def show_introduction(found: WordResult | None) -> None:
         markup.show(
             strips({name: vectors.vector(name) for name in drawn}),
             "vectors",
-            title=tr("The vectors of “{word}” and its nearest words", word=word),
+            title=tr("The vectors of “{word}” and its nearest neighbours", word=word),
         )
         st.caption(shown(about_word(vectors, word, nearest)))
 
@@ -134,7 +134,9 @@ def show_entry_points() -> None:
         guide.offer_lectures()
     with own_text:
         st.subheader(tr("Use my text"), anchor=False)
-        st.caption(tr("Paste or upload text in any language, train vectors on it, and map your own words."))
+        st.caption(
+            tr("Paste or upload text in any language, train word embeddings on it, and map its words.")
+        )
         link("files", tr("Add text"), view="text")
         link("files", tr("Open my own vectors"), view="vectors")
     with python:

@@ -15,26 +15,30 @@ MAX_QUOTED = 120  # characters of a document
 def about_dot_products(words: Sequence[str], dots: np.ndarray) -> str:
     values = {"first": quoted(words[0]), "second": quoted(words[1]), "dot": dots[0, 1]}
     if len(words) == 2:
-        example = msg("So {first} · {second} = **{dot:.0f}**.", **values)
+        example = msg("So the dot product {first} · {second} = **{dot:.0f}**.", **values)
     else:
         example = msg(
-            "So {first} · {second} = **{dot:.0f}**, and {first} · {last} = **{last_dot:.0f}** too.",
+            "So the dot product {first} · {second} = **{dot:.0f}**, and {first} · {last} = "
+            "**{last_dot:.0f}** too.",
             last=quoted(words[-1]),
             last_dot=dots[0, -1],
             **values,
         )
     return sentences(
-        msg("Each word gets a dimension of its own: a *localist* representation."),
+        msg(
+            "A one-hot vector has a 1 in the word's own dimension, and 0 in all others. This is called "
+            "a *localist* representation."
+        ),
         example,
-        msg("The vectors say that words differ, and never how much."),
+        msg("One-hot vectors show that two words differ, but not how similar they are."),
     )
 
 
 def about_dimensions(vectors: Vectors, drawn: int) -> str:
     if drawn < vectors.dim:
         share = msg_n(
-            "This is the first of its {total:,} dimensions.",
-            "These are the first {count} of its {total:,} dimensions.",
+            "The figure shows the first of E's {total:,} dimensions.",
+            "The figure shows the first {count} of E's {total:,} dimensions.",
             drawn,
             total=vectors.dim,
         )
@@ -46,14 +50,14 @@ def about_dimensions(vectors: Vectors, drawn: int) -> str:
 def _what_dimensions_hold(vectors: Vectors) -> str:
     origin = vectors.origin
     if vectors.is_orthogonal:
-        return msg("No two words share a dimension here, so E is no more than one-hot again.")
+        return msg("No two words share a dimension here, so the rows of E are one-hot vectors again.")
     if origin.columns:
-        return msg("Each dimension is a context word, and what it holds is counted, not learned.")
+        return msg("Each dimension is a context word, and its values are counted, not learned.")
     if origin.losses:
-        return msg("What the dimensions hold is learned, and has no names.")
+        return msg("The values are learned in training, and the dimensions have no names.")
     if origin.method == "imported":
         return msg("The file does not say what its dimensions stand for.")
-    return msg("What the dimensions hold is computed from counts, not learned.")
+    return msg("The values are computed from counts, not learned.")
 
 
 def about_ranking(name: str, scores: np.ndarray, texts: Sequence[str]) -> str:
@@ -79,5 +83,11 @@ def about_averages(vectors: Vectors | None) -> str | None:
     if vectors is None:
         return None
     if vectors.is_orthogonal:
-        return msg("No two of the chosen vectors share a dimension, so their average has it too.")
-    return msg("An average of the chosen word vectors also matches words that are merely alike.")
+        return msg(
+            "No two of the chosen vectors share a dimension, so their average also matches only "
+            "identical words."
+        )
+    return msg(
+        "With word vectors, a text is the average of its words' vectors, each scaled to length "
+        "1, so similar words match too."
+    )

@@ -14,7 +14,7 @@ from embedui.figures import charts
 from embedui.figures.colours import CENTRE
 from embedui.figures.tables import heatmap, side_by_side
 from embedui.frame import url
-from embedui.frame.escaping import plain
+from embedui.frame.escaping import plain, tex
 from embedui.frame.language import shown, tr
 from embedui.frame.sections import section
 from embedui.session import runs
@@ -95,9 +95,9 @@ def _memory() -> None:
     size = len(runs.need_corpus("glosses").vocabulary)
     sizes = np.geomspace(10, size, 30).round()
     series = {
-        tr("one-hot, written out"): (sizes, 4 * sizes**2),
-        tr("100 dimensions"): (sizes, 4 * 100 * sizes),
-        tr("only the 1s"): (sizes, 12 * sizes),
+        tr("one-hot, stored in full"): (sizes, 4 * sizes**2),
+        tr("100-dimensional embeddings"): (sizes, 4 * 100 * sizes),
+        tr("one-hot, only the 1s stored"): (sizes, 12 * sizes),
     }
     figure = charts.lines(
         series, tr("words in the vocabulary"), tr("memory"), 320, xaxis_type="log", yaxis_type="log"
@@ -109,9 +109,10 @@ def _memory() -> None:
     )
     st.write(
         tr(
-            "The dimensions grow with the vocabulary. For the {size:,} words of `glosses`, at 4 bytes a "
-            "number, the vectors would fill **{one_hot}**, against {dense} for 100 dimensions each. So "
-            "programs store only where the 1 is.",
+            "One-hot vectors have as many dimensions as the vocabulary has words. For the {size:,} "
+            "words of WordNet's definitions, at 4 bytes a number, they would fill **{one_hot}**, "
+            "against {dense} for embeddings of 100 dimensions. So programs store only the position of "
+            "the 1.",
             size=size,
             one_hot=format_bytes(4 * size**2),
             dense=format_bytes(400 * size),
@@ -122,7 +123,7 @@ def _memory() -> None:
 def show_lookup() -> None:
     with st.container(horizontal=True):
         typed = _words()
-        ref = pick_vectors(tr("E comes from"), width=280)
+        ref = pick_vectors(tr("Embedding matrix E"), width=280)
     model = ref.vectors()
     if not (words := known_words(typed, model, build=False)):
         raise InputError("None of these words has a vector. Type others.")
@@ -132,7 +133,7 @@ def show_lookup() -> None:
     dims = (model.origin.columns or [str(d + 1) for d in range(E.shape[1])])[: E.shape[1]]
     largest = float(np.abs(E).max())
     parts = [
-        heatmap(one_hot, [""], words, tr("one-hot x"), 0),
+        heatmap(one_hot, [""], words, tr("one-hot vector x"), 0),
         "×",
         heatmap(E, words, dims, "E", largest=largest, colours=marked),
         "=",
@@ -141,11 +142,12 @@ def show_lookup() -> None:
     markup.show(
         f'<div class="wv-equation wv-large">{side_by_side(*parts)}</div>',
         "lookup",
-        title=tr("A one-hot vector picks a row"),
+        title=tr("A one-hot vector selects a row of the embedding matrix"),
     )
     product = msg(
-        "Every row of E is multiplied by 0 except that of :blue[**{word}**], so the product is just that "
-        "row. An *embedding layer* skips the multiplying and fetches it.",
+        "The embedding matrix E has one row for each word. Every row is multiplied by 0 except that of "
+        ":blue[**{word}**], so the product xE is that word's vector. An *embedding layer* skips the "
+        "multiplication and looks the row up.",
         word=plain(word),
     )
     st.write(shown(sentences(product, about_dimensions(model, E.shape[1]))))
@@ -162,7 +164,7 @@ def show_search() -> None:
         with asked:
             query = _tokenise_like(url.text(tr("Query"), "query", default_query, live=True), ref)
         with listed:
-            typed = url.text(tr("Documents, one a line"), "documents", documents, height=200)
+            typed = url.text(tr("Documents, one on each line"), "documents", documents, height=200)
         texts = [line for line in typed.splitlines() if line.strip()]
     if not query or not 0 < len(texts) <= MAX_DOCUMENTS:
         raise InputError("Type a query, and from 1 to {most} documents.", most=MAX_DOCUMENTS)
@@ -182,7 +184,7 @@ def _ranking(ref: VectorsRef, texts: list[str], query: list[str]) -> None:
         scores[tr("word vectors")] = retrieval.by_vectors(documents, query, model)
         known_words(list(dict.fromkeys(word for text in (query, *documents) for word in text)), model)
         if retrieval.without_vectors([query, *documents], model):
-            st.caption(tr("A word without a vector counts as one-hot here, so it matches only itself."))
+            st.caption(tr("A word without a vector is treated as one-hot here, so it matches only itself."))
     order = np.argsort(-list(scores.values())[-1], kind="stable")
     columns = {tr("document"): [texts[i] for i in order]} | {
         name: values[order].tolist() for name, values in scores.items()
@@ -190,9 +192,25 @@ def _ranking(ref: VectorsRef, texts: list[str], query: list[str]) -> None:
     markup.table(columns, "ranking", bars=list(scores), height=400, title=tr("Documents ranked for a query"))
     st.write("\n".join(shown(about_ranking(name, values, texts)) for name, values in scores.items()))
     counting = msg(
-        "Each column is the cosine of a document to the query. With counts, a text is the sum of its words' "
-        "one-hot vectors, so only the very same word can match. TF-IDF plays down words that are "
-        "everywhere, but has the same blind spot."
+        "Each score is the cosine similarity of a document to the query. With counts, a text is the sum"
+        " of its words' one-hot vectors, so only identical words match. TF-IDF (term frequency × "
+        "inverse document frequency) gives less weight to words that are in many documents, but it too "
+        "matches only identical words."
     )
     hint = msg("Try the query *the cat*.") if texts == DOCUMENTS.splitlines() else None
     st.write(shown(sentences(counting, about_averages(model), hint)))
+    _formulas(len(texts))
+
+
+def _formulas(documents: int) -> None:
+    weight = rf"(1 + \log_{{10}} {tex(tr('count'))}) \times \log_{{10}} \frac{{N}}{{\mathrm{{df}}}}"
+    st.latex(rf"\small\text{{TF-IDF}} = {weight}")
+    st.caption(
+        tr(
+            "This is a word's weight in a document or in the query, where count is how often it "
+            "occurs there. N = {documents} is the number of documents, and df is the number that "
+            "contain the word; the query is not a document. The weight is 0 if count or df is 0. The "
+            "cosine similarity of vectors a and b is a·b / (‖a‖ ‖b‖).",
+            documents=documents,
+        )
+    )

@@ -34,8 +34,8 @@ def about_nuance(word: str, look_up: LookUp) -> tuple[str, list[Sense]]:
         ), []
     other = min(other_words(shared[0]), key=lambda name: name != LECTURES_EXAMPLE)
     lost = msg(
-        "**Nuance is lost.** WordNet lists {other} with {word}, and does not say how nearly one can stand "
-        "for the other.",
+        "**Nuance is lost.** WordNet lists {other} as a synonym of {word}, and does not say in which "
+        "contexts one can replace the other.",
         other=quoted(other),
         word=quoted(word),
     )
@@ -44,12 +44,13 @@ def about_nuance(word: str, look_up: LookUp) -> tuple[str, list[Sense]]:
 
 def about_new_words(absent: int, total: int) -> str:
     if not absent:
-        found = msg("It lacks none of the words typed, but look for today's sense.")
+        found = msg("It has all of these words. Check whether it has the sense that each has today.")
     elif absent == total:
-        found = msg("It has none of the words typed.")
+        found = msg("It has none of these words.")
     else:
         found = msg(
-            "It lacks {absent} of these {total} outright. For the rest, look for today's sense.",
+            "It lacks {absent} of these {total} words. For the rest, check whether it has the sense "
+            "that each has today.",
             absent=absent,
             total=total,
         )
@@ -60,15 +61,17 @@ def about_divisions(word: str, look_up: LookUp) -> tuple[str, list[Sense]]:
     """The caption, and the senses that it counts."""
     word, own, reading = headword_senses(word, look_up)
     if len(own) == 1:
-        lines = msg("Its makers gave {word} a single sense. Would you have split it?", word=quoted(word))
+        lines = msg(
+            "WordNet's editors gave {word} a single sense. Would you have split it?", word=quoted(word)
+        )
     else:
         lines = msg_n(
-            "Its makers split {word} into {count} sense. Would you have drawn the same lines?",
-            "Its makers split {word} into {count} senses. Would you have drawn the same lines?",
+            "WordNet's editors split {word} into {count} sense. Would you have divided it in the same way?",
+            "WordNet's editors split {word} into {count} senses. Would you have divided it in the same way?",
             len(own),
             word=quoted(word),
         )
-    return sentences(msg("**The divisions are subjective.**"), reading, lines), own
+    return sentences(msg("**The division into senses is subjective.**"), reading, lines), own
 
 
 def is_a_synonym(word: str, senses: Sequence[Sense], other: str, others: Sequence[Sense]) -> str:

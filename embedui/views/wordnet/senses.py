@@ -45,7 +45,8 @@ def _sense_table(senses: list[Sense], key: str, **style: Any) -> None:
         tr("synonyms"): [", ".join(s.synonyms) for s in senses],
         tr("definition"): [s.definition for s in senses],
     }
-    markup.table(columns, key, title=tr("Senses in WordNet"), **style)
+    with st.container(key=f"sense-table-{key}"):
+        markup.table(columns, key, title=tr("Senses in WordNet"), **style)
 
 
 def _facts(sense: Sense) -> None:
@@ -69,14 +70,19 @@ def show_senses() -> None:
             "word",
             wordnet.FIRST_WORD,
             resets=["sense"],
-            help=tr("Inflected forms work too: try geese."),
+            help=tr("Inflected forms work too: try mice."),
         )
         senses = _require_senses(word)
         names = [sense.name for sense in senses]
         sense = senses[names.index(url.get_choice("sense", names, names[0]))]
-        synsets = msg("A sense is a *synset*: the words that can mean it.")
+        synsets = msg(
+            "Each sense is a *synset*, a set of synonyms. A name such as car.n.01 means the "
+            "first noun sense of “car”."
+        )
         st.write(
-            shown(sentences(about_senses(word, senses), synsets, msg("Click one.") if senses[1:] else None))
+            shown(
+                sentences(about_senses(word, senses), synsets, msg("Click a sense.") if senses[1:] else None)
+            )
         )
         _sense_table(
             senses,
@@ -88,9 +94,19 @@ def show_senses() -> None:
         _facts(sense)
     with right:
         if sense.is_instance:
-            st.write(tr("**Is an instance of**, from the most general down. Click to move."))
+            st.write(
+                tr(
+                    "**Is an instance of**: the hypernyms of this sense, from the most general down. "
+                    "Click one to open it."
+                )
+            )
         else:
-            st.write(tr("**Is a kind of**, from the most general down. Click to move."))
+            st.write(
+                tr(
+                    "**Is a kind of**: the hypernyms of this sense, from the most general down. Click "
+                    "one to open it."
+                )
+            )
         markup.show(
             hypernym_tree(sense.hypernym_paths, sense.kinds),
             "tree",
@@ -105,8 +121,8 @@ LIMITATIONS = {
     "nuance": msg("1 Nuance"),
     "new": msg("2 New words"),
     "subjective": msg("3 Subjective"),
-    "upkeep": msg("4 Upkeep"),
-    "graded": msg("5 No degrees"),
+    "upkeep": msg("4 Manual work"),
+    "graded": msg("5 Similarity"),
 }
 NEW_WORDS = "selfie, emoji, smartphone, blockchain, tweet, ninja, wicked, cloud"  # not translated
 MORE_OR_LESS_HAPPY = "glad, cheerful, joyful, pleased, sad, wooden"  # not translated
@@ -139,7 +155,7 @@ def _new_words() -> None:
     columns: dict[str, list] = {
         tr("word"): [name for name, _ in rows],
         tr("senses"): [len(senses) for _, senses in rows],
-        tr("what WordNet says"): [_meanings(senses) for _, senses in rows],
+        tr("WordNet's definitions"): [_meanings(senses) for _, senses in rows],
     }
     markup.table(columns, "new-words", title=tr("New words in WordNet"))
 
@@ -153,13 +169,13 @@ def _subjective() -> None:
 
 def _upkeep() -> None:
     size = await_result(wordnet.count_entries())
-    label = tr("If each sense and each link took this many minutes to write and check")
+    label = tr("Minutes to write and check each sense and each link")
     minutes = url.slider(label, "minutes", 5, 1, 30, width=450)
     st.write(
         tr(
-            "**It needs people to keep it up.** It has {senses:,} senses of {words:,} words, joined by "
-            "{links:,} links, each one somebody's decision. That would be **{years:,.0f} working years** of "
-            "{hours:,} hours, for one language.",
+            "**People must write and update it.** WordNet has {senses:,} senses of {words:,} words, "
+            "joined by {links:,} links, all entered by hand. At that rate, one language takes "
+            "**{years:,.0f} working years** of {hours:,} hours.",
             years=(size["senses"] + size["links"]) * minutes / 60 / WORKING_YEAR,
             hours=WORKING_YEAR,
             **size,
@@ -169,8 +185,8 @@ def _upkeep() -> None:
         vectors = VectorsRef(runs.DEFAULT).vectors()
         st.write(
             tr(
-                "Training vectors for {words:,} words took **{seconds:.1f} seconds** here, and needs nothing "
-                "but text.",
+                "Training word vectors for {words:,} words took **{seconds:.1f} seconds** here, and "
+                "needed only text.",
                 words=len(vectors),
                 seconds=vectors.origin.seconds,
             )
@@ -195,14 +211,15 @@ def _graded() -> None:
     }
     st.write(
         tr(
-            "**It has no degrees of likeness.** Two words share a synset or they do not. Path lengths are a "
-            "stand-in, but only join two nouns or two verbs. A cosine is a matter of degree for any two "
-            "words that have vectors. A dash marks no value."
+            "**WordNet gives no degree of similarity.** Two words share a synset or they do not. Path "
+            "similarity, 1 / (1 + steps between two senses), is a substitute, but it compares only two "
+            "nouns or two verbs. Cosine similarity grades any two words that have vectors. A dash means"
+            " that there is no value."
         )
     )
     with section():
         vectors = VectorsRef(runs.DEFAULT).vectors()
-        columns[tr("learned cosine")] = [
+        columns[tr("cosine similarity")] = [
             vectors.similarity(word, other) if word in vectors and other in vectors else None
             for other in others
         ]
@@ -213,4 +230,4 @@ def _graded() -> None:
 
 def show_limitations() -> None:
     shows = dict(zip(LIMITATIONS, (_nuance, _new_words, _subjective, _upkeep, _graded), strict=True))
-    shows[url.switch(tr("Failing"), "failing", LIMITATIONS, label_visibility="collapsed")]()
+    shows[url.switch(tr("Limitation"), "failing", LIMITATIONS, label_visibility="collapsed")]()

@@ -33,16 +33,17 @@ def show_similarity() -> None:
     ]
     if len(both) < intrinsic.MIN_PAIRS:
         raise Unsuited(
-            "WordNet's trees and these vectors have only {common} of the {total} rated pairs in common. "
-            "The pairs are English words. Choose vectors of a large English text.",
+            "Only {common} of the {total} rated word pairs are covered by both WordNet and these "
+            "vectors. The pairs are English words. Under Vectors, choose vectors of a large English "
+            "text.",
             common=len(both),
             total=len(everything),
         )
     pairs = [pair for pair, _ in both]
     ratings, names = np.array([pair[2] for pair in pairs]), [f"{a} – {b}" for a, b, _ in pairs]
     measures = {
-        tr("path"): np.array([tree[0] for _, tree in both]),
-        tr("Wu-Palmer"): np.array([tree[1] for _, tree in both]),
+        tr("path similarity"): np.array([tree[0] for _, tree in both]),
+        tr("Wu-Palmer similarity"): np.array([tree[1] for _, tree in both]),
         tr("cosine"): intrinsic.pair_cosines(vectors, pairs),
     }
     for i, (column, (measure, values)) in enumerate(zip(st.columns(3), measures.items(), strict=True)):
@@ -76,8 +77,10 @@ def show_similarity() -> None:
         title=tr("Human ratings and WordNet's similarities"),
     )
     about = msg(
-        "On the {covered:,} of {total:,} pairs that all three cover. Path is 1 / (1 + steps) between the "
-        "closest senses; Wu-Palmer also rewards a deep common ancestor.",
+        "ρ is Spearman's rank correlation with the human ratings (95% interval in brackets), on the "
+        "{covered:,} of {total:,} pairs that all three measures cover. Path similarity is 1 / (1 + "
+        "steps between the two closest senses). Wu-Palmer similarity is 2 × the depth of their lowest "
+        "common hypernym / the sum of their own depths.",
         covered=len(pairs),
         total=len(everything),
     )
