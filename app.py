@@ -6,7 +6,7 @@ from embedui.session.page_defaults import follow_beyond_lessons
 
 PAGE = Page(
     title=msg("Word Vector Lab"),
-    question=msg("How can a list of numbers hold what a word means?"),
+    question=msg("How can a word vector, or word embedding, hold what a word means?"),
     icon="home",
     is_lesson=True,
     follow=follow_beyond_lessons,

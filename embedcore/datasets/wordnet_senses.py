@@ -3,6 +3,7 @@
 import difflib
 import functools
 import io
+import re
 import threading
 import warnings
 from collections.abc import Callable, Iterator, Sequence
@@ -35,7 +36,10 @@ INVERSE_POINTERS = {
     "-r": ";r",
     "-u": ";u",
 }
-OFFENSIVE = {"obscenity.n.02", "ethnic_slur.n.01", "disparagement.n.01"}
+OFFENSIVE_USAGES = {"obscenity.n.02", "ethnic_slur.n.01", "disparagement.n.01"}
+UNMARKED_OBSCENITIES = re.compile(
+    r"fuck|cunt|whore|bitch|\b(shit|twat|slut|pussy|arse(hole)?\b|asshole|bastard|wank|piss|nigger)"  # not translated
+)
 _lock = threading.RLock()
 
 
@@ -152,8 +156,9 @@ def _tag_count(lemma: str) -> int:
 
 
 def _is_offensive(lemma: str) -> bool:
-    """Whether WordNet marks any of its senses as an obscenity or a slur."""
-    return any(usage.name() in OFFENSIVE for synset in _synsets(lemma) for usage in synset.usage_domains())
+    """Whether it is an obscenity or a slur, in any of its senses."""
+    usages = {usage.name() for synset in _synsets(lemma) for usage in synset.usage_domains()}
+    return bool(usages & OFFENSIVE_USAGES or UNMARKED_OBSCENITIES.search(lemma))
 
 
 @_locked

@@ -39,8 +39,8 @@ def about_senses(word: str, senses: Sequence[Sense]) -> str:
 def as_a_form(word: str, base: str, senses: Sequence[Sense]) -> str:
     """A form has only those of its base's senses that are of its own part of speech."""
     return msg_n(
-        "As a form of {base}, {word} has **{count} sense**.",
-        "As a form of {base}, {word} has **{count} senses**.",
+        "Read as a form of {base}, {word} gets **{count} sense** from that word.",
+        "Read as a form of {base}, {word} gets **{count} senses** from that word.",
         len(senses),
         word=quoted(word),
         base=quoted(base),

@@ -95,9 +95,9 @@ def test_a_click_on_a_label_selects_that_word_however_the_pointer_came(visit):
 def test_a_closed_popover_never_undoes_what_the_page_changed(visit):
     page = visit("compare?corpus=royalty")
     page.get_by_role("button", name="Representations").click()
-    expect(page.get_by_text("Any two to four")).to_be_visible()
+    expect(page.get_by_text("Choose two to four")).to_be_visible()
     page.keyboard.press("Escape")
-    expect(page.get_by_text("Any two to four")).to_be_hidden()
+    expect(page.get_by_text("Choose two to four")).to_be_hidden()
     page.get_by_role("combobox", name="Corpus").click()
     page.get_by_role("option", name="Animal sentences", exact=True).click()
     word = page.get_by_role("textbox", name="Word", exact=True)

@@ -39,7 +39,7 @@ def test_figures_are_saved_and_leave_in_a_report(visit, app, tmp_path):
     assert {"One-hot vectors and their dot products", "motel", "above zero"} <= words_of(
         saved(page, heatmap, "SVG")
     )
-    assert {"100 dimensions", "words in the vocabulary"} <= words_of(saved(page, chart, "SVG"))
+    assert {"100-dimensional embeddings", "words in the vocabulary"} <= words_of(saved(page, chart, "SVG"))
     download = saved(page, chart, "PNG")
     assert download.suggested_filename == "Memory-against-the-size-of-the-vocabulary.png"
     with Image.open(download.path()) as png:

@@ -25,7 +25,7 @@ def unit_of(vectors, rows):
 
 def test_the_heatmaps_caption_is_true_of_its_cosines(run):
     rng, seen = np.random.default_rng(0), set()
-    claims = ["only that words differ", "Every pair", "are high", "Standing near", "pairs tie", "up to"]
+    claims = ["only that words differ", "Every pair", "are high", "Co-occurrence with", "pairs tie", "up to"]
     for corpus, method in itertools.product(CORPORA, ["onehot", *METHODS]):
         vectors = run(corpus, method)
         groups = [rng.choice(min(len(vectors), 60), size, replace=False).tolist() for size in (3, 3, 6, 12)]
@@ -74,7 +74,7 @@ def test_shared_neighbours_are_counted_right(run, corpus):
             first, second = map(set, found)
             said, shared = captions.about_lists(word, list(map(list, found))), len(first & second)
             if not shared:
-                assert "No word" in said if first and second else "none can be shared" in said
+                assert "No word" in said if first and second else "no neighbour can be shared" in said
             elif first == second:
                 assert "Every word" in said
             else:
@@ -109,7 +109,7 @@ def test_words_that_tie_at_zero_are_not_agreement():
 
 def test_only_a_strong_correlation_is_credited_to_the_loss(run, corpora):
     seen = set()
-    claims = ["Chance could", "wrong way", "is weak", "Nothing told"]
+    claims = ["Chance could", "is negative", "is weak", "never given"]
     for corpus, epochs, seed in itertools.product(["banking", "animals", "reviews_zh"], (1, 60), (0, 1)):
         vectors = run(corpus, "skipgram", epochs=epochs, seed=seed, loss="negative", dim=16)
         fit = dots_against_pmi(corpora[corpus], vectors)
@@ -118,7 +118,7 @@ def test_only_a_strong_correlation_is_credited_to_the_loss(run, corpora):
             (claim,) = (claim for claim in claims if claim in said)
             p = 2 * stats.t.sf(abs(r) * np.sqrt((fit.measured - 2) / (1 - r**2)), fit.measured - 2)
             assert p > 0.04 if claim == "Chance could" else p < 0.06
-            assert {"wrong way": r < 0, "is weak": 0 < r < 0.6, "Nothing told": r >= 0.6}.get(claim, True)
+            assert {"is negative": r < 0, "is weak": 0 < r < 0.6, "never given": r >= 0.6}.get(claim, True)
             seen.add(claim)
     assert seen == set(claims)
 
@@ -144,10 +144,10 @@ def test_the_tuning_search_names_a_winner_only_beyond_chance(counts, skipgram, v
     before, after = captions.about_tuned_models(compare_trials(textbook + tuned)).split("With :green")
     assert "**+0.000**" in before and "Chance could explain" in before
     assert f"**{tuned[1].held_out - tuned[0].held_out:+.3f}**" in after and verdict in after
-    assert f"moved counts by {tuned[0].held_out - textbook[0].held_out:+.3f}" in after
+    assert f"ρ of counts by {tuned[0].held_out - textbook[0].held_out:+.3f}" in after
     assert "No trial beat" in captions.about_tuned_models(compare_trials(textbook))
 
 
 def test_one_map_is_not_said_to_be_aligned():
     assert "nothing to compare" in captions.about_alignment(50, ["a"])
-    assert "to fit that of b " in captions.about_alignment(50, ["b", "a"])
+    assert "aligned to that of b " in captions.about_alignment(50, ["b", "a"])

@@ -64,8 +64,8 @@ def cosines(matrix, row):
 def test_coffee_occurs_near_the_less_often_than_chance(glosses):
     table = CountTable.of(glosses, CountOptions())
     text = captions.about_pmi_ratio(table, table.raw.row("coffee"), table.raw.row("the"), 0.75)
-    assert "only **0.465 times** as often as chance" in text
-    assert "rarer than it is, so the fraction above is 1.85" in text
+    assert "only **0.465 times** as often as it would if" in text
+    assert "lowers the probability of this context word, so the fraction above is 1.85" in text
 
 
 def test_a_pair_against_chance(cases):
@@ -79,12 +79,12 @@ def test_a_pair_against_chance(cases):
             claim = re.search(r"(only )?\*\*(just as often|[\d.,]+ times)\*\*", text)
             assert (numbers(claim[2]) or [1])[0] == pytest.approx(ratio, rel=0.006)
             assert claim[2] == "just as often" or bool(claim[1]) == (ratio < 1)
-            if effect := re.search(r"as (rarer|commoner) than it is.* is ([\d.,]+)\.$", text):
+            if effect := re.search(r"(lowers|raises) the probability.* is ([\d.,]+)\.$", text):
                 real, smooth = (p[column] / p.sum() for p in (counts.sum(0), counts.sum(0) ** smoothing))
-                assert (effect[1] == "rarer") == (smooth < real)
+                assert (effect[1] == "lowers") == (smooth < real)
                 assert numbers(effect[2])[0] == pytest.approx(ratio * real / smooth, rel=0.006)
             seen |= {"just" if "just" in claim[2] else claim[1], effect and effect[1]}
-    assert seen == {"just", "only ", "rarer", "commoner", None}
+    assert seen == {"just", "only ", "lowers", "raises", None}
 
 
 def test_a_cell_that_is_empty(cases):
@@ -97,9 +97,9 @@ def test_a_cell_that_is_empty(cases):
                 text = captions.about_empty_cell(table, pmi, row, column, clipped=False)
                 is_defined = expected[row, column] > 0
                 assert ("undefined" not in text) == is_defined
-                assert ("ranks it above" in text) == (is_defined and some_below_zero)
+                assert ("ranks this pair above" in text) == (is_defined and some_below_zero)
                 clipped = captions.about_empty_cell(table, pmi, row, column, clipped=True)
-                assert ("PPMI makes that 0" in clipped) == is_defined
+                assert ("PPMI replaces −∞ with 0" in clipped) == is_defined
                 seen.add(text[-15:])
     assert len(seen) == 3
 
@@ -228,7 +228,7 @@ def test_only_whole_rows_with_its_settings_are_called_the_assignments(animals):
     ):
         corpus = ec.load_corpus("animals", split="rows" if whole_rows else "words")
         text = captions.about_assignment_settings(corpus, CountTable.of(corpus, counting))
-        assert ("as they do there" in text) == (whole_rows and counting.window == 4)
+        assert ("as they do in the assignment" in text) == (whole_rows and counting.window == 4)
         assert ("not the assignment's" in text) == (counting.window != 4)
         assert numbers(text)[0] == min(150, animals.sentence_count)
 
@@ -236,9 +236,9 @@ def test_only_whole_rows_with_its_settings_are_called_the_assignments(animals):
 def test_why_a_word_has_no_row():
     corpus = ec.Corpus.from_sentences([["a", "b", "a", "b", "rare"], ["late", "late"]])
     for first, word, reason in [
-        (0, "rare", "is 1, below the minimum of 2"),
+        (0, "rare", "is 1, below the minimum count of 2"),
         (0, "zebra", "never occurs"),
-        (1, "late", "in the part that is counted is 0"),
+        (1, "late", "in the sentences that are counted is 0"),
     ]:
         assert reason in captions.about_unknown(
             CountTable.of(corpus, CountOptions(min_count=2, first=first)), word

@@ -140,7 +140,7 @@ def test_the_fit_is_the_runs_own(corpora, run, name):
         (0.9, "comes near"),
         (0.4, "weak"),
         (0.001, "Chance"),
-        (-0.5, "wrong way"),
+        (-0.5, "is negative"),
         (np.nan, "no corr"),
     ):
         assert verdict in about_glove_pmi(replace(fit, pmi=replace(fit.pmi, correlation=r)), "a run")

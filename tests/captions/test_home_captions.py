@@ -17,21 +17,21 @@ def test_a_click_is_offered_only_where_there_are_neighbours(run, name, method):
         text = about_word(vectors, word, vectors.neighbours(word))
         assert f"is {matrix.shape[1]} numbers" in text
         assert ("Click" in text) == dots.any()
-        assert ("listed at 0 tie" in text) == (dots.any() and 0 in np.sort(dots)[-10:])
+        assert ("of 0 tie" in text) == (dots.any() and 0 in np.sort(dots)[-10:])
 
 
 def test_stripes_that_stand_for_several_numbers_say_so(run):
     wide, narrow = run("reviews_zh", "count", min_count=1), run("animals", "svd")
-    assert "run of them" in about_word(wide, wide.words[0], [])
-    assert "run of them" not in about_word(narrow, "cat", [])
+    assert "several dimensions" in about_word(wide, wide.words[0], [])
+    assert "several dimensions" not in about_word(narrow, "cat", [])
 
 
 @pytest.mark.parametrize(
     ("word", "reason"),
     [
-        ("ice cream", "this is 2 of them: ice, cream."),
-        ("冰淇淋很好吃", "Text is cut into words"),
-        ("coffee!", "read as 'coffee'"),
+        ("ice cream", "this into 2 words: ice, cream."),
+        ("冰淇淋很好吃", "The tokeniser splits this"),
+        ("coffee!", "reads it as 'coffee'"),
         ("?!", "Only letters and digits"),
         ("cofffee", "never occurs"),
     ],
@@ -44,7 +44,7 @@ def test_a_rare_word_gets_its_count(corpora):
     for corpus in (corpora["reviews_en"], corpora["reviews_zh"]):
         tokens = [token for line in corpus.sentences() for token in line]
         for word in corpus.vocabulary.words[-300::10]:
-            assert f"is {tokens.count(word)}, below the minimum of 5" in why_unknown(word, corpus, 5)
+            assert f"is {tokens.count(word)}, below the minimum count of 5" in why_unknown(word, corpus, 5)
 
 
 def test_a_corpus_with_capitals_names_the_spelling_that_it_has(tmp_path):

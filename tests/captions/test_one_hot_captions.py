@@ -40,18 +40,18 @@ def test_one_document_is_not_a_ranking():
 @pytest.mark.parametrize(
     ("method", "said"),
     [
-        ("onehot", "one-hot again"),
-        *((method, "is counted, not learned") for method in ("count", "ppmi")),
+        ("onehot", "one-hot vectors again"),
+        *((method, "are counted, not learned") for method in ("count", "ppmi")),
         *((method, "computed from counts, not learned") for method in ("tfidf", "svd")),
-        *((method, "is learned") for method in ("skipgram", "cbow")),
+        *((method, "are learned") for method in ("skipgram", "cbow")),
     ],
 )
 def test_dimensions_are_learned_only_by_training(run, name, method, said):
     vectors = run(name, method)
     assert said in about_dimensions(vectors, 6)
-    assert (f"first 6 of its {vectors.dim} " in about_dimensions(vectors, 6)) == (vectors.dim > 6)
+    assert (f"first 6 of E's {vectors.dim} " in about_dimensions(vectors, 6)) == (vectors.dim > 6)
     assert "first" not in about_dimensions(vectors, vectors.dim)
-    assert ("merely alike" in about_averages(vectors)) == (method != "onehot")
+    assert ("similar words match" in about_averages(vectors)) == (method != "onehot")
 
 
 def test_nothing_is_claimed_of_a_files_dimensions(tmp_path):

@@ -85,7 +85,7 @@ def test_synonyms_in_any_case_or_inflection(word, other, verdict):
     assert is_a_synonym(word, wordnet_senses.senses(word), other, wordnet_senses.senses(other)) == verdict
 
 
-@pytest.mark.parametrize(("absent", "said"), [(0, "lacks none"), (1, "1 of these 3"), (3, "has none")])
+@pytest.mark.parametrize(("absent", "said"), [(0, "has all"), (1, "1 of these 3"), (3, "has none")])
 def test_the_rest_is_spoken_of_only_where_there_is_one(absent, said):
     text = about_new_words(absent, 3)
     assert said in text and ("For the rest" in text) == (absent == 1)
@@ -94,3 +94,16 @@ def test_the_rest_is_spoken_of_only_where_there_is_one(absent, said):
 def test_a_link_is_counted_once_though_written_at_both_ends():
     pointers = sum(len(re.findall(r" \d{8} [nvasr] [\da-f]{4}", line)) for line in wordnet.lines())
     assert pointers == 377_592 and wordnet_senses.size()["links"] == 193_599
+
+
+@pytest.mark.parametrize(("form", "base"), [("was", "be"), ("is", "be"), ("has", "have"), ("saw", "saw")])
+def test_the_commonest_base_form_comes_first(form, base):
+    assert wordnet_senses.senses(form)[0].headword == base
+
+
+def test_no_hint_leads_to_an_obscenity():
+    hinted = {name for sense in wordnet_senses.senses("mice") for name in sense.synonyms}
+    assert "mouse" in hinted and not any(map(wordnet_senses._is_offensive, hinted))
+    for typed, avoided in [("fcuk", "fuck"), ("shitt", "shit"), ("twatt", "twat"), ("niggr", "nigger")]:
+        assert avoided not in wordnet_senses.close_spellings(typed)
+    assert wordnet_senses.close_spellings("coffe")[0] == "coffee"

@@ -26,27 +26,29 @@ def test_the_contest_on_a_sample(visitor, glosses_25000):
         in visitor.open("compare", view="one_idea", trials=2, search=1, corpus="animals").notices
     )
     visitor.open("compare", view="one_idea", trials=2, search=1, corpus="glosses")
-    assert len(visitor.rows("trials")) == 4 and "Tuning moved counts" in visitor.text
-    assert re.search(r"first row\), skip-gram minus counts is \*\*[+-]0\.\d+\*\* \(.* to .*\)", visitor.text)
+    assert len(visitor.rows("trials")) == 4 and "Tuning changed the held-out ρ" in visitor.text
+    assert re.search(
+        r"first row\), skip-gram's ρ minus that of counts is \*\*[+-]0\.\d+\*\* \(.* to .*\)", visitor.text
+    )
     assert "GloVe" not in visitor.text
     visitor.set(learner="glove").click(
         next(b.label for b in visitor.app.button if "Run the search" in b.label)
     )
     assert [row[0] for row in visitor.rows("trials")][4:] == [
         "GloVe"
-    ] * 2 and "GloVe's best minus" in visitor.text
+    ] * 2 and "GloVe's ρ minus" in visitor.text
 
 
 def test_the_window_is_stated_and_counts_are_written_in_full(visitor):
     visitor.open("compare", word="the", models="glosses:count|glosses:onehot")
-    assert "The window here is 5 words on each side." in visitor.text
+    assert "The context window here is 5 words on each side." in visitor.text
     assert (
         "**Counts · WordNet definitions** · window 5" in visitor.text
         and "**One-hot · WordNet definitions**\n" in visitor.text
     )
     assert re.search(r"of \d\d,\d\d\d,", visitor.figure("vector-0"))
     visitor.open("compare", corpus="animals", models="animals:count:window=1|animals:count:window=3")
-    assert "Their windows differ" in visitor.text and "know only that words differ" not in visitor.text
+    assert "context windows differ" in visitor.text and "show only that words differ" not in visitor.text
     assert ["window, on each side", "1", "3"] in visitor.set(view="scorecard").rows("scorecard")
 
 

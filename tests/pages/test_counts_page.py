@@ -23,8 +23,8 @@ def test_the_matrix_fills_as_the_window_slides(visitor):
 
     visitor.open("counts", view="fill", corpus="banking", windows=1, window=1)
     assert total() == 1  # "debt" opens its sentence
-    assert "Cosine to" not in visitor.text
-    visitor.click("Slide on")
+    assert "Cosine similarity to" not in visitor.text
+    visitor.click("Next window")
     assert total() == 3
 
 

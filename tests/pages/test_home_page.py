@@ -16,7 +16,7 @@ def test_home_answers_with_the_librarys_neighbours(visitor):
 
 def test_an_unknown_word_gets_the_reason_and_close_spellings(visitor):
     assert re.search("Close spellings: .*coffee.*never occurs", visitor.open("home", word="cofffee").errors)
-    assert "below the minimum of 5" in visitor.set(word="aardvark").errors
+    assert "below the minimum count of 5" in visitor.set(word="aardvark").errors
 
 
 def news(visitor):

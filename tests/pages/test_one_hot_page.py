@@ -1,3 +1,6 @@
+import math
+
+
 def test_only_dense_vectors_find_the_motel(visitor):
     first = visitor.open("one_hot", view="search").rows("ranking")[0]
     assert "motel" in first[0] and first[1:3] == ["0.000", "0.000"]
@@ -22,3 +25,16 @@ def test_a_text_over_the_limit_is_refused_and_stays_in_its_box(visitor):
 def test_words_beyond_the_room_are_announced(visitor):
     visitor.open("one_hot", words=" ".join(f"w{i}" for i in range(15)))
     assert "first 12 of these 15 words" in visitor.text
+
+
+def test_the_tfidf_formula_on_screen_gives_the_score_on_screen(visitor):
+    visitor.open(
+        "one_hot", view="search", vectors="animals:svd", query="cat owl", documents="cat cat dog\ndog\ncow"
+    )
+    assert (
+        r"(1 + \log_{10} \text{count}) \times \log_{10} \frac{N}{\mathrm{df}}" in visitor.app.latex[0].value
+    )
+    assert "N = 3" in visitor.text
+    cat, dog = (1 + math.log10(2)) * math.log10(3 / 1), math.log10(3 / 2)  # owl is in no document
+    scores = {row[0]: row[2] for row in visitor.rows("ranking")}
+    assert scores["cat cat dog"] == f"{cat / math.hypot(cat, dog):.3f}"

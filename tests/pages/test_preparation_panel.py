@@ -148,7 +148,7 @@ def test_a_word_that_preparing_took_away_gets_that_reason():
     assert "a stop word" in why_unknown("The", corpus, 1)
     assert "only inside new_zealand" in why_unknown("zealand", corpus, 1)
     assert "only inside weir_broke" in why_unknown("weir", corpus, 1)
-    assert "is 60, below the minimum of 99" in why_unknown("New Zealand", corpus, 99)
+    assert "is 60, below the minimum count of 99" in why_unknown("New Zealand", corpus, 99)
 
 
 def test_a_guessed_column_keeps_its_warning_until_one_is_chosen(visitor):

@@ -120,7 +120,7 @@ def test_a_project_opens_on_a_hosted_server_which_says_how_long_it_is_kept(visit
     assert outline(visitor.session.workspace) == outline(first)
     visitor.session.workspace.used -= 3 * 3600 + 1
     again = visitor.other_tab().open("files", view="shelf")
-    assert "Nothing yet" in again.text and "keeps an idle one for 3.0 hours" in toasts(again)
+    assert "Nothing yet" in again.text and "keeps an unused workspace for only 3.0 hours" in toasts(again)
 
 
 def test_a_table_keeps_its_columns_and_preparation_over_a_restart(visitor, stranger, monkeypatch):

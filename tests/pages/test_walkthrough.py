@@ -22,7 +22,7 @@ SHOWN = {
     4: ("", "", f"documents={NOUNS}"),
     5: ("occurs", "hide=0"),
     6: ("", "windows="),
-    7: ("Cosine to “ship”", "", "stage=ppmi"),
+    7: ("Cosine similarity to “ship”", "", "stage=ppmi"),
     8: ("crises|guess", "stage=5", "stage=6"),
     9: ("J:", "stage=9&predict=0"),
     10: (r"log L\(|never reach", "", "update=580"),

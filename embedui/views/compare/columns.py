@@ -62,6 +62,8 @@ def _columns(count: int, group: list[str]) -> list[DeltaGenerator]:
     """Columns wrap to a second row before a heatmap's type gets too small to read."""
     width = SMALLEST_TYPE * _heatmap_ems(group) if group else 0
     rule = f".st-key-representations .stColumn {{ min-width: min(100%, {width:.0f}px); }}"  # not translated
+    if count > 3:  # some names then take two lines, and the rows below should stay level
+        rule += " [class*=st-key-representation-name] { min-height: 3.2em; }"  # not translated
     st.html(f"<style>@media (min-width: 641px) {{ {rule} }}</style>")  # not translated
     return list(st.container(key="representations").columns(count, gap="medium" if count < 4 else "small"))
 
@@ -122,7 +124,7 @@ def show_side_by_side(refs: list[VectorsRef], controls: DeltaGenerator) -> None:
     models = []
     for i, (column, ref) in enumerate(zip(_columns(len(refs), group), refs, strict=True)):
         with column, section():
-            heading = st.empty()
+            heading = st.container(key=f"representation-name-{i}").empty()
             heading.markdown(_heading(ref))
             models.append(ref.vectors())
             heading.markdown(_heading(ref, models[-1].origin.settings.get("window")))

@@ -64,19 +64,19 @@ def about_ranking(name: str, scores: np.ndarray, texts: Sequence[str]) -> str:
     """One line of a list. Scores that look equal in the table are a tie."""
     best = [i for i, score in enumerate(scores) if same_as_shown(score, scores.max())]
     if all(same_as_shown(score, 0) for score in scores):
-        return msg("- **{name}** scores every document 0.", name=name)
+        return msg("- With **{name}**, every document scores 0.", name=name)
     if len(texts) == 1:
-        return msg("- **{name}** has only one document to rank.", name=name)
+        return msg("- With **{name}**, there is only one document to rank.", name=name)
     if len(best) > 1:
         return msg(
-            "- **{name}** has a tie for first: {tied} documents score {score:.3f}.",
+            "- With **{name}**, there is a tie for first: {tied} documents score {score:.3f}.",
             name=name,
             tied=len(best),
             score=scores.max(),
         )
     text = texts[best[0]].strip()
     quotation = plain(text[:MAX_QUOTED]) + "…" * (len(text) > MAX_QUOTED)
-    return msg("- **{name}** ranks first: “{document}”", name=name, document=quotation)
+    return msg("- With **{name}**, this document ranks first: “{document}”", name=name, document=quotation)
 
 
 def about_averages(vectors: Vectors | None) -> str | None:

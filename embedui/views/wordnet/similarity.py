@@ -44,7 +44,7 @@ def show_similarity() -> None:
     measures = {
         tr("path similarity"): np.array([tree[0] for _, tree in both]),
         tr("Wu-Palmer similarity"): np.array([tree[1] for _, tree in both]),
-        tr("cosine"): intrinsic.pair_cosines(vectors, pairs),
+        tr("cosine similarity"): intrinsic.pair_cosines(vectors, pairs),
     }
     for i, (column, (measure, values)) in enumerate(zip(st.columns(3), measures.items(), strict=True)):
         with column:
@@ -66,7 +66,7 @@ def show_similarity() -> None:
                 charts.figure([cloud], tr("human rating"), measure, 220, margin_t=5),
                 f"against-{i + 1}",
                 title=tr("{measure} against human ratings", measure=measure),
-                runs=None if measure == tr("cosine") else [],
+                runs=None if measure == tr("cosine similarity") else [],
             )
     markup.table(
         {tr("pair"): names, tr("human rating"): ratings.tolist()}

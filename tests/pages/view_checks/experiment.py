@@ -255,7 +255,7 @@ def scorecard(shown):
 @view("compare", "pmi", "view=one_idea")
 def skipgram_against_pmi(shown):
     points = shown.charts["pmi"][0]
-    stated = number(shown.text.partition("the correlation is")[2])
+    stated = number(shown.text.partition("with shifted PMI is")[2])
     assert stated > 0.6 and np.corrcoef(points["x"], points["y"])[0, 1] == pytest.approx(stated, abs=0.05)
 
 

@@ -39,7 +39,7 @@ def wordnet_against_ratings(shown):
     vectors, pairs = ref.run(shown), [name.split(" – ") for name in shown.column("pairs", 0)]
     cosines = [ref.cosines(vectors, first, [second])[0] for first, second in pairs]
     assert shown.numbers("pairs", 4) == rounds_to(cosines, 2)
-    assert f"**cosine**: ρ = {spearmanr(cosines, shown.numbers('pairs', 1))[0]:.3f}" in shown.text
+    assert f"**cosine similarity**: ρ = {spearmanr(cosines, shown.numbers('pairs', 1))[0]:.3f}" in shown.text
 
 
 @view("wordnet", "synonyms", "view=failings&failing=nuance")
@@ -170,7 +170,7 @@ def svd(shown):
 def svd_of_a_large_corpus(shown):
     values = shown.charts["spectrum"][0]["y"]
     assert len(values) == shown.value("rank") and (np.diff(values) <= 0).all()
-    assert "whole rows: boat" in shown.text
+    assert "all columns: boat" in shown.text
 
 
 @view("counts", "plot coordinates", "view=assignment")
