@@ -38,7 +38,8 @@ INVERSE_POINTERS = {
 }
 OFFENSIVE_USAGES = {"obscenity.n.02", "ethnic_slur.n.01", "disparagement.n.01"}
 UNMARKED_OBSCENITIES = re.compile(
-    r"fuck|cunt|whore|bitch|\b(shit|twat|slut|pussy|arse(hole)?\b|asshole|bastard|wank|piss|nigger)"  # not translated
+    r"fuck|cunt|whore|bitch"  # not translated
+    r"|\b(shit|twat|slut|pussy|arse(hole)?\b|asshole|bastard|wank|piss|nigger)"  # not translated
 )
 _lock = threading.RLock()
 
