@@ -23,7 +23,7 @@ def test_a_document_ranks_first_only_when_it_stands_alone(corpora, run, name):
             text, rounded = unescaped(about_ranking("X", scores, texts)), [round(float(s), 3) for s in scores]
             tied = rounded.count(max(rounded))
             if not any(rounded):
-                assert "every document 0" in text
+                assert "every document scores 0" in text
             elif tied > 1:
                 assert f"tie for first: {tied} documents score {max(rounded):.3f}" in text
             else:

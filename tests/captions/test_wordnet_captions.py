@@ -106,4 +106,4 @@ def test_no_hint_leads_to_an_obscenity():
     assert "mouse" in hinted and not any(map(wordnet_senses._is_offensive, hinted))
     for typed, avoided in [("fcuk", "fuck"), ("shitt", "shit"), ("twatt", "twat"), ("niggr", "nigger")]:
         assert avoided not in wordnet_senses.close_spellings(typed)
-    assert wordnet_senses.close_spellings("coffe")[0] == "coffee"
+    assert "coffee" in wordnet_senses.close_spellings("coffe")

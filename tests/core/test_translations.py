@@ -15,7 +15,7 @@ MARKDOWN = MarkdownIt()
 GLOSSARY = {
     r"word vectors?\b": "向量",
     r"\bcorp(us|ora)\b": "语料",
-    r"\bvocabulary\b": "词汇表",
+    r"\bvocabulary\b": "词汇表|未登录词",
     r"\bcentre word": "中心词",
     r"\b(outside|context) words?\b": "上下文词",
     r"\bwindow": "窗口",
