@@ -6,7 +6,7 @@ from embedui.session.page_defaults import follow_vectors
 
 PAGE = Page(
     title=msg("Explore"),
-    question=msg("What do distances and directions mean?"),
+    question=msg("What do distances and directions between word embeddings mean?"),
     icon="explore",
     group=EXPERIMENT,
     follow=follow_vectors,
@@ -34,7 +34,7 @@ if __name__ == "__main__":
         "odd": (msg("Odd one out"), queries.show_odd_one_out),
         "axes": (msg("Axes"), queries.show_axes),
         "lists": (msg("Word lists"), lexicon_expansion.show_lexicon_expansion),
-        "sure": (msg("How sure?"), stability.show_stability),
+        "sure": (msg("Stability"), stability.show_stability),
         "guided": (msg("Guided explorations"), guided.show_guided),
     }
 

@@ -41,7 +41,7 @@ def _averager_cost(corpus: Corpus, vectors: Vectors) -> Cost:
     return NEGLIGIBLE.plus(ngrams / 1e6, 40 * ngrams + 8 * len(rare) * vectors.dim)
 
 
-_build_averager = job(msg("Building the rare words"), cost=_averager_cost)(averager_of)
+_build_averager = job(msg("Building vectors for rare words"), cost=_averager_cost)(averager_of)
 
 
 @job(
@@ -68,7 +68,7 @@ def need_search(
 
 
 @job(
-    msg("Retraining on resampled text"),
+    msg("Retraining on bootstrap samples"),
     cost=stability.retraining_cost,
     key=lambda plan, vectors, units, rounds: (
         plan,
@@ -94,7 +94,7 @@ def allowed_seconds(retraining: Request[list[Retraining]], vectors: Vectors, rou
     (cost := retraining.estimate()).require_allowed()
     if (held := stability.held_bytes(vectors, rounds)) > (room := limits().results_bytes // 2):
         cause = msg(
-            "These retrainings would take {size} to keep, and the limit is {limit}.",
+            "These retrainings would need {size} of memory, and the limit is {limit}.",
             size=format_bytes(held),
             limit=format_bytes(room),
         )
@@ -103,7 +103,7 @@ def allowed_seconds(retraining: Request[list[Retraining]], vectors: Vectors, rou
 
 
 @job(
-    msg("Counting the neighbours that stay"),
+    msg("Counting the stable neighbours"),
     cost=lambda vectors, key, retrainings, *_: costs.input_cost(retrainings[0], copies=2),
     key=lambda vectors, key, retrainings, *rest: (key, *rest),
 )

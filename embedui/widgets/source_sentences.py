@@ -45,7 +45,7 @@ def word_buttons(choices: Sequence[VectorsRef], words: Sequence[str]) -> None:
         asked.append((tr("{first} with {second}", first=plain(words[0]), second=plain(words[1])), words))
     if asked:
         with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", key="as-written"):
-            st.caption(tr("Sentences as written:"), width="content")
+            st.caption(tr("Show all sentences with:"), width="content")
             for i, (label, given) in enumerate(asked):
                 st.button(label, key=f"as-written-{i}", on_click=_open_dialog, args=given)
     if WORD in url.parameters():
@@ -70,7 +70,7 @@ def _pick_corpus(choices: list[VectorsRef]) -> Corpus:
     place = 0
     if len(choices) > 1:
         labels = {i: choice.label for i, choice in enumerate(choices)}
-        place = select_fitted(tr("In the text of"), SOURCE, labels, resets=[PART], width=260)
+        place = select_fitted(tr("In the corpus of"), SOURCE, labels, resets=[PART], width=260)
     corpus = choices[place].corpus()
     assert corpus
     return corpus

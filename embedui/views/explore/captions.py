@@ -45,17 +45,22 @@ def about_strips(vectors: Vectors, word: str, nearest: Scored) -> str:
     cosines = [round(cosine, 3) for _, cosine in nearest]
     return sentences(
         msg_n(
-            "Each strip is a vector of {count:,} number: red above zero, blue below.",
-            "Each strip is a vector of {count:,} numbers: red above zero, blue below.",
+            "Each strip shows one word vector, which has {count:,} dimension. Red is positive and blue "
+            "is negative.",
+            "Each strip shows one word vector, which has {count:,} dimensions. Red is positive and blue"
+            " is negative.",
             vectors.dim,
         ),
-        msg("Each stripe is the strongest of a run of them.") if vectors.dim > MAX_STRIPES else None,
-        msg("The nearer two words are, the more their numbers agree.")
-        if max(cosines, default=0) > 0
+        msg("Each stripe covers several dimensions, and shows their value of largest magnitude.")
+        if vectors.dim > MAX_STRIPES
         else None,
-        msg("The words listed at 0 tie, so their order means nothing.") if cosines.count(0) > 1 else None,
+        msg("Similar words have similar patterns of colour.") if max(cosines, default=0) > 0 else None,
+        msg("The words with a cosine of 0 are tied, so their order means nothing.")
+        if cosines.count(0) > 1
+        else None,
         msg(
-            "The cosine compares directions only; the length of {word} is {length}.",
+            "Cosine similarity, u·v / (‖u‖ ‖v‖), compares directions and ignores lengths. The vector of"
+            " {word} has length {length}.",
             word=quoted(word),
             length=amount(float(np.linalg.norm(vectors[word]))),
         ),
@@ -64,19 +69,23 @@ def about_strips(vectors: Vectors, word: str, nearest: Scored) -> str:
 
 def about_analogy(query: Sequence[str], ranking: Ranking) -> str:
     if not (leaders := _leaders(ranking)):
-        return msg("Without the query words, no word is left to answer with.")
+        return msg("The query words are excluded, and the vocabulary has no other word to answer with.")
     winner = _left_out_winner(ranking)
     if len(leaders) > 1:
         return sentences(
-            msg("No one answer wins: {words} tie for first.", words=_named(leaders)),
-            winner and msg("With the query words in, the answer is {word}.", word=quoted(winner[0])),
+            msg("There is no single answer: {words} tie for first.", words=_named(leaders)),
+            winner
+            and msg(
+                "If the query words are allowed as answers, the answer is {word}.", word=quoted(winner[0])
+            ),
         )
     a, b, c = map(plain, query)
     return sentences(
         msg("{a} is to {b} as {c} is to :orange[**{answer}**].", a=a, b=b, c=c, answer=plain(leaders[0])),
         winner
         and msg(
-            "That is only because the query words are left out: with them in, the answer is {word}.",
+            "This holds only because the query words are excluded. If they are allowed, the answer is "
+            "{word}.",
             word=quoted(winner[0]),
         ),
     )
@@ -84,10 +93,11 @@ def about_analogy(query: Sequence[str], ranking: Ranking) -> str:
 
 def about_expected(word: str, ranking: Ranking) -> str:
     if (rank := ranking.rank(word)) is None:
-        return msg("{word} is a query word, so it is left out.", word=quoted(word))
+        return msg("{word} is a query word, so it is excluded from the answers.", word=quoted(word))
     if word not in ranking.vectors:
         return msg(
-            "Answers come from the vocabulary, which lacks {word}. Its built vector would rank **{rank:,}**.",
+            "{word} is not in the vocabulary, so it cannot be an answer. Its vector, built from "
+            "n-grams, would rank **{rank:,}**.",
             word=quoted(word),
             rank=rank,
         )
@@ -101,7 +111,10 @@ def about_expected(word: str, ranking: Ranking) -> str:
             total=ranking.candidates,
         )
     return msg(
-        "{word} ranks **{rank:,}** of {total:,}.", word=quoted(word), rank=rank, total=ranking.candidates
+        "{word} ranks **{rank:,}** of {total:,} candidate words.",
+        word=quoted(word),
+        rank=rank,
+        total=ranking.candidates,
     )
 
 
@@ -109,23 +122,29 @@ def about_failure(expected: str, ranking: Ranking, parallel: float | None, from_
     """`parallel` is the cosine of the analogy's two arrows."""
     rank, word = ranking.rank(expected), quoted(expected)
     if rank is None:
-        return msg("This analogy **cannot succeed** while {word} is left out as a query word.", word=word)
+        return msg("This analogy **cannot succeed** while {word} is excluded as a query word.", word=word)
     if expected not in ranking.vectors:
         return msg("This analogy **cannot succeed**, as {word} is not in the vocabulary.", word=word)
     if expected in (leaders := _leaders(ranking)) or rank == 1:
         if leaders == [expected]:
-            return msg("This analogy **does not fail**: {word} comes first. Find one that does.", word=word)
+            return msg(
+                "This analogy **does not fail**: {word} comes first. Try to find an analogy that fails.",
+                word=word,
+            )
         return msg("This analogy is **undecided**: {word} only ties for first.", word=word)
     return sentences(
         msg("This analogy **fails**: {word} does not come first.", word=word),
         None
         if parallel is None
         else msg(
-            "The arithmetic takes the arrows of the two pairs to be parallel, with a cosine of 1. Theirs is "
-            "{cosine:.2f}.",
+            "The method assumes that the two pairs' offsets, b − a and d − c, are parallel (cosine 1). "
+            "Here their cosine is {cosine:.2f}.",
             cosine=parallel,
         ),
-        msg("A relation can become a direction where the text shows it often, and in the same way.")
+        msg(
+            "A relation tends to become a direction only if the corpus shows it often, and in similar "
+            "contexts."
+        )
         if from_text
         else None,
     )
@@ -133,7 +152,7 @@ def about_failure(expected: str, ranking: Ranking, parallel: float | None, from_
 
 def about_sum(terms: int, ranking: Ranking) -> str:
     return sentences(
-        msg("Each word is scaled to length 1 before it is added."),
+        msg("Each word vector is normalised to length 1 before it is weighted and added."),
         msg("The first {drawn} of the {terms:,} terms are drawn.", drawn=MAX_DRAWN_TERMS, terms=terms)
         if terms > MAX_DRAWN_TERMS
         else None,
@@ -143,12 +162,13 @@ def about_sum(terms: int, ranking: Ranking) -> str:
 
 def _about_nearest_to_sum(ranking: Ranking) -> str:
     if not (leaders := _leaders(ranking)):
-        return msg("Without the query words, no word is left to answer with.")
+        return msg("The query words are excluded, and the vocabulary has no other word to answer with.")
     if len(leaders) > 1:
         last = msg("The last strip is one of the answers that tie for first: {words}.", words=_named(leaders))
     elif ranking.scores.argmax() in ranking.excluded:
         last = msg(
-            "The last strip is {word}, the nearest apart from the query words.", word=quoted(leaders[0])
+            "The last strip is {word}, the word nearest to the sum apart from the query words.",
+            word=quoted(leaders[0]),
         )
     else:
         last = msg("The last strip is {word}, the word nearest to the sum.", word=quoted(leaders[0]))
@@ -156,7 +176,11 @@ def _about_nearest_to_sum(ranking: Ranking) -> str:
     return sentences(
         last,
         winner
-        and msg("The nearest of all is {word}, at {cosine:.3f}.", word=quoted(winner[0]), cosine=winner[1]),
+        and msg(
+            "The nearest of all is the query word {word}, with a cosine of {cosine:.3f}.",
+            word=quoted(winner[0]),
+            cosine=winner[1],
+        ),
     )
 
 
@@ -165,7 +189,7 @@ def about_odd_one(means: Scored) -> str:
     odd, lowest = tied_with_first(means), means[0][1]
     if len(odd) == len(means):
         return msg(
-            "None is the odd one out: each has a mean cosine of {mean:.3f} to the others.", mean=lowest
+            "No word is the odd one out: each has a mean cosine of {mean:.3f} to the others.", mean=lowest
         )
     if len(odd) > 1:
         return msg(
@@ -183,7 +207,11 @@ def about_odd_one(means: Scored) -> str:
 
 
 def about_axes(words: Sequence[str], x: np.ndarray, y: np.ndarray) -> str:
-    rule = msg("An axis is the difference of its two ends; list several words at an end to steady it.")
+    rule = msg(
+        "Each axis is the difference between the mean unit vectors of its two ends, and a word's"
+        " coordinate is its cosine with that axis. Several words at each end make an axis more "
+        "stable."
+    )
     if len(words) == 1:
         return sentences(rule, msg("Plot more words to compare them."))
     right, up = (
@@ -220,15 +248,19 @@ def about_association(result: Association, from_text: bool) -> str:
     if few:
         return sentences(size, test, *few)
     if result.p_value >= SIGNIFICANT:
-        return sentences(size, test, msg("Chance could explain it."))
+        return sentences(size, test, msg("The association is not significant: chance could explain it."))
     if result.effect_size > 0:
-        verdict = msg("Chance is a poor explanation: X leans towards A more than Y does.")
+        verdict = msg("The association is significant: X leans towards A more than Y does.")
     else:
-        verdict = msg(
-            "Chance is a poor explanation, but the association is **reversed**: Y leans towards A more "
-            "than X does."
+        verdict = msg("The association is significant, but **reversed**: Y leans towards A more than X does.")
+    source = (
+        msg(
+            "Word embeddings absorb the associations in their corpus, and pass them on to models "
+            "that use them."
         )
-    source = msg("Vectors absorb the associations of their text, and pass them on.") if from_text else None
+        if from_text
+        else None
+    )
     return sentences(size, test, verdict, source)
 
 
@@ -236,30 +268,36 @@ def about_sense_clusters(cosines: np.ndarray, split: int) -> str:
     """The first `split` words of the table are one group, and the rest the other."""
     size = len(cosines)
     if split == size:
-        return msg("They all point the same way, so they make only one group.")
+        return msg("All these neighbours point the same way, so they form only one cluster.")
     if min(split, size - split) == 1:
-        return msg("One group is a single word, which is too little to show a second sense.")
+        return msg("One cluster is a single word, which is too little to show a second sense.")
     same = np.equal.outer(*[np.arange(size) < split] * 2)
     within, between = (
         round(float(cosines[part].mean()), 2) for part in (same & ~np.eye(size, dtype=bool), ~same)
     )
     means = msg(
-        "Between the groups the mean cosine is **{between:.2f}**, against **{within:.2f}** within them.",
+        "The mean cosine is **{between:.2f}** between the two clusters, and **{within:.2f}** within them.",
         between=between,
         within=within,
     )
     if round(within - between, 2) >= CLEAR_GAP:
         return sentences(
-            means, msg("They stand apart. Read them: they may be two senses, or two topics of one.")
+            means,
+            msg(
+                "The clusters stand apart. Read their words: they may be two senses, or two topics "
+                "of one sense."
+            ),
         )
-    return sentences(means, msg("k-means splits any list, and so small a gap does not show two senses."))
+    return sentences(
+        means, msg("k-means splits any list of words in two, so a gap this small does not show two senses.")
+    )
 
 
 def about_opposites(word: str, synonym: str, antonym: str, ranking: Ranking, from_text: bool) -> str:
     """`ranking` is of the word's neighbours."""
     alike, opposite = ranking.score(synonym), ranking.score(antonym)
     if same_as_shown(alike, opposite):
-        nearer = msg("The two are **equally near** to {word}.", word=quoted(word))
+        nearer = msg("The synonym and the antonym are **equally near** to {word}.", word=quoted(word))
     elif opposite > alike:
         nearer = msg("The **antonym** is nearer to {word}.", word=quoted(word))
     else:
@@ -267,7 +305,7 @@ def about_opposites(word: str, synonym: str, antonym: str, ranking: Ranking, fro
     rank = ranking.rank(antonym) or 0
     values = {"rank": rank, "total": ranking.candidates + (antonym not in ranking.vectors)}
     if round(opposite, 3) <= 0:
-        return sentences(nearer, msg("The antonym's cosine is not above 0, so it is no close neighbour."))
+        return sentences(nearer, msg("The antonym's cosine is not above 0, so it is not a close neighbour."))
     if rank > min(NEAR, max(ranking.candidates // 10, 1)):
         return sentences(
             nearer,
@@ -277,14 +315,14 @@ def about_opposites(word: str, synonym: str, antonym: str, ranking: Ranking, fro
             ),
         )
     why = msg(
-        "Opposites tend to keep the same company, and its company is all that these vectors know of a word. "
-        "The Tasks page tries to pull them apart, by training for sentiment."
+        "Antonyms tend to occur in the same contexts, and these embeddings are learned from contexts "
+        "alone. The Tasks page tries to separate antonyms by training on sentiment labels."
     )
     close = msg("The antonym ranks {rank:,} of {total:,}, among the closest neighbours.", **values)
     if from_text and ranking.vectors.origin.subwords:
         why = msg(
-            "Opposites tend to keep the same company, and many share a stem. Its company and its n-grams are "
-            "all that these vectors know of a word."
+            "Antonyms tend to occur in the same contexts, and many share a stem. These embeddings are "
+            "learned from contexts and character n-grams alone."
         )
     return sentences(nearer, close, why if from_text else None)
 
@@ -294,10 +332,10 @@ MAX_NAMED_ABSENT = 8
 
 def about_keywords(found: SearchResult) -> str:
     if not found.matches:
-        return msg("**By keyword:** no sentence holds a word of the query.")
+        return msg("**By keyword:** no sentence contains a keyword.")
     return msg_n(
-        "**By keyword:** {count:,} sentence holds a word of the query.",
-        "**By keyword:** {count:,} sentences hold a word of the query.",
+        "**By keyword:** {count:,} sentence contains a keyword.",
+        "**By keyword:** {count:,} sentences contain a keyword.",
         found.matches,
     )
 
@@ -306,16 +344,20 @@ def about_meaning(found: SearchResult, only_missed: bool) -> str:
     if found.without_vector == found.words:
         return msg("**By meaning:** no word of the query has a vector, so there is nothing to compare.")
     if only_missed and found.missed:
-        return msg("**By meaning:** the nearest among the sentences that hold no word of the query.")
+        return msg("**By meaning:** these are the most similar sentences that contain no keyword.")
     if only_missed:
-        return msg("**By meaning:** keywords miss no sentence that has a cosine above 0.")
+        return msg("**By meaning:** every sentence with a cosine above 0 contains a keyword.")
     if not found.by_meaning:
         return msg("**By meaning:** no sentence has a cosine above 0.")
     if not (missed := len(set(found.by_meaning) & set(found.missed))):
-        return msg("**By meaning:** all that is listed holds a word of the query, so keywords find it too.")
+        return msg(
+            "**By meaning:** every sentence listed contains a keyword, so keyword search finds it too."
+        )
     return msg_n(
-        "**By meaning:** {count} of the {listed} listed holds no word of the query, so keywords miss it.",
-        "**By meaning:** {count} of the {listed} listed hold no word of the query, so keywords miss them.",
+        "**By meaning:** {count} of the {listed} listed sentences contains no keyword, so keyword "
+        "search misses it.",
+        "**By meaning:** {count} of the {listed} listed sentences contain no keyword, so keyword search"
+        " misses them.",
         missed,
         listed=len(found.by_meaning),
     )
@@ -325,4 +367,4 @@ def about_vectorless(found: SearchResult) -> str | None:
     if not (absent := found.without_vector) or absent == found.words:
         return None
     named = [*map(quoted, absent[:MAX_NAMED_ABSENT]), *["…"] * (len(absent) > MAX_NAMED_ABSENT)]
-    return msg("Left out of the meaning, for having no vector: {words}.", words=named)
+    return msg("Search by meaning ignores these words, which have no vector: {words}.", words=named)

@@ -16,7 +16,7 @@ from embedui.views.explore import examples
 from embedui.widgets import source_sentences
 
 FALLBACK_NOTE = msg(
-    "This vocabulary has none of the usual examples, so these are just some of its words. Type your own."
+    "This vocabulary lacks the usual example words, so other words of it are shown. Type your own."
 )
 
 

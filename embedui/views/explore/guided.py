@@ -26,10 +26,10 @@ from embedui.widgets.pickers import known_words
 from embedui.widgets.word_lists import ask_words
 
 LISTS = {
-    "x": msg("Targets X"),
-    "y": msg("Targets Y"),
-    "male": msg("Attributes A"),
-    "female": msg("Attributes B"),
+    "x": msg("Target words X"),
+    "y": msg("Target words Y"),
+    "male": msg("Attribute words A"),
+    "female": msg("Attribute words B"),
 }
 MAX_BARS = 60
 
@@ -70,12 +70,12 @@ def show_bias(context: ExploreContext) -> None:
         order, words = np.argsort(-result.leanings), [*x, *y]
         if len(order) > MAX_BARS:
             order = np.concatenate([order[: MAX_BARS // 2], order[-MAX_BARS // 2 :]])
-        leaning = tr("towards “{a}”, from “{b}”", a=asked[2].name or a[0], b=asked[3].name or b[0])
+        leaning = tr("association: “{a}” (+) or “{b}” (−)", a=asked[2].name or a[0], b=asked[3].name or b[0])
         figure = charts.bars([words[i] for i in order], result.leanings[order], "", leaning, 330)
         markup.chart(
             figure.update_traces(marker_color=[CENTRE if i < len(x) else OUTSIDE for i in order]),
             "leanings",
-            title=tr("How far each word leans"),
+            title=tr("The association of each target word"),
             legend={CENTRE: tr("target list X"), OUTSIDE: tr("target list Y")},
         )
         if len(order) < len(words):
@@ -89,25 +89,27 @@ def show_bias(context: ExploreContext) -> None:
         st.caption(
             tr(
                 "Each bar is a word's mean cosine to A minus its mean cosine to B. :blue[**X**] and "
-                ":orange[**Y**] are the two target lists. The test is WEAT (Caliskan, Bryson and Narayanan, "
-                "2017), with a two-sided p. The lists that it opens on are model-written."
+                ":orange[**Y**] are the two target lists. The test is the Word Embedding Association "
+                "Test (WEAT; Caliskan, Bryson and Narayanan, 2017), with a two-sided p. The default "
+                "lists are model-written."
             )
         )
     with right:
         markup.chart(
             _permutations_chart(result),
             "splits",
-            title=tr("The observed difference among permutations of the same words"),
+            title=tr("The observed difference and its null distributions"),
             legend={
-                CENTRE: tr("the observed difference; dotted, its opposite"),
+                CENTRE: tr("observed difference (dotted: its negative)"),
                 NEUTRAL: tr("targets permuted"),
                 NEGATIVE: tr("attributes permuted"),
             },
         )
         st.caption(
             tr(
-                ":blue[**Blue**] is the observed difference. Grey shows {targets:,} permutations of the "
-                "targets, and :violet[**violet**] {attributes:,} of the attributes.",
+                ":blue[**Blue**] is the observed difference. The null distributions come from "
+                "{targets:,} permutations of the targets (grey), and {attributes:,} of the attributes "
+                "(:violet[**violet**]).",
                 targets=len(result.targets.splits),
                 attributes=len(result.attributes.splits),
             )
@@ -115,7 +117,7 @@ def show_bias(context: ExploreContext) -> None:
         st.write(shown(captions.about_association(result, context.from_text)))
 
 
-@job(msg("Sorting the neighbours"))
+@job(msg("Clustering the neighbours"))
 def _cluster_neighbours(vectors: Vectors, nearest: list[str]) -> list[str]:
     return clusters(vectors, nearest, 2)
 
@@ -128,7 +130,7 @@ def _two_senses(context: ExploreContext) -> None:
     require_structure(vectors)
     nearest = [found for found, cosine in vectors.neighbours(word, 12) if cosine > TIE]
     if len(nearest) < 2:
-        raise NoAnswer(msg("{word!r} has too few neighbours to sort into senses.", word=word))
+        raise NoAnswer(msg("{word!r} has too few neighbours to cluster into senses.", word=word))
     names = await_result(_cluster_neighbours(vectors, nearest))
     groups = [
         [found for found, name in zip(nearest, names, strict=True) if name == group]
@@ -145,7 +147,7 @@ def _two_senses(context: ExploreContext) -> None:
             title=tr("Cosines between the neighbours of “{word}”", word=word),
         )
     with right:
-        st.write(tr("The nearest words of {word}, sorted into groups by k-means:", word=quoted(word)))
+        st.write(tr("The nearest neighbours of {word}, clustered by k-means:", word=quoted(word)))
         st.write(
             "\n".join(
                 tr("- :{colour}[{words}]", colour=colour, words=[plain(found) for found in group])
@@ -155,8 +157,9 @@ def _two_senses(context: ExploreContext) -> None:
         st.write(shown(captions.about_sense_clusters(cosines, split)))
         st.write(
             tr(
-                "A word gets one vector, however many senses it has, and a common sense can hide a rare one. "
-                "Find a word where it does."
+                "A static embedding gives a word one vector, however many senses it has, so a common "
+                "sense can hide a rare one. Try to find a word whose neighbours show only one of its "
+                "senses."
             )
         )
 

@@ -87,7 +87,7 @@ def show_lexicon_expansion(context: ExploreContext) -> None:
         controls = st.container(horizontal=True, vertical_alignment="bottom")
         with st.popover(tr("Upload"), icon=":material/upload:"):
             files = uploads.pick_files(
-                tr("A text file with one word on each line, or words between commas"),
+                tr("A text file with one word on each line, or with words separated by commas"),
                 uploads.picker_key(KIND),
             )
     with section():
@@ -146,14 +146,15 @@ def _members(context: ExploreContext, opened: _EditedList) -> None:
     else:
         st.write(
             tr(
-                "Accept the words that belong with the seeds, and reject those that do not. Each answer "
-                "steers the next suggestions, and the first puts the list in your workspace."
+                "Accept the suggestions that belong with the seed words, and reject the others. Each "
+                "choice updates the suggestions, and your first choice saves the list in your "
+                "workspace."
             )
         )
     context.chosen.extend(known_words(list(held.words), context.vectors)[-3:])
     if held.rejected:
         with st.expander(tr("Rejected words")):
-            label = tr("Take a word out to have it suggested again")
+            label = tr("Delete a word here to let it be suggested again")
             _edit_box(label, opened, "reject", 120)
     if identity := opened.identity:
         with st.container(horizontal=True, vertical_alignment="center"):
@@ -164,7 +165,10 @@ def _members(context: ExploreContext, opened: _EditedList) -> None:
             link("map", vectors=context.ref.id, scope="list", list=identity)
             link("explore", tr("Axes"), vectors=context.ref.id, view="axes", plot=identity)
     st.caption(
-        tr("On Axes, Bias, Map and Contrast, a menu beside the typed words puts a list in their place.")
+        tr(
+            "To use a saved list on Axes, Bias, Map or Contrast, choose it from the menu beside a box of"
+            " words."
+        )
     )
 
 
@@ -181,7 +185,9 @@ def _edit_box(label: str, opened: _EditedList, verdict: str, height: int) -> Non
 
     st.text_area(label, before, height, key=key, on_change=edited)
     if len(words) > MAX_IN_BOX:
-        st.caption(tr("The box holds the last {most:,}. The list itself is whole.", most=MAX_IN_BOX))
+        st.caption(
+            tr("This box shows only the last {most:,} words. The saved list has them all.", most=MAX_IN_BOX)
+        )
 
 
 def _suggest(context: ExploreContext, opened: _EditedList) -> None:
@@ -201,8 +207,9 @@ def _suggest(context: ExploreContext, opened: _EditedList) -> None:
             st.button(label, key, on_click=opened.change, kwargs={verdict: words})
     st.caption(
         tr(
-            "Words are ranked by their cosine to the list's mean, less up to half the mean of the rejected "
-            "words. Beside each is the list's nearest word, and the cosine of the two."
+            "Suggestions are ranked by cosine similarity to the list's mean vector, minus up to half "
+            "the mean vector of the rejected words (Rocchio's rule). Beside each suggestion is its "
+            "nearest word in the list, and their cosine."
         )
     )
 

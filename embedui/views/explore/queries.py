@@ -28,7 +28,7 @@ from embedui.widgets.pickers import known_words, typed_words
 from embedui.widgets.scores import RULES
 from embedui.widgets.word_lists import AskedWords, ask_words
 
-LABELS = {"a": msg("This"), "b": msg("is to this"), "c": msg("as this")}
+LABELS = {"a": msg("Word a"), "b": msg("is to word b"), "c": msg("as word c")}
 
 
 def _answers_table(ranking: Ranking, score: str, expected: str = "") -> None:
@@ -52,7 +52,9 @@ def _arrows(vectors: Vectors, words: list[str]) -> str:
     # The plane through a, b and c holds the parallelogram exactly; only the answers are projected.
     flat, _ = projection_2d(rows[1:3])
     points = rows @ flat
-    plane = Plane(height=300, axes=(tr("the plane through the three words"), ""), through_origin=False)
+    plane = Plane(
+        height=300, axes=(tr("the plane through the vectors of a, b and c"), ""), through_origin=False
+    )
     plane.arrow(points[0], points[1], CENTRE, words[1])
     plane.arrow(points[2], points[-1], GRADIENT, f"{words[1]} − {words[0]} + {words[2]}", dashed=True)
     for i in (0, 2):
@@ -66,7 +68,7 @@ def _formula(query: list[str], rule: str) -> str:
     A, B, C = (rf"\cos(x, {tex(word)})" for word in query)
     if rule == "3cosadd":
         return rf"\arg\max_x\; {B} - {A} + {C}"
-    moved = tex(tr("with cosines moved into [0, 1]"))
+    moved = tex(tr("with cosines rescaled to [0, 1]"))
     return rf"\arg\max_x\; \frac{{{B}\, {C}}}{{{A} + \varepsilon}} \quad {{\small {moved}}}"
 
 
@@ -79,10 +81,10 @@ def _analogy_view(context: ExploreContext, start: list[str] | None, judged: bool
             for (name, label), word in zip(LABELS.items(), default, strict=True)
         ]
         expected = url.text(
-            tr("is to … (you expect)"), "expected", answer if typed == default else "", width=140
+            tr("is to d (expected)"), "expected", answer if typed == default else "", width=140
         )
         rule = url.switch(tr("Rule"), "rule", RULES)
-        allow = url.toggle(tr("Let the query words in"), "allow")
+        allow = url.toggle(tr("Allow query words as answers"), "allow")
     vectors, query = context.vectors, context.checked(typed)
     a, b, c = query
     ranking = rank_analogy(vectors, a, b, c, rule, allow)
@@ -96,7 +98,7 @@ def _analogy_view(context: ExploreContext, start: list[str] | None, judged: bool
             _arrows(vectors, query + [word for word, _ in ranking.top(4) if word not in query]),
             "arrows",
             title=tr("{a} is to {b} as {c} is to what?", a=query[0], b=query[1], c=query[2]),
-            legend={CENTRE: tr("the question"), OUTSIDE: tr("the best other word")},
+            legend={CENTRE: tr("the query words"), OUTSIDE: tr("the best answer apart from the query words")},
         )
         st.write(shown(captions.about_analogy(query, ranking)))
     with right, section():
@@ -127,7 +129,7 @@ _draw_strips = job(inline=True, key=lambda drawn: (*drawn, np.stack(list(drawn.v
 def show_neighbours(context: ExploreContext) -> None:
     with st.container(horizontal=True):
         typed = url.text(tr("Word"), "word", context.fallback_words[0], live=True, width=250)
-        count = url.number(tr("How many"), "k", 12, 1, 100, width=130)
+        count = url.number(tr("Number of words"), "k", 12, 1, 100, width=130)
     vectors, (word,) = context.vectors, context.checked([typed])
     nearest = vectors.neighbours(word, count)
     left, right = st.columns([2, 3], gap="medium")
@@ -138,7 +140,7 @@ def show_neighbours(context: ExploreContext) -> None:
         markup.show(
             await_result(_draw_strips(drawn)),
             "strips",
-            title=tr("The vectors of “{word}” and its nearest words", word=word),
+            title=tr("The vectors of “{word}” and its nearest neighbours", word=word),
         )
         st.caption(shown(captions.about_strips(vectors, word, nearest)))
         if corpus := context.ref.corpus():
@@ -152,13 +154,13 @@ def show_sums(context: ExploreContext) -> None:
     )
     with st.container(horizontal=True, vertical_alignment="bottom"):
         text = url.text(
-            tr("A sum of words"),
+            tr("A sum of word vectors"),
             "sum",
             f"{b} - {a} + {c}",
-            help=tr("Weights work too: `0.5*king + 2*castle`."),
+            help=tr("Weights and brackets work too: `king*2 - 0.5*(man + boy)`."),
             width=450,
         )
-        allow = url.toggle(tr("Let the query words in"), "allow")
+        allow = url.toggle(tr("Allow query words as answers"), "allow")
     terms = parse_sum(text, vectors)
     words = context.checked([word for _, word in terms])
     ranking = queries.rank_sum(vectors, terms, allow)
@@ -208,7 +210,7 @@ def show_odd_one_out(context: ExploreContext) -> None:
         )
 
 
-ENDS = {"left": msg("Left"), "right": msg("Right"), "down": msg("Down"), "up": msg("Up")}
+ENDS = {"left": msg("Left end"), "right": msg("Right end"), "down": msg("Bottom end"), "up": msg("Top end")}
 MAX_LABELLED, MAX_DOTS, MAX_IN_NAME = 60, 1500, 4
 
 
@@ -257,12 +259,12 @@ def show_axes(context: ExploreContext) -> None:
     left, right = st.columns([2, 1], gap="medium")
     with left:
         plane = _plane(words, np.column_stack([x, y]), (" → ".join(names[:2]), " → ".join(names[2:])))
-        markup.show(plane.svg(), "axes", title=tr("Words along two directions"))
+        markup.show(plane.svg(), "axes", title=tr("Words on two semantic axes"))
         if len(words) > MAX_LABELLED:
             st.caption(
                 tr(
-                    "{drawn:,} of {total:,} words are drawn. The {named} furthest from the middle are blue, "
-                    "and named where there is room.",
+                    "{drawn:,} of {total:,} words are drawn. The {named} furthest from the centre are "
+                    "blue, and labelled where there is room.",
                     drawn=len(plane.marks),
                     total=len(words),
                     named=MAX_LABELLED,
@@ -270,6 +272,6 @@ def show_axes(context: ExploreContext) -> None:
             )
     with right:
         st.write(shown(captions.about_axes(words, x, y)))
-        columns = {tr("word"): words, tr("across"): x.tolist(), tr("up"): y.tolist()}
-        title = tr("Coordinates along two directions")
+        columns = {tr("word"): words, tr("horizontal"): x.tolist(), tr("vertical"): y.tolist()}
+        title = tr("Coordinates on two semantic axes")
         long_table(columns, "coordinates", title, digits=captions.AXIS_DIGITS, height=340)

@@ -33,18 +33,26 @@ def _hits_table(hits: Hits, lines: dict[int, tuple[str, str]], key: str, title: 
 def show_search(context: ExploreContext) -> None:
     if (corpus := context.ref.corpus()) is None:
         raise NoAnswer(
-            msg("These vectors came without their text, so there is nothing to search. Choose a run.")
+            msg(
+                "These vectors came without their corpus, so there is nothing to search. Choose a run "
+                "that was trained in this app."
+            )
         )
     with st.container(horizontal=True, vertical_alignment="bottom"):
         default = DEFAULT_QUERY if DEFAULT_QUERY in context.vectors else context.fallback_words[0]
         query = url.text(tr("Search the corpus for"), "query", default, width=450)
-        only_missed = url.toggle(tr("By meaning, list only what keywords miss"), "missed")
+        only_missed = url.toggle(tr("By meaning: only sentences without a keyword"), "missed")
     if not query:
         raise InputError("Type a word or a phrase.")
     require_searchable(context.vectors)
     result, lines = need_search(corpus, context.vectors, query)
     if not result.words:
-        raise NoAnswer(msg("Prepared as the corpus was, this query has no words left. Type another."))
+        raise NoAnswer(
+            msg(
+                "The query has no words left after the corpus's preprocessing is applied to it. "
+                "Type another query."
+            )
+        )
     vectors_ref.mark_ngram_words(context.vectors, result.words)
     left, right = st.columns(2, gap="medium")
     with left:
@@ -58,7 +66,8 @@ def show_search(context: ExploreContext) -> None:
             st.caption(shown(note))
     st.caption(
         tr(
-            "Keywords are ranked by TF-IDF, which matches only the very same word, as one-hot vectors do. "
-            "Meaning is the mean of a sentence's word vectors, with frequent words weighted down."
+            "Keyword search ranks sentences by the cosine of TF-IDF vectors (count × ln(1 + N / df), "
+            "where df of the N sentences contain the word), so only identical words match. Search by "
+            "meaning ranks them by the cosine of mean word vectors, with frequent words weighted down."
         )
     )

@@ -45,7 +45,7 @@ def show_stability(context: ExploreContext) -> None:
     plan = context.ref.plan()
     with st.container(horizontal=True, vertical_alignment="bottom"):
         typed = url.text(tr("Word"), "word", context.fallback_words[0], resets=["other"], width=200)
-        second = url.text(tr("Its cosine with"), "other", placeholder=tr("its nearest word"), width=200)
+        second = url.text(tr("Compare with"), "other", placeholder=tr("its nearest neighbour"), width=200)
         rounds = url.switch(tr("Retrainings"), "rounds", ROUNDS, DEFAULT_ROUNDS)
         options = unit_options([plan.corpus])
         with lazy_containers.popover(tr("Settings"), "unit-settings"):
@@ -69,7 +69,10 @@ def show_stability(context: ExploreContext) -> None:
         with left:
             markup.neighbour_table(nearest, "neighbours", word=word)
         right.write(
-            tr("Another sample of such text would give other neighbours. Retraining shows which stay.")
+            tr(
+                "Another sample of similar text could give other neighbours. Retraining on bootstrap "
+                "samples of the corpus shows which neighbours are stable."
+            )
         )
     else:
         found = await_result(measure_stability(vectors, *retrained, word, other, NEAREST))
@@ -77,7 +80,7 @@ def show_stability(context: ExploreContext) -> None:
             _neighbours(word, other, found)
         with right:
             _cosine(word, other, vectors.similarity(word, other), found.with_other)
-    seed = msg("Each retraining also takes a new seed.") if "seed" in plan.used_settings else None
+    seed = msg("Each retraining also uses a new random seed.") if "seed" in plan.used_settings else None
     right.caption(plain(sentences(stability_captions.about_resampling(units, plan.corpus.name), seed)))
 
 
@@ -106,21 +109,21 @@ def _start(request: Request[list[Retraining]]) -> None:
 def _neighbours(word: str, other: str, found: Stability) -> None:
     names, cosines = zip(*found.nearest, strict=True)
     kept_heading, ends = (
-        tr("stays, of {rounds}", rounds=len(found.cosines)),
+        tr("times kept, of {rounds}", rounds=len(found.cosines)),
         list(map(prediction_interval, found.cosines.T)),
     )
     columns = {
         tr("nearest words"): names,
         tr("cosine"): cosines,
         kept_heading: found.times_kept,
-        tr("95% from"): [pair and pair[0] for pair in ends],
-        tr("to"): [pair and pair[1] for pair in ends],
+        tr("95% low"): [pair and pair[0] for pair in ends],
+        tr("95% high"): [pair and pair[1] for pair in ends],
     }
     markup.table(
         columns,
         "staying",
         lambda picked: url.put(other=picked),
-        tr("How often the neighbours of “{word}” stay", word=word),
+        tr("How often retraining keeps each neighbour of “{word}”", word=word),
         bars=[kept_heading],
         digits=2,
         colours={names.index(other): CENTRE} if other in names else None,
@@ -146,6 +149,9 @@ def _cosine(word: str, other: str, cosine: float, retrained: np.ndarray) -> None
         legend={CENTRE: tr("a retraining"), OUTSIDE: tr("this run"), NEUTRAL: tr("95% interval")},
     )
     st.caption(
-        tr(":blue[**Dots**] are retrainings, :orange[**the line**] is this run, and grey is the interval.")
+        tr(
+            ":blue[**Dots**] are retrainings, :orange[**the line**] is this run, and the grey band is "
+            "the 95% prediction interval."
+        )
     )
     st.write(shown(stability_captions.about_cosine(word, other, cosine, retrained)))

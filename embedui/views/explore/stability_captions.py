@@ -11,15 +11,15 @@ from embedui.frame.escaping import quoted
 STABLE_SHARE = 0.8
 MAX_NAMED = 6
 NO_TEXT = msg(
-    "These vectors came without their text, so they cannot be retrained, and nothing here can say how sure "
-    "they are. Choose a run that was trained in this app."
+    "These vectors came without their text, so they cannot be retrained to measure their stability. "
+    "Choose a run that was trained in this app."
 )
 
 
 def about_too_few(units: Units) -> str:
     cause = msg_n(
-        "This text has only {count} independent unit, and resampling needs at least {least}.",
-        "This text has only {count} independent units, and resampling needs at least {least}.",
+        "This corpus has only {count} independent unit, and resampling needs at least {least}.",
+        "This corpus has only {count} independent units, and resampling needs at least {least}.",
         units.total,
         least=MIN_UNITS,
     )
@@ -31,7 +31,9 @@ def about_too_few(units: Units) -> str:
 
 
 def about_resampling(units: Units, name: str) -> str:
-    drawn = msg("Each retraining draws {count:,} units with replacement.", count=units.total)
+    drawn = msg(
+        "Each retraining uses a bootstrap sample: {count:,} units, drawn with replacement.", count=units.total
+    )
     return sentences(about_units(units, [name]), drawn)
 
 
@@ -42,19 +44,23 @@ def about_stable_neighbours(word: str, found: Stability) -> str:
     )
     values = {"word": quoted(word), "k": len(found.nearest), "share": STABLE_SHARE, "rounds": rounds}
     verdict = msg(
-        "Neighbours of {word} that stay among its nearest in at least {share:.0%} of the {rounds} "
-        "retrainings: **{steady} of {k}**.",
+        "**{steady} of {k}** neighbours of {word} are stable: they remain among its nearest in at least"
+        " {share:.0%} of the {rounds} retrainings.",
         steady=stable,
         **values,
     )
     missing = msg(
-        "In {missing} of them it fell under the minimum count, and so had no neighbours.",
+        "In {missing} of the retrainings the word fell under the minimum count, and so had no neighbours.",
         missing=found.missing,
     )
     names = [quoted(name) for name, _ in found.newcomers[:MAX_NAMED]] + ["…"] * (
         len(found.newcomers) > MAX_NAMED
     )
-    newcomers = msg("Not in this list, but among the nearest in most retrainings: {words}.", words=names)
+    newcomers = msg(
+        "These words are not in the table, but are among the nearest neighbours in most "
+        "retrainings: {words}.",
+        words=names,
+    )
     return sentences(verdict, missing if found.missing else None, newcomers if names else None)
 
 
@@ -63,19 +69,21 @@ def about_cosine(word: str, other: str, cosine: float, again: np.ndarray) -> str
     own = msg("In this run {word} and {other} have a cosine of {cosine}.", cosine=fixed(cosine, 2), **values)
     if not (ends := prediction_interval(again)):
         why = msg(
-            "An interval takes {least} retrainings with both words, and that is so in {known}.",
+            "Both words are in only {known} of the retrainings. An interval needs {least}.",
             least=MIN_VALUES,
             known=known,
         )
         return sentences(own, why)
     low, high, seen = (round(float(value), 2) for value in (*ends, cosine))
     spread = msg(
-        "Expect 95% of retrainings between **{low} and {high}**.", low=fixed(low, 2), high=fixed(high, 2)
+        "In 95% of retrainings, expect a cosine between **{low} and {high}**.",
+        low=fixed(low, 2),
+        high=fixed(high, 2),
     )
-    some = msg("That rests on the {known} that have both words.", known=known)
+    some = msg("The interval rests on the {known} retrainings that have both words.", known=known)
     apart = msg(
-        "This run lies outside that. Its own cosine may be lucky or unlucky, and each resample lacks about a "
-        "third of the text."
+        "This run lies outside the interval. That can happen by chance, and also because each bootstrap"
+        " sample lacks about a third of the corpus."
     )
     is_inside = low <= seen <= high
     return sentences(own, spread, some if known < len(again) else None, None if is_inside else apart)
