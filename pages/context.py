@@ -29,11 +29,11 @@ if __name__ == "__main__":
     from embedui.views.context import layers, static_vectors, wsd
 
     VIEWS = {
-        "static": (msg("One vector a word"), static_vectors.show_static_vectors),
+        "static": (msg("Static embeddings"), static_vectors.show_static_vectors),
         "layers": (msg("Inside an encoder"), layers.show_layers),
         "pair": (msg("Two sentences"), layers.show_two_sentences),
-        "measured": (msg("Measured"), wsd.show_wsd),
-        "table": (msg("The input table"), static_vectors.show_input_table),
+        "measured": (msg("Sense disambiguation"), wsd.show_wsd),
+        "table": (msg("Input embeddings"), static_vectors.show_input_table),
     }
 
     with shell.page("context"):

@@ -11,7 +11,7 @@ PAGE = Page(
     group=EXPERIMENT,
     follow=follow_vectors,
     parameters=Parameters(
-        words="a b c expected word sum left right down up ambiguous base synonym antonym other",
+        words="a b c expected word sum left right down up ambiguous base synonym antonym other page",
         other="allow female group k list male missed plot query retraining rounds rule seeds start x y",
     ),
 )

@@ -6,7 +6,7 @@ from embedui.session.page_defaults import follow_vectors
 
 PAGE = Page(
     title=msg("Map"),
-    question=msg("Which words end up together?"),
+    question=msg("Which words lie close together in the embedding space?"),
     icon="scatter_plot",
     group=EXPERIMENT,
     follow=follow_vectors,
@@ -32,7 +32,9 @@ if __name__ == "__main__":
     }
 
     with shell.page("map"):
-        view = url.tabs({"map": msg("Map"), "seeds": msg("Two seeds"), "film": msg("Training as a film")})
+        view = url.tabs(
+            {"map": msg("Map"), "seeds": msg("Two random seeds"), "film": msg("Training animation")}
+        )
         with st.container(horizontal=True, vertical_alignment="bottom"):
             choice = pick_vectors(resets=["word", "around"], width=250, room=360)
             scope = scope_controls(choice)

@@ -145,14 +145,16 @@ class Encoder:
     ) -> EncodedUse:
         own = [i for i, (start, end) in enumerate(offsets) if start < use.end and end > use.start]
         if not own:
-            raise InputError("{name} makes no pieces of {word!r}.", name=self.name, word=use.word)
+            raise InputError(
+                "The tokeniser of {name} gives no tokens for {word!r}.", name=self.name, word=use.word
+            )
         if len(ids) <= self.max_pieces:
             return EncodedUse(ids, own, False)
         text = [i for i, is_added in enumerate(added) if not is_added]  # all but [CLS] and [SEP]
         room = self.max_pieces - (len(ids) - len(text))
         if len(own) > room:
             raise InputError(
-                "The word has {pieces:,} pieces, and {name} reads {most:,} at most.",
+                "The word has {pieces:,} subword tokens, and {name} reads {most:,} at most.",
                 pieces=len(own),
                 name=self.name,
                 most=room,
@@ -199,14 +201,16 @@ class Encoder:
         pieces = self.pieces_of(words)
         for word, own in zip(words, pieces, strict=True):
             if not own:
-                raise InputError("{name} makes no pieces of {word!r}.", name=self.name, word=word)
+                raise InputError(
+                    "The tokeniser of {name} gives no tokens for {word!r}.", name=self.name, word=word
+                )
         known = {word: own for word, own in zip(words, pieces, strict=True) if self.can_read(own)}
         if not known:
-            raise InputError("{name} can spell none of these words.", name=self.name)
+            raise InputError("The tokeniser of {name} has subwords for none of these words.", name=self.name)
         if unknown := [word for word in words if word not in known]:  # they would all share one vector
             note = msg_n(
-                "{name} cannot spell {count:,} word, {word!r}, which is left out.",
-                "{name} cannot spell {count:,} words, such as {word!r}, which are left out.",
+                "{name} has no subwords for {count:,} word, {word!r}, which is left out.",
+                "{name} has no subwords for {count:,} words, such as {word!r}, which are left out.",
                 len(unknown),
                 name=self.name,
                 word=unknown[0],

@@ -51,7 +51,7 @@ def plain_downloads() -> Iterator[None]:
                 _restore.close()
 
 
-MIRROR = msg("If the hub is out of reach where you are, set HF_ENDPOINT to a mirror of it.")
+MIRROR = msg("If you cannot reach Hugging Face, set the environment variable HF_ENDPOINT to a mirror.")
 
 
 def require_transformers() -> None:
@@ -120,7 +120,7 @@ def load_encoder(name: str | os.PathLike[str], device: str = "auto", revision: s
         raise InputError("{name} lacks some of its weights, such as {key}.", name=name, key=missing[0])
     if not tokenizer.is_fast or len(tokenizer) <= len(tokenizer.all_special_ids):
         raise InputError(
-            "{name} has no tokeniser that tells where its pieces lie (tokenizer.json).", name=name
+            "{name} has no tokeniser that gives each token's character offsets (tokenizer.json).", name=name
         )
     return Encoder(name, model.get_encoder() if model.config.is_encoder_decoder else model, tokenizer, device)
 
@@ -223,7 +223,7 @@ PRETRAINED_ENCODERS = {
     "distilbert": PretrainedEncoder(
         "distilbert/distilbert-base-uncased",
         "12040accade4e8a0f71eabdb258fecc2e7e948be",
-        msg("A small BERT for English, trained to fill in hidden words."),
+        msg("A small BERT for English, trained to predict masked words."),
         267_954_768,
         "5e3f1108e3cb34ee048634875d8482665b65ac713291a7e32396fb18f6ff0063",
         layers=6,
@@ -233,7 +233,7 @@ PRETRAINED_ENCODERS = {
     "minilm": PretrainedEncoder(
         "sentence-transformers/all-MiniLM-L6-v2",
         "1110a243fdf4706b3f48f1d95db1a4f5529b4d41",
-        msg("Smaller and quicker, for English, and tuned to compare whole sentences."),
+        msg("A smaller, faster encoder for English, fine-tuned to compare whole sentences."),
         90_868_376,
         "53aa51172d142c89d9012cce15ae4d6cc0ca6895895114379cacb4fab128d9db",
         layers=6,

@@ -83,7 +83,9 @@ def use_in(sentence: str, word: str) -> Use:
     if use := find_use(sentence, word):
         return use
     start = sentence if len(sentence) <= 60 else sentence[:60] + "…"
-    raise InputError("The sentence {sentence!r} does not hold the word {word!r}.", sentence=start, word=word)
+    raise InputError(
+        "The sentence {sentence!r} does not contain the word {word!r}.", sentence=start, word=word
+    )
 
 
 def labelled_examples(word: str, senses: Sequence[Sense]) -> list[Use]:

@@ -10,6 +10,7 @@ from embedcore.counts.weighting import idf, tf
 from embedcore.messages import msg
 from embedcore.text.corpus import Corpus
 from embedcore.text.vocabulary import find_word
+from embedcore.text.word_lists import function_words
 from embedcore.vectors.linalg import unit_rows
 from embedcore.vectors.queries import NoAnswer, require_structure
 from embedcore.vectors.text_vectors import TextAverager
@@ -70,10 +71,13 @@ Hits = list[tuple[int, float]]  # sentences by number, with their cosines
 class SearchResult:
     words: list[str]  # of the query
     without_vector: list[str]
-    matches: int  # sentences that hold a word of the query
+    stop_words: list[str]  # of the query, which are not keywords
+    matches: int  # sentences that contain a keyword
+    similar: int  # sentences with a cosine above 0
+    similar_missed: int  # those of them that contain no keyword
     by_keyword: Hits
     by_meaning: Hits
-    missed: Hits  # the nearest in meaning among those that hold no word of the query
+    missed: Hits  # the nearest in meaning among those that contain no keyword
 
 
 def require_searchable(vectors: Vectors) -> None:
@@ -95,28 +99,35 @@ def averager_of(corpus: Corpus, vectors: Vectors) -> TextAverager:
 
 
 def search(
-    corpus: Corpus, vectors: Vectors, query: str, k: int, averager: TextAverager | None = None
+    corpus: Corpus, vectors: Vectors, query: str, k: int, averager: TextAverager | None = None, start: int = 0
 ) -> SearchResult:
+    """Each list has `k` hits after the first `start`. Stop words count only in a query of nothing else."""
     averager = averager or averager_of(corpus, vectors)
     words = corpus.tokenise(query)
     distinct = list(dict.fromkeys(words))
     asked = TextAverager(vectors, distinct)
     direction, _ = asked.means(np.array(list(map(distinct.index, words)), int), np.array([0, len(words)]))
-    keyword = _keyword_cosines(corpus, words)
+    keywords = [word for word in words if word.lower() not in function_words()] or words
+    keyword = _keyword_cosines(corpus, keywords)
     meaning = _meaning_cosines(corpus, averager, dense(direction)[0], float(np.median(vectors.norms)))
+    missed = np.where(keyword > 0, 0, meaning)
     return SearchResult(
         distinct,
         [word for word, row in zip(distinct, asked.rows, strict=True) if row < 0],
+        [word for word in distinct if word not in keywords],
         int(np.count_nonzero(keyword)),
-        _best(keyword, k),
-        _best(meaning, k),
-        _best(np.where(keyword > 0, 0, meaning), k),
+        int(np.count_nonzero(meaning > 0)),
+        int(np.count_nonzero(missed > 0)),
+        _best(keyword, start, k),
+        _best(meaning, start, k),
+        _best(missed, start, k),
     )
 
 
-def _best(cosines: np.ndarray, k: int) -> Hits:
+def _best(cosines: np.ndarray, start: int, k: int) -> Hits:
     """A sentence at a cosine of 0 or less is no answer."""
-    return [(int(i), float(cosines[i])) for i in np.argsort(-cosines, kind="stable")[:k] if cosines[i] > 0]
+    ranked = np.argsort(-cosines, kind="stable")[start : start + k]
+    return [(int(i), float(cosines[i])) for i in ranked if cosines[i] > 0]
 
 
 def _cosines(rows: Matrix, direction: np.ndarray, unseen: np.ndarray | float = 0) -> np.ndarray:

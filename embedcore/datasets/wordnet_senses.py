@@ -1,6 +1,5 @@
 """WordNet's senses and relations, through NLTK's reader, as plain values."""
 
-import difflib
 import functools
 import io
 import re
@@ -14,6 +13,7 @@ from embedcore.datasets import wordnet
 from embedcore.datasets.wordnet import LemmaIndex
 from embedcore.datasets.wordnet_categories import with_title
 from embedcore.messages import msg
+from embedcore.vectors import spellings
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -164,9 +164,7 @@ def _is_offensive(lemma: str) -> bool:
 
 @_locked
 def close_spellings(word: str) -> list[str]:
-    alike = [name for name in _reader().all_lemma_names() if name[0] == word[:1].lower()]
-    close = difflib.get_close_matches(word.lower(), alike, n=10, cutoff=0.75)
-    return [name.replace("_", " ") for name in close if not _is_offensive(name)][:3]
+    return spellings.close_spellings([name.replace("_", " ") for name in _reader().all_lemma_names()], word)
 
 
 @_locked

@@ -26,13 +26,15 @@ def animate(vectors: Vectors, rows: Sequence[int], dims: int = 2) -> Animation:
     snapshots = vectors.origin.snapshots
     if snapshots is None:
         raise Unsuited(
-            "These vectors have no film: only a run trained here, epoch by epoch, keeps snapshots."
+            "These vectors have no training animation: only a run that was trained here, epoch by "
+            "epoch, saves frames."
         )
     recorded = snapshots.frames.shape[1]
     rows = [row for row in rows if row < recorded]
     if len(rows) < 2:
         raise Unsuited(
-            "Snapshots hold the first {recorded:,} words of the run, and a film needs two of those.",
+            "Training saved frames for only the first {recorded:,} words of the run, and an animation "
+            "needs at least two of those words.",
             recorded=recorded,
         )
     frames = unit_rows(snapshots.frames[:, rows].astype(np.float32))

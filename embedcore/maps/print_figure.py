@@ -274,7 +274,7 @@ class _Drawing:
         if scene["dims"] == 3:
             notes.append(msg("Three dimensions, seen from one side."))
         if self.has_names:
-            notes.append(msg("In bold grey, each region is named by its most typical words."))
+            notes.append(msg("Each region is labelled in bold grey with its most typical words."))
         counts = {"visible": visible, "total": len(scene["words"]), "labelled": labelled}
         if visible < len(scene["words"]):
             notes.append(msg("Words in view: {visible:,} of {total:,}. Labelled: {labelled:,}.", **counts))

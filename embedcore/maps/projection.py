@@ -93,7 +93,7 @@ Embedder = Callable[[np.ndarray, Layout], np.ndarray]
 def require_mappable(vectors: Vectors, rows: Sequence[int], refusal: type[InputError] = InputError) -> None:
     """`rows` are the chosen ones that are not zero."""
     if not rows:
-        raise refusal(msg("There is nothing to map: no chosen word has a vector other than zero."))
+        raise refusal(msg("There is nothing to map: every chosen word has a zero vector."))
     if vectors.is_orthogonal:
         raise refusal(
             msg(
@@ -133,8 +133,8 @@ def project_rows(
                 )
         notes.append(
             msg_n(
-                "{method} cannot lay out {count:,} distinct point, so this is PCA.",
-                "{method} cannot lay out {count:,} distinct points, so this is PCA.",
+                "{method} cannot project only {count:,} distinct point, so this is PCA.",
+                "{method} cannot project only {count:,} distinct points, so this is PCA.",
                 len(distinct),
                 method=PROJECTIONS[layout.method],
             )
@@ -161,8 +161,8 @@ def _densify(matrix: Matrix) -> tuple[np.ndarray, list[str]]:
 def _about_shared_points(point_of_word: np.ndarray) -> list[str]:
     count = int(np.count_nonzero(np.bincount(point_of_word)[point_of_word] > 1))
     note = msg_n(
-        "{count:,} word shares a point with another, as the layout cannot tell their vectors apart.",
-        "{count:,} words share a point with another, as the layout cannot tell their vectors apart.",
+        "{count:,} word shares a point with another, as the projection cannot tell their vectors apart.",
+        "{count:,} words share a point with another, as the projection cannot tell their vectors apart.",
         count,
     )
     return [note] if count else []

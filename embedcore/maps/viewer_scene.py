@@ -22,15 +22,15 @@ VIEWER_TEXT = {
     "matches": msg("Matches on this map: {count}"),  # the viewer fills it in
     "stretched": msg("stretched {factor}× to fit"),  # likewise
     "lasso": msg("Lasso"),
-    "lassoHint": msg("Draw round some words to map them alone"),
+    "lassoHint": msg("Draw around some words to map only those"),
     "zoomIn": msg("Zoom in"),
     "zoomOut": msg("Zoom out"),
     "fit": msg("Fit"),
     "saveHint": msg("Save as an image"),
     "play": msg("Play"),
     "pause": msg("Pause"),
-    "moment": msg("Moment in training"),
-    "turning": msg("drag to turn, shift-drag to move"),
+    "moment": msg("Frame of the animation"),
+    "turning": msg("drag to rotate, shift-drag to move"),
 }
 
 
@@ -65,7 +65,7 @@ def map_scene(projection: Projection) -> Scene:
     method = PROJECTIONS[projection.method]
     if projection.explained:
         shares = [f"{share:.1%}" for share in projection.explained]
-        title = msg("{method} · axes hold {shares} of the variance", method=method, shares=shares)
+        title = msg("{method} · the axes explain {shares} of the variance", method=method, shares=shares)
     else:
         title = msg("{method} · the axes have no meaning", method=method)
     points = projection.points

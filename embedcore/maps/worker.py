@@ -79,7 +79,7 @@ class MapWorker:
                     self.warm = self.warm or layout.method == "umap"
                     self._used = time.monotonic()
                     return points
-        raise InputError("The process that draws maps stopped three times on this one. Try fewer words.")
+        raise InputError("The projection process stopped three times on this map. Try fewer words.")
 
     def kill(self) -> None:
         """Kill the process from another thread, to end a wait for its reply."""

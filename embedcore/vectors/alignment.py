@@ -52,7 +52,10 @@ def without_zeros(source: WordTable, target: WordTable, rows: np.ndarray) -> np.
 
 def require_dense(*tables: WordTable) -> None:
     if any(table.is_sparse for table in tables):
-        raise Unsuited("Only dense vectors can be turned, and these are sparse counts. Use PPMI + SVD (svd).")
+        raise Unsuited(
+            "Only dense vectors can be aligned by rotation, and these are sparse counts. Use "
+            "PPMI + SVD (svd)."
+        )
 
 
 def rotation_between(source: WordTable, target: WordTable, rows: np.ndarray) -> np.ndarray:
@@ -60,8 +63,8 @@ def rotation_between(source: WordTable, target: WordTable, rows: np.ndarray) -> 
     require_dense(source, target)
     if source.dim > target.dim:
         raise InputError(
-            "Vectors of {dim:,} dimensions cannot be turned into {fewer:,} without changing their cosines. "
-            "Align the other way round.",
+            "Vectors of {dim:,} dimensions cannot be rotated into {fewer:,} dimensions without changing"
+            " their cosines. Align the other way round.",
             dim=source.dim,
             fewer=target.dim,
         )
@@ -109,13 +112,13 @@ def align_table(
     rows = without_zeros(source, target, rows)
     if not len(rows):
         if listed is None:
-            raise InputError("These vectors share no word. Give pairs of words that mean the same.")
+            raise InputError("The two embeddings share no word. Give pairs of words that mean the same.")
         raise InputError("None of the pairs has its first word in these vectors and its second in the other.")
     rotation = rotation_between(source, target, rows)
     if listed and (unknown := sum(finders[0](a) is None or finders[1](b) is None for a, b in listed)):
         warn(
             msg(
-                "Pairs passed over for an unknown word: {count:,} of {total:,}.",
+                "{count:,} of the {total:,} word pairs were skipped, as a word is not in the vocabulary.",
                 count=unknown,
                 total=len(listed),
             )
@@ -123,7 +126,8 @@ def align_table(
     if len(rows) < source.dim:
         warn(
             msg(
-                "Fewer pairs of words ({count:,}) than dimensions ({dim:,}) leave the turn partly open.",
+                "There are fewer word pairs ({count:,}) than dimensions ({dim:,}), so the rotation is "
+                "underdetermined.",
                 count=len(rows),
                 dim=source.dim,
             )

@@ -52,7 +52,7 @@ def load_vectors(path: Source, metadata: Source | None = None, limit: int | None
                 format = VECTOR_FORMATS.detect(source)
         vectors = as_vectors(format.read(source))
     if metadata is not None and not format.needs_labels:
-        warn(msg("{name}: it has its own words, so the metadata file was not used.", name=file.name))
+        warn(msg("{name} lists its own words, so the metadata file was not used.", name=file.name))
     return vectors
 
 

@@ -29,7 +29,7 @@ def _vector(term: object, name: str, dim: int) -> np.ndarray:
     vector = np.asarray(term, np.float64)
     if len(vector) != dim:
         raise InputError(
-            "The length of a vector in {name} is {length:,}, but that of these vectors is {dim:,}.",
+            "A vector in {name} has dimension {length:,}, but these vectors have dimension {dim:,}.",
             name=name,
             length=len(vector),
             dim=dim,

@@ -1,8 +1,7 @@
 """Other spellings of a word: Cat, or with a mark for its language or part of speech, /c/en/cat, cat_NOUN."""
 
-import difflib
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from weakref import WeakKeyDictionary
 
 from embedcore.messages import msg
@@ -14,7 +13,7 @@ from embedcore.vectors.word_table import WordTable
 PREFIX = r"(/c)?/[a-z]{2,3}/|[a-z]{2,3}[:/]|[A-Z]+/"
 SUFFIX = r"[_/|#][A-Z][A-Z$]*|/[nvars]|[-_][nvj]|\.[nvars]\.\d+"  # not cat_food, which is another word
 MOST_FORMS = 5
-SEARCHED = 50_000  # words; later ones must start as the typed word does
+MOST_CLOSE, LETTERS_PER_EDIT, MOST_EDITS = 3, 3, 3
 _rows_with_capitals: WeakKeyDictionary[WordTable, dict[str, list[int]]] = WeakKeyDictionary()
 
 
@@ -87,13 +86,37 @@ def unmarked(word: str) -> str:
     return re.sub(f"^({PREFIX})|({SUFFIX})$", "", word)
 
 
+class Spellings(list[str]):
+    """Words to try in place of `typed`. As a value of a refusal's message, a page makes buttons of them."""
+
+    def __init__(self, typed: str, words: Iterable[str]) -> None:
+        super().__init__(words)
+        self.typed = typed
+
+
+def close_spellings(words: Sequence[str], typed: str) -> Spellings:
+    """The nearest by edit distance, where swapping two letters is one edit. Ties go to the earlier word."""
+    from rapidfuzz import distance, process  # here, so that Vectors needs only NumPy and SciPy
+
+    word = typed.lower()
+    edits = min(max(len(word) // LETTERS_PER_EDIT, 1), MOST_EDITS, len(word) - 1)
+    if edits < 1:
+        return Spellings(typed, [])
+    found = process.extract(word, words, scorer=distance.OSA.distance, score_cutoff=edits, limit=None)
+
+    def unlikeliness(match: tuple[str, float, int]) -> tuple[float, ...]:
+        """A typing error seldom changes the first letter, and often keeps all the letters."""
+        other, apart, row = match
+        return apart, sorted(other) != sorted(word), other[:1] != word[0], len(other) < len(word), row
+
+    return Spellings(typed, [other for other, *_ in sorted(found, key=unlikeliness)[:MOST_CLOSE]])
+
+
 def spelling_hint(words: Sequence[str], word: str) -> str | None:
     """What to try in place of a word that is not among `words`."""
     if forms := marked_forms(words, word):
-        return msg("These vectors have {words}.", words=forms)
-    start = word.lower()[:2]
-    later = [other for other in words[SEARCHED:] if other.startswith(start)]
-    close = difflib.get_close_matches(word.lower(), [*words[:SEARCHED], *later[:SEARCHED]], n=3, cutoff=0.7)
+        return msg("These vectors have {words}.", words=Spellings(word, forms))
+    close = close_spellings(words, word)
     return msg("Close spellings: {words}.", words=close) if close else None
 
 

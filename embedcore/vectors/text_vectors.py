@@ -68,7 +68,7 @@ def embed(vectors: WordTable, texts: Iterable[str]) -> tuple[np.ndarray, np.ndar
     words = [prepared_tokens(text, preparation) for text in texts]
     if vectors.is_sparse:
         advice = msg("Embed fewer texts at once, or use dense vectors such as svd.")
-        require_cells(len(words), vectors.dim, advice, msg("A row for each text would be too large."))
+        require_cells(len(words), vectors.dim, advice, msg("The matrix of text vectors would be too large."))
     places: defaultdict[str, int] = defaultdict(itertools.count().__next__)
     tokens = np.asarray(array("i", map(places.__getitem__, itertools.chain.from_iterable(words))))
     means, lengths = TextAverager(vectors, list(places)).means(tokens, np.cumsum([0, *map(len, words)]))

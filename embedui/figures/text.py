@@ -56,10 +56,6 @@ def concordance_lines(lines: Sequence[ConcordanceLine], marked: str | None = Non
     return f'<div class="wv-concordance">{rows}</div>'
 
 
-def example_sentences(lines: Sequence[ConcordanceLine]) -> str:
-    return "".join(f'<div class="wv-example">{" ".join(_three_parts(line))}</div>' for line in lines)
-
-
 def _spellings(words: Sequence[str]) -> regex.Pattern[str]:
     """How these words may stand in text: in any case, and with spaces where a token has none."""
     patterns = []
@@ -70,17 +66,22 @@ def _spellings(words: Sequence[str]) -> regex.Pattern[str]:
     return regex.compile("|".join(patterns), regex.IGNORECASE | regex.V1)
 
 
-def _with_marks(text: str, spellings: regex.Pattern[str]) -> str:
+def _with_marks(text: str, spellings: regex.Pattern[str], most: int = MAX_CHARS) -> str:
     """A long one is cut around its first mark."""
     first = spellings.search(text)
-    start = max(first.start() - MAX_CHARS // 2, 0) if first and len(text) > MAX_CHARS else 0
-    end, parts = start + MAX_CHARS, ["… "] * (start > 0)
+    start = max(first.start() - most // 2, 0) if first and len(text) > most else 0
+    end, parts = start + most, ["… "] * (start > 0)
     for found in spellings.finditer(text, start):
         if found.end() > end:
             break
         parts += [escape(text[start : found.start()]), f'<b style="color:{CENTRE}">{escape(found[0])}</b>']
         start = found.end()
     return "".join([*parts, escape(text[start:end]), " …" * (len(text) > end)])
+
+
+def example_sentences(found: Sequence[OriginalSentence], word: str) -> str:
+    marked = (_with_marks(row.sentence, _spellings([word]), MAX_CHARS // 4) for row in found)
+    return "".join(f'<div class="wv-example" dir="auto">{text}</div>' for text in marked)
 
 
 def _two_columns(headings: tuple[str, str], rows: Iterable[tuple[str, str]], kind: str) -> str:

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 import streamlit as st
 
 from embedcore.errors import InputError, Unsuited
-from embedui.frame import url
+from embedui.frame import corrections, url
 from embedui.frame.escaping import plain
 from embedui.frame.rerun_queue import RERUN_QUEUE
 
@@ -24,10 +24,16 @@ def section() -> Iterator[None]:
         yield
     except Unsuited as reason:
         st.info(plain(reason.message))
+        corrections.offer(reason.message, _mentioned())
     except InputError as error:
         st.error(plain(error.message))
+        corrections.offer(error.message, _mentioned())
     except NotReady:
         pass
+
+
+def _mentioned() -> set[object]:
+    return st.session_state.setdefault(_MENTIONED, set())
 
 
 def forget_mentions() -> None:
@@ -36,7 +42,7 @@ def forget_mentions() -> None:
 
 def is_first_mention(subject: object) -> bool:
     """True once for each subject in a run of the page or of a fragment, so that a note is not repeated."""
-    mentioned = st.session_state.setdefault(_MENTIONED, set())
+    mentioned = _mentioned()
     is_first = subject not in mentioned
     mentioned.add(subject)
     return is_first

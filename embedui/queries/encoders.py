@@ -158,7 +158,10 @@ def need_input_table(name: str, words: list[str], counts: np.ndarray) -> Vectors
         pieces = encoder.pieces_of([word.replace("_", " ") for word in words])
         known = [i for i, own in enumerate(pieces) if encoder.can_read(own)]
         if not known:
-            raise InputError("{name} can spell none of these words.", name=PRETRAINED_ENCODERS[name].label)
+            raise InputError(
+                "The tokeniser of {name} has subwords for none of these words.",
+                name=PRETRAINED_ENCODERS[name].label,
+            )
         origin = replace(
             encoder.origin, counts=counts[known], metadata={PIECES: [str(len(pieces[i])) for i in known]}
         )

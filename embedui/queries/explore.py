@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from embedcore.context.occurrences import find_use
 from embedcore.counts.retrieval import SearchResult, averager_of, search
 from embedcore.errors import InputError
 from embedcore.evaluation import stability
@@ -12,7 +13,7 @@ from embedcore.messages import msg, sentences
 from embedcore.methods.base import Plan
 from embedcore.resources.cost import NEGLIGIBLE, Cost
 from embedcore.resources.limits import format_bytes, limits
-from embedcore.text.corpus import Corpus, original_sentences
+from embedcore.text.corpus import Corpus, original_sentences, sentences_with
 from embedcore.vectors.text_vectors import TextAverager
 from embedcore.vectors.vectors import Vectors
 from embedui.frame.awaiting import await_result
@@ -21,7 +22,8 @@ from embedui.jobs.costs import originals_cost
 from embedui.jobs.request import Request, current_job, job
 from embedui.session import runs
 
-LISTED = 6
+LISTED = 6  # hits on a page
+CHECKED_SENTENCES = 200
 
 run_weat = job(
     msg("Permuting the words"),
@@ -31,6 +33,17 @@ find_units = job(
     msg("Choosing the independent unit"),
     cost=lambda corpus, *_: originals_cost(corpus).then(units_cost(corpus)),
 )(stability.units_of)
+
+
+@job(msg("Finding sentences"))
+def find_compounds(corpus: Corpus, hyphenated: list[str]) -> list[str]:
+    """Those that the corpus writes with their hyphens, such as well-known."""
+
+    def is_written(word: str) -> bool:
+        lines = original_sentences(corpus, sentences_with(corpus, [word])[:CHECKED_SENTENCES])
+        return any(find_use(line.sentence, word) for line in lines)
+
+    return list(filter(is_written, hyphenated))
 
 
 def _averager_cost(corpus: Corpus, vectors: Vectors) -> Cost:
@@ -47,24 +60,24 @@ _build_averager = job(msg("Building vectors for rare words"), cost=_averager_cos
 @job(
     msg("Searching the corpus"),
     cost=lambda corpus, vectors, *_: costs.search_cost(corpus, vectors),
-    key=lambda corpus, vectors, query, averager: (corpus, vectors, query),
+    key=lambda corpus, vectors, query, page, averager: (corpus, vectors, query, page),
 )
 def _search(
-    corpus: Corpus, vectors: Vectors, query: str, averager: TextAverager | None
+    corpus: Corpus, vectors: Vectors, query: str, page: int, averager: TextAverager | None
 ) -> tuple[SearchResult, dict[int, tuple[str, str]]]:
     """With each listed sentence as it was written, and its source."""
-    result = search(corpus, vectors, query, LISTED, averager)
+    result = search(corpus, vectors, query, LISTED, averager, (page - 1) * LISTED)
     numbers = sorted({number for number, _ in result.by_keyword + result.by_meaning + result.missed})
     lines = original_sentences(corpus, np.array(numbers, int))
     return result, {number: (line.sentence, line.source) for number, line in zip(numbers, lines, strict=True)}
 
 
 def need_search(
-    corpus: Corpus, vectors: Vectors, query: str
+    corpus: Corpus, vectors: Vectors, query: str, page: int
 ) -> tuple[SearchResult, dict[int, tuple[str, str]]]:
     """With subwords, the vectors of the corpus's rare words are built once for all queries."""
     averager = await_result(_build_averager(corpus, vectors)) if vectors.origin.subwords else None
-    return await_result(_search(corpus, vectors, query, averager))
+    return await_result(_search(corpus, vectors, query, page, averager))
 
 
 @job(

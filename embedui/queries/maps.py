@@ -57,12 +57,12 @@ def compute_map(vectors: Vectors, rows: Sequence[int], layout: Layout) -> Projec
     if layout.method == "umap" and not MAP_WORKER.warm:
         running.report(0, msg("UMAP is starting. After a fresh install it compiles for about half a minute"))
     else:
-        running.report(0, msg_n("laying out {count:,} word", "laying out {count:,} words", len(rows)))
+        running.report(0, msg_n("projecting {count:,} word", "projecting {count:,} words", len(rows)))
     return project_rows(vectors, rows, layout, _embed)
 
 
 measure_quality = job(
-    msg("Checking the map"),
+    msg("Measuring the map's trustworthiness"),
     cost=lambda vectors, projection: costs.neighbours_cost(len(projection.words), vectors),
     persist=is_public,
 )(map_quality)
@@ -75,7 +75,7 @@ find_clusters = job(
     msg("Finding clusters"),
     cost=lambda vectors, words, count: costs.clusters_cost(vectors, len(words), count),
 )(clusters)
-animate_training = job(msg("Making the film"), cost=lambda vectors, *_: costs.animation_cost(vectors))(
+animate_training = job(msg("Making the animation"), cost=lambda vectors, *_: costs.animation_cost(vectors))(
     animate
 )
 

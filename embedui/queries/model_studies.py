@@ -28,6 +28,7 @@ from embedcore.resources.cost import NEGLIGIBLE, Cost, duration
 from embedcore.text.corpus import Corpus
 from embedcore.text.vocabulary import find_word
 from embedcore.training.loop import Progress
+from embedcore.vectors.spellings import spelling_hint
 from embedcore.vectors.vectors import Vectors
 from embedcore.workspace.run_spec import RunSpec
 from embedui.frame.awaiting import await_result
@@ -55,7 +56,11 @@ def word_in(corpus: Corpus, word: str) -> int:
         raise InputError("Type a word.")
     if (found := find_word(corpus.vocabulary.index, word)) is None:
         raise InputError(
-            sentences(msg("{word!r} has no counts.", word=word), why_unknown(word, corpus, None))
+            sentences(
+                msg("{word!r} has no counts.", word=word),
+                why_unknown(word, corpus, None),
+                spelling_hint(corpus.vocabulary.words, word),
+            )
         )
     return found
 
@@ -106,7 +111,13 @@ def leaf_of(plan: Plan, word: str) -> int:
         raise InputError("Type a word.")
     if (found := find_word(plan.vocabulary.index, word)) is None:
         reason = why_unknown(word, plan.corpus, plan.used_settings["min_count"])
-        raise InputError(sentences(msg("{word!r} is not in the tree.", word=word), reason))
+        raise InputError(
+            sentences(
+                msg("{word!r} is not in the tree.", word=word),
+                reason,
+                spelling_hint(plan.vocabulary.words, word),
+            )
+        )
     return found
 
 

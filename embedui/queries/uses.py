@@ -28,10 +28,10 @@ LEARNING = Cost(2.5, 80 * MB)
 
 _sample_uses = job(msg("Finding sentences"))(occurrences.sample_uses)
 _random_uses = job(msg("Finding sentences"))(occurrences.random_uses)
-cluster_senses = job(msg("Grouping the uses"), cost=LEARNING)(cluster_uses)
+cluster_senses = job(msg("Clustering the uses"), cost=LEARNING)(cluster_uses)
 _wordnet_examples = job(msg("Reading WordNet's examples"), cost=LEARNING)(wsd.wordnet_examples)
 _senseval = job(msg("Reading {name}", name=wsd.DOWNLOAD), cost=LEARNING)(wsd.senseval)
-_remove_examples = job(msg("Taking out the test texts"), cost=LEARNING, public=is_public)(
+_remove_examples = job(msg("Removing the test sentences"), cost=LEARNING, public=is_public)(
     wsd.without_the_examples
 )
 
@@ -73,7 +73,7 @@ def need_held_out_vectors(name: str, choice: VectorsRef) -> Vectors:
     return await_result(runs.run_request(plan))
 
 
-@job(msg("Telling the senses apart"), cost=LEARNING, key=lambda name, data, rows: (name, rows))
+@job(msg("Cross-validating the sense classifier"), cost=LEARNING, key=lambda name, data, rows: (name, rows))
 def _cross_validate(name: str, data: LabelledUses, rows: np.ndarray | None) -> np.ndarray:
     return wsd.cross_validate(data, rows)
 

@@ -26,7 +26,7 @@ from embedcore.text.scripts import normalise
 from embedcore.text.segmentation import is_stop_word
 from embedcore.text.tokenise import tokenise
 from embedcore.text.vocabulary import find_word
-from embedcore.vectors.spellings import marked_forms
+from embedcore.vectors.spellings import Spellings, marked_forms
 from embedcore.vectors.unseen_words import built_from_ngrams, describe_built
 from embedcore.vectors.vectors import Vectors
 from embedcore.workspace.item import is_private
@@ -188,9 +188,15 @@ def why_unknown(word: str, corpus: Corpus, min_count: int | None) -> str:
             return why_unknown(pieces[0], corpus, min_count)
         return msg("The tokeniser reads it as {word!r}. Type that.", word=pieces[0])
     if cased := [other for other in vocabulary.words if other.lower() == piece]:
-        return msg("{corpus} is case-sensitive, and has {words}.", corpus=corpus.name, words=cased)
+        return msg(
+            "{corpus} is case-sensitive, and has {words}.", corpus=corpus.name, words=Spellings(word, cased)
+        )
     if wholes := _phrases_containing(piece, corpus):
-        return msg("In {corpus} it occurs only inside {words}.", corpus=corpus.name, words=wholes[:5])
+        return msg(
+            "In {corpus} it occurs only inside {words}.",
+            corpus=corpus.name,
+            words=Spellings(word, wholes[:5]),
+        )
     return msg("It never occurs in {corpus}.", corpus=corpus.name)
 
 

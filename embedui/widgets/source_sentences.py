@@ -2,13 +2,15 @@
 
 from collections.abc import Sequence
 
+import numpy as np
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from embedcore.messages import msg
+from embedcore.text.concordance import evenly_sampled
 from embedcore.text.corpus import Corpus, original_sentences, sentences_with
 from embedcore.text.originals import OriginalSentence
-from embedui.figures.text import written_sentences
+from embedui.figures.text import example_sentences, written_sentences
 from embedui.frame import url
 from embedui.frame.awaiting import await_result
 from embedui.frame.escaping import plain
@@ -82,6 +84,21 @@ _find_sentences = job(FINDING)(sentences_with)
 @job(FINDING)
 def _listed(corpus: Corpus, words: list[str], page: int) -> list[OriginalSentence]:
     return list(original_sentences(corpus, sentences_with(corpus, words)[(page - 1) * PAGE : page * PAGE]))
+
+
+@job(FINDING)
+def _sampled(corpus: Corpus, word: str, count: int) -> list[OriginalSentence]:
+    return list(
+        original_sentences(corpus, np.array(evenly_sampled(sentences_with(corpus, [word]), count), int))
+    )
+
+
+def show_examples(ref: VectorsRef, word: str, count: int) -> None:
+    """A few of the word's sentences as written, from all over the corpus."""
+    if corpus := ref.corpus():
+        with section():
+            found = await_result(_sampled(corpus, word, count))
+            markup.show(example_sentences(found, word), "examples", save=False)
 
 
 def _show(corpus: Corpus, words: list[str], controls: DeltaGenerator) -> None:

@@ -67,8 +67,7 @@ def test_the_plainest_spelling_stands_for_a_word_of_an_alphabetical_file(run):
     assert [words[row] for row in spellings.rows_in_any_case(vectors, "WATER")] == ["water", "Water", "WATER"]
 
 
-def test_close_spellings_come_from_the_end_of_the_alphabet_too(run, monkeypatch):
-    monkeypatch.setattr(spellings, "SEARCHED", 1000)
+def test_close_spellings_come_from_the_end_of_the_alphabet_too(run):
     with pytest.raises(ec.InputError, match="Close spellings: water"):
         as_file(run, sorted)["watter"]
 

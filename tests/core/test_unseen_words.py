@@ -14,7 +14,7 @@ from embedcore.counts.retrieval import by_vectors, search
 from embedcore.evaluation import intrinsic
 from embedcore.record.benchmark_scores import benchmark_score
 from embedcore.vectors import queries
-from embedcore.vectors.queries import parse_sum
+from embedcore.vectors.sums import parse_sum
 from embedcore.vectors.unseen_words import describe_built, with_unseen_rows
 from tests.subword_runs import WORDS, mean_of_ngrams, run_with_ngrams
 

@@ -7,7 +7,8 @@ from embedcore.evaluation.bias import association_test
 from embedcore.evaluation.comparison import neighbour_overlap
 from embedcore.maps.clusters import clusters
 from embedcore.vectors import queries
-from embedcore.vectors.queries import parse_sum
+from embedcore.vectors.spellings import close_spellings
+from embedcore.vectors.sums import parse_sum
 
 WORDS = ["man", "woman", "king", "queen", "pebble", "e-mail", "nothing"]
 ROWS = [[1, 0, 0, 0], [0, 1, 0, 0], [1, 0, 1, 0], [0, 1, 1, 0], [0, 0, 0, 5], [0, 0, 1, 1], [0, 0, 0, 0]]
@@ -29,6 +30,12 @@ def test_queries_on_dense_and_sparse_rows(royal):
 def test_an_unknown_word_gets_close_spellings(royal):
     with pytest.raises(ec.InputError, match=r"'quen'.*queen"):
         royal.neighbours("quen")
+
+
+@pytest.mark.parametrize(("typed", "meant"), [("dgo", "dog"), ("Teh", "the"), ("咖非", "咖啡")])
+def test_the_likeliest_spelling_comes_first(typed, meant):
+    words = ["do", "go", "ago", "ten", "tea", "南非", "除非", "非", "咖啡", "dog", "the"]
+    assert close_spellings(words, typed)[0] == meant and not close_spellings(words, "猫")
 
 
 def test_words_match_exactly_then_in_lower_case_only():
@@ -71,6 +78,11 @@ def test_analogy_ranks(royal, rule):
     ("text", "terms"),
     [
         ("king - man + woman", [(1, "king"), (-1, "man"), (1, "woman")]),
+        ("king*2", [(2, "king")]),
+        ("king - (man - woman)", [(1, "king"), (-1, "man"), (1, "woman")]),
+        ("（king+e-mail）/2 - [man × -3]", [(0.5, "king"), (0.5, "e-mail"), (3, "man")]),
+        ("(1/4)*(2*(king - man))*3", [(1.5, "king"), (-1.5, "man")]),
+        ("2*1990", [(2, "1990")]),
         ("king-man", [(1, "king"), (-1, "man")]),
         ("−man + 0.5 * king", [(-1, "man"), (0.5, "king")]),
         ("e-mail - -2*king", [(1, "e-mail"), (2, "king")]),
@@ -96,7 +108,13 @@ def test_sums_are_parsed(royal, text, terms):
         ("king man", "between"),
         ("king - king", "cancel"),
         ("2000000*king", "over the limit"),
-        ("print(1)", "not in the vocabulary"),
+        ("print(1)", "between a bracket"),
+        ("__import__", "not in the vocabulary"),
+        ("(king", "do not match"),
+        ("king)", "do not match"),
+        ("king*man", "multiplied by a number"),
+        ("king/0", "divided by a number"),
+        pytest.param("(" * 5000, "nested", id="deep"),
     ],
 )
 def test_bad_sums_are_refused_and_never_run(royal, text, cause):

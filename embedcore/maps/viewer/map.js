@@ -15,6 +15,9 @@
 //   labelSize, canIsolate
 const MOST_STRETCH = 2.2, GLIDE_MS = 600, FRAME_MS = 28;
 
+// A joined phrase is united_states, and people type it with a space or a hyphen.
+const searchForm = (text) => text.toLowerCase().normalize("NFC").replace(/[\s_-]+/g, "_");
+
 class WordMap {
   constructor(root, { onSelect, onLasso } = {}) {
     Object.assign(this, { root, onSelect, onLasso, camera: new Camera(), matches: [], pointers: new Map(), time: 0 });
@@ -60,7 +63,7 @@ class WordMap {
     this.ids = scene.words.map((_, i) => i);
     const minor = new Set(scene.minor);
     this.byMerit = [...this.ids.filter((i) => !minor.has(i)), ...minor];
-    this.lowered = scene.words.map((word) => word.toLowerCase());
+    this.lowered = scene.words.map(searchForm);
     this.selection = { selected: scene.selected, neighbours: scene.neighbours ?? [], strangers: scene.strangers ?? [] };
     // A film plays on still axes, which hold its first and last frames.
     const framed = scene.bounds ?? scene.frames?.[0].concat(scene.frames.at(-1)) ?? scene.points;
@@ -180,7 +183,7 @@ class WordMap {
 
   // Whole words first, then prefixes, then substrings.
   search(listed = true) {
-    const query = this.part(".map-search input").value.trim().toLowerCase().normalize("NFC");
+    const query = searchForm(this.part(".map-search input").value.trim());
     const rank = (i) => (this.lowered[i] === query ? 0 : this.lowered[i].startsWith(query) ? 1 : 2);
     this.matches = query ? this.ids.filter((i) => this.lowered[i].includes(query)).sort((a, b) => rank(a) - rank(b)) : [];
     const items = this.matches.slice(0, 8).map((i) =>

@@ -14,12 +14,14 @@ ENOUGH_LABELLED = 10
 def about_one_point(word: str, uses: int, points: int) -> str:
     if points == 1:
         return msg(
-            "Skip-gram gives all {uses} uses of {word} **one point**, whatever each of them means.",
+            "Skip-gram is a static embedding: it gives all {uses} uses of {word} **one vector**, "
+            "whatever each use means.",
             uses=uses,
             word=quoted(word),
         )
     return msg(
-        "Skip-gram gives the {uses} uses of {word} **{points} points**: one for each spelling.",
+        "Skip-gram is a static embedding: it gives the {uses} uses of {word} **{points} vectors**, one "
+        "for each spelling.",
         uses=uses,
         word=quoted(word),
         points=points,
@@ -31,8 +33,8 @@ def about_spread(cosine: float, share: float) -> str:
     if not share:
         return msg("Here all the uses have the same vector.")
     return msg(
-        "Two uses have a cosine of **{cosine:.2f}** on average. The picture shows {share:.0%} of how they "
-        "vary.",
+        "The mean cosine between two uses is **{cosine:.2f}**. The plot is a PCA projection, which "
+        "keeps {share:.0%} of their variance.",
         cosine=cosine,
         share=share,
     )
@@ -44,33 +46,41 @@ def about_agreement(found: NearestNeighbourAccuracy | None) -> str:
     low, high = wilson(found.right, found.total)
     chance = found.by_chance / found.total
     numbers = msg(
-        "{total} labelled uses share their sense with another. For **{share:.0%}** of them the nearest "
-        "labelled use is such a one; chance gives {chance:.0%}.",
+        "Of the {total} sense-labelled uses whose sense occurs more than once, **{share:.0%}** have the"
+        " same sense as their nearest labelled use. Chance would give {chance:.0%}.",
         total=found.total,
         share=found.right / found.total,
         chance=chance,
     )
     if found.total < ENOUGH_LABELLED:
-        return sentences(numbers, msg("They are too few to go by."))
+        return sentences(numbers, msg("These uses are too few for a conclusion."))
     if low > chance:
-        return sentences(numbers, msg("So these vectors follow the senses."))
+        return sentences(numbers, msg("So these vectors carry information about the senses."))
     if high < chance:
-        return sentences(numbers, msg("So something other than sense decides where they lie."))
-    return sentences(numbers, msg("That is no clear difference."))
+        return sentences(
+            numbers, msg("So something other than sense decides which uses are near each other.")
+        )
+    return sentences(numbers, msg("The difference from chance is not significant."))
 
 
 def about_pair(first: float, last: float, floor: tuple[float, float]) -> str:
     """The cosine in the input table and at the top layer, where `floor` spans 90% of random pairs."""
     values = {"first": first, "last": last}
     if same_as_shown(first, last, 2):
-        change = msg("The cosine is {last:.2f} at the top, as in the input table.", **values)
+        change = msg(
+            "The cosine of the two uses is {last:.2f} at the top layer, as in the input embeddings.", **values
+        )
     elif last < first:
         change = msg(
-            "The cosine falls from {first:.2f} in the input table to **{last:.2f}** at the top.", **values
+            "The cosine of the two uses falls from {first:.2f} in the input embeddings to "
+            "**{last:.2f}** at the top layer.",
+            **values,
         )
     else:
         change = msg(
-            "The cosine rises from {first:.2f} in the input table to **{last:.2f}** at the top.", **values
+            "The cosine of the two uses rises from {first:.2f} in the input embeddings to "
+            "**{last:.2f}** at the top layer.",
+            **values,
         )
     low, high, seen = (round(value, 2) for value in (*floor, last))
     if seen > high:
@@ -78,9 +88,11 @@ def about_pair(first: float, last: float, floor: tuple[float, float]) -> str:
     elif seen < low:
         verdict = msg("So the two uses are less alike than random words.")
     else:
-        verdict = msg("So the two uses are no more alike than random words can be.")
+        verdict = msg("So the two uses are about as similar as two random words.")
     band = msg(
-        "There, nine in ten pairs of random words lie from {low:.2f} to {high:.2f}.", low=low, high=high
+        "At the top layer, 90% of pairs of random words have a cosine from {low:.2f} to {high:.2f}.",
+        low=low,
+        high=high,
     )
     return sentences(change, band, verdict)
 
@@ -91,11 +103,17 @@ def about_gain(first: str, second: str, ours: np.ndarray, theirs: np.ndarray) ->
     low, high = sorted(100 * abs(end) for end in (gap.low, gap.high))
     values = {"first": first, "second": second, "gap": 100 * abs(gap.value), "low": low, "high": high}
     if (ours == theirs).all():
-        return msg("**{first}** gets just the same uses right as **{second}**.", **values)
+        return msg("**{first}** labels exactly the same uses correctly as **{second}**.", **values)
     if gap.sign > 0:
         return msg(
-            "**{first}** is {gap:.0f} points ahead of **{second}** ({low:.0f} to {high:.0f}).", **values
+            "**{first}** is {gap:.0f} percentage points ahead of **{second}** (confidence interval "
+            "{low:.0f} to {high:.0f}).",
+            **values,
         )
     if gap.sign < 0:
-        return msg("**{first}** is {gap:.0f} points behind **{second}** ({low:.0f} to {high:.0f}).", **values)
+        return msg(
+            "**{first}** is {gap:.0f} percentage points behind **{second}** (confidence interval"
+            " {low:.0f} to {high:.0f}).",
+            **values,
+        )
     return msg("Chance could explain the gap between **{first}** and **{second}**.", **values)

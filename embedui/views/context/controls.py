@@ -12,6 +12,7 @@ from embedcore.errors import InputError, Unsuited
 from embedcore.messages import msg, sentences
 from embedcore.resources.limits import format_bytes
 from embedcore.text.vocabulary import find_word
+from embedcore.vectors.spellings import spelling_hint
 from embedui.frame import lazy_containers, url
 from embedui.frame.escaping import plain
 from embedui.frame.language import shown, tr
@@ -24,7 +25,7 @@ from embedui.widgets.pickers import pick_corpus
 AMBIGUOUS = ("bank", "苹果", "light", "interest", "line", "意思", "东西")  # not translated
 MIN_DEFAULT_WORD_COUNT, MIN_USES, DEFAULT_USES, MAX_USES = 10, 3, 120, 300
 WORD_PARAMETERS = ("sentence", "groups", "first", "second")
-COLOURS = {"groups": msg("groups found"), "senses": msg("WordNet's senses")}
+COLOURS = {"groups": msg("k-means clusters"), "senses": msg("WordNet's senses")}
 
 
 @dataclass(frozen=True)
@@ -44,13 +45,17 @@ class WordSelection:
             return found
         corpus = runs.need_corpus(self.corpus)
         few = msg(
-            "A picture needs {word!r} in {fewest} different sentences, and the number found is {found}.",
+            "The plot needs {word!r} in at least {fewest} different sentences, and the corpus has it in"
+            " {found}.",
             word=self.word,
             fewest=MIN_USES,
             found=len(found),
         )
         is_known = find_word(corpus.vocabulary.index, self.word) is not None
-        raise Unsuited(sentences(few, None if is_known else why_unknown(self.word, corpus, None)))
+        if is_known:
+            raise Unsuited(few)
+        hint = spelling_hint(corpus.vocabulary.words, self.word)
+        raise Unsuited(sentences(few, why_unknown(self.word, corpus, None), hint))
 
 
 def default_word(corpus: str) -> str:
@@ -69,10 +74,14 @@ def pick_word(row: DeltaGenerator) -> WordSelection:
         corpus = choose_corpus()
         word = url.text(tr("Word"), "word", default_word(corpus), resets=WORD_PARAMETERS, width=150)
         with lazy_containers.popover(tr("More"), "context-more"):
-            most = url.number(tr("Most sentences"), "uses", DEFAULT_USES, MIN_USES, MAX_USES)
-            with_wordnet = url.toggle(tr("Add WordNet's labelled examples"), "wordnet", corpus == "glosses")
-            counts = {0: msg("as many as stand apart best")} | {n: str(n) for n in range(1, MAX_CLUSTERS + 1)}
-            groups = url.select(tr("Groups"), "groups", counts)
+            most = url.number(tr("Maximum number of sentences"), "uses", DEFAULT_USES, MIN_USES, MAX_USES)
+            with_wordnet = url.toggle(
+                tr("Add WordNet's sense-labelled examples"), "wordnet", corpus == "glosses"
+            )
+            counts = {0: msg("automatic (best silhouette score)")} | {
+                n: str(n) for n in range(1, MAX_CLUSTERS + 1)
+            }
+            groups = url.select(tr("Number of clusters"), "groups", counts)
             colours = url.select(tr("Colour by"), "colour", COLOURS)
     return WordSelection(corpus, word, most, with_wordnet, groups or None, colours)
 
@@ -91,7 +100,7 @@ def require_encoder(name: str, word: str) -> None:
     if ("zh" if is_chinese(word) else "en") not in model.languages:
         st.warning(
             tr(
-                "{name} was not trained on the language of “{word}”, so expect little of it.",
+                "{name} was not trained on the language of “{word}”, so its vectors for it are unreliable.",
                 name=plain(model.label),
                 word=plain(word),
             )
@@ -100,8 +109,8 @@ def require_encoder(name: str, word: str) -> None:
         return
     st.markdown(
         tr(
-            "An encoder is a pretrained network that reads a whole sentence, and gives each word in it a "
-            "vector of its own. This part needs one."
+            "This view needs an encoder: a pretrained transformer that reads a whole sentence, and "
+            "gives each word a contextual embedding, which depends on the words around it."
         )
     )
     facts = msg(
@@ -119,4 +128,4 @@ def layer_names(name: str) -> dict[int, str]:
     above = {
         layer: msg("layer {number}", number=layer) for layer in range(1, PRETRAINED_ENCODERS[name].layers + 1)
     }
-    return {-1: msg("input table"), 0: msg("+ position"), **above}
+    return {-1: msg("input embeddings"), 0: msg("+ position"), **above}

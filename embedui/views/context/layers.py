@@ -43,9 +43,16 @@ from embedui.widgets import markup
 def _note_tokeniser_limits(reading: LayerStates, name: str) -> None:
     label = plain(PRETRAINED_ENCODERS[name].label)
     if reading.is_unknown:
-        st.warning(tr("{name} cannot spell this word, and reads it as unknown text.", name=label))
+        st.warning(
+            tr(
+                "The tokeniser of {name} has no subwords for this word, and reads it as the unknown token.",
+                name=label,
+            )
+        )
     if reading.is_shortened:
-        st.caption(tr("The sentence is too long for {name}, so it was cut around the word.", name=label))
+        st.caption(
+            tr("The sentence is too long for {name}, so it was truncated around the word.", name=label)
+        )
 
 
 def _typed_sentence(name: str, word: str, groups: SenseClusters) -> tuple[Use, np.ndarray] | None:
@@ -80,8 +87,11 @@ def _show_layer(
     scatter.draw(reading.picture.points(steps), layer + 1, uses, colours, title, typed[0] if typed else None)
     rows = reading.steps[layer + 1]
     how = {
-        -1: msg("The input table knows nothing of the sentence."),
-        0: msg("The word's place in its sentence has been added, but none of the other words."),
+        -1: msg("The input embeddings do not depend on the sentence."),
+        0: msg(
+            "Position embeddings have been added, so a vector depends on the word's position, but "
+            "not yet on the other words."
+        ),
     }.get(layer)
     spread = about_spread(pairwise_cosines(rows).mean(), reading.picture.shares[layer + 1])
     st.markdown(shown(sentences(how, spread, about_agreement(nearest_neighbour_accuracy(rows, uses)))))
@@ -101,7 +111,12 @@ def show_layers() -> None:
     with right:
         markup.show(colours.listing, "groups", title=tr("Typical uses of “{word}”", word=selection.word))
         if selection.colours == "groups":
-            st.caption(tr("The groups are those of the top layer."))
+            st.caption(
+                tr(
+                    "The clusters are found by k-means at the top layer, and keep their colours at "
+                    "every layer."
+                )
+            )
         typed = _typed_sentence(name, selection.word, groups)
     with left:
         fragment(partial(_show_layer, name, selection.word, uses, reading, colours, typed))
@@ -134,7 +149,7 @@ def _cosine_chart(names: list[str], own: np.ndarray, floor: np.ndarray, word: st
         go.Scatter(
             x=x + x[::-1],
             y=np.r_[low, high[::-1]],
-            name=escape(tr("random words (90%)")),
+            name=escape(tr("90% of random word pairs")),
             mode="none",
             fill="toself",
             fillcolor=f"rgba{(*bytes.fromhex(NEUTRAL[1:]), 0.28)}",
@@ -143,7 +158,7 @@ def _cosine_chart(names: list[str], own: np.ndarray, floor: np.ndarray, word: st
         go.Scatter(
             x=x,
             y=middle,
-            name=escape(tr("their median")),
+            name=escape(tr("median of random pairs")),
             mode="lines",
             line={"color": NEUTRAL, "dash": "dash"},
         ),
@@ -165,25 +180,27 @@ def show_two_sentences() -> None:
         with column:
             texts.append(url.text(label, key, default_text))
     if word and not all(texts):
-        raise Unsuited("Type two sentences that hold the word.")
+        raise Unsuited("Type two sentences that contain the word.")
     uses = [use_in(text, word) for text in texts]
     require_encoder(name, word)
     reading = need_layer_states(name, uses)
     for column, key, pieces, own in zip(columns, labels, reading.pieces, reading.own, strict=True):
         roles = dict.fromkeys(range(len(pieces)), "token") | dict.fromkeys(own, "centre")
         with column:
-            markup.show(sentence(pieces, roles), f"pieces-{key}", title=tr("A sentence in pieces"))
+            markup.show(sentence(pieces, roles), f"pieces-{key}", title=tr("A sentence as subword tokens"))
     _note_tokeniser_limits(reading, name)
     with section():
         others = need_random_uses(source := _baseline_corpus(corpus, word))
         if len(others) < 2:
-            raise Unsuited("This corpus has too few different words to show what random ones give.")
+            raise Unsuited("This corpus has too few different words for a baseline of random word pairs.")
         floor = np.percentile(pairwise_cosines(need_layer_states(name, others).steps), [5, 50, 95], axis=1)
         cosines = pairwise_cosines(reading.steps)[:, 0]
         left, right = st.columns([13, 7], gap="medium", vertical_alignment="center")
         with left:
             title = tr(
-                "“{word}” in two sentences, through {name}", word=word, name=PRETRAINED_ENCODERS[name].label
+                "“{word}” in two sentences, at each layer of {name}",
+                word=word,
+                name=PRETRAINED_ENCODERS[name].label,
             )
             markup.chart(
                 _cosine_chart(list(layer_names(name).values()), cosines, floor, word), "cosines", title
@@ -191,7 +208,7 @@ def show_two_sentences() -> None:
         right.markdown(shown(about_pair(cosines[0], cosines[-1], (floor[0, -1], floor[2, -1]))))
         right.caption(
             tr(
-                "The random words are {words} different ones from {corpus}, each read in its sentence.",
+                "The baseline uses {words} random words from {corpus}, each encoded in its own sentence.",
                 words=len(others),
                 corpus=plain(runs.corpus_label(source)),
             )

@@ -51,8 +51,8 @@ def _listing(uses: Sequence[Use], parts: Sequence[tuple[str, list[int]]]) -> str
 
 def _group_name(groups: SenseClusters, number: int) -> str:
     size, words = len(groups.typical[number]), groups.words[number]
-    name = msg_n("Group {number}: {count} use", "Group {number}: {count} uses", size, number=number + 1)
-    return msg("{group}, near {words}", group=name, words=words) if words else name
+    name = msg_n("Cluster {number}: {count} use", "Cluster {number}: {count} uses", size, number=number + 1)
+    return msg("{group}, often with {words}", group=name, words=words) if words else name
 
 
 def colouring(uses: Sequence[Use], groups: SenseClusters, word: str, by: str) -> Colouring:
@@ -120,9 +120,12 @@ def draw(
         f'aria-label="{escape(title)}">{frame}{marks}</svg>'
     )
     hint = (
-        msg("Hover over a point for its sentence. Those with a ring have a sense in WordNet.")
+        msg(
+            "Each point is one use of the word: hover for its sentence. Ringed points have a sense "
+            "label from WordNet."
+        )
         if any(use.sense for use in uses)
-        else msg("Hover over a point for its sentence.")
+        else msg("Each point is one use of the word: hover for its sentence.")
     )
     data = {
         "name": "uses",

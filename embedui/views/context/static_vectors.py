@@ -39,7 +39,7 @@ KINDS = {"word": msg("the word's vector"), "context": msg("the mean of its conte
 def show_static_vectors() -> None:
     selection = pick_word(row := st.container(horizontal=True, vertical_alignment="bottom"))
     with row:
-        kind = url.switch(tr("Place each use at"), "by", KINDS, "context")
+        kind = url.switch(tr("Represent each use by"), "by", KINDS, "context")
     found, ref = selection.uses(), VectorsRef(quick_run(selection.corpus))
     vectors = ref.vectors()
     nearest = [word for word, _ in vectors.neighbours(ref.spelling(vectors, selection.word), 6)]
@@ -49,7 +49,7 @@ def show_static_vectors() -> None:
     )
     placed = np.flatnonzero(own.any(axis=1) & around.any(axis=1))
     if len(placed) < MIN_USES:
-        raise Unsuited("Too few of these sentences have words that the run has a vector for.")
+        raise Unsuited("Too few of these sentences have words that are in the run's vocabulary.")
     uses, steps, step = (
         [found[i] for i in placed],
         np.stack([own, around])[:, placed],
@@ -64,16 +64,20 @@ def show_static_vectors() -> None:
     )
     left, right = st.columns([11, 9], gap="medium")
     with left:
-        title = tr("The uses of “{word}”, each at {place}", word=selection.word, place=KINDS[kind])
+        title = tr(
+            "The uses of “{word}”, each represented by {place}", word=selection.word, place=KINDS[kind]
+        )
         scatter.draw(picture.points(steps), step, uses, colours, title)
     with right:
         markup.show(colours.listing, "groups", title=tr("Typical uses of “{word}”", word=selection.word))
     points = len(np.unique(steps[0], axis=0))
-    near = msg("Its nearest words are {words}.", words=list(map(plain, nearest))) if nearest else None
+    near = msg("Its nearest neighbours are {words}.", words=list(map(plain, nearest))) if nearest else None
     st.markdown(shown(sentences(about_one_point(selection.word, len(uses), points), near)))
     if kind == "context":
         how = msg(
-            "Here each use is the mean of the vectors of up to {n} words on each side.", n=occurrences.WINDOW
+            "In the plot, each use is instead the weighted mean of the vectors of up to {n} context "
+            "words on each side.",
+            n=occurrences.WINDOW,
         )
         spread = about_spread(pairwise_cosines(steps[1]).mean(), picture.shares[1])
         st.markdown(
@@ -82,8 +86,8 @@ def show_static_vectors() -> None:
     if left_out := len(found) - len(uses):
         st.caption(
             tr_n(
-                "{count} use is left out, for want of words that the run knows.",
-                "{count} uses are left out, for want of words that the run knows.",
+                "{count} use is left out, as the run has no vector for the word or for its context.",
+                "{count} uses are left out, as the run has no vector for the word or for its context.",
                 left_out,
             )
         )
@@ -98,11 +102,16 @@ def _nearest_in_table(table: Vectors, word: str) -> None:
         return markup.neighbour_table(nearest, "in-table")
     words, cosines = zip(*nearest, strict=True)
     pieces = [int(table.origin.metadata[PIECES][table.row(near)]) for near in words]
-    columns = {tr("nearest words"): words, tr("pieces"): pieces, tr("cosine"): cosines}
+    columns = {tr("nearest words"): words, tr("subwords"): pieces, tr("cosine"): cosines}
     title = tr("Words nearest to “{word}”", word=word)
     markup.table(columns, "in-table", lambda new: url.put(word=new), title, bars=[tr("cosine")])
     if max(pieces) > 2:
-        st.caption(tr("A mean of many pieces drifts to the table's middle, and so can be near to anything."))
+        st.caption(
+            tr(
+                "The mean of many subwords lies near the average of all embeddings, so it can be "
+                "near to unrelated words."
+            )
+        )
 
 
 def show_input_table() -> None:
@@ -121,8 +130,9 @@ def show_input_table() -> None:
     table = need_input_table(name, words, vocabulary.counts[:most])
     st.markdown(
         tr(
-            "Before any context, {name} looks each piece up in a table, as skip-gram does a word. The mean "
-            "of a word's pieces is a static vector of {dim} dimensions, like any other in this lab.",
+            "Before it reads any context, {name} looks up each subword token in an embedding matrix, as"
+            " skip-gram does for a word. The mean of a word's subword embeddings is a static word "
+            "vector of {dim} dimensions, which the other pages can use.",
             name=plain(label),
             dim=table.dim,
         )
@@ -130,13 +140,14 @@ def show_input_table() -> None:
     if lost := len(words) - len(table):
         st.caption(
             tr_n(
-                "{count:,} word is left out, as it cannot be spelled.",
-                "{count:,} words are left out, as they cannot be spelled.",
+                "{count:,} word is left out, as the tokeniser has no subwords for it.",
+                "{count:,} words are left out, as the tokeniser has no subwords for them.",
                 lost,
             )
         )
     offer_vectors(
-        {tr("Input table of {name} · {corpus}", name=label, corpus=runs.corpus_label(corpus)): table}, "table"
+        {tr("Input embeddings of {name} · {corpus}", name=label, corpus=runs.corpus_label(corpus)): table},
+        "table",
     )
     left, right = st.columns(2, gap="medium")
     with left, section():

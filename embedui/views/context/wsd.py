@@ -30,7 +30,7 @@ from embedui.views.context.controls import choose_encoder, require_encoder
 from embedui.widgets import markup
 from embedui.widgets.pickers import pick_vectors
 
-COMMONEST, STATIC = msg("Commonest sense"), msg("Static vector")
+COMMONEST, STATIC = msg("Most frequent sense"), msg("Static vector")
 CONTEXT, ENCODER = msg("Mean of the context"), msg("Encoder")
 DATA = {EXAMPLES: msg("WordNet's examples")} | {word: msg("Senseval: {word}", word=word) for word in SENSEVAL}
 
@@ -50,9 +50,7 @@ def _chart(right: dict[str, np.ndarray]) -> go.Figure:
         hoverinfo="skip",
     )
     layout = {"xaxis_range": [0, 1], "xaxis_tickformat": ".0%", "yaxis_autorange": "reversed"}
-    return charts.figure(
-        [bars], tr("uses whose sense is guessed right, with 95% intervals"), "", 280, **layout
-    )
+    return charts.figure([bars], tr("accuracy, with 95% confidence intervals"), "", 280, **layout)
 
 
 def _about_data(name: str, data: LabelledUses, ref: VectorsRef) -> str:
@@ -60,30 +58,31 @@ def _about_data(name: str, data: LabelledUses, ref: VectorsRef) -> str:
     size = {"uses": len(uses), "senses": len({(word, use.sense) for word in data for use in data[word]})}
     if name == EXAMPLES:
         source = msg(
-            "These are {uses} of WordNet's examples, for {senses} senses of {words} words.",
+            "The task is word sense disambiguation on {uses} of WordNet's example sentences, which "
+            "cover {senses} senses of {words} words.",
             words=len(data),
             **size,
         )
     else:
         source = msg(
-            "These are {uses} uses of “{word}” in {senses} senses, labelled by {people}, and converted by "
-            "Ted Pedersen.",
+            "The task is word sense disambiguation on {uses} uses of “{word}” in {senses} senses, "
+            "labelled by {people}, and converted by Ted Pedersen.",
             word=name,
             people=SENSEVAL[name],
             **size,
         )
     how = msg(
-        "They are dealt into {folds} parts, and for each word a logistic regression learns from the other "
-        "parts to label one.",
+        "For each word, a logistic regression predicts the sense from the vector, and is scored by "
+        "{folds}-fold cross-validation.",
         folds=FOLDS,
     )
-    seen = msg("The static vectors were trained again without the lines that hold these examples.")
+    seen = msg("The static vectors were retrained on the corpus without these test sentences.")
     return sentences(source, how, seen if name == EXAMPLES and ref.source == "glosses" else None)
 
 
 def show_wsd() -> None:
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        name = url.select(tr("Labelled uses"), "data", DATA, width=210)
+        name = url.select(tr("Sense-labelled data"), "data", DATA, width=210)
         ref = pick_vectors(width=220, room=380)
         encoder = choose_encoder("")
     if name != EXAMPLES and not downloads.is_present("senseval"):
@@ -96,7 +95,7 @@ def show_wsd() -> None:
         return
     if 2 * sum(word in vectors for word in data) < len(data):
         st.warning(
-            tr("These uses are English, and {label} lacks most of their words.", label=plain(ref.label))
+            tr("These sentences are English, and {label} lacks most of their words.", label=plain(ref.label))
         )
     right: dict[str, np.ndarray] = {COMMONEST: need_wsd_correct(name, None)}
     right[STATIC] = wsd_by_vectors(name, vectors, with_context=False)
@@ -107,7 +106,7 @@ def show_wsd() -> None:
         require_encoder(encoder, next(iter(data)))
         right[ENCODER] = wsd_by_encoder(name, encoder)
     with figure:
-        title = tr("Telling senses apart: {data}", data=DATA[name])
+        title = tr("Word sense disambiguation: {data}", data=DATA[name])
         markup.chart(
             _chart(right),
             "senses",

@@ -10,6 +10,7 @@ from embedcore.counts.count_table import ASSIGNMENT_OPTIONS, CountOptions, Count
 from embedcore.messages import msg, msg_n, sentences
 from embedcore.text.corpus import Corpus
 from embedcore.text.vocabulary import find_word
+from embedcore.vectors.spellings import spelling_hint
 from embedcore.vectors.vectors import Vectors
 from embedui.figures.numbers import amount, fixed
 from embedui.frame.escaping import plain, quoted
@@ -31,7 +32,9 @@ def _percent(share: float, digits: int) -> str:
 
 
 def about_unknown(table: CountTable, word: str) -> str:
-    refusal = msg("{word!r} is not in the vocabulary.", word=word)
+    refusal = sentences(
+        msg("{word!r} is not in the vocabulary.", word=word), spelling_hint(table.raw.words, word)
+    )
     if not table.counting.first:
         return sentences(refusal, why_unknown(word, table.corpus, table.min_count))
     known = find_word(table.corpus.vocabulary.index, word)

@@ -160,6 +160,17 @@ def about_sum(terms: int, ranking: Ranking) -> str:
     )
 
 
+def about_hyphens(hyphenated: Sequence[str], compounds: Sequence[str]) -> str:
+    as_words = msg(
+        "The corpus has {words} with a hyphen, but the tokeniser splits it there, so the mean of the parts "
+        "is used. To subtract, put spaces around the minus sign.",
+        words=_named(compounds),
+    )
+    others = [word for word in hyphenated if word not in compounds]
+    as_minus = msg("The hyphen in {words} is read as a minus sign.", words=_named(others))
+    return sentences(as_words if compounds else None, as_minus if others else None)
+
+
 def _about_nearest_to_sum(ranking: Ranking) -> str:
     if not (leaders := _leaders(ranking)):
         return msg("The query words are excluded, and the vocabulary has no other word to answer with.")
@@ -331,18 +342,25 @@ MAX_NAMED_ABSENT = 8
 
 
 def about_keywords(found: SearchResult) -> str:
-    if not found.matches:
-        return msg("**By keyword:** no sentence contains a keyword.")
-    return msg_n(
+    ignored = msg("Stop words are not keywords: {words}.", words=_named(found.stop_words))
+    count = msg_n(
         "**By keyword:** {count:,} sentence contains a keyword.",
         "**By keyword:** {count:,} sentences contain a keyword.",
         found.matches,
+    )
+    return sentences(
+        count if found.matches else msg("**By keyword:** no sentence contains a keyword."),
+        msg("They are all on earlier pages.") if found.matches and not found.by_keyword else None,
+        ignored if found.stop_words else None,
     )
 
 
 def about_meaning(found: SearchResult, only_missed: bool) -> str:
     if found.without_vector == found.words:
         return msg("**By meaning:** no word of the query has a vector, so there is nothing to compare.")
+    total, listed = (found.similar_missed, found.missed) if only_missed else (found.similar, found.by_meaning)
+    if total and not listed:
+        return msg("**By meaning:** all the results are on earlier pages.")
     if only_missed and found.missed:
         return msg("**By meaning:** these are the most similar sentences that contain no keyword.")
     if only_missed:

@@ -5,29 +5,30 @@ import streamlit as st
 
 from embedcore.errors import InputError
 from embedcore.messages import msg
-from embedcore.text.concordance import concordance
 from embedcore.vectors import queries
-from embedcore.vectors.queries import Ranking, along_axis, offset_cosine, parse_sum, rank_analogy
+from embedcore.vectors.queries import Ranking, along_axis, offset_cosine, rank_analogy
+from embedcore.vectors.sums import parse_sum, unknown_hyphenated
 from embedcore.vectors.vectors import Vectors, cosines_between, unit_vectors
 from embedui.figures.colours import CENTRE, GRADIENT, NEUTRAL, OUTSIDE
 from embedui.figures.numbers import amount
 from embedui.figures.plane import Plane, projection_2d
 from embedui.figures.tables import heatmap, strips
-from embedui.figures.text import example_sentences
 from embedui.frame import url
 from embedui.frame.awaiting import await_result
 from embedui.frame.escaping import tex
 from embedui.frame.language import shown, tr
 from embedui.frame.sections import section
 from embedui.jobs.request import job
+from embedui.queries.explore import find_compounds
 from embedui.views.explore import captions, examples
 from embedui.views.explore.context import FALLBACK_NOTE, ExploreContext
-from embedui.widgets import markup
+from embedui.widgets import markup, source_sentences
 from embedui.widgets.markup import long_table
 from embedui.widgets.pickers import known_words, typed_words
 from embedui.widgets.scores import RULES
 from embedui.widgets.word_lists import AskedWords, ask_words
 
+MAX_COMPOUNDS = 20
 LABELS = {"a": msg("Word a"), "b": msg("is to word b"), "c": msg("as word c")}
 
 
@@ -143,8 +144,16 @@ def show_neighbours(context: ExploreContext) -> None:
             title=tr("The vectors of “{word}” and its nearest neighbours", word=word),
         )
         st.caption(shown(captions.about_strips(vectors, word, nearest)))
-        if corpus := context.ref.corpus():
-            markup.show(example_sentences(concordance(corpus, word, 5)), "examples", save=False)
+        source_sentences.show_examples(context.ref, word, 5)
+
+
+def _compounds(context: ExploreContext, text: str) -> list[str]:
+    """The hyphenated words of a sum that the corpus has. It says how each hyphen is read."""
+    hyphenated, corpus = unknown_hyphenated(text, context.vectors), context.ref.corpus()
+    found = await_result(find_compounds(corpus, hyphenated[:MAX_COMPOUNDS])) if corpus and hyphenated else []
+    if note := captions.about_hyphens(hyphenated, found):
+        st.caption(shown(note))
+    return found
 
 
 def show_sums(context: ExploreContext) -> None:
@@ -161,7 +170,7 @@ def show_sums(context: ExploreContext) -> None:
             width=450,
         )
         allow = url.toggle(tr("Allow query words as answers"), "allow")
-    terms = parse_sum(text, vectors)
+    terms = parse_sum(text, vectors, _compounds(context, text))
     words = context.checked([word for _, word in terms])
     ranking = queries.rank_sum(vectors, terms, allow)
     left, right = st.columns([2, 3], gap="medium")

@@ -1,5 +1,7 @@
 """Searching the corpus by meaning, beside a search by keyword."""
 
+import math
+
 import streamlit as st
 
 from embedcore.counts.retrieval import Hits, require_searchable
@@ -8,7 +10,7 @@ from embedcore.messages import msg
 from embedcore.vectors.queries import NoAnswer
 from embedui.frame import url
 from embedui.frame.language import shown, tr
-from embedui.queries.explore import need_search
+from embedui.queries.explore import LISTED, need_search
 from embedui.session import vectors_ref
 from embedui.views.explore.captions import about_keywords, about_meaning, about_vectorless
 from embedui.views.explore.context import ExploreContext
@@ -38,14 +40,16 @@ def show_search(context: ExploreContext) -> None:
                 "that was trained in this app."
             )
         )
-    with st.container(horizontal=True, vertical_alignment="bottom"):
+    with (controls := st.container(horizontal=True, vertical_alignment="bottom")):
         default = DEFAULT_QUERY if DEFAULT_QUERY in context.vectors else context.fallback_words[0]
-        query = url.text(tr("Search the corpus for"), "query", default, width=450)
-        only_missed = url.toggle(tr("By meaning: only sentences without a keyword"), "missed")
+        query = url.text(tr("Search the corpus for"), "query", default, ["page"], width=450)
+        only_missed = url.toggle(
+            tr("By meaning: only sentences without a keyword"), "missed", resets=["page"]
+        )
     if not query:
         raise InputError("Type a word or a phrase.")
     require_searchable(context.vectors)
-    result, lines = need_search(corpus, context.vectors, query)
+    result, lines = need_search(corpus, context.vectors, query, 1)
     if not result.words:
         raise NoAnswer(
             msg(
@@ -53,6 +57,11 @@ def show_search(context: ExploreContext) -> None:
                 "Type another query."
             )
         )
+    most = max(result.matches, result.similar_missed if only_missed else result.similar)
+    if most > LISTED:
+        with controls:
+            page = url.number(tr("Page"), "page", 1, 1, math.ceil(most / LISTED), width=130)
+        result, lines = need_search(corpus, context.vectors, query, page)
     vectors_ref.mark_ngram_words(context.vectors, result.words)
     left, right = st.columns(2, gap="medium")
     with left:

@@ -11,27 +11,29 @@ from embedui.frame.escaping import plain, quoted
 def about_search(chosen_by: str, mapped: int, vocabulary: int) -> str:
     """Says which words the table of neighbours was searched among."""
     if mapped == vocabulary:
-        return msg("This table looks among all {total:,} words, which are all on the map.", total=vocabulary)
+        return msg(
+            "The neighbours come from all {total:,} words, which are all on the map.", total=vocabulary
+        )
     sizes = {"mapped": mapped, "total": vocabulary}
     if chosen_by == "frequent":
         return msg(
-            "This table looks only among the mapped words: the {mapped:,} most frequent of {total:,}. A "
-            "rarer word may be nearer.",
+            "The neighbours come only from the mapped words: the {mapped:,} most frequent of {total:,}."
+            " A rarer word may be nearer.",
             **sizes,
         )
     if chosen_by == "sample":
         return msg(
-            "This table looks only among the mapped words: {mapped:,} of {total:,}, sampled evenly because "
-            "the file is in alphabetical order. Another word may be nearer.",
+            "The neighbours come only from the mapped words: {mapped:,} of {total:,}, sampled evenly "
+            "because the file is in alphabetical order. Another word may be nearer.",
             **sizes,
         )
     if chosen_by == "first":
         return msg(
-            "This table looks only among the mapped words: the first {mapped:,} of {total:,}. A later word "
-            "may be nearer.",
+            "The neighbours come only from the mapped words: the first {mapped:,} of {total:,}. A later"
+            " word may be nearer.",
             **sizes,
         )
-    return msg("This table looks only among the mapped words: {mapped:,} of {total:,}.", **sizes)
+    return msg("The neighbours come only from the mapped words: {mapped:,} of {total:,}.", **sizes)
 
 
 def about_no_neighbours(word: str, mapped: int) -> str:
@@ -42,19 +44,23 @@ def about_no_neighbours(word: str, mapped: int) -> str:
 
 def about_trustworthiness(quality: MapQuality | None, words: Sequence[str], selected: int | None) -> str:
     if quality is None:
-        return msg("With fewer than four words, there is too little to check the map by.")
+        return msg("With fewer than four words, the map's trustworthiness cannot be measured.")
     overall = msg_n(
-        "**Trustworthiness {trust:.3f}** (1 is perfect). The map keeps a word's true nearest neighbour "
-        "beside it for {kept:.0%} of the words.",
-        "**Trustworthiness {trust:.3f}** (1 is perfect). On average the map keeps {kept:.0%} of a word's "
-        "{count} true neighbours beside it.",
+        "**Trustworthiness {trust:.3f}** (1 means that points near on the map are also near in the "
+        "embedding). The map keeps a word's true nearest neighbour beside it for {kept:.0%} of the "
+        "words.",
+        "**Trustworthiness {trust:.3f}** (1 means that points near on the map are also near in the "
+        "embedding). On average the map keeps {kept:.0%} of a word's {count} true nearest neighbours "
+        "beside it.",
         quality.k,
         trust=quality.trustworthiness,
         kept=quality.kept.mean(),
     )
     ties = msg_n(
-        "For {count:,} word, neighbours tie in cosine and all count as true, which flatters the map.",
-        "For {count:,} words, neighbours tie in cosine and all count as true, which flatters the map.",
+        "For {count:,} word, neighbours tie in cosine and all count as true neighbours, which raises "
+        "these scores.",
+        "For {count:,} words, neighbours tie in cosine and all count as true neighbours, which raises "
+        "these scores.",
         int(quality.tied.sum()),
     )
     own = None if selected is None else _about_place(quality, words, selected)
@@ -62,27 +68,33 @@ def about_trustworthiness(quality: MapQuality | None, words: Sequence[str], sele
 
 
 def _about_place(quality: MapQuality, words: Sequence[str], place: int) -> str:
-    kept = msg("For {word} it keeps {kept:.0%}.", word=quoted(words[place]), kept=quality.kept[place])
+    kept = msg(
+        "It keeps {kept:.0%} of the neighbours of {word}.",
+        word=quoted(words[place]),
+        kept=quality.kept[place],
+    )
     false_neighbours = [plain(words[i]) for i in quality.false_neighbours(place)]
-    misleading = msg(":violet[Near it only on the map: {words}.]", words=false_neighbours)
+    misleading = msg(":violet[False neighbours, near it only on the map: {words}.]", words=false_neighbours)
     return sentences(kept, misleading if false_neighbours else None)
 
 
 def about_seeds(shared: float, words: int, seeded: bool) -> str:
     """`shared` is the share of each point's nearest that both maps have."""
     if not seeded:
-        return msg("PCA has no seed, so both maps are the same.")
+        return msg("PCA uses no random seed, so both maps are the same.")
     opening = msg(
-        "The same {words:,} words, laid out twice, and the second turned to fit the first.", words=words
+        "The same {words:,} words are projected with two random seeds, and the second map is rotated to"
+        " align with the first.",
+        words=words,
     )
     if same_as_shown(shared, 1, 2):
         verdict = msg(
-            "A word's nearest points are **100% the same** in both, so here the seed hardly matters."
+            "A word's nearest points are **100% the same** in both maps, so here the seed hardly matters."
         )
     else:
         verdict = msg(
-            "On average a word's nearest points are **{shared:.0%} the same** in both. Whatever differs is "
-            "an accident of the layout, not a fact about words.",
+            "On average a word's nearest points are **{shared:.0%} the same** in both maps. The "
+            "differences come from the projection's randomness, since the embeddings are identical.",
             shared=shared,
         )
     return sentences(opening, verdict)
@@ -93,8 +105,10 @@ def about_missing_snapshots(animated: int, chosen: int, recorded: int) -> str:
     if animated == chosen:
         return ""
     return msg_n(
-        "{count:,} chosen word is not in the film, as snapshots hold only the first {recorded:,} words.",
-        "{count:,} chosen words are not in the film, as snapshots hold only the first {recorded:,} words.",
+        "{count:,} chosen word is not in the animation, as training saved frames for only the first "
+        "{recorded:,} words.",
+        "{count:,} chosen words are not in the animation, as training saved frames for only the first "
+        "{recorded:,} words.",
         chosen - animated,
         recorded=recorded,
     )

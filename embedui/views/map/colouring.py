@@ -48,7 +48,7 @@ def options(ref: VectorsRef) -> dict[str, str]:
     own = ref.imported()
     labels: dict[str, str] = dict(COLOURINGS)
     if not _has_counts(ref):
-        labels["frequency"] = msg("Place in the list")
+        labels["frequency"] = msg("Position in the vocabulary")
     if word_lists.options() or url.get("colour") == "lists":
         labels["lists"] = msg("Your word lists")
     for name in () if own is None else own.origin.metadata:
@@ -104,7 +104,7 @@ def _by_frequency(counts: np.ndarray | None, rows: np.ndarray) -> Scene:
 
     def name(log: float) -> str:
         if counts is None:
-            return msg("place {place:,.0f}", place=np.exp(-log))
+            return msg("position {place:,.0f}", place=np.exp(-log))
         return msg("count {times:,.0f}", times=np.exp(log))
 
     return _by_value(logs, logs.min(), logs.max(), [(190, 200, 90), (40, 160, 150), (90, 60, 170)], name)
@@ -127,7 +127,7 @@ def _by_similarity(vectors: Vectors, rows: np.ndarray, word: str | None) -> Scen
 
 def _by_neighbours_kept(quality: MapQuality | None) -> Scene:
     if quality is None:
-        raise Unsuited("It takes four words to colour by the neighbours that a map keeps.")
+        raise Unsuited("Colouring by the neighbours kept needs at least four words on the map.")
     stops = [(181, 86, 155), GREY, (15, 154, 118)]
     return _by_value(quality.kept, 0, 1, stops, lambda share: msg("{share:.0%} kept", share=share))
 

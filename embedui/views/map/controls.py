@@ -69,7 +69,7 @@ def _leading_label(ref: VectorsRef) -> str:
         kind = _leading_kind(own)
     else:
         kind = "first" if ref.spec and ref.spec.init else "frequent"
-    return {"frequent": tr("Most frequent"), "first": tr("The first"), "sample": tr("An even sample")}[kind]
+    return {"frequent": tr("Most frequent"), "first": tr("First words"), "sample": tr("An even sample")}[kind]
 
 
 def scope_controls(ref: VectorsRef) -> Scope:
@@ -79,16 +79,24 @@ def scope_controls(ref: VectorsRef) -> Scope:
         "list": tr("A list"),
     }
     with st.popover(tr("Words")):
-        kind = url.switch(tr("Which words"), "scope", scopes, resets=["isolate", "count"])
+        kind = url.switch(tr("Words to map"), "scope", scopes, resets=["isolate", "count"])
         count, text, listed = 0, "", AskedWords()
         if kind == "around":
-            text = url.text(tr("The word"), "around", url.get("word", ref.examples[0]), resets=["isolate"])
+            text = url.text(
+                tr("Word at the centre"), "around", url.get("word", ref.examples[0]), resets=["isolate"]
+            )
         if kind == "list":
             listed = ask_words(tr("Words"), "list", ", ".join(ref.examples), resets=["isolate"], height=120)
         else:
             default = 2000 if kind == "frequent" else 100
             count = url.number(
-                tr("How many"), "count", default, 3, limits().map_words, resets=["isolate"], step=default // 2
+                tr("Number of words"),
+                "count",
+                default,
+                3,
+                limits().map_words,
+                resets=["isolate"],
+                step=default // 2,
             )
     return Scope(kind, count, text, listed)
 
@@ -152,7 +160,10 @@ def layout_controls(for_film: bool) -> Layout:
             2,
             100,
             disabled=method == "pca",
-            help=tr("Small values keep fine detail; large ones keep the overall shape."),
+            help=tr(
+                "About how many neighbours of each word the projection tries to keep near it. Small"
+                " values keep local detail, and large values keep the global structure."
+            ),
         )
         min_dist = url.slider(
             tr("Minimum distance"),
@@ -161,7 +172,7 @@ def layout_controls(for_film: bool) -> Layout:
             0.0,
             0.99,
             disabled=method != "umap",
-            help=tr("How tightly points may pack."),
+            help=tr("How close together UMAP may place points. Smaller values give tighter clusters."),
         )
         metric = "cosine" if for_film else url.switch(tr("Metric"), "metric", METRICS)
         seed = url.number(tr("Seed"), "seed", 0, 0, 2**31, disabled=method == "pca")

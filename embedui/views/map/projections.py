@@ -11,10 +11,8 @@ from embedcore.maps.projection import Layout, Projection
 from embedcore.maps.quality import aligned
 from embedcore.maps.viewer_scene import Scene
 from embedcore.messages import msg, msg_n
-from embedcore.text.concordance import concordance
 from embedcore.vectors.vectors import Vectors
 from embedui.figures.colours import OUTSIDE
-from embedui.figures.text import example_sentences
 from embedui.frame import url
 from embedui.frame.awaiting import await_result
 from embedui.frame.downloads import table_file
@@ -61,8 +59,8 @@ def _mapped_neighbours(vectors: Vectors, words: list[str], marked: Scene, chosen
     )
     searched = captions.about_search(chosen_by, len(words), len(vectors))
     measured = msg_n(
-        "Cosines are in the vectors' {count:,} dimension, not on the map.",
-        "Cosines are in all {count:,} dimensions, not on the map.",
+        "Cosines are computed in the embedding's {count:,} dimension, not on the map.",
+        "Cosines are computed in all {count:,} dimensions of the embedding, not on the map.",
         vectors.dim,
     )
     st.caption(tr("{first} {second}", first=searched, second=measured))
@@ -76,7 +74,7 @@ def _word_panel(
     else:
         st.caption(
             tr(
-                "{word} is not on this map, so its neighbours are sought among all {total:,} words.",
+                "{word} is not on this map, so its neighbours come from all {total:,} words.",
                 word=quoted(word),
                 total=len(vectors),
             )
@@ -86,8 +84,7 @@ def _word_panel(
         url.put(scope="around", around=word, count=None, isolate=None)
         st.rerun()
     source_sentences.word_buttons([ref], [word])
-    if corpus := ref.corpus():
-        markup.show(example_sentences(concordance(corpus, word, 3, 5)), "examples", save=False)
+    source_sentences.show_examples(ref, word, 3)
 
 
 def _trustworthiness(vectors: Vectors, projection: Projection, selected: int | None) -> Scene:
@@ -134,7 +131,7 @@ def show_projection(
     if word is not None:
         # Where zero vectors were left out, the rest are no longer just the first so many.
         chosen_by = mapped.chosen_by if len(projection.words) == len(mapped.rows) else "list"
-        with right:
+        with right, st.container(key="map-word"):
             _word_panel(ref, vectors, projection.words, word, marked, chosen_by)
 
 
@@ -173,7 +170,9 @@ def _followed(ref: VectorsRef, vectors: Vectors, filmed: list[str]) -> list[str]
     typed = split_words(url.text(tr("Words that leave trails"), "trails", ", ".join(default)))
     followed = [vectors.words[vectors.row(word)] for word in known_words(typed, vectors, build=False)]
     if absent := [plain(word) for word in followed if word not in filmed]:
-        st.caption(tr("Not among this film's {filmed:,} words: {words}", filmed=len(filmed), words=absent))
+        st.caption(
+            tr("Not among this animation's {filmed:,} words: {words}", filmed=len(filmed), words=absent)
+        )
     return followed
 
 
@@ -199,10 +198,10 @@ def show_training_animation(
         "frames": [flat[start : start + size] for start in range(0, len(flat), size)],
         "captions": [msg("epoch {epoch:.2f}", epoch=epoch) for epoch in animation.epochs],
         "followed": [animation.words.index(word) for word in followed if word in animation.words],
-        "title": msg("Unit vectors, less their mean. The PCA axes and the colours are the last moment's"),
+        "title": msg("PCA of centred unit vectors. The axes and colours come from the last frame"),
         "view": last.digest,
     }
     with section():
         scene |= colouring.colours(colour, vectors, last, followed[0] if followed else None)
     with canvas:
-        show_map(scene | _labels(), "film", 490, title=tr("A moment in training"), grows=True)
+        show_map(scene | _labels(), "film", 490, title=tr("A frame of the training animation"), grows=True)
