@@ -18,7 +18,7 @@ PAGE = Page(
     follow=follow,
     parameters=Parameters(
         words="word",
-        per_corpus="sentence groups first second encoder layer wordnet",
+        per_corpus="sentence groups first second first_use second_use encoder layer wordnet",
         other="by colour data uses words",
     ),
 )

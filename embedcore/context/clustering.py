@@ -12,6 +12,7 @@ from embedcore.text.word_lists import function_words
 from embedcore.vectors.linalg import procrustes_rotation, unit_rows
 
 MAX_CLUSTERS, MIN_CLUSTER_SIZE = 6, 3
+UNUSUAL_SHARE = 0.1
 
 
 def pairwise_cosines(rows: np.ndarray) -> np.ndarray:
@@ -58,12 +59,8 @@ class SenseClusters:
     """k-means clusters of a word's uses, numbered from the largest."""
 
     of_use: np.ndarray
-    centres: np.ndarray
     typical: list[list[int]]  # each group's uses, from its centre outward
     words: list[list[str]]  # that stand near the word in this group more than in the others
-
-    def nearest(self, row: np.ndarray) -> int:
-        return int(np.linalg.norm(self.centres - unit_rows(row), axis=1).argmin())
 
 
 def _labels(rows: np.ndarray, count: int | None) -> np.ndarray:
@@ -100,9 +97,7 @@ def cluster_uses(rows: np.ndarray, uses: Sequence[Use], count: int | None = None
     centres = np.array([rows[of_use == number].mean(axis=0) for number in numbers])
     order = np.argsort(np.linalg.norm(rows - centres[of_use], axis=1), kind="stable")
     typical = [order[of_use[order] == number].tolist() for number in numbers]
-    return SenseClusters(
-        of_use, centres, typical, [_distinctive_words(uses, of_use, number) for number in numbers]
-    )
+    return SenseClusters(of_use, typical, [_distinctive_words(uses, of_use, number) for number in numbers])
 
 
 @dataclass(frozen=True)
@@ -129,3 +124,19 @@ def nearest_neighbour_accuracy(rows: np.ndarray, uses: Sequence[Use]) -> Nearest
     return NearestNeighbourAccuracy(
         float(right), int(asked.sum()), float(same[asked].sum() / (len(senses) - 1))
     )
+
+
+@dataclass(frozen=True)
+class NearestUse:
+    index: int
+    cosine: float
+    usual: float  # all but `UNUSUAL_SHARE` of the known uses are at least this near to their own nearest
+
+
+def nearest_use(rows: np.ndarray, row: np.ndarray, among: Sequence[int]) -> NearestUse:
+    """The known use nearest to a new one, with a yardstick, since even an unseen sense has a nearest use."""
+    unit = unit_rows(rows.astype(np.float64))
+    cosines, between = unit[among] @ unit_rows(row), unit @ unit[among].T
+    between[among, range(len(among))] = -1
+    usual = np.quantile(between.max(axis=1), UNUSUAL_SHARE)
+    return NearestUse(among[int(cosines.argmax())], float(cosines.max()), float(usual))

@@ -10,12 +10,14 @@ from itertools import islice
 import numpy as np
 import regex
 
+from embedcore.datasets import wordnet_senses
 from embedcore.datasets.wordnet_senses import Sense
 from embedcore.errors import InputError
 from embedcore.messages import msg
 from embedcore.text.corpus import Corpus, original_sentences, sentences_with
 from embedcore.text.scripts import HAN_RUN, UNSPACED
 from embedcore.text.segmentation import prepared_tokens
+from embedcore.text.word_lists import function_words
 from embedcore.vectors.text_vectors import AS_TYPED, TextAverager
 from embedcore.vectors.vectors import Vectors
 from embedcore.vectors.word_table import dense
@@ -23,6 +25,7 @@ from embedcore.vectors.word_table import dense
 # A letter of a script that puts spaces between its words. The others' words have no edges to look for.
 LETTER = rf"[[\p{{L}}\p{{N}}\p{{M}}]--{UNSPACED}]"
 CONTEXT_CHARACTERS = 200  # characters kept on each side of a use that a page shows
+MAX_FORMS = 30
 WORDNET = msg("WordNet's example")
 
 
@@ -88,6 +91,41 @@ def use_in(sentence: str, word: str) -> Use:
     )
 
 
+def uses_in(sentence: str, word: str, forms: Sequence[str] = ()) -> list[Use]:
+    """Every use of the word or of its other `forms`, in order. A sentence with none is refused."""
+    spans = {
+        found.span()
+        for form in (word, *forms)
+        if form.strip()
+        for found in _pattern(form.strip()).finditer(sentence)
+    }
+    return [Use(sentence, *span) for span in sorted(spans)] or [use_in(sentence, word)]
+
+
+def possible_forms(sentence: str, word: str) -> list[str]:
+    """The sentence's other English words that start like this one. Only these need a look in WordNet."""
+    word = word.lower()
+    if not word or word in function_words():
+        return []
+    start = word[: 2 if find_use(sentence, word) else 1]  # mice, for mouse
+    others = dict.fromkeys(re.findall(r"\b[a-z]+\b", sentence.lower()))
+    return [
+        other
+        for other in others
+        if other != word and other.startswith(start) and other not in function_words()
+    ][:MAX_FORMS]
+
+
+def inflected_forms(word: str, candidates: Sequence[str]) -> list[str]:
+    """The candidates that share a base form with the word in WordNet, as banks does with bank."""
+
+    def bases(form: str) -> set[str]:
+        return {sense.headword.lower() for sense in wordnet_senses.senses(form)}
+
+    own = bases(word)
+    return [candidate for candidate in candidates if bases(candidate) & own]
+
+
 def labelled_examples(word: str, senses: Sequence[Sense]) -> list[Use]:
     """Those of WordNet's examples that hold the word just as it is spelled."""
     found = (find_use(text, word, WORDNET, sense.name) for sense in senses for text in sense.examples)
@@ -99,7 +137,7 @@ def _clauses(line: str) -> list[str]:
     return [clause.strip(' "') for clause in line.partition(": ")[2].split(";")]
 
 
-def _uses_in(corpus: Corpus, word: str, numbers: np.ndarray, are_glosses: bool) -> Iterator[Use]:
+def _corpus_uses(corpus: Corpus, word: str, numbers: np.ndarray, are_glosses: bool) -> Iterator[Use]:
     for line in original_sentences(corpus, numbers):
         for text in _clauses(line.sentence) if are_glosses else [line.sentence]:
             if use := find_use(text, word, line.source):
@@ -123,7 +161,7 @@ def sample_uses(
     for tenth in range(10):
         turns[tenths == tenth] = np.arange(np.count_nonzero(tenths == tenth))
     numbers = numbers[np.argsort(turns, kind="stable")[: 20 * most]]
-    found = _uses_in(corpus, word, numbers, are_glosses)
+    found = _corpus_uses(corpus, word, numbers, are_glosses)
     return list(islice(_distinct(use for part in (labelled, found) for use in part), most))
 
 

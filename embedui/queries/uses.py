@@ -14,6 +14,7 @@ from embedcore.resources.cost import Cost
 from embedcore.resources.limits import MB
 from embedcore.vectors.vectors import Vectors
 from embedui.frame.awaiting import await_result
+from embedui.jobs.costs import wordnet_cost
 from embedui.jobs.disk_cache import is_public
 from embedui.jobs.request import job
 from embedui.queries import encoders, wordnet
@@ -28,6 +29,7 @@ LEARNING = Cost(2.5, 80 * MB)
 
 _sample_uses = job(msg("Finding sentences"))(occurrences.sample_uses)
 _random_uses = job(msg("Finding sentences"))(occurrences.random_uses)
+_inflected_forms = job(msg("Looking up WordNet"), cost=wordnet_cost)(occurrences.inflected_forms)
 cluster_senses = job(msg("Clustering the uses"), cost=LEARNING)(cluster_uses)
 _wordnet_examples = job(msg("Reading WordNet's examples"), cost=LEARNING)(wsd.wordnet_examples)
 _senseval = job(msg("Reading {name}", name=wsd.DOWNLOAD), cost=LEARNING)(wsd.senseval)
@@ -42,6 +44,13 @@ def need_uses(corpus: str, word: str, most: int, with_wordnet: bool) -> list[Use
         occurrences.labelled_examples(word, await_result(wordnet.look_up_senses(word))) if is_asked else []
     )
     return await_result(_sample_uses(text, word, most, tuple(examples), corpus == "glosses"))
+
+
+def need_typed_uses(sentence: str, word: str) -> list[Use]:
+    """Every use of the word in a visitor's sentence, inflected or not."""
+    candidates = occurrences.possible_forms(sentence, word)
+    forms = await_result(_inflected_forms(word, candidates)) if candidates else []
+    return occurrences.uses_in(sentence, word, forms)
 
 
 def need_random_uses(corpus: str) -> list[Use]:

@@ -25,6 +25,9 @@ def test_search_as_you_type_by_prefix_then_substring(visit):
     page.keyboard.press("Enter")
     expect(page.get_by_role("row", name="tea")).to_be_visible()
     assert "word=coffee" in page.url
+    map_state(page, "map.show({...map.scene, words: ['united_states', ...map.scene.words.slice(1)]})")
+    page.get_by_placeholder("Search the map").fill("United States")
+    expect(page.locator(".map-search li").first).to_have_text("united_states")
 
 
 def test_home_replays_its_run_and_finds_a_word_that_the_map_lacks(visit):

@@ -44,7 +44,7 @@ def test_uploads_are_private_stay_text_and_download_again(visit, tmp_path):
     page.keyboard.press("Enter")
     for word in words[1:]:
         main.get_by_role("cell", name=word, exact=True).click()
-        expect(main.get_by_text(re.compile("the length of"))).to_contain_text(
+        expect(main.get_by_text(re.compile("has length"))).to_contain_text(
             re.compile("\u2060?".join(map(re.escape, word)))
         )
         assert main.locator("img, .katex, a[href*=example], .wv-table b").count() == 0

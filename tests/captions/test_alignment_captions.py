@@ -37,8 +37,8 @@ def test_a_cosine_is_said_to_lie_outside_only_if_it_does():
     for cosine in np.linspace(0, 1, 201):
         said = about_cosine("a", "b", cosine, again)
         own, low, high = map(float, re.findall(r"\d\.\d\d", said))
-        assert ("outside" in said) != (low <= own <= high) and "the 4 that have both" in said
-    assert "that is so in 2" in about_cosine("a", "b", 0.5, again[:3])
+        assert ("outside" in said) != (low <= own <= high) and "the 4 retrainings that have both" in said
+    assert "in only 2 of" in about_cosine("a", "b", 0.5, again[:3])
 
 
 @pytest.mark.parametrize(("before", "words"), [(0.8, 100), (0.1, 100), (0.1, 12)])

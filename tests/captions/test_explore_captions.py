@@ -62,10 +62,10 @@ def assert_tie_is_told(told, gap):
 def test_strips_give_the_length_in_full(sample):
     for (row,), (word,) in sample.draws(1):
         text = captions.about_strips(sample.vectors, word, sample.vectors.neighbours(word))
-        length = float(re.search(r"is ([\d,.]+)\.$", text)[1].replace(",", ""))
+        length = float(re.search(r"length ([\d,.]+)\.$", text)[1].replace(",", ""))
         assert length == pytest.approx(sample.lengths[row], rel=0.01)
-        assert ("numbers agree" in text) == (without(sample.unit @ sample.unit[row], [row]).max() > 5e-4)
-    assert "is 35,506." in captions.about_strips(ec.Vectors(["a"], [[35506]]), "a", [])
+        assert ("similar patterns" in text) == (without(sample.unit @ sample.unit[row], [row]).max() > 5e-4)
+    assert "length 35,506." in captions.about_strips(ec.Vectors(["a"], [[35506]]), "a", [])
 
 
 @pytest.mark.parametrize("allow", [False, True])
@@ -91,7 +91,7 @@ def test_an_analogy_names_the_winner_and_the_rank(sample, allow):
         )
         assert_tie_is_told("**fails**" not in text, allowed.max() - scores[rows[3]])
         assert "text" not in text
-        if said := re.search(r"Theirs is (-?\d\.\d\d)", text):
+        if said := re.search(r"their cosine is (-?\d\.\d\d)", text):
             cosine = (b - a) @ (d - c) / np.linalg.norm(b - a) / np.linalg.norm(d - c)
             assert float(said[1]) == pytest.approx(cosine, abs=0.006)
 
@@ -141,8 +141,8 @@ def test_opposites_are_explained_only_beside_a_close_antonym(sample):
         assert "equally near" in text or ("**antonym** is nearer" in text) == (opposite > alike)
         rank = 1 + (cosines > opposite + 1e-6).sum()
         is_close = opposite > 5e-4 and rank <= np.clip((len(cosines) - 1) // 10, 1, 10)
-        assert ("Opposites tend" in text) == is_close
-        assert "Opposites tend" not in captions.about_opposites(*words, ranking, False)
+        assert ("Antonyms tend" in text) == is_close
+        assert "Antonyms tend" not in captions.about_opposites(*words, ranking, False)
 
 
 def test_groups_stand_apart_only_by_a_clear_gap(sample):
@@ -216,10 +216,12 @@ def test_the_cases_with_no_result():
     assert "does not fail" in captions.about_failure("queen", ranking, 1, True)
     assert "cannot succeed" in captions.about_failure("king", ranking, 1, True)
     everything = queries.rank_sum(square, [(1, word) for word in words])
-    assert "first 10 of the 11 terms are drawn. Without the query" in captions.about_sum(11, everything)
-    assert "no word is left" in captions.about_analogy(words[:3], everything)
-    assert "None is the odd one" in captions.about_odd_one([(word, 0.0) for word in words])
-    assert "only one group" in captions.about_sense_clusters(np.ones((3, 3)), 3)
+    assert "first 10 of the 11 terms are drawn. The query words are excluded" in captions.about_sum(
+        11, everything
+    )
+    assert "no other word" in captions.about_analogy(words[:3], everything)
+    assert "No word is the odd one" in captions.about_odd_one([(word, 0.0) for word in words])
+    assert "only one cluster" in captions.about_sense_clusters(np.ones((3, 3)), 3)
 
 
 def test_fallback_words_are_known_and_point_different_ways(sample):

@@ -41,7 +41,7 @@ def test_trustworthiness_is_true_of_the_map(run, corpus, method):
             mean, own = (int(share) / 100 for share in re.findall(r"(\d+)%", said))
             for share, margins in ((mean, above_kth), (own, above_kth[place])):  # either side of rounding
                 assert np.mean(margins > 1e-6) - 0.0051 <= share <= np.mean(margins > -1e-6) + 0.0051
-            assert (f"{k} true neighbours" in said) == (k > 1)
+            assert (f"{k} true nearest neighbours" in said) == (k > 1)
             if "tie in cosine" in said:
                 assert (descending[:, k - 1] - descending[:, k] < 1e-6).any()
             else:
@@ -70,20 +70,20 @@ def test_two_seeds_speak_of_differences_only_where_there_are_some(run):
         lists = zip(nearest(distances_of(first), 10), nearest(distances_of(second), 10), strict=True)
         shared = np.mean([len(set(a) & set(b)) / 10 for a, b in lists])
         said = captions.about_seeds(map_agreement(first, second), 30, seeded=True)
-        assert f"{shared:.0%} the same" in said and ("Whatever differs" in said) == (shared < 0.995)
-        verdicts.add("Whatever differs" in said)
+        assert f"{shared:.0%} the same" in said and ("The differences come" in said) == (shared < 0.995)
+        verdicts.add("The differences come" in said)
     assert verdicts == {True, False}
-    assert captions.about_seeds(1, 30, seeded=False) == "PCA has no seed, so both maps are the same."
+    assert captions.about_seeds(1, 30, seeded=False) == "PCA uses no random seed, so both maps are the same."
 
 
 @pytest.mark.parametrize("chosen_by", ["frequent", "first", "around", "list", "lasso"])
 def test_the_table_claims_no_more_than_was_searched(chosen_by):
     part, whole = (captions.about_search(chosen_by, mapped, 3000) for mapped in (2000, 3000))
-    assert "only among" in part and "2,000" in part and ("frequent" in part) == (chosen_by == "frequent")
+    assert "only from" in part and "2,000" in part and ("frequent" in part) == (chosen_by == "frequent")
     assert "all 3,000" in whole and "may be nearer" not in whole
 
 
 def test_an_animation_counts_the_words_that_it_lacks():
     assert captions.about_missing_snapshots(20, 20, 2000) == ""
-    assert captions.about_missing_snapshots(20, 21, 2000).startswith("1 chosen word is not in the film")
+    assert captions.about_missing_snapshots(20, 21, 2000).startswith("1 chosen word is not in the animation")
     assert captions.about_missing_snapshots(2000, 5000, 2000).startswith("3,000 chosen words are not")

@@ -72,8 +72,8 @@ def test_a_long_sentence_is_cut_around_the_word(encoder, tiny_folder, before, af
 @pytest.mark.parametrize(
     ("arguments", "cause"),
     [
-        ((["a bank", "the banks"], "bank"), "'the banks' does not hold the word 'bank'"),
-        ((["die Masse"], "Maße"), "does not hold"),
+        ((["a bank", "the banks"], "bank"), "'the banks' does not contain the word 'bank'"),
+        ((["die Masse"], "Maße"), "does not contain"),
         ((["a bank"], " "), "Type a word"),
         (("a bank", "bank"), "sentences must be a list"),
         (([None], "bank"), "must be a string"),
@@ -82,7 +82,7 @@ def test_a_long_sentence_is_cut_around_the_word(encoder, tiny_folder, before, af
         ((["a bank"], "bank", -4), "layers 0 to 2"),
         ((["a bank"], "bank", 1.5), "whole number"),
         ((["x" * 40], "x" * 40), "40 pieces"),
-        ((["a \u200b"], "\u200b"), "makes no pieces"),
+        ((["a \u200b"], "\u200b"), "gives no tokens"),
     ],
 )
 def test_refusals_name_their_cause(encoder, arguments, cause):
@@ -98,12 +98,12 @@ def test_the_input_table_is_ordinary_vectors(encoder, tmp_path):
         assert vectors[word] == pytest.approx(table[ids(pieces)].mean(0).numpy(), abs=1e-6)
     vectors.save(path := tmp_path / "table.safetensors")
     assert "input table" in about_imported(ec.load_vectors(path), "table")
-    with pytest.warns(UserWarning, match="cannot spell 1 word, '猫'"):
+    with pytest.warns(UserWarning, match="no subwords for 1 word, '猫'"):
         assert encoder.word_vectors(["bank", "猫"]).words == ["bank"]
     for words, cause in (
         ([], "at least one"),
-        ([""], "no pieces"),
-        (["猫"], "spell none"),
+        ([""], "no tokens"),
+        (["猫"], "subwords for none"),
         ("bank", "must be a list"),
     ):
         with pytest.raises(ec.InputError, match=cause):

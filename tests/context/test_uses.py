@@ -92,8 +92,9 @@ def test_groups_find_the_senses_and_their_words():
     rows, found = two_senses()
     groups = clustering.cluster_uses(rows, found)
     assert groups.of_use.tolist() == [use.sense == "river" for use in found]
-    assert groups.words == [["money"], ["river"]] and groups.nearest(rows[0] + 0.01) == 1
-    distances = np.linalg.norm(unit_rows(rows[groups.typical[1]]) - groups.centres[1], axis=1)
+    assert groups.words == [["money"], ["river"]] and groups.of_use[0] == 1
+    members = unit_rows(rows[groups.typical[1]])
+    distances = np.linalg.norm(members - members.mean(axis=0), axis=1)
     assert (np.diff(distances) >= 0).all() and len(clustering.cluster_uses(rows, found, 4).typical) == 4
     assert [len(clustering.cluster_uses(np.ones((30, 8)), found, count).typical) for count in (None, 3)] == [
         1,

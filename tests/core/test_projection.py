@@ -126,7 +126,7 @@ def test_an_animation_ends_on_the_runs_own_pca(animals):
     vectors = ec.train(animals)
     reel = animate(vectors, range(len(vectors)))
     np.testing.assert_allclose(np.abs(reel.frames[-1]), np.abs(ec.project(vectors, "pca").points), atol=0.01)
-    with pytest.raises(ec.InputError, match="no film"):
+    with pytest.raises(ec.InputError, match="no training animation"):
         animate(ec.train(animals, "ppmi"), [0, 1])
 
 

@@ -23,9 +23,9 @@ def points(visitor):
 
 def test_it_opens_without_a_model_on_one_point_and_its_spread(visitor, places):
     visitor.open("context", by="word")
-    assert "all 120 uses of “bank” **one point**" in visitor.text and len(set(points(visitor).values())) == 1
+    assert "all 120 uses of “bank” **one vector**" in visitor.text and len(set(points(visitor).values())) == 1
     assert "they pulled the canoe up on the bank. [WordNet's sense: sloping land" in visitor.figure("uses")
-    assert len(set(points(visitor.set(by="context")).values())) > 100 and "Group 2" in visitor.figure(
+    assert len(set(points(visitor.set(by="context")).values())) > 100 and "Cluster 2" in visitor.figure(
         "groups"
     )
     assert "a long ridge or pile" in visitor.set(colour="senses").figure("groups")
@@ -54,10 +54,10 @@ def test_the_slider_runs_no_model_and_a_sentence_moves_no_other_point(visitor, d
         assert len(set(points(visitor.set(layer=-1)).values())) == 1 and "same vector" in visitor.text
         assert points(visitor.set(layer=1)) != top and points(visitor.set(layer=2)) == top
     visitor.set(sentence="The cat sleeps in the house")
-    assert points(visitor)["typed"] in top.values() and "nearest to **group" in visitor.text
-    assert "does not hold the word 'the'" in visitor.set(sentence="<b>then</b>").errors
+    assert points(visitor)["typed1"] in top.values() and "Closest match: **Cluster" in visitor.text
+    assert "does not contain the word 'the'" in visitor.set(sentence="<b>then</b>").errors
     assert points(visitor) == top
-    assert "cut around the word" in visitor.set(sentence="the <i> " + "a " * 99).text
+    assert "truncated around the word" in visitor.set(sentence="the <i> " + "a " * 99).text
     assert "<i>" not in visitor.figure("uses")
 
 
@@ -68,22 +68,39 @@ def test_two_sentences_show_their_pieces_and_the_librarys_cosine(visitor, downlo
     (cosine,) = pairwise_cosines(ec.load_encoder(tiny_folder).in_context(given.values(), "cat"))
     assert (
         cosine < 0.99
-        and f"from 1.00 in the input table to **{cosine:.2f}**" in visitor.text
+        and f"from 1.00 in the input embeddings to **{cosine:.2f}**" in visitor.text
         and "from animals" in visitor.text
     )
     assert "Type two sentences" in visitor.set(word="zebra").notices
+
+
+def test_every_use_in_a_typed_sentence_counts_in_any_inflection(visitor, downloaded):
+    text = "The cats saw a cat catch it"
+    visitor.open("context", view="layers", sentence=text, **CAT)
+    assert [name for name in points(visitor) if "typed" in name] == ["typed1", "typed2"]
+    assert visitor.text.count("the nearest coloured use") == 2 and not visitor.errors
+    visitor.open("context", view="pair", first=text, second="two cats", **CAT)
+    assert re.findall(r'wv-centre">(.*?)<', visitor.figure("pieces-first")) == ["c", "##a", "##t", "##s"]
+    assert re.findall(r'wv-centre">(.*?)<', visitor.set(first_use=2).figure("pieces-first"))[-1] == "##t"
+
+
+def test_a_typed_use_is_matched_to_a_colour_that_is_drawn(visitor, downloaded):
+    visitor.open("context", view="layers", uses=20, colour="senses", sentence="a huge bank of earth")
+    assert "Closest match: **a long ridge or pile**" in visitor.text and "Cluster" not in visitor.text
 
 
 def test_a_chinese_word_gets_the_chinese_encoder(visitor, downloaded):
     visitor.open("context", view="pair", corpus="everyday_zh")
     assert (visitor.widget("word").value, visitor.widget("encoder").value) == ("苹果", "chinese")
     assert "not trained on the language" in visitor.set(encoder="minilm").text
-    assert "cannot spell this word" in visitor.set(word="猫").text
+    assert "no subwords for this word" in visitor.set(word="猫").text
 
 
 def test_the_comparison_adds_the_encoder_once_it_is_here(visitor, places, tiny_folder):
     visitor.open("context", view="measured", vectors="animals:svd")
-    assert "**Static vector** gets just the same uses right as **Commonest sense**" in visitor.text
+    assert (
+        "**Static vector** labels exactly the same uses correctly as **Most frequent sense**" in visitor.text
+    )
     assert "lacks most of their words" in visitor.text and "**Encoder**" not in visitor.text
     shutil.copytree(tiny_folder, places["distilbert"])
     assert "**Encoder**" in visitor.settle().text

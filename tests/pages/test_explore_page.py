@@ -30,7 +30,7 @@ def awkward_rows():
 def test_the_guided_starts_show_what_they_claim(visitor):
     assert "The **antonym** is nearer" in visitor.open("explore", view="guided", start="antonym").text
     assert "“rome” ranks **1**" not in visitor.set(start="fails").text and "**fails**" in visitor.text
-    assert "They stand apart" in visitor.set(start="senses").text
+    assert "clusters stand apart" in visitor.set(start="senses").text
     assert "“queen” ranks **1**" in visitor.open("explore", view="analogy").text
 
 
@@ -83,7 +83,9 @@ def test_a_visitors_words_are_given_no_roles(visitor):
         "",
         "",
     ] and "is nearer to" not in visitor.text
-    assert "just some of its words" in visitor.set(start="fails").text and "**fails**" not in visitor.text
+    assert (
+        "lacks the usual example words" in visitor.set(start="fails").text and "**fails**" not in visitor.text
+    )
     assert "every cosine counts as 0 for “nil”" in visitor.set(a="nil").text
 
 
@@ -100,3 +102,30 @@ def test_a_visitors_words_are_given_no_roles(visitor):
 def test_off_the_defaults_all_is_translated(foreigner, query):
     assert foreigner.open("explore", **parameters(query)).errors == ""
     assert not foreigner.untranslated and not foreigner.ill_written_numbers
+
+
+@pytest.mark.parametrize(
+    ("page", "query", "name", "typed"),
+    [
+        ("explore", {"vectors": "animals:svd", "view": "neighbours"}, "word", "dgo"),
+        ("explore", {"vectors": "animals:svd", "view": "sum"}, "sum", "(cat - dgo)*2"),
+        ("map", {"vectors": "animals:svd", "method": "pca"}, "word", "dgo"),
+        ("compare", {"corpus": "animals", "models": "animals:svd|animals:count"}, "word", "dgo"),
+        ("counts", {"corpus": "animals"}, "word", "dgo"),
+        ("context", {"corpus": "animals"}, "word", "dgo"),
+        ("wordnet", {}, "word", "dgo"),
+    ],
+)
+def test_a_click_on_a_suggested_spelling_corrects_the_box(visitor, page, query, name, typed):
+    visitor.open(page, **query, **{name: typed}).click("dog")
+    assert visitor.widget(name).value == typed.replace("dgo", "dog") and "dgo" not in visitor.errors
+
+
+def test_a_hyphenated_word_of_the_corpus_is_no_subtraction(visitor):
+    corpus = ec.Corpus.from_texts(["A well-known king.", "The king man is known well.", "A man is well."] * 5)
+    run = visitor.open("files").session.add_corpus(corpus) + ":ppmi"
+    drawn = visitor.open("explore", view="sum", vectors=run, sum="well-known + king-man").figure("strips")
+    assert all(term in drawn for term in ("+0.5 × well", "+0.5 × known", "+1 × king", "−1 × man"))
+    assert "hyphen in “king-man” is read as a minus" in visitor.text.replace("\u2060", "")
+    visitor.open("map", vectors=run, method="pca", word="known")
+    assert re.search("A well-<b.*?>known</b> king[.]", visitor.figure("examples"))

@@ -51,7 +51,7 @@ def test_a_lasso_is_announced_in_every_view_and_can_be_undone(visitor, view):
 
 def test_the_table_says_among_which_words_it_looks(visitor):
     visitor.open("map", word="coffee", method="pca", colour="none")
-    assert "only among the mapped words: the 2,000 most frequent of 27,572" in visitor.text
+    assert "only from the mapped words: the 2,000 most frequent of 27,572" in visitor.text
     assert "nearest of the 2,000 mapped" in visitor.figure("neighbours")
     name = shelve(visitor, ec.Vectors(list("abcde"), np.random.default_rng(0).normal(size=(5, 3))))
     visitor.open("map", vectors=name, method="pca", count=4, word="a", colour="frequency")

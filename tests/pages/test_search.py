@@ -5,6 +5,7 @@ from sklearn.metrics.pairwise import cosine_similarity
 import embedcore as ec
 from embedcore.counts import retrieval as searching
 from embedcore.counts.retrieval import search
+from embedcore.text.word_lists import function_words
 from embedui.session.session_workspace import SessionWorkspace
 from embedui.views.explore import captions
 
@@ -23,7 +24,8 @@ def test_the_lists_and_their_sentences_agree_with_embed(name, method, monkeypatc
     rows = np.column_stack([sums, np.sqrt(unknown) * np.median(vectors.norms)])
     for query in [*words, " ".join(words[3:6]), f"{words[4]} zzz", "zzz"]:
         found = search(corpus, vectors, query, 6)
-        holds = np.array([bool(set(query.split()) & set(sentence)) for sentence in sentences])
+        keywords = set(query.split()) - function_words() or set(query.split())
+        holds = np.array([bool(keywords & set(sentence)) for sentence in sentences])
         cosines = cosine_similarity(rows, np.pad(vectors.embed([query]), ((0, 0), (0, 1))))[:, 0]
         for hits, among in ((found.by_meaning, cosines), (found.missed, cosines[~holds])):
             assert [cosine for _, cosine in hits] == pytest.approx(
@@ -50,12 +52,23 @@ def test_motel_finds_hotels_that_keywords_miss(visitor):
     [
         ({"vectors": "animals:svd", "query": "?!"}, "no words left"),
         ({"vectors": "animals:svd", "query": "zzz"}, "no word of the query has a vector"),
-        ({"vectors": "animals:svd", "query": "*zzz* cat"}, "for having no vector: “zzz”"),
-        ({"vectors": "chinese:svd"}, "hold a word of the query"),
+        ({"vectors": "animals:svd", "query": "*zzz* cat"}, "which have no vector: “zzz”"),
+        ({"vectors": "chinese:svd"}, "a keyword"),
     ],
 )
 def test_a_search_off_the_default_says_what_it_found(visitor, query, said):
     assert said in visitor.open("explore", view="search", **query).text and not visitor.errors
+
+
+def test_stop_words_are_not_keywords_and_every_hit_is_on_some_page(visitor):
+    texts = [f"A room for {number} guests." for number in range(8)] + ["A present for a cat."] * 5
+    run = visitor.open("files").session.add_corpus(ec.Corpus.from_texts(texts)) + ":ppmi"
+    visitor.open("explore", view="search", vectors=run, query="a room for")
+    assert "8 sentences contain a keyword. Stop words are not keywords: “a”, “for”" in visitor.text
+    rows = visitor.rows("by-keyword") + visitor.set(page=2).rows("by-keyword")
+    assert sorted(row[0] for row in rows) == texts[:8]
+    assert "all on earlier pages" in visitor.set(page=3).text
+    assert "13 sentences" in visitor.set(query="for a").text and visitor.widget("page").value == 1
 
 
 def test_imported_vectors_have_no_text_to_search(visitor):

@@ -32,7 +32,7 @@ def test_long_retraining_waits_for_a_click_and_then_serves_every_word(foreigner,
     assert rows["coffee"][1] == "10" and int(rows["cocoa"][1]) < 10
     assert not foreigner.untranslated and not foreigner.ill_written_numbers
     text = foreigner.set(word="cocoa").set(other="coffee").text.replace("\xa0", " ")
-    assert f"In {10 - int(rows['cocoa'][1])} of them it fell under" in text
+    assert f"In {10 - int(rows['cocoa'][1])} of the retrainings the word fell under" in text
     steady = sum(int(row[2]) >= 8 for row in foreigner.rows("staying"))
     assert f"**{steady} of {len(foreigner.rows('staying'))}**" in text
     assert "absent" in foreigner.set(word="absent").errors

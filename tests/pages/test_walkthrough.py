@@ -62,7 +62,7 @@ SHOWN_SECOND = {
     "A word in pieces": ("-grams", ""),
     "A word never seen": ("", ""),
     "One vector for every bank": ("", "explore?view=neighbours&word=bank"),
-    "A vector for each use": ("Two uses|input table", "layer=2", "view=pair"),
+    "A vector for each use": ("two uses|input embeddings", "layer=2", "view=pair"),
     "A cosine needs a floor": ("at the top", "first=The bank raised its rates&second=She robbed a bank"),
     "Telling senses apart": ("%", ""),
     "Three losses, timed": ("softmax", ""),

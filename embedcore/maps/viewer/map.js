@@ -65,7 +65,7 @@ class WordMap {
     this.byMerit = [...this.ids.filter((i) => !minor.has(i)), ...minor];
     this.lowered = scene.words.map(searchForm);
     this.selection = { selected: scene.selected, neighbours: scene.neighbours ?? [], strangers: scene.strangers ?? [] };
-    // A film plays on still axes, which hold its first and last frames.
+    // An animation plays on still axes, which hold its first and last frames.
     const framed = scene.bounds ?? scene.frames?.[0].concat(scene.frames.at(-1)) ?? scene.points;
     this.camera.frame(framed, scene.dims, scene.words.length > FEW ? MOST_STRETCH : 1);
     this.nameControls();

@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from embedcore.context.clustering import NearestNeighbourAccuracy
+from embedcore.context.clustering import UNUSUAL_SHARE, NearestNeighbourAccuracy, NearestUse
 from embedcore.evaluation.intervals import accuracy_difference, wilson
 from embedcore.messages import msg, sentences
 from embedui.figures.numbers import same_as_shown
-from embedui.frame.escaping import quoted
+from embedui.frame.escaping import plain, quoted
 
 ENOUGH_LABELLED = 10
 
@@ -61,6 +61,24 @@ def about_agreement(found: NearestNeighbourAccuracy | None) -> str:
             numbers, msg("So something other than sense decides which uses are near each other.")
         )
     return sentences(numbers, msg("The difference from chance is not significant."))
+
+
+def about_typed_use(found: NearestUse, sentence: str, colour: str) -> str:
+    """`sentence` is that of the nearest use, and `colour` the name of its cluster or sense on the plot."""
+    nearest = msg(
+        "At the top layer, the nearest coloured use is {sentence}, with a cosine of {cosine:.2f}.",
+        sentence=quoted(sentence),
+        cosine=found.cosine,
+    )
+    if round(found.cosine, 2) >= round(found.usual, 2):
+        return sentences(msg("Closest match: **{name}**.", name=plain(colour)), nearest)
+    why = msg(
+        "About {share:.0%} of the plotted uses have a match of {usual:.2f} or more, so yours may have a"
+        " sense or a word form that is rare or absent here.",
+        share=1 - UNUSUAL_SHARE,
+        usual=found.usual,
+    )
+    return sentences(msg("**No close match.**"), nearest, why)
 
 
 def about_pair(first: float, last: float, floor: tuple[float, float]) -> str:

@@ -24,7 +24,7 @@ from embedui.widgets.pickers import pick_corpus
 
 AMBIGUOUS = ("bank", "苹果", "light", "interest", "line", "意思", "东西")  # not translated
 MIN_DEFAULT_WORD_COUNT, MIN_USES, DEFAULT_USES, MAX_USES = 10, 3, 120, 300
-WORD_PARAMETERS = ("sentence", "groups", "first", "second")
+WORD_PARAMETERS = ("sentence", "groups", "first", "second", "first_use", "second_use")
 COLOURS = {"groups": msg("k-means clusters"), "senses": msg("WordNet's senses")}
 
 

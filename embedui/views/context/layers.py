@@ -7,9 +7,9 @@ import numpy as np
 import plotly.graph_objects as go
 import streamlit as st
 
-from embedcore.context.clustering import SenseClusters, nearest_neighbour_accuracy, pairwise_cosines
+from embedcore.context.clustering import nearest_neighbour_accuracy, nearest_use, pairwise_cosines
 from embedcore.context.loading import PRETRAINED_ENCODERS
-from embedcore.context.occurrences import Use, is_chinese, use_in
+from embedcore.context.occurrences import Use, is_chinese
 from embedcore.errors import Unsuited
 from embedcore.messages import msg, sentences
 from embedui.figures import charts
@@ -17,15 +17,15 @@ from embedui.figures.colours import CENTRE, NEUTRAL
 from embedui.figures.text import sentence
 from embedui.frame import url
 from embedui.frame.awaiting import await_result
-from embedui.frame.escaping import escape, plain
+from embedui.frame.escaping import escape, plain, quoted
 from embedui.frame.language import shown, tr
 from embedui.frame.sections import fragment, section
 from embedui.queries.encoders import LayerStates, need_layer_states
-from embedui.queries.uses import cluster_senses, need_random_uses, need_uses
+from embedui.queries.uses import cluster_senses, need_random_uses, need_typed_uses, need_uses
 from embedui.session import runs
 from embedui.session.vectors_ref import corpus_examples
 from embedui.views.context import scatter
-from embedui.views.context.captions import about_agreement, about_pair, about_spread
+from embedui.views.context.captions import about_agreement, about_pair, about_spread, about_typed_use
 from embedui.views.context.controls import (
     DEFAULT_USES,
     WORD_PARAMETERS,
@@ -38,6 +38,8 @@ from embedui.views.context.controls import (
     require_encoder,
 )
 from embedui.widgets import markup
+
+MAX_TYPED = 5
 
 
 def _note_tokeniser_limits(reading: LayerStates, name: str) -> None:
@@ -55,16 +57,42 @@ def _note_tokeniser_limits(reading: LayerStates, name: str) -> None:
         )
 
 
-def _typed_sentence(name: str, word: str, groups: SenseClusters) -> tuple[Use, np.ndarray] | None:
-    """The visitor's own sentence, with the word's vector at each layer."""
+def _typed_sentence(
+    name: str, word: str, uses: Sequence[Use], top: np.ndarray, colours: scatter.Colouring
+) -> tuple[list[Use], np.ndarray] | None:
+    """The word's uses in the visitor's own sentence, with their vectors at each layer."""
     with section():
         if text := url.text(tr("Your own sentence with “{word}”", word=plain(word)), "sentence"):
-            reading = need_layer_states(name, [use := use_in(text, word).closed()])
+            typed = [use.closed() for use in _typed_uses(text, word)]
+            reading = need_layer_states(name, typed)
             _note_tokeniser_limits(reading, name)
-            number = groups.nearest(reading.steps[-1, 0]) + 1
-            st.markdown(tr("★ At the top layer it lies nearest to **group {number}**.", number=number))
-            return use, reading.steps
+            for number, (use, row) in enumerate(zip(typed, reading.steps[-1], strict=True), 1):
+                found = nearest_use(top, row, list(colours.names))
+                nearest = uses[found.index].shortened(50).sentence
+                verdict = shown(about_typed_use(found, nearest, colours.names[found.index]))
+                star = f"★{number} {quoted(use.shortened(15).sentence)}" if len(typed) > 1 else "★"
+                st.markdown(f"{star} {verdict}")
+            return typed, reading.steps
     return None
+
+
+def _typed_uses(text: str, word: str) -> list[Use]:
+    if len(found := need_typed_uses(text, word)) > MAX_TYPED:
+        st.caption(
+            tr(
+                "The word occurs {total:,} times. The first {most} uses are shown.",
+                total=len(found),
+                most=MAX_TYPED,
+            )
+        )
+    return found[:MAX_TYPED]
+
+
+def _pick_use(text: str, word: str, parameter: str) -> Use:
+    if len(found := _typed_uses(text, word)) == 1:
+        return found[0]
+    labels = {number: f"{number}. {use.shortened(15).sentence}" for number, use in enumerate(found, 1)}
+    return found[url.select(tr("Which use of the word"), parameter, labels) - 1]
 
 
 def _show_layer(
@@ -73,7 +101,7 @@ def _show_layer(
     uses: Sequence[Use],
     reading: LayerStates,
     colours: scatter.Colouring,
-    typed: tuple[Use, np.ndarray] | None,
+    typed: tuple[list[Use], np.ndarray] | None,
 ) -> None:
     names = layer_names(name)
     layer = url.select_slider(tr("Layer"), "layer", names, max(names), label_visibility="collapsed")
@@ -84,7 +112,7 @@ def _show_layer(
         name=PRETRAINED_ENCODERS[name].label,
         layer=names[layer],
     )
-    scatter.draw(reading.picture.points(steps), layer + 1, uses, colours, title, typed[0] if typed else None)
+    scatter.draw(reading.picture.points(steps), layer + 1, uses, colours, title, typed[0] if typed else ())
     rows = reading.steps[layer + 1]
     how = {
         -1: msg("The input embeddings do not depend on the sentence."),
@@ -117,7 +145,7 @@ def show_layers() -> None:
                     "every layer."
                 )
             )
-        typed = _typed_sentence(name, selection.word, groups)
+        typed = _typed_sentence(name, selection.word, uses, reading.steps[-1], colours)
     with left:
         fragment(partial(_show_layer, name, selection.word, uses, reading, colours, typed))
 
@@ -178,10 +206,13 @@ def show_two_sentences() -> None:
         columns, labels.items(), _default_sentences(corpus, word), strict=True
     ):
         with column:
-            texts.append(url.text(label, key, default_text))
+            texts.append(url.text(label, key, default_text, resets=[f"{key}_use"]))
     if word and not all(texts):
         raise Unsuited("Type two sentences that contain the word.")
-    uses = [use_in(text, word) for text in texts]
+    uses = []
+    for column, key, text in zip(columns, labels, texts, strict=True):
+        with column:
+            uses.append(_pick_use(text, word, f"{key}_use"))
     require_encoder(name, word)
     reading = need_layer_states(name, uses)
     for column, key, pieces, own in zip(columns, labels, reading.pieces, reading.own, strict=True):

@@ -30,6 +30,7 @@ class Colouring:
     of_use: list[str]
     hints: list[str]
     legend: dict[str, str]
+    names: dict[int, str]  # of each coloured use's cluster or sense
     listing: str  # markup: each colour, with its sentences
 
 
@@ -66,8 +67,10 @@ def colouring(uses: Sequence[Use], groups: SenseClusters, word: str, by: str) ->
         parts = [
             (meanings[sense], [i for i, use in enumerate(uses) if use.sense == sense]) for sense in senses
         ]
+        names = [meaning for meaning, _ in parts]
     else:
         parts = [(_group_name(groups, number), own) for number, own in enumerate(groups.typical)]
+        names = [msg("Cluster {number}", number=number + 1) for number in range(len(parts))]
     colours = {i: colour for colour, (_, own) in zip(SERIES, parts, strict=False) for i in own}
     sources = (
         msg("WordNet's sense: {meaning}", meaning=meanings[use.sense]) if use.sense else use.source
@@ -80,6 +83,7 @@ def colouring(uses: Sequence[Use], groups: SenseClusters, word: str, by: str) ->
             for use, source in zip(uses, sources, strict=True)
         ],
         {colour: name for colour, (name, _) in zip(SERIES, parts, strict=False)},
+        {i: name for name, (_, own) in zip(names, parts, strict=True) for i in own},
         _listing(uses, parts),
     )
 
@@ -102,17 +106,18 @@ def draw(
     uses: Sequence[Use],
     colours: Colouring,
     title: str,
-    typed: Use | None = None,
+    typed: Sequence[Use] = (),
 ) -> None:
-    """Draws `steps[step]`, of (layers, points, 2), on axes that fit every layer. A typed use is last."""
+    """Draws `steps[step]`, of (layers, points, 2), on axes that fit every layer. Typed uses are last."""
     low, high = steps.min(axis=(0, 1)), steps.max(axis=(0, 1))
     scale = ((np.array([WIDTH, HEIGHT]) - 2 * MARGIN) / np.maximum(high - low, 1e-3)).min()
     pixels = (steps[step] - (low + high) / 2) * scale + np.array([WIDTH, HEIGHT]) / 2
     marks = _dots(pixels, uses, colours, 5 if len(uses) < 150 else 4)
-    if typed:
+    for number, (use, (x, y)) in enumerate(zip(typed, pixels[len(uses) :], strict=True), 1):
+        label = f'<text x="13" y="-6" font-size="15" fill="currentColor">{number}</text>' * (len(typed) > 1)
         marks += (
-            f'<g data-use="typed" transform="translate({pixels[-1, 0]:.1f} {pixels[-1, 1]:.1f})">'
-            f'<path d="{STAR}" fill="currentColor" data-hint="{escape(typed.shortened(100).sentence)}"/></g>'
+            f'<g data-use="typed{number}" transform="translate({x:.1f} {y:.1f})">{label}'
+            f'<path d="{STAR}" fill="currentColor" data-hint="{escape(use.shortened(100).sentence)}"/></g>'
         )
     frame = f'<rect width="{WIDTH}" height="{HEIGHT}" rx="6" fill="#88888812"/>'
     svg = (

@@ -80,7 +80,7 @@ def static_vectors(shown):
     assert f"all {len(points(shown))} uses of “{word}”" in shown.text and word in shown.labels("groups")
     assert (len(set(points(shown))) == 1) == (shown.value("by") == "word")
     if shown.value("corpus") == "glosses":
-        assert f"nearest words are {ref.run(shown).neighbours(word, 1)[0][0]}," in shown.text
+        assert f"nearest neighbours are {ref.run(shown).neighbours(word, 1)[0][0]}," in shown.text
 
 
 CAT = "corpus=animals&word=cat"
@@ -91,7 +91,7 @@ def encoder_layers(shown):
     texts = [" ".join(words) for words in ref.sentences_with("animals", "cat")]
     rows = normalize(ec.load_encoder(shown.fixture("tiny_folder")).in_context(texts, "cat"))
     assert len(points(shown)) == len(texts)
-    assert f"a cosine of **{(rows @ rows.T)[np.triu_indices(len(rows), 1)].mean():.2f}**" in shown.text
+    assert f"two uses is **{(rows @ rows.T)[np.triu_indices(len(rows), 1)].mean():.2f}**" in shown.text
 
 
 @view("context", "pieces-first pieces-second cosines", f"view=pair&{CAT}", fixtures=["downloaded"])
@@ -104,8 +104,8 @@ def two_sentences(shown):
 @view("context", "senses", "view=measured&vectors=animals:svd", fixtures=["downloaded"])
 def word_sense_disambiguation(shown):
     (bars,) = shown.charts["senses"]
-    assert bars["y"] == ["Commonest sense", "Static vector", "Mean of the context", "Encoder"]
-    right = bars["x"] * number(shown.text.partition("These are")[2])
+    assert bars["y"] == ["Most frequent sense", "Static vector", "Mean of the context", "Encoder"]
+    right = bars["x"] * number(shown.text.partition("disambiguation on")[2])
     assert right == pytest.approx(right.round()) and right[0] == right[1] > 0
 
 
