@@ -1,4 +1,4 @@
-"""How often "How sure?" intervals hold: `python -m benchmarks.resampling [sentences]`."""
+"""How often Stability's intervals cover: `python -m benchmarks.resampling [sentences]`."""
 
 import sys
 from collections import defaultdict

@@ -105,9 +105,9 @@ def close_spellings(words: Sequence[str], typed: str) -> Spellings:
     found = process.extract(word, words, scorer=distance.OSA.distance, score_cutoff=edits, limit=None)
 
     def unlikeliness(match: tuple[str, float, int]) -> tuple[float, ...]:
-        """A typing error seldom changes the first letter, and often keeps all the letters."""
+        """A typing error seldom changes the first letter, and often only swaps or doubles letters."""
         other, apart, row = match
-        return apart, sorted(other) != sorted(word), other[:1] != word[0], len(other) < len(word), row
+        return apart, set(other) != set(word), other[:1] != word[0], len(other) < len(word), row
 
     return Spellings(typed, [other for other, *_ in sorted(found, key=unlikeliness)[:MOST_CLOSE]])
 

@@ -81,7 +81,7 @@ def test_a_long_sentence_is_cut_around_the_word(encoder, tiny_folder, before, af
         ((["a bank"], "bank", 3), "layers 0 to 2"),
         ((["a bank"], "bank", -4), "layers 0 to 2"),
         ((["a bank"], "bank", 1.5), "whole number"),
-        ((["x" * 40], "x" * 40), "40 pieces"),
+        ((["x" * 40], "x" * 40), "40 subword tokens"),
         ((["a \u200b"], "\u200b"), "gives no tokens"),
     ],
 )

@@ -50,7 +50,8 @@ def test_a_sum_draws_a_repeated_word_at_its_whole_weight(visitor):
     labels = [html.unescape(label) for label in re.findall(r"<span>(.*?)</span>", visitor.figure("strips"))]
     assert labels[:3] == ["+2 × king", "−1 × man", "their sum"]
     visitor.set(sum="king - man + woman")
-    assert "“queen”, the nearest apart from the query words. The nearest of all is “king”" in visitor.text
+    assert "“queen”, the word nearest to the sum apart from the query words." in visitor.text
+    assert "The nearest of all is the query word “king”" in visitor.text
     assert "“king”, the word nearest to the sum" in visitor.set(allow=True).text
 
 
