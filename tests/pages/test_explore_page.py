@@ -112,7 +112,7 @@ def test_off_the_defaults_all_is_translated(foreigner, query):
         ("explore", {"vectors": "animals:svd", "view": "sum"}, "sum", "(cat - dgo)*2"),
         ("map", {"vectors": "animals:svd", "method": "pca"}, "word", "dgo"),
         ("compare", {"corpus": "animals", "models": "animals:svd|animals:count"}, "word", "dgo"),
-        ("counts", {"corpus": "animals"}, "word", "dgo"),
+        ("counts", {"corpus": "animals"}, "words", "dgo"),
         ("context", {"corpus": "animals"}, "word", "dgo"),
         ("wordnet", {}, "word", "dgo"),
     ],
