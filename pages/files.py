@@ -6,7 +6,7 @@ from embedui.session.page_defaults import follow_vectors
 
 PAGE = Page(
     title=msg("Your files"),
-    question=msg("How do I bring my own text and vectors?"),
+    question=msg("How do I add my own texts and word embeddings?"),
     icon="upload_file",
     follow=follow_vectors,
     parameters=Parameters(other="added first load"),
@@ -22,7 +22,7 @@ if __name__ == "__main__":
         "text": (msg("Text"), lambda: text_upload.add_text(lambda name: url.put(view="shelf", added=name))),
         "vectors": (msg("Vectors"), data_files.show_vector_files),
         "catalogue": (msg("Course data"), data_files.show_catalogue),
-        "shelf": (msg("What you have added"), workspace_items.show_workspace),
+        "shelf": (msg("Your workspace"), workspace_items.show_workspace),
         "report": (msg("Report"), report.show_report),
     }
 

@@ -13,7 +13,7 @@ from embedcore.errors import InputError
 @click.group(context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110})
 @click.version_option(package_name="embedcore")
 def commands() -> None:
-    """Word Vector Lab: train, query, score and map word vectors."""
+    """Word Vector Lab: train, query, evaluate and map word embeddings (word vectors)."""
 
 
 for command in (

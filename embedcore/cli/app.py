@@ -14,11 +14,11 @@ ADDRESS = "STREAMLIT_SERVER_ADDRESS"
 
 
 @click.command(context_settings={"ignore_unknown_options": True})
-@click.option("--hosted", is_flag=True, help="Serve other machines, under the hosted profile's limits.")
+@click.option("--hosted", is_flag=True, help="Let other machines open the app, with limits for each visitor.")
 @click.option("--server.address", "address", envvar=ADDRESS, hidden=True)
 @click.argument("streamlit_flags", nargs=-1, type=click.UNPROCESSED)
 def app(streamlit_flags: tuple[str, ...], hosted: bool, address: str | None) -> None:
-    """Start the web app, for this machine alone. Flags such as --server.port go to Streamlit."""
+    """Start the web app, by default for this machine only. Other flags are passed to Streamlit."""
     os.environ.update(_environment(hosted, address))
     if profile() == "hosted":
         click.echo("The profile is hosted: there is no login, and workspaces are kept in memory only.")

@@ -37,19 +37,31 @@ def setting_flags(specs: Mapping[str, Spec]) -> Callable[[Command], Command]:
 
 
 TEXT_FLAGS = [
-    click.option("--column", help="The text column of a table. Guessed if omitted."),
-    click.option("--encoding", help="The text's encoding. Detected if omitted."),
-    click.option("--lowercase/--keep-case", default=True, show_default=True),
+    click.option("--column", help="The text column of a table. Detected if omitted."),
+    click.option("--encoding", help="The text's character encoding. Detected if omitted."),
+    click.option(
+        "--lowercase/--keep-case", default=True, show_default=True, help="Whether to lower-case the text."
+    ),
     click.option(
         "--split",
         type=click.Choice(list(SPLITS)),
         default="words",
         show_default=True,
-        help="How text is cut into tokens. spaces takes them as they are, and cleans nothing.",
+        help="How the text is tokenised. Choose spaces for text that is already tokenised: it is not cleaned.",
     ),
-    click.option("--stop-words", metavar="CODE|FILE", help="Leave these out: en, zh, de, es, fr, or a file."),
-    click.option("--dictionary", metavar="FILE", help="Terms to keep whole, one a line."),
-    click.option("--phrases/--no-phrases", default=False, help="Join collocations, such as new_zealand."),
+    click.option(
+        "--stop-words",
+        metavar="CODE|FILE",
+        help="Remove stop words: a language's list (en, zh, de, es, fr), or a file of words.",
+    ),
+    click.option(
+        "--dictionary",
+        metavar="FILE",
+        help="A user dictionary: terms to keep as one token, one on each line.",
+    ),
+    click.option(
+        "--phrases/--no-phrases", default=False, help="Join collocations into one token, such as new_zealand."
+    ),
 ]
 
 
@@ -77,7 +89,7 @@ def protect_inputs(outputs: Iterable[Path], inputs: Iterable[str | Path | None])
     for first, second in itertools.combinations(outputs, 2):
         if _identity(first) == _identity(second):
             raise InputError(
-                "The outputs {first} and {second} are the same file. Each needs its own.",
+                "The outputs {first} and {second} are the same file. Give each output its own file name.",
                 first=first,
                 second=second,
             )

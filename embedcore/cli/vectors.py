@@ -26,15 +26,21 @@ from embedcore.vectors.vectors import Vectors
 
 @click.command()
 @click.argument("corpus", nargs=-1, required=True)
-@click.option("--method", type=click.Choice(list(METHODS)), default="skipgram", show_default=True)
+@click.option(
+    "--method",
+    type=click.Choice(list(METHODS)),
+    default="skipgram",
+    show_default=True,
+    help="The embedding method.",
+)
 @click.option(
     "--out",
     required=True,
     metavar="FILE",
-    help=f"The suffix picks the format: {', '.join(writable_formats())}.",
+    help=f"The file to write. Its suffix sets the format: {', '.join(writable_formats())}.",
 )
 @text_flags
-@click.option("--init", metavar="VECTORS", help="Go on from these vectors.")
+@click.option("--init", metavar="VECTORS", help="Continue training from this file of vectors.")
 @setting_flags(SPECS)
 def train(
     corpus: tuple[str, ...],
@@ -50,9 +56,9 @@ def train(
     init: str | None,
     **settings: Any,
 ) -> None:
-    """Build vectors from CORPUS: a catalogue name such as glosses, or files, or a folder.
+    """Train word embeddings on CORPUS: files, a folder, or a built-in corpus such as glosses.
 
-    Omitted settings adapt to the corpus.
+    A setting that is omitted gets a default that suits the size of the corpus.
     """
     is_built_in = len(corpus) == 1 and corpus[0] in CATALOGUE
     lists = filter(None, (stop_words, dictionary))
@@ -89,7 +95,9 @@ def reads_vectors(command: Callable[..., None]) -> Callable[..., None]:
     """Adds the VECTORS argument and its options. The command gets them as one `VectorsArgument`."""
 
     @click.argument("vectors")
-    @click.option("--metadata", metavar="FILE", help="The words of a Projector tensor or NumPy matrix.")
+    @click.option(
+        "--metadata", metavar="FILE", help="The file with the words of a Projector tensor or NumPy matrix."
+    )
     @click.option("--first", type=click.IntRange(1), metavar="N", help="Read only the first N words.")
     @functools.wraps(command)
     def with_source(vectors: str, metadata: str | None, first: int | None, **options: Any) -> None:
@@ -101,9 +109,11 @@ def reads_vectors(command: Callable[..., None]) -> Callable[..., None]:
 @click.command()
 @reads_vectors
 @click.argument("word")
-@click.option("-k", "--k", type=click.IntRange(1), default=10, show_default=True, help="How many to list.")
+@click.option(
+    "-k", "--k", type=click.IntRange(1), default=10, show_default=True, help="The number of neighbours."
+)
 def neighbours(source: VectorsArgument, word: str, k: int) -> None:
-    """List the words nearest to WORD, with their cosines."""
+    """List the nearest neighbours of WORD, with their cosine similarities."""
     vectors = source.load()
     nearest = vectors.neighbours(word, k)
     if note := describe_built(vectors, [word]):
@@ -118,11 +128,11 @@ def neighbours(source: VectorsArgument, word: str, k: int) -> None:
 
 @click.command()
 @reads_vectors
-@click.option("--pairs", metavar="FILE", help="Your own word pairs with ratings.")
-@click.option("--analogies", metavar="FILE", help="Your own analogies, four words a line.")
-@click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+@click.option("--pairs", metavar="FILE", help="Your own word pairs, with human similarity ratings.")
+@click.option("--analogies", metavar="FILE", help="Your own analogies, with four words on each line.")
+@click.option("--json", "as_json", is_flag=True, help="Print the scores as JSON.")
 def evaluate(source: VectorsArgument, pairs: str | None, analogies: str | None, as_json: bool) -> None:
-    """Score vectors on WordSim-353, SimLex-999 and the Google analogies."""
+    """Evaluate vectors on WordSim-353 and SimLex-999 (Spearman's rho), and Google's analogies (accuracy)."""
     own = (load_word_pairs(pairs) if pairs else None, load_analogies(analogies) if analogies else None)
     scores = intrinsic.evaluate(source.load(), *own)
     if as_json:
@@ -147,17 +157,33 @@ def evaluate(source: VectorsArgument, pairs: str | None, analogies: str | None, 
     metavar="FILE",
     help="A figure (.svg, .pdf, .png), a map that works offline (.html), or coordinates (.tsv).",
 )
-@click.option("--title", help="A figure's heading.")
-@click.option("--method", type=click.Choice(list(PROJECTIONS)), default="umap", show_default=True)
+@click.option("--title", help="The figure's title.")
+@click.option(
+    "--method",
+    type=click.Choice(list(PROJECTIONS)),
+    default="umap",
+    show_default=True,
+    help="The projection method.",
+)
 @click.option("--limit", default=2000, show_default=True, help="Map the first N words.")
 @click.option("--words", help="Map these words instead, separated by commas.")
-@click.option("--dims", type=click.IntRange(2, 3), default=2, show_default=True)
-@click.option("--seed", default=0, show_default=True)
-@click.option("--neighbours", default=15, show_default=True, help="UMAP's neighbours, or t-SNE's perplexity.")
-@click.option("--min-dist", default=0.1, show_default=True, help="How tightly UMAP may pack points.")
-@click.option("--metric", type=click.Choice(METRICS), default="cosine", show_default=True)
+@click.option(
+    "--dims", type=click.IntRange(2, 3), default=2, show_default=True, help="The map's number of dimensions."
+)
+@click.option("--seed", default=0, show_default=True, help="The random seed.")
+@click.option(
+    "--neighbours", default=15, show_default=True, help="UMAP's number of neighbours, or t-SNE's perplexity."
+)
+@click.option("--min-dist", default=0.1, show_default=True, help="UMAP's minimum distance between points.")
+@click.option(
+    "--metric",
+    type=click.Choice(METRICS),
+    default="cosine",
+    show_default=True,
+    help="The distance between vectors.",
+)
 def project(source: VectorsArgument, out: str, title: str | None, words: str | None, **layout: Any) -> None:
-    """Map vectors to two or three dimensions. UMAP compiles for about half a minute on first use."""
+    """Project vectors to two or three dimensions. UMAP compiles for about half a minute on first use."""
     path = word_map.check_map_path(out)
     protect_inputs([path], source.files())
     vectors = source.load()

@@ -33,7 +33,7 @@ def workspaces(context: click.Context) -> None:
 @workspaces.command("list")
 @click.argument("workspace", required=False)
 def list_workspaces(workspace: str | None) -> None:
-    """List all workspaces, the latest first, or every item of one."""
+    """List all workspaces, the latest first, or the items of one WORKSPACE."""
     if workspace:
         chosen = _find(workspace)
         for item in chosen.items():
@@ -51,11 +51,15 @@ def list_workspaces(workspace: str | None) -> None:
 @click.argument("workspace")
 @click.option("--out", required=True, help="The project file to write, a zip.")
 def export(workspace: str, out: str) -> None:
-    """Write a workspace as a project file, which any browser's workspace opens."""
+    """Export a workspace as a project file, which the app can open in any browser."""
     chosen, path = _find(workspace), storage.as_path(out)
     protect_inputs([path], [workspaces_folder()])
     if workspaces_folder().resolve() in path.resolve().parents:
-        raise InputError("{path} is among the workspaces, where it could be deleted with one.", path=path)
+        raise InputError(
+            "{path} is inside the workspaces' folder, where deleting a workspace could delete "
+            "it. Choose another folder.",
+            path=path,
+        )
     with storage.atomic_write(path) as temporary, temporary.open("wb") as stream:
         left_out = write_project(chosen, stream)
     for name in left_out:
@@ -67,7 +71,10 @@ def export(workspace: str, out: str) -> None:
 @click.argument("project")
 @click.argument("workspace")
 def open_into(project: str, workspace: str) -> None:
-    """Add a project file to a workspace, whatever the upload limit. Your files shows a browser's id."""
+    """Add a project file's items to a workspace, with no upload limit.
+
+    The app shows the workspace's id under Your files, Open a project.
+    """
     is_whole_id = re.fullmatch("[0-9a-f]{32}", workspace)  # an empty workspace has no folder to be found by
     chosen = DiskWorkspace(workspaces_folder() / workspace) if is_whole_id else _find(workspace)
     path = storage.as_path(project)
@@ -83,12 +90,12 @@ def open_into(project: str, workspace: str) -> None:
 
 @workspaces.command()
 @click.argument("workspace")
-@click.option("--yes", is_flag=True, help="Do not ask first.")
+@click.option("--yes", is_flag=True, help="Do not ask for confirmation.")
 def delete(workspace: str, yes: bool) -> None:
-    """Delete a workspace with all that it holds."""
+    """Delete a workspace and all its items permanently."""
     chosen = _find(workspace)
     count = _count(len(all_items(chosen)))
-    if not yes and not click.confirm(f"{_outline(chosen)}\nDelete it for good?", err=True):
+    if not yes and not click.confirm(f"{_outline(chosen)}\nDelete this workspace permanently?", err=True):
         click.echo("Nothing was deleted.", err=True)
         return
     chosen.erase()
@@ -103,7 +110,7 @@ def _find(start: str) -> DiskWorkspace:
         )
     if len(found) > 1:
         raise InputError(
-            "{start!r} starts the ids of {count} workspaces. Give more of it: {ids}.",
+            "The ids of {count} workspaces start with {start!r}. Type more of the id: {ids}.",
             start=start,
             count=len(found),
             ids=[held.id for held in found],

@@ -21,14 +21,18 @@ MAX_LISTED = 8  # files, stop words or terms; the Python has them all
 CORPUS_WORKS = {"glosses": citations.WORDNET, "movie_reviews": citations.MOVIE_REVIEWS}
 CORPUS_SENTENCES = {
     "glosses": msg("Each synset was taken as one sentence."),
-    "text8": msg("It has no punctuation, so runs of about a thousand words were taken as sentences."),
+    "text8": msg(
+        "The corpus has no punctuation, so sequences of about a thousand words were taken as sentences."
+    ),
 }
 SPLITS = {
-    "words": msg("The text was split into words, and the punctuation between them was dropped."),
-    "social": msg("The text was split into words, hashtags, @names and emoji, and other marks were dropped."),
+    "words": msg("The text was tokenised into words, and the punctuation between them was removed."),
+    "social": msg(
+        "The text was tokenised into words, hashtags, @names and emoji, and other symbols were removed."
+    ),
     "spaces": msg("Each line was taken as a sentence and split at its spaces, with no cleaning."),
     "tagged": msg(
-        "The text was read as word/tag pairs between spaces, and the tags and punctuation were dropped."
+        "The text was read as word/tag pairs between spaces, and the tags and punctuation were removed."
     ),
     "rows": msg(
         "Each row or line was taken as a sentence, stripped of punctuation and split at its spaces, with no "
@@ -109,7 +113,8 @@ def _about_reading(provenance: Provenance, is_one: bool) -> str:
         )
     elif provenance.used_column is not None:
         column = msg(
-            "In files that have fields, the one with the text was detected; in the first it was “{column}”.",
+            "In files that have fields, the text field was detected automatically; in the first file it"
+            " was “{column}”.",
             column=provenance.used_column,
         )
     if provenance.encoding:
@@ -128,7 +133,12 @@ def _about_preparation(preparation: Preparation, text: CorpusMetadata | None) ->
     stopped = removed.pop("stop_words", 0)
     said: list[str | None] = [SPLITS[preparation.split]]
     if text and text.is_cut_by_file:
-        said.append(msg("Where a file had cut its own sentences and tokens, those were used instead."))
+        said.append(
+            msg(
+                "Where a file was already split into sentences and tokens, that tokenisation was "
+                "used instead."
+            )
+        )
     if cleaned := describe_removed(removed):
         said.append(msg("Cleaning removed {kinds}.", kinds=cleaned))
     if text and text.may_be_segmented:
@@ -151,22 +161,20 @@ def _about_preparation(preparation: Preparation, text: CorpusMetadata | None) ->
 
 def _about_terms(terms: list[str]) -> str:
     if len(terms) <= MAX_LISTED:
-        return msg(
-            "A dictionary kept these terms whole wherever they occurred: {terms}.", terms=_quoted(terms)
-        )
-    return msg("A dictionary kept {number:,} terms whole wherever they occurred.", number=len(terms))
+        return msg("A user dictionary kept each of these terms as one token: {terms}.", terms=_quoted(terms))
+    return msg("A user dictionary kept each of {number:,} terms as one token.", number=len(terms))
 
 
 def _about_phrases(found: int) -> str:
     rule = msg(
-        "Recurring pairs of adjacent words with a normalised PMI ({work}) of at least {least} were joined as "
-        "phrases, except with numbers and English or Chinese function words.",
+        "Recurring pairs of adjacent words with a normalised PMI ({work}) of at least {least} were "
+        "joined as phrases, except pairs with a number or an English or Chinese stop word.",
         work=citations.NORMALISED_PMI,
         least=MIN_NPMI,
     )
     if not found:
         return msg(
-            "Phrases were sought by normalised PMI ({work}), and none was found.",
+            "Phrase detection by normalised PMI ({work}) found no phrases.",
             work=citations.NORMALISED_PMI,
         )
     return sentences(rule, msg_n("{count:,} pair qualified.", "{count:,} pairs qualified.", found))
@@ -176,7 +184,7 @@ def _about_stop_words(words: frozenset[str]) -> str:
     whole = [code for code in LANGUAGES if stop_words_of(code) <= words]
     lists: list[str] = [
         msg(
-            "embedcore's {language} function words ({number:,})",
+            "embedcore's {language} list ({number:,} words)",
             language=LANGUAGES[code],
             number=len(stop_words_of(code)),
         )
@@ -184,7 +192,7 @@ def _about_stop_words(words: frozenset[str]) -> str:
     ]
     own = sorted(words.difference(*map(stop_words_of, whole)))
     lists += _quoted(own) if len(own) <= MAX_LISTED else [msg("{number:,} chosen words", number=len(own))]
-    return msg("These stop words were left out: {lists}.", lists=lists)
+    return msg("These stop words were removed: {lists}.", lists=lists)
 
 
 def _amount(tokens: int, sentence_count: int) -> dict[str, str]:
@@ -197,7 +205,7 @@ def _amount(tokens: int, sentence_count: int) -> dict[str, str]:
 def _about_size(text: CorpusMetadata) -> str:
     words = msg_n("{count:,} distinct word", "{count:,} distinct words", text.words)
     whole = msg(
-        "So prepared, it had {tokens} in {sentences}, and {words}.",
+        "After preprocessing, the corpus had {tokens} in {sentences}, and {words}.",
         words=words,
         **_amount(text.tokens, text.sentences),
     )
@@ -213,7 +221,7 @@ def _about_size(text: CorpusMetadata) -> str:
 def _about_vocabulary(facts: RunMetadata) -> str:
     words = msg_n("{count:,} word", "{count:,} words", facts.words)
     if (least := facts.values["min_count"]) == 1:
-        return msg("No word was left out as too rare, so the vocabulary had {words}.", words=words)
+        return msg("The minimum count was 1, so the vocabulary had {words}.", words=words)
     return msg(
         "Words with fewer than {least:,} occurrences were left out, so the vocabulary had {words}.",
         least=least,
@@ -224,16 +232,19 @@ def _about_vocabulary(facts: RunMetadata) -> str:
 def _about_warm_start(facts: RunMetadata, earlier: str) -> str:
     least = facts.values["min_count"]
     return sentences(
-        msg("Training went on from the vectors “{earlier}”.", earlier=earlier),
+        msg("Training continued from the vectors “{earlier}”.", earlier=earlier),
         msg("Words with fewer than {least:,} occurrences in the corpus were not trained.", least=least)
         if least > 1
         else None,
         msg_n(
-            "With the earlier words, the vocabulary had {count:,} word.",
-            "With the earlier words, the vocabulary had {count:,} words.",
+            "With the words of the earlier vectors, the vocabulary had {count:,} word.",
+            "With the words of the earlier vectors, the vocabulary had {count:,} words.",
             facts.words,
         ),
-        msg("New words started from their contexts, and earlier words took only a share of each update."),
+        msg(
+            "New words were initialised from their contexts, and the updates to earlier words were "
+            "scaled down."
+        ),
     )
 
 
@@ -254,7 +265,7 @@ def about_imported(vectors: Vectors, name: str) -> str:
         dim=vectors.dim,
     )
     if origin.settings.get(FIRST_WORDS):
-        size = sentences(size, msg("Only that many of its file's first words were read."))
+        size = sentences(size, msg("They are the first words of the file, and the rest was not read."))
     elif INIT not in origin.settings:  # or its vocabulary and vectors are not those of one corpus
         # A saved run tells all but its corpus's size, unless it is of a task, or of another release.
         with contextlib.suppress(KeyError, InputError):
@@ -265,19 +276,22 @@ def about_imported(vectors: Vectors, name: str) -> str:
 
 def _about_origin(origin: Origin) -> str:
     if origin.method == ENCODER:
-        return msg("Each is the mean of a word's pieces in the input table of {model}.", model=origin.source)
+        return msg(
+            "Each vector is the mean of the input embeddings of the word's pieces in {model}.",
+            model=origin.source,
+        )
     if origin.method != Origin().method:
         values = [
             f"{name} = {value}" for name, value in origin.settings.items() if name not in (FIRST_WORDS, INIT)
         ]
         return sentences(
             msg(
-                "They were made by embedcore's “{method}” from “{source}”.",
+                "The vectors were made by embedcore's method “{method}” from the corpus “{source}”.",
                 method=origin.method,
                 source=origin.source,
             ),
             msg("The settings were {settings}.", settings=values) if values else None,
-            msg("Training went on from earlier vectors.") if INIT in origin.settings else None,
+            msg("Training continued from earlier vectors.") if INIT in origin.settings else None,
         )
     for key, download in DOWNLOADS.items():
         if key.startswith("glove-") and origin.source in (key, download.file_name):

@@ -16,7 +16,7 @@ class Cost:
 
     seconds: float  # on one core, with libraries loaded and kernels compiled
     peak_bytes: float  # held at once beyond the inputs, the result included; err on the high side
-    work: str = msg("This work")  # begins a refusal; visitors share that, so it never names their data
+    work: str = msg("This computation")  # begins a refusal; visitors share that, so it never names their data
     less_time: str = USE_LESS  # the advice that ends one
     less_memory: str = USE_LESS
     own_lane: Literal["map", "encoder", "file"] | None = None  # for work that takes turns with its kind

@@ -111,7 +111,7 @@ def format_bytes(size: float) -> str:
 def require_within_cap(needed: float, work: str, advice: str) -> None:
     if (cap := limits().run_bytes) and needed > cap:
         raise InputError(
-            "{work} would need about {needed}, and the limit on this server is {limit}. {advice}",
+            "{work} would need about {needed} of memory, and the limit on this server is {limit}. {advice}",
             work=work,
             needed=format_bytes(needed),
             limit=format_bytes(cap),
@@ -192,7 +192,7 @@ def within_memory(device: str = "cpu") -> Iterator[None]:
         if not (torch and isinstance(error, torch.OutOfMemoryError)):
             raise
         raise InputError(
-            "The device {device} ran out of memory. Use fewer dimensions, a higher minimum count, "
-            "or the cpu.",
+            "The device {device} ran out of memory. Use fewer dimensions or a higher minimum count, or "
+            "train on the CPU.",
             device=device,
         ) from error

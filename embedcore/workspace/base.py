@@ -280,8 +280,8 @@ class Workspace(ABC):
     def _require_places(self, item: Item, count: int) -> None:
         if len(self._items) + count > (most := limits().workspace_items):
             raise InputError(
-                "{name} was not kept: a workspace holds {most:,} items at most. Remove some on the Your "
-                "files page.",
+                "{name} was not saved: a workspace holds {most:,} items at most. Remove some on the "
+                "Your files page.",
                 name=label_of(item),
                 most=most,
             )
@@ -303,19 +303,21 @@ def label_of(item: Item) -> str:
 
 
 def not_kept(item: Item, why: str) -> InputError:
-    return InputError(sentences(msg("{name} was not kept.", name=label_of(item)), why))
+    return InputError(sentences(msg("{name} was not saved.", name=label_of(item)), why))
 
 
 def about_no_room(alone: int, together: int, limit: int) -> str:
     most = format_bytes(limit)
     if alone > limit:
         return sentences(
-            msg("This alone is past the limit of {limit} for each visitor's own data.", limit=most),
+            msg(
+                "This item alone is larger than the limit of {limit} for each visitor's own data.", limit=most
+            ),
             msg("Use a part of it."),
         )
     return msg(
-        "With this your workspace would be {excess} past the limit of {limit} for each visitor. Remove "
-        "something on the Your files page.",
+        "This item would take your workspace {excess} past the limit of {limit} for each visitor. "
+        "Remove something on the Your files page.",
         excess=format_bytes(together - limit),
         limit=most,
     )

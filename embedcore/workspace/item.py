@@ -152,6 +152,8 @@ def is_private(identity: str) -> bool:
 def checked_name(name: str) -> str:
     if len(name := " ".join(name.split())) > MAX_NAME:
         raise InputError(
-            "A name may have {most} characters, and this has {length:,}.", most=MAX_NAME, length=len(name)
+            "A name may have at most {most} characters, and this name has {length:,}.",
+            most=MAX_NAME,
+            length=len(name),
         )
     return name

@@ -157,7 +157,9 @@ class DiskWorkspace(Workspace):
             item = replace(item, size=len(data), checksum=hashlib.sha256(data).hexdigest())
         unread = self.get(f"{DAMAGED}-{item.stem}")
         if unread and "newer" in unread.about:
-            raise not_kept(item, msg("A newer release has stored an item in its place. Upgrade embedcore."))
+            raise not_kept(
+                item, msg("A newer version has stored an item with the same id. Upgrade embedcore.")
+            )
         if self._all_bytes is None:
             self._remove_strays()
         self._require_room(item)
@@ -287,7 +289,9 @@ def _removing(folder: Path) -> Iterator[None]:
     try:
         yield
     except OSError as error:
-        raise InputError("Cannot remove from {path}: {cause}.", path=folder, cause=error.strerror) from error
+        raise InputError(
+            "Cannot remove the item from {path}: {cause}.", path=folder, cause=error.strerror
+        ) from error
 
 
 def _read_record(path: Path, name: Path, status: os.stat_result) -> Item:

@@ -78,7 +78,10 @@ class Project:
         self.choices = {key: value for key, value in manifest["choices"].items() if isinstance(value, str)}
         self.entries: list[Entry] = []
         self.troubles: list[str] = [
-            msg("{name} was damaged when the project was exported, and is not in it.", name=_as_name(label))
+            msg(
+                "{name} is not in the project file, because it was damaged when the project was exported.",
+                name=_as_name(label),
+            )
             for label in manifest["left_out"][: limits().workspace_items]
         ]
         _require_few_enough(name, len(manifest["items"]))
@@ -121,7 +124,9 @@ class Project:
         try:
             member = self._archive.getinfo(path)
             if member.flag_bits & 1:
-                raise InputError("{name} is encrypted with a password. Pack it again without one.", name=name)
+                raise InputError(
+                    "{name} is encrypted with a password. Zip it again without a password.", name=name
+                )
             if member.file_size > MAX_MANIFEST_BYTES:
                 raise InputError(
                     "The manifest of {name} is past the limit of {limit}.",
@@ -165,8 +170,8 @@ def read_project(stream: IO[bytes], name: str) -> Iterator[Project]:
 
 def _no_project(name: str) -> InputError:
     return InputError(
-        "{name} is not a project file, which is a zip that Word Vector Lab has exported. Text and vectors "
-        "are added under Text and Vectors, on the Your files page.",
+        "{name} is not a project file, which is a zip that Word Vector Lab has exported. Add texts "
+        "under Text, and vectors under Vectors, on the Your files page.",
         name=name,
     )
 

@@ -39,7 +39,11 @@ class ImportResult:
     @property
     def summary(self) -> str:
         added = msg_n("{count:,} item was added.", "{count:,} items were added.", len(self.added))
-        present = msg_n("{count:,} was here already.", "{count:,} were here already.", len(self.present))
+        present = msg_n(
+            "{count:,} item was already in the workspace.",
+            "{count:,} items were already in the workspace.",
+            len(self.present),
+        )
         return sentences(
             added if self.added else msg("Nothing was added."), present if self.present else None
         )
@@ -170,10 +174,10 @@ class _Importer:
         except InputError as error:
             if result is None:
                 raise InputError(
-                    sentences(msg("{name} was not kept.", name=label_of(item)), error.message)
+                    sentences(msg("{name} was not saved.", name=label_of(item)), error.message)
                 ) from error
             self._add(Item("", "vectors", label_of(item), item.added), result)
-            kept = msg("{name} was kept as plain vectors.", name=label_of(item))
+            kept = msg("The run {name} was added as imported vectors.", name=label_of(item))
             self.opened.troubles.append(sentences(kept, error.message))
             return
         self.ids[item.id] = run
@@ -187,7 +191,7 @@ class _Importer:
                 self.workspace.update(run, None, **{name: item.about.get(name) for name in RESULT_KEYS})
         except InputError as error:
             self.workspace.update(run, finished=True)
-            settings_kept = msg("Its settings are kept, and it is trained again when needed.")
+            settings_kept = msg("The run's settings are saved, and it is trained again when needed.")
             self.opened.troubles.append(sentences(error.message, settings_kept))
         self._note(run, is_new)
 
@@ -205,12 +209,16 @@ class _Importer:
                 and not run.init
                 and not result.index.keys() <= self.workspace.load(corpus).vocabulary.index.keys()
             ):
-                raise InputError("Its words are not those of its corpus.")
+                raise InputError("Its vocabulary does not match its corpus.")
         if result is not None:
             if not _is_made_by(result, run.method):
-                raise InputError("Its vectors come from another method than it names.")
+                raise InputError(
+                    "Its vectors were made by a different method from the one that its settings name."
+                )
             if (held := self._result_of(str(run))) is not None and held.digest != result.digest:
-                raise InputError("A run with the same settings is here already, and has other numbers.")
+                raise InputError(
+                    "The workspace already has a run with the same settings and different vectors."
+                )
         return str(run)
 
     def _result_of(self, run: str) -> Vectors | None:

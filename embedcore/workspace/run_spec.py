@@ -43,7 +43,9 @@ class RunSpec:
         except (KeyError, ValueError) as error:
             raise InputError("{text!r} does not name a run.", text=text) from error
         if text.count("init") > MAX_CHAIN:
-            raise InputError("At most {most} runs may go on from one another here.", most=MAX_CHAIN)
+            raise InputError(
+                "A chain of continued training may have at most {most} runs here.", most=MAX_CHAIN
+            )
         if init and not OWN_ID.fullmatch(init):
             init = str(cls.parse(init))
         settings = {name: checked_setting(match[2], name, value) for name, value in values.items()}

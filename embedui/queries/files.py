@@ -50,7 +50,7 @@ def read_files(
 
 
 @job(
-    msg("Splitting the table"),
+    msg("Splitting the table into training, validation and test sets"),
     cost=lambda table, *_: splitting_cost(table.texts),
     key=lambda table, *rest: rest,
 )
@@ -63,7 +63,7 @@ def split_labelled(
 
 
 @job(
-    msg("Splitting the pairs"),
+    msg("Splitting the sentence pairs"),
     cost=lambda table, *_: splitting_cost(table.source, table.target),
     key=lambda table, *rest: rest,
 )

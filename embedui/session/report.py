@@ -105,7 +105,9 @@ def note_of(item: Item) -> str:
 def _checked_note(note: str) -> str:
     if len(note) > MAX_NOTE:
         raise InputError(
-            "A note may have {most:,} characters, and this has {length:,}.", most=MAX_NOTE, length=len(note)
+            "A note may have at most {most:,} characters, and this note has {length:,}.",
+            most=MAX_NOTE,
+            length=len(note),
         )
     return note.strip()
 

@@ -55,12 +55,16 @@ def vector_downloads(vectors: Vectors, key: str = "vectors", *, name: str = "") 
             )
         if vectors.origin.subwords:
             st.caption(
-                tr("Only a saved run keeps the n-grams. The other formats have no vectors for unseen words.")
+                tr(
+                    "Only the saved run's format keeps the character n-grams. The other formats cannot "
+                    "give vectors for unseen words."
+                )
             )
         if too_large:
             st.caption(
                 tr(
-                    "The formats in grey write every number out: about {size} or more, too large to send.",
+                    "The formats in grey would make a file of about {size} or more, which is too large "
+                    "to download.",
                     size=format_bytes(min(too_large.values())),
                 )
             )
@@ -87,7 +91,7 @@ def offer_vectors(
                     get_session().make_current(added[0])
                     st.rerun()
             return
-        st.caption(tr("Open them in:"), width="content")
+        st.caption(tr("Open these vectors in:"), width="content")
         link("map", vectors=names[0])
         link("explore", vectors=names[0])
         models = "|".join([*names[:3], runs.DEFAULT])

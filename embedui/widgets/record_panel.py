@@ -31,13 +31,15 @@ def record_panel(find: Callable[[], Record | None]) -> None:
     stem, methods = file_stem(record.label), _methods(record)
     with panel:
         with st.container(horizontal=True):
-            _download(tr("Paragraph"), Download(f"{stem}-methods.txt", methods.encode), "record-paragraph")
+            _download(
+                tr("Methods paragraph"), Download(f"{stem}-methods.txt", methods.encode), "record-paragraph"
+            )
             # Python would import a script named as one of its modules in that module's place.
             _download(
                 tr("Python script"), Download(f"repeat-{stem}.py", record.python.encode), "record-python"
             )
             for attached in record.attachments:
-                label = tr("{file}, which it reads", file=plain(attached.name))
+                label = tr("{file}, which the script reads", file=plain(attached.name))
                 _download(label, attached_file(attached), f"record-{attached.name}")
         with st.container(key="record-prose"):
             st.code(methods, language=None, wrap_lines=True)

@@ -23,7 +23,7 @@ def test_uploads_are_private_stay_text_and_download_again(visit, tmp_path):
     page, other = visit("files?view=vectors"), visit("files?view=shelf")
     page.locator("input[type=file]").first.set_input_files(path)
     page.get_by_role("button", name="Use these vectors").click()
-    page.get_by_test_id("stMain").get_by_role("button", name="Rename, download").click()
+    page.get_by_test_id("stMain").get_by_role("button", name="Rename or download").click()
     page.get_by_test_id("stMain").get_by_role("link", name="Details").click()
     expect(page.get_by_text("6 words × 4 dimensions")).to_be_visible()
     page.get_by_role("button", name="Download").first.click()
@@ -37,7 +37,7 @@ def test_uploads_are_private_stay_text_and_download_again(visit, tmp_path):
         {"name": "bad.vec", "mimeType": "text/plain", "buffer": b"<html>404</html>"}
     )
     expect(page.get_by_test_id("stAlertContentError")).to_contain_text("web page")
-    page.get_by_role("radio", name="What you have added").click()
+    page.get_by_role("radio", name="Your workspace").click()
     page.get_by_test_id("stMain").get_by_role("link", name="Explore").click()
     main = page.get_by_test_id("stMain")
     main.get_by_role("textbox", name="Word", exact=True).fill(words[0])
@@ -55,8 +55,8 @@ def test_uploads_are_private_stay_text_and_download_again(visit, tmp_path):
     assert "\n'=1+1," in download.value.path().read_text("utf-8-sig")
 
     other.get_by_role("radio", name="Text").click()
-    other.get_by_role("radio", name="What you have added").click()
-    expect(other.get_by_text("Nothing yet")).to_be_visible()
+    other.get_by_role("radio", name="Your workspace").click()
+    expect(other.get_by_text("Your workspace is empty")).to_be_visible()
     expect(visit(page.url).get_by_test_id("stAlertContentError")).to_contain_text("private upload")
 
 

@@ -86,7 +86,7 @@ def test_the_server_and_the_history_know_the_stage_that_the_browser_turned_to(vi
     expect(stage).to_contain_text("3. ")
     page.goto(f"{page.url.partition('models')[0]}files?view=report")
     expect(page.locator(".st-key-page")).to_contain_text(title)
-    page.get_by_role("link", name="Open its page").click()
+    page.get_by_role("link", name="Open the page that it came from").click()
     expect(stage).to_contain_text(f"2. {title}")
 
 

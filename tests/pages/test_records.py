@@ -93,7 +93,7 @@ def folder(tmp_path, monkeypatch):
 
 TEXTS = {
     "“animals” (Pets, farm animals and birds). Source: Model-written.": lambda: catalogued("animals"),
-    "Case was kept. These stop words were left out: embedcore's English": lambda: catalogued(
+    "Case was kept. These stop words were removed: embedcore's English": lambda: catalogued(
         "royalty", lowercase=False, stop_words="en"
     ),
     "entered as plain text. The text was split into words": lambda: pasted(TABLE + "\r\n" + HILL),
@@ -106,18 +106,18 @@ TEXTS = {
     "read from 12 files.": lambda: from_files([(f"folder/{n}.txt", f"{n} {HILL}") for n in range(12, 0, -1)]),
     "read from “1.txt”, “1.txt”.": lambda: from_files([("1.txt", RIVER), ("1.txt", HILL)]),
     "from the field “title”": lambda: from_files([("t.csv", TABLE)], column="title"),
-    "in the first it was “text”": lambda: from_files(
+    "in the first file it was “text”": lambda: from_files(
         [("t.csv", TABLE), ("u.csv", TABLE.replace("text", "x"))]
     ),
     "set to gb18030": lambda: from_files([("语料.txt", CHINESE.encode("gb18030"))], encoding="gb18030"),
     "the file “animals”": lambda: from_files([("animals", RIVER)]),
     "the file “~”": lambda: from_files([("~", RIVER)]),
     'the file “it\'s "{a}" \\n.txt”': lambda: from_files([('it\'s "{a}" \\n.txt', RIVER)]),
-    "a file had cut its own sentences": lambda: from_files([("t.conllu", CONLL)]),
+    "a file was already split into sentences": lambda: from_files([("t.conllu", CONLL)]),
     "“tide mill”. Recurring pairs": lambda: from_files(
         [("r.txt", RIVER)], dictionary=["tide mill"], phrases=True, stop_words=["The", "don't"]
     ),
-    "none was found. These stop words were left out: 40 chosen words. That removed 0 tokens": lambda: pasted(
+    "found no phrases. These stop words were removed: 40 chosen words. That removed 0 tokens": lambda: pasted(
         HILL, phrases=True, stop_words=[f'"w{n}' for n in range(40)]
     ),
     "The corpus was “texts”. The text": lambda: (ec.Corpus.from_texts([RIVER, HILL]), Provenance()),
@@ -128,7 +128,7 @@ TEXTS = {
 def test_the_python_gives_the_same_vectors_from_any_text(said):
     corpus, provenance = TEXTS[said]()
     text = recorded(corpus, provenance, seed=3)
-    assert said in text and f"it had {corpus.token_count:,} tokens in {corpus.sentence_count} sent" in text
+    assert said in text and f"the corpus had {corpus.token_count:,} tokens in {corpus.sentence_count} sent" in text
 
 
 @pytest.mark.parametrize(
@@ -213,9 +213,9 @@ def test_imported_vectors_say_what_is_known(animals):
     saved = about_imported(ec.load_vectors("run.safetensors"), "mine")
     assert "The corpus was “animals”" in saved and "in 3 dimensions" in saved and "not recorded" in saved
     further = about_imported(ec.train(animals, epochs=1, init=ec.load_vectors("run.vec")), "more")
-    assert "went on from earlier vectors" in further and "vocabulary had" not in further
+    assert "continued from earlier vectors" in further and "vocabulary had" not in further
     cut = about_imported(ec.load_vectors("run.vec", limit=4), "mine")
-    assert "4 vectors of dimension 3. Only that many" in cut and "“run.vec”, which does not record" in cut
+    assert "4 vectors of dimension 3. They are the first words" in cut and "“run.vec”, which does not record" in cut
 
 
 def test_the_app_has_a_record_of_an_import_and_none_of_what_is_absent_or_unfinished(animals, monkeypatch):

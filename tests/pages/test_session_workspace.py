@@ -31,7 +31,7 @@ def labelled(widgets, label):
 def test_every_kind_is_listed_with_its_size_and_can_be_downloaded(visitor, foreigner, data):  # noqa: F811
     corpus, workspace = filled(visitor), visitor.session.workspace
     text = visitor.text
-    assert f"11 items take {limits.format_bytes(workspace.size)} of 4 GB" in text and str(data) in text
+    assert f"11 items use {limits.format_bytes(workspace.size)} of 4 GB" in text and str(data) in text
     assert all(item.name in text and limits.format_bytes(item.room) in text for item in workspace.items())
     assert "Interrupted run: CBOW" in text and f"run={corpus}%3Acbow" in links(visitor)["Start again"]
     for kind, count in {"corpus": 3, "run": 5, "pairs": 2, "figure": 1}.items():
@@ -70,16 +70,16 @@ def test_a_corpus_downloads_as_it_was_read_and_as_tokens():
 def test_renaming_removing_and_erasing(visitor):
     corpus, workspace = filled(visitor), visitor.session.workspace
     visitor.click(f"more-{corpus}").app.text_input(key=f"name-{corpus}").set_value(" ")
-    assert "cannot be empty" in toasts(visitor.settle())
+    assert "Type a name" in toasts(visitor.settle())
     visitor.app.text_input(key=f"name-{corpus}").set_value("*Weir*")
     assert "Counts · *Weir*" in visitor.settle().text
-    assert "and its 3 runs" in visitor.click(f"remove-{corpus}").text
+    assert "and the 3 runs" in visitor.click(f"remove-{corpus}").text
     assert len(visitor.click("cancel-remove").session.workspace.items()) == 11
     assert (
         "Remove all 7 items" in visitor.click(f"remove-{corpus}").click("confirm-remove").click("erase").text
     )
-    assert "Nothing yet" in visitor.click("confirm-erase").text
-    assert "Delete all 11 removed items for good?" in visitor.click("delete-removed").text
+    assert "Your workspace is empty" in visitor.click("confirm-erase").text
+    assert "Permanently delete all 11 removed items?" in visitor.click("delete-removed").text
     assert "Removed" not in visitor.click("confirm-delete").text and not workspace.folder.exists()
 
 
@@ -91,7 +91,7 @@ def test_damaged_items_are_named_and_a_run_that_was_seen_can_be_kept(visitor, mo
     )
     restart(monkeypatch)
     again = visitor.other_tab().open("train", run="royalty:count").open("files", view="shelf")
-    assert "Its content is damaged" in again.text and "A newer release stored this" in again.text
+    assert "content is damaged" in again.text and "A newer version stored this" in again.text
     (newer,) = again.session.workspace.items("damaged")
     assert "Remove Later?" in again.click(f"remove-{newer.id}").text
     again.click("confirm-remove").click("Train again").click("Keep")
@@ -120,7 +120,7 @@ def test_a_project_opens_on_a_hosted_server_which_says_how_long_it_is_kept(visit
     assert outline(visitor.session.workspace) == outline(first)
     visitor.session.workspace.used -= 3 * 3600 + 1
     again = visitor.other_tab().open("files", view="shelf")
-    assert "Nothing yet" in again.text and "keeps an unused workspace for only 3.0 hours" in toasts(again)
+    assert "Your workspace is empty" in again.text and "keeps an unused workspace for only 3.0 hours" in toasts(again)
 
 
 def test_a_table_keeps_its_columns_and_preparation_over_a_restart(visitor, stranger, monkeypatch):
@@ -168,4 +168,4 @@ def test_word_pairs_and_analogies_are_kept_and_named_by_id(visitor, monkeypatch)
 def test_an_upload_without_room_is_named_and_still_used(visitor, monkeypatch):
     monkeypatch.setitem(limits.PROFILES, "local", replace(limits.limits(), visitor_bytes=100))
     visitor.open("tasks", data="own", epochs=1).upload("meals.csv", MEALS)
-    assert "meals.csv was not kept" in visitor.text and "3 classes" in visitor.text
+    assert "meals.csv was not saved" in visitor.text and "3 classes" in visitor.text

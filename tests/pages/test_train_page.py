@@ -92,7 +92,7 @@ def test_a_visitors_own_data_is_bounded_and_a_refusal_loses_nothing(monkeypatch,
     monkeypatch.setenv("EMBEDCORE_PROFILE", "hosted")
     session = SessionWorkspace()
     name = session.add_corpus(animals)
-    with pytest.raises(ec.InputError, match="alone is past the limit of 60 MB"):
+    with pytest.raises(ec.InputError, match="alone is larger than the limit of 60 MB"):
         session.add_vectors(ec.Vectors(["a"], np.ones((1, 9_000_000))), "large")
     assert (list(session.corpora), session.vectors) == ([name], {})
 
@@ -167,7 +167,7 @@ def test_a_diverged_run_leaves_the_workspace_wherever_the_visitor_is(visitor):
         released.set()
     assert job.finished.wait(60) and "diverged" in job.error
     assert (
-        "0 items take" in visitor.settle().text and "learning rate 81.0, seed 1 was removed" in visitor.text
+        "0 items use" in visitor.settle().text and "learning rate 81.0, seed 1 was removed" in visitor.text
     )
     assert "diverged" in visitor.open("train").errors and visitor.manager.run_ids == ["animals:count"]
 
@@ -175,8 +175,8 @@ def test_a_diverged_run_leaves_the_workspace_wherever_the_visitor_is(visitor):
 def test_a_removed_corpus_takes_its_runs_and_no_page_stays_on_them(visitor):
     corpus = visitor.open("train", view="own").click("Use this corpus").query["corpus"]
     visitor.set(method="count").click("Train").open("files", view="shelf").click(f"remove-{corpus}")
-    assert "and its 1 run?" in visitor.text
-    assert "Nothing yet" in visitor.click("confirm-remove").text
+    assert "and the 1 run that was trained on it?" in visitor.text
+    assert "Your workspace is empty" in visitor.click("confirm-remove").text
     assert (visitor.open("train").errors, visitor.manager.run_ids) == ("", [])
 
 

@@ -31,7 +31,7 @@ def test_its_script_repeats_it(visitor, tmp_path, monkeypatch):
     _, after = go_on(visitor, "royalty:skipgram")
     visitor.app.session_state["record"] = True
     paragraph, python = (code.value for code in visitor.settle().app.code)
-    assert "went on from the vectors “Skip-gram · Royalty sentences”" in paragraph
+    assert "continued from the vectors “Skip-gram · Royalty sentences”" in paragraph
     assert f"the vocabulary had {len(after)} words" in paragraph
     monkeypatch.chdir(tmp_path)
     ec.train(ec.load_corpus("royalty")).save("earlier.safetensors")
@@ -55,7 +55,7 @@ def test_an_id_holds_only_so_many_runs():
     for _ in range(8):
         run = RunSpec("animals", "cbow", {"seed": 1}, init=str(run))
         assert RunSpec.parse(str(run)) == run
-    with pytest.raises(ec.InputError, match="At most 8"):
+    with pytest.raises(ec.InputError, match="at most 8"):
         RunSpec.parse(str(RunSpec("animals", "cbow", init=str(run))))
     with pytest.raises(ec.InputError, match="does not name a run"):
         RunSpec.parse("animals:cbow:init=nothing")

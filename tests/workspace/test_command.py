@@ -50,11 +50,11 @@ def test_deleting_asks_first(run, reopen, monkeypatch):
 @pytest.mark.parametrize(
     ("arguments", "cause"),
     [
-        (["delete", "a", "--yes"], "starts the ids of 2 workspaces"),
+        (["delete", "a", "--yes"], "The ids of 2 workspaces start with"),
         (["delete", "", "--yes"], "No workspace"),
         (["delete", "..", "--yes"], "No workspace"),
         (["export", "ab", "--out", "absent/work.zip"], "does not exist"),
-        (["export", "ab", "--out", f"data/workspaces/{'ab' * 16}/work.zip"], "among the workspaces"),
+        (["export", "ab", "--out", f"data/workspaces/{'ab' * 16}/work.zip"], "inside the workspaces' folder"),
         (["open", "absent.zip", "ab"], "Cannot read absent.zip"),
     ],
 )

@@ -23,7 +23,7 @@ def visitor_with(count):
 
 def test_a_full_workspace_refuses_the_new_item_by_name_and_drops_nothing():
     workspace = workspace_of(visitor_with(3))
-    with pytest.raises(InputError, match=r"fourth\.txt was not kept.* 16 MB past the limit of 60 MB"):
+    with pytest.raises(InputError, match=r"fourth\.txt was not saved.* 16 MB past the limit of 60 MB"):
         workspace.add("own-3", "analogies", LARGE, "fourth.txt")
     assert [item.name for item in workspace.items()] == ["0.txt", "1.txt", "2.txt"]
     workspace.remove("own-0")
@@ -34,14 +34,14 @@ def test_empty_items_are_bounded_too():
     workspace = workspace_of(new_key())
     for seed in range(200):
         workspace.add(f"animals:cbow:seed={seed}", "run", None)
-    with pytest.raises(InputError, match="Last was not kept: a workspace holds 200 items"):
+    with pytest.raises(InputError, match="Last was not saved: a workspace holds 200 items"):
         workspace.add("animals:svd", "run", None, about={"label": "Last"})
 
 
 def test_a_full_server_refuses_the_newcomer_and_erases_nobody(hosted):
     keys = [visitor_with(3) for _ in range(8)]
     newcomer = workspace_of(visitor_with(1))
-    with pytest.raises(InputError, match=r"late\.txt was not kept. This server has no room"):
+    with pytest.raises(InputError, match=r"late\.txt was not saved. This server has no room"):
         newcomer.add("own-late", "analogies", LARGE, "late.txt")
     assert hosted.size <= 500 * MB and len(newcomer.items()) == 1
     assert [len(workspace_of(key).items()) for key in keys] == [3] * 8
@@ -63,7 +63,7 @@ def test_large_uploads_leave_room_for_notes_and_small_items(hosted):
 
 def test_a_refused_item_costs_nobody_else_their_workspace():
     keys = [visitor_with(3) for _ in range(8)]
-    with pytest.raises(InputError, match="alone is past the limit"):
+    with pytest.raises(InputError, match="alone is larger than the limit"):
         workspace_of(new_key()).add("own-huge", "analogies", LARGE * 4)
     assert all(len(workspace_of(key).items()) == 3 for key in keys)
 

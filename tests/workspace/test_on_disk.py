@@ -90,7 +90,7 @@ def test_a_write_that_the_system_refuses_names_the_item_and_loses_nothing(full, 
     before, held = outline(full), names(full)
     with child(full, code) as process:
         said = process.communicate()[0].splitlines()
-    assert [line.startswith("big.txt was not kept.") for line in said] == [True, True, False]
+    assert [line.startswith("big.txt was not saved.") for line in said] == [True, True, False]
     assert all("File too large" in line for line in said)
     del before["animals:svd"]
     assert outline(reopen()) == before and len(names(full)) == len(held)
@@ -163,7 +163,7 @@ def test_a_newer_releases_record_is_never_overwritten_and_can_be_removed(full, r
     again = reopen()
     (item,) = again.items("damaged")
     again.update(item.id, "Renamed")
-    with pytest.raises(InputError, match="newer release"):
+    with pytest.raises(InputError, match="newer version"):
         fingerprints.add(again, "corpus", river(), "river")
     assert item.about["newer"] == "2" and path.read_bytes() == newer
     again.remove(item.id)
@@ -199,7 +199,7 @@ def test_an_item_past_the_upload_limit_still_loads(full, reopen, limit):
 def test_all_workspaces_on_a_machine_share_a_limit(reopen, limit):
     limit(workspaces_bytes=30_000)
     reopen("first").add("own-a", "analogies", files(20_000))
-    with pytest.raises(InputError, match=r"b\.txt was not kept.*limit of 30 kB"):
+    with pytest.raises(InputError, match=r"b\.txt was not saved.*limit of 30 kB"):
         reopen("second").add("own-b", "analogies", files(20_000), "b.txt")
     assert not reopen("second").folder.exists() and len(outline(reopen("first"))) == 1
 

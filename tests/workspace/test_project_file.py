@@ -93,7 +93,7 @@ def test_opening_it_where_it_came_from_changes_nothing(full, animals):
     for item in full.items():
         full.update(item.id, "Renamed since")
     before = outline(full)
-    assert opened(full, data).summary == "Nothing was added. 12 were here already."
+    assert opened(full, data).summary == "Nothing was added. 12 items were already in the workspace."
     assert outline(full) == before
 
 
@@ -120,7 +120,7 @@ def test_a_run_with_the_same_settings_and_other_numbers_is_kept_beside_it(full, 
     empty.add(f"{corpus}:svd:dim=2", "run", trained(dim=3))
     empty.add(f"{corpus}:count", "run", None)
     (trouble,) = opened(empty, exported(full)).troubles
-    assert "Narrow was kept as plain vectors" in trouble and "other numbers" in trouble
+    assert "Narrow was added as imported vectors" in trouble and "different vectors" in trouble
     assert empty.load(empty.get(f"{corpus}:svd:dim=2")).dim == 3 and empty.get(f"{corpus}:count").size
     (kept,) = (item for item in empty.items("vectors") if item.name == "Narrow")
     assert empty.load(kept).digest == trained(dim=2).digest
@@ -173,7 +173,7 @@ def test_the_runs_of_a_corpus_that_points_outside_itself_stay_as_vectors(full, e
     arrays = safetensors.numpy.load(project.members[project.entry("corpus")["file"]])
     project.put("corpus", safetensors.numpy.save(arrays | {array: np.full_like(arrays[array], value)}))
     troubles = opened(empty, project.packed()).troubles
-    assert "河 river.csv is damaged" in troubles[0] and "CBOW · river was not kept" in troubles[3]
+    assert "河 river.csv is damaged" in troubles[0] and "CBOW · river was not saved" in troubles[3]
     assert [item.name for item in empty.items("vectors")] == ["Narrow", "Counts · river", "few.vec"]
     assert [item.id for item in empty.items("run")] == ["animals:svd"]
 
@@ -191,7 +191,7 @@ def test_what_pages_rely_on_is_checked_or_computed_again(full, empty):
     project.manifest["items"] += [{**project.entry("pairs"), "kind": "encoder", "name": "Later"}]
     project.manifest["choices"] = {"corpus": "own-nothing", "vectors": 4, "self": "x"}
     troubles = " ".join(opened(empty, project.packed()).troubles)
-    for cause in ("another method", "does not name a run", "Item 13 is damaged", "does not know, 'encoder'"):
+    for cause in ("a different method", "does not name a run", "Item 13 is damaged", "does not know, 'encoder'"):
         assert cause in troubles
     (corpus,), (table,), (figure,) = map(empty.items, ("corpus", "labelled", "figure"))
     assert corpus.about == full.items("corpus")[0].about | {"later": [1]} and corpus.name.startswith("a ba b")
@@ -217,7 +217,7 @@ def test_a_damaged_item_is_left_out_and_a_project_mends_it(reopen, empty):
     ]:
         (workspace.folder / (workspace.items(kind)[0].stem + suffix)).write_bytes(b"{")
     troubles = opened(empty, exported(reopen())).troubles
-    assert len(troubles) == 4 and "Narrow was damaged when the project was exported" in troubles[0]
+    assert len(troubles) == 4 and "Narrow is not in the project file, because it was damaged when the project was exported" in troubles[0]
     assert len(opened(reopen(), data).added) == 4 and outline(reopen()) == whole
 
 
@@ -262,4 +262,4 @@ def test_what_has_no_room_is_named_and_the_rest_opens(full, empty, limit):
     data = exported(full)
     limit(visitor_bytes=100_000)
     (trouble,) = opened(empty, data).troubles
-    assert trouble.startswith("big.txt was not kept") and len(empty.items()) == COUNT
+    assert trouble.startswith("big.txt was not saved") and len(empty.items()) == COUNT

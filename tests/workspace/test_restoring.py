@@ -84,7 +84,7 @@ def test_a_restore_past_the_limit_changes_nothing(visit, limit):
     visit().add("own-a", "analogies", files(1), "a.txt")
     visit().remove("own-a")
     visit().add("own-b", "analogies", files(1))
-    with pytest.raises(InputError, match=r"a\.txt was not kept"):
+    with pytest.raises(InputError, match=r"a\.txt was not saved"):
         undo(visit())
     assert list(outline(visit())) == ["own-b"] and len(visit().removals()) == 1
 

@@ -70,7 +70,7 @@ def test_a_change_that_cannot_be_stored_leaves_the_list_as_it_was(reopen, monkey
 
     workspace = reopen()
     identity = fingerprints.add(workspace, "word_list", SWIMMERS, "Swimmers").id
-    with monkeypatch.context() as patch, pytest.raises(InputError, match="Swimmers was not kept"):
+    with monkeypatch.context() as patch, pytest.raises(InputError, match="Swimmers was not saved"):
         patch.setattr(DiskWorkspace, "_record", full)
         accept(workspace, identity, "seal")
     limit(visitor_bytes=5000)

@@ -34,12 +34,14 @@ def about_vectors(vectors: Vectors) -> str:
     labels = [plain(name) for name in origin.metadata]
     if origin.subwords:
         ngrams = msg_n(
-            "They have {count:,} n-gram, to build unseen words from.",
-            "They have {count:,} n-grams, to build unseen words from.",
+            "The embedding also has {count:,} character n-gram, from which it builds vectors for unseen"
+            " words.",
+            "The embedding also has {count:,} character n-grams, from which it builds vectors for "
+            "unseen words.",
             len(origin.subwords.ngrams),
         )
         made = sentences(made, ngrams)
-    return sentences(made, msg("Labels: {labels}.", labels=labels) if labels else None)
+    return sentences(made, msg("Metadata columns: {labels}.", labels=labels) if labels else None)
 
 
 def about_settings(settings: Mapping[str, Any]) -> str | None:
@@ -57,8 +59,8 @@ def about_quota(size: int, count: int) -> str:
     if count >= items:
         return msg("The workspace is full: it holds {most:,} items at most.", most=items)
     return msg_n(
-        "{count:,} item takes {size} of {limit}, which leaves {left}.",
-        "{count:,} items take {size} of {limit}, which leaves {left}.",
+        "{count:,} item uses {size} of the workspace's {limit}, and {left} is free.",
+        "{count:,} items use {size} of the workspace's {limit}, and {left} is free.",
         count,
         size=format_bytes(size),
         limit=format_bytes(most),
@@ -68,16 +70,16 @@ def about_quota(size: int, count: int) -> str:
 
 def about_hosting() -> str:
     return msg(
-        "This server keeps your workspace in memory for {time} after your last visit, or until it restarts. "
-        "Only this browser finds it. Export a project file to keep it for good.",
+        "This server keeps your workspace in memory for {time} after your last visit, or until it "
+        "restarts. Only this browser can open it. Export a project file to keep a permanent copy.",
         time=duration(limits().idle_seconds or 0),
     )
 
 
 def about_folder(folder: str) -> str:
     return msg(
-        "Your workspace is kept in {folder}. Only this browser opens it. If you clear the browser, the "
-        "command “embedcore workspaces” gets it back.",
+        "Your workspace is stored in {folder}, and only this browser can open it. If you clear the "
+        "browser's data, the command “embedcore workspaces” can recover the workspace.",
         folder=folder,
     )
 
@@ -97,7 +99,7 @@ def facts_of(item: Item) -> list[str]:
     if item.kind in ("pairs", "dictionary") and "rows" in about:
         facts.append(msg_n("{count:,} pair", "{count:,} pairs", about["rows"]))
     if item.kind == "run" and not item.size:
-        facts.append(msg("settings only"))
+        facts.append(msg("only its settings are stored"))
     return [*facts, format_bytes(item.room)]
 
 
@@ -109,18 +111,25 @@ def run_title(label: str, state: RunState) -> str:
 
 def about_damage(item: Item) -> str:
     if "newer" in item.about:
-        return msg("A newer release stored this. Upgrade embedcore to open it.")
+        return msg("A newer version stored this item. Upgrade embedcore to open it.")
     if item.kind == DAMAGED:
         return msg(
-            "Its record cannot be read. To mend it, add it again or open a project file that holds it."
+            "This item's description cannot be read. To repair it, add the item again or open a project"
+            " file that holds it."
         )
-    return msg("Its content is damaged. To mend it, add it again or open a project file that holds it.")
+    return msg(
+        "This item's content is damaged. To repair it, add the item again or open a project file"
+        " that holds it."
+    )
 
 
 def about_removing(label: str, kind: str, runs: int, is_under_way: bool) -> str:
     if runs and kind == "corpus":
         return msg_n(
-            "Remove {name} and its {count:,} run?", "Remove {name} and its {count:,} runs?", runs, name=label
+            "Remove {name} and the {count:,} run that was trained on it?",
+            "Remove {name} and the {count:,} runs that were trained on it?",
+            runs,
+            name=label,
         )
     if runs:
         return msg_n(
@@ -130,7 +139,7 @@ def about_removing(label: str, kind: str, runs: int, is_under_way: bool) -> str:
             name=label,
         )
     if is_under_way:
-        return msg("Stop {name} and remove it?", name=label)
+        return msg("Stop training {name} and remove it?", name=label)
     return msg("Remove {name}?", name=label)
 
 

@@ -37,7 +37,7 @@ def _describe(vectors: Vectors, key: str) -> None:
     markup.show(
         strips({word: vectors.vector(word) for word in vectors.words[:6]}),
         f"{key}-strips",
-        title=tr("The first words' vectors"),
+        title=tr("The vectors of the first words in the vocabulary"),
     )
     if settings := about_settings(vectors.origin.settings):
         st.caption(shown(settings))
@@ -50,7 +50,7 @@ def _describe(vectors: Vectors, key: str) -> None:
 
 
 def _ask_first_words(default: int = 0) -> int | None:
-    label = tr("Read only the first N words (0 is all)")
+    label = tr("Read only the first N words (0 reads all)")
     return url.number(label, "first", default, 0, 10**9, step=10_000, width=280) or None
 
 
@@ -81,20 +81,23 @@ def _offer_file(
 def show_vector_files() -> None:
     left, right = st.columns(2, gap="large")
     with left, section():
-        st.subheader(tr("In"), anchor=False)
+        st.subheader(tr("Import vectors"), anchor=False)
         files = uploads.pick_files(
-            tr("word2vec, GloVe, fastText .vec, CSV, NumPy, Projector or a saved run; zipped or not"),
+            tr(
+                "A file of vectors: word2vec, GloVe, fastText .vec, CSV, NumPy, Embedding Projector or a"
+                " saved run. It may be zipped."
+            ),
             "vector-file",
         )
-        with st.expander(tr("Words, for a Projector tensor or a NumPy matrix")):
-            labels = uploads.pick_files(tr("The metadata file: one word a line"), "label-file")
+        with st.expander(tr("Add the words of a Projector tensor or a NumPy matrix")):
+            labels = uploads.pick_files(tr("The metadata file, with one word on each line"), "label-file")
         first = _ask_first_words()
         if files:
             metadata: Source | None = labels[0].upload if labels else None
             reader = partial(load_vectors, files[0].upload, metadata, first)
             _offer_file(files[0].upload.name, reader, files + labels, first)
     with right, section():
-        st.subheader(tr("Out"), anchor=False)
+        st.subheader(tr("Export vectors"), anchor=False)
         row = st.container(horizontal=True, vertical_alignment="bottom")
         with row:
             ref = pick_vectors(room=380)
@@ -127,17 +130,17 @@ def show_catalogue() -> None:
 def _ready(name: str) -> None:
     kind = DOWNLOADS[name].kind
     if kind == "corpus":
-        link("train", tr("Ready: train on it"), corpus=name)
+        link("train", tr("Train on this corpus"), corpus=name)
     elif kind == "vectors":
-        st.button(tr("Ready: load it"), key=f"load-{name}", on_click=partial(url.put, load=name))
+        st.button(tr("Load these vectors"), key=f"load-{name}", on_click=partial(url.put, load=name))
     elif kind == "benchmark":
-        link("evaluate", tr("Ready: Chinese vectors are scored on it"))
+        link("evaluate", tr("Score Chinese vectors on this benchmark"))
     elif kind == "senses":
-        link("context", tr("Ready: use it"), view="measured", data="line")
+        link("context", tr("Use this data set"), view="measured", data="line")
     else:
         page, entries = ("tasks", TASKS) if kind == "labelled" else ("bilingual", PAIRS)
         data = next(key for key, used in entries.items() if used.download == name)
-        link(page, tr("Ready: use it"), data=data)
+        link(page, tr("Use this data set"), data=data)
 
 
 def _load(name: str) -> None:

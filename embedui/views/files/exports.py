@@ -39,7 +39,7 @@ def export_button(label: str, name: str, items: Sequence[Item] | None = None) ->
     is_large = sum(item.size for item in items or workspace.items()) > MAX_SENT_BYTES
     command = f"embedcore workspaces export {workspace.id[:8]} --out project.zip"  # not translated
     too_large = msg(
-        "This is past the {limit} that a download may have. Use the command: {command}",
+        "The project is larger than the download limit of {limit}. Export it with this command: {command}",
         limit=format_bytes(MAX_SENT_BYTES),
         command=command,
     )
@@ -62,14 +62,14 @@ def open_panel() -> None:
     # A whole workspace is larger than one upload may be.
     most = min(limits().visitor_bytes // MB, st.get_option("server.maxUploadSize"))
     file = st.file_uploader(
-        tr("A project file. Its items are added, and none of yours is replaced."),
+        tr("Choose a project file. Its items are added to your workspace, and nothing is replaced."),
         key=uploads.picker_key(_PICKER),
         max_upload_size=max(most, 1),
         on_change=forget_outcome,
     )
     if isinstance(workspace, DiskWorkspace):
         command = f"embedcore workspaces open project.zip {workspace.id}"  # not translated
-        st.caption(tr("A larger one opens by command: `{command}`", command=command))
+        st.caption(tr("Open a larger project file with this command: `{command}`", command=command))
     if file:
         request = open_project(workspace, file)
         st.session_state[_OUTCOME] = await_result(request, lasting=True)
@@ -96,15 +96,18 @@ def offer_files(item: Item, label: str) -> None:
     elif item.kind == "corpus":
         corpus, stem = own.corpora[item.id], file_stem(label)
         if originals := corpus.originals:
-            _button(tr("Text as read"), documents_file(originals.archive, stem))
+            _button(tr("Original text"), documents_file(originals.archive, stem))
         _button(tr("Tokens"), tokens_file(corpus, stem))
         runs = [run for run in own.workspace.items("run") if corpus_id_of(run.id) == item.id]
-        export_button(tr("With its runs, as a project"), label, own.workspace.with_sources([item, *runs]))
+        export_button(tr("Project file with its runs"), label, own.workspace.with_sources([item, *runs]))
     elif item.kind == "word_list":
-        _button(tr("One word a line"), Download(f"{file_stem(label)}.txt", own.workspace.load(item).to_text))
+        _button(
+            tr("Text file, one word on each line"),
+            Download(f"{file_stem(label)}.txt", own.workspace.load(item).to_text),
+        )
     elif item.kind == "figure":
         own.workspace.load(item)
-        export_button(tr("As a project"), label, [item])
+        export_button(tr("Project file"), label, [item])
     else:
         for place, upload in enumerate(own.workspace.load(item)):
             name = PurePosixPath(upload.name).name
@@ -129,10 +132,11 @@ def offer_script_files(figures: Iterable[Figure]) -> None:
                 download_button(
                     plain(name), attached_file(file), key=f"script-file-{number}", icon=":material/download:"
                 )
-                about = tr("The report's Python for {run} reads this file.", run=run)
+                about = tr("The report's Python script for {run} reads this file.", run=run)
             else:
                 about = tr(
-                    "The report's Python for {run} reads {file}, whose data is no longer in the workspace.",
+                    "The report's Python script for {run} reads {file}, whose data is no longer in the "
+                    "workspace.",
                     run=run,
                     file=plain(name),
                 )

@@ -95,7 +95,7 @@ def _controls(report: Report, item: Item) -> None:
         with st.popover(tr("Remove"), key=f"removing-{item.id}"):
             remove = partial(report.workspace.remove, item.id)
             st.button(
-                tr("Remove it, with its note"),
+                tr("Remove this entry and its note"),
                 key=f"remove-{item.id}",
                 on_click=toasts.attempt,
                 args=(remove,),
@@ -115,7 +115,7 @@ def _entry(report: Report, item: Item, name: str, entry: Entry) -> None:
         if found := link_target(entry.figure.link):
             st.page_link(
                 script(found[0]),
-                label=tr("Open its page"),
+                label=tr("Open the page that it came from"),
                 icon=":material/arrow_outward:",
                 query_params=found[1],
             )
@@ -140,7 +140,7 @@ def show_report() -> None:
             )
         )
         return
-    st.caption(tr("It is one HTML file, which opens offline. For a PDF, print it from your browser."))
+    st.caption(tr("The report is one HTML file, which opens offline. For a PDF, print it from your browser."))
     entries, refusals = _load_entries(report)
     offer_script_files(entry.figure for entry in entries.values())
     numbered = dict(zip(entries, numbered_names(list(entries.values())), strict=True))
@@ -149,7 +149,7 @@ def show_report() -> None:
             if item.id in entries:
                 _entry(report, item, shown(numbered[item.id]), entries[item.id])
             elif item.id in refusals:
-                st.error(plain(msg("{why} The report leaves it out.", why=refusals[item.id])))
+                st.error(plain(msg("{why} The report leaves this entry out.", why=refusals[item.id])))
                 _controls(report, item)
     if is_wanted:
         _send(report.title or untitled, list(entries.values()))

@@ -5,6 +5,7 @@ A figure may come from somebody's project file. So a picture is only ever an ima
 
 import base64
 import datetime
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -21,6 +22,7 @@ POLICY = "default-src 'none'; img-src data:; style-src 'unsafe-inline'"  # not t
 LONG_ROWS = 25  # a longer table may run over the end of a page
 WIDE_COLUMNS = 6
 MAX_LINK_SHOWN = 200
+NUMBER = re.compile(r"([-−+]?\d(?:[\d,.]|e[-+]?\d){0,20}%?)")
 
 
 @dataclass(frozen=True)
@@ -50,6 +52,12 @@ def numbered_names(entries: Sequence[Entry]) -> list[str]:
     ]
 
 
+def _cell(text: str) -> str:
+    """A line may break between numbers, and never inside one."""
+    parts = enumerate(map(escape, NUMBER.split(text)))
+    return "".join(f'<span class="whole">{part}</span>' if place % 2 else part for place, part in parts)
+
+
 def _table(table: Table) -> str:
     differing = set(map(tuple, table.cells))
 
@@ -57,7 +65,7 @@ def _table(table: Table) -> str:
         parts = []
         for column, cell in enumerate(cells):
             kind = "wv-number" * (column in table.numeric) + " wv-differs" * ((row, column) in differing)
-            parts.append(f'<{tag} class="{kind}">{escape(cell)}</{tag}>')
+            parts.append(f'<{tag} class="{kind}">{_cell(cell) if row >= 0 else escape(cell)}</{tag}>')
         return f'<tr class="{"wv-marked" * (row in table.marked)}">{"".join(parts)}</tr>'
 
     head = line(-1, table.columns, "th")
@@ -115,7 +123,10 @@ def _methods(named: Sequence[tuple[str, Entry]]) -> str:
             f"<pre>{escape(methods.python)}</pre>" * bool(methods.python),
         ]
         if methods.reads:
-            needs = msg("It reads {file}, which the app offers on the Your files page.", file=methods.reads)
+            needs = msg(
+                "The script reads {file}, which you can download from the app's Your files page.",
+                file=methods.reads,
+            )
             parts.append(f'<p class="about">{escape(needs)}</p>')
     if references := sorted({reference for methods, _ in runs.values() for reference in methods.references}):
         listed = "".join(f"<li>{escape(reference)}</li>" for reference in references)

@@ -1,4 +1,4 @@
-"""Removed items: undoing the latest removal, restoring an earlier one, and deleting them for good."""
+"""Removed items: undoing the latest removal, restoring an earlier one, and deleting them permanently."""
 
 import time
 from functools import partial
@@ -48,21 +48,21 @@ def show_trash() -> None:
     st.subheader(tr("Removed"), anchor=False)
     with st.container(horizontal=True, vertical_alignment="center"):
         about = tr(
-            "Removed items take {size}. They can be restored until you delete them, or until something new "
-            "needs their room. The oldest go first.",
+            "Removed items use {size}. You can restore them until you delete them permanently. When a "
+            "new item needs the space, the oldest are deleted first.",
             size=format_bytes(workspace.removed_size),
         )
         st.caption(about, width="stretch")
         is_asked = panels.toggle_button(
-            tr("Delete for good"), "delete-removed", icon=":material/delete_forever:"
+            tr("Delete permanently"), "delete-removed", icon=":material/delete_forever:"
         )
     if is_asked:
         question = msg_n(
-            "Delete the {count:,} removed item for good?",
-            "Delete all {count:,} removed items for good?",
+            "Permanently delete the {count:,} removed item?",
+            "Permanently delete all {count:,} removed items?",
             sum(len(removal.items) for removal in removals),
         )
-        panels.confirm(question, tr("Delete for good"), _delete_removed, "delete")
+        panels.confirm(question, tr("Delete permanently"), _delete_removed, "delete")
     listed = removals if st.session_state.get(_ALL) else removals[:INITIAL_ROWS]
     for removal in listed:
         with st.container(horizontal=True, vertical_alignment="center", key=f"item-removed-{removal.stamp}"):

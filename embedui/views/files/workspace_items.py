@@ -68,9 +68,9 @@ def _links(item: Item) -> None:
     if item.kind == "corpus":
         link("train", corpus=item.id)
         link("compare", corpus=item.id)
-        link("train", tr("Prepare again"), corpus=item.id, view="corpus")
+        link("train", tr("Change preprocessing"), corpus=item.id, view="corpus")
     elif item.kind == "run" and state != "finished":
-        label = tr("Watch it") if state == ACTIVE else tr("Start again")
+        label = tr("Show progress") if state == ACTIVE else tr("Start again")
         link("train", label, corpus=corpus_id_of(item.id), run=item.id)
     elif item.kind in ("run", "vectors"):
         _vector_links(item.id)
@@ -83,7 +83,7 @@ def _links(item: Item) -> None:
     elif item.kind == "dictionary":
         link("bilingual", view="dictionary", dictionary=item.id)
     elif item.kind == "word_list":
-        link("explore", tr("Grow"), view="lists", list=item.id, vectors=current().vectors)
+        link("explore", tr("Expand the list"), view="lists", list=item.id, vectors=current().vectors)
         link("map", scope="list", list=item.id, vectors=current().vectors)
     elif item.kind == "analogies":
         link("evaluate", view="analogies", own_analogies=item.id)
@@ -121,7 +121,7 @@ def _item_row(item: Item) -> None:
             _title(item.id, run_title(label, state), facts_of(item))
             _links(item)
             is_open = panels.toggle_button(
-                tr("Rename, download"), f"more-{item.id}", type="tertiary", icon=":material/edit:"
+                tr("Rename or download"), f"more-{item.id}", type="tertiary", icon=":material/edit:"
             )
         else:
             _title(item.id, label, [about_damage(item)])
@@ -145,7 +145,7 @@ def _rename(item: Item) -> None:
     def rename() -> None:
         name = st.session_state[key].strip()
         if not name and item.kind != "run":
-            raise InputError("A name cannot be empty. Only a run can go by its settings.")
+            raise InputError("Type a name. Only a run may have none, since its settings then name it.")
         get_session().workspace.update(item.id, name)
 
     key = f"name-{item.id}"
@@ -153,7 +153,7 @@ def _rename(item: Item) -> None:
         tr("Name"),
         item.name,
         key=key,
-        placeholder=tr("none: it goes by its settings") if item.kind == "run" else None,
+        placeholder=tr("Leave empty to name it by its settings") if item.kind == "run" else None,
         on_change=toasts.attempt,
         args=(rename,),
         width=320,
@@ -162,7 +162,7 @@ def _rename(item: Item) -> None:
 
 def _viewed_run_row(run: str) -> None:
     with _row(run):
-        _title(run, VectorsRef(run).label, [msg("not kept")])
+        _title(run, VectorsRef(run).label, [msg("not saved in the workspace")])
         _vector_links(run)
         _keep_button(tr("Keep"), run)
         remove = partial(get_run_manager().remove, run)
@@ -177,7 +177,7 @@ def _viewed_run_row(run: str) -> None:
 
 
 GROUPS = {
-    DAMAGED: msg("Cannot be opened, and left out of a project file"),
+    DAMAGED: msg("Items that cannot be opened or exported"),
     "corpus": msg("Corpora"),
     "vectors": msg("Vectors"),
     "labelled": msg("Labelled texts"),
@@ -186,7 +186,7 @@ GROUPS = {
     "analogies": msg("Analogies"),
     "dictionary": msg("Dictionaries"),
     "word_list": msg("Word lists"),
-    "run": msg("Runs"),
+    "run": msg("Training runs"),
     "figure": msg("In the report"),
 }
 INITIAL_ROWS = 8  # rows of a group that get controls, which are slow to render
@@ -201,12 +201,17 @@ def show_workspace() -> None:
         groups[item.kind if own.workspace.is_whole(item) else DAMAGED].append(item)
     seen = [run for run in get_run_manager().seen if not own.workspace.get(run)]
     if not (own.workspace.items() or seen):
-        st.write(tr("Nothing yet. Text and vectors that you add, and runs that you train, are listed here."))
+        st.write(
+            tr(
+                "Your workspace is empty. The texts and vectors that you add, and the runs that you"
+                " train, will be listed here."
+            )
+        )
     for group, items in groups.items():
         if items:
             _group(group, items)
     if seen:
-        st.subheader(tr("Runs that you have only looked at"), anchor=False)
+        st.subheader(tr("Runs that you have viewed and not saved"), anchor=False)
         for run in seen:
             _viewed_run_row(run)
     trash.show_trash()
@@ -246,7 +251,7 @@ def _group(group: str, items: list[Item]) -> None:
     if older:
         _list_briefly(older)
         st.button(
-            tr("Open, rename or remove these"),
+            tr("Open, rename or remove these items"),
             f"older-{group}",
             on_click=st.session_state.update,
             args=({key: most + PAGE_ROWS},),

@@ -227,7 +227,7 @@ def catalogue(shown):
 
 @view("files", "", "view=shelf", fixtures=["own_run"])
 def workspace(shown):
-    assert "1 item takes" in shown.text and "Counts · Animal sentences" in shown.text
+    assert "1 item uses" in shown.text and "Counts · Animal sentences" in shown.text
 
 
 @view("files", "*", "view=report", fixtures=["collected_table"])
