@@ -25,7 +25,7 @@ from benchmarks.measuring import print_table
 from benchmarks.visitor import Record, Visitor
 from embedui.frame.escaping import plain
 from embedui.frame.navigation import PAGES
-from embedui.walkthrough.stops import load_stops
+from embedui.walkthrough.steps import load_steps
 from embedui.widgets.exports import FORMATS
 from tools import driving
 
@@ -55,10 +55,10 @@ async def visiting(address: str, record: Record) -> AsyncIterator[Visitor]:
 
 
 async def tour(address: str, record: Record) -> None:
-    """Every page, then every stop of the walkthrough with its answer."""
-    stops = [(stop.page, stop.state | {"stop": i, "revealed": i}) for i, stop in enumerate(load_stops(), 1)]
+    """Every page, then every step of the walkthrough with its answer."""
+    steps = [(step.page, step.state | {"stop": i, "revealed": i}) for i, step in enumerate(load_steps(), 1)]
     async with visiting(address, record) as visitor:
-        for page, query in [*((name, {}) for name in PAGES), *stops]:
+        for page, query in [*((name, {}) for name in PAGES), *steps]:
             await visitor.open(page, urllib.parse.urlencode(query))
             await visitor.wait()
 

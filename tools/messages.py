@@ -40,14 +40,14 @@ def _python(file: IO[bytes], *_: Any, **__: Any) -> Iterator[tuple[int, str, tup
                 yield call.lineno, call.func.id, texts, []
 
 
-def _stops(file: IO[bytes], *_: Any, **__: Any) -> Iterator[tuple[int, str, str, list[str]]]:
-    for stop in tomllib.load(file)["stop"]:
-        yield from ((0, "msg", stop[name], []) for name in ("title", "notice", "question"))
+def _steps(file: IO[bytes], *_: Any, **__: Any) -> Iterator[tuple[int, str, str, list[str]]]:
+    for step in tomllib.load(file)["step"]:
+        yield from ((0, "msg", step[name], []) for name in ("title", "notice", "question"))
 
 
 def extract() -> Catalog:
     catalog = Catalog(project="Word Vector Lab", domain="embedcore", charset="utf-8")
-    readers: dict[Path, Any] = dict.fromkeys(sources(), _python) | dict.fromkeys(LECTURES, _stops)
+    readers: dict[Path, Any] = dict.fromkeys(sources(), _python) | dict.fromkeys(LECTURES, _steps)
     for path, reader in readers.items():
         for _, message, *_ in extract_from_file(reader, path, KEYWORDS):
             catalog.add(message, locations=[(path.relative_to(ROOT).as_posix(), 0)])

@@ -47,7 +47,7 @@ TEXT_FLAGS = [
         type=click.Choice(list(SPLITS)),
         default="words",
         show_default=True,
-        help="How the text is tokenised. Choose spaces for text that is already tokenised: it is not cleaned.",
+        help="How the text is tokenised. Choose spaces for tokenised text, which is not cleaned.",
     ),
     click.option(
         "--stop-words",

@@ -24,14 +24,64 @@ if (!window.keysHandedBack) {
     if (event.detail > 1 && event.target.closest?.("[class*=st-key-no-repeat-] button")) event.stopPropagation();
   }, true);
 
-  // A clicker's keys change the stop from anywhere, even from a text box or a slider.
+  // Streamlit merges the presses of a shortcut that come during one rerun, and drops those that come during a
+  // change of page. So a press waits here until the page has answered the one before it.
+  const SHORTCUTS = { PageDown: "PageDown", PageUp: "PageUp", ArrowLeft: "←", ArrowRight: "→", a: "A", n: "N" };
+  const OWN_KEYS = "input, textarea, [role=slider], [role=listbox], [data-testid=stButtonGroup], .wv-menu";
+  const POLL_MS = 25, UNCHANGED_MS = 400, UNANSWERED_MS = 3000, LONGEST_MS = 20000;
+  const waiting = [];
+  let isBusy = false;
+  const find = (selector) => document.querySelector(selector);
+  const isClicker = (key) => key === "PageDown" || key === "PageUp";
+  const isDeck = (key) => key.startsWith("Arrow") && find(".st-key-stages"); // deck.js keeps its own queue
+  const hasButton = (key) =>
+    [...document.querySelectorAll("button:enabled kbd")].some((label) => label.textContent === SHORTCUTS[key]);
+  const pause = () => new Promise((resume) => setTimeout(resume, POLL_MS));
+
+  const isDrawn = () => {
+    const step = new URLSearchParams(location.search).get("stop");
+    const hasBar = !step || find(`.st-key-at-step-${CSS.escape(step)}`);
+    return hasBar && find("[data-test-script-state=notRunning]") && !find("[data-testid=stSkeleton]");
+  };
+
+  // A shortcut changes the address. Where it does not, as at a last stage, the end of its rerun must do.
+  const answered = async () => {
+    const address = location.href, start = performance.now();
+    let drawnSince = start, hasRun = false;
+    while (performance.now() - start < LONGEST_MS) {
+      await pause();
+      if (!isDrawn()) [drawnSince, hasRun] = [performance.now(), true];
+      else if (location.href !== address) return;
+      else if (performance.now() - drawnSince > (hasRun ? UNCHANGED_MS : UNANSWERED_MS)) return;
+    }
+  };
+
+  const work = async () => {
+    isBusy = true;
+    while (waiting.length) {
+      const { key } = waiting[0];
+      // The page may still be computing the part that has the key's button. A change of step does not wait for it.
+      while (!hasButton(key) && find("[data-testid=stProgress]") && !waiting.some((press) => isClicker(press.key))) await pause();
+      const press = waiting.shift(), startsRerun = hasButton(key) && !isDeck(key);
+      for (const type of ["keydown", "keyup"]) document.body.dispatchEvent(new KeyboardEvent(type, press));
+      if (startsRerun) await answered();
+    }
+    isBusy = false;
+  };
+
   addEventListener("keydown", (event) => {
-    const isClicker = event.key === "PageDown" || event.key === "PageUp";
-    if (!isClicker || !event.target.matches("input") || !document.querySelector(".st-key-walkthrough")) return;
+    const { key, code, keyCode, target } = event;
+    const isModified = event.altKey || event.ctrlKey || event.metaKey || event.shiftKey;
+    if (!event.isTrusted || isModified || !(key in SHORTCUTS)) return;
+    // A clicker's keys change the step from anywhere, even from a text box or a slider.
+    const isTaken = target.closest(OWN_KEYS);
+    if (isTaken && !(isClicker(key) && !target.matches("textarea") && find(".st-key-walkthrough"))) return;
+    if (!isBusy && (isDeck(key) || !hasButton(key))) return;
     event.preventDefault();
-    event.stopPropagation();
-    event.target.blur();
-    const { key, code, keyCode } = event;
-    document.body.dispatchEvent(new KeyboardEvent("keydown", { key, code, keyCode, bubbles: true }));
+    event.stopImmediatePropagation();
+    if (isTaken) target.blur();
+    if (isBusy && event.repeat) return; // a key that is held down must not run on after its release
+    waiting.push({ key, code, keyCode, bubbles: true, cancelable: true });
+    if (!isBusy) work();
   }, true);
 }

@@ -102,7 +102,7 @@ class Deck {
   }
 
   step(by) {
-    if (this.owed) return void (this.owed.length < this.data.slides.length && this.owed.push(by));
+    if (this.owed) return void this.owed.push(by);
     const reveals = by > 0 && this.isCovered, choice = this.choices[this.stage - 1 + by];
     if (this.data.playing || !(reveals || choice)) {
       if (this.data.playing || this.data.beyond.includes(by)) this.ask(reveals ? "reveal" : by > 0 ? "next" : "back");
@@ -129,11 +129,12 @@ class Deck {
   ask(key) {
     this.owed = [];
     this.isAsking = true;
+    clearTimeout(this.patience);
     const press = () => {
       if (this.isAhead && keyed(key) && !keyed(key).disabled) return afterPaint(press);
       keyed(key)?.click();
       this.isAsking = false;
-      setTimeout(() => this.catchUp(), PATIENCE_MS); // in case no run follows
+      this.patience = setTimeout(() => this.catchUp(), PATIENCE_MS); // in case no run follows
     };
     afterPaint(press);
   }
@@ -143,7 +144,7 @@ class Deck {
     if (!by || isModified || event.target.closest?.(OWN_ARROWS)) return;
     event.preventDefault();
     event.stopPropagation();
-    this.step(by);
+    if (!(event.repeat && this.owed)) this.step(by); // a key that is held down must not run on after its release
   }
 
   clicked(event) {

@@ -1,6 +1,6 @@
-"""The kinds of answer that a stop can ask for. Each is computed when shown, and returns Markdown.
+"""The kinds of answer that a step can ask for. Each is computed when shown, and returns Markdown.
 
-Stops files refer to these functions and their parameters by name, so those names are released.
+Instructors' files refer to these functions and their parameters by name, so those names are released.
 """
 
 from collections.abc import Callable, Sequence
@@ -46,8 +46,8 @@ def _is_downloaded(encoder: str) -> bool:
 def senses_told(data: str = uses.EXAMPLES, vectors: str = runs.DEFAULT) -> str:
     model = uses.need_held_out_vectors(data, VectorsRef(vectors))
     return msg(
-        "**{static:.0%}**, where always guessing the commonest sense gets {commonest:.0%}, and the mean of "
-        "the context {context:.0%}.",
+        "The accuracy is **{static:.0%}**. Always guessing the most frequent sense gets "
+        "{commonest:.0%}, and the mean of the context words' vectors gets {context:.0%}.",
         static=uses.wsd_by_vectors(data, model, with_context=False).mean(),
         commonest=uses.need_wsd_correct(data, None).mean(),
         context=uses.wsd_by_vectors(data, model, with_context=True).mean(),
@@ -62,7 +62,8 @@ def between_uses(word: str, corpus: str = "glosses", encoder: str = "distilbert"
         return msg("The corpus has the word in fewer than two sentences.")
     cosines = pairwise_cosines(encoders.need_layer_states(encoder, found).steps).mean(axis=1)
     return msg(
-        "**{first:.2f}** in the input table, and **{last:.2f}** at the top.",
+        "The mean cosine similarity is **{first:.2f}** in the input embeddings, and **{last:.2f}** at "
+        "the top layer.",
         first=cosines[0],
         last=cosines[-1],
     )
@@ -72,7 +73,10 @@ def in_two_sentences(word: str, first: str, second: str, encoder: str = "distilb
     if not _is_downloaded(encoder):
         return NO_ENCODER
     reading = encoders.need_layer_states(encoder, [use_in(text, word) for text in (first, second)])
-    return msg("**{cosine:.2f}** at the top layer.", cosine=pairwise_cosines(reading.steps[-1])[0])
+    return msg(
+        "The cosine similarity is **{cosine:.2f}** at the top layer.",
+        cosine=pairwise_cosines(reading.steps[-1])[0],
+    )
 
 
 CONTEXT_KINDS = (senses_told, between_uses, in_two_sentences)
@@ -100,8 +104,8 @@ def senses(word: str) -> str:
 
 def count(word: str, corpus: str = "glosses") -> str:
     return msg_n(
-        "{word}, which occurs **{count:,}** time in {corpus}.",
-        "{word}, which occurs **{count:,}** times in {corpus}.",
+        "The word is {word}, which occurs **{count:,}** time in {corpus}.",
+        "The word is {word}, which occurs **{count:,}** times in {corpus}.",
         len(positions_of(runs.need_corpus(corpus), word)),
         word=quoted(word),
         corpus=plain(runs.corpus_label(corpus)),
@@ -147,6 +151,15 @@ def nearer(word: str, to: Sequence[str], vectors: str = runs.DEFAULT) -> str:
     return say.about_nearer(word, [(other, model.similarity(word, other)) for other in to])
 
 
+def association(word: str, first: Sequence[str], second: Sequence[str], vectors: str = runs.DEFAULT) -> str:
+    """The word's bar in Explore's chart of bias, where `first` and `second` are the attribute lists."""
+    if any(isinstance(words, str) or not words for words in (first, second)):
+        raise InputError("The answer needs a list of words for both first and second.")
+    model = VectorsRef(vectors).vectors()
+    ours, theirs = (np.mean([model.similarity(word, other) for other in words]) for words in (first, second))
+    return say.about_association(word, first[0], second[0], float(ours - theirs))
+
+
 def score(vectors: Sequence[str], benchmark: str = "wordsim353") -> str:
     if benchmark not in intrinsic.SIMILARITY_SETS:
         raise unknown_choice(msg("benchmark"), benchmark, intrinsic.SIMILARITY_SETS)
@@ -170,10 +183,12 @@ def first_update(show: str, corpus: str = "banking", negatives: int = 0) -> str:
     rows = int(update.trace.grad_U.any(axis=1).sum())
     texts = {
         "probability": msg(
-            "**{chance:.1%}**, where a blind guess gives {blind:.1%}.", chance=chance, blind=1 / size
+            "The probability is **{chance:.1%}**. A uniform guess over the vocabulary gives {blind:.1%}.",
+            chance=chance,
+            blind=1 / size,
         ),
         "loss": say.about_loss(update.trace.loss, update.retraced().loss),
-        "rows": msg("**{rows:,}** of the {size:,}.", rows=rows, size=size),
+        "rows": msg("The update changes **{rows:,}** of the {size:,} rows of U.", rows=rows, size=size),
     }
     if show not in texts:
         raise unknown_choice("show", show, texts)
@@ -194,7 +209,9 @@ def translation(word: str, data: str = "reviews_de") -> str:
 def transfer(examples: int, data: str = "topic", vectors: str = runs.DEFAULT) -> str:
     task = need_task(data)
     start = need_pretrained(VectorsRef(vectors), task, unseen=True)
-    result = await_result(score_extrinsic(msg("Training from each start"), start, task, examples))
+    result = await_result(
+        score_extrinsic(msg("Training a classifier from each initialisation"), start, task, examples)
+    )
     return about_transfer_gain(result, result.sizes[0])
 
 
@@ -226,6 +243,7 @@ KINDS: dict[str, Callable[..., str]] = {
         analogy,
         cosine,
         nearer,
+        association,
         score,
         first_update,
         objective,

@@ -13,7 +13,7 @@ Found = Sequence[tuple[str, float]]
 
 def listed(found: Found) -> str:
     if not found:
-        return msg("None: every word ties.")
+        return msg("There are no nearest neighbours, because all the cosine similarities are equal.")
     words = [msg("**{word}** ({cosine:.2f})", word=plain(word), cosine=cosine) for word, cosine in found]
     return msg("{words}.", words=words)
 
@@ -42,7 +42,7 @@ def about_lists(lists: Mapping[str, Found]) -> str:
 
 def about_nearer(word: str, cosines: Found) -> str:
     ranked = sorted(cosines, key=lambda item: -item[1])
-    by_cosine = msg("By cosine: {words}", words=listed(ranked))
+    by_cosine = msg("By cosine similarity: {words}", words=listed(ranked))
     if len(ranked) < 2:
         return by_cosine
     if same_as_shown(ranked[0][1], ranked[1][1], 2):
@@ -51,22 +51,40 @@ def about_nearer(word: str, cosines: Found) -> str:
     return sentences(nearest, by_cosine)
 
 
+def about_association(word: str, first: str, second: str, difference: float) -> str:
+    """`first` and `second` are the first words of two lists."""
+    if same_as_shown(difference, 0):
+        return msg("{word} has the same mean cosine similarity to both lists.", word=quoted(word))
+    nearer, further = (first, second) if difference > 0 else (second, first)
+    return msg(
+        "{word} is more strongly associated with the list that starts with {nearer}. Its mean cosine "
+        "similarity to that list is **{gap:.3f}** higher than to the list that starts with {further}.",
+        word=quoted(word),
+        nearer=quoted(nearer),
+        further=quoted(further),
+        gap=abs(difference),
+    )
+
+
 def about_lead(first: str, second: str, gap: Difference) -> str:
     if not gap.sign:
-        return msg("Chance could explain the gap.")
-    return msg("{label} is ahead by more than chance.", label=plain(first if gap.sign > 0 else second))
+        return msg("The difference is not statistically significant.")
+    return msg(
+        "{label} is ahead, and the difference is statistically significant.",
+        label=plain(first if gap.sign > 0 else second),
+    )
 
 
 def about_loss(before: float, after: float) -> str:
     if same_as_shown(before, after):
-        return msg("It stays at **{loss:.3f}**.", loss=before)
+        return msg("The loss stays at **{loss:.3f}**.", loss=before)
     if after < before:
-        return msg("It falls from **{before:.3f}** to **{after:.3f}**.", before=before, after=after)
-    return msg("It rises from **{before:.3f}** to **{after:.3f}**.", before=before, after=after)
+        return msg("The loss falls from **{before:.3f}** to **{after:.3f}**.", before=before, after=after)
+    return msg("The loss rises from **{before:.3f}** to **{after:.3f}**.", before=before, after=after)
 
 
 def about_objective(start: float, end: float, floor: float) -> str:
-    course = msg("It goes from {start:.2f} to **{end:.2f}**.", start=start, end=end)
+    course = msg("J(θ) goes from {start:.2f} to **{end:.2f}**.", start=start, end=end)
     if same_as_shown(floor, 0, 2):
-        return sentences(course, msg("On this text it can come as near to 0 as you can see."))
+        return sentences(course, msg("On this text its minimum rounds to 0."))
     return sentences(course, msg("No model can get below **{floor:.2f}** on this text.", floor=floor))

@@ -23,9 +23,9 @@ def ratio(word: str, first: str, second: str, corpus: str = "glosses") -> str:
     counts = dict(zip(("a", "b"), ratios.counts[:, k].tolist(), strict=True))
     names = {"word": quoted(word), "first": quoted(first), "second": quoted(second)}
     if not math.isfinite(ratios.ratio(k)):
-        return msg("There is no ratio: {word} never stands near {second}.", **names)
+        return msg("The ratio is undefined, because {word} never occurs near {second}.", **names)
     return msg(
-        "**{ratio}**. The count of {word} is {a:,} near {first}, and {b:,} near {second}.",
+        "The ratio is **{ratio}**. The count of {word} is {a:,} near {first}, and {b:,} near {second}.",
         ratio=amount(ratios.ratio(k)),
         **names | counts,
     )
@@ -41,7 +41,8 @@ def common_cells(corpus: str = "glosses", x_max: float = model_studies.X_MAX) ->
     spread = await_result(model_studies.tally_counts(model_studies.default_glove_run(corpus).plan()))
     common = spread.values > _positive(x_max)
     return msg(
-        "**{weight}** under f. Weighted by their counts they would take {uncapped}.",
+        "Under f these cells get **{weight}** of the total weight. Weighted by their counts, they would"
+        " get {uncapped}.",
         weight=share(spread.share(common, cell_weight(spread.values, x_max))),
         uncapped=share(spread.share(common, spread.values)),
     )
@@ -61,15 +62,15 @@ def glove_fit(show: str, vectors: str = "glosses:glove") -> str:
     if show not in clouds:
         raise unknown_choice("show", show, clouds)
     if math.isnan(correlation := clouds[show].correlation):
-        return msg("The counts, or the fitted values, are all the same, so there is no correlation to give.")
+        return msg("The counts or the fitted values are all equal, so the correlation is undefined.")
     return msg("The correlation is **{correlation:.2f}**.", correlation=correlation)
 
 
 def tree_path(word: str, corpus: str = "glosses") -> str:
     plan = model_studies.tree_plan(corpus)
     return msg_n(
-        "**{count}** dot product for {word}, where the full softmax takes {size:,}.",
-        "**{count}** dot products for {word}, where the full softmax takes {size:,}.",
+        "Predicting {word} takes **{count}** dot product. The full softmax takes {size:,}.",
+        "Predicting {word} takes **{count}** dot products. The full softmax takes {size:,}.",
         int(huffman(plan.vocabulary.counts).lengths[model_studies.leaf_of(plan, word)]),
         word=quoted(word),
         size=len(plan.vocabulary),
@@ -79,20 +80,26 @@ def tree_path(word: str, corpus: str = "glosses") -> str:
 def tree_sum(word: str, corpus: str = "banking") -> str:
     plan = model_studies.tree_plan(corpus)
     total = await_result(model_studies.fit_tree(plan)).probabilities(model_studies.leaf_of(plan, word)).sum()
-    return msg("**{total:.6f}**, over all {size:,} words.", total=total, size=len(plan.vocabulary))
+    return msg(
+        "The probabilities of all {size:,} words add up to **{total:.6f}**.",
+        total=total,
+        size=len(plan.vocabulary),
+    )
 
 
 def tree_update(corpus: str = "banking") -> str:
     lesson, _ = cached_lesson(runs.need_corpus(corpus), LessonSettings())
     vocabulary = lesson.corpus.vocabulary
     moved = int(huffman(vocabulary.counts).lengths[lesson.update(0).o])
-    return msg("**{rows:,}** of the {size:,}.", rows=moved, size=len(vocabulary) - 1)
+    return msg(
+        "The update changes **{rows:,}** of the {size:,} rows of U.", rows=moved, size=len(vocabulary) - 1
+    )
 
 
 def tree_cost(corpus: str = "glosses") -> str:
-    plan = runs.plan_for(runs.need_corpus(corpus), "skipgram", {"loss": "hierarchical"})
+    plan = model_studies.tree_plan(corpus)
     return msg(
-        "**{turns}** on average, where the full softmax takes {size:,}.",
+        "Hierarchical softmax takes **{turns}** dot products on average. The full softmax takes {size:,}.",
         turns=amount(model_studies.dot_products(plan)),
         size=len(plan.vocabulary),
     )
@@ -104,10 +111,10 @@ def pieces(word: str, vectors: str) -> str:
         raise InputError("The answer needs a run with n-grams, and {run} has none.", run=vectors)
     parts = await_result(model_studies.decompose_word(model, model.spelling(word))).parts
     listed = [
-        msg("**{piece}** gives {share:z.1%}", piece=plain(part.ngram or word), share=part.share)
+        msg("**{piece}** with {share:z.1%}", piece=plain(part.ngram or word), share=part.share)
         for part in parts[:3]
     ]
-    return msg("Of its vector, {pieces}.", pieces=listed)
+    return msg("The largest shares of the word's vector come from {pieces}.", pieces=listed)
 
 
 KINDS = (pieces, ratio, common_cells, cell_update, glove_fit, tree_path, tree_sum, tree_update, tree_cost)

@@ -75,7 +75,10 @@ def test_the_lane_follows_from_a_cost_that_is_worked_out_once(queue):
 @pytest.mark.parametrize(
     ("cost", "said"),
     [
-        (Cost(1, 401 * MB), "This computation would need about 401 MB of memory, and the limit on this server is 400 MB."),
+        (
+            Cost(1, 401 * MB),
+            "This computation would need about 401 MB of memory, and the limit on this server is 400 MB.",
+        ),
         (Cost(600, MB), "This computation would take about 10 min, and the limit on this server is 3 min."),
     ],
 )

@@ -4,11 +4,21 @@ import sys
 from playwright.sync_api import expect
 
 from embedui.frame.navigation import PAGES
-from embedui.walkthrough.stops import load_stops
+from embedui.walkthrough.steps import load_steps
 from tools.driving import new_page, server, settle
 
-# What the right arrow leads to, at the stops whose notice tells of stepping.
-STEPS = {6: "windows=2", 7: "stage=tfidf", 8: "stage=2", 11: "stage=4", 12: "run="}
+# What the right arrow leads to, at the steps whose notice tells of stepping.
+ARROW = {
+    2: "failing=new",
+    6: "windows=2",
+    7: "stage=tfidf",
+    8: "stage=2",
+    10: "update=116",
+    11: "stage=4",
+    12: "run=",
+    14: "allow=1",
+    17: "shuffle=1",
+}
 LONG_ECHO = """from streamlit.web.cli import main
 from embedui.frame.url import address
 address.ECHO_SECONDS += 600
@@ -17,7 +27,7 @@ main()"""
 
 def arrive(page, number):
     expect(page.locator(".st-key-walkthrough")).to_contain_text(f"{number} of ")
-    expect(page.locator("h1")).to_have_text(PAGES[load_stops()[number - 1].page].title)
+    expect(page.locator("h1")).to_have_text(PAGES[load_steps()[number - 1].page].title)
     expect(page.get_by_test_id("stApp")).to_have_attribute("data-test-script-state", "notRunning")
 
 
@@ -34,31 +44,51 @@ def test_presenting_the_walkthrough_by_keyboard_alone(visit):
         page.keyboard.press(key)
         expect(page.locator(".st-key-walkthrough")).to_contain_text(text)
         settle(page)
-    assert "failing=new" in page.url and "present=1" in page.url
+    assert "failing=nuance" in page.url and "present=1" in page.url
     page.keyboard.press("Shift+Q")
     expect(page.get_by_test_id("stSidebar")).to_be_visible()
 
 
 def test_the_whole_lecture_by_clicker_without_waiting_for_work(visit):
     page = visit("?present=1")
-    for number in range(1, len(load_stops()) + 1):
+    for number in range(1, len(load_steps()) + 1):
         page.keyboard.press("PageDown")
         arrive(page, number)
         expect(page.locator(".st-key-page")).not_to_be_empty()
         expect(page.get_by_test_id("stException")).to_have_count(0)
-        if number in STEPS:
-            expect(page.locator(".st-key-page button:visible", has_text="→")).to_be_enabled()
+        if number in ARROW:
+            expect(page.locator("button:visible", has_text="→")).to_be_enabled()
             page.keyboard.press("ArrowRight")
-            expect(page).to_have_url(re.compile(STEPS[number]))
+            expect(page).to_have_url(re.compile(ARROW[number]))
         if number == 3:  # folded prose, with code in it, is one line
             prose = page.locator(".st-key-page p", has=page.locator("code"))
             assert prose.evaluate("p => p.offsetHeight / parseFloat(getComputedStyle(p).lineHeight)") < 1.5
             page.get_by_role("textbox").click()  # a clicker must work from inside a box too
     page.keyboard.press("PageUp")
-    arrive(page, len(load_stops()) - 1)
+    arrive(page, len(load_steps()) - 1)
 
 
-def test_changing_stop_while_work_runs_over_a_slow_link(visit):
+def test_quick_presses_are_all_answered_in_their_order(visit):
+    page = visit("?present=1")
+    for key in ["PageDown"] * 7 + ["PageUp"] + ["ArrowRight"] * 4 + ["ArrowLeft"]:
+        page.keyboard.press(key)
+    expect(page).to_have_url(re.compile("windows=4"))
+    for key in ["PageDown"] * 2 + ["ArrowRight"] * 21:  # through two updates of nine stages
+        page.keyboard.press(key)
+    expect(page).to_have_url(re.compile("(?=.*stop=8)(?=.*update=2)(?=.*stage=4)"))
+
+
+def test_what_a_step_says_to_watch_is_on_a_projectors_screen(visit):
+    page = visit("counts?view=weigh&stage=raw&stop=7&present=1")
+    page.set_viewport_size({"width": 1280, "height": 720})
+    for _ in range(3):
+        page.keyboard.press("ArrowRight")
+    expect(page).to_have_url(re.compile("stage=ppmi"))
+    expect(page.locator(".st-key-neighbours table")).to_be_in_viewport(ratio=1)
+    expect(page.locator(".st-key-walkthrough")).to_be_in_viewport(ratio=0.99)
+
+
+def test_changing_step_while_work_runs_over_a_slow_link(visit):
     """The old page's progress timer ticks on until the browser hears of the new page."""
     page, held, link = visit("files"), [], {"is_slow": False}
 

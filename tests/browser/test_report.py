@@ -2,6 +2,8 @@ from lxml import etree
 from PIL import Image
 from playwright.sync_api import expect
 
+from embedui.session.report import Figure, Table
+from embedui.views.files import report_export
 from tools import driving
 
 
@@ -98,3 +100,24 @@ def test_what_is_being_typed_outlives_a_reload(visit, app):
     page.reload()
     expect(note).to_have_value("水獭\nswim")
     expect(title).to_have_value("Otters")
+
+
+def test_a_wide_table_fits_the_report_and_breaks_no_number(browser):
+    cells = ["5,405", "1,636,166", "0.669 (0.61 to 0.72), on 1,234 of 19,544", "-1.5e-05"] * 5
+    table = Table(["Run", *(f"Measurement {i}" for i in range(20))], [["Skip-gram · glosses", *cells]])
+    entry = report_export.Entry("Runs", "", Figure("", table=table))
+    page = browser.new_page()
+    page.set_content(f"<style>{report_export.STYLE}</style>{report_export.content(entry)}")
+    assert [text for text in page.locator("td").all_inner_texts() if "Skip" not in text] == cells
+    lines_of_numbers = """cells => cells.flatMap((cell) => {
+        const texts = document.createTreeWalker(cell, NodeFilter.SHOW_TEXT), counts = [], range = new Range();
+        while (texts.nextNode()) for (const found of texts.currentNode.data.matchAll(/-?\\d[\\d,.e-]*\\d/g)) {
+            range.setStart(texts.currentNode, found.index);
+            range.setEnd(texts.currentNode, found.index + found[0].length);
+            counts.push(range.getClientRects().length);
+        }
+        return counts;
+    })"""
+    assert page.locator("td").evaluate_all(lines_of_numbers) == [1] * 40
+    assert max(page.locator("table").evaluate_all("all => all.map((table) => table.offsetWidth)")) <= 624
+    page.close()

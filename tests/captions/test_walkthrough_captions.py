@@ -47,6 +47,14 @@ def test_a_loss_may_fail_to_fall(after, verb):
     assert verb in say.about_loss(1.0, after)
 
 
+@pytest.mark.parametrize(
+    ("difference", "said"),
+    [(0.06, "with “he”. Its"), (-0.06, "with “she”. Its"), (0.0001, "the same mean cosine")],
+)
+def test_a_word_is_associated_with_the_nearer_list(difference, said):
+    assert said in say.about_association("nurse", "he", "she", difference)
+
+
 def test_a_floor_of_zero_is_no_floor():
     assert "below **1.25**" in say.about_objective(3, 2, 1.25)
     assert "below" not in say.about_objective(3, 2, 0.0)
@@ -54,7 +62,11 @@ def test_a_floor_of_zero_is_no_floor():
 
 @pytest.mark.parametrize(
     ("gap", "said"),
-    [((0.1, 0.02, 0.2), "A is ahead"), ((-0.1, -0.2, -0.02), "B is ahead"), ((0.1, -0.01, 0.2), "Chance")],
+    [
+        ((0.1, 0.02, 0.2), "A is ahead"),
+        ((-0.1, -0.2, -0.02), "B is ahead"),
+        ((0.1, -0.01, 0.2), "The difference is not"),
+    ],
 )
 def test_a_lead_must_be_more_than_chance(gap, said):
     assert say.about_lead("A", "B", Difference(*gap)).startswith(said)

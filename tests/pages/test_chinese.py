@@ -14,7 +14,7 @@ from embedcore.tasks import builtin
 from embedcore.training.settings import corpus_defaults
 from embedui.frame import language
 from embedui.frame.navigation import PAGES
-from embedui.walkthrough.stops import load_stops
+from embedui.walkthrough.steps import load_steps
 from tests.course_server import serving
 
 HAN = re.compile("[\u4e00-\u9fff]")
@@ -108,7 +108,7 @@ def test_a_bare_lesson_opens_on_chinese_and_its_link_is_the_same_in_english(visi
 def test_a_link_and_a_stop_keep_their_english_data(visitor):
     assert "banking" in visitor.open("skipgram", update=0, lang="zh").figure("sentence")
     assert "banking" in switch(switch(visitor, "en"), "zh").figure("sentence")
-    number = next(i for i, stop in enumerate(load_stops(), 1) if stop.page == "skipgram")
+    number = next(i for i, step in enumerate(load_steps(), 1) if step.page == "skipgram")
     visitor.open("skipgram", stop=number, revealed=number, lang="zh")
     assert (
         "banking" in visitor.figure("sentence")

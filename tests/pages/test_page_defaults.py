@@ -38,7 +38,7 @@ def test_a_link_or_a_stop_means_the_released_defaults_and_changes_nothing(visito
     assert visitor.open("counts", view="fill").widget("corpus").value == "animals"
     assert visitor.open("train", view="corpus", corpus="royalty").query["corpus"] == "royalty"
     assert visitor.open("files", stop=1).open("skipgram").query == {"stop": "1"}
-    assert visitor.click("stop-leave").open("counts").query == {"view": "fill", "corpus": corpus}
+    assert visitor.click("step-leave").open("counts").query == {"view": "fill", "corpus": corpus}
 
 
 def test_a_revisited_page_drops_the_words_of_an_older_corpus_only(visitor):

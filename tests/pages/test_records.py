@@ -96,12 +96,12 @@ TEXTS = {
     "Case was kept. These stop words were removed: embedcore's English": lambda: catalogued(
         "royalty", lowercase=False, stop_words="en"
     ),
-    "entered as plain text. The text was split into words": lambda: pasted(TABLE + "\r\n" + HILL),
+    "entered as plain text. The text was tokenised into words": lambda: pasted(TABLE + "\r\n" + HILL),
     "Each row or line was taken as a sentence": lambda: pasted(RIVER + HILL, split="rows"),
     "split at its spaces, with no cleaning": lambda: pasted(HILL, split="spaces"),
     "segmented with jieba (rjieba). Letters": lambda: pasted(CHINESE, dictionary=["词向量"], stop_words="zh"),
-    "read from “b.txt”, “a.txt”. The text was split into words, and the punctuation between them was "
-    "dropped. Cleaning removed 2 HTML tags": lambda: from_files([("b.txt", HILL), ("a.txt", RIVER)]),
+    "read from “b.txt”, “a.txt”. The text was tokenised into words, and the punctuation between them was "
+    "removed. Cleaning removed 2 HTML tags": lambda: from_files([("b.txt", HILL), ("a.txt", RIVER)]),
     "read from 2 files in “all.zip”": lambda: from_files([("all.zip", zipped(b=HILL, a=RIVER))]),
     "read from 12 files.": lambda: from_files([(f"folder/{n}.txt", f"{n} {HILL}") for n in range(12, 0, -1)]),
     "read from “1.txt”, “1.txt”.": lambda: from_files([("1.txt", RIVER), ("1.txt", HILL)]),
@@ -128,7 +128,10 @@ TEXTS = {
 def test_the_python_gives_the_same_vectors_from_any_text(said):
     corpus, provenance = TEXTS[said]()
     text = recorded(corpus, provenance, seed=3)
-    assert said in text and f"the corpus had {corpus.token_count:,} tokens in {corpus.sentence_count} sent" in text
+    assert (
+        said in text
+        and f"the corpus had {corpus.token_count:,} tokens in {corpus.sentence_count} sent" in text
+    )
 
 
 @pytest.mark.parametrize(
@@ -215,7 +218,10 @@ def test_imported_vectors_say_what_is_known(animals):
     further = about_imported(ec.train(animals, epochs=1, init=ec.load_vectors("run.vec")), "more")
     assert "continued from earlier vectors" in further and "vocabulary had" not in further
     cut = about_imported(ec.load_vectors("run.vec", limit=4), "mine")
-    assert "4 vectors of dimension 3. They are the first words" in cut and "“run.vec”, which does not record" in cut
+    assert (
+        "4 vectors of dimension 3. They are the first words" in cut
+        and "“run.vec”, which does not record" in cut
+    )
 
 
 def test_the_app_has_a_record_of_an_import_and_none_of_what_is_absent_or_unfinished(animals, monkeypatch):

@@ -31,7 +31,10 @@ def labelled(widgets, label):
 def test_every_kind_is_listed_with_its_size_and_can_be_downloaded(visitor, foreigner, data):  # noqa: F811
     corpus, workspace = filled(visitor), visitor.session.workspace
     text = visitor.text
-    assert f"11 items use {limits.format_bytes(workspace.size)} of 4 GB" in text and str(data) in text
+    assert (
+        f"11 items use {limits.format_bytes(workspace.size)} of the workspace's 4 GB" in text
+        and str(data) in text
+    )
     assert all(item.name in text and limits.format_bytes(item.room) in text for item in workspace.items())
     assert "Interrupted run: CBOW" in text and f"run={corpus}%3Acbow" in links(visitor)["Start again"]
     for kind, count in {"corpus": 3, "run": 5, "pairs": 2, "figure": 1}.items():
@@ -120,7 +123,10 @@ def test_a_project_opens_on_a_hosted_server_which_says_how_long_it_is_kept(visit
     assert outline(visitor.session.workspace) == outline(first)
     visitor.session.workspace.used -= 3 * 3600 + 1
     again = visitor.other_tab().open("files", view="shelf")
-    assert "Your workspace is empty" in again.text and "keeps an unused workspace for only 3.0 hours" in toasts(again)
+    assert (
+        "Your workspace is empty" in again.text
+        and "keeps an unused workspace for only 3.0 hours" in toasts(again)
+    )
 
 
 def test_a_table_keeps_its_columns_and_preparation_over_a_restart(visitor, stranger, monkeypatch):

@@ -166,9 +166,7 @@ def test_a_diverged_run_leaves_the_workspace_wherever_the_visitor_is(visitor):
     finally:
         released.set()
     assert job.finished.wait(60) and "diverged" in job.error
-    assert (
-        "0 items use" in visitor.settle().text and "learning rate 81.0, seed 1 was removed" in visitor.text
-    )
+    assert "0 items use" in visitor.settle().text and "learning rate 81.0, seed 1 was removed" in visitor.text
     assert "diverged" in visitor.open("train").errors and visitor.manager.run_ids == ["animals:count"]
 
 

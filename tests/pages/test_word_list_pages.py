@@ -67,7 +67,9 @@ def test_an_upload_is_kept_listed_and_removed(visitor, stranger):
     assert stored(visitor).words == ("猫", "狗") and suggested(visitor)
     assert "not in this browser's workspace" in stranger.open("explore", **visitor.query).errors
     assert "2 words" in visitor.open("files", view="shelf").click(f"more-{identity}").text
-    assert "Text file, one word on each line" in [button.label for button in visitor.app.get("download_button")]
+    assert "Text file, one word on each line" in [
+        button.label for button in visitor.app.get("download_button")
+    ]
     visitor.click(f"remove-{identity}").click("confirm-remove")
     assert visitor.open("explore").errors == "" and "list" not in visitor.query
 

@@ -191,7 +191,12 @@ def test_what_pages_rely_on_is_checked_or_computed_again(full, empty):
     project.manifest["items"] += [{**project.entry("pairs"), "kind": "encoder", "name": "Later"}]
     project.manifest["choices"] = {"corpus": "own-nothing", "vectors": 4, "self": "x"}
     troubles = " ".join(opened(empty, project.packed()).troubles)
-    for cause in ("a different method", "does not name a run", "Item 13 is damaged", "does not know, 'encoder'"):
+    for cause in (
+        "a different method",
+        "does not name a run",
+        "Item 13 is damaged",
+        "does not know, 'encoder'",
+    ):
         assert cause in troubles
     (corpus,), (table,), (figure,) = map(empty.items, ("corpus", "labelled", "figure"))
     assert corpus.about == full.items("corpus")[0].about | {"later": [1]} and corpus.name.startswith("a ba b")
@@ -217,7 +222,11 @@ def test_a_damaged_item_is_left_out_and_a_project_mends_it(reopen, empty):
     ]:
         (workspace.folder / (workspace.items(kind)[0].stem + suffix)).write_bytes(b"{")
     troubles = opened(empty, exported(reopen())).troubles
-    assert len(troubles) == 4 and "Narrow is not in the project file, because it was damaged when the project was exported" in troubles[0]
+    assert (
+        len(troubles) == 4
+        and "Narrow is not in the project file, because it was damaged when the project was exported"
+        in troubles[0]
+    )
     assert len(opened(reopen(), data).added) == 4 and outline(reopen()) == whole
 
 

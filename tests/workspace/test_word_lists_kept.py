@@ -74,7 +74,7 @@ def test_a_change_that_cannot_be_stored_leaves_the_list_as_it_was(reopen, monkey
         patch.setattr(DiskWorkspace, "_record", full)
         accept(workspace, identity, "seal")
     limit(visitor_bytes=5000)
-    with pytest.raises(InputError, match="past the limit"):
+    with pytest.raises(InputError, match="larger than the limit"):
         accept(workspace, identity, *map(str, range(2000)))
     assert words_of(reopen(), identity) == SWIMMERS.words
 

@@ -130,7 +130,7 @@ def read_address(page: str) -> Literal["bare", "link"] | None:
         state.chosen[page] = dict(state.bare[page])
     elif page != state.page:
         carried, kept = _carried(), state.chosen.get(page, {})
-        if "stop" in incoming:  # an address that names a stop and no lecture means the first
+        if "stop" in incoming:  # an address that names a step and no lecture means the first
             carried.pop("lecture", None)
         state.chosen[page] = carried | (given or {k: v for k, v in kept.items() if k not in CARRIED})
     elif arrived:
@@ -176,13 +176,17 @@ def publish() -> None:
         st.query_params.from_dict(linked | lang)
 
 
+def as_parameter(value: object) -> str | None:
+    return None if value is None else str(int(value) if isinstance(value, bool) else value)
+
+
 def put(**values: object) -> None:
     """Set parameters, as from a button's callback. None goes back to the default."""
     for name, value in values.items():
-        if value is None:
+        if (text := as_parameter(value)) is None:
             parameters().pop(name, None)
         else:
-            parameters()[name] = str(int(value) if isinstance(value, bool) else value)
+            parameters()[name] = text
 
 
 def forget(is_gone: Callable[[str], bool]) -> None:

@@ -20,7 +20,7 @@ from embedui.session.report import Figure, Methods, Table
 STYLE = Path(__file__).with_name("report.css").read_text("utf-8")
 POLICY = "default-src 'none'; img-src data:; style-src 'unsafe-inline'"  # not translated
 LONG_ROWS = 25  # a longer table may run over the end of a page
-WIDE_COLUMNS = 6
+WIDE_COLUMNS, MAX_COLUMNS = 6, 9
 MAX_LINK_SHOWN = 200
 NUMBER = re.compile(r"([-−+]?\d(?:[\d,.]|e[-+]?\d){0,20}%?)")
 
@@ -59,13 +59,21 @@ def _cell(text: str) -> str:
 
 
 def _table(table: Table) -> str:
+    """A table that is too wide for a page continues below, where its first column is repeated."""
+    others = range(1, len(table.columns))
+    count = max(-(-len(others) // (MAX_COLUMNS - 1)), 1)
+    size = -(-len(others) // count)
+    return "".join(_columns(table, {0, *others[i * size : (i + 1) * size]}) for i in range(count))
+
+
+def _columns(table: Table, columns: set[int]) -> str:
     differing = set(map(tuple, table.cells))
 
     def line(row: int, cells: Sequence[str], tag: str) -> str:
         parts = []
-        for column, cell in enumerate(cells):
+        for column in sorted(column for column in columns if column < len(cells)):
             kind = "wv-number" * (column in table.numeric) + " wv-differs" * ((row, column) in differing)
-            parts.append(f'<{tag} class="{kind}">{_cell(cell) if row >= 0 else escape(cell)}</{tag}>')
+            parts.append(f'<{tag} class="{kind}">{_cell(cells[column])}</{tag}>')
         return f'<tr class="{"wv-marked" * (row in table.marked)}">{"".join(parts)}</tr>'
 
     head = line(-1, table.columns, "th")

@@ -200,7 +200,8 @@ TIMED: dict[str, tuple[str, dict[str, Any]]] = {
 def show_speeds() -> None:
     corpus = runs.need_corpus("glosses")
     plans = [
-        runs.plan_for(corpus, method, {"window": 2, "dim": 100, "device": "cpu"} | given)
+        # With no subsampling, the tree's mean path is the one that Hierarchical softmax shows.
+        runs.plan_for(corpus, method, {"window": 2, "dim": 100, "subsample": 0, "device": "cpu"} | given)
         for method, given in TIMED.values()
     ]
 
