@@ -5,7 +5,7 @@ from embedui.frame.navigation import APPLY, Page, Parameters
 
 PAGE = Page(
     title=msg("Bilingual"),
-    question=msg("Can two languages share one space?"),
+    question=msg("Can two languages share one embedding space?"),
     icon="translate",
     group=APPLY,
     parameters=Parameters(
@@ -39,7 +39,7 @@ if __name__ == "__main__":
                 "losses": tr("Two losses"),
                 "words": tr("Translate a word"),
                 "sentences": tr("Find a sentence"),
-                "map": tr("One map"),
+                "map": tr("Joint map"),
                 "dictionary": tr("With a dictionary"),
             }
         )

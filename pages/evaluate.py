@@ -14,7 +14,7 @@ def follow(now: CurrentData) -> dict[str, str]:
 
 PAGE = Page(
     title=msg("Evaluate"),
-    question=msg("How good are these vectors?"),
+    question=msg("How good are these word embeddings?"),
     icon="fact_check",
     group=EXPERIMENT,
     follow=follow,
@@ -37,7 +37,7 @@ if __name__ == "__main__":
     from embedui.views.evaluate.extrinsic import show_extrinsic
     from embedui.views.evaluate.own_benchmarks import ask_own_files
     from embedui.widgets.pickers import pick_several_vectors
-    from embedui.widgets.scores import note_unscorable
+    from embedui.widgets.scores import note_other_languages, note_unscorable
 
     with shell.page("evaluate"):
         view = url.tabs(
@@ -54,13 +54,17 @@ if __name__ == "__main__":
                 tr("Common items only"),
                 "common",
                 True,
-                help=tr("Score every model on the items that all cover."),
+                help=tr(
+                    "Score every model on the same word pairs and questions: those whose words all the "
+                    "models know."
+                ),
             )
             own_pairs, own_analogies = ask_own_files()
         pair_sets, analogy_sets = own_pairs.sets(), own_analogies.sets()
         if not choices:
             raise InputError("Choose at least one model.")
         models = {} if view == "task" else {choice: choice.vectors() for choice in choices}
+        note_other_languages(models)
         if not pair_sets and not analogy_sets:
             note_unscorable(models)
         pair_sets |= scores.pair_sets(models.values())

@@ -13,7 +13,7 @@ def follow(now: CurrentData) -> dict[str, str]:
 
 PAGE = Page(
     title=msg("Tasks"),
-    question=msg("What do vectors learn when a task trains them?"),
+    question=msg("What do word embeddings learn when a task trains them?"),
     icon="label",
     group=APPLY,
     follow=follow,
@@ -31,8 +31,9 @@ if __name__ == "__main__":
     from embedui.frame.language import tr
     from embedui.views.tasks.antonyms import show_antonyms
     from embedui.views.tasks.classifier import pick_setup, show_results
+    from embedui.views.tasks.multitask import need_tasks, show_multitask
     from embedui.views.tasks.prediction import show_prediction
-    from embedui.views.tasks.transfer import need_tasks, show_multitask, show_transfer
+    from embedui.views.tasks.transfer import show_transfer
     from embedui.widgets.pickers import pick_vectors
     from embedui.widgets.task_controls import need_task, pick_data, unseen_toggle
 
@@ -53,7 +54,7 @@ if __name__ == "__main__":
             name = pick_data(TASKS, usual, resets=["split"])
         if view == "transfer":
             with controls:
-                choice = pick_vectors(tr("Trained vectors"), width=270)
+                choice = pick_vectors(tr("Pretrained vectors"), width=270)
                 seeds = url.number(tr("Seeds"), "seeds", 3, 2, 10, width=130)
                 unseen = unseen_toggle(name)
             show_transfer(need_task(name), choice, unseen, seeds)
@@ -63,7 +64,7 @@ if __name__ == "__main__":
             with controls:
                 setup = pick_setup(name)
                 if view == "antonyms":
-                    choice = pick_vectors(tr("Beside"), width=200)
+                    choice = pick_vectors(tr("Compare with"), width=200)
             task = need_task(name)
             classifier = setup.need(task)
             if view == "classifier":
@@ -71,4 +72,4 @@ if __name__ == "__main__":
             elif view == "sentence":
                 show_prediction(task, classifier)
             else:
-                show_antonyms(task.name, classifier, choice)
+                show_antonyms(TASKS[name].label if name in TASKS else task.name, classifier, choice)

@@ -53,10 +53,10 @@ def displacement(first: Vectors, second: Vectors) -> Displacement:
     if len(rows) < MIN_SHARED_WORDS:
         raise Unsuited(
             msg_n(
-                "These two share {count} word, too few to align them. For two languages, see With a "
-                "dictionary on the Bilingual page.",
-                "These two share {count} words, too few to align them. For two languages, see With a "
-                "dictionary on the Bilingual page.",
+                "The two embeddings share {count} word, too few to align them. For two languages, see "
+                "With a dictionary on the Bilingual page.",
+                "The two embeddings share {count} words, too few to align them. For two languages, see "
+                "With a dictionary on the Bilingual page.",
                 len(rows),
             )
         )
@@ -153,8 +153,8 @@ def cross_validate_translation(
     if len(right) < MIN_DICTIONARY_WORDS:
         raise Unsuited(
             msg(
-                "Holding words out takes {least} that have a vector, and a translation with one. In this "
-                "dictionary that is so for {count:,}.",
+                "The test needs {least} words of the dictionary that have a vector and a translation "
+                "with a vector, and this dictionary has {count:,}. Is it for these two languages?",
                 least=MIN_DICTIONARY_WORDS,
                 count=len(right),
             )

@@ -18,9 +18,9 @@ from embedcore.evaluation.benchmark_files import (
     load_word_pairs,
 )
 from embedcore.io import Upload
-from embedcore.messages import msg
+from embedcore.messages import Message, msg
 from embedcore.resources.storage import PACKAGED_DATA
-from embedcore.vectors.row_order import is_chinese
+from embedcore.vectors.row_order import is_chinese, leading_words, may_end_in_common_words
 from embedcore.vectors.vectors import Vectors
 
 Pair = tuple[str, str, float]
@@ -159,3 +159,41 @@ def benchmarks_for(models: Iterable[Vectors], is_analogies: bool) -> list[str]:
     of_the_kind = [name for name in available_benchmarks() if BENCHMARKS[name].is_analogies == is_analogies]
     fitting = [name for name in of_the_kind if BENCHMARKS[name].is_chinese in languages]
     return fitting or [name for name in of_the_kind if name not in CHINESE]
+
+
+def may_be_english(vectors: Vectors) -> bool:
+    """Whether its most frequent words look English. A small vocabulary is assumed to be.
+
+    Without "the", as when stop words are removed, English still has over 12% of them in the rated pairs, and
+    French, with the most words in common, has under 3%.
+    """
+    common = [word.lower() for word in vectors.words[:500]]
+    if len(common) < 500 or "the" in common[:200]:
+        return True
+    rated = {
+        word.lower()
+        for name in ("wordsim353", "simlex999")
+        for pair in builtin_pairs(name)
+        for word in pair[:2]
+    }
+    return sum(word in rated for word in common) > 0.06 * len(common)
+
+
+def is_other_language(vectors: Vectors, benchmark: str) -> bool:
+    """Whether the vectors seem to be of another language than this built-in benchmark."""
+    if BENCHMARKS[benchmark].is_chinese or is_chinese(vectors):
+        return BENCHMARKS[benchmark].is_chinese != is_chinese(vectors)
+    spelled = [word for word in leading_words(vectors, 500) if word.isalpha()]
+    if 2 * sum(any(map(str.isascii, word)) for word in spelled) < len(spelled):
+        return True
+    # Rows in no order of frequency do not show which words are common.
+    return not may_be_english(vectors) and not may_end_in_common_words(vectors)
+
+
+def about_language(vectors: str, benchmarks: list[str]) -> Message:
+    return msg(
+        "The words of {vectors} seem to be in another language than those of {benchmarks}, so no score "
+        "there measures how good the vectors are.",
+        vectors=vectors,
+        benchmarks=benchmarks,
+    )

@@ -102,11 +102,19 @@ def association_test(
     in_y = set(map(vectors.spelling, y))
     if shared := [word for word in x if vectors.spelling(word) in in_y]:
         named = shared[:MAX_NAMED] + ["…"] * (len(shared) > MAX_NAMED)
-        raise InputError("A target belongs in one list only. Both X and Y have: {words}.", words=named)
+        raise InputError(
+            "A target word belongs in one list only. The target lists X and Y both have: {words}.",
+            words=named,
+        )
     direction = unit_rows_of(vectors, a).mean(axis=0) - unit_rows_of(vectors, b).mean(axis=0)
     leanings = (unit_rows_of(vectors, [*x, *y]) @ direction).astype(np.float64)
     if leanings.std() < 1e-6:
-        raise NoAnswer(msg("No target word leans more than another, so there is no effect to size."))
+        raise NoAnswer(
+            msg(
+                "Every target word has the same association with the attributes, so the effect size"
+                " is undefined."
+            )
+        )
     by_targets = PermutationTest.of(leanings, len(x))
     between = unit_rows_of(vectors, x).mean(axis=0) - unit_rows_of(vectors, y).mean(axis=0)
     by_attributes = PermutationTest.of((unit_rows_of(vectors, [*a, *b]) @ between).astype(np.float64), len(a))

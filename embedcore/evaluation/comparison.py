@@ -74,8 +74,8 @@ def neighbour_overlap(first: Vectors, second: Vectors, limit: int = OVERLAP_WORD
     if len(words) < 3:
         raise InputError(
             msg_n(
-                "These two share {count} word, too few to compare neighbours.",
-                "These two share {count} words, too few to compare neighbours.",
+                "The two embeddings share {count} word, too few to compare neighbours.",
+                "The two embeddings share {count} words, too few to compare neighbours.",
                 len(words),
             )
         )

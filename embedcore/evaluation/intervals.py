@@ -51,7 +51,12 @@ def accuracy_difference(first: np.ndarray, second: np.ndarray) -> Difference:
     return Difference(float(gaps.mean()), max(middle - half, -1), min(middle + half, 1))
 
 
+def difference_over_seeds(first: np.ndarray, second: np.ndarray) -> Difference:
+    """`accuracy_difference` for (seeds, items) of right answers, widened to hold each seed's own."""
+    gap, by_seed = accuracy_difference(first.mean(0), second.mean(0)), first.mean(1) - second.mean(1)
+    return Difference(gap.value, min(gap.low, float(by_seed.min())), max(gap.high, float(by_seed.max())))
+
+
 def consistent_sign(first: np.ndarray, second: np.ndarray) -> int:
-    """`Difference.sign` for (seeds, items) of right answers, or 0 unless every seed agrees."""
-    sign = accuracy_difference(first.mean(0), second.mean(0)).sign
-    return sign if (np.sign(first.mean(1) - second.mean(1)) == sign).all() else 0
+    """1 or -1 if the difference is significant and has that sign with every seed, and else 0."""
+    return difference_over_seeds(first, second).sign

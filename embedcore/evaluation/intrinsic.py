@@ -11,17 +11,21 @@ from embedcore.display import notebook_table
 from embedcore.errors import unknown_choice
 from embedcore.evaluation.benchmark_files import Question
 from embedcore.evaluation.benchmarks import (
+    BENCHMARKS,
     Frame,
     Pair,
     Sections,
+    about_language,
     benchmarks_for,
     builtin_analogies,
     builtin_pairs,
     given_analogies,
     given_pairs,
+    is_other_language,
 )
 from embedcore.evaluation.intervals import RESAMPLES, Difference, paired_bootstrap, wilson
 from embedcore.io import Source
+from embedcore.io.source import warn
 from embedcore.messages import msg
 from embedcore.vectors.row_order import may_end_in_common_words
 from embedcore.vectors.spellings import rows_in_any_case
@@ -315,7 +319,8 @@ def evaluate(
 ) -> dict[str, Score]:
     """Score vectors on word similarity and analogies: WordSim-353, SimLex-999 and Google's, and your own.
 
-    Chinese vectors also get the Chinese benchmarks, once those have been downloaded.
+    Chinese vectors also get the Chinese benchmarks, once those have been downloaded. A warning says when a
+    built-in benchmark is in another language than the vectors.
 
     Args:
         vectors: The vectors to score. A run with n-grams covers unseen words too.
@@ -347,4 +352,9 @@ def evaluate(
     for name, sections in analogy_sets.items():
         scores[name] = answer_analogies(vectors, sections, "3cosadd").score()
         scores[f"{name}_3cosmul"] = answer_analogies(vectors, sections, "3cosmul").score()
+    foreign = [name for name in scores if name in BENCHMARKS and is_other_language(vectors, name)]
+    has_others = len(foreign) < len(pair_sets) + len(analogy_sets)
+    # An undefined score beside those in the right language misleads nobody.
+    if named := [name for name in foreign if scores[name]["score"] is not None or not has_others]:
+        warn(about_language(msg("these vectors"), [BENCHMARKS[name].label for name in named]))
     return Scores(scores)

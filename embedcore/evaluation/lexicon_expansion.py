@@ -30,7 +30,9 @@ def suggestions(vectors: Vectors, held: WordList, count: int) -> list[Suggestion
     require_structure(vectors)
     accepted, rejected = _spelled(vectors, held.words), _spelled(vectors, held.rejected)
     if not accepted:
-        raise NoAnswer(msg("Suggestions need a word of the list that these vectors have. Add one."))
+        raise NoAnswer(
+            msg("No word of the list is in the vocabulary, so there are no suggestions. Add a word that is.")
+        )
     members = unit_rows_of(vectors, accepted)
     scores = closeness = vectors.cosines_to(centre := members.mean(axis=0))
     if rejected:

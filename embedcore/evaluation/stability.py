@@ -96,7 +96,9 @@ def retrain(
 ) -> list[Retraining]:
     """Retrain with the plan's settings and a new seed each round. `report` gets the rounds done."""
     if units.total < MIN_UNITS:
-        raise InputError("Resampling takes at least {least} independent units.", least=MIN_UNITS)
+        raise InputError(
+            "Resampling needs at least {least} independent units, such as documents.", least=MIN_UNITS
+        )
     done: list[Retraining] = []
     for number in range(rounds):
         report(number)

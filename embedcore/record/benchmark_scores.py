@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from embedcore.evaluation import intrinsic
-from embedcore.evaluation.intervals import accuracy_difference
+from embedcore.evaluation.intervals import Difference, accuracy_difference
 from embedcore.evaluation.intrinsic import ENOUGH_PAIRS, Pair, Score, Sections
 from embedcore.record.provenance import from_json_value
 from embedcore.vectors.vectors import Vectors
@@ -83,13 +83,14 @@ class BestScore(NamedTuple):
     best: int
     rival: int | None = None  # the highest that it does not clearly beat, if there is one
     common: int = 0  # the items that both cover
-    sign: int | None = None  # as `Difference.sign`, on those; None if they are too few
+    gap: Difference | None = None  # on those, to the rival or else the runner-up; None if they are too few
 
 
 def best_score(scores: Sequence[BenchmarkScore], items: Items) -> BestScore:
     """The best of two or more reliable scores. Each pair is compared on the items that both cover."""
     best, *others = sorted(range(len(scores)), key=lambda place: -(scores[place].score or 0))
     total = sum(map(len, items.values())) if isinstance(items, Mapping) else len(items)
+    gaps = []
     for rival in others:
         first, second = (scores[place].outcomes(total) for place in (best, rival))
         both = (first > 0) & (second > 0)
@@ -100,5 +101,6 @@ def best_score(scores: Sequence[BenchmarkScore], items: Items) -> BestScore:
         else:
             gap = intrinsic.rho_difference(first[both], second[both], np.array([p[2] for p in items])[both])
         if gap.sign <= 0:
-            return BestScore(best, rival, common, gap.sign)
-    return BestScore(best)
+            return BestScore(best, rival, common, gap)
+        gaps.append(gap)
+    return BestScore(best, gap=gaps[0])

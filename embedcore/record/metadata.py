@@ -13,7 +13,7 @@ import regex
 
 from embedcore.datasets.catalogue import TOKENISER_VERSION
 from embedcore.errors import InputError
-from embedcore.evaluation.benchmarks import builtin_pairs
+from embedcore.evaluation.benchmarks import may_be_english
 from embedcore.methods.base import TRAINER_VERSION, Method
 from embedcore.methods.registry import METHODS
 from embedcore.record.provenance import from_json_value
@@ -83,24 +83,6 @@ class CorpusMetadata:
     @property
     def is_subset(self) -> bool:
         return self.used_tokens < self.tokens
-
-
-def may_be_english(vectors: Vectors) -> bool:
-    """Whether its most frequent words look English. A small vocabulary is assumed to be.
-
-    Without "the", as when stop words are removed, English still has over 12% of them in the rated pairs, and
-    French, with the most words in common, has under 3%.
-    """
-    common = [word.lower() for word in vectors.words[:500]]
-    if len(common) < 500 or "the" in common[:200]:
-        return True
-    rated = {
-        word.lower()
-        for name in ("wordsim353", "simlex999")
-        for pair in builtin_pairs(name)
-        for word in pair[:2]
-    }
-    return sum(word in rated for word in common) > 0.06 * len(common)
 
 
 @dataclass(frozen=True)

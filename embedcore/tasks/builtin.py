@@ -109,7 +109,7 @@ TASKS = {
         "The food was excellent but the room was dirty and loud",  # not translated
     ),
     "topic": TaskEntry(
-        msg("Topic · WordNet glosses"),
+        msg("Topic · WordNet definitions"),
         msg("Definitions of nouns, labelled by WordNet's lexicographers."),
         _topics,
         "a small bird that feeds on the seeds of pine trees",  # not translated
@@ -122,14 +122,14 @@ TASKS = {
         "The waiter brought the soup to our room",  # not translated
     ),
     "sentence_polarity": TaskEntry(
-        msg("Sentiment · sentence_polarity"),
+        msg("Sentiment · film reviews"),
         msg("Sentences from film reviews (Pang and Lee)."),
         _polarity,
         "A warm and funny film with a dull ending",  # not translated
         download="sentence_polarity",
     ),
     "author": TaskEntry(
-        msg("Author · gutenberg"),
+        msg("Author · Gutenberg books"),
         msg("Sentences by three authors, tested on books that were not trained on."),
         _authors,
         "She could not be persuaded that he was so very agreeable",  # not translated
@@ -137,7 +137,7 @@ TASKS = {
         corpus="gutenberg",
     ),
     "shop_sentiment": TaskEntry(
-        msg("Sentiment · shop_reviews (Chinese)"),
+        msg("Sentiment · shop reviews (Chinese)"),
         msg("Reviews from Chinese online shops, labelled as favourable or not."),
         partial(_chinese, "shop_reviews", "label"),
         "包装很好，可是苹果一点也不甜，太失望了",
@@ -145,7 +145,7 @@ TASKS = {
         corpus="shop_reviews",
     ),
     "shop_category": TaskEntry(
-        msg("Topic · shop_reviews (Chinese)"),
+        msg("Topic · shop reviews (Chinese)"),
         msg("Reviews from Chinese online shops, labelled by what was bought."),
         partial(_chinese, "shop_reviews", "cat"),
         "这个苹果屏幕很清晰，就是电池不耐用",
@@ -153,7 +153,7 @@ TASKS = {
         corpus="shop_reviews",
     ),
     "takeaway_sentiment": TaskEntry(
-        msg("Sentiment · takeaway_reviews (Chinese)"),
+        msg("Sentiment · takeaway reviews (Chinese)"),
         msg("Chinese reviews of takeaway meals, labelled as favourable or not."),
         partial(_chinese, "takeaway_reviews", "label"),
         "味道不错，可是送得太慢，饭都凉了",

@@ -234,8 +234,8 @@ def _labelled(
     kept = [i for i, label in enumerate(labels) if not is_missing(label)]
     if missing := len(labels) - len(kept):
         note = msg_n(
-            "Left out of {name}, for having no label: {count:,} text.",
-            "Left out of {name}, for having no label: {count:,} texts.",
+            "{count:,} text of {name} was left out, because it has no label.",
+            "{count:,} texts of {name} were left out, because they have no label.",
             missing,
             name=name,
         )
@@ -254,11 +254,11 @@ def _leakage_warnings(start: Vectors | None, task: Task) -> list[str]:
         return []
     notes = {
         msg(
-            "The starting vectors were trained on text that holds the test texts, which may flatter the "
-            "accuracy."
+            "The starting vectors were trained on text that holds the test texts, so the accuracy may "
+            "be too high."
         ): builtin.has_seen_test_texts(start, task),
         msg(
-            "The starting vectors were trained on the labels of {task}, which may flatter the accuracy.",
+            "The starting vectors were trained on the labels of {task}, so the accuracy may be too high.",
             task=task.name,
         ): builtin.has_learned_labels(start, task),
     }

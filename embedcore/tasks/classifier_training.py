@@ -7,6 +7,7 @@ import torch
 from torch import nn
 
 from embedcore.errors import InputError, Unsuited
+from embedcore.messages import msg, option
 from embedcore.models.base import embedding, small_random
 from embedcore.models.classifier import BagClassifier
 from embedcore.tasks.costs import classifier_cost
@@ -63,7 +64,10 @@ def initial_embedding(
     """The training texts' words, most frequent first, then the other words of `start`; and their vectors."""
     words = task.training_text.vocabulary.words
     if start is None and settings.freeze:
-        raise InputError("Only starting vectors can be frozen: give some (--init), or do not freeze.")
+        raise InputError(
+            "Only pretrained vectors can be frozen: set {init}, or do not freeze.",
+            init=option("init", msg("Start from")),
+        )
     if start is not None:
         words = list(dict.fromkeys(words + start.words))
     dim = settings.dim if start is None else start.dim

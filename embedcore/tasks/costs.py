@@ -32,9 +32,10 @@ BATCH_SECONDS = 1.5e-3  # seconds, however small it is
 WORD_BYTES = 400  # bytes, in the lists and dictionaries that name a table's rows
 
 
-def _of_a_run(seconds: float, peak_bytes: float) -> Cost:
-    less_time = msg("Use fewer epochs, fewer dimensions or less data.")
-    less_memory = msg("Use fewer dimensions, shorter texts or less data.")
+def _of_a_run(seconds: float, peak_bytes: float, advice: str | None = None) -> Cost:
+    """`advice` is for a run whose page has no settings for epochs and dimensions."""
+    less_time = advice or msg("Use fewer epochs, fewer dimensions or less data.")
+    less_memory = advice or msg("Use fewer dimensions, shorter texts or less data.")
     return Cost(seconds, peak_bytes + NEGLIGIBLE.peak_bytes, msg("This run"), less_time, less_memory)
 
 
@@ -111,7 +112,7 @@ def transfer_cost(
             table = _table(words, settings.dim)
             run = _objective(task, settings, size).plus(table.seconds, table.peak_bytes + held)
             cost = cost.then(run.times(seeds))
-    return _of_a_run(cost.seconds, cost.peak_bytes)
+    return _of_a_run(cost.seconds, cost.peak_bytes, msg("Use less data, or vectors with fewer dimensions."))
 
 
 def extrinsic_cost(vectors: Vectors, task: Task, examples: int) -> Cost:
@@ -121,14 +122,19 @@ def extrinsic_cost(vectors: Vectors, task: Task, examples: int) -> Cost:
 def multitask_cost(tasks: Sequence[Task], text: Corpus | None, settings: ClassifierSettings) -> Cost:
     words = sum(len(task.corpus.vocabulary) for task in tasks)
     parts = [_objective(task, settings, len(task.train)) for task in tasks]
-    if len(tasks) > 1:  # the first's held-out texts, as words
+    if len(tasks) > 1:  # the first's texts, as words
         parts.append(
-            Cost(sum(task.corpus.token_count for task in tasks) * 4e-7, 8 * tasks[0].corpus.token_count)
+            Cost(
+                sum(task.corpus.token_count for task in tasks) * 4e-7,
+                8 * tasks[0].corpus.token_count + 150 * len(tasks[0].labels),
+            )
         )
     if text is not None:
         parts.append(cost_of(make_plan(text, "skipgram", {"dim": settings.dim, "threads": 1})))
     parts.append(_table(words, settings.dim))
-    return _of_a_run(sum(part.seconds for part in parts), sum(part.peak_bytes for part in parts))
+    return _of_a_run(
+        sum(part.seconds for part in parts), sum(part.peak_bytes for part in parts), msg("Use less data.")
+    )
 
 
 def alignment_cost(pairs: Parallel, settings: AlignSettings) -> Cost:

@@ -112,11 +112,15 @@ def split_pairs(
 def _left_out(empty: int, repeats: int) -> list[str]:
     notes = [
         msg_n(
-            "Left out, for a side with no words: {count:,} pair.",
-            "Left out, for a side with no words: {count:,} pairs.",
+            "{count:,} sentence pair was left out, because one side has no words.",
+            "{count:,} sentence pairs were left out, because one side has no words.",
             empty,
         ),
-        msg_n("Left out, as repeats: {count:,} pair.", "Left out, as repeats: {count:,} pairs.", repeats),
+        msg_n(
+            "{count:,} duplicate sentence pair was left out.",
+            "{count:,} duplicate sentence pairs were left out.",
+            repeats,
+        ),
     ]
     return [note for note in notes if note.values["count"]]
 

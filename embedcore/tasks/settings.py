@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any, TypeVar
 
 from embedcore.errors import InputError, unknown_choice
-from embedcore.messages import msg
+from embedcore.messages import msg, option
 from embedcore.resources import limits
 from embedcore.training.device import choose_device
 from embedcore.training.settings import DEVICE, DIM, EPOCHS, LR, SEED, Settings, Spec, setting
@@ -32,28 +32,39 @@ HIDDEN = Spec(msg("Hidden units"), msg("Units in a hidden layer; 0 is the linear
 HIDDEN_BIAS = Spec(msg("Hidden bias"), msg("Give the hidden layer a bias of its own."), bool, False)
 COMBINE = Spec(
     msg("Combine words"),
-    msg("How a text's word vectors become one."),
+    msg("How a text's word vectors are combined into one vector."),
     str,
     "sum",
     choices=tuple(COMBINATIONS),
 )
-FREEZE = Spec(msg("Frozen"), msg("Keep the starting vectors as they are."), bool, False)
+FREEZE = Spec(msg("Frozen"), msg("Do not update the starting vectors during training."), bool, False)
 COMPOSITION = Spec(
-    msg("Composition"), msg("How words make a sentence vector."), str, "add", choices=tuple(COMPOSITIONS)
+    msg("Composition"),
+    msg("How word vectors are combined into a sentence vector."),
+    str,
+    "add",
+    choices=tuple(COMPOSITIONS),
 )
 LOSS = Spec(
-    msg("Loss"), msg("margin, unless you want to see plain fail."), str, "margin", choices=("margin", "plain")
+    msg("Loss"),
+    msg(
+        "margin also pushes wrong translations away; plain only draws translations "
+        "together, and can collapse."
+    ),
+    str,
+    "margin",
+    choices=("margin", "plain"),
 )
 MARGIN = Spec(
     msg("Margin γ"),
-    msg("How much nearer a translation must be than its distractor."),
+    msg("How much nearer, in squared distance, a sentence must be to its translation than to a wrong one."),
     float,
     32.0,
     1e-12,
     10_000,
 )
 # Times MAX_RATE it stays below 1, which would zero every vector.
-DECAY = Spec(msg("Weight decay"), msg("Shrinks every vector a little at each step."), float, 0.01, high=0.4)
+DECAY = Spec(msg("Weight decay"), msg("Shrinks every vector a little at each update."), float, 0.01, high=0.4)
 
 
 @dataclass(frozen=True)
@@ -81,7 +92,9 @@ class ClassifierSettings(TaskSettings):
     def __post_init__(self) -> None:
         super().__post_init__()
         if self.hidden_bias and not self.hidden:
-            raise InputError("A hidden bias needs a hidden layer: give its number of units (--hidden).")
+            raise InputError(
+                "A hidden bias needs a hidden layer: set {hidden}.", hidden=option("hidden", HIDDEN.label)
+            )
 
     def schedule(self, examples: int) -> tuple[int, int]:
         """The size of a batch, and the epochs."""

@@ -38,7 +38,7 @@ def tokenised(
         words.append(tuple(map(spellings.setdefault, tokens, tokens)))
         tally.add(24 * len(tokens) + new_words_bytes(spellings, known))
     if kinds := describe_removed(removed):
-        notes.append(msg("Cleaned out of {name}: {kinds}.", name=name, kinds=kinds))
+        notes.append(msg("Removed from {name} by cleaning: {kinds}.", name=name, kinds=kinds))
     return words
 
 
@@ -106,7 +106,7 @@ def split_in_order(
     rows = _rows(name, texts, labels, notes, preparation)
     if (spare := len(texts) - train - validation - test) < 0:
         raise InputError(
-            "The split takes {needed:,} rows, but {name} has only {rows:,} with a text and a label.",
+            "The split needs {needed:,} rows, but {name} has only {rows:,} rows with a text and a label.",
             needed=train + validation + test,
             name=name,
             rows=len(texts),
@@ -114,8 +114,8 @@ def split_in_order(
     if spare:
         notes.append(
             msg_n(
-                "Left out, after the test texts: {count:,} row.",
-                "Left out, after the test texts: {count:,} rows.",
+                "{count:,} row after the test texts was left out.",
+                "{count:,} rows after the test texts were left out.",
                 spare,
             )
         )
@@ -204,8 +204,8 @@ def task_from_parts(
     if shared := given - len(train) - len(validation):
         notes.append(
             msg_n(
-                "Left out of training, being held out as well: {count:,} text.",
-                "Left out of training, being held out as well: {count:,} texts.",
+                "{count:,} text was left out of training, because it is also a validation or test text.",
+                "{count:,} texts were left out of training, because they are also validation or test texts.",
                 shared,
             )
         )
@@ -223,7 +223,8 @@ def task_from_parts(
         )
     if not test:
         raise InputError(
-            "{name} has too few examples to test on: some class needs 3 different texts.", name=name
+            "{name} has too few examples to test on: at least one class must have 3 different texts.",
+            name=name,
         )
     if not tested & trained:
         raise InputError(
@@ -234,8 +235,8 @@ def task_from_parts(
     if unseen := sorted(tested - trained):
         notes.append(
             msg_n(
-                "Tested but never trained on: {count} label, {label!r}.",
-                "Tested but never trained on: {count:,} labels, such as {label!r}.",
+                "{count} label of the test texts is in no training text: {label!r}.",
+                "{count:,} labels of the test texts are in no training text, such as {label!r}.",
                 len(unseen),
                 label=unseen[0],
             )
@@ -278,8 +279,8 @@ def _with_words(name: str, rows: list[Example], notes: list[str]) -> list[Exampl
     if empty := len(rows) - len(examples):
         notes.append(
             msg_n(
-                "Left out of {name}, for having no words: {count:,} text.",
-                "Left out of {name}, for having no words: {count:,} texts.",
+                "{count:,} text of {name} was left out, because it has no words.",
+                "{count:,} texts of {name} were left out, because they have no words.",
                 empty,
                 name=name,
             )
@@ -294,7 +295,9 @@ def _distinct(examples: list[Example], notes: list[str]) -> list[Example]:
         labels.setdefault(words, []).append(label)
     if repeats := len(examples) - len(labels):
         notes.append(
-            msg_n("Left out, as repeats: {count:,} text.", "Left out, as repeats: {count:,} texts.", repeats)
+            msg_n(
+                "{count:,} duplicate text was left out.", "{count:,} duplicate texts were left out.", repeats
+            )
         )
     return [(words, statistics.mode(given) if given[1:] else given[0]) for words, given in labels.items()]
 

@@ -59,6 +59,16 @@ class Task:
         return replace(self, train=np.random.default_rng(seed).permutation(self.train)[:count])
 
 
+def disjoint_from(task: Task, first: Task) -> Task:
+    """For training beside `first`, which may label the same texts: neither trains on the other's tests."""
+
+    def without(examples: np.ndarray, theirs: np.ndarray) -> np.ndarray:
+        texts = {tuple(first.corpus.sentence(i)) for i in theirs}
+        return examples[np.array([tuple(task.corpus.sentence(i)) not in texts for i in examples], bool)]
+
+    return replace(task, train=without(task.train, first.held_out), test=without(task.test, first.train))
+
+
 def in_case_of(task: Task, vectors: Vectors) -> Vectors:
     """The vectors respelled for lower-cased texts: Paris becomes paris, unless they have that too."""
     if any(word != word.lower() for word in task.corpus.vocabulary.words):

@@ -24,7 +24,7 @@ from embedcore.tasks.settings import (
     needs_projecting,
     require_room,
 )
-from embedcore.tasks.task import Task, coverage
+from embedcore.tasks.task import Task, coverage, disjoint_from
 from embedcore.text.corpus import Corpus
 from embedcore.training.device import choose_device
 from embedcore.training.loop import Progress, Report, Trainer, fit
@@ -139,7 +139,7 @@ class JointTrainer:
 @dataclass(frozen=True, eq=False)
 class MultitaskResult:
     vectors: Vectors
-    right: list[np.ndarray]  # for each task, whether each test text gets its label
+    right: list[np.ndarray]  # for each task, whether each test text gets its label; see `disjoint_from`
 
     @property
     def accuracy(self) -> list[float]:
@@ -158,7 +158,7 @@ def train_multitask(
     """
     settings = replace(settings or ClassifierSettings(), freeze=False)
     device = choose_device(settings.device)
-    tasks = _without_leakage(tasks)
+    tasks = [tasks[0], *(disjoint_from(task, tasks[0]) for task in tasks[1:])]
     given = {"dim": settings.dim, "seed": settings.seed, "threads": 1, "device": device}
     plan = None if text is None else make_plan(text, SKIPGRAM.name, given)
     # Skip-gram's words come first, because it finds them by their ranks in its own corpus.
@@ -193,11 +193,3 @@ def _skipgram(plan: Plan, V: torch.nn.Embedding) -> ScheduledTrainer:
     shared = torch.from_numpy(trainer.V)[:, : settings.dim]  # torch and the kernel now update one memory
     V.weight.data = shared.copy_(V.weight.data)
     return ScheduledTrainer(trainer, settings.epochs, settings.lr)
-
-
-def _without_leakage(tasks: Sequence[Task]) -> list[Task]:
-    """No later task trains on a text that the first holds out: two tasks may label the same texts."""
-    first, *others = tasks
-    held = {tuple(first.corpus.sentence(i)) for i in first.held_out} if others else set()
-    kept = ([tuple(task.corpus.sentence(i)) not in held for i in task.train] for task in others)
-    return [first, *(replace(task, train=task.train[mask]) for task, mask in zip(others, kept, strict=True))]

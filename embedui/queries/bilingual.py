@@ -19,7 +19,7 @@ merge_languages = job(msg("Joining the languages"), cost=partial(costs.input_cos
 
 
 @job(
-    msg("Fitting the dictionary"),
+    msg("Fitting the rotation to the dictionary"),
     cost=lambda source, target, pairs, joint, _: translation_cost(source, target, len(pairs), joint),
     key=lambda source, target, pairs, joint, digest: (source, target, joint, digest),
 )

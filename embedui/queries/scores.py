@@ -24,7 +24,7 @@ from embedui.jobs import costs
 from embedui.jobs.disk_cache import is_public
 from embedui.jobs.request import job
 
-SCORING_PAIRS, TAGGING = msg("Scoring word pairs"), msg("Tagging neighbours")
+SCORING_PAIRS, TAGGING = msg("Scoring word pairs"), msg("Tagging neighbours by part of speech")
 
 
 def pair_sets(models: Iterable[Vectors]) -> dict[str, list[Pair]]:

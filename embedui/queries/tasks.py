@@ -16,7 +16,7 @@ from embedcore.tasks import builtin, costs
 from embedcore.tasks.baselines import tfidf_right
 from embedcore.tasks.parallel import Parallel
 from embedcore.tasks.settings import SIZES, STARTS, AlignSettings, ClassifierSettings
-from embedcore.tasks.task import Task, coverage
+from embedcore.tasks.task import Task, coverage, disjoint_from
 from embedcore.text.corpus import Corpus
 from embedcore.text.vocabulary import is_chinese_vocabulary
 from embedcore.training.loop import Progress, Report
@@ -53,6 +53,7 @@ def load_builtin_pairs(name: str) -> Parallel:
 
 
 remove_held_out = job(msg("Taking out the test texts"), public=is_public)(builtin.without_held_out)
+separate_tasks = job(msg("Taking out the test texts"), public=is_public)(disjoint_from)
 
 
 @job(msg("Fitting TF-IDF"), cost=costs.baseline_cost, persist=is_public)
@@ -160,8 +161,8 @@ def need_pretrained(choice: VectorsRef, task: Task, unseen: bool) -> Vectors:
     elif choice.needs_own_examples and 0 < coverage(vectors, task) < MOSTLY_UNKNOWN:
         st.info(
             tr(
-                "{label} knows under a fifth of this task's tokens, as when their languages differ, so its "
-                "score says little about it.",
+                "{label} covers under a fifth of this task's tokens, so its score says little about its"
+                " quality. Are they in the same language?",
                 label=plain(choice.label),
             )
         )
@@ -169,7 +170,7 @@ def need_pretrained(choice: VectorsRef, task: Task, unseen: bool) -> Vectors:
         st.warning(
             tr(
                 "{label} has seen this task's test texts, though not their labels, so its score may be "
-                "flattered.",
+                "too high.",
                 label=plain(choice.label),
             )
         )

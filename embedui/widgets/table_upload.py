@@ -52,6 +52,23 @@ class _Picker:
     kept: list[str] = field(default_factory=list)  # the digests of its files, once the workspace has them
 
 
+def ask_name(identity: str, label: str) -> None:
+    """The name under which lists, charts and tables show a stored upload. It starts as the file's."""
+    workspace = get_session().workspace
+    if not (item := workspace.get(identity)):
+        return
+    key = f"upload-name-{identity}"
+
+    def rename() -> None:
+        try:
+            workspace.update(identity, st.session_state[key].strip() or None)
+        except InputError as error:
+            toasts.toast(error.message, lasting=True)
+
+    st.session_state[key] = item.name
+    st.text_input(shown(label), key=key, on_change=rename, width=240)
+
+
 class TableUpload(Generic[Table]):
     """Draws the file picker and the columns. What the visitor chooses is kept only once it has worked."""
 
@@ -62,6 +79,9 @@ class TableUpload(Generic[Table]):
             files = self._ask(data)
             pickers = st.container(horizontal=True, width="content")
         self._item, self._files = self._source(data, files)
+        if self._item:
+            with pickers:
+                ask_name(self._item.id, msg("Name this data"))
         self.key = "-".join([form.kind, *(file.digest[:8] for file in self._files)])
         self._about = self._item.about if self._item else {}
         self._choices: dict[str, Any] = {}
@@ -138,7 +158,14 @@ class TableUpload(Generic[Table]):
             self._go_to(NEW)
         if not files:
             st.caption(
-                shown(sentences(msg("The columns are guessed, and you can change them."), about_retention()))
+                shown(
+                    sentences(
+                        msg(
+                            "After the upload you can name the data, and change the columns that were guessed."
+                        ),
+                        about_retention(),
+                    )
+                )
             )
             raise NotReady
         if len(files) > form.most_files:

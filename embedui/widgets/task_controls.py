@@ -23,15 +23,18 @@ from embedui.frame.language import tr
 from embedui.queries.files import split_labelled, split_parallel
 from embedui.queries.remote_data import require_download
 from embedui.queries.tasks import load_builtin_pairs, load_builtin_task
+from embedui.session.runs import corpus_label
 from embedui.widgets import uploads
 from embedui.widgets.pickers import select_fitted
 from embedui.widgets.table_upload import NEW, TableKind, TableUpload
 
 PROJECTED = msg(
-    "Very wide vectors go through a random projection first, which keeps their cosines nearly as they are."
+    "Vectors with very many dimensions are first reduced by a random projection, which keeps their "
+    "cosine similarities nearly the same."
 )
 CLEAR_LEAD = msg(
-    "A lead is clear if it holds with every seed, and the choice of test texts cannot explain it."
+    "Each difference has its 95% interval over the test texts, widened where needed to include every "
+    "seed's own difference. It is significant if that interval excludes 0."
 )
 LABELLED = TableKind(
     "labelled",
@@ -94,12 +97,12 @@ def _pick_sizes(table: str) -> tuple[int, int, int] | None:
     if last != table and url.get("split") in ("", splits.get(last)):  # any other came with a link
         url.put(split=splits.get(table) or None)
     st.session_state["split-table"], splits[table] = table, url.get("split")
-    with st.popover(tr("Split")):
+    with st.popover(tr("Data split")):
         typed = url.text(tr("Training / validation / test"), "split", placeholder="80/10/10")
         st.caption(
             tr(
-                "Percentages, such as 80/10/10, split each class at random, as an empty box does. Numbers of "
-                "rows, such as 1585/250/250, follow the file's order."
+                "Percentages, such as 80/10/10, give a random split of each class, and so does an empty"
+                " box. Numbers of rows, such as 1585/250/250, take the rows in the file's order."
             )
         )
     return read_sizes(typed) if typed else None
@@ -125,8 +128,8 @@ def need_pairs(name: str) -> Parallel:
 def describe(task: Task) -> None:
     about = TASKS[task.name].about if task.name in TASKS else ""
     sizes = msg(
-        "{classes:,} classes. Texts for training: {train:,}; for validation: {validation:,}; for testing: "
-        "{test:,}. None is in two splits.",
+        "{classes:,} classes. Texts for training: {train:,}; for validation: {validation:,}; for "
+        "testing: {test:,}. No text is in two of these sets.",
         classes=len(task.classes),
         train=len(task.train),
         validation=len(task.validation),
@@ -138,16 +141,19 @@ def describe(task: Task) -> None:
 def unseen_toggle(task: str) -> bool:
     """Shown only for a task whose texts a run may have read."""
     if task not in builtin.TASKS:
-        why = tr("Your runs on a text that holds this table's held-out texts are trained again without them.")
+        why = tr(
+            "If one of your runs was trained on this table's validation or test texts, it is "
+            "trained again without them."
+        )
     elif corpus := builtin.TASKS[task].corpus:
         why = tr(
-            "This task's texts come from {corpus}. Runs on {corpus} are made again without the held-out "
-            "ones.",
-            corpus=corpus,
+            "This task's texts come from the corpus {corpus}. Runs on {corpus} are trained again "
+            "without the validation and test texts.",
+            corpus=corpus_label(corpus),
         )
     else:
         return False
-    return url.toggle(tr("Rebuild without the test texts"), "unseen", True, help=why)
+    return url.toggle(tr("Retrain without the test texts"), "unseen", True, help=why)
 
 
 def training_settings(usual: TaskSettings, with_dim: bool = True) -> dict[str, Any]:
@@ -157,7 +163,7 @@ def training_settings(usual: TaskSettings, with_dim: bool = True) -> dict[str, A
         {"dim": url.number(specs["dim"].label, "dim", usual.dim, 2, 300)} if with_dim else {}
     )
     return chosen | {
-        "epochs": url.number(tr("Epochs (0 suits them to the data)"), "epochs", 0, 0, 200) or None,
+        "epochs": url.number(tr("Epochs (0 = automatic)"), "epochs", 0, 0, 200) or None,
         "lr": url.number(specs["lr"].label, "lr", usual.lr, 1e-5, specs["lr"].high, step=specs["lr"].step),
         "seed": url.number(specs["seed"].label, "seed", usual.seed, 0, 2**31),
     }

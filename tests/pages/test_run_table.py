@@ -10,6 +10,7 @@ import pytest
 
 import embedcore as ec
 from embedcore.evaluation import intrinsic
+from embedcore.evaluation.benchmarks import may_be_english
 from embedcore.io import Upload
 from embedcore.record.benchmark_scores import (
     BenchmarkScore,
@@ -18,7 +19,6 @@ from embedcore.record.benchmark_scores import (
     best_score,
     scores_from_json,
 )
-from embedcore.record.metadata import may_be_english
 from embedcore.text.word_lists import stop_words_of
 from embedcore.workspace import fingerprints, on_disk
 from embedui.jobs.job_queue import QUEUE

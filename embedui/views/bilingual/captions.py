@@ -10,25 +10,34 @@ from embedcore.messages import msg, msg_n, sentences
 from embedcore.tasks.parallel import rank_bounds, retrieved
 from embedui.figures.numbers import number, same_as_shown
 from embedui.frame.escaping import quoted
+from embedui.widgets.scores import points_clause
 
 COLLAPSE_RATIO = 0.1  # final mean norm over initial mean norm
 RARE_COUNT = 10
 SHORTLIST = 5
 
 
-def about_plain_loss(start: float, end: float) -> str:
+def about_plain_loss(start: float, end: float, decay: float) -> str:
     """`start` and `end` are the word vectors' mean norm."""
-    if end < COLLAPSE_RATIO * start:
-        fate = msg("They have all but collapsed.")
+    if end < COLLAPSE_RATIO * start and decay:
+        fate = msg(
+            "The vectors have collapsed: weight decay shrinks them, and nothing in this loss resists it."
+        )
+    elif end < COLLAPSE_RATIO * start:
+        fate = msg("The vectors have collapsed towards zero.")
     elif same_as_shown(start, end, 2):
-        fate = msg("Their length has hardly changed: descent need not reach zero.")
+        fate = msg("Their length has hardly changed: gradient descent need not reach the zero vectors.")
     elif end < start:
-        fate = msg("They shrank, but descent need not reach zero. Weight decay takes them closer.")
+        fate = msg(
+            "The vectors shrank, but gradient descent need not reach zero. More weight decay or "
+            "more epochs take them closer."
+        )
     else:
-        fate = msg("They grew, as they can when the steps are too large.")
+        fate = msg("The vectors grew, as they can when the learning rate is too high.")
     lengths = msg(
-        "All-zero vectors make the plain loss exactly 0, and translate nothing. Under that loss the mean "
-        "length of the vectors went from {start} to **{end}**.",
+        "The plain loss is the squared distance between a sentence and its translation, so all-zero "
+        "vectors make it exactly 0 while translating nothing. Under that loss, the mean length of the "
+        "word vectors went from {start} to **{end}**.",
         start=number(start, 2),
         end=number(end, 2),
     )
@@ -37,11 +46,14 @@ def about_plain_loss(start: float, end: float) -> str:
 
 def about_margin_loss(margin: float, start: float, end: float) -> str:
     charge = msg(
-        "The margin loss charges zero vectors γ = {margin:g}, and under it the length ends at **{end}**.",
+        "The margin loss also pushes wrong translations away, so all-zero vectors have a loss of γ = "
+        "{margin:g}, the margin. Under that loss, the mean length ends at **{end}**.",
         margin=margin,
         end=number(end, 2),
     )
-    return sentences(charge, msg("Even so, they have collapsed.") if end < COLLAPSE_RATIO * start else None)
+    return sentences(
+        charge, msg("Even so, these vectors have collapsed.") if end < COLLAPSE_RATIO * start else None
+    )
 
 
 def about_two_losses(margin: np.ndarray, plain: np.ndarray) -> str | None:
@@ -50,17 +62,31 @@ def about_two_losses(margin: np.ndarray, plain: np.ndarray) -> str | None:
         return None
     gap = accuracy_difference(margin, plain)
     scores = msg(
-        "Among {held_out:,} held-out sentences the right translation comes first **{margin:.0%}** of the "
-        "time with the margin, and **{plain:.0%}** without.",
+        "Retrieval accuracy is how often a sentence's own translation is the nearest of the "
+        "{held_out:,} held-out ones: **{margin:.0%}** with the margin loss, and **{plain:.0%}** with "
+        "the plain loss.",
         held_out=len(margin),
         margin=margin.mean(),
         plain=plain.mean(),
     )
     if gap.sign > 0:
-        return sentences(scores, msg("So the margin helps."))
+        return sentences(scores, msg("So the margin helps significantly ({gap}).", gap=points_clause(gap)))
     if gap.sign < 0:
-        return sentences(scores, msg("So with these settings the plain loss does better."))
-    return sentences(scores, msg("These sentences cannot tell the two losses apart."))
+        return sentences(
+            scores, msg("So with these settings the plain loss does better ({gap}).", gap=points_clause(gap))
+        )
+    return sentences(scores, msg("That difference is not significant ({gap}).", gap=points_clause(gap)))
+
+
+def about_survival(start: float, end: float, plain: np.ndarray) -> str | None:
+    """Why vectors that shrank under the plain loss still retrieve translations, if they do."""
+    if not len(plain) or end > start / 2 or wilson(plain.sum(), len(plain))[0] <= 1 / len(plain):
+        return None
+    return msg(
+        "Retrieval survives the shrinking because it ranks by cosine similarity, which ignores length. The "
+        "vectors are short but not exactly zero, and a sentence still tends to point the same way as its "
+        "translation."
+    )
 
 
 def about_translation(word: str, nearest: Sequence[tuple[str, float]], uses: int) -> str | None:
@@ -70,34 +96,39 @@ def about_translation(word: str, nearest: Sequence[tuple[str, float]], uses: int
     values = {"word": quoted(word), "best": quoted(best), "cosine": cosine}
     if len(nearest) > 1 and same_as_shown(cosine, nearest[1][1]):
         found = msg(
-            "{word} is as near to {second} as to {best}, at a cosine of {cosine:.2f}.",
+            "{word} is as near to {second} as to {best}, at a cosine similarity of {cosine:.2f}.",
             second=quoted(nearest[1][0]),
             **values,
         )
     else:
-        found = msg("{word} lands nearest to {best}, at a cosine of {cosine:.2f}.", **values)
+        found = msg(
+            "In the other language, {word} is nearest to {best}, at a cosine similarity of {cosine:.2f}.",
+            **values,
+        )
     evidence = msg_n(
-        "No dictionary was given, only whole sentences, with {count} use of it.",
-        "No dictionary was given, only whole sentences, with {count:,} uses of it.",
+        "The model had no dictionary, only sentence pairs, in which this word occurs {count} time.",
+        "The model had no dictionary, only sentence pairs, in which this word occurs {count:,} times.",
         uses,
     )
-    rare = msg("So rare a word is hard to tell from the others in its sentences.")
+    rare = msg("So rare a word is hard to tell from the other words of its sentences.")
     return sentences(found, evidence, rare if uses < RARE_COUNT else None)
 
 
 def about_mutual(pairs: int, limit: int, vocabularies: tuple[int, int]) -> str:
     if min(vocabularies) >= limit:
         return msg_n(
-            "Among each language's {limit} most frequent words, **{count} pair** are each other's nearest.",
-            "Among each language's {limit} most frequent words, **{count} pairs** are each other's nearest.",
+            "Among each language's {limit} most frequent words, **{count} pair** of words are each "
+            "other's nearest neighbour.",
+            "Among each language's {limit} most frequent words, **{count} pairs** of words are each "
+            "other's nearest neighbour.",
             pairs,
             limit=limit,
         )
     return msg_n(
-        "Among the two languages' most frequent words ({first} and {second}), **{count} pair** are each "
-        "other's nearest.",
-        "Among the two languages' most frequent words ({first} and {second}), **{count} pairs** are each "
-        "other's nearest.",
+        "Among the two languages' most frequent words ({first} and {second}), **{count} pair** of words"
+        " are each other's nearest neighbour.",
+        "Among the two languages' most frequent words ({first} and {second}), **{count} pairs** of "
+        "words are each other's nearest neighbour.",
         pairs,
         first=min(vocabularies[0], limit),
         second=min(vocabularies[1], limit),
@@ -124,21 +155,21 @@ def about_retrieval(cosines: np.ndarray) -> str:
     total, right = len(cosines), retrieved(cosines)
     low, high = wilson(right.sum(), total)
     overall = msg(
-        "Over all the held-out sentences it comes first **{share:.1%}** of the time (95% interval: {low:.1%} "
-        "to {high:.1%}).",
+        "Over all the held-out sentences, the right translation comes first **{share:.1%}** of the time"
+        " (95% interval: {low:.1%} to {high:.1%}).",
         share=right.mean(),
         low=low,
         high=high,
     )
     shortlisted = msg(
-        "It is in the first {places} for {share:.1%}.",
+        "It is among the first {places} for {share:.1%} of the sentences.",
         places=SHORTLIST,
         share=retrieved(cosines, SHORTLIST).mean(),
     )
     if low > 1 / total:
-        guess = msg("A guess would be right {share:.1%} of the time.", share=1 / total)
+        guess = msg("A random guess would be right {share:.1%} of the time.", share=1 / total)
     else:
-        guess = msg("That is not clearly better than a guess, at {share:.1%}.", share=1 / total)
+        guess = msg("That is not clearly better than a random guess, at {share:.1%}.", share=1 / total)
     return sentences(overall, shortlisted if total > SHORTLIST else None, guess)
 
 
@@ -148,53 +179,70 @@ def about_mixing(languages: np.ndarray, nearest: np.ndarray, dim: int) -> str:
     chance = 2 * second * (total - second) / (total * (total - 1))
     low, high = wilson(across, total)
     found = msg(
-        "For **{share:.0%}** of these words, the nearest of them all, in {dim} dimensions, is in the other "
-        "language.",
+        "For **{share:.0%}** of the words on the map, the nearest neighbour among them (in all {dim} "
+        "dimensions) is in the other language.",
         share=across / total,
         dim=dim,
     )
     if low > chance:
-        verdict = msg("Chance gives {chance:.0%}, so words pair up across the languages.", chance=chance)
+        verdict = msg(
+            "Random neighbours would give {chance:.0%}, so words pair up across the languages.", chance=chance
+        )
     elif high < chance:
-        verdict = msg("Chance gives {chance:.0%}, so each language keeps to itself.", chance=chance)
+        verdict = msg(
+            "Random neighbours would give {chance:.0%}, so each language keeps to its own region.",
+            chance=chance,
+        )
     else:
-        verdict = msg("Chance, which gives {chance:.0%}, could explain that.", chance=chance)
+        verdict = msg(
+            "Random neighbours would give {chance:.0%}, which is not significantly different.", chance=chance
+        )
     return sentences(found, verdict)
 
 
 def about_dictionary_scores(found: TranslationTest) -> str:
-    turned = found.aligned.right()
-    gain = accuracy_difference(turned, found.unaligned.right()).sign
-    if gain > 0:
-        first = msg("One turn, fitted to the dictionary, translates words that it was not given.")
-    elif gain < 0:
-        first = msg("The turn does harm: these vectors translated better as they were.")
-    else:
-        first = msg("The turn makes no difference that chance could not explain.")
-    if found.joint is None:
-        return first
-    gap = accuracy_difference(found.joint.right(), turned)
-    values = {"low": 100 * min(abs(gap.low), abs(gap.high)), "high": 100 * max(abs(gap.low), abs(gap.high))}
-    if gap.sign > 0:
-        second = msg("**Joint training** is right more often, by {low:.0f} to {high:.0f} points.", **values)
-    elif gap.sign < 0:
-        second = msg(
-            "**The dictionary** is right more often than joint training, by {low:.0f} to {high:.0f} points.",
-            **values,
+    aligned = found.aligned.right()
+    gain = accuracy_difference(aligned, found.unaligned.right())
+    if gain.sign > 0:
+        first = msg(
+            "One rotation, fitted to the dictionary, improves the translation of held-out words ({gap}).",
+            gap=points_clause(gain),
+        )
+    elif gain.sign < 0:
+        first = msg(
+            "The rotation does harm: these vectors translated better without it ({gap}).",
+            gap=points_clause(gain),
         )
     else:
-        second = msg("Between the dictionary and joint training, **chance could explain** any gap.")
+        first = msg("The rotation makes no significant difference ({gap}).", gap=points_clause(gain))
+    if found.joint is None:
+        return first
+    gap = accuracy_difference(found.joint.right(), aligned)
+    if gap.sign > 0:
+        second = msg("**Joint training is more accurate** than the rotation ({gap}).", gap=points_clause(gap))
+    elif gap.sign < 0:
+        second = msg("**Joint training is less accurate** than the rotation ({gap}).", gap=points_clause(gap))
+    else:
+        second = msg(
+            "Joint training and the rotation **do not differ significantly** ({gap}).", gap=points_clause(gap)
+        )
     return sentences(first, second)
 
 
 def about_holding_out(found: TranslationTest, pairs: int) -> str:
     return sentences(
-        msg("The turn is the rotation that brings the dictionary's pairs closest (orthogonal Procrustes)."),
-        msg("The dictionary's columns were read the other way round.") if found.is_swapped else None,
         msg(
-            "{usable:,} of the dictionary's {pairs:,} pairs have both words in the vectors. {words:,} words "
-            "are scored in {folds} parts, each by a turn fitted without that part or its translations. An "
-            "answer is one of {candidates:,} words, and is right only if the dictionary lists it.",
+            "The rotation is the one that brings the dictionary's word pairs closest together "
+            "(orthogonal Procrustes)."
+        ),
+        msg("The dictionary's two columns were swapped to match the languages.")
+        if found.is_swapped
+        else None,
+        msg(
+            "{usable:,} of the dictionary's {pairs:,} word pairs are in both vocabularies. {words:,} "
+            "words are scored by {folds}-fold cross-validation: each fold's rotation is fitted without "
+            "its words or their translations. An answer is the nearest of {candidates:,} candidate "
+            "words, and is right only if the dictionary lists it.",
             usable=found.usable,
             pairs=pairs,
             words=len(found.words),

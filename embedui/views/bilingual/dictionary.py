@@ -28,6 +28,7 @@ from embedui.views.bilingual import captions
 from embedui.widgets import markup, uploads
 from embedui.widgets.markup import long_table
 from embedui.widgets.pickers import select_fitted, vector_options
+from embedui.widgets.table_upload import ask_name
 
 KIND = "dictionary"
 MONOLINGUAL_SETTINGS = {"window": 10, "dim": 100}  # a wide window sees past the languages' word order
@@ -45,6 +46,7 @@ def show_dictionary(pairs: Parallel, settings: AlignSettings) -> None:
             files = uploads.pick_files(
                 tr("A word and its translation on each line"), uploads.picker_key(KIND)
             )
+        ask_name(name, msg("Name this dictionary"))
         chosen = _pick_vectors()
         word = url.text(tr("Translate"), "asked", placeholder=tr("any word"), width=200)
     identity, dictionary = _dictionary(name, files)
@@ -60,9 +62,11 @@ def show_dictionary(pairs: Parallel, settings: AlignSettings) -> None:
         if joint:
             st.caption(
                 tr(
-                    "For the turn, each language was trained alone by PPMI + SVD. Joint training had the "
-                    "sentence pairs, and no dictionary. Both sides say the same things here, which makes the "
-                    "turn easier than between independent texts."
+                    "For the rotation, each language's vectors were trained separately, by positive "
+                    "pointwise mutual information and singular value decomposition (PPMI + SVD). Joint "
+                    "training had the sentence pairs, and no dictionary. The two texts here are "
+                    "translations of each other, which makes them easier to align than independent "
+                    "texts."
                 )
             )
     with right, section():
@@ -77,10 +81,13 @@ def _pick_vectors() -> list[VectorsRef]:
     with st.popover(tr("Other vectors")):
         st.caption(tr("Any two sets of dense vectors will do, such as two that you have imported."))
         others = vector_options([url.get("source"), url.get("target")])
-        options = {FROM_DATA: msg("This page's data, trained alone"), **others}
+        options = {FROM_DATA: msg("This page's data, each language trained separately"), **others}
         names = [
             select_fitted(label, name, options, width=380)
-            for name, label in (("source", tr("From")), ("target", tr("Into")))
+            for name, label in (
+                ("source", tr("Source language's vectors")),
+                ("target", tr("Target language's vectors")),
+            )
         ]
     if names.count(FROM_DATA) == 1:
         raise Unsuited("Under Other vectors, choose vectors for both languages, or for neither.")
@@ -108,7 +115,7 @@ def _dictionary(name: str, uploaded: list[uploads.Received]) -> tuple[str, Dicti
     return files[0].digest, dictionary
 
 
-@job(msg("Parting the languages"))
+@job(msg("Separating the languages"))
 def _training_text(pairs: Parallel) -> list[Corpus]:
     return [
         side.select(pairs.train, language)
@@ -133,10 +140,10 @@ def _train_monolingual(pairs: Parallel) -> list[Vectors]:
 
 
 def _precision_table(found: TranslationTest) -> None:
-    methods = {tr("No turn"): found.unaligned, tr("Turned by the dictionary"): found.aligned}
+    methods = {tr("No rotation"): found.unaligned, tr("Rotation fitted to the dictionary"): found.aligned}
     methods |= {tr("Joint training"): found.joint} if found.joint else {}
-    columns: dict[str, list[str]] = {tr("held-out words"): list(methods)}
-    for among, heading in ((1, tr("right first (95% interval)")), (SHORTLIST, tr("in the first five"))):
+    columns: dict[str, list[str]] = {tr("alignment method"): list(methods)}
+    for among, heading in ((1, tr("top-1 accuracy (95% interval)")), (SHORTLIST, tr("top-5 accuracy"))):
         columns[heading] = []
         for answers in methods.values():
             right, total = int(answers.right(among).sum()), len(found.words)
@@ -144,23 +151,37 @@ def _precision_table(found: TranslationTest) -> None:
             columns[heading].append(
                 tr("{share:.0%} ({low:.0%} to {high:.0%})", share=right / total, low=low, high=high)
             )
-    markup.table(columns, "precision", title=tr("Precision on held-out words"), colours={1: GRADIENT})
+    markup.table(
+        columns, "precision", title=tr("Translation accuracy on held-out words"), colours={1: GRADIENT}
+    )
 
 
 def _translations_table(found: TranslationTest) -> None:
-    methods = {tr("turned"): found.aligned} | ({tr("joint"): found.joint} if found.joint else {})
-    columns = {tr("held-out word"): found.words, tr("dictionary"): list(map(", ".join, found.translations))}
+    methods = {tr("by rotation"): found.aligned} | (
+        {tr("by joint training"): found.joint} if found.joint else {}
+    )
+    columns = {
+        tr("held-out word"): found.words,
+        tr("in the dictionary"): list(map(", ".join, found.translations)),
+    }
     columns |= {name: answers.best for name, answers in methods.items()}
     wrong = {
         (i, name) for name, answers in methods.items() for i, rank in enumerate(answers.ranks) if rank > 1
     }
     title = tr("Translations of held-out words")
     long_table(columns, "held-out", title, lambda word: url.put(asked=word), height=370, marked=wrong)
-    st.caption(tr("A shaded answer is not in the dictionary. Click a row for more answers."))
+    st.caption(
+        tr("A shaded answer is not a translation that the dictionary lists. Click a row for more answers.")
+    )
 
 
 def _translate(word: str, source: Vectors, target: Vectors, found: TranslationTest) -> None:
     nearest = target.neighbours(source[word] @ found.rotation)
     markup.neighbour_table(nearest, "translations", title=tr("Translations of “{word}”", word=word))
-    st.caption(tr("This turn is fitted to the whole dictionary, so a word that it lists is no test."))
+    st.caption(
+        tr(
+            "This rotation is fitted to the whole dictionary, so a word in the dictionary is not "
+            "a fair test of it."
+        )
+    )
     st.button(tr("Back to the held-out words"), on_click=url.put, kwargs={"asked": None})

@@ -101,15 +101,15 @@ def show_translations(pairs: Parallel, trained: Alignment) -> None:
         columns: dict[str, list] = {
             first: [trained.source.words[i] for i, _, _ in mutual],
             second: [trained.target.words[j] for _, j, _ in mutual],
-            tr("their cosine"): [cosine for _, _, cosine in mutual],
+            tr("cosine similarity"): [cosine for _, _, cosine in mutual],
         }
         markup.table(
             columns,
             "mutual",
             lambda word: url.put(word=word, direction=None),
-            bars=[tr("their cosine")],
+            bars=[tr("cosine similarity")],
             height=310,
-            title=tr("Words that are each other's nearest"),
+            title=tr("Words that are each other's nearest neighbour"),
         )
         _offer_vectors(pairs, trained)
 
@@ -122,7 +122,7 @@ def show_retrieval(pairs: Parallel, trained: Alignment) -> None:
     missed = np.flatnonzero(ranks > 1).tolist()
     with st.container(horizontal=True, vertical_alignment="bottom"):
         only_missed = url.toggle(
-            tr_n("Only the {count} miss", "Only the {count:,} misses", len(missed)),
+            tr_n("Only the {count} retrieval error", "Only the {count:,} retrieval errors", len(missed)),
             "missed",
             resets=["sentence"],
             disabled=not missed,
@@ -136,7 +136,7 @@ def show_retrieval(pairs: Parallel, trained: Alignment) -> None:
     columns: dict[str, list] = {
         tr("rank"): [row + 1 for row in rows],
         tr("sentence in {language}", language=pairs.languages[1]): [texts[j][1] for j in order[rows]],
-        tr("what it translates"): [texts[j][0] for j in order[rows]],
+        tr("its source sentence"): [texts[j][0] for j in order[rows]],
         tr("cosine"): cosines[i, order[rows]].tolist(),
     }
     st.write(shown(sentences(captions.about_rank(cosines, i), captions.about_retrieval(cosines))))

@@ -16,13 +16,20 @@ from embedui.frame.awaiting import await_result
 from embedui.frame.escaping import plain, tex
 from embedui.frame.language import shown, tr
 from embedui.queries.bilingual import training_curve
-from embedui.views.bilingual.captions import about_margin_loss, about_plain_loss, about_two_losses
+from embedui.views.bilingual.captions import (
+    about_margin_loss,
+    about_plain_loss,
+    about_survival,
+    about_two_losses,
+)
 from embedui.widgets import markup
 from embedui.widgets.task_controls import training_settings
 
 DECAYS = {0.0: "0", 0.01: "0.01", 0.03: "0.03", 0.1: "0.1", 0.3: "0.3"}
+COLLAPSING_DECAY = 0.1  # where the two losses are compared: the usual decay is too weak to show the collapse
 NONE_HELD_OUT = msg(
-    "Holding pairs out takes {least} different ones, of which two share no sentence with any other.",
+    "No sentence pairs are held out for testing. That needs at least {least} different pairs, two of "
+    "which share no sentence with any other pair.",
     least=MIN_TO_HOLD_OUT,
 )
 
@@ -30,15 +37,16 @@ NONE_HELD_OUT = msg(
 def pick_settings(one_loss: bool) -> AlignSettings:
     default = AlignSettings()
     how = tr(
-        "ADD sums the word vectors. BI sums tanh of each two neighbours, so it sees a little word order."
+        "How word vectors make a sentence vector. ADD sums them. BI (bigram) applies tanh to the sum of"
+        " each two adjacent words and adds the results, so it keeps a little word order."
     )
     composition = url.switch(tr("Composition"), "composition", COMPOSITIONS, help=how)
     decay = url.switch(
         tr("Weight decay"),
         "decay",
         DECAYS,
-        default.decay,
-        help=tr("Shrinks every vector a little at each step."),
+        default.decay if one_loss else COLLAPSING_DECAY,
+        help=tr("Shrinks every vector a little at each update."),
     )
     loss = (
         url.switch(tr("Loss"), "loss", {"margin": tr("Margin"), "plain": tr("Plain")})
@@ -54,8 +62,8 @@ def pick_settings(one_loss: bool) -> AlignSettings:
 def describe_data(pairs: Parallel) -> None:
     about = PAIRS[pairs.name].about if pairs.name in PAIRS else ""
     sizes = msg_n(
-        "{count:,} training pair, and {held:,} held out.",
-        "{count:,} training pairs, and {held:,} held out.",
+        "{count:,} sentence pair for training, and {held:,} held out for testing.",
+        "{count:,} sentence pairs for training, and {held:,} held out for testing.",
         len(pairs.train),
         held=len(pairs.test),
     )
@@ -63,7 +71,11 @@ def describe_data(pairs: Parallel) -> None:
 
 
 Curves = dict[str, list[EpochMetrics]]
-AXES = {"loss": msg("loss"), "norm": msg("mean word vector length"), "retrieval": msg("held-out retrieval")}
+AXES = {
+    "loss": msg("loss"),
+    "norm": msg("mean word vector length"),
+    "retrieval": msg("held-out retrieval accuracy"),
+}
 LOSSES = {"margin": msg("margin"), "plain": msg("plain")}
 
 
@@ -76,7 +88,7 @@ def _training_chart(curves: Curves, measure: str, zero: float) -> None:
     figure = charts.lines(
         series, tr("epoch"), AXES[measure], 280, yaxis_tickformat=".0%" * (measure == "retrieval")
     )
-    name = tr("all zero (margin)") if measure == "loss" else tr("all zero")
+    name = tr("zero vectors (margin)") if measure == "loss" else tr("zero vectors")
     ends = [0, curves["margin"][-1].epoch]
     figure.add_scatter(
         x=ends, y=[zero, zero], name=name, mode="lines", line={"dash": "dot", "color": NEUTRAL}
@@ -88,13 +100,17 @@ def _training_chart(curves: Curves, measure: str, zero: float) -> None:
     )
 
 
-def _caption(curves: Curves, found: dict[str, np.ndarray], settings: AlignSettings) -> str:
-    start = curves["plain"][0].norm
-    return sentences(
-        about_plain_loss(start, curves["plain"][-1].norm),
+def _explain(curves: Curves, found: dict[str, np.ndarray], settings: AlignSettings) -> None:
+    start, end = curves["plain"][0].norm, curves["plain"][-1].norm
+    lengths = sentences(
+        about_plain_loss(start, end, settings.decay),
         about_margin_loss(settings.margin, start, curves["margin"][-1].norm),
-        about_two_losses(found["margin"], found["plain"]),
     )
+    st.write(shown(lengths))
+    if retrieval := sentences(
+        about_two_losses(found["margin"], found["plain"]), about_survival(start, end, found["plain"])
+    ):
+        st.write(shown(retrieval))
 
 
 def _need_run(pairs: Parallel, settings: AlignSettings) -> tuple[list[EpochMetrics], np.ndarray]:
@@ -115,7 +131,7 @@ def show_losses(pairs: Parallel, settings: AlignSettings) -> None:
             _training_chart(curves, measure, zero)
     left, right = st.columns(2, gap="medium")
     with left:
-        st.write(shown(_caption(curves, found, settings)))
+        _explain(curves, found, settings)
         describe_data(pairs)
     with right:
         ends = [curve[-1] for curve in curves.values()]
@@ -127,23 +143,29 @@ def show_losses(pairs: Parallel, settings: AlignSettings) -> None:
                 tr("all zero, plain loss"),
             ],
             tr("loss"): [*(end.loss for end in ends), settings.margin, 0.0],
-            tr("length"): [*(end.norm for end in ends), 0.0, 0.0],
-            tr("retrieval"): [*(end.retrieval for end in ends), chance, chance],
+            tr("mean length"): [*(end.norm for end in ends), 0.0, 0.0],
+            tr("retrieval accuracy"): [*(end.retrieval for end in ends), chance, chance],
         }
         markup.table(
             columns,
             "solutions",
-            bars=[tr("retrieval")],
-            title=tr("Where each loss ends, beside all-zero vectors"),
+            bars=[tr("retrieval accuracy")],
+            title=tr("The result of each loss, beside all-zero vectors"),
         )
     with st.expander(tr("The equations")):
         composed = r"\sum_j t_j" if settings.composition == "add" else r"\sum_j \tanh(t_j + t_{j+1})"
         st.write(
-            tr("A sentence $e_i$ and its translation $g_i$ are each composed from their word vectors $t$:")
+            tr(
+                "The vector $e_i$ of a sentence and the vector $g_i$ of its translation are each "
+                "composed from their word vectors $t_j$:"
+            )
         )
         st.latex(composed)
         st.latex(rf"J_{{{tex(LOSSES['plain'])}}} = \|e_i - g_i\|^2")
         st.latex(rf"J_{{{tex(LOSSES['margin'])}}} = \max(0,\ \gamma + \|e_i - g_i\|^2 - \|e_i - g_j\|^2)")
         st.write(
-            tr("The distractor $g_j$ is the nearest wrong sentence of the batch. Retrieval ranks by cosine.")
+            tr(
+                "$J$ is the loss and $\\gamma$ is the margin. The distractor $g_j$ is the nearest wrong "
+                "translation in the batch. Retrieval ranks sentences by cosine similarity."
+            )
         )

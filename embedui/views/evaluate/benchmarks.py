@@ -66,8 +66,8 @@ def _scores_chart(scores: Mapping[str, Mapping[str, Score]]) -> None:
 def _score_cell(score: Score) -> str:
     values = {"score": score_text(score), "covered": score["covered"], "total": score["total"]}
     if built := score["built"]:
-        return tr("{score} on {covered:,} of {total:,}, {built:,} by n-grams", built=built, **values)
-    return tr("{score} on {covered:,} of {total:,}", **values)
+        return tr("{score} on {covered:,} of {total:,} items, {built:,} by n-grams", built=built, **values)
+    return tr("{score} on {covered:,} of {total:,} items", **values)
 
 
 def show_scores(
@@ -96,11 +96,18 @@ def show_scores(
     markup.table({tr("benchmark"): list(first)} | columns, "scores-table", title=tr("Benchmark scores"))
     common = sum(first[name]["covered"] for name in pair_sets) if others else None
     _note_common_items(known, common, PAIRS)
-    what = msg("Word pairs: the rank correlation of cosine with people's ratings.")
-    english = msg("WordSim-353 rewards relatedness (coffee, cup), SimLex-999 only likeness.")
+    what = msg(
+        "Word pairs are scored by Spearman's ρ, the rank correlation between cosine similarities"
+        " and human ratings. Analogies are scored by accuracy: 3CosAdd adds and subtracts three "
+        "cosines to find the answer, and 3CosMul multiplies and divides them."
+    )
+    english = msg(
+        "WordSim-353 rates related words highly (coffee, cup), and SimLex-999 only words of similar meaning."
+    )
     brackets = msg(
-        "Brackets are 95% intervals, by bootstrap for word pairs and Wilson's for analogies. Where they "
-        "overlap widely, these scores alone do not say which model is better."
+        "Error bars and brackets are 95% intervals for each score by itself: bootstrap intervals for "
+        "word pairs, and Wilson's for analogies. Where they overlap widely, they do not say which model"
+        " is better."
     )
     st.caption(shown(sentences(what, english if "SimLex-999" in pair_sets else None, brackets)))
     explain({ref: list(own.values()) for ref, own in zip(models, scores.values(), strict=True)})
@@ -118,7 +125,7 @@ def _ratings_chart(
         y=cosines,
         text=hover,
         mode="markers",
-        name=tr("a pair"),
+        name=tr("a word pair"),
         marker={"color": CENTRE, "opacity": 0.45},
     )
     misses = go.Scatter(
@@ -127,14 +134,14 @@ def _ratings_chart(
         text=[str(i + 1) for i in range(len(worst))],
         hovertext=[hover[i] for i in worst],
         mode="markers+text",
-        name=tr("the worst misses"),
+        name=tr("the largest disagreements"),
         marker={"color": OUTSIDE, "size": 17},
         textfont={"color": "white", "size": 11},
     )
     markup.chart(
         charts.figure([cloud, misses], tr("human rating"), tr("cosine"), 400),
         "ratings",
-        title=tr("Cosines against human ratings"),
+        title=tr("Cosine similarity against human ratings"),
         runs=[run],
     )
 
@@ -146,7 +153,7 @@ def show_pairs(
     with st.container(horizontal=True):
         # WordSim-353 has a few obscene pairs, which should not reach a lecture screen unasked.
         default = next(name for name in pair_sets if name != intrinsic.SIMILARITY_SETS["wordsim353"])
-        pairs = pick_set(tr("Ratings"), WORD_PAIRS, pair_sets, default)
+        pairs = pick_set(tr("Benchmark"), WORD_PAIRS, pair_sets, default)
         ref = VectorsRef(
             select_fitted(tr("Model"), "model", {ref.id: label for ref, label in named.items()}, width=350)
         )
@@ -172,14 +179,14 @@ def show_pairs(
             columns = {
                 "": list(range(1, len(worst) + 1)),
                 tr("pair"): names[worst].tolist(),
-                tr("rating"): ratings[worst].tolist(),
+                tr("human rating"): ratings[worst].tolist(),
                 tr("cosine"): cosines[worst].tolist(),
             }
             markup.table(
                 columns,
                 "misses",
                 digits=2,
-                title=tr("The pairs where cosine and rating differ most"),
+                title=tr("The word pairs that cosine similarity and human ratings rank most differently"),
                 runs=[ref.id],
             )
     explain({ref: [score]})
@@ -190,7 +197,7 @@ EXAMPLES = 12
 
 def _accuracy_cell(score: Score) -> str:
     if score["score"] is None or score["interval"] is None:
-        return tr("undefined, on {covered:,}", covered=score["covered"])
+        return tr("undefined, on {covered:,} questions", covered=score["covered"])
     low, high = score["interval"]
     return tr(
         "{share:.1%} of {covered:,} ({low:.0%} to {high:.0%})",
@@ -236,12 +243,12 @@ def _example_answers(answers: Mapping[str, AnalogyAnswers], section: str) -> Non
             f"{a} : {b} :: {c} : ?" + " †" * bool(own.built[i])
             for i, (a, b, c, _) in zip(places, questions, strict=True)
         ],
-        tr("expected"): [question[3] for question in questions],
-        tr("given"): [own.given[i] + " ✓" * bool(own.correct[i]) for i in places],
+        tr("expected answer"): [question[3] for question in questions],
+        tr("model's answer"): [own.given[i] + " ✓" * bool(own.correct[i]) for i in places],
     }
     markup.table(columns, "answers", title=tr("Analogy questions and the answers given"))
     if own.built[places].any():
-        st.caption(tr("† A word of this question is built from n-grams."))
+        st.caption(tr("† The vector of a word in this question is built from character n-grams."))
 
 
 def show_analogies(
@@ -249,7 +256,7 @@ def show_analogies(
 ) -> None:
     with st.container(horizontal=True):
         sections = pick_set(tr("Questions"), ANALOGIES, analogy_sets)
-        rule = url.switch(tr("Rule"), "rule", RULES)
+        rule = url.switch(tr("Analogy rule"), "rule", RULES)
     answers = {
         label: await_result(answer_analogies(vectors, sections, rule, others))
         for label, vectors in zip(labels(list(models)), models.values(), strict=True)

@@ -53,7 +53,7 @@ def about_common_items(known: Mapping[str, int], common: int | None, items: str)
 
 def about_pair_score(score: Score, misses: int) -> str:
     found = msg(
-        "Spearman's ρ is **{score}** on {covered:,} of {total:,} pairs.",
+        "Spearman's ρ is **{score}** on {covered:,} of {total:,} word pairs.",
         score=score_text(score),
         covered=score["covered"],
         total=score["total"],
@@ -62,12 +62,16 @@ def about_pair_score(score: Score, misses: int) -> str:
     if score["covered"] < ENOUGH_PAIRS:
         doubt = msg("With so few pairs, even the interval is rough.")
     elif low <= 0 <= high:
-        doubt = msg("Vectors that knew nothing of these words could score that.")
+        doubt = msg("The interval includes 0, so random vectors could score that too.")
     elif high < 0:
         doubt = msg("The vectors tend to reverse the order of the ratings.")
     else:
         doubt = None
-    listed = msg("These are ranked most differently:") if misses else msg("The two rankings are the same.")
+    listed = (
+        msg("Cosine similarity and the ratings rank these pairs most differently:")
+        if misses
+        else msg("The two rankings are the same.")
+    )
     built = msg_n(
         "{count:,} of them has a word built from n-grams, marked †.",
         "{count:,} of them have a word built from n-grams, marked †.",
@@ -80,7 +84,8 @@ def about_answers(scores: Mapping[str, Score], section: str, answering: str | No
     """`scores` are on that section. `answering` is the model whose answers are listed, if one has any."""
     if answering is not None:
         return msg(
-            "Questions from **{section}**, as {model} answers them. Click a section for its own.",
+            "Questions from the section **{section}**, as {model} answers them. “a : b :: c : ?” asks: "
+            "a is to b as c is to what? Click another section to see its questions.",
             section=plain(section),
             model=plain(answering),
         )
@@ -101,9 +106,9 @@ def about_downstream(frozen: Mapping[str, np.ndarray], random: np.ndarray) -> st
         random=random.mean(),
     )
     verdicts = {
-        1: msg("That lead is clear."),
-        0: msg("Those two are too close to call."),
-        -1: msg("The random start is clearly better."),
+        1: msg("That lead is significant."),
+        0: msg("That difference is not significant."),
+        -1: msg("The random start is significantly better."),
     }
     close = [
         plain(label)
@@ -111,9 +116,9 @@ def about_downstream(frozen: Mapping[str, np.ndarray], random: np.ndarray) -> st
         if label != best and consistent_sign(frozen[best], frozen[label]) <= 0
     ]
     if close:
-        rivals = msg("{model} is not clearly ahead of {others}.", model=plain(best), others=close)
+        rivals = msg("{model} is not significantly ahead of {others}.", model=plain(best), others=close)
     else:
-        rivals = msg("{model} is clearly the best of the chosen vectors.", model=plain(best))
+        rivals = msg("{model} is significantly better than the other chosen vectors.", model=plain(best))
     return sentences(
         found, verdicts[consistent_sign(frozen[best], random)], rivals if len(frozen) > 1 else None
     )

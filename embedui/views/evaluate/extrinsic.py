@@ -5,8 +5,10 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
+import numpy as np
 import streamlit as st
 
+from embedcore.evaluation.intervals import difference_over_seeds
 from embedcore.messages import msg, sentences
 from embedcore.tasks.builtin import CHINESE_TASKS, TASKS
 from embedui.frame import url
@@ -18,7 +20,7 @@ from embedui.queries.tasks import need_pretrained, score_extrinsic
 from embedui.session.vectors_ref import VectorsRef
 from embedui.views.evaluate.captions import about_downstream
 from embedui.widgets import markup
-from embedui.widgets.scores import labels
+from embedui.widgets.scores import labels, points_text
 from embedui.widgets.task_controls import CLEAR_LEAD, PROJECTED, describe, is_ready, need_task, unseen_toggle
 
 if TYPE_CHECKING:  # importing it loads torch
@@ -48,16 +50,24 @@ def show_extrinsic(refs: Sequence[VectorsRef]) -> None:
         {label: score.runs("frozen", size) for label, score in scored.items()},
         first.runs("random", size),
     )
-    rows = {label: right.mean(1) for label, right in frozen.items()}
-    rows[tr("Random start, trained on the examples")] = random.mean(1)
+    best = max(frozen.values(), key=np.mean)
+    rows = frozen | {tr("Random start, trained on the examples"): random}
+
+    def differences(reference: np.ndarray) -> list[str | None]:
+        gaps = (
+            None if right is reference else difference_over_seeds(right, reference) for right in rows.values()
+        )
+        return [gap and points_text(gap) for gap in gaps]
+
     with st.container():
         columns: dict[str, list] = {
             tr("vectors"): list(rows),
-            tr("test accuracy"): [float(seeds.mean()) for seeds in rows.values()],
-            tr("worst seed"): [float(seeds.min()) for seeds in rows.values()],
-            tr("best seed"): [float(seeds.max()) for seeds in rows.values()],
-            tr("share of tokens covered"): [*(score.coverage for score in scored.values()), None],
+            tr("test accuracy"): [float(right.mean()) for right in rows.values()],
+            tr("difference from the random start, in points (interval)"): differences(random),
         }
+        if len(frozen) > 1:
+            columns[tr("difference from the best frozen vectors, in points (interval)")] = differences(best)
+        columns[tr("share of tokens covered")] = [*(score.coverage for score in scored.values()), None]
         markup.table(
             columns,
             "extrinsic",
@@ -65,8 +75,8 @@ def show_extrinsic(refs: Sequence[VectorsRef]) -> None:
             title=tr("Test accuracy of a classifier on each set of vectors"),
         )
         how = msg(
-            "Each set of vectors is frozen under a linear classifier that sees {examples:,} examples, over "
-            "{seeds} seeds.",
+            "This is extrinsic evaluation: each set of vectors is frozen, and a linear classifier on it"
+            " is trained with {examples:,} examples. Accuracies are means over {seeds} seeds.",
             examples=size,
             seeds=len(random),
         )
@@ -74,4 +84,10 @@ def show_extrinsic(refs: Sequence[VectorsRef]) -> None:
         projected = any(score.projected for score in scored.values())
         st.caption(shown(sentences(CLEAR_LEAD, PROJECTED if projected else None)))
         describe(task)
-        link("tasks", tr("More sizes, and fine-tuning"), view="transfer", data=name, vectors=refs[0].id)
+        link(
+            "tasks",
+            tr("Try more numbers of examples, and fine-tuning"),
+            view="transfer",
+            data=name,
+            vectors=refs[0].id,
+        )

@@ -14,6 +14,7 @@ from embedui.frame.sections import section
 from embedui.widgets import uploads
 from embedui.widgets.notices import about_retention
 from embedui.widgets.pickers import select_fitted
+from embedui.widgets.table_upload import ask_name
 
 T = TypeVar("T")
 MAX_IN_USE = 4
@@ -89,6 +90,8 @@ def _ask(benchmark: BenchmarkKind) -> OwnBenchmarks:
         return OwnBenchmarks(benchmark, uploaded, {})
     label = shown(benchmark.in_use)
     chosen = url.multiselect(label, benchmark.parameter, options, [], MAX_IN_USE, placeholder=msg("none"))
+    for identity in chosen:
+        ask_name(identity, msg("Name this benchmark"))
     return OwnBenchmarks(benchmark, uploaded, {identity: options[identity] for identity in chosen})
 
 

@@ -47,7 +47,7 @@ def _angle(title: str, vectors: Vectors, pair: Pair, key: str, runs: list[str]) 
     st.markdown(f"**{plain(title)}**")
     cosine = vectors.similarity(*pair)
     half = math.acos(cosine) / 2
-    plane = Plane(300, 190, (tr("difference"), tr("sum")))
+    plane = Plane(300, 190, (tr("direction of their difference"), tr("direction of their sum")))
     turn = np.linspace(0, math.pi, 40)
     plane.trail(np.column_stack([np.cos(turn), np.sin(turn)]), NEUTRAL)  # it also fixes the scale
     for word, side, colour in zip(pair, (-1, 1), (CENTRE, OUTSIDE), strict=True):
@@ -65,7 +65,7 @@ def _angle(title: str, vectors: Vectors, pair: Pair, key: str, runs: list[str]) 
     )
     st.caption(
         tr(
-            "Cosine {cosine:.2f}, or {angle:.0f}°. Nearest to {word}:",
+            "The cosine similarity is {cosine:.2f}, an angle of {angle:.0f}°. Nearest neighbours of {word}:",
             cosine=cosine,
             angle=math.degrees(2 * half),
             word=quoted(pair[0]),
@@ -93,10 +93,10 @@ def compare_pair(pair: Pair, general: Vectors, classifier: Classifier) -> PairCo
 
 def _table(pairs: dict[str, Pair], general: Vectors, trained: Vectors) -> None:
     headings = [
-        (tr("context cos"), tr("context rank"))
+        (tr("cosine, trained on contexts"), tr("rank, trained on contexts"))
         if is_from_contexts(general)
-        else (tr("other cos"), tr("other rank")),
-        (tr("task cos"), tr("task rank")),
+        else (tr("cosine in the compared vectors"), tr("rank in the compared vectors")),
+        (tr("cosine, trained on the task"), tr("rank, trained on the task")),
     ]
     columns: dict[str, list] = {tr("pair"): list(pairs)}
     for (cosine, rank), vectors in zip(headings, (general, trained), strict=True):
@@ -108,12 +108,12 @@ def _table(pairs: dict[str, Pair], general: Vectors, trained: Vectors) -> None:
         "antonyms",
         lambda name: url.put(pair=name),
         digits=2,
-        title=tr("Antonyms in general vectors and in the task's"),
+        title=tr("Antonyms in the compared vectors and in the classifier's"),
     )
     st.caption(
         tr(
-            "Rank 1 is the first word's nearest neighbour. A dash is an unknown word, or a tie at cosine 0. "
-            "Click a row to draw it."
+            "The rank is the second word's place among the first word's nearest neighbours. A dash "
+            "marks an unknown word, or a tie at cosine 0. Click a row to draw that pair."
         )
     )
 
@@ -124,7 +124,7 @@ def show_antonyms(task: str, classifier: Classifier, ref: VectorsRef) -> None:
         CHINESE_PAIRS,
         key=lambda text: sum(word in classifier.vectors for word in text.replace(",", "").split()),
     )
-    typed = url.text(tr("Pairs of opposites"), "pairs", default, ["pair"], label_visibility="collapsed")
+    typed = url.text(tr("Pairs of antonyms"), "pairs", default, ["pair"], label_visibility="collapsed")
     pairs = {" – ".join(pair): pair for pair in _pairs(typed)}
     general, trained = ref.vectors(), classifier.vectors
     shared = {
@@ -143,10 +143,10 @@ def show_antonyms(task: str, classifier: Classifier, ref: VectorsRef) -> None:
     pair = pairs[url.get_choice("pair", shared, next(iter(shared)))]
     with first, section():
         title = (
-            msg("Context: {label}", label=ref.label)
+            msg("Trained on contexts: {label}", label=ref.label)
             if from_contexts
-            else msg("Other: {label}", label=ref.label)
+            else msg("Compared vectors: {label}", label=ref.label)
         )
         _angle(title, general, pair, "context", [ref.id])
     with second, section():
-        _angle(msg("Task: classifier · {task}", task=task), trained, pair, "task", [])
+        _angle(msg("Trained on the task: {task}", task=task), trained, pair, "task", [])

@@ -12,6 +12,7 @@ from embedcore.methods.registry import METHODS
 from embedcore.vectors.vectors import Vectors
 from embedui.figures.numbers import same_as_shown
 from embedui.frame.escaping import plain, quoted
+from embedui.widgets.scores import points_clause
 
 
 def about_epoch(validation: Sequence[float], kept: int) -> str:
@@ -26,11 +27,11 @@ def about_epoch(validation: Sequence[float], kept: int) -> str:
         )
     if validation.count(validation[kept]) > 1:
         return msg(
-            "Epoch {epoch} (dotted) is kept: of those that tie for best on the validation texts, it has the "
-            "lowest loss.",
+            "Epoch {epoch} (dotted) is kept: of the epochs that tie for the best validation accuracy, "
+            "it has the lowest loss.",
             epoch=kept,
         )
-    return msg("Epoch {epoch} (dotted) did best on the validation texts, so it is kept.", epoch=kept)
+    return msg("Epoch {epoch} (dotted) has the best validation accuracy, so its model is kept.", epoch=kept)
 
 
 def about_overfitting(trained: float, validated: float | None, validation_texts: int) -> str | None:
@@ -38,24 +39,26 @@ def about_overfitting(trained: float, validated: float | None, validation_texts:
         return None
     low, high = wilson(round(validated * validation_texts), validation_texts)
     scores = msg(
-        "It scores {trained:.1%} on training texts and {validated:.1%} on validation texts.",
+        "Its accuracy is {trained:.1%} on the training texts and {validated:.1%} on the validation texts.",
         trained=trained,
         validated=validated,
     )
     if trained > high:
-        return sentences(scores, msg("The gap is what it has merely memorised."))
+        return sentences(
+            scores, msg("That gap is overfitting: the model has partly memorised its training texts.")
+        )
     if trained < low:
-        return sentences(scores, msg("The validation texts are the easier ones for it."))
-    return sentences(scores, msg("That is no clear sign of memorising."))
+        return sentences(scores, msg("The validation texts happen to be easier for this model."))
+    return sentences(scores, msg("That is no clear sign of overfitting."))
 
 
 def about_accuracy(right: np.ndarray) -> str:
     low, high = wilson(int(right.sum()), len(right))
     return msg_n(
-        "The bag of vectors scores **{accuracy:.1%}** on {count} test text (95% interval: {low:.1%} to "
-        "{high:.1%}).",
-        "The bag of vectors scores **{accuracy:.1%}** on {count:,} test texts (95% interval: {low:.1%} to "
-        "{high:.1%}).",
+        "The bag-of-vectors classifier scores **{accuracy:.1%}** on {count} test text (95% interval: "
+        "{low:.1%} to {high:.1%}).",
+        "The bag-of-vectors classifier scores **{accuracy:.1%}** on {count:,} test texts (95% interval:"
+        " {low:.1%} to {high:.1%}).",
         len(right),
         accuracy=right.mean(),
         low=low,
@@ -66,32 +69,36 @@ def about_accuracy(right: np.ndarray) -> str:
 def about_baseline(ours: np.ndarray, tfidf: np.ndarray) -> str:
     """The arrays say which test texts each model classifies correctly."""
     gap = accuracy_difference(ours, tfidf)
-    points = 100 * abs(gap.value)
     if gap.sign > 0:
-        return msg("It beats TF-IDF by {points:.1f} points, more than chance explains.", points=points)
+        return msg(
+            "It is significantly more accurate than the TF-IDF baseline ({gap}).", gap=points_clause(gap)
+        )
     if gap.sign < 0:
-        return msg("TF-IDF beats it by {points:.1f} points, more than chance explains.", points=points)
+        return msg(
+            "It is significantly less accurate than the TF-IDF baseline ({gap}).", gap=points_clause(gap)
+        )
     if not gap.value:
-        return msg("TF-IDF scores the same.")
-    return msg("Chance could explain the {points:.1f} points between it and TF-IDF.", points=points)
+        return msg("The TF-IDF baseline scores the same.")
+    return msg("Its difference from the TF-IDF baseline is not significant ({gap}).", gap=points_clause(gap))
 
 
 def about_mistakes(confusion: np.ndarray, classes: Sequence[str]) -> str:
     wrong = confusion - np.diag(confusion.diagonal())
     if not wrong.any():
-        return msg("It makes no mistake on the test texts.")
+        return msg("The classifier makes no mistake on the test texts.")
     commonest = np.argwhere(wrong == wrong.max())
     true, taken = (quoted(classes[i]) for i in commonest[0])
     if len(commonest) > 1:
         return msg(
-            "{kinds:,} mistakes tie for commonest ({times:,} each). One takes {true} for {taken}.",
+            "{kinds:,} mistakes tie for commonest (texts for each: {times:,}). One is to classify "
+            "{true} as {taken}.",
             kinds=len(commonest),
             times=wrong.max(),
             true=true,
             taken=taken,
         )
     return msg(
-        "The commonest mistake ({times:,}) takes {true} for {taken}.",
+        "The commonest mistake is to classify {true} as {taken} (texts: {times:,}).",
         times=wrong.max(),
         true=true,
         taken=taken,
@@ -105,11 +112,12 @@ def about_answer(classes: Sequence[str], probabilities: np.ndarray) -> str:
     first, second = np.argsort(-probabilities, kind="stable")[:2]
     if same_as_shown(probabilities[first], probabilities[second]):
         return msg(
-            "It can hardly choose between **{first}** and **{second}**. The bars are for the first.",
+            "The classifier can hardly choose between **{first}** and **{second}**. The bars are for "
+            "the first class.",
             first=plain(classes[first]),
             second=plain(classes[second]),
         )
-    return msg("It says **{label}**.", label=plain(classes[first]))
+    return msg("The classifier predicts **{label}**.", label=plain(classes[first]))
 
 
 def _hardest(words: Sequence[str], contributions: np.ndarray) -> list[str]:
@@ -128,21 +136,22 @@ def about_words(words: Sequence[str], shares: np.ndarray) -> str:
     """`shares` are contributions to the predicted class, relative to the mean over classes."""
     towards, against = _hardest(words, shares), _hardest(words, -shares)
     support = msg_n(
-        "The word that pushes hardest for that is {words} ({share:+.2f}).",
-        "The words that push hardest for that are {words} ({share:+.2f} each).",
+        "The word that adds most to that class's score is {words} ({share:+.2f}).",
+        "The words that add most to that class's score are {words} ({share:+.2f} each).",
         len(towards),
         words=towards,
         share=shares.max(),
     )
     opposition = msg_n(
-        "{words} pushes hardest against ({share:+.2f}).",
-        "{words} push hardest against ({share:+.2f} each).",
+        "{words} lowers the score most ({share:+.2f}).",
+        "{words} lower the score most ({share:+.2f} each).",
         len(against),
         words=against,
         share=shares.min(),
     )
     return sentences(
-        support if towards else msg("No single word pushes for that."), opposition if against else None
+        support if towards else msg("No single word adds to that class's score."),
+        opposition if against else None,
     )
 
 
@@ -152,38 +161,44 @@ def about_bias(classes: Sequence[str], shares: np.ndarray, bias: np.ndarray) -> 
     winner = (by_words + bias).argmax()
     if by_words[winner] < by_words.max():
         return msg(
-            "The bias b adds {bias:+.2f} whatever the words, and here it decides: they alone would say "
-            "{label}.",
+            "The bias term b adds {bias:+.2f} to the score of every text, and here it decides: the "
+            "words alone would predict {label}.",
             bias=bias[winner],
             label=quoted(classes[by_words.argmax()]),
         )
-    return msg("The bias b adds {bias:+.2f} whatever the words.", bias=bias[winner])
+    return msg("The bias term b adds {bias:+.2f} to the score of every text.", bias=bias[winner])
 
 
 def about_hidden_layer(bias: float) -> str:
     return msg(
-        "With a hidden layer the bars do not add up: a word's is what the score loses without it. The bias "
-        "({bias:+.2f}) is the score of a text with no words.",
+        "With a hidden layer the bars do not add up to the score: a word's bar is how much the score "
+        "falls when that word is removed. The bias ({bias:+.2f}) is the score of a text with no words.",
         bias=bias,
     )
 
 
 def about_linear_model(mean: bool) -> str:
     if mean:
-        return msg("The model is linear, and takes the mean, so each word counts for less in a longer text.")
+        return msg(
+            "The model is linear, and takes the mean of the word vectors, so each word counts "
+            "for less in a longer text."
+        )
     return msg("The model is linear, so a word adds the same to the score in any sentence.")
 
 
 def about_order(words: Sequence[str], probabilities: Sequence[float]) -> str:
     if len(set(words)) == 1:
-        found = msg("This text has only one order. Type two different words to compare some.")
+        found = msg("This text has only one word order. Type at least two different words to compare orders.")
     else:
-        found = msg("The largest difference is {difference:.4f}.", difference=np.ptp(probabilities))
+        found = msg(
+            "The largest difference between these probabilities is {difference:.4f}.",
+            difference=np.ptp(probabilities),
+        )
     return sentences(
         found,
         msg(
-            "A sum is the same in any order, so “good, not bad” and “bad, not good” are one text to this "
-            "model."
+            "A sum of word vectors is the same in any order, so this model cannot tell “good, not bad” "
+            "from “bad, not good”."
         ),
     )
 
@@ -191,27 +206,29 @@ def about_order(words: Sequence[str], probabilities: Sequence[float]) -> str:
 def about_dilution(found: Dilution) -> str:
     last, changed = found.probability[:, -1], found.changed[-1]
     how = msg(
-        "Each grey line adds random words from the half of the frequent ones that lean least to any class, "
-        "such as {words}.",
+        "Each grey line adds a random draw of neutral words, such as {words}. They are the half of the "
+        "frequent words that favour any class least.",
         words=[quoted(word) for word in found.neutral[:MAX_NAMED]],
     )
     if same_as_shown(last.min(), last.max(), 2):
         spread = msg(
-            "After {added} of them the probability is {chance:.2f} in every draw.",
+            "With {added} words added, the probability is {chance:.2f} in every draw.",
             added=found.added[-1],
             chance=last.min(),
         )
     else:
         spread = msg(
-            "After {added} of them the probability is anywhere from {low:.2f} to {high:.2f}.",
+            "With {added} words added, the probability is anywhere from {low:.2f} to {high:.2f}.",
             added=found.added[-1],
             low=last.min(),
             high=last.max(),
         )
     if not changed:
-        return sentences(how, spread, msg("The answer is still the same in all the draws."))
+        return sentences(how, spread, msg("The predicted class is still the same in all the draws."))
     return sentences(
-        how, spread, msg("They have changed the answer in {share:.0%} of the draws.", share=changed)
+        how,
+        spread,
+        msg("The added words have changed the predicted class in {share:.0%} of the draws.", share=changed),
     )
 
 
@@ -234,10 +251,10 @@ def is_from_contexts(vectors: Vectors) -> bool:
 def about_pairs(pairs: Sequence[PairComparison], label: str, from_contexts: bool, frozen: bool) -> str:
     before, after = np.mean([(pair.before, pair.after) for pair in pairs], axis=0)
     means = msg_n(
-        "For the one pair that both know, the cosine is **{before:.2f}** in {label} and **{after:.2f}** in "
-        "the classifier.",
-        "Over the {count} pairs that both know, the mean cosine is **{before:.2f}** in {label} and "
-        "**{after:.2f}** in the classifier.",
+        "For the one pair that is in both vocabularies, the cosine similarity is **{before:.2f}** in "
+        "{label} and **{after:.2f}** in the classifier.",
+        "Over the {count} pairs that are in both vocabularies, the mean cosine similarity is "
+        "**{before:.2f}** in {label} and **{after:.2f}** in the classifier.",
         len(pairs),
         before=before,
         after=after,
@@ -246,24 +263,29 @@ def about_pairs(pairs: Sequence[PairComparison], label: str, from_contexts: bool
     if frozen:
         return sentences(means, msg("The classifier's vectors are frozen, so the task has not moved them."))
     if same_as_shown(before, after, 2):
-        return sentences(means, msg("The two agree."))
+        return sentences(means, msg("The two embeddings agree on that."))
     if after > before:
         return sentences(means, msg("So these words are nearer in the classifier, not further apart."))
     if round(after, 2) >= 0 or not _mostly([pair.leans_apart for pair in pairs]):
         return sentences(
             means,
-            msg("So they are less alike in the classifier, but the task has not made opposites of them."),
+            msg(
+                "So these words are less similar in the classifier, but the task has not made opposites"
+                " of them."
+            ),
         )
-    apart = msg("They mostly push for different labels, which drives them apart.")
+    apart = msg(
+        "In the task, the two words of a pair mostly favour different classes, which drives them apart."
+    )
     if not from_contexts or not _mostly([pair.was_near for pair in pairs]):
         return sentences(means, apart)
     return sentences(
         means,
-        msg("Such words fit the same contexts, which draws them together."),
+        msg("Antonyms occur in the same contexts, so training on contexts draws them together."),
         apart,
         msg(
-            "Meaning is whatever the objective needs, so a word's neighbours tend to be any words that lean "
-            "to the same label."
+            "An embedding encodes what its objective needs, so in the classifier a word's neighbours "
+            "tend to be any words that favour the same class."
         ),
     )
 

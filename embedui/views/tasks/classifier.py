@@ -102,21 +102,36 @@ def _equation(model: BagClassifier) -> str:
     return rf"P(C \mid D) = \mathrm{{softmax}}(W_c {inner} + b)"
 
 
+def _about_symbols(model: BagClassifier) -> str:
+    return sentences(
+        msg(
+            "$P(C \\mid D)$ is the probability of class $C$ for the text $D$, and $E[t]$ is the word vector "
+            "(embedding) of its token $t$. $W_c$ and $b$ are the classifier's weights and bias."
+        ),
+        msg("$N$ is the number of tokens.") if model.mean else None,
+        msg("The subscript $h$ marks the hidden layer's parameters.") if model.W_h is not None else None,
+    )
+
+
 def _confusion(classifier: Classifier) -> None:
     confusion, classes = classifier.confusion, classifier.classes
     largest = np.sort(np.argsort(-confusion.sum(1), kind="stable")[:MAX_CLASSES_SHOWN])
     names = [classes[i][:24] for i in largest]
-    st.markdown(tr("**Confusion on the test texts**: true class by row, predicted by column."))
+    st.markdown(tr("**Confusion matrix of the test texts**: true class by row, predicted class by column."))
     cells = heatmap(confusion[np.ix_(largest, largest)], names, names, digits=0)
     markup.show(
         f'<div class="wv-large">{cells}</div>' if len(largest) <= 4 else cells,
         "confusion",
-        title=tr("Confusion on the test texts: true class by row, predicted by column"),
+        title=tr("Confusion matrix of the test texts: true class by row, predicted class by column"),
     )
     st.write(shown(captions.about_mistakes(confusion, classes)))
     if len(largest) < len(classes):
         st.caption(
-            tr("The {drawn} largest of {classes:,} classes.", drawn=len(largest), classes=len(classes))
+            tr(
+                "The matrix shows the {drawn} largest of {classes:,} classes.",
+                drawn=len(largest),
+                classes=len(classes),
+            )
         )
 
 
@@ -140,11 +155,13 @@ def _mistakes(task: Task, classifier: Classifier) -> None:
     wrong = np.flatnonzero(classifier.predicted != task.labels[task.test])
     if len(wrong):
         chosen = np.random.default_rng(0).permutation(wrong)[:MISTAKES]
-        with st.expander(tr("Its mistakes ({listed} of {wrong:,})", listed=len(chosen), wrong=len(wrong))):
+        with st.expander(
+            tr("Misclassified test texts ({listed} of {wrong:,})", listed=len(chosen), wrong=len(wrong))
+        ):
             columns = {
                 tr("test text"): [" ".join(task.corpus.sentence(i))[:300] for i in task.test[chosen]],
-                tr("true"): [task.classes[label] for label in task.labels[task.test[chosen]]],
-                tr("predicted"): [task.classes[label] for label in classifier.predicted[chosen]],
+                tr("true class"): [task.classes[label] for label in task.labels[task.test[chosen]]],
+                tr("predicted class"): [task.classes[label] for label in classifier.predicted[chosen]],
             }
             markup.table(columns, "mistakes", height=300, title=tr("The classifier's mistakes"))
 
@@ -157,6 +174,7 @@ def show_results(task: Task, classifier: Classifier) -> None:
                 _curve(classifier, measure)
         st.write(shown(_about_curves(task, classifier)))
         st.latex(_equation(classifier.model))
+        st.caption(shown(_about_symbols(classifier.model)))
         describe(task)
         offer_vectors({msg("Classifier · {task}", task=task.name): classifier.vectors}, "classifier")
     with right:

@@ -29,7 +29,7 @@ MAX_WORDS = 60
 def _contributions(classifier: Classifier, words: list[str], shares: np.ndarray, winner: int) -> None:
     """A bar for each word, and a last one for the bias."""
     words, contributions = [*words, tr("(bias)")], np.append(shares, classifier.bias[winner])
-    towards = tr("push towards {label}", label=classifier.classes[winner][:16])
+    towards = tr("contribution to {label}", label=classifier.classes[winner][:16])
     figure = charts.bars(words, contributions, "", towards, 230, margin_t=10)
     colours = [*(f"rgb{ABOVE_ZERO if share > 0 else BELOW_ZERO}" for share in shares), NEUTRAL]
     places = list(range(len(words)))  # a repeated word gets a bar for each place
@@ -38,7 +38,7 @@ def _contributions(classifier: Classifier, words: list[str], shares: np.ndarray,
     markup.chart(
         figure,
         "contributions",
-        title=tr("Each word's push towards {label}", label=classifier.classes[winner]),
+        title=tr("Each word's contribution to the score of {label}", label=classifier.classes[winner]),
     )
 
 
@@ -58,7 +58,7 @@ def _word_order(classifier: Classifier, words: list[str], winner: int) -> None:
     orders = reorderings(words)
     probabilities = [float(classifier.probabilities(order)[winner]) for order in orders.values()]
     columns = {
-        tr("order"): list(orders),
+        tr("word order"): list(orders),
         tr("sentence"): [" ".join(order) for order in orders.values()],
         tr("P({label})", label=classifier.classes[winner]): probabilities,
     }

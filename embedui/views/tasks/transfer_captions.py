@@ -7,20 +7,22 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from embedcore.evaluation.intervals import accuracy_difference, consistent_sign
-from embedcore.evaluation.intrinsic import ENOUGH_PAIRS, Pair, Score, pair_cosines, rho_difference
+from embedcore.evaluation.intervals import Difference, accuracy_difference, consistent_sign
+from embedcore.evaluation.intrinsic import Score
 from embedcore.messages import msg, sentences
-from embedcore.vectors.vectors import Vectors
+from embedui.frame.escaping import plain, quoted
+from embedui.widgets.scores import points_clause, rho_clause
 from embedui.widgets.shared_captions import about_transfer_gain
 
 if TYPE_CHECKING:
     from embedcore.tasks.transfer import Transfer
 
 FEW = 200
+MAX_NAMED = 8
 BEST = {
-    "random": msg("At that size the random start does best."),
-    "frozen": msg("At that size the frozen start does best."),
-    "fine-tuned": msg("At that size the fine-tuned start does best."),
+    "random": msg("With that many examples, the random start does best."),
+    "frozen": msg("With that many examples, the frozen vectors do best."),
+    "fine-tuned": msg("With that many examples, the fine-tuned vectors do best."),
 }
 
 
@@ -29,7 +31,7 @@ def about_best(curve: Transfer, size: int) -> str:
     rivals = (curve.runs(start, size) for start in curve.right if start != best)
     if all(consistent_sign(curve.runs(best, size), rival) > 0 for rival in rivals):
         return BEST[best]
-    return msg("At that size no start clearly beats both the others.")
+    return msg("With that many examples, none of the three is significantly better than both the others.")
 
 
 def about_transfer(curve: Transfer, places_words: bool) -> str:
@@ -37,8 +39,8 @@ def about_transfer(curve: Transfer, places_words: bool) -> str:
     few, most = min(curve.sizes, key=lambda size: abs(size - FEW)), curve.sizes[-1]
     helped = places_words and consistent_sign(curve.runs("frozen", few), curve.runs("random", few)) > 0
     why = msg(
-        "A random start knows only the words of its examples; trained vectors also place the words that no "
-        "example held."
+        "From a random start, the classifier learns only the words of its training examples. Pretrained"
+        " vectors also represent words that are in no example."
     )
     return sentences(
         about_transfer_gain(curve, few),
@@ -48,47 +50,84 @@ def about_transfer(curve: Transfer, places_words: bool) -> str:
     )
 
 
-def about_meaning(
-    scores: tuple[Score, Score],
-    models: tuple[Vectors, Vectors],
-    pairs: Sequence[Pair],
-    benchmark: str = "WordSim-353",
-) -> str | None:
-    """Each tuple is (the task alone, the task with skip-gram). `pairs` are those scored."""
-    alone, joint = (score["score"] for score in scores)
-    if alone is None or joint is None:
+def about_meaning(alone: Score, joint: Score, gap: Difference | None, benchmark: str) -> str | None:
+    """Of the task alone, and with skip-gram. `gap` is joint − alone, or None if the word pairs are few."""
+    if alone["score"] is None or joint["score"] is None:
         return None
     found = msg(
-        "Trained by the task alone, the vectors score **{alone:.2f}** on {benchmark}. With skip-gram "
-        "training the same matrix they score **{joint:.2f}**.",
-        alone=alone,
-        joint=joint,
+        "Trained by the first task alone, the word vectors score ρ = **{alone:.2f}** on {benchmark}, a "
+        "benchmark of word similarity. When skip-gram trains the same embedding matrix too, they score "
+        "**{joint:.2f}**.",
+        alone=alone["score"],
+        joint=joint["score"],
         benchmark=benchmark,
     )
-    if len(pairs) < ENOUGH_PAIRS:
-        too_few = msg(
-            "But the runs have only {pairs} pairs in common, too few to say which is better.",
-            pairs=len(pairs),
+    if gap is None:
+        verdict = msg(
+            "But the runs have only {pairs} word pairs in common, too few to say which is better.",
+            pairs=alone["covered"],
         )
-        return sentences(found, too_few)
-    before, after = (pair_cosines(vectors, pairs) for vectors in models)
-    sign = rho_difference(after, before, np.array([rating for _, _, rating in pairs])).sign
-    if sign > 0:
-        return sentences(found, msg("A task keeps only the distinctions that it needs."))
-    if sign < 0:
-        return sentences(found, msg("Here the task alone matches people's ratings better."))
-    return sentences(found, msg("Chance could explain that gap."))
+    elif gap.sign > 0:
+        verdict = msg(
+            "That gain is significant ({gap}): a task by itself teaches the vectors only the "
+            "distinctions that its labels need.",
+            gap=rho_clause(gap),
+        )
+    elif gap.sign < 0:
+        verdict = msg(
+            "Here the task alone matches the human ratings significantly better ({gap}).", gap=rho_clause(gap)
+        )
+    else:
+        verdict = msg("That difference is not significant ({gap}).", gap=rho_clause(gap))
+    return sentences(found, verdict)
 
 
-def about_cost(alone: np.ndarray, joint: np.ndarray) -> str:
-    """The arrays say which test texts each run classifies correctly."""
-    gap, values = accuracy_difference(joint, alone), {"alone": alone.mean(), "joint": joint.mean()}
+def about_cost(alone: np.ndarray, joint: np.ndarray, added: str) -> str:
+    """The arrays say which of the first task's test texts are classified correctly."""
+    gap = accuracy_difference(joint, alone)
+    if not gap.value:
+        return msg(
+            "The first task's accuracy is {alone:.1%} with or without {added}.",
+            alone=alone.mean(),
+            added=added,
+        )
+    values = {"alone": alone.mean(), "joint": joint.mean(), "added": added, "gap": points_clause(gap)}
     if gap.sign > 0:
-        return msg("Skip-gram helps the task: accuracy rises from {alone:.1%} to {joint:.1%}.", **values)
+        return msg(
+            "With {added}, the first task's accuracy rises from {alone:.1%} to {joint:.1%} ({gap}).", **values
+        )
     if gap.sign < 0:
         return msg(
-            "Skip-gram costs the task something: accuracy falls from {alone:.1%} to {joint:.1%}.", **values
+            "With {added}, the first task's accuracy falls from {alone:.1%} to {joint:.1%} ({gap}).", **values
         )
-    if not gap.value:
-        return msg("Accuracy is {alone:.1%} either way.", alone=alone.mean())
-    return msg("Accuracy goes from {alone:.1%} to {joint:.1%}, which chance could explain.", **values)
+    return msg(
+        "With {added}, the first task's accuracy goes from {alone:.1%} to {joint:.1%}, which is not a "
+        "significant change ({gap}).",
+        **values,
+    )
+
+
+def about_second_task(label: str, classes: Sequence[str], right: tuple[np.ndarray, np.ndarray] | None) -> str:
+    """`right` says which of its test texts are classified correctly: trained alone, and with the first task."""
+    what = msg(
+        "The second task is **{task}**, with the classes {classes}. It has its own classifier, and "
+        "shares only the embedding matrix with the first task.",
+        task=plain(label),
+        classes=[*map(quoted, classes[:MAX_NAMED]), *["…"] * (len(classes) > MAX_NAMED)],
+    )
+    if right is None:
+        return sentences(
+            what, msg("It cannot be scored, because it shares too many texts with the first task.")
+        )
+    alone, joint = right
+    gap = accuracy_difference(joint, alone)
+    scores = msg(
+        "On {texts:,} of its test texts, which neither task trained on, its accuracy is **{joint:.1%}**"
+        " when it is trained with the first task, and {alone:.1%} when it is trained alone.",
+        texts=len(joint),
+        joint=joint.mean(),
+        alone=alone.mean(),
+    )
+    if gap.sign:
+        return sentences(what, scores, msg("That difference is significant ({gap}).", gap=points_clause(gap)))
+    return sentences(what, scores, msg("That difference is not significant ({gap}).", gap=points_clause(gap)))

@@ -13,6 +13,7 @@ from embedui.figures.numbers import same_as_shown
 from embedui.frame.escaping import plain
 from embedui.queries.run_rows import Benchmark, RunRow
 from embedui.views.train.run_columns import is_other_language, loss_groups
+from embedui.widgets.scores import points_clause, rho_clause
 
 NEAREST = 6
 
@@ -30,19 +31,24 @@ def about_estimate(plan: Plan, seconds: float) -> str:
 
 def about_reuse(plan: Plan) -> str:
     if plan.is_predictive:
-        return msg("This very run was trained before, so it is reused. Change the seed to watch a new one.")
-    return msg("These very vectors were built before, so they are reused.")
+        return msg(
+            "A run with the same settings was trained before, so it is reused. Change the seed "
+            "to watch a new one."
+        )
+    return msg("Vectors with the same settings were built before, so they are reused.")
 
 
 def about_name_kept(held: str) -> str:
     return msg(
-        "“{held}” has these very settings, and keeps its name. Change a setting, or Rename it.", held=held
+        "The run “{held}” has the same settings, and keeps its name. Change a setting to train a new "
+        "run, or press Rename.",
+        held=held,
     )
 
 
 def about_name_given(name: str) -> str:
     return msg(
-        "You have a run with these very settings, so it is shown. It is now called “{name}”.", name=name
+        "You already have a run with the same settings, so it is shown. It is now called “{name}”.", name=name
     )
 
 
@@ -56,13 +62,21 @@ def nearest_words(vectors: Vectors, word: str) -> str:
 
 def about_snapshot(epochs: float, held: int, total: int, missed: Sequence[str]) -> str:
     """`missed` are watched words that the run knows and the snapshot does not hold, as Markdown."""
-    moment = msg("After {epochs:,.2f} epochs.", epochs=epochs) if epochs else msg("Before any training.")
+    moment = (
+        msg("This snapshot is from after {epochs:,.2f} epochs.", epochs=epochs)
+        if epochs
+        else msg("This snapshot is from before any training.")
+    )
     if held == total:
         return moment
     return sentences(
         moment,
-        msg("A snapshot holds the first {held:,} words, so the nearest are among those.", held=held),
-        msg("These words are not in it: {words}.", words=list(missed)) if missed else None,
+        msg(
+            "A snapshot holds only the first {held:,} words of the vocabulary, so the nearest "
+            "neighbours are among those.",
+            held=held,
+        ),
+        msg("These words are not in the snapshot: {words}.", words=list(missed)) if missed else None,
     )
 
 
@@ -80,18 +94,26 @@ def about_movement(found: Movement, first_new: list[str]) -> str:
             words=first_new,
         )
     if not found.moved:
-        return sentences(new, msg("No known word moved."))
+        return sentences(new, msg("No earlier word's vector moved."))
     moved = msg_n(
-        "Of the {known:,} known before, **{count:,} has moved**.",
-        "Of the {known:,} known before, **{count:,} have moved**.",
+        "Of the {known:,} words in the earlier vectors, **{count:,} has moved**.",
+        "Of the {known:,} words in the earlier vectors, **{count:,} have moved**.",
         found.moved,
         known=found.moved + found.kept,
     )
-    return sentences(new, moved, msg("These turned furthest:") if found.moved > len(found.furthest) else None)
+    return sentences(
+        new,
+        moved,
+        msg("These words' vectors changed direction most:") if found.moved > len(found.furthest) else None,
+    )
 
 
 def about_lead(
-    benchmark: str, labels: Sequence[str], marks: Sequence[BenchmarkScore], lead: BestScore
+    benchmark: str,
+    labels: Sequence[str],
+    marks: Sequence[BenchmarkScore],
+    lead: BestScore,
+    is_analogies: bool = False,
 ) -> str:
     """Which run leads on a benchmark, among those that cover enough of its items."""
     names = {"benchmark": plain(benchmark), "best": plain(labels[lead.best])}
@@ -103,28 +125,33 @@ def about_lead(
                 rival=plain(labels[place]),
                 **names,
             )
+    gap = lead.gap and (points_clause if is_analogies else rho_clause)(lead.gap)
     if lead.rival is None:
         return msg(
-            "{benchmark}: **{best}** is ahead of every other run that covers enough items, by more than the "
-            "choice of items explains. Another seed can move scores too.",
+            "{benchmark}: **{best}** is significantly ahead of every other run that covers enough "
+            "items, compared on the items that both cover (against the runner-up: {gap}). Another seed "
+            "can change the scores too.",
+            gap=gap,
             **names,
         )
     values = {"rival": plain(labels[lead.rival]), "common": lead.common, **names}
-    if lead.sign is None:
+    if lead.gap is None:
         return msg(
-            "{benchmark}: {best} scores highest, but has too few items in common with {rival} to tell "
-            "({common:,}).",
+            "{benchmark}: {best} scores highest, but it and {rival} cover too few of the same items "
+            "({common:,}) to be compared.",
             **values,
         )
-    if lead.sign < 0:
+    if lead.gap.sign < 0:
         return msg(
-            "{benchmark}: {best} scores highest on its own items, but {rival} is clearly ahead of it on the "
-            "{common:,} that both cover.",
+            "{benchmark}: {best} scores highest on its own items, but is significantly behind {rival} on the "
+            "{common:,} items that both cover ({gap}).",
+            gap=gap,
             **values,
         )
     return msg(
-        "{benchmark}: no clear winner. Chance could explain the gap between {best} and {rival} on the "
-        "{common:,} items that both cover.",
+        "{benchmark}: no clear winner. On the {common:,} items that both runs cover, the difference "
+        "between {best} and {rival} is not significant ({gap}).",
+        gap=gap,
         **values,
     )
 
@@ -145,12 +172,14 @@ def about_unscored(rows: Sequence[RunRow], unscored: Sequence[Benchmark]) -> lis
             others.append(plain(benchmark.label))
     said = {
         msg(
-            "No scores on {benchmarks}: their words are English, and this text is not. Add rated word pairs "
-            "in its language on Evaluate, and they are scored here too.",
+            "No scores on {benchmarks}: their words are English, and this text is not. Add rated word "
+            "pairs in its language under **Your own files** on the Evaluate page, and they are scored "
+            "here too.",
             benchmarks=foreign,
         ): foreign,
         msg(
-            "No scores on {benchmarks}: each run knows too few of the words there, or ranks them all alike.",
+            "No scores on {benchmarks}: each run covers too few of the words there, or gives every pair"
+            " the same cosine similarity.",
             benchmarks=others,
         ): others,
     }
@@ -161,5 +190,6 @@ def about_losses(rows: Sequence[RunRow]) -> str | None:
     if len(set(loss_groups(rows)) - {None}) < 2:
         return None
     return msg(
-        "Losses of different kinds cannot be compared: their method, objective, windows or text differ."
+        "Losses can be compared only within a loss group, whose runs have the same method, objective, "
+        "windows and text."
     )

@@ -102,15 +102,15 @@ def _settings(corpus: Corpus, spec: RunSpec, earlier: Vectors | None) -> RunSpec
         st.button(
             tr("Reset"),
             on_click=lambda: url.put(**dict.fromkeys(SPECS)),
-            help=tr("Fit every setting to the corpus."),
+            help=tr("Set every setting to its default for this corpus."),
         )
     if tokens:
         url.toggle(tr("Use all {tokens:,} tokens", tokens=corpus.token_count), "whole")
     if spec.tokens:
         st.caption(
             tr(
-                "No compiled kernel trains this model, so to save time it gets a "
-                "**subset of {tokens:,} tokens**.",
+                "This model has no fast compiled trainer, so to save time it is trained on a **subset "
+                "of {tokens:,} tokens**.",
                 tokens=tokens,
             )
         )

@@ -91,9 +91,9 @@ def _watched_words_table(vectors: Vectors, words: list[str]) -> None:
     if words:
         nearest = [shown(nearest_words(vectors, word)) for word in words]
         markup.table(
-            {tr("watched word"): words, tr("its nearest words"): nearest},
+            {tr("watched word"): words, tr("its nearest neighbours"): nearest},
             "watched",
-            title=tr("Watched words and their nearest"),
+            title=tr("Watched words and their nearest neighbours"),
         )
 
 
@@ -117,7 +117,7 @@ def _summary(choice: VectorsRef, vectors: Vectors) -> None:
     origin, corpus = vectors.origin, choice.corpus()
     summary = {
         tr("vectors"): f"{len(vectors):,} × {vectors.dim:,}",
-        tr("time"): tr("{seconds} s", seconds=amount(origin.seconds or 0, 2)),
+        tr("training time"): tr("{seconds} s", seconds=amount(origin.seconds or 0, 2)),
     }
     if origin.losses and corpus and origin.seconds:
         speed = corpus.token_count * origin.settings["epochs"] / origin.seconds
@@ -137,7 +137,9 @@ def _pick_snapshot(vectors: Vectors, words: list[str]) -> Vectors:
     missed = [plain(word) for word in words if word in vectors and word not in earlier]
     st.caption(shown(about_snapshot(snapshots.epochs[frame], len(earlier), len(vectors), missed)))
     if built := [plain(word) for word in built_from_ngrams(vectors, words)]:
-        st.caption(tr("A snapshot holds no n-grams, so it cannot build {words}.", words=built))
+        st.caption(
+            tr("A snapshot holds no character n-grams, so it cannot build a vector for {words}.", words=built)
+        )
     return earlier
 
 

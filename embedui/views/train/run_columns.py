@@ -14,11 +14,11 @@ from embedui.session.runs import init_label
 
 Columns = dict[str, list[Any]]  # a cell is None where a run has no such thing, or it is not known yet
 PREPARATION = {
-    "split": msg("Split"),
+    "split": msg("Tokenisation"),
     "lowercase": msg("Lower-cased"),
-    "stop_words": msg("Stop words"),
-    "dictionary": msg("Terms"),
-    "phrases": msg("Phrases"),
+    "stop_words": msg("Stop words removed"),
+    "dictionary": msg("Terms kept whole"),
+    "phrases": msg("Phrases joined"),
 }
 YES_NO = {True: msg("yes"), False: msg("no")}
 NOT_ENGLISH, NOT_CHINESE = msg("not English text"), msg("not Chinese text")
@@ -58,7 +58,7 @@ def setting_columns(rows: Sequence[RunRow]) -> Columns:
     """Of an unfinished run, only the settings that were given are known."""
     columns: Columns = {msg("Corpus"): _corpora(rows)}
     columns |= {label: [_cell(row.preparation[name]) for row in rows] for name, label in PREPARATION.items()}
-    columns[msg("Tokens")] = [
+    columns[msg("Training tokens")] = [
         row.facts.text.used_tokens if row.facts and row.facts.text else row.spec.tokens for row in rows
     ]
     columns[msg("Method")] = [METHODS[row.spec.method].label for row in rows]
@@ -111,15 +111,17 @@ def cost_columns(rows: Sequence[RunRow], as_numbers: bool) -> Columns:
     seconds = [own.seconds if own else None for own in facts]
     losses = [own.loss if own else None for own in facts]
     columns: Columns = {
-        msg("Words"): [own and own.words for own in facts],
-        msg("Seconds"): [time if as_numbers or time is None else amount(time, 2) for time in seconds],
+        msg("Vocabulary size"): [own and own.words for own in facts],
+        msg("Training time (s)"): [
+            time if as_numbers or time is None else amount(time, 2) for time in seconds
+        ],
         msg("Final loss"): losses,
     }
     if len(_known(groups)) > 1 and as_numbers:
-        columns[msg("Kind of loss")] = groups
+        columns[msg("Loss group")] = groups
     elif len(_known(groups)) > 1:
         columns[msg("Final loss")] = [
-            None if loss is None else msg("{loss} (kind\xa0{kind})", loss=fixed(loss), kind=group)
+            None if loss is None else msg("{loss} (loss group {kind})", loss=fixed(loss), kind=group)
             for loss, group in zip(losses, groups, strict=True)
         ]
     return {label: cells for label, cells in columns.items() if _known(cells)}
@@ -148,9 +150,9 @@ def _score_cell(row: RunRow, benchmark: Benchmark) -> str | None:
         return other if is_other_language(row, benchmark) else None
     known = {"covered": mark.covered, "total": mark.total}
     if mark.score is None and mark.covered < (1 if benchmark.is_analogies else MIN_PAIRS):
-        return msg("too few known: {covered:,} of {total:,}", **known)
+        return msg("no score: covers only {covered:,} of {total:,} items", **known)
     if mark.score is None:
-        return msg("all tie, on {covered:,} of {total:,}", **known)
+        return msg("no score: all tie, on {covered:,} of {total:,} items", **known)
     digits = 3 if benchmark.is_analogies else 2  # thousands of questions make a narrow interval
     cell = msg(
         "{score:.3f} ({low}\xa0to\xa0{high}) on\xa0{covered:,}\xa0of\xa0{total:,}",
@@ -162,7 +164,7 @@ def _score_cell(row: RunRow, benchmark: Benchmark) -> str | None:
     )
     if mark.built:
         cell = msg("{score}, {built:,}\xa0by\xa0n-grams", score=cell, built=mark.built)
-    return cell if mark.is_reliable else msg("{score}: too few to go by", score=cell)
+    return cell if mark.is_reliable else msg("{score}: too few items to be reliable", score=cell)
 
 
 def score_columns(rows: Sequence[RunRow], benchmark: Benchmark, as_numbers: bool) -> Columns:
@@ -170,15 +172,15 @@ def score_columns(rows: Sequence[RunRow], benchmark: Benchmark, as_numbers: bool
     if benchmark.is_analogies:
         heading = msg("{benchmark}: accuracy", benchmark=name)
     else:
-        heading = msg("{benchmark}: ρ", benchmark=name)
+        heading = msg("{benchmark}: Spearman's ρ", benchmark=name)
     if not as_numbers:
         return {heading: [_score_cell(row, benchmark) for row in rows]}
     marks = [mark_for(row, benchmark) for row in rows]
     scored = [mark if mark and mark.score is not None else None for mark in marks]
     return {
         heading: [mark and mark.score for mark in scored],
-        msg("{benchmark}: 95% from", benchmark=name): [mark and mark.low for mark in scored],
-        msg("{benchmark}: 95% to", benchmark=name): [mark and mark.high for mark in scored],
-        msg("{benchmark}: covered", benchmark=name): [mark and mark.covered for mark in marks],
-        msg("{benchmark}: of", benchmark=name): [mark and mark.total for mark in marks],
+        msg("{benchmark}: 95% interval, lower end", benchmark=name): [mark and mark.low for mark in scored],
+        msg("{benchmark}: 95% interval, upper end", benchmark=name): [mark and mark.high for mark in scored],
+        msg("{benchmark}: items covered", benchmark=name): [mark and mark.covered for mark in marks],
+        msg("{benchmark}: items in all", benchmark=name): [mark and mark.total for mark in marks],
     }

@@ -46,7 +46,7 @@ def _of_chosen_corpus(rows: list[RunRow]) -> list[RunRow]:
         return rows
     options = dict(zip(ids, run_columns.numbered(list(map(runs.corpus_label, ids)), ids), strict=True))
     chosen = url.select(
-        tr("Runs on"), "on", {"all": msg("every corpus")} | options, resets=["base", "models"]
+        tr("Show runs trained on"), "on", {"all": msg("every corpus")} | options, resets=["base", "models"]
     )
     return [row for row in rows if chosen in ("all", row.spec.corpus)]
 
@@ -56,7 +56,7 @@ def _reference(rows: list[RunRow]) -> int:
     if len(rows) < 2:
         return 0
     first = next((row.run for row in rows if row.facts), None)
-    return list(labels).index(url.select(tr("Mark differences from"), "base", labels, first))
+    return list(labels).index(url.select(tr("Highlight settings that differ from"), "base", labels, first))
 
 
 def _open(rows: list[RunRow], label: str) -> None:
@@ -89,14 +89,21 @@ def _table(rows: list[RunRow], scored: list[Benchmark], reference: int, is_full:
         )
     notes = [
         msg("Click a run to open it."),
-        msg("Each is scored on the items that it knows; brackets are 95% intervals.") if scored else None,
+        msg(
+            "Each run is scored on the benchmark items whose words it knows. Brackets are 95% intervals"
+            " for one run's score; two runs are compared by the interval of their difference."
+        )
+        if scored
+        else None,
         about_losses(rows),
     ]
     if any(row.spec.corpus == "glosses" and row.marks for row in rows):
         notes.append(DICTIONARY_NOTE)
     st.caption(shown(sentences(*notes)))
     if shared and not is_full and any(row.facts for row in rows):
-        with st.expander(tr("The same in every finished run that has the setting"), len(rows) == 1):
+        with st.expander(
+            tr("Settings that are the same in every finished run that has them"), len(rows) == 1
+        ):
             st.write(shown(msg("{values}", values=list(map(_setting, shared.items())))))
 
 
@@ -112,7 +119,13 @@ def _lead(rows: list[RunRow], benchmark: Benchmark) -> None:
     telling = {label: mark for label, mark in marks.items() if mark and mark.is_reliable}
     if len(telling) > 1:
         lead = await_result(run_rows.find_best_score(list(telling.values()), benchmark))
-        st.markdown(shown(about_lead(benchmark.label, list(telling), list(telling.values()), lead)))
+        st.markdown(
+            shown(
+                about_lead(
+                    benchmark.label, list(telling), list(telling.values()), lead, benchmark.is_analogies
+                )
+            )
+        )
 
 
 def _train_again(row: RunRow) -> None:
@@ -153,7 +166,9 @@ def _links(rows: list[RunRow], scored: list[Benchmark]) -> None:
     with st.container(horizontal=True, vertical_alignment="bottom"):
         corpus = corpus_id_of(list(finished)[-1])  # runs on other texts may share no word with it
         latest = [run for run in finished if corpus_id_of(run) == corpus][-MAX_COMPARED:]
-        chosen = url.multiselect(tr("Look closer at up to four"), "models", finished, latest, MAX_COMPARED)
+        chosen = url.multiselect(
+            tr("Runs to compare or evaluate (up to four)"), "models", finished, latest, MAX_COMPARED
+        )
         if len(chosen) > 1:
             link("compare", corpus=corpus_id_of(chosen[0]), models="|".join(chosen))
         if chosen:
@@ -170,7 +185,7 @@ def show_runs() -> None:
     unfinished, rows = list(get_run_manager().active), _distinct(run_rows.stored_rows())
     if not rows:
         st.info(tr("You have no runs yet. Each one that you train is listed here, beside the others."))
-        st.button(tr("Train one"), on_click=lambda: url.put(view=None), type="primary")
+        st.button(tr("Train a model"), on_click=lambda: url.put(view=None), type="primary")
         return
     controls, benchmarks, is_scored = st.container(), _distinct(run_rows.benchmarks()), False
     with st.container(), section():
@@ -181,7 +196,7 @@ def show_runs() -> None:
         is_full = url.toggle(
             tr("Every column"),
             "full",
-            help=tr("All settings, and each number by itself, as for a spreadsheet."),
+            help=tr("Show all settings, and give each number its own column, as for a spreadsheet."),
         )
     scored = [benchmark for benchmark in benchmarks if run_columns.has_a_score(rows, benchmark)]
     _table(rows, scored, reference, is_full)

@@ -82,7 +82,7 @@ def rename_control(spec: RunSpec) -> None:
             tr("Name of the run"),
             name,
             key=key,
-            placeholder=tr("none: it goes by its settings"),
+            placeholder=tr("empty: the run is named by its settings"),
             on_change=_rename,
             args=(spec, key),
             width=320,
@@ -136,7 +136,7 @@ def controls() -> None:
     method = url.select(tr("Method"), "method", labels, "skipgram", resets=["lr", "whole"])
     about = METHODS[method].about
     if corpus in CATALOGUE:
-        about = tr("{method} Text: {corpus}.", method=about, corpus=CATALOGUE[corpus].about)
+        about = tr("{method} Corpus: {corpus}.", method=about, corpus=CATALOGUE[corpus].about)
     st.caption(shown(about))
     form = st.container()
     is_named = bool(ask_name())
@@ -168,7 +168,10 @@ def _before_any_run(corpus: str) -> None:
     heading, watched = st.columns([3, 2], vertical_alignment="center")
     name = plain(runs.corpus_label(corpus))
     heading.markdown(
-        tr("**{corpus}**  \nPress **Train**, and watch these words find their neighbours.", corpus=name)
+        tr(
+            "**{corpus}**  \nPress **Train**, and watch how these words' nearest neighbours change.",
+            corpus=name,
+        )
     )
     with watched:
         _watched_words(corpus_examples(corpus))
@@ -203,7 +206,9 @@ def watch_run() -> None:
     elif current().vectors:
         heading.markdown(tr("**{run}**", run=plain(choice.label)))
     else:
-        heading.markdown(tr("**{run}**  \nThe run that Map and Explore open on.", run=plain(choice.label)))
+        heading.markdown(
+            tr("**{run}**  \nThis is the default run of the Map and Explore pages.", run=plain(choice.label))
+        )
     with watched:
         words = _watched_words(choice.examples)
     if own:

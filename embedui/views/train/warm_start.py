@@ -37,11 +37,14 @@ def pick_initial_vectors(method: str) -> str:
     if not METHODS[method].supports_warm_start:
         return ""
     with lazy_containers.expander(
-        tr("Go on from earlier vectors"), "going-on", bool(url.get("init"))
+        tr("Continue training earlier vectors"), "going-on", bool(url.get("init"))
     ) as is_drawn:
         if not is_drawn:
             return ""
-        about = tr("Their words are kept and move slowly. This corpus's other words are learned beside them.")
+        about = tr(
+            "The earlier vectors keep all their words, and are updated slowly. This corpus's new"
+            " words are added and trained with them."
+        )
         return select_fitted(
             tr("Start from"), "init", _options(), room=290, resets=["dim", "output"], help=about
         )
@@ -52,7 +55,10 @@ def show_moved_words(spec: RunSpec, vectors: Vectors) -> None:
         earlier = get_run_manager().initial_vectors(spec)
     except InputError as error:
         raise Unsuited(
-            msg("The vectors that this run went on from cannot be opened, so what moved is not shown.")
+            msg(
+                "The vectors from which this run continued training cannot be opened, so the words that"
+                " moved are not shown."
+            )
         ) from error
     if earlier is None:
         return
@@ -62,7 +68,7 @@ def show_moved_words(spec: RunSpec, vectors: Vectors) -> None:
         columns = {
             tr("word"): [word for word, _ in found.furthest],
             tr("cosine to its earlier vector"): [cosine for _, cosine in found.furthest],
-            tr("nearest before"): [shown(msg("{words}", words=words)) for words in before],
-            tr("nearest now"): [shown(msg("{words}", words=words)) for words in after],
+            tr("nearest neighbours before"): [shown(msg("{words}", words=words)) for words in before],
+            tr("nearest neighbours now"): [shown(msg("{words}", words=words)) for words in after],
         }
         markup.table(columns, "moved", title=tr("The words that moved most"))
