@@ -161,7 +161,8 @@ class TableUpload(Generic[Table]):
                 shown(
                     sentences(
                         msg(
-                            "After the upload you can name the data, and change the columns that were guessed."
+                            "After the upload you can name the data, and change the columns "
+                            "that were guessed."
                         ),
                         about_retention(),
                     )

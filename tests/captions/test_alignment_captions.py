@@ -17,10 +17,10 @@ def right(count):
 @pytest.mark.parametrize(
     ("unaligned", "aligned", "joint", "claims"),
     [
-        (0, 50, 80, ["translates words", "**Joint training** is right"]),
-        (0, 80, 50, ["translates words", "**The dictionary** is right"]),
-        (80, 50, 51, ["does harm", "chance could explain**"]),
-        (0, 1, None, ["no difference"]),
+        (0, 50, 80, ["improves the translation", "is more accurate"]),
+        (0, 80, 50, ["improves the translation", "is less accurate"]),
+        (80, 50, 51, ["does harm", "do not differ"]),
+        (0, 1, None, ["no significant difference"]),
     ],
 )
 def test_a_lead_is_claimed_only_past_chance(unaligned, aligned, joint, claims):
@@ -28,8 +28,9 @@ def test_a_lead_is_claimed_only_past_chance(unaligned, aligned, joint, claims):
         SimpleNamespace(unaligned=right(unaligned), aligned=right(aligned), joint=joint and right(joint))
     )
     assert all(claim in said for claim in claims)
-    for low, high in re.findall(r"by (\d+) to (\d+) points", said):
-        assert int(low) < abs(aligned - joint) < int(high)
+    gaps = [aligned - unaligned, *([joint - aligned] if joint else [])]
+    for gap, (low, high) in zip(gaps, re.findall(r"interval (\S+) to (\S+)\)", said), strict=True):
+        assert float(low) < gap < float(high)
 
 
 def test_a_cosine_is_said_to_lie_outside_only_if_it_does():

@@ -27,7 +27,7 @@ def runs(request):
 
 def test_collapse_is_judged_by_the_mean_norm(runs):
     start, (margin, plain) = runs[0].curve[0].norm, (run.curve[-1].norm for run in runs)
-    text = says.about_plain_loss(start, plain)
+    text = says.about_plain_loss(start, plain, 0.1)
     assert ("collapsed" in text) == (plain < start / 10)
     assert ("grew" in text) == (round(plain, 2) > round(start, 2))
     assert ("shrank" in text) == (start / 10 <= round(plain, 2) < round(start, 2))
@@ -39,10 +39,19 @@ def test_the_margin_is_credited_only_with_a_clear_lead(runs):
     won, lost = sum(margin & ~plain), sum(plain & ~margin)
     p = stats.binomtest(won, won + lost).pvalue if won + lost else 1
     text = says.about_two_losses(*(retrieved(run.cosines) for run in runs))
-    if "cannot tell" in text:
+    if "not significant" in text:
         assert p > 0.03
     else:
         assert p < 0.1 and ("margin helps" in text) == (won > lost)
+
+
+def test_retrieval_is_said_to_survive_only_if_the_vectors_shrank_and_it_beats_a_guess():
+    most, guess = np.arange(80) < 50, np.full(80, 1 / 80)
+    assert "ignores length" in says.about_survival(0.8, 0.03, most)
+    for end, found in ((0.7, most), (0.0, guess), (0.03, most[:0])):
+        assert says.about_survival(0.8, end, found) is None
+    assert "weight decay" in says.about_plain_loss(0.8, 0.03, 0.1)
+    assert "weight decay" not in says.about_plain_loss(0.8, 0.03, 0)
 
 
 def test_the_plain_loss_may_win_and_nothing_may_be_held_out():
@@ -55,8 +64,8 @@ def test_a_word_has_one_nearest_translation_only_without_a_tie(runs):
         for word, uses in list(zip(run.source.words, run.source.origin.counts, strict=True))[::25]:
             nearest = translate(word, run.source, run.target)
             text = says.about_translation(word, nearest, uses)
-            assert ("lands nearest" in text) == (f"{nearest[0][1]:.3f}" != f"{nearest[1][1]:.3f}")
-            assert ("So rare" in text) == (uses < 10) and ("1 use of" in text) == (uses == 1)
+            assert ("is nearest to" in text) == (f"{nearest[0][1]:.3f}" != f"{nearest[1][1]:.3f}")
+            assert ("So rare" in text) == (uses < 10) and ("occurs 1 time." in text) == (uses == 1)
     assert says.about_translation("word", [], 3) is None
 
 
@@ -74,7 +83,9 @@ def test_sentences_that_all_tie_do_as_well_as_a_guess():
     text = says.about_retrieval(cosines)
     assert "first **5.0%**" in text and "first 5 for 25.0%" in text and "not clearly better" in text
     text = says.about_retrieval(np.eye(4))
-    assert "51.0% to 100.0%" in text and "first 5" not in text and "A guess would be right 25.0%" in text
+    assert (
+        "51.0% to 100.0%" in text and "first 5" not in text and "A random guess would be right 25.0%" in text
+    )
 
 
 def test_small_vocabularies_are_not_said_to_have_200_words():
@@ -85,7 +96,7 @@ def test_small_vocabularies_are_not_said_to_have_200_words():
 
 
 @pytest.mark.parametrize(
-    ("across", "expected"), [(90, "pair up"), (10, "keeps to itself"), (55, "could explain")]
+    ("across", "expected"), [(90, "pair up"), (10, "keeps to its own"), (55, "not significantly")]
 )
 def test_mixing_is_judged_against_chance(across, expected):
     languages = np.arange(100) % 2 == 1

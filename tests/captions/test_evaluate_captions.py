@@ -49,7 +49,7 @@ def test_a_vocabulary_is_blamed_only_for_the_questions_that_it_lacks(models):
     [
         (-np.arange(40), ["**1.000", "rankings are the same"]),
         (np.arange(40), ["**-1.000", "reverse the order", "most differently"]),
-        (np.arange(40) % 2, ["knew nothing"]),
+        (np.arange(40) % 2, ["random vectors could"]),
         (-np.arange(6), ["so few pairs"]),
     ],
 )
@@ -74,10 +74,10 @@ def test_equal_ratings_are_no_miss():
 @pytest.mark.parametrize(
     ("scores", "expected"),
     [
-        ({"a": 90, "b": 60}, ["a scores **90.0%**", "lead is clear", "a is clearly the best"]),
-        ({"a": 89, "b": 90}, ["b scores **90.0%**", "b is not clearly ahead of a"]),
-        ({"a": 51}, ["too close to call"]),
-        ({"a": 20}, ["random start is clearly better"]),
+        ({"a": 90, "b": 60}, ["a scores **90.0%**", "lead is significant", "a is significantly better"]),
+        ({"a": 89, "b": 90}, ["b scores **90.0%**", "b is not significantly ahead of a"]),
+        ({"a": 51}, ["is not significant"]),
+        ({"a": 20}, ["random start is significantly better"]),
     ],
 )
 def test_each_outcome_downstream(scores, expected):

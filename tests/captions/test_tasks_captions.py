@@ -7,7 +7,8 @@ import pytest
 from scipy import stats
 
 import embedcore as ec
-from embedcore.evaluation.intrinsic import score_pairs
+from embedcore.evaluation.intervals import difference_over_seeds
+from embedcore.evaluation.intrinsic import pair_cosines, rho_difference, score_pairs
 from embedcore.experiments.probes import dilution
 from embedcore.tasks.baselines import tfidf_right
 from embedcore.tasks.builtin import REVIEWS
@@ -54,12 +55,12 @@ def quoted_in(text):
 def test_the_curves_and_mistakes_are_read_rightly(trained):
     task, classifier = trained
     curve, kept = classifier.validation.accuracy, classifier.best_epoch
-    assert ("did best" in captions.about_epoch(curve, kept)) == all(
+    assert ("has the best" in captions.about_epoch(curve, kept)) == all(
         curve[kept] > other for i, other in enumerate(curve) if i != kept
     )
     fit, size = classifier.training.accuracy[kept], len(task.validation)
     top = stats.binomtest(round(curve[kept] * size), size).proportion_ci(method="wilson").high
-    assert ("merely memorised" in captions.about_overfitting(fit, curve[kept], size)) == (fit > top)
+    assert ("gap is overfitting" in captions.about_overfitting(fit, curve[kept], size)) == (fit > top)
     mistakes = Counter(
         (task.classes[true], task.classes[said])
         for true, said in zip(task.labels[task.test], classifier.predicted, strict=True)
@@ -75,17 +76,19 @@ def test_a_lead_over_tfidf_is_one_that_mcnemar_finds(trained):
     ours, theirs = classifier.predicted == task.labels[task.test], tfidf_right(task)
     text, won, lost = captions.about_baseline(ours, theirs), sum(ours & ~theirs), sum(theirs & ~ours)
     p = stats.binomtest(won, won + lost).pvalue
-    if "more than chance" in text:
-        assert p < 0.1 and text.startswith("It beats") == (won > lost)
+    if "is significantly" in text:
+        assert p < 0.1 and ("more accurate" in text) == (won > lost)
     else:
         assert p > 0.03
 
 
 def test_few_texts_get_a_wide_interval_and_no_verdict():
     assert "**100.0%** on 2 test texts (95% interval: 34.2% to 100.0%)" in captions.about_accuracy(answers(2))
-    assert "Chance could explain" in captions.about_baseline(answers(2), answers(0, 2))
-    assert captions.about_baseline(answers(2), answers(2)) == "TF-IDF scores the same."
-    assert "It beats TF-IDF by 50.0 points" in captions.about_baseline(answers(40), answers(20, 20))
+    assert "not significant" in captions.about_baseline(answers(2), answers(0, 2))
+    assert captions.about_baseline(answers(2), answers(2)) == "The TF-IDF baseline scores the same."
+    assert "more accurate than the TF-IDF baseline (+50.0" in captions.about_baseline(
+        answers(40), answers(20, 20)
+    )
     assert "no clear sign" in captions.about_overfitting(0.9, 0.5, 2)
     assert "easier" in captions.about_overfitting(0.5, 0.9, 100)
     assert captions.about_overfitting(1, None, 0) is None and "last epoch" in captions.about_epoch([], 3)
@@ -127,16 +130,16 @@ def test_the_words_credited_are_those_that_move_the_answer(trained):
             assert f"adds {score([])[winner]:+z.2f} " in text
             assert ("it decides" in text) == (pushes.sum(0).argmax() != winner)
         top = [f"{chance:.3f}" for chance in np.sort(chances)[-2:]]
-        assert ("It says" in captions.about_answer(task.classes, chances)) == (top[0] != top[1])
+        assert ("predicts" in captions.about_answer(task.classes, chances)) == (top[0] != top[1])
 
 
 def test_an_unknown_word_gets_no_credit_where_the_bias_decides():
     shares = np.array([[0, 0], [-0.1, 0.1]])
     text = captions.about_words(["zzz", "the"], shares[:, 0])
-    assert text == "No single word pushes for that. “the” pushes hardest against (-0.10)."
+    assert text == "No single word adds to that class's score. “the” lowers the score most (-0.10)."
     text = captions.about_bias(["bad", "good"], shares, np.array([0.3, -0.3]))
-    assert "+0.30" in text and "they alone would say “good”" in text
-    assert "only one order" in captions.about_order(["so", "so"], [0.5] * 3)
+    assert "+0.30" in text and "the words alone would predict “good”" in text
+    assert "only one word order" in captions.about_order(["so", "so"], [0.5] * 3)
 
 
 def test_neutral_words_are_said_to_change_only_what_they_change(trained):
@@ -193,10 +196,10 @@ def test_a_start_leads_only_if_it_does_with_every_seed(run, language, method, mo
 @pytest.mark.parametrize(
     ("frozen", "expected"),
     [
-        ((90, 80), ["35.0 points ahead", "also place the words", "the frozen start does best"]),
-        ((10, 20), ["35.0 points behind", "no start clearly"]),
-        ((100, 45), ["too close to call", "no start clearly"]),
-        ((51, 52), ["too close to call", "no start clearly"]),
+        ((90, 80), ["35.0 points ahead", "also represent words", "the frozen vectors do best"]),
+        ((10, 20), ["35.0 points behind", "none of the three"]),
+        ((100, 45), ["too close to call", "none of the three"]),
+        ((51, 52), ["too close to call", "none of the three"]),
     ],
 )
 def test_each_outcome_of_transfer(frozen, expected):
@@ -206,17 +209,17 @@ def test_each_outcome_of_transfer(frozen, expected):
     right = {"random": runs(50, 50), "frozen": runs(*frozen), "fine-tuned": runs(50, 50)}
     curve = Transfer([200], right, 1, False)
     text = transfer_captions.about_transfer(curve, places_words=True)
-    assert all(part in text for part in expected) and ("also place" in text) == ("ahead" in text)
-    assert "also place" not in transfer_captions.about_transfer(curve, places_words=False)
+    assert all(part in text for part in expected) and ("also represent" in text) == ("ahead" in text)
+    assert "also represent" not in transfer_captions.about_transfer(curve, places_words=False)
 
 
 @pytest.mark.parametrize(
     ("count", "noises", "expected"),
     [
-        (200, (3, 0.1), "keeps only the distinctions"),
+        (200, (3, 0.1), "only the distinctions"),
         (200, (0.1, 3), "the task alone matches"),
-        (200, (0.5, 0.5), "Chance could explain"),
-        (17, (3, 0.1), "only 17 pairs in common, too few"),
+        (200, (0.5, 0.5), "not significant"),
+        (17, (3, 0.1), "only 17 word pairs in common, too few"),
     ],
 )
 def test_multitask_draws_its_lesson_only_from_a_clear_gap(count, noises, expected):
@@ -225,18 +228,35 @@ def test_multitask_draws_its_lesson_only_from_a_clear_gap(count, noises, expecte
     pairs = [("centre", word, -angle) for word, angle in zip(words[1:], angles, strict=True)]
     turned = (np.append(0, angles + noise * rng.normal(size=count)) for noise in noises)
     models = tuple(ec.Vectors(words, np.column_stack([np.cos(turn), np.sin(turn)])) for turn in turned)
-    text = transfer_captions.about_meaning([score_pairs(model, pairs) for model in models], models, pairs)
+    alone, joint = (pair_cosines(model, pairs) for model in models)
+    gap = rho_difference(joint, alone, -angles) if count >= 30 else None
+    text = transfer_captions.about_meaning(*(score_pairs(model, pairs) for model in models), gap, "x")
     assert expected in text and ("distinctions" in text) == ("distinctions" in expected)
     assert (
-        transfer_captions.about_meaning(
-            [score_pairs(model, pairs[:2]) for model in models], models, pairs[:2]
-        )
+        transfer_captions.about_meaning(*(score_pairs(model, pairs[:2]) for model in models), None, "x")
         is None
     )
 
 
+def test_the_interval_over_seeds_holds_every_seeds_difference():
+    gap = difference_over_seeds(np.array([answers(100), answers(45, 55)]), np.array([answers(50, 50)] * 2))
+    assert gap == pytest.approx((0.225, -0.05, 0.5)) and gap.sign == 0
+
+
 @pytest.mark.parametrize(
-    ("joint", "expected"), [(95, "rises"), (60, "falls"), (79, "chance"), (80, "either way")]
+    ("joint", "expected"), [(95, "is significant (+15.0"), (79, "is not significant (-1.0")]
+)
+def test_the_second_task_is_named_and_scored(joint, expected):
+    text = transfer_captions.about_second_task(
+        "Mood", ["up", "down"], (answers(80, 20), answers(joint, 100 - joint))
+    )
+    assert "**Mood**" in text and quoted_in(text) == ["up", "down"]
+    assert f"**{joint}.0%**" in text and "80.0% when it is trained alone" in text and expected in text
+    assert "cannot be scored" in transfer_captions.about_second_task("Mood", ["up", "down"], None)
+
+
+@pytest.mark.parametrize(
+    ("joint", "expected"), [(95, "rises"), (60, "falls"), (79, "not a significant"), (80, "with or without")]
 )
 def test_what_skipgram_does_to_the_task(joint, expected):
-    assert expected in transfer_captions.about_cost(answers(80, 20), answers(joint, 100 - joint))
+    assert expected in transfer_captions.about_cost(answers(80, 20), answers(joint, 100 - joint), "skip-gram")

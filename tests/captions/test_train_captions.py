@@ -99,10 +99,10 @@ def test_nearest_words_are_nearest_and_never_ties_at_zero(run, corpus, method):
 
 
 def test_a_snapshot_speaks_of_its_size_only_if_it_lacks_words():
-    assert about_snapshot(0, 24, 24, []) == "Before any training."
+    assert about_snapshot(0, 24, 24, []) == "This snapshot is from before any training."
     assert about_snapshot(1200.5, 2000, 2001, ["owl"]) == (
-        "After 1,200.50 epochs. A snapshot holds the first 2,000 words, so the nearest are among "
-        "those. These words are not in it: owl."
+        "This snapshot is from after 1,200.50 epochs. A snapshot holds only the first 2,000 words of the "
+        "vocabulary, so the nearest neighbours are among those. These words are not in the snapshot: owl."
     )
 
 

@@ -10,7 +10,9 @@ from embedcore.datasets import wordnet, wordnet_senses
 from embedcore.evaluation import intervals
 from embedcore.evaluation import intrinsic as evaluation
 from embedcore.experiments import count_or_predict, probes
+from embedcore.io.source import collected_warnings
 from embedcore.resources.storage import PACKAGED_DATA
+from embedcore.tasks.builtin import load_pairs
 
 
 @pytest.fixture(scope="module")
@@ -135,6 +137,19 @@ def test_equal_models_seldom_seem_to_differ():
     draws = np.random.default_rng(0).random((1000, 2, 3, 60)) < 0.7
     assert 0.02 < np.mean([intervals.accuracy_difference(a[0], b[0]).sign != 0 for a, b in draws]) < 0.07
     assert np.mean([intervals.consistent_sign(a, b) != 0 for a, b in draws]) < 0.05
+
+
+def test_evaluate_warns_of_a_benchmark_in_another_language(glosses):
+    def warned(words):
+        vectors = ec.Vectors(words, np.random.default_rng(0).normal(size=(len(words), 3)))
+        with collected_warnings() as said:
+            ec.evaluate(vectors)
+        return any("another language than those of WordSim-353" in text for text in said)
+
+    english = glosses.vocabulary.words[:600]
+    german = load_pairs("reviews_de").sides[1].vocabulary.words
+    assert warned(german) and warned(["咖啡", "牛奶", "喜欢"]) and warned(["кошка", "собака", "radio"])
+    assert not warned(english) and not warned(sorted(glosses.vocabulary.words[5000:6000]))
 
 
 def test_sparse_and_dense_copies_score_alike(glosses):

@@ -46,7 +46,7 @@ def test_the_test_accuracy_is_that_of_predict():
 
 
 def test_a_missing_label_is_left_out_with_a_warning():
-    with pytest.warns(UserWarning, match="no label: 2 texts"):
+    with pytest.warns(UserWarning, match="2 texts .* have no label"):
         classifier = ec.classify(TEXTS, pd.Series([None, None, *LABELS[2:]]), split=(60, 8, 10), **QUICK)
     assert sorted(classifier.classes) == [2, 10] and classifier.train_examples == 60
 

@@ -168,7 +168,7 @@ def test_vectors_for_a_task_can_be_kept_from_its_test_reviews(server):
 def test_evaluate_offers_the_chinese_benchmarks_and_then_scores_on_them(visitor, server):
     run, before = "shop_reviews:svd", server.requests
     visitor.open("evaluate", models=run)
-    assert "one download away" in visitor.notices and server.requests == before
+    assert "you can download Chinese" in visitor.notices and server.requests == before
     vectors = ec.train(ec.load_corpus("shop_reviews"), "svd")
     assert "wordsim240" not in ec.evaluate(vectors)
     rows = dict(visitor.click("download-the Chinese benchmarks").rows("scores-table"))

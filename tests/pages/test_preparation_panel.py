@@ -110,7 +110,8 @@ def test_a_tasks_texts_and_its_typed_sentence_are_prepared_alike(visitor):
     next(toggle for toggle in toggles if toggle.label == "Join phrases").set_value(True)
     assert visitor.settle().rows("orders")[0][1] == "we flew to new_zealand"
     assert (
-        "Cleaned out of diary.csv: 120 HTML tags." in visitor.open("tasks", data=visitor.query["data"]).text
+        "Removed from diary.csv by cleaning: 120 HTML tags."
+        in visitor.open("tasks", data=visitor.query["data"]).text
     )
 
 

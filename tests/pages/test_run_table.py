@@ -11,6 +11,7 @@ import pytest
 import embedcore as ec
 from embedcore.evaluation import intrinsic
 from embedcore.evaluation.benchmarks import may_be_english
+from embedcore.evaluation.intervals import Difference
 from embedcore.io import Upload
 from embedcore.record.benchmark_scores import (
     BenchmarkScore,
@@ -39,9 +40,9 @@ def rated(noise, seed=0, known=range(120)):
 @pytest.mark.parametrize(
     ("models", "rival", "said"),
     [
-        ([rated(0.6), rated(0.02), rated(0.9)], None, "**1** is ahead of every other"),
+        ([rated(0.6), rated(0.02), rated(0.9)], None, "**1** is significantly ahead of every other"),
         ([rated(0.3, 1), rated(0.3, 2), rated(2)], 0, "no clear winner"),
-        ([rated(0.02, known=range(70)), rated(0.9, known=range(50, 120))], 1, "too few items in common"),
+        ([rated(0.02, known=range(70)), rated(0.9, known=range(50, 120))], 1, "too few of the same items"),
         ([rated(0.2), rated(0.2)], 1, "0 and 1 share the highest"),
     ],
 )
@@ -53,14 +54,17 @@ def test_a_lead_is_that_of_the_paired_interval_on_common_items(models, rival, sa
     scores = [intrinsic.score_pairs(model, PAIRS)["score"] for model in models]
     assert [mark.score for mark in marks] == scores and lead.best == np.argmax(scores)
     assert (lead.rival is None) == (rival is None) and said in about_lead("x", "012", marks, lead)
-    if lead.sign is not None:
-        cosines = [intrinsic.pair_cosines(models[place], PAIRS) for place in lead[:2]]
-        assert lead.sign == intrinsic.rho_difference(*cosines, np.arange(120.0)).sign
+    if lead.gap is not None:
+        cosines = [intrinsic.pair_cosines(models[place], PAIRS) for place in np.argsort(scores)[:-3:-1]]
+        assert lead.gap == pytest.approx(intrinsic.rho_difference(*cosines, np.arange(120.0)))
+        assert "highest" in said or f"{lead.gap.low:+.3f} to" in about_lead("x", "012", marks, lead)
 
 
 def test_a_score_on_easier_items_is_not_a_win():
     marks = [BenchmarkScore(score, 0, 1, 50, 100, "") for score in (0.6, 0.5)]
-    assert "but b is clearly ahead of it on the 40" in about_lead("x", "ab", marks, BestScore(0, 1, 40, -1))
+    assert "significantly behind b on the 40" in about_lead(
+        "x", "ab", marks, BestScore(0, 1, 40, Difference(-0.2, -0.3, -0.1))
+    )
     assert best_score(marks, PAIRS) == BestScore(0, 1, 0)
 
 
@@ -72,7 +76,7 @@ def test_analogies_are_compared_question_by_question():
     marks = [benchmark_score(model, sections) for model in models]
     assert (marks[1].score, marks[1].covered, marks[1].total) == (1, 56, 72)
     assert np.bincount(marks[1].outcomes(72)).tolist() == [16, 0, 56]
-    assert best_score(marks, sections) == BestScore(1)
+    assert best_score(marks, sections)[:2] == (1, None)
 
 
 def table(visitor):
@@ -92,23 +96,31 @@ def test_differences_are_marked_and_a_second_visit_loads_no_run(visitor, monkeyp
     ]
     visitor.session.workspace.update(runs[0], "=<b>base</b>")
     shown = table(visitor.open("train", view="runs"))
-    assert list(shown)[:4] == ["Run", "Window", "Learning rate", "Words"]  # 8 dimensions were the default
+    assert list(shown)[:4] == [
+        "Run",
+        "Window",
+        "Learning rate",
+        "Vocabulary size",
+    ]  # 8 dimensions were the default
     assert marked(visitor) == ["0.0001", "1"] and marked(visitor.set(base=runs[2])) == ["2", "2", "0.0001"]
     assert shown["Run"][0] == "'=<b>base</b>" and "&lt;b&gt;" in visitor.figure("runs")
     assert [loss[-2] for loss in shown["Final loss"]] == [
         "1",
         "1",
         "2",
-    ] and "cannot be compared" in visitor.text
-    assert "Epochs **3**" in visitor.text and "knows too few of the words" in visitor.text
+    ] and "only within a loss group" in visitor.text
+    assert "Epochs **3**" in visitor.text and "covers too few of the words" in visitor.text
 
     expected = ec.evaluate(visitor.session.stored_run(runs[1], ""))["google_analogies"]
     restart(monkeypatch)
     monkeypatch.setattr(on_disk.DiskWorkspace, "load", lambda *_: pytest.fail("something was loaded"))
     full = table(visitor.other_tab().open("train", view="runs", full=1))
     assert float(full["Google analogies: accuracy"][1]) == expected["score"]
-    assert float(full["Google analogies: 95% to"][1]) == expected["interval"][1]
-    assert (full["Google analogies: covered"][1], full["Epochs"]) == (str(expected["covered"]), ["3"] * 3)
+    assert float(full["Google analogies: 95% interval, upper end"][1]) == expected["interval"][1]
+    assert (full["Google analogies: items covered"][1], full["Epochs"]) == (
+        str(expected["covered"]),
+        ["3"] * 3,
+    )
 
 
 def test_chinese_text_is_scored_only_on_the_visitors_own_pairs(foreigner):
@@ -121,8 +133,10 @@ def test_chinese_text_is_scored_only_on_the_visitors_own_pairs(foreigner):
     fingerprints.add(foreigner.session.workspace, "word_pairs", [upload], upload.name)
     shown = table(foreigner.open("train", view="runs"))
     own, built_in = (cells for name, cells in shown.items() if "对.txt" in name or "Google" in name)
-    assert f"{ec.evaluate(vectors, pairs)['pairs']['score']:.3f}" in own[0] and "to\xa0go\xa0by" in own[0]
-    assert "known:\xa00\xa0of\xa08" in own[1] and "not\xa0English" in built_in[0]
+    assert (
+        f"{ec.evaluate(vectors, pairs)['pairs']['score']:.3f}" in own[0] and "to\xa0be\xa0reliable" in own[0]
+    )
+    assert "only\xa00\xa0of\xa08" in own[1] and "not\xa0English" in built_in[0]
     assert foreigner.ill_written_numbers == []
     assert [text for text in foreigner.untranslated if "txt" not in text] == []
 

@@ -56,7 +56,7 @@ def test_it_opens_on_a_dictionary_that_translates_held_out_words(visitor):
     words = int(re.search(r"(\d+) words are scored", visitor.text)[1])
     assert turned[0] > 0.5 > 2 * unturned[2] and words > 300
     assert np.allclose(turned[1:], wilson(turned[0] * words, words), atol=0.011)
-    assert "translates words that it was not given" in visitor.text
+    assert "improves the translation of held-out words" in visitor.text
 
 
 def test_a_visitors_dictionary_joins_their_own_vectors(foreigner):

@@ -14,16 +14,18 @@ pytestmark = pytest.mark.usefixtures("glosses_2500")
 @pytest.mark.parametrize(
     ("page", "parameters", "expected"),
     [
-        ("tasks", {}, "The bag of vectors scores"),
-        ("tasks", {"view": "sentence"}, "It says **negative**"),
+        ("tasks", {}, "The bag-of-vectors classifier scores"),
+        ("tasks", {"view": "sentence"}, "predicts **negative**"),
         ("tasks", {"view": "sentence", "model": "hidden"}, "With a hidden layer"),
-        ("tasks", {"view": "antonyms", "pairs": "good the, the of"}, "one pair that both know"),
-        ("tasks", {"view": "sentence", "sentence": "zzz the"}, "The bias b adds"),
+        ("tasks", {"view": "antonyms", "pairs": "good the, the of"}, "one pair that is in both"),
+        ("tasks", {"view": "sentence", "sentence": "zzz the"}, "The bias term b adds"),
         ("tasks", {"model": "hidden", "combine": "mean", "hidden_bias": "1", "epochs": "2"}, r"\frac{1}{N}"),
-        ("bilingual", {}, "descent need not reach zero"),
-        ("bilingual", {"decay": "0.3", "epochs": "12"}, "all but collapsed"),
-        ("bilingual", {"view": "words"}, "lands nearest to “zimmer”"),
-        ("bilingual", {"view": "words", "direction": "back"}, "lands nearest to “room”"),
+        ("bilingual", {}, "Retrieval survives"),
+        ("bilingual", {}, "The vectors have collapsed"),
+        ("bilingual", {"decay": "0.01", "epochs": "3"}, "descent need not reach zero"),
+        ("bilingual", {"decay": "0.3", "epochs": "12"}, "have collapsed"),
+        ("bilingual", {"view": "words"}, "is nearest to “zimmer”"),
+        ("bilingual", {"view": "words", "direction": "back"}, "is nearest to “room”"),
         (
             "bilingual",
             {"view": "sentences", "data": "reviews_zh", "missed": "1", "epochs": "2"},
@@ -34,7 +36,7 @@ pytestmark = pytest.mark.usefixtures("glosses_2500")
             {"view": "map", "method": "pca", "composition": "bi", "epochs": "2"},
             "is in the other language",
         ),
-        ("bilingual", {"decay": "x", "dim": "-1", "data": "absent"}, "756 training pairs"),
+        ("bilingual", {"decay": "x", "dim": "-1", "data": "absent"}, "756 sentence pairs"),
     ],
 )
 def test_every_view_opens_on_a_result(visitor, foreigner, page, parameters, expected):
@@ -151,6 +153,37 @@ def test_evaluate_says_what_common_items_took_away(visitor, foreigner, view):
     assert "Common items only" not in visitor.set(common=False).text and not visitor.errors
 
 
+def test_evaluate_says_when_a_benchmark_is_in_another_language(visitor):
+    (said,) = (one.value for one in visitor.open("evaluate", models="glosses:svd|chinese:svd").app.warning)
+    assert "another language than those of WordSim-353, SimLex-999" in said.replace("\\", "")
+    assert not visitor.open("evaluate", models="glosses:svd|animals:svd").app.warning
+
+
+@pytest.mark.parametrize(
+    ("page", "query", "content"),
+    [
+        (
+            "tasks",
+            {"data": "own", "epochs": 1},
+            "text,label\n" + "".join(f"a b{i},{i % 2}\n" for i in range(30)),
+        ),
+        ("bilingual", {"view": "dictionary", "epochs": 1}, "room\tzimmer\n"),
+        ("evaluate", {"models": "animals:svd"}, "cat,dog,9\ncat,car,1\n"),
+    ],
+    ids=["table", "dictionary", "benchmark"],
+)
+def test_an_upload_asks_for_a_name(visitor, page, query, content):
+    def field():
+        return next(box for box in visitor.settle().app.text_input if box.label.startswith("Name this"))
+
+    visitor.open(page, **query).upload("export (3).csv", content)
+    assert field().value == "export (3).csv"
+    for typed in ("Survey", " ", "x" * 500):  # the last two are refused
+        field().set_value(typed)
+        assert field().value == "Survey"
+    assert [item.name for item in visitor.session.workspace.items()] == ["Survey"]
+
+
 def test_two_languages_reach_evaluate_with_their_own_items(visitor):
     visitor.open("bilingual", view="words").click("keep-both")
     links = [
@@ -193,4 +226,4 @@ def test_multitask_keeps_to_the_language_of_the_table(visitor, monkeypatch, lang
     visitor.open("tasks", data="own", view="multitask").upload("mine.tsv", f"text\tlabel\n{rows}")
     assert not visitor.errors and "Skip-gram reads mine.tsv" in visitor.text
     trained = [row[0] for row in visitor.rows("objectives")]
-    assert trained == ["the task alone", "task + skip-gram", "skip-gram alone, frozen"]
+    assert trained == ["first task alone", "first task + skip-gram", "skip-gram alone, frozen"]

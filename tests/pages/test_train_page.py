@@ -182,7 +182,7 @@ def test_only_a_run_that_was_there_before_is_called_reused(visitor):
     visitor.open("train", corpus="royalty", method="onehot", min_count=3, run="animals:count")
     assert not press(visitor, "Train").app.toast
     (toast,) = press(visitor.settle(), "Train").app.toast
-    assert unescaped(toast.value) == "These very vectors were built before, so they are reused."
+    assert unescaped(toast.value) == "Vectors with the same settings were built before, so they are reused."
 
 
 def test_a_word_too_rare_for_a_snapshot_is_not_called_unknown(visitor):

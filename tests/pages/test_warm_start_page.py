@@ -21,7 +21,7 @@ def test_train_goes_on_from_a_run_and_lists_what_moved(visitor, animals):
         [word, f"{cosines[word]:.3f}"] for word in sorted(shared, key=cosines.get)[:8]
     ]
     assert f"**{len(after) - len(before)} words are new**" in visitor.text
-    assert f"Of the {len(before)} known before, **{len(shared)} have moved**" in visitor.text
+    assert f"Of the {len(before)} words in the earlier vectors, **{len(shared)} have moved**" in visitor.text
     again, _ = go_on(visitor, run)
     assert RunSpec.parse(again).init == run and "No word is new" in visitor.text
     assert "Start from" in visitor.open("train", view="runs").figure("runs")
@@ -46,7 +46,7 @@ def test_a_run_outlasts_the_imported_vectors_that_it_went_on_from(visitor, stran
     run, after = go_on(visitor, name)
     assert "secret" in after and "private upload" in stranger.open("train", run=run).errors
     session.workspace.remove(name)
-    assert "what moved is not shown" in visitor.open("train", corpus="animals", run=run).text
+    assert "words that moved are not shown" in visitor.open("train", corpus="animals", run=run).text
     assert visitor.errors == ""
 
 

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 import torch
@@ -14,6 +16,7 @@ from embedcore.tasks.baselines import majority_accuracy, tfidf_accuracy
 from embedcore.tasks.classifier_training import train_classifier
 from embedcore.tasks.settings import ClassifierSettings
 from embedcore.tasks.splits import split_task
+from embedcore.tasks.task import disjoint_from
 from embedcore.tasks.transfer import extrinsic_score, train_multitask, transfer_curve
 
 
@@ -128,7 +131,7 @@ def test_wide_sparse_vectors_are_scored_too(toy):
 def test_useless_starts_are_refused(reviews):
     with pytest.raises(ec.InputError, match="cover none of the words"):
         train_classifier(reviews, start=ec.Vectors(["猫", "狗"], np.eye(2)))
-    with pytest.raises(ec.InputError, match="Only starting vectors can be frozen"):
+    with pytest.raises(ec.InputError, match="Only pretrained vectors can be frozen"):
         train_classifier(reviews, ClassifierSettings(freeze=True))
     with pytest.raises(ec.InputError, match="hidden"):
         ClassifierSettings(hidden=-1)
@@ -145,6 +148,17 @@ def test_progress_runs_once_through_several_runs_and_can_cancel(toy):
     with pytest.raises(Cancelled):
         extrinsic_score(toy[1], toy[0], examples=10, seeds=2, report=report)
     assert fractions == sorted(fractions) and fractions[-1] < 0.7
+
+
+def test_two_tasks_on_the_same_texts_never_train_on_each_others_tests(reviews):
+    def texts(task, examples):
+        return {tuple(task.corpus.sentence(i)) for i in examples}
+
+    second = disjoint_from(builtin.load_task("review_topics"), reviews)
+    assert len(second.test) and not texts(second, second.test) & texts(reviews, reviews.train)
+    assert len(second.train) and not texts(second, second.train) & texts(reviews, reviews.held_out)
+    swapped = replace(reviews, train=reviews.test, test=reviews.train)
+    assert len(train_multitask([reviews, swapped], None, ClassifierSettings(epochs=1)).right[1]) == 0
 
 
 def test_one_matrix_serves_two_tasks_and_skipgram(reviews, animals):

@@ -35,7 +35,7 @@ def test_a_test_file_s_texts_leave_the_training_split():
     task = split_task("own", [f"t {i}" for i in range(20)], [*"ab" * 10], (["t 0", "new"], ["a", "c"]))
     assert_disjoint(task)
     assert texts_of(task, task.test) == {("t", "0"), ("new",)}
-    assert "never trained on" in task.notes[-1]
+    assert "in no training text" in task.notes[-1]
 
 
 @pytest.mark.parametrize(
@@ -62,7 +62,7 @@ def test_a_split_in_order_takes_the_rows_as_they_come():
         [" ".join(task.corpus.sentence(i)) for i in part] for part in (task.train, task.validation, task.test)
     ]
     assert parts == [texts[:1585], texts[1585:1835], texts[1835:2085]]
-    assert task.notes == ["Left out, after the test texts: 1 row."]
+    assert task.notes == ["1 row after the test texts was left out."]
 
 
 def test_a_row_with_no_words_keeps_its_place_and_a_test_text_is_never_trained_on():
@@ -74,7 +74,7 @@ def test_a_row_with_no_words_keeps_its_place_and_a_test_text_is_never_trained_on
 @pytest.mark.parametrize(
     ("sizes", "cause"),
     [
-        ((4, 2, 2), "takes 8 rows, but own has only 7"),
+        ((4, 2, 2), "needs 8 rows, but own has only 7"),
         ((3, 1, 1), "sorted by label"),
         ((4, 2, 1), "No test row"),
         ((4, 1, 0), "a test text"),

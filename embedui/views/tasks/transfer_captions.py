@@ -108,7 +108,7 @@ def about_cost(alone: np.ndarray, joint: np.ndarray, added: str) -> str:
 
 
 def about_second_task(label: str, classes: Sequence[str], right: tuple[np.ndarray, np.ndarray] | None) -> str:
-    """`right` says which of its test texts are classified correctly: trained alone, and with the first task."""
+    """`right` says which of its test texts get their label: trained alone, and with the first task."""
     what = msg(
         "The second task is **{task}**, with the classes {classes}. It has its own classifier, and "
         "shares only the embedding matrix with the first task.",

@@ -298,8 +298,11 @@ def analogies(shown):
 
 @view("evaluate", "extrinsic", "view=task&task=reviews&examples=50")
 def downstream_task(shown):
-    mean, worst, best = (np.array(shown.numbers("extrinsic", place)) for place in (1, 2, 3))
-    assert (worst <= mean).all() and (mean <= best).all() and f"**{mean[:2].max():.1%}**" in shown.text
+    mean, gaps = np.array(shown.numbers("extrinsic", 1)), [row[2] for row in shown.rows("extrinsic")]
+    value, low, high = map(float, re.findall(r"[-+][\d.]+", gaps[mean[:2].argmax()].replace("−", "-")))
+    assert value == pytest.approx(100 * (mean[:2].max() - mean[2]), abs=0.15)
+    assert ("That difference is not significant" in shown.text) == (low <= 0 <= high)
+    assert f"**{mean[:2].max():.1%}**" in shown.text
     words = [word for words in ref.task("reviews").corpus.sentences() for word in words]
     known = np.mean([word in ref.run(shown).index for word in words])
     assert number(shown.rows("extrinsic")[0][4]) == pytest.approx(known, abs=0.005)

@@ -145,7 +145,7 @@ def antonyms(shown):
 
 @view(
     "tasks",
-    "transfer starts",
+    "transfer differences starts",
     "view=transfer&data=review_topics&seeds=2",
     fixtures=["glosses_2500", "one_epoch"],
 )
@@ -153,6 +153,13 @@ def transfer(shown):
     *starts, majority = shown.charts["transfer"]
     for place, trace in enumerate(starts, 1):
         assert shown.numbers("starts", place) == rounds_to(trace["y"])
+    gap = shown.charts["differences"][0]  # frozen − random
+    assert gap["y"] == pytest.approx(100 * (np.array(starts[1]["y"]) - starts[0]["y"]))
+    for size, value, below, above in zip(
+        gap["x"], gap["y"], *map(gap["error_y"].get, ("arrayminus", "array")), strict=True
+    ):
+        if said := re.search(rf"With {size} examples, frozen vectors.*?\*\*(.*?)\*\*", shown.text):
+            assert ("ahead" in said[1], "behind" in said[1]) == (value - below > 0, value + above < 0)
     task = ref.task("review_topics")
     assert shown.numbers("starts", 0)[-1] == len(task.train)
     assert majority["y"][0] == pytest.approx(
@@ -167,10 +174,14 @@ def transfer(shown):
     fixtures=["glosses_25000", "one_epoch"],
 )
 def multitask(shown):
-    accuracies = [trace["y"][0] for trace in shown.charts["multitask"]]
-    assert shown.numbers("objectives", 1) == rounds_to(accuracies)
-    right = np.multiply(accuracies, len(ref.task("review_topics").test))
+    accuracies, (gaps,) = np.array(shown.numbers("objectives", 1)), shown.charts["multitask"]
+    assert np.divide(gaps["y"], 100) == pytest.approx(accuracies[1:] - accuracies[0], abs=0.001)
+    right = np.divide(gaps["y"], 100) * len(ref.task("review_topics").test)
     assert right == pytest.approx(right.round())
+    assert (
+        "The second task is **Sentiment · reviews**" in shown.text
+        and "when it is trained alone" in shown.text
+    )
 
 
 @cache
@@ -180,7 +191,7 @@ def aligned():
 
 @view("bilingual", "loss norm retrieval solutions")
 def two_losses(shown):
-    model, (_, *cells) = aligned(), shown.rows("solutions")[0]
+    model, (_, *cells) = ec.align("reviews_de", decay=0.1), shown.rows("solutions")[0]
     assert list(map(number, cells)) == rounds_to([model.loss, model.mean_norm, model.retrieval_accuracy])
 
 
