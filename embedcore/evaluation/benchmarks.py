@@ -20,6 +20,7 @@ from embedcore.evaluation.benchmark_files import (
 from embedcore.io import Upload
 from embedcore.messages import Message, msg
 from embedcore.resources.storage import PACKAGED_DATA
+from embedcore.text.word_lists import LANGUAGES, stop_words_of
 from embedcore.vectors.row_order import is_chinese, leading_words, may_end_in_common_words
 from embedcore.vectors.vectors import Vectors
 
@@ -186,8 +187,12 @@ def is_other_language(vectors: Vectors, benchmark: str) -> bool:
     spelled = [word for word in leading_words(vectors, 500) if word.isalpha()]
     if 2 * sum(any(map(str.isascii, word)) for word in spelled) < len(spelled):
         return True
-    # Rows in no order of frequency do not show which words are common.
-    return not may_be_english(vectors) and not may_end_in_common_words(vectors)
+    if not may_end_in_common_words(vectors):
+        return not may_be_english(vectors)
+    # Rows in no order of frequency do not show which words are common, so stop words must tell.
+    lists = {language: stop_words_of(language) for language in LANGUAGES}
+    shares = {language: len(vectors.index.keys() & words) / len(words) for language, words in lists.items()}
+    return max(shares.values()) > max(0.25, 2 * shares["en"])
 
 
 def about_language(vectors: str, benchmarks: list[str]) -> Message:

@@ -157,8 +157,8 @@ def test_two_tasks_on_the_same_texts_never_train_on_each_others_tests(reviews):
     second = disjoint_from(builtin.load_task("review_topics"), reviews)
     assert len(second.test) and not texts(second, second.test) & texts(reviews, reviews.train)
     assert len(second.train) and not texts(second, second.train) & texts(reviews, reviews.held_out)
-    swapped = replace(reviews, train=reviews.test, test=reviews.train)
-    assert len(train_multitask([reviews, swapped], None, ClassifierSettings(epochs=1)).right[1]) == 0
+    seen = replace(reviews, test=reviews.train)
+    assert len(train_multitask([reviews, seen], None, ClassifierSettings(epochs=1)).right[1]) == 0
 
 
 def test_one_matrix_serves_two_tasks_and_skipgram(reviews, animals):

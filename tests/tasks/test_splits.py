@@ -21,7 +21,7 @@ def test_no_text_is_in_two_splits_even_when_it_is_repeated():
     texts = [f"text {i}" for i in range(40)]
     task = split_task("own", [*texts, *(f"{text.upper()}!" for text in texts), "?"], [*"ab" * 40, "a"])
     assert_disjoint(task)
-    assert "1 text" in task.notes[0] and "40 texts" in task.notes[1]
+    assert "1 text" in task.notes[0] and "40 duplicate texts" in task.notes[1]
 
 
 def test_each_class_is_split_alike_and_the_vocabulary_is_the_training_split_s(reviews):

@@ -88,7 +88,7 @@ def _training_chart(curves: Curves, measure: str, zero: float) -> None:
     figure = charts.lines(
         series, tr("epoch"), AXES[measure], 280, yaxis_tickformat=".0%" * (measure == "retrieval")
     )
-    name = tr("zero vectors (margin)") if measure == "loss" else tr("zero vectors")
+    name = tr("margin γ") if measure == "loss" else tr("zero vectors")
     ends = [0, curves["margin"][-1].epoch]
     figure.add_scatter(
         x=ends, y=[zero, zero], name=name, mode="lines", line={"dash": "dot", "color": NEUTRAL}
