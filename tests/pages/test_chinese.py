@@ -173,7 +173,7 @@ def test_evaluate_offers_the_chinese_benchmarks_and_then_scores_on_them(visitor,
     assert "wordsim240" not in ec.evaluate(vectors)
     rows = dict(visitor.click("download-the Chinese benchmarks").rows("scores-table"))
     score = ec.evaluate(vectors)["wordsim240"]["score"]
-    assert rows["WordSim-240"].startswith(f"{score:.3f}") and rows["WordSim-240"].endswith("on 6 of 7")
+    assert rows["WordSim-240"].startswith(f"{score:.3f}") and rows["WordSim-240"].endswith("on 6 of 7 items")
     assert "WordSim-353" not in rows and "SimLex" not in visitor.text
     both = [row[0] for row in visitor.open("evaluate", models=f"{run}|animals:svd").rows("scores-table")]
     assert {"WordSim-353", "WordSim-297", "Chinese analogies, 3CosAdd"} <= set(both)

@@ -187,7 +187,7 @@ def test_only_a_run_that_was_there_before_is_called_reused(visitor):
 
 def test_a_word_too_rare_for_a_snapshot_is_not_called_unknown(visitor):
     text = visitor.open("train", run=runs.DEFAULT, snapshot=3, watch="water, violin, zzz").text
-    assert "These words are not in it: violin." in text and "Not in the vocabulary: zzz" in text
+    assert "These words are not in the snapshot: violin." in text and "Not in the vocabulary: zzz" in text
     assert [row[0] for row in visitor.rows("watched")] == ["water"]
 
 
