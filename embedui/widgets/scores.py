@@ -82,7 +82,7 @@ def difference_figure(
                 name=escape(name),
                 mode="markers",
                 marker={"size": 10, "color": colour, "symbol": symbols},
-                error_y={"array": high - value, "arrayminus": value - low},
+                error_y={"array": (high - value).tolist(), "arrayminus": (value - low).tolist()},
             )
         )
     figure = charts.figure(

@@ -169,7 +169,7 @@ def transfer(shown):
 
 @view(
     "tasks",
-    "multitask objectives",
+    "objectives multitask",
     "view=multitask&data=review_topics",
     fixtures=["glosses_25000", "one_epoch"],
 )
