@@ -26,7 +26,7 @@ from embedcore.text.preparation import DEFAULT_PREPARATION, Preparation
 from embedcore.text.vocabulary import Vocabulary
 from embedcore.text.word_lists import Words
 
-TOKENISER_VERSION = 3  # raise it when tokenising changes, so that cached corpora are rebuilt
+TOKENISER_VERSION = 4  # raise it when tokenising changes, so that cached corpora are rebuilt
 Documents = Callable[[], Iterable[Document]]
 
 

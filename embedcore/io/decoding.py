@@ -12,7 +12,7 @@ from typing import IO, Any
 from embedcore.errors import InputError
 from embedcore.io.signatures import UnreadableFile, refuse_unsupported
 from embedcore.io.source import CHUNK_BYTES, File, warn
-from embedcore.messages import msg, msg_n, sentences
+from embedcore.messages import msg, msg_n, option, sentences
 
 # Ordinary ASCII such as "+AGE-" or "~{" would pass for the first two, and Western tables for the third.
 UNLIKELY_ENCODINGS = ("utf-7", "hz", "hp-roman8")
@@ -24,7 +24,8 @@ MOST_GARBLED_LINES = 0.2  # a real code page looks like mojibake now and then
 MOST_REPLACED = 0.01
 START_CHARS = 20_000
 NO_OPTION = ""
-SET_ENCODING = msg("If letters look wrong, set the encoding.")
+ENCODING = option("encoding", msg("Encoding"))
+SET_ENCODING = msg("If letters look wrong, set {encoding}.", encoding=ENCODING)
 SAVE_AS_UTF8 = msg("If letters look wrong, save the file as UTF-8.")
 
 
@@ -111,7 +112,7 @@ class Decoder:
         )
         if self.encoding == NO_OPTION:
             return InputError(sentences(refusal, msg("Open it in an editor and save it as UTF-8.")))
-        return InputError(sentences(refusal, msg("Set the encoding, and try utf-8 first.")))
+        return InputError(sentences(refusal, msg("Set {encoding}, and try utf-8 first.", encoding=ENCODING)))
 
     def _as_given(self, text: Text) -> Text:
         length = text.length()

@@ -2,6 +2,7 @@
 
 # ruff: noqa: SIM905 (as literals, the lists of names would take a line a word)
 
+import itertools
 import re
 from collections import Counter
 from statistics import median
@@ -13,6 +14,7 @@ TEXT_NAMES = (
 LABEL_NAMES = (
     "label|labels|class|category|sentiment|topic|polarity|target|tag|rating|stars|kategorie|标签|类别"
 ).split("|")
+TITLE_NAMES = ["title", "ti", "article title", "document title"]
 SOURCE_NAMES = ["source", "src"]
 TARGET_NAMES = ["target", "tgt", "trg", "translation"]
 OTHER_NAMES = (
@@ -23,6 +25,11 @@ KNOWN_NAMES = {*TEXT_NAMES, *LABEL_NAMES, *SOURCE_NAMES, *TARGET_NAMES, *OTHER_N
 NUMBER = re.compile(r"[-+−]?(\d+([.,]\d*)?|[.,]\d+)([eE][-+]?\d+)?")
 WORD_OR_HAN = re.compile(r"[\u3400-\u9fff]{1,2}|[^\W\d_]+")
 MOST_TITLE_ROWS = 20
+DATE = re.compile(r"\d{1,4}[-/.年] ?\d{1,2}[-/.月] ?\d{1,4}(?!\d).{0,30}")
+IMPORT_ID = re.compile(r"""\s*\{\s*["']+ImportId["']""")
+# Qualtrics fills these columns itself, with a digit or an underscore in every cell.
+SURVEY_COLUMN = re.compile(r"(?i)(start|end|recorded)date|responseid|duration \(in seconds\)|V1")
+QUESTION_ID = re.compile(r"Q(ID)?\d[\w.#]*")
 
 
 def is_column_name(cell: str) -> bool:
@@ -40,6 +47,36 @@ def word_count(cell: str) -> int:
 
 def count_filled(row: list[str]) -> int:
     return sum(bool(cell.strip()) for cell in row)
+
+
+def _is_question(cell: str) -> bool:
+    return cell.rstrip().endswith(("?", "？"))
+
+
+def survey_header(rows: list[list[str]]) -> tuple[int, int]:
+    """The row of a survey's column names, and how many more rows its header has. 0 for any other table.
+
+    Qualtrics adds the questions and, in CSV, their ImportIds. SurveyMonkey adds the kinds of answer.
+    """
+    for i, row in enumerate(rows[1:8], 1):
+        if any(map(IMPORT_ID.match, row)):
+            names = i - 2 if i > 1 and 2 * count_filled(rows[i - 2]) > count_filled(row) else i - 1
+            return names, i - names
+    for i, (names, second) in enumerate(itertools.pairwise(rows[:6])):
+        pairs = [(name.strip(), cell.strip()) for name, cell in zip(names, second, strict=False)]
+        own = [
+            cell
+            for name, cell in pairs
+            if SURVEY_COLUMN.fullmatch(name) and (name != "V1" or cell == "ResponseID")
+        ]
+        questions = [cell for name, cell in pairs if QUESTION_ID.fullmatch(name)]
+        if (
+            (own and all(cell and not re.search(r"[\d_]", cell) for cell in own))
+            or (questions and not own and all(map(_is_question, questions)))
+            or ("Open-Ended Response" in second and not second[0].strip())
+        ):
+            return i, 1
+    return 0, 0
 
 
 def find_start(rows: list[list[str]]) -> tuple[int, bool]:
@@ -71,7 +108,9 @@ def _above_numbers(rows: list[list[str]]) -> int:
 def is_uncertain_header(header: list[str], body: list[list[str]]) -> bool:
     """Whether only the shortness of its cells marks this row as a header."""
     is_namelike = any(is_column_name(cell) or is_number(cell) or "_" in cell for cell in header)
-    return not is_namelike and not any(map(is_number, body[0] if body else []))
+    return not is_namelike and not any(
+        is_number(cell) or DATE.fullmatch(cell) for row in body[:1] for cell in row
+    )
 
 
 def column_cells(body: list[list[str]], i: int) -> list[str]:
@@ -83,13 +122,23 @@ def _could_be_header(row: list[str], body: list[list[str]]) -> bool:
     return not any(is_number(cell) or cell.strip() in column_cells(body, i) for i, cell in enumerate(row))
 
 
+def _names_a_form(names: list[str], body: list[list[str]]) -> bool:
+    """A form names its columns by whole questions, beside a column of timestamps unless that was deleted."""
+    columns = [(name, cells) for i, name in enumerate(names) if name and (cells := column_cells(body, i))]
+    if any(not re.search(r"\d", name) and all(map(DATE.fullmatch, cells)) for name, cells in columns):
+        return True
+    return len(columns) > 1 and all(
+        _is_question(name) and not _is_question(cells[0]) for name, cells in columns
+    )
+
+
 def _is_header(row: list[str], body: list[list[str]]) -> bool:
     names = [cell.strip() for cell in row]
     if len(row) > 1 and [name for name in names if name] == [str(i) for i in range(count_filled(row))]:
         return True  # pandas numbers the columns that have no name
     if not _could_be_header(row, body):
         return False
-    if any(map(is_column_name, row)):
+    if any(map(is_column_name, row)) or _names_a_form(names, body):
         return True
     unlike = []
     for i, name in enumerate(names):

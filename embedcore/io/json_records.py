@@ -8,25 +8,35 @@ from typing import Any
 
 from embedcore.errors import InputError
 from embedcore.io.decoding import Text
+from embedcore.io.headers import TEXT_NAMES
+from embedcore.io.json_layouts import records_in, tweets_in, words_in
 from embedcore.io.registry import CONTENT
+from embedcore.io.signatures import UnreadableFile
 from embedcore.io.source import require_memory_to_read
 from embedcore.io.table import MOST_COLUMNS, Record, Table, TableFormat, cell_text
 from embedcore.messages import msg
 from embedcore.resources.limits import MB
 
 JSON_START = re.compile(r'\s*(\[\s*)?\{\s*"[^"\n]*"\s*:')
+TWITTER_START = re.compile(r"\s*(?:window\.YTD|Grailbird\.data)\.[\w.]+\s*=")
+NESTED_SHARE = 5  # times the words of the columns, for nested records to be the real text
 AS_LINES = msg("Save it as JSON Lines.")
 
 
 def is_json(text: Text, suffix: str) -> bool:
     start = next(text.pieces(1000), "")
-    return bool(start.strip()) and (suffix in JSON.suffixes or JSON_START.match(start) is not None)
+    return bool(start.strip()) and (
+        suffix in JSON.suffixes or bool(JSON_START.match(start) or TWITTER_START.match(start))
+    )
 
 
 def _json_objects(text: Text) -> Iterator[tuple[int, dict[str, str]]]:
-    """Flat objects from JSON Lines, or from one JSON document that holds a list."""
-    for number, value in _json_values(text):
-        yield number, _flattened(value if isinstance(value, dict) else {"text": value})
+    """Flat objects from JSON Lines, or from one JSON document that holds records."""
+    for place, (number, value) in enumerate(_json_values(text)):
+        cells = _flattened(value if isinstance(value, dict) else {"text": value})
+        if place == 0:
+            _refuse_nested_text(text.name, value, cells)
+        yield number, cells
 
 
 def _json_values(text: Text) -> Iterator[tuple[int, Any]]:
@@ -37,12 +47,27 @@ def _json_values(text: Text) -> Iterator[tuple[int, Any]]:
             yield number, _parsed(line.strip().removesuffix(","), text.name, number)
         return
     require_memory_to_read(text.name, 10 * len(text.data), AS_LINES)
-    document = _parsed("".join(text.lines()), text.name, 1)
-    for value in document.values() if isinstance(document, dict) else ():
-        if isinstance(value, list) and value and all(isinstance(item, dict) for item in value):
-            document = value  # wrapped, as in {"data": [...]}
-            break
-    yield from enumerate(document if isinstance(document, list) else [document], 1)
+    whole = "".join(text.lines())
+    if not (assignment := TWITTER_START.match(whole)):
+        yield from enumerate(records_in(_parsed(whole, text.name, 1)), 1)
+    elif tweets := tweets_in(_parsed(whole[assignment.end() :].rstrip().removesuffix(";"), text.name, 1)):
+        yield from enumerate(tweets, 1)
+    else:
+        raise UnreadableFile(
+            "{name} is a part of a Twitter archive that holds no tweets. Use its file tweets.js.",
+            name=text.name,
+        )
+
+
+def _refuse_nested_text(name: str, record: Any, cells: dict[str, str]) -> None:
+    """Lists of records inside a record are not read, which is wrong only if they hold its text."""
+    has_text = any(key.rpartition(".")[2].lower() in TEXT_NAMES and cell for key, cell in cells.items())
+    if not has_text and words_in(record) > NESTED_SHARE * (1 + words_in(list(filter(None, cells.values())))):
+        raise UnreadableFile(
+            "{name}: its texts are in lists that are nested inside its JSON records. Flatten them, as "
+            "pandas.json_normalize does, and save one record for each text.",
+            name=name,
+        )
 
 
 def _parsed(source: str, name: str, first_line: int) -> Any:

@@ -12,12 +12,21 @@ from embedcore.io import headers
 from embedcore.io.decoding import Decoder, TextFile
 from embedcore.io.registry import Format, Registry
 from embedcore.io.source import File, excerpt, warn
-from embedcore.messages import msg, msg_n, sentences
+from embedcore.messages import Message, msg, msg_n, option, sentences
 
 Record = tuple[int, list[str]]  # the line on which it starts, and its cells
 NO_DELIMITER = "\x1f"  # for a table of one column
 MOST_COLUMNS = 2000
 SAMPLE_ROWS = 200
+PROSE_WORDS = 3  # in a cell, on average
+RIVAL_SHARE = 0.5  # of the chosen column's words, for another column to be worth naming
+TEXT_COLUMN = option("column", msg("Text column"))
+TWO_TEXTS = msg(
+    "{name}: the text was taken from {column!r}, but {rival!r} holds text too. Choose with {control}."
+)
+NO_TEXT = msg(
+    "{name} seems to have no column of prose, so {column!r} was taken for its text. Choose with {control}."
+)
 
 
 @dataclass(frozen=True)
@@ -29,6 +38,7 @@ class Table:
     has_header: bool = True
     delimiter: str = ""
     breaks_above: int = 0  # lines above the data that take no row in a spreadsheet
+    note: Message | None = None  # a warning about how it was read, which one file gives for all of its kind
 
     @cached_property
     def sample(self) -> list[list[str]]:
@@ -102,10 +112,23 @@ class Table:
         refusal = unknown_choice(msg("column"), column, self.columns).message
         raise InputError("{name}: {refusal}", name=self.name, refusal=refusal)
 
-    def text_index(self, besides: int | None = None) -> int:
-        """The column named text; else the one with most words, with favour to names such as review."""
+    def known_text(self, besides: int | None = None) -> int | None:
+        """The column named text; or a bibliography's abstracts, and its titles if it has none."""
         if (named := self.named(["text"], besides)) is not None:
             return named
+        if (
+            self.named(["authors", "au"]) is None
+            or (title := self.named(headers.TITLE_NAMES, besides)) is None
+        ):
+            return None
+        if (abstract := self.named(["abstract", "ab"], besides)) is None:
+            return title if self.named(["ut"]) is not None else None
+        return abstract if self.sample[abstract] else title
+
+    def text_index(self, besides: int | None = None) -> int:
+        """The known text; else the column with most words, with favour to names such as review."""
+        if (known := self.known_text(besides)) is not None:
+            return known
 
         def merit(i: int) -> float:
             variety = len(set(self.sample[i])) / max(len(self.sample[i]), 1)
@@ -113,6 +136,19 @@ class Table:
             return self.mean_word_counts[i] * (1 + variety) * favour
 
         return max((i for i in range(len(self.columns)) if i != besides), key=merit)
+
+    def doubt_about_text(self) -> Message | None:
+        """Why `text_index` may be wrong. The library warns with this, and the app asks."""
+        if len(self.columns) == 1 or self.known_text() is not None:
+            return None
+        index, words = self.text_index(), self.mean_word_counts
+        rival = self.text_index(besides=index)
+        values = {"name": self.name, "column": self.columns[index], "control": TEXT_COLUMN}
+        if words[rival] > max(PROSE_WORDS, RIVAL_SHARE * words[index]):
+            return msg(TWO_TEXTS.template, rival=self.columns[rival], **values)
+        if self.sample[index] and words[index] <= 1 and self.named(headers.TEXT_NAMES) != index:
+            return msg(NO_TEXT.template, **values)
+        return None
 
 
 TableFormat = Format[TextFile, Table]
@@ -123,12 +159,17 @@ TABLE_FORMATS: Registry[TableFormat] = Registry(
 )
 
 
-def read_table(file: File, encoding: str | None = None) -> Table:
+def read_table(
+    file: File, encoding: str | None = None, formats: Registry[TableFormat] = TABLE_FORMATS
+) -> Table:
     """A file of no other format is read as delimited text."""
     source = TextFile(file, Decoder(encoding), expects_table=True)
-    format = TABLE_FORMATS.detect(source)
+    format = formats.detect(source)
     source.decoder.report()
-    return format.read(source)
+    table = format.read(source)
+    if table.note:
+        warn(table.note)
+    return table
 
 
 def table_suffixes() -> set[str]:
@@ -168,7 +209,8 @@ def table_of_records(
         is_cut |= any(map(str.strip, cells[MOST_COLUMNS:]))
     if not top:
         return Table(name, [unnamed_column(1)], list, encoding, has_header=False)
-    start, has_header = headers.find_start(top)
+    start, below = headers.survey_header(top)
+    start, has_header = (start, True) if below else headers.find_start(top)
     if not has_header:  # a row with all its separators is data with a cell missing, not a title
         start = next(i for i, cells in enumerate(top) if i == start or len(cells) == len(top[start]))
     if start and not has_header:
@@ -188,7 +230,7 @@ def table_of_records(
     if is_cut and width == MOST_COLUMNS:
         raise too_wide(name)
     header = top[start] if has_header else None
-    if header and headers.is_uncertain_header(header, top[start + 1 :]):
+    if header and not below and headers.is_uncertain_header(header, top[start + 1 :]):
         warn(
             msg(
                 "{name}: the row {row} was taken for the header; if it is data, add a header.",
@@ -201,8 +243,12 @@ def table_of_records(
     for i, column in enumerate(names[:width], 1):
         columns.append(f"{column} ({i})" if column in columns else column or unnamed_column(i))
 
-    def body() -> Iterator[Record]:  # files joined end to end repeat their header
-        return (row for row in itertools.islice(source(), start, None) if row[1][:MOST_COLUMNS] != header)
+    repeated = top[start : start + has_header + below]  # files joined end to end repeat their header
 
-    breaks = sum(map(_line_ends, top[: start + has_header])) if delimiter else 0
+    def body() -> Iterator[Record]:
+        return (
+            row for row in itertools.islice(source(), start, None) if row[1][:MOST_COLUMNS] not in repeated
+        )
+
+    breaks = sum(map(_line_ends, top[: start + has_header + below])) if delimiter else 0
     return Table(name, columns, body, encoding, has_header, delimiter, breaks)

@@ -13,6 +13,7 @@ from embedcore.text.cleaning import describe_removed
 from embedcore.text.corpus import Corpus
 from embedcore.text.phrases import MIN_NPMI
 from embedcore.text.preparation import Preparation
+from embedcore.text.repairs import describe_repaired
 from embedcore.text.word_lists import LANGUAGES, stop_words_of
 from embedcore.vectors.origin import ENCODER, FIRST_WORDS, INIT, Origin
 from embedcore.vectors.vectors import Vectors
@@ -141,6 +142,8 @@ def _about_preparation(preparation: Preparation, text: CorpusMetadata | None) ->
         )
     if cleaned := describe_removed(removed):
         said.append(msg("Cleaning removed {kinds}.", kinds=cleaned))
+    if repairs := describe_repaired(removed):
+        said.append(msg("Cleaning repaired {kinds}.", kinds=repairs))
     if text and text.may_be_segmented:
         said.append(msg("Any Chinese without spaces between its words was segmented with jieba (rjieba)."))
     if text and text.is_segmented_by_icu:

@@ -10,6 +10,7 @@ from embedcore.io.signatures import UnreadableFile
 from embedcore.io.source import File, check_size, require_memory_to_read, warn
 from embedcore.io.table import table_suffixes
 from embedcore.messages import msg, msg_n
+from embedcore.text.formats.mail import is_mail, read_mail
 from embedcore.text.two_columns import normalise_cell
 
 Placed = tuple[Sequence[str], File]  # the folders above a file, and the file
@@ -26,12 +27,16 @@ def read_class_folders(
     check_size(name, size)
     require_memory_to_read(name, 4 * size)
     texts, labels, unread = [], [], []
-    used = None
+    used = note = None
     decoder = Decoder(encoding)
     for label, file in classed:
         try:
-            decoded = decoder.decode(file)
-            text, used = normalise_cell("".join(decoded.lines())), used or decoded.encoding
+            if is_mail(file):  # its headers may name its class
+                mail = read_mail(file, decoder)
+                text, note = normalise_cell(" ".join(row[-1] for _, row in mail.rows())), note or mail.note
+            else:
+                decoded = decoder.decode(file)
+                text, used = normalise_cell("".join(decoded.lines())), used or decoded.encoding
         except UnreadableFile as refusal:
             unread.append(refusal.message)
             continue
@@ -43,6 +48,8 @@ def read_class_folders(
     if not texts:
         raise InputError("{name} has no file with readable text. {cause}", name=name, cause=unread[0])
     decoder.report()
+    if note:
+        warn(note)
     if unread:
         warn(
             msg_n(

@@ -88,8 +88,11 @@ LINK = re.compile(
     re.I,
 )
 SIGNS = re.compile(r"[&<\n\r]|://|www\.|WWW\.|pic\.twitter\.com/")  # all that `clean` looks for
-# The brackets around a name in the People's Daily corpus come with its words' tags: [东北/s 大学/n]nt
-PART_OF_SPEECH = re.compile(r"(?<!\S)\[?(\S+)/[^\s/]+(?!\S)")
+# The brackets around a name in the People's Daily corpus come with its words' tags: [东北/s 大学/n]nt.
+# Later editions write ]/nt, nest such names, and give some words their pinyin: 为{wei4}/p.
+PART_OF_SPEECH = re.compile(
+    r"(?<!\S)\[{0,4}(\S+?)(?:\{[a-z]{1,30}\d\})?/[^\s/\]]++(?:\]/?[a-zA-Z\d]*+){0,4}(?!\S)"
+)
 LINE_ID = re.compile(r"^[ \t]*\d+(?:-\d+){2,}/m\b", re.M)
 
 

@@ -8,24 +8,14 @@ from embedcore.arguments import STRING
 from embedcore.errors import InputError
 from embedcore.io import headers
 from embedcore.io.archives import files_in, without_documentation
-from embedcore.io.decoding import decode
 from embedcore.io.source import SOURCE, File, Source, Upload, warn
-from embedcore.io.table import Table
-from embedcore.messages import msg, msg_n
+from embedcore.io.table import Table, read_table
+from embedcore.messages import msg, msg_n, option
 from embedcore.resources.storage import as_path
 from embedcore.text.class_folders import read_class_folders
-from embedcore.text.two_columns import (
-    COLUMN,
-    Column,
-    first_lines,
-    paired_cells,
-    two_columns_or_more,
-    whole_lines,
-)
-
-PREFIX = "__label__"
-# fastText's own example script leaves a comma between the label and the text.
-FASTTEXT_LABEL = re.compile(rf'(?<!\S){PREFIX}([^\s,;"]+)(?: ?,)?(?!\S)')
+from embedcore.text.formats import TABLES_AND_EXPORTS
+from embedcore.text.formats.fasttext import PREFIX
+from embedcore.text.two_columns import COLUMN, Column, paired_cells, two_columns_or_more
 
 
 @dataclass(frozen=True)
@@ -74,34 +64,8 @@ def load_labelled(
 
 
 def _table(file: File, encoding: str | None) -> Table:
-    top = first_lines(file)
-    marked = [bool(FASTTEXT_LABEL.search(line.lstrip('"'))) for line in top]
-    if 2 * sum(marked) > len(top) and (marked[0] or "\t" not in top[0]):  # else it is a TSV file's header
-        return _fasttext_table(file, encoding)
     advice = msg("It needs two: a text and its label, separated by a tab or a comma.")
-    return two_columns_or_more(file, encoding, advice)
-
-
-def _fasttext_table(file: File, encoding: str | None) -> Table:
-    text, rows, several = decode(file, encoding), [], []
-    for number, line in enumerate(whole_lines(text), 1):
-        if line.startswith(f'"{PREFIX}') and line.endswith('"'):  # saved as a CSV file of one column
-            line = line[1:-1].replace('""', '"')
-        labels = FASTTEXT_LABEL.findall(line) or [""]
-        rows.append((number, [labels[0], FASTTEXT_LABEL.sub("", line)]))
-        if len(set(labels)) > 1:
-            several.append(number)
-    if several:
-        warn(
-            msg_n(
-                "{name}: {count:,} text, on line {line}, has several labels. Its first was taken.",
-                "{name}: {count:,} texts, from line {line}, have several labels. Their first was taken.",
-                len(several),
-                name=file.name,
-                line=several[0],
-            )
-        )
-    return Table(file.name, ["label", "text"], lambda: rows, text.encoding, has_header=False)
+    return two_columns_or_more(read_table(file, encoding, TABLES_AND_EXPORTS), advice)
 
 
 def _from_table(table: Table, text_column: Column, label_column: Column) -> Labelled:
@@ -210,7 +174,8 @@ def label_index(table: Table, text: int) -> int:
         warn(
             msg(
                 "{name}: the labels were taken from {column!r}, not from {others}. "
-                "To change that, choose the label column (label_column= in Python).",
+                "To change that, set {control}.",
+                control=option("label_column", msg("Label column")),
                 name=table.name,
                 column=best.name,
                 others=rivals[:5],

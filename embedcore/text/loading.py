@@ -12,7 +12,6 @@ from embedcore.io import archives, signatures
 from embedcore.io.archives import files_in, is_folder
 from embedcore.io.decoding import Decoder, TextFile
 from embedcore.io.delimited import DELIMITED
-from embedcore.io.headers import TEXT_NAMES
 from embedcore.io.json_records import JSON
 from embedcore.io.signatures import UnreadableFile
 from embedcore.io.source import SOURCE, File, Source, Upload, check_size, require_memory_to_read, warn
@@ -22,12 +21,11 @@ from embedcore.resources.limits import MB
 from embedcore.text.corpus import Corpus, build_corpus
 from embedcore.text.documents import Document, DocumentStore, passages_at, passages_of_lines
 from embedcore.text.formats import TEXT_FORMATS, Content
+from embedcore.text.formats.other_exports import own_texts
 from embedcore.text.preparation import DEFAULT_PREPARATION
 from embedcore.text.sentences import BLOCK_CHARS
 
 PASTED = msg("pasted text")
-PROSE_WORDS = 3  # in a cell, on average
-RIVAL_SHARE = 0.5  # of the chosen column's words, for another column to be worth naming
 COLUMN = TypeCheck(
     lambda value: isinstance(value, str) or is_integer(value),
     msg("{name} must be a column's name or its position from 0, not {given}."),
@@ -120,7 +118,7 @@ class DocumentReader:
 
     def read(self, files: list[File]) -> Iterator[Document]:
         self._skipped, self._has_read = [], False
-        yield from self._each(files, opens_archives=True)
+        yield from self._each(own_texts(files), opens_archives=True)
         if self._skipped and not self._has_read:
             raise self._skipped[-1]
         if self._skipped:
@@ -195,39 +193,18 @@ class DocumentReader:
             yield Document(table.name, passages_at(fields.pop(table.columns[index]), "row", number), fields)
 
     def _choose(self, table: Table) -> int:
+        if table.note:
+            self._guesses.setdefault(table.note.template, table.note)
         if self.column is not None:
             index = table.index(self.column)
         elif table.has_header and self.chosen in table.columns:
             index = table.index(str(self.chosen))
         else:
             index = table.text_index()
-            self._note_ambiguous_column(table, index)
+            if doubt := table.doubt_about_text():
+                self._note(doubt)
         self._offer(table.columns, table.columns[index])
         return index
-
-    def _note_ambiguous_column(self, table: Table, index: int) -> None:
-        if len(table.columns) == 1 or table.named(["text"]) == index:
-            return
-        rival = table.text_index(besides=index)
-        if table.mean_word_counts[rival] > max(PROSE_WORDS, RIVAL_SHARE * table.mean_word_counts[index]):
-            self._note(
-                msg(
-                    "{name}: the text was taken from {column!r}, but {rival!r} holds text too. "
-                    "The option column chooses.",
-                    name=table.name,
-                    column=table.columns[index],
-                    rival=table.columns[rival],
-                )
-            )
-        elif table.sample[index] and table.mean_word_counts[index] <= 1 and table.named(TEXT_NAMES) != index:
-            self._note(
-                msg(
-                    "{name} seems to have no column of prose, so {column!r} was taken for its text. "
-                    "The option column chooses.",
-                    name=table.name,
-                    column=table.columns[index],
-                )
-            )
 
     def _note(self, guess: Message) -> None:
         if self.column is None:

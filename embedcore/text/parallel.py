@@ -13,8 +13,8 @@ from embedcore.io.archives import files_in, single_file, without_documentation
 from embedcore.io.decoding import decode
 from embedcore.io.delimited import DELIMITED, csv
 from embedcore.io.source import SOURCE, File, Source, Upload, check_size, require_memory_to_read, warn
-from embedcore.io.table import Record, Table, table_suffixes, unnamed_column
-from embedcore.messages import msg, msg_n
+from embedcore.io.table import Record, Table, read_table, table_suffixes, unnamed_column
+from embedcore.messages import msg, msg_n, option
 from embedcore.resources.storage import as_path
 from embedcore.text.two_columns import (
     COLUMN,
@@ -98,7 +98,8 @@ def load_parallel(
         warn(
             msg(
                 "{name}: {source!r} was taken for the source and {target!r} for the target. "
-                "To change that, choose the source column (source_column= in Python).",
+                "To change that, set {control}.",
+                control=option("source_column", msg("Source column")),
                 name=name,
                 source=pairs.source_column,
                 target=pairs.target_column,
@@ -146,7 +147,7 @@ def _table(file: File, encoding: str | None) -> Table:
             "It needs two: a sentence and its translation, separated by a tab, a comma or |||. "
             "Or give the translations as a second file."
         )
-        return two_columns_or_more(file, encoding, advice)
+        return two_columns_or_more(read_table(file, encoding), advice)
     text = decode(file, encoding)
     rows = [(number, line.split(BARS)) for number, line in enumerate(whole_lines(text), 1) if line]
     width = max(2, Counter(len(cells) for _, cells in rows).most_common(1)[0][0] if rows else 0)

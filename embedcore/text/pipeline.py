@@ -11,7 +11,7 @@ import numpy as np
 from embedcore.arguments import FLAG, STRING
 from embedcore.errors import unknown_choice
 from embedcore.io.source import warn
-from embedcore.messages import msg
+from embedcore.messages import msg, option, titled
 from embedcore.resources.limits import MemoryMeter
 from embedcore.text.casing import is_turkish, with_dotless_i
 from embedcore.text.cleaning import MAY_BREAK_A_WORD, describe_removed, find_compounds, looks_tagged
@@ -19,6 +19,7 @@ from embedcore.text.documents import DocumentStore, Passage
 from embedcore.text.originals import LazyStore, Originals, open_store
 from embedcore.text.phrases import find_phrases, join_phrases
 from embedcore.text.preparation import SPLITS, Preparation
+from embedcore.text.repairs import describe_repaired, needed_repairs
 from embedcore.text.scripts import needs_segmenting
 from embedcore.text.segmentation import CLEANING_SPLITS, is_stop_word, split_passage, tokeniser_for
 from embedcore.text.tokenise import BOUNDARY, fast_tokenise
@@ -27,7 +28,7 @@ from embedcore.text.word_lists import Words, read_dictionary, read_stop_words
 
 
 def fit_preparation(preparation: Preparation, store: DocumentStore) -> Preparation:
-    """With the text's casing and compounds. Its phrases are found later, in its tokens."""
+    """With the text's casing, compounds and repairs. Its phrases are found later, in its tokens."""
 
     def texts() -> Iterator[str]:
         passages = (passage for _, passage in store.passages())
@@ -40,6 +41,7 @@ def fit_preparation(preparation: Preparation, store: DocumentStore) -> Preparati
         found={},
         turkish=not data.isascii() and is_turkish(lambda letter: data.count(letter.encode())),
         compounds=find_compounds(texts) if has_breaks else None,
+        repairs=needed_repairs(data) if preparation.split in CLEANING_SPLITS else frozenset(),
         is_fitted=True,
     )
 
@@ -49,7 +51,8 @@ SENTENCES_TOGETHER = 500
 CHARS_TOGETHER = 50_000
 Batch = list[tuple[int, Passage, list[str]]]  # passages in a row: the number and sentences of each
 TOO_MANY_WORDS = msg("Distinct words take the most room: take out any codes or numbers, or use a part of it.")
-CLEANED = msg('{name}: cleaning removed {kinds}. The split "spaces" cleans nothing.')
+CLEANED = msg("{name}: cleaning removed {kinds}. To clean nothing, set {split} to “{spaces}”.")
+REPAIRED = msg("{name}: cleaning repaired {kinds}. To clean nothing, set {split} to “{spaces}”.")
 
 
 def make_preparation(
@@ -160,13 +163,19 @@ class _TokenCollector:
                     self.places.append(place)
 
     def report(self, name: str) -> None:
+        split = option("split", msg("Tokeniser"))
+        values = {"name": name, "split": split, "spaces": titled("spaces", SPLITS["spaces"])}
         if (kinds := describe_removed(self.removed)) and self.tokeniser.split != "tagged":
-            warn(msg(CLEANED.template, name=name, kinds=kinds))
+            warn(msg(CLEANED.template, kinds=kinds, **values))
+        if repairs := describe_repaired(self.removed):
+            warn(msg(REPAIRED.template, kinds=repairs, **values))
         if self.looks_tagged:
             warn(
                 msg(
-                    '{name} looks like word/tag text, so its tags became words. Use the split "tagged".',
+                    "{name} looks like word/tag text, so its tags became words. Set {split} to “{tagged}”.",
                     name=name,
+                    split=split,
+                    tagged=titled("tagged", SPLITS["tagged"]),
                 )
             )
 

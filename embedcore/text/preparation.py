@@ -30,6 +30,7 @@ class Preparation:
     found: Mapping[Pair, float] = field(default_factory=dict, hash=False)  # each phrase's score
     turkish: bool = field(default=False, compare=False)  # whether I lowers to ı
     compounds: frozenset[str] | None = field(default=None, compare=False)  # see hyphens.find_compounds
+    repairs: frozenset[str] = field(default=frozenset(), compare=False)  # names in repairs.REPAIRS
     is_fitted: bool = field(default=False, compare=False)
 
     def to_json(self) -> dict[str, Any]:
@@ -46,6 +47,8 @@ class Preparation:
             stored["turkish"] = True
         if self.compounds is not None:
             stored["compounds"] = sorted(self.compounds)
+        if self.repairs:
+            stored["repairs"] = sorted(self.repairs)
         return stored
 
     @classmethod
@@ -61,6 +64,7 @@ class Preparation:
             {(first, second): float(score) for first, second, score in stored["found"]},
             bool(stored.get("turkish")),
             frozenset(map(str, stored["compounds"])) if "compounds" in stored else None,
+            frozenset(map(str, stored.get("repairs", ()))),
             is_fitted=True,
         )
 

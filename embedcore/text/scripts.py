@@ -16,9 +16,17 @@ HAN_RUN = regex.compile(r"\p{Han}+")
 UNSPACED = r"[\p{Han}\p{Hiragana}\p{Katakana}ー]"
 UNSPACED_RUN = regex.compile(f"{UNSPACED}+")
 SPACE_BETWEEN_RUNS = regex.compile(rf"{UNSPACED}[^\S\n]+(?={UNSPACED})")
-# Ligatures; full-width letters and digits, and a point between such digits; half-width kana.
-VARIANTS = re.compile("[\ufb00-\ufb06０-９Ａ-Ｚａ-ｚ\uff66-\uff9f]+|．(?<=[0-9０-９].)(?=[0-9０-９])")
-ANY_VARIANT = re.compile("[\ufb00-\uffef]")
+# Ligatures; full-width letters and digits, and a point between such digits; half-width kana; and what PDFs
+# hold in place of letters: the presentation forms of Hebrew and Arabic, and Kangxi radicals.
+VARIANTS = re.compile(
+    "[\u2f00-\u2fd5\ufb00-\ufb06\ufb1d-\ufc5d\ufc64-\ufdc7\ufe80-\ufefc０-９Ａ-Ｚａ-ｚ\uff66-\uff9f]+"
+    "|．(?<=[0-9０-９].)(?=[0-9０-９])"
+)
+ANY_VARIANT = re.compile("[\u2f00-\u2fd5\ufb00-\uffef]")
+# These end no word: a soft hyphen, a word joiner, marks of direction, and the tatweel that stretches Arabic.
+INVISIBLE = "\u00ad\u2060\u200e\u200f\u061c\u0640"
+# Keyboards have a quote for the gershayim, which stands before an acronym's last letter.
+TYPED_GERSHAYIM = re.compile('["”](?<=[א-ת].)(?=[א-ת](?:ים|ית|ות|י)?(?![א-ת]))')
 LONG = 1000  # characters, from which it pays to look for that first
 MOST_MARKS = 30  # on one letter, as in Unicode's Stream-Safe Text Format
 STACKED_MARKS = regex.compile(rf"(\p{{M}}{{{MOST_MARKS}}})\p{{M}}+")
@@ -46,7 +54,9 @@ def normalise(text: str, lowercase: bool) -> str:
     """One spelling for what a reader takes as the same letters."""
     if text.isascii():
         return text.lower() if lowercase else text
-    text = text.replace("\u00ad", "").replace("\u2060", "")  # a soft hyphen or a word joiner ends no word
+    for mark in INVISIBLE:
+        text = text.replace(mark, "")
+    text = TYPED_GERSHAYIM.sub("״", text.replace("ſ", "s").replace("׳", "'"))
     if len(text) < LONG or ANY_VARIANT.search(non_ascii(text)):
         text = VARIANTS.sub(lambda found: unicodedata.normalize("NFKC", found[0]), text)
     text = to_nfc(text).replace("’", "'")

@@ -14,6 +14,7 @@ from embedcore.text.cleaning import clean, may_need_cleaning, without_parts_of_s
 from embedcore.text.documents import Passage, passages_at
 from embedcore.text.phrases import TermMatcher, join_phrases
 from embedcore.text.preparation import Preparation
+from embedcore.text.repairs import repaired
 from embedcore.text.scripts import needs_segmenting, normalise
 from embedcore.text.sentences import SOFT_LINE_END, is_wrapped, split_lines, split_paragraphs
 from embedcore.text.tokenise import BOUNDARY, BOUNDARY_SPLITTERS, RULES, WordSplitter
@@ -54,6 +55,8 @@ def split_passage(passage: Passage, preparation: Preparation, removed: Counter[s
     if split == "tagged":
         text = without_parts_of_speech(text, removed)
         return SplitPassage(text, split_lines(text))
+    if preparation.repairs:
+        text = repaired(text, preparation.repairs, removed)
     if "\n" not in text and not may_need_cleaning(text):  # most rows of a table
         return SplitPassage(text, [text] if layout == "sentence" else split_lines(text))
     flows = layout == "paragraphs" or is_wrapped(text)
@@ -127,10 +130,10 @@ def prepared_tokens(text: str, preparation: Preparation, removed: Counter[str] |
     """All of a text's tokens, as a corpus with this preparation would have them."""
     tokeniser, segment, tokens = (
         tokeniser_for(preparation, bool(preparation.found)),
-        needs_segmenting(text),
+        needs_segmenting(repaired(text, preparation.repairs, Counter()) if preparation.repairs else text),
         [],
     )
-    by_sentence = preparation.found or preparation.dictionary or preparation.turkish
+    by_sentence = preparation.found or preparation.dictionary or preparation.turkish or preparation.repairs
     if preparation.split == "words" and text.isascii() and not (by_sentence or may_need_cleaning(text)):
         tokens = tokeniser.words(text, segment)  # no word crosses a sentence's end, so none need be found
     else:

@@ -10,10 +10,10 @@ import regex
 from embedcore.text.casing import lower
 from embedcore.text.scripts import needs_segmenting, non_ascii, normalise, segmented
 
-# Letters and digits with their combining marks. An apostrophe, underscore or zero-width joiner stays inside
-# a word, as does the point of a number.
+# Letters and digits with their combining marks. An apostrophe, underscore, gershayim or zero-width joiner
+# stays inside a word, as does the point of a number.
 WORD = regex.compile(
-    r"[\p{L}\p{N}][\p{L}\p{M}\p{N}]*(?:(?:['_\u200c\u200d]|(?<=\d)[.,](?=\d))[\p{L}\p{M}\p{N}]+)*"
+    r"[\p{L}\p{N}][\p{L}\p{M}\p{N}]*(?:(?:['_\u05f4\u200c\u200d]|(?<=\d)[.,](?=\d))[\p{L}\p{M}\p{N}]+)*"
 )
 # The same rule at twice the speed, for Latin, Greek and Cyrillic text that has no combining marks.
 LETTER = "[" + "".join(regex.findall(r"[\p{L}\p{N}]", "".join(map(chr, range(0x530))))) + "]"
@@ -32,7 +32,7 @@ EMPTY = "<EMPTY>"
 BOUNDARY = "Qx0pause0xQ"
 # Not what holds a word, a compound or a name together.
 PUNCTUATION = regex.compile(
-    r"[\p{P}\p{S}](?<![\p{L}\p{M}\p{N}]['_\-‐‑־·・་](?=[\p{L}\p{M}\p{N}]))(?<!\d[.,](?=\d))[\p{P}\p{S}]*"
+    r"[\p{P}\p{S}](?<![\p{L}\p{M}\p{N}]['_\-‐‑־״·・་](?=[\p{L}\p{M}\p{N}]))(?<!\d[.,](?=\d))[\p{P}\p{S}]*"
 )
 SPACE_AT_PUNCTUATION = regex.compile(r" (?:(?<=[\p{P}\p{S}] )|(?=[\p{P}\p{S}]))")
 WordSplitter = Callable[[str, bool], list[str]]

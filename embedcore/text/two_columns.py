@@ -8,7 +8,7 @@ from embedcore.arguments import STRING, TypeCheck, is_integer
 from embedcore.errors import InputError
 from embedcore.io.decoding import Text
 from embedcore.io.source import File, reading_tally, require_memory_to_read
-from embedcore.io.table import Table, read_table
+from embedcore.io.table import Table
 from embedcore.messages import msg, sentences
 from embedcore.resources.limits import MB
 from embedcore.text.scripts import to_nfc
@@ -34,8 +34,7 @@ def whole_lines(text: Text) -> Iterator[str]:
     return map(normalise_cell, whole.removesuffix(end).split(end) if whole else [])
 
 
-def two_columns_or_more(file: File, encoding: str | None, advice: str) -> Table:
-    table = read_table(file, encoding)
+def two_columns_or_more(table: Table, advice: str) -> Table:
     if not any(table.sample):
         raise InputError("{name} is empty: it has no rows of data.", name=table.name)
     if len(table.columns) < 2:

@@ -52,6 +52,13 @@ def split_entries(text: str) -> list[str]:
     return list(filter(None, entries))
 
 
+def split_stop_words(text: str) -> list[str]:
+    """Without comments: Snowball's after a bar, and Lucene's lines after #. In a|an|the, bars are commas."""
+    if re.search(r"(?m)(?:^|\s)\|.*\w", text):
+        text = re.sub(r"\|[^\r\n]*", "", text)
+    return split_entries(re.sub(r"(?<![^\r\n])#[ #][^\r\n]*", "", text).replace("|", "\n"))
+
+
 def read_list_text(file: File) -> str:
     """The whole of a file, if there is room for each of its words as an entry."""
     text = decode(file)
@@ -59,10 +66,10 @@ def read_list_text(file: File) -> str:
     return "".join(text.lines())
 
 
-def _entries(name: str, given: Words) -> list[str]:
+def _entries(name: str, given: Words, split: Callable[[str], list[str]] = split_entries) -> list[str]:
     WORDS.require(**{name: given})
     if isinstance(given, Upload | str) or SOURCE.accepts(given):
-        return split_entries(read_list_text(open_source(given)))  # type: ignore[arg-type]
+        return split(read_list_text(open_source(given)))  # type: ignore[arg-type]
     entries = list(() if given is None else given)  # type: ignore[arg-type]
     for entry in entries:
         if not isinstance(entry, str):
@@ -78,7 +85,9 @@ def read_stop_words(given: Words) -> frozenset[str]:
     if isinstance(given, str) and given.isalpha() and not storage.as_path(given).exists():
         raise unknown_choice(msg("language or file of stop_words"), given, LANGUAGES)
     return frozenset(
-        word for entry in _entries("stop_words", given) for word in normalise(entry, True).split()
+        word
+        for entry in _entries("stop_words", given, split_stop_words)
+        for word in normalise(entry, True).split()
     )
 
 

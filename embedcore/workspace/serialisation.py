@@ -29,7 +29,7 @@ from embedcore.workspace.item import corpus_footprint, deep_sizeof, vectors_foot
 
 # The tokenisers that end sentences where this one does. Their tokens are kept, since runs were trained on
 # them. Add a new version here if that holds for it, and else start again from it.
-SAME_SENTENCES = (2, 3)
+SAME_SENTENCES = (2, 3, 4)
 
 
 def corpus_bytes(corpus: Corpus) -> bytes:

@@ -11,7 +11,7 @@ from embedcore.text.documents import Document, DocumentStore, passages_at
 from embedcore.text.originals import LazyStore
 from embedcore.text.pipeline import make_preparation
 from embedcore.text.preparation import DEFAULT_PREPARATION, SPLITS, Preparation
-from embedcore.text.word_lists import LANGUAGES, split_entries, stop_words_of
+from embedcore.text.word_lists import LANGUAGES, split_entries, split_stop_words, stop_words_of
 from embedui.frame import drafts
 from embedui.frame.language import shown, tr
 from embedui.frame.sections import section
@@ -39,13 +39,13 @@ def _stop_words(key: str, start: frozenset[str]) -> list[str]:
     typed = st.text_area(
         tr("Other words to leave out"), ", ".join(own), height=68, **_draft(key, "stop-words")
     )
-    return [*(word for code in languages for word in stop_words_of(code)), *split_entries(typed)]
+    return [*(word for code in languages for word in stop_words_of(code)), *split_stop_words(typed)]
 
 
 def options(key: str, start: Preparation = DEFAULT_PREPARATION) -> Preparation:
     """The controls, which open on `start`."""
     split = st.selectbox(
-        tr("Split into"),
+        tr("Tokeniser"),
         list(SPLITS),
         list(SPLITS).index(start.split),
         format_func={name: shown(label) for name, label in SPLITS.items()}.__getitem__,

@@ -31,7 +31,7 @@ PASTE_BOX = "pasted-text"
 
 
 def _formats_help() -> str:
-    *formats, last = dict.fromkeys(format.label for format in TEXT_FORMATS)
+    *formats, last = dict.fromkeys(format.label for format in TEXT_FORMATS if format.label)
     return msg("{formats} or {last}, alone or in a zip, tar or gzip file.", formats=formats, last=last)
 
 

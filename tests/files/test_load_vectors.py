@@ -183,3 +183,31 @@ def test_an_upload_never_looks_for_labels_on_the_server(tmp_path):
     (tmp_path / "a_metadata.tsv").write_text("\n".join(WORDS), "utf-8")
     with pytest.raises(InputError, match="no words"):
         load_vectors(upload(TENSOR, str(tmp_path / "a.tsv")))
+
+
+@pytest.mark.parametrize(
+    "row", [b" 0.5 1.5\n", b" " + np.float32([0.5, 1.5]).tobytes()], ids=["text", "binary"]
+)
+def test_a_word_with_invalid_bytes_is_skipped_unless_many_are(row):
+    def file(words):
+        return Upload("a", b"%d 2\n" % len(words) + b"".join(word + row for word in words))
+
+    words = [f"w{i}" for i in range(100)]
+    encoded = list(map(str.encode, words))
+    with pytest.warns(UserWarning, match="1 word, 'b�d', has bytes that are not valid UTF-8") as said:
+        vectors = load_vectors(file([*encoded[:50], b"b\xffd", *encoded[50:]]))
+    assert vectors.words == words and vectors.matrix.tolist() == 100 * [[0.5, 1.5]] and len(said) == 1
+    with pytest.raises(InputError, match="Save the file as UTF-8"):
+        load_vectors(file([*encoded, *(b"\xe9t" + word for word in encoded[:20])]))
+
+
+def test_words_that_r_has_quoted_under_a_word2vec_header():
+    assert load_vectors(Upload("a.vec", b'2 2\n"the" 0.5 1.5\n"a b" 1.5 0.5\n')).words == ["the", "a b"]
+
+
+@pytest.mark.parametrize(
+    "content", ['[{"word": "a", "vector": [1]}]', '{"a": [1, 2], "b": [1]}', '{"a": [1,']
+)
+def test_other_json_is_refused_by_name(content):
+    with pytest.raises(InputError, match="JSON"):
+        load_vectors(Upload("a", content.encode()))

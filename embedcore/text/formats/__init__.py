@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from embedcore.io.decoding import TextFile
 from embedcore.io.registry import Format, Registry
-from embedcore.io.table import TABLE_FORMATS, Table
+from embedcore.io.table import TABLE_FORMATS, Table, TableFormat
 from embedcore.messages import Message
 from embedcore.text.documents import Document
 
@@ -20,6 +20,17 @@ class Content(NamedTuple):
     guess: Message | None = None  # a warning about that choice, unless the user made it
 
 
+# Other programs' exports that are tables, so that they also serve as labelled texts.
+EXPORTS = (
+    "embedcore.text.formats.whatsapp:WHATSAPP",
+    "embedcore.text.formats.mail:MAIL",
+    "embedcore.text.formats.bibliography:RIS",
+    "embedcore.text.formats.bibliography:WEB_OF_SCIENCE",
+    "embedcore.text.formats.nexis:NEXIS",
+    "embedcore.text.formats.fasttext:FASTTEXT",
+    "embedcore.text.formats.other_exports:UNREAD_EXPORT",
+)
+TABLES_AND_EXPORTS: Registry[TableFormat] = Registry(*TABLE_FORMATS.entries, *EXPORTS)
 TextFormat = Format[TextFile, Content | Table]
 TEXT_FORMATS: Registry[TextFormat] = Registry(
     "embedcore.text.formats.plain:PLAIN_TEXT",
@@ -31,4 +42,7 @@ TEXT_FORMATS: Registry[TextFormat] = Registry(
     "embedcore.text.formats.word_document:DOCX",
     "embedcore.text.formats.subtitles:SUBTITLES",
     "embedcore.text.formats.conll:CONLL",
+    "embedcore.text.formats.wikitext:WIKITEXT",
+    "embedcore.text.formats.latex:LATEX",
+    *EXPORTS,
 )

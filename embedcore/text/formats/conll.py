@@ -12,7 +12,7 @@ from embedcore.io.delimited import DELIMITED
 from embedcore.io.registry import CONTENT
 from embedcore.io.signatures import UnreadableFile
 from embedcore.io.source import excerpt
-from embedcore.io.table import MOST_COLUMNS, unnamed_column
+from embedcore.io.table import MOST_COLUMNS, TEXT_COLUMN, unnamed_column
 from embedcore.messages import msg
 from embedcore.text.documents import Document, Passage
 from embedcore.text.formats import Content, TextFormat
@@ -175,7 +175,8 @@ def _read_conll(source: TextFile) -> Content:
     index = conll.choose(source.column)
     if conll.columns != FIELDS and not source.suffix.startswith(".conll"):
         guess = msg(
-            "{name} was read as CoNLL, with one token a line in {column}. The option column names another.",
+            "{name} was read as CoNLL, with one token a line in {column}. Choose another with {control}.",
+            control=TEXT_COLUMN,
             name=source.file.name,
             column=conll.columns[index],
         )

@@ -11,11 +11,13 @@ from embedcore.io.decoding import TextFile
 from embedcore.io.registry import SIGNATURE
 from embedcore.io.signatures import PDF, UnreadableFile, has_signature
 from embedcore.io.source import File, check_size, excerpt, require_memory_to_read, warn
-from embedcore.messages import msg_n
+from embedcore.messages import msg, msg_n
 from embedcore.resources.limits import limits
 from embedcore.text.documents import passages_at
 from embedcore.text.formats import Content, TextFormat
 from embedcore.text.formats.gutenberg import book_content
+from embedcore.text.formats.nexis import is_nexis
+from embedcore.text.formats.other_exports import refusal
 from embedcore.text.sentences import SENTENCE_END
 
 LETTER = re.compile(r"[^\W\d_]")
@@ -38,6 +40,8 @@ def _read_pdf(source: TextFile) -> Content:
             "{name} is a PDF without a text layer. If it was scanned, run text recognition (OCR) on it.",
             name=file.name,
         )
+    if is_nexis("\n".join(pages[:20]).split("\n")):
+        raise refusal(file.name, msg("Nexis PDF"), msg("Download the articles again as a Word document."))
     if pictured:
         warn(
             msg_n(

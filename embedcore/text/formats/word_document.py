@@ -8,9 +8,11 @@ from embedcore.io.decoding import TextFile
 from embedcore.io.registry import SIGNATURE
 from embedcore.io.signatures import UnreadableFile
 from embedcore.io.source import check_size, require_memory_to_read
+from embedcore.io.table import Table
 from embedcore.text.documents import passages_at
 from embedcore.text.formats import Content, TextFormat
 from embedcore.text.formats.gutenberg import book_content
+from embedcore.text.formats.nexis import is_nexis, nexis_table
 
 W = "{http://schemas.openxmlformats.org/wordprocessingml/2006/main}"
 # Word keeps a second copy of each text box for older programs, and of text that was moved.
@@ -18,7 +20,7 @@ LEFT_OUT = ("{http://schemas.openxmlformats.org/markup-compatibility/2006}Fallba
 NOTES = ("/footnotes", "/endnotes")
 
 
-def _read_docx(source: TextFile) -> Content:
+def _read_docx(source: TextFile) -> Content | Table:
     import docx
     from docx.oxml import parse_xml
 
@@ -38,6 +40,8 @@ def _read_docx(source: TextFile) -> Content:
             "Save it as an ordinary .docx.",
             name=file.name,
         ) from error
+    if is_nexis(texts):
+        return nexis_table(file.name, texts)
     passages = [p for number, text in enumerate(texts, 1) for p in passages_at(text, "paragraph", number)]
     return book_content(file.name, passages)
 

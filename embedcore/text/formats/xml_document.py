@@ -16,6 +16,7 @@ from embedcore.io.decoding import Text, TextFile
 from embedcore.io.registry import CONTENT
 from embedcore.io.signatures import XML, UnreadableFile, has_signature
 from embedcore.io.source import require_memory_to_read, warn
+from embedcore.io.table import TEXT_COLUMN
 from embedcore.messages import msg, msg_n
 from embedcore.resources.limits import MB
 from embedcore.text.documents import Document, Layout, Passage, passages_of_lines
@@ -279,7 +280,8 @@ def _read_xml(source: TextFile) -> Content:
     if xml.lengths[element] < xml.root.length:
         guess = msg(
             "{name}: only the text of its {element!r} elements was read. "
-            "The option column names another element, or {root!r} for all the text.",
+            "Set {control} to another element, or to {root!r} for all the text.",
+            control=TEXT_COLUMN,
             name=xml.name,
             element=element,
             root=xml.root.name,

@@ -91,4 +91,5 @@ VECTOR_FORMATS: Registry[VectorFormat] = Registry(
     "embedcore.vectors.formats.vector_cells:VECTOR_CELLS",
     "embedcore.vectors.formats.workbook:WORKBOOK",
     "embedcore.vectors.formats.numpy_matrix:NUMPY_MATRIX",
+    "embedcore.vectors.formats.json_object:JSON_OBJECT",
 )

@@ -9,12 +9,14 @@ import numpy as np
 
 from embedcore.errors import InputError
 from embedcore.io.source import excerpt, require_memory_to_read, warn
-from embedcore.messages import msg, msg_n
+from embedcore.messages import msg, msg_n, option
 from embedcore.resources.limits import require_cells
 from embedcore.vectors.origin import FIRST_WORDS, Origin
 from embedcore.vectors.word_table import WordTable
 
-FEWER_WORDS = msg("Read only its first words (limit= in Python, --first in a command).")
+FIRST = option("limit (--first in a command)", msg("Read only the first N words (0 is all)"))
+FEWER_WORDS = msg("To read fewer words, set {first}.", first=FIRST)
+MOST_INVALID = 10  # words, in a file that has no other sign of being UTF-8
 
 
 class RowCollector:
@@ -25,6 +27,7 @@ class RowCollector:
         self.words: list[str] = []
         self._numbers = bytearray()
         self._cut_words = 0
+        self._invalid: list[int] = []  # the rows whose words are not UTF-8
         if promised is not None:
             refusal = msg("By its header, {name} is too large.", name=name)
             require_cells(min(promised, limit or promised), dim, FEWER_WORDS, refusal)
@@ -40,7 +43,8 @@ class RowCollector:
         if not (finite := np.isfinite(block).all(axis=1)).all():
             row = int(finite.argmin())
             raise self._not_finite(len(self.words) + row + 1, words[row])
-        self.words += [word if isinstance(word, str) else self._decoded(word) for word in words]
+        numbered = enumerate(words, len(self.words))
+        self.words += [word if isinstance(word, str) else self._decoded(word, row) for row, word in numbered]
         self._numbers += block.astype(np.float32, copy=False).tobytes()
 
     def _not_finite(self, number: int, word: bytes | str) -> InputError:
@@ -55,7 +59,7 @@ class RowCollector:
             word=excerpt(word),
         )
 
-    def _decoded(self, word: bytes) -> str:
+    def _decoded(self, word: bytes, row: int) -> str:
         try:
             return word.decode()
         except UnicodeDecodeError as error:
@@ -63,14 +67,33 @@ class RowCollector:
             is_latin = word[:-1].isascii() and len(word) < 40 and word[-1] >= 0xDF
             is_cut = error.reason == "unexpected end of data"  # not translated
             if is_latin or not is_cut:
-                raise InputError(
-                    "{name}: the word {word} is not in the UTF-8 encoding, which this format uses. "
-                    "Save the file as UTF-8.",
-                    name=self.name,
-                    word=excerpt(word),
-                ) from None
+                self._invalid.append(row)
+                return word.decode(errors="replace")
         self._cut_words += 1
         return codecs.utf_8_decode(word, "strict", False)[0]
+
+    def _valid_rows(self) -> list[int]:
+        """A few damaged words are skipped. More of them mean that the file is in another encoding."""
+        invalid, example = set(self._invalid), excerpt(self.words[self._invalid[0]])
+        valid = [row for row in range(len(self.words)) if row not in invalid]
+        others = sum(not self.words[row].isascii() for row in valid)
+        if len(invalid) > max(others / 2, min(MOST_INVALID, len(self.words) / 20)):
+            raise InputError(
+                "{name}: the word {word} is not in the UTF-8 encoding, which this format uses. "
+                "Save the file as UTF-8.",
+                name=self.name,
+                word=example,
+            )
+        warn(
+            msg_n(
+                "{name}: {count:,} word, {word}, has bytes that are not valid UTF-8, and was skipped.",
+                "{name}: {count:,} words, such as {word}, have bytes that are not valid UTF-8, and were skipped.",
+                len(invalid),
+                name=self.name,
+                word=example,
+            )
+        )
+        return valid
 
     def drop_last(self) -> None:
         self.words.pop()
@@ -105,18 +128,20 @@ class RowCollector:
                 )
             )
         words, matrix = self.words, self.matrix()
-        first_rows = {word: row for row, word in zip(range(count)[::-1], reversed(words), strict=True)}
-        if len(first_rows) < count:
-            example = next(word for row, word in enumerate(words) if first_rows[word] != row)
+        valid = self._valid_rows() if self._invalid else range(count)
+        first_rows = {words[row]: row for row in reversed(valid)}
+        if len(first_rows) < len(valid):
+            example = next(words[row] for row in valid if first_rows[words[row]] != row)
             warn(
                 msg_n(
                     "{name}: {count:,} duplicate word dropped, {word}; the first vector is kept.",
                     "{name}: {count:,} duplicate words dropped, such as {word}; the first vector is kept.",
-                    count - len(first_rows),
+                    len(valid) - len(first_rows),
                     name=self.name,
                     word=excerpt(example),
                 )
             )
+        if len(first_rows) < count:
             kept = sorted(first_rows.values())
             words, matrix = [words[row] for row in kept], matrix[kept]
             metadata = {name: [labels[row] for row in kept] for name, labels in metadata.items()}
@@ -187,7 +212,8 @@ def drop_totals_row(rows: RowCollector, in_spreadsheet: bool) -> None:
         warn(
             msg(
                 "{name}: the last row, {word}, looks like a row of totals, but was read as a word. "
-                "To leave it out, delete it or read only the first {count:,} (limit= in Python).",
+                "To leave it out, delete it or set {first} to {count:,}.",
+                first=FIRST,
                 name=rows.name,
                 word=excerpt(word),
                 count=len(rows.words) - 1,

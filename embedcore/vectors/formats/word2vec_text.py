@@ -58,8 +58,8 @@ def _read_lines(lines: Iterator[Line], name: str, limit: int | None) -> WordTabl
             line=last[0],
             promised=promised,
         )
+    rows.words = unquoted(rows.words)
     if promised is None:
-        rows.words = unquoted(rows.words)
         drop_totals_row(rows, in_spreadsheet=False)
     return rows.table()
 
