@@ -112,7 +112,11 @@ class Decoder:
         )
         if self.encoding == NO_OPTION:
             return InputError(sentences(refusal, msg("Open it in an editor and save it as UTF-8.")))
-        return InputError(sentences(refusal, msg("Set {encoding}, and try utf-8 first.", encoding=ENCODING)))
+        return InputError(
+            sentences(
+                refusal, msg("Set the encoding with {encoding}, and try utf-8 first.", encoding=ENCODING)
+            )
+        )
 
     def _as_given(self, text: Text) -> Text:
         length = text.length()

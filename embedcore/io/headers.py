@@ -138,7 +138,7 @@ def _is_header(row: list[str], body: list[list[str]]) -> bool:
         return True  # pandas numbers the columns that have no name
     if not _could_be_header(row, body):
         return False
-    if any(map(is_column_name, row)) or _names_a_form(names, body):
+    if any(map(is_column_name, row)) or _names_a_form(names, [other for other in body if other != row]):
         return True
     unlike = []
     for i, name in enumerate(names):

@@ -179,9 +179,7 @@ def describe_removed(removed: Mapping[str, int]) -> list[str]:
             "{count:,} lines of Project Gutenberg's header and licence",
             count["licence"],
         ),
-        "wrapper": msg_n(
-            "{count:,} line around documents", "{count:,} lines around documents", count["wrapper"]
-        ),
+        "wrapper": msg_n("{count:,} <doc> marker line", "{count:,} <doc> marker lines", count["wrapper"]),
         "tags": msg_n("{count:,} HTML tag", "{count:,} HTML tags", count["tags"]),
         "entities": msg_n("{count:,} HTML entity", "{count:,} HTML entities", count["entities"]),
         "links": msg_n("{count:,} link", "{count:,} links", count["links"]),
@@ -190,8 +188,6 @@ def describe_removed(removed: Mapping[str, int]) -> list[str]:
         "parts_of_speech": msg_n(
             "{count:,} part-of-speech tag", "{count:,} part-of-speech tags", count["parts_of_speech"]
         ),
-        "stop_words": msg_n(
-            "{count:,} use of a stop word", "{count:,} uses of stop words", count["stop_words"]
-        ),
+        "stop_words": msg_n("{count:,} stop-word token", "{count:,} stop-word tokens", count["stop_words"]),
     }
     return [message for kind, message in kinds.items() if count[kind]]

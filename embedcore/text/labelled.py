@@ -64,7 +64,7 @@ def load_labelled(
 
 
 def _table(file: File, encoding: str | None) -> Table:
-    advice = msg("It needs two: a text and its label, separated by a tab or a comma.")
+    advice = msg("It needs two columns: a text and its label, separated by a tab or a comma.")
     return two_columns_or_more(read_table(file, encoding, TABLES_AND_EXPORTS), advice)
 
 

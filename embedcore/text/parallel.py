@@ -144,7 +144,7 @@ def is_one_language(source: Source) -> bool:
 def _table(file: File, encoding: str | None) -> Table:
     if not _has_bars(file):
         advice = msg(
-            "It needs two: a sentence and its translation, separated by a tab, a comma or |||. "
+            "It needs two columns: a sentence and its translation, separated by a tab, a comma or |||. "
             "Or give the translations as a second file."
         )
         return two_columns_or_more(read_table(file, encoding), advice)

@@ -50,7 +50,9 @@ def fit_preparation(preparation: Preparation, store: DocumentStore) -> Preparati
 SENTENCES_TOGETHER = 500
 CHARS_TOGETHER = 50_000
 Batch = list[tuple[int, Passage, list[str]]]  # passages in a row: the number and sentences of each
-TOO_MANY_WORDS = msg("Distinct words take the most room: take out any codes or numbers, or use a part of it.")
+TOO_MANY_WORDS = msg(
+    "The vocabulary takes most of the memory. Remove any ids or numbers from the text, or use a part of it."
+)
 CLEANED = msg("{name}: cleaning removed {kinds}. To clean nothing, set {split} to “{spaces}”.")
 REPAIRED = msg("{name}: cleaning repaired {kinds}. To clean nothing, set {split} to “{spaces}”.")
 

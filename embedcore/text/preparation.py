@@ -7,12 +7,12 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, Self
 
-from embedcore.messages import msg, msg_n
+from embedcore.messages import msg, msg_n, titled
 
 SPLITS = {
     "words": msg("Words"),
     "social": msg("Words, hashtags, @names and emoji"),
-    "spaces": msg("At spaces, as they are"),
+    "spaces": msg("Split at spaces, with no cleaning"),
     "tagged": msg("Tagged as word/tag"),
     "rows": msg("Whole rows, as in CS224n's first assignment"),
 }
@@ -90,10 +90,13 @@ def differences_from_default(outline: Mapping[str, Any]) -> list[str]:
     """From the usual preparation, a few words each."""
     outline = DEFAULT_PREPARATION.outline | dict(outline)
     said = {
-        msg("cased"): not outline["lowercase"],
-        msg("split: {split}", split=outline["split"]): outline["split"] != DEFAULT_PREPARATION.split,
-        msg("no stop words"): outline["stop_words"],
+        msg("case kept"): not outline["lowercase"],
+        msg("tokeniser: {split}", split=titled(outline["split"], SPLITS.get(outline["split"], ""))): outline[
+            "split"
+        ]
+        != DEFAULT_PREPARATION.split,
+        msg("stop words removed"): outline["stop_words"],
         msg_n("{count:,} term", "{count:,} terms", outline["dictionary"]): outline["dictionary"],
-        msg("phrases"): outline["phrases"],
+        msg("phrases joined"): outline["phrases"],
     }
     return [words for words, differs in said.items() if differs]

@@ -11,6 +11,7 @@ from typing import Any
 import numpy as np
 
 from embedcore.errors import InputError
+from embedcore.messages import msg, option
 from embedcore.text.casing import is_turkish, lower, with_dotless_i
 
 CASING_WORDS = 2000
@@ -69,8 +70,9 @@ class Vocabulary:
         size = self.size_at(min_count)
         if size == 0:
             raise InputError(
-                "The vocabulary is empty: the minimum count (min_count) is {least}, "
-                "but the most frequent word has a count of {most}. Lower the minimum count.",
+                "The vocabulary is empty: the minimum count is {least}, "
+                "but the most frequent word has a count of {most}. Lower {control}.",
+                control=option("min_count", msg("Minimum count")),
                 least=min_count,
                 most=int(self.counts[0]),
             )

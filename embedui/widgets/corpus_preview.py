@@ -1,5 +1,8 @@
 """A preview of a prepared corpus, and its captions: tokens, common words, phrases and removals."""
 
+import bisect
+import itertools
+
 import numpy as np
 import streamlit as st
 
@@ -10,8 +13,10 @@ from embedcore.text.corpus import Corpus, original_sentences
 from embedcore.text.loading import LoadedText
 from embedcore.text.originals import OriginalSentence
 from embedcore.text.phrases import join_words
+from embedcore.text.word_lists import function_words
 from embedui.figures import charts
 from embedui.figures.numbers import amount
+from embedui.figures.tables import html_table
 from embedui.figures.text import beside_tokens
 from embedui.frame.awaiting import await_result
 from embedui.frame.escaping import escape, plain, quoted
@@ -20,6 +25,8 @@ from embedui.jobs.request import job
 from embedui.widgets import markup
 
 EXAMPLES = 5
+COMMONEST = 12
+FIRST_ROWS, MOST_COLUMNS, CELL_CHARS = 3, 20, 70
 
 
 def about_size(corpus: Corpus) -> str:
@@ -28,10 +35,10 @@ def about_size(corpus: Corpus) -> str:
     else:
         pieces = msg_n("{count:,} sentence", "{count:,} sentences", corpus.sentence_count)
     return msg(
-        "**{tokens}** in {sentences}, **{words}**.",
+        "The corpus has **{tokens}** in {sentences}, and **{words}**.",
         tokens=msg_n("{count:,} token", "{count:,} tokens", corpus.token_count),
         sentences=pieces,
-        words=msg_n("{count:,} different word", "{count:,} different words", len(corpus.vocabulary)),
+        words=msg_n("{count:,} distinct word", "{count:,} distinct words", len(corpus.vocabulary)),
     )
 
 
@@ -39,7 +46,7 @@ def about_minimum(corpus: Corpus, minimum: int) -> str:
     vocabulary = corpus.vocabulary
     kept = vocabulary.size_at(minimum)
     if kept == len(vocabulary):
-        return msg("A minimum count of {minimum:,} drops nothing.", minimum=minimum)
+        return msg("A minimum count of {minimum:,} keeps every word.", minimum=minimum)
     if kept == 0:
         return msg(
             "A minimum count of {minimum:,} drops every word, as the highest count is {highest:,}.",
@@ -63,12 +70,12 @@ def about_reading(reading: LoadedText) -> str:
     encoding = plain(reading.encoding)
     if not reading.column:
         return sentences(
-            msg("Read as **{encoding}**.", encoding=encoding),
+            msg("The encoding is **{encoding}**.", encoding=encoding),
             msg("If the words look wrong, choose another encoding."),
         )
     return sentences(
         msg(
-            "Read as **{encoding}**, text column **{column}**.",
+            "The encoding is **{encoding}**, and the text column is **{column}**.",
             encoding=encoding,
             column=plain(reading.column),
         ),
@@ -78,17 +85,31 @@ def about_reading(reading: LoadedText) -> str:
 
 def about_removed(corpus: Corpus) -> str | None:
     kinds = describe_removed(corpus.removed)
-    return msg("Removed: {kinds}.", kinds=kinds) if kinds else None
+    return msg("Preparation removed {kinds}.", kinds=kinds) if kinds else None
+
+
+def about_commonest(corpus: Corpus) -> str | None:
+    """Stop words would hide the markup and the boilerplate that this is meant to show."""
+    others = itertools.filterfalse(lambda word: word.lower() in function_words(), corpus.vocabulary.words)
+    if not (words := list(itertools.islice(others, COMMONEST))):
+        return None
+    return msg(
+        "The commonest tokens, apart from English and Chinese stop words: {words}.",
+        words=[plain(_shortened(word)) for word in words],
+    )
 
 
 def about_phrases(found: int, listed: int) -> str:
     if not found:
-        return msg("No two words stand together often enough to be a phrase.")
+        return msg("No two adjacent words co-occur often enough to be joined as a phrase.")
     size = msg_n("{count:,} phrase was joined.", "{count:,} phrases were joined.", found)
     return sentences(
         size,
-        msg("These are the commonest {listed}.", listed=listed) if listed < found else None,
-        msg("The score is normalised PMI: 0 by chance, and 1 for words that never part."),
+        msg("The table lists the commonest {listed}.", listed=listed) if listed < found else None,
+        msg(
+            "NPMI is normalised pointwise mutual information, ln[P(a, b) / P(a)P(b)] / −ln P(a, b). It "
+            "is 0 for independent words, and 1 for words that only occur together."
+        ),
     )
 
 
@@ -98,7 +119,9 @@ def about_found(corpus: Corpus, words: list[str], found: int, listed: range) -> 
     if dropped := [
         word for word in words if not corpus.tokenise(word) and word not in corpus.vocabulary.index
     ]:
-        return msg("Preparing {corpus} leaves out {word}.", corpus=values["corpus"], word=quoted(dropped[0]))
+        return msg(
+            "{word} is removed when {corpus} is prepared.", corpus=values["corpus"], word=quoted(dropped[0])
+        )
     if corpus.whole_rows:
         pieces = msg_n("{count:,} row", "{count:,} rows", found)
     else:
@@ -106,10 +129,14 @@ def about_found(corpus: Corpus, words: list[str], found: int, listed: range) -> 
     if len(words) == 1:
         said = msg("{word} is in **{sentences}** of {corpus}.", sentences=pieces, **values)
     else:
-        said = msg("{word} and {other} share **{sentences}** of {corpus}.", sentences=pieces, **values)
+        said = msg(
+            "{word} and {other} occur together in **{sentences}** of {corpus}.", sentences=pieces, **values
+        )
     if len(listed) == found:
         return said
-    return sentences(said, msg("Listed: {first:,} to {last:,}.", first=listed[0] + 1, last=listed[-1] + 1))
+    return sentences(
+        said, msg("Numbers {first:,} to {last:,} are listed.", first=listed[0] + 1, last=listed[-1] + 1)
+    )
 
 
 FIRST, LATER = 3, 7  # sentences shown from the start, and from all over the rest
@@ -167,7 +194,7 @@ def _phrases(corpus: Corpus) -> None:
         columns = {
             tr("phrase"): listed,
             tr("count"): [counts[index[phrase]] for phrase in listed],
-            tr("score"): [scores[phrase] for phrase in listed],
+            tr("NPMI"): [scores[phrase] for phrase in listed],
         }
         markup.table(
             columns,
@@ -179,19 +206,40 @@ def _phrases(corpus: Corpus) -> None:
     st.caption(shown(about_phrases(len(scores), len(listed))))
 
 
+def _shortened(cell: str) -> str:
+    return " ".join(cell[:CELL_CHARS].split()) + "…" * (len(cell) > CELL_CHARS)
+
+
+def show_first_rows(reading: LoadedText, is_chosen: bool = True) -> None:
+    """The text column comes first. Until one is chosen, the columns with most text do."""
+    store, rows = reading.archive, []
+    for document in range(min(FIRST_ROWS, store.document_count)):
+        passages = range(*(bisect.bisect_left(store.document_of, document + after) for after in (0, 1)))
+        text = store.passage(passages[0]).text if passages else ""
+        rows.append({reading.column or "": text, **store.fields(document)})
+    names = list(rows[0]) if rows else []
+    if not is_chosen:
+        names.sort(key=lambda name: -sum(len(row[name]) for row in rows))
+    columns = {name: [_shortened(row[name]) for row in rows] for name in names[:MOST_COLUMNS]}
+    st.caption(tr("The first rows as they were read. Each row is one document."))
+    markup.show(html_table(columns), "first-rows", save=False)
+
+
 def show_corpus(corpus: Corpus, min_count: int | None = None) -> None:
     vocabulary = corpus.vocabulary
     min_count = min_count or vocabulary.default_min_count
     st.write(shown(sentences(about_size(corpus), about_minimum(corpus, min_count), about_removed(corpus))))
+    if said := about_commonest(corpus):
+        st.write(shown(said))
     samples = st.container()
     commonest, beside = st.columns([2, 3], gap="medium")
     with commonest:
         columns = {
-            tr("commonest words"): vocabulary.words[:MAX_LISTED],
+            tr("commonest tokens"): vocabulary.words[:MAX_LISTED],
             tr("count"): vocabulary.counts[:MAX_LISTED].tolist(),
         }
         markup.table(
-            columns, "commonest", height=200, title=tr("The commonest words in {corpus}", corpus=corpus.name)
+            columns, "commonest", height=200, title=tr("The commonest tokens in {corpus}", corpus=corpus.name)
         )
     with beside:
         if corpus.preparation and corpus.preparation.phrases:

@@ -28,7 +28,7 @@ def _draft(key: str, name: str) -> dict[str, Any]:
 def _stop_words(key: str, start: frozenset[str]) -> list[str]:
     whole = [code for code in LANGUAGES if stop_words_of(code) <= start]
     languages = st.multiselect(
-        tr("Leave out the function words of"),
+        tr("Remove the stop words of"),
         list(LANGUAGES),
         whole,
         format_func={code: shown(label) for code, label in LANGUAGES.items()}.__getitem__,
@@ -37,7 +37,7 @@ def _stop_words(key: str, start: frozenset[str]) -> list[str]:
     )
     own = sorted(start.difference(*map(stop_words_of, whole)))
     typed = st.text_area(
-        tr("Other words to leave out"), ", ".join(own), height=68, **_draft(key, "stop-words")
+        tr("Other stop words to remove"), ", ".join(own), height=68, **_draft(key, "stop-words")
     )
     return [*(word for code in languages for word in stop_words_of(code)), *split_stop_words(typed)]
 
@@ -52,17 +52,20 @@ def options(key: str, start: Preparation = DEFAULT_PREPARATION) -> Preparation:
         **_draft(key, "split"),
     )
     with st.container(horizontal=True):
-        lowercase = st.toggle(tr("Lower-case it"), start.lowercase, **_draft(key, "lowercase"))
+        lowercase = st.toggle(tr("Lower case"), start.lowercase, **_draft(key, "lowercase"))
         phrases = st.toggle(
             tr("Join phrases"),
             start.phrases,
-            help=tr("Two words that stand together far more often than chance become one, as new\\_zealand."),
+            help=tr(
+                "Two adjacent words that co-occur far more often than chance become one token, such"
+                " as new\\_zealand."
+            ),
             **_draft(key, "phrases"),
         )
     with st.expander(tr("Stop words and terms"), bool(start.stop_words or start.dictionary)):
         stop_words = _stop_words(key, start.stop_words)
         terms = st.text_area(
-            tr("Terms to keep whole, one a line"),
+            tr("Terms to keep as one token, one on each line"),
             "\n".join(start.dictionary),
             height=68,
             placeholder=tr("tide mill\n词向量"),

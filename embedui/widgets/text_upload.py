@@ -7,9 +7,11 @@ from functools import partial
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
+from embedcore.io.source import Upload, collected_warnings, warn
+from embedcore.io.table import NO_TEXT, TWO_TEXTS
 from embedcore.messages import msg
 from embedcore.record.provenance import Provenance
-from embedcore.text.corpus import Corpus
+from embedcore.text.corpus import Corpus, renamed
 from embedcore.text.formats import TEXT_FORMATS
 from embedcore.text.loading import PASTED, LoadedText, pasted_text, read_text
 from embedui.frame import drafts
@@ -18,14 +20,15 @@ from embedui.frame.sections import NotReady, section
 from embedui.session import session_workspace
 from embedui.widgets import preparation_panel, uploads
 from embedui.widgets.buttons import commit_button
-from embedui.widgets.corpus_preview import about_reading, show_corpus
+from embedui.widgets.corpus_preview import about_reading, show_corpus, show_first_rows
 from embedui.widgets.notices import about_retention
 from embedui.widgets.uploads import pick_encoding
 
 # No Chinese in the English sample: its segmenter would take 40 MB on every server that shows this page.
 SAMPLE = msg(
-    "Paste your own text over this. A line may hold many sentences, and a sentence may run over many lines. "
-    "The preview shows the words that training will see.\n\nChinese is cut into words for you."
+    "Paste your own text over this. A line may hold many sentences, and a sentence may run over many "
+    "lines. The preview shows the tokens that training will see.\n\nChinese is segmented into words "
+    "automatically."
 )
 PASTE_BOX = "pasted-text"
 
@@ -44,28 +47,33 @@ def add_text(on_added: Callable[[str], None]) -> None:
         )
         source = st.container()
         pasted = "" if files else _paste_box(source)
+        name = uploads.ask_name(files[0].upload.name if len(files) == 1 else "", key := uploads.key_of(files))
         preparation = preparation_panel.options("own")
         st.caption(shown(about_retention()))
 
     def prepared() -> tuple[Corpus, Provenance]:
         if files:
             reading, provenance = _read_files(files, source)
+            if reading.column:
+                show_first_rows(reading)
             return preparation_panel.need_prepared(reading.name, reading.archive, preparation), provenance
         if not pasted.strip():
-            st.caption(tr("A preview appears here before anything is trained."))
+            st.caption(tr("Paste or upload text to see a preview of its tokens."))
             raise NotReady
         return preparation_panel.need_prepared(PASTED, pasted_text(pasted), preparation), Provenance(
             is_pasted=True
         )
 
     def use(read: tuple[Corpus, Provenance]) -> None:
-        on_added(session_workspace.get_session().add_corpus(*read))
+        corpus, provenance = read
+        on_added(session_workspace.get_session().add_corpus(renamed(corpus, name or corpus.name), provenance))
         uploads.release(files)
         if not files:
             drafts.forget(PASTE_BOX)
+            drafts.forget(f"name-{key}")
 
     with preview, section():
-        given = ([file.digest for file in files], pasted, preparation)
+        given = ([file.digest for file in files], pasted, preparation, st.session_state.get(f"chosen-{key}"))
         corpus, _ = commit_button(tr("Use this corpus"), "use-corpus", given, prepared, use)
         show_corpus(corpus)
 
@@ -99,8 +107,18 @@ def _paste_box(place: DeltaGenerator) -> str:
     return place.text_area(tr("Or paste text"), shown(SAMPLE), height=150, **drafts.widget(PASTE_BOX))
 
 
+def _read(sources: list[Upload], column: str | None, encoding: str | None) -> tuple[LoadedText, bool]:
+    """With whether the text column is unclear. The page asks where the library would warn."""
+    with collected_warnings() as said:
+        reading = read_text(sources, column, encoding)
+    others = [message for message in said if message.template not in (TWO_TEXTS.template, NO_TEXT.template)]
+    for message in others:
+        warn(message)
+    return reading, len(others) < len(said)
+
+
 def _read_files(files: Sequence[uploads.Received], controls: DeltaGenerator) -> tuple[LoadedText, Provenance]:
-    key = "-".join(file.digest[:8] for file in files)
+    key = uploads.key_of(files)
     row = controls.container(horizontal=True)
     encoding = pick_encoding(row, **drafts.widget(f"encoding-{key}"))
     sources, chosen = [file.upload for file in files], f"chosen-{key}"
@@ -112,19 +130,24 @@ def _read_files(files: Sequence[uploads.Received], controls: DeltaGenerator) -> 
         drafts.save(chosen, st.session_state[chosen])
 
     try:
-        reading = uploads.read(
-            msg("Reading the text"), lambda: read_text(sources, column, encoding), files, column, encoding
+        reading, is_unclear = uploads.read(
+            msg("Reading the text"), partial(_read, sources, column, encoding), files, column, encoding
         )
-        st.session_state[f"columns-{key}"] = (reading.columns, reading.column)
+        st.session_state[f"columns-{key}"] = (reading.columns, None if is_unclear else reading.column)
     finally:  # a refused column must not take away the means to choose another
         columns, used = st.session_state.get(f"columns-{key}", ([], None))
         if columns:
             row.selectbox(
                 tr("Text column"),
                 columns,
-                columns.index(used) if used in columns else 0,
+                columns.index(used) if used in columns else None,
+                placeholder=tr("Choose a column"),
                 key=f"column-{key}",
                 on_change=choose,
             )
+    if is_unclear:
+        st.info(tr("Which column holds the text? Choose it under **Text column**."))
+        show_first_rows(reading, is_chosen=False)
+        raise NotReady
     controls.caption(shown(about_reading(reading)))
     return reading, Provenance.of_files([source.name for source in sources], column, encoding, reading)

@@ -28,6 +28,7 @@ from embedui.session import session_workspace
 from embedui.session.session_workspace import get_session
 
 T = TypeVar("T")
+LONGEST_NAME = 200  # characters
 
 
 @dataclass(frozen=True)
@@ -195,6 +196,17 @@ def name_of(files: Sequence[Received]) -> str:
     return " + ".join(file.upload.name for file in files)
 
 
+def ask_name(default: str, key: str) -> str:
+    """What pickers and captions will call an upload. `key` names the upload."""
+    typed = st.text_input(tr("Name"), placeholder=shown(default), **drafts.widget(f"name-{key}"))
+    return " ".join(typed.split())[:LONGEST_NAME] or default
+
+
+def key_of(files: Sequence[Received]) -> str:
+    """For the controls that belong to these files."""
+    return "-".join(file.digest[:8] for file in files)
+
+
 def find_stored(kind: str, files: Sequence[Received]) -> Item | None:
     """The undamaged item that holds exactly these files, if there is one."""
     workspace, uploads = get_session().workspace, [file.upload for file in files]
@@ -213,7 +225,13 @@ def store(kind: str, files: Sequence[Received], **about: Any) -> Item | None:
         uploads = [file.upload for file in files]
         item = fingerprints.add(get_session().workspace, kind, uploads, name_of(files), about)
     except InputError as error:
-        st.warning(plain(sentences(error.message, msg("It stays in this tab until a reload."))))
+        st.warning(
+            plain(
+                sentences(
+                    error.message, msg("The file stays available in this tab until you reload the page.")
+                )
+            )
+        )
         return None
     release(files)
     return item
@@ -229,7 +247,7 @@ def pick_encoding(place: DeltaGenerator, start: str | None = None, **state: Any)
         tr("Encoding"),
         options,
         None if start is None else options.index(start),
-        placeholder=tr("detect it"),
+        placeholder=tr("automatic"),
         accept_new_options=True,
         width=140,
         **state,

@@ -41,7 +41,7 @@ def test_a_legacy_file_is_read(encoding, copies):
 def test_utf8_with_a_stray_byte_is_refused_until_it_is_named(language, copies, stray):
     half = TEXTS[language] * copies
     data = half.encode() + stray + half.encode()
-    with pytest.raises(ec.InputError, match=r"may be UTF-8 with some invalid bytes.*Set the option encoding"):
+    with pytest.raises(ec.InputError, match=r"may be UTF-8 with some invalid bytes.*Set the encoding"):
         decoded(data)
     with pytest.warns(UserWarning, match="1 character"):
         assert decoded(data, "utf-8") == f"{half}\ufffd{half}"

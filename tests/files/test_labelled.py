@@ -165,6 +165,6 @@ def test_a_name_that_contains_a_word_for_label_wins(name, other, cells):
     ],
 )
 def test_a_choice_among_labels_is_pointed_out(columns, taken, other):
-    with pytest.warns(UserWarning, match=f"from '{taken}', not from {other}.*label_column="):
+    with pytest.warns(UserWarning, match=f"from '{taken}', not from {other}.*option label_column"):
         assert load_labelled(table(**columns)).label_column == taken
     assert load_labelled(table(**columns), label_column=other).label_column == other

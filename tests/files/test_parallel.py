@@ -73,7 +73,7 @@ def test_unequal_files(german, count):
 def test_two_files_in_a_zip(name, zipped):
     members = {name.format("en"): "\n".join(ENGLISH), name.format("de"): "\n".join(GERMAN)}
     archive = zipped(members | {"README": "About", "LICENSE": "Free", "Talks.de-en.ids": "1\n2\n3"})
-    with pytest.warns(UserWarning, match="'de' was taken for the source.*source_column="):
+    with pytest.warns(UserWarning, match="'de' was taken for the source.*option source_column"):
         assert load_parallel(archive).source == GERMAN
     assert pairs(archive, source_column="en") == pairs(archive, target_column="de") == PAIRS
 

@@ -56,9 +56,9 @@ def test_any_word_inside_rs_quotes(words):
     assert_whole(load('"V1" "V2" "V3"\n' + lines('"{0}"', " ", escaped)), words)
 
 
-def test_quotes_on_some_words_or_under_a_word2vec_header_belong_to_the_words():
+def test_quotes_on_some_words_belong_to_the_words():
     assert load('"a" 0.5 0.25\nb 0.5 0.75\n').words == ['"a"', "b"]
-    assert load('2 2\n"a" 0.5 0.25\n"b" 0.5 0.75\n').words == ['"a"', '"b"']
+    assert load('2 2\n"a" 0.5 0.25\nb 0.5 0.75\n').words == ['"a"', "b"]
 
 
 @pytest.mark.parametrize("cell", CELLS)

@@ -67,7 +67,7 @@ def test_conll_2003(gap):
 @pytest.mark.parametrize(("row", "column"), [("{} {}", 1), ("{}\t{}\t0", 1), ("{1}\t{0}", 2)])
 def test_tags_give_it_away_under_any_name(row, column):
     rows = [row.format(*pair) for pair in [("Ann", "B-PER"), ("swims", "O"), ("Mud", "O")]]
-    with pytest.warns(UserWarning, match=f"read as CoNLL.* in column {column}. The option column"):
+    with pytest.warns(UserWarning, match=f"read as CoNLL.* in column {column}.*the option column"):
         assert tokens("train.txt", "{}\n{}\n\n{}\n".format(*rows)) == [["Ann", "swims"], ["Mud"]]
 
 

@@ -164,8 +164,10 @@ def test_a_newsgroups_name_never_reaches_a_classifier():
 @pytest.mark.parametrize(
     "content",
     [
-        "Provider: JSTOR\n\nTY  - JOUR\nT1  - Tides\nA1  - Berg\nY1  - 2001/03//\nN2  - The ferry\nleft late.",
-        "FN Clarivate\nVR 1.0\nPT J\nAU Berg\nTI Tides\nAB The ferry\n   left late.\nCR Moor\nPY 2001\nER\n\nEF",
+        "Provider: JSTOR\n\nTY  - JOUR\nT1  - Tides\nA1  - Berg\nY1  - 2001/03//\n"
+        "N2  - The ferry\nleft late.",
+        "FN Clarivate\nVR 1.0\nPT J\nAU Berg\nTI Tides\nAB The ferry\n   left late.\nCR Moor\n"
+        "PY 2001\nER\n\nEF",
         f"PT\tAU\tTI\tAB\tCR\tPY\nJ\tBerg\tTides\t{FERRY}\t{HERON * 20}\t2001\t\n",
         f"Authors,title,year,Abstract,References\nBerg,Tides,2001,{FERRY},{HERON * 20}\n",
     ],

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from embedcore.io.decoding import Text, TextFile
-from embedcore.io.delimited import DELIMITED
+from embedcore.io.delimited import DELIMITED, records
 from embedcore.io.registry import CONTENT
 from embedcore.io.source import require_memory_to_read
 from embedcore.io.table import Record, Table, TableFormat
@@ -14,7 +14,7 @@ from embedcore.messages import msg_n
 RIS_START = re.compile(r"(?m)^ *TY {1,2}- ?[A-Za-z]+ *\n+ *[A-Z][A-Z\d] {1,2}-")
 RIS_TAG = re.compile(r"^[\ufeff ]*([A-Z][A-Z\d]) {1,2}-(?: |$)")
 WOS_START = re.compile(r"\s*(FN .*\n+VR .*\n+)?PT [A-Z] *\n+[A-Z][A-Z\d] ")
-WOS_HEADER = re.compile(r'\s*"?PT"?(?:[\t,;]"?[A-Z][A-Z\d]"?){2,}[\t,;]*\n')
+WOS_HEADER = re.compile(r'\s*"?PT"?(?:([\t,;])"?[A-Z][A-Z\d]"?){2,}[\t,;]*\n')
 # Each column's tags, the usual one first.
 RIS_COLUMNS = {
     "title": ("TI", "T1"),
@@ -80,15 +80,15 @@ def _with_gaps_counted(table: Table, abstract: str) -> Table:
 
 
 def _read_web_of_science(source: TextFile) -> Table:
-    if not WOS_HEADER.match(source.start):
+    if not (header := WOS_HEADER.match(source.start)):
         return _tagged_table(source.text, is_ris=False)
-    table = DELIMITED.read(source)
+    text = source.text
+    require_memory_to_read(text.name, text.split_bytes("\t"))
+    (_, names), *body = records(text.lines(), header[1])
+    tags = list(filter(None, map(str.strip, names)))
     # The tags stay, as users know them. Other views look for the year and the title by name.
-    copies = {
-        name: table.columns.index(tag)
-        for name, tag in (("title", "TI"), ("year", "PY"))
-        if tag in table.columns
-    }
+    copies = {name: tags.index(tag) for name, tag in (("title", "TI"), ("year", "PY")) if tag in tags}
+    table = Table(text.name, tags, lambda: (row for row in body if row[1] != names), text.encoding)
     rows = [(line, [*cells, *(cells[i] for i in copies.values())]) for line, cells in table.rows()]
     return _with_gaps_counted(replace(table, columns=[*table.columns, *copies], records=lambda: rows), "AB")
 

@@ -17,8 +17,8 @@ START = re.compile(
 )
 # Commands whose arguments are no prose, by the arguments that they take.
 DROPPED = {
-    "*[[{": "cite citep citet citealp citealt citeauthor citeyear parencite textcite autocite footcite nocite "
-    "ref eqref pageref autoref cref Cref label url includegraphics input include bibliography "
+    "*[[{": "cite citep citet citealp citealt citeauthor citeyear parencite textcite autocite footcite "
+    "nocite ref eqref pageref autoref cref Cref label url includegraphics input include bibliography "
     "bibliographystyle addbibresource usepackage documentclass vspace hspace pagestyle thispagestyle index "
     "color author date email thanks affiliation address",
     "{{": "setlength setcounter addtocounter",

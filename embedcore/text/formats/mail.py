@@ -90,8 +90,8 @@ def _messages(file: File, decoder: Decoder) -> Iterator[Record]:
 def read_mail(file: File, decoder: Decoder) -> Table:
     rows = list(_messages(file, decoder))
     note = msg(
-        "{name} was read as mail or a newsgroup post. Its headers, quoted replies, signatures and attachments "
-        "were left out of the text.",
+        "{name} was read as mail or a newsgroup post. Its headers, quoted replies, signatures and "
+        "attachments were left out of the text.",
         name=file.name,
     )
     columns = ["date", "sender", "recipient", "title", "text"]

@@ -22,7 +22,8 @@ AFTERNOON = re.compile(r"(?i)p\.?\s?m|下午|晚上|傍晚|中午|午後|오후|
 MORNING = re.compile(r"(?i)a\.?\s?m|上午|凌晨|午夜|半夜|午前|오전|vorm|nachts|\bص\b|\bSA\b|ÖÖ|π\.μ")
 # What WhatsApp itself writes: <Media omitted> and <This message was edited> in any language, and file names.
 PLACEHOLDER = re.compile(
-    r"<[^\W\d][^<>]{1,150}>\s*$|^\S.{0,150}\.(?:jpe?g|png|webp|mp[34]|opus|m4a|pdf|vcf|docx?) ?[(（].{1,30}[)）]$"
+    r"<[^\W\d][^<>]{1,150}>\s*$"
+    r"|^\S.{0,150}\.(?:jpe?g|png|webp|mp[34]|opus|m4a|pdf|vcf|docx?) ?[(（].{1,30}[)）]$"
     r"|^(?:null|(?:image|video|audio|sticker|GIF|document) omitted|Missed (?:voice|video) call"
     r"|This message was deleted|You deleted this message|Diese Nachricht wurde gelöscht"
     r"|Du hast diese Nachricht gelöscht|Se eliminó este mensaje|Eliminaste este mensaje"

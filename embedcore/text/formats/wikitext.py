@@ -90,7 +90,8 @@ def _read(source: TextFile) -> Table:
     else:
         columns, rows = ["text"], [(1, [_plain(text.name, "".join(text.pieces(len(text.data) + 1)))])]
     note = msg(
-        "{name} was read as wikitext. Templates, tables, footnotes, links to files and redirects were left out.",
+        "{name} was read as wikitext. Templates, tables, footnotes, links to files and redirects were "
+        "left out.",
         name=text.name,
     )
     return Table(text.name, columns, lambda: rows, text.encoding, note=note)

@@ -87,7 +87,8 @@ class RowCollector:
         warn(
             msg_n(
                 "{name}: {count:,} word, {word}, has bytes that are not valid UTF-8, and was skipped.",
-                "{name}: {count:,} words, such as {word}, have bytes that are not valid UTF-8, and were skipped.",
+                "{name}: {count:,} words, such as {word}, have bytes that are not valid UTF-8, and were "
+                "skipped.",
                 len(invalid),
                 name=self.name,
                 word=example,
@@ -121,8 +122,8 @@ class RowCollector:
         if self._cut_words:
             warn(
                 msg_n(
-                    "{name}: {count:,} word ended in an incomplete character, now dropped.",
-                    "{name}: {count:,} words ended in an incomplete character, now dropped.",
+                    "{name}: {count:,} word ended in an incomplete character, which was dropped.",
+                    "{name}: {count:,} words ended in an incomplete character, which was dropped.",
                     self._cut_words,
                     name=self.name,
                 )

@@ -75,7 +75,7 @@ def _check_format(metadata: dict[str, str], name: str) -> None:
 
 
 def _check_cells(name: str, words: int, dim: int) -> None:
-    advice = msg("Open it under the local profile.") if profile() != "local" else None
+    advice = msg("Open it on your own computer, under the local profile.") if profile() != "local" else None
     require_cells(words, dim, advice, msg("{name} is too large.", name=name))
 
 
@@ -118,7 +118,7 @@ def _subwords(about: dict[str, Any], arrays: Arrays, dim: int, name: str) -> Sub
     if rows.shape != (len(ngrams),) or rows.dtype.kind != "i" or ((rows < 0) | (rows >= len(table))).any():
         raise ValueError(msg("not every n-gram has a row"))
     if not (isinstance(shortest, int) and isinstance(longest, int) and 1 <= shortest <= longest):
-        raise ValueError(msg("the lengths of its n-grams make no range"))
+        raise ValueError(msg("its shortest and longest n-gram lengths are not a valid range"))
     return Subwords(ngrams, rows, table, shortest, longest)
 
 
