@@ -47,7 +47,8 @@ def add_text(on_added: Callable[[str], None]) -> None:
         )
         source = st.container()
         pasted = "" if files else _paste_box(source)
-        name = uploads.ask_name(files[0].upload.name if len(files) == 1 else "", key := uploads.key_of(files))
+        key = uploads.key_of(files)
+        name = uploads.ask_name(uploads.name_of(files) or PASTED, key)
         preparation = preparation_panel.options("own")
         st.caption(shown(about_retention()))
 

@@ -197,9 +197,9 @@ def name_of(files: Sequence[Received]) -> str:
 
 
 def ask_name(default: str, key: str) -> str:
-    """What pickers and captions will call an upload. `key` names the upload."""
+    """What pickers and captions will call the upload that `key` names. Empty if it keeps its own name."""
     typed = st.text_input(tr("Name"), placeholder=shown(default), **drafts.widget(f"name-{key}"))
-    return " ".join(typed.split())[:LONGEST_NAME] or default
+    return " ".join(typed.split())[:LONGEST_NAME]
 
 
 def key_of(files: Sequence[Received]) -> str:

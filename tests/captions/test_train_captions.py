@@ -34,7 +34,7 @@ def test_what_a_minimum_count_drops(corpora):
             dropped = {word: count for word, count in counts.items() if count < minimum}
             said = about_minimum(corpus, minimum)
             if not dropped:
-                assert said.endswith("drops nothing.")
+                assert said.endswith("keeps every word.")
             elif len(dropped) == len(counts):
                 assert "every word" in said and numbers_in(said) == [minimum, highest]
             else:

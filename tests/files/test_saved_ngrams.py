@@ -66,8 +66,8 @@ def test_words_past_a_limit_are_built_like_any_unseen_word():
         ("subwords.table", lambda table: table[:, 1:], "do not fit"),
         ("subwords.table", lambda table: table * np.nan, "NaN"),
         ("ngrams", lambda ngrams: [1] * len(ngrams), "not a list of text"),
-        ("shortest", lambda _: 9, "make no range"),
-        ("longest", str, "make no range"),
+        ("shortest", lambda _: 9, "not a valid range"),
+        ("longest", str, "not a valid range"),
     ],
 )
 def test_ngrams_that_another_program_wrote_wrongly_are_refused(entry, change, cause):

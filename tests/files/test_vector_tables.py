@@ -153,7 +153,7 @@ def test_a_row_of_sums_is_no_word(header, mark, total):
 
 def test_a_row_that_only_looks_like_totals_is_pointed_out():
     text = lines("{0}", ",") + "Grand Total,1,2,3"
-    with pytest.warns(UserWarning, match="looks like a row of totals.*first 3 .limit="):
+    with pytest.warns(UserWarning, match="looks like a row of totals.*option limit.* to 3"):
         assert len(load(text)) == 4
     assert_whole(load(text, limit=3))
 

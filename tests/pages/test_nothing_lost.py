@@ -133,7 +133,7 @@ def test_an_upload_and_its_options_outlast_a_look_elsewhere_and_a_reload_until_i
     visitor.click(next(key for key in keys(visitor) if key.startswith("drop-corpus-files-1")))
     labelled(visitor.app.selectbox, "Encoding").select("cp1252")
     labelled(visitor.settle().app.selectbox, "Text column").select("title")
-    labelled(visitor.settle().app.toggle, "Lower-case it").set_value(False)
+    labelled(visitor.settle().app.toggle, "Lower case").set_value(False)
     visitor.settle().set(view="shelf").open("counts").open("files", view="text")
     assert labelled(visitor.app.selectbox, "Encoding").value == "cp1252"
     assert "t.csv" not in stranger.open("files").text

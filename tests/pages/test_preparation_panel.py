@@ -41,7 +41,7 @@ def add(visitor, name, text):
 def test_the_preview_follows_the_options_and_a_corpus_is_prepared_again(visitor):
     visitor.open("files").upload("diary.csv", diary())
     assert cells(visitor, "tokens")[0] == [["The", "weir", "broke."], ["the", "weir", "broke"]]
-    assert "Removed: 120 HTML tags." in visitor.text and not visitor.app.warning
+    assert "Preparation removed 120 HTML tags." in visitor.text and not visitor.app.warning
     visitor.app.toggle(key="own-phrases").set_value(True)
     visitor.app.multiselect(key="own-languages").set_value(["en"])
     visitor.app.text_area(key="own-stop-words").set_value("Fog, rain")
@@ -54,7 +54,7 @@ def test_the_preview_follows_the_options_and_a_corpus_is_prepared_again(visitor)
     visitor.open("train", view="corpus", corpus=first)
     assert "Use as a new corpus" not in [button.label for button in visitor.app.button]
     assert [box.value for box in visitor.app.text_area] == ["fog, rain", "the weir"]
-    next(box for box in visitor.app.selectbox if box.label == "Split into").set_value("spaces")
+    next(box for box in visitor.app.selectbox if box.label == "Tokeniser").set_value("spaces")
     assert "<b>new_zealand</b>." in [word for word, _ in visitor.settle().rows("commonest")]
     second = visitor.click("Use as a new corpus").query["corpus"]
     assert list(visitor.app.session_state["session"].corpora) == [first, second]
@@ -81,11 +81,11 @@ def test_one_click_shows_a_words_sentences(visitor, page, query):
 def test_two_words_share_sentences_and_the_list_has_pages(visitor):
     visitor.open("compare", corpus="animals", word="cat", other="the").click("cat with the")
     lines = [s for s in ec.load_corpus("animals").sentences() if {"cat", "the"} <= set(s)]
-    assert len(visitor.rows("written")) == len(lines) > 0 and f"share **{len(lines)} sentence" in visitor.text
+    assert len(visitor.rows("written")) == len(lines) > 0 and f"occur together in **{len(lines)} sentence" in visitor.text
     run = f"{add(visitor, 'diary.csv', diary())}:count"
     visitor.open("explore", vectors=run, sentences="New Zealand", sentences_page=2)
-    assert "Listed: 51 to 60." in visitor.text and len(visitor.rows("written")) == 10
-    assert "share **0 sentences**" in visitor.set(sentences_with="weir").text
+    assert "Numbers 51 to 60 are listed." in visitor.text and len(visitor.rows("written")) == 10
+    assert "occur together in **0 sentences**" in visitor.set(sentences_with="weir").text
 
 
 def test_the_same_tokens_show_each_visitor_their_own_text(visitor, stranger):

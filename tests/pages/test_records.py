@@ -247,7 +247,7 @@ def test_a_record_outlasts_preparing_again_renaming_and_an_upgrade(visitor, monk
     )
     next(box for box in visitor.settle().app.selectbox if box.label == "Text column").set_value("title")
     visitor.settle().click("Use this corpus").set(view="corpus")
-    next(toggle for toggle in visitor.app.toggle if toggle.label == "Lower-case it").set_value(False)
+    next(toggle for toggle in visitor.app.toggle if toggle.label == "Lower case").set_value(False)
     corpus = visitor.settle().click("Use as a new corpus").query["corpus"]
     run = train(visitor, corpus, epochs=2)
     visitor.session.workspace.update(corpus, "Birds")

@@ -136,13 +136,13 @@ def test_a_table_keeps_its_columns_and_preparation_over_a_restart(visitor, stran
     stale = visitor.other_tab().open("tasks", **query)
     first = stale.text
     labelled(visitor.app.selectbox, "Label column").select("mood")
-    labelled(visitor.settle().app.toggle, "Lower-case it").set_value(False)
+    labelled(visitor.settle().app.toggle, "Lower case").set_value(False)
     visitor.settle()
     stale.settle()
     restart(monkeypatch)
     again = visitor.other_tab().open("tasks", epochs=1).set(data=query["data"])
     assert "3 classes" in first and "2 classes" in again.text
-    assert not labelled(again.app.toggle, "Lower-case it").value
+    assert not labelled(again.app.toggle, "Lower case").value
     assert [item.id for item in again.session.workspace.items("labelled")] == [query["data"]]
     assert "private upload" in stranger.open("tasks", **query).errors
     assert stranger.upload("meals.csv", MEALS).query == query and not stranger.errors

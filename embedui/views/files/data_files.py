@@ -63,7 +63,7 @@ def _offer_file(
 ) -> None:
     """Read the vectors, show them, and let a button add them to the workspace. `size`: see `uploads.read`."""
 
-    label = uploads.ask_name(name, uploads.key_of(files) or name)
+    label = uploads.ask_name(name, uploads.key_of(files) or name) or name
 
     def use(read: Vectors) -> None:
         url.put(view="shelf", added=get_session().add_vectors(read, label))
