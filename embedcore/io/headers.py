@@ -14,7 +14,7 @@ TEXT_NAMES = (
 LABEL_NAMES = (
     "label|labels|class|category|sentiment|topic|polarity|target|tag|rating|stars|kategorie|标签|类别"
 ).split("|")
-TITLE_NAMES = ["title", "ti", "article title", "document title"]
+TITLE_NAMES = ["title", "ti", "article title", "document title"]  # not translated
 SOURCE_NAMES = ["source", "src"]
 TARGET_NAMES = ["target", "tgt", "trg", "translation"]
 OTHER_NAMES = (

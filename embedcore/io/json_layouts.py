@@ -61,7 +61,7 @@ def _messenger(chat: Fields) -> Iterator[Fields]:
     """Messenger and Instagram. Calls, shares and changes to the group have text that nobody wrote."""
     for message in chat["messages"]:
         text = message.get("content") or message.get("text")
-        is_written = message.get("type", "text") in ("Generic", "Share", "text", "link", "media")
+        is_written = str(message.get("type", "text")).lower() in ("generic", "share", "text", "link", "media")
         if text and is_written and "call_duration" not in message and not message.get("isUnsent"):
             yield {
                 "date": _from_milliseconds(message.get("timestamp_ms") or message.get("timestamp")),

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, Self
 
-from embedcore.messages import msg, msg_n, titled
+from embedcore.messages import msg, msg_n
 
 SPLITS = {
     "words": msg("Words"),
@@ -15,6 +15,12 @@ SPLITS = {
     "spaces": msg("Split at spaces, with no cleaning"),
     "tagged": msg("Tagged as word/tag"),
     "rows": msg("Whole rows, as in CS224n's first assignment"),
+}
+SHORT_SPLITS = {  # for a corpus's label
+    "social": msg("hashtags and emoji kept"),
+    "spaces": msg("split at spaces"),
+    "tagged": msg("tags removed"),
+    "rows": msg("whole rows"),
 }
 Pair = tuple[str, str]
 
@@ -91,10 +97,7 @@ def differences_from_default(outline: Mapping[str, Any]) -> list[str]:
     outline = DEFAULT_PREPARATION.outline | dict(outline)
     said = {
         msg("case kept"): not outline["lowercase"],
-        msg("tokeniser: {split}", split=titled(outline["split"], SPLITS.get(outline["split"], ""))): outline[
-            "split"
-        ]
-        != DEFAULT_PREPARATION.split,
+        SHORT_SPLITS.get(outline["split"], ""): outline["split"] != DEFAULT_PREPARATION.split,
         msg("stop words removed"): outline["stop_words"],
         msg_n("{count:,} term", "{count:,} terms", outline["dictionary"]): outline["dictionary"],
         msg("phrases joined"): outline["phrases"],

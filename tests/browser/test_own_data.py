@@ -77,7 +77,7 @@ def test_text_typed_right_up_to_the_click_is_added_and_the_right_arrow_trains_it
     page = visit("train?view=own&run=animals:count")
     for tokens, held_ms in ((40, 0), (41, 30), (42, 0)):
         page.get_by_role("radio", name="Add your own text").click()
-        expect(page.get_by_text("different words")).to_be_visible()
+        expect(page.get_by_text("distinct words")).to_be_visible()
         page.get_by_role("textbox", name="Or paste text").fill(" ".join(f"w{i}" for i in range(tokens)))
         page.get_by_role("button", name="Use this corpus").click(delay=held_ms)
         expect(page.get_by_text("Estimated time")).to_contain_text(f"for {tokens} tokens")

@@ -31,7 +31,7 @@ def test_a_folder_of_texts_becomes_a_report(browser, private_cache, tmp_path):
     with driving.server(EMBEDCORE_DATA=data) as (first, _):
         page.goto(f"{first}/train?view=own&run=animals:count")
         page.locator("input[type=file]").set_input_files(sorted(folder.iterdir()))
-        expect(main).to_contain_text("Read as utf-8")
+        expect(main).to_contain_text("The encoding is utf-8")
         page.get_by_role("button", name="Use this corpus").click()
         for name, epochs in (("Short", 3), ("Long 长", 30)):
             train(page, name, epochs)

@@ -46,7 +46,7 @@ def test_what_a_minimum_count_drops(corpora):
 
 
 def test_one_of_a_thing_is_singular():
-    assert about_size(ONE_WORD) == "**1 token** in 1 sentence, **1 different word**."
+    assert about_size(ONE_WORD) == "The corpus has **1 token** in 1 sentence, and **1 distinct word**."
     assert about_estimate(make_plan(ONE_WORD, "onehot"), 0).endswith("for 1 token and 1 word.")
     vectors = ec.train(ONE_WORD, "onehot")
     assert about_vectors(vectors).startswith("**1 word × 1 dimension**, made by One")

@@ -58,7 +58,7 @@ def test_markup_leaves_no_words_and_is_counted(text, words, removed):
 
 
 def test_what_was_removed_is_reported_by_kind_and_amount():
-    with pytest.warns(UserWarning, match=r'texts: cleaning removed 2 HTML tags, 1 link\. To clean nothing'):
+    with pytest.warns(UserWarning, match=r"texts: cleaning removed 2 HTML tags, 1 link\. To clean nothing"):
         ec.Corpus.from_texts(["<b>a</b> http://b.org"])
 
 

@@ -58,7 +58,10 @@ def test_the_preview_follows_the_options_and_a_corpus_is_prepared_again(visitor)
     assert "<b>new_zealand</b>." in [word for word, _ in visitor.settle().rows("commonest")]
     second = visitor.click("Use as a new corpus").query["corpus"]
     assert list(visitor.app.session_state["session"].corpora) == [first, second]
-    assert "diary.csv (split: spaces, no stop words, 1 term, phrases)" in visitor.widget("corpus").options
+    assert (
+        "diary.csv (split at spaces, stop words removed, 1 term, phrases joined)"
+        in visitor.widget("corpus").options
+    )
 
 
 @pytest.mark.parametrize(
@@ -74,14 +77,17 @@ def test_one_click_shows_a_words_sentences(visitor, page, query):
     corpus = add(visitor, "diary.csv", diary())
     run = f"{corpus}:count"
     visitor.open(page, corpus=corpus, vectors=run, run=run, **query).click("as-written-0")
-    assert "“weir” is in **60 sentences** of diary.csv. Listed: 1 to 50." in visitor.text
+    assert "“weir” is in **60 sentences** of diary.csv. Numbers 1 to 50 are listed." in visitor.text
     assert cells(visitor, "written")[1] == [["The", "weir", "broke."], ["diary.csv,", "row", "4"]]
 
 
 def test_two_words_share_sentences_and_the_list_has_pages(visitor):
     visitor.open("compare", corpus="animals", word="cat", other="the").click("cat with the")
     lines = [s for s in ec.load_corpus("animals").sentences() if {"cat", "the"} <= set(s)]
-    assert len(visitor.rows("written")) == len(lines) > 0 and f"occur together in **{len(lines)} sentence" in visitor.text
+    assert (
+        len(visitor.rows("written")) == len(lines) > 0
+        and f"occur together in **{len(lines)} sentence" in visitor.text
+    )
     run = f"{add(visitor, 'diary.csv', diary())}:count"
     visitor.open("explore", vectors=run, sentences="New Zealand", sentences_page=2)
     assert "Numbers 51 to 60 are listed." in visitor.text and len(visitor.rows("written")) == 10
@@ -152,8 +158,13 @@ def test_a_word_that_preparing_took_away_gets_that_reason():
     assert "is 60, below the minimum count of 99" in why_unknown("New Zealand", corpus, 99)
 
 
-def test_a_guessed_column_keeps_its_warning_until_one_is_chosen(visitor):
+def test_an_unclear_text_column_is_asked_for_and_the_corpus_takes_its_name(visitor):
     table = "id,first,second\n" + "7,the otter swam across the river,a heron stood in the reeds\n" * 5
-    assert "second" in visitor.open("files").upload("two.csv", table).settle().app.warning[0].value
+    assert "Which column holds the text?" in visitor.open("files").upload("two.csv", table).settle().notices
+    assert "the otter swam" in visitor.figure("first-rows") and "The corpus has" not in visitor.text
     next(box for box in visitor.app.selectbox if box.label == "Text column").set_value("second")
     assert not visitor.settle().app.warning and "heron" in visitor.figure("tokens")
+    assert "apart from English and Chinese stop words: heron, stood, reeds." in visitor.text
+    next(box for box in visitor.app.text_input if box.label == "Name").set_value(" River  notes")
+    visitor.settle().click("Use this corpus")
+    assert "River notes" in visitor.open("train").settle().widget("corpus").options

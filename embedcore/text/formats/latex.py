@@ -16,7 +16,7 @@ START = re.compile(
     r"(?:\s*+%.*+\n)*+\s*+\\(?:documentclass|RequirePackage|pdfoutput|(?:chapter|section)\*?\{)"
 )
 # Commands whose arguments are no prose, by the arguments that they take.
-DROPPED = {
+DROPPED = {  # not translated
     "*[[{": "cite citep citet citealp citealt citeauthor citeyear parencite textcite autocite footcite "
     "nocite ref eqref pageref autoref cref Cref label url includegraphics input include bibliography "
     "bibliographystyle addbibresource usepackage documentclass vspace hspace pagestyle thispagestyle index "
@@ -25,13 +25,14 @@ DROPPED = {
     "{{{": "addcontentsline definecolor",
     "": "maketitle today",
 }
-HEADINGS = "title part chapter section subsection subsubsection paragraph subparagraph caption"
-LINKS = "href textcolor"  # their first argument is no prose
-UNSEEN = (
+HEADINGS = "title part chapter section subsection subsubsection paragraph caption"  # not translated
+# Of these, only the last argument is prose.
+WRAPPERS = {"{{": "href textcolor", "{": "texttt textsf textsc mbox"}  # not translated
+UNSEEN = (  # not translated
     "tabular tabular* tabularx longtable tikzpicture lstlisting minted verbatim algorithmic thebibliography "
     "comment displaymath alignat alignat* flalign flalign*"
 )
-LAID_OUT = {"figure* table* wrapfigure": "[", "minipage subfigure multicols": "[{"}
+LAID_OUT = {"figure* table* wrapfigure": "[", "minipage subfigure multicols": "[{"}  # not translated
 
 
 @cache
@@ -46,9 +47,9 @@ def _contexts() -> tuple[Any, Any]:
         return f"\n\n{last_argument(node, l2tobj)}\n\n"
 
     commands = [(names, arguments, "") for arguments, names in DROPPED.items()]
-    commands += [(HEADINGS, "*[{", heading), (LINKS, "{{", last_argument), ("item", "[", "\n\n")]
+    commands += [(HEADINGS, "*[{", heading), ("item", "[", "\n\n")]
     commands += [("footnote", "[{", lambda node, l2tobj: f" ({last_argument(node, l2tobj)})")]
-    commands += [("texttt textsf textsc mbox", "{", last_argument)]
+    commands += [(names, arguments, last_argument) for arguments, names in WRAPPERS.items()]
     each = [(name, arguments, text) for names, arguments, text in commands for name in names.split()]
     syntax, texts = latexwalker.get_default_latex_context_db(), latex2text.get_default_latex_context_db()
     syntax.add_context_category(

@@ -26,13 +26,14 @@ BELOW = re.compile(
     r"|(?:LANGUAGE|Language|GRAPHIC|URL|UPDATE|SPRACHE|GRAFIK|LANGUE|SUBJECT):|(?:Classification|Graphic)$"
     r"|Copyright (?:© )?\d{4}"
 )
+COPYRIGHT = re.compile(r"Copyright|©")
 COLUMNS = ["date", "title", "publication", "author", "section", "text"]
 
 
 def is_nexis(lines: Sequence[str]) -> bool:
     lines = [line.strip() for line in lines]
     has_mark = any(NUMBER.fullmatch(line) or END.fullmatch(line) for line in lines)
-    return any(map(LENGTH.match, lines)) and (has_mark or "Body" in lines)
+    return any(map(LENGTH.match, lines)) and (has_mark or "Body" in lines)  # not translated
 
 
 def _articles(paragraphs: Sequence[str]) -> Iterator[list[str]]:
@@ -57,7 +58,7 @@ def _cells(name: str, article: list[str]) -> list[str]:
     end = next((i for i in range(start, len(article)) if BELOW.match(article[i])), len(article))
     found = (FIELD.fullmatch(article[i]) for i in fields)
     named = {field[1].lower(): " ".join(field[2].split()) for field in found if field}
-    top = [p for p in article[: fields[0] if fields else body] if not re.match(r"Copyright|©", p)]
+    top = [p for p in article[: fields[0] if fields else body] if not COPYRIGHT.match(p)]
     dates = [i for i, p in enumerate(top) if i and len(p) < 120 and re.search(r"(?<!\d)(19|20)\d\d\b", p)]
     dated = (dates[0] if body is None else dates[-1]) if dates else len(top)
     before, after = ["", "", *top[:dated]], top[dated + 1 :]
@@ -102,7 +103,7 @@ def _read(source: TextFile) -> Table:
 
 
 NEXIS = TableFormat(
-    label="Nexis",
+    label="Nexis",  # not translated
     suffixes=(),
     precedence=CONTENT + 38,
     sniff=lambda source: source.suffix not in DELIMITED.suffixes and is_nexis(source.start.split("\n")),

@@ -17,7 +17,7 @@ AS_JSON = msg("Export the chat again, and choose JSON as its format.")
 AS_TABLE = msg("Put the texts in a CSV file, one on each row, in a column named text.")
 FIRST_LINE = r"\A\s*"
 # By a pattern in the file's start: the format, and the way out.
-UNREAD = {
+UNREAD = {  # not translated
     FIRST_LINE + r"(?:(?:%|[^@\n]{0,80}\n)[^@]{0,400})?^@[A-Za-z]+ ?\{[^\n]*\n\s*[\w-]+ *= *[{\"\d]": (
         "BibTeX",
         AS_RIS,
@@ -36,7 +36,7 @@ UNREAD = {
     FIRST_LINE + r"消息记录（此消息记录为文本格式": ("QQ", AS_TABLE),
     FIRST_LINE + r".*(?:카카오톡 대화|KakaoTalk Chats with).*\n": ("KakaoTalk", AS_TABLE),
 }
-ARCHIVES = {
+ARCHIVES = {  # not translated
     "Twitter": re.compile(r"(?:^|/)(?:data/tweets?(?:-part\d+)?|data/js/tweets/\d{4}_\d\d)\.js$"),
     "Messenger": re.compile(r"(?:^|/)messages/\w+/[^/]+/message_\d+\.json$"),
 }

@@ -14,7 +14,8 @@ from embedcore.resources.limits import require_cells
 from embedcore.vectors.origin import FIRST_WORDS, Origin
 from embedcore.vectors.word_table import WordTable
 
-FIRST = option("limit (--first in a command)", msg("Read only the first N words (0 is all)"))
+LIMIT = "limit (--first in a command)"  # not translated
+FIRST = option(LIMIT, msg("Read only the first N words (0 is all)"))
 FEWER_WORDS = msg("To read fewer words, set {first}.", first=FIRST)
 MOST_INVALID = 10  # words, in a file that has no other sign of being UTF-8
 
