@@ -69,7 +69,7 @@ def test_two_sentences_show_their_pieces_and_the_librarys_cosine(visitor, downlo
     assert (
         cosine < 0.99
         and f"from 1.00 in the input embeddings to **{cosine:.2f}**" in visitor.text
-        and re.search("random words from [^,]*animals", visitor.text, re.IGNORECASE)
+        and "random words from Animal" in visitor.text
     )
     assert "Type two sentences" in visitor.set(word="zebra").notices
 
