@@ -6,7 +6,7 @@ from embedui.session.page_defaults import follow_lesson
 
 PAGE = Page(
     title=msg("Models"),
-    question=msg("What else could learn from the same window?"),
+    question=msg("How do other embedding models learn from the same context window?"),
     icon="schema",
     group=LEARN,
     is_lesson=True,
@@ -29,12 +29,12 @@ if __name__ == "__main__":
     VIEWS = {
         "window": (msg("Three models"), comparison.show_three_models),
         "update": (msg("One update"), comparison.show_update),
-        "corrupt": (msg("C&W: corrupt a sentence"), corruption.show_corruption),
+        "corrupt": (msg("C&W ranking loss"), corruption.show_corruption),
         "order": (msg("Word order"), word_order.show_word_order),
         "glove": (msg("GloVe"), glove.show_glove),
         "subwords": (msg("Subwords"), subwords.show_subwords),
         "tree": (msg("Hierarchical softmax"), hierarchical_softmax.show_hierarchical_softmax),
-        "cost": (msg("Cost"), comparison.show_speeds),
+        "cost": (msg("Training speed"), comparison.show_speeds),
     }
 
     with shell.page("models"):

@@ -6,7 +6,7 @@ from embedui.session.page_defaults import follow_lesson
 
 PAGE = Page(
     title=msg("Skip-gram"),
-    question=msg("How does one prediction move the vectors?"),
+    question=msg("How does one prediction change the word embeddings?"),
     icon="footprint",
     group=LEARN,
     is_lesson=True,
@@ -28,10 +28,12 @@ if __name__ == "__main__":
     from embedcore.trace.lesson import LessonSettings
     from embedui import shell
     from embedui.frame import url
+    from embedui.frame.language import shown
     from embedui.frame.sections import fragment
     from embedui.stepper.lesson_corpus import note_excerpt
+    from embedui.stepper.skipgram_stages import SYMBOLS
     from embedui.views.skipgram import objective, playback
-    from embedui.views.skipgram.gradient_check import show_gradient_check, show_homework
+    from embedui.views.skipgram.gradient_check import show_answer_check, show_gradient_check
     from embedui.views.skipgram.one_update import show_update
     from embedui.views.skipgram.playback import choose_lesson, open_playback
 
@@ -62,11 +64,15 @@ if __name__ == "__main__":
                 playback.step_buttons(session)
             playback.run_buttons(session)
         VIEWS[view][1](session)
+        if view != "update":  # which has them under its stages
+            st.caption(shown(SYMBOLS))
         playback.keep_playing(session)
 
     with shell.page("skipgram"):
-        view = url.tabs({name: label for name, (label, _) in VIEWS.items()} | {"homework": msg("Homework")})
+        view = url.tabs(
+            {name: label for name, (label, _) in VIEWS.items()} | {"homework": msg("Check your work")}
+        )
         if view == "homework":
-            show_homework()
+            show_answer_check()
         else:
             lesson(view)

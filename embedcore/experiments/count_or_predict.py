@@ -53,7 +53,7 @@ def dots_against_pmi(corpus: Corpus, vectors: Vectors) -> PmiFit:
     origin, settings = vectors.origin, vectors.origin.settings
     if origin.method != "skipgram" or settings["loss"] != "negative" or settings["positional"]:
         raise Unsuited(
-            "The shifted PMI is the optimum of plain skip-gram with negative sampling. Choose such a run."
+            "Shifted PMI is the optimum only of standard skip-gram with negative sampling. Choose such a run."
         )
     assert origin.centre is not None and origin.outside is not None
     vocabulary = corpus.vocabulary.at_least(settings["min_count"])
@@ -76,7 +76,7 @@ def dots_against_pmi(corpus: Corpus, vectors: Vectors) -> PmiFit:
     parts = np.array_split(np.arange(len(often)), 100)
     dots = np.concatenate([np.einsum("ij,ij->i", origin.centre[c[i]], origin.outside[o[i]]) for i in parts])
     if len(often) < 4 or np.ptp(pmi) < 1e-9 or np.ptp(dots) == 0:
-        raise Unsuited("This corpus has too few different pairs for a correlation.")
+        raise Unsuited("This corpus has too few distinct word pairs to compute a correlation.")
     pairs = [
         (vocabulary.words[i], vocabulary.words[j]) for i, j in zip(c[:MAX_PAIRS], o[:MAX_PAIRS], strict=True)
     ]

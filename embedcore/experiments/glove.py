@@ -18,6 +18,7 @@ from embedcore.vectors.vectors import Vectors
 
 EACH_WAY, SHARED, CANDIDATES = 3, 2, 300
 TAIL = 0.025
+MIN_COUNT = 5  # fewer co-occurrences get no verdict, however rare one of the two words is
 
 
 def context_counts(corpus: Corpus, word: int, window: int) -> np.ndarray:
@@ -74,7 +75,9 @@ class Ratios:
         return scale * low / (1 - low), scale * high / (1 - high) if high < 1 else math.inf
 
     def lean(self, k: int) -> int:
-        """1 if k clearly goes with the first word, -1 with the second, and 0 if chance could explain it."""
+        """1 if k is significantly likelier near the first word, -1 near the second, and 0 otherwise."""
+        if self.counts[:, k].sum() < MIN_COUNT:
+            return 0
         low, high = self.interval(k)
         return int(low > 1) - int(high < 1)
 
@@ -93,7 +96,9 @@ def study_ratios(corpus: Corpus, first: int, second: int, window: int) -> RatioS
     for word, total in zip((first, second), ratios.totals, strict=True):
         if not total:
             raise Unsuited(
-                "{word!r} always stands alone in its sentence. Type another word.", word=words[word]
+                "{word!r} always stands alone in its sentence, so it has no context words. Type another"
+                " word.",
+                word=words[word],
             )
     # By their part in either row, so that the rarer word's contexts are not crowded out.
     shares = (ratios.counts / ratios.totals[:, None]).sum(axis=0)
@@ -178,10 +183,13 @@ def _correlation(first: np.ndarray, second: np.ndarray, weights: np.ndarray | No
 def glove_fit(plan: Plan, vectors: Vectors) -> GloveFit:
     W, contexts, biases = vectors.origin.centre, vectors.origin.outside, vectors.origin.biases
     if W is None or contexts is None or biases is None:
-        raise Unsuited("This needs a GloVe run that was trained here, with both its tables and its biases.")
+        raise Unsuited(
+            "This needs a GloVe model that was trained here, with its word vectors, context "
+            "vectors and biases."
+        )
     X, rng = sparse.coo_array(cells(plan)), np.random.default_rng(0)
     if X.nnz < 4:
-        raise Unsuited("This corpus has too few different pairs for a correlation.")
+        raise Unsuited("This corpus has too few distinct word pairs to compute a correlation.")
     measured = rng.choice(X.nnz, min(X.nnz, MEASURED), replace=False)
     i, j, x = X.row[measured], X.col[measured], X.data[measured].astype(np.float64)
     batches = np.array_split(np.arange(len(x)), len(x) // BATCH + 1)

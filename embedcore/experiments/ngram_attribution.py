@@ -32,7 +32,7 @@ def attribute_to_ngrams(vectors: Vectors, word: str) -> NgramAttribution:
     subwords, word = vectors.origin.subwords, vectors.spelling(word)
     assert subwords
     if len(word) > MAX_LETTERS:
-        raise InputError("There is room for a word of {most} characters.", most=MAX_LETTERS)
+        raise InputError("Type a word of at most {most} characters.", most=MAX_LETTERS)
     own = [vectors.index[word]] if word in vectors.index else []
     seen = subwords.seen_in(word)
     z = subwords.table[own + [subwords.index[ngram] for ngram in seen]].astype(np.float64)

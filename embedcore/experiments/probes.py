@@ -24,7 +24,7 @@ DRAWS = 20
 
 def reorderings(words: list[str]) -> dict[str, list[str]]:
     shuffled = [words[i] for i in np.random.default_rng(0).permutation(len(words))]
-    return {msg("as typed"): words, msg("reversed"): words[::-1], msg("shuffled"): shuffled}
+    return {msg("as typed"): words, msg("reversed"): words[::-1], msg("loss, shuffled"): shuffled}
 
 
 @dataclass(frozen=True, eq=False)

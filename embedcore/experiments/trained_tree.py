@@ -31,7 +31,8 @@ def train_tree(plan: Plan, report: Report | None = None) -> TrainedTree:
     assert isinstance(plan.definition, Word2VecMethod)
     if not plan.has_training_pair:
         raise Unsuited(
-            "No sentence of this corpus holds two words of the vocabulary, so nothing can be learned."
+            "No sentence of this corpus contains two words of the vocabulary, so there are no pairs to "
+            "train on."
         )
     settings, vocabulary = plan.used_settings, plan.vocabulary
     sampling = Sampling.of(plan.corpus, vocabulary, settings["window"], settings["subsample"])

@@ -80,7 +80,7 @@ def score_ranking(ranker: Ranker, held_out: Corpus, seed: int = 0) -> RankingSco
             total += len(true)
     if not total:
         raise InputError(
-            "{corpus} has no sentence with two words that the model knows.", corpus=held_out.name
+            "{corpus} has no sentence with two words of the model's vocabulary.", corpus=held_out.name
         )
     return RankingScore(wins, ties, total, passed / total)
 

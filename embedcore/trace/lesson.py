@@ -89,8 +89,8 @@ class Lesson:
     def __init__(self, corpus: Corpus, settings: LessonSettings) -> None:
         if corpus.token_count > MAX_TOKENS:
             raise InputError(
-                "The step-through takes at most {limit:,} words of text, and this has {size:,}. Longer text "
-                "belongs on the Train page.",
+                "The step-through takes at most {limit:,} tokens, and this text has {size:,}. Use the "
+                "Train page for longer text.",
                 limit=MAX_TOKENS,
                 size=corpus.token_count,
             )

@@ -52,7 +52,9 @@ def trace_skipgram(
     V, U = _table("V", V), _table("U", U)
     if V.shape != U.shape:
         raise InputError(
-            "V and U must have one shape, a row for each word, not {V} and {U}.", V=V.shape, U=U.shape
+            "V and U must have the same shape, with a row for each word, but their shapes are {V} and {U}.",
+            V=V.shape,
+            U=U.shape,
         )
     WHOLE_NUMBER.require(centre=centre)
     (c,), words = _ids("centre", [centre], len(V)), _ids("outside", outside, len(V))
@@ -73,7 +75,7 @@ def _table(name: str, values: Any) -> np.ndarray:
         table = given if np.iscomplexobj(given) else given.astype(np.float64)
     except (TypeError, ValueError, OverflowError, RuntimeError) as error:
         raise InputError(
-            "{name} must be a rectangle of numbers: {cause}", name=name, cause=str(error)
+            "{name} must be a matrix of numbers: {cause}", name=name, cause=str(error)
         ) from error
     if table.ndim != 2 or not table.size or np.iscomplexobj(table) or not np.isfinite(table).all():
         raise InputError(
@@ -101,7 +103,7 @@ def _drawn(negatives: Any, outside_words: int, size: int) -> list[np.ndarray]:
     lists = list(negatives)
     if len(lists) != outside_words:
         raise InputError(
-            "negatives needs one list for each outside word, so {needed}, but has {given}.",
+            "negatives needs {needed} lists, one for each outside word, but has {given}.",
             needed=outside_words,
             given=len(lists),
         )

@@ -15,8 +15,8 @@ NEUTRAL = "#7d8ba1"
 ROLES = {
     CENTRE: msg("centre word"),
     OUTSIDE: msg("outside word"),
-    NEGATIVE: msg("negative"),
-    GRADIENT: msg("gradient, or step"),
+    NEGATIVE: msg("negative sample"),
+    GRADIENT: msg("gradient or update"),
 }
 SERIES = [
     CENTRE,

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from embedcore.messages import msg
 from embedui.figures.colours import CENTRE, NEUTRAL, OUTSIDE
-from embedui.figures.plane import text_width
+from embedui.figures.plane import fitted_size, text_width
 from embedui.frame.escaping import escape
 from embedui.frame.language import shown
 
@@ -19,7 +19,7 @@ def _diagram(layers: Sequence[Layer]) -> str:
     for depth, layer in enumerate(layers):
         y, room = 15 + depth * step, WIDTH / len(layer)
         for i, (text, colour) in enumerate(layer):
-            x, size = (i + 0.5) * room, min(14.0, 14 * (room - 8) / text_width(shown(text)))
+            x, size = (i + 0.5) * room, fitted_size(text, room - 8)
             width = max(text_width(shown(text), size) + 6, min(room - 8, 56))
             above = layers[depth - 1] if depth else ()
             sources = (
@@ -51,7 +51,7 @@ def diagrams(window: Sequence[str | None]) -> dict[str, str]:
     reach = len(window) // 2
     boxes = [(word or "–", CENTRE if i == reach else OUTSIDE) for i, word in enumerate(window)]
     centre, around = [boxes[reach]], [box for i, box in enumerate(boxes) if i != reach and window[i]]
-    softmax = [(msg("softmax over all u"), NEUTRAL)]
+    softmax = [(msg("softmax over all words"), NEUTRAL)]
     return {
         "skipgram": _diagram([centre, [("v", CENTRE)], softmax, around]),
         "cbow": _diagram(

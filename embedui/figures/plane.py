@@ -85,16 +85,16 @@ class Plane:
 
         x, y = pixels(ORIGIN)
         unit = 10 ** math.floor(math.log10(120 / scale))
-        key = escape(self._key(unit))
         shapes = [
-            f'<path d="M0 {y:.1f}H{self.width}M{x:.1f} 0V{self.height}" stroke="#8886"/>'
+            f'<path d="M0 {y:.1f}H{self.width}M{x:.1f} 0V{self.height - 18}" stroke="#8886"/>'
             * self.through_origin,
-            f'<path d="M8 {self.height - 22}h{unit * scale:.1f}" stroke="#888" stroke-width="2"/>',
-            f'<text x="8" y="{self.height - 6}" font-size="13" opacity=".75">{key}</text>',
+            self._scale_bar(unit, unit * scale),
+            _caption(self.axes[0], f"translate({self.width / 2} {self.height - 4})", self.width),
+            _caption(self.axes[1], f"translate(12 {self.height / 2 - 15}) rotate(-90)", self.height - 34),
         ]
         paths = [pixels(mark.path) for mark in self.marks]
         shapes += reversed([_shape(mark, path) for mark, path in zip(self.marks, paths, strict=True)])
-        taken = [(0.0, self.height - 26.0, float(self.width), 26.0)]
+        taken = [(0.0, self.height - 30.0, float(self.width), 30.0), (0.0, 0.0, 16.0, float(self.height))]
         taken += [(path[-1, 0] - 3, path[-1, 1] - 3, 6.0, 6.0) for path in paths]
         shapes += [
             self._label(mark, path, taken) for mark, path in zip(self.marks, paths, strict=True) if mark.label
@@ -102,16 +102,16 @@ class Plane:
         box = f'viewBox="0 0 {self.width} {self.height}" style="max-height:{self.height / 15:.1f}rem"'
         return f'<svg class="wv-drawing" role="img" {box}>{"".join(shapes)}</svg>'
 
-    def _key(self, unit: float) -> str:
-        """What the scale bar and the axes stand for."""
-        values = {"unit": amount(unit), "across": self.axes[0]}
-        if not self.axes[1]:
-            return msg("length {unit} · {across}", **values)
+    def _scale_bar(self, unit: float, length: float) -> str:
         if self.stretched:
-            return msg(
-                "length {unit} · across: {across} · up: {up}, on another scale", up=self.axes[1], **values
-            )
-        return msg("length {unit} · across: {across} · up: {up}", up=self.axes[1], **values)
+            label = msg("scale bar: {unit}, for the horizontal axis only", unit=amount(unit))
+        else:
+            label = msg("scale bar: {unit}", unit=amount(unit))
+        return (
+            f'<path d="M8 {self.height - 24}h{length:.1f}" stroke="#888" stroke-width="2"/>'
+            f'<text x="{length + 14:.1f}" y="{self.height - 20}" font-size="12" opacity=".75">'
+            f"{escape(label)}</text>"
+        )
 
     def _label(self, mark: Mark, path: np.ndarray, taken: list[tuple[float, float, float, float]]) -> str:
         (x, y), size = path.mean(axis=0) if mark.kind == "gap" else path[-1], FONT - mark.faint
@@ -141,6 +141,17 @@ class Plane:
         return ""
 
 
+def fitted_size(text: str, room: float, size: float = FONT) -> float:
+    """The font size, at most `size`, at which the whole text fits."""
+    return min(size, size * room / max(text_width(shown(text), size), 1))
+
+
+def _caption(text: str, place: str, room: float) -> str:
+    """An axis title."""
+    style = f'font-size="{fitted_size(text, room, 13):.1f}" text-anchor="middle" opacity=".75"'
+    return f'<text transform="{place}" {style}>{escape(text)}</text>' * bool(text)
+
+
 def _shape(mark: Mark, path: np.ndarray) -> str:
     (x, y), colour = path[-1], mark.colour
     corners = " ".join(f"{a:.1f},{b:.1f}" for a, b in path)
@@ -167,10 +178,10 @@ def _shape(mark: Mark, path: np.ndarray) -> str:
 def projection_2d(rows: np.ndarray) -> tuple[np.ndarray, tuple[str, str]]:
     """A (dim, 2) matrix that takes vectors to the plane, and the axes' names. 2-D vectors are unchanged."""
     if rows.shape[1] <= 2:
-        return np.eye(rows.shape[1], 2), DIMENSIONS if rows.shape[1] == 2 else (DIMENSIONS[0], msg("nothing"))
+        return np.eye(rows.shape[1], 2), DIMENSIONS if rows.shape[1] == 2 else (DIMENSIONS[0], "")
     directions = np.linalg.svd(rows, full_matrices=False)[2][:2]
     directions = directions * np.where(directions.sum(axis=1) < 0, -1, 1)[:, None]
     return np.pad(directions, ((0, 2 - len(directions)), (0, 0))).T, (
-        msg("main direction"),
-        msg("second (a projection of {dim}-D)", dim=rows.shape[1]),
+        msg("first singular direction of the {dim}-D vectors", dim=rows.shape[1]),
+        msg("second singular direction"),
     )

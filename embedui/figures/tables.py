@@ -92,7 +92,7 @@ def html_table(
     limit = f' style="max-height:{height}px"' if height else ""
     table = f'<table class="wv-table"><thead><tr>{head}</tr></thead><tbody>{"".join(rows)}</tbody></table>'
     return f'<div class="wv-scroll"{limit}>{table}</div>' + (
-        hint_line(msg("Hover over a row for its arithmetic.")) if hints else ""
+        hint_line(msg("Hover over a row to see its calculation.")) if hints else ""
     )
 
 
@@ -186,13 +186,13 @@ def ngram_grid(found: NgramAttribution) -> str:
 
     def cell(ngram: str | None, name: str) -> str:
         if ngram in drawn or ngram not in shares:
-            why = msg("again") if ngram in shares else msg("unseen")
+            why = msg("repeated") if ngram in shares else msg("unseen")
             return f'<td class="wv-zero wv-ngram">{escape(name)}<br>{escape(why)}</td>'
         drawn.add(ngram)
         style = f"background:{signed(shares[ngram], largest)}"
         return f'<td class="wv-ngram" style="{style}"><b>{escape(name)}</b><br>{_percent(shares[ngram])}</td>'
 
-    rows = {msg("whole"): cell(None, found.word)}
+    rows = {msg("whole word"): cell(None, found.word)}
     for n in found.lengths:
         within = found.word if n == 1 else marked
         ngrams = (within[start : start + n] for start in range(len(within) - n + 1))

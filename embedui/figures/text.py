@@ -105,4 +105,4 @@ def beside_tokens(samples: Sequence[tuple[OriginalSentence, list[str]]]) -> str:
         )
         for row, tokens in samples
     )
-    return _two_columns((msg("as written"), msg("as tokens")), rows, "wv-beside")
+    return _two_columns((msg("original text"), msg("tokens")), rows, "wv-beside")

@@ -9,13 +9,14 @@ from embedcore.counts.huffman import Tree
 from embedcore.messages import msg
 from embedui.figures.colours import CENTRE, NEUTRAL
 from embedui.figures.numbers import fixed, number
-from embedui.figures.plane import text_width
+from embedui.figures.plane import fitted_size, text_width
 from embedui.frame.escaping import escape
 from embedui.frame.language import tr
 
 WIDTH, HEIGHT, TOP, FONT = 590, 380, 24, 14
 MOST_ROWS, LEAST_ROW, MOST_ROW = 14, 19, 34
-ROOT, BRANCHES, NAMES, COUNTS, PROBABILITIES = 16, 280, 308, 514, 586  # where each column starts or ends
+ROOT, BRANCHES, NAMES, COUNTS, PROBABILITIES = 16, 280, 298, 496, 586  # where each column starts or ends
+MAX_LETTERS = 40  # a long word is set smaller, and beyond this it could not be read
 LABELLED_STEP = 44  # a shorter branch has no room for a number
 
 
@@ -30,14 +31,6 @@ def _opened(tree: Tree, path: Sequence[int]) -> set[int]:
         if len(opened) + 1 < MOST_ROWS:
             opened.add(node)
     return opened
-
-
-def _fitted(word: str, room: float) -> str:
-    if text_width(word) <= room:
-        return word
-    return (
-        next(word[:end] for end in range(min(len(word), 20), -1, -1) if text_width(word[:end]) < room) + "…"
-    )
 
 
 @dataclass(frozen=True, eq=False)
@@ -111,7 +104,7 @@ class HuffmanDrawing:
         """Each end's name, count and probability, under headings and over their sums."""
         columns: dict[int, tuple[str, np.ndarray]] = {COUNTS: (msg("count"), self.counts)}
         if self.probabilities is not None:
-            columns[PROBABILITIES] = ("P", self.probabilities)
+            columns[PROBABILITIES] = (msg("probability"), self.probabilities)
         shapes = [_text(NAMES, foot, msg("sum"), 'font-weight="600"')]
         shapes.append(f'<path d="M{NAMES} {foot - 11:.1f}H{max(columns)}" stroke="#8887"/>')
         styles = {}
@@ -138,8 +131,10 @@ class HuffmanDrawing:
         more = f" + {len(others):,}" if others else ""
         style += ' font-style="italic" opacity=".75"' * bool(others)
         style += f' data-pick="{escape(self.pick(first))}"' if self.pick else ""
-        room = COUNTS - NAMES - text_width(f"{self.counts.sum():,}{more}")
-        return _text(NAMES, y, _fitted(self.words[first], room) + more, style)
+        word = self.words[first]
+        name = word[:MAX_LETTERS] + "…" * (len(word) > MAX_LETTERS) + more
+        room = COUNTS - NAMES - text_width(f" {self.counts.sum():,}")
+        return _text(NAMES, y, name, f'font-size="{fitted_size(name, room):.1f}" {style}')
 
 
 def _written(value: float, column: int) -> str:

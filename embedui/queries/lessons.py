@@ -20,7 +20,7 @@ from embedui.session import runs
 from embedui.session.vectors_ref import corpus_examples
 
 PASSAGES = 3
-MEASURING = msg("Measuring the objective")
+MEASURING = msg("Computing the objective")
 _lessons = MemoryCache(Budget(lambda: 80 * MB), max_entries=200)
 
 

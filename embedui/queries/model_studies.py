@@ -44,11 +44,11 @@ if TYPE_CHECKING:
 
 RATIO_WINDOW = 10  # the paper's
 X_MAX = GloveSettings.x_max
-COUNTING = msg("Counting the pairs")
+COUNTING = msg("Counting co-occurrences")
 
 
 _study_ratios = job(COUNTING)(study_ratios)
-decompose_word = job(msg("Taking the word apart"))(attribute_to_ngrams)
+decompose_word = job(msg("Splitting the word into n-grams"))(attribute_to_ngrams)
 
 
 def word_in(corpus: Corpus, word: str) -> int:
@@ -57,7 +57,7 @@ def word_in(corpus: Corpus, word: str) -> int:
     if (found := find_word(corpus.vocabulary.index, word)) is None:
         raise InputError(
             sentences(
-                msg("{word!r} has no counts.", word=word),
+                msg("{word!r} has no co-occurrence counts.", word=word),
                 why_unknown(word, corpus, None),
                 spelling_hint(corpus.vocabulary.words, word),
             )
@@ -68,7 +68,9 @@ def word_in(corpus: Corpus, word: str) -> int:
 def need_ratios(corpus: Corpus, first: str, second: str) -> RatioStudy:
     ids = word_in(corpus, first), word_in(corpus, second)
     if ids[0] == ids[1]:
-        raise Unsuited("A word set against itself gives a ratio of 1 everywhere. Type two different words.")
+        raise Unsuited(
+            "Comparing a word with itself gives a ratio of 1 everywhere. Type two different words."
+        )
     return await_result(_study_ratios(corpus, *ids, RATIO_WINDOW))
 
 
@@ -93,7 +95,10 @@ _measure_fit = job(COUNTING, cost=_fit_cost)(glove_fit)
 
 def need_fit(run: VectorsRef) -> GloveFit:
     if not run.spec or run.spec.method != "glove":
-        raise Unsuited("This needs a GloVe run that was trained here, with both its tables and its biases.")
+        raise Unsuited(
+            "This needs a GloVe model that was trained here, with its word vectors, context "
+            "vectors and biases."
+        )
     return await_result(_measure_fit(run.plan(), run.vectors()))
 
 
@@ -102,7 +107,7 @@ def tree_plan(corpus: str) -> Plan:
     settings = {"loss": "hierarchical", "subsample": 0, "window": 2, "dim": 50, "device": "cpu"}
     plan = plan_for(runs.training_corpus(RunSpec.parse(quick_run(corpus))), "skipgram", settings)
     if len(plan.vocabulary) < 2:
-        raise Unsuited("A tree needs at least two words.")
+        raise Unsuited("A Huffman tree needs at least two words.")
     return plan
 
 
@@ -113,7 +118,7 @@ def leaf_of(plan: Plan, word: str) -> int:
         reason = why_unknown(word, plan.corpus, plan.used_settings["min_count"])
         raise InputError(
             sentences(
-                msg("{word!r} is not in the tree.", word=word),
+                msg("{word!r} is not in the Huffman tree.", word=word),
                 reason,
                 spelling_hint(plan.vocabulary.words, word),
             )
@@ -132,7 +137,7 @@ def dot_products(plan: Plan) -> float:
     )
 
 
-@job(msg("Training the tree"), cost=cost_of)
+@job(msg("Training with hierarchical softmax"), cost=cost_of)
 def fit_tree(plan: Plan) -> TrainedTree:
     report = current_job().report
     return train_tree(plan, lambda progress: report(progress.fraction))
@@ -148,7 +153,7 @@ def train_small_models(plans: list[Plan]) -> list[Any]:
     return models
 
 
-@job(msg("Timing"), cost=lambda names, plans: replace(cost_of(*plans), seconds=2 * len(plans)))
+@job(msg("Timing the models"), cost=lambda names, plans: replace(cost_of(*plans), seconds=2 * len(plans)))
 def time_models(names: list[str], plans: list[Plan]) -> list[float]:
     """Tokens a second. Each run is cut short."""
     from embedcore.experiments.window_models import measured_speed  # it loads torch

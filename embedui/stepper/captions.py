@@ -43,10 +43,10 @@ def about_exponents(trace: SoftmaxTrace) -> str:
         shift=number(trace.shift),
     )
     return sentences(
-        msg("exp makes every score positive, and keeps their order."),
+        msg("The exponential makes every score positive, and keeps their order."),
         msg(
-            "Z runs over the whole vocabulary, {size:,} words here and up to millions in practice: that is "
-            "what makes the softmax slow.",
+            "Z sums over the whole vocabulary, {size:,} words here and up to millions in practice. That"
+            " makes the softmax slow.",
             size=len(trace.scores),
         ),
         shifted if trace.shift else None,
@@ -56,66 +56,72 @@ def about_exponents(trace: SoftmaxTrace) -> str:
 def about_loss(loss: float, size: int) -> str:
     blind = float(np.log(size))
     if same_as_shown(loss, blind, 2):
-        return msg("Here it is level with a blind guess's {blind:.2f}.", blind=blind)
+        return msg("Here the loss is level with a uniform guess's {blind:.2f}.", blind=blind)
     if loss > blind:
-        return msg("Here it is above a blind guess's {blind:.2f}.", blind=blind)
-    return msg("Here it is below a blind guess's {blind:.2f}.", blind=blind)
+        return msg("Here the loss is above a uniform guess's {blind:.2f}.", blind=blind)
+    return msg("Here the loss is below a uniform guess's {blind:.2f}.", blind=blind)
 
 
 def about_gap(gradient: np.ndarray) -> str:
     if is_negligible(gradient):
-        return msg("The two all but agree, so the :green[gradient] is next to 0.")
+        return msg("The two vectors are almost equal, so the :green[gradient] is almost 0.")
     return msg(
-        "The :green[gradient] is the gap, {length} long. The update goes against it: the way from expected "
-        "to observed.",
+        "The :green[gradient] is their difference, of length {length}. The update goes against the "
+        "gradient, in the direction from expected to observed.",
         length=amount(float(np.linalg.norm(gradient))),
     )
 
 
 def about_pushes(p: Prediction, trace: SoftmaxTrace) -> str:
     if is_negligible(trace.grad_U):
-        return msg("Each gradient is the input vector times the model's error, and here all are next to 0.")
+        return msg("Each gradient is the input vector times the prediction error, and here all are almost 0.")
     others = np.delete(np.arange(len(p.words)), trace.target)
     likeliest = others[tied_for_highest(trace.probabilities[others])]
-    hardest = msg("Of those, **{word}** took the most.", word=plain(p.words[likeliest[0]]))
+    hardest = msg("Of those, **{word}** has the highest probability.", word=plain(p.words[likeliest[0]]))
     return sentences(
-        msg("{word} is pulled along the input vector.", word=p.target),
+        msg("The vector u of {word} is pulled in the direction of the input vector.", word=p.target),
         msg_n(
-            "The other word is pushed the opposite way, just as hard.",
-            "The other {count:,} are pushed the opposite way, each by the probability that it took.",
+            "The other word's vector is pushed the opposite way, just as far.",
+            "The other {count:,} are pushed the opposite way, each in proportion to its probability.",
             len(others),
         ),
         hardest if len(likeliest) == 1 < len(others) else None,
-        msg("The pushes add up to the pull.") if len(others) > 1 else None,
+        msg("Together the pushes are as large as the pull.") if len(others) > 1 else None,
     )
 
 
 def about_noise(counts: np.ndarray) -> str:
     if counts.min() == counts.max():
-        return msg("All words are equally common here, so the power ¾ changes nothing.")
-    return msg("The power ¾ gives rare words a little more than their share.")
+        return msg(
+            "All words are equally frequent here, so raising the counts to the power ¾ changes nothing."
+        )
+    return msg(
+        "Raising the counts to the power ¾ samples rare words a little more often than their frequency would."
+    )
 
 
 def about_draws(trace: SamplingTrace) -> str:
     negatives = trace.rows[1:].tolist()
     is_repeated = len(set(negatives)) < len(negatives)
     return sentences(
-        msg("A word counts as often as it is drawn.") if is_repeated else None,
-        msg("The true word was drawn too: it then plays both parts.") if trace.target in negatives else None,
+        msg("A word counts once for each time that it is sampled.") if is_repeated else None,
+        msg("The true word was sampled too, so it is both the positive and a negative sample.")
+        if trace.target in negatives
+        else None,
     )
 
 
 def about_saving(needed: int, size: int) -> str:
     if needed < size:
         return msg(
-            "Only k + 1 = {needed} dot products are needed, however large the vocabulary. The softmax took "
-            "{size:,}.",
+            "Only k + 1 = {needed} dot products are needed, however large the vocabulary. The full "
+            "softmax needs {size:,}.",
             needed=needed,
             size=size,
         )
     return msg(
-        "k + 1 = {needed} dot products are needed, however large the vocabulary. With only {size} words, "
-        "that saves nothing on the softmax.",
+        "k + 1 = {needed} dot products are needed, however large the vocabulary. With only {size} "
+        "words, that is no fewer than the full softmax needs.",
         needed=needed,
         size=size,
     )
@@ -123,18 +129,22 @@ def about_saving(needed: int, size: int) -> str:
 
 def about_sigmoids(total: float) -> str:
     if same_as_shown(total, 1, 2):
-        return msg("There is no Z, and the column need not sum to 1, though here it happens to.")
-    return msg("There is no Z, and the column need not sum to 1: here it makes {total:.2f}.", total=total)
+        return msg("The sigmoids are not normalised, so they need not sum to 1, though here they happen to.")
+    return msg(
+        "The sigmoids are not normalised, so they need not sum to 1: here their sum is {total:.2f}.",
+        total=total,
+    )
 
 
 def about_costs(p: Prediction, trace: SamplingTrace) -> str:
     first, *tied = tied_for_highest(trace.losses)
     if tied:
-        return msg("{rows} rows tie for the highest cost.", rows=1 + len(tied))
+        return msg("{rows} rows tie for the highest loss.", rows=1 + len(tied))
     if first == 0:
-        return msg("The row of the true word, {word}, costs most.", word=p.target)
+        return msg("The true word, {word}, has the highest loss.", word=p.target)
     return msg(
-        "The row of the negative :violet[**{word}**] costs most.", word=plain(p.words[trace.rows[first]])
+        "The negative sample :violet[**{word}**] has the highest loss.",
+        word=plain(p.words[trace.rows[first]]),
     )
 
 
@@ -142,7 +152,7 @@ def about_direction(p: Prediction) -> str:
     """What the input vector's step alone does to the true word's score."""
     gradient, u = p.trace.grad_v, p.U[p.trace.target]
     if is_negligible(gradient):
-        return msg("Here the :green[gradient] is next to 0.")
+        return msg("Here the :green[gradient] is almost 0.")
     if is_negligible(gradient @ u):
         return msg("Going against the :green[gradient] hardly changes the score of {word}.", word=p.target)
     if gradient @ u < 0:
@@ -155,24 +165,36 @@ def about_direction(p: Prediction) -> str:
 
 def about_pulls(p: Prediction, trace: SamplingTrace) -> str:
     if is_negligible(trace.grad_U):
-        return msg("Each gradient is the input vector times the model's error, and here all are next to 0.")
+        return msg("Each gradient is the input vector times the prediction error, and here all are almost 0.")
     is_repeated = len(set(trace.rows.tolist())) < len(trace.rows)
     return sentences(
         _about_true_word(p, trace),
-        msg("A word in several places gets the sum of their gradients.") if is_repeated else None,
+        msg("A word that appears in several terms gets the sum of their gradients.") if is_repeated else None,
         _about_rows(len(set(trace.rows.tolist())), len(p.words), len(trace.rows)),
     )
 
 
 def _about_true_word(p: Prediction, trace: SamplingTrace) -> str:
     if trace.target not in trace.rows[1:]:
-        return msg("{word} is pulled and the :violet[negatives] are pushed.", word=p.target)
+        return msg(
+            "{word} is pulled in the direction of the input vector, and the :violet[negative "
+            "samples] are pushed the opposite way.",
+            word=p.target,
+        )
     error = errors_by_word(trace)[trace.target]
     if is_negligible(error):
-        return msg("{word} is also a :violet[negative], and its pull and push cancel.", word=p.target)
+        return msg("{word} is also a :violet[negative sample], and its pull and push cancel.", word=p.target)
     if error < 0:
-        return msg("{word} is also a :violet[negative], and on balance it is pulled.", word=p.target)
-    return msg("{word} is also a :violet[negative], and on balance it is **pushed**.", word=p.target)
+        return msg(
+            "{word} is also a :violet[negative sample], and on balance it is pulled in the "
+            "direction of the input vector.",
+            word=p.target,
+        )
+    return msg(
+        "{word} is also a :violet[negative sample], and on balance it is **pushed** against the "
+        "direction of the input vector.",
+        word=p.target,
+    )
 
 
 def _about_rows(used: int, size: int, most: int) -> str:
@@ -203,24 +225,28 @@ def about_step(loss: Change, probability: Change, lr: float, sampling: bool) -> 
 
 def _about_loss(loss: Change, lr: float, sampling: bool) -> str:
     if _is_level(loss):
-        return msg("The loss did not move, to the digits shown.")
+        return msg("The loss did not change, to the digits shown.")
     if loss[1] > loss[0]:
         return msg(
-            "**The loss rose.** A step of α = {lr:g} overshot: a gradient only tells the slope where you "
-            "stand.",
+            "**The loss rose.** With α = {lr:g} the update overshot: a gradient gives the slope only at"
+            " the current point.",
             lr=lr,
         )
-    return msg("The loss fell.") if sampling else msg("The loss fell: this pair is now less of a surprise.")
+    return (
+        msg("The loss fell.")
+        if sampling
+        else msg("The loss fell: the model now gives this pair a higher probability.")
+    )
 
 
 def _about_probability(probability: Change) -> str:
     if _is_level(probability):
-        return msg("The probability did not move, to the digits shown.")
+        return msg("The softmax probability did not change, to the digits shown.")
     if probability[1] > probability[0]:
-        return msg("The probability rose: this pair is now less of a surprise.")
+        return msg("The softmax probability rose for this pair.")
     return msg(
-        "**The probability fell.** It weighs the true word against all the others, and this loss only sees "
-        "the words that were drawn."
+        "**The softmax probability fell.** It compares the true word with all other words, but this "
+        "loss involves only the sampled words."
     )
 
 

@@ -135,7 +135,7 @@ def show(
 
 
 def show_sources(slides: Sequence[Slide]) -> None:
-    folded = st.expander(tr("The source of this stage"), key="source", on_change="rerun")
+    folded = st.expander(tr("The source code of this stage"), key="source", on_change="rerun")
     if folded.open:  # highlighting them would slow every update
         sources = folded.container(key="sources")
         for slide in slides:

@@ -30,5 +30,8 @@ def text_controls(resets: list[str]) -> tuple[str, str]:
     """A lesson corpus's id, and any sentences typed in its place."""
     typed = url.get("text").strip()
     name = pick_corpus("banking", among=LESSONS, resets=resets, disabled=bool(typed))
-    about = msg("One a line; Chinese too. They become part of the page's address.")
+    about = msg(
+        "Type one sentence on each line, in English or Chinese. The sentences become part of "
+        "the page's address."
+    )
     return name, url.text(msg("Or your own sentences"), "text", resets=resets, height=90, help=about)

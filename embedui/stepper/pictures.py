@@ -15,13 +15,17 @@ from embedui.figures.text import note
 from embedui.frame.escaping import escape
 from embedui.stepper.stage import Prediction, is_negligible
 
-WORD, SUM = msg("word w"), msg("sum")
+WORD, SUM, SIGMOID = msg("word w"), msg("sum"), msg("σ(score)")
 
 
 def _names(p: Prediction, rows: list[int]) -> list[str]:
     """The words listed, and a line for the rest."""
     others = len(p.words) - len(rows)
     return [p.words[row] for row in rows] + [msg("all {others:,} others", others=others)] * bool(others)
+
+
+def _score_heading(p: Prediction) -> str:
+    return msg("score {product}", product=f"u_w · {p.input_name}")
 
 
 def _dot_hint(p: Prediction, word: int) -> str:
@@ -51,14 +55,14 @@ def softmax_columns(p: Prediction, filled: int) -> str:
         + f";  ÷ {number(trace.Z)} = {number(trace.probabilities[row])}" * (filled >= 3)
         for row in rows
     ]
-    hints += [msg("The other {others:,} words, added up exactly.", others=len(others))] * bool(len(others))
+    hints += [msg("The exact sum over the other {others:,} words.", others=len(others))] * bool(len(others))
     about_sum = msg("Z = {Z} is the sum over all {size:,} words.", Z=number(trace.Z), size=len(p.words))
     hints += [about_sum if filled >= 2 else ""]
     chance = f"P(w | {p.condition})"
     columns = {
         WORD: names,
-        f"u_w · {p.input_name}": scores,
-        "exp": summed(trace.exponents, 2),
+        _score_heading(p): scores,
+        msg("exp(score)"): summed(trace.exponents, 2),
         chance: summed(trace.probabilities, 3),
     }
     return f'<div class="wv-even">{html_table(columns, [chance], colours=p.colours(rows), hints=hints)}</div>'
@@ -70,9 +74,9 @@ def sampling_columns(p: Prediction, filled: int) -> str:
     rows, blank = trace.rows.tolist(), [""] * len(trace.rows)
     columns = {
         WORD: [p.words[row] for row in rows] + [SUM],
-        msg("role"): [msg("true"), *[msg("negative")] * (len(rows) - 1), ""],
-        f"u_w · {p.input_name}": [*trace.scores, ""],
-        "σ": [*(trace.sigmoids if filled >= 2 else blank), ""],
+        msg("role"): [msg("true word"), *[msg("negative sample")] * (len(rows) - 1), ""],
+        _score_heading(p): [*trace.scores, ""],
+        SIGMOID: [*(trace.sigmoids if filled >= 2 else blank), ""],
         msg("loss"): [*trace.losses, trace.loss] if filled >= 3 else [*blank, ""],
     }
     hints = [
@@ -82,7 +86,7 @@ def sampling_columns(p: Prediction, filled: int) -> str:
         * (filled >= 3)
         for i, row in enumerate(rows)
     ]
-    table = html_table(columns, ["σ"], colours=p.colours(rows), hints=[*hints, ""])
+    table = html_table(columns, [SIGMOID], colours=p.colours(rows), hints=[*hints, ""])
     return f'<div class="wv-even">{table}</div>'
 
 
@@ -90,8 +94,8 @@ def noise_table(p: Prediction, counts: np.ndarray, noise: np.ndarray) -> str:
     assert isinstance(p.trace, SamplingTrace)
     rows, drawn = p.shown(), np.bincount(p.trace.rows[1:], minlength=len(p.words))
     others = np.setdiff1d(np.arange(len(p.words)), rows)
-    chance = msg("P_noise")
-    values = {msg("count"): counts, msg("count^¾"): counts**0.75, chance: noise, msg("drawn"): drawn}
+    chance = msg("noise probability")
+    values = {msg("count"): counts, msg("count^¾"): counts**0.75, chance: noise, msg("times sampled"): drawn}
     columns: dict[str, list] = {WORD: _names(p, rows)}
     columns |= {
         name: [*cells[rows], *[cells[others].sum()] * bool(len(others))] for name, cells in values.items()
@@ -154,7 +158,7 @@ def loss_curve(p: Prediction) -> str:
             1 / len(p.words),
             blind,
             NEUTRAL,
-            msg("a blind guess: log {size} = {blind:.2f}", size=len(p.words), blind=blind),
+            msg("uniform guess: log {size} = {blind:.2f}", size=len(p.words), blind=blind),
             10 if blind <= loss < 10 * blind else -10,
         )
         + dot(
@@ -181,7 +185,7 @@ def centre_gradient(p: Prediction) -> str:
         plane.arrow(ORIGIN, trace.expected @ flat, NEUTRAL, msg("expected"))
         plane.gap(U[target], trace.expected @ flat, GRADIENT, msg("expected − observed"))
     else:  # the terms, laid head to tail
-        plane.arrow(ORIGIN, gradient, GRADIENT, msg("their sum"), dashed=True)
+        plane.arrow(ORIGIN, gradient, GRADIENT, msg("sum: the gradient"), dashed=True)
         corners = np.vstack([ORIGIN, np.cumsum(trace.errors[:, None] * U[trace.rows], axis=0)])
         for i, colour in p.colours(trace.rows.tolist()).items():
             plane.arrow(
@@ -211,7 +215,10 @@ def outside_gradients(p: Prediction) -> str:
             if moves[word].any():
                 plane.arrow(U[word], U[word] + moves[word], GRADIENT, faint=True)
     return plane.svg() + note(
-        msg("Rings are outside vectors u. Green arrows are −∂J/∂u, the way each will move.")
+        msg(
+            "Rings are outside vectors u. Green arrows are the negative gradients −∂J/∂u, along which "
+            "they will move."
+        )
     )
 
 
@@ -233,7 +240,7 @@ def movement(p: Prediction, inputs: Sequence[int], states: Sequence[State], afte
                 plane.arrow(old, new, GRADIENT, faint=not active)
             if len(states) > 1 and (side == 0 or active):
                 plane.trail(np.array([state[side][word] for state in states]) @ flat, colour)
-    key = msg("Dots are v and rings are u. Green arrows are this update.")
+    key = msg("Dots are vectors v and rings are vectors u. Green arrows are this update.")
     return plane.svg() + note(
-        sentences(key, msg("Lines are the trails so far.") if len(states) > 1 else None)
+        sentences(key, msg("Lines show where the vectors have moved so far.") if len(states) > 1 else None)
     )

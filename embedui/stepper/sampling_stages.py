@@ -31,14 +31,15 @@ def _noise(p: Prediction, t: SamplingTrace, vocabulary: Vocabulary) -> Stage:
     counts, noise, first = vocabulary.counts, vocabulary.noise_distribution(), t.rows[1]
     chance, count = f"P_{{{tex(tr('noise'))}}}", tex(tr("count"))
     return Stage(
-        msg("Draw the negatives"),
+        msg("Draw the negative samples"),
         rf"{chance}(w) = \frac{{{count}(w)^{{3/4}}}}{{\sum_{{w'}} {count}(w')^{{3/4}}}}",
         rf"{chance}({tint(NEGATIVE, tex(p.words[first]))}) = "
         rf"\frac{{{counts[first]}^{{3/4}}}}{{{num((counts**0.75).sum())}}} = {num(noise[first])}",
         partial(pictures.noise_table, p, counts, noise),
         sentences(
             msg(
-                "In place of all {size:,} words, {word} is set against k = {k} drawn at random: {drawn}.",
+                "Instead of all {size:,} words, {word} is contrasted with k = {k} sampled from the "
+                "noise distribution: {drawn}.",
                 size=len(p.words),
                 word=p.target,
                 k=len(t.rows) - 1,
@@ -48,7 +49,7 @@ def _noise(p: Prediction, t: SamplingTrace, vocabulary: Vocabulary) -> Stage:
             say.about_draws(t),
         ),
         source_of("text.vocabulary:noise_distribution"),
-        msg("Which word is likeliest to be drawn? Could the true word be?"),
+        msg("Which word is likeliest to be sampled? Could the true word be sampled?"),
     )
 
 
@@ -58,8 +59,8 @@ def _negative(word: str) -> str:
 
 def _dot_products(p: Prediction, t: SamplingTrace) -> Stage:
     return Stage(
-        msg("Dot products"),
-        rf"s_w = u_w^\top {p.input_tex} \quad {tex(tr('for the true word and each negative'))}",
+        msg("Scores are dot products"),
+        rf"s_w = u_w^\top {p.input_tex} \quad {tex(tr('for the true word and each negative sample'))}",
         dot_product_numbers(p),
         partial(pictures.sampling_columns, p, 1),
         say.about_saving(len(t.rows), len(p.words)),
@@ -70,18 +71,22 @@ def _dot_products(p: Prediction, t: SamplingTrace) -> Stage:
 
 def _sigmoids(p: Prediction, t: SamplingTrace) -> Stage:
     return Stage(
-        msg("Sigmoids"),
+        msg("The sigmoid σ"),
         r"\sigma(s) = \frac{1}{1 + e^{-s}}",
         rf"\sigma({p.target_tex}^\top {p.input_tex}) = \frac{{1}}{{1 + e^{{{num(-t.scores[0])}}}}} = "
         f"{num(t.sigmoids[0])}",
         partial(pictures.sampling_columns, p, 2),
         sentences(
-            msg("Each row asks its own question: is this pair real, or noise?"),
-            msg("The model is {sure} sure of {word}.", sure=percent(t.sigmoids[0]), word=p.target),
+            msg("Each row is a binary classification: is this pair real, or noise?"),
+            msg(
+                "The model gives the pair with {word} a probability of {sure} of being real.",
+                sure=percent(t.sigmoids[0]),
+                word=p.target,
+            ),
             say.about_sigmoids(t.sigmoids.sum()),
         ),
         source("sigmoids"),
-        msg("Will this column sum to 1?"),
+        msg("Will the sigmoids sum to 1?"),
     )
 
 
@@ -93,16 +98,16 @@ def _loss(p: Prediction, t: SamplingTrace) -> Stage:
         rf"J = {total([num(loss) for loss in t.losses], 4)} = {num(t.loss)}",
         partial(pictures.sampling_columns, p, 3),
         sentences(
-            msg("The true word's σ should be 1 and each negative's 0."),
+            msg("The loss is lowest when σ is 1 for the true word and 0 for each negative sample."),
             say.about_costs(p, t),
             msg(
-                "A model that gave every row ½ would lose {rows} × log 2 = {blind:.2f}.",
+                "With σ = ½ in every row, the loss would be {rows} × log 2 = {blind:.2f}.",
                 rows=len(t.rows),
                 blind=len(t.rows) * np.log(2),
             ),
         ),
         source("loss"),
-        msg("Which row will cost the most?"),
+        msg("Which row will have the highest loss?"),
     )
 
 
@@ -117,13 +122,13 @@ def _centre_gradient(p: Prediction, t: SamplingTrace) -> Stage:
         partial(pictures.centre_gradient, p),
         sentences(
             msg(
-                "Each vector is weighted by how wrong the model was about it; the picture lays the terms "
-                "head to tail. The :violet[negatives] stand in for the softmax's expected term."
+                "Each vector u is weighted by its prediction error, and the figure adds the terms head "
+                "to tail. The :violet[negative samples] replace the softmax's expected vector."
             ),
             say.about_direction(p),
         ),
         source("centre gradient"),  # not translated
-        msg("What takes the place of the softmax's expected term?"),
+        msg("What replaces the expected vector of the softmax's gradient?"),
     )
 
 

@@ -20,8 +20,14 @@ from embedui.stepper.sampling_stages import sampling_stages
 from embedui.stepper.softmax_stages import softmax_stages
 from embedui.stepper.stage import MAX_ROWS, Prediction, Stage, source_of
 
-NAMES = [msg("Window"), msg("Lookup"), msg("Dots"), "exp, Z", "P", msg("Loss"), "∂v", "∂u", msg("Update")]
-SAMPLING_NAMES = [*NAMES[:2], msg("Noise"), msg("Dots"), "σ", *NAMES[5:]]
+NAMES = [msg("Window"), msg("Lookup"), msg("Scores"), "exp, Z", "P", msg("Loss"), "∂v", "∂u", msg("Update")]
+SAMPLING_NAMES = [*NAMES[:2], msg("Sample"), msg("Scores"), "σ", *NAMES[5:]]
+SYMBOLS = msg(
+    "Symbols: c is the centre word and o the true outside (context) word. v is a word's centre vector, a "
+    "row of the embedding matrix V, and u is its outside vector, a row of U. θ is all the parameters, J "
+    "the loss, α the learning rate, Z the softmax's denominator and σ the sigmoid. log is the natural "
+    "logarithm."
+)
 
 
 def current_sentence(corpus: Corpus, pair: Pair, window: int) -> str:
@@ -58,9 +64,9 @@ def _window_picture(lesson: Lesson, pair: Pair) -> str:
     words = [lesson.words[lesson.corpus.tokens[position]] for position in around]
     roles = dict.fromkeys(range(len(around)), "window") | {around.index(pair.outside): "outside"}
     return (
-        note(msg("Click any word to make it the centre:"))
+        note(msg("Click any word to make it the centre word:"))
         + whole_text(lesson.corpus, pair.centre, lesson.settings.window, pair.outside)
-        + note(msg("Then choose which word of its window it must predict:"))
+        + note(msg("Then choose which outside word it must predict:"))
         + sentence(words, roles, lambda i: f"outside:{around[i]}")
     )
 
@@ -90,21 +96,22 @@ def _update_stage(lesson: Lesson, update: Update, p: Prediction) -> Stage:
             about_moved_rows(update.before, update.after),
         ),
         source_of("trace.lesson:descend", "update"),
-        msg("Will the probability of {word} rise? Could a step ever lower it?", word=p.target),
+        msg("Will the probability of {word} rise? Could an update ever lower it?", word=p.target),
     )
 
 
 def _window_stage(lesson: Lesson, update: Update, p: Prediction) -> Stage:
     words, window = lesson.words, lesson.settings.window
     return Stage(
-        msg("The window"),
+        msg("The context window"),
         rf"P({tint(OUTSIDE, 'w_{t+j}')} \mid {tint(CENTRE, 'w_t')}) \qquad -m \le j \le m,\; j \ne 0",
         rf"P({tint(OUTSIDE, tex(words[update.o]))} \mid {tint(CENTRE, tex(words[update.c]))}) \qquad "
         rf"j = {update.pair.outside - update.pair.centre:+},\; m = {window}",
         partial(_window_picture, lesson, update.pair),
         sentences(
             msg(
-                "The centre word, :blue[**{word}**], must predict each word within {window} of it.",
+                "The centre word, :blue[**{word}**], must predict each outside (context) word within a "
+                "distance of m = {window}.",
                 word=plain(words[update.c]),
                 window=window,
             ),
@@ -114,8 +121,8 @@ def _window_stage(lesson: Lesson, update: Update, p: Prediction) -> Stage:
                 sum(pair.centre == update.pair.centre for pair in lesson.pairs),
                 pairs=len(lesson.pairs),
             ),
-            msg("One update learns from one: here, {word}.", word=p.target),
-            msg("The text labels itself, so nobody has to."),
+            msg("One update uses one pair: here the outside word is {word}.", word=p.target),
+            msg("The pairs come from raw text, so training needs no labels (self-supervised learning)."),
         ),
         source_of("trace.lesson:window_pairs"),
         msg("How many (centre, outside) pairs does this window give?"),
@@ -135,9 +142,9 @@ def _lookup_stage(update: Update, p: Prediction) -> Stage:
         rf"{V_C} = V^\top [{_one_hot(update.c, len(p.words))}]^\top = {vec(update.v, CENTRE)}",
         partial(pictures.lookup, p, update.before.V, [update.c]),
         msg(
-            "Multiplying by a one-hot row just picks out the row of :blue[**{word}**]. Every word has two "
-            "vectors: v for when it is the centre and u for when it is outside. Their {parameters:,} numbers "
-            "are all the parameters, θ.",
+            "Multiplying the embedding matrix V by a one-hot vector selects the row of "
+            ":blue[**{word}**]. Every word has two vectors: v as a centre word and u as an outside "
+            "word. Their {parameters:,} numbers are all the parameters, θ.",
             word=plain(p.words[update.c]),
             parameters=2 * p.U.size,
         ),

@@ -37,7 +37,7 @@ def softmax_stages(p: Prediction) -> list[Stage]:
 
 def _dot_products(p: Prediction, t: SoftmaxTrace) -> Stage:
     return Stage(
-        msg("Dot products"),
+        msg("Scores are dot products"),
         rf"s_w = u_w^\top {p.input_tex} \quad {tex(tr('for every word w'))}",
         dot_product_numbers(p),
         partial(pictures.softmax_columns, p, 1),
@@ -57,8 +57,8 @@ def _dot_products(p: Prediction, t: SoftmaxTrace) -> Stage:
 def _exponents(p: Prediction, t: SoftmaxTrace) -> Stage:
     less = f" - {term(t.shift)}" if t.shift else ""
     return Stage(
-        msg("Exponents, and their sum Z"),
-        rf"Z = \sum_{{w \in V}} \exp(u_w^\top {p.input_tex}{' - M' * bool(t.shift)})",
+        msg("Exponentials, and their sum Z"),
+        rf"Z = \sum_w \exp(u_w^\top {p.input_tex}{' - M' * bool(t.shift)})",
         lines(
             rf"\exp({num(t.scores[t.target])}{less}) &= {num(t.exponents[t.target])}",
             rf"Z &= {total([num(e) for e in t.exponents[:4]])} = {num(t.Z)}",
@@ -74,19 +74,23 @@ def _probabilities(p: Prediction, t: SoftmaxTrace) -> Stage:
     chance, blind = t.probabilities[t.target], percent(1 / len(p.words))
     score = rf"{p.target_tex}^\top {p.input_tex}{' - M' * bool(t.shift)}"
     return Stage(
-        msg("Probabilities"),
+        msg("Softmax probabilities"),
         rf"{p.probability_tex} = \frac{{\exp({score})}}{{Z}}",
         rf"{p.probability_tex} = \frac{{{num(t.exponents[t.target])}}}{{{num(t.Z)}}} = {num(chance)}",
         partial(pictures.softmax_columns, p, 3),
         msg(
-            "Dividing by Z makes the column sum to 1. The model gives {word} **{chance}**; a blind guess "
-            "would give {blind}.",
+            "Dividing by Z makes the probabilities sum to 1. The model gives {word} **{chance}**; a "
+            "uniform guess would give {blind}.",
             word=p.target,
             chance=percent(chance),
             blind=blind,
         ),
         source("probabilities"),
-        msg("Will {word} get more or less than a blind guess's {blind}?", word=p.target, blind=blind),
+        msg(
+            "Will the probability of {word} be above or below a uniform guess's {blind}?",
+            word=p.target,
+            blind=blind,
+        ),
     )
 
 
@@ -102,16 +106,16 @@ def _loss(p: Prediction, t: SoftmaxTrace) -> Stage:
         partial(pictures.loss_curve, p),
         sentences(
             msg(
-                "The loss is the model's surprise at {word}: 0 for certainty, and without limit as its "
-                "probability nears 0.",
+                "The cross-entropy loss is the negative log probability of {word}. It is 0 at a "
+                "probability of 1, and grows without limit as the probability nears 0.",
                 word=p.target,
             ),
             say.about_loss(t.loss, size),
-            msg("To lower it, raise the true word's score or lower all the others'."),
+            msg("To lower the loss, raise the true word's score or lower the other scores."),
         ),
         source("loss"),
         msg(
-            "A blind guess loses log {size} = {blind:.2f}. Is this loss higher or lower?",
+            "A uniform guess has a loss of log {size} = {blind:.2f}. Is this loss higher or lower?",
             size=size,
             blind=np.log(size),
         ),
@@ -122,14 +126,16 @@ def _input_gradient(p: Prediction, t: SoftmaxTrace) -> Stage:
     expected = rf"\underbrace{{\sum_w P(w \mid {p.condition})\, u_w}}_{{{tex(tr('expected'))}}}"
     observed = rf"\underbrace{{{p.target_tex}}}_{{{tex(tr('observed'))}}}"
     return Stage(
-        msg("The gradient for the centre vector") if p.from_centre else msg("The gradient for the context"),
+        msg("The gradient for the centre vector")
+        if p.from_centre
+        else msg("The gradient for the pooled context h"),
         f"{formulas.partial(p.input_name)} = {expected} - {observed}",
         f"= {vec(t.expected)} - {vec(p.U[t.target], p.target_colour)} = {vec(t.grad_v, GRADIENT)}",
         partial(pictures.centre_gradient, p),
         sentences(
             msg(
-                "The model expected the average of all the outside vectors, weighted by their probabilities, "
-                "and saw {word}.",
+                "The expected vector is the average of all the vectors u, weighted by their "
+                "probabilities. The observed vector is that of {word}.",
                 word=p.target,
             ),
             say.about_gap(t.grad_v),

@@ -29,15 +29,19 @@ def identity_scatter(
             name=tr("a pair of words"),
             marker={"size": 4, "opacity": 0.4, "color": CENTRE},
         ),
-        go.Scatter(x=ends, y=ends, mode="lines", name=tr("equal"), line={"dash": "dash", "color": NEUTRAL}),
+        go.Scatter(
+            x=ends, y=ends, mode="lines", name=tr("perfect fit"), line={"dash": "dash", "color": NEUTRAL}
+        ),
     ]
     return charts.figure(traces, x, y, 320)
 
 
 def show_log_counts(fit: GloveFit, with_biases: bool = True) -> None:
     cloud = fit.whole if with_biases else fit.dots
-    learned = tr("wᵀw̃ + b + b̃, from training") if with_biases else tr("wᵀw̃, from training")
-    figure = identity_scatter(fit.pairs, cloud.counted, cloud.learned, tr("log X, from counts"), learned)
+    learned = tr("fitted value wᵀw̃ + b + b̃") if with_biases else tr("dot product wᵀw̃")
+    figure = identity_scatter(
+        fit.pairs, cloud.counted, cloud.learned, tr("log of the co-occurrence count X"), learned
+    )
     markup.chart(figure, "glove-fit", title=tr("GloVe's fitted values against log counts"))
 
 
@@ -49,13 +53,22 @@ def is_insignificant(correlation: float, pairs: float) -> bool:
 def note_cells(fit: GloveFit) -> None:
     if fit.measured < fit.cells:
         note = tr(
-            "Correlations weigh each cell as the loss does, over a random {measured:,} of the {cells:,}.",
+            "Correlations use a random {measured:,} of the {cells:,} non-zero cells, each weighted as "
+            "in the loss.",
             measured=fit.measured,
             cells=fit.cells,
         )
     else:
-        note = tr("Correlations weigh each of the {cells:,} cells as the loss does.", cells=fit.cells)
+        note = tr(
+            "Correlations use all {cells:,} non-zero cells, each weighted as in the loss.", cells=fit.cells
+        )
     if len(fit.pairs) < fit.measured:
-        drawn = tr("The chart shows {drawn:,}, drawn by that weight.", drawn=len(fit.pairs))
+        drawn = tr("The chart shows {drawn:,} cells, sampled by that weight.", drawn=len(fit.pairs))
         note = tr("{first} {second}", first=note, second=drawn)
     st.caption(note)
+    st.caption(
+        tr(
+            "X is a pair's co-occurrence count. w is the word's vector and w̃ the context word's, and b "
+            "and b̃ are their biases."
+        )
+    )

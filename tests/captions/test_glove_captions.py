@@ -11,7 +11,7 @@ import embedcore as ec
 from embedcore.counts.cooccurrence import cooccurrence
 from embedcore.errors import Unsuited
 from embedcore.evaluation.intervals import Difference
-from embedcore.experiments.glove import count_distribution, glove_fit, study_ratios
+from embedcore.experiments.glove import Ratios, count_distribution, glove_fit, study_ratios
 from embedcore.methods.registry import make_plan
 from embedcore.text.loading import corpus_from_text
 from embedcore.trace.glove import CellLesson
@@ -43,7 +43,9 @@ def test_a_word_is_given_to_one_side_only_beyond_chance(corpora, glosses, name, 
     first, second = (Counter(other for row in own for other in row.elements()) for own in rows)
     listed = {k: corpus.vocabulary.words[k] for k in study.selected}
     said = say.about_ratios(study.ratios, listed, *pair)
-    above, below = ("".join(re.findall(rf"clearly {way} 1.*?: (.*?)\.", said)) for way in ("above", "below"))
+    above, below = (
+        "".join(re.findall(rf"significantly {way} 1.*?: (.*?)\.", said)) for way in ("above", "below")
+    )
     even = first.total() / (first.total() + second.total())
     for k, word in listed.items():
         a, b = first[word], second[word]
@@ -51,11 +53,35 @@ def test_a_word_is_given_to_one_side_only_beyond_chance(corpora, glosses, name, 
             a / first.total() / (b / second.total()) if b else np.inf
         )
         effect = sum(row[word] ** 2 for own in rows for row in own) / (a + b)
+        is_tested = a + b >= 5
         a, b, tail = a / effect, b / effect, study.ratios.picked_tail
         low, high = beta.ppf(tail, a, b + 1) if a else 0, beta.isf(tail, a + 1, b) if b else 1
+        low, high = (low, high) if is_tested else (0, 1)
         assert (f"“{word}”" in above, f"“{word}”" in below) == (low > even, high < even)
-        assert (say.ratio_verdict(study.ratios, k, *pair) == f"goes with {pair[0]}") == (low > even)
-    assert listed and ("Chance could explain" in said) == (name == "chinese")
+        assert (say.ratio_verdict(study.ratios, k, *pair) == f"likelier near {pair[0]}") == (low > even)
+    assert listed and ("No ratio here" in said) == (name == "chinese")
+
+
+@pytest.mark.parametrize(
+    ("counts", "totals", "verdict"),
+    [
+        ((11, 0), (1000, 1000), "likelier near ice"),
+        ((0, 11), (3780, 1226), "likelier near steam"),
+        ((11, 0), (3780, 1226), "only near ice, not significant"),  # 0.755 ** 11 is 0.046
+        ((2, 0), (1000, 1000), "too few to test"),
+        ((2, 0), (100, 50_000), "too few to test"),
+        ((0, 0), (1000, 1000), "near neither word"),
+        ((7, 4), (1000, 1000), "not significant"),
+        ((300, 100), (3780, 1226), "about equal"),
+    ],
+)
+def test_the_verdict_on_small_counts(counts, totals, verdict):
+    table = np.column_stack([counts, np.subtract(totals, counts)])
+    ratios = Ratios(table, table.sum(axis=0))
+    assert say.ratio_verdict(ratios, 0, "ice", "steam") == verdict
+    assert bool(ratios.lean(0)) == verdict.startswith("likelier")
+    reason = say.about_one_sided(ratios, {0: "solid"}, "ice", "steam") or ""
+    assert ("11 times near “ice”" in reason and "76%" in reason) == verdict.startswith("only")
 
 
 def test_two_random_halves_of_one_word_have_no_context_of_their_own(glosses):
@@ -117,7 +143,7 @@ def test_each_cell_is_said_to_move_as_it_does(corpora):
             assert x == lesson.row(i)[j] and ("capped" in weight) == (x >= x_max)
             if abs(error) > 0.2:
                 assert ("too high" in fit) == ("biases fall" in gradients) == (error > 0)
-            if "did not move" not in update:
+            if "did not change" not in update:
                 assert ("loss fell" in update) == (abs(after) < abs(error))
                 verdicts.add("loss fell" in update)
     assert verdicts == {True, False}
@@ -145,15 +171,15 @@ def test_the_fit_is_the_runs_own(corpora, run, name):
     ):
         assert verdict in about_glove_pmi(replace(fit, pmi=replace(fit.pmi, correlation=r)), "a run")
     assert "no sign" in say.about_fit(replace(fit, whole=replace(fit.whole, correlation=-0.3)))
-    assert "add nothing" in say.about_fit(replace(fit, dots=fit.whole))
-    with pytest.raises(Unsuited, match="GloVe run"):
+    assert "do not improve" in say.about_fit(replace(fit, dots=fit.whole))
+    with pytest.raises(Unsuited, match="GloVe model"):
         glove_fit(plan, ec.train(corpora[name], "onehot"))
 
 
 def test_glove_is_called_ahead_or_behind_only_beyond_chance():
     said = say.about_glove_vs_skipgram({"A": AHEAD, "B": LEVEL, "C": BEHIND}, 1000)
     assert re.search(
-        r"Skip-gram is ahead.* C\..*GloVe is ahead.* A\. Chance .* B\. This text has 1,000", said
+        r"Skip-gram is ahead.* C\..*GloVe is ahead.* A\. Chance .* B\. This corpus has 1,000", said
     )
     assert "billion" not in say.about_glove_vs_skipgram({"A": AHEAD, "B": LEVEL}, 1000)
     assert re.search("Counts are ahead.*GloVe is ahead", about_tuned_glove(BEHIND, AHEAD))

@@ -42,11 +42,11 @@ def test_every_stage_says_what_its_path_holds(corpora, text, combine):
         stages = tree_stages(window, combine)
         assert all(stage.picture() for stage in stages)
         _, _, path, sigmoids, product, loss, _, nodes, _ = (stage.notice for stage in stages)
-        assert f"**{len(way)} turn" in path and "**1.000000**" in product
+        assert f"**{len(way)} branch" in path and "**1.000000**" in product
         assert float(re.findall(r"[\d.]+", stages[4].numbers)[-1]) == pytest.approx(turns.prod(), rel=0.01)
         assert f"At {(turns < 0.4995).sum() or 'no'} node" in sigmoids
         assert len(way) == 1 or f"n{way[turns.argmin()][0] + 1}" in loss
-        assert ("Every row" if len(way) == len(V) - 1 else f"**{len(way)}** of the {len(V) - 1}") in nodes
+        assert ("every row" if len(way) == len(V) - 1 else f"**{len(way)}** of the {len(V) - 1}") in nodes
 
 
 @pytest.mark.parametrize("name", ["banking", "chinese", "glosses"])
@@ -76,7 +76,7 @@ def test_a_drawing_keeps_a_word_as_text():
     words, counts = ['<b>"', "x" * 300], np.array([1, 1])
     svg = HuffmanDrawing(huffman(counts), words, counts, 0, "red", pick=words.__getitem__).svg()
     assert "<b>" not in svg and '<b>"' in html.unescape(svg) and "x…<" in svg
-    assert "as long as every other" in say.about_depths(huffman(counts), counts)
+    assert "have the same length" in say.about_depths(huffman(counts), counts)
 
 
 def test_a_trained_tree_gives_the_texts_own_probabilities(animals):
@@ -87,7 +87,7 @@ def test_a_trained_tree_gives_the_texts_own_probabilities(animals):
     for word, verdict in (("hunts", "more than"), ("cow", "less than")):
         path = model.path(index["owl"], index[word])
         assert verdict in say.about_probability(word, "owl", path.probability, 0.5 ** len(path.nodes))
-    assert "as it would" in say.about_probability("a", "b", 0.12501, 0.125)
+    assert "the same as with" in say.about_probability("a", "b", 0.12501, 0.125)
 
 
 @pytest.mark.parametrize(
@@ -95,7 +95,7 @@ def test_a_trained_tree_gives_the_texts_own_probabilities(animals):
     [
         (500, r"\*\*50 times\*\*.*Negative sampling ran 2.0 times"),
         (950, "95 times.*about the same speed"),
-        (3000, "The tree ran 3.0 times"),
+        (3000, "Hierarchical softmax ran 3.0 times"),
         (11, "not clearly faster"),
     ],
 )

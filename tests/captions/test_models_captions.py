@@ -39,8 +39,8 @@ def test_cbow_counts_the_steps_that_each_word_took(windows, combine):
         several = {word: str(count) for word, count in zip(words, steps, strict=True) if count > 1}
         names = [words[word] for word in context]
         text = captions.about_cbow_steps(names, 0)
-        assert dict(re.findall(r"“(\w+)” fills \d places, so it takes \*\*(\d)", text)) == several
-        assert ("very same step" in text) == (steps.sum() > 1 and not several)
+        assert dict(re.findall(r"“(\w+)” is at \d positions, so it is updated \*\*(\d)", text)) == several
+        assert ("context words get the same" in text) == (steps.sum() > 1 and not several)
         assert dict(re.findall(r"“(\w+)” is added (\d) times", captions.about_pooling(names))) == several
         assert ("together predict" in captions.about_cbow_window(names, "it")) == (steps.sum() > 1)
 
@@ -64,7 +64,7 @@ def test_a_ranking_step_is_described_as_it_went(windows):
         change = np.sign(round(update.loss_after, 3) - round(update.loss, 3))
         assert ("fell" in text, "rose" in text) == (change < 0, change > 0)
         endings.add(text.split()[-1])
-    assert endings == {"moves.", "moved.", "fell.", "long."}
+    assert endings == {"changes.", "changed.", "fell.", "large."}
 
 
 def test_only_a_visible_change_is_noticed():
@@ -74,8 +74,8 @@ def test_only_a_visible_change_is_noticed():
     )
     written, shuffled = ["a", "b", "c"], ["c", "b", "a"]
     assert "no other order" in captions.about_shuffle(written, written, ["C&W"])
-    assert "C&W can see order, but its loss" in captions.about_shuffle(written, shuffled, ["C&W"])
-    assert "can see order" not in captions.about_shuffle(written, shuffled, [])
+    assert "C&W can use word order, but its loss" in captions.about_shuffle(written, shuffled, ["C&W"])
+    assert "can use word order" not in captions.about_shuffle(written, shuffled, [])
 
 
 def test_the_scored_windows_hold_the_first_change():
@@ -84,7 +84,7 @@ def test_the_scored_windows_hold_the_first_change():
         pair = SentencePair(true, corrupted, 2)
         (s, z), text = pair.windows, captions.about_scored_windows(pair)
         assert ("are the same" in text) == (s == z) == (true == corrupted)
-        assert s[:2] == z[:2] and (s == z or f"around “{s[2]}”" in text)
+        assert s[:2] == z[:2] and (s == z or f"centred on “{s[2]}”" in text)
         assert ("not scored" in text) == (true[pair.place + 3 :] != corrupted[pair.place + 3 :])
 
 
@@ -108,8 +108,8 @@ def test_a_scorer_beats_chance_only_significantly(corpora, name, epochs, corrupt
     result = scorer.contest
     interval = binomtest(result.wins, result.total).proportion_ci(method="wilson")
     text = captions.about_scorer(result, False)
-    assert ("better than a coin" in text) == ("Good ranking" in text) == (interval.low > 0.5)
-    assert ("worse than a coin" in text) == (interval.high < 0.5)
+    assert ("better than chance" in text) == ("Accurate ranking" in text) == (interval.low > 0.5)
+    assert ("worse than chance" in text) == (interval.high < 0.5)
     if "almost anything" in captions.about_uncontrasted(result, False, 0):
         nonsense = np.random.default_rng(0).choice(
             [word for words in corpus.sentences() for word in words], (100, 5)
@@ -118,12 +118,14 @@ def test_a_scorer_beats_chance_only_significantly(corpora, name, epochs, corrupt
 
     scorer.ranker.model.output.weight.data.zero_()
     level = score_ranking(scorer.ranker, corpus)
-    assert level.accuracy == 0.5 and "A tie counts as half. A coin" in captions.about_scorer(level, False)
+    assert level.accuracy == 0.5 and "A tie counts as half correct. That is not" in captions.about_scorer(
+        level, False
+    )
 
 
 def test_a_scorer_can_be_worse_than_chance():
     text = captions.about_uncontrasted(RankingScore(20, 0, 100, 0.3), True, 0.4)
-    assert "20% of 100 windows of held-out" in text and "worse than a coin" in text and "anything" not in text
+    assert "20% of 100 held-out windows" in text and "worse than chance" in text and "anything" not in text
 
 
 def test_positions_help_or_hurt_only_beyond_chance():
@@ -136,8 +138,8 @@ def test_positions_help_or_hurt_only_beyond_chance():
     for size, same_optimiser in itertools.product(range(1, 5), [True, False]):
         for names in itertools.combinations(changes, size):
             text = captions.about_positions({name: changes[name] for name in names}, same_optimiser)
-            assert ("helps with: up." in text) == ("up" in names)
-            assert ("hurts: down." in text) == ("quarter" in text) == ("down" in names)
+            assert ("better on: up." in text) == ("up" in names)
+            assert ("worse on: down." in text) == ("quarter" in text) == ("down" in names)
             assert ("change in: noise." in text) == ("noise" in names)
             assert ("None of these" in text) == (names == ("absent",))
             assert ("optimisers" in text) == (not same_optimiser and bool({"up", "down"} & set(names)))

@@ -84,10 +84,11 @@ def test_the_last_stage_says_what_the_loss_and_the_probability_did(steps, claims
         truths = {
             "The loss fell": moved and fell,
             "The loss rose": moved and not fell,
-            "The loss did not move": not moved,
-            "The probability fell": sampling and was != now and not rose,
-            "The probability did not move": sampling and was == now,
-            "less of a surprise": (was != now and rose) if sampling else (moved and fell),
+            "The loss did not change": not moved,
+            "The softmax probability fell": sampling and was != now and not rose,
+            "The softmax probability did not change": sampling and was == now,
+            "The softmax probability rose": sampling and was != now and rose,
+            "a higher probability": not sampling and moved and fell,
             "V did not move": np.array_equal(before.V, after.V),
         }
         claims(shown[8].notice, truths)
@@ -115,14 +116,14 @@ def test_ranks_ties_and_pushes_under_the_softmax(steps, claims):
 
         chances = softmax(exact)
         gap = chances @ update.before.U - update.before.U[o]
-        claims(shown[6].notice, {"next to 0": not printed(gap).any()})
+        claims(shown[6].notice, {"almost 0": not printed(gap).any()})
         is_still = not printed(np.outer(chances - np.eye(size)[o], update.v)).any()
         others = np.where(np.arange(size) == o, -1, printed(chances))
         has_rival = not is_still and size > 2 and (others == others.max()).sum() == 1
         truths = {
-            "next to 0": is_still,
-            "The other word is": size == 2 and not is_still,
-            "the most": has_rival,
+            "almost 0": is_still,
+            "The other word's vector": size == 2 and not is_still,
+            "has the highest": has_rival,
         }
         claims(shown[7].notice, truths)
         assert not has_rival or named(shown[7].notice)[-1] == lesson.words[others.argmax()]
@@ -133,19 +134,19 @@ def test_what_is_said_of_the_negatives(steps, claims):
         drawn, o, size = update.negatives.tolist(), update.o, len(lesson.words)
         counts = np.bincount(lesson.corpus.tokens)
         truths = {
-            "more than their share": lesson.noise[counts.argmin()] > counts.min() / counts.sum() + 1e-12,
-            "as often as it is drawn": max(map(drawn.count, drawn)) > 1,
-            "both parts": o in drawn,
+            "a little more often": lesson.noise[counts.argmin()] > counts.min() / counts.sum() + 1e-12,
+            "once for each time": max(map(drawn.count, drawn)) > 1,
+            "both the positive": o in drawn,
         }
         claims(shown[2].notice, truths)
-        claims(shown[3].notice, {"Only": len(drawn) + 1 < size, "saves nothing": len(drawn) + 1 >= size})
+        claims(shown[3].notice, {"Only": len(drawn) + 1 < size, "no fewer": len(drawn) + 1 >= size})
 
         u = update.before.U[[o, *drawn]]
         scores, is_true = u @ update.v, np.arange(len(u)) == 0
-        claims(shown[4].notice, {"happens to": f"{expit(scores).sum():.2f}" == "1.00"})
+        claims(shown[4].notice, {"happen to": f"{expit(scores).sum():.2f}" == "1.00"})
         costs = printed(np.logaddexp(0, np.where(is_true, -scores, scores)))
         is_tie, worst = (costs == costs.max()).sum() > 1, costs.argmax()
-        claims(shown[5].notice, {" tie ": is_tie, "row of the true": not is_tie and worst == 0})
+        claims(shown[5].notice, {" tie ": is_tie, "The true word, ": not is_tie and worst == 0})
         assert is_tie or named(shown[5].notice) == [lesson.words[[o, *drawn][worst]]]
 
         errors = expit(scores) - is_true
@@ -195,9 +196,9 @@ def test_the_lower_bound_and_a_words_own_pairs_follow_the_text(lessons, claims):
         claims(captions.about_lower_bound(objective.floor), {"never reach 0": has_choice})
         own = sum(centre == outside for centre, outside in pairs)
         said = captions.about_own_pairs(int(objective.counts.diagonal().sum()), len(pairs))
-        claims(said, {"never is": not own})
+        claims(said, {"No word is its own": not own})
         assert not own or f"{own:,} of the {len(pairs):,}" in said
-    assert captions.about_lower_bound(0.0038).endswith("leave 0.0038.")
+    assert captions.about_lower_bound(0.0038).endswith("J(θ) = 0.0038.")
 
 
 def test_what_is_said_of_a_whole_run(lessons, claims):
@@ -213,7 +214,7 @@ def test_what_is_said_of_a_whole_run(lessons, claims):
             has_run_away = np.abs(update.after).max() > 1e6
             warning = captions.about_divergence(start, now, lr, lesson.has_diverged(update))
             truths = {
-                "This is divergence": has_run_away,
+                "has diverged": has_run_away,
                 "more than doubled": now > 2 * start and not has_run_away,
                 "has gone from": now > 2 * start,
             }
@@ -225,10 +226,10 @@ def test_what_is_said_of_a_whole_run(lessons, claims):
             said = captions.about_batch_vs_sgd(now, full, epoch, read, pairs)
             now, full, epoch = (round(value, 4) for value in (now, full, epoch))
             truths = {
-                "stochastic steps get further": read == pairs and epoch < min(now, full),
-                "full batch gets further": read == pairs and full < min(now, epoch),
+                "SGD reaches": read == pairs and epoch < min(now, full),
+                "full-batch update reaches": read == pairs and full < min(now, epoch),
                 "neither": read == pairs and now <= min(full, epoch),
-                "run ends": read < pairs,
+                "Training ends": read < pairs,
             }
             claims(said, truths)
 
@@ -236,7 +237,7 @@ def test_what_is_said_of_a_whole_run(lessons, claims):
             said = captions.about_alignment(cosines, update.number)
             claims(said, {"same way": (cosines >= 0.9).all(), "Of the ": (cosines < 0).any()})
             assert min(cosines) >= 0 or f"{len(cosines)} words, {(cosines < 0).sum()} " in said
-    assert "both get as far" in captions.about_batch_vs_sgd(2, 1.00001, 1.00002, 8, 8)
+    assert "both methods reach" in captions.about_batch_vs_sgd(2, 1.00001, 1.00002, 8, 8)
 
 
 def test_the_gradient_check_blames_rounding_only_for_a_small_difference(steps, claims):
@@ -250,7 +251,10 @@ def test_the_gradient_check_blames_rounding_only_for_a_small_difference(steps, c
         truths = {"Rounding": agrees and size >= 1e-6, "poor check": size < 1e-6}
         claims(captions.about_agreement(hand, None, nudged.flat()), truths)
     one = np.ones(2)
-    assert "**0** from autograd and **0.5** from" in captions.about_agreement(one, one, one / 2)
+    assert (
+        "autograd by at most **0**, and from finite differences by at most **0.5**"
+        in captions.about_agreement(one, one, one / 2)
+    )
     assert "more than usual" in captions.about_agreement(one, one, one / 2)
 
 

@@ -41,10 +41,10 @@ def test_a_words_ngram_shares_add_up(run, corpus):
         values = [float(share.replace("−", "-")) for share in shown]
         assert len(values) == len(found.parts)
         if len(values) > 1:
-            assert ("All give the same" in text) == (len(set(values)) == 1)
+            assert ("have the same share" in text) == (len(set(values)) == 1)
             assert ("is that of" in text) == (values.count(max(values)) == 1)
             assert len(set(values)) == 1 or f"{max(values)}%" in text
-            assert ("below zero" in text) == (min(values) < 0)
+            assert ("negative share" in text) == (min(values) < 0)
         assert ("in no word of the vocabulary" in text) == bool(found.unseen)
 
 

@@ -6,7 +6,7 @@ import embedcore as ec
 from embedcore.trace import verification
 from embedcore.trace.gradients import trace_prediction
 from embedcore.trace.lesson import Lesson, LessonSettings, Objective, Pair
-from embedcore.trace.verification import parse_matrix
+from embedcore.trace.matrix_notation import parse_matrix
 
 V, U = np.random.default_rng(0).uniform(-1, 1, (2, 4, 3))
 
@@ -80,6 +80,28 @@ def test_text_that_cannot_be_stepped_through(sentences, cause):
         "U.grad = torch.tensor([[1, -.5], [2, 3]], device=torch.device('cuda', 0), requires_grad=True)",
         "[[np.float64(1.0), np.float64(-0.5)], [np.int64(2), np.float32(3.0)]]",
         "1\t-0.5\r\n2\t3\r\n",
+        *(
+            f"[1 2; -0.5 3]{mark}"
+            for mark in ("^T", "^{T}", r"^\top", r"^{\mathsf{T}}", "'", ".';", "’", "ᵀ")
+        ),
+        "np.array([[1, 2], [-.5, 3]]).T",
+        "U^T = [1 2; -0.5 3]",
+        "[1 -0.5; 2 3]''",
+        r"$\begin{pmatrix} 1 & -\frac{1}{2} \\ \dfrac{4}{2} & \frac62 \end{pmatrix}$",
+        "$$\n\\left[\\begin{array}{c|r}\n1 &\n"
+        " - \\tfrac{1}{2} \\\\[2pt]\n2 & 3 \\\\\n\\end{array}\\right]\n$$",
+        r"\[ \frac{\partial J}{\partial U} \approx "
+        r"\begin{bmatrix*}[r]1&-5{\cdot}10^{-1}\\2&3\end{bmatrix*}. \]",
+        r"\frac{1}{2}\begin{bmatrix} 2 & 4 \\ -1 & 6 \end{bmatrix}^\top",
+        "dJ/dU = [1, –0.5; 2, 3]",
+        "∂J/∂U = (P - y) v = [[1, —0.5], [2, 3]]",
+        "u0 = (1, -1 / 2)\nu1 = (2, 3)",
+        "a=[1, -0.5], b=[2, 3]",
+        "ans =\n\n   1.0e-03 *\n\n   1000  -500\n   2000  3000\n",
+        "-[-1 0.5; -2 -3]",
+        "梯度：【【1，－0。5】，【２、3】】。",
+        "（1，-5×10⁻¹）；（2，3）",
+        "{{1, -0.5}, {2, 3}}",
     ],
 )
 def test_matrices_as_people_paste_them(text):
@@ -96,7 +118,13 @@ def test_whatever_torch_and_numpy_print_is_read_back(shape):
 
 @pytest.mark.parametrize(
     ("text", "cause"),
-    [("", "empty"), ("1 2\n3", "row 2 has 1"), ("1 x", "'x'"), ("nan", "finite"), ("1/0", "not a number")],
+    [
+        *[("", "empty"), ("dJ/dv =", "empty"), ("1 2\n3", "row 2 has 1"), ("1 x", "'x'"), ("nan", "finite")],
+        *[
+            (text, "not a number")
+            for text in ("1/0", "1 - 2", "a = [1 2] b = [3 4]", "[1 2]^2", "[1 2]^T; [3 4]^T")
+        ],
+    ],
 )
 def test_bad_matrices_are_named(text, cause):
     with pytest.raises(ec.InputError, match=cause):
@@ -104,7 +132,7 @@ def test_bad_matrices_are_named(text, cause):
 
 
 @pytest.mark.parametrize("of_centre", [True, False])
-def test_marking_finds_wrong_cells_and_the_usual_slips(of_centre):
+def test_marking_finds_wrong_cells_and_the_common_mistakes(of_centre):
     def gradient(negatives):
         trace = trace_prediction(V[0], U, 1, negatives)
         return trace.grad_v if of_centre else trace.grad_U
@@ -113,17 +141,36 @@ def test_marking_finds_wrong_cells_and_the_usual_slips(of_centre):
         return verification.mark_gradient(answer, trace_prediction(V[0], U, 1, negatives), V[0], U, of_centre)
 
     right = gradient(None)
-    assert not mark(right.round(3)).wrong.any() and mark(right).slip is None
-    assert "sign is flipped" in mark(-right).slip
+    assert not mark(right.round(3)).wrong.any() and mark(right).mistake is None
+    assert "sign is flipped" in mark(-right).mistake
     assert (
-        "observed term is missing" in mark(right + (U[1] if of_centre else np.outer([0, 1, 0, 0], V[0]))).slip
+        "observed term is missing"
+        in mark(right + (U[1] if of_centre else np.outer([0, 1, 0, 0], V[0]))).mistake
     )
-    assert "counted once" in mark(gradient(np.array([2, 3])), np.array([2, 3, 3])).slip
+    assert "counted once" in mark(gradient(np.array([2, 3])), np.array([2, 3, 3])).mistake
     one_off = right.copy()
     one_off.flat[2] += 0.3
-    assert np.flatnonzero(mark(one_off).wrong).tolist() == [2] and mark(one_off).slip is None
+    assert np.flatnonzero(mark(one_off).wrong).tolist() == [2] and mark(one_off).mistake is None
     with pytest.raises(ec.InputError, match="shape"):
         mark(np.zeros(7))
+
+
+@pytest.mark.parametrize(("layout", "shape"), [("row", "4 × 3"), ("column", "3 × 4")])
+def test_feedback_is_in_the_layout_of_the_answer(layout, shape):
+    trace, in_columns = trace_prediction(V[0], U, 1, None), layout == "column"
+
+    def mark(by_word):
+        answer = by_word.T if in_columns else by_word
+        return verification.mark_gradient(answer, trace, V[0], U, False, in_columns=in_columns)
+
+    assert not mark(trace.grad_U).wrong.any()
+    marking = mark(trace.grad_U + np.outer([0, 1, 0, 0], V[0]))
+    assert marking.mistake.endswith(f"the true word's {layout}.")
+    assert np.flatnonzero(marking.wrong.any(axis=0 if in_columns else 1)).tolist() == [1]
+    with pytest.raises(
+        ec.InputError, match=f"{shape}, with a {layout} for each word. Yours is {shape[::-1]}"
+    ):
+        mark(trace.grad_U.T)
 
 
 @pytest.mark.parametrize("scale", [1e-5, 0.005, 1, 300])
@@ -136,8 +183,8 @@ def test_the_tolerance_follows_the_gradients_size(scale):
 
     assert mark([0, 0, 0]).wrong.any()
     assert not mark([float(f"{value:.3g}") for value in trace.grad_v]).wrong.any()
-    assert mark(1.02 * trace.grad_v).wrong.any() and mark(1.02 * trace.grad_v).slip is None
-    assert "sign is flipped" in mark(-trace.grad_v).slip
+    assert mark(1.02 * trace.grad_v).wrong.any() and mark(1.02 * trace.grad_v).mistake is None
+    assert "sign is flipped" in mark(-trace.grad_v).mistake
 
 
 def test_zeros_are_right_for_a_gradient_that_cancels_and_rounded_too_far_for_a_small_one():
@@ -147,7 +194,7 @@ def test_zeros_are_right_for_a_gradient_that_cancels_and_rounded_too_far_for_a_s
         )
 
     assert not mark(np.tile(U[0], (7, 1))).wrong.any()
-    assert "Give more decimals" in mark(U * 0.005).slip
+    assert "Give more decimals" in mark(U * 0.005).mistake
 
 
 def test_the_largest_lesson_says_what_a_far_update_costs_and_then_replays_little(monkeypatch):

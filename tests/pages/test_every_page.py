@@ -69,7 +69,10 @@ def test_a_view_without_an_entry_is_found(visitor, monkeypatch):
     ]
     monkeypatch.setitem(globals(), "ENTRIES", others)
     entry = next(entry for entry in others if entry.query == "view=glove&corpus=chinese")
-    assert unchecked_views(visitor.open("models", **parameters(entry.query)), entry) == ["Cost", "Weights"]
+    assert unchecked_views(visitor.open("models", **parameters(entry.query)), entry) == [
+        "Training speed",
+        "Weighting",
+    ]
 
 
 @pytest.mark.parametrize("page", PAGES)

@@ -18,8 +18,8 @@ def test_the_slow_experiments_on_a_sample(visitor, foreigner, glosses_25000):
         low, high = map(float, interval.split(" to "))
         verdict = next(part for part in visitor.text.split(". ") if name in part)
         assert ("Chance could explain" in verdict) == (low <= 0 <= high)
-    assert [row[1] for row in visitor.open("models", view="cost").rows("costs")].count("compiled kernel") == 5
-    assert "held-out sentences" in visitor.open("models", view="corrupt", corpus="glosses").text
+    assert [row[1] for row in visitor.open("models", view="cost").rows("costs")].count("compiled code") == 5
+    assert "held-out windows" in visitor.open("models", view="corrupt", corpus="glosses").text
     for view in ("order&word=water", "cost", "corrupt&corpus=glosses"):
         foreigner.open("models", **parameters(f"view={view}"))
         assert not foreigner.untranslated and not foreigner.ill_written_numbers
@@ -27,7 +27,10 @@ def test_the_slow_experiments_on_a_sample(visitor, foreigner, glosses_25000):
 
 def test_a_repeated_context_word_takes_a_step_for_each_place(visitor):
     text = visitor.open("models", view="update", text="The cat sat on the mat", centre=2, stage=9).text
-    assert "“the” fills 2 places, so it takes **2 steps**" in text and "very same step" not in text
+    assert (
+        "“the” is at 2 positions, so it is updated **2 times**" in text
+        and "context words get the same" not in text
+    )
     worked = re.search(r"v_\{\\text\{the\}\}.*", text)[0]
     x, y, dx, dy, new_x, new_y = map(float, re.findall(r"-?\d\.\d{3}", worked)[:6])
     assert r"2 \times 0.2" in worked
@@ -38,14 +41,14 @@ def test_the_true_score_changes_only_with_the_window_on_screen(visitor):
     def scored(corrupted):
         visitor.open("models", view="corrupt", corrupted=corrupted)
         window = re.findall(r"wv-word[^>]*>([^<]*)<", visitor.figure("windows"))[:5]
-        return " ".join(window), re.search(r"true</small>([^<]*)", visitor.figure("scores-True"))[1]
+        return " ".join(window), re.search(r"g\(s\)</small>([^<]*)", visitor.figure("scores-True"))[1]
 
     first = scored("the hay sleeps in the house")
     assert first[0] == "– the cat sleeps in"
     assert scored("the owl sleeps") == scored("the hay sleeps in the barn") == first
-    assert "Changes past the window are not scored" in visitor.text
+    assert "Differences outside the window are not scored" in visitor.text
     window, score = scored("the cat sleeps in the barn")
-    assert window == "in the house – –" and score != first[1] and "the one around “house”" in visitor.text
+    assert window == "in the house – –" and score != first[1] and "centred on “house”" in visitor.text
 
 
 def test_corruption_opens_on_a_visitors_text_with_capitals(visitor):
@@ -54,7 +57,7 @@ def test_corruption_opens_on_a_visitors_text_with_capitals(visitor):
         ec.Corpus.from_sentences([["Hello"], ["Ann", "met", "Bob"], ["Bob", "met", "Eve"]])
     )
     assert visitor.open("models", view="corrupt", corpus=name).errors == ""
-    assert "where the two first part" in visitor.text and visitor.figure("scores-True")
+    assert "where the sentences first differ" in visitor.text and visitor.figure("scores-True")
 
 
 @pytest.mark.parametrize(
@@ -87,8 +90,10 @@ def test_ratios_turn_over_when_the_words_are_swapped(visitor):
 
 def test_the_tree_follows_a_word_and_names_one_that_it_lacks(visitor):
     visitor.open("models", view="tree", corpus="animals", given="owl", leaf="the")
-    assert len(visitor.rows("path")) == 2 and "**2 turns**" in visitor.text and "**1.000000**" in visitor.text
-    assert "'moon' is not in the tree" in visitor.set(leaf="moon").errors
+    assert (
+        len(visitor.rows("path")) == 2 and "**2 branches**" in visitor.text and "**1.000000**" in visitor.text
+    )
+    assert "'moon' is not in the Huffman tree" in visitor.set(leaf="moon").errors
     assert re.search(r"path to :orange\[\*\*(flies|hunts|nests)", visitor.set(leaf="").text)
 
 

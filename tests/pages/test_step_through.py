@@ -62,20 +62,23 @@ def test_off_the_defaults_all_is_translated_and_numbers_are_well_written(foreign
 def test_a_probability_that_fell_is_no_less_of_a_surprise(visitor):
     text = visitor.open("skipgram", loss="negative", update=2, stage=9).text
     assert r"0.177 \to 0.150" in text
-    assert "The probability fell" in text and "less of a surprise" not in text
+    assert "softmax probability fell" in text and "a higher probability" not in text
 
 
 def test_the_objective_has_a_floor_only_where_a_word_has_several_neighbours(visitor):
-    assert "exact shares leave 5.21." in visitor.open("skipgram", view="objective").text
+    assert "exact proportions give J(θ) = 5.21." in visitor.open("skipgram", view="objective").text
     text = visitor.open("skipgram", view="objective", text="hello world").text
-    assert "never reach 0" not in text and "nothing in the text keeps it above 0" in text
+    assert "never reach 0" not in text and "can approach 0" in text
 
 
-def test_homework_with_small_printed_tensors(visitor):
+def test_checking_work_with_small_printed_tensors(visitor):
     U = "tensor([[0.005, 0.004, -0.006],\n [-0.005, 0.006, 0.004]], requires_grad=True)"
     visitor.open("skipgram", view="homework", V="1 0 1", U=U, answer="0 0 0", solution=1)
-    assert "3 of 3 wrong" in visitor.text and "0.00500" in visitor.figure("solution")
-    assert "All 3 right" in visitor.set(answer="tensor([0.005, -0.001, -0.005], grad_fn=<MvBackward0>)").text
+    assert "Wrong entries: 3 of 3" in visitor.text and "0.00500" in visitor.figure("solution")
+    assert (
+        "All 3 entries are correct"
+        in visitor.set(answer="tensor([0.005, -0.001, -0.005], grad_fn=<MvBackward0>)").text
+    )
 
 
 def test_a_text_past_the_limit_is_refused_and_never_cut(visitor):
@@ -120,7 +123,7 @@ def test_a_large_vocabulary_shows_all_others_and_exact_sums(visitor):
 
 def test_divergence_is_a_lesson_and_the_subtracted_maximum_is_named(visitor):
     visitor.open("skipgram", lr=30, update=2000, stage=4)
-    assert "This is divergence" in visitor.text and "learning rate of 30" in visitor.text
+    assert "has diverged" in visitor.text and "learning rate of 30" in visitor.text
     assert "is subtracted" in visitor.text
     assert "is subtracted" not in visitor.open("skipgram", stage=4).text
 
@@ -132,7 +135,7 @@ def test_predict_then_reveal(visitor):
     assert "**7. " in visitor.click("Next").text and "Predict:" in visitor.text
 
 
-def test_homework_in_columns_with_a_repeated_negative(visitor):
+def test_checking_work_in_columns_with_a_repeated_negative(visitor):
     V, U = np.array([[1, 0.5], [0, 1]]), np.array([[0.5, 1], [-1, 0.5], [1, -0.5]])
 
     def typed(matrix):
@@ -146,7 +149,8 @@ def test_homework_in_columns_with_a_repeated_negative(visitor):
     )
     assert "counted once" in visitor.set(answer=answer([0, 2])).text
     assert visitor.figure("marked").count("data-wrong") == 2
-    assert "All 6 right" in visitor.set(answer=answer([0, 2, 2])).text
+    assert "All 6 entries are correct" in visitor.set(answer=answer([0, 2, 2])).text
+    assert "<th>2</th>" in visitor.set(solution=True).figure("solution")  # a row is a dimension
     assert "from 0 to 2" in visitor.set(drawn="5").errors
     assert "rows, or in columns" in visitor.set(layout="rows", V="1 2").errors
 

@@ -50,7 +50,7 @@ def test_it_ranks_held_out_windows_of_a_small_grammar():
     assert not set(map(tuple, text.sentences())) & set(map(tuple, held_out.sentences()))
     ranker = train_ranker(make_plan(text, "cw", {"epochs": 2}))
     assert ranking_accuracy(ranker, held_out) > 0.85  # a sixth of the replacements fit as well as the centre
-    with pytest.raises(ec.InputError, match="two words that the model knows"):
+    with pytest.raises(ec.InputError, match="two words of the model's vocabulary"):
         ranking_accuracy(ranker, ec.Corpus.from_sentences([["x", "y"]]))
 
 

@@ -28,15 +28,18 @@ def about_shuffle(
 ) -> str:
     """`missed` names the models that have positions, but whose loss stayed the same."""
     if written == shuffled:
-        return msg("This context has no other order, so there is nothing to notice. Try another window.")
+        return msg(
+            "These context words have no other order, so shuffling changes nothing. Try another window."
+        )
     return sentences(
         msg(
-            "Shuffled: *{words}*. Each model was trained on this text. Which of them can tell?",
+            "The window with its context shuffled: *{words}*. Each model was trained on this text. A "
+            "model is sensitive to word order if its loss changes.",
             words=plain(" ".join(filter(None, shuffled))),
         ),
         msg_n(
-            "{models} can see order, but its loss is the same on this window.",
-            "{models} can see order, but their losses are the same on this window.",
+            "{models} can use word order, but its loss is the same on this window.",
+            "{models} can use word order, but their losses are the same on this window.",
             len(missed),
             models=list(missed),
         )
@@ -48,13 +51,13 @@ def about_shuffle(
 def about_cbow_window(context: Sequence[str], target: str) -> str:
     if len(context) == 1:
         return msg(
-            "CBOW turns skip-gram round: the outside word predicts {target}. With only one outside "
-            "word, both models make one prediction.",
+            "CBOW reverses skip-gram: the outside word predicts the centre word, {target}. With only "
+            "one outside word, both models make one prediction.",
             target=target,
         )
     return msg(
-        "CBOW turns skip-gram round: the {outside} outside words together predict {target}. A window is one "
-        "prediction, where skip-gram makes {outside}.",
+        "CBOW reverses skip-gram: the {outside} outside words together predict the centre word, "
+        "{target}. CBOW makes one prediction for this window, and skip-gram makes {outside}.",
         outside=len(context),
         target=target,
     )
@@ -71,34 +74,38 @@ def about_pooling(context: Sequence[str]) -> str:
         )
     return sentences(
         msg(
-            "The context is a sum of one-hot vectors, so it picks out a row of V for each place and "
-            "adds them."
+            "The context is a sum of one-hot vectors, so multiplying it by V adds up one row of V for "
+            "each context word."
         ),
         *(
             msg("The row of {word} is added {times} times.", word=word, times=count)
             for word, count in _repeated(context)
         ),
-        msg("There is no hidden layer, and the order of the words is gone."),
+        msg("There is no hidden layer, and word order is lost."),
     )
 
 
 def about_cbow_steps(context: Sequence[str], parameters: int) -> str:
     if len(context) == 1:
-        steps: str = msg("The only context word takes the whole step.")
+        steps: str = msg("The only context word gets the whole update.")
     elif repeated := _repeated(context):
         steps = sentences(
             msg(
-                "Each of the {places} places in the context gets an equal step, whichever of them helped.",
+                "Each of the {places} context positions gets the same update, however useful its word was.",
                 places=len(context),
             ),
             *(
-                msg("{word} fills {steps} places, so it takes **{steps} steps**.", word=word, steps=count)
+                msg(
+                    "{word} is at {steps} positions, so it is updated **{steps} times**.",
+                    word=word,
+                    steps=count,
+                )
                 for word, count in repeated
             ),
         )
     else:
         steps = msg(
-            "All {words} context words take the very same step, whichever of them helped.", words=len(context)
+            "All {words} context words get the same update, however useful each was.", words=len(context)
         )
     return sentences(
         steps, msg("CBOW has exactly as many parameters as skip-gram: {total:,} here.", total=parameters)
@@ -108,11 +115,19 @@ def about_cbow_steps(context: Sequence[str], parameters: int) -> str:
 def about_margin(true: float, corrupted: float) -> str:
     lead = true - corrupted
     if same_as_shown(true, corrupted) or same_as_shown(lead, 0):
-        here = msg("The true window must win by a margin of 1, and here the two tie.")
+        here = msg("The true window must outscore the corrupted one by a margin of 1, and here the two tie.")
     elif lead > 0:
-        here = msg("The true window must win by a margin of 1, and here it leads by {gap:.3f}.", gap=lead)
+        here = msg(
+            "The true window must outscore the corrupted one by a margin of 1, and here it leads"
+            " by {gap:.3f}.",
+            gap=lead,
+        )
     else:
-        here = msg("The true window must win by a margin of 1, and here it trails by {gap:.3f}.", gap=-lead)
+        here = msg(
+            "The true window must outscore the corrupted one by a margin of 1, and here it "
+            "trails by {gap:.3f}.",
+            gap=-lead,
+        )
     if lead >= MARGIN:
         return sentences(here, msg("That is enough, so the loss and every gradient are 0."))
     return sentences(here, msg("Once it has that margin, the loss and every gradient are 0."))
@@ -121,22 +136,22 @@ def about_margin(true: float, corrupted: float) -> str:
 def about_ranking_update(update: RankingUpdate, words: Sequence[str]) -> str:
     """`words` is the vocabulary."""
     if update.loss == 0:
-        return msg("The true window already has its margin, so nothing moves.")
+        return msg("The true window already leads by the margin, so no parameter changes.")
     if moved := [
         quoted(word) for word, row in zip(words, update.grad_V, strict=True) if abs(row).max() > 1e-12
     ]:
         reach = msg(
-            "Autograd carries the loss back through the network to the vectors of {words}. The "
-            "filters and the scorer learn in the same step.",
+            "Backpropagation carries the gradient through the network to the vectors of {words}. The "
+            "filters and the scoring layers learn in the same update.",
             words=moved,
         )
     else:
-        reach = msg("No gradient reaches the word vectors: a unit that is at 0 passes none back.")
+        reach = msg("No gradient reaches the word vectors: a unit whose output is 0 passes no gradient back.")
     if same_as_shown(update.loss, update.loss_after):
-        return sentences(reach, msg("The loss hardly moved."))
+        return sentences(reach, msg("The loss hardly changed."))
     if update.loss_after < update.loss:
         return sentences(reach, msg("The loss fell."))
-    return sentences(reach, msg("The loss rose: the step was too long."))
+    return sentences(reach, msg("The loss rose: the update was too large."))
 
 
 def about_scored_windows(pair: SentencePair) -> str:
@@ -144,11 +159,12 @@ def about_scored_windows(pair: SentencePair) -> str:
         return msg("The two sentences are the same, so their scores are too. Replace a word in one of them.")
     return sentences(
         msg(
-            "C&W scores a window, not a sentence: here the one around {word}, where the two first part. "
-            "If they part elsewhere, both windows move, and g(s) is that of another window.",
+            "C&W (Collobert and Weston) gives a score g to a window, not a sentence. The true window s "
+            "and the corrupted window z are centred on {word}, where the sentences first differ. If "
+            "they differ elsewhere, both windows move.",
             word=quoted(pair.true[pair.place]),
         ),
-        msg("Changes past the window are not scored.")
+        msg("Differences outside the window are not scored.")
         if pair.changes[-1] > pair.place + pair.reach
         else None,
     )
@@ -163,42 +179,48 @@ def _about_accuracy(contest: "RankingScore", held_out: bool) -> str:
     values = {"share": contest.accuracy, "total": contest.total}
     if held_out:
         measured = msg(
-            "It ranks {share:.0%} of {total:,} windows of held-out sentences above a corruption.", **values
+            "The model scores {share:.0%} of {total:,} held-out windows above their corrupted versions.",
+            **values,
         )
     else:
         measured = msg(
-            "It ranks {share:.0%} of its own {total:,} training windows above a corruption.", **values
+            "The model scores {share:.0%} of its {total:,} training windows above their corrupted versions.",
+            **values,
         )
     verdicts = {
-        1: msg("That is better than a coin's 50%."),
-        0: msg("A coin, which expects 50%, could do the same."),
-        -1: msg("That is worse than a coin's 50%."),
+        1: msg("That is better than chance (50%)."),
+        0: msg("That is not significantly different from chance (50%)."),
+        -1: msg("That is worse than chance (50%)."),
     }
     return sentences(
-        measured, msg("A tie counts as half.") if contest.ties else None, verdicts[_versus_chance(contest)]
+        measured,
+        msg("A tie counts as half correct.") if contest.ties else None,
+        verdicts[_versus_chance(contest)],
     )
 
 
 def about_scorer(contest: "RankingScore", held_out: bool) -> str:
-    caveat = msg("Good ranking need not mean good neighbours: telling a noun from a verb is often enough.")
+    caveat = msg(
+        "Accurate ranking need not mean good embeddings: telling a noun from a verb is often enough."
+    )
     return sentences(_about_accuracy(contest, held_out), caveat if _versus_chance(contest) > 0 else None)
 
 
 def about_uncontrasted(contest: "RankingScore", held_out: bool, loss: float) -> str:
     if contest.corruptions_passed >= 0.9:
         lesson = msg(
-            "It learned to score almost anything highly: {share:.0%} of the corruptions also get the 1 that "
-            "its loss asks for.",
+            "It learned to score almost anything highly: {share:.0%} of the corrupted windows also "
+            "reach the target score of 1.",
             share=contest.corruptions_passed,
         )
     else:
         lesson = msg(
-            "Nothing tells it to score a corruption low, and {share:.0%} of them get the 1 that its "
-            "loss asks for.",
+            "Nothing in this loss lowers a corrupted window's score, and {share:.0%} of the corrupted "
+            "windows reach the target score of 1.",
             share=contest.corruptions_passed,
         )
     return sentences(
-        msg("Its own loss ended at {loss:.3f}.", loss=loss), _about_accuracy(contest, held_out), lesson
+        msg("The training loss ended at {loss:.3f}.", loss=loss), _about_accuracy(contest, held_out), lesson
     )
 
 
@@ -210,13 +232,15 @@ def about_positions(changes: Mapping[str, Difference | None], same_optimiser: bo
     }
     better, worse, level = ([name for name in signs if signs[name] == sign] for sign in (1, -1, 0))
     if not (better or worse or level):
-        return msg("None of these measures could be taken.")
+        return msg("None of these measures could be computed.")
     return sentences(
-        msg("Knowing positions helps with: {measures}.", measures=better) if better else None,
-        msg("Knowing positions hurts: {measures}.", measures=worse) if worse else None,
-        msg("Each offset's weights learn from only about a quarter of the word pairs.") if worse else None,
+        msg("The position-specific model is better on: {measures}.", measures=better) if better else None,
+        msg("The position-specific model is worse on: {measures}.", measures=worse) if worse else None,
+        msg("The weights for each position learn from only about a quarter of the word pairs.")
+        if worse
+        else None,
         msg("Chance could explain the change in: {measures}.", measures=level) if level else None,
-        msg("The two are also trained by different optimisers, so positions may not be the only cause.")
+        msg("The two models also use different optimisers, so word order may not be the only cause.")
         if (better or worse) and not same_optimiser
         else None,
     )
@@ -227,7 +251,8 @@ def about_sampling_speed(softmax: float, sampling: float, scored: int) -> str:
     ratio = sampling / softmax
     if ratio > TIMING_NOISE:
         result = msg(
-            "With that and a compiled kernel, skip-gram is **{ratio} times** as fast.", ratio=amount(ratio, 2)
+            "With negative sampling and compiled code, skip-gram is **{ratio} times** as fast.",
+            ratio=amount(ratio, 2),
         )
     elif ratio < 1 / TIMING_NOISE:
         result = msg(
@@ -237,7 +262,8 @@ def about_sampling_speed(softmax: float, sampling: float, scored: int) -> str:
     else:
         result = msg("Yet the two ran at about the same speed here. The machine may have been busy.")
     work = msg(
-        "The full softmax scores every word for each prediction. Negative sampling scores {scored}.",
+        "The full softmax scores every word in the vocabulary for each prediction. Negative sampling "
+        "scores only {scored} words.",
         scored=scored,
     )
     return sentences(work, result)
@@ -245,11 +271,11 @@ def about_sampling_speed(softmax: float, sampling: float, scored: int) -> str:
 
 def about_tree_speed(softmax: float, tree: float, sampling: float, turns: float) -> str:
     """Skip-gram's speeds under each loss. A path has `turns` inner nodes on average."""
-    work = msg("Hierarchical softmax scores the {turns:.1f} nodes of an average path.", turns=turns)
+    work = msg("Hierarchical softmax scores only the nodes on one path, {turns:.1f} on average.", turns=turns)
     if tree / softmax > TIMING_NOISE:
         exact = msg(
-            "Its probabilities still sum to 1, and its kernel ran **{ratio} times** as fast as the full "
-            "softmax.",
+            "Its probabilities still sum to 1, and its compiled code ran **{ratio} times** as fast as "
+            "the full softmax.",
             ratio=amount(tree / softmax, 2),
         )
     else:
@@ -257,11 +283,15 @@ def about_tree_speed(softmax: float, tree: float, sampling: float, turns: float)
             "Yet it was not clearly faster than the full softmax here. The machine may have been busy."
         )
     if sampling / tree > TIMING_NOISE:
-        drawn = msg("Negative sampling ran {ratio:,.1f} times as fast as the tree.", ratio=sampling / tree)
+        drawn = msg(
+            "Negative sampling ran {ratio:,.1f} times as fast as hierarchical softmax.", ratio=sampling / tree
+        )
     elif tree / sampling > TIMING_NOISE:
-        drawn = msg("The tree ran {ratio:,.1f} times as fast as negative sampling.", ratio=tree / sampling)
+        drawn = msg(
+            "Hierarchical softmax ran {ratio:,.1f} times as fast as negative sampling.", ratio=tree / sampling
+        )
     else:
-        drawn = msg("The tree and negative sampling ran at about the same speed.")
+        drawn = msg("Hierarchical softmax and negative sampling ran at about the same speed.")
     return sentences(work, exact, drawn)
 
 

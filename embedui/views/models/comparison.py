@@ -38,6 +38,11 @@ FORMULAS = {
     "cbow": r"J = -\log P(w_t \mid h)",
     "cw": r"J = \max(0,\, 1 - (g(s) - g(z)))",
 }
+SYMBOLS = {
+    "skipgram": msg("J is the loss, $w_t$ the centre word, v an input vector and u an output vector."),
+    "cbow": msg("Continuous bag of words: h pools the context vectors."),
+    "cw": msg("Collobert and Weston: s is the true window, and z a corrupted one."),
+}
 POOLINGS = {"mean": msg("mean"), "sum": msg("sum")}
 LESSON_TRAINING = {"window": WINDOW_SIZE, "dim": 8, "loss": "softmax", "device": "cpu"}
 VARIANTS: dict[str, tuple[str, bool]] = {
@@ -95,15 +100,15 @@ def _shuffle_test(window: Window) -> None:
         noticed = list(map(is_order_sensitive, written, mixed))
         columns = {
             tr("model"): list(VARIANTS),
-            tr("loss as written"): written,
-            tr("shuffled"): mixed,
-            tr("notices?"): [tr("yes") if is_sensitive else tr("no") for is_sensitive in noticed],
+            tr("loss, original order"): written,
+            tr("loss, shuffled"): mixed,
+            tr("loss changed?"): [tr("yes") if is_sensitive else tr("no") for is_sensitive in noticed],
         }
         markup.table(
             columns,
             "shuffled",
             colours={i: GRADIENT for i, is_sensitive in enumerate(noticed) if is_sensitive},
-            title=tr("Which models notice a shuffled window"),
+            title=tr("Which models are sensitive to word order"),
         )
     missed = [
         name
@@ -128,10 +133,11 @@ def show_three_models() -> None:
                 title=tr("{model} on one window", model=METHODS[method].label),
             )
             st.latex(formula)
+            st.caption(shown(SYMBOLS[method]))
     _shuffle_test(window)
 
 
-_ranking_update = job(msg("Running the scorer"))(ranking_update)
+_ranking_update = job(msg("Scoring the windows"))(ranking_update)
 
 
 def _stages(method: str, window: Window) -> list[Stage]:
@@ -153,33 +159,34 @@ def _replacements(window: Window) -> list[str]:
 
 
 def show_update() -> None:
-    names: dict[str, Sequence[str]] = {
-        "skipgram": skipgram_stages.NAMES,
-        "cbow": window_stages.CBOW_NAMES,
-        "cw": window_stages.RANKING_NAMES,
+    models: dict[str, tuple[Sequence[str], str]] = {
+        "skipgram": (skipgram_stages.NAMES, skipgram_stages.SYMBOLS),
+        "cbow": (window_stages.CBOW_NAMES, window_stages.CBOW_SYMBOLS),
+        "cw": (window_stages.RANKING_NAMES, window_stages.RANKING_SYMBOLS),
     }
     with st.container(horizontal=True, vertical_alignment="center"):
         moves = st.container(horizontal=True, width="content")
         method = url.switch(
             tr("Model"),
             "model",
-            {name: METHODS[name].label for name in names},
+            {name: METHODS[name].label for name in models},
             "cbow",
             ["stage"],
             label_visibility="collapsed",
         )
         window = window_controls()
         if method == "cbow":
-            url.switch(tr("Pool by"), "combine", POOLINGS, label_visibility="collapsed")
+            url.switch(tr("Pooling"), "combine", POOLINGS, label_visibility="collapsed")
         elif method == "cw":
             url.select(
-                tr("Replace the centre with"),
+                tr("Replace the centre word with"),
                 "replacement",
                 {word: tr("replace with {word}", word=word) for word in _replacements(window)},
                 label_visibility="collapsed",
                 width=220,
             )
-    step_through(moves, names[method], _stages(method, window), pick_position, window.show)
+    names, symbols = models[method]
+    step_through(moves, names, _stages(method, window), symbols, pick_position, window.show)
 
 
 TIMED: dict[str, tuple[str, dict[str, Any]]] = {
@@ -207,27 +214,28 @@ def show_speeds() -> None:
 
     st.write(
         tr(
-            "Each model really trains for a moment on `glosses`, on this machine: {words:,} words, 100 "
-            "dimensions, a window of 2, one thread.",
+            "Each model is timed on this machine while it trains briefly on the corpus {corpus}, with a"
+            " vocabulary of {words:,} words, 100 dimensions, a window of 2 and one thread.",
+            corpus=plain(runs.corpus_label("glosses")),
             words=len(plans[0].vocabulary),
         )
     )
     speeds = await_result(time_models(list(TIMED), plans))
     scored = [dot_products(plan) for plan in plans]
     epochs = [runs.duration(corpus.token_count / speed) for speed in speeds]
-    paths = [tr("compiled kernel") if plan.has_kernel else tr("torch autograd") for plan in plans]
+    paths = [tr("compiled code") if plan.has_kernel else tr("PyTorch autograd") for plan in plans]
     markup.table(
         {
             tr("model"): list(TIMED),
-            tr("trained by"): paths,
-            tr("dot products a prediction"): [amount(count) if count else None for count in scored],
-            tr("tokens a second"): [round(speed) for speed in speeds],
-            tr("one epoch"): epochs,
+            tr("implementation"): paths,
+            tr("dot products per prediction"): [amount(count) if count else None for count in scored],
+            tr("tokens per second"): [round(speed) for speed in speeds],
+            tr("time per epoch"): epochs,
         },
         "costs",
-        bars=[tr("tokens a second")],
-        written=[tr("dot products a prediction")],
-        title=tr("What each model costs to train"),
+        bars=[tr("tokens per second")],
+        written=[tr("dot products per prediction")],
+        title=tr("Training speed of each model"),
     )
     softmax, tree, skipgram, _, _, cbow, *_ = speeds
     st.write(

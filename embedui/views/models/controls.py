@@ -12,7 +12,7 @@ from embedcore.trace.lesson import Lesson, LessonSettings, Pair
 from embedui.figures.text import sentence, window_roles
 from embedui.frame import url
 from embedui.frame.escaping import escape
-from embedui.frame.language import tr
+from embedui.frame.language import shown, tr
 from embedui.queries.lessons import cached_lesson, lesson_corpus
 from embedui.stepper import deck
 from embedui.stepper.lesson_corpus import text_controls
@@ -41,10 +41,11 @@ def step_through(
     moves: DeltaGenerator,
     names: Sequence[str],
     stages: Sequence[Stage],
+    symbols: str,
     on_pick: Callable[[str], None],
     banner: Callable[[], None] = lambda: None,
 ) -> None:
-    """Draws the stages, with Back and Next in the container `moves`."""
+    """Draws the stages, with Back and Next in the container `moves`. `symbols` explains their formulas."""
 
     def move(by: int) -> None:
         url.put(stage=min(max(url.get_number("stage", 1, 1, len(names)) + by, 1), len(names)))
@@ -55,6 +56,7 @@ def step_through(
     banner()
     slides = deck.slides_of(stages)
     deck.show(slides, number, on_pick)
+    st.caption(shown(symbols))
     deck.show_sources(slides)
 
 

@@ -18,7 +18,7 @@ from embedui.figures.tables import facts, side_by_side
 from embedui.figures.text import note, sentence, window_roles
 from embedui.frame import url
 from embedui.frame.awaiting import await_result
-from embedui.frame.escaping import tex
+from embedui.frame.escaping import plain, tex
 from embedui.frame.language import shown, tr
 from embedui.frame.sections import section
 from embedui.queries.model_studies import fit_scorer
@@ -47,14 +47,14 @@ def _scores(scorer: "Scorer", pair: SentencePair, key: str) -> None:
 
     g_s, g_z = window_scores(scorer, pair.windows)
     values = {
-        tr("g(s), true"): fixed(g_s, 2),
-        tr("g(z), corrupted"): fixed(g_z, 2),
-        tr("windows ranked rightly"): f"{scorer.contest.accuracy:.0%}",
+        tr("true score g(s)"): fixed(g_s, 2),
+        tr("corrupted score g(z)"): fixed(g_z, 2),
+        tr("ranking accuracy"): f"{scorer.contest.accuracy:.0%}",
     }
     markup.show(facts(values), key, save=False)
     g_s, g_z = round(g_s, 2), round(g_z, 2)  # so that the line can be checked by hand
     st.latex(
-        rf"\small {tex(tr('hinge'))} = \max(0,\, 1 - ({num(g_s, 2)} - {term(g_z, 2)})) = "
+        rf"\small {tex(tr('hinge loss'))} = \max(0,\, 1 - ({num(g_s, 2)} - {term(g_z, 2)})) = "
         rf"{num(max(0, round(1 - g_s + g_z, 2)), 2)}"
     )
 
@@ -62,20 +62,27 @@ def _scores(scorer: "Scorer", pair: SentencePair, key: str) -> None:
 def _about_vectors(vectors: Vectors) -> str:
     score = await_result(score_word_pairs(vectors, intrinsic.builtin_pairs("wordsim353"), []))
     if score["reason"]:
-        return msg("Its vectors need a larger English corpus, such as `glosses`, to be scored too.")
-    return msg("Its vectors score {score} on WordSim-353.", score=score_text(score))
+        return msg(
+            "Evaluating its word vectors needs a larger English corpus, such as {corpus}.",
+            corpus=plain(runs.corpus_label("glosses")),
+        )
+    return msg(
+        "Its word vectors score {score} on the word similarity benchmark WordSim-353.",
+        score=score_text(score),
+    )
 
 
 def _scorer_column(plan: Plan, corrupted: bool, pair: SentencePair) -> None:
     st.subheader(
-        tr("Trained against corruptions") if corrupted else tr("With the corruption taken away"), anchor=False
+        tr("Trained with corrupted windows") if corrupted else tr("Trained on true windows only"),
+        anchor=False,
     )
     st.latex(r"J = \max(0,\, 1 - (g(s) - g(z)))" if corrupted else r"J = \max(0,\, 1 - g(s))")
     scorer = await_result(fit_scorer(plan, corrupted))
     vectors, losses = scorer.ranker.vectors, scorer.ranker.vectors.origin.losses
     with section():
         _scores(scorer, pair, f"scores-{corrupted}")
-    name, epochs = tr("its own loss"), list(range(1, len(losses) + 1))
+    name, epochs = tr("training loss"), list(range(1, len(losses) + 1))
     markup.chart(
         charts.lines({name: (epochs, losses)}, tr("epoch"), name, 150, margin_t=5),
         f"losses-{corrupted}",
@@ -119,7 +126,7 @@ def show_corruption() -> None:
     with controls:
         pair = _typed_pair(name, plan)
         both = url.toggle(
-            tr("Take the corruption away"), "uncorrupted", name in CATALOGUE and CATALOGUE[name].lesson
+            tr("Also train without corruption"), "uncorrupted", name in CATALOGUE and CATALOGUE[name].lesson
         )
     if not pair.true or not pair.corrupted:
         raise InputError("Type both sentences.")

@@ -55,21 +55,25 @@ def _ratios_table(ratios: Ratios, listed: dict[int, str], first: str, second: st
     def written(ratio: float) -> str:
         return "–" if math.isnan(ratio) else "∞" if math.isinf(ratio) else amount(ratio)
 
+    def bounds(k: int) -> dict[str, str]:
+        return dict(zip(("low", "high"), map(written, ratios.interval(k)), strict=True))
+
     names = {"first": first, "second": second}
     columns = {
-        tr("word k"): list(listed.values()),
-        tr("near {first}", **names): [ratios.counts[0, k] for k in listed],
-        tr("near {second}", **names): [ratios.counts[1, k] for k in listed],
+        tr("context word k"): list(listed.values()),
+        tr("count near {first}", **names): [ratios.counts[0, k] for k in listed],
+        tr("count near {second}", **names): [ratios.counts[1, k] for k in listed],
         tr("P(k | {first})", **names): [amount(ratios.probabilities(k)[0], 2) for k in listed],
         tr("P(k | {second})", **names): [amount(ratios.probabilities(k)[1], 2) for k in listed],
         tr("ratio"): [written(ratios.ratio(k)) for k in listed],
-        tr("reading"): [glove_captions.ratio_verdict(ratios, k, first, second) for k in listed],
+        tr("95% interval"): [tr("{low} to {high}", **bounds(k)) for k in listed],
+        tr("test result"): [glove_captions.ratio_verdict(ratios, k, first, second) for k in listed],
     }
     hints = [
         tr(
             "({a:,} / {of_a:,}) ÷ ({b:,} / {of_b:,}) = {ratio}. Its 95% interval is {low} to {high}.",
             **dict(zip(("a", "b", "of_a", "of_b"), [*ratios.counts[:, k], *ratios.totals], strict=True)),
-            **dict(zip(("low", "high"), map(written, ratios.interval(k)), strict=True)),
+            **bounds(k),
             ratio=written(ratios.ratio(k)),
         )
         for k in listed
@@ -78,10 +82,10 @@ def _ratios_table(ratios: Ratios, listed: dict[int, str], first: str, second: st
     markup.table(
         columns,
         "ratios",
-        title=tr("Probability ratios of “{first}” and “{second}”", **names),
+        title=tr("Co-occurrence probability ratios of “{first}” and “{second}”", **names),
         colours={row: CENTRE if lean > 0 else OUTSIDE for row, lean in enumerate(leans) if lean},
         hints=hints,
-        written=list(columns)[1:6],
+        written=list(columns)[1:7],
     )
 
 
@@ -94,28 +98,43 @@ def _ratios(controls: DeltaGenerator) -> None:
         pair = sorted([first.lower(), second.lower()])
         is_papers = pair in (PAPERS_PAIR, CHINESE_PAIR)
         default_probes = CHINESE_PROBES if pair == CHINESE_PAIR else PAPERS_PROBES * is_papers
-        typed = url.text(tr("Other words k"), "probes", default_probes, width=230)
+        typed = url.text(tr("Context words k"), "probes", default_probes, width=230)
     corpus = runs.need_corpus(name)
     study, vocabulary = need_ratios(corpus, first, second), corpus.vocabulary
     probes = {word: find_word(vocabulary.index, word) for word in typed_words(typed, MAX_PROBES)}
     asked = [k for k in probes.values() if k is not None]
     listed = {k: vocabulary.words[k] for k in [*asked, *study.selected]}
     ratios = replace(study.ratios, typed=frozenset(asked))
-    left, right = st.columns([7, 4], gap="medium")
+    left, right = st.columns([5, 2], gap="medium")
     with left:
         _ratios_table(ratios, listed, first, second)
         if absent := [word for word, k in probes.items() if k is None]:
             st.caption(not_in_vocabulary(absent))
     with right:
         st.write(shown(glove_captions.about_ratios(ratios, listed, first, second)))
-        st.write(tr("GloVe wants a difference of two vectors to give the log of such a ratio:"))
+        if one_sided := glove_captions.about_one_sided(ratios, listed, first, second):
+            st.write(shown(one_sided))
+    left, right = st.columns(2, gap="medium")
+    with left:
+        st.write(
+            tr(
+                "GloVe (Global Vectors) is designed so that the vectors w of words i and j, and the "
+                "context vector w̃ of word k, give the log of this ratio:"
+            )
+        )
         st.latex(r"(w_i - w_j)^\top \tilde w_k = \log \frac{P(k \mid i)}{P(k \mid j)}")
-        st.write(tr("That holds if each dot product is a log count, less a bias for each of its two words."))
+        st.write(
+            tr(
+                "That holds if each dot product equals the log of the pair's co-occurrence count, "
+                "minus a bias term for each word."
+            )
+        )
+    with right:
         st.caption(
             tr(
-                "Plain counts, within {window} words. Rows that you did not type were picked from "
-                "{searched:,} words as the most lopsided and the most shared, and their intervals allow "
-                "for that.",
+                "Counts are unweighted, within a window of {window} words. Rows that you did not type "
+                "were chosen from {searched:,} words, as the most one-sided and the most shared. Their "
+                "intervals are wider, to correct for multiple comparisons.",
                 window=RATIO_WINDOW,
                 searched=study.searched,
             )
@@ -130,12 +149,12 @@ def _ratios(controls: DeltaGenerator) -> None:
 
 
 def _compare_with_skipgram(run: VectorsRef) -> None:
-    st.markdown(tr("**Does a good fit make good vectors?**"))
+    st.markdown(tr("**Does a good fit give good embeddings?**"))
     refs = [run, VectorsRef(quick_run(run.source))]
     pairs = {name: rated for name, rated in pair_sets([run.vectors()]).items() if _covers(run, rated)}
     if not pairs:
         raise Unsuited(
-            "This corpus has too few of the benchmarks' word pairs to score GloVe beside skip-gram."
+            "This corpus covers too few of the benchmarks' word pairs to compare GloVe with skip-gram."
         )
     models = [ref.vectors() for ref in refs]
     scores = {
@@ -144,14 +163,23 @@ def _compare_with_skipgram(run: VectorsRef) -> None:
     }
     gaps = {name: await_result(compare_rho(models[0], models[1], rated)) for name, rated in pairs.items()}
     columns = {
-        tr("Spearman's ρ (95% interval)"): [METHODS["glove"].label, METHODS["skipgram"].label, tr("gap")]
+        tr("Spearman's ρ (95% interval)"): [
+            METHODS["glove"].label,
+            METHODS["skipgram"].label,
+            tr("difference"),
+        ]
     }
     for place, (name, gap) in enumerate(gaps.items()):
         written = msg("{value:+.3f} ({low:+.3f} to {high:+.3f})", **gap._asdict())
         columns[name] = [*(score_text(scores[ref][place]) for ref in refs), written]
-    markup.table(columns, "glove-scores", title=tr("GloVe beside skip-gram"))
+    markup.table(columns, "glove-scores", title=tr("GloVe compared with skip-gram"))
     st.write(shown(about_glove_vs_skipgram(gaps, runs.training_corpus(RunSpec.parse(run.id)).token_count)))
-    st.caption(tr("Each has its default settings. The intervals leave out what another seed would change."))
+    st.caption(
+        tr(
+            "Both models use their default settings. The intervals do not include variation "
+            "between random seeds."
+        )
+    )
     explain(scores)
 
 
@@ -169,7 +197,7 @@ def _x_max() -> float:
 def _curve(x_max: float) -> go.Figure:
     counts = np.unique([*np.linspace(0, 1, 100) ** 2 * 1.5 * x_max, x_max])
     line = go.Scatter(x=counts, y=cell_weight(counts, x_max), mode="lines", line={"color": CENTRE})
-    return charts.figure([line], tr("count X"), tr("weight f(X)"))
+    return charts.figure([line], tr("co-occurrence count X"), tr("weight f(X)"))
 
 
 def _shares(spread: CountDistribution, x_max: float) -> go.Figure:
@@ -178,9 +206,9 @@ def _shares(spread: CountDistribution, x_max: float) -> go.Figure:
     present = np.unique(powers).tolist()
     labels = [tr("{low} to {high}", low=amount(10.0**p), high=amount(10.0 ** (p + 1))) for p in present]
     weightings: dict[str, tuple[np.ndarray | float, str]] = {
-        tr("all cells alike"): (1, NEUTRAL),
-        tr("by f"): (cell_weight(spread.values, x_max), CENTRE),
-        tr("by count"): (spread.values, OUTSIDE),
+        tr("equal weights"): (1, NEUTRAL),
+        tr("weighted by f(X)"): (cell_weight(spread.values, x_max), CENTRE),
+        tr("weighted by count"): (spread.values, OUTSIDE),
     }
     bars = [
         go.Bar(
@@ -189,7 +217,11 @@ def _shares(spread: CountDistribution, x_max: float) -> go.Figure:
         for name, (weights, colour) in weightings.items()
     ]
     return charts.figure(
-        bars, tr("count X"), tr("share of the weight"), xaxis_type="category", yaxis_tickformat=".0%"
+        bars,
+        tr("co-occurrence count X"),
+        tr("share of the total weight"),
+        xaxis_type="category",
+        yaxis_tickformat=".0%",
     )
 
 
@@ -200,16 +232,24 @@ def _weights(controls: DeltaGenerator) -> None:
     with left:
         markup.chart(_curve(x_max), "weighting", title=tr("GloVe's weighting function"), runs=[])
         st.latex(glove_stages.WEIGHT_FORMULA)
+        st.caption(
+            tr(
+                "X is a cell of the co-occurrence matrix: the count of one word pair. f(X) weights that "
+                "cell's squared error in the loss, and stops growing at the count x_max."
+            )
+        )
     with right:
         plan = default_glove_run(corpus).plan()
         spread = await_result(tally_counts(plan))
-        markup.chart(_shares(spread, x_max), "weight-shares", title=tr("Which cells the loss attends to"))
+        markup.chart(
+            _shares(spread, x_max), "weight-shares", title=tr("How the loss weights rare and frequent pairs")
+        )
         st.write(shown(glove_captions.about_rare_cells(spread, x_max)))
         st.write(shown(glove_captions.about_common_cells(spread, x_max)))
         st.caption(
             tr(
-                "Of the {cells:,} cells that are not 0, among {words:,} words of {corpus}. A pair that "
-                "stands d words apart, up to {window}, counts 1/d.",
+                "The shares are of the {cells:,} non-zero cells, for {words:,} words of {corpus}. Two "
+                "words at a distance d, up to {window}, add 1/d to their count.",
                 cells=int(spread.cells.sum()),
                 words=spread.words,
                 corpus=plain(plan.corpus.name),
@@ -229,13 +269,13 @@ def _update(controls: DeltaGenerator) -> None:
     cells = {f"{i} {j}": (int(i), int(j)) for i, j in zip(*lesson.X.nonzero(), strict=True)}
     i, j = cells.get(url.get("cell"), lesson.first_cell)
     stages = glove_stages.glove_stages(lesson, i, j, x_max)
-    step_through(moves, glove_stages.NAMES, stages, lambda cell: url.put(cell=cell))
+    step_through(moves, glove_stages.NAMES, stages, glove_stages.SYMBOLS, lambda cell: url.put(cell=cell))
 
 
 def _fit(controls: DeltaGenerator) -> None:
     with controls:
         corpus = corpus_control("glosses")
-        with_biases = url.toggle(tr("Add the biases"), "biases", True)
+        with_biases = url.toggle(tr("Include the bias terms"), "biases", True)
     run = default_glove_run(corpus)
     left, right = st.columns(2, gap="medium")
     with left:
@@ -248,10 +288,10 @@ def _fit(controls: DeltaGenerator) -> None:
 
 
 PARTS = {
-    "ratios": (msg("Ratios"), _ratios),
-    "weights": (msg("Weights"), _weights),
+    "ratios": (msg("Probability ratios"), _ratios),
+    "weights": (msg("Weighting"), _weights),
     "update": (msg("One update"), _update),
-    "fit": (msg("The fit"), _fit),
+    "fit": (msg("Fit"), _fit),
 }
 
 

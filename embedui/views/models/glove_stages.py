@@ -18,7 +18,12 @@ from embedui.frame.escaping import escape, plain, tex
 from embedui.stepper.stage import MAX_ROWS, Stage, source_of
 from embedui.views.models import glove_captions
 
-NAMES = [msg("Count"), msg("Weight"), msg("The fit"), msg("Loss"), msg("Gradients"), msg("Update")]
+NAMES = [msg("Count"), msg("Weight"), msg("Fit"), msg("Loss"), msg("Gradients"), msg("Update")]
+SYMBOLS = msg(
+    "Symbols: X is the co-occurrence count of word i and context word j, within a window of m words. w is "
+    "a word vector and w̃ a context vector, and b and b̃ are their biases. e is the error, f the weighting "
+    "function, J the loss, θ all the parameters and α the learning rate."
+)
 W, CONTEXT = tint(CENTRE, "w_i"), tint(OUTSIDE, r"\tilde w_j")
 WEIGHT_FORMULA = r"f(x) = \min\!\left(1,\; (x / x_{\max})^{3/4}\right)"
 source = partial(source_of, "trace.glove:trace_cell")
@@ -49,7 +54,10 @@ class Step:
 
         own = rows.index(t.i), rows.index(t.j)
         cut = msg("{listed} of the {size:,} rows are shown.", listed=len(rows), size=len(words))
-        key = sentences(msg("Click any cell that is not 0."), cut if len(rows) < len(words) else None)
+        key = sentences(
+            msg("Click any non-zero cell of this co-occurrence matrix."),
+            cut if len(rows) < len(words) else None,
+        )
         return heatmap(
             X, names, names, digits=1, colours={own[0]: CENTRE}, outlined=[own], cell=clickable
         ) + note(key)
@@ -60,15 +68,15 @@ class Step:
         present = np.flatnonzero(row).tolist()
         listed = self.listed(present)
         cells = [trace_cell(self.theta, t.i, j, row[j], self.x_max) for j in listed]
-        columns: dict[str, list] = {msg("context j"): [self.lesson.words[j] for j in listed]}
+        columns: dict[str, list] = {msg("context word j"): [self.lesson.words[j] for j in listed]}
         if not with_loss:
             columns |= {"X": list(row[listed]), "log X": list(np.log(row[listed]))}
-            columns |= {msg("fitted"): [cell.fitted for cell in cells]}
+            columns |= {msg("fitted value"): [cell.fitted for cell in cells]}
         columns |= {msg("error e"): [cell.error for cell in cells]}
         if with_loss:
             columns |= {"f(X)": [cell.weight for cell in cells], msg("loss"): [cell.loss for cell in cells]}
         key = msg(
-            "The row of “{word}”. Of its cells that are not 0, this lists {listed} of {cells:,}.",
+            "The table lists {listed} of the {cells:,} non-zero cells in the row of “{word}”.",
             word=self.lesson.words[t.i],
             listed=len(listed),
             cells=len(present),
@@ -99,7 +107,7 @@ def _weight_curve(x: float, x_max: float) -> str:
         for tick in (0, x_max / 2, x_max)
     )
     ticks += "".join(f'<text x="44" y="{304 - 260 * y}" text-anchor="end">{y:g}</text>' for y in (0, 0.5, 1))
-    across, up = escape(msg("count X")), escape(msg("weight f(X)"))
+    across, up = escape(msg("co-occurrence count X")), escape(msg("weight f(X)"))
     side = 'x="-10" y="-12" text-anchor="end"' if x > 0.5 * end else 'x="12" y="14"'
     return (
         '<svg class="wv-drawing" role="img" viewBox="0 0 560 350" font-size="14" style="max-height:24em">'
@@ -122,7 +130,7 @@ def _count(s: Step) -> Stage:
     meetings = s.lesson.meetings(t.i, t.j)
     terms = [rf"{times} \times \tfrac{{1}}{{{distance}}}" for distance, times in meetings.items()]
     return Stage(
-        msg("Count first"),
+        msg("Count the co-occurrences"),
         r"X_{ij} = \sum_{d=1}^{m} n_{ij}(d) \times \tfrac{1}{d} \qquad " f"m = {s.lesson.window}",
         lines(
             rf"X_{{{tint(CENTRE, tex(words[t.i]))},\, {tint(OUTSIDE, tex(words[t.j]))}}} &= {total(terms)}",
@@ -130,9 +138,9 @@ def _count(s: Step) -> Stage:
         ),
         s.matrix,
         msg(
-            "n(d) is how often :orange[**{context}**] stands d words from :blue[**{word}**]. GloVe reads the "
-            "text once, to fill this matrix. It then learns from the {cells:,} cells that are not 0, of "
-            "{all:,}, and one update takes one cell.",
+            "n(d) is how often :orange[**{context}**] occurs d words from :blue[**{word}**]. GloVe "
+            "reads the text once, to fill the co-occurrence matrix X. It then trains on the non-zero "
+            "cells, {cells:,} of {all:,}. One update uses one cell.",
             context=plain(words[t.j]),
             word=plain(words[t.i]),
             cells=s.lesson.X.nnz,
@@ -145,13 +153,13 @@ def _count(s: Step) -> Stage:
 def _weight(s: Step) -> Stage:
     t = s.trace
     return Stage(
-        msg("How much the cell matters"),
+        msg("The cell's weight in the loss"),
         WEIGHT_FORMULA,
         rf"f(X_{{ij}}) = \min\!\left(1,\; ({num(t.x)} / {s.x_max:g})^{{3/4}}\right) = {num(t.weight)}",
         partial(_weight_curve, t.x, s.x_max),
         sentences(
             glove_captions.about_cell_weight(t.x, s.x_max),
-            msg("f(0) = 0, so an empty cell costs nothing, and log 0 is never needed."),
+            msg("f(0) = 0, so a cell with a count of 0 adds no loss, and log 0 is never needed."),
         ),
         source_of("trace.glove:cell_weight"),
     )
@@ -174,7 +182,8 @@ def _fit(s: Step) -> Stage:
         sentences(
             glove_captions.about_error(t.error),
             msg(
-                "The two biases start at 0. They can learn how common each word is, so the vectors need not."
+                "The biases b and b̃ start at 0. They can learn how frequent each word is, so the "
+                "vectors w and w̃ need not."
             ),
         ),
         source("fit"),
@@ -189,8 +198,8 @@ def _loss(s: Step) -> Stage:
         rf"J = {num(t.weight)} \times {term(t.error)}^2 = {num(t.loss)}",
         partial(s.row_table, True),
         msg(
-            "It is weighted least squares, with no softmax and no negatives. The whole objective adds this "
-            "up over all {cells:,} cells.",
+            "The loss is weighted least squares, with no softmax and no negative samples. The objective"
+            " is its sum over all {cells:,} non-zero cells.",
             cells=s.lesson.X.nnz,
         ),
         source("loss"),
@@ -200,7 +209,7 @@ def _loss(s: Step) -> Stage:
 def _gradients(s: Step) -> Stage:
     t, theta, partial_of = s.trace, s.theta, formulas.partial
     context, bias = partial_of(r"\tilde w_j"), partial_of(r"\tilde b_j")
-    key = msg("Green arrows are −∂J/∂w and −∂J/∂w̃, the way each will move.")
+    key = msg("Green arrows are the negative gradients −∂J/∂w and −∂J/∂w̃, along which the vectors will move.")
     return Stage(
         msg("The gradients"),
         r"\small"
@@ -238,8 +247,9 @@ def _update(s: Step) -> Stage:
         sentences(
             glove_captions.about_cell_step(t.loss, again.loss, lr),
             msg(
-                "The context's vector and bias move by the same rule. A real run lets Adagrad shorten each "
-                "row's steps as it goes, and ends by adding w and w̃."
+                "The context word's vector and bias are updated by the same rule. Full training uses "
+                "Adagrad (adaptive gradient), which lowers each word's learning rate as its gradients "
+                "accumulate. The final embedding is w + w̃."
             ),
         ),
         source_of("trace.glove:descend", "update"),

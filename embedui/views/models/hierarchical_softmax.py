@@ -17,7 +17,6 @@ from embedui.session.current import quick_run
 from embedui.session.vectors_ref import VectorsRef
 from embedui.stepper.lesson_corpus import note_excerpt
 from embedui.views.models import huffman_captions, huffman_stages
-from embedui.views.models import huffman_stages as pictures
 from embedui.views.models.comparison import POOLINGS
 from embedui.views.models.controls import (
     corpus_control,
@@ -34,7 +33,7 @@ def _trained(controls: DeltaGenerator) -> None:
         corpus = corpus_control("banking")
         default = VectorsRef(quick_run(corpus)).examples
         given = url.text(tr("Centre word"), "given", default[0], width=150)
-        leaf = url.text(tr("Outside word"), "leaf", width=150, placeholder=tr("a likely one"))
+        leaf = url.text(tr("Outside word"), "leaf", width=150, placeholder=tr("a likely word"))
     plan = tree_plan(corpus)
     centre, model = leaf_of(plan, given), await_result(fit_tree(plan))
     words, counts = plan.vocabulary.words, plan.vocabulary.counts
@@ -52,14 +51,15 @@ def _trained(controls: DeltaGenerator) -> None:
         drawing = HuffmanDrawing(
             model.tree, words, counts, outside, OUTSIDE, probabilities, path.turns, words.__getitem__
         )
-        title = tr("The Huffman tree, and each word's probability beside “{word}”", word=words[centre])
+        title = tr("The Huffman tree, and each word's probability given “{word}”", word=words[centre])
         markup.show(drawing.svg(), "tree", lambda word: url.put(leaf=word), title=title)
         st.write(shown(huffman_captions.about_depths(model.tree, counts)))
         st.caption(
             tr(
-                "Huffman's rule builds the tree: join the two rarest words or branches, until one is left. "
-                "Skip-gram then trained its nodes on {corpus}. Click a word to follow its path. A row "
-                "in italics is a closed branch: its commonest word, and how many more it holds.",
+                "Huffman coding builds the tree by repeatedly joining the two rarest words or subtrees."
+                " Skip-gram then trained the node vectors on {corpus}. Click a word to see its path. A "
+                "row in italics is a collapsed subtree: its most frequent word, plus the number of its "
+                "other words.",
                 corpus=plain(plan.corpus.name),
             )
         )
@@ -71,12 +71,18 @@ def _trained(controls: DeltaGenerator) -> None:
             shown(sentences(huffman_captions.about_path(names["word"], len(path.nodes), len(words)), chance))
         )
         markup.table(
-            pictures.path_columns(path) | (product := pictures.running_product(path)),
+            huffman_stages.path_columns(path) | (product := huffman_stages.running_product(path)),
             "path",
-            title=tr("The turns on the way to “{word}”", word=words[outside]),
+            title=tr("The branches on the path to “{word}”", word=words[outside]),
             written=list(product),
         )
         st.write(shown(huffman_captions.about_sum(probabilities.sum(), len(words))))
+        st.caption(
+            tr(
+                "A node's score s is the dot product of its vector with the centre word's vector. σ(s) = 1"
+                " / (1 + exp(−s)) is the sigmoid."
+            )
+        )
 
 
 def _update(controls: DeltaGenerator) -> None:
@@ -86,14 +92,15 @@ def _update(controls: DeltaGenerator) -> None:
         is_cbow = url.switch(tr("Model"), "family", models, label_visibility="collapsed") == "cbow"
         window = window_controls()
         combine = (
-            url.switch(tr("Pool by"), "combine", POOLINGS, label_visibility="collapsed") if is_cbow else None
+            url.switch(tr("Pooling"), "combine", POOLINGS, label_visibility="collapsed") if is_cbow else None
         )
     note_excerpt()
     names = huffman_stages.CBOW_NAMES if is_cbow else huffman_stages.NAMES
-    step_through(moves, names, huffman_stages.tree_stages(window, combine), pick_position, window.show)
+    stages = huffman_stages.tree_stages(window, combine)
+    step_through(moves, names, stages, huffman_stages.SYMBOLS, pick_position, window.show)
 
 
-PARTS = {"tree": (msg("The tree"), _trained), "update": (msg("One update"), _update)}
+PARTS = {"tree": (msg("Huffman tree"), _trained), "update": (msg("One update"), _update)}
 
 
 def show_hierarchical_softmax() -> None:

@@ -15,10 +15,10 @@ from embedui.stepper.stage import tied_for_highest
 def about_path(word: str, turns: int, size: int) -> str:
     """`word` is Markdown."""
     return msg_n(
-        "The path to {word} has **{count} turn**, so it takes {count} dot product where the full softmax "
-        "takes {size:,}.",
-        "The path to {word} has **{count} turns**, so it takes {count} dot products where the full softmax "
-        "takes {size:,}.",
+        "The path to {word} has **{count} branch**, so it takes {count} dot product where the full "
+        "softmax takes {size:,}.",
+        "The path to {word} has **{count} branches**, so it takes {count} dot products where the full "
+        "softmax takes {size:,}.",
         turns,
         word=word,
         size=size,
@@ -28,11 +28,11 @@ def about_path(word: str, turns: int, size: int) -> str:
 def about_depths(tree: Tree, counts: np.ndarray) -> str:
     shortest, longest = int(tree.lengths.min()), int(tree.lengths.max())
     if shortest == longest:
-        return msg("These counts are so even that every path is as long as every other.")
+        return msg("The word counts are so even that all paths have the same length.")
     mean = float(np.average(tree.lengths, weights=counts))
     spread = msg(
-        "Paths run from {shortest} to {longest} turns, and no word lies deeper than a rarer one. Over the "
-        "text they average **{mean:.1f}**.",
+        "Paths have {shortest} to {longest} branches, and no word has a longer path than a rarer word. "
+        "Weighted by word frequency, the mean path length is **{mean:.1f}**.",
         shortest=shortest,
         longest=longest,
         mean=mean,
@@ -40,13 +40,20 @@ def about_depths(tree: Tree, counts: np.ndarray) -> str:
     even = math.log2(len(counts))
     if mean > even or same_as_shown(mean, even, 1):
         return spread
-    return sentences(spread, msg("That is less than log₂ |V| = {even:.1f}.", even=even))
+    return sentences(
+        spread,
+        msg(
+            "That is less than the log₂ {size:,} = {even:.1f} of a balanced tree.",
+            even=even,
+            size=len(counts),
+        ),
+    )
 
 
 def about_sum(total: float, size: int) -> str:
     return msg(
-        "Each node splits what reaches it into σ(s) and 1 − σ(s). So the {size:,} probabilities sum to "
-        "**{total:.6f}**, with no Z to divide by.",
+        "Each node splits its probability between its two branches, as σ(s) and 1 − σ(s). So the "
+        "{size:,} word probabilities sum to **{total:.6f}**, with no normalisation.",
         size=size,
         total=total,
     )
@@ -56,14 +63,19 @@ def about_probability(word: str, given: str, chance: float, untrained: float) ->
     """`untrained` is the probability if every branch has ½. The words are Markdown."""
     values = {"word": word, "given": given, "chance": amount(chance), "untrained": amount(untrained)}
     if amount(chance) == amount(untrained):
-        return msg("Beside {given}, {word} gets **{chance}**, as it would from fair coins.", **values)
+        return msg(
+            "Given {given}, the probability of {word} is **{chance}**, the same as with ½ at every branch.",
+            **values,
+        )
     if chance > untrained:
         return msg(
-            "Beside {given}, {word} gets **{chance}**, more than the {untrained} that fair coins would give.",
+            "Given {given}, the probability of {word} is **{chance}**, more than the {untrained} that ½"
+            " at every branch would give.",
             **values,
         )
     return msg(
-        "Beside {given}, {word} gets **{chance}**, less than the {untrained} that fair coins would give.",
+        "Given {given}, the probability of {word} is **{chance}**, less than the {untrained} that ½ at "
+        "every branch would give.",
         **values,
     )
 
@@ -81,16 +93,18 @@ def about_branches(trace: PathTrace) -> str:
 
 def about_node_losses(trace: PathTrace) -> str:
     if len(trace.nodes) == 1:
-        return msg("With one turn, its loss is the whole loss.")
+        return msg("The path has one branch, so that branch's loss is the whole loss.")
     worst = tied_for_highest(trace.losses)
     if len(worst) > 1:
-        return msg("The turns at {nodes} cost the most.", nodes=[node_name(trace.nodes[i]) for i in worst])
-    return msg("The turn at {node} costs the most.", node=node_name(trace.nodes[worst[0]]))
+        return msg(
+            "The branches at {nodes} have the highest loss.", nodes=[node_name(trace.nodes[i]) for i in worst]
+        )
+    return msg("The branch at {node} has the highest loss.", node=node_name(trace.nodes[worst[0]]))
 
 
 def about_moved_nodes(moved: int, nodes: int) -> str:
     if moved == nodes:
-        return msg("Every row of U lies on this path, so all of them move.")
+        return msg("Every inner node lies on this path, so every row of U is updated.")
     return msg(
         "Only the path's nodes have a gradient: **{moved:,}** of the {nodes:,} rows of U. The root is on "
         "every path, so it learns from every pair.",

@@ -27,20 +27,20 @@ from embedui.views.models.captions import about_pooling
 from embedui.views.models.controls import Window
 from embedui.views.models.window_stages import cbow_stages
 
-TURN = "σ(±s)"
+BRANCH = msg("branch probability σ(±s)")
 
 
 def path_columns(trace: PathTrace) -> dict[str, list]:
     return {
         msg("node"): [node_name(node) for node in trace.nodes],
         msg("branch"): [msg("upper, +") if sign > 0 else msg("lower, −") for sign in trace.signs],
-        "s": list(trace.scores),
-        TURN: list(trace.turns),
+        msg("score s"): list(trace.scores),
+        BRANCH: list(trace.turns),
     }
 
 
 def running_product(trace: PathTrace) -> dict[str, list]:
-    return {msg("product so far"): [amount(product) for product in trace.turns.cumprod()]}
+    return {msg("running product"): [amount(product) for product in trace.turns.cumprod()]}
 
 
 def _path_hints(trace: PathTrace) -> list[str]:
@@ -65,7 +65,7 @@ def _weight_tables(state: State, words: Sequence[str], picked: Mapping[int, str]
 def _gradient_arrows(trace: PathTrace, U: np.ndarray, colour: str) -> str:
     """The input gradient's terms, as arrows laid head to tail."""
     plane = Plane()
-    plane.arrow(ORIGIN, trace.grad_v, GRADIENT, msg("their sum"), dashed=True)
+    plane.arrow(ORIGIN, trace.grad_v, GRADIENT, msg("sum: the gradient"), dashed=True)
     corners = np.vstack([ORIGIN, np.cumsum(trace.errors[:, None] * U[trace.nodes], axis=0)])
     for i, node in enumerate(trace.nodes):
         plane.arrow(corners[i], corners[i + 1], colour, f"{fixed(trace.errors[i], 2)} u({node_name(node)})")
@@ -88,6 +88,11 @@ def _update_arrows(
 
 NAMES = [msg("Window"), msg("Lookup"), msg("Path"), "σ", "P", msg("Loss"), "∂v", "∂u", msg("Update")]
 CBOW_NAMES = [NAMES[0], msg("Pool"), *NAMES[2:6], "∂h", *NAMES[7:]]
+SYMBOLS = msg(
+    "Symbols: c is the centre word and o the outside word. The input is the centre vector v, or in CBOW "
+    "the pooled context h. Each inner node n has a vector u and a score s. σ is the sigmoid, J the loss "
+    "and α the learning rate."
+)
 source = partial(source_of, "trace.hierarchical:trace_path")
 
 
@@ -164,8 +169,9 @@ def _input(s: Step, default: Stage) -> Stage:
     """The full softmax's lookup stage, redrawn with a row of U for each inner node."""
     pooling = about_pooling([s.words[word] for word in s.inputs]) if s.combine else None
     tables = msg(
-        "V has a row for each word, as before. But no word has an outside vector: the rows of U belong to "
-        "the inner nodes of a tree, which are one fewer than the words.",
+        "V has a row for each word, as with the full softmax. But words have no outside vectors: each "
+        "row of U belongs to an inner node of the Huffman tree. There is one inner node fewer than "
+        "there are words.",
     )
     return Stage(
         default.title,
@@ -189,7 +195,10 @@ def _path(s: Step) -> Stage:
         rf"\small {' '.join(way)} {tint(s.colours[1], tex(s.words[s.trace.target]))}",
         partial(s.drawing, False),
         sentences(
-            msg("To predict a word is to find the way to its leaf: + for an upper branch, − for a lower."),
+            msg(
+                "Predicting a word means choosing each branch on the path to its leaf: + for the upper "
+                "branch, − for the lower."
+            ),
             huffman_captions.about_path(s.target, len(turns), len(s.words)),
         ),
         source("path"),
@@ -209,9 +218,9 @@ def _branches(s: Step) -> Stage:
             rf"&= {num(t.scores[0])}",
             rf"\sigma({sign}{term(t.scores[0])}) &= {num(t.turns[0])}",
         ),
-        lambda: html_table(path_columns(t), [TURN], hints=_path_hints(t)),
+        lambda: html_table(path_columns(t), [BRANCH], hints=_path_hints(t)),
         sentences(
-            msg("Each node is a logistic regression: σ(s) is the chance of its upper branch."),
+            msg("Each node is a logistic regression: σ(s) is the probability of its upper branch."),
             huffman_captions.about_branches(t),
         ),
         source("turns"),
@@ -229,7 +238,7 @@ def _probability(s: Step) -> Stage:
         partial(s.drawing, True),
         sentences(
             huffman_captions.about_sum(everything, len(s.words)),
-            msg("The picture works out every word's. Training needs only the one."),
+            msg("The figure shows every word's probability, but training computes only the true word's."),
         ),
         source_of("trace.hierarchical:word_probabilities"),
     )
@@ -244,9 +253,12 @@ def _loss(s: Step) -> Stage:
         rf"J = {total([num(loss) for loss in t.losses], 4)} = {num(t.loss)}",
         lambda: html_table(columns, [msg("loss")], hints=_path_hints(t)),
         sentences(
-            msg("The logarithm turns the product into a sum, with one term for each turn."),
+            msg("The logarithm turns the product into a sum, with one term for each branch."),
             huffman_captions.about_node_losses(t),
-            msg("Unlike negative sampling's, this loss is a true −log P, and nothing is drawn at random."),
+            msg(
+                "Unlike negative sampling, this loss is an exact negative log probability, and nothing "
+                "is sampled."
+            ),
         ),
         source("loss"),
     )
@@ -256,13 +268,15 @@ def _input_gradient(s: Step) -> Stage:
     t = s.trace
     terms = [f"{term(e)} {vec(s.before.U[n], s.colours[1])}" for e, n in zip(t.errors, t.nodes, strict=True)]
     return Stage(
-        msg("The gradient for the context") if s.combine else msg("The gradient for the centre vector"),
+        msg("The gradient for the pooled context h")
+        if s.combine
+        else msg("The gradient for the centre vector"),
         rf"{formulas.partial(s.name)} = \sum_n e_n\, u_n \qquad e_n = \pm(\sigma(\pm s_n) - 1)",
         r"\small" + lines(f"&= {total(terms)}", f"&= {vec(t.grad_v, GRADIENT)}"),
         partial(_gradient_arrows, t, s.before.U, s.colours[1]),
         msg(
-            "Each node's vector is weighted by the chance that the model gave to its wrong branch. The "
-            "picture lays the terms head to tail."
+            "Each node's vector is weighted by its error e, whose size is the probability given to the "
+            "wrong branch. The figure adds the terms head to tail."
         ),
         source("input gradient"),  # not translated
     )
@@ -271,7 +285,10 @@ def _input_gradient(s: Step) -> Stage:
 def _node_gradients(s: Step) -> Stage:
     t, U = s.trace, s.before.U.copy()
     U[t.nodes] -= t.grad_nodes
-    key = msg("Rings are the path's nodes. Green arrows are −∂J/∂u, the way each will move.")
+    key = msg(
+        "Rings are the vectors of the path's nodes. Green arrows are the negative gradients "
+        "−∂J/∂u, along which they will move."
+    )
     return Stage(
         msg("The gradients for the nodes"),
         rf"{formulas.partial('u_n')} = e_n\, {s.v}",
@@ -305,7 +322,10 @@ def _update(s: Step) -> Stage:
             rf"P &: {num(probabilities[0])} \to {num(probabilities[1])} \qquad "
             rf"J: {num(t.loss)} \to {num(again.loss)}",
         ),
-        lambda: s.moves(after) + note(msg("Dots are v and rings are u. Green arrows are this update.")),
+        lambda: (
+            s.moves(after)
+            + note(msg("Dots are vectors v and rings are vectors u. Green arrows are this update."))
+        ),
         sentences(
             about_step((t.loss, again.loss), probabilities, lr, sampling=False),
             msg("The probabilities still sum to 1: whatever one word gains, the others lose."),

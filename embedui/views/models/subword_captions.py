@@ -22,29 +22,31 @@ def _piece(part: NgramShare) -> str:
 def about_parts(found: NgramAttribution) -> str:
     parts, word = found.parts, quoted(found.word)
     if len(parts) == 1:
-        return msg("{word} has just one piece with a vector, so that is its whole vector.", word=word)
+        return msg("{word} has only one subword with a vector, so that is the word's vector.", word=word)
     top = parts[0].share
     leaders = [_piece(part) for part in parts if same_as_shown(100 * part.share, 100 * top, 1)]
     if len(leaders) == len(parts):
-        largest = msg("All give the same share.")
+        largest = msg("All the subwords have the same share.")
     elif len(leaders) > 1:
         largest = msg(
-            "The largest, {share:.1%} each, are those of {pieces}.", pieces=_named(leaders), share=top
+            "The largest shares, {share:.1%} each, are those of {pieces}.", pieces=_named(leaders), share=top
         )
     else:
-        largest = msg("The largest, **{share:.1%}**, is that of {piece}.", piece=leaders[0], share=top)
+        largest = msg("The largest share, **{share:.1%}**, is that of {piece}.", piece=leaders[0], share=top)
     return sentences(
         msg(
-            "The vector of {word} is the mean of {n:,} pieces. A piece's share $s_g$ is how much of that "
-            "vector's length it gives, so the shares sum to 100%.",
+            "The vector v of {word} is the mean of {n:,} subword vectors $z_g$. A subword's share $s_g$"
+            " is the part of v's length that it contributes, so the shares sum to 100%.",
             word=word,
             n=len(parts),
         ),
         largest,
-        msg("Pieces found in the very same words take the same steps, so they have one vector.")
+        msg("N-grams that occur in exactly the same words get the same updates, so they have one vector.")
         if len({part.share for part in parts}) < len(parts)
         else None,
-        msg("A share below zero points against the rest.") if round(100 * parts[-1].share, 1) < 0 else None,
+        msg("A negative share means that the subword's vector points away from v.")
+        if round(100 * parts[-1].share, 1) < 0
+        else None,
         msg_n(
             "{count:,} n-gram is in no word of the vocabulary, and adds nothing.",
             "{count:,} n-grams are in no word of the vocabulary, and add nothing.",
@@ -59,18 +61,27 @@ def about_built_neighbours(word: str, is_listed: bool, sharing: int, listed: int
     """Of the `listed` nearest words, `sharing` have an n-gram of the word's."""
     if sharing == listed:
         spelling = msg(
-            ":blue[**Every word listed**] shares an n-gram with it, so spelling alone may explain them."
+            ":blue[**Every word listed**] shares an n-gram with your word, so spelling alone may "
+            "explain these neighbours."
         )
     elif sharing:
         spelling = msg_n(
-            ":blue[**{count} of the {listed}**] shares an n-gram with it. The rest share none.",
-            ":blue[**{count} of the {listed}**] share an n-gram with it. The rest share none.",
+            ":blue[**{count} of the {listed}**] neighbours shares an n-gram with your word. The rest "
+            "share none.",
+            ":blue[**{count} of the {listed}**] neighbours share an n-gram with your word. The rest "
+            "share none.",
             sharing,
             listed=listed,
         )
     else:
-        spelling = msg("No word listed shares an n-gram with it, so spelling does not explain them.")
-    known = msg("{word} is in the vocabulary, so it has a vector of its own. Misspell it.", word=quoted(word))
+        spelling = msg(
+            "No word listed shares an n-gram with your word, so spelling does not explain these neighbours."
+        )
+    known = msg(
+        "{word} is in the vocabulary, so it has a vector of its own. Misspell it to get an "
+        "out-of-vocabulary word.",
+        word=quoted(word),
+    )
     return sentences(spelling, known if is_listed else None)
 
 
@@ -78,18 +89,21 @@ def about_pieces(word: str, ngrams: int, relatives: Sequence[str]) -> str:
     """`relatives` are the text's other words that have one of its n-grams."""
     if not ngrams:
         return msg(
-            "{word} is too short for an n-gram of this length, so it is its only piece.", word=quoted(word)
+            "{word} is too short for an n-gram of this length, so its only subword is the word itself.",
+            word=quoted(word),
         )
     return sentences(
         msg_n(
-            "{word} has a vector of its own, as has its {count:,} n-gram. `<` and `>` mark its ends.",
-            "{word} has a vector of its own, as have its {count:,} n-grams. `<` and `>` mark its ends.",
+            "{word} has a vector of its own, and so does its {count:,} character n-gram. `<` and `>` "
+            "mark the word's start and end.",
+            "{word} has a vector of its own, and so do its {count:,} character n-grams. `<` and `>` "
+            "mark the word's start and end.",
             ngrams,
             word=quoted(word),
         ),
         msg("It shares n-grams with {words}.", words=_named([*map(quoted, relatives)]))
         if relatives
-        else msg("No other word of this text has any of them. Click another word."),
+        else msg("No other word of this text has any of these n-grams. Click another word."),
     )
 
 
@@ -102,10 +116,10 @@ def about_piece_steps(pieces: int, relatives: Sequence[str]) -> str:
             words=_named([*map(quoted, relatives)]),
         )
     else:
-        others = msg("No other word's v moves, as none shares an n-gram with the centre.")
+        others = msg("No other word's vector moves, as no word shares an n-gram with the centre word.")
     slow = msg(
-        "The centre's v moves 1/{n:,} as far as it would in skip-gram. So in real training, as in fastText, "
-        "each piece takes the whole step.",
+        "The centre word's vector moves 1/{n:,} as far as it would in skip-gram. So full training, like"
+        " fastText, gives each subword the undivided gradient.",
         n=pieces,
     )
     return sentences(others, slow if pieces > 1 else None)

@@ -51,9 +51,9 @@ from embedui.widgets import markup
 from embedui.widgets.pickers import corpus_options, select_fitted
 
 STAGE_NAMES = [
-    msg("Pieces"),
+    msg("Subwords"),
     msg("Mean"),
-    msg("Dots"),
+    msg("Scores"),
     "exp, Z",
     "P",
     msg("Loss"),
@@ -62,6 +62,11 @@ STAGE_NAMES = [
     "∂z",
     msg("Update"),
 ]
+SYMBOLS = msg(
+    "Symbols: G is the set of the n subwords of the centre word c: the word itself and its character "
+    "n-grams. Each subword g has a vector z, and v is their mean. u is the vector of an outside word o, Z "
+    "the softmax's denominator, J the loss and α the learning rate."
+)
 MAX_LISTED = 12
 source = partial(source_of, "trace.subwords:subword_update")
 
@@ -86,9 +91,9 @@ class Step:
 
 def _pieces_table(step: Step, with_gradient: bool = False) -> str:
     values, name = (step.update.grad_Z, "∂J/∂z") if with_gradient else (step.Z, "z")
-    columns: dict[str, list] = {msg("piece g"): step.names}
+    columns: dict[str, list] = {msg("subword g"): step.names}
     columns |= {f"{name}{index}": values[step.rows, d].tolist() for d, index in enumerate("₁₂")}
-    columns[msg("also in")] = [
+    columns[msg("also in the words")] = [
         ", ".join([step.words[word] for word in step.relatives if held[word]][:3]) for held in step.holds.T
     ]
     shared = dict.fromkeys(np.flatnonzero(step.holds.sum(axis=0) > 1).tolist(), CENTRE)
@@ -100,20 +105,22 @@ def _mean_picture(step: Step) -> str:
     plane.arrow(ORIGIN, step.update.v, CENTRE, f"v({step.word})")
     for place, (name, z) in enumerate(zip(step.names, step.Z[step.rows], strict=True)):
         plane.point(z, NEUTRAL, name, faint=place >= MAX_LISTED)
-    return plane.svg() + note(msg("Dots are the pieces' vectors z. The arrow is their mean."))
+    return plane.svg() + note(msg("Dots are the subword vectors z. The arrow is their mean."))
 
 
 def _moves_table(step: Step) -> str:
     moved = [step.centre, *step.relatives][:MAX_LISTED]
-    shares, distance = step.shares[moved], msg("its v moved by")
+    shares, distance = step.shares[moved], msg("distance its vector moved")
     columns: dict[str, list] = {
         msg("word"): [step.words[word] for word in moved],
-        msg("its pieces that moved"): step.holds[moved].sum(axis=1).tolist(),
-        msg("of"): np.diff(shares.indptr).tolist(),
+        msg("its updated subwords"): step.holds[moved].sum(axis=1).tolist(),
+        msg("all its subwords"): np.diff(shares.indptr).tolist(),
         distance: np.linalg.norm(shares @ (step.update.Z - step.Z), axis=1).tolist(),
     }
     counted = msg(
-        "Words whose v moved: {moved:,} of {size:,}.", moved=1 + len(step.relatives), size=len(step.words)
+        "Words whose vector moved: {moved:,} of {size:,}.",
+        moved=1 + len(step.relatives),
+        size=len(step.words),
     )
     return html_table(columns, digits=4, colours={0: CENTRE}) + note(counted)
 
@@ -128,7 +135,7 @@ def subword_stages(lesson: Lesson, shortest: int, longest: int) -> list[Stage]:
     last = rf"z_{{{tex([step.word, *step.ngrams][-1])}}}"
     return [
         Stage(
-            msg("The centre word in pieces"),
+            msg("Split the centre word into subwords"),
             r"G_c = \{c\} \cup \{g : g \subset \langle c \rangle\} \qquad n = |G_c|",
             rf"G_c = \{{{', '.join(listed)}\}} \qquad n = {n}",
             partial(_pieces_table, step),
@@ -136,26 +143,27 @@ def subword_stages(lesson: Lesson, shortest: int, longest: int) -> list[Stage]:
             source_of("vectors.subwords:ngrams_of"),
         ),
         Stage(
-            msg("Its vector is their mean"),
+            msg("Average the subword vectors"),
             rf"{V_C} = \frac{{1}}{{n}} \sum_{{g \in G_c}} z_g",
             rf"\small {V_C} = \frac{{1}}{{{n}}} \left({total([*map(vec, z)])}\right) "
             rf"= {vec(update.v, CENTRE)}",
             partial(_mean_picture, step),
             msg(
-                "Skip-gram looks v up, and this model adds it up. An unseen word lacks only the first term, "
-                "and any n-gram that no known word has. From here to stage 8, the two models are the same."
+                "Skip-gram looks v up; fastText averages it from subword vectors. So an "
+                "out-of-vocabulary word still gets a vector, from those of its n-grams that known words"
+                " have. From here to stage 8, the two models are the same."
             ),
             source("mean"),
         ),
         *softmax_stages(Prediction(step.words, f"v({step.word})", update.v, step.U, trace)),
         Stage(
-            msg("The gradients for the pieces"),
+            msg("The gradients for the subwords"),
             rf"{formulas.partial('z_g')} = \frac{{1}}{{n}} {formulas.partial('v_c')}",
             rf"= \frac{{1}}{{{n}}} {vec(trace.grad_v, GRADIENT)} = {vec(gradient, GRADIENT)}",
             partial(_pieces_table, step, True),
             msg(
-                "A mean treats its terms alike, so by the chain rule every piece gets the same gradient. "
-                "Pieces differ in the end because they stand in different words."
+                "By the chain rule, every subword in the mean gets the same gradient. Subword vectors "
+                "end up different because they occur in different words."
             ),
             source("piece gradients"),  # not translated
         ),
@@ -202,12 +210,12 @@ def _pick_run() -> VectorsRef:
 
 
 def _parts_table(found: NgramAttribution) -> None:
-    share, parts = tr("share, %"), found.parts
+    share, parts = tr("share of the vector, %"), found.parts
     columns = {
-        tr("piece"): [part.ngram or tr("the word itself") for part in parts],
+        tr("subword"): [part.ngram or tr("the word itself") for part in parts],
         share: [100 * part.share for part in parts],
-        tr("in words"): [part.holders for part in parts],
-        tr("nearest to this piece alone"): [", ".join(part.nearest) for part in parts],
+        tr("words containing it"): [part.holders for part in parts],
+        tr("nearest words to this subword"): [", ".join(part.nearest) for part in parts],
     }
     markup.table(
         columns,
@@ -215,7 +223,7 @@ def _parts_table(found: NgramAttribution) -> None:
         bars=[share],
         digits=1,
         height=330,
-        title=tr("The pieces of “{word}”, by their share of its vector", word=found.word),
+        title=tr("The subwords of “{word}”, by their share of its vector", word=found.word),
     )
 
 
@@ -285,7 +293,7 @@ def _update(controls: DeltaGenerator) -> None:
         is_chinese = HAN_RUN.search(window.lesson.words[window.centre])
         labels = {name: label for name, (label, _) in LENGTHS.items()}
         name = url.select(
-            tr("Lengths"),
+            tr("N-gram lengths"),
             "ngrams",
             labels,
             "1-2" if is_chinese else "3",
@@ -294,12 +302,12 @@ def _update(controls: DeltaGenerator) -> None:
         )
     note_excerpt()
     stages = subword_stages(window.lesson, *LENGTHS[name][1])
-    step_through(moves, STAGE_NAMES, stages, pick_position, window.show)
+    step_through(moves, STAGE_NAMES, stages, SYMBOLS, pick_position, window.show)
 
 
 PARTS = {
-    "apart": (msg("A word taken apart"), _decomposition),
-    "unseen": (msg("A word never seen"), _unseen_word),
+    "apart": (msg("A word's n-grams"), _decomposition),
+    "unseen": (msg("Out-of-vocabulary words"), _unseen_word),
     "update": (msg("One update"), _update),
 }
 

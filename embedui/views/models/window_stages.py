@@ -29,7 +29,22 @@ from embedui.views.models.captions import (
 )
 from embedui.views.models.controls import WINDOW_SIZE, Window
 
-CBOW_NAMES = [msg("Window"), msg("Pool"), msg("Dots"), "exp, Z", "P", msg("Loss"), "∂h", "∂u", msg("Update")]
+CBOW_NAMES = [
+    msg("Window"),
+    msg("Pool"),
+    msg("Scores"),
+    "exp, Z",
+    "P",
+    msg("Loss"),
+    "∂h",
+    "∂u",
+    msg("Update"),
+]
+CBOW_SYMBOLS = msg(
+    "Symbols: CBOW is continuous bag of words. c is the centre word, and h pools the input vectors v (rows"
+    " of V) of the n context words. u is a word's output vector, a row of U. m is the window size, J the "
+    "loss, α the learning rate and Z the softmax's denominator."
+)
 
 
 def cbow_stages(window: Window, combine: str) -> list[Stage]:
@@ -45,19 +60,19 @@ def cbow_stages(window: Window, combine: str) -> list[Stage]:
     steps = rf"{places} \times " * (places > 1)
     return [
         Stage(
-            msg("The window"),
+            msg("The context window"),
             rf"P({tint(CENTRE, 'w_t')} \mid {tint(OUTSIDE, 'w_{t-m}, …, w_{t+m}')})",
             rf"P({tint(CENTRE, tex(words[window.centre]))} \mid "
             rf"{tint(OUTSIDE, tex(', '.join(names)))})",
             lambda: (
-                note(msg("Click any word to make it the centre:"))
+                note(msg("Click any word to make it the centre word:"))
                 + whole_text(window.corpus, window.position, WINDOW_SIZE)
             ),
             about_cbow_window(names, p.target),
             source_of("trace.cbow:cbow_update"),
         ),
         Stage(
-            msg("Pool the context"),
+            msg("Pool the context vectors"),
             rf"{H} = {share} \sum_j v_{{w_{{t+j}}}}",
             rf"\small {H} = {update.weight:.3g} "
             rf"\left({total([vec(before.V[word]) for word in context])}\right) = {vec(update.h, OUTSIDE)}",
@@ -83,7 +98,12 @@ def cbow_stages(window: Window, combine: str) -> list[Stage]:
     ]
 
 
-RANKING_NAMES = [msg("Corrupt"), msg("Convolve"), msg("Score"), msg("Hinge"), msg("Update")]
+RANKING_NAMES = [msg("Corrupt"), msg("Convolve"), msg("Score"), msg("Hinge loss"), msg("Update")]
+RANKING_SYMBOLS = msg(
+    "Symbols: C&W is Collobert and Weston's model. s is the true window, z the corrupted window and g a "
+    "window's score. v is a word vector and c a convolution's output. W, w and b are the network's weights"
+    " and biases, θ is all the parameters, J the loss and α the learning rate."
+)
 
 
 def ranking_stages(window: Window, replacement: int, update: RankingUpdate) -> list[Stage]:
@@ -91,7 +111,7 @@ def ranking_stages(window: Window, replacement: int, update: RankingUpdate) -> l
     true = [name or "–" for name in window.names(window.ids)]
     false = [*true[:WINDOW_SIZE], words[replacement], *true[WINDOW_SIZE + 1 :]]
     sides, units = (
-        {tr("true s"): true, tr("corrupted z"): false},
+        {tr("true window s"): true, tr("corrupted window z"): false},
         [str(unit + 1) for unit in range(len(update.output))],
     )
     rows = np.array([V[word] if word is not None else np.zeros(V.shape[1]) for word in window.ids])
@@ -121,7 +141,7 @@ def ranking_stages(window: Window, replacement: int, update: RankingUpdate) -> l
                 features,
                 [" ".join(names[i : i + 3]) for i in range(len(features))],
                 units,
-                tr("{window}: filters", window=title),
+                tr("{window}: filter outputs", window=title),
             )
             for features, (title, names) in zip(update.features, sides.items(), strict=True)
         )
@@ -139,7 +159,7 @@ def ranking_stages(window: Window, replacement: int, update: RankingUpdate) -> l
 
     def margins() -> str:
         columns = {
-            "": [tr("before the update"), tr("after it")],
+            "": [tr("before the update"), tr("after the update")],
             "g(s)": [g_s, update.scores_after[0]],
             "g(z)": [g_z, update.scores_after[1]],
             tr("loss"): [update.loss, update.loss_after],
@@ -148,15 +168,15 @@ def ranking_stages(window: Window, replacement: int, update: RankingUpdate) -> l
 
     return [
         Stage(
-            msg("Corrupt the window, and embed both"),
+            msg("Corrupt the window, and look up the embeddings"),
             rf"s = (w_{{t-m}}, …, {tint(CENTRE, 'w_t')}, …, w_{{t+m}}) \qquad z = (…, "
             rf"{tint(NEGATIVE, 'w')}, …)",
             rf"{vec(V[window.centre], CENTRE)} \;\to\; {vec(V[replacement], NEGATIVE)}",
             embedded,
             msg(
-                "C&W predicts no word. It learns to tell real text from text in which {centre} became "
-                "{noise}. In training, replacements are drawn by frequency, or rarity alone would "
-                "give them away.",
+                "C&W does not predict a word. It learns to score the true window above a corrupted one,"
+                " in which {centre} is replaced by {noise}. In training, replacements are sampled by "
+                "frequency, so that rarity alone does not reveal them.",
                 centre=centre,
                 noise=noise,
             ),
@@ -169,14 +189,14 @@ def ranking_stages(window: Window, replacement: int, update: RankingUpdate) -> l
             rf"{vec(update.features[1, 0], NEGATIVE)}",
             convolved,
             msg(
-                "The same {filters} filters slide over every three words in a row. The vectors are laid end "
-                "to end, not added, so word order counts.",
+                "The same {filters} filters are applied to every three consecutive words. The vectors "
+                "are concatenated, not added, so word order matters.",
                 filters=len(units),
             ),
             source_of("models.collobert_weston:features"),
         ),
         Stage(
-            msg("A small network scores it"),
+            msg("A small network scores the window"),
             r"g = w^\top \max(0,\; W_h\, [c_1; c_2; …] + b_h)",
             r"\small"
             + lines(
@@ -192,8 +212,8 @@ def ranking_stages(window: Window, replacement: int, update: RankingUpdate) -> l
                 tr("hidden units"),
             ),
             msg(
-                "One number is trained to say how much like real text a window is. Nothing is summed over "
-                "the vocabulary, so there is no Z to pay for."
+                "The score g is trained to be high for real text. Nothing is summed over the "
+                "vocabulary, so the softmax's cost is avoided."
             ),
             source_of("models.collobert_weston:score"),
         ),

@@ -31,7 +31,7 @@ from embedui.widgets import markup
 SYNTACTIC = {
     name: questions for name, questions in intrinsic.builtin_analogies().items() if name.startswith("gram")
 }
-NAMES = {"plain": msg("ordinary"), "position-specific": msg("position-specific")}
+NAMES = {"plain": msg("standard model"), "position-specific": msg("position-specific")}
 PART_NAMES = {"noun": PARTS["n"], "verb": PARTS["v"], "adj": PARTS["a"], "adv": PARTS["r"]}
 
 
@@ -47,7 +47,7 @@ def _analogies(plain: Vectors, positional: Vectors) -> Measure:
 
 def _measures_table(models: list[Vectors], same_optimiser: bool) -> None:
     measures: dict[str, Measure] = {
-        msg("neighbours with the word's part of speech"): await_result(compare_parts_of_speech(*models)),
+        msg("neighbours with the same part of speech"): await_result(compare_parts_of_speech(*models)),
         msg("syntactic analogies"): _analogies(*models),
     }
     for benchmark, name in intrinsic.SIMILARITY_SETS.items():
@@ -69,7 +69,7 @@ def _neighbours_table(name: str, vectors: Vectors, word: str) -> None:
     nearest = [found for found, _ in vectors.neighbours(word)]
     own, *parts = await_result(tag_words([word, *nearest]))
     markup.table(
-        {NAMES[name]: nearest, tr("part"): [part and PART_NAMES[part] for part in parts]},
+        {NAMES[name]: nearest, tr("part of speech"): [part and PART_NAMES[part] for part in parts]},
         f"nearest-{name}",
         colours={i: GRADIENT for i, part in enumerate(parts) if part and part == own},
         title=tr("Words nearest to “{word}” · {model}", word=word, model=NAMES[name]),
@@ -86,13 +86,19 @@ def show_word_order() -> None:
     specs = [RunSpec("glosses", method, {"window": 2}, positional.tokens), positional]
     st.write(
         tr(
-            "A position-specific model has separate weights for each offset (Ling et al., 2015), so *before* "
-            "and *after* are different contexts. Both models here have a window of 2, on {corpus}.",
+            "A position-specific model has separate weights for each position in the window (Ling et "
+            "al., 2015), so a word *before* the centre word and the same word *after* it are different "
+            "contexts. Both models here use a window of 2, on {corpus}.",
             corpus=plain(runs.training_corpus(positional).name),
         )
     )
     if url.get("corpus"):
-        st.caption(tr("This study needs much English text for its measures, so it keeps to `glosses`."))
+        st.caption(
+            tr(
+                "These measures need a large English corpus, so this comparison always uses {corpus}.",
+                corpus=plain(runs.corpus_label("glosses")),
+            )
+        )
     refs = [VectorsRef(str(spec)) for spec in specs]
     models = [ref.vectors() for ref in refs]
     get_run_manager().add_seen(str(positional))

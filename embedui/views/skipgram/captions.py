@@ -12,10 +12,10 @@ AGREEMENT = 1e-4  # of the gradient's largest entry
 
 def about_lower_bound(floor: float) -> str:
     if floor == 0:
-        return msg("No word here has two different neighbours, so nothing in the text keeps it above 0.")
+        return msg("No word in this text has two different context words, so J(θ) can approach 0.")
     return msg(
-        "It can never reach 0: a word with several neighbours must share its probability among them, and "
-        "even their exact shares leave {floor}.",
+        "J(θ) can never reach 0: a word with several context words must share its probability among "
+        "them. Even the exact proportions give J(θ) = {floor}.",
         floor=amount(floor),
     )
 
@@ -24,14 +24,14 @@ def about_divergence(start: float, now: float, lr: float, has_stopped: bool) -> 
     """`start` and `now` are J(θ), which negative sampling can leave low while the weights diverge."""
     has_doubled = now > 2 * start and not same_as_shown(start, now, 2)
     rise = msg("J(θ) has gone from {start} to {now}.", start=fixed(start, 2), now=fixed(now, 2))
-    advice = msg("Scrub back to see it begin, or lower α in Settings.")
+    advice = msg("Drag the slider back to see where it began, or lower α in Settings.")
     if has_stopped:
         cause = msg(
-            "**This is divergence.** With a learning rate of {lr:g}, a step overshoots the minimum, lands "
-            "somewhere steeper, and so makes the next one longer.",
+            "**Training has diverged.** With a learning rate of {lr:g}, an update overshoots the "
+            "minimum and lands where the gradient is larger, so the next update is larger still.",
             lr=lr,
         )
-        end = msg("This update takes a weight past a million, so the run stops here.")
+        end = msg("This update takes a parameter past a million, so training stops here.")
         return sentences(cause, rise if has_doubled else None, end, advice)
     if has_doubled:
         risk = msg(
@@ -46,32 +46,37 @@ def about_divergence(start: float, now: float, lr: float, has_stopped: bool) -> 
 def about_batch_vs_sgd(now: float, full_batch: float, epoch: float, read: int, pairs: int) -> str:
     """J(θ) now, after one full-batch step, and after stochastic steps that have read `read` pairs."""
     if read < pairs:
-        return msg("The run ends before another epoch is over, so there is no like reading to compare.")
+        return msg(
+            "Training ends before another epoch is complete, so the two methods cannot be "
+            "compared on the same number of pairs."
+        )
     best = min(full_batch, epoch)
     if best > now or same_as_shown(best, now, STEP_DIGITS):
-        return msg("For the same reading, neither way lowers J(θ) here.")
+        return msg("After one pass over the pairs, neither method has lowered J(θ).")
     if same_as_shown(full_batch, epoch, STEP_DIGITS):
-        return msg("For the same reading, both get as far.")
+        return msg("After one pass over the pairs, both methods reach the same J(θ).")
     if epoch < full_batch:
-        return msg("For the same reading, the stochastic steps get further.")
-    return msg("For the same reading, the full batch gets further here.")
+        return msg("After one pass over the pairs, SGD reaches the lower J(θ).")
+    return msg("After one pass over the pairs, the full-batch update reaches the lower J(θ).")
 
 
 def about_alignment(cosines: np.ndarray, updates: int) -> str:
     """`cosines` holds each word's cos(u, v)."""
     state = msg_n(
-        "After {count:,} update the mean is **{mean:.2f}**.",
-        "After {count:,} updates the mean is **{mean:.2f}**.",
+        "After {count:,} update the mean cosine is **{mean:.2f}**.",
+        "After {count:,} updates the mean cosine is **{mean:.2f}**.",
         updates,
         mean=cosines.mean(),
     )
     if cosines.min() >= ALIGNED:
         return sentences(state, msg("So in this run every word's two vectors do point much the same way."))
     if not (cosines < 0).any():
-        return sentences(state, msg("None is below 0, and the lowest is {lowest:.2f}.", lowest=cosines.min()))
+        return sentences(
+            state, msg("No word's cosine is below 0, and the lowest is {lowest:.2f}.", lowest=cosines.min())
+        )
     opposed = msg_n(
-        "Of the {size:,} words, {count:,} is below 0.",
-        "Of the {size:,} words, {count:,} are below 0.",
+        "Of the {size:,} words, {count:,} has a cosine below 0.",
+        "Of the {size:,} words, {count:,} have a cosine below 0.",
         int((cosines < 0).sum()),
         size=len(cosines),
     )
@@ -82,12 +87,12 @@ def about_own_pairs(own: int, pairs: int) -> str:
     """`own` pairs hold one word twice. They come in twos, as each word is the other's centre."""
     if not own:
         return msg(
-            "Their dot product scores a word as its own neighbour, which it never is in this text. So no "
-            "pair pulls them together."
+            "A word's u · v is its score as its own context word. No word is its own context in this "
+            "text, so no pair pulls its u and v together."
         )
     return msg(
-        "Their dot product scores a word as its own neighbour. Only such pairs pull them together: "
-        "{own:,} of the {pairs:,} in this text.",
+        "A word's u · v is its score as its own context word. Only pairs of a word with itself pull its"
+        " u and v together: {own:,} of the {pairs:,} pairs in this text.",
         own=own,
         pairs=pairs,
     )
@@ -97,10 +102,11 @@ def about_agreement(by_hand: np.ndarray, autograd: np.ndarray | None, difference
     """Autograd's gradient is None until it has been computed."""
     gap = float(np.abs(differences - by_hand).max())
     if autograd is None:
-        gaps = msg("The largest difference is **{gap}** from finite differences.", gap=amount(gap, 2))
+        gaps = msg("The formulas differ from finite differences by at most **{gap}**.", gap=amount(gap, 2))
     else:
         gaps = msg(
-            "The largest difference is **{exact}** from autograd and **{gap}** from finite differences.",
+            "The formulas differ from autograd by at most **{exact}**, and from finite differences by "
+            "at most **{gap}**.",
             exact=amount(float(np.abs(autograd - by_hand).max()), 2),
             gap=amount(gap, 2),
         )
@@ -109,19 +115,21 @@ def about_agreement(by_hand: np.ndarray, autograd: np.ndarray | None, difference
         verdict = msg("This gradient is itself next to 0, so it makes a poor check. Try another update.")
     elif gap <= AGREEMENT * size:
         verdict = msg(
-            "Rounding and the size of h leave that much; a wrong formula would differ in the first digits."
+            "Rounding error and the step size h explain a difference this small. A wrong formula would "
+            "differ in the first digits."
         )
     else:
         verdict = msg(
-            "That is more than usual: with weights like these, h is too rough a way to find a slope."
+            "That is more than usual: with parameters like these, finite differences with this h are "
+            "inaccurate."
         )
     return sentences(gaps, verdict)
 
 
 def about_marking(wrong: np.ndarray, mistake: str | None) -> str:
     if not wrong.any():
-        return msg_n("**Right.**", "**All {count:,} right.**", wrong.size)
+        return msg_n("**Correct.**", "**All {count:,} entries are correct.**", wrong.size)
     return sentences(
-        msg("**{wrong:,} of {size:,} wrong.**", wrong=int(wrong.sum()), size=wrong.size),
-        mistake or msg("It matches none of the usual slips; check the arithmetic."),
+        msg("**Wrong entries: {wrong:,} of {size:,}.**", wrong=int(wrong.sum()), size=wrong.size),
+        mistake or msg("Your answer matches none of the common mistakes. Check the arithmetic."),
     )

@@ -10,7 +10,7 @@ from embedcore.errors import InputError
 from embedcore.messages import msg
 from embedcore.trace import verification
 from embedcore.trace.gradients import SoftmaxTrace, Trace, trace_prediction
-from embedcore.trace.verification import MAX_CELLS, parse_matrix
+from embedcore.trace.matrix_notation import MAX_CELLS, parse_matrix
 from embedui.figures.numbers import amount, number
 from embedui.figures.tables import heatmap, side_by_side
 from embedui.frame import url
@@ -35,8 +35,9 @@ def show_gradient_check(session: Playback) -> None:
     given = (update.v, update.before.U, update.o, update.negatives, rows)
     st.write(
         tr(
-            "The gradient of this pair's loss, three ways: from the formulas, from PyTorch's autograd "
-            "through the model, and by nudging each number by h = {step}: {formula}.",
+            "The gradient of this pair's loss is computed in three ways: from the formulas, by "
+            "PyTorch's automatic differentiation (autograd), and by finite differences, which change "
+            "each parameter by h = {step}: {formula}.",
             step=amount(verification.STEP),
             formula=CENTRAL_DIFFERENCE,
         )
@@ -46,7 +47,7 @@ def show_gradient_check(session: Playback) -> None:
         autograd = await_result(_by_autograd(*given))
     differences = verification.by_differences(*given)
     results = {
-        msg("derived by hand"): hand,
+        msg("from the formulas"): hand,
         msg("autograd"): autograd,
         msg("finite differences"): differences,
     }
@@ -65,14 +66,18 @@ def show_gradient_check(session: Playback) -> None:
 
 EXAMPLE_V, EXAMPLE_U = "1 0\n0.5 -1\n-1 0.5", "0.5 1\n-1 0.5\n1 -0.5"
 _SWITCHED = "switched"
+LOSSES = (
+    r"\small J = -u_o^\top v_c + \log Z \qquad Z = \textstyle\sum_w \exp(u_w^\top v_c)",
+    r"\small J = -\log \sigma(u_o^\top v_c) - \textstyle\sum_k \log \sigma(-u_k^\top v_c)",
+)
 TOLERANCES = (0.01, 0.001, 0.0001, 1e-06)
 
 
 def _word_numbers(text: str, size: int) -> np.ndarray | None:
-    numbers = parse_matrix(text, msg("The list of negatives")).ravel() if text else None
+    numbers = parse_matrix(text, msg("The list of negative samples")).ravel() if text else None
     if numbers is not None and not np.isin(numbers, np.arange(size)).all():
         raise InputError(
-            "Negatives are word numbers from 0 to {last}, with commas between them.", last=size - 1
+            "Negative samples are word indices from 0 to {last}, with commas between them.", last=size - 1
         )
     return None if numbers is None else numbers.astype(int)
 
@@ -83,7 +88,7 @@ def _decimals(values: np.ndarray) -> int:
     return max(4, 2 - math.floor(math.log10(largest))) if largest > 1e-9 else 4
 
 
-def _show_solution(trace: Trace, size: int) -> None:
+def _show_solution(trace: Trace, size: int, in_columns: bool) -> None:
     columns: dict[str, Any]
     if isinstance(trace, SoftmaxTrace):
         columns = {
@@ -95,23 +100,24 @@ def _show_solution(trace: Trace, size: int) -> None:
     else:
         columns = {tr("word"): trace.rows, "u_w · v_c": trace.scores, "σ": trace.sigmoids}
     markup.table(
-        columns | {tr("∂J/∂score"): trace.errors}, "worked", digits=4, title=tr("The exercise, worked")
+        columns | {tr("∂J/∂score"): trace.errors}, "worked", digits=4, title=tr("The worked solution")
     )
     names = ["∂J/∂v_c", *(f"∂J/∂u_{w}" for w in range(size))]
     dims = [str(d + 1) for d in range(len(trace.grad_v))]
     gradients = np.vstack([trace.grad_v, trace.grad_U])
     digits = max(_decimals(trace.grad_v), _decimals(trace.grad_U))
+    laid_out = (gradients.T, dims, names) if in_columns else (gradients, names, dims)
     markup.show(
-        heatmap(gradients, names, dims, f"J = {number(trace.loss, 4)}", digits),
+        heatmap(*laid_out, f"J = {number(trace.loss, 4)}", digits),
         "solution",
-        title=tr("The exercise's gradients"),
+        title=tr("The correct gradients"),
     )
 
 
 def _gradient_for() -> str:
     """Each gradient keeps its answer: `answer` is the one on screen, and `other_answer` the other."""
     options = {"v": "v_c", "U": tr("all of U")}
-    chosen = url.switch(tr("Gradient for"), "of", options, keeps={_SWITCHED: 1})
+    chosen = url.switch(tr("Gradient with respect to"), "of", options, keeps={_SWITCHED: 1})
     # Not in the callback, which may come before that of an answer typed just ahead of the click.
     if (given := url.parameters()).pop(_SWITCHED, None):
         url.put(answer=given.get("other_answer"), other_answer=given.get("answer"))
@@ -119,11 +125,11 @@ def _gradient_for() -> str:
     return chosen
 
 
-def show_homework() -> None:
+def show_answer_check() -> None:
     problem, answer, verdict = st.columns([8, 5, 7], gap="medium")
     with problem:
         in_columns = (
-            url.switch(tr("One word in each"), "layout", {"rows": tr("row"), "columns": tr("column")})
+            url.switch(tr("Each word's vector is a"), "layout", {"rows": tr("row"), "columns": tr("column")})
             == "columns"
         )
         left, right = st.columns(2)
@@ -134,7 +140,7 @@ def show_homework() -> None:
             typed_u = url.text(tr("U, the outside vectors"), "U", EXAMPLE_U, height=150)
             outside = url.number(tr("Outside word (from 0)"), "outside", 1, 0, MAX_CELLS)
         drawn = url.text(
-            tr("Negatives"), "drawn", placeholder=tr("such as 0, 2, 2; empty for the full softmax")
+            tr("Negative samples"), "drawn", placeholder=tr("such as 0, 2, 2; empty for the full softmax")
         )
         st.caption(tr("Type rows, or paste from NumPy, PyTorch, MATLAB or LaTeX."))
     with answer:
@@ -144,7 +150,7 @@ def show_homework() -> None:
             tr("Your answer"), "answer", _example_wrong_answer() if untouched else "", height=150
         )
         tolerance = url.select(
-            tr("Right to within"),
+            tr("Tolerance"),
             "tolerance",
             {
                 share: tr("{percent}% of the largest entry", percent=amount(100 * share))
@@ -164,7 +170,7 @@ def show_homework() -> None:
             )
         if centre >= len(V) or outside >= len(U):
             raise InputError(
-                "Words are numbered from 0: V has words up to {V}, and U up to {U}.",
+                "Words are numbered from 0. The last word of V is {V}, and the last word of U is {U}.",
                 V=len(V) - 1,
                 U=len(U) - 1,
             )
@@ -174,15 +180,21 @@ def show_homework() -> None:
                 st.write(tr("Work out the gradient, and type it under **Your answer**."))
             else:
                 given = parse_matrix(typed, msg("Your answer"))
-                ours = given.ravel() if of_centre else given.T if in_columns else given
-                marking = verification.mark_gradient(ours, trace, V[centre], U, of_centre, tolerance)
-                _verdict(
-                    given,
-                    marking.wrong.T if in_columns and not of_centre else marking.wrong.reshape(given.shape),
-                    marking.slip,
+                marking = verification.mark_gradient(
+                    given, trace, V[centre], U, of_centre, tolerance, in_columns
                 )
+                _verdict(given, marking.wrong, marking.mistake)
         if show:
-            _show_solution(trace, len(U))
+            _show_solution(trace, len(U), in_columns)
+    st.caption(
+        tr(
+            "J is the loss of one pair: the centre word c, with vector v_c from V, and the true outside "
+            "(context) word o, with vector u_o from U. Below are J for the full softmax, and J for "
+            "negative samples k, where σ is the sigmoid."
+        )
+    )
+    for formula in LOSSES:
+        st.latex(formula)
 
 
 def _example_wrong_answer() -> str:

@@ -36,7 +36,8 @@ def _likelihood(session: Playback, value: float) -> None:
     logs, log_likelihood = log_probabilities(update.v, update.before.U)[around], -value * objective.T
     st.markdown(
         tr(
-            "**One window.** Take the outside words as independent, given :blue[**{word}**]:",
+            "**The likelihood of one window.** The outside words are assumed independent, given the "
+            "centre word :blue[**{word}**]:",
             word=plain(lesson.words[update.c]),
         )
     )
@@ -50,7 +51,11 @@ def _likelihood(session: Playback, value: float) -> None:
         + f" = {from_log(logs.sum())}"
     )
     st.markdown(
-        tr("**The whole text**: T = {T:,} windows, {pairs:,} pairs.", T=objective.T, pairs=len(lesson.pairs))
+        tr(
+            "**The likelihood L of the whole text**, which has T = {T:,} windows and {pairs:,} pairs:",
+            T=objective.T,
+            pairs=len(lesson.pairs),
+        )
     )
     st.latex(
         lines(
@@ -62,7 +67,10 @@ def _likelihood(session: Playback, value: float) -> None:
         )
     )
     st.write(
-        tr("The log turns the product into a sum, so each pair adds its own loss, and its own gradient.")
+        tr(
+            "The objective J(θ) is the average negative log-likelihood. The log turns the product into a"
+            " sum, so each pair adds its own loss and its own gradient."
+        )
     )
 
 
@@ -75,20 +83,28 @@ def show_objective(session: Playback) -> None:
     with left:
         _likelihood(session, value)
     with right:
-        figure = charts.lines({"J(θ)": (numbers, values)}, tr("updates done"), "J(θ)", 310)
+        figure = charts.lines({"J(θ)": (numbers, values)}, tr("number of updates"), tr("objective J(θ)"), 310)
         figure.add_scatter(
             x=[0, numbers[-1]],
             y=[objective.floor] * 2,
-            name=tr("the least possible"),
+            name=tr("lower bound"),
             mode="lines",
             line={"dash": "dot", "color": NEUTRAL},
         )
         now = {"x": [session.update.number], "y": [value]}
-        figure.add_scatter(**now, name=tr("now"), mode="markers", marker={"size": 12, "color": GRADIENT})
+        figure.add_scatter(
+            **now, name=tr("current update"), mode="markers", marker={"size": 12, "color": GRADIENT}
+        )
         markup.chart(figure, "objective", title=tr("The objective during training"))
-        other_loss = msg("Negative sampling lowers a different loss; this is still the softmax's.")
+        other_loss = msg(
+            "Negative sampling minimises a different loss. The chart still shows the full "
+            "softmax's objective."
+        )
         notice = sentences(
-            msg("Each update aims to lower one pair's loss and may raise others', so J(θ) need not fall."),
+            msg(
+                "Each update aims to lower one pair's loss and may raise the loss of other pairs, so "
+                "J(θ) need not fall every time."
+            ),
             captions.about_lower_bound(objective.floor),
             other_loss if lesson.settings.negatives else None,
         )
@@ -119,8 +135,9 @@ def _summed_gradients(session: Playback, full: State) -> str:
         )
     return plane.svg() + note(
         msg_n(
-            "∂J/∂v({word}) from its one pair, over T.",
-            "∂J/∂v({word}) from each of its {count:,} pairs, over T, head to tail.",
+            "The gradient ∂J/∂v({word}) of this word's only pair, divided by the number of windows T.",
+            "The gradients ∂J/∂v({word}) of this word's {count:,} pairs, each divided by the number of "
+            "windows T, added head to tail.",
             int(counts.sum()),
             word=lesson.words[update.c],
         )
@@ -142,29 +159,32 @@ def show_full_batch(session: Playback) -> None:
         st.latex(rf"\nabla J(\theta) = \frac{{1}}{{T}} \sum_{{{every_pair}}} \nabla J_{{c,o}}(\theta)")
         st.write(
             tr(
-                "From the present J(θ) = **{now}**, with α = {lr:g}:",
+                "Stochastic gradient descent (SGD) is compared with a full-batch update, from the "
+                "current J(θ) = **{now}** with α = {lr:g}:",
                 now=fixed(now, captions.STEP_DIGITS),
                 lr=lr,
             )
         )
-        many = tr("an epoch of stochastic") if read == pairs else tr("stochastic, to the run's end")
+        many = tr("one epoch of SGD") if read == pairs else tr("SGD until training ends")
         markup.table(
             {
-                tr("step"): [tr("one stochastic"), tr("one full-batch"), many],
-                tr("pairs read"): [1, pairs, read],
+                tr("kind of update"): [tr("one SGD update"), tr("one full-batch update"), many],
+                tr("pairs used"): [1, pairs, read],
                 tr("J(θ) after"): [one, full, epoch],
                 tr("change"): [value - now for value in (one, full, epoch)],
             },
             "steps",
             digits=captions.STEP_DIGITS,
-            title=tr("Stochastic and full-batch steps"),
+            title=tr("SGD and full-batch updates"),
         )
-        other_loss = msg("The stochastic steps use negative sampling; the rest is the softmax's.")
+        other_loss = msg(
+            "The SGD updates use negative sampling. The full-batch update and J(θ) use the full softmax."
+        )
         notice = sentences(
             msg(
-                "A full-batch step heads straight downhill, but it must read all {pairs:,} "
-                "pairs. One pair's gradient is a noisy guess at the full one, and can point quite another "
-                "way.",
+                "A full-batch update follows the exact gradient ∇J(θ), but it needs all {pairs:,} "
+                "pairs. One pair's gradient is a noisy estimate of it, and can point in a very "
+                "different direction.",
                 pairs=pairs,
             ),
             captions.about_batch_vs_sgd(now, full, epoch, read, pairs),
@@ -184,8 +204,8 @@ def show_convergence(session: Playback) -> None:
     with left:
         figure = charts.lines(
             {tr("mean over all words"): (numbers, cosines.mean(axis=1))},
-            tr("updates done"),
-            tr("cos(u, v) of one word"),
+            tr("number of updates"),
+            tr("cosine similarity of a word's u and v"),
             440,
             yaxis_range=[-1.05, 1.05],
         )
@@ -201,19 +221,24 @@ def show_convergence(session: Playback) -> None:
                 opacity=0.5,
                 line={"width": 1, "color": NEUTRAL},
             )
-        markup.chart(figure.update_layout(showlegend=True), "cosines", title=tr("Cosines during training"))
+        markup.chart(
+            figure.update_layout(showlegend=True),
+            "cosines",
+            title=tr("Cosine similarity of u and v during training"),
+        )
         if len(lesson.words) > MAX_CURVES:
             st.caption(
                 tr(
-                    "The thin lines are the {drawn} commonest of the {size:,} words.",
+                    "The thin lines are the {drawn} most frequent of the {size:,} words.",
                     drawn=MAX_CURVES,
                     size=len(lesson.words),
                 )
             )
     with right:
-        st.markdown(tr("**Do u and v converge?**"))
+        st.markdown(tr("**Do a word's u and v become equal?**"))
         claim = msg(
-            "Some notes claim that a word's two vectors become one. Then every line would climb to 1."
+            "Some lecture notes claim that a word's two vectors converge to one. If so, every line "
+            "would rise to 1."
         )
         st.write(shown(sentences(claim, captions.about_alignment(cosines[-1], numbers[-1]))))
         own = int(session.objective.counts.diagonal().sum())
@@ -222,4 +247,10 @@ def show_convergence(session: Playback) -> None:
             origin = VectorsRef(runs.DEFAULT).vectors().origin
             assert origin.centre is not None and origin.outside is not None
             mean = own_cosines(State(origin.centre, origin.outside)).mean()
-            st.write(tr("After a full run on `glosses` the mean is **{mean:.2f}**.", mean=mean))
+            st.write(
+                tr(
+                    "After full training on the corpus {corpus}, the mean cosine is **{mean:.2f}**.",
+                    corpus=plain(runs.corpus_label("glosses")),
+                    mean=mean,
+                )
+            )

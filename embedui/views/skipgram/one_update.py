@@ -147,13 +147,13 @@ def derivation(sampling: bool) -> None:
 
 
 def _training_loop() -> None:
-    folded = st.expander(tr("The whole training loop, on one screen"), key="loop", on_change="rerun")
+    folded = st.expander(tr("The code of the whole training loop"), key="loop", on_change="rerun")
     if folded.open:
         folded.write(
             tr(
-                "Training is this update, repeated along the text. Here it is with negative sampling, a "
-                "window of random width and a falling learning rate. The Train page runs a compiled form, "
-                "which is tested against this one."
+                "Training repeats this update along the text. This loop uses negative sampling, a "
+                "random window size and a decaying learning rate. The Train page runs a compiled "
+                "version, which is tested against this code."
             )
         )
         folded.code(inspect.getsource(plain_skipgram), "python")
@@ -192,13 +192,14 @@ def show_update(session: Playback) -> None:
         playback.history_slider(session)
         url.toggle(tr("Predict, then reveal"), "predict")
     playback.warn_of_divergence(session)
+    st.caption(shown(skipgram_stages.SYMBOLS))
     derivation(sampling)
     deck.show_sources(slides)
     _training_loop()
     with st.container(horizontal=True):
         for label, write, suffix in (
-            (tr("This step as Markdown"), as_markdown, "md"),
-            (tr("This step as LaTeX"), as_latex, "tex"),
+            (tr("This update as Markdown"), as_markdown, "md"),
+            (tr("This update as LaTeX"), as_latex, "tex"),
         ):
             make = in_this_language(partial(_document, write, session))
             download_button(label, Download(f"skipgram-step.{suffix}", make))

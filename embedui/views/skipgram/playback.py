@@ -96,7 +96,7 @@ def choose_lesson() -> tuple[Corpus, LessonSettings]:
             lr = url.number(msg("Learning rate α"), "lr", default.lr, 0.0001, 1000, step=0.1, width=130)
             seed = url.number(msg("Seed"), "seed", default.seed, 0, 2**31, width=130)
             negatives = url.number(
-                msg("Negatives k"), "negatives", 3, 1, 10, disabled=not sampling, width=130
+                msg("Negative samples k"), "negatives", 3, 1, 10, disabled=not sampling, width=130
             )
     return lesson_corpus(*source), LessonSettings(dim, window, lr, seed, negatives * sampling)
 
@@ -154,7 +154,9 @@ def history_slider(session: Playback) -> None:
     known, furthest = st.session_state.get(_FURTHEST, (None, 0))
     furthest = max(furthest if known == lesson.corpus.digest else 0, done, len(lesson.pairs))
     st.session_state[_FURTHEST] = (lesson.corpus.digest, furthest)
-    url.slider(tr("Updates done"), "update", 0, 0, min(furthest, MAX_UPDATES), label_visibility="collapsed")
+    url.slider(
+        tr("Number of updates"), "update", 0, 0, min(furthest, MAX_UPDATES), label_visibility="collapsed"
+    )
 
 
 def warn_of_divergence(session: Playback) -> None:

@@ -116,7 +116,7 @@ def _about_symbols(model: BagClassifier) -> str:
 def _confusion(classifier: Classifier) -> None:
     confusion, classes = classifier.confusion, classifier.classes
     largest = np.sort(np.argsort(-confusion.sum(1), kind="stable")[:MAX_CLASSES_SHOWN])
-    names = [classes[i][:24] for i in largest]
+    names = [classes[i] for i in largest]
     st.markdown(tr("**Confusion matrix of the test texts**: true class by row, predicted class by column."))
     cells = heatmap(confusion[np.ix_(largest, largest)], names, names, digits=0)
     markup.show(

@@ -29,7 +29,7 @@ MAX_WORDS = 60
 def _contributions(classifier: Classifier, words: list[str], shares: np.ndarray, winner: int) -> None:
     """A bar for each word, and a last one for the bias."""
     words, contributions = [*words, tr("(bias)")], np.append(shares, classifier.bias[winner])
-    towards = tr("contribution to {label}", label=classifier.classes[winner][:16])
+    towards = tr("contribution to {label}", label=classifier.classes[winner])
     figure = charts.bars(words, contributions, "", towards, 230, margin_t=10)
     colours = [*(f"rgb{ABOVE_ZERO if share > 0 else BELOW_ZERO}" for share in shares), NEUTRAL]
     places = list(range(len(words)))  # a repeated word gets a bar for each place
@@ -69,7 +69,7 @@ def _word_order(classifier: Classifier, words: list[str], winner: int) -> None:
 def _neutral_words(classifier: Classifier, words: list[str], winner: int) -> None:
     st.subheader(tr("Adding neutral words"), anchor=False)
     found = dilution(classifier, words)
-    chance = tr("P({label})", label=classifier.classes[winner][:16])
+    chance = tr("P({label})", label=classifier.classes[winner])
     figure = charts.figure([], tr("neutral words added"), chance, 190, showlegend=False, margin_t=5)
     for draw in found.probability:
         figure.add_scatter(

@@ -261,7 +261,7 @@ def convergence(shown):
 def homework(shown):
     V, U = (np.loadtxt(shown.value(name).splitlines()) for name in "VU")
     assert shown.heatmap("marked")[2][0] == rounds_to(ec.trace_skipgram(V, U, 0, [1]).grad_V[0] + U[1])
-    assert "**2 of 2 wrong.** The observed term is missing" in shown.text
+    assert "**Wrong entries: 2 of 2.** The observed term is missing" in shown.text
 
 
 @view("models", "sentence diagram-skipgram diagram-cbow diagram-cw shuffled")
@@ -416,7 +416,7 @@ def huffman_path(shown):
     signs = [1 if "+" in branch else -1 for branch in shown.column("path", 1)]
     branches = 1 / (1 + np.exp(-np.multiply(signs, shown.numbers("path", 2))))
     assert shown.numbers("path", 4) == pytest.approx(branches.cumprod(), abs=0.001)
-    assert f"the {len(ref.word_counts('chinese'))} probabilities sum to **1.000000**" in shown.text
+    assert f"the {len(ref.word_counts('chinese'))} word probabilities sum to **1.000000**" in shown.text
 
 
 @view("models", STAGE, "view=tree&part=update&family=cbow&stage=5")
