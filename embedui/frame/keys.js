@@ -33,26 +33,29 @@ if (!window.keysHandedBack) {
   let isBusy = false;
   const find = (selector) => document.querySelector(selector);
   const isClicker = (key) => key === "PageDown" || key === "PageUp";
+  const isLeaving = () => waiting.some((press) => isClicker(press.key));
   const isDeck = (key) => key.startsWith("Arrow") && find(".st-key-stages"); // deck.js keeps its own queue
   const hasButton = (key) =>
     [...document.querySelectorAll("button:enabled kbd")].some((label) => label.textContent === SHORTCUTS[key]);
   const pause = () => new Promise((resume) => setTimeout(resume, POLL_MS));
 
-  const isDrawn = () => {
-    const step = new URLSearchParams(location.search).get("stop");
-    const hasBar = !step || find(`.st-key-at-step-${CSS.escape(step)}`);
-    return hasBar && find("[data-test-script-state=notRunning]") && !find("[data-testid=stSkeleton]");
-  };
+  const stepNow = () => new URLSearchParams(location.search).get("stop");
+  const isDrawn = () =>
+    (!stepNow() || find(`.st-key-at-step-${CSS.escape(stepNow())}`)) &&
+    find("[data-test-script-state=notRunning]") &&
+    (isLeaving() || !find("[data-testid=stSkeleton]"));
 
-  // A shortcut changes the address. Where it does not, as at a last stage, the end of its rerun must do.
-  const answered = async () => {
-    const address = location.href, start = performance.now();
+  // A clicker's key always changes the step. Another shortcut changes the address, unless it has nowhere to go,
+  // as at a last stage. Then the end of its rerun must do.
+  const answered = async (key) => {
+    const place = () => (isClicker(key) ? stepNow() : location.href);
+    const before = place(), start = performance.now();
     let drawnSince = start, hasRun = false;
     while (performance.now() - start < LONGEST_MS) {
       await pause();
       if (!isDrawn()) [drawnSince, hasRun] = [performance.now(), true];
-      else if (location.href !== address) return;
-      else if (performance.now() - drawnSince > (hasRun ? UNCHANGED_MS : UNANSWERED_MS)) return;
+      else if (place() !== before) return;
+      else if (!isClicker(key) && performance.now() - drawnSince > (hasRun ? UNCHANGED_MS : UNANSWERED_MS)) return;
     }
   };
 
@@ -61,10 +64,10 @@ if (!window.keysHandedBack) {
     while (waiting.length) {
       const { key } = waiting[0];
       // The page may still be computing the part that has the key's button. A change of step does not wait for it.
-      while (!hasButton(key) && find("[data-testid=stProgress]") && !waiting.some((press) => isClicker(press.key))) await pause();
+      while (!hasButton(key) && find("[data-testid=stProgress]") && !isLeaving()) await pause();
       const press = waiting.shift(), startsRerun = hasButton(key) && !isDeck(key);
       for (const type of ["keydown", "keyup"]) document.body.dispatchEvent(new KeyboardEvent(type, press));
-      if (startsRerun) await answered();
+      if (startsRerun) await answered(key);
     }
     isBusy = false;
   };

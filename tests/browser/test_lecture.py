@@ -69,8 +69,8 @@ def test_the_whole_lecture_by_clicker_without_waiting_for_work(visit):
 
 
 def test_quick_presses_are_all_answered_in_their_order(visit):
-    page = visit("?present=1")
-    for key in ["PageDown"] * 7 + ["PageUp"] + ["ArrowRight"] * 4 + ["ArrowLeft"]:
+    page = visit("files?present=1&stop=4")
+    for key in ["PageDown"] * 3 + ["PageUp"] + ["ArrowRight"] * 4 + ["ArrowLeft"]:
         page.keyboard.press(key)
     expect(page).to_have_url(re.compile("windows=4"))
     for key in ["PageDown"] * 2 + ["ArrowRight"] * 21:  # through two updates of nine stages
