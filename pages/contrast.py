@@ -20,7 +20,7 @@ PAGE = Page(
     follow=follow,
     parameters=Parameters(
         words="word",
-        per_corpus="by other first second groups near left right only",
+        per_corpus="by other first second groups periods near left right only",
         other="among drawn measure min_count moved onto save_turned seed turned",
     ),
 )

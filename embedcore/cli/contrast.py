@@ -61,7 +61,7 @@ def contrast(
     if out is not None:
         storage.check_writable(path := detection.csv_path(out))
         files = [source for source in (a, b) if source not in CATALOGUE]
-        protect_inputs([path], [*files, reading["stop_words"], reading["dictionary"]])
+        protect_inputs([path], [*files, reading["stop_words"], reading["dictionary"], reading["metadata"]])
     corpora = [load_corpus(source, **reading) for source in (a, b) if source is not None]
     sides = corpora if by is None else _split(corpora[0], by, first, second)
     result = detection.contrast(sides[0], sides[1], min_count, seed, blocks, unit=unit)

@@ -36,6 +36,12 @@ def setting_flags(specs: Mapping[str, Spec]) -> Callable[[Command], Command]:
     return add
 
 
+def _column_types(_: click.Context, __: click.Parameter, given: tuple[str, ...]) -> dict[str, str] | None:
+    if not all("=" in pair for pair in given):
+        raise click.BadParameter("write it as COLUMN=TYPE, such as sent=day-first.")
+    return dict(pair.rsplit("=", 1) for pair in given) or None
+
+
 TEXT_FLAGS = [
     click.option("--column", help="The text column of a table. Detected if omitted."),
     click.option("--encoding", help="The text's character encoding. Detected if omitted."),
@@ -62,6 +68,15 @@ TEXT_FLAGS = [
     click.option(
         "--phrases/--no-phrases", default=False, help="Join collocations into one token, such as new_zealand."
     ),
+    click.option("--metadata", metavar="FILE", help="A table with a row for each file, joined by file name."),
+    click.option(
+        "--types",
+        metavar="COLUMN=TYPE",
+        multiple=True,
+        callback=_column_types,
+        help="number, date, day-first, month-first, category or text. May be repeated.",
+    ),
+    click.option("--date-column", metavar="COLUMN", help="The column that gives year, quarter and month."),
 ]
 
 

@@ -53,6 +53,9 @@ def train(
     stop_words: str | None,
     dictionary: str | None,
     phrases: bool,
+    metadata: str | None,
+    types: dict[str, str] | None,
+    date_column: str | None,
     init: str | None,
     **settings: Any,
 ) -> None:
@@ -61,10 +64,22 @@ def train(
     A setting that is omitted gets a default that suits the size of the corpus.
     """
     is_built_in = len(corpus) == 1 and corpus[0] in CATALOGUE
-    lists = filter(None, (stop_words, dictionary))
+    lists = filter(None, (stop_words, dictionary, metadata))
     protect_inputs(output_paths(out), [*([] if is_built_in else corpus), *lists, *vector_files(init)])
     source = corpus[0] if len(corpus) == 1 else list(corpus)
-    text = load_corpus(source, column, encoding, lowercase, split, stop_words, dictionary, phrases)
+    text = load_corpus(
+        source,
+        column,
+        encoding,
+        lowercase,
+        split,
+        stop_words,
+        dictionary,
+        phrases,
+        metadata,
+        types,
+        date_column,
+    )
     vectors = training.train(text, method, init=load_vectors(init) if init else None, **settings)
     vectors.save(out)
     origin = vectors.origin

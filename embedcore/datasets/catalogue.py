@@ -2,10 +2,11 @@
 
 import os
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache, partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import numpy as np
 import safetensors.numpy
@@ -25,6 +26,9 @@ from embedcore.text.pipeline import make_preparation
 from embedcore.text.preparation import DEFAULT_PREPARATION, Preparation
 from embedcore.text.vocabulary import Vocabulary
 from embedcore.text.word_lists import Words
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 TOKENISER_VERSION = 4  # raise it when tokenising changes, so that cached corpora are rebuilt
 Documents = Callable[[], Iterable[Document]]
@@ -200,6 +204,9 @@ def load_corpus(
     stop_words: Words = None,
     dictionary: Words = None,
     phrases: bool = False,
+    metadata: "Source | pd.DataFrame | None" = None,
+    types: Mapping[str, str] | None = None,
+    date_column: str | None = None,
 ) -> Corpus:
     """Load a corpus from the catalogue, or read and tokenise files.
 
@@ -207,7 +214,7 @@ def load_corpus(
         source: A name in the catalogue, such as "glosses" or "brown"; the path of a file, an archive or a
             folder; or a list of paths. Formats are detected: text, tables, HTML, XML, PDF and others.
         column: Where the text is: a column's name or position from 0, or an XML element's name.
-            By default it is guessed. A table's other columns are kept in `Corpus.documents`.
+            By default it is guessed. A table's other columns are kept in `Corpus.table`.
         encoding: The text's encoding, such as "gb18030". By default it is detected.
         lowercase: Whether to lower-case the text.
         split: The tokeniser: "words"; "social", which also keeps hashtags, @names and emoji; "spaces";
@@ -215,6 +222,10 @@ def load_corpus(
         stop_words: Words to remove: "en", "zh", "de", "es" or "fr", a list, or a file's path.
         dictionary: Terms to keep as one token, such as "tide mill": a list, or a file's path.
         phrases: Whether to find collocations by normalised PMI and join them, as in new_zealand.
+        metadata: A table's path, or a DataFrame, with a row for each file. It is joined by file name.
+            By default it is a metadata.csv among the files.
+        types: Corrections to the columns' types, such as {"sent": "day-first"}; see `Corpus.with_types`.
+        date_column: The column that dates the documents. By default it is the text's own date.
 
     Returns:
         A `Corpus`, in which each file or table row is a document.
@@ -228,12 +239,18 @@ def load_corpus(
     check_options(column, encoding)
     preparation = make_preparation(lowercase, split, stop_words, dictionary, phrases)
     if isinstance(source, str) and source in CATALOGUE:
-        return catalogue_corpus(source, preparation)
-    if isinstance(source, str) and re.fullmatch(r"[\w-]+", source) and not os.path.lexists(source):
+        if metadata is not None:
+            raise InputError(
+                "{name} is a corpus of the catalogue, so it takes no metadata table.", name=source
+            )
+        corpus = catalogue_corpus(source, preparation)
+    elif isinstance(source, str) and re.fullmatch(r"[\w-]+", source) and not os.path.lexists(source):
         unknown = unknown_choice(msg("corpus"), source, CATALOGUE)
         raise InputError(sentences(msg("No such file or folder."), unknown.message))
-    reading = read_text(source, column, encoding)
-    return build_corpus(reading.archive, preparation, reading.name)
+    else:
+        reading = read_text(source, column, encoding, metadata)
+        corpus = build_corpus(reading.archive, preparation, reading.name)
+    return corpus if types is None and date_column is None else corpus.with_types(types, date_column)
 
 
 @dataclass(frozen=True)

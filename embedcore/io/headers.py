@@ -19,7 +19,7 @@ SOURCE_NAMES = ["source", "src"]
 TARGET_NAMES = ["target", "tgt", "trg", "translation"]
 OTHER_NAMES = (
     "id|index|title|date|author|url|word|word1|word2|word 1|word 2|score|en|de|zh|fr|english|german|chinese|"
-    "french|spanish|deutsch|englisch|中文|英文"
+    "file|filename|file_name|french|spanish|deutsch|englisch|中文|英文"
 ).split("|")
 KNOWN_NAMES = {*TEXT_NAMES, *LABEL_NAMES, *SOURCE_NAMES, *TARGET_NAMES, *OTHER_NAMES}
 NUMBER = re.compile(r"[-+−]?(\d+([.,]\d*)?|[.,]\d+)([eE][-+]?\d+)?")

@@ -156,6 +156,7 @@ TABLE_FORMATS: Registry[TableFormat] = Registry(
     "embedcore.io.delimited:DELIMITED",
     "embedcore.io.json_records:JSON",
     "embedcore.io.workbook:WORKBOOK",
+    "embedcore.io.parquet:PARQUET",
 )
 
 

@@ -48,6 +48,7 @@ def paragraph(
     """`name` is what the corpus is called, and `earlier` the vectors that training continued from."""
     return sentences(
         _about_source(name, provenance, facts.text),
+        *_about_filters(provenance),
         _about_preparation(preparation, facts.text) if preparation else None,
         _about_size(facts.text) if facts.text else None,
         _about_warm_start(facts, earlier) if facts.goes_on else _about_vocabulary(facts),
@@ -60,11 +61,25 @@ def about_corpus(name: str, provenance: Provenance, corpus: Corpus) -> str:
     """Sentences on a corpus's source, preparation and size."""
     text = CorpusMetadata.of(corpus, corpus)
     prepared = _about_preparation(corpus.preparation, text) if corpus.preparation else None
-    return sentences(_about_source(name, provenance, text), prepared, _about_size(text))
+    return sentences(
+        _about_source(name, provenance, text), *_about_filters(provenance), prepared, _about_size(text)
+    )
 
 
 def _quoted(words: list[str]) -> list[str]:
     return [f"“{word}”" for word in words]
+
+
+def _about_filters(provenance: Provenance) -> list[str]:
+    return [
+        msg(
+            "Only the documents with these values of “{by}” were kept: {values}.",
+            by=step.by,
+            values=step.values,
+        )
+        for step in provenance.steps
+        if step.by
+    ]
 
 
 def _about_source(name: str, provenance: Provenance, text: CorpusMetadata | None) -> str:

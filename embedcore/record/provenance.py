@@ -27,6 +27,16 @@ def from_json_value(kind: Any, stored: Any) -> Any:
 
 
 @dataclass(frozen=True)
+class TableStep:
+    """A call of `Corpus.part` if it has `by`, and else one of `Corpus.with_types`."""
+
+    types: dict[str, str] = field(default_factory=dict)
+    date_column: str | None = None
+    by: str | None = None
+    values: list[str] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
 class Provenance:
     """The source of a corpus. With no field set, it is unknown."""
 
@@ -37,6 +47,11 @@ class Provenance:
     encoding: str | None = None
     used_column: str | None = None  # of the first file that has any
     used_encoding: str = "utf-8"  # of the first file that is in another
+    metadata: str | None = None  # the name of a table that was given with the files
+    steps: list[TableStep] = field(default_factory=list)  # what was then done in the table view, in order
+
+    def then(self, *steps: TableStep) -> Self:
+        return dataclasses.replace(self, steps=[*self.steps, *steps])
 
     @classmethod
     def of_files(

@@ -101,15 +101,25 @@ def paths_of(files: list[str]) -> list[str]:
     return paths
 
 
+def _table_steps(provenance: Provenance) -> str:
+    calls = [
+        _call("corpus = corpus.part", step.by, step.values)
+        if step.by
+        else _call("corpus = corpus.with_types", _Code(repr(step.types)), step.date_column)
+        for step in provenance.steps
+    ]
+    return "".join(f"\n{call}" for call in calls)
+
+
 def _from_files(provenance: Provenance, options: Mapping[str, Any]) -> Script:
     paths = paths_of(provenance.files)
-    chosen = {"column": provenance.column, "encoding": provenance.encoding}
+    chosen = {"column": provenance.column, "encoding": provenance.encoding, "metadata": provenance.metadata}
     given = {name: value for name, value in chosen.items() if value is not None}
     note = "# Run this in the folder that holds the text, or change the paths."  # not translated
     if len(set(provenance.files)) < len(paths):
         note += "\n# Files that share a name go into folders 1, 2, ..., in their order."  # not translated
     call = _call("corpus = ec.load_corpus", paths[0] if len(paths) == 1 else paths, **given, **options)
-    return Script(f"{IMPORT}\n\n{note}\n{call}")
+    return Script(f"{IMPORT}\n\n{note}\n{call}{_table_steps(provenance)}")
 
 
 def _pasted(corpus: Corpus) -> bytes:
@@ -160,7 +170,8 @@ def _reading(provenance: Provenance, corpus: Corpus | None) -> Script:
     """It ends with the variable `corpus`."""
     options = _options(corpus.preparation) if corpus and corpus.preparation else {}
     if provenance.catalogue:
-        return Script(f"{IMPORT}\n\n{_call('corpus = ec.load_corpus', provenance.catalogue, **options)}")
+        call = _call("corpus = ec.load_corpus", provenance.catalogue, **options)
+        return Script(f"{IMPORT}\n\n{call}{_table_steps(provenance)}")
     if provenance.files:
         return _from_files(provenance, options)
     assert corpus

@@ -195,6 +195,15 @@ class DocumentStore:
         names: list[str] = []
         return self.with_rows(Header(names), (cells_of(own, names) for own in fields))
 
+    def of_documents(self, documents: np.ndarray) -> "DocumentStore":
+        """A store that holds nothing of the other documents."""
+        starts, stops = (
+            np.searchsorted(self.document_of, documents, side).tolist() for side in ("left", "right")
+        )
+        spans = zip(documents.tolist(), starts, stops, strict=True)
+        texts = (Document(self.file(i), map(self.passage, range(start, stop))) for i, start, stop in spans)
+        return DocumentStore(texts).with_rows(*self.table.of_rows(documents))
+
     def document_bytes(self) -> np.ndarray:
         """The size of each document's text."""
         return np.bincount(self.document_of, self._texts.sizes())

@@ -47,7 +47,7 @@ LABELS = {
     "month": msg("month"),
     "folder": msg("folder"),
     "file": msg("file"),
-    "position": msg("position, in tenths"),
+    "position": msg("position in the corpus (tenths)"),
     "lot": msg("random halves"),
 }
 
@@ -136,7 +136,7 @@ class Grouping:
         if not self.scale:
             close = difflib.get_close_matches(text, self.values[:1000], 3, 0.5) or self.values[:MOST_NAMED]
             absent = msg("No document has {value!r} as its “{by}”.", value=text, by=self.label)
-            raise InputError(sentences(absent, msg("Among the values are: {values}.", values=close)))
+            raise InputError(sentences(absent, msg("Its values include {values}.", values=close)))
         places = []
         for part in filter(None, map(str.strip, re.split("[,，、]", self._as_iso(text)))):
             low, high = self.scale.read_range(part) or (1, 0)
@@ -172,7 +172,9 @@ class Grouping:
             text = msg("{first} and {count:,} more", first=named[0], count=len(named) - 1)
         if self.name in ("position", "lot") and not self.is_column:
             return (
-                msg("half {number}", number=text) if self.name == "lot" else msg("tenths {which}", which=text)
+                msg("random half {number}", number=text)
+                if self.name == "lot"
+                else msg("tenths {which} of the corpus", which=text)
             )
         return (
             msg("{column} {values}", column=self.name, values=text) if self.scale is scales.NUMBER else text
@@ -198,7 +200,7 @@ class Grouping:
         theirs = theirs or self.others(ours)
         if shared := sorted(set(ours) & set(theirs)):
             raise InputError(
-                "Both sides hold {shared}. Take it from one of them.", shared=self.describe(shared)
+                "Both sides include {shared}. Remove it from one of them.", shared=self.describe(shared)
             )
         if not (ours and theirs):
             raise InputError("One side holds all the text, so nothing is left for the other.")

@@ -5,11 +5,12 @@ import itertools
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from embedcore.arguments import STRING, TypeCheck, is_integer
 from embedcore.errors import InputError
 from embedcore.io import archives, signatures
-from embedcore.io.archives import files_in, is_folder
+from embedcore.io.archives import files_in, is_folder, single_file
 from embedcore.io.decoding import Decoder, TextFile
 from embedcore.io.delimited import DELIMITED
 from embedcore.io.json_records import JSON
@@ -24,6 +25,10 @@ from embedcore.text.formats import TEXT_FORMATS, Content
 from embedcore.text.formats.other_exports import own_texts
 from embedcore.text.preparation import DEFAULT_PREPARATION
 from embedcore.text.sentences import BLOCK_CHARS
+from embedcore.text.table.metadata import USUAL_NAME, Metadata, join_metadata
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 PASTED = msg("pasted text")
 COLUMN = TypeCheck(
@@ -52,6 +57,7 @@ def read_text(
     sources: Source | Sequence[Source],
     column: str | int | None = None,
     encoding: str | None = None,
+    metadata: "Source | pd.DataFrame | None" = None,
 ) -> LoadedText:
     """Read text files, tables, archives and folders as one corpus."""
     sources = list(sources) if isinstance(sources, list | tuple) else [sources]  # type: ignore[list-item]
@@ -67,14 +73,55 @@ def read_text(
         for file in (file for files in groups for file in files):
             check_size(name, size := size + file.size)
         require_memory_to_read(name, 4 * size)
+        tables, groups = _without_metadata(groups, metadata, encoding)
         archive = DocumentStore(document for files in groups for document in reader.read(files))
     reader.report()
+    tables += reader.metadata if metadata is None else []
+    if tables and archive.document_count:
+        archive = _with_metadata(archive, tables, is_asked=metadata is not None)
     if column is not None and not reader.columns:
         raise InputError(
             "{name} is plain text or a document, so it has no column {column!r}.", name=name, column=column
         )
     used = next((name for name in reader.encodings if name != "utf-8"), "utf-8")
     return LoadedText(name, archive, used, reader.columns, reader.chosen)
+
+
+def _without_metadata(
+    groups: list[list[File]], given: "Source | pd.DataFrame | None", encoding: str | None
+) -> tuple[list[Metadata], list[list[File]]]:
+    """The metadata tables, and the files of text. A metadata.csv that stands alone is a table of texts."""
+    files = [file for own in groups for file in own]
+    listed = {file for file in files if USUAL_NAME.search(file.name)}
+    listed = listed if len(listed) < len(files) else set()
+    if given is None:
+        tables = [
+            Metadata.read(file, encoding, file.name[: file.name.rfind("/") + 1])
+            for file in files
+            if file in listed
+        ]
+    elif hasattr(given, "columns"):
+        tables = [Metadata.of_frame(given)]
+    else:
+        SOURCE.require(metadata=given)
+        with single_file(given) as own:
+            check_size(own.name, own.size)
+            tables = [Metadata.read(own, encoding)]
+            listed |= {file for file in files if file.size == own.size and file.read() == own.read()}
+        if len(listed) == len(files):
+            raise InputError("{name} is the metadata table, and no other file was given.", name=own.name)
+    return tables, [[file for file in own if file not in listed] for own in groups]
+
+
+def _with_metadata(store: DocumentStore, tables: list[Metadata], is_asked: bool) -> DocumentStore:
+    """Where a document has a cell of its own, such as a page's title, the metadata's goes first."""
+    joined = join_metadata(tables, list(dict.fromkeys(store.files)), is_asked)
+
+    def fields(document: int, file: str) -> dict[str, str]:
+        own = store.fields(document)
+        return {**own, **{name: cell or own.get(name, "") for name, cell in joined.get(file, {}).items()}}
+
+    return store.with_fields(itertools.starmap(fields, enumerate(store.files))) if joined else store
 
 
 def pasted_text(text: str, name: str = PASTED) -> DocumentStore:
@@ -108,6 +155,7 @@ class DocumentReader:
     encodings: list[str] = field(default_factory=list)
     columns: list[str] = field(default_factory=list)  # of the first file that has any; for XML, its elements
     chosen: str | None = None  # the one of them that holds the text
+    metadata: list[Metadata] = field(default_factory=list)  # found in archives that lie among the files
 
     def __post_init__(self) -> None:
         self._decoder = Decoder(self.encoding)
@@ -155,6 +203,8 @@ class DocumentReader:
             with archives.members_of(file) as members:
                 self._file_count += len(members)
                 archives.check_file_count(msg("The text up to {name}", name=file.name), self._file_count)
+                tables, (members,) = _without_metadata([members], None, self.encoding)
+                self.metadata += tables
                 yield from self._each(members, opens_archives=False)
             return
         self._count(file.name, file.size)
@@ -188,8 +238,9 @@ class DocumentReader:
         spare = {name for i, name in enumerate(table.columns) if name == unnamed_column(i + 1)}
         spare -= {table.columns[index], *itertools.compress(table.columns, table.sample)}
         for number, cells in table.numbered_rows():
-            pairs = zip(table.columns, cells, strict=True)
-            fields = {name: cell for name, cell in pairs if cell or name not in spare}
+            fields = dict(zip(table.columns, cells, strict=True))
+            if spare:
+                fields = {name: cell for name, cell in fields.items() if cell or name not in spare}
             yield Document(table.name, passages_at(fields.pop(table.columns[index]), "row", number), fields)
 
     def _choose(self, table: Table) -> int:

@@ -78,6 +78,13 @@ class Originals:
         """The numbers of its documents. A whole corpus also has those without any word."""
         return np.unique(self.documents()) if self.is_part else np.arange(self.archive.document_count)
 
+    def detached(self) -> "Originals":
+        """With a store of its own documents alone."""
+        rows = self.rows()
+        kept = np.flatnonzero(np.isin(self.archive.document_of, rows))
+        passages = np.searchsorted(kept, self.passages).astype(np.int32)
+        return Originals(self.archive.of_documents(rows), passages, self.places)
+
     def written_bytes(self, sentences: np.ndarray) -> int | None:
         """A bound on their size, each with its file's name and fields. None if the store is lazy."""
         return (

@@ -15,26 +15,16 @@ from embedcore.semantic_change.detection import Contrast
 from embedcore.semantic_change.space import ContextSpace, space_cost
 from embedcore.semantic_change.trends import Target, Trend, row_in_space, trend_of
 from embedcore.text.corpus import Corpus, select_groups
-from embedcore.text.documents import DocumentStore
-from embedcore.text.groupings import MOST_COLUMNS, Grouping, groupings_of
+from embedcore.text.groupings import Grouping, groupings_of
 from embedui.frame.awaiting import await_result
 from embedui.jobs.costs import input_cost, originals_cost
 from embedui.jobs.request import current_job, job
+from embedui.queries.table import table_cost
 
 LOWER_COUNTS, ENOUGH_WORDS = (20, 10, 5, 3, 2, 1), 10
 
 
-def _grouping_cost(corpus: Corpus) -> Cost:
-    held = corpus.originals and corpus.originals.held
-    if not isinstance(held, DocumentStore):
-        return originals_cost(corpus).plus(held_bytes=100 * corpus.sentence_count)
-    fields, columns = held.table_bytes, min(len(held.header.names), MOST_COLUMNS)
-    each = 100 + 4 * columns
-    seconds = 5e-6 * held.document_count * (1 + columns)
-    return NEGLIGIBLE.plus(seconds, 6 * fields + 500 * held.document_count + each * corpus.sentence_count)
-
-
-@job(msg("Looking at the documents"), cost=_grouping_cost)
+@job(msg("Looking at the documents"), cost=table_cost)
 def find_groupings(corpus: Corpus) -> dict[str, Grouping]:
     return groupings_of(corpus.originals, corpus.offsets)
 

@@ -46,6 +46,7 @@ def add_text(on_added: Callable[[str], None]) -> None:
             tr("Upload text, tables or documents"), "corpus-files", several=True, help=_formats_help()
         )
         source = st.container()
+        listed = _pick_metadata(files)
         pasted = "" if files else _paste_box(source)
         key = uploads.key_of(files)
         name = uploads.ask_name(uploads.name_of(files) or PASTED, key)
@@ -54,7 +55,7 @@ def add_text(on_added: Callable[[str], None]) -> None:
 
     def prepared() -> tuple[Corpus, Provenance]:
         if files:
-            reading, provenance = _read_files(files, source)
+            reading, provenance = _read_files(files, listed, source)
             if reading.column:
                 show_first_rows(reading)
             return preparation_panel.need_prepared(reading.name, reading.archive, preparation), provenance
@@ -68,13 +69,18 @@ def add_text(on_added: Callable[[str], None]) -> None:
     def use(read: tuple[Corpus, Provenance]) -> None:
         corpus, provenance = read
         on_added(session_workspace.get_session().add_corpus(renamed(corpus, name or corpus.name), provenance))
-        uploads.release(files)
+        uploads.release([*files, *listed])
         if not files:
             drafts.forget(PASTE_BOX)
             drafts.forget(f"name-{key}")
 
     with preview, section():
-        given = ([file.digest for file in files], pasted, preparation, st.session_state.get(f"chosen-{key}"))
+        given = (
+            [file.digest for file in (*files, *listed)],
+            pasted,
+            preparation,
+            st.session_state.get(f"chosen-{key}"),
+        )
         corpus, _ = commit_button(tr("Use this corpus"), "use-corpus", given, prepared, use)
         show_corpus(corpus)
 
@@ -108,21 +114,34 @@ def _paste_box(place: DeltaGenerator) -> str:
     return place.text_area(tr("Or paste text"), shown(SAMPLE), height=150, **drafts.widget(PASTE_BOX))
 
 
-def _read(sources: list[Upload], column: str | None, encoding: str | None) -> tuple[LoadedText, bool]:
+def _pick_metadata(files: Sequence[uploads.Received]) -> list[uploads.Received]:
+    about = msg(
+        "A table with a row for each file: its name in one column, and its date, author and so on in "
+        "the others. A file named metadata.csv among your texts is used automatically."
+    )
+    return uploads.pick_files(tr("Metadata table (optional)"), "corpus-metadata", help=about) if files else []
+
+
+def _read(
+    sources: list[Upload], column: str | None, encoding: str | None, metadata: Upload | None
+) -> tuple[LoadedText, bool]:
     """With whether the text column is unclear. The page asks where the library would warn."""
     with collected_warnings() as said:
-        reading = read_text(sources, column, encoding)
+        reading = read_text(sources, column, encoding, metadata)
     others = [message for message in said if message.template not in (TWO_TEXTS.template, NO_TEXT.template)]
     for message in others:
         warn(message)
     return reading, len(others) < len(said)
 
 
-def _read_files(files: Sequence[uploads.Received], controls: DeltaGenerator) -> tuple[LoadedText, Provenance]:
+def _read_files(
+    files: Sequence[uploads.Received], listed: Sequence[uploads.Received], controls: DeltaGenerator
+) -> tuple[LoadedText, Provenance]:
     key = uploads.key_of(files)
     row = controls.container(horizontal=True)
     encoding = pick_encoding(row, **drafts.widget(f"encoding-{key}"))
     sources, chosen = [file.upload for file in files], f"chosen-{key}"
+    metadata = listed[0].upload if listed else None
     column = st.session_state.setdefault(chosen, drafts.get(chosen))
 
     def choose() -> None:
@@ -132,7 +151,12 @@ def _read_files(files: Sequence[uploads.Received], controls: DeltaGenerator) -> 
 
     try:
         reading, is_unclear = uploads.read(
-            msg("Reading the text"), partial(_read, sources, column, encoding), files, column, encoding
+            msg("Reading the text"),
+            partial(_read, sources, column, encoding, metadata),
+            [*files, *listed],
+            column,
+            encoding,
+            len(listed),
         )
         st.session_state[f"columns-{key}"] = (reading.columns, None if is_unclear else reading.column)
     finally:  # a refused column must not take away the means to choose another
@@ -151,4 +175,5 @@ def _read_files(files: Sequence[uploads.Received], controls: DeltaGenerator) -> 
         show_first_rows(reading, is_chosen=False)
         raise NotReady
     controls.caption(shown(about_reading(reading)))
-    return reading, Provenance.of_files([source.name for source in sources], column, encoding, reading)
+    provenance = Provenance.of_files([source.name for source in sources], column, encoding, reading)
+    return reading, replace(provenance, metadata=metadata.name if metadata else None)

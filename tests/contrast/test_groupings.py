@@ -58,7 +58,7 @@ def test_sides_and_periods(reviews):
     assert list(map(years.describe, years.sides([], ["2003–2004"]))) == ["2000–2002, 2005–2009", "2003–2004"]
     assert cut_periods(years, 2).labels == ["2000–2004", "2005–2009"]
     for first, second, cause in [
-        ("2000-2005", "2005-2009", "Both sides hold 2005"),
+        ("2000-2005", "2005-2009", "Both sides include 2005"),
         ("1900-2100", "", "nothing is left"),
         ("1066", "", "within 2000–2009"),
         ("early", "", "within 2000–2009"),

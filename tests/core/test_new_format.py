@@ -55,14 +55,14 @@ from embedcore.io.table import Table, TableFormat
 def read(source):
     import pandas as pd
 
-    frame = pd.read_parquet(io.BytesIO(source.file.read()))
+    frame = pd.read_feather(io.BytesIO(source.file.read()))
     return Table(source.file.name, list(frame), lambda: enumerate(frame.values.tolist(), 1), "utf-8")
 
 FORMAT = TableFormat(
-    label="Parquet",
-    suffixes=(".parquet",),
+    label="Feather",
+    suffixes=(".feather",),
     precedence=SIGNATURE + 55,
-    sniff=lambda source: source.file.head.startswith(b"PAR1"),
+    sniff=lambda source: source.file.head.startswith(b"ARROW1"),
     read=read,
 )
 """
@@ -88,7 +88,7 @@ FORMAT = TextFormat(
 """
 ADDED = {
     "embedcore/vectors/formats/__init__.py": ("embedcore.vectors.formats.json_vectors", VECTORS),
-    "embedcore/io/table.py": ("embedcore.io.parquet", TABLE),
+    "embedcore/io/table.py": ("embedcore.io.feather", TABLE),
     "embedcore/text/formats/__init__.py": ("embedcore.text.formats.epub", DOCUMENT),
 }
 USE = """
@@ -108,13 +108,13 @@ with zipfile.ZipFile("bundle.zip", "w") as bundle:
     bundle.writestr("authors.txt", "Nobody")
 found["bundle"] = ec.load_vectors("bundle.zip", limit=1).words
 
-pd.DataFrame({"text": ["Otters swim.", "Herons wait."], "label": ["a", "b"]}).to_parquet("rows.parquet")
+pd.DataFrame({"text": ["Otters swim.", "Herons wait."], "label": ["a", "b"]}).to_feather("rows.feather")
 with zipfile.ZipFile("book.epub", "w") as book:
     book.writestr("mimetype", "application/epub+zip")
     book.writestr("META-INF/container.xml", "")
     book.writestr("chapter.txt", "Voles dig.")
-found["labels"] = ec.load_labelled("rows.parquet").labels
-main("train rows.parquet book.epub --method onehot --out run.json".split())
+found["labels"] = ec.load_labelled("rows.feather").labels
+main("train rows.feather book.epub --method onehot --out run.json".split())
 found["command"] = json.load(open("run.json"))["words"]
 
 warm_up.start = lambda: None
@@ -156,7 +156,7 @@ def test_a_new_format_is_found_in_the_library_the_command_and_the_app(tmp_path):
     assert (found["library"], found["bundle"], found["labels"]) == ("hawk", ["owl"], ["a", "b"])
     assert found["command"] == ["otters", "swim", "herons", "wait", "voles", "dig"]
     assert found["menu"][:3] == ["Saved run, to open here again", "JSON vectors", "word2vec text"]
-    assert "EPUB, Plain text, Parquet, CSV, TSV, JSON Lines, xlsx, HTML" in found["upload"]
+    assert "EPUB, Plain text, Feather, CSV, TSV, JSON Lines, xlsx, Parquet, HTML" in found["upload"]
     assert found["download"] == ["birds.json", ["owl", "hawk"]]
 
 

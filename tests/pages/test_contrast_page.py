@@ -33,7 +33,7 @@ def test_an_own_table_is_split_by_year_and_shows_the_librarys_numbers(visitor, o
     assert rows[0][1] == f"{table['shift'].iloc[0]:.3f}" and rows[0][-2:] == ["120", "120"]
     assert f"**{(table.q < 0.05).sum()}** of {len(table)} words differ" in visitor.text
     assert sum(len(trace.get("text", [])) for trace in traces(visitor)) == len(table)
-    assert "Both sides hold 2004" in visitor.set(first="2000-2004", second="2004-2009").errors
+    assert "Both sides include 2004" in visitor.set(first="2000-2004", second="2004-2009").errors
 
     visitor.set(by="shop")
     assert "None of the 29 words differs" in visitor.text and "first" not in visitor.query
@@ -71,7 +71,7 @@ def test_the_unit_can_be_set_for_every_view(visitor, own, ask):
     assert "Too few documents" in visitor.notices and ask(visitor, "ranking") == {"id": "1"}
     report = Report(visitor.session.workspace)
     assert 'unit="year"' in report.figure(report.items[0]).methods[0].python
-    visitor.set(view="periods").set(groups=2)
+    visitor.set(view="periods").set(periods="equal").set(groups=2)
     assert {row[3] for row in visitor.rows("course-table")} == {"5"} and "the same “year”" in visitor.text
 
 
@@ -83,7 +83,7 @@ def test_a_figure_takes_the_methods_into_the_report(visitor, own, ask):
     report = Report(visitor.session.workspace)
     (methods,) = report.figure(report.items[0]).methods
     assert (
-        "units number 120 on the first side" in methods.paragraph and "divided by “year”" in methods.paragraph
+        "units number 120 on the first side" in methods.paragraph and "split by “year”" in methods.paragraph
     )
     assert 'corpus.part("year", ["2000–2004"])' in methods.python
     assert any(reference.startswith("Benjamini") for reference in methods.references)

@@ -11,18 +11,9 @@ import pandas as pd
 
 from embedcore.messages import Message, msg, option
 from embedcore.text.table import dates, scales
-from embedcore.text.table.dates import DAY_FIRST, MONTH_FIRST
+from embedcore.text.table.rows import CATEGORY, DATE, DAY_FIRST, MONTH_FIRST, NUMBER, TEXT
 from embedcore.text.table.scales import Scale
 
-NUMBER, DATE, CATEGORY, TEXT = "number", "date", "category", "text"
-TYPES = {
-    NUMBER: msg("Number"),
-    DATE: msg("Date"),
-    DAY_FIRST: msg("Date, day first"),
-    MONTH_FIRST: msg("Date, month first"),
-    CATEGORY: msg("Category"),
-    TEXT: msg("Free text"),
-}
 # Among numbers and dates only. As a category, NA may be Namibia.
 MISSING = (
     *("", "na", "n/a", "n.a.", "#n/a", "<na>", "nan", "nat", "null", "none", "nil", "\\n", "n.d.", "unknown"),
@@ -44,6 +35,7 @@ class Typed(NamedTuple):
     kind: str  # NUMBER, DATE, CATEGORY or TEXT
     values: pd.Series  # of each distinct cell
     date_scale: Scale = scales.DAY
+    date_order: str | None = None
     ambiguous_dates: pd.Series | None = None  # of which only the years are known
 
 
@@ -114,7 +106,7 @@ class Column:
     def _as_dates(self, found: dates.Dates) -> Typed:
         if found.is_ambiguous:
             return self._as_strings()._replace(ambiguous_dates=found.values)
-        return Typed(DATE, found.values, found.scale)
+        return Typed(DATE, found.values, found.scale, found.order)
 
     def _as_strings(self) -> Typed:
         values = self.cells.where(self.cells != "")
@@ -137,6 +129,11 @@ class Column:
     @property
     def kind(self) -> str:
         return self._typed.kind
+
+    @property
+    def date_type(self) -> str | None:
+        """The one of TYPES that reads its dates as they are read now."""
+        return (self._typed.date_order or DATE) if self.kind == DATE else None
 
     @property
     def values(self) -> pd.Series:

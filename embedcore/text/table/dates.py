@@ -6,9 +6,9 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
+from embedcore.text.table.rows import DAY_FIRST, MONTH_FIRST
 from embedcore.text.table.scales import DAY, MONTH, QUARTER, YEAR, Scale
 
-DAY_FIRST, MONTH_FIRST = "day-first", "month-first"
 MAX_CHARS = 60
 LAST_SHORT_YEAR = 2040  # a year of two digits is not read as later than this
 # A time is kept as it was written, so its zone is matched only to be dropped.
@@ -52,6 +52,7 @@ class Dates(NamedTuple):
     values: pd.Series  # NaT where a cell is no date
     scale: Scale = DAY  # the finest in which any is written
     is_ambiguous: bool = False  # then only the years are right
+    order: str | None = None  # DAY_FIRST or MONTH_FIRST, if any date needed it
 
 
 def _by_formats(days: pd.Series, formats: tuple[str, ...]) -> pd.Series:
@@ -78,12 +79,13 @@ def _read_days(days: pd.Series, order: str | None) -> Dates:
         return Dates(found, QUARTER if in_quarters else (YEAR, MONTH, DAY)[spaces])
     either = {name: _by_formats(days, formats) for name, formats in ORDERED_FORMATS.items()}
     if order:
-        return Dates(found.fillna(either[order]))
+        return Dates(found.fillna(either[order]), order=order)
     day_first, month_first = either.values()
     only_day = (day_first.notna() & month_first.isna()).any()
     only_month = (month_first.notna() & day_first.isna()).any()
     is_ambiguous = only_day == only_month and not day_first.equals(month_first)
-    return Dates(found.fillna(day_first if only_day else month_first).fillna(month_first), DAY, is_ambiguous)
+    order = DAY_FIRST if only_day else MONTH_FIRST
+    return Dates(found.fillna(either[order]).fillna(month_first), DAY, bool(is_ambiguous), order)
 
 
 def read_dates(cells: pd.Series, order: str | None = None) -> Dates:
@@ -93,7 +95,7 @@ def read_dates(cells: pd.Series, order: str | None = None) -> Dates:
 
     text = pc.utf8_lower(pc.utf8_slice_codeunits(pa.array(cells, pa.string()), 0, MAX_CHARS))
     codes, days = pd.factorize(pc.replace_substring_regex(text, TIME, " ").to_pandas())
-    found, scale, is_ambiguous = _read_days(pd.Series(days), order)
+    found = _read_days(pd.Series(days), order)
     times = pc.extract_regex(text, TIME)
     hour, minute, second = (
         pc.cast(pc.utf8_lpad(pc.struct_field(times, name).fill_null(""), 1, "0"), pa.float64()).to_numpy()
@@ -103,7 +105,7 @@ def read_dates(cells: pd.Series, order: str | None = None) -> Dates:
     is_am, is_pm = (pc.equal(half, letter).to_numpy(zero_copy_only=False) for letter in "ap")
     hour = np.where(is_am | is_pm, hour % 12 + 12 * is_pm, hour)
     since_midnight = np.rint((3600 * hour + 60 * minute + second) * 1e6).astype("m8[us]")
-    return Dates(pd.Series(found.to_numpy()[codes] + since_midnight), scale, bool(is_ambiguous))
+    return found._replace(values=pd.Series(found.values.to_numpy()[codes] + since_midnight))
 
 
 def unix_dates(numbers: pd.Series) -> pd.Series:

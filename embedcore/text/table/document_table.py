@@ -12,8 +12,8 @@ import pyarrow.compute as pc
 from embedcore.arguments import STRING, instance_of
 from embedcore.errors import InputError, unknown_choice
 from embedcore.messages import msg
-from embedcore.text.table.column import CATEGORY, TYPES, Column, default_date
-from embedcore.text.table.rows import SEPARATOR, Header, StringArray
+from embedcore.text.table.column import Column, default_date
+from embedcore.text.table.rows import CATEGORY, SEPARATOR, TYPES, Header, StringArray, shared_depth
 
 STRINGS = pd.StringDtype("pyarrow")
 MAX_FOLDER_LEVELS = 3
@@ -50,10 +50,8 @@ def _path_columns(header: Header, names: StringArray) -> Iterator[Column]:
     """Folders are named from the first level at which they differ. A file that lies above that has "."."""
     files, file_of = _distinct(_arrow(names))
     yield Column("file", files, file_of, header.types.get("file", CATEGORY), is_own=False)
-    paths = [file.split("/")[:-1] for file in files]
-    differs = (i for i, level in enumerate(zip(*paths, strict=False)) if len(set(level)) > 1)
-    start = next(differs, min(map(len, paths), default=0))
-    paths = [path[start:] for path in paths]
+    start = shared_depth(files.tolist())
+    paths = [file.split("/")[start:-1] for file in files]
     depth = max(map(len, paths), default=0)
     levels = {"folder": slice(None)} if depth else {}
     if depth > 1:
@@ -88,6 +86,15 @@ class DocumentTable:
 
     def frame(self) -> pd.DataFrame:
         return pd.DataFrame({name: column.series() for name, column in self.columns.items()}, copy=False)
+
+    def of_rows(self, documents: np.ndarray) -> tuple[Header, Iterator[tuple[str, ...]]]:
+        """Some rows as a table of their own, with the dates and folders as the whole has settled them."""
+        columns = [column for column in self.columns.values() if column is not self.files]
+        types = {column.name: column.date_type for column in columns if column.date_type}
+        names, date = [column.name for column in columns], self.date.name if self.date else None
+        cells = (column.cells.iloc[column.codes[documents]].tolist() for column in columns)
+        rows = zip(*cells, strict=True) if columns else iter([()] * len(documents))
+        return Header(names, self._header.types | types, self._header.orders, date), rows
 
     def corrected(self, types: Mapping[str, str] | None, date_column: str | None) -> Header:
         """Its header, with these types and this date column. Refuses what the cells cannot bear."""

@@ -7,7 +7,7 @@ import pandas as pd
 from embedcore.arguments import instance_of
 from embedcore.errors import InputError, unknown_choice
 from embedcore.messages import msg
-from embedcore.text.table.rows import Header
+from embedcore.text.table.rows import CATEGORY, Header
 
 FRAME = instance_of(pd.DataFrame, msg("{name} must be a pandas DataFrame, not {given}."))
 ROWS_TOGETHER = 50_000
@@ -49,4 +49,4 @@ def header_of(frame: pd.DataFrame) -> Header:
     """A Categorical stays one, and keeps its order. The other types are inferred, as a file's are."""
     categories = {name: own for name, own in frame.dtypes.items() if isinstance(own, pd.CategoricalDtype)}
     orders = {name: _cells(own.categories.to_series()) for name, own in categories.items() if own.ordered}
-    return Header(list(frame), dict.fromkeys(categories, "category"), orders)
+    return Header(list(frame), dict.fromkeys(categories, CATEGORY), orders)

@@ -1,12 +1,24 @@
 """A table's cells as they were written, packed a row at a time. Reading a file needs no more than this."""
 
 from array import array
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import accumulate, pairwise
 
 import numpy as np
 
+from embedcore.messages import msg
+
+DAY_FIRST, MONTH_FIRST = "day-first", "month-first"
+NUMBER, DATE, CATEGORY, TEXT = "number", "date", "category", "text"
+TYPES = {
+    NUMBER: msg("Number"),
+    DATE: msg("Date"),
+    DAY_FIRST: msg("Date, day first"),
+    MONTH_FIRST: msg("Date, month first"),
+    CATEGORY: msg("Category"),
+    TEXT: msg("Free text"),
+}
 SEPARATOR = "\0"  # between the cells of a row
 
 
@@ -64,3 +76,10 @@ def cells_of(fields: Mapping[str, str], names: list[str]) -> Collection[str]:
     known = set(names)
     names += [name for name in fields if name not in known]
     return [fields.get(name, "") for name in names]
+
+
+def shared_depth(files: Sequence[str]) -> int:
+    """How many folders, from the top, all these paths have in common. An archive counts as a folder."""
+    folders = [file.split("/")[:-1] for file in files]
+    differs = (i for i, level in enumerate(zip(*folders, strict=False)) if len(set(level)) > 1)
+    return next(differs, min(map(len, folders), default=0))

@@ -1,6 +1,6 @@
 """Choosing the two sides: two corpora, or two parts of one."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
 from typing import Any
@@ -16,28 +16,32 @@ from embedcore.record.paragraph import about_corpus
 from embedcore.record.script import contrast_script
 from embedcore.semantic_change.detection import Contrast
 from embedcore.text.corpus import Corpus
-from embedcore.text.groupings import Grouping
+from embedcore.text.groupings import CALENDAR, Grouping
 from embedcore.workspace.item import is_private
 from embedui.frame import url
 from embedui.frame.awaiting import await_result
+from embedui.frame.escaping import plain
 from embedui.frame.language import tr
 from embedui.queries import contrast
+from embedui.queries.table import describe_table
 from embedui.session import page_sources, runs
 from embedui.session.records import Record
 from embedui.session.session_workspace import get_session
+from embedui.widgets import columns
+from embedui.widgets.columns import pick_values
 from embedui.widgets.pickers import corpus_options, pick_corpus, select_fitted
 from embedui.widgets.unit_picker import pick_unit, unit_options
 
 ANOTHER = "another corpus"  # not translated
 WORD_PARAMETERS = ["word", "near", "left", "right"]
-SPLIT_PARAMETERS = ["first", "second", "groups", *WORD_PARAMETERS]
+SPLIT_PARAMETERS = ["first", "second", "groups", "periods", *WORD_PARAMETERS]
 DEFAULT_SPLITS = {
     ("glosses", "subject"): (["noun.act"], ["noun.communication"]),
     ("shop_reviews", "category"): (["水果"], ["手机", "平板"]),
 }
 # The phone reviews name 苹果 only once, so the tablets' stand beside them.
 DEFAULT_WORDS = {"shop_reviews": "苹果"}
-MAX_OFFERED, MAX_CHOSEN = 500, 50
+MAX_CHOSEN = 50
 MAX_MIN_COUNT, MAX_SEED = 1_000_000, 9999
 
 
@@ -75,7 +79,7 @@ class Sides:
         texts = zip(self.ids, self.wholes, strict=True)
         said = [about_corpus(own.name_of(name), own.provenance_of(name), corpus) for name, corpus in texts]
         if self.grouping:
-            said.append(msg("It was divided by “{by}”.", by=self.grouping.label))
+            said.append(msg("The corpus was split by “{by}”.", by=self.grouping.label))
         return sentences(*said)
 
     def record(self, result: Contrast) -> Record:
@@ -90,32 +94,16 @@ class Sides:
         return Record(label, sentences(self.about_texts(), about_contrast(result)), python, None, files)
 
 
-def pick_values(
-    label: str, name: str, grouping: Grouping, default: Iterable[str], most: int, **style: object
-) -> list[str]:
-    """Offers the largest groups, and any that the URL names."""
-    linked, default = set(url.get(name).split("|")), list(default)
-    ids = ((value.replace("|", "¦"), value) for value in grouping.values)
-    options = {
-        key: value
-        for place, (key, value) in enumerate(ids)
-        if place < MAX_OFFERED or key in linked or value in default
-    }
-    usual = [key for key, value in options.items() if value in default]
-    labels = {key: with_title(value) for key, value in options.items()}
-    return [options[key] for key in url.multiselect(label, name, labels, usual, most, None, **style)]
-
-
 def _pick_groups(name: str, grouping: Grouping) -> tuple[list[int], list[int]]:
     default, default_second = DEFAULT_SPLITS.get(
         (name, grouping.name), (grouping.ranges(grouping.default_first), [])
     )
     style: dict[str, Any] = {
         "placeholder": msg("All the others"),
-        "width": 150 if grouping.is_numeric else 270,
+        "width": 270 if not grouping.is_numeric else 150 if len(grouping.values[-1]) <= 6 else 210,
     }
     if grouping.is_numeric:
-        style["help"] = msg("Numbers or ranges, with commas between them, such as 1945–1960, 1975")
+        style["help"] = columns.about_ranges(grouping)
         first = url.text(tr("Side A"), "first", ", ".join(default), **style)
         others = (
             [] if "first" in url.parameters() else grouping.ranges(grouping.others(grouping.default_first))
@@ -145,18 +133,28 @@ def _default_split(name: str, groupings: dict[str, Grouping]) -> str:
     if told := [
         key for key, grouping in groupings.items() if grouping.is_column or key not in ("position", "lot")
     ]:
-        return "year" if "year" in told else min(told, key=lambda key: len(groupings[key].values))
+        dated = [key for key in CALENDAR if key in told and not (key != "year" and groupings[key].is_column)]
+        return dated[0] if dated else min(told, key=lambda key: len(groupings[key].values))
     has_another = name in get_session().corpora and len(get_session().corpora) > 1
     return ANOTHER if has_another or not groupings else next(iter(groupings))
 
 
 def _settings(default: int, units: dict[str, str]) -> tuple[int, int, str, bool]:
     with st.popover(tr("Settings")):
-        min_count = url.number(
-            tr("Least uses of a word on each side"), "min_count", default, 1, MAX_MIN_COUNT
-        )
+        min_count = url.number(tr("Minimum count on each side"), "min_count", default, 1, MAX_MIN_COUNT)
         seed = url.number(tr("Seed"), "seed", 0, 0, MAX_SEED)
         return min_count, seed, *pick_unit(units)
+
+
+def _pick_dates(name: str, corpus: Corpus, grouping: Grouping) -> None:
+    """The controls that settle where its dates come from, and how they are read."""
+    is_derived = grouping.name in CALENDAR and not grouping.is_column
+    if (source := grouping.source) and (is_derived or source.question):
+        table = await_result(describe_table(corpus))
+        if is_derived:
+            columns.pick_date_column(name, corpus, table)
+        if source.question:
+            columns.pick_type(name, corpus, table.columns[source.name])
 
 
 def pick_sides() -> Sides:
@@ -178,6 +176,7 @@ def pick_sides() -> Sides:
         ids, wholes, grouping = [name], [corpus], groupings.get(by) if by != ANOTHER else None
         groups: Sequence[list[int]] = ()
         if grouping:
+            _pick_dates(name, corpus, grouping)
             groups = _pick_groups(name, grouping)
             labels = [with_title(grouping.describe(own)) for own in groups]
             corpora = [await_result(contrast.select_part(corpus, grouping, own)) for own in groups]
@@ -186,4 +185,8 @@ def pick_sides() -> Sides:
             wholes.append(runs.need_corpus(ids[1]))
             labels, corpora = list(map(runs.corpus_label, ids)), wholes
         settings = _settings(await_result(contrast.choose_min_count(*corpora)), unit_options(wholes))
+    if grouping:
+        question = grouping.source.question if grouping.source else None
+        if about := sentences(columns.about_grouping(grouping), question):
+            st.caption(plain(about))
     return Sides(ids, wholes, grouping, groups, labels, corpora, *settings)

@@ -22,8 +22,9 @@ from embedui.session import page_sources, runs
 from embedui.session.records import Record
 from embedui.views.contrast import plots
 from embedui.views.contrast.captions import about_missing_intervals, about_trend_line
-from embedui.views.contrast.sides import WORD_PARAMETERS, Sides, pick_sides, pick_values
+from embedui.views.contrast.sides import WORD_PARAMETERS, Sides, pick_sides
 from embedui.widgets import markup
+from embedui.widgets.columns import MAX_PERIODS, pick_periods, pick_values
 from embedui.widgets.pickers import not_in_vocabulary
 from embedui.widgets.word_lists import AskedWords, ask_words
 
@@ -31,14 +32,15 @@ MAX_GROUPS, DEFAULT_GROUPS, MAX_TARGETS = 12, 6, 6
 MEASURES = {"words": msg("Closeness to words"), "axis": msg("Place on an axis")}
 
 
-def _pick_periods(sides: Sides) -> list[list[int]]:
+def _pick_periods(sides: Sides) -> list[tuple[str, list[int]]]:
+    """Each period's label and groups."""
     if not (grouping := sides.grouping):
         return []
-    if grouping.is_numeric:
-        if (most := min(len(grouping.values), MAX_GROUPS)) == 2:
-            return cut_periods(grouping).groups
-        usual = most if len(grouping.values) <= MAX_GROUPS else DEFAULT_GROUPS
-        return cut_periods(grouping, url.number(tr("Periods"), "groups", usual, 2, most, width=120)).groups
+    if grouping.is_ordered:
+        periods = cut_periods(grouping, pick_periods(grouping) if grouping.is_numeric else None)
+        if len(periods.labels) > MAX_PERIODS:
+            raise Unsuited("That gives more than {most} periods. Choose longer ones.", most=MAX_PERIODS)
+        return list(zip(periods.labels, periods.groups, strict=True))
     own = [group for groups in sides.groups for group in groups[: DEFAULT_GROUPS // 2]]
     offered = list(dict.fromkeys([*own, *range(len(grouping.values))[:DEFAULT_GROUPS]]))[:DEFAULT_GROUPS]
     with st.popover(tr("Groups")):
@@ -46,7 +48,7 @@ def _pick_periods(sides: Sides) -> list[list[int]]:
         chosen = pick_values(
             tr("Up to twelve"), "groups", grouping, default, MAX_GROUPS, width=420, wrap=True
         )
-    return [grouping.find(value) for value in chosen]
+    return [(value, grouping.find(value)) for value in chosen]
 
 
 def _suggested(sides: Sides) -> tuple[str, list[str]]:
@@ -130,12 +132,14 @@ def show_trend() -> None:
             asked = [ask_words(tr("Close to"), "near", ", ".join(filter(None, near)), width=320)]
         periods = _pick_periods(sides)
     if grouping := sides.grouping:
+        if len(periods) < 2 and grouping.is_ordered:
+            raise Unsuited("All the text lies in one period. Choose shorter periods.")
         if len(periods) < 2:
             raise Unsuited("Choose at least two under Groups.")
         groups = contrast.need_groups(
-            sides.wholes[0], grouping, periods, sides.seed, sides.unit, sides.blocks
+            sides.wholes[0], grouping, [own for _, own in periods], sides.seed, sides.unit, sides.blocks
         )
-        labels, axis = [shown(with_title(grouping.describe(period))) for period in periods], grouping.label
+        labels, axis = [shown(with_title(label)) for label, _ in periods], grouping.label
     else:
         groups, labels, axis = contrast.groups_of(sides.need()), list(map(shown, sides.labels)), tr("corpus")
     targets = _targets(groups, asked)
@@ -147,7 +151,7 @@ def show_trend() -> None:
     with left:
         y = tr("place on the axis") if measure == "axis" else tr("closeness")
         markup.chart(
-            plots.trend_lines(trend, labels, names, axis, y, bool(grouping and grouping.is_numeric)),
+            plots.trend_lines(trend, labels, names, axis, y, bool(grouping and grouping.is_ordered)),
             "course",
             title,
         )

@@ -68,6 +68,7 @@ def _links(item: Item) -> None:
     if item.kind == "corpus":
         link("train", corpus=item.id)
         link("compare", corpus=item.id)
+        link("files", tr("Table"), view="table", corpus=item.id)
         link("train", tr("Change preprocessing"), corpus=item.id, view="corpus")
     elif item.kind == "run" and state != "finished":
         label = tr("Show progress") if state == ACTIVE else tr("Start again")

@@ -231,6 +231,14 @@ def vector_files(shown):
     assert shown.labels("exported-strips") == [word for word, _ in ref.word_counts("glosses").most_common(6)]
 
 
+@view("files", "table-columns table-distribution table-rows", "view=table")
+def document_table(shown):
+    subjects = ec.load_corpus("glosses").documents.subject
+    assert f"**{len(subjects):,} documents**" in shown.text
+    assert shown.numbers("table-columns", 2) == [subjects.nunique()]
+    assert shown.column("table-rows", 1) == subjects[:20].tolist()
+
+
 @view("files", "", "view=catalogue")
 def catalogue(shown):
     assert re.findall(r"\*\*(.*?)\*\* · ", shown.text) == list(DOWNLOADS)
