@@ -16,7 +16,7 @@ from embedui.queries import warm_up
 from embedui.session import carried_words, page_defaults, page_sources, session_workspace
 from embedui.session.run_manager import get_run_manager
 from embedui.walkthrough import guide
-from embedui.widgets import figure_menu, notices, other_language, sidebar
+from embedui.widgets import figure_menu, glossary, notices, other_language, sidebar
 
 # On one line, as Streamlit looks at the indentation of each at every rerun.
 STYLE = f"<style>{' '.join(Path(__file__).with_name('style.css').read_text('utf-8').split())}</style>"
@@ -72,7 +72,7 @@ def _draw_frame(name: str) -> Iterator[None]:
 def _script(_language: str) -> str:
     """It is the same at every rerun, so Streamlit sends it to a browser once and then only its hash."""
     files = "".join((Path(__file__).parent / name).read_text("utf-8") for name in SCRIPTS)
-    return f"<script>{files}{sidebar.script()}</script>"
+    return f"<script>{files}{sidebar.script()}{glossary.script()}</script>"
 
 
 def _links() -> None:
@@ -90,5 +90,6 @@ def _sidebar() -> None:
         streamlit_internals.fixed_part(key, _links)
         with st.container(gap=None, key="tools"):
             guide.sidebar_controls()
+            glossary.button()
         sidebar.show_language_switch()
         sidebar.show_current_data()

@@ -17,7 +17,11 @@ if TYPE_CHECKING:
     from embedcore.training.kernel.word2vec import Kernel
 
 COMBINE = Spec(
-    msg("Combine context"), msg("How CBOW pools its context vectors."), str, "mean", choices=("mean", "sum")
+    msg("Context pooling"),
+    msg("Whether CBOW takes the mean or the sum of the context words' vectors."),
+    str,
+    "mean",
+    choices=("mean", "sum"),
 )
 
 
@@ -29,7 +33,7 @@ class CbowSettings(Word2VecSettings):
 class CbowMethod(Word2VecMethod[CbowSettings]):
     name = "cbow"
     label = msg("CBOW")
-    about = msg("The words around learn to predict the centre word.")
+    about = msg("Learns embeddings by predicting the centre word from its context words.")
     settings = CbowSettings
     reference = citations.WORD2VEC
 
@@ -44,7 +48,8 @@ class CbowMethod(Word2VecMethod[CbowSettings]):
             "sum": msg("It predicted each word from the sum of its context's vectors."),
         }
         positions = msg(
-            "These first went through a projection for each offset in the window (after {work}).",
+            "Each context vector first went through a projection for its offset in the window (after "
+            "{work}).",
             work=citations.POSITIONS,
         )
         return sentences(model, pooling[settings.combine], positions if settings.positional else None)

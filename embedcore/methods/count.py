@@ -11,10 +11,18 @@ from embedcore.methods.base import CountMethod, Plan
 from embedcore.training.settings import MIN_COUNT, WINDOW, Settings, Spec, setting
 from embedcore.vectors.word_table import Matrix
 
-BASIS = Spec(msg("Basis words"), msg("Count only the most frequent context words; 0 is all."), int, 0)
+BASIS = Spec(
+    msg("Context words kept"),
+    msg(
+        "Only this many of the most frequent words are counted as context words, the "
+        "columns of the matrix. 0 keeps all words."
+    ),
+    int,
+    0,
+)
 WEIGHTING = Spec(
     msg("Window weighting"),
-    msg("A word at distance d counts 1, (m-d+1)/m or 1/d."),
+    msg("In a window of size m, a context word at distance d adds 1, (m − d + 1) / m or 1 / d to the count."),
     str,
     "flat",
     choices=("flat", "linear", "harmonic"),
@@ -78,7 +86,7 @@ class CooccurrenceMethod(CountMethod[S]):
 class Count(CooccurrenceMethod[CountSettings]):
     name = "count"
     label = msg("Counts")
-    about = msg("How often each word stands near each other word.")
+    about = msg("Counts how often each word occurs in the context window of each other word.")
     settings = CountSettings
     columns_are_words = True
 

@@ -32,7 +32,10 @@ class Ranker(NamedTuple):
 class RankingMethod(NeuralMethod[WindowSettings]):
     name = "cw"
     label = msg("C&W")
-    about = msg("A small network learns to score real text above text with one word replaced.")
+    about = msg(
+        "Collobert and Weston's model: a small neural network learns to score real text above "
+        "text with one word replaced."
+    )
     settings = WindowSettings
     ready_made = False
     reference = citations.RANKING

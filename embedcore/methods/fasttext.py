@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, ClassVar
 import numpy as np
 
 from embedcore.errors import InputError
-from embedcore.messages import msg
+from embedcore.messages import msg, option
 from embedcore.methods import citations
 from embedcore.methods.base import Plan
 from embedcore.methods.skipgram import SkipGramMethod
@@ -24,8 +24,22 @@ if TYPE_CHECKING:
     from embedcore.models.subwords import SubwordSkipGram
     from embedcore.training.kernel.subwords import SubwordTrainer
 
-MIN_N = Spec(msg("Shortest n-gram"), msg("In characters, with the marks at a word's ends."), int, 3, 1, 10)
-MAX_N = Spec(msg("Longest n-gram"), msg("In characters, with the marks at a word's ends."), int, 6, 1, 10)
+MIN_N = Spec(
+    msg("Shortest n-gram"),
+    msg("The length in characters, counting the boundary marks at the start and end of a word."),
+    int,
+    3,
+    1,
+    10,
+)
+MAX_N = Spec(
+    msg("Longest n-gram"),
+    msg("The length in characters, counting the boundary marks at the start and end of a word."),
+    int,
+    6,
+    1,
+    10,
+)
 
 
 @dataclass(frozen=True)
@@ -113,9 +127,12 @@ def _pieces(plan: Plan[SubwordSettings]) -> NgramComposition:
     settings = plan.settings
     if settings.min_n > settings.max_n:
         raise InputError(
-            "The shortest n-gram (min_n) is {min_n}, which is more than the longest (max_n), {max_n}.",
+            "The shortest n-gram, {min_n}, is longer than the longest, {max_n}. Lower {shortest}, or "
+            "raise {longest}.",
             min_n=settings.min_n,
             max_n=settings.max_n,
+            shortest=option("min_n", msg("Shortest n-gram")),
+            longest=option("max_n", msg("Longest n-gram")),
         )
     return NgramComposition.of(plan.vocabulary.words, settings.min_n, settings.max_n)
 

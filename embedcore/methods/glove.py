@@ -26,8 +26,11 @@ INITIAL_ACCUMULATOR = (
     0.1  # Adagrad's sums start here, or a rare word's first step would ignore its cell's weight
 )
 X_MAX = Spec(
-    msg("Full weight from"),
-    msg("GloVe's x_max: a pair counted less often has less weight."),
+    msg("Weighting cutoff"),
+    msg(
+        "GloVe's x_max. Word pairs that co-occur at least this often get the full weight in the loss, "
+        "and rarer pairs get less."
+    ),
     float,
     10.0,
     low=0.01,
@@ -55,7 +58,7 @@ def cells(plan: Plan[GloveSettings]) -> Matrix:
 class GloveMethod(NeuralMethod[GloveSettings]):
     name = "glove"
     label = msg("GloVe")
-    about = msg("Dot products are fitted to the logarithms of co-occurrence counts.")
+    about = msg("Learns embeddings whose dot products fit the logarithms of the co-occurrence counts.")
     settings = GloveSettings
     reference = citations.GLOVE
 
@@ -121,8 +124,8 @@ class GloveMethod(NeuralMethod[GloveSettings]):
         return sentences(
             count.about_counts(_counting(settings)),
             msg(
-                "Vectors of dimension {dim:,} were fitted to their logarithms with GloVe ({work}), with the "
-                "weight min(1, (x / {x_max:g})^0.75) for a count x.",
+                "Vectors of dimension {dim:,} were fitted to the logarithms of the counts with GloVe "
+                "({work}), with the weight min(1, (x / {x_max:g})^0.75) for a count x.",
                 dim=settings.dim,
                 work=self.reference,
                 x_max=settings.x_max,

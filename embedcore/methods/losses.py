@@ -12,7 +12,7 @@ from embedcore.training.settings import Spec
 
 LOSS = Spec(
     msg("Loss"),
-    msg("Negative sampling, the full softmax, or hierarchical softmax."),
+    msg("The loss function: negative sampling, the full softmax, or hierarchical softmax."),
     str,
     "negative",
     choices=("negative", "softmax", "hierarchical"),

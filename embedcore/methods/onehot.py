@@ -19,7 +19,7 @@ class OneHotSettings(Settings):
 class OneHot(CountMethod[OneHotSettings]):
     name = "onehot"
     label = msg("One-hot")
-    about = msg("One dimension for each word.")
+    about = msg("Each word has a dimension of its own, so no two words are similar.")
     settings = OneHotSettings
     columns_are_words = True
 

@@ -12,9 +12,24 @@ from embedcore.training.settings import Spec, setting
 from embedcore.vectors.word_table import Matrix
 
 SMOOTHING = Spec(
-    msg("Context smoothing"), msg("The power on context counts in PMI; 1 is none."), float, 0.75, 0.01, 1
+    msg("Context smoothing"),
+    msg(
+        "PMI raises the context words' counts to this power, which lowers the PMI of rare "
+        "context words. 1 means no smoothing."
+    ),
+    float,
+    0.75,
+    0.01,
+    1,
 )
-SHIFT = Spec(msg("Shift k"), msg("log k is taken from every PMI; 1 is none."), float, 1.0, low=1, step=1.0)
+SHIFT = Spec(
+    msg("PMI shift k"),
+    msg("log₂ k is subtracted from every PMI value. 1 means no shift."),
+    float,
+    1.0,
+    low=1,
+    step=1.0,
+)
 
 
 @dataclass(frozen=True)
@@ -30,7 +45,7 @@ def about_ppmi(settings: PpmiSettings) -> str:
         work=citations.PMI_OPTIONS,
     )
     shift = msg(
-        "Before negative values were set to 0, log₂ {k} was taken from each ({work}).",
+        "Before negative values were set to 0, log₂ {k} was subtracted from each value ({work}).",
         k=settings.shift,
         work=citations.PMI_OPTIONS,
     )
@@ -48,7 +63,9 @@ def about_ppmi(settings: PpmiSettings) -> str:
 class Ppmi(CooccurrenceMethod[PpmiSettings]):
     name = "ppmi"
     label = msg("PPMI")
-    about = msg("Counts, measured against what chance would give.")
+    about = msg(
+        "Positive pointwise mutual information: how much more often two words co-occur than chance predicts."
+    )
     settings = PpmiSettings
     columns_are_words = True
 
@@ -58,11 +75,11 @@ class Ppmi(CooccurrenceMethod[PpmiSettings]):
             return matrix
         if not (unshifted := ppmi(table, settings.smoothing)).nnz:
             raise InputError(
-                "Every PPMI vector would be zero: no two words stand together more often than chance "
+                "Every PPMI vector would be zero: no two words co-occur more often than chance "
                 "predicts. Use more text."
             )
         raise InputError(
-            "Every PPMI vector would be zero: the shift k is {shift:g}, and no two words stand together more "
+            "Every PPMI vector would be zero: the shift k is {shift:g}, and no two words co-occur more "
             "than {most:,.2f} times as often as chance predicts. Use a smaller shift.",
             shift=settings.shift,
             most=2 ** float(unshifted.max()),

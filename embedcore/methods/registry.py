@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import Any
 
 from embedcore.errors import InputError, unknown_choice
-from embedcore.messages import msg
+from embedcore.messages import msg, option
 from embedcore.methods.base import Method, Plan
 from embedcore.text.corpus import Corpus
 from embedcore.training.device import choose_device
@@ -111,18 +111,25 @@ def _warm_start_settings(init: Vectors, definition: Method, given: dict[str, Any
     VECTORS.require(init=init)
     if not definition.supports_warm_start:
         raise InputError(
-            "{method} cannot go on from earlier vectors (init). These can: {methods}.",
+            "{method} cannot continue training from earlier vectors. These methods can: {methods}.",
             method=definition.label,
             methods=[name for name, method in METHODS.items() if method.supports_warm_start],
         )
     if init.is_sparse:
-        raise InputError("The earlier vectors (init) must be dense, and these are sparse counts. Use svd.")
+        raise InputError(
+            "To continue training, the earlier vectors must be dense, and these are sparse "
+            "counts. Reduce them with SVD first."
+        )
     if given.get("dim", init.dim) != init.dim:
         raise InputError(
-            "The earlier vectors (init) have {theirs:,} dimensions, so dim cannot be {dim:,}.",
+            "The earlier vectors have {theirs:,} dimensions, so {setting} cannot be {dim:,}.",
             theirs=init.dim,
             dim=given["dim"],
+            setting=option("dim", msg("Dimensions")),
         )
     if given.get("output", "v") != "v":
-        raise InputError("A run that goes on from earlier vectors (init) gives centre vectors: use output v.")
+        raise InputError(
+            "Continuing training gives only the centre-word vectors. Set {setting} to v.",
+            setting=option("output", msg("Vectors to keep")),
+        )
     return given | {"dim": init.dim}

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 class SkipGramMethod(Word2VecMethod[S]):
     name = "skipgram"
     label = msg("Skip-gram")
-    about = msg("The centre word learns to predict the words around it.")
+    about = msg("Learns embeddings by predicting the context words from the centre word.")
     settings: type[Any] = Word2VecSettings
     reference = citations.WORD2VEC
 

@@ -13,7 +13,16 @@ from embedcore.resources.cost import Cost
 from embedcore.training.settings import DIM, SEED, Spec, setting
 from embedcore.vectors.word_table import Matrix
 
-EXPONENT = Spec(msg("Singular value exponent"), msg("The p in U·Sᵖ."), float, 0.5, high=2)
+EXPONENT = Spec(
+    msg("Singular value exponent"),
+    msg(
+        "The word vectors are the rows of U·Sᵖ, where S holds the singular values and p is "
+        "this exponent. With 0, every dimension has the same weight."
+    ),
+    float,
+    0.5,
+    high=2,
+)
 
 
 @dataclass(frozen=True)
@@ -32,7 +41,7 @@ def _factorising(plan: Plan[SvdSettings]) -> Cost:
 class Svd(CooccurrenceMethod[SvdSettings]):
     name = "svd"
     label = msg("PPMI + SVD")
-    about = msg("PPMI, compressed to its strongest directions.")
+    about = msg("The PPMI matrix, reduced to a few dense dimensions by singular value decomposition (SVD).")
     settings = SvdSettings
     reference = citations.RANDOMISED_SVD
 

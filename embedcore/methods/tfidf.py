@@ -20,7 +20,10 @@ class TfidfSettings(Settings):
 class Tfidf(CountMethod[TfidfSettings]):
     name = "tfidf"
     label = msg("TF-IDF")
-    about = msg("The sentences that a word is in, with common words played down.")
+    about = msg(
+        "Each word's vector has one dimension for each sentence, weighted by term frequency "
+        "times inverse document frequency."
+    )
     settings = TfidfSettings
     reference = citations.IDF
 

@@ -95,9 +95,13 @@ def train(
 
 def about_not_repeating(plan: Plan) -> str:
     if plan.device != "cpu":
-        return msg("A seed does not repeat a run on {device}. Use the device cpu.", device=plan.device)
+        return msg(
+            "On {device}, the same seed does not give the same vectors. Use the device cpu.",
+            device=plan.device,
+        )
     return msg(
-        "A seed does not repeat this run on {threads} threads. Leave threads out, or give at most {most}.",
+        "On {threads} threads, the same seed does not give the same vectors. Leave threads out, or give"
+        " at most {most}.",
         threads=plan.threads,
         most=plan.definition.repeatable_threads(plan.settings),
     )

@@ -11,7 +11,7 @@ import numpy as np
 
 from embedcore.counts.huffman import Tree, huffman
 from embedcore.errors import InputError
-from embedcore.messages import msg, msg_n, sentences
+from embedcore.messages import msg, msg_n, option, sentences
 from embedcore.methods import citations
 from embedcore.methods.base import NeuralMethod, Plan
 from embedcore.methods.citations import ROWWISE_ADAGRAD, about_seed, about_training
@@ -32,17 +32,30 @@ if TYPE_CHECKING:  # each path imports its own library: torch takes longer to lo
 
 ADAGRAD_RATE = 0.15  # for the models with no kernel
 SHARED_NOISE = msg("The words of a window shared their noise words, and each draw served up to four windows.")
-NEGATIVES = Spec(msg("Negatives"), msg("Noise words for each true word."), int, 5, low=1, high=100)
+NEGATIVES = Spec(
+    msg("Negative samples"),
+    msg("The number of random noise words that negative sampling draws for each true word."),
+    int,
+    5,
+    low=1,
+    high=100,
+)
 SUBSAMPLE = Spec(
     msg("Subsampling"),
-    msg("Words above this share of the text are thinned; 0 is off."),
+    msg(
+        "The threshold for dropping frequent words at random: the further a word's share of the text is"
+        " above it, the more often the word is dropped. 0 turns subsampling off."
+    ),
     float,
     1e-3,
     high=1,
     step=1e-4,
 )
 POSITIONAL = Spec(
-    msg("Position-specific"), msg("Separate weights for each offset in the window."), bool, False
+    msg("Position-specific"),
+    msg("Learns separate weights for each position in the context window, so that word order matters."),
+    bool,
+    False,
 )
 
 
@@ -119,8 +132,9 @@ class Word2VecMethod(NeuralMethod[S]):
             return plan.settings.negatives
         if plan.settings.output != "v":
             raise InputError(
-                "Under hierarchical softmax the outside vectors belong to the tree's nodes, not to words. "
-                "Use output v."
+                "In hierarchical softmax, the output vectors belong to the tree's nodes, not to words. "
+                "Set {setting} to v.",
+                setting=option("output", msg("Vectors to keep")),
             )
         if len(plan.vocabulary) < 2:
             raise InputError("Hierarchical softmax needs two different words, and the vocabulary has one.")
@@ -198,7 +212,7 @@ class Word2VecMethod(NeuralMethod[S]):
             optimiser: str = msg("stochastic gradient descent")
         elif self.has_kernel(settings):
             optimiser = msg(
-                "gradient descent in batches, in each of which a vector took at most {steps} steps' worth",
+                "mini-batch gradient descent (a vector's update in one batch was capped at {steps} steps)",
                 steps=self.max_row_steps(settings),
             )
         else:

@@ -12,6 +12,7 @@ import numpy as np
 
 from embedcore.arguments import FLAG
 from embedcore.errors import InputError
+from embedcore.messages import msg, option
 from embedcore.vectors.origin import Snapshots
 
 MIN_REPORTS = 60
@@ -101,7 +102,8 @@ def fit(
             after_epoch()
     if not history.losses:
         raise InputError(
-            "Nothing was trained: subsampling left no two words in one window. Set subsample to 0."
+            "Nothing was trained: subsampling left no two words in one window. Set {setting} to 0.",
+            setting=option("subsample", msg("Subsampling")),
         )
     if history.losses[-1] > 2 * untrained_loss or not np.isfinite(trainer.embeddings()).all():
         raise _diverged(lr, epochs - 1)
@@ -125,10 +127,11 @@ def _snapshot(trainer: Trainer) -> np.ndarray:
 
 def _diverged(lr: float, epoch: int) -> InputError:
     return InputError(
-        "Training diverged in epoch {epoch}: the learning rate (lr) {lr:g} is too high, so each step "
-        "overshoots and the loss grows. Try a tenth of it.",
+        "Training diverged in epoch {epoch}: the learning rate {lr:g} is too high, so each step "
+        "overshoots and the loss grows. Set {setting} to a tenth of that.",
         epoch=epoch + 1,
         lr=lr,
+        setting=option("lr", msg("Learning rate")),
     )
 
 

@@ -87,26 +87,51 @@ class Settings:
 
 
 # Those that several models share. The defaults suit about a million tokens; see `corpus_defaults`.
-DIM = Spec(msg("Dimensions"), msg("Numbers in each word's vector."), int, 100, low=1, high=2000)
-WINDOW = Spec(msg("Window"), msg("Words on each side of the centre word."), int, 5, low=1, high=50)
-MIN_COUNT = Spec(msg("Minimum count"), msg("Rarer words are left out."), int, 5, low=1)
+DIM = Spec(msg("Dimensions"), msg("How many numbers each word's embedding has."), int, 100, low=1, high=2000)
+WINDOW = Spec(
+    msg("Window"),
+    msg("The size of the context window: how many words on each side of the centre word are its context."),
+    int,
+    5,
+    low=1,
+    high=50,
+)
+MIN_COUNT = Spec(
+    msg("Minimum count"),
+    msg("Words that occur fewer times than this are left out of the vocabulary."),
+    int,
+    5,
+    low=1,
+)
 EPOCHS = Spec(
-    msg("Epochs"), msg("Passes over the corpus, or for GloVe over its counts."), int, 10, low=1, high=100_000
+    msg("Epochs"),
+    msg("How many passes training makes over the corpus, or for GloVe over the co-occurrence counts."),
+    int,
+    10,
+    low=1,
+    high=100_000,
 )
 LR = Spec(
     msg("Learning rate"),
-    msg("The first step size; it falls linearly to 0."),
+    msg("The step size of gradient descent at the start of training. It falls linearly to 0."),
     float,
     0.06,
     low=1e-12,
     step=0.01,
 )
 SEED = Spec(
-    msg("Seed"), msg("On one or two threads, a seed always gives the same vectors."), int, 0, high=2**32 - 1
+    msg("Seed"),
+    msg("The random seed. On one or two threads, the same seed always gives the same vectors."),
+    int,
+    0,
+    high=2**32 - 1,
 )
 THREADS = Spec(
     msg("Threads"),
-    msg("CPU threads. More are faster, but on three or more only GloVe is repeatable."),
+    msg(
+        "The number of CPU threads. More are faster, but on three or more threads only GloVe gives the "
+        "same vectors each time."
+    ),
     int,
     1,
     low=1,
@@ -114,13 +139,19 @@ THREADS = Spec(
 )
 DEVICE = Spec(
     msg("Device"),
-    msg("auto is CUDA if present, unless a CPU kernel is quick enough; or cpu, cuda, cuda:N, mps."),
+    msg(
+        "Where to train: cpu, cuda, cuda:N or mps. auto uses a CUDA GPU if there is one, unless the CPU"
+        " is quick enough."
+    ),
     str,
     "auto",
 )
 OUTPUT = Spec(
-    msg("Output"),
-    msg("Centre vectors, outside vectors, or their sum; in GloVe, w and w̃. Hierarchical softmax has only v."),
+    msg("Vectors to keep"),
+    msg(
+        "Each word has a vector as a centre word (v) and one as a context word (u); GloVe calls them w "
+        "and w̃. Keep either, or their sum. Hierarchical softmax has only v."
+    ),
     str,
     "v",
     choices=("v", "u", "sum"),

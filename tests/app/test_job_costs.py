@@ -103,7 +103,7 @@ def test_lanes_share_the_memory_and_small_jobs_pass_one_that_waits(queue, monkey
 
     large = queue.submit("large", read, "bo", Cost(1, 300 * MB) if declared else NEGLIGIBLE)
     assert ended(queue.submit("small", lambda job: 1, "cy", Cost(1, 150 * MB))).result == 1
-    assert not large.ended and "waiting for memory" in large.note
+    assert not large.ended and "waiting for other jobs to free memory" in large.note
     released.set()
     assert ended(large).result == "after the run"
 
@@ -122,7 +122,7 @@ def test_work_that_never_reports_is_stopped_and_the_lane_goes_on(hasty):
             unwound.set()
 
     job = ended(hasty.submit("spin", spin, "ann", on_end=lambda job: told.append(job.error)))
-    assert "was stopped, as it passed the limit on this server" in job.error and told == [job.error]
+    assert "was stopped, because it exceeded this server's limit" in job.error and told == [job.error]
     assert unwound.wait(30) and job.result is None
     assert ended(hasty.submit("next", lambda job: 2, "ann")).result == 2
 

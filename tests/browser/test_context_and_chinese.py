@@ -24,7 +24,7 @@ def test_a_chinese_browser_gets_chinese_until_it_is_switched(browser, app):
         assert (
             page.url.endswith("/files?lang=zh") and page.evaluate("document.documentElement.lang") == "zh-CN"
         )
-        page.get_by_role("link", name="Skip-gram").click()
+        page.get_by_test_id("stSidebar").get_by_role("link", name="Skip-gram").click()
         expect(page.locator(".wv-banner")).to_contain_text("银行")
         page.get_by_role("radio", name="负采样").click()
         settle(page)

@@ -22,7 +22,7 @@ def test_train_then_map_then_compare(visit):
     nav(page, "Train")
     settle(page)
     expect(page.locator(".wv-facts")).to_contain_text("27,572 × 50")
-    page.get_by_test_id("stMain").get_by_role("link", name="Map").click()
+    page.get_by_test_id("stMain").locator("a", has_text="Map").click()
     expect(page.locator(".map-title")).to_be_visible()
     settle(page)
     expect(page.locator(".map-title")).to_have_text(re.compile("^UMAP"))

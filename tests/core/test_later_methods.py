@@ -119,7 +119,7 @@ def test_the_ngrams_suit_the_script(corpus, given, lengths):
 @pytest.mark.parametrize(
     ("text", "method", "settings", "cause"),
     [
-        ("a b c", "fasttext", {"min_n": 4, "max_n": 3}, "min_n.* is 4.* more than"),
+        ("a b c", "fasttext", {"min_n": 4, "max_n": 3}, "4, is longer than.*option min_n"),
         ("a b c", "cbow", {"loss": "hierarchical", "output": "sum"}, "belong to the tree's nodes"),
         ("a a a", "skipgram", {"loss": "hierarchical"}, "two different words"),
         ("a", "glove", {}, "nothing to count"),

@@ -66,7 +66,7 @@ def test_a_seed_that_cannot_repeat_gets_a_warning(animals, given, warns):
     with warnings.catch_warnings(record=True) as said:
         warnings.simplefilter("always")
         ec.train(animals, epochs=1, **given)
-    assert ["does not repeat" in str(warning.message) for warning in said] == [True] * warns
+    assert ["does not give the same" in str(warning.message) for warning in said] == [True] * warns
 
 
 @pytest.mark.parametrize(

@@ -80,9 +80,9 @@ def test_runs_from_different_vectors_are_different_requests(animals):
     ("start", "given", "cause"),
     [
         ("count", {}, "must be dense"),
-        ("svd", {"dim": 9}, "have 8 dimensions, so dim cannot be 9"),
-        ("svd", {"method": "svd"}, "These can: skipgram, cbow"),
-        ("svd", {"output": "sum"}, "use output v"),
+        ("svd", {"dim": 9}, "have 8 dimensions, so the option dim cannot be 9"),
+        ("svd", {"method": "svd"}, "These methods can: skipgram, cbow"),
+        ("svd", {"output": "sum"}, "Set the option output to v"),
     ],
 )
 def test_what_cannot_be_continued_is_refused(animals, start, given, cause):

@@ -84,7 +84,7 @@ def download(visitor, name):
 
 
 def company(name, window):
-    """How often each word stands near each other word."""
+    """Counts how often each word occurs in the context window of each other word."""
     lines = [" ".join(lines_of(name))] if name == "text8" else lines_of(name)
     return Counter(
         (word, other)

@@ -87,7 +87,7 @@ def test_a_page_is_added_by_one_file_and_one_line(tmp_path):
     assert done.returncode == 0, done.stderr
     found = json.loads(done.stdout)
     assert found["heading"] == ["Frequency", "How common is a word?", "corpus animals"]
-    assert found["sidebar"][3:6] == ["Counts", "Frequency", "Skip-gram"]
+    assert found["sidebar"][4:7] == ["Counts", "Frequency", "Skip-gram"]
     assert found["views"] == [], "the sidebar imported the views of other pages"
     assert found["followed"] == {"corpus": "royalty", "note": "mine"}
     assert found["chinese"] == "corpus animals_zh"

@@ -10,7 +10,7 @@ def test_a_long_text_is_searched_whole_and_kept_out_of_the_link(visitor):
     documents = f"a quiet inn\n{'the cat sleeps ' * 500}in a hotel"
     visitor.open("one_hot", view="search", vectors="animals:svd").set(documents=documents)
     assert visitor.app.text_area[0].value == documents and "documents" not in visitor.query
-    assert "too long for the page's address" in visitor.text
+    assert "too long to fit in the page's address" in visitor.text
     assert max(float(row[1]) for row in visitor.rows("ranking")) > 0
     visitor.set(query="inn")
     assert visitor.app.text_area[0].value == documents and "ranks first: “a quiet inn”" in visitor.text

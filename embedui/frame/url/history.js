@@ -14,6 +14,11 @@ if (!window.historyMerged) {
   });
   listen("popstate", () => ([hasActed, typingIn] = [false, null]));
 
+  // The first page may have written in its defaults before this script ran. Back passes over its bare address.
+  const bare = window.navigation?.entries()[navigation.currentEntry?.index - 1];
+  const isFirstLoad = performance.getEntriesByType("navigation")[0]?.type === "navigate";
+  if (bare?.sameDocument && isFirstLoad) listen("popstate", () => navigation.currentEntry.key === bare.key && history.back());
+
   const push = history.pushState;
   history.pushState = (...entry) => {
     (hasActed ? push : history.replaceState).apply(history, entry);

@@ -216,7 +216,7 @@ def compared(shown):
     "vector-0 cosines-0 vector-1 neighbours-1 cosines-1 vector-2 neighbours-2 cosines-2",
     "",
     "corpus=chinese",
-    notice="Every other word ties",
+    notice="it has no nearest neighbours",
 )
 def side_by_side(shown):
     for i, vectors in enumerate(compared(shown)):
