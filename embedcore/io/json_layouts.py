@@ -1,22 +1,30 @@
 """Where the records are in one JSON document: chat exports, pandas' orients, or a wrapped list."""
 
+import re
 from collections.abc import Iterator
 from datetime import UTC, datetime
 from email.utils import parsedate_to_datetime
 from typing import Any
 
+from embedcore.io.table import MOST_COLUMNS
+
 Fields = dict[str, Any]
+# Newer exports from Meta give their own notices no type.
+NOTICE = re.compile(
+    r"(?s).{1,80} sent an attachment\."
+    r"|(?:.{1,80} [lr]|[LR])(?:iked a message|eacted .{1,30} to your message) ?"
+)
 
 
 def records_in(document: Any) -> list[Any]:
     if not isinstance(document, dict):
         return document if isinstance(document, list) else [document]
-    if _has_key(document.get("messages"), "sender_name", "senderName"):
+    if "participants" in document and _has_key(document.get("messages"), "sender_name", "senderName"):
         return list(_messenger(document))
     if chats := _telegram_chats(document):
         return [message for chat in chats for message in _telegram(chat)]
     if lists := [value for value in document.values() if _are_all(value, dict)]:
-        return max(lists, key=words_in)  # wrapped, as in {"data": [...]}
+        return max(lists, key=words_in) if lists[1:] else lists[0]  # wrapped, as in {"data": [...]}
     return _data_frame(document) or [document]
 
 
@@ -50,11 +58,12 @@ def _data_frame(document: Fields) -> list[Fields]:
         return []
     if all(map(str.isdecimal, document)):
         return values
-    if any(value.keys() != values[0].keys() for value in values):
-        return []
-    if all(map(str.isdecimal, values[0])) or len(values[0]) > len(values) > 1:
-        return [{name: column[row] for name, column in document.items()} for row in values[0]]
-    return values if len(values) > 1 else []
+    rows = dict.fromkeys(row for column in values for row in column)
+    is_regular = len(values) > 1 and all(value.keys() == rows.keys() for value in values)
+    is_numbered = 2 * sum(map(str.isdecimal, rows)) > len(rows) and len(values) <= MOST_COLUMNS
+    if is_numbered or (is_regular and len(rows) > len(values)):
+        return [{name: own[row] for name, own in document.items() if row in own} for row in rows]
+    return values if is_regular else []
 
 
 def _messenger(chat: Fields) -> Iterator[Fields]:
@@ -62,7 +71,8 @@ def _messenger(chat: Fields) -> Iterator[Fields]:
     for message in chat["messages"]:
         text = message.get("content") or message.get("text")
         is_written = str(message.get("type", "text")).lower() in ("generic", "share", "text", "link", "media")
-        if text and is_written and "call_duration" not in message and not message.get("isUnsent"):
+        is_notice = "call_duration" in message or message.get("isUnsent") or NOTICE.fullmatch(str(text))
+        if text and is_written and not is_notice:
             yield {
                 "date": _from_milliseconds(message.get("timestamp_ms") or message.get("timestamp")),
                 "sender": _as_utf8(message.get("sender_name") or message.get("senderName")),

@@ -32,6 +32,7 @@ ESCAPE = re.compile(
 )
 # R writes <U+2019> for what its locale lacks, and Excel _x000D_ for a control character.
 CODE_POINT = re.compile(rf"<U\+0*({HEX}{{4,5}})>|_x(00[01]{HEX})_")
+COLOUR_CODE = re.compile(r"\x1b\[[\d;]*[mK]")  # a terminal's
 BYTES_LITERAL = re.compile(r"""^b(['"])(.*)\1[ \t]*$""", re.MULTILINE)
 LITERAL_START = re.compile(rb"""b(?<![^'"\n]b)['"]""")  # the passages stand end to end
 # The first byte of a UTF-8 character and the next, as Windows-1252, Latin-1 or Mac Roman shows them.
@@ -131,6 +132,7 @@ REPAIRS = {
     ),
     "escapes": Repair(_has_escapes, _unescaped),
     "code_points": Repair(lambda data: b"<U+" in data or b"_x00" in data, _from_code_points),
+    "colour_codes": Repair(lambda data: b"\x1b[" in data, lambda text: COLOUR_CODE.subn("", text)),
     "mojibake": Repair(_is_garbled, _decoded_again),
     "ocr_hyphens": Repair(lambda data: "¬".encode() in data or "⸗".encode() in data, _with_soft_hyphens),
     "letter_spaces": Repair(_has_letter_spacing, _without_letter_spacing),
@@ -160,7 +162,7 @@ def describe_repaired(counts: Mapping[str, int]) -> list[Message]:
         msg_n(
             "{count:,} escape sequence",
             "{count:,} escape sequences",
-            count["escapes"] + count["code_points"],
+            count["escapes"] + count["code_points"] + count["colour_codes"],
         ),
         msg_n(
             "{count:,} line of mojibake (UTF-8 that was decoded in another encoding)",

@@ -92,6 +92,7 @@ def test_messenger_writes_bytes_as_characters():
     messages = [
         {"sender_name": garbled[:4], "timestamp_ms": 1614852000000, "content": garbled},
         {"sender_name": "Ines", "timestamp_ms": 1614852000001, "content": "Ines called.", "call_duration": 3},
+        {"sender_name": "Ines", "timestamp_ms": 1614852000001, "content": "Ines sent an attachment."},
         {"sender_name": "Ines", "timestamp_ms": 1614852000002, "photos": [{"uri": "a.jpg"}]},
     ]
     chat = json.dumps({"participants": [{"name": "Ines"}], "messages": messages, "title": "Rowers"})
@@ -153,6 +154,20 @@ def test_a_mailbox_gives_what_each_sender_wrote():
     assert (set(table["sender"]), set(table["title"])) == ({"a@example.org"}, {"Fähre"})
 
 
+def test_posts_that_were_joined_end_to_end_stay_apart():
+    post = "Newsgroup: boats\nFrom: ann@example.org\nSubject: Saturday\n\n{}\n-- \nAnn\n"
+    assert read("boats.txt", post.format(FERRY) + post.format(HERON))[0] == [FERRY, HERON]
+
+
+def test_a_field_inside_a_nexis_article_cuts_nothing():
+    article = f"1 of 1 DOCUMENT\n\nGazette\n\nLENGTH: 9 words\n\n{FERRY}\n\nSource: {HERON}\n"
+    assert read("a.txt", article)[0] == [f"{FERRY} Source: {HERON}"]
+
+
+def test_a_data_frame_may_lack_a_cell():
+    assert read("a.json", json.dumps({"text": {0: FERRY, 1: HERON}, "label": {0: "a"}}))[0] == [FERRY, HERON]
+
+
 def test_a_newsgroups_name_never_reaches_a_classifier():
     post = "From: ann@example.org\nNewsgroups: {}\nSubject: Saturday\n\n{}\n"
     files = {"boats/1": post.format("boats", FERRY), "birds/2": post.format("birds", HERON)}
@@ -165,10 +180,10 @@ def test_a_newsgroups_name_never_reaches_a_classifier():
     "content",
     [
         "Provider: JSTOR\n\nTY  - JOUR\nT1  - Tides\nA1  - Berg\nY1  - 2001/03//\n"
-        "N2  - The ferry\nleft late.",
+        "N2\xa0 – The ferry\nleft late.",
         "FN Clarivate\nVR 1.0\nPT J\nAU Berg\nTI Tides\nAB The ferry\n   left late.\nCR Moor\n"
         "PY 2001\nER\n\nEF",
-        f"PT\tAU\tTI\tAB\tCR\tPY\nJ\tBerg\tTides\t{FERRY}\t{HERON * 20}\t2001\t\n",
+        f"PT\tAU\tTI\tAB\tCR\tPY \nJ\tBerg\tTides\t{FERRY}\t{HERON * 20}\t2001\t\n",
         f"Authors,title,year,Abstract,References\nBerg,Tides,2001,{FERRY},{HERON * 20}\n",
     ],
 )

@@ -26,6 +26,7 @@ def prepared(text, **options):
         (json.dumps(CLEAN), CLEAN, "escape"),
         (repr(CLEAN.encode()), CLEAN, "bytes"),
         (ascii(CLEAN), CLEAN, "escape"),
+        (f"\x1b[32m{CLEAN}\x1b[0m", CLEAN, "escape"),
         (CLEAN.replace("\n", "\\r\\n"), CLEAN, "escape"),
         (CLEAN.replace("é", "<U+00E9>").replace("\n", "_x000D_\n"), CLEAN, "escape"),
         (CLEAN.encode().decode("latin-1"), CLEAN, "mojibake"),

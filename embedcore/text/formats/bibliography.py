@@ -11,10 +11,10 @@ from embedcore.io.source import require_memory_to_read
 from embedcore.io.table import Record, Table, TableFormat
 from embedcore.messages import msg_n
 
-RIS_START = re.compile(r"(?m)^ *TY {1,2}- ?[A-Za-z]+ *\n+ *[A-Z][A-Z\d] {1,2}-")
-RIS_TAG = re.compile(r"^[\ufeff ]*([A-Z][A-Z\d]) {1,2}-(?: |$)")
+RIS_START = re.compile(r"(?m)^ *TY\s{1,2}[-–]\s?[A-Za-z]+\s+[A-Z][A-Z\d]\s{1,2}[-–]")
+RIS_TAG = re.compile(r"^\s*([A-Z][A-Z\d])\s{1,2}[-–](?:\s|$)")
 WOS_START = re.compile(r"\s*(FN .*\n+VR .*\n+)?PT [A-Z] *\n+[A-Z][A-Z\d] ")
-WOS_HEADER = re.compile(r'\s*"?PT"?(?:([\t,;])"?[A-Z][A-Z\d]"?){2,}[\t,;]*\n')
+WOS_HEADER = re.compile(r'\s*"?PT"?(?:([\t,;])"?[A-Z][A-Z\d]"?){2,}[\t,; ]*\n')
 # Each column's tags, the usual one first.
 RIS_COLUMNS = {
     "title": ("TI", "T1"),

@@ -1,6 +1,7 @@
 """Mail and newsgroup posts: one message a file, or many in an mbox."""
 
 import email
+import itertools
 import re
 from collections.abc import Iterator
 from email.errors import HeaderParseError
@@ -12,15 +13,16 @@ from embedcore.io.decoding import Decoder, TextFile, as_utf8
 from embedcore.io.json_layouts import mail_date
 from embedcore.io.registry import CONTENT
 from embedcore.io.signatures import UnreadableFile
-from embedcore.io.source import File, Upload, open_source, require_memory_to_read
+from embedcore.io.source import HEAD_BYTES, File, Upload, open_source, require_memory_to_read
 from embedcore.io.table import Record, Table, TableFormat
 from embedcore.messages import msg
 
 ENVELOPE = rb"From \S[^\n]{0,200} \d\d?:\d\d[^\n]{0,40}\n"
 HEADERS = re.compile(rb"(?:%b)?((?:[A-Za-z][\w.-]*:[^\n]*\n(?:[ \t]+\S[^\n]*\n)*+)++)" % ENVELOPE)
 MESSAGE_START = re.compile(rb"^(?=%b[\w-]+:)" % ENVELOPE, re.MULTILINE)
+FORWARDED = re.compile(rb"(?i)-- ?(?:original|forwarded) message|\nSent: ")
 SURE_HEADERS = {b"subject", b"message-id", b"newsgroups", b"received", b"mime-version"}
-SIGNATURE = re.compile(r"^-- $|^--\n(?=(?:.*\n){0,8}.*\Z)", re.MULTILINE)
+SIGNATURE = re.compile(r"^-- ?\n(?=(?:.*\n){0,15}\s*+.*\Z)", re.MULTILINE)
 EARLIER_MESSAGE = re.compile(
     r"(?im)^ ?-{3,} ?(?:Original Message|Ursprüngliche Nachricht|Message d'origine|Mensaje original|原始邮件)"
 )
@@ -38,7 +40,11 @@ def _content(data: bytes) -> bytes:
 
 def is_mail(file: File) -> bool:
     """By its bytes, as each message of an mbox may have an encoding of its own."""
-    if not (block := HEADERS.match(_content(as_utf8(file).head))):
+    return _starts_mail(_content(as_utf8(file).head))
+
+
+def _starts_mail(data: bytes, start: int = 0) -> bool:
+    if not (block := HEADERS.match(data, start, start + HEAD_BYTES)):
         return False
     names = {name.lower() for name in re.findall(rb"(?m)^([\w.-]+):", block[1])}
     return b"from" in names and not names.isdisjoint(SURE_HEADERS)
@@ -48,7 +54,7 @@ def _decoded(name: str, data: bytes, charset: str | None, decoder: Decoder) -> s
     try:
         return data.decode({"gb2312": "gb18030"}.get(charset or "", charset or "ascii"))
     except (LookupError, ValueError):  # no charset was declared, or a wrong one
-        return "".join(decoder.decode(open_source(Upload(name, data)), ()).lines())
+        return "".join(decoder.decode(open_source(Upload(name, data))).lines())
 
 
 def _header(mail: Mail, name: str) -> str:
@@ -73,9 +79,26 @@ def _body(name: str, mail: Mail, decoder: Decoder) -> str:
     return ""
 
 
+def _split(data: bytes) -> list[bytes]:
+    """Posts that were joined end to end have no envelopes, but each starts with the same header."""
+    if data.startswith(b"From ") or re.search(rb"(?im)^content-type: *multipart", data):
+        return MESSAGE_START.split(data)
+    starts, body = [0], data.find(b"\n\n")
+    for found in re.finditer(rb"(?m)^%b:" % re.escape(data.partition(b":")[0]), data):
+        at = found.start()
+        if (
+            0 < body < at
+            and _starts_mail(data, at)
+            and not FORWARDED.search(data, max(at - 100, 0), at + 200)
+        ):
+            starts.append(at)
+            body = data.find(b"\n\n", at)
+    return [data[start:end] for start, end in itertools.pairwise([*starts, len(data)])]
+
+
 def _messages(file: File, decoder: Decoder) -> Iterator[Record]:
     require_memory_to_read(file.name, 12 * file.size)
-    messages = filter(bytes.strip, MESSAGE_START.split(_content(as_utf8(file).read())))
+    messages = filter(bytes.strip, _split(_content(as_utf8(file).read())))
     for number, data in enumerate(messages, 1):
         try:
             mail = email.message_from_bytes(data)

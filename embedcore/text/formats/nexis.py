@@ -18,7 +18,7 @@ NUMBER = re.compile(
 )
 END = re.compile(r"End of Document|Ende des Dokuments|Fin du document|Fin del documento|Einde van document")
 BODY = re.compile(r"Body|Text|Corps|Cuerpo")
-LENGTH = re.compile(r"(?i)(?:length|länge|longueur|longitud|lengte):\s*\d")
+LENGTH = re.compile(r"(?i)(?:length|länge|longueur|longitud|lengte):\s*\d[\d,.]*\s(?:w[oö]|mot|palabra)")
 FIELD = re.compile(r"(?s)([A-ZÄÖÜ][A-Za-zÄÖÜäöü-]{2,19}):\s*(.*)")
 ABOVE = re.compile(r"(?i)(byline|section|length|dateline|highlight|source|edition|autor|rubrik|länge):")
 BELOW = re.compile(
@@ -31,9 +31,9 @@ COLUMNS = ["date", "title", "publication", "author", "section", "text"]
 
 
 def is_nexis(lines: Sequence[str]) -> bool:
-    lines = [line.strip() for line in lines]
-    has_mark = any(NUMBER.fullmatch(line) or END.fullmatch(line) for line in lines)
-    return any(map(LENGTH.match, lines)) and (has_mark or "Body" in lines)  # not translated
+    lines = list(map(str.strip, lines))
+    marks = (NUMBER.fullmatch(line) or END.fullmatch(line) or BODY.fullmatch(line) for line in lines)
+    return any(map(LENGTH.match, lines)) and any(marks)
 
 
 def _articles(paragraphs: Sequence[str]) -> Iterator[list[str]]:
@@ -48,6 +48,8 @@ def _articles(paragraphs: Sequence[str]) -> Iterator[list[str]]:
 def _cells(name: str, article: list[str]) -> list[str]:
     body = next((i for i, p in enumerate(article[:60]) if BODY.fullmatch(p)), None)
     fields = [i for i, p in enumerate(article[: body or 15]) if ABOVE.match(p) or LENGTH.match(p)]
+    if body is None:  # the first paragraph that is no field starts the text
+        fields = [i for place, i in enumerate(fields) if i == fields[0] + place]
     if body is None and not fields:
         raise UnreadableFile(
             "{name} is a Nexis export in a layout that cannot be read. Download the articles' full text "
@@ -98,7 +100,7 @@ def _read(source: TextFile) -> Table:
     require_memory_to_read(text.name, text.split_bytes())
     lines = text.lines()
     # Saved from Word as text, each paragraph is one line.
-    is_from_word = any(BODY.fullmatch(line.strip()) for line in source.start.split("\n"))
+    is_from_word = not any(NUMBER.fullmatch(line.strip()) for line in source.start.split("\n"))
     return nexis_table(text.name, list(lines if is_from_word else _paragraphs(lines)), text.encoding)
 
 

@@ -15,7 +15,7 @@ from embedcore.messages import Message, msg, msg_n, sentences
 AS_RIS = msg("Export the references as RIS, for example with Zotero.")
 AS_JSON = msg("Export the chat again, and choose JSON as its format.")
 AS_TABLE = msg("Put the texts in a CSV file, one on each row, in a column named text.")
-FIRST_LINE = r"\A\s*"
+FIRST_LINE = r"\A\s*+"
 # By a pattern in the file's start: the format, and the way out.
 UNREAD = {  # not translated
     FIRST_LINE + r"(?:(?:%|[^@\n]{0,80}\n)[^@]{0,400})?^@[A-Za-z]+ ?\{[^\n]*\n\s*[\w-]+ *= *[{\"\d]": (
@@ -27,10 +27,10 @@ UNREAD = {  # not translated
     FIRST_LINE + r"RT [A-Z].*\n+(?:SR|ID|A1|T1) ": ("RefWorks", AS_RIS),
     FIRST_LINE + r"\{Reference Type\}:": ("NoteExpress", AS_RIS),
     FIRST_LINE + r"SrcDatabase-": ("CNKI", AS_RIS),
-    r"^_{40,}\n[\s\S]{0,5000}?^(?:Full text|Publication info|ProQuest document ID):": ("ProQuest", AS_TABLE),
-    r"^Document [A-Za-z\d]{8,10}\d{8}[a-z\d]{9} *$": ("Factiva", AS_TABLE),
+    r"________\n[\s\S]{0,5000}?^(?:Full text|Publication info|ProQuest document ID):": ("ProQuest", AS_TABLE),
+    r"\nDocument [A-Za-z\d]{8,10}\d{8}[a-z\d]{9} *$": ("Factiva", AS_TABLE),
     r'<div class="page_wrap">[\s\S]{0,3000}?<div class="history">': ("Telegram HTML", AS_JSON),
-    r'class="[^"]{0,80}\b_a6-[gp]\b|\._a6-g\b|class="pam _3-95 _2pi0': ("Facebook HTML", AS_JSON),
+    r'_(?:a6-g[{" ]|3-95 _2pi0 )': ("Facebook HTML", AS_JSON),
     FIRST_LINE + r"={20,}\nGuild: .*\nChannel: ": ("Discord", AS_JSON),
     FIRST_LINE + r"\[LINE\] ?\S.*\n.*\d{4}": ("LINE", AS_TABLE),
     FIRST_LINE + r"消息记录（此消息记录为文本格式": ("QQ", AS_TABLE),
@@ -45,7 +45,11 @@ ARCHIVES = {  # not translated
 def _unread(source: TextFile) -> tuple[str, Message] | None:
     if source.suffix in DELIMITED.suffixes + JSON.suffixes:
         return None
-    return next((kind for sign, kind in UNREAD.items() if re.search(sign, source.start, re.MULTILINE)), None)
+    for sign, kind in UNREAD.items():
+        find = re.match if sign.startswith(FIRST_LINE) else re.search  # search would try every place
+        if find(sign, source.start, re.MULTILINE):
+            return kind
+    return None
 
 
 def refusal(name: str, format: str, advice: str) -> UnreadableFile:
