@@ -113,7 +113,7 @@ def maps(browser: Browser, address: str) -> None:
     page.goto(f"{address}/map")
     driving.settle(page, 600)
     print(f"Click to neighbours, 2,000 words: median {clicks(page, words):.0f} ms")
-    page.get_by_role("button", name="Layout").click()
+    page.get_by_role("button", name="Settings").click()
     for seed in range(1, 6):
         page.evaluate("window.view = document.querySelector('.word-map').map.scene.view")
         page.get_by_role("spinbutton", name="Seed").fill(str(seed))

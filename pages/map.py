@@ -38,7 +38,7 @@ if __name__ == "__main__":
         with st.container(horizontal=True, vertical_alignment="bottom"):
             choice = pick_vectors(resets=["word", "around"], width=250, room=360)
             scope = scope_controls(choice)
-            layout = layout_controls(for_film=view == "film")
+            layout = layout_controls(for_animation=view == "film")
             colour = url.select(msg("Colour by"), "colour", colouring.options(choice), width=200)
         vectors = scope.with_typed(choice.vectors())
         VIEWS[view](choice, vectors, scope.words(choice, vectors), layout, colour)

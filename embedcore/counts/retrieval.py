@@ -78,6 +78,7 @@ class SearchResult:
     by_keyword: Hits
     by_meaning: Hits
     missed: Hits  # the nearest in meaning among those that contain no keyword
+    listed_missed: int  # sentences of `by_meaning` that contain no keyword
 
 
 def require_searchable(vectors: Vectors) -> None:
@@ -111,6 +112,7 @@ def search(
     keyword = _keyword_cosines(corpus, keywords)
     meaning = _meaning_cosines(corpus, averager, dense(direction)[0], float(np.median(vectors.norms)))
     missed = np.where(keyword > 0, 0, meaning)
+    by_meaning = _best(meaning, start, k)
     return SearchResult(
         distinct,
         [word for word, row in zip(distinct, asked.rows, strict=True) if row < 0],
@@ -119,8 +121,9 @@ def search(
         int(np.count_nonzero(meaning > 0)),
         int(np.count_nonzero(missed > 0)),
         _best(keyword, start, k),
-        _best(meaning, start, k),
+        by_meaning,
         _best(missed, start, k),
+        sum(not keyword[number] for number, _ in by_meaning),
     )
 
 

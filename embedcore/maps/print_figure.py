@@ -73,7 +73,7 @@ class _Drawing:
         path = view.path(scene)
         self.visible = np.flatnonzero(view.holds(path[-1])).tolist()
         if not self.visible:
-            raise InputError("No word is in view. Move the map, or press Fit.")
+            raise InputError("No word is in view. Move the map, or press Fit all.")
         self.marked = self._marks()
         self.has_names = False
         trails = path[:, scene.get("followed", [])].reshape(-1, 2)

@@ -25,7 +25,7 @@ VIEWER_TEXT = {
     "lassoHint": msg("Draw around some words to map only those"),
     "zoomIn": msg("Zoom in"),
     "zoomOut": msg("Zoom out"),
-    "fit": msg("Fit"),
+    "fit": msg("Fit all"),
     "saveHint": msg("Save as an image"),
     "play": msg("Play"),
     "pause": msg("Pause"),

@@ -70,7 +70,10 @@ def _with_marks(text: str, spellings: regex.Pattern[str], most: int = MAX_CHARS)
     """A long one is cut around its first mark."""
     first = spellings.search(text)
     start = max(first.start() - most // 2, 0) if first and len(text) > most else 0
-    end, parts = start + most, ["… "] * (start > 0)
+    end = start + most
+    if (space := text.find(" ", end, end + 20)) > 0:  # finish the last word
+        end = space
+    parts = ["… "] * (start > 0)
     for found in spellings.finditer(text, start):
         if found.end() > end:
             break

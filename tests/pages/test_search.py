@@ -37,6 +37,9 @@ def test_the_lists_and_their_sentences_agree_with_embed(name, method, monkeypatc
         missed = sum(not holds[number] for number, _ in found.by_meaning)
         said = captions.about_meaning(found, False)
         assert (f"{missed} of the {len(found.by_meaning)} listed" in said) == (missed > 0)
+        later = search(corpus, vectors, query, 3, start=3)
+        assert later.by_meaning == found.by_meaning[3:] and later.by_keyword == found.by_keyword[3:]
+        assert later.listed_missed == sum(not holds[number] for number, _ in later.by_meaning)
         assert ("has a vector" in said) == all(word not in vectors for word in query.split())
 
 

@@ -86,7 +86,7 @@ def test_long_lists_serve_the_axes_and_the_bias_test_whole(foreigner, long_lists
         "explore", vectors=vectors, view="guided", start="bias", x=even, y=odd, male=male, female=female
     )
     assert foreigner.errors == "" and not foreigner.untranslated
-    assert "2,998" in foreigner.text and "poor\xa0explanation:\xa0X" in foreigner.text
+    assert "2,998" in foreigner.text and "is\xa0significant:\xa0X" in foreigner.text
 
 
 def test_the_map_shows_a_list_and_colours_by_lists(foreigner, long_lists):

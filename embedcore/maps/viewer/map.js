@@ -9,7 +9,7 @@
 //   minor                                  function words and the like, which get their labels last
 //   selected, neighbours, strangers        word indices: true neighbours, and words near only on the map
 //   nearest                                each word's neighbours, where no server can be asked
-//   frames, captions, followed             a film, and the words that leave trails
+//   frames, captions, followed             an animation, and the words that leave trails
 //   bounds                                 two corners to frame, in place of the points
 //   wheelScrolls                           the wheel moves the page, until the map is zoomed in some other way
 //   labelSize, canIsolate
@@ -128,7 +128,7 @@ class WordMap {
     return Boolean(this.playing || this.gliding);
   }
 
-  // Names hold for a film's last moment only.
+  // Region names hold only for an animation's last frame.
   regions() {
     const { regions, frames } = this.scene;
     return (this.isMoving() || (frames && this.time < frames.length - 1) ? null : regions?.[this.level()]) ?? [];

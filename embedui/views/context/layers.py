@@ -70,10 +70,14 @@ def _typed_sentence(
                 found = nearest_use(top, row, list(colours.names))
                 nearest = uses[found.index].shortened(50).sentence
                 verdict = shown(about_typed_use(found, nearest, colours.names[found.index]))
-                star = f"★{number} {quoted(use.shortened(15).sentence)}" if len(typed) > 1 else "★"
+                star = f"★{number} {quoted(_in_brackets(use))}" if len(typed) > 1 else "★"
                 st.markdown(f"{star} {verdict}")
             return typed, reading.steps
     return None
+
+
+def _in_brackets(use: Use) -> str:
+    return f"[{use.word}]".join(use.shortened(15).around)
 
 
 def _typed_uses(text: str, word: str) -> list[Use]:
@@ -91,7 +95,7 @@ def _typed_uses(text: str, word: str) -> list[Use]:
 def _pick_use(text: str, word: str, parameter: str) -> Use:
     if len(found := _typed_uses(text, word)) == 1:
         return found[0]
-    labels = {number: f"{number}. {use.shortened(15).sentence}" for number, use in enumerate(found, 1)}
+    labels = {number: f"{number}. {_in_brackets(use)}" for number, use in enumerate(found, 1)}
     return found[url.select(tr("Which use of the word"), parameter, labels) - 1]
 
 
@@ -219,6 +223,12 @@ def show_two_sentences() -> None:
         roles = dict.fromkeys(range(len(pieces)), "token") | dict.fromkeys(own, "centre")
         with column:
             markup.show(sentence(pieces, roles), f"pieces-{key}", title=tr("A sentence as subword tokens"))
+    st.caption(
+        tr(
+            "These are the encoder's tokens. ## marks a subword that continues a word, and the tokeniser "
+            "adds [CLS] and [SEP] at the ends."
+        )
+    )
     _note_tokeniser_limits(reading, name)
     with section():
         others = need_random_uses(source := _baseline_corpus(corpus, word))

@@ -367,7 +367,7 @@ def about_meaning(found: SearchResult, only_missed: bool) -> str:
         return msg("**By meaning:** every sentence with a cosine above 0 contains a keyword.")
     if not found.by_meaning:
         return msg("**By meaning:** no sentence has a cosine above 0.")
-    if not (missed := len(set(found.by_meaning) & set(found.missed))):
+    if not found.listed_missed:
         return msg(
             "**By meaning:** every sentence listed contains a keyword, so keyword search finds it too."
         )
@@ -376,7 +376,7 @@ def about_meaning(found: SearchResult, only_missed: bool) -> str:
         "search misses it.",
         "**By meaning:** {count} of the {listed} listed sentences contain no keyword, so keyword search"
         " misses them.",
-        missed,
+        found.listed_missed,
         listed=len(found.by_meaning),
     )
 

@@ -29,6 +29,10 @@ from embedui.widgets.scores import RULES
 from embedui.widgets.word_lists import AskedWords, ask_words
 
 MAX_COMPOUNDS = 20
+ABOUT_RULES = msg(
+    "How each candidate word x is scored. 3CosAdd adds and subtracts its three cosines to a, b and c. "
+    "3CosMul multiplies and divides them, so that no one cosine dominates; a tiny ε prevents division by 0."
+)
 LABELS = {"a": msg("Word a"), "b": msg("is to word b"), "c": msg("as word c")}
 
 
@@ -84,7 +88,7 @@ def _analogy_view(context: ExploreContext, start: list[str] | None, judged: bool
         expected = url.text(
             tr("is to d (expected)"), "expected", answer if typed == default else "", width=140
         )
-        rule = url.switch(tr("Rule"), "rule", RULES)
+        rule = url.switch(tr("Rule"), "rule", RULES, help=ABOUT_RULES)
         allow = url.toggle(tr("Allow query words as answers"), "allow")
     vectors, query = context.vectors, context.checked(typed)
     a, b, c = query

@@ -45,7 +45,7 @@ def show_stability(context: ExploreContext) -> None:
     plan = context.ref.plan()
     with st.container(horizontal=True, vertical_alignment="bottom"):
         typed = url.text(tr("Word"), "word", context.fallback_words[0], resets=["other"], width=200)
-        second = url.text(tr("Compare with"), "other", placeholder=tr("its nearest neighbour"), width=200)
+        second = url.text(tr("Second word"), "other", placeholder=tr("its nearest neighbour"), width=200)
         rounds = url.switch(tr("Retrainings"), "rounds", ROUNDS, DEFAULT_ROUNDS)
         options = unit_options([plan.corpus])
         with lazy_containers.popover(tr("Settings"), "unit-settings"):
@@ -146,7 +146,7 @@ def _cosine(word: str, other: str, cosine: float, retrained: np.ndarray) -> None
         figure,
         "cosines",
         title=tr("The cosine of “{word}” and “{other}” in each retraining", word=word, other=other),
-        legend={CENTRE: tr("a retraining"), OUTSIDE: tr("this run"), NEUTRAL: tr("95% interval")},
+        legend={CENTRE: tr("a retraining"), OUTSIDE: tr("this run"), NEUTRAL: tr("95% prediction interval")},
     )
     st.caption(
         tr(

@@ -142,6 +142,12 @@ def _isolated_rows(vectors: Vectors) -> list[int]:
 
 
 LABEL_SIZES = (8, 32)
+ABOUT_PROJECTIONS = msg(
+    "Each reduces the word vectors to two or three dimensions. PCA (principal component analysis) is linear, "
+    "and keeps the directions of most variance. UMAP (uniform manifold approximation and projection) and "
+    "t-SNE (t-distributed stochastic neighbour embedding) keep neighbours together, but distort long "
+    "distances."
+)
 METRICS = {"cosine": msg("Cosine"), "euclidean": msg("Euclidean")}
 
 
@@ -149,10 +155,14 @@ def label_size() -> int:
     return url.get_number("labels", 18 if url.presenting() else 13, *LABEL_SIZES)
 
 
-def layout_controls(for_film: bool) -> Layout:
-    method = "pca" if for_film else url.switch(tr("Projection"), "method", PROJECTIONS)
+def layout_controls(for_animation: bool) -> Layout:
+    method = (
+        "pca"
+        if for_animation
+        else url.switch(tr("Projection"), "method", PROJECTIONS, help=ABOUT_PROJECTIONS)
+    )
     dims = url.switch(tr("Dimensions"), "dims", {2: tr("2-D"), 3: tr("3-D")})
-    with st.popover(tr("Layout")):
+    with st.popover(tr("Settings")):
         neighbours = url.slider(
             tr("Perplexity") if method == "tsne" else tr("Neighbours"),
             "neighbours",
@@ -174,7 +184,7 @@ def layout_controls(for_film: bool) -> Layout:
             disabled=method != "umap",
             help=tr("How close together UMAP may place points. Smaller values give tighter clusters."),
         )
-        metric = "cosine" if for_film else url.switch(tr("Metric"), "metric", METRICS)
+        metric = "cosine" if for_animation else url.switch(tr("Metric"), "metric", METRICS)
         seed = url.number(tr("Seed"), "seed", 0, 0, 2**31, disabled=method == "pca")
         url.slider(tr("Label size"), "labels", label_size(), *LABEL_SIZES)
     return Layout(method, dims, seed, neighbours, min_dist, metric)

@@ -165,13 +165,13 @@ def show_two_seeds(
         _notes(first)
 
 
-def _followed(ref: VectorsRef, vectors: Vectors, filmed: list[str]) -> list[str]:
-    default = [word for word in ref.examples if word in filmed][:4] or filmed[:2]
+def _followed(ref: VectorsRef, vectors: Vectors, animated: list[str]) -> list[str]:
+    default = [word for word in ref.examples if word in animated][:4] or animated[:2]
     typed = split_words(url.text(tr("Words that leave trails"), "trails", ", ".join(default)))
     followed = [vectors.words[vectors.row(word)] for word in known_words(typed, vectors, build=False)]
-    if absent := [plain(word) for word in followed if word not in filmed]:
+    if absent := [plain(word) for word in followed if word not in animated]:
         st.caption(
-            tr("Not among this animation's {filmed:,} words: {words}", filmed=len(filmed), words=absent)
+            tr("Not among this animation's {total:,} words: {words}", total=len(animated), words=absent)
         )
     return followed
 
