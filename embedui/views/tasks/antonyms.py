@@ -43,8 +43,9 @@ def _pairs(text: str) -> list[Pair]:
     return [(first, second) for first, second in parts[:MAX_PAIRS]]
 
 
-def _angle(title: str, vectors: Vectors, pair: Pair, key: str, runs: list[str]) -> None:
-    st.markdown(f"**{plain(title)}**")
+def _angle(heading: str, label: str, vectors: Vectors, pair: Pair, key: str, runs: list[str]) -> None:
+    st.markdown(f"**{plain(heading)}**  \n{plain(label)}")
+    title = msg("{heading}: {label}", heading=heading, label=label)
     cosine = vectors.similarity(*pair)
     half = math.acos(cosine) / 2
     plane = Plane(300, 190, (tr("direction of their difference"), tr("direction of their sum")))
@@ -142,11 +143,7 @@ def show_antonyms(task: str, classifier: Classifier, ref: VectorsRef) -> None:
         st.write(shown(about_pairs(list(shared.values()), ref.label, from_contexts, frozen)))
     pair = pairs[url.get_choice("pair", shared, next(iter(shared)))]
     with first, section():
-        title = (
-            msg("Trained on contexts: {label}", label=ref.label)
-            if from_contexts
-            else msg("Compared vectors: {label}", label=ref.label)
-        )
-        _angle(title, general, pair, "context", [ref.id])
+        heading = msg("Trained on contexts") if from_contexts else msg("Compared vectors")
+        _angle(heading, ref.label, general, pair, "context", [ref.id])
     with second, section():
-        _angle(msg("Trained on the task: {task}", task=task), trained, pair, "task", [])
+        _angle(msg("Trained on the task"), task, trained, pair, "task", [])
