@@ -86,7 +86,7 @@ class Plane:
         x, y = pixels(ORIGIN)
         unit = 10 ** math.floor(math.log10(120 / scale))
         shapes = [
-            f'<path d="M0 {y:.1f}H{self.width}M{x:.1f} 0V{self.height - 18}" stroke="#8886"/>'
+            f'<path d="M18 {y:.1f}H{self.width}M{x:.1f} 0V{self.height - 18}" stroke="#8886"/>'
             * self.through_origin,
             self._scale_bar(unit, unit * scale),
             _caption(self.axes[0], f"translate({self.width / 2} {self.height - 4})", self.width),

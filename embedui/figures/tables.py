@@ -16,6 +16,7 @@ from embedui.frame.language import shown
 from embedui.session.report import Table
 
 MAX_STRIPES = 300
+LONG_HEADING = 24  # characters; a heatmap wraps a longer one
 
 
 def _cell_text(value: Any, digits: int) -> str:
@@ -100,6 +101,10 @@ def hint_line(text: str) -> str:
     return f'<div class="wv-hint">{escape(text)}</div>'
 
 
+def _heading(name: str) -> str:
+    return f'<div class="wv-long">{escape(name)}</div>' if len(shown(name)) > LONG_HEADING else escape(name)
+
+
 def heatmap(
     values: np.ndarray,
     rows: Sequence[str],
@@ -119,7 +124,7 @@ def heatmap(
     turned = ' class="wv-turned"' * (any(len(shown(name)) > 3 for name in columns))
     lines = [
         "<tr><th></th>"
-        + "".join(f"<th{turned}><span>{escape(name)}</span></th>" for name in columns)
+        + "".join(f"<th{turned}><span>{_heading(name)}</span></th>" for name in columns)
         + "</tr>"
     ]
     for i, name in enumerate(rows):
@@ -134,7 +139,7 @@ def heatmap(
                 f"{more}>{text}</td>"
             )
         marks = f' class="wv-marked" style="color:{colours[i]}"' if colours and i in colours else ""
-        lines.append(f"<tr{marks}><th>{escape(name)}</th>{''.join(cells)}</tr>")
+        lines.append(f"<tr{marks}><th>{_heading(name)}</th>{''.join(cells)}</tr>")
     caption = f"<caption>{escape(title)}</caption>" if title else ""
     return f'<div class="wv-scroll"><table class="wv-heat">{caption}{"".join(lines)}</table></div>'
 

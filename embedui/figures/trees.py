@@ -15,7 +15,7 @@ from embedui.frame.language import tr
 
 WIDTH, HEIGHT, TOP, FONT = 590, 380, 24, 14
 MOST_ROWS, LEAST_ROW, MOST_ROW = 14, 19, 34
-ROOT, BRANCHES, NAMES, COUNTS, PROBABILITIES = 16, 280, 298, 496, 586  # where each column starts or ends
+ROOT, BRANCHES, NAMES, COUNTS, PROBABILITIES = 16, 272, 298, 496, 586  # where each column starts or ends
 MAX_LETTERS = 40  # a long word is set smaller, and beyond this it could not be read
 LABELLED_STEP = 44  # a shorter branch has no room for a number
 

@@ -20,8 +20,18 @@ from embedui.stepper.sampling_stages import sampling_stages
 from embedui.stepper.softmax_stages import softmax_stages
 from embedui.stepper.stage import MAX_ROWS, Prediction, Stage, source_of
 
-NAMES = [msg("Window"), msg("Lookup"), msg("Scores"), "exp, Z", "P", msg("Loss"), "∂v", "∂u", msg("Update")]
-SAMPLING_NAMES = [*NAMES[:2], msg("Sample"), msg("Scores"), "σ", *NAMES[5:]]
+NAMES = [
+    msg("Window"),
+    msg("Lookup"),
+    msg("Scores"),
+    msg("Exponentials"),
+    msg("Softmax"),
+    msg("Loss"),
+    "∂J/∂v",
+    "∂J/∂u",
+    msg("Update"),
+]
+SAMPLING_NAMES = [*NAMES[:2], msg("Sample"), msg("Scores"), msg("Sigmoid"), *NAMES[5:]]
 SYMBOLS = msg(
     "Symbols: c is the centre word and o the true outside (context) word. v is a word's centre vector, a "
     "row of the embedding matrix V, and u is its outside vector, a row of U. θ is all the parameters, J "

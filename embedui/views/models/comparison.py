@@ -39,7 +39,7 @@ FORMULAS = {
     "cw": r"J = \max(0,\, 1 - (g(s) - g(z)))",
 }
 SYMBOLS = {
-    "skipgram": msg("J is the loss, $w_t$ the centre word, v an input vector and u an output vector."),
+    "skipgram": msg("J is the loss, $w_t$ the centre word and v a word vector."),
     "cbow": msg("Continuous bag of words: h pools the context vectors."),
     "cw": msg("Collobert and Weston: s is the true window, and z a corrupted one."),
 }

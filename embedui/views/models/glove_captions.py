@@ -199,8 +199,12 @@ def about_glove_vs_skipgram(gaps: Mapping[str, Difference], tokens: int) -> str:
     """Each gap is GloVe's score minus skip-gram's."""
     ahead, behind, level = ([name for name in gaps if gaps[name].sign == sign] for sign in (1, -1, 0))
     parts: Sequence[str | None] = [
-        msg("**Skip-gram is ahead** significantly on {benchmarks}.", benchmarks=behind) if behind else None,
-        msg("**GloVe is ahead** significantly on {benchmarks}.", benchmarks=ahead) if ahead else None,
+        msg("**Skip-gram is ahead** by a significant margin on {benchmarks}.", benchmarks=behind)
+        if behind
+        else None,
+        msg("**GloVe is ahead** by a significant margin on {benchmarks}.", benchmarks=ahead)
+        if ahead
+        else None,
         msg("Chance could explain the difference on {benchmarks}.", benchmarks=level) if level else None,
     ]
     size = msg(

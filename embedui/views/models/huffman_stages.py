@@ -86,8 +86,18 @@ def _update_arrows(
     return plane.svg()
 
 
-NAMES = [msg("Window"), msg("Lookup"), msg("Path"), "σ", "P", msg("Loss"), "∂v", "∂u", msg("Update")]
-CBOW_NAMES = [NAMES[0], msg("Pool"), *NAMES[2:6], "∂h", *NAMES[7:]]
+NAMES = [
+    msg("Window"),
+    msg("Lookup"),
+    msg("Path"),
+    msg("Sigmoid"),
+    msg("Probability"),
+    msg("Loss"),
+    "∂J/∂v",
+    "∂J/∂u",
+    msg("Update"),
+]
+CBOW_NAMES = [NAMES[0], msg("Pool"), *NAMES[2:6], "∂J/∂h", *NAMES[7:]]
 SYMBOLS = msg(
     "Symbols: c is the centre word and o the outside word. The input is the centre vector v, or in CBOW "
     "the pooled context h. Each inner node n has a vector u and a score s. σ is the sigmoid, J the loss "

@@ -54,12 +54,12 @@ STAGE_NAMES = [
     msg("Subwords"),
     msg("Mean"),
     msg("Scores"),
-    "exp, Z",
-    "P",
+    msg("Exponentials"),
+    msg("Softmax"),
     msg("Loss"),
-    "∂v",
-    "∂u",
-    "∂z",
+    "∂J/∂v",
+    "∂J/∂u",
+    "∂J/∂z",
     msg("Update"),
 ]
 SYMBOLS = msg(

@@ -33,11 +33,11 @@ CBOW_NAMES = [
     msg("Window"),
     msg("Pool"),
     msg("Scores"),
-    "exp, Z",
-    "P",
+    msg("Exponentials"),
+    msg("Softmax"),
     msg("Loss"),
-    "∂h",
-    "∂u",
+    "∂J/∂h",
+    "∂J/∂u",
     msg("Update"),
 ]
 CBOW_SYMBOLS = msg(

@@ -90,15 +90,16 @@ def _decimals(values: np.ndarray) -> int:
 
 def _show_solution(trace: Trace, size: int, in_columns: bool) -> None:
     columns: dict[str, Any]
+    score = tr("score {product}", product="u_w · v_c")
     if isinstance(trace, SoftmaxTrace):
         columns = {
             tr("word"): list(range(size)),
-            "u_w · v_c": trace.scores,
-            "exp": trace.exponents,
+            score: trace.scores,
+            tr("exp(score)"): trace.exponents,
             "P(w | c)": trace.probabilities,
         }
     else:
-        columns = {tr("word"): trace.rows, "u_w · v_c": trace.scores, "σ": trace.sigmoids}
+        columns = {tr("word"): trace.rows, score: trace.scores, tr("σ(score)"): trace.sigmoids}
     markup.table(
         columns | {tr("∂J/∂score"): trace.errors}, "worked", digits=4, title=tr("The worked solution")
     )
