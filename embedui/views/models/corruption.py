@@ -109,7 +109,10 @@ def _show_windows(pair: SentencePair) -> None:
     true, corrupted = ([word or "–" for word in window] for window in pair.windows)
     roles = window_roles(pair.reach, pair.reach)
     changed = {i: "negative" for i, word in enumerate(corrupted) if word != true[i]}
-    strips = side_by_side(note("s") + sentence(true, roles), note("z") + sentence(corrupted, roles | changed))
+    strips = side_by_side(
+        note(msg("true window s")) + sentence(true, roles),
+        note(msg("corrupted window z")) + sentence(corrupted, roles | changed),
+    )
     left, right = st.columns(2, gap="large", vertical_alignment="center")
     with left:
         markup.show(strips, "windows", save=False)

@@ -46,9 +46,11 @@ def _likelihood(session: Playback, value: float) -> None:
         for word, log in zip(around, logs, strict=True)
     ]
     st.latex(
-        r"\small \prod_j P(w_{t+j} \mid w_t) = "
-        + r" \times ".join(factors[:4] + [r"\dots"] * (len(factors) > 4))
-        + f" = {from_log(logs.sum())}"
+        r"\small"
+        + lines(
+            r"&\prod_j P(w_{t+j} \mid w_t) = " + from_log(logs.sum()),
+            "&= " + r" \times ".join(factors[:4] + [r"\dots"] * (len(factors) > 4)),
+        )
     )
     st.markdown(
         tr(
