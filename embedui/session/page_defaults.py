@@ -103,5 +103,7 @@ def _follow(page: str, now: CurrentData) -> None:
         return
     stale = own.per_vectors.split() + ([] if same_corpus else _without_lists(own.per_corpus.split()))
     url.put(**dict.fromkeys(stale) | {name: value or None for name, value in wanted.items()})
-    if not same_corpus and (coming or shown):
+    if wanted.keys() == {"corpus"} and not coming and PAGES[page].is_lesson:
+        url.put(**dict.fromkeys(own.words.split()))  # each view has a default corpus of its own
+    elif not same_corpus and (coming or shown):
         carried_words.carry(own.words.split(), min(coming, default=lesson_examples.example(runs.DEFAULT)))

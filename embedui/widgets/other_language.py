@@ -43,12 +43,15 @@ def _switch(vectors: str, typed: dict[str, str]) -> None:
 
 def offer_vectors() -> None:
     """Only for a word that the visitor chose, and not for one of a page's own examples."""
+    about = PAGES[url.page()]
+    if not about.follow or not (about.parameters.words or about.is_lesson):
+        return  # on such a page as Tasks, the data decides the language
     for word, vocabulary in page_sources.take_unknown_words().items():
         given = url.page_parameters().items()
         typed = {
             name: text for name, text in given if word in (text.strip(), *carried_words.WORD.findall(text))
         }
-        if typed and PAGES[url.page()].follow and (vectors := _vectors_for(word, vocabulary)):
+        if typed and (vectors := _vectors_for(word, vocabulary)):
             label = tr(
                 "Switch to {vectors} for {word}", vectors=plain(VectorsRef(vectors).label), word=quoted(word)
             )
