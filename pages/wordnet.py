@@ -3,15 +3,21 @@
 from embedcore.datasets.catalogue import LESSONS
 from embedcore.messages import msg
 from embedui.frame.navigation import LEARN, Page, Parameters
-from embedui.session.current import CurrentData
+from embedui.session.current import CurrentData, token_count
 from embedui.session.vectors_ref import VectorsRef
+
+MIN_TOKENS = 100_000
 
 
 def follow(now: CurrentData) -> dict[str, str]:
-    """The ratings are of everyday English words, which a lesson or a small text of one's own lacks."""
-    ref = VectorsRef(now.vectors)
-    is_unsuited = not now.vectors or ref.source in LESSONS or ref.needs_own_examples
-    return {"vectors": "" if is_unsuited else now.vectors}
+    """The ratings are of everyday English words, which a lesson, a short text or a Chinese one lacks."""
+    if not now.vectors or (ref := VectorsRef(now.vectors)).source in LESSONS:
+        return {"vectors": ""}
+    if ref.is_run and ref.is_private:
+        suits = token_count(ref.source) >= MIN_TOKENS and ref.examples[0].isascii()
+    else:
+        suits = not ref.needs_own_examples
+    return {"vectors": now.vectors if suits else ""}
 
 
 PAGE = Page(

@@ -67,7 +67,8 @@ def test_every_view_opens_on_words_of_the_data(visitor, kind):
             keyed = ((box, *(box.key or "").partition(".")) for box in visitor.app.text_input)
             boxes = {name.partition("#")[0]: box.value for box, owner, _, name in keyed if owner == page}
             declared = PAGES[page].parameters
-            giving_way, staying = set(declared.per_corpus.split()), set(STAYING.get(page, "").split())
+            giving_way = set(f"{declared.words} {declared.per_corpus}".split())
+            staying = set(STAYING.get(page, "").split())
             assert set(boxes) <= set(declared.names), (page, view)
             assert set(boxes) - giving_way == set(boxes) & staying, "it would outlive its corpus, or be lost"
             opening = set(re.findall(r"\w+", " ".join(boxes.values())))
@@ -91,7 +92,8 @@ def test_every_page_with_a_corpus_or_vectors_follows():
 @pytest.mark.parametrize("page", [page for page in PAGES if PAGES[page].follow and page not in VIEWS])
 def test_every_other_declared_page_opens_on_the_data(visitor, page):
     add(visitor.open("files").session, "paste")
-    assert "own-" in str(visitor.open(page).query) and visitor.errors == ""
+    follows = page != "wordnet"  # so short a text has none of the rated words
+    assert ("own-" in str(visitor.open(page).query)) == follows and visitor.errors == ""
 
 
 def test_a_lesson_without_the_usual_words_is_looked_up_by_its_own(visitor):

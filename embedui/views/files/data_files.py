@@ -6,6 +6,7 @@ from functools import partial
 import streamlit as st
 
 from embedcore.datasets import downloads
+from embedcore.datasets.catalogue import CATALOGUE
 from embedcore.datasets.downloads import DOWNLOADS
 from embedcore.io import Source
 from embedcore.messages import msg
@@ -113,9 +114,9 @@ def show_vector_files() -> None:
 def show_catalogue() -> None:
     for name, entry in DOWNLOADS.items():
         about, licence, action = st.columns([5, 4, 3], vertical_alignment="center")
-        size = format_bytes(entry.size)
+        size, title = format_bytes(entry.size), CATALOGUE[name].title if name in CATALOGUE else name
         about.markdown(
-            tr("**{name}** · {size}  \n{about}", name=plain(name), size=size, about=plain(entry.about))
+            tr("**{name}** · {size}  \n{about}", name=plain(title), size=size, about=plain(entry.about))
         )
         licence.caption(
             tr("{licence}  \n{checksum}", licence=plain(entry.licence), checksum=plain(entry.checksum))
