@@ -28,9 +28,9 @@ PAGE = Page(
     is_lesson=True,
     follow=follow,
     parameters=Parameters(
-        words="word other group",
+        words="word other",
         per_vectors="search pair shared",
-        other="count learner method models pmi trials",
+        other="count group learner method models pmi trials",
     ),
 )
 
@@ -56,7 +56,7 @@ if __name__ == "__main__":
         view = url.tabs({name: label for name, (label, _) in VIEWS.items()})
         controls = st.container(horizontal=True, vertical_alignment="bottom")
         with controls:
-            corpus = pick_corpus(resets=["models", "word", "other", "group", "search"], width=150)
+            corpus = pick_corpus(resets=["models", "word", "other", "search"], width=150)
             usual = [f"{corpus}:{method}" for method in ("onehot", "count", "skipgram")]
             with st.popover(tr("Representations")):
                 choices = pick_several_vectors(

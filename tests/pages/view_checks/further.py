@@ -9,6 +9,7 @@ from scipy.linalg import orthogonal_procrustes
 from sklearn.preprocessing import normalize
 
 import embedcore as ec
+from embedcore.datasets.catalogue import CATALOGUE
 from embedcore.datasets.downloads import DOWNLOADS
 from embedcore.tasks.builtin import load_pairs
 from tests import tiny_encoder
@@ -241,7 +242,8 @@ def document_table(shown):
 
 @view("files", "", "view=catalogue")
 def catalogue(shown):
-    assert re.findall(r"\*\*(.*?)\*\* · ", shown.text) == list(DOWNLOADS)
+    titles = [CATALOGUE[name].title if name in CATALOGUE else name for name in DOWNLOADS]
+    assert re.findall(r"\*\*(.*?)\*\* · ", shown.text) == titles
 
 
 @view("files", "", "view=shelf", fixtures=["own_run"])
