@@ -217,7 +217,9 @@ def show_first_rows(reading: LoadedText, is_chosen: bool = True) -> None:
         passages = range(*(bisect.bisect_left(store.document_of, document + after) for after in (0, 1)))
         text = store.passage(passages[0]).text if passages else ""
         rows.append({reading.column or "": text, **store.fields(document)})
-    names = list(rows[0]) if rows else []
+    if not store.document_of or store.passage(0).unit != "row":  # XML and CoNLL have columns, but no rows
+        return
+    names = list(rows[0])
     if not is_chosen:
         names.sort(key=lambda name: -sum(len(row[name]) for row in rows))
     columns = {name: [_shortened(row[name]) for row in rows] for name in names[:MOST_COLUMNS]}

@@ -27,7 +27,7 @@ UNREAD = {  # not translated
     FIRST_LINE + r"RT [A-Z].*\n+(?:SR|ID|A1|T1) ": ("RefWorks", AS_RIS),
     FIRST_LINE + r"\{Reference Type\}:": ("NoteExpress", AS_RIS),
     FIRST_LINE + r"SrcDatabase-": ("CNKI", AS_RIS),
-    r"________\n[\s\S]{0,5000}?^(?:Full text|Publication info|ProQuest document ID):": ("ProQuest", AS_TABLE),
+    r"________\n\n[^_]{0,5000}?^(?:Full text|Publication info|ProQuest document ID):": ("ProQuest", AS_TABLE),
     r"\nDocument [A-Za-z\d]{8,10}\d{8}[a-z\d]{9} *$": ("Factiva", AS_TABLE),
     r'<div class="page_wrap">[\s\S]{0,3000}?<div class="history">': ("Telegram HTML", AS_JSON),
     r'_(?:a6-g[{" ]|3-95 _2pi0 )': ("Facebook HTML", AS_JSON),
