@@ -60,8 +60,8 @@ def survey_header(rows: list[list[str]]) -> tuple[int, int]:
     """
     for i, row in enumerate(rows[1:8], 1):
         if any(map(IMPORT_ID.match, row)):
-            names = i - 2 if i > 1 and 2 * count_filled(rows[i - 2]) > count_filled(row) else i - 1
-            return names, i - names
+            start = i - 2 if i > 1 and 2 * count_filled(rows[i - 2]) > count_filled(row) else i - 1
+            return start, i - start
     for i, (names, second) in enumerate(itertools.pairwise(rows[:6])):
         pairs = [(name.strip(), cell.strip()) for name, cell in zip(names, second, strict=False)]
         own = [

@@ -97,7 +97,7 @@ def _as_utf8(text: Any) -> Any:
 
 
 def _telegram_chats(document: Fields) -> list[Fields]:
-    lists = (
+    lists: Iterator[Any] = (
         part.get("list") for key in ("chats", "left_chats") if isinstance(part := document.get(key), dict)
     )
     chats = [chat for chats in lists if _are_all(chats, dict) for chat in chats] or [document]

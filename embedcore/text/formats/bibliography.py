@@ -60,7 +60,9 @@ def _tagged_table(text: Text, is_ris: bool) -> Table:
     rows: list[Record] = []
     for number, entry in enumerate(entries, 1):
         entry[parser.START_TAG] = [entry[parser.START_TAG]]
-        found = {name: next(filter(None, map(entry.get, own)), []) for name, own in columns.items()}
+        found: dict[str, list[str]] = {
+            name: next(filter(None, map(entry.get, own)), []) for name, own in columns.items()
+        }
         rows.append((number, [_cell(name, values) for name, values in found.items()]))
     return _with_gaps_counted(Table(text.name, list(columns), lambda: rows, text.encoding), "abstract")
 

@@ -46,7 +46,7 @@ def _contexts() -> tuple[Any, Any]:
     def heading(node: Any, l2tobj: Any) -> str:
         return f"\n\n{last_argument(node, l2tobj)}\n\n"
 
-    commands = [(names, arguments, "") for arguments, names in DROPPED.items()]
+    commands: list[tuple[str, str, Any]] = [(names, arguments, "") for arguments, names in DROPPED.items()]
     commands += [(HEADINGS, "*[{", heading), ("item", "[", "\n\n")]
     commands += [("footnote", "[{", lambda node, l2tobj: f" ({last_argument(node, l2tobj)})")]
     commands += [(names, arguments, last_argument) for arguments, names in WRAPPERS.items()]
@@ -92,7 +92,7 @@ def _read(source: TextFile) -> Content:
     return Content([Document(text.name, passages)], guess=note)
 
 
-LATEX = TextFormat(
+LATEX: TextFormat = TextFormat(
     label="LaTeX",
     suffixes=(".tex", ".ltx"),
     precedence=CONTENT + 56,

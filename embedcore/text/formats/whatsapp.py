@@ -62,7 +62,8 @@ def _date(stamp: str) -> str:
 
 def _messages(lines: Iterable[str]) -> Iterator[Record]:
     """A message runs on to the next date. A line without a sender is a notice, as when someone joins."""
-    number, cells, parts = 0, [], []
+    cells: list[str] = []
+    number, parts = 0, []
     for at, line in enumerate(lines, 1):
         line = line.rstrip("\r\n")
         if not (start := _start(line)):
