@@ -1,6 +1,8 @@
 """Checking a gradient: by autograd, by finite differences, and against a student's typed answer."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -70,7 +72,7 @@ COUNTED_ONCE = msg(
     "A repeated negative sample is counted once in your answer. It must count each time that it was sampled."
 )
 WRONG_SIGMOID = msg("A negative sample's weight is σ(u_k·v_c), not σ(−u_k·v_c).")
-ROUNDED = msg("The gradient is small, and your answer is rounded too much. Give more decimals.")
+ROUNDED = msg("The answer is rounded too much. Give more decimals.")
 
 
 @dataclass(frozen=True, eq=False)
@@ -78,8 +80,37 @@ class Marking:
     wrong: np.ndarray  # bool, shaped like the answer
     mistake: str | None  # the common mistake that gives exactly this answer
 
+    @property
+    def is_right(self) -> bool:
+        return not self.wrong.any()
 
-def _common_mistakes(
+
+class Tolerance(NamedTuple):
+    share: float  # of the largest entry
+    absolute: float = 0.0  # allowed on top of that
+
+    def misses(self, answer: np.ndarray, expected: np.ndarray) -> np.ndarray:
+        return np.abs(answer - expected) > self.share * np.abs(expected).max() + self.absolute
+
+
+def mark_numbers(
+    answer: np.ndarray,
+    right: np.ndarray,
+    mistakes: Mapping[str, np.ndarray],
+    tolerance: Tolerance,
+    of_mistakes: Tolerance,
+) -> Marking:
+    """`mistakes` has the result of each usual mistake. All the arrays have one shape."""
+    wrong = tolerance.misses(answer, right)
+    if not wrong.any():
+        return Marking(wrong, None)
+    if any(np.array_equal(answer, right.round(decimals)) for decimals in range(12)):
+        return Marking(wrong, ROUNDED)
+    matches = (name for name, result in mistakes.items() if not of_mistakes.misses(answer, result).any())
+    return Marking(wrong, next(matches, None))
+
+
+def common_mistakes(
     trace: Trace, v: np.ndarray, U: np.ndarray, of_centre: bool, in_columns: bool
 ) -> dict[str, np.ndarray]:
     """Each usual mistake, with the gradient that it leads to."""
@@ -159,18 +190,11 @@ def mark_gradient(
     """
     right = trace.grad_v if of_centre else trace.grad_U
     _check_shape(answer, right, in_columns)
-    noise = ROUNDING_NOISE * np.abs(U if of_centre else v).max()
+    allowed = Tolerance(tolerance, ROUNDING_NOISE * np.abs(U if of_centre else v).max())
 
     def as_typed(gradient: np.ndarray) -> np.ndarray:
         return (gradient.T if in_columns else gradient).reshape(answer.shape)
 
-    def misses(gradient: np.ndarray) -> np.ndarray:
-        return np.abs(answer - as_typed(gradient)) > tolerance * np.abs(gradient).max() + noise
-
-    wrong = misses(right)
-    if not wrong.any():
-        return Marking(wrong, None)
-    if any(np.array_equal(answer, as_typed(right).round(decimals)) for decimals in range(12)):
-        return Marking(wrong, ROUNDED)
-    mistakes = _common_mistakes(trace, v, U, of_centre, in_columns)
-    return Marking(wrong, next((name for name, result in mistakes.items() if not misses(result).any()), None))
+    mistakes = common_mistakes(trace, v, U, of_centre, in_columns)
+    results = {mistake: as_typed(result) for mistake, result in mistakes.items()}
+    return mark_numbers(answer, as_typed(right), results, allowed, allowed)

@@ -9,6 +9,7 @@ from embedui.figures.colours import CENTRE, GRADIENT, NEGATIVE, OUTSIDE
 from embedui.figures.numbers import amount, number
 
 MAX_ENTRIES = 4
+GLOVE_WEIGHT = r"f(x) = \min\!\left(1,\; (x / x_{\max})^{3/4}\right)"
 
 
 def tint(colour: str, body: str) -> str:

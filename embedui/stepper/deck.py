@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from embedcore.messages import msg
 from embedui.figures.colours import CENTRE, NEGATIVE, OUTSIDE, ROLES, signs_in
@@ -140,3 +141,26 @@ def show_sources(slides: Sequence[Slide]) -> None:
         sources = folded.container(key="sources")
         for slide in slides:
             sources.code(slide.source, "python")
+
+
+def step_through(
+    moves: DeltaGenerator,
+    names: Sequence[str],
+    stages: Sequence[Stage],
+    symbols: str,
+    on_pick: markup.OnPick,
+    banner: Callable[[], None] = lambda: None,
+) -> None:
+    """Draws the stages, with Back and Next in the container `moves`. `symbols` explains their formulas."""
+
+    def move(by: int) -> None:
+        url.put(stage=min(max(url.get_number("stage", 1, 1, len(names)) + by, 1), len(names)))
+
+    with moves:
+        step_buttons(move)
+    number = stage_row(names)
+    banner()
+    slides = slides_of(stages)
+    show(slides, number, on_pick)
+    st.caption(shown(symbols))
+    show_sources(slides)

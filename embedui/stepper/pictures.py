@@ -5,9 +5,10 @@ from collections.abc import Sequence
 import numpy as np
 
 from embedcore.messages import msg, sentences
+from embedcore.trace.glove import cell_weight
 from embedcore.trace.gradients import SamplingTrace, SoftmaxTrace, errors_by_word
 from embedcore.trace.lesson import State
-from embedui.figures.colours import GRADIENT, NEUTRAL
+from embedui.figures.colours import GRADIENT, NEUTRAL, OUTSIDE
 from embedui.figures.numbers import amount, fixed, number
 from embedui.figures.plane import ORIGIN, Plane, projection_2d
 from embedui.figures.tables import heatmap, html_table, side_by_side
@@ -243,4 +244,29 @@ def movement(p: Prediction, inputs: Sequence[int], states: Sequence[State], afte
     key = msg("Dots are vectors v and rings are vectors u. Green arrows are this update.")
     return plane.svg() + note(
         sentences(key, msg("Lines show where the vectors have moved so far.") if len(states) > 1 else None)
+    )
+
+
+def weight_curve(x: float, x_max: float) -> str:
+    end = 1.3 * max(x, x_max)
+
+    def at(count: float) -> str:
+        return f"{50 + 480 * count / end:.1f} {300 - 260 * cell_weight(count, x_max):.1f}"
+
+    curve = "L".join(map(at, sorted([*np.linspace(0, 1, 80) ** 2 * end, x_max])))
+    ticks = "".join(
+        f'<text x="{50 + 480 * tick / end:.1f}" y="318" text-anchor="middle">{amount(tick)}</text>'
+        for tick in (0, x_max / 2, x_max)
+    )
+    ticks += "".join(f'<text x="44" y="{304 - 260 * y}" text-anchor="end">{y:g}</text>' for y in (0, 0.5, 1))
+    across, up = escape(msg("co-occurrence count X")), escape(msg("weight f(X)"))
+    side = 'x="-10" y="-12" text-anchor="end"' if x > 0.5 * end else 'x="12" y="14"'
+    return (
+        '<svg class="wv-drawing" role="img" viewBox="0 0 560 350" font-size="14" style="max-height:24em">'
+        f'<path d="M50 15V300H535" fill="none" stroke="#888"/>{ticks}'
+        f'<path d="M{curve}" fill="none" stroke="{NEUTRAL}" stroke-width="2.5"/>'
+        f'<text x="290" y="340" text-anchor="middle">{across}</text>'
+        f'<text transform="translate(12 160) rotate(-90)" text-anchor="middle">{up}</text>'
+        f'<g transform="translate({at(x)})"><circle r="6" fill="{OUTSIDE}"/><text {side} font-weight="600" '
+        f'style="fill:{OUTSIDE}">f({number(x)}) = {number(float(cell_weight(x, x_max)))}</text></g></svg>'
     )

@@ -21,6 +21,7 @@ from embedui.jobs.request import job
 from embedui.queries.model_studies import dot_products, time_models, train_small_models
 from embedui.session import runs
 from embedui.stepper import skipgram_stages
+from embedui.stepper.deck import step_through
 from embedui.stepper.stage import Stage
 from embedui.views.models import window_stages
 from embedui.views.models.captions import (
@@ -30,7 +31,7 @@ from embedui.views.models.captions import (
     about_tree_speed,
     is_order_sensitive,
 )
-from embedui.views.models.controls import WINDOW_SIZE, Window, pick_position, step_through, window_controls
+from embedui.views.models.controls import WINDOW_SIZE, Window, pick_position, window_controls
 from embedui.widgets import markup
 
 FORMULAS = {

@@ -1,6 +1,6 @@
 """What the Models page's tabs share: the row of parts, the corpus, the window, and the stage buttons."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
 import numpy as np
@@ -12,11 +12,9 @@ from embedcore.trace.lesson import Lesson, LessonSettings, Pair
 from embedui.figures.text import sentence, window_roles
 from embedui.frame import url
 from embedui.frame.escaping import escape
-from embedui.frame.language import shown, tr
+from embedui.frame.language import tr
 from embedui.queries.lessons import cached_lesson, lesson_corpus
-from embedui.stepper import deck
 from embedui.stepper.lesson_corpus import text_controls
-from embedui.stepper.stage import Stage
 from embedui.widgets import markup
 from embedui.widgets.pickers import pick_corpus
 
@@ -35,29 +33,6 @@ def show_parts(parts: Mapping[str, tuple[str, Part]]) -> None:
 
 def corpus_control(default: str) -> str:
     return pick_corpus(default, resets=TEXT_PARAMETERS, width=130)
-
-
-def step_through(
-    moves: DeltaGenerator,
-    names: Sequence[str],
-    stages: Sequence[Stage],
-    symbols: str,
-    on_pick: Callable[[str], None],
-    banner: Callable[[], None] = lambda: None,
-) -> None:
-    """Draws the stages, with Back and Next in the container `moves`. `symbols` explains their formulas."""
-
-    def move(by: int) -> None:
-        url.put(stage=min(max(url.get_number("stage", 1, 1, len(names)) + by, 1), len(names)))
-
-    with moves:
-        deck.step_buttons(move)
-    number = deck.stage_row(names)
-    banner()
-    slides = deck.slides_of(stages)
-    deck.show(slides, number, on_pick)
-    st.caption(shown(symbols))
-    deck.show_sources(slides)
 
 
 WINDOW_SIZE = 2

@@ -19,6 +19,7 @@ from embedcore.trace.lesson import LessonSettings
 from embedcore.workspace.run_spec import RunSpec
 from embedui.figures import charts
 from embedui.figures.colours import CENTRE, NEUTRAL, OUTSIDE
+from embedui.figures.formulas import GLOVE_WEIGHT
 from embedui.figures.numbers import amount
 from embedui.frame import url
 from embedui.frame.awaiting import await_result
@@ -38,9 +39,10 @@ from embedui.queries.scores import compare_rho, pair_sets, score_word_pairs
 from embedui.session import runs
 from embedui.session.current import quick_run
 from embedui.session.vectors_ref import VectorsRef, corpus_examples
+from embedui.stepper.deck import step_through
 from embedui.stepper.lesson_corpus import note_excerpt, text_controls
 from embedui.views.models import glove_captions, glove_stages
-from embedui.views.models.controls import TEXT_PARAMETERS, corpus_control, show_parts, step_through
+from embedui.views.models.controls import TEXT_PARAMETERS, corpus_control, show_parts
 from embedui.views.models.glove_captions import about_glove_vs_skipgram
 from embedui.widgets import glove_fit, markup
 from embedui.widgets.pickers import not_in_vocabulary, typed_words
@@ -231,7 +233,7 @@ def _weights(controls: DeltaGenerator) -> None:
     left, right = st.columns([2, 3], gap="medium")
     with left:
         markup.chart(_curve(x_max), "weighting", title=tr("GloVe's weighting function"), runs=[])
-        st.latex(glove_stages.WEIGHT_FORMULA)
+        st.latex(GLOVE_WEIGHT)
         st.caption(
             tr(
                 "X is a cell of the co-occurrence matrix: the count of one word pair. f(X) weights that "

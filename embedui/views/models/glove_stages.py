@@ -6,15 +6,15 @@ from functools import partial
 import numpy as np
 
 from embedcore.messages import msg, sentences
-from embedcore.trace.glove import CellLesson, CellTrace, Parameters, cell_weight, descend, trace_cell
+from embedcore.trace.glove import CellLesson, CellTrace, Parameters, descend, trace_cell
 from embedui.figures import formulas
-from embedui.figures.colours import CENTRE, GRADIENT, NEUTRAL, OUTSIDE
+from embedui.figures.colours import CENTRE, GRADIENT, OUTSIDE
 from embedui.figures.formulas import lines, num, term, tint, total, vec
-from embedui.figures.numbers import amount, number
 from embedui.figures.plane import Plane
 from embedui.figures.tables import heatmap, html_table
 from embedui.figures.text import note
-from embedui.frame.escaping import escape, plain, tex
+from embedui.frame.escaping import plain, tex
+from embedui.stepper.pictures import weight_curve
 from embedui.stepper.stage import MAX_ROWS, Stage, source_of
 from embedui.views.models import glove_captions
 
@@ -25,7 +25,6 @@ SYMBOLS = msg(
     "function, J the loss, θ all the parameters and α the learning rate."
 )
 W, CONTEXT = tint(CENTRE, "w_i"), tint(OUTSIDE, r"\tilde w_j")
-WEIGHT_FORMULA = r"f(x) = \min\!\left(1,\; (x / x_{\max})^{3/4}\right)"
 source = partial(source_of, "trace.glove:trace_cell")
 
 
@@ -95,31 +94,6 @@ class Step:
         return plane.svg()
 
 
-def _weight_curve(x: float, x_max: float) -> str:
-    end = 1.3 * max(x, x_max)
-
-    def at(count: float) -> str:
-        return f"{50 + 480 * count / end:.1f} {300 - 260 * cell_weight(count, x_max):.1f}"
-
-    curve = "L".join(map(at, sorted([*np.linspace(0, 1, 80) ** 2 * end, x_max])))
-    ticks = "".join(
-        f'<text x="{50 + 480 * tick / end:.1f}" y="318" text-anchor="middle">{amount(tick)}</text>'
-        for tick in (0, x_max / 2, x_max)
-    )
-    ticks += "".join(f'<text x="44" y="{304 - 260 * y}" text-anchor="end">{y:g}</text>' for y in (0, 0.5, 1))
-    across, up = escape(msg("co-occurrence count X")), escape(msg("weight f(X)"))
-    side = 'x="-10" y="-12" text-anchor="end"' if x > 0.5 * end else 'x="12" y="14"'
-    return (
-        '<svg class="wv-drawing" role="img" viewBox="0 0 560 350" font-size="14" style="max-height:24em">'
-        f'<path d="M50 15V300H535" fill="none" stroke="#888"/>{ticks}'
-        f'<path d="M{curve}" fill="none" stroke="{NEUTRAL}" stroke-width="2.5"/>'
-        f'<text x="290" y="340" text-anchor="middle">{across}</text>'
-        f'<text transform="translate(12 160) rotate(-90)" text-anchor="middle">{up}</text>'
-        f'<g transform="translate({at(x)})"><circle r="6" fill="{OUTSIDE}"/><text {side} font-weight="600" '
-        f'style="fill:{OUTSIDE}">f({number(x)}) = {number(float(cell_weight(x, x_max)))}</text></g></svg>'
-    )
-
-
 def glove_stages(lesson: CellLesson, i: int, j: int, x_max: float) -> list[Stage]:
     step = Step(lesson, x_max, trace_cell(lesson.start, i, j, lesson.row(i)[j], x_max))
     return [build(step) for build in (_count, _weight, _fit, _loss, _gradients, _update)]
@@ -154,9 +128,9 @@ def _weight(s: Step) -> Stage:
     t = s.trace
     return Stage(
         msg("The cell's weight in the loss"),
-        WEIGHT_FORMULA,
+        formulas.GLOVE_WEIGHT,
         rf"f(X_{{ij}}) = \min\!\left(1,\; ({num(t.x)} / {s.x_max:g})^{{3/4}}\right) = {num(t.weight)}",
-        partial(_weight_curve, t.x, s.x_max),
+        partial(weight_curve, t.x, s.x_max),
         sentences(
             glove_captions.about_cell_weight(t.x, s.x_max),
             msg("f(0) = 0, so a cell with a count of 0 adds no loss, and log 0 is never needed."),

@@ -15,6 +15,7 @@ from embedui.frame.language import shown, tr
 from embedui.queries.model_studies import fit_tree, leaf_of, tree_plan
 from embedui.session.current import quick_run
 from embedui.session.vectors_ref import VectorsRef
+from embedui.stepper.deck import step_through
 from embedui.stepper.lesson_corpus import note_excerpt
 from embedui.views.models import huffman_captions, huffman_stages
 from embedui.views.models.comparison import POOLINGS
@@ -22,7 +23,6 @@ from embedui.views.models.controls import (
     corpus_control,
     pick_position,
     show_parts,
-    step_through,
     window_controls,
 )
 from embedui.widgets import markup

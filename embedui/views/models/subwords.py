@@ -37,10 +37,11 @@ from embedui.queries.model_studies import decompose_word
 from embedui.session.current import quick_run
 from embedui.session.run_manager import get_run_manager
 from embedui.session.vectors_ref import VectorsRef
+from embedui.stepper.deck import step_through
 from embedui.stepper.lesson_corpus import note_excerpt
 from embedui.stepper.softmax_stages import softmax_stages
 from embedui.stepper.stage import Prediction, Stage, source_of
-from embedui.views.models.controls import pick_position, show_parts, step_through, window_controls
+from embedui.views.models.controls import pick_position, show_parts, window_controls
 from embedui.views.models.subword_captions import (
     about_built_neighbours,
     about_parts,

@@ -124,12 +124,3 @@ def about_agreement(by_hand: np.ndarray, autograd: np.ndarray | None, difference
             "inaccurate."
         )
     return sentences(gaps, verdict)
-
-
-def about_marking(wrong: np.ndarray, mistake: str | None) -> str:
-    if not wrong.any():
-        return msg_n("**Correct.**", "**All {count:,} entries are correct.**", wrong.size)
-    return sentences(
-        msg("**Wrong entries: {wrong:,} of {size:,}.**", wrong=int(wrong.sum()), size=wrong.size),
-        mistake or msg("Your answer matches none of the common mistakes. Check the arithmetic."),
-    )

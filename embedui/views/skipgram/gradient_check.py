@@ -1,6 +1,5 @@
 """Checking gradients: ours against autograd and finite differences, and a student's against ours."""
 
-import math
 from typing import Any
 
 import numpy as np
@@ -19,9 +18,10 @@ from embedui.frame.language import shown, tr
 from embedui.frame.sections import section
 from embedui.jobs.request import job
 from embedui.stepper.stage import Prediction
-from embedui.views.skipgram.captions import about_agreement, about_marking
+from embedui.views.skipgram.captions import about_agreement
 from embedui.views.skipgram.playback import Playback
 from embedui.widgets import markup
+from embedui.widgets.marking import decimals_for, show_marking
 
 CENTRAL_DIFFERENCE = r"${(J(\theta + h) - J(\theta - h)) / 2h}$"  # the braces keep it on one line
 
@@ -82,12 +82,6 @@ def _word_numbers(text: str, size: int) -> np.ndarray | None:
     return None if numbers is None else numbers.astype(int)
 
 
-def _decimals(values: np.ndarray) -> int:
-    """Four, or as many as show three figures of the largest value."""
-    largest = float(np.abs(values).max())
-    return max(4, 2 - math.floor(math.log10(largest))) if largest > 1e-9 else 4
-
-
 def _show_solution(trace: Trace, size: int, in_columns: bool) -> None:
     columns: dict[str, Any]
     score = tr("score {product}", product="u_w · v_c")
@@ -106,7 +100,7 @@ def _show_solution(trace: Trace, size: int, in_columns: bool) -> None:
     names = ["∂J/∂v_c", *(f"∂J/∂u_{w}" for w in range(size))]
     dims = [str(d + 1) for d in range(len(trace.grad_v))]
     gradients = np.vstack([trace.grad_v, trace.grad_U])
-    digits = max(_decimals(trace.grad_v), _decimals(trace.grad_U))
+    digits = max(decimals_for(trace.grad_v), decimals_for(trace.grad_U))
     laid_out = (gradients.T, dims, names) if in_columns else (gradients, names, dims)
     markup.show(
         heatmap(*laid_out, f"J = {number(trace.loss, 4)}", digits),
@@ -184,7 +178,7 @@ def show_answer_check() -> None:
                 marking = verification.mark_gradient(
                     given, trace, V[centre], U, of_centre, tolerance, in_columns
                 )
-                _verdict(given, marking.wrong, marking.mistake)
+                show_marking(given, marking)
         if show:
             _show_solution(trace, len(U), in_columns)
     st.caption(
@@ -202,17 +196,3 @@ def _example_wrong_answer() -> str:
     """An answer that forgets -u_o, so that the page opens on a marking."""
     V, U = parse_matrix(EXAMPLE_V, "V"), parse_matrix(EXAMPLE_U, "U")
     return " ".join(f"{value:.3f}" for value in trace_prediction(V[0], U, 1, None).grad_v + U[1])
-
-
-def _verdict(given: np.ndarray, wrong: np.ndarray, mistake: str | None) -> None:
-    alert = st.warning if wrong.any() else st.success
-    alert(shown(about_marking(wrong, mistake)))
-    marks = heatmap(
-        given,
-        [""] * len(given),
-        [""] * given.shape[1],
-        tr("your answer"),
-        _decimals(given),
-        cell=lambda i, j: "data-wrong" * bool(wrong[i, j]),
-    )
-    markup.show(marks, "marked", save=False)
