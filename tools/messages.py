@@ -20,6 +20,7 @@ ROOT = Path(__file__).parents[1]
 # The calls that take a template, and where.
 KEYWORDS: dict[str, Any] = {
     **dict.fromkeys(("msg", "tr", "InputError", "Unsuited", "UnreadableFile"), (1,)),
+    **dict.fromkeys(("NameTaken", "StorageError"), (1,)),
     **dict.fromkeys(("msg_n", "tr_n"), (1, 2)),
 }
 LECTURES = sorted((ROOT / "embedui" / "walkthrough").glob("*.toml"))

@@ -37,6 +37,9 @@ class Limits:
     results_bytes: int  # finished work that the app keeps in memory
     files_bytes: int  # downloads that wait for their browsers; past this, the next is not yet made
     disk_cache_bytes: int
+    class_bytes: int  # all that is attached to one class
+    classes_bytes: int  # the database of all classes
+    class_idle_days: int | None  # after which an unused class is deleted
 
 
 PROFILES = {
@@ -60,6 +63,9 @@ PROFILES = {
         results_bytes=1500 * MB,
         files_bytes=1000 * MB,
         disk_cache_bytes=1000 * MB,
+        class_bytes=900 * MB,
+        classes_bytes=20_000 * MB,
+        class_idle_days=None,
     ),
     "hosted": Limits(
         upload_bytes=20 * MB,
@@ -81,6 +87,9 @@ PROFILES = {
         results_bytes=250 * MB,
         files_bytes=150 * MB,
         disk_cache_bytes=500 * MB,
+        class_bytes=60 * MB,
+        classes_bytes=1000 * MB,
+        class_idle_days=60,
     ),
 }
 

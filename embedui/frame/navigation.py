@@ -37,6 +37,7 @@ NAMES = (
 )
 LEARN, EXPERIMENT = msg("Learn"), msg("Experiment")
 ANALYSE, APPLY = msg("Analyse meaning"), msg("Apply to tasks")
+TEACH = msg("Teach")
 _INSTALLED = Path(__file__).parents[1] / "site"  # where a wheel has the scripts
 SITE = _INSTALLED if _INSTALLED.is_dir() else Path(__file__).parents[2]
 

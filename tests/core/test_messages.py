@@ -33,6 +33,7 @@ NOT_FOR_VISITORS = {
     "exception",
 }
 MARKUP = re.compile(r"<[^<>]*>|<[^<>]*$|^[^<>]*>|[\w-]+=\"[^\"]*\"?|\\(?!text\b)[A-Za-z]+|\bwv-[\w-]+|&\w+;")
+SQL = re.compile(r"\s*(BEGIN|SELECT|INSERT|UPDATE|DELETE|PRAGMA)\b")
 PROSE = re.compile(r"\b[A-Za-z]+,? [a-z]{2,}\b|^\W*[A-Z][a-z]{2,}\W*$")
 
 
@@ -139,7 +140,7 @@ def faults(node, lines):
     if called(node) in messages.KEYWORDS:
         yield from ((node.lineno, fault) for fault in template_faults(node))
         children = [child for child in children if not is_text(child)]
-    if is_text(node) and PROSE.search(MARKUP.sub("", node.value)):
+    if is_text(node) and not SQL.match(node.value) and PROSE.search(MARKUP.sub("", node.value)):
         yield node.lineno, f"{node.value[:50]!r} is not a message"
     for child in children:
         yield from faults(child, lines)
