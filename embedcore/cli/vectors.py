@@ -180,7 +180,14 @@ def evaluate(source: VectorsArgument, pairs: str | None, analogies: str | None, 
     show_default=True,
     help="The projection method.",
 )
-@click.option("--limit", default=2000, show_default=True, help="Map the first N words.")
+@click.option(
+    "--limit",
+    default="2000",
+    show_default=True,
+    metavar="N|all",
+    callback=lambda context, option, value: None if value == "all" else click.INT(value, option, context),
+    help="Map the first N words, or all of them.",
+)
 @click.option("--words", help="Map these words instead, separated by commas.")
 @click.option(
     "--dims", type=click.IntRange(2, 3), default=2, show_default=True, help="The map's number of dimensions."

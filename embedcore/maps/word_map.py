@@ -5,21 +5,21 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, fields, replace
 from pathlib import Path
 
-from embedcore.arguments import LIST, NUMBER, PATH, STRING, WHOLE_NUMBER
+from embedcore.arguments import FLAG, LIST, NUMBER, PATH, STRING, WHOLE_NUMBER
 from embedcore.display import notebook_picture
 from embedcore.errors import InputError, unknown_choice
 from embedcore.maps.clusters import MAX_FULLY_LABELLED, regions
 from embedcore.maps.projection import Layout, Projection, project_rows
 from embedcore.maps.viewer_scene import coordinates_tsv, map_html, map_scene, map_title
-from embedcore.maps.worker import MapWorker
+from embedcore.maps.worker import WORKER
 from embedcore.messages import msg
 from embedcore.resources import storage
+from embedcore.training.loop import plain_progress
 from embedcore.vectors.row_order import leading_rows
 from embedcore.vectors.unseen_words import describe_built, with_unseen_rows
 from embedcore.vectors.vectors import VECTORS, Vectors
 
 SUFFIXES = (".svg", ".pdf", ".png", ".html", ".tsv")
-_WORKER = MapWorker()
 
 
 def check_map_path(path: str | os.PathLike[str]) -> Path:
@@ -40,6 +40,7 @@ class WordMap(Projection):
         method: The one that was used: PCA stands in where there are too few distinct points.
         explained: For PCA, each axis's share of the variance; or else None.
         notes: What was left out or replaced, and why.
+        rows: Each word's row in `vectors`.
         vectors: The vectors that were mapped.
     """
 
@@ -83,7 +84,7 @@ class WordMap(Projection):
 def project(
     vectors: Vectors,
     method: str = "umap",
-    limit: int = 2000,
+    limit: int | None = 2000,
     dims: int = 2,
     seed: int = 0,
     *,
@@ -91,6 +92,7 @@ def project(
     neighbours: int = 15,
     min_dist: float = 0.1,
     metric: str = "cosine",
+    progress: bool | None = None,
 ) -> WordMap:
     """Project word vectors to two or three dimensions.
 
@@ -98,13 +100,14 @@ def project(
         vectors: The vectors to map. A word whose vector is zero is left out.
         method: "umap", "pca" or "tsne". UMAP compiles for about half a minute on first use.
         limit: Map the first so many words, which in a run are the most frequent. A file in alphabetical
-            order is sampled evenly instead.
+            order is sampled evenly instead. None maps every word. t-SNE takes at most 20,000.
         dims: 2 or 3.
         seed: Of UMAP or t-SNE.
         words: Map these words, in place of the first `limit`.
         neighbours: UMAP's number of neighbours, or t-SNE's perplexity, from 2 to 200.
         min_dist: How tightly UMAP may pack points: at least 0, and below 1.
         metric: "cosine" or "euclidean".
+        progress: Whether UMAP draws a progress bar. By default it shows in a terminal or a notebook.
 
     Returns:
         A `WordMap`, with `words`, their (words, dims) `points`, `method`, `explained`, `notes` and `save`.
@@ -118,19 +121,28 @@ def project(
     """
     VECTORS.require(vectors=vectors)
     STRING.require(method=method, metric=metric)
-    WHOLE_NUMBER.require(limit=limit, dims=dims, seed=seed, neighbours=neighbours)
+    WHOLE_NUMBER.or_none().require(limit=limit)
+    WHOLE_NUMBER.require(dims=dims, seed=seed, neighbours=neighbours)
     NUMBER.require(min_dist=min_dist)
     LIST.or_none().require(words=words)
-    if limit < 1:
+    if limit is not None and limit < 1:
         raise InputError("limit must be a whole number of at least 1, not {limit!r}.", limit=limit)
     chosen = [] if words is None else _spelled(vectors, list(words))
     note = describe_built(vectors, chosen)
     vectors = with_unseen_rows(vectors, chosen)
-    rows = [vectors.index[word] for word in chosen] or leading_rows(vectors, limit)
+    rows = [vectors.index[word] for word in chosen] or leading_rows(vectors, limit or len(vectors))
     layout = Layout(method, int(dims), int(seed), int(neighbours), float(min_dist), metric)
-    found = project_rows(vectors, rows, layout, _WORKER.embed if method == "umap" else None)
+    found = _project(vectors, rows, layout, progress)
     found = replace(found, notes=[*found.notes, note]) if note else found
     return WordMap(*(getattr(found, part.name) for part in fields(found)), vectors=vectors)
+
+
+def _project(vectors: Vectors, rows: list[int], layout: Layout, progress: bool | None) -> Projection:
+    FLAG.or_none().require(progress=progress)
+    if layout.method != "umap":
+        return project_rows(vectors, rows, layout)
+    with plain_progress("UMAP", progress) as show:
+        return project_rows(vectors, rows, layout, WORKER.embed, lambda now: show(now.fraction, now.note))
 
 
 def _spelled(vectors: Vectors, words: list[str]) -> list[str]:

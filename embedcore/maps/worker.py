@@ -1,7 +1,8 @@
 """UMAP and t-SNE in a process of their own, without torch.
 
 There UMAP can be made to compile less (lean_umap.py), with no effect on the caller's own numba and umap.
-A request is a line of JSON and then the rows' bytes; the reply is a line of JSON.
+Each message is a line of JSON, and then the bytes of any matrix. A request is answered by reports of
+progress, some of which hold a stage of the map, and then by the finished map.
 """
 
 import atexit
@@ -16,15 +17,37 @@ import tempfile
 import threading
 import time
 from dataclasses import asdict
+from functools import cache
 from pathlib import Path
+from typing import IO, Any
 
 import numpy as np
 
 from embedcore.errors import InputError
-from embedcore.maps.projection import Layout, embed
+from embedcore.maps.projection import Embedder, Layout, Report, ignore, tsne_points
 from embedcore.resources.storage import COMPILED_SUFFIX, cache_folder
 
 MANY, FEW = 1100, 60  # UMAP has one optimiser for up to 1,024 points, and another for more
+
+
+def _send(pipe: IO[bytes], matrix: np.ndarray | None, **header: object) -> None:
+    pipe.write(f"{json.dumps(header | {'shape': None if matrix is None else matrix.shape})}\n".encode())
+    if matrix is not None:
+        pipe.write(np.ascontiguousarray(matrix, np.float32).data)
+    pipe.flush()
+
+
+def _receive(pipe: IO[bytes]) -> tuple[Any, dict[str, Any]]:
+    """The matrix or None, and the header."""
+    if not (line := pipe.readline()).endswith(b"\n"):
+        raise BrokenPipeError
+    header = json.loads(line)
+    if header["shape"] is None:
+        return None, header
+    matrix = np.empty(header["shape"], np.float32)
+    if pipe.readinto(matrix.data) != matrix.nbytes:  # type: ignore[attr-defined]
+        raise BrokenPipeError
+    return matrix, header
 
 
 class MapWorker:
@@ -63,16 +86,17 @@ class MapWorker:
             finally:
                 self._lock.release()
 
-    def embed(self, rows: np.ndarray, layout: Layout) -> np.ndarray:
+    def embed(self, rows: np.ndarray, layout: Layout, report: Report = ignore) -> np.ndarray:
+        """UMAP or t-SNE of distinct dense rows. If `report` raises, the work stops."""
         with self._lock:
             for attempt in range(3):
                 if attempt == 2:  # dying twice running suggests that its compiled code is damaged
                     shutil.rmtree(self._numba_cache(), ignore_errors=True)
                 try:
-                    points = self._request(rows, layout)
+                    points = self._request(rows, layout, report)
                 except (OSError, ValueError):  # a broken or closed pipe, or half a reply
                     self.stop()
-                except BaseException:  # after an interrupt, the next request would get this one's reply
+                except BaseException:  # an interrupt or Cancel: the next request would get this one's reply
                     self.stop()
                     raise
                 else:
@@ -101,7 +125,7 @@ class MapWorker:
         self._spare_cache = self._spare_cache or tempfile.TemporaryDirectory()
         return Path(self._spare_cache.name)
 
-    def _request(self, rows: np.ndarray, layout: Layout) -> np.ndarray:
+    def _request(self, rows: np.ndarray, layout: Layout, report: Report) -> np.ndarray:
         if self.process is None or self.process.poll() is not None:
             # A cache of its own: numba would hand code compiled there to the caller's umap as well.
             environment = {name: value for name, value in os.environ.items() if not name.startswith("NUMBA_")}
@@ -114,10 +138,15 @@ class MapWorker:
                 env=environment,
             )
         assert self.process.stdin and self.process.stdout
-        header = json.dumps({"shape": rows.shape, "layout": asdict(layout)})
-        self.process.stdin.write(f"{header}\n".encode() + rows.astype(np.float32).tobytes())
-        self.process.stdin.flush()
-        return np.array(json.loads(self.process.stdout.readline()), np.float32)
+        _send(self.process.stdin, rows, layout=asdict(layout))
+        while True:
+            points, header = _receive(self.process.stdout)
+            if "fraction" not in header:
+                return points
+            report(header["fraction"], points)
+
+
+WORKER = MapWorker()  # the library's
 
 
 class WithoutPandas:
@@ -134,21 +163,30 @@ def serve() -> None:
     gc.set_threshold(50_000)  # compiling makes objects by the million
     if "--yield" in sys.argv and hasattr(os, "nice"):
         os.nice(10)  # pages and training come first
-    requests, replies, sys.stdout = sys.stdin.buffer, sys.stdout, sys.stderr
-    for line in requests:
-        request = json.loads(line)
-        count, width = request["shape"]
-        rows = np.frombuffer(requests.read(4 * count * width), np.float32).reshape(count, width)
-        layout = Layout(**request["layout"])
-        if layout.method == "umap" and "umap" not in sys.modules:
-            from numba.core import caching
+    requests, replies, sys.stdout = sys.stdin.buffer, sys.stdout.buffer, sys.stderr
 
-            from embedcore.maps.lean_umap import import_umap
-            from embedcore.training.kernel.code_cache import CheckedCacheFile
+    def report(fraction: float, points: np.ndarray | None) -> None:
+        _send(replies, points, fraction=fraction)
 
-            caching.IndexDataCacheFile = CheckedCacheFile
-            import_umap()
-        print(json.dumps(embed(rows.copy(), layout).tolist()), file=replies, flush=True)
+    while True:
+        rows, header = _receive(requests)
+        layout = Layout(**header["layout"])
+        _send(replies, (_load_umap() if layout.method == "umap" else tsne_points)(rows, layout, report))
+        del rows
+
+
+@cache
+def _load_umap() -> Embedder:
+    from numba.core import caching
+
+    from embedcore.maps.lean_umap import import_umap
+    from embedcore.training.kernel.code_cache import CheckedCacheFile
+
+    caching.IndexDataCacheFile = CheckedCacheFile
+    import_umap()
+    from embedcore.maps.umap_layout import umap_points
+
+    return umap_points
 
 
 if __name__ == "__main__":

@@ -111,11 +111,17 @@ def map_cost(vectors: Vectors, rows: int, layout: Layout) -> Cost:
     if vectors.is_sparse and dim > MAX_COLUMNS:
         narrowing = truncated_svd_cost(rows, dim, cells, 100 if rows > MAX_COLUMNS else MAX_COLUMNS)
         cost, dim = cost.then(narrowing.plus(0, 12 * cells + NEGLIGIBLE.peak_bytes)), MAX_COLUMNS
-    a_point = (8e-3 if layout.method == "tsne" else 3e-3) * (1 + layout.neighbours / 100)
+    drawing = matrix_map_cost(rows, dim, layout)
+    return dataclasses.replace(cost.then(drawing), own_lane="map", less_time=FEWER_WORDS)
+
+
+def matrix_map_cost(rows: int, dim: int, layout: Layout) -> Cost:
+    """Of projecting dense rows."""
+    a_point = (8e-3 if layout.method == "tsne" else 3e-4) * (1 + layout.neighbours / 100)
     # UMAP computes the full distance matrix for up to 4,096 points.
     distances = 12 * min(rows, 4096) ** 2 if layout.method == "umap" else 0
-    drawing = Cost(rows * a_point, 40 * rows * dim + distances + 200 * rows * layout.neighbours + 30 * MB)
-    return dataclasses.replace(cost.then(drawing), own_lane="map", less_time=FEWER_WORDS)
+    peak = 12 * rows * dim + distances + 100 * rows * layout.neighbours + 30 * MB
+    return Cost(rows * a_point, peak, own_lane="map")
 
 
 def animation_cost(vectors: Vectors) -> Cost:

@@ -1,29 +1,45 @@
 """Jobs for maps, and the worker process that runs UMAP and t-SNE."""
 
 import threading
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import numpy as np
+import streamlit as st
 
 from embedcore.maps.animation import animate
 from embedcore.maps.clusters import clusters, regions
-from embedcore.maps.projection import PROJECTIONS, Layout, Projection, project_rows
+from embedcore.maps.projection import (
+    FIRST_STAGE,
+    PROJECTIONS,
+    Layout,
+    Projection,
+    Report,
+    Rows,
+    Stage,
+    is_staged,
+    project_rows,
+)
 from embedcore.maps.quality import map_agreement, map_quality
 from embedcore.maps.viewer_scene import Scene, View
 from embedcore.maps.worker import MapWorker
-from embedcore.messages import msg, msg_n
+from embedcore.messages import msg
 from embedcore.resources.cost import Cost
 from embedcore.resources.limits import MB, limits
 from embedcore.vectors.vectors import Vectors
-from embedui.frame import language
+from embedui.frame import language, tab_state
+from embedui.frame.awaiting import await_result
 from embedui.frame.language import shown
+from embedui.frame.sections import NotReady
 from embedui.jobs import costs
 from embedui.jobs.disk_cache import is_public
 from embedui.jobs.job_queue import QUEUE
 from embedui.jobs.request import Request, current_job, job
 
 MAP_WORKER = MapWorker(yields=True)
+MOST_STORED_AS_JSON = 20_000  # words; the worker keeps the points of larger maps
 
 
 def _end_idle_process() -> None:
@@ -34,8 +50,15 @@ def _end_idle_process() -> None:
 QUEUE.make_room = _end_idle_process
 
 
-def _embed(rows: np.ndarray, layout: Layout) -> np.ndarray:
-    points = MAP_WORKER.embed(rows, layout)
+def embed_in_job(rows: np.ndarray, layout: Layout, report: Report) -> np.ndarray:
+    """Runs UMAP or t-SNE in the worker process, for the current job."""
+    running, compiles = current_job(), layout.method == "umap" and not MAP_WORKER.is_compiled()
+    running.on_stop, running.is_clock_paused = MAP_WORKER.kill, lambda: compiles
+    if layout.method == "umap" and not MAP_WORKER.warm:
+        running.report(0, msg("UMAP is starting. After a fresh install it compiles for about half a minute"))
+    else:
+        report(0, None)
+    points = MAP_WORKER.embed(rows, layout, report)
     if idle := limits().map_idle_seconds:
         timer = threading.Timer(idle + 0.1, MAP_WORKER.rest, [idle])
         timer.daemon = True
@@ -43,22 +66,59 @@ def _embed(rows: np.ndarray, layout: Layout) -> np.ndarray:
     return points
 
 
+def report_stage(stage: Stage) -> None:
+    """Shows the stage on the current job's progress bar, and stops the job if it was cancelled."""
+    current_job().report(stage.fraction, stage.note)
+
+
 @job(
     lambda vectors, rows, layout: msg("{method} map", method=PROJECTIONS[layout.method]),
     cost=lambda vectors, rows, layout: costs.map_cost(vectors, len(rows), layout),
-    key=lambda vectors, rows, layout: (vectors.digest, np.array(rows), layout),
-    persist=lambda vectors, *_: is_public(vectors),
+    key=lambda vectors, rows, layout: (vectors.digest, np.asarray(rows, np.int64), layout),
+    public=lambda vectors, *_: is_public(vectors),
+    persist=lambda vectors, rows, _: len(rows) <= MOST_STORED_AS_JSON and is_public(vectors),
 )
-def compute_map(vectors: Vectors, rows: Sequence[int], layout: Layout) -> Projection:
-    running = current_job()
-    if layout.method != "pca":
-        compiles = layout.method == "umap" and not MAP_WORKER.is_compiled()
-        running.on_stop, running.is_clock_paused = MAP_WORKER.kill, lambda: compiles
-    if layout.method == "umap" and not MAP_WORKER.warm:
-        running.report(0, msg("UMAP is starting. After a fresh install it compiles for about half a minute"))
+def compute_map(vectors: Vectors, rows: Rows, layout: Layout) -> Projection:
+    """While it runs, the job's `live` is the newest stage."""
+    show = partial(setattr, current_job(), "live")
+    return project_rows(vectors, rows, layout, embed_in_job, report_stage, show)
+
+
+@dataclass(frozen=True)
+class MapSoFar:
+    projection: Projection
+    finished: bool
+    is_preview: bool  # it is PCA, as no stage of the map has come yet
+    view: str  # the same for all that are in one frame of coordinates: a map's stages, and its end
+
+
+def need_map(vectors: Vectors, rows: Rows, layout: Layout) -> MapSoFar:
+    """The best map there is now. Until it is finished, progress shows and each stage reruns the page."""
+    request, is_drawn = compute_map(vectors, rows, layout), False
+    stages: dict[str, Projection] = tab_state.get_or_create("map stage", dict)  # it stays after Cancel
+
+    def on_stage(stage: Projection) -> None:
+        newest = stages.get(request.key)
+        if newest is None or len(newest.words) < len(stage.words):
+            stages.clear()
+            stages[request.key] = stage
+            if is_drawn:
+                st.rerun()
+
+    try:
+        projection = await_result(request, live=on_stage)
+    except NotReady:
+        if layout.method == "pca":
+            raise
     else:
-        running.report(0, msg_n("projecting {count:,} word", "projecting {count:,} words", len(rows)))
-    return project_rows(vectors, rows, layout, _embed)
+        stages.pop(request.key, None)
+        return MapSoFar(projection, True, False, request.key)
+    is_drawn = True
+    if stage := stages.get(request.key):
+        return MapSoFar(stage, False, False, request.key)
+    first = rows[:FIRST_STAGE] if is_staged(len(rows), layout) else rows
+    preview = await_result(compute_map(vectors, first, Layout("pca", layout.dims, metric=layout.metric)))
+    return MapSoFar(preview, False, True, preview.digest)
 
 
 measure_quality = job(

@@ -78,7 +78,8 @@ def test_bad_settings_are_refused(blobs, bad):
         "metric": [3, {}],
         "words": ["w1", 5, ["w1", 2], [["w1"]], []],
         "min_dist": ["0.1", None, [0.1]],
-        **dict.fromkeys(("limit", "dims", "seed", "neighbours"), ("2", 2.0, None, [2])),
+        "limit": ["2", 2.0, [2]],
+        **dict.fromkeys(("dims", "seed", "neighbours"), ("2", 2.0, None, [2])),
     }.items(),
 )
 def test_a_wrong_type_is_refused_by_name(blobs, name, values):

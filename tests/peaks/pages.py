@@ -24,7 +24,7 @@ def of_vectors(vectors, text, rows, thorough):
     words, rng = vectors.words, np.random.default_rng(0)
     pca, shown = Layout("pca"), range(rows)
     yield "PCA", costs.map_cost(vectors, rows, pca), partial(project_rows, vectors, shown, pca)
-    flat = partial(project_rows, vectors, shown, Layout(), lambda rows, layout: rows[:, :2])
+    flat = partial(project_rows, vectors, shown, Layout(), lambda rows, *_: rows[:, :2])
     yield "before UMAP", costs.map_cost(vectors, rows, Layout()), flat
     projection = flat()
     yield "quality", costs.neighbours_cost(rows, vectors), partial(map_quality, vectors, projection)
