@@ -17,7 +17,7 @@ import numpy as np
 import embedcore as ec
 from benchmarks import null_splits
 from benchmarks.measuring import print_table
-from embedcore.semantic_change.detection import Contrast
+from embedcore.semantic_change.result import Contrast
 from embedcore.text.corpus import Corpus, with_provenance
 
 # News and film reviews cluster strongly within documents, and so do addresses, which are few and long.

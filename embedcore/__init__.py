@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from embedcore.maps.word_map import project
     from embedcore.methods.train import train
     from embedcore.semantic_change.detection import contrast
+    from embedcore.semantic_change.trends import trend
     from embedcore.tasks.alignment import align
     from embedcore.tasks.classification import classify
     from embedcore.tasks.vectorizer import TextVectorizer
@@ -46,6 +47,7 @@ __all__ = [
     "project",
     "trace_skipgram",
     "train",
+    "trend",
 ]
 
 _MODULES = {
@@ -67,6 +69,7 @@ _MODULES = {
     "project": "maps.word_map",
     "trace_skipgram": "trace.skipgram",
     "train": "methods.train",
+    "trend": "semantic_change.trends",
 }
 
 prepare_for_forks()

@@ -20,21 +20,21 @@ PAGE = Page(
     follow=follow,
     parameters=Parameters(
         words="word",
-        per_corpus="by other first second groups periods near left right only",
-        other="among drawn measure min_count moved onto save_turned seed turned",
+        per_corpus="by other first second groups periods near left right only strata test join lines use",
+        other="among drawn encoder max_uses measure min_count moved onto save_turned seed turned",
     ),
 )
 
 if __name__ == "__main__":
     from embedui import shell
     from embedui.frame import url
-    from embedui.views.contrast import alignment, trend, word_shifts
+    from embedui.views.contrast import alignment, one_word, ranking, trend
 
     VIEWS = {
-        "ranking": (msg("All words"), word_shifts.show_ranking),
-        "word": (msg("One word"), word_shifts.show_word),
+        "ranking": (msg("All words"), ranking.show_ranking),
+        "word": (msg("One word"), one_word.show_word),
         "periods": (msg("Over periods or groups"), trend.show_trend),
-        "vectors": (msg("Without the text"), alignment.show_alignment),
+        "vectors": (msg("Compare two embeddings"), alignment.show_alignment),
     }
 
     with shell.page("contrast"):

@@ -25,7 +25,7 @@ for command in (
     vectors.convert,
 ):
     commands.add_command(command)
-for command in (tasks.classify, tasks.align, contrast.contrast, workspaces.workspaces):
+for command in (tasks.classify, tasks.align, contrast.contrast, contrast.trend, workspaces.workspaces):
     commands.add_command(command)
 
 

@@ -1,7 +1,9 @@
 """A pretrained transformer, which gives a word's contextual vector in a sentence."""
 
+import hashlib
 import warnings
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -59,6 +61,14 @@ class Encoder:
     def dim(self) -> int:
         return self.model.config.hidden_size
 
+    @cached_property
+    def digest(self) -> str:
+        """Tells encoders apart, by their name and a sample of each of their weights."""
+        samples = (
+            weight.detach().flatten()[:64].cpu().numpy().tobytes() for weight in self.model.parameters()
+        )
+        return hashlib.sha256(b"".join([self.name.encode(errors="replace"), *samples])).hexdigest()[:24]
+
     @property
     def origin(self) -> Origin:
         return Origin(ENCODER, self.name)
@@ -100,31 +110,35 @@ class Encoder:
         import torch
 
         cuts, done = self.cut(uses), 0
-        states = np.zeros((len(layers), len(uses), self.dim), np.float32)
-        total = sum(len(cut.ids) for cut in cuts)
-        for batch in self._batches(cuts):
-            ids = np.zeros((len(batch), len(cuts[batch[0]].ids)), np.int64)  # (batch, pieces)
-            mask, shares = np.zeros_like(ids), np.zeros(ids.shape, np.float32)
-            for row, cut in enumerate(cuts[i] for i in batch):
-                ids[row, : len(cut.ids)] = cut.ids
-                mask[row, : len(cut.ids)] = 1
-                shares[row, cut.own] = 1 / len(cut.own)
+        sharing: dict[tuple[int, ...], list[int]] = {}  # uses in one sentence share its pass
+        for place, cut in enumerate(cuts):
+            sharing.setdefault(tuple(cut.ids), []).append(place)
+        states, total = np.zeros((len(layers), len(uses), self.dim), np.float32), sum(map(len, sharing))
+        for batch in self._batches(sharing):
+            ids = np.zeros((len(batch), len(batch[0])), np.int64)  # (batch, pieces)
+            mask, places = np.zeros_like(ids), [place for pieces in batch for place in sharing[pieces]]
+            shares = np.zeros((len(places), ids.size), np.float32)
+            rows = (row for row, pieces in enumerate(batch) for _ in sharing[pieces])
+            for row, pieces in enumerate(batch):
+                ids[row, : len(pieces)], mask[row, : len(pieces)] = pieces, 1
+            for share, row, place in zip(shares, rows, places, strict=True):
+                share.reshape(ids.shape)[row, cuts[place].own] = 1 / len(cuts[place].own)
             with torch.inference_mode(), within_memory(self.device):
                 given, seen, own = (torch.from_numpy(part).to(self.device) for part in (ids, mask, shares))
                 hidden = self.model(given, attention_mask=seen, output_hidden_states=True).hidden_states
-                means = [torch.einsum("bp,bpd->bd", own, hidden[layer]) for layer in layers]
-                states[:, batch] = torch.stack(means).cpu().numpy()
+                means = [own @ hidden[layer].flatten(0, 1) for layer in layers]
+                states[:, places] = torch.stack(means).cpu().numpy()
             done += int(mask.sum())
             if progress:
                 progress(done / total)
         return states
 
-    def _batches(self, cuts: Sequence[EncodedUse]) -> Iterator[list[int]]:
+    def _batches(self, sentences: Iterable[tuple[int, ...]]) -> Iterator[list[tuple[int, ...]]]:
         """Batches of sentences of similar length, the longest first, to minimise padding."""
-        order = sorted(range(len(cuts)), key=lambda i: -len(cuts[i].ids))
+        order = sorted(sentences, key=len, reverse=True)
         pieces, start = BATCH_PIECES if self.device == "cpu" else GPU_BATCH_PIECES, 0
         while start < len(order):
-            size = max(pieces // len(cuts[order[start]].ids), 1)
+            size = max(pieces // len(order[start]), 1)
             yield order[start : start + size]
             start += size
 

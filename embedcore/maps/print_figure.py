@@ -3,39 +3,31 @@
 Lengths are in points, from the top left corner.
 """
 
-import io
 import re
-import threading
-import warnings
 from collections.abc import Callable, Sequence
 from typing import Any
 
-import matplotlib.style
 import numpy as np
 from matplotlib.collections import LineCollection
 from matplotlib.figure import Figure
 from matplotlib.patches import Rectangle
 
 from embedcore.errors import InputError
-from embedcore.maps import labels
 from embedcore.maps.clusters import MAX_FULLY_LABELLED
 from embedcore.maps.labels import LabelBox, LabelPlacer, printable, width_of, wrapped
+from embedcore.maps.printing import printed
 from embedcore.maps.viewer_scene import Scene, View
 from embedcore.messages import msg
 
 WIDTH, EDGE = 468, 6  # 6.5 inches, the text of a page
 HEIGHTS = (170, 400)  # of the map itself, which takes the shape of its points
 INSET = np.array([42, 18])  # room for the outermost labels
-DPI = 300
 MAX_TRIED = 3000
 MAX_VECTOR_DOTS = 3000  # more are drawn as one picture, under labels that stay text
 MAX_LETTERS = 40
 INK, FAINT, POINT, REGION = "#222222", "#666666", "#7d93ad", "#4a4a55"
 # As in viewer/paint.js.
 SELECTED, NEIGHBOUR, STRANGER, MATCH = "#2f7fd1", "#d9780b", "#b5569b", "#0f9a76"
-STYLE = {"svg.fonttype": "none", "svg.hashsalt": "map", "text.parse_math": False}
-UNDATED = {".svg": {"Date": None}, ".pdf": {"CreationDate": None}}  # not translated
-_drawing = threading.Lock()  # matplotlib's settings belong to the whole process
 
 Key = tuple[str, str, str]  # a colour; "o", "-" or "--"; and what it means
 
@@ -49,12 +41,7 @@ def map_figure(
     shown: Callable[[str], str] = str,
 ) -> bytes:
     """The words in `view`, with the scene's colours and marks. `shown` translates a message."""
-    with _drawing, matplotlib.style.context(["default", STYLE]), warnings.catch_warnings():
-        # In an SVG, the reader's fonts draw what this machine's lack.
-        warnings.filterwarnings("ignore", "Glyph")  # not translated
-        drawing = _Drawing(scene, view or View(), shown)
-        drawing.draw(title, source)
-        return drawing.saved(suffix)
+    return printed(lambda: _Drawing(scene, view or View(), shown).draw(title, source), suffix)
 
 
 def _colour(css: str) -> str:
@@ -108,7 +95,7 @@ class _Drawing:
             marked |= {i: colour for i in words if i in visible and i not in marked}
         return marked
 
-    def draw(self, title: str, source: str) -> None:
+    def draw(self, title: str, source: str) -> Figure:
         self._dots()
         self._links()
         labelled = self._labels()
@@ -124,33 +111,7 @@ class _Drawing:
                 bottom += 10.5
         self.axes.set(xlim=(-EDGE, WIDTH - EDGE), ylim=(bottom + EDGE, top - EDGE))
         self.figure.set_size_inches(WIDTH / 72, (bottom - top + 2 * EDGE) / 72)
-
-    def saved(self, suffix: str) -> bytes:
-        texts = [text.get_text() for text in self.axes.texts]
-        families, missing = labels.fonts_for(texts)
-        if missing and suffix != ".svg":
-            raise InputError(
-                "No font that matplotlib knows on this machine can draw {letters}. Save the map as .svg, "
-                "which keeps its words as text. Or install a font, such as Noto Sans CJK for Chinese, and "
-                "delete {cache} so that it is found.",
-                letters=sorted(missing)[:5],
-                cache=matplotlib.get_cachedir(),
-            )
-        for text in self.axes.texts:
-            text.set_fontfamily(families)
-        # matplotlib would embed an OpenType font as if it were TrueType, which a strict reader refuses.
-        matplotlib.rcParams["pdf.fonttype"] = 42 if families == [labels.BASE] else 3
-        buffer = io.BytesIO()
-        self.figure.savefig(buffer, format=suffix[1:], dpi=DPI, metadata=UNDATED.get(suffix))
-        if suffix != ".svg":
-            return buffer.getvalue()
-        # The reader's machine has other fonts than this one.
-        others = ", ".join(f"'{name}'" for name in (labels.COMMON, *labels.CHINESE) if name not in families)
-        return re.sub(
-            rb'(<text style="[^"]*font-family: [^;"]+)',
-            rf"\1, {others}, sans-serif".encode(),
-            buffer.getvalue(),
-        )
+        return self.figure
 
     def _lines(self, text: str, size: float, bold: bool = False) -> list[str]:
         return wrapped(printable(self.shown(text)), size, WIDTH - 2 * EDGE, bold)

@@ -2,20 +2,16 @@
 
 import hashlib
 import json
-import platform
-from collections.abc import Iterable
 from dataclasses import asdict, dataclass, replace
-from functools import cache
-from importlib import metadata
 from typing import Any, Self
 
 import regex
 
-from embedcore.datasets.catalogue import TOKENISER_VERSION
 from embedcore.errors import InputError
 from embedcore.evaluation.benchmarks import may_be_english
-from embedcore.methods.base import TRAINER_VERSION, Method
+from embedcore.methods.base import Method
 from embedcore.methods.registry import METHODS
+from embedcore.methods.software import versions
 from embedcore.record.provenance import from_json_value
 from embedcore.text.corpus import Corpus
 from embedcore.text.documents import DocumentStore
@@ -24,15 +20,7 @@ from embedcore.training.settings import Settings
 from embedcore.vectors.origin import INIT
 from embedcore.vectors.vectors import Vectors
 
-VERSION = "0.2.0"  # as in pyproject.toml: the app also runs from a checkout that was never installed
 NUMERIC_LIBRARIES = ("numpy", "scipy", "scikit-learn", "numba", "torch")
-_version = cache(metadata.version)  # an upgrade under a running server changes nothing that it has loaded
-
-
-def versions(libraries: Iterable[str]) -> dict[str, str]:
-    own = f"{VERSION} (trainer {TRAINER_VERSION}, tokeniser {TOKENISER_VERSION})"  # not translated
-    python = {"embedcore": own, "Python": platform.python_version()}  # not translated
-    return python | {name: _version(name) for name in ("numpy", *libraries)}
 
 
 def versions_digest() -> str:

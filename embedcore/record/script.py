@@ -51,6 +51,8 @@ def _literal(value: Any) -> str:
     if isinstance(value, str):
         written = repr(str(value))
         return written if '"' in value or "'" in value else f'"{written[1:-1]}"'
+    if isinstance(value, dict):
+        return "{" + ", ".join(f"{_literal(name)}: {_literal(own)}" for name, own in value.items()) + "}"
     if not isinstance(value, list):
         return repr(value)
     items = list(map(_literal, value))
@@ -196,6 +198,15 @@ def contrast_script(
     lines += [_call("result = ec.contrast", *map(_Code, SIDES), **settings), "print(result.table)\n"]
     head = "\n".join([*sorted(imports, reverse=True), *[""] * bool(imports), IMPORT])
     return "\n".join([head, "", *lines]), attachments
+
+
+def analysis_script(
+    provenance: Provenance, corpus: Corpus, function: str, *arguments: Any, **options: Any
+) -> Script:
+    """The script for a public function of one corpus, whose result has a table."""
+    start = _reading(provenance, corpus)
+    call = _call(f"result = ec.{function}", _Code("corpus"), *arguments, **options)  # not translated
+    return start._replace(python="\n".join([start.python, call, "print(result.table)\n"]))
 
 
 def script(facts: RunMetadata, provenance: Provenance, corpus: Corpus | None) -> Script:

@@ -5,17 +5,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from embedcore.errors import InputError
 from embedcore.evaluation.context_vectors import DISTANCE_WEIGHTS, batch_slices, lengths_of
-from embedcore.messages import msg, sentences
 from embedcore.resources.threads import single_threaded_blas
-from embedcore.semantic_change.permutation import TIE, PermutationDesign, WordStatistic
-from embedcore.semantic_change.space import ContextSpace
-from embedcore.text.corpus import Corpus
+from embedcore.semantic_change.permutation import PermutationDesign
+from embedcore.semantic_change.space import ContextSpace, word_id
+from embedcore.semantic_change.statistic import TIE
+from embedcore.semantic_change.stock_phrases import StockPhrase, decisive_phrase
 from embedcore.text.originals import OriginalSentence
-from embedcore.text.vocabulary import find_word
 from embedcore.vectors.linalg import unit_rows
-from embedcore.vectors.spellings import spelling_hint
 
 NEAREST, CONTEXTS, EXAMPLES = 10, 10, 5
 CANDIDATES = 500  # of the most extreme uses, among which those of different documents are looked for
@@ -56,8 +53,9 @@ class Evidence:
         word: As the corpus spells it.
         first: Its uses in the first corpus.
         second: Its uses in the second.
-        distance: Between its two mean contexts, or None if it has too few uses to test.
+        distance: Between its two mean contexts, or None if it was not tested.
         by_chance: The null distribution: the distance under each of the first 999 permutations.
+        phrase: A stock phrase without whose uses p would fall on the other side of 0.05, or None.
     """
 
     word: str
@@ -65,17 +63,7 @@ class Evidence:
     second: SideEvidence
     distance: float | None
     by_chance: np.ndarray
-
-
-def word_id(corpus: Corpus, word: str, like: Corpus, with_hint: bool = True) -> int:
-    """The id of a word as typed, or as the corpus `like` was prepared: "New Zealand" may be new_zealand."""
-    index = corpus.vocabulary.index
-    if (found := find_word(index, word)) is None and len(tokens := like.tokenise(word)) == 1:
-        found = index.get(tokens[0])
-    if found is None:
-        hint = spelling_hint(corpus.vocabulary.words, word) if with_hint else None
-        raise InputError(sentences(msg("{word!r} does not occur in this text.", word=word), hint))
-    return found
+    phrase: StockPhrase | None = None
 
 
 def _context_weights(
@@ -88,7 +76,7 @@ def _context_weights(
         each = np.outer(weights[part] / lengths_of(space.sums(windows)), DISTANCE_WEIGHTS)
         counts += np.bincount(windows.ravel(), minlength=len(counts))
         parts += np.bincount(windows.ravel(), each.ravel(), len(counts))
-    return counts, parts / max(float(weights.sum()), 1)
+    return counts, parts / max(float(weights.sum()), TIE)
 
 
 def _nearest(design: PermutationDesign, word: int, side: int, mean: np.ndarray) -> list[tuple[str, float]]:
@@ -119,13 +107,13 @@ def _example_sentences(
     return design.pool.written(side, np.array(list(distinct.values())))
 
 
-def evidence_for(design: PermutationDesign, typed: str, min_count: int) -> Evidence:
+def evidence_for(design: PermutationDesign, typed: str, tested: np.ndarray) -> Evidence:
     pool, space = design.pool, design.space
     word, words = word_id(pool.corpus, typed, pool.sides[0]), pool.corpus.vocabulary.words
     positions = np.flatnonzero(pool.corpus.tokens == word)
-    bins, sides = design.binned_uses(word, positions), pool.side_of(positions)
+    weights, sides = design.binned_uses(word, positions).balanced_weights, pool.side_of(positions)
     own = [positions[sides == side] for side in (0, 1)]
-    contexts = (_context_weights(space, own[side], bins.weights[sides == side]) for side in (0, 1))
+    contexts = (_context_weights(space, own[side], weights[sides == side]) for side in (0, 1))
     counts, parts = map(np.array, zip(*contexts, strict=True))
     means = parts @ space.weighted
     # A word on one side only is set against all uses of all words.
@@ -154,9 +142,11 @@ def evidence_for(design: PermutationDesign, typed: str, min_count: int) -> Evide
             ),
         )
 
-    if pool.counts[:, word].min() < min_count:
+    if word not in tested:
         return Evidence(words[word], side_of(0), side_of(1), None, np.zeros(0))
-    statistic = WordStatistic(space, bins)
+    (seen,) = design.tested_positions([word])
+    statistic = design.statistic(design.binned_uses(word, seen))
     with single_threaded_blas():
         by_chance = statistic.null_distribution(design.permuter())
-    return Evidence(words[word], side_of(0), side_of(1), float(statistic.distance), by_chance)
+    phrase = decisive_phrase(design, word, seen)
+    return Evidence(words[word], side_of(0), side_of(1), float(statistic.distance), by_chance, phrase)

@@ -1,6 +1,6 @@
 """Two corpora pooled into one, and the one vector space in which every use of a word is described."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Self
 
@@ -9,7 +9,7 @@ import numpy as np
 from embedcore.counts.cooccurrence import cooccurrence, max_cells
 from embedcore.counts.svd import truncated_svd, truncated_svd_cost
 from embedcore.counts.weighting import ppmi
-from embedcore.errors import Unsuited
+from embedcore.errors import InputError, Unsuited
 from embedcore.evaluation.context_vectors import (
     MAX_WORDS,
     WINDOW,
@@ -18,11 +18,14 @@ from embedcore.evaluation.context_vectors import (
     sif_weighted,
 )
 from embedcore.evaluation.units.selection import Units, choose_units
-from embedcore.messages import msg
+from embedcore.messages import msg, sentences
 from embedcore.resources.cost import Cost
 from embedcore.text.corpus import BLOCK, Corpus, original_sentences
 from embedcore.text.originals import OriginalSentence
+from embedcore.text.phrases import join_words
+from embedcore.text.vocabulary import find_word
 from embedcore.vectors.linalg import unit_rows
+from embedcore.vectors.spellings import spelling_hint
 
 SORT_KEY_TOKENS = 1000
 
@@ -69,9 +72,10 @@ class PooledCorpus:
         arrays += tuple(side.tokens for side in self.sides)
         return self.corpus.nbytes + sum(array.nbytes for array in arrays)
 
-    def units(self, unit: str, blocks: bool) -> Units:
+    def units(self, unit: str, blocks: bool, strata: np.ndarray | None = None) -> Units:
+        """`strata` has each sentence's."""
         sources = self.sides[self.front], self.sides[1 - self.front]
-        return choose_units(self.corpus, sources, self.side_of_sentence, unit, blocks)
+        return choose_units(self.corpus, sources, self.side_of_sentence, unit, blocks, strata)
 
     def side_of(self, positions: np.ndarray) -> np.ndarray:
         return np.where(positions < self.sides[self.front].token_count, self.front, 1 - self.front)
@@ -80,6 +84,31 @@ class PooledCorpus:
         """The sentences that hold these tokens of one side."""
         start = 0 if side == self.front else self.sides[self.front].sentence_count
         return list(original_sentences(self.sides[side], self.corpus.sentence_of(positions) - start))
+
+
+def positions_of(corpus: Corpus, words: Sequence[int]) -> list[np.ndarray]:
+    """Where each of these words stands among the tokens, in rising order."""
+    is_asked = np.zeros(len(corpus.vocabulary), bool)
+    is_asked[list(words)] = True
+    positions = np.flatnonzero(is_asked[corpus.tokens])
+    positions = positions[np.argsort(corpus.tokens[positions], kind="stable")]
+    counts = corpus.vocabulary.counts * is_asked
+    ends = counts.cumsum()
+    return [positions[ends[word] - counts[word] : ends[word]] for word in words]
+
+
+def find_id(corpus: Corpus, word: str, like: Corpus) -> int | None:
+    """The id of a word as typed, or as the corpus `like` was prepared: "New Zealand" may be new_zealand."""
+    index = corpus.vocabulary.index
+    found = find_word(index, word)
+    return index.get(join_words(*like.tokenise(word))) if found is None else found
+
+
+def word_id(corpus: Corpus, word: str, like: Corpus) -> int:
+    if (found := find_id(corpus, word, like)) is None:
+        hint = spelling_hint(corpus.vocabulary.words, word)
+        raise InputError(sentences(msg("{word!r} does not occur in this text.", word=word), hint))
+    return found
 
 
 Report = Callable[[float, str], None]  # the share that is done, and what goes on; it may raise Cancelled
@@ -107,11 +136,11 @@ class ContextSpace(Contexts):
     @classmethod
     def of(cls, corpus: Corpus, seed: int, report: Report) -> Self:
         size = context_vocabulary_size(corpus)
-        report(0, msg("counting neighbours"))
+        report(0, msg("counting co-occurrences"))
         counts = cooccurrence(corpus, size, WINDOW, "harmonic")
         if not counts.nnz:
-            raise Unsuited("No sentence has two words, so there is no company to compare.")
-        report(0.35, msg("building one space for all the text"))
+            raise Unsuited("No sentence has two words, so there are no contexts to compare.")
+        report(0.35, msg("building one embedding space for all the text"))
         vectors = unit_rows(truncated_svd(ppmi(counts, SMOOTHING), DIM, seed).vectors(DIM, EXPONENT))
         weighted = sif_weighted(corpus, vectors)
         space = cls(corpus, weighted, vectors, np.zeros(DIM, np.float32), counts @ weighted[:size])

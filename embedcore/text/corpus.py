@@ -458,7 +458,7 @@ class Corpus:
             A `Corpus` with a vocabulary of its own.
         """
         SELECTION.require(sentences=sentences)
-        starts, lengths = self.offsets[sentences], np.diff(self.offsets)[sentences]
+        starts, lengths = self.offsets[:-1][sentences], np.diff(self.offsets)[sentences]
         offsets = np.concatenate([[0], np.cumsum(lengths)])
         positions = np.repeat(starts - offsets[:-1], lengths) + np.arange(offsets[-1])
         part = Corpus.from_ids(self.tokens[positions], offsets, self.vocabulary.words, name)

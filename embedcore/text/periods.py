@@ -1,8 +1,9 @@
 """Cutting a column of numbers or dates into periods, in order and of equal length."""
 
 import math
+import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
@@ -15,6 +16,7 @@ from embedcore.text.table.scales import DAY, MONTH, NUMBER, QUARTER, YEAR, Scale
 Cuts = int | str | Sequence[object] | None
 CALENDAR = {"month": (MONTH, 1), "quarter": (QUARTER, 1), "year": (YEAR, 1), "decade": (YEAR, 10)}
 MAX_USUAL, MIN_USUAL, USUAL_COUNT = 12, 3, 6
+MAX_GAPS, MAX_TYPED_COUNT = 500, 100
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,6 +27,7 @@ class Periods:
     groups: list[list[int]]  # of each period, its places in the grouping's `values`
     middles: np.ndarray  # dates in years, such as 2019.5; numbers as they are; ordered categories by rank
     of_sentence: np.ndarray  # each sentence's period, or -1 if it has no value
+    gaps: dict[str, float] = field(default_factory=dict)  # the label and middle of each that was left out
 
 
 def _between(grouping: Grouping, scale: Scale, numbers: np.ndarray, edges: np.ndarray) -> Periods:
@@ -32,11 +35,16 @@ def _between(grouping: Grouping, scale: Scale, numbers: np.ndarray, edges: np.nd
     places = np.searchsorted(edges[1:-1], numbers, side="right")
     held, starts = np.unique(places, return_index=True)
     groups = [own.tolist() for own in np.split(np.arange(len(numbers)), starts[1:])]
-    lows, highs = edges[held], edges[held + 1]
     step = 1 if grouping.is_whole else 0
-    labels = [scale.range(low, high - step) for low, high in zip(lows, highs, strict=True)]
-    middles = (lows + highs - step) / 2 if scale is NUMBER else scale.in_years((lows + highs) / 2)
-    return Periods(labels, groups, middles, grouping.regrouped(groups))
+
+    def named(periods: np.ndarray) -> tuple[list[str], np.ndarray]:
+        lows, highs = edges[periods], edges[periods + 1]
+        labels = [scale.range(low, high - step) for low, high in zip(lows, highs, strict=True)]
+        return labels, (lows + highs - step) / 2 if scale is NUMBER else scale.in_years((lows + highs) / 2)
+
+    (labels, middles), empty = named(held), np.setdiff1d(np.arange(held[0], held[-1]), held)
+    gaps = dict(zip(*named(empty), strict=True)) if 0 < len(empty) <= MAX_GAPS else {}
+    return Periods(labels, groups, middles, grouping.regrouped(groups), gaps)
 
 
 def _each_value(grouping: Grouping) -> Periods:
@@ -113,6 +121,15 @@ def usual_periods(grouping: Grouping) -> int | str | None:
         if MIN_USUAL <= len(_by_calendar(grouping, grouping.scale, name).labels) <= MAX_USUAL:
             return name
     return USUAL_COUNT if len(grouping.values) > MAX_USUAL else None
+
+
+def parse_cuts(text: str) -> Cuts:
+    """`periods` as it is typed: "decade", a count up to 100, or boundaries with commas between them."""
+    if (text := text.strip()) in CALENDAR or not text:
+        return text or None
+    if text.isdecimal() and int(text) <= MAX_TYPED_COUNT:
+        return int(text)
+    return list(filter(None, map(str.strip, re.split("[,，、]", text))))
 
 
 def cut_periods(grouping: Grouping, periods: Cuts = None) -> Periods:

@@ -104,6 +104,7 @@ def read_dictionary(given: Words) -> tuple[str, ...]:
 
 QUOTED = r'"((?:[^"]|""){1,1000})"'
 QUOTED_LINE = re.compile(rf"^{QUOTED}\r?$", re.MULTILINE)
+LIKE_A_PATH = re.compile(r"[/\\]|\.(?:txt|csv|tsv|json|gz)$", re.IGNORECASE)
 MAX_BUILT = 10_000  # in a longer list, no unseen word is built from n-grams, as that takes time and memory
 
 
@@ -176,3 +177,14 @@ def read_word_list(source: Source) -> WordList:
     held = WordList().changed(words[0].split() if len(words) == 1 and not QUOTED_LINE.search(text) else words)
     require_entries(file.name, len(held.words))
     return held
+
+
+def listed_words(name: str, given: Words | WordList) -> tuple[str, ...]:
+    """The distinct words of an argument. A string is one word, unless it is a path."""
+    if isinstance(given, str) and not (LIKE_A_PATH.search(given) or storage.as_path(given).is_file()):
+        given = [given]
+    if isinstance(given, WordList):
+        return given.words
+    if isinstance(given, Upload) or SOURCE.accepts(given):
+        return read_word_list(given).words  # type: ignore[arg-type]
+    return tuple(dict.fromkeys(filter(None, map(str.strip, _entries(name, given)))))

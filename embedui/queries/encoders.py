@@ -81,13 +81,16 @@ def require_encoder(name: str) -> None:
     require_file(RemoteFile(model.label, model.size, lambda: model.folder() is not None, model.fetch))
 
 
-def _cost(model: PretrainedEncoder, uses: Sequence[Use], rows: int = 0) -> Cost:
-    held_bytes = model.dim * (8 * rows + 40 * len(uses) * (model.layers + 2))
-    pieces = sum(min(len(use.sentence.encode()) / 3 + 2, 512) for use in uses)
+def encoder_cost(model: PretrainedEncoder, pieces: float, held_bytes: float) -> Cost:
     seconds = pieces * 24 * model.layers * model.dim**2 / FLOPS + LOADING_SECONDS * (
         ENCODER_CACHE.model != model
     )
     return Cost(seconds, WORKING_BYTES + held_bytes, msg("Running the encoder"), own_lane="encoder")
+
+
+def _cost(model: PretrainedEncoder, uses: Sequence[Use], rows: int = 0) -> Cost:
+    pieces = sum(min(len(use.sentence.encode()) / 3 + 2, 512) for use in uses)
+    return encoder_cost(model, pieces, model.dim * (8 * rows + 40 * len(uses) * (model.layers + 2)))
 
 
 @job(

@@ -2,15 +2,19 @@
 
 import hashlib
 from collections.abc import Mapping
+from functools import partial
 
 import regex
 import streamlit as st
 
-from embedcore.resources.limits import format_bytes, limits
+from embedcore.maps.paper_result import PaperResult
+from embedcore.messages import msg
+from embedcore.resources.limits import MB, format_bytes, limits
 from embedcore.vectors.formats.saving import writable_formats
 from embedcore.vectors.vectors import Vectors
 from embedui.frame import lazy_containers
-from embedui.frame.language import shown, tr
+from embedui.frame.downloads import Download, file_cost
+from embedui.frame.language import in_this_language, shown, tr
 from embedui.frame.navigation import link
 from embedui.frame.sections import section
 from embedui.queries.files import vector_file
@@ -20,6 +24,14 @@ from embedui.widgets.buttons import download_button
 
 FORMATS = {  # by suffix, the lossless first
     format.suffixes[0]: format for format in sorted(writable_formats().values(), key=lambda f: not f.lossless)
+}
+PAPER_FORMATS = {
+    ".csv": msg("Table as CSV"),
+    ".tex": msg("Table as LaTeX"),
+    ".docx": msg("Table for Word"),
+    ".svg": msg("Figure as SVG"),
+    ".pdf": msg("Figure as PDF"),
+    ".png": msg("Figure as PNG"),
 }
 MAX_STEM_BYTES = 180  # most file systems allow 255, and a browser adds to the name
 WINDOWS_DEVICE = regex.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\..*)?", regex.IGNORECASE)
@@ -68,6 +80,18 @@ def vector_downloads(vectors: Vectors, key: str = "vectors", *, name: str = "") 
                     size=format_bytes(min(too_large.values())),
                 )
             )
+
+
+def paper_downloads(result: PaperResult, key: str, name: str, rows: int) -> None:
+    """A menu of the result's table, of so many rows, and its figure for print."""
+    with lazy_containers.popover(
+        tr("Save for a paper"), f"paper-{key}", icon=":material/download:"
+    ) as is_drawn:
+        for suffix, label in PAPER_FORMATS.items() if is_drawn else ():
+            make = in_this_language(partial(result.file, suffix, shown))
+            cost = file_cost(20 * MB + rows * (10_000 if suffix == ".docx" else 300))
+            file = Download(f"{file_stem(name)}{suffix}", make, cost)
+            download_button(shown(label), file, key=f"paper-{key}{suffix}", width="stretch")
 
 
 def offer_vectors(

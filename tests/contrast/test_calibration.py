@@ -5,7 +5,7 @@ import pytest
 
 import embedcore as ec
 from benchmarks.contrast import TOP, planted, random_halves, texts_of
-from embedcore.semantic_change.trends import bootstrap_interval
+from embedcore.evaluation.units.jackknife import jackknife
 
 
 @pytest.fixture(scope="module")
@@ -43,10 +43,10 @@ def test_planted_changes_are_found(glosses):
 def test_a_word_that_only_became_rarer_has_not_changed():
     random, words = np.random.default_rng(0), [f"w{i}" for i in range(300)]
     shares = np.tile([1, 8], 150) / 1350
-    company = [f"c{i}" for i in range(40)]
+    contexts = [f"c{i}" for i in range(40)]
 
     def side(shares):
-        drawn = zip(random.choice(words, 9000, p=shares), random.choice(company, (9000, 3)), strict=True)
+        drawn = zip(random.choice(words, 9000, p=shares), random.choice(contexts, (9000, 3)), strict=True)
         return ec.Corpus.from_texts(" ".join([word, *around]) for word, around in drawn)
 
     table = ec.contrast(side(shares), side(shares[::-1]), min_count=3).table.filter(like="w", axis=0)
@@ -57,5 +57,6 @@ def test_a_word_that_only_became_rarer_has_not_changed():
 def test_intervals_cover_the_truth(documents):
     random = np.random.default_rng(documents)
     weights = np.sqrt(random.integers(1, 9, documents))
-    low, high = bootstrap_interval(random.normal(size=(documents, 400)) * weights[:, None], weights, [0])
-    assert 0.9 <= ((low < 0) & (high > 0)).mean() <= 0.98
+    totals = np.column_stack([weights, random.normal(size=(documents, 2000)) * weights[:, None]])
+    found = jackknife(totals, lambda sums: sums[:, 1:] / sums[:, :1], documents - 1)
+    assert 0.92 <= ((found.low < 0) & (found.high > 0)).mean() <= 0.98

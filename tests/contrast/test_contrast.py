@@ -10,12 +10,12 @@ from scipy import stats
 import embedcore as ec
 from embedcore.cli import main
 from embedcore.errors import Cancelled
-from embedcore.evaluation.units.selection import choose_units
 from embedcore.record.provenance import Provenance
 from embedcore.record.script import contrast_script
 from embedcore.semantic_change import detection
-from embedcore.semantic_change.permutation import Permuter
-from embedcore.semantic_change.trends import Target, trend_of
+from embedcore.semantic_change.options import ContrastOptions
+from embedcore.semantic_change.result import running_median
+from embedcore.semantic_change.statistic import Permuter, block_sizes
 from embedcore.text.loading import corpus_from_text
 from tests.contrast import shops
 
@@ -60,19 +60,22 @@ def test_a_distance_is_as_defined(result, sides):
 
 def test_a_typical_word_is_about_as_frequent():
     counts = np.random.default_rng(0).permutation(300)
-    typical = detection.running_median(counts.astype(float), counts)
+    typical = running_median(counts.astype(float), counts)
     assert np.abs(typical - counts).max() == 5 and (typical == counts).sum() == 280
 
 
-def test_the_permuter_gives_every_assignment_equally_often():
-    permuter = Permuter(6000, [0])
-    permuter.assignments(3, 1)
-    assignments = Counter(map(tuple, permuter.assignments(5, 2).tolist()))
-    assert len(assignments) == 10 and stats.chisquare(list(assignments.values())).pvalue > 0.01
+@pytest.mark.parametrize(("blocks", "ways"), [([0, 0, 0, 0, 0], 10), ([0, 2, 2, 0, 0, 2, 3], 9)])
+def test_the_permuter_gives_every_assignment_equally_often(blocks, ways):
+    permuter, blocks = Permuter(6000, [0]), np.array(blocks)
+    permuter.assignments(np.zeros(3, int), np.array([[1, 2]]))
+    drawn = permuter.assignments(blocks, block_sizes(blocks, 2))
+    assignments = Counter(map(tuple, drawn.tolist()))
+    assert len(assignments) == ways and stats.chisquare(list(assignments.values())).pvalue > 0.01
+    assert all(sorted(blocks[np.array(own) == 1]) == sorted(blocks[:2]) for own in assignments)
 
 
 def test_one_seed_gives_one_table_on_any_threads_and_in_either_order(result, sides):
-    alone = detection.compute_contrast(*sides, 20, 0, "auto", False, 1, lambda *_: None)
+    alone = detection.compute_contrast(sides, ContrastOptions(), None, 1, lambda *_: None)
     assert alone.details.equals(result.details)
     swapped = ec.contrast(*reversed(sides)).table
     assert (
@@ -106,22 +109,6 @@ def test_a_word_without_a_test_still_has_its_sentences(result):
     assert evidence.first.sentences[0].sentence == "Quince plum."
     with pytest.raises(ec.InputError, match=r"does not occur.*apple"):
         result.explain("aple")
-
-
-def test_a_word_is_followed_over_the_years(result, reviews):
-    space = detection.ContextSpace.of(reviews, 0, lambda *_: None)
-    years = reviews.sentence_documents % 10
-    units = choose_units(reviews, [reviews], np.where(years < 9, years, -1))
-    targets = [Target(("pear",)), Target(("laptop", "cable"), ("pear", "plum"))]
-    trend = trend_of(space, units, reviews, "apple", targets, 0)
-    assert trend.uses == trend.documents == [24] * 9
-    assert (trend.low <= trend.values).all() and (trend.values <= trend.high).all()
-    assert trend.low[:5, 0].min() > trend.high[5:, 0].max()
-    assert trend.high[:5, 1].max() < 0 < trend.low[5:, 1].min()
-    rare = trend_of(space, units, reviews, "rare", targets, 0)
-    assert np.isnan(rare.low).all() and not np.isnan(rare.values).any()
-    with pytest.raises(ec.InputError, match="no direction"):
-        trend_of(space, units, reviews, "apple", [Target(("pear",), ("Pear",))], 0)
 
 
 def test_one_document_is_cut_into_blocks_and_few_are_warned_of(sides):
@@ -166,7 +153,7 @@ def test_refusals(first, second, options, cause):
 
 def test_progress_rises_and_the_work_can_be_cancelled_at_any_report(sides):
     shares = []
-    detection.compute_contrast(*sides, 20, 0, "auto", False, 2, lambda share, _: shares.append(share))
+    detection.compute_contrast(sides, ContrastOptions(), None, 2, lambda share, _: shares.append(share))
     assert shares == sorted(shares) and len(shares) > 3 and shares[0] == 0 and shares[-1] <= 1
 
     def cancel(share, _):
@@ -174,7 +161,7 @@ def test_progress_rises_and_the_work_can_be_cancelled_at_any_report(sides):
             raise Cancelled
 
     with pytest.raises(Cancelled):
-        detection.compute_contrast(*sides, 20, 0, "auto", False, 2, cancel)
+        detection.compute_contrast(sides, ContrastOptions(), None, 2, cancel)
 
 
 def test_the_estimate_covers_the_peak(result):
@@ -184,7 +171,7 @@ def test_the_estimate_covers_the_peak(result):
     ec.contrast(*halves, min_count=50)
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
-    assert peak < detection.contrast_cost(*halves, 50).peak_bytes < 5 * peak
+    assert peak < detection.contrast_cost(*halves, ContrastOptions(50)).peak_bytes < 5 * peak
 
 
 def test_the_script_repeats_a_contrast(result, reviews, shop_file, monkeypatch):
@@ -204,23 +191,19 @@ def test_the_script_repeats_a_contrast(result, reviews, shop_file, monkeypatch):
     assert [made[side].digest for side in ("first", "second")] == [own.digest for own in pasted]
 
 
-def test_the_table_is_saved_only_as_csv(result, tmp_path):
-    with pytest.raises(ec.InputError, match=r"must end in \.csv"):
-        result.save(tmp_path / "t.pdf")
-    assert not list(tmp_path.iterdir())
-
-
 def test_the_command(result, sides, shop_file, tmp_path, capsys):
     out, files = tmp_path / "table.csv", [tmp_path / "a.csv", tmp_path / "b.csv"]
     assert main(["contrast", str(shop_file), "--by", "year", "--first", "2000-2004", "--out", str(out)]) == 0
-    pd.testing.assert_frame_equal(pd.read_csv(out, index_col="word"), result.table)
+    pd.testing.assert_frame_equal(pd.read_csv(out, index_col="word").iloc[:, :5], result.table)
     printed = capsys.readouterr()
     assert printed.out.splitlines()[1].startswith("apple\t") and "Words tested: 29" in printed.err
     frame = pd.DataFrame(shops.rows())
     for path, (_, half) in zip(files, frame.groupby(frame.date >= "2005"), strict=True):
         half.to_csv(path)
     assert main(["contrast", *map(str, files), "--out", str(out), "--seed", "1", "--min-count", "5"]) == 0
-    pd.testing.assert_frame_equal(pd.read_csv(out, index_col="word"), ec.contrast(*sides, 5, 1).table)
+    pd.testing.assert_frame_equal(
+        pd.read_csv(out, index_col="word").iloc[:, :5], ec.contrast(*sides, 5, 1).table
+    )
     for arguments, cause in [
         ([files[0]], "either a second corpus"),
         ([*files, "--first", "x"], "--by, which was not given"),

@@ -3,13 +3,13 @@
 import numpy as np
 import pandas as pd
 import pytest
+from embedcore.record.contrast_paragraph import about_contrast
 
 import embedcore as ec
 from benchmarks.contrast import planted
 from benchmarks.null_splits import as_files, as_rows, from_table, halves, joined, with_copies
 from embedcore.evaluation.stability import units_of
 from embedcore.evaluation.units.selection import choose_units
-from embedcore.record.contrast_paragraph import about_contrast
 from embedcore.semantic_change.space import PooledCorpus
 from embedcore.text.duplicates import duplicate_groups
 

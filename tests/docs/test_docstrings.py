@@ -11,8 +11,12 @@ from embedcore.context.encoder import Encoder
 from embedcore.evaluation.intrinsic import Score
 from embedcore.maps.word_map import WordMap
 from embedcore.methods.registry import METHODS, SPECS
-from embedcore.semantic_change.detection import Contrast
+from embedcore.semantic_change.closeness import Direction
 from embedcore.semantic_change.evidence import Evidence, SideEvidence
+from embedcore.semantic_change.power import Sensitivity
+from embedcore.semantic_change.result import Contrast
+from embedcore.semantic_change.senses import SenseMap
+from embedcore.semantic_change.trends import Trend
 from embedcore.tasks.alignment import Aligned
 from embedcore.tasks.classification import TextClassifier
 from embedcore.tasks.settings import AlignSettings, ClassifierSettings
@@ -24,7 +28,7 @@ PUBLIC_METHODS = {
     ec.TextVectorizer: "fit fit_transform transform",
     TextClassifier: "predict probabilities",
     Aligned: "translate",
-    Contrast: "explain save",
+    Contrast: "explain direction senses save",
     WordMap: "save",
     Encoder: "in_context word_vectors",
 }
@@ -69,7 +73,22 @@ def test_train_names_every_method():
 
 
 @pytest.mark.parametrize(
-    "result", [ec.Corpus, TextClassifier, Aligned, Contrast, Evidence, SideEvidence, WordMap, Step, Score]
+    "result",
+    [
+        ec.Corpus,
+        TextClassifier,
+        Aligned,
+        Contrast,
+        Direction,
+        SenseMap,
+        Sensitivity,
+        Trend,
+        Evidence,
+        SideEvidence,
+        WordMap,
+        Step,
+        Score,
+    ],
 )
 def test_every_field_of_a_result_is_documented(result):
     is_dataclass = dataclasses.is_dataclass(result)

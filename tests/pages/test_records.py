@@ -12,6 +12,7 @@ import pytest
 
 import embedcore as ec
 from embedcore.io import Upload
+from embedcore.methods import software
 from embedcore.methods.citations import references_in
 from embedcore.methods.registry import METHODS, make_plan
 from embedcore.record import metadata
@@ -195,7 +196,7 @@ def test_only_a_repeatable_run_is_called_so(animals, method, on, given, is_exact
 
 def test_the_version_is_the_distributions():
     project = tomllib.loads((Path(__file__).parents[2] / "pyproject.toml").read_text("utf-8"))["project"]
-    assert project["version"] == metadata.VERSION
+    assert project["version"] == software.VERSION
 
 
 def test_facts_of_another_shape_count_as_missing(animals):

@@ -13,7 +13,8 @@ from embedcore.maps.projection import Projection
 from embedcore.maps.viewer_scene import map_scene
 from embedcore.methods.registry import make_plan
 from embedcore.methods.train import execute
-from embedcore.semantic_change.trends import Target
+from embedcore.semantic_change.closeness import Target
+from embedcore.semantic_change.options import ContrastOptions
 from embedui.frame import language
 from embedui.queries import bilingual, comparison, contrast, explore, home, model_studies, uses
 from embedui.widgets.figure_menu import FigureEntry
@@ -69,18 +70,21 @@ def documents(tokens, words, length):
 
 
 def of_contrast(text):
-    lots = (groupings := (yield from measured(contrast.find_groupings(text))))["lot"]
+    lots = (yield from measured(contrast.find_groupings(text)))["lot"]
     first = yield from measured(contrast.select_part(text, lots, [0]))
     second = yield from measured(contrast.select_part(text, lots, [1]))
-    result = yield from measured(contrast.compute_contrast(first, second, 20))
+    result = yield from measured(contrast.compute_contrast(first, second, ContrastOptions()))
+    yield from measured(contrast.measure_sensitivity(result))
     yield from measured(contrast.select_part(text, lots, [0, 1]))
     commonest, *others = text.vocabulary.words[:200]
     yield from measured(contrast.gather_evidence(result, commonest))
-    tenths = groupings["position"]
-    periods = [[value] for value in range(len(tenths.values))]
-    groups = yield from requests_of(contrast.need_groups, text, tenths, periods, 0, "auto", False)
+    yield from measured(contrast.map_senses(result, commonest))
+    yield from measured(contrast.measure_direction(result, commonest, others))
+    setting = yield from requests_of(
+        contrast.need_trend_setting, text, ContrastOptions(), "position", None, None
+    )
     targets = [Target((word,)) for word in others[:5]] + [Target(tuple(others[:99]), tuple(others[99:]))]
-    yield from measured(contrast.compute_trend(groups, commonest, targets))
+    yield from measured(contrast.compute_trend(setting, commonest, {own.name: own for own in targets}))
 
 
 def of_runs(text):

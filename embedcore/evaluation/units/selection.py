@@ -19,7 +19,8 @@ TOLERANCE, STANDARD_ERRORS = 0.02, 3  # a design effect must exceed another by b
 # What may be left of the groups' difference. Fewer blocks give coarser p-values, which bear a little more.
 UNEXPLAINED, MANY_BLOCKS = 0.015, 100
 NESTED = 0.75  # the share of the text whose value in a column must tell its group
-MAX_STRATA = 50
+MAX_STRATA, MAX_NAMED = 50, 6
+CLUSTERS_PER_CELL = 2  # of a group in a stratum; with fewer, dependence within the strata cannot be ruled out
 LARGEST_SOURCE = 1000  # documents; with no second group to tell, larger values are taken for categories
 
 
@@ -40,11 +41,17 @@ def _nested_share(documents: Documents, values: np.ndarray) -> float:
 class UnitSearch:
     """The search for a column or block length that holds the dependence. Each step may merge `units`."""
 
-    def __init__(self, documents: Documents, sample: ContextSample, units: np.ndarray) -> None:
-        self.documents, self.sample, self.units = documents, sample, units
+    def __init__(
+        self, documents: Documents, sample: ContextSample, units: np.ndarray, strata: np.ndarray | None
+    ) -> None:
+        """`strata` has each document's, where the analysis controls for them."""
+        self.documents, self.sample, self.units, self.controlled = documents, sample, units, strata
         self.strata = groups = documents.groups
         self.residuals, self.pooled = sample.within(groups), sample.within(0 * groups)
-        self.between = self.pooled.effects(groups).mean if groups.any() else math.inf
+        across_groups = self.pooled
+        if strata is not None:
+            self.strata, across_groups = group_ids(groups, strata), sample.within(strata)
+        self.between = across_groups.effects(groups).mean if groups.any() else math.inf
 
     def _is_enough(self, effects: DesignEffects, tolerance: float = UNEXPLAINED) -> bool:
         """Whether units explain all that the groups differ by, as rows do after a random split of rows."""
@@ -61,6 +68,8 @@ class UnitSearch:
             if not _exceeds(effects := self.residuals.effects(clusters), alone):
                 continue
             if self._is_sampled(values, counts, effects):
+                if self._is_controlled(values, clusters):
+                    continue
                 found.append((name, clusters, effects))
             elif counts.max() <= MAX_STRATA:  # a table sorted by genre has no runs of related rows for that
                 self.strata = group_ids(self.strata, clusters)
@@ -70,6 +79,18 @@ class UnitSearch:
         found.sort(key=lambda candidate: -candidate[1].max())
         name, self.units, effects = next(own for own in found if not _exceeds(most, own[-1]))
         return name, effects.mean
+
+    def _is_controlled(self, values: np.ndarray, clusters: np.ndarray) -> bool:
+        """Whether the strata account for a column's dependence."""
+        if (strata := self.controlled) is None:
+            return False
+        if group_ids(strata, values + 1).max() == group_ids(strata).max():
+            return True
+        cells = group_ids(self.documents.groups, strata)
+        if group_ids(cells, clusters).max() + 1 < CLUSTERS_PER_CELL * (cells.max() + 1):
+            return False
+        residuals = self.sample.within(cells)
+        return not _exceeds(residuals.effects(clusters), residuals.effects(self.units))
 
     def _is_sampled(self, values: np.ndarray, counts: np.ndarray, effects: DesignEffects) -> bool:
         """Whether each group has several values of its own, like speakers, and not one or the same ones."""
@@ -160,7 +181,12 @@ def _first_units(documents: Documents) -> np.ndarray:
 
 
 def choose_units(
-    whole: Corpus, sources: Sequence[Corpus], groups: np.ndarray, unit: str = AUTO, blocks: bool = False
+    whole: Corpus,
+    sources: Sequence[Corpus],
+    groups: np.ndarray,
+    unit: str = AUTO,
+    blocks: bool = False,
+    strata: np.ndarray | None = None,
 ) -> Units:
     """The independent units of each group of sentences.
 
@@ -170,6 +196,7 @@ def choose_units(
         groups: For each sentence, its side or period from 0, or -1 to leave it out.
         unit: "auto", "document", or the name of a column.
         blocks: Take every group as one running text.
+        strata: For each sentence, its stratum from 0. Differences between strata are not dependence.
     """
     documents = Documents.of(whole, sources, groups, blocks)
     units, columns = _first_units(documents), documents.columns()
@@ -191,7 +218,9 @@ def choose_units(
     elif unit == AUTO:
         firsts = np.unique(units, return_index=True)[1]
         sample = ContextSample(documents.corpus, documents.offsets, firsts[units[owners]], shares)
-        search = UnitSearch(documents, sample, units)
+        if strata is not None:
+            strata = strata[documents.taken[documents.corpus.sentence_of(documents.offsets[:-1])]]
+        search = UnitSearch(documents, sample, units, strata)
         column, column_effect = search.by_column({name: own for name, (_, own) in columns.items()})
         block_effect, units = search.by_blocks(), search.units
     units = group_ids(units[owners])
@@ -243,14 +272,14 @@ def _about_blocks(units: Units, names: Sequence[str]) -> str | None:
     if not (blocked := [group for group in range(len(names)) if units.is_in_blocks(group)]):
         return None
     length = sum(units.tokens[group] for group in blocked) // sum(units.counts[group] for group in blocked)
-    running = [
+    running: list[str] = [
         msg("“{name}”", name=name) for name, is_one in zip(names, units.is_running, strict=True) if is_one
     ]
     cut = running and msg_n(
         "{names} is taken as one running text.",
         "{names} are each taken as one running text.",
         len(running),
-        names=running,
+        names=running[:MAX_NAMED] + ["…"] * (len(running) > MAX_NAMED),
     )
     if units.block_effect is None:
         why = msg("The units there are blocks of {length:,} tokens on average.", length=length)

@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 
-import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from embedcore.context.clustering import MAX_CLUSTERS
@@ -10,13 +9,10 @@ from embedcore.context.loading import PRETRAINED_ENCODERS, available_encoders
 from embedcore.context.occurrences import Use, is_chinese
 from embedcore.errors import InputError, Unsuited
 from embedcore.messages import msg, sentences
-from embedcore.resources.limits import format_bytes
 from embedcore.text.vocabulary import find_word
 from embedcore.vectors.spellings import spelling_hint
 from embedui.frame import lazy_containers, url
-from embedui.frame.escaping import plain
-from embedui.frame.language import shown, tr
-from embedui.queries import encoders
+from embedui.frame.language import tr
 from embedui.queries.uses import need_uses
 from embedui.session import runs
 from embedui.session.vectors_ref import corpus_examples, why_unknown
@@ -92,35 +88,6 @@ def choose_encoder(word: str) -> str:
     suited = (name for name, model in offered.items() if language in model.languages)
     labels = {name: model.label for name, model in offered.items()}
     return url.select(tr("Encoder"), "encoder", labels, next(suited, None), resets=["layer"], width=250)
-
-
-def require_encoder(name: str, word: str) -> None:
-    """Warns of a language mismatch, and describes a missing encoder before offering its download."""
-    model = PRETRAINED_ENCODERS[name]
-    if ("zh" if is_chinese(word) else "en") not in model.languages:
-        st.warning(
-            tr(
-                "{name} was not trained on the language of “{word}”, so its vectors for it are unreliable.",
-                name=plain(model.label),
-                word=plain(word),
-            )
-        )
-    if model.folder():
-        return
-    st.markdown(
-        tr(
-            "This view needs an encoder: a pretrained transformer that reads a whole sentence, and "
-            "gives each word a contextual embedding, which depends on the words around it."
-        )
-    )
-    facts = msg(
-        "It comes from Hugging Face, as {repository}. Size: {size}. Licence: {licence}.",
-        repository=model.repository,
-        size=format_bytes(model.size),
-        licence=model.licence,
-    )
-    st.caption(plain(shown(sentences(model.about, facts))))
-    encoders.require_encoder(name)
 
 
 def layer_names(name: str) -> dict[int, str]:

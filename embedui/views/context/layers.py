@@ -35,9 +35,9 @@ from embedui.views.context.controls import (
     default_word,
     layer_names,
     pick_word,
-    require_encoder,
 )
 from embedui.widgets import markup
+from embedui.widgets.encoder_download import require_encoder
 
 MAX_TYPED = 5
 

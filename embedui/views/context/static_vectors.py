@@ -28,9 +28,9 @@ from embedui.views.context.controls import (
     choose_encoder,
     default_word,
     pick_word,
-    require_encoder,
 )
 from embedui.widgets import markup
+from embedui.widgets.encoder_download import require_encoder
 from embedui.widgets.exports import offer_vectors
 
 KINDS = {"word": msg("the word's vector"), "context": msg("the mean of its context")}

@@ -26,8 +26,9 @@ from embedui.queries.uses import (
 )
 from embedui.session.vectors_ref import VectorsRef
 from embedui.views.context.captions import about_gain
-from embedui.views.context.controls import choose_encoder, require_encoder
+from embedui.views.context.controls import choose_encoder
 from embedui.widgets import markup
+from embedui.widgets.encoder_download import require_encoder
 from embedui.widgets.pickers import pick_vectors
 
 COMMONEST, STATIC = msg("Most frequent sense"), msg("Static vector")

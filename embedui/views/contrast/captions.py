@@ -1,19 +1,21 @@
 """The Contrast page's captions, as pure functions of the numbers."""
 
+import math
 from collections.abc import Mapping, Sequence
 
 import numpy as np
 
 from embedcore.evaluation.alignment import Displacement
+from embedcore.evaluation.units.jackknife import MIN_UNITS
 from embedcore.messages import msg, msg_n, sentences
+from embedcore.semantic_change.closeness import Direction
 from embedcore.semantic_change.evidence import Evidence
-from embedcore.semantic_change.limitations import SIGNIFICANCE_LEVEL
-from embedcore.semantic_change.permutation import min_p_value
-from embedcore.semantic_change.trends import MIN_DOCUMENTS
-from embedui.figures.numbers import amount, fixed, same_as_shown
+from embedcore.semantic_change.options import ContrastOptions
+from embedcore.semantic_change.permutation import SIGNIFICANCE_LEVEL
+from embedcore.semantic_change.senses import SenseMap
+from embedcore.semantic_change.statistic import min_p_value
+from embedui.figures.numbers import amount, fixed, same_as_shown, share
 from embedui.frame.escaping import plain, quoted
-
-FEW_DOCUMENTS = 5  # that hold a word, on one side
 
 
 def about_ranking(tested: int, found: int, top: str, top_q: float) -> str:
@@ -34,13 +36,7 @@ def about_ranking(tested: int, found: int, top: str, top_q: float) -> str:
     return sentences(count, msg("{word} has the largest shift, but is not among them.", word=quoted(top)))
 
 
-def why_untested(first: int, second: int) -> str:
-    if first and second:
-        return msg("too few uses")
-    return msg("only in A") if first else msg("only in B")
-
-
-def about_untested(evidence: Evidence, labels: Sequence[str], min_count: int) -> str:
+def about_untested(evidence: Evidence, labels: Sequence[str], options: ContrastOptions) -> str:
     word, uses = quoted(evidence.word), [evidence.first.uses, evidence.second.uses]
     if not all(uses):
         return msg(
@@ -49,13 +45,17 @@ def about_untested(evidence: Evidence, labels: Sequence[str], min_count: int) ->
             word=word,
             side=quoted(labels[uses[1] > 0]),
         )
+    if min(uses) >= options.min_count:
+        if options.words is None:
+            return msg("{word} has no test, because no stratum has it on both sides.", word=word)
+        return msg("{word} is not among the tested words. What follows may be chance.", word=word)
     return msg(
         "{word} has too few uses for a test: {first:,} in A and {second:,} in B, where each side needs "
         "{least:,}. What follows may be chance.",
         word=word,
         first=uses[0],
         second=uses[1],
-        least=min_count,
+        least=options.min_count,
     )
 
 
@@ -76,6 +76,8 @@ def about_word(word: str, row: Mapping[str, float], rank: int, tested: int) -> s
 def _about_size(row: Mapping[str, float], rank: int, tested: int) -> str:
     shift, typical = row["shift"], row["typical_shift"]
     values = {"shift": shift, "typical": typical, "rank": rank, "tested": tested}
+    if math.isnan(typical):  # a short list has no words as frequent
+        return msg("Its shift, {shift:.3f}, ranks {rank:,} of {tested:,}.", **values)
     if same_as_shown(shift, typical):
         return msg(
             "Its shift, {shift:.3f}, ranks {rank:,} of {tested:,}, like that of a typical word as frequent.",
@@ -96,61 +98,98 @@ def _about_size(row: Mapping[str, float], rank: int, tested: int) -> str:
 
 def about_few_units(first: int, second: int) -> str | None:
     """The arguments count the independent units that hold the word on each side."""
-    if min(first, second) >= FEW_DOCUMENTS:
+    if min(first, second) >= MIN_UNITS:
         return None
     few = msg(
         "Too few independent units hold this word for a strong test: {first:,} in A and {second:,} in B.",
         first=first,
         second=second,
     )
-    if (least := min_p_value(first, second)) >= SIGNIFICANCE_LEVEL:
+    if (least := min_p_value((first, second))) >= SIGNIFICANCE_LEVEL:
         return sentences(few, msg("With those, p cannot fall below {least:.2f}.", least=least))
     return few
 
 
-def about_trend_line(
-    target: str, labels: Sequence[str], values: np.ndarray, low: np.ndarray, high: np.ndarray
-) -> str:
-    """Compares the groups that have an interval. `target` is Markdown."""
-    sure = np.flatnonzero(~np.isnan(low))
-    if len(sure) < 2:
-        return msg(
-            "{target}: nothing can be concluded, as the word needs {least} units in each of two groups.",
-            target=target,
-            least=MIN_DOCUMENTS,
-        )
-    top, bottom = sure[values[sure].argmax()], sure[values[sure].argmin()]
-    named = {"target": target, "top": quoted(labels[top]), "bottom": quoted(labels[bottom])}
-    named |= {"most": f"{values[top]:z.3f}", "least": f"{values[bottom]:z.3f}"}
-    if low[sure].max() <= high[sure].min() or same_as_shown(values[top], values[bottom]):
-        return msg("{target}: all the intervals overlap, so they show no clear difference.", target=target)
-    if low[top] > high[bottom]:
-        return msg(
-            "{target}: highest in {top} ({most}) and lowest in {bottom} ({least}), whose intervals do not "
-            "overlap.",
-            **named,
-        )
+def about_null(drawn: int, permutations: int) -> str:
+    """The chart has the first of a word's permutations, and its p rests on all of them."""
+    chart = msg(
+        "The grey bars are the null distribution: the shift under {count:,} random permutations of the "
+        "independent units. 95% of those shifts lie at or below 0.",
+        count=drawn,
+    )
+    more = msg("The word stood out, so its p comes from {count:,} permutations in all.", count=permutations)
+    return sentences(chart, more if permutations > drawn else None)
+
+
+def sense_name(number: int, words: Sequence[str]) -> str:
+    if words:
+        return msg("Cluster {number}, near {words}", number=number, words=list(words))
+    return msg("Cluster {number}", number=number)
+
+
+def about_senses(found: SenseMap) -> str:
+    shares = found.shares
+    if shares.isna().any(axis=None):
+        return msg("The word occurs on one side only, so there are no shares to compare.")
+    gaps = (shares["first"] - shares["second"]).abs()
+    first, second = map(share, shares.loc[number := gaps.idxmax()])
+    if first == second:
+        return msg("The clusters have the same shares on both sides.")
     return msg(
-        "{target}: highest in {top} ({most}) and lowest in {bottom} ({least}), but those two intervals "
-        "overlap.",
-        **named,
+        "The shares differ most for cluster {number}: {first} of the sampled uses in A, and {second} in B. "
+        "The shares have no test of their own, so read the sentences.",
+        number=number,
+        first=first,
+        second=second,
     )
 
 
-def about_missing_intervals(labels: Sequence[str], uses: Sequence[int], documents: Sequence[int]) -> str:
-    absent = [plain(label) for label, count in zip(labels, uses, strict=True) if not count]
-    thin = [plain(label) for label, count in zip(labels, documents, strict=True) if 0 < count < MIN_DOCUMENTS]
-    return sentences(
-        msg("The word does not occur in: {groups}.", groups=absent) if absent else None,
-        msg(
-            "These groups have no interval, because fewer than {least} of their units hold the word: "
-            "{groups}.",
-            least=MIN_DOCUMENTS,
-            groups=thin,
+def about_sense_map(found: SenseMap) -> str:
+    first, second = np.bincount(found.sides, minlength=2).tolist()
+    points = msg(
+        "Each point is one use: {first:,} from A as circles, and {second:,} from B as crosses. The colours "
+        "are k-means clusters, which may be senses or only topics.",
+        first=first,
+        second=second,
+    )
+    if found.is_encoded:
+        return sentences(points, msg("Each use is described by its contextual embedding from the encoder."))
+    plain_uses = msg(
+        "Each use is described by the words around it. For clearer senses, choose an encoder under “Test "
+        "design”, and list the word there."
+    )
+    return sentences(points, plain_uses)
+
+
+CLOSENESS = msg(
+    "Closeness is how far the word's mean context lies towards the target words' contexts: a dot product, "
+    "on which words in general lie at 0."
+)
+
+
+def about_direction(word: str, found: Direction, labels: Sequence[str]) -> str:
+    values = msg(
+        "Its closeness is {first:.3f} in A and {second:.3f} in B.", first=found.first, second=found.second
+    )
+    if math.isnan(found.low):
+        few = msg(
+            "The difference has no interval, which needs {least} independent units on each side.",
+            least=MIN_UNITS,
         )
-        if thin
-        else None,
-        msg("Larger groups, or a finer unit under Settings, may give them one.") if thin else None,
+        return sentences(values, few)
+    numbers = {"value": found.difference, "low": found.low, "high": found.high}
+    size = msg(
+        "The difference is {value} (95% interval {low} to {high}, p = {p}).",
+        **{name: fixed(number) for name, number in numbers.items()},
+        p=amount(found.p, 2),
+    )
+    if found.low <= 0 <= found.high or same_as_shown(found.difference, 0):
+        return sentences(
+            msg("Neither side's {word} is shown to lie nearer to the list.", word=quoted(word)), values, size
+        )
+    side = plain(labels[found.difference < 0])
+    return sentences(
+        msg("{word} lies nearer to the list in **{side}**.", word=quoted(word), side=side), values, size
     )
 
 

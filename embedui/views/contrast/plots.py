@@ -6,8 +6,10 @@ from typing import TYPE_CHECKING
 import numpy as np
 import plotly.graph_objects as go
 
-from embedcore.semantic_change.detection import running_median
-from embedcore.semantic_change.limitations import SIGNIFICANCE_LEVEL
+from embedcore.semantic_change.closeness import Direction
+from embedcore.semantic_change.permutation import SIGNIFICANCE_LEVEL
+from embedcore.semantic_change.result import running_median
+from embedcore.semantic_change.senses import SenseMap
 from embedcore.semantic_change.trends import Trend
 from embedui.figures import charts
 from embedui.figures.colours import CENTRE, NEUTRAL, OUTSIDE, SERIES
@@ -21,6 +23,7 @@ MAX_POINTS, MAX_LABELS, BAND_POINTS, BAND_WORDS = 3000, 10, 40, 15
 # A label's character width and line height, as fractions of the plot.
 LETTER, LINE = 0.02, 0.06
 TICKS = [step * 10**power for power in range(8) for step in (1, 3)]
+MAX_LISTED, MAX_TICKS, MAX_COUNTED, HOVER_CHARACTERS = 30, 16, 60, 35
 FAINT = "rgba(125,139,161,0.28)"
 
 
@@ -46,6 +49,11 @@ def _labelled(words: Sequence[str], x: np.ndarray, y: np.ndarray) -> list[int]:
     return chosen[:MAX_LABELS]
 
 
+def _by_significance(frame: "pd.DataFrame") -> "list[tuple[str, str, pd.DataFrame]]":
+    is_found = frame.q < SIGNIFICANCE_LEVEL
+    return [(escape("q ≥ 0.05"), NEUTRAL, frame[~is_found]), (escape("q < 0.05"), CENTRE, frame[is_found])]
+
+
 def shift_by_frequency(details: "pd.DataFrame", shown: "pd.DataFrame") -> go.Figure:
     """The null band and the median line come from all the words, and the points from `shown`."""
     counts = rarer_counts(details)
@@ -57,22 +65,19 @@ def shift_by_frequency(details: "pd.DataFrame", shown: "pd.DataFrame") -> go.Fig
         go.Scatter(
             x=np.r_[counts[at], counts[at][::-1]],
             y=np.r_[floor[at], np.zeros(len(at))],
-            name=escape(tr("chance (90%)")),
+            name=escape(tr("middle 90% of the null distribution")),
             mode="none",
             fill="toself",
             fillcolor=FAINT,
             hoverinfo="skip",
         )
     ]
-    for name, colour, own in (
-        ("q ≥ 0.05", NEUTRAL, shown[shown.q >= SIGNIFICANCE_LEVEL]),
-        ("q < 0.05", CENTRE, shown[shown.q < SIGNIFICANCE_LEVEL]),
-    ):
+    for name, colour, own in _by_significance(shown):
         traces.append(
             go.Scatter(
                 x=rarer_counts(own),
                 y=own["shift"],
-                name=escape(name),
+                name=name,
                 mode="markers",
                 marker={"color": colour, "size": 6 if len(shown) < 1000 else 4, "opacity": 0.75},
                 text=list(map(escape, own.index)),
@@ -135,37 +140,112 @@ def null_histogram(distance: float, by_chance: np.ndarray, top: float) -> go.Fig
     return charts.figure([bars, line], tr("shift"), tr("deals"), 330, xaxis_zeroline=True, xaxis_range=span)
 
 
-def trend_lines(
-    trend: Trend, groups: Sequence[str], targets: Sequence[str], x: str, y: str, is_ordered: bool
-) -> go.Figure:
-    traces = []
-    for i, name in enumerate(targets):
-        values = trend.values[:, i]
-        errors = {
-            "array": trend.high[:, i] - values,
-            "arrayminus": values - trend.low[:, i],
-            "thickness": 1.5,
-        }
-        traces.append(
-            go.Scatter(
-                x=np.arange(len(groups)) + 0.07 * (i - (len(targets) - 1) / 2),
-                y=values,
-                name=escape(name),
-                mode="lines+markers" if is_ordered else "markers",
-                marker={
-                    "color": SERIES[i],
-                    "size": 9,
-                    "symbol": np.where(np.isnan(trend.low[:, i]), "circle-open", "circle"),
-                },
-                error_y=errors,
-                hovertemplate="%{y:.3f}",
-            )
-        )
-    ticks = [escape(group if len(group) <= 24 else f"…{group[-23:]}") for group in groups]
-    axis = {
-        "tickvals": list(range(len(groups))),
-        "ticktext": ticks,
-        "range": [-0.5, len(groups) - 0.5],
+def listed_shifts(details: "pd.DataFrame") -> go.Figure:
+    """Each word of a list, beside its own null distribution."""
+    top = details.head(MAX_LISTED)
+    rows, low = list(range(len(top))), (top.chance_5 - top.chance_95).tolist()
+    name = escape(tr("middle 90% of the null distribution"))
+    traces = [
+        go.Bar(x=low, y=rows, orientation="h", width=0.4, name=name, marker_color=FAINT, hoverinfo="skip")
+    ]
+    for name, colour, own in _by_significance(top):
+        places, style = top.index.get_indexer(own.index), {"color": colour, "size": 11}
+        traces.append(go.Scatter(x=own["shift"], y=places, name=name, mode="markers", marker=style))
+    words = {
+        "tickvals": rows,
+        "ticktext": list(map(escape, top.index)),
+        "autorange": "reversed",
         "zeroline": False,
     }
-    return charts.figure(traces, x, y, 340, xaxis=axis, showlegend=True)
+    return charts.figure(traces, tr("shift"), "", 150 + 26 * len(top), yaxis=words, xaxis_zeroline=True)
+
+
+def sense_points(found: SenseMap, chosen: int) -> go.Figure:
+    traces = []
+    for sense in np.unique(found.senses).tolist():
+        own = np.flatnonzero(found.senses == sense)
+        symbols = np.where(found.sides[own], "x", "circle")
+        traces.append(
+            go.Scatter(
+                x=found.points[own, 0],
+                y=found.points[own, 1],
+                name=escape(tr("Cluster {number}", number=sense)),
+                mode="markers",
+                marker={
+                    "color": SERIES[sense - 1],
+                    "size": np.where(own == chosen, 18, 9),
+                    "symbol": symbols,
+                },
+                unselected={"marker": {"opacity": 0.8}},
+                customdata=own[:, None].tolist(),
+                text=[escape(found.uses[i].shortened(HOVER_CHARACTERS).sentence) for i in own],
+                hovertemplate="%{text}<extra></extra>",
+            )
+        )
+    return charts.figure(traces, tr("first principal component"), tr("second principal component"), 340)
+
+
+def direction_interval(found: Direction) -> go.Figure:
+    margin = 0 if np.isnan(found.low) else found.high - found.difference
+    marker, error = (
+        {"color": CENTRE, "size": 13},
+        {"array": [margin], "thickness": 3, "visible": bool(margin)},
+    )
+    point = go.Scatter(x=[found.difference], y=[0], mode="markers", marker=marker, error_x=error)
+    reach = 1.15 * max(abs(found.difference) + margin, 0.005)
+    x = tr("closeness in A − closeness in B, with its 95% interval")
+    figure = charts.figure([point], x, "", 200, xaxis_range=[-reach, reach], yaxis_visible=False)
+    return figure.add_vline(0, line_color=NEUTRAL)
+
+
+def trend_lines(trend: Trend, labels: Sequence[str], y: str) -> go.Figure:
+    middles, lines, traces = trend.design.middles, trend.lines, []
+    places = np.arange(len(labels)) if middles is None else middles
+    gap, values = np.diff(places).min(), trend.table[["closeness", "low"]].min(axis=None)
+    floor = values - 0.08 * max(trend.table[["closeness", "high"]].max(axis=None) - values, 0.01)
+    for i, (name, rows) in enumerate(lines.items()):
+        x, colour = (
+            places + gap * min(0.12, 0.7 / len(lines)) * (i - (len(lines) - 1) / 2),
+            SERIES[i % len(SERIES)],
+        )
+        traces.append(
+            go.Scatter(
+                x=x,
+                y=rows.closeness,
+                name=escape(name),
+                mode="lines+" * (middles is not None)
+                + "markers"
+                + "+text" * (len(trend.table) <= MAX_COUNTED),
+                marker={
+                    "color": colour,
+                    "size": 9,
+                    "symbol": np.where(rows.low.isna(), "circle-open", "circle"),
+                },
+                line={"dash": "solid" if i < len(SERIES) else "dot"},
+                error_y={"array": rows.high - rows.closeness, "thickness": 1.5},
+                text=[f"{uses:,}" for uses in rows.uses],
+                textposition="top right" if 2 * i >= len(lines) - 1 else "top left",
+                textfont={"size": 11},
+                hovertemplate="%{y:.3f} (n = %{text})",  # not translated
+            )
+        )
+        if len(empty := x[rows.uses == 0]):
+            cross = {"color": colour, "symbol": "x", "size": 8}
+            traces.append(
+                go.Scatter(
+                    x=empty,
+                    y=[floor] * len(empty),
+                    mode="markers",
+                    marker=cross,
+                    showlegend=False,
+                    hoverinfo="skip",
+                )
+            )
+    step = -(-len(labels) // MAX_TICKS)
+    axis = {
+        "tickvals": places[::step],
+        "ticktext": list(map(escape, labels[::step])),
+        "range": [places[0] - gap / 2, places[-1] + gap / 2],
+        "zeroline": False,
+    }
+    return charts.figure(traces, trend.design.by, y, 340, xaxis=axis, showlegend=True)

@@ -7,14 +7,16 @@ from typing import Any
 
 import streamlit as st
 
+from embedcore.context.loading import PRETRAINED_ENCODERS
 from embedcore.datasets.catalogue import CATALOGUE
 from embedcore.datasets.wordnet_categories import with_title
-from embedcore.evaluation.units.selection import AUTO
+from embedcore.errors import Unsuited
 from embedcore.messages import msg, sentences
-from embedcore.record.contrast_paragraph import about_contrast
 from embedcore.record.paragraph import about_corpus
-from embedcore.record.script import contrast_script
-from embedcore.semantic_change.detection import Contrast
+from embedcore.record.script import Attachment, contrast_script
+from embedcore.semantic_change.detection import most_tested
+from embedcore.semantic_change.options import ContrastOptions
+from embedcore.semantic_change.result import Contrast
 from embedcore.text.corpus import Corpus
 from embedcore.text.groupings import CALENDAR, Grouping
 from embedcore.workspace.item import is_private
@@ -27,14 +29,16 @@ from embedui.queries.table import describe_table
 from embedui.session import page_sources, runs
 from embedui.session.records import Record
 from embedui.session.session_workspace import get_session
+from embedui.views.contrast.design import DESIGN_PARAMETERS, pick_design
 from embedui.widgets import columns
 from embedui.widgets.columns import pick_values
+from embedui.widgets.encoder_download import require_encoder
 from embedui.widgets.pickers import corpus_options, pick_corpus, select_fitted
 from embedui.widgets.unit_picker import pick_unit, unit_options
 
 ANOTHER = "another corpus"  # not translated
-WORD_PARAMETERS = ["word", "near", "left", "right"]
-SPLIT_PARAMETERS = ["first", "second", "groups", "periods", *WORD_PARAMETERS]
+WORD_PARAMETERS = ["word", "near", "left", "right", "use"]
+SPLIT_PARAMETERS = ["first", "second", "groups", "periods", "strata", "lines", *WORD_PARAMETERS]
 DEFAULT_SPLITS = {
     ("glosses", "subject"): (["noun.act"], ["noun.communication"]),
     ("shop_reviews", "category"): (["水果"], ["手机", "平板"]),
@@ -42,6 +46,7 @@ DEFAULT_SPLITS = {
 # The phone reviews name 苹果 only once, so the tablets' stand beside them.
 DEFAULT_WORDS = {"shop_reviews": "苹果"}
 MAX_CHOSEN = 50
+MAX_UNLISTED = 50  # words that an encoder tests without a list
 MAX_MIN_COUNT, MAX_SEED = 1_000_000, 9999
 
 
@@ -53,17 +58,18 @@ class Sides:
     groups: Sequence[list[int]]  # each side's, in a split
     labels: list[str]
     corpora: list[Corpus]
-    min_count: int
-    seed: int
-    unit: str
-    blocks: bool
+    options: ContrastOptions
+    encoder: str | None
 
     def need(self) -> Contrast:
-        return await_result(
-            contrast.compute_contrast(
-                self.corpora[0], self.corpora[1], self.min_count, self.seed, self.unit, self.blocks
-            )
-        )
+        first, second = self.corpora
+        if self.encoder:
+            if self.options.words is None and most_tested(first, second, self.options) > MAX_UNLISTED:
+                raise Unsuited(
+                    "An encoder takes some seconds for each word. Under “Test design”, give the words to test."
+                )
+            require_encoder(self.encoder, (self.options.words or first.vocabulary.words)[0])
+        return await_result(contrast.compute_contrast(first, second, self.options, self.encoder))
 
     def need_for_figures(self) -> Contrast:
         """Like `need`, and records the sides as the source of the figures that follow."""
@@ -82,16 +88,17 @@ class Sides:
             said.append(msg("The corpus was split by “{by}”.", by=self.grouping.label))
         return sentences(*said)
 
-    def record(self, result: Contrast) -> Record:
+    def script(self) -> tuple[str, list[Attachment]]:
         texts = list(zip(map(get_session().provenance_of, self.ids), self.wholes, strict=True))
-        grouping = self.grouping
-        settings: dict[str, object] = {"min_count": self.min_count, "seed": self.seed}
+        grouping, arguments = self.grouping, self.options.arguments
         values = [grouping.ranges(groups) for groups in self.groups] if grouping else []
-        settings |= {"unit": self.unit} if self.unit != AUTO else {}
-        settings |= {"blocks": True} if self.blocks else {}
-        python, files = contrast_script(texts, grouping.name if grouping else "", values, **settings)
+        arguments |= {"encoder": PRETRAINED_ENCODERS[self.encoder].repository} if self.encoder else {}
+        return contrast_script(texts, grouping.name if grouping else "", values, **arguments)
+
+    def record(self, result: Contrast) -> Record:
+        python, files = self.script()
         label = msg("Contrast of {first} and {second}", first=self.labels[0], second=self.labels[1])
-        return Record(label, sentences(self.about_texts(), about_contrast(result)), python, None, files)
+        return Record(label, sentences(self.about_texts(), result.methods), python, None, files)
 
 
 def _pick_groups(name: str, grouping: Grouping) -> tuple[list[int], list[int]]:
@@ -139,11 +146,12 @@ def _default_split(name: str, groupings: dict[str, Grouping]) -> str:
     return ANOTHER if has_another or not groupings else next(iter(groupings))
 
 
-def _settings(default: int, units: dict[str, str]) -> tuple[int, int, str, bool]:
+def _settings(default: int, units: dict[str, str]) -> ContrastOptions:
     with st.popover(tr("Settings")):
         min_count = url.number(tr("Minimum count on each side"), "min_count", default, 1, MAX_MIN_COUNT)
         seed = url.number(tr("Seed"), "seed", 0, 0, MAX_SEED)
-        return min_count, seed, *pick_unit(units)
+        unit, blocks = pick_unit(units)
+    return ContrastOptions(min_count, seed, blocks, unit)
 
 
 def _pick_dates(name: str, corpus: Corpus, grouping: Grouping) -> None:
@@ -157,9 +165,11 @@ def _pick_dates(name: str, corpus: Corpus, grouping: Grouping) -> None:
             columns.pick_type(name, corpus, table.columns[source.name])
 
 
-def pick_sides() -> Sides:
+def pick_sides(with_design: bool = True) -> Sides:
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        name = pick_corpus(resets=["by", "min_count", "unit", *SPLIT_PARAMETERS], width=150, room=260)
+        name = pick_corpus(
+            resets=["by", "min_count", "unit", *DESIGN_PARAMETERS, *SPLIT_PARAMETERS], width=150, room=260
+        )
         corpus = runs.need_corpus(name)
         groupings = await_result(contrast.find_groupings(corpus))
         ways = {key: msg("Split by {what}", what=grouping.label) for key, grouping in groupings.items()}
@@ -184,9 +194,10 @@ def pick_sides() -> Sides:
             ids.append(_pick_other(name))
             wholes.append(runs.need_corpus(ids[1]))
             labels, corpora = list(map(runs.corpus_label, ids)), wholes
-        settings = _settings(await_result(contrast.choose_min_count(*corpora)), unit_options(wholes))
+        options = _settings(await_result(contrast.choose_min_count(*corpora)), unit_options(wholes))
+        options, encoder = pick_design(corpora, options) if with_design else (options, None)
     if grouping:
         question = grouping.source.question if grouping.source else None
         if about := sentences(columns.about_grouping(grouping), question):
             st.caption(plain(about))
-    return Sides(ids, wholes, grouping, groups, labels, corpora, *settings)
+    return Sides(ids, wholes, grouping, groups, labels, corpora, options, encoder)
