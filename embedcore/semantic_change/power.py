@@ -18,6 +18,7 @@ from embedcore.semantic_change.permutation import (
 from embedcore.semantic_change.space import PooledCorpus
 from embedcore.semantic_change.statistic import BinnedUses
 from embedcore.text.word_lists import function_words
+from embedcore.vectors.linalg import unit_rows
 
 SHARES = (0.05, 0.1, 0.2, 0.3, 0.5, 0.75, 1.0)
 TRIALS, DONORS, DONOR_USES = 20, 5, 50
@@ -101,15 +102,19 @@ def sensitivity_of(design: PermutationDesign, tested: np.ndarray) -> Sensitivity
     """Plants ever larger changes in random tested words. A change once found counts as found when larger."""
     words = np.resize(np.random.default_rng([design.seed, 4]).permutation(tested), TRIALS).tolist()
     bins = list(map(design.binned_uses, words, design.tested_positions(words)))
-    donors = donor_words(design.pool, design.seed)
-    contexts = dict(zip(donors, design.tested_positions(donors), strict=True))
-    others = [[donor for donor in donors if donor != word] or donors for word in words]
+    donors = design.tested_positions(donor_words(design.pool, design.seed))
+    ours, theirs = (
+        np.array([design.space.uses(own[:: len(own) // DONOR_USES + 1]).mean(axis=0) for own in part])
+        for part in ([own.positions for own in bins], donors)
+    )
+    # A donor with the word's own contexts would change nothing, so each takes the least similar.
+    chosen = (unit_rows(ours) @ unit_rows(theirs).T).argmin(axis=1)
     uses, found = int(np.median(design.pool.counts[:, words].min(axis=0))), set[int]()
     with single_threaded_blas():
         for share in SHARES:
             planted = {
-                trial: _planted(bins[trial], contexts[own[trial % len(own)]], share, [design.seed, 5, trial])
-                for trial, own in enumerate(others)
+                trial: _planted(bins[trial], donors[donor], share, [design.seed, 5, trial])
+                for trial, donor in enumerate(chosen)
                 if trial not in found
             }
             found |= _found(design, planted, len(tested))

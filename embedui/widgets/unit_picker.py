@@ -29,13 +29,13 @@ def pick_unit(options: dict[str, str]) -> tuple[str, bool]:
         "unit",
         options,
         help=msg(
-            "Related documents must be shuffled or resampled together. Otherwise chance looks smaller than "
-            "it is."
+            "Related documents must be shuffled or resampled together. Otherwise p is too small, and "
+            "intervals are too narrow."
         ),
     )
     blocks = url.toggle(
         tr("Cut the text into blocks"),
         "blocks",
-        help=msg("For a few long documents. The result is then about these documents only."),
+        help=msg("Use this for a few long documents. The result is then about these documents only."),
     )
     return unit, blocks

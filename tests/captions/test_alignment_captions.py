@@ -48,7 +48,7 @@ def test_the_rotation_is_described_by_its_numbers(before, words):
         rows=range(words), rotation=np.eye(8), before=np.array([before]), after=np.array([0.801])
     )
     said = about_rotation(found)
-    assert ("changes little" in said, "even if" in said) == (before == 0.8, words == 12)
+    assert ("changes little" in said, "even two unrelated" in said) == (before == 0.8, words == 12)
 
 
 def test_no_word_is_named_where_none_moved():

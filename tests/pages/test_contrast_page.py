@@ -8,6 +8,7 @@ from embedcore.text.word_lists import WordList
 from embedcore.workspace import fingerprints
 from embedui.session.report import Report
 from tests.contrast import shops
+from tests.contrast.test_strata import mixed
 
 
 @pytest.fixture
@@ -61,13 +62,13 @@ def test_a_word_over_periods_and_groups(visitor, own):
     )
     assert "highest in “2000–2004”" in visitor.text and "Not in the vocabulary: nowhere" in visitor.text
     visitor.open("contrast", corpus=own[1], view="periods", by="shop", measure="axis", word="apple")
-    assert "all the intervals overlap" in visitor.text and len(visitor.rows("course-table")) == 3
+    assert "All the intervals overlap" in visitor.text and len(visitor.rows("course-table")) == 3
     assert "no direction" in visitor.set(left="pear", right="pear").errors
 
 
 def test_the_unit_can_be_set_for_every_view(visitor, own, ask):
     assert "Each document is an independent unit" in visitor.open("contrast", corpus=own[1]).text
-    assert "5 on the first side and 5 on the second" in visitor.set(unit="year").text
+    assert "has 5 independent units and the second has 5" in visitor.set(unit="year").text
     assert "Too few documents" in visitor.notices and ask(visitor, "ranking") == {"id": "1"}
     report = Report(visitor.session.workspace)
     assert 'unit="year"' in report.figure(report.items[0]).methods[0].python
@@ -83,7 +84,7 @@ def test_a_figure_takes_the_methods_into_the_report(visitor, own, ask):
     report = Report(visitor.session.workspace)
     (methods,) = report.figure(report.items[0]).methods
     assert (
-        "units number 120 on the first side" in methods.paragraph and "split by “year”" in methods.paragraph
+        "first side has 120 independent units" in methods.paragraph and "split by “year”" in methods.paragraph
     )
     assert 'corpus.part("year", ["2000–2004"])' in methods.python
     assert any(reference.startswith("Benjamini") for reference in methods.references)
@@ -105,3 +106,43 @@ def test_chinese_reviews_and_a_word_list(visitor, tmp_path):
     assert {tuple(row[:3]) for row in visitor.rows("course-table")} == {
         ("送货", kind, "24") for kind in kinds
     }
+
+
+def test_a_confounder_is_controlled_with_one_click_and_the_python_repeats_the_table(
+    visitor, tmp_path, ask, monkeypatch
+):
+    mixed().to_csv(tmp_path / "mixed.csv", index=False)
+    corpus, about = (
+        ec.load_corpus(tmp_path / "mixed.csv"),
+        {"provenance": Provenance(files=["mixed.csv"]).to_json()},
+    )
+    name = fingerprints.add(visitor.open("files").session.workspace, "corpus", corpus, "mixed", about).id
+    visitor.open("contrast", corpus=name, by="side", first="a", test="wa, wb, wc, yeti")
+    assert "“genre” is strongly tied" in visitor.notices and "**3** of 3 words" in visitor.text
+    rows = visitor.click("Control for “genre”").rows("ranking")
+    assert visitor.query["strata"] == "genre" and "**1** of 3 words" in visitor.text
+    assert rows[0][0] == "wa" and rows[-1][-1] == "not in the compared text"
+    ask(visitor, "ranking")
+    visitor.open("contrast", corpus=name, by="year", view="periods", word="wa", near="pear", lines="side")
+    assert "slopes of “" in visitor.text and len(visitor.rows("slopes")) == 2
+    ask(visitor, "course")
+    report, made = Report(visitor.session.workspace), {}
+    monkeypatch.chdir(tmp_path)
+    for item, shown, column, name in zip(
+        report.items, (rows, visitor.rows("course-table")), (1, 5), ("shift", "closeness"), strict=True
+    ):
+        exec(report.figure(item).methods[0].python, made)
+        assert [row[column].replace("−", "-") for row in shown[:3]] == [
+            f"{x:z.3f}" for x in made["result"].table[name][:3]
+        ]
+
+
+def test_no_finding_comes_with_the_size_that_would_have_shown(visitor, own):
+    assert "would have shown" in visitor.open("contrast", corpus=own[1], by="shop").notices
+
+
+def test_an_encoder_tests_the_listed_words_and_draws_their_senses(visitor, own, downloaded):
+    visitor.open("contrast", corpus=own[1], encoder="distilbert", test="apple", view="word", part="senses")
+    assert "contextual embedding" in visitor.text and visitor.errors == ""
+    assert sum(len(trace["text"]) for trace in traces(visitor)) == 100
+    assert visitor.rows("use") != visitor.set(use=2).rows("use")

@@ -38,21 +38,29 @@ def show_alignment() -> None:
         refs = [
             VectorsRef(select_fitted(label, name, options, default, 230, 300, resets=["moved"]))
             for label, name, default in (
-                (tr("Turn"), "turned", OTHER_SEED),
-                (tr("Onto"), "onto", runs.DEFAULT),
+                (tr("Rotate"), "turned", OTHER_SEED),
+                (tr("Align to"), "onto", runs.DEFAULT),
             )
         ]
         asked = ask_words(tr("Words"), "drawn", resets=["moved"], placeholder=tr("any words"))
         sizes = {size: f"{size:,}" for size in VOCABULARY_SIZES}
         among = url.select(
-            tr("How many"), "among", sizes, DEFAULT_VOCABULARY_SIZE, disabled=bool(asked.words), width=110
+            tr("Words to rank"),
+            "among",
+            sizes,
+            DEFAULT_VOCABULARY_SIZE,
+            disabled=bool(asked.words),
+            width=110,
         )
     first, second = (ref.vectors() for ref in refs)
     require_dense(first, second)
     if first.dim > second.dim:
         first, second, refs = second, first, refs[::-1]
         st.caption(
-            tr("Only the set with fewer dimensions can be turned unharmed, so the two changed places.")
+            tr(
+                "The two embeddings were swapped, because only the one with fewer dimensions can be "
+                "rotated without loss."
+            )
         )
     found = await_result(measure_displacement(first, second))
     places = _places_of(asked.words, first, second, found)
@@ -60,8 +68,11 @@ def show_alignment() -> None:
     words = [first.words[row] for row in found.rows[order, 0]]
     left, right = st.columns([5, 2], gap="medium")
     with right:
-        columns = {tr("moved most"): words, tr("cosine with itself"): found.after[order].tolist()}
-        title = tr("The words that moved most, with no test")
+        columns = {
+            tr("words that moved most"): words,
+            tr("cosine after alignment"): found.after[order].tolist(),
+        }
+        title = tr("The words that moved most, with no significance test")
         long_table(columns, "moved", title, lambda word: url.put(moved=word), digits=2, height=250)
         if not len(places):
             st.caption(shown(captions.about_ranked(found, len(order))))
@@ -92,7 +103,7 @@ def _places_of(words: list[str], first: Vectors, second: Vectors, found: Displac
     rows = [first.row(word) for word in known_words(words, first, second, build=False)]
     places = np.flatnonzero(np.isin(found.rows[:, 0], rows))
     if words and not len(places):
-        raise InputError("None of these words is in both sets of vectors. Type others, or none.")
+        raise InputError("None of these words is in both embeddings. Type other words, or clear the box.")
     return places
 
 
@@ -110,13 +121,15 @@ def _before_and_after(first: Vectors, second: Vectors, found: Displacement, plac
     own, other = first.unit_rows(rows[:, 0]), second.unit_rows(rows[:, 1])
     flat, _ = projection_2d(other - other.mean(axis=0) if len(rows) > 2 else other)
     stages = {
-        "before": (tr("Before the turn"), own @ np.eye(*found.rotation.shape) @ flat),
-        "after": (tr("After the turn"), own @ found.rotation @ flat),
+        "before": (tr("Before the rotation"), own @ np.eye(*found.rotation.shape) @ flat),
+        "after": (tr("After the rotation"), own @ found.rotation @ flat),
     }
-    still, legend = other @ flat, {CENTRE: tr("turned"), OUTSIDE: tr("turned onto")}
+    still, legend = other @ flat, {CENTRE: tr("rotated embedding"), OUTSIDE: tr("reference embedding")}
     frame = np.concatenate([still, *(points for _, points in stages.values())])
     for column, (key, (title, points)) in zip(st.columns(2), stages.items(), strict=True):
-        plane = Plane(380, 265, (msg("main directions"), ""), through_origin=False, frame=frame)
+        plane = Plane(
+            380, 265, (msg("first two principal components"), ""), through_origin=False, frame=frame
+        )
         for row, start, end in zip(rows[:, 0], points, still, strict=True):
             plane.point(end, OUTSIDE, first.words[row])
             plane.point(start, CENTRE)
@@ -126,23 +139,24 @@ def _before_and_after(first: Vectors, second: Vectors, found: Displacement, plac
             markup.show(plane.svg(), key, title=title, legend=legend)
     st.caption(
         tr(
-            "A line joins a word in :blue[**the turned set**] to itself in :orange[**the other**]. The turn "
-            "is orthogonal Procrustes. A flat picture hides part of each distance; the table does not."
+            "A line joins a word's vector in :blue[**the rotated embedding**] to its vector in "
+            ":orange[**the reference embedding**]. The rotation R minimises ‖XR − Y‖ (orthogonal "
+            "Procrustes). Two dimensions hide part of each distance, but the table uses all of them."
         )
     )
 
 
 def _neighbours(word: str, first: Vectors, second: Vectors) -> None:
     nearest = [[name for name, _ in side.neighbours(word, NEAREST)] for side in (first, second)]
-    headings = tr("near “{word}”: turned", word=word), tr("in the other")
+    headings = tr("near “{word}” in the rotated one", word=word), tr("in the reference")
     count = min(map(len, nearest))
     columns = {heading: names[:count] for heading, names in zip(headings, nearest, strict=True)}
-    markup.table(columns, "near", title=tr("Words nearest to “{word}” in each set", word=word))
+    markup.table(columns, "near", title=tr("Nearest neighbours of “{word}” in each embedding", word=word))
 
 
 def _download(first: Vectors, second: Vectors, refs: list[VectorsRef]) -> None:
     """Only when asked, as it is a second copy of the vectors."""
-    if url.toggle(tr("Save the turned vectors"), "save_turned"):
+    if url.toggle(tr("Save the aligned vectors"), "save_turned"):
         turned = await_result(align_vectors(first, second, (get_session().workspace.id, refs[0].id)))
-        name = msg("{first} turned onto {second}", first=refs[0].label, second=refs[1].label)
+        name = msg("{first} aligned to {second}", first=refs[0].label, second=refs[1].label)
         vector_downloads(turned, "turned", name=name)

@@ -22,7 +22,8 @@ def about_ranking(tested: int, found: int, top: str, top_q: float) -> str:
     if not found:
         return msg_n(
             "The {count:,} word that could be tested does not differ beyond chance (q < 0.05).",
-            "None of the {count:,} words differs beyond chance (q < 0.05), so the order below may be luck.",
+            "None of the {count:,} words differs beyond chance (q < 0.05), so their ranking may be due "
+            "to chance.",
             tested,
         )
     count = msg_n(
@@ -48,10 +49,10 @@ def about_untested(evidence: Evidence, labels: Sequence[str], options: ContrastO
     if min(uses) >= options.min_count:
         if options.words is None:
             return msg("{word} has no test, because no stratum has it on both sides.", word=word)
-        return msg("{word} is not among the tested words. What follows may be chance.", word=word)
+        return msg("{word} is not among the tested words, so any difference below may be chance.", word=word)
     return msg(
         "{word} has too few uses for a test: {first:,} in A and {second:,} in B, where each side needs "
-        "{least:,}. What follows may be chance.",
+        "{least:,}. Any difference below may be chance.",
         word=word,
         first=uses[0],
         second=uses[1],
@@ -66,7 +67,8 @@ def about_word(word: str, row: Mapping[str, float], rank: int, tested: int) -> s
         verdict = msg("{word} is used **differently** on the two sides (p = {p}, q = {q:.3f}).", **values)
     elif row["p"] < SIGNIFICANCE_LEVEL:
         verdict = msg(
-            "{word} has p = {p}, but among so many words that may be **chance** (q = {q:.3f}).", **values
+            "{word} has p = {p}, but with so many words tested that may be **chance** (q = {q:.3f}).",
+            **values,
         )
     else:
         verdict = msg("For {word} the difference is **within chance** (p = {p}, q = {q:.3f}).", **values)
@@ -80,18 +82,19 @@ def _about_size(row: Mapping[str, float], rank: int, tested: int) -> str:
         return msg("Its shift, {shift:.3f}, ranks {rank:,} of {tested:,}.", **values)
     if same_as_shown(shift, typical):
         return msg(
-            "Its shift, {shift:.3f}, ranks {rank:,} of {tested:,}, like that of a typical word as frequent.",
+            "Its shift, {shift:.3f}, ranks {rank:,} of {tested:,}, and equals the median of words as "
+            "frequent.",
             **values,
         )
     if shift > typical:
         return msg(
-            "Its shift, {shift:.3f}, ranks {rank:,} of {tested:,}, above the {typical:.3f} of a typical word "
-            "as frequent.",
+            "Its shift, {shift:.3f}, ranks {rank:,} of {tested:,}, above the median of words as "
+            "frequent ({typical:.3f}).",
             **values,
         )
     return msg(
-        "Its shift, {shift:.3f}, ranks {rank:,} of {tested:,}, below the {typical:.3f} of a typical word as "
-        "frequent.",
+        "Its shift, {shift:.3f}, ranks {rank:,} of {tested:,}, below the median of words as frequent "
+        "({typical:.3f}).",
         **values,
     )
 
@@ -106,7 +109,7 @@ def about_few_units(first: int, second: int) -> str | None:
         second=second,
     )
     if (least := min_p_value((first, second))) >= SIGNIFICANCE_LEVEL:
-        return sentences(few, msg("With those, p cannot fall below {least:.2f}.", least=least))
+        return sentences(few, msg("With so few units, p cannot fall below {least:.2f}.", least=least))
     return few
 
 
@@ -195,8 +198,9 @@ def about_direction(word: str, found: Direction, labels: Sequence[str]) -> str:
 
 MIN_WORDS_PER_DIMENSION = 5  # with fewer, a rotation fits even unrelated vectors to a cosine of about 0.4
 NO_TEST = msg(
-    "**This has no test.** Vectors alone cannot tell a change of meaning from chance: two seeds on one text "
-    "move words too. With the texts, the other views of this page give p and q."
+    "**There is no significance test here.** Vectors alone cannot tell a change of meaning from chance:"
+    " training twice on one text with two seeds moves words too. The other views of this page use the "
+    "texts, and give p and q."
 )
 
 
@@ -205,19 +209,20 @@ def about_rotation(found: Displacement) -> str:
     values = {"before": fixed(before, 2), "after": fixed(after, 2), "words": len(found.rows)}
     if same_as_shown(before, after, 2):
         change = msg(
-            "The turn changes little. Over the {words:,} shared words, a word's mean cosine with itself "
-            "stays at **{after}**.",
+            "The rotation changes little. Over the {words:,} shared words, the mean cosine between a "
+            "word's two vectors stays at **{after}**.",
             **values,
         )
     else:
         change = msg(
-            "Over the {words:,} shared words, the turn takes a word's mean cosine with itself from {before} "
-            "to **{after}**. It changes no cosine within either set.",
+            "Over the {words:,} shared words, the rotation takes the mean cosine between a word's two "
+            "vectors from {before} to **{after}**. It changes no cosine within either embedding.",
             **values,
         )
     loose = msg_n(
-        "So few words in {count:,} dimension can be fitted closely even if the two sets are unrelated.",
-        "So few words in {count:,} dimensions can be fitted closely even if the two sets are unrelated.",
+        "With so few words in {count:,} dimension, a rotation can fit even two unrelated embeddings closely.",
+        "With so few words in {count:,} dimensions, a rotation can fit even two unrelated embeddings "
+        "closely.",
         len(found.rotation),
     )
     return sentences(
@@ -233,8 +238,8 @@ def about_ranked(found: Displacement, listed: int) -> str:
     if found.is_by_frequency:
         return msg("The table ranks the {listed:,} most frequent of the {total:,} shared words.", **sizes)
     return msg(
-        "Neither set has word counts, so all {total:,} shared words are ranked. The table lists the "
-        "{listed:,} that moved most.",
+        "Neither embedding has word counts, so all {total:,} shared words are ranked. The table lists "
+        "the {listed:,} that moved most.",
         **sizes,
     )
 
@@ -242,12 +247,12 @@ def about_ranked(found: Displacement, listed: int) -> str:
 def about_moved(words: list[str], cosines: np.ndarray, same_text: bool) -> str:
     """`words` and `cosines` are sorted with the lowest cosine first."""
     if same_as_shown(cosines[0], 1, 2):
-        return msg("No word of the table moved: after the turn each lies on itself.")
+        return msg("No word of the table moved: after the rotation, each word's two vectors coincide.")
     lowest = msg(
         "In the table, no word moved more than {word}, at a cosine of {lowest}. The median is {median}.",
         word=quoted(words[0]),
         lowest=fixed(cosines[0], 2),
         median=fixed(float(np.median(cosines)), 2),
     )
-    noise = msg("Both sets come from the same corpus, so none of this is a change of meaning.")
+    noise = msg("Both embeddings come from the same corpus, so none of this is a change of meaning.")
     return sentences(lowest, noise if same_text else None)

@@ -90,7 +90,7 @@ def shift_by_frequency(details: "pd.DataFrame", shown: "pd.DataFrame") -> go.Fig
         go.Scatter(
             x=counts[at],
             y=typical,
-            name=escape(tr("typical word")),
+            name=escape(tr("median of words as frequent")),
             mode="lines",
             line=line,
             hoverinfo="skip",
@@ -98,7 +98,7 @@ def shift_by_frequency(details: "pd.DataFrame", shown: "pd.DataFrame") -> go.Fig
     )
     figure = charts.figure(
         traces,
-        tr("uses on the side where it is rarer"),
+        tr("the word's count on the side where it is rarer"),
         tr("shift"),
         400,
         xaxis_type="log",
@@ -125,19 +125,21 @@ def null_histogram(distance: float, by_chance: np.ndarray, top: float) -> go.Fig
         x=(edges[:-1] + edges[1:]) / 2,
         y=counts,
         width=np.diff(edges),
-        name=escape(tr("by chance")),
+        name=escape(tr("null distribution")),
         marker_color=NEUTRAL,
     )
     line = go.Scatter(
         x=[distance - top] * 2,
         y=[0, counts.max()],
-        name=escape(tr("the real split")),
+        name=escape(tr("observed shift")),
         mode="lines",
         line={"color": CENTRE, "width": 3},
     )
     low, high = min(edges[0], distance - top), max(edges[-1], distance - top)
     span = [low - (high - low) / 20, high + (high - low) / 20]
-    return charts.figure([bars, line], tr("shift"), tr("deals"), 330, xaxis_zeroline=True, xaxis_range=span)
+    return charts.figure(
+        [bars, line], tr("shift"), tr("permutations"), 330, xaxis_zeroline=True, xaxis_range=span
+    )
 
 
 def listed_shifts(details: "pd.DataFrame") -> go.Figure:

@@ -144,7 +144,11 @@ def _offer_addresses() -> None:
     if is_present("state_union"):
         link("contrast", tr("Try early against late State of the Union addresses"), corpus="state_union")
     else:
-        link("files", tr("For change over time, download state_union or inaugural"), view="catalogue")
+        link(
+            "files",
+            tr("To study change over time, download the State of the Union or inaugural addresses"),
+            view="catalogue",
+        )
 
 
 def _all_words(result: Contrast, only: str, name: str) -> None:

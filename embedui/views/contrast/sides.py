@@ -66,7 +66,8 @@ class Sides:
         if self.encoder:
             if self.options.words is None and most_tested(first, second, self.options) > MAX_UNLISTED:
                 raise Unsuited(
-                    "An encoder takes some seconds for each word. Under “Test design”, give the words to test."
+                    "An encoder takes some seconds for each word. Under “Test design”, give the words "
+                    "to test."
                 )
             require_encoder(self.encoder, (self.options.words or first.vocabulary.words)[0])
         return await_result(contrast.compute_contrast(first, second, self.options, self.encoder))

@@ -58,7 +58,7 @@ def _interval(value: float, row: Mapping[str, float]) -> dict[str, str]:
 def about_slope(row: Mapping[str, float], is_dated: bool) -> str:
     """`row` is one of `Trend.slopes`."""
     if math.isnan(row["low"]):
-        return msg("Too few independent units hold the word, in too few periods, to test a slope.")
+        return msg("A slope cannot be tested, because too few independent units or periods hold the word.")
     values = _interval(row["slope"], row)
     if is_dated:
         slope = msg("The slope is {value} a year (95% interval {low} to {high}, p = {p}).", **values)

@@ -39,6 +39,21 @@ def one_word(shown):
     assert shown.states(shown.charts["chance"][1]["x"][0])
 
 
+@view("contrast", "sense-map sense-shares use", "view=word&part=senses")
+def senses(shown):
+    assert sum(len(trace["text"]) for trace in shown.charts["sense-map"]) > 40
+    assert sum(float(cell.rstrip("%")) for cell in shown.column("sense-shares", 1)) == pytest.approx(
+        100, abs=2
+    )
+
+
+@view("contrast", "direction", "view=word&part=direction")
+def direction(shown):
+    assert (
+        shown.states(shown.charts["direction"][0]["x"][0]) and "lies nearer to the list in **A" in shown.text
+    )
+
+
 @view(
     "contrast",
     "nearest-A telling-A",
@@ -52,7 +67,7 @@ def word_of_one_side(shown):
 
 @view(
     "contrast",
-    "course course-table",
+    "course course-table slopes",
     "corpus=animals&view=periods",
     "corpus=chinese&view=periods&measure=axis&groups=2",
     notice="have no interval",
