@@ -78,7 +78,9 @@ def _curve(classifier: Classifier, measure: str) -> None:
         series, tr("epoch"), MEASURES[measure], 270, yaxis_tickformat=".0%" * (measure == "accuracy")
     )
     markup.chart(
-        figure.add_vline(classifier.best_epoch, line={"dash": "dot", "color": NEUTRAL}),
+        figure.update_yaxes(rangemode="nonnegative").add_vline(
+            classifier.best_epoch, line={"dash": "dot", "color": NEUTRAL}
+        ),
         measure,
         title=tr("The classifier's {measure} by epoch", measure=MEASURES[measure]),
         legend={NEUTRAL: tr("the best epoch")},
