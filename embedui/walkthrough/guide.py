@@ -156,9 +156,9 @@ def _buttons(step: Step, number: int, total: int, lecture: int, revealed: bool) 
         shortcut="A",
         on_click=partial(url.put, revealed=None if revealed else number),
     )
-    back = st.button(tr("Previous"), key="step-previous", shortcut="PageUp", disabled=number == 1)
+    back = st.button(tr("Previous step"), key="step-previous", shortcut="PageUp", disabled=number == 1)
     onward = st.button(
-        tr("Next"), key="step-next", shortcut="PageDown", type="primary", disabled=number == total
+        tr("Next step"), key="step-next", shortcut="PageDown", type="primary", disabled=number == total
     )
     if number == total and lecture + 1 in LECTURES:
         _offer_next(lecture + 1)
