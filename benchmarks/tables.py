@@ -68,7 +68,14 @@ def main() -> None:
         write_posts(arguments.rows, whole, text_alone)
         table, text = measure(whole), measure(text_alone)
     print_table(
-        [f"{arguments.rows:,} rows", "seconds", "× text alone", "peak MB", "× text alone", "× a tenth's time"],
+        [
+            f"{arguments.rows:,} rows",
+            "seconds",
+            "× text alone",
+            "peak MB",
+            "× text alone",
+            "× a tenth's time",
+        ],
         (
             [
                 title,

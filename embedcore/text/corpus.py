@@ -349,10 +349,6 @@ class Corpus:
         Its index is each document's position from 0. A part of a corpus has only its own rows, under the
         positions that they have in the whole.
         """
-        return self._table.copy()
-
-    @cached_property
-    def _table(self) -> "pd.DataFrame":
         from embedcore.io.source import warn
 
         if self.originals is None:
@@ -521,8 +517,7 @@ def renamed(corpus: Corpus, name: str) -> Corpus:
     """A copy under another name. It shares the arrays, and all that was computed from them."""
     other = copy.copy(corpus)
     vars(other).update(name=name)
-    for cached in ("text_digest", "_table"):
-        vars(other).pop(cached, None)
+    vars(other).pop("text_digest", None)
     return other
 
 

@@ -48,6 +48,7 @@ def test_a_frame_keeps_its_columns_and_their_values():
         (["2021-03-15T23:30:05.250-05:00", "2021-04-01T00:00:00Z"], "2021-03-15 23:30:05.25"),
         (["1615852800", "1617235200.0"], "2021-03-16"),
         (["1615852800123", "1617235200000"], "2021-03-16 00:00:00.123"),
+        (["44270.5", "44271"], "2021-03-15 12:00"),
         (["3/4/21", "3/15/21"], "2021-03-04"),
         (["3/4/21", "15/3/21"], "2021-04-03"),
         (["03.04.2021 14:05", "15.03.2021 09:00"], "2021-04-03 14:05"),
@@ -73,6 +74,7 @@ def test_dates_are_read_as_people_write_them(cells, first):
     ("cells", "values"),
     [
         (["10", "NA", "2", "n/a"], [10, None, 2, None]),
+        (["$8.50", "２", "#DIV/0!"], [8.5, 2, None]),
         (["3,5", "4"], [3.5, 4]),
         (["1,200", "15"], [1200, 15]),
         (["1615852800", "1617235200"], [1615852800, 1617235200]),  # nothing says that these are times
@@ -108,7 +110,7 @@ def test_the_texts_own_date_is_the_default_and_another_can_be_chosen():
             2
         ]
     with pytest.raises(ec.InputError, match="holds no dates"):
-        corpus_of(stars=[1, 2]).with_types(date_column="stars")
+        corpus_of(response_time=[1500, 1999]).with_types(date_column="response_time")
     with pytest.raises(ec.InputError, match="No value in the column “shop” has the type “Number”"):
         corpus_of(shop=["north", "south"]).with_types({"shop": "number"})
 

@@ -17,6 +17,7 @@ from embedcore.text.table.scales import Scale
 # Among numbers and dates only. As a category, NA may be Namibia.
 MISSING = (
     *("", "na", "n/a", "n.a.", "#n/a", "<na>", "nan", "nat", "null", "none", "nil", "\\n", "n.d.", "unknown"),
+    *("#div/0!", "#value!", "#ref!", "#num!", "#name?", "#null!", "inf", "-inf"),
     *("missing", "undated", "-", "--", "–", "—", "?", ".", "无", "未知", "缺失"),  # not translated
 )
 NUMBER_SHARE, DATE_SHARE = 0.98, 0.9  # of the cells that are not missing
@@ -40,6 +41,9 @@ class Typed(NamedTuple):
 
 
 def _read_numbers(cells: pd.Series) -> pd.Series:
+    if cells.str.fullmatch("-?[0-9]{1,18}").all():
+        return cells.astype("int64[pyarrow]").astype("Int64")
+    cells = cells.str.normalize("NFKC").str.replace("^[$€£¥] ?| ?[$€£¥%]$", "", regex=True)
     if (has_comma := cells.str.contains(",", regex=False)).any():
         in_thousands = cells[has_comma].str.fullmatch(IN_THOUSANDS).all()
         cells = cells.str.replace(",", "" if in_thousands else ".", regex=False)
@@ -63,11 +67,13 @@ class Column:
 
     @cached_property
     def counts(self) -> np.ndarray:
-        return np.bincount(self.codes, minlength=len(self.cells))
+        return np.bincount(self.codes, minlength=len(self.cells)).astype(np.int32)
 
     @cached_property
     def _is_given(self) -> np.ndarray:
-        return ~self.cells.str.lower().isin(MISSING).to_numpy()
+        is_given = (self.cells.str.len() > max(map(len, MISSING))).to_numpy(bool, copy=True)
+        is_given[~is_given] = ~self.cells[~is_given].str.lower().isin(MISSING).to_numpy()
+        return is_given
 
     def _covers(self, values: pd.Series, share: float) -> bool:
         return bool(self.counts[values.notna()].sum() >= share * self.counts[self._is_given].sum())
@@ -78,24 +84,24 @@ class Column:
             return Typed(NUMBER, _read_numbers(self.cells))
         if self.chosen in (DATE, DAY_FIRST, MONTH_FIRST):
             numbers = _read_numbers(self.cells)
-            if numbers.notna().any() and (unix := dates.unix_dates(numbers)).notna().any():
-                return Typed(DATE, unix)
+            if numbers.notna().any() and (counted := dates.counted_dates(numbers, True)).notna().any():
+                return Typed(DATE, counted)
             return self._as_dates(dates.read_dates(self.cells, None if self.chosen == DATE else self.chosen))
         return (None if self.chosen else self._inferred()) or self._as_strings()
 
     def _inferred(self) -> Typed | None:
-        given = self.cells[self._is_given]
+        given = self.cells if self._is_given.all() else self.cells[self._is_given]
         sample = given.iloc[:: len(given) // SAMPLE + 1].reset_index(drop=True)
-        if not sample.str.contains(r"\d").any():
+        if not sample.str.contains("[0-9０-９]").any():
             return None
         if _read_numbers(sample).notna().any():
             if given.str.fullmatch(COMPACT_DATE).all():
                 return self._as_dates(dates.read_dates(self.cells))
             if self._covers(numbers := _read_numbers(self.cells), NUMBER_SHARE):
-                if dates.HEADER.search(self.name) and self._covers(
-                    unix := dates.unix_dates(numbers), DATE_SHARE
-                ):
-                    return Typed(DATE, unix)
+                if dates.HEADER.search(self.name):
+                    counted = dates.counted_dates(numbers, bool(dates.DATE_HEADER.search(self.name)))
+                    if self._covers(counted, DATE_SHARE):
+                        return Typed(DATE, counted)
                 return None if given.str.fullmatch(CODE).any() else Typed(NUMBER, numbers)
         if dates.read_dates(sample).values.notna().mean() >= 0.5:
             found = dates.read_dates(self.cells)
@@ -157,7 +163,7 @@ class Column:
         found = self.values if self.kind == DATE else self._typed.ambiguous_dates
         if found is not None:
             return found.dt.year.astype("Int64")
-        if self.kind == NUMBER and self.values.dtype == "Int64" and dates.HEADER.search(self.name):
+        if self.kind == NUMBER and self.values.dtype == "Int64" and dates.DATE_HEADER.search(self.name):
             years = self.values.where(self.values.between(1000, 2100).fillna(False))
             return years if self._covers(years, DATE_SHARE) else None
         return None
@@ -187,7 +193,7 @@ class Column:
         values = self.values
         if values.dtype == "Int64" and not values.hasnans:
             values = values.astype(np.int64)
-        return pd.Series(values.array.take(self.codes), name=self.name, dtype=values.dtype)
+        return pd.Series(values.array.take(self.codes), name=self.name, dtype=values.dtype, copy=False)
 
 
 OF_ANOTHER = re.compile(

@@ -5,8 +5,10 @@ from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
 
-from embedcore.text.table.rows import DAY_FIRST, MONTH_FIRST
+from embedcore.text.table.rows import BLOCK_ROWS, DAY_FIRST, MONTH_FIRST
 from embedcore.text.table.scales import DAY, MONTH, QUARTER, YEAR, Scale
 
 MAX_CHARS = 60
@@ -42,9 +44,14 @@ FORMATS = (
 )
 ORDERED_FORMATS = {DAY_FIRST: ("%d %m %Y", "%d %m %y"), MONTH_FIRST: ("%m %d %Y", "%m %d %y")}
 UNIX_SECONDS = (1e8, 4.2e9)  # 1973 to 2103
+EXCEL_DAYS, EXCEL_1970 = (10_000, 74_000), 25_569  # 1927 to 2102
+# Years and Excel's days look like any other numbers, so they need a clearer header than Unix times do.
+DATE_HEADER = re.compile(
+    r"(?i)(?<!candi)(?<!vali)date|year|created|posted|published|datum|fecha|jahr|año|année"
+    r"|(^|[\W_])(yr|py|when|sent)$|日期|年"
+)
 HEADER = re.compile(
-    r"(?i)date|time|year|created|posted|published|updated|modified|utc|epoch|unix|datum|fecha|jahr|año|année"
-    r"|(^|[\W_])(at|ts|dt|yr|py|day|when|sent)$|日期|时间|時間|年"
+    DATE_HEADER.pattern + r"|time|updated|modified|utc|epoch|unix|(^|[\W_])(at|ts|dt|day)$|时间|時間"
 )
 
 
@@ -88,14 +95,7 @@ def _read_days(days: pd.Series, order: str | None) -> Dates:
     return Dates(found.fillna(either[order]).fillna(month_first), DAY, bool(is_ambiguous), order)
 
 
-def read_dates(cells: pd.Series, order: str | None = None) -> Dates:
-    """Each distinct day is parsed once, as a million times of day fall on few days."""
-    import pyarrow as pa
-    import pyarrow.compute as pc
-
-    text = pc.utf8_lower(pc.utf8_slice_codeunits(pa.array(cells, pa.string()), 0, MAX_CHARS))
-    codes, days = pd.factorize(pc.replace_substring_regex(text, TIME, " ").to_pandas())
-    found = _read_days(pd.Series(days), order)
+def _since_midnight(text: pa.Array) -> np.ndarray:
     times = pc.extract_regex(text, TIME)
     hour, minute, second = (
         pc.cast(pc.utf8_lpad(pc.struct_field(times, name).fill_null(""), 1, "0"), pa.float64()).to_numpy()
@@ -104,13 +104,29 @@ def read_dates(cells: pd.Series, order: str | None = None) -> Dates:
     half = pc.struct_field(times, "half").fill_null("")
     is_am, is_pm = (pc.equal(half, letter).to_numpy(zero_copy_only=False) for letter in "ap")
     hour = np.where(is_am | is_pm, hour % 12 + 12 * is_pm, hour)
-    since_midnight = np.rint((3600 * hour + 60 * minute + second) * 1e6).astype("m8[us]")
-    return found._replace(values=pd.Series(found.values.to_numpy()[codes] + since_midnight))
+    return np.rint((3600 * hour + 60 * minute + second) * 1e6).astype("m8[us]")
 
 
-def unix_dates(numbers: pd.Series) -> pd.Series:
-    """Seconds, milliseconds, microseconds or nanoseconds since 1970, told apart by their median."""
+def read_dates(cells: pd.Series, order: str | None = None) -> Dates:
+    """Each distinct day is parsed once, as a million times of day fall on few days."""
+    days: dict[str, int] = {}
+    codes, times = np.zeros(len(cells), np.int32), np.zeros(len(cells), "m8[us]")
+    for start in range(0, len(cells), BLOCK_ROWS):
+        block = slice(start, start + BLOCK_ROWS)
+        text = pc.utf8_lower(pa.array(cells.iloc[block].str[:MAX_CHARS], pa.string()))
+        places, distinct = pd.factorize(pc.replace_substring_regex(text, TIME, " ").to_pandas())
+        codes[block] = np.array([days.setdefault(day, len(days)) for day in distinct])[places]
+        times[block] = _since_midnight(text)
+    found = _read_days(pd.Series(list(days), dtype=cells.dtype), order)
+    return found._replace(values=pd.Series(found.values.to_numpy()[codes] + times, copy=False))
+
+
+def counted_dates(numbers: pd.Series, may_be_days: bool) -> pd.Series:
+    """Unix time in seconds or their thousandths, or Excel's count of days, told apart by their median."""
     values = numbers.to_numpy(float, na_value=np.nan)
+    if may_be_days and EXCEL_DAYS[0] <= np.nanmedian(values) <= EXCEL_DAYS[1]:
+        days = pd.Series(values).where(lambda own: own.between(*EXCEL_DAYS)) - EXCEL_1970
+        return pd.to_datetime((days * 86_400).round(), unit="s").astype("M8[us]")
     for per_second in (1, 1e3, 1e6, 1e9):
         if UNIX_SECONDS[0] <= np.nanmedian(values) / per_second <= UNIX_SECONDS[1]:
             seconds = pd.Series(values / per_second).where(lambda own: (own > 0) & (own <= UNIX_SECONDS[1]))

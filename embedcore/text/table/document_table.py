@@ -13,7 +13,15 @@ from embedcore.arguments import STRING, instance_of
 from embedcore.errors import InputError, unknown_choice
 from embedcore.messages import msg
 from embedcore.text.table.column import Column, default_date
-from embedcore.text.table.rows import CATEGORY, SEPARATOR, TYPES, Header, StringArray, shared_depth
+from embedcore.text.table.rows import (
+    BLOCK_ROWS,
+    CATEGORY,
+    SEPARATOR,
+    TYPES,
+    Header,
+    StringArray,
+    shared_depth,
+)
 
 STRINGS = pd.StringDtype("pyarrow")
 MAX_FOLDER_LEVELS = 3
@@ -25,30 +33,45 @@ def _arrow(strings: StringArray) -> pa.Array:
     return pa.Array.from_buffers(pa.large_binary(), len(strings.ends) - 1, buffers)
 
 
-def _distinct(cells: pa.Array) -> tuple[pd.Series, np.ndarray]:
+def _stripped(cells: pa.Array) -> pa.Array:
     try:
         text = cells.cast(pa.large_string())
     except pa.ArrowInvalid:  # JSON may hold half of an emoji
         text = pa.array([cell.decode(errors="replace") for cell in cells.to_pylist()], pa.large_string())
-    encoded = pc.utf8_trim_whitespace(text).dictionary_encode()
+    return pc.utf8_trim_whitespace(text)
+
+
+def _distinct(blocks: list[pa.Array]) -> tuple[pd.Series, np.ndarray]:
+    """The distinct cells, and each row's place among them. It empties `blocks`."""
+    encoded = pa.chunked_array(blocks, pa.large_string()).dictionary_encode().combine_chunks()
+    blocks.clear()
+    pa.default_memory_pool().release_unused()
     return pd.Series(encoded.dictionary, dtype=STRINGS), encoded.indices.to_numpy()
 
 
+def _blocks(strings: StringArray) -> Iterator[pa.Array]:
+    whole = _arrow(strings)
+    return (whole[start : start + BLOCK_ROWS] for start in range(0, len(whole), BLOCK_ROWS))
+
+
 def _own_columns(header: Header, packed: StringArray) -> Iterator[Column]:
-    if not header.names:
-        return
-    rows = pc.split_pattern(_arrow(packed), SEPARATOR.encode())
-    starts = rows.offsets.to_numpy()
-    for place, name in enumerate(header.names):
-        wanted = starts[:-1] + place
-        cells = rows.values.take(pa.array(wanted, mask=wanted >= starts[1:])).fill_null(b"")
+    columns: list[list[pa.Array]] = [[] for _ in header.names]
+    for block in _blocks(packed) if columns else ():
+        rows = pc.split_pattern(block, SEPARATOR.encode())
+        starts = rows.offsets.to_numpy()
+        for place, blocks in enumerate(columns):
+            wanted = starts[:-1] + place
+            blocks.append(
+                _stripped(rows.values.take(pa.array(wanted, mask=wanted >= starts[1:])).fill_null(b""))
+            )
+    for name, blocks in zip(header.names, columns, strict=True):
         if name.strip():
-            yield Column(name, *_distinct(cells), header.types.get(name), header.orders.get(name, ()))
+            yield Column(name, *_distinct(blocks), header.types.get(name), header.orders.get(name, ()))
 
 
 def _path_columns(header: Header, names: StringArray) -> Iterator[Column]:
     """Folders are named from the first level at which they differ. A file that lies above that has "."."""
-    files, file_of = _distinct(_arrow(names))
+    files, file_of = _distinct(list(map(_stripped, _blocks(names))))
     yield Column("file", files, file_of, header.types.get("file", CATEGORY), is_own=False)
     start = shared_depth(files.tolist())
     paths = [file.split("/")[start:-1] for file in files]

@@ -7,10 +7,9 @@ import pandas as pd
 from embedcore.arguments import instance_of
 from embedcore.errors import InputError, unknown_choice
 from embedcore.messages import msg
-from embedcore.text.table.rows import CATEGORY, Header
+from embedcore.text.table.rows import BLOCK_ROWS, CATEGORY, Header
 
 FRAME = instance_of(pd.DataFrame, msg("{name} must be a pandas DataFrame, not {given}."))
-ROWS_TOGETHER = 50_000
 
 
 def with_flat_columns(frame: pd.DataFrame) -> pd.DataFrame:
@@ -31,8 +30,8 @@ def _cells(values: pd.Series) -> list[str]:
 
 
 def rows_of(frame: pd.DataFrame) -> Iterator[tuple[str, ...]]:
-    for start in range(0, len(frame), ROWS_TOGETHER):
-        rows = frame.iloc[start : start + ROWS_TOGETHER]
+    for start in range(0, len(frame), BLOCK_ROWS):
+        rows = frame.iloc[start : start + BLOCK_ROWS]
         yield from zip(*(_cells(values) for _, values in rows.items()), strict=True)
 
 

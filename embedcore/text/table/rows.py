@@ -19,6 +19,7 @@ TYPES = {
     CATEGORY: msg("Category"),
     TEXT: msg("Free text"),
 }
+BLOCK_ROWS = 50_000  # handled at once, so that temporary arrays stay small
 SEPARATOR = "\0"  # between the cells of a row
 
 

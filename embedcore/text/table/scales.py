@@ -56,7 +56,7 @@ class Scale:
         """For a label, so a computed end is rounded."""
         ends = np.array([low, high])
         if ends.dtype.kind == "f" and low < high:
-            ends = ends.round(max(0, 3 - int(np.log10(high - low))))
+            ends = ends.round(max(0, 1 - int(np.floor(np.log10(high - low)))))
         return self.joined(self.labels(ends))
 
     def joined(self, ends: list[str]) -> str:

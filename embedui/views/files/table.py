@@ -94,6 +94,8 @@ def _column(name: str, corpus: Corpus, table: TableFacts, summaries: "Mapping[st
         column = table.columns[
             select_fitted(tr("Column"), "column", {own: own for own in table.columns}, default, 170, 260)
         ]
+        if column.question:  # it stays chosen once its question is answered
+            url.put(column=column.name)
         columns.pick_type(name, corpus, column)
     summary = summaries[column.name]
     if summary.labels:
@@ -159,7 +161,8 @@ def _filtered(name: str, corpus: Corpus, table: TableFacts) -> None:
         )
     text = tr("text") if tr("text") not in rows.cells else f"({tr('text')})"
     title = tr("The first documents of {corpus}", corpus=part.name)
-    markup.table({text: rows.texts, **rows.cells}, "table-rows", height=300, title=title)
+    with st.container(key="document-rows"):
+        markup.table({text: rows.texts, **rows.cells}, "table-rows", height=300, title=title)
     if rows.documents > len(rows.texts):
         st.caption(
             tr(
