@@ -250,7 +250,7 @@ def load_corpus(
     else:
         reading = read_text(source, column, encoding, metadata)
         corpus = build_corpus(reading.archive, preparation, reading.name)
-    return corpus if types is None and date_column is None else corpus.with_types(types, date_column)
+    return corpus.with_types(types, date_column)
 
 
 @dataclass(frozen=True)

@@ -46,6 +46,7 @@ if TYPE_CHECKING:
 BLOCK = 1 << 20  # tokens handled at once, so that temporary arrays stay small
 NAME = instance_of(str | os.PathLike | numbers.Real | None, STRING.refusal)
 VOCABULARY = instance_of(Vocabulary, msg("{name} must be another corpus's vocabulary, not {given}."))
+TYPE_MAPPING = instance_of(Mapping, msg("{name} must be a dict from column names to types, not {given}."))
 SELECTION = TypeCheck(
     lambda value: (
         isinstance(value, slice)
@@ -375,6 +376,10 @@ class Corpus:
         >>> corpus.with_types({"sent": "day-first"}).table.sent[0].month
         2
         """
+        TYPE_MAPPING.or_none().require(types=types)
+        STRING.or_none().require(date_column=date_column)
+        if not (types or date_column):
+            return self
         if self.originals is None:
             raise InputError("{name} was made from tokens, so it has no columns.", name=self.name)
         store = self.originals.archive

@@ -7,6 +7,7 @@ from operator import attrgetter
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 import pytest
 
 import embedcore as ec
@@ -39,6 +40,8 @@ PREPARING = {
     "phrases": (False, FLAG),
 }
 
+TYPING = {"types": (None, [5, "date", ["date"]]), "date_column": (None, TEXT)}
+
 # For each callable and argument: a right value, and wrong ones.
 CALLS = {
     "load_corpus": {
@@ -46,7 +49,16 @@ CALLS = {
         "column": (None, [2.5, b"text", ["text"]]),
         "encoding": (None, TEXT),
         **PREPARING,
+        "metadata": (None, [5, ["list.csv"]]),
+        **TYPING,
     },
+    "Corpus.from_frame": {
+        "frame": (pd.DataFrame({"text": ["a cat"]}), [None, ["a cat"], "own.csv"]),
+        "text": ("text", [None, ["text"]]),
+        **PREPARING,
+        "name": ("own", NAME),
+    },
+    "Corpus.with_types": TYPING,
     "Corpus.from_texts": {"texts": (["a cat"], [*LIST, [5], [["cat"]]]), **PREPARING, "name": ("own", NAME)},
     "Corpus.tokenise": {"text": ("a cat", WORD)},
     "Corpus.concordance": {"word": ("cat", WORD), "other": (None, TEXT)},

@@ -23,7 +23,9 @@ def test_distinct_words_are_refused_where_as_much_ordinary_text_is_read(lower_li
     distinct, ordinary = (Upload("a.txt", " ".join(text).encode()) for text in (words, words[:100] * 1000))
     lower_limits(run_bytes=20 * MB)
     assert ec.load_corpus(ordinary).token_count == 100_000
-    with pytest.raises(ec.InputError, match=r"more memory than the limit on this server, 20 MB\. The vocabulary"):
+    with pytest.raises(
+        ec.InputError, match=r"more memory than the limit on this server, 20 MB\. The vocabulary"
+    ):
         ec.load_corpus(distinct)
     lower_limits(run_bytes=None)
     monkeypatch.setattr(limits, "free_memory", lambda: 10 * MB)

@@ -9,7 +9,6 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from embedcore.arguments import STRING, instance_of
 from embedcore.errors import InputError, unknown_choice
 from embedcore.messages import msg
 from embedcore.text.table.column import Column, default_date
@@ -25,7 +24,6 @@ from embedcore.text.table.rows import (
 
 STRINGS = pd.StringDtype("pyarrow")
 MAX_FOLDER_LEVELS = 3
-TYPE_MAPPING = instance_of(Mapping, msg("{name} must be a dict from column names to types, not {given}."))
 
 
 def _arrow(strings: StringArray) -> pa.Array:
@@ -121,8 +119,6 @@ class DocumentTable:
 
     def corrected(self, types: Mapping[str, str] | None, date_column: str | None) -> Header:
         """Its header, with these types and this date column. Refuses what the cells cannot bear."""
-        TYPE_MAPPING.or_none().require(types=types)
-        STRING.or_none().require(date_column=date_column)
         header, types, columns = self._header, dict(types or {}), {}
         for name, kind in types.items():
             if not isinstance(kind, str) or kind not in TYPES:

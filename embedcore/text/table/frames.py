@@ -4,11 +4,12 @@ from collections.abc import Iterator
 
 import pandas as pd
 
-from embedcore.arguments import instance_of
+from embedcore.arguments import STRING, instance_of
 from embedcore.errors import InputError, unknown_choice
 from embedcore.messages import msg
 from embedcore.text.table.rows import BLOCK_ROWS, CATEGORY, Header
 
+NAME = instance_of(str | int, STRING.refusal)  # pandas numbers columns that have no name
 FRAME = instance_of(pd.DataFrame, msg("{name} must be a pandas DataFrame, not {given}."))
 
 
@@ -38,6 +39,7 @@ def rows_of(frame: pd.DataFrame) -> Iterator[tuple[str, ...]]:
 def split_frame(frame: pd.DataFrame, text: str) -> tuple[pd.Series, pd.DataFrame]:
     """The text column, and the others."""
     FRAME.require(frame=frame)
+    NAME.require(text=text)
     frame = with_flat_columns(frame)
     if str(text) not in frame.columns:
         raise unknown_choice(msg("column"), text, frame.columns)
