@@ -168,3 +168,10 @@ def test_an_unclear_text_column_is_asked_for_and_the_corpus_takes_its_name(visit
     next(box for box in visitor.app.text_input if box.label == "Name").set_value(" River  notes")
     visitor.settle().click("Use this corpus")
     assert "River notes" in visitor.open("train").settle().widget("corpus").options
+
+
+def test_uploaded_vectors_take_their_name(visitor):
+    visitor.open("files", view="vectors").upload("a.vec", "owl 0.5 1.5\nhawk 1.5 0.5\n").settle()
+    next(box for box in visitor.app.text_input if box.label == "Name").set_value("Birds")
+    visitor.settle().click("Use these vectors")
+    assert any(label.startswith("Birds") for label in visitor.open("explore").widget("vectors").options)
