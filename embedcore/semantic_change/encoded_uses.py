@@ -14,6 +14,7 @@ from embedcore.messages import msg
 from embedcore.resources.limits import MB
 from embedcore.resources.memory_cache import Budget, MemoryCache
 from embedcore.semantic_change.space import PooledCorpus, Report, positions_of
+from embedcore.semantic_change.statistic import BinnedUses
 from embedcore.vectors.linalg import unit_rows
 
 MAX_USES = 50  # of a word on each side
@@ -127,3 +128,12 @@ class EncodedUses:
         """
         totals = ((owners == np.arange(count)[:, None]) * weights @ self.uses(positions)).astype(float)
         return totals * (weights.sum() / max(float(np.linalg.norm(totals.sum(axis=0))), 1e-6))
+
+    def sampling_distance(self, bins: BinnedUses) -> float:
+        """The root mean square distance between two samples of so many independent uses of one meaning."""
+        uses, weights, is_front = self.uses(bins.positions), bins.weights, bins.of_use < bins.in_front
+        sides = [own for own in (is_front, ~is_front) if own.any()]
+        squares = sum(float(((uses[own] - uses[own].mean(axis=0)) ** 2).sum()) for own in sides)
+        inverse_sizes = sum((weights[own] ** 2).sum() / weights[own].sum() ** 2 for own in sides)
+        length = max(float(np.linalg.norm(weights @ uses)) / weights.sum(), 1e-6)
+        return float(np.sqrt(squares / max(len(uses) - 2, 1) * inverse_sizes) / length)

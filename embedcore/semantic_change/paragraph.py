@@ -132,9 +132,11 @@ def about_contrast(
         ),
         msg(
             "The test statistic was the Euclidean distance between the word's two descriptions, studentised "
-            "by its standard error over units. The shift is that distance less the 95th percentile of its "
-            "null distribution."
+            "by its standard error over units."
         ),
+        msg("The shift is that distance less its sampling error, with the uses taken as independent.")
+        if design.encoded
+        else msg("The shift is that distance less the 95th percentile of its null distribution."),
         msg("Words with the smallest p got more permutations, up to {most:,} in all.", most=most)
         if most > permutation.INITIAL_PERMUTATIONS
         else None,

@@ -81,6 +81,7 @@ class PermutationResult:
     """Arrays with an entry for each word."""
 
     distance: np.ndarray
+    baseline: np.ndarray  # the distance at which the shift is 0
     null_range: np.ndarray  # (words, 2): the 5th and 95th percentiles of the null distribution
     exceedances: np.ndarray  # how many permutations gave the distance or more
     permutations: np.ndarray
@@ -111,6 +112,7 @@ class _SequentialTest:
         ]
         exceedances, permutations = np.zeros((2, len(words)), np.int64)
         self.result = PermutationResult(
+            np.zeros(len(words)),
             np.zeros(len(words)),
             np.zeros((len(words), 2)),
             exceedances,
@@ -157,7 +159,7 @@ class _SequentialTest:
                     list(threads.map(self._test_words, permuters, shares, [round_number] * self.threads))
 
     def _test_words(self, permuter: Permuter, places: list[int], round_number: int) -> None:
-        result = self.result
+        result, encoded = self.result, self.design.encoded
         for place in places:
             statistic = self.statistics.pop(place, None) or self.design.statistic(self.bins[place])
             distances = statistic.null_distribution(permuter)
@@ -166,6 +168,10 @@ class _SequentialTest:
             if round_number == 0:
                 result.distance[place] = statistic.distance
                 result.null_range[place] = np.sort(distances)[NULL_PERCENTILES]
+                # A word in few units has a null distribution as wide as its change, which would hide that.
+                result.baseline[place] = (
+                    encoded.sampling_distance(self.bins[place]) if encoded else result.null_range[place, 1]
+                )
             elif (
                 result.exceedances[place] < STOP_EXCEEDANCES and len(self.statistics) < MAX_CACHED_STATISTICS
             ):

@@ -65,12 +65,13 @@ class Contrast(PaperResult):
     def details(self) -> "pd.DataFrame":
         """The tested words, with the inputs of each shift, and the median shift of words as frequent."""
         test, (low, high) = self.test, self.test.null_range.T
-        shift, rarer = test.distance - high, self.design.pool.counts[:, self.tested].min(axis=0)
+        shift, rarer = test.distance - test.baseline, self.design.pool.counts[:, self.tested].min(axis=0)
         columns = {"shift": shift, "p": test.p, "q": test.q}
         frame = self._frame(self.tested).assign(
             **columns,
             typical_shift=running_median(shift, rarer) if self.options.words is None else np.nan,
             distance=test.distance,
+            baseline=test.baseline,
             chance_5=low,
             chance_95=high,
             documents_first=test.documents[:, 0],
@@ -85,8 +86,9 @@ class Contrast(PaperResult):
         """A DataFrame of the tested words, the most changed first.
 
         `shift` is the distance between a word's mean uses, less the 95th percentile of its null
-        distribution. `p` is the permutation test's, and `q` Benjamini and Hochberg's false discovery rate.
-        With a list of `words`, those that have no test follow, with the `reason`.
+        distribution. With an encoder it is that distance less its sampling error. `p` is the permutation
+        test's, and `q` Benjamini and Hochberg's false discovery rate. With a list of `words`, those that have
+        no test follow, with the `reason`.
         """
         import pandas as pd
 

@@ -79,7 +79,7 @@ def test_a_slope_or_a_difference_is_claimed_only_if_its_interval_leaves_out_zero
     found = Direction(value, 0, value, row["low"], row["high"], 0.5, [])
     nearer = say.about_direction("x", found, ["early", "late"])
     assert ("**early**" in nearer, "**late**" in nearer) == (is_clear and value > 0, is_clear and value < 0)
-    assert ("no interval" in nearer) == ("Too few" in slope) == np.isnan(margin)
+    assert ("no interval" in nearer) == ("cannot be tested" in slope) == np.isnan(margin)
 
 
 def test_the_null_distribution_names_the_permutations_that_p_rests_on():

@@ -50,6 +50,11 @@ def test_an_encoder_describes_a_capped_and_cached_sample(sides, tiny_folder, mon
     first, second = (rows[result.design.pool.side_of(positions) == side].mean(axis=0) for side in (0, 1))
     expected = np.linalg.norm(first - second) / np.linalg.norm(rows.mean(axis=0))
     assert details.distance["apple"] == pytest.approx(expected, rel=1e-3) == result.explain("apple").distance
+    variances = sum(
+        rows[result.design.pool.side_of(positions) == side].var(axis=0, ddof=1) for side in (0, 1)
+    )
+    error = np.sqrt(variances.sum() / 30) / np.linalg.norm(rows.mean(axis=0))
+    assert result.table["shift"]["apple"] == pytest.approx(expected - error, abs=1e-3)
     senses = result.senses("apple")
     assert (
         senses.is_encoded

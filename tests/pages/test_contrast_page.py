@@ -125,7 +125,7 @@ def test_a_confounder_is_controlled_with_one_click_and_the_python_repeats_the_ta
     ask(visitor, "ranking")
     visitor.open("contrast", corpus=name, by="year", view="periods", word="wa", near="pear", lines="side")
     assert "slopes of “" in visitor.text and len(visitor.rows("slopes")) == 2
-    ask(visitor, "course")
+    ask(visitor, "course-table")
     report, made = Report(visitor.session.workspace), {}
     monkeypatch.chdir(tmp_path)
     for item, shown, column, name in zip(

@@ -113,12 +113,13 @@ def about_few_units(first: int, second: int) -> str | None:
     return few
 
 
-def about_null(drawn: int, permutations: int) -> str:
+def about_null(drawn: int, permutations: int, top: float = 0) -> str:
     """The chart has the first of a word's permutations, and its p rests on all of them."""
     chart = msg(
         "The grey bars are the null distribution: the shift under {count:,} random permutations of the "
-        "independent units. 95% of those shifts lie at or below 0.",
+        "independent units. 95% of those shifts lie at or below {top}.",
         count=drawn,
+        top=f"{top:z.3f}" if top else "0",
     )
     more = msg("The word stood out, so its p comes from {count:,} permutations in all.", count=permutations)
     return sentences(chart, more if permutations > drawn else None)

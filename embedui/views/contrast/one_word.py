@@ -75,10 +75,16 @@ def _evidence(result: Contrast, evidence: Evidence, labels: list[str]) -> None:
     if evidence.distance is not None:
         row = result.details.loc[evidence.word]
         with last:
-            figure = plots.null_histogram(evidence.distance, evidence.by_chance, row.chance_95)
+            figure = plots.null_histogram(evidence.distance, evidence.by_chance, row.baseline)
             title = tr("The shift of “{word}” and its null distribution", word=evidence.word)
             markup.chart(figure, "chance", title)
-            st.caption(shown(captions.about_null(len(evidence.by_chance), int(row.permutations))))
+            st.caption(
+                shown(
+                    captions.about_null(
+                        len(evidence.by_chance), int(row.permutations), row.chance_95 - row.baseline
+                    )
+                )
+            )
     for column, own in zip(st.columns(2), both, strict=True):
         with column:
             _contexts(*own)

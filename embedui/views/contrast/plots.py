@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 import plotly.graph_objects as go
 
+from embedcore.messages import Message, msg
 from embedcore.semantic_change.closeness import Direction
 from embedcore.semantic_change.permutation import SIGNIFICANCE_LEVEL
 from embedcore.semantic_change.result import running_median
@@ -54,17 +55,22 @@ def _by_significance(frame: "pd.DataFrame") -> "list[tuple[str, str, pd.DataFram
     return [(escape("q ≥ 0.05"), NEUTRAL, frame[~is_found]), (escape("q < 0.05"), CENTRE, frame[is_found])]
 
 
+def _null_range(details: "pd.DataFrame") -> np.ndarray:
+    """(2, words): the 5th and 95th percentiles, on the scale of the shift."""
+    return details[["chance_5", "chance_95"]].to_numpy().T - details.baseline.to_numpy()
+
+
 def shift_by_frequency(details: "pd.DataFrame", shown: "pd.DataFrame") -> go.Figure:
     """The null band and the median line come from all the words, and the points from `shown`."""
     counts = rarer_counts(details)
-    floor = running_median((details.chance_5 - details.chance_95).to_numpy(), counts, BAND_WORDS)
+    floor, ceiling = (running_median(end, counts, BAND_WORDS) for end in _null_range(details))
     order = np.argsort(counts, kind="stable")
     steps = np.geomspace(counts.min(), counts.max(), BAND_POINTS).round()
     at = order[np.unique(np.searchsorted(counts[order], steps))]
     traces = [
         go.Scatter(
             x=np.r_[counts[at], counts[at][::-1]],
-            y=np.r_[floor[at], np.zeros(len(at))],
+            y=np.r_[floor[at], ceiling[at][::-1]],
             name=escape(tr("middle 90% of the null distribution")),
             mode="none",
             fill="toself",
@@ -116,11 +122,11 @@ def shift_by_frequency(details: "pd.DataFrame", shown: "pd.DataFrame") -> go.Fig
     return figure
 
 
-def null_histogram(distance: float, by_chance: np.ndarray, top: float) -> go.Figure:
-    """The null distribution on the scale of the shift, where `top`, its 95th percentile, is 0."""
-    counts, edges = np.histogram(by_chance - top, 24)
+def null_histogram(distance: float, by_chance: np.ndarray, baseline: float) -> go.Figure:
+    """The null distribution on the scale of the shift, where the distance `baseline` is 0."""
+    counts, edges = np.histogram(by_chance - baseline, 24)
     if np.ptp(by_chance) < 1e-4:  # every permutation gave the same distance
-        counts, edges = np.array([len(by_chance)]), by_chance[0] - top + np.array([-0.005, 0.005])
+        counts, edges = np.array([len(by_chance)]), by_chance[0] - baseline + np.array([-0.005, 0.005])
     bars = go.Bar(
         x=(edges[:-1] + edges[1:]) / 2,
         y=counts,
@@ -129,13 +135,13 @@ def null_histogram(distance: float, by_chance: np.ndarray, top: float) -> go.Fig
         marker_color=NEUTRAL,
     )
     line = go.Scatter(
-        x=[distance - top] * 2,
+        x=[distance - baseline] * 2,
         y=[0, counts.max()],
         name=escape(tr("observed shift")),
         mode="lines",
         line={"color": CENTRE, "width": 3},
     )
-    low, high = min(edges[0], distance - top), max(edges[-1], distance - top)
+    low, high = min(edges[0], distance - baseline), max(edges[-1], distance - baseline)
     span = [low - (high - low) / 20, high + (high - low) / 20]
     return charts.figure(
         [bars, line], tr("shift"), tr("permutations"), 330, xaxis_zeroline=True, xaxis_range=span
@@ -145,10 +151,19 @@ def null_histogram(distance: float, by_chance: np.ndarray, top: float) -> go.Fig
 def listed_shifts(details: "pd.DataFrame") -> go.Figure:
     """Each word of a list, beside its own null distribution."""
     top = details.head(MAX_LISTED)
-    rows, low = list(range(len(top))), (top.chance_5 - top.chance_95).tolist()
+    rows, (low, high) = list(range(len(top))), _null_range(top)
     name = escape(tr("middle 90% of the null distribution"))
     traces = [
-        go.Bar(x=low, y=rows, orientation="h", width=0.4, name=name, marker_color=FAINT, hoverinfo="skip")
+        go.Bar(
+            x=high - low,
+            base=low,
+            y=rows,
+            orientation="h",
+            width=0.4,
+            name=name,
+            marker_color=FAINT,
+            hoverinfo="skip",
+        )
     ]
     for name, colour, own in _by_significance(top):
         places, style = top.index.get_indexer(own.index), {"color": colour, "size": 11}
@@ -200,6 +215,10 @@ def direction_interval(found: Direction) -> go.Figure:
     return figure.add_vline(0, line_color=NEUTRAL)
 
 
+def _with_gaps(values: "pd.Series") -> list[float | None]:
+    return [None if np.isnan(value) else value for value in values]
+
+
 def trend_lines(trend: Trend, labels: Sequence[str], y: str) -> go.Figure:
     middles, lines, traces = trend.design.middles, trend.lines, []
     places = np.arange(len(labels)) if middles is None else middles
@@ -213,8 +232,8 @@ def trend_lines(trend: Trend, labels: Sequence[str], y: str) -> go.Figure:
         traces.append(
             go.Scatter(
                 x=x,
-                y=rows.closeness,
-                name=escape(name),
+                y=_with_gaps(rows.closeness),
+                name=escape(name if isinstance(name, Message) else msg("“{name}”", name=name)),
                 mode="lines+" * (middles is not None)
                 + "markers"
                 + "+text" * (len(trend.table) <= MAX_COUNTED),
@@ -224,7 +243,7 @@ def trend_lines(trend: Trend, labels: Sequence[str], y: str) -> go.Figure:
                     "symbol": np.where(rows.low.isna(), "circle-open", "circle"),
                 },
                 line={"dash": "solid" if i < len(SERIES) else "dot"},
-                error_y={"array": rows.high - rows.closeness, "thickness": 1.5},
+                error_y={"array": _with_gaps(rows.high - rows.closeness), "thickness": 1.5},
                 text=[f"{uses:,}" for uses in rows.uses],
                 textposition="top right" if 2 * i >= len(lines) - 1 else "top left",
                 textfont={"size": 11},

@@ -37,8 +37,14 @@ MAX_ROWS = 200
 FILTERS = {"all": msg("All words"), "content": msg("Without stop words")}
 ABOUT_SHIFT = msg(
     "Click a word for its evidence. The shift is how much the word's contexts differ between A and B, beyond "
-    "what shuffling the independent units gives (permutation test, 95th percentile). q is the false "
-    "discovery rate: of the words with q < 0.05, about 5% are expected to be there by chance."
+    "what shuffling the independent units gives (permutation test, 95th percentile)."
+)
+ABOUT_ENCODED_SHIFT = msg(
+    "Click a word for its evidence. The shift is the distance between the encoder's mean vectors of the word "
+    "in A and in B, less its sampling error. The p-value comes from shuffling the independent units."
+)
+ABOUT_Q = msg(
+    "q is the false discovery rate: of the words with q < 0.05, about 5% are expected to be there by chance."
 )
 
 
@@ -52,7 +58,7 @@ def show_controls_note(result: Contrast) -> None:
         st.caption(plain(strata.note))
     elif tied := result.confounder:
         with st.container(horizontal=True, vertical_alignment="center"):
-            st.warning(plain(tied.note))
+            st.info(plain(tied.note))
             label = tr("Control for “{column}”", column=plain(tied.column))
             st.button(label, on_click=partial(url.put, strata=tied.strata))
 
@@ -192,7 +198,8 @@ def show_ranking() -> None:
         else:
             _all_words(result, only, name)
         median = msg("The median shift is that of words as frequent.")
-        st.caption(shown(sentences(ABOUT_SHIFT, None if is_listed else median)))
+        shift = ABOUT_ENCODED_SHIFT if result.design.encoded else ABOUT_SHIFT
+        st.caption(shown(sentences(shift, ABOUT_Q, None if is_listed else median)))
     if not is_listed:
         with section():
             _untested(result, only)

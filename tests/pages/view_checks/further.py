@@ -73,9 +73,10 @@ def word_of_one_side(shown):
     notice="have no interval",
 )
 def trend(shown):
-    rows = shown.rows("course-table")[: shown.value("groups")]
+    rows = shown.rows("course-table")[: len(shown.charts["course"][0]["y"])]
     assert sum(int(row[2]) for row in rows) == ref.word_counts(shown.value("corpus"))[shown.value("word")]
-    assert shown.charts["course"][0]["y"] == rounds_to([number(row[4]) for row in rows])
+    drawn = [value for value in shown.charts["course"][0]["y"] if value is not None]
+    assert drawn == rounds_to([number(row[4]) for row in rows if int(row[2])])
 
 
 @view("contrast", "before after moved near", "view=vectors&turned=chinese:svd&onto=chinese:skipgram")
