@@ -9,6 +9,7 @@ from embedui.figures.numbers import same_as_shown
 from embedui.frame.escaping import plain, quoted
 
 Found = Sequence[tuple[str, float]]
+OVERLAPS = (msg("The same words"), msg("Some words in common"), msg("No word in common"))
 
 
 def listed(found: Found) -> str:
@@ -24,16 +25,43 @@ def side_by_side(values: Sequence[tuple[str, str]]) -> str:
     return msg("{values}.", values=reduce(lambda a, b: msg("{first}; {second}", first=a, second=b), parts))
 
 
+def _shared(lists: Mapping[str, Found]) -> set[str]:
+    return set.intersection(*({word for word, _ in found} for found in lists.values()))
+
+
+def overlap(lists: Mapping[str, Found]) -> str:
+    """One of OVERLAPS."""
+    if not (shared := _shared(lists)):
+        return OVERLAPS[2]
+    return OVERLAPS[any(len(found) > len(shared) for found in lists.values())]
+
+
+def ask_for_neighbour(word: str, count: int) -> str:
+    return msg_n(
+        "Type the nearest neighbour of {word}.",
+        "Type one of the {count} nearest neighbours of {word}.",
+        count,
+        word=quoted(word),
+    )
+
+
+def about_closest_sense(means: Found) -> str:
+    """`means` has each word's mean cosine similarity to the neighbours."""
+    ranked = sorted(means, key=lambda item: -item[1])
+    if len(ranked) > 1 and same_as_shown(ranked[0][1], ranked[1][1], 2):
+        words = [plain(word) for word, _ in ranked[:2]]
+        return msg("On average they are equally similar to these words: {words}.", words=words)
+    return msg("On average they are more similar to *{word}*.", word=plain(ranked[0][0]))
+
+
 def about_lists(lists: Mapping[str, Found]) -> str:
     """Each model's neighbours on a line of its own, and what they share."""
     lines = [
         msg("- {label}: {words}", label=plain(name), words=listed(found)) for name, found in lists.items()
     ]
-    first, *others = ([word for word, _ in found] for found in lists.values())
-    shared = [word for word in first if all(word in other for other in others)]
-    if not shared:
+    if not (shared := _shared(lists)):
         verdict = msg("The lists have no word in common.")
-    elif all(len(words) == len(shared) for words in (first, *others)):
+    elif overlap(lists) == OVERLAPS[0]:
         verdict = msg("The lists hold the same words.")
     else:
         verdict = msg_n("The lists share {count} word.", "The lists share {count} words.", len(shared))

@@ -120,7 +120,7 @@ def _answer(step: Step) -> str:
         raise InputError(
             "The answer of the step {title!r} has a mistake: {cause}.", title=step.title, cause=str(error)
         ) from error
-    return KINDS[kind](**arguments)
+    return KINDS[kind](**arguments).text
 
 
 def _offer_next(lecture: int) -> None:

@@ -15,19 +15,40 @@ from embedui.queries.lessons import cached_lesson
 from embedui.session import runs
 from embedui.session.vectors_ref import VectorsRef
 from embedui.walkthrough import captions as say
+from embedui.walkthrough import keys
+from embedui.walkthrough.keys import Answer
+
+GIVE_PRODUCTS = msg("Give the number of dot products.")
 
 
-def ratio(word: str, first: str, second: str, corpus: str = "glosses") -> str:
+def change_of_loss(before: float, after: float) -> Answer:
+    prompt = msg("The loss is {before:.3f} before the update. By how much does it fall?", before=before)
+    return Answer(say.about_loss(before, after), keys.number(prompt, before - after, keys.AMOUNT))
+
+
+def changed_rows(rows: int, size: int) -> Answer:
+    return Answer(
+        msg("The update changes **{rows:,}** of the {size:,} rows of U.", rows=rows, size=size),
+        keys.number(msg("U has {size:,} rows. How many change?", size=size), rows, keys.COUNT, tolerance=0),
+    )
+
+
+def ratio(word: str, first: str, second: str, corpus: str = "glosses") -> Answer:
     text = runs.need_corpus(corpus)
     ratios, k = model_studies.need_ratios(text, first, second).ratios, model_studies.word_in(text, word)
     counts = dict(zip(("a", "b"), ratios.counts[:, k].tolist(), strict=True))
     names = {"word": quoted(word), "first": quoted(first), "second": quoted(second)}
     if not math.isfinite(ratios.ratio(k)):
-        return msg("The ratio is undefined, because {word} never occurs near {second}.", **names)
-    return msg(
+        return Answer(msg("The ratio is undefined, because {word} never occurs near {second}.", **names))
+    text = msg(
         "The ratio is **{ratio}**. The count of {word} is {a:,} near {first}, and {b:,} near {second}.",
         ratio=amount(ratios.ratio(k)),
         **names | counts,
+    )
+    options = [msg("Well below 1 (under 0.5)"), msg("Near 1 (0.5 to 2)"), msg("Well above 1 (over 2)")]
+    right = options[int(ratios.ratio(k) >= 0.5) + int(ratios.ratio(k) > 2)]
+    return Answer(
+        text, keys.choice(options, right), keys.number(msg("Give the ratio."), ratios.ratio(k), keys.AMOUNT)
     )
 
 
@@ -37,75 +58,83 @@ def _positive(x_max: float) -> float:
     return x_max
 
 
-def common_cells(corpus: str = "glosses", x_max: float = model_studies.X_MAX) -> str:
+def common_cells(corpus: str = "glosses", x_max: float = model_studies.X_MAX) -> Answer:
     spread = await_result(model_studies.tally_counts(model_studies.default_glove_run(corpus).plan()))
     common = spread.values > _positive(x_max)
-    return msg(
+    weight = spread.share(common, cell_weight(spread.values, x_max))
+    text = msg(
         "Under f these cells get **{weight}** of the total weight. Weighted by their counts, they would"
         " get {uncapped}.",
-        weight=share(spread.share(common, cell_weight(spread.values, x_max))),
+        weight=share(weight),
         uncapped=share(spread.share(common, spread.values)),
     )
+    return Answer(text, keys.number(msg("Give the share in percent."), weight, keys.SHARE))
 
 
-def cell_update(corpus: str = "banking", x_max: float = model_studies.X_MAX) -> str:
+def cell_update(corpus: str = "banking", x_max: float = model_studies.X_MAX) -> Answer:
     lesson = CellLesson(cached_lesson(runs.need_corpus(corpus), LessonSettings())[0])
     i, j = lesson.first_cell
     cell = i, j, lesson.row(i)[j], _positive(x_max)
     before = trace_cell(lesson.start, *cell)
-    return say.about_loss(before.loss, trace_cell(descend(lesson.start, before, lesson.lr), *cell).loss)
+    return change_of_loss(before.loss, trace_cell(descend(lesson.start, before, lesson.lr), *cell).loss)
 
 
-def glove_fit(show: str, vectors: str = "glosses:glove") -> str:
+def glove_fit(show: str, vectors: str = "glosses:glove") -> Answer:
     fit = model_studies.need_fit(VectorsRef(vectors))
     clouds = {"log_counts": fit.whole, "pmi": fit.pmi}
     if show not in clouds:
         raise unknown_choice("show", show, clouds)
     if math.isnan(correlation := clouds[show].correlation):
-        return msg("The counts or the fitted values are all equal, so the correlation is undefined.")
-    return msg("The correlation is **{correlation:.2f}**.", correlation=correlation)
-
-
-def tree_path(word: str, corpus: str = "glosses") -> str:
-    plan = model_studies.tree_plan(corpus)
-    return msg_n(
-        "Predicting {word} takes **{count}** dot product. The full softmax takes {size:,}.",
-        "Predicting {word} takes **{count}** dot products. The full softmax takes {size:,}.",
-        int(huffman(plan.vocabulary.counts).lengths[model_studies.leaf_of(plan, word)]),
-        word=quoted(word),
-        size=len(plan.vocabulary),
+        return Answer(msg("The counts or the fitted values are all equal, so the correlation is undefined."))
+    return Answer(
+        msg("The correlation is **{correlation:.2f}**.", correlation=correlation),
+        keys.number(msg("Give the correlation, between −1 and 1."), correlation, keys.COSINE),
     )
 
 
-def tree_sum(word: str, corpus: str = "banking") -> str:
+def tree_path(word: str, corpus: str = "glosses") -> Answer:
+    plan = model_studies.tree_plan(corpus)
+    length = int(huffman(plan.vocabulary.counts).lengths[model_studies.leaf_of(plan, word)])
+    text = msg_n(
+        "Predicting {word} takes **{count}** dot product. The full softmax takes {size:,}.",
+        "Predicting {word} takes **{count}** dot products. The full softmax takes {size:,}.",
+        length,
+        word=quoted(word),
+        size=len(plan.vocabulary),
+    )
+    return Answer(text, keys.number(GIVE_PRODUCTS, length, keys.COUNT))
+
+
+def tree_sum(word: str, corpus: str = "banking") -> Answer:
     plan = model_studies.tree_plan(corpus)
     total = await_result(model_studies.fit_tree(plan)).probabilities(model_studies.leaf_of(plan, word)).sum()
-    return msg(
+    text = msg(
         "The probabilities of all {size:,} words add up to **{total:.6f}**.",
         total=total,
         size=len(plan.vocabulary),
     )
+    return Answer(text, keys.number(msg("Give the sum."), total, keys.AMOUNT, tolerance=0.001))
 
 
-def tree_update(corpus: str = "banking") -> str:
+def tree_update(corpus: str = "banking") -> Answer:
     lesson, _ = cached_lesson(runs.need_corpus(corpus), LessonSettings())
     vocabulary = lesson.corpus.vocabulary
     moved = int(huffman(vocabulary.counts).lengths[lesson.update(0).o])
-    return msg(
-        "The update changes **{rows:,}** of the {size:,} rows of U.", rows=moved, size=len(vocabulary) - 1
-    )
+    return changed_rows(moved, len(vocabulary) - 1)
 
 
-def tree_cost(corpus: str = "glosses") -> str:
+def tree_cost(corpus: str = "glosses") -> Answer:
     plan = model_studies.tree_plan(corpus)
-    return msg(
+    turns = model_studies.dot_products(plan)
+    text = msg(
         "Hierarchical softmax takes **{turns}** dot products on average. The full softmax takes {size:,}.",
-        turns=amount(model_studies.dot_products(plan)),
+        turns=amount(turns),
         size=len(plan.vocabulary),
     )
+    return Answer(text, keys.number(GIVE_PRODUCTS, turns, keys.COUNT))
 
 
-def pieces(word: str, vectors: str) -> str:
+def pieces(word: str, vectors: str) -> Answer:
     model = VectorsRef(vectors).vectors()
     if not model.origin.subwords:
         raise InputError("The answer needs a run with n-grams, and {run} has none.", run=vectors)
@@ -114,7 +143,13 @@ def pieces(word: str, vectors: str) -> str:
         msg("**{piece}** with {share:z.1%}", piece=plain(part.ngram or word), share=part.share)
         for part in parts[:3]
     ]
-    return msg("The largest shares of the word's vector come from {pieces}.", pieces=listed)
+    shares = [(part.ngram or word, part.share) for part in parts]
+    largest = [form for piece, _ in shares[:3] for form in (piece, piece.strip("<>"))]
+    return Answer(
+        msg("The largest shares of the word's vector come from {pieces}.", pieces=listed),
+        keys.choice(sorted({piece for piece, _ in shares[:: len(shares) // 6 + 1]}), shares[0][0]),
+        keys.words(msg("Type one of the 3 n-grams with the largest shares."), largest),
+    )
 
 
 KINDS = (pieces, ratio, common_cells, cell_update, glove_fit, tree_path, tree_sum, tree_update, tree_cost)
