@@ -10,7 +10,6 @@ import numpy as np
 from embedcore.context.clustering import pairwise_cosines
 from embedcore.context.loading import PRETRAINED_ENCODERS, available_encoders
 from embedcore.context.occurrences import use_in
-from embedcore.datasets.wordnet_senses import by_headword, spelling
 from embedcore.errors import InputError, unknown_choice
 from embedcore.evaluation import intrinsic
 from embedcore.messages import msg, msg_n, sentences
@@ -33,7 +32,7 @@ from embedui.walkthrough import captions as say
 from embedui.walkthrough import keys, model_answers, own_answers
 from embedui.walkthrough.keys import Answer
 from embedui.widgets.scores import labels, score_text
-from embedui.widgets.shared_captions import about_senses, about_transfer_gain
+from embedui.widgets.shared_captions import about_senses, about_transfer_gain, by_headword, spelling
 from embedui.widgets.task_controls import need_pairs, need_task
 
 NO_ENCODER = msg("The answer needs the encoder. Download it on this page, and the answer will appear here.")
