@@ -10,7 +10,7 @@ from embedcore.datasets.catalogue import CATALOGUE
 from embedui.widgets.text_upload import SAMPLE
 from tools import messages
 
-PROSE = ("title", "subheader", "markdown", "caption", "info", "warning", "error", "success", "toast")
+PROSE = ("title", "header", "markdown", "caption", "info", "warning", "error", "success", "toast")
 # Names that are the same in every language, and the words that the pages open on.
 NAMES = {"UMAP", "PCA", "SNE", "CBOW", "PMI", "PPMI", "SVD", "IDF", "ADD", "WordNet", "WordSim", "SimLex"}
 NAMES |= {"CosAdd", "CosMul", "exp", "log", "cos", "CSV", "HTML", "English"}

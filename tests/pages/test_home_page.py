@@ -70,7 +70,7 @@ def test_a_run_in_progress_moves_the_map(visitor, monkeypatch):
 
 def test_the_three_doors(visitor):
     visitor.open("home", vectors="animals:svd")
-    assert [heading.value for heading in visitor.app.subheader] == ["Learn", "Use my text", "Use Python"]
+    assert [heading.value for heading in visitor.app.header] == ["Learn", "Use my text", "Use Python"]
     assert {"start-home", "start-home-2"} <= {button.key for button in visitor.app.button}
     code = visitor.app.code[0].value.replace("glosses", "animals").replace("coffee", "owl")
     *steps, last = code.splitlines()

@@ -28,7 +28,7 @@ LEARNERS = ("skipgram", "glove")
 
 
 def _pmi(ref: VectorsRef, corpus: Corpus) -> None:
-    st.subheader(tr("Skip-gram implicitly learns shifted PMI"), anchor=False)
+    st.header(tr("Skip-gram implicitly learns shifted PMI"), anchor=False)
     st.latex(rf"u_o^\top v_c \;\approx\; \ln\frac{{P(o \mid c)}}{{P_{{{tex(tr('noise'))}}}(o)}} - \ln k")
     st.caption(
         tr(
@@ -48,7 +48,7 @@ def _pmi(ref: VectorsRef, corpus: Corpus) -> None:
 
 
 def _glove(ref: VectorsRef, against_pmi: bool) -> None:
-    st.subheader(tr("GloVe learns from the counts themselves"), anchor=False)
+    st.header(tr("GloVe learns from the counts themselves"), anchor=False)
     st.latex(r"w_i^\top \tilde w_j + b_i + \tilde b_j \;\approx\; \log X_{ij}")
     st.caption(
         tr(
@@ -73,7 +73,7 @@ def _tuning_search(corpus: Corpus, with_glove: bool) -> None:
         if with_glove
         else tr("Tune both methods, and compare them")
     )
-    st.subheader(heading, anchor=False)
+    st.header(heading, anchor=False)
     with st.container(horizontal=True, vertical_alignment="bottom"):
         count = url.number(tr("Trials for each method"), "trials", 4, 2, 8, resets=["search"], width=170)
         plans = count_or_predict.search_plans(corpus, count, with_glove)

@@ -84,7 +84,7 @@ def _offer_file(
 def show_vector_files() -> None:
     left, right = st.columns(2, gap="large")
     with left, section():
-        st.subheader(tr("Import vectors"), anchor=False)
+        st.header(tr("Import vectors"), anchor=False)
         files = uploads.pick_files(
             tr(
                 "A file of vectors: word2vec, GloVe, fastText .vec, CSV, NumPy, Embedding Projector or a"
@@ -100,7 +100,7 @@ def show_vector_files() -> None:
             reader = partial(load_vectors, files[0].upload, metadata, first)
             _offer_file(files[0].upload.name, reader, files + labels, first)
     with right, section():
-        st.subheader(tr("Export vectors"), anchor=False)
+        st.header(tr("Export vectors"), anchor=False)
         row = st.container(horizontal=True, vertical_alignment="bottom")
         with row:
             ref = pick_vectors(room=380)

@@ -45,7 +45,7 @@ def show_trash() -> None:
     workspace = get_session().workspace
     if not (removals := workspace.removals()[::-1]):
         return
-    st.subheader(tr("Removed"), anchor=False)
+    st.header(tr("Removed"), anchor=False)
     with st.container(horizontal=True, vertical_alignment="center"):
         about = tr(
             "Removed items use {size}. You can restore them until you delete them permanently. When a "

@@ -212,7 +212,7 @@ def show_workspace() -> None:
         if items:
             _group(group, items)
     if seen:
-        st.subheader(tr("Runs that you have viewed and not saved"), anchor=False)
+        st.header(tr("Runs that you have viewed and not saved"), anchor=False)
         for run in seen:
             _viewed_run_row(run)
     trash.show_trash()
@@ -240,7 +240,7 @@ def _toolbar(own: SessionWorkspace) -> None:
 
 
 def _group(group: str, items: list[Item]) -> None:
-    st.subheader(shown(GROUPS[group]), anchor=False)
+    st.header(shown(GROUPS[group]), anchor=False)
     key, manager, older = f"rows-of-{group}", get_run_manager(), []
     most = st.session_state.get(key, INITIAL_ROWS)
     for place, item in enumerate(items):

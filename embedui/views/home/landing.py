@@ -130,16 +130,16 @@ def show_entry_points() -> None:
     with st.container(key="doors"):
         learn, own_text, python = st.columns([4.2, 2.3, 3], border=True)
     with learn:
-        st.subheader(tr("Learn"), anchor=False)
+        st.header(tr("Learn"), anchor=False)
         guide.offer_lectures()
     with own_text:
-        st.subheader(tr("Use my text"), anchor=False)
+        st.header(tr("Use my text"), anchor=False)
         st.caption(
             tr("Paste or upload text in any language, train word embeddings on it, and map its words.")
         )
         link("files", tr("Add text"), view="text")
         link("files", tr("Open my own vectors"), view="vectors")
     with python:
-        st.subheader(tr("Use Python"), anchor=False)
+        st.header(tr("Use Python"), anchor=False)
         st.code(PYTHON, language=None)
         st.caption(tr("Install it with **pip install .** in the project's folder."))

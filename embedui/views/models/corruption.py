@@ -73,7 +73,7 @@ def _about_vectors(vectors: Vectors) -> str:
 
 
 def _scorer_column(plan: Plan, corrupted: bool, pair: SentencePair) -> None:
-    st.subheader(
+    st.header(
         tr("Trained with corrupted windows") if corrupted else tr("Trained on true windows only"),
         anchor=False,
     )

@@ -54,7 +54,7 @@ def _about_contributions(classifier: Classifier, words: list[str], shares: np.nd
 
 
 def _word_order(classifier: Classifier, words: list[str], winner: int) -> None:
-    st.subheader(tr("Word order is lost"), anchor=False)
+    st.header(tr("Word order is lost"), anchor=False)
     orders = reorderings(words)
     probabilities = [float(classifier.probabilities(order)[winner]) for order in orders.values()]
     columns = {
@@ -67,7 +67,7 @@ def _word_order(classifier: Classifier, words: list[str], winner: int) -> None:
 
 
 def _neutral_words(classifier: Classifier, words: list[str], winner: int) -> None:
-    st.subheader(tr("Adding neutral words"), anchor=False)
+    st.header(tr("Adding neutral words"), anchor=False)
     found = dilution(classifier, words)
     chance = tr("P({label})", label=classifier.classes[winner])
     figure = charts.figure([], tr("neutral words added"), chance, 190, showlegend=False, margin_t=5)
