@@ -41,7 +41,7 @@ def _diagram(layers: Sequence[Layer]) -> str:
                 f'style="stroke:none">{escape(text)}</text>'
             )
     return (
-        f'<svg class="wv-drawing" role="img" viewBox="0 0 {WIDTH} {HEIGHT}" '
+        f'<svg class="wv-drawing" viewBox="0 0 {WIDTH} {HEIGHT}" '
         f'style="max-height:15rem">{"".join(shapes)}</svg>'
     )
 

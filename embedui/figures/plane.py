@@ -100,7 +100,7 @@ class Plane:
             self._label(mark, path, taken) for mark, path in zip(self.marks, paths, strict=True) if mark.label
         ]
         box = f'viewBox="0 0 {self.width} {self.height}" style="max-height:{self.height / 15:.1f}rem"'
-        return f'<svg class="wv-drawing" role="img" {box}>{"".join(shapes)}</svg>'
+        return f'<svg class="wv-drawing" {box}>{"".join(shapes)}</svg>'
 
     def _scale_bar(self, unit: float, length: float) -> str:
         if self.stretched:

@@ -123,7 +123,7 @@ def heatmap(
     largest = largest or float(np.abs(values).max(initial=0))
     turned = ' class="wv-turned"' * (any(len(shown(name)) > 3 for name in columns))
     lines = [
-        "<tr><th></th>"
+        "<tr><td></td>"
         + "".join(f"<th{turned}><span>{_heading(name)}</span></th>" for name in columns)
         + "</tr>"
     ]

@@ -81,7 +81,7 @@ class HuffmanDrawing:
         shapes += self._rows({node: at[node] for node in ends}, TOP + (len(ends) + 0.5) * row)
         height = TOP + (len(ends) + 1) * row
         box = f'viewBox="0 0 {WIDTH} {height:.0f}" font-size="{FONT}" style="max-height:{height / 15:.1f}rem"'
-        return f'<svg class="wv-drawing" role="img" {box}>{"".join(shapes)}</svg>'
+        return f'<svg class="wv-drawing" {box}>{"".join(shapes)}</svg>'
 
     def _branch(self, start: tuple[float, float], end: tuple[float, float], is_taken: bool) -> str:
         stroke = f'stroke="{self.colour}" stroke-width="3"' if is_taken else f'stroke="{NEUTRAL}"'
@@ -177,6 +177,6 @@ def hypernym_tree(paths: Sequence[Sequence[str]], kinds: Sequence[str]) -> str:
         width = max(width, x + 16 + text_width(label, 15))
     box = f'viewBox="0 0 {width:.0f} {len(rows) * ROW}" style="max-width:{width / 15:.1f}rem;margin:0"'
     return (
-        '<div class="wv-scroll" style="max-height:32rem"><svg class="wv-drawing" role="img" '
+        '<div class="wv-scroll" style="max-height:32rem"><svg class="wv-drawing" '
         f"{box}>{''.join(shapes)}</svg></div>"
     )

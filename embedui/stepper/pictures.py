@@ -150,7 +150,7 @@ def loss_curve(p: Prediction) -> str:
     )
     across, up = escape(msg("probability given to the true word")), escape(msg("loss J"))
     return (
-        '<svg class="wv-drawing" role="img" viewBox="0 0 560 350" font-size="14" style="max-height:24em">'
+        '<svg class="wv-drawing" viewBox="0 0 560 350" font-size="14" style="max-height:24em">'
         f'<path d="M50 15V300H535" fill="none" stroke="#888"/><path d="M{curve}" fill="none" '
         f'stroke="{NEUTRAL}" stroke-width="2.5"/>{ticks}'
         f'<text x="290" y="340" text-anchor="middle">{across}</text>'
@@ -262,7 +262,7 @@ def weight_curve(x: float, x_max: float) -> str:
     across, up = escape(msg("co-occurrence count X")), escape(msg("weight f(X)"))
     side = 'x="-10" y="-12" text-anchor="end"' if x > 0.5 * end else 'x="12" y="14"'
     return (
-        '<svg class="wv-drawing" role="img" viewBox="0 0 560 350" font-size="14" style="max-height:24em">'
+        '<svg class="wv-drawing" viewBox="0 0 560 350" font-size="14" style="max-height:24em">'
         f'<path d="M50 15V300H535" fill="none" stroke="#888"/>{ticks}'
         f'<path d="M{curve}" fill="none" stroke="{NEUTRAL}" stroke-width="2.5"/>'
         f'<text x="290" y="340" text-anchor="middle">{across}</text>'

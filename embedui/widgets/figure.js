@@ -7,6 +7,7 @@ function drawFigure(parentElement, data, pick) {
   }
   const [body, save] = root.children, { figure, csv } = data;
   if (root.shown !== data.html) redraw(body, (root.shown = data.html));
+  Object.assign(body, { role: data.html && figure ? "figure" : null, ariaLabel: (data.html && figure?.title) || null });
   // Without markup of its own, this is the button of the Plotly chart beside it.
   const chart = () => root.closest("[class*=st-key-chart-]").querySelector(".js-plotly-plot");
   const subject = data.html ? { body, csv } : { chart };

@@ -35,7 +35,8 @@ def unchecked_views(visitor, entry):
 def assert_nothing_is_empty(shown):
     for data in shown.visitor.components:
         for table in re.findall(r"<table.*?</table>", data.get("html", "")):
-            assert set(re.findall(r"<td[^>]*>(.*?)</td>", table)) - {"–"}, data["name"]
+            cells = re.findall(r"<td[^>]*>(.*?)</td>", table.replace("<td></td><th", "<th"))  # no corner
+            assert set(cells) - {"–"}, data["name"]
     for name, traces in shown.charts.items():
         numbers = [np.asarray(trace[axis]) for trace in traces for axis in "xy"]
         assert numbers and all(values.size for values in numbers), name

@@ -121,7 +121,7 @@ def draw(
         )
     frame = f'<rect width="{WIDTH}" height="{HEIGHT}" rx="6" fill="#88888812"/>'
     svg = (
-        f'<svg class="wv-drawing wv-uses" viewBox="0 0 {WIDTH} {HEIGHT}" role="img" '
+        f'<svg class="wv-drawing wv-uses" viewBox="0 0 {WIDTH} {HEIGHT}" '
         f'aria-label="{escape(title)}">{frame}{marks}</svg>'
     )
     hint = (

@@ -61,7 +61,7 @@ def live_curve(epochs: Sequence[float], losses: Sequence[float], total: int, acr
         f'<svg viewBox="0 0 100 100" preserveAspectRatio="none"><polyline points="{line}" '
         f'stroke="{SERIES[0]}"/></svg><text x="50%" y="100%" dy="3em">{escape(across)}</text>'
     )
-    return f'<div class="wv-curve"><span>{escape(up)}</span><svg role="img">{"".join(shapes)}</svg></div>'
+    return f'<div class="wv-curve"><span>{escape(up)}</span><svg>{"".join(shapes)}</svg></div>'
 
 
 MAX_POINTS = 1000
