@@ -9,6 +9,8 @@ from typing import TYPE_CHECKING, Any
 from embedcore.resources.threads import prepare_for_forks
 
 if TYPE_CHECKING:
+    from embedcore.classroom.exercises.gradebook import mark
+    from embedcore.classroom.exercises.sets import ExerciseSet, load_exercises
     from embedcore.context.loading import load_encoder
     from embedcore.datasets.catalogue import load_corpus
     from embedcore.errors import InputError
@@ -30,6 +32,7 @@ if TYPE_CHECKING:
 
 __all__ = [
     "Corpus",
+    "ExerciseSet",
     "InputError",
     "TextVectorizer",
     "Vectors",
@@ -40,10 +43,12 @@ __all__ = [
     "load_analogies",
     "load_corpus",
     "load_encoder",
+    "load_exercises",
     "load_labelled",
     "load_parallel",
     "load_vectors",
     "load_word_pairs",
+    "mark",
     "project",
     "trace_skipgram",
     "train",
@@ -52,6 +57,7 @@ __all__ = [
 
 _MODULES = {
     "Corpus": "text.corpus",
+    "ExerciseSet": "classroom.exercises.sets",
     "InputError": "errors",
     "TextVectorizer": "tasks.vectorizer",
     "Vectors": "vectors.vectors",
@@ -62,10 +68,12 @@ _MODULES = {
     "load_analogies": "evaluation.benchmark_files",
     "load_corpus": "datasets.catalogue",
     "load_encoder": "context.loading",
+    "load_exercises": "classroom.exercises.sets",
     "load_labelled": "text.labelled",
     "load_parallel": "text.parallel",
     "load_vectors": "vectors.loading",
     "load_word_pairs": "evaluation.benchmark_files",
+    "mark": "classroom.exercises.gradebook",
     "project": "maps.word_map",
     "trace_skipgram": "trace.skipgram",
     "train": "methods.train",

@@ -6,7 +6,7 @@ import warnings
 
 import click
 
-from embedcore.cli import app, contrast, tasks, vectors, workspaces
+from embedcore.cli import app, contrast, exercises, tasks, vectors, workspaces
 from embedcore.errors import InputError
 
 
@@ -26,6 +26,8 @@ for command in (
 ):
     commands.add_command(command)
 for command in (tasks.classify, tasks.align, contrast.contrast, contrast.trend, workspaces.workspaces):
+    commands.add_command(command)
+for command in (exercises.exercises, exercises.mark):
     commands.add_command(command)
 
 

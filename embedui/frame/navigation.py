@@ -34,6 +34,7 @@ NAMES = (
     "context",
     "tasks",
     "bilingual",
+    "exercises",
 )
 LEARN, EXPERIMENT = msg("Learn"), msg("Experiment")
 ANALYSE, APPLY = msg("Analyse meaning"), msg("Apply to tasks")

@@ -23,8 +23,13 @@ source = partial(source_of, "trace.gradients:trace_sampling")
 
 def sampling_stages(p: Prediction, vocabulary: Vocabulary) -> list[Stage]:
     assert isinstance(p.trace, SamplingTrace)
+    return [_noise(p, p.trace, vocabulary), *stages_after_sampling(p)]
+
+
+def stages_after_sampling(p: Prediction) -> list[Stage]:
+    assert isinstance(p.trace, SamplingTrace)
     builders = (_dot_products, _sigmoids, _loss, _centre_gradient, _outside_gradients)
-    return [_noise(p, p.trace, vocabulary), *(build(p, p.trace) for build in builders)]
+    return [build(p, p.trace) for build in builders]
 
 
 def _noise(p: Prediction, t: SamplingTrace, vocabulary: Vocabulary) -> Stage:

@@ -1,0 +1,1 @@
+"""Exercises: practice, homework, an instructor's sets, and their marks."""

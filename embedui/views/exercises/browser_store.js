@@ -1,0 +1,15 @@
+// Keeps entries in local storage. Each is [time, text], and of two with one name the later wins.
+export default function ({ data, parentElement, setStateValue }) {
+  let held;
+  try {
+    held = JSON.parse(localStorage.getItem(data.store)) ?? {};
+    for (const [name, entry] of Object.entries(data.entries)) if (!(held[name]?.[0] > entry[0])) held[name] = entry;
+    if (Object.keys(held).length) localStorage.setItem(data.store, JSON.stringify(held));
+  } catch {
+    held = null; // storage is blocked or full
+  }
+  const isNews = !held || Object.entries(held).some(([name, entry]) => entry[0] !== data.entries[name]?.[0]);
+  const told = JSON.stringify(held);
+  if (isNews && parentElement.told !== told) setStateValue("held", held ?? "blocked");
+  parentElement.told = told;
+}
