@@ -12,7 +12,8 @@ PAGE = Page(
     follow=follow_vectors,
     parameters=Parameters(
         words="word around",
-        other="colour count dims isolate labels list method metric min_dist neighbours scope seed trails",
+        other="colour column count dims high isolate labels list low method metric min_dist neighbours scope "
+        "seed selection trails",
     ),
 )
 
@@ -41,4 +42,5 @@ if __name__ == "__main__":
             layout = layout_controls(for_animation=view == "film")
             colour = url.select(msg("Colour by"), "colour", colouring.options(choice), width=200)
         vectors = scope.with_typed(choice.vectors())
-        VIEWS[view](choice, vectors, scope.words(choice, vectors), layout, colour)
+        coloured = colouring.ask(colour, choice, vectors)
+        VIEWS[view](choice, vectors, scope.words(choice, vectors), layout, coloured)

@@ -87,7 +87,8 @@ def settle(page: Page, seconds: int = 300) -> float:
 
 
 def map_state(page: Page, expression: str) -> Any:
-    """Evaluate `expression` on the page's map viewer, which it calls `map`."""
+    """Evaluate `expression` on the page's map viewer, which it calls `map`, once that is at rest."""
+    page.wait_for_function("document.querySelector('.word-map')?.map.isAtRest()")
     return page.evaluate(
         f"() => {{ const map = document.querySelector('.word-map').map; return {expression}; }}"
     )
@@ -97,7 +98,7 @@ def point_of(page: Page, word: str) -> tuple[float, float]:
     """Where a word of the map is on screen."""
     box, place = (
         page.locator(".word-map canvas").bounding_box(),
-        map_state(page, f"map.scene.words.indexOf({json.dumps(word)})"),
+        map_state(page, f"map.names.first.indexOf({json.dumps(word)})"),
     )
     x, y = map_state(page, f"[...map.pixels.slice({2 * place}, {2 * place + 2})]")
     assert box

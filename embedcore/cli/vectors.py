@@ -11,11 +11,13 @@ import click
 
 from embedcore.cli.options import announce_saved, protect_inputs, setting_flags, text_flags, vector_files
 from embedcore.datasets.catalogue import CATALOGUE, load_corpus
+from embedcore.errors import InputError, unknown_choice
 from embedcore.evaluation import intrinsic
 from embedcore.evaluation.benchmark_files import load_analogies, load_word_pairs
-from embedcore.maps import word_map
+from embedcore.maps import word_colours, word_map
+from embedcore.maps.map_files import check_map_path
 from embedcore.maps.projection import METRICS, PROJECTIONS
-from embedcore.messages import msg_n
+from embedcore.messages import msg, msg_n
 from embedcore.methods import train as training
 from embedcore.methods.registry import METHODS, SPECS
 from embedcore.vectors.formats.saving import output_paths, writable_formats
@@ -204,16 +206,52 @@ def evaluate(source: VectorsArgument, pairs: str | None, analogies: str | None, 
     show_default=True,
     help="The distance between vectors.",
 )
-def project(source: VectorsArgument, out: str, title: str | None, words: str | None, **layout: Any) -> None:
+@click.option(
+    "--colour",
+    metavar="NAME|FILE",
+    help="Colour by frequency, cluster, a column of the vectors' metadata, a word list, or a table of words "
+    "and values.",
+)
+@click.option(
+    "--colour-column", help="The table's column to colour by. The default is the one after the words."
+)
+@click.option(
+    "--axis",
+    nargs=2,
+    metavar="WORDS WORDS",
+    help="Colour by the axis between two words, or between two lists of words separated by commas.",
+)
+def project(
+    source: VectorsArgument,
+    out: str,
+    title: str | None,
+    words: str | None,
+    colour: str | None,
+    colour_column: str | None,
+    axis: tuple[str, str] | None,
+    **layout: Any,
+) -> None:
     """Project vectors to two or three dimensions. UMAP compiles for about half a minute on first use."""
-    path = word_map.check_map_path(out)
-    protect_inputs([path], source.files())
-    vectors = source.load()
-    chosen = [word.strip() for word in words.split(",") if word.strip()] if words else None
-    result = word_map.project(vectors, words=chosen, **layout)
+    path = check_map_path(out)
+    protect_inputs([path], [*source.files(), *filter(None, [colour])])
+    values = colour if colour_column is None else _table_column(colour, colour_column)
+    chosen, ends = _between_commas(words) if words else None, axis and list(map(_between_commas, axis))
+    result = word_map.project(source.load(), words=chosen, colour=values, axis=ends, **layout)
     result.save(path, title)
     mapped = msg_n("{count:,} word", "{count:,} words", len(result.words))
     click.echo("\n".join([*result.notes, f"Wrote {mapped} to {out}"]), err=True)
+
+
+def _between_commas(words: str) -> list[str]:
+    return [word.strip() for word in words.split(",") if word.strip()]
+
+
+def _table_column(file: str | None, column: str) -> Any:
+    if file is None:
+        raise InputError("--colour-column needs a table. Name its file with --colour.")
+    if column not in (table := word_colours.read_word_table(file)):
+        raise unknown_choice(msg("column"), column, list(table))
+    return table[column]
 
 
 @click.command()

@@ -89,8 +89,8 @@ class LabelBox:
 
 
 class LabelPlacer:
-    def __init__(self, width: float, height: float) -> None:
-        self.width, self.height = width, height
+    def __init__(self, width: float, height: float, margin: float = 3.5) -> None:
+        self.width, self.height, self.margin = width, height, margin
         self._taken = np.empty((0, 4))  # left, top, right, bottom
 
     def keep_clear(self, dots: np.ndarray, radius: float) -> None:
@@ -102,7 +102,7 @@ class LabelPlacer:
 
     def offer(self, dot: np.ndarray, width: float, height: float) -> LabelBox | None:
         """A free place right beside the dot, with a margin around it."""
-        return self._first(dot, width, height, [(3.5, 0)], 3.5)
+        return self._first(dot, width, height, [(3.5, 0)], self.margin)
 
     def centre(self, dot: np.ndarray, width: float, height: float) -> LabelBox | None:
         """Centred just above or below the dot, moved sideways if the sheet's edge requires it."""

@@ -9,6 +9,7 @@ from typing import Any
 
 import numpy as np
 from matplotlib.collections import LineCollection
+from matplotlib.colors import to_rgba_array
 from matplotlib.figure import Figure
 from matplotlib.patches import Rectangle
 
@@ -16,7 +17,7 @@ from embedcore.errors import InputError
 from embedcore.maps.clusters import MAX_FULLY_LABELLED
 from embedcore.maps.labels import LabelBox, LabelPlacer, printable, width_of, wrapped
 from embedcore.maps.printing import printed
-from embedcore.maps.viewer_scene import Scene, View
+from embedcore.maps.viewer_scene import Scene, View, is_of_documents, points_of
 from embedcore.messages import msg
 
 WIDTH, EDGE = 468, 6  # 6.5 inches, the text of a page
@@ -24,7 +25,9 @@ HEIGHTS = (170, 400)  # of the map itself, which takes the shape of its points
 INSET = np.array([42, 18])  # room for the outermost labels
 MAX_TRIED = 3000
 MAX_VECTOR_DOTS = 3000  # more are drawn as one picture, under labels that stay text
-MAX_LETTERS = 40
+CROWD = 30_000  # more are drawn as their density
+DENSITY_CELL = 0.6
+MAX_LETTERS = 70
 INK, FAINT, POINT, REGION = "#222222", "#666666", "#7d93ad", "#4a4a55"
 # As in viewer/paint.js.
 SELECTED, NEIGHBOUR, STRANGER, MATCH = "#2f7fd1", "#d9780b", "#b5569b", "#0f9a76"
@@ -41,7 +44,23 @@ def map_figure(
     shown: Callable[[str], str] = str,
 ) -> bytes:
     """The words in `view`, with the scene's colours and marks. `shown` translates a message."""
-    return printed(lambda: _Drawing(scene, view or View(), shown).draw(title, source), suffix)
+    return printed(lambda: _Drawing(_with_guest(scene), view or View(), shown).draw(title, source), suffix)
+
+
+def _with_guest(scene: Scene) -> Scene:
+    """A chosen word that is not mapped becomes the last point."""
+    if "guest" not in scene:
+        return scene
+    (word, host), points = scene["guest"], points_of(scene)
+    note = msg(
+        "“{word}” is not on this map. It is drawn at its nearest mapped word, “{nearest}”.",
+        word=word,
+        nearest=scene["words"][host],
+    )
+    added = {"words": [*scene["words"], word], "points": np.vstack([points, points[host]])}
+    if "shades" in scene:
+        added["shades"] = np.append(scene["shades"], scene["shades"][host])
+    return scene | added | {"selected": len(points), "notes": [*scene.get("notes", []), note]}
 
 
 def _colour(css: str) -> str:
@@ -58,8 +77,15 @@ class _Drawing:
     def __init__(self, scene: Scene, view: View, shown: Callable[[str], str]) -> None:
         self.scene, self.view, self.shown = scene, view, shown
         path = view.path(scene)
-        self.visible = np.flatnonzero(view.holds(path[-1])).tolist()
-        if not self.visible:
+        self.shades = np.asarray(scene.get("shades", np.zeros(path.shape[1], int)))
+        self.palette = list(map(_colour, scene["palette"])) if "shades" in scene else [POINT]
+        self.is_visible = view.holds(path[-1])
+        if view.shades:
+            self.is_visible &= np.isin(self.shades, view.shades)
+        self.visible = np.flatnonzero(self.is_visible)
+        self.is_lit = np.zeros(len(self.shades), bool)
+        self.is_lit[np.asarray(view.matches or scene.get("highlighted", ()), int)] = True
+        if not len(self.visible):
             raise InputError("No word is in view. Move the map, or press Fit all.")
         self.marked = self._marks()
         self.has_names = False
@@ -82,17 +108,17 @@ class _Drawing:
 
     def _marks(self) -> dict[int, str]:
         """In the order in which they get their labels."""
-        scene, visible = self.scene, set(self.visible)
+        scene, lit = self.scene, self.visible[self.is_lit[self.visible]]
         groups = [
             ([scene.get("selected")], SELECTED),
             (scene.get("followed", []), MATCH),
             (scene.get("neighbours", []), NEIGHBOUR),
             (scene.get("strangers", []), STRANGER),
-            (self.view.matches, MATCH),
+            (lit.tolist() if len(lit) <= MAX_FULLY_LABELLED else [], MATCH),
         ]
         marked: dict[int, str] = {}
         for words, colour in groups:
-            marked |= {i: colour for i in words if i in visible and i not in marked}
+            marked |= {i: colour for i in words if i is not None and self.is_visible[i] and i not in marked}
         return marked
 
     def draw(self, title: str, source: str) -> Figure:
@@ -132,19 +158,44 @@ class _Drawing:
     def _dots(self) -> None:
         count = len(self.visible)
         diameter = min(max(110 / count**0.5, 1.3), 4.5)
-        shades, palette = self.scene.get("shades"), self.scene.get("palette", [])
-        groups: dict[str, list[int]] = {}
-        for i in self.visible:
-            groups.setdefault(palette[shades[i]] if shades else POINT, []).append(i)
-        for colour, ids in groups.items():
-            alpha = 0.9 if count <= MAX_FULLY_LABELLED else 0.5
-            style: dict[str, Any] = {"color": _colour(colour), "ms": diameter, "mew": 0, "alpha": alpha}
-            self.axes.plot(*self.dots[ids].T, "o", rasterized=count > MAX_VECTOR_DOTS, **style)
+        lit, alpha = self.visible[self.is_lit[self.visible]], 0.9 if count <= MAX_FULLY_LABELLED else 0.5
+        self._points(self.visible, self.palette, diameter, alpha / 2.5 if len(lit) else alpha)
+        if len(lit):
+            own = self.palette if self.scene.get("legend") else [MATCH] * len(self.palette)
+            self._points(lit, own, diameter, 0.9)
+        elif count > CROWD and self.scene.get("legend"):  # a small group would be lost in the crowd
+            is_small = np.bincount(self.shades)[self.shades[self.visible]] <= MAX_VECTOR_DOTS / 2
+            self._points(self.visible[is_small], self.palette, 2.2, 0.9)
         # A marked dot keeps the colour that the legend explains, inside a ring of its mark's.
         for i, colour in reversed(list(self.marked.items())[:MAX_TRIED]):
-            inside = _colour(palette[shades[i]]) if shades else colour
+            inside = self.palette[self.shades[i]] if "shades" in self.scene else colour
             size = 7 if colour == SELECTED else 5
             self.axes.plot(*self.dots[i], "o", ms=size, mfc=inside, mec=colour, mew=0.9, zorder=4)
+
+    def _points(self, ids: np.ndarray, palette: list[str], diameter: float, alpha: float) -> None:
+        if len(ids) > CROWD:
+            self._density(ids, palette, min(2 * alpha, 1))
+            return
+        # The largest group first, so that it hides no other.
+        sizes = np.bincount(self.shades[ids])
+        for shade in np.argsort(-sizes, kind="stable")[: np.count_nonzero(sizes)]:
+            style: dict[str, Any] = {"color": palette[shade], "ms": diameter, "mew": 0, "alpha": alpha}
+            dots = self.dots[ids[self.shades[ids] == shade]]
+            self.axes.plot(*dots.T, "o", rasterized=len(self.visible) > MAX_VECTOR_DOTS, **style)
+
+    def _density(self, ids: np.ndarray, palette: list[str], alpha: float) -> None:
+        """As in viewer/density.js: a cell has the colour of a point drawn by lot, stronger for more."""
+        ids = np.random.default_rng(0).permutation(ids)
+        columns, rows = (np.array([WIDTH - 2 * EDGE, self.height]) / DENSITY_CELL + 1).astype(int)
+        cells = (self.dots[ids] / DENSITY_CELL).astype(int) @ [1, columns]
+        counts, picture = np.bincount(cells, minlength=rows * columns), np.zeros((rows * columns, 4), "f4")
+        level = (np.log(counts[cells]) / np.log(7 * len(ids) / np.count_nonzero(counts))).clip(0, 1)
+        colours = to_rgba_array(palette)[self.shades[ids]] * (1 - 0.35 * level[:, None] ** 3)
+        colours[:, 3] = alpha * (0.45 + 0.8 * level).clip(0, 1)
+        picture[cells] = colours
+        extent = (0, columns * DENSITY_CELL, rows * DENSITY_CELL, 0)
+        image = (255 * picture).astype(np.uint8).reshape(rows, columns, 4)
+        self.axes.imshow(image, extent=extent, aspect="auto", interpolation="none")
 
     def _strokes(self, lines: Sequence[np.ndarray], colour: str, width: float, dashes: str = "-") -> None:
         strokes = LineCollection(lines, colors=colour, linewidths=width, linestyles=dashes, zorder=3)
@@ -163,16 +214,18 @@ class _Drawing:
         """Marked words first, then regions, then the other words by frequency. Returns how many words."""
         few = len(self.visible) <= MAX_FULLY_LABELLED
         size = 9 if len(self.visible) <= 40 else 7.5
-        sheet = LabelPlacer(WIDTH - 2 * EDGE, self.height)
+        sheet = LabelPlacer(WIDTH - 2 * EDGE, self.height, 12 if len(self.visible) > CROWD else 3.5)
         sheet.keep_clear(self.dots[self.visible if few else list(self.marked)[:MAX_FULLY_LABELLED]], 2.5)
         placed, minor = [], set(self.scene.get("minor", ()))
-        by_merit = dict.fromkeys([*self.marked, *sorted(self.visible, key=minor.__contains__)])
+        first = sorted(self.visible[: MAX_TRIED + len(minor)].tolist(), key=minor.__contains__)
+        lit = self.visible[self.is_lit[self.visible]][: MAX_TRIED // 10].tolist()
+        by_merit = dict.fromkeys([*self.marked, *lit, *first])
         for order, i in enumerate(list(by_merit)[:MAX_TRIED]):
             if order == len(self.marked):
                 self._name_regions(sheet)
             word, bold = _label(self.scene["words"][i]), i in self.marked
             find = sheet.place_anywhere if few or (bold and order < 40) else sheet.offer
-            if place := find(self.dots[i], width_of(word, size, bold), 1.2 * size):
+            if word and (place := find(self.dots[i], width_of(word, size, bold), 1.2 * size)):
                 self._place(word, self.dots[i], place, size, self.marked.get(i, INK))
                 placed.append(i)
         if not few:  # among so many, a ring shows which dot a label names
@@ -180,12 +233,15 @@ class _Drawing:
         return len(placed)
 
     def _name_regions(self, sheet: LabelPlacer) -> None:
-        visible = set(self.visible)
         for name, middle in self.view.regions(self.scene):
             text = _label(name)
-            if middle in visible and (at := sheet.centre(self.dots[middle], width_of(text, 9, True), 11)):
+            if self.is_visible[middle] and (
+                at := sheet.centre(self.dots[middle], width_of(text, 9, True), 11)
+            ):
                 self._write(at.left + at.width / 2, at.top + at.height / 2, text, 9, REGION, True, "center")
                 self.has_names = True
+                if len(self.visible) > MAX_VECTOR_DOTS:
+                    self._clear_behind(at)
 
     def _place(self, word: str, dot: np.ndarray, place: LabelBox, size: float, colour: str) -> None:
         """It is anchored at the end by its dot, so it stays there in a narrower font."""
@@ -194,13 +250,18 @@ class _Drawing:
         self._write(x, place.top + place.height / 2, word, size, colour, colour != INK, anchor)
         if place.leader:
             self._strokes([np.array([dot, place.leader])], "#999999" if colour == INK else colour, 0.3)
-        if colour != INK:  # dots and links crowd around a marked word
-            box = (place.left, place.top), place.width, place.height
-            self.axes.add_patch(Rectangle(*box, color="white", alpha=0.75, lw=0, zorder=3.5))
+        if colour != INK or len(self.visible) > MAX_VECTOR_DOTS:  # dots and links crowd around it
+            self._clear_behind(place)
+
+    def _clear_behind(self, place: LabelBox) -> None:
+        box = (place.left, place.top), place.width, place.height
+        self.axes.add_patch(Rectangle(*box, color="white", alpha=0.75, lw=0, zorder=3.5))
 
     def _keys(self) -> list[Key]:
         scene = self.scene
+        kept = {self.palette[shade] for shade in self.view.shades}
         keys = [(_colour(colour), "o", text) for colour, text in scene.get("legend", [])]
+        keys = [key for key in keys if not kept or key[0] in kept]
         if scene.get("selected") is not None:
             word = _label(scene["words"][scene["selected"]])
             if scene.get("neighbours"):
@@ -209,13 +270,16 @@ class _Drawing:
                 keys.append((STRANGER, "--", msg("near “{word}” only on the map", word=word)))
         if scene.get("followed") and len(self.path) > 1:
             keys.append((FAINT, "-", msg("a word's path so far")))
-        if any(i in self.marked for i in self.view.matches):
-            keys.append((MATCH, "o", msg("found by the search")))
+        if self.is_lit[self.visible].any() and (MATCH in self.marked.values() or not scene.get("legend")):
+            keys.append((MATCH, "o", msg("found by the search") if self.view.matches else msg("selected")))
         return keys
 
     def _legend(self, top: float) -> float:
         """In rows. Returns where they end."""
         x, keys = 0.0, self._keys()
+        for line in self._lines(self.scene.get("legendTitle", ""), 7.5, True):
+            self._write(0, top + 5.5, line, 7.5, INK, True)
+            top += 11
         for colour, style, meaning in keys:
             text = self._lines(meaning, 7.5)[0] if meaning.strip() else ""
             width = 15 + width_of(text, 7.5)
@@ -236,8 +300,22 @@ class _Drawing:
             notes.append(msg("Three dimensions, seen from one side."))
         if self.has_names:
             notes.append(msg("Each region is labelled in bold grey with its most typical words."))
-        counts = {"visible": visible, "total": len(scene["words"]), "labelled": labelled}
-        if visible < len(scene["words"]):
+        if visible > CROWD:
+            notes.append(msg("Where points crowd, stronger colour means higher density."))
+        if self.is_lit[self.visible].any():
+            notes.append(msg("Points that were not selected or found are paler."))
+        guests = "guest" in scene and bool(self.is_visible[-1])
+        total, visible, labelled = (
+            len(scene["words"]) - ("guest" in scene),
+            visible - guests,
+            labelled - guests,
+        )
+        counts = {"visible": visible, "total": total, "labelled": labelled}
+        if is_of_documents(scene):
+            notes.append(
+                msg("Documents in view: {visible:,} of {total:,}. Labelled: {labelled:,}.", **counts)
+            )
+        elif visible < total:
             notes.append(msg("Words in view: {visible:,} of {total:,}. Labelled: {labelled:,}.", **counts))
         elif labelled < visible:
             notes.append(msg("Words labelled: {labelled:,} of {total:,}.", labelled=labelled, total=visible))

@@ -1,7 +1,5 @@
-"""A map as the viewer takes it, the viewer's camera, and the map as HTML and TSV."""
+"""A map as the viewer takes it, and the viewer's camera."""
 
-import html
-import json
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -10,8 +8,6 @@ from typing import Any
 
 import numpy as np
 
-from embedcore.evaluation.comparison import neighbour_indices
-from embedcore.io.safe_csv import to_csv
 from embedcore.maps.projection import PROJECTIONS, Projection
 from embedcore.messages import msg, msg_n
 from embedcore.vectors.vectors import Vectors
@@ -22,7 +18,12 @@ VIEWER_TEXT = {
     "matches": msg("Matches on this map: {count}"),  # the viewer fills it in
     "stretched": msg("stretched {factor}× to fit"),  # likewise
     "lasso": msg("Lasso"),
-    "lassoHint": msg("Draw around some words to map only those"),
+    "lassoHint": msg("Draw around words to select them. On the map, Enter selects all that are in view"),
+    "legendHint": msg("Legend: press an entry to show only its points"),
+    "density": msg("where points crowd, stronger colour means higher density"),
+    "unmapped": msg("not on this map"),
+    "loading": msg("Loading…"),
+    "failed": msg("A part of the map could not be loaded. Reload the page."),
     "zoomIn": msg("Zoom in"),
     "zoomOut": msg("Zoom out"),
     "fit": msg("Fit all"),
@@ -32,19 +33,34 @@ VIEWER_TEXT = {
     "moment": msg("Frame of the animation"),
     "turning": msg("drag to rotate, shift-drag to move"),
 }
-
-
+DOCUMENT_TEXT = {
+    "map": msg("Map of documents"),
+    "lassoHint": msg("Draw around documents to select them. On the map, Enter selects all that are in view"),
+}
+SCRIPTS = ("camera.js", "names.js", "density.js", "paint.js", "gestures.js", "map.js")
 VIEWER = Path(__file__).with_name("viewer")
-PAGE = (VIEWER / "offline.html").read_text("utf-8")
 Scene = dict[str, Any]  # described at the top of viewer/map.js
 
 
 def viewer_script() -> str:
-    return "\n".join((VIEWER / name).read_text("utf-8") for name in ("camera.js", "paint.js", "map.js"))
+    return "\n".join((VIEWER / name).read_text("utf-8") for name in SCRIPTS)
 
 
 def viewer_style() -> str:
     return (VIEWER / "map.css").read_text("utf-8")
+
+
+def is_of_documents(scene: Scene) -> bool:
+    return scene.get("kind") == "documents"
+
+
+def viewer_text(scene: Scene) -> dict[str, str]:
+    return {**VIEWER_TEXT, **(DOCUMENT_TEXT if is_of_documents(scene) else {})}
+
+
+def points_of(scene: Scene) -> np.ndarray:
+    """(points, dims). An animation's are those of its last frame."""
+    return np.reshape(scene["frames"][-1] if "frames" in scene else scene["points"], (-1, scene["dims"]))
 
 
 def flat_points(points: np.ndarray) -> list[float]:
@@ -61,6 +77,19 @@ def map_title(words: Sequence[str]) -> str:
     return msg_n("Map of {count:,} word", "Map of {count:,} words", len(words))
 
 
+def scene_title(scene: Scene) -> str:
+    if is_of_documents(scene):
+        return msg_n("Map of {count:,} document", "Map of {count:,} documents", len(scene["words"]))
+    return map_title(scene["words"])
+
+
+def rows_of(vectors: Vectors, projection: Projection) -> np.ndarray:
+    """Each mapped word's row in the vectors."""
+    if projection.rows is not None:
+        return projection.rows
+    return np.array([vectors.index[word] for word in projection.words], np.intp)
+
+
 def map_scene(projection: Projection) -> Scene:
     method = PROJECTIONS[projection.method]
     if projection.explained:
@@ -69,30 +98,8 @@ def map_scene(projection: Projection) -> Scene:
     else:
         title = msg("{method} · the axes have no meaning", method=method)
     points = projection.points
-    scene = {"words": projection.words, "dims": points.shape[1], "points": flat_points(points)}
+    scene = {"words": projection.words, "dims": points.shape[1], "points": points}
     return scene | {"title": title, "notes": projection.notes}
-
-
-def coordinates_tsv(projection: Projection) -> bytes:
-    axes = dict(zip("xyz", projection.points.T.astype(np.float64).round(6).tolist(), strict=False))
-    return to_csv({"word": projection.words, **axes}, delimiter="\t")
-
-
-def map_html(scene: Scene, vectors: Vectors, language: str = "en") -> bytes:
-    """The interactive map as one offline file, with each word's nearest mapped words for clicks.
-
-    For another `language`, the scene comes translated, with its `text`.
-    """
-    nearest = [row[row >= 0].tolist() for row in neighbour_indices(vectors, scene["words"], 10)]
-    scene = {"text": VIEWER_TEXT} | scene | {"nearest": nearest}
-    data = json.dumps(scene).replace("<", "\\u003c")
-    return PAGE.format(
-        language=html.escape(language),
-        title=html.escape(scene["text"]["map"]),
-        style=viewer_style(),
-        script=viewer_script(),
-        data=data,
-    ).encode()
 
 
 @dataclass(frozen=True)
@@ -104,6 +111,7 @@ class View:
     pitch: float = 0.35
     time: float = 0  # in frames of an animation
     matches: Sequence[int] = ()  # the words that a search found
+    shades: Sequence[int] = ()  # those that the legend lets through; with none, all
     level: int = 0  # of the regions that are named
 
     def flattened(self, points: np.ndarray) -> np.ndarray:
@@ -117,7 +125,7 @@ class View:
 
     def path(self, scene: Scene) -> np.ndarray:
         """(frames, words, 2), up to the time in view. A still map has one frame."""
-        frames = np.array(scene.get("frames") or [scene["points"]], float)
+        frames = np.array(scene.get("frames") or [points_of(scene)], float)
         frames = frames.reshape(len(frames), -1, scene["dims"])
         time = min(max(self.time, 0), len(frames) - 1)
         before, after = frames[math.floor(time)], frames[math.ceil(time)]
@@ -125,9 +133,9 @@ class View:
         return self.flattened(np.array([*frames[: math.ceil(time)], now]))
 
     def regions(self, scene: Scene) -> list[tuple[str, int]]:
-        """The named regions at this zoom level. An animation has them only in its last frame."""
+        """The named regions at this zoom level, unless the legend filters or an animation has not ended."""
         levels, is_early = scene.get("regions", []), self.time < len(scene.get("frames", ())) - 1
-        return [] if is_early or not 0 <= self.level < len(levels) else levels[self.level]
+        return [] if is_early or self.shades or not 0 <= self.level < len(levels) else levels[self.level]
 
     def holds(self, points: np.ndarray) -> np.ndarray:
         if self.region is None:

@@ -3,31 +3,24 @@
 import os
 from collections.abc import Sequence
 from dataclasses import dataclass, field, fields, replace
-from pathlib import Path
+from typing import Any
+
+import numpy as np
 
 from embedcore.arguments import FLAG, LIST, NUMBER, PATH, STRING, WHOLE_NUMBER
 from embedcore.display import notebook_picture
-from embedcore.errors import InputError, unknown_choice
+from embedcore.errors import InputError
+from embedcore.maps import word_colours
 from embedcore.maps.clusters import MAX_FULLY_LABELLED, regions
+from embedcore.maps.map_files import check_map_path, coordinates_tsv, scene_file
 from embedcore.maps.projection import Layout, Projection, project_rows
-from embedcore.maps.viewer_scene import coordinates_tsv, map_html, map_scene, map_title
+from embedcore.maps.viewer_scene import Scene, map_scene, map_title
 from embedcore.maps.worker import WORKER
-from embedcore.messages import msg
 from embedcore.resources import storage
 from embedcore.training.loop import plain_progress
 from embedcore.vectors.row_order import leading_rows
 from embedcore.vectors.unseen_words import describe_built, with_unseen_rows
 from embedcore.vectors.vectors import VECTORS, Vectors
-
-SUFFIXES = (".svg", ".pdf", ".png", ".html", ".tsv")
-
-
-def check_map_path(path: str | os.PathLike[str]) -> Path:
-    path = storage.as_path(path)
-    if path.suffix.lower() not in SUFFIXES:
-        raise unknown_choice(msg("suffix for a map"), path.suffix, SUFFIXES)
-    storage.check_writable(path)
-    return path
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -42,9 +35,12 @@ class WordMap(Projection):
         notes: What was left out or replaced, and why.
         rows: Each word's row in `vectors`.
         vectors: The vectors that were mapped.
+        colours: From `colour` or `axis`: the `legend` as (colour, text) pairs, and in `shades` each word's
+            place in it. Empty if the map is coloured by its regions.
     """
 
     vectors: Vectors = field(kw_only=True, repr=False)
+    colours: Scene = field(kw_only=True, repr=False, default_factory=dict)
 
     def save(self, path: str | os.PathLike[str], title: str | None = None) -> None:
         """Write the map to a file.
@@ -71,14 +67,9 @@ class WordMap(Projection):
     def _content(self, suffix: str, title: str) -> bytes:
         if suffix == ".tsv":
             return coordinates_tsv(self)
-        scene = map_scene(self) | (
-            regions(self.vectors, self) if len(self.words) > MAX_FULLY_LABELLED else {}
-        )
-        if suffix == ".html":
-            return map_html(scene, self.vectors)
-        from embedcore.maps.print_figure import map_figure
-
-        return map_figure(scene, suffix, title)
+        named = regions(self.vectors, self) if len(self.words) > MAX_FULLY_LABELLED else {}
+        scene = map_scene(self) | named | ({"tinted": False} | self.colours if self.colours else {})
+        return scene_file(scene, suffix, title, self.vectors)
 
 
 def project(
@@ -93,6 +84,8 @@ def project(
     min_dist: float = 0.1,
     metric: str = "cosine",
     progress: bool | None = None,
+    colour: Any = None,
+    axis: Sequence[str | Sequence[str]] | None = None,
 ) -> WordMap:
     """Project word vectors to two or three dimensions.
 
@@ -108,6 +101,12 @@ def project(
         min_dist: How tightly UMAP may pack points: at least 0, and below 1.
         metric: "cosine" or "euclidean".
         progress: Whether UMAP draws a progress bar. By default it shows in a terminal or a notebook.
+        colour: What the saved map is coloured by, with a legend. A mapping or a Series from words to labels,
+            numbers or dates; a column with one for each word of the vocabulary or of the map; a mapping
+            from names to word lists; the path of a table of words and values; the name of a column that
+            came with the vectors; or "frequency" or "cluster". None colours the regions of the map.
+        axis: Two words, or two lists of words. Each word is coloured by its cosine with the direction from
+            the first to the second.
 
     Returns:
         A `WordMap`, with `words`, their (words, dims) `points`, `method`, `explained`, `notes` and `save`.
@@ -127,14 +126,30 @@ def project(
     LIST.or_none().require(words=words)
     if limit is not None and limit < 1:
         raise InputError("limit must be a whole number of at least 1, not {limit!r}.", limit=limit)
-    chosen = [] if words is None else _spelled(vectors, list(words))
+    asked = [] if words is None else list(words)
+    chosen = [] if words is None else _spelled(vectors, asked)
     note = describe_built(vectors, chosen)
     vectors = with_unseen_rows(vectors, chosen)
     rows = [vectors.index[word] for word in chosen] or leading_rows(vectors, limit or len(vectors))
     layout = Layout(method, int(dims), int(seed), int(neighbours), float(min_dist), metric)
+    colours = _colours(
+        vectors, np.asarray(rows), colour, axis, asked
+    )  # a refusal comes before UMAP
     found = _project(vectors, rows, layout, progress)
     found = replace(found, notes=[*found.notes, note]) if note else found
-    return WordMap(*(getattr(found, part.name) for part in fields(found)), vectors=vectors)
+    return WordMap(*(getattr(found, part.name) for part in fields(found)), vectors=vectors, colours=colours)
+
+
+def _colours(vectors: Vectors, rows: np.ndarray, colour: Any, axis: Any, asked: list[str]) -> Scene:
+    if colour is not None and axis is not None:
+        raise InputError("Give colour or axis, but not both: a map has one colouring.")
+    kept = rows[vectors.norms[rows] > 0]
+    if not len(kept) or (colour is None and axis is None):
+        return {}
+    if axis is not None:
+        return word_colours.by_ends(vectors, kept, axis)
+    mapped = ([vectors.words[row] for row in part] for part in (rows, kept))
+    return word_colours.colouring(vectors, kept, colour, [*filter(None, [asked]), vectors.words, *mapped])
 
 
 def _project(vectors: Vectors, rows: list[int], layout: Layout, progress: bool | None) -> Projection:

@@ -133,12 +133,18 @@ def offset_cosine(vectors: Vectors, a: str, b: str, c: str, d: str) -> float | N
     return float(first @ second / lengths.prod()) if lengths.min() > TIE else None
 
 
-def along_axis(vectors: Vectors, words: Sequence[str], low: Sequence[str], high: Sequence[str]) -> np.ndarray:
-    """Each word's cosine to the direction from the `low` words to the `high` words."""
-    require_structure(vectors, [*words, *low, *high])
+def axis_direction(vectors: Vectors, low: Sequence[str], high: Sequence[str]) -> np.ndarray:
+    """The unit vector from the `low` words to the `high` words."""
     if not low or not high:
         raise InputError("An axis needs a word at each end.")
     direction = unit_rows_of(vectors, high).mean(axis=0) - unit_rows_of(vectors, low).mean(axis=0)
     if np.linalg.norm(direction) < 1e-6:
         raise NoAnswer(msg("The two ends of an axis have the same vector, so the axis has no direction."))
-    return unit_rows_of(vectors, words) @ unit_rows(direction)
+    return unit_rows(direction)
+
+
+def along_axis(vectors: Vectors, words: Sequence[str], low: Sequence[str], high: Sequence[str]) -> np.ndarray:
+    """Each word's cosine to the direction from the `low` words to the `high` words."""
+    require_structure(vectors, [*words, *low, *high])
+    direction = axis_direction(vectors, low, high)
+    return unit_rows_of(vectors, words) @ direction

@@ -27,7 +27,7 @@ if (!window.keysHandedBack) {
   // Streamlit merges the presses of a shortcut that come during one rerun, and drops those that come during a
   // change of page. So a press waits here until the page has answered the one before it.
   const SHORTCUTS = { PageDown: "PageDown", PageUp: "PageUp", ArrowLeft: "←", ArrowRight: "→", a: "A", n: "N" };
-  const OWN_KEYS = "input, textarea, [role=slider], [role=listbox], [data-testid=stButtonGroup], .wv-menu";
+  const OWN_KEYS = "input, textarea, [role=slider], [role=listbox], [data-testid=stButtonGroup], .wv-menu, .takes-keys";
   const POLL_MS = 25, UNCHANGED_MS = 400, UNANSWERED_MS = 3000, LONGEST_MS = 20000;
   const waiting = [];
   let isBusy = false;

@@ -49,6 +49,13 @@ def stop_timers() -> None:
         context.fragment_storage.clear()
 
 
+def serve_file(place: str, data: bytes, mime: str) -> str:
+    """An address for the data, relative to the page, which holds while this tab's reruns ask for it."""
+    return (
+        runtime.get_instance().media_file_mgr.add(data, mime, place).lstrip("/") if runtime.exists() else ""
+    )
+
+
 def hold_file(holder: str, data: bytes, mime: str, name: str) -> None:
     """Keep a download until `release_file`. Streamlit keeps only what a session refers to, so pose as one."""
     if runtime.exists():

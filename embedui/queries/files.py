@@ -12,6 +12,7 @@ from streamlit.typing import UploadedFile
 from embedcore.io import Upload
 from embedcore.io.safe_csv import rows_to_csv
 from embedcore.io.source import collected_warnings, reading_cost, upload_cost
+from embedcore.maps.map_files import MAX_WITH_NEIGHBOURS
 from embedcore.messages import Message, msg
 from embedcore.record.script import Attachment
 from embedcore.tasks.costs import splitting_cost
@@ -177,6 +178,10 @@ def attached_file(attached: Attachment) -> Download:
     return Download(attached.name, attached.content, file_cost(attached.size, copies=3.2))
 
 
-def map_file(name: str, make: Callable[[], bytes], words: int, vectors: Vectors) -> Download:
-    """A map as one HTML file, which lists the neighbours of each of its words."""
-    return Download(name, make, neighbours_cost(words, vectors).plus(0, 1000 * words))
+def map_file(
+    name: str, make: Callable[[], bytes], labels: Sequence[str], vectors: Vectors | None
+) -> Download:
+    """A map as one HTML file. A small one lists the neighbours of each of its words."""
+    if vectors is not None and len(labels) <= MAX_WITH_NEIGHBOURS:
+        return Download(name, make, neighbours_cost(len(labels), vectors).plus(0, 1000 * len(labels)))
+    return Download(name, make, file_cost(len(labels) * (20 + 3 * max(map(len, labels[:200]))), copies=5))

@@ -79,4 +79,5 @@ def trained_scene(vectors: Vectors, examples: list[str]) -> Scene:
         "captions": captions,
         "title": _title(words),
     }
-    return scene | regions(vectors, Projection(words, frames[-1], "tsne")) | {"isFinal": True}
+    named = regions(vectors, Projection(words, frames[-1], "tsne"))
+    return scene | named | {"shades": named["shades"].tolist(), "isFinal": True}

@@ -10,7 +10,7 @@ import numpy as np
 import streamlit as st
 
 from embedcore.maps.animation import animate
-from embedcore.maps.clusters import clusters, regions
+from embedcore.maps.clusters import regions
 from embedcore.maps.projection import (
     FIRST_STAGE,
     PROJECTIONS,
@@ -131,10 +131,6 @@ name_regions = job(
     cost=lambda vectors, projection: costs.clusters_cost(vectors, len(projection.words), 1),
     persist=is_public,
 )(regions)
-find_clusters = job(
-    msg("Finding clusters"),
-    cost=lambda vectors, words, count: costs.clusters_cost(vectors, len(words), count),
-)(clusters)
 animate_training = job(msg("Making the animation"), cost=lambda vectors, *_: costs.animation_cost(vectors))(
     animate
 )
@@ -147,8 +143,8 @@ def compare_maps(first: Projection, second: Projection, k: int) -> float:
 
 @job(
     msg("Drawing the map"),
-    cost=lambda draw, scene, *_: Cost(2, 100 * MB + 1000 * len(scene["words"])),
-    key=lambda draw, *content: content,
+    cost=lambda draw, scene, *_: Cost(2 + len(scene["words"]) / 1e5, 110 * MB + 300 * len(scene["words"])),
+    key=lambda draw, scene, *content: (*scene, *scene.values(), *content),  # a repr would shorten arrays
 )
 def _print_map(draw: Callable[[], bytes], scene: Scene, *content: object) -> str:
     return draw().decode()

@@ -48,7 +48,7 @@ def test_regions_are_named_by_their_own_content_words_and_split_with_zoom(topics
 @pytest.mark.parametrize("count", [1, 2, 30, 200])
 def test_words_on_one_point_make_one_region(topics, count):
     found = regions(topics, Projection(topics.words[:count], np.zeros((count, 2)), "pca"))
-    assert found["shades"] == [0] * count and ("regions" in found) == (count > 150)
+    assert found["shades"].tolist() == [0] * count and ("regions" in found) == (count > 150)
 
 
 def test_the_saved_maps_have_the_names_of_their_zoom(topics, tmp_path):

@@ -58,7 +58,7 @@ def test_the_other_formats(tmp_path):
 def test_no_two_labels_overlap_as_matplotlib_measures_them(count, least, monkeypatch):
     words = [f"{'WmiQ'[i % 4] * (i % 6 + 1)}{i}" for i in range(count)]
     scene = map_scene(ec.project(vectors_of(words), "pca", count))
-    scene["points"][2:16] = scene["points"][:2] * 7  # eight words on one point
+    scene["points"][1:8] = scene["points"][0]  # eight words on one point
     drawn, save = [], Figure.savefig
     monkeypatch.setattr(Figure, "savefig", lambda self, *a, **k: (drawn.append(self), save(self, *a, **k)))
     written = texts(map_figure(scene | {"selected": 0, "neighbours": [1, 9]}, ".svg", "A long title " * 12))

@@ -13,7 +13,7 @@ from sklearn.decomposition import PCA
 from sklearn.manifold import trustworthiness
 
 import embedcore as ec
-from embedcore.maps import lean_umap, viewer_scene
+from embedcore.maps import lean_umap, map_files, viewer_scene
 from embedcore.maps.animation import animate
 from embedcore.maps.projection import Layout, project_rows
 from embedcore.maps.quality import aligned, map_agreement, map_quality
@@ -135,10 +135,10 @@ def test_words_stay_text_in_the_exports():
     words = ["</script><b>x</b>", "=1+1", "猫", "<!--"]
     vectors = ec.Vectors(words, np.random.default_rng(0).normal(size=(4, 3)))
     result = ec.project(vectors, "pca")
-    page = viewer_scene.map_html(viewer_scene.map_scene(result), vectors).decode()
+    page = map_files.map_html(viewer_scene.map_scene(result), vectors).decode()
     assert page.count("</script>") == 1 and "http" not in page
     assert json.loads(re.search(r"\.show\((\{.*\})\);</script>", page)[1])["words"] == words
-    assert "\n'=1+1\t" in viewer_scene.coordinates_tsv(result).decode()
+    assert "\n'=1+1\t" in map_files.coordinates_tsv(result).decode()
 
 
 def test_umap_leaves_the_callers_libraries_and_cache_alone(tmp_path):

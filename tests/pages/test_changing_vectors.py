@@ -2,12 +2,10 @@
 
 import pytest
 
-import embedcore as ec
 from embedcore.datasets.catalogue import CATALOGUE, catalogue_corpus
 from embedcore.datasets.wordnet import categories
 from embedcore.datasets.wordnet_categories import TITLES, with_title
 from embedcore.messages import catalogue, msg
-from embedui.views.map import controls
 
 pytestmark = pytest.mark.usefixtures("glosses_25000")
 
@@ -57,19 +55,6 @@ def test_a_word_stays_only_while_the_vectors_have_it(visitor):
     assert "word" not in visitor.set(vectors="royalty:skipgram").query and visitor.errors == ""
     visitor.open("counts", corpus="animals", view="fill", words="the, owl")
     assert visitor.set(corpus="royalty").query["words"] == "the"
-
-
-def test_a_lasso_keeps_its_words_in_another_vocabulary(monkeypatch):
-    address = {}
-    monkeypatch.setattr(controls.st, "session_state", {})
-    monkeypatch.setattr(controls.url, "parameters", lambda: address)
-    monkeypatch.setattr(controls.url, "get", lambda name: address.get(name, ""))
-    monkeypatch.setattr(controls.url, "put", lambda isolate: address.update(isolate=isolate or ""))
-    first = ec.Vectors(list("abcde"), [[1.0, i] for i in range(5)])
-    second = ec.Vectors(list("zedca"), [[2.0, i] for i in range(5)])
-    controls.isolate(first, list("abcd"))
-    assert controls._carried_lasso(first) == [0, 1, 2, 3]
-    assert [second.words[row] for row in controls._carried_lasso(second)] == list("dca")
 
 
 def test_an_id_stays_an_id_and_a_page_shows_its_title():

@@ -56,7 +56,8 @@ def test_the_table_says_among_which_words_it_looks(visitor):
     name = shelve(visitor, ec.Vectors(list("abcde"), np.random.default_rng(0).normal(size=(5, 3))))
     visitor.open("map", vectors=name, method="pca", count=4, word="a", colour="frequency")
     assert "the first 4 of 5" in visitor.text and "frequent" not in visitor.text
-    assert [text for _, text in visitor.scenes[0]["legend"]] == [f"position {n}" for n in (4, 3, 2, 1)]
+    assert [text for _, text in visitor.scenes[0]["legend"]] == list("1234")
+    assert visitor.scenes[0]["legendTitle"] == "Position in the vocabulary"
 
 
 def test_words_that_share_no_dimension_are_nobodys_neighbours(visitor):

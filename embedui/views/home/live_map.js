@@ -29,11 +29,10 @@ function drawHome(map, base, { news, live }) {
     last: packed.at(-1),
   });
   if (before?.last === packed.at(-1) && before.isFinal === base.isFinal) return;
-  const isCalm = matchMedia("(prefers-reduced-motion: reduce)").matches;
   // Whoever did not see the run happen gets it replayed.
-  if (frames.length > 1 && !wasLive && !isCalm) return map.play();
+  if (frames.length > 1 && !wasLive && !isCalm()) return map.play();
   map.time = frames.length - 1;
-  if (before && !isCalm) map.glide();
+  if (before) map.glide();
 }
 
 export default function ({ data, parentElement, setTriggerValue }) {
@@ -44,7 +43,7 @@ export default function ({ data, parentElement, setTriggerValue }) {
     root.map = new WordMap(root);
   }
   const home = (window.homeMap ??= {});
-  root.map.onSelect = (word) => setTriggerValue("select", word);
+  root.map.onSelect = (_, word) => setTriggerValue("select", word);
   home.draw = () => drawHome(root.map, data.scene, home);
   home.draw();
   return () => {

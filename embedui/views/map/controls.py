@@ -1,8 +1,5 @@
 """The Map page's controls: which words are mapped, and the layout."""
 
-import base64
-import contextlib
-import zlib
 from dataclasses import dataclass
 
 import numpy as np
@@ -17,16 +14,17 @@ from embedcore.vectors.row_order import is_alphabetical, is_by_frequency, leadin
 from embedcore.vectors.unseen_words import with_unseen_rows
 from embedcore.vectors.vectors import Vectors
 from embedui.frame import url
-from embedui.frame.language import tr, tr_n
+from embedui.frame.language import tr
 from embedui.session import vectors_ref
 from embedui.session.vectors_ref import VectorsRef
+from embedui.views.map import lasso
 from embedui.widgets.pickers import first_words, known_words
 from embedui.widgets.word_lists import AskedWords, ask_words
 
 
 @dataclass(frozen=True)
 class MappedWords:
-    rows: list[int]
+    rows: np.ndarray
     chosen_by: str  # frequent, first, sample, around, list or lasso
 
 
@@ -44,18 +42,29 @@ class Scope:
         return with_unseen_rows(vectors, typed)
 
     def words(self, ref: VectorsRef, vectors: Vectors) -> MappedWords:
-        """A lasso overrides the controls, so the page says when there is one."""
-        if isolated := _carried_lasso(vectors):
-            _announce_lasso(len(isolated))
-            return MappedWords(isolated, "lasso")
-        if self.kind == "frequent":
-            return MappedWords(leading_rows(vectors, self.count), _leading_kind(vectors))
+        most = limits().map_words
+        with st.container():  # always there, so that the map below keeps its place
+            if (isolated := lasso.isolated_rows(vectors, most)) is not None:
+                return MappedWords(isolated, "lasso")
+            if self.kind == "all" and len(vectors) > most:
+                st.caption(
+                    tr(
+                        "This server maps at most {most:,} of these {total:,} words. To map them all, run "
+                        "the app on your own machine.",
+                        most=most,
+                        total=len(vectors),
+                    )
+                )
+        if self.kind in ("frequent", "all"):
+            count = self.count or most
+            rows = np.arange(len(vectors)) if count >= len(vectors) else leading_rows(vectors, count)
+            return MappedWords(np.asarray(rows), _leading_kind(vectors))
         if self.kind == "around":
             row = ref.row(vectors, self.text)
             nearest = real_neighbours(vectors, self.text, self.count)
-            return MappedWords([row, *(vectors.index[word] for word, _ in nearest)], "around")
-        if words := first_words(known_words(self.listed.words, vectors, build=False), limits().map_words):
-            return MappedWords(list(dict.fromkeys(map(vectors.row, words))), "list")
+            return MappedWords(np.array([row, *(vectors.index[word] for word, _ in nearest)]), "around")
+        if words := first_words(known_words(self.listed.words, vectors, build=False), most):
+            return MappedWords(np.array(list(dict.fromkeys(map(vectors.row, words)))), "list")
         raise InputError("Type some words that are in the vocabulary, under Words.")
 
 
@@ -75,6 +84,7 @@ def _leading_label(ref: VectorsRef) -> str:
 def scope_controls(ref: VectorsRef) -> Scope:
     scopes = {
         "frequent": _leading_label(ref),
+        "all": tr("All words"),
         "around": tr("Around a word"),
         "list": tr("A list"),
     }
@@ -87,7 +97,7 @@ def scope_controls(ref: VectorsRef) -> Scope:
             )
         if kind == "list":
             listed = ask_words(tr("Words"), "list", ", ".join(ref.examples), resets=["isolate"], height=120)
-        else:
+        elif kind != "all":
             default = 2000 if kind == "frequent" else 100
             count = url.number(
                 tr("Number of words"),
@@ -101,44 +111,12 @@ def scope_controls(ref: VectorsRef) -> Scope:
     return Scope(kind, count, text, listed)
 
 
-def _announce_lasso(count: int) -> None:
-    with st.container(horizontal=True, vertical_alignment="center"):
-        st.markdown(
-            tr_n(
-                "Only the **{count:,} word inside your lasso** is used.",
-                "Only the **{count:,} words inside your lasso** are used.",
-                count,
-            ),
-            width="content",
-        )
-        st.button(tr("Show all words again"), type="primary", on_click=lambda: url.put(isolate=None))
-
-
-def isolate(vectors: Vectors, words: list[str]) -> None:
-    """Put a lassoed set in the URL, as a compressed bit for each row."""
-    chosen = np.zeros(len(vectors), bool)
-    chosen[[vectors.index[word] for word in words if word in vectors.index]] = True
-    url.put(isolate=base64.urlsafe_b64encode(zlib.compress(np.packbits(chosen).tobytes())).decode())
-
-
-def _carried_lasso(vectors: Vectors) -> list[int]:
-    """The URL holds rows, so a change of vectors finds the lassoed words again."""
-    packed, digest, words = st.session_state.get("lassoed", (None, None, []))
-    if words and packed == url.get("isolate") and digest != vectors.digest:
-        isolate(vectors, words)
-        if len(_isolated_rows(vectors)) < 3:
-            url.put(isolate=None)
-    rows = _isolated_rows(vectors)
-    st.session_state["lassoed"] = url.get("isolate"), vectors.digest, [vectors.words[row] for row in rows]
-    return rows
-
-
-def _isolated_rows(vectors: Vectors) -> list[int]:
-    with contextlib.suppress(ValueError, zlib.error):
-        packed = base64.urlsafe_b64decode(url.parameters().get("isolate", ""))
-        bits = np.frombuffer(zlib.decompressobj().decompress(packed, len(vectors) // 8 + 1), np.uint8)
-        return np.flatnonzero(np.unpackbits(bits)[: len(vectors)])[: limits().map_words].tolist()
-    return []
+def offer_all_words(vectors: Vectors, mapped: MappedWords, layout: Layout) -> None:
+    """A button, where the map has only the first words and could have all."""
+    is_partial = mapped.chosen_by in ("frequent", "first", "sample") and len(mapped.rows) < len(vectors)
+    if is_partial and layout.method != "tsne" and len(vectors) <= limits().map_words:
+        label = tr("Map all {total:,} words", total=len(vectors))
+        st.button(label, width="stretch", on_click=lambda: url.put(scope="all", count=None))
 
 
 LABEL_SIZES = (8, 32)

@@ -3,10 +3,12 @@
 from dataclasses import replace
 from functools import partial
 
+import numpy as np
 import streamlit as st
 
 from embedcore.evaluation.comparison import real_neighbours
 from embedcore.maps import viewer_scene
+from embedcore.maps.map_files import coordinates_tsv
 from embedcore.maps.projection import Layout, Projection
 from embedcore.maps.quality import aligned
 from embedcore.maps.viewer_scene import Scene
@@ -18,15 +20,23 @@ from embedui.frame.awaiting import await_result
 from embedui.frame.downloads import table_file
 from embedui.frame.escaping import plain, quoted
 from embedui.frame.language import shown, tr
-from embedui.frame.sections import section
-from embedui.queries.maps import animate_training, compare_maps, compute_map, measure_quality
+from embedui.frame.sections import NotReady, section
+from embedui.queries.maps import (
+    MapSoFar,
+    animate_training,
+    compare_maps,
+    compute_map,
+    measure_quality,
+    need_map,
+)
 from embedui.session.vectors_ref import VectorsRef
-from embedui.views.map import captions, colouring
-from embedui.views.map.controls import MappedWords, isolate, label_size
+from embedui.views.map import captions, colouring, lasso
+from embedui.views.map.colouring import Colouring
+from embedui.views.map.controls import MappedWords, label_size, offer_all_words
 from embedui.widgets import markup, source_sentences
 from embedui.widgets.buttons import download_button
 from embedui.widgets.exports import file_stem
-from embedui.widgets.map_viewer import K, map_or_pca, offline_map, selection, show_map
+from embedui.widgets.map_viewer import K, as_guest, offline_map, scene_so_far, selection, show_map
 from embedui.widgets.pickers import known_words, split_words
 
 
@@ -69,7 +79,7 @@ def _mapped_neighbours(vectors: Vectors, words: list[str], marked: Scene, chosen
 def _word_panel(
     ref: VectorsRef, vectors: Vectors, words: list[str], word: str, marked: Scene, chosen_by: str
 ) -> None:
-    if marked:
+    if "selected" in marked:
         _mapped_neighbours(vectors, words, marked, chosen_by)
     else:
         st.caption(
@@ -79,6 +89,9 @@ def _word_panel(
                 total=len(vectors),
             )
         )
+        if "guest" in marked:
+            nearest = quoted(words[marked["guest"][1]])
+            st.caption(tr("It is drawn as a ring beside its nearest mapped word, {word}.", word=nearest))
         markup.neighbour_table(real_neighbours(vectors, word, K), "neighbours", _select, word=word)
     if st.button(tr("Map its neighbourhood")):  # a callback would miss a word that was just typed
         url.put(scope="around", around=word, count=None, isolate=None)
@@ -102,32 +115,66 @@ def _notes(projection: Projection) -> None:
 
 def _downloads(ref: VectorsRef, vectors: Vectors, projection: Projection, scene: Scene) -> None:
     stem = f"{file_stem(ref.label)}_{projection.method}-map"
-    coordinates = partial(viewer_scene.coordinates_tsv, projection)
+    coordinates = partial(coordinates_tsv, projection)
     table = table_file(f"{stem}.tsv", coordinates, *projection.points.shape)
     with st.container(horizontal=True):
         download_button(tr("Coordinates (TSV)"), table)
         download_button(tr("Offline map (HTML)"), offline_map(scene, vectors, stem))
 
 
+def _coloured(
+    found: MapSoFar, colour: Colouring, vectors: Vectors, word: str | None
+) -> tuple[MapSoFar, Scene]:
+    """The map and its colours. Until a new stage or colouring has them, the last stays on screen."""
+    colours, (digest, earlier, earlier_colours) = {}, st.session_state.get("map-shown", (None, None, {}))
+    with section():
+        try:
+            colours = colouring.colours(colour, vectors, found.projection, word)
+        except NotReady:
+            if digest == vectors.digest and (earlier.view == found.view or earlier.is_preview):
+                return earlier, earlier_colours
+    st.session_state["map-shown"] = vectors.digest, found, colours
+    return found, colours
+
+
+def _lassoed(vectors: Vectors, projection: Projection) -> Scene:
+    if not (found := lasso.selection(lasso.SELECTED, vectors)):
+        return {}
+    places = np.flatnonzero(np.isin(viewer_scene.rows_of(vectors, projection), found.rows))
+    lasso.show_selection(found, len(places))
+    return {"highlighted": places}
+
+
 def show_projection(
-    ref: VectorsRef, vectors: Vectors, mapped: MappedWords, layout: Layout, colour: str
+    ref: VectorsRef, vectors: Vectors, mapped: MappedWords, layout: Layout, colour: Colouring
 ) -> None:
     left, right = st.columns([3, 1])
     canvas, below, word = left.container(), left.container(), None
+    progress, selected = right.container(key="map-progress"), right.container()
     with right, section():
         typed = url.text(tr("Word"), "word", ref.examples[0], label_visibility="collapsed")
         word = ref.spelling(vectors, typed)
+    with progress:
+        offer_all_words(vectors, mapped, layout)
+        found = need_map(vectors, mapped.rows, layout)
     with below:
-        projection, scene = map_or_pca(vectors, mapped.rows, layout)
+        quality = st.container()
+        found, colours = _coloured(found, colour, vectors, word)
+        projection = found.projection
         marked = selection(vectors, projection, word)
-        with section():
-            marked |= _trustworthiness(vectors, projection, marked.get("selected"))
-        with section():
-            scene |= colouring.colours(colour, vectors, projection, word)
+        if word is not None and not marked:
+            marked = as_guest(vectors, projection, word)
+        if found.finished:
+            with quality, section():
+                marked |= _trustworthiness(vectors, projection, marked.get("selected"))
+        with selected:
+            marked |= _lassoed(vectors, projection)
+        scene = scene_so_far(found, layout) | colours | marked | {"digest": projection.digest}
         _notes(projection)
-        _downloads(ref, vectors, projection, scene | marked)
+        _downloads(ref, vectors, projection, scene)
     with canvas:
-        show_map(scene | marked | _labels(), "map", 500, _select, partial(isolate, vectors), grows=True)
+        on_lasso = partial(lasso.select, vectors)
+        show_map(scene | _labels(), "map", 500, _select, on_lasso, grows=True, vocabulary=vectors)
     if word is not None:
         # Where zero vectors were left out, the rest are no longer just the first so many.
         chosen_by = mapped.chosen_by if len(projection.words) == len(mapped.rows) else "list"
@@ -136,7 +183,7 @@ def show_projection(
 
 
 def show_two_seeds(
-    ref: VectorsRef, vectors: Vectors, mapped: MappedWords, layout: Layout, colour: str
+    ref: VectorsRef, vectors: Vectors, mapped: MappedWords, layout: Layout, colour: Colouring
 ) -> None:
     seeds = (layout.seed, layout.seed + 1)
     first, second = (
@@ -177,9 +224,9 @@ def _followed(ref: VectorsRef, vectors: Vectors, animated: list[str]) -> list[st
 
 
 def show_training_animation(
-    ref: VectorsRef, vectors: Vectors, mapped: MappedWords, layout: Layout, colour: str
+    ref: VectorsRef, vectors: Vectors, mapped: MappedWords, layout: Layout, colour: Colouring
 ) -> None:
-    animation = await_result(animate_training(vectors, mapped.rows, layout.dims))
+    animation = await_result(animate_training(vectors, mapped.rows.tolist(), layout.dims))
     canvas = st.container()
     followed = _followed(ref, vectors, animation.words)
     source_sentences.word_buttons([ref], followed)
