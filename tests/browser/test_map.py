@@ -45,24 +45,20 @@ def test_home_replays_its_run_and_finds_a_word_that_the_map_lacks(visit):
 def test_a_click_shows_neighbours_and_keeps_the_zoom(visit):
     page = visit("map")
     assert not overlapping(before := map_state(page, "map.labels"))
-    names, box = map_state(page, "map.names"), page.locator(".word-map canvas").bounding_box()
+    names, box = map_state(page, "map.regionLabels"), page.locator(".word-map canvas").bounding_box()
     assert len(names) >= 9 and not overlapping(before + names)
-    across = map_state(page, "[...map.pixels].filter((_, i) => i % 2 == 0)")
+    across = map_state(page, "[...map.pixels].slice(0, -2).filter((_, i) => i % 2 == 0)")
     assert max(across) - min(across) > 0.8 * box["width"]
     page.mouse.move(*point_of(page, "wine"))
     page.mouse.wheel(0, -300)
     settle(page)
-    assert {name["word"] for name in map_state(page, "map.names")} - {name["word"] for name in names}
+    assert {name["word"] for name in map_state(page, "map.regionLabels")} - {name["word"] for name in names}
     page.mouse.wheel(0, -600)
     settle(page)
     zoom, labels = map_state(page, "[map.camera.zoom, map.labels]")
     assert zoom > 4 and not overlapping(labels)
     assert len({label["word"] for label in labels} - {label["word"] for label in before}) > 10
-    inside = "(x, y) => x > 0 && y > 0 && x < map.canvas.clientWidth && y < map.canvas.clientHeight"
-    in_view = map_state(
-        page, f"map.ids.filter(i => ({inside})(...map.pixels.slice(2 * i, 2 * i + 2))).length"
-    )
-    assert len(labels) >= min(0.7 * in_view, 40)
+    assert len(labels) >= min(0.7 * map_state(page, "map.seen.length"), 40)
     # Where a label lies over a dot, a click means the label.
     uncovered = "i => map.wordAt(map.pixels[2 * i], map.pixels[2 * i + 1]) === i"
     place = map_state(page, f"map.labels.map(l => map.scene.words.indexOf(l.word)).find({uncovered})")
@@ -123,6 +119,13 @@ def test_a_lasso_isolates_and_reprojects_and_the_link_holds_it(visit):
     for dx, dy in ((40, -40), (40, 40), (-40, 40)):
         page.mouse.move(x + dx, y + dy, steps=3)
     page.mouse.up()
+    expect(page.locator(".st-key-map-selection")).to_contain_text("wine")
+    page.get_by_role("button", name="Save as a word list").click()
+    page.get_by_role("textbox", name="Name").fill("drinks")
+    page.get_by_role("button", name="Save the list").click()
+    expect(page.get_by_text("Saved as the word list “drinks”")).to_be_visible()
+    page.keyboard.press("Escape")
+    page.get_by_role("button", name="Map only these").click()
     expect(page.get_by_role("button", name="Show all words again")).to_be_visible()
     settle(page)
     words = map_state(page, "map.scene.words")

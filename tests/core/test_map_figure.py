@@ -36,7 +36,7 @@ def test_an_svg_keeps_its_words_as_text_and_the_command_writes_the_same(tmp_path
     flags = ["--method", "pca", "--words", ",".join(ODD), "--title", "$5 & up"]
     assert main(["project", str(run), "--out", str(tmp_path / "b.SVG"), *flags]) == 0
     svg = (tmp_path / "a.svg").read_bytes()
-    assert texts(svg)[:-1] == [*ODD, "$5 & up"] and texts(svg)[-1].startswith("PCA · axes hold")
+    assert texts(svg)[:-1] == [*ODD, "$5 & up"] and texts(svg)[-1].startswith("PCA · the axes")
     assert svg == (tmp_path / "b.SVG").read_bytes()
 
 
