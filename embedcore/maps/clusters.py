@@ -35,9 +35,7 @@ COUNTS = (12, 48, 192, 768)  # at each level, which the viewer shows at twice th
 MIN_REGION_WORDS = 12  # in an average region
 FREQUENCY_BONUS = 0.25  # among words that are about as typical, the more frequent makes the better name
 SAME_STEM = 4  # letters
-MAX_FITTED = (
-    10_000  # k-means is fitted on a sample of this size, and other points join the nearest centre
-)
+MAX_FITTED = 10_000  # k-means is fitted on a sample of this size, and other points join the nearest centre
 MAX_CANDIDATES = 400  # a region is named from its first words, which are the most frequent
 
 

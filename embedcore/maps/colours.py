@@ -101,10 +101,12 @@ def by_number(values: np.ndarray, missing: str = NO_VALUE) -> Scene:
     return by_range(values, edges, _writer(known, min(gaps, default=0.1)), missing=missing)
 
 
-def by_count(counts: np.ndarray, stops: Stops = RISING) -> Scene:
-    """Classes of equal width on a log scale, for counts and ranks."""
-    edges = np.geomspace(max(counts.min(), 1), max(counts.max(), 1), CLASSES + 1)[1:-1]
-    return by_range(counts, edges, lambda count: f"{count:,.0f}", stops)
+def by_count(counts: np.ndarray, are_ranks: bool = False) -> Scene:
+    """Each class of more frequent words is half as large as the last, as frequent words are few."""
+    distinct, shares = np.unique(counts), 0.5 ** np.arange(1, CLASSES)
+    edges = np.quantile(counts, shares if are_ranks else 1 - shares, method="higher")
+    edges = distinct[1:] if len(distinct) <= CLASSES else np.unique(edges)
+    return by_range(counts, edges, lambda count: f"{count:,.0f}", RISING[::-1] if are_ranks else RISING)
 
 
 def by_sign(values: np.ndarray, low: str = "", high: str = "") -> Scene:

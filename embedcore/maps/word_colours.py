@@ -30,9 +30,7 @@ MAX_NAMED = 3  # words of an axis's end, in the legend
 def by_frequency(vectors: Vectors, rows: np.ndarray) -> Scene:
     if (counts := vectors.origin.counts) is not None:
         return colours.by_count(counts[rows]) | {"legendTitle": msg("Count in the corpus")}
-    return colours.by_count(rows + 1, colours.RISING[::-1]) | {
-        "legendTitle": msg("Position in the vocabulary")
-    }
+    return colours.by_count(rows + 1, are_ranks=True) | {"legendTitle": msg("Position in the vocabulary")}
 
 
 def cluster_count(words: int) -> int:

@@ -132,9 +132,7 @@ def project(
     vectors = with_unseen_rows(vectors, chosen)
     rows = [vectors.index[word] for word in chosen] or leading_rows(vectors, limit or len(vectors))
     layout = Layout(method, int(dims), int(seed), int(neighbours), float(min_dist), metric)
-    colours = _colours(
-        vectors, np.asarray(rows), colour, axis, asked
-    )  # a refusal comes before UMAP
+    colours = _colours(vectors, np.asarray(rows), colour, axis, asked)  # a refusal comes before UMAP
     found = _project(vectors, rows, layout, progress)
     found = replace(found, notes=[*found.notes, note]) if note else found
     return WordMap(*(getattr(found, part.name) for part in fields(found)), vectors=vectors, colours=colours)

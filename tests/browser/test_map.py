@@ -44,8 +44,8 @@ def test_home_replays_its_run_and_finds_a_word_that_the_map_lacks(visit):
 
 def test_a_click_shows_neighbours_and_keeps_the_zoom(visit):
     page = visit("map")
-    assert not overlapping(before := map_state(page, "map.labels"))
-    names, box = map_state(page, "map.regionLabels"), page.locator(".word-map canvas").bounding_box()
+    before, names = map_state(page, "[map.labels, map.regionLabels]")
+    box = page.locator(".word-map canvas").bounding_box()
     assert len(names) >= 9 and not overlapping(before + names)
     across = map_state(page, "[...map.pixels].slice(0, -2).filter((_, i) => i % 2 == 0)")
     assert max(across) - min(across) > 0.8 * box["width"]

@@ -136,16 +136,15 @@ class Search {
     });
   }
 
-  // Whole words first, then prefixes, then substrings. In each, mapped words come before the vocabulary's others.
+  // Whole words first. Then prefixes and substrings among the mapped words, and then among the vocabulary's others.
   find(typed) {
     const query = searchForm(typed), index = this.map.names.index(), others = this.map.vocabulary?.index;
     const own = index.search(query), beyond = others?.search(query).ranked ?? [];
     const mapped = own.ranked.map((ids) => ids.map((id) => ({ id, word: index.at(id) })));
     const taken = new Set(mapped.flat().map(({ word }) => word));
-    const ranks = mapped.map((found, rank) =>
-      [...found, ...(beyond[rank] ?? []).map((line) => ({ word: others.at(line) })).filter(({ word }) => !taken.has(word))]);
-    ranks[0].sort((a, b) => (b.word === typed) - (a.word === typed));
-    return { matches: own.all, ranks };
+    const unmapped = beyond.map((lines) => lines.map((line) => ({ word: others.at(line) })).filter(({ word }) => !taken.has(word)));
+    const whole = [...mapped[0], ...(unmapped[0] ?? [])].sort((a, b) => (b.word === typed) - (a.word === typed));
+    return { matches: own.all, ranks: [whole, ...mapped.slice(1), ...unmapped.slice(1)] };
   }
 
   run() {

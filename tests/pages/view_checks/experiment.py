@@ -93,7 +93,8 @@ def one_map(shown):
     assert len(scene.get("shades", [])) == len(words) * (colour != "none")
     if colour in ("frequency", "similarity"):
         values = vectors.origin.counts if colour == "frequency" else cosines
-        assert spearmanr(scene["shades"], values[: len(words)])[0] > 0.9
+        by_value = np.array(scene["shades"])[np.argsort(values[: len(words)])]
+        assert (np.diff(by_value) >= 0).all() and len(set(by_value)) == len(scene["legend"]) > 4
 
 
 @view("map", "map map", "view=seeds&count=200")
