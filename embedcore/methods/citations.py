@@ -185,8 +185,8 @@ def about_seed(settings: WindowSettings, device: str, by_kernel: bool, repeatabl
         repeat = msg("A repeat on the same machine and software gives identical vectors.")
     elif by_kernel:
         repeat = msg(
-            "So many threads update the vectors without locks, so a repeat gives similar vectors, not "
-            "identical ones."
+            "With this many threads, each updates the vectors without locks, so a repeat gives similar "
+            "vectors, not identical ones."
         )
     else:
         repeat = msg("Several threads may add numbers in another order, so a repeat need not be identical.")

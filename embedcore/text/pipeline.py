@@ -94,7 +94,7 @@ class Prepared:
 
 class _TokenCollector:
     def __init__(self, preparation: Preparation, name: str) -> None:
-        self.tally = MemoryMeter(msg("Preparing {name}", name=name), TOO_MANY_WORDS)
+        self.tally = MemoryMeter(msg("Preprocessing {name}", name=name), TOO_MANY_WORDS)
         self.token_bytes = 60 if preparation.phrases else 24 if preparation.stop_words else 8  # bytes
         self.preparation, self.tokeniser = (
             preparation,

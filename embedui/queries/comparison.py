@@ -26,7 +26,7 @@ fit_pmi = job(
 )(count_or_predict.dots_against_pmi)
 
 
-@job(msg("Searching"), cost=lambda plans: cost_of(*plans))
+@job(msg("Tuning the settings"), cost=lambda plans: cost_of(*plans))
 def search_settings(plans: list[Plan]) -> SearchComparison:
     running = current_job()
 

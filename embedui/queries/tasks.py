@@ -52,8 +52,8 @@ def load_builtin_pairs(name: str) -> Parallel:
     return builtin.load_pairs(name)
 
 
-remove_held_out = job(msg("Taking out the test texts"), public=is_public)(builtin.without_held_out)
-separate_tasks = job(msg("Taking out the test texts"), public=is_public)(disjoint_from)
+remove_held_out = job(msg("Removing the test texts"), public=is_public)(builtin.without_held_out)
+separate_tasks = job(msg("Removing the test texts"), public=is_public)(disjoint_from)
 
 
 @job(msg("Fitting TF-IDF"), cost=costs.baseline_cost, persist=is_public)
@@ -94,7 +94,7 @@ def fit_classifier(label: str, task: Task, settings: ClassifierSettings, start: 
     return train_classifier(task, settings, start, report)
 
 
-@job(msg("Training from each start"), cost=partial(costs.transfer_cost, sizes=SIZES, starts=STARTS))
+@job(msg("Training from each initialisation"), cost=partial(costs.transfer_cost, sizes=SIZES, starts=STARTS))
 def fit_transfer_curve(vectors: Vectors, task: Task, seeds: int) -> Transfer:
     report = _start_reporting()
     from embedcore.tasks.transfer import transfer_curve

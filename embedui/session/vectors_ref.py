@@ -170,7 +170,7 @@ def why_unknown(word: str, corpus: Corpus, min_count: int | None) -> str:
         )
     pieces = corpus.tokenise(word)
     if corpus.preparation and is_stop_word(word, corpus.preparation):
-        return msg("It is a stop word, and was removed when {corpus} was prepared.", corpus=corpus.name)
+        return msg("It is a stop word, and was removed when {corpus} was preprocessed.", corpus=corpus.name)
     if len(pieces) > 1:
         return msg(
             "The tokeniser splits this into {number} words: {words}. Type one.",
@@ -179,7 +179,7 @@ def why_unknown(word: str, corpus: Corpus, min_count: int | None) -> str:
         )
     if not pieces:
         if tokenise(word):
-            return msg("It was removed when {corpus} was prepared.", corpus=corpus.name)
+            return msg("It was removed when {corpus} was preprocessed.", corpus=corpus.name)
         return msg("Only letters and digits make words.")
     if (piece := pieces[0].lower()) != word.lower():
         if pieces[0] in vocabulary.index and vocabulary.counts[vocabulary.index[pieces[0]]] < (

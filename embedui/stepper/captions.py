@@ -56,10 +56,10 @@ def about_exponents(trace: SoftmaxTrace) -> str:
 def about_loss(loss: float, size: int) -> str:
     blind = float(np.log(size))
     if same_as_shown(loss, blind, 2):
-        return msg("Here the loss is level with a uniform guess's {blind:.2f}.", blind=blind)
+        return msg("Here the loss equals {blind:.2f}, the loss of a uniform guess.", blind=blind)
     if loss > blind:
-        return msg("Here the loss is above a uniform guess's {blind:.2f}.", blind=blind)
-    return msg("Here the loss is below a uniform guess's {blind:.2f}.", blind=blind)
+        return msg("Here the loss is above {blind:.2f}, the loss of a uniform guess.", blind=blind)
+    return msg("Here the loss is below {blind:.2f}, the loss of a uniform guess.", blind=blind)
 
 
 def about_gap(gradient: np.ndarray) -> str:
@@ -77,7 +77,9 @@ def about_pushes(p: Prediction, trace: SoftmaxTrace) -> str:
         return msg("Each gradient is the input vector times the prediction error, and here all are almost 0.")
     others = np.delete(np.arange(len(p.words)), trace.target)
     likeliest = others[tied_for_highest(trace.probabilities[others])]
-    hardest = msg("Of those, **{word}** has the highest probability.", word=plain(p.words[likeliest[0]]))
+    hardest = msg(
+        "Of those words, **{word}** has the highest probability.", word=plain(p.words[likeliest[0]])
+    )
     return sentences(
         msg("The vector u of {word} is pulled in the direction of the input vector.", word=p.target),
         msg_n(
@@ -158,7 +160,8 @@ def about_direction(p: Prediction) -> str:
     if gradient @ u < 0:
         return msg("Going against the :green[gradient] raises the score of {word}.", word=p.target)
     return msg(
-        "Here they outweigh the true word: going against the :green[gradient] lowers the score of {word}.",
+        "Here the negative samples outweigh the true word: going against the :green[gradient] lowers the "
+        "score of {word}.",
         word=p.target,
     )
 

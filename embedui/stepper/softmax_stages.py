@@ -87,7 +87,7 @@ def _probabilities(p: Prediction, t: SoftmaxTrace) -> Stage:
         ),
         source("probabilities"),
         msg(
-            "Will the probability of {word} be above or below a uniform guess's {blind}?",
+            "Will the probability of {word} be above or below {blind}, the probability of a uniform guess?",
             word=p.target,
             blind=blind,
         ),

@@ -85,7 +85,7 @@ def about_reading(reading: LoadedText) -> str:
 
 def about_removed(corpus: Corpus) -> str | None:
     kinds = describe_removed(corpus.removed)
-    return msg("Preparation removed {kinds}.", kinds=kinds) if kinds else None
+    return msg("Preprocessing removed {kinds}.", kinds=kinds) if kinds else None
 
 
 def about_commonest(corpus: Corpus) -> str | None:
@@ -120,7 +120,9 @@ def about_found(corpus: Corpus, words: list[str], found: int, listed: range) -> 
         word for word in words if not corpus.tokenise(word) and word not in corpus.vocabulary.index
     ]:
         return msg(
-            "{word} is removed when {corpus} is prepared.", corpus=values["corpus"], word=quoted(dropped[0])
+            "{word} is removed when {corpus} is preprocessed.",
+            corpus=values["corpus"],
+            word=quoted(dropped[0]),
         )
     if corpus.whole_rows:
         pieces = msg_n("{count:,} row", "{count:,} rows", found)

@@ -18,7 +18,7 @@ from embedui.frame.sections import section
 from embedui.widgets import uploads
 from embedui.widgets.corpus_preview import show_corpus
 
-PREPARING = msg("Preparing the text")
+PREPARING = msg("Preprocessing the text")
 
 
 def _draft(key: str, name: str) -> dict[str, Any]:
@@ -89,7 +89,7 @@ def need_prepared(name: str, held: DocumentStore | LazyStore, preparation: Prepa
 
 def for_table(key: str, name: str, texts: list[str], content: object, start: Preparation) -> Preparation:
     """The panel, folded away, for the texts of a table that `content` names."""
-    panel = st.expander(tr("Prepare the text"), key=f"{key}-panel", on_change="rerun")
+    panel = st.expander(tr("Preprocessing"), key=f"{key}-panel", on_change="rerun")
     controls, preview = panel.columns([2, 3], gap="medium")
     with controls:
         preparation = options(key, start)

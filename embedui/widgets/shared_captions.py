@@ -53,17 +53,19 @@ def about_transfer_gain(curve: Transfer, size: int) -> str:
     values = {"size": size, "points": 100 * abs(frozen - random)}
     if lead > 0:
         return msg(
-            "With {size:,} examples, frozen vectors are **{points:.1f} points ahead of** a random start.",
+            "With {size:,} examples, frozen vectors are **{points:.1f} percentage points ahead of** random "
+            "initialisation.",
             **values,
         )
     if lead < 0:
         return msg(
-            "With {size:,} examples, frozen vectors are **{points:.1f} points behind** a random start.",
+            "With {size:,} examples, frozen vectors are **{points:.1f} percentage points behind** random "
+            "initialisation.",
             **values,
         )
     return msg(
-        "With {size:,} examples, frozen vectors ({frozen:.1%}) and a random start ({random:.1%}) are **too "
-        "close to call**.",
+        "With {size:,} examples, frozen vectors ({frozen:.1%}) and random initialisation ({random:.1%}) "
+        "**do not differ significantly**.",
         size=size,
         frozen=frozen,
         random=random,

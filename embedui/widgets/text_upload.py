@@ -96,7 +96,7 @@ def prepare_again(
     with inputs:
         preparation = preparation_panel.options(f"again-{corpus.text_digest}", before)
         st.caption(
-            tr("Change an option to prepare this text again. The corpus that you have stays as it is.")
+            tr("Change an option to preprocess this text again. The corpus that you have stays as it is.")
         )
     with preview, section():
         if preparation != before:

@@ -81,7 +81,7 @@ def test_sentences_that_all_tie_do_as_well_as_a_guess():
     cosines = np.zeros((20, 20))
     assert "in a tie for places **1 to 20**" in says.about_rank(cosines, 3)
     text = says.about_retrieval(cosines)
-    assert "first **5.0%**" in text and "first 5 for 25.0%" in text and "not clearly better" in text
+    assert "first **5.0%**" in text and "first 5 for 25.0%" in text and "not significantly better" in text
     text = says.about_retrieval(np.eye(4))
     assert (
         "51.0% to 100.0%" in text and "first 5" not in text and "A random guess would be right 25.0%" in text

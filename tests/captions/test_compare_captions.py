@@ -94,12 +94,12 @@ def test_overlap_is_set_against_chance(run):
             others = len(overlap.words) - 1
             chance = np.mean([len(a) * len(b) / others for a, b in zip(*lists, strict=True)])
             said = captions.about_overlap(overlap)
-            assert f"share {mean:.1f} of" in said and said.endswith(f" {chance:.1f}.")
+            assert f"share {mean:.1f} of" in said and said.endswith(f" {chance:.1f} neighbours.")
             assert mean > chance if "share only" in said else abs(mean - chance) < 0.5
             assert "share only" in said or other is not run(corpus, "svd")
     ring, steps = np.arange(30)[:, None], np.arange(1, 4)
     apart = Overlap(list(map(str, range(30))), ((ring + steps) % 30, (ring - steps) % 30), np.zeros(30))
-    assert captions.about_overlap(apart).endswith("would share more, 0.3.")
+    assert captions.about_overlap(apart).endswith("would share more, 0.3 neighbours.")
 
 
 def test_words_that_tie_at_zero_are_not_agreement():
@@ -109,7 +109,7 @@ def test_words_that_tie_at_zero_are_not_agreement():
 
 def test_only_a_strong_correlation_is_credited_to_the_loss(run, corpora):
     seen = set()
-    claims = ["Chance could", "is negative", "is weak", "never given"]
+    claims = ["not significant", "is negative", "is weak", "never given"]
     for corpus, epochs, seed in itertools.product(["banking", "animals", "reviews_zh"], (1, 60), (0, 1)):
         vectors = run(corpus, "skipgram", epochs=epochs, seed=seed, loss="negative", dim=16)
         fit = dots_against_pmi(corpora[corpus], vectors)
@@ -117,7 +117,7 @@ def test_only_a_strong_correlation_is_credited_to_the_loss(run, corpora):
             said = captions.about_pmi(replace(fit, correlation=r), "a run")
             (claim,) = (claim for claim in claims if claim in said)
             p = 2 * stats.t.sf(abs(r) * np.sqrt((fit.measured - 2) / (1 - r**2)), fit.measured - 2)
-            assert p > 0.04 if claim == "Chance could" else p < 0.06
+            assert p > 0.04 if claim == "not significant" else p < 0.06
             assert {"is negative": r < 0, "is weak": 0 < r < 0.6, "never given": r >= 0.6}.get(claim, True)
             seen.add(claim)
     assert seen == set(claims)
@@ -134,17 +134,17 @@ def trial(method, noise, seed, tuning=0.0):
     ("counts", "skipgram", "verdict"),
     [
         (200, 5, "Skip-gram is ahead."),
-        (5, 200, "Counts are ahead."),
-        (30, 30, "Chance could explain that gap."),
+        (5, 200, "count-based vectors are ahead."),
+        (30, 30, "That difference is not significant."),
     ],
 )
 def test_the_tuning_search_names_a_winner_only_beyond_chance(counts, skipgram, verdict):
     textbook = [trial("svd", 40, 0), trial("skipgram", 40, 0)]
     tuned = [trial("svd", counts, 1, tuning=1), trial("skipgram", skipgram, 2, tuning=1)]
     before, after = captions.about_tuned_models(compare_trials(textbook + tuned)).split("With :green")
-    assert "**+0.000**" in before and "Chance could explain" in before
+    assert "**+0.000**" in before and "not significant" in before
     assert f"**{tuned[1].held_out - tuned[0].held_out:+.3f}**" in after and verdict in after
-    assert f"ρ of counts by {tuned[0].held_out - textbook[0].held_out:+.3f}" in after
+    assert f"ρ of the count-based vectors by {tuned[0].held_out - textbook[0].held_out:+.3f}" in after
     assert "No trial beat" in captions.about_tuned_models(compare_trials(textbook))
 
 

@@ -34,8 +34,10 @@ def test_a_gain_has_its_sign_and_lies_in_its_interval():
     for ours, theirs in itertools.product((0.2, 0.5, 0.52, 0.9, 1), repeat=2):
         first, second = rng.random(300) < ours, rng.random(300) < theirs
         said, gap = say.about_gain("A", "B", first, second), 100 * (first.mean() - second.mean())
-        seen.add(kind := re.search("ahead|behind|Chance|exactly the same", said)[0])
-        assert (kind == "exactly the same") == (first == second).all() and (abs(gap) < 15 or kind != "Chance")
+        seen.add(kind := re.search("ahead|behind|not significant|exactly the same", said)[0])
+        assert (kind == "exactly the same") == (first == second).all() and (
+            abs(gap) < 15 or kind != "not significant"
+        )
         if kind in ("ahead", "behind"):
             shown, low, high = map(int, re.findall(r"\d+", said))
             assert (gap > 0) == (kind == "ahead") and low <= shown <= high and abs(shown - abs(gap)) <= 0.5

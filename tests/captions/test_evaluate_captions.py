@@ -77,7 +77,7 @@ def test_equal_ratings_are_no_miss():
         ({"a": 90, "b": 60}, ["a scores **90.0%**", "lead is significant", "a is significantly better"]),
         ({"a": 89, "b": 90}, ["b scores **90.0%**", "b is not significantly ahead of a"]),
         ({"a": 51}, ["is not significant"]),
-        ({"a": 20}, ["random start is significantly better"]),
+        ({"a": 20}, ["Random initialisation is significantly better"]),
     ],
 )
 def test_each_outcome_downstream(scores, expected):

@@ -210,7 +210,7 @@ def test_the_cases_with_no_result():
     assert "few targets" in captions.about_association(
         association_test(square, words[::2], words[1::2], ["man"], ["woman"]), True
     )
-    with pytest.raises(ec.InputError, match="Both X and Y have: King"):
+    with pytest.raises(ec.InputError, match="X and Y both have: King"):
         association_test(square, ["man", "King"], ["king", "queen"], ["man"], ["woman"])
     ranking = queries.rank_analogy(square, "man", "king", "woman")
     assert "does not fail" in captions.about_failure("queen", ranking, 1, True)

@@ -165,7 +165,7 @@ def test_the_fit_is_the_runs_own(corpora, run, name):
     for r, verdict in (
         (0.9, "comes near"),
         (0.4, "weak"),
-        (0.001, "Chance"),
+        (0.001, "not significant"),
         (-0.5, "is negative"),
         (np.nan, "no corr"),
     ):
@@ -179,8 +179,9 @@ def test_the_fit_is_the_runs_own(corpora, run, name):
 def test_glove_is_called_ahead_or_behind_only_beyond_chance():
     said = say.about_glove_vs_skipgram({"A": AHEAD, "B": LEVEL, "C": BEHIND}, 1000)
     assert re.search(
-        r"Skip-gram is ahead.* C\..*GloVe is ahead.* A\. Chance .* B\. This corpus has 1,000", said
+        r"Skip-gram is ahead.* C\..*GloVe is ahead.* A\. .* B is not significant\. This corpus has 1,000",
+        said,
     )
     assert "billion" not in say.about_glove_vs_skipgram({"A": AHEAD, "B": LEVEL}, 1000)
-    assert re.search("Counts are ahead.*GloVe is ahead", about_tuned_glove(BEHIND, AHEAD))
-    assert re.search("Chance could.*Skip-gram is ahead", about_tuned_glove(LEVEL, BEHIND))
+    assert re.search("count-based vectors are ahead.*GloVe is ahead", about_tuned_glove(BEHIND, AHEAD))
+    assert re.search("not significant.*Skip-gram is ahead", about_tuned_glove(LEVEL, BEHIND))

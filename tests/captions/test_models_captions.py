@@ -140,7 +140,7 @@ def test_positions_help_or_hurt_only_beyond_chance():
             text = captions.about_positions({name: changes[name] for name in names}, same_optimiser)
             assert ("better on: up." in text) == ("up" in names)
             assert ("worse on: down." in text) == ("quarter" in text) == ("down" in names)
-            assert ("change in: noise." in text) == ("noise" in names)
+            assert ("not significant on: noise." in text) == ("noise" in names)
             assert ("None of these" in text) == (names == ("absent",))
             assert ("optimisers" in text) == (not same_optimiser and bool({"up", "down"} & set(names)))
 

@@ -112,7 +112,7 @@ def test_ranks_ties_and_pushes_under_the_softmax(steps, claims):
         assert not has_winner or named(shown[2].notice)[-1] == lesson.words[scores.argmax()]
 
         lead = round(loss_of(update.before, update), 2) - round(np.log(size), 2)
-        claims(shown[5].notice, {"above": lead > 0, "below": lead < 0, "level with": lead == 0})
+        claims(shown[5].notice, {"above": lead > 0, "below": lead < 0, "equals": lead == 0})
 
         chances = softmax(exact)
         gap = chances @ update.before.U - update.before.U[o]

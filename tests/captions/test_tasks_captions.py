@@ -186,20 +186,20 @@ def test_a_start_leads_only_if_it_does_with_every_seed(run, language, method, mo
     curve = transfer_curve(run(f"reviews_{language}", method), task_of(language, "topic"), 2, (20, 200))
     for size, gaps in zip(curve.sizes, curve.accuracy["frozen"] - curve.accuracy["random"], strict=True):
         text = about_transfer_gain(curve, size)
-        if "too close" in text:
+        if "not differ" in text:
             assert gaps.min() < 0.12 and gaps.max() > -0.12
         else:
             assert (gaps > 0).all() if "ahead of" in text else (gaps < 0).all()
-            assert f"{100 * abs(gaps.mean()):.1f} points" in text
+            assert f"{100 * abs(gaps.mean()):.1f} percentage points" in text
 
 
 @pytest.mark.parametrize(
     ("frozen", "expected"),
     [
-        ((90, 80), ["35.0 points ahead", "also represent words", "the frozen vectors do best"]),
-        ((10, 20), ["35.0 points behind", "none of the three"]),
-        ((100, 45), ["too close to call", "none of the three"]),
-        ((51, 52), ["too close to call", "none of the three"]),
+        ((90, 80), ["35.0 percentage points ahead", "also represent words", "the frozen vectors do best"]),
+        ((10, 20), ["35.0 percentage points behind", "none of the three"]),
+        ((100, 45), ["do not differ significantly", "none of the three"]),
+        ((51, 52), ["do not differ significantly", "none of the three"]),
     ],
 )
 def test_each_outcome_of_transfer(frozen, expected):

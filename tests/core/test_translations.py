@@ -101,7 +101,7 @@ def test_chinese_keeps_to_the_glossary_and_to_its_own_punctuation():
         english, own = (
             (message.id[-1], message.string[0]) if message.pluralizable else (message.id, message.string)
         )
-        english = re.sub(r"\{.*?\}|\bCorpus\b(?!$)", "", english).lower()
+        english = re.sub(r"\{.*?\}|^corpus |\bCorpus\b(?!$)|Word Vector Lab", "", english).lower()
         faults += [
             (term, own)
             for pattern, term in GLOSSARY.items()
@@ -109,3 +109,10 @@ def test_chinese_keeps_to_the_glossary_and_to_its_own_punctuation():
         ]
         faults += [(mark, own) for mark in regex.findall(r"\p{Han}[,;?!]", own)]
     assert not faults, "\n".join(map(str, faults))
+
+
+def test_a_control_that_a_message_names_has_that_label(pairs):
+    labels, named = dict(pairs), r"(?i:under|choose|press|click|set|with) \*\*([A-Z][^*{]*)\*\*"
+    controls = [(label, own) for english, own in pairs for label in re.findall(named, english)]
+    assert len(controls) > 5
+    assert not [(label, own) for label, own in controls if f"**{labels.get(label)}**" not in own]

@@ -177,7 +177,7 @@ def test_vectors_may_be_wider_than_a_table_of_texts(form, workbook):
 
 def test_a_column_of_counts_beside_the_numbers_is_no_dimension(tmp_path):
     (path := tmp_path / "own.csv").write_text("word,count,x,y\ncat,120,0.5,1.5\ndog,80,-0.5,2.5\n")
-    with pytest.warns(UserWarning, match="no dimensions, and were left out: count"):
+    with pytest.warns(UserWarning, match="not dimensions of the vectors, and were left out: count"):
         assert load_vectors(path)["cat"].tolist() == [0.5, 1.5]
     path.write_text("word,count,votes\nthey,3,2\nwe,1,0\n")
     assert load_vectors(path)["they"].tolist() == [3, 2]

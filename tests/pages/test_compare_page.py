@@ -28,7 +28,8 @@ def test_the_contest_on_a_sample(visitor, glosses_25000):
     visitor.open("compare", view="one_idea", trials=2, search=1, corpus="glosses")
     assert len(visitor.rows("trials")) == 4 and "Tuning changed the held-out ρ" in visitor.text
     assert re.search(
-        r"first row\), skip-gram's ρ minus that of counts is \*\*[+-]0\.\d+\*\* \(.* to .*\)", visitor.text
+        r"row\), skip-gram's ρ minus that of the count-based vectors is \*\*[+-]0\.\d+\*\* \(.* to .*\)",
+        visitor.text,
     )
     assert "GloVe" not in visitor.text
     visitor.set(learner="glove").click(

@@ -143,7 +143,7 @@ def test_the_first_assignment_on_ones_own_reviews(visitor):
 
     visitor.open("counts", view="assignment", corpus=corpus).click("Use the assignment's settings")
     expected = assignments_points(reviews[:150])
-    assert f"150 rows, for a vocabulary of {len(expected)}." in visitor.text
+    assert f"150 rows. The vocabulary size is {len(expected)}." in visitor.text
     assert "windows span whole rows" in visitor.text
     for unit in (True, False):
         rows = visitor.set(unit=unit).rows("coordinates")

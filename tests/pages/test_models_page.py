@@ -17,7 +17,7 @@ def test_the_slow_experiments_on_a_sample(visitor, foreigner, glosses_25000):
     for name, *_, interval in measures:
         low, high = map(float, interval.split(" to "))
         verdict = next(part for part in visitor.text.split(". ") if name in part)
-        assert ("Chance could explain" in verdict) == (low <= 0 <= high)
+        assert ("not significant" in verdict) == (low <= 0 <= high)
     assert [row[1] for row in visitor.open("models", view="cost").rows("costs")].count("compiled code") == 5
     assert "held-out windows" in visitor.open("models", view="corrupt", corpus="glosses").text
     for view in ("order&word=water", "cost", "corrupt&corpus=glosses"):

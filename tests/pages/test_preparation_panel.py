@@ -41,7 +41,7 @@ def add(visitor, name, text):
 def test_the_preview_follows_the_options_and_a_corpus_is_prepared_again(visitor):
     visitor.open("files").upload("diary.csv", diary())
     assert cells(visitor, "tokens")[0] == [["The", "weir", "broke."], ["the", "weir", "broke"]]
-    assert "Preparation removed 120 HTML tags." in visitor.text and not visitor.app.warning
+    assert "Preprocessing removed 120 HTML tags." in visitor.text and not visitor.app.warning
     visitor.app.toggle(key="own-phrases").set_value(True)
     visitor.app.multiselect(key="own-languages").set_value(["en"])
     visitor.app.text_area(key="own-stop-words").set_value("Fog, rain")

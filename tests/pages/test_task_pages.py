@@ -141,7 +141,7 @@ def test_absent_course_data_waits_for_a_click_and_offline_is_explained(visitor, 
 @pytest.mark.parametrize("unseen", ["0", "1"])
 def test_the_extrinsic_panel_says_when_vectors_have_seen_the_test_texts(visitor, unseen):
     visitor.open("evaluate", view="task", models="glosses:svd|chinese:svd", examples=50, unseen=unseen)
-    assert "from a random start" in visitor.text and "cover none" in visitor.notices
+    assert "from random initialisation" in visitor.text and "cover none" in visitor.notices
     assert ("has seen this task's test texts" in visitor.text) == (unseen == "0")
 
 

@@ -15,7 +15,7 @@ from embedcore.vectors.origin import FIRST_WORDS, Origin
 from embedcore.vectors.word_table import WordTable
 
 LIMIT = "limit (--first in a command)"  # not translated
-FIRST = option(LIMIT, msg("Read only the first N words (0 is all)"))
+FIRST = option(LIMIT, msg("Read only the first N words (0 reads all)"))
 FEWER_WORDS = msg("To read fewer words, set {first}.", first=FIRST)
 MOST_INVALID = 10  # words, in a file that has no other sign of being UTF-8
 

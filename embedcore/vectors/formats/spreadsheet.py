@@ -77,7 +77,7 @@ def word_column_first(table: Iterable[Record], name: str) -> Iterator[Record]:
     if tallies:
         warn(
             msg(
-                "{name}: these columns are no dimensions, and were left out: {columns}.",
+                "{name}: these columns are not dimensions of the vectors, and were left out: {columns}.",
                 name=name,
                 columns=[header[i] for i in tallies],
             )

@@ -169,7 +169,7 @@ def about_retrieval(cosines: np.ndarray) -> str:
     if low > 1 / total:
         guess = msg("A random guess would be right {share:.1%} of the time.", share=1 / total)
     else:
-        guess = msg("That is not clearly better than a random guess, at {share:.1%}.", share=1 / total)
+        guess = msg("That is not significantly better than a random guess, at {share:.1%}.", share=1 / total)
     return sentences(overall, shortlisted if total > SHORTLIST else None, guess)
 
 

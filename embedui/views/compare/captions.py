@@ -123,11 +123,11 @@ def about_overlap(overlap: Overlap) -> str:
     )
     noise = Z * np.std(overlap.shared - overlap.by_chance, ddof=1) / math.sqrt(len(overlap.words))
     if same_as_shown(mean, chance, 1) or abs(mean - chance) <= noise:
-        verdict = msg("Random lists would share about as many, {chance:.1f}.", chance=chance)
+        verdict = msg("Random lists would share about as many, {chance:.1f} neighbours.", chance=chance)
     elif mean > chance:
-        verdict = msg("Random lists would share only {chance:.1f}.", chance=chance)
+        verdict = msg("Random lists would share only {chance:.1f} neighbours.", chance=chance)
     else:
-        verdict = msg("Even random lists would share more, {chance:.1f}.", chance=chance)
+        verdict = msg("Even random lists would share more, {chance:.1f} neighbours.", chance=chance)
     return sentences(measured, verdict)
 
 
@@ -167,13 +167,15 @@ def about_pmi(fit: PmiFit, label: str) -> str:
         least=fit.min_count,
     )
     if is_insignificant(fit.correlation, fit.measured):
-        verdict = msg("Chance could explain that correlation, so this run does not show the link.")
+        verdict = msg(
+            "That correlation is not significant, so this run does not show that its dot products follow PMI."
+        )
     elif fit.correlation < 0:
         verdict = msg("The correlation is negative, so this run is far from the minimum of its loss.")
     elif fit.correlation < STRONG_CORRELATION:
         verdict = msg(
-            "The link is weak here. The two are equal only at the minimum of the loss, which needs "
-            "enough text, epochs and dimensions."
+            "The correlation is weak here. The dot products equal shifted PMI only at the minimum of the "
+            "loss, which needs enough text, epochs and dimensions."
         )
     else:
         verdict = msg(
@@ -197,13 +199,17 @@ def about_glove_pmi(fit: GloveFit, label: str) -> str:
         pmi=pmi,
     )
     if is_insignificant(pmi, fit.worth):
-        verdict = msg("Chance could explain that correlation, so this run does not show the link.")
+        verdict = msg(
+            "That correlation is not significant, so this run does not show that its dot products follow PMI."
+        )
     elif pmi < 0:
-        verdict = msg("The correlation is negative, so this run does not show the link.")
+        verdict = msg(
+            "The correlation is negative, so this run does not show that its dot products follow PMI."
+        )
     elif pmi < STRONG_CORRELATION:
         verdict = msg(
-            "That link is weak here: the loss is the same whether the biases or the vectors encode word"
-            " frequency."
+            "That correlation is weak here: the loss is the same whether the biases or the vectors encode "
+            "word frequency."
         )
     else:
         verdict = msg("So GloVe, from the counts, comes near to the statistic that skip-gram learns.")
@@ -213,8 +219,8 @@ def about_glove_pmi(fit: GloveFit, label: str) -> str:
 def about_tuned_models(contest: SearchComparison) -> str:
     return sentences(
         msg(
-            "With textbook settings (each method's first row), skip-gram's ρ minus that of counts is "
-            "{gap} on the held-out pairs.",
+            "With textbook settings (each method's first row), skip-gram's ρ minus that of the count-based "
+            "vectors is {gap} on the held-out pairs.",
             gap=_format_gap(contest.textbook_gap),
         ),
         _leader(contest.textbook_gap),
@@ -229,11 +235,16 @@ def about_tuned_models(contest: SearchComparison) -> str:
 
 def about_tuned_glove(over_counts: Difference, over_skipgram: Difference) -> str:
     def leader(gap: Difference, behind: str) -> str:
-        return {1: msg("GloVe is ahead."), 0: msg("Chance could explain that gap."), -1: behind}[gap.sign]
+        return {1: msg("GloVe is ahead."), 0: msg("That difference is not significant."), -1: behind}[
+            gap.sign
+        ]
 
     return sentences(
-        msg("With the best settings, GloVe's ρ minus that of counts is {gap}.", gap=_format_gap(over_counts)),
-        leader(over_counts, msg("Counts are ahead.")),
+        msg(
+            "With the best settings, GloVe's ρ minus that of the count-based vectors is {gap}.",
+            gap=_format_gap(over_counts),
+        ),
+        leader(over_counts, msg("The count-based vectors are ahead.")),
         msg("GloVe's ρ minus skip-gram's is {gap}.", gap=_format_gap(over_skipgram)),
         leader(over_skipgram, msg("Skip-gram is ahead.")),
     )
@@ -247,8 +258,8 @@ def _leader(gap: Difference) -> str:
     if gap.sign > 0:
         return msg("Skip-gram is ahead.")
     if gap.sign < 0:
-        return msg("Counts are ahead.")
-    return msg("Chance could explain that gap.")
+        return msg("The count-based vectors are ahead.")
+    return msg("That difference is not significant.")
 
 
 def _about_tuning(textbook: Sequence[Trial], best: Sequence[Trial]) -> str:
@@ -258,7 +269,8 @@ def _about_tuning(textbook: Sequence[Trial], best: Sequence[Trial]) -> str:
         chosen.held_out - first.held_out for first, chosen in zip(textbook, best, strict=True)
     )
     return msg(
-        "Tuning changed the held-out ρ of counts by {counts:+.3f}, and that of skip-gram by {skipgram:+.3f}.",
+        "Tuning changed the held-out ρ of the count-based vectors by {counts:+.3f}, and that of skip-gram "
+        "by {skipgram:+.3f}.",
         counts=counts,
         skipgram=skipgram,
     )

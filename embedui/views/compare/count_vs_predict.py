@@ -107,8 +107,8 @@ def _search_results(contest: SearchComparison) -> None:
             msg("{words}", words=[runs.setting_label(*item) for item in trial.settings.items()])
             for trial in trials
         ],
-        tr("tuning ρ"): [trial.tuning for trial in trials],
-        tr("held-out ρ"): [trial.held_out for trial in trials],
+        tr("ρ on the tuning pairs"): [trial.tuning for trial in trials],
+        tr("ρ on the held-out pairs"): [trial.held_out for trial in trials],
         tr("seconds"): [round(trial.seconds) for trial in trials],
     }
     st.write(shown(captions.about_tuned_models(contest)))

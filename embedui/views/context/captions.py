@@ -73,8 +73,8 @@ def about_typed_use(found: NearestUse, sentence: str, colour: str) -> str:
     if round(found.cosine, 2) >= round(found.usual, 2):
         return sentences(msg("Closest match: **{name}**.", name=plain(colour)), nearest)
     why = msg(
-        "About {share:.0%} of the plotted uses have a match of {usual:.2f} or more, so yours may have a"
-        " sense or a word form that is rare or absent here.",
+        "About {share:.0%} of the plotted uses have a cosine of {usual:.2f} or more with their own nearest "
+        "use, so your use may have a sense or a word form that is rare or absent here.",
         share=1 - UNUSUAL_SHARE,
         usual=found.usual,
     )
@@ -134,4 +134,4 @@ def about_gain(first: str, second: str, ours: np.ndarray, theirs: np.ndarray) ->
             " {low:.0f} to {high:.0f}).",
             **values,
         )
-    return msg("Chance could explain the gap between **{first}** and **{second}**.", **values)
+    return msg("The difference between **{first}** and **{second}** is not significant.", **values)

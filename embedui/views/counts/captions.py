@@ -280,15 +280,15 @@ def about_assignment_settings(corpus: Corpus, table: CountTable) -> str:
     counted, words = table.corpus.sentence_count, len(table.raw)
     if corpus.whole_rows:
         size = msg_n(
-            "Counted: {count:,} row, for a vocabulary of {words:,}.",
-            "Counted: {count:,} rows, for a vocabulary of {words:,}.",
+            "Counted: {count:,} row. The vocabulary size is {words:,}.",
+            "Counted: {count:,} rows. The vocabulary size is {words:,}.",
             counted,
             words=words,
         )
     else:
         size = msg_n(
-            "Counted: {count:,} sentence, for a vocabulary of {words:,}.",
-            "Counted: {count:,} sentences, for a vocabulary of {words:,}.",
+            "Counted: {count:,} sentence. The vocabulary size is {words:,}.",
+            "Counted: {count:,} sentences. The vocabulary size is {words:,}.",
             counted,
             words=words,
         )

@@ -241,11 +241,11 @@ def _explain_settings(corpus: Corpus, table: CountTable) -> None:
     with st.expander(tr("Using your own copy of the reviews")):
         st.write(
             tr(
-                "The assignment takes the first {reviews} IMDB reviews, puts start and end tokens "
-                "around each, counts every word in a window of {window}, and keeps two dimensions by "
-                "truncated SVD. On the Your files page, upload the reviews, one on each row or line. "
-                "Under **Split into**, choose **Whole rows**. Then choose that corpus here, and use the"
-                " assignment's settings.",
+                "The assignment takes the first {reviews} IMDB reviews, puts start and end tokens around "
+                "each, counts every word in a window of {window}, and keeps two dimensions by truncated "
+                "SVD. On the Your files page, upload the reviews, one on each row or line. Under "
+                "**Tokeniser**, choose **Whole rows, as in CS224n's first assignment**. Then choose that "
+                "corpus here, and use the assignment's settings.",
                 reviews=ASSIGNMENT_OPTIONS.first,
                 window=ASSIGNMENT_OPTIONS.window,
             )

@@ -100,7 +100,7 @@ def about_downstream(frozen: Mapping[str, np.ndarray], random: np.ndarray) -> st
     """Each array is (seeds, test texts), and says which predictions were correct."""
     best = max(frozen, key=lambda label: frozen[label].mean())
     found = msg(
-        "{model} scores **{score:.1%}**, against {random:.1%} from a random start.",
+        "{model} scores **{score:.1%}**, against {random:.1%} from random initialisation.",
         model=plain(best),
         score=frozen[best].mean(),
         random=random.mean(),
@@ -108,7 +108,7 @@ def about_downstream(frozen: Mapping[str, np.ndarray], random: np.ndarray) -> st
     verdicts = {
         1: msg("That lead is significant."),
         0: msg("That difference is not significant."),
-        -1: msg("The random start is significantly better."),
+        -1: msg("Random initialisation is significantly better."),
     }
     close = [
         plain(label)

@@ -51,7 +51,7 @@ def show_extrinsic(refs: Sequence[VectorsRef]) -> None:
         first.runs("random", size),
     )
     best = max(frozen.values(), key=np.mean)
-    rows = frozen | {tr("Random start, trained on the examples"): random}
+    rows = frozen | {tr("Random initialisation, trained on the examples"): random}
 
     def differences(reference: np.ndarray) -> list[str | None]:
         gaps = (
@@ -63,10 +63,14 @@ def show_extrinsic(refs: Sequence[VectorsRef]) -> None:
         columns: dict[str, list] = {
             tr("vectors"): list(rows),
             tr("test accuracy"): [float(right.mean()) for right in rows.values()],
-            tr("difference from the random start, in points (interval)"): differences(random),
+            tr("difference from random initialisation, in percentage points (95% interval)"): differences(
+                random
+            ),
         }
         if len(frozen) > 1:
-            columns[tr("difference from the best frozen vectors, in points (interval)")] = differences(best)
+            columns[tr("difference from the best frozen vectors, in percentage points (95% interval)")] = (
+                differences(best)
+            )
         columns[tr("share of tokens covered")] = [*(score.coverage for score in scored.values()), None]
         markup.table(
             columns,

@@ -285,6 +285,10 @@ def show_axes(context: ExploreContext) -> None:
             )
     with right:
         st.write(shown(captions.about_axes(words, x, y)))
-        columns = {tr("word"): words, tr("horizontal"): x.tolist(), tr("vertical"): y.tolist()}
+        columns = {
+            tr("word"): words,
+            tr("horizontal coordinate"): x.tolist(),
+            tr("vertical coordinate"): y.tolist(),
+        }
         title = tr("Coordinates on two semantic axes")
         long_table(columns, "coordinates", title, digits=captions.AXIS_DIGITS, height=340)

@@ -109,15 +109,15 @@ def _start(request: Request[list[Retraining]]) -> None:
 def _neighbours(word: str, other: str, found: Stability) -> None:
     names, cosines = zip(*found.nearest, strict=True)
     kept_heading, ends = (
-        tr("times kept, of {rounds}", rounds=len(found.cosines)),
+        tr("retrainings that keep it, of {rounds}", rounds=len(found.cosines)),
         list(map(prediction_interval, found.cosines.T)),
     )
     columns = {
         tr("nearest words"): names,
         tr("cosine"): cosines,
         kept_heading: found.times_kept,
-        tr("95% low"): [pair and pair[0] for pair in ends],
-        tr("95% high"): [pair and pair[1] for pair in ends],
+        tr("cosine: lower end of 95% interval"): [pair and pair[0] for pair in ends],
+        tr("cosine: upper end of 95% interval"): [pair and pair[1] for pair in ends],
     }
     markup.table(
         columns,

@@ -209,7 +209,7 @@ def about_scorer(contest: "RankingScore", held_out: bool) -> str:
 def about_uncontrasted(contest: "RankingScore", held_out: bool, loss: float) -> str:
     if contest.corruptions_passed >= 0.9:
         lesson = msg(
-            "It learned to score almost anything highly: {share:.0%} of the corrupted windows also "
+            "The model learned to score almost anything highly: {share:.0%} of the corrupted windows also "
             "reach the target score of 1.",
             share=contest.corruptions_passed,
         )
@@ -239,7 +239,7 @@ def about_positions(changes: Mapping[str, Difference | None], same_optimiser: bo
         msg("The weights for each position learn from only about a quarter of the word pairs.")
         if worse
         else None,
-        msg("Chance could explain the change in: {measures}.", measures=level) if level else None,
+        msg("The change is not significant on: {measures}.", measures=level) if level else None,
         msg("The two models also use different optimisers, so word order may not be the only cause.")
         if (better or worse) and not same_optimiser
         else None,

@@ -205,7 +205,7 @@ def about_glove_vs_skipgram(gaps: Mapping[str, Difference], tokens: int) -> str:
         msg("**GloVe is ahead** by a significant margin on {benchmarks}.", benchmarks=ahead)
         if ahead
         else None,
-        msg("Chance could explain the difference on {benchmarks}.", benchmarks=level) if level else None,
+        msg("The difference on {benchmarks} is not significant.", benchmarks=level) if level else None,
     ]
     size = msg(
         "This corpus has {tokens:,} tokens. GloVe's published results came from a billion tokens or more.",

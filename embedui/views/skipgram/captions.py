@@ -14,8 +14,8 @@ def about_lower_bound(floor: float) -> str:
     if floor == 0:
         return msg("No word in this text has two different context words, so J(θ) can approach 0.")
     return msg(
-        "J(θ) can never reach 0: a word with several context words must share its probability among "
-        "them. Even the exact proportions give J(θ) = {floor}.",
+        "J(θ) can never reach 0: a word with several context words must share its probability among them. "
+        "Even probabilities that equal the text's own proportions give J(θ) = {floor}.",
         floor=amount(floor),
     )
 
@@ -24,7 +24,7 @@ def about_divergence(start: float, now: float, lr: float, has_stopped: bool) -> 
     """`start` and `now` are J(θ), which negative sampling can leave low while the weights diverge."""
     has_doubled = now > 2 * start and not same_as_shown(start, now, 2)
     rise = msg("J(θ) has gone from {start} to {now}.", start=fixed(start, 2), now=fixed(now, 2))
-    advice = msg("Drag the slider back to see where it began, or lower α in Settings.")
+    advice = msg("Drag the slider back to see where the loss began to rise, or lower α in Settings.")
     if has_stopped:
         cause = msg(
             "**Training has diverged.** With a learning rate of {lr:g}, an update overshoots the "
@@ -112,7 +112,7 @@ def about_agreement(by_hand: np.ndarray, autograd: np.ndarray | None, difference
         )
     size = float(np.abs(by_hand).max())
     if size < 1e-6:
-        verdict = msg("This gradient is itself next to 0, so it makes a poor check. Try another update.")
+        verdict = msg("This gradient is itself almost 0, so it makes a poor check. Try another update.")
     elif gap <= AGREEMENT * size:
         verdict = msg(
             "Rounding error and the step size h explain a difference this small. A wrong formula would "

@@ -124,7 +124,7 @@ def _difference_charts(results: dict[str, Outcome], rho_gaps: dict[str, Differen
         if name != ALONE
     }
     for key, gaps, up, scale in (
-        ("multitask", accuracy_gaps, tr("accuracy difference (points)"), 100),
+        ("multitask", accuracy_gaps, tr("accuracy difference (percentage points)"), 100),
         ("multitask-rho", rho_gaps, tr("difference in ρ on {benchmark}", benchmark=label), 1),
     ):
         if gaps:
@@ -176,10 +176,10 @@ def show_multitask(task: Task, partner: Task | None) -> None:
             st.write(shown(second))
         st.caption(
             tr(
-                "Every run trains one embedding matrix of {dim} dimensions from a random start, and its"
-                " objectives take turns. {benchmark} is scored on the {covered} of {total} word pairs "
-                "that all the runs cover, and brackets are 95% intervals. Skip-gram reads {corpus}, "
-                "without the held-out texts.",
+                "Every run trains one randomly initialised embedding matrix of {dim} dimensions, which its "
+                "objectives update in turn. {benchmark} is scored on the {covered} of {total} word pairs "
+                "that all the runs cover, and brackets are 95% intervals. Skip-gram reads {corpus}, without"
+                " the held-out texts.",
                 benchmark=label,
                 corpus=plain(runs.corpus_label(name) if (name := _general_corpus(task)) else task.name),
                 dim=models[0].dim,

@@ -53,7 +53,9 @@ def _difference_chart(curve: Transfer) -> None:
         for first, second in COMPARED
     }
     # The first two take the colours of their lines in the chart of accuracies.
-    figure = difference_figure(gaps, tr("training examples"), tr("accuracy difference (points)"), 100, 1)
+    figure = difference_figure(
+        gaps, tr("training examples"), tr("accuracy difference (percentage points)"), 100, 1
+    )
     markup.chart(figure, "differences", title=tr("Differences in accuracy, with their intervals"))
 
 

@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 FEW = 200
 MAX_NAMED = 8
 BEST = {
-    "random": msg("With that many examples, the random start does best."),
+    "random": msg("With that many examples, random initialisation does best."),
     "frozen": msg("With that many examples, the frozen vectors do best."),
     "fine-tuned": msg("With that many examples, the fine-tuned vectors do best."),
 }
@@ -39,8 +39,8 @@ def about_transfer(curve: Transfer, places_words: bool) -> str:
     few, most = min(curve.sizes, key=lambda size: abs(size - FEW)), curve.sizes[-1]
     helped = places_words and consistent_sign(curve.runs("frozen", few), curve.runs("random", few)) > 0
     why = msg(
-        "From a random start, the classifier learns only the words of its training examples. Pretrained"
-        " vectors also represent words that are in no example."
+        "With random initialisation, the classifier learns only the words of its training examples. "
+        "Pretrained vectors also represent words that are in no example."
     )
     return sentences(
         about_transfer_gain(curve, few),

@@ -44,12 +44,12 @@ def about_nuance(word: str, look_up: LookUp) -> tuple[str, list[Sense]]:
 
 def about_new_words(absent: int, total: int) -> str:
     if not absent:
-        found = msg("It has all of these words. Check whether it has the sense that each has today.")
+        found = msg("WordNet has all of these words. Check whether it has the sense that each has today.")
     elif absent == total:
-        found = msg("It has none of these words.")
+        found = msg("WordNet has none of these words.")
     else:
         found = msg(
-            "It lacks {absent} of these {total} words. For the rest, check whether it has the sense "
+            "WordNet lacks {absent} of these {total} words. For the rest, check whether it has the sense "
             "that each has today.",
             absent=absent,
             total=total,

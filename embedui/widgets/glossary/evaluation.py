@@ -118,4 +118,50 @@ TERMS = (
             "sentence."
         )
     ),
+    Term(
+        msg(
+            "benchmark = A published set of test items with right answers, on which different models can be"
+            " compared."
+        )
+    ),
+    Term(
+        msg(
+            "WordSim-353 = A benchmark of 353 English word pairs, which people rated from 0 to 10 for how "
+            "related they are (Finkelstein et al., 2002)."
+        )
+    ),
+    Term(
+        msg(
+            "SimLex-999 = A benchmark of 999 English word pairs, which people rated for similarity of "
+            "meaning. Words that are only related, such as “coffee” and “cup”, get low ratings (Hill et "
+            "al., 2015)."
+        )
+    ),
+    Term(
+        msg(
+            "3CosAdd = The usual rule for answering “a is to b as c is to what?”. It chooses the word x "
+            "with the highest sum of three cosines."
+        ),
+        "cos(x, b) − cos(x, a) + cos(x, c)",
+    ),
+    Term(
+        msg(
+            "3CosMul = A rule for analogies that multiplies and divides the three cosines, each rescaled to"
+            " lie from 0 to 1, so that no one of them dominates. The tiny ε prevents division by 0."
+        ),
+        "cos(x, b) · cos(x, c) / (cos(x, a) + ε)",
+    ),
+    Term(
+        msg(
+            "top-1 accuracy | top-5 accuracy = The share of items whose right answer is the model's first "
+            "answer (top-1), or among its first five (top-5)."
+        )
+    ),
+    Term(
+        msg(
+            "silhouette score = How well points are clustered, from −1 to 1. It compares a point's mean "
+            "distance a to its own cluster with its mean distance b to the nearest other cluster."
+        ),
+        "(b − a) / max(a, b)",
+    ),
 )

@@ -108,4 +108,41 @@ TERMS = (
         ),
         "v ← v − (v · g) g",
     ),
+    Term(
+        msg(
+            "statistical significance | significant | significantly = A difference is significant if chance"
+            " alone would rarely give one so large: its 95% interval excludes 0, or its p is below 0.05. A "
+            "difference that is not significant may still be real."
+        )
+    ),
+    Term(
+        msg(
+            "correlation = How closely two quantities follow a straight line: 1 if they rise together "
+            "exactly, 0 if there is no such trend, and −1 if one falls as the other rises."
+        )
+    ),
+    Term(
+        msg(
+            "percentage point = The unit of a difference between two percentages. From 60% to 65% is 5 "
+            "percentage points."
+        )
+    ),
+    Term(
+        msg(
+            "prediction interval = A range in which the next measurement is expected to fall. It is wider "
+            "than a confidence interval for the mean."
+        )
+    ),
+    Term(
+        msg(
+            "design effect = How many times larger a result's variance is because related texts resemble "
+            "each other. It is 1 if they are independent."
+        )
+    ),
+    Term(
+        msg(
+            "multiple comparisons = Making many tests at once, so that some come out significant by chance."
+            " A correction makes each test stricter."
+        )
+    ),
 )

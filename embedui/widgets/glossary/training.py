@@ -31,8 +31,8 @@ TERMS = (
     ),
     Term(
         msg(
-            "fastText | subword = A model that builds each word's vector from the vectors of its subwords "
-            "(character n-grams), so that a word it has never seen still gets a vector."
+            "fastText = A model that builds each word's vector from the vectors of its subwords (character "
+            "n-grams), so that a word it has never seen still gets a vector."
         )
     ),
     Term(
@@ -157,8 +157,8 @@ TERMS = (
     ),
     Term(
         msg(
-            "word piece = A part of a word that an encoder treats as one token. Rare words are split into "
-            "several pieces."
+            "subword | word piece = A part of a word that has a vector of its own. In fastText it is a "
+            "character n-gram. In an encoder it is a token, and a rare word is split into several."
         )
     ),
     Term(
@@ -175,8 +175,8 @@ TERMS = (
     ),
     Term(
         msg(
-            "fine-tuning | fine-tuned | frozen = Fine-tuning goes on training pretrained vectors on a new "
-            "task. Frozen vectors stay as they are, and only the rest of the model learns."
+            "fine-tuning | fine-tuned | frozen = Fine-tuning continues training pretrained vectors on a new"
+            " task. Frozen vectors stay as they are, and only the rest of the model learns."
         )
     ),
     Term(
@@ -189,6 +189,89 @@ TERMS = (
         msg(
             "overfitting | overfit = Learning accidents of the training data, so that a model scores well on"
             " it and worse on new data."
+        )
+    ),
+    Term(
+        msg(
+            "training run | this run | each run | every run = One model that was trained on one corpus with"
+            " one choice of settings, and the word vectors that it gave."
+        )
+    ),
+    Term(
+        msg(
+            "parameter = A number that training adjusts, such as one dimension of one word's vector. θ "
+            "stands for all of them."
+        )
+    ),
+    Term(
+        msg(
+            "random initialisation | randomly initialised = Starting training from vectors of small random "
+            "numbers, and not from pretrained vectors."
+        )
+    ),
+    Term(
+        msg(
+            "bias term = A learned number that is added to a score whatever the input is. It has nothing to"
+            " do with social bias."
+        )
+    ),
+    Term(
+        msg(
+            "noise distribution = The probabilities with which negative samples are drawn: each word's "
+            "count to the power ¾, divided by the sum over all words."
+        ),
+        "P(w) = count(w)^{3/4} / Σ_{x} count(x)^{3/4}",
+    ),
+    Term(
+        msg(
+            "full-batch update | full-batch | mini-batch = A batch is the set of examples whose gradients "
+            "make one update. A full batch is all the training data, and a mini-batch is a small part of "
+            "it."
+        )
+    ),
+    Term(
+        msg(
+            "backpropagation | chain rule = Computing the gradient of every parameter by the chain rule, "
+            "from the loss backwards through each layer."
+        ),
+        "∂J/∂x = ∂J/∂y · ∂y/∂x",
+    ),
+    Term(
+        msg(
+            "automatic differentiation (autograd) = A program's exact computation of gradients, by applying"
+            " the chain rule to each operation that it ran."
+        )
+    ),
+    Term(
+        msg(
+            "finite difference = An estimate of a derivative, from the loss at two points that are a tiny "
+            "step h to each side."
+        ),
+        "(J(θ + h) − J(θ − h)) / 2h",
+    ),
+    Term(
+        msg(
+            "weight decay = Shrinking every parameter a little at each update, which keeps the parameters "
+            "small."
+        )
+    ),
+    Term(msg("pooling | pooled = Combining several vectors into one, by their sum or their mean.")),
+    Term(
+        msg(
+            "hidden layer | hidden unit = A step between a network's input and its output, which multiplies"
+            " by learned weights and applies a non-linear function."
+        )
+    ),
+    Term(
+        msg(
+            "convolution = Applying the same learned weights, called a filter, to each run of a few "
+            "adjacent words."
+        )
+    ),
+    Term(
+        msg(
+            "position embedding = A learned vector for each position in a sentence. An encoder adds it to "
+            "the token's own vector, so that it knows the word order."
         )
     ),
 )

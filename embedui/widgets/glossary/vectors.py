@@ -28,7 +28,7 @@ TERMS = (
     Term(
         msg(
             "vocabulary | vocabularies = The set of different words that a model has vectors for. Its size "
-            "is written V."
+            "is written |V|."
         )
     ),
     Term(
@@ -170,4 +170,36 @@ TERMS = (
             "river sense, so it is polysemous."
         )
     ),
+    Term(
+        msg(
+            "embedding matrix | embedding layer = The matrix that has one row for each word of the "
+            "vocabulary. That row is the word's vector."
+        )
+    ),
+    Term(
+        msg(
+            "out-of-vocabulary word (OOV) | out-of-vocabulary | unseen word = A word that is not in a "
+            "model's vocabulary, because the corpus had it too rarely or not at all."
+        )
+    ),
+    Term(
+        msg(
+            "distributed representation = A vector that spreads a word's meaning over many dimensions, each"
+            " of which is shared by many words."
+        )
+    ),
+    Term(
+        msg(
+            "basis vocabulary = The context words that are counted. Each has a column of the co-occurrence "
+            "matrix."
+        )
+    ),
+    Term(
+        msg(
+            "shifted PMI = Pointwise mutual information minus the logarithm of a constant k. Skip-gram with"
+            " k negative samples learns dot products that approach it (Levy and Goldberg, 2014)."
+        ),
+        "PMI(w, c) − log k",
+    ),
+    Term(msg("seed word = One of the few words from which a longer word list is grown.")),
 )
