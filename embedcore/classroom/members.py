@@ -217,11 +217,13 @@ class Instructor(Member):
             if place != room.state.place:
                 self.rooms.save(room, place=dict(place))
 
-    def reveal_step(self, step: str) -> None:
-        """Let the students open a step's answer."""
+    def reveal_step(self, step: str, is_revealed: bool = True) -> None:
+        """Let the students open a step's answer, or not. If the room has its question, reveal that too."""
         with self._changing() as room:
-            if step not in room.state.revealed_steps:
-                self.rooms.save(room, revealed_steps=_with_step(room, step, True))
+            if is_revealed and (poll := room.poll) and poll.question.about.get("step") == step:
+                self.reveal(poll.number)
+            else:
+                self.rooms.save(room, revealed_steps=_with_step(room, step, is_revealed))
 
     def ask(self, question: Question) -> int:
         """Open a question, and close the one before. Returns its number."""
@@ -289,8 +291,8 @@ class Instructor(Member):
     ) -> None:
         """Share something with the class. It replaces what had the same id."""
         checksum, described = hashlib.sha256(content).hexdigest(), json.dumps(dict(about or {}))
-        with self._changing() as room:
-            self._require_room(room, identity, title, len(content))
+        with self._changing():
+            self.require_room(title, {identity: len(content)})
             self._change_attachments(
                 "INSERT INTO attachments VALUES (?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT (class, id) "
                 "DO UPDATE SET (kind, title, about, size, checksum, content) = (?3, ?4, ?5, ?6, ?7, ?8)",
@@ -341,21 +343,22 @@ class Instructor(Member):
             room.attachments = self.rooms.attachments(self.code)
             self.rooms.save(room)
 
-    def _require_room(self, room: Room, identity: str, title: str, size: int) -> None:
-        others = [each.size for each in room.attachments.values() if each.id != identity]
-        if len(others) >= MAX_ATTACHMENTS or sum(others) + size > limits().class_bytes:
+    def require_room(self, title: str, sizes: Mapping[str, int]) -> None:
+        """For attachments of these sizes, by id."""
+        held = {each.id: each.size for each in self.attachments()} | dict(sizes)
+        if (size := sum(held.values())) > limits().class_bytes or len(held) > MAX_ATTACHMENTS:
             raise InputError(
                 "{name} was not attached. A class may share {most} items and {limit} at most, and with it "
                 "this class would have {items} and {size}.",
                 name=title,
                 most=MAX_ATTACHMENTS,
                 limit=format_bytes(limits().class_bytes),
-                items=len(others) + 1,
-                size=format_bytes(sum(others) + size),
+                items=len(held),
+                size=format_bytes(size),
             )
         query = "SELECT total(size) FROM attachments WHERE class != ?"
         elsewhere = self.rooms.database.rows(query, self.code)[0][0]
-        if elsewhere + sum(others) + size > limits().classes_bytes * ATTACHMENTS_SHARE:
+        if elsewhere + size > limits().classes_bytes * ATTACHMENTS_SHARE:
             raise InputError("{name} was not attached: this server has no room for more.", name=title)
 
 

@@ -67,6 +67,11 @@ class Key:
     right: list[Any] = field(default_factory=list)  # options' positions, a number for each field, or words
     tolerances: list[float] = field(default_factory=list)  # for each number
     explanation: Text = field(default_factory=dict)  # Markdown
+    scores: list[list[Any]] = field(default_factory=list)  # bars: a label, a length up to 1, and its figure
+    scores_title: Text = field(default_factory=dict)
+
+    def is_near(self, place: int, number: float) -> bool:
+        return abs(number - self.right[place]) <= self.tolerances[place] + 1e-9 * abs(number)
 
 
 @dataclass(frozen=True)
@@ -113,8 +118,7 @@ class Question:
         if self.form == "choice":
             return value in right
         if self.form == "number":
-            gaps = zip(value, right, self.key.tolerances, strict=True)
-            return all(abs(given - exact) <= tolerance + 1e-9 for given, exact, tolerance in gaps)
+            return all(self.key.is_near(place, number) for place, number in enumerate(value))
         return not self.right_words.isdisjoint(value)
 
     @property

@@ -14,6 +14,7 @@ from embedcore.messages import msg, sentences
 from embedcore.resources.limits import format_bytes, limits
 from embedcore.workspace.item import DAMAGED, PRIVATE, Item, checked_name
 from embedcore.workspace.run_spec import dependencies_of
+from embedcore.workspace.shared import SharedItems
 
 
 @dataclass(frozen=True)
@@ -32,6 +33,7 @@ class Workspace(ABC):
     def __init__(self, identity: str) -> None:
         self.id = identity  # a digest of its key, which gives no access
         self.choices: dict[str, str] = {}  # such as the current corpus
+        self.shared = SharedItems()  # seen among the items, but never changed or counted
         self._items: dict[str, Item] = {}  # replaced whole, so that a reader needs no lock
         self._removed: dict[int, tuple[Item, ...]] = {}  # by stamp; likewise
         self._lock = threading.RLock()
@@ -39,11 +41,12 @@ class Workspace(ABC):
 
     def items(self, *kinds: str) -> list[Item]:
         """The items of these kinds, or of all, the oldest first. No content is loaded."""
-        chosen = (item for item in self._items.values() if not kinds or item.kind in kinds)
+        every = {**self.shared.items, **self._items}
+        chosen = (item for item in every.values() if not kinds or item.kind in kinds)
         return sorted(chosen, key=lambda item: item.added)
 
     def get(self, identity: str) -> Item | None:
-        return self._items.get(identity)
+        return self._items.get(identity) or self.shared.items.get(identity)
 
     @property
     def size(self) -> int:
@@ -100,12 +103,14 @@ class Workspace(ABC):
     def fill(self, identity: str, value: Any) -> Item | None:
         """Give an item its content, if it has none or a damaged one. Returns the item if it did."""
         with self.changing():
-            if (item := self.get(identity)) and not (item.size and self.is_sound(item)):
+            if (item := self._items.get(identity)) and not (item.size and self.is_sound(item)):
                 return self._hold(self._store(item, value))
             return None
 
     def replace_content(self, item: Item, value: Any, about: Mapping[str, Any]) -> None:
         """If that fails, the item stays as it was."""
+        if item.is_shared:
+            raise InputError("{name} belongs to your class, and cannot be changed.", name=label_of(item))
         with self.changing():
             revision = item.about.get("revision", 0) + 1
             self._hold(self._store(replace(item, about={**item.about, **about, "revision": revision}), value))
@@ -113,7 +118,7 @@ class Workspace(ABC):
     def update(self, identity: str, name: str | None = None, **about: Any) -> None:
         """Rename an item, or change entries of its `about`. None takes an entry away."""
         with self.changing():
-            if not (item := self.get(identity)) or item.kind == DAMAGED:
+            if not (item := self._items.get(identity)) or item.kind == DAMAGED:
                 return
             entries = {key: value for key, value in {**item.about, **about}.items() if value is not None}
             changed = replace(item, name=item.name if name is None else checked_name(name), about=entries)
@@ -127,7 +132,7 @@ class Workspace(ABC):
         """`restore` undoes this, until the items are deleted or their room is needed."""
         with self.changing():
             stamp = max(time.time_ns(), max(self._removed, default=0) + 1)
-            items = [item for item in map(self.get, dict.fromkeys(identities)) if item]
+            items = [item for item in map(self._items.get, dict.fromkeys(identities)) if item]
             # The runs go first, so that a kill in between leaves none without its corpus.
             for item in sorted(items, key=lambda item: -len(dependencies_of(item.id))):
                 self._set_aside(item, stamp)
@@ -167,7 +172,7 @@ class Workspace(ABC):
     def delete(self, identity: str) -> None:
         """Delete an item permanently. A visitor's request goes through `remove`, which can be undone."""
         with self.changing():
-            if item := self.get(identity):
+            if item := self._items.get(identity):
                 self._delete(item)
 
     def delete_removed(self) -> None:
@@ -204,13 +209,21 @@ class Workspace(ABC):
         """Whether its content is as it was stored. This reads all of it."""
         return True
 
-    @abstractmethod
     def load(self, item: Item, label: str = "") -> Any:
         """Its content. If that is damaged, the refusal names it by `label` or by its own name."""
+        return (self.shared.load if item.is_shared else self._load)(item, label or label_of(item))
 
-    @abstractmethod
     def content(self, item: Item, label: str = "") -> bytes:
         """An item's content as bytes, in the format of its kind."""
+        return (
+            self.shared.content(item.id) if item.is_shared else self._content(item, label or label_of(item))
+        )
+
+    @abstractmethod
+    def _load(self, item: Item, label: str) -> Any: ...
+
+    @abstractmethod
+    def _content(self, item: Item, label: str) -> bytes: ...
 
     @abstractmethod
     def _store(self, item: Item, value: Any) -> Item:

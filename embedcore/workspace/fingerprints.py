@@ -56,7 +56,7 @@ def _digest(value: Any) -> str:
 
 def find_by_fingerprint(workspace: Workspace, kind: str, fingerprint: str) -> Item | None:
     same = (item for item in workspace.items(kind) if item.about.get("fingerprint") == fingerprint)
-    return next(same, None)
+    return next((item for item in same if not item.is_shared), None)
 
 
 def free_id(workspace: Workspace, wanted: str, fingerprint: str) -> str:

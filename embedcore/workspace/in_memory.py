@@ -11,7 +11,7 @@ from cachetools import FIFOCache
 
 from embedcore.messages import msg
 from embedcore.resources.limits import MB, limits
-from embedcore.workspace.base import Workspace, label_of, not_kept
+from embedcore.workspace.base import Workspace, not_kept
 from embedcore.workspace.item import Item
 from embedcore.workspace.serialisation import FORMATS, damaged
 
@@ -36,12 +36,12 @@ class MemoryWorkspace(Workspace):
             self._pool.expire()
         self.used = time.monotonic()
 
-    def load(self, item: Item, label: str = "") -> Any:
+    def _load(self, item: Item, label: str) -> Any:
         if (value := self._values.get(item.id)) is None:
-            raise damaged(label or label_of(item))
+            raise damaged(label)
         return value
 
-    def content(self, item: Item, label: str = "") -> bytes:
+    def _content(self, item: Item, label: str) -> bytes:
         return FORMATS[item.kind].write(self.load(item, label))
 
     def erase(self) -> None:

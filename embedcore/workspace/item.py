@@ -82,6 +82,7 @@ class Item:
     size: int = 0  # of its content; a run has none until it finishes
     checksum: str = ""  # SHA-256 of its content on disk
     about: Mapping[str, Any] = field(default_factory=dict)
+    is_shared: bool = False  # by a class, and so not stored in the workspace
 
     @property
     def stem(self) -> str:
@@ -98,7 +99,7 @@ class Item:
         )
 
     def to_json(self) -> dict[str, Any]:
-        return dataclasses.asdict(self)
+        return {name: value for name, value in dataclasses.asdict(self).items() if name != "is_shared"}
 
     @classmethod
     def from_json(cls, stored: Mapping[str, Any]) -> Self:

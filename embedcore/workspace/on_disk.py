@@ -21,10 +21,10 @@ from embedcore.errors import InputError
 from embedcore.messages import msg
 from embedcore.resources import storage
 from embedcore.resources.limits import format_bytes, limits
-from embedcore.resources.memory_cache import RESULTS_BUDGET, MemoryCache
-from embedcore.workspace.base import Workspace, label_of, not_kept
+from embedcore.workspace.base import Workspace, not_kept
 from embedcore.workspace.item import DAMAGED, MAX_NAME, Item
 from embedcore.workspace.serialisation import FORMATS, UNREADABLE, damaged, decoded
+from embedcore.workspace.shared import LOADED
 
 VERSION = 1
 RECORD = ".item"
@@ -37,12 +37,9 @@ def workspaces_folder() -> Path:
     return storage.data_folder() / "workspaces"
 
 
-_loaded = MemoryCache(RESULTS_BUDGET)  # the contents in use, of all workspaces, by path and checksum
-
-
 def _unload(path: Path) -> None:
     """The contents of this file, or of this folder."""
-    _loaded.discard(lambda key: path in (key[0], key[0].parent))
+    LOADED.discard(lambda key: bool(key[0]) and path in (key[0], key[0].parent))
 
 
 class DiskWorkspace(Workspace):
@@ -80,7 +77,7 @@ class DiskWorkspace(Workspace):
 
     def is_whole(self, item: Item) -> bool:
         """By its size, and by what an earlier reading showed."""
-        if item.kind == DAMAGED or not item.size:
+        if item.kind == DAMAGED or item.is_shared or not item.size:
             return item.kind != DAMAGED
         try:
             status = (path := self._path(item)).stat()
@@ -95,23 +92,23 @@ class DiskWorkspace(Workspace):
             return False
         return True
 
-    def load(self, item: Item, label: str = "") -> Any:
+    def _load(self, item: Item, label: str) -> Any:
         if item.kind == DAMAGED:
-            raise damaged(label or label_of(item))
+            raise damaged(label)
         key = self._path(item), item.checksum
-        if (value := _loaded.get(key)) is None:
-            value = decoded(item.kind, self.content(item, label), label or label_of(item))
-            _loaded.put(key, value, FORMATS[item.kind].memory(value))
+        if (value := LOADED.get(key)) is None:
+            value = decoded(item.kind, self.content(item, label), label)
+            LOADED.put(key, value, FORMATS[item.kind].memory(value))
         return value
 
-    def content(self, item: Item, label: str = "") -> bytes:
+    def _content(self, item: Item, label: str) -> bytes:
         if item.kind != DAMAGED:
             with contextlib.suppress(OSError):
                 mark = _mark(path := self._path(item), path.stat())
                 if hashlib.sha256(data := path.read_bytes()).hexdigest() == item.checksum:
                     return data
                 self._found_damaged.add(mark)
-        raise damaged(label or label_of(item))
+        raise damaged(label)
 
     def choose(self, **choices: str) -> None:
         is_stored = not self._items or (self.folder / CHOICES).exists()
@@ -177,7 +174,7 @@ class DiskWorkspace(Workspace):
         if data:
             if self.get(item.id):
                 _unload(self._path(item))
-            _loaded.put((self._path(item), item.checksum), value, FORMATS[item.kind].memory(value))
+            LOADED.put((self._path(item), item.checksum), value, FORMATS[item.kind].memory(value))
         if unread:  # its record has just been mended
             self.refresh()
         return item

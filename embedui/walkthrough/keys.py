@@ -4,11 +4,11 @@ import math
 from bisect import bisect_right
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from itertools import chain, pairwise
+from itertools import chain
 from typing import NamedTuple
 
 from embedcore.classroom.questions import MAX_OPTIONS, Key, Question, in_languages
-from embedcore.messages import msg
+from embedcore.classroom.tally import range_labels
 from embedui.figures.numbers import same_as_shown
 
 Ways = list[Question]  # without their text, which is the step's
@@ -61,14 +61,8 @@ def number(
     typed = Question("number", {}, in_languages(prompt), fields, scale.unit, Key(right, tolerances))
     if labels:
         return [typed]
-    options = _ranges(scale)
+    options = range_labels([f"{cut:g}{scale.unit}" for cut in scale.cuts])
     return [typed, *choice(options, options[bisect_right(scale.cuts, right[0])] if right else None, prompt)]
-
-
-def _ranges(scale: Scale) -> list[str]:
-    cuts = [f"{cut:g}{scale.unit}" for cut in scale.cuts]
-    between = [msg("at least {low}, below {high}", low=low, high=high) for low, high in pairwise(cuts)]
-    return [msg("below {high}", high=cuts[0]), *between, msg("at least {low}", low=cuts[-1])]
 
 
 def choice(options: Sequence[str], right: str | Sequence[str] | None, prompt: str = "") -> Ways:

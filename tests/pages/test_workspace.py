@@ -38,7 +38,7 @@ def restart(monkeypatch):
     """All that the server holds in memory about workspaces is gone."""
     monkeypatch.setattr(run_manager, "_active", {})
     monkeypatch.setattr(lookup, "_on_disk", type(lookup._on_disk)())
-    on_disk._loaded.discard()
+    on_disk.LOADED.discard()
     gc.collect()
 
 

@@ -18,7 +18,7 @@ def reopen(monkeypatch):
     """A workspace on disk, as a new process finds it."""
 
     def opened(name="a" * 32):
-        on_disk._loaded.discard()
+        on_disk.LOADED.discard()
         return on_disk.DiskWorkspace(on_disk.workspaces_folder() / name)
 
     return opened

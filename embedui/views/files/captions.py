@@ -100,7 +100,7 @@ def facts_of(item: Item) -> list[str]:
         facts.append(msg_n("{count:,} pair", "{count:,} pairs", about["rows"]))
     if item.kind == "run" and not item.size:
         facts.append(msg("only its settings are stored"))
-    return [*facts, format_bytes(item.room)]
+    return [*facts, msg("from your class") if item.is_shared else format_bytes(item.room)]
 
 
 def run_title(label: str, state: RunState) -> str:

@@ -121,6 +121,8 @@ def _item_row(item: Item) -> None:
         if is_whole:
             _title(item.id, run_title(label, state), facts_of(item))
             _links(item)
+            if item.is_shared:
+                return
             is_open = panels.toggle_button(
                 tr("Rename or download"), f"more-{item.id}", type="tertiary", icon=":material/edit:"
             )
