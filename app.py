@@ -21,3 +21,12 @@ if __name__ == "__main__":
         found = show_word_search()
         show_entry_points()
         show_introduction(found)
+
+# `streamlit run` finds this assignment in the source, imports the file by its name, and serves `app`.
+elif __name__ == "app":
+    import streamlit as st
+
+    from embedui.classroom.routes import LiveClasses
+
+    live = LiveClasses()
+    app = st.App(__file__, routes=live.routes(), lifespan=live.lifespan)

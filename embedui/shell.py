@@ -7,13 +7,14 @@ from pathlib import Path
 
 import streamlit as st
 
+from embedui.classroom.bar import class_bar
 from embedui.frame import access, awaiting, language, streamlit_internals, toasts, url
 from embedui.frame.language import shown, tr
 from embedui.frame.navigation import PAGES, link
 from embedui.frame.rerun_queue import RERUN_QUEUE
 from embedui.frame.sections import section
 from embedui.queries import warm_up
-from embedui.session import carried_words, page_defaults, page_sources, session_workspace
+from embedui.session import carried_words, membership, page_defaults, page_sources, session_workspace
 from embedui.session.run_manager import get_run_manager
 from embedui.walkthrough import guide
 from embedui.widgets import figure_menu, glossary, notices, other_language, sidebar
@@ -41,6 +42,7 @@ def _draw_frame(name: str) -> Iterator[None]:
     with st.container(key="unseen"):
         st.html(_script(language.current()), unsafe_allow_javascript=True)
         session_workspace.open_workspace()
+        membership.take_up_attachments()
         get_run_manager().refresh()
         figure_menu.install(name)
     page_defaults.on_arrival(name)
@@ -53,6 +55,7 @@ def _draw_frame(name: str) -> Iterator[None]:
     with (above := st.container()), section():
         guide.bar()
     page_sources.reset()
+    class_bar()
     with st.container(key="page"), section():
         with section():
             carried_words.drop_unknown()

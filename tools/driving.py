@@ -31,12 +31,14 @@ def server(
     command: Sequence[str | Path] = STREAMLIT,
     folder: Path = ROOT,
     log: IO[bytes] | None = None,
+    port: int = 0,
     **environment: str,
 ) -> Iterator[tuple[str, subprocess.Popen[bytes]]]:
-    """Yields the address and the process of the app, on a free loopback port."""
-    with socket.socket() as probe:
-        probe.bind(("127.0.0.1", 0))
-        port = probe.getsockname()[1]
+    """Yields the address and the process of the app, by default on a free loopback port."""
+    if not port:
+        with socket.socket() as probe:
+            probe.bind(("127.0.0.1", 0))
+            port = probe.getsockname()[1]
     flags = [f"--server.port={port}", "--server.address=127.0.0.1", "--server.headless=true"]
     data = tempfile.TemporaryDirectory()  # never the user's own workspaces
     variables = os.environ | {"EMBEDCORE_DATA": data.name} | environment

@@ -229,8 +229,7 @@ class Instructor(Member):
         """Open a question, and close the one before. Returns its number."""
         question.check()
         with self._changing():
-            query = "SELECT count(*) + 1 FROM questions WHERE class = ?"
-            if (number := self.rooms.database.rows(query, self.code)[0][0]) > MAX_QUESTIONS:
+            if (number := self.question_count() + 1) > MAX_QUESTIONS:
                 raise InputError("A class may have at most {most:,} questions.", most=MAX_QUESTIONS)
             self._close_present()
             self._save_poll(Poll(number, question), asking=number)
@@ -277,6 +276,14 @@ class Instructor(Member):
         if not (found := self.rooms.polls(self.room.code, number)):
             raise InputError("The class has no question {number}.", number=number)
         return found[0]
+
+    def question_count(self) -> int:
+        return self.rooms.database.rows("SELECT count(*) FROM questions WHERE class = ?", self.room.code)[0][
+            0
+        ]
+
+    def answer_count(self) -> int:
+        return self.rooms.database.rows("SELECT count(*) FROM answers WHERE class = ?", self.room.code)[0][0]
 
     def polls(self) -> list[Poll]:
         return self.rooms.polls(self.room.code)

@@ -40,6 +40,11 @@ def in_language(text: Text | str, language: str) -> str:
     return text.translated(catalogue(language)) if isinstance(text, Message) else text
 
 
+def escaped(text: str) -> str:
+    """Literal text, for the little Markdown that a question has."""
+    return re.sub(r"[\\*]", r"\\\g<0>", text)
+
+
 def one_line(text: str) -> str:
     """Without the characters that are invisible or reorder their neighbours. Joiners stay."""
     kept = (

@@ -27,6 +27,7 @@ class Chart(NamedTuple):
     title: Text | str
     bars: list[Bar]
     note: str = ""
+    is_by_round: bool = True
 
     def to_json(self, language: str) -> dict[str, Any]:
         bars = [
@@ -36,7 +37,7 @@ class Chart(NamedTuple):
             for bar in self.bars
         ]
         title, note = (in_language(text, language) for text in (self.title, self.note))
-        return {"title": title, "bars": bars, "note": note}
+        return {"title": title, "bars": bars, "note": note, "is_by_round": self.is_by_round}
 
 
 def tallied_rounds(poll: Poll, answers: Answers) -> Rounds:
@@ -63,7 +64,7 @@ def charts(poll: Poll, answers: Answers) -> list[Chart]:
         found = [_texts(poll, rounds)]
     if poll.is_revealed and question.key.scores:
         scores = [Bar(label, [max(value, 0)], [figure]) for label, value, figure in question.key.scores]
-        found.append(Chart(question.key.scores_title, scores))
+        found.append(Chart(question.key.scores_title, scores, is_by_round=False))
     return found
 
 
@@ -92,16 +93,19 @@ def _counted(label: Text | str, counts: list[int], rounds: Rounds, is_right: boo
     return Bar(label, shares, [f"{count:,}" for count in counts], is_right)
 
 
+def visible_texts(poll: Poll, rounds: Rounds) -> list[str]:
+    """The most frequent first. A revealed key's words are not the students' own, so they need no review."""
+    total, right = texts_in(rounds), poll.question.right_words if poll.is_revealed else set()
+    return sorted(total.keys() & {*right, *poll.shown}, key=lambda text: (-total[text], text))
+
+
 def _texts(poll: Poll, rounds: Rounds) -> Chart:
-    """A revealed key's words are not the students' own, so they need not be let through."""
     right = poll.question.right_words if poll.is_revealed else set()
-    counts, visible = [texts_in([given]) for given in rounds], right | set(poll.shown)
-    ranked = sorted((total := texts_in(rounds)), key=lambda text: (-total[text], text))
-    shown = [text for text in ranked if text in visible]
+    counts, shown = [texts_in([given]) for given in rounds], visible_texts(poll, rounds)
     bars = [
         _counted(text, [count[text] for count in counts], rounds, text in right) for text in shown[:MAX_TEXTS]
     ]
-    hidden, rare = len(ranked) - len(shown), len(shown) - len(bars)
+    hidden, rare = len(texts_in(rounds)) - len(shown), len(shown) - len(bars)
     notes = (
         msg_n("{count:,} rarer answer is left out.", "{count:,} rarer answers are left out.", rare),
         msg_n(

@@ -24,25 +24,25 @@ def current() -> str:
     return tab_state.get_or_create("language", _browser_language)
 
 
-def _known(tag: str | None) -> str | None:
+def known(tag: str | None) -> str | None:
     """The supported language of a tag, such as zh for zh-CN."""
     return name if (name := (tag or "").lower().replace("_", "-").partition("-")[0]) in NAMES else None
 
 
 def _browser_language() -> str:
-    return _known(st.context.locale) or DEFAULT
+    return known(st.context.locale) or DEFAULT
 
 
 def choose(language: str) -> None:
     """Set the tab's language. The `lang` now in the URL no longer overrides it."""
     tab_state.forget("language")
     tab_state.get_or_create("language", lambda: language)
-    st.session_state["language-given"] = _known(st.query_params.get(PARAMETER))
+    st.session_state["language-given"] = known(st.query_params.get(PARAMETER))
 
 
 def read_address(went_back: bool) -> None:
     """Use the URL's language only if it has changed: a quick second click may still carry the old one."""
-    given = _known(st.query_params.get(PARAMETER))
+    given = known(st.query_params.get(PARAMETER))
     if went_back or (given and given != st.session_state.get("language-given")):
         choose(given or _browser_language())
     st.session_state["language-given"] = given

@@ -34,6 +34,7 @@ NAMES = (
     "context",
     "tasks",
     "bilingual",
+    "classroom",
     "exercises",
 )
 LEARN, EXPERIMENT = msg("Learn"), msg("Experiment")

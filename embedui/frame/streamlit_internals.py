@@ -8,11 +8,12 @@ from logging import Logger
 from typing import Any
 
 import streamlit as st
-from streamlit import logger, runtime
+from streamlit import cli_util, config, logger, runtime
 from streamlit.delta_generator_singletons import get_last_dg_added_to_context_stack
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 from streamlit.runtime.memory_media_file_storage import _calculate_file_id
 from streamlit.runtime.scriptrunner import get_script_run_ctx
+from streamlit.web.server import server_util
 
 _recorded: dict[Hashable, list[ForwardMsg]] = {}
 
@@ -70,6 +71,14 @@ def release_file(holder: str) -> None:
         files.clear_session_refs(holder)
         files.remove_orphaned_files()  # the first pass only marks a download
         files.remove_orphaned_files()
+
+
+def open_browser() -> None:
+    """As `streamlit run` does for a plain script, and does not for an `st.App`."""
+    if not st.get_option("server.headless"):
+        given = filter(config.is_manually_set, ("browser.serverAddress", "server.address"))
+        address = next(map(st.get_option, given), "localhost")
+        cli_util.open_browser(server_util.get_url(server_util.get_display_address(address)))
 
 
 def server_log(name: str) -> Logger:

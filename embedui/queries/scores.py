@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from embedcore.classroom.ratings import ClassBenchmark, class_benchmark
 from embedcore.evaluation import intrinsic
 from embedcore.evaluation.benchmarks import (
     BENCHMARKS,
@@ -91,6 +92,18 @@ def compare_rho(first: Vectors, second: Vectors, rated: Sequence[Pair]) -> Diffe
     pairs = intrinsic.covered_pairs(rated, [first, second])
     cosines = (intrinsic.pair_cosines(model, pairs) for model in (first, second))
     return intrinsic.rho_difference(next(cosines), next(cosines), np.array([pair[2] for pair in pairs]))
+
+
+@job(
+    SCORING_PAIRS,
+    cost=lambda pairs, ratings, models: costs.pairs_cost(len(pairs), *models).plus(
+        2e-4 * len(pairs) * len(ratings), 4000 * len(pairs) * len(ratings)
+    ),
+)
+def score_class_ratings(
+    pairs: Sequence[Sequence[str]], ratings: list[list[float]], models: Sequence[Vectors]
+) -> ClassBenchmark:
+    return class_benchmark(pairs, np.array(ratings), models)
 
 
 class Measure(NamedTuple):

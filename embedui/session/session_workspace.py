@@ -24,7 +24,7 @@ from embedui.frame import components, drafts, tab_state, url
 
 T = TypeVar("T")
 COOKIE_NAME = "word-vector-lab"  # of the cookie, and in local storage
-_KEY_SCRIPT = Path(__file__).with_name("browser_key.js").read_text("utf-8")
+KEY_SCRIPT = Path(__file__).with_name("browser_key.js").read_text("utf-8")
 _KEY_STATE = "workspace-key"
 _KEY_COMPONENT = "browser-key"
 UNKNOWN_LABEL = msg("a private upload")  # for an id from another visitor's link
@@ -52,7 +52,7 @@ def _store_browser_key(on_other: Callable[[], None]) -> None:
 
     components.mount(
         "browser_key",
-        _KEY_SCRIPT,
+        KEY_SCRIPT,
         key=_KEY_COMPONENT,
         data={"store": COOKIE_NAME, "workspace": browser_key()},
         on_held_change=reported,

@@ -1,29 +1,76 @@
 """The walkthrough's bar, and presenter mode. Both stay on from page to page."""
 
+import contextlib
 import inspect
+from collections.abc import Callable
+from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 from typing import Any
+from urllib.parse import urlencode
 
 import streamlit as st
 
+from embedcore.classroom.members import Instructor, Student
 from embedcore.errors import InputError, unknown_choice
 from embedcore.messages import msg, msg_n, sentences
-from embedui.frame import components, url
+from embedui.frame import components, toasts, url
 from embedui.frame.language import shown, tr
 from embedui.frame.navigation import script
 from embedui.frame.sections import section
 from embedui.frame.streamlit_internals import stop_timers
-from embedui.walkthrough.steps import LECTURES, Step, load_steps
+from embedui.session.membership import current_member, memberships
+from embedui.walkthrough.keys import Answer
+from embedui.walkthrough.steps import CLASS_LESSON, LECTURES, Step, load_steps
 
 PRESENTER_STYLE = Path(__file__).with_name("presenter.css")
 FOLDED_STYLE = Path(__file__).with_name("folded.css")
 WATCH_SCRIPT = Path(__file__).with_name("watch.js").read_text("utf-8")
 
 
+@dataclass(frozen=True)
+class Place:
+    lecture: int
+    number: int
+    total: int
+    step: Step
+
+    @property
+    def key(self) -> str:
+        return f"{self.lecture} {self.number}"
+
+    @property
+    def link(self) -> str:
+        """Relative to the app's own address."""
+        values = self.step.state | {"lecture": self.lecture, "stop": self.number}
+        query = urlencode({name: url.as_parameter(value) for name, value in values.items()})
+        return f"{'' if self.step.page == 'home' else self.step.page}?{query}"
+
+    @property
+    def is_on_screen(self) -> bool:
+        """The bar stays when a visitor opens another page from the sidebar."""
+        return url.page() == self.step.page or url.get("revealed") == str(self.number)
+
+
+def _place() -> Place | None:
+    if not url.get("stop"):
+        return None
+    steps = load_steps(lecture := url.get_choice("lecture", (CLASS_LESSON, *LECTURES), 1))
+    number = url.get_number("stop", 0, 1, len(steps))
+    return Place(lecture, number, len(steps), steps[number - 1]) if number else None
+
+
+def current_place() -> Place | None:
+    """The step that this tab is on. The bar reports a lecture that cannot be read."""
+    with contextlib.suppress(InputError):
+        return _place()
+    return None
+
+
 def go_to(number: int, lecture: int = 1, revealed: bool = False) -> None:
     """Open a step's page in its prepared state, or in the state that shows its answer."""
-    step = load_steps(lecture)[number - 1]
+    steps = load_steps(lecture)
+    step = steps[(number := min(number, len(steps))) - 1]  # a lesson may have lost steps
     page, state = step.answer_view if revealed else (step.page, step.state)
     place = {
         "lecture": None if lecture == 1 else lecture,
@@ -108,10 +155,11 @@ def presenter_controls() -> None:
     )
 
 
-def _answer(step: Step) -> str:
+def kind_of(step: Step) -> tuple[Callable[..., Answer], dict[str, Any]]:
+    """The function that computes its answer, and the arguments. Without an answer, it takes free text."""
     from embedui.walkthrough.answers import KINDS  # they import most of the app, which a first page need not
 
-    arguments = dict(step.answer)
+    arguments = dict(step.answer or {"kind": "text"})
     if (kind := str(arguments.pop("kind", ""))) not in KINDS:
         raise unknown_choice(msg("kind of answer"), kind, KINDS)
     try:
@@ -120,7 +168,27 @@ def _answer(step: Step) -> str:
         raise InputError(
             "The answer of the step {title!r} has a mistake: {cause}.", title=step.title, cause=str(error)
         ) from error
-    return KINDS[kind](**arguments).text
+    return KINDS[kind], arguments
+
+
+def answer_of(step: Step) -> Answer:
+    kind, arguments = kind_of(step)
+    return kind(**arguments)
+
+
+def _is_withheld(step: Step) -> bool:
+    """From a student, until the instructor reveals it. Setting the class aside does not free an open one."""
+    member = current_member()
+    if isinstance(member, Student):
+        return step.id not in member.room.state.revealed_steps
+    polls = (other.room.poll for other in memberships() if isinstance(other, Student))
+    return any(poll and not poll.is_revealed and poll.question.about.get("step") == step.id for poll in polls)
+
+
+def _switch_answer(step: Step, number: int, is_revealed: bool) -> None:
+    url.put(revealed=number if is_revealed else None)
+    if isinstance(instructor := current_member(), Instructor):
+        toasts.attempt(partial(instructor.reveal_step, step.id, is_revealed))
 
 
 def _offer_next(lecture: int) -> None:
@@ -147,20 +215,25 @@ def _arrow_buttons(step: Step) -> None:
         )
 
 
-def _buttons(step: Step, number: int, total: int, lecture: int, revealed: bool) -> None:
+def _leave() -> None:
+    url.put(lecture=None, stop=None, revealed=None)
+
+
+def _buttons(place: Place, has_answer: bool, revealed: bool) -> None:
+    step, number, total, lecture = place.step, place.number, place.total, place.lecture
     if step.then and url.page() == step.page:
         _arrow_buttons(step)
-    answers = st.button(
+    answers = has_answer and st.button(
         tr("Hide answer") if revealed else tr("Answer"),
         key="step-answer",
         shortcut="A",
-        on_click=partial(url.put, revealed=None if revealed else number),
+        on_click=partial(_switch_answer, step, number, not revealed),
     )
     back = st.button(tr("Previous step"), key="step-previous", shortcut="PageUp", disabled=number == 1)
     onward = st.button(
         tr("Next step"), key="step-next", shortcut="PageDown", type="primary", disabled=number == total
     )
-    if number == total and lecture + 1 in LECTURES:
+    if number == total and {lecture, lecture + 1} <= LECTURES.keys():
         _offer_next(lecture + 1)
     again = st.button(
         ":material/replay:", key="step-reset", type="tertiary", help=tr("Reset the page for this step")
@@ -170,7 +243,7 @@ def _buttons(step: Step, number: int, total: int, lecture: int, revealed: bool) 
         key="step-leave",
         type="tertiary",
         help=tr("Leave the walkthrough"),
-        on_click=lambda: url.put(lecture=None, stop=None, revealed=None),
+        on_click=_leave,
     )
     if back or onward or again:
         go_to(number + onward - back, lecture)
@@ -182,12 +255,16 @@ def _buttons(step: Step, number: int, total: int, lecture: int, revealed: bool) 
 def bar() -> None:
     if not url.get("stop"):
         return
-    lecture = url.get_choice("lecture", LECTURES, 1)
-    steps = load_steps(lecture)
-    if not (number := url.get_number("stop", 0, 1, len(steps))):
-        url.put(lecture=None, stop=None)
-        return
-    step, revealed = steps[number - 1], url.get("revealed") == str(number)
+    try:
+        place = _place()
+    except InputError:
+        st.button(tr("Leave the walkthrough"), key="step-leave", on_click=_leave)
+        raise
+    if not place:
+        return _leave()
+    lecture, number, step = place.lecture, place.number, place.step
+    has_answer = bool(step.answer) and not _is_withheld(step)
+    revealed = has_answer and url.get("revealed") == str(number)
     with st.container(border=True, key="walkthrough"):
         # keys.js reads the key, to tell when the bar of a new step has arrived.
         with st.container(
@@ -197,20 +274,20 @@ def bar() -> None:
                 tr(
                     "**Step {number} of {total} · {title}** · {minutes:g} min",
                     number=number,
-                    total=len(steps),
+                    total=place.total,
                     title=step.title,
                     minutes=step.minutes,
                 ),
                 width="stretch",
             )
-            _buttons(step, number, len(steps), lecture, revealed)
-        st.markdown(
-            tr("{notice} :primary[**Question:**] {question}", notice=step.notice, question=step.question)
-        )
-        if url.presenting():
+            _buttons(place, has_answer, revealed)
+        both = tr("{notice} :primary[**Question:**] {question}", notice=step.notice, question=step.question)
+        st.markdown(both if step.question else shown(step.notice))
+        # A question before the room is above the figures, and must not be scrolled away.
+        if url.presenting() and not ((member := current_member()) and member.room.poll):
             figures = step.watch if isinstance(step.watch, list) else [step.watch]
             watched = {"step": f"{lecture} {number} {url.page()}", "figures": list(map(str, figures))}
             components.mount("watch", WATCH_SCRIPT, key="step-watch", data=watched)
         if revealed:
             with section():
-                st.success(shown(_answer(step)))
+                st.success(shown(answer_of(step).text))
