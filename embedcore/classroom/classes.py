@@ -1,5 +1,6 @@
 """All the classes of a server: opening one, joining one, and finding a browser's."""
 
+import contextlib
 import json
 import secrets
 import sqlite3
@@ -10,11 +11,12 @@ from pathlib import Path
 
 from embedcore.classroom import codes
 from embedcore.classroom.codes import Rate, Throttle
+from embedcore.classroom.database import StorageError
 from embedcore.classroom.members import Instructor, Student
 from embedcore.classroom.questions import folded, one_line
 from embedcore.classroom.room import ClassState, Room, Rooms, Seat
 from embedcore.errors import InputError
-from embedcore.resources.limits import limits
+from embedcore.resources.limits import limits, profile
 from embedcore.resources.storage import data_folder
 
 FILE_NAME = "classes.sqlite3"
@@ -44,13 +46,14 @@ class Classes:
             raise InputError("Give the class a title of at most {most} characters.", most=MAX_TITLE)
         self._sweep()
         with self._database.lock:
-            self._openings.require_token(browser, address)
+            if profile() == "hosted":
+                self._openings.require_token(browser, address)
             taken = {code for (code,) in self._database.rows("SELECT code FROM classes")}
             if len(taken) >= MAX_CLASSES:
                 raise InputError("This server has its limit of {most:,} classes.", most=MAX_CLASSES)
             while (code := codes.new_code(codes.CLASS_CODE_LENGTH)) in taken:
                 pass
-            state = json.dumps(asdict(ClassState(title, secrets.token_urlsafe(12))))
+            state = json.dumps(asdict(ClassState(title, secrets.token_urlsafe(12), limits().class_idle_days)))
             with self._database.transaction() as connection:
                 row = code, codes.digest(codes.normalised(phrase)), state, time.time()
                 connection.execute("INSERT INTO classes VALUES (?, ?, ?, ?)", row)
@@ -105,6 +108,10 @@ class Classes:
         room = self.rooms.find(code) if code else None
         if not room or (student := room.browsers.get(browser, -1)) == -1:
             return None
+        if time.time() > room.visited + DAY:
+            room.visited = time.time()
+            with contextlib.suppress(StorageError):  # on a full disk, the class can still be read
+                self._database.write("UPDATE classes SET used = ? WHERE code = ?", room.visited, code)
         return (Instructor if student is None else Student)(self.rooms, code, browser, student)
 
     def memberships(self, key: str) -> list[Student | Instructor]:
@@ -157,13 +164,12 @@ class Classes:
 
     def _sweep(self) -> None:
         """Delete the classes that have been idle for too long."""
-        if not (days := limits().class_idle_days) or time.time() < self._swept + SWEEP_SECONDS:
+        if time.time() < self._swept + SWEEP_SECONDS:
             return
+        query = "SELECT code FROM classes WHERE used + ? * json_extract(state, '$.idle_days') < ?"
         with self._database.lock:
             self._swept = time.time()
-            for (code,) in self._database.rows(
-                "SELECT code FROM classes WHERE used < ?", time.time() - days * DAY
-            ):
+            for (code,) in self._database.rows(query, DAY, time.time()):
                 self._database.write("DELETE FROM classes WHERE code = ?", code)
                 self._database.erase_deleted()
                 self.rooms.reload(code)

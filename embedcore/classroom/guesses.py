@@ -11,7 +11,7 @@ from embedcore.messages import msg
 from embedcore.vectors.spellings import row_in_any_case
 from embedcore.vectors.vectors import Vectors
 
-NEIGHBOURS, BACKGROUND, MAX_MAPPED = 10, 25, 100
+NEIGHBOURS, BACKGROUND, MAX_MAPPED = 10, 15, 100
 
 
 def neighbours_question(vectors: Vectors, word: str, identity: str) -> Question:

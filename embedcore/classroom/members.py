@@ -105,12 +105,11 @@ class Student(Member):
     def hand_in(self, identity: str, content: str) -> None:
         if len(content.encode()) > MAX_HAND_IN_BYTES:
             raise InputError("A hand-in may be {limit} at most.", limit=format_bytes(MAX_HAND_IN_BYTES))
-        with self._changing() as room, self.rooms.database.transaction() as connection:
+        with self._changing() as room:
             if identity not in room.attachments:
                 raise _not_attached()
             row = self.student, identity, content, time.time()
-            connection.execute("INSERT OR REPLACE INTO hand_ins VALUES (?, ?, ?, ?)", row)
-            connection.execute("UPDATE classes SET used = ? WHERE code = ?", (time.time(), self.code))
+            self.rooms.database.write("INSERT OR REPLACE INTO hand_ins VALUES (?, ?, ?, ?)", *row)
 
     def handed_in(self, identity: str) -> HandIn | None:
         name, query = self.name, "SELECT content, time FROM hand_ins WHERE student = ? AND attachment = ?"

@@ -95,7 +95,8 @@ class ClassBenchmark:
             total=self.total,
         )
         few = msg(
-            "With fewer than {enough} pairs, the intervals are too narrow.", enough=intrinsic.ENOUGH_PAIRS
+            "With fewer than {enough} pairs, the intervals tend to be too narrow.",
+            enough=intrinsic.ENOUGH_PAIRS,
         )
         return sentences(
             method,

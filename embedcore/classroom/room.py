@@ -34,6 +34,7 @@ class NotAMember(InputError):
 class ClassState:
     title: str
     invitation: str  # in the QR code's link; too long to guess, so it needs no throttle
+    idle_days: int | None = None  # after which it is deleted; fixed when the class is opened
     is_joinable: bool = True
     asking: int = 0  # the number of the question before the room, if any
     place: dict[str, Any] = field(default_factory=dict)  # the instructor's step
@@ -64,6 +65,7 @@ class Room:
     poll: Poll | None = None
     answers: Answers = field(default_factory=dict)
     tallies: dict[str, Any] = field(default_factory=dict)  # of the poll, by language, once computed
+    visited: float = 0  # when a member's visit was last written down
 
 
 class Rooms:

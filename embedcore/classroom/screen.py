@@ -34,7 +34,7 @@ def screen_of(member: Member, language: str = "en") -> dict[str, Any]:
 def stamp_of(member: Member) -> str:
     """It changes when the page around the live panel is out of date."""
     room = member.room
-    parts: list[object] = [[each.id, each.checksum[:8]] for each in room.attachments.values()]
+    parts: list[object] = list(room.attachments)
     if member.student is None and (poll := room.poll):
         parts += [poll.number, poll.rounds, poll.is_open, poll.tallied, poll.is_revealed, len(poll.shown)]
     return hashlib.sha256(repr(parts).encode()).hexdigest()[:12]
@@ -61,6 +61,7 @@ def _question(room: Room, poll: Poll, language: str) -> dict[str, Any]:
             "prompt": in_language(question.prompt, language),
             "options": [in_language(option, language) for option in question.options],
             "unit": question.unit,
+            "covers": None if poll.is_revealed else question.about.get("covers"),
             "guesses": MAX_GUESSES,
             "top": TOP_RATING,
         }

@@ -18,7 +18,5 @@ def class_bar() -> None:
             from embedui.classroom import leading  # students' pages need not load what it imports
 
             leading.show_controls(member, place)
-        elif show_panel(member, place.key if place and place.is_on_screen else "") and (
-            target := member.room.state.place
-        ):
+        elif show_panel(member, place.at if place else "") and (target := member.room.state.place):
             guide.go_to(target["number"], target["lecture"])

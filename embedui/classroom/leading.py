@@ -30,8 +30,11 @@ _PUBLISHED = "class-published"
 
 def show_controls(instructor: Instructor, place: Place | None) -> None:
     _publish(instructor, place)
-    show_panel(instructor)
     poll = instructor.room.poll
+    has_map = poll and poll.question.form == "neighbours" and poll.tallied
+    left, right = st.columns(2) if has_map else (st.container(), None)
+    with left:
+        show_panel(instructor, place.at if place else "")
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", key="no-repeat-class"):
         if poll:
             _poll_buttons(instructor, poll)
@@ -46,8 +49,9 @@ def show_controls(instructor: Instructor, place: Place | None) -> None:
             _lesson_menu(instructor, place)
     finish("ask", partial(_ask_step, instructor, place))
     finish("reveal", partial(word_questions.reveal, instructor))
-    if poll and poll.question.form == "neighbours" and poll.tallied:
-        word_questions.show_guesses(instructor, poll)
+    if poll and right:
+        with right, section():
+            word_questions.show_guesses(instructor, poll)
 
 
 def _publish(instructor: Instructor, place: Place | None) -> None:
@@ -142,7 +146,8 @@ def _ask_step(instructor: Instructor, place: Place | None, identity: str, form: 
             "This question can be asked only as: {forms}.", forms=[FORMS[way] for way in answer.ways]
         )
     question = answer.question(step.question, form or next(iter(answer.ways)))
-    instructor.ask(replace(question, about={"step": step.id}))
+    covers = place.key if step.answer_state == {} else None  # the step opens on a view that shows its answer
+    instructor.ask(replace(question, about={"step": step.id, "covers": covers}))
     url.put(revealed=None)
 
 

@@ -52,7 +52,7 @@ class ClassPanel {
     Object.assign(this, { root, options, text: options.text, code: options.code, drawn: {} });
     root.className = "wv-class";
     this.parts = Object.fromEntries(
-      ["head", "connection", "join", "place", "question", "form", "own", "results", "foot"].map((name) => [
+      ["head", "connection", "join", "place", "question", "form", "own", "results", "cover", "foot"].map((name) => [
         name, element("div", { className: `wv-class-${name}` }),
       ]),
     );
@@ -150,8 +150,10 @@ class ClassPanel {
     this.part("form", [asked, question?.is_open], () =>
       question?.is_open && (isStudent ? this.answerForm(question) : this.projectedOptions(question)));
     this.drawOwn();
-    this.part("results", question && [question.charts, question.rounds, question.explanation], () =>
+    this.part("results", question && [question.number, question.charts, question.rounds, question.explanation], () =>
       question && this.results(question));
+    const covers = Boolean(this.options.at) && question?.covers === this.options.at;
+    this.part("cover", covers, () => covers && this.text.covered);
     this.part("foot", personal_code, () => personal_code && !this.options.onStale && element("details", {},
       element("summary", {}, this.text.otherDevice),
       element("p", {}, this.text.personalHelp), element("code", {}, personal_code)));
@@ -291,7 +293,7 @@ class ClassPanel {
 
   chart({ title, bars, note, is_by_round }) {
     const row = ({ label, shares, figures, is_right }) => element("tr", { className: is_right ? "wv-class-right" : "" },
-      element("th", { scope: "row" }, element("bdi", {}, label), is_right && element("b", {}, ` ✓ ${this.text.right}`)),
+      element("th", { scope: "row" }, element("bdi", {}, label), is_right && element("b", { role: "img", ariaLabel: this.text.right }, " ✓")),
       element("td", {}, shares.map((share, round) => {
         const bar = element("i", { className: is_by_round ? `wv-round-${round}` : "" });
         bar.style.width = `${share * 75}%`;

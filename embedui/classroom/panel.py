@@ -37,6 +37,7 @@ TEXT = {
     ),
     "sent": msg("Sent. You can change your answer until the round closes."),
     "closed": msg("This round is closed."),
+    "covered": msg("This step's page shows the answer, so it is covered until the answer is revealed."),
     "right": msg("right answer"),
     "otherDevice": msg("Use another device"),
     "personalHelp": msg("Join there with the same name and this personal code. Keep it to yourself."),

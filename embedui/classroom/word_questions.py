@@ -128,7 +128,7 @@ def show_guesses(instructor: Instructor, poll: Poll) -> None:
         "legend": [list(entry) for role, entry in ROLES.items() if role in roles],
     }
     title = tr("The class's guesses at the neighbours of “{word}”", word=about["word"])
-    show_map(scene, "class-guesses", 380, title=title, runs=[ref.id])
+    show_map(scene, "class-guesses", 440, title=title, runs=[ref.id])
     if mapped.unknown:
         st.caption(not_in_vocabulary(mapped.unknown))
     if poll.is_revealed:

@@ -47,9 +47,9 @@ class Place:
         return f"{'' if self.step.page == 'home' else self.step.page}?{query}"
 
     @property
-    def is_on_screen(self) -> bool:
-        """The bar stays when a visitor opens another page from the sidebar."""
-        return url.page() == self.step.page or url.get("revealed") == str(self.number)
+    def at(self) -> str:
+        """Its key, unless the visitor has gone to another page, where the bar stays."""
+        return self.key if url.page() == self.step.page or url.get("revealed") == str(self.number) else ""
 
 
 def _place() -> Place | None:

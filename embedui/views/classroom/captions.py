@@ -3,11 +3,10 @@
 from embedcore.classroom.questions import Poll
 from embedcore.classroom.tally import Rounds
 from embedcore.messages import msg, msg_n, sentences
-from embedcore.resources.limits import limits
 
 
-def about_retention() -> str:
-    if not (days := limits().class_idle_days):
+def about_retention(days: int | None) -> str:
+    if not days:
         return msg("A class is stored on this computer until its instructor deletes it.")
     return msg(
         "This server deletes a class after {days} days without use. Streamlit Community Cloud may wipe it at "

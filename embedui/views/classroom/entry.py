@@ -4,6 +4,7 @@ import streamlit as st
 
 from embedcore.classroom.classes import classes
 from embedcore.classroom.members import Instructor
+from embedcore.resources.limits import limits
 from embedui.classroom.actions import action_button
 from embedui.classroom.panel import show_panel
 from embedui.frame import url
@@ -32,7 +33,7 @@ def show_entry() -> None:
         st.subheader(tr("Open a class"), anchor=False)
         with section():
             _open()
-        st.caption(shown(about_retention()))
+        st.caption(shown(about_retention(limits().class_idle_days)))
         with st.expander(tr("Run a class that you opened in another browser")), section():
             _recover()
 

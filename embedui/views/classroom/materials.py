@@ -13,7 +13,7 @@ from embedcore.workspace.item import KINDS, Item
 from embedui.classroom.actions import action_button
 from embedui.frame.escaping import plain
 from embedui.frame.language import shown, tr
-from embedui.frame.navigation import PAGES, link
+from embedui.frame.navigation import link
 from embedui.session.run_manager import get_run_manager
 from embedui.session.session_workspace import get_session
 from embedui.session.vectors_ref import VectorsRef
@@ -72,5 +72,4 @@ def show_sharing(instructor: Instructor) -> None:
     with st.container(horizontal=True):
         link("files", tr("Add a corpus or vectors"))
         link("train", tr("Train a run"))
-        if EXERCISES in PAGES:
-            link(EXERCISES, tr("Set homework"), view="sets")
+        link(EXERCISES, tr("Set homework"), view="sets")

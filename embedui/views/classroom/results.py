@@ -78,4 +78,4 @@ def show_retention(instructor: Instructor) -> None:
     file = table_file(f"{file_stem(instructor.title)}_answers.csv", make, instructor.answer_count(), 12)
     with st.container(horizontal=True, vertical_alignment="center"):
         download_button(tr("All answers (CSV)"), file, key="class-answers", icon=":material/download:")
-        st.caption(shown(about_retention()), width="stretch")
+        st.caption(shown(about_retention(instructor.room.state.idle_days)), width="stretch")

@@ -123,7 +123,14 @@ def _argument(parameter: inspect.Parameter, value: Any, key: str) -> Callable[[]
         options = {option: shown(text) for option, text in vector_options(values).items()}
         known = [own for own in values if own in options]
         typed = st.multiselect(
-            label, list(options), known, options.__getitem__, key, placeholder=tr("none"), width=400
+            label,
+            list(options),
+            known,
+            options.__getitem__,
+            key,
+            placeholder=tr("none"),
+            width=400,
+            wrap=True,
         )
     elif name in ("vectors", "corpus"):
         choices = vector_options(values) if name == "vectors" else corpus_options(also=values)

@@ -38,7 +38,7 @@ def show_student(student: Student) -> None:
         st.write(shown(TEXT["personalHelp"]))
         st.code(student.personal_code, None, width=200)
     settings.set_aside_button(student)
-    st.caption(shown(about_retention()))
+    st.caption(shown(about_retention(student.room.state.idle_days)))
 
 
 def _history(student: Student) -> None:
