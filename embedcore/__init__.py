@@ -13,6 +13,9 @@ if TYPE_CHECKING:
     from embedcore.classroom.exercises.sets import ExerciseSet, load_exercises
     from embedcore.context.loading import load_encoder
     from embedcore.datasets.catalogue import load_corpus
+    from embedcore.documents.copies import drop_duplicates, near_duplicates
+    from embedcore.documents.document_map import project_documents
+    from embedcore.documents.scoring import compare_document_vectors
     from embedcore.errors import InputError
     from embedcore.evaluation.benchmark_files import load_analogies, load_word_pairs
     from embedcore.evaluation.intrinsic import evaluate
@@ -38,7 +41,9 @@ __all__ = [
     "Vectors",
     "align",
     "classify",
+    "compare_document_vectors",
     "contrast",
+    "drop_duplicates",
     "evaluate",
     "load_analogies",
     "load_corpus",
@@ -49,7 +54,9 @@ __all__ = [
     "load_vectors",
     "load_word_pairs",
     "mark",
+    "near_duplicates",
     "project",
+    "project_documents",
     "trace_skipgram",
     "train",
     "trend",
@@ -63,7 +70,9 @@ _MODULES = {
     "Vectors": "vectors.vectors",
     "align": "tasks.alignment",
     "classify": "tasks.classification",
+    "compare_document_vectors": "documents.scoring",
     "contrast": "semantic_change.detection",
+    "drop_duplicates": "documents.copies",
     "evaluate": "evaluation.intrinsic",
     "load_analogies": "evaluation.benchmark_files",
     "load_corpus": "datasets.catalogue",
@@ -74,7 +83,9 @@ _MODULES = {
     "load_vectors": "vectors.loading",
     "load_word_pairs": "evaluation.benchmark_files",
     "mark": "classroom.exercises.gradebook",
+    "near_duplicates": "documents.copies",
     "project": "maps.word_map",
+    "project_documents": "documents.document_map",
     "trace_skipgram": "trace.skipgram",
     "train": "methods.train",
     "trend": "semantic_change.trends",

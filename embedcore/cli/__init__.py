@@ -6,7 +6,7 @@ import warnings
 
 import click
 
-from embedcore.cli import app, contrast, exercises, tasks, vectors, workspaces
+from embedcore.cli import app, contrast, documents, exercises, tasks, vectors, workspaces
 from embedcore.errors import InputError
 
 
@@ -28,6 +28,8 @@ for command in (
 for command in (tasks.classify, tasks.align, contrast.contrast, contrast.trend, workspaces.workspaces):
     commands.add_command(command)
 for command in (exercises.exercises, exercises.mark):
+    commands.add_command(command)
+for command in (documents.project_documents, documents.compare_document_vectors, documents.near_duplicates):
     commands.add_command(command)
 
 

@@ -3,7 +3,7 @@
 import hashlib
 import warnings
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -18,6 +18,7 @@ from embedcore.vectors.vectors import Vectors
 
 BATCH_PIECES = 1024  # with padding; larger batches are no quicker on a CPU, and hold more memory
 GPU_BATCH_PIECES = 16_384
+TEXTS_AT_ONCE, MAX_PIECE_CHARS = 1000, 30
 Progress = Callable[[float], None]
 
 
@@ -39,6 +40,10 @@ def _strings(**given: Iterable[str]) -> list[str]:
                 "Each of the {name} must be a string, not {given}.", name=name, given=short_repr(value)
             )
     return values
+
+
+def _report_part(progress: Progress, start: float, share: float, done: float) -> None:
+    progress(start + share * done)
 
 
 class Encoder:
@@ -107,13 +112,50 @@ class Encoder:
         self, uses: Sequence[Use], layers: Sequence[int], progress: Progress | None = None
     ) -> np.ndarray:
         """(layers, uses, dim): the mean hidden state of each use's pieces."""
+        return self._pooled(self.cut(uses), layers, progress)
+
+    def text_states(self, texts: list[str], progress: Progress | None = None) -> tuple[np.ndarray, int]:
+        """(texts, dim): the mean of each text's top layer. Also, how many texts were too long, and were cut.
+
+        A text of which the tokeniser knows no letter or digit gets zeros.
+        """
+        states, shortened = np.zeros((len(texts), self.dim), np.float32), 0
+        for start in range(0, len(texts), TEXTS_AT_ONCE):
+            block = [
+                text[: MAX_PIECE_CHARS * self.max_pieces] for text in texts[start : start + TEXTS_AT_ONCE]
+            ]
+            found = self.tokenizer(
+                block, truncation=True, max_length=self.max_pieces, return_offsets_mapping=True
+            )
+            cuts = {}
+            for row, (text, ids, spans) in enumerate(
+                zip(block, found["input_ids"], found["offset_mapping"], strict=True)
+            ):
+                known = (
+                    text[slice(*span)]
+                    for piece, span in zip(ids, spans, strict=True)
+                    if piece != self.tokenizer.unk_token_id
+                )
+                if any(piece.strip().isalnum() for piece in known):
+                    is_cut = len(ids) == self.max_pieces and bool(
+                        text[max(end for _, end in spans) :].strip()
+                    )
+                    cuts[start + row] = EncodedUse(ids, list(range(len(ids))), is_cut)
+            shortened += sum(cut.is_shortened for cut in cuts.values())
+            report = progress and partial(_report_part, progress, start / len(texts), len(block) / len(texts))
+            states[list(cuts)] = self._pooled(list(cuts.values()), [-1], report)[0]
+        return states, shortened
+
+    def _pooled(
+        self, cuts: Sequence[EncodedUse], layers: Sequence[int], progress: Progress | None
+    ) -> np.ndarray:
         import torch
 
-        cuts, done = self.cut(uses), 0
+        done = 0
         sharing: dict[tuple[int, ...], list[int]] = {}  # uses in one sentence share its pass
         for place, cut in enumerate(cuts):
             sharing.setdefault(tuple(cut.ids), []).append(place)
-        states, total = np.zeros((len(layers), len(uses), self.dim), np.float32), sum(map(len, sharing))
+        states, total = np.zeros((len(layers), len(cuts), self.dim), np.float32), sum(map(len, sharing))
         for batch in self._batches(sharing):
             ids = np.zeros((len(batch), len(batch[0])), np.int64)  # (batch, pieces)
             mask, places = np.zeros_like(ids), [place for pieces in batch for place in sharing[pieces]]

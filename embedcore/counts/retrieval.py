@@ -103,31 +103,30 @@ def search(
     corpus: Corpus, vectors: Vectors, query: str, k: int, averager: TextAverager | None = None, start: int = 0
 ) -> SearchResult:
     """Each list has `k` hits after the first `start`. Stop words count only in a query of nothing else."""
-    averager = averager or averager_of(corpus, vectors)
     words = corpus.tokenise(query)
-    distinct = list(dict.fromkeys(words))
-    asked = TextAverager(vectors, distinct)
-    direction, _ = asked.means(np.array(list(map(distinct.index, words)), int), np.array([0, len(words)]))
-    keywords = [word for word in words if word.lower() not in function_words()] or words
-    keyword = _keyword_cosines(corpus, keywords)
-    meaning = _meaning_cosines(corpus, averager, dense(direction)[0], float(np.median(vectors.norms)))
+    distinct, keywords = list(dict.fromkeys(words)), keywords_of(words)
+    keyword, meaning = keyword_cosines(corpus, keywords), meaning_cosines(corpus, vectors, words, averager)
     missed = np.where(keyword > 0, 0, meaning)
-    by_meaning = _best(meaning, start, k)
+    by_meaning = best_hits(meaning, start, k)
     return SearchResult(
         distinct,
-        [word for word, row in zip(distinct, asked.rows, strict=True) if row < 0],
+        [word for word, row in zip(distinct, TextAverager(vectors, distinct).rows, strict=True) if row < 0],
         [word for word in distinct if word not in keywords],
         int(np.count_nonzero(keyword)),
         int(np.count_nonzero(meaning > 0)),
         int(np.count_nonzero(missed > 0)),
-        _best(keyword, start, k),
+        best_hits(keyword, start, k),
         by_meaning,
-        _best(missed, start, k),
+        best_hits(missed, start, k),
         sum(not keyword[number] for number, _ in by_meaning),
     )
 
 
-def _best(cosines: np.ndarray, start: int, k: int) -> Hits:
+def keywords_of(words: list[str]) -> list[str]:
+    return [word for word in words if word.lower() not in function_words()] or words
+
+
+def best_hits(cosines: np.ndarray, start: int, k: int) -> Hits:
     """A sentence at a cosine of 0 or less is no answer."""
     ranked = np.argsort(-cosines, kind="stable")[start : start + k]
     return [(int(i), float(cosines[i])) for i in ranked if cosines[i] > 0]
@@ -139,7 +138,7 @@ def _cosines(rows: Matrix, direction: np.ndarray, unseen: np.ndarray | float = 0
     return np.divide(rows @ direction, lengths, out=np.zeros(len(lengths)), where=lengths > 0).clip(-1, 1)
 
 
-def _keyword_cosines(corpus: Corpus, words: list[str]) -> np.ndarray:
+def keyword_cosines(corpus: Corpus, words: list[str]) -> np.ndarray:
     """By TF-IDF, smoothed so that any shared word counts."""
     size = len(corpus.vocabulary)
     parts = (np.ones(corpus.token_count, np.float32), corpus.tokens, corpus.offsets)
@@ -151,14 +150,16 @@ def _keyword_cosines(corpus: Corpus, words: list[str]) -> np.ndarray:
     return _cosines(counts, np.bincount(np.array(ids, int), minlength=size) * idf)
 
 
-def _meaning_cosines(
-    corpus: Corpus, averager: TextAverager, direction: np.ndarray, length: float
+def meaning_cosines(
+    corpus: Corpus, vectors: Vectors, words: list[str], averager: TextAverager | None = None
 ) -> np.ndarray:
     """Between the rows that `Vectors.embed` gives.
 
-    A word without a vector adds `length` in a dimension of its own, or "selfie emoji cat" would equal "cat".
+    A word without a vector adds a dimension of its own, or "selfie emoji cat" would equal "cat".
     """
-    cosines = []
+    averager, length = averager or averager_of(corpus, vectors), float(np.median(vectors.norms))
+    asked, _ = TextAverager(vectors, words).means(np.arange(len(words)), np.array([0, len(words)]))
+    direction, cosines = dense(asked)[0], []
     for start in range(0, corpus.sentence_count, BLOCK):
         ends = corpus.offsets[start : start + BLOCK + 1]
         means, known = averager.means(corpus.tokens[ends[0] : ends[-1]], ends - ends[0])

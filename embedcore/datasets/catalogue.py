@@ -45,10 +45,13 @@ class CatalogueEntry:
     download: bool = False  # it is in DOWNLOADS under the same name
 
 
-def _glosses() -> Iterable[Document]:
-    for number, entry in enumerate(wordnet.entries(), 1):
+SIX_SUBJECTS = ("noun.body", "noun.feeling", "noun.food", "noun.possession", "noun.time", "verb.motion")
+
+
+def _glosses(name: str = "glosses", subjects: Sequence[str] = ()) -> Iterable[Document]:
+    for number, entry in enumerate(wordnet.entries_in(subjects) if subjects else wordnet.entries(), 1):
         line = Passage(f"{', '.join(entry.lemmas)}: {entry.gloss}", "verbatim", "line", number)
-        yield Document("glosses", [line], {"subject": entry.category})
+        yield Document(name, [line], {"subject": entry.category})
 
 
 def _one_document(name: str, lines: Iterable[str]) -> list[Document]:
@@ -84,6 +87,13 @@ CATALOGUE = {
         msg("WordNet 3.0, Princeton University"),
         _glosses,
         ("ship", "boat", "coffee", "tea", "violin", "guitar", "king", "queen"),
+    ),
+    "definitions": CatalogueEntry(
+        msg("Definitions on six subjects"),
+        msg("WordNet's definitions about food, the body, feelings, possessions, time and motion"),
+        msg("WordNet 3.0, Princeton University"),
+        partial(_glosses, "definitions", SIX_SUBJECTS),
+        ("artery", "vein", "wine", "beer", "month", "day", "tax", "payment"),
     ),
     "banking": _lesson(
         "banking",

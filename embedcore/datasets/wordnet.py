@@ -52,6 +52,12 @@ def entries(parts_of_speech: tuple[str, ...] = PARTS_OF_SPEECH) -> Iterator[Syns
     return map(parse_synset, lines(parts_of_speech))
 
 
+def entries_in(subjects: Collection[str]) -> Iterator[Synset]:
+    """Those of some categories. The others' lines are not parsed."""
+    wanted = {categories().index(subject) for subject in subjects}
+    return (parse_synset(line) for line in lines() if int(line.split(" ", 2)[1]) in wanted)
+
+
 class LemmaIndex:
     """For each lemma, the offsets of its synsets by part of speech. An unknown lemma has none.
 

@@ -24,10 +24,10 @@ MAX_WITH_NEIGHBOURS = 20_000  # finding every word's neighbours takes time as th
 PAGE = (VIEWER / "offline.html").read_text("utf-8")
 
 
-def check_map_path(path: str | os.PathLike[str]) -> Path:
+def check_map_path(path: str | os.PathLike[str], suffixes: tuple[str, ...] = SUFFIXES) -> Path:
     path = storage.as_path(path)
-    if path.suffix.lower() not in SUFFIXES:
-        raise unknown_choice(msg("suffix for a map"), path.suffix, SUFFIXES)
+    if path.suffix.lower() not in suffixes:
+        raise unknown_choice(msg("suffix for a map"), path.suffix, suffixes)
     storage.check_writable(path)
     return path
 

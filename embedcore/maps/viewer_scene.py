@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from embedcore.maps.projection import PROJECTIONS, Projection
+from embedcore.maps.projection import PROJECTIONS, Coordinates, Projection
 from embedcore.messages import msg, msg_n
 from embedcore.vectors.vectors import Vectors
 
@@ -77,10 +77,12 @@ def map_title(words: Sequence[str]) -> str:
     return msg_n("Map of {count:,} word", "Map of {count:,} words", len(words))
 
 
+def documents_title(count: int) -> str:
+    return msg_n("Map of {count:,} document", "Map of {count:,} documents", count)
+
+
 def scene_title(scene: Scene) -> str:
-    if is_of_documents(scene):
-        return msg_n("Map of {count:,} document", "Map of {count:,} documents", len(scene["words"]))
-    return map_title(scene["words"])
+    return documents_title(len(scene["words"])) if is_of_documents(scene) else map_title(scene["words"])
 
 
 def rows_of(vectors: Vectors, projection: Projection) -> np.ndarray:
@@ -90,16 +92,18 @@ def rows_of(vectors: Vectors, projection: Projection) -> np.ndarray:
     return np.array([vectors.index[word] for word in projection.words], np.intp)
 
 
-def map_scene(projection: Projection) -> Scene:
+def axes_title(projection: Projection | Coordinates) -> str:
     method = PROJECTIONS[projection.method]
-    if projection.explained:
-        shares = [f"{share:.1%}" for share in projection.explained]
-        title = msg("{method} · the axes explain {shares} of the variance", method=method, shares=shares)
-    else:
-        title = msg("{method} · the axes have no meaning", method=method)
+    if not projection.explained:
+        return msg("{method} · the axes have no meaning", method=method)
+    shares = [f"{share:.1%}" for share in projection.explained]
+    return msg("{method} · the axes explain {shares} of the variance", method=method, shares=shares)
+
+
+def map_scene(projection: Projection) -> Scene:
     points = projection.points
     scene = {"words": projection.words, "dims": points.shape[1], "points": points}
-    return scene | {"title": title, "notes": projection.notes}
+    return scene | {"title": axes_title(projection), "notes": projection.notes}
 
 
 @dataclass(frozen=True)

@@ -16,6 +16,7 @@ from embedcore.text.word_lists import LANGUAGES, stop_words_of
 
 WIDTH = 88
 INDENT = "    "
+DOCUMENTS_FILE = "documents.json"
 PASTED_FILE, TOKENS_FILE, VECTORS_FILE = "pasted-text.txt", "sentences.json", "vectors.safetensors"
 EARLIER_FILE = "earlier.safetensors"
 SIDES = ("first", "second")
@@ -148,24 +149,49 @@ def _from_tokens(corpus: Corpus) -> Script:
         f'sentences = json.loads(Path("{TOKENS_FILE}").read_bytes())',
         "corpus = ec.Corpus.from_sentences(sentences)",
     ]
+    if has_table := corpus.originals is not None and corpus.originals.archive.document_count > 1:
+        assert corpus.originals
+        header = corpus.originals.archive.header
+        lines = [
+            f"import json\nimport pandas as pd\n{WITH_PATH}\n",  # not translated
+            f'frame = pd.DataFrame(json.loads(Path("{DOCUMENTS_FILE}").read_bytes()))',
+            'corpus = ec.Corpus.from_frame(frame, frame.columns[-1], lowercase=False, split="spaces")',
+        ]
+        if header.types or header.date:
+            lines.append(_call("corpus = corpus.with_types", _Code(repr(header.types)), header.date))
     if corpus.preparation and corpus.preparation.found:
         lines.append(
             "# Its phrases are numbered anew, so the vectors will not be identical."
         )  # not translated
-    return Script("\n".join(lines), corpus_file(corpus, TOKENS_FILE))
+    return Script("\n".join(lines), corpus_file(corpus, DOCUMENTS_FILE if has_table else TOKENS_FILE))
 
 
 def corpus_file(corpus: Corpus, name: str) -> Attachment:
-    """The corpus's pasted text or its tokens as a file, depending on `name`."""
+    """The corpus's pasted text, its tokens or its documents as a file, depending on `name`."""
     if name.endswith(PASTED_FILE) and corpus.originals:
         return Attachment(name, partial(_pasted, corpus), corpus.nbytes, corpus.text_digest)
     escaped = 3 * corpus.spelled_bytes  # JSON spells out what is not ASCII
     size = escaped + 3 * corpus.token_count + 30 * corpus.sentence_count
+    if name.endswith(DOCUMENTS_FILE) and corpus.originals:
+        size += 6 * corpus.originals.archive.table_bytes + 200 * corpus.originals.archive.document_count
+        return Attachment(name, partial(_documents, corpus), size, corpus.text_digest)
     return Attachment(name, partial(_tokens, corpus), size, corpus.text_digest)
 
 
 def _tokens(corpus: Corpus) -> bytes:
     return b"[%s]" % b", ".join(json.dumps(sentence).encode() for sentence in corpus.sentences())
+
+
+def _documents(corpus: Corpus) -> bytes:
+    """Its table by column. The last has each document's tokens, a sentence on each line."""
+    assert corpus.originals
+    lines: dict[int, list[str]] = {row: [] for row in corpus.originals.rows().tolist()}
+    for row, words in zip(corpus.sentence_documents.tolist(), corpus.sentences(), strict=True):
+        lines[row].append(" ".join(words))
+    columns = corpus.originals.archive.table.columns
+    table = {name: own.cells.iloc[own.codes[list(lines)]].tolist() for name, own in columns.items()}
+    tokens = "tokens" + "_" * max(map(len, table), default=0) * ("tokens" in table)
+    return json.dumps(table | {tokens: list(map("\n".join, lines.values()))}).encode()
 
 
 def _reading(provenance: Provenance, corpus: Corpus | None) -> Script:

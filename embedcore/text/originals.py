@@ -78,9 +78,9 @@ class Originals:
         """The numbers of its documents. A whole corpus also has those without any word."""
         return np.unique(self.documents()) if self.is_part else np.arange(self.archive.document_count)
 
-    def detached(self) -> "Originals":
-        """With a store of its own documents alone."""
-        rows = self.rows()
+    def detached(self, rows: np.ndarray | None = None) -> "Originals":
+        """With a store of its own documents alone, or of these `rows`, which include them."""
+        rows = self.rows() if rows is None else rows
         kept = np.flatnonzero(np.isin(self.archive.document_of, rows))
         passages = np.searchsorted(kept, self.passages).astype(np.int32)
         return Originals(self.archive.of_documents(rows), passages, self.places)

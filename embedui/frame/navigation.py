@@ -32,6 +32,7 @@ NAMES = (
     "evaluate",
     "contrast",
     "context",
+    "documents",
     "tasks",
     "bilingual",
     "classroom",

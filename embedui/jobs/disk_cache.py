@@ -17,7 +17,7 @@ import numpy as np
 import embedcore
 import embedui
 from embedcore.datasets.wordnet_senses import Sense
-from embedcore.maps.projection import Projection
+from embedcore.maps.projection import Coordinates, Projection
 from embedcore.maps.quality import MapQuality
 from embedcore.messages import Message
 from embedcore.resources import storage
@@ -26,7 +26,7 @@ from embedcore.vectors.vectors import Vectors
 
 T = TypeVar("T")
 CODE = [Path(package.__file__ or "").parent for package in (embedcore, embedui)]
-RESULT_TYPES = {kind.__name__: kind for kind in (Projection, MapQuality, Sense)}
+RESULT_TYPES = {kind.__name__: kind for kind in (Coordinates, Projection, MapQuality, Sense)}
 # The catalogue's data, and what was made from it alone. Anything else must never reach the disk.
 _public = MemoryCache(Budget(lambda: math.inf), max_entries=10_000)
 

@@ -81,6 +81,11 @@ def require_encoder(name: str) -> None:
     require_file(RemoteFile(model.label, model.size, lambda: model.folder() is not None, model.fetch))
 
 
+def pieces_in(sizes: np.ndarray) -> float:
+    """About how many subword tokens an encoder reads of texts with these sizes in bytes."""
+    return float(np.minimum(sizes / 3 + 2, 512).sum())
+
+
 def encoder_cost(model: PretrainedEncoder, pieces: float, held_bytes: float) -> Cost:
     seconds = pieces * 24 * model.layers * model.dim**2 / FLOPS + LOADING_SECONDS * (
         ENCODER_CACHE.model != model
@@ -89,7 +94,7 @@ def encoder_cost(model: PretrainedEncoder, pieces: float, held_bytes: float) -> 
 
 
 def _cost(model: PretrainedEncoder, uses: Sequence[Use], rows: int = 0) -> Cost:
-    pieces = sum(min(len(use.sentence.encode()) / 3 + 2, 512) for use in uses)
+    pieces = pieces_in(np.array([len(use.sentence.encode()) for use in uses]))
     return encoder_cost(model, pieces, model.dim * (8 * rows + 40 * len(uses) * (model.layers + 2)))
 
 
@@ -110,9 +115,12 @@ def _run_encoder(
     return ENCODER_CACHE.use(model, work)
 
 
+def report_reading(done: float) -> None:
+    current_job().report(done, msg("{done:.0%} read", done=done))
+
+
 def _states(encoder: Encoder, uses: Sequence[Use], layers: Sequence[int]) -> np.ndarray:
-    report = current_job().report
-    return encoder.states(uses, layers, lambda done: report(done, msg("{done:.0%} read", done=done)))
+    return encoder.states(uses, layers, report_reading)
 
 
 @dataclass(frozen=True, eq=False)

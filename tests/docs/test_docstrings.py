@@ -8,6 +8,7 @@ import pytest
 
 import embedcore as ec
 from embedcore.context.encoder import Encoder
+from embedcore.documents.document_map import DocumentMap
 from embedcore.evaluation.intrinsic import Score
 from embedcore.maps.word_map import WordMap
 from embedcore.methods.registry import METHODS, SPECS
@@ -30,6 +31,7 @@ PUBLIC_METHODS = {
     Aligned: "translate",
     Contrast: "explain direction senses save",
     WordMap: "save",
+    DocumentMap: "search nearest clusters distinctive_words distinctive_values subset with_column save",
     Encoder: "in_context word_vectors",
 }
 CALLABLES = [item for item in PUBLIC if item is not ec.Corpus]  # which only its class methods make
@@ -86,6 +88,7 @@ def test_train_names_every_method():
         Evidence,
         SideEvidence,
         WordMap,
+        DocumentMap,
         Step,
         Score,
     ],

@@ -11,7 +11,7 @@ from embedui.frame.navigation import PAGES
 from tests.pages import screen
 from tests.pages.view_checks.registry import ENTRIES, Shown, parameters
 
-for group in ("learn", "experiment", "further", "classroom", "exercises"):
+for group in ("learn", "experiment", "further", "documents", "classroom", "exercises"):
     pytest.register_assert_rewrite(f"tests.pages.view_checks.{group}")
     importlib.import_module(f"tests.pages.view_checks.{group}")
 
@@ -41,7 +41,7 @@ def assert_nothing_is_empty(shown):
         numbers = [np.asarray(trace[axis]) for trace in traces for axis in "xy"]
         assert numbers and all(values.size for values in numbers), name
         assert all(np.isfinite(values).all() for values in numbers if values.dtype.kind == "f"), name
-    assert all(scene["words"] for scene in shown.scenes)
+    assert all(scene.get("count") or scene["words"] for scene in shown.scenes)
     assert not [text for text in screen.all_words(shown.visitor) if re.search(r"\b(nan|NaN|inf)\b", text)]
 
 

@@ -9,7 +9,7 @@ import sys
 
 from embedcore.errors import InputError
 from embedcore.resources.limits import CLAIM
-from tests.peaks import downloads, files, methods, pages, studies, tasks
+from tests.peaks import documents, downloads, files, methods, pages, studies, tasks
 from tests.peaks.gauge import gauge
 
 GROUPS = {
@@ -19,6 +19,7 @@ GROUPS = {
     "pages": pages,
     "studies": studies,
     "downloads": downloads,
+    "documents": documents,
 }
 
 

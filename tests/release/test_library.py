@@ -13,6 +13,7 @@ NAMES = [
     *("project", "trace_skipgram", "train"),
     *("load_analogies", "load_labelled", "load_parallel", "load_encoder"),
     *("classify", "align", "contrast", "TextVectorizer"),
+    *("project_documents", "compare_document_vectors", "near_duplicates", "drop_duplicates"),
 ]
 SIGNATURES = {
     "load_corpus": lambda source, column=None, encoding=None, lowercase=True: ...,
@@ -36,6 +37,8 @@ SIGNATURES = {
         lambda vectors, method="umap", limit=2000, dims=2, seed=0, *,
         words=None, neighbours=15, min_dist=0.1, metric="cosine": ...
     ),
+    "project_documents": lambda corpus, vectors="tfidf", colour=None: ...,
+    "near_duplicates": lambda corpus, threshold=0.8, label=None, differences=False: ...,
     "trace_skipgram": lambda V, U, centre, outside, negatives=None: ...,
     "classify": lambda texts, labels=None, *, init=None, test=None, split=None, progress=None: ...,
     "align": lambda source_texts, target_texts=None, *, progress=None: ...,

@@ -1,0 +1,1 @@
+"""A corpus as a collection of documents: their vectors, map, copies and distinctive words."""
