@@ -31,7 +31,7 @@ def about_marking(wrong: np.ndarray, mistake: str | None) -> str:
 def show_marking(given: np.ndarray | str, marking: Marking) -> None:
     alert = st.success if marking.is_right else st.warning
     alert(shown(about_marking(marking.wrong, marking.mistake)))
-    if isinstance(given, str):
+    if isinstance(given, str) or given.size == 1:
         return
     marks = heatmap(
         given,

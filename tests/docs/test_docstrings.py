@@ -26,6 +26,7 @@ from embedcore.trace.skipgram import Step
 PUBLIC = [getattr(ec, name) for name in ec.__all__ if name != "InputError"]
 # The methods that the user docs show, besides all those of Corpus and Vectors.
 PUBLIC_METHODS = {
+    ec.ExerciseSet: "link sheets save",
     ec.TextVectorizer: "fit fit_transform transform",
     TextClassifier: "predict probabilities",
     Aligned: "translate",

@@ -4,6 +4,7 @@ A stored set names its problems by a seed. So a change to what a kind draws, or 
 changes homework that has been set already. `tests/release/` holds the numbers.
 """
 
+import re
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -14,7 +15,7 @@ import numpy as np
 from numpy.random import RandomState  # unlike Generator's, its stream is the same in every NumPy release
 
 from embedcore.errors import InputError
-from embedcore.messages import msg, msg_n
+from embedcore.messages import msg, msg_n, sentences
 from embedcore.trace.matrix_notation import parse_matrix
 from embedcore.trace.verification import Marking, Tolerance, mark_numbers
 
@@ -181,12 +182,13 @@ class NumericProblem(Problem):
         if self.lines == 1 and given.shape == self.answer.T.shape:
             return given.T
         if given.shape != self.answer.shape:
-            raise InputError(
-                "The answer's shape must be {shape} (rows × columns), and yours is {given}. Write decimals "
-                "with a point, as in 0.25.",
+            shapes = msg(
+                "The answer's shape must be {shape} (rows × columns), and yours is {given}.",
                 shape=" × ".join(map(str, self.answer.shape)),
                 given=" × ".join(map(str, given.shape)),
             )
+            comma = msg("A comma separates two numbers. Write decimals with a point, as in 0.25.")
+            raise InputError(sentences(shapes, comma if re.search(r"\d[,，]\d", typed) else None))
         return given
 
     def mark(self, typed: str, tolerance: float = DEFAULT_TOLERANCE) -> Marking:

@@ -1,14 +1,16 @@
 """Worked solutions, as the step-through's stages. A prediction's are the lessons' own."""
 
+from dataclasses import replace
 from functools import partial
 
 from embedcore.classroom.exercises import counting, prediction, similarity, trees
 from embedcore.classroom.exercises.problem import Problem
 from embedcore.messages import msg
+from embedcore.trace.gradients import SamplingTrace
 from embedcore.trace.lesson import State
 from embedui.figures import formulas
 from embedui.figures.colours import CENTRE, GRADIENT, OUTSIDE
-from embedui.figures.formulas import V_C, lines, total, vec
+from embedui.figures.formulas import V_C, lines, term, total, vec
 from embedui.frame.escaping import plain, tex
 from embedui.frame.language import all_shown
 from embedui.stepper import pictures
@@ -53,6 +55,17 @@ def _update(problem: prediction.SgdStep, p: Prediction) -> Stage:
     )
 
 
+def _with_every_term(stage: Stage, p: Prediction) -> Stage:
+    """The lesson's stage writes out only the first negative sample."""
+    assert isinstance(p.trace, SamplingTrace)
+    rows = p.trace.rows.tolist()
+    terms = [
+        f"{term(p.trace.errors[i])} {vec(p.U[rows[i]], colour)}" for i, colour in p.colours(rows).items()
+    ]
+    rest = f"&+ {' + '.join(terms[2:])} = {vec(p.trace.grad_v, GRADIENT)}"
+    return replace(stage, numbers=r"\footnotesize" + lines(f"&= {' + '.join(terms[:2])}", rest))
+
+
 def _pair(problem: prediction.Pair) -> Stages:
     words = all_shown(problem.words)
     p = Prediction(words, f"v({words[problem.c]})", problem.v, problem.U, problem.trace)
@@ -62,6 +75,8 @@ def _pair(problem: prediction.Pair) -> Stages:
         steps = list(zip(SAMPLING_NAMES[3:-1], stages_after_sampling(p), strict=True))
     *to_probabilities, loss, of_centre, of_outside = steps
     match problem:
+        case prediction.SamplingGradient():
+            rest = [loss, (of_centre[0], _with_every_term(of_centre[1], p))]
         case prediction.Loss():
             rest = [loss]
         case prediction.CentreGradient():

@@ -41,7 +41,7 @@ def forms(shown):
     assert shown.visitor.app.text_input and not shown.visitor.app.code
 
 
-@view("exercises", "success marks given marked", "view=marks")
+@view("exercises", "success marks given", "view=marks")
 def marks(shown):
     right = [
         [
