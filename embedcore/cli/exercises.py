@@ -100,6 +100,8 @@ def mark(set_file: str, answers: tuple[str, ...], out: str | None, roster: str |
     standard error.
     """
     paths = gradebook.csv_paths(as_path(out)) if out else []
+    for path in paths:
+        check_writable(path)
     protect_inputs(paths, [set_file, roster, *answers])
     book = gradebook.mark(set_file, answers, _names(roster))
     if out:

@@ -63,7 +63,7 @@ def _ask_for_link() -> None:
     url.text(tr("Homework link"), "set", resets=["question"])
     with st.container(horizontal=True, vertical_alignment="center"):
         st.button(tr("Try an example homework"), on_click=_go_to, args=(EXAMPLE_LINK,), type="primary")
-        link("home", tr("Join a class"))  # TEMP
+        link("classroom", tr("Join a class"))
 
 
 def _in_class(student: Student) -> None:

@@ -99,7 +99,7 @@ def _give_out(own: OwnSets, exercises: ExerciseSet) -> None:
                 _in_class(own.instructor, exercises, own.in_class.get(handout.id))
             else:
                 st.markdown(tr("In a class that you teach, answers come straight to this server."))
-                link("home")  # TEMP
+                link("classroom")
         st.subheader(tr("As a link"), anchor=False)
         _links(exercises)
         st.subheader(tr("On paper"), anchor=False)
