@@ -127,25 +127,6 @@ def maps(browser: Browser, address: str) -> None:
         times.append(page.evaluate("window.elapsed") / 1000)
         driving.settle(page)
     print(f"A new UMAP of 2,000 words, drawn: median {statistics.median(times):.1f} s")
-    started = time.perf_counter()
-    page.goto(f"{address}/map?count=20000")
-    page.locator(".map-title").wait_for()
-    print(
-        f"20,000 words: complete after {driving.settle(page) - started:.0f} s; click to neighbours "
-        f"{clicks(page, words):.0f} ms"
-    )
-    frame = driving.map_state(
-        page,
-        "(async () => { const t = performance.now(); for (let i = 0; i < 30; i++) { map.camera.drag(2, 1); "
-        "map.redraw(); await new Promise(requestAnimationFrame); } return (performance.now() - t) / 30; })()",
-    )
-    page.get_by_placeholder("Search the map").focus()
-    timed(page, "keydown", "document.querySelector('.map-count')")
-    page.keyboard.press("z")
-    print(
-        f"20,000 words: {frame:.0f} ms a frame while panning; a search answers in "
-        f"{page.evaluate('window.elapsed'):.0f} ms"
-    )
 
 
 def trust() -> None:

@@ -13,6 +13,7 @@ import urllib.request
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import IO, Any, Literal
+from urllib.parse import parse_qs, urlsplit
 
 import psutil
 from playwright.sync_api import Browser, Page, sync_playwright
@@ -105,3 +106,19 @@ def point_of(page: Page, word: str) -> tuple[float, float]:
     x, y = map_state(page, f"[...map.pixels.slice({2 * place}, {2 * place + 2})]")
     assert box
     return box["x"] + x, box["y"] + y
+
+
+def map_middle(page: Page) -> tuple[float, float]:
+    box = page.locator(".word-map canvas").bounding_box()
+    assert box
+    return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+
+
+def upload_vectors(page: Page, address: str, path: Path) -> str:
+    """Add a file of vectors to the page's workspace. Returns their id."""
+    page.goto(f"{address}/files?view=vectors")
+    page.locator("input[type=file]").first.set_input_files(path)
+    page.get_by_role("button", name="Use these vectors").click(timeout=300_000)
+    page.get_by_test_id("stMain").get_by_role("button", name="Rename or download").wait_for(timeout=300_000)
+    link = page.get_by_test_id("stMain").get_by_role("link", name="Explore").first.get_attribute("href")
+    return parse_qs(urlsplit(link or "").query)["vectors"][0]

@@ -128,7 +128,8 @@ def by_column(values: Any, missing: str = NO_VALUE) -> Scene:
     from embedcore.io.table import cell_text
 
     column = pd.Series(values).infer_objects()
-    if pd.api.types.is_datetime64_any_dtype(column):
+    if pd.api.types.infer_dtype(column) in ("datetime64", "datetime", "date"):
+        column = pd.to_datetime(column, utc=column.dtype == object)
         days = (column.dt.tz_localize(None) - pd.Timestamp(0)).dt.days.to_numpy(float, na_value=np.nan)
         edges = _quantile_edges(days[np.isfinite(days)])
         return by_range(days, edges, lambda day: str(np.datetime64(int(day), "D")), missing=missing)
