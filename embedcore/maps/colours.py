@@ -16,7 +16,7 @@ from embedcore.messages import msg
 Stops = Sequence[tuple[int, int, int]]
 GREY = (165, 170, 180)
 RISING: Stops = [(190, 200, 90), (40, 160, 150), (90, 60, 170)]
-DIVERGING: Stops = [(33, 102, 172), GREY, (200, 60, 40)]
+DIVERGING: Stops = [(33, 102, 172), (205, 196, 170), (200, 60, 40)]  # grey is for no value
 CLASSES = 7  # of numbers; an odd count leaves one class around zero
 NO_VALUE = msg("no value")
 

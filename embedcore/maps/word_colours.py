@@ -1,6 +1,7 @@
 """What a map of words can be coloured by. `rows` are the mapped words' rows in the vectors."""
 
 from collections.abc import Collection, Mapping, Sequence
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -25,6 +26,12 @@ if TYPE_CHECKING:
 NAMED = ("region", "frequency", "cluster")
 WORD_COLUMNS = ("word", "words", "term", "token", "lemma", "词", "词语", "单词", "词汇")  # not translated
 MAX_NAMED = 3  # words of an axis's end, in the legend
+
+
+def _find(vectors: Vectors, word: str) -> int | None:
+    """A file's phrases are joined by underscores, and people's lists have spaces."""
+    row = vectors.find(word)
+    return vectors.find(word.replace(" ", "_")) if row is None and " " in word else row
 
 
 def by_frequency(vectors: Vectors, rows: np.ndarray) -> Scene:
@@ -54,7 +61,7 @@ def by_lists(vectors: Vectors, rows: np.ndarray, lists: Sequence[tuple[str, Coll
     """A word in several lists takes the colour of the shortest, which says most about it."""
     names = np.full(len(vectors), None, object)
     for name, members in sorted(lists, key=lambda entry: -len(entry[1])):
-        names[[row for row in map(vectors.find, members) if row is not None]] = name
+        names[[row for row in map(partial(_find, vectors), members) if row is not None]] = name
     return colours.by_category(names[rows].tolist(), msg("in none of the lists"))
 
 
@@ -62,7 +69,7 @@ def by_values(vectors: Vectors, rows: np.ndarray, values: "pd.Series") -> Scene:
     """`values` is indexed by word. The exact spelling wins over another case, then the earlier row."""
     source = np.full(len(vectors), -1)
     keys = [str(key) for key in values.index.tolist()]
-    for find in (vectors.find, vectors.index.get):
+    for find in (partial(_find, vectors), vectors.index.get):
         for place in range(len(keys) - 1, -1, -1):
             if (row := find(keys[place])) is not None:
                 source[row] = place

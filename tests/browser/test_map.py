@@ -2,7 +2,7 @@ import itertools
 
 from playwright.sync_api import expect
 
-from tools.driving import map_state, point_of, settle
+from tools.driving import map_middle, map_state, point_of, settle
 
 
 def overlapping(labels):
@@ -161,3 +161,70 @@ def test_the_film_plays_and_the_saved_map_works_offline(visit, tmp_path):
     offline.get_by_placeholder("Search the map").fill("owl")
     offline.keyboard.press("Enter")
     assert offline.evaluate("map.selection.neighbours.map(i => map.scene.words[i])")[0] == "hawk"
+
+
+def fetched(page, file):
+    address = map_state(page, f"new URL(map.scene.files.{file}, location).href")
+    return page.evaluate("address => performance.getEntriesByName(address).length", address)
+
+
+def test_a_large_map_fetches_labels_as_needed_filters_and_flies_to_any_word(visit, glosses, tmp_path):
+    words, page = glosses.vocabulary.words, visit("map?method=pca&count=8000&colour=frequency")
+    assert map_state(page, "[map.count, map.seen.length, map.names.first.length]") == [8000, 8000, 5000]
+    assert fetched(page, "index") == 0 and fetched(page, "points") == 1
+    expect(page.locator(".map-density")).to_contain_text("density")
+
+    rarest = page.locator(".map-legend button").first
+    rarest.click()
+    seen, labels = map_state(page, "[[...map.seen], map.labels.map(({ id, word }) => [id, word])]")
+    low, high = map(int, rarest.inner_text().split(" to "))
+    assert seen == [i for i, count in enumerate(glosses.vocabulary.counts[:8000]) if low <= count <= high]
+    assert all(words[i] == word for i, word in labels) and max(labels)[0] >= 5000
+    assert fetched(page, "tiles") and not fetched(page, "index")
+    rarest.click()
+
+    for row in (7999, 20_000):  # on the map, and only in the vocabulary
+        page.get_by_placeholder("Search the map").fill(words[row])
+        page.keyboard.press("Enter")
+        expect(page.get_by_role("textbox", name="Word", exact=True)).to_have_value(words[row])
+        settle(page)
+        label, (x, y), zoom = map_state(
+            page, "[map.labels[0], map.at(map.selection.selected), map.camera.zoom]"
+        )
+        box = page.locator(".word-map canvas").bounding_box()
+        assert label["word"] == words[row] and zoom > 1
+        assert abs(x - box["width"] / 2) < 15 and abs(y - box["height"] / 2) < 15
+    assert fetched(page, "points") == 1
+
+    page.get_by_role("button", name="Lasso").press("Enter")
+    page.locator(".word-map canvas").press("Enter")
+    in_view = map_state(page, "map.seen.length")
+    expect(page.locator(".st-key-map-selection")).to_contain_text(f"{in_view:,} words selected")
+
+    with page.expect_download() as download:
+        page.get_by_role("button", name="Offline map").click()
+    download.value.save_as(tmp_path / "map.html")
+    offline = visit((tmp_path / "map.html").as_uri())
+    (before, _), (x, y) = map_state(offline, "map.at(0)"), map_middle(offline)
+    offline.mouse.move(x, y)
+    offline.mouse.down()
+    offline.mouse.move(x + 70, y, steps=7)
+    offline.mouse.up()
+    assert round(map_state(offline, "map.at(0)")[0] - before) == 70
+    offline.get_by_placeholder("Search the map").fill(words[7999])
+    offline.keyboard.press("Enter")
+    assert map_state(offline, "map.labels[0].word") == words[7999]
+
+
+def test_on_a_phone_no_control_covers_the_map_and_nothing_is_cut(visit):
+    page = visit("map?method=pca&colour=none&scope=list&list=ship,boat,telecommunication,united,states")
+    page.set_viewport_size({"width": 390, "height": 844})
+    settle(page)
+    assert "telecommunication" in map_state(page, "map.labels.map(({ word }) => word)")
+    boxes = "all => all.map(one => ({ word: one.textContent, ...one.getBoundingClientRect().toJSON() }))"
+    parts = page.locator(".word-map :is(canvas, .map-bar button, .map-bar input)").evaluate_all(boxes)
+    table = page.locator(".st-key-map-word :is(.wv-opens, th, td)").evaluate_all(boxes)
+    inset = [part | {"width": part["width"] - 1, "height": part["height"] - 1} for part in parts + table]
+    assert not overlapping(inset) and max(part["right"] for part in inset) <= 390
+    page.get_by_placeholder("Search the map").fill("United States")
+    expect(page.locator(".map-search li:not(.map-count)")).to_have_text(["united", "states"])

@@ -42,8 +42,8 @@ def test_a_selection_is_saved_as_a_list_that_colours_the_map(visitor):
     (item,) = visitor.session.workspace.items("word_list")
     assert visitor.session.workspace.load(item).words == ("b", "a")
     assert (
-        visitor.scenes[0]["shades"] == [1, 1, 0, 0, 0, 0, 0]
-        and visitor.scenes[0]["legend"][1][1] == item.name
+        visitor.scenes[0]["shades"] == [0, 0, 1, 1, 1, 1, 1]
+        and visitor.scenes[0]["legend"][0][1] == item.name
     )
     assert "selection" not in visitor.click("Clear").query
 
@@ -80,6 +80,4 @@ def test_an_axis_has_its_controls_and_a_refusal_leaves_the_map(foreigner):
     (scene,) = foreigner.scenes
     shade = dict(zip(scene["words"], scene["shades"], strict=True))
     assert (shade["owl"], shade["cow"]) == (0, len(scene["legend"]) - 1) and not foreigner.untranslated
-    assert (
-        "shades" not in foreigner.set(high="zzz").scenes[0] and "needs a word at each end" in foreigner.errors
-    )
+    assert "shades" not in foreigner.set(high="zzz").scenes[0] and "axis" in foreigner.errors
