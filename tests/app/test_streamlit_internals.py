@@ -27,6 +27,7 @@ NEEDED = [  # Streamlit's object, its member, and the function of ours that uses
     ("streamlit.delta_generator_singletons", "get_last_dg_added_to_context_stack", "in_popover"),
     ("streamlit.runtime:Runtime", "is_active_session", "is_connected"),
     ("streamlit.runtime:Runtime", "media_file_mgr", "hold_file"),
+    (FILES, "add", "serve_file"),
     ("streamlit.runtime.memory_media_file_storage", "_calculate_file_id", "hold_file"),
     (FILES, "clear_session_refs", "release_file"),
     (FILES, "remove_orphaned_files", "release_file"),

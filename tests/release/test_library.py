@@ -35,7 +35,7 @@ SIGNATURES = {
     "evaluate": lambda vectors, pairs=None, analogies=None: ...,
     "project": (
         lambda vectors, method="umap", limit=2000, dims=2, seed=0, *,
-        words=None, neighbours=15, min_dist=0.1, metric="cosine": ...
+        words=None, neighbours=15, min_dist=0.1, metric="cosine", colour=None, axis=None: ...
     ),
     "project_documents": lambda corpus, vectors="tfidf", colour=None: ...,
     "near_duplicates": lambda corpus, threshold=0.8, label=None, differences=False: ...,
