@@ -90,7 +90,9 @@ def _typed(name: str, cells: Sequence[str]) -> "pd.Series":
 
     from embedcore.text.table.column import Column
 
-    codes, distinct = pd.factorize(pd.Series([cell.strip() for cell in cells], dtype="string[pyarrow]"))
+    codes, distinct = pd.factorize(
+        pd.Series([to_nfc(cell.strip()) for cell in cells], dtype="string[pyarrow]")
+    )
     return Column(name, pd.Series(distinct), codes).series()
 
 
@@ -121,7 +123,7 @@ def read_word_table(source: Source) -> "pd.DataFrame":
     words = [to_nfc(word.strip()) for word in cells[place]]
     # Columns before the words, such as the row numbers that pandas writes, come last.
     others = [*range(place + 1, len(cells)), *range(place)]
-    columns = {table.columns[i]: _typed(table.columns[i], cells[i]) for i in others}
+    columns = {table.columns[i]: _typed(table.columns[i], cells[i]) for i in others if any(cells[i])}
     return pd.DataFrame(columns or {msg("Word list"): [table.name] * len(words)}).set_axis(words)
 
 
