@@ -93,7 +93,7 @@ def html_table(
     limit = f' style="max-height:{height}px"' if height else ""
     table = f'<table class="wv-table"><thead><tr>{head}</tr></thead><tbody>{"".join(rows)}</tbody></table>'
     return f'<div class="wv-scroll"{limit}>{table}</div>' + (
-        hint_line(msg("Hover over a row to see its calculation.")) if hints else ""
+        hint_line(msg("Hover over or tap a row to see its calculation.")) if hints else ""
     )
 
 
@@ -101,8 +101,10 @@ def hint_line(text: str) -> str:
     return f'<div class="wv-hint">{escape(text)}</div>'
 
 
-def _heading(name: str) -> str:
-    return f'<div class="wv-long">{escape(name)}</div>' if len(shown(name)) > LONG_HEADING else escape(name)
+def _heading(name: str, form: str = "<th>{}</th>") -> str:
+    """A heading without text would confuse a screen reader, so it is a plain cell."""
+    text = f'<div class="wv-long">{escape(name)}</div>' if len(shown(name)) > LONG_HEADING else escape(name)
+    return form.format(text) if name else "<td></td>"
 
 
 def heatmap(
@@ -122,11 +124,8 @@ def heatmap(
     """
     largest = largest or float(np.abs(values).max(initial=0))
     turned = ' class="wv-turned"' * (any(len(shown(name)) > 3 for name in columns))
-    lines = [
-        "<tr><td></td>"
-        + "".join(f"<th{turned}><span>{_heading(name)}</span></th>" for name in columns)
-        + "</tr>"
-    ]
+    head = "".join(_heading(name, f"<th{turned}><span>{{}}</span></th>") for name in ["", *columns])
+    lines = [f"<tr>{head}</tr>"]
     for i, name in enumerate(rows):
         cells = []
         for j, value in enumerate(values[i].tolist()):
@@ -139,7 +138,7 @@ def heatmap(
                 f"{more}>{text}</td>"
             )
         marks = f' class="wv-marked" style="color:{colours[i]}"' if colours and i in colours else ""
-        lines.append(f"<tr{marks}><th>{_heading(name)}</th>{''.join(cells)}</tr>")
+        lines.append(f"<tr{marks}>{_heading(name)}{''.join(cells)}</tr>")
     caption = f"<caption>{escape(title)}</caption>" if title else ""
     return f'<div class="wv-scroll"><table class="wv-heat">{caption}{"".join(lines)}</table></div>'
 

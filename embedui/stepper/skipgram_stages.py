@@ -126,8 +126,8 @@ def _window_stage(lesson: Lesson, update: Update, p: Prediction) -> Stage:
                 window=window,
             ),
             msg_n(
-                "This window gives {count} such pair, and the whole text {pairs:,}.",
-                "This window gives {count} such pairs, and the whole text {pairs:,}.",
+                "This window gives {count} such pair, and the whole text gives {pairs:,}.",
+                "This window gives {count} such pairs, and the whole text gives {pairs:,}.",
                 sum(pair.centre == update.pair.centre for pair in lesson.pairs),
                 pairs=len(lesson.pairs),
             ),

@@ -215,7 +215,7 @@ def select_slider(label: str, name: str, options: Mapping[T, str], default: T, *
 
 def toggle(label: str, name: str, default: bool = False, resets: Iterable[str] = (), **style: Any) -> bool:
     value = bool(get_number(name, int(default), 0, 1))
-    _draw(st.toggle, label, value, **_bind(name, value, resets), **style)
+    _draw(st.toggle, label, value, wrap=True, **_bind(name, value, resets), **style)
     return value
 
 

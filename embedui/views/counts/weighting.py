@@ -54,10 +54,10 @@ def _explain_pmi(
     steps = [PMI, rf"&= \log_2 {fraction} - {num(np.log2(shift), 2)}"]
     if joint:
         value = np.log2(joint / (word * context)) - np.log2(shift)
-        steps[-1] += f" = {num(value, 2)}"
+        steps += [f"&= {num(value, 2)}"]
         steps += [rf"\text{{PPMI}} &= \max(0, {num(value, 2)}) = {num(max(value, 0), 2)}"] * clipped
     elif word and context:
-        steps[-1] += r" = -\infty"
+        steps += [r"&= -\infty"]
     st.latex(r"\small" + lines(steps))
     if joint:
         st.write(shown(about_pmi_ratio(table, row, column, smoothing)))
@@ -270,5 +270,5 @@ def show_assignment(corpus: Corpus, table: CountTable, text: str) -> None:
         markup.show(plane.svg(), "plot", title=tr("Words in two dimensions, by SVD of their counts"))
         st.caption(shown(about_first_direction(table, flat)))
         with right:
-            columns = {tr("word"): names, "x": points[:, 0].tolist(), "y": points[:, 1].tolist()}
+            columns = {tr("word"): names, **dict(zip(axes, points.T.tolist(), strict=True))}
             markup.table(columns, "coordinates", title=tr("Coordinates by SVD of the counts"))

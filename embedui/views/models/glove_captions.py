@@ -65,9 +65,9 @@ def about_one_sided(ratios: Ratios, listed: Mapping[int, str], first: str, secon
         if counts.sum() >= MIN_COUNT and not counts.all() and not ratios.lean(k):
             side = int(counts.argmax())
             return msg(
-                "{word} occurs {times:,} times near {side} and never near the other word, yet chance could"
-                " explain that. The test allows for repeats within a sentence, and for {side} having "
-                "{share} of the two words' context tokens.",
+                "{word} occurs {times:,} times near {side} and never near the other word. That is still not"
+                " significant: {side} has {share} of the two words' context tokens, and repeats within one "
+                "sentence are not independent evidence.",
                 word=quoted(name),
                 times=int(counts[side]),
                 side=quoted((first, second)[side]),

@@ -36,8 +36,8 @@ def _likelihood(session: Playback, value: float) -> None:
     logs, log_likelihood = log_probabilities(update.v, update.before.U)[around], -value * objective.T
     st.markdown(
         tr(
-            "**The likelihood of one window.** The outside words are assumed independent, given the "
-            "centre word :blue[**{word}**]:",
+            "**The likelihood of one window.** The outside words $w_{{t+j}}$, at offsets j from position t,"
+            " are assumed independent, given the centre word $w_t$ = :blue[**{word}**]:",
             word=plain(lesson.words[update.c]),
         )
     )

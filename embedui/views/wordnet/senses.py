@@ -59,7 +59,7 @@ def _facts(sense: Sense) -> None:
     for name, values in facts.items():
         listed = plain("; ".join(values[:MAX_LISTED])) + " …" * (len(values) > MAX_LISTED)
         lines += [tr("- **{name}**: {values}", name=name, values=listed)] if values else []
-    st.write("\n".join(lines))
+    st.container(key="no-terms-facts").write("\n".join(lines))
 
 
 def show_senses() -> None:

@@ -4,7 +4,7 @@ const PROSE = "[data-testid=stMarkdownContainer], [data-testid=stCaptionContaine
 // Controls that a click works, code, formulas, and the places that show the visitor's own names and text.
 const SKIPPED = `a, button, summary, h1, code, pre, .katex, [data-testid=stCheckbox], [data-testid=stRadio],
   [data-testid=stProgress], [data-testid=stSliderThumbValue], [data-testid=stSliderTickBar], [class*=st-key-item-],
-  [class*=st-key-whole-name-], .st-key-run-table, .wv-print`;
+  [class*=st-key-whole-name-], [class*=st-key-no-terms-], .st-key-run-table, .wv-print`;
 const QUOTED = /“[^”]*”|\B'[^']*'\B|"[^"]*"/g;
 const STRESSED = "strong, em, b, span[style]";
 

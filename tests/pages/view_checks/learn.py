@@ -219,7 +219,7 @@ def skipgram_update(shown):
     if shown.value("stage") == 1:
         centre, outside = lesson.words[lesson.c], lesson.words[lesson.o]
         assert re.search(rf"text{{{outside}}}.*mid.*text{{{centre}}}", shown.text)
-        assert f"whole text {ref.count_matrix('banking').sum():.0f}." in shown.text
+        assert f"whole text gives {ref.count_matrix('banking').sum():.0f}." in shown.text
     else:
         assert shown.states([lesson.step.loss, *(lesson.V - 0.2 * lesson.step.grad_V)[lesson.c]])
 
