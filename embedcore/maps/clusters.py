@@ -86,8 +86,11 @@ def _divide(points: np.ndarray, count: int) -> list[np.ndarray]:
     from scipy.spatial import KDTree
 
     sample = points[evenly_spread(len(points), MAX_FITTED)]
-    starts = np.random.default_rng(0).permutation(np.unique(sample, axis=0))[: max(count, 1)]
+    distinct = np.random.default_rng(0).permutation(np.unique(sample, axis=0))
+    starts = distinct[: max(count, 1)]
     with warnings.catch_warnings(action="ignore"):  # an empty region is simply dropped
+        if count <= COUNTS[1]:  # k-means++ gives each island a region, but is slow for many regions
+            starts = kmeans2(distinct, len(starts), iter=1, minit="++", rng=0)[0]
         centres = kmeans2(sample, starts, iter=30 if count < COUNTS[-1] else 8, minit="matrix")[0]
     labels = KDTree(centres).query(points)[1].astype(np.uint16)
     parts = np.split(np.argsort(labels, kind="stable"), np.bincount(labels).cumsum()[:-1])

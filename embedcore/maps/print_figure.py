@@ -164,7 +164,9 @@ class _Drawing:
             own = self.palette if self.scene.get("legend") else [MATCH] * len(self.palette)
             self._points(lit, own, diameter, 0.9)
         elif count > CROWD and self.scene.get("legend"):  # a small group would be lost in the crowd
-            is_small = np.bincount(self.shades)[self.shades[self.visible]] <= MAX_VECTOR_DOTS / 2
+            is_small = np.bincount(self.shades)[self.shades[self.visible]] <= min(
+                1500, len(self.shades) / 100
+            )
             self._points(self.visible[is_small], self.palette, 2.2, 0.9)
         # A marked dot keeps the colour that the legend explains, inside a ring of its mark's.
         for i, colour in reversed(list(self.marked.items())[:MAX_TRIED]):

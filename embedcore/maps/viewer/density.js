@@ -32,7 +32,7 @@ class DensityLayer {
   }
 
   draw({ pen, pixels, width, height, ink, map: { camera } }, ids, shades, palette) {
-    const cell = width < 600 && ids.length > 30_000 ? 1 : 2, perPixel = 1 / cell;
+    const cell = (width < 600 ? 1 : 2) + (ids.length < 30_000), perPixel = 1 / cell;
     const columns = Math.ceil(width / cell) + 3, rows = Math.ceil(height / cell) + 3;
     // The cells move with the map, so the picture does not shimmer while it is dragged.
     const [left, top] = [camera.panX, camera.panY].map((pan) => (((pan % cell) + cell) % cell) - cell);

@@ -21,7 +21,7 @@
 //   labelSize, hasLasso
 const MOST_STRETCH = 2.2, GLIDE_MS = 600, FLIGHT_MS = 700, FRAME_MS = 28;
 const READABLE = 500; // about so many points are in view after a flight
-const SMALL_GROUP = 1500; // a colour with no more points than this keeps its dots on top of a crowd
+const SMALL_GROUP = 1500, SMALL_SHARE = 0.01; // a colour within both keeps its dots on top of a crowd
 const MOST_SLID = 40; // pixels that a large map's picture is moved by, before it is drawn again
 
 const isCalm = () => matchMedia("(prefers-reduced-motion: reduce)").matches;
@@ -219,7 +219,7 @@ class WordMap {
     if (shades !== before?.shades || !shades) {
       const sizes = new Uint32Array(palette.length);
       if (legend.length) for (let i = 0; i < shades.length; i++) sizes[shades[i]]++;
-      this.isSmallGroup = Uint8Array.from(sizes, (size) => size > 0 && size <= SMALL_GROUP);
+      this.isSmallGroup = Uint8Array.from(sizes, (size) => size > 0 && size <= Math.min(SMALL_GROUP, SMALL_SHARE * this.count));
     }
     if (JSON.stringify([legend, legendTitle]) !== JSON.stringify([before?.legend ?? [], before?.legendTitle])) {
       const kept = legendTitle === before?.legendTitle ? legend.map(([, text]) => text) : [];

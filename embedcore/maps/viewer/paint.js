@@ -129,7 +129,7 @@ class Painter {
   // Marked words try rings of places further and further out. Then come the regions' names, and the rest of
   // the words, most frequent first, get one try, or two rings if few are in view. While the map moves, those that
   // have a label keep it.
-  labels(marked, lit) {
+  labels(marked, lit, rare) {
     const { pen, map } = this, size = map.scene.labelSize ?? 13, space = new LabelSpace(this.width, this.height), placed = [];
     space.claim(0, 0, map.camera.covered, this.height, true);
     Object.assign(pen, { textBaseline: "top", lineJoin: "round" });
@@ -158,7 +158,7 @@ class Painter {
     this.setFont(`${size}px`);
     const { seen, minor } = map, few = seen.length <= FEW, isCrowd = seen.length > CROWD;
     const kept = map.isMoving() ? (map.labels ?? []).map(({ id }) => id) : [], first = [...seen.subarray(0, 3000 + minor.size)];
-    const byMerit = [...kept, ...(lit?.subarray(0, 300) ?? []), ...first.filter((i) => !minor.has(i)), ...first.filter((i) => minor.has(i))];
+    const byMerit = [...kept, ...(lit ?? (rare.length > FEW ? [] : rare)).slice(0, 300), ...first.filter((i) => !minor.has(i)), ...first.filter((i) => minor.has(i))];
     // Over a crowd the regions' names matter most, so the words leave more of it clear.
     const places = rings.slice(0, few ? 16 : 1), margin = few ? 0 : isCrowd && regionLabels.length ? 22 : 9;
     for (const i of new Set(byMerit.slice(0, map.isMoving() ? 300 + kept.length : isCrowd ? 1500 : 3000))) {
@@ -219,10 +219,10 @@ class Painter {
     if (lit) { // they keep a colour that the legend explains
       const colours = scene.legend?.length ? [shades, palette] : [null, [MAP_COLOURS.match]];
       this.points(lit, Math.min(radius + (lit.length > 1000 ? 0.3 : 1.2), 5), 0.95, ...colours);
-    } else if (seen.length > CROWD && map.isSmallGroup.includes(1)) {
-      pen.globalAlpha = 0.9;
-      this.dots(this.among(map.isSmallGroup, shades), Math.max(radius, 2), (i) => palette[shades[i]]);
     }
+    const rare = !lit && map.count > FEW && map.isSmallGroup.includes(1) ? this.among(map.isSmallGroup, shades) : [];
+    pen.globalAlpha = 0.95;
+    this.dots(rare, Math.max(radius, rare.length > FEW ? 1.8 : 3.5), (i) => palette[shades[i]]);
     pen.globalAlpha = 1;
     for (const trail of map.trails()) this.path(camera.project(trail, this.width, this.height), this.ink, 1.2);
     const { selected, neighbours, strangers } = map.selection;
@@ -234,7 +234,7 @@ class Painter {
     this.dots([...marked.keys()].reverse(), Math.min(radius + 1.5, 5), (i) => marked.get(i));
     if (selected != null) this.dots([selected], 7, () => MAP_COLOURS.selected);
     if (selected === map.count) this.dots([selected], 4, () => this.paper); // hollow, as this is not its own place
-    const written = this.labels(marked, lit);
+    const written = this.labels(marked, lit, rare);
     if (map.hovered != null) this.pointedAt(map.hovered, written.labels);
     if (map.lasso) this.path([...map.lasso, ...map.lasso.slice(0, 2)], this.ink, 1.5, [5, 4]);
     if (map.motions.has("fade")) {

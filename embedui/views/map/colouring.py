@@ -70,7 +70,7 @@ def options(ref: VectorsRef) -> dict[str, str]:
 def _ask_axis(ref: VectorsRef, vectors: Vectors) -> Colouring:
     usual = next((pair for pair in AXES if all(word in vectors for word in pair)), None)
     first, last = usual or (ref.examples[0], ref.examples[-1])
-    with st.container(horizontal=True, vertical_alignment="bottom"):
+    with st.container(horizontal=True, vertical_alignment="bottom", key="map-colouring"):
         asked = [
             word_lists.ask_words(tr("Words at one end of the axis"), "low", first, width=250),
             word_lists.ask_words(tr("Words at the other end"), "high", last, width=250),
@@ -82,7 +82,7 @@ def _ask_axis(ref: VectorsRef, vectors: Vectors) -> Colouring:
 
 
 def _ask_table() -> Colouring:
-    with st.container(horizontal=True, vertical_alignment="bottom"):
+    with st.container(horizontal=True, vertical_alignment="bottom", key="map-colouring"):
         label = msg("A table with a column of words, and columns of labels, numbers or dates (CSV, Excel)")
         files = uploads.pick_files(label, uploads.picker_key("map-colours"))
         if not files:

@@ -174,7 +174,7 @@ def show_projection(
         _downloads(ref, vectors, projection, scene)
     with canvas:
         on_lasso = partial(lasso.select, vectors)
-        show_map(scene | _labels(), "map", 500, _select, on_lasso, grows=True, vocabulary=vectors)
+        show_map(scene | _labels(), "map", 440, _select, on_lasso, grows=True, vocabulary=vectors)
     if word is not None:
         # Where zero vectors were left out, the rest are no longer just the first so many.
         chosen_by = mapped.chosen_by if len(projection.words) == len(mapped.rows) else "list"
