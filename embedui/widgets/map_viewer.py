@@ -23,7 +23,7 @@ from embedui.queries.maps import MapSoFar, need_map
 from embedui.widgets import figure_menu
 
 K = 10  # neighbours marked around the chosen word
-FILL_HEIGHT = "min(100vh - 15.5rem - var(--above-map, 0rem), 75vw)"  # not translated
+FILL_HEIGHT = "min(100vh - 15.5rem - var(--above-map, 0rem), 130vw)"  # not translated
 MOUNT = """
 export default function ({ data, parentElement, setTriggerValue }) {
   let root = parentElement.querySelector(".word-map");
