@@ -11,6 +11,8 @@ from streamlit.proto.BackMsg_pb2 import BackMsg
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 from websockets.asyncio.client import ClientConnection, connect
 
+from embedui.session.session_workspace import COOKIE_NAME
+
 ROUND_TRIP_SECONDS = 0.1  # between a file's being made and a browser's request for it
 
 
@@ -38,13 +40,15 @@ class Visitor:
     files: dict[str, str] = field(default_factory=dict)  # the download buttons' files, by label
 
     @classmethod
-    async def arrive(cls, address: str, record: Record) -> "Visitor":
+    async def arrive(cls, address: str, record: Record, key: str = "") -> "Visitor":
+        """`key` is that of the browser's workspace."""
         socket = await connect(
             f"{address.replace('http', 'ws')}/_stcore/stream",
             max_size=None,
             ping_interval=None,
             open_timeout=60,
             proxy=None,
+            additional_headers={"Cookie": f"{COOKIE_NAME}={key}"} if key else None,
         )
         return cls(socket, record, address)
 

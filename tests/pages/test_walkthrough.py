@@ -6,6 +6,7 @@ import re
 import numpy as np
 import pytest
 
+from embedcore.classroom.classes import classes
 from embedui.session import runs
 from embedui.walkthrough.guide import about_lecture
 from embedui.walkthrough.steps import load_steps
@@ -47,6 +48,14 @@ SAMPLED = dict.fromkeys(
 NUMBER = r"(?<![\w.])-?\d[\d,]*(?:\.\d+)?%?"
 WORD_AND_COSINE = r"(\S+) \((-?\d\.\d\d)\)"
 LABEL_OR_TALLY = r"[^;:\n]+ · [^:]+:|The lists share \d+"
+# What an answer says, for the options that it does not name.
+CHOSEN = {
+    "The same words": "the same words",
+    "Some words in common": "share",
+    "No word in common": "no word in common",
+    "Neither is significantly better": "not statistically",
+    "Well below 1 (under 0.5)": r"ratio is 0(\.[0-4]|\. )",
+}
 
 OWN = """[[step]]
 title = "Owls"
@@ -150,6 +159,28 @@ def check_step(visitor, lecture, number):
     for value in values:
         assert any(agree(value, shown) for shown in marked), (step.title, value, marked)
     assert pairs or values
+    check_asking(visitor, place, answer)
+
+
+def check_asking(visitor, place, answer):
+    """The step's question goes to a class, with a right answer that is the one just shown."""
+    instructor, _ = classes().create(visitor.app.session_state["workspace-key"], "Lecture")
+    assert visitor.open("files", **place).click("class-ask").errors == ""
+    question = instructor.room.poll.question
+    right = question.key.right
+    assert right and as_read(question.key.explanation["en"]) == answer
+    assert question.text["zh"] != question.text["en"]
+    if question.form == "word":
+        assert all(word.strip("<>") in answer for word in right)
+    if question.form == "number":
+        shown = re.findall(NUMBER, answer)
+        if answer.startswith("The loss falls"):
+            assert right == pytest.approx([float(shown[0]) - float(shown[1])], abs=0.0011)
+        else:
+            assert all(any(agree(f"{own:.7f}{question.unit}", text) for text in shown) for own in right)
+    if question.form == "choice":
+        (chosen,) = (question.options[place]["en"] for place in right)
+        assert re.search(CHOSEN.get(chosen, re.escape(chosen.split(",")[0])), answer), (chosen, answer)
 
 
 @pytest.mark.parametrize("number", range(1, len(LECTURE) + 1))
