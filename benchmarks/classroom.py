@@ -28,6 +28,7 @@ from benchmarks.measuring import print_table
 from benchmarks.visitor import Record, Visitor
 from embedcore.classroom.classes import FILE_NAME, Classes
 from embedcore.workspace.lookup import new_key
+from embedui.jobs.process_tuning import allow_many_connections
 from tools import driving
 
 MOST_SECONDS, MOST_MB, RERUNS, REPEATED = 1.0, 1500, 30, 0.1
@@ -198,6 +199,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--students", type=int, default=300)
     students, key = parser.parse_args().students, new_key()
+    allow_many_connections()
     with tempfile.TemporaryDirectory() as folder:
         store = Classes(file := Path(folder, FILE_NAME))
         code = store.create(key, "Benchmark")[0].code

@@ -85,7 +85,8 @@ class ClassPanel {
       const body = JSON.stringify({ key, language, code: this.code, ...values });
       const headers = { "content-type": "application/json" };
       const response = await fetch(`${base}join/${action}`, { method: "POST", headers, body, signal: ended.signal });
-      return response.status >= 500 ? null : await response.json();
+      const reply = await response.json(), isOurs = reply.seen || reply.joined || reply.refusal; // not a proxy's
+      return response.status < 500 && isOurs ? reply : null;
     } catch {
       return null;
     } finally {
@@ -132,8 +133,8 @@ class ClassPanel {
   }
 
   draw() {
-    const { role, title, code, who, question, personal_code, error } = this.screen, isStudent = role === "student";
-    this.part("join", [role, error], () => !role && (error ? element("p", {}, error) : this.joinForm()));
+    const { role, title, code, who, question, personal_code, refusal } = this.screen, isStudent = role === "student";
+    this.part("join", [role, refusal], () => !role && (refusal ? element("p", {}, refusal) : this.joinForm()));
     this.part("head", [title, who], () => role && [
       element("strong", {}, element("bdi", {}, title)),
       !isStudent && element("span", {}, `${this.text.code} `, element("code", {}, code)),
@@ -168,11 +169,11 @@ class ClassPanel {
       event.preventDefault();
       const values = Object.fromEntries(new FormData(event.target));
       const reply = await this.post("enter", { ...values, invitation: options.invitation });
-      refusal.textContent = reply ? reply.error ?? "" : text.unreachable;
+      refusal.textContent = reply ? reply.refusal ?? "" : text.unreachable;
       if (reply?.is_name_taken) personal.hidden = false;
-      if (!reply?.code) return;
-      this.code = reply.code;
-      options.onJoin?.(reply.code);
+      if (!reply?.joined) return;
+      this.code = reply.joined;
+      options.onJoin?.(reply.joined);
       this.watch();
     };
     return element("form", { onsubmit },
@@ -256,7 +257,7 @@ class ClassPanel {
       this.isDelayed = !reply;
       if (reply && JSON.stringify(this.unsent.get()) === JSON.stringify(given)) this.unsent.set(null);
       if (reply?.role) this.show(reply);
-      if (reply) this.refusal = reply.error ?? "";
+      if (reply) this.refusal = reply.refusal ?? "";
       this.drawOwn();
       if (!reply) await pause(RETRY_MS * (1 + Math.random()));
     }

@@ -29,10 +29,12 @@ from embedcore.resources.limits import profile
 from embedcore.workspace.lookup import is_key
 from embedui.classroom.panel import join_page
 from embedui.frame import access, language, streamlit_internals
+from embedui.jobs import process_tuning
 
 MAX_BODY = 16_000  # bytes
 HOLD_SECONDS = 8  # of a request that waits for a change. The server waits for these when it is stopped
 PRIVATE = msg("This app is private")
+UNREADABLE = msg("The server could not read that. It may be too long.")
 NO_STORE = {"Cache-Control": "no-store"}  # not translated
 Reply = dict[str, Any]
 
@@ -75,6 +77,7 @@ class LiveClasses:
             loop.call_soon_threadsafe(self._wake, code, for_everyone)
 
         listeners.append(listener)
+        process_tuning.allow_many_connections()
         streamlit_internals.open_browser()
         yield
         listeners.remove(listener)
@@ -90,7 +93,7 @@ class LiveClasses:
     async def _enter(self, call: Call) -> Reply:
         given = (call.text(name) for name in ("name", "personal_code", "invitation"))
         student = await asyncio.to_thread(classes().join, call.key, call.code, *given, address=call.address)
-        return {"code": student.code}
+        return {"joined": student.code}
 
     async def _state(self, call: Call) -> Reply:
         """Answers when the screen differs from the one seen, or after HOLD_SECONDS."""
@@ -144,9 +147,13 @@ def _is_allowed(request: Request) -> bool:
     return profile() != "local" or access.is_local_visitor(peer, request.headers)
 
 
-async def _page(request: Request) -> Response:
+def _language_of(request: Request) -> str:
     given = request.query_params.get(language.PARAMETER), request.headers.get("accept-language", "")[:2]
-    tag = next(filter(None, map(language.known, given)), language.DEFAULT)
+    return next(filter(None, map(language.known, given)), language.DEFAULT)
+
+
+async def _page(request: Request) -> Response:
+    tag = _language_of(request)
     if not _is_allowed(request):
         return PlainTextResponse(in_language(PRIVATE, tag), 403)
     page, policy = join_page(tag)
@@ -156,13 +163,13 @@ async def _page(request: Request) -> Response:
 def _endpoint(act: Callable[[Call], Awaitable[Reply]]) -> Callable[[Request], Awaitable[Response]]:
     async def endpoint(request: Request) -> Response:
         if not (call := await _read(request)):
-            return _json({"error": msg("The server could not read that. It may be too long.")}, 400)
+            return _json({"refusal": in_language(UNREADABLE, _language_of(request))}, 400)
         if not _is_allowed(request):
-            return _json({"error": in_language(PRIVATE, call.language)}, 403)
+            return _json({"refusal": in_language(PRIVATE, call.language)}, 403)
         try:
             return _json(await act(call))
         except InputError as error:
-            refusal = {"error": in_language(error.message, call.language)}
+            refusal = {"refusal": in_language(error.message, call.language)}
             status = 503 if isinstance(error, StorageError) else 200  # at 503 a browser sends it again
             return _json(refusal | {"is_name_taken": isinstance(error, NameTaken)}, status)
 

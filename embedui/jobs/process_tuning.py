@@ -13,6 +13,7 @@ from threadpoolctl import threadpool_limits
 from embedcore.resources.limits import profile
 
 M_TRIM_THRESHOLD, M_MMAP_THRESHOLD, M_ARENA_MAX = -1, -3, -8  # mallopt's names
+OPEN_FILES = 10_000  # within macOS's own ceiling
 _glibc = ctypes.CDLL(None) if platform.libc_ver()[0] == "glibc" else None
 
 
@@ -41,6 +42,17 @@ def keep_uploads_off_disk() -> None:
     """Starlette writes an upload of over 1 MB to a temporary file. Streamlit bounds its size as it comes."""
     if profile() == "hosted":
         MultiPartParser.spool_max_size = sys.maxsize
+
+
+def allow_many_connections() -> None:
+    """A student holds two connections, and macOS starts a process with room for 256 open files."""
+    if sys.platform != "win32":
+        import resource
+
+        soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+        resource.setrlimit(
+            resource.RLIMIT_NOFILE, (max(soft, OPEN_FILES if hard < 0 else min(hard, OPEN_FILES)), hard)
+        )
 
 
 def lower_thread_priority() -> None:

@@ -47,7 +47,7 @@ def post(address):
 
 def test_a_student_joins_and_answers_and_waiting_screens_are_told(room, post, monkeypatch):
     monkeypatch.setattr(routes, "HOLD_SECONDS", 600)
-    assert post("enter", STRANGER, code=room.teacher.code.lower(), name="Di") == {"code": room.teacher.code}
+    assert post("enter", STRANGER, code=room.teacher.code.lower(), name="Di") == {"joined": room.teacher.code}
     with ThreadPoolExecutor() as pool:
         student = pool.submit(post, "state", STRANGER, seen=post("state", STRANGER)["seen"])
         number = room.teacher.ask(CHOICE)
@@ -64,7 +64,7 @@ def test_a_student_joins_and_answers_and_waiting_screens_are_told(room, post, mo
 def test_only_a_student_of_the_class_can_answer_and_a_stranger_learns_nothing(room, post):
     answer = {"number": room.ask(CHOICE), "round": 1, "value": 0, "student": 1}
     for key in (STRANGER, TEACHER):
-        assert "not in that class" in post("answer", key, code=room.teacher.code, **answer)["error"]
+        assert "not in that class" in post("answer", key, code=room.teacher.code, **answer)["refusal"]
     for action in ("state", "answer"):
         assert post(action, STRANGER, code=room.teacher.code) == post(action, STRANGER, code="222222")
     post("answer", BO, **answer)
@@ -77,13 +77,13 @@ def test_bad_requests_are_refused(room, address, post):
         assert requests.post(f"{address}/answer", body, timeout=60).status_code == 400
     for junk in (None, [], {"a": 1}, 1.5, 10**30, "\ud800"):
         values = dict.fromkeys(["name", "personal_code", "invitation", "language", "number", "value"], junk)
-        assert "error" in post("answer", ADA, round=1, **values)
-        assert "error" in post("enter", STRANGER, code=junk, **values)
+        assert "refusal" in post("answer", ADA, round=1, **values)
+        assert "refusal" in post("enter", STRANGER, code=junk, **values)
 
 
 @pytest.mark.parametrize("headers", [{"Host": "example.org"}, {"X-Forwarded-For": "192.0.2.1"}])
 def test_the_local_profile_serves_only_this_machine(address, post, monkeypatch, headers):
-    assert post("state", ADA, headers) == {"error": "This app is private"}
+    assert post("state", ADA, headers) == {"refusal": "This app is private"}
     assert requests.get(address, headers=headers, timeout=60).status_code == 403
     monkeypatch.setenv("EMBEDCORE_PROFILE", "hosted")
     assert post("state", ADA, headers)["who"] == "Ada"
