@@ -5,14 +5,21 @@ from dataclasses import dataclass
 import numpy as np
 
 from embedcore.maps.projection import Projection
+from embedcore.maps.viewer_scene import rows_of
 from embedcore.vectors.linalg import BLOCK_CELLS, nearest_rows, procrustes_rotation
 from embedcore.vectors.vectors import Vectors
 from embedcore.vectors.word_table import dense
 
+MAX_EXACT = 20_000  # measuring every word takes time as the square of their number
+SAMPLE, SAMPLE_BLOCK = 500, 16
+
 
 @dataclass(frozen=True, eq=False)
 class MapQuality:
-    """Ids index the projection's words, and a "true" neighbour is by cosine in the original space."""
+    """Ids index the projection's words, and a "true" neighbour is by cosine in the original space.
+
+    The arrays have a row for each of the `measured` words. Their neighbours come from the whole map.
+    """
 
     k: int
     trustworthiness: float  # 1 if all neighbours on the map are true ones; about 0.5 for a random map
@@ -20,34 +27,54 @@ class MapQuality:
     on_map: np.ndarray  # (words, k) the nearest on the map
     true_ranks: np.ndarray  # (words, k) their true ranks, from 1; words that tie all take the best
     tied: np.ndarray  # for each word, whether a neighbour counts as kept only by a tie for the k-th place
+    measured: np.ndarray  # ascending: all of the words, or a random sample of a large map's
 
     def false_neighbours(self, word: int) -> np.ndarray:
         """Near on the map, but far in truth: not within three times the neighbourhood."""
-        return self.on_map[word, self.true_ranks[word] > 3 * self.k]
+        row = np.searchsorted(self.measured, word)
+        return self.on_map[row, self.true_ranks[row] > 3 * self.k]
+
+    def kept_by_word(self, count: int) -> np.ndarray:
+        """For each of the map's `count` words. NaN for one that was not measured."""
+        kept = np.full(count, np.nan)
+        kept[self.measured] = self.kept
+        return kept
 
 
-def map_quality(vectors: Vectors, projection: Projection, k: int = 10) -> MapQuality | None:
-    """None for fewer than four points, which any map places faithfully."""
+def _sample(count: int) -> np.ndarray:
+    if count <= MAX_EXACT:
+        return np.arange(count)
+    return np.sort(np.random.default_rng(0).choice(count, SAMPLE, replace=False))
+
+
+def map_quality(
+    vectors: Vectors, projection: Projection, k: int = 10, word: int | None = None
+) -> MapQuality | None:
+    """Of the map, or around one `word` of it. None for fewer than four points, which any map keeps."""
     count = len(projection.words)
     if count < 4:
         return None
-    k = min(k, (count - 1) // 2)
-    unit = vectors.unit_rows([vectors.index[word] for word in projection.words])
-    on_map, _ = nearest_rows(projection.points.astype(np.float64), k)
-    ranks, step = np.zeros(on_map.shape, np.int32), max(BLOCK_CELLS // count, 1)
-    tied = np.zeros(count, bool)
-    for start in range(0, count, step):
-        block = np.arange(start, min(start + step, count))
-        cosines = dense(unit[block] @ unit.T)
-        cosines[np.arange(len(block)), block] = -np.inf
+    k, rows = min(k, (count - 1) // 2), rows_of(vectors, projection)
+    measured = _sample(count) if word is None else np.array([word])
+    unit, is_whole = vectors.unit_rows(rows[measured]), len(measured) == count
+    on_map, _ = nearest_rows(projection.points.astype(np.float64), k, measured)
+    ranks, tied = np.zeros(on_map.shape, np.int32), np.zeros(len(measured), bool)
+    step = max(BLOCK_CELLS // count, 1) if is_whole else SAMPLE_BLOCK
+    for start in range(0, len(measured), step):
+        block = np.arange(start, min(start + step, len(measured)))
+        if is_whole:
+            cosines = dense(unit[block] @ unit.T)
+        else:  # with no copy of a large matrix
+            cosines = dense(unit[block] @ vectors.matrix.T).take(rows, axis=1) / vectors.norms[rows]
+        cosines[np.arange(len(block)), measured[block]] = -np.inf
         beside = np.take_along_axis(cosines, on_map[block], axis=1)
         for j, cosine in enumerate(beside.T):
             ranks[block, j] = 1 + np.count_nonzero(cosines > cosine[:, None], axis=1)
         weakest_kept = np.where(ranks[block] <= k, beside, np.inf).min(axis=1, keepdims=True)
         tied[block] = np.count_nonzero(cosines >= weakest_kept, axis=1) > k
     # Venna and Kaski (2001): each intruder costs as many places as its true rank lies beyond k.
-    penalty = np.maximum(ranks - k, 0).sum(dtype=np.int64) * 2 / (count * k * (2 * count - 3 * k - 1))
-    return MapQuality(k, float(1 - penalty), (ranks <= k).mean(axis=1), on_map, ranks, tied)
+    penalty = np.maximum(ranks - k, 0).sum(dtype=np.int64) * 2 / (len(measured) * k * (2 * count - 3 * k - 1))
+    return MapQuality(k, float(1 - penalty), (ranks <= k).mean(axis=1), on_map, ranks, tied, measured)
 
 
 def aligned(points: np.ndarray, reference: np.ndarray) -> np.ndarray:
@@ -57,6 +84,6 @@ def aligned(points: np.ndarray, reference: np.ndarray) -> np.ndarray:
 
 
 def map_agreement(first: np.ndarray, second: np.ndarray, k: int = 10) -> float:
-    """The share of each point's k nearest that two maps of the same words have in common."""
-    a, b = nearest_rows(first, k)[0], nearest_rows(second, k)[0]
+    """The share of each point's k nearest that two maps of the same words have in common, or a sample's."""
+    a, b = (nearest_rows(points, k, _sample(len(points)))[0] for points in (first, second))
     return float((a[:, :, None] == b[:, None, :]).any(axis=2).mean()) if a.size else 1.0

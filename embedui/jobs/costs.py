@@ -17,6 +17,7 @@ from embedcore.datasets import wordnet_senses
 from embedcore.evaluation.intervals import RESAMPLES
 from embedcore.evaluation.intrinsic import MAX_COSINES, PAIRS_AT_ONCE, Sections, analogy_candidates
 from embedcore.maps.projection import MAX_COLUMNS, Layout
+from embedcore.maps.quality import MAX_EXACT, SAMPLE, SAMPLE_BLOCK
 from embedcore.messages import msg
 from embedcore.resources.cost import NEGLIGIBLE, Cost
 from embedcore.resources.limits import MB
@@ -91,7 +92,17 @@ def neighbours_cost(rows: int, *models: Vectors) -> Cost:
     return first.then(*others)
 
 
+def quality_cost(points: int, vectors: Vectors) -> Cost:
+    if points <= MAX_EXACT:
+        return neighbours_cost(points, vectors)
+    seconds = SAMPLE * (3e-8 * points + 2e-10 * vectors.nonzeros)
+    copied = 12 * vectors.nonzeros if vectors.is_sparse else 0
+    return agreement_cost(points).plus(seconds, 24 * SAMPLE_BLOCK * len(vectors) + copied)
+
+
 def agreement_cost(points: int) -> Cost:
+    if points > MAX_EXACT:
+        return NEGLIGIBLE.plus(3e-8 * points * SAMPLE, 36 * BLOCK_CELLS + 60 * points)
     return NEGLIGIBLE.plus(3e-8 * points**2, 36 * BLOCK_CELLS + 400 * points)
 
 

@@ -123,7 +123,7 @@ def need_map(vectors: Vectors, rows: Rows, layout: Layout) -> MapSoFar:
 
 measure_quality = job(
     msg("Measuring the map's trustworthiness"),
-    cost=lambda vectors, projection: costs.neighbours_cost(len(projection.words), vectors),
+    cost=lambda vectors, projection: costs.quality_cost(len(projection.words), vectors),
     persist=is_public,
 )(map_quality)
 name_regions = job(

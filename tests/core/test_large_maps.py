@@ -7,7 +7,8 @@ import numpy as np
 import pytest
 from lxml import etree
 
-from embedcore.maps import colours, packing
+import embedcore as ec
+from embedcore.maps import colours, packing, quality
 from embedcore.maps.clusters import named_regions
 from embedcore.maps.print_figure import map_figure
 from embedcore.maps.viewer_scene import View
@@ -72,3 +73,17 @@ def test_the_figure_shows_density_and_only_what_the_legend_lets_through(scene):
     left, is_left = written(View(shades=[0]), kind="documents"), scene["points"][:, 0] < 0
     assert "right" not in left and left[-1].startswith(f"Documents in view: {is_left.sum():,} of 32,000.")
     assert all(is_left[int(text[1:])] for text in left if text[0] == "w")
+
+
+def test_a_sample_measures_its_words_as_the_whole_map_does(monkeypatch):
+    rng = np.random.default_rng(0)
+    vectors = ec.Vectors([f"w{i}" for i in range(1500)], rng.normal(size=(1500, 5)) * rng.random((1500, 1)))
+    found = ec.project(vectors, "pca", words=vectors.words[:299:-1])
+    whole = quality.map_quality(vectors, found)
+    monkeypatch.setattr(quality, "MAX_EXACT", 1000)
+    sample, one = quality.map_quality(vectors, found), quality.map_quality(vectors, found, word=7)
+    assert len(sample.measured) == 500 and abs(sample.trustworthiness - whole.trustworthiness) < 0.01
+    np.testing.assert_allclose(sample.true_ranks, whole.true_ranks[sample.measured], atol=1)
+    assert one.false_neighbours(7).tolist() == whole.false_neighbours(7).tolist() != []
+    assert np.isnan(sample.kept_by_word(1200)).sum() == 700
+    assert quality.map_agreement(found.points, -found.points) == 1

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from embedcore.maps.quality import MapQuality
+from embedcore.maps.quality import MAX_EXACT, SAMPLE, MapQuality
 from embedcore.messages import msg, msg_n, sentences
 from embedui.figures.numbers import same_as_shown
 from embedui.frame.escaping import plain, quoted
@@ -42,7 +42,10 @@ def about_no_neighbours(word: str, mapped: int) -> str:
     return msg("Every other mapped word ties with a cosine of 0 to {word}.", word=quoted(word))
 
 
-def about_trustworthiness(quality: MapQuality | None, words: Sequence[str], selected: int | None) -> str:
+def about_trustworthiness(
+    quality: MapQuality | None, words: Sequence[str], selected: int | None, own: MapQuality | None = None
+) -> str:
+    """`own` measures the selected word, where `quality` is of a sample."""
     if quality is None:
         return msg("With fewer than four words, the map's trustworthiness cannot be measured.")
     overall = msg_n(
@@ -63,15 +66,20 @@ def about_trustworthiness(quality: MapQuality | None, words: Sequence[str], sele
         "these scores.",
         int(quality.tied.sum()),
     )
-    own = None if selected is None else _about_place(quality, words, selected)
-    return sentences(overall, own, ties if quality.tied.any() else None)
+    sampled = _about_sample(len(quality.measured)) if len(quality.measured) < len(words) else None
+    place = None if selected is None else _about_place(own or quality, words, selected)
+    return sentences(overall, sampled, place, ties if quality.tied.any() else None)
+
+
+def _about_sample(size: int) -> str:
+    return msg("This is estimated from a random sample of {size:,} words.", size=size)
 
 
 def _about_place(quality: MapQuality, words: Sequence[str], place: int) -> str:
     kept = msg(
         "It keeps {kept:.0%} of the neighbours of {word}.",
         word=quoted(words[place]),
-        kept=quality.kept[place],
+        kept=quality.kept_by_word(len(words))[place],
     )
     false_neighbours = [plain(words[i]) for i in quality.false_neighbours(place)]
     misleading = msg(":violet[False neighbours, near it only on the map: {words}.]", words=false_neighbours)
@@ -97,7 +105,7 @@ def about_seeds(shared: float, words: int, seeded: bool) -> str:
             "differences come from the projection's randomness, since the embeddings are identical.",
             shared=shared,
         )
-    return sentences(opening, verdict)
+    return sentences(opening, verdict, _about_sample(SAMPLE) if words > MAX_EXACT else None)
 
 
 def about_missing_snapshots(animated: int, chosen: int, recorded: int) -> str:

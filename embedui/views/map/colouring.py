@@ -114,11 +114,13 @@ def _by_similarity(vectors: Vectors, rows: np.ndarray, word: str | None) -> Scen
     return scales.by_sign(cosines) | {"legendTitle": msg("Cosine with “{word}”", word=word)}
 
 
-def _by_neighbours_kept(quality: MapQuality | None) -> Scene:
+def _by_neighbours_kept(quality: MapQuality | None, words: int) -> Scene:
     if quality is None:
         raise Unsuited("Colouring by the neighbours kept needs at least four words on the map.")
     stops, edges = [(181, 86, 155), (200, 185, 110), (15, 154, 118)], np.array([0.05, 0.25, 0.45, 0.65, 0.85])
-    scene = scales.by_range(quality.kept, edges, lambda share: f"{share:.0%}", stops, msg("not measured"))
+    scene = scales.by_range(
+        quality.kept_by_word(words), edges, lambda share: f"{share:.0%}", stops, msg("not measured")
+    )
     return scene | {"legendTitle": COLOURINGS["kept"]}
 
 
@@ -173,7 +175,7 @@ def _colours(colouring: Colouring, vectors: Vectors, projection: Projection, wor
     if kind == "similarity":
         return _by_similarity(vectors, rows, word)
     if kind == "kept":
-        return _by_neighbours_kept(await_result(measure_quality(vectors, projection)))
+        return _by_neighbours_kept(await_result(measure_quality(vectors, projection)), len(rows))
     if kind.startswith(LABEL):
         return await_result(map_scenes.colour_by_metadata(vectors, rows, kind.removeprefix(LABEL)))
     return {}

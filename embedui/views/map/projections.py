@@ -10,7 +10,7 @@ from embedcore.evaluation.comparison import real_neighbours
 from embedcore.maps import viewer_scene
 from embedcore.maps.map_files import coordinates_tsv
 from embedcore.maps.projection import Layout, Projection
-from embedcore.maps.quality import aligned
+from embedcore.maps.quality import MAX_EXACT, aligned, map_quality
 from embedcore.maps.viewer_scene import Scene
 from embedcore.messages import msg, msg_n
 from embedcore.vectors.vectors import Vectors
@@ -102,10 +102,13 @@ def _word_panel(
 
 def _trustworthiness(vectors: Vectors, projection: Projection, selected: int | None) -> Scene:
     quality = await_result(measure_quality(vectors, projection))
-    st.write(shown(captions.about_trustworthiness(quality, projection.words, selected)))
-    if quality is None or selected is None:
+    own = quality
+    if selected is not None and len(projection.words) > MAX_EXACT:
+        own = map_quality(vectors, projection, word=selected)
+    st.write(shown(captions.about_trustworthiness(quality, projection.words, selected, own)))
+    if own is None or selected is None:
         return {}
-    return {"strangers": quality.false_neighbours(selected).tolist()}
+    return {"strangers": own.false_neighbours(selected).tolist()}
 
 
 def _notes(projection: Projection) -> None:
