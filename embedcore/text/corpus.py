@@ -566,7 +566,7 @@ def original_sentences(corpus: Corpus, numbers: np.ndarray) -> Iterator["Origina
     from embedcore.text.originals import OriginalSentence
 
     if corpus.originals:
-        return corpus.originals.written(numbers, corpus._preparation)
+        return corpus.originals.written(numbers, corpus._preparation, corpus.name)
     return (
         OriginalSentence(
             " ".join(corpus.sentence(i)), msg("{name}, sentence {number}", name=corpus.name, number=i + 1)

@@ -92,8 +92,9 @@ class Originals:
         )
 
     def written(
-        self, sentences: Sequence[int] | np.ndarray, preparation: Preparation
+        self, sentences: Sequence[int] | np.ndarray, preparation: Preparation, name: str
     ) -> Iterator[OriginalSentence]:
+        """A built-in corpus's only file bears its id. `name` equals that id, and a page shows its title."""
         archive = self.archive
 
         @lru_cache(maxsize=1)
@@ -108,5 +109,6 @@ class Originals:
         ):
             texts, numbers, unit = split_again(passage)
             document = archive.document_of[passage]
-            source = msg(PLACES[unit].template, file=archive.file(document), number=numbers[place])
+            file = archive.file(document)
+            source = msg(PLACES[unit].template, file=name if file == name else file, number=numbers[place])
             yield OriginalSentence(" ".join(texts[place].split()), source, archive.fields(document))

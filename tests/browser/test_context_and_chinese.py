@@ -9,7 +9,7 @@ def test_hovering_over_a_use_shows_its_sentence(visit):
     page = visit("context?corpus=animals&word=cat")
     page.locator(".wv-uses circle").last.hover()
     expect(page.locator(".wv-hint")).to_contain_text("cat")
-    expect(page.locator(".wv-hint")).to_contain_text("[animals, line")
+    expect(page.locator(".wv-hint")).to_contain_text("[Animal sentences, line")
     page.get_by_role("radio", name="the word's vector").click()
     page.wait_for_function(
         "new Set([...document.querySelectorAll('[data-use]')].map(g => g.getAttribute('transform'))).size < 2"

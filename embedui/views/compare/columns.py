@@ -180,7 +180,7 @@ def show_scorecard(refs: list[VectorsRef], controls: DeltaGenerator) -> None:
     if any(vectors.origin.subwords for vectors in models):
         for own, subwords in zip(costs, (vectors.origin.subwords for vectors in models), strict=True):
             own[msg("memory for n-grams")] = format_bytes(subwords.nbytes) if subwords else "–"
-    columns = {"": [*costs[0], *covered]}
+    columns = {tr("measure"): [*costs[0], *covered]}
     for label, ref, own in zip(labels(refs), refs, costs, strict=True):
         columns[label] = [*own.values(), *map(score_text, scores[ref])]
     markup.table(columns, "scorecard", title=tr("Costs and scores of each model"))

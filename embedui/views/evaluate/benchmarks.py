@@ -177,7 +177,7 @@ def show_pairs(
         st.write(shown(about_pair_score(score, len(worst))))
         if len(worst):
             columns = {
-                "": list(range(1, len(worst) + 1)),
+                tr("number on the chart"): list(range(1, len(worst) + 1)),
                 tr("pair"): names[worst].tolist(),
                 tr("human rating"): ratings[worst].tolist(),
                 tr("cosine"): cosines[worst].tolist(),

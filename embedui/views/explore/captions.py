@@ -84,8 +84,8 @@ def about_analogy(query: Sequence[str], ranking: Ranking) -> str:
         msg("{a} is to {b} as {c} is to :orange[**{answer}**].", a=a, b=b, c=c, answer=plain(leaders[0])),
         winner
         and msg(
-            "This holds only because the query words are excluded. If they are allowed, the answer is "
-            "{word}.",
+            "That is the answer only because the query words are excluded. If they are allowed, the answer "
+            "is {word}.",
             word=quoted(winner[0]),
         ),
     )

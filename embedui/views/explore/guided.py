@@ -187,7 +187,7 @@ def _antonym(context: ExploreContext) -> None:
         raise InputError("The word, its synonym and its antonym must be three different words.")
     with left:
         columns = {
-            "": [tr("synonym"), tr("antonym")],
+            tr("relation"): [tr("synonym"), tr("antonym")],
             tr("word"): others,
             tr("cosine"): [ranking.score(other) for other in others],
             tr("rank as a neighbour"): [ranking.rank(other) for other in others],

@@ -159,7 +159,7 @@ def ranking_stages(window: Window, replacement: int, update: RankingUpdate) -> l
 
     def margins() -> str:
         columns = {
-            "": [tr("before the update"), tr("after the update")],
+            tr("when"): [tr("before the update"), tr("after the update")],
             "g(s)": [g_s, update.scores_after[0]],
             "g(z)": [g_z, update.scores_after[1]],
             tr("loss"): [update.loss, update.loss_after],

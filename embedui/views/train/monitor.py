@@ -116,7 +116,7 @@ def show_live(live: runs.LiveProgress, words: list[str]) -> None:
 def _summary(choice: VectorsRef, vectors: Vectors) -> None:
     origin, corpus = vectors.origin, choice.corpus()
     summary = {
-        tr("vectors"): f"{len(vectors):,} × {vectors.dim:,}",
+        tr("words × dimensions"): f"{len(vectors):,} × {vectors.dim:,}",
         tr("training time"): tr("{seconds} s", seconds=amount(origin.seconds or 0, 2)),
     }
     if origin.losses and corpus and origin.seconds:
