@@ -36,7 +36,7 @@ if __name__ == "__main__":
     from embedui.views.documents import comparison, controls, document_map, duplicates
 
     VIEWS = {
-        "map": (msg("Map"), document_map.show_map_view),
+        "map": (msg("Document map"), document_map.show_map_view),
         "compare": (msg("Compare vectors"), comparison.show_comparison),
         "duplicates": (msg("Near-duplicates"), duplicates.show_duplicates),
     }

@@ -11,6 +11,7 @@ from embedcore.documents.collection import Collection
 from embedcore.errors import InputError
 from embedcore.maps.clusters import SAME_STEM
 from embedcore.resources.threads import single_threaded_blas
+from embedcore.text.word_lists import function_words
 
 MIN_DOCUMENTS = 2  # with a word or a value, for it to describe a group
 NAME_WORDS, MAX_CLUSTERS, CLUSTERS = 3, 100, 12
@@ -57,14 +58,23 @@ class Describer:
         return np.bincount(self.collection.counts[places].indices, minlength=len(self.words))
 
     @cached_property
+    def _is_stop_word(self) -> np.ndarray:
+        listed = function_words()
+        return np.array([word.lower() in listed for word in self.words])
+
+    @cached_property
     def _is_content(self) -> np.ndarray:
         content = set(content_words(self.words))
         frequent = [word in content for word in self.words[:SEARCHED_WORDS]]
-        return np.array(frequent + [bool(WORD.fullmatch(word)) for word in self.words[SEARCHED_WORDS:]])
+        return (
+            np.array(frequent + [bool(WORD.fullmatch(word)) for word in self.words[SEARCHED_WORDS:]])
+            & ~self._is_stop_word
+        )
 
     def distinctive_words(self, members: np.ndarray, k: int, only_content: bool = False) -> pd.DataFrame:
         """A word counts once in a document, so that no single text decides."""
-        inside = self._frequencies(self.places[members]) * (self._is_content if only_content else 1)
+        is_listed = self._is_content if only_content else ~self._is_stop_word
+        inside = self._frequencies(self.places[members]) * is_listed
         found = _ranked(inside, len(members), self._totals, len(self.places), k)
         return found.set_axis(pd.Index([self.words[i] for i in found.index], name="word"))
 

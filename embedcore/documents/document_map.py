@@ -34,7 +34,7 @@ from embedcore.resources import storage
 from embedcore.text.corpus import Corpus
 
 SUFFIXES = (".svg", ".pdf", ".png", ".html", ".csv", ".tsv")
-LABEL_CHARS = 48
+LABEL_CHARS = 32
 
 
 def map_notes(collection: Collection, embedded: DocumentVectors, found: Coordinates) -> list[str]:
@@ -178,7 +178,7 @@ class DocumentMap:
         return pd.Series(names, self._collection.positions[self._embedded.places], name="cluster")
 
     def distinctive_words(self, documents: Any, k: int = 20) -> pd.DataFrame:
-        """The words that set some documents apart from the rest of the map.
+        """The words that set some documents apart from the rest of the map, other than stop words.
 
         Args:
             documents: The selection.

@@ -71,7 +71,7 @@ def _downloads(name: str, shown_map: ShownMap, scene: Scene, mask: np.ndarray | 
             tr("Documents and coordinates (CSV)"),
             Download(f"{stem}.csv", make, documents_file_cost(collection)),
         )
-        download_button(tr("Offline map (HTML)"), offline_map(scene, None, stem))
+        download_button(tr("Offline document map (HTML)"), offline_map(scene, None, stem))
 
 
 def show_map_view(name: str, corpus: Corpus) -> None:
@@ -79,7 +79,9 @@ def show_map_view(name: str, corpus: Corpus) -> None:
     with st.container(horizontal=True, vertical_alignment="bottom"):
         source, colour = controls.pick_source(name), _pick_colour(collection)
         label = msg("Search by keyword") if source in controls.BAGS else msg("Search by meaning")
-        query = url.text(label, "query", resets=["page", "panel"], width=230)
+        query = url.text(
+            label, "query", resets=["page", "panel"], width=230, placeholder=msg("A word or a phrase")
+        )
         is_filtered = bool(url.get("filter") and url.get("only"))
         with st.popover(tr("Filter (on)") if is_filtered else tr("Filter"), key="documents-filter"):
             filters = st.container()
@@ -95,7 +97,7 @@ def show_map_view(name: str, corpus: Corpus) -> None:
     with below:
         shown_map = need_map(controls.need_embedded(collection, source), layout, mask)
     clusters, scene = find_clusters(shown_map.embedded, count, layout.seed), dict(shown_map.scene)
-    with right, st.container(key="documents-panel"):
+    with right, st.container(key="beside-documents"):
         default = "search" if query else "document"
         panel = url.switch(msg("Beside the map"), "panel", PANELS, default, label_visibility="collapsed")
         with section():

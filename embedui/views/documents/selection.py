@@ -79,7 +79,7 @@ def show_selection(
         msg("{column} = {value}", column=column, value=with_title(str(value))) for column, value in pairs
     ]
     _shares_table(tr("distinctive value"), named, values, "distinctive-values")
-    some = members[np.linspace(0, len(members) - 1, min(EXAMPLES, len(members)), dtype=int)]
+    some = np.sort(np.random.default_rng(0).permutation(members)[:EXAMPLES])
     listed = {
         tr("no."): list(map(str, shown_map.positions[some])),
         tr("some of the selected documents"): collection.snippets(
