@@ -55,9 +55,9 @@ def parse_json(data: bytes, name: str) -> Any:
     return json.loads(data.decode("utf-8-sig", "surrogatepass"))
 
 
-def safetensors_header(data: bytes, name: str) -> Any:
+def safetensors_header(data: bytes | memoryview, name: str) -> Any:
     """Read this before the arrays, as it may list millions of empty ones."""
-    return parse_json(data[8 : 8 + int.from_bytes(data[:8], "little")], name)
+    return parse_json(bytes(data[8 : 8 + int.from_bytes(data[:8], "little")]), name)
 
 
 def open_zip(stream: IO[bytes], name: str) -> zipfile.ZipFile:

@@ -180,7 +180,7 @@ def _load_umap() -> Embedder:
     from numba.core import caching
 
     from embedcore.maps.lean_umap import import_umap
-    from embedcore.training.kernel.code_cache import CheckedCacheFile
+    from embedcore.resources.code_cache import CheckedCacheFile
 
     caching.IndexDataCacheFile = CheckedCacheFile
     import_umap()

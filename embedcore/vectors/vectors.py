@@ -21,10 +21,11 @@ from embedcore.arguments import (
 from embedcore.display import SHOWN_COLUMNS, SHOWN_ROWS, notebook_table
 from embedcore.errors import InputError, unknown_choice
 from embedcore.messages import msg, msg_n, sentences
-from embedcore.resources.limits import require_cells
+from embedcore.resources.limits import profile, require_cells
 from embedcore.vectors.alignment import Pairs, align_table
 from embedcore.vectors.formats.saving import save_vectors
 from embedcore.vectors.linalg import unit_rows
+from embedcore.vectors.origin import FIRST_WORDS
 from embedcore.vectors.query_terms import Terms, parse_terms
 from embedcore.vectors.spellings import find_row, spelling_hint, unseen_spelling, why_not_built
 from embedcore.vectors.word_table import Matrix, WordTable, dense
@@ -33,8 +34,13 @@ if TYPE_CHECKING:
     import pandas as pd
     from torch import nn
 
+    from embedcore.vectors.quantised_index import QuantisedIndex
+
 WORDS = TypeCheck(LIST.accepts, msg("Look vectors up by a word or a list of words, not by {given}."))
 ANALOGY_RULES = ("3cosadd", "3cosmul")
+# A quantised index takes about a second to load and build, which pays from these sizes on.
+INDEXED_CELLS, INDEXED_BATCH_CELLS = 10_000_000, 2_000_000_000
+MAX_INDEXED_K, MAX_INDEXED_DIM = 200, 2048
 
 
 def analogy_scores(to_a: Any, to_b: Any, to_c: Any, rule: str) -> np.ndarray:
@@ -77,6 +83,8 @@ class Vectors(WordTable):
     def __getitem__(self, words: str | Iterable[str]) -> np.ndarray:
         """A copy of a word's vector, or of a row for each word of a list."""
         if isinstance(words, str):
+            if (row := self.index.get(words)) is not None and isinstance(self.matrix, np.ndarray):
+                return self.matrix[row].copy()
             return self.vector(words)
         WORDS.require(key=words)
         spelled = [self.spelling(word) for word in words]
@@ -168,6 +176,14 @@ class Vectors(WordTable):
 
     def _unknown(self, word: str, reason: str | None = None) -> InputError:
         absent = msg("{word!r} is not in the vocabulary.", word=str(word))
+        if first := self.origin.settings.get(FIRST_WORDS):
+            absent = msg_n(
+                "{word!r} is beyond the limit, if the file has it: only its first word was loaded.",
+                "{word!r} is beyond the limit, if the file has it: only its first {count:,} words were "
+                "loaded.",
+                first,
+                word=str(word),
+            )
         return InputError(sentences(absent, reason, spelling_hint(self.words, word)))
 
     def _spelling(self, word: str) -> str | None:
@@ -329,9 +345,39 @@ class Vectors(WordTable):
             direction = self.vector(word)
         else:
             direction = sum(map(self._as_vector, added)) - sum(map(self._as_vector, taken))
-        cosines = self.cosines_to(direction)
-        cosines[rows] = 0
-        return self.best(cosines, k, rows) if cosines.any() and self.norms[rows].all() else []
+        return nearest_words(self, [direction], k, [rows], self._is_large)[0]
+
+    def batch_neighbours(self, words: Iterable[str], k: int = 10) -> list[list[tuple[str, float]]]:
+        """Find the nearest words of each of many words, several times as fast as one by one.
+
+        Args:
+            words: The words to look up.
+            k: How many neighbours to return for each.
+
+        Returns:
+            For each word, in order, what `neighbours` returns for it.
+
+        >>> import embedcore as ec
+        >>> vectors = ec.Vectors(["cat", "dog", "car"], [[1, 0], [4, 3], [0, 1]])
+        >>> vectors.batch_neighbours(["cat", "car"], k=1)
+        [[('dog', 0.8)], [('dog', 0.6)]]
+        """
+        LIST.require(words=words)
+        WHOLE_NUMBER.require(k=k)
+        words = list(words)
+        rows = [rows_among(self, [word]) for word in words]
+        is_many = len(words) * len(self) * self.dim >= INDEXED_BATCH_CELLS or "_quantised" in vars(self)
+        return nearest_words(self, map(self.vector, words), k, rows, is_many)
+
+    @property
+    def _is_large(self) -> bool:
+        return len(self) * self.dim >= INDEXED_CELLS
+
+    @cached_property
+    def _quantised(self) -> "QuantisedIndex":
+        from embedcore.vectors.quantised_index import QuantisedIndex  # here, as it imports numba
+
+        return QuantisedIndex(self.matrix, self._inverse_norms)
 
     def _as_vector(self, term: str | np.ndarray) -> Any:
         return unit_vectors(self, [term])[0] if isinstance(term, str) else term
@@ -429,9 +475,7 @@ class Vectors(WordTable):
         WHOLE_NUMBER.require(k=k)
         rows = rows_among(self, (a, b, c))
         unit_a, unit_b, unit_c = unit_vectors(self, (a, b, c))
-        cosines = self.cosines_to(unit_b - unit_a + unit_c)
-        cosines[rows] = 0
-        return self.best(cosines, k, rows) if cosines.any() and self.norms[rows].all() else []
+        return nearest_words(self, [unit_b - unit_a + unit_c], k, [rows], self._is_large)[0]
 
     def aligned_to(self, other: "Vectors", pairs: Pairs | None = None) -> "Vectors":
         """Rotate these vectors to lie as near others as they can (orthogonal Procrustes).
@@ -467,6 +511,30 @@ class Vectors(WordTable):
         >>> vectors.save("run.safetensors")
         """
         save_vectors(self, path)
+
+
+def nearest_words(
+    vectors: Vectors, directions: Iterable[np.ndarray], k: int, own_rows: list[list[int]], indexed: bool
+) -> list[list[tuple[str, float]]]:
+    """The k words nearest each direction, other than the words of its query. An index changes no answer."""
+
+    def by_every_cosine(direction: np.ndarray, rows: list[int]) -> list[tuple[str, float]]:
+        cosines = vectors.cosines_to(direction)
+        cosines[rows] = 0
+        return vectors.best(cosines, k, rows) if cosines.any() and vectors.norms[rows].all() else []
+
+    wanted = int(k) + max(map(len, own_rows), default=0)
+    suits = own_rows and k > 0 and wanted <= MAX_INDEXED_K and vectors.dim <= MAX_INDEXED_DIM
+    # Under hosted, the index's memory would be outside every limit.
+    if not (indexed and suits and not vectors.is_sparse and profile() == "local"):
+        return list(map(by_every_cosine, directions, own_rows))
+    stacked, answers = np.array(list(directions)), []
+    found, cosines = vectors._quantised.search(unit_rows(stacked), wanted)
+    for direction, rows, *best in zip(stacked, own_rows, found.tolist(), cosines.tolist(), strict=True):
+        nearest = [(vectors.words[row], cosine) for row, cosine in zip(*best, strict=True) if row not in rows]
+        is_plain = nearest[k - 1][1] > 0 and vectors.norms[rows].all()  # ties at 0 have rules of their own
+        answers.append(nearest[:k] if is_plain else by_every_cosine(direction, rows))
+    return answers
 
 
 def as_vectors(table: WordTable) -> Vectors:

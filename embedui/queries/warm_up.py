@@ -48,7 +48,7 @@ def start_kernel_compiler() -> subprocess.Popen[bytes] | None:
 
 def wait_for_kernel(process: subprocess.Popen[bytes]) -> None:
     """Holds the compile lock, so that runs wait and do not compile it too. If it fails, they compile it."""
-    from embedcore.training.kernel.compiling import COMPILE_LOCK, initialise_numba
+    from embedcore.resources.compiling import COMPILE_LOCK, initialise_numba
 
     with COMPILE_LOCK, contextlib.suppress(subprocess.TimeoutExpired):
         initialise_numba()

@@ -5,7 +5,7 @@ import sys
 
 import pytest
 
-from embedcore.training.kernel.compiling import COMPILE_LOCK
+from embedcore.resources.compiling import COMPILE_LOCK
 from embedui.queries import warm_up
 from tools.driving import ROOT
 

@@ -10,8 +10,8 @@ from embedcore.datasets import catalogue
 from embedcore.maps.projection import Layout
 from embedcore.maps.worker import MapWorker
 from embedcore.resources import storage
+from embedcore.resources.code_cache import CheckedCacheFile
 from embedcore.text.preparation import DEFAULT_PREPARATION
-from embedcore.training.kernel.code_cache import CheckedCacheFile
 from embedui.jobs import disk_cache
 from tests.workspace.samples import plain
 

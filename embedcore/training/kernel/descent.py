@@ -9,11 +9,10 @@ from typing import Any, NamedTuple
 import numba
 import numpy as np
 
+from embedcore.resources.compiling import OPTIONS
 from embedcore.training.kernel.simd import WIDTH, if_positive, load, splat, store, totals
 
 GROUP = 6  # targets handled at once: their rows and gradients fill the CPU's 16 vector registers
-# The kernels allocate nothing, and counting references to their arrays would make the threads contend.
-OPTIONS: dict[str, Any] = {"error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True}
 inlined: Any = numba.njit(forceinline=True, no_cpython_wrapper=True, **OPTIONS)
 Six = tuple[int, int, int, int, int, int]
 

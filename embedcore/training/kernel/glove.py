@@ -11,7 +11,7 @@ import numpy as np
 from numba import float32
 from scipy import sparse
 
-from embedcore.training.kernel.compiling import compiled
+from embedcore.resources.compiling import compiled
 from embedcore.training.kernel.descent import aligned_zeros, inlined
 from embedcore.training.kernel.simd import WIDTH, load, splat, store, totals
 from embedcore.training.kernel.word2vec import prefetch_row

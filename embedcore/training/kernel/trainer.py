@@ -10,8 +10,8 @@ from typing import Any
 import numpy as np
 
 from embedcore.counts.huffman import Tree
+from embedcore.resources.compiling import compiled
 from embedcore.training.kernel import word2vec
-from embedcore.training.kernel.compiling import compiled
 from embedcore.training.kernel.descent import GROUP, Scratch, aligned_zeros, make_scratch
 from embedcore.training.kernel.simd import WIDTH, load, splat, store
 from embedcore.training.sampling import Sampling

@@ -8,9 +8,9 @@ import numpy as np
 from numba import int64, uint64
 from numba.extending import register_jitable
 
+from embedcore.resources.compiling import OPTIONS
 from embedcore.training.kernel.descent import (
     GROUP,
-    OPTIONS,
     Scratch,
     add_to,
     copy_row,

@@ -8,9 +8,10 @@ from collections.abc import Container, Sequence
 import numpy as np
 
 from embedcore.errors import InputError
-from embedcore.io.source import excerpt, require_memory_to_read, warn
+from embedcore.io.source import CHUNK_BYTES, excerpt, require_memory_to_read, warn
 from embedcore.messages import msg, msg_n, option
 from embedcore.resources.limits import require_cells
+from embedcore.resources.spool import Spool, is_mapped, is_mapped_size
 from embedcore.vectors.origin import FIRST_WORDS, Origin
 from embedcore.vectors.word_table import WordTable
 
@@ -26,7 +27,7 @@ class RowCollector:
     def __init__(self, name: str, dim: int, limit: int | None, promised: int | None = None) -> None:
         self.name, self.dim, self.limit, self.promised = name, dim, limit, promised
         self.words: list[str] = []
-        self._numbers = bytearray()
+        self._numbers = Spool()
         self._cut_words = 0
         self._invalid: list[int] = []  # the rows whose words are not UTF-8
         if promised is not None:
@@ -40,13 +41,14 @@ class RowCollector:
     def add(self, words: Sequence[bytes | str], block: np.ndarray) -> None:
         count = len(self.words) + len(words)
         require_cells(count, self.dim, FEWER_WORDS, msg("{name} is too large.", name=self.name))
-        require_memory_to_read(self.name, count * (4.5 * self.dim + 360), FEWER_WORDS)
+        numbers = 0 if is_mapped_size(4 * count * self.dim) else 4.5 * count * self.dim
+        require_memory_to_read(self.name, numbers + 360 * count, FEWER_WORDS)
         if not (finite := np.isfinite(block).all(axis=1)).all():
             row = int(finite.argmin())
             raise self._not_finite(len(self.words) + row + 1, words[row])
         numbered = enumerate(words, len(self.words))
         self.words += [word if isinstance(word, str) else self._decoded(word, row) for row, word in numbered]
-        self._numbers += block.astype(np.float32, copy=False).tobytes()
+        self._numbers.write(block.astype(np.float32, copy=False).tobytes())
 
     def _not_finite(self, number: int, word: bytes | str) -> InputError:
         if not word:
@@ -99,10 +101,9 @@ class RowCollector:
 
     def drop_last(self) -> None:
         self.words.pop()
-        del self._numbers[-4 * self.dim :]
 
     def matrix(self) -> np.ndarray:
-        return np.frombuffer(self._numbers, np.float32).reshape(-1, self.dim)
+        return self._numbers.array().view(np.float32).reshape(-1, self.dim)[: len(self.words)]
 
     def table(self, metadata: dict[str, list[str]] | None = None) -> WordTable:
         count, metadata = len(self.words), metadata or {}
@@ -145,10 +146,19 @@ class RowCollector:
             )
         if len(first_rows) < count:
             kept = sorted(first_rows.values())
-            words, matrix = [words[row] for row in kept], matrix[kept]
+            words, matrix = [words[row] for row in kept], _compacted(matrix, kept)
             metadata = {name: [labels[row] for row in kept] for name, labels in metadata.items()}
         settings = {FIRST_WORDS: count} if self.room == 0 and self.promised != count else {}
         return WordTable(words, matrix, Origin(source=self.name, settings=settings, metadata=metadata))
+
+
+def _compacted(matrix: np.ndarray, kept: list[int]) -> np.ndarray:
+    """These rows, in rising order, moved up in place, so that a mapped matrix stays mapped."""
+    for start in range(0, len(kept), step := max(CHUNK_BYTES // matrix[0].nbytes, 1)):
+        rows = kept[start : start + step]
+        matrix[start : start + len(rows)] = matrix[rows]
+    moved = matrix[: len(kept)]
+    return moved if is_mapped(moved) else moved.copy()
 
 
 TOTAL = re.compile(r"(?i)((grand |sub-?)?totals?|sum|summe|gesamt|合计|总计|合計|總計) ?:?")

@@ -12,9 +12,10 @@ from scipy import sparse
 from embedcore.errors import InputError
 from embedcore.io.bounded_parsing import parse_json, safetensors_header
 from embedcore.io.registry import SIGNATURE
-from embedcore.io.source import File, excerpt, require_memory_to_read
+from embedcore.io.source import CHUNK_BYTES, File, excerpt, require_memory_to_read
 from embedcore.messages import msg
 from embedcore.resources.limits import profile, require_cells
+from embedcore.resources.spool import Spool, is_mapped_size
 from embedcore.text.preparation import Preparation
 from embedcore.vectors.formats import VectorFormat
 from embedcore.vectors.origin import FIRST_WORDS, Origin, Snapshots
@@ -24,6 +25,9 @@ from embedcore.vectors.word_table import WordTable
 FORMAT = "embedcore-run"
 VERSION = 2
 SPARSE_PARTS = ("data", "indices", "indptr")
+DTYPES = {f"{kind}{8 * size}": f"<{kind.lower()}{size}" for kind in "FIU" for size in (1, 2, 4, 8)} | {
+    "BOOL": "?"
+}
 Arrays = dict[str, np.ndarray]
 ONE_ROW_A_WORD = ("counts", "centre", "outside")
 
@@ -31,13 +35,12 @@ ONE_ROW_A_WORD = ("counts", "centre", "outside")
 def read_run(file: File, limit: int | None) -> WordTable:
     import safetensors.numpy  # here, so that training runs without it
 
-    require_memory_to_read(file.name, 2 * file.size, msg("Convert it to .bin on a larger machine."))
-    with file.opened() as stream:
-        data = stream.read()
+    data = _content(file)
     try:
-        metadata = safetensors_header(data, file.name).get("__metadata__") or {}
+        header = safetensors_header(data, file.name)
+        metadata = header.pop("__metadata__", None) or {}
         _check_format(metadata, file.name)
-        arrays = safetensors.numpy.load(data)
+        arrays = safetensors.numpy.load(data) if isinstance(data, bytes) else _views(data, header)
         del data
         if checksum(arrays) != metadata["sha256"]:
             raise InputError(
@@ -51,6 +54,33 @@ def read_run(file: File, limit: int | None) -> WordTable:
             "The saved run {name} is damaged or cut off: {cause}.", name=file.name, cause=str(error)
         ) from error
     return _first_words(vectors, limit) if limit and limit < len(vectors) else vectors
+
+
+def _content(file: File) -> bytes | memoryview:
+    """That of a large file is memory-mapped."""
+    if not is_mapped_size(file.size):
+        require_memory_to_read(file.name, 2 * file.size, msg("Convert it to .bin on a larger machine."))
+        with file.opened() as stream:
+            return stream.read()
+    spool = Spool()
+    with file.opened() as stream:
+        while chunk := stream.read(CHUNK_BYTES):
+            spool.write(chunk)
+    return spool.array().data
+
+
+def _views(data: memoryview, header: dict[str, Any]) -> Arrays:
+    """The arrays where they lie, as safetensors itself would copy them."""
+    arrays, body, place = {}, data[8 + int.from_bytes(data[:8], "little") :], 0
+    for name, entry in sorted(header.items(), key=lambda item: item[1]["data_offsets"]):
+        start, end = entry["data_offsets"]
+        if not place == start <= end <= len(body):
+            raise ValueError(msg("its arrays do not fit its length"))
+        arrays[name], place = (
+            np.frombuffer(body[start:end], DTYPES[entry["dtype"]]).reshape(entry["shape"]),
+            end,
+        )
+    return arrays
 
 
 def _check_format(metadata: dict[str, str], name: str) -> None:

@@ -2,6 +2,7 @@
 
 import contextlib
 import hashlib
+import inspect
 import threading
 from collections.abc import Callable
 from functools import cache
@@ -11,19 +12,21 @@ from typing import Any
 import numba
 from numba.core import caching
 
+from embedcore.resources.code_cache import CheckedCacheFile
 from embedcore.resources.storage import cache_folder
-from embedcore.training.kernel import descent
-from embedcore.training.kernel.code_cache import CheckedCacheFile
 
 COMPILE_LOCK = threading.Lock()
+# The kernels allocate nothing, and counting references to their arrays would make the threads contend.
+OPTIONS: dict[str, Any] = {"error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True}
 
 
 @cache
 def _kernel(function: Callable[..., Any]) -> Any:
     # numba names its files after the function, and would miss a change in the modules that it calls.
-    source = b"".join(path.read_bytes() for path in sorted(Path(__file__).parent.glob("*.py")))
+    beside = sorted(Path(inspect.getfile(function)).parent.glob("*.py"))
+    source = b"".join(path.read_bytes() for path in [Path(__file__), *beside])
     function.__qualname__ += f"_{hashlib.sha256(source).hexdigest()[:12]}"
-    kernel: Any = numba.njit(function, nogil=True, **descent.OPTIONS)
+    kernel: Any = numba.njit(function, nogil=True, **OPTIONS)
     config: Any = numba.config
     callers_folder, config.CACHE_DIR = config.CACHE_DIR, str(cache_folder() / "kernels")
     callers_class, caching.IndexDataCacheFile = caching.IndexDataCacheFile, CheckedCacheFile
