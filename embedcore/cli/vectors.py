@@ -125,22 +125,27 @@ def reads_vectors(command: Callable[..., None]) -> Callable[..., None]:
 
 @click.command()
 @reads_vectors
-@click.argument("word")
+@click.argument("words", metavar="WORD...", nargs=-1, required=True)
 @click.option(
     "-k", "--k", type=click.IntRange(1), default=10, show_default=True, help="The number of neighbours."
 )
-def neighbours(source: VectorsArgument, word: str, k: int) -> None:
-    """List the nearest neighbours of WORD, with their cosine similarities."""
+def neighbours(source: VectorsArgument, words: tuple[str, ...], k: int) -> None:
+    """List the nearest neighbours of WORD, with their cosine similarities.
+
+    With several words, each line begins with its word.
+    """
     vectors = source.load()
-    nearest = vectors.neighbours(word, k)
-    if note := describe_built(vectors, [word]):
+    answers = vectors.batch_neighbours(words, k)
+    if note := describe_built(vectors, words):
         click.echo(note, err=True)
-    if len(vectors) == 1 and word in vectors:
-        click.echo(f"{word!r} is the only word, so it has no neighbours.", err=True)
-    elif not nearest:
-        click.echo(f"No word is nearer to {word!r} than any other: all tie at cosine 0.", err=True)
-    for neighbour, cosine in nearest:
-        click.echo(f"{neighbour}\t{cosine:.4f}")
+    for word, nearest in zip(words, answers, strict=True):
+        if len(vectors) == 1 and word in vectors:
+            click.echo(f"{word!r} is the only word, so it has no neighbours.", err=True)
+        elif not nearest:
+            click.echo(f"No word is nearer to {word!r} than any other: all tie at cosine 0.", err=True)
+        start = f"{word}\t" if len(words) > 1 else ""
+        for neighbour, cosine in nearest:
+            click.echo(f"{start}{neighbour}\t{cosine:.4f}")
 
 
 @click.command()

@@ -23,6 +23,7 @@ class Limits:
     archive_files: int
     json_values: int  # in a word list, a report's figure or the manifest of a project file
     vector_cells: int  # words × dimensions, in a file or a run
+    download_words: int | None  # the app loads so many of a download's first words; None: all
     mapped_bytes: int | None  # from this size on, a file's vectors are memory-mapped; None: never
     run_bytes: int | None  # None: whatever memory is free
     running_bytes: int | None  # all the jobs that run at once
@@ -50,6 +51,7 @@ PROFILES = {
         archive_files=1_000_000,
         json_values=5_000_000,
         vector_cells=1_000_000_000,
+        download_words=None,
         mapped_bytes=16 * MB,
         run_bytes=None,
         running_bytes=None,
@@ -75,6 +77,7 @@ PROFILES = {
         archive_files=50_000,
         json_values=750_000,
         vector_cells=25_000_000,
+        download_words=30_000,
         mapped_bytes=None,
         run_bytes=400 * MB,
         running_bytes=600 * MB,

@@ -27,6 +27,7 @@ def load_vectors(path: Source, metadata: Source | None = None, limit: int | None
 
     Returns:
         `Vectors` of shape (words, dim), in the file's order. Of a repeated word, the first row is kept.
+        A matrix of 16 MB or more is memory-mapped, from a temporary copy in the cache folder.
 
     >>> import embedcore as ec
     >>> ec.load_vectors("glove.txt", limit=2).words

@@ -524,9 +524,10 @@ def nearest_words(
         return vectors.best(cosines, k, rows) if cosines.any() and vectors.norms[rows].all() else []
 
     wanted = int(k) + max(map(len, own_rows), default=0)
-    suits = own_rows and k > 0 and wanted <= MAX_INDEXED_K and vectors.dim <= MAX_INDEXED_DIM
+    suits = own_rows and k > 0 and wanted <= min(MAX_INDEXED_K, len(vectors))
+    suits = suits and vectors.dim <= MAX_INDEXED_DIM and not vectors.is_sparse
     # Under hosted, the index's memory would be outside every limit.
-    if not (indexed and suits and not vectors.is_sparse and profile() == "local"):
+    if not (indexed and suits and profile() == "local"):
         return list(map(by_every_cosine, directions, own_rows))
     stacked, answers = np.array(list(directions)), []
     found, cosines = vectors._quantised.search(unit_rows(stacked), wanted)

@@ -45,8 +45,8 @@ def about_truncation(vectors: Vectors, name: str) -> str | None:
             name=plain(name),
         )
     return msg_n(
-        "Only the **first word** of {name} is loaded. Any later word counts as unknown.",
-        "Only the **first {count:,} words** of {name} are loaded. Any later word counts as unknown.",
+        "Only the **first word** of {name} is loaded. Any later word is beyond this limit.",
+        "Only the **first {count:,} words** of {name} are loaded. Any later word is beyond this limit.",
         count,
         name=plain(name),
     )

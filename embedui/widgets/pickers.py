@@ -14,6 +14,7 @@ from embedcore.errors import InputError
 from embedcore.messages import msg
 from embedcore.methods.registry import METHODS
 from embedcore.text.word_lists import MAX_BUILT, QUOTED, split_around_quoted
+from embedcore.vectors.origin import FIRST_WORDS
 from embedcore.vectors.spellings import marked_forms
 from embedcore.vectors.vectors import Vectors
 from embedcore.workspace.item import is_private
@@ -206,7 +207,12 @@ def known_words(words: list[str], *models: Vectors, build: bool = True) -> list[
         vectors_ref.mark_ngram_words(model, known)
     found = set(known)
     if absent := [word for word in words if word not in found]:
-        st.caption(not_in_vocabulary(absent))
+        partial_models = [model for model in models if model.origin.settings.get(FIRST_WORDS)]
+        beyond = {word for word in absent if not all(has(model, word) for model in partial_models)}
+        if unknown := [word for word in absent if word not in beyond]:
+            st.caption(not_in_vocabulary(unknown))
+        if beyond:
+            st.caption(_beyond_the_limit([word for word in absent if word in beyond]))
         for word in absent[:MAX_ABSENT]:
             page_sources.note_unknown(word, next(model for model in models if not has(model, word)).words)
         if forms := _other_forms(absent[:MAX_HINTED], models):
@@ -218,6 +224,11 @@ def _other_forms(words: list[str], models: Iterable[Vectors]) -> list[str]:
     """The vocabulary's marked forms of these words, such as /c/en/cat for cat."""
     found = (marked_forms(model.words, word)[:1] for model in models for word in words if word not in model)
     return list(dict.fromkeys(form for forms in found for form in forms))
+
+
+def _beyond_the_limit(words: list[str]) -> str:
+    named = [*map(plain, words[:MAX_ABSENT]), *["…"] * (len(words) > MAX_ABSENT)]
+    return tr("Beyond the limit of the words that were loaded, if the file has them: {words}", words=named)
 
 
 def not_in_vocabulary(absent: list[str]) -> str:

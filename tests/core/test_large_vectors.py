@@ -61,7 +61,7 @@ def test_the_index_changes_no_answer(everything_is_large, monkeypatch):
             found.neighbours(["w20", "w21"], minus=["w22"]),
             found.neighbours(np.zeros(100)),
             found.analogy("w30", "w31", "w32"),
-            *few.batch_neighbours(few.words),
+            *few.batch_neighbours(few.words, 2),
         ]
         return [[word for word, _ in answer] for answer in asked]
 
@@ -121,7 +121,8 @@ def test_a_repeated_word_leaves_the_matrix_mapped(everything_is_large, tmp_path)
     (path := tmp_path / "v.txt").write_text("".join(f"w{i - (i == 4)} {i}.5 1\n" for i in range(300)))
     with pytest.warns(UserWarning, match="duplicate"):
         loaded = ec.load_vectors(path)
-    assert is_mapped(loaded.matrix) and loaded.matrix[:, 0].tolist() == [i + 0.5 for i in range(300) if i != 4]
+    assert is_mapped(loaded.matrix)
+    assert loaded.matrix[:, 0].tolist() == [i + 0.5 for i in range(300) if i != 4]
 
 
 def test_a_hosted_server_keeps_vectors_off_its_disk(everything_is_large, monkeypatch, tmp_path):

@@ -7,6 +7,7 @@ import numpy as np
 from embedcore.counts.retrieval import SearchResult
 from embedcore.evaluation.bias import Association
 from embedcore.messages import msg, msg_n, sentences
+from embedcore.vectors.origin import FIRST_WORDS
 from embedcore.vectors.queries import Ranking
 from embedcore.vectors.vectors import Vectors
 from embedui.figures.numbers import amount, same_as_shown
@@ -123,6 +124,8 @@ def about_failure(expected: str, ranking: Ranking, parallel: float | None, from_
     rank, word = ranking.rank(expected), quoted(expected)
     if rank is None:
         return msg("This analogy **cannot succeed** while {word} is excluded as a query word.", word=word)
+    if expected not in ranking.vectors and ranking.vectors.origin.settings.get(FIRST_WORDS):
+        return msg("This analogy **cannot succeed**, as {word} is not among the loaded words.", word=word)
     if expected not in ranking.vectors:
         return msg("This analogy **cannot succeed**, as {word} is not in the vocabulary.", word=word)
     if expected in (leaders := _leaders(ranking)) or rank == 1:

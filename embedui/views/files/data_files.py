@@ -10,7 +10,7 @@ from embedcore.datasets.catalogue import CATALOGUE
 from embedcore.datasets.downloads import DOWNLOADS
 from embedcore.io import Source
 from embedcore.messages import msg
-from embedcore.resources.limits import format_bytes, profile
+from embedcore.resources.limits import format_bytes, limits
 from embedcore.tasks.builtin import PAIRS, TASKS
 from embedcore.vectors.loading import load_vectors
 from embedcore.vectors.vectors import Vectors
@@ -147,6 +147,14 @@ def _ready(name: str) -> None:
 
 
 def _load(name: str) -> None:
-    first = _ask_first_words(30_000 if profile() == "hosted" else 100_000)
+    if most := limits().download_words:
+        st.markdown(
+            tr(
+                "This server loads only the first {count:,} words, unless you set another number that fits "
+                "its memory. On your own computer the app loads every word.",
+                count=most,
+            )
+        )
+    first = _ask_first_words(most or 0)
     size = min(downloads.DOWNLOADS[name].size, 400 * (first or 10**9))
     _offer_file(name, lambda: load_vectors(downloads.fetch(name), limit=first), [], first, size)
