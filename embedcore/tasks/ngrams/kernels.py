@@ -1,0 +1,110 @@
+"""The loops that arrays cannot express. numba compiles them, and the caller provides all their memory."""
+
+import numpy as np
+
+# A character's bits. A word starts at a LETTER, and goes on over all that is INSIDE.
+LETTER, INSIDE, DIGIT, JOINER, POINT, ALONE = 1, 2, 4, 8, 16, 32
+HASH_FACTOR = np.uint64(0x9E3779B97F4A7C15)
+TOLERANCE = 0.1  # of the projected gradient, as in LIBLINEAR
+MAX_PASSES = 200
+
+
+def find_words(codes: np.ndarray, kinds: np.ndarray, spans: np.ndarray, hashes: np.ndarray) -> int:
+    """Fill in the (start, end) and the hash of each word, and count them. `codes` ends with two spaces."""
+    at, count, last = 0, 0, len(codes) - 2
+    while at < last:
+        kind = kinds[codes[at]]
+        start, hashed = at, np.uint64(codes[at]) * HASH_FACTOR
+        at += 1
+        if not kind & LETTER:
+            continue
+        while not kind & ALONE:
+            here = kinds[codes[np.uint64(at)]]
+            if not here & INSIDE:
+                if not here & (JOINER | POINT):
+                    break
+                after = kinds[codes[at + 1]]
+                if not (after & INSIDE if here & JOINER else after & kinds[codes[at - 1]] & DIGIT):
+                    break
+            hashed = ((hashed ^ (hashed >> np.uint64(32))) + codes[np.uint64(at)]) * HASH_FACTOR
+            at += 1
+        spans[count, 0], spans[count, 1], hashes[count] = start, at, hashed
+        count += 1
+    return count
+
+
+def count_terms(
+    terms: np.ndarray,
+    offsets: np.ndarray,
+    places: np.ndarray,
+    counts: np.ndarray,
+    columns: np.ndarray,
+    row_ends: np.ndarray,
+) -> int:
+    """Fill in a CSR matrix of counts from each text's terms, of which -1 is none. `places` starts as -1."""
+    filled = 0
+    for text in range(len(offsets) - 1):
+        first = filled
+        for term in terms[offsets[text] : offsets[text + 1]]:
+            if term < 0:
+                continue
+            place = places[np.uint64(term)]
+            if place < first:
+                place = places[np.uint64(term)] = filled
+                columns[np.uint64(place)] = term
+                filled += 1
+            counts[np.uint64(place)] += 1
+        row_ends[text + 1] = filled
+    return filled
+
+
+def descend(
+    values: np.ndarray,
+    columns: np.ndarray,
+    row_ends: np.ndarray,
+    signs: np.ndarray,
+    cost: float,
+    order: np.ndarray,
+    alphas: np.ndarray,
+    w: np.ndarray,
+) -> int:
+    """Minimise ½‖w‖² + C Σ max(0, 1 − y w·x)² by dual coordinate descent (Hsieh et al., 2008).
+
+    Rows have length 1, and the bias is the last of `w`. It shuffles `order`, and returns its passes.
+    """
+    diagonal, active, random = 0.5 / cost, len(order), np.uint64(1)
+    one, two, three, four = np.uint64(1), np.uint64(2), np.uint64(3), np.uint64(4)
+    for passes in range(1, MAX_PASSES + 1):
+        was_full, worst, kept = active == len(order), 0.0, 0
+        for place in range(active):
+            random = random * HASH_FACTOR + one
+            other = place + np.int64((random >> np.uint64(32)) * np.uint64(active - place) >> np.uint64(32))
+            i = order[other]
+            order[other], order[place] = order[place], i
+            start, end = np.uint64(row_ends[i]), np.uint64(row_ends[i + 1])
+            a = b = c = d = np.float32(0)  # four sums, so that no addition waits for the last
+            at = start
+            while at + four <= end:
+                a += values[at] * w[columns[at]]
+                b += values[at + one] * w[columns[at + one]]
+                c += values[at + two] * w[columns[at + two]]
+                d += values[at + three] * w[columns[at + three]]
+                at += four
+            for rest in range(at, end):
+                a += values[rest] * w[columns[rest]]
+            gradient = signs[i] * (a + b + c + d + w[-1]) - 1 + diagonal * alphas[i]
+            if alphas[i] == 0 and gradient >= 0:
+                continue  # outside the margin, so it sits out until the others have converged
+            order[place], order[kept] = order[kept], i
+            kept += 1
+            worst = max(worst, abs(gradient))
+            change = max(-gradient / (2 + diagonal), -alphas[i])  # ‖x‖² is 2, with the bias
+            alphas[i] += change
+            step = np.float32(change * signs[i])
+            for at in range(start, end):
+                w[columns[at]] += step * values[at]
+            w[-1] += step
+        if worst < TOLERANCE and was_full:
+            return passes
+        active = len(order) if worst < TOLERANCE else kept
+    return MAX_PASSES
