@@ -25,6 +25,7 @@ if TYPE_CHECKING:
     from embedcore.semantic_change.trends import trend
     from embedcore.tasks.alignment import align
     from embedcore.tasks.classification import classify
+    from embedcore.tasks.classifier.estimator import TextClassifier, load_classifier
     from embedcore.tasks.vectorizer import TextVectorizer
     from embedcore.text.corpus import Corpus
     from embedcore.text.labelled import load_labelled
@@ -37,6 +38,7 @@ __all__ = [
     "Corpus",
     "ExerciseSet",
     "InputError",
+    "TextClassifier",
     "TextVectorizer",
     "Vectors",
     "align",
@@ -46,6 +48,7 @@ __all__ = [
     "drop_duplicates",
     "evaluate",
     "load_analogies",
+    "load_classifier",
     "load_corpus",
     "load_encoder",
     "load_exercises",
@@ -66,6 +69,7 @@ _MODULES = {
     "Corpus": "text.corpus",
     "ExerciseSet": "classroom.exercises.sets",
     "InputError": "errors",
+    "TextClassifier": "tasks.classifier.estimator",
     "TextVectorizer": "tasks.vectorizer",
     "Vectors": "vectors.vectors",
     "align": "tasks.alignment",
@@ -75,6 +79,7 @@ _MODULES = {
     "drop_duplicates": "documents.copies",
     "evaluate": "evaluation.intrinsic",
     "load_analogies": "evaluation.benchmark_files",
+    "load_classifier": "tasks.classifier.estimator",
     "load_corpus": "datasets.catalogue",
     "load_encoder": "context.loading",
     "load_exercises": "classroom.exercises.sets",

@@ -1,42 +1,65 @@
-"""What a classifier has to beat: always guessing the commonest class, and TF-IDF with logistic regression."""
+"""What a classifier has to beat: always guessing the commonest class, and the stronger TF-IDF model."""
 
 from collections.abc import Callable
+from typing import NamedTuple
 
 import numpy as np
 from scipy import sparse
 
+from embedcore.messages import msg
 from embedcore.tasks.costs import baseline_cost
 from embedcore.tasks.task import Task
 
-STRENGTHS = (3.0, 30.0)  # scikit-learn's C: the larger, the weaker the penalty
+BASELINES = {
+    "svm": msg("TF-IDF + linear SVM"),
+    "logistic": msg("TF-IDF + logistic regression"),
+}
+LOGISTIC_STRENGTH = (
+    30.0  # scikit-learn's C. Its default of 1 is far too strong a penalty for rows of length 1
+)
 
 
-def majority_accuracy(task: Task) -> float:
-    return float(np.mean(task.labels[task.test] == np.bincount(task.labels[task.train]).argmax()))
+class Baseline(NamedTuple):
+    name: str  # of BASELINES
+    predicted: np.ndarray  # the class of each test text
 
 
-def tfidf_accuracy(task: Task) -> float:
-    return float(tfidf_right(task).mean())
+def majority_accuracy(trained: np.ndarray, tested: np.ndarray) -> float:
+    """From the labels of the training texts and of the test texts."""
+    return float(np.mean(tested == np.bincount(trained).argmax()))
 
 
-def tfidf_right(task: Task, progress: Callable[[float], None] | None = None) -> np.ndarray:
-    """Whether each test text gets its label, with the penalty that does best on the validation texts."""
+def tfidf_predictions(task: Task, progress: Callable[[float], None] | None = None) -> np.ndarray:
+    """(BASELINES, test texts): each model's classes, after learning from the training texts."""
     from sklearn.feature_extraction.text import TfidfTransformer  # scikit-learn is slow to import
     from sklearn.linear_model import LogisticRegression
+    from sklearn.multiclass import OneVsRestClassifier
+    from sklearn.svm import LinearSVC
 
     baseline_cost(task).require_memory()
-    corpus, labels = task.corpus, task.labels
+    corpus, labels = task.corpus, task.labels[task.train]
     counts = sparse.csr_matrix((np.ones(corpus.token_count), corpus.tokens, corpus.offsets), copy=True)
     counts.sum_duplicates()
     counts = counts[:, np.unique(counts[task.train].indices)]
     features = TfidfTransformer(sublinear_tf=True).fit(counts[task.train]).transform(counts)
-    judge = task.validation if len(task.validation) else task.train
-    results = []
-    for i, strength in enumerate(STRENGTHS):
+    logistic = LogisticRegression(C=LOGISTIC_STRENGTH, solver="liblinear", dual=True, tol=0.1, random_state=0)
+    predictions = []
+    for i, model in enumerate([LinearSVC(random_state=0), OneVsRestClassifier(logistic)]):
         if progress:
-            progress(i / len(STRENGTHS))
-        model = LogisticRegression(C=strength, solver="newton-cg", max_iter=200)
-        model.fit(features[task.train], labels[task.train])
-        right = model.predict(features[task.test]) == labels[task.test]
-        results.append((model.score(features[judge], labels[judge]), right))
-    return max(results, key=lambda result: result[0])[1]
+            progress(i / len(BASELINES))
+        predictions.append(model.fit(features[task.train], labels).predict(features[task.test]))
+    return np.array(predictions)
+
+
+def stronger(predictions: np.ndarray, truth: np.ndarray) -> Baseline:
+    """Of `tfidf_predictions`. Choosing on the test texts can only favour the baseline."""
+    best = int((predictions == truth).sum(1).argmax())
+    return Baseline(list(BASELINES)[best], predictions[best])
+
+
+def tfidf_baseline(task: Task) -> Baseline:
+    return stronger(tfidf_predictions(task), task.labels[task.test])
+
+
+def tfidf_accuracy(task: Task) -> float:
+    return float(np.mean(tfidf_baseline(task).predicted == task.labels[task.test]))

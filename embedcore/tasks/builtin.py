@@ -14,8 +14,9 @@ from embedcore.datasets import chinese_reviews, nltk_corpora, wordnet
 from embedcore.errors import unknown_choice
 from embedcore.messages import msg
 from embedcore.resources.storage import PACKAGED_DATA
+from embedcore.tasks.examples import Split
 from embedcore.tasks.parallel import Parallel, split_pairs
-from embedcore.tasks.splits import split_as_given, split_task
+from embedcore.tasks.splits import split_as_given, split_at_random
 from embedcore.tasks.task import Task
 from embedcore.text import word_lists
 from embedcore.text.corpus import Corpus
@@ -42,7 +43,7 @@ ENGLISH_STOP_WORDS = 0.2  # their least share of English tokens; in prose it is 
 class TaskEntry:
     label: str
     about: str
-    build: Callable[[str], Task]
+    build: Callable[[str], Split]
     example: str  # a sentence to classify
     download: str | None = None
     corpus: str | None = None  # the catalogue corpus that holds its texts, test texts and all
@@ -62,26 +63,26 @@ class PairsEntry:
     download: str | None = None
 
 
-def _reviews(column: str, name: str) -> Task:
+def _reviews(column: str, name: str) -> Split:
     table = load_labelled(REVIEWS, "en", column)
-    return split_task(name, table.texts, table.labels)
+    return split_at_random(name, table.texts, table.labels)
 
 
-def _chinese(download: str, column: str, name: str) -> Task:
-    return split_task(name, *chinese_reviews.labelled(download, column))
+def _chinese(download: str, column: str, name: str) -> Split:
+    return split_at_random(name, *chinese_reviews.labelled(download, column))
 
 
-def _polarity(name: str) -> Task:
-    return split_task(name, *nltk_corpora.polarity_sentences())
+def _polarity(name: str) -> Split:
+    return split_at_random(name, *nltk_corpora.polarity_sentences())
 
 
-def _topics(name: str) -> Task:
+def _topics(name: str) -> Split:
     labelled = ((entry.gloss, entry.category.removeprefix("noun.")) for entry in wordnet.entries(("noun",)))
     texts, labels = zip(*(example for example in labelled if example[1] in TOPICS), strict=True)
-    return split_task(name, texts, labels)
+    return split_at_random(name, texts, labels)
 
 
-def _authors(name: str) -> Task:
+def _authors(name: str) -> Split:
     books = nltk_corpora.gutenberg_books()
 
     def part(titles: tuple[str, ...]) -> tuple[list[str], list[str]]:
@@ -190,6 +191,10 @@ PAIRS = {
 
 
 def load_task(name: str) -> Task:
+    return load_split(name).task
+
+
+def load_split(name: str) -> Split:
     if name not in TASKS:
         raise unknown_choice(msg("task"), name, TASKS)
     return TASKS[name].build(name)

@@ -159,11 +159,18 @@ def splitting_cost(*columns: Sequence[str]) -> Cost:
     return NEGLIGIBLE.plus(texts * 1.5e-5 + letters * 2e-7, 350 * texts + 4 * letters)
 
 
+def ngram_cost(tokens: float, texts: int, classes: int) -> Cost:
+    """One fit, and scores for as many texts. The weights of many classes are counted as they come."""
+    columns, advice = classes if classes > 2 else 1, msg("Use fewer classes or fewer texts.")
+    seconds = (tokens * (150 + 12 * columns) + 200 * texts * columns) / 1e9
+    return _of_a_run(seconds, 110 * tokens + texts * (200 + 24 * classes), advice)
+
+
 def baseline_cost(task: Task) -> Cost:
-    """Logistic regression holds many copies of its weights, one for each word and class."""
+    """Each model holds a few copies of its weights, one for each word and class."""
     corpus, classes = task.corpus, len(task.classes) if len(task.classes) > 2 else 1
     weights, scores = _words_in(corpus, len(task.train)) * classes, corpus.sentence_count * classes
-    seconds = 0.1 + (2000 * weights + 8000 * scores + 250 * corpus.token_count * (classes + 3)) / 1e9
+    seconds = 0.1 + (100 * weights + 4000 * scores + 60 * corpus.token_count * (classes + 5)) / 1e9
     advice = msg("Use fewer classes or fewer texts.")
-    peak = NEGLIGIBLE.peak_bytes + 130 * weights + 50 * scores + 70 * corpus.token_count
+    peak = NEGLIGIBLE.peak_bytes + 32 * weights + 30 * scores + 80 * corpus.token_count
     return Cost(seconds, peak, msg("The TF-IDF baseline"), advice, advice)

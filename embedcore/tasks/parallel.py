@@ -3,20 +3,25 @@
 import hashlib
 import json
 from collections import Counter
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
 from embedcore.errors import InputError
-from embedcore.io.source import reading_tally
+from embedcore.io.source import collected_warnings, reading_tally
 from embedcore.messages import msg_n
-from embedcore.tasks.splits import tokenised
-from embedcore.tasks.task import wants_phrases, with_phrases, without_phrases
+from embedcore.resources.limits import MemoryMeter
+from embedcore.tasks.task import wants_phrases
+from embedcore.text.cleaning import describe_removed
 from embedcore.text.corpus import Corpus, with_provenance
+from embedcore.text.documents import DocumentStore
+from embedcore.text.pipeline import fit_preparation, prepare
 from embedcore.text.preparation import DEFAULT_PREPARATION, Preparation
+from embedcore.text.segmentation import prepared_tokens
+from embedcore.text.vocabulary import new_words_bytes
 from embedcore.vectors.origin import Origin
 from embedcore.vectors.vectors import Vectors
 
@@ -53,6 +58,48 @@ class Parallel:
     def digest(self) -> str:
         content = [self.name, self.languages, [side.text_digest for side in self.sides], self.test_sentences]
         return hashlib.sha256(json.dumps(content).encode()).hexdigest()[:24]
+
+
+Words = tuple[str, ...]
+
+
+def without_phrases(preparation: Preparation, texts: Sequence[str], name: str) -> Preparation:
+    """The preparation to split the texts by. One that is fitted already stays, so that its vectors fit."""
+    return (
+        preparation
+        if preparation.is_fitted
+        else fit_preparation(preparation, DocumentStore.of_texts(list(texts), name))
+    )
+
+
+def with_phrases(
+    preparation: Preparation, texts: Iterable[str], trained: Iterable[Words], name: str
+) -> tuple[Preparation, dict[Words, Words]]:
+    """The phrases of the training texts, and each text's words with them, by its words without."""
+    written = {tuple(prepared_tokens(text, preparation)): text for text in texts}
+    with collected_warnings():  # the split's notes have said it all
+        training = prepare(
+            DocumentStore.of_texts([written[words] for words in trained], name), preparation, name
+        )
+    preparation = replace(preparation, found=training.preparation.found)
+    return preparation, {words: tuple(prepared_tokens(text, preparation)) for words, text in written.items()}
+
+
+def tokenised(
+    texts: Sequence[str], name: str, notes: list[str], preparation: Preparation, tally: MemoryMeter
+) -> list[tuple[str, ...]]:
+    """One entry for each text, even if it has no words."""
+    removed: Counter[str] = Counter()
+    spellings: dict[str, str] = {}  # each held once, however often it occurs
+    words, longest = [], max(map(len, texts), default=0)
+    tally.add(350 * len(texts) + 50 * longest)
+    for text in texts:
+        tokens, known = prepared_tokens(text, preparation, removed), len(spellings)
+        words.append(tuple(map(spellings.setdefault, tokens, tokens)))
+        tally.add(24 * len(tokens) + new_words_bytes(spellings, known))
+    if kinds := describe_removed(removed):
+        notes.append(msg("Removed from {name} by cleaning: {kinds}.", name=name, kinds=kinds))
+    return words
 
 
 def split_pairs(

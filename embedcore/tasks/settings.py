@@ -11,6 +11,7 @@ from embedcore.training.device import choose_device
 from embedcore.training.settings import DEVICE, DIM, EPOCHS, LR, SEED, Settings, Spec, setting
 from embedcore.vectors.vectors import Vectors
 
+MODELS = ("ngrams", "bag")
 COMPOSITIONS = {"add": "ADD", "bi": "BI"}
 COMBINATIONS = {"sum": msg("Sum"), "mean": msg("Mean")}
 MAX_RATE = 2.0  # Adagrad bounds each step, so a wild rate gives nonsense without ever overflowing
@@ -137,3 +138,21 @@ def settings_of(kind: type[S], options: dict[str, Any]) -> S:
     if "seed" in given and "device" not in given and choose_device() != "cpu":
         given["device"] = "cpu"  # a GPU does not repeat
     return kind(**given)
+
+
+def model_and_settings(
+    model: str | None, has_init: bool, options: dict[str, Any]
+) -> tuple[str, ClassifierSettings]:
+    """Starting vectors, or any setting that only a bag of vectors has, choose that model."""
+    settings = settings_of(ClassifierSettings, options)
+    if has_init and options.get("dim"):
+        raise InputError("Starting vectors have their own dimensions: give init or dim, not both.")
+    given = [name for name, value in options.items() if value is not None and value is not False]
+    of_the_bag = ["init"] * has_init + [name for name in given if name not in ("seed", "device")]
+    if model is not None and (not isinstance(model, str) or model not in MODELS):
+        raise unknown_choice(msg("model"), model, MODELS)
+    if model == "ngrams" and of_the_bag:
+        raise InputError('{name} is a setting of the model "bag", not of "ngrams".', name=of_the_bag[0])
+    if options.get("device") is not None and not of_the_bag:
+        choose_device(settings.device)  # "ngrams" never asks, but a wrong name is still refused
+    return model or ("bag" if of_the_bag else "ngrams"), settings

@@ -1,139 +1,127 @@
-"""The ways to split labelled texts: at random within each class, in the file's order, or as given."""
+"""The ways to split labelled texts: at random within each class, in the file's order, or as given.
 
+Copies of a text, exact or with small edits, are never in two sets.
+"""
+
+import itertools
 import re
 import statistics
 from collections import Counter
 from collections.abc import Sequence
-from itertools import islice, pairwise
+from itertools import pairwise
 
 import numpy as np
 
 from embedcore.arguments import LIST, is_integer, short_repr
 from embedcore.errors import InputError
-from embedcore.io.source import excerpt, reading_tally
+from embedcore.io.source import excerpt
 from embedcore.messages import msg, msg_n
-from embedcore.resources.limits import MemoryMeter
-from embedcore.tasks.task import Task, wants_phrases, with_phrases, without_phrases
-from embedcore.text.cleaning import describe_removed
-from embedcore.text.corpus import Corpus, with_provenance
+from embedcore.tasks.examples import NO_LABEL, Examples, Split
 from embedcore.text.preparation import DEFAULT_PREPARATION, Preparation
-from embedcore.text.segmentation import prepared_tokens
-from embedcore.text.vocabulary import new_words_bytes
 
 MAX_CLASSES = 1000
 WHOLES = (100, 10)  # sizes with such a sum are shares, as in 80/10/10 and 8/1/1
-Example = tuple[tuple[str, ...], str]  # words, and a label
+Labels = Sequence[str | None]  # None is a missing label
+Part = tuple[Sequence[str], Labels]
+NO_ROWS = np.zeros(0, np.int64)
 
 
-def tokenised(
-    texts: Sequence[str], name: str, notes: list[str], preparation: Preparation, tally: MemoryMeter
-) -> list[tuple[str, ...]]:
-    """One entry for each text, even if it has no words."""
-    removed: Counter[str] = Counter()
-    spellings: dict[str, str] = {}  # each held once, however often it occurs
-    words, longest = [], max(map(len, texts), default=0)
-    tally.add(350 * len(texts) + 50 * longest)
-    for text in texts:
-        tokens, known = prepared_tokens(text, preparation, removed), len(spellings)
-        words.append(tuple(map(spellings.setdefault, tokens, tokens)))
-        tally.add(24 * len(tokens) + new_words_bytes(spellings, known))
-    if kinds := describe_removed(removed):
-        notes.append(msg("Removed from {name} by cleaning: {kinds}.", name=name, kinds=kinds))
-    return words
-
-
-def split_task(
+def split_at_random(
     name: str,
     texts: Sequence[str],
-    labels: Sequence[str],
-    test: tuple[Sequence[str], Sequence[str]] | None = None,
+    labels: Labels,
+    test: Part | None = None,
     preparation: Preparation = DEFAULT_PREPARATION,
     shares: tuple[float, float] | None = None,
-) -> Task:
+) -> Split:
     """Split each class at random, the same way every time. `test` gives the test texts and labels instead.
 
     `shares` are those of validation and of testing.
     """
-    notes: list[str] = []
-    unjoined = [*texts, *(test[0] if test else ())] if wants_phrases(preparation) else None
-    preparation = without_phrases(preparation, texts, name)
-    examples = _distinct(_examples(name, texts, labels, notes, preparation), notes)
-    _require_classes(name, examples)
-    validation_share, test_share = shares or (0.1 if len(examples) >= 5000 else 0.15,) * 2
-    if test is None:
-        examples, tested = _stratified_split(examples, test_share)
-    else:
-        tested = _examples(msg("the test file"), *test, notes, preparation)
-    train, validation = _stratified_split(examples, validation_share / (1 - test_share))
-    return task_from_parts(name, train, validation, tested, notes, preparation, unjoined)
+    parts = [(name, (texts, labels)), *([(msg("the test file"), test)] if test else [])]
+    examples, (rows, *given) = _read(parts, preparation)
+    rows = _distinct(examples, rows, examples.notes)
+    _require_classes(examples, rows)
+    validation_share, test_share = shares or (0.1 if len(rows) >= 5000 else 0.15,) * 2
+    rows, tested = (rows, given[0]) if given else _stratified_split(examples, rows, test_share)
+    train, validation = _stratified_split(examples, rows, validation_share / (1 - test_share))
+    return _separated(examples, train, validation, tested, len(texts))
 
 
 def split_by_sizes(
     name: str,
     texts: Sequence[str],
-    labels: Sequence[str],
+    labels: Labels,
     sizes: Sequence[int],
     preparation: Preparation = DEFAULT_PREPARATION,
-) -> Task:
+) -> Split:
     """80/10/10 gives shares of each class, at random. Other sizes, or ones that count all rows, are rows."""
     _, validation, test = sizes = _checked_sizes(sizes)
-    if (whole := sum(sizes)) in WHOLES and whole != len(texts):
-        return split_task(name, texts, labels, None, preparation, (validation / whole, test / whole))
+    if (whole := sum(sizes)) in WHOLES and whole != sum(label is not None for label in labels):
+        return split_at_random(name, texts, labels, None, preparation, (validation / whole, test / whole))
     return split_in_order(name, texts, labels, sizes, preparation)
 
 
-def split_as_given(name: str, *parts: tuple[Sequence[str], Sequence[str]]) -> Task:
+def split_as_given(name: str, *parts: Part) -> Split:
     """From the texts and labels of the training, validation and test parts, such as whole books."""
-    notes: list[str] = []
-    train, validation, test = (
-        _distinct(_examples(name, *part, notes, DEFAULT_PREPARATION), []) for part in parts
+    examples, rows = _read([(name, part) for part in parts], DEFAULT_PREPARATION)
+    train, validation, test = (_distinct(examples, own, []) for own in rows)
+    return _separated(examples, train, validation, test, len(examples.texts))
+
+
+def without_a_test(
+    name: str, texts: Sequence[str], labels: Labels, preparation: Preparation, validation_share: float
+) -> Split:
+    """For a caller who tests on texts of their own, as scikit-learn does. Duplicates stay."""
+    examples, (rows,) = _read([(name, (texts, labels))], preparation)
+    _require_classes(examples, rows)
+    train, validation = (
+        _stratified_split(examples, rows, validation_share) if validation_share else (rows, NO_ROWS)
     )
-    return task_from_parts(name, train, validation, test, notes)
+    return Split(examples.with_phrases_of(train), train, validation, NO_ROWS, len(texts))
 
 
 def split_in_order(
     name: str,
     texts: Sequence[str],
-    labels: Sequence[str],
+    labels: Labels,
     sizes: Sequence[int],
     preparation: Preparation = DEFAULT_PREPARATION,
-) -> Task:
+) -> Split:
     """The first rows train, the next validate, and the next test. `sizes` counts each, and repeats stay."""
-    train, validation, test = _checked_sizes(sizes)
-    notes: list[str] = []
-    unjoined = texts if wants_phrases(preparation) else None
-    preparation = without_phrases(preparation, texts, name)
-    rows = _rows(name, texts, labels, notes, preparation)
-    if (spare := len(texts) - train - validation - test) < 0:
+    _require_as_many(name, texts, labels)
+    counted = np.flatnonzero([label is not None for label in labels])
+    ends = np.cumsum(_checked_sizes(sizes))
+    if (spare := len(counted) - int(ends[-1])) < 0:
         raise InputError(
             "The split needs {needed:,} rows, but {name} has only {rows:,} rows with a text and a label.",
-            needed=train + validation + test,
+            needed=int(ends[-1]),
             name=name,
-            rows=len(texts),
+            rows=len(counted),
         )
+    end = int(counted[ends[-1] - 1]) + 1
+    examples, (rows,) = _read([(name, (texts[:end], labels[:end]))], preparation)
     if spare:
-        notes.append(
+        examples.notes.append(
             msg_n(
                 "{count:,} row after the test texts was left out.",
                 "{count:,} rows after the test texts were left out.",
                 spare,
             )
         )
-    _require_classes(name, _with_words(name, rows[: len(rows) - spare], notes))
-    rest = iter(rows)
-    first, second, third = (
-        [row for row in islice(rest, size) if row[0]] for size in (train, validation, test)
-    )
-    if len({label for _, label in first}) < 2:
+    _require_classes(examples, rows)
+    train, validation, test = np.split(rows, np.searchsorted(rows, counted[ends[:2]]))
+    if len(np.unique(examples.labels[train])) < 2:
         raise InputError(
             "The training rows of {name} have fewer than two classes. If the file is sorted by label, "
             "give the split as percentages, such as 80/10/10, which are drawn at random.",
             name=name,
         )
-    if not third:
+    if not len(test):
         raise InputError("No test row of {name} has any words.", name=name)
-    _require_mixed_parts(name, *([label for _, label in part] for part in (first, second, third)))
-    return task_from_parts(name, first, second, third, notes, preparation, unjoined)
+    named = ([examples.classes[label] for label in examples.labels[own]] for own in (train, validation, test))
+    _require_mixed_parts(name, *named)
+    return _separated(examples, train, validation, test, end)
 
 
 def _require_mixed_parts(name: str, train: list[str], validation: list[str], test: list[str]) -> None:
@@ -188,28 +176,25 @@ def _checked_sizes(sizes: Sequence[int]) -> tuple[int, int, int]:
     return train, validation, test
 
 
-def task_from_parts(
-    name: str,
-    train: list[Example],
-    validation: list[Example],
-    test: list[Example],
-    notes: list[str],
-    preparation: Preparation = DEFAULT_PREPARATION,
-    unjoined: Sequence[str] | None = None,
-) -> Task:
-    """`unjoined` has all the texts as written, if phrases are still to be found in the training ones."""
-    given = len(train) + len(validation)
-    validation = _without(validation, test)
-    train = _without(train, validation + test)
+def _separated(
+    examples: Examples, train: np.ndarray, validation: np.ndarray, test: np.ndarray, given_rows: int
+) -> Split:
+    """A text leaves its set if a later set holds a copy of it."""
+    name, notes, groups, given = examples.name, examples.notes, examples.groups, len(train) + len(validation)
+    validation = validation[~np.isin(groups[validation], groups[test])]
+    train = train[~np.isin(groups[train], groups[np.concatenate([validation, test])])]
     if shared := given - len(train) - len(validation):
         notes.append(
             msg_n(
-                "{count:,} text was left out of training, because it is also a validation or test text.",
-                "{count:,} texts were left out of training, because they are also validation or test texts.",
+                "{count:,} text was left out of training, because a validation or test text is a copy of it.",
+                "{count:,} texts were left out of training, because validation or test texts are copies of "
+                "them.",
                 shared,
             )
         )
-    trained, tested = {label for _, label in train}, {label for _, label in test}
+    trained, tested = (
+        {examples.classes[i] for i in np.unique(examples.labels[own])} for own in (train, test)
+    )
     if shared and len(trained) < 2:
         raise InputError(
             msg_n(
@@ -221,7 +206,7 @@ def task_from_parts(
                 name=name,
             )
         )
-    if not test:
+    if not len(test):
         raise InputError(
             "{name} has too few examples to test on: at least one class must have 3 different texts.",
             name=name,
@@ -241,27 +226,10 @@ def task_from_parts(
                 label=unseen[0],
             )
         )
-    examples = train + validation + test
-    if unjoined is not None:
-        preparation, joined = with_phrases(preparation, unjoined, (words for words, _ in train), name)
-        examples = [(joined[words], label) for words, label in examples]
-    classes = sorted({label for _, label in examples})
-    number = {label: i for i, label in enumerate(classes)}
-    parts = np.split(np.arange(len(examples)), [len(train), len(train) + len(validation)])
-    corpus = with_provenance(Corpus.from_sentences((words for words, _ in examples), name), preparation, None)
-    labels = np.array([number[label] for _, label in examples], np.int64)
-    return Task(corpus, labels, classes, parts[0], parts[1], parts[2], notes)
+    return Split(examples.with_phrases_of(train), train, validation, test, given_rows)
 
 
-def _examples(
-    name: str, texts: Sequence[str], labels: Sequence[str], notes: list[str], preparation: Preparation
-) -> list[Example]:
-    return _with_words(name, _rows(name, texts, labels, notes, preparation), notes)
-
-
-def _rows(
-    name: str, texts: Sequence[str], labels: Sequence[str], notes: list[str], preparation: Preparation
-) -> list[Example]:
+def _require_as_many(name: str, texts: Sequence[str], labels: Labels) -> None:
     if len(texts) != len(labels):
         raise InputError(
             "There are {texts:,} texts but {labels:,} labels in {name}.",
@@ -269,72 +237,96 @@ def _rows(
             labels=len(labels),
             name=name,
         )
-    return list(zip(tokenised(texts, name, notes, preparation, reading_tally(name)), labels, strict=True))
 
 
-def _with_words(name: str, rows: list[Example], notes: list[str]) -> list[Example]:
-    examples = [(words, label) for words, label in rows if words]
-    if not examples:
-        raise InputError("Every text in {name} is empty, or has no words in it.", name=name)
-    if empty := len(rows) - len(examples):
+def _read(parts: Sequence[tuple[str, Part]], preparation: Preparation) -> tuple[Examples, list[np.ndarray]]:
+    """The named parts end to end, and each one's rows that have words and a label."""
+    for name, part in parts:
+        _require_as_many(name, *part)
+    texts = list(itertools.chain(*(part[0] for _, part in parts)))
+    labels = list(itertools.chain(*(part[1] for _, part in parts)))
+    examples, found, end = Examples.of(parts[0][0], texts, labels, preparation), [], 0
+    for name, (own, _) in parts:
+        start, end = end, end + len(own)
+        found.append(rows := start + np.flatnonzero(examples.labels[start:end] != NO_LABEL))
+        if missing := labels[start:end].count(None):
+            examples.notes.append(
+                msg_n(
+                    "{count:,} text of {name} was left out, because it has no label.",
+                    "{count:,} texts of {name} were left out, because they have no label.",
+                    missing,
+                    name=name,
+                )
+            )
+        if missing and missing == len(own):
+            raise InputError("{name} has no row with both a text and a label.", name=name)
+        if not len(rows):
+            raise InputError("Every text in {name} is empty, or has no words in it.", name=name)
+        if empty := len(own) - len(rows) - missing:
+            examples.notes.append(
+                msg_n(
+                    "{count:,} text of {name} was left out, because it has no words.",
+                    "{count:,} texts of {name} were left out, because they have no words.",
+                    empty,
+                    name=name,
+                )
+            )
+    return examples, found
+
+
+def _distinct(examples: Examples, rows: np.ndarray, notes: list[str]) -> np.ndarray:
+    """One row for each text: the first that has the label which the text has most often."""
+    first, labels = examples.first_identical(rows, examples.groups), examples.labels
+    kept, repeats = rows[first == rows], {}
+    for row, original in zip(rows[first != rows].tolist(), first[first != rows].tolist(), strict=True):
+        repeats.setdefault(original, [original]).append(row)
+    for place, same in zip(np.searchsorted(kept, list(repeats)).tolist(), repeats.values(), strict=True):
+        given = labels[same].tolist()
+        kept[place] = same[given.index(statistics.mode(given))]
+    if dropped := len(rows) - len(kept):
         notes.append(
             msg_n(
-                "{count:,} text of {name} was left out, because it has no words.",
-                "{count:,} texts of {name} were left out, because they have no words.",
-                empty,
-                name=name,
+                "{count:,} duplicate text was left out.", "{count:,} duplicate texts were left out.", dropped
             )
         )
-    return examples
+    return kept
 
 
-def _distinct(examples: list[Example], notes: list[str]) -> list[Example]:
-    """One copy of each text, with the label that it has most often."""
-    labels: dict[tuple[str, ...], list[str]] = {}
-    for words, label in examples:
-        labels.setdefault(words, []).append(label)
-    if repeats := len(examples) - len(labels):
-        notes.append(
-            msg_n(
-                "{count:,} duplicate text was left out.", "{count:,} duplicate texts were left out.", repeats
-            )
-        )
-    return [(words, statistics.mode(given) if given[1:] else given[0]) for words, given in labels.items()]
-
-
-def _require_classes(name: str, examples: list[Example]) -> None:
-    sizes = Counter(label for _, label in examples)
-    if len(sizes) < 2:
+def _require_classes(examples: Examples, rows: np.ndarray) -> None:
+    if len(labels := np.unique(examples.labels[rows])) < 2:
         raise InputError(
             "{name} has only one class, {label}, among its distinct texts. A classifier needs at least two "
             "different labels.",
-            name=name,
-            label=excerpt(examples[0][1]),
+            name=examples.name,
+            label=excerpt(examples.classes[labels[0]]),
         )
-    if len(sizes) > MAX_CLASSES:
+    if len(labels) > MAX_CLASSES:
         raise InputError(
             "{name} has {labels:,} different labels, and the limit is {limit:,}. Is the right column chosen "
             "as the label?",
-            name=name,
-            labels=len(sizes),
+            name=examples.name,
+            labels=len(labels),
             limit=MAX_CLASSES,
         )
 
 
-def _stratified_split(examples: list[Example], share: float) -> tuple[list[Example], list[Example]]:
-    """The rest, and `share` of each class. A class of one or two examples is all kept for training."""
-    by_label: dict[str, list[Example]] = {}
-    for i in np.random.default_rng(0).permutation(len(examples)).tolist():
-        by_label.setdefault(examples[i][1], []).append(examples[i])
-    rest, aside = [], []
-    for members in by_label.values():
-        wanted = min(max(round(share * len(members)), 1), len(members) - 1)
-        count = wanted if share and len(members) >= 3 else 0
-        aside += members[:count]
-        rest += members[count:]
-    return rest, aside
+def _stratified_split(examples: Examples, rows: np.ndarray, share: float) -> tuple[np.ndarray, np.ndarray]:
+    """The rest, and about `share` of each class, in whole groups of copies.
 
-
-def _without(examples: list[Example], others: list[Example]) -> list[Example]:
-    taken = {words for words, _ in others}
-    return [example for example in examples if example[0] not in taken]
+    A group counts for the class of its first text. A class of one or two groups is all kept for training.
+    """
+    rows = rows[np.random.default_rng(0).permutation(len(rows))]
+    _, first, label_of = np.unique(examples.labels[rows], return_index=True, return_inverse=True)
+    groups = examples.groups[rows]
+    _, leaders, sizes = np.unique(groups, return_index=True, return_counts=True)
+    leaders, sizes, chosen = np.sort(leaders), sizes[np.argsort(leaders)], [NO_ROWS]
+    for label in range(len(first)):
+        own = np.flatnonzero(label_of[leaders] == label)
+        if share and len(own) >= 3:
+            wanted = max(round(share * int(sizes[own].sum())), 1)
+            fitting = own[sizes[own] <= max(wanted, sizes[own].min())]
+            count = np.count_nonzero(sizes[fitting].cumsum() - sizes[fitting] / 2 <= wanted)
+            chosen.append(groups[leaders[fitting[: np.clip(count, 1, len(own) - 1)]]])
+    order = np.argsort(first[label_of], kind="stable")
+    is_aside = np.isin(groups[order], np.concatenate(chosen))
+    return rows[order][~is_aside], rows[order][is_aside]

@@ -1,19 +1,16 @@
-"""Labelled texts, split for training, validation and testing with no text on two sides."""
+"""Labelled texts, split for training, validation and testing with no text or copy on two sides."""
 
 import hashlib
 import json
-from collections.abc import Iterable, Sequence
+import sys
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 
-from embedcore.io.source import collected_warnings
 from embedcore.text.corpus import Corpus
-from embedcore.text.documents import DocumentStore
-from embedcore.text.pipeline import fit_preparation, prepare
 from embedcore.text.preparation import Preparation
-from embedcore.text.segmentation import prepared_tokens
 from embedcore.vectors.spellings import row_in_any_case
 from embedcore.vectors.vectors import Vectors, has_direction
 
@@ -29,6 +26,7 @@ class Task:
     validation: np.ndarray
     test: np.ndarray
     notes: list[str]  # what was left out, and why
+    texts: Sequence[str] = ()  # as they were written
 
     @property
     def name(self) -> str:
@@ -36,11 +34,15 @@ class Task:
 
     @property
     def nbytes(self) -> int:
-        return self.corpus.nbytes + 2 * self.labels.nbytes
+        return self.corpus.nbytes + 2 * self.labels.nbytes + self._text_bytes
+
+    @cached_property
+    def _text_bytes(self) -> int:
+        return sum(map(sys.getsizeof, self.texts))
 
     @cached_property
     def digest(self) -> str:
-        digest = hashlib.sha256(json.dumps([self.corpus.text_digest, self.classes]).encode())
+        digest = hashlib.sha256(json.dumps([self.corpus.text_digest, self.classes, self.texts]).encode())
         for part in (self.labels, self.train, self.validation, self.test):
             digest.update(part.tobytes() + b"|")
         return digest.hexdigest()[:24]
@@ -87,30 +89,5 @@ def coverage(vectors: Vectors, task: Task) -> float:
     return float(vocabulary.counts @ covered / vocabulary.counts.sum())
 
 
-Words = tuple[str, ...]
-
-
-def without_phrases(preparation: Preparation, texts: Sequence[str], name: str) -> Preparation:
-    """The preparation to split the texts by. One that is fitted already stays, so that its vectors fit."""
-    return (
-        preparation
-        if preparation.is_fitted
-        else fit_preparation(preparation, DocumentStore.of_texts(list(texts), name))
-    )
-
-
 def wants_phrases(preparation: Preparation) -> bool:
     return preparation.phrases and not preparation.is_fitted
-
-
-def with_phrases(
-    preparation: Preparation, texts: Iterable[str], trained: Iterable[Words], name: str
-) -> tuple[Preparation, dict[Words, Words]]:
-    """The phrases of the training texts, and each text's words with them, by its words without."""
-    written = {tuple(prepared_tokens(text, preparation)): text for text in texts}
-    with collected_warnings():  # the split's notes have said it all
-        training = prepare(
-            DocumentStore.of_texts([written[words] for words in trained], name), preparation, name
-        )
-    preparation = replace(preparation, found=training.preparation.found)
-    return preparation, {words: tuple(prepared_tokens(text, preparation)) for words, text in written.items()}

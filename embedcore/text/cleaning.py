@@ -14,6 +14,8 @@ BROKEN_WORD = re.compile(rf"[{HYPHENS}](?<=[^\W\d_].)[ \t]*+(?:\r\n?|\n)[ \t]*+(
 MAY_BREAK_A_WORD = re.compile(
     rb"[\r\n](?:(?<=[-\xad\x90].)|(?<=[-\xad\x90 \t][ \t].))", re.DOTALL
 )  # in UTF-8
+# A pattern that starts with one fixed character is found several times faster.
+AT_A_LINE_END = {hyphen: re.compile(rf"{hyphen}[ \t]*+[\r\n]") for hyphen in HYPHENS}
 COMPOUND = re.compile(r"[-\u2010](?<=[^\W\d_].)([^\W\d_]+)")
 LETTERS = re.compile(r"[^\W\d_]+")
 LONGEST_HALF = 40
@@ -109,7 +111,7 @@ def clean(text: str, removed: Counter[str], compounds: Container[str] | None = N
     if "://" in text or "www." in text or "WWW." in text or "pic.twitter.com/" in text:
         text, links = LINK.subn(" ", text)
         removed["links"] += links
-    if "\n" in text and any(hyphen in text for hyphen in HYPHENS):
+    if "\n" in text and any(hyphen in text and ends.search(text) for hyphen, ends in AT_A_LINE_END.items()):
         text = dehyphenate(text, removed, compounds)
     return text
 

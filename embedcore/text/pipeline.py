@@ -36,11 +36,16 @@ def fit_preparation(preparation: Preparation, store: DocumentStore) -> Preparati
 
     data = store.text_bytes
     has_breaks = preparation.split in CLEANING_SPLITS and MAY_BREAK_A_WORD.search(data)
+    return replace(fit_to_bytes(preparation, data), compounds=find_compounds(texts) if has_breaks else None)
+
+
+def fit_to_bytes(preparation: Preparation, data: bytes | bytearray) -> Preparation:
+    """With the casing and repairs of this UTF-8. Each text will tell its own compounds."""
     return replace(
         preparation,
         found={},
         turkish=not data.isascii() and is_turkish(lambda letter: data.count(letter.encode())),
-        compounds=find_compounds(texts) if has_breaks else None,
+        compounds=None,
         repairs=needed_repairs(data) if preparation.split in CLEANING_SPLITS else frozenset(),
         is_fitted=True,
     )

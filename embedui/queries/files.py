@@ -17,7 +17,7 @@ from embedcore.messages import Message, msg
 from embedcore.record.script import Attachment
 from embedcore.tasks.costs import splitting_cost
 from embedcore.tasks.parallel import Parallel, split_pairs
-from embedcore.tasks.splits import split_by_sizes, split_task
+from embedcore.tasks.splits import split_at_random, split_by_sizes
 from embedcore.tasks.task import Task
 from embedcore.text.corpus import Corpus, original_sentences
 from embedcore.text.documents import DocumentStore
@@ -60,7 +60,10 @@ def split_labelled(
 ) -> Task:
     """`content` names the table's files and columns."""
     given = (name, table.texts, table.labels)
-    return split_by_sizes(*given, sizes, preparation) if sizes else split_task(*given, None, preparation)
+    split = (
+        split_by_sizes(*given, sizes, preparation) if sizes else split_at_random(*given, None, preparation)
+    )
+    return split.task
 
 
 @job(

@@ -34,37 +34,39 @@ def find_words(codes: np.ndarray, kinds: np.ndarray, spans: np.ndarray, hashes: 
 
 
 def count_terms(
-    terms: np.ndarray,
     offsets: np.ndarray,
+    words: np.ndarray,
+    bigrams: np.ndarray,
+    first_bigram: int,
     places: np.ndarray,
     counts: np.ndarray,
     columns: np.ndarray,
     row_ends: np.ndarray,
 ) -> int:
-    """Fill in a CSR matrix of counts from each text's terms, of which -1 is none. `places` starts as -1."""
+    """Fill in a CSR matrix from each token's word and bigram, where -1 is none. `places` starts as -1."""
     filled = 0
     for text in range(len(offsets) - 1):
         first = filled
-        for term in terms[offsets[text] : offsets[text + 1]]:
-            if term < 0:
-                continue
-            place = places[np.uint64(term)]
-            if place < first:
-                place = places[np.uint64(term)] = filled
-                columns[np.uint64(place)] = term
-                filled += 1
-            counts[np.uint64(place)] += 1
+        for at in range(np.uint64(offsets[text]), np.uint64(offsets[text + 1])):
+            for term in (np.int64(words[at]), bigrams[at] + first_bigram * (bigrams[at] >= 0)):
+                if term < 0:
+                    continue
+                place = places[np.uint64(term)]
+                place = filled if place < first else place
+                places[np.uint64(term)], columns[np.uint64(place)] = place, term
+                counts[np.uint64(place)] += 1
+                filled += place == filled
         row_ends[text + 1] = filled
     return filled
 
 
 def descend(
+    order: np.ndarray,
     values: np.ndarray,
     columns: np.ndarray,
     row_ends: np.ndarray,
     signs: np.ndarray,
     cost: float,
-    order: np.ndarray,
     alphas: np.ndarray,
     w: np.ndarray,
 ) -> int:

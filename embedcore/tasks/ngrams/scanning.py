@@ -14,7 +14,7 @@ from embedcore.tasks.ngrams import kernels
 from embedcore.text.cleaning import clean
 from embedcore.text.preparation import Preparation
 from embedcore.text.repairs import repaired
-from embedcore.text.scripts import UNSPACED, normalise, segmented
+from embedcore.text.scripts import UNSPACED, UNSPACED_RUN, normalise, segmented
 from embedcore.text.segmentation import prepared_tokens
 from embedcore.text.sentences import SOFT_LINE_END
 from embedcore.text.vocabulary import new_words_bytes
@@ -59,17 +59,26 @@ def is_scanned(preparation: Preparation) -> bool:
     return preparation.split == "words" and not others
 
 
+def has_characters(tokens: Tokens, preparation: Preparation) -> bool:
+    """Whether a segmenter would give other tokens."""
+    return is_scanned(preparation) and UNSPACED_RUN.search("".join(tokens.words)) is not None
+
+
 def scan(
-    texts: Sequence[str], preparation: Preparation, name: str = "texts", removed: Counter[str] | None = None
+    texts: Sequence[str],
+    preparation: Preparation,
+    name: str = "texts",
+    removed: Counter[str] | None = None,
+    segment: bool = False,
 ) -> Tokens:
-    """`removed` counts what cleaning took out."""
+    """`removed` counts what cleaning took out. `segment` asks for Chinese words, which is much slower."""
     removed = Counter() if removed is None else removed
     numbers: dict[str, int] = defaultdict(itertools.count().__next__)
     ids, lengths, tally = [np.zeros(0, np.int32)], [np.zeros(1, np.int64)], reading_tally(name)
     tally.add(100 * len(texts) + 50 * max(map(len, texts), default=0))
     for batch in _batches(texts):
         known = len(numbers)
-        if is_scanned(preparation):
+        if is_scanned(preparation) and not segment:
             words, places, sizes = _scanned(batch, preparation, removed)
         else:
             each = [prepared_tokens(text, preparation, removed) for text in batch]

@@ -24,12 +24,18 @@ from embedcore.vectors.word_table import WordTable
 
 FORMAT = "embedcore-run"
 VERSION = 2
+CLASSIFIER_FORMAT = "embedcore-classifier"
 SPARSE_PARTS = ("data", "indices", "indptr")
 DTYPES = {f"{kind}{8 * size}": f"<{kind.lower()}{size}" for kind in "FIU" for size in (1, 2, 4, 8)} | {
     "BOOL": "?"
 }
+DAMAGE = (ValueError, LookupError, TypeError, AttributeError)
 Arrays = dict[str, np.ndarray]
 ONE_ROW_A_WORD = ("counts", "centre", "outside")
+
+
+def is_safetensors(file: File) -> bool:
+    return file.head[4:10] == b'\0\0\0\0{"'
 
 
 def read_run(file: File, limit: int | None) -> WordTable:
@@ -49,7 +55,7 @@ def read_run(file: File, limit: int | None) -> WordTable:
         vectors = _rebuilt(arrays, file.name)
     except InputError:
         raise
-    except (ValueError, LookupError, TypeError, AttributeError, safetensors.SafetensorError) as error:
+    except (*DAMAGE, safetensors.SafetensorError) as error:
         raise InputError(
             "The saved run {name} is damaged or cut off: {cause}.", name=file.name, cause=str(error)
         ) from error
@@ -84,6 +90,8 @@ def _views(data: memoryview, header: dict[str, Any]) -> Arrays:
 
 
 def _check_format(metadata: dict[str, str], name: str) -> None:
+    if metadata.get("format") == CLASSIFIER_FORMAT:
+        raise InputError("{name} is a saved classifier, not word vectors.", name=name)
     if metadata.get("format") != FORMAT:
         raise InputError(
             "{name} is a safetensors file from another program, not a saved run with words.", name=name
@@ -213,7 +221,7 @@ SAVED_RUN = VectorFormat(
     label=msg("Saved run, to open here again"),
     suffixes=(".safetensors",),
     precedence=SIGNATURE + 20,
-    sniff=lambda source: source.file.head[4:10] == b'\0\0\0\0{"',
+    sniff=lambda source: is_safetensors(source.file),
     read=lambda source: read_run(source.file, source.limit),
     write=write_run,
     size=lambda vectors: vectors.nbytes,

@@ -1,0 +1,1 @@
+"""`TextClassifier` and what it does: training, reporting, saving, and labelling a file."""

@@ -1,0 +1,159 @@
+"""A linear SVM on words and bigrams, each weighted by how much it tells about the class."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Self
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+from sklearn.utils.sparsefuncs_fast import inplace_csr_row_normalize_l2
+
+from embedcore.messages import msg
+from embedcore.resources.limits import MemoryMeter
+from embedcore.tasks.ngrams import kernels
+from embedcore.tasks.ngrams.scanning import Tokens, scan
+from embedcore.text.preparation import Preparation
+from embedcore.training.kernel.compiling import compiled
+
+COST = 1.0  # the SVM's C
+PRIOR_TEXTS = 10  # added to each term's own, with the classes' overall shares
+BIGRAM_WEIGHT = 0.5  # a bigram repeats what its two words say
+UNTRAINED_SCORE = -3.0  # of a class with no training text; the margin is at -1
+Progress = Callable[[float], None]
+
+
+def _bigram_keys(ids: np.ndarray, offsets: np.ndarray, words: int) -> np.ndarray:
+    """For each token, a number for it and the next; negative at a text's end, and beside an unknown word."""
+    keys = ids.astype(np.int64)
+    keys *= words
+    keys[:-1] += ids[1:]
+    keys[:-1][ids[1:] < 0] = -1
+    keys[offsets[offsets > 0] - 1] = -1
+    return keys
+
+
+@dataclass(frozen=True, eq=False)
+class Terms:
+    """The columns of a document-term matrix: the words, and then the bigrams."""
+
+    words: list[str]
+    bigrams: np.ndarray  # int64: first word × len(words) + second word
+
+    def __len__(self) -> int:
+        return len(self.words) + len(self.bigrams)
+
+    @classmethod
+    def of(cls, tokens: Tokens) -> Self:
+        """Every word, and the bigrams that occur twice or more."""
+        occurs = np.bincount(tokens.ids, minlength=len(tokens.words)) > 0
+        words = list(map(tokens.words.__getitem__, np.flatnonzero(occurs).tolist()))
+        keys = _bigram_keys((occurs.cumsum(dtype=np.int32) - 1).take(tokens.ids), tokens.offsets, len(words))
+        keys.sort()
+        again = keys[1:][keys[1:] == keys[:-1]]
+        return cls(words, again[(np.diff(again, prepend=-1) > 0)])
+
+    @cached_property
+    def _indexes(self) -> tuple[dict[str, int], pd.Index]:
+        return dict(zip(self.words, range(len(self.words)), strict=True)), pd.Index(self.bigrams)
+
+    def log_counts(self, tokens: Tokens) -> sparse.csr_array:
+        """(texts, terms): 1 + ln of each count."""
+        words, bigrams = self._indexes
+        ids = np.array([words.get(word, -1) for word in tokens.words], np.int32).take(tokens.ids)
+        found = bigrams.get_indexer(_bigram_keys(ids, tokens.offsets, len(words)))
+        counts, columns = np.zeros(2 * len(ids), np.float32), np.empty(2 * len(ids), np.int32)
+        places, row_ends = np.full(len(self), -1, np.int32), np.zeros(len(tokens) + 1, np.int32)
+        rest = (ids, found, len(words), places, counts, columns, row_ends)
+        filled = compiled(kernels.count_terms, (tokens.offsets[:1], *rest))(tokens.offsets, *rest)
+        values = np.log(counts[:filled], out=counts[:filled])
+        values += 1
+        return sparse.csr_array((values, columns[:filled], row_ends), (len(tokens), len(self)))
+
+
+def term_weights(counts: sparse.csr_array, labels: np.ndarray, words: int) -> np.ndarray:
+    """√KL(P(class | term) ‖ P(class)), in place of the IDF, which knows no labels."""
+    of_class = sparse.csr_array((np.ones(len(labels), np.float32), (labels, np.arange(len(labels)))))
+    present = sparse.csr_array((np.ones_like(counts.data), counts.indices, counts.indptr), counts.shape)
+    cells = (of_class @ present).tocoo()  # texts, by class and term
+
+    def by_term(values: np.ndarray) -> np.ndarray:
+        return np.bincount(cells.col, values, counts.shape[1])
+
+    texts, prior = by_term(cells.data), (np.bincount(cells.row, cells.data) / cells.data.sum())[cells.row]
+    seen = (cells.data + PRIOR_TEXTS * prior) / (texts + PRIOR_TEXTS)[cells.col]
+    shrunk = PRIOR_TEXTS / (texts + PRIOR_TEXTS)  # what is left of the prior of a class that lacks the term
+    divergence = by_term(seen * np.log(seen / prior)) + (1 - by_term(prior)) * shrunk * np.log(shrunk)
+    weights = np.sqrt(divergence.clip(min=1e-12)).astype(np.float32)
+    weights[words:] *= BIGRAM_WEIGHT * (texts[words:] > 1)
+    return weights
+
+
+def _weighted(counts: sparse.csr_array, weights: np.ndarray) -> sparse.csr_array:
+    """In place, and with rows of length 1."""
+    counts.data *= weights.take(counts.indices)
+    inplace_csr_row_normalize_l2(counts)
+    return counts
+
+
+def _svm(rows: sparse.csr_array, is_member: np.ndarray) -> np.ndarray:
+    """The weights that tell these texts from the rest, and last the bias."""
+    w, order = np.zeros(rows.shape[1] + 1, np.float32), np.arange(len(is_member))
+    signs, alphas = np.where(is_member, 1.0, -1.0), np.zeros(len(order))
+    rest = (rows.data, rows.indices.view(np.uint32), rows.indptr, signs, COST, alphas, w)
+    compiled(kernels.descend, (order[:0], *rest))(order, *rest)
+    return w
+
+
+@dataclass(frozen=True, eq=False)
+class NgramModel:
+    preparation: Preparation
+    terms: Terms
+    term_weights: np.ndarray  # (terms,)
+    weights: sparse.csr_array  # (terms, classes). Two classes share one column, which speaks for the second
+    bias: np.ndarray  # for each of those columns
+
+    @classmethod
+    def fit(
+        cls,
+        tokens: Tokens,
+        labels: np.ndarray,
+        classes: int,
+        preparation: Preparation,
+        progress: Progress | None = None,
+    ) -> Self:
+        """One SVM for each class against the rest."""
+        terms = Terms.of(tokens)
+        counts = terms.log_counts(tokens)
+        weighting = term_weights(counts, labels, len(terms.words))
+        rows, columns, bias = _weighted(counts, weighting), [], []
+        meter = MemoryMeter(msg("This run"), msg("Use fewer classes or fewer texts."))
+        for label in range(classes) if classes > 2 else [1]:
+            if progress:
+                progress(label / classes)
+            w = _svm(rows, is_member := labels == label)
+            used = np.flatnonzero(w[:-1] != 0).astype(np.int32)
+            columns.append((w[used], used))
+            bias.append(w[-1] if is_member.any() else UNTRAINED_SCORE)
+            meter.add(24 * len(used))
+        ends = np.cumsum([0, *(len(used) for _, used in columns)], dtype=np.int32)
+        values, places = map(np.concatenate, zip(*columns, strict=True))
+        weights = sparse.csc_array((values, places, ends), (len(terms), len(bias))).tocsr()
+        return cls(preparation, terms, weighting, weights, np.array(bias, np.float32))
+
+    @property
+    def nbytes(self) -> int:
+        return 8 * self.weights.nnz + 50 * len(self.terms) + 150 * len(self.terms.words)
+
+    def scores_of(self, tokens: Tokens) -> tuple[np.ndarray, np.ndarray]:
+        """(texts, classes) scores, and whether each text has a known word."""
+        rows = _weighted(self.terms.log_counts(tokens), self.term_weights)
+        if len(self.bias) > 1:
+            scores = (rows @ self.weights).toarray() + self.bias
+        else:
+            scores = np.outer(rows @ self.weights.toarray()[:, 0] + self.bias, np.float32([-1, 1]))
+        return scores, np.diff(rows.indptr) > 0
+
+    def scores(self, texts: Sequence[str]) -> tuple[np.ndarray, np.ndarray]:
+        return self.scores_of(scan(texts, self.preparation))
