@@ -12,7 +12,7 @@ import numpy as np
 
 from embedcore.errors import InputError
 from embedcore.io.source import collected_warnings, reading_tally
-from embedcore.messages import msg_n
+from embedcore.messages import msg, msg_n
 from embedcore.resources.limits import MemoryMeter
 from embedcore.tasks.task import wants_phrases
 from embedcore.text.cleaning import describe_removed

@@ -128,7 +128,7 @@ class Repair(NamedTuple):
 REPAIRS = {
     "bytes_literals": Repair(
         lambda data: LITERAL_START.search(data, 0, SAMPLES * SAMPLE_BYTES),
-        lambda text: BYTES_LITERAL.subn(r"\2", text),
+        lambda text: BYTES_LITERAL.subn(r"\2", text) if "b'" in text or 'b"' in text else (text, 0),
     ),
     "escapes": Repair(_has_escapes, _unescaped),
     "code_points": Repair(lambda data: b"<U+" in data or b"_x00" in data, _from_code_points),

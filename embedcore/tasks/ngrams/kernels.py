@@ -5,7 +5,7 @@ import numpy as np
 # A character's bits. A word starts at a LETTER, and goes on over all that is INSIDE.
 LETTER, INSIDE, DIGIT, JOINER, POINT, ALONE = 1, 2, 4, 8, 16, 32
 HASH_FACTOR = np.uint64(0x9E3779B97F4A7C15)
-TOLERANCE = 0.1  # of the projected gradient, as in LIBLINEAR
+TOLERANCE = 0.05  # of the projected gradient's root mean square, over the support vectors
 MAX_PASSES = 200
 
 
@@ -77,7 +77,7 @@ def descend(
     diagonal, active, random = 0.5 / cost, len(order), np.uint64(1)
     one, two, three, four = np.uint64(1), np.uint64(2), np.uint64(3), np.uint64(4)
     for passes in range(1, MAX_PASSES + 1):
-        was_full, worst, kept = active == len(order), 0.0, 0
+        was_full, squares, kept = active == len(order), 0.0, 0
         for place in range(active):
             random = random * HASH_FACTOR + one
             other = place + np.int64((random >> np.uint64(32)) * np.uint64(active - place) >> np.uint64(32))
@@ -99,14 +99,15 @@ def descend(
                 continue  # outside the margin, so it sits out until the others have converged
             order[place], order[kept] = order[kept], i
             kept += 1
-            worst = max(worst, abs(gradient))
+            squares += gradient * gradient
             change = max(-gradient / (2 + diagonal), -alphas[i])  # ‖x‖² is 2, with the bias
             alphas[i] += change
             step = np.float32(change * signs[i])
             for at in range(start, end):
                 w[columns[at]] += step * values[at]
             w[-1] += step
-        if worst < TOLERANCE and was_full:
+        has_converged = squares <= TOLERANCE**2 * kept
+        if has_converged and was_full:
             return passes
-        active = len(order) if worst < TOLERANCE else kept
+        active = len(order) if has_converged else kept
     return MAX_PASSES

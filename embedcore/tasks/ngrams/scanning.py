@@ -12,6 +12,7 @@ import regex
 from embedcore.io.source import reading_tally
 from embedcore.tasks.ngrams import kernels
 from embedcore.text.cleaning import clean
+from embedcore.text.duplicates import spans
 from embedcore.text.preparation import Preparation
 from embedcore.text.repairs import repaired
 from embedcore.text.scripts import UNSPACED, UNSPACED_RUN, normalise, segmented
@@ -19,7 +20,7 @@ from embedcore.text.segmentation import prepared_tokens
 from embedcore.text.sentences import SOFT_LINE_END
 from embedcore.text.vocabulary import new_words_bytes
 
-BATCH_CHARS = 1_000_000
+BATCH_CHARS = 2_000_000
 # The rule of `tokenise.WORD`, to which `scan` is tested equal.
 KINDS = {
     r"[\p{L}\p{N}]": kernels.LETTER | kernels.INSIDE,
@@ -47,10 +48,10 @@ class Tokens:
         return np.diff(self.offsets)
 
     def select(self, rows: np.ndarray) -> "Tokens":
-        starts, ends = self.offsets[rows].tolist(), self.offsets[rows + 1].tolist()
-        data = memoryview(self.ids)
-        ids = np.frombuffer(bytearray().join(map(data.__getitem__, map(slice, starts, ends))), np.int32)
-        return Tokens(ids, np.concatenate([[0], np.cumsum(self.lengths[rows])]), self.words)
+        lengths = self.lengths[rows]
+        return Tokens(
+            self.ids.take(spans(self.offsets[rows], lengths)), np.append(0, lengths.cumsum()), self.words
+        )
 
 
 def is_scanned(preparation: Preparation) -> bool:
@@ -79,7 +80,7 @@ def scan(
     for batch in _batches(texts):
         known = len(numbers)
         if is_scanned(preparation) and not segment:
-            words, places, sizes = _scanned(batch, preparation, removed)
+            words, places, sizes = _scanned(_normalised(batch, preparation, removed))
         else:
             each = [prepared_tokens(text, preparation, removed) for text in batch]
             words, places, sizes = [*itertools.chain(*each)], slice(None), np.array([*map(len, each)])
@@ -95,35 +96,40 @@ def _batches(texts: Sequence[str]) -> Iterator[Sequence[str]]:
     return (texts[start:end] for start, end in itertools.pairwise([*starts, len(texts)]))
 
 
-def _cleaned(text: str, preparation: Preparation, removed: Counter[str]) -> str:
-    if "\r" in text or SOFT_LINE_END in text:
-        text = text.replace("\r\n", "\n").replace("\r", "\n").replace(SOFT_LINE_END, " ")
-    if preparation.repairs:
-        text = repaired(text, preparation.repairs, removed)
-    return clean(text, removed, preparation.compounds).replace("\0", " ")
+def _normalised(texts: Sequence[str], preparation: Preparation, removed: Counter[str]) -> str:
+    """End to end, each followed by a NUL."""
+
+    def cleaned(text: str) -> str:
+        if "\r" in text or SOFT_LINE_END in text:
+            text = text.replace("\r\n", "\n").replace("\r", "\n").replace(SOFT_LINE_END, " ")
+        if preparation.repairs:
+            text = repaired(text, preparation.repairs, removed)
+        return clean(text, removed, preparation.compounds).replace("\0", " ")
+
+    # Runs of ASCII texts go on their own, as one accent would send all of a batch the slow way.
+    runs = ("\0".join([*run, ""]) for _, run in itertools.groupby(map(cleaned, texts), str.isascii))
+    spelled = (normalise(run, preparation.lowercase) for run in runs)
+    return "".join(run if run.isascii() else segmented(run, with_han=False) for run in spelled)
 
 
-def _scanned(
-    texts: Sequence[str], preparation: Preparation, removed: Counter[str]
-) -> tuple[list[str], np.ndarray | slice, np.ndarray]:
+def _scanned(text: str) -> tuple[list[str], np.ndarray | slice, np.ndarray]:
     """The distinct words, each token's place among them, and each text's length."""
     import pandas as pd
 
     from embedcore.training.kernel.compiling import compiled
 
-    parts = [_cleaned(text, preparation, removed) for text in texts]
-    text = normalise("\0".join([*parts, "  "]), preparation.lowercase)
-    text = text if text.isascii() else segmented(text, with_han=False)
-    codes = np.frombuffer(text.encode("utf-32-le", "surrogatepass"), np.uint32)
-    kinds = _kinds(int(codes.max()).bit_length())
-    spans, hashes = np.empty((len(codes), 2), np.int32), np.empty(len(codes), np.uint64)
-    count = compiled(kernels.find_words, (codes[:0], kinds, spans, hashes))(codes, kinds, spans, hashes)
+    codes = np.frombuffer(f"{text}  ".encode("utf-32-le", "surrogatepass"), np.uint32)
+    kinds = _kinds(max(int(codes.max()).bit_length(), 7))
+    bounds, hashes = np.empty((len(codes), 2), np.int32), np.empty(len(codes), np.uint64)
+    count = compiled(kernels.find_words, (codes[:0], kinds, bounds, hashes))(codes, kinds, bounds, hashes)
     places, distinct = pd.factorize(hashes[:count], size_hint=count // 8 + 1)
     examples = np.empty(len(distinct), np.int64)
     examples[places] = np.arange(count)
-    words = list(map(text.__getitem__, map(slice, *spans[examples].T.tolist())))
-    ends = np.searchsorted(spans[:count, 0], np.flatnonzero(codes == 0).astype(np.int32))
-    return words, places, np.diff(ends, prepend=0)
+    starts, ends = bounds[examples].T
+    spelled = codes[spans(starts, ends - starts + 1)]
+    spelled[np.cumsum(ends - starts + 1) - 1] = 0
+    text_ends = np.searchsorted(bounds[:count, 0], np.flatnonzero(codes == 0).astype(np.int32))
+    return spelled.tobytes().decode("utf-32-le").split("\0")[:-1], places, np.diff(text_ends, prepend=0)
 
 
 @cache
