@@ -18,7 +18,8 @@ PAGE = Page(
     group=APPLY,
     follow=follow,
     parameters=Parameters(
-        other="combine freeze hidden_bias model pair pairs partner seeds sentence start units"
+        other="combine freeze hidden_bias listed model pair pairs partner predicted seeds sentence start true "
+        "units"
     ),
 )
 
@@ -34,6 +35,7 @@ if __name__ == "__main__":
     from embedui.views.tasks.multitask import need_tasks, show_multitask
     from embedui.views.tasks.prediction import show_prediction
     from embedui.views.tasks.transfer import show_transfer
+    from embedui.widgets.classifier.results import CELL
     from embedui.widgets.pickers import pick_vectors
     from embedui.widgets.task_controls import need_task, pick_data, unseen_toggle
 
@@ -51,7 +53,7 @@ if __name__ == "__main__":
         with controls:
             # Transfer and multi-task learning show best on real text with a large vocabulary.
             usual = "topic" if view in ("transfer", "multitask") else "reviews"
-            name = pick_data(TASKS, usual, resets=["split"])
+            name = pick_data(TASKS, usual, resets=["split", *CELL])
         if view == "transfer":
             with controls:
                 choice = pick_vectors(tr("Pretrained vectors"), width=270)

@@ -6,7 +6,7 @@ import warnings
 
 import click
 
-from embedcore.cli import app, contrast, documents, exercises, tasks, vectors, workspaces
+from embedcore.cli import app, classifier, contrast, documents, exercises, tasks, vectors, workspaces
 from embedcore.errors import InputError
 
 
@@ -25,7 +25,14 @@ for command in (
     vectors.convert,
 ):
     commands.add_command(command)
-for command in (tasks.classify, tasks.align, contrast.contrast, contrast.trend, workspaces.workspaces):
+for command in (
+    classifier.classify,
+    classifier.predict,
+    tasks.align,
+    contrast.contrast,
+    contrast.trend,
+    workspaces.workspaces,
+):
     commands.add_command(command)
 for command in (exercises.exercises, exercises.mark):
     commands.add_command(command)

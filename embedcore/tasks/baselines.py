@@ -14,9 +14,7 @@ BASELINES = {
     "svm": msg("TF-IDF + linear SVM"),
     "logistic": msg("TF-IDF + logistic regression"),
 }
-LOGISTIC_STRENGTH = (
-    30.0  # scikit-learn's C. Its default of 1 is far too strong a penalty for rows of length 1
-)
+LOGISTIC_STRENGTH = 30.0  # scikit-learn's C. Its default of 1 is too strong a penalty for unit rows
 
 
 class Baseline(NamedTuple):
@@ -24,7 +22,11 @@ class Baseline(NamedTuple):
     predicted: np.ndarray  # the class of each test text
 
 
-def majority_accuracy(trained: np.ndarray, tested: np.ndarray) -> float:
+def majority_accuracy(task: Task) -> float:
+    return majority_share(task.labels[task.train], task.labels[task.test])
+
+
+def majority_share(trained: np.ndarray, tested: np.ndarray) -> float:
     """From the labels of the training texts and of the test texts."""
     return float(np.mean(tested == np.bincount(trained).argmax()))
 

@@ -155,7 +155,10 @@ def alignment_cost(pairs: Parallel, settings: AlignSettings) -> Cost:
 
 def splitting_cost(*columns: Sequence[str]) -> Cost:
     """The distinct words are counted as they are met."""
-    texts, letters = sum(map(len, columns)), sum(sum(map(len, column)) for column in columns)
+    return text_cost(sum(map(len, columns)), sum(sum(map(len, column)) for column in columns))
+
+
+def text_cost(texts: int, letters: int) -> Cost:
     return NEGLIGIBLE.plus(texts * 1.5e-5 + letters * 2e-7, 350 * texts + 4 * letters)
 
 

@@ -1,4 +1,4 @@
-"""Labelled texts in their original rows: their tokens, their copies, and the sets that they are split into."""
+"""Labelled texts in their original rows: their tokens, their copies, and their split into sets."""
 
 from collections import Counter
 from collections.abc import Sequence

@@ -26,6 +26,9 @@ class Labelled:
     text_column: str
     label_column: str
     encoding: str
+    lines: list[int] = field(
+        default_factory=list, repr=False, compare=False
+    )  # where each row of a table starts
 
 
 def load_labelled(
@@ -93,7 +96,8 @@ def _from_table(table: Table, text_column: Column, label_column: Column) -> Labe
         raise InputError("{name} has no row with both a text and a label.", name=table.name)
     texts, labels = [row[1] for row in rows], [row[2].removeprefix(PREFIX) or row[2] for row in rows]
     _warn_of_respellings(table.name, labels)
-    return Labelled(texts, labels, table.columns, table.columns[text], table.columns[label], table.encoding)
+    chosen, lines = (table.columns[text], table.columns[label]), [row[0] for row in rows]
+    return Labelled(texts, labels, table.columns, *chosen, table.encoding, lines)
 
 
 def _warn_of_respellings(name: str, labels: list[str]) -> None:

@@ -13,7 +13,7 @@ import streamlit as st
 from embedcore.messages import msg
 from embedcore.resources.cost import Cost, duration
 from embedcore.tasks import builtin, costs
-from embedcore.tasks.baselines import tfidf_right
+from embedcore.tasks.baselines import tfidf_predictions
 from embedcore.tasks.parallel import Parallel
 from embedcore.tasks.settings import SIZES, STARTS, AlignSettings, ClassifierSettings
 from embedcore.tasks.task import Task, coverage, disjoint_from
@@ -58,8 +58,8 @@ separate_tasks = job(msg("Removing the test texts"), public=is_public)(disjoint_
 
 @job(msg("Fitting TF-IDF"), cost=costs.baseline_cost, persist=is_public)
 def fit_tfidf_baseline(task: Task) -> np.ndarray:
-    """Whether it gets each test text right."""
-    return tfidf_right(task, current_job().report)
+    """Each TF-IDF model's class for each test text."""
+    return tfidf_predictions(task, current_job().report)
 
 
 def _start_reporting() -> Report:

@@ -129,7 +129,7 @@ def describe(task: Task) -> None:
     about = TASKS[task.name].about if task.name in TASKS else ""
     sizes = msg(
         "{classes:,} classes. Texts for training: {train:,}; for validation: {validation:,}; for "
-        "testing: {test:,}. No text is in two of these sets.",
+        "testing: {test:,}. No text or copy of it is in two of these sets.",
         classes=len(task.classes),
         train=len(task.train),
         validation=len(task.validation),

@@ -10,15 +10,16 @@ import embedcore as ec
 from embedcore.evaluation.intervals import difference_over_seeds
 from embedcore.evaluation.intrinsic import pair_cosines, rho_difference, score_pairs
 from embedcore.experiments.probes import dilution
-from embedcore.tasks.baselines import tfidf_right
+from embedcore.tasks.baselines import tfidf_baseline
 from embedcore.tasks.builtin import REVIEWS
 from embedcore.tasks.classifier_training import train_classifier
 from embedcore.tasks.settings import ClassifierSettings
-from embedcore.tasks.splits import split_task
+from embedcore.tasks.splits import split_at_random
 from embedcore.tasks.transfer import Transfer, transfer_curve
 from embedcore.text.labelled import load_labelled
 from embedui.views.tasks import captions, transfer_captions
 from embedui.views.tasks.antonyms import compare_pair
+from embedui.widgets.classifier import captions as results
 from embedui.widgets.shared_captions import about_transfer_gain
 
 CASES = [
@@ -34,7 +35,7 @@ CASES = [
 @cache
 def task_of(language, label):
     table = load_labelled(REVIEWS, language, label)
-    return split_task("reviews", table.texts, table.labels)
+    return split_at_random("reviews", table.texts, table.labels).task
 
 
 @pytest.fixture(scope="module", params=CASES, ids=str)
@@ -66,15 +67,15 @@ def test_the_curves_and_mistakes_are_read_rightly(trained):
         for true, said in zip(task.labels[task.test], classifier.predicted, strict=True)
         if true != said
     )
-    text, most = captions.about_mistakes(classifier.confusion, task.classes), max(mistakes.values())
+    text, most = results.about_mistakes(classifier.confusion, task.classes), max(mistakes.values())
     assert mistakes[tuple(quoted_in(text))] == most
     assert (" tie " in text) == (list(mistakes.values()).count(most) > 1)
 
 
 def test_a_lead_over_tfidf_is_one_that_mcnemar_finds(trained):
     task, classifier = trained
-    ours, theirs = classifier.predicted == task.labels[task.test], tfidf_right(task)
-    text, won, lost = captions.about_baseline(ours, theirs), sum(ours & ~theirs), sum(theirs & ~ours)
+    ours, theirs = np.array([classifier.predicted, tfidf_baseline(task).predicted]) == task.labels[task.test]
+    text, won, lost = results.about_baseline(ours, theirs), sum(ours & ~theirs), sum(theirs & ~ours)
     p = stats.binomtest(won, won + lost).pvalue
     if "is significantly" in text:
         assert p < 0.1 and ("more accurate" in text) == (won > lost)
@@ -83,10 +84,10 @@ def test_a_lead_over_tfidf_is_one_that_mcnemar_finds(trained):
 
 
 def test_few_texts_get_a_wide_interval_and_no_verdict():
-    assert "**100.0%** on 2 test texts (95% interval: 34.2% to 100.0%)" in captions.about_accuracy(answers(2))
-    assert "not significant" in captions.about_baseline(answers(2), answers(0, 2))
-    assert captions.about_baseline(answers(2), answers(2)) == "The TF-IDF baseline scores the same."
-    assert "more accurate than the TF-IDF baseline (+50.0" in captions.about_baseline(
+    assert "**100.0%** on 2 test texts (95% interval: 34.2% to 100.0%)" in results.about_accuracy(answers(2))
+    assert "not significant" in results.about_baseline(answers(2), answers(0, 2))
+    assert results.about_baseline(answers(2), answers(2)) == "The TF-IDF baseline scores the same."
+    assert "more accurate than the TF-IDF baseline (+50.0" in results.about_baseline(
         answers(40), answers(20, 20)
     )
     assert "no clear sign" in captions.about_overfitting(0.9, 0.5, 2)
@@ -95,7 +96,7 @@ def test_few_texts_get_a_wide_interval_and_no_verdict():
     assert "untrained" in captions.about_epoch([0.6, 0.5], 1) and "tie" in captions.about_epoch(
         [0.5, 1, 1], 2
     )
-    assert "no mistake" in captions.about_mistakes(np.eye(2, dtype=int), "ab")
+    assert "no mistake" in results.about_mistakes(np.eye(2, dtype=int), "ab")
 
 
 def test_the_words_credited_are_those_that_move_the_answer(trained):

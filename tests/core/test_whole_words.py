@@ -13,7 +13,7 @@ import embedcore as ec
 from embedcore.datasets.catalogue import TOKENISER_VERSION
 from embedcore.io import Upload
 from embedcore.tasks.parallel import split_pairs
-from embedcore.tasks.splits import split_in_order, split_task
+from embedcore.tasks.splits import split_at_random, split_in_order
 from embedcore.text.preparation import SPLITS, Preparation
 from embedcore.text.tokenise import BOUNDARY, BOUNDARY_SPLITTERS, RULES
 from embedcore.workspace.serialisation import SAME_SENTENCES, corpus_bytes, read_stored_corpus
@@ -63,7 +63,7 @@ def test_english_keeps_its_i_alone_and_among_turkish():
 
 def test_turkish_in_a_task():
     texts = [f"{text} {n}" for text in TURKISH for n in range(3)]
-    corpus = split_task("t", texts, ["a", "b", "b"] * len(TURKISH)).corpus
+    corpus = split_at_random("t", texts, ["a", "b", "b"] * len(TURKISH)).task.corpus
     assert "işik" not in corpus.vocabulary.index and corpus.tokenise("SINIR") == ["sınır"]
 
 
@@ -146,7 +146,7 @@ def test_phrase_boundaries_change_no_token(text, split):
 
 def test_a_task_finds_its_phrases_in_the_training_texts_alone():
     texts = among_filler(["new zealand"], 40) + among_filler(["ice cream new zealand"], 20)
-    task = split_in_order("t", texts, ["a", "b"] * 30, (40, 10, 10), Preparation(phrases=True))
+    task = split_in_order("t", texts, ["a", "b"] * 30, (40, 10, 10), Preparation(phrases=True)).task
     assert set(task.corpus.preparation.found) == {("new", "zealand")}
     assert {"ice", "cream", "new_zealand"} <= set(task.corpus.sentence(task.test[0]))
 

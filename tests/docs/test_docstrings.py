@@ -19,7 +19,7 @@ from embedcore.semantic_change.result import Contrast
 from embedcore.semantic_change.senses import SenseMap
 from embedcore.semantic_change.trends import Trend
 from embedcore.tasks.alignment import Aligned
-from embedcore.tasks.classification import TextClassifier
+from embedcore.tasks.classifier.estimator import TextClassifier
 from embedcore.tasks.settings import AlignSettings, ClassifierSettings
 from embedcore.trace.skipgram import Step
 
@@ -28,7 +28,7 @@ PUBLIC = [getattr(ec, name) for name in ec.__all__ if name != "InputError"]
 PUBLIC_METHODS = {
     ec.ExerciseSet: "link sheets save",
     ec.TextVectorizer: "fit fit_transform transform",
-    TextClassifier: "predict probabilities",
+    TextClassifier: "fit predict probabilities predict_proba score suspects save",
     Aligned: "translate",
     Contrast: "explain direction senses save",
     WordMap: "save",

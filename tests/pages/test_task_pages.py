@@ -14,7 +14,7 @@ pytestmark = pytest.mark.usefixtures("glosses_2500")
 @pytest.mark.parametrize(
     ("page", "parameters", "expected"),
     [
-        ("tasks", {}, "The bag-of-vectors classifier scores"),
+        ("tasks", {}, "The classifier scores"),
         ("tasks", {"view": "sentence"}, "predicts **negative**"),
         ("tasks", {"view": "sentence", "model": "hidden"}, "With a hidden layer"),
         ("tasks", {"view": "antonyms", "pairs": "good the, the of"}, "one pair that is in both"),

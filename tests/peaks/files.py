@@ -12,7 +12,7 @@ from embedcore.io import Upload
 from embedcore.io.source import reading_cost, upload_cost
 from embedcore.tasks.costs import splitting_cost
 from embedcore.tasks.parallel import split_pairs
-from embedcore.tasks.splits import split_task
+from embedcore.tasks.splits import split_at_random
 from embedcore.text.corpus import build_corpus
 from embedcore.text.loading import read_text
 from embedcore.text.pipeline import make_preparation
@@ -100,7 +100,7 @@ def cases(thorough):
         **({"one word each": words[: n // 2]} if thorough else {}),
     }.items():
         labels = ["a", "b"] * (len(column) // 2)
-        yield f"split {name}", splitting_cost(column), partial(split_task, name, column, labels)
+        yield f"split {name}", splitting_cost(column), partial(split_at_random, name, column, labels)
         if thorough:
             yield (
                 f"split pairs of {name}",

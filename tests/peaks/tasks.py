@@ -7,7 +7,7 @@ import numpy as np
 
 import embedcore as ec
 from embedcore.tasks import costs
-from embedcore.tasks.baselines import tfidf_right
+from embedcore.tasks.baselines import tfidf_predictions
 from embedcore.tasks.bilingual_training import train_bilingual
 from embedcore.tasks.builtin import PAIRS, TASKS, load_pairs, load_task
 from embedcore.tasks.classifier_training import train_classifier
@@ -35,7 +35,7 @@ def cases(thorough):
     epochs = None if thorough else 1
     tiny = task_of("tiny", 40, 5, 50, 2)
     train_classifier(tiny, ClassifierSettings(epochs=1))
-    tfidf_right(tiny)
+    tfidf_predictions(tiny)
     many_labels = task_of("1,000 labels", 10_000, 10, 15_000, 1000)
     shapes = [many_labels, task_of("long texts", 20, 2000, 20_000, 2)]
     if thorough:
@@ -48,7 +48,7 @@ def cases(thorough):
             yield name, costs.classifier_cost(*inputs), partial(train_classifier, *inputs)
     small = task_of("30 labels", 1500, 10, 5000, 30)
     for task in [*shapes, small] if thorough else [many_labels, small]:
-        yield f"baseline {task.name}", costs.baseline_cost(task), partial(tfidf_right, task)
+        yield f"baseline {task.name}", costs.baseline_cost(task), partial(tfidf_predictions, task)
     text = random_text(100_000, 5000, 10, "text")
     wide = ec.Vectors(
         text.vocabulary.words, np.random.default_rng(0).normal(size=(len(text.vocabulary), 500))

@@ -15,7 +15,7 @@ from embedcore.tasks import builtin
 from embedcore.tasks.baselines import majority_accuracy, tfidf_accuracy
 from embedcore.tasks.classifier_training import train_classifier
 from embedcore.tasks.settings import ClassifierSettings
-from embedcore.tasks.splits import split_task
+from embedcore.tasks.splits import split_at_random
 from embedcore.tasks.task import disjoint_from
 from embedcore.tasks.transfer import extrinsic_score, train_multitask, transfer_curve
 
@@ -28,7 +28,7 @@ def sentiment(reviews):
 @pytest.fixture(scope="module")
 def toy(colours_and_animals):
     texts, labels, vectors = colours_and_animals
-    return split_task("toy", texts, labels), vectors
+    return split_at_random("toy", texts, labels).task, vectors
 
 
 @pytest.mark.parametrize("hidden", [0, 5])

@@ -5,7 +5,7 @@ from embedcore import Corpus, InputError, load_labelled
 from embedcore.datasets.downloads import is_present
 from embedcore.tasks import builtin
 from embedcore.tasks.parallel import split_pairs
-from embedcore.tasks.splits import read_sizes, split_by_sizes, split_in_order, split_task
+from embedcore.tasks.splits import read_sizes, split_at_random, split_by_sizes, split_in_order
 
 
 def texts_of(task, part):
@@ -19,7 +19,9 @@ def assert_disjoint(task):
 
 def test_no_text_is_in_two_splits_even_when_it_is_repeated():
     texts = [f"text {i}" for i in range(40)]
-    task = split_task("own", [*texts, *(f"{text.upper()}!" for text in texts), "?"], [*"ab" * 40, "a"])
+    task = split_at_random(
+        "own", [*texts, *(f"{text.upper()}!" for text in texts), "?"], [*"ab" * 40, "a"]
+    ).task
     assert_disjoint(task)
     assert "1 text" in task.notes[0] and "40 duplicate texts" in task.notes[1]
 
@@ -32,7 +34,9 @@ def test_each_class_is_split_alike_and_the_vocabulary_is_the_training_split_s(re
 
 
 def test_a_test_file_s_texts_leave_the_training_split():
-    task = split_task("own", [f"t {i}" for i in range(20)], [*"ab" * 10], (["t 0", "new"], ["a", "c"]))
+    task = split_at_random(
+        "own", [f"t {i}" for i in range(20)], [*"ab" * 10], (["t 0", "new"], ["a", "c"])
+    ).task
     assert_disjoint(task)
     assert texts_of(task, task.test) == {("t", "0"), ("new",)}
     assert "in no training text" in task.notes[-1]
@@ -52,12 +56,12 @@ def test_a_test_file_s_texts_leave_the_training_split():
 )
 def test_unusable_tasks_are_refused(texts, labels, test, cause):
     with pytest.raises(InputError, match=cause):
-        split_task("own", texts, labels, test)
+        split_at_random("own", texts, labels, test)
 
 
 def test_a_split_in_order_takes_the_rows_as_they_come():
     texts = [f"talk {i}" for i in range(2086)]
-    task = split_in_order("ted", texts, [*"ab" * 1043], read_sizes("1,585 / 250 / 250"))
+    task = split_in_order("ted", texts, [*"ab" * 1043], read_sizes("1,585 / 250 / 250")).task
     parts = [
         [" ".join(task.corpus.sentence(i)) for i in part] for part in (task.train, task.validation, task.test)
     ]
@@ -66,7 +70,7 @@ def test_a_split_in_order_takes_the_rows_as_they_come():
 
 
 def test_a_row_with_no_words_keeps_its_place_and_a_test_text_is_never_trained_on():
-    task = split_in_order("own", ["a", "b", "?", "c", "d", "c"], [*"xyxyxy"], (4, 0, 2))
+    task = split_in_order("own", ["a", "b", "?", "c", "d", "c"], [*"xyxyxy"], (4, 0, 2)).task
     assert (texts_of(task, task.train), texts_of(task, task.test)) == ({("a",), ("b",)}, {("c",), ("d",)})
     assert len(task.notes) == 2
 
@@ -131,7 +135,7 @@ def numbered(labels):
     ],
 )
 def test_sizes_that_add_up_to_a_whole_are_shares_of_each_class(typed, sizes):
-    task = split_by_sizes("own", *numbered("a" * 500 + "b" * 500), read_sizes(typed))
+    task = split_by_sizes("own", *numbered("a" * 500 + "b" * 500), read_sizes(typed)).task
     parts = (task.train, task.validation, task.test)
     assert [len(part) for part in parts] == sizes
     assert np.bincount(task.labels[task.test]).tolist() == [sizes[2] // 2] * 2
@@ -139,7 +143,7 @@ def test_sizes_that_add_up_to_a_whole_are_shares_of_each_class(typed, sizes):
 
 @pytest.mark.parametrize(("rows", "sizes"), [(100, (80, 10, 10)), (840, (640, 100, 100))])
 def test_other_sizes_are_rows_in_order(rows, sizes):
-    task = split_by_sizes("own", *numbered("ab" * (rows // 2)), sizes)
+    task = split_by_sizes("own", *numbered("ab" * (rows // 2)), sizes).task
     assert [int(task.corpus.sentence(i)[1]) for i in task.test] == list(range(rows - sizes[2], rows))
 
 
@@ -164,19 +168,19 @@ def test_rows_in_order_never_test_on_a_sorted_table_s_last_classes(labels, cause
 
 def test_three_sorted_parts_one_after_another_are_a_split():
     labels = "".join(label * size for size in (320, 50, 50) for label in "ab")
-    assert len(split_by_sizes("own", *numbered(labels), (640, 100, 100)).test) == 100
+    assert len(split_by_sizes("own", *numbered(labels), (640, 100, 100)).task.test) == 100
 
 
 @pytest.mark.parametrize("language", ["en", "de", "zh"])
 def test_a_table_s_language_is_known_by_its_words(language):
     table = load_labelled(builtin.REVIEWS, language, "sentiment")
-    found = builtin.language_of(split_task("own", table.texts, table.labels))
+    found = builtin.language_of(split_at_random("own", table.texts, table.labels).task)
     assert found == (None if language == "de" else language)
 
 
 def test_a_corpus_of_a_table_s_own_texts_loses_just_those_held_out():
     texts = [f"The Film {i} ran. It was number {i}." for i in range(40)]
-    task = split_task("own", texts, [*"ab" * 20])
+    task = split_at_random("own", texts, [*"ab" * 20]).task
     clean = builtin.without_held_out(Corpus.from_texts([" ".join(texts)], lowercase=False), task)
     numbers = {word for word in clean.vocabulary.words if word.isdigit()}
     assert numbers == {text[2] for text in texts_of(task, task.train)}

@@ -12,16 +12,16 @@ from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted
 
-from embedcore.arguments import FLAG, PATH, instance_of, is_path
+from embedcore.arguments import FLAG, instance_of, is_path
 from embedcore.display import notebook_table
 from embedcore.errors import InputError
 from embedcore.evaluation.intervals import Difference, accuracy_difference
 from embedcore.io.source import SOURCE, Source, open_source, warn
 from embedcore.messages import msg, msg_n
-from embedcore.resources.storage import as_path, atomic_write, check_writable
+from embedcore.resources.storage import atomic_write
 from embedcore.tasks.baselines import BASELINES, Baseline
 from embedcore.tasks.classifier import files
-from embedcore.tasks.classifier.labels import LabelNames, as_array, listed, sorted_order
+from embedcore.tasks.classifier.labels import LabelNames, as_array, classifier_path, listed, sorted_order
 from embedcore.tasks.classifier.report import class_report, confusion_matrix
 from embedcore.tasks.classifier.training import BagTraining, NgramTraining, Results, Training
 from embedcore.tasks.examples import Split
@@ -117,7 +117,7 @@ class TextClassifier(ClassifierMixin, BaseEstimator):
             y: One label for each.
 
         Returns:
-            This classifier. As scikit-learn expects, its `predict` gives an array, with a class for every text.
+            This classifier. As scikit-learn expects, its `predict` gives an array with a class for each text.
         """
         recipe, names = Recipe(self), LabelNames()
         share = VALIDATION_SHARE if recipe.model == "bag" else 0
@@ -232,7 +232,7 @@ class TextClassifier(ClassifierMixin, BaseEstimator):
 
     @property
     def vectors(self) -> Vectors:
-        """The trained word vectors. For "ngrams", a bag of vectors is trained on the same sets to get them."""
+        """The trained word vectors. For "ngrams", those of a bag of vectors trained on the same sets."""
         model = self._fitted.model
         return self._training.vectors if isinstance(model, NgramModel) else model.vectors
 
@@ -263,7 +263,7 @@ class TextClassifier(ClassifierMixin, BaseEstimator):
 
     @property
     def difference(self) -> Difference:
-        """The test accuracy minus the baseline's: its `value`, and the `low` and `high` of its 95% interval."""
+        """The test accuracy minus the baseline's: `value`, with `low` and `high` for its 95% interval."""
         truth = self._tested.truth
         return accuracy_difference(self._tested.predicted == truth, self._baseline.predicted == truth)
 
@@ -358,7 +358,7 @@ class TextClassifier(ClassifierMixin, BaseEstimator):
             Nothing.
         """
         with atomic_write(classifier_path(path)) as temporary:
-            temporary.write_bytes(saved_bytes(self))
+            temporary.write_bytes(files.to_bytes(as_stored(self)))
 
     def __getstate__(self) -> dict[str, Any]:
         """A pickle holds no texts either."""
@@ -434,20 +434,9 @@ def ranked_suspects(classifier: TextClassifier, progress: Progress) -> pd.DataFr
     return table.sort_values("score", ascending=False, kind="stable")
 
 
-def classifier_path(path: str | os.PathLike[str]) -> Any:
-    """Refuses a path that a classifier cannot be saved to."""
-    PATH.require(path=path)
-    if (target := as_path(path)).suffix.lower() != ".safetensors":
-        raise InputError(
-            "A classifier's file name must end in .safetensors, unlike {name!r}.", name=target.name
-        )
-    check_writable(target)
-    return target
-
-
-def saved_bytes(classifier: TextClassifier) -> bytes:
-    results, settings = Results.of(classifier._fitted), classifier._settings()
-    return files.to_bytes(files.Stored(results, classifier._labels, settings, classifier._abstains))
+def as_stored(classifier: TextClassifier) -> files.Stored:
+    results = Results.of(classifier._fitted)
+    return files.Stored(results, classifier._labels, classifier._settings(), classifier._abstains)
 
 
 def load_classifier(path: Source) -> TextClassifier:

@@ -117,7 +117,7 @@ def _check_format(metadata: dict[str, str], name: str) -> None:
     _require((version := metadata["format_version"]).isdecimal() and int(version) > 0)
     if int(version) > VERSION:
         raise InputError(
-            "{name} is a classifier of format version {version}, newer than format {known}. Upgrade embedcore.",
+            "{name} is a classifier of format {version}, newer than format {known}. Upgrade embedcore.",
             name=name,
             version=excerpt(version),
             known=VERSION,

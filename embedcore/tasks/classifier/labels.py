@@ -1,17 +1,20 @@
-"""A caller's labels may be of any type, and a split's are strings."""
+"""A caller's texts, labels and path. Labels may be of any type, and a split's are strings."""
 
+import os
 from collections.abc import Hashable, Iterable
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from embedcore.arguments import LIST, short_repr
+from embedcore.arguments import LIST, PATH, short_repr
 from embedcore.errors import InputError
+from embedcore.resources.storage import as_path, check_writable
 from embedcore.text.documents import checked_texts, is_missing
 
 
 def listed(texts: Any) -> list[str]:
-    """From a list, a Series, or a table of one column, as a ColumnTransformer gives. A missing text is empty."""
+    """From a list, a Series or a table of one column. A missing text is empty."""
     if getattr(texts, "ndim", 1) == 2 and texts.shape[1] == 1:
         texts = np.asarray(texts, object)[:, 0]
     texts = texts.tolist() if getattr(texts, "ndim", 0) == 1 else texts  # far quicker than iterating
@@ -57,3 +60,14 @@ def as_array(labels: list[Any]) -> np.ndarray:
     kinds = set(map(type, labels))
     is_plain = kinds in ({str}, {bool}) or kinds <= {int, float}
     return np.array(labels) if is_plain else np.fromiter(labels, object, len(labels))
+
+
+def classifier_path(path: str | os.PathLike[str]) -> Path:
+    """Refuses a path that a classifier cannot be saved to."""
+    PATH.require(path=path)
+    if (target := as_path(path)).suffix.lower() != ".safetensors":
+        raise InputError(
+            "A classifier's file name must end in .safetensors, unlike {name!r}.", name=target.name
+        )
+    check_writable(target)
+    return target

@@ -1,4 +1,4 @@
-"""Precision, recall and F1 for each class, beside the baseline's, and a paired interval for the difference."""
+"""Precision, recall and F1 for each class, beside the baseline's, with a paired interval."""
 
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
@@ -10,7 +10,7 @@ from embedcore.evaluation.intervals import RESAMPLES
 if TYPE_CHECKING:
     import pandas as pd
 
-# A text's cell, for one class: 4 if it is of the class, + 2 if the classifier says so, + 1 if the baseline does.
+# A text's cell, for one class: 4 if it is of the class, + 2 if the model says so, + 1 if the baseline does.
 CELLS = np.arange(8)
 IS_TRUE, OURS, THEIRS = (CELLS & bit > 0 for bit in (4, 2, 1))
 ADDED_TEXTS = 0.5  # to each cell, so that a few texts on which both agree give no certainty

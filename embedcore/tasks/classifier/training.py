@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Self
 
 import numpy as np
 
-from embedcore.tasks.baselines import Baseline, majority_accuracy, tfidf_baseline
+from embedcore.tasks.baselines import Baseline, majority_share, tfidf_baseline
 from embedcore.tasks.costs import ngram_cost
 from embedcore.tasks.examples import NO_LABEL, Split
 from embedcore.tasks.ngrams.folds import calibrate, fit_rows, out_of_fold_probabilities
@@ -45,7 +45,7 @@ class Training:
         """`learned` lists the rows that the model was fitted to."""
         labels = split.examples.labels
         self.split, self.truth, self._learned = split, labels[split.test], learned
-        majority = majority_accuracy(labels[learned], self.truth) if len(split.test) else None
+        majority = majority_share(labels[learned], self.truth) if len(split.test) else None
         self.facts = Facts(len(split.train), len(split.validation), majority, seconds)
 
     @cached_property

@@ -12,7 +12,6 @@ import regex
 from embedcore.io.source import reading_tally
 from embedcore.tasks.ngrams import kernels
 from embedcore.text.cleaning import clean
-from embedcore.text.duplicates import spans
 from embedcore.text.preparation import Preparation
 from embedcore.text.repairs import repaired
 from embedcore.text.scripts import UNSPACED, UNSPACED_RUN, normalise, segmented
@@ -30,6 +29,12 @@ KINDS = {
     r"[.,]": kernels.POINT,
     rf"(?:(?=[\p{{L}}\p{{N}}]){UNSPACED})": kernels.LETTER | kernels.ALONE,
 }
+
+
+def spans(starts: np.ndarray, lengths: np.ndarray) -> np.ndarray:
+    places = np.repeat(starts - (np.cumsum(lengths) - lengths), lengths)
+    places += np.arange(len(places))
+    return places
 
 
 @dataclass(frozen=True, eq=False)

@@ -5,14 +5,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from embedcore.evaluation.intervals import accuracy_difference, wilson
+from embedcore.evaluation.intervals import wilson
 from embedcore.experiments.probes import Dilution
 from embedcore.messages import msg, msg_n, sentences
 from embedcore.methods.registry import METHODS
 from embedcore.vectors.vectors import Vectors
 from embedui.figures.numbers import same_as_shown
 from embedui.frame.escaping import plain, quoted
-from embedui.widgets.scores import points_clause
 
 
 def about_epoch(validation: Sequence[float], kept: int) -> str:
@@ -50,59 +49,6 @@ def about_overfitting(trained: float, validated: float | None, validation_texts:
     if trained < low:
         return sentences(scores, msg("The validation texts happen to be easier for this model."))
     return sentences(scores, msg("That is no clear sign of overfitting."))
-
-
-def about_accuracy(right: np.ndarray) -> str:
-    low, high = wilson(int(right.sum()), len(right))
-    return msg_n(
-        "The bag-of-vectors classifier scores **{accuracy:.1%}** on {count} test text (95% interval: "
-        "{low:.1%} to {high:.1%}).",
-        "The bag-of-vectors classifier scores **{accuracy:.1%}** on {count:,} test texts (95% interval:"
-        " {low:.1%} to {high:.1%}).",
-        len(right),
-        accuracy=right.mean(),
-        low=low,
-        high=high,
-    )
-
-
-def about_baseline(ours: np.ndarray, tfidf: np.ndarray) -> str:
-    """The arrays say which test texts each model classifies correctly."""
-    gap = accuracy_difference(ours, tfidf)
-    if gap.sign > 0:
-        return msg(
-            "It is significantly more accurate than the TF-IDF baseline ({gap}).", gap=points_clause(gap)
-        )
-    if gap.sign < 0:
-        return msg(
-            "It is significantly less accurate than the TF-IDF baseline ({gap}).", gap=points_clause(gap)
-        )
-    if not gap.value:
-        return msg("The TF-IDF baseline scores the same.")
-    return msg("Its difference from the TF-IDF baseline is not significant ({gap}).", gap=points_clause(gap))
-
-
-def about_mistakes(confusion: np.ndarray, classes: Sequence[str]) -> str:
-    wrong = confusion - np.diag(confusion.diagonal())
-    if not wrong.any():
-        return msg("The classifier makes no mistake on the test texts.")
-    commonest = np.argwhere(wrong == wrong.max())
-    true, taken = (quoted(classes[i]) for i in commonest[0])
-    if len(commonest) > 1:
-        return msg(
-            "{kinds:,} mistakes tie for commonest (texts for each: {times:,}). One is to classify "
-            "{true} as {taken}.",
-            kinds=len(commonest),
-            times=wrong.max(),
-            true=true,
-            taken=taken,
-        )
-    return msg(
-        "The commonest mistake is to classify {true} as {taken} (texts: {times:,}).",
-        times=wrong.max(),
-        true=true,
-        taken=taken,
-    )
 
 
 MAX_NAMED = 3

@@ -9,12 +9,11 @@ import numpy as np
 import streamlit as st
 
 from embedcore.messages import msg, sentences
-from embedcore.tasks.baselines import majority_accuracy
+from embedcore.tasks.baselines import majority_accuracy, stronger
 from embedcore.tasks.settings import COMBINATIONS, COMBINE, HIDDEN_BIAS, ClassifierSettings
 from embedcore.tasks.task import Task
 from embedui.figures import charts
 from embedui.figures.colours import NEUTRAL
-from embedui.figures.tables import heatmap
 from embedui.frame import url
 from embedui.frame.awaiting import await_result
 from embedui.frame.language import shown, tr
@@ -23,6 +22,7 @@ from embedui.queries.tasks import fit_classifier, fit_tfidf_baseline, need_pretr
 from embedui.session.vectors_ref import VectorsRef
 from embedui.views.tasks import captions
 from embedui.widgets import markup
+from embedui.widgets.classifier import results
 from embedui.widgets.exports import offer_vectors
 from embedui.widgets.pickers import select_fitted, vector_options
 from embedui.widgets.task_controls import describe, training_settings, unseen_toggle
@@ -66,8 +66,6 @@ def pick_setup(task: str) -> ClassifierSetup:
     return ClassifierSetup(settings, None if start == RANDOM else VectorsRef(start), unseen)
 
 
-MAX_CLASSES_SHOWN = 20
-MISTAKES = 40
 MEASURES = {"accuracy": msg("accuracy"), "loss": msg("loss")}
 
 
@@ -115,60 +113,9 @@ def _about_symbols(model: BagClassifier) -> str:
     )
 
 
-def _confusion(classifier: Classifier) -> None:
-    confusion, classes = classifier.confusion, classifier.classes
-    largest = np.sort(np.argsort(-confusion.sum(1), kind="stable")[:MAX_CLASSES_SHOWN])
-    names = [classes[i] for i in largest]
-    st.markdown(tr("**Confusion matrix of the test texts**: true class by row, predicted class by column."))
-    cells = heatmap(confusion[np.ix_(largest, largest)], names, names, digits=0)
-    markup.show(
-        f'<div class="wv-large">{cells}</div>' if len(largest) <= 4 else cells,
-        "confusion",
-        title=tr("Confusion matrix of the test texts: true class by row, predicted class by column"),
-    )
-    st.write(shown(captions.about_mistakes(confusion, classes)))
-    if len(largest) < len(classes):
-        st.caption(
-            tr(
-                "The matrix shows the {drawn} largest of {classes:,} classes.",
-                drawn=len(largest),
-                classes=len(classes),
-            )
-        )
-
-
-def _baselines(task: Task, classifier: Classifier) -> None:
-    tfidf = await_result(fit_tfidf_baseline(task))
-    ours = classifier.predicted == task.labels[task.test]
-    accuracy = tr("test accuracy")
-    columns = {
-        tr("model"): [
-            tr("bag of vectors"),
-            tr("TF-IDF + logistic regression"),
-            tr("always the commonest class"),
-        ],
-        accuracy: [ours.mean(), tfidf.mean(), majority_accuracy(task)],
-    }
-    markup.table(columns, "baselines", bars=[accuracy], title=tr("The classifier beside two baselines"))
-    st.write(shown(sentences(captions.about_accuracy(ours), captions.about_baseline(ours, tfidf))))
-
-
-def _mistakes(task: Task, classifier: Classifier) -> None:
-    wrong = np.flatnonzero(classifier.predicted != task.labels[task.test])
-    if len(wrong):
-        chosen = np.random.default_rng(0).permutation(wrong)[:MISTAKES]
-        with st.expander(
-            tr("Misclassified test texts ({listed} of {wrong:,})", listed=len(chosen), wrong=len(wrong))
-        ):
-            columns = {
-                tr("test text"): [" ".join(task.corpus.sentence(i))[:300] for i in task.test[chosen]],
-                tr("true class"): [task.classes[label] for label in task.labels[task.test[chosen]]],
-                tr("predicted class"): [task.classes[label] for label in classifier.predicted[chosen]],
-            }
-            markup.table(columns, "mistakes", height=300, title=tr("The classifier's mistakes"))
-
-
 def show_results(task: Task, classifier: Classifier) -> None:
+    texts = [task.texts[i] for i in task.test.tolist()]
+    tested, baseline = results.Tested(task.classes, task.labels[task.test], classifier.predicted, texts), None
     left, right = st.columns([3, 2], gap="medium")
     with left:
         for column, measure in zip(st.columns(2), MEASURES, strict=True):
@@ -181,6 +128,9 @@ def show_results(task: Task, classifier: Classifier) -> None:
         offer_vectors({msg("Classifier · {task}", task=task.name): classifier.vectors}, "classifier")
     with right:
         with section():
-            _baselines(task, classifier)
-        _confusion(classifier)
-    _mistakes(task, classifier)
+            baseline = stronger(await_result(fit_tfidf_baseline(task)), tested.truth)
+            results.show_baselines("bag", tested, baseline, majority_accuracy(task))
+        results.show_confusion(tested)
+        results.show_cell(tested)
+    if baseline:
+        results.show_report(tested, baseline)

@@ -135,16 +135,19 @@ def input_table(shown):
 
 @cache
 def classifier():
-    return ec.classify("reviews")
+    return ec.classify("reviews", model="bag")
 
 
-@view("tasks", "accuracy loss baselines confusion mistakes")
+@view("tasks", "accuracy loss baselines confusion cell report")
 def classifier_results(shown):
     model = classifier()
     assert shown.numbers("baselines", 1) == rounds_to(
         [model.test_accuracy, model.tfidf_accuracy, model.majority_accuracy]
     )
     assert (shown.heatmap("confusion")[2] == model.confusion).all()
+    assert shown.numbers("report", 4) == rounds_to(model.report.f1)
+    wrong = model.predictions.query("label != predicted").groupby("label").text
+    assert set(shown.column("cell", 0)) in [set(texts) for _, texts in wrong]
 
 
 @view("tasks", "contributions probabilities orders neutral", "view=sentence")

@@ -1,0 +1,1 @@
+"""A classifier's test results, as Tasks and Documents both show them."""
