@@ -18,8 +18,8 @@ PAGE = Page(
     group=APPLY,
     follow=follow,
     parameters=Parameters(
-        other="combine freeze hidden_bias listed model pair pairs partner predicted seeds sentence start true "
-        "units"
+        other="combine freeze hidden_bias listed model pair pairs partner predicted seeds sentence start "
+        "true units"
     ),
 )
 

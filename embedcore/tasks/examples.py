@@ -10,16 +10,17 @@ import numpy as np
 
 from embedcore.io.source import collected_warnings
 from embedcore.messages import msg, msg_n
-from embedcore.tasks.ngrams.scanning import Tokens, has_characters, scan
+from embedcore.tasks.ngrams.scanning import Tokens, scan, share_of_characters
 from embedcore.tasks.task import Task, wants_phrases
 from embedcore.text.cleaning import describe_removed
 from embedcore.text.corpus import Corpus, with_provenance
 from embedcore.text.documents import DocumentStore
-from embedcore.text.duplicates import duplicate_groups
+from embedcore.text.duplicates import NGRAM, duplicate_groups
 from embedcore.text.pipeline import fit_to_bytes, prepare
 from embedcore.text.preparation import Preparation
 
 NO_LABEL = -1
+CHARACTER_NGRAM = 6  # about four Chinese words
 TEMPLATE_TEXTS = 10  # distinct ones, or a tenth of a small table
 
 
@@ -72,7 +73,8 @@ class Examples:
         """
         if self.known_groups is not None:
             return self.known_groups
-        groups = duplicate_groups(self.tokens.ids, self.tokens.offsets).astype(np.int64)
+        ngram = CHARACTER_NGRAM if share_of_characters(self.tokens, self.preparation) > 0.5 else NGRAM
+        groups = duplicate_groups(self.tokens.ids, self.tokens.offsets, ngram).astype(np.int64)
         rows = np.flatnonzero(self.labels != NO_LABEL)
         first = self.first_identical(rows, groups)
         distinct, classes = rows[first == rows], len(self.classes)
@@ -125,7 +127,7 @@ class Split:
 
         examples, rows = self.examples, np.concatenate([self.not_tested, self.test])
         texts = [examples.texts[i] for i in rows.tolist()]
-        if has_characters(examples.tokens, examples.preparation):
+        if share_of_characters(examples.tokens, examples.preparation):
             tokens = scan(texts, examples.preparation, examples.name, segment=True)
         else:
             tokens = examples.tokens.select(rows)

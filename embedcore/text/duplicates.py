@@ -24,11 +24,6 @@ CANDIDATES = 4  # earlier texts with which each one is compared
 _MIXER = np.uint64(0x9E3779B97F4A7C15)
 
 
-def _mixed(hashes: np.ndarray) -> np.ndarray:
-    hashes = hashes * _MIXER
-    return hashes ^ (hashes >> np.uint64(29))
-
-
 def _first_identical(tokens: np.ndarray, offsets: np.ndarray) -> np.ndarray:
     """For each text, the first that has the very same tokens."""
     seen: dict[bytes, int] = {}
@@ -44,15 +39,18 @@ def spans(starts: np.ndarray, lengths: np.ndarray) -> np.ndarray:
     return places
 
 
-def _repeats(tokens: np.ndarray, starts_ngram: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+def _repeats(tokens: np.ndarray, starts_ngram: np.ndarray, ngram: int) -> tuple[np.ndarray, np.ndarray]:
     """Where the repeated n-grams start, each n-gram's places together and rising; and a mask of its first."""
     bits = np.uint64(len(tokens).bit_length())
     keys, filled = np.empty(np.count_nonzero(starts_ngram), np.uint64), 0
     for start in range(0, len(tokens), BLOCK):
-        positions = start + np.flatnonzero(starts_ngram[start : start + BLOCK])
-        hashes = np.ones(len(positions), np.uint64)
-        for step in range(NGRAM):
-            hashes = _mixed(hashes + tokens[positions + step].astype(np.uint64))
+        places = np.flatnonzero(starts_ngram[start : start + BLOCK])
+        block = tokens[start : start + BLOCK + ngram].astype(np.uint64)
+        hashes = np.ones(max(len(block) - ngram + 1, 0), np.uint64)
+        for step in range(ngram):
+            hashes += block[step : step + len(hashes)]
+            hashes *= _MIXER
+        hashes, positions = hashes.take(places), places + start
         # The position takes the low bits, so a plain sort groups equal n-grams in the text's order.
         keys[filled : filled + len(positions)] = hashes >> bits << bits | positions.astype(np.uint64)
         filled += len(positions)
@@ -64,10 +62,10 @@ def _repeats(tokens: np.ndarray, starts_ngram: np.ndarray) -> tuple[np.ndarray, 
     return (keys[is_repeated] % limit).astype(np.int32), ~is_again[:-1][is_repeated]
 
 
-def _covered(owners: np.ndarray, positions: np.ndarray, count: int) -> np.ndarray:
+def _covered(owners: np.ndarray, positions: np.ndarray, count: int, ngram: int) -> np.ndarray:
     """The tokens that each owner's n-grams cover. They overlap, so each adds only what is new."""
-    added = np.diff(positions, prepend=0).clip(max=NGRAM)
-    added[np.diff(owners, prepend=-1) != 0] = NGRAM
+    added = np.diff(positions, prepend=0).clip(max=ngram)
+    added[np.diff(owners, prepend=-1) != 0] = ngram
     return np.bincount(owners, added, count).astype(np.int64)
 
 
@@ -82,14 +80,15 @@ def _bits_per_token(tokens: np.ndarray, offsets: np.ndarray) -> np.ndarray:
 class NgramIndex:
     """The n-grams that occur more than once, among texts that are no exact duplicate of an earlier one."""
 
-    def __init__(self, tokens: np.ndarray, offsets: np.ndarray) -> None:
+    def __init__(self, tokens: np.ndarray, offsets: np.ndarray, ngram: int = NGRAM) -> None:
+        self.ngram = ngram
         self.lengths, self.original = np.diff(offsets), _first_identical(tokens, offsets)
         count = len(self.lengths)
         by_chance = BITS_OVER_LOG_TOKENS * np.log2(len(tokens) + 1)
         self._telling = by_chance / _bits_per_token(tokens, offsets).clip(min=1e-6)  # tokens of each text
-        usable = np.where(self.original == np.arange(count), (self.lengths - NGRAM + 1).clip(min=0), 0)
+        usable = np.where(self.original == np.arange(count), (self.lengths - ngram + 1).clip(min=0), 0)
         runs = np.stack([usable, self.lengths - usable], axis=1).ravel()
-        positions, is_first = _repeats(tokens, np.repeat(np.tile([True, False], count), runs))
+        positions, is_first = _repeats(tokens, np.repeat(np.tile([True, False], count), runs), ngram)
         texts = np.repeat(np.arange(count, dtype=np.int32), self.lengths)[positions]
         ngrams = np.cumsum(is_first, dtype=np.int32) - 1
         self._weights = np.bincount(ngrams).astype(np.float32) ** -0.5  # a rare n-gram is better evidence
@@ -118,7 +117,7 @@ class NgramIndex:
                 wanted = others[block][owners] << 32 | self._ngrams[places]
                 found = self._members.take(np.searchsorted(self._members, wanted), mode="clip") == wanted
                 places, owners = places[found], owners[found]
-            covered[block] = _covered(owners, self._positions[places], len(covered[block]))
+            covered[block] = _covered(owners, self._positions[places], len(covered[block]), self.ngram)
         return covered
 
     def _needed(self, pairs: np.ndarray, threshold: float) -> np.ndarray:
@@ -136,7 +135,7 @@ class NgramIndex:
         """
         count, threshold = len(self.lengths), min(threshold, OF_THE_SHORTER)
         most, found = self._coverage(np.arange(count)), [np.zeros((2, 0), np.int64)]
-        least = np.minimum(OF_THE_LONGER * self.lengths - 1e-9, self.lengths - MAX_ADDED).clip(min=NGRAM)
+        least = np.minimum(OF_THE_LONGER * self.lengths - 1e-9, self.lengths - MAX_ADDED).clip(min=self.ngram)
         possible = np.flatnonzero(most >= least)
         for block, places, owners in self._places(possible):
             ngrams, later = self._ngrams[places], np.tile(possible[block][owners], 2)
@@ -167,7 +166,7 @@ class NgramIndex:
         return connected_components(graph, directed=False)[1]
 
 
-def duplicate_groups(tokens: np.ndarray, offsets: np.ndarray) -> np.ndarray:
+def duplicate_groups(tokens: np.ndarray, offsets: np.ndarray, ngram: int = NGRAM) -> np.ndarray:
     """A number for each text, which its duplicates and near-duplicates share."""
-    index = NgramIndex(tokens, offsets)
+    index = NgramIndex(tokens, offsets, ngram)
     return index.groups(index.matches(index.candidates(OF_THE_SHORTER), OF_THE_SHORTER)[0])

@@ -36,7 +36,7 @@ def test_classify_with_frozen_vectors_and_a_test_file(capsys):
     assert "unseen" in ec.load_vectors("e.vec")
 
 
-def test_classify_with_the_mean_a_hidden_bias_and_a_split_in_order(capsys).task:
+def test_classify_with_the_mean_a_hidden_bias_and_a_split_in_order(capsys):
     rows = "".join(f"{kind} item{i},{kind}\n" for i in range(30) for kind in ("colour", "animal"))
     Path("mixed.csv").write_text(f"text,label\n{rows}")
     flags = "--combine mean --hidden 5 --hidden-bias --split 40/12/8 --out e.safetensors --json"

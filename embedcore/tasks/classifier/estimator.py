@@ -326,7 +326,7 @@ class TextClassifier(ClassifierMixin, BaseEstimator):
 
     @property
     def predictions(self) -> pd.DataFrame:
-        """Each test `text` with its `label` and the `predicted` one, indexed by position among those given."""
+        """Each test `text` with its `label` and the `predicted` one, indexed by its position as given."""
         split, predicted = self._training.split, self._tested.predicted
         first_row = split.given_rows if split.test[0] >= split.given_rows else 0
         return self._table(split.test, predicted, first_row).sort_index()

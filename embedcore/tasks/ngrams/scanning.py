@@ -12,9 +12,10 @@ import regex
 from embedcore.io.source import reading_tally
 from embedcore.tasks.ngrams import kernels
 from embedcore.text.cleaning import clean
+from embedcore.text.duplicates import spans
 from embedcore.text.preparation import Preparation
 from embedcore.text.repairs import repaired
-from embedcore.text.scripts import UNSPACED, UNSPACED_RUN, normalise, segmented
+from embedcore.text.scripts import UNSPACED, UNSPACED_RUN, non_ascii, normalise, segmented
 from embedcore.text.segmentation import prepared_tokens
 from embedcore.text.sentences import SOFT_LINE_END
 from embedcore.text.vocabulary import new_words_bytes
@@ -29,12 +30,6 @@ KINDS = {
     r"[.,]": kernels.POINT,
     rf"(?:(?=[\p{{L}}\p{{N}}]){UNSPACED})": kernels.LETTER | kernels.ALONE,
 }
-
-
-def spans(starts: np.ndarray, lengths: np.ndarray) -> np.ndarray:
-    places = np.repeat(starts - (np.cumsum(lengths) - lengths), lengths)
-    places += np.arange(len(places))
-    return places
 
 
 @dataclass(frozen=True, eq=False)
@@ -65,9 +60,12 @@ def is_scanned(preparation: Preparation) -> bool:
     return preparation.split == "words" and not others
 
 
-def has_characters(tokens: Tokens, preparation: Preparation) -> bool:
-    """Whether a segmenter would give other tokens."""
-    return is_scanned(preparation) and UNSPACED_RUN.search("".join(tokens.words)) is not None
+def share_of_characters(tokens: Tokens, preparation: Preparation) -> float:
+    """The share of tokens that are single characters, which a segmenter would join into words."""
+    found = set("".join(UNSPACED_RUN.findall(non_ascii("".join(tokens.words)))))
+    if not found or not is_scanned(preparation):
+        return 0.0
+    return float(np.array([word in found for word in tokens.words]).take(tokens.ids).mean())
 
 
 def scan(

@@ -1,4 +1,4 @@
-"""The accuracy beside the baselines, the report for each class, and a confusion matrix that opens its texts."""
+"""The baselines, the report for each class, and a confusion matrix that opens its texts."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
