@@ -113,6 +113,8 @@ def classify(
     """
     if init and given["dim"]:
         raise InputError("Starting vectors have their own dimensions: give --init or --dim, not both.")
+    if given["freeze"] and not init:
+        raise InputError("Only pretrained vectors can be frozen: give --init, or leave out --freeze.")
     model = model_and_settings(model, bool(init), given)[0]  # refused before any file is read
     outputs = [_table_path(path) for path in (suspects, predictions) if path]
     outputs += [*(output_paths(out) if out else []), *([classifier_path(save)] if save else [])]

@@ -324,9 +324,19 @@ def _stratified_split(examples: Examples, rows: np.ndarray, share: float) -> tup
         own = np.flatnonzero(label_of[leaders] == label)
         if share and len(own) >= 3:
             wanted = max(round(share * int(sizes[own].sum())), 1)
-            fitting = own[sizes[own] <= max(wanted, sizes[own].min())]
-            count = np.count_nonzero(sizes[fitting].cumsum() - sizes[fitting] / 2 <= wanted)
-            chosen.append(groups[leaders[fitting[: np.clip(count, 1, len(own) - 1)]]])
+            chosen.append(groups[leaders[own[_filling(sizes[own], wanted)]]])
     order = np.argsort(first[label_of], kind="stable")
     is_aside = np.isin(groups[order], np.concatenate(chosen))
     return rows[order][~is_aside], rows[order][is_aside]
+
+
+def _filling(sizes: np.ndarray, wanted: int) -> list[int]:
+    """The first groups that fit into so many texts, or else the smallest. One group always stays."""
+    taken = []
+    for place, size in enumerate(sizes.tolist()):
+        if not wanted or len(taken) == len(sizes) - 1:
+            break
+        if size <= wanted:
+            taken.append(place)
+            wanted -= size
+    return taken or [int(sizes.argmin())]

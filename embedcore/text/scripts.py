@@ -18,10 +18,9 @@ UNSPACED_RUN = regex.compile(f"{UNSPACED}+")
 SPACE_BETWEEN_RUNS = regex.compile(rf"{UNSPACED}[^\S\n]+(?={UNSPACED})")
 # Ligatures; full-width letters and digits, and a point between such digits; half-width kana; and what PDFs
 # hold in place of letters: the presentation forms of Hebrew and Arabic, and Kangxi radicals.
-VARIANTS = re.compile(
-    "[\u2f00-\u2fd5\ufb00-\ufb06\ufb1d-\ufc5d\ufc64-\ufdc7\ufe80-\ufefc０-９Ａ-Ｚａ-ｚ\uff66-\uff9f]+"
-    "|．(?<=[0-9０-９].)(?=[0-9０-９])"
-)
+VARIANT = "\u2f00-\u2fd5\ufb00-\ufb06\ufb1d-\ufc5d\ufc64-\ufdc7\ufe80-\ufefc０-９Ａ-Ｚａ-ｚ\uff66-\uff9f"
+# A pattern that starts with one set of characters is searched for far faster.
+VARIANTS = re.compile(f"[{VARIANT}．](?:(?<!．)[{VARIANT}]*|(?<=[0-9０-９]．)(?=[0-9０-９]))")
 ANY_VARIANT = re.compile("[\u2f00-\u2fd5\ufb00-\uffef]")
 # These end no word: a soft hyphen, a word joiner, marks of direction, and the tatweel that stretches Arabic.
 INVISIBLE = "\u00ad\u2060\u200e\u200f\u061c\u0640"

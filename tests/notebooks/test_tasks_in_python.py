@@ -46,8 +46,9 @@ def test_the_test_accuracy_is_that_of_predict():
 
 
 def test_a_missing_label_is_left_out_with_a_warning():
+    texts = [f"{text.split()[0]} n{i}" for i, text in enumerate(TEXTS)]  # none is a copy of another
     with pytest.warns(UserWarning, match="2 texts .* have no label"):
-        classifier = ec.classify(TEXTS, pd.Series([None, None, *LABELS[2:]]), split=(60, 8, 10), **QUICK)
+        classifier = ec.classify(texts, pd.Series([None, None, *LABELS[2:]]), split=(60, 8, 10), **QUICK)
     assert sorted(classifier.classes) == [2, 10] and classifier.train_examples == 60
 
 

@@ -153,6 +153,8 @@ def _rebuilt(arrays: Arrays, name: str) -> Stored:
         origin = Origin("classifier", name, dict(about["settings"]), preparation=preparation)
         model = BagModel.from_arrays(arrays, words, about["settings"].get("combine") == "mean", origin)
     facts, validated = Facts(**about["facts"]), about["validation_accuracy"]
+    numbers = [validated, *asdict(facts).values()]
+    _require(all(value is None or type(value) in (int, float) for value in numbers))
     results = Results(model, facts, temperature, validated, truth, predicted, baseline)
     return Stored(results, labels, dict(about["settings"]), bool(about["abstains"]))
 

@@ -1,5 +1,6 @@
 """A linear SVM on words and bigrams, each weighted by how much it tells about the class."""
 
+import itertools
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -45,31 +46,40 @@ class Terms:
         return len(self.words) + len(self.bigrams)
 
     @classmethod
-    def of(cls, tokens: Tokens) -> Self:
-        """Every word, and the bigrams that occur twice or more."""
+    def with_counts(cls, tokens: Tokens) -> tuple[Self, sparse.csr_array]:
+        """Every word, and the bigrams that occur twice or more; and their `log_counts`."""
         occurs = np.bincount(tokens.ids, minlength=len(tokens.words)) > 0
-        words = list(map(tokens.words.__getitem__, np.flatnonzero(occurs).tolist()))
-        keys = _bigram_keys((occurs.cumsum(dtype=np.int32) - 1).take(tokens.ids), tokens.offsets, len(words))
-        keys.sort()
-        again = keys[1:][keys[1:] == keys[:-1]]
-        return cls(words, again[(np.diff(again, prepend=-1) > 0)])
+        words = list(itertools.compress(tokens.words, occurs.tolist()))
+        ids = (occurs.cumsum(dtype=np.int32) - 1).take(tokens.ids)
+        keys = _bigram_keys(ids, tokens.offsets, len(words))
+        ordered = np.sort(keys)
+        again = ordered[1:].compress(ordered[1:] == ordered[:-1])
+        terms = cls(words, again.compress(np.diff(again, prepend=-1) > 0))
+        return terms, terms._log_counts(ids, keys, tokens.offsets)
 
     @cached_property
-    def _indexes(self) -> tuple[dict[str, int], pd.Index]:
-        return dict(zip(self.words, range(len(self.words)), strict=True)), pd.Index(self.bigrams)
+    def _word_index(self) -> dict[str, int]:
+        return dict(zip(self.words, itertools.count()))
+
+    @cached_property
+    def _bigram_index(self) -> pd.Index:
+        return pd.Index(self.bigrams)
 
     def log_counts(self, tokens: Tokens) -> sparse.csr_array:
         """(texts, terms): 1 + ln of each count."""
-        words, bigrams = self._indexes
-        ids = np.array([words.get(word, -1) for word in tokens.words], np.int32).take(tokens.ids)
-        found = bigrams.get_indexer(_bigram_keys(ids, tokens.offsets, len(words)))
+        numbers = map(self._word_index.get, tokens.words, itertools.repeat(-1))
+        ids = np.fromiter(numbers, np.int32, len(tokens.words)).take(tokens.ids)
+        return self._log_counts(ids, _bigram_keys(ids, tokens.offsets, len(self.words)), tokens.offsets)
+
+    def _log_counts(self, ids: np.ndarray, keys: np.ndarray, offsets: np.ndarray) -> sparse.csr_array:
+        found = self._bigram_index.get_indexer(keys)  # type: ignore[arg-type]
         counts, columns = np.zeros(2 * len(ids), np.float32), np.empty(2 * len(ids), np.int32)
-        places, row_ends = np.full(len(self), -1, np.int32), np.zeros(len(tokens) + 1, np.int32)
-        rest = (ids, found, len(words), places, counts, columns, row_ends)
-        filled = compiled(kernels.count_terms, (tokens.offsets[:1], *rest))(tokens.offsets, *rest)
+        places, row_ends = np.full(len(self), -1, np.int32), np.zeros(len(offsets), np.int32)
+        rest = (ids, found, len(self.words), places, counts, columns, row_ends)
+        filled = compiled(kernels.count_terms, (offsets[:1], *rest))(offsets, *rest)
         values = np.log(counts[:filled], out=counts[:filled])
         values += 1
-        return sparse.csr_array((values, columns[:filled], row_ends), (len(tokens), len(self)))
+        return sparse.csr_array((values, columns[:filled], row_ends), (len(offsets) - 1, len(self)))
 
 
 def term_weights(counts: sparse.csr_array, labels: np.ndarray, words: int) -> np.ndarray:
@@ -124,8 +134,7 @@ class NgramModel:
         progress: Progress | None = None,
     ) -> Self:
         """One SVM for each class against the rest."""
-        terms = Terms.of(tokens)
-        counts = terms.log_counts(tokens)
+        terms, counts = Terms.with_counts(tokens)
         weighting = term_weights(counts, labels, len(terms.words))
         rows, columns, bias = _weighted(counts, weighting), [], []
         meter = MemoryMeter(msg("This run"), msg("Use fewer classes or fewer texts."))

@@ -15,12 +15,19 @@ from embedcore.text.cleaning import clean
 from embedcore.text.duplicates import spans
 from embedcore.text.preparation import Preparation
 from embedcore.text.repairs import repaired
-from embedcore.text.scripts import UNSPACED, UNSPACED_RUN, non_ascii, normalise, segmented
+from embedcore.text.scripts import (
+    SOUTHEAST_ASIAN_RUN,
+    UNSPACED,
+    UNSPACED_RUN,
+    non_ascii,
+    normalise,
+    segmented,
+)
 from embedcore.text.segmentation import prepared_tokens
 from embedcore.text.sentences import SOFT_LINE_END
-from embedcore.text.vocabulary import new_words_bytes
 
 BATCH_CHARS = 2_000_000
+WORD_BYTES = 330  # on its way into a vocabulary, apart from its letters
 # The rule of `tokenise.WORD`, to which `scan` is tested equal.
 KINDS = {
     r"[\p{L}\p{N}]": kernels.LETTER | kernels.INSIDE,
@@ -83,13 +90,15 @@ def scan(
     for batch in _batches(texts):
         known = len(numbers)
         if is_scanned(preparation) and not segment:
-            words, places, sizes = _scanned(_normalised(batch, preparation, removed))
+            words, places, sizes = _scanned(text := _normalised(batch, preparation, removed))
+            if SOUTHEAST_ASIAN_RUN.search(non_ascii("".join(words))):  # its letters mean nothing alone
+                words, places, sizes = _scanned(segmented(text, with_han=False))
         else:
             each = [prepared_tokens(text, preparation, removed) for text in batch]
             words, places, sizes = [*itertools.chain(*each)], slice(None), np.array([*map(len, each)])
         ids.append(np.fromiter(map(numbers.__getitem__, words), np.int32, len(words))[places])
         lengths.append(sizes)
-        tally.add(24 * len(ids[-1]) + new_words_bytes(numbers, known))
+        tally.add(24 * len(ids[-1]) + WORD_BYTES * (len(numbers) - known) + 4 * len("".join(words)))
     return Tokens(np.concatenate(ids), np.concatenate(lengths).cumsum(), list(numbers))
 
 
@@ -111,8 +120,7 @@ def _normalised(texts: Sequence[str], preparation: Preparation, removed: Counter
 
     # Runs of ASCII texts go on their own, as one accent would send all of a batch the slow way.
     runs = ("\0".join([*run, ""]) for _, run in itertools.groupby(map(cleaned, texts), str.isascii))
-    spelled = (normalise(run, preparation.lowercase) for run in runs)
-    return "".join(run if run.isascii() else segmented(run, with_han=False) for run in spelled)
+    return "".join(normalise(run, preparation.lowercase) for run in runs)
 
 
 def _scanned(text: str) -> tuple[list[str], np.ndarray | slice, np.ndarray]:
