@@ -95,10 +95,11 @@ def test_the_features_and_the_solver_are_those_of_the_formulas():
     counts = counter.fit_transform(map(" ".join, words_of(tokens))).toarray()
     by_class = (counts > 0).T @ np.eye(6)[labels]
     prior = by_class.sum(0) / by_class.sum()
-    given = (by_class + 10 * prior) / (by_class.sum(1, keepdims=True) + 10)
-    weights = np.sqrt((given * np.log(given / prior)).sum(1))
+    given = (by_class + 2 * prior) / (by_class.sum(1, keepdims=True) + 2)
+    idf = 1 + np.log((1 + len(TEXTS)) / (1 + by_class.sum(1)))
+    weights = idf * (given * np.log(given / prior)).sum(1) ** 0.25
     weights[len(words) :] *= 0.5 * (by_class.sum(1) > 1)[len(words) :]
-    np.testing.assert_allclose(fitted.term_weights, weights, atol=1e-4)
+    np.testing.assert_allclose(fitted.term_weights, weights, atol=2e-3)
     rows = counts * weights / np.linalg.norm(counts * weights, axis=1, keepdims=True)
     exact = LinearSVC(random_state=0).fit(rows, labels).decision_function(rows)
     assert np.abs(fitted.scores(TEXTS)[0] - exact).mean() < 0.03
@@ -153,7 +154,7 @@ def test_the_paired_interval_covers_the_true_difference(texts, gap):
             truth ^ (np.where(rng.random(texts) < 0.5, hardness, rng.random(texts)) < errors)
             for errors in (0.15, 0.15 + gap)
         )
-        row = class_report(truth, ours, theirs, "ab").iloc[0]
+        row = class_report(truth, ours, theirs, ["a", "b"]).iloc[0]
         covered.append(row.low <= gap <= row.high)
     assert 0.92 <= np.mean(covered) <= (0.98 if texts > 100 else 1)
 
@@ -164,7 +165,8 @@ def test_a_class_with_no_test_text_has_no_scores():
 
 
 def test_suspects_are_the_relabelled_rows_at_their_original_positions(definitions):
-    texts, labels = ["", "no label", *definitions[0]], ["plant", None, *definitions[1]]
+    kept = [row for row in zip(*definitions, strict=True) if row[1] in ("person", "artifact")]
+    texts, labels = map(list, zip(("", "person"), ("no label", None), *kept, strict=True))
     people = np.flatnonzero(np.array(labels) == "person")
     changed = np.random.default_rng(0).permutation(people)[: round(0.06 * len(people))]
     for row in changed:

@@ -25,6 +25,7 @@ from embedcore.tasks.classifier.labels import LabelNames, as_array, classifier_p
 from embedcore.tasks.classifier.report import class_report, confusion_matrix
 from embedcore.tasks.classifier.training import BagTraining, NgramTraining, Results, Training
 from embedcore.tasks.examples import Split
+from embedcore.tasks.ngrams.folds import suspicion
 from embedcore.tasks.ngrams.model import NgramModel, Progress
 from embedcore.tasks.settings import ClassifierSettings, model_and_settings
 from embedcore.tasks.splits import without_a_test
@@ -342,7 +343,8 @@ class TextClassifier(ClassifierMixin, BaseEstimator):
         Returns:
             Every labelled text, the likeliest wrong label first, indexed by its position among the texts
             given, from 0. The columns are `text`, `label`, `predicted`, `label_probability`,
-            `predicted_probability`, and `score`: the best other class's probability minus the label's.
+            `predicted_probability`, and `score`: the log odds of the best other class against the label,
+            shrunk for a tiny class. It is positive where the model disagrees with the label.
         """
         FLAG.require(progress=progress)
         with plain_progress("suspects", progress) as report:
@@ -425,12 +427,11 @@ class Recipe:
 
 def ranked_suspects(classifier: TextClassifier, progress: Progress) -> pd.DataFrame:
     training = classifier._training
-    rows, probabilities = training.out_of_fold(progress)
-    own = np.arange(len(rows)), training.split.examples.labels[rows]
-    table = classifier._table(rows, probabilities.argmax(1))
-    table["label_probability"], table["predicted_probability"] = probabilities[own], probabilities.max(1)
-    probabilities[own] = 0
-    table["score"] = probabilities.max(1) - table.label_probability
+    rows, logs = training.out_of_fold(progress)
+    labels, table = training.split.examples.labels[rows], classifier._table(rows, logs.argmax(1))
+    table["label_probability"] = np.exp(logs[np.arange(len(rows)), labels], dtype=float)
+    table["predicted_probability"] = np.exp(logs.max(1), dtype=float)
+    table["score"] = suspicion(logs, labels)
     return table.sort_values("score", ascending=False, kind="stable")
 
 

@@ -10,7 +10,7 @@ import numpy as np
 from embedcore.tasks.baselines import Baseline, majority_share, tfidf_baseline
 from embedcore.tasks.costs import ngram_cost
 from embedcore.tasks.examples import NO_LABEL, Split
-from embedcore.tasks.ngrams.folds import calibrate, fit_rows, out_of_fold_probabilities
+from embedcore.tasks.ngrams.folds import calibrate, fit_rows, out_of_fold_log_probabilities
 from embedcore.tasks.ngrams.model import NgramModel, Progress
 from embedcore.tasks.settings import ClassifierSettings
 from embedcore.tasks.task import Task, coverage
@@ -56,11 +56,11 @@ class Training:
         return tfidf_baseline(replace(self.split.task, train=np.arange(len(self._learned))))
 
     def out_of_fold(self, progress: Progress | None = None) -> tuple[np.ndarray, np.ndarray]:
-        """The labelled rows, duplicates too, and their probabilities."""
+        """The labelled rows, duplicates too, and their log probabilities."""
         examples = self.split.examples
         rows = np.flatnonzero(examples.labels[: self.split.given_rows] != NO_LABEL)
         ngram_cost(len(examples.tokens.ids), len(rows), len(examples.classes)).require_memory()
-        return rows, out_of_fold_probabilities(examples, rows, progress)
+        return rows, out_of_fold_log_probabilities(examples, rows, progress)
 
 
 class NgramTraining(Training):

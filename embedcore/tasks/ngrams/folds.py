@@ -2,13 +2,14 @@
 
 import numpy as np
 from scipy.optimize import minimize_scalar
-from scipy.special import log_softmax, softmax
+from scipy.special import log_softmax
 
 from embedcore.tasks.examples import Examples
 from embedcore.tasks.ngrams.model import NgramModel, Progress
 
 FOLDS = 5
 CALIBRATION_TEXTS = 1000  # one number needs no more, so large data needs a single fold
+FEW_TEXTS = 10  # a class of this size is half learned
 TEMPERATURES = (0.03, 10.0)
 
 
@@ -55,7 +56,7 @@ def calibrate(examples: Examples, rows: np.ndarray) -> float:
     return _best_temperature(np.concatenate(scores), np.concatenate(labels))
 
 
-def out_of_fold_probabilities(
+def out_of_fold_log_probabilities(
     examples: Examples, rows: np.ndarray, progress: Progress | None = None
 ) -> np.ndarray:
     """(rows, classes), each from a model that saw neither that text nor a copy of it."""
@@ -66,4 +67,15 @@ def out_of_fold_probabilities(
             progress(fold / FOLDS)
         scores[folds == fold] = _held_out_scores(examples, rows[folds != fold], rows[folds == fold])
     sample = np.random.default_rng(0).permutation(len(rows))[: 10 * CALIBRATION_TEXTS]
-    return softmax(scores / _best_temperature(scores[sample], examples.labels[rows[sample]]), axis=1)
+    return log_softmax(scores / _best_temperature(scores[sample], examples.labels[rows[sample]]), axis=1)
+
+
+def suspicion(logs: np.ndarray, labels: np.ndarray) -> np.ndarray:
+    """ln of the odds of the best other class against the label, from log probabilities.
+
+    The texts of a tiny class are missed even when their label is right, so their score is shrunk.
+    """
+    own, sizes = np.arange(len(labels)), np.bincount(labels)[labels]
+    others = logs.copy()
+    others[own, labels] = -np.inf
+    return (others.max(1) - logs[own, labels]) * sizes / (sizes + FEW_TEXTS)

@@ -4,7 +4,7 @@ import itertools
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Self
+from typing import NamedTuple, Self
 
 import numpy as np
 import pandas as pd
@@ -19,10 +19,22 @@ from embedcore.text.preparation import Preparation
 from embedcore.training.kernel.compiling import compiled
 
 COST = 1.0  # the SVM's C
-PRIOR_TEXTS = 10  # added to each term's own, with the classes' overall shares
-BIGRAM_WEIGHT = 0.5  # a bigram repeats what its two words say
 UNTRAINED_SCORE = -3.0  # of a class with no training text; the margin is at -1
 Progress = Callable[[float], None]
+
+
+class Weighting(NamedTuple):
+    """A term's weight is IDF^idf × KL(P(class | term) ‖ P(class))^divergence, times `bigram` for a bigram."""
+
+    idf: float
+    divergence: float
+    bigram: float  # under 1, as a bigram repeats what its two words say
+    prior_texts: float  # added to each term's own texts, in the classes' overall shares
+
+
+# Set by cross-validation within training data; docs/tasks.md names it. With two classes, each has many texts
+# from which to judge a term. With more, a rare word is often the only evidence, and the IDF keeps it.
+OF_TWO_CLASSES, OF_MORE_CLASSES = Weighting(0.25, 0.375, 0.75, 1), Weighting(1, 0.25, 0.5, 2)
 
 
 def _bigram_keys(ids: np.ndarray, offsets: np.ndarray, words: int) -> np.ndarray:
@@ -82,8 +94,10 @@ class Terms:
         return sparse.csr_array((values, columns[:filled], row_ends), (len(offsets) - 1, len(self)))
 
 
-def term_weights(counts: sparse.csr_array, labels: np.ndarray, words: int) -> np.ndarray:
-    """√KL(P(class | term) ‖ P(class)), in place of the IDF, which knows no labels."""
+def term_weights(
+    counts: sparse.csr_array, labels: np.ndarray, words: int, weighting: Weighting
+) -> np.ndarray:
+    added = weighting.prior_texts
     of_class = sparse.csr_array((np.ones(len(labels), np.float32), (labels, np.arange(len(labels)))))
     present = sparse.csr_array((np.ones_like(counts.data), counts.indices, counts.indptr), counts.shape)
     cells = (of_class @ present).tocoo()  # texts, by class and term
@@ -92,11 +106,13 @@ def term_weights(counts: sparse.csr_array, labels: np.ndarray, words: int) -> np
         return np.bincount(cells.col, values, counts.shape[1])
 
     texts, prior = by_term(cells.data), (np.bincount(cells.row, cells.data) / cells.data.sum())[cells.row]
-    seen = (cells.data + PRIOR_TEXTS * prior) / (texts + PRIOR_TEXTS)[cells.col]
-    shrunk = PRIOR_TEXTS / (texts + PRIOR_TEXTS)  # what is left of the prior of a class that lacks the term
+    seen = (cells.data + added * prior) / (texts + added)[cells.col]
+    shrunk = added / (texts + added)  # what is left of the prior of a class that lacks the term
     divergence = by_term(seen * np.log(seen / prior)) + (1 - by_term(prior)) * shrunk * np.log(shrunk)
-    weights = np.sqrt(divergence.clip(min=1e-12)).astype(np.float32)
-    weights[words:] *= BIGRAM_WEIGHT * (texts[words:] > 1)
+    idf = 1 + np.log((1 + len(labels)) / (1 + texts))
+    weights = idf.astype(np.float32) ** weighting.idf
+    weights *= divergence.clip(min=1e-12).astype(np.float32) ** weighting.divergence
+    weights[words:] *= weighting.bigram * (texts[words:] > 1)
     return weights
 
 
@@ -135,7 +151,9 @@ class NgramModel:
     ) -> Self:
         """One SVM for each class against the rest."""
         terms, counts = Terms.with_counts(tokens)
-        weighting = term_weights(counts, labels, len(terms.words))
+        weighting = term_weights(
+            counts, labels, len(terms.words), OF_MORE_CLASSES if classes > 2 else OF_TWO_CLASSES
+        )
         rows, columns, bias = _weighted(counts, weighting), [], []
         meter = MemoryMeter(msg("This run"), msg("Use fewer classes or fewer texts."))
         for label in range(classes) if classes > 2 else [1]:
