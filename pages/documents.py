@@ -22,8 +22,10 @@ PAGE = Page(
     group=APPLY,
     follow=follow,
     parameters=Parameters(
-        per_corpus="colour document filter label models only page panel selection vectors",
-        other="clusters column differ k method min_dist name neighbours query save seed threshold value",
+        per_corpus="colour document filter label models only page panel selection vectors "
+        "listed predicted true",
+        other="clusters column differ k method min_dist name neighbours query save seed threshold value "
+        "every input model part source texts",
     ),
 )
 
@@ -33,12 +35,13 @@ if __name__ == "__main__":
     from embedui import shell
     from embedui.frame import url
     from embedui.session import runs
-    from embedui.views.documents import comparison, controls, document_map, duplicates
+    from embedui.views.documents import classifier, comparison, controls, document_map, duplicates
 
     VIEWS = {
         "map": (msg("Document map"), document_map.show_map_view),
         "compare": (msg("Compare vectors"), comparison.show_comparison),
         "duplicates": (msg("Near-duplicates"), duplicates.show_duplicates),
+        "classifier": (msg("Classifier"), classifier.show_classifier),
     }
 
     with shell.page("documents"):

@@ -162,6 +162,19 @@ def text_cost(texts: int, letters: int) -> Cost:
     return NEGLIGIBLE.plus(texts * 1.5e-5 + letters * 2e-7, 350 * texts + 4 * letters)
 
 
+def split_cost(texts: int, letters: int) -> Cost:
+    """Finding copies takes several arrays for each token."""
+    return text_cost(texts, letters).plus(letters * 2e-7, 24 * letters)
+
+
+def tested_classifier_cost(task: Task, model: str) -> Cost:
+    """Of a model at its defaults, with its calibration, validation accuracy and baseline."""
+    if model == "bag":
+        return classifier_cost(task, ClassifierSettings(), None).then(baseline_cost(task))
+    tokens = 1.7 * task.corpus.token_count  # a Chinese word has about so many characters
+    return ngram_cost(tokens, len(task.labels), len(task.classes)).times(3).then(baseline_cost(task))
+
+
 def ngram_cost(tokens: float, texts: int, classes: int) -> Cost:
     """One fit, and scores for as many texts. The weights of many classes are counted as they come."""
     columns, advice = classes if classes > 2 else 1, msg("Use fewer classes or fewer texts.")

@@ -90,6 +90,17 @@ def need_task(name: str) -> Task:
     return task
 
 
+def split_box() -> str:
+    typed = url.text(tr("Training / validation / test"), "split", placeholder="80/10/10")
+    st.caption(
+        tr(
+            "Percentages, such as 80/10/10, give a random split of each class, and so does an empty"
+            " box. Numbers of rows, such as 1585/250/250, take the rows in the file's order."
+        )
+    )
+    return typed
+
+
 def _pick_sizes(table: str) -> tuple[int, int, int] | None:
     """A split belongs to one table: another starts without it, and the first gets it back."""
     splits: dict[str, str] = st.session_state.setdefault("splits", {})
@@ -98,13 +109,7 @@ def _pick_sizes(table: str) -> tuple[int, int, int] | None:
         url.put(split=splits.get(table) or None)
     st.session_state["split-table"], splits[table] = table, url.get("split")
     with st.popover(tr("Data split")):
-        typed = url.text(tr("Training / validation / test"), "split", placeholder="80/10/10")
-        st.caption(
-            tr(
-                "Percentages, such as 80/10/10, give a random split of each class, and so does an empty"
-                " box. Numbers of rows, such as 1585/250/250, take the rows in the file's order."
-            )
-        )
+        typed = split_box()
     return read_sizes(typed) if typed else None
 
 
@@ -125,8 +130,7 @@ def need_pairs(name: str) -> Parallel:
     return pairs
 
 
-def describe(task: Task) -> None:
-    about = TASKS[task.name].about if task.name in TASKS else ""
+def about_sets(task: Task) -> str:
     sizes = msg(
         "{classes:,} classes. Texts for training: {train:,}; for validation: {validation:,}; for "
         "testing: {test:,}. No text or copy of it is in two of these sets.",
@@ -135,7 +139,11 @@ def describe(task: Task) -> None:
         validation=len(task.validation),
         test=len(task.test),
     )
-    st.caption(plain(sentences(about, sizes, *task.notes)))
+    return sentences(sizes, *task.notes)
+
+
+def describe(task: Task) -> None:
+    st.caption(plain(sentences(TASKS[task.name].about if task.name in TASKS else None, about_sets(task))))
 
 
 def unseen_toggle(task: str) -> bool:

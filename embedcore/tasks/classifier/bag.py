@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Self
+from typing import ClassVar, Self
 
 import numpy as np
 import torch
@@ -19,6 +19,8 @@ from embedcore.vectors.vectors import Vectors
 
 @dataclass(frozen=True, eq=False)
 class BagModel:
+    KIND: ClassVar = "bag"
+
     module: BagClassifier
     vectors: Vectors
 

@@ -458,7 +458,6 @@ def load_classifier(path: Source) -> TextClassifier:
     SOURCE.require(path=path)
     results, labels, settings, abstains = files.read(open_source(path))
     known = {name: settings.get(name) for name in ClassifierSettings.specs()}
-    model = "ngrams" if isinstance(results.model, NgramModel) else "bag"
-    return TextClassifier(model, preparation=results.model.preparation, **known)._adopt(
+    return TextClassifier(results.model.KIND, preparation=results.model.preparation, **known)._adopt(
         results, labels, abstains
     )

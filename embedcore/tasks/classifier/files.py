@@ -50,14 +50,14 @@ def to_bytes(stored: Stored) -> bytes:
             "The label {label} cannot be saved. Use strings or numbers as labels.", label=short_repr(unfit[0])
         )
     if isinstance(model, NgramModel):
-        kind, words, count = "ngrams", model.terms.words, len(model.terms.words)
+        words, count = model.terms.words, len(model.terms.words)
         arrays = {f"weights.{part}": getattr(model.weights, part) for part in SPARSE_PARTS}
         arrays["bigrams"] = np.stack(np.divmod(model.terms.bigrams, count), axis=1).astype(np.int32)
         arrays |= {"term_weights": model.term_weights, "bias": model.bias}
     else:
-        kind, words, arrays = "bag", model.vectors.words, model.arrays()
+        words, arrays = model.vectors.words, model.arrays()
     about = {
-        "model": kind,
+        "model": model.KIND,
         "classes": stored.labels,
         "words": words,
         "preparation": model.preparation.to_json(),

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -30,6 +30,7 @@ class Rows:
     columns: list[str]
     cells: list[list[str]]  # of each row
     text_column: int
+    is_table: bool = False  # if so, another column can be chosen
 
     @property
     def texts(self) -> list[str]:
@@ -64,7 +65,9 @@ def _table(file: File, column: str | None, encoding: str | None) -> Rows:
     if column is None and (doubt := table.doubt_about_text()):
         warn(doubt)
     text = table.text_index() if column is None else table.index(column)
-    return _kept(table.name, table.columns, (cells for _, cells in table.rows()), text)
+    return replace(
+        _kept(table.name, table.columns, (cells for _, cells in table.rows()), text), is_table=True
+    )
 
 
 def _kept(name: str, columns: list[str], rows: Iterator[list[str]], text: int) -> Rows:

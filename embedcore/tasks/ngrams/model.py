@@ -4,7 +4,7 @@ import itertools
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple, Self
+from typing import ClassVar, NamedTuple, Self
 
 import numpy as np
 import pandas as pd
@@ -134,6 +134,8 @@ def _svm(rows: sparse.csr_array, is_member: np.ndarray) -> np.ndarray:
 
 @dataclass(frozen=True, eq=False)
 class NgramModel:
+    KIND: ClassVar = "ngrams"
+
     preparation: Preparation
     terms: Terms
     term_weights: np.ndarray  # (terms,)

@@ -1,5 +1,7 @@
 """Choosing among a collection's columns: the labels, and a filter."""
 
+from collections.abc import Sequence
+
 import numpy as np
 import streamlit as st
 
@@ -26,11 +28,11 @@ def need_collection(corpus: Corpus) -> Collection:
     return await_result(read_collection(corpus))
 
 
-def label_column(corpus: Corpus) -> str:
+def label_column(corpus: Corpus, resets: Sequence[str] = ()) -> str:
     """Draws a list of the columns whose values could be classes."""
     if not (columns := need_collection(corpus).label_columns):
         raise Unsuited(NO_LABELS)
-    return url.select(msg("Label column"), "label", columns, resets=["page"], width=200)
+    return url.select(msg("Label column"), "label", columns, resets=["page", *resets], width=200)
 
 
 def pick_filter(collection: Collection) -> np.ndarray | None:

@@ -64,11 +64,13 @@ def _signed(value: float) -> str:
 
 
 def show_report(tested: Tested, baseline: Baseline) -> None:
-    report = await_result(report_of(tested.truth, tested.predicted, baseline.predicted, list(tested.classes)))
+    report = await_result(
+        report_of(tested.truth, tested.predicted, baseline.predicted, range(len(tested.classes)))
+    )
     report = report[report.support > 0]
     interval = tr("95% interval")
     columns = {
-        tr("class"): report.index.tolist(),
+        tr("class"): [tested.classes[i] for i in report.index],
         tr("test texts"): report.support.tolist(),
         tr("precision"): report.precision.tolist(),
         tr("recall"): report.recall.tolist(),

@@ -3,6 +3,7 @@
 from functools import cache
 
 import embedcore as ec
+from embedcore.documents.collection import Collection
 from tests.pages.view_checks.registry import rounds_to, view
 
 QUICK = "vectors=tfidf&method=pca"
@@ -59,3 +60,32 @@ def duplicates(shown):
     assert f"form {pairs.group.nunique():,} groups" in shown.text
     assert f"leaves {len(ec.drop_duplicates(example()).table):,}." in shown.text
     assert "<del>skin </del><ins>epidermal </ins>" in shown.visitor.figure("pairs")
+
+
+@cache
+def classifier():
+    return ec.classify(Collection.of(example()).texts(range(len(example().table))), example().table.subject)
+
+
+@view("documents", "baselines confusion cell report", "view=classifier")
+def classifier_results(shown):
+    model = classifier()
+    accuracies = [model.test_accuracy, model.tfidf_accuracy, model.majority_accuracy]
+    assert shown.numbers("baselines", 1) == rounds_to(accuracies)
+    assert (shown.heatmap("confusion")[2] == model.confusion).all()
+    assert shown.numbers("report", 4) == rounds_to(model.report.f1.tolist())
+    mistakes = model.predictions.query("label != predicted").groupby(["label", "predicted"]).groups
+    assert listed(shown, "cell") == max(mistakes.values(), key=len).tolist()
+
+
+@view("documents", "suspects", "view=classifier&part=suspects")
+def suspects(shown):
+    expected = classifier().suspects()
+    assert listed(shown, "suspects") == expected.index[:25].tolist()
+    assert f"disagrees with {(expected.score > 0).sum():,} of {len(expected):,} labels" in shown.text
+
+
+@view("documents", "labelled", "view=classifier&part=predict")
+def labelled(shown):
+    expected = classifier().probabilities(shown.column("labelled", 0))
+    assert len(expected) == 3 and shown.numbers("labelled", 2) == rounds_to(expected.max(1).tolist())

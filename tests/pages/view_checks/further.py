@@ -145,7 +145,7 @@ def classifier_results(shown):
         [model.test_accuracy, model.tfidf_accuracy, model.majority_accuracy]
     )
     assert (shown.heatmap("confusion")[2] == model.confusion).all()
-    assert shown.numbers("report", 4) == rounds_to(model.report.f1)
+    assert shown.numbers("report", 4) == rounds_to(model.report.f1.tolist())
     wrong = model.predictions.query("label != predicted").groupby("label").text
     assert set(shown.column("cell", 0)) in [set(texts) for _, texts in wrong]
 
