@@ -58,7 +58,7 @@ def pairs() -> Iterator[list[str]]:
 
 def sentiment() -> Iterator[list[str]]:
     for name in builtin.CHINESE_TASKS.values():
-        accuracies = [ec.classify(name, seed=seed).test_accuracy for seed in range(SEEDS)]
+        accuracies = [ec.classify(name, model="bag", seed=seed).test_accuracy for seed in range(SEEDS)]
         ours = f"{np.mean(accuracies):.1%} ({min(accuracies):.1%} to {max(accuracies):.1%})"
         yield [name, ours, f"{baselines.tfidf_accuracy(builtin.load_task(name)):.1%}"]
 
@@ -68,7 +68,7 @@ def main() -> None:
     if "pairs" in parts:
         print_table(["trainer", "seconds", *PAIRS, *(f"{name}, all it can" for name in PAIRS)], pairs())
     if "sentiment" in parts:
-        print_table(["task", "bag of vectors", "TF-IDF and logistic regression"], sentiment())
+        print_table(["task", "bag of vectors", "TF-IDF baseline"], sentiment())
 
 
 if __name__ == "__main__":

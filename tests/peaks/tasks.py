@@ -11,10 +11,13 @@ from embedcore.tasks.baselines import tfidf_predictions
 from embedcore.tasks.bilingual_training import train_bilingual
 from embedcore.tasks.builtin import PAIRS, TASKS, load_pairs, load_task
 from embedcore.tasks.classifier_training import train_classifier
+from embedcore.tasks.ngrams.model import NgramModel
+from embedcore.tasks.ngrams.scanning import Tokens
 from embedcore.tasks.parallel import Parallel
 from embedcore.tasks.settings import AlignSettings, ClassifierSettings
 from embedcore.tasks.task import Task
 from embedcore.tasks.transfer import train_multitask, transfer_curve
+from embedcore.text.preparation import DEFAULT_PREPARATION
 from tests.peaks.methods import random_text
 
 
@@ -49,6 +52,12 @@ def cases(thorough):
     small = task_of("30 labels", 1500, 10, 5000, 30)
     for task in [*shapes, small] if thorough else [many_labels, small]:
         yield f"baseline {task.name}", costs.baseline_cost(task), partial(tfidf_predictions, task)
+    ec.TextClassifier().fit(["a b", "c d"], [0, 1])
+    for task in [*shapes, small] if thorough else [small]:
+        cost = costs.ngram_cost(task.corpus.token_count, len(task.labels), len(task.classes))
+        tokens = Tokens(task.corpus.tokens, task.corpus.offsets, task.corpus.vocabulary.words)
+        inputs = tokens, task.labels, len(task.classes), DEFAULT_PREPARATION
+        yield f"n-grams {task.name}", cost, partial(NgramModel.fit, *inputs)
     text = random_text(100_000, 5000, 10, "text")
     wide = ec.Vectors(
         text.vocabulary.words, np.random.default_rng(0).normal(size=(len(text.vocabulary), 500))

@@ -13,6 +13,7 @@ NAMES = [
     *("project", "trace_skipgram", "train"),
     *("load_analogies", "load_labelled", "load_parallel", "load_encoder"),
     *("classify", "align", "contrast", "TextVectorizer"),
+    *("TextClassifier", "load_classifier"),
     *("project_documents", "compare_document_vectors", "near_duplicates", "drop_duplicates"),
 ]
 SIGNATURES = {
@@ -41,6 +42,9 @@ SIGNATURES = {
     "near_duplicates": lambda corpus, threshold=0.8, label=None, differences=False: ...,
     "trace_skipgram": lambda V, U, centre, outside, negatives=None: ...,
     "classify": lambda texts, labels=None, *, init=None, test=None, split=None, progress=None: ...,
+    "load_classifier": lambda path: ...,
+    "TextClassifier.save": lambda self, path: ...,
+    "TextClassifier.suspects": lambda self: ...,
     "align": lambda source_texts, target_texts=None, *, progress=None: ...,
     "contrast": lambda first, second, min_count=20, seed=0, blocks=False, progress=None: ...,
     "TextVectorizer": (
