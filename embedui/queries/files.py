@@ -15,7 +15,7 @@ from embedcore.io.source import collected_warnings, reading_cost, upload_cost
 from embedcore.maps.map_files import MAX_WITH_NEIGHBOURS
 from embedcore.messages import Message, msg
 from embedcore.record.script import Attachment
-from embedcore.tasks.costs import splitting_cost
+from embedcore.tasks.costs import split_cost, splitting_cost
 from embedcore.tasks.parallel import Parallel, split_pairs
 from embedcore.tasks.splits import split_at_random, split_by_sizes
 from embedcore.tasks.task import Task
@@ -52,7 +52,7 @@ def read_files(
 
 @job(
     msg("Splitting the table into training, validation and test sets"),
-    cost=lambda table, *_: splitting_cost(table.texts),
+    cost=lambda table, *_: split_cost(len(table.texts), sum(map(len, table.texts))),
     key=lambda table, *rest: rest,
 )
 def split_labelled(

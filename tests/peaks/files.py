@@ -10,7 +10,7 @@ import embedcore as ec
 from embedcore.evaluation.benchmark_files import load_analogies, load_word_pairs
 from embedcore.io import Upload
 from embedcore.io.source import reading_cost, upload_cost
-from embedcore.tasks.costs import splitting_cost
+from embedcore.tasks.costs import split_cost, splitting_cost
 from embedcore.tasks.parallel import split_pairs
 from embedcore.tasks.splits import split_at_random
 from embedcore.text.corpus import build_corpus
@@ -94,13 +94,15 @@ def cases(thorough):
         for options in [{}, {"phrases": True, "stop_words": ["ab"]}][: 1 + thorough]:
             prepare = partial(build_corpus, archive, make_preparation(**options), name)
             yield f"prepare {name} {options}", reading_cost(len(text)), prepare
+    split_at_random("compiles", [*"abcdef"], [*"xy" * 3])
     rows = [" ".join(words[i : i + 10]) for i in range(0, len(words), 10)]
     for name, column in {
         "distinct words": rows,
         **({"one word each": words[: n // 2]} if thorough else {}),
     }.items():
         labels = ["a", "b"] * (len(column) // 2)
-        yield f"split {name}", splitting_cost(column), partial(split_at_random, name, column, labels)
+        cost = split_cost(len(column), sum(map(len, column)))
+        yield f"split {name}", cost, lambda given=(name, column, labels): split_at_random(*given).task
         if thorough:
             yield (
                 f"split pairs of {name}",
