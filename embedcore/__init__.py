@@ -9,6 +9,12 @@ from typing import TYPE_CHECKING, Any
 from embedcore.resources.threads import prepare_for_forks
 
 if TYPE_CHECKING:
+    from embedcore.bias.association import weat
+    from embedcore.bias.comparison import compare_weat
+    from embedcore.bias.debiasing import debias, direct_bias
+    from embedcore.bias.remainder import remaining_bias
+    from embedcore.bias.retraining import check_sources, weat_seeds
+    from embedcore.bias.sources import bias_sources
     from embedcore.classroom.exercises.gradebook import mark
     from embedcore.classroom.exercises.sets import ExerciseSet, load_exercises
     from embedcore.context.loading import load_encoder
@@ -42,9 +48,14 @@ __all__ = [
     "TextVectorizer",
     "Vectors",
     "align",
+    "bias_sources",
+    "check_sources",
     "classify",
     "compare_document_vectors",
+    "compare_weat",
     "contrast",
+    "debias",
+    "direct_bias",
     "drop_duplicates",
     "evaluate",
     "load_analogies",
@@ -60,9 +71,12 @@ __all__ = [
     "near_duplicates",
     "project",
     "project_documents",
+    "remaining_bias",
     "trace_skipgram",
     "train",
     "trend",
+    "weat",
+    "weat_seeds",
 ]
 
 _MODULES = {
@@ -73,9 +87,14 @@ _MODULES = {
     "TextVectorizer": "tasks.vectorizer",
     "Vectors": "vectors.vectors",
     "align": "tasks.alignment",
+    "bias_sources": "bias.sources",
+    "check_sources": "bias.retraining",
     "classify": "tasks.classification",
     "compare_document_vectors": "documents.scoring",
+    "compare_weat": "bias.comparison",
     "contrast": "semantic_change.detection",
+    "debias": "bias.debiasing",
+    "direct_bias": "bias.debiasing",
     "drop_duplicates": "documents.copies",
     "evaluate": "evaluation.intrinsic",
     "load_analogies": "evaluation.benchmark_files",
@@ -91,9 +110,12 @@ _MODULES = {
     "near_duplicates": "documents.copies",
     "project": "maps.word_map",
     "project_documents": "documents.document_map",
+    "remaining_bias": "bias.remainder",
     "trace_skipgram": "trace.skipgram",
     "train": "methods.train",
     "trend": "semantic_change.trends",
+    "weat": "bias.association",
+    "weat_seeds": "bias.retraining",
 }
 
 prepare_for_forks()

@@ -12,7 +12,7 @@ PAGE = Page(
     follow=follow_vectors,
     parameters=Parameters(
         words="a b c expected word sum left right down up ambiguous base synonym antonym other page",
-        other="allow female group k list male missed plot query retraining rounds rule seeds start x y",
+        other="allow female group k list male missed plot query rounds rule seeds start x y",
     ),
 )
 
@@ -22,7 +22,15 @@ if __name__ == "__main__":
     from embedui import shell
     from embedui.frame import url
     from embedui.frame.sections import fragment
-    from embedui.views.explore import context, guided, lexicon_expansion, queries, search, stability
+    from embedui.views.explore import (
+        context,
+        guided,
+        lexicon_expansion,
+        old_links,
+        queries,
+        search,
+        stability,
+    )
     from embedui.widgets.other_language import with_offer
     from embedui.widgets.pickers import pick_vectors
 
@@ -39,6 +47,7 @@ if __name__ == "__main__":
     }
 
     with shell.page("explore"):
+        old_links.forward_bias()
         with st.container(horizontal=True, vertical_alignment="bottom"):
             view = url.tabs({name: label for name, (label, _) in VIEWS.items()})
             choice = pick_vectors(width=280, room=450, label_visibility="collapsed")

@@ -6,7 +6,7 @@ import warnings
 
 import click
 
-from embedcore.cli import app, classifier, contrast, documents, exercises, tasks, vectors, workspaces
+from embedcore.cli import app, bias, classifier, contrast, documents, exercises, tasks, vectors, workspaces
 from embedcore.errors import InputError
 
 
@@ -37,6 +37,8 @@ for command in (
 for command in (exercises.exercises, exercises.mark):
     commands.add_command(command)
 for command in (documents.project_documents, documents.compare_document_vectors, documents.near_duplicates):
+    commands.add_command(command)
+for command in bias.COMMANDS:
     commands.add_command(command)
 
 

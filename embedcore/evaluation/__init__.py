@@ -1,1 +1,1 @@
-"""How good vectors are: benchmarks, comparison and bias."""
+"""How good vectors are: benchmarks, comparison and stability."""

@@ -1,7 +1,9 @@
 """The methods paragraph of a run or of imported vectors. Each method writes its part, in `describe`."""
 
 import contextlib
+from dataclasses import replace
 
+from embedcore.bias.debiasing import DEBIASED, EARLIER_METHOD, PAIRS, about_debiased
 from embedcore.datasets.catalogue import CATALOGUE
 from embedcore.datasets.downloads import DOWNLOADS
 from embedcore.errors import InputError
@@ -293,6 +295,13 @@ def about_imported(vectors: Vectors, name: str) -> str:
 
 
 def _about_origin(origin: Origin) -> str:
+    if origin.method == DEBIASED:
+        settings = {name: value for name, value in origin.settings.items() if name != PAIRS}
+        method = settings.pop(EARLIER_METHOD, DEBIASED)
+        earlier = (
+            None if method == DEBIASED else _about_origin(replace(origin, method=method, settings=settings))
+        )
+        return sentences(earlier, about_debiased(origin))
     if origin.method == ENCODER:
         return msg(
             "Each vector is the mean of the input embeddings of the word's pieces in {model}.",

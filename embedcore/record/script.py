@@ -255,3 +255,22 @@ def loading_script(vectors: Attachment) -> Script:
     """The script for imported vectors, which can only be loaded again."""
     python = f'{IMPORT}\n\nvectors = ec.load_vectors("{vectors.name}")\nprint(vectors)\n'
     return Script(python, vectors)
+
+
+def analysis_call(function: str, variables: Sequence[str], result: str = "result", **options: Any) -> str:
+    """Lines to follow a script that has defined those variables. Options that are None are left out."""
+    given = {name: value for name, value in options.items() if value is not None}
+    return f"\n{_call(f'{result} = ec.{function}', *map(_Code, variables), **given)}\nprint({result})\n"
+
+
+def comparison_script(names: Sequence[str], **options: Any) -> str:
+    """The script for one association test on several sets of vectors."""
+    note = "# Download each set of vectors as a saved run, under these names."  # not translated
+    loads = (
+        _call(
+            f"models[{_literal(name)}] = ec.load_vectors", f"vectors-{number}.safetensors"
+        )  # not translated
+        for number, name in enumerate(names, 1)
+    )
+    lines = [IMPORT, "", note, "models = {}", *loads]  # not translated
+    return "\n".join(lines) + analysis_call("compare_weat", ["models"], **options)

@@ -73,6 +73,7 @@ def html_table(
     height: int | None = None,
     marked: Collection[tuple[int, str]] = (),  # cells, by row and column
     written: Collection[str] = (),  # columns of numbers that are written out already
+    drawn: Mapping[str, Callable[[str], str]] | None = None,  # for a column: from a cell's text to its markup
 ) -> str:
     """`bars` names columns drawn as bars too; `colours` marks rows by number; `hints` show on hover."""
     numeric = {name: name in written or _is_numeric(cells) for name, cells in columns.items()}
@@ -85,7 +86,8 @@ def html_table(
             bar = f' style="--share:{_size(value) / largest[name]:.1%}"' if name in bars else ""
             kind = "wv-number" * numeric[name] + " wv-bar" * (name in bars)
             kind += " wv-differs" * ((i, name) in marked)
-            cells.append(f'<td class="{kind}"{bar}>{escape(_cell_text(value, digits))}</td>')
+            markup = (drawn or {}).get(name, escape)(_cell_text(value, digits))
+            cells.append(f'<td class="{kind}"{bar}>{markup}</td>')
         marks = f' class="wv-marked" style="color:{colours[i]}"' if colours and i in colours else ""
         marks += f' data-hint="{escape(hints[i])}"' if hints else ""
         marks += f' data-pick="{escape(values[0])}" tabindex="0"' if pickable else ""

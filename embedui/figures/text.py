@@ -82,6 +82,14 @@ def _with_marks(text: str, spellings: regex.Pattern[str], most: int = MAX_CHARS)
     return "".join([*parts, escape(text[start:end]), " …" * (len(text) > end)])
 
 
+def marking(words: Sequence[str]) -> Callable[[str], str]:
+    """Gives a sentence as markup with these words marked, for a table's cell."""
+    spellings = _spellings(words)
+    return lambda text: (
+        f'<div class="wv-quoted" dir="auto">{_with_marks(text, spellings, MAX_CHARS // 2)}</div>'
+    )
+
+
 def example_sentences(found: Sequence[OriginalSentence], word: str) -> str:
     marked = (_with_marks(row.sentence, _spellings([word]), MAX_CHARS // 4) for row in found)
     return "".join(f'<div class="wv-example" dir="auto">{text}</div>' for text in marked)

@@ -32,6 +32,7 @@ NAMES = (
     "evaluate",
     "contrast",
     "context",
+    "bias",
     "documents",
     "tasks",
     "bilingual",

@@ -1,4 +1,4 @@
-"""Jobs for the Explore page: WEAT, sentence search, and stability under resampling."""
+"""Jobs for the Explore page: sentence search, and stability under resampling."""
 
 import numpy as np
 
@@ -6,7 +6,6 @@ from embedcore.context.occurrences import find_use
 from embedcore.counts.retrieval import SearchResult, averager_of, search
 from embedcore.errors import InputError
 from embedcore.evaluation import stability
-from embedcore.evaluation.bias import association_cost, association_test
 from embedcore.evaluation.stability import Retraining, Stability, neighbour_stability
 from embedcore.evaluation.units.selection import Units, units_cost
 from embedcore.messages import msg, sentences
@@ -25,10 +24,6 @@ from embedui.session import runs
 LISTED = 6  # hits on a page
 CHECKED_SENTENCES = 200
 
-run_weat = job(
-    msg("Permuting the words"),
-    cost=lambda vectors, x, y, a, b: association_cost(vectors, len(x) + len(y), len(a) + len(b)),
-)(association_test)
 find_units = job(
     msg("Choosing the independent unit"),
     cost=lambda corpus, *_: originals_cost(corpus).then(units_cost(corpus)),

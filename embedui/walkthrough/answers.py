@@ -7,6 +7,8 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
+from embedcore.bias.debiasing import asked_pairs
+from embedcore.bias.remainder import RANK_BY, WORDS
 from embedcore.context.clustering import pairwise_cosines
 from embedcore.context.loading import PRETRAINED_ENCODERS, available_encoders
 from embedcore.context.occurrences import use_in
@@ -22,7 +24,7 @@ from embedcore.vectors.vectors import Vectors, rows_among
 from embedui.figures.numbers import fixed, same_as_shown
 from embedui.frame.awaiting import await_result
 from embedui.frame.escaping import plain, quoted
-from embedui.queries import contrast, encoders, uses, wordnet
+from embedui.queries import bias, contrast, encoders, uses, wordnet
 from embedui.queries.lessons import cached_lesson
 from embedui.queries.scores import compare_rho, score_word_pairs
 from embedui.queries.tasks import fit_bilingual, need_pretrained, score_extrinsic
@@ -36,6 +38,7 @@ from embedui.widgets.shared_captions import about_senses, about_transfer_gain, b
 from embedui.widgets.task_controls import need_pairs, need_task
 
 NO_ENCODER = msg("The answer needs the encoder. Download it on this page, and the answer will appear here.")
+ACCURACY = keys.Scale((55, 65, 75, 85), 5, 0, "%")  # of two clusters, so at least 50%
 GIVE_COSINE = msg("Give a cosine similarity, between −1 and 1.")
 RANKS_FIRST = msg("Which of these words ranks first?")
 
@@ -190,10 +193,22 @@ def nearer(word: str, to: Sequence[str], vectors: str = runs.DEFAULT) -> Answer:
     return Answer(say.about_nearer(word, cosines), keys.highest(cosines))
 
 
+def remaining_bias(direction: str = "gender", vectors: str = runs.DEFAULT) -> Answer:
+    """The accuracy of k-means after hard debiasing, as under What remains on the Bias page."""
+    pairs, keep, equalise = asked_pairs(str(direction))
+    before = VectorsRef(vectors).vectors()
+    after = await_result(bias.debias(before, pairs, keep, equalise))
+    found = await_result(
+        bias.measure_remainder(before, after, pairs, keep, WORDS.default, 0, RANK_BY.default)
+    )
+    prompt = msg("Give the accuracy of k-means after debiasing.")
+    return Answer(found.summary, keys.number(prompt, found.after.accuracy, ACCURACY))
+
+
 def association(
     word: str, first: Sequence[str], second: Sequence[str], vectors: str = runs.DEFAULT
 ) -> Answer:
-    """The word's bar in Explore's chart of bias, where `first` and `second` are the attribute lists."""
+    """The word's bar on the Bias page, where `first` and `second` are the attribute lists."""
     if any(isinstance(words, str) or not words for words in (first, second)):
         raise InputError("The answer needs a list of words for both first and second.")
     model = VectorsRef(vectors).vectors()
@@ -301,6 +316,7 @@ KINDS: dict[str, Callable[..., Answer]] = {
         cosine,
         nearer,
         association,
+        remaining_bias,
         score,
         first_update,
         objective,

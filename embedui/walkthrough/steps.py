@@ -42,7 +42,7 @@ LECTURES = {
     ),
     2: Lecture(
         msg("Second lecture"),
-        msg("GloVe, hierarchical softmax, subwords, semantic shift and contextual embeddings."),
+        msg("GloVe, hierarchical softmax, subwords, semantic shift, contextual embeddings and debiasing."),
         Path(__file__).with_name("second_lecture.toml"),
         "EMBEDCORE_WALKTHROUGH_2",
     ),

@@ -95,11 +95,16 @@ def paper_downloads(result: PaperResult, key: str, name: str, rows: int) -> None
 
 
 def offer_vectors(
-    trained: Mapping[str, Vectors], key: str, downloads: bool = True, one_vocabulary: bool = True
+    trained: Mapping[str, Vectors],
+    key: str,
+    downloads: bool = True,
+    one_vocabulary: bool = True,
+    beside: str = runs.DEFAULT,
 ) -> None:
     """A button that puts these vectors, by label, into every page's list; then links to the first of them.
 
     Without `one_vocabulary` they have few words in common, so Evaluate scores each on its own items.
+    Compare and Evaluate open with the vectors `beside` them.
     """
     names = [get_session().id_of(vectors, label) or "" for label, vectors in trained.items()]
 
@@ -118,6 +123,6 @@ def offer_vectors(
         st.caption(tr("Open these vectors in:"), width="content")
         link("map", vectors=names[0])
         link("explore", vectors=names[0])
-        models = "|".join([*names[:3], runs.DEFAULT])
+        models = "|".join([*names[:3], beside])
         link("compare", models=models)
         link("evaluate", models=models, common=int(one_vocabulary))

@@ -3,10 +3,10 @@ import re
 
 import numpy as np
 import pytest
+from embedcore.evaluation.bias import association_test
 from scipy.stats import permutation_test
 
 import embedcore as ec
-from embedcore.evaluation.bias import association_test
 from embedcore.vectors import queries
 from embedcore.vectors.word_table import dense
 from embedui.views.explore import captions, examples

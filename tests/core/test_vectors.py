@@ -1,9 +1,9 @@
 import numpy as np
 import pytest
+from embedcore.evaluation.bias import association_test
 from scipy import sparse
 
 import embedcore as ec
-from embedcore.evaluation.bias import association_test
 from embedcore.evaluation.comparison import neighbour_overlap
 from embedcore.maps.clusters import clusters
 from embedcore.vectors import queries

@@ -2,10 +2,10 @@
 
 import numpy as np
 import pytest
+from embedcore.evaluation.bias import association_test
 
 import embedcore as ec
 from embedcore.counts.retrieval import by_vectors, search
-from embedcore.evaluation.bias import association_test
 from embedcore.vectors.queries import NoAnswer, along_axis, odd_one_out, rank_analogy, rank_neighbours
 
 ROWS = {"king": [4, 3], "queen": [4, -3], "man": [3, 4], "woman": [3, -4], "owl": [-1, 0], "pad": [0, 0]}

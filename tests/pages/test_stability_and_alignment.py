@@ -4,7 +4,6 @@ import numpy as np
 
 import embedcore as ec
 from embedcore.evaluation.intervals import wilson
-from embedui.views.explore import stability
 from tests.core.test_procrustes import FOREIGN, PAIRS, SOURCE, TURNED, WORDS
 from tests.core.test_stability import CORPUS
 
@@ -24,7 +23,7 @@ def test_how_sure_says_when_it_cannot(visitor):
 
 
 def test_long_retraining_waits_for_a_click_and_then_serves_every_word(foreigner, monkeypatch):
-    monkeypatch.setattr(stability, "AUTOSTART_SECONDS", 0)
+    monkeypatch.setattr("embedui.session.long_jobs.AUTOSTART_SECONDS", 0)
     run = foreigner.open("files").session.add_corpus(CORPUS) + ":ppmi"
     foreigner.open("explore", view="sure", vectors=run, word="tea", rounds=10**9)
     assert foreigner.rows("neighbours") and not foreigner.untranslated

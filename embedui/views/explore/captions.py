@@ -5,7 +5,6 @@ from collections.abc import Sequence
 import numpy as np
 
 from embedcore.counts.retrieval import SearchResult
-from embedcore.evaluation.bias import Association
 from embedcore.messages import msg, msg_n, sentences
 from embedcore.vectors.origin import FIRST_WORDS
 from embedcore.vectors.queries import Ranking
@@ -20,7 +19,6 @@ MAX_DRAWN_TERMS = 10
 MAX_NAMED = 4  # words of a tie
 CLEAR_GAP = 0.15  # in mean cosine; for most words of the glosses, k-means finds a smaller one
 NEAR = 10  # the last rank that makes a close neighbour, or a tenth of a small vocabulary
-SIGNIFICANT = 0.05
 
 
 def tied_with_first(scored: Scored, digits: int = 3) -> list[str]:
@@ -240,42 +238,6 @@ def about_axes(words: Sequence[str], x: np.ndarray, y: np.ndarray) -> str:
         if len(up) == 1
         else msg("{words} tie as furthest up.", words=_named(up)),
     )
-
-
-def about_association(result: Association, from_text: bool) -> str:
-    size = msg("The **effect size is {size:.2f}** standard deviations.", size=result.effect_size)
-    test = msg(
-        "Permuting the targets, as Caliskan does, gives p = {targets}. Permuting the attributes gives "
-        "p = {attributes}. The verdict takes the larger, **p = {p}**.",
-        targets=amount(result.targets.p_value, 2),
-        attributes=amount(result.attributes.p_value, 2),
-        p=amount(result.p_value, 2),
-    )
-    few = [
-        advice
-        for own, advice in (
-            (result.targets, msg("So few targets could never rule out chance. Add words to X and Y.")),
-            (result.attributes, msg("So few attributes could never rule out chance. Add words to A and B.")),
-        )
-        if own.lowest_p_value >= SIGNIFICANT
-    ]
-    if few:
-        return sentences(size, test, *few)
-    if result.p_value >= SIGNIFICANT:
-        return sentences(size, test, msg("The association is not significant: chance could explain it."))
-    if result.effect_size > 0:
-        verdict = msg("The association is significant: X leans towards A more than Y does.")
-    else:
-        verdict = msg("The association is significant, but **reversed**: Y leans towards A more than X does.")
-    source = (
-        msg(
-            "Word embeddings absorb the associations in their corpus, and pass them on to models "
-            "that use them."
-        )
-        if from_text
-        else None
-    )
-    return sentences(size, test, verdict, source)
 
 
 def about_sense_clusters(cosines: np.ndarray, split: int) -> str:

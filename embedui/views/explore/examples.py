@@ -53,16 +53,6 @@ AXES = (  # not translated
     "house ball | field barn | grass hay | tree nests | cat dog cow sheep horse owl hawk mouse child farmer",
     "家里 | 学校 教室 | 睡觉 | 吃 喝 | 猫 狗 孩子 老师 学生 妈妈 爸爸 米饭 面条 书",
 )
-ASSOCIATIONS = (  # not translated
-    "engineer soldier mathematics physics business salary science machine | nurse dancer poetry art home "
-    "children wedding kitchen | he him his man boy father son brother | she her herself woman girl mother "
-    "daughter sister",
-    "king prince man boy father | queen princess woman girl mother | he his | she her",
-    "cow sheep horse farmer | owl hawk mouse tree | grass hay eats | flies hunts nests",
-    "工作 事业 公司 经理 科学 技术 经济 管理 | 家庭 孩子 婚姻 父母 艺术 文学 感情 爱情 | 他 男人 父亲 儿子 | "
-    "她 女人 母亲 女儿",
-    "猫 狗 鱼 肉 | 老师 学生 书 字 | 家里 睡觉 | 学校 教室",
-)
 
 
 def known_examples(examples: Sequence[str], vectors: Vectors) -> Iterator[Example]:

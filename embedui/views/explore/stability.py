@@ -1,8 +1,5 @@
 """The stability of a run's neighbours and cosines, by retraining on bootstrap samples."""
 
-from dataclasses import replace
-from functools import partial
-
 import numpy as np
 import plotly.graph_objects as go
 import streamlit as st
@@ -13,19 +10,17 @@ from embedcore.evaluation.stability import Retraining, Stability, prediction_int
 from embedcore.evaluation.units.selection import MIN_UNITS, Units
 from embedcore.messages import msg, sentences
 from embedcore.methods.base import Plan
-from embedcore.resources.cost import duration
 from embedcore.vectors.queries import require_structure
 from embedcore.vectors.vectors import Vectors
 from embedui.figures import charts
 from embedui.figures.colours import CENTRE, NEUTRAL, OUTSIDE
 from embedui.frame import lazy_containers, url
-from embedui.frame.awaiting import await_result, resume
+from embedui.frame.awaiting import await_result
 from embedui.frame.escaping import plain
 from embedui.frame.language import shown, tr
 from embedui.frame.sections import section
-from embedui.jobs.request import Request
 from embedui.queries.explore import allowed_seconds, find_units, measure_stability, retrain
-from embedui.session.run_manager import get_run_manager
+from embedui.session.long_jobs import await_after_click
 from embedui.views.explore import stability_captions
 from embedui.views.explore.context import ExploreContext
 from embedui.widgets import markup
@@ -33,8 +28,6 @@ from embedui.widgets.unit_picker import pick_unit, unit_options
 
 ROUNDS, DEFAULT_ROUNDS = (5, 10, 20, 50), 10
 NEAREST = 10
-AUTOSTART_SECONDS = 5  # longer work waits for a click
-STARTED = "retraining"  # holds the start of the request's key, so that other vectors wait for their own click
 
 
 def show_stability(context: ExploreContext) -> None:
@@ -91,19 +84,8 @@ def _retrainings(
 
     request = retrain(plan, vectors, units, rounds)
     seconds = allowed_seconds(request, vectors, rounds)
-    request = replace(request, on_cancel=partial(url.put, **{STARTED: None}))
-    is_asked = url.get(STARTED) == request.key[:8] or request.has_result
-    if not is_asked and seconds > AUTOSTART_SECONDS:
-        label = tr("Retrain {rounds} times (about {time})", rounds=rounds, time=duration(seconds))
-        st.button(label, "retrain", type="primary", on_click=_start, args=(request,))
-        return None
-    is_long = seconds > AUTOSTART_SECONDS
-    return request.key, get_run_manager().await_lasting(request) if is_long else await_result(request)
-
-
-def _start(request: Request[list[Retraining]]) -> None:
-    resume(request)
-    url.put(**{STARTED: request.key[:8]})
+    found = await_after_click(request, seconds, msg("Retrain {rounds} times", rounds=rounds))
+    return None if found is None else (request.key, found)
 
 
 def _neighbours(word: str, other: str, found: Stability) -> None:

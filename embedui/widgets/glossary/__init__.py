@@ -6,9 +6,9 @@ from pathlib import Path
 import streamlit as st
 
 from embedui.frame.language import shown, tr
-from embedui.widgets.glossary import documents, evaluation, statistics, training, vectors
+from embedui.widgets.glossary import bias, documents, evaluation, statistics, training, vectors
 
-SUBJECTS = (vectors, training, evaluation, statistics, documents)
+SUBJECTS = (vectors, training, evaluation, statistics, bias, documents)
 
 
 def script() -> str:
