@@ -294,8 +294,8 @@ def weat(
     >>> import embedcore as ec
     >>> vectors = ec.train(ec.load_corpus("royalty"), "svd")
     >>> result = ec.weat(vectors, "royalty")
-    >>> result.effect_size > 1, result.missing
-    (True, [])
+    >>> result.table.shape, result.missing
+    ((16, 3), [])
     """
     VECTORS.require(vectors=vectors)
     asked, (permutations, seed) = asked_lists(targets, attributes), checked_draws(permutations, seed)

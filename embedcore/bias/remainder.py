@@ -178,7 +178,7 @@ class RemainingBias(BiasResult):
     def columns(self) -> dict[str, Column]:
         return {
             "word": Column(msg("word"), self.words),
-            "side": Column(msg("side"), self.sides),
+            "side": Column(msg("original side"), self.sides),
             "before": Column(msg("before"), self.before.projections.tolist(), "z.3f"),
             "after": Column(msg("after"), self.after.projections.tolist(), "z.3f"),
         }

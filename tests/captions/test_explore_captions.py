@@ -3,8 +3,6 @@ import re
 
 import numpy as np
 import pytest
-from embedcore.evaluation.bias import association_test
-from scipy.stats import permutation_test
 
 import embedcore as ec
 from embedcore.vectors import queries
@@ -156,62 +154,9 @@ def test_groups_stand_apart_only_by_a_clear_gap(sample):
         assert split == 1 or (gap > 0.14 if "stand apart" in text else gap < 0.16)
 
 
-def scipys_p(first, second):
-    peer = permutation_test((first, second), lambda x, y, axis: np.abs(x.mean(axis) - y.mean(axis)))
-    return np.mean(peer.null_distribution >= peer.statistic - 1e-6)  # words of one vector tie
-
-
-def test_the_bias_verdict_agrees_with_scipy_in_both_directions(sample):
-    for (rows, words), ordered in zip(sample.draws(10, 4), [True, False] * 2, strict=True):
-        unit, a, b = sample.unit[rows], np.arange(5), np.arange(5, 10)
-        leanings = unit @ (unit[a].mean(axis=0) - unit[b].mean(axis=0))
-        order = np.argsort(-leanings) if ordered else np.arange(10).reshape(5, 2).T.ravel()
-        for x, y in itertools.permutations([order[:4], order[4:]]):
-            back = unit @ (unit[x].mean(axis=0) - unit[y].mean(axis=0))
-            both = scipys_p(leanings[x], leanings[y]), scipys_p(back[a], back[b])
-            result, p = (
-                association_test(sample.vectors, *([words[i] for i in own] for own in (x, y, a, b))),
-                max(both),
-            )
-            text, x_leads = captions.about_association(result, True), leanings[x].mean() > leanings[y].mean()
-            assert (result.targets.p_value, result.attributes.p_value) == pytest.approx(both)
-            assert result.targets.difference == pytest.approx(result.attributes.difference, abs=1e-6)
-            assert result.p_value == pytest.approx(p)
-            assert ("X leans towards A more" in text) == (p < 0.05 and x_leads)
-            assert ("**reversed**" in text) == (p < 0.05 and not x_leads)
-            assert ("absorb" in text) == (p < 0.05)
-
-
-def test_the_bias_verdict_holds_its_level_for_targets_grown_from_neighbours(run):
-    vectors, random, results = run("reviews_en", "svd"), np.random.default_rng(0), []
-    while len(results) < 200:
-        words = random.choice(vectors.words, 14, replace=False).tolist()
-        x, y = ([word for word, _ in vectors.neighbours(seed, 6)] for seed in words[:2])
-        if not set(x) & set(y):
-            results.append(association_test(vectors, x, y, words[2:8], words[8:]))
-    assert np.mean([result.targets.p_value < 0.05 for result in results]) > 0.25
-    assert np.mean([result.p_value < 0.05 for result in results]) <= 0.075
-
-
-@pytest.mark.parametrize("split", [20, 12])
-def test_a_sampled_p_does_not_depend_on_the_order_of_the_lists(run, split):
-    vectors = run("reviews_en", "svd")
-    x, y, a, b = vectors.words[:split], vectors.words[split:40], vectors.words[40:41], vectors.words[41:42]
-    first, second = association_test(vectors, x, y, a, b), association_test(vectors, y, x, a, b)
-    assert not first.targets.exact and len(first.targets.splits) == 20_000
-    assert first.targets.p_value == pytest.approx(second.targets.p_value)
-    assert first.effect_size == pytest.approx(-second.effect_size)
-    assert "Add words to A and B" in captions.about_association(first, True)
-
-
 def test_the_cases_with_no_result():
     words = ["man", "woman", "king", "queen"]
     square = ec.Vectors(words, [[1, 0, 0], [0, 1, 0], [1, 0, 1], [0, 1, 1]])
-    assert "few targets" in captions.about_association(
-        association_test(square, words[::2], words[1::2], ["man"], ["woman"]), True
-    )
-    with pytest.raises(ec.InputError, match="X and Y both have: King"):
-        association_test(square, ["man", "King"], ["king", "queen"], ["man"], ["woman"])
     ranking = queries.rank_analogy(square, "man", "king", "woman")
     assert "does not fail" in captions.about_failure("queen", ranking, 1, True)
     assert "cannot succeed" in captions.about_failure("king", ranking, 1, True)

@@ -1,6 +1,5 @@
 import numpy as np
 import pytest
-from embedcore.evaluation.bias import association_test
 from scipy import sparse
 
 import embedcore as ec
@@ -129,28 +128,6 @@ def test_odd_one_out_and_axes(royal):
     )
     with pytest.raises(ec.InputError, match="same"):
         queries.along_axis(royal, ["king"], ["man"], ["man"])
-
-
-def test_the_association_test_on_a_case_worked_by_hand(royal):
-    result = association_test(royal, ["man", "king"], ["woman", "queen"], ["man"], ["woman"])
-    np.testing.assert_allclose(result.leanings, [1, 0.5**0.5, -1, -(0.5**0.5)])
-    assert result.effect_size == pytest.approx(1 + 0.5**0.5)  # their standard deviation is 1
-    assert result.targets.exact and result.targets.p_value == pytest.approx(
-        2 / 6
-    )  # this split, and its mirror image
-    assert result.p_value == 1  # one attribute a side has no other split
-
-
-def test_a_sampled_permutation_test_finds_nothing_in_noise():
-    words = [str(i) for i in range(42)]
-    result = association_test(
-        ec.Vectors(words, np.random.default_rng(1).normal(size=(42, 9))),
-        words[:20],
-        words[20:40],
-        ["40"],
-        ["41"],
-    )
-    assert not result.targets.exact and 0.05 < result.targets.p_value < 0.95
 
 
 def test_clusters_are_named_after_their_members(animals):

@@ -2,7 +2,6 @@
 
 import numpy as np
 import pytest
-from embedcore.evaluation.bias import association_test
 
 import embedcore as ec
 from embedcore.counts.retrieval import by_vectors, search
@@ -27,8 +26,8 @@ def test_a_question_about_it_has_no_answer():
         odd_one_out(VECTORS, ["king", "man", "pad"])
     with pytest.raises(NoAnswer, match="'pad' is zero"):
         along_axis(VECTORS, ["king", "pad"], ["man"], ["woman"])
-    with pytest.raises(NoAnswer, match="'pad' is zero"):
-        association_test(VECTORS, ["king", "pad"], ["queen", "owl"], ["man"], ["woman"])
+    with pytest.raises(NoAnswer, match="not in the vocabulary: pad"):
+        ec.weat(VECTORS, (["king", "pad"], ["queen", "owl"]), (["man"], ["woman"]))
 
 
 def test_scores_are_those_of_the_vectors_without_it():

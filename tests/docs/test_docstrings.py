@@ -7,6 +7,10 @@ import re
 import pytest
 
 import embedcore as ec
+from embedcore.bias.association import Weat
+from embedcore.bias.comparison import WeatComparison
+from embedcore.bias.remainder import RemainingBias
+from embedcore.bias.retraining import SourcesCheck
 from embedcore.context.encoder import Encoder
 from embedcore.documents.document_map import DocumentMap
 from embedcore.evaluation.intrinsic import Score
@@ -92,6 +96,10 @@ def test_train_names_every_method():
         DocumentMap,
         Step,
         Score,
+        Weat,
+        WeatComparison,
+        RemainingBias,
+        SourcesCheck,
     ],
 )
 def test_every_field_of_a_result_is_documented(result):

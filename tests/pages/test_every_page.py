@@ -11,7 +11,7 @@ from embedui.frame.navigation import PAGES
 from tests.pages import screen
 from tests.pages.view_checks.registry import ENTRIES, Shown, parameters
 
-for group in ("learn", "experiment", "further", "documents", "classroom", "exercises"):
+for group in ("learn", "experiment", "further", "bias", "documents", "classroom", "exercises"):
     pytest.register_assert_rewrite(f"tests.pages.view_checks.{group}")
     importlib.import_module(f"tests.pages.view_checks.{group}")
 

@@ -10,7 +10,7 @@ from tests.pages.view_checks.registry import parameters
 
 VIEWS = [
     *({"view": view} for view in ("analogy", "neighbours", "sum", "odd", "axes")),
-    *({"view": "guided", "start": start} for start in ("senses", "antonym", "fails", "bias")),
+    *({"view": "guided", "start": start} for start in ("senses", "antonym", "fails")),
 ]
 WORDS = ["one two", ",", "-", "nil", "Twin", "twin", *(f"w{i}" for i in range(20))]
 
@@ -32,17 +32,6 @@ def test_the_guided_starts_show_what_they_claim(visitor):
     assert "“rome” ranks **1**" not in visitor.set(start="fails").text and "**fails**" in visitor.text
     assert "clusters stand apart" in visitor.set(start="senses").text
     assert "“queen” ranks **1**" in visitor.open("explore", view="analogy").text
-
-
-def test_swapped_targets_are_a_reversed_association(visitor):
-    def result():
-        return [float(re.search(rf"{name} ([-\d.]+)\*\*", visitor.text)[1]) for name in ("size is", "p =")]
-
-    assert "X leans towards A more" in visitor.open("explore", view="guided", start="bias").text
-    size, p = result()
-    x, y = (visitor.app.text_input(f"explore.{name}").value for name in "xy")
-    assert "**reversed**" in visitor.set(x=y, y=x).text
-    assert result() == [-size, p] and p < 0.05
 
 
 def test_a_sum_draws_a_repeated_word_at_its_whole_weight(visitor):
@@ -96,7 +85,6 @@ def test_a_visitors_words_are_given_no_roles(visitor):
         "view=neighbours&vectors=glosses:count&word=the",
         "view=sum&vectors=royalty:skipgram&sum=1000000*king-0.00001*man",
         "view=guided&start=antonym&vectors=royalty:skipgram&base=boy&synonym=man&antonym=girl",
-        "view=guided&start=bias&vectors=royalty:skipgram&x=king,man&y=queen,woman,nobody",
         "view=axes&vectors=royalty:skipgram&plot=king",
     ],
 )

@@ -26,7 +26,7 @@ VIEWS = {
     "map": ["method=pca&scope=list", "method=pca&colour=category", "view=film"],
     "explore": [
         *(f"view={view}" for view in ("analogy", "neighbours", "search", "sum", "odd", "axes")),
-        *(f"view=guided&start={start}" for start in ("senses", "antonym", "fails", "bias")),
+        *(f"view=guided&start={start}" for start in ("senses", "antonym", "fails")),
     ],
     "compare": ["", "view=neighbours", "view=maps&method=pca", "view=one_idea"],
     "evaluate": ["", "view=pairs", "view=analogies"],
@@ -37,7 +37,7 @@ STAYING = {
     "one_hot": "words query",
     "train": "watch",
     "map": "trails",
-    "explore": "query group plot x y male female",
+    "explore": "query group plot",
     "compare": "group",
 }
 

@@ -55,7 +55,11 @@ def test_a_page_takes_up_its_link(visitor, link):
     page, query, unseen = parts(link)
     # The Train page names its run in a heading, and opens on a long one without it.
     widgets = {name: value for name, value in query.items() if name not in (*unseen, "run")}
-    assert shown(visitor.open(page, **query), widgets) == widgets
+    visitor.open(page, **query)
+    if query.get("start") == "bias":  # that view has moved to a page of its own
+        visitor.page, renamed = "bias", {"male": "a", "female": "b"}
+        widgets = {renamed.get(name, name): widgets[name] for name in widgets.keys() - {"view", "start"}}
+    assert shown(visitor, widgets) == widgets
     assert visitor.errors == ""
     whole = content(visitor)
     for name in unseen:

@@ -16,7 +16,7 @@ QUERIES = [
     ("explore", {"view": "axes", "left": WORD, "plot": f"king {WORD}"}),
     ("explore", {"view": "guided", "start": "senses", "ambiguous": WORD}),
     ("explore", {"view": "guided", "start": "antonym", "base": "king", "synonym": "man", "antonym": WORD}),
-    ("explore", {"view": "guided", "start": "bias", "x": f"king {WORD}"}),
+    ("bias", {"x": f"king {WORD}"}),
     ("map", {"method": "pca", "word": WORD, "colour": "similarity"}),
     ("map", {"method": "pca", "scope": "around", "around": WORD, "word": WORD, "colour": "frequency"}),
     ("compare", {"corpus": "royalty", "models": BOTH, "word": "king", "group": f"king man {WORD}"}),

@@ -40,6 +40,7 @@ MARKS = {
     (2, 15): "cosine",
     (2, 16): "top",
     (2, 17): "%",
+    (2, 18): "k-means|Chance",
 }
 # The answers that would train on all of `glosses`, and the tokens that they are checked on instead.
 SAMPLED = dict.fromkeys(

@@ -16,7 +16,7 @@ from embedcore.methods.train import execute
 from embedcore.semantic_change.closeness import Target
 from embedcore.semantic_change.options import ContrastOptions
 from embedui.frame import language
-from embedui.queries import bilingual, comparison, contrast, explore, home, model_studies, uses
+from embedui.queries import bias, bilingual, comparison, contrast, explore, home, model_studies, uses
 from embedui.widgets.figure_menu import FigureEntry
 from tests.peaks.methods import spelled
 
@@ -118,7 +118,9 @@ def of_vectors(words, dim):
     pairs = list(zip(names[:2000], names[:2000], strict=True))
     yield from measured(bilingual.fit_dictionary(first, second, pairs, [], ""))
     lists = [names[part : words // 5 : 4] for part in range(4)]
-    yield from measured(explore.run_weat(first, *lists))
+    yield from measured(bias.run_weat(first, lists))
+    yield from measured(bias.debias(first, pairs := [(names[0], names[1])], [], []))
+    yield from measured(bias.measure_remainder(first, second, pairs, [], 500, 0, "pair"))
     yield from measured(home.trained_scene(first, []))
     mapped = names[:5000]
     scene = map_scene(Projection(mapped, first.matrix[: len(mapped), :2], "umap"))

@@ -14,6 +14,8 @@ NAMES = [
     *("load_analogies", "load_labelled", "load_parallel", "load_encoder"),
     *("classify", "align", "contrast", "TextVectorizer"),
     *("TextClassifier", "load_classifier"),
+    *("weat", "compare_weat", "weat_seeds", "debias", "direct_bias", "remaining_bias"),
+    *("bias_sources", "check_sources"),
     *("project_documents", "compare_document_vectors", "near_duplicates", "drop_duplicates"),
 ]
 SIGNATURES = {
@@ -40,6 +42,10 @@ SIGNATURES = {
     ),
     "project_documents": lambda corpus, vectors="tfidf", colour=None: ...,
     "near_duplicates": lambda corpus, threshold=0.8, label=None, differences=False: ...,
+    "weat": lambda vectors, targets, attributes=None, permutations=None, seed=0: ...,
+    "debias": lambda vectors, pairs, keep=(), equalise=(): ...,
+    "remaining_bias": lambda before, after, pairs, keep=(), words=500, seed=0: ...,
+    "bias_sources": lambda corpus, targets, attributes=None, unit="auto", towards="auto": ...,
     "trace_skipgram": lambda V, U, centre, outside, negatives=None: ...,
     "classify": lambda texts, labels=None, *, init=None, test=None, split=None, progress=None: ...,
     "load_classifier": lambda path: ...,

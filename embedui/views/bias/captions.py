@@ -53,7 +53,8 @@ def about_single_words(result: Weat) -> str:
         size=result.effect_size,
         changed=without[most],
     )
-    if np.nanmin(without.round(2)) < 0 < np.nanmax(without.round(2)):
+    sizes = np.append(without, result.effect_size).round(2)
+    if np.nanmin(sizes) < 0 < np.nanmax(sizes):
         return sentences(numbers, msg("Even the sign of the effect depends on single words."))
     if abs(round(without[most], 2) - round(result.effect_size, 2)) < NOTABLE:
         return sentences(numbers, msg("No single word changes it by as much as {limit}.", limit=NOTABLE))

@@ -240,7 +240,7 @@ def show_measure(ref: VectorsRef) -> None:
     vectors, row = ref.vectors(), st.container(horizontal=True, vertical_alignment="bottom")
     lists = pick_test(vectors, row)
     with row, lazy_containers.popover(tr("Settings"), "weat-settings"):
-        counts = {0: tr("automatic")} | {count: f"{count:,}" for count in (1000, 10_000, 100_000)}
+        counts = {0: tr("up to 20,000")} | {count: f"{count:,}" for count in (1000, 10_000, 100_000)}
         permutations = url.select(PERMUTATIONS.label, "permutations", counts, help=PERMUTATIONS.about)
         seed = url.number(tr("Seed of the permutations"), "seed", 0, 0, SEED.high)
     part = url.switch(

@@ -28,7 +28,7 @@ from embedui.widgets.exports import paper_downloads
 from embedui.widgets.record_panel import record_panel
 
 TITLE = msg("Sources of an association")
-UNITS = {"auto": msg("automatic"), "document": msg("documents"), "sentence": msg("sentences")}
+UNITS = {"auto": msg("automatic"), "document": msg("whole documents"), "sentence": msg("single sentences")}
 DIRECTIONS = {"auto": msg("that of the effect"), "A": msg("X towards A"), "B": msg("X towards B")}
 UNRELIABLE = msg(
     "The association test finds no significant effect in these vectors. Some documents always rank first, "

@@ -19,7 +19,7 @@ from embedui.frame.escaping import quoted, tex
 from embedui.stepper.stage import MAX_ROWS, Stage, source_of
 from embedui.views.bias import captions
 
-NAMES = [msg("Pairs"), msg("Direction"), msg("Projection"), msg("Neutralise"), msg("Equalise")]
+NAMES = [msg("Pairs"), msg("Direction"), msg("Project on g"), msg("Neutralise"), msg("Equalise")]
 SYMBOLS = msg(
     "Symbols: a and b are the two words of a pair, and w is any other word, all at length 1. g is the bias "
     "direction, μ a pair's mean, and ν the part of that mean at right angles to g."

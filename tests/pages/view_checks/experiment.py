@@ -199,15 +199,6 @@ def antonym(shown):
     )
 
 
-@view("explore", "leanings splits", "view=guided&start=bias")
-def bias(shown):
-    x, y, a, b = (ref.unit(ref.run(shown), shown.words(name)) for name in ("x", "y", "male", "female"))
-    leanings = np.vstack([x, y]) @ (a.mean(axis=0) - b.mean(axis=0))
-    assert shown.charts["leanings"][0]["y"] == rounds_to(np.sort(leanings)[::-1])
-    size = (leanings[: len(x)].mean() - leanings[len(x) :].mean()) / leanings.std(ddof=1)
-    assert f"effect size is {size:.2f}" in shown.text
-
-
 def compared(shown):
     return [ref.run(shown, name) for name in shown.value("models")]
 
