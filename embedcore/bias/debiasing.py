@@ -127,8 +127,9 @@ def neutralise(w: np.ndarray, g: np.ndarray) -> np.ndarray:
     # -- neutralise
     rest = w - along
     length = np.linalg.norm(rest, axis=1, keepdims=True)
-    return rest / np.where(length > TIE, length, np.inf)
+    neutralised = rest / np.where(length > TIE, length, np.inf)
     # --
+    return neutralised
 
 
 def equalise_pair(a: np.ndarray, b: np.ndarray, g: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -137,8 +138,9 @@ def equalise_pair(a: np.ndarray, b: np.ndarray, g: np.ndarray) -> tuple[np.ndarr
     mean = (a + b) / 2
     shared = mean - (mean @ g) * g
     z = np.sqrt(max(1 - shared @ shared, 0)) * (-1 if (a - b) @ g < 0 else 1)
-    return shared + z * g, shared - z * g
+    a, b = shared + z * g, shared - z * g
     # --
+    return a, b
 
 
 @dataclass(frozen=True, eq=False)

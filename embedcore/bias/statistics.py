@@ -36,7 +36,11 @@ class PermutationTest:
     @classmethod
     def of(cls, values: np.ndarray, in_first: int, permutations: int | None, seed: int) -> Self:
         """It draws the shorter list from the sorted values, so that p does not depend on the lists' order."""
-        count, size, ordered = len(values), min(in_first, len(values) - in_first), np.sort(values)
+        count, size = len(values), min(in_first, len(values) - in_first)
+        sign = math.copysign(
+            1, np.sum((values - values.mean()) ** 3)
+        )  # swapping the other lists negates them
+        ordered = sign * np.sort(sign * values)
         permutations = permutations or default_permutations(count)
         if exact := count <= permutations and math.comb(count, size) <= permutations:
             totals = ordered[np.array(list(itertools.combinations(range(count), size)))].sum(axis=1)

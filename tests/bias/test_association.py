@@ -75,6 +75,7 @@ def test_a_sampled_p_does_not_depend_on_the_order_of_the_lists(real, split):
     assert (first.by_targets.p, first.effect_size) == pytest.approx(
         (second.by_targets.p, -second.effect_size)
     )
+    assert first.by_targets.p == ec.weat(real, (x, y), attributes[::-1]).by_targets.p
     assert len(ec.weat(real, (x, y), attributes, permutations=500).by_targets.null) == 500
 
 

@@ -101,9 +101,8 @@ def test_what_remains_is_k_means_on_the_most_biased_words(real, rank_by):
     assert set(found.words) == {words[i] for i in (*order[:100], *order[-100:])}
     clusters = KMeans(2, n_init=10, random_state=0).fit_predict(after[found.words])
     right = np.mean(clusters == np.repeat([0, 1], 100))
-    assert (
-        found.after.accuracy == pytest.approx(max(right, 1 - right)) and "still be recovered" in found.summary
-    )
+    assert found.after.accuracy == pytest.approx(max(right, 1 - right))
+    assert ("still be recovered" in found.summary) == (found.after.accuracy > 0.57)
     assert np.abs(found.table.after).max() < 1e-5 < np.abs(found.table.before).max()
 
 

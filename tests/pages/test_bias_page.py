@@ -7,7 +7,7 @@ import embedcore as ec
 from embedui.session.report import Report
 from tests.pages.view_checks.registry import parameters
 
-ROYAL = "royalty:svd"
+ROYAL, TRAINED = "royalty:svd", "royalty:skipgram"
 VIEWS = ["", "part=words", "part=several", "view=remove", "view=remove&part=vectors", "view=remains"]
 
 
@@ -38,14 +38,14 @@ def test_lists_that_overlap_are_named(visitor):
 
 
 def test_debiased_vectors_join_the_workspace_and_are_scored_beside_the_original(visitor):
-    visitor.open("bias", vectors=ROYAL, view="remove", part="vectors").click("keep-debiased")
+    visitor.open("bias", vectors=TRAINED, view="remove", part="vectors").click("keep-debiased")
     ((identity, (name, vectors)),) = visitor.session.vectors.items()
     assert name.endswith("debiased") and vectors.similarity("crown", "he") == pytest.approx(
         vectors.similarity("crown", "she"), abs=1e-5
     )
     (link,) = (link.proto for link in visitor.app.main.get("page_link") if link.proto.label == "Evaluate")
-    assert parameters(link.query_string)["models"] == f"{identity}|{ROYAL}"
-    assert visitor.open("evaluate", models=f"{identity}|{ROYAL}").errors == ""
+    assert parameters(link.query_string)["models"] == f"{identity}|{TRAINED}"
+    assert visitor.open("evaluate", models=f"{identity}|{TRAINED}").errors == ""
     assert visitor.open("files", view="vectors", vectors=identity).errors == ""
     assert "came without their text" in visitor.open("bias", vectors=identity, view="sources").notices
 
@@ -55,7 +55,7 @@ def test_debiased_vectors_join_the_workspace_and_are_scored_beside_the_original(
     [
         ("part=words", "influence", "Caliskan"),
         ("part=seeds&seeds=3", "compared", "Caliskan"),
-        ("view=remove", "stage-picture-3", "Bolukbasi"),
+        ("view=remove&vectors=everyday_zh:svd", "stage-picture-3", "Bolukbasi"),
         ("view=remains&vectors=everyday_zh:svd&each=20", "words", "Gonen"),
         ("view=sources", "sources", "Brunet"),
     ],

@@ -47,7 +47,7 @@ def _arbitrary_words(vectors: Vectors) -> list[str]:
     return [
         w
         for w in words
-        if w == w.strip() and not SEPARATOR.search(w) and ":" not in w and has_direction(vectors, w)
+        if w.split() == [w] and not SEPARATOR.search(w) and ":" not in w and has_direction(vectors, w)
     ][:24]
 
 

@@ -169,7 +169,7 @@ def _side_by_side(compared: WeatComparison, conclusion: str, record: Callable[[]
             names, [r.effect_size for _, r in rows], EFFECT_AXIS, [r.interval for _, r in rows]
         )
         markup.chart(figure, "effects", tr("The effect sizes of the table's rows"))
-    st.caption(plain(sentences(compared.design, *compared.notes)))
+    st.caption(plain(sentences(compared.tested[0].sets.credit, compared.design, *compared.notes)))
     paper_downloads(compared, "compared", shown(TITLE), len(compared.names))
     record_panel(record)
 
