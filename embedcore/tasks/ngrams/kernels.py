@@ -62,6 +62,7 @@ def count_terms(
 
 def descend(
     order: np.ndarray,
+    active: int,
     values: np.ndarray,
     columns: np.ndarray,
     row_ends: np.ndarray,
@@ -72,9 +73,10 @@ def descend(
 ) -> int:
     """Minimise ½‖w‖² + C Σ max(0, 1 − y w·x)² by dual coordinate descent (Hsieh et al., 2008).
 
-    Rows have length 1, and the bias is the last of `w`. It shuffles `order`, and returns its passes.
+    Rows have length 1, and the bias is the last of `w`. It starts on the first `active` rows of `order`,
+    which it shuffles, and returns its passes.
     """
-    diagonal, active, random = 0.5 / cost, len(order), np.uint64(1)
+    diagonal, random = 0.5 / cost, np.uint64(1)
     one, two, three, four = np.uint64(1), np.uint64(2), np.uint64(3), np.uint64(4)
     for passes in range(1, MAX_PASSES + 1):
         was_full, squares, kept = active == len(order), 0.0, 0

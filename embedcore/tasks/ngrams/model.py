@@ -2,9 +2,10 @@
 
 import itertools
 from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
-from functools import cached_property
-from typing import ClassVar, NamedTuple, Self
+from functools import cached_property, partial
+from typing import ClassVar, Self
 
 import numpy as np
 import pandas as pd
@@ -12,29 +13,21 @@ from scipy import sparse
 from sklearn.utils.sparsefuncs_fast import inplace_csr_row_normalize_l2
 
 from embedcore.messages import msg
+from embedcore.resources.compiling import compiled
 from embedcore.resources.limits import MemoryMeter
+from embedcore.resources.machine import cpu_count
 from embedcore.tasks.ngrams import kernels
 from embedcore.tasks.ngrams.scanning import Tokens, scan
 from embedcore.text.preparation import Preparation
-from embedcore.training.kernel.compiling import compiled
 
 COST = 1.0  # the SVM's C
+# The weighting was set by cross-validation within training data, which docs/tasks.md names.
+PRIOR_TEXTS = 2  # added to each term's own, in the classes' overall shares
+BIGRAM_WEIGHT = 0.5  # among many classes, where a bigram mostly repeats what its two words say
+MAX_THREADS = 4
+DENSE_CELLS = 10_000_000  # up to which many texts are scored faster by dense weights
 UNTRAINED_SCORE = -3.0  # of a class with no training text; the margin is at -1
 Progress = Callable[[float], None]
-
-
-class Weighting(NamedTuple):
-    """A term's weight is IDF^idf × KL(P(class | term) ‖ P(class))^divergence, times `bigram` for a bigram."""
-
-    idf: float
-    divergence: float
-    bigram: float  # under 1, as a bigram repeats what its two words say
-    prior_texts: float  # added to each term's own texts, in the classes' overall shares
-
-
-# Set by cross-validation within training data; docs/tasks.md names it. With two classes, each has many texts
-# from which to judge a term. With more, a rare word is often the only evidence, and the IDF keeps it.
-OF_TWO_CLASSES, OF_MORE_CLASSES = Weighting(0.25, 0.375, 0.75, 1), Weighting(1, 0.25, 0.5, 2)
 
 
 def _bigram_keys(ids: np.ndarray, offsets: np.ndarray, words: int) -> np.ndarray:
@@ -94,10 +87,11 @@ class Terms:
         return sparse.csr_array((values, columns[:filled], row_ends), (len(offsets) - 1, len(self)))
 
 
-def term_weights(
-    counts: sparse.csr_array, labels: np.ndarray, words: int, weighting: Weighting
-) -> np.ndarray:
-    added = weighting.prior_texts
+def term_weights(counts: sparse.csr_array, labels: np.ndarray, words: int, is_binary: bool) -> np.ndarray:
+    """The fourth root of KL(P(class | term) ‖ P(class)).
+
+    Among more than two classes a rare word is often the only evidence, so the IDF is a factor too.
+    """
     of_class = sparse.csr_array((np.ones(len(labels), np.float32), (labels, np.arange(len(labels)))))
     present = sparse.csr_array((np.ones_like(counts.data), counts.indices, counts.indptr), counts.shape)
     cells = (of_class @ present).tocoo()  # texts, by class and term
@@ -106,30 +100,34 @@ def term_weights(
         return np.bincount(cells.col, values, counts.shape[1])
 
     texts, prior = by_term(cells.data), (np.bincount(cells.row, cells.data) / cells.data.sum())[cells.row]
-    seen = (cells.data + added * prior) / (texts + added)[cells.col]
-    shrunk = added / (texts + added)  # what is left of the prior of a class that lacks the term
+    seen = (cells.data + PRIOR_TEXTS * prior) / (texts + PRIOR_TEXTS)[cells.col]
+    shrunk = PRIOR_TEXTS / (texts + PRIOR_TEXTS)  # what is left of the prior of a class that lacks the term
     divergence = by_term(seen * np.log(seen / prior)) + (1 - by_term(prior)) * shrunk * np.log(shrunk)
-    idf = 1 + np.log((1 + len(labels)) / (1 + texts))
-    weights = idf.astype(np.float32) ** weighting.idf
-    weights *= divergence.clip(min=1e-12).astype(np.float32) ** weighting.divergence
-    weights[words:] *= weighting.bigram * (texts[words:] > 1)
+    weights = divergence.clip(min=1e-12).astype(np.float32) ** 0.25
+    weights[words:] *= texts[words:] > 1
+    if not is_binary:
+        weights *= 1 + np.log((1 + len(labels)) / (1 + texts))
+        weights[words:] *= BIGRAM_WEIGHT
     return weights
 
 
-def _weighted(counts: sparse.csr_array, weights: np.ndarray) -> sparse.csr_array:
-    """In place, and with rows of length 1."""
-    counts.data *= weights.take(counts.indices)
+def _weighted(counts: sparse.csr_array, weights: np.ndarray, is_binary: bool) -> sparse.csr_array:
+    """In place, and with rows of length 1. Two classes go by presence, as in Wang and Manning (2012)."""
+    counts.data = weights.take(counts.indices) if is_binary else counts.data * weights.take(counts.indices)
     inplace_csr_row_normalize_l2(counts)
     return counts
 
 
-def _svm(rows: sparse.csr_array, is_member: np.ndarray) -> np.ndarray:
-    """The weights that tell these texts from the rest, and last the bias."""
-    w, order = np.zeros(rows.shape[1] + 1, np.float32), np.arange(len(is_member))
-    signs, alphas = np.where(is_member, 1.0, -1.0), np.zeros(len(order))
-    rest = (rows.data, rows.indices.view(np.uint32), rows.indptr, signs, COST, alphas, w)
-    compiled(kernels.descend, (order[:0], *rest))(order, *rest)
-    return w
+def _svm(rows: sparse.csr_array, labels: np.ndarray, label: int) -> tuple[np.ndarray, np.ndarray, float]:
+    """The weights that tell a class from the rest, where they are not 0; their terms; and the bias."""
+    is_member, w = labels == label, np.zeros(rows.shape[1] + 1, np.float32)
+    # A start on the class and a sample of the rest spares a small class one pass over all texts.
+    is_early = is_member | (np.random.default_rng(0).random(len(labels)) < 4 * is_member.mean() + 0.05)
+    order, signs = np.argsort(~is_early, kind="stable"), np.where(is_member, 1.0, -1.0)
+    rest = (rows.data, rows.indices.view(np.uint32), rows.indptr, signs, COST, np.zeros(len(order)), w)
+    compiled(kernels.descend, (order[:0], 0, *rest))(order, int(is_early.sum()), *rest)
+    used = np.flatnonzero(w[:-1] != 0).astype(np.int32)
+    return w[used], used, w[-1] if is_member.any() else UNTRAINED_SCORE
 
 
 @dataclass(frozen=True, eq=False)
@@ -153,19 +151,19 @@ class NgramModel:
     ) -> Self:
         """One SVM for each class against the rest."""
         terms, counts = Terms.with_counts(tokens)
-        weighting = term_weights(
-            counts, labels, len(terms.words), OF_MORE_CLASSES if classes > 2 else OF_TWO_CLASSES
-        )
-        rows, columns, bias = _weighted(counts, weighting), [], []
+        weighting = term_weights(counts, labels, len(terms.words), is_binary := classes == 2)
+        solve, columns, bias = partial(_svm, _weighted(counts, weighting, is_binary), labels), [], []
         meter = MemoryMeter(msg("This run"), msg("Use fewer classes or fewer texts."))
-        for label in range(classes) if classes > 2 else [1]:
-            if progress:
-                progress(label / classes)
-            w = _svm(rows, is_member := labels == label)
-            used = np.flatnonzero(w[:-1] != 0).astype(np.int32)
-            columns.append((w[used], used))
-            bias.append(w[-1] if is_member.any() else UNTRAINED_SCORE)
-            meter.add(24 * len(used))
+        pool = ThreadPoolExecutor(min(cpu_count(), MAX_THREADS))
+        try:
+            for values, used, own in pool.map(solve, [1] if is_binary else range(classes)):
+                columns.append((values, used))
+                bias.append(own)
+                meter.add(24 * len(used))
+                if progress:
+                    progress(len(bias) / classes)
+        finally:
+            pool.shutdown(cancel_futures=True)
         ends = np.cumsum([0, *(len(used) for _, used in columns)], dtype=np.int32)
         values, places = map(np.concatenate, zip(*columns, strict=True))
         weights = sparse.csc_array((values, places, ends), (len(terms), len(bias))).tocsr()
@@ -177,11 +175,12 @@ class NgramModel:
 
     def scores_of(self, tokens: Tokens) -> tuple[np.ndarray, np.ndarray]:
         """(texts, classes) scores, and whether each text has a known word."""
-        rows = _weighted(self.terms.log_counts(tokens), self.term_weights)
-        if len(self.bias) > 1:
-            scores = (rows @ self.weights).toarray() + self.bias
+        rows = _weighted(self.terms.log_counts(tokens), self.term_weights, is_binary := len(self.bias) == 1)
+        if len(self.terms) * len(self.bias) < min(50 * rows.nnz, DENSE_CELLS):
+            scores = rows @ self.weights.toarray() + self.bias
         else:
-            scores = np.outer(rows @ self.weights.toarray()[:, 0] + self.bias, np.float32([-1, 1]))
+            scores = (rows @ self.weights).toarray() + self.bias
+        scores = scores * np.float32([-1, 1]) if is_binary else scores
         return scores, np.diff(rows.indptr) > 0
 
     def scores(self, texts: Sequence[str]) -> tuple[np.ndarray, np.ndarray]:

@@ -127,7 +127,7 @@ def _scanned(text: str) -> tuple[list[str], np.ndarray | slice, np.ndarray]:
     """The distinct words, each token's place among them, and each text's length."""
     import pandas as pd
 
-    from embedcore.training.kernel.compiling import compiled
+    from embedcore.resources.compiling import compiled
 
     codes = np.frombuffer(f"{text}  ".encode("utf-32-le", "surrogatepass"), np.uint32)
     kinds = _kinds(max(int(codes.max()).bit_length(), 7))
