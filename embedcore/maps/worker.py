@@ -8,6 +8,8 @@ progress, some of which hold a stage of the map, and then by the finished map.
 import atexit
 import contextlib
 import gc
+import hashlib
+import importlib.metadata
 import json
 import os
 import shutil
@@ -17,7 +19,7 @@ import tempfile
 import threading
 import time
 from dataclasses import asdict
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from typing import IO, Any
 
@@ -25,9 +27,33 @@ import numpy as np
 
 from embedcore.errors import InputError
 from embedcore.maps.projection import Embedder, Layout, Report, ignore, tsne_points
+from embedcore.resources import storage
+from embedcore.resources.limits import profile
 from embedcore.resources.storage import COMPILED_SUFFIX, cache_folder
 
 MANY, FEW = 1100, 60  # UMAP has one optimiser for up to 1,024 points, and another for more
+FEWEST_KEPT = 1000
+LAYOUT_MODULES = ("projection", "umap_layout", "neighbour_graph", "lean_umap")
+
+
+def _cached_name(rows: np.ndarray, layout: Layout) -> str:
+    """It changes with the code, so that a seed gives the map that this release would compute."""
+    libraries = [importlib.metadata.version(name) for name in ("umap-learn", "scikit-learn")]
+    digest = hashlib.sha256(repr([rows.shape, layout, libraries]).encode())
+    for module in LAYOUT_MODULES:
+        digest.update(Path(__file__).with_stem(module).read_bytes())
+    digest.update(np.ascontiguousarray(rows, np.float32).data)
+    return f"map-{digest.hexdigest()[:24]}.npz"
+
+
+def _read_points(path: Path) -> np.ndarray:
+    with path.open("rb") as stream, np.load(stream) as stored:  # a zip file, so it has a checksum
+        return stored["points"]
+
+
+def _write_points(points: np.ndarray, path: Path) -> None:
+    with storage.atomic_write(path) as temporary, temporary.open("wb") as stream:
+        np.savez(stream, points=points)
 
 
 def _send(pipe: IO[bytes], matrix: np.ndarray | None, **header: object) -> None:
@@ -71,7 +97,7 @@ class MapWorker:
         return any(self._numba_cache().rglob(f"*{COMPILED_SUFFIX}"))
 
     def compile_for(self, points: int) -> None:
-        self.embed(np.random.default_rng(0).normal(size=(points, 8)), Layout())
+        self._compute(np.random.default_rng(0).normal(size=(points, 8)), Layout(), ignore)
 
     def warm_up(self) -> None:
         self.compile_for(MANY)
@@ -87,7 +113,19 @@ class MapWorker:
                 self._lock.release()
 
     def embed(self, rows: np.ndarray, layout: Layout, report: Report = ignore) -> np.ndarray:
-        """UMAP or t-SNE of distinct dense rows. If `report` raises, the work stops."""
+        """UMAP or t-SNE of distinct dense rows. If `report` raises, the work stops.
+
+        Under the local profile a large map is kept in the disk cache: its points alone, without any words.
+        """
+        if len(rows) < FEWEST_KEPT or profile() != "local":
+            return self._compute(rows, layout, report)
+        name = _cached_name(rows, layout)
+        if (points := storage.read_cached(name, _read_points)) is None:
+            points = self._compute(rows, layout, report)
+            storage.write_cached(name, partial(_write_points, points))
+        return points
+
+    def _compute(self, rows: np.ndarray, layout: Layout, report: Report) -> np.ndarray:
         with self._lock:
             for attempt in range(3):
                 if attempt == 2:  # dying twice running suggests that its compiled code is damaged

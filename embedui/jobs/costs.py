@@ -16,7 +16,7 @@ from embedcore.counts.svd import truncated_svd_cost
 from embedcore.datasets import wordnet_senses
 from embedcore.evaluation.intervals import RESAMPLES
 from embedcore.evaluation.intrinsic import MAX_COSINES, PAIRS_AT_ONCE, Sections, analogy_candidates
-from embedcore.maps.projection import MAX_COLUMNS, Layout
+from embedcore.maps.projection import MAX_COLUMNS, Layout, is_staged
 from embedcore.maps.quality import MAX_EXACT, SAMPLE, SAMPLE_BLOCK
 from embedcore.messages import msg
 from embedcore.resources.cost import NEGLIGIBLE, Cost
@@ -118,7 +118,8 @@ def map_cost(vectors: Vectors, rows: int, layout: Layout) -> Cost:
         if vectors.is_sparse and min(rows, dim) > 50:
             return cost.plus(3e-7 * cells, 200 * (rows + dim))
         side = min(rows, dim)
-        return cost.plus(6e-10 * rows * dim * side, 40 * rows * dim + 48 * side**2)
+        copies = 40 * rows * dim if rows <= 20_000 or vectors.is_sparse else 8 * rows * dim + 200 * rows
+        return cost.plus(6e-10 * rows * dim * side, copies + 48 * side**2)
     if vectors.is_sparse and dim > MAX_COLUMNS:
         narrowing = truncated_svd_cost(rows, dim, cells, 100 if rows > MAX_COLUMNS else MAX_COLUMNS)
         cost, dim = cost.then(narrowing.plus(0, 12 * cells + NEGLIGIBLE.peak_bytes)), MAX_COLUMNS
@@ -128,10 +129,14 @@ def map_cost(vectors: Vectors, rows: int, layout: Layout) -> Cost:
 
 def matrix_map_cost(rows: int, dim: int, layout: Layout) -> Cost:
     """Of projecting dense rows."""
-    a_point = (8e-3 if layout.method == "tsne" else 3e-4) * (1 + layout.neighbours / 100)
+    if is_staged(rows, layout):
+        # Above a min_dist of about 0.5, umap-learn has only its slower optimiser.
+        a_point = (4e-5 + 4e-6 * layout.neighbours + 3e-7 * dim) * (1 + 2 * (layout.min_dist > 0.5))
+        return Cost(rows * a_point, 14 * rows * dim + 100 * rows * (layout.neighbours + 4), own_lane="map")
+    a_point = (8e-3 if layout.method == "tsne" else 1e-3) * (1 + layout.neighbours / 100)
     # UMAP computes the full distance matrix for up to 4,096 points.
     distances = 12 * min(rows, 4096) ** 2 if layout.method == "umap" else 0
-    peak = 12 * rows * dim + distances + 100 * rows * layout.neighbours + 30 * MB
+    peak = 40 * rows * dim + distances + 200 * rows * layout.neighbours + 30 * MB
     return Cost(rows * a_point, peak, own_lane="map")
 
 
