@@ -1,8 +1,7 @@
-"""Counting, scoring and querying, beside gensim where it does the same: python -m benchmarks.queries"""
+"""Counting and scoring, beside gensim where it does the same: python -m benchmarks.queries"""
 
 import tracemalloc
 
-import numpy as np
 from gensim.models import KeyedVectors
 
 import embedcore as ec
@@ -52,14 +51,6 @@ def main() -> None:
             median_seconds(lambda: theirs.evaluate_word_analogies(questions), 7),
         )
     }
-    big = ec.Vectors(
-        map(str, range(400_000)), np.random.default_rng(0).standard_normal((400_000, 100), np.float32)
-    )
-    theirs = in_gensim(big)
-    rows["neighbours among 400,000 × 100"] = (
-        median_seconds(lambda: big.neighbours("7"), 101),
-        median_seconds(lambda: theirs.most_similar("7"), 101),
-    )
     print_table(
         ["", "embedcore, ms", "gensim, ms", "speed"],
         [[name, f"{1000 * a:,.1f}", f"{1000 * b:,.1f}", f"{b / a:.2f}×"] for name, (a, b) in rows.items()],
