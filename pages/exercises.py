@@ -17,7 +17,7 @@ PAGE = Page(
 if __name__ == "__main__":
     from embedui import shell
     from embedui.frame import url
-    from embedui.views.exercises.homework import show_homework
+    from embedui.views.exercises.homework import keep_link_aside, show_homework
     from embedui.views.exercises.marks import show_marks
     from embedui.views.exercises.practice import show_practice
     from embedui.views.exercises.sets import show_sets
@@ -31,4 +31,6 @@ if __name__ == "__main__":
 
     with shell.page("exercises"):
         labels = {name: label for name, (label, _) in VIEWS.items()}
-        VIEWS[url.tabs(labels, resets=["question", "solution", "stage"])][1]()
+        view = url.tabs(labels, resets=["question", "solution", "stage"])
+        keep_link_aside(view != "homework")
+        VIEWS[view][1]()

@@ -1,11 +1,12 @@
 """A homework by link, which only the two browsers keep."""
 
 import csv
+from urllib.parse import urlsplit
 
 from playwright.sync_api import expect
 
 import embedcore as ec
-from tools.driving import settle
+from tools import driving
 
 
 def download(page, label, folder):
@@ -15,23 +16,33 @@ def download(page, label, folder):
     return path
 
 
-def test_a_homework_goes_from_the_instructor_to_a_student_and_back(visit, tmp_path):
+def test_a_homework_goes_from_the_instructor_to_a_student_and_back(visit, browser, tmp_path):
     teacher = visit("exercises?view=sets&kinds=cosine|outside_gradient")
     teacher.get_by_role("button", name="Make the set").click()
     handout = ec.load_exercises(download(teacher, "Download the set file", tmp_path)).handout
     cosine, gradient = (handout.problem("张伟", index) for index in range(2))
 
-    student = visit(teacher.locator("code", has_text="view=homework").first.inner_text().strip())
-    student.get_by_label("Your name").fill("张伟")
-    student.keyboard.press("Enter")
-    student.get_by_role("textbox", name="Your answer").fill(f"{1 - cosine.solve():.3f}")
-    student.get_by_role("button", name="Next question").click()  # without leaving the box first
-    student.locator("textarea[aria-label='Your answer']").fill(gradient.key())
-    student.get_by_role("button", name="Finish").click()
-    expect(student.get_by_text("You have answered every question.")).to_be_visible()
-    settle(student)
-    student.reload()  # a new session, which the server knows nothing of
-    answers = download(student, "Download the answer file", tmp_path)
+    link = urlsplit(teacher.locator("code", has_text="view=homework").first.inner_text().strip())
+    student = driving.new_page(browser, 390, 844)
+    with driving.server() as (address, _):  # one that has never seen the set
+        student.goto(f"{address}{link.path}?{link.query}")
+        student.get_by_label("Your name").fill("张伟")
+        student.keyboard.press("Enter")
+        student.get_by_role("textbox", name="Your answer").fill(f"{1 - cosine.solve():.3f}")
+        student.get_by_role("button", name="Next question").click()  # without leaving the box first
+        expect(matrix := student.locator("textarea[aria-label='Your answer']")).to_be_editable()
+        driving.settle(student)
+    expect(matrix).to_be_disabled()
+    with driving.server(port=urlsplit(address).port):  # it was killed, and comes back with nothing
+        expect(matrix).to_be_editable()
+        driving.settle(student)
+        matrix.fill(gradient.key())
+        student.get_by_role("button", name="Finish").click()
+        expect(student.get_by_text("You have answered every question.")).to_be_visible()
+        driving.settle(student)
+        student.reload()
+        answers = download(student, "Download the answer file", tmp_path)
+    student.context.close()
 
     teacher.goto(teacher.url.replace("view=sets", "view=marks"))
     expect(teacher.get_by_text("Nobody has handed in")).to_be_visible()

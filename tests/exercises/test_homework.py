@@ -225,6 +225,13 @@ def test_the_latest_hand_in_counts_and_namesakes_are_both_marked():
     assert "latest of 2" in table.note[0] and all("2 separate sheets" in note for note in table.note[:2])
 
 
+def test_slips_that_tie_are_all_given():
+    sheets = [sheet_of("Ada", None, lambda loss: -loss), sheet_of("Bo", None, lambda loss: loss / 0.693147)]
+    row = grade(SET.handout, [("", sheet) for sheet in sheets]).questions.iloc[1]
+    assert re.search(r"equally common: \(1\) .*base 2.* \(2\) The sign", row.commonest_slip)
+    assert row.slip_count == 1
+
+
 def test_answers_that_are_copied_from_a_classmate_earn_nothing():
     handout = ec.ExerciseSet(["softmax", "counts", "outside_gradient"], seed=SEED).handout
     copied = replace(sheet_of("Ada", handout=handout), name="Bo")

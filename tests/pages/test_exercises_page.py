@@ -75,7 +75,8 @@ def test_a_link_gives_no_verdict_and_its_file_is_marked(visitor, stranger, offer
 
     visitor.open("exercises", view="homework", set=token(SET.link(solutions=True)), solution=1)
     assert "**Correct.**" in visitor.text and visitor.figure("stage-picture")
-    assert "**1 of 2**" in visitor.set(question=0).text
+    assert "set" not in visitor.set(view="practice").query
+    assert "**1 of 2**" in visitor.set(view="homework").set(question=0).text
     visitor.click("Delete my answers from this browser")
     assert "Zora" not in str(visitor.components)
 

@@ -114,7 +114,7 @@ class Gradebook:
                 "students": len(present),
                 **{"".join(verdict): verdicts[verdict] for verdict in (RIGHT, WRONG, UNREADABLE, BLANK)},
                 "success_rate": round(verdicts[RIGHT] / len(present), 4) if present else None,
-                "commonest_slip": sentences(*sorted(m for m, count in mistakes.items() if count == most)),
+                "commonest_slip": _commonest(mistakes, most),
                 "slip_count": most,
             }
             for name, value in row.items():
@@ -157,6 +157,14 @@ class Gradebook:
         for target, columns in zip(csv_paths(as_path(path)), tables, strict=True):
             with atomic_write(target) as temporary:
                 temporary.write_bytes(to_csv(columns))
+
+
+def _commonest(mistakes: Counter[str], most: int) -> str:
+    tied = sorted(mistake for mistake, count in mistakes.items() if count == most)
+    if len(tied) < 2:
+        return sentences(*tied)
+    numbered = (msg("({number}) {slip}", number=number, slip=slip) for number, slip in enumerate(tied, 1))
+    return sentences(msg("These slips are equally common:"), *numbered)
 
 
 def csv_paths(path: Path) -> list[Path]:

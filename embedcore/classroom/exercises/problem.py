@@ -15,7 +15,7 @@ import numpy as np
 from numpy.random import RandomState  # unlike Generator's, its stream is the same in every NumPy release
 
 from embedcore.errors import InputError
-from embedcore.messages import msg, msg_n, sentences
+from embedcore.messages import msg, sentences
 from embedcore.trace.matrix_notation import parse_matrix
 from embedcore.trace.verification import Marking, Tolerance, mark_numbers
 
@@ -175,7 +175,9 @@ class NumericProblem(Problem):
                 rows=rows,
                 columns=columns,
             )
-        return msg_n("Type one number.", "Type {count} numbers, with spaces between them.", columns)
+        if columns > 1:
+            return msg("Type {columns} numbers, with spaces between them.", columns=columns)
+        return msg("Type a single number.")
 
     def read(self, typed: str) -> np.ndarray:
         given = parse_matrix(require_short(typed), YOUR_ANSWER)

@@ -11,7 +11,7 @@ from embedcore.classroom.exercises.handout import Handout
 from embedcore.classroom.exercises.kinds import TITLES
 from embedcore.classroom.exercises.problem import YOUR_ANSWER
 from embedcore.errors import InputError
-from embedcore.messages import msg
+from embedcore.messages import msg, sentences
 from embedui.frame import url
 from embedui.frame.downloads import Download
 from embedui.frame.escaping import plain
@@ -65,11 +65,17 @@ def _answer_box(work: Work, index: int, style: dict[str, object]) -> str:
             state["answer-refused"] = msg("Question {number}: {cause}", number=index + 1, cause=error.message)
 
     # The box follows what is stored, which another tab may change. A refused text stays, to be mended.
-    stored = work.sheet.name, work.typed(index), work.is_open
-    if key not in state or state.get(f"{key}/stored") != stored:
-        state[key], state[f"{key}/stored"] = work.typed(index), stored
+    typed, before = work.typed(index), state.get(f"{key}/stored")
+    state[f"{key}/stored"] = work.sheet.name, typed, work.is_open
+    if before and before != state[f"{key}/stored"] and state.get(key, typed).strip() != typed:
+        state[key] = typed
     box: Callable[..., str] = st.text_area if "height" in style else st.text_input
-    return box(shown(YOUR_ANSWER), key=key, on_change=changed, disabled=not work.is_open, **style).strip()
+    in_box = box(shown(YOUR_ANSWER), typed, key=key, on_change=changed, disabled=not work.is_open, **style)
+    if not before and in_box.strip() != typed:  # typed as the server restarted, so no callback has run
+        changed()
+        state[f"{key}/stored"] = ("",)
+        st.rerun()
+    return in_box.strip()
 
 
 def _ask(work: Work, index: int) -> None:
@@ -124,7 +130,7 @@ def _hand_in(work: Work) -> None:
     else:
         statuses = [_status(work, index) for index in indices]
         columns[tr("status")] = statuses
-        st.markdown(f"{shown(captions.about_progress(statuses))} {shown(work.handing_in)}")
+        st.markdown(shown(sentences(captions.about_progress(statuses), work.handing_in)))
     name = f"{file_stem(f'{shown(handout.title)} · {work.sheet.name}')}.json"
     download_button(
         tr("Download the answer file"),

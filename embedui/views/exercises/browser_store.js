@@ -8,8 +8,10 @@ export default function ({ data, parentElement, setStateValue }) {
   } catch {
     held = null; // storage is blocked or full
   }
+  // A report starts a rerun, so it is made only for what the server lacks, and once if the server refuses that.
   const isNews = !held || Object.entries(held).some(([name, entry]) => entry[0] !== data.entries[name]?.[0]);
-  const told = JSON.stringify(held);
-  if (isNews && parentElement.told !== told) setStateValue("held", held ?? "blocked");
+  const told = JSON.stringify(held && [held, data.entries]);
+  // The time makes it a change, even for a restarted server that is sent the same entries again.
+  if (isNews && parentElement.told !== told) setStateValue("held", { entries: held ?? "blocked", time: Date.now() });
   parentElement.told = told;
 }

@@ -42,11 +42,16 @@ def open_store(name: str) -> BrowserStore:
     """It sends the entries as they are now. So change them in a callback, or rerun afterwards."""
     store: BrowserStore = st.session_state.setdefault(f"store-{name}", BrowserStore())
     key = f"browser-store-{name}"
+
+    def reported() -> None:
+        if isinstance(held := st.session_state[key].get("held"), dict):
+            store.merge(held.get("entries"))
+
     components.mount(
         "browser_store",
         SCRIPT,
         key=key,
         data={"store": f"word-vector-lab/{name}", "entries": store.entries},
-        on_held_change=lambda: store.merge(st.session_state[key].get("held")),
+        on_held_change=reported,
     )
     return store

@@ -36,6 +36,15 @@ def _go_to(homework: str | None) -> None:
     url.typed_texts().pop("set", None)
 
 
+def keep_link_aside(is_aside: bool) -> None:
+    """Another view's address must not carry the homework's link, which may be the one with solutions."""
+    if is_aside and (given := url.get("set")):
+        st.session_state["homework-link"] = given
+        url.put(set=None)
+    elif not is_aside and (kept := st.session_state.pop("homework-link", None)):
+        url.put(set=url.get("set", kept))
+
+
 def show_homework() -> None:
     member, given = current_member(), url.get("set").strip()
     try:

@@ -25,7 +25,7 @@ def show_statement(problem: Problem) -> None:
 
 def numbered_problem(handout: Handout, name: str, index: int) -> Problem:
     problem = handout.problem(name, index)
-    st.subheader(plain(question_heading(handout, index, problem.title)), anchor=False)
+    st.header(plain(question_heading(handout, index, problem.title)), anchor=False)
     return problem
 
 

@@ -93,16 +93,16 @@ def _give_out(own: OwnSets, exercises: ExerciseSet) -> None:
                 st.markdown(tr("Without its file, the answers to this set can no longer be marked."))
                 st.button(tr("Remove"), on_click=own.store.put, args=(handout.id, ""))
     with right:
-        st.subheader(tr("In a class"), anchor=False)
+        st.header(tr("In a class"), anchor=False)
         with section():
             if own.instructor:
                 _in_class(own.instructor, exercises, own.in_class.get(handout.id))
             else:
                 st.markdown(tr("In a class that you teach, answers come straight to this server."))
                 link("classroom")
-        st.subheader(tr("As a link"), anchor=False)
+        st.header(tr("As a link"), anchor=False)
         _links(exercises)
-        st.subheader(tr("On paper"), anchor=False)
+        st.header(tr("On paper"), anchor=False)
         with section():
             names = ask_roster(own, handout.id, tr("Students' names, one on each line"))
             _printing(exercises, names, stem)
