@@ -32,11 +32,11 @@ def test_a_homework_goes_from_the_instructor_to_a_student_and_back(visit, browse
         student.get_by_role("button", name="Next question").click()  # without leaving the box first
         expect(matrix := student.locator("textarea[aria-label='Your answer']")).to_be_editable()
         driving.settle(student)
+        matrix.fill(gradient.key())
     expect(matrix).to_be_disabled()
     with driving.server(port=urlsplit(address).port):  # it was killed, and comes back with nothing
-        expect(matrix).to_be_editable()
+        expect(student.get_by_text("Saved in this browser")).to_be_visible()
         driving.settle(student)
-        matrix.fill(gradient.key())
         student.get_by_role("button", name="Finish").click()
         expect(student.get_by_text("You have answered every question.")).to_be_visible()
         driving.settle(student)

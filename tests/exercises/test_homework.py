@@ -124,7 +124,7 @@ def test_the_largest_set_fits_its_link():
     ("old", "new", "said"),
     [
         ('"cosine"', '"cosin"', "Did you mean 'cosine'"),
-        ('"large"', '["large"]', "Unknown size"),
+        ('"large"', '["large"]', "Unknown problem size"),
         ("points = 2.5", "points = -1", "above 0"),
         ("points = 2.5", "pionts = 2", "Did you mean 'points'"),
         ("tolerance = 0.01", "tolerance = 1", "For 1%, write 0.01"),

@@ -1,7 +1,9 @@
 """A student's sheet: its questions one at a time, and then the hand-in."""
 
+import secrets
 from collections.abc import Callable
 from dataclasses import dataclass
+from pathlib import Path
 
 import streamlit as st
 
@@ -12,15 +14,17 @@ from embedcore.classroom.exercises.kinds import TITLES
 from embedcore.classroom.exercises.problem import YOUR_ANSWER
 from embedcore.errors import InputError
 from embedcore.messages import msg, sentences
-from embedui.frame import url
+from embedui.frame import components, url
 from embedui.frame.downloads import Download
 from embedui.frame.escaping import plain
 from embedui.frame.language import shown, tr
 from embedui.views.exercises import captions, question
+from embedui.views.exercises.browser_store import RECONNECTING
 from embedui.widgets import markup
 from embedui.widgets.buttons import download_button
 from embedui.widgets.exports import file_stem
 
+SCRIPT = RECONNECTING + Path(__file__).with_name("answering.js").read_text("utf-8")
 END = 0  # in place of a question's number
 SHOWN_ANSWER = 60  # characters
 
@@ -52,30 +56,51 @@ def show_work(work: Work) -> None:
         question.show_marked(handout, work.sheet.name, number - 1, work.typed(number - 1))
     else:
         _ask(work, number - 1)
+        _save_unsent(work, number - 1)
+
+
+def _save(work: Work, index: int, typed: str) -> None:
+    try:
+        work.save(work.handout.question_ids[index], typed)
+    except InputError as error:
+        refusal = msg("Question {number}: {cause}", number=index + 1, cause=error.message)
+        st.session_state["answer-refused"] = refusal
+
+
+def _box_name(work: Work, index: int) -> str:
+    return f"box-{work.handout.id}/{work.handout.question_ids[index]}"
 
 
 def _answer_box(work: Work, index: int, style: dict[str, object]) -> str:
-    question_id, state = work.handout.question_ids[index], st.session_state
-    key = f"answer/{work.handout.id}/{question_id}"
+    """It follows what is stored, which another tab may change. A refused text stays, to be mended."""
+    name, state, typed = _box_name(work, index), st.session_state, work.typed(index)
+    stored = work.sheet.name, typed, work.is_open
+    key, first, before = state.get(name, ("", "", None))
+    if not key or key not in state or (before != stored and state[key].strip() != typed):
+        # A new box, as one with unsent text ignores a new value, and later sends its old one back.
+        key, first = f"answer-{secrets.token_hex(4)}", typed
+    state[name] = key, first, stored
 
     def changed() -> None:
-        try:
-            work.save(question_id, state[key])
-        except InputError as error:
-            state["answer-refused"] = msg("Question {number}: {cause}", number=index + 1, cause=error.message)
+        _save(work, index, state[key])
 
-    # The box follows what is stored, which another tab may change. A refused text stays, to be mended.
-    typed, before = work.typed(index), state.get(f"{key}/stored")
-    state[f"{key}/stored"] = work.sheet.name, typed, work.is_open
-    if before and before != state[f"{key}/stored"] and state.get(key, typed).strip() != typed:
-        state[key] = typed
     box: Callable[..., str] = st.text_area if "height" in style else st.text_input
-    in_box = box(shown(YOUR_ANSWER), typed, key=key, on_change=changed, disabled=not work.is_open, **style)
-    if not before and in_box.strip() != typed:  # typed as the server restarted, so no callback has run
-        changed()
-        state[f"{key}/stored"] = ("",)
+    return box(
+        shown(YOUR_ANSWER), first, key=key, on_change=changed, disabled=not work.is_open, **style
+    ).strip()
+
+
+def _save_unsent(work: Work, index: int) -> None:
+    """Save what was in the box when the connection dropped, unless the answer has since changed elsewhere."""
+    known = {"box": _box_name(work, index), "replaces": work.typed(index)}
+    components.mount("answering", SCRIPT, key="answering", data=known, on_unsent_change=lambda: None)
+    unsent = st.session_state.get("answering", {}).get("unsent")
+    if not isinstance(unsent, dict) or unsent == st.session_state.get("unsent-seen"):
+        return
+    st.session_state["unsent-seen"], text = unsent, unsent.get("text")
+    if known.items() <= unsent.items() and isinstance(text, str) and text.strip() != work.typed(index):
+        _save(work, index, text)
         st.rerun()
-    return in_box.strip()
 
 
 def _ask(work: Work, index: int) -> None:

@@ -11,7 +11,9 @@ export default function ({ data, parentElement, setStateValue }) {
   // A report starts a rerun, so it is made only for what the server lacks, and once if the server refuses that.
   const isNews = !held || Object.entries(held).some(([name, entry]) => entry[0] !== data.entries[name]?.[0]);
   const told = JSON.stringify(held && [held, data.entries]);
-  // The time makes it a change, even for a restarted server that is sent the same entries again.
-  if (isNews && parentElement.told !== told) setStateValue("held", { entries: held ?? "blocked", time: Date.now() });
+  // The time makes it a change, even for a server that is sent the same entries again.
+  const report = () => setStateValue("held", { entries: held ?? "blocked", time: Date.now() });
+  if (isNews && parentElement.told !== told) report();
   parentElement.told = told;
+  onReconnecting(parentElement, report);
 }

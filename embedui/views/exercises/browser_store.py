@@ -9,7 +9,8 @@ import streamlit as st
 
 from embedui.frame import components
 
-SCRIPT = Path(__file__).with_name("browser_store.js").read_text("utf-8")
+RECONNECTING = Path(__file__).with_name("reconnecting.js").read_text("utf-8")
+SCRIPT = RECONNECTING + Path(__file__).with_name("browser_store.js").read_text("utf-8")
 MAX_ENTRIES, MAX_LENGTH = 200, 5000
 
 
@@ -40,11 +41,12 @@ class BrowserStore:
 
 def open_store(name: str) -> BrowserStore:
     """It sends the entries as they are now. So change them in a callback, or rerun afterwards."""
+    is_new = f"store-{name}" not in st.session_state
     store: BrowserStore = st.session_state.setdefault(f"store-{name}", BrowserStore())
     key = f"browser-store-{name}"
 
     def reported() -> None:
-        if isinstance(held := st.session_state[key].get("held"), dict):
+        if isinstance(held := st.session_state.get(key, {}).get("held"), dict):
             store.merge(held.get("entries"))
 
     components.mount(
@@ -54,4 +56,6 @@ def open_store(name: str) -> BrowserStore:
         data={"store": f"word-vector-lab/{name}", "entries": store.entries},
         on_held_change=reported,
     )
+    if is_new:  # a report that starts a session reaches no callback
+        reported()
     return store
