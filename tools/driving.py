@@ -117,7 +117,7 @@ def map_middle(page: Page) -> tuple[float, float]:
 def upload_vectors(page: Page, address: str, path: Path) -> str:
     """Add a file of vectors to the page's workspace. Returns their id."""
     page.goto(f"{address}/files?view=vectors")
-    page.locator("input[type=file]").first.set_input_files(path)
+    page.locator("input[type=file]").first.set_input_files(path, timeout=300_000)
     page.get_by_role("button", name="Use these vectors").click(timeout=300_000)
     page.get_by_test_id("stMain").get_by_role("button", name="Rename or download").wait_for(timeout=300_000)
     link = page.get_by_test_id("stMain").get_by_role("link", name="Explore").first.get_attribute("href")

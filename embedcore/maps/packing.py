@@ -70,7 +70,9 @@ def pack_points(scene: Scene, tiled: bool = True) -> PackedPoints:
         rows, parts = zip(*(_equal_parts(strip, grid[strip, 1], side) for strip in strips), strict=True)
         members = (ids[ids >= MAX_PLAIN].tolist() for strip in parts for ids in strip)
         tiles = [_as_json([ids, [words[i] for i in ids]]) for ids in members]
-        files["tiles"] = b"".join(tiles)
+        joined = b"".join(tiles)
+        # Streamlit names a large file by samples of it, such as its end. A gzip file ends in a checksum too.
+        files["tiles"] = joined + hashlib.sha256(joined).digest()
         tiling |= {"columns": columns, "rows": rows, "offsets": np.cumsum([0, *map(len, tiles)]).tolist()}
     return PackedPoints(files, tiling)
 

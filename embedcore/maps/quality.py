@@ -47,17 +47,38 @@ def _sample(count: int) -> np.ndarray:
     return np.sort(np.random.default_rng(0).choice(count, SAMPLE, replace=False))
 
 
-def map_quality(
-    vectors: Vectors, projection: Projection, k: int = 10, word: int | None = None
-) -> MapQuality | None:
-    """Of the map, or around one `word` of it. None for fewer than four points, which any map keeps."""
+def _ranked(cosines: np.ndarray, own: np.ndarray, on_map: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """`true_ranks` and `tied` for the words `own`, from their cosines with every mapped word."""
+    cosines[np.arange(len(own)), own], k = -np.inf, on_map.shape[1]
+    beside = np.take_along_axis(cosines, on_map, axis=1)
+    ranks = 1 + np.array(
+        [
+            [np.count_nonzero(row > cosine) for cosine in near]
+            for row, near in zip(cosines, beside, strict=True)
+        ],
+        np.int32,
+    )
+    weakest_kept = np.where(ranks <= k, beside, np.inf).min(axis=1, keepdims=True)
+    return ranks, np.count_nonzero(cosines >= weakest_kept, axis=1) > k
+
+
+def _quality(
+    count: int, measured: np.ndarray, on_map: np.ndarray, ranks: np.ndarray, tied: np.ndarray
+) -> MapQuality:
+    k = on_map.shape[1]
+    # Venna and Kaski (2001): each intruder costs as many places as its true rank lies beyond k.
+    penalty = np.maximum(ranks - k, 0).sum(dtype=np.int64) * 2 / (len(measured) * k * (2 * count - 3 * k - 1))
+    return MapQuality(k, float(1 - penalty), (ranks <= k).mean(axis=1), on_map, ranks, tied, measured)
+
+
+def map_quality(vectors: Vectors, projection: Projection, k: int = 10) -> MapQuality | None:
+    """None for fewer than four points, which any map places faithfully."""
     count = len(projection.words)
     if count < 4:
         return None
-    k, rows = min(k, (count - 1) // 2), rows_of(vectors, projection)
-    measured = _sample(count) if word is None else np.array([word])
+    rows, measured = rows_of(vectors, projection), _sample(count)
     unit, is_whole = vectors.unit_rows(rows[measured]), len(measured) == count
-    on_map, _ = nearest_rows(projection.points.astype(np.float64), k, measured)
+    on_map, _ = nearest_rows(projection.points.astype(np.float64), min(k, (count - 1) // 2), measured)
     ranks, tied = np.zeros(on_map.shape, np.int32), np.zeros(len(measured), bool)
     step = max(BLOCK_CELLS // count, 1) if is_whole else SAMPLE_BLOCK
     for start in range(0, len(measured), step):
@@ -66,15 +87,17 @@ def map_quality(
             cosines = dense(unit[block] @ unit.T)
         else:  # with no copy of a large matrix
             cosines = dense(unit[block] @ vectors.matrix.T).take(rows, axis=1) / vectors.norms[rows]
-        cosines[np.arange(len(block)), measured[block]] = -np.inf
-        beside = np.take_along_axis(cosines, on_map[block], axis=1)
-        for j, cosine in enumerate(beside.T):
-            ranks[block, j] = 1 + np.count_nonzero(cosines > cosine[:, None], axis=1)
-        weakest_kept = np.where(ranks[block] <= k, beside, np.inf).min(axis=1, keepdims=True)
-        tied[block] = np.count_nonzero(cosines >= weakest_kept, axis=1) > k
-    # Venna and Kaski (2001): each intruder costs as many places as its true rank lies beyond k.
-    penalty = np.maximum(ranks - k, 0).sum(dtype=np.int64) * 2 / (len(measured) * k * (2 * count - 3 * k - 1))
-    return MapQuality(k, float(1 - penalty), (ranks <= k).mean(axis=1), on_map, ranks, tied, measured)
+        ranks[block], tied[block] = _ranked(cosines, measured[block], on_map[block])
+    return _quality(count, measured, on_map, ranks, tied)
+
+
+def word_quality(points: np.ndarray, word: int, cosines: np.ndarray, k: int = 10) -> MapQuality:
+    """Around one word of a large map, from its `cosines` with the mapped words. Quick enough for a click."""
+    gaps, own = np.sum([(axis - axis[word]) ** 2 for axis in points.T], axis=0), np.array([word])
+    gaps[word] = np.inf
+    nearest = np.argpartition(gaps, k)[:k]
+    on_map = nearest[np.argsort(gaps[nearest], kind="stable")][None]
+    return _quality(len(points), own, on_map, *_ranked(cosines[None].copy(), own, on_map))
 
 
 def aligned(points: np.ndarray, reference: np.ndarray) -> np.ndarray:

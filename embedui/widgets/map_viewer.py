@@ -54,7 +54,7 @@ def _assets() -> tuple[str, str]:
 
 def translated(scene: Scene) -> Scene:
     """Labels are the visitor's own text, and stay as they are."""
-    data = {name: scene[name] for name in ("words", "points") if name in scene}
+    data = {name: scene[name] for name in ("words", "points", "regions", "named", "tiling") if name in scene}
     own = {name: part for name, part in scene.items() if name not in data}
     return language.all_shown(own | {"text": viewer_scene.viewer_text(scene)}) | data
 
@@ -146,22 +146,23 @@ def map_or_pca(
     return found.projection, scene_so_far(found, layout, brief)
 
 
-def selection(vectors: Vectors, projection: Projection, word: str | None) -> Scene:
+def mapped_cosines(vectors: Vectors, projection: Projection, word: str) -> np.ndarray:
+    return vectors.cosines_to(vectors.vector(word))[viewer_scene.rows_of(vectors, projection)]
+
+
+def selection(
+    vectors: Vectors, projection: Projection, word: str | None, cosines: np.ndarray | None = None
+) -> Scene:
     """The word, and its nearest among the mapped words by cosine in the original space.
 
-    Sparse rows that share no dimension with it all tie at 0, and are left out.
+    Sparse rows that share no dimension with it all tie at 0, and are left out. `cosines` spares a caller
+    that has `mapped_cosines` a second pass over the vectors.
     """
     rows = viewer_scene.rows_of(vectors, projection)
     if word is None or not len(places := np.flatnonzero(rows == vectors.index.get(word, -1))):
         return {}
-    place, cosines = int(places[0]), vectors.cosines_to(vectors.vector(word))[rows]
+    place, cosines = int(places[0]), mapped_cosines(vectors, projection, word) if cosines is None else cosines
     contenders = np.flatnonzero(cosines >= np.partition(cosines, -min(K + 1, len(rows)))[-K - 1 :][0])
     nearest = contenders[np.argsort(-cosines[contenders], kind="stable")[: K + 1]].tolist()
     neighbours = [i for i in nearest if i != place and (cosines[i] or not vectors.is_sparse)]
     return {"selected": place, "neighbours": neighbours[:K]}
-
-
-def as_guest(vectors: Vectors, projection: Projection, word: str) -> Scene:
-    """A word that is not mapped is drawn beside its nearest mapped word, if any is nearer than the rest."""
-    cosines = vectors.cosines_to(vectors.vector(word))[viewer_scene.rows_of(vectors, projection)]
-    return {"guest": (word, int(cosines.argmax()))} if cosines.any() else {}

@@ -1,7 +1,10 @@
 import itertools
+import re
 
+import numpy as np
 from playwright.sync_api import expect
 
+from embedcore.maps.map_files import map_html
 from tools.driving import map_middle, map_state, point_of, settle
 
 
@@ -228,3 +231,36 @@ def test_on_a_phone_no_control_covers_the_map_and_nothing_is_cut(visit):
     assert not overlapping(inset) and max(part["right"] for part in inset) <= 390
     page.get_by_placeholder("Search the map").fill("United States")
     expect(page.locator(".map-search li:not(.map-count)")).to_have_text(["united", "states"])
+
+
+def test_a_maps_stages_come_in_without_a_jump(visit, tmp_path):
+    points = np.random.default_rng(0).normal(size=(20_000, 2))
+    points[3000:] *= 2
+
+    def page_of(count, shown=points, **more):
+        words = [f"w{i}" for i in range(count)]
+        return map_html(
+            {"words": words, "dims": 2, "points": shown[:count], "title": "", "view": "a"} | more, None
+        )
+
+    def first_move(count):
+        """How far a word moves in the frame in which the next stage appears, and in all."""
+        scene = re.search(r"\.show\((\{.*\})\);</script>", page_of(count).decode())[1]
+        before = map_state(page, "map.at(5)")
+        page.evaluate(
+            f"""() => {{ const place = map.place, start = performance.now(), now = performance.now;
+              performance.now = () => start;  // however slow this machine is, no time passes before that frame
+              map.place = () => {{ place.call(map); if (map.count !== {count}) return;
+                window.first = map.at(5); map.place = place; performance.now = now; }};
+              map.show({scene}); }}"""
+        )
+        after = map_state(page, "map.at(5)")
+        return [np.hypot(*np.subtract(place, before)) for place in (page.evaluate("window.first"), after)]
+
+    (path := tmp_path / "map.html").write_bytes(page_of(3000, -points, view="preview", isPreview=True))
+    page = visit(path.as_uri())
+    for count in (3000, 8000):  # the words glide from PCA, and then the frame widens
+        at_once, in_all = first_move(count)
+        assert at_once < 0.5 and in_all > 5
+    page.get_by_role("button", name="Zoom in").click()
+    assert max(first_move(20_000)) < 0.5 and map_state(page, "map.camera.zoom") == 1.6

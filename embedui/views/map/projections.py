@@ -10,7 +10,7 @@ from embedcore.evaluation.comparison import real_neighbours
 from embedcore.maps import viewer_scene
 from embedcore.maps.map_files import coordinates_tsv
 from embedcore.maps.projection import Layout, Projection
-from embedcore.maps.quality import MAX_EXACT, aligned, map_quality
+from embedcore.maps.quality import MAX_EXACT, aligned, word_quality
 from embedcore.maps.viewer_scene import Scene
 from embedcore.messages import msg, msg_n
 from embedcore.vectors.vectors import Vectors
@@ -36,7 +36,7 @@ from embedui.views.map.controls import MappedWords, label_size, offer_all_words
 from embedui.widgets import markup, source_sentences
 from embedui.widgets.buttons import download_button
 from embedui.widgets.exports import file_stem
-from embedui.widgets.map_viewer import K, as_guest, offline_map, scene_so_far, selection, show_map
+from embedui.widgets.map_viewer import K, mapped_cosines, offline_map, scene_so_far, selection, show_map
 from embedui.widgets.pickers import known_words, split_words
 
 
@@ -100,11 +100,13 @@ def _word_panel(
     source_sentences.show_examples(ref, word, 3)
 
 
-def _trustworthiness(vectors: Vectors, projection: Projection, selected: int | None) -> Scene:
+def _trustworthiness(
+    vectors: Vectors, projection: Projection, selected: int | None, cosines: np.ndarray
+) -> Scene:
     quality = await_result(measure_quality(vectors, projection))
     own = quality
     if selected is not None and len(projection.words) > MAX_EXACT:
-        own = map_quality(vectors, projection, word=selected)
+        own = word_quality(projection.points, selected, cosines)
     st.write(shown(captions.about_trustworthiness(quality, projection.words, selected, own)))
     if own is None or selected is None:
         return {}
@@ -164,12 +166,13 @@ def show_projection(
         quality = st.container()
         found, colours = _coloured(found, colour, vectors, word)
         projection = found.projection
-        marked = selection(vectors, projection, word)
-        if word is not None and not marked:
-            marked = as_guest(vectors, projection, word)
+        cosines = np.zeros(0) if word is None else mapped_cosines(vectors, projection, word)
+        marked = selection(vectors, projection, word, cosines)
+        if not marked and cosines.any():  # it is drawn beside its nearest mapped word
+            marked = {"guest": (word, int(cosines.argmax()))}
         if found.finished:
             with quality, section():
-                marked |= _trustworthiness(vectors, projection, marked.get("selected"))
+                marked |= _trustworthiness(vectors, projection, marked.get("selected"), cosines)
         with selected:
             marked |= _lassoed(vectors, projection)
         scene = scene_so_far(found, layout) | colours | marked | {"digest": projection.digest}
