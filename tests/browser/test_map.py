@@ -249,7 +249,7 @@ def test_a_maps_stages_come_in_without_a_jump(visit, tmp_path):
         before = map_state(page, "map.at(5)")
         page.evaluate(
             f"""() => {{ const place = map.place, start = performance.now(), now = performance.now;
-              performance.now = () => start;  // however slow this machine is, no time passes before that frame
+              performance.now = () => start;  // no time passes before that frame
               map.place = () => {{ place.call(map); if (map.count !== {count}) return;
                 window.first = map.at(5); map.place = place; performance.now = now; }};
               map.show({scene}); }}"""
