@@ -32,6 +32,10 @@ NEEDED = [  # Streamlit's object, its member, and the function of ours that uses
     (FILES, "clear_session_refs", "release_file"),
     (FILES, "remove_orphaned_files", "release_file"),
     ("streamlit.logger", "get_logger", "server_log"),
+    ("streamlit.cli_util", "open_browser", "open_browser"),
+    ("streamlit.config", "is_manually_set", "open_browser"),
+    ("streamlit.web.server.server_util", "get_display_address", "open_browser"),
+    ("streamlit.web.server.server_util", "get_url", "open_browser"),
 ]
 
 

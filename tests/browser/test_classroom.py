@@ -143,7 +143,7 @@ def test_a_class_goes_on_through_a_reload_a_lost_connection_and_a_killed_server(
             expect(page.locator(".wv-class-rounds span")).to_have_text(
                 ["Round 1: 3 answers, 0 right", "Round 2: 1 answer, 1 right"]
             )
-        assert not faults(eve) + faults(teacher)
+        unreadable = faults(eve) + faults(teacher)
 
         # Ada follows, wanders off, is left in peace, and comes back with one tap.
         bar = expect(ada.locator(".st-key-walkthrough"))
@@ -171,3 +171,4 @@ def test_a_class_goes_on_through_a_reload_a_lost_connection_and_a_killed_server(
             ("Ada", "1", 12),
             ("李雷", "1", 7),
         ]
+    assert not unreadable
