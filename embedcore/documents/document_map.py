@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from embedcore.arguments import NUMBER, PATH, STRING, WHOLE_NUMBER
+from embedcore.arguments import FLAG, NUMBER, PATH, STRING, WHOLE_NUMBER
 from embedcore.context.encoder import Encoder
 from embedcore.counts.retrieval import Hits, best_hits
 from embedcore.display import notebook_picture
@@ -32,6 +32,7 @@ from embedcore.maps.worker import WORKER
 from embedcore.messages import msg, msg_n
 from embedcore.resources import storage
 from embedcore.text.corpus import Corpus
+from embedcore.training.loop import plain_progress
 
 SUFFIXES = (".svg", ".pdf", ".png", ".html", ".csv", ".tsv")
 LABEL_CHARS = 32
@@ -287,12 +288,12 @@ def _colour_values(collection: Collection, colour: Any) -> pd.Series | None:
         return next(map(collection.values, collection.label_columns), None)
     if isinstance(colour, str):
         return collection.values(colour)
+    if np.ndim(colour) == 1 and len(colour) == len(collection):  # in order, as `from_frame` takes its rows
+        return pd.Series(colour)
     if isinstance(colour, pd.Series | dict):
         values = pd.Series(colour)
         if values.index.is_unique and values.index.isin(collection.positions).all():
             return values.reindex(collection.positions)
-    elif np.ndim(colour) == 1 and len(colour) == len(collection):
-        return pd.Series(colour)
     raise InputError(
         "colour must be a column's name, a list with a value for each of the {count:,} documents, or a "
         "Series indexed by their positions.",
@@ -309,6 +310,7 @@ def project_documents(
     seed: int = 0,
     neighbours: int = 15,
     min_dist: float = 0.1,
+    progress: bool | None = None,
 ) -> DocumentMap:
     """Project every document of a corpus to two dimensions.
 
@@ -317,12 +319,15 @@ def project_documents(
         vectors: Where a document's vector comes from. `Vectors` give the weighted mean of its words', as
             `Vectors.embed` does. An encoder gives the mean of its top layer. "counts" and "tfidf" give its
             bag of words.
-        colour: What colours a saved map: a column's name, a value for each document, or a Series or dict by
-            position. By default it is the column that looks most like labels, or else the map's regions.
+        colour: What colours a saved map: a column's name; a value for each document, in order; or values
+            for some of them, as a Series or dict by position. By default it is the column that looks most
+            like labels, or else the map's regions.
         method: "umap", "pca" or "tsne".
         seed: Of UMAP or t-SNE, and of the clusters.
         neighbours: UMAP's number of neighbours, or t-SNE's perplexity, from 2 to 200.
         min_dist: How tightly UMAP may pack points: at least 0, and below 1.
+        progress: Whether an encoder and UMAP draw a progress bar. By default it shows in a terminal or a
+            notebook.
 
     Returns:
         A `DocumentMap`. Its `table` has x, y and the corpus's columns, and `save` writes it to a file.
@@ -337,12 +342,18 @@ def project_documents(
     STRING.require(method=method)
     WHOLE_NUMBER.require(seed=seed, neighbours=neighbours)
     NUMBER.require(min_dist=min_dist)
+    FLAG.require(progress=progress)
     layout = Layout(method, 2, int(seed), int(neighbours), float(min_dist))
     collection = Collection.of(corpus)
     values = _colour_values(collection, colour)
-    embedded = embed_documents(collection, vectors)
-    found = project_matrix(embedded.compact, layout, WORKER.embed, ordered=False)
-    notes, encoder = map_notes(collection, embedded, found), vectors if isinstance(vectors, Encoder) else None
+    encoder = vectors if isinstance(vectors, Encoder) else None
+    with plain_progress("Encoder", progress if encoder else False) as show:
+        embedded = embed_documents(collection, vectors, lambda done: show(done, ""))
+    with plain_progress("UMAP", progress if method == "umap" else False) as show:
+        found = project_matrix(
+            embedded.compact, layout, WORKER.embed, lambda now: show(now.fraction, now.note), ordered=False
+        )
+    notes = map_notes(collection, embedded, found)
     return DocumentMap(
         found.points,
         found.method,

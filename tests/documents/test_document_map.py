@@ -14,7 +14,7 @@ from embedcore.cli import main
 from embedcore.documents import representations
 from embedcore.documents.collection import Collection
 from embedcore.documents.distinctive import Describer
-from embedcore.documents.document_map import document_scene
+from embedcore.documents.document_map import _colour_values, document_scene
 from embedcore.record.provenance import Provenance
 from embedcore.record.script import contrast_script
 from embedcore.vectors.linalg import nearest_rows
@@ -135,6 +135,13 @@ def test_a_few_documents_are_mapped(count, definitions, vectors, tmp_path):
     found = ec.project_documents(ec.Corpus.from_texts(definitions.text[:count]), vectors)
     found.save(tmp_path / "map.html")
     assert len(found.table) == len(found.clusters()) == count
+
+
+def test_colours_come_in_order_or_by_position():
+    frame = pd.DataFrame({"text": ["a b", "a c", "b c"], "side": list("xyz")}, [2, 0, 1])
+    collection = Collection.of(ec.Corpus.from_frame(frame))
+    assert _colour_values(collection, frame.side).tolist() == _colour_values(collection, "side").tolist()
+    assert _colour_values(collection, {2: "z", 0: "x"}).fillna("").tolist() == ["x", "", "z"]
 
 
 def test_files(mapped, definitions, tmp_path):

@@ -9,11 +9,11 @@ from embedcore.documents.collection import Collection
 from embedcore.errors import Unsuited
 from embedcore.messages import msg
 from embedcore.text.corpus import Corpus
+from embedcore.text.groupings import Grouping
 from embedcore.text.table.rows import TEXT
 from embedui.frame import url
 from embedui.frame.awaiting import await_result
 from embedui.frame.escaping import plain
-from embedui.queries.contrast import find_groupings
 from embedui.queries.documents import filter_documents, read_collection
 from embedui.widgets.columns import about_ranges, pick_values
 
@@ -35,9 +35,8 @@ def label_column(corpus: Corpus, resets: Sequence[str] = ()) -> str:
     return url.select(msg("Label column"), "label", columns, resets=["page", *resets], width=200)
 
 
-def pick_filter(collection: Collection) -> np.ndarray | None:
+def pick_filter(collection: Collection, groupings: dict[str, Grouping]) -> np.ndarray | None:
     """A mask of the documents that pass, or None if nothing is asked."""
-    groupings = await_result(find_groupings(collection.corpus))
     dated = {name: own.label for name, own in groupings.items() if own.source and not own.is_column}
     options = {"": msg("No filter"), **dated, **{name: name for name in collection.columns}}
     if not (column := url.select(msg("Filter by"), "filter", options, resets=["only", "page"])):

@@ -17,6 +17,7 @@ from embedui.frame.downloads import Download
 from embedui.frame.escaping import plain
 from embedui.frame.language import tr, tr_n
 from embedui.frame.sections import section
+from embedui.queries.contrast import find_groupings
 from embedui.queries.documents import documents_file_cost, find_clusters
 from embedui.session import runs
 from embedui.views.documents import captions, columns, controls, reading, selection
@@ -75,7 +76,7 @@ def _downloads(name: str, shown_map: ShownMap, scene: Scene, mask: np.ndarray | 
 
 
 def show_map_view(name: str, corpus: Corpus) -> None:
-    collection, mask = columns.need_collection(corpus), None
+    collection = columns.need_collection(corpus)
     with st.container(horizontal=True, vertical_alignment="bottom"):
         source, colour = controls.pick_source(name), _pick_colour(collection)
         label = msg("Search by keyword") if source in controls.BAGS else msg("Search by meaning")
@@ -90,8 +91,9 @@ def show_map_view(name: str, corpus: Corpus) -> None:
             count = url.number(
                 msg("Number of clusters"), "clusters", CLUSTERS, 2, MAX_CLUSTERS, ["selection"]
             )
+    groupings = await_result(find_groupings(collection.corpus))  # a closed popover would hide its progress
     with filters:
-        mask = columns.pick_filter(collection)
+        mask = columns.pick_filter(collection, groupings)
     left, right = st.columns([2, 1])
     canvas, below = left.container(), left.container()
     with below:
