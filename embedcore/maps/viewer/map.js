@@ -246,7 +246,7 @@ class WordMap {
   }
 
   // The points that stand out: a search's matches, or else the scene's highlighted set.
-  light(ids = this.search.matches.length ? this.search.matches : this.scene.highlighted) {
+  light(ids = this.search.fewMatches() ?? this.scene.highlighted) {
     this.lit = ids?.length ? new Uint8Array(this.count) : null;
     if (this.lit) for (let k = 0; k < ids.length; k++) this.lit[ids[k]] = 1;
     this.redraw();
@@ -286,7 +286,7 @@ class WordMap {
     const [x, y] = camera.project(Array(this.scene.dims).fill(0), width, height);
     const region = [-x, y - height, width - x, y].map((pixels, i) => pixels / camera.scales[i % 2]);
     const shades = [...(this.isShadeShown ?? [])].flatMap((isShown, shade) => (isShown ? shade : []));
-    return { region, yaw: camera.yaw, pitch: camera.pitch, time, matches: [...this.search.matches], shades, level: this.level() };
+    return { region, yaw: camera.yaw, pitch: camera.pitch, time, matches: [...(this.search.fewMatches() ?? [])], shades, level: this.level() };
   }
 
   // Regions give way to smaller ones each time the zoom doubles.

@@ -1,5 +1,6 @@
 // The points' labels, and the search through them. A large map's are fetched as they are needed: see packing.py.
 const LISTED = 8;
+const MOST_LIT = 30_000; // matches that stand out on the map. More, as for one letter, show nothing and slow the typing
 
 // A joined phrase is united_states, and people type it with a space or a hyphen.
 const searchForm = (text) => text.toLowerCase().normalize("NFC").replace(/(?:[^\S\n]|[_-])+/g, "_");
@@ -158,6 +159,10 @@ class Search {
     }
     this.showResults();
     this.map.light();
+  }
+
+  fewMatches() {
+    return this.matches.length && this.matches.length <= MOST_LIT ? this.matches : null;
   }
 
   showResults() {
