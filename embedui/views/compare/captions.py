@@ -28,15 +28,15 @@ def about_entries(vectors: Vectors, vector: np.ndarray) -> str:
     largest = [j for j in np.argsort(-np.abs(vector), kind="stable")[:LISTED] if vector[j]]
     listed = [_entry(vectors, int(j), amount(float(vector[j]), 4)) for j in largest]
     if not listed:
-        return msg("all 0")
+        return msg("all dimensions are 0")
     if np.count_nonzero(vector) > LISTED:
         return msg("{entries}, …", entries=listed)
-    return msg("{entries}; all else 0", entries=listed)
+    return msg("{entries}; all other dimensions are 0", entries=listed)
 
 
 def _entry(vectors: Vectors, column: int, value: str) -> str:
     if names := vectors.origin.columns:
-        return msg("{word} {value}", word=names[column], value=value)
+        return msg("“{word}”: {value}", word=names[column], value=value)
     if vectors.origin.method == "tfidf":
         return msg("sentence {place:,}: {value}", place=column + 1, value=value)
     return msg("dimension {place:,}: {value}", place=column + 1, value=value)
@@ -67,7 +67,8 @@ def about_cosines(vectors: Vectors, rows: Sequence[int]) -> str:
             high=high,
         )
     return msg(
-        "These cosine similarities run from {low:.2f} up to {high:.2f}, for {first} and {second}.",
+        "These cosine similarities run from {low:.2f} to {high:.2f}. The highest is that of {first} and "
+        "{second}.",
         low=low,
         high=high,
         first=quoted(vectors.words[rows[first[closest[0]]]]),

@@ -173,7 +173,7 @@ def show_scorecard(refs: list[VectorsRef], controls: DeltaGenerator) -> None:
     names = [msg("{benchmark}: Spearman's ρ", benchmark=name) for name in rated]
     names += [msg("{benchmark}: accuracy", benchmark=name) for name in asked]
     covered = [
-        msg("{score}, on {covered:,} of {total:,}", score=name, covered=s["covered"], total=s["total"])
+        msg("{score}, on {covered:,} of {total:,} items", score=name, covered=s["covered"], total=s["total"])
         for name, s in zip(names, scores[refs[0]], strict=True)
     ]
     costs = [_costs(vectors) for vectors in models]
