@@ -66,7 +66,7 @@ class _Filler(string.Formatter):
 
     def format_field(self, value: Any, format_spec: str) -> str:
         if format_spec == "lower":
-            return str(value).lower()
+            return re.sub(r"\b[A-Z](?![A-Z])", lambda capital: capital[0].lower(), str(value))  # not PMI
         if decimals := DECIMALS.fullmatch(format_spec):
             format_spec = f"{decimals[1]}z{decimals[2]}"  # what rounds to zero has no minus sign
         return format(value, format_spec)

@@ -56,7 +56,10 @@ def test_the_heatmaps_caption_is_true_of_its_cosines(run):
 
 def test_entries_are_named_for_what_their_columns_are(run):
     own = ec.Vectors(["a", "b"], sparse.csr_array([[1.0, -35506, 0], [0, 0, 0]]))
-    assert captions.about_entries(own, own.vector("a")) == "dimension 2: -35,506, dimension 1: 1; all other dimensions are 0"
+    assert (
+        captions.about_entries(own, own.vector("a"))
+        == "dimension 2: -35,506, dimension 1: 1; all other dimensions are 0"
+    )
     assert captions.about_entries(own, own.vector("b")) == "all dimensions are 0"
     weighted = run("animals", "tfidf")
     assert captions.about_entries(weighted, vector := weighted.vector("cat")).startswith(

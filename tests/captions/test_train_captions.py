@@ -107,6 +107,7 @@ def test_a_snapshot_speaks_of_its_size_only_if_it_lacks_words():
 
 
 def test_settings_are_written_in_full():
-    said = about_settings({"lr": 0.00001, "shift": 35506.0, "first_words": 5})
-    assert said.replace("\\", "") == "Settings: lr 0.00001, shift 35,506."
+    said = about_settings({"lr": 0.00001, "shift": 35506.0, "positional": False, "first_words": 5})
+    expected = "Settings: learning rate 0.00001, PMI shift k 35,506, position-specific no."
+    assert said.replace("\\", "") == expected
     assert about_settings({"first_words": 5}) is None

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from embedcore.messages import msg, msg_n, sentences
-from embedcore.methods.registry import METHODS
+from embedcore.methods.registry import METHODS, SPECS
 from embedcore.resources.cost import duration
 from embedcore.resources.limits import format_bytes, limits
 from embedcore.vectors.origin import FIRST_WORDS
@@ -44,10 +44,20 @@ def about_vectors(vectors: Vectors) -> str:
     return sentences(made, msg("Metadata columns: {labels}.", labels=labels) if labels else None)
 
 
+def _setting_value(value: object) -> str:
+    if isinstance(value, bool):
+        return msg("yes") if value else msg("no")
+    return plain(amount(value, 6) if isinstance(value, float) else str(value))
+
+
 def about_settings(settings: Mapping[str, Any]) -> str | None:
-    """Lists the settings under the names that the library and the command use."""
+    """Settings go by their controls' labels. A file may record others, which keep their names."""
     listed = [
-        plain(f"{name} {amount(value, 6) if isinstance(value, float) else value}")
+        msg(
+            "{setting:lower} {value}",
+            setting=SPECS[name].label if name in SPECS else plain(name),
+            value=_setting_value(value),
+        )
         for name, value in settings.items()
         if name != FIRST_WORDS
     ]

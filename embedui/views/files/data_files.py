@@ -32,6 +32,15 @@ from embedui.widgets.notices import note_truncation
 from embedui.widgets.pickers import pick_vectors
 from embedui.widgets.record_panel import record_panel
 
+TITLES = {
+    "sentence_polarity": msg("Film review sentences"),
+    "comtrans": msg("Europarl sentence pairs"),
+    "senseval": msg("Senseval word senses"),
+    "wordsim240": "WordSim-240",
+    "wordsim297": "WordSim-297",
+    "chinese_analogies": msg("Chinese analogies"),
+}
+
 
 def _describe(vectors: Vectors, key: str) -> None:
     st.write(shown(about_vectors(vectors)))
@@ -111,16 +120,20 @@ def show_vector_files() -> None:
         record_panel(partial(record_of, ref.id))
 
 
+def _title(name: str) -> str:
+    """Pretrained vectors are known by their published ids."""
+    return CATALOGUE[name].title if name in CATALOGUE else TITLES.get(name, name)
+
+
 def show_catalogue() -> None:
     for name, entry in DOWNLOADS.items():
         about, licence, action = st.columns([5, 4, 3], vertical_alignment="center")
-        size, title = format_bytes(entry.size), CATALOGUE[name].title if name in CATALOGUE else name
+        size, title = format_bytes(entry.size), _title(name)
         about.markdown(
             tr("**{name}** · {size}  \n{about}", name=plain(title), size=size, about=plain(entry.about))
         )
-        licence.caption(
-            tr("{licence}  \n{checksum}", licence=plain(entry.licence), checksum=plain(entry.checksum))
-        )
+        facts = {"licence": plain(entry.licence), "checksum": plain(entry.checksum)}
+        licence.caption(tr("Licence: {licence}  \nChecksum: {checksum}", **facts))
         below = st.container()
         with action, section():
             require_download(name, failures=below)
