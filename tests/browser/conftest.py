@@ -29,8 +29,8 @@ def visit(browser, app):
     """Opens a path in a new browser profile. A script error, or a request to another host, fails the test."""
     pages, problems = [], []
 
-    def visit(path):
-        page = driving.new_page(browser)
+    def visit(path, *size):
+        page = driving.new_page(browser, *size)
         pages.append(page)
         page.on("pageerror", lambda error: problems.append(error))
         page.on(

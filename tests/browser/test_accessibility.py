@@ -20,6 +20,9 @@ AXE = """async (exempt) => (await axe.run(document, { resultTypes: ["violations"
   .flatMap(({ id, nodes }) => nodes
     .filter(({ target }) => !(exempt[id] && document.querySelector(target[0]).matches(exempt[id])))
     .map(({ html, any }) => `${id}: ${html.slice(0, 200)} ${any[0]?.message ?? ""}`))"""
+# Rounding can add a pixel to a table's width.
+SCROLLED = "(boxes) => boxes.map((box) => box.scrollWidth > box.clientWidth + 1)"
+LONG_WORDS = "electroencephalogram,telecommunications,characteristically,internationally,ship,boat,tea"
 START_TABBING = """() => {
   window.reached = new Set();
   document.body.addEventListener("focusin", (window.note ??= ({ target }) => reached.add(target)));
@@ -86,3 +89,23 @@ def test_a_page_can_be_read_and_reached(page, name):
     faults += page.evaluate(AXE, EXEMPT)
     faults += tab_faults(page)
     assert not faults, "\n".join(faults)
+
+
+@pytest.mark.parametrize(
+    ("link", "figures"),
+    [
+        ("compare?corpus=animals&models=animals:onehot|animals:count|animals:ppmi|animals:svd", "cosines-"),
+        (f"map?method=pca&scope=list&list={LONG_WORDS}&word=ship", "neighbours"),
+        ("wordnet?word=car", "sense-table-"),
+    ],
+    ids=["four heatmaps", "cosines beside a long word", "definitions"],
+)
+def test_a_crowded_table_is_whole_without_scrolling_sideways(visit, link, figures):
+    page = visit(link)
+    tables = page.locator(f"[class*=st-key-{figures}] .wv-scroll")
+    for size in (LAPTOP, PHONE):
+        if size is PHONE:
+            page.get_by_test_id("stSidebarCollapseButton").get_by_role("button").dispatch_event("click")
+        page.set_viewport_size(size)
+        assert not layout_faults(page)
+        assert set(tables.evaluate_all(SCROLLED)) == {False}, size

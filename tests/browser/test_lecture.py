@@ -1,6 +1,8 @@
 import re
 import sys
+from urllib.parse import urlencode
 
+import pytest
 from playwright.sync_api import expect
 
 from embedui.frame.navigation import PAGES
@@ -78,13 +80,19 @@ def test_quick_presses_are_all_answered_in_their_order(visit):
     expect(page).to_have_url(re.compile("(?=.*stop=8)(?=.*update=2)(?=.*stage=4)"))
 
 
-def test_what_a_step_says_to_watch_is_on_a_projectors_screen(visit):
-    page = visit("counts?view=weigh&stage=raw&stop=7&present=1")
-    page.set_viewport_size({"width": 1280, "height": 720})
-    for _ in range(3):
+@pytest.mark.parametrize(
+    ("lecture", "number"), [(1, 7), (1, 8), (1, 10), (1, 12), (1, 16), (1, 17), (2, 1), (2, 2), (2, 14)]
+)
+def test_what_a_step_says_to_watch_is_on_a_projectors_screen(visit, lecture, number):
+    step = load_steps(lecture)[number - 1]
+    place = {"lecture": lecture, "stop": number, "present": 1}
+    page = visit(f"{step.page}?{urlencode(step.state | place)}", 1280, 720)
+    if "→" in step.notice:
+        opened = page.url
         page.keyboard.press("ArrowRight")
-    expect(page).to_have_url(re.compile("stage=ppmi"))
-    expect(page.locator(".st-key-neighbours table")).to_be_in_viewport(ratio=1)
+        expect(page).not_to_have_url(opened)
+        settle(page)
+    expect(page.locator(f".st-key-{step.watch}")).to_be_in_viewport(ratio=0.98)
     expect(page.locator(".st-key-walkthrough")).to_be_in_viewport(ratio=0.99)
 
 

@@ -221,7 +221,9 @@ def test_a_step_of_the_second_lecture_answers_what_its_page_shows(
 def test_the_tree_has_one_mean_path_length_in_both_its_steps(visitor, sample_of_glosses):
     sample_of_glosses(SAMPLED["tree_cost"])
     tree, cost = load_steps(2)[8:10]
-    (mean,) = re.findall(r"mean path length[^.]*?\*\*([\d.]+)\*\*", visitor.open(tree.page, **tree.state).text)
+    (mean,) = re.findall(
+        r"mean path length[^.]*?\*\*([\d.]+)\*\*", visitor.open(tree.page, **tree.state).text
+    )
     rows = visitor.open(cost.page, **cost.state).rows("costs")
     products = [row[2] for row in rows if "hierarchical" in row[0]]
     assert len(products) == 2 and all(agree(mean, shown) for shown in products)
