@@ -110,6 +110,8 @@ def main() -> None:
         vectors.save(path := Path(folder) / "vectors.safetensors")
         with driving.server() as (address, _):
             page = driving.new_page(browser)
+            page.goto(f"{address}/map?count=100")  # let the server finish warming up
+            driving.settle(page, 600)
             link = f"{address}/map?vectors={driving.upload_vectors(page, address, path)}&method={method}"
             words = vectors.words[:: len(vectors) // 5]
             small, large = (measure(page, f"{link}&{part}", words) for part in ("count=20000", "scope=all"))
