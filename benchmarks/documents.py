@@ -23,7 +23,8 @@ from benchmarks.measuring import print_table
 from embedcore.documents.collection import Collection
 from embedcore.vectors.linalg import nearest_rows
 
-DOCUMENTS, WARM_UP = 100_000, 5000  # umap-learn compiles its neighbour search only past 4,096 points
+DOCUMENTS = 100_000
+WARM_UP = 11_000  # both programs compile their approximate neighbour search only for a large map
 Planted = list[tuple[int, int]]
 
 
@@ -69,7 +70,7 @@ def _peer(vectors: ec.Vectors) -> Callable[[list[str]], pd.DataFrame]:
 
 
 def _watched(work: Callable[[], pd.DataFrame]) -> tuple[pd.DataFrame, float, float]:
-    """Its result, seconds, and the MB by which this process and its map worker grew at their peak."""
+    """Its result, seconds, and the peak MB of this process and its map worker together."""
     own, done = psutil.Process(), threading.Event()
     family = [own, *own.children()]
     held = [sum(process.memory_info().rss for process in family)]
@@ -81,7 +82,7 @@ def _watched(work: Callable[[], pd.DataFrame]) -> tuple[pd.DataFrame, float, flo
     (watcher := threading.Thread(target=watch)).start()
     started = time.perf_counter()
     try:
-        return work(), time.perf_counter() - started, (max(held) - held[0]) / 1e6
+        return work(), time.perf_counter() - started, max(held) / 1e6
     finally:
         done.set()
         watcher.join()
@@ -98,7 +99,8 @@ def _case(folder: str, program: str, count: str) -> None:
         "copies": lambda texts: ec.near_duplicates(ec.Corpus.from_texts(texts)),
     }
     work, texts = programs.get(program) or _peer(vectors), frame.text.tolist()
-    work(texts[-(WARM_UP if program == "peer" else 1000) :])
+    for size in (WARM_UP,) if program == "peer" else (1000, WARM_UP):
+        work(texts[-size:])
     points, seconds, megabytes = _watched(lambda: work(texts[: int(count)]))
     agreement = 0.0
     if program != "copies":
@@ -131,7 +133,7 @@ def maps() -> None:
         for name, (seconds, megabytes, agreement) in zip(names.values(), results, strict=True)
     )
     print_table(
-        ["strings to a map", "seconds", "speed", "added MB", "same subject among 10 nearest on the map"], rows
+        ["strings to a map", "seconds", "speed", "peak MB", "same subject among 10 nearest on the map"], rows
     )
 
 
@@ -142,7 +144,7 @@ def scaling() -> None:
         [name, *(f"{small[i]:.1f} → {large[i]:.1f} ({large[i] / max(small[i], 0.01):.1f}×)" for i in (0, 1))]
         for name, small, large in zip(names.values(), results[::2], results[1::2], strict=True)
     )
-    print_table(["10,000 → 100,000 documents", "seconds", "added MB"], rows)
+    print_table(["10,000 → 100,000 documents", "seconds", "peak MB"], rows)
 
 
 def copies() -> None:

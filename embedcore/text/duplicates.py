@@ -141,8 +141,8 @@ class NgramIndex:
             ngrams, later = self._ngrams[places], np.tile(possible[block][owners], 2)
             earlier = np.concatenate([self._previous_text[places], self._first_text[ngrams]])
             keys, of_vote = np.unique(later * count + earlier, return_inverse=True)
-            votes, pairs = np.bincount(of_vote, np.tile(self._weights[ngrams], 2)), np.divmod(keys, count)
-            pairs = np.array(pairs[::-1])
+            votes = np.bincount(of_vote, np.tile(self._weights[ngrams], 2))
+            pairs = np.array([keys % count, keys // count])
             is_open = (pairs[0] < pairs[1]) & (most[pairs].min(axis=0) >= self._needed(pairs, threshold))
             pairs = pairs[:, is_open][:, np.lexsort((-votes[is_open], pairs[1, is_open]))]
             ranks = np.arange(pairs.shape[1]) - np.searchsorted(pairs[1], pairs[1])
