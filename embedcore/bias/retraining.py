@@ -59,7 +59,10 @@ def _test_words(vectors: Vectors, asked: Sequence[Sequence[str]]) -> Vectors:
     spell = speller_of(vectors, asked)
     words = list(dict.fromkeys(filter(None, (spell(word) for listed in asked for word in listed))))
     words = words or vectors.words[:1]
-    return Vectors(words, unit_rows_of(vectors, words), Origin(preparation=vectors.origin.preparation))
+    lookup = Origin(
+        settings=vectors.origin.settings, preparation=vectors.origin.preparation
+    )  # to match words
+    return Vectors(words, unit_rows_of(vectors, words), lookup)
 
 
 def _seed(plan: Plan, step: int) -> int:

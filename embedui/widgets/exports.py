@@ -82,14 +82,14 @@ def vector_downloads(vectors: Vectors, key: str = "vectors", *, name: str = "") 
             )
 
 
-def paper_downloads(result: PaperResult, key: str, name: str, rows: int) -> None:
-    """A menu of the result's table, of so many rows, and its figure for print."""
+def paper_downloads(result: PaperResult, key: str, name: str, rows: int, printed: int = 0) -> None:
+    """A menu of the result's table, of so many rows, and its figure. Word may get only `printed` rows."""
     with lazy_containers.popover(
         tr("Save for a paper"), f"paper-{key}", icon=":material/download:"
     ) as is_drawn:
         for suffix, label in PAPER_FORMATS.items() if is_drawn else ():
             make = in_this_language(partial(result.file, suffix, shown))
-            cost = file_cost(20 * MB + rows * (10_000 if suffix == ".docx" else 300))
+            cost = file_cost(20 * MB + ((printed or rows) * 10_000 if suffix == ".docx" else rows * 300))
             file = Download(f"{file_stem(name)}{suffix}", make, cost)
             download_button(shown(label), file, key=f"paper-{key}{suffix}", width="stretch")
 

@@ -93,6 +93,8 @@ def of_runs(text):
         vectors = execute(plan)
         again = yield from measured(explore.retrain(plan, vectors, units, 3))
         yield from measured(explore.measure_stability(vectors, method, again, *vectors.words[:2], 10))
+    lists = [text.vocabulary.words[part:40:4] for part in range(4)]
+    yield from measured(bias.trace_sources(text, lists, "auto", "auto", 5, 1))
     plan = make_plan(text, "glove", {"epochs": 1, "threads": 1, "window": 20})
     vectors = execute(plan)
     run = SimpleNamespace(spec=SimpleNamespace(method="glove"), plan=lambda: plan, vectors=lambda: vectors)

@@ -7,7 +7,7 @@ import streamlit as st
 
 from embedcore.bias.association import SIGNIFICANT
 from embedcore.bias.retraining import ROUNDS, TOP, SourcesCheck, most_removable, tracing_settings
-from embedcore.bias.sources import TOWARDS, UNIT, Sources
+from embedcore.bias.sources import PRINTED, TOWARDS, UNIT, Sources
 from embedcore.errors import Unsuited
 from embedcore.messages import msg, sentences
 from embedcore.text.corpus import Corpus
@@ -153,5 +153,5 @@ def show_sources(ref: VectorsRef) -> None:
             "stereotype can rank high too, so read it before you judge it."
         )
     )
-    paper_downloads(found, "sources", shown(TITLE), len(found.ranked) // 20)
+    paper_downloads(found, "sources", shown(TITLE), len(found.ranked), PRINTED)
     record_panel(record)

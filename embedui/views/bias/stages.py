@@ -102,7 +102,7 @@ def _direction(e: Example) -> Stage:
         rf"{G} = \arg\max_{{\|u\| = 1}} \sum_{{d}} (d \cdot u)^2",
         rf"\small {G} = {vec(g, GRADIENT)} \qquad "
         rf"\frac{{\sum (d \cdot g)^2}}{{\sum \|d\|^2}} = {num(e.direction.explained[0])}",
-        lambda: html_table(columns, ["cos(d, g)"]) + note(key),
+        lambda: html_table(columns) + note(key),
         captions.about_direction(e.direction),
         source_of("bias.debiasing:find_direction", "direction"),
     )
