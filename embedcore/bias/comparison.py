@@ -36,11 +36,13 @@ class WeatComparison(BiasResult):
         names: Those of the sets of vectors.
         results: The `Weat` of each, or a sentence that says why it has none.
         design: A sentence on how the sets were chosen and compared.
+        training: A sentence on their method and settings, if they were trained for this.
     """
 
     names: list[str]
     results: list[Weat | str]
     design: str
+    training: str = ""
 
     @property
     def tested(self) -> list[Weat]:
@@ -71,7 +73,7 @@ class WeatComparison(BiasResult):
 
     @property
     def methods(self) -> str:
-        return sentences(self.tested[0].procedure, self.design, self.summary)
+        return sentences(self.tested[0].procedure, self.design, self.training, self.summary)
 
     @property
     def caption(self) -> str:

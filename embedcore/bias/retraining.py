@@ -104,7 +104,7 @@ def across_seeds(
     design = msg(
         "The vectors were trained {rounds} times on the same corpus, each with another seed.", rounds=rounds
     )
-    return replace(compare(names, models, asked), design=sentences(design, _about_training(plan)))
+    return replace(compare(names, models, asked), design=design, training=_about_training(plan))
 
 
 def weat_seeds(

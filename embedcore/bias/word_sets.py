@@ -85,12 +85,16 @@ class WordSets:
         _require_apart(x, y, "XY")
         _require_apart(a, b, "AB")
         # A word's cosine of 1 with itself would pass for an association.
-        targets = {*x, *y}
+        shared, from_targets = {*x, *y} & {*a, *b}, len(x + y) > len(a + b)
+        spare = (from_targets, from_targets, not from_targets, not from_targets)  # the side with more words
         found = cls(
             [list(words) for words in asked],
-            [x, y, *([word for word in words if word not in targets] for words in (a, b))],
+            [
+                [w for w in own if not (cut and w in shared)]
+                for own, cut in zip((x, y, a, b), spare, strict=True)
+            ],
             [word for word, known in spelled.items() if not known],
-            [word for word in a + b if word in targets],
+            [word for word in a + b if word in shared],
             [word for word, known in spelled.items() if word != known == word.lower()],
         )
         if min(found.sizes[:2]) < 2 or not all(found.sizes):
@@ -153,6 +157,12 @@ class WordSets:
     def about_overlap(self) -> str | None:
         if not self.overlap:
             return None
+        if self.overlap[0] in self.attributes:
+            return msg(
+                "The targets and the attributes overlap, so these words were left out of the targets: "
+                "{words}.",
+                words=some(self.overlap),
+            )
         return msg(
             "The targets and the attributes overlap, so these words were left out of the attributes: "
             "{words}.",

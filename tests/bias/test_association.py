@@ -102,6 +102,8 @@ def test_lists_that_overlap_are_named(leaning, lists):
         ec.weat(leaning, (x, [*y, "X1"]), (a, b))
     with pytest.raises(ec.InputError, match="A and B both have: a0"):
         ec.weat(leaning, (x, y), (a, [*b, "a0"]))
+    with pytest.warns(UserWarning, match="left out of the targets: a0"):
+        assert ec.weat(leaning, ([*x, "a0"], y), (a, b)).sets.lists == [x, y, a, b]
     with pytest.warns(UserWarning, match="left out of the attributes: x0"):
         result = ec.weat(leaning, (x + x, y), ([*a, "x0"], b))
     assert result.effect_size == ec.weat(leaning, *lists).effect_size

@@ -34,7 +34,7 @@ def test_swapped_targets_are_a_reversed_association_and_no_longer_the_named_test
 
 def test_lists_that_overlap_are_named(visitor):
     assert "X and Y both have: king" in visitor.open("bias", vectors=ROYAL, y="man, king").errors
-    assert "left out of the attributes: king" in visitor.open("bias", vectors=ROYAL, a="crown, king").text
+    assert "left out of the targets: king" in visitor.open("bias", vectors=ROYAL, a="crown, king").text
 
 
 def test_debiased_vectors_join_the_workspace_and_are_scored_beside_the_original(visitor):

@@ -84,7 +84,7 @@ def test_long_lists_serve_the_axes_and_the_bias_test_whole(foreigner, long_lists
     male, female = (" ".join(f"词{i}" for i in range(start, 10, 2)) for start in (0, 1))
     foreigner.open("bias", vectors=vectors, x=even, y=odd, a=male, b=female)
     assert foreigner.errors == "" and not foreigner.untranslated
-    assert "2,998" in foreigner.text and "X\xa0leans" in foreigner.text
+    assert "2,990" in foreigner.text and "X\xa0leans" in foreigner.text
 
 
 def test_the_map_shows_a_list_and_colours_by_lists(foreigner, long_lists):

@@ -36,6 +36,7 @@ from embedui.widgets.record_panel import record_panel
 from embedui.widgets.scores import labels
 
 TITLE = msg("Association test")
+LONGEST_LABEL = 20  # characters that fit beside a chart on a phone
 SEEDS, MAX_COMPARED = (3, 5, 10), 6
 
 
@@ -164,7 +165,9 @@ def _side_by_side(compared: WeatComparison, conclusion: str, record: Callable[[]
         st.write(shown(conclusion))
     with right:
         rows = [(n, r) for n, r in enumerate(compared.results, 1) if isinstance(r, Weat)]
-        names = [tr("row {number}", number=number) for number, _ in rows]
+        names = [shown(compared.names[number - 1]) for number, _ in rows]
+        if max(map(len, names)) > LONGEST_LABEL:
+            names = [tr("row {number}", number=number) for number, _ in rows]
         figure = plots.effects(
             names, [r.effect_size for _, r in rows], EFFECT_AXIS, [r.interval for _, r in rows]
         )
@@ -231,7 +234,7 @@ PARTS = {
     "result": (msg("Result"), _result),
     "words": (msg("Single words"), _single_words),
     "frequency": (msg("Frequency"), _frequency),
-    "seeds": (msg("Seeds"), _seeds),
+    "seeds": (SEED.label, _seeds),
     "several": (msg("Several sets of vectors"), _several),
 }
 

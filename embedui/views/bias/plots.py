@@ -69,7 +69,10 @@ def by_frequency(result: Weat, check: FrequencyCheck) -> go.Figure:
             )
         )
     across = tr("rank in the file (log scale)") if check.by_rank else tr("count in the corpus (log scale)")
-    return charts.figure(traces, across, ASSOCIATION_AXIS, 350, xaxis_type="log", xaxis_dtick="D2")
+    known = check.values[check.values > 0]
+    ticks = np.unique(np.geomspace(known.min(), known.max(), 5).round())
+    figure = charts.figure(traces, across, ASSOCIATION_AXIS, 350)
+    return figure.update_xaxes(type="log", tickvals=ticks, ticktext=[f"{tick:,.0f}" for tick in ticks])
 
 
 def effects(

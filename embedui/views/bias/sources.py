@@ -104,7 +104,7 @@ def show_sources(ref: VectorsRef) -> None:
         towards = url.select(TOWARDS.label, "towards", DIRECTIONS, resets=["rank", "top"])
         rounds = url.number(ROUNDS.label, "rounds", 3, int(ROUNDS.low), ROUNDS.high, help=ROUNDS.about)
     measured = await_result(bias.run_weat(vectors, lists, None, 0))
-    if towards == "auto":
+    if towards == "auto" and measured.p < SIGNIFICANT:  # or else its sign is noise, and the counts decide
         towards = "B" if measured.effect_size < 0 else "A"
     window, min_count = tracing_settings(plan)
     tracing = bias.trace_sources(plan.corpus, lists, unit, towards, window, min_count)
