@@ -14,7 +14,7 @@ from scipy import sparse
 from embedcore.vectors.linalg import BLOCK_CELLS, unit_rows
 
 CELL_ROWS = 300  # on average
-PROBES = 4  # the cells that a row searches
+PROBES, WIDE_PROBES, WIDE = 4, 3, 150  # the cells that a row searches: fewer past so many dimensions
 SAMPLE_ROWS, KMEANS_STEPS = 24, 3  # k-means sees so many rows a cell
 NEARBY_CELLS = 64  # a row's probes are chosen among so many around its own cell
 
@@ -100,7 +100,7 @@ def neighbour_graph(
     cells = _members(nearest_targets(rows, centres, pool), len(centres))
     nearby = _Search(centres, centres, min(NEARBY_CELLS, len(centres)))
     nearby.compare(np.arange(len(centres)), np.arange(len(centres)))
-    probes = _Search(rows, centres, min(PROBES, len(centres)))
+    probes = _Search(rows, centres, min(WIDE_PROBES if rows.shape[1] > WIDE else PROBES, len(centres)))
     list(pool.map(probes.compare, cells, nearby.ids.astype(np.intp)))
 
     search = _Search(rows, rows, k)

@@ -27,6 +27,7 @@ SIGNATURES = {
     "Vectors": lambda words, matrix, origin=None: ...,
     "Vectors.similarity": lambda self, first, second: ...,
     "Vectors.neighbours": lambda self, word, k=10: ...,
+    "Vectors.batch_neighbours": lambda self, words, k=10: ...,
     "Vectors.analogy": lambda self, a, b, c, k=10: ...,
     "Vectors.save": lambda self, path: ...,
     "load_vectors": lambda path, metadata=None, limit=None: ...,
