@@ -9,6 +9,7 @@ from embedcore.messages import msg
 from embedcore.methods.estimate import cost_of
 from embedcore.methods.registry import make_plan
 from embedcore.resources.cost import NEGLIGIBLE, Cost
+from embedcore.tasks.ngrams.scanning import BATCH_CHARS
 from embedcore.tasks.parallel import Parallel
 from embedcore.tasks.settings import (
     CURVE_EXAMPLES,
@@ -163,8 +164,8 @@ def text_cost(texts: int, letters: int) -> Cost:
 
 
 def split_cost(texts: int, letters: int) -> Cost:
-    """Finding copies takes several arrays for each token."""
-    return text_cost(texts, letters).plus(letters * 2e-7, 24 * letters)
+    """Scanning takes several arrays for each letter of a batch, and finding copies for each token."""
+    return text_cost(texts, letters).plus(letters * 2e-7, 10 * letters + 32 * min(letters, BATCH_CHARS))
 
 
 def tested_classifier_cost(task: Task, model: str) -> Cost:

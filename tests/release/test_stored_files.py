@@ -44,3 +44,12 @@ def test_a_saved_run_opens_with_all_that_it_held(name):
     run = ec.load_vectors(STORED / f"{name}.safetensors")
     assert {field: plain(attrgetter(field)(run)) for field in held} == held
     assert sparse.issparse(run.matrix) == (name == "sparse")
+
+
+@pytest.mark.parametrize("model", ["ngrams", "bag"])
+def test_a_saved_classifier_gives_its_probabilities_and_results(model):
+    """Format 1 came with release 0.2.0. The .json was written from the classifiers in memory."""
+    held = json.loads((STORED / "classifiers.json").read_text("utf-8"))[model]
+    classifier = ec.load_classifier(STORED / f"classifier_{model}.safetensors")
+    np.testing.assert_allclose(classifier.probabilities(held.pop("texts")), held.pop("probabilities"), 1e-4)
+    assert {name: getattr(classifier, name) for name in held} == held

@@ -4,9 +4,9 @@ from embedcore.messages import msg, msg_n, sentences
 
 ABOUT_MODELS = {
     "ngrams": msg(
-        "The model is a linear support vector machine (SVM) on words and bigrams, weighted by TF-IDF and by "
-        "how much they tell about the class. The model and its baseline learn from the training and "
-        "validation texts together."
+        "The model is a linear support vector machine (SVM) on words and bigrams, each weighted by how much "
+        "it tells about the class. The model and its baseline learn from the training and validation texts "
+        "together."
     ),
     "bag": msg("The model is the bag of vectors of the Tasks page, at its default settings."),
 }

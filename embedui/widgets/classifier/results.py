@@ -140,8 +140,8 @@ def show_cell(tested: Tested) -> None:
     """The texts of the chosen cell. The lists reach the classes that the matrix leaves out, too."""
     usual, classes = _usual_cell(tested.confusion), dict(enumerate(tested.classes))
     with (row := st.container(horizontal=True, vertical_alignment="bottom")):
-        true = url.select(msg("True class"), "true", classes, usual[0], ["listed"], width=165)
-        predicted = url.select(msg("Predicted class"), "predicted", classes, usual[1], ["listed"], width=165)
+        true = url.select(msg("True class"), "true", classes, usual[0], ["listed"], width=200)
+        predicted = url.select(msg("Predicted class"), "predicted", classes, usual[1], ["listed"], width=200)
     if not (found := np.flatnonzero((tested.truth == true) & (tested.predicted == predicted)).tolist()):
         st.write(tr("No test text is in this cell."))
         return

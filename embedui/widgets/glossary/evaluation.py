@@ -77,6 +77,17 @@ TERMS = (
         ),
         "P = softmax(Wx + b)",
     ),
+    Term(
+        msg(
+            "support vector machine (SVM) = A linear classifier whose weights separate a class from the rest "
+            "by as wide a margin as they can. Only the texts on the wrong side of the margin shape it."
+        )
+    ),
+    Term(
+        msg(
+            "bigram = Two tokens in a row, such as “not good”. Bigrams keep some of the word order."
+        )
+    ),
     Term(msg("accuracy | accuracies = The share of all items that were answered correctly.")),
     Term(
         msg(
