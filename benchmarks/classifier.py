@@ -62,7 +62,6 @@ DATA: dict[str, Callable[[], tuple[Part, Part]]] = {
     "Film reviews": lambda: at_random(*files_of(nltk.corpus.movie_reviews)),
     "Film review sentences": lambda: at_random(*nltk_corpora.polarity_sentences()),
     "Chinese shop reviews, sentiment": lambda: at_random(*chinese_reviews.labelled("shop_reviews", "label")),
-    "Chinese shop reviews, category": lambda: at_random(*chinese_reviews.labelled("shop_reviews", "cat")),
     # The weighting was fixed before any of these was tried.
     "TREC questions": lambda: (questions("train.txt"), questions("test.txt")),
     "Subjectivity": lambda: at_random(*subjectivity()),

@@ -49,7 +49,7 @@ def topics():
 @pytest.fixture(scope="module")
 def definitions():
     examples = builtin.load_split("topic").examples
-    rows = np.random.default_rng(0).permutation(len(examples.texts))[:8000]
+    rows = np.random.default_rng(0).permutation(len(examples.texts))
     return [examples.texts[i] for i in rows], [examples.classes[examples.labels[i]] for i in rows]
 
 
@@ -106,7 +106,7 @@ def test_the_features_and_the_solver_are_those_of_the_formulas():
 
 
 def test_it_beats_tfidf_with_a_linear_svm_and_its_probabilities_are_calibrated(definitions):
-    texts, labels = definitions
+    texts, labels = (column[:8000] for column in definitions)
     ours = ec.TextClassifier().fit(texts[:5000], labels[:5000])
     peer = make_pipeline(TfidfVectorizer(sublinear_tf=True), LinearSVC()).fit(texts[:5000], labels[:5000])
     accuracy = ours.score(texts[5000:], labels[5000:])
