@@ -83,11 +83,7 @@ TERMS = (
             "by as wide a margin as they can. Only the texts on the wrong side of the margin shape it."
         )
     ),
-    Term(
-        msg(
-            "bigram = Two tokens in a row, such as “not good”. Bigrams keep some of the word order."
-        )
-    ),
+    Term(msg("bigram = Two tokens in a row, such as “not good”. Bigrams keep some of the word order.")),
     Term(msg("accuracy | accuracies = The share of all items that were answered correctly.")),
     Term(
         msg(
