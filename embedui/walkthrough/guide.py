@@ -204,12 +204,12 @@ def _arrow_buttons(step: Step) -> None:
     now = {name: url.parameters().get(name) for name in names}
     written = [{name: url.as_parameter(value) for name, value in state.items()} for state in states]
     place = written.index(now) if now in written else 0
-    for by, key, shortcut, label in ((-1, "back", "Left", tr("Back")), (1, "on", "Right", tr("Continue"))):
+    for by, key, label in ((-1, "back", tr("Back")), (1, "on", tr("Continue"))):
         target = min(max(place + by, 0), len(step.then))
         st.button(
             label,
             key=f"step-{key}",
-            shortcut=shortcut,
+            shortcut="Left" if by < 0 else "Right",
             disabled=written[target] == now,
             on_click=partial(url.put, revealed=None, **states[target]),
         )
