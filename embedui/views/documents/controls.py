@@ -27,7 +27,7 @@ MAX_SEED = 9999
 
 def pick_collection() -> str:
     resets = PAGES["documents"].parameters.per_corpus.split()
-    return pick_corpus(EXAMPLE, resets=resets, width=220, room=380, label_visibility="collapsed")
+    return pick_corpus(EXAMPLE, resets=resets, width=280, room=380, label_visibility="collapsed")
 
 
 def own_word_vectors(corpus: str) -> str:
