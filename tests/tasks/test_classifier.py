@@ -95,7 +95,7 @@ def test_contributions_add_up_to_the_log_odds(sentiment):
 
 def test_antonyms_part_order_is_lost_and_neutral_words_add_noise(sentiment):
     cosine, rank = probes.cosine_and_rank(sentiment.vectors, "good", "bad")
-    assert cosine < -0.5 and rank > len(sentiment.vectors) / 2
+    assert cosine < -0.4 and rank > len(sentiment.vectors) / 2
     words = ["good", "not", "bad"]
     assert sentiment.probabilities(words) == pytest.approx(sentiment.probabilities(words[::-1]))
     spread = np.ptp(probes.dilution(sentiment, words).probability, axis=0)

@@ -208,7 +208,7 @@ class TextClassifier(ClassifierMixin, BaseEstimator):
     @property
     def _tested(self) -> Training | Results:
         if not len(self._fitted.truth):
-            raise Unavailable("This classifier was trained by fit, so it has no test set. Use classify.")
+            raise Unavailable(msg("This classifier was trained by fit, so it has no test set. Use classify."))
         return self._results
 
     @property
@@ -221,7 +221,7 @@ class TextClassifier(ClassifierMixin, BaseEstimator):
     def _training(self) -> Training:
         if not isinstance(training := self._fitted, Training):
             raise Unavailable(
-                "A saved classifier holds none of its texts, and this needs them. Train it again."
+                msg("A saved classifier holds none of its texts, and this needs them. Train it again.")
             )
         return training
 

@@ -96,11 +96,9 @@ def labelled_rows(
     table, classes = classifier.probabilities(rows.texts), classifier.classes
     best = np.where(np.isnan(table[:, 0]), -1, table.argmax(1)).tolist()
     added = {"predicted": [None if i < 0 else classes[i] for i in best]}
-    shares = {"probability": table.max(1)} | {
-        f"probability of {label}": table[:, i]
-        for i, label in enumerate(classes)
-        if all_classes  # not translated
-    }
+    shares = {"probability": table.max(1)}
+    for i, label in enumerate(classes if all_classes else []):
+        shares[f"P({label})"] = table[:, i]
     for name, values in shares.items():
         added[name] = [
             None if i < 0 else share for i, share in zip(best, values.round(6).tolist(), strict=True)
