@@ -28,9 +28,9 @@ import embedcore as ec
 from embedcore.cli import main
 from embedcore.tasks import builtin
 from embedcore.tasks.baselines import stronger
+from embedcore.tasks.classifier.folds import stratified_folds
 from embedcore.tasks.classifier.report import class_report
 from embedcore.tasks.ngrams import model, scanning
-from embedcore.tasks.ngrams.folds import stratified_folds
 from embedcore.tasks.splits import split_at_random, split_in_order
 from embedcore.text.preparation import Preparation
 from embedcore.text.segmentation import prepared_tokens

@@ -21,11 +21,11 @@ from embedcore.messages import msg, msg_n
 from embedcore.resources.storage import atomic_write
 from embedcore.tasks.baselines import BASELINES, Baseline
 from embedcore.tasks.classifier import files
+from embedcore.tasks.classifier.folds import suspicion
 from embedcore.tasks.classifier.labels import LabelNames, as_array, classifier_path, listed, sorted_order
 from embedcore.tasks.classifier.report import class_report, confusion_matrix
 from embedcore.tasks.classifier.training import BagTraining, NgramTraining, Results, Training
 from embedcore.tasks.examples import Split
-from embedcore.tasks.ngrams.folds import suspicion
 from embedcore.tasks.ngrams.model import NgramModel, Progress
 from embedcore.tasks.settings import ClassifierSettings, model_and_settings
 from embedcore.tasks.splits import without_a_test

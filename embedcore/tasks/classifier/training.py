@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING, Self
 import numpy as np
 
 from embedcore.tasks.baselines import Baseline, majority_share, tfidf_baseline
+from embedcore.tasks.classifier.folds import calibrate, fit_rows, out_of_fold_log_probabilities
 from embedcore.tasks.costs import ngram_cost
 from embedcore.tasks.examples import NO_LABEL, Split
-from embedcore.tasks.ngrams.folds import calibrate, fit_rows, out_of_fold_log_probabilities
 from embedcore.tasks.ngrams.model import NgramModel, Progress
 from embedcore.tasks.settings import ClassifierSettings
 from embedcore.tasks.task import Task, coverage
