@@ -13,7 +13,9 @@ import sys
 import tempfile
 import warnings
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -77,9 +79,7 @@ def caliskan(options: argparse.Namespace) -> None:
 def speed(options: argparse.Namespace) -> None:
     names = ("career-family", "flowers-insects")[: 1 + options.long]
     vectors, theirs = run_wefe(options.wefe, [TESTS[name].lists for name in names])
-    ours = [
-        median_seconds(lambda name=name: ec.weat(vectors, name, permutations=PERMUTATIONS)) for name in names
-    ]  # type: ignore[misc]
+    ours = [median_seconds(partial(ec.weat, vectors, name, permutations=PERMUTATIONS)) for name in names]
     rows = (
         [n, f"{a:.3f}", f"{b:.1f}", f"{b / a:,.0f}×"] for n, a, b in zip(names, ours, theirs, strict=True)
     )
@@ -154,12 +154,12 @@ def planted(options: argparse.Namespace) -> None:
 
 def check(options: argparse.Namespace) -> None:
     x, y, a, b = PLANTED_LISTS
-    settings = {"top": TOP, "epochs": 5, "dim": 50, "seed": 0}
+    settings: dict[str, Any] = {"top": TOP, "epochs": 5, "dim": 50, "seed": 0}
     print(
         "Planted:",
         ec.check_sources(with_planted(options.corpus, "inserted"), (x, y), (a, b), **settings).summary,
-    )  # type: ignore[arg-type]
-    print("As written:", ec.check_sources(ec.load_corpus(options.corpus), "work-home", **settings).summary)  # type: ignore[arg-type]
+    )
+    print("As written:", ec.check_sources(ec.load_corpus(options.corpus), "work-home", **settings).summary)
 
 
 PARTS = {part.__name__: part for part in (caliskan, speed, bolukbasi, level, planted, check)}

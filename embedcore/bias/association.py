@@ -14,7 +14,7 @@ from embedcore.bias.statistics import CosineTable, PermutationTest
 from embedcore.bias.word_sets import MIN_OF_LONG_LIST, MIN_WORDS, Speller, TwoLists, WordSets, asked_lists
 from embedcore.io.source import warn
 from embedcore.maps.paper_result import Shown
-from embedcore.messages import msg, msg_n, sentences
+from embedcore.messages import Message, msg, msg_n, sentences
 from embedcore.resources.cost import NEGLIGIBLE, Cost
 from embedcore.text.word_lists import MAX_BUILT
 from embedcore.training.settings import SEED, Spec
@@ -82,7 +82,7 @@ class Weat(BiasResult):
         return self.sets.missing
 
     @property
-    def verdict(self) -> str:
+    def verdict(self) -> Message:
         """What the test shows, in a sentence."""
         if short := self.sets.short_lists:
             return msg_n(

@@ -15,7 +15,7 @@ from embedcore.bias.word_sets import listed_words, some
 from embedcore.errors import InputError, Unsuited, unknown_choice
 from embedcore.io.archives import single_file
 from embedcore.io.source import Source, warn
-from embedcore.messages import msg, msg_n, sentences
+from embedcore.messages import Message, msg, msg_n, sentences
 from embedcore.resources.cost import NEGLIGIBLE, Cost
 from embedcore.text.scripts import to_nfc
 from embedcore.text.word_lists import read_list_text, split_entries
@@ -109,7 +109,7 @@ def find_direction(vectors: Vectors, pairs: Sequence[Pair]) -> Direction:
     return Direction(known, skipped, g, lengths**2 / (lengths @ lengths))
 
 
-def _about_skipped(skipped: Sequence[Pair]) -> str | None:
+def _about_skipped(skipped: Sequence[Pair]) -> Message | None:
     if not skipped:
         return None
     return msg_n(
@@ -177,7 +177,7 @@ class Debiasing:
         return self.kept + [word for pair in self.equalised for word in pair]
 
     @property
-    def notes(self) -> list[str]:
+    def notes(self) -> list[Message]:
         clash = msg(
             "A word can be equalised with only one other, so these pairs were skipped: {pairs}.",
             pairs=some(written_pairs(self.clashing)),

@@ -9,7 +9,7 @@ import numpy as np
 from embedcore.arguments import LIST, short_repr
 from embedcore.bias.catalogue import TESTS
 from embedcore.errors import InputError, unknown_choice
-from embedcore.messages import msg, msg_n, sentences
+from embedcore.messages import Message, msg, msg_n, sentences
 from embedcore.vectors.queries import NoAnswer
 
 LETTERS = "XYAB"
@@ -143,7 +143,7 @@ class WordSets:
         return msg("Words used: {counts}.", counts=counts)
 
     @property
-    def about_missing(self) -> str | None:
+    def about_missing(self) -> Message | None:
         if not self.missing:
             return None
         return msg_n(
@@ -154,7 +154,7 @@ class WordSets:
         )
 
     @property
-    def about_overlap(self) -> str | None:
+    def about_overlap(self) -> Message | None:
         if not self.overlap:
             return None
         if self.overlap[0] in self.attributes:

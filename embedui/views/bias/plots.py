@@ -97,7 +97,12 @@ def word_map(result: RemainingBias, found: Separation) -> go.Figure:
     each = len(result.words) // 2
     traces = [
         _words_trace(
-            *found.points[part].T, result.words[part], side_name(end), colour, 5 if each > 100 else 9
+            found.points[part, 0],
+            found.points[part, 1],
+            result.words[part],
+            side_name(end),
+            colour,
+            5 if each > 100 else 9,
         )
         for part, end, colour in zip(
             (slice(each), slice(each, None)), result.pairs[0], (CENTRE, OUTSIDE), strict=True
