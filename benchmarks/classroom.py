@@ -158,7 +158,7 @@ async def lecture(address: str, server: Server, file: Path, key: str, code: str,
         before, delays = server.cpu, [rng.uniform(0, spread) for _ in phones]
         repeats = [rng.random() < REPEATED for _ in phones]
         seconds = await asyncio.gather(
-            *(phone.answer(round_, *own) for phone, *own in zip(phones, values, delays, repeats, strict=True))
+            *map(Phone.answer, phones, [round_] * students, values, delays, repeats)
         )
         cpu = server.cpu - before
         costs.append(cpu / (students + sum(repeats)))

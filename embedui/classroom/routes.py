@@ -91,8 +91,8 @@ class LiveClasses:
         ]
 
     async def _enter(self, call: Call) -> Reply:
-        given = (call.text(name) for name in ("name", "personal_code", "invitation"))
-        student = await asyncio.to_thread(classes().join, call.key, call.code, *given, address=call.address)
+        given = {name: call.text(name) for name in ("name", "personal_code", "invitation")}
+        student = await asyncio.to_thread(classes().join, call.key, call.code, address=call.address, **given)
         return {"joined": student.code}
 
     async def _state(self, call: Call) -> Reply:

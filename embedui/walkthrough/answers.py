@@ -15,6 +15,7 @@ from embedcore.context.occurrences import use_in
 from embedcore.errors import InputError, unknown_choice
 from embedcore.evaluation import intrinsic
 from embedcore.messages import msg, msg_n, sentences
+from embedcore.semantic_change.options import ContrastOptions
 from embedcore.tasks.parallel import translate
 from embedcore.tasks.settings import AlignSettings
 from embedcore.text.concordance import positions_of
@@ -75,7 +76,10 @@ def between_uses(word: str, corpus: str = "glosses", encoder: str = "distilbert"
         first=cosines[0],
         last=cosines[-1],
     )
-    layers = {msg("In the input embeddings"): cosines[0], msg("At the top layer"): cosines[-1]}
+    layers: dict[str, float] = {
+        msg("In the input embeddings"): cosines[0],
+        msg("At the top layer"): cosines[-1],
+    }
     return Answer(text, keys.number(GIVE_COSINE, layers, keys.COSINE))
 
 
@@ -292,7 +296,7 @@ def company(word: str, by: str, first: str, second: str, corpus: str = "glosses"
     groups = groupings[by].sides([first], [second])
     ours, theirs = (await_result(contrast.select_part(text, groupings[by], own)) for own in groups)
     min_count = await_result(contrast.choose_min_count(ours, theirs))
-    result = await_result(contrast.compute_contrast(ours, theirs, min_count))
+    result = await_result(contrast.compute_contrast(ours, theirs, ContrastOptions(min_count)))
     evidence = await_result(contrast.gather_evidence(result, word))
     nearest = [other for side in (evidence.first, evidence.second) for other, _ in side.nearest[:3]]
     lists = msg(

@@ -40,7 +40,7 @@ def ratio(word: str, first: str, second: str, corpus: str = "glosses") -> Answer
     names = {"word": quoted(word), "first": quoted(first), "second": quoted(second)}
     if not math.isfinite(ratios.ratio(k)):
         return Answer(msg("The ratio is undefined, because {word} never occurs near {second}.", **names))
-    text = msg(
+    found = msg(
         "The ratio is **{ratio}**. The count of {word} is {a:,} near {first}, and {b:,} near {second}.",
         ratio=amount(ratios.ratio(k)),
         **names | counts,
@@ -48,7 +48,7 @@ def ratio(word: str, first: str, second: str, corpus: str = "glosses") -> Answer
     options = [msg("Well below 1 (under 0.5)"), msg("Near 1 (0.5 to 2)"), msg("Well above 1 (over 2)")]
     right = options[int(ratios.ratio(k) >= 0.5) + int(ratios.ratio(k) > 2)]
     return Answer(
-        text, keys.choice(options, right), keys.number(msg("Give the ratio."), ratios.ratio(k), keys.AMOUNT)
+        found, keys.choice(options, right), keys.number(msg("Give the ratio."), ratios.ratio(k), keys.AMOUNT)
     )
 
 

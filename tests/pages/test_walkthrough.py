@@ -178,7 +178,9 @@ def check_asking(visitor, place, answer):
         if answer.startswith("The loss falls"):
             assert right == pytest.approx([float(shown[0]) - float(shown[1])], abs=0.0011)
         else:
-            assert all(any(agree(f"{own:.7f}{question.unit}", text) for text in shown) for own in right)
+            for own in right:  # a percentage may be shown whole
+                forms = [f"{own:.7f}%", f"{own:.0f}%"] if question.unit else [f"{own:.7f}"]
+                assert any(agree(form, text) for form in forms for text in shown), (own, answer)
     if question.form == "choice":
         (chosen,) = (question.options[place]["en"] for place in right)
         assert re.search(CHOSEN.get(chosen, re.escape(chosen.split(",")[0])), answer), (chosen, answer)

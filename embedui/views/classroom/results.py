@@ -67,7 +67,7 @@ def _benchmark_buttons(instructor: Instructor, poll: Poll) -> None:
     download_button(tr("Ratings (CSV)"), file, key=f"ratings-{poll.number}", type="tertiary")
     if st.button(tr("Use as a benchmark"), f"benchmark-{poll.number}", type="tertiary"):
         item = fingerprints.add(get_session().workspace, "word_pairs", [Upload(name, content())], name)
-        state = {"view": "pairs", "own_pairs": item.id, "ratings": item.id}
+        state: dict[str, str | None] = {"view": "pairs", "own_pairs": item.id, "ratings": item.id}
         state |= {"vectors": next(iter(about["vectors"]), None)}
         stop_timers()
         st.switch_page(script("evaluate"), query_params=url.prepare("evaluate", state))

@@ -92,7 +92,7 @@ def show_step_form(step: Step, save: Callable[[Step], None]) -> None:
             raise InputError("The step needs a title, and its answer needs a question.")
         arguments = {name: value for name, read in readers.items() if (value := read()) is not None}
         answer = {"kind": kind, **arguments} if kind else {}
-        texts = {"title": title, "notice": notice, "question": question, "ask": ask}
+        texts: dict[str, Any] = {"title": title, "notice": notice, "question": question, "ask": ask}
         return replace(
             step, minutes=int(minutes) if minutes.is_integer() else minutes, answer=answer, **texts
         )
