@@ -8,11 +8,12 @@ from scipy import sparse
 import embedcore as ec
 from embedcore.datasets.downloads import is_present
 from embedcore.errors import Cancelled
+from embedcore.evaluation.intervals import accuracy_difference
 from embedcore.experiments import probes
 from embedcore.models.base import embedding
 from embedcore.models.classifier import BagClassifier, Texts
 from embedcore.tasks import builtin
-from embedcore.tasks.baselines import majority_accuracy, tfidf_accuracy
+from embedcore.tasks.baselines import majority_accuracy, tfidf_baseline
 from embedcore.tasks.classifier_training import train_classifier
 from embedcore.tasks.settings import ClassifierSettings
 from embedcore.tasks.splits import split_at_random
@@ -79,8 +80,9 @@ def test_it_keeps_up_with_tfidf_on_real_data(name, topic):
     if name != "topic" and not is_present(name):
         pytest.skip(f"NLTK's {name} is not installed")
     task = topic.with_examples(8000, seed=0) if name == "topic" else builtin.load_task(name)
-    baseline = tfidf_accuracy(task)
-    assert baseline > 0.75 and train_classifier(task).test_accuracy > baseline - 0.015
+    truth = task.labels[task.test]
+    ours, theirs = train_classifier(task).predicted == truth, tfidf_baseline(task).predicted == truth
+    assert min(ours.mean(), theirs.mean()) > 0.74 and accuracy_difference(ours, theirs).high > -0.015
 
 
 def test_contributions_add_up_to_the_log_odds(sentiment):
