@@ -19,11 +19,14 @@ MISSING = (
     *("", "na", "n/a", "n.a.", "#n/a", "<na>", "nan", "nat", "null", "none", "nil", "\\n", "n.d.", "unknown"),
     *("#div/0!", "#value!", "#ref!", "#num!", "#name?", "#null!", "inf", "-inf"),
     *("missing", "undated", "-", "--", "–", "—", "?", ".", "无", "未知", "缺失"),  # not translated
+    *("total", "totals", "合计", "总计"),  # not translated
 )
 NUMBER_SHARE, DATE_SHARE = 0.98, 0.9  # of the cells that are not missing
 SAMPLE, FEW_VALUES = 200, 50
 DECIMAL = r"[+-]?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][+-]?[0-9]{1,2})?"
 IN_THOUSANDS = r"[+-]?[1-9][0-9]{0,2}(?:,[0-9]{3})+(?:\.[0-9]+)?"
+WITH_DECIMAL_COMMA = r"[+-]?[1-9][0-9]{0,2}(?:\.[0-9]{3})+,[0-9]+"
+IN_SPACED_THOUSANDS = r"[+-]?[1-9][0-9]{0,2}(?: [0-9]{3})+(?:[.,][0-9]+)?"
 CODE = r"0[0-9]{2,}|[0-9]{20,}"  # a postcode or an id, which as a number would lose digits
 COMPACT_DATE = r"(?:1[4-9]|20)\d\d(?:0[1-9]|1[0-2])[0-3]\d|(?:19|20)\d\d(?:0[1-9]|1[0-2])"
 CALENDAR_NAMES = (
@@ -44,7 +47,10 @@ def _read_numbers(cells: pd.Series) -> pd.Series:
     if cells.str.fullmatch("-?[0-9]{1,18}").all():
         return cells.astype("int64[pyarrow]").astype("Int64")
     cells = cells.str.normalize("NFKC").str.replace("^[$€£¥] ?| ?[$€£¥%]$", "", regex=True)
-    if (has_comma := cells.str.contains(",", regex=False)).any():
+    cells = cells.mask(cells.str.fullmatch(IN_SPACED_THOUSANDS), cells.str.replace(" ", "", regex=False))
+    if cells.str.fullmatch(WITH_DECIMAL_COMMA).any():
+        cells = cells.str.replace(".", "", regex=False).str.replace(",", ".", regex=False)
+    elif (has_comma := cells.str.contains(",", regex=False)).any():
         in_thousands = cells[has_comma].str.fullmatch(IN_THOUSANDS).all()
         cells = cells.str.replace(",", "" if in_thousands else ".", regex=False)
     cells = cells.str.replace("−", "-", regex=False).str.removeprefix("+")
