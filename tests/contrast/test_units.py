@@ -3,7 +3,6 @@
 import numpy as np
 import pandas as pd
 import pytest
-from embedcore.record.contrast_paragraph import about_contrast
 
 import embedcore as ec
 from benchmarks.contrast import planted
@@ -56,8 +55,8 @@ def test_chance_halves_give_no_findings_and_the_result_says_why(rows, split, uni
     result = ec.contrast(*sides)
     assert len(result.table) > 400 and result.found <= 2 and result.unit == unit
     assert ec.contrast(*sides, unit="document").found > 10
-    assert reason in result.notes[0] and result.notes[0] in about_contrast(result)
-    assert f"{result.unit_counts[0]:,} on the first side" in result.notes[0]
+    assert reason in result.notes[0] and result.notes[0] in result.methods
+    assert f"first side has {result.unit_counts[0]:,} independent units" in result.notes[0]
     assert result.table.p.min() >= result.smallest_p
 
 

@@ -5,6 +5,7 @@ import re
 import textwrap
 from pathlib import Path
 
+import pandas as pd
 import pytest
 
 import embedcore as ec
@@ -43,11 +44,24 @@ def one_epoch(monkeypatch):
     monkeypatch.setitem(vars(ec), "train", lambda *given, **named: train(*given, **{"epochs": 1} | named))
 
 
+@pytest.fixture
+def addresses(monkeypatch):
+    """A small stand-in with the same columns takes the place of the download."""
+    text = "Welfare and security need work. Freedom from poverty needs jobs number {}. " * 3
+    rows = [(text.format(i, i + 1, i + 2), 1950 + i, ("Democratic", "Republican")[i % 2]) for i in range(40)]
+    frame, load = pd.DataFrame(rows, columns=["text", "year", "party"]), ec.load_corpus
+
+    def load_corpus(source, *given, **named):
+        return ec.Corpus.from_frame(frame) if source == "state_union" else load(source, *given, **named)
+
+    monkeypatch.setitem(vars(ec), "load_corpus", load_corpus)
+
+
 def test_the_examples_are_found():
     assert {"README.md", "library.md"} <= {path.name for path in PAGES}
 
 
-@pytest.mark.usefixtures("readers_folder", "one_epoch")
+@pytest.mark.usefixtures("readers_folder", "one_epoch", "addresses")
 @pytest.mark.parametrize("path", PAGES, ids=lambda path: path.name)
 def test_the_examples_run(path):
     names = {"__name__": "__main__"}

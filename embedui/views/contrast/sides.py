@@ -108,7 +108,7 @@ def _pick_groups(name: str, grouping: Grouping) -> tuple[list[int], list[int]]:
     )
     style: dict[str, Any] = {
         "placeholder": msg("All the others"),
-        "width": 270 if not grouping.is_numeric else 150 if len(grouping.values[-1]) <= 6 else 210,
+        "width": 210 if not grouping.is_numeric else 150 if len(grouping.values[-1]) <= 6 else 210,
     }
     if grouping.is_numeric:
         style["help"] = columns.about_ranges(grouping)
