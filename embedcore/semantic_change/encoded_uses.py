@@ -1,6 +1,7 @@
 """Describing a sample of each word's uses by a pretrained encoder, in place of the words around them."""
 
 import hashlib
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Self
@@ -129,11 +130,10 @@ class EncodedUses:
         totals = ((owners == np.arange(count)[:, None]) * weights @ self.uses(positions)).astype(float)
         return totals * (weights.sum() / max(float(np.linalg.norm(totals.sum(axis=0))), 1e-6))
 
-    def sampling_distance(self, bins: BinnedUses) -> float:
-        """The root mean square distance between two samples of so many independent uses of one meaning."""
-        uses, weights, is_front = self.uses(bins.positions), bins.weights, bins.of_use < bins.in_front
-        sides = [own for own in (is_front, ~is_front) if own.any()]
-        squares = sum(float(((uses[own] - uses[own].mean(axis=0)) ** 2).sum()) for own in sides)
-        inverse_sizes = sum((weights[own] ** 2).sum() / weights[own].sum() ** 2 for own in sides)
-        length = max(float(np.linalg.norm(weights @ uses)) / weights.sum(), 1e-6)
-        return float(np.sqrt(squares / max(len(uses) - 2, 1) * inverse_sizes) / length)
+    def extra_error(self, bins: BinnedUses) -> float:
+        """How much larger the distance's sampling error is than with the most uses on both sides."""
+        uses, is_front = self.uses(bins.positions), bins.of_use < bins.in_front
+        sides = [own for own in (uses[is_front], uses[~is_front]) if len(own)]
+        variance = sum(float(own.var(axis=0).sum()) * len(own) for own in sides) / max(len(uses) - 2, 1)
+        spread = math.sqrt(variance) / max(float(np.linalg.norm(uses.mean(axis=0))), 1e-6)
+        return spread * (math.sqrt(sum(1 / len(own) for own in sides)) - math.sqrt(2 / self.most))

@@ -134,7 +134,7 @@ def about_contrast(
             "The test statistic was the Euclidean distance between the word's two descriptions, studentised "
             "by its standard error over units."
         ),
-        msg("The shift is that distance less its sampling error, with the uses taken as independent.")
+        msg("The shift is that distance, less the extra sampling error of a word with a smaller sample.")
         if design.encoded
         else msg("The shift is that distance less the 95th percentile of its null distribution."),
         msg("Words with the smallest p got more permutations, up to {most:,} in all.", most=most)

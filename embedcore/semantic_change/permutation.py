@@ -170,7 +170,7 @@ class _SequentialTest:
                 result.null_range[place] = np.sort(distances)[NULL_PERCENTILES]
                 # A word in few units has a null distribution as wide as its change, which would hide that.
                 result.baseline[place] = (
-                    encoded.sampling_distance(self.bins[place]) if encoded else result.null_range[place, 1]
+                    encoded.extra_error(self.bins[place]) if encoded else result.null_range[place, 1]
                 )
             elif (
                 result.exceedances[place] < STOP_EXCEEDANCES and len(self.statistics) < MAX_CACHED_STATISTICS

@@ -86,8 +86,9 @@ class Contrast(PaperResult):
         """A DataFrame of the tested words, the most changed first.
 
         `shift` is the distance between a word's mean uses, less the 95th percentile of its null
-        distribution. With an encoder it is that distance less its sampling error. `p` is the permutation
-        test's, and `q` Benjamini and Hochberg's false discovery rate. With a list of `words`, those that have
+        distribution. With an encoder it is the distance itself, lowered for a word with fewer than
+        `max_uses` uses. `p` is the permutation test's,
+        and `q` Benjamini and Hochberg's false discovery rate. With a list of `words`, those that have
         no test follow, with the `reason`.
         """
         import pandas as pd

@@ -1,5 +1,7 @@
 """A list of words, an encoder, stock phrases, the sensitivity, and the files for a paper."""
 
+from dataclasses import replace
+
 import docx
 import numpy as np
 import pandas as pd
@@ -53,8 +55,10 @@ def test_an_encoder_describes_a_capped_and_cached_sample(sides, tiny_folder, mon
     variances = sum(
         rows[result.design.pool.side_of(positions) == side].var(axis=0, ddof=1) for side in (0, 1)
     )
-    error = np.sqrt(variances.sum() / 30) / np.linalg.norm(rows.mean(axis=0))
-    assert result.table["shift"]["apple"] == pytest.approx(expected - error, abs=1e-3)
+    spread = np.sqrt(variances.sum() / 2) / np.linalg.norm(rows.mean(axis=0))
+    assert result.table["shift"]["apple"] == details.distance["apple"]
+    bins, extra = result.design.binned_uses(0, positions), spread * (np.sqrt(2 / 30) - np.sqrt(2 / 120))
+    assert replace(encoded, most=120).extra_error(bins) == pytest.approx(extra, rel=1e-3)
     senses = result.senses("apple")
     assert (
         senses.is_encoded

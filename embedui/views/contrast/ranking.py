@@ -41,7 +41,7 @@ ABOUT_SHIFT = msg(
 )
 ABOUT_ENCODED_SHIFT = msg(
     "Click a word for its evidence. The shift is the distance between the encoder's mean vectors of the word "
-    "in A and in B, less its sampling error. The p-value comes from shuffling the independent units."
+    "in A and in B. It is lowered for a word with few uses, as chance adds more to such a distance."
 )
 ABOUT_Q = msg(
     "q is the false discovery rate: of the words with q < 0.05, about 5% are expected to be there by chance."
