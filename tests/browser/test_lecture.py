@@ -21,6 +21,8 @@ ARROW = {
     14: "allow=1",
     17: "shuffle=1",
 }
+NO_MARK_ON_FOLDED_TEXT = """() => [...document.querySelectorAll("[data-testid=stElementContainer] > .wv-term")]
+  .every((mark) => mark.offsetTop < mark.parentElement.offsetHeight + 4)"""
 LONG_ECHO = """from streamlit.web.cli import main
 from embedui.frame.url import address
 address.ECHO_SECONDS += 600
@@ -94,6 +96,7 @@ def test_what_a_step_says_to_watch_is_on_a_projectors_screen(visit, lecture, num
         settle(page)
     expect(page.locator(f".st-key-{step.watch}")).to_be_in_viewport(ratio=0.98)
     expect(page.locator(".st-key-walkthrough")).to_be_in_viewport(ratio=0.99)
+    page.wait_for_function(NO_MARK_ON_FOLDED_TEXT)
 
 
 def test_changing_step_while_work_runs_over_a_slow_link(visit):

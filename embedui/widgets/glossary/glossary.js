@@ -98,7 +98,9 @@ class Glossary {
           range.setStart(node, index);
           range.setEnd(node, index + text.length);
           const boxes = [...range.getClientRects()].filter(({ width }) => width), frame = holder.getBoundingClientRect();
-          const isSeen = boxes.length && boxes.every(({ right }) => right <= frame.right + 1) && parent.getBoundingClientRect().height > 1;
+          const foot = (parent.closest("p, li") ?? block).getBoundingClientRect().bottom; // presenter mode folds paragraphs
+          const isInside = ({ top, right }) => right <= frame.right + 1 && top < foot - 4;
+          const isSeen = boxes.length && boxes.every(isInside) && parent.getBoundingClientRect().height > 1;
           if (isSeen && getComputedStyle(parent).visibility === "visible") uses.set(term, { holder, boxes, frame });
         }
       }
