@@ -105,7 +105,7 @@ def test_a_crowded_table_is_whole_without_scrolling_sideways(visit, link, figure
     tables = page.locator(f"[class*=st-key-{figures}] .wv-scroll")
     for size in (LAPTOP, PHONE):
         if size is PHONE:
-            page.get_by_test_id("stSidebarCollapseButton").get_by_role("button").dispatch_event("click")
+            page.get_by_test_id("stSidebarCollapseButton").locator("button").dispatch_event("click")
         page.set_viewport_size(size)
         assert not layout_faults(page)
         assert set(tables.evaluate_all(SCROLLED)) == {False}, size

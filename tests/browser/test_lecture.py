@@ -21,7 +21,7 @@ ARROW = {
     14: "allow=1",
     17: "shuffle=1",
 }
-NO_MARK_ON_FOLDED_TEXT = """() => [...document.querySelectorAll("[data-testid=stElementContainer] > .wv-term")]
+NO_MARK_ON_FOLDED_TEXT = """() => [...document.querySelectorAll("div > .wv-term")]
   .every((mark) => mark.offsetTop < mark.parentElement.offsetHeight + 4)"""
 LONG_ECHO = """from streamlit.web.cli import main
 from embedui.frame.url import address
