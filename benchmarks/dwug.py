@@ -45,8 +45,8 @@ def main() -> None:
     graded = pd.Series(judged.change_graded.to_numpy(float), judged.lemma.str.split("_").str[0])
     rows = []
     for encoder, order in itertools.product((None, name), ("shuffled", "by word")):
-        sides, started = periods(folder, order == "shuffled"), time.process_time()
-        shifts = ec.contrast(*sides, words=list(graded.index), encoder=encoder).table["shift"].dropna()
+        (first, second), started = periods(folder, order == "shuffled"), time.process_time()
+        shifts = ec.contrast(first, second, words=list(graded.index), encoder=encoder).table["shift"].dropna()
         seconds, rho = time.process_time() - started, stats.spearmanr(shifts, graded[shifts.index]).statistic
         low, high = np.tanh(np.arctanh(rho) + np.array([-1.96, 1.96]) * 1.03 / np.sqrt(len(shifts) - 3))
         rows.append(

@@ -42,7 +42,7 @@ def in_the_app(checkout: Path) -> dict[str, float]:
     with (
         tempfile.TemporaryDirectory() as cache,
         driving.chromium() as browser,
-        driving.server(driving.STREAMLIT, checkout, None, **empty_caches(cache)) as (address, _),
+        driving.server(driving.STREAMLIT, checkout, None, 0, **empty_caches(cache)) as (address, _),
     ):
         page, started = driving.new_page(browser), time.perf_counter()
 

@@ -70,7 +70,7 @@ def charts(poll: Poll, answers: Answers) -> list[Chart]:
 
 def about_rounds(poll: Poll, answers: Answers) -> list[str]:
     """A line for each round that has a tally."""
-    lines = []
+    lines: list[str] = []
     for number, given in enumerate(tallied_rounds(poll, answers), 1):
         line = msg_n("{count:,} answer", "{count:,} answers", len(given))
         if poll.is_revealed and poll.question.key.right and given:
@@ -158,7 +158,7 @@ def _histogram(poll: Poll, rounds: Rounds, field: int) -> Chart:
             for place, label in enumerate(range_labels(list(map(written, cuts))))
         ]
     medians = [written(statistics.median(own), 4) if own else "–" for own in values]
-    note = msg("The median is {median}.", median=" → ".join(medians)) if distinct else None
+    note: str | None = msg("The median is {median}.", median=" → ".join(medians)) if distinct else None
     if key and key.tolerances[field]:
         tolerance = f"{float(f'{key.tolerances[field]:.2g}'):,.10g}"
         within = msg("An answer within {tolerance} of the right one counts as right.", tolerance=tolerance)

@@ -131,7 +131,8 @@ def contrast(
     if towards is not None and words is None:
         raise InputError("--towards measures the words of --words, which was not given.")
     names = ("min_count", "seed", "blocks", "unit", "strata", "encoder", "max_uses", "join")
-    options = {name: reading.pop(name) for name in names} | {"words": _words(words)}
+    options = {name: reading.pop(name) for name in names}
+    options["words"] = _words(words)
     target = _words(towards)
     _check_outputs(out, [a, b, words, towards], reading)
     corpora = [load_corpus(source, **reading) for source in (a, b) if source is not None]

@@ -88,7 +88,7 @@ def _with_directions(matrix: Matrix, reason: str, is_kept: np.ndarray | bool = T
     lengths = np.sqrt((matrix * matrix).sum(axis=1))
     places = np.flatnonzero((lengths > 0) & is_kept)
     if not len(places):
-        advice = {
+        advice: dict[str, str] = {
             UNKNOWN: msg("No document has a word that these vectors know. Are they for another language?"),
             UNSHARED: msg("No two documents share a word, so their counts cannot relate them."),
         }

@@ -50,7 +50,9 @@ class LabelScores:
 
 def scoring_cost(collection: Collection, embedded: Sequence[DocumentVectors], *_: object) -> Cost:
     def of(rows: np.ndarray | sparse.csr_array) -> Cost:
-        a_pair = 2e-8 + (2e-9 * rows.nnz / rows.shape[0] if sparse.issparse(rows) else 5e-11 * rows.shape[1])
+        a_pair = 2e-8 + (
+            2e-9 * rows.nnz / rows.shape[0] if not isinstance(rows, np.ndarray) else 5e-11 * rows.shape[1]
+        )
         pairs = min(QUERIES, rows.shape[0]) * rows.shape[0]
         return Cost(pairs * a_pair, 5 * matrix_bytes(rows) + 50 * min(BLOCK_CELLS, pairs) + 2e7)
 

@@ -97,7 +97,7 @@ def by_number(values: np.ndarray, missing: str = NO_VALUE) -> Scene:
     values = np.asarray(values, np.float64)
     known = values[np.isfinite(values)]
     edges = _quantile_edges(known)
-    gaps = np.diff(np.unique([*edges, known.min(), known.max()])) if len(known) else []
+    gaps = np.diff(np.unique([*edges, known.min(), known.max()])) if len(known) else known
     return by_range(values, edges, _writer(known, min(gaps, default=0.1)), missing=missing)
 
 

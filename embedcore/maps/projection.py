@@ -250,7 +250,7 @@ def project_matrix(
     if is_cosine and not sparse.issparse(matrix):
         matrix = unit_rows(matrix)
     points, explained = principal_components(matrix, layout.dims)
-    return Coordinates(points, "pca", explained, notes)
+    return Coordinates(points, "pca", explained, [*notes])
 
 
 def _reporter(on_stage: Callable[[Stage], None], inverse: np.ndarray) -> Report:

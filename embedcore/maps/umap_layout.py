@@ -209,7 +209,7 @@ def _optimised(
         vertex_step_scale=np.where(is_shown[order], SHOWN_STEP, 1),
         **forces,
     )
-    return SHRINK * (sum(last_epochs) / len(last_epochs))[np.argsort(order)]
+    return SHRINK * np.mean(last_epochs, axis=0)[np.argsort(order)]
 
 
 def _fitted(points: np.ndarray, source: np.ndarray, target: np.ndarray) -> np.ndarray:

@@ -100,13 +100,15 @@ def compute_contrast(
 ) -> Contrast:
     sides, seed = with_phrases(sides, options.join) if options.join else sides, options.seed
     pool, strata = Strata.pooled(sides, options.strata) if options.strata else (PooledCorpus.of(*sides), None)
-    tested, left_out = _testable(pool, strata, options), {}
+    tested, left_out = _testable(pool, strata, options), dict[str, tuple[int, str]]()
     if options.words is not None:
         tested, left_out = _listed(pool, tested, options.words, options.min_count)
     # The shares of the running time at which the space and the encoding are done.
     built, encoded = (0.05, 0.95) if encoder else (0.35, 0.35) if options.words is None else (0.9, 0.9)
     with ThreadPoolExecutor(1) as other:
-        chosen = other.submit(pool.units, options.unit, options.blocks, strata and strata.of_sentence)
+        chosen = other.submit(
+            pool.units, options.unit, options.blocks, strata.of_sentence if strata else None
+        )
         if threads == 1:
             report(0, msg("choosing the independent unit"))
             chosen.result()

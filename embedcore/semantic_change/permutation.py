@@ -53,8 +53,9 @@ class PermutationDesign:
 
     @property
     def nbytes(self) -> int:
-        arrays = self.strata and self.strata.of_token, self.encoded and self.encoded.rows
-        return sum(own.nbytes for own in (self.pool, self.space, self.units, *arrays) if own is not None)
+        strata = self.strata.of_token.nbytes if self.strata else 0
+        encoded = self.encoded.rows.nbytes if self.encoded else 0
+        return self.pool.nbytes + self.space.nbytes + self.units.nbytes + strata + encoded
 
     def tested_positions(self, words: Sequence[int]) -> list[np.ndarray]:
         """Of each word's uses that its test sees: all, or those that were encoded."""

@@ -123,7 +123,8 @@ class Contrast(PaperResult):
     @property
     def warning(self) -> Message | None:
         """A message if there are too few independent units, or else None."""
-        return limitations.about_few_units(*self.unit_counts, self.smallest_p)
+        first, second = self.unit_counts
+        return limitations.about_few_units(first, second, self.smallest_p)
 
     @property
     def unit(self) -> str:
@@ -234,7 +235,9 @@ class Contrast(PaperResult):
         first, second = self.sides
         title = msg("Semantic shift between “{first}” and “{second}”.", first=first, second=second)
         strata = self.design.strata
-        return sentences(title, strata and msg("Controlled for {columns}.", columns=list(strata.columns)))
+        return sentences(
+            title, msg("Controlled for {columns}.", columns=list(strata.columns)) if strata else None
+        )
 
     def paper_columns(self, suffix: str) -> dict[str, PaperColumn]:
         table = self.table

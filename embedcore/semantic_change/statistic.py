@@ -73,13 +73,13 @@ class BinnedUses:
         is_first = held < units.counts[0]
         starts_first = units.of_token[0] < units.counts[0]
         split = int(np.count_nonzero(is_first == starts_first))
-        weights, of_use, of_bin, documents = [], [], [], []
+        weights, of_use, of_bin, documents = [], [], list[np.ndarray](), []
         for own in (slice(split), slice(split, None)):
             places, own_weights = unit_weights(held[own], units.shares[positions[own]])
             of_unit = np.zeros(int(places.max(initial=-1)) + 1, np.int64)
             of_unit[places] = blocks[held[own]]
             bins = _bins(of_unit, seed)
-            of_use.append((bins[places] + sum(map(len, of_bin))).astype(np.int16))
+            of_use.append((bins[places] + sum(len(before) for before in of_bin)).astype(np.int16))
             of_bin.append(np.zeros(int(bins.max(initial=-1)) + 1, np.int32))
             of_bin[-1][bins] = of_unit
             weights.append(own_weights)

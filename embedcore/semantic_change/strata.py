@@ -79,7 +79,7 @@ class Strata:
         firsts = np.unique(strata, return_index=True)[1]
         held = np.zeros((len(firsts), 2), bool)
         held[strata[has_value], side_of[has_value]] = True
-        is_kept = held.all(axis=1)
+        is_kept = held[:, 0] & held[:, 1]
         _require_comparable(columns, int(is_kept.sum()))
 
         def labels(chosen: np.ndarray) -> list[str]:
@@ -97,7 +97,7 @@ class Strata:
         of_sentence = np.concatenate([numbers[(side_of == place) & (numbers >= 0)] for place in order])
         share = pool.corpus.token_count / sum(side.token_count for side in sides)
         of_token = np.repeat(of_sentence, np.diff(pool.corpus.offsets))
-        left_out = labels(held.any(axis=1) & ~is_kept)
+        left_out = labels(held[:, 0] ^ held[:, 1])
         return pool, cls(tuple(columns), labels(is_kept), left_out, missing, share, of_sentence, of_token)
 
     def _tokens(self, rows: np.ndarray, count: int) -> sparse.csr_array:
@@ -226,7 +226,7 @@ def strata_choices(sides: Sequence[Corpus]) -> Iterator[tuple[str, str]]:
             bins[str(USUAL_COUNT)] = msg("{column}, in {count} equal bins", column=label, count=USUAL_COUNT)
         for cuts, text in ({"": label} | bins).items():
             strata, labels = _binned(grouping, cuts)
-            shared = np.intersect1d(*np.split(strata, [sides[0].sentence_count]))
+            shared = np.intersect1d(strata[: sides[0].sentence_count], strata[sides[0].sentence_count :])
             is_new = not cuts or 1 < len(labels) < len(grouping.values)
             if is_new and 0 < np.count_nonzero(shared >= 0) <= MAX_STRATA:
                 yield f"{name}:{cuts}" if cuts else name, text

@@ -110,7 +110,9 @@ def need_embedded(collection: Collection, source: Source) -> Embedded:
 @job(
     lambda _, layout: msg("{method} map", method=PROJECTIONS[layout.method]),
     cost=lambda embedded, layout: replace(
-        costs.matrix_map_cost(*embedded.vectors.compact.shape, layout), less_time=FEWER, less_memory=FEWER
+        costs.matrix_map_cost(len(rows := embedded.vectors.compact), rows.shape[1], layout),
+        less_time=FEWER,
+        less_memory=FEWER,
     ),
     persist=lambda embedded, _: embedded.is_public,
 )

@@ -147,7 +147,7 @@ class Tfidf(NumericProblem):
 
     @property
     def is_suitable(self) -> bool:
-        return bool(self.df.all()) and np.count_nonzero(self.answer) >= len(self.counts) - 1
+        return bool(self.df.all() and np.count_nonzero(self.answer) >= len(self.counts) - 1)
 
     def solve(self) -> np.ndarray:
         return self.tf * self.idf

@@ -23,7 +23,7 @@ STUDENTS = 8
 def simulated_class() -> list[HandedIn]:
     """Each student answers correctly, or makes one of a question's first two mistakes."""
     rng, handout = np.random.RandomState(0), EXAMPLE.handout
-    sheets = []
+    sheets: list[tuple[str, AnswerSheet]] = []
     for name in (f"S{number + 1}" for number in range(STUDENTS)):
         answers = {}
         for index, question_id in enumerate(handout.question_ids):

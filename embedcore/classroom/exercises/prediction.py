@@ -61,7 +61,7 @@ class _Prediction(NumericProblem):
     @property
     def is_suitable(self) -> bool:
         scores = self.trace.scores
-        return np.abs(scores).max() <= MAX_SCORE and np.count_nonzero(scores) >= len(scores) - 1
+        return bool(np.abs(scores).max() <= MAX_SCORE and np.count_nonzero(scores) >= len(scores) - 1)
 
     def slips(self) -> Slips:
         matrices = {

@@ -163,7 +163,7 @@ def show_word() -> None:
         with st.container(horizontal=True, vertical_alignment="center"):
             st.info(plain(phrase.note))
             st.button(tr("Join the phrase"), on_click=add_phrase, args=(phrase.phrase,))
-    labels = [
+    labels: list[str] = [
         msg("{letter}: {side}", letter=key, side=side) for key, side in zip("AB", sides.labels, strict=True)
     ]
     show = {"evidence": _evidence, "senses": _senses, "direction": _direction}[url.tabs(PARTS, "part")]

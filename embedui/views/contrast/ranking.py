@@ -68,7 +68,7 @@ def _show_notes(result: Contrast) -> None:
     show_controls_note(result)
     with section():
         power = None if result.found else await_result(measure_sensitivity(result))
-        if notes := sentences(*result.limitations, power and power.note):
+        if notes := sentences(*result.limitations, power.note if power else None):
             st.info(plain(notes))
 
 

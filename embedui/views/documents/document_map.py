@@ -32,7 +32,7 @@ PANELS = {"document": msg("Document"), "search": msg("Search results"), "selecti
 
 
 def _pick_colour(collection: Collection) -> str:
-    options = {REGIONS: msg("Regions of the map"), BY_CLUSTER: msg("k-means clusters")}
+    options: dict[str, str] = {REGIONS: msg("Regions of the map"), BY_CLUSTER: msg("k-means clusters")}
     options |= {name: name for name in collection.columns}
     return url.select(
         msg("Colour by"), "colour", options, next(iter(collection.label_columns), None), width=170

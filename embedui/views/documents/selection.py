@@ -75,7 +75,7 @@ def show_selection(
             saving.offer_selection(corpus, source, collection, shown_map.places[members])
     _shares_table(tr("distinctive word"), words["word"], words, "distinctive-words")
     pairs = zip(values["column"], values["value"], strict=True)
-    named = [
+    named: list[str] = [
         msg("{column} = {value}", column=column, value=with_title(str(value))) for column, value in pairs
     ]
     _shares_table(tr("distinctive value"), named, values, "distinctive-values")

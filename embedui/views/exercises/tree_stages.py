@@ -29,7 +29,7 @@ def huffman_path(problem: HuffmanPath) -> dict[str, Stage]:
     def weight(child: int) -> int:
         return weights[child] if child >= 0 else problem.counts[~child]
 
-    columns = {
+    columns: dict[str, list] = {
         NODE: list(map(node_name, joined)),
         **{
             msg("branch {digit}", digit=side): [
@@ -70,7 +70,7 @@ def huffman_path(problem: HuffmanPath) -> dict[str, Stage]:
 def path_probability(problem: PathProbability) -> dict[str, Stage]:
     t, nodes = problem.trace, [node_name(node) for node in problem.trace.nodes]
     signs = ["+" if sign > 0 else "-" for sign in t.signs]
-    columns = {
+    columns: dict[str, list] = {
         NODE: nodes,
         msg("branch"): [sign.replace("-", "−") for sign in signs],
         msg("score s"): list(t.scores),
