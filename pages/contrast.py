@@ -21,7 +21,7 @@ PAGE = Page(
     parameters=Parameters(
         words="word",
         per_corpus="by other first second groups periods near left right only strata test join lines use",
-        other="among drawn encoder max_uses measure min_count moved onto save_turned seed turned",
+        other="among drawn encoder max_uses measure min_count moved onto part save_turned seed turned",
     ),
 )
 

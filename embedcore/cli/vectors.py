@@ -26,6 +26,10 @@ from embedcore.vectors.unseen_words import describe_built
 from embedcore.vectors.vectors import Vectors
 
 
+def _word_limit(value: str) -> int | None:
+    return None if value == "all" else click.INT(value)
+
+
 @click.command()
 @click.argument("corpus", nargs=-1, required=True)
 @click.option(
@@ -125,25 +129,25 @@ def reads_vectors(command: Callable[..., None]) -> Callable[..., None]:
 
 @click.command()
 @reads_vectors
-@click.argument("words", metavar="WORD...", nargs=-1, required=True)
+@click.argument("word", nargs=-1, required=True)
 @click.option(
     "-k", "--k", type=click.IntRange(1), default=10, show_default=True, help="The number of neighbours."
 )
-def neighbours(source: VectorsArgument, words: tuple[str, ...], k: int) -> None:
+def neighbours(source: VectorsArgument, word: tuple[str, ...], k: int) -> None:
     """List the nearest neighbours of WORD, with their cosine similarities.
 
     With several words, each line begins with its word.
     """
-    vectors = source.load()
+    vectors, words = source.load(), word
     answers = vectors.batch_neighbours(words, k)
     if note := describe_built(vectors, words):
         click.echo(note, err=True)
-    for word, nearest in zip(words, answers, strict=True):
-        if len(vectors) == 1 and word in vectors:
-            click.echo(f"{word!r} is the only word, so it has no neighbours.", err=True)
+    for query, nearest in zip(words, answers, strict=True):
+        if len(vectors) == 1 and query in vectors:
+            click.echo(f"{query!r} is the only word, so it has no neighbours.", err=True)
         elif not nearest:
-            click.echo(f"No word is nearer to {word!r} than any other: all tie at cosine 0.", err=True)
-        start = f"{word}\t" if len(words) > 1 else ""
+            click.echo(f"No word is nearer to {query!r} than any other: all tie at cosine 0.", err=True)
+        start = f"{query}\t" if len(words) > 1 else ""
         for neighbour, cosine in nearest:
             click.echo(f"{start}{neighbour}\t{cosine:.4f}")
 
@@ -189,10 +193,10 @@ def evaluate(source: VectorsArgument, pairs: str | None, analogies: str | None, 
 )
 @click.option(
     "--limit",
-    default="2000",
+    type=_word_limit,
+    default=2000,
     show_default=True,
     metavar="N|all",
-    callback=lambda context, option, value: None if value == "all" else click.INT(value, option, context),
     help="Map the first N words, or all of them.",
 )
 @click.option("--words", help="Map these words instead, separated by commas.")

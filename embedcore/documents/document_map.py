@@ -347,7 +347,7 @@ def project_documents(
     collection = Collection.of(corpus)
     values = _colour_values(collection, colour)
     encoder = vectors if isinstance(vectors, Encoder) else None
-    with plain_progress("Encoder", progress if encoder else False) as show:
+    with plain_progress("encoder", progress if encoder else False) as show:
         embedded = embed_documents(collection, vectors, lambda done: show(done, ""))
     with plain_progress("UMAP", progress if method == "umap" else False) as show:
         found = project_matrix(

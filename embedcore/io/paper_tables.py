@@ -65,7 +65,7 @@ def _word(columns: Sequence[PaperColumn], caption: str) -> bytes:
     from docx.enum.text import WD_ALIGN_PARAGRAPH
 
     document = docx.Document()
-    document.add_paragraph(caption, style="Caption")
+    document.add_paragraph(caption, style="Caption")  # not translated
     table = document.add_table(len(columns[0].cells) + 1, len(columns), style="Light Shading")
     for row, texts in zip(
         table.rows, zip(*(column.written() for column in columns), strict=True), strict=True

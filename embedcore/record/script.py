@@ -156,7 +156,7 @@ def _from_tokens(corpus: Corpus) -> Script:
             f"import json\nimport pandas as pd\n{WITH_PATH}\n",  # not translated
             f'frame = pd.DataFrame(json.loads(Path("{DOCUMENTS_FILE}").read_bytes()))',
             'corpus = ec.Corpus.from_frame(frame, frame.columns[-1], lowercase=False, split="spaces")',
-        ]
+        ]  # not translated
         if header.types or header.date:
             lines.append(_call("corpus = corpus.with_types", _Code(repr(header.types)), header.date))
     if corpus.preparation and corpus.preparation.found:

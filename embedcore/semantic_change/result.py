@@ -227,7 +227,7 @@ class Contrast(PaperResult):
         STRING.require(word=word)
         WHOLE_NUMBER.or_none().require(count=count)
         if count is not None and count < 1:
-            raise InputError("{name} must be 1 or more, not {given}.", name="count", given=count)
+            raise InputError("The number of clusters must be 1 or more, not {given}.", given=count)
         return sense_map(self.design, word, count)
 
     @property

@@ -57,7 +57,7 @@ class Examples:
 
     def first_identical(self, rows: np.ndarray, groups: np.ndarray) -> np.ndarray:
         """For each of these rows, the first of them that has the very same tokens."""
-        first, seen, ids, ends = rows.copy(), {}, self.tokens.ids, self.tokens.offsets
+        first, seen, ids, ends = rows.copy(), dict[bytes, int](), self.tokens.ids, self.tokens.offsets
         places = np.flatnonzero(np.bincount(groups[rows], minlength=1)[groups[rows]] > 1)
         first[places] = [
             seen.setdefault(ids[ends[i] : ends[i + 1]].tobytes(), i) for i in rows[places].tolist()

@@ -277,7 +277,7 @@ def _read(parts: Sequence[tuple[str, Part]], preparation: Preparation) -> tuple[
 def _distinct(examples: Examples, rows: np.ndarray, notes: list[str]) -> np.ndarray:
     """One row for each text: the first that has the label which the text has most often."""
     first, labels = examples.first_identical(rows, examples.groups), examples.labels
-    kept, repeats = rows[first == rows], {}
+    kept, repeats = rows[first == rows], dict[int, list[int]]()
     for row, original in zip(rows[first != rows].tolist(), first[first != rows].tolist(), strict=True):
         repeats.setdefault(original, [original]).append(row)
     for place, same in zip(np.searchsorted(kept, list(repeats)).tolist(), repeats.values(), strict=True):
@@ -332,7 +332,7 @@ def _stratified_split(examples: Examples, rows: np.ndarray, share: float) -> tup
 
 def _filling(sizes: np.ndarray, wanted: int) -> list[int]:
     """The first groups that fit into so many texts, or else the smallest. One group always stays."""
-    taken = []
+    taken: list[int] = []
     for place, size in enumerate(sizes.tolist()):
         if not wanted or len(taken) == len(sizes) - 1:
             break

@@ -160,17 +160,15 @@ def _check_shape(answer: np.ndarray, right: np.ndarray, in_columns: bool) -> Non
             )
     elif answer.shape != (shape := right.T.shape if in_columns else right.shape):
         values = {"shape": " × ".join(map(str, shape)), "given": given}
-        raise InputError(
-            msg(
+        if in_columns:
+            raise InputError(
                 "The gradient must have the shape of U: {shape}, with a column for each word. Yours is "
                 "{given}.",
                 **values,
             )
-            if in_columns
-            else msg(
-                "The gradient must have the shape of U: {shape}, with a row for each word. Yours is {given}.",
-                **values,
-            )
+        raise InputError(
+            "The gradient must have the shape of U: {shape}, with a row for each word. Yours is {given}.",
+            **values,
         )
 
 

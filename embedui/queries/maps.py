@@ -95,7 +95,7 @@ class MapSoFar:
 def need_map(vectors: Vectors, rows: Rows, layout: Layout) -> MapSoFar:
     """The best map there is now. Until it is finished, progress shows and each stage reruns the page."""
     request, is_drawn = compute_map(vectors, rows, layout), False
-    stages: dict[str, Projection] = tab_state.get_or_create("map stage", dict)  # it stays after Cancel
+    stages: dict[str, Projection] = tab_state.get_or_create("map_stage", dict)  # it stays after Cancel
 
     def on_stage(stage: Projection) -> None:
         newest = stages.get(request.key)

@@ -117,6 +117,8 @@ def faults(node, lines):
     """Text that is data, not prose, ends its first or last line with `# not translated`."""
     ends = (getattr(node, "lineno", 0), getattr(node, "end_lineno", 0))
     is_block = isinstance(node, ast.FunctionDef | ast.ClassDef | ast.If | ast.For | ast.With)
+    if isinstance(node, ast.keyword) and node.arg in ("loc", "textcoords", "textposition"):
+        return  # a place in a chart
     if not is_block and any(end and "# not translated" in lines[end - 1] for end in ends):
         return
     is_log = (

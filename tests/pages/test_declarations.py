@@ -69,6 +69,8 @@ READS = {"get", "get_choice", "get_number"}
 WIDGETS = {"select", "switch", "tabs", "multiselect", "number", "slider", "select_slider", "toggle", "text"}
 PICKERS = {"select_fitted", "ask_words", "pick_several_vectors"}
 SHARED = {"view", "corpus"}
+# Tasks and Documents both show it.
+SHARED_VIEW = list(ast.walk(ast.parse((SITE / "embedui/widgets/classifier/results.py").read_text("utf-8"))))
 
 
 def test_a_page_is_added_by_one_file_and_one_line(tmp_path):
@@ -122,6 +124,6 @@ def test_a_page_declares_the_parameters_that_it_uses(page):
     nodes, declared = nodes_of(page), PAGES[page].parameters.names
     used = {name for node in nodes if isinstance(node, ast.Call) for name in parameters_in(node)}
     assert not used - SHARED - set(declared), "say whether these outlive a change of corpus or vectors"
-    strings = {node.value for node in nodes if isinstance(node, ast.Constant)}
+    strings = {node.value for node in [*nodes, *SHARED_VIEW] if isinstance(node, ast.Constant)}
     assert not set(declared) - used - strings - set(SPECS), "the page no longer has these"
     assert len(set(declared)) == len(declared)

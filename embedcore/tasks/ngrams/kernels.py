@@ -105,8 +105,8 @@ def descend(
             change = max(-gradient / (2 + diagonal), -alphas[i])  # ‖x‖² is 2, with the bias
             alphas[i] += change
             step = np.float32(change * signs[i])
-            for at in range(start, end):
-                w[columns[at]] += step * values[at]
+            for cell in range(start, end):
+                w[columns[cell]] += step * values[cell]
             w[-1] += step
         has_converged = squares <= TOLERANCE**2 * kept
         if has_converged and was_full:

@@ -77,7 +77,7 @@ class Terms:
         return self._log_counts(ids, _bigram_keys(ids, tokens.offsets, len(self.words)), tokens.offsets)
 
     def _log_counts(self, ids: np.ndarray, keys: np.ndarray, offsets: np.ndarray) -> sparse.csr_array:
-        found = self._bigram_index.get_indexer(keys)  # type: ignore[arg-type]
+        found = self._bigram_index.get_indexer(keys)
         counts, columns = np.zeros(2 * len(ids), np.float32), np.empty(2 * len(ids), np.int32)
         places, row_ends = np.full(len(self), -1, np.int32), np.zeros(len(offsets), np.int32)
         rest = (ids, found, len(self.words), places, counts, columns, row_ends)
@@ -180,7 +180,7 @@ class NgramModel:
             scores = rows @ self.weights.toarray() + self.bias
         else:
             scores = (rows @ self.weights).toarray() + self.bias
-        scores = scores * np.float32([-1, 1]) if is_binary else scores
+        scores = scores * np.array([-1, 1], np.float32) if is_binary else scores
         return scores, np.diff(rows.indptr) > 0
 
     def scores(self, texts: Sequence[str]) -> tuple[np.ndarray, np.ndarray]:

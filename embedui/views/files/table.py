@@ -30,9 +30,7 @@ from embedui.widgets.pickers import pick_corpus, select_fitted
 if TYPE_CHECKING:
     from embedcore.text.table.summary import Summary
 
-FILTERS = {
-    f"filter{number}": f"keep{number}" for number in (1, 2, 3)
-}  # a column's parameter, and its values'
+FILTERS = {"filter1": "keep1", "filter2": "keep2", "filter3": "keep3"}  # for a column, and for its values
 MAX_KEPT, MAX_LABEL = 50, 24
 
 

@@ -23,6 +23,6 @@ TERMS = (
             "others. Here it is Dunning's log-likelihood ratio, from the observed counts O and the counts E "
             "that equal shares would give."
         ),
-        "G^{2} = 2 Σ O ln(O / E)",
+        "G^{2} = 2 Σ O ln(O / E)",  # not translated
     ),
 )
