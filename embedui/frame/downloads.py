@@ -38,6 +38,11 @@ def file_cost(size: float, copies: float = 2.2, seconds_a_megabyte: float = 0.05
     return replace(cost, work=msg("This file"), less_time=LESS, less_memory=LESS)
 
 
+def paper_file(name: str, make: Callable[[], bytes], rows: int) -> Download:
+    """A result's figure, or its table of so many rows. Word's tables take far more memory."""
+    return Download(name, make, file_cost(20 * MB + rows * (10_000 if name.endswith(".docx") else 300)))
+
+
 def table_file(name: str, make: Callable[[], bytes], rows: int, columns: int) -> Download:
     """A CSV of words and numbers."""
     return Download(name, make, file_cost(rows * (40 + 25 * columns), seconds_a_megabyte=0.15))

@@ -1,6 +1,6 @@
 """Jobs for the Documents page: document vectors, their map, searches, selections and copies."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
@@ -26,7 +26,7 @@ from embedcore.resources.cost import NEGLIGIBLE, Cost
 from embedcore.text.corpus import Corpus
 from embedcore.vectors.vectors import Vectors
 from embedui.frame.awaiting import await_result
-from embedui.frame.downloads import file_cost
+from embedui.frame.downloads import Download, file_cost
 from embedui.jobs import costs
 from embedui.jobs.disk_cache import is_public
 from embedui.jobs.request import job
@@ -217,6 +217,8 @@ def score_labels(embedded: Sequence[Embedded], labels: np.ndarray, k: int) -> sc
     return scoring.score_labels(embedded[0].collection, [own.vectors for own in embedded], labels, k)
 
 
-def documents_file_cost(collection: Collection, share: float = 1) -> Cost:
-    """Of a CSV that holds this share of the texts and their rows."""
-    return file_cost(share * (collection.store.nbytes + 100 * len(collection)), 6, 0.15)
+def documents_file(
+    name: str, make: Callable[[], bytes], collection: Collection, share: float = 1
+) -> Download:
+    """A CSV that holds this share of the texts and their rows."""
+    return Download(name, make, file_cost(share * (collection.store.nbytes + 100 * len(collection)), 6, 0.15))

@@ -9,11 +9,11 @@ import streamlit as st
 
 from embedcore.maps.paper_result import PaperResult
 from embedcore.messages import msg
-from embedcore.resources.limits import MB, format_bytes, limits
+from embedcore.resources.limits import format_bytes, limits
 from embedcore.vectors.formats.saving import writable_formats
 from embedcore.vectors.vectors import Vectors
 from embedui.frame import lazy_containers
-from embedui.frame.downloads import Download, file_cost
+from embedui.frame.downloads import paper_file
 from embedui.frame.language import in_this_language, shown, tr
 from embedui.frame.navigation import link
 from embedui.frame.sections import section
@@ -89,8 +89,9 @@ def paper_downloads(result: PaperResult, key: str, name: str, rows: int, printed
     ) as is_drawn:
         for suffix, label in PAPER_FORMATS.items() if is_drawn else ():
             make = in_this_language(partial(result.file, suffix, shown))
-            cost = file_cost(20 * MB + ((printed or rows) * 10_000 if suffix == ".docx" else rows * 300))
-            file = Download(f"{file_stem(name)}{suffix}", make, cost)
+            file = paper_file(
+                f"{file_stem(name)}{suffix}", make, printed or rows if suffix == ".docx" else rows
+            )
             download_button(shown(label), file, key=f"paper-{key}{suffix}", width="stretch")
 
 

@@ -25,7 +25,14 @@ def unit_of(vectors, rows):
 
 def test_the_heatmaps_caption_is_true_of_its_cosines(run):
     rng, seen = np.random.default_rng(0), set()
-    claims = ["only that words differ", "Every pair", "are high", "Co-occurrence with", "pairs tie", "up to"]
+    claims = [
+        "only that words differ",
+        "Every pair",
+        "are high",
+        "Co-occurrence with",
+        "pairs tie",
+        "The highest",
+    ]
     for corpus, method in itertools.product(CORPORA, ["onehot", *METHODS]):
         vectors = run(corpus, method)
         groups = [rng.choice(min(len(vectors), 60), size, replace=False).tolist() for size in (3, 3, 6, 12)]

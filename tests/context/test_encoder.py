@@ -97,7 +97,7 @@ def test_the_input_table_is_ordinary_vectors(encoder, tmp_path):
     for word, pieces in {"bank": ["bank"], "ox": ["o", "##x"], "苹果": ["苹", "果"]}.items():
         assert vectors[word] == pytest.approx(table[ids(pieces)].mean(0).numpy(), abs=1e-6)
     vectors.save(path := tmp_path / "table.safetensors")
-    assert "input table" in about_imported(ec.load_vectors(path), "table")
+    assert "input embeddings" in about_imported(ec.load_vectors(path), "table")
     with pytest.warns(UserWarning, match="no subwords for 1 word, '猫'"):
         assert encoder.word_vectors(["bank", "猫"]).words == ["bank"]
     for words, cause in (

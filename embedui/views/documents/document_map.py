@@ -13,12 +13,11 @@ from embedcore.messages import msg
 from embedcore.text.corpus import Corpus
 from embedui.frame import lazy_containers, url
 from embedui.frame.awaiting import await_result
-from embedui.frame.downloads import Download
 from embedui.frame.escaping import plain
 from embedui.frame.language import tr, tr_n
 from embedui.frame.sections import section
 from embedui.queries.contrast import find_groupings
-from embedui.queries.documents import documents_file_cost, find_clusters
+from embedui.queries.documents import documents_file, find_clusters
 from embedui.session import runs
 from embedui.views.documents import captions, columns, controls, reading, selection
 from embedui.views.documents.shown_map import ShownMap, need_map
@@ -59,8 +58,9 @@ def _left_out(shown_map: ShownMap) -> None:
             }
             markup.table(listed, "left-out-table", title=title, height=300)
             make = partial(collection.csv, places, {"reason": reasons})
-            cost = documents_file_cost(collection)
-            download_button(tr("Save all of them as CSV"), Download("not-on-the-map.csv", make, cost))
+            download_button(
+                tr("Save all of them as CSV"), documents_file("not-on-the-map.csv", make, collection)
+            )
 
 
 def _downloads(name: str, shown_map: ShownMap, scene: Scene, mask: np.ndarray | None) -> None:
@@ -70,7 +70,7 @@ def _downloads(name: str, shown_map: ShownMap, scene: Scene, mask: np.ndarray | 
     with st.container(horizontal=True):
         download_button(
             tr("Documents and coordinates (CSV)"),
-            Download(f"{stem}.csv", make, documents_file_cost(collection)),
+            documents_file(f"{stem}.csv", make, collection),
         )
         download_button(tr("Offline document map (HTML)"), offline_map(scene, None, stem))
 

@@ -14,11 +14,10 @@ from embedcore.text.corpus import Corpus
 from embedui.figures.numbers import fixed
 from embedui.frame import url
 from embedui.frame.awaiting import await_result
-from embedui.frame.downloads import Download
 from embedui.frame.escaping import escape, plain
 from embedui.frame.language import tr
 from embedui.frame.sections import section
-from embedui.queries.documents import documents_file_cost, find_copies
+from embedui.queries.documents import documents_file, find_copies
 from embedui.views.documents import captions, columns, saving
 from embedui.widgets import markup
 from embedui.widgets.buttons import download_button
@@ -65,10 +64,11 @@ def _offer_files(collection: Collection, found: Copies, label: str | None) -> No
         copies.originals_of(collection, found),
     )
     share = collection.lengths[found.pairs].sum() / collection.flat.token_count
-    pairs = Download(
+    pairs = documents_file(
         "near-duplicates.csv",
         lambda: copies.pairs_csv(copies.pair_table(collection, found, label, differences=True)),
-        documents_file_cost(collection, share).times(5),
+        collection,
+        5 * share,
     )
     with st.container(horizontal=True), section():
         download_button(tr("All the pairs (CSV)"), pairs)

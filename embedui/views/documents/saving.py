@@ -12,11 +12,10 @@ from embedcore.text.corpus import Corpus, renamed
 from embedcore.workspace import fingerprints
 from embedui.frame import toasts, url
 from embedui.frame.awaiting import await_result
-from embedui.frame.downloads import Download
 from embedui.frame.language import tr
 from embedui.frame.navigation import script
 from embedui.frame.streamlit_internals import stop_timers
-from embedui.queries.documents import add_column, documents_file_cost, make_subset
+from embedui.queries.documents import add_column, documents_file, make_subset
 from embedui.session import page_defaults
 from embedui.session.session_workspace import get_session
 from embedui.widgets.buttons import commit_button, download_button
@@ -27,9 +26,7 @@ ADDED = "added_columns"  # in an item's `about`
 
 
 def offer_csv(label: str, collection: Collection, places: np.ndarray, name: str) -> None:
-    download = Download(
-        f"{file_stem(name)}.csv", partial(collection.csv, places), documents_file_cost(collection)
-    )
+    download = documents_file(f"{file_stem(name)}.csv", partial(collection.csv, places), collection)
     download_button(label, download)
 
 
