@@ -112,8 +112,8 @@ def test_a_link_and_a_stop_keep_their_english_data(visitor):
     visitor.open("skipgram", stop=number, revealed=number, lang="zh")
     assert (
         "banking" in visitor.figure("sentence")
-        and "不计数，改为预测" in visitor.text
-        and "瞎猜" in visitor.text
+        and "Skip-gram 预测上下文" in visitor.text
+        and "均匀随机猜测" in visitor.text
     )
 
 
@@ -131,7 +131,7 @@ def test_the_chinese_examples_show_what_the_english_ones_show(visitor):
     assert "宾馆" in text and counted == "0.000"
     visitor.open("models", view="glove", examples="zh")
     readings = {row[0]: row[-1] for row in visitor.rows("ratios")}
-    assert (readings["固体"], readings["气体"]) == ("goes with 冰", "goes with 蒸汽")
+    assert (readings["固体"], readings["气体"]) == ("likelier near 冰", "likelier near 蒸汽")
     counts = ec.train(ec.load_corpus("animals_zh"), "count")
     animals = ["猫", "狗", "牛", "羊", "猫头鹰", "老鹰"]
     cosines = counts.cosine_table([counts.row(word) for word in animals]) - np.eye(6)

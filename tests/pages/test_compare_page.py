@@ -47,7 +47,7 @@ def test_the_window_is_stated_and_counts_are_written_in_full(visitor):
         "**Counts · WordNet definitions** · window 5" in visitor.text
         and "**One-hot · WordNet definitions**\n" in visitor.text
     )
-    assert re.search(r"of \d\d,\d\d\d,", visitor.figure("vector-0"))
+    assert re.search(r"“of”: \d\d,\d\d\d,", visitor.figure("vector-0"))
     visitor.open("compare", corpus="animals", models="animals:count:window=1|animals:count:window=3")
     assert "context windows differ" in visitor.text and "show only that words differ" not in visitor.text
     assert ["window, on each side", "1", "3"] in visitor.set(view="scorecard").rows("scorecard")

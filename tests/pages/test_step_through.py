@@ -66,7 +66,7 @@ def test_a_probability_that_fell_is_no_less_of_a_surprise(visitor):
 
 
 def test_the_objective_has_a_floor_only_where_a_word_has_several_neighbours(visitor):
-    assert "exact proportions give J(θ) = 5.21." in visitor.open("skipgram", view="objective").text
+    assert "own proportions give J(θ) = 5.21." in visitor.open("skipgram", view="objective").text
     text = visitor.open("skipgram", view="objective", text="hello world").text
     assert "never reach 0" not in text and "can approach 0" in text
 

@@ -54,7 +54,7 @@ def show_text(collection: Collection, place: int) -> None:
         f'<div class="wv-scroll wv-document" dir="auto">{escape(text[:MAX_CHARS])}</div>'
         + rest * (len(text) > MAX_CHARS)
         + f'<div class="wv-note">{escape(collection.source(place))}</div>'
-        + f'<div class="wv-scroll wv-row"><table class="wv-table"><tbody>{row}</tbody></table></div>'
+        + f'<div class="wv-scroll wv-document-row"><table class="wv-table"><tbody>{row}</tbody></table></div>'
         * bool(row)
     )
     markup.show(html, "document", save=False)
