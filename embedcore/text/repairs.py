@@ -175,4 +175,4 @@ def describe_repaired(counts: Mapping[str, int]) -> list[Message]:
             count["letter_spaces"],
         ),
     ]
-    return [kind for kind in kinds if kind.values["count"]]
+    return [kind for kind in kinds if any(kind.values.values())]

@@ -126,7 +126,7 @@ def test_near_copies_share_a_group_and_other_texts_do_not():
         f"rt @mill {story[:55]}",
         story.replace("three", "four"),
         "thank you",
-        "the mill stood still",
+        "nobody knows why the mill stood still or who owns it now",
         "thank you",
         "thank them",
     ]

@@ -43,7 +43,8 @@ def test_slow_libraries_load_only_when_work_needs_them():
         ".".join(path.relative_to(ROOT).with_suffix("").parts)
         for path in (ROOT / "embedui").rglob("[!_]*.py")
     ]
-    public = ", ".join(set(ec.__all__) - {"TextVectorizer"})  # which is a scikit-learn class
+    # Those three are, or give, scikit-learn classes.
+    public = ", ".join(set(ec.__all__) - {"TextVectorizer", "TextClassifier", "load_classifier"})
     script = f"import sys, embedcore.cli, {', '.join(modules)}; from embedcore import {public}"
     script += "; print(*sys.modules); from embedcore import *; assert 'torch' not in sys.modules"
     loaded = subprocess.run(

@@ -57,7 +57,9 @@ def test_refusals_and_warnings_name_their_cause():
     with warnings.catch_warnings(record=True) as said:
         warnings.simplefilter("always")
         SOURCE.aligned_to(foreign, [*PAIRS[:3], ("w9", "absent")])
-    assert ["1 of 4" in str(said[0].message), "(3) than dimensions (8)" in str(said[1].message)] == [True] * 2
+    assert ["1 of the 4" in str(said[0].message), "(3) than dimensions (8)" in str(said[1].message)] == [
+        True
+    ] * 2
 
 
 def test_all_that_a_run_holds_is_rotated_with_it_and_is_saved(tmp_path):

@@ -27,10 +27,10 @@ def show_entry() -> None:
         _earlier_classes()
     left, right = st.columns(2, gap="large")
     with left:
-        st.subheader(tr("Join a class"), anchor=False)
+        st.header(tr("Join a class"), anchor=False)
         show_panel(None, code=url.get("code")[:20])
     with right:
-        st.subheader(tr("Open a class"), anchor=False)
+        st.header(tr("Open a class"), anchor=False)
         with section():
             _open()
         st.caption(shown(about_retention(limits().class_idle_days)))

@@ -22,7 +22,7 @@ from embedui.walkthrough.steps import CLASS_LESSON, LESSON
 def show_student(student: Student) -> None:
     st.write(tr("The instructor's questions appear above, on every page of the app."))
     if student.attachments():
-        st.subheader(tr("From your instructor"), anchor=False)
+        st.header(tr("From your instructor"), anchor=False)
     if student.attachments(ITEM):
         materials.show_shared(student)
     if student.attachments(LESSON) and st.button(
