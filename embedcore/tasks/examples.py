@@ -22,6 +22,7 @@ from embedcore.text.preparation import Preparation
 NO_LABEL = -1
 CHARACTER_NGRAM = 6  # about four Chinese words
 TEMPLATE_TEXTS = 10  # distinct ones, or a tenth of a small table
+FEWEST_GROUPS = 3  # with which a class can be split: one for each set
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -69,7 +70,8 @@ class Examples:
         """A number for each row, which its duplicates and near-duplicates share.
 
         A group that takes in most of a class is no text with its copies, but a template that the class is
-        written to. Held out or not, it would leave the class untrained or untested.
+        written to. Held out or not, it would leave the class untrained or untested. So would the groups of a
+        class that has too few of them to split.
         """
         if self.known_groups is not None:
             return self.known_groups
@@ -81,13 +83,19 @@ class Examples:
         cells, sizes = np.unique(groups[distinct] * classes + self.labels[distinct], return_counts=True)
         is_most = 2 * sizes > np.bincount(self.labels[distinct])[cells % classes]
         is_large = sizes >= np.clip(len(distinct) / 10, 3, TEMPLATE_TEXTS)
-        if (in_template := np.isin(groups[rows], cells[is_most & is_large] // classes)).any():
+        # Classes that share a group each have a part of it.
+        parts = sizes / np.bincount(groups[distinct])[cells // classes]
+        has_few = np.bincount(cells % classes, parts)[cells % classes] < FEWEST_GROUPS - 1e-9
+        is_template = (is_most | has_few) & is_large
+        if has_few.all():  # nothing could be tested, so a small group is a template too
+            is_template |= np.bincount(groups[distinct])[cells // classes] > 1
+        if (in_template := np.isin(groups[rows], cells[is_template] // classes)).any():
             groups[rows[in_template]] = len(groups) + first[in_template]
             self.notes.append(
                 msg_n(
-                    "{count:,} text follows a template that most of a class shares, so it counts as a copy "
+                    "{count:,} text follows a template that much of a class shares, so it counts as a copy "
                     "only of identical texts.",
-                    "{count:,} texts follow a template that most of a class shares, so they count as copies "
+                    "{count:,} texts follow a template that much of a class shares, so they count as copies "
                     "only of identical texts.",
                     int(in_template.sum()),
                 )

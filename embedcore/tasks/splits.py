@@ -16,7 +16,7 @@ from embedcore.arguments import LIST, is_integer, short_repr
 from embedcore.errors import InputError
 from embedcore.io.source import excerpt
 from embedcore.messages import msg, msg_n
-from embedcore.tasks.examples import NO_LABEL, Examples, Split
+from embedcore.tasks.examples import FEWEST_GROUPS, NO_LABEL, Examples, Split
 from embedcore.text.preparation import DEFAULT_PREPARATION, Preparation
 
 MAX_CLASSES = 1000
@@ -322,7 +322,7 @@ def _stratified_split(examples: Examples, rows: np.ndarray, share: float) -> tup
     leaders, sizes, chosen = np.sort(leaders), sizes[np.argsort(leaders)], [NO_ROWS]
     for label in range(len(first)):
         own = np.flatnonzero(label_of[leaders] == label)
-        if share and len(own) >= 3:
+        if share and len(own) >= FEWEST_GROUPS:
             wanted = max(round(share * int(sizes[own].sum())), 1)
             chosen.append(groups[leaders[own[_filling(sizes[own], wanted)]]])
     order = np.argsort(first[label_of], kind="stable")

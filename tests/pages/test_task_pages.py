@@ -61,7 +61,7 @@ def test_vectors_of_another_language_are_no_start(visitor):
     assert "cover none of the words" in visitor.open("tasks", start="chinese:svd").notices
 
 
-@pytest.mark.parametrize(("view", "expected"), [("transfer", "over 2 seeds"), ("multitask", "take turns")])
+@pytest.mark.parametrize(("view", "expected"), [("transfer", "over 2 seeds"), ("multitask", "in turn")])
 def test_the_views_of_many_runs(visitor, foreigner, view, expected, one_epoch):
     visitor.open("tasks", view=view, data="review_topics", seeds="2")
     assert not visitor.errors and expected in visitor.text and not visitor.ill_written_numbers

@@ -211,6 +211,19 @@ def test_a_class_that_is_written_to_one_template_is_still_split():
         assert ec.classify(texts, [*"ab" * 30]).test_accuracy == 1
 
 
+@pytest.mark.parametrize(("templates", "each", "are_shared"), [(2, 20, False), (4, 10, True), (2, 2, False)])
+def test_classes_of_too_few_templates_to_split_are_still_tested(templates, each, are_shared):
+    texts, labels = [], []
+    for label, template, number in np.ndindex(2, templates, each):
+        stem = "st"[0 if are_shared else label] + "wxyz"[template]
+        texts.append(" ".join([*(stem + letter for letter in "abcdefghijklmnop"), "ab"[label], f"n{number}"]))
+        labels.append("ab"[label])
+    split = split_at_random("own", texts, labels)
+    assert f"{len(texts)} texts follow a template" in split.examples.notes[-1]
+    for rows in (split.train, split.validation, split.test):
+        assert set(split.examples.labels[rows]) == {0, 1}
+
+
 @pytest.mark.parametrize(
     "check",
     [
