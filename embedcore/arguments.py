@@ -90,3 +90,15 @@ ITERABLE = TypeCheck(is_iterable, msg("{name} must be a list, not {given}."))
 LIST = TypeCheck(  # a string would be taken letter by letter
     lambda value: is_iterable(value) and not isinstance(value, str | bytes), ITERABLE.refusal
 )
+
+
+def listed_strings(name: str, given: Any) -> list[str]:
+    """The items of the argument `name`, which must be a list of strings."""
+    LIST.require(**{name: given})
+    listed = list(given)
+    for item in listed:
+        if not isinstance(item, str):
+            raise InputError(
+                "Each of {name} must be a string, not {given}.", name=name, given=short_repr(item)
+            )
+    return listed

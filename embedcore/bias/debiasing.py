@@ -267,7 +267,7 @@ def asked_pairs(
     pairs: Pairs | str, keep: Iterable[str] = (), equalise: Pairs = ()
 ) -> tuple[list[Pair], list[str], list[Pair]]:
     """`pairs` may name ready-made lists, to which `keep` and `equalise` then add."""
-    kept, equalised = listed_words("keep", keep), listed_pairs(equalise)
+    kept, equalised = listed_words("keep", keep), listed_pairs(equalise, "equalise")
     if not isinstance(pairs, str):
         return listed_pairs(pairs), kept, equalised
     if pairs not in DIRECTIONS:

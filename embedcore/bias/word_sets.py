@@ -6,7 +6,7 @@ from typing import Any, Self
 
 import numpy as np
 
-from embedcore.arguments import LIST, short_repr
+from embedcore.arguments import LIST, listed_strings, short_repr
 from embedcore.bias.catalogue import TESTS
 from embedcore.errors import InputError, unknown_choice
 from embedcore.messages import Message, msg, msg_n, sentences
@@ -30,14 +30,7 @@ def is_enough(known: int, asked: int) -> bool:
 
 
 def listed_words(name: str, words: Any) -> list[str]:
-    LIST.require(**{name: words})
-    listed = list(words)
-    for word in listed:
-        if not isinstance(word, str):
-            raise InputError(
-                "Each of {name} must be a string, not {given}.", name=name, given=short_repr(word)
-            )
-    return list(dict.fromkeys(map(str, listed)))
+    return list(dict.fromkeys(map(str, listed_strings(name, words))))
 
 
 def _two_lists(name: str, given: Any) -> list[list[str]]:

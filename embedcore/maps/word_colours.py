@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from embedcore.arguments import LIST, is_path, short_repr
+from embedcore.arguments import LIST, is_path, listed_strings, short_repr
 from embedcore.errors import InputError, unknown_choice
 from embedcore.io.archives import single_file
 from embedcore.io.source import Source, excerpt
@@ -185,5 +185,5 @@ def by_ends(vectors: Vectors, rows: np.ndarray, axis: Any) -> Scene:
         raise InputError(
             "axis must be two words, or two lists of words, not {given}.", given=short_repr(axis)
         )
-    low, high = ([end] if isinstance(end, str) else list(end) for end in ends)
+    low, high = ([end] if isinstance(end, str) else listed_strings("axis", end) for end in ends)
     return by_axis(vectors, rows, low, high)

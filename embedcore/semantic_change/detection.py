@@ -7,7 +7,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from embedcore.arguments import LIST, STRING, instance_of
+from embedcore.arguments import LIST, STRING, TypeCheck, instance_of, is_path
 from embedcore.context.encoder import Encoder
 from embedcore.context.loading import load_encoder
 from embedcore.errors import Unsuited
@@ -33,6 +33,10 @@ from embedcore.training.loop import plain_progress
 THREADS = 2  # more would only wait for Python
 LESS_TEXT = msg("Use less text.")
 CORPUS = instance_of(Corpus, msg("{name} must be a Corpus, as load_corpus gives, not {given}."))
+ENCODER = TypeCheck(
+    lambda value: isinstance(value, Encoder | None) or is_path(value),
+    msg("{name} must be what load_encoder gives, or a model's name or folder, not {given}."),
+)
 
 
 def shared_counts(first: Corpus, second: Corpus) -> np.ndarray:
@@ -179,6 +183,7 @@ def contrast(
     ('apple', ['apple'])
     """
     CORPUS.require(first=first, second=second)
+    ENCODER.require(encoder=encoder)
     listed = None if words is None else listed_words("words", words)
     options = ContrastOptions(
         min_count, seed, blocks, unit, _strings("strata", strata), listed, max_uses, _strings("join", join)

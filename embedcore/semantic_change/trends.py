@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from embedcore.arguments import FLAG, STRING
+from embedcore.arguments import FLAG, STRING, TypeCheck
 from embedcore.display import SHOWN_ROWS, notebook_table
 from embedcore.errors import InputError
 from embedcore.evaluation.context_vectors import unit_weights
@@ -27,7 +27,7 @@ from embedcore.semantic_change.space import ContextSpace, space_cost, word_id
 from embedcore.semantic_change.trend_design import TrendDesign
 from embedcore.text.corpus import Corpus
 from embedcore.text.periods import Cuts
-from embedcore.text.word_lists import Words, listed_words
+from embedcore.text.word_lists import WORDS, Words, listed_words
 from embedcore.training.loop import plain_progress
 
 if TYPE_CHECKING:
@@ -208,6 +208,9 @@ def compute_trend(
     return Trend(spelled, *frames, missing, design, methods)
 
 
+TOWARDS = TypeCheck(lambda value: value is not None and WORDS.accepts(value), WORDS.refusal)
+
+
 def trend(
     corpus: Corpus,
     word: str,
@@ -249,6 +252,7 @@ def trend(
     """
     CORPUS.require(corpus=corpus)
     STRING.require(word=word, by=by, unit=unit)
+    TOWARDS.require(towards=towards)
     STRING.or_none().require(group=group)
     FLAG.require(blocks=blocks)
     require_seed(seed)

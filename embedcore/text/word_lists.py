@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from functools import cache
 from typing import Any, Self
 
-from embedcore.arguments import TypeCheck, is_iterable, short_repr
+from embedcore.arguments import TypeCheck, is_iterable, listed_strings
 from embedcore.errors import InputError, unknown_choice
 from embedcore.io.archives import single_file
 from embedcore.io.bounded_parsing import require_entries
@@ -70,13 +70,7 @@ def _entries(name: str, given: Words, split: Callable[[str], list[str]] = split_
     WORDS.require(**{name: given})
     if isinstance(given, Upload | str) or SOURCE.accepts(given):
         return split(read_list_text(open_source(given)))  # type: ignore[arg-type]
-    entries = list(() if given is None else given)  # type: ignore[arg-type]
-    for entry in entries:
-        if not isinstance(entry, str):
-            raise InputError(
-                "Each of {name} must be a string, not {given}.", name=name, given=short_repr(entry)
-            )
-    return entries
+    return [] if given is None else listed_strings(name, given)
 
 
 def read_stop_words(given: Words) -> frozenset[str]:

@@ -18,9 +18,9 @@ Finder = Callable[[str], int | None]
 CELLS_AT_ONCE = 1_000_000
 
 
-def listed_pairs(pairs: Any) -> list[tuple[str, str]]:
+def listed_pairs(pairs: Any, name: str = "pairs") -> list[tuple[str, str]]:
     """From a list, a mapping, or a table of two columns."""
-    LIST.require(pairs=pairs)
+    LIST.require(**{name: pairs})
     if isinstance(pairs, Mapping):
         pairs = pairs.items()
     elif hasattr(pairs, "itertuples"):
@@ -29,7 +29,9 @@ def listed_pairs(pairs: Any) -> list[tuple[str, str]]:
     for pair in pairs:
         words = tuple(pair) if LIST.accepts(pair) else ()
         if len(words) != 2 or not all(isinstance(word, str) for word in words):
-            raise InputError("Each of the pairs must be two words, not {given}.", given=short_repr(pair))
+            raise InputError(
+                "Each item of {name} must be two words, not {given}.", name=name, given=short_repr(pair)
+            )
         listed.append((words[0], words[1]))
     return listed
 

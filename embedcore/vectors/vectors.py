@@ -17,6 +17,7 @@ from embedcore.arguments import (
     WHOLE_NUMBER,
     TypeCheck,
     instance_of,
+    listed_strings,
 )
 from embedcore.display import SHOWN_COLUMNS, SHOWN_ROWS, notebook_table
 from embedcore.errors import InputError, unknown_choice
@@ -362,9 +363,8 @@ class Vectors(WordTable):
         >>> vectors.batch_neighbours(["cat", "car"], k=1)
         [[('dog', 0.8)], [('dog', 0.6)]]
         """
-        LIST.require(words=words)
+        words = listed_strings("words", words)
         WHOLE_NUMBER.require(k=k)
-        words = list(words)
         rows = [rows_among(self, [word]) for word in words]
         is_many = len(words) * len(self) * self.dim >= INDEXED_BATCH_CELLS or "_quantised" in vars(self)
         return nearest_words(self, map(self.vector, words), k, rows, is_many)

@@ -11,12 +11,20 @@ import pandas as pd
 import pytest
 
 import embedcore as ec
+from embedcore.classroom.exercises.answer_file import AnswerSheet
 from embedcore.methods.registry import SPECS
 
 CORPUS = ec.Corpus.from_sentences([["cat", "sees", "dog"], ["owl", "sees", "cat"]])
 VECTORS = ec.Vectors(["cat", "dog", "owl", "hawk"], [[1, 0], [3, 1], [0, 1], [1, 4]])
 OWNERS = {"Corpus": CORPUS, "Vectors": VECTORS}
 TABLE = [[1, 0], [0, 1]]
+TEXTS = [f"{'ripe' if n < 10 else 'new'} apple {n}. ripe plum. new phone." for n in range(20)]
+YEARS = ec.Corpus.from_frame(
+    pd.DataFrame({"text": TEXTS, "year": [2000] * 10 + [2010] * 10, "label": ["a", "b"] * 10})
+)
+ROYALTY = ec.load_corpus("royalty")
+LETTERS = ec.Vectors(list("abcdefghijklmnopqrstuvwxyz"), np.random.default_rng(0).normal(size=(26, 4)))
+EXERCISES = ec.ExerciseSet(["cosine"])
 
 # Each kind of argument: values of a wrong type. `object()` is wrong for all.
 TEXT = [5, b"cat", ["cat"], np.ones(2)]
@@ -31,6 +39,9 @@ SECOND_PATH = [5, b"a.vec", {"a.vec": 1}, np.ones(2)]
 PATH = [None, *SECOND_PATH]
 NAME = [b"name", ["name"], np.ones(2)]
 COLUMN = [2.5, *NAME]
+WORDS = [5, b"cat", [5], [["cat"]], np.ones(2)]
+PAIRS = [5, b"ab", ["ab"], [("a", 5)], [("a", "b", "c")], np.ones((2, 2))]
+TWO_LISTS = [5, b"ab", ["a", "b"], [["a"]], [["a"], [5]], np.ones((2, 2))]
 INSTANCE = [None, "animals", [["cat"]], np.ones((2, 2))]
 PREPARING = {
     "lowercase": (True, FLAG),
@@ -41,6 +52,18 @@ PREPARING = {
 }
 
 TYPING = {"types": (None, [5, "date", ["date"]]), "date_column": (None, TEXT)}
+
+A_CORPUS = [*INSTANCE, VECTORS]
+SOME_VECTORS = [*INSTANCE, CORPUS]
+READY_TEST = {"targets": ("royalty", [None, *TWO_LISTS]), "attributes": (None, ["cat", *TWO_LISTS])}
+OWN_TEST = {
+    "targets": ((list("abcd"), list("efgh")), [None, *TWO_LISTS]),
+    "attributes": ((list("ijkl"), list("mnop")), [None, "cat", *TWO_LISTS]),
+}
+DRAWS = {"permutations": (100, LIMIT), "seed": (0, WHOLE)}
+RANKING = {"unit": ("auto", WORD), "towards": ("auto", WORD)}
+RETRAINING = {"method": ("svd", WORD), "progress": (None, FLAG)}
+DEFINITIONAL = ([("a", "b")], [None, *PAIRS])
 
 # For each callable and argument: a right value, and wrong ones.
 CALLS = {
@@ -80,7 +103,7 @@ CALLS = {
         "encoding": (None, TEXT),
     },
     "train": {
-        "corpus": (CORPUS, [*INSTANCE, VECTORS]),
+        "corpus": (CORPUS, A_CORPUS),
         "method": ("count", WORD),
         "init": (None, [5, *INSTANCE[1:], CORPUS]),
         "progress": (None, FLAG),
@@ -93,7 +116,10 @@ CALLS = {
         "split": (None, [5, [1, 2], [0.5, 0.2, 0.3]]),
         "name": ("own", WORD),
         "progress": (None, FLAG),
+        "model": (None, TEXT),
+        "preparation": (None, [5, *INSTANCE[1:], CORPUS]),
     },
+    "load_classifier": {"path": ("own.safetensors", PATH)},
     "align": {
         "source_texts": (["a cat", "a dog"], [*LIST, [5]]),
         "target_texts": (["Katze", "Hund"], [5, "cat", [5]]),
@@ -101,29 +127,128 @@ CALLS = {
         "progress": (None, FLAG),
     },
     "contrast": {
-        "first": (CORPUS, [*INSTANCE, VECTORS]),
-        "second": (CORPUS, [*INSTANCE, VECTORS]),
+        "first": (CORPUS, A_CORPUS),
+        "second": (CORPUS, A_CORPUS),
         "min_count": (1, WHOLE),
         "seed": (0, WHOLE),
         "blocks": (False, FLAG),
         "progress": (None, FLAG),
         "unit": ("auto", WORD),
+        "strata": (None, WORDS),
+        "words": (None, WORDS),
+        "encoder": (None, [*SECOND_PATH, VECTORS]),
+        "max_uses": (20, WHOLE),
+        "join": (None, WORDS),
+    },
+    "trend": {
+        "corpus": (YEARS, A_CORPUS),
+        "word": ("apple", WORD),
+        "towards": (["phone"], [None, *WORDS, {"own": 5}]),
+        "by": ("year", WORD),
+        "periods": (None, [2.5, b"year", [None], [[2005]]]),
+        "group": (None, TEXT),
+        "unit": ("document", WORD),
+        "seed": (0, WHOLE),
+        "away": (None, WORDS),
+        "blocks": (False, FLAG),
+        "progress": (None, FLAG),
+    },
+    "weat": {"vectors": (LETTERS, SOME_VECTORS), **OWN_TEST, **DRAWS},
+    "compare_weat": {
+        "vectors": ({"own": LETTERS}, [*SOME_VECTORS, LETTERS, {"own": CORPUS}]),
+        **OWN_TEST,
+        "common": (True, FLAG),
+        **DRAWS,
+    },
+    "weat_seeds": {"corpus": (ROYALTY, A_CORPUS), **READY_TEST, "rounds": (2, WHOLE), **RETRAINING},
+    "bias_sources": {
+        "corpus": (ROYALTY, A_CORPUS),
+        **READY_TEST,
+        **RANKING,
+        "window": (2, WHOLE),
+        "min_count": (None, LIMIT),
+    },
+    "check_sources": {
+        "corpus": (ROYALTY, A_CORPUS),
+        **READY_TEST,
+        "top": (None, LIMIT),
+        "rounds": (2, WHOLE),
+        **RANKING,
+        **RETRAINING,
+    },
+    "direct_bias": {
+        "vectors": (LETTERS, SOME_VECTORS),
+        "pairs": DEFINITIONAL,
+        "words": (["c"], [None, *WORDS]),
+    },
+    "debias": {
+        "vectors": (LETTERS, SOME_VECTORS),
+        "pairs": DEFINITIONAL,
+        "keep": ((), [None, "cat", *WORDS]),
+        "equalise": ((), [None, "ab", *PAIRS]),
+    },
+    "remaining_bias": {
+        "before": (LETTERS, SOME_VECTORS),
+        "after": (LETTERS, SOME_VECTORS),
+        "pairs": DEFINITIONAL,
+        "keep": ((), [None, "cat", *WORDS]),
+        "words": (10, WHOLE),
+        "seed": (0, WHOLE),
+        "rank_by": ("pair", WORD),
+    },
+    "project_documents": {
+        "corpus": (YEARS, A_CORPUS),
+        "vectors": ("tfidf", [*WORD, CORPUS]),
+        "colour": (None, [5, b"year", np.ones((20, 2))]),
+        "method": ("pca", WORD),
+        "seed": (0, WHOLE),
+        "neighbours": (3, WHOLE),
+        "min_dist": (0.1, NUMBER),
+        "progress": (None, FLAG),
+    },
+    "compare_document_vectors": {
+        "corpus": (YEARS, A_CORPUS),
+        "vectors": (["counts"], [*LIST, [5], [["counts"]], {"own": 5}, VECTORS]),
+        "label": ("label", TEXT),
+        "k": (1, WHOLE),
+    },
+    "near_duplicates": {
+        "corpus": (YEARS, A_CORPUS),
+        "threshold": (0.8, NUMBER),
+        "label": (None, TEXT),
+        "differences": (False, FLAG),
+    },
+    "drop_duplicates": {"corpus": (YEARS, A_CORPUS), "threshold": (0.8, NUMBER)},
+    "ExerciseSet": {
+        "questions": (["cosine"], [*LIST, [5], [["cosine"]]]),
+        "title": ("own", WORD),
+        "tolerance": (0.01, NUMBER),
+        "seed": (None, TEXT),
+    },
+    "load_exercises": {"source": ("own.toml", PATH)},
+    "mark": {
+        "exercises": (EXERCISES, [*PATH, CORPUS]),
+        "answers": ("answers.json", [None, 5, b"answers.json", [5], [["answers.json"]]]),
+        "roster": ((), [None, "cat", *WORDS]),
     },
     "evaluate": {
-        "vectors": (VECTORS, [*INSTANCE, CORPUS]),
+        "vectors": (VECTORS, SOME_VECTORS),
         "pairs": (None, [5, [5], ["cat"], [("cat", "dog")], [(1, 2, 3)], [("cat", "dog", "high")]]),
         "analogies": (None, [5, [5], {"own": 5}, {"own": [("cat", "dog")]}, {"own": [(1, 2, 3, 4)]}]),
     },
     "project": {
-        "vectors": (VECTORS, [*INSTANCE, CORPUS]),
+        "vectors": (VECTORS, SOME_VECTORS),
         "method": ("pca", WORD),
-        "limit": (4, WHOLE),
+        "limit": (4, LIMIT),
         "dims": (2, WHOLE),
         "seed": (0, WHOLE),
         "words": (None, [5, "cat", [5], [["cat"]]]),
         "neighbours": (3, WHOLE),
         "min_dist": (0.1, NUMBER),
         "metric": ("cosine", WORD),
+        "progress": (None, FLAG),
+        "colour": (None, [5, b"kind", np.ones((4, 2))]),
+        "axis": (None, [5, "cat", b"ab", ["cat"], ["cat", 5], ["cat", [5]]]),
     },
     "trace_skipgram": {
         "V": (TABLE, [*NUMBERS, 5]),
@@ -165,6 +290,7 @@ CALLS = {
         "pairs": (None, [5, "cat", ["at"], [("cat", 5)], [("cat", "dog", "owl")]]),
     },
     "Vectors.analogy": {"a": ("cat", WORD), "b": ("dog", WORD), "c": ("owl", WORD), "k": (1, WHOLE)},
+    "Vectors.batch_neighbours": {"words": (["cat"], [None, "cat", *WORDS]), "k": (1, WHOLE)},
     "Vectors.best": {"scores": (np.ones(4), [*NUMBERS, 5]), "k": (1, WHOLE), "exclude": ([0], LIST)},
     "Vectors.cosine_table": {"rows": ([0], NUMBERS)},
     "Vectors.cosines_to": {"direction": (np.ones(2), [*NUMBERS, 5])},
@@ -187,11 +313,19 @@ CALLS = {
 }
 
 
+@pytest.fixture(scope="module")
+def classifier():
+    return ec.TextClassifier().fit(["a cat", "a dog"] * 3, [0, 1] * 3)
+
+
 @pytest.fixture(autouse=True)
-def files(tmp_path, monkeypatch, tiny_folder):
+def files(tmp_path, monkeypatch, tiny_folder, classifier):
     monkeypatch.chdir(tmp_path)
     shutil.copytree(tiny_folder, "encoder")
     VECTORS.save("a.vec")
+    classifier.save("own.safetensors")
+    EXERCISES.save("own.toml")
+    Path("answers.json").write_text(AnswerSheet.blank(EXERCISES.handout, "A").to_json())
     Path("pairs.txt").write_text("cat dog 9\n")
     Path("questions.txt").write_text("cat dog owl hawk\n")
     Path("own.csv").write_text("id,text\n1,The cat sat\n")
@@ -220,8 +354,8 @@ def test_the_sweep_has_every_public_argument():
         for name, _ in inspect.getmembers(getattr(ec, owner), inspect.isroutine)
         if not name.startswith("_") and callable(public(f"{owner}.{name}"))
     ]
-    # scikit-learn forbids checks in a constructor; the vectorizer's arguments go to functions listed here.
-    assert set(CALLS) == {*ec.__all__, *methods} - {"InputError", "TextVectorizer"}
+    # scikit-learn forbids checks in a constructor; the estimators' arguments go to functions listed here.
+    assert set(CALLS) == {*ec.__all__, *methods} - {"InputError", "TextVectorizer", "TextClassifier"}
     for name, arguments in CALLS.items():
         assert list(arguments) == [p for p in inspect.signature(public(name)).parameters if p != "settings"]
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from embedcore.arguments import LIST, PATH, is_path
+from embedcore.arguments import LIST, PATH, is_path, listed_strings
 from embedcore.classroom.exercises.answer_file import AnswerSheet, read_answers
 from embedcore.classroom.exercises.handout import Handout
 from embedcore.classroom.exercises.names import name_key, printable, require_class_size, student_names
@@ -15,7 +15,7 @@ from embedcore.classroom.exercises.sets import EXERCISES, ExerciseSet, load_exer
 from embedcore.errors import InputError
 from embedcore.io.archives import files_in, is_archive, members_of
 from embedcore.io.safe_csv import to_csv
-from embedcore.io.source import File, Source, Upload, warn
+from embedcore.io.source import SOURCE, File, Source, Upload, warn
 from embedcore.messages import Message, msg, msg_n, sentences
 from embedcore.resources.storage import as_path, atomic_write
 
@@ -278,6 +278,8 @@ def mark(
     assert isinstance(exercises, ExerciseSet)
     sources: Any = [answers] if is_path(answers) or isinstance(answers, Upload) else answers
     LIST.require(answers=sources)
+    sources, roster = list(sources), listed_strings("roster", roster)
+    SOURCE.require(**{f"answers[{place}]": source for place, source in enumerate(sources)})
     handed_in, skipped = collect(exercises.handout, sources)
     if not handed_in:
         raise InputError(sentences(msg("No file has answers to this set."), *skipped[:3]))

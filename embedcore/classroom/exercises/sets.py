@@ -127,7 +127,7 @@ def _question(given: str | Mapping[str, Any]) -> Question:
         return Question(given)
     if not isinstance(given, Mapping):
         raise InputError(
-            "A question must be a kind or a table of fields, not {given}.", given=short_repr(given)
+            "Each of the questions must be a kind or a table of fields, not {given}.", given=short_repr(given)
         )
     _require_fields(given, ("kind", "size", "points"))
     return Question(**{"kind": "", **given})
