@@ -271,6 +271,14 @@ def mark(
 
     Returns:
         A `Gradebook`.
+
+    >>> import embedcore as ec, json, pathlib
+    >>> homework = ec.ExerciseSet(["cosine"], "Week 1")
+    >>> sheet = {"format": 1, "set": homework.handout.id, "name": "Ada", "sheet": "1"}
+    >>> sheet |= {"saved": "2027-01-15T09:30Z", "answers": {"cosine/small/1": "2/3"}}
+    >>> _ = pathlib.Path("ada.json").write_text(json.dumps(sheet))
+    >>> ec.mark(homework, "ada.json")
+    <Gradebook 'Week 1': 1 student>
     """
     if is_path(exercises) or isinstance(exercises, Upload):
         exercises = load_exercises(exercises)  # type: ignore[arg-type]

@@ -157,6 +157,11 @@ def load_exercises(source: Source) -> ExerciseSet:
 
     Returns:
         An `ExerciseSet`.
+
+    >>> import embedcore as ec
+    >>> ec.ExerciseSet(["cosine"], "Week 1").save("week1.toml")
+    >>> ec.load_exercises("week1.toml")
+    <ExerciseSet 'Week 1': cosine>
     """
     file = open_source(source)
     return parse_set(read_small(file), file.name)
