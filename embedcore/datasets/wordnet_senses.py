@@ -165,7 +165,7 @@ def _is_offensive(lemma: str) -> bool:
 @_locked
 def close_spellings(word: str) -> list[str]:
     close = spellings.close_spellings([name.replace("_", " ") for name in _reader().all_lemma_names()], word)
-    return [name for name in close if not _is_offensive(name)]
+    return spellings.Spellings(word, [name for name in close if not _is_offensive(name)])
 
 
 @_locked

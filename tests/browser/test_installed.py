@@ -72,6 +72,6 @@ def test_app_and_train_work_when_installed(browser, tmp_path, source):
         expect(page.get_by_test_id("stSidebarNav")).to_have_count(0)  # so the packaged config was read
         page.goto(f"{address}/wordnet?lang=zh")
         expect(
-            page.get_by_text("靠一本词典能走多远？")
+            page.get_by_text("用词典来表示词义，能做到什么程度？")
         ).to_be_visible()  # so the compiled catalogue is packaged
         page.context.close()

@@ -15,7 +15,7 @@ PROSE = ("title", "header", "markdown", "caption", "info", "warning", "error", "
 NAMES = {"UMAP", "PCA", "SNE", "CBOW", "PMI", "PPMI", "SVD", "IDF", "ADD", "WordNet", "WordSim", "SimLex"}
 NAMES |= {"CosAdd", "CosMul", "exp", "log", "cos", "CSV", "HTML", "English"}
 DATA = {word for name, entry in CATALOGUE.items() for word in (name, *entry.examples)}
-DATA |= {"sleeps", "flies"}  # the words that Contrast suggests for `animals`, and names its lines by
+DATA |= {"subject"}  # a column of `glosses`, which heads its table
 HEADINGS = re.compile(r'<(thead|caption|small)>.*?</\1>|<div class="wv-(note|hint)">.*?</div>')
 MARKDOWN = re.compile(r"\$\$.*?\$\$|\$.*?\$|`.*?`|:material/\w+:|:\w+(?=\[)", re.DOTALL)
 
@@ -59,6 +59,8 @@ def own_words(visitor):
     for element in visitor.app:
         if (getattr(element, "key", None) or "").startswith("as-written-") and " " not in element.label:
             continue  # a button that bears the visitor's word
+        if (getattr(element, "key", None) or "").startswith("('corrections'"):
+            continue  # a button that bears a suggested spelling
         for holder in (proto := getattr(element, "proto", None), getattr(proto, "popover", None)):
             texts += [getattr(holder, field, "") for field in ("label", "help", "placeholder")]
     for data in visitor.components:

@@ -86,7 +86,7 @@ def test_vectors_in_two_languages_are_not_compared_word_by_word(visitor):
 
 
 def test_every_page_with_a_corpus_or_vectors_follows():
-    assert {page for page in PAGES if not PAGES[page].follow} == {"bilingual"}
+    assert {page for page in PAGES if not PAGES[page].follow} == {"bilingual", "classroom", "exercises"}
 
 
 @pytest.mark.parametrize("page", [page for page in PAGES if PAGES[page].follow and page not in VIEWS])

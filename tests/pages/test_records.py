@@ -15,7 +15,6 @@ from embedcore.io import Upload
 from embedcore.methods import software
 from embedcore.methods.citations import references_in
 from embedcore.methods.registry import METHODS, make_plan
-from embedcore.record import metadata
 from embedcore.record.metadata import CorpusMetadata, RunMetadata
 from embedcore.record.paragraph import about_imported, paragraph
 from embedcore.record.provenance import Provenance
@@ -253,7 +252,7 @@ def test_a_record_outlasts_preparing_again_renaming_and_an_upgrade(visitor, monk
     run = train(visitor, corpus, epochs=2)
     visitor.session.workspace.update(corpus, "Birds")
     restart(monkeypatch)
-    monkeypatch.setattr(metadata, "_version", lambda name: "99.0")
+    monkeypatch.setattr(software, "_version", lambda name: "99.0")
     again = visitor.other_tab().open("train", corpus=corpus, run=run)
     methods, python = record_shown(again)
     assert "“Birds”, was read from “t.csv”" in methods and f"numpy {np.__version__}" in methods

@@ -12,6 +12,7 @@ import embedcore as ec
 from embedcore.datasets.catalogue import CATALOGUE
 from embedcore.datasets.downloads import DOWNLOADS
 from embedcore.tasks.builtin import load_pairs
+from embedui.views.files.data_files import TITLES
 from tests import tiny_encoder
 from tests.pages.view_checks import reference as ref
 from tests.pages.view_checks.registry import number, rounds_to, view
@@ -261,7 +262,7 @@ def document_table(shown):
 
 @view("files", "", "view=catalogue")
 def catalogue(shown):
-    titles = [CATALOGUE[name].title if name in CATALOGUE else name for name in DOWNLOADS]
+    titles = [CATALOGUE[name].title if name in CATALOGUE else TITLES.get(name, name) for name in DOWNLOADS]
     assert re.findall(r"\*\*(.*?)\*\* · ", shown.text) == titles
 
 
