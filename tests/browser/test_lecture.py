@@ -64,8 +64,8 @@ def test_the_whole_lecture_by_clicker_without_waiting_for_work(visit):
             expect(page.locator("button:visible", has_text="→")).to_be_enabled()
             page.keyboard.press("ArrowRight")
             expect(page).to_have_url(re.compile(ARROW[number]))
-        if number == 3:  # folded prose, with code in it, is one line
-            prose = page.locator(".st-key-page p", has=page.locator("code"))
+        if number == 3:  # folded prose is one line
+            prose = page.locator(".st-key-page p", has_text="has a 1 in the word's own")
             assert prose.evaluate("p => p.offsetHeight / parseFloat(getComputedStyle(p).lineHeight)") < 1.5
             page.get_by_role("textbox").click()  # a clicker must work from inside a box too
     page.keyboard.press("PageUp")

@@ -82,7 +82,7 @@ def test_contrast_turns_vectors_without_their_text_and_claims_no_test(foreigner)
         foreigner.open("contrast", view="vectors", turned=turned, onto=onto, save_turned=1)
         assert [row[1] for row in foreigner.rows("moved")[:2]] == ["−1.00", "1.00"]
         assert foreigner.rows("moved")[0][0] == "w7" and "w7" in foreigner.figure("after")
-        assert "no\xa0test" in foreigner.text and not foreigner.untranslated
+        assert "no\xa0significance\xa0test" in foreigner.text and not foreigner.untranslated
     assert [row[0] for row in foreigner.set(drawn="w3, w7, absent").rows("moved")] == ["w7", "w3"]
     assert "sparse" in foreigner.open("contrast", view="vectors", turned="animals:ppmi", onto=first).notices
     assert (

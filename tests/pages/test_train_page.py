@@ -145,7 +145,10 @@ def test_an_unfinished_run_is_shown_until_remove_stops_it(visitor, training):
     glance(visitor, "files", view="shelf")
     assert glance(visitor, "train", corpus="royalty").query["run"] == run
     assert "Unfinished run: Skip-gram · Animal sentences" in visitor.open("files", view="shelf").text
-    assert "Stop Skip-gram · Animal sentences" in visitor.click(f"remove-{run}").text and not training.ended
+    assert (
+        "Stop training Skip-gram · Animal sentences" in visitor.click(f"remove-{run}").text
+        and not training.ended
+    )
     visitor.click("confirm-remove")
     assert training.finished.wait(60) and training.result is None
     assert "run" not in visitor.open("train").query and visitor.manager.run_ids == ["animals:count"]
@@ -214,7 +217,8 @@ def test_a_saved_run_remembers_that_it_was_cut(animals, tmp_path):
 
 def test_nothing_escapes_translation_off_the_defaults(foreigner):
     def check():
-        assert (foreigner.untranslated, foreigner.ill_written_numbers) == ([], [])
+        names = {"few.vec", "t.csv"}  # the placeholder of the box that names an upload
+        assert (set(foreigner.untranslated) - names, foreigner.ill_written_numbers) == (set(), [])
 
     for query in ({"view": "catalogue"}, {"view": "shelf"}, {"view": "vectors", "first": 1}):
         foreigner.open("files", vectors="animals:svd", **query)

@@ -61,6 +61,6 @@ def test_a_snapshot_and_a_download_say_that_they_hold_no_ngrams(visitor):
     visitor.open("train", corpus="royalty", run=RUN, watch=f"king {WORD}", snapshot=1)
     assert [row[0] for row in visitor.rows("watched")] == ["king"]
     assert (
-        f"cannot build {WORD}" in visitor.text
+        f"cannot build a vector for {WORD}" in visitor.text
         and "Only the saved run's format keeps the character n-grams" in visitor.text
     )
