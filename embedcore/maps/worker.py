@@ -30,6 +30,7 @@ from embedcore.maps.projection import Embedder, Layout, Report, ignore, tsne_poi
 from embedcore.resources import storage
 from embedcore.resources.limits import profile
 from embedcore.resources.storage import COMPILED_SUFFIX, cache_folder
+from embedcore.vectors.linalg import unit_rows
 
 MANY, FEW = 1100, 60  # UMAP has one optimiser for up to 1,024 points, and another for more
 FEWEST_KEPT = 1000
@@ -97,7 +98,7 @@ class MapWorker:
         return any(self._numba_cache().rglob(f"*{COMPILED_SUFFIX}"))
 
     def compile_for(self, points: int) -> None:
-        self._compute(np.random.default_rng(0).normal(size=(points, 8)), Layout(), ignore)
+        self._compute(unit_rows(np.random.default_rng(0).normal(size=(points, 8))), Layout(), ignore)
 
     def warm_up(self) -> None:
         self.compile_for(MANY)

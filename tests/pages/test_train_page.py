@@ -218,7 +218,10 @@ def test_a_saved_run_remembers_that_it_was_cut(animals, tmp_path):
 def test_nothing_escapes_translation_off_the_defaults(foreigner):
     def check():
         names = {"few.vec", "t.csv", "id", "text"}  # the uploads' own names, and their columns'
-        assert (set(" ".join(foreigner.untranslated).split()) - names, foreigner.ill_written_numbers) == (set(), [])
+        assert (set(" ".join(foreigner.untranslated).split()) - names, foreigner.ill_written_numbers) == (
+            set(),
+            [],
+        )
 
     for query in ({"view": "catalogue"}, {"view": "shelf"}, {"view": "vectors", "first": 1}):
         foreigner.open("files", vectors="animals:svd", **query)
