@@ -65,6 +65,8 @@ if (!window.keysHandedBack) {
       const { key } = waiting[0];
       // The page may still be computing the part that has the key's button. A change of step does not wait for it.
       while (!hasButton(key) && find("[data-testid=stProgress]") && !isLeaving()) await pause();
+      // A press in the middle of a rerun would send the values of controls that are about to be replaced.
+      for (let i = 0; i < 80 && !isClicker(key) && !isDeck(key) && !find("[data-test-script-state=notRunning]"); i++) await pause();
       const press = waiting.shift(), startsRerun = hasButton(key) && !isDeck(key);
       for (const type of ["keydown", "keyup"]) document.body.dispatchEvent(new KeyboardEvent(type, press));
       if (startsRerun) await answered(key);

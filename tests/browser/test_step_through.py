@@ -108,7 +108,7 @@ def test_the_arrows_still_step_after_a_click_on_a_row_of_switches(visit):
     page = visit("skipgram")
     stage = page.locator(STAGE)
     for switch, key, title in (
-        ("6 Loss", "ArrowLeft", "5. Probabilities"),
+        ("6 Loss", "ArrowLeft", "5. Softmax probabilities"),
         ("Negative sampling", "ArrowRight", "6. The loss"),
     ):
         page.get_by_test_id("stButtonGroup").get_by_text(switch).click()
