@@ -76,9 +76,15 @@ def trend_figure(
         axes.plot(own[is_bare], rows.closeness[is_bare], marker, color=colour, mfc="white", ms=5)
         if len(x) <= MAX_TICKS:
             for place, uses, value in zip(own, rows.uses, rows.closeness, strict=True):
-                style = {"color": colour, "size": 6.5, "textcoords": "offset points"}
                 if uses:
-                    axes.annotate(f"{uses:,}", (place, value), (4, 4), **style)  # type: ignore[arg-type]
+                    axes.annotate(
+                        f"{uses:,}",
+                        (place, value),
+                        (4, 4),
+                        textcoords="offset points",
+                        color=colour,
+                        size=6.5,
+                    )
         axes.plot(
             own[rows.uses == 0],
             [0.03] * (rows.uses == 0).sum(),
