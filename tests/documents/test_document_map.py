@@ -1,7 +1,9 @@
 """Every document gets a point or a reason, and the map answers for its documents."""
 
+import os
 import subprocess
 import sys
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -115,7 +117,10 @@ def test_a_selection_becomes_a_corpus_a_column_and_a_contrast(mapped, definition
     python, (file,) = contrast_script([(Provenance(), marked)], "side", [["east"], ["other"]])
     (tmp_path / file.name).write_bytes(file.content())
     python = python[: python.index("result =")] + "print(first.digest)"
-    done = subprocess.run([sys.executable, "-c", python], cwd=tmp_path, capture_output=True, text=True)
+    env = os.environ | {"PYTHONPATH": str(Path(ec.__file__).parents[1])}
+    done = subprocess.run(
+        [sys.executable, "-c", python], cwd=tmp_path, env=env, capture_output=True, text=True
+    )
     assert done.stdout.strip() == subset.digest, done.stderr
 
 
