@@ -14,7 +14,6 @@ from typing import TYPE_CHECKING
 import numpy as np
 from scipy import sparse
 
-from embedcore.arguments import instance_of
 from embedcore.bias import citations
 from embedcore.bias.results import BiasResult, Column, bar_figure
 from embedcore.bias.statistics import contrast_weights
@@ -25,7 +24,7 @@ from embedcore.maps.paper_result import Shown
 from embedcore.messages import msg, sentences
 from embedcore.methods.citations import PMI_OPTIONS
 from embedcore.resources.cost import NEGLIGIBLE, Cost
-from embedcore.text.corpus import Corpus, original_sentences
+from embedcore.text.corpus import CORPUS, Corpus, original_sentences
 from embedcore.text.originals import OriginalSentence
 from embedcore.text.segmentation import prepared_word
 from embedcore.text.vocabulary import find_word
@@ -38,7 +37,6 @@ if TYPE_CHECKING:
 
 SMOOTHING = 0.75
 QUOTED, PRINTED = 300, 20  # documents
-CORPUS = instance_of(Corpus, msg("{name} must be a Corpus, not {given}: make one with load_corpus."))
 UNIT = Spec(
     msg("Rank"),
     msg("What is ranked. auto ranks documents, or sentences if the corpus is one document."),

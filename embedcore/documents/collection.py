@@ -15,12 +15,11 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from embedcore.arguments import instance_of
 from embedcore.errors import InputError
 from embedcore.io.safe_csv import to_csv
 from embedcore.io.source import warn
 from embedcore.messages import msg
-from embedcore.text.corpus import Corpus, original_sentences, with_provenance
+from embedcore.text.corpus import CORPUS, Corpus, original_sentences, with_provenance
 from embedcore.text.documents import Document, DocumentStore, Passage
 from embedcore.text.duplicates import spans
 from embedcore.text.groupings import Values, grouping_by
@@ -29,7 +28,6 @@ from embedcore.text.originals import PLACES, Originals
 from embedcore.text.table.column import Column
 from embedcore.text.table.rows import CATEGORY, DATE, NUMBER, TEXT
 
-CORPUS = instance_of(Corpus, msg("{name} must be a Corpus, such as load_corpus gives, not {given}."))
 SELECTED, OTHER = "selected", "other"  # the values of a new column
 MAX_NUMERIC_CLASSES = 20
 LINES_AS_DOCUMENTS = msg(

@@ -7,7 +7,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from embedcore.arguments import LIST, STRING, TypeCheck, instance_of, is_path
+from embedcore.arguments import LIST, STRING, TypeCheck, is_path
 from embedcore.context.encoder import Encoder
 from embedcore.context.loading import load_encoder
 from embedcore.errors import Unsuited
@@ -26,13 +26,12 @@ from embedcore.semantic_change.result import Contrast
 from embedcore.semantic_change.space import ContextSpace, PooledCorpus, Report, find_id, space_cost
 from embedcore.semantic_change.stock_phrases import with_phrases
 from embedcore.semantic_change.strata import Strata
-from embedcore.text.corpus import Corpus
+from embedcore.text.corpus import CORPUS, Corpus
 from embedcore.text.word_lists import Words, listed_words
 from embedcore.training.loop import plain_progress
 
 THREADS = 2  # more would only wait for Python
 LESS_TEXT = msg("Use less text.")
-CORPUS = instance_of(Corpus, msg("{name} must be a Corpus, as load_corpus gives, not {given}."))
 ENCODER = TypeCheck(
     lambda value: isinstance(value, Encoder | None) or is_path(value),
     msg("{name} must be what load_encoder gives, or a model's name or folder, not {given}."),

@@ -19,13 +19,12 @@ from embedcore.maps.paper_result import PaperResult, Shown
 from embedcore.messages import msg, msg_n, sentences
 from embedcore.resources.limits import within_memory
 from embedcore.semantic_change.closeness import Target, closeness_of_uses, direction_of, missing_words
-from embedcore.semantic_change.detection import CORPUS
 from embedcore.semantic_change.limitations import about_missing_words
 from embedcore.semantic_change.options import require_seed
 from embedcore.semantic_change.paragraph import about_trend, about_trend_units
 from embedcore.semantic_change.space import ContextSpace, space_cost, word_id
 from embedcore.semantic_change.trend_design import TrendDesign
-from embedcore.text.corpus import Corpus
+from embedcore.text.corpus import CORPUS, Corpus
 from embedcore.text.periods import Cuts
 from embedcore.text.word_lists import WORDS, Words, listed_words
 from embedcore.training.loop import plain_progress

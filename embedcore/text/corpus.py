@@ -573,3 +573,6 @@ def original_sentences(corpus: Corpus, numbers: np.ndarray) -> Iterator["Origina
         )
         for i in numbers.tolist()
     )
+
+
+CORPUS = instance_of(Corpus, msg("{name} must be a Corpus, as load_corpus gives, not {given}."))
