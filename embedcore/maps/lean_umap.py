@@ -20,7 +20,7 @@ from numba.extending import register_jitable
 from numba.np import arrayobj
 from scipy import sparse
 
-from embedcore.resources.compiling import OPTIONS
+from embedcore.resources.compiler import OPTIONS
 from embedcore.resources.machine import cpu_count
 
 TESTED = {"umap-learn": "0.6.", "numba": "0.68."}

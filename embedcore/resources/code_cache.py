@@ -1,4 +1,4 @@
-"""numba's cache of machine code, with checksums. numba's own runs whatever a damaged file holds."""
+"""Machine code on disk, with checksums. numba's own cache runs whatever a damaged file holds."""
 
 import hashlib
 import logging
@@ -6,13 +6,29 @@ import pickle
 from pathlib import Path
 from typing import Any
 
-import numba
-from numba.core.serialize import dumps
-
 from embedcore.errors import InputError
 from embedcore.resources import storage
 
 log = logging.getLogger(__name__)
+
+
+def read_code(path: Path, context: bytes) -> bytes | None:
+    """None if the file is absent, damaged, or was written in another context."""
+    try:
+        content = path.read_bytes()
+    except OSError:
+        return None
+    checksum, code = content[:32], content[32:]
+    return code if checksum == hashlib.sha256(context + code).digest() else None
+
+
+def write_code(path: Path, context: bytes, code: bytes) -> None:
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with storage.atomic_write(path) as temporary:
+            temporary.write_bytes(hashlib.sha256(context + code).digest() + code)
+    except (InputError, OSError) as error:
+        log.warning("Could not cache %s: %s", path.name, error)
 
 
 class CheckedCacheFile:
@@ -23,20 +39,13 @@ class CheckedCacheFile:
 
     def load(self, key: object) -> Any:
         """None makes numba compile the function, and save it again."""
-        try:
-            content = self._path(key).read_bytes()
-        except OSError:
-            return None
-        checksum, code = content[:32], content[32:]
-        return pickle.loads(code) if checksum == self._checksum(key, code) else None
+        code = read_code(self._path(key), self._context(key))
+        return pickle.loads(code) if code else None
 
     def save(self, key: object, compiled: Any) -> None:
-        code = dumps(compiled)
-        try:
-            with storage.atomic_write(self._path(key)) as temporary:
-                temporary.write_bytes(self._checksum(key, code) + code)
-        except InputError as error:
-            log.warning("Could not cache %s: %s", self._name, error)
+        from numba.core.serialize import dumps
+
+        write_code(self._path(key), self._context(key), dumps(compiled))
 
     def flush(self) -> None:
         for path in self._folder.glob(f"{self._name}.*{storage.COMPILED_SUFFIX}"):
@@ -46,7 +55,7 @@ class CheckedCacheFile:
         digest = hashlib.sha256(repr(key).encode()).hexdigest()[:16]
         return self._folder / f"{self._name}.{digest}{storage.COMPILED_SUFFIX}"
 
-    def _checksum(self, key: object, code: bytes) -> bytes:
-        """It also fails for the code of another function, source file or release of numba."""
-        context = repr([self._name, key, self._stamp, numba.__version__])
-        return hashlib.sha256(context.encode() + code).digest()
+    def _context(self, key: object) -> bytes:
+        import numba
+
+        return repr([self._name, key, self._stamp, numba.__version__]).encode()

@@ -1,52 +1,139 @@
-"""Compiling a kernel takes seconds, so its machine code is kept in the cache folder."""
+"""Runs kernels: plain functions on arrays, which numba turns into machine code at their first use.
 
-import contextlib
+The machine code is kept in the cache folder. A later process loads it with llvmlite, and never imports numba,
+which would take longer, and hold more memory, than many a training run.
+
+A kernel allocates nothing and raises nothing. It takes numbers, arrays and named tuples of them, and its
+annotation says which numbers it returns. It runs without the GIL.
+"""
+
+import ctypes
 import hashlib
-import inspect
+import os
+import struct
 import threading
-from collections.abc import Callable
-from functools import cache
+import typing
+from collections.abc import Callable, Hashable
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
-import numba
-from numba.core import caching
+import numpy as np
 
-from embedcore.resources.code_cache import CheckedCacheFile
-from embedcore.resources.storage import cache_folder
+from embedcore.resources import storage
+from embedcore.resources.code_cache import read_code, write_code
 
 COMPILE_LOCK = threading.Lock()
-# The kernels allocate nothing, and counting references to their arrays would make the threads contend.
-OPTIONS: dict[str, Any] = {"error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True}
+ENTRY = "embedcore_kernel"
+F = TypeVar("F", bound=Callable[..., Any])
+R = TypeVar("R")
+# Waiting for the compiler: the functions that kernels call, and the modules that define instructions.
+HELPERS: list[tuple[Callable[..., Any], dict[str, Any]]] = []
+LOWERINGS: list[str] = []
+_loaded: dict[Hashable, "_MachineCode"] = {}
 
 
-@cache
-def _kernel(function: Callable[..., Any]) -> Any:
-    # numba names its files after the function, and would miss a change in the modules that it calls.
-    beside = sorted(Path(inspect.getfile(function)).parent.glob("*.py"))
-    source = b"".join(path.read_bytes() for path in [Path(__file__), *beside])
-    function.__qualname__ += f"_{hashlib.sha256(source).hexdigest()[:12]}"
-    kernel: Any = numba.njit(function, nogil=True, **OPTIONS)
-    config: Any = numba.config
-    callers_folder, config.CACHE_DIR = config.CACHE_DIR, str(cache_folder() / "kernels")
-    callers_class, caching.IndexDataCacheFile = caching.IndexDataCacheFile, CheckedCacheFile
-    with contextlib.suppress(RuntimeError):  # no folder can be written
-        kernel.enable_caching()
-    config.CACHE_DIR, caching.IndexDataCacheFile = callers_folder, callers_class
-    return kernel
+def inlined(function: F) -> F:
+    """Marks a function that kernels call."""
+    HELPERS.append((function, {}))
+    return function
 
 
-def initialise_numba() -> None:
-    """numba fills its tables before it loads or compiles its first function, which takes half a second."""
-    numba.njit(lambda: 0)()
+def reassociated(function: F) -> F:
+    """`inlined`, and free to add up in any order, so that its loop becomes SIMD."""
+    HELPERS.append((function, {"fastmath": {"reassoc", "contract"}}))
+    return function
 
 
-def compiled(function: Callable[..., Any], idle_arguments: tuple[Any, ...]) -> Any:
-    """The function as a kernel, ready to run. `idle_arguments` show it the types, and give it no work."""
+def run_kernel(kernel: Callable[..., R], *arguments: Any) -> R:
+    words: list[int] = []
+    return _machine_code(kernel, arguments, _flatten(arguments, words)).run(words)
+
+
+def load_kernel(kernel: Callable[..., Any], *arguments: Any) -> None:
+    """Make it ready for arguments of these types, so that its first run takes no longer than the rest."""
+    _machine_code(kernel, arguments, _flatten(arguments, []))
+
+
+def _flatten(value: Any, words: list[int]) -> Hashable:
+    """Appends the 64-bit words that `compiler.py` reads back, and returns all that the types depend on."""
+    if isinstance(value, np.ndarray):
+        flags = value.flags
+        words += (value.ctypes.data, *value.shape, *value.strides)
+        layout = "C" if flags.c_contiguous else "F" if flags.f_contiguous else "A"
+        return value.dtype.str, value.ndim, layout, flags.writeable, flags.aligned
+    if isinstance(value, tuple):
+        return tuple([_flatten(part, words) for part in value])
+    words += (
+        struct.unpack("q", struct.pack("d", value)) if isinstance(value, float | np.floating) else [value]
+    )
+    return type(value).__name__
+
+
+class _MachineCode:
+    def __init__(self, code: bytes, returns: Any) -> None:
+        import llvmlite.binding as llvm
+
+        self._engine = llvm.create_mcjit_compiler(
+            llvm.parse_assembly(""), target_machine()
+        )  # it owns the code
+        self._engine.add_object_file(llvm.ObjectFileRef.from_data(code))
+        self._engine.finalize_object()
+        signature = ctypes.CFUNCTYPE(None, ctypes.c_void_p, ctypes.c_void_p)
+        self._call, self._returns = signature(self._engine.get_function_address(ENTRY)), returns
+
+    def run(self, words: list[int]) -> Any:
+        kinds = typing.get_args(self._returns)
+        results = (ctypes.c_double * max(len(kinds), 1))()
+        self._call((ctypes.c_uint64 * len(words))(*words), results)
+        if kinds:
+            return tuple(kind(result) for kind, result in zip(kinds, results, strict=True))
+        return self._returns and self._returns(results[0])
+
+
+def _processor() -> tuple[str, str]:
+    """Its name and features, which numba's own variables may set."""
+    import llvmlite.binding as llvm
+
+    name = os.environ.get("NUMBA_CPU_NAME") or llvm.get_host_cpu_name()
+    return name, os.environ.get("NUMBA_CPU_FEATURES", llvm.get_host_cpu_features().flatten())
+
+
+def target_machine() -> Any:
+    import llvmlite.binding as llvm
+
+    llvm.initialize_native_target()
+    llvm.initialize_native_asmprinter()
+    return llvm.Target.from_triple(llvm.get_process_triple()).create_target_machine(
+        *_processor(), 3, jit=True
+    )
+
+
+def _machine_code(kernel: Callable[..., Any], arguments: tuple[Any, ...], types: Hashable) -> _MachineCode:
+    if code := _loaded.get((kernel, types)):
+        return code
     with COMPILE_LOCK:
-        kernel = _kernel(function)
-        try:
-            kernel(*idle_arguments)
-        except OSError:  # the cache folder could not be made again; the code is compiled all the same
-            kernel(*idle_arguments)
-        return kernel
+        if (kernel, types) not in _loaded:
+            returns = kernel.__annotations__["return"]
+            _loaded[kernel, types] = _MachineCode(_object_code(kernel, arguments, types), returns)
+        return _loaded[kernel, types]
+
+
+def _object_code(kernel: Callable[..., Any], arguments: tuple[Any, ...], types: Hashable) -> bytes:
+    import llvmlite
+
+    # A kernel calls only what lies in its own folder.
+    beside = sorted(Path(kernel.__code__.co_filename).parent.glob("*.py"))
+    source = b"".join(
+        path.read_bytes() for path in [*sorted(Path(__file__).parent.glob("compil*.py")), *beside]
+    )
+    context = source + repr([kernel.__qualname__, types, llvmlite.__version__, _processor()]).encode()
+    name = f"{kernel.__qualname__}.{hashlib.sha256(context).hexdigest()[:16]}{storage.COMPILED_SUFFIX}"
+    path = storage.cache_folder() / "kernels" / name
+    if code := read_code(path, context):
+        return code
+    from embedcore.resources.compiler import compile_kernel
+
+    code, stands_alone = compile_kernel(kernel, arguments)
+    if stands_alone:
+        write_code(path, context, code)
+    return code

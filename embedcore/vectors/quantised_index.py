@@ -8,7 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 
-from embedcore.resources.compiling import compiled
+from embedcore.resources.compiling import run_kernel
 from embedcore.resources.machine import cpu_count
 from embedcore.vectors.scan_kernel import TILE, scan
 
@@ -50,10 +50,10 @@ class QuantisedIndex:
 
         threads = max(min(cpu_count(), len(units) * self.matrix.size // THREAD_WORK), 1)
         ends = [len(self.tiles) * part // threads for part in range(threads + 1)]
-        kernel, parts = compiled(scan, arguments(0, 0)), list(map(arguments, ends, ends[1:]))
+        parts = list(map(arguments, ends, ends[1:]))
         with ThreadPoolExecutor(threads) as pool:
-            others = [pool.submit(kernel, *part) for part in parts[1:]]
-            kernel(*parts[0])
+            others = [pool.submit(run_kernel, scan, *part) for part in parts[1:]]
+            run_kernel(scan, *parts[0])
             for other in others:
                 other.result()
         rows, cosines = (np.hstack([part[place] for part in parts]) for place in (-2, -1))

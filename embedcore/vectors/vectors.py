@@ -27,6 +27,7 @@ from embedcore.vectors.alignment import Pairs, align_table
 from embedcore.vectors.formats.saving import save_vectors
 from embedcore.vectors.linalg import unit_rows
 from embedcore.vectors.origin import FIRST_WORDS
+from embedcore.vectors.quantised_index import QuantisedIndex
 from embedcore.vectors.query_terms import Terms, parse_terms
 from embedcore.vectors.spellings import find_row, spelling_hint, unseen_spelling, why_not_built
 from embedcore.vectors.word_table import Matrix, WordTable, dense
@@ -35,7 +36,6 @@ if TYPE_CHECKING:
     import pandas as pd
     from torch import nn
 
-    from embedcore.vectors.quantised_index import QuantisedIndex
 
 WORDS = TypeCheck(LIST.accepts, msg("Look vectors up by a word or a list of words, not by {given}."))
 ANALOGY_RULES = ("3cosadd", "3cosmul")
@@ -374,9 +374,7 @@ class Vectors(WordTable):
         return len(self) * self.dim >= INDEXED_CELLS
 
     @cached_property
-    def _quantised(self) -> "QuantisedIndex":
-        from embedcore.vectors.quantised_index import QuantisedIndex  # here, as it imports numba
-
+    def _quantised(self) -> QuantisedIndex:
         return QuantisedIndex(self.matrix, self._inverse_norms)
 
     def _as_vector(self, term: str | np.ndarray) -> Any:

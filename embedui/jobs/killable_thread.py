@@ -12,7 +12,7 @@ from typing import Any
 
 TICK_SECONDS = 0.25
 # Loading a library or compiling happens once, for everyone, and if it were cut short it would stay broken.
-UNINTERRUPTIBLE = ("importlib._bootstrap", "numba.core.")
+UNINTERRUPTIBLE = ("importlib._bootstrap", "embedcore.resources.compiler", "llvmlite.")
 _frames_lock = threading.Lock()
 
 

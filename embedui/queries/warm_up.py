@@ -13,6 +13,7 @@ from typing import Any
 import embedcore
 from embedcore.errors import InputError
 from embedcore.maps.worker import FEW, MANY
+from embedcore.resources.compiling import COMPILE_LOCK
 from embedcore.resources.cost import Cost
 from embedcore.resources.limits import MB, limits
 from embedcore.resources.machine import cpu_count, limit_threads_to_quota
@@ -48,10 +49,7 @@ def start_kernel_compiler() -> subprocess.Popen[bytes] | None:
 
 def wait_for_kernel(process: subprocess.Popen[bytes]) -> None:
     """Holds the compile lock, so that runs wait and do not compile it too. If it fails, they compile it."""
-    from embedcore.resources.compiling import COMPILE_LOCK, initialise_numba
-
     with COMPILE_LOCK, contextlib.suppress(subprocess.TimeoutExpired):
-        initialise_numba()
         process.wait(KERNEL_TIMEOUT_SECONDS)
     process.kill()
     process.wait()

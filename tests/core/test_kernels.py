@@ -7,7 +7,6 @@ import sys
 from collections import Counter
 from dataclasses import replace
 
-import numba
 import numpy as np
 import pytest
 import torch
@@ -16,6 +15,7 @@ import embedcore as ec
 from embedcore.methods.glove import GLOVE, INITIAL_ACCUMULATOR, cells
 from embedcore.methods.registry import METHODS, make_plan
 from embedcore.models.base import Windows
+from embedcore.resources.compiling import run_kernel
 from embedcore.training.kernel import glove as glove_kernel
 from embedcore.training.kernel.descent import aligned_zeros, flush_loss
 from embedcore.training.kernel.trainer import thread_buffers
@@ -35,9 +35,10 @@ def padded(parameter):
 def test_one_update_equals_autograd(animals, method, variant):
     update = METHODS[method].kernel(make_plan(animals, method, variant).settings).step
 
-    @numba.njit
-    def one_update(V, U, scratch, window, n, targets, lr):
+    def one_update(V, U, scratch, window, n, targets, lr) -> float:
         return update(V, U, scratch, window, n, targets, lr) + flush_loss(scratch)
+
+    one_update.__qualname__ = f"one_{update.__name__}"
 
     rng = np.random.default_rng(0)
     for dim, negatives, spread in [(1, 1, 1), (8, 5, 0.5), (100, 5, 0.1), (13, 6, 0.5), (30, 14, 4)]:
@@ -56,8 +57,8 @@ def test_one_update_equals_autograd(animals, method, variant):
         _, window, scratch = thread_buffers(1, plan.settings, negatives)
         window.rows[:4], window.slots[:4] = outside[present], np.flatnonzero(present)
         shared = padded(model.V.weight), padded(model.U.weight)
-        assert one_update(
-            *shared, scratch, window, 4, targets.astype(np.int32), np.float32(0.1)
+        assert run_kernel(
+            one_update, *shared, scratch, window, 4, targets.astype(np.int32), np.float32(0.1)
         ) == pytest.approx(loss.item(), rel=1e-4)
         for ours, theirs in zip(shared, (model.V.weight, model.U.weight), strict=True):
             expected = theirs.detach() - 0.1 * theirs.grad.to_dense()

@@ -13,7 +13,7 @@ from scipy import sparse
 from sklearn.utils.sparsefuncs_fast import inplace_csr_row_normalize_l2
 
 from embedcore.messages import msg
-from embedcore.resources.compiling import compiled
+from embedcore.resources.compiling import run_kernel
 from embedcore.resources.limits import MemoryMeter
 from embedcore.resources.machine import cpu_count
 from embedcore.tasks.ngrams import kernels
@@ -81,7 +81,7 @@ class Terms:
         counts, columns = np.zeros(2 * len(ids), np.float32), np.empty(2 * len(ids), np.int32)
         places, row_ends = np.full(len(self), -1, np.int32), np.zeros(len(offsets), np.int32)
         rest = (ids, found, len(self.words), places, counts, columns, row_ends)
-        filled = compiled(kernels.count_terms, (offsets[:1], *rest))(offsets, *rest)
+        filled = run_kernel(kernels.count_terms, offsets, *rest)
         values = np.log(counts[:filled], out=counts[:filled])
         values += 1
         return sparse.csr_array((values, columns[:filled], row_ends), (len(offsets) - 1, len(self)))
@@ -125,7 +125,7 @@ def _svm(rows: sparse.csr_array, labels: np.ndarray, label: int) -> tuple[np.nda
     is_early = is_member | (np.random.default_rng(0).random(len(labels)) < 4 * is_member.mean() + 0.05)
     order, signs = np.argsort(~is_early, kind="stable"), np.where(is_member, 1.0, -1.0)
     rest = (rows.data, rows.indices.view(np.uint32), rows.indptr, signs, COST, np.zeros(len(order)), w)
-    compiled(kernels.descend, (order[:0], 0, *rest))(order, int(is_early.sum()), *rest)
+    run_kernel(kernels.descend, order, int(is_early.sum()), *rest)
     used = np.flatnonzero(w[:-1] != 0).astype(np.int32)
     return w[used], used, w[-1] if is_member.any() else UNTRAINED_SCORE
 

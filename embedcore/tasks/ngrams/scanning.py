@@ -10,6 +10,7 @@ import numpy as np
 import regex
 
 from embedcore.io.source import reading_tally
+from embedcore.resources.compiling import run_kernel
 from embedcore.tasks.ngrams import kernels
 from embedcore.text.cleaning import clean
 from embedcore.text.duplicates import spans
@@ -127,12 +128,10 @@ def _scanned(text: str) -> tuple[list[str], np.ndarray | slice, np.ndarray]:
     """The distinct words, each token's place among them, and each text's length."""
     import pandas as pd
 
-    from embedcore.resources.compiling import compiled
-
     codes = np.frombuffer(f"{text}  ".encode("utf-32-le", "surrogatepass"), np.uint32)
     kinds = _kinds(max(int(codes.max()).bit_length(), 7))
     bounds, hashes = np.empty((len(codes), 2), np.int32), np.empty(len(codes), np.uint64)
-    count = compiled(kernels.find_words, (codes[:0], kinds, bounds, hashes))(codes, kinds, bounds, hashes)
+    count = run_kernel(kernels.find_words, codes, kinds, bounds, hashes)
     places, distinct = pd.factorize(hashes[:count], size_hint=count // 8 + 1)
     examples = np.empty(len(distinct), np.int64)
     examples[places] = np.arange(count)

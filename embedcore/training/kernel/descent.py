@@ -6,14 +6,12 @@ Every gradient is taken before any row moves, so the step equals autograd's even
 import math
 from typing import Any, NamedTuple
 
-import numba
 import numpy as np
 
-from embedcore.resources.compiling import OPTIONS
+from embedcore.resources.compiling import inlined
 from embedcore.training.kernel.simd import WIDTH, if_positive, load, splat, store, totals
 
 GROUP = 6  # targets handled at once: their rows and gradients fill the CPU's 16 vector registers
-inlined: Any = numba.njit(forceinline=True, no_cpython_wrapper=True, **OPTIONS)
 Six = tuple[int, int, int, int, int, int]
 
 

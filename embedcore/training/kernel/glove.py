@@ -8,11 +8,10 @@ from concurrent.futures import ThreadPoolExecutor
 from typing import NamedTuple
 
 import numpy as np
-from numba import float32
 from scipy import sparse
 
-from embedcore.resources.compiling import compiled
-from embedcore.training.kernel.descent import aligned_zeros, inlined
+from embedcore.resources.compiling import inlined, load_kernel, run_kernel
+from embedcore.training.kernel.descent import aligned_zeros
 from embedcore.training.kernel.simd import WIDTH, load, splat, store, totals
 from embedcore.training.kernel.word2vec import prefetch_row
 from embedcore.training.settings import WindowSettings
@@ -52,9 +51,9 @@ def fit_cell(
         c_squared += c * c
     store(sums, 0, 0, totals((dot, w_squared, c_squared, zero, zero, zero)))
     error = sums[0, 0] + V.beside[i, BIAS] + U.beside[j, BIAS] - log_x
-    g = float32(2) * weight * error  # dJ/db; dJ/dw is g times the other word's vector
-    V.beside[i, SQUARES] += g * g * sums[0, 2] / float32(dim)
-    U.beside[j, SQUARES] += g * g * sums[0, 1] / float32(dim)
+    g = np.float32(2) * weight * error  # dJ/db; dJ/dw is g times the other word's vector
+    V.beside[i, SQUARES] += g * g * sums[0, 2] / np.float32(dim)
+    U.beside[j, SQUARES] += g * g * sums[0, 1] / np.float32(dim)
     V.beside[i, BIAS_SQUARES] += g * g
     U.beside[j, BIAS_SQUARES] += g * g
     w_step = splat(lr * g / np.sqrt(V.beside[i, SQUARES]))
@@ -140,7 +139,7 @@ class GloveTrainer:
         self._sums = [aligned_zeros(1, WIDTH) for _ in self._shares]
         self._losses = np.zeros(count)  # kept by row of blocks, so that their sum ignores the threads too
         self._pool = ThreadPoolExecutor(len(self._shares))
-        self._kernel = compiled(fit_blocks, self._arguments(0, self._shares[0][:0], self._sums[0], 0.0))
+        load_kernel(fit_blocks, *self._arguments(0, self._shares[0], self._sums[0], 0.0))
 
     def _arguments(self, diagonal: int, rows: np.ndarray, sums: np.ndarray, lr: float) -> tuple[object, ...]:
         return self.V, self.U, self.blocks, diagonal, rows, self.dim, np.float32(lr), sums, self._losses
@@ -150,8 +149,8 @@ class GloveTrainer:
         for diagonal in items.tolist():
             shares = zip(self._shares, self._sums, strict=True)
             own, *others = (self._arguments(diagonal, rows, sums, lr) for rows, sums in shares)
-            running = [self._pool.submit(self._kernel, *arguments) for arguments in others]
-            self._kernel(*own)
+            running = [self._pool.submit(run_kernel, fit_blocks, *arguments) for arguments in others]
+            run_kernel(fit_blocks, *own)
             for work in running:
                 work.result()
         rows = np.arange(self.items)[:, None]

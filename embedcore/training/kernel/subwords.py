@@ -10,8 +10,9 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from embedcore.counts.huffman import Tree
+from embedcore.resources.compiling import inlined
 from embedcore.training.kernel import word2vec
-from embedcore.training.kernel.descent import Scratch, add_to, aligned_zeros, flush_loss, inlined
+from embedcore.training.kernel.descent import Scratch, add_to, aligned_zeros, flush_loss
 from embedcore.training.kernel.simd import WIDTH, load, splat, store
 from embedcore.training.kernel.trainer import KernelTrainer
 from embedcore.training.kernel.word2vec import SKIPGRAM, Piece, Text, Window, prefetch_row, reversed_skipgram

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from embedcore.counts.huffman import Tree
-from embedcore.resources.compiling import compiled
+from embedcore.resources.compiling import load_kernel, run_kernel
 from embedcore.training.kernel import word2vec
 from embedcore.training.kernel.descent import GROUP, Scratch, aligned_zeros, make_scratch
 from embedcore.training.kernel.simd import WIDTH, load, splat, store
@@ -52,11 +52,11 @@ class Replicas:
         self.of_thread = aligned_zeros(2 * len(matrix), matrix.shape[1]).reshape(2, *matrix.shape)
         self.of_thread[:] = matrix
         self._by_word = [rows.reshape(words, -1) for rows in (matrix, *self.of_thread)]
-        self._merge = compiled(merge_rows, (*self._by_word, np.zeros(0, np.float32), 0, 0))
+        load_kernel(merge_rows, *self._by_word, np.zeros(0, np.float32), 0, 0)
 
     def merge(self, weights: np.ndarray, pool: Executor) -> None:
         ends = [0, len(weights) // 2, len(weights)]
-        list(pool.map(lambda *rows: self._merge(*self._by_word, weights, *rows), ends, ends[1:]))
+        list(pool.map(lambda *rows: run_kernel(merge_rows, *self._by_word, weights, *rows), ends, ends[1:]))
 
 
 STEP_COST = 400_000_000  # tokens × dimensions × window × targets that one thread takes in one step
@@ -131,8 +131,10 @@ class KernelTrainer:
 
         self._text = text_of(sampling, targets)
         self._pool = ThreadPoolExecutor(threads)  # its threads end when it is collected
-        loop = self._loop(word2vec.path_to_word if isinstance(targets, Tree) else word2vec.word_and_noise)
-        self._kernel = compiled(loop, self._arguments(0, np.zeros(0, np.int64), 0.0, np.uint64(0)))
+        self._kernel = self._loop(
+            word2vec.path_to_word if isinstance(targets, Tree) else word2vec.word_and_noise
+        )
+        load_kernel(self._kernel, *self._arguments(0, np.zeros(0, np.int64), 0.0, np.uint64(0)))
 
     def _for_each_input(self, for_each_word: np.ndarray) -> np.ndarray:
         """A number for each row of V: the sum over the words that use it."""
@@ -153,7 +155,7 @@ class KernelTrainer:
         threads = len(self._buffers)
         seeds = self._rng.integers(2**64, size=threads, dtype=np.uint64)
         running = [
-            self._pool.submit(self._kernel, *self._arguments(thread, share, lr, seeds[thread]))
+            self._pool.submit(run_kernel, self._kernel, *self._arguments(thread, share, lr, seeds[thread]))
             for thread, share in enumerate(np.array_split(items, threads))
         ]
         losses, terms = zip(*(work.result() for work in running), strict=True)

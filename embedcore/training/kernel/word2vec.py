@@ -2,13 +2,11 @@
 
 from collections.abc import Callable
 from functools import cache
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
-from numba import int64, uint64
-from numba.extending import register_jitable
 
-from embedcore.resources.compiling import OPTIONS
+from embedcore.resources.compiling import inlined
 from embedcore.training.kernel.descent import (
     GROUP,
     Scratch,
@@ -17,7 +15,6 @@ from embedcore.training.kernel.descent import (
     descend,
     descend_one,
     flush_loss,
-    inlined,
 )
 from embedcore.training.kernel.simd import WIDTH, load, prefetch, splat, store
 
@@ -25,7 +22,7 @@ from embedcore.training.kernel.simd import WIDTH, load, prefetch, splat, store
 NEGATIVE_REUSE = 4
 MIN_REUSE_GAP = 32  # windows between two uses of a draw, so that they hold different words
 COMMON_DEPTH = 6  # the tree's nodes above this depth are always in the CPU's cache
-# Marked with `update`. It sets the signs of a window's rows of U, and gives them as table[row, :count].
+# It sets the signs of a window's rows of U, and gives them as table[row, :count].
 Targets = Callable[..., tuple[np.ndarray, int, int]]
 
 
@@ -60,24 +57,20 @@ class Window(NamedTuple):
 class Kernel(NamedTuple):
     """A model's step on one window, and what the loop around it must know."""
 
-    step: Callable[..., float]  # marked with `update`; it returns any loss that it flushed
+    step: Callable[..., float]  # it returns any loss that it flushed
     predicts_each_word: bool  # of the window, so that its loss has n terms and not one
     rows_by_offset: bool = False  # U has 2m rows for each word
-
-
-# An update stays a plain function: numba's cache names those, where it would miss on a compiled one.
-update: Any = register_jitable(forceinline=True, no_cpython_wrapper=True, **OPTIONS)
 
 
 @inlined
 def next_state(state: np.uint64) -> np.uint64:
     """Knuth's MMIX generator. Only the high 32 bits are worth using."""
-    return state * uint64(6364136223846793005) + uint64(1442695040888963407)
+    return state * np.uint64(6364136223846793005) + np.uint64(1442695040888963407)
 
 
 @inlined
 def random_below(state: np.uint64, bound: int) -> np.int64:
-    return np.int64(((state >> uint64(32)) * uint64(bound)) >> uint64(32))
+    return np.int64(((state >> np.uint64(32)) * np.uint64(bound)) >> np.uint64(32))
 
 
 @inlined
@@ -116,7 +109,7 @@ def draw_piece(text: Text, number: int, piece: Piece, state: np.uint64) -> tuple
 @inlined
 def open_window(piece: Piece, t: int, length: int, m: int, window: Window, state: np.uint64) -> int:
     """Draw the reach of the window around word t, and note its words. Returns how many it holds."""
-    reach, n = 1 + random_below(state, m), int64(0)  # a bare 0 would compile the update twice
+    reach, n = 1 + random_below(state, m), np.int64(0)  # a bare 0 would compile the update twice
     for j in range(max(t - reach, 0), min(t + reach + 1, length)):
         window.rows[n], window.slots[n] = piece.words[j], j - t + m - (j > t)
         n += (j != t) & (piece.sentences[j] == piece.sentences[t])
@@ -129,7 +122,7 @@ def prefetch_row(matrix: np.ndarray, row: int) -> None:
         prefetch(matrix, row, d)
 
 
-@update
+@inlined
 def word_and_noise(
     U: np.ndarray, text: Text, piece: Piece, t: int, last: int, scratch: Scratch
 ) -> tuple[np.ndarray, int, int]:
@@ -140,7 +133,7 @@ def word_and_noise(
     return piece.targets, t, piece.targets.shape[1]
 
 
-@update
+@inlined
 def path_to_word(
     U: np.ndarray, text: Text, piece: Piece, t: int, last: int, scratch: Scratch
 ) -> tuple[np.ndarray, int, int]:
@@ -187,7 +180,7 @@ def define_kernel(kernel: Kernel, targets_of: Targets) -> Callable[..., tuple[fl
     return train_pieces
 
 
-@update
+@inlined
 def reversed_skipgram(
     V: np.ndarray, U: np.ndarray, scratch: Scratch, window: Window, n: int, targets: np.ndarray, lr: float
 ) -> float:
@@ -200,7 +193,7 @@ def reversed_skipgram(
     return descend(scratch, n, V, window.rows, U, targets, lr)
 
 
-@update
+@inlined
 def reversed_positional_skipgram(
     V: np.ndarray, U: np.ndarray, scratch: Scratch, window: Window, n: int, targets: np.ndarray, lr: float
 ) -> float:
@@ -240,14 +233,14 @@ def cbow(
     return loss
 
 
-@update
+@inlined
 def cbow_mean(
     V: np.ndarray, U: np.ndarray, scratch: Scratch, window: Window, n: int, targets: np.ndarray, lr: float
 ) -> float:
     return cbow(V, U, scratch, window, n, targets, lr, 1 / n)
 
 
-@update
+@inlined
 def cbow_sum(
     V: np.ndarray, U: np.ndarray, scratch: Scratch, window: Window, n: int, targets: np.ndarray, lr: float
 ) -> float:
