@@ -75,7 +75,8 @@ def _serial_njit(*arguments: Any, parallel: bool = False, **options: Any) -> Any
 
     def decorate(function: Callable[..., Any]) -> Any:
         own = options
-        if function.__name__ == EPOCH:
+        if parallel or function.__name__ == EPOCH:
+            # A parallel loop divides by zero without an error, and umap-learn counts on that.
             own = options | {"nogil": True, "error_model": "numpy"}
             function.__qualname__ += "_nogil"  # numba's cache goes by the name, and not by the options
         elif function.__name__ in CALLED_FOR_EACH_POINT:

@@ -153,6 +153,15 @@ print(ec.project(vectors).method, numba.njit is njit, {"umap", "pynndescent"} & 
     assert (done.stdout, done.stderr, list(tmp_path.iterdir())) == ("umap True set()\n", "", [])
 
 
+@pytest.mark.parametrize("metric", ["cosine", "euclidean"])
+def test_rows_whose_neighbours_are_nearly_all_as_near_are_mapped(metric):
+    rng = np.random.default_rng(0)
+    rows = np.repeat(rng.normal(size=(20, 8)), 6, axis=0) + rng.normal(0, 1e-4, (120, 8))
+    points = ec.project(ec.Vectors(map(str, range(120)), rows), metric=metric).points
+    apart = np.linalg.norm(points[:, None] - points, axis=2) + np.diag(np.full(120, np.inf))
+    assert np.mean(apart.argmin(axis=1) // 6 == np.arange(120) // 6) > 0.9
+
+
 def test_only_what_a_map_calls_is_compiled(blobs):
     assert lean_umap.is_tested()
     ec.project(blobs)
