@@ -1,6 +1,6 @@
 """`Method`, the interface that every method implements, and `Plan`, the resolved run that it is given.
 
-A method's file imports torch or numba only where it builds.
+A method's file imports torch only where it builds.
 """
 
 import hashlib

@@ -9,12 +9,13 @@ from embedcore.messages import msg, sentences
 from embedcore.methods import citations
 from embedcore.methods.base import Plan
 from embedcore.methods.word2vec import Word2VecMethod, Word2VecSettings
+from embedcore.training.kernel import word2vec
+from embedcore.training.kernel.word2vec import Kernel
 from embedcore.training.settings import Spec, setting
 
 if TYPE_CHECKING:
     from embedcore.models.losses import Loss
     from embedcore.models.word2vec import Word2Vec
-    from embedcore.training.kernel.word2vec import Kernel
 
 COMBINE = Spec(
     msg("Context pooling"),
@@ -65,8 +66,6 @@ class CbowMethod(Word2VecMethod[CbowSettings]):
         return settings.loss != "softmax" and not settings.positional
 
     def kernel(self, settings: CbowSettings) -> Kernel:
-        from embedcore.training.kernel import word2vec
-
         return {"mean": word2vec.CBOW_MEAN, "sum": word2vec.CBOW_SUM}[settings.combine]
 
     def model(self, plan: Plan[CbowSettings], loss: Loss) -> Word2Vec:

@@ -13,6 +13,7 @@ from embedcore.methods import citations
 from embedcore.methods.base import Plan
 from embedcore.methods.skipgram import SkipGramMethod
 from embedcore.methods.word2vec import Word2VecSettings
+from embedcore.training.kernel.subwords import SubwordTrainer
 from embedcore.training.loop import History
 from embedcore.training.sampling import Sampling
 from embedcore.training.settings import Spec, setting
@@ -22,7 +23,6 @@ from embedcore.vectors.vectors import Vectors
 if TYPE_CHECKING:
     from embedcore.models.losses import Loss
     from embedcore.models.subwords import SubwordSkipGram
-    from embedcore.training.kernel.subwords import SubwordTrainer
 
 MIN_N = Spec(
     msg("Shortest n-gram"),
@@ -86,8 +86,6 @@ class SubwordMethod(SkipGramMethod[SubwordSettings]):
         return module(_pieces(plan), settings.dim, loss, settings.seed)
 
     def kernel_trainer(self, plan: Plan[SubwordSettings], sampling: Sampling, words: int) -> SubwordTrainer:
-        from embedcore.training.kernel.subwords import SubwordTrainer
-
         return SubwordTrainer(sampling, _pieces(plan), plan.settings, self.targets(plan))
 
     def result(self, plan: Plan[SubwordSettings], history: History, learner: Any, **more: Any) -> Vectors:

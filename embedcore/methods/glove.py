@@ -13,6 +13,7 @@ from embedcore.messages import msg, sentences
 from embedcore.methods import citations, count
 from embedcore.methods.base import NeuralMethod, Plan
 from embedcore.methods.citations import ROWWISE_ADAGRAD, about_seed, about_training
+from embedcore.training.kernel.glove import GloveTrainer
 from embedcore.training.loop import History, Report, Trainer, fit
 from embedcore.training.settings import OUTPUT, THREADS, Spec, WindowSettings, chosen_output, setting
 from embedcore.vectors.vectors import Vectors
@@ -22,9 +23,6 @@ if TYPE_CHECKING:
     from embedcore.models.glove import GloVe
     from embedcore.training.torch_trainer import TorchTrainer
 
-INITIAL_ACCUMULATOR = (
-    0.1  # Adagrad's sums start here, or a rare word's first step would ignore its cell's weight
-)
 X_MAX = Spec(
     msg("Weighting cutoff"),
     msg(
@@ -64,7 +62,7 @@ class GloveMethod(NeuralMethod[GloveSettings]):
 
     def defaults(self, settings: GloveSettings) -> dict[str, Any]:
         window = 10 if settings.window == 5 else settings.window  # far words count for little
-        return {"window": window, "epochs": max(settings.epochs, 15), "lr": 0.2, "output": "sum"}
+        return {"window": window, "epochs": max(settings.epochs, 15), "lr": 0.3, "output": "sum"}
 
     def has_kernel(self, settings: GloveSettings) -> bool:
         return True
@@ -75,11 +73,9 @@ class GloveMethod(NeuralMethod[GloveSettings]):
     def build(self, plan: Plan[GloveSettings], report: Report | None) -> Vectors:
         if not self.uses_kernel(plan.settings, plan.device):
             return super().build(plan, report)
-        from embedcore.training.kernel.glove import GloveTrainer
-
         settings, X = plan.settings, cells(plan)
         untrained = _untrained_loss(X)
-        trainer = GloveTrainer(X, settings, settings.x_max, INITIAL_ACCUMULATOR, plan.corpus.token_count)
+        trainer = GloveTrainer(X, settings, settings.x_max, plan.corpus.token_count)
         del X
         return _vectors(plan, _fit(plan, trainer, untrained, report), *trainer.trained())
 
@@ -97,9 +93,7 @@ class GloveMethod(NeuralMethod[GloveSettings]):
         from embedcore.training.torch_trainer import cell_trainer
 
         size = plan.batch_size(2 * plan.settings.dim, device)
-        return cell_trainer(
-            model, X, plan.settings, INITIAL_ACCUMULATOR, size, plan.corpus.token_count, device
-        )
+        return cell_trainer(model, X, plan.settings, size, plan.corpus.token_count, device)
 
     def memory(self, plan: Plan[GloveSettings]) -> float:
         settings, words = plan.settings, len(plan.vocabulary)

@@ -8,11 +8,12 @@ from embedcore.messages import msg, sentences
 from embedcore.methods import citations
 from embedcore.methods.base import Plan
 from embedcore.methods.word2vec import S, Word2VecMethod, Word2VecSettings
+from embedcore.training.kernel import word2vec
+from embedcore.training.kernel.word2vec import Kernel
 
 if TYPE_CHECKING:
     from embedcore.models.losses import Loss
     from embedcore.models.word2vec import Word2Vec
-    from embedcore.training.kernel.word2vec import Kernel
 
 
 class SkipGramMethod(Word2VecMethod[S]):
@@ -38,8 +39,6 @@ class SkipGramMethod(Word2VecMethod[S]):
         return settings.loss != "softmax"
 
     def kernel(self, settings: S) -> Kernel:
-        from embedcore.training.kernel import word2vec
-
         return word2vec.POSITIONAL_SKIPGRAM if settings.positional else word2vec.SKIPGRAM
 
     def model(self, plan: Plan[S], loss: Loss) -> Word2Vec:

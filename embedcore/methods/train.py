@@ -51,7 +51,7 @@ def train(
         shift: k in their shifted PMI, PMI - log k. 1.
         exponent: p in U·Sᵖ, for "svd". 0.5.
         epochs: Passes of a neural method over the corpus. 200 for the smallest, down to 5.
-        lr: The initial learning rate, which falls linearly to 0. 0.025 to 0.2, by method and corpus.
+        lr: The initial learning rate, which falls linearly to 0. 0.025 to 0.3, by method and corpus.
         loss: For "skipgram", "cbow" and "fasttext": "negative" (negative sampling, the default),
             "softmax" or "hierarchical".
         negatives: Noise words for each true word, under negative sampling. 5.

@@ -16,17 +16,17 @@ from embedcore.methods import citations
 from embedcore.methods.base import NeuralMethod, Plan
 from embedcore.methods.citations import ROWWISE_ADAGRAD, about_seed, about_training
 from embedcore.methods.losses import LOSS, LossCost, about_loss, loss_cost
+from embedcore.training.kernel.trainer import KernelTrainer
+from embedcore.training.kernel.word2vec import Kernel
 from embedcore.training.loop import History, Report, Trainer, fit
 from embedcore.training.sampling import Sampling
 from embedcore.training.settings import OUTPUT, Spec, WindowSettings, chosen_output, setting
 from embedcore.training.warm_start import TablesTrainer, WarmStart, WarmStartTrainer
 from embedcore.vectors.vectors import Vectors
 
-if TYPE_CHECKING:  # each path imports its own library: torch takes longer to load than many runs to train
+if TYPE_CHECKING:  # torch takes longer to load than many runs to train
     from embedcore.models.losses import Loss
     from embedcore.models.word2vec import Word2Vec
-    from embedcore.training.kernel.trainer import KernelTrainer
-    from embedcore.training.kernel.word2vec import Kernel
     from embedcore.training.optimisers import Optimiser
     from embedcore.training.torch_trainer import TorchTrainer
 
@@ -112,7 +112,9 @@ class Word2VecMethod(NeuralMethod[S]):
         trainer = self.kernel_trainer(plan, _sampling(plan), len(plan.vocabulary))
         if plan.start:
             return self._continue_training(plan, plan.start, trainer, report)
-        return self.result(plan, self._fit(plan, trainer, report), trainer)
+        history = self._fit(plan, trainer, report)
+        trainer.finish()
+        return self.result(plan, history, trainer)
 
     def train_model(self, plan: Plan[S], report: Report | None = None) -> tuple[Word2Vec, Vectors]:
         model = self.untrained(plan)
@@ -146,8 +148,6 @@ class Word2VecMethod(NeuralMethod[S]):
         return self.model(plan, make_loss(plan.settings.loss, self.targets(plan)))
 
     def kernel_trainer(self, plan: Plan[S], sampling: Sampling, words: int) -> KernelTrainer:
-        from embedcore.training.kernel.trainer import KernelTrainer
-
         settings = plan.settings
         return KernelTrainer(sampling, words, settings, self.targets(plan), self.kernel(settings))
 

@@ -24,8 +24,8 @@ class GloVe(WordModel):
         super().__init__()
         generator = torch.Generator().manual_seed(seed)
         self.x_max = x_max
-        self.V = embedding(small_random(vocab, dim, generator))
-        self.U = embedding(small_random(vocab, dim, generator))
+        self.V = embedding(small_random(vocab, dim, generator) / 2)
+        self.U = embedding(small_random(vocab, dim, generator) / 2)
         self.b = embedding(torch.zeros(vocab, 1))
         self.c = embedding(torch.zeros(vocab, 1))
 

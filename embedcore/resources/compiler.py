@@ -1,7 +1,8 @@
-"""A kernel to machine code with a plain C entry point. Only `compiling.py` calls this, when its cache misses."""
+"""A kernel to machine code with a plain C entry point. Only a miss in the cache leads here."""
 
 import importlib
 import inspect
+import threading
 from collections.abc import Callable, Iterator
 from itertools import count
 from typing import Any
@@ -19,13 +20,14 @@ from embedcore.resources import compiling
 OPTIONS: dict[str, Any] = {"error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True}
 INLINE = OPTIONS | {"forceinline": True, "no_cpython_wrapper": True}
 WORDS, RESULTS = types.CPointer(types.int64), types.CPointer(types.float64)
+_registering = threading.Lock()
 
 
-def lowers(function: Callable[..., Any], returns: Any) -> Any:
-    """Decorates what emits a function's instructions, in place of its Python body."""
+def lowers(function: Callable[..., Any], returns: Callable[..., Any]) -> Any:
+    """Decorates what emits instructions in place of a function's body. `returns` types its result."""
 
     def typer(*arguments: Any) -> Any:
-        return returns
+        return returns(*arguments)
 
     typer.__signature__ = inspect.signature(function)  # type: ignore[attr-defined]
     type_callable(function)(lambda context: typer)
@@ -34,11 +36,12 @@ def lowers(function: Callable[..., Any], returns: Any) -> Any:
 
 def compile_kernel(kernel: Callable[..., Any], arguments: tuple[Any, ...]) -> tuple[bytes, bool]:
     """An object file, and whether it can run in a process that has not imported numba."""
-    for name in compiling.LOWERINGS:
-        importlib.import_module(name)
-    while compiling.HELPERS:
-        helper, options = compiling.HELPERS.pop()
-        register_jitable(**INLINE, **options)(helper)
+    with _registering:
+        for name in compiling.LOWERINGS:
+            importlib.import_module(name)
+        while compiling.HELPERS:
+            helper, options = compiling.HELPERS.pop()
+            register_jitable(**INLINE, **options)(helper)
     body, unpacked = numba.njit(kernel, **INLINE), _unpacker(numba.typeof(arguments))
 
     @numba.cfunc(types.void(WORDS, RESULTS), error_model="numpy", _nrt=False)

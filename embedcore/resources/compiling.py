@@ -22,13 +22,13 @@ import numpy as np
 from embedcore.resources import storage
 from embedcore.resources.code_cache import read_code, write_code
 
-COMPILE_LOCK = threading.Lock()
 ENTRY = "embedcore_kernel"
 F = TypeVar("F", bound=Callable[..., Any])
 R = TypeVar("R")
 # Waiting for the compiler: the functions that kernels call, and the modules that define instructions.
 HELPERS: list[tuple[Callable[..., Any], dict[str, Any]]] = []
 LOWERINGS: list[str] = []
+_locks: dict[str, threading.Lock] = {}
 _loaded: dict[Hashable, "_MachineCode"] = {}
 
 
@@ -52,6 +52,11 @@ def run_kernel(kernel: Callable[..., R], *arguments: Any) -> R:
 def load_kernel(kernel: Callable[..., Any], *arguments: Any) -> None:
     """Make it ready for arguments of these types, so that its first run takes no longer than the rest."""
     _machine_code(kernel, arguments, _flatten(arguments, []))
+
+
+def compile_lock(package: str) -> threading.Lock:
+    """Held while one of its kernels is made ready. So reading a text waits for no trainer."""
+    return _locks.setdefault(package, threading.Lock())
 
 
 def _flatten(value: Any, words: list[int]) -> Hashable:
@@ -111,7 +116,7 @@ def target_machine() -> Any:
 def _machine_code(kernel: Callable[..., Any], arguments: tuple[Any, ...], types: Hashable) -> _MachineCode:
     if code := _loaded.get((kernel, types)):
         return code
-    with COMPILE_LOCK:
+    with compile_lock(kernel.__module__.rpartition(".")[0]):
         if (kernel, types) not in _loaded:
             returns = kernel.__annotations__["return"]
             _loaded[kernel, types] = _MachineCode(_object_code(kernel, arguments, types), returns)

@@ -45,7 +45,9 @@ def _free_in_groups() -> Iterator[int]:
 
 
 def _free_in(folder: Path, names: _Names) -> int:
-    limit, usage = (int((folder / name).read_text()) for name in (names.limit, names.usage))
+    if (limit := int((folder / names.limit).read_text())) > 2**60:  # which is how cgroup v1 says "max"
+        return limit
+    usage = int((folder / names.usage).read_text())
     stat = dict(line.split() for line in (folder / "memory.stat").read_text().splitlines())
     return limit - usage + sum(int(stat.get(name, 0)) for name in names.file_cache)
 

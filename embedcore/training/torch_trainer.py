@@ -12,6 +12,7 @@ from scipy import sparse
 from embedcore.models.base import WindowModel, Windows, WordModel
 from embedcore.models.glove import Cells, GloVe
 from embedcore.resources.limits import within_memory
+from embedcore.training.kernel.glove import BIAS_RATE, INITIAL_ACCUMULATOR
 from embedcore.training.optimisers import Optimiser, RowwiseAdagrad
 from embedcore.training.sampling import Sampling
 from embedcore.training.settings import WindowSettings
@@ -136,11 +137,15 @@ def window_trainer(
     )
 
 
+def glove_optimiser(model: GloVe) -> Optimiser:
+    rates: dict[torch.Tensor, float] = {model.b.weight: BIAS_RATE, model.c.weight: BIAS_RATE}
+    return RowwiseAdagrad(model.parameters(), rates, initial_accumulator=INITIAL_ACCUMULATOR)
+
+
 def cell_trainer(
     model: GloVe,
     X: sparse.csr_array,
     settings: WindowSettings,
-    initial_accumulator: float,
     batch_size: int,
     tokens: int,
     device: str,
@@ -156,6 +161,7 @@ def cell_trainer(
         for start in (items * batch_size).tolist():
             yield Cells(*(values[start : start + batch_size] for values in (i, j, x)))
 
-    optimiser = RowwiseAdagrad(model.parameters(), initial_accumulator=initial_accumulator)
     items = math.ceil(X.nnz / batch_size)
-    return TorchTrainer(model, batches, optimiser, items, GPU_BATCHES, tokens, device, settings.threads)
+    return TorchTrainer(
+        model, batches, glove_optimiser(model), items, GPU_BATCHES, tokens, device, settings.threads
+    )

@@ -40,7 +40,7 @@ def _pair_products(context: Any, builder: Any, unsigned: Any, signed: Any) -> An
     return _lanes(builder, _lanes(builder, a, b, range(32)), _lanes(builder, c, d, range(32)), range(TILE))
 
 
-@lowers(score_tile, types.int16)
+@lowers(score_tile, lambda *_: types.int16)
 def _score_tile(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
     rows, queries, scores = (
         context.make_array(signature.args[i])(context, builder, arguments[i]) for i in (0, 2, 4)

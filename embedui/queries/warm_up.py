@@ -13,11 +13,12 @@ from typing import Any
 import embedcore
 from embedcore.errors import InputError
 from embedcore.maps.worker import FEW, MANY
-from embedcore.resources.compiling import COMPILE_LOCK
+from embedcore.resources.compiling import compile_lock
 from embedcore.resources.cost import Cost
 from embedcore.resources.limits import MB, limits
 from embedcore.resources.machine import cpu_count, limit_threads_to_quota
 from embedcore.resources.storage import cache_folder
+from embedcore.training import kernel
 from embedcore.workspace.run_spec import RunSpec
 from embedui.jobs import process_tuning
 from embedui.jobs.request import Request, current_job, job
@@ -39,7 +40,11 @@ def start_kernel_compiler() -> subprocess.Popen[bytes] | None:
     """Compile the default kernel in a subprocess. None if it is cached, cannot be, or there is one core."""
     with contextlib.suppress(OSError):
         (folder := cache_folder()).mkdir(parents=True, exist_ok=True)
-        if not (folder / "kernels").exists() and os.access(folder, os.W_OK) and cpu_count() > 1:
+        if (
+            not any(folder.glob("kernels/reversed_skipgram*"))
+            and os.access(folder, os.W_OK)
+            and cpu_count() > 1
+        ):
             beside = Path(embedcore.__file__).parents[1]  # installed or not
             return subprocess.Popen(
                 [sys.executable, "-c", KERNEL_SCRIPT], cwd=beside, stdin=subprocess.DEVNULL
@@ -49,7 +54,7 @@ def start_kernel_compiler() -> subprocess.Popen[bytes] | None:
 
 def wait_for_kernel(process: subprocess.Popen[bytes]) -> None:
     """Holds the compile lock, so that runs wait and do not compile it too. If it fails, they compile it."""
-    with COMPILE_LOCK, contextlib.suppress(subprocess.TimeoutExpired):
+    with compile_lock(kernel.__name__), contextlib.suppress(subprocess.TimeoutExpired):
         process.wait(KERNEL_TIMEOUT_SECONDS)
     process.kill()
     process.wait()

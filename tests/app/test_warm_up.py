@@ -5,7 +5,7 @@ import sys
 
 import pytest
 
-from embedcore.resources.compiling import COMPILE_LOCK
+from embedcore.resources.compiling import compile_lock
 from embedui.queries import warm_up
 from tools.driving import ROOT
 
@@ -22,16 +22,17 @@ def test_it_starts_only_where_it_gains_something(monkeypatch, tmp_path):
     with monkeypatch.context() as patch:
         patch.setattr(warm_up, "cpu_count", lambda: 1)
         assert warm_up.start_kernel_compiler() is None
-    (tmp_path / "kernels").touch()
+    (tmp_path / "kernels").mkdir()
+    (code := tmp_path / "kernels" / "reversed_skipgram_word_and_noise.1.code").touch()
     assert warm_up.start_kernel_compiler() is None
-    monkeypatch.setenv("EMBEDCORE_CACHE", str(tmp_path / "kernels" / "under a file"))
+    monkeypatch.setenv("EMBEDCORE_CACHE", str(code / "under a file"))
     assert warm_up.start_kernel_compiler() is None
 
 
 def test_runs_wait_for_it_but_not_for_ever(monkeypatch):
     process = subprocess.Popen([sys.executable, "-c", "input()"], stdin=subprocess.PIPE)
-    held, wait = [], process.wait
-    monkeypatch.setattr(process, "wait", lambda *most: held.append(COMPILE_LOCK.locked()) or wait(*most))
+    held, wait, lock = [], process.wait, compile_lock("embedcore.training.kernel")
+    monkeypatch.setattr(process, "wait", lambda *most: held.append(lock.locked()) or wait(*most))
     monkeypatch.setattr(warm_up, "KERNEL_TIMEOUT_SECONDS", 0.01)
     warm_up.wait_for_kernel(process)
     assert held[0] and process.returncode

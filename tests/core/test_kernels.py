@@ -12,15 +12,15 @@ import pytest
 import torch
 
 import embedcore as ec
-from embedcore.methods.glove import GLOVE, INITIAL_ACCUMULATOR, cells
+from embedcore.methods.glove import GLOVE, cells
 from embedcore.methods.registry import METHODS, make_plan
 from embedcore.models.base import Windows
 from embedcore.resources.compiling import run_kernel
 from embedcore.training.kernel import glove as glove_kernel
-from embedcore.training.kernel.descent import aligned_zeros, flush_loss
+from embedcore.training.kernel.descent import Targets, aligned_zeros, flush_loss
 from embedcore.training.kernel.trainer import thread_buffers
-from embedcore.training.optimisers import RowwiseAdagrad
 from embedcore.training.sampling import Sampling
+from embedcore.training.torch_trainer import glove_optimiser
 
 MODELS = [("skipgram", {}), ("skipgram", {"positional": True}), ("cbow", {}), ("cbow", {"combine": "sum"})]
 
@@ -36,7 +36,8 @@ def test_one_update_equals_autograd(animals, method, variant):
     update = METHODS[method].kernel(make_plan(animals, method, variant).settings).step
 
     def one_update(V, U, scratch, window, n, targets, lr) -> float:
-        return update(V, U, scratch, window, n, targets, lr) + flush_loss(scratch)
+        update(V, U, scratch, window, n, targets, lr)
+        return flush_loss(scratch)
 
     one_update.__qualname__ = f"one_{update.__name__}"
 
@@ -57,9 +58,9 @@ def test_one_update_equals_autograd(animals, method, variant):
         _, window, scratch = thread_buffers(1, plan.settings, negatives)
         window.rows[:4], window.slots[:4] = outside[present], np.flatnonzero(present)
         shared = padded(model.V.weight), padded(model.U.weight)
-        assert run_kernel(
-            one_update, *shared, scratch, window, 4, targets.astype(np.int32), np.float32(0.1)
-        ) == pytest.approx(loss.item(), rel=1e-4)
+        rows = np.pad(targets, (0, len(window.targets) - len(targets)), "edge").astype(np.int32)
+        given = *shared, scratch, window, 4, Targets(rows, len(targets), rows, len(targets)), np.float32(0.1)
+        assert run_kernel(one_update, *given) == pytest.approx(loss.item(), rel=1e-4)
         for ours, theirs in zip(shared, (model.V.weight, model.U.weight), strict=True):
             expected = theirs.detach() - 0.1 * theirs.grad.to_dense()
             np.testing.assert_allclose(ours[:, :dim], expected, atol=2e-5 * max(spread, 1) ** 2)
@@ -70,7 +71,7 @@ def replayed(plan, model, trainer, lr):
     tokens, ours, theirs = torch.tensor(plan.corpus.tokens).long(), 0, 0
     for number in range(trainer.items):
         ours += trainer.step(np.array([number]), lr)[0]
-        drawn = torch.tensor(trainer._buffers[0][0].targets).long()[min(number, 1) :, 1:]  # past the margin
+        drawn = torch.tensor(trainer._buffers[0][0].targets).long()[min(number, 1) :, 1:6]  # past the margin
         for t, negatives in zip(range(4 * number, min(4 * number + 4, len(tokens))), drawn, strict=False):
             around = torch.tensor([[t - 1, t + 1]])
             inside = around.clamp(0, len(tokens) - 1)
@@ -116,9 +117,9 @@ def test_gloves_pass_equals_autograd_cell_by_cell(animals, monkeypatch):
     monkeypatch.setattr(glove_kernel, "BLOCK", 16)
     plan = make_plan(animals, "glove", {"dim": 13, "x_max": 2.0, "threads": 2})
     X, model = cells(plan), GLOVE.untrained(plan)
-    trainer = glove_kernel.GloveTrainer(X, plan.settings, 2.0, INITIAL_ACCUMULATOR, animals.token_count)
+    trainer = glove_kernel.GloveTrainer(X, plan.settings, 2.0, animals.token_count)
     model.V.weight.data, model.U.weight.data = map(torch.tensor, trainer.trained()[:2])
-    optimiser = RowwiseAdagrad(model.parameters(), initial_accumulator=INITIAL_ACCUMULATOR)
+    optimiser = glove_optimiser(model)
     word_at, blocks, losses = {place: word for word, place in enumerate(trainer.places)}, trainer.blocks, {}
     for diagonal, row in itertools.product(range(trainer.items), repeat=2):
         column = (row + diagonal) % trainer.items
@@ -147,7 +148,7 @@ def test_noise_words_keep_their_distribution_and_never_serve_two_near_windows():
     drawn = []
     for number in range(1, trainer.items - 1):
         trainer.step(np.array([number]), 0.0)
-        drawn.append(trainer._buffers[0][0].targets[5:261, 1:].copy())
+        drawn.append(trainer._buffers[0][0].targets[5:261, 1:6].copy())
     share = 5000**0.75 / (5000**0.75 + 1000 * 20**0.75)
     assert np.mean(np.array(drawn) == 0) == pytest.approx(share, rel=0.08)
     assert Counter(Counter(map(tuple, drawn[0])).values()) == {4: 64}
@@ -187,24 +188,61 @@ def test_two_merged_copies_learn_as_much_as_one_thread(glosses, method, variant)
     assert two.origin.losses[-1] == pytest.approx(one.origin.losses[-1], rel=0.02)
 
 
-def test_a_kernel_needs_no_torch_and_outlives_damage_to_its_cache(tmp_path):
-    def digest_elsewhere():
+@pytest.mark.parametrize("positional", [False, True])
+def test_many_threads_that_copy_the_top_of_the_tree_learn_as_much_as_one(glosses, positional):
+    text, settings = glosses.subset(100_000), {"dim": 16, "epochs": 5, "positional": positional}
+    one, four = (ec.train(text, loss="hierarchical", threads=n, device="cpu", **settings) for n in (1, 4))
+    assert four.origin.losses[-1] == pytest.approx(one.origin.losses[-1], rel=0.02)
+
+
+def test_looking_at_a_run_shows_every_move_and_changes_nothing(glosses):
+    sentences = list(glosses.subset(20_000).sentences())
+    watched, alone = (trainer_for(sentences, threads=2, min_count=1, subsample=0) for _ in range(2))
+    start = watched.embeddings()
+    for items in np.array_split(np.arange(watched.items), 3):
+        for trainer in (watched, alone):
+            trainer.step(items, 0.01)
+        seen = watched.embeddings()
+    assert (
+        (seen != start).any(axis=1).mean() > 0.99 > (watched.V[:, : watched.dim] != start).any(axis=1).mean()
+    )
+    alone.finish()
+    assert np.array_equal(seen, alone.embeddings())
+
+
+def test_the_instructions_do_what_their_definitions_say(animals):
+    plan = make_plan(animals, "cbow", {"dim": 13, "loss": "hierarchical"})
+    compiled, plain = (
+        plan.definition.kernel_trainer(
+            plan, Sampling.of(animals, plan.vocabulary, 2, 0), len(plan.vocabulary)
+        )
+        for _ in range(2)
+    )
+    given = np.array([0, 0, 1]), 0.5, np.uint64(7)
+    with np.errstate(over="ignore"):  # the random generator wraps around
+        loss = plain._kernel(*plain._arguments(0, *given))
+    assert run_kernel(compiled._kernel, *compiled._arguments(0, *given)) == pytest.approx(loss)
+    np.testing.assert_allclose(compiled.V, plain.V, atol=1e-6)
+
+
+def test_a_cached_kernel_needs_neither_torch_nor_numba_and_outlives_damage(tmp_path):
+    def digest_elsewhere(absent="torch"):
         script = (
             "import sys, embedcore as ec; "
-            "print(ec.train(ec.load_corpus('animals'), 'cbow', device='cpu').digest); "
-            "assert 'torch' not in sys.modules"
+            "print(ec.train(ec.load_corpus('animals'), 'cbow', threads=2, device='cpu').digest); "
+            f"assert {absent!r} not in sys.modules"
         )
         settings = os.environ | {"EMBEDCORE_CACHE": str(tmp_path)}
         return subprocess.run([sys.executable, "-c", script], env=settings, capture_output=True, check=True)
 
     first, stored = digest_elsewhere(), list(tmp_path.rglob("*.code"))
-    assert stored
-    for damage in (lambda code: code[:100], lambda code: code[:3000] + bytes([code[3000] ^ 1]) + code[3001:]):
-        damaged = [damage(path.read_bytes()) for path in stored]
-        for path, code in zip(stored, damaged, strict=True):
-            path.write_bytes(code)
-        assert digest_elsewhere().stdout == first.stdout
-        assert not {path.read_bytes() for path in stored} & set(damaged)
-    times = [path.stat().st_mtime_ns for path in stored]
+    assert len(stored) == 2  # the model's, and the one that merges
+    damaged = [stored[0].read_bytes()[:100], bytearray(stored[1].read_bytes())]
+    damaged[1][500] ^= 1
+    for path, code in zip(stored, damaged, strict=True):
+        path.write_bytes(code)
     assert digest_elsewhere().stdout == first.stdout
+    assert not {path.read_bytes() for path in stored} & set(map(bytes, damaged))
+    times = [path.stat().st_mtime_ns for path in stored]
+    assert digest_elsewhere("numba").stdout == first.stdout
     assert [path.stat().st_mtime_ns for path in tmp_path.rglob("*.code")] == times

@@ -1,49 +1,81 @@
-"""One step as a small matrix product: n input vectors against some target rows of U, each with a sign.
+"""One step as small matrix products: n input vectors against some target rows of U.
 
 Every gradient is taken before any row moves, so the step equals autograd's even when words repeat.
 """
 
-import math
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from embedcore.resources.compiling import inlined
-from embedcore.training.kernel.simd import WIDTH, if_positive, load, splat, store, totals
+from embedcore.training.kernel.simd import (
+    WIDTH,
+    Lanes,
+    Places,
+    absolute,
+    add_to,
+    counted_from,
+    if_positive,
+    load,
+    plus_members,
+    prefetch,
+    splat,
+    splat_cells,
+    store,
+    take,
+    totals,
+    zeros,
+)
 
-GROUP = 6  # targets handled at once: their rows and gradients fill the CPU's 16 vector registers
-Six = tuple[int, int, int, int, int, int]
+GROUP = tuple(
+    range(6)
+)  # targets handled at once: their rows and gradients fill the CPU's 16 vector registers
 
 
 class Scratch(NamedTuple):
     """One thread's working memory."""
 
-    inputs: np.ndarray  # (2m, width): the caller puts the input vectors here
+    inputs: np.ndarray  # (inputs, width): the caller puts the input vectors here
+    signs: np.ndarray  # (1, targets): +1 for a score to raise, -1 for one to lower, 0 for an unused lane
+    steps: np.ndarray  # (inputs, targets): scores, then -lr * dJ/dscore
     copies: np.ndarray  # (targets, width): room for the target rows
-    copy_rows: np.ndarray  # 0, 1, 2 ...; empty where targets never repeat, so that none is copied
-    signs: np.ndarray  # (groups, WIDTH): +1 for a score to raise, -1 for one to lower, 0 for an unused lane
-    steps: np.ndarray  # (2m or groups, WIDTH): scores, then -lr * dJ/dscore
-    loss: np.ndarray  # (2, WIDTH): the loss is sum(loss[0]) + sum(log(loss[1]))
+    copy_rows: np.ndarray  # 0, 1, 2 ...; empty where targets never repeat
+    loss: np.ndarray  # (1, WIDTH): its lanes add up to the loss
+
+
+class Targets(NamedTuple):
+    """Rows of U. Each list has `padded_targets` places, and repeats its last row to fill them."""
+
+    rows: np.ndarray
+    size: int
+    next_rows: np.ndarray  # those of the next step, which are fetched from memory during this one
+    next_size: int
 
 
 def aligned_zeros(rows: int, columns: int) -> np.ndarray:
     """A float32 matrix that starts on a cache line, its rows padded to whole lanes."""
-    width = -(-columns // WIDTH) * WIDTH
+    width = padded(columns)
     memory = np.zeros(rows * width + 32, np.float32)
     start = -memory.ctypes.data % 64 // 4
     return memory[start : start + rows * width].reshape(rows, width)
 
 
-def make_scratch(max_inputs: int, targets: int, dim: int, may_repeat: bool) -> Scratch:
+def padded(count: int) -> int:
+    return -(-count // WIDTH) * WIDTH
+
+
+def padded_targets(count: int) -> int:
+    """Room for whole groups. The scores of a group are written as whole lanes."""
+    return padded(-(-count // len(GROUP)) * len(GROUP) + WIDTH - len(GROUP))
+
+
+def make_scratch(inputs: int, targets: int, dim: int, may_repeat: bool) -> Scratch:
     """The signs start as those of negative sampling: the true word, then the negatives."""
-    signs = aligned_zeros(-(-targets // GROUP), WIDTH)
-    for target in range(targets):
-        signs[divmod(target, GROUP)] = -1 if target else 1
-    loss = aligned_zeros(2, WIDTH)
-    loss[1] = 1
-    inputs, copies = aligned_zeros(max_inputs, dim), aligned_zeros(targets, dim)
-    copy_rows = np.arange(targets if may_repeat else 0, dtype=np.int32)
-    return Scratch(inputs, copies, copy_rows, signs, aligned_zeros(max(max_inputs, len(signs)), WIDTH), loss)
+    room = padded_targets(targets)
+    signs, steps, copies = aligned_zeros(1, room), aligned_zeros(inputs, room), aligned_zeros(room, dim)
+    signs[0, 0], signs[0, 1:targets] = 1, -1
+    copy_rows = np.arange(room * may_repeat, dtype=np.int32)
+    return Scratch(aligned_zeros(inputs, dim), signs, steps, copies, copy_rows, aligned_zeros(1, WIDTH))
 
 
 @inlined
@@ -53,12 +85,7 @@ def copy_row(source: np.ndarray, row: int, destination: np.ndarray, to: int) -> 
 
 
 @inlined
-def add_to(matrix: np.ndarray, row: int, column: int, value: Any) -> None:
-    store(matrix, row, column, load(matrix, row, column) + value)
-
-
-@inlined
-def exp_minus(x: Any) -> Any:
+def exp_minus(x: Lanes) -> Lanes:
     """e^-x for x ≥ 0, as a Taylor series of e^(-x/32) squared five times."""
     one = splat(1)
     y = if_positive(x - splat(20), splat(20), x) * splat(-1 / 32)
@@ -69,133 +96,98 @@ def exp_minus(x: Any) -> Any:
 
 
 @inlined
+def log_one_plus(x: Lanes) -> Lanes:
+    """For x from 0 to 1, by a least-squares polynomial that is right to five digits."""
+    high = splat(-0.20928247) + x * (splat(0.10020881) + x * splat(-0.02340821))
+    return x * (splat(0.99999116) + x * (splat(-0.49933735) + x * (splat(0.32497523) + x * high)))
+
+
+@inlined
 def flush_loss(scratch: Scratch) -> float:
-    """The loss since the last call. Logarithms are slow, so factors of at most 2 are multiplied up first."""
+    """The loss since the last call."""
     total = 0.0
-    for lane in range(GROUP):
-        total += scratch.loss[0, lane] + math.log(scratch.loss[1, lane])
+    for lane in range(WIDTH):
+        total += scratch.loss[0, lane]
     store(scratch.loss, 0, 0, splat(0))
-    store(scratch.loss, 1, 0, splat(1))
     return total
 
 
 @inlined
-def six_from(rows: np.ndarray, k: int, count: int) -> Six:
-    """rows[k:k + 6]. Past `count` the last is repeated: those lanes carry zeros."""
-    last = count - 1
-    a, b, c = rows[k], rows[min(k + 1, last)], rows[min(k + 2, last)]
-    return a, b, c, rows[min(k + 3, last)], rows[min(k + 4, last)], rows[min(k + 5, last)]
-
-
-@inlined
-def rows_before_update(scratch: Scratch, U: np.ndarray, targets: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+def rows_before_update(scratch: Scratch, U: np.ndarray, targets: Targets) -> tuple[np.ndarray, np.ndarray]:
     """Where to read the targets' rows: from copies, if one group may move a row that the next must read."""
-    if len(targets) <= GROUP or len(scratch.copy_rows) == 0:
-        return U, targets
-    for k in range(len(targets)):
-        copy_row(U, targets[k], scratch.copies, k)
+    repeats = False
+    for k in range(len(GROUP), min(targets.size, len(scratch.copy_rows))):
+        for earlier in range(k - k % len(GROUP)):
+            repeats |= targets.rows[earlier] == targets.rows[k]
+    if not repeats:
+        return U, targets.rows
+    for k in range(targets.size):
+        copy_row(U, targets.rows[k], scratch.copies, k)
     return scratch.copies, scratch.copy_rows
 
 
 @inlined
-def scores(inputs: np.ndarray, i: int, U: np.ndarray, six: Six) -> Any:
-    """u_k . v_i, in lane k."""
-    r0, r1, r2, r3, r4, r5 = six
-    s0 = s1 = s2 = s3 = s4 = s5 = splat(0)
-    for d in range(0, U.shape[1], WIDTH):
-        v = load(inputs, i, d)
-        s0 += v * load(U, r0, d)
-        s1 += v * load(U, r1, d)
-        s2 += v * load(U, r2, d)
-        s3 += v * load(U, r3, d)
-        s4 += v * load(U, r4, d)
-        s5 += v * load(U, r5, d)
-    return totals((s0, s1, s2, s3, s4, s5))
+def score_gradients(scratch: Scratch, n: int, U: np.ndarray, targets: Targets, lr: float) -> None:
+    """Fill `steps`. J = log(1 + e^x) and dJ/dx = σ(x), for x = -sign * score."""
+    steps, zero, one, loss = scratch.steps, splat(0), splat(1), load(scratch.loss, 0, 0)
+    scored = (targets.size + len(GROUP) - 1) // len(GROUP) * len(GROUP)
+    for first in range(0, scored, len(GROUP)):
+        rows = take(targets.rows, counted_from(first, GROUP))
+        for i in range(n):
+            products = zeros(GROUP)
+            for d in range(0, U.shape[1], WIDTH):
+                products += load(scratch.inputs, i, d) * load(U, rows, d)
+            store(steps, i, first, totals(products))
+    for first in range(0, scored, WIDTH):
+        sign = load(scratch.signs, 0, first)
+        for i in range(n):
+            x = zero - sign * load(steps, i, first)
+            small = exp_minus(absolute(x))
+            store(steps, i, first, splat(lr) * sign * if_positive(x, one, small) / (one + small))
+            loss += if_positive(x, x, zero) + absolute(sign) * log_one_plus(small)
+    store(scratch.loss, 0, 0, loss)
 
 
 @inlined
-def score_gradients(scratch: Scratch, row: int, group: int, lr: float) -> None:
-    """Turn a row of scores into -lr * dJ/dscore. J = log(1 + e^x) and dJ/dx = σ(x), for x = -sign * score."""
-    steps, loss, sign = scratch.steps, scratch.loss, load(scratch.signs, group, 0)
-    zero, one = splat(0), splat(1)
-    x = zero - sign * load(steps, row, 0)
-    small = exp_minus(if_positive(x, x, zero - x)) * sign * sign
-    store(steps, row, 0, splat(lr) * sign * if_positive(x, one, small) / (one + small))
-    add_to(loss, 0, 0, if_positive(x, x, zero))
-    store(loss, 1, 0, load(loss, 1, 0) * (one + small))
-
-
-@inlined
-def flush_loss_if_large(scratch: Scratch) -> float:
-    loss = scratch.loss
-    if max(loss[1, 0], loss[1, 1], loss[1, 2], loss[1, 3], loss[1, 4], loss[1, 5]) < 2.0**26:
-        return 0.0
-    return flush_loss(scratch)
+def fetched_with(targets: Targets, first: int) -> Places:
+    """From the end of the list, as the deepest nodes of a tree are the least likely to be in the cache."""
+    return take(targets.next_rows, counted_from(max(targets.next_size - first - len(GROUP), 0), GROUP))
 
 
 @inlined
 def descend(
-    scratch: Scratch, n: int, V: np.ndarray, rows: np.ndarray, U: np.ndarray, targets: np.ndarray, lr: float
-) -> float:
-    """Step `U[targets]`, and add the step of input i to `V[rows[i]]`. Returns any loss that it flushed."""
-    inputs, steps, flushed = scratch.inputs, scratch.steps, 0.0
+    scratch: Scratch, n: int, V: np.ndarray, rows: np.ndarray, U: np.ndarray, targets: Targets, lr: float
+) -> None:
+    """Step the targets, and add the step of input i to `V[rows[i]]`."""
+    score_gradients(scratch, n, U, targets, lr)
     old_U, old_rows = rows_before_update(scratch, U, targets)
-    for group in range((len(targets) + GROUP - 1) // GROUP):
-        r0, r1, r2, r3, r4, r5 = six = six_from(old_rows, GROUP * group, len(targets))
-        for i in range(n):
-            store(steps, i, 0, scores(inputs, i, old_U, six))
-        for i in range(n):
-            score_gradients(scratch, i, group, lr)
-        flushed += flush_loss_if_large(scratch)
-        t0, t1, t2, t3, t4, t5 = six_from(targets, GROUP * group, len(targets))
-        for d in range(0, U.shape[1], WIDTH):  # v_i += sum_k g_ik u_k and u_k += sum_i g_ik v_i
-            u0, u1, u2 = load(old_U, r0, d), load(old_U, r1, d), load(old_U, r2, d)
-            u3, u4, u5 = load(old_U, r3, d), load(old_U, r4, d), load(old_U, r5, d)
-            s0 = s1 = s2 = s3 = s4 = s5 = splat(0)
+    for first in range(0, targets.size, len(GROUP)):
+        places, following = counted_from(first, GROUP), fetched_with(targets, first)
+        read, written = take(old_rows, places), take(targets.rows, places)
+        for i in range(n):  # v_i += sum_k g_ik u_k
+            g, row = splat_cells(scratch.steps, i, places), rows[i]
+            for d in range(0, U.shape[1], WIDTH):
+                store(V, row, d, plus_members(load(V, row, d), g * load(old_U, read, d)))
+        for d in range(0, U.shape[1], WIDTH):  # u_k += sum_i g_ik v_i
+            prefetch(U, following, d)
+            step = zeros(GROUP)
             for i in range(n):
-                v = load(inputs, i, d)
-                g0, g1, g2 = splat(steps[i, 0]), splat(steps[i, 1]), splat(steps[i, 2])
-                g3, g4, g5 = splat(steps[i, 3]), splat(steps[i, 4]), splat(steps[i, 5])
-                s0, s1, s2 = s0 + g0 * v, s1 + g1 * v, s2 + g2 * v
-                s3, s4, s5 = s3 + g3 * v, s4 + g4 * v, s5 + g5 * v
-                row = rows[i]
-                store(V, row, d, load(V, row, d) + g0 * u0 + g1 * u1 + g2 * u2 + g3 * u3 + g4 * u4 + g5 * u5)
-            add_to(U, t0, d, s0)
-            add_to(U, t1, d, s1)
-            add_to(U, t2, d, s2)
-            add_to(U, t3, d, s3)
-            add_to(U, t4, d, s4)
-            add_to(U, t5, d, s5)
-    return flushed
+                step += splat_cells(scratch.steps, i, places) * load(scratch.inputs, i, d)
+            add_to(U, written, d, step)
 
 
 @inlined
 def descend_one(
-    scratch: Scratch, V: np.ndarray, row: int, U: np.ndarray, targets: np.ndarray, lr: float
-) -> float:
-    """`descend` for a single input. All its groups are weighed first, so that their long sums overlap."""
-    steps, groups = scratch.steps, (len(targets) + GROUP - 1) // GROUP
+    scratch: Scratch, V: np.ndarray, row: int, U: np.ndarray, targets: Targets, lr: float
+) -> None:
+    """`descend` for a single input, whose gradients stay in the registers."""
+    score_gradients(scratch, 1, U, targets, lr)
     old_U, old_rows = rows_before_update(scratch, U, targets)
-    for group in range(groups):
-        store(
-            steps, group, 0, scores(scratch.inputs, 0, old_U, six_from(old_rows, GROUP * group, len(targets)))
-        )
-    for group in range(groups):
-        score_gradients(scratch, group, group, lr)
-    for group in range(groups):
-        r0, r1, r2, r3, r4, r5 = six_from(old_rows, GROUP * group, len(targets))
-        t0, t1, t2, t3, t4, t5 = six_from(targets, GROUP * group, len(targets))
-        g0, g1, g2 = splat(steps[group, 0]), splat(steps[group, 1]), splat(steps[group, 2])
-        g3, g4, g5 = splat(steps[group, 3]), splat(steps[group, 4]), splat(steps[group, 5])
+    for first in range(0, targets.size, len(GROUP)):
+        places, following = counted_from(first, GROUP), fetched_with(targets, first)
+        read, written = take(old_rows, places), take(targets.rows, places)
+        g = splat_cells(scratch.steps, 0, places)
         for d in range(0, U.shape[1], WIDTH):
-            v = load(scratch.inputs, 0, d)
-            step = load(V, row, d) + g0 * load(old_U, r0, d) + g1 * load(old_U, r1, d)
-            step = step + g2 * load(old_U, r2, d) + g3 * load(old_U, r3, d)
-            store(V, row, d, step + g4 * load(old_U, r4, d) + g5 * load(old_U, r5, d))
-            add_to(U, t0, d, g0 * v)
-            add_to(U, t1, d, g1 * v)
-            add_to(U, t2, d, g2 * v)
-            add_to(U, t3, d, g3 * v)
-            add_to(U, t4, d, g4 * v)
-            add_to(U, t5, d, g5 * v)
-    return flush_loss_if_large(scratch)
+            prefetch(U, following, d)
+            store(V, row, d, plus_members(load(V, row, d), g * load(old_U, read, d)))
+            add_to(U, written, d, g * load(scratch.inputs, 0, d))

@@ -16,6 +16,11 @@ from embedcore.training.kernel.simd import WIDTH, load, splat, store, totals
 from embedcore.training.kernel.word2vec import prefetch_row
 from embedcore.training.settings import WindowSettings
 
+INITIAL_ACCUMULATOR = (
+    1.0  # Adagrad's sums start here, or a rare word's first step would ignore its cell's weight
+)
+# The biases learn this much faster, as in Stanford's program. Slow ones leave frequency to the vectors.
+BIAS_RATE = 5.0
 BLOCK = 512  # words on a side
 STEP_COST = 400_000_000  # cells × dimensions in one step
 AHEAD = 4  # cells whose rows are on their way from memory
@@ -43,13 +48,13 @@ def fit_cell(
 ) -> float:
     """One step of Adagrad, with one scale for each row. Returns the loss before it."""
     W, C = V.vectors, U.vectors
-    dot = w_squared = c_squared = zero = splat(0)
+    dot = w_squared = c_squared = splat(0)
     for d in range(0, W.shape[1], WIDTH):
         w, c = load(W, i, d), load(C, j, d)
         dot += w * c
         w_squared += w * w
         c_squared += c * c
-    store(sums, 0, 0, totals((dot, w_squared, c_squared, zero, zero, zero)))
+    store(sums, 0, 0, totals((dot, w_squared, c_squared)))
     error = sums[0, 0] + V.beside[i, BIAS] + U.beside[j, BIAS] - log_x
     g = np.float32(2) * weight * error  # dJ/db; dJ/dw is g times the other word's vector
     V.beside[i, SQUARES] += g * g * sums[0, 2] / np.float32(dim)
@@ -58,8 +63,8 @@ def fit_cell(
     U.beside[j, BIAS_SQUARES] += g * g
     w_step = splat(lr * g / np.sqrt(V.beside[i, SQUARES]))
     c_step = splat(lr * g / np.sqrt(U.beside[j, SQUARES]))
-    V.beside[i, BIAS] -= lr * g / np.sqrt(V.beside[i, BIAS_SQUARES])
-    U.beside[j, BIAS] -= lr * g / np.sqrt(U.beside[j, BIAS_SQUARES])
+    V.beside[i, BIAS] -= np.float32(BIAS_RATE) * lr * g / np.sqrt(V.beside[i, BIAS_SQUARES])
+    U.beside[j, BIAS] -= np.float32(BIAS_RATE) * lr * g / np.sqrt(U.beside[j, BIAS_SQUARES])
     for d in range(0, W.shape[1], WIDTH):
         w, c = load(W, i, d), load(C, j, d)
         store(W, i, d, w - w_step * c)
@@ -121,7 +126,6 @@ class GloveTrainer:
         X: sparse.csr_array,
         settings: WindowSettings,
         x_max: float,
-        initial_accumulator: float,
         tokens: int,
     ) -> None:
         words, self.dim, self.tokens = X.shape[0], settings.dim, tokens
@@ -132,8 +136,8 @@ class GloveTrainer:
         self.places = np.arange(words) % count * side + np.arange(words) // count
         self.V, self.U = (Table(*(aligned_zeros(count * side, n) for n in (self.dim, 3))) for _ in "VU")
         for vectors, beside in (self.V, self.U):
-            vectors[self.places, : self.dim] = (2 * rng.random((words, self.dim), np.float32) - 1) / self.dim
-            beside[:, [SQUARES, BIAS_SQUARES]] = initial_accumulator
+            vectors[self.places, : self.dim] = (rng.random((words, self.dim), np.float32) - 0.5) / self.dim
+            beside[:, [SQUARES, BIAS_SQUARES]] = INITIAL_ACCUMULATOR
         self.blocks = _in_blocks(X, self.places, count, x_max, rng)
         self._shares = np.array_split(np.arange(count), min(settings.threads, count))
         self._sums = [aligned_zeros(1, WIDTH) for _ in self._shares]

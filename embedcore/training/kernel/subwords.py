@@ -12,8 +12,8 @@ import numpy as np
 from embedcore.counts.huffman import Tree
 from embedcore.resources.compiling import inlined
 from embedcore.training.kernel import word2vec
-from embedcore.training.kernel.descent import Scratch, add_to, aligned_zeros, flush_loss
-from embedcore.training.kernel.simd import WIDTH, load, splat, store
+from embedcore.training.kernel.descent import Scratch, aligned_zeros, flush_loss
+from embedcore.training.kernel.simd import WIDTH, add_to, load, splat, store
 from embedcore.training.kernel.trainer import KernelTrainer
 from embedcore.training.kernel.word2vec import SKIPGRAM, Piece, Text, Window, prefetch_row, reversed_skipgram
 from embedcore.training.sampling import Sampling
@@ -58,7 +58,7 @@ def leave(Z: np.ndarray, ring: Ring, word: int, place: int) -> None:
 
 
 @cache
-def define_kernel(targets_of: word2vec.Targets) -> Callable[..., tuple[float, int]]:
+def define_kernel(targets_of: word2vec.TargetsOf) -> Callable[..., tuple[float, int]]:
     def train_pieces(
         Z: np.ndarray,
         U: np.ndarray,
@@ -81,18 +81,19 @@ def define_kernel(targets_of: word2vec.Targets) -> Callable[..., tuple[float, in
                     for g in range(ring.starts[following], ring.starts[following + 1]):
                         prefetch_row(Z, ring.rows[g])
                 if first <= t < last:
-                    table, row, count = targets_of(U, text, piece, t, last, scratch)
+                    targets = targets_of(text, piece, t, last, scratch)
                     state = word2vec.next_state(state)
-                    n = word2vec.open_window(piece, t, length, m, window, state)
+                    n = word2vec.open_window(piece, t, m, window, state)
                     if n > 0:
                         for i in range(n):
                             slot = window.slots[i]
                             window.rows[i] = (t - m + slot + (slot >= m)) & (len(ring.now) - 1)
-                        loss += reversed_skipgram(ring.now, U, scratch, window, n, table[row, :count], lr)
+                        reversed_skipgram(ring.now, U, scratch, window, n, targets, lr)
                         terms += n
                 if t >= m:
                     leave(Z, ring, piece.words[t - m], t - m)
-        return loss + flush_loss(scratch), terms
+            loss += flush_loss(scratch)
+        return loss, terms
 
     train_pieces.__qualname__ = f"subwords_{targets_of.__name__}"
     return train_pieces
@@ -110,7 +111,7 @@ class SubwordTrainer(KernelTrainer):
     def _for_each_input(self, for_each_word: np.ndarray) -> np.ndarray:
         return for_each_word @ (self.pieces.shares > 0)
 
-    def _loop(self, targets_of: word2vec.Targets) -> Callable[..., tuple[float, int]]:
+    def _loop(self, targets_of: word2vec.TargetsOf) -> Callable[..., tuple[float, int]]:
         return define_kernel(targets_of)
 
     def _extra_buffers(self, window: int) -> tuple[Any, ...]:
@@ -121,7 +122,8 @@ class SubwordTrainer(KernelTrainer):
         )
 
     def embeddings(self, limit: int | None = None) -> np.ndarray:
-        return (self.pieces.shares[:limit] @ self.V)[:, : self.dim].copy()
+        shares = self.pieces.shares[:limit]
+        return self._current(0, lambda Z: (shares @ Z)[:, : self.dim])
 
     def table(self) -> np.ndarray:
         return super().embeddings()

@@ -7,23 +7,12 @@ from typing import NamedTuple
 import numpy as np
 
 from embedcore.resources.compiling import inlined
-from embedcore.training.kernel.descent import (
-    GROUP,
-    Scratch,
-    add_to,
-    copy_row,
-    descend,
-    descend_one,
-    flush_loss,
-)
-from embedcore.training.kernel.simd import WIDTH, load, prefetch, splat, store
+from embedcore.training.kernel.descent import Scratch, Targets, copy_row, descend, descend_one, flush_loss
+from embedcore.training.kernel.simd import WIDTH, add_to, load, prefetch, splat, store
 
 # Fetching a noise word's row costs more than its arithmetic, so each draw serves this many windows.
 NEGATIVE_REUSE = 4
 MIN_REUSE_GAP = 32  # windows between two uses of a draw, so that they hold different words
-COMMON_DEPTH = 6  # the tree's nodes above this depth are always in the CPU's cache
-# It sets the signs of a window's rows of U, and gives them as table[row, :count].
-Targets = Callable[..., tuple[np.ndarray, int, int]]
 
 
 class Text(NamedTuple):
@@ -33,7 +22,8 @@ class Text(NamedTuple):
     noise: np.ndarray  # word ids in proportion to the noise distribution
     piece: int  # tokens in a piece
     window: int
-    # For hierarchical softmax: each word's inner nodes and turns, padded to whole groups, and their number.
+    negatives: int
+    # For hierarchical softmax: each word's inner nodes and turns, padded to whole lanes, and their number.
     paths: np.ndarray
     turns: np.ndarray
     depths: np.ndarray
@@ -43,8 +33,9 @@ class Piece(NamedTuple):
     """One thread's current piece, after subsampling."""
 
     words: np.ndarray
-    sentences: np.ndarray
-    targets: np.ndarray  # (words, 1 + k): each word, then its negatives
+    starts: np.ndarray  # for each word, where its sentence starts in the piece
+    ends: np.ndarray  # and at that place, where the sentence ends
+    targets: np.ndarray  # for each word: itself, then its negatives
 
 
 class Window(NamedTuple):
@@ -57,9 +48,12 @@ class Window(NamedTuple):
 class Kernel(NamedTuple):
     """A model's step on one window, and what the loop around it must know."""
 
-    step: Callable[..., float]  # it returns any loss that it flushed
+    step: Callable[..., None]
     predicts_each_word: bool  # of the window, so that its loss has n terms and not one
     rows_by_offset: bool = False  # U has 2m rows for each word
+
+
+TargetsOf = Callable[[Text, Piece, int, int, Scratch], Targets]
 
 
 @inlined
@@ -86,34 +80,48 @@ def draw_piece(text: Text, number: int, piece: Piece, state: np.uint64) -> tuple
         middle = (sentence + after) // 2
         sentence, after = (middle, after) if text.offsets[middle] <= left else (sentence, middle)
     first = last = length = 0
-    for position in range(left, right):
-        while text.offsets[sentence + 1] <= position:
-            sentence += 1
-        word, state = text.tokens[position], next_state(state)
-        piece.words[length], piece.sentences[length] = word, sentence
-        length += random_below(state, 1 << 24) < text.keep[word] * (1 << 24)  # no branch to mispredict
-        first = length if position < start else first
-        last = length if position < stop else last
-    gap = max((last - first + NEGATIVE_REUSE - 1) // NEGATIVE_REUSE, MIN_REUSE_GAP)
-    for t in range(first, last):
-        piece.targets[t, 0] = piece.words[t]
-        for k in range(1, piece.targets.shape[1]):
-            if t - gap >= first:
-                piece.targets[t, k] = piece.targets[t - gap, k]
-            else:
-                state = next_state(state)
-                piece.targets[t, k] = text.noise[random_below(state, len(text.noise))]
-    return first, last, length, state
+    while left < right:
+        begun, end = length, min(text.offsets[sentence + 1], right)
+        for position in range(left, end):
+            word, state = text.tokens[np.uint64(position)], next_state(state)
+            piece.words[np.uint64(length)], piece.starts[np.uint64(length)] = word, begun
+            is_kept = np.float32(random_below(state, 1 << 24)) < text.keep[np.uint32(word)] * np.float32(
+                1 << 24
+            )
+            length += is_kept  # no branch to mispredict
+            first = length if position < start else first
+            last = length if position < stop else last
+        piece.ends[begun], left, sentence = length, end, sentence + 1
+    return first, last, length, draw_negatives(text, piece, first, last, state)
 
 
 @inlined
-def open_window(piece: Piece, t: int, length: int, m: int, window: Window, state: np.uint64) -> int:
+def draw_negatives(text: Text, piece: Piece, first: int, last: int, state: np.uint64) -> np.uint64:
+    gap = max((last - first + NEGATIVE_REUSE - 1) // NEGATIVE_REUSE, MIN_REUSE_GAP)
+    for t in range(first, last if text.negatives else first):
+        own = piece.targets[t]
+        if t - gap >= first:
+            for k in range(1, len(own)):
+                own[k] = piece.targets[np.uint64(t - gap), k]
+        else:
+            for k in range(1, 1 + text.negatives):
+                state = next_state(state)
+                own[k] = text.noise[np.uint64(random_below(state, len(text.noise)))]
+            for k in range(1 + text.negatives, len(own)):
+                own[k] = own[text.negatives]
+        own[0] = piece.words[t]
+    return state
+
+
+@inlined
+def open_window(piece: Piece, t: int, m: int, window: Window, state: np.uint64) -> int:
     """Draw the reach of the window around word t, and note its words. Returns how many it holds."""
-    reach, n = 1 + random_below(state, m), np.int64(0)  # a bare 0 would compile the update twice
-    for j in range(max(t - reach, 0), min(t + reach + 1, length)):
-        window.rows[n], window.slots[n] = piece.words[j], j - t + m - (j > t)
-        n += (j != t) & (piece.sentences[j] == piece.sentences[t])
-    return n
+    reach, start = 1 + random_below(state, m), piece.starts[np.uint64(t)]
+    left, right = max(t - reach, start), min(t + reach, piece.ends[np.uint32(start)] - 1)
+    for i in range(right - left):
+        place = left + i
+        window.rows[i], window.slots[i] = piece.words[np.uint64(place + (place >= t))], place - t + m
+    return right - left
 
 
 @inlined
@@ -123,32 +131,23 @@ def prefetch_row(matrix: np.ndarray, row: int) -> None:
 
 
 @inlined
-def word_and_noise(
-    U: np.ndarray, text: Text, piece: Piece, t: int, last: int, scratch: Scratch
-) -> tuple[np.ndarray, int, int]:
-    """The targets of negative sampling. The next window's start on their way from memory."""
-    if len(U) <= len(text.keep):  # or else its rows go by offset
-        for k in range(piece.targets.shape[1]):
-            prefetch_row(U, piece.targets[min(t + 1, last - 1), k])
-    return piece.targets, t, piece.targets.shape[1]
+def word_and_noise(text: Text, piece: Piece, t: int, last: int, scratch: Scratch) -> Targets:
+    """The targets of negative sampling. Their signs never change."""
+    size = 1 + text.negatives
+    return Targets(piece.targets[np.uint64(t)], size, piece.targets[np.uint64(min(t + 1, last - 1))], size)
 
 
 @inlined
-def path_to_word(
-    U: np.ndarray, text: Text, piece: Piece, t: int, last: int, scratch: Scratch
-) -> tuple[np.ndarray, int, int]:
+def path_to_word(text: Text, piece: Piece, t: int, last: int, scratch: Scratch) -> Targets:
     """The targets of hierarchical softmax: the inner nodes above the word, signed by the turn at each."""
     word, following = piece.words[t], piece.words[min(t + 1, last - 1)]
-    for k in range(COMMON_DEPTH, text.depths[following]):
-        prefetch_row(U, text.paths[following, k])
-    for group in range((text.depths[word] + GROUP - 1) // GROUP):
-        for lane in range(GROUP):
-            scratch.signs[group, lane] = text.turns[word, GROUP * group + lane]
-    return text.paths, word, text.depths[word]
+    for k in range(text.turns.shape[1]):
+        scratch.signs[0, k] = text.turns[word, k]
+    return Targets(text.paths[word], text.depths[word], text.paths[following], text.depths[following])
 
 
 @cache
-def define_kernel(kernel: Kernel, targets_of: Targets) -> Callable[..., tuple[float, int]]:
+def define_kernel(kernel: Kernel, targets_of: TargetsOf) -> Callable[..., tuple[float, int]]:
     """The training loop around one model's update and one loss's targets."""
     step, predicts_each_word, _ = kernel
 
@@ -167,14 +166,14 @@ def define_kernel(kernel: Kernel, targets_of: Targets) -> Callable[..., tuple[fl
         for number in numbers:
             first, last, length, state = draw_piece(text, number, piece, state)
             for t in range(first, last):
-                table, row, count = targets_of(U, text, piece, t, last, scratch)
                 prefetch_row(V, piece.words[min(t + m + 1, length - 1)])
                 state = next_state(state)
-                n = open_window(piece, t, length, m, window, state)
+                n = open_window(piece, t, m, window, state)
                 if n > 0:
-                    loss += step(V, U, scratch, window, n, table[row, :count], lr)
+                    step(V, U, scratch, window, n, targets_of(text, piece, t, last, scratch), lr)
                     terms += n if predicts_each_word else 1
-        return loss + flush_loss(scratch), terms
+            loss += flush_loss(scratch)
+        return loss, terms
 
     train_pieces.__qualname__ = f"{step.__name__}_{targets_of.__name__}"
     return train_pieces
@@ -182,29 +181,31 @@ def define_kernel(kernel: Kernel, targets_of: Targets) -> Callable[..., tuple[fl
 
 @inlined
 def reversed_skipgram(
-    V: np.ndarray, U: np.ndarray, scratch: Scratch, window: Window, n: int, targets: np.ndarray, lr: float
-) -> float:
+    V: np.ndarray, U: np.ndarray, scratch: Scratch, window: Window, n: int, targets: Targets, lr: float
+) -> None:
     """Each pair is reversed, as in word2vec.c: the outside word's v predicts the centre's u.
 
     A pair turns up both ways round, so the objective is the same, and a window shares one set of targets.
     """
     for i in range(n):
         copy_row(V, window.rows[i], scratch.inputs, i)
-    return descend(scratch, n, V, window.rows, U, targets, lr)
+    descend(scratch, n, V, window.rows, U, targets, lr)
 
 
 @inlined
 def reversed_positional_skipgram(
-    V: np.ndarray, U: np.ndarray, scratch: Scratch, window: Window, n: int, targets: np.ndarray, lr: float
-) -> float:
+    V: np.ndarray, U: np.ndarray, scratch: Scratch, window: Window, n: int, targets: Targets, lr: float
+) -> None:
     """U has 2m rows for each word, one for each offset. Reversing a pair mirrors its offset."""
-    slots, loss = len(U) // len(V), 0.0
+    slots, at_offset = (
+        len(window.slots) - 1,
+        Targets(window.targets, targets.size, window.targets, targets.size),
+    )
     for i in range(n):
-        for k in range(len(targets)):
-            window.targets[k] = targets[k] * slots + slots - 1 - window.slots[i]
+        for k in range(len(targets.rows)):
+            window.targets[k] = targets.rows[k] * slots + slots - 1 - window.slots[i]
         copy_row(V, window.rows[i], scratch.inputs, 0)
-        loss += descend_one(scratch, V, window.rows[i], U, window.targets[: len(targets)], lr)
-    return loss
+        descend_one(scratch, V, window.rows[i], U, at_offset, lr)
 
 
 @inlined
@@ -214,10 +215,10 @@ def cbow(
     scratch: Scratch,
     window: Window,
     n: int,
-    targets: np.ndarray,
+    targets: Targets,
     lr: float,
     weight: float,
-) -> float:
+) -> None:
     """h is the sum of the context's vectors, times `weight`. Each of them takes h's whole step."""
     for d in range(0, V.shape[1], WIDTH):
         total = splat(0)
@@ -225,26 +226,25 @@ def cbow(
             total += load(V, window.rows[i], d)
         store(scratch.inputs, 0, d, total * splat(weight))
         store(window.step, 0, d, splat(0))
-    loss = descend_one(scratch, window.step, 0, U, targets, lr)
+    descend_one(scratch, window.step, 0, U, targets, lr)
     for i in range(n):
         row = window.rows[i]
         for d in range(0, V.shape[1], WIDTH):
             add_to(V, row, d, load(window.step, 0, d))
-    return loss
 
 
 @inlined
 def cbow_mean(
-    V: np.ndarray, U: np.ndarray, scratch: Scratch, window: Window, n: int, targets: np.ndarray, lr: float
-) -> float:
-    return cbow(V, U, scratch, window, n, targets, lr, 1 / n)
+    V: np.ndarray, U: np.ndarray, scratch: Scratch, window: Window, n: int, targets: Targets, lr: float
+) -> None:
+    cbow(V, U, scratch, window, n, targets, lr, 1 / n)
 
 
 @inlined
 def cbow_sum(
-    V: np.ndarray, U: np.ndarray, scratch: Scratch, window: Window, n: int, targets: np.ndarray, lr: float
-) -> float:
-    return cbow(V, U, scratch, window, n, targets, lr, 1.0)
+    V: np.ndarray, U: np.ndarray, scratch: Scratch, window: Window, n: int, targets: Targets, lr: float
+) -> None:
+    cbow(V, U, scratch, window, n, targets, lr, 1.0)
 
 
 SKIPGRAM = Kernel(reversed_skipgram, predicts_each_word=True)
