@@ -125,19 +125,23 @@ def wrong_width(name: str, line: int, found: int, dim: int) -> InputError:
     return InputError(sentences(width, msg("Is it cut off?") if found < dim else None))
 
 
-def dense_rows(vectors: WordTable) -> Iterator[np.ndarray]:
-    """Each row as float32. A sparse matrix is filled in a block at a time."""
+def dense_blocks(vectors: WordTable) -> Iterator[np.ndarray]:
+    """The rows as float32. A sparse matrix is filled in a block at a time."""
     step = max(1, BLOCK_CELLS // vectors.dim)
     for start in range(0, len(vectors), step):
         block = dense(vectors.matrix[start : start + step])
         if np.abs(block).max() > np.finfo(np.float32).max:
             raise InputError("These numbers are too large for 32 bits. Save them as .safetensors.")
-        yield from block.astype("<f4", copy=False)
+        yield np.ascontiguousarray(block, "<f4")
 
 
-def number_lines(vectors: WordTable, separator: str) -> Iterator[str]:
-    template = separator.join(["%.9g"] * vectors.dim)  # nine digits give back every float32 exactly
-    return (template % tuple(row.tolist()) for row in dense_rows(vectors))
+def number_lines(vectors: WordTable, separator: bytes) -> Iterator[bytes]:
+    """Each number has the fewest digits that give back its float32. orjson is quickest to find them."""
+    import orjson
+
+    for block in dense_blocks(vectors):
+        rows = orjson.dumps(block, option=orjson.OPT_SERIALIZE_NUMPY)[2:-2].split(b"],[")
+        yield from (row.replace(b",", separator) for row in rows)
 
 
 def writable_words(words: list[str], separators: str, format_name: str) -> list[str]:

@@ -129,7 +129,7 @@ def _bad_line(batch: list[Line], rows: RowCollector) -> InputError:
 
 
 def _write_tensor(vectors: WordTable) -> Iterator[bytes]:
-    return (f"{numbers}\n".encode() for numbers in number_lines(vectors, "\t"))
+    return (numbers + b"\n" for numbers in number_lines(vectors, b"\t"))
 
 
 def _write_metadata(vectors: WordTable) -> Iterator[bytes]:

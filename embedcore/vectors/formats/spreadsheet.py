@@ -3,8 +3,8 @@
 import io
 import itertools
 import re
-from collections.abc import Container, Iterable, Iterator
-from functools import partial
+from collections.abc import Callable, Container, Iterable, Iterator
+from functools import cache, partial
 
 from embedcore.errors import InputError
 from embedcore.io.decoding import Text, decode
@@ -34,6 +34,7 @@ from embedcore.vectors.formats.lines import (
     writable_words,
     wrong_width,
 )
+from embedcore.vectors.formats.regular_rows import RegularRows
 from embedcore.vectors.word_table import WordTable
 
 # Every byte is a character in it, and delimiters, quotes and line ends are where they are in any other.
@@ -48,19 +49,27 @@ def named_word_column(header: list[str]) -> int | None:
     return next((i for i, name in enumerate(header) if name.strip('" ').lower() in WORD_COLUMNS), None)
 
 
-def word_column_first(table: Iterable[Record], name: str) -> Iterator[Record]:
+def _arranged(rows: Iterator[Record], words_at: int, dropped: set[int]) -> Iterator[Record]:
     """Each row as its word and its numbers, without row numbers or other columns of text."""
-    rows = iter(table)
-    top = list(itertools.islice(rows, TOP_ROWS))
+
+    def arranged(cells: list[str]) -> list[str]:
+        word = cells[words_at] if words_at < len(cells) else ""
+        return [word, *(cell for i, cell in enumerate(cells) if i not in dropped)]
+
+    return rows if dropped == {0} else ((line, arranged(cells)) for line, cells in rows)
+
+
+def _word_and_dropped_columns(top: list[Record], name: str) -> tuple[int, set[int]]:
+    """The word's column is among those that are dropped."""
     header, body = top[0][1] if top else [], [cells for _, cells in top[1:]]
     words_at = named_word_column(header)
     # In a file without a header, "word" is a word. R gives the row numbers no cell in the header.
     if words_at is None or not body or len(body[0]) != len(header) or _is_data(header):
-        return itertools.chain(top, rows)
+        return 0, {0}
     columns = {i: column_cells(body, i) for i in range(len(header)) if i != words_at}
     texts = [i for i, cells in columns.items() if cells and not any(map(_is_coordinate, cells))]
     if len(texts) == len(columns):
-        return itertools.chain(top, rows)
+        return 0, {0}
     if texts:
         warn(
             msg(
@@ -86,14 +95,7 @@ def word_column_first(table: Iterable[Record], name: str) -> Iterator[Record]:
     if words_at and all(map(str.isdecimal, columns[0])) and (words_at == 1 or not header[0].strip()):
         dropped.add(0)
     dropped |= {i for i, cells in columns.items() if not cells and not header[i].strip()}
-    if dropped == {0}:
-        return itertools.chain(top, rows)
-
-    def arranged(cells: list[str]) -> list[str]:
-        word = cells[words_at] if words_at < len(cells) else ""
-        return [word, *(cell for i, cell in enumerate(cells) if i not in dropped)]
-
-    return ((line, arranged(cells)) for line, cells in itertools.chain(top, rows))
+    return words_at, dropped
 
 
 def _are_whole(cells: list[str]) -> bool:
@@ -112,23 +114,30 @@ def _is_coordinate(cell: str) -> bool:
 def _read_csv(source: VectorFile) -> WordTable:
     text, limit = decode(first_rows(source.file, source.limit, None)), source.limit
     names = next(text.lines(), "").rstrip("\r\n").split(",")
-    if len(names) < 2 or names != _csv_header(len(names) - 1):
-        vectors = read_spreadsheet(records(text.lines(), guess_delimiter(text)), text.name, limit)
-    else:
-        # embedcore quotes a word that has spaces at an end, so bare padding is another program's.
-        quoted = {number for number, line in enumerate(text.lines(), 1) if line.startswith('"')}
-        vectors = read_spreadsheet(records(text.lines(), ","), text.name, limit, quoted)
+    is_own = len(names) > 1 and names == _csv_header(len(names) - 1)
+    delimiter = "," if is_own else guess_delimiter(text)
+    # embedcore quotes a word that has spaces at an end, so bare padding is another program's.
+    quoted = cache(lambda: {number for number, line in enumerate(text.lines(), 1) if line.startswith('"')})
+    regular = RegularRows(text, delimiter) if RegularRows.suits(text, delimiter) else None
+    table = records(text.lines(), delimiter)
+    vectors = read_spreadsheet(table, text.name, limit, quoted if is_own else None, regular)
     if len(vectors) != limit:
         refuse_cut_number(text.name, text.data)
     return vectors
 
 
 def read_spreadsheet(
-    table: Iterable[Record], name: str, limit: int | None, exact_lines: Container[int] | None = None
+    table: Iterable[Record],
+    name: str,
+    limit: int | None,
+    exact_lines: Callable[[], Container[int]] | None = None,
+    regular: RegularRows | None = None,
 ) -> WordTable:
     """`exact_lines` is for a file that embedcore wrote: the lines whose words are not to be trimmed."""
-    remaining = ((line, _trimmed(cells)) for line, cells in word_column_first(table, name))
+    remaining = iter(table)
     top = list(itertools.islice(remaining, TOP_ROWS))
+    named_at, dropped = _word_and_dropped_columns(top, name)
+    top = [(line, _trimmed(cells)) for line, cells in _arranged(iter(top), named_at, dropped)]
     # A spreadsheet may have empty columns on the left, and pandas writes a column of row numbers.
     words_at = _word_column([cells for _, cells in top[len(top) // 2 :]])
     top = [(line, cells[words_at:]) for line, cells in top]
@@ -145,8 +154,14 @@ def read_spreadsheet(
             raise _bad_row(name, line, cells, dim)
     warn_of_rows_above(name, start)
     rows, exact_rows = RowCollector(name, dim, limit), set()
-    body = itertools.chain(top[start:], ((line, cells[words_at:]) for line, cells in remaining))
-    body = itertools.islice(body, limit)  # type: ignore[assignment]
+    first, labels = top[start:], len(dropped) + words_at
+    if regular and max(dropped) < len(dropped) and regular.start_at(first[0][0]):  # the labels all come first
+        for part in regular.read(labels - 1 if words_at else named_at, labels, dim):
+            exact_rows.update(len(rows.words) + row for row in part.quoted if exact_lines)
+            rows.add(part.words[: rows.room], part.numbers[: rows.room])
+        first, remaining = [], regular.rest()
+    later = ((line, _trimmed(cells)[words_at:]) for line, cells in _arranged(remaining, named_at, dropped))
+    body = itertools.islice(itertools.chain(first, later), rows.room)
     while batch := list(itertools.islice(body, max(1, BLOCK_CELLS // dim))):
         words: list[str] = []
         numbers = []
@@ -154,7 +169,7 @@ def read_spreadsheet(
             if _is_partial_total(cells, dim):
                 skip_total(name, line, cells[0])
                 continue
-            if exact_lines and line in exact_lines:
+            if exact_lines and line in exact_lines():
                 exact_rows.add(len(rows.words) + len(words))
             numbers.append(_numbers(name, line, cells, dim))
             words.append(cells[0])
@@ -293,8 +308,8 @@ def _csv_header(dim: int) -> list[str]:
 def _write_csv(vectors: WordTable) -> Iterator[bytes]:
     yield csv_line(_csv_header(vectors.dim)).encode("utf-8-sig")
     words = writable_words(vectors.words, "", "CSV")
-    for word, numbers in zip(words, number_lines(vectors, ","), strict=True):
-        yield f"{csv_cell(word)},{numbers}\r\n".encode()
+    for word, numbers in zip(words, number_lines(vectors, b","), strict=True):
+        yield b"%b,%b\r\n" % (csv_cell(word).encode(), numbers)
 
 
 CSV = VectorFormat(

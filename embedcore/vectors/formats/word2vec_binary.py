@@ -1,5 +1,6 @@
 """word2vec binary: a header line, then each word, a space and its float32 numbers."""
 
+import itertools
 import re
 from collections.abc import Iterator
 from typing import IO
@@ -13,7 +14,7 @@ from embedcore.messages import msg
 from embedcore.vectors.formats import VectorFile, VectorFormat, bytes_per_number
 from embedcore.vectors.formats.collector import RowCollector
 from embedcore.vectors.formats.lines import (
-    dense_rows,
+    dense_blocks,
     has_rows_of_numbers,
     trailing_numbers,
     writable_words,
@@ -89,7 +90,7 @@ def _read_rows(stream: IO[bytes], name: str, count: int, dim: int, limit: int | 
 def _write(vectors: WordTable) -> Iterator[bytes]:
     yield f"{len(vectors)} {vectors.dim}\n".encode()
     words = writable_words(vectors.words, r" \t-\r", WORD2VEC_BINARY.label)
-    for word, row in zip(words, dense_rows(vectors), strict=True):
+    for word, row in zip(words, itertools.chain.from_iterable(dense_blocks(vectors)), strict=True):
         yield word.encode() + b" " + row.tobytes() + b"\n"
 
 

@@ -189,8 +189,8 @@ def _bad_line(rows: RowCollector, number: int, line: bytes) -> InputError:
 def _write(vectors: WordTable) -> Iterator[bytes]:
     yield f"{len(vectors)} {vectors.dim}\n".encode()
     words = writable_words(vectors.words, r" \t-\r", WORD2VEC_TEXT.label)
-    for word, numbers in zip(words, number_lines(vectors, " "), strict=True):
-        yield f"{word} {numbers}\n".encode()
+    for word, numbers in zip(words, number_lines(vectors, b" "), strict=True):
+        yield b"%b %b\n" % (word.encode(), numbers)
 
 
 WORD2VEC_TEXT = VectorFormat(
