@@ -80,6 +80,11 @@ def ours(train: Part, test: Part) -> list[str]:
     return ec.classify(*train, test=test, progress=False).predict(test[0])
 
 
+def fitted(train: Part, test: Part) -> list[str]:
+    """As the peer does it: with no search for copies, and no test set of its own."""
+    return ec.TextClassifier().fit(*train).predict(test[0])
+
+
 def peer(train: Part, test: Part, is_chinese: bool, sublinear: bool = True) -> list[str]:
     words = {"tokenizer": rjieba.cut, "token_pattern": None} if is_chinese else {}
     return (
@@ -108,6 +113,7 @@ def compare() -> Iterator[list[str]]:
             f"{our_time:.2f} s",
             f"{their_time:.2f} s",
             f"{their_time / our_time:.1f}×",
+            f"{their_time / median_seconds(partial(fitted, train, test)):.1f}×",
         ]
 
 
@@ -127,7 +133,7 @@ def main() -> None:
     parts = sys.argv[1:] or ["compare", "suspects"]
     if "compare" in parts:
         headings = ["data", "test texts", "ours", "LinearSVC", "points (95% interval)"]
-        print_table([*headings, "our time", "its time", "speed"], compare())
+        print_table([*headings, "our time", "its time", "speed", "speed of fit"], compare())
     if "suspects" in parts:
         print_table(["Reuters, 6% relabelled", "stories", "share of as many top places"], suspects())
 

@@ -21,10 +21,10 @@ from embedcore.io.source import warn
 from embedcore.messages import msg
 from embedcore.text.corpus import CORPUS, Corpus, original_sentences, with_provenance
 from embedcore.text.documents import Document, DocumentStore, Passage
-from embedcore.text.duplicates import spans
 from embedcore.text.groupings import Values, grouping_by
 from embedcore.text.labelled import LABEL_WORDS
 from embedcore.text.originals import PLACES, Originals
+from embedcore.text.scanning import spans
 from embedcore.text.table.column import Column
 from embedcore.text.table.rows import CATEGORY, DATE, NUMBER, TEXT
 

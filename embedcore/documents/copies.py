@@ -15,7 +15,8 @@ from embedcore.io.safe_csv import to_csv
 from embedcore.messages import msg
 from embedcore.resources.cost import NEGLIGIBLE, Cost
 from embedcore.text.corpus import Corpus
-from embedcore.text.duplicates import NgramIndex, spans
+from embedcore.text.duplicates import NgramIndex
+from embedcore.text.scanning import spans
 
 THRESHOLD = 0.8
 MAX_FULLY_PAIRED = 20  # documents in a group; all the pairs of a larger one would take quadratic time

@@ -4,6 +4,7 @@ import html
 import re
 from collections import Counter
 from collections.abc import Callable, Container, Iterable, Mapping
+from functools import lru_cache
 from html.entities import html5
 
 from embedcore.messages import msg_n
@@ -11,10 +12,10 @@ from embedcore.text.sentences import BREAK, SOFT_LINE_END
 
 HYPHENS = "-\u00ad\u2010"
 BROKEN_WORD = re.compile(rf"[{HYPHENS}](?<=[^\W\d_].)[ \t]*+(?:\r\n?|\n)[ \t]*+([^\W\d_]+)(\S*)")
-MAY_BREAK_A_WORD = re.compile(
-    rb"[\r\n](?:(?<=[-\xad\x90].)|(?<=[-\xad\x90 \t][ \t].))", re.DOTALL
-)  # in UTF-8
-# A pattern that starts with one fixed character is found several times faster.
+# A pattern that starts with one fixed character is found several times faster. These are for UTF-8.
+MAY_BREAK_A_WORD = [
+    re.compile(end + rb"(?:(?<=[-\xad\x90].)|(?<=[-\xad\x90 \t][ \t].))", re.DOTALL) for end in (b"\n", b"\r")
+]
 AT_A_LINE_END = {hyphen: re.compile(rf"{hyphen}[ \t]*+[\r\n]") for hyphen in HYPHENS}
 COMPOUND = re.compile(r"[-\u2010](?<=[^\W\d_].)([^\W\d_]+)")
 LETTERS = re.compile(r"[^\W\d_]+")
@@ -82,6 +83,7 @@ TAG = re.compile(
     rf"<(?P<closes>/)?(?P<name>[a-zA-Z][\w:-]*+)(?P<valued>\s++[\w:-]++\s*+{VALUE}(?:\s++[\w:-]++(?:\s*+{VALUE})?)*+)?"
     r"\s*+(?P<empty>/)?>"
 )
+CLOSING_TAG = re.compile(r"</([\w:-]+)\s*>")
 UNSEEN = re.compile(r"<!--(?:(?!<!--).)*?-->|<(script|style)\b[^<>]*>(?:(?!<\1).)*?</\1\s*>", re.S | re.I)
 ENTITY = re.compile(r"&(?:amp;)*(#\d{1,7}|#[xX][\da-fA-F]{1,6}|[a-zA-Z]\w{1,31});")
 LINK = re.compile(
@@ -89,7 +91,8 @@ LINK = re.compile(
     r"""[^\s<>"\u3000-\u9fff\uff00-\uffef]*[^\s<>"\u3000-\u9fff\uff00-\uffef.,;:!?)\]'’”…]""",
     re.I,
 )
-SIGNS = re.compile(r"[&<\n\r]|://|www\.|WWW\.|pic\.twitter\.com/")  # all that `clean` looks for
+SIGNS = ("&", "<", "\n", "\r", "://", "www.", "WWW.", "pic.twitter.com/")  # all that `clean` looks for
+ANY_SIGN = re.compile("|".join(map(re.escape, SIGNS)))
 # The brackets around a name in the People's Daily corpus come with its words' tags: [东北/s 大学/n]nt.
 # Later editions write ]/nt, nest such names, and give some words their pinyin: 为{wei4}/p.
 PART_OF_SPEECH = re.compile(
@@ -99,7 +102,7 @@ LINE_ID = re.compile(r"^[ \t]*\d+(?:-\d+){2,}/m\b", re.M)
 
 
 def may_need_cleaning(text: str) -> bool:
-    return SIGNS.search(text) is not None
+    return ANY_SIGN.search(text) is not None
 
 
 def clean(text: str, removed: Counter[str], compounds: Container[str] | None = None) -> str:
@@ -111,8 +114,9 @@ def clean(text: str, removed: Counter[str], compounds: Container[str] | None = N
     if "://" in text or "www." in text or "WWW." in text or "pic.twitter.com/" in text:
         text, links = LINK.subn(" ", text)
         removed["links"] += links
-    if "\n" in text and any(hyphen in text and ends.search(text) for hyphen, ends in AT_A_LINE_END.items()):
-        text = dehyphenate(text, removed, compounds)
+    for hyphen, at_a_line_end in AT_A_LINE_END.items() if "\n" in text else ():
+        if hyphen in text and at_a_line_end.search(text):
+            return dehyphenate(text, removed, compounds)
     return text
 
 
@@ -140,6 +144,11 @@ def _character(entity: re.Match[str], removed: Counter[str]) -> str:
         removed["entities"] += 1
         return f"&{name};"
     removed["entities"] += 1
+    return _named_character(name)
+
+
+@lru_cache(maxsize=256)
+def _named_character(name: str) -> str:
     character = html.unescape(f"&{name};")
     return " " if character.isspace() else character
 
@@ -150,7 +159,7 @@ def _line_ends(text: str) -> str:
 
 def _without_tags(text: str, removed: Counter[str]) -> str:
     """A name in angle brackets, such as <unk>, is a tag only if HTML has it or something closes it."""
-    closed = {name.lower() for name in re.findall(r"</([\w:-]+)\s*>", text)}
+    closed = {name.lower() for name in CLOSING_TAG.findall(text)} if "</" in text else set()
 
     def unseen(found: re.Match[str]) -> str:
         removed["tags"] += 1
@@ -169,7 +178,7 @@ def _without_tags(text: str, removed: Counter[str]) -> str:
         removed["tags"] += 1
         return gap + _line_ends(tag[0])
 
-    return TAG.sub(replaced, UNSEEN.sub(unseen, text))
+    return TAG.sub(replaced, UNSEEN.sub(unseen, text) if closed or "<!--" in text else text)
 
 
 def describe_removed(removed: Mapping[str, int]) -> list[str]:

@@ -6,12 +6,14 @@ measured, so the time is near-linear. Text i is `tokens[offsets[i]:offsets[i + 1
 
 import itertools
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 from scipy import sparse
 from scipy.sparse.csgraph import connected_components
 
 from embedcore.text.corpus import BLOCK
+from embedcore.text.scanning import spans
 
 NGRAM = 4
 # The tokens that two texts share, as a share of each. A retweet adds a head, and may lose its end.
@@ -30,13 +32,6 @@ def _first_identical(tokens: np.ndarray, offsets: np.ndarray) -> np.ndarray:
     data, ends = tokens.tobytes(), (offsets * tokens.itemsize).tolist()
     texts = map(data.__getitem__, map(slice, ends, ends[1:]))
     return np.fromiter(map(seen.setdefault, texts, range(len(ends))), np.int64, len(ends) - 1)
-
-
-def spans(starts: np.ndarray, lengths: np.ndarray) -> np.ndarray:
-    """The ranges from each start, end to end."""
-    places = np.repeat(starts - (np.cumsum(lengths) - lengths), lengths)
-    places += np.arange(len(places))
-    return places
 
 
 def _repeats(tokens: np.ndarray, starts_ngram: np.ndarray, ngram: int) -> tuple[np.ndarray, np.ndarray]:
@@ -58,8 +53,8 @@ def _repeats(tokens: np.ndarray, starts_ngram: np.ndarray, ngram: int) -> tuple[
     limit = np.uint64(1) << bits
     is_again = np.zeros(len(keys) + 1, bool)
     is_again[1:-1] = keys[1:] ^ keys[:-1] < limit
-    is_repeated = is_again[:-1] | is_again[1:]
-    return (keys[is_repeated] % limit).astype(np.int32), ~is_again[:-1][is_repeated]
+    repeated = np.flatnonzero(is_again[:-1] | is_again[1:])
+    return (keys.take(repeated) & limit - np.uint64(1)).astype(np.int32), ~is_again.take(repeated)
 
 
 def _covered(owners: np.ndarray, positions: np.ndarray, count: int, ngram: int) -> np.ndarray:
@@ -72,7 +67,7 @@ def _covered(owners: np.ndarray, positions: np.ndarray, count: int, ngram: int) 
 def _bits_per_token(tokens: np.ndarray, offsets: np.ndarray) -> np.ndarray:
     """Each text's mean surprisal, under the words' frequencies."""
     bits = np.log2(max(len(tokens), 1) / np.bincount(tokens).clip(min=1)).astype(np.float32)
-    return np.add.reduceat(np.append(bits[tokens], np.float32(0)), offsets[:-1]) / np.diff(offsets).clip(
+    return np.add.reduceat(np.append(bits.take(tokens), np.float32(0)), offsets[:-1]) / np.diff(offsets).clip(
         min=1
     )
 
@@ -83,23 +78,24 @@ class NgramIndex:
     def __init__(self, tokens: np.ndarray, offsets: np.ndarray, ngram: int = NGRAM) -> None:
         self.ngram = ngram
         self.lengths, self.original = np.diff(offsets), _first_identical(tokens, offsets)
-        count = len(self.lengths)
-        by_chance = BITS_OVER_LOG_TOKENS * np.log2(len(tokens) + 1)
-        self._telling = by_chance / _bits_per_token(tokens, offsets).clip(min=1e-6)  # tokens of each text
+        count, pool = len(self.lengths), ThreadPoolExecutor(1)  # NumPy's sorts and sums leave the GIL
+        bits = pool.submit(_bits_per_token, tokens, offsets)
         usable = np.where(self.original == np.arange(count), (self.lengths - ngram + 1).clip(min=0), 0)
         runs = np.stack([usable, self.lengths - usable], axis=1).ravel()
         positions, is_first = _repeats(tokens, np.repeat(np.tile([True, False], count), runs), ngram)
         texts = np.repeat(np.arange(count, dtype=np.int32), self.lengths)[positions]
         ngrams = np.cumsum(is_first, dtype=np.int32) - 1
+        members = pool.submit(np.sort, texts.astype(np.int64) << 32 | ngrams)
+        pool.shutdown(wait=False)
         self._weights = np.bincount(ngrams).astype(np.float32) ** -0.5  # a rare n-gram is better evidence
         self._first_text = texts[is_first]
         # From here on they are in the text's order, and those of text i start at `_starts[i]`.
-        order = np.argsort(positions)
+        order = np.sort(positions.astype(np.int64) << 32 | np.arange(len(positions))) & 0xFFFFFFFF
         self._previous_text = np.where(is_first, texts, np.roll(texts, 1))[order]
         self._positions, self._ngrams = positions[order], ngrams[order]
         self._starts = np.searchsorted(self._positions, offsets)
-        self._members = texts.astype(np.int64) << 32 | ngrams
-        self._members.sort()
+        self._members, by_chance = members.result(), BITS_OVER_LOG_TOKENS * np.log2(len(tokens) + 1)
+        self._telling = by_chance / bits.result().clip(min=1e-6)  # tokens of each text
 
     def _places(self, texts: np.ndarray) -> Iterator[tuple[slice, np.ndarray, np.ndarray]]:
         """In blocks: a slice of the texts, their repeated n-grams' places, and which text has each."""

@@ -20,9 +20,10 @@ from embedcore.text.originals import LazyStore, Originals, open_store
 from embedcore.text.phrases import find_phrases, join_phrases
 from embedcore.text.preparation import SPLITS, Preparation
 from embedcore.text.repairs import describe_repaired, needed_repairs
-from embedcore.text.scripts import needs_segmenting
+from embedcore.text.scanning import WordScanner
+from embedcore.text.scripts import needs_segmenting, normalise
 from embedcore.text.segmentation import CLEANING_SPLITS, is_stop_word, split_passage, tokeniser_for
-from embedcore.text.tokenise import BOUNDARY, fast_tokenise
+from embedcore.text.tokenise import BOUNDARY, mark_boundaries
 from embedcore.text.vocabulary import new_words_bytes
 from embedcore.text.word_lists import Words, read_dictionary, read_stop_words
 
@@ -35,7 +36,7 @@ def fit_preparation(preparation: Preparation, store: DocumentStore) -> Preparati
         return (passage.text for passage in passages if passage.layout != "verbatim")
 
     data = store.text_bytes
-    has_breaks = preparation.split in CLEANING_SPLITS and MAY_BREAK_A_WORD.search(data)
+    has_breaks = preparation.split in CLEANING_SPLITS and any(end.search(data) for end in MAY_BREAK_A_WORD)
     return replace(fit_to_bytes(preparation, data), compounds=find_compounds(texts) if has_breaks else None)
 
 
@@ -54,6 +55,7 @@ def fit_to_bytes(preparation: Preparation, data: bytes | bytearray) -> Preparati
 # Neighbouring sentences show better than any one whether their Chinese is segmented.
 SENTENCES_TOGETHER = 500
 CHARS_TOGETHER = 50_000
+SCANNED_BYTES = 1_000_000  # less text is split sooner than the kernel is loaded
 Batch = list[tuple[int, Passage, list[str]]]  # passages in a row: the number and sentences of each
 TOO_MANY_WORDS = msg(
     "The vocabulary takes most of the memory. Remove any ids or numbers from the text, or use a part of it."
@@ -98,7 +100,8 @@ class Prepared:
 
 
 class _TokenCollector:
-    def __init__(self, preparation: Preparation, name: str) -> None:
+    def __init__(self, preparation: Preparation, name: str, size: int) -> None:
+        """`size` is the bytes of the text."""
         self.tally = MemoryMeter(msg("Preprocessing {name}", name=name), TOO_MANY_WORDS)
         self.token_bytes = 60 if preparation.phrases else 24 if preparation.stop_words else 8  # bytes
         self.preparation, self.tokeniser = (
@@ -106,6 +109,8 @@ class _TokenCollector:
             tokeniser_for(preparation, boundaries=preparation.phrases),
         )
         self.ids: dict[str, int] = defaultdict(itertools.count().__next__)
+        is_plain = self.tokeniser.split == "words" and self.tokeniser.terms is None
+        self.scanner = WordScanner(self.ids) if is_plain and size >= SCANNED_BYTES else None
         self.tokens, self.offsets = array("i"), array("q", [0])
         self.passages, self.places = array("i"), array("i")
         self.removed: Counter[str] = Counter()
@@ -130,30 +135,26 @@ class _TokenCollector:
         if self.tokeniser.split in CLEANING_SPLITS:
             self.looks_tagged |= looks_tagged(text)
         known, tokens, sentences = len(self.ids), len(self.tokens), len(self.offsets)
-        if not self._add_fast(batch):
+        if segment or not self._add_scanned(batch):
             self._add_each(batch, segment)
         self.tally.add(self.token_bytes * (len(self.tokens) - tokens) + 60 * (len(self.offsets) - sentences))
         self.tally.add(new_words_bytes(self.ids, known))
 
-    def _add_fast(self, batch: Batch) -> bool:
+    def _add_scanned(self, batch: Batch) -> bool:
         tokeniser = self.tokeniser
-        if (
-            tokeniser.split != "words"
-            or tokeniser.terms is not None
-            or any(passage.tokens is not None for _, passage, _ in batch)
-        ):
+        if not self.scanner or any(passage.tokens is not None for _, passage, _ in batch):
             return False
         texts = [sentence for _, _, sentences in batch for sentence in sentences]
-        if tokeniser.lowers_to_dotless:
-            texts = list(map(with_dotless_i, texts))
-        if not (found := fast_tokenise(texts, tokeniser.lowercase, tokeniser.boundaries)):
+        text = "\0".join([*(map(with_dotless_i, texts) if tokeniser.lowers_to_dotless else texts), ""])
+        if not texts or text.count("\0") != len(texts):
             return False
-        words, ends = found
+        text = normalise(text, tokeniser.lowercase)
+        tokens, ends = self.scanner.scan(mark_boundaries(text) if tokeniser.boundaries else text)
         lengths = np.array([len(sentences) for _, _, sentences in batch])
         owners = np.repeat(np.arange(len(batch)), lengths)
         kept = np.flatnonzero(np.diff(ends, prepend=0))
         self.offsets.fromlist((ends[kept] + len(self.tokens)).tolist())
-        self.tokens.fromlist(list(map(self.ids.__getitem__, words)))
+        self.tokens.frombytes(tokens.tobytes())
         self.passages.fromlist((batch[0][0] + owners[kept]).tolist())
         self.places.fromlist((kept - (lengths.cumsum() - lengths)[owners[kept]]).tolist())
         return True
@@ -190,7 +191,7 @@ class _TokenCollector:
 def prepare(held: DocumentStore | LazyStore, preparation: Preparation, name: str) -> Prepared:
     store = open_store(held)
     preparation = fit_preparation(preparation, store)
-    collector = _TokenCollector(preparation, name)
+    collector = _TokenCollector(preparation, name, len(store.text_bytes))
     collector.read(store.passages())
     collector.report(name)
     ids = dict(collector.ids)

@@ -7,7 +7,8 @@ import itertools
 import json
 import re
 from collections import Counter
-from collections.abc import Callable, Container, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from functools import cache
 from typing import NamedTuple
 
 import regex
@@ -52,7 +53,7 @@ def _is_garbled(data: Data) -> bool:
 
 
 def _decoded_again(text: str) -> tuple[str, int]:
-    if not GARBLED.search(text):
+    if text.isascii() or not GARBLED.search(text):
         return text, 0
     import ftfy
 
@@ -143,10 +144,15 @@ def needed_repairs(data: Data) -> frozenset[str]:
     return frozenset(name for name, repair in REPAIRS.items() if repair.is_needed(data))
 
 
-def repaired(text: str, repairs: Container[str], counts: Counter[str]) -> str:
-    for name, repair in REPAIRS.items():
-        if name in repairs:
-            text, count = repair.apply(text)
+@cache
+def _in_order(repairs: frozenset[str]) -> list[tuple[str, Callable[[str], tuple[str, int]]]]:
+    return [(name, repair.apply) for name, repair in REPAIRS.items() if name in repairs]
+
+
+def repaired(text: str, repairs: frozenset[str], counts: Counter[str]) -> str:
+    for name, apply in _in_order(repairs):
+        text, count = apply(text)
+        if count:
             counts[name] += count
     return text
 

@@ -26,6 +26,7 @@ ANY_VARIANT = re.compile("[\u2f00-\u2fd5\ufb00-\uffef]")
 INVISIBLE = "\u00ad\u2060\u200e\u200f\u061c\u0640"
 # Keyboards have a quote for the gershayim, which stands before an acronym's last letter.
 TYPED_GERSHAYIM = re.compile('["”](?<=[א-ת].)(?=[א-ת](?:ים|ית|ות|י)?(?![א-ת]))')
+HEBREW = re.compile("[א-ת]")
 LONG = 1000  # characters, from which it pays to look for that first
 MOST_MARKS = 30  # on one letter, as in Unicode's Stream-Safe Text Format
 STACKED_MARKS = regex.compile(rf"(\p{{M}}{{{MOST_MARKS}}})\p{{M}}+")
@@ -42,9 +43,12 @@ def non_ascii(text: str) -> str:
     return text.encode(errors="surrogatepass").translate(None, ASCII).decode(errors="surrogatepass")
 
 
-def to_nfc(text: str) -> str:
-    """NFC. Sorting a letter's marks takes quadratic time, so it keeps only as many as any language needs."""
-    if len(text) > MOST_MARKS and STACKED_MARKS.search(non_ascii(text)):
+def to_nfc(text: str, others: str | None = None) -> str:
+    """NFC. Sorting a letter's marks takes quadratic time, so it keeps only as many as any language needs.
+
+    `others` holds at least its characters outside ASCII, if they are at hand.
+    """
+    if len(text) > MOST_MARKS and STACKED_MARKS.search(non_ascii(text) if others is None else others):
         text = STACKED_MARKS.sub(r"\1", text)
     return unicodedata.normalize("NFC", text)
 
@@ -55,10 +59,13 @@ def normalise(text: str, lowercase: bool) -> str:
         return text.lower() if lowercase else text
     for mark in INVISIBLE:
         text = text.replace(mark, "")
-    text = TYPED_GERSHAYIM.sub("״", text.replace("ſ", "s").replace("׳", "'"))
-    if len(text) < LONG or ANY_VARIANT.search(non_ascii(text)):
-        text = VARIANTS.sub(lambda found: unicodedata.normalize("NFKC", found[0]), text)
-    text = to_nfc(text).replace("’", "'")
+    text = text.replace("ſ", "s").replace("׳", "'")
+    others = text if len(text) < LONG else non_ascii(text)
+    if ('"' in text or "”" in text) and HEBREW.search(others):
+        text = TYPED_GERSHAYIM.sub("״", text)
+    if ANY_VARIANT.search(others):
+        text = others = VARIANTS.sub(lambda found: unicodedata.normalize("NFKC", found[0]), text)
+    text = to_nfc(text, others).replace("’", "'")
     return lower(text) if lowercase else text
 
 

@@ -3,6 +3,7 @@
 import itertools
 import re
 from collections.abc import Iterable, Iterator
+from functools import cache
 
 import regex
 
@@ -22,14 +23,16 @@ CLOSERS = r"""["'”’“»«)\]」』）]"""
 NOT_AFTER_ABBREVIATION = r"(?<!\b[A-HJ-Z]\.)(?<!\.[^\W\d]\.)(?<!\b[zd]\.)" + "".join(
     rf"(?<!\b(?i:{words})\.)" for words in ABBREVIATIONS
 )
-SENTENCE_END = re.compile(
-    rf"[{STOPS}{HAN_STOPS}](?:(?<=[{HAN_STOPS}])"
+AFTER_A_STOP = (
+    rf"(?:(?<=[{HAN_STOPS}])"
     rf"|(?={CLOSERS}*[^\S\n]){NOT_AFTER_ABBREVIATION}"
     # Not where the sentence goes on in lower case: "Stop!" she said; well... maybe; pens etc. are.
     rf"(?!{CLOSERS}+\s+[a-z])(?!(?:(?<=\.\.)|(?<=…)|(?<=etc\.))\s+[a-z]))"
     # A closing quote stays with its sentence. Only Chinese has no space to tell it from an opening one.
     rf"(?:{CLOSERS}+(?=\s)|[”’」』）]+)?"
 )
+SENTENCE_END = re.compile(f"[{STOPS}{HAN_STOPS}]{AFTER_A_STOP}")
+LONG = 2000  # characters, from which a pass for each stop is quicker: one fixed character is found fast
 FINISHED = re.compile(rf"[{STOPS}{HAN_STOPS}]{CLOSERS}*$")
 STOP = re.compile(rf"[{STOPS}]{CLOSERS}*(?:\s|$)|[{HAN_STOPS}]")
 PARAGRAPH_END = re.compile(r"\n\s*\n")
@@ -57,7 +60,17 @@ def split_paragraphs(text: str) -> list[str]:
 
 
 def split_lines(text: str) -> list[str]:
-    return SENTENCE_END.sub(lambda stop: stop[0] + "\n", text).replace(BREAK, "\n").split("\n")
+    ends = (
+        [SENTENCE_END] if len(text) < LONG else [_end_at(stop) for stop in STOPS + HAN_STOPS if stop in text]
+    )
+    for end in ends:
+        text = end.sub(lambda stop: stop[0] + "\n", text)
+    return text.replace(BREAK, "\n").split("\n")
+
+
+@cache
+def _end_at(stop: str) -> re.Pattern[str]:
+    return re.compile(re.escape(stop) + AFTER_A_STOP)
 
 
 def is_wrapped(text: str) -> bool:
@@ -87,7 +100,7 @@ def blocks(pieces: Iterable[str]) -> Iterator[str]:
     for piece in pieces:
         held += piece
         while len(held) > 2 * BLOCK_CHARS:
-            ends = (end.search(held, BLOCK_CHARS // 2, 3 * BLOCK_CHARS // 2) for end in BLOCK_ENDS)
+            ends = (end.search(held, BLOCK_CHARS, 3 * BLOCK_CHARS // 2) for end in BLOCK_ENDS)
             cut = next((found.end() for found in ends if found), BLOCK_CHARS)
             yield held[:cut]
             held = held[cut:]

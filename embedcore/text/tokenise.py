@@ -1,14 +1,13 @@
 """One sentence to its words, by each of the splits."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from functools import partial
 
-import numpy as np
 import regex
 
 from embedcore.text.casing import lower
-from embedcore.text.scripts import needs_segmenting, non_ascii, normalise, segmented
+from embedcore.text.scripts import needs_segmenting, normalise, segmented
 
 # Letters and digits with their combining marks. An apostrophe, underscore, gershayim or zero-width joiner
 # stays inside a word, as does the point of a number.
@@ -98,42 +97,3 @@ BOUNDARY_SPLITTERS: dict[str, WordSplitter] = {
     "words": _words_and_boundaries,
     "social": partial(_social, splitter=_words_and_boundaries),
 }
-
-
-SENTENCE_SEPARATOR = "\0"
-LETTER_BIT, DIGIT_BIT, JOINER_BIT, POINT_BIT = 1, 2, 4, 8
-# Of each byte of UTF-8. All that is not ASCII is a letter by the time that this is used.
-BYTE_CLASSES = bytes(
-    LETTER_BIT * (chr(byte).isalnum() or byte > 127)
-    + DIGIT_BIT * (chr(byte) in "0123456789")
-    + JOINER_BIT * (chr(byte) in "'_")
-    + POINT_BIT * (chr(byte) in ".,")
-    for byte in range(256)
-)
-
-
-def fast_tokenise(
-    sentences: Sequence[str], lowercase: bool, boundaries: bool = False
-) -> tuple[list[str], np.ndarray] | None:
-    """The split "words" on many sentences at once, by arrays. It is tested equal to `tokenise`.
-
-    Returns all their words, and the count up to each sentence's end; or None for text that needs `tokenise`.
-    """
-    text = f" {SENTENCE_SEPARATOR.join(sentences)}{SENTENCE_SEPARATOR}"
-    if text.count(SENTENCE_SEPARATOR) != len(sentences) or NOT_SIMPLE.search(non_ascii(text)):
-        return None
-    text = normalise(text, lowercase)
-    if NOT_SIMPLE.search(others := "".join(set(non_ascii(text)))):
-        return None
-    if boundaries:
-        text = mark_boundaries(text)
-    for mark in SIMPLE_WORD.sub("", others):
-        text = text.replace(mark, " ")
-    data = text.encode()
-    codes, kinds = np.frombuffer(data, np.uint8), np.frombuffer(data.translate(BYTE_CLASSES), np.uint8)
-    between = kinds[:-2] & kinds[2:]
-    # A joint stays between letters, and a point between digits: their bits lie two places above.
-    in_word = np.pad((kinds[1:-1] & (LETTER_BIT | (between & (LETTER_BIT | DIGIT_BIT)) << 2)) != 0, 1)
-    word_ends = np.flatnonzero(in_word[:-1] > in_word[1:])
-    words = np.where(in_word, codes, np.uint8(ord(" "))).tobytes().decode().split()
-    return words, np.searchsorted(word_ends, np.flatnonzero(codes == ord(SENTENCE_SEPARATOR)))

@@ -18,6 +18,8 @@ def listed(texts: Any) -> list[str]:
     if getattr(texts, "ndim", 1) == 2 and texts.shape[1] == 1:
         texts = np.asarray(texts, object)[:, 0]
     texts = texts.tolist() if getattr(texts, "ndim", 0) == 1 else texts  # far quicker than iterating
+    if isinstance(texts, list) and set(map(type, texts)) == {str}:
+        return texts.copy()
     return [text or "" for text in checked_texts(texts)]
 
 

@@ -2,35 +2,9 @@
 
 import numpy as np
 
-# A character's bits. A word starts at a LETTER, and goes on over all that is INSIDE.
-LETTER, INSIDE, DIGIT, JOINER, POINT, ALONE = 1, 2, 4, 8, 16, 32
-HASH_FACTOR = np.uint64(0x9E3779B97F4A7C15)
+RANDOM_FACTOR = np.uint64(0x9E3779B97F4A7C15)
 TOLERANCE = 0.05  # of the projected gradient's root mean square, over the support vectors
 MAX_PASSES = 200
-
-
-def find_words(codes: np.ndarray, kinds: np.ndarray, spans: np.ndarray, hashes: np.ndarray) -> int:
-    """Fill in the (start, end) and the hash of each word, and count them. `codes` ends with two spaces."""
-    at, count, last = 0, 0, len(codes) - 2
-    while at < last:
-        kind = kinds[codes[at]]
-        start, hashed = at, np.uint64(codes[at]) * HASH_FACTOR
-        at += 1
-        if not kind & LETTER:
-            continue
-        while not kind & ALONE:
-            here = kinds[codes[np.uint64(at)]]
-            if not here & INSIDE:
-                if not here & (JOINER | POINT):
-                    break
-                after = kinds[codes[at + 1]]
-                if not (after & INSIDE if here & JOINER else after & kinds[codes[at - 1]] & DIGIT):
-                    break
-            hashed = ((hashed ^ (hashed >> np.uint64(32))) + codes[np.uint64(at)]) * HASH_FACTOR
-            at += 1
-        spans[count, 0], spans[count, 1], hashes[count] = start, at, hashed
-        count += 1
-    return count
 
 
 def count_terms(
@@ -48,7 +22,7 @@ def count_terms(
     for text in range(len(offsets) - 1):
         first = filled
         for at in range(np.uint64(offsets[text]), np.uint64(offsets[text + 1])):
-            for term in (np.int64(words[at]), bigrams[at] + first_bigram * (bigrams[at] >= 0)):
+            for term in (np.int64(words[at]), np.int64(bigrams[at]) + first_bigram * (bigrams[at] >= 0)):
                 if term < 0:
                     continue
                 place = places[np.uint64(term)]
@@ -81,7 +55,7 @@ def descend(
     for passes in range(1, MAX_PASSES + 1):
         was_full, squares, kept = active == len(order), 0.0, 0
         for place in range(active):
-            random = random * HASH_FACTOR + one
+            random = random * RANDOM_FACTOR + one
             other = place + np.int64((random >> np.uint64(32)) * np.uint64(active - place) >> np.uint64(32))
             i = order[other]
             order[other], order[place] = order[place], i

@@ -8,7 +8,6 @@ from functools import cached_property, partial
 from typing import ClassVar, Self
 
 import numpy as np
-import pandas as pd
 from scipy import sparse
 from sklearn.utils.sparsefuncs_fast import inplace_csr_row_normalize_l2
 
@@ -19,6 +18,7 @@ from embedcore.resources.machine import cpu_count
 from embedcore.tasks.ngrams import kernels
 from embedcore.tasks.ngrams.scanning import Tokens, scan
 from embedcore.text.preparation import Preparation
+from embedcore.text.scanning import Numbering
 
 COST = 1.0  # the SVM's C
 # The weighting was set by cross-validation within training data, which docs/tasks.md names.
@@ -67,8 +67,9 @@ class Terms:
         return dict(zip(self.words, itertools.count()))
 
     @cached_property
-    def _bigram_index(self) -> pd.Index:
-        return pd.Index(self.bigrams)
+    def _bigram_index(self) -> Numbering:
+        (index := Numbering(len(self.bigrams))).numbers(self.bigrams)
+        return index
 
     def log_counts(self, tokens: Tokens) -> sparse.csr_array:
         """(texts, terms): 1 + ln of each count."""
@@ -77,7 +78,7 @@ class Terms:
         return self._log_counts(ids, _bigram_keys(ids, tokens.offsets, len(self.words)), tokens.offsets)
 
     def _log_counts(self, ids: np.ndarray, keys: np.ndarray, offsets: np.ndarray) -> sparse.csr_array:
-        found = self._bigram_index.get_indexer(keys)
+        found = self._bigram_index.numbers(keys, adds=False)
         counts, columns = np.zeros(2 * len(ids), np.float32), np.empty(2 * len(ids), np.int32)
         places, row_ends = np.full(len(self), -1, np.int32), np.zeros(len(offsets), np.int32)
         rest = (ids, found, len(self.words), places, counts, columns, row_ends)

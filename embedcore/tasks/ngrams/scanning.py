@@ -1,43 +1,24 @@
 """Many texts to token ids at once. Chinese and Japanese come as characters, so no segmenter is needed."""
 
 import itertools
+import operator
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import cache
 
 import numpy as np
-import regex
 
 from embedcore.io.source import reading_tally
-from embedcore.resources.compiling import run_kernel
-from embedcore.tasks.ngrams import kernels
-from embedcore.text.cleaning import clean
-from embedcore.text.duplicates import spans
+from embedcore.text.cleaning import SIGNS, clean
 from embedcore.text.preparation import Preparation
 from embedcore.text.repairs import repaired
-from embedcore.text.scripts import (
-    SOUTHEAST_ASIAN_RUN,
-    UNSPACED,
-    UNSPACED_RUN,
-    non_ascii,
-    normalise,
-    segmented,
-)
+from embedcore.text.scanning import WordScanner, spans
+from embedcore.text.scripts import UNSPACED_RUN, non_ascii, normalise
 from embedcore.text.segmentation import prepared_tokens
 from embedcore.text.sentences import SOFT_LINE_END
+from embedcore.text.vocabulary import new_words_bytes
 
 BATCH_CHARS = 2_000_000
-WORD_BYTES = 330  # on its way into a vocabulary, apart from its letters
-# The rule of `tokenise.WORD`, to which `scan` is tested equal.
-KINDS = {
-    r"[\p{L}\p{N}]": kernels.LETTER | kernels.INSIDE,
-    r"\p{M}": kernels.INSIDE,
-    r"\d": kernels.LETTER | kernels.INSIDE | kernels.DIGIT,
-    r"['_\u05f4\u200c\u200d]": kernels.JOINER,
-    r"[.,]": kernels.POINT,
-    rf"(?:(?=[\p{{L}}\p{{N}}]){UNSPACED})": kernels.LETTER | kernels.ALONE,
-}
 
 
 @dataclass(frozen=True, eq=False)
@@ -88,18 +69,19 @@ def scan(
     numbers: dict[str, int] = defaultdict(itertools.count().__next__)
     ids, lengths, tally = [np.zeros(0, np.int32)], [np.zeros(1, np.int64)], reading_tally(name)
     tally.add(100 * len(texts) + 50 * max(map(len, texts), default=0))
+    scanner = WordScanner(numbers, by_character=True)
     for batch in _batches(texts):
         known = len(numbers)
         if is_scanned(preparation) and not segment:
-            words, places, sizes = _scanned(text := _normalised(batch, preparation, removed))
-            if SOUTHEAST_ASIAN_RUN.search(non_ascii("".join(words))):  # its letters mean nothing alone
-                words, places, sizes = _scanned(segmented(text, with_han=False))
+            own, ends = scanner.scan(_normalised(batch, preparation, removed))
+            sizes = np.diff(ends, prepend=0)
         else:
             each = [prepared_tokens(text, preparation, removed) for text in batch]
-            words, places, sizes = [*itertools.chain(*each)], slice(None), np.array([*map(len, each)])
-        ids.append(np.fromiter(map(numbers.__getitem__, words), np.int32, len(words))[places])
+            own = np.fromiter(map(numbers.__getitem__, itertools.chain(*each)), np.int32)
+            sizes = np.array([*map(len, each)])
+        ids.append(own)
         lengths.append(sizes)
-        tally.add(24 * len(ids[-1]) + WORD_BYTES * (len(numbers) - known) + 4 * len("".join(words)))
+        tally.add(24 * len(own) + new_words_bytes(numbers, known))
     return Tokens(np.concatenate(ids), np.concatenate(lengths).cumsum(), list(numbers))
 
 
@@ -115,39 +97,16 @@ def _normalised(texts: Sequence[str], preparation: Preparation, removed: Counter
     def cleaned(text: str) -> str:
         if "\r" in text or SOFT_LINE_END in text:
             text = text.replace("\r\n", "\n").replace("\r", "\n").replace(SOFT_LINE_END, " ")
-        if preparation.repairs:
-            text = repaired(text, preparation.repairs, removed)
-        return clean(text, removed, preparation.compounds).replace("\0", " ")
+        return clean(repaired(text, preparation.repairs, removed), removed, preparation.compounds).replace(
+            "\0", " "
+        )
 
+    # Most short texts have nothing to clean, and a call for each would take longer than all the rest.
+    whole, texts, is_suspect = "".join(texts), list(texts), np.full(len(texts), bool(preparation.repairs))
+    for sign in filter(whole.__contains__, (*SIGNS, SOFT_LINE_END, "\0")):
+        is_suspect |= np.fromiter(map(operator.contains, texts, itertools.repeat(sign)), bool, len(texts))
+    for place in np.flatnonzero(is_suspect).tolist():
+        texts[place] = cleaned(texts[place])
     # Runs of ASCII texts go on their own, as one accent would send all of a batch the slow way.
-    runs = ("\0".join([*run, ""]) for _, run in itertools.groupby(map(cleaned, texts), str.isascii))
+    runs = ("\0".join([*run, ""]) for _, run in itertools.groupby(texts, str.isascii))
     return "".join(normalise(run, preparation.lowercase) for run in runs)
-
-
-def _scanned(text: str) -> tuple[list[str], np.ndarray | slice, np.ndarray]:
-    """The distinct words, each token's place among them, and each text's length."""
-    import pandas as pd
-
-    codes = np.frombuffer(f"{text}  ".encode("utf-32-le", "surrogatepass"), np.uint32)
-    kinds = _kinds(max(int(codes.max()).bit_length(), 7))
-    bounds, hashes = np.empty((len(codes), 2), np.int32), np.empty(len(codes), np.uint64)
-    count = run_kernel(kernels.find_words, codes, kinds, bounds, hashes)
-    places, distinct = pd.factorize(hashes[:count], size_hint=count // 8 + 1)
-    examples = np.empty(len(distinct), np.int64)
-    examples[places] = np.arange(count)
-    starts, ends = bounds[examples].T
-    spelled = codes[spans(starts, ends - starts + 1)]
-    spelled[np.cumsum(ends - starts + 1) - 1] = 0
-    text_ends = np.searchsorted(bounds[:count, 0], np.flatnonzero(codes == 0).astype(np.int32))
-    return spelled.tobytes().decode("utf-32-le").split("\0")[:-1], places, np.diff(text_ends, prepend=0)
-
-
-@cache
-def _kinds(bits: int) -> np.ndarray:
-    """Of every code point that has no more bits."""
-    codes = np.arange(min(1 << bits, 0x110000), dtype="<u4")
-    characters, kinds = codes.tobytes().decode("utf-32-le", "surrogatepass"), np.zeros(len(codes), np.uint8)
-    for pattern, kind in KINDS.items():
-        for run in regex.finditer(f"{pattern}+", characters):
-            kinds[run.start() : run.end()] = kind
-    return kinds
