@@ -5,7 +5,8 @@ WORKERS ?= $(shell $(BIN)/python -c 'from embedcore.resources.machine import cpu
 # Where PyTorch's wheel page is out of reach, each retry makes pip wait on it again for every package.
 install = $(BIN)/python -m pip install --retries 0 -r $(1) || $(BIN)/python -m pip install --retries 3 -r $(1)
 
-PYTEST = $(BIN)/pytest --numprocesses $(WORKERS) --dist loadgroup --no-loadscope-reorder
+# Idle threads of BLAS and OpenMP would spin on the core that another worker needs.
+PYTEST = OMP_WAIT_POLICY=passive OPENBLAS_THREAD_TIMEOUT=4 $(BIN)/pytest --numprocesses $(WORKERS) --dist loadgroup --no-loadscope-reorder
 
 .PHONY: run quick test lint setup
 

@@ -64,11 +64,18 @@ def timed(page: Page, event: str, done: str) -> None:
 
 
 def step(browser: Browser, address: str) -> None:
-    page, times = driving.new_page(browser), []
+    page, times, whole = driving.new_page(browser), [], []
     page.goto(f"{address}/skipgram")
     driving.settle(page)
     page.evaluate(SHIFTS)
     for press in range(1, 46):
+        if press % 9 == 0:
+            timed(
+                page,
+                "keydown",
+                f"document.querySelector('.wv-banner').innerText.includes('update {press // 9 + 1}')",
+            )
+            page.evaluate("void (window.arrived = window.elapsed)")
         page.evaluate("window.picture = document.querySelector('.st-key-picture').innerHTML")
         timed(
             page,
@@ -78,10 +85,12 @@ def step(browser: Browser, address: str) -> None:
         )
         page.keyboard.press("ArrowRight")
         times.append(page.evaluate("window.elapsed"))
+        whole += [page.evaluate("window.arrived")] if press % 9 == 0 else []
         driving.settle(page)
     updates = times[8::9]  # each ninth press asks the server for the next update
     del times[8::9]
     print(f"Key press to the next update: median {statistics.median(updates):.0f} ms")
+    print(f"And until its other stages have come: median {statistics.median(whole):.0f} ms")
     print(
         f"Key press to redrawn stage: median {statistics.median(times):.0f} ms, slowest {max(times):.0f} "
         f"ms; layout shift outside the stage {page.evaluate('window.shifted'):.3f}"

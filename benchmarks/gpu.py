@@ -10,6 +10,10 @@ import tempfile
 from collections.abc import Iterator
 from dataclasses import fields
 from pathlib import Path
+from typing import Any
+
+import numpy as np
+from torch.utils._python_dispatch import TorchDispatchMode
 
 import embedcore as ec
 from benchmarks.measuring import print_table
@@ -17,6 +21,7 @@ from benchmarks.trials import SCORES
 from embedcore.methods.base import Plan
 from embedcore.methods.registry import METHODS, make_plan
 from embedcore.methods.train import train_model
+from embedcore.training.sampling import Sampling
 
 WITH_KERNELS = ["skipgram", "cbow", "glove", "fasttext"]
 
@@ -26,6 +31,29 @@ class GpuBatches(Plan):
 
     def batch_size(self, cells: int, device: str) -> int:
         return super().batch_size(cells, "cuda")
+
+
+class Launches(TorchDispatchMode):
+    """Counts the operations that compute. Each is at least one launch on a GPU."""
+
+    count = 0
+
+    def __torch_dispatch__(self, function: Any, types: Any, args: Any = (), kwargs: Any = None) -> Any:
+        self.count += not (
+            function.is_view or "sparse_coo" in function.name() or "_unsafe_view" in function.name()
+        )
+        return function(*args, **kwargs or {})
+
+
+def launches(corpus: ec.Corpus, method: str) -> float:
+    """For a batch, on average over a step of the loop. It needs no GPU."""
+    plan: Any = make_plan(corpus, method, {"dim": 8, "subsample": 0.0, "device": "cpu"})
+    sampling = Sampling.of(corpus, plan.vocabulary, plan.settings.window, 0)
+    trainer = plan.definition.torch_trainer(plan, plan.definition.untrained(plan), sampling, "cpu")
+    pieces = np.arange(min(trainer.items, trainer.items_per_step * 8))
+    with Launches() as counted:
+        trainer.step(pieces, 0.0)
+    return counted.count / len(list(trainer.batches(pieces)))
 
 
 def figures(vectors: ec.Vectors, tokens: int, scored: bool) -> list[float]:
@@ -70,6 +98,8 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as cache:
         os.environ.setdefault("EMBEDCORE_CACHE", cache)
         print_table(headings, rows(corpus, options))
+    for method in sorted({"skipgram", "cbow"} & set(options.methods)):
+        print(f"Launches for a batch of {method}: {launches(corpus, method):.0f}")
 
 
 if __name__ == "__main__":

@@ -1,3 +1,4 @@
+import gc
 import os
 
 import pytest
@@ -30,6 +31,12 @@ def pytest_collection_modifyitems(items):
         item.add_marker(pytest.mark.xdist_group(folder if folder in together else file.replace("/", "-")))
         if {folder, file} & SLOW and file not in QUICK:
             item.add_marker(pytest.mark.slow)
+
+
+def pytest_collection_finish():
+    """The libraries and the tests are millions of objects, which every full collection would walk again."""
+    gc.freeze()
+    gc.set_threshold(10_000)
 
 
 @pytest.fixture(scope="session", autouse=True)

@@ -1,5 +1,6 @@
 """The corpora that are known by name."""
 
+import json
 import os
 import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
@@ -24,6 +25,7 @@ from embedcore.text.loading import check_options, read_text
 from embedcore.text.originals import Originals
 from embedcore.text.pipeline import make_preparation
 from embedcore.text.preparation import DEFAULT_PREPARATION, Preparation
+from embedcore.text.table.rows import Header
 from embedcore.text.vocabulary import Vocabulary
 from embedcore.text.word_lists import Words
 
@@ -45,6 +47,7 @@ class CatalogueEntry:
     download: bool = False  # it is in DOWNLOADS under the same name
 
 
+MOST_CACHED_BYTES = 50_000_000  # of a corpus's text as written
 SIX_SUBJECTS = ("noun.body", "noun.feeling", "noun.food", "noun.possession", "noun.time", "verb.motion")
 
 
@@ -275,12 +278,37 @@ class _CatalogueStore:
 
     def open(self) -> DocumentStore:
         entry = CATALOGUE[self.name]
-        return (_document_store.__wrapped__ if entry.lesson else _document_store)(entry.documents)
+        return (
+            DocumentStore(entry.documents())
+            if entry.lesson
+            else _document_store(self.digest, entry.documents)
+        )
 
 
 @lru_cache(maxsize=2)
-def _document_store(documents: Documents) -> DocumentStore:
-    return DocumentStore(documents())
+def _document_store(digest: str, documents: Documents) -> DocumentStore:
+    """Kept on disk too, or the first example sentence of every process would wait seconds for its source."""
+    if cached := storage.read_cached(f"{digest}.texts", _read_store):
+        return cached
+    if (store := DocumentStore(documents())).nbytes <= MOST_CACHED_BYTES:
+        storage.write_cached(f"{digest}.texts", partial(_write_store, store))
+    return store
+
+
+def _write_store(store: DocumentStore, path: Path) -> None:
+    with storage.atomic_write(path) as temporary:
+        digest = np.frombuffer(store.digest.encode(), np.uint8)
+        temporary.write_bytes(safetensors.numpy.save(store.arrays() | {"digest": digest}))
+
+
+def _read_store(path: Path) -> DocumentStore:
+    arrays = safetensors.numpy.load_file(path)
+    header = json.loads(arrays["documents.header"].tobytes()) if "documents.header" in arrays else {}
+    if (store := DocumentStore.from_arrays(arrays, Header(**header))).digest != arrays[
+        "digest"
+    ].tobytes().decode():
+        raise ValueError("its content does not match its digest")
+    return store
 
 
 def catalogue_corpus(name: str, preparation: Preparation = DEFAULT_PREPARATION) -> Corpus:

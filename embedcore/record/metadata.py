@@ -51,10 +51,10 @@ class CorpusMetadata:
         held = whole.originals.held if whole.originals else None
         files, is_cut = 1, False
         if isinstance(held, DocumentStore):
-            files = len(set(map(held.file, range(held.document_count))))
+            files = len(set(held.files))
             is_cut = bool(held.arrays()["passages.tokens"].size)
         segments = whole.preparation is not None and whole.preparation.split in SEGMENTED_SPLITS
-        letters = "".join(whole.vocabulary.words) if segments else ""
+        letters = whole.vocabulary.non_ascii if segments else ""
         return cls(
             whole.token_count,
             whole.sentence_count,

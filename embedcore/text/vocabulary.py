@@ -55,6 +55,11 @@ class Vocabulary:
     def index(self) -> dict[str, int]:
         return {word: i for i, word in enumerate(self.words)}
 
+    @cached_property
+    def non_ascii(self) -> str:
+        """The distinct characters of its words outside ASCII, which tell their scripts."""
+        return "".join(sorted(char for char in set("".join(self.words)) if not char.isascii()))
+
     def size_at(self, min_count: int) -> int:
         return int(np.count_nonzero(self.counts >= min_count))
 

@@ -28,10 +28,9 @@ class DampedSGD:
             assert parameter.grad is not None
             # Left uncoalesced: merging rows would make the host wait for a GPU.
             rows, gradients = parameter.grad._indices()[0], parameter.grad._values()
-            used = (gradients[:, 0] != 0).to(gradients.dtype)  # padding has no gradient
-            uses = gradients.new_zeros(len(parameter)).index_add_(0, rows, used)
-            scale = -lr * (self.max_steps / uses[rows]).clamp(max=1)
-            parameter.index_add_(0, rows, gradients * scale[:, None])
+            used = gradients[:, 0].sign().abs_()  # padding has no gradient
+            uses = gradients.new_zeros(len(parameter)).index_add_(0, rows, used).clamp_(min=self.max_steps)
+            parameter.index_add_(0, rows, gradients / uses[rows, None], alpha=-lr * self.max_steps)
             parameter.grad = None
 
 

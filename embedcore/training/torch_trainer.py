@@ -34,19 +34,18 @@ class TorchTrainer:
         try:
             torch.set_num_threads(self.threads)
             with within_memory(self.device):
-                totals = torch.zeros(2, device=self.device)
-                for batch in self.batches(items):
-                    totals += self.learn(batch, lr)
-                loss, terms = totals.tolist()  # the only wait for a GPU
+                learned = [self.learn(batch, lr) for batch in self.batches(items)]
+                # The only wait for a GPU.
+                loss, terms = [torch.stack(own).sum().item() for own in zip(*learned, strict=True)] or (0, 0)
         finally:
             torch.set_num_threads(callers_threads)
         return loss, terms
 
-    def learn(self, batch: Any, lr: float) -> torch.Tensor:
+    def learn(self, batch: Any, lr: float) -> tuple[torch.Tensor, torch.Tensor]:
         loss, terms = self.model(batch)
         loss.backward()
         self.optimiser.step(lr)
-        return torch.stack([loss.detach(), terms.to(loss.dtype)])
+        return loss.detach(), terms
 
     def embeddings(self, limit: int | None = None) -> np.ndarray:
         return self.model.embeddings(limit)
@@ -61,6 +60,9 @@ class TorchTrainer:
         for name, rows in {"V": V, "U": U}.items():
             table = self.model.get_parameter(f"{name}.weight")
             table.copy_(torch.from_numpy(rows).reshape(table.shape))
+
+
+BATCHES_AT_ONCE = 8  # are cut from the text together, as each operation is a launch on a GPU
 
 
 class WindowBatches:
@@ -99,16 +101,16 @@ class WindowBatches:
         order = torch.randperm(len(centres), generator=self.generator, device=self.device)
         if not len(centres):
             return
-        for batch in centres[order].split(self.size):
-            around = batch[:, None] + self.shifts
+        for several in centres[order].split(BATCHES_AT_ONCE * self.size):
+            around = several[:, None] + self.shifts
             inside = around.clamp(0, len(words) - 1)
-            present = (around == inside) & (groups[inside] == groups[batch, None])
+            present = (around == inside) & (groups[inside] == groups[several, None])
             if self.shrink:
-                present &= self.shifts.abs() <= 1 + self._integers(m, len(batch), 1)
-            noise = self._integers(len(self.noise), len(batch), self.negatives)
-            yield Windows(
-                words[batch], words[inside], present, self.noise[noise].long() if self.negatives else None
-            )
+                present &= self.shifts.abs() <= 1 + self._integers(m, len(several), 1)
+            noise = self.noise[self._integers(len(self.noise), len(several), self.negatives)].long()
+            parts = (part.split(self.size) for part in (words[several], words[inside], present, noise))
+            for centre, outside, is_in, drawn in zip(*parts, strict=True):
+                yield Windows(centre, outside, is_in, drawn if self.negatives else None)
 
 
 GPU_BATCHES = 64  # in one step of the loop

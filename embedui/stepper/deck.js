@@ -56,13 +56,17 @@ class Deck {
 
   show(stage) {
     this.stage = stage;
-    const { cover, slides } = this.data, slide = slides[stage - 1], { isCovered } = this;
+    this.draw(this.data.slides[stage - 1], stage, stage, this.isCovered);
+  }
+
+  // `place` is that of its text among the quotations.
+  draw(slide, place, stage, isCovered) {
     const texts = `.st-key-stage > :nth-child(${isCovered ? 2 : 1}) blockquote`;
-    const shown = [texts, ".st-key-sources > [data-testid]"].map((all) => `${all}:nth-child(${stage})`);
+    const shown = [`${texts}:nth-child(${place})`, `.st-key-sources > [data-testid]:nth-child(${stage})`];
     const rules = `${shown} { position: static; height: auto; overflow: visible; visibility: inherit; }
       .st-key-${isCovered ? "next" : "reveal"} { display: none; }`;
     if (this.style.textContent !== rules) this.style.textContent = rules;
-    drawFigure(this.holder, isCovered ? { html: cover } : slide, (value) => this.send("pick", value));
+    drawFigure(this.holder, isCovered ? { html: this.data.cover } : slide, (value) => this.send("pick", value));
   }
 
   changed(changes) {
@@ -83,6 +87,7 @@ class Deck {
       const owed = this.owed ?? [];
       this.owed = null;
       this.isTelling = false; // a row that was disabled, for want of a connection, heard nothing
+      this.show(this.stage); // if no next update came, its opening must not stay
       this.tellRow();
       this.address("replaceState");
       owed.forEach((by) => this.step(by));
@@ -105,6 +110,8 @@ class Deck {
     if (this.owed) return void this.owed.push(by);
     const reveals = by > 0 && this.isCovered, choice = this.choices[this.stage - 1 + by];
     if (this.data.playing || !(reveals || choice)) {
+      const { following, cover } = this.data;
+      if (by > 0 && following) this.draw(following, following.place, 1, Boolean(cover));
       if (this.data.playing || this.data.beyond.includes(by)) this.ask(reveals ? "reveal" : by > 0 ? "next" : "back");
     } else if (reveals) {
       this.revealed = [this.data.update, this.stage];

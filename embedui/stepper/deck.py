@@ -70,6 +70,10 @@ def _slide(stage: Stage, number: int) -> Slide:
     )
 
 
+def opening_slide(first: Stage) -> Slide:
+    return _slide(first, 1)
+
+
 def slides_of(stages: Sequence[Stage]) -> list[Slide]:
     return [_slide(stage, number) for number, stage in enumerate(stages, 1)]
 
@@ -96,16 +100,23 @@ def stage_row(names: Sequence[str], playing: bool = False) -> int:
 
 
 def show(
-    slides: Sequence[Slide], number: int, on_pick: markup.OnPick, state: DeckState | None = None
+    slides: Sequence[Slide],
+    number: int,
+    on_pick: markup.OnPick,
+    state: DeckState | None = None,
+    following: Slide | None = None,
 ) -> None:
+    """`following` opens the next update. The browser shows it at once, while the rest is on its way."""
     state = state or DeckState()
     left, right = st.columns([9, 11], gap="medium")
     texts = left.container(key="stage")
+    # Its text keeps its place when that update comes, or the one after it could flash by.
+    openings = [slides[0], following][:: -1 if state.update % 2 else 1] if following else []
     for kind in ("answer", "question")[: 1 + state.predicting]:
         # A browser cannot set the formulas of all the stages as quickly as Play brings updates.
         quoted = (
             ">" if state.playing and i != number else getattr(slide, kind)
-            for i, slide in enumerate(slides, 1)
+            for i, slide in enumerate([*slides, *openings], 1)
         )
         (texts.container(key=kind) if kind == "question" else texts).markdown("\n\n".join(quoted))
     pictures = [
@@ -123,6 +134,8 @@ def show(
             data={
                 "name": KEY,
                 "slides": pictures,
+                "following": following
+                and {"html": following.picture, "place": len(slides) + 2 - state.update % 2},
                 "stage": number,
                 "cover": COVER if state.predicting else None,
                 "update": state.update,

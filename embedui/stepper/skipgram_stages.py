@@ -168,8 +168,16 @@ def _lookup_stage(update: Update, p: Prediction) -> Stage:
     )
 
 
+def _prediction(lesson: Lesson, update: Update) -> Prediction:
+    return Prediction(lesson.words, f"v({lesson.words[update.c]})", update.v, update.before.U, update.trace)
+
+
+def first_stage(lesson: Lesson, update: Update) -> Stage:
+    return _window_stage(lesson, update, _prediction(lesson, update))
+
+
 def stages(lesson: Lesson, update: Update) -> list[Stage]:
-    p = Prediction(lesson.words, f"v({lesson.words[update.c]})", update.v, update.before.U, update.trace)
+    p = _prediction(lesson, update)
     is_softmax = isinstance(update.trace, SoftmaxTrace)
     return [
         _window_stage(lesson, update, p),

@@ -1,5 +1,6 @@
 import re
 
+import psutil
 from playwright.sync_api import expect
 
 import embedcore as ec
@@ -58,6 +59,20 @@ def test_every_stage_by_keyboard_shows_the_cores_numbers_and_asks_nothing_of_the
     for _ in range(2):
         page.keyboard.press("ArrowLeft")
     expect(stage).to_contain_text(f"{update.retraced().loss:.3f}")
+
+
+def test_the_next_update_opens_before_the_server_has_answered(visit, app):
+    for update in (0, 1):
+        expected = visit(f"skipgram?update={update + 1}").locator(STAGE).text_content()
+        stage = (page := visit(f"skipgram?update={update}&stage=9")).locator(STAGE)
+        (server := psutil.Process(app[1].pid)).suspend()
+        try:
+            page.keyboard.press("ArrowRight")
+            expect(stage).to_have_text(expected, timeout=5000)
+        finally:
+            server.resume()
+        expect(page.locator(".wv-banner")).to_contain_text(f"update {update + 2}")
+        expect(stage).to_have_text(expected)
 
 
 def test_the_server_and_the_history_know_the_stage_that_the_browser_turned_to(visit):

@@ -68,7 +68,7 @@ class WithoutAGpu(unittest.TestCase):
                 next(batches)
                 with Operations() as operations:
                     totals = trainer.learn(next(batches), 0.05)
-                self.assertEqual(totals.device.type, "cpu")
+                self.assertEqual({total.device.type for total in totals}, {"cpu"})
                 self.assertFalse([name for name in operations.names if name.startswith(WAITS_FOR_THE_DEVICE)])
 
     def test_running_out_of_memory_is_a_clear_error(self):
@@ -106,6 +106,6 @@ class OnAGpu(unittest.TestCase):
             trainer.learn(next(batches), 0.05)
             torch.cuda.set_sync_debug_mode("error")
             try:
-                self.assertTrue(trainer.learn(next(batches), 0.05).is_cuda)
+                self.assertTrue(trainer.learn(next(batches), 0.05)[0].is_cuda)
             finally:
                 torch.cuda.set_sync_debug_mode("default")

@@ -7,6 +7,7 @@ from pathlib import Path
 
 import pytest
 from streamlit.components.v2.component_manager import BidiComponentManager
+from streamlit.runtime.scriptrunner.script_cache import ScriptCache
 from streamlit.testing.v1 import AppTest
 
 from embedcore import messages
@@ -49,8 +50,8 @@ class Visitor:
         deadline = time.monotonic() + 400
         while self.app.get("progress") and not self.app.exception:
             assert time.monotonic() < deadline, "the page never finished"
-            for _ in range(20):
-                time.sleep(0 if QUEUE.is_idle() else 0.05)
+            for _ in range(150):
+                time.sleep(0 if QUEUE.is_idle() else 0.02)
             self.app.run()
         assert not self.app.exception, self.app.exception[0].value + "\n".join(
             self.app.exception[0].stack_trace
@@ -160,8 +161,11 @@ def unescaped(markdown):
 
 @pytest.fixture(scope="package", autouse=True)
 def only_our_components():
-    """Each new AppTest would search every installed package for components: slower than a page."""
+    """Each new AppTest would search every installed package for components, and compile the pages again."""
     with pytest.MonkeyPatch.context() as patch:
+        scripts = ScriptCache()
+        for module in ("app_test", "local_script_runner"):
+            patch.setattr(f"streamlit.testing.v1.{module}.ScriptCache", lambda: scripts)
         patch.setattr(BidiComponentManager, "discover_and_register_components", lambda *_, **__: None)
         yield
 

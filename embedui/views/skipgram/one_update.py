@@ -165,8 +165,10 @@ def _document(write: Callable[[Lesson, Update, list[Stage]], str], session: Play
 
 
 @job(inline=True, key=lambda lesson, update: (lesson.corpus.digest, lesson.settings, update.number))
-def _slides(lesson: Lesson, update: Update) -> list[deck.Slide]:
-    return deck.slides_of(skipgram_stages.stages(lesson, update))
+def _slides(lesson: Lesson, update: Update) -> tuple[list[deck.Slide], deck.Slide]:
+    """Also the slide that opens the next update."""
+    following = skipgram_stages.first_stage(lesson, lesson.update(update.number + 1))
+    return deck.slides_of(skipgram_stages.stages(lesson, update)), deck.opening_slide(following)
 
 
 def show_update(session: Playback) -> None:
@@ -186,8 +188,10 @@ def show_update(session: Playback) -> None:
         session.pick,
         save=False,
     )
-    slides = await_result(_slides(lesson, update))
-    deck.show(slides, number, session.pick, session.course)
+    (slides, following), course = await_result(_slides(lesson, update)), session.course
+    deck.show(
+        slides, number, session.pick, course, following if 1 in course.beyond and not course.playing else None
+    )
     with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
         playback.history_slider(session)
         url.toggle(tr("Predict, then reveal"), "predict")
