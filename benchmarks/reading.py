@@ -3,18 +3,20 @@
 import argparse
 import json
 import resource
+import statistics
 import subprocess
 import sys
 import tempfile
 import time
 import warnings
 from collections.abc import Callable, Iterator
+from functools import partial
 from pathlib import Path
 from string import ascii_lowercase as LETTERS
 
 import numpy as np
 
-from benchmarks.measuring import print_table
+from benchmarks.measuring import median_seconds, print_table
 from benchmarks.samples import MB, WRITERS
 
 WORDS, DIM = 400_000, 50
@@ -56,6 +58,10 @@ def reader(name: str) -> Callable[..., object]:
         from gensim.models import KeyedVectors
 
         return KeyedVectors.load_word2vec_format
+    if name == "pandas csv":
+        import pandas as pd
+
+        return lambda path: pd.read_csv(path, index_col=0)
     if name == "gensim corpus":
         from gensim.models import Word2Vec
         from gensim.utils import simple_preprocess
@@ -68,7 +74,7 @@ def reader(name: str) -> Callable[..., object]:
     from embedcore import load_corpus
     from embedcore.vectors.loading import load_vectors
 
-    return load_vectors if name == "vectors" else load_corpus
+    return load_corpus if name == "corpus" else load_vectors
 
 
 def peak_bytes() -> int:
@@ -112,6 +118,22 @@ def beside_gensim(folder: Path) -> Iterator[list[str]]:
         ]
 
 
+def vectors_as_text(folder: Path) -> Iterator[list[str]]:
+    import embedcore as ec
+    from benchmarks.queries import in_gensim
+
+    matrix = np.random.default_rng(0).standard_normal((100_000, 100), np.float32)
+    vectors, path = ec.Vectors([f"w{i}" for i in range(len(matrix))], matrix), folder / "vectors.csv"
+    vectors.save(path)
+    ours, theirs = (
+        statistics.median(measure(name, path)[0] for _ in range(3)) for name in ("csv", "pandas csv")
+    )
+    yield ["Reading CSV, beside pandas", f"{ours:.2f}", f"{theirs:.2f}", f"{theirs / ours:.2f}×"]
+    savers = vectors.save, in_gensim(vectors).save_word2vec_format
+    ours, theirs = (median_seconds(partial(save, str(folder / "vectors.vec")), 1) for save in savers)
+    yield ["Saving as text, beside gensim", f"{ours:.2f}", f"{theirs:.2f}", f"{theirs / ours:.1f}×"]
+
+
 def beside_plain_prose(folder: Path) -> Iterator[list[str]]:
     """Each path at two sizes. The first is plain prose, which the others are measured against."""
     plain = 0.0
@@ -141,6 +163,7 @@ def main() -> None:
             headings = ["File", "Seconds", "Peak MB", "gensim seconds", "gensim peak MB", "Speed-up"]
             print_table(headings, beside_gensim(Path(folder)))
             print("\nFor prose, gensim tokenises and counts the words, but keeps neither tokens nor text.\n")
+            print_table(["100,000 × 100", "Seconds", "The peer's", "Speed"], vectors_as_text(Path(folder)))
         if given.only != "gensim":
             small, large = PATH_MEGABYTES
             headings = [f"{large} MB of words", "Seconds", "Peak MB", "Against prose", f"Against {small} MB"]

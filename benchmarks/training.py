@@ -27,7 +27,7 @@ def rows(options: argparse.Namespace, text: Path) -> Iterator[list[str]]:
         for model, dim, threads in itertools.product(options.models, options.dims, options.threads):
             case = Case(model, dim, threads, options.epochs, rate=options.rate or RATES[model])
             trainers = ["embedcore", *peers_for(model, options)]
-            results = medians(trainers, text, tokens, case, options.repeats, options.rare).values()
+            results = medians(trainers, text, tokens, case, options.repeats, options.pairs).values()
             speeds, seconds, peaks, *scores = zip(*results, strict=True)
             yield [
                 f"{corpus} {model} {dim} {threads}",
@@ -47,7 +47,7 @@ def main() -> None:
     parser.add_argument("--threads", nargs="+", type=int, default=[2])
     parser.add_argument("--peers", nargs="+", choices=["gensim", "fasttext"], default=["gensim"])
     parser.add_argument("--rate", type=float, help="another learning rate for the peers")
-    parser.add_argument("--rare", type=Path, help="rated pairs of rare words, for the subword models")
+    parser.add_argument("--pairs", type=Path, nargs="+", default=[], help="more files of rated word pairs")
     parser.add_argument("--epochs", type=int, default=10)
     parser.add_argument("--repeats", type=int, default=3)
     options = parser.parse_args()
@@ -56,7 +56,7 @@ def main() -> None:
         parser.error(f"put these programs on the PATH first: {', '.join(missing)}")
     print(f"Each cell: embedcore / {' / '.join(options.peers)}, or Stanford's GloVe. Ratios are of speed.\n")
     headings = ["corpus, model, dim, threads", "1,000 tokens/s", "training", "whole process", "peak MB"]
-    headings += ["WordSim", "SimLex", "analogies", "rare words"]
+    headings += ["WordSim", "SimLex", "analogies", "--pairs"]
     with tempfile.TemporaryDirectory() as folder:
         print_table(headings, rows(options, Path(folder, "text.txt")))
 

@@ -26,7 +26,7 @@ class Result(NamedTuple):
     wordsim: float
     simlex: float
     analogies: float
-    rare: float = math.nan
+    pairs: float = math.nan  # the mean over the files that were given
 
 
 def write_text(name: str, path: Path, copies: int = 1) -> int:
@@ -37,10 +37,10 @@ def write_text(name: str, path: Path, copies: int = 1) -> int:
     return copies * sum(corpus.token_count for corpus in corpora)
 
 
-def trial(trainer: str, text: Path, tokens: int, case: Case, rare: Path | None = None) -> Result:
-    """`rare` is a file of rated word pairs, which the subword models are also scored on."""
+def trial(trainer: str, text: Path, tokens: int, case: Case, rated: Sequence[Path] = ()) -> Result:
+    """`rated` are further files of word pairs to score. Subword models build the words that they lack."""
     out = text.with_name("out.vec")
-    pairs = [line.split()[:2] for line in rare.read_text("utf-8").lower().splitlines()] if rare else []
+    pairs = [line.split()[:2] for path in rated for line in path.read_text("utf-8").lower().splitlines()]
     text.with_name("asked.txt").write_text("\n".join({word for pair in pairs for word in pair}), "utf-8")
     # Through `time`: a child of this large process would inherit its peak memory.
     command = ["time", "-f", "peak %M", sys.executable, "-m", "benchmarks.trainers", trainer]
@@ -51,20 +51,22 @@ def trial(trainer: str, text: Path, tokens: int, case: Case, rare: Path | None =
     done = subprocess.run(command, env=environment, capture_output=True, text=True, check=True)
     seconds = time.perf_counter() - started
     peak = int(re.findall(r"peak (\d+)", done.stderr)[-1]) * 1024 / 1e6
-    report = ec.evaluate(ec.load_vectors(out))
+    report = ec.evaluate(vectors := ec.load_vectors(out))
     scores: list[float] = [report[name]["score"] or 0 for name in SCORES]
-    if rare and case.method == "fasttext":
-        report = ec.evaluate(ec.load_vectors(text.with_name("answered.txt")), pairs=rare)
-        scores.append(report["pairs"]["score"] or 0)
+    if rated:
+        vectors = ec.load_vectors(text.with_name("answered.txt")) if case.method == "fasttext" else vectors
+        scores.append(
+            statistics.mean(ec.evaluate(vectors, pairs=path)["pairs"]["score"] or 0 for path in rated)
+        )
     return Result(tokens * case.epochs / float(done.stdout), seconds, peak, *scores)
 
 
 def medians(
-    trainers: Sequence[str], text: Path, tokens: int, case: Case, repeats: int, rare: Path | None = None
+    trainers: Sequence[str], text: Path, tokens: int, case: Case, repeats: int, rated: Sequence[Path] = ()
 ) -> dict[str, Result]:
     """The trainers take turns, so that a slow spell of the machine falls on them all."""
     cases = [case._replace(seed=seed) for seed in range(repeats)]
-    turns = [[trial(name, text, tokens, seeded, rare) for name in trainers] for seeded in cases]
+    turns = [[trial(name, text, tokens, seeded, rated) for name in trainers] for seeded in cases]
     return {
         name: Result(*map(statistics.median, zip(*own, strict=True)))
         for name, own in zip(trainers, zip(*turns, strict=True), strict=True)

@@ -6,11 +6,10 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from embedcore.cli.options import protect_inputs, text_flags, vector_files
+from embedcore.cli.options import layout_flags, protect_inputs, text_flags, vector_files
 from embedcore.datasets.catalogue import CATALOGUE, load_corpus
 from embedcore.errors import InputError
 from embedcore.maps.map_files import check_map_path
-from embedcore.maps.projection import PROJECTIONS
 from embedcore.maps.viewer_scene import documents_title
 from embedcore.resources import storage
 from embedcore.text.corpus import Corpus
@@ -95,19 +94,7 @@ def _pairs(_: click.Context, __: click.Parameter, given: tuple[str, ...]) -> dic
 @click.option(
     "--clusters", type=int, metavar="N", help="List N k-means clusters, by their distinctive words."
 )
-@click.option("--title", help="The figure's title.")
-@click.option(
-    "--method",
-    type=click.Choice(list(PROJECTIONS)),
-    default="umap",
-    show_default=True,
-    help="The projection method.",
-)
-@click.option("--seed", default=0, show_default=True, help="The random seed.")
-@click.option(
-    "--neighbours", default=15, show_default=True, help="UMAP's number of neighbours, or t-SNE's perplexity."
-)
-@click.option("--min-dist", default=0.1, show_default=True, help="UMAP's minimum distance between points.")
+@layout_flags
 @text_flags
 def project_documents(
     corpus: tuple[str, ...],

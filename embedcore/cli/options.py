@@ -10,6 +10,7 @@ import click
 
 from embedcore.errors import InputError
 from embedcore.io.archives import folder_paths, is_folder
+from embedcore.maps.projection import PROJECTIONS
 from embedcore.messages import msg_n
 from embedcore.resources.storage import PACKAGED_DATA, as_path
 from embedcore.text.preparation import SPLITS
@@ -83,6 +84,33 @@ TEXT_FLAGS = [
 def text_flags(command: Command) -> Command:
     """The options of `load_corpus`."""
     for flag in reversed(TEXT_FLAGS):
+        command = flag(command)
+    return command
+
+
+def layout_flags(command: Command) -> Command:
+    """The options that a map of words and a map of documents share."""
+    flags = [
+        click.option("--title", help="The figure's title."),
+        click.option(
+            "--method",
+            type=click.Choice(list(PROJECTIONS)),
+            default="umap",
+            show_default=True,
+            help="The projection method.",
+        ),
+        click.option("--seed", default=0, show_default=True, help="The random seed."),
+        click.option(
+            "--neighbours",
+            default=15,
+            show_default=True,
+            help="UMAP's number of neighbours, or t-SNE's perplexity.",
+        ),
+        click.option(
+            "--min-dist", default=0.1, show_default=True, help="UMAP's minimum distance between points."
+        ),
+    ]
+    for flag in reversed(flags):
         command = flag(command)
     return command
 

@@ -9,14 +9,21 @@ from typing import Any
 
 import click
 
-from embedcore.cli.options import announce_saved, protect_inputs, setting_flags, text_flags, vector_files
+from embedcore.cli.options import (
+    announce_saved,
+    layout_flags,
+    protect_inputs,
+    setting_flags,
+    text_flags,
+    vector_files,
+)
 from embedcore.datasets.catalogue import CATALOGUE, load_corpus
 from embedcore.errors import InputError, unknown_choice
 from embedcore.evaluation import intrinsic
 from embedcore.evaluation.benchmark_files import load_analogies, load_word_pairs
 from embedcore.maps import word_colours, word_map
 from embedcore.maps.map_files import check_map_path
-from embedcore.maps.projection import METRICS, PROJECTIONS
+from embedcore.maps.projection import METRICS
 from embedcore.messages import msg, msg_n
 from embedcore.methods import train as training
 from embedcore.methods.registry import METHODS, SPECS
@@ -183,14 +190,7 @@ def evaluate(source: VectorsArgument, pairs: str | None, analogies: str | None, 
     metavar="FILE",
     help="A figure (.svg, .pdf, .png), a map that works offline (.html), or coordinates (.tsv).",
 )
-@click.option("--title", help="The figure's title.")
-@click.option(
-    "--method",
-    type=click.Choice(list(PROJECTIONS)),
-    default="umap",
-    show_default=True,
-    help="The projection method.",
-)
+@layout_flags
 @click.option(
     "--limit",
     type=_word_limit,
@@ -203,11 +203,6 @@ def evaluate(source: VectorsArgument, pairs: str | None, analogies: str | None, 
 @click.option(
     "--dims", type=click.IntRange(2, 3), default=2, show_default=True, help="The map's number of dimensions."
 )
-@click.option("--seed", default=0, show_default=True, help="The random seed.")
-@click.option(
-    "--neighbours", default=15, show_default=True, help="UMAP's number of neighbours, or t-SNE's perplexity."
-)
-@click.option("--min-dist", default=0.1, show_default=True, help="UMAP's minimum distance between points.")
 @click.option(
     "--metric",
     type=click.Choice(METRICS),

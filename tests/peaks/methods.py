@@ -139,7 +139,7 @@ def cases(thorough):
         choices = {name: value for name, value in plan.used_settings.items() if isinstance(value, str | bool)}
         if (path := (plan.method, *choices.values())) not in warm:  # loading and compiling are paid once
             warm.add(path)
-            execute(plan_of(tiny, plan.method, choices))
+            execute(plan_of(tiny, plan.method, choices | {"threads": 2}))  # which has one more kernel
         usual = plan_of(plan.corpus, plan.method, {}).used_settings
         given = {name: value for name, value in plan.used_settings.items() if value != usual[name]}
         name = f"{plan.method} {plan.corpus.name} {given}{' going on' * bool(plan.start)}"

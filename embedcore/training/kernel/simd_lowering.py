@@ -31,7 +31,7 @@ LANES = LanesType(1)
 
 
 def _tile_for(*kinds: Any) -> LanesType:
-    return LanesType(max(getattr(kind, "count", 1) for kind in kinds))
+    return LanesType(max(kind.count if isinstance(kind, LanesType | types.UniTuple) else 1 for kind in kinds))
 
 
 def _members(builder: Any, *values: Any) -> list[tuple[Any, ...]]:

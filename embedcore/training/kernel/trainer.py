@@ -179,5 +179,6 @@ class KernelTrainer:
 
     def outside_embeddings(self) -> np.ndarray:
         """U, averaged over the offsets where there are several."""
-        U = self._current(1, self._by_word)
-        return U.mean(1) if self._model.rows_by_offset else U[:, 0]
+        if self._model.rows_by_offset:
+            return self._current(1, lambda U: self._by_word(U).mean(1))
+        return self._current(1, lambda U: U[:, : self.dim])

@@ -56,7 +56,8 @@ def show_work(work: Work) -> None:
         question.show_marked(handout, work.sheet.name, number - 1, work.typed(number - 1))
     else:
         _ask(work, number - 1)
-        _save_unsent(work, number - 1)
+    if not handout.has_solutions:
+        _save_unsent(work, None if number == END else number - 1)
 
 
 def _save(work: Work, index: int, typed: str) -> None:
@@ -90,17 +91,29 @@ def _answer_box(work: Work, index: int, style: dict[str, object]) -> str:
     ).strip()
 
 
-def _save_unsent(work: Work, index: int) -> None:
-    """Save what was in the box when the connection dropped, unless the answer has since changed elsewhere."""
-    known = {"box": _box_name(work, index), "replaces": work.typed(index)}
+def _save_unsent(work: Work, on_screen: int | None) -> None:
+    """Save what was in the box when the connection dropped, unless the answer has since changed elsewhere.
+
+    A quick click may have led to another question by now.
+    """
+
+    def about(index: int) -> dict[str, str]:
+        return {"box": _box_name(work, index), "replaces": work.typed(index)}
+
+    known = {} if on_screen is None else about(on_screen)
     components.mount("answering", SCRIPT, key="answering", data=known, on_unsent_change=lambda: None)
     unsent = st.session_state.get("answering", {}).get("unsent")
     if not isinstance(unsent, dict) or unsent == st.session_state.get("unsent-seen"):
         return
     st.session_state["unsent-seen"], text = unsent, unsent.get("text")
-    if known.items() <= unsent.items() and isinstance(text, str) and text.strip() != work.typed(index):
-        _save(work, index, text)
-        st.rerun()
+    for index in range(len(work.handout.questions)):
+        if (
+            about(index).items() <= unsent.items()
+            and isinstance(text, str)
+            and text.strip() != work.typed(index)
+        ):
+            _save(work, index, text)
+            st.rerun()
 
 
 def _ask(work: Work, index: int) -> None:
