@@ -77,13 +77,14 @@ class Deck {
       this.show(this.chosen);
       if (idleApp()) this.address("pushState");
     }
+    if (changes.some(({ attributeName }) => attributeName === "data-test-script-state")) this.isUnheard = false;
     if (changes.some(({ target }) => target === idleApp())) this.catchUp();
   }
 
   // A run's address may be from before the last press. A frame after its end, its own choice is in the row.
   catchUp() {
     afterPaint(() => {
-      if (!this.isAlive() || !idleApp() || this.isAsking) return;
+      if (!this.isAlive() || !idleApp() || this.isAsking || this.isUnheard) return;
       const owed = this.owed ?? [];
       this.owed = null;
       this.isTelling = false; // a row that was disabled, for want of a connection, heard nothing
@@ -141,7 +142,11 @@ class Deck {
       if (this.isAhead && keyed(key) && !keyed(key).disabled) return afterPaint(press);
       keyed(key)?.click();
       this.isAsking = false;
-      this.patience = setTimeout(() => this.catchUp(), PATIENCE_MS); // in case no run follows
+      this.isUnheard = true; // the app still looks idle, and a second click now would merge with this one
+      this.patience = setTimeout(() => {
+        this.isUnheard = false; // in case no run follows
+        this.catchUp();
+      }, PATIENCE_MS);
     };
     afterPaint(press);
   }
