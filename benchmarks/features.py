@@ -69,11 +69,11 @@ LISTS = (
 NAMED = dict(zip("xyab", map(",".join, [*LISTS[0], *LISTS[1]]), strict=True))
 FLAGS, QUERY = " ".join(f"-{k} {v}" for k, v in NAMED.items()), "&".join(f"{k}={v}" for k, v in NAMED.items())
 FEATURES = {
-    "Read a CSV of texts": Feature(
-        lambda it: ec.load_corpus(it.folder / "texts.csv"), None, "upload texts.csv"
-    ),
     "Read vectors as text": Feature(
         lambda it: ec.load_vectors(it.folder / "run.vec"), "convert run.vec new.safetensors", "upload run.vec"
+    ),
+    "Read a CSV of texts": Feature(
+        lambda it: ec.load_corpus(it.folder / "texts.csv"), None, "upload texts.csv"
     ),
     **{f"Train {method}": training(method) for method in ("svd", "skipgram", "cbow", "glove", "fasttext")},
     "Neighbours": Feature(
@@ -180,7 +180,7 @@ def on_page(page: Page, address: str, ids: dict[str, str], feature: Feature, giv
         page.locator("input[type=file]").first.set_input_files(given.folder / "texts.csv")
         page.get_by_role("button", name="Use this corpus").click()
         page.get_by_text("Estimated time").wait_for()
-        page.wait_for_url(lambda url: "corpus=own" in url and ids.get("corpus", "?!") not in url)
+        page.wait_for_url(lambda url: "corpus=own" in url)
         ids["corpus"] = parse_qs(urlsplit(page.url).query)["corpus"][0]
     else:
         page.goto(f"{address}/{link.format(**ids)}")
@@ -202,8 +202,11 @@ def main() -> None:
     ways, table = sys.argv[1:] or ["library", "command", "page"], sentences()
     cells: dict[str, dict[str, list[str]]] = {name: {way: [] for way in ways} for name in FEATURES}
 
-    def measure(way: str, work: Callable[..., float | None], *first: Any) -> None:
+    def measure(
+        way: str, work: Callable[..., float | None], prepare: Callable[[], tuple[Any, ...]] = tuple
+    ) -> None:
         for given in inputs:
+            first = prepare()
             for name, feature in FEATURES.items():
                 if getattr(feature, way):
                     cells[name][way].append(timed(work, *first, feature, given))
@@ -218,7 +221,7 @@ def main() -> None:
             Input(Path(folder, "small"), table[: len(table) // 20]),
             Input(Path(folder, "large"), table),
         ]
-        for feature in FEATURES.values():
+        for feature in FEATURES.values() if "library" in ways else ():
             in_library(feature, inputs[0])  # to import and compile
         for way, work in {"library": in_library, "command": as_command}.items():
             if way in ways:
@@ -227,7 +230,8 @@ def main() -> None:
             with driving.chromium() as browser, driving.server() as (address, _):
                 (page := driving.new_page(browser)).goto(f"{address}/map?count=100")
                 driving.settle(page, 600)  # let the server finish warming up
-                measure("page", on_page, page, address, {})
+                page.context.close()
+                measure("page", on_page, lambda: (driving.new_page(browser), address, {}))  # a workspace each
     for given in inputs:
         print(f"{len(given.table):,} rows, {given.corpus.token_count:,} tokens, {len(given.vectors):,} words")
     rows = ([name, *(" / ".join(own[way]) for way in ways)] for name, own in cells.items())
