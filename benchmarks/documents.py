@@ -21,6 +21,7 @@ import psutil
 import embedcore as ec
 from benchmarks.measuring import print_table
 from embedcore.documents.collection import Collection
+from embedcore.maps import worker
 from embedcore.vectors.linalg import nearest_rows
 
 DOCUMENTS = 100_000
@@ -98,6 +99,7 @@ def _case(folder: str, program: str, count: str) -> None:
         "tfidf": lambda texts: _ours(texts, "tfidf"),
         "copies": lambda texts: ec.near_duplicates(ec.Corpus.from_texts(texts)),
     }
+    worker.FEWEST_KEPT = 10**9  # so that no map comes from the disk cache
     work, texts = programs.get(program) or _peer(vectors), frame.text.tolist()
     for size in (WARM_UP,) if program == "peer" else (1000, WARM_UP):
         work(texts[-size:])
