@@ -178,6 +178,8 @@ def on_page(page: Page, address: str, ids: dict[str, str], feature: Feature, giv
     elif link == "upload texts.csv":
         page.goto(f"{address}/train?view=own")
         page.locator("input[type=file]").first.set_input_files(given.folder / "texts.csv")
+        page.get_by_role("combobox", name="Text column").wait_for()
+        driving.settle(page)
         page.get_by_role("button", name="Use this corpus").click()
         page.get_by_text("Estimated time").wait_for()
         page.wait_for_url(lambda url: "corpus=own" in url)

@@ -76,7 +76,7 @@ def limits(corpus: ec.Corpus) -> Iterator[list[str]]:
             trainer_for(corpus, method, own | more)
             for more in ({"threads": 1}, {"threads": 1, "dim": WIDTH}, {"threads": 2}, {"threads": 2})
         )
-        shared._replicas = []  # as three threads and more train
+        shared._replicas, shared._given = [], [(shared.V, shared.U, shared._given[0][2])] * 2
         (whole, terms), targets = epoch(one), one.targets
         if isinstance(targets, Tree):
             scored = np.average(targets.lengths, weights=one.centres[: len(targets.lengths)])
@@ -85,7 +85,8 @@ def limits(corpus: ec.Corpus) -> Iterator[list[str]]:
         # Each score takes three products of vectors: itself, and its two gradients.
         floor = 3 * one.dim * scored * terms / one.tokens * product
         # Rows that overlap fit the cache, and cost the same arithmetic.
-        one.V, one.U = (np.lib.stride_tricks.as_strided(m, strides=(4 * WIDTH, 4)) for m in (one.V, one.U))
+        overlapping = (np.lib.stride_tricks.as_strided(m, strides=(4 * WIDTH, 4)) for m in (one.V, one.U))
+        one._given = [(*overlapping, one._given[0][2])]
         times = (
             whole,
             floor,

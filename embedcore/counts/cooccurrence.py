@@ -1,8 +1,11 @@
 """Sparse word × word and word × sentence count matrices."""
 
+from functools import partial
+
 import numpy as np
 from scipy import sparse
 
+from embedcore.resources.threads import in_waves
 from embedcore.text.corpus import BLOCK, Corpus
 
 
@@ -26,21 +29,27 @@ def max_cells(corpus: Corpus, size: int, window: int, rows: int | None = None) -
     return float(np.minimum(words, pairs * shares / corpus.token_count**2).sum())
 
 
-def counting_bytes(corpus: Corpus, size: int, window: int) -> float:
+def counting_bytes(corpus: Corpus, size: int, window: int, threads: int = 1) -> float:
     """The memory to count and weight: the cells at the end, or fewer copies beside a block's pairs."""
     cells = max_cells(corpus, size, window)
-    return max(26 * cells, 16 * cells + 50 * min(corpus.token_count, BLOCK)) + 60 * size
+    blocks = min(threads, -(-corpus.token_count // BLOCK))  # at once, each with cells of its own
+    return (
+        max(26 * cells, (16 + 8 * (blocks > 1)) * cells + 50 * min(corpus.token_count, threads * BLOCK))
+        + 60 * size
+    )
 
 
-def cooccurrence(corpus: Corpus, size: int, window: int, weighting: str = "flat") -> sparse.csr_array:
+def cooccurrence(
+    corpus: Corpus, size: int, window: int, weighting: str = "flat", threads: int = 1
+) -> sparse.csr_array:
     """Cell (w, c) counts c within `window` words of w, for the `size` most frequent words.
 
     A rarer word keeps its place in the sentence, but is not counted.
     """
     # Sums of like size are merged as they arise, so that no cell is copied more than log(blocks) times.
     sums: list[sparse.csr_array] = []
-    for start in range(0, corpus.token_count, BLOCK):
-        part = _count_forwards(corpus, start, size, window, weighting)
+    count = partial(_count_forwards, corpus, size, window, weighting)
+    for part in in_waves(count, range(0, corpus.token_count, BLOCK), threads):
         while sums and sums[-1].nnz <= 1.5 * part.nnz:
             part = part + sums.pop()
         sums.append(part)
@@ -48,7 +57,7 @@ def cooccurrence(corpus: Corpus, size: int, window: int, weighting: str = "flat"
     return (forwards + forwards.T).tocsr()
 
 
-def _count_forwards(corpus: Corpus, start: int, size: int, window: int, weighting: str) -> sparse.csr_array:
+def _count_forwards(corpus: Corpus, size: int, window: int, weighting: str, start: int) -> sparse.csr_array:
     """The pairs whose left word lies in one block."""
     words = corpus.tokens[start : start + BLOCK + window]
     sentences = corpus.sentence_of(np.arange(start, start + len(words)))

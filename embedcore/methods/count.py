@@ -40,9 +40,9 @@ class CountSettings(Settings):
 S = TypeVar("S", bound=CountSettings)
 
 
-def counts(plan: Plan[CountSettings]) -> Matrix:
+def counts(plan: Plan[CountSettings], threads: int = 1) -> Matrix:
     settings = plan.settings
-    matrix = cooccurrence(plan.corpus, len(plan.vocabulary), settings.window, settings.weighting)
+    matrix = cooccurrence(plan.corpus, len(plan.vocabulary), settings.window, settings.weighting, threads)
     if not matrix.nnz:
         raise InputError(
             "There is nothing to count: no window holds two words of the vocabulary, and windows never "

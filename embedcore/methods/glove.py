@@ -50,7 +50,7 @@ def _counting(settings: GloveSettings) -> count.CountSettings:
 def cells(plan: Plan[GloveSettings]) -> Matrix:
     """X, the counts that it fits."""
     as_counts: Plan[Any] = plan
-    return count.counts(replace(as_counts, settings=_counting(plan.settings)))
+    return count.counts(replace(as_counts, settings=_counting(plan.settings)), plan.settings.threads)
 
 
 class GloveMethod(NeuralMethod[GloveSettings]):
@@ -97,11 +97,11 @@ class GloveMethod(NeuralMethod[GloveSettings]):
 
     def memory(self, plan: Plan[GloveSettings]) -> float:
         settings, words = plan.settings, len(plan.vocabulary)
-        counting = counting_bytes(plan.corpus, words, settings.window)
+        counting = counting_bytes(plan.corpus, words, settings.window, settings.threads)
         arranged = 21 * max_cells(plan.corpus, words, settings.window) + 8 * (words / 512) ** 2
-        one_row_of_blocks = 40 * max_cells(plan.corpus, words, settings.window, rows=512)
+        rows_of_blocks = 40 * max_cells(plan.corpus, words, settings.window, rows=512 * settings.threads)
         tables = 4 * words * (settings.dim + 16)
-        return max(counting, arranged + max(one_row_of_blocks, 7 * tables)) + 100_000 * settings.threads
+        return max(counting, arranged + max(rows_of_blocks, 7 * tables)) + 100_000 * settings.threads
 
     def seconds(self, plan: Plan[GloveSettings]) -> float:
         settings = plan.settings

@@ -1,14 +1,27 @@
-"""Native thread pools: BLAS on one thread, and OpenMP across a fork."""
+"""Thread pools: work in waves, BLAS on one thread, and OpenMP across a fork."""
 
 import contextlib
+import itertools
 import os
 import sys
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from typing import TypeVar
 
+T = TypeVar("T")
+R = TypeVar("R")
 _lock = threading.Lock()
 _users: list[int] = []  # the threads that are within
 _limits = contextlib.ExitStack()
+
+
+def in_waves(work: Callable[[T], R], items: Iterable[T], threads: int) -> Iterator[R]:
+    """`map`, on so many items at a time and no more, which bounds the memory."""
+    remaining = iter(items)
+    with ThreadPoolExecutor(threads) as pool:
+        while wave := list(itertools.islice(remaining, threads)):
+            yield from (pool.map if len(wave) > 1 else map)(work, wave)
 
 
 @contextlib.contextmanager

@@ -11,6 +11,7 @@ import numpy as np
 from scipy import sparse
 
 from embedcore.resources.compiling import inlined, load_kernel, run_kernel
+from embedcore.resources.threads import in_waves
 from embedcore.training.kernel.descent import aligned_zeros
 from embedcore.training.kernel.simd import WIDTH, load, splat, store, totals
 from embedcore.training.kernel.word2vec import prefetch_row
@@ -97,22 +98,24 @@ def fit_blocks(
 
 
 def _in_blocks(
-    X: sparse.csr_array, places: np.ndarray, count: int, x_max: float, rng: np.random.Generator
+    X: sparse.csr_array, places: np.ndarray, count: int, x_max: float, rng: np.random.Generator, threads: int
 ) -> Blocks:
     starts = np.zeros((count, count + 1), np.int64)
     i, j = np.empty((2, X.nnz), np.int32)
     log_x, weight = np.empty((2, X.nnz), np.float32)
-    done = 0
-    for row in range(count):
-        cells = X[row::count].tocoo()
+    sizes = np.bincount(np.arange(X.shape[0]) % count, np.diff(X.indptr)).astype(np.int64)
+
+    def arrange(shuffled: tuple[int, np.ndarray]) -> None:
+        row, order = shuffled
+        cells, done = X[row::count].tocoo(), sizes[:row].sum()
         columns = (cells.col % count).astype(np.uint16)  # which NumPy sorts by radix
-        order = rng.permutation(cells.nnz)
         order = order[np.argsort(columns[order], kind="stable")]
         starts[row] = done + np.append(0, np.bincount(columns, minlength=count).cumsum())
         own, x = slice(done, done + cells.nnz), cells.data[order]
         i[own], j[own] = places[row::count][cells.row[order]], places[cells.col[order]]
         log_x[own], weight[own] = np.log(x), np.minimum((x / x_max) ** 0.75, 1)
-        done += cells.nnz
+
+    list(in_waves(arrange, enumerate(map(rng.permutation, sizes)), threads))
     return Blocks(starts, i, j, log_x, weight)
 
 
@@ -138,7 +141,7 @@ class GloveTrainer:
         for vectors, beside in (self.V, self.U):
             vectors[self.places, : self.dim] = (rng.random((words, self.dim), np.float32) - 0.5) / self.dim
             beside[:, [SQUARES, BIAS_SQUARES]] = INITIAL_ACCUMULATOR
-        self.blocks = _in_blocks(X, self.places, count, x_max, rng)
+        self.blocks = _in_blocks(X, self.places, count, x_max, rng, settings.threads)
         self._shares = np.array_split(np.arange(count), min(settings.threads, count))
         self._sums = [aligned_zeros(1, WIDTH) for _ in self._shares]
         self._losses = np.zeros(count)  # kept by row of blocks, so that their sum ignores the threads too
